@@ -1,0 +1,1 @@
+//! The built-in behavior packs of kennel: original work, not Sony's.

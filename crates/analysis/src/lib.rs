@@ -1,0 +1,1 @@
+//! Lints, diffs, exact odds and exports for AIBO behavior tables.

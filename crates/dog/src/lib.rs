@@ -1,0 +1,3 @@
+//! A whole virtual AIBO: behavior packs, runtime, learning and the dog file.
+
+pub mod disk;

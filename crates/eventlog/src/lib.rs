@@ -1,0 +1,1 @@
+//! Streams timed sensor events from text, CSV, JSON and MCAP logs.

@@ -1,0 +1,100 @@
+use crate::{Action, EventName, Gauge, Posture, Symbol, Tick};
+
+named_enum! {
+    /// A count that the ERS-11x growth rules read. The names are documented; how they are fed is assumed.
+    #[non_exhaustive]
+    Counter, "a growth counter, such as G_BALL or S_Skill", {
+        Ball = "G_BALL",
+        Rise = "G_RISE",
+        Lift = "G_LIFT",
+        Pause = "G_DOSTOP",
+        Favorite = "G_FAV",
+        Unfavorite = "G_UNFAV",
+        OnStation = "G_ON_ST",
+        OffStation = "G_OFF_ST",
+        ShortSkill = "S_Skill",
+        LongSkill = "L_Skill",
+        ShortSound = "S_sound",
+        LongSound = "L_sound",
+        Walking = "Walking",
+        Special = "Special",
+    }
+}
+
+impl Counter {
+    /// Whether finished actions feed it, rather than sensors.
+    pub fn is_fed_by_actions(self) -> bool {
+        self >= Self::ShortSkill
+    }
+}
+
+/// What playing an action means.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActionSpec {
+    /// How long it lasts: at least one tick.
+    pub ticks: Tick,
+    /// Whether it needs the body. One that does not is never suppressed, and has its effects at once.
+    pub body: bool,
+    /// The posture that it needs.
+    pub posture: Option<Posture>,
+    /// The posture that it leaves.
+    pub ends: Option<Posture>,
+    /// Points added when it finishes.
+    pub mood: Vec<(Gauge, i8)>,
+    /// Counted when it finishes.
+    pub counters: Vec<Counter>,
+    /// Free words, such as `trick` or `rest`, by which owners and tests pick actions.
+    pub tags: Vec<Symbol>,
+    /// The mode that it switches to when it finishes.
+    pub mode: Option<Symbol>,
+    /// An event that every file is offered when it finishes.
+    pub raises: Option<EventName>,
+}
+
+impl ActionSpec {
+    /// An action that takes the body for `ticks` and does nothing else.
+    pub fn plain(ticks: Tick) -> Self {
+        Self {
+            ticks: ticks.max(Tick(1)),
+            body: true,
+            posture: None,
+            ends: None,
+            mood: Vec::new(),
+            counters: Vec::new(),
+            tags: Vec::new(),
+            mode: None,
+            raises: None,
+        }
+    }
+}
+
+/// The action catalogue: an [`ActionSpec`] for every action.
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    /// The first is for actions that are not listed.
+    specs: Vec<ActionSpec>,
+    /// An index into `specs` by [`Symbol::index`].
+    by_symbol: Vec<u32>,
+}
+
+impl Catalog {
+    /// A catalogue in which every action is `unlisted`.
+    pub fn new(unlisted: ActionSpec) -> Self {
+        Self { specs: vec![unlisted], by_symbol: Vec::new() }
+    }
+
+    /// Lists an action.
+    pub fn insert(&mut self, action: Action, spec: ActionSpec) {
+        let symbol = action.0.index();
+        self.by_symbol.resize(self.by_symbol.len().max(symbol + 1), 0);
+        self.by_symbol[symbol] = self.specs.len() as u32;
+        self.specs.push(spec);
+    }
+
+    /// What playing `action` means.
+    #[inline]
+    pub fn get(&self, action: Action) -> &ActionSpec {
+        &self.specs[self.by_symbol.get(action.0.index()).map_or(0, |&index| index as usize)]
+    }
+}

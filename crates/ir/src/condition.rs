@@ -1,0 +1,106 @@
+use std::fmt;
+
+use crate::{Gauge, Level, Symbol, Trigger};
+
+/// What stands between `if` and `then`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    /// The events that it waits for.
+    pub trigger: Trigger,
+    /// What must hold as well.
+    pub guards: Vec<Guard>,
+}
+
+/// A test after `and`. Guards are kennel's addition to the published language.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guard {
+    /// `BALL`, or `not BALL`.
+    Level {
+        /// What is asked about.
+        level: Level,
+        /// Whether it must not hold.
+        negated: bool,
+    },
+    /// `joy >= 60`. False when the event lacks the field.
+    Compare {
+        /// The left side.
+        quantity: Quantity,
+        /// The operator.
+        comparison: Comparison,
+        /// The right side, which is finite.
+        value: f64,
+    },
+}
+
+/// A number that a guard reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Quantity {
+    /// An emotion, an instinct or the battery.
+    Gauge(Gauge),
+    /// A field of the event, in lower case.
+    Field(Symbol),
+}
+
+impl Quantity {
+    /// The gauge of this name if there is one, else the field.
+    pub fn named(name: &str) -> Self {
+        name.parse().map_or_else(|_| Self::Field(Symbol::new(&name.to_lowercase())), Self::Gauge)
+    }
+
+    /// The canonical spelling.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gauge(gauge) => gauge.name(),
+            Self::Field(field) => field.name(),
+        }
+    }
+}
+
+display_as_name!(Quantity);
+
+named_enum! {
+    /// How two numbers are compared.
+    Comparison, "a comparison: < <= = != >= >", {
+        Less = "<",
+        AtMost = "<=",
+        Equal = "=",
+        NotEqual = "!=",
+        AtLeast = ">=",
+        Greater = ">",
+    }
+}
+
+impl Comparison {
+    /// Whether `left OP right` is true.
+    #[inline]
+    pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+        match self {
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::AtLeast => left >= right,
+            Self::Greater => left > right,
+        }
+    }
+}
+
+impl fmt::Display for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Level { level, negated: false } => write!(f, "{level}"),
+            Self::Level { level, negated: true } => write!(f, "not {level}"),
+            Self::Compare { quantity, comparison, value } => {
+                write!(f, "{quantity} {comparison} {value}")
+            }
+        }
+    }
+}
+
+/// The canonical text, guards included.
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.trigger.name())?;
+        self.guards.iter().try_for_each(|guard| write!(f, " and {guard}"))
+    }
+}

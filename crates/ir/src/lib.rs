@@ -1,0 +1,46 @@
+//! The shared words of kennel: tables, events, ticks, weights and steps.
+//!
+//! Text becomes a [`Table`]; tables and [`Event`]s become [`Step`]s; everything else consumes steps.
+//!
+//! ```
+//! use kennel_ir::{EventName, Tick, Trigger};
+//!
+//! let heard: EventName = "scmd_sit".parse()?;
+//! assert!("SCMD_*".parse::<Trigger>()?.matches(heard));
+//! assert_eq!("4.5s".parse::<Tick>()?, Tick(45));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[macro_use]
+mod macros;
+
+mod catalog;
+mod condition;
+mod event;
+mod event_name;
+mod gauge;
+mod levels;
+mod step;
+mod symbol;
+mod table;
+mod tables;
+mod tick;
+mod trigger;
+mod vocabulary;
+mod weight;
+
+pub use catalog::{ActionSpec, Catalog, Counter};
+pub use condition::{Comparison, Condition, Guard, Quantity};
+pub use event::{Event, Field, TimedEvent, TouchLimits};
+pub use event_name::EventName;
+pub use gauge::{Gauge, Gauges};
+pub use levels::{Level, Levels, Posture};
+pub use macros::ParseError;
+pub use step::{Draw, Ending, Lesson, Origin, Outcome, Power, Step, StepKind, Transition};
+pub use symbol::Symbol;
+pub use table::{Action, Arc, Pattern, Span, State, StateId, Table};
+pub use tables::{ArcId, FileId, PatternId, Tables};
+pub use tick::{Tick, TimeError, TimeUnit};
+pub use trigger::{Binding, Trigger};
+pub use vocabulary::{EventKind, EventKinds};
+pub use weight::Weight;

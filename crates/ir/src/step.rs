@@ -1,0 +1,221 @@
+use crate::{
+    Action, ArcId, EventName, FileId, Gauges, PatternId, Posture, StateId, Symbol, Tick, Weight,
+};
+
+/// One thing that happened in a run. Traces, learning, tests and reports all read this one stream.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    /// When.
+    pub tick: Tick,
+    /// What.
+    pub kind: StepKind,
+}
+
+/// What happened.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum StepKind {
+    /// An event arrived from the log or from the body, and is about to be offered to the files.
+    Sensed {
+        /// The event.
+        event: EventName,
+        /// [`Origin::Log`] or [`Origin::Body`].
+        origin: Origin,
+    },
+    /// A pattern fired.
+    Transition(Transition),
+    /// No file reacted to an event of the log.
+    Ignored {
+        /// The event.
+        event: EventName,
+        /// Unless the dog was running, no file saw it.
+        power: Power,
+    },
+    /// A whole dog's action is over.
+    ActionEnded {
+        /// The file that played it.
+        file: FileId,
+        /// The action.
+        action: Action,
+        /// How.
+        ending: Ending,
+    },
+    /// The body's posture changed.
+    Posture {
+        /// Before.
+        from: Posture,
+        /// After.
+        to: Posture,
+    },
+    /// The dog changed mode, and with it the files that are active.
+    Mode {
+        /// Before.
+        from: Symbol,
+        /// After.
+        to: Symbol,
+    },
+    /// A file went back to state 0 because it became active, or the dog rebooted.
+    Restarted {
+        /// The file.
+        file: FileId,
+        /// Where it was.
+        from: StateId,
+    },
+    /// The dog was paused, resumed, switched off or rebooted.
+    Power {
+        /// Its state now.
+        to: Power,
+        /// Whether this was a reboot.
+        reboot: bool,
+    },
+    /// An event or an action moved the mood.
+    Mood {
+        /// Whole points, after the change.
+        values: Gauges<u8>,
+        /// Whole points gained or lost.
+        changes: Gauges<i8>,
+    },
+    /// Praise or scolding moved a weight.
+    Learn(Lesson),
+    /// The dog's personality changed.
+    Evolve {
+        /// Before.
+        from: Symbol,
+        /// After.
+        to: Symbol,
+        /// Whether it grew up, rather than changed within its stage at a reboot.
+        new_stage: bool,
+    },
+}
+
+/// A pattern fired, and why it went where it did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transition {
+    /// The file that moved.
+    pub file: FileId,
+    /// The event that was offered: `DONE`, not a `system(3)` bound to it.
+    pub event: EventName,
+    /// Where the event came from.
+    pub origin: Origin,
+    /// The state left.
+    pub from: StateId,
+    /// The state entered.
+    pub to: StateId,
+    /// The first pattern that matched.
+    pub pattern: PatternId,
+    /// The arc taken.
+    pub arc: ArcId,
+    /// The arc's action.
+    pub action: Option<Action>,
+    /// How the arc was picked.
+    pub draw: Draw,
+    /// What became of the action.
+    pub outcome: Outcome,
+}
+
+/// How an arc was picked. The pattern's arcs share `0..total` in order, each as much as its weight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Draw {
+    /// The weight that the arc had.
+    pub weight: Weight,
+    /// The sum of the pattern's weights.
+    pub total: Weight,
+    /// Where the generator landed. `None` if there was nothing to choose, or the arc was forced.
+    pub roll: Option<Weight>,
+}
+
+impl Draw {
+    /// Whether two or more arcs could have been taken.
+    #[inline]
+    pub fn is_choice(self) -> bool {
+        self.weight != self.total
+    }
+}
+
+/// What became of a transition's action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The arc has none.
+    NoAction,
+    /// It plays.
+    Played {
+        /// Ticks until it begins, spent in changing posture.
+        lead_ticks: u32,
+        /// Ticks from its beginning to its end.
+        ticks: u32,
+    },
+    /// Suppressed: a file of higher priority has the body.
+    Outranked {
+        /// That file.
+        by: FileId,
+    },
+    /// Suppressed: a dog that has fallen, or is on or off the station, cannot reach the posture.
+    WrongPosture {
+        /// The posture that the action needs.
+        needs: Posture,
+    },
+}
+
+impl Transition {
+    /// The action, unless it was suppressed.
+    #[inline]
+    pub fn played(&self) -> Option<Action> {
+        self.action.filter(|_| matches!(self.outcome, Outcome::Played { .. }))
+    }
+}
+
+/// Praise or scolding, and the arc that it went to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lesson {
+    /// The file of the arc.
+    pub file: FileId,
+    /// The touch.
+    pub event: EventName,
+    /// The pattern whose weights moved.
+    pub pattern: PatternId,
+    /// The arc that earned it.
+    pub arc: ArcId,
+    /// That arc's action.
+    pub action: Action,
+    /// Its weight before.
+    pub before: Weight,
+    /// Its weight after.
+    pub after: Weight,
+}
+
+named_enum! {
+    /// Where an event came from.
+    #[non_exhaustive]
+    Origin, "an origin", {
+        /// (a sensor)
+        Log = "log",
+        /// (the file's own `DONE` or `TIMEOVER`)
+        Timer = "timer",
+        /// (a level that already held)
+        Held = "held",
+        /// (a posture, the battery or a finished action)
+        Body = "body",
+    }
+}
+
+named_enum! {
+    /// How an action ended.
+    #[non_exhaustive]
+    Ending, "an ending", {
+        Finished = "finished",
+        /// (interrupted)
+        Cut = "cut",
+        /// (interrupted while the body was still changing posture for it)
+        NeverBegun = "never-begun",
+    }
+}
+
+named_enum! {
+    /// Whether time passes for the dog.
+    Power, "running, paused or off", {
+        Running = "running",
+        Paused = "paused",
+        Off = "off",
+    }
+}

@@ -1,0 +1,85 @@
+use std::num::NonZeroU32;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::{cmp, convert, fmt, str};
+
+use crate::EventKind;
+
+/// An interned name: four bytes that copy and compare like an integer, and print like a string.
+///
+/// There is one pool for the process, so a step explains itself with no table at hand. Names are
+/// never freed, which is why every reader limits how many distinct ones an input may hold.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Symbol(NonZeroU32);
+
+struct Pool {
+    symbols: Mutex<foldhash::HashMap<&'static str, Symbol>>,
+    /// Append-only, so that printing a name takes no lock.
+    texts: boxcar::Vec<&'static str>,
+}
+
+/// The vocabulary comes first, so that its symbols are constants.
+static POOL: LazyLock<Pool> = LazyLock::new(|| {
+    let names = || EventKind::ALL.iter().map(|kind| kind.name());
+    let symbols = names().enumerate().map(|(index, name)| (name, Symbol::at(index))).collect();
+    Pool { symbols: Mutex::new(symbols), texts: names().collect() }
+});
+
+impl Symbol {
+    /// Interns `text`, exactly as it is written.
+    pub fn new(text: &str) -> Self {
+        let mut symbols = POOL.symbols.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&symbol) = symbols.get(text) {
+            return symbol;
+        }
+        let text: &'static str = String::leak(text.to_owned());
+        let symbol = Self::at(POOL.texts.push(text));
+        symbols.insert(text, symbol);
+        symbol
+    }
+
+    pub(crate) const fn at(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    /// The text.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        POOL.texts[self.index()]
+    }
+
+    /// A small number for indexing side tables. It differs from run to run: never store or sort by it.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+/// Alphabetical, because the order of interning depends on threads.
+impl Ord for Symbol {
+    fn cmp(&self, other: &Self) -> cmp::Ordering {
+        self.name().cmp(other.name())
+    }
+}
+
+impl PartialOrd for Symbol {
+    fn partial_cmp(&self, other: &Self) -> Option<cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+impl str::FromStr for Symbol {
+    type Err = convert::Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Ok(Self::new(text))
+    }
+}
+
+display_as_name!(Symbol);
+serde_as_text!(Symbol);

@@ -1,0 +1,143 @@
+use std::str;
+
+use crate::{EventKind, EventKinds, EventName, ParseError};
+
+/// The events that a pattern waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Trigger {
+    /// One name. Without an argument, it matches the event with any argument or none.
+    Event(EventName),
+    /// `SCMD_*`
+    AnySoundCommand,
+    /// `TOUCH`
+    AnyTouch,
+    /// `FALLDOWN_*`
+    AnyFall,
+}
+
+impl Trigger {
+    /// The canonical spelling.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Event(name) => name.name(),
+            Self::AnySoundCommand => "SCMD_*",
+            Self::AnyTouch => "TOUCH",
+            Self::AnyFall => "FALLDOWN_*",
+        }
+    }
+
+    /// The kinds that it can match.
+    #[inline]
+    pub fn kinds(self) -> EventKinds {
+        match self {
+            Self::Event(name) => EventKinds::of(&[name.kind()]),
+            Self::AnySoundCommand => EventKinds::of(&[EventKind::SoundCommand]),
+            Self::AnyTouch => EventKinds::TOUCHES,
+            Self::AnyFall => EventKinds::FALLS,
+        }
+    }
+
+    /// Whether it matches every event of its [`kinds`](Self::kinds), whatever the name and argument.
+    #[inline]
+    pub fn takes_whole_kinds(self) -> bool {
+        match self {
+            Self::Event(name) => {
+                !name.has_argument()
+                    && !matches!(name.kind(), EventKind::SoundCommand | EventKind::Other)
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether `event` is one that it waits for.
+    #[inline]
+    pub fn matches(self, event: EventName) -> bool {
+        self.kinds().contains(event.kind())
+            && match self {
+                Self::Event(name) if !self.takes_whole_kinds() => {
+                    name == event
+                        || (!name.has_argument()
+                            && event.has_argument()
+                            && event.base() == name.name())
+                }
+                _ => true,
+            }
+    }
+}
+
+impl str::FromStr for Trigger {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let families = [Self::AnySoundCommand, Self::AnyTouch, Self::AnyFall];
+        match families.into_iter().find(|family| family.name().eq_ignore_ascii_case(text.trim())) {
+            Some(family) => Ok(family),
+            None => text.parse().map(|name| match name == EventName::of(EventKind::Touch) {
+                true => Self::AnyTouch,
+                false => Self::Event(name),
+            }),
+        }
+    }
+}
+
+display_as_name!(Trigger);
+serde_as_text!(Trigger);
+
+/// A guess at an undeciphered condition: `system(3)=DONE` makes `if system(3)` match `DONE` as well.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Binding {
+    /// The `system(N)` as patterns spell it.
+    pub condition: EventName,
+    /// What it also matches.
+    pub to: Trigger,
+}
+
+impl str::FromStr for Binding {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let refuse = || ParseError::new(text, "a binding, such as system(3)=DONE");
+        let (condition, to) = text.split_once('=').ok_or_else(refuse)?;
+        let condition: EventName = condition.parse().map_err(|_| refuse())?;
+        if condition.kind() != EventKind::System {
+            return Err(refuse());
+        }
+        Ok(Self { condition, to: to.parse().map_err(|_| refuse())? })
+    }
+}
+
+impl std::fmt::Display for Binding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}={}", self.condition, self.to)
+    }
+}
+
+serde_as_text!(Binding);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_matches_what() {
+        for (trigger, event, expected) in [
+            ("TRACKING", "TRACKING(BALL)", true),
+            ("TRACKING(BALL)", "TRACKING", false),
+            ("TRACKING(BALL)", "tracking(hand)", false),
+            ("SCMD_*", "SCMD_SIT", true),
+            ("SCMD_SIT", "SCMD_SIT(2)", true),
+            ("SCMD_SIT", "SCMD_SITUP", false),
+            ("TOUCH", "CLICK", true),
+            ("TOUCH", "LOUD", false),
+            ("FALLDOWN_*", "FALLDOWN_REAR", true),
+            ("system(?)", "system(?)", true),
+            ("system(?)", "system(3)", false),
+            ("WHISTLE", "WHISTLE(HIGH)", true),
+            ("WHISTLE", "CLAP", false),
+        ] {
+            let matched = trigger.parse::<Trigger>().unwrap().matches(event.parse().unwrap());
+            assert_eq!(matched, expected, "{trigger} against {event}");
+        }
+    }
+}

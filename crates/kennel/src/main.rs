@@ -1,0 +1,22 @@
+//! The `kennel` command: arguments, input and output, and rendering. The work is done in the other crates.
+
+mod cli;
+mod commands;
+mod failure;
+mod files;
+mod logging;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let cli = cli::Cli::parse();
+    logging::start(cli.verbose);
+    let mut output = output::Output::new(cli.format);
+    let result = cli.command.run(&mut output);
+    // Whatever was produced before a failure comes before its message.
+    let flushed = output.finish();
+    result.and(flushed).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

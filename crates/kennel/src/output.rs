@@ -1,0 +1,93 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::Style;
+use kennel_text::Diagnostics;
+use serde::Serialize;
+
+use crate::failure::Result;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// For scripts; a stream is one object a line
+    Json,
+}
+
+/// Buffered standard output. Text from users' files goes through `kennel_text::printable` first.
+pub(crate) struct Output {
+    format: Format,
+    color: bool,
+    stream: BufWriter<io::Stdout>,
+}
+
+impl Output {
+    pub(crate) fn new(format: Format) -> Self {
+        let color = wants_color(AutoStream::choice(&io::stdout()));
+        Self { format, color, stream: BufWriter::with_capacity(1 << 16, io::stdout()) }
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        self.format
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    /// Styles text, if the output is a terminal that wants color.
+    pub(crate) fn paint(&self, style: Style, text: impl Display) -> String {
+        if self.color { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    /// Writes one line of JSON.
+    pub(crate) fn json(&mut self, value: &impl Serialize) -> Result {
+        serde_json::to_writer(&mut self.stream, value).map_err(io::Error::from)?;
+        Ok(self.stream.write_all(b"\n")?)
+    }
+
+    pub(crate) fn finish(mut self) -> Result {
+        Ok(self.flush()?)
+    }
+}
+
+impl Write for Output {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.stream.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.stream.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
+    }
+}
+
+fn wants_color(choice: ColorChoice) -> bool {
+    // Old Windows consoles have to be asked to understand ANSI codes.
+    choice != ColorChoice::Never && anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
+}
+
+/// Prints errors and warnings.
+pub(crate) fn report(diagnostics: &Diagnostics) {
+    if !diagnostics.is_empty() {
+        note(format_args!(
+            "{}\n",
+            diagnostics.render(wants_color(AutoStream::choice(&io::stderr())))
+        ));
+    }
+}
+
+/// Prints a line on standard error. If that fails, there is nowhere left to say so.
+pub(crate) fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

@@ -1,0 +1,3 @@
+//! Tests that run the real binary. They are one program, because each further one costs a link.
+
+mod sandbox;

@@ -1,0 +1,1 @@
+//! Training and growth for a virtual AIBO.

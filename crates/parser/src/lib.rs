@@ -1,0 +1,1 @@
+//! Parser and printer for AIBO behavior dumps.

@@ -1,0 +1,1 @@
+//! Runs AIBO behavior tables at 10 Hz, repeatably.

@@ -1,0 +1,23 @@
+//! Bytes to text in any usual encoding, and the one diagnostic type.
+//!
+//! ```
+//! use kennel_ir::Span;
+//! use kennel_text::{Diagnostic, Source};
+//!
+//! let source = Source::decode("b_demo", b"State 0:\r\n  if PAT then goto\r\n")?;
+//! let error = Diagnostic::error("this `goto` has no state").at(&source, Span { line: 2, column: 15, width: 4 });
+//! assert!(error.to_string().contains("b_demo:2:15"));
+//! # Ok::<(), Diagnostic>(())
+//! ```
+
+mod diagnostic;
+mod diagnostics;
+mod printable;
+mod source;
+mod suggest;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostics::Diagnostics;
+pub use printable::printable;
+pub use source::Source;
+pub use suggest::suggest;

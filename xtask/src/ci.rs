@@ -1,0 +1,11 @@
+use anyhow::Result;
+
+use crate::shell::{self, cargo};
+
+pub fn run() -> Result<()> {
+    shell::run(&mut cargo("fmt --all --check"))?;
+    shell::run(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
+    shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))?;
+    // The README's test command.
+    shell::run(&mut cargo("test --workspace"))
+}
