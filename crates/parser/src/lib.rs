@@ -1,1 +1,83 @@
 //! Parser and printer for AIBO behavior dumps.
+//!
+//! The language has one statement a line, so the parser recovers at every line end, and one run
+//! reports every fault.
+//!
+//! ```
+//! use kennel_parser::{Strictness, parse, print};
+//! use kennel_text::Source;
+//!
+//! let source = Source::new("B_DEMO.TXT", "IF hit THEN PLAY Startle; GOTO 50");
+//! let (table, diagnostics) = parse(&source, Strictness::Strict);
+//! assert!(diagnostics.is_empty());
+//! assert_eq!(table.name.name(), "b_demo");
+//! assert_eq!(print(&table), "State 0:\n    if HIT then play Startle; goto 50\n");
+//! ```
+
+mod fault;
+mod grammar;
+mod line;
+mod names;
+mod printer;
+mod reader;
+mod remarks;
+mod tokens;
+
+use kennel_ir::{Table, Weight};
+use kennel_text::{Diagnostics, Source};
+
+use crate::reader::Reader;
+use crate::remarks::Remarks;
+
+/// The most that a behavior file may hold. Whoever reads the bytes enforces it.
+pub const MAX_FILE_MIB: u64 = 64;
+/// The longest line.
+const MAX_LINE_KIB: usize = 64;
+/// The most spellings of actions, events and fields in one file, since names are never freed.
+const MAX_NAMES: usize = 250_000;
+
+/// What becomes of a line that is not understood.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strictness {
+    /// It is an error.
+    #[default]
+    Strict,
+    /// It is skipped and counted in a warning, and an arc without `goto` stays in its state.
+    Lenient,
+}
+
+/// Reads a dump. If there are errors, the table holds what was understood, and is not fit to run.
+///
+/// The table's name is the lower-case stem of the source's name.
+pub fn parse(source: &Source, strictness: Strictness) -> (Table, Diagnostics) {
+    let _span = tracing::info_span!("parse", file = source.name()).entered();
+    Reader::new(source, strictness, &mut Remarks::ignored()).read()
+}
+
+/// The canonical text of a table. Parsing it gives the same table.
+pub fn print(table: &Table) -> String {
+    printer::print(table, Remarks::ignored())
+}
+
+/// The canonical text of a source, with its comments, its title and any skipped lines.
+pub fn format(source: &Source, strictness: Strictness) -> Result<String, Diagnostics> {
+    format_learned(source, strictness, &[])
+}
+
+/// As [`format()`], with `weights`, in the order of [`Table::arcs`], as the learned weights. Each
+/// prints as `[50%->61%]` where it differs from instinct. Arcs past the last stay as they are.
+pub fn format_learned(
+    source: &Source,
+    strictness: Strictness,
+    weights: &[Weight],
+) -> Result<String, Diagnostics> {
+    let mut remarks = Remarks::kept();
+    let (mut table, diagnostics) = Reader::new(source, strictness, &mut remarks).read();
+    if diagnostics.has_errors() {
+        return Err(diagnostics);
+    }
+    for (arc, &weight) in table.arcs_mut().zip(weights) {
+        arc.learned = (weight != arc.instinct).then_some(weight);
+    }
+    Ok(printer::print(&table, remarks))
+}

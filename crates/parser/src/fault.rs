@@ -1,0 +1,173 @@
+//! What can be wrong with a line, and how that is put to its author.
+
+use kennel_ir::{EventKind, Level, Span, StateId, TimeError, Weight};
+use kennel_text::{Diagnostic, suggest};
+use nom::error::{ErrorKind, ParseError};
+
+use crate::{MAX_LINE_KIB, MAX_NAMES};
+
+/// A problem, and the slice of the line that has it. Cheap, since `nom` makes one for every branch
+/// that it gives up.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fault<'a> {
+    pub(crate) at: &'a str,
+    pub(crate) problem: Problem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Problem {
+    NoStatement,
+    Expected(Expected),
+    BadEventName,
+    BadLevel,
+    BadWeight,
+    BadTimeout(TimeError),
+    NoGoto,
+    NoPattern,
+    Unweighted,
+    ZeroTimeout,
+    SecondTimeout,
+    NoArcs,
+    StateTwice(StateId),
+    StateTooLarge,
+    TooHeavy,
+    LineTooLong,
+    TooManyNames,
+}
+
+/// What the grammar needed next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Expected {
+    Trigger,
+    Guard,
+    Number,
+    Then,
+    Arc,
+    Weight,
+    Action,
+    Parenthesis,
+    Semicolon,
+    Target,
+    End,
+}
+
+impl<'a> ParseError<&'a str> for Fault<'a> {
+    fn from_error_kind(at: &'a str, _: ErrorKind) -> Self {
+        Problem::NoStatement.at(at)
+    }
+
+    fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {
+        other
+    }
+}
+
+impl Expected {
+    /// Its name, and an example.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Trigger => ("an event after `if`", "if PAT then goto 1"),
+            Self::Guard => ("a guard after `and`", "if PAT and not BALL and joy > 50 then"),
+            Self::Number => ("a number to compare with", "if BALL and size >= 200 then"),
+            Self::Then => ("`then` or `and`", "if PAT then goto 1"),
+            Self::Arc => ("`play` or `goto`", "play WAG; goto 1"),
+            Self::Weight => ("a weight", "[50%]` or `[50%->61%]"),
+            Self::Action => ("an action after `play`", "play WAG; goto 1"),
+            Self::Parenthesis => ("`)`", "TRACKING(BALL)"),
+            Self::Semicolon => ("`;` after the action", "play WAG; goto 1"),
+            Self::Target => ("a state number after `goto`", "goto 1"),
+            Self::End => ("the end of the line", "goto 1 // a comment"),
+        }
+    }
+}
+
+impl Problem {
+    pub(crate) fn at(self, at: &str) -> Fault<'_> {
+        Fault { at, problem: self }
+    }
+
+    /// Whether the line was not understood, so that our guess at the grammar may be to blame.
+    pub(crate) fn is_skippable(self) -> bool {
+        use Problem::*;
+        matches!(
+            self,
+            NoStatement
+                | Expected(_)
+                | BadEventName
+                | BadLevel
+                | BadWeight
+                | BadTimeout(_)
+                | NoPattern
+                | Unweighted
+        )
+    }
+}
+
+impl Fault<'_> {
+    /// As an error at `span`, which is in `line` of `file`.
+    pub(crate) fn error(self, file: &str, span: Span, line: &str) -> Diagnostic {
+        let line = &line[..line.floor_char_boundary(MAX_LINE_KIB << 10)];
+        let escape = if self.problem.is_skippable() { "; --lenient skips such lines" } else { "" };
+        Diagnostic::error(self.message()).at_line(file, span, line).hint(self.hint() + escape)
+    }
+
+    pub(crate) fn message(self) -> String {
+        let text: String = self.at.chars().take(40).collect();
+        match self.problem {
+            Problem::NoStatement => "this line is not a header, a pattern or an arc".into(),
+            Problem::Expected(what) if text.is_empty() => format!("expected {}", what.words().0),
+            Problem::Expected(what) => format!("expected {}, found `{text}`", what.words().0),
+            Problem::BadEventName => format!("`{text}` is not an event name"),
+            Problem::BadLevel => format!("`{text}` is not a level"),
+            Problem::BadWeight => format!("`{text}` is not a weight"),
+            Problem::BadTimeout(cause) => format!("this timeout is not a time: {cause}"),
+            Problem::NoGoto => "this arc has no `goto`".into(),
+            Problem::NoPattern => "this arc belongs to no pattern".into(),
+            Problem::Unweighted => "this pattern has several arcs, and one has no weight".into(),
+            Problem::ZeroTimeout => "a timeout must be at least 1 tick".into(),
+            Problem::SecondTimeout => "this state already has a timeout".into(),
+            Problem::NoArcs => "this pattern has no arcs".into(),
+            Problem::StateTwice(id) => format!("state {id} is defined twice"),
+            Problem::StateTooLarge => "this state number does not fit in 32 bits".into(),
+            Problem::TooHeavy => {
+                format!("these weights add up to more than the limit of {}%", Weight::MAX_TOTAL)
+            }
+            Problem::LineTooLong => {
+                format!("this line is longer than the limit of {MAX_LINE_KIB} KiB")
+            }
+            Problem::TooManyNames => {
+                format!("this file has more than the limit of {MAX_NAMES} distinct names")
+            }
+        }
+    }
+
+    fn hint(self) -> String {
+        match self.problem {
+            Problem::Expected(what) => return format!("write it like `{}`", what.words().1),
+            Problem::BadLevel => return level_hint(self.at),
+            Problem::NoStatement => "a line begins with `State`, `timeout`, `if`, `[` or `//`",
+            Problem::BadEventName => "write it like `PAT`, `SCMD_*` or `TRACKING(BALL)`",
+            Problem::BadWeight => "a weight is from 0 to 1000000, with at most two decimals",
+            Problem::BadTimeout(_) => "write it like `timeout 30` or `timeout 3s`",
+            Problem::NoGoto => "end it like `goto 1`; with --lenient it stays in its state",
+            Problem::NoPattern => "put a line like `if PAT then` above it",
+            Problem::Unweighted => "begin each arc like `[50%]`",
+            Problem::ZeroTimeout => "a tick is 0.1 s",
+            Problem::SecondTimeout => "remove one of the two",
+            Problem::NoArcs => "add an arc like `goto 1` after `then`, or weighted arcs below",
+            Problem::StateTwice(_) => "merge the two, or give one another number",
+            Problem::StateTooLarge => "the largest is 4294967295",
+            Problem::TooHeavy => "only their proportions count, so scale them down",
+            Problem::LineTooLong => "a dump has one statement a line; is this a dump?",
+            Problem::TooManyNames => "actions, events and fields count; split the file",
+        }
+        .to_owned()
+    }
+}
+
+fn level_hint(typed: &str) -> String {
+    let levels = EventKind::NAMED.iter().filter_map(|&kind| Level::of(kind)).map(Level::name);
+    match suggest(typed, levels) {
+        Some(level) => format!("did you mean `{level}`?"),
+        None => "a guard is a level like `BALL` or `not SIT`, or like `joy >= 60`".to_owned(),
+    }
+}

@@ -1,0 +1,89 @@
+//! The canonical form.
+
+use std::fmt::{Display, Write};
+
+use kennel_ir::{Arc, Pattern, State, Table, Tick, Weight};
+
+use crate::remarks::{Anchor, Remarks};
+
+const INDENT: &str = "    ";
+
+pub(crate) fn print(table: &Table, remarks: Remarks) -> String {
+    let mut printer = Printer { text: String::new(), remarks };
+    table.states.iter().for_each(|state| printer.state(state));
+    let last = printer.remarks.take_waiting();
+    printer.between_states(&last, last.len());
+    printer.text.truncate(printer.text.trim_end_matches('\n').len() + 1);
+    printer.text
+}
+
+struct Printer<'a> {
+    text: String,
+    remarks: Remarks<'a>,
+}
+
+impl Printer<'_> {
+    fn state(&mut self, state: &State) {
+        let remark = self.remarks.take(Anchor::Header(state.id));
+        self.between_states(&remark.above, 0);
+        self.line(0, format_args!("State {}:", state.id), remark.beside);
+        if let Some(timeout) = state.timeout {
+            let time = if timeout < Tick::MINUTE { &timeout.0 as &dyn Display } else { &timeout };
+            self.statement(Anchor::Timeout(state.id), 1, format_args!("timeout {time}"));
+        }
+        state.patterns.iter().for_each(|pattern| self.pattern(pattern));
+    }
+
+    /// The lines up to the first blank one close the state above, and the others open the next.
+    /// If none is blank, the first `closing` do.
+    fn between_states(&mut self, lines: &[&str], closing: usize) {
+        let closing = lines.iter().position(|line| line.is_empty()).unwrap_or(closing);
+        let (closing, opening) = lines.split_at(if self.text.is_empty() { 0 } else { closing });
+        closing.iter().for_each(|line| self.line(1, line, ""));
+        for line in [""].iter().chain(opening) {
+            if !line.is_empty() || !(self.text.is_empty() || self.text.ends_with("\n\n")) {
+                self.line(0, line, "");
+            }
+        }
+    }
+
+    fn pattern(&mut self, pattern: &Pattern) {
+        let (anchor, condition) = (Anchor::Line(pattern.span.line), &pattern.condition);
+        if let [arc] = &pattern.arcs[..]
+            && (arc.instinct, arc.learned) == (Weight::FULL, None)
+            && (arc.span.line == pattern.span.line || !self.remarks.has(anchor_of(arc)))
+        {
+            return self.statement(anchor, 1, format_args!("if {condition} then {arc}"));
+        }
+        self.statement(anchor, 1, format_args!("if {condition} then"));
+        pattern.arcs.iter().for_each(|arc| self.arc(arc));
+    }
+
+    fn arc(&mut self, arc: &Arc) {
+        let learned = arc.learned.map(|learned| format!("->{learned}%")).unwrap_or_default();
+        self.statement(anchor_of(arc), 2, format_args!("[{}%{learned}] {arc}", arc.instinct));
+    }
+
+    fn statement(&mut self, anchor: Anchor, depth: usize, text: impl Display) {
+        let remark = self.remarks.take(anchor);
+        for line in remark.above.iter().filter(|line| !line.is_empty()) {
+            self.line(depth, line, "");
+        }
+        self.line(depth, text, remark.beside);
+    }
+
+    fn line(&mut self, depth: usize, text: impl Display, comment: &str) {
+        (0..depth).for_each(|_| self.text.push_str(INDENT));
+        // The text after a header is a comment without a mark.
+        let gap = match comment {
+            "" => "",
+            _ if comment.starts_with("//") => " ",
+            _ => " // ",
+        };
+        writeln!(self.text, "{text}{gap}{comment}").expect("a String takes any text");
+    }
+}
+
+fn anchor_of(arc: &Arc) -> Anchor {
+    Anchor::Line(arc.span.line)
+}

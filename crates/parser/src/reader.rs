@@ -1,0 +1,302 @@
+//! Puts the statements of a file together as a table.
+
+use std::collections::hash_map::Entry;
+use std::mem;
+use std::path::Path;
+
+use foldhash::HashMap;
+use kennel_ir::{Arc, Condition, Pattern, Span, State, StateId, Symbol, Table, Tick, Weight};
+use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
+
+use crate::fault::{Fault, Problem};
+use crate::grammar::{self, ArcSyntax, ConditionSyntax, Statement};
+use crate::line::Line;
+use crate::names::Names;
+use crate::remarks::{Anchor, Remarks};
+use crate::tokens::skip_blanks;
+use crate::{MAX_LINE_KIB, Strictness};
+
+pub(crate) struct Reader<'a, 'r> {
+    source: &'a Source,
+    strictness: Strictness,
+    remarks: &'r mut Remarks<'a>,
+    diagnostics: Diagnostics,
+    names: Names<'a>,
+    line: Line<'a>,
+    is_past_title: bool,
+    states: Vec<State>,
+    headers: HashMap<StateId, Span>,
+    /// The last state's patterns and the open pattern's arcs. Both buffers are reused, so that the
+    /// table's vectors are allocated once, at their size.
+    patterns: Vec<Pattern>,
+    arcs: Vec<Arc>,
+    open: Open<'a>,
+    first_skipped: Option<(Line<'a>, Fault<'a>)>,
+    skipped_lines: usize,
+}
+
+/// What the next arc belongs to.
+enum Open<'a> {
+    Nothing,
+    Pattern(OpenPattern<'a>),
+    /// A pattern that was not understood, and takes its arcs with it.
+    Broken,
+}
+
+struct OpenPattern<'a> {
+    line: Line<'a>,
+    text: &'a str,
+    condition: Condition,
+    has_unweighted_arc: bool,
+    has_broken_arc: bool,
+}
+
+impl<'a, 'r> Reader<'a, 'r> {
+    pub(crate) fn new(
+        source: &'a Source,
+        strictness: Strictness,
+        remarks: &'r mut Remarks<'a>,
+    ) -> Self {
+        Self {
+            source,
+            strictness,
+            remarks,
+            diagnostics: Diagnostics::default(),
+            names: Names::default(),
+            line: Line::default(),
+            is_past_title: false,
+            states: Vec::new(),
+            headers: HashMap::default(),
+            patterns: Vec::new(),
+            arcs: Vec::new(),
+            open: Open::Nothing,
+            first_skipped: None,
+            skipped_lines: 0,
+        }
+    }
+
+    pub(crate) fn read(mut self) -> (Table, Diagnostics) {
+        let (text, mut start) = (self.source.text(), 0);
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+        for (number, end) in (1..).zip(ends) {
+            self.line = Line::new(number, &text[mem::replace(&mut start, end + 1)..end]);
+            if let Err(fault) = self.read_line() {
+                self.recover(fault);
+            }
+            if self.names.are_too_many() {
+                self.error(self.line, Problem::TooManyNames.at(self.line.code));
+                break;
+            }
+        }
+        self.close_state();
+        self.report_skipped();
+        self.require_start();
+        self.diagnostics.sort();
+        (Table::new(table_name(self.source.name()), self.states), self.diagnostics)
+    }
+
+    fn read_line(&mut self) -> Result<(), Fault<'a>> {
+        let Line { whole, code, comment, .. } = self.line;
+        if whole.len() > MAX_LINE_KIB << 10 {
+            return Err(Problem::LineTooLong.at(&whole[..0]));
+        }
+        if code.is_empty() {
+            self.remarks.comment(comment);
+            return Ok(());
+        }
+        match grammar::statement(code)? {
+            Statement::Header { id, text, remark } => self.header(id, text, remark),
+            Statement::Timeout(ticks) => self.timeout(ticks)?,
+            Statement::Pattern(condition, arc) => self.pattern(&condition, arc)?,
+            Statement::Arc(_) if matches!(self.open, Open::Broken) => self.skip(self.line),
+            Statement::Arc(arc) => {
+                self.arc(&arc)?;
+                self.remarks.tie(Anchor::Line(self.line.number), comment);
+            }
+        }
+        Ok(())
+    }
+
+    fn header(&mut self, id: StateId, text: &'a str, remark: &'a str) {
+        if matches!(grammar::statement(remark), Ok(Statement::Pattern(..))) {
+            let message = "the text after a header is a comment, so this pattern is not read";
+            self.warning(remark, message, "move it to a line of its own");
+        }
+        self.open_state(id, text);
+        self.remarks.tie(Anchor::Header(id), skip_blanks(&self.line.text()[text.len()..]));
+    }
+
+    fn open_state(&mut self, id: StateId, text: &'a str) {
+        self.close_state();
+        self.is_past_title = true;
+        let (source, line, span) = (self.source, self.line, self.line.span(text));
+        match self.headers.entry(id) {
+            Entry::Vacant(entry) => drop(entry.insert(span)),
+            Entry::Occupied(first) => self.diagnostics.push_with(Severity::Error, || {
+                let error = Problem::StateTwice(id).at(text).error(source.name(), span, line.whole);
+                error.at(source, *first.get()).label("first defined here")
+            }),
+        }
+        self.states.push(State::new(id, span));
+    }
+
+    /// The state that statements go to. Before any header, that is state 0.
+    fn state(&mut self) -> &mut State {
+        if self.states.is_empty() {
+            self.open_state(StateId::START, self.line.code);
+            self.remarks.tie(Anchor::Header(StateId::START), "");
+        }
+        let last = self.states.len() - 1;
+        &mut self.states[last]
+    }
+
+    fn close_state(&mut self) {
+        self.close_pattern();
+        let Some(state) = self.states.last_mut() else { return };
+        state.patterns.reserve_exact(self.patterns.len());
+        state.patterns.append(&mut self.patterns);
+        if self.headers[&state.id] != state.span {
+            // A second definition was read for its faults alone.
+            self.states.pop();
+        }
+    }
+
+    fn timeout(&mut self, ticks: Tick) -> Result<(), Fault<'a>> {
+        if self.state().timeout.replace(ticks).is_some() {
+            return Err(Problem::SecondTimeout.at(self.line.code));
+        }
+        let anchor = Anchor::Timeout(self.state().id);
+        self.remarks.tie(anchor, self.line.comment);
+        Ok(())
+    }
+
+    fn pattern(
+        &mut self,
+        syntax: &ConditionSyntax<'a>,
+        arc: Option<ArcSyntax<'a>>,
+    ) -> Result<(), Fault<'a>> {
+        let condition = self.names.condition(syntax)?;
+        self.close_pattern();
+        self.state();
+        self.open = Open::Pattern(OpenPattern {
+            line: self.line,
+            text: syntax.text,
+            condition,
+            has_unweighted_arc: false,
+            has_broken_arc: false,
+        });
+        self.remarks.tie(Anchor::Line(self.line.number), self.line.comment);
+        arc.map_or(Ok(()), |arc| self.arc(&arc))
+    }
+
+    fn arc(&mut self, syntax: &ArcSyntax<'a>) -> Result<(), Fault<'a>> {
+        let (Open::Pattern(pattern), Some(state)) = (&mut self.open, self.states.last()) else {
+            return Err(Problem::NoPattern.at(syntax.text));
+        };
+        let stay = (self.strictness == Strictness::Lenient).then_some(state.id);
+        let Some(target) = syntax.target.or(stay) else {
+            pattern.has_broken_arc = true;
+            return Err(Problem::NoGoto.at(syntax.text));
+        };
+        if !self.arcs.is_empty() && (pattern.has_unweighted_arc || syntax.weights.is_none()) {
+            return Err(Problem::Unweighted.at(syntax.text));
+        }
+        pattern.has_unweighted_arc = syntax.weights.is_none();
+        let (instinct, learned) = syntax.weights.unwrap_or((Weight::FULL, None));
+        let action = syntax.action.map(|text| self.names.action(text));
+        let mut arc = Arc::new(instinct, action, target, self.line.span(syntax.text));
+        arc.learned = learned;
+        self.arcs.push(arc);
+        Ok(())
+    }
+
+    fn close_pattern(&mut self) {
+        let Open::Pattern(open) = mem::replace(&mut self.open, Open::Nothing) else { return };
+        let total = |weight: fn(&Arc) -> Weight| self.arcs.iter().map(weight).sum::<Weight>();
+        if total(Arc::weight).max(total(|arc| arc.instinct)) > Weight::MAX_TOTAL {
+            self.error(open.line, Problem::TooHeavy.at(open.text));
+        } else if !self.arcs.is_empty() {
+            let span = open.line.span(open.text);
+            self.patterns.push(Pattern::new(open.condition, self.arcs.clone(), span));
+        } else if open.has_broken_arc {
+            self.skipped_lines += 1;
+            self.remarks.untie(Anchor::Line(open.line.number), open.line.text());
+        } else {
+            self.error(open.line, Problem::NoArcs.at(open.text));
+        }
+        self.arcs.clear();
+    }
+
+    /// Reports or skips the present line, so that the lines after it cause no faults of their own.
+    fn recover(&mut self, fault: Fault<'a>) {
+        let line = self.line;
+        if !self.is_past_title && fault.problem == Problem::NoStatement && line.resembles_title() {
+            let hint = "begin it with `//` to make it a comment";
+            self.warning(line.code, "this line is skipped as a title", hint);
+            return self.remarks.skipped(line.text());
+        }
+        if line.resembles_pattern() {
+            self.close_pattern();
+            (self.open, self.is_past_title) = (Open::Broken, true);
+        } else if let Open::Pattern(pattern) = &mut self.open {
+            pattern.has_broken_arc = true;
+        }
+        if self.strictness == Strictness::Lenient && fault.problem.is_skippable() {
+            self.first_skipped.get_or_insert((line, fault));
+            self.skip(line);
+        } else {
+            self.error(line, fault);
+        }
+    }
+
+    fn skip(&mut self, line: Line<'a>) {
+        self.skipped_lines += 1;
+        self.remarks.skipped(line.text());
+    }
+
+    fn report_skipped(&mut self) {
+        let Some((line, fault)) = self.first_skipped else { return };
+        let message = match self.skipped_lines {
+            1 => "skipped 1 line that was not understood".to_owned(),
+            count => format!("skipped {count} lines that were not understood; this is the first"),
+        };
+        let warning = Diagnostic::warning(message)
+            .at_line(self.source.name(), line.span(fault.at), line.whole)
+            .label(fault.message())
+            .hint("check the file without --lenient to see each of them");
+        // It goes first, since it must not be among the warnings that are only counted.
+        let others = mem::replace(&mut self.diagnostics, warning.into());
+        self.diagnostics.append(others);
+    }
+
+    fn require_start(&mut self) {
+        let error = match self.states.first() {
+            _ if self.headers.contains_key(&StateId::START) => return,
+            None if self.diagnostics.has_errors() => return,
+            None => Diagnostic::error("there is nothing to read: no state and no pattern")
+                .at(self.source, Span { line: 1, column: 1, width: 0 })
+                .hint("a dump has lines like `State 0:` and `if PAT then play WAG; goto 0`"),
+            Some(first) => Diagnostic::error("there is no state 0")
+                .at(self.source, first.span)
+                .hint("every run starts in state 0, so add `State 0:`"),
+        };
+        self.diagnostics.push(error);
+    }
+
+    fn error(&mut self, line: Line<'a>, fault: Fault<'a>) {
+        let build = || fault.error(self.source.name(), line.span(fault.at), line.whole);
+        self.diagnostics.push_with(Severity::Error, build);
+    }
+
+    fn warning(&mut self, at: &str, message: &str, hint: &str) {
+        let (file, line) = (self.source.name(), self.line);
+        self.diagnostics.push_with(Severity::Warning, || {
+            Diagnostic::warning(message).at_line(file, line.span(at), line.whole).hint(hint)
+        });
+    }
+}
+
+fn table_name(source_name: &str) -> Symbol {
+    let stem = Path::new(source_name).file_stem().unwrap_or_default();
+    Symbol::new(&stem.to_string_lossy().to_lowercase())
+}
