@@ -10,12 +10,15 @@
 //! # Ok::<(), Diagnostic>(())
 //! ```
 
+mod decoder;
 mod diagnostic;
 mod diagnostics;
+mod encoding;
 mod printable;
 mod source;
 mod suggest;
 
+pub use decoder::{Decoder, NotText};
 pub use diagnostic::{Diagnostic, Severity};
 pub use diagnostics::Diagnostics;
 pub use printable::printable;

@@ -3,13 +3,16 @@ use std::sync::OnceLock;
 
 use kennel_ir::Span;
 
-use crate::Diagnostic;
+use crate::decoder::{self, END_OF_FILE_MARK, Storage};
+use crate::encoding::Encoding;
+use crate::{Decoder, Diagnostic, NotText};
 
 /// A whole input as text, with `\n` line endings, and the name by which messages call it.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
     text: String,
+    storage: Storage,
     /// Only messages need it, so most sources never build it.
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -17,23 +20,34 @@ pub struct Source {
 impl Source {
     /// Text that is already decoded.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        let text = if text.contains('\r') {
-            text.replace("\r\n", "\n").replace('\r', "\n")
-        } else {
-            text.to_owned()
-        };
-        Self { name: name.into(), text, line_starts: OnceLock::new() }
+        let text = decoder::with_line_feeds(text).into_owned();
+        Self { name: name.into(), text, storage: Storage::default(), line_starts: OnceLock::new() }
     }
 
-    /// Decodes a file's bytes.
+    /// Decodes a file's bytes: UTF-8, UTF-16, Windows-1252 or Shift-JIS, with any line endings.
+    ///
+    /// The only error is a binary file. It has no hint, so that the caller can say what is needed.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        Ok(Self::new(name, &text))
+        let name = name.into();
+        match decode_all(bytes) {
+            Ok((text, storage)) => Ok(Self { name, text, storage, line_starts: OnceLock::new() }),
+            Err(error) => Err(Diagnostic::from(error).in_file(name)),
+        }
     }
 
-    /// `text` as this source was stored: in its encoding, with its line endings.
+    /// `text` as this source was stored: in its encoding, with its line endings and marks.
+    ///
+    /// If that would not read back as `text`, say for a character that the encoding lacks, the
+    /// result is UTF-8.
     pub fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
-        text.as_bytes().into()
+        let Storage { encoding, byte_order_mark, line_ending, end_of_file_mark } = self.storage;
+        let mut stored = String::from(if byte_order_mark { "\u{feff}" } else { "" });
+        stored += &text.replace('\n', line_ending.unwrap_or("\n"));
+        stored.extend(end_of_file_mark.then_some(END_OF_FILE_MARK));
+        let bytes = encoding.encode(&stored);
+        let reads_back =
+            encoding == Encoding::Utf8 || decode_all(&bytes).is_ok_and(|(read, _)| read == text);
+        if reads_back { bytes } else { stored.into_bytes() }.into()
     }
 
     /// The name in messages, usually the path as the user gave it.
@@ -66,4 +80,10 @@ impl Source {
         let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
         self.line_starts.get_or_init(|| std::iter::once(0).chain(after_newlines).collect())
     }
+}
+
+fn decode_all(bytes: &[u8]) -> Result<(String, Storage), NotText> {
+    let (mut decoder, mut text) = (Decoder::default(), String::new());
+    decoder.decode_some(bytes, true, &mut text)?;
+    Ok((text, decoder.storage()))
 }
