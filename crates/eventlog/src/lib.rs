@@ -1,1 +1,35 @@
 //! Streams timed sensor events from text, CSV, JSON and MCAP logs.
+//!
+//! A [`Log`] recognises each [`Input`] by its content and merges them by time, in constant memory.
+//!
+//! ```
+//! use kennel_eventlog::{Input, Log, Options};
+//!
+//! let head = Input::new("head.log", "12 PAT\n4.5s TOUCH ms=50\n".as_bytes());
+//! let eyes = Input::new("eyes.log", "00:00:02 ball size=320\n".as_bytes());
+//! let lines = Log::open([head, eyes], Options::default())?
+//!     .map(|event| Ok(event?.to_string()))
+//!     .collect::<Result<Vec<_>, kennel_text::Diagnostic>>()?;
+//! assert_eq!(lines, ["12 PAT", "20 BALL size=320", "45 CLICK ms=50"]);
+//! # Ok::<(), kennel_text::Diagnostic>(())
+//! ```
+
+mod event;
+mod fault;
+mod formats;
+mod input;
+pub mod limits;
+mod lines;
+mod log;
+mod merge;
+mod names;
+mod options;
+mod renames;
+mod time;
+mod track;
+
+pub use event::parse_event;
+pub use input::Input;
+pub use log::Log;
+pub use options::{DateOrder, Options};
+pub use renames::Renames;

@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod failure;
 mod files;
+mod log_args;
 mod logging;
 mod output;
 

@@ -1,0 +1,52 @@
+use kennel_ir::Span;
+use kennel_text::Diagnostic;
+
+/// A message about one record, from code that does not know where the record stands.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub(crate) diagnostic: Diagnostic,
+    /// The words at fault, to be underlined if they are found in the line.
+    culprit: String,
+}
+
+impl Fault {
+    pub(crate) fn new(diagnostic: Diagnostic, culprit: &str) -> Self {
+        Self { diagnostic, culprit: culprit.to_owned() }
+    }
+
+    pub(crate) fn error(message: impl Into<String>, culprit: &str) -> Self {
+        Self::new(Diagnostic::error(message), culprit)
+    }
+
+    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+        Self { diagnostic: self.diagnostic.hint(hint), ..self }
+    }
+
+    /// Places it in a line of a file.
+    pub(crate) fn at_line(self, file: &str, line: u32, text: &str) -> Diagnostic {
+        let text = text.split('\n').next().unwrap_or_default();
+        let is_word = |&at: &usize| !text[..at].ends_with(char::is_alphanumeric);
+        let found = text.match_indices(&self.culprit).map(|(at, _)| at).find(is_word);
+        let (start, marked) = match found.filter(|_| !self.culprit.is_empty()) {
+            Some(start) => (start, self.culprit.as_str()),
+            None => (text.len() - text.trim_start().len(), text.trim()),
+        };
+        let column = text[..start].chars().count() as u32 + 1;
+        let span = Span { line, column, width: marked.chars().count() as u32 };
+        self.diagnostic.at_line(file, span, text)
+    }
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(diagnostic, "")
+    }
+}
+
+/// Text from a log in backticks, cut short if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("`{}...`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}

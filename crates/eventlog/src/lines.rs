@@ -1,0 +1,140 @@
+use std::ops::Range;
+
+use kennel_text::{Decoder, Diagnostic};
+
+use crate::fault::Fault;
+use crate::{Input, limits};
+
+/// Small enough to stay in the processor's cache between decoding and parsing.
+const READ_BYTES: usize = 64 << 10;
+
+/// A window on the decoded text of an input, which counts the lines that pass through it.
+pub(crate) struct Lines {
+    input: Input,
+    bytes: Vec<u8>,
+    decoder: Decoder,
+    text: String,
+    /// What was taken last. All after it is unread.
+    taken: Range<usize>,
+    /// The line on which that began.
+    taken_line: u32,
+    /// The line on which the unread text begins.
+    next_line: u32,
+    /// Set once the input has no more to give. An error waits here until the text before it is read.
+    end: Option<Result<(), Diagnostic>>,
+}
+
+impl Lines {
+    pub(crate) fn new(input: Input) -> Self {
+        Self {
+            input,
+            bytes: vec![0; READ_BYTES],
+            decoder: Decoder::default(),
+            text: String::new(),
+            taken: 0..0,
+            taken_line: 0,
+            next_line: 1,
+            end: None,
+        }
+    }
+
+    /// The text that is at hand without waiting.
+    #[inline]
+    pub(crate) fn unread(&self) -> &str {
+        &self.text[self.taken.end..]
+    }
+
+    /// Waits for more text, and says whether any came.
+    pub(crate) fn fill(&mut self) -> Result<bool, Diagnostic> {
+        self.text.drain(..self.taken.start);
+        self.taken = 0..self.taken.len();
+        let before = self.text.len();
+        while self.text.len() == before {
+            if let Some(end) = &self.end {
+                return end.clone().map(|()| false);
+            }
+            let count = self.input.read(&mut self.bytes)?;
+            if let Err(error) =
+                self.decoder.decode(&self.bytes[..count], count == 0, &mut self.text)
+            {
+                self.end = Some(Err(self.not_text(error.into())));
+            } else if count == 0 {
+                self.end = Some(Ok(()));
+            }
+        }
+        Ok(true)
+    }
+
+    fn not_text(&self, error: Diagnostic) -> Diagnostic {
+        match self.next_line as usize + self.unread().lines().count() {
+            1 => error.in_file(&self.input.name).hint("a log is text, CSV, JSON or MCAP"),
+            line => self.input.error(format!("the text turns into binary data at line {line}")),
+        }
+    }
+
+    /// The line that begins `offset` bytes into the unread text, with its ending. Empty at the end.
+    pub(crate) fn peek(&mut self, offset: usize) -> Result<&str, Diagnostic> {
+        let length = loop {
+            let rest = &self.unread().as_bytes()[offset..];
+            let (ending, at_hand) = (memchr::memchr(b'\n', rest), rest.len());
+            if ending.unwrap_or(at_hand) > limits::LINE_BYTES {
+                return Err(self.too_long("line", offset));
+            }
+            match ending {
+                Some(at) => break at + 1,
+                None if self.fill()? => {}
+                None => break at_hand,
+            }
+        };
+        Ok(&self.unread()[offset..offset + length])
+    }
+
+    /// The error for a line or a record that begins `offset` bytes into the unread text.
+    pub(crate) fn too_long(&self, what: &str, offset: usize) -> Diagnostic {
+        let kib = limits::LINE_BYTES >> 10;
+        let message = format!("this {what} is longer than the limit of {kib} KiB");
+        self.locate_ahead(Fault::error(message, ""), offset)
+    }
+
+    /// Takes the next line, and says whether there was one.
+    pub(crate) fn take_line(&mut self) -> Result<bool, Diagnostic> {
+        let length = self.peek(0)?.len();
+        self.take(length, 1);
+        Ok(length > 0)
+    }
+
+    /// Takes `length` bytes, which hold that many line `endings`.
+    #[inline]
+    pub(crate) fn take(&mut self, length: usize, endings: usize) {
+        self.taken = self.taken.end..self.taken.end + length;
+        self.taken_line = self.next_line;
+        self.next_line = self.next_line.saturating_add(endings as u32);
+    }
+
+    /// What was taken last.
+    pub(crate) fn taken(&self) -> &str {
+        &self.text[self.taken.clone()]
+    }
+
+    /// The line on which [`taken`](Self::taken) begins.
+    pub(crate) fn line(&self) -> u32 {
+        self.taken_line
+    }
+
+    /// The line on which [`unread`](Self::unread) begins.
+    pub(crate) fn next_line(&self) -> u32 {
+        self.next_line
+    }
+
+    /// Places a fault in what was taken last.
+    pub(crate) fn locate(&self, fault: Fault) -> Diagnostic {
+        fault.at_line(&self.input.name, self.taken_line, self.taken())
+    }
+
+    /// Places a fault in the line that begins `offset` bytes into the unread text.
+    pub(crate) fn locate_ahead(&self, fault: Fault, offset: usize) -> Diagnostic {
+        let (before, text) = self.unread().split_at(offset);
+        let line = self.next_line.saturating_add(before.matches('\n').count() as u32);
+        fault.at_line(&self.input.name, line, &text[..text.floor_char_boundary(200)])
+    }
+}
