@@ -120,6 +120,12 @@ impl EventKinds {
         self.0 >> kind as u32 & 1 == 1
     }
 
+    /// How many members come before `kind`: its place in an array with one entry for each member.
+    #[inline]
+    pub const fn rank(self, kind: EventKind) -> usize {
+        (self.0 & ((1 << kind as u32) - 1)).count_ones() as usize
+    }
+
     /// The members, in the vocabulary's order.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = EventKind> {

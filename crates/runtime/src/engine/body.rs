@@ -1,0 +1,172 @@
+//! The one body of a whole dog: who has it, its posture, and what a finished action does.
+
+use kennel_ir::{
+    Action, Ending, EventName, FileId, Gauge, Gauges, Origin, Outcome, Posture, Power, StepKind,
+    Tick,
+};
+
+use super::turn::Turn;
+use crate::Anatomy;
+
+/// The action that has the body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Playing {
+    /// The file that played it.
+    pub file: FileId,
+    /// The action.
+    pub action: Action,
+    /// False while the body is still changing posture for it.
+    pub has_begun: bool,
+    /// When the next posture is reached or, once it has begun, when it ends.
+    pub(crate) due: Tick,
+}
+
+impl Turn<'_> {
+    /// Gives the body to an action, if it can have it. Also returns the time until its file's `DONE`.
+    pub(super) fn begin(
+        &mut self,
+        anatomy: &Anatomy,
+        file: FileId,
+        action: Action,
+    ) -> (Outcome, Tick) {
+        let spec = anatomy.catalog.get(action);
+        let ticks = spec.ticks.clamp(Tick(1), Tick::YEAR);
+        let played =
+            |lead: Tick| Outcome::Played { lead_ticks: lead.0 as u32, ticks: ticks.0 as u32 };
+        if !spec.body {
+            return (played(Tick::ZERO), ticks);
+        }
+        let priority = |file| self.setup.layer(file).priority;
+        if let Some(owner) =
+            self.state.playing.filter(|owner| priority(owner.file) > priority(file))
+        {
+            return (Outcome::Outranked { by: owner.file }, ticks);
+        }
+        if let Some(needs) = spec.posture.filter(|&needs| !self.can_reach(needs)) {
+            return (Outcome::WrongPosture { needs }, ticks);
+        }
+        self.interrupt();
+        let posture = self.state.levels.posture();
+        let moves = spec.posture.map_or(0, |needs| (needs as u64).abs_diff(posture as u64));
+        let each_move = anatomy.body.posture_ticks.ticks();
+        let due = self.state.now + if moves == 0 { ticks } else { each_move };
+        self.state.playing = Some(Playing { file, action, has_begun: moves == 0, due });
+        let lead = Tick(moves * each_move.0);
+        (played(lead), lead + ticks)
+    }
+
+    fn can_reach(&self, posture: Posture) -> bool {
+        !self.state.has_fallen() && self.state.is_docked() == (posture == Posture::Docked)
+    }
+
+    /// Takes the body away from the action that has it.
+    pub(super) fn interrupt(&mut self) {
+        if let Some(Playing { file, action, has_begun, .. }) = self.state.playing.take() {
+            let ending = if has_begun { Ending::Cut } else { Ending::NeverBegun };
+            self.record(StepKind::ActionEnded { file, action, ending });
+        }
+    }
+
+    /// Does the first thing that is due of the body and the battery. Returns whether there was one.
+    pub(super) fn tend_body(&mut self) -> bool {
+        let Some(anatomy) = self.setup.anatomy() else { return false };
+        let now = self.state.now;
+        if let Some(playing) = self.state.playing.filter(|playing| playing.due <= now) {
+            self.carry_on(anatomy, playing);
+        } else if let Some(index) = self.state.raised.iter().position(|&(due, _)| due <= now) {
+            let (_, event) = self.state.raised.remove(index);
+            self.sense(&event.into(), Origin::Body);
+        } else if let Some((_, kind)) = self.state.battery_news.filter(|&(due, _)| due <= now) {
+            self.sense(&kind.into(), Origin::Body);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Reaches the next posture on the way to an action, or the action's end.
+    fn carry_on(&mut self, anatomy: &Anatomy, playing: Playing) {
+        if playing.has_begun {
+            self.state.playing = None;
+            return self.finish(anatomy, playing.file, playing.action);
+        }
+        let spec = anatomy.catalog.get(playing.action);
+        let from = self.state.levels.posture() as usize;
+        let needs = spec.posture.map_or(from, |needs| needs as usize);
+        let next = needs.clamp(from.saturating_sub(1), from + 1);
+        self.take_posture(Posture::ALL[next]);
+        let has_begun = next == needs;
+        let wait = if has_begun { spec.ticks } else { anatomy.body.posture_ticks.ticks() };
+        let due = self.state.now + wait.clamp(Tick(1), Tick::YEAR);
+        self.state.playing = Some(Playing { has_begun, due, ..playing });
+    }
+
+    /// Has the effects of an action that was played to its end.
+    pub(super) fn finish(&mut self, anatomy: &Anatomy, file: FileId, action: Action) {
+        let spec = anatomy.catalog.get(action);
+        self.record(StepKind::ActionEnded { file, action, ending: Ending::Finished });
+        self.move_mood(&spec.mood);
+        if let Some(posture) = spec.ends.filter(|&posture| spec.body && self.can_reach(posture)) {
+            self.take_posture(posture);
+        }
+        if let Some(mode) = spec.mode {
+            self.switch_mode(mode);
+        }
+        if let Some(event) = spec.raises {
+            // An action without the body takes no time, so two files could else raise events for ever.
+            self.raise(event, Tick((!spec.body).into()));
+        }
+    }
+
+    /// Follows a change that the body did not choose: a fall, the station, or the log's word.
+    pub(super) fn be_moved(&mut self, anatomy: &Anatomy, from: Posture, to: Posture) {
+        if let Some(playing) = self.state.playing
+            && let Some(needs) = anatomy.catalog.get(playing.action).posture
+            && (from != to || !self.can_reach(needs))
+        {
+            self.interrupt();
+        }
+        // A posture that was reported has been followed already, and is being offered as it is.
+        if self.state.levels.posture() == to && from != to {
+            self.record(StepKind::Posture { from, to });
+        }
+        self.take_posture(to);
+    }
+
+    fn take_posture(&mut self, to: Posture) {
+        let from = self.state.levels.posture();
+        if from != to {
+            self.state.levels.follow(to.event());
+            self.record(StepKind::Posture { from, to });
+            // News of an earlier posture would set the level back when it was delivered.
+            self.state.raised.retain(|(_, event)| event.kind() != from.event());
+            self.raise(EventName::of(to.event()), Tick::ZERO);
+        }
+    }
+
+    fn raise(&mut self, event: EventName, delay: Tick) {
+        let raised = (self.state.now + delay, event);
+        if self.state.power == Power::Running && !self.state.raised.contains(&raised) {
+            self.state.raised.push(raised);
+        }
+    }
+
+    pub(super) fn move_mood(&mut self, added: &[(Gauge, i8)]) {
+        if added.is_empty() {
+            return;
+        }
+        let (vitals, now) = (&mut self.state.vitals, self.state.now);
+        let mut changes = Gauges::<i8>::default();
+        for &(gauge, points) in added.iter().filter(|(gauge, _)| *gauge != Gauge::Battery) {
+            let ramp = &mut vitals.ramps[gauge];
+            let before = ramp.points(now) as i8;
+            ramp.add(now, points);
+            changes[gauge] += ramp.points(now) as i8 - before;
+        }
+        if changes != Gauges::default() {
+            let values = vitals.points(now);
+            self.record(StepKind::Mood { values, changes });
+        }
+    }
+}

@@ -1,0 +1,125 @@
+use kennel_ir::{
+    Event, EventKind, EventName, FileId, Gauge, Level, Levels, Origin, Power, Symbol, Tick,
+};
+
+use super::Playing;
+use crate::dice::Dice;
+use crate::explain::Offered;
+use crate::machine::Machine;
+use crate::vitals::Vitals;
+use crate::{Facts, Setup};
+
+/// Everything in an engine that changes.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub(crate) now: Tick,
+    /// The earliest of all deadlines, kept so that an idle tick costs one comparison.
+    pub(crate) due: Tick,
+    /// By [`FileId`].
+    pub(crate) machines: Vec<Machine>,
+    pub(crate) levels: Levels,
+    pub(crate) dice: Dice,
+    pub(crate) vitals: Vitals,
+    pub(crate) offer: Option<Offer>,
+
+    pub(crate) power: Power,
+    /// When the power last changed, which is when the timers of a stopped dog froze.
+    pub(crate) power_since: Tick,
+    pub(crate) mode: Option<Symbol>,
+    pub(crate) playing: Option<Playing>,
+    /// Events of the body that the files have yet to be offered, with when. No two are the same.
+    pub(crate) raised: Vec<(Tick, EventName)>,
+    pub(crate) battery_news: Option<(Tick, EventKind)>,
+
+    /// By [`FileId`], if the caller wants explanations.
+    pub(crate) attempts: Option<Vec<Option<Offered>>>,
+}
+
+/// An event on its way round the files. It is state, so that a debugger can stop between two of them.
+#[derive(Clone, Debug)]
+pub(crate) struct Offer {
+    pub(crate) event: Event,
+    pub(crate) origin: Origin,
+    pub(crate) next_file: FileId,
+    pub(crate) is_handled: bool,
+}
+
+impl State {
+    pub(crate) fn booted(setup: &Setup, seed: u64) -> Self {
+        let mut state = Self {
+            now: Tick::ZERO,
+            due: Tick::NEVER,
+            machines: Vec::new(),
+            levels: Levels::default(),
+            dice: Dice::new(seed, 0),
+            vitals: Vitals::resting(|gauge| setup.rested[gauge].get().into()),
+            offer: None,
+            power: Power::Running,
+            power_since: Tick::ZERO,
+            mode: setup.anatomy().map(|anatomy| anatomy.first_mode),
+            playing: None,
+            raised: Vec::new(),
+            battery_news: None,
+            attempts: None,
+        };
+        state.machines = setup.tables().files().map(|(file, _)| state.fresh(setup, file)).collect();
+        state.steer_vitals(setup);
+        state.reschedule();
+        state
+    }
+
+    /// A file as it starts in the present mode.
+    pub(crate) fn fresh(&self, setup: &Setup, file: FileId) -> Machine {
+        match setup.layer(file).is_active_in(self.mode) {
+            true => Machine::started(setup, file, self.timer_clock()),
+            false => Machine::inactive(setup.program.start(file)),
+        }
+    }
+
+    /// The time that timers are measured against, which stands still while the dog does.
+    pub(crate) fn timer_clock(&self) -> Tick {
+        if self.power == Power::Running { self.now } else { self.power_since }
+    }
+
+    pub(crate) fn is_docked(&self) -> bool {
+        self.levels.kinds().contains(EventKind::OnStation)
+    }
+
+    pub(crate) fn has_fallen(&self) -> bool {
+        self.levels.holds(Level::FALLEN)
+    }
+
+    /// Call after any change to the power, the station or the battery.
+    pub(crate) fn steer_vitals(&mut self, setup: &Setup) {
+        if let Some(anatomy) = setup.anatomy() {
+            self.vitals.steer(anatomy, self.now, self.power, self.is_docked());
+            self.battery_news = self.vitals.next_news(&anatomy.battery, self.is_docked());
+        }
+    }
+
+    #[inline]
+    pub(crate) fn reschedule(&mut self) {
+        self.due = if self.offer.is_some() {
+            self.now
+        } else if self.power == Power::Running {
+            let timers = self.machines.iter().map(Machine::next_due);
+            let raised = self.raised.iter().map(|&(due, _)| due);
+            let body = self.playing.map_or(Tick::NEVER, |playing| playing.due);
+            let battery = self.battery_news.map_or(Tick::NEVER, |(due, _)| due);
+            timers.chain(raised).fold(body.min(battery), Tick::min)
+        } else {
+            Tick::NEVER
+        };
+    }
+}
+
+impl Facts for State {
+    #[inline]
+    fn levels(&self) -> Levels {
+        self.levels
+    }
+
+    fn gauge(&self, gauge: Gauge) -> u8 {
+        self.vitals.ramps[gauge].points(self.now)
+    }
+}

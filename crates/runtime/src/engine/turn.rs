@@ -1,0 +1,161 @@
+//! The order of things within a tick, and what a file does with an event.
+
+use kennel_ir::{
+    ArcId, Event, EventKind, FileId, Origin, Outcome, PatternId, Power, Step, StepKind, Tick,
+    Transition, Weight,
+};
+
+use super::state::{Offer, State};
+use crate::explain::Offered;
+use crate::machine::Machine;
+use crate::{Setup, Timer};
+
+/// An engine at work: what it runs, what changes, and where the steps go.
+pub(super) struct Turn<'a> {
+    pub(super) setup: &'a Setup,
+    pub(super) state: &'a mut State,
+    pub(super) steps: &'a mut Vec<Step>,
+}
+
+impl Turn<'_> {
+    #[inline]
+    pub(super) fn record(&mut self, kind: StepKind) {
+        self.steps.push(Step { tick: self.state.now, kind });
+    }
+
+    /// Works through the present tick up to and including one transition, if there is one.
+    #[inline]
+    pub(super) fn run(&mut self, weights: &[Weight]) -> bool {
+        loop {
+            if self.pass_offer_on(weights) {
+                return true;
+            }
+            self.state.reschedule();
+            if self.state.due > self.state.now {
+                return false;
+            }
+            if !self.tend_body() && self.fire_timer(weights) {
+                return true;
+            }
+        }
+    }
+
+    /// Takes in an event of the log or of the body, and starts it on its way round the files.
+    #[inline]
+    pub(super) fn sense(&mut self, event: &Event, origin: Origin) {
+        let power = self.state.power;
+        match self.setup.anatomy() {
+            None => {
+                self.record(StepKind::Sensed { event: event.name, origin });
+                self.state.levels.follow(event.name.kind());
+            }
+            Some(anatomy) if self.feel(anatomy, event.name, origin) => {}
+            Some(_) => return self.record(StepKind::Ignored { event: event.name, power }),
+        }
+        // An event that paused, resumed or rebooted the dog was not ignored, whatever the files do.
+        let is_handled = self.setup.anatomy.is_some() && Self::is_power_switch(event.name.kind());
+        self.state.offer =
+            Some(Offer { event: event.clone(), origin, next_file: FileId(0), is_handled });
+    }
+
+    /// Offers the event in hand to further files, until one moves.
+    #[inline]
+    fn pass_offer_on(&mut self, weights: &[Weight]) -> bool {
+        let Some(mut offer) = self.state.offer.take() else { return false };
+        let files = self.state.machines.len();
+        while offer.next_file.index() < files {
+            let file = offer.next_file;
+            offer.next_file.0 += 1;
+            if self.offer_to(file, &offer.event, offer.origin, weights) {
+                offer.is_handled = true;
+                self.state.offer = (offer.next_file.index() < files).then_some(offer);
+                return true;
+            }
+        }
+        if !offer.is_handled && offer.origin == Origin::Log {
+            self.record(StepKind::Ignored { event: offer.event.name, power: Power::Running });
+        }
+        false
+    }
+
+    /// Fires the first timer that is due. Returns whether its file moved.
+    fn fire_timer(&mut self, weights: &[Weight]) -> bool {
+        let State { machines, now, levels, .. } = &mut *self.state;
+        let first_due = Timer::ALL.into_iter().find_map(|timer| {
+            Some((timer, machines.iter().position(|machine| machine.due[timer as usize] <= *now)?))
+        });
+        let Some((timer, file)) = first_due else { return false };
+        machines[file].due[timer as usize] = Tick::NEVER;
+        let (kind, origin) = match timer {
+            Timer::Held => {
+                (self.setup.program.held_event(machines[file].node, *levels), Origin::Held)
+            }
+            Timer::Done => (Some(EventKind::Done), Origin::Timer),
+            Timer::Timeover => (Some(EventKind::Timeover), Origin::Timer),
+        };
+        kind.is_some_and(|kind| self.offer_to(FileId(file as u32), &kind.into(), origin, weights))
+    }
+
+    /// Offers one event to one file. Returns whether it moved.
+    #[inline]
+    fn offer_to(
+        &mut self,
+        file: FileId,
+        event: &Event,
+        origin: Origin,
+        weights: &[Weight],
+    ) -> bool {
+        let machine = &self.state.machines[file.index()];
+        if !machine.is_active {
+            return false;
+        }
+        let pattern = self.setup.program.decide(machine.node, event, self.state);
+        if self.state.attempts.is_some() {
+            let weights = pattern.map(|pattern| &weights[self.setup.tables().arc_range(pattern)]);
+            Offered::note(self.state, file, event, origin, weights.unwrap_or_default());
+        }
+        let Some(pattern) = pattern else { return false };
+        self.apply(file, pattern, event, origin, weights);
+        true
+    }
+
+    /// Draws one of a pattern's arcs, and takes it.
+    #[inline]
+    fn apply(
+        &mut self,
+        file: FileId,
+        pattern: PatternId,
+        event: &Event,
+        origin: Origin,
+        weights: &[Weight],
+    ) {
+        let (setup, program) = (self.setup, &self.setup.program);
+        let arcs = setup.tables().arc_range(pattern);
+        let (index, draw) = self.state.dice.draw(&weights[arcs.clone()]);
+        let arc = ArcId((arcs.start + index) as u32);
+        let (action, target) = (program.action(arc), program.target(arc));
+        let (outcome, busy) = match (action, setup.anatomy()) {
+            (None, _) => (Outcome::NoAction, setup.timers.no_action_ticks.ticks()),
+            (Some(action), Some(anatomy)) => self.begin(anatomy, file, action),
+            (Some(_), None) => {
+                let ticks = setup.timers.action_ticks.ticks();
+                (Outcome::Played { lead_ticks: 0, ticks: ticks.0 as u32 }, ticks)
+            }
+        };
+        let machine = &mut self.state.machines[file.index()];
+        let (from, to) = (program.state(machine.node), program.state(target));
+        *machine = Machine::entering(setup, file, target, self.state.now, busy);
+        let event = event.name;
+        let transition =
+            Transition { file, event, origin, from, to, pattern, arc, action, draw, outcome };
+        self.record(StepKind::Transition(transition));
+        if self.state.attempts.is_some() {
+            Offered::complete(self.state, transition);
+        }
+        if let (Some(action), Some(anatomy)) = (action, setup.anatomy())
+            && !anatomy.catalog.get(action).body
+        {
+            self.finish(anatomy, file, action);
+        }
+    }
+}

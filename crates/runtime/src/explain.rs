@@ -1,0 +1,168 @@
+//! Why a file did what it did, and why it does nothing.
+
+use kennel_ir::{
+    Event, EventKind, FileId, Gauges, Guard, Levels, Origin, PatternId, StateId, Tick, Transition,
+    Trigger, Weight,
+};
+
+use crate::engine::State;
+use crate::{Engine, Node, program};
+
+/// What one file made of the last event that it was offered.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Attempt {
+    /// When.
+    pub tick: Tick,
+    /// The event.
+    pub event: Event,
+    /// Where it came from.
+    pub origin: Origin,
+    /// The state that it met.
+    pub state: StateId,
+    /// The patterns from the top, as far as the one that fired.
+    pub tried: Vec<(PatternId, Verdict)>,
+    /// The weights of that pattern's arcs at the time.
+    pub weights: Vec<Weight>,
+    /// The arc taken, the roll, and who got the body.
+    pub transition: Option<Transition>,
+}
+
+/// Why a pattern fired, or did not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It waits for another event.
+    OtherEvent,
+    /// It has no arc that can be drawn.
+    AllWeightsZero,
+    /// The trigger matched, and this guard was the first to fail.
+    GuardFailed {
+        /// The guard.
+        guard: Guard,
+        /// The number that it read; `None` for a level, or a field that the event lacks.
+        found: Option<f64>,
+    },
+    /// It fired.
+    Fired,
+}
+
+/// Why a file may be resting for want of an option, rather than of an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stall {
+    /// Only unbound `system(N)` patterns, such as this one, lead out of its state.
+    Unbound(PatternId),
+    /// This pattern waits for a level that already holds, and would fire with held levels.
+    LevelHolds(PatternId),
+}
+
+/// The facts of an offer. They are cheap to note, and enough to work out the verdicts when asked.
+#[derive(Clone, Debug)]
+pub(crate) struct Offered {
+    tick: Tick,
+    event: Event,
+    origin: Origin,
+    node: Node,
+    facts: (Levels, Gauges<u8>),
+    weights: Vec<Weight>,
+    transition: Option<Transition>,
+}
+
+impl Offered {
+    #[cold]
+    pub(crate) fn note(
+        state: &mut State,
+        file: FileId,
+        event: &Event,
+        origin: Origin,
+        weights: &[Weight],
+    ) {
+        let offered = Self {
+            tick: state.now,
+            event: event.clone(),
+            origin,
+            node: state.machines[file.index()].node,
+            facts: (state.levels, state.vitals.points(state.now)),
+            weights: weights.to_vec(),
+            transition: None,
+        };
+        if let Some(attempts) = &mut state.attempts {
+            attempts[file.index()] = Some(offered);
+        }
+    }
+
+    #[cold]
+    pub(crate) fn complete(state: &mut State, transition: Transition) {
+        let attempts = state.attempts.as_mut();
+        if let Some(offered) = attempts.and_then(|all| all[transition.file.index()].as_mut()) {
+            offered.transition = Some(transition);
+        }
+    }
+}
+
+impl Engine {
+    /// Starts or stops noting what [`last_attempt`](Self::last_attempt) needs. It changes no step.
+    pub fn keep_attempts(&mut self, keep: bool) {
+        let kept = self.state.attempts.take();
+        let none_yet = || vec![None; self.state.machines.len()];
+        self.state.attempts = keep.then(|| kept.unwrap_or_else(none_yet));
+    }
+
+    /// Explains the last event that a file was offered while attempts were kept.
+    pub fn last_attempt(&self, file: FileId) -> Option<Attempt> {
+        let offered = self.state.attempts.as_ref()?[file.index()].clone()?;
+        let Offered { tick, event, origin, node, facts, weights, transition } = offered;
+        let program = &self.setup.program;
+        let verdict = |pattern| match program.failing_guard(pattern, &event, &facts) {
+            _ if !program.waits_for(pattern, event.name) => Verdict::OtherEvent,
+            _ if !program.is_live(pattern) => Verdict::AllWeightsZero,
+            Some(guard @ Guard::Compare { quantity, .. }) => {
+                Verdict::GuardFailed { guard, found: program::read(quantity, &event, &facts) }
+            }
+            Some(guard) => Verdict::GuardFailed { guard, found: None },
+            None => Verdict::Fired,
+        };
+        let tried = program
+            .patterns(node)
+            .take_while(|&pattern| transition.is_none_or(|fired| pattern <= fired.pattern))
+            .map(|pattern| (pattern, verdict(pattern)))
+            .collect();
+        Some(Attempt {
+            tick,
+            event,
+            origin,
+            state: program.state(node),
+            tried,
+            weights,
+            transition,
+        })
+    }
+
+    /// Why an active file rests where it does, if a binding or held levels would move it on.
+    pub fn stall(&self, file: FileId) -> Option<Stall> {
+        let (program, machine) = (&self.setup.program, &self.state.machines[file.index()]);
+        if !machine.is_active {
+            return None;
+        }
+        let leaves = |&pattern: &PatternId| {
+            let mut arcs = self.tables().arcs_of(pattern);
+            arcs.any(|(_, arc)| arc.weight() != Weight::ZERO && arc.target != self.state(file))
+        };
+        let is_unbound = |&pattern: &PatternId| {
+            let is_system =
+                |it| matches!(it, Trigger::Event(name) if name.kind() == EventKind::System);
+            program.triggers(pattern).all(is_system)
+        };
+        let mut exits: Vec<_> = program.patterns(machine.node).filter(leaves).collect();
+        if exits.is_empty() {
+            exits.extend(program.patterns(machine.node).filter(|&it| program.is_live(it)));
+        }
+        if exits.iter().all(is_unbound) && !exits.is_empty() {
+            return Some(Stall::Unbound(exits[0]));
+        }
+        let is_resting = machine.next_due() == Tick::NEVER && !self.setup.layer(file).held_levels;
+        let (pattern, _) = program.held_pattern(machine.node, self.state.levels)?;
+        is_resting.then_some(Stall::LevelHolds(pattern))
+    }
+}

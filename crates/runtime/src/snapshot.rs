@@ -1,0 +1,195 @@
+use std::collections::BTreeMap;
+use std::sync;
+
+use kennel_ir::{
+    Action, EventKind, EventKinds, EventName, Gauge, Levels, Power, StateId, Symbol, Tick,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Dice;
+use crate::engine::State;
+use crate::machine::Machine;
+use crate::vitals::Vitals;
+use crate::{Engine, Playing, Setup, Timer};
+
+/// All that an [`Engine`] holds between two events, fit to be stored.
+///
+/// It speaks of files and states by name and number, and of deadlines by the time left, so it reads
+/// well and outlives edits to the files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Snapshot {
+    tick: Tick,
+    /// Text, since many formats have no room for a number of 64 bits.
+    #[serde(with = "as_text")]
+    seed: u64,
+    rolls: u64,
+    power: Power,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mode: Option<Symbol>,
+    levels: Levels,
+    battery_announced: Vec<EventKind>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    raised: Vec<Raised>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    playing: Option<Body>,
+    gauges: BTreeMap<Gauge, f64>,
+    files: BTreeMap<Symbol, File>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    state: StateId,
+    active: bool,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    ticks_left: BTreeMap<Timer, Tick>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Body {
+    file: Symbol,
+    action: Action,
+    has_begun: bool,
+    ticks_left: Tick,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Raised {
+    event: EventName,
+    ticks_left: Tick,
+}
+
+/// Something in a [`Snapshot`] that the files no longer have room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Misfit {
+    /// A file is gone.
+    #[error("{0} is no longer one of its files")]
+    File(Symbol),
+    /// A file's state is gone.
+    #[error("{0} no longer has a state {1}, and starts again in state 0")]
+    State(Symbol, StateId),
+    /// No action switches to the mode any more.
+    #[error("there is no longer a mode `{0}`")]
+    Mode(Symbol),
+}
+
+impl Snapshot {
+    /// The tick at which it was taken.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+}
+
+impl Engine {
+    /// Takes a snapshot, between events: one that is half way round the files is not in it.
+    pub fn snapshot(&self) -> Snapshot {
+        let (state, clock) = (&self.state, self.state.timer_clock());
+        let name = |file| self.tables().file(file).name;
+        let files = self.tables().files().map(|(file, table)| {
+            let ticks_left = self.timers(file).collect();
+            (table.name, File { state: self.state(file), active: self.is_active(file), ticks_left })
+        });
+        let raised = |&(due, event)| Raised { event, ticks_left: due - clock };
+        Snapshot {
+            tick: state.now,
+            seed: state.dice.seed(),
+            rolls: state.dice.rolls(),
+            power: state.power,
+            mode: state.mode,
+            levels: state.levels,
+            battery_announced: state.vitals.announced.iter().collect(),
+            raised: state.raised.iter().map(raised).collect(),
+            playing: state.playing.map(|Playing { file, action, has_begun, due }| Body {
+                file: name(file),
+                action,
+                has_begun,
+                ticks_left: due - clock,
+            }),
+            gauges: state
+                .vitals
+                .ramps
+                .iter()
+                .map(|(it, ramp)| (it, ramp.exact(state.now)))
+                .collect(),
+            files: files.collect(),
+        }
+    }
+
+    /// Goes on from a snapshot. With the setup that it was taken in, no step differs; with another,
+    /// whatever still has a place is kept, and the rest is listed.
+    pub fn restore(setup: sync::Arc<Setup>, snapshot: &Snapshot) -> (Self, Vec<Misfit>) {
+        let (mut state, now) = (State::booted(&setup, snapshot.seed), snapshot.tick.min(Tick::MAX));
+        let mut misfits = Vec::new();
+        (state.now, state.power, state.power_since) = (now, snapshot.power, now);
+        state.dice = Dice::new(snapshot.seed, snapshot.rolls);
+        state.levels = snapshot.levels;
+        let rested = |gauge| f64::from(setup.rested[gauge].get());
+        state.vitals =
+            Vitals::resting(|gauge| snapshot.gauges.get(&gauge).copied().unwrap_or(rested(gauge)));
+        state.vitals.announced = EventKinds::of(&snapshot.battery_announced);
+        if setup.anatomy.is_some() {
+            restore_body(&mut state, &setup, snapshot, &mut misfits);
+        }
+        restore_files(&mut state, &setup, snapshot, &mut misfits);
+        state.steer_vitals(&setup);
+        state.reschedule();
+        (Self { setup, state }, misfits)
+    }
+}
+
+fn restore_body(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mut Vec<Misfit>) {
+    let switches_to = |mode| {
+        let mut actions = setup.tables().arcs().filter_map(|arc| arc.action);
+        setup
+            .anatomy()
+            .is_some_and(|it| actions.any(|action| it.catalog.get(action).mode == Some(mode)))
+    };
+    match saved.mode {
+        Some(mode) if state.mode == Some(mode) || switches_to(mode) => state.mode = Some(mode),
+        mode => misfits.extend(mode.map(Misfit::Mode)),
+    }
+    state.raised = saved.raised.iter().map(|it| (state.now + it.ticks_left, it.event)).collect();
+    state.playing = saved.playing.as_ref().and_then(|body| {
+        let file = setup.tables().find(body.file.name())?;
+        let due = state.now + body.ticks_left;
+        Some(Playing { file, action: body.action, has_begun: body.has_begun, due })
+    });
+}
+
+fn restore_files(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mut Vec<Misfit>) {
+    let gone = saved.files.keys().filter(|name| setup.tables().find(name.name()).is_none());
+    misfits.extend(gone.copied().map(Misfit::File));
+    for (file, table) in setup.tables().files() {
+        let mut machine = state.fresh(setup, file);
+        if let Some(saved) = saved.files.get(&table.name) {
+            match setup.program.node(file, saved.state) {
+                None => misfits.push(Misfit::State(table.name, saved.state)),
+                Some(node) if !machine.is_active => machine.node = node,
+                Some(node) if saved.active => {
+                    let left = |timer| saved.ticks_left.get(&timer).copied().unwrap_or(Tick::NEVER);
+                    let due = Timer::ALL.map(|timer| state.now + left(timer));
+                    machine = Machine { node, is_active: true, due };
+                }
+                Some(_) => {}
+            }
+        }
+        state.machines[file.index()] = machine;
+    }
+}
+
+mod as_text {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(seed: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(seed)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+    }
+}

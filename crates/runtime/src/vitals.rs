@@ -1,0 +1,72 @@
+use kennel_ir::{EventKind, EventKinds, Gauge, Gauges, Power, Tick};
+
+use crate::ramp::{Ramp, Slope};
+use crate::{Anatomy, BatterySettings, Points};
+
+/// The emotions, the instincts and the battery.
+#[derive(Clone, Debug)]
+pub(crate) struct Vitals {
+    pub(crate) ramps: Gauges<Ramp>,
+    /// What the files have been told of the battery. News that falls while the dog is paused waits.
+    pub(crate) announced: EventKinds,
+}
+
+impl Vitals {
+    pub(crate) fn resting(points: impl Fn(Gauge) -> f64) -> Self {
+        let ramps = Gauges::from_fn(|gauge| Ramp::resting(points(gauge)));
+        Self { ramps, announced: EventKinds::NONE }
+    }
+
+    pub(crate) fn points(&self, now: Tick) -> Gauges<u8> {
+        Gauges::from_fn(|gauge| self.ramps[gauge].points(now))
+    }
+
+    /// Sets every gauge on the course that it has until the power or the station changes.
+    pub(crate) fn steer(&mut self, anatomy: &Anatomy, now: Tick, power: Power, is_docked: bool) {
+        let if_running = |slope| if power == Power::Running { slope } else { Slope::FLAT };
+        for &gauge in Gauge::MOOD {
+            let temper = anatomy.tempers[gauge];
+            self.ramps[gauge].steer(now, temper.toward, if_running(temper.per_hour.into()));
+        }
+        let (toward, slope) = match is_docked {
+            true => (Points::FULL, Slope::full_in(anatomy.battery.charge_ticks)),
+            false => (Points(0), if_running(Slope::full_in(anatomy.battery.life_ticks))),
+        };
+        self.ramps[Gauge::Battery].steer(now, toward, slope);
+    }
+
+    /// The battery's next event, and when it is due.
+    pub(crate) fn next_news(
+        &self,
+        battery: &BatterySettings,
+        is_docked: bool,
+    ) -> Option<(Tick, EventKind)> {
+        let is_new = |kind| !self.announced.contains(kind);
+        let (kind, level) = match is_docked {
+            true if is_new(EventKind::ReadyCharge) => (EventKind::ReadyCharge, Points(0)),
+            true if is_new(EventKind::EnergyFull) => (EventKind::EnergyFull, Points::FULL),
+            false if is_new(EventKind::EnergyLow) => (EventKind::EnergyLow, battery.low),
+            false if battery.stops_when_flat => (EventKind::PowerOff, Points(0)),
+            _ => return None,
+        };
+        Some((self.ramps[Gauge::Battery].passes(level, is_docked), kind))
+    }
+
+    /// Follows a battery event. One from the log knows better than our model, and corrects it.
+    pub(crate) fn hear(&mut self, battery: &BatterySettings, now: Tick, kind: EventKind) {
+        let charge = self.ramps[Gauge::Battery].exact(now);
+        match kind {
+            EventKind::EnergyFull => self.set_battery(now, Points::FULL),
+            EventKind::EnergyLow if charge > battery.low.get().into() => {
+                self.set_battery(now, battery.low);
+            }
+            _ => {}
+        }
+        self.announced = self.announced.with(kind);
+    }
+
+    pub(crate) fn set_battery(&mut self, now: Tick, charge: Points) {
+        self.ramps[Gauge::Battery].set(now, charge);
+        self.announced = self.announced.intersection(EventKinds::of(&[EventKind::ReadyCharge]));
+    }
+}
