@@ -1,0 +1,232 @@
+//! What a dog has gathered toward growing up.
+
+use kennel_ir::{Counter, EventKind, EventKinds, Levels, Origin, Power, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::counters::Counters;
+use super::treatment::{Period, Treatment};
+use super::{GrowsBy, Limit, Measure, Model};
+
+/// Every total as of one tick. Between events each grows at a steady whole-number rate, so
+/// [`settle`](Self::settle) skips any time exactly, in one step or in many.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ledger {
+    pub(super) tick: Tick,
+    pub(super) power: Power,
+    levels: Levels,
+    /// The last tick that the latest interaction makes a tick of play.
+    playing_until: Tick,
+    /// In hundredths of a tick, since an ignored dog gains a fraction of each.
+    pub(super) quality_hundredths: u64,
+    pub(super) played_ticks: Tick,
+    pub(super) real_ticks: Tick,
+    pub(super) days: u64,
+    /// The calendar's reading at tick 0, in ticks, once a log has had dates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    calendar_offset: Option<i64>,
+    /// The latest day that has been counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) counted_day: Option<i64>,
+    pub(super) counters: Counters,
+    /// Only a dog that grows by experience has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) memory: Option<Memory>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Memory {
+    pub(super) treatment: Treatment,
+    pub(super) period: Period,
+}
+
+impl Ledger {
+    pub(super) fn new(now: Tick) -> Self {
+        Self {
+            tick: now,
+            power: Power::Running,
+            levels: Levels::default(),
+            playing_until: Tick::ZERO,
+            quality_hundredths: 0,
+            played_ticks: Tick::ZERO,
+            real_ticks: Tick::ZERO,
+            days: 0,
+            calendar_offset: None,
+            counted_day: None,
+            counters: Counters::default(),
+            memory: None,
+        }
+    }
+
+    /// Whether its numbers are small enough that no later sum or product can overflow.
+    pub(super) fn is_plausible(&self) -> bool {
+        let period = self.memory.iter().map(|memory| &memory.period);
+        let times = [self.tick, self.playing_until, self.played_ticks, self.real_ticks].into_iter();
+        (times.chain(period.flat_map(|period| [period.real_ticks, period.played_ticks])))
+            .map(|time| time.0)
+            .chain([self.quality_hundredths / 100, self.days])
+            .chain(self.calendar_offset.map(i64::unsigned_abs))
+            .chain(Counter::ALL.iter().map(|&counter| self.counters[counter]))
+            .all(|number| number <= 10 * Tick::MAX.0)
+    }
+
+    /// Brings the totals up to `now`.
+    #[inline]
+    pub(super) fn settle(&mut self, model: &Model, now: Tick) {
+        let span = now - self.tick;
+        let played = self.play_ahead().min(span);
+        let real = if self.ages(model) { span } else { Tick::ZERO };
+        if self.power == Power::Running {
+            let ignored_percent = u64::from(model.settings.ignored_percent);
+            self.quality_hundredths += played.0 * 100 + (span - played).0 * ignored_percent;
+            for (color, counter) in
+                [(EventKind::Fav, Counter::Favorite), (EventKind::Unfav, Counter::Unfavorite)]
+            {
+                self.counters[counter] +=
+                    if self.levels.kinds().contains(color) { span.0 } else { 0 };
+            }
+        }
+        self.played_ticks += played;
+        self.real_ticks += real;
+        if let Some(Memory { period, .. }) = &mut self.memory {
+            period.played_ticks += played;
+            period.real_ticks += real;
+        }
+        self.tick += span;
+    }
+
+    /// A copy that has been brought up to `now`.
+    pub(super) fn at(&self, model: &Model, now: Tick) -> Self {
+        let mut ledger = self.clone();
+        ledger.settle(model, now);
+        ledger
+    }
+
+    /// The ticks of play still to come from interactions so far.
+    #[inline]
+    fn play_ahead(&self) -> Tick {
+        if self.power == Power::Running { self.playing_until - self.tick } else { Tick::ZERO }
+    }
+
+    #[inline]
+    fn ages(&self, model: &Model) -> bool {
+        self.power == Power::Running
+            || (self.power == Power::Paused && model.settings.ages_while_paused)
+    }
+
+    /// Follows an event of the tick that it has been settled to.
+    pub(super) fn sense(&mut self, model: &Model, kind: EventKind, origin: Origin) {
+        let is_news = !self.levels.kinds().contains(kind);
+        self.levels.follow(kind);
+        if self.power != Power::Running {
+            return;
+        }
+        if let Some(counter) = counter_fed_by(kind).filter(|_| is_news) {
+            self.counters[counter] += 1;
+        }
+        if origin != Origin::Log {
+            return;
+        }
+        if let Some(Memory { period, .. }) = &mut self.memory {
+            period.meet(kind);
+            period.balls = period.balls.saturating_add((kind == EventKind::Ball && is_news).into());
+        }
+        let (interactions, lasts) = model.interactions();
+        if interactions.contains(kind) {
+            self.playing_until = self.tick + lasts;
+            let today = self.day_of(self.tick);
+            self.days += u64::from(self.counted_day != Some(today));
+            self.counted_day = Some(today);
+        }
+    }
+
+    /// Whether [`sense`](Self::sense) could do anything with an event that the body raised.
+    #[inline]
+    pub(super) fn heeds_body(kind: EventKind) -> bool {
+        use EventKind::{Sit, Slp, Sta, Std};
+        !EventKinds::of(&[Std, Sit, Slp, Sta]).contains(kind)
+    }
+
+    fn day_of(&self, tick: Tick) -> i64 {
+        (tick.0 as i64 + self.calendar_offset.unwrap_or(0)).div_euclid(Tick::DAY.0 as i64)
+    }
+
+    pub(super) fn set_date(&mut self, model: &Model, tick: Tick, day: i32, time_of_day: Tick) {
+        let reading = i64::from(day) * Tick::DAY.0 as i64 + time_of_day.0 as i64;
+        let was_undated = self.calendar_offset.replace(reading - tick.0 as i64).is_none();
+        if was_undated && self.counted_day.is_some() {
+            self.counted_day = Some(self.day_of(self.playing_until - model.interactions().1));
+        }
+    }
+
+    /// When the limit will be reached if nothing else happens. A dog that is off never grows.
+    pub(super) fn reaches(&self, model: &Model, limit: Limit) -> Tick {
+        let wait = match limit {
+            _ if self.power == Power::Off => Tick::NEVER,
+            Limit::QualityTime { quality_ticks } => self.wait_for_quality(model, quality_ticks),
+            Limit::Experience { days, .. } if self.days >= days => Tick::ZERO,
+            Limit::Experience { experience, real_seconds, .. } => {
+                let play = Tick(experience * model.ticks_per_point()) - self.played_ticks;
+                let real = Tick(real_seconds * Tick::SECOND.0) - self.real_ticks;
+                let is_coming =
+                    play <= self.play_ahead() && (real == Tick::ZERO || self.ages(model));
+                if is_coming { play.max(real) } else { Tick::NEVER }
+            }
+        };
+        self.tick + wait
+    }
+
+    fn wait_for_quality(&self, model: &Model, quality_ticks: u64) -> Tick {
+        let missing = (quality_ticks * 100).saturating_sub(self.quality_hundredths);
+        let (ahead, ignored_percent) =
+            (self.play_ahead(), u64::from(model.settings.ignored_percent));
+        match missing.saturating_sub(ahead.0 * 100) {
+            0 => Tick(missing.div_ceil(100)),
+            _ if self.power != Power::Running || ignored_percent == 0 => Tick::NEVER,
+            left => ahead + Tick(left.div_ceil(ignored_percent)),
+        }
+    }
+
+    /// Takes the time since the last reboot or evolution into the remembered treatment.
+    pub(super) fn reflect(&mut self, model: &Model) {
+        if let Some(Memory { treatment, period }) = &mut self.memory {
+            *treatment = treatment.blend(period, model, self.tick);
+            *period = Period::starting(self.tick);
+        }
+    }
+
+    /// Replaces the remembered treatment, on a model that has one.
+    pub(super) fn remember(&mut self, model: &Model, treatment: Treatment) {
+        let memory = Memory { treatment, period: Period::starting(self.tick) };
+        self.memory = (model.grows_by == GrowsBy::Experience).then_some(memory);
+    }
+
+    pub(super) fn restart_stage(&mut self, model: &Model) {
+        (self.quality_hundredths, self.days) = (0, 0);
+        (self.played_ticks, self.real_ticks) = (Tick::ZERO, Tick::ZERO);
+        if model.settings.restart_counters {
+            self.counters = Counters::default();
+        }
+    }
+
+    pub(super) fn read(&self, measure: Measure) -> f64 {
+        match (measure, &self.memory) {
+            (Measure::Counter(counter), _) => self.counters[counter] as f64,
+            (_, Some(memory)) => memory.treatment.read(measure),
+            (_, None) => 0.0,
+        }
+    }
+}
+
+/// A level counts only when it changes: the ball comes into view, the dog rises from a fall.
+fn counter_fed_by(kind: EventKind) -> Option<Counter> {
+    match kind {
+        EventKind::Ball => Some(Counter::Ball),
+        EventKind::Rise => Some(Counter::Rise),
+        EventKind::Lift | EventKind::Vibration => Some(Counter::Lift),
+        EventKind::OnStation => Some(Counter::OnStation),
+        EventKind::OffStation => Some(Counter::OffStation),
+        _ => None,
+    }
+}

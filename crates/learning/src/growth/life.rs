@@ -1,0 +1,248 @@
+use std::sync::Arc;
+
+use kennel_ir::{Catalog, Counter, Ending, Origin, Power, Step, StepKind, Symbol, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::ledger::Ledger;
+use super::{Decision, Evolution, GrowsBy, GrowthError, GrowthRules, Model, Stage};
+
+/// One dog's way from birth to adulthood.
+///
+/// Pass it every step. Call [`advance`](Self::advance) when [`next_deadline`](Self::next_deadline)
+/// is due: before a tick's events, and again after them, since an interaction can complete an
+/// ERS-210's day count. Call [`reboot`](Self::reboot) when the dog is switched on.
+#[derive(Clone, Debug)]
+pub struct Growth {
+    pub(super) model: Arc<Model>,
+    pub(super) ledger: Ledger,
+    personality: Symbol,
+    stage: usize,
+    deadline: Tick,
+    evolutions: Vec<Evolution>,
+}
+
+/// All of a [`Growth`] but its rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedGrowth {
+    model: Symbol,
+    personality: Symbol,
+    stage: Ledger,
+}
+
+impl SavedGrowth {
+    /// The name of the dog's model.
+    pub fn model(&self) -> Symbol {
+        self.model
+    }
+
+    /// Its personality.
+    pub fn personality(&self) -> Symbol {
+        self.personality
+    }
+}
+
+/// The most that [`Growth::set`] takes.
+const MOST: u64 = 1_000_000_000_000;
+
+impl Growth {
+    /// A running dog at the start of a personality's stage: a newborn, unless one is named.
+    pub fn new(
+        model: &Arc<Model>,
+        personality: Option<&str>,
+        now: Tick,
+    ) -> Result<Self, GrowthError> {
+        let mut growth = Self::with(model, model.newborn(), Ledger::new(now));
+        growth.set("personality", personality.unwrap_or(model.newborn().name()), now)?;
+        Ok(growth)
+    }
+
+    fn with(model: &Arc<Model>, personality: Symbol, ledger: Ledger) -> Self {
+        let stage = model.stage_index(personality).unwrap_or_default();
+        let model = Arc::clone(model);
+        Self { model, ledger, personality, stage, deadline: Tick::NEVER, evolutions: Vec::new() }
+    }
+
+    /// Everything that it knows, at the end of tick `now`.
+    pub fn save(&self, now: Tick) -> SavedGrowth {
+        let stage = self.ledger.at(&self.model, now);
+        SavedGrowth { model: self.model.name, personality: self.personality, stage }
+    }
+
+    /// Goes on from a save, under rules that may have been edited since.
+    pub fn restore(rules: &GrowthRules, saved: &SavedGrowth) -> Result<Self, GrowthError> {
+        let model = rules.model(saved.model.name())?;
+        let personality = model.personality(saved.personality.name())?;
+        if !saved.stage.is_plausible() {
+            return Err(GrowthError::Implausible);
+        }
+        let mut growth = Self::with(model, personality, saved.stage.clone());
+        if growth.ledger.memory.is_some() != (model.grows_by == GrowsBy::Experience) {
+            growth.remember_typical_treatment();
+        }
+        growth.schedule_after_this_tick();
+        Ok(growth)
+    }
+
+    /// Its model's rules.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    /// What it is now.
+    #[inline]
+    pub fn personality(&self) -> Symbol {
+        self.personality
+    }
+
+    /// The stage that it is in.
+    #[inline]
+    pub fn stage(&self) -> &Stage {
+        &self.model.stages[self.stage]
+    }
+
+    /// Each change of personality since it was made or restored, with the terms that decided it.
+    pub fn evolutions(&self) -> &[Evolution] {
+        &self.evolutions
+    }
+
+    /// Follows a step.
+    #[inline]
+    pub fn observe(&mut self, step: &Step, catalog: &Catalog) {
+        match step.kind {
+            StepKind::ActionEnded { action, ending: Ending::Finished, .. } => {
+                for &counter in &catalog.get(action).counters {
+                    self.ledger.counters[counter] += 1;
+                }
+            }
+            StepKind::Sensed { event, origin }
+                if origin == Origin::Log || Ledger::heeds_body(event.kind()) =>
+            {
+                self.change(step.tick, |ledger, model| ledger.sense(model, event.kind(), origin));
+            }
+            StepKind::Power { to, .. } => self.change(step.tick, |ledger, _| {
+                ledger.counters[Counter::Pause] += u64::from(to == Power::Paused);
+                ledger.power = to;
+            }),
+            _ => {}
+        }
+    }
+
+    fn change(&mut self, now: Tick, change: impl FnOnce(&mut Ledger, &Model)) {
+        self.ledger.settle(&self.model, now);
+        change(&mut self.ledger, &self.model);
+        self.schedule();
+    }
+
+    fn schedule(&mut self) {
+        let limit = self.stage().limit;
+        self.deadline =
+            limit.map_or(Tick::NEVER, |(limit, _)| self.ledger.reaches(&self.model, limit));
+    }
+
+    /// For changes that are made between two ticks.
+    fn schedule_after_this_tick(&mut self) {
+        self.schedule();
+        self.deadline = self.deadline.max(self.ledger.tick + Tick(1));
+    }
+
+    /// Says that `tick` falls at `time_of_day` on a calendar `day`, counted from any fixed date.
+    /// From then on, days turn at that calendar's midnights.
+    pub fn set_date(&mut self, tick: Tick, day: i32, time_of_day: Tick) {
+        self.ledger.set_date(&self.model, tick, day, time_of_day);
+    }
+
+    /// When its stage ends if nothing else happens.
+    #[inline]
+    pub fn next_deadline(&self) -> Tick {
+        self.deadline
+    }
+
+    /// Grows up, if the deadline has come.
+    pub fn advance(&mut self, now: Tick) -> Option<Evolution> {
+        if now < self.deadline {
+            return None;
+        }
+        self.ledger.settle(&self.model, now);
+        self.ledger.reflect(&self.model);
+        let rule = self.model.exit_rule(self.personality)?;
+        let decision = rule.decide(&self.model, |measure| self.ledger.read(measure));
+        self.stage += 1;
+        self.ledger.restart_stage(&self.model);
+        self.schedule();
+        Some(self.evolve(decision, true))
+    }
+
+    /// Decides the personality again, on a model that does. `None` if it stays the same.
+    pub fn reboot(&mut self, now: Tick) -> Option<Evolution> {
+        self.ledger.settle(&self.model, now);
+        self.ledger.reflect(&self.model);
+        let rule = self.model.reboot_rule(self.personality)?;
+        let decision = rule.decide(&self.model, |measure| self.ledger.read(measure));
+        (decision.becomes != self.personality).then(|| self.evolve(decision, false))
+    }
+
+    fn evolve(&mut self, decision: Decision, new_stage: bool) -> Evolution {
+        let (from, to) = (self.personality, decision.becomes);
+        let evolution = Evolution { tick: self.ledger.tick, from, to, new_stage, decision };
+        self.personality = to;
+        self.evolutions.push(evolution.clone());
+        evolution
+    }
+
+    /// "Brain surgery": sets `personality`, which restarts the stage, a counter, or one of the
+    /// model's totals. A total past its limit ends the stage on the next tick. An error changes nothing.
+    pub fn set(&mut self, key: &str, value: &str, now: Tick) -> Result<(), GrowthError> {
+        self.ledger.settle(&self.model, now);
+        if key.eq_ignore_ascii_case("personality") {
+            self.personality = self.model.personality(value)?;
+            self.stage = self.model.stage_index(self.personality).unwrap_or_default();
+            self.ledger.restart_stage(&self.model);
+            self.ledger.counted_day = None;
+            self.remember_typical_treatment();
+        } else {
+            self.set_number(key, value)?;
+        }
+        self.schedule_after_this_tick();
+        Ok(())
+    }
+
+    fn remember_typical_treatment(&mut self) {
+        let rule = self.model.reboot_rule(self.personality);
+        let typical = rule.and_then(|rule| rule.typical.get(&self.personality));
+        self.ledger.remember(&self.model, typical.copied().unwrap_or_default());
+    }
+
+    fn set_number(&mut self, key: &str, value: &str) -> Result<(), GrowthError> {
+        let totals = match self.model.grows_by {
+            GrowsBy::QualityTime => &["quality_ticks"][..],
+            GrowsBy::Experience => &["experience", "real_seconds", "days"],
+        };
+        let keys =
+            || totals.iter().copied().chain(Counter::ALL.iter().map(|counter| counter.name()));
+        let Some(key) = keys().find(|known| known.eq_ignore_ascii_case(key)) else {
+            let known = std::iter::once("personality").chain(keys()).map(Symbol::new).collect();
+            return Err(GrowthError::UnknownKey {
+                model: self.model.title,
+                key: key.to_owned(),
+                known,
+            });
+        };
+        let number =
+            value.trim().parse().ok().filter(|&number| number <= MOST).ok_or_else(|| {
+                GrowthError::BadNumber { key: key.to_owned(), value: value.to_owned(), most: MOST }
+            })?;
+        let ledger = &mut self.ledger;
+        match (key.parse::<Counter>(), key) {
+            (Ok(counter), _) => ledger.counters[counter] = number,
+            (_, "quality_ticks") => ledger.quality_hundredths = number * 100,
+            (_, "real_seconds") => ledger.real_ticks = Tick(number * Tick::SECOND.0),
+            (_, "days") => ledger.days = number,
+            _ => {
+                let ticks = Tick(number.saturating_mul(self.model.ticks_per_point()));
+                ledger.played_ticks = ticks.min(Tick::MAX);
+            }
+        }
+        Ok(())
+    }
+}

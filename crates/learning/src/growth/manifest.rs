@@ -1,0 +1,99 @@
+//! The growth sections of a manifest, as they are written.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use kennel_ir::{Symbol, Trigger};
+use serde::Deserialize;
+
+use super::treatment::Treatment;
+use super::{Basis, GrowsBy, Measure, Term};
+
+/// The sections `growth`, `models`, `stages` and `rules` of a manifest, whose other keys it passes
+/// over. [`GrowthRules::new`](super::GrowthRules::new) checks it.
+#[derive(Clone, Debug, Deserialize)]
+pub struct GrowthManifest {
+    pub(super) growth: Settings,
+    pub(super) models: BTreeMap<Symbol, WrittenModel>,
+    pub(super) stages: BTreeMap<Symbol, WrittenStage>,
+    #[serde(default)]
+    pub(super) rules: BTreeMap<Symbol, WrittenRule>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Settings {
+    pub(super) default_model: Symbol,
+    pub(super) interactions: Vec<Trigger>,
+    pub(super) interaction_ticks: u32,
+    pub(super) ignored_percent: u32,
+    pub(super) restart_counters: bool,
+    pub(super) ticks_per_point: NonZeroU32,
+    pub(super) ages_while_paused: bool,
+    pub(super) treatment: TreatmentSettings,
+    #[serde(default)]
+    pub(super) measures: BTreeMap<Measure, Wording>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TreatmentSettings {
+    pub(super) memory_hours: NonZeroU32,
+    pub(super) memory_hours_on: NonZeroU32,
+    pub(super) most_percent: u32,
+    pub(super) least_minutes: NonZeroU32,
+    pub(super) novelties: Vec<Trigger>,
+}
+
+/// A measure in an owner's words.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Wording {
+    pub(super) basis: Basis,
+    pub(super) meaning: String,
+    pub(super) more: String,
+    pub(super) less: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenModel {
+    pub(super) title: Symbol,
+    pub(super) grows_by: GrowsBy,
+    pub(super) stages: Vec<Symbol>,
+    #[serde(default)]
+    pub(super) limits: BTreeMap<Symbol, WrittenLimit>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenStage {
+    pub(super) title: Symbol,
+    pub(super) letter: Symbol,
+    pub(super) personalities: Vec<Symbol>,
+    pub(super) learning_percent: u32,
+    pub(super) limit: Option<WrittenLimit>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenLimit {
+    pub(super) basis: Basis,
+    pub(super) quality_ticks: Option<NonZeroU32>,
+    pub(super) experience: Option<u32>,
+    pub(super) real_seconds: Option<NonZeroU32>,
+    pub(super) days: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenRule {
+    pub(super) basis: Basis,
+    #[serde(default)]
+    pub(super) becomes: BTreeMap<Symbol, Vec<Term>>,
+    pub(super) otherwise: Symbol,
+    #[serde(default)]
+    pub(super) without: BTreeMap<Symbol, Vec<Measure>>,
+    #[serde(default)]
+    pub(super) typical: BTreeMap<Symbol, Treatment>,
+}

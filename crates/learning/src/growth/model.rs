@@ -1,0 +1,196 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use kennel_ir::{Counter, EventKinds, Symbol, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::manifest::Settings;
+use super::{GrowthError, Measure, Rule};
+use crate::Learner;
+
+/// Checked growth rules: every model of a pack.
+#[derive(Clone, Debug)]
+pub struct GrowthRules {
+    pub(super) models: Vec<Arc<Model>>,
+    pub(super) default_model: usize,
+}
+
+/// How one model of dog grows up.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Model {
+    /// As on the command line: `ers-111a`.
+    pub name: Symbol,
+    /// As in a sentence: `ERS-111A`.
+    pub title: Symbol,
+    /// What ends its stages.
+    pub grows_by: GrowsBy,
+    /// From birth. There is at least one.
+    pub stages: Vec<Stage>,
+    pub(super) settings: Settings,
+    pub(super) interactions: EventKinds,
+}
+
+/// One age of a dog's life.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Stage {
+    /// Its key in the manifest: `child-b`.
+    pub name: Symbol,
+    /// As in a sentence: `Child B`.
+    pub title: Symbol,
+    /// The end of the names of the files that its personalities share: the `c` of `b_ea_c`.
+    pub letter: Symbol,
+    /// At least one.
+    pub personalities: Vec<Symbol>,
+    /// How fast a dog learns in it, where an adult has 100.
+    pub learning_percent: u32,
+    /// What ends it, and how we know. The last stage never ends.
+    pub limit: Option<(Limit, Basis)>,
+    /// What each personality grows into.
+    pub(super) exits: BTreeMap<Symbol, Rule>,
+    /// What decides the personality again at a reboot.
+    pub(super) reboot: Option<Rule>,
+}
+
+/// What ends a model's stages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GrowsBy {
+    /// As on the ERS-110 and ERS-111.
+    QualityTime,
+    /// As on the ERS-210.
+    Experience,
+}
+
+/// What ends one stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Limit {
+    /// Enough quality time.
+    QualityTime {
+        /// How much.
+        quality_ticks: u64,
+    },
+    /// Enough experience and real time, or else enough days.
+    Experience {
+        /// In points.
+        experience: u64,
+        /// Time switched on.
+        real_seconds: u64,
+        /// Days with any play.
+        days: u64,
+    },
+}
+
+/// How we know something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// It was read from a real dog, and published.
+    Documented,
+    /// It is our guess.
+    Assumed,
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Documented { "documented" } else { "assumed" })
+    }
+}
+
+impl GrowthRules {
+    /// Every model, by name.
+    pub fn models(&self) -> &[Arc<Model>] {
+        &self.models
+    }
+
+    /// The model of a dog for which none is named.
+    pub fn default_model(&self) -> &Arc<Model> {
+        &self.models[self.default_model]
+    }
+
+    /// The model of this name, in any letter case.
+    pub fn model(&self, name: &str) -> Result<&Arc<Model>, GrowthError> {
+        let found = self.models.iter().find(|model| model.name.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| GrowthError::UnknownModel {
+            name: name.to_owned(),
+            known: self.models.iter().map(|model| model.name).collect(),
+        })
+    }
+}
+
+impl Model {
+    /// Every personality, youngest first.
+    pub fn personalities(&self) -> impl Iterator<Item = Symbol> {
+        self.stages.iter().flat_map(|stage| stage.personalities.iter().copied())
+    }
+
+    /// The personality of this name, in any letter case.
+    pub fn personality(&self, name: &str) -> Result<Symbol, GrowthError> {
+        let found = self.personalities().find(|known| known.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| GrowthError::UnknownPersonality {
+            model: self.title,
+            name: name.to_owned(),
+            known: self.personalities().collect(),
+        })
+    }
+
+    /// The personality that it is born with.
+    pub fn newborn(&self) -> Symbol {
+        self.stages[0].personalities[0]
+    }
+
+    /// Where a personality's stage stands in [`stages`](Self::stages).
+    pub fn stage_index(&self, personality: Symbol) -> Option<usize> {
+        self.stages.iter().position(|stage| stage.personalities.contains(&personality))
+    }
+
+    /// A personality's stage.
+    pub fn stage_of(&self, personality: Symbol) -> Option<&Stage> {
+        self.stage_index(personality).map(|index| &self.stages[index])
+    }
+
+    /// The rule that says what a personality grows into. An adult has none.
+    pub fn exit_rule(&self, personality: Symbol) -> Option<&Rule> {
+        self.stage_of(personality)?.exits.get(&personality)
+    }
+
+    /// The rule that decides the personality again at each reboot, where the stage has a choice.
+    pub fn reboot_rule(&self, personality: Symbol) -> Option<&Rule> {
+        self.stage_of(personality)?.reboot.as_ref()
+    }
+
+    /// The counters that a personality's rules read, each once.
+    pub fn counters_needed(&self, personality: Symbol) -> Vec<Counter> {
+        let rules = self.exit_rule(personality).into_iter().chain(self.reboot_rule(personality));
+        let terms = rules.flat_map(|rule| &rule.candidates).flat_map(|candidate| &candidate.terms);
+        let mut counters: Vec<_> =
+            terms.flat_map(|term| term.measures()).filter_map(Measure::counter).collect();
+        counters.sort();
+        counters.dedup();
+        counters
+    }
+
+    /// The events that count as playing with the dog, and how long each counts for.
+    pub fn interactions(&self) -> (EventKinds, Tick) {
+        (self.interactions, Tick(self.settings.interaction_ticks.into()))
+    }
+
+    /// The kinds of experience that [`Measure::Variety`] counts.
+    pub fn novelties(&self) -> impl Iterator<Item = EventKinds> {
+        self.settings.treatment.novelties.iter().map(|trigger| trigger.kinds())
+    }
+
+    pub(super) fn ticks_per_point(&self) -> u64 {
+        self.settings.ticks_per_point.get().into()
+    }
+}
+
+impl Stage {
+    /// A dog of this age, for a [`Trainer`](crate::Trainer).
+    pub fn learner(&self) -> Learner {
+        Learner::Dog { learning_percent: self.learning_percent }
+    }
+}

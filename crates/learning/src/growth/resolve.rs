@@ -1,0 +1,258 @@
+//! From a manifest as it is written to models that can be trusted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use kennel_ir::{EventKinds, Symbol};
+
+use super::error::list;
+use super::manifest::{WrittenLimit, WrittenModel, WrittenRule, WrittenStage};
+use super::{
+    Basis, Candidate, GrowsBy, GrowthManifest, GrowthRules, Limit, Model, Rule, RuleProblem, Stage,
+};
+
+impl GrowthRules {
+    /// Checks a manifest's rules, and reports all that is wrong with them.
+    pub fn new(manifest: &GrowthManifest) -> Result<Self, Vec<RuleProblem>> {
+        let mut resolver = Resolver { manifest, problems: Vec::new() };
+        resolver.check_settings();
+        manifest.rules.iter().for_each(|(&name, rule)| resolver.check_names(name, rule));
+        let models: Vec<_> = (manifest.models.iter())
+            .map(|(&name, model)| Arc::new(resolver.model(name, model)))
+            .collect();
+        match models.iter().position(|model| model.name == manifest.growth.default_model) {
+            Some(default_model) if resolver.problems.is_empty() => {
+                Ok(Self { models, default_model })
+            }
+            _ => Err(resolver.problems),
+        }
+    }
+}
+
+struct Resolver<'a> {
+    manifest: &'a GrowthManifest,
+    problems: Vec<RuleProblem>,
+}
+
+type Named<'a, T> = (Symbol, &'a T);
+
+impl<'a> Resolver<'a> {
+    /// Models share stages and rules, so each problem is met several times and kept once.
+    fn report(&mut self, path: &[&str], message: impl Into<String>) {
+        let path = path.iter().map(|&key| key.to_owned()).collect();
+        let problem = RuleProblem { path, message: message.into() };
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    fn expect_among(&mut self, path: &[&str], name: Symbol, what: &str, known: &[Symbol]) {
+        if !known.contains(&name) {
+            self.report(path, format!("`{name}` is not {what}: {}", list(known)));
+        }
+    }
+
+    fn expect_model(&mut self, path: &[&str], name: Symbol) {
+        let models: Vec<_> = self.manifest.models.keys().copied().collect();
+        self.expect_among(path, name, "one of the models", &models);
+    }
+
+    fn check_settings(&mut self) {
+        let settings = &self.manifest.growth;
+        self.expect_model(&["growth", "default_model"], settings.default_model);
+        for (path, percent) in [
+            (&["growth", "ignored_percent"][..], settings.ignored_percent),
+            (&["growth", "treatment", "most_percent"], settings.treatment.most_percent),
+        ] {
+            if percent > 100 {
+                self.report(path, "expected a percentage from 0 to 100");
+            }
+        }
+        for (path, triggers) in [
+            (&["growth", "interactions"][..], &settings.interactions),
+            (&["growth", "treatment", "novelties"], &settings.treatment.novelties),
+        ] {
+            for trigger in triggers.iter().filter(|trigger| !trigger.takes_whole_kinds()) {
+                let hint = "use a known event without an argument, or a family such as SCMD_*";
+                self.report(path, format!("`{trigger}` cannot be told apart here: {hint}"));
+            }
+        }
+    }
+
+    /// A misspelt name would otherwise leave a rule silently unused.
+    fn check_names(&mut self, name: Symbol, rule: &WrittenRule) {
+        let mut stages = self.manifest.stages.iter();
+        if !stages.any(|(&key, stage)| key == name || stage.personalities.contains(&name)) {
+            self.report(&["rules", name.name()], format!("`{name}` is no stage or personality"));
+        }
+        for &model in rule.without.keys() {
+            self.expect_model(&["rules", name.name(), "without", model.name()], model);
+        }
+    }
+
+    fn model(&mut self, name: Symbol, written: &'a WrittenModel) -> Model {
+        let stages = self.stages_of((name, written));
+        let stages = (0..stages.len())
+            .map(|at| self.stage((name, written), stages[at], stages.get(at + 1).copied()))
+            .collect();
+        let settings = self.manifest.growth.clone();
+        let interactions =
+            settings.interactions.iter().fold(EventKinds::NONE, |all, one| all | one.kinds());
+        Model {
+            name,
+            title: written.title,
+            grows_by: written.grows_by,
+            stages,
+            settings,
+            interactions,
+        }
+    }
+
+    fn stages_of(&mut self, (name, model): Named<WrittenModel>) -> Vec<Named<'a, WrittenStage>> {
+        let path = ["models", name.name(), "stages"];
+        if model.stages.is_empty() {
+            self.report(&path, "a model needs at least one stage");
+        }
+        for &key in model.limits.keys() {
+            let path = ["models", name.name(), "limits", key.name()];
+            self.expect_among(&path, key, "one of this model's stages", &model.stages);
+        }
+        let (mut stages, mut personalities) = (Vec::new(), Vec::new());
+        for &key in &model.stages {
+            match self.manifest.stages.get(&key) {
+                None => self.report(&path, format!("there is no [stages.{key}]")),
+                Some(stage) if stage.personalities.is_empty() => {
+                    let path = ["stages", key.name(), "personalities"];
+                    self.report(&path, "a stage needs at least one personality");
+                }
+                Some(stage) => stages.push((key, stage)),
+            }
+        }
+        for &personality in stages.iter().flat_map(|(_, stage)| &stage.personalities) {
+            if personalities.contains(&personality) {
+                self.report(&path, format!("these stages have `{personality}` twice"));
+            }
+            personalities.push(personality);
+        }
+        stages
+    }
+
+    fn stage(
+        &mut self,
+        model: Named<WrittenModel>,
+        (name, written): Named<WrittenStage>,
+        next: Option<Named<WrittenStage>>,
+    ) -> Stage {
+        let by_experience = model.1.grows_by == GrowsBy::Experience;
+        let mut exits = BTreeMap::new();
+        if let Some((next_name, next)) = next {
+            for &personality in &written.personalities {
+                let key = if by_experience { next_name } else { personality };
+                exits.insert(personality, self.rule(model, key, next));
+            }
+        }
+        let has_choice = written.personalities.len() > 1;
+        Stage {
+            name,
+            title: written.title,
+            letter: written.letter,
+            personalities: written.personalities.clone(),
+            learning_percent: written.learning_percent,
+            limit: next.and_then(|_| self.limit(model, (name, written))),
+            exits,
+            reboot: (by_experience && has_choice).then(|| self.rule(model, name, written)),
+        }
+    }
+
+    fn limit(
+        &mut self,
+        (model_name, model): Named<WrittenModel>,
+        (name, stage): Named<WrittenStage>,
+    ) -> Option<(Limit, Basis)> {
+        let (path, written) = match model.limits.get(&name) {
+            Some(&limit) => (vec!["models", model_name.name(), "limits", name.name()], Some(limit)),
+            None => (vec!["stages", name.name(), "limit"], stage.limit),
+        };
+        let limit = written.and_then(|written| Some((written.on(model.grows_by)?, written.basis)));
+        if limit.is_none() {
+            let keys = match model.grows_by {
+                GrowsBy::QualityTime => "`quality_ticks`",
+                GrowsBy::Experience => "`experience`, `real_seconds` and `days`",
+            };
+            self.report(
+                &path,
+                format!("this stage needs a limit with {keys}, and no other number"),
+            );
+        }
+        limit
+    }
+
+    /// The rule called `key`, which picks among the personalities of `stage`.
+    fn rule(&mut self, model: Named<WrittenModel>, key: Symbol, stage: &WrittenStage) -> Rule {
+        let known = &stage.personalities;
+        let Some(written) = self.manifest.rules.get(&key) else {
+            if known.len() > 1 {
+                let message = format!("a rule is needed here, to choose among {}", list(known));
+                self.report(&["rules", key.name()], message);
+            }
+            let (candidates, typical) = Default::default();
+            return Rule { basis: Basis::Documented, candidates, otherwise: known[0], typical };
+        };
+        self.check_rule(model, (key, written), known);
+        let dropped = written.without.get(&model.0).map_or(&[][..], Vec::as_slice);
+        let candidate = |&personality: &Symbol| {
+            let mut terms = written.becomes.get(&personality)?.clone();
+            terms.retain(|term| !dropped.contains(&term.measure));
+            Some(Candidate { personality, terms })
+        };
+        Rule {
+            basis: written.basis,
+            candidates: known.iter().filter_map(candidate).collect(),
+            otherwise: written.otherwise,
+            typical: written.typical.clone(),
+        }
+    }
+
+    fn check_rule(
+        &mut self,
+        (_, model): Named<WrittenModel>,
+        (key, rule): Named<WrittenRule>,
+        known: &[Symbol],
+    ) {
+        let what = "a personality of the stage that this rule decides";
+        self.expect_among(&["rules", key.name(), "otherwise"], rule.otherwise, what, known);
+        for &name in rule.typical.keys() {
+            self.expect_among(&["rules", key.name(), "typical", name.name()], name, what, known);
+        }
+        for (&name, terms) in &rule.becomes {
+            let path = ["rules", key.name(), "becomes", name.name()];
+            self.expect_among(&path, name, what, known);
+            for measure in terms.iter().flat_map(|term| term.measures()) {
+                if model.grows_by == GrowsBy::QualityTime && measure.counter().is_none() {
+                    self.report(
+                        &path,
+                        format!("only a dog that grows by experience has `{measure}`"),
+                    );
+                }
+            }
+        }
+    }
+}
+
+impl WrittenLimit {
+    fn on(self, grows_by: GrowsBy) -> Option<Limit> {
+        match (grows_by, self.quality_ticks, self.experience, self.real_seconds, self.days) {
+            (GrowsBy::QualityTime, Some(ticks), None, None, None) => {
+                Some(Limit::QualityTime { quality_ticks: ticks.get().into() })
+            }
+            (GrowsBy::Experience, None, Some(experience), Some(seconds), Some(days)) => {
+                Some(Limit::Experience {
+                    experience: experience.into(),
+                    real_seconds: seconds.get().into(),
+                    days: days.get().into(),
+                })
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What a [`Growth`] can say about itself. Asking changes nothing.
+
+use std::collections::BTreeMap;
+
+use kennel_ir::{Counter, StepKind, Symbol, Tick};
+
+use super::ledger::Ledger;
+use super::{Decision, Growth, Limit, Rule};
+
+/// A change of personality, and why.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Evolution {
+    /// When, on the dog's clock.
+    pub tick: Tick,
+    /// Before.
+    pub from: Symbol,
+    /// After.
+    pub to: Symbol,
+    /// Whether it grew up, rather than changed within its stage at a reboot.
+    pub new_stage: bool,
+    /// The terms as they stood.
+    pub decision: Decision,
+}
+
+impl Evolution {
+    /// As the stream of steps tells it.
+    pub fn step_kind(&self) -> StepKind {
+        StepKind::Evolve { from: self.from, to: self.to, new_stage: self.new_stage }
+    }
+}
+
+/// How far a dog is through its stage. Its model's [`GrowsBy`](super::GrowsBy) says which totals count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Quality time.
+    pub quality_ticks: u64,
+    /// Experience points.
+    pub experience: u64,
+    /// Time switched on.
+    pub real_seconds: u64,
+    /// Days with any play.
+    pub days: u64,
+    /// Points per 100 s of this stage, to one decimal.
+    pub quality_factor: f64,
+    /// From 0 to 1, by whichever limit is nearest. An adult has 1.
+    pub fraction: f64,
+    /// The unbroken play that would end the stage, days aside. An adult has none.
+    pub play_left: Option<Tick>,
+}
+
+/// All that an owner asks about a dog's growth.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GrowthStatus {
+    /// Every counter.
+    pub counters: BTreeMap<Counter, u64>,
+    /// How far it is through its stage.
+    pub progress: Progress,
+    /// What it would grow into now. An adult has none.
+    pub next: Option<Decision>,
+    /// What a reboot now would make it, where that decides the personality again.
+    pub at_reboot: Option<Decision>,
+}
+
+impl Growth {
+    /// One counter at the end of tick `now`.
+    pub fn counter(&self, counter: Counter, now: Tick) -> u64 {
+        match counter {
+            Counter::Favorite | Counter::Unfavorite => {
+                self.ledger.at(&self.model, now).counters[counter]
+            }
+            _ => self.ledger.counters[counter],
+        }
+    }
+
+    /// How far it is through its stage at the end of tick `now`.
+    pub fn progress(&self, now: Tick) -> Progress {
+        let Ledger { quality_hundredths, played_ticks, real_ticks, days, .. } =
+            self.ledger.at(&self.model, now);
+        let (quality, per_point) = (Tick(quality_hundredths / 100), self.model.ticks_per_point());
+        let share =
+            |done: u64, limit: u64| if done < limit { done as f64 / limit as f64 } else { 1.0 };
+        let (fraction, play_left) = match self.stage().limit {
+            None => (1.0, None),
+            Some((Limit::QualityTime { quality_ticks }, _)) => {
+                (share(quality.0, quality_ticks), Some(Tick(quality_ticks) - quality))
+            }
+            Some((Limit::Experience { experience, real_seconds, days: day_limit }, _)) => {
+                let (play, real) =
+                    (Tick(experience * per_point), Tick(real_seconds * Tick::SECOND.0));
+                let by_play = share(played_ticks.0, play.0).min(share(real_ticks.0, real.0));
+                let left = (play - played_ticks).max(real - real_ticks);
+                (by_play.max(share(days, day_limit)), Some(left))
+            }
+        };
+        let points = played_ticks.0 as f64 / per_point as f64;
+        let per_100_seconds = points * 1000.0 / real_ticks.0 as f64;
+        Progress {
+            quality_ticks: quality.0,
+            experience: played_ticks.0 / per_point,
+            real_seconds: real_ticks.0 / Tick::SECOND.0,
+            days,
+            quality_factor: if real_ticks.0 == 0 {
+                0.0
+            } else {
+                (per_100_seconds * 10.0).round() / 10.0
+            },
+            fraction,
+            play_left,
+        }
+    }
+
+    /// Everything, at the end of tick `now`.
+    pub fn status(&self, now: Tick) -> GrowthStatus {
+        let mut ledger = self.ledger.at(&self.model, now);
+        ledger.reflect(&self.model);
+        let decide = |rule: &Rule| rule.decide(&self.model, |measure| ledger.read(measure));
+        GrowthStatus {
+            counters: ledger.counters.into(),
+            progress: self.progress(now),
+            next: self.model.exit_rule(self.personality()).map(decide),
+            at_reboot: self.model.reboot_rule(self.personality()).map(decide),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! An ERS-210's memory of how it has been treated. All of this is assumed.
+
+use kennel_ir::{EventKind, Tick, Weight};
+use serde::{Deserialize, Serialize};
+
+use super::{Measure, Model};
+
+/// A moving average of each measure. [`Weight`] serves as a number with two exact decimals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Treatment {
+    quality_factor: Weight,
+    variety: Weight,
+    ball_play: Weight,
+    praise: Weight,
+    scolding: Weight,
+}
+
+/// What has happened since the average last moved.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Period {
+    pub(super) since: Tick,
+    pub(super) real_ticks: Tick,
+    pub(super) played_ticks: Tick,
+    pub(super) balls: u32,
+    pats: u32,
+    hits: u32,
+    met: Vec<EventKind>,
+}
+
+impl Period {
+    pub(super) fn starting(now: Tick) -> Self {
+        Self { since: now, ..Self::default() }
+    }
+
+    pub(super) fn meet(&mut self, kind: EventKind) {
+        match kind {
+            EventKind::Pat | EventKind::LongPat => self.pats = self.pats.saturating_add(1),
+            EventKind::Hit => self.hits = self.hits.saturating_add(1),
+            _ => {}
+        }
+        if !self.met.contains(&kind) {
+            self.met.push(kind);
+        }
+    }
+}
+
+impl Treatment {
+    pub(super) fn read(&self, measure: Measure) -> f64 {
+        let value = match measure {
+            Measure::QualityFactor => self.quality_factor,
+            Measure::Variety => self.variety,
+            Measure::BallPlay => self.ball_play,
+            Measure::Praise => self.praise,
+            Measure::Scolding => self.scolding,
+            Measure::Counter(_) => Weight::ZERO,
+        };
+        value.percent()
+    }
+
+    /// The average once a period that ends `now` has been blended in.
+    pub(super) fn blend(&self, period: &Period, model: &Model, now: Tick) -> Self {
+        const WHOLE: u64 = 10_000;
+        let settings = &model.settings.treatment;
+        let share = |time: Tick, hours: u32| time.0 * WHOLE / (u64::from(hours) * Tick::HOUR.0);
+        let weight = share(now - period.since, settings.memory_hours.get())
+            .max(share(period.real_ticks, settings.memory_hours_on.get()))
+            .min(u64::from(settings.most_percent) * WHOLE / 100);
+        let mix = |old: Weight, hundredths: u64| {
+            let new = hundredths.min(Weight::MAX_TOTAL.0.into());
+            Weight(
+                ((u64::from(old.0) * (WHOLE - weight) + new * weight + WHOLE / 2) / WHOLE) as u32,
+            )
+        };
+        let on = period.real_ticks.0.max(u64::from(settings.least_minutes.get()) * Tick::MINUTE.0);
+        let hourly = |count: u32| u64::from(count) * Tick::HOUR.0 * 100 / on;
+        let points = period.played_ticks.0 * 100 / model.ticks_per_point();
+        let novelties =
+            model.novelties().filter(|kinds| period.met.iter().any(|&met| kinds.contains(met)));
+        Self {
+            quality_factor: mix(self.quality_factor, points * 100 * Tick::SECOND.0 / on),
+            variety: mix(self.variety, novelties.count() as u64 * 100),
+            ball_play: mix(self.ball_play, hourly(period.balls)),
+            praise: mix(self.praise, hourly(period.pats)),
+            scolding: mix(self.scolding, hourly(period.hits)),
+        }
+    }
+}

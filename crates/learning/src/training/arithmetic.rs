@@ -1,0 +1,103 @@
+//! How one pattern's weights move. It is all in whole numbers, and always keeps their total.
+
+use kennel_ir::{Arc, Weight};
+
+/// A touch, and the share of a weight that it moves.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Nudge {
+    Praise(Weight),
+    Scold(Weight),
+}
+
+/// A pattern's arcs, and the least that training leaves each of them.
+#[derive(Clone, Copy)]
+pub(super) struct Siblings<'a> {
+    pub(super) arcs: &'a [Arc],
+    pub(super) floor: Weight,
+}
+
+/// An arc with no instinct is outside training: it neither gives nor gains.
+pub(super) fn is_trainable(arc: &Arc) -> bool {
+    arc.instinct != Weight::ZERO
+}
+
+impl Siblings<'_> {
+    /// Moves weight to or from the arc at `chosen`, which must be trainable.
+    pub(super) fn nudge(self, weights: &mut [Weight], chosen: usize, nudge: Nudge) {
+        let others =
+            (0..self.arcs.len()).filter(|&at| at != chosen && is_trainable(&self.arcs[at]));
+        match nudge {
+            Nudge::Praise(rate) => {
+                for other in others {
+                    weights[chosen].0 += self.take(weights, other, rate);
+                }
+            }
+            Nudge::Scold(_) if others.clone().next().is_none() => {}
+            Nudge::Scold(rate) => {
+                let lost = self.take(weights, chosen, rate);
+                let instincts = others.clone().map(|other| self.arcs[other].instinct.0);
+                for (other, gain) in others.zip(apportion(lost, instincts)) {
+                    weights[other].0 += gain;
+                }
+            }
+        }
+    }
+
+    /// Rounds up, so that a small weight still moves.
+    fn take(self, weights: &mut [Weight], at: usize, rate: Weight) -> u32 {
+        let weight = weights[at].0;
+        let share = (u64::from(weight) * u64::from(rate.0)).div_ceil(Weight::FULL.0.into()) as u32;
+        let taken = share.min(weight.saturating_sub(self.arcs[at].instinct.min(self.floor).0));
+        weights[at].0 -= taken;
+        taken
+    }
+
+    /// The valid weights nearest to `wanted`. Arcs that want nothing keep the file's weight, and the
+    /// others share the rest of the file's total. Weights that are valid already come back unchanged.
+    pub(super) fn fit(self, wanted: impl Fn(usize) -> Option<Weight>) -> Vec<Weight> {
+        let mut weights: Vec<Weight> = self.arcs.iter().map(Arc::weight).collect();
+        let mut spare = 0;
+        let mut claims = Vec::new();
+        for (at, arc) in self.arcs.iter().enumerate().filter(|(_, arc)| is_trainable(arc)) {
+            let Some(wanted) = wanted(at) else { continue };
+            weights[at] = arc.weight().min(arc.instinct).min(self.floor);
+            spare += arc.weight().0 - weights[at].0;
+            claims.push((at, wanted.0.saturating_sub(weights[at].0)));
+        }
+        let gains = apportion(spare, claims.iter().map(|&(_, claim)| claim));
+        for (&(at, _), gain) in claims.iter().zip(gains) {
+            weights[at].0 += gain;
+        }
+        weights
+    }
+
+    /// Writes the weights that lie `part / whole` of the way from `trained` back to instinct.
+    pub(super) fn fade(self, trained: &[Weight], (part, whole): (u64, u64), into: &mut [Weight]) {
+        if part == 0 {
+            return into.copy_from_slice(trained);
+        }
+        let instincts = self.fit(|at| Some(self.arcs[at].instinct));
+        // Rounding the running sum, not each weight, keeps the total exact.
+        let (mut exact, mut given) = (0, 0);
+        for ((weight, from), to) in into.iter_mut().zip(trained).zip(instincts) {
+            exact +=
+                u128::from(from.0) * u128::from(whole - part) + u128::from(to.0) * u128::from(part);
+            *weight = Weight((exact / u128::from(whole)) as u32 - given);
+            given += weight.0;
+        }
+    }
+}
+
+/// Splits `amount` in proportion to `claims`, or evenly if they are all zero, with nothing left over.
+fn apportion(amount: u32, claims: impl Iterator<Item = u32> + Clone) -> impl Iterator<Item = u32> {
+    let even = claims.clone().all(|claim| claim == 0);
+    let claims = claims.map(move |claim| if even { 1 } else { u128::from(claim) });
+    let total: u128 = claims.clone().sum();
+    let (mut claimed, mut given) = (0, 0);
+    claims.map(move |claim| {
+        claimed += claim;
+        let share = (u128::from(amount) * claimed / total) as u32 - given;
+        given += share;
+        share
+    })
+}
