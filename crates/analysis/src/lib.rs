@@ -1,1 +1,17 @@
 //! Lints, diffs, exact odds and exports for AIBO behavior tables.
+//!
+//! ```
+//! use kennel_parser::{Strictness, parse};
+//! use kennel_text::Source;
+//!
+//! let table = |text| parse(&Source::new("b_demo", text), Strictness::Strict).0;
+//! let (old, new) = (table("if PAT then play WAG; goto 0"), table("if pat then play BOW; goto 0"));
+//! let changes = kennel_analysis::diff(&old, &new);
+//! assert_eq!(changes[0].to_string(), "state 0, if PAT, `play BOW; goto 0`: action WAG -> BOW");
+//! ```
+
+mod diff;
+mod lint;
+
+pub use diff::{Change, ChangeKind, diff};
+pub use lint::{LintContext, lint, lint_partial};

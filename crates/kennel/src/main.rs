@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod dumps;
 mod failure;
 mod files;
 mod log_args;

@@ -10,6 +10,7 @@
 //! # Ok::<(), Diagnostic>(())
 //! ```
 
+mod counted;
 mod decoder;
 mod diagnostic;
 mod diagnostics;
@@ -18,6 +19,7 @@ mod printable;
 mod source;
 mod suggest;
 
+pub use counted::counted;
 pub use decoder::{Decoder, NotText};
 pub use diagnostic::{Diagnostic, Severity};
 pub use diagnostics::Diagnostics;

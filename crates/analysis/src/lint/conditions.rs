@@ -1,0 +1,50 @@
+//! Conditions that no sensor is known to meet.
+
+use kennel_ir::{EventKind, EventName, Span, Table, Trigger};
+use kennel_text::{Diagnostic, suggest};
+
+use super::{LintContext, Report, first_of, tally};
+
+/// One warning for all unbound `system(N)`, since a real dump has hundreds.
+pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report) {
+    let is_bound = |name| context.bindings.iter().any(|binding| binding.condition == name);
+    let unbound = tally(triggers(table, EventKind::System).filter(|&(name, _)| !is_bound(name)));
+    let Some(&(first, span, _)) = unbound.first() else { return };
+    let mut names: Vec<_> = unbound.iter().take(5).map(|(name, ..)| name.name()).collect();
+    names.extend((unbound.len() > names.len()).then_some("..."));
+    let patterns = match unbound.iter().map(|&(.., count)| count).sum::<usize>() {
+        1 => "1 pattern waits".to_owned(),
+        count => format!("{count} patterns wait"),
+    };
+    let message = format!("{patterns} for an unbound condition: {}", names.join(", "));
+    let hint = format!(
+        "it is undeciphered, so only that very event matches; --bind '{first}=DONE' tries a meaning"
+    );
+    report.warn(span, || Diagnostic::warning(message).hint(hint));
+}
+
+/// One warning for each name outside the vocabulary.
+pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report) {
+    let known = &context.known_events;
+    for (name, span, count) in tally(triggers(table, EventKind::Other)) {
+        if known.iter().any(|&event| Trigger::Event(name).matches(event)) {
+            continue;
+        }
+        report.warn(span, || {
+            let vocabulary = EventKind::NAMED.iter().map(|kind| kind.name());
+            let names = vocabulary.chain(known.iter().map(|event| event.base()));
+            let hint = match suggest(name.base(), names) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "it still matches a log event of that name".to_owned(),
+            };
+            Diagnostic::warning(format!("unknown condition `{name}`{}", first_of(count))).hint(hint)
+        });
+    }
+}
+
+fn triggers(table: &Table, kind: EventKind) -> impl Iterator<Item = (EventName, Span)> {
+    table.patterns().filter_map(move |(_, pattern)| match pattern.condition.trigger {
+        Trigger::Event(name) if name.kind() == kind => Some((name, pattern.span)),
+        _ => None,
+    })
+}

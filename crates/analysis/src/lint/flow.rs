@@ -1,0 +1,42 @@
+//! States that are used but not defined, or defined but never entered.
+
+use foldhash::{HashMap, HashSet};
+use kennel_ir::{Span, StateId, Table, Weight};
+use kennel_text::Diagnostic;
+
+use super::{Report, first_of, tally};
+
+/// `hidden` are the places of the patterns that never fire.
+pub(super) fn check(table: &Table, hidden: &HashSet<Span>, report: &mut Report) {
+    let places: HashMap<_, _> = table.states.iter().map(|state| state.id).zip(0..).collect();
+    let undefined = table.arcs().filter(|arc| !places.contains_key(&arc.target));
+    for (target, span, count) in tally(undefined.map(|arc| (arc.target, arc.span))) {
+        report.warn(span, || {
+            Diagnostic::warning(format!("`goto` to undefined state {target}{}", first_of(count)))
+                .hint(format!("the machine rests there; add `State {target}:` if that is meant"))
+        });
+    }
+    let reached = reached(table, &places, hidden);
+    for (state, _) in table.states.iter().zip(reached).filter(|(_, reached)| !reached) {
+        report.warn(state.span, || {
+            Diagnostic::warning(format!("state {} is unreachable", state.id))
+                .hint("no arc that can be drawn leads here from state 0")
+        });
+    }
+}
+
+/// For each state in file order, whether a run can enter it.
+fn reached(table: &Table, places: &HashMap<StateId, usize>, hidden: &HashSet<Span>) -> Vec<bool> {
+    let mut reached = vec![false; table.states.len()];
+    let mut enter =
+        |id| places.get(&id).copied().filter(|&at| !std::mem::replace(&mut reached[at], true));
+    let mut waiting = Vec::from_iter(enter(StateId::START));
+    while let Some(place) = waiting.pop() {
+        let patterns = table.states[place].patterns.iter();
+        let arcs = patterns.filter(|pattern| !hidden.contains(&pattern.span)).flat_map(|p| &p.arcs);
+        // A learned weight of 0 can drift back to instinct.
+        let drawn = arcs.filter(|arc| arc.weight().max(arc.instinct) != Weight::ZERO);
+        waiting.extend(drawn.filter_map(|arc| enter(arc.target)));
+    }
+    reached
+}

@@ -1,0 +1,86 @@
+//! Warnings about a table that runs, but may not do what its author thinks.
+
+mod conditions;
+mod flow;
+mod hidden;
+mod weights;
+
+use foldhash::{HashMap, HashSet};
+use kennel_ir::{Binding, EventName, Span, Table};
+use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
+
+/// What is known about a table from outside its file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LintContext {
+    /// What `system(N)` conditions stand for.
+    pub bindings: Vec<Binding>,
+    /// Events outside the vocabulary that do occur, such as those that a pack's actions raise.
+    pub known_events: Vec<EventName>,
+}
+
+impl LintContext {
+    /// A context of these bindings and extra events.
+    pub fn new(bindings: Vec<Binding>, known_events: Vec<EventName>) -> Self {
+        Self { bindings, known_events }
+    }
+}
+
+/// Every warning about a table that was parsed from `source` without errors.
+pub fn lint(table: &Table, source: &Source, context: &LintContext) -> Diagnostics {
+    let mut report = Report { source, diagnostics: Diagnostics::default() };
+    // Only the first warnings are kept, so those that speak for the whole file go first.
+    weights::odd_totals(table, &mut report);
+    let hidden = report.patterns(table, context);
+    flow::check(table, &hidden, &mut report);
+    report.diagnostics.sort();
+    report.diagnostics
+}
+
+/// The warnings about a table that was parsed with errors, less those that a missing line could cause.
+pub fn lint_partial(table: &Table, source: &Source, context: &LintContext) -> Diagnostics {
+    let mut report = Report { source, diagnostics: Diagnostics::default() };
+    report.patterns(table, context);
+    report.diagnostics.sort();
+    report.diagnostics
+}
+
+struct Report<'a> {
+    source: &'a Source,
+    diagnostics: Diagnostics,
+}
+
+impl Report<'_> {
+    /// Checks each pattern, and returns the places of the hidden ones.
+    fn patterns(&mut self, table: &Table, context: &LintContext) -> HashSet<Span> {
+        conditions::unbound(table, context, self);
+        conditions::unknown(table, context, self);
+        weights::all_zero(table, self);
+        hidden::patterns(table, &context.bindings, self)
+    }
+
+    /// Adds a warning at `span`. It is only built if it will be shown.
+    fn warn(&mut self, span: Span, build: impl FnOnce() -> Diagnostic) {
+        self.diagnostics.push_with(Severity::Warning, || build().at(self.source, span));
+    }
+}
+
+/// A fault that is reported once, where it first occurs, with the number of times.
+fn first_of(count: usize) -> String {
+    if count == 1 { String::new() } else { format!(" (the first of {count} uses)") }
+}
+
+/// The first item of each key and how many have that key, in the order of `items`.
+fn tally<K: Copy + Eq + std::hash::Hash>(
+    items: impl Iterator<Item = (K, Span)>,
+) -> Vec<(K, Span, usize)> {
+    let (mut places, mut tally) = (HashMap::default(), Vec::new());
+    for (key, span) in items {
+        let place = *places.entry(key).or_insert_with(|| {
+            tally.push((key, span, 0));
+            tally.len() - 1
+        });
+        tally[place].2 += 1;
+    }
+    tally
+}

@@ -1,0 +1,112 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use kennel_analysis::LintContext;
+use kennel_ir::Binding;
+use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
+use serde_json::{Value, json};
+
+use crate::dumps::{self, DumpArgs};
+use crate::failure::{Failure, Result};
+use crate::output::{self, Output};
+
+/// Report every error and warning in behavior files
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel check dumps --bind 'system(3)=DONE'")]
+pub(crate) struct Args {
+    /// Behavior files, or folders to search for b_* files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Exit 1 on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+
+    /// Make an undeciphered condition match an event too
+    #[arg(long, value_name = "system(N)=EVENT")]
+    bind: Vec<Binding>,
+
+    #[command(flatten)]
+    dump: DumpArgs,
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let context = LintContext::new(args.bind, Vec::new());
+    let mut findings = Findings::default();
+    let visited = dumps::for_each(&args.paths, |path| {
+        findings.add(1, &check_file(path, args.dump, &context)?, output);
+        Ok(())
+    });
+    if findings.files > 0 {
+        findings.print(output)?;
+    }
+    visited?;
+    let denied = if args.deny_warnings { findings.warnings } else { 0 };
+    if findings.errors + denied > 0 { Err(Failure::Found) } else { Ok(()) }
+}
+
+fn check_file(path: &Path, args: DumpArgs, context: &LintContext) -> Result<Diagnostics> {
+    let source = match dumps::read(path) {
+        Err(Failure::Input(diagnostics)) => return Ok(diagnostics),
+        other => other?,
+    };
+    let (table, mut diagnostics) = kennel_parser::parse(&source, args.strictness());
+    diagnostics.append(if diagnostics.has_errors() {
+        kennel_analysis::lint_partial(&table, &source, context)
+    } else {
+        kennel_analysis::lint(&table, &source, context)
+    });
+    diagnostics.sort();
+    Ok(diagnostics)
+}
+
+/// What has been found so far.
+#[derive(Default)]
+struct Findings {
+    files: usize,
+    errors: usize,
+    warnings: usize,
+    records: Vec<Value>,
+}
+
+impl Findings {
+    /// Prints and counts the messages about some files.
+    fn add(&mut self, files: usize, diagnostics: &Diagnostics, output: &Output) {
+        output::report(diagnostics);
+        self.files += files;
+        self.errors += diagnostics.count(Severity::Error);
+        self.warnings += diagnostics.count(Severity::Warning);
+        if output.is_json() {
+            self.records.extend(diagnostics.iter().map(record));
+        }
+    }
+
+    fn print(&self, output: &mut Output) -> Result {
+        let Self { files, errors, warnings, records } = self;
+        if output.is_json() {
+            return output.json(&json!({
+                "files": files, "errors": errors, "warnings": warnings, "diagnostics": records,
+            }));
+        }
+        let found = match (*errors, *warnings) {
+            (0, 0) => "all is well".to_owned(),
+            (0, warnings) => counted(warnings, "warning"),
+            (errors, 0) => counted(errors, "error"),
+            (errors, warnings) => {
+                [counted(errors, "error"), counted(warnings, "warning")].join(", ")
+            }
+        };
+        Ok(writeln!(output, "checked {}: {found}", counted(*files, "file"))?)
+    }
+}
+
+fn record(diagnostic: &Diagnostic) -> Value {
+    json!({
+        "severity": if diagnostic.severity() == Severity::Error { "error" } else { "warning" },
+        "file": diagnostic.file(),
+        "line": diagnostic.span().map(|span| span.line),
+        "column": diagnostic.span().map(|span| span.column),
+        "message": diagnostic.message(),
+        "hint": diagnostic.hint_text(),
+    })
+}

@@ -1,0 +1,78 @@
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use kennel_text::{counted, printable};
+use serde_json::json;
+
+use crate::dumps::{self, DumpArgs};
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::output::Output;
+
+/// Rewrite behavior files in the canonical form
+///
+/// Comments, the encoding and the line endings are kept. A file that has errors is left untouched.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel fmt dumps --check")]
+pub(crate) struct Args {
+    /// Behavior files, or folders to search for b_* files; - formats standard input to the output
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Change nothing, and exit 1 if a file would change
+    #[arg(long)]
+    check: bool,
+
+    #[command(flatten)]
+    dump: DumpArgs,
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    if !args.check && args.paths.iter().any(|path| path == "-") {
+        return filter(&args, output);
+    }
+    let (mut count, mut changed) = (0, Vec::new());
+    let visited = dumps::for_each(&args.paths, |path| {
+        changed.extend(format_file(path, &args)?.then(|| files::display_name(path)));
+        count += 1;
+        Ok(())
+    });
+    if output.is_json() {
+        output.json(&json!({ "files": count, "changed": changed }))?;
+    } else {
+        let verb = if args.check { "would format" } else { "formatted" };
+        changed.iter().try_for_each(|name| writeln!(output, "{verb} {}", printable(name)))?;
+        if count > changed.len() {
+            writeln!(output, "{} already formatted", counted(count - changed.len(), "file"))?;
+        }
+    }
+    visited?;
+    if args.check && !changed.is_empty() { Err(Failure::Found) } else { Ok(()) }
+}
+
+/// Returns whether the file was not yet in the canonical form.
+fn format_file(path: &Path, args: &Args) -> Result<bool> {
+    let source = dumps::read(path)?;
+    let text = kennel_parser::format(&source, args.dump.strictness())?;
+    let differs = text != source.text();
+    if differs && !args.check {
+        files::write(path, &source.encode(&text))?;
+    }
+    Ok(differs)
+}
+
+/// Formats standard input, as editors want.
+fn filter(args: &Args, output: &mut Output) -> Result {
+    let [path] = &args.paths[..] else {
+        return Err(Failure::call("`-` cannot be formatted with other files", "give it by itself"));
+    };
+    let source = dumps::read(path)?;
+    let text = kennel_parser::format(&source, args.dump.strictness())?;
+    if output.is_json() {
+        return output.json(&json!({ "text": text }));
+    }
+    if io::stdout().is_terminal() {
+        return Ok(text.lines().try_for_each(|line| writeln!(output, "{}", printable(line)))?);
+    }
+    Ok(output.write_all(&source.encode(&text))?)
+}

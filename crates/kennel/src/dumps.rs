@@ -1,0 +1,99 @@
+//! Finding and loading the behavior dumps that a command names.
+
+use std::path::{Path, PathBuf};
+
+use kennel_dog::disk;
+use kennel_ir::Table;
+use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_text::{Diagnostic, Diagnostics, Source};
+
+use crate::failure::{Failure, Result};
+use crate::{files, output};
+
+/// How dumps are read.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub(crate) struct DumpArgs {
+    /// Skip lines of a dump that are not understood, and let an arc without `goto` stay in its state
+    #[arg(long)]
+    pub(crate) lenient: bool,
+}
+
+/// A dump without errors.
+pub(crate) struct Dump {
+    pub(crate) source: Source,
+    pub(crate) table: Table,
+    /// About lines that were skipped.
+    pub(crate) warnings: Diagnostics,
+}
+
+impl DumpArgs {
+    pub(crate) fn strictness(self) -> Strictness {
+        if self.lenient { Strictness::Lenient } else { Strictness::Strict }
+    }
+
+    /// Reads and parses a dump, and leaves its warnings to the caller.
+    pub(crate) fn parse(self, path: &Path) -> Result<Dump> {
+        let source = read(path)?;
+        let (table, warnings) = kennel_parser::parse(&source, self.strictness());
+        if warnings.has_errors() {
+            return Err(warnings.into());
+        }
+        Ok(Dump { source, table, warnings })
+    }
+
+    /// Reads and parses a dump, and says which lines were skipped.
+    pub(crate) fn load(self, path: &Path) -> Result<Dump> {
+        self.parse(path).inspect(|dump| output::report(&dump.warnings))
+    }
+}
+
+/// The text of a dump.
+pub(crate) fn read(path: &Path) -> Result<Source> {
+    files::read_source(path, MAX_FILE_MIB)
+}
+
+/// The dumps in and below a folder, sorted. There may be none.
+pub(crate) fn below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = disk::files_below(folder).map_err(|cause| Failure::file("read", folder, &cause))?;
+    Ok(files.into_iter().filter(|file| disk::is_dump(file)).collect())
+}
+
+/// The dumps that a path stands for: itself, whatever its name, or those of a folder.
+pub(crate) fn find(path: &Path) -> Result<Vec<PathBuf>> {
+    let found = if path.is_dir() { below(path)? } else { vec![path.to_owned()] };
+    if found.is_empty() {
+        let hint = "in a folder, dumps are the files named b_*; any other must be named by itself";
+        let error = Diagnostic::error("this folder holds no behavior files").hint(hint);
+        return Err(error.in_file(files::display_name(path)).into());
+    }
+    Ok(found)
+}
+
+/// Visits every dump that `paths` stand for. A failure is reported and the others are still
+/// visited; the result has the exit code of the worst.
+pub(crate) fn for_each(paths: &[PathBuf], mut visit: impl FnMut(&Path) -> Result) -> Result {
+    let mut worst = Ok(());
+    let mut absorb = |result| {
+        match result {
+            Err(Failure::Input(diagnostics)) => {
+                output::report(&diagnostics);
+                worst = std::mem::replace(&mut worst, Ok(())).and(Err(Failure::Found));
+            }
+            // The last of these is left for `main` to report.
+            Err(call @ Failure::Call(_)) => {
+                if let Err(Failure::Call(earlier)) = std::mem::replace(&mut worst, Err(call)) {
+                    output::report(&earlier.into());
+                }
+            }
+            other => return other,
+        }
+        Ok(())
+    };
+    for path in paths {
+        match find(path) {
+            Ok(found) => found.iter().try_for_each(|file| absorb(visit(file)))?,
+            Err(failure) => absorb(Err(failure))?,
+        }
+    }
+    worst
+}
