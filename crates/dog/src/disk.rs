@@ -1,11 +1,14 @@
-//! Finding behavior files, and writing files so that no crash can damage them.
+//! Finding and reading files, and writing them so that no crash can damage them.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use kennel_text::{Diagnostic, Source};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
+
+use crate::LoadError;
 
 /// What lies beside dumps under a `b_*` name without being one: goldens, logs, exports and backups.
 const OTHER_EXTENSIONS: &[&str] = &[
@@ -30,6 +33,23 @@ pub fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
         files.extend(Some(entry?.into_path()).filter(|path| path.is_file()));
     }
     Ok(files)
+}
+
+/// Reads and decodes a text file of at most `limit_mib` MiB.
+pub fn read_source(path: &Path, limit_mib: u64) -> Result<Source, LoadError> {
+    read_stream(path, File::open(path).map_err(LoadError::unreadable(path))?, limit_mib)
+}
+
+/// As [`read_source`], from a stream that messages call `name`.
+pub fn read_stream(name: &Path, stream: impl Read, limit_mib: u64) -> Result<Source, LoadError> {
+    let (mut bytes, limit) = (Vec::new(), limit_mib << 20);
+    stream.take(limit + 1).read_to_end(&mut bytes).map_err(LoadError::unreadable(name))?;
+    let name = name.display().to_string();
+    if bytes.len() as u64 > limit {
+        let message = format!("this file is larger than the limit of {limit_mib} MiB");
+        return Err(Diagnostic::error(message).in_file(name).into());
+    }
+    Ok(Source::decode(name, &bytes)?)
 }
 
 /// Writes a file, atomically and synced: a kill or a full disk leaves the old file whole.
@@ -72,7 +92,7 @@ fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -2,6 +2,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use kennel_dog::{LoadError, SaveError};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::output;
@@ -56,6 +57,22 @@ impl From<Diagnostic> for Failure {
 impl From<Diagnostics> for Failure {
     fn from(diagnostics: Diagnostics) -> Self {
         Self::Input(diagnostics)
+    }
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Invalid(diagnostics) => Self::Input(diagnostics),
+            LoadError::Request(diagnostic) => Self::Call(diagnostic),
+            other => Self::Call(Diagnostic::error(other.to_string())),
+        }
+    }
+}
+
+impl From<SaveError> for Failure {
+    fn from(error: SaveError) -> Self {
+        Self::Call(Diagnostic::error(error.to_string()))
     }
 }
 

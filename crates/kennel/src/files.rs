@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use kennel_text::{Diagnostic, Source};
+use kennel_dog::disk;
+use kennel_text::Source;
 
 use crate::failure::{Failure, Result};
 
@@ -26,19 +27,10 @@ pub(crate) fn display_name(path: &Path) -> String {
 
 /// Reads and decodes a whole text file of at most `limit_mib` MiB.
 pub(crate) fn read_source(path: &Path, limit_mib: u64) -> Result<Source> {
-    let (mut bytes, limit) = (Vec::new(), limit_mib << 20);
-    open(path)?
-        .take(limit + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Failure::file("read", path, &cause))?;
-    if bytes.len() as u64 > limit {
-        let message = format!("this file is larger than the limit of {limit_mib} MiB");
-        return Err(Diagnostic::error(message).in_file(display_name(path)).into());
-    }
-    Ok(Source::decode(display_name(path), &bytes)?)
+    Ok(disk::read_stream(display_name(path).as_ref(), open(path)?, limit_mib)?)
 }
 
 /// Replaces a file atomically: a crash or a full disk leaves the old one whole.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
-    kennel_dog::disk::replace(path, bytes).map_err(|cause| Failure::file("write", path, &cause))
+    disk::replace(path, bytes).map_err(|cause| Failure::file("write", path, &cause))
 }

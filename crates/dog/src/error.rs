@@ -1,0 +1,43 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use kennel_text::{Diagnostic, Diagnostics, suggest};
+
+/// Why a dog, or what it is made of, could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// A file or a folder cannot be opened.
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable {
+        /// Which.
+        path: PathBuf,
+        /// Why.
+        cause: io::Error,
+    },
+    /// A file's content is wrong.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostics),
+    /// The caller asked for a model, a personality or a setting that does not exist.
+    #[error(transparent)]
+    Request(Diagnostic),
+}
+
+impl LoadError {
+    pub(crate) fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Unreadable { path: path.to_owned(), cause }
+    }
+}
+
+impl From<Diagnostic> for LoadError {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Invalid(diagnostic.into())
+    }
+}
+
+/// A hint for a name that is none of `valid`: the likely one, then all of them.
+pub(crate) fn choices(typed: &str, valid: &[&str]) -> String {
+    let guess = suggest(typed, valid.iter().copied());
+    let guess = guess.map(|name| format!("did you mean `{name}`? ")).unwrap_or_default();
+    format!("{guess}the choices are: {}", valid.join(", "))
+}

@@ -1,0 +1,197 @@
+//! The dog file: all of a whole dog, as text.
+
+mod claim;
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use kennel_ir::Tick;
+use kennel_learning::{Growth, SavedGrowth, SavedTraining, Trainer};
+use kennel_parser::Strictness;
+use kennel_runtime::{Engine, Snapshot};
+use kennel_text::{Diagnostic, Diagnostics, Source};
+use serde::{Deserialize, Serialize};
+
+pub use self::claim::{Claim, SaveError};
+use crate::dog::{Life, later};
+use crate::{Dog, LoadError, Options, Pack, PackId, disk, document};
+
+/// The version of the file's form. Every later kennel opens every earlier one.
+const FORMAT: i64 = 1;
+const MAX_MIB: u64 = 16;
+const HEADING: &str =
+    "# A dog, saved by kennel. `kennel dog show` explains it, and `kennel dog set` changes it.\n";
+
+/// The content of a dog file.
+#[derive(Clone, Debug)]
+pub struct SavedDog {
+    path: PathBuf,
+    form: Form,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Form {
+    format: i64,
+    /// On the dog's own clock: the tick with which the next run begins.
+    next_tick: Tick,
+    /// The date of that tick, once a log has had dates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    next_date: Option<Timestamp>,
+    pack: SavedPack,
+    growth: SavedGrowth,
+    runtime: Snapshot,
+    training: SavedTraining,
+    /// Last in the file, so that one that was cut short cannot pass for a dog with less training.
+    end: End,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedPack {
+    #[serde(flatten)]
+    id: PackId,
+    /// Neither is there for the built-in pack. With both, the dog can move with its pack or without.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    folder: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    folder_from_here: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lenient: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct End {}
+
+impl SavedDog {
+    /// A whole dog at the end of its present tick, to be kept at `path`. A bare file cannot be saved.
+    pub fn of(dog: &Dog, path: &Path) -> Option<Self> {
+        let mut dog = dog.clone();
+        if dog.has_begun || dog.boot_at != Tick::NEVER {
+            dog.advance(dog.now(), &mut |_, _| {});
+        }
+        let (life, now) = (dog.life.as_ref()?, dog.clock());
+        let next_tick = if dog.has_begun { now + Tick(1) } else { dog.origin };
+        let folder = life.pack.folder().and_then(|folder| folder.canonicalize().ok());
+        let from_here = folder.as_ref().and_then(|folder| pathdiff::diff_paths(folder, home(path)));
+        let text = |folder: PathBuf| folder.to_string_lossy().into_owned();
+        let form = Form {
+            format: FORMAT,
+            next_tick,
+            next_date: dog.date.and_then(|date| later(date, next_tick - dog.origin)),
+            pack: SavedPack {
+                id: life.pack.id().clone(),
+                folder: folder.map(text),
+                folder_from_here: from_here.map(text),
+                lenient: life.pack.options().strictness == Strictness::Lenient,
+            },
+            growth: life.growth.save(now),
+            runtime: dog.engine.snapshot(),
+            training: dog.trainer.save(dog.tables(), now),
+            end: End {},
+        };
+        Some(Self { path: path.to_owned(), form })
+    }
+
+    /// Reads a dog file.
+    pub fn read(path: &Path) -> Result<Self, LoadError> {
+        Self::parse(&disk::read_source(path, MAX_MIB)?, path)
+    }
+
+    /// Reads the text of the dog file at `path`.
+    pub fn parse(source: &Source, path: &Path) -> Result<Self, LoadError> {
+        let damaged = |error: Diagnostic| {
+            error.hint("this is no dog file, or a damaged one; kennel has left it as it is")
+        };
+        let tree = document::parse(source).map_err(damaged)?;
+        if let Some(format) =
+            tree.get("format").and_then(|it| it.as_integer()).filter(|&it| it > FORMAT)
+        {
+            let message = format!(
+                "this dog file has format version {format}, and this kennel reads {FORMAT}"
+            );
+            let error = Diagnostic::error(message).hint("it was saved by a newer kennel: use that");
+            return Err(document::at_key(error, source, &["format"]).into());
+        }
+        let form: Form = document::read(source).map_err(damaged)?;
+        let clock = form.runtime.tick();
+        let out_of_range = [
+            ("format", form.format != FORMAT),
+            (
+                "next_tick",
+                clock > Tick::MAX || !(clock..=clock + Tick(1)).contains(&form.next_tick),
+            ),
+        ];
+        if let Some((key, _)) = out_of_range.into_iter().find(|&(_, is_wrong)| is_wrong) {
+            let error = Diagnostic::error(format!("no dog is saved with this `{key}`"));
+            return Err(damaged(document::at_key(error, source, &[key])).into());
+        }
+        Ok(Self { path: path.to_owned(), form })
+    }
+
+    /// The file's text.
+    pub fn to_text(&self) -> String {
+        HEADING.to_owned()
+            + &toml::to_string(&self.form).expect("a dog's numbers and names fit TOML")
+    }
+
+    /// Opens the pack that the dog was saved with.
+    pub fn open_pack(&self, options: &Options) -> Result<Pack, LoadError> {
+        let (saved, mut options) = (&self.form.pack, options.clone());
+        if saved.lenient {
+            options.strictness = Strictness::Lenient;
+        }
+        let near = saved.folder_from_here.iter().map(|folder| home(&self.path).join(folder));
+        let places: Vec<_> = near.chain(saved.folder.iter().map(PathBuf::from)).collect();
+        match (places.iter().find(|place| place.is_dir()), places.last()) {
+            (Some(folder), _) => Pack::open(folder, &options),
+            (None, None) => Pack::builtin(&options),
+            (None, Some(folder)) => {
+                let message = format!("this dog's pack is no longer in {}", folder.display());
+                let error = Diagnostic::error(message).hint("say where it is with --pack DIR");
+                Err(LoadError::Request(error.in_file(self.name())))
+            }
+        }
+    }
+
+    /// The dog, ready for the tick after its last. The warnings say what has changed in the pack since,
+    /// and what no longer has a place.
+    pub fn revive(&self, pack: &Pack) -> Result<(Dog, Diagnostics), LoadError> {
+        let form = &self.form;
+        let growth = Growth::restore(pack.rules(), &form.growth)
+            .map_err(|error| Diagnostic::error(error.to_string()).in_file(self.name()))?;
+        let life = Life { pack: pack.clone(), growth };
+        let (repertoire, learner) = (life.repertoire(), life.growth.stage().learner());
+        let (engine, misfits) = Engine::restore(repertoire.setup.clone(), &form.runtime);
+        let (trainer, unplaced) =
+            Trainer::restore(repertoire.tables(), pack.learning(), learner, &form.training);
+        let mut dog = Dog::assemble(repertoire, engine, trainer, Some(life), pack.options());
+        (dog.origin, dog.date) = (form.next_tick, form.next_date);
+
+        let (then, now) = (&form.pack.id, pack.id());
+        let changed = (then.digest != now.digest).then(|| {
+            format!("the pack has changed since this dog was saved (from {then} to {now})")
+        });
+        let lost = unplaced
+            .iter()
+            .map(|weight| format!("this learned weight has no arc any more: {weight}"));
+        let mut warnings = Diagnostics::default();
+        for message in
+            changed.into_iter().chain(misfits.iter().map(ToString::to_string)).chain(lost)
+        {
+            warnings.push(Diagnostic::warning(message).in_file(self.name()));
+        }
+        Ok((dog, warnings))
+    }
+
+    fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+}
+
+/// The real folder of a dog file, which need not exist yet.
+fn home(path: &Path) -> PathBuf {
+    let file = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = disk::folder_of(&file);
+    folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+}

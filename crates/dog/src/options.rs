@@ -1,0 +1,117 @@
+use std::{fmt, str};
+
+use kennel_ir::{Binding, Gauge};
+use kennel_parser::Strictness;
+use kennel_runtime::Points;
+use serde::{Deserialize, Serialize};
+
+/// What a caller can change about a run, whether of a bare file or of a whole dog.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// What becomes of lines of a dump that are not understood.
+    pub strictness: Strictness,
+    /// What `system(N)` also matches, besides what a pack says.
+    pub bindings: Vec<Binding>,
+    /// How level triggers fire. `None` leaves it to the pack.
+    pub levels: Option<LevelMode>,
+    /// Assumed numbers to replace. Of two for one key, the later counts.
+    pub settings: Vec<Setting>,
+}
+
+/// When a pattern such as `if BALL` fires.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LevelMode {
+    /// When the ball is reported.
+    #[default]
+    Events,
+    /// Also once after entering the state, if the ball is in view already.
+    Held,
+}
+
+/// `KEY=VALUE`: a key of the manifest, such as `timers.timeout_ticks=50`, or a gauge, as in `joy=80`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub(crate) path: Vec<String>,
+    pub(crate) value: toml::Value,
+}
+
+/// Text that is no [`Setting`], or no [`LevelMode`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct OptionError(String);
+
+impl Options {
+    /// Freezes the weights: neither touch nor time moves them.
+    pub fn freeze_weights(&mut self) {
+        let path = vec!["learning".to_owned(), "enabled".to_owned()];
+        self.settings.push(Setting { path, value: false.into() });
+    }
+
+    pub(crate) fn gauges(&self) -> impl Iterator<Item = (Gauge, Points)> {
+        self.settings.iter().filter_map(|setting| Some((setting.gauge()?, setting.points().ok()?)))
+    }
+}
+
+impl Setting {
+    /// The key, with dots between its parts.
+    pub fn key(&self) -> String {
+        self.path.join(".")
+    }
+
+    /// The value, without the quotes of a string.
+    pub(crate) fn value_text(&self) -> String {
+        self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned)
+    }
+
+    pub(crate) fn gauge(&self) -> Option<Gauge> {
+        self.key().parse().ok()
+    }
+
+    fn points(&self) -> Result<Points, OptionError> {
+        let refuse = |error: toml::de::Error| OptionError(error.message().to_owned());
+        self.value.clone().try_into().map_err(refuse)
+    }
+}
+
+impl str::FromStr for Setting {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, OptionError> {
+        /// Deeper than any key of a manifest.
+        const MAX_DEPTH: usize = 16;
+        let refuse = || OptionError("expected KEY=VALUE, such as joy=80".to_owned());
+        let (key, value) = text.split_once('=').ok_or_else(refuse)?;
+        let path: Vec<_> = key.split('.').map(|part| part.trim().to_owned()).collect();
+        if path.iter().any(String::is_empty) || path.len() > MAX_DEPTH {
+            return Err(refuse());
+        }
+        // A shell eats quotes, so what is no TOML value is taken as text.
+        let value = value.trim().parse().unwrap_or_else(|_| value.trim().into());
+        let setting = Self { path, value };
+        if setting.gauge().is_some() {
+            setting.points()?;
+        }
+        Ok(setting)
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.key(), self.value_text())
+    }
+}
+
+impl str::FromStr for LevelMode {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, OptionError> {
+        match text.to_lowercase().as_str() {
+            "events" => Ok(Self::Events),
+            "held" => Ok(Self::Held),
+            _ => Err(OptionError("expected `events` or `held`".to_owned())),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+use kennel_text::{Diagnostic, Source};
+use serde::de::DeserializeOwned;
+use toml::{Table, Value};
+
+use crate::{LoadError, Setting, document};
+
+/// TOML files and settings laid over each other key by key. It remembers them all, so that a message
+/// about a key can point at the one that had the last word.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overlay {
+    pub(crate) tree: Table,
+    /// Each with whether it is the user's.
+    sources: Vec<(Source, bool)>,
+    settings: Vec<Setting>,
+}
+
+impl Overlay {
+    pub(crate) fn add(&mut self, source: Source, tree: Table, is_own: bool) {
+        merge(&mut self.tree, tree);
+        self.sources.push((source, is_own));
+    }
+
+    /// Lays the settings over the files, but for gauges, which are no keys.
+    pub(crate) fn set(&mut self, settings: &[Setting]) {
+        for setting in settings.iter().filter(|setting| setting.gauge().is_none()) {
+            let nest = |value, key: &String| Value::Table(Table::from_iter([(key.clone(), value)]));
+            if let Value::Table(tree) = setting.path.iter().rev().fold(setting.value.clone(), nest)
+            {
+                merge(&mut self.tree, tree);
+            }
+            self.settings.push(setting.clone());
+        }
+    }
+
+    /// Converts the top-level keys that `is_wanted` picks.
+    pub(crate) fn convert<T: DeserializeOwned>(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<T, LoadError> {
+        let part = self.tree.iter().filter(|(key, _)| is_wanted(key));
+        let part = part.map(|(key, value)| (key.clone(), value.clone())).collect();
+        document::convert(part)
+            .map_err(|(path, message)| self.error(&path, Diagnostic::error(message)))
+    }
+
+    /// Blames the setting that gave a key its value, or else the file that did.
+    pub(crate) fn error(&self, path: &[impl AsRef<str>], message: Diagnostic) -> LoadError {
+        match self.setting_on(path) {
+            Some(setting) => LoadError::Request(message.in_file(format!("--set {setting}"))),
+            None => self.locate(path, message).into(),
+        }
+    }
+
+    pub(crate) fn is_set(&self, path: &[impl AsRef<str>]) -> bool {
+        self.setting_on(path).is_some()
+    }
+
+    fn setting_on(&self, path: &[impl AsRef<str>]) -> Option<&Setting> {
+        let is_on_path = |setting: &&Setting| {
+            setting.path.iter().zip(path).all(|(a, b)| a.eq_ignore_ascii_case(b.as_ref()))
+        };
+        self.settings.iter().rev().find(is_on_path).filter(|_| !path.is_empty())
+    }
+
+    /// Points a message at a key, in the last file that has the most of its path.
+    pub(crate) fn locate(&self, path: &[impl AsRef<str>], message: Diagnostic) -> Diagnostic {
+        let depth =
+            |(source, _): &&(Source, bool)| document::find(source, path).map(|(depth, _)| depth);
+        match self.sources.iter().max_by_key(depth) {
+            Some((source, _)) => document::at_key(message, source, path),
+            None => message,
+        }
+    }
+
+    /// The keys of a top-level table that the user's files wrote.
+    pub(crate) fn own_keys(&self, section: &str) -> Vec<String> {
+        let own = self.sources.iter().filter(|&&(_, is_own)| is_own);
+        own.filter_map(|(source, _)| document::parse(source).ok()?.remove(section))
+            .flat_map(|table| {
+                table.as_table().into_iter().flat_map(Table::keys).cloned().collect::<Vec<_>>()
+            })
+            .collect()
+    }
+}
+
+fn merge(under: &mut Table, over: Table) {
+    for (key, value) in over {
+        match (under.get_mut(&key), value) {
+            (Some(Value::Table(under)), Value::Table(over)) => merge(under, over),
+            (_, value) => drop(under.insert(key, value)),
+        }
+    }
+}

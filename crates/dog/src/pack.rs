@@ -1,0 +1,236 @@
+//! Packs: behavior files, and a manifest that says how they make dogs.
+
+mod casting;
+mod catalogue;
+mod check;
+mod draft;
+mod manifest;
+mod shelf;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use kennel_ir::{Binding, Symbol, Table};
+use kennel_learning::{GrowthRules, LearningSettings, Model};
+use kennel_parser::Strictness;
+use kennel_text::{Diagnostic, Source};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use self::catalogue::Catalogue;
+use self::manifest::Manifest;
+pub use self::manifest::Personality;
+use self::shelf::{Dumps, Manifests};
+use crate::overlay::Overlay;
+use crate::{LoadError, Options, Repertoire, disk};
+
+/// The version of the manifest's form.
+const FORMAT: u32 = 1;
+const MANIFEST: &str = "pack.toml";
+const GROWTH_SECTIONS: [&str; 4] = ["growth", "models", "stages", "rules"];
+
+/// Behavior files and their manifest, checked, with a caller's [`Options`] applied. Clones are cheap.
+#[derive(Clone, Debug)]
+pub struct Pack(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    id: PackId,
+    folder: Option<PathBuf>,
+    has_manifest: bool,
+    is_standalone: bool,
+    options: Options,
+    strictness: Strictness,
+    overlay: Overlay,
+    manifest: Manifest,
+    rules: GrowthRules,
+    catalogue: Catalogue,
+    own: Dumps,
+    builtin: Dumps,
+    /// By model and personality, each compiled when a dog first needs it.
+    repertoires: HashMap<(Symbol, Symbol), OnceLock<Arc<Repertoire>>>,
+}
+
+/// What tells one pack from another, for dogs and goldens to remember.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PackId {
+    /// From the manifest.
+    pub name: String,
+    /// From the manifest.
+    pub version: String,
+    /// Changes with any figure of the manifest and any text of a behavior file, but not with settings.
+    pub digest: String,
+}
+
+/// `built-in 1, 3f2a9c0d1e4b5a67`
+impl std::fmt::Display for PackId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}, {}", self.name, self.version, self.digest)
+    }
+}
+
+impl Pack {
+    /// The pack that is part of kennel.
+    pub fn builtin(options: &Options) -> Result<Self, LoadError> {
+        Self::assemble(None, None, &[], options)
+    }
+
+    /// A pack in a folder, or just a folder of dumps.
+    pub fn open(folder: &Path, options: &Options) -> Result<Self, LoadError> {
+        let folder = if is_manifest(folder) { disk::folder_of(folder) } else { folder };
+        // Listing a plain file would succeed, and find only itself.
+        std::fs::read_dir(folder).map_err(LoadError::unreadable(folder))?;
+        let files = disk::files_below(folder).map_err(LoadError::unreadable(folder))?;
+        let manifests = Self::folders_with_manifests(&files);
+        match manifests[..] {
+            [only] if only != folder => return Self::open(only, options),
+            [] if !files.iter().any(|file| disk::is_dump(file)) => {
+                let message = format!("this folder holds neither a {MANIFEST} nor b_* files");
+                return Err(Diagnostic::error(message)
+                    .in_file(folder.display().to_string())
+                    .into());
+            }
+            _ => {}
+        }
+        let manifest = files.iter().find(|it| is_manifest(it) && it.parent() == Some(folder));
+        let manifests = manifest.map(|path| Manifests::in_folder(path)).transpose()?;
+        Self::assemble(Some(folder), manifests, &files, options)
+    }
+
+    /// The folders of those of `files` that are manifests.
+    pub fn folders_with_manifests(files: &[PathBuf]) -> Vec<&Path> {
+        files.iter().filter(|file| is_manifest(file)).map(|file| disk::folder_of(file)).collect()
+    }
+
+    /// The built-in pack's files, each with its path: written to a folder, they are the same pack.
+    pub fn builtin_files() -> impl Iterator<Item = (&'static str, &'static str)> {
+        kennel_behaviors::files()
+    }
+
+    fn assemble(
+        folder: Option<&Path>,
+        manifests: Option<Manifests>,
+        files: &[PathBuf],
+        options: &Options,
+    ) -> Result<Self, LoadError> {
+        let _span = tracing::info_span!("load pack", ?folder).entered();
+        let has_manifest = manifests.is_some();
+        let is_standalone = manifests.as_ref().is_some_and(|it| it.is_standalone);
+        let mut overlay = Overlay::default();
+        if !is_standalone {
+            Manifests::builtin()?.lay_over(&mut overlay, false);
+        }
+        if let Some(folder) = folder.filter(|_| !is_standalone) {
+            let name = std::path::absolute(folder).unwrap_or_default();
+            let name = name.file_name().unwrap_or_default().to_string_lossy();
+            overlay.tree.insert("name".into(), name.as_ref().into());
+        }
+        manifests.into_iter().for_each(|it| it.lay_over(&mut overlay, true));
+        let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
+        overlay.set(&options.settings);
+
+        let manifest: Manifest = overlay.convert(|key| !GROWTH_SECTIONS.contains(&key))?;
+        let rules = GrowthRules::new(&overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?)
+            .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
+        let strictness = if manifest.lenient { Strictness::Lenient } else { options.strictness };
+        let (own, builtin) = (shelf::read_dumps(files, strictness)?, shelf::builtin_dumps());
+        let in_use = own.iter().chain(builtin.iter().filter(|_| !is_standalone));
+        let id = PackId {
+            name: manifest.name.clone(),
+            version: manifest.version.clone(),
+            digest: digest(
+                &figures,
+                in_use.map(|(name, dump)| (name.as_str(), dump.source.text())),
+            ),
+        };
+        let of_model = |model: &Arc<Model>| -> Vec<_> {
+            model.personalities().map(|it| ((model.name, it), OnceLock::new())).collect()
+        };
+        let contents = Contents {
+            id,
+            folder: folder.map(Path::to_owned),
+            has_manifest,
+            is_standalone,
+            options: options.clone(),
+            strictness,
+            catalogue: Catalogue::new(&manifest),
+            repertoires: rules.models().iter().flat_map(of_model).collect(),
+            overlay,
+            manifest,
+            rules,
+            own,
+            builtin,
+        };
+        contents.validate()?;
+        Ok(Self(contents.into()))
+    }
+
+    /// Its name, version and digest.
+    pub fn id(&self) -> &PackId {
+        &self.0.id
+    }
+
+    /// Where it was read from, unless it is built in.
+    pub fn folder(&self) -> Option<&Path> {
+        self.0.folder.as_deref()
+    }
+
+    /// The options that it was opened with.
+    pub fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// Its models, and how each grows up.
+    pub fn rules(&self) -> &GrowthRules {
+        &self.0.rules
+    }
+
+    pub(crate) fn learning(&self) -> LearningSettings {
+        self.0.manifest.learning
+    }
+
+    /// What it says of one of its personalities.
+    pub fn personality(&self, name: Symbol) -> Option<&Personality> {
+        self.0.manifest.personalities.get(&name)
+    }
+
+    /// What `system(N)` also matches: the manifest's bindings, then the caller's.
+    pub fn bindings(&self) -> Vec<Binding> {
+        self.0.bindings()
+    }
+
+    /// The behavior files that were read from its folder.
+    pub fn dumps(&self) -> impl ExactSizeIterator<Item = (&Source, &Table)> {
+        self.0.own.values().map(|dump| (&*dump.source, dump.table()))
+    }
+
+    /// The files that a personality runs, if the model has that personality.
+    pub fn repertoire(&self, model: Symbol, personality: Symbol) -> Option<&Arc<Repertoire>> {
+        let slot = self.0.repertoires.get(&(model, personality))?;
+        let model = self.0.rules.model(model.name()).ok()?;
+        Some(slot.get_or_init(|| self.0.compile(model, personality).into()))
+    }
+}
+
+impl Contents {
+    fn bindings(&self) -> Vec<Binding> {
+        let written =
+            self.manifest.bindings.keys().filter_map(|key| self.manifest.bindings_of(key));
+        written.flatten().chain(self.options.bindings.iter().copied()).collect()
+    }
+}
+
+fn is_manifest(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(MANIFEST))
+}
+
+fn digest<'a>(figures: &'a str, files: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let mut hash = Xxh3Default::new();
+    for text in files.flat_map(<[_; 2]>::from).chain([figures]) {
+        hash.update(text.as_bytes());
+        hash.update(&[0]);
+    }
+    format!("{:016x}", hash.digest())
+}

@@ -1,0 +1,156 @@
+//! Which file plays each part in a personality, and the repertoire that they make.
+
+use std::collections::BTreeSet;
+
+use kennel_ir::{Symbol, Table};
+use kennel_learning::Model;
+use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
+use kennel_text::{Diagnostic, Diagnostics};
+
+use super::Contents;
+use super::shelf::Dump;
+use crate::repertoire::actions_of;
+use crate::{LevelMode, Repertoire};
+
+/// The files that switch modes, which an original dump of the same name would not do.
+const MODE_FILES: [&str; 2] = ["b_system", "b_mode"];
+
+/// One file as a personality runs it.
+pub(super) struct Part<'a> {
+    /// In traces.
+    pub(super) name: String,
+    pub(super) dump: &'a Dump,
+    pub(super) is_own: bool,
+}
+
+/// `b_at` for `b_at_c2`: the part of a name that says what the file is for.
+pub(super) fn family(name: &str) -> &str {
+    name.match_indices('_').nth(1).map_or(name, |(at, _)| &name[..at])
+}
+
+impl Contents {
+    /// The files of a personality, and the names of those that the user's folder lacks.
+    pub(super) fn cast(&self, model: &Model, name: Symbol) -> (Vec<Part<'_>>, Vec<String>) {
+        let personality = &self.manifest.personalities[&name];
+        let letter = model.stage_of(name).map(|stage| stage.letter.name());
+        let (mut parts, mut missing) = (Vec::new(), Vec::new());
+        for listed in personality.files.iter().map(|file| file.to_lowercase()) {
+            let own = self.find_own(&listed, [personality.suffix.as_deref(), letter]);
+            let builtin =
+                |name| self.builtin.get(&listed).map(|dump| Part { name, dump, is_own: false });
+            match &own {
+                None => {
+                    parts.extend(builtin(listed.clone()));
+                    missing.extend(self.folder.is_some().then_some(listed));
+                }
+                Some(own) if self.needs_our_modes(own, &listed) => {
+                    parts.extend(builtin(format!("{listed}_builtin")));
+                }
+                Some(_) => {}
+            }
+            parts.extend(own);
+        }
+        parts.extend(self.files_of_unknown_role());
+        let mut seen = BTreeSet::new();
+        parts.retain(|part| seen.insert(part.name.clone()));
+        (parts, missing)
+    }
+
+    fn own_part(&self, name: String) -> Option<Part<'_>> {
+        self.own.get(&name).map(|dump| Part { name, dump, is_own: true })
+    }
+
+    /// The user's file for a listed one. `endings` are the personality's suffix and its stage's letter.
+    fn find_own(&self, listed: &str, endings: [Option<&str>; 2]) -> Option<Part<'_>> {
+        let is_open_part = !self.is_standalone && self.builtin.contains_key(listed);
+        let with_ending =
+            endings.into_iter().flatten().map(|end| format!("{}_{end}", family(listed)));
+        let by_role = with_ending.chain([family(listed).to_owned()]).filter(|_| is_open_part);
+        by_role.chain([listed.to_owned()]).find_map(|name| self.own_part(name.to_lowercase()))
+    }
+
+    fn needs_our_modes(&self, own: &Part<'_>, listed: &str) -> bool {
+        let is_ours = |dump: &Dump| dump.source.text() == own.dump.source.text();
+        let switches_mode = |action| self.catalogue.spec(&self.manifest, action).mode.is_some();
+        MODE_FILES.contains(&listed)
+            && !self.is_standalone
+            && !self.builtin.get(listed).is_some_and(is_ours)
+            && !actions_of([own.dump.table()].into_iter()).into_iter().any(switches_mode)
+    }
+
+    fn files_of_unknown_role(&self) -> impl Iterator<Item = Part<'_>> {
+        let listed = self.manifest.personalities.values().flat_map(|it| &it.files);
+        let known: BTreeSet<_> = listed.map(|file| family(file).to_lowercase()).collect();
+        let unknown = self.own.keys().filter(move |name| !known.contains(family(name)));
+        unknown.filter(|_| !self.is_standalone).filter_map(|name| self.own_part(name.clone()))
+    }
+
+    pub(super) fn compile(&self, model: &Model, name: Symbol) -> Repertoire {
+        let _span = tracing::info_span!("load personality", %name).entered();
+        let (manifest, (parts, missing)) = (&self.manifest, self.cast(model, name));
+        let actions = actions_of(parts.iter().map(|part| part.dump.table()));
+        let catalog = self.catalogue.compile(manifest, actions);
+        let mut anatomy = Anatomy::new(manifest.modes[0], catalog, manifest.body, manifest.battery);
+        anatomy.tempers = manifest.tempers(&manifest.personalities[&name]);
+        anatomy.feelings = (manifest.feelings.iter())
+            .map(|(&trigger, changes)| Feeling { trigger, changes: changes.0.clone() })
+            .collect();
+        let files = parts.iter().map(|part| self.layered(part)).collect();
+        let setup = Setup::whole(files, &self.bindings(), manifest.timers, anatomy);
+
+        let part_of = |table: &Table| parts.iter().find(|part| part.name == table.name.name());
+        let sources = (setup.tables().files().filter_map(|(_, table)| part_of(table)))
+            .map(|part| (part.dump.source.clone(), part.is_own))
+            .collect();
+        let mut warnings = Diagnostics::default();
+        parts.iter().for_each(|part| warnings.append(part.dump.warnings().clone()));
+        if !missing.is_empty() {
+            let message = format!("{name} runs the built-in {}", missing.join(", "));
+            let hint = "your pack has no file for these parts";
+            warnings.push(Diagnostic::warning(message).hint(hint));
+        }
+        self.unfed_counters(model, name, &parts).into_iter().for_each(|it| warnings.push(it));
+        Repertoire {
+            personality: Some(name),
+            setup: setup.into(),
+            sources,
+            strictness: self.strictness,
+            touch: manifest.touch,
+            warnings,
+        }
+    }
+
+    fn layered(&self, part: &Part<'_>) -> (Table, Layer) {
+        let is_bare_folder = self.folder.is_some() && !self.has_manifest;
+        let by_default = if is_bare_folder { LevelMode::Held } else { self.manifest.levels };
+        let is_stand_in = self.folder.is_some() && !part.is_own;
+        let (role, mut layer) = (self.manifest.role(&part.name), Layer::default());
+        (layer.priority, layer.modes) = (role.priority, role.modes);
+        layer.held_levels =
+            !is_stand_in && self.options.levels.unwrap_or(by_default) == LevelMode::Held;
+        (Table::new(Symbol::new(&part.name), part.dump.table().states.clone()), layer)
+    }
+
+    /// A warning if the personality's growth rule needs counters that none of its actions feeds.
+    pub(super) fn unfed_counters(
+        &self,
+        model: &Model,
+        name: Symbol,
+        parts: &[Part<'_>],
+    ) -> Option<Diagnostic> {
+        let mut unfed = model.counters_needed(name);
+        unfed.retain(|counter| counter.is_fed_by_actions());
+        for action in actions_of(parts.iter().map(|part| part.dump.table())) {
+            let fed = self.catalogue.spec(&self.manifest, action).counters;
+            unfed.retain(|counter| !fed.contains(counter));
+        }
+        let names: Vec<_> = unfed.iter().map(|counter| counter.name()).collect();
+        let message =
+            format!("no action of {name} feeds {}, which its growth rule needs", names.join(", "));
+        let hint = format!(
+            "tag an action with `counters = [\"{}\"]` in pack.toml; `kennel pack init` writes one",
+            names.first()?
+        );
+        Some(Diagnostic::warning(message).hint(hint))
+    }
+}

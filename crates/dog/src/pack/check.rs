@@ -1,0 +1,239 @@
+//! Faults of a pack as a whole: errors that keep it from running, and warnings for `kennel check`.
+
+use std::collections::BTreeSet;
+
+use kennel_ir::{Action, EventName, Gauge, Symbol};
+use kennel_learning::RuleProblem;
+use kennel_text::{Diagnostic, Diagnostics, Severity, suggest};
+
+use super::catalogue::is_pattern;
+use super::{Contents, Pack};
+use crate::LoadError;
+use crate::error::choices;
+use crate::overlay::Overlay;
+use crate::repertoire::actions_of;
+
+/// Each pattern is tried on every action.
+const MAX_PATTERNS: usize = 1000;
+
+/// An error, and the key of the manifest that it is about.
+pub(super) struct Fault(Vec<String>, Diagnostic);
+
+impl From<RuleProblem> for Fault {
+    fn from(problem: RuleProblem) -> Self {
+        Self(problem.path, Diagnostic::error(problem.message))
+    }
+}
+
+fn fault(path: &[&dyn ToString], message: String, hint: impl Into<String>) -> Fault {
+    Fault(path.iter().map(|key| key.to_string()).collect(), Diagnostic::error(message).hint(hint))
+}
+
+pub(super) fn refuse(overlay: &Overlay, faults: impl Iterator<Item = Fault>) -> LoadError {
+    let mut errors = Diagnostics::default();
+    for Fault(path, message) in faults {
+        if overlay.is_set(&path) {
+            return overlay.error(&path, message);
+        }
+        errors.push_with(Severity::Error, || overlay.locate(&path, message));
+    }
+    errors.into()
+}
+
+impl Contents {
+    pub(super) fn validate(&self) -> Result<(), LoadError> {
+        let mut faults = Vec::new();
+        self.validate_modes(&mut faults);
+        self.validate_personalities(&mut faults);
+        self.validate_keys(&mut faults);
+        if faults.is_empty() { Ok(()) } else { Err(refuse(&self.overlay, faults.into_iter())) }
+    }
+
+    fn validate_modes(&self, faults: &mut Vec<Fault>) {
+        let modes: Vec<_> = self.manifest.modes.iter().map(|mode| mode.name()).collect();
+        if modes.is_empty() {
+            faults.push(fault(&[&"modes"], "there is no mode".into(), "a dog boots in the first"));
+        }
+        let known = BTreeSet::from_iter(&self.manifest.modes);
+        let mut expect_mode = |mode: Symbol, path: &[&dyn ToString]| {
+            if !known.contains(&mode) && faults.len() <= Diagnostics::KEPT {
+                faults.push(fault(
+                    path,
+                    format!("unknown mode `{mode}`"),
+                    choices(mode.name(), &modes),
+                ));
+            }
+        };
+        for (key, role) in &self.manifest.roles {
+            for (index, &mode) in role.modes.iter().flatten().enumerate() {
+                expect_mode(mode, &[&"roles", key, &"modes", &index]);
+            }
+        }
+        for (key, action) in &self.manifest.actions {
+            action.mode.into_iter().for_each(|mode| expect_mode(mode, &[&"actions", key, &"mode"]));
+        }
+    }
+
+    fn validate_personalities(&self, faults: &mut Vec<Fault>) {
+        for stage in self.rules.models().iter().flat_map(|model| &model.stages) {
+            for (index, name) in stage.personalities.iter().enumerate() {
+                let path: [&dyn ToString; _] = [&"stages", &stage.name, &"personalities", &index];
+                let message = format!("unknown personality `{name}`");
+                let is_new = faults.iter().all(|fault| fault.1.message() != message);
+                if !self.manifest.personalities.contains_key(name) && is_new {
+                    faults.push(fault(&path, message, format!("add a [personalities.{name}]")));
+                }
+            }
+        }
+        for (name, personality) in &self.manifest.personalities {
+            for (index, file) in personality.files.iter().enumerate() {
+                let key = file.to_lowercase();
+                if !self.own.contains_key(&key) && !self.builtin.contains_key(&key) {
+                    let guess = (faults.len() < Diagnostics::KEPT)
+                        .then(|| suggest(&key, self.own.keys().map(String::as_str)));
+                    let hint = match guess.flatten() {
+                        Some(guess) => format!("did you mean `{guess}`?"),
+                        None => {
+                            "behavior files are named b_*, and listed without an extension".into()
+                        }
+                    };
+                    let path: [&dyn ToString; _] = [&"personalities", name, &"files", &index];
+                    faults.push(fault(&path, format!("missing file `{file}`"), hint));
+                }
+            }
+        }
+    }
+
+    fn validate_keys(&self, faults: &mut Vec<Fault>) {
+        for key in
+            self.manifest.bindings.keys().filter(|key| self.manifest.bindings_of(key).is_none())
+        {
+            let message = format!("`{key}` is not a system(N)");
+            faults.push(fault(&[&"bindings", key], message, "write \"system(3)\" = \"DONE\""));
+        }
+        if self.manifest.mood.contains_key(&Gauge::Battery) {
+            faults.push(fault(
+                &[&"mood", &"battery"],
+                "the battery is no mood".into(),
+                "see [battery]",
+            ));
+        }
+        if self.manifest.actions.keys().filter(|key| is_pattern(key)).count() > MAX_PATTERNS {
+            let message = format!("there are more than the limit of {MAX_PATTERNS} patterns");
+            faults.push(fault(&[&"actions"], message, "name actions exactly"));
+        }
+        // A misspelt action would otherwise be a setting that silently does nothing.
+        for setting in &self.options.settings {
+            if let [section, key, ..] = &setting.path[..]
+                && section == "actions"
+                && let Some(hint) = self.nobody_plays(&self.all_actions(), key)
+            {
+                faults.push(fault(&[section, key], format!("unknown action `{key}`"), hint));
+            }
+        }
+    }
+
+    fn all_actions(&self) -> Vec<Action> {
+        let builtin = self.builtin.values().filter(|_| !self.is_standalone);
+        actions_of(self.own.values().chain(builtin).map(|dump| dump.table()))
+    }
+
+    /// A hint, if the line of the catalogue with this key speaks of none of `actions`.
+    fn nobody_plays(&self, actions: &[Action], key: &str) -> Option<String> {
+        let line = self.manifest.actions.get_index_of(key)?;
+        let is_played = actions.iter().any(|&it| self.catalogue.lines(it).contains(&line));
+        (!is_played).then(|| misspelling_hint(key, actions))
+    }
+
+    fn warn_of_files(&self, warnings: &mut Diagnostics) {
+        let (mut used, mut cast) = (BTreeSet::new(), BTreeSet::new());
+        for model in self.rules.models() {
+            for name in model.personalities().filter(|&name| cast.insert(name)) {
+                let (parts, missing) = self.cast(model, name);
+                let listed = self.manifest.personalities[&name].files.iter().enumerate();
+                for (index, file) in listed
+                    .filter(|(_, it)| self.is_standalone && missing.contains(&it.to_lowercase()))
+                {
+                    let error = Diagnostic::error(format!("missing file `{file}`"))
+                        .hint("a run would fall back on the built-in file of this name");
+                    let path = ["personalities", name.name(), "files", &index.to_string()];
+                    warnings.push_with(Severity::Error, || self.overlay.locate(&path, error));
+                }
+                self.unfed_counters(model, name, &parts)
+                    .into_iter()
+                    .for_each(|it| warnings.push(it));
+                used.extend(parts.into_iter().map(|part| part.name));
+            }
+        }
+        for name in self.manifest.personalities.keys().filter(|name| !cast.contains(name)) {
+            let known: Vec<_> = cast.iter().map(|name| name.name()).collect();
+            let error = Diagnostic::error(format!("unknown personality `{name}`: no stage has it"));
+            let path = ["personalities", name.name()];
+            warnings.push_with(Severity::Error, || {
+                self.overlay.locate(&path, error.hint(choices(name.name(), &known)))
+            });
+        }
+        for (_, dump) in self.own.iter().filter(|(name, _)| !used.contains(*name)) {
+            let hint = "list it in a personality's `files`";
+            let warning = Diagnostic::warning("no personality runs this file").hint(hint);
+            warnings.push(warning.in_file(dump.source.name()));
+        }
+    }
+
+    fn warn_of_actions(&self, warnings: &mut Diagnostics) {
+        let actions = self.all_actions();
+        let used: BTreeSet<_> = actions.iter().flat_map(|&it| self.catalogue.lines(it)).collect();
+        for key in self.overlay.own_keys("actions") {
+            if self.manifest.actions.get_index_of(&key).is_some_and(|line| !used.contains(&line)) {
+                warnings.push_with(Severity::Warning, || {
+                    let warning =
+                        Diagnostic::warning(format!("unknown action `{key}`: no file plays it"));
+                    self.overlay
+                        .locate(&["actions", &key], warning.hint(misspelling_hint(&key, &actions)))
+                });
+            }
+        }
+        let mut seen = BTreeSet::new();
+        for (dump, arc) in
+            self.own.values().flat_map(|it| it.table().arcs().map(move |arc| (it, arc)))
+        {
+            if let Some(action) = arc.action.filter(|&it| seen.insert(it))
+                && self.catalogue.lines(action).is_empty()
+            {
+                warnings.push_with(Severity::Warning, || {
+                    let listed = self.manifest.actions.keys().map(String::as_str);
+                    let hint = match suggest(action.name(), listed) {
+                        Some(guess) => format!("did you mean `{guess}`?"),
+                        None => "it gets the defaults; list it under [actions]".to_owned(),
+                    };
+                    let message = format!("unknown action `{action}`: the catalogue lacks it");
+                    Diagnostic::warning(message).at(&dump.source, arc.span).hint(hint)
+                });
+            }
+        }
+    }
+}
+
+fn misspelling_hint(key: &str, actions: &[Action]) -> String {
+    match suggest(key, actions.iter().map(|action| action.name())) {
+        Some(guess) => format!("did you mean `{guess}`?"),
+        None => "remove it, or check its spelling".to_owned(),
+    }
+}
+
+impl Pack {
+    /// What is amiss in a pack that opens: files and actions that are missing or unused, personalities
+    /// that no model has, counters that nothing feeds, and lines that were skipped.
+    pub fn check(&self) -> Diagnostics {
+        let mut warnings = Diagnostics::default();
+        self.0.own.values().for_each(|dump| warnings.append(dump.warnings().clone()));
+        self.0.warn_of_files(&mut warnings);
+        self.0.warn_of_actions(&mut warnings);
+        warnings
+    }
+
+    /// The events that its actions raise.
+    pub fn raised_events(&self) -> Vec<EventName> {
+        self.0.manifest.actions.values().filter_map(|action| action.raises).collect()
+    }
+}

@@ -1,0 +1,159 @@
+//! Where a pack's text comes from: a folder, or the program itself.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use kennel_ir::Table;
+use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_text::{Diagnostic, Diagnostics, Source};
+
+use super::{FORMAT, MANIFEST};
+use crate::overlay::Overlay;
+use crate::{LoadError, disk, document};
+
+const MAX_MANIFEST_MIB: u64 = 4;
+const MAX_INCLUDES: usize = 32;
+const MAX_DUMPS: usize = 2000;
+
+/// One behavior file of a pack.
+#[derive(Debug)]
+pub(super) struct Dump {
+    pub(super) source: Arc<Source>,
+    /// What parsing said. Built-in files are known to be sound, and only parsed when a dog needs them.
+    parsed: OnceLock<(Table, Diagnostics)>,
+}
+
+/// Behavior files by name.
+pub(super) type Dumps = BTreeMap<String, Dump>;
+
+impl Dump {
+    fn parsed(&self) -> &(Table, Diagnostics) {
+        self.parsed.get_or_init(|| kennel_parser::parse(&self.source, Strictness::Strict))
+    }
+
+    pub(super) fn table(&self) -> &Table {
+        &self.parsed().0
+    }
+
+    pub(super) fn warnings(&self) -> &Diagnostics {
+        &self.parsed().1
+    }
+}
+
+/// The keys that say how to read a manifest, which are not laid over each other.
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
+struct Header {
+    format: Option<u32>,
+    standalone: bool,
+    include: Vec<String>,
+}
+
+/// A manifest and the files that it includes, in the order in which they are laid down.
+pub(super) struct Manifests {
+    pub(super) is_standalone: bool,
+    files: Vec<(Source, toml::Table)>,
+}
+
+impl Manifests {
+    pub(super) fn builtin() -> Result<Self, LoadError> {
+        Self::read(|name| {
+            let found = kennel_behaviors::files().find(|&(path, _)| path == name);
+            let missing = || Diagnostic::error(format!("the built-in pack lacks {name}"));
+            Ok(found.map(|(path, text)| builtin_source(path, text)).ok_or_else(missing)?)
+        })
+    }
+
+    pub(super) fn in_folder(manifest: &Path) -> Result<Self, LoadError> {
+        Self::read(|name| match name {
+            MANIFEST => disk::read_source(manifest, MAX_MANIFEST_MIB),
+            _ => disk::read_source(&manifest.with_file_name(name), MAX_MANIFEST_MIB),
+        })
+    }
+
+    fn read(read_file: impl Fn(&str) -> Result<Source, LoadError>) -> Result<Self, LoadError> {
+        let main = read_file(MANIFEST)?;
+        let mut tree = document::parse(&main)?;
+        let at =
+            |path: &[String], message| document::at_key(Diagnostic::error(message), &main, path);
+        let keys = ["format", "standalone", "include"].into_iter();
+        let header = keys.filter_map(|key| tree.remove_entry(key)).collect();
+        let header: Header = document::convert(header).map_err(|(path, why)| at(&path, why))?;
+        if let Some(format) = header.format.filter(|&format| format != FORMAT) {
+            let message = format!("this pack has format {format}, and this kennel reads {FORMAT}");
+            return Err(at(&["format".into()], message).hint("a newer kennel may read it").into());
+        }
+        if header.include.len() > MAX_INCLUDES {
+            let message = format!("this includes more than the limit of {MAX_INCLUDES} files");
+            return Err(at(&["include".into()], message).into());
+        }
+        let mut files = Vec::new();
+        for (index, name) in header.include.iter().enumerate() {
+            let source = read_file(name).map_err(|error| match error {
+                LoadError::Unreadable { .. } => {
+                    at(&["include".into(), index.to_string()], error.to_string()).into()
+                }
+                _ => error,
+            })?;
+            files.push(document::parse(&source).map(|tree| (source, tree))?);
+        }
+        files.push((main, tree));
+        Ok(Self { is_standalone: header.standalone, files })
+    }
+
+    pub(super) fn lay_over(self, overlay: &mut Overlay, is_own: bool) {
+        self.files.into_iter().for_each(|(source, tree)| overlay.add(source, tree, is_own));
+    }
+}
+
+fn builtin_source(path: &str, text: &str) -> Source {
+    Source::new(format!("built-in/{path}"), text)
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(super) fn builtin_dumps() -> Dumps {
+    let dumps = kennel_behaviors::files().filter(|(path, _)| disk::is_dump(path.as_ref()));
+    let dump = |(path, text): (&str, &str)| {
+        let source = builtin_source(path, text).into();
+        (stem(path.as_ref()), Dump { source, parsed: OnceLock::new() })
+    };
+    dumps.map(dump).collect()
+}
+
+/// Reads and parses the dumps among `paths`, and reports the errors of them all.
+pub(super) fn read_dumps(paths: &[PathBuf], strictness: Strictness) -> Result<Dumps, LoadError> {
+    let paths: Vec<_> = paths.iter().filter(|path| disk::is_dump(path)).collect();
+    if paths.len() > MAX_DUMPS {
+        let message = format!("this pack has more than the limit of {MAX_DUMPS} behavior files");
+        return Err(Diagnostic::error(message).into());
+    }
+    let (mut dumps, mut errors, mut not_text) = (Dumps::new(), Diagnostics::default(), Vec::new());
+    for path in paths {
+        let source = match disk::read_source(path, MAX_FILE_MIB) {
+            Err(LoadError::Invalid(why)) => {
+                not_text.push((stem(path), why));
+                continue;
+            }
+            source => source?,
+        };
+        let (table, said) = kennel_parser::parse(&source, strictness);
+        if said.has_errors() {
+            errors.append(said.clone());
+        }
+        let dump = Dump { source: source.into(), parsed: (table, said).into() };
+        if let Some(other) = dumps.insert(stem(path), dump) {
+            let message = format!("{} is also named {}", other.source.name(), stem(path));
+            let error = Diagnostic::error(message).hint("a pack has one file of each name");
+            errors.push(error.in_file(path.display().to_string()));
+        }
+    }
+    // A copy of a memory stick has each binary file beside its text dump.
+    for (_, why) in not_text.into_iter().filter(|(name, _)| !dumps.contains_key(name)) {
+        why.iter().for_each(|it| errors.push(it.clone().hint("kennel needs the file's text dump")));
+    }
+    if errors.has_errors() { Err(errors.into()) } else { Ok(dumps) }
+}

@@ -1,0 +1,105 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use kennel_ir::{Action, Catalog, FileId, Symbol, Table, Tables, TouchLimits, Trigger, Weight};
+use kennel_parser::Strictness;
+use kennel_runtime::Setup;
+use kennel_text::{Diagnostics, Source};
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// The files that a dog runs at one time, compiled, with the text that they came from.
+///
+/// The numbers in a [`Step`](kennel_ir::Step) belong to one repertoire. An evolving dog changes to
+/// another, which is why every step is handed over together with its own.
+#[derive(Debug)]
+pub struct Repertoire {
+    pub(crate) personality: Option<Symbol>,
+    pub(crate) setup: Arc<Setup>,
+    /// By [`FileId`], each with whether it is the user's.
+    pub(crate) sources: Vec<(Arc<Source>, bool)>,
+    pub(crate) strictness: Strictness,
+    pub(crate) touch: TouchLimits,
+    pub(crate) warnings: Diagnostics,
+}
+
+impl Repertoire {
+    /// Whose files these are. A bare file is nobody's.
+    #[inline]
+    pub fn personality(&self) -> Option<Symbol> {
+        self.personality
+    }
+
+    /// The files, parsed.
+    #[inline]
+    pub fn tables(&self) -> &Tables {
+        self.setup.tables()
+    }
+
+    /// The files, compiled, with their priorities and modes.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// What a whole dog's actions do.
+    #[inline]
+    pub fn catalog(&self) -> Option<&Catalog> {
+        self.setup.anatomy().map(|anatomy| &anatomy.catalog)
+    }
+
+    /// A file's text.
+    pub fn source(&self, file: FileId) -> &Source {
+        &self.sources[file.index()].0
+    }
+
+    /// Whether a file is one of the built-in pack's, rather than the user's.
+    pub fn is_builtin(&self, file: FileId) -> bool {
+        !self.sources[file.index()].1
+    }
+
+    /// Where one kind of touch ends and the next begins.
+    pub fn touch_limits(&self) -> TouchLimits {
+        self.touch
+    }
+
+    /// What a user should know before running it: skipped lines, stand-in files, counters never fed.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// Every trigger of the files, and all that are bound to one, in alphabetical order.
+    pub fn triggers(&self) -> Vec<Trigger> {
+        let program = self.setup.program();
+        let all = self.tables().patterns().flat_map(|pattern| program.triggers(pattern));
+        let mut triggers = Vec::from_iter(all.collect::<foldhash::HashSet<_>>());
+        triggers.sort_by_key(|trigger| trigger.name());
+        triggers
+    }
+
+    /// Every action of the files, in alphabetical order.
+    pub fn actions(&self) -> Vec<Action> {
+        actions_of(self.tables().files().map(|(_, table)| table))
+    }
+
+    /// A file's text with `weights`, which are those of all the files, as `[50%->61%]`.
+    pub fn learned_text(&self, file: FileId, weights: &[Weight]) -> Result<String, Diagnostics> {
+        let first = self.tables().patterns_of(file).next();
+        let start = first.map_or(0, |pattern| self.tables().arc_range(pattern).start);
+        kennel_parser::format_learned(self.source(file), self.strictness, &weights[start..])
+    }
+
+    /// Sixteen hexadecimal digits that change with what the files mean, and not with their layout.
+    pub fn digest(&self) -> String {
+        let mut hash = Xxh3Default::new();
+        for (_, table) in self.tables().files() {
+            let mut sorted = table.clone();
+            sorted.states.sort_by_key(|state| state.id);
+            hash.update(format!("{}\n{}", table.name, kennel_parser::print(&sorted)).as_bytes());
+        }
+        format!("{:016x}", hash.digest())
+    }
+}
+
+pub(crate) fn actions_of<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<Action> {
+    let actions = tables.flat_map(Table::arcs).filter_map(|arc| arc.action);
+    BTreeSet::from_iter(actions.collect::<foldhash::HashSet<_>>()).into_iter().collect()
+}

@@ -1,0 +1,7 @@
+//! A run as its readers get it: every step as JSON, or the totals.
+
+mod json;
+mod summary;
+
+pub use json::JsonTrace;
+pub use summary::Summary;
