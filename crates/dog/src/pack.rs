@@ -177,6 +177,11 @@ impl Pack {
         self.0.folder.as_deref()
     }
 
+    /// Whether it is complete in itself, rather than laid over the built-in pack.
+    pub fn is_standalone(&self) -> bool {
+        self.0.is_standalone
+    }
+
     /// The options that it was opened with.
     pub fn options(&self) -> &Options {
         &self.0.options

@@ -4,10 +4,14 @@ mod cli;
 mod commands;
 mod dumps;
 mod failure;
+mod feed;
 mod files;
+mod grid;
 mod log_args;
 mod logging;
 mod output;
+mod subject;
+mod trace;
 
 use std::process::ExitCode;
 

@@ -23,13 +23,42 @@ pub(crate) enum Format {
 pub(crate) struct Output {
     format: Format,
     color: bool,
-    stream: BufWriter<io::Stdout>,
+    stream: BufWriter<Stdout>,
+}
+
+struct Stdout {
+    outlives_reader: bool,
+}
+
+impl Stdout {
+    fn unless_unread<T>(&self, result: io::Result<T>, instead: T) -> io::Result<T> {
+        match result {
+            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(instead)
+            }
+            result => result,
+        }
+    }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unless_unread(io::stdout().write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.unless_unread(io::stdout().flush(), ())
+    }
 }
 
 impl Output {
     pub(crate) fn new(format: Format) -> Self {
         let color = wants_color(AutoStream::choice(&io::stdout()));
-        Self { format, color, stream: BufWriter::with_capacity(1 << 16, io::stdout()) }
+        Self {
+            format,
+            color,
+            stream: BufWriter::with_capacity(1 << 16, Stdout { outlives_reader: false }),
+        }
     }
 
     pub(crate) fn format(&self) -> Format {
@@ -40,9 +69,18 @@ impl Output {
         self.format == Format::Json
     }
 
+    pub(crate) fn has_color(&self) -> bool {
+        self.color
+    }
+
     /// Styles text, if the output is a terminal that wants color.
     pub(crate) fn paint(&self, style: Style, text: impl Display) -> String {
         if self.color { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    /// Makes a closed pipe swallow the output rather than end the command, which has files to write.
+    pub(crate) fn outlive_reader(&mut self) {
+        self.stream.get_mut().outlives_reader = true;
     }
 
     /// Writes one line of JSON.

@@ -2,6 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_analysis::LintContext;
+use kennel_dog::{Options, Pack, disk};
 use kennel_ir::Binding;
 use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
 use serde_json::{Value, json};
@@ -9,12 +10,13 @@ use serde_json::{Value, json};
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
 use crate::output::{self, Output};
+use crate::subject::PackArgs;
 
-/// Report every error and warning in behavior files
+/// Report every error and warning in behavior files and packs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kennel check dumps --bind 'system(3)=DONE'")]
 pub(crate) struct Args {
-    /// Behavior files, or folders to search for b_* files
+    /// Behavior files, packs, or folders to search for b_* files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -33,7 +35,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let context = LintContext::new(args.bind, Vec::new());
     let mut findings = Findings::default();
-    let visited = dumps::for_each(&args.paths, |path| {
+    let (packs, others) = split_off_packs(&args.paths);
+    for folder in packs {
+        let (files, diagnostics) = check_pack(&folder, args.dump, &context)?;
+        findings.add(files, &diagnostics, output);
+    }
+    let visited = dumps::for_each(&others, |path| {
         findings.add(1, &check_file(path, args.dump, &context)?, output);
         Ok(())
     });
@@ -43,6 +50,44 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     visited?;
     let denied = if args.deny_warnings { findings.warnings } else { 0 };
     if findings.errors + denied > 0 { Err(Failure::Found) } else { Ok(()) }
+}
+
+/// The folders with a manifest in and below `paths`, and the paths that are left to check.
+fn split_off_packs(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let (mut packs, mut others) = (Vec::new(), Vec::new());
+    for path in paths {
+        let files = disk::files_below(path).unwrap_or_default();
+        let found = Pack::folders_with_manifests(&files);
+        let is_loose =
+            |file: &&PathBuf| disk::is_dump(file) && !found.iter().any(|it| file.starts_with(it));
+        match found[..] {
+            [] => others.push(path.clone()),
+            _ => others.extend(files.iter().filter(is_loose).cloned()),
+        }
+        packs.extend(found.into_iter().map(Path::to_owned));
+    }
+    (packs, others)
+}
+
+/// Checks a pack as a whole, and each of its files. Also returns how many those are.
+fn check_pack(
+    folder: &Path,
+    dump: DumpArgs,
+    context: &LintContext,
+) -> Result<(usize, Diagnostics)> {
+    let mut options = Options::default();
+    options.bindings.clone_from(&context.bindings);
+    let pack = match (PackArgs { pack: Some(folder.to_owned()), dump }).open(options) {
+        Err(Failure::Input(errors)) => return Ok((dumps::below(folder)?.len().max(1), errors)),
+        pack => pack?,
+    };
+    let (context, mut diagnostics) =
+        (LintContext::new(pack.bindings(), pack.raised_events()), pack.check());
+    for (source, table) in pack.dumps() {
+        diagnostics.append(kennel_analysis::lint(table, source, &context));
+    }
+    diagnostics.sort();
+    Ok((pack.dumps().len().max(1), diagnostics))
 }
 
 fn check_file(path: &Path, args: DumpArgs, context: &LintContext) -> Result<Diagnostics> {

@@ -2,7 +2,10 @@
 
 mod check;
 mod diff;
+mod dog;
 mod fmt;
+mod pack;
+mod replay;
 mod table;
 
 use clap::Subcommand;
@@ -13,6 +16,9 @@ use crate::output::Output;
 /// In the order of `--help`. Each command's description and example are on its `Args`.
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    Replay(Box<replay::Args>),
+    Dog(dog::Args),
+    Pack(pack::Args),
     Check(check::Args),
     Table(table::Args),
     Fmt(fmt::Args),
@@ -22,6 +28,9 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, output: &mut Output) -> Result {
         match self {
+            Self::Replay(args) => replay::run(*args, output),
+            Self::Dog(args) => dog::run(args, output),
+            Self::Pack(args) => pack::run(args, output),
             Self::Check(args) => check::run(args, output),
             Self::Table(args) => table::run(args, output),
             Self::Fmt(args) => fmt::run(args, output),

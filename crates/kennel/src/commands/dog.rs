@@ -1,0 +1,106 @@
+//! Making, changing and looking at saved dogs.
+
+mod weights;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use kennel_dog::{Claim, Dog, Options, SavedDog, Setting};
+use kennel_text::printable;
+use serde_json::json;
+
+use crate::failure::Result;
+use crate::output::{self, Output};
+use crate::subject::PackArgs;
+
+/// Make, look at and change saved dogs
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  kennel dog new rex.dog --model ers-210\n  kennel dog show rex.dog"
+)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    New(NewArgs),
+    Set(SetArgs),
+    Weights(weights::Args),
+}
+
+/// Make a dog file. An existing file is never overwritten
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel dog new rex.dog --model ers-111a --personality baby")]
+struct NewArgs {
+    /// Where to keep the dog
+    file: PathBuf,
+
+    /// ers-110, ers-111a (the default), ers-111b or ers-210
+    #[arg(long)]
+    model: Option<String>,
+
+    /// Its personality, from `kennel pack list` [default: a newborn]
+    #[arg(long)]
+    personality: Option<String>,
+
+    /// Seed its draws
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    #[command(flatten)]
+    source: PackArgs,
+}
+
+/// "Brain surgery": change a dog's personality, counters or progress
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  kennel dog set rex.dog personality=baby G_LIFT=1 quality_ticks=290000"
+)]
+struct SetArgs {
+    /// The dog
+    file: PathBuf,
+
+    /// personality (which restarts the stage, and is applied first), a counter, quality_ticks,
+    /// experience, real_seconds, days, or a gauge such as battery
+    #[arg(required = true, value_name = "KEY=VALUE")]
+    changes: Vec<Setting>,
+
+    #[command(flatten)]
+    source: PackArgs,
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    match args.command {
+        Command::New(args) => new(args, output),
+        Command::Set(args) => set(args, output),
+        Command::Weights(args) => weights::run(args, output),
+    }
+}
+
+fn new(args: NewArgs, output: &mut Output) -> Result {
+    let pack = args.source.open(Options::default())?;
+    let dog = Dog::new(&pack, args.model.as_deref(), args.personality.as_deref(), args.seed)?;
+    output::report(dog.repertoire().warnings());
+    SavedDog::create(&dog, &args.file)?;
+    confirm("made", &args.file, &dog, output)
+}
+
+fn set(args: SetArgs, output: &mut Output) -> Result {
+    let mut claim = Claim::new(&args.file)?;
+    let mut dog = args.source.revive(&args.file, Options::default())?;
+    dog.set(&args.changes)?;
+    claim.save(&dog)?;
+    confirm("changed", &args.file, &dog, output)
+}
+
+fn confirm(verb: &str, path: &Path, dog: &Dog, output: &mut Output) -> Result {
+    let Some(growth) = dog.growth() else { return Ok(()) };
+    let (file, model, personality) = (path.to_string_lossy(), growth.model(), growth.personality());
+    if output.is_json() {
+        return output
+            .json(&json!({"file": file, "model": model.name, "personality": personality}));
+    }
+    Ok(writeln!(output, "{}", printable(&format!("{verb} {file}: {} {personality}", model.title)))?)
+}

@@ -1,0 +1,155 @@
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anstyle::Style;
+use kennel_dog::{Options, Pack, Personality, disk};
+use kennel_ir::Symbol;
+use kennel_learning::{Model, Stage};
+use kennel_text::{counted, printable};
+use serde_json::{Map, Value, json};
+
+use crate::dumps::DumpArgs;
+use crate::failure::{Failure, Result};
+use crate::output::Output;
+use crate::subject::PackArgs;
+use crate::{files, grid};
+
+/// List, export and start behavior packs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel pack export my-pack\n  kennel check my-pack")]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Show the models, and their personalities with names and attributes
+    #[command(after_help = "Example:\n  kennel pack list")]
+    List(PackArgs),
+
+    /// Write the built-in pack to a folder, to edit it or to pin its version
+    #[command(after_help = "Example:\n  kennel pack export my-pack")]
+    Export {
+        /// The folder, which is made if need be. No changed file in it is overwritten
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+
+    /// Write a manifest for a folder of dumps, with every action and system(N) ready to tag and bind
+    #[command(after_help = "Example:\n  kennel pack init my-dumps")]
+    Init {
+        /// The folder of b_* dumps
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+
+        #[command(flatten)]
+        dump: DumpArgs,
+    },
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    match args.command {
+        Command::List(source) => list(&source.open(Options::default())?, output),
+        Command::Export { folder } => export(&folder, output),
+        Command::Init { folder, dump } => init(folder, dump, output),
+    }
+}
+
+fn personalities<'a>(
+    pack: &'a Pack,
+    model: &'a Model,
+) -> impl Iterator<Item = (&'a Stage, Symbol, &'a Personality)> {
+    model
+        .personalities()
+        .filter_map(|name| Some((model.stage_of(name)?, name, pack.personality(name)?)))
+}
+
+fn list(pack: &Pack, output: &mut Output) -> Result {
+    let models = pack.rules().models();
+    if output.is_json() {
+        let models: Vec<_> = models.iter().map(|model| model_record(pack, model)).collect();
+        return output.json(&json!({"pack": pack.id(), "models": models}));
+    }
+    for alike in models.chunk_by(|a, b| a.personalities().eq(b.personalities())) {
+        let names: Vec<_> = alike.iter().map(|model| model.name.name()).collect();
+        writeln!(output, "{}", output.paint(Style::new().bold(), printable(&names.join(", "))))?;
+        let row = |(_, name, it): (_, Symbol, &Personality)| {
+            let attributes: Vec<_> =
+                it.attributes().map(|(key, value)| format!("{key}: {value}")).collect();
+            let about = if attributes.is_empty() { it.description.clone() } else { None };
+            let old_title = it.old_title.clone().unwrap_or_default();
+            [
+                name.to_string(),
+                it.title.clone(),
+                old_title,
+                attributes.join(", "),
+                about.unwrap_or_default(),
+            ]
+        };
+        let heading = ["personality", "name", "old name", "attributes", "about"];
+        grid::write(heading, personalities(pack, &alike[0]).map(row), output)?;
+        writeln!(output)?;
+    }
+    if pack.folder().is_none() {
+        writeln!(
+            output,
+            "Names and attributes are documented. The behaviors are kennel's own, not Sony's."
+        )?;
+    }
+    Ok(())
+}
+
+fn model_record(pack: &Pack, model: &Model) -> Value {
+    let record = |(stage, name, it): (&Stage, Symbol, &Personality)| {
+        let attributes =
+            Map::from_iter(it.attributes().map(|(key, value)| (key.into(), value.into())));
+        json!({
+            "name": name, "stage": stage.name, "title": it.title, "old_title": it.old_title,
+            "description": it.description, "attributes": attributes, "files": it.files,
+        })
+    };
+    let personalities: Vec<_> = personalities(pack, model).map(record).collect();
+    json!({"name": model.name, "title": model.title, "personalities": personalities})
+}
+
+fn export(folder: &Path, output: &mut Output) -> Result {
+    let all: Vec<_> = Pack::builtin_files().map(|(name, text)| (folder.join(name), text)).collect();
+    let differs =
+        |(path, text): &&(PathBuf, &str)| fs::read(path).is_ok_and(|old| old != text.as_bytes());
+    if let Some((path, _)) = all.iter().find(differs) {
+        let message = format!("{} exists and differs, so nothing was written", path.display());
+        return Err(Failure::call(
+            message,
+            "export to a new folder, and compare with `kennel diff`",
+        ));
+    }
+    for (path, text) in &all {
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent)
+            .map_err(|cause| Failure::file("make the folder", parent, &cause))?;
+        files::write(path, text.as_bytes())?;
+    }
+    written(folder, all.len(), output)
+}
+
+fn init(folder: PathBuf, dump: DumpArgs, output: &mut Output) -> Result {
+    let path = folder.join(Pack::MANIFEST);
+    if path.exists() {
+        let message = format!("{} already exists", path.display());
+        return Err(Failure::call(message, "`kennel check` lists the actions that it lacks"));
+    }
+    let manifest = PackArgs { pack: Some(folder), dump }.open(Options::default())?.draft_manifest();
+    disk::create(&path, manifest.as_bytes())
+        .map_err(|cause: io::Error| Failure::file("write", &path, &cause))?;
+    written(&path, 1, output)
+}
+
+fn written(path: &Path, files: usize, output: &mut Output) -> Result {
+    let path = path.to_string_lossy();
+    if output.is_json() {
+        return output.json(&json!({"path": path, "files": files}));
+    }
+    Ok(writeln!(output, "wrote {}: {}", counted(files, "file"), printable(&path))?)
+}

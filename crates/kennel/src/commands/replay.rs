@@ -1,0 +1,129 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use kennel_dog::Dog;
+use kennel_ir::{Tick, TimedEvent};
+
+use crate::failure::{Failure, Result};
+use crate::feed::Feed;
+use crate::files;
+use crate::log_args::LogArgs;
+use crate::output::Output;
+use crate::subject::SubjectArgs;
+use crate::trace::Trace;
+
+/// Run sensor logs through a behavior file or a whole dog, and print what it does
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  kennel replay day.log --behavior b_demo
+  kennel replay day.log --model ers-111a --personality rumble-child
+  kennel replay day.log --dog rex.dog --save --summary")]
+pub(crate) struct Args {
+    /// Logs, merged by time; `-` is standard input. With none, the dog is left alone
+    #[arg(value_name = "LOG")]
+    logs: Vec<PathBuf>,
+
+    /// Run to this time, inclusive, rather than to the last event
+    #[arg(long, value_name = "TIME")]
+    until: Option<Tick>,
+
+    /// Print only the closing summary
+    #[arg(long)]
+    summary: bool,
+
+    /// Write the dump with its learned weights; for a whole dog, a folder of dumps
+    #[arg(long, value_name = "PATH")]
+    learned_out: Option<PathBuf>,
+
+    /// Write the dog back to its file, if the run succeeds
+    #[arg(long)]
+    save: bool,
+
+    #[command(flatten)]
+    subject: SubjectArgs,
+
+    #[command(flatten)]
+    reading: LogArgs,
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let claim = args.subject.claim(args.save)?;
+    let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
+    if args.save || args.learned_out.is_some() {
+        output.outlive_reader();
+    }
+    let trace = match args.summary {
+        true => Trace::summary_only(),
+        false => Trace::start(&dog, &args.subject.options(), output),
+    };
+    let mut player = Player { dog, trace, output };
+    let played = player.play(&Feed::new(log), args.until);
+    // The steps before a bad line are shown before its message.
+    played.and(player.trace.flush(player.output))?;
+
+    let Player { dog, trace, output } = player;
+    trace.end(&dog, output)?;
+    output.flush()?;
+    if let Some(path) = &args.learned_out {
+        write_learned(&dog, path, output)?;
+    }
+    claim.map_or(Ok(()), |mut claim| Ok(claim.save(&dog)?))
+}
+
+struct Player<'a> {
+    dog: Dog,
+    trace: Trace,
+    output: &'a mut Output,
+}
+
+impl Player<'_> {
+    fn play(&mut self, feed: &Feed, until: Option<Tick>) -> Result {
+        let _span = tracing::info_span!("run").entered();
+        loop {
+            if feed.is_behind() {
+                self.trace.flush(self.output)?;
+            }
+            let events = feed.next()?;
+            let wanted = events.partition_point(|it| until.is_none_or(|until| it.tick <= until));
+            events[..wanted].iter().try_for_each(|event| self.deliver(event))?;
+            if wanted < events.len() || events.is_empty() {
+                return self.wait_until(until.unwrap_or(self.dog.now()));
+            }
+        }
+    }
+
+    #[inline]
+    fn deliver(&mut self, event: &TimedEvent) -> Result {
+        if event.tick > self.dog.now() + Tick::MINUTE {
+            self.wait_until(event.tick)?;
+        }
+        self.dog.play(event, &mut |step, repertoire| self.trace.observe(step, repertoire));
+        self.trace.drain(self.output)
+    }
+
+    /// Goes a transition at a time, so that a year's gap in a log piles no trace up.
+    fn wait_until(&mut self, tick: Tick) -> Result {
+        while self.dog.step(tick, &mut |step, repertoire| self.trace.observe(step, repertoire)) {
+            self.trace.drain(self.output)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_learned(dog: &Dog, path: &Path, output: &mut Output) -> Result {
+    let (repertoire, is_whole) = (dog.repertoire(), dog.pack().is_some());
+    if is_whole {
+        fs::create_dir_all(path).map_err(|cause| Failure::file("make the folder", path, &cause))?;
+    }
+    for (file, table) in dog.tables().files() {
+        let text = repertoire.learned_text(file, dog.weights())?;
+        let bytes = repertoire.source(file).encode(&text);
+        match is_whole {
+            true => files::write(&path.join(table.name.name()), &bytes)?,
+            false if path == "-" => output.write_all(text.as_bytes())?,
+            false => files::write(path, &bytes)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! Reads a log on a thread of its own, since reading an event costs about as much as playing it.
+
+use std::thread;
+
+use crossbeam_channel::{Receiver, bounded};
+use kennel_eventlog::Log;
+use kennel_ir::TimedEvent;
+use kennel_text::{Diagnostic, Diagnostics};
+
+use crate::failure::Result;
+use crate::output;
+
+/// How far the reader may run ahead, which bounds the memory.
+const BATCHES_AHEAD: usize = 8;
+
+type Batch = (std::result::Result<Vec<TimedEvent>, Diagnostic>, Diagnostics);
+
+pub(crate) struct Feed(Receiver<Batch>);
+
+impl Feed {
+    pub(crate) fn new(mut log: Log) -> Self {
+        let (sender, receiver) = bounded(BATCHES_AHEAD);
+        // Never joined: after `--until`, it may be waiting on a pipe that stays open.
+        thread::spawn(move || {
+            let mut capacity = 0;
+            loop {
+                let mut events = Vec::with_capacity(capacity);
+                let read = log.read_batch(&mut events);
+                capacity = events.len();
+                let is_last = read.is_err() || events.is_empty();
+                if sender.send((read.map(|()| events), log.take_warnings())).is_err() || is_last {
+                    break;
+                }
+            }
+        });
+        Self(receiver)
+    }
+
+    /// Whether [`next`](Self::next) would have to wait.
+    pub(crate) fn is_behind(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Some more events, or none at the end of the log. Prints the log's warnings.
+    pub(crate) fn next(&self) -> Result<Vec<TimedEvent>> {
+        let stopped = |_| Diagnostic::error("the reading of the log stopped before its end");
+        let (events, warnings) = self.0.recv().map_err(stopped)?;
+        output::report(&warnings);
+        Ok(events?)
+    }
+}

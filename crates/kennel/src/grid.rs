@@ -1,0 +1,33 @@
+//! Tables for people.
+
+use std::io::Write;
+
+use anstyle::Style;
+use kennel_text::printable;
+use unicode_width::UnicodeWidthStr;
+
+use crate::failure::Result;
+use crate::output::Output;
+
+/// Writes rows in aligned columns under a heading. A column with nothing in it is left out.
+pub(crate) fn write<const N: usize>(
+    heading: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+    output: &mut Output,
+) -> Result {
+    let safe = |row: [String; N]| row.map(|cell| printable(&cell).into_owned());
+    let rows: Vec<_> = rows.into_iter().map(safe).collect();
+    let widths: [_; N] = std::array::from_fn(|column| {
+        let widest = rows.iter().map(|row| row[column].width()).max().filter(|&width| width > 0);
+        widest.map(|width| width.max(heading[column].width()))
+    });
+    let line = |cells: [&str; N]| {
+        let pad = |(cell, width): (&str, Option<usize>)| {
+            Some(format!("{cell}{:1$}  ", "", width? - cell.width()))
+        };
+        cells.into_iter().zip(widths).filter_map(pad).collect::<String>().trim_end().to_owned()
+    };
+    writeln!(output, "{}", output.paint(Style::new().underline(), line(heading)))?;
+    rows.iter()
+        .try_for_each(|row| Ok(writeln!(output, "{}", line(row.each_ref().map(String::as_str)))?))
+}

@@ -1,0 +1,90 @@
+//! The trace of a run, as text or as JSON: its start, its steps and its end.
+
+mod closing;
+mod columns;
+mod line;
+
+use std::io::Write;
+
+use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary};
+use kennel_ir::{Step, StepKind};
+
+use self::columns::Columns;
+pub(crate) use self::line::{Line, Tone};
+use crate::failure::Result;
+use crate::output::{self, Output};
+
+/// How much is gathered before it is handed to the output.
+const CHUNK: usize = 1 << 16;
+
+/// Gathers the records of a run. Observing cannot fail; [`drain`](Self::drain) writes them out.
+pub(crate) struct Trace {
+    pub(crate) summary: Summary,
+    form: Form,
+    pending: Vec<u8>,
+}
+
+enum Form {
+    Text(Columns),
+    Json(JsonTrace),
+    SummaryOnly,
+}
+
+impl Trace {
+    /// A trace that begins with its heading, or its `start` record.
+    pub(crate) fn start(dog: &Dog, options: &Options, output: &Output) -> Self {
+        let (form, heading) = if output.is_json() {
+            (Form::Json(JsonTrace::default()), format!("{}\n", JsonTrace::start(dog, options)))
+        } else {
+            let columns = Columns::new(dog.repertoire(), output.has_color());
+            let heading = columns.heading(dog);
+            (Form::Text(columns), heading)
+        };
+        Self { summary: Summary::default(), form, pending: heading.into_bytes() }
+    }
+
+    /// A trace that has only its end.
+    pub(crate) fn summary_only() -> Self {
+        Self { summary: Summary::default(), form: Form::SummaryOnly, pending: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+        self.summary.observe(step);
+        match &mut self.form {
+            Form::SummaryOnly => {}
+            Form::Json(json) => json.write(step, repertoire, &mut self.pending),
+            Form::Text(columns) => columns.write(step, repertoire, &mut self.pending),
+        }
+        if let StepKind::Evolve { .. } = step.kind {
+            output::report(repertoire.warnings());
+        }
+    }
+
+    /// Writes out what has been gathered, if that is much.
+    #[inline]
+    pub(crate) fn drain(&mut self, output: &mut Output) -> Result {
+        if self.pending.len() < CHUNK { Ok(()) } else { self.flush(output) }
+    }
+
+    /// Gets all that has been gathered to the reader now.
+    pub(crate) fn flush(&mut self, output: &mut Output) -> Result {
+        let written = output.write_all(&self.pending).and_then(|()| output.flush());
+        self.pending.clear();
+        Ok(written?)
+    }
+
+    /// Writes the closing summary, or the `end` record.
+    pub(crate) fn end(mut self, dog: &Dog, output: &mut Output) -> Result {
+        self.flush(output)?;
+        let notes = closing::notes(dog, &self.summary);
+        if output.is_json() {
+            notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
+            return output.json(&JsonTrace::end(dog, &self.summary));
+        }
+        if !matches!(self.form, Form::SummaryOnly) {
+            writeln!(output)?;
+        }
+        closing::write(dog, &self.summary, &notes, output)
+    }
+}

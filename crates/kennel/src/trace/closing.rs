@@ -1,0 +1,103 @@
+//! What is said when a run is over.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anstyle::Style;
+use kennel_dog::{Dog, Pack, Summary};
+use kennel_ir::{FileId, Power};
+use kennel_runtime::Stall;
+use kennel_text::{counted, printable};
+
+use crate::failure::Result;
+use crate::output::Output;
+
+/// How many actions and events the summary names.
+const NAMED: usize = 8;
+
+pub(super) fn write(dog: &Dog, summary: &Summary, notes: &[String], output: &mut Output) -> Result {
+    let count = |count: u64, noun| counted(count as usize, noun);
+    let actions = summary.actions();
+    let played = count(actions.iter().map(|&(_, times)| times).sum(), "action");
+    let mut totals =
+        vec![count(dog.events(), "event"), count(summary.transitions(), "transition"), played];
+    totals
+        .extend((summary.suppressed() > 0).then(|| format!("{} suppressed", summary.suppressed())));
+    totals.extend((summary.lessons() > 0).then(|| count(summary.lessons(), "lesson")));
+    let states = dog
+        .tables()
+        .files()
+        .map(|(file, table)| format!("{} {}", table.name, dog.engine().state(file)));
+    let mut rows = vec![
+        ("ran", format!("{}, to tick {}: {}", dog.now(), dog.now().0, totals.join(", "))),
+        ("most played", most(&actions)),
+        ("not handled", most(&summary.ignored())),
+        ("final state", states.collect::<Vec<_>>().join(", ")),
+        ("the dog", whole_dog(dog).unwrap_or_default()),
+    ];
+    rows.extend(notes.iter().map(|note| ("note", note.clone())));
+    for (label, text) in rows.iter().filter(|(_, text)| !text.is_empty()) {
+        let label = output.paint(Style::new().bold(), format_args!("{label:>11}"));
+        writeln!(output, "{label}  {}", printable(text))?;
+    }
+    Ok(())
+}
+
+fn most(counts: &[(impl Display, u64)]) -> String {
+    let mut named: Vec<_> =
+        counts.iter().take(NAMED).map(|(name, count)| format!("{name} {count}")).collect();
+    named.extend((counts.len() > NAMED).then(|| format!("and {} more", counts.len() - NAMED)));
+    named.join(", ")
+}
+
+fn whole_dog(dog: &Dog) -> Option<String> {
+    let (engine, personality) = (dog.engine(), dog.repertoire().personality()?);
+    let doing = match engine.power() {
+        Power::Running => format!("in {} mode", engine.mode()?),
+        stopped => stopped.to_string(),
+    };
+    let (posture, battery) =
+        (engine.levels().posture(), engine.gauges()[kennel_ir::Gauge::Battery]);
+    Some(format!("{personality}, {}, {doing}, battery {battery}%", posture.describe()))
+}
+
+/// Advice for a run that went quiet for a reason that the user can remove.
+pub(super) fn notes(dog: &Dog, summary: &Summary) -> Vec<String> {
+    let own = dog.tables().files().filter(|&(file, _)| !dog.repertoire().is_builtin(file));
+    let mut notes: Vec<_> = own.filter_map(|(file, _)| stall(dog, file)).collect();
+    if summary.unseen() > 0 && dog.engine().power() != Power::Running {
+        let cure = match dog.engine().power() {
+            Power::Paused => "KEYSW_ON resumes it",
+            _ => "POWER_ON in the log, or --after for a saved dog, switches it on",
+        };
+        let missed = counted(summary.unseen() as usize, "event");
+        notes.push(format!("the dog is {}, and has missed {missed}: {cure}", dog.engine().power()));
+    }
+    notes.iter().map(|note| printable(note).into_owned()).collect()
+}
+
+fn stall(dog: &Dog, file: FileId) -> Option<String> {
+    let (tables, source) = (dog.tables(), dog.repertoire().source(file));
+    let written = |pattern| {
+        let pattern = tables.pattern(pattern);
+        (
+            pattern.condition.trigger,
+            format!("{}:{}:{}", source.name(), pattern.span.line, pattern.span.column),
+        )
+    };
+    let why = match dog.engine().stall(file)? {
+        Stall::Unbound(pattern) => {
+            let (trigger, place) = written(pattern);
+            format!(
+                "which only the unbound {trigger} can leave ({place}); try --bind '{trigger}=DONE'"
+            )
+        }
+        // A standalone pack is written for the kind of levels that its manifest names.
+        Stall::LevelHolds(pattern) if !dog.pack().is_some_and(Pack::is_standalone) => {
+            let (trigger, place) = written(pattern);
+            format!("waiting for {trigger}, which already holds ({place}); try --levels held")
+        }
+        _ => return None,
+    };
+    Some(format!("{} rests in state {}, {why}", tables.file(file).name, dog.engine().state(file)))
+}

@@ -1,0 +1,127 @@
+use anstyle::{AnsiColor, Style};
+use kennel_dog::Repertoire;
+use kennel_ir::{
+    Ending, Gauges, Origin, Outcome, Posture, Power, StateId, Step, StepKind, Tables, Transition,
+};
+use kennel_text::printable;
+
+/// A step in words that are safe to show. Each view lays them out in its own way.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Line {
+    pub(crate) event: String,
+    pub(crate) file: String,
+    pub(crate) change: Option<(StateId, StateId)>,
+    /// The action, or what else happened.
+    pub(crate) text: String,
+    /// Less important: the odds, or why the action did not play.
+    pub(crate) aside: String,
+    pub(crate) tone: Tone,
+}
+
+/// How much a line matters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tone {
+    /// A file answered a sensor.
+    Response,
+    #[default]
+    Plain,
+    /// Nothing to see on the dog.
+    Faint,
+    Lesson,
+    /// The dog as a whole changed.
+    Milestone,
+}
+
+impl Tone {
+    pub(crate) fn style(self) -> Style {
+        match self {
+            Self::Response => Style::new().bold(),
+            Self::Plain => Style::new(),
+            Self::Faint => Style::new().dimmed(),
+            Self::Lesson => AnsiColor::Green.on_default(),
+            Self::Milestone => AnsiColor::Cyan.on_default(),
+        }
+    }
+}
+
+fn safe(text: impl ToString) -> String {
+    printable(&text.to_string()).into_owned()
+}
+
+impl Line {
+    /// `None` for a step that the lines around it imply.
+    pub(crate) fn of(step: &Step, repertoire: &Repertoire) -> Option<Self> {
+        let tables = repertoire.tables();
+        let remark = |tone, text: String| Self { text: safe(text), tone, ..Self::default() };
+        Some(match step.kind {
+            StepKind::Transition(transition) => Self::of_transition(&transition, tables),
+            StepKind::Ignored { event, power } => {
+                let why =
+                    if power == Power::Running { String::new() } else { format!(" while {power}") };
+                Self { event: safe(event), ..remark(Tone::Faint, format!("ignored{why}")) }
+            }
+            StepKind::Sensed { event, origin: Origin::Body }
+                if Posture::ALL.iter().all(|posture| posture.event() != event.kind()) =>
+            {
+                Self { event: safe(event), ..remark(Tone::Milestone, "raised by the body".into()) }
+            }
+            StepKind::ActionEnded { file, action, ending } if ending != Ending::Finished => Self {
+                file: safe(tables.file(file).name),
+                ..remark(Tone::Faint, format!("{action} is cut short"))
+            },
+            StepKind::Posture { to, .. } => {
+                remark(Tone::Faint, format!("posture: {}", to.describe()))
+            }
+            StepKind::Mode { from, to } => remark(Tone::Milestone, format!("mode: {from} -> {to}")),
+            StepKind::Power { reboot: true, .. } => remark(Tone::Milestone, "reboots".into()),
+            StepKind::Power { to, .. } => remark(Tone::Milestone, format!("now {to}")),
+            StepKind::Mood { values, changes } => remark(Tone::Faint, mood(&values, &changes)),
+            StepKind::Learn(lesson) => {
+                let text =
+                    format!("learns {}: {}% -> {}%", lesson.action, lesson.before, lesson.after);
+                let file = safe(tables.file(lesson.file).name);
+                Self { event: safe(lesson.event), file, ..remark(Tone::Lesson, text) }
+            }
+            StepKind::Evolve { from, to, new_stage } => {
+                let verb = if new_stage { "grows up" } else { "changes" };
+                remark(Tone::Milestone, format!("{verb}: {from} -> {to}"))
+            }
+            _ => return None,
+        })
+    }
+
+    fn of_transition(transition: &Transition, tables: &Tables) -> Self {
+        let Transition { draw, outcome, origin, .. } = *transition;
+        let aside = match outcome {
+            Outcome::Outranked { by } => {
+                format!("suppressed: {} has the body", tables.file(by).name)
+            }
+            Outcome::WrongPosture { needs } => {
+                format!("suppressed: it must be {}", needs.describe())
+            }
+            _ if !draw.is_choice() => String::new(),
+            _ if draw.roll.is_none() => "forced".to_owned(),
+            _ => format!("{:.0}%", 100.0 * draw.weight.percent() / draw.total.percent()),
+        };
+        let held = if origin == Origin::Held { " (held)" } else { "" };
+        Self {
+            event: safe(format_args!("{}{held}", transition.event)),
+            file: safe(tables.file(transition.file).name),
+            change: Some((transition.from, transition.to)),
+            text: transition.action.map(safe).unwrap_or_default(),
+            aside: safe(aside),
+            tone: match origin {
+                Origin::Log => Tone::Response,
+                _ if transition.played().is_some() => Tone::Plain,
+                _ => Tone::Faint,
+            },
+        }
+    }
+}
+
+fn mood(values: &Gauges<u8>, changes: &Gauges<i8>) -> String {
+    let moved = changes.iter().filter(|&(_, &change)| change != 0);
+    let moved: Vec<_> =
+        moved.map(|(gauge, change)| format!("{gauge} {} ({change:+})", values[gauge])).collect();
+    format!("mood: {}", moved.join(", "))
+}
