@@ -1,0 +1,1 @@
+//! Tests of whole dogs. They are one program, because each further one costs a link.
