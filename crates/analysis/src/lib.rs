@@ -11,7 +11,11 @@
 //! ```
 
 mod diff;
+pub mod export;
+mod graph;
+pub mod layout;
 mod lint;
 
 pub use diff::{Change, ChangeKind, diff};
+pub use graph::{Graph, Link};
 pub use lint::{LintContext, lint, lint_partial};
