@@ -6,7 +6,9 @@ use kennel_ir::{Event, EventName, Field, Symbol};
 use kennel_text::Diagnostic;
 
 use crate::fault::{Fault, quoted};
+use crate::limits;
 use crate::names::{Names, is_in_field_name};
+use crate::number::{Numbers, is_in_number};
 
 /// Reads one event without a time, such as `BALL size=320`. A raw `TOUCH` stays raw.
 ///
@@ -21,28 +23,56 @@ use crate::names::{Names, is_in_field_name};
 pub fn parse_event(text: &str) -> Result<Event, Diagnostic> {
     static NAMES: LazyLock<Mutex<Names>> = LazyLock::new(Mutex::default);
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let event = parse(without_comment(text), &mut names);
+    let event = parse(without_comment(text), &mut names, &mut Numbers::default());
     names.warnings.clear();
     let (name, fields) = event.map_err(|fault| fault.diagnostic)?;
     Ok(Event::with_fields(name, fields))
 }
 
-pub(crate) fn parse(text: &str, names: &mut Names) -> Result<(EventName, Vec<Field>), Fault> {
+pub(crate) fn parse(
+    text: &str,
+    names: &mut Names,
+    numbers: &mut Numbers,
+) -> Result<(EventName, Vec<Field>), Fault> {
     let text = text.trim();
-    let (name, mut rest) = if names.is_renamed(text) { (text, "") } else { split_name(text) };
+    // A recorder's name may be several words, and ends where the fields begin.
+    let words = text
+        .split_once('=')
+        .map_or(text, |(before, _)| before.trim_end().trim_end_matches(is_in_field_name));
+    let (name, rest) = if names.is_renamed(words) {
+        (words.trim_end(), &text[words.len()..])
+    } else {
+        split_name(text)
+    };
     if name.is_empty() {
         return Err(Fault::error("the event is missing", "").hint("write one such as PAT"));
     }
-    let (name, mut fields) = (names.event(name)?, Vec::new());
+    if name.chars().all(|c| is_in_number(c) || c == ':') && !names.is_renamed(name) {
+        let hint = format!("if it is a code for an event, say which: --map {name}=PAT");
+        return Err(Fault::error(format!("{} stands where the event should", quoted(name)), name)
+            .hint(hint));
+    }
+    let mut fields = Vec::new();
+    parse_fields(rest, &mut fields, names, numbers)?;
+    Ok((names.event(name)?, fields))
+}
+
+/// Adds the fields of `size=320 x=1`.
+pub(crate) fn parse_fields(
+    mut rest: &str,
+    fields: &mut Vec<Field>,
+    names: &mut Names,
+    numbers: &mut Numbers,
+) -> Result<(), Fault> {
     while !rest.is_empty() {
-        let (key, value, after) = split_field(rest).ok_or_else(|| not_a_field(text, rest))?;
-        let value = number(value).or_else(|| number(&with_point(value)?)).ok_or_else(|| {
+        let (key, value, after) = split_field(rest).ok_or_else(|| not_a_field(rest))?;
+        let value = numbers.value(value)?.or_else(|| truth(value)).ok_or_else(|| {
             Fault::error(format!("the field {} is not a number", quoted(key)), value)
         })?;
-        add_field(&mut fields, names.field(key)?, value)?;
+        add_field(fields, names.field(key)?, value)?;
         rest = after;
     }
-    Ok((name, fields))
+    Ok(())
 }
 
 /// Parts `TRACKING (BALL) size=3` after its closing parenthesis, and any other at white space.
@@ -63,13 +93,19 @@ pub(crate) fn split_field(text: &str) -> Option<(&str, &str, &str)> {
     is_name.then(|| (key, value.trim_end_matches([',', ';']), rest.trim_start()))
 }
 
-fn not_a_field(event: &str, rest: &str) -> Fault {
+/// Whether `text` has the shape of an event. It interns nothing.
+pub(crate) fn resembles_event(text: &str) -> bool {
+    let (name, rest) = split_name(text);
+    let base = name.split('(').next().unwrap_or(name).trim_end();
+    base.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '/'))
+        && !base.contains([',', ';', '|', '=', '"'])
+        && (rest.is_empty() || split_field(rest).is_some())
+}
+
+fn not_a_field(rest: &str) -> Fault {
     let word = rest.split_whitespace().next().unwrap_or(rest);
-    let hint = format!(
-        "a field is written as size=320, and a comment begins with #; \
-         if {} is one name, rename it with --map",
-        quoted(event)
-    );
+    let hint = "a field is written as size=320, and a comment begins with #; \
+                a name of several words needs --map 'head touch=PAT'";
     Fault::error(format!("{} is not a field", quoted(word)), word).hint(hint)
 }
 
@@ -77,19 +113,19 @@ pub(crate) fn add_field(fields: &mut Vec<Field>, name: Symbol, value: f64) -> Re
     if fields.iter().any(|field| field.name == name) {
         return Err(Fault::error(format!("the field {} is given twice", quoted(name.name())), ""));
     }
+    if fields.len() == limits::FIELDS {
+        return Err(Fault::error(
+            format!("this event has more than the limit of {} fields", limits::FIELDS),
+            "",
+        ));
+    }
     fields.push(Field { name, value });
     Ok(())
 }
 
-/// A finite number.
-pub(crate) fn number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|value: &f64| value.is_finite())
-}
-
-/// `0,5` as `0.5`, unless its comma may as well separate thousands.
-fn with_point(text: &str) -> Option<String> {
-    let (whole, decimals) = text.split_once(',')?;
-    (decimals.len() != 3 || whole == "0").then(|| format!("{whole}.{decimals}"))
+/// 1 for `true` and 0 for `false`.
+pub(crate) fn truth(text: &str) -> Option<f64> {
+    ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(text)).map(|at| at as f64)
 }
 
 /// Cuts a line at `#`, or at a `//` that begins a word. Neither counts within parentheses.

@@ -50,3 +50,11 @@ pub(crate) fn quoted(text: &str) -> String {
         None => format!("`{text}`"),
     }
 }
+
+/// The first few of some texts from a log, quoted.
+pub(crate) fn listed(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut texts = texts.into_iter();
+    let mut shown: Vec<_> = texts.by_ref().take(12).map(|text| quoted(text.as_ref())).collect();
+    shown.extend(texts.next().map(|_| "...".to_owned()));
+    if shown.is_empty() { "nothing".to_owned() } else { shown.join(", ") }
+}

@@ -26,6 +26,26 @@ impl Input {
         }
     }
 
+    /// Reads the first bytes for as long as they could be one of `signatures`, and puts them back.
+    pub(crate) fn starts_with_any(
+        &mut self,
+        signatures: &[&[u8]],
+    ) -> Result<Option<usize>, Diagnostic> {
+        let (mut start, mut byte) = (Vec::new(), [0]);
+        let could_be = |start: &[u8], signature: &[u8]| {
+            signature.len() > start.len() && signature.starts_with(start)
+        };
+        while signatures.iter().any(|signature| could_be(&start, signature))
+            && self.read(&mut byte)? > 0
+        {
+            start.extend(byte);
+        }
+        let found = signatures.iter().position(|signature| start == *signature);
+        let rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+        self.bytes = Box::new(io::Cursor::new(start).chain(rest));
+        Ok(found)
+    }
+
     pub(crate) fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).in_file(&self.name)
     }

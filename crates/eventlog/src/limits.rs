@@ -13,3 +13,15 @@ pub const NAME_BYTES: usize = 256;
 
 /// The longest wait before an event. A longer one is nearly always a time in the wrong unit.
 pub const GAP: Tick = Tick::YEAR;
+
+/// The most fields of one event.
+pub const FIELDS: usize = 256;
+
+/// The most lines above the header of a table, comments at the very top aside.
+pub const TITLE_LINES: usize = 50;
+
+/// The largest chunk or message of an MCAP recording, in bytes, both stored and unpacked.
+pub const CHUNK_BYTES: usize = 128 << 20;
+
+/// How many events of a recording are held back, to put them in order of log time without sorting all.
+pub const REORDERED_EVENTS: usize = 100_000;

@@ -3,7 +3,7 @@ use std::ops::Range;
 use kennel_text::{Decoder, Diagnostic};
 
 use crate::fault::Fault;
-use crate::{Input, limits};
+use crate::{Format, Input, Reading, limits};
 
 /// Small enough to stay in the processor's cache between decoding and parsing.
 const READ_BYTES: usize = 64 << 10;
@@ -62,6 +62,11 @@ impl Lines {
                 self.end = Some(Ok(()));
             }
         }
+        // All full-width characters begin with this byte.
+        if memchr::memchr(0xef, &self.text.as_bytes()[before..]).is_some() {
+            let narrowed: String = self.text.drain(before..).map(narrow).collect();
+            self.text += &narrowed;
+        }
         Ok(true)
     }
 
@@ -103,6 +108,11 @@ impl Lines {
         Ok(length > 0)
     }
 
+    /// Takes `length` bytes.
+    pub(crate) fn take_bytes(&mut self, length: usize) {
+        self.take(length, memchr::memchr_iter(b'\n', &self.unread().as_bytes()[..length]).count());
+    }
+
     /// Takes `length` bytes, which hold that many line `endings`.
     #[inline]
     pub(crate) fn take(&mut self, length: usize, endings: usize) {
@@ -126,6 +136,13 @@ impl Lines {
         self.next_line
     }
 
+    pub(crate) fn reading(&self, format: Format) -> Reading {
+        Reading {
+            encoding: Some(self.decoder.encoding()),
+            ..Reading::new(&self.input.name, format)
+        }
+    }
+
     /// Places a fault in what was taken last.
     pub(crate) fn locate(&self, fault: Fault) -> Diagnostic {
         fault.at_line(&self.input.name, self.taken_line, self.taken())
@@ -137,4 +154,10 @@ impl Lines {
         let line = self.next_line.saturating_add(before.matches('\n').count() as u32);
         fault.at_line(&self.input.name, line, &text[..text.floor_char_boundary(200)])
     }
+}
+
+/// A Japanese keyboard types `ＰＡＴ` and `１２`. Its commas and quotes stay, or they would part cells.
+fn narrow(c: char) -> char {
+    let ascii = (c as u32).checked_sub(0xfee0).and_then(char::from_u32);
+    ascii.filter(|&ascii| ascii.is_ascii_alphanumeric() || "._:=()".contains(ascii)).unwrap_or(c)
 }

@@ -5,7 +5,8 @@ use kennel_ir::TimedEvent;
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::merge::Merge;
-use crate::{Input, Options};
+use crate::track::Track;
+use crate::{Input, Options, Reading};
 
 /// Enough to make the cost of a call nothing, and few enough to stay in the processor's cache.
 const BATCH: usize = 4096;
@@ -53,9 +54,14 @@ impl Log {
         self.merge.origin.clone()
     }
 
+    /// How each input was understood, as far as it has been read.
+    pub fn readings(&self) -> Vec<Reading> {
+        self.merge.tracks.iter().map(Track::reading).collect()
+    }
+
     /// The warnings since the last call.
     pub fn take_warnings(&mut self) -> Diagnostics {
-        std::mem::take(&mut self.merge.warnings)
+        std::mem::take(&mut self.merge.context.warnings)
     }
 }
 

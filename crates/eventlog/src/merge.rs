@@ -3,18 +3,16 @@ use std::collections::BinaryHeap;
 
 use jiff::ZonedDateTime;
 use kennel_ir::{Event, Tick, TimedEvent};
-use kennel_text::{Diagnostic, Diagnostics};
+use kennel_text::Diagnostic;
 
 use crate::formats::{Context, Next, Record};
-use crate::names::Names;
 use crate::track::Track;
 use crate::{Input, Options, limits};
 
 /// The inputs of a log as one stream. Within a tick, an earlier input comes first.
 pub(crate) struct Merge {
     pub(crate) tracks: Vec<Track>,
-    context: Context,
-    pub(crate) warnings: Diagnostics,
+    pub(crate) context: Context,
     /// The date of tick 0.
     pub(crate) origin: Option<ZonedDateTime>,
     /// The next event of each track, and when those are due.
@@ -30,14 +28,13 @@ impl Merge {
         inputs: impl IntoIterator<Item = Input>,
         options: &Options,
     ) -> Result<Self, Diagnostic> {
-        let names = Names::new(options.renames.clone(), options.known.clone());
-        let tracks = inputs.into_iter().map(|input| Track::open(input, options));
+        let mut context = Context::new(options);
+        let tracks = inputs.into_iter().map(|input| Track::open(input, options, &mut context));
         let tracks = tracks.collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
             heads: vec![None; tracks.len()],
             tracks,
-            context: Context { names, touch: options.touch },
-            warnings: Diagnostics::default(),
+            context,
             origin: None,
             due: BinaryHeap::new(),
             headless: None,
@@ -61,7 +58,13 @@ impl Merge {
         let check = |(index, record): (usize, Record)| {
             let tick = tick(&record);
             check_gap(std::mem::replace(&mut last, tick), tick).map_err(|error| {
-                error.in_file(format!("{}:{}", self.tracks[index].name, record.position))
+                let track = &self.tracks[index];
+                error.in_file(format!(
+                    "{}, {} {}",
+                    track.name,
+                    track.reader.noun(),
+                    record.position
+                ))
             })?;
             Ok(TimedEvent { tick, event: record.event })
         };
@@ -74,7 +77,7 @@ impl Merge {
         for (index, track) in self.tracks.iter_mut().enumerate() {
             let start = records.len();
             while records.len() - start < count
-                && let Some(record) = track.next_record(&mut self.context, &mut self.warnings)?
+                && let Some(record) = track.next_record(&mut self.context)?
             {
                 records.push((index, record));
             }
@@ -82,7 +85,23 @@ impl Merge {
             let date = earliest.and_then(|time| track.clock.date(time));
             self.origin = self.origin.take().into_iter().chain(date).min();
         }
+        self.check_styles()?;
         Ok(records)
+    }
+
+    /// Looks at whether the times of the inputs can be compared.
+    fn check_styles(&mut self) -> Result<(), Diagnostic> {
+        let styles =
+            || self.tracks.iter().filter_map(|track| Some((track, *track.clock.styles.first()?)));
+        let Some((_, dated)) = styles().find(|(_, style)| style.is_dated()) else { return Ok(()) };
+        for (track, style) in styles() {
+            dated.check_zones(style).map_err(|error| error.in_file(&track.name))?;
+            if !style.is_dated() {
+                let message = "this log has no dates, so its times count from the earliest date of the others";
+                self.context.warnings.push(Diagnostic::warning(message).in_file(&track.name));
+            }
+        }
+        Ok(())
     }
 
     /// Appends events until there are `limit`. It waits for an input only while it has appended none.
@@ -101,7 +120,7 @@ impl Merge {
                 if events.len() == limit || (events.len() > before && !track.reader.is_ready()) {
                     break;
                 }
-                match track.next(&mut self.context, &mut self.warnings)? {
+                match track.next(&mut self.context)? {
                     Next::Record(record) => self.set_head(index, record)?,
                     Next::Nothing => continue,
                     Next::End => {}

@@ -2,6 +2,7 @@ use foldhash::{HashMap, HashSet};
 use kennel_ir::{EventKind, EventName, Symbol, Trigger};
 use kennel_text::{Diagnostic, suggest};
 
+use crate::event::{split_field, split_name};
 use crate::fault::{Fault, quoted};
 use crate::{Renames, limits};
 
@@ -48,6 +49,19 @@ impl Names {
     /// Whether a rule renames exactly this.
     pub(crate) fn is_renamed(&self, spelling: &str) -> bool {
         self.renames.get(spelling).is_some()
+    }
+
+    /// Whether this is an event that would get no warning. It interns nothing.
+    pub(crate) fn is_expected(&self, event: &str) -> bool {
+        let (name, rest) = split_name(event);
+        if !rest.is_empty() && split_field(rest).is_none() {
+            return self.is_renamed(event);
+        }
+        let base = name.split('(').next().unwrap_or(name).trim().to_uppercase();
+        base.parse::<EventKind>().is_ok()
+            || base.starts_with("SCMD_")
+            || self.is_renamed(&base)
+            || self.known.iter().any(|trigger| trigger.name() == base)
     }
 
     fn new_event(&mut self, spelling: &str) -> Result<EventName, Fault> {

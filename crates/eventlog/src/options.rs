@@ -13,6 +13,8 @@ pub struct Options {
     pub time_zone: Option<TimeZone>,
     /// How to read a date such as `01/02/2024`.
     pub date_order: Option<DateOrder>,
+    /// How to read a number such as `1,200`.
+    pub decimal_mark: Option<DecimalMark>,
     /// Whether to order the events by time, which holds them all in memory.
     pub sort: bool,
     /// A recorder's names for events.
@@ -29,11 +31,22 @@ pub struct Options {
     pub touch: TouchLimits,
 }
 
-/// Which comes first in a date that ends with its year.
+/// Which comes first in a date that does not show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DateOrder {
     /// `31/12/2024`
     DayFirst,
     /// `12/31/2024`
     MonthFirst,
+    /// `24/12/31`
+    YearFirst,
+}
+
+/// What sets off the decimals of a number. The other mark sets off thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecimalMark {
+    /// `1,234.5`
+    Point,
+    /// `1.234,5`
+    Comma,
 }

@@ -1,10 +1,10 @@
 use jiff::ZonedDateTime;
 use kennel_ir::{Tick, TimedEvent};
-use kennel_text::{Diagnostic, Diagnostics};
+use kennel_text::Diagnostic;
 
 use crate::formats::{self, Context, Latest, Next, Reader, Record};
-use crate::time::Clock;
-use crate::{Input, Options};
+use crate::time::{Clock, Style};
+use crate::{Input, Options, Reading};
 
 /// One input of a log, while it is read.
 pub(crate) struct Track {
@@ -15,32 +15,31 @@ pub(crate) struct Track {
 }
 
 impl Track {
-    pub(crate) fn open(input: Input, options: &Options) -> Result<Self, Diagnostic> {
+    pub(crate) fn open(
+        input: Input,
+        options: &Options,
+        context: &mut Context,
+    ) -> Result<Self, Diagnostic> {
         let name = input.name.clone();
-        let reader = formats::open(input)?;
+        let reader = formats::open(input, options, context)?;
+        tracing::debug!(name, format = reader.reading().format.name(), "recognised a log");
         Ok(Self { name, reader, clock: Clock::new(options), latest: Latest::default() })
     }
 
-    pub(crate) fn next(
-        &mut self,
-        context: &mut Context,
-        warnings: &mut Diagnostics,
-    ) -> Result<Next, Diagnostic> {
-        let next = self.reader.next(&mut self.clock, context);
-        for warning in context.names.warnings.drain(..).filter(|_| next.is_ok()) {
-            warnings.push_with(warning.diagnostic.severity(), || self.reader.locate(warning));
-        }
-        next
+    pub(crate) fn next(&mut self, context: &mut Context) -> Result<Next, Diagnostic> {
+        let next = self.reader.next(&mut self.clock, context)?;
+        context.unplaced.extend(self.clock.warning.take());
+        context.place_warnings(|warning| self.reader.locate(warning));
+        Ok(next)
     }
 
     /// Waits for the next record.
     pub(crate) fn next_record(
         &mut self,
         context: &mut Context,
-        warnings: &mut Diagnostics,
     ) -> Result<Option<Record>, Diagnostic> {
         loop {
-            match self.next(context, warnings)? {
+            match self.next(context)? {
                 Next::Record(record) => return Ok(Some(record)),
                 Next::Nothing => {}
                 Next::End => return Ok(None),
@@ -55,14 +54,21 @@ impl Track {
         origin: Option<&ZonedDateTime>,
     ) -> Result<TimedEvent, Diagnostic> {
         let Record { time, event, position } = record;
-        let Some(tick) = time.tick(origin).filter(|&tick| tick >= self.latest.tick) else {
-            let earlier = self.latest.position;
-            let message = format!("time goes backwards: line {position} is before line {earlier}");
-            let error = Diagnostic::error(message).hint("--sort puts the events in order");
-            return Err(self.reader.locate(error.into()));
-        };
+        let tick = time.tick(origin).filter(|&tick| tick >= self.latest.tick);
+        let tick = tick.ok_or_else(|| self.backwards(position))?;
         self.latest = Latest { tick, position };
         Ok(TimedEvent { tick, event })
+    }
+
+    fn backwards(&self, position: u32) -> Diagnostic {
+        let (noun, before) = (self.reader.noun(), self.latest.position);
+        let message =
+            format!("time goes backwards: {noun} {position} is earlier than {noun} {before}");
+        let mut hint = String::from("--sort puts the events in order");
+        if self.clock.styles.contains(&Style::LocalDate) {
+            hint += "; but if the clocks were put back, name the place with --time-zone";
+        }
+        self.reader.locate(Diagnostic::error(message).hint(hint).into())
     }
 
     /// Takes the reader's short cut, if it has one. Returns the tick that it got to.
@@ -71,5 +77,10 @@ impl Track {
             self.reader.read_plain(&mut self.latest, events, limit);
         }
         self.latest.tick
+    }
+
+    pub(crate) fn reading(&self) -> Reading {
+        let times = self.clock.styles.iter().map(|style| style.name()).collect();
+        Reading { times, ..self.reader.reading() }
     }
 }

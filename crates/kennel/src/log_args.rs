@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jiff::tz::TimeZone;
-use kennel_eventlog::{DateOrder, Input, Log, Options, Renames};
+use kennel_eventlog::{DateOrder, DecimalMark, Input, Log, Options, Renames};
 use kennel_ir::{TimeUnit, TouchLimits, Trigger};
 
 use crate::failure::{Failure, Result};
@@ -23,9 +23,13 @@ pub(crate) struct LogArgs {
     #[arg(long, value_name = "ZONE", value_parser = time_zone, allow_hyphen_values = true)]
     time_zone: Option<TimeZone>,
 
-    /// Whether 01/02/2024 begins with the day or with the month
+    /// The order of day, month and year in dates such as 01/02/2024
     #[arg(long, value_name = "ORDER", value_parser = date_order())]
     date_order: Option<DateOrder>,
+
+    /// The mark for decimals in numbers such as 1,200
+    #[arg(long, value_name = "MARK", value_parser = decimal_mark())]
+    decimal_mark: Option<DecimalMark>,
 
     /// Put the events in order of time first, which holds them all in memory
     #[arg(long)]
@@ -64,6 +68,7 @@ impl LogArgs {
         options.time_unit = self.time_unit;
         options.time_zone = self.time_zone.clone();
         options.date_order = self.date_order;
+        options.decimal_mark = self.decimal_mark;
         options.sort = self.sort;
         options.renames = self.renames()?;
         options.topics = self.topic.clone();
@@ -96,6 +101,14 @@ fn time_zone(text: &str) -> std::result::Result<TimeZone, jiff::Error> {
 }
 
 fn date_order() -> impl TypedValueParser<Value = DateOrder> {
-    PossibleValuesParser::new(["dmy", "mdy"])
-        .map(|order| if order == "dmy" { DateOrder::DayFirst } else { DateOrder::MonthFirst })
+    PossibleValuesParser::new(["dmy", "mdy", "ymd"]).map(|order| match order.as_str() {
+        "dmy" => DateOrder::DayFirst,
+        "mdy" => DateOrder::MonthFirst,
+        _ => DateOrder::YearFirst,
+    })
+}
+
+fn decimal_mark() -> impl TypedValueParser<Value = DecimalMark> {
+    PossibleValuesParser::new(["point", "comma"])
+        .map(|mark| if mark == "point" { DecimalMark::Point } else { DecimalMark::Comma })
 }

@@ -1,15 +1,25 @@
 //! One reader for each format. All give records; what follows from those is the same for all.
 
+mod cells;
+mod heading;
+mod headless;
+mod json;
+mod layout;
+mod mcap;
+mod object;
+mod sniff;
+mod table;
 mod text;
+mod top;
 
 use kennel_ir::{Event, EventName, Field, Tick, TimedEvent, TouchLimits};
-use kennel_text::Diagnostic;
+use kennel_text::{Diagnostic, Diagnostics};
 
-use crate::Input;
 use crate::fault::Fault;
 use crate::lines::Lines;
 use crate::names::Names;
 use crate::time::{Clock, Time};
+use crate::{Input, Options, Reading};
 
 /// An event as its input states it.
 pub(crate) struct Record {
@@ -36,10 +46,24 @@ pub(crate) struct Latest {
 /// What the inputs of a log share.
 pub(crate) struct Context {
     pub(crate) names: Names,
-    pub(crate) touch: TouchLimits,
+    touch: TouchLimits,
+    /// Warnings about the record that is being read.
+    pub(crate) unplaced: Vec<Fault>,
+    pub(crate) warnings: Diagnostics,
 }
 
 impl Context {
+    pub(crate) fn new(options: &Options) -> Self {
+        let names = Names::new(options.renames.clone(), options.known.clone());
+        Self { names, touch: options.touch, unplaced: Vec::new(), warnings: Diagnostics::default() }
+    }
+
+    pub(crate) fn place_warnings(&mut self, locate: impl Fn(Fault) -> Diagnostic) {
+        for warning in self.names.warnings.drain(..).chain(self.unplaced.drain(..)) {
+            self.warnings.push_with(warning.diagnostic.severity(), || locate(warning));
+        }
+    }
+
     fn event(&self, name: EventName, fields: Vec<Field>) -> Event {
         let mut event = Event::with_fields(name, fields);
         self.touch.classify(&mut event);
@@ -57,11 +81,46 @@ pub(crate) trait Reader: Send {
     /// Places a fault in the record that was read last.
     fn locate(&self, fault: Fault) -> Diagnostic;
 
+    /// What the position of a record counts.
+    fn noun(&self) -> &'static str {
+        "line"
+    }
+
+    /// All but the times, which the clock knows.
+    fn reading(&self) -> Reading;
+
     /// A short cut past [`next`](Self::next): appends records until `events` has `limit`, for as long
     /// as they have whole ticks, are in order and give nothing to say.
     fn read_plain(&mut self, _latest: &mut Latest, _events: &mut Vec<TimedEvent>, _limit: usize) {}
 }
 
-pub(crate) fn open(input: Input) -> Result<Box<dyn Reader>, Diagnostic> {
-    Ok(Box::new(text::TextReader::new(Lines::new(input))))
+/// What people take for logs, by the bytes that it begins with, and what to do about it.
+const FOREIGN: [(&[u8], &str, &str); 6] = [
+    (b"PK\x03\x04", "a spreadsheet or a ZIP archive", "save the sheet as CSV, or unpack it"),
+    (b"\xd0\xcf\x11\xe0", "an Excel workbook", "save the sheet as CSV"),
+    (b"\x1f\x8b", "a gzip archive", "unpack it, or pipe it in: gzip -dc FILE | kennel ... -"),
+    (
+        b"\x28\xb5\x2f\xfd",
+        "a zstd archive",
+        "unpack it, or pipe it in: zstd -dc FILE | kennel ... -",
+    ),
+    (b"SQLite format", "an SQLite database", "`ros2 bag convert` turns such a bag into MCAP"),
+    (b"#ROSBAG V", "a ROS 1 bag", "`mcap convert` turns it into MCAP"),
+];
+
+/// Recognises an input by its content.
+pub(crate) fn open(
+    mut input: Input,
+    options: &Options,
+    context: &mut Context,
+) -> Result<Box<dyn Reader>, Diagnostic> {
+    let signatures: Vec<_> =
+        FOREIGN.iter().map(|&(bytes, ..)| bytes).chain([::mcap::MAGIC]).collect();
+    match input.starts_with_any(&signatures)?.map(|index| FOREIGN.get(index)) {
+        Some(Some(&(_, what, hint))) => {
+            Err(input.error(format!("this binary file is {what}, not a log")).hint(hint))
+        }
+        Some(None) => Ok(Box::new(mcap::McapReader::new(input, options))),
+        None => sniff::open(Lines::new(input), options, context),
+    }
 }

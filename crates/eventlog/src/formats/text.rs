@@ -6,21 +6,29 @@ use kennel_text::Diagnostic;
 use super::{Context, Latest, Next, Reader, Record};
 use crate::fault::Fault;
 use crate::lines::Lines;
-use crate::time::Clock;
-use crate::{event, limits};
+use crate::number::{Numbers, is_digits, is_in_number};
+use crate::time::{Bare, Clock, Unit};
+use crate::{Format, Options, Reading, event, limits};
 
 /// How many spellings are remembered: few enough to stay in the processor's cache.
 const REMEMBERED: usize = 4096;
 
 pub(super) struct TextReader {
     lines: Lines,
+    bare: Bare,
+    numbers: Numbers,
     /// What the short ends of earlier lines came to. A log says the same few things over and over.
     seen: foldhash::HashMap<u128, Event>,
 }
 
 impl TextReader {
-    pub(super) fn new(lines: Lines) -> Self {
-        Self { lines, seen: foldhash::HashMap::default() }
+    pub(super) fn new(lines: Lines, bare: Bare, options: &Options) -> Self {
+        Self {
+            lines,
+            bare,
+            numbers: Numbers::new(options.decimal_mark, false),
+            seen: foldhash::HashMap::default(),
+        }
     }
 
     fn record(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Fault> {
@@ -29,9 +37,9 @@ impl TextReader {
         if content.is_empty() {
             return Ok(Next::Nothing);
         }
-        let (time, rest) = content.split_once(char::is_whitespace).unwrap_or((content, ""));
-        let time = clock.read(time)?;
-        let (name, fields) = event::parse(rest, &mut context.names)?;
+        let (time, rest) = split_time(content);
+        let time = clock.read(time, self.bare, &mut self.numbers)?;
+        let (name, fields) = event::parse(rest, &mut context.names, &mut self.numbers)?;
         let event = context.event(name, fields);
         Ok(Next::Record(Record { time, event, position: self.lines.line() }))
     }
@@ -46,6 +54,7 @@ impl Reader for TextReader {
         let next = self.record(clock, context).map_err(|fault| self.locate(fault))?;
         if let (Some(plain), Next::Record(record)) = (plain, &next)
             && self.seen.len() < REMEMBERED
+            && is_digits(split_time(self.lines.taken().trim()).0)
         {
             self.seen.insert(plain.rest, record.event.clone());
         }
@@ -58,6 +67,10 @@ impl Reader for TextReader {
 
     fn locate(&self, fault: Fault) -> Diagnostic {
         self.lines.locate(fault)
+    }
+
+    fn reading(&self) -> Reading {
+        self.lines.reading(Format::Text)
     }
 
     fn read_plain(&mut self, latest: &mut Latest, events: &mut Vec<TimedEvent>, limit: usize) {
@@ -76,6 +89,43 @@ impl Reader for TextReader {
             *latest = Latest { tick, position: self.lines.next_line() - 1 };
         }
     }
+}
+
+/// Parts a line into its time and its event. A time may be several words, as in `4.5 s` and
+/// `1 May 2024 9:30 PM`, and may stand in brackets or before a colon.
+pub(super) fn split_time(line: &str) -> (&str, &str) {
+    if let Some((time, event)) = line.strip_prefix('[').and_then(|rest| rest.rsplit_once(']')) {
+        return (time.trim(), event);
+    }
+    let mut end = line.find(char::is_whitespace).unwrap_or(line.len());
+    while let Some((word, rest)) = line[end..].trim_start().split_once(char::is_whitespace)
+        && event::split_field(rest.trim_start()).is_none()
+        && goes_on(&line[..end], word, rest)
+    {
+        end = line[..line.len() - rest.len()].trim_end().len();
+    }
+    (line[..end].trim_end_matches(':'), &line[end..])
+}
+
+/// Whether `word` belongs to the `time` before it.
+fn goes_on(time: &str, word: &str, rest: &str) -> bool {
+    let is_clock =
+        |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(':');
+    let lower = word.to_lowercase();
+    if time.contains(':') {
+        return matches!(lower.as_str(), "am" | "pm" | "z" | "utc" | "gmt")
+            || word.starts_with(['+', '-']);
+    }
+    let before_arguments = rest.split(['(', '=', '#']).next().unwrap_or(rest);
+    let is_amount =
+        word.starts_with(|c: char| c.is_ascii_digit()) && !time.chars().all(is_in_number);
+    is_amount
+        || is_clock(word)
+        || Unit::named(&lower).is_some()
+        || matches!(lower.as_str(), "m" | "d" | "day" | "days")
+        || (time.len() < 30
+            && !word.contains('(')
+            && before_arguments.split_whitespace().take(3).any(is_clock))
 }
 
 /// A line of digits, spaces and at most 15 bytes more, as nearly all lines of a long log are.

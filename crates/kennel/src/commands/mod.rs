@@ -4,6 +4,7 @@ mod check;
 mod diff;
 mod dog;
 mod fmt;
+mod log;
 mod pack;
 mod replay;
 mod table;
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     Table(table::Args),
     Fmt(fmt::Args),
     Diff(diff::Args),
+    Log(log::Args),
 }
 
 impl Command {
@@ -35,6 +37,7 @@ impl Command {
             Self::Table(args) => table::run(args, output),
             Self::Fmt(args) => fmt::run(args, output),
             Self::Diff(args) => diff::run(args, output),
+            Self::Log(args) => log::run(args, output),
         }
     }
 }

@@ -1,0 +1,135 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::heading::{FIELD_PREFIX, Heading};
+
+/// A JSON object as a row of a table: its keys are the headings. Numbers stay as they are written,
+/// because a float cannot hold a Unix time in nanoseconds.
+#[derive(Default)]
+pub(super) struct Object<'a> {
+    keys: Vec<Cow<'a, str>>,
+    values: Vec<Cow<'a, str>>,
+}
+
+/// A string that is borrowed unless it has escapes.
+#[derive(Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// A time as ROS writes it.
+#[derive(Deserialize)]
+struct Stamp {
+    #[serde(alias = "secs")]
+    sec: u64,
+    #[serde(alias = "nsec", alias = "nsecs")]
+    nanosec: u32,
+}
+
+impl<'a> Object<'a> {
+    pub(super) fn keys(&self) -> Vec<&str> {
+        self.keys.iter().map(|key| key.as_ref()).collect()
+    }
+
+    pub(super) fn values(&self) -> Vec<&str> {
+        self.values.iter().map(|value| value.trim()).collect()
+    }
+
+    fn add(&mut self, key: Cow<'a, str>, json: &'a str) -> serde_json::Result<()> {
+        let value = match json.as_bytes().first() {
+            Some(b'"') => serde_json::from_str::<Text>(json)?.0,
+            Some(b'{') if Heading::of(&key) == Heading::Fields => return self.add_fields(json),
+            Some(b'{') => match serde_json::from_str(json) {
+                Ok(Stamp { sec, nanosec }) => format!("{sec}s{nanosec}ns").into(),
+                Err(_) => json.into(),
+            },
+            _ if json == "null" => "".into(),
+            _ => json.into(),
+        };
+        self.keys.push(key);
+        self.values.push(value);
+        Ok(())
+    }
+
+    fn add_fields(&mut self, json: &'a str) -> serde_json::Result<()> {
+        let Members(members) = serde_json::from_str(json)?;
+        members
+            .into_iter()
+            .try_for_each(|(key, value)| self.add(format!("{FIELD_PREFIX}{key}").into(), value))
+    }
+}
+
+impl<'de> Deserialize<'de> for Object<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut object = Self::default();
+        for (key, value) in Members::deserialize(deserializer)?.0 {
+            object.add(key, value).map_err(serde::de::Error::custom)?;
+        }
+        Ok(object)
+    }
+}
+
+/// Keys and their JSON, in order. A map would silently drop a key that comes twice.
+#[derive(Default)]
+struct Members<'a>(Vec<(Cow<'a, str>, &'a str)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#"an object such as {"tick": 12, "event": "PAT"}"#)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((Text(key), value)) = map.next_entry::<_, &RawValue>()? {
+            self.0.push((key, value.get()));
+        }
+        Ok(self)
+    }
+}
+
+/// What is wrong with some JSON, without the place, which counts from the wrong start.
+pub(super) fn complaint(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    format!("bad JSON: {}", text.split(" at line ").next().unwrap_or(&text))
+}
+
+/// What was worked out for each set of keys. Objects come in a few shapes, over and over.
+pub(super) struct Shapes<T>(Vec<(Vec<String>, T)>);
+
+impl<T> Shapes<T> {
+    /// So many that a search stays quick.
+    const KEPT: usize = 32;
+
+    pub(super) fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    pub(super) fn get_or_make<E>(
+        &mut self,
+        keys: &[&str],
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<&mut T, E> {
+        let index = match self.0.iter().position(|(known, _)| known == keys) {
+            Some(index) => index,
+            None => {
+                self.0.truncate(Self::KEPT - 1);
+                self.0.push((keys.iter().map(|&key| key.to_owned()).collect(), make()?));
+                self.0.len() - 1
+            }
+        };
+        Ok(&mut self.0[index].1)
+    }
+
+    pub(super) fn first(&self) -> Option<&T> {
+        self.0.first().map(|(_, first)| first)
+    }
+}

@@ -1,0 +1,200 @@
+//! Tells the formats that are text apart by their first lines.
+//!
+//! It reads no further than the first line that settles the matter, since the input may be a pipe.
+
+use kennel_text::Diagnostic;
+
+use super::cells::Splitter;
+use super::heading::{self, Heading};
+use super::json::JsonReader;
+use super::layout::{self, Wanted};
+use super::text::{self, TextReader};
+use super::top::{Line, Top};
+use super::{Context, Reader, headless};
+use crate::lines::Lines;
+use crate::names::Names;
+use crate::time::{Bare, resembles_time};
+use crate::{Options, event, limits};
+
+/// In order of preference: a file with semicolons has commas in its numbers.
+const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
+
+/// The most lines that one header may take.
+const HEADER_LINES: usize = 8;
+
+/// What a line looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shape {
+    Header(char),
+    Row(char),
+    /// `seconds event`, with spaces.
+    TextHeader(Bare),
+    Text,
+}
+
+struct Sniffer<'a> {
+    top: Top<'a>,
+    splitters: Vec<Splitter>,
+}
+
+pub(super) fn open(
+    lines: Lines,
+    options: &Options,
+    context: &mut Context,
+) -> Result<Box<dyn Reader>, Diagnostic> {
+    let top = Top { lines, options, titles: Vec::new(), comment: String::new() };
+    let mut sniffer = Sniffer { top, splitters: DELIMITERS.map(Splitter::new).into() };
+    if sniffer.skip_preamble()? {
+        return Ok(Box::new(JsonReader::new(sniffer.top.lines, options)));
+    }
+    let shape = sniffer.first_shape(&context.names).or_else(|| sniffer.half_a_header());
+    let mut top = sniffer.top;
+    Ok(match shape {
+        Some((Shape::Header(delimiter), line)) => Box::new(top.below_header(delimiter, &line)?),
+        Some((Shape::Row(delimiter), line)) => Box::new(top.at_row(delimiter, &line, context)?),
+        Some((Shape::TextHeader(bare), line)) => {
+            top.lines.take_bytes(line.end());
+            Box::new(TextReader::new(top.lines, bare, options))
+        }
+        Some((Shape::Text, _)) | None => Box::new(TextReader::new(top.lines, Bare::Ticks, options)),
+    })
+}
+
+impl Sniffer<'_> {
+    /// Takes blank lines, comments and Excel's `sep=;`, and says whether JSON follows.
+    fn skip_preamble(&mut self) -> Result<bool, Diagnostic> {
+        loop {
+            // JSON may be one long line, so it is recognised before a whole line is asked for.
+            if self.top.lines.unread().is_empty() && !self.top.lines.fill()? {
+                return Ok(false);
+            }
+            if begins_json(self.top.lines.unread()) {
+                return Ok(true);
+            }
+            let line = self.top.lines.peek(0)?.trim_matches([' ', '\n']);
+            if let Some(delimiter) = stated_delimiter(line) {
+                self.splitters = vec![Splitter::new(delimiter)];
+            } else if let Some(comment) = comment(line) {
+                comment.clone_into(&mut self.top.comment);
+            } else if !line.trim().is_empty() {
+                return Ok(false);
+            }
+            self.top.lines.take_line()?;
+        }
+    }
+
+    /// The first header, or else the first line that has a time and an event.
+    fn first_shape(&mut self, names: &Names) -> Option<(Shape, Line)> {
+        let is_expected = |text: &str| names.is_expected(text);
+        let (mut offset, mut unsure) = (0, None);
+        for _ in 0..=limits::TITLE_LINES {
+            // With an unknown event, as in `2024 Kitchen`, it may be a title. Lines at hand will tell.
+            if unsure.is_some() && !self.top.lines.unread()[offset..].contains('\n') {
+                break;
+            }
+            // The reader will come to the same error, after the events before it.
+            let Ok(text) = self.top.lines.peek(offset) else { break };
+            let line = Line { offset, text: text.to_owned() };
+            offset = line.end();
+            if let Some(comment) = comment(&line.text) {
+                comment.clone_into(&mut self.top.comment);
+            } else if let Some(header) = self.header_at(&line) {
+                return Some(header);
+            } else if let Some(shape) = self.event_shape(&line.text, &is_expected) {
+                return unsure.or(Some((shape, line)));
+            } else if unsure.is_none() {
+                match self.event_shape(&line.text, &event::resembles_event) {
+                    Some(shape) => unsure = Some((shape, line)),
+                    None if line.text.contains(char::is_alphanumeric) => self.top.titles.push(line),
+                    None => {}
+                }
+            }
+        }
+        unsure
+    }
+
+    /// A header that lacks the time or the event, for a message that says so.
+    fn half_a_header(&mut self) -> Option<(Shape, Line)> {
+        let line = self.top.titles.first()?.clone();
+        let is_known =
+            |text: &&str| matches!(Heading::of(text), Heading::Time(..) | Heading::Event);
+        let delimiter = self.delimiter_where(&line.text, |cells| cells.iter().any(is_known));
+        let delimiter = delimiter.or(is_known(&line.text.as_str()).then_some(','))?;
+        Some((Shape::Header(delimiter), line))
+    }
+
+    /// The header that begins at this line. A quoted heading may have line breaks in it.
+    fn header_at(&mut self, first: &Line) -> Option<(Shape, Line)> {
+        let mut row = first.clone();
+        for _ in 0..HEADER_LINES {
+            if row.text.matches('"').count().is_multiple_of(2) {
+                return Some((self.header_shape(&row.text)?, row));
+            }
+            row.text += self.top.lines.peek(row.end()).ok()?;
+        }
+        Some((self.header_shape(&first.text)?, first.clone()))
+    }
+
+    fn header_shape(&mut self, line: &str) -> Option<Shape> {
+        let Wanted { time, event } = Wanted::new(self.top.options);
+        let is_named = |text: &str, wanted: &Option<String>| {
+            wanted.as_ref().is_some_and(|wanted| {
+                layout::column_number(wanted).is_none() && wanted.eq_ignore_ascii_case(text)
+            })
+        };
+        let is_time = |text: &&str| {
+            is_named(text, &time) || matches!(Heading::of(text), Heading::Time(..) | Heading::Date)
+        };
+        let is_event = |text: &&str| is_named(text, &event) || Heading::of(text) == Heading::Event;
+        let delimiter = self
+            .delimiter_where(line, |cells| cells.iter().any(is_time) && cells.iter().any(is_event));
+        delimiter.map(Shape::Header).or_else(|| {
+            let time = &line[..line.to_ascii_lowercase().find(" event")?];
+            matches!(Heading::of(time), Heading::Time(..))
+                .then(|| Shape::TextHeader(heading::bare_under(time)))
+        })
+    }
+
+    fn event_shape(&mut self, line: &str, is_event: &dyn Fn(&str) -> bool) -> Option<Shape> {
+        let (time, rest) = text::split_time(event::without_comment(line).trim());
+        let is_text =
+            resembles_time(time) && event::resembles_event(rest.trim()) && is_event(rest.trim());
+        let row =
+            self.delimiter_where(line, |cells| headless::event_column(cells, is_event).is_some());
+        // `12<tab>PAT` is both. It is a table if it has a title, or room for notes.
+        let is_table = row == Some('\t') && (!self.top.titles.is_empty() || line.ends_with("\t\n"));
+        if is_text && !is_table { Some(Shape::Text) } else { row.map(Shape::Row) }
+    }
+
+    fn delimiter_where(&mut self, line: &str, fits: impl Fn(&[&str]) -> bool) -> Option<char> {
+        self.splitters.iter_mut().find_map(|splitter| {
+            splitter.start(line);
+            let cells = splitter.cells();
+            (cells.len() > 1 && fits(&cells)).then(|| splitter.delimiter())
+        })
+    }
+}
+
+/// A bracket alone is not enough: `[10:30:00] PAT` is a text log.
+fn begins_json(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+    let after_bracket = text.strip_prefix('[').map(str::trim_start);
+    text.starts_with('{')
+        || after_bracket
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', '[', ']', '"']))
+}
+
+/// `#,Time,Event` is none: there, `#` heads an index.
+fn comment(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    line.strip_prefix('#')
+        .filter(|rest| !rest.starts_with([',', ';']))
+        .or_else(|| line.strip_prefix("//"))
+}
+
+fn stated_delimiter(line: &str) -> Option<char> {
+    let (key, rest) = line.trim_start_matches('"').split_at_checked(4)?;
+    rest.chars().next().filter(|&c| {
+        key.eq_ignore_ascii_case("sep=") && (c == '\t' || c.is_ascii_punctuation()) && c != '"'
+    })
+}

@@ -1,0 +1,90 @@
+//! Times that are amounts: bare numbers, numbers with units, and readings of a clock.
+
+use std::ops::Range;
+
+use jiff::Timestamp;
+use kennel_ir::{Tick, TimeError, TimeUnit};
+
+use super::{Style, Time, Unit, date};
+use crate::fault::{Fault, quoted};
+use crate::number::{self, Numbers, Scale};
+
+const SECOND: u128 = TimeUnit::Second.nanos() as u128;
+
+/// The years 1990 to 2199. No log runs that long, and a Unix time in the wrong unit falls outside.
+const UNIX_TIMES: Range<u128> = 631_152_000 * SECOND..7_258_118_400 * SECOND;
+
+pub(super) fn bare_number(plain: &str, unit: Unit) -> Result<(Time, Style), TimeError> {
+    if plain.starts_with('-') {
+        return Err(TimeError::Malformed);
+    }
+    let (count, base) = unit.multiple();
+    let nanos = count * Tick::parse_nanos(&number::without_exponent(plain), Some(base))?;
+    if unit == Unit::TICK {
+        return Ok((Time::Elapsed(Tick::from_nanos(nanos)?), Style::Bare(unit)));
+    }
+    elapsed_or_unix(nanos, Style::Bare(unit))
+}
+
+pub(super) fn elapsed_or_unix(nanos: u128, style: Style) -> Result<(Time, Style), TimeError> {
+    if !UNIX_TIMES.contains(&nanos) {
+        return Ok((Time::Elapsed(Tick::from_nanos(nanos)?), style));
+    }
+    let date = Timestamp::from_nanosecond(nanos as i128).map_err(|_| TimeError::TooLarge)?;
+    Ok((Time::Date(date), Style::Unix))
+}
+
+/// `1.71456E+12`: a Unix time needs ten digits to give its second.
+pub(super) fn was_rounded(text: &str) -> bool {
+    text.split_once('E')
+        .is_some_and(|(digits, _)| digits.bytes().filter(u8::is_ascii_digit).count() < 10)
+}
+
+/// `4,5s` as `4.5s`.
+pub(super) fn with_point(text: &str, numbers: &mut Numbers) -> Result<String, Fault> {
+    let (amount, unit) =
+        text.split_at(text.find(|c| !number::is_in_number(c)).unwrap_or(text.len()));
+    if !amount.contains(',') {
+        return Ok(text.to_owned());
+    }
+    let plain = numbers.plain(amount.trim_end(), Scale::Coarse)?;
+    Ok(format!("{}{unit}", plain.as_deref().unwrap_or(amount)))
+}
+
+pub(super) fn on_the_clock(text: &str) -> Result<u128, TimeError> {
+    if !text.contains(['m', 'M']) {
+        return Tick::parse_nanos(text, None);
+    }
+    let (time, _) = date::time_of_day(text)
+        .filter(|(_, offset)| offset.is_none())
+        .ok_or(TimeError::Malformed)?;
+    Ok(time.duration_since(jiff::civil::Time::midnight()).as_nanos().unsigned_abs())
+}
+
+pub(super) fn no_unit(text: &str, plain: &str) -> Fault {
+    let mut hint = String::from("give every bare number a unit with --time-unit tick|s|ms|us|ns");
+    // A spreadsheet counts days from 1900, and these are the years 1998 to 2064.
+    if plain.parse().is_ok_and(|days: f64| (36_000.0..60_000.0).contains(&days)) {
+        hint += "; but if this is a spreadsheet's number for a date, format the column as dates";
+    }
+    Fault::error(format!("the time {} has no unit", quoted(text)), text).hint(hint)
+}
+
+pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
+    let (problem, hint) = match error {
+        TimeError::TooLarge => (
+            "is far past the limit of a year between events",
+            "the times may be in another unit: name it with --time-unit s|ms|us|ns",
+        ),
+        _ if text.starts_with(['-', '−']) => ("is negative", "a log begins at 0"),
+        _ if text.matches(':').count() == 1 && super::resembles_time(text) => {
+            ("may be hours and minutes, or minutes and seconds", "write it as HH:MM:SS")
+        }
+        _ => (
+            "is not a time",
+            "a time is ticks (45), has units (4.5s, 1h30m), or is HH:MM:SS or an ISO 8601 date; \
+             a comment begins with #",
+        ),
+    };
+    Fault::error(format!("{} {problem}", quoted(text)), text).hint(hint)
+}

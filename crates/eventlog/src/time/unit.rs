@@ -1,0 +1,65 @@
+use kennel_ir::TimeUnit;
+
+/// The unit of bare numbers. A heading can name more units than [`TimeUnit`] has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Of(TimeUnit),
+    Minute,
+    Hour,
+}
+
+impl Unit {
+    pub(crate) const TICK: Self = Self::Of(TimeUnit::Tick);
+
+    /// The unit that a lower-case word names.
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        Some(Self::Of(match word {
+            "tick" | "ticks" => TimeUnit::Tick,
+            "s" | "sec" | "secs" | "second" | "seconds" => TimeUnit::Second,
+            "ms" | "msec" | "msecs" | "millis" | "millisecond" | "milliseconds" => {
+                TimeUnit::Millisecond
+            }
+            "us" | "µs" | "μs" | "usec" | "micros" | "microsecond" | "microseconds" => {
+                TimeUnit::Microsecond
+            }
+            "ns" | "nsec" | "nanos" | "nanosec" | "nanosecond" | "nanoseconds" => {
+                TimeUnit::Nanosecond
+            }
+            "min" | "mins" | "minute" | "minutes" => return Some(Self::Minute),
+            "h" | "hr" | "hrs" | "hour" | "hours" => return Some(Self::Hour),
+            _ => return None,
+        }))
+    }
+
+    /// As so many of a [`TimeUnit`].
+    pub(crate) fn multiple(self) -> (u128, TimeUnit) {
+        match self {
+            Self::Of(unit) => (1, unit),
+            Self::Minute => (60, TimeUnit::Second),
+            Self::Hour => (3600, TimeUnit::Second),
+        }
+    }
+
+    pub(crate) fn plural(self) -> &'static str {
+        match self {
+            Self::Of(TimeUnit::Tick) => "ticks",
+            Self::Of(TimeUnit::Second) => "seconds",
+            Self::Of(TimeUnit::Millisecond) => "milliseconds",
+            Self::Of(TimeUnit::Microsecond) => "microseconds",
+            Self::Of(TimeUnit::Nanosecond) => "nanoseconds",
+            Self::Minute => "minutes",
+            Self::Hour => "hours",
+        }
+    }
+}
+
+/// What a bare number means where it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bare {
+    /// No heading: a whole number is a tick.
+    Ticks,
+    /// A heading such as `time`, which could mean any unit.
+    Unknown,
+    /// A heading such as `seconds`.
+    In(Unit),
+}

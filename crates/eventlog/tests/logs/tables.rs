@@ -1,0 +1,104 @@
+use kennel_eventlog::{DecimalMark, Log, Options};
+use kennel_ir::TimeUnit;
+
+use crate::{fixture, input, options, read, read_with};
+
+#[test]
+fn ways_to_save_one_table() {
+    for table in [
+        "tick,event,size\n12,PAT,\n45,BALL,320\n",
+        "tick\tevent\tsize\n12\tPAT\n45\tBALL\t320",
+        "sep=|\ntick|event|size\n12|PAT|NA\n45|BALL|320\n",
+        "\"Event\",\"Time (s)\",\"Size\"\n\"PAT\",\"1,2\",\"\"\n\"BALL\",\"4,5\",\"320\"\n",
+        "timeMs, event, fields\n1200, \"PAT\"\n4500, BALL, size=320\n",
+        "2024-05-01,Kitchen\nRun 5,,\n,,\n\n#,Ticks,Event\n1,12,PAT\n,,\n2,45,BALL size=320\n",
+        "index;\"Time\n[min]\";Event name;size;Notes\n1;0,02;PAT;;7\n2;0,075;BALL;320;\"a\nb\"\n",
+        "time,event,size\n1.2s,PAT,\n# a comment\ntime,event,size\n00:00:04.5,BALL,320,a note\n",
+        "# seconds,event,size\n1.2,PAT,\n4.5,BALL,320\n",
+        "12,PAT\n45,BALL,size=320\n",
+        "PAT;1,2s\nBALL size=320;4,5s\n",
+        "0,1.2s,PAT\n1,4.5s,BALL size=320\n",
+        "12\tPAT\t\n45\tBALL size=320\ta note\n",
+    ] {
+        read(table).is("12 PAT; 45 BALL size=320");
+    }
+}
+
+#[test]
+fn a_heading_without_a_unit_needs_one() {
+    let table = "timestamp,event,ms\n2,TOUCH,50\n";
+    read(table).fails("--time-unit");
+    read_with(table, &options(|o| o.time_unit = Some(TimeUnit::Second))).is("20 CLICK ms=50");
+    read_with("ms,event\n200,PAT\n", &options(|o| o.time_unit = Some(TimeUnit::Second)))
+        .warns("2 PAT", "does not apply");
+}
+
+#[test]
+fn the_day_may_have_a_column_of_its_own() {
+    for header in ["Date,Time,Event\n", ""] {
+        read(format!("{header}2024-05-01,9:00:00,PAT\n2024-05-02,9:00:01,HIT\n"))
+            .is("0 PAT; 864010 HIT");
+    }
+}
+
+#[test]
+fn unusual_columns_are_named_or_numbered() {
+    let named = |time: &str, event: &str| {
+        options(|o| {
+            (o.time_column, o.event_column) = (Some(time.to_owned()), Some(event.to_owned()))
+        })
+    };
+    let table = "Zeit (s);Was\n2;PAT\n";
+    read(table).fails("`Zeit (s)`, `Was`").fails("--time-column");
+    read("tick,what\n2,PAT\n").fails("--event-column");
+    read_with(table, &named("zeit (s)", "was")).is("20 PAT");
+    read_with(table, &named("1", "2")).is("20 PAT");
+    read_with(table, &named("Uhr", "Was")).fails("there is no `Uhr`");
+    read("0,12,PAT\n").fails("--time-column");
+    read_with("0,12,PAT\n", &named("2", "3")).is("12 PAT");
+    read("sec,nanosec,event\n1,5,PAT\n").fails("any of `sec`, `nanosec`");
+}
+
+#[test]
+fn thousands_are_told_from_decimals_or_refused() {
+    read("seconds;event\n1,200;PAT\n").is("12 PAT");
+    read("seconds;event\n0,5;PAT\n1.200;HIT\n").is("5 PAT; 12000 HIT");
+    read("seconds,event\n0.5,PAT\n\"1,200\",HIT\n").is("5 PAT; 12000 HIT");
+    read("ms;event\n1.200;PAT\n").fails("--decimal-mark");
+    let table = "ms,event\n\"1,200\",PAT\n";
+    read(table).fails("--decimal-mark");
+    read_with(table, &options(|o| o.decimal_mark = Some(DecimalMark::Point))).is("12 PAT");
+}
+
+#[test]
+fn no_row_is_lost_in_silence() {
+    for (table, words) in [
+        ("tick,event,note\n1,PAT,\"big dog\n2,HIT,\n3,PAT,5\"\n", "not closed"),
+        ("tick,event,note\n1,PAT,\"big dog", "not closed"),
+        ("tick,event\n,PAT\n", "no time"),
+        ("tick,event\n#VALUE!,PAT\n", "not a time"),
+        ("tick,event\n2;PAT\n", "too few cells"),
+        ("seconds,event\n0,5,PAT\n", "stands where the event should"),
+        ("event,seconds\nPAT,0,5\n", "more cells"),
+        ("event\nPAT\n", "--time-column"),
+        ("oops,PAT\n2,HIT\n", "log:1:1"),
+    ] {
+        read(table).fails(words);
+    }
+    read("tick,event\n1,\n2,PAT\n").warns("2 PAT", "no event");
+    read("Kitchen\n2,PAT\n").warns("2 PAT", "title");
+    read("2,BALL,320\n").warns("2 BALL", "no name");
+    read("tick,event,size\n2,BALL,320 px\n").warns("2 BALL", "`320 px` under `size`");
+    read("tick,event,size\n1,BALL,big\n2,BALL,5\n").warns("1 BALL; 2 BALL size=5", "has text");
+    read("tick,event,size\n2,BALL,#DIV/0!\n").warns("2 BALL", "not a number");
+    read("tick,event,length\n2,TOUCH,50\n").warns("2 TOUCH length=50", "not classified");
+}
+
+#[test]
+fn a_reading_says_what_was_used() {
+    let mut log = Log::open([input(fixture("excel.csv"))], Options::default()).unwrap();
+    assert_eq!(log.by_ref().count(), 7);
+    let reading = log.readings().remove(0);
+    assert_eq!((reading.delimiter, reading.time_column.as_deref()), (Some(';'), Some("Time (s)")));
+    assert_eq!((reading.times, reading.unused), (vec!["seconds"], vec!["Notes".to_owned()]));
+}

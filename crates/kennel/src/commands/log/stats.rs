@@ -1,0 +1,97 @@
+use std::io::Write;
+
+use anstyle::Style;
+use kennel_eventlog::{Reading, Stats};
+use kennel_ir::Tick;
+use kennel_text::printable;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use super::convert::date_of;
+use super::{Logs, for_each_batch};
+use crate::failure::Result;
+use crate::output::Output;
+
+/// Say what logs hold, and how they were understood
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(after_help = "Example:\n  kennel log stats kitchen.csv --time-unit s")]
+pub(super) struct Args {
+    #[command(flatten)]
+    logs: Logs,
+}
+
+#[derive(Serialize)]
+struct Report {
+    inputs: Vec<Reading>,
+    start_date: Option<String>,
+    #[serde(flatten)]
+    stats: Stats,
+}
+
+pub(super) fn run(args: Args, output: &mut Output) -> Result {
+    let (mut log, mut stats) = (args.logs.open()?, Stats::default());
+    for_each_batch(&mut log, |batch| {
+        batch.iter().for_each(|event| stats.add(event));
+        Ok(())
+    })?;
+    let start_date = log.start_date().map(|start| date_of(Tick::ZERO, &start)).transpose()?;
+    let report = Report { inputs: log.readings(), start_date, stats };
+    if output.is_json() {
+        return output.json(&report);
+    }
+    for input in &report.inputs {
+        write_section(output, &input.name, &how_it_was_read(input))?;
+    }
+    write_totals(output, &report)?;
+    write_counts(output, &report.stats)
+}
+
+fn how_it_was_read(input: &Reading) -> Vec<(&'static str, String)> {
+    let delimiter = input.delimiter.filter(|&delimiter| delimiter != '\t');
+    let delimiter = delimiter.map(|delimiter| format!(" with `{delimiter}`")).unwrap_or_default();
+    vec![
+        ("format", format!("{}{delimiter}", input.format.name())),
+        ("encoding", input.encoding.unwrap_or_default().to_owned()),
+        ("times", input.times.join(", ")),
+        ("time from", input.time_column.clone().unwrap_or_default()),
+        ("event from", input.event_column.clone().unwrap_or_default()),
+        ("topics", input.topics.join(", ")),
+        ("not used", input.unused.join(", ")),
+    ]
+}
+
+fn write_totals(output: &mut Output, Report { start_date, stats, .. }: &Report) -> Result {
+    let when = |tick: Option<Tick>| tick.map(|tick| format!("tick {} ({})", tick.0, tick.clock()));
+    let rows = [
+        ("tick 0", start_date.clone()),
+        ("first", when(stats.first_tick)),
+        ("last", when(stats.last_tick)),
+        ("longest gap", (stats.events > 1).then(|| stats.longest_gap.to_string())),
+    ];
+    let title = format!("{} event{}", stats.events, if stats.events == 1 { "" } else { "s" });
+    write_section(output, &title, &rows.map(|(label, value)| (label, value.unwrap_or_default())))
+}
+
+/// Rows without a value are left out.
+fn write_section(output: &mut Output, title: &str, rows: &[(&str, String)]) -> Result {
+    let title = output.paint(Style::new().bold(), printable(title));
+    writeln!(output, "{title}")?;
+    for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
+        writeln!(output, "  {label:12} {}", printable(value))?;
+    }
+    Ok(writeln!(output)?)
+}
+
+fn write_counts(output: &mut Output, stats: &Stats) -> Result {
+    let events = stats.by_count();
+    let name_width = events.iter().map(|(name, _)| name.name().width()).max().unwrap_or(0);
+    let count_width = stats.events.to_string().len();
+    for (name, event) in events {
+        let padding = " ".repeat(name_width - name.name().width());
+        let fields: Vec<_> = event.fields.iter().map(|field| field.name()).collect();
+        let row = format!("  {name}{padding}  {:count_width$}  {}", event.count, fields.join(" "));
+        writeln!(output, "{}", printable(row.trim_end()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, project};
+
+fn with_fixture(name: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(name, fs::read(project("fixtures/formats").join(name)).unwrap());
+    sandbox
+}
+
+#[test]
+fn every_kind_of_conversion_reads_back_as_the_same_log() {
+    let walk = fs::read_to_string(project("fixtures/formats/walk.log")).unwrap();
+    let sandbox = with_fixture("pandas.csv");
+    for (flags, start) in [
+        ("", "# tick 0 is 2024-05-01T10:00:00+02:00\n"),
+        ("--dates", "2024-05-01T10:00:01.2+02:00 PAT\n"),
+        ("--format json", r#"{"tick":45,"event":"BALL","fields":{"size":320.0}}"#),
+        ("--format json --dates", r#"{"time":"2024-05-01T10:00:01.2+02:00","event":"PAT"}"#),
+    ] {
+        let converted =
+            sandbox.run(&format!("log convert pandas.csv {flags}")).exits(0).prints(start);
+        sandbox.pipe("log convert -", converted.stdout).exits(0).prints(&walk);
+    }
+}
+
+#[test]
+fn stats_say_how_a_log_was_understood() {
+    let sandbox = with_fixture("excel.csv");
+    sandbox
+        .run("log stats excel.csv")
+        .exits(0)
+        .prints("CSV with `;`")
+        .prints("7 events")
+        .prints("Time (s)");
+    let stats = sandbox.json("log stats excel.csv");
+    assert_eq!((&stats["events"], &stats["last_tick"]), (&json!(7), &json!(12345)));
+    assert_eq!(stats["names"]["BALL"], json!({"count": 1, "fields": ["size"]}));
+    assert_eq!(stats["inputs"][0]["times"], json!(["seconds"]));
+}
+
+#[test]
+fn flags_settle_what_a_log_leaves_open() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.csv",
+        "when;what;size\n02/01/2024 00:00:01;seen;1.200\n01/01/2024 23:59:59;head;\n",
+    );
+    sandbox.write("names", "# the recorder's\r\nseen = BALL\r\n");
+    let flags = "--time-column when --event-column 2 --date-order dmy --time-zone -05:00 \
+                 --decimal-mark comma --sort --map names --map head=PAT";
+    let ran = sandbox.run(&format!("log convert a.csv {flags}")).exits(0);
+    assert_eq!(ran.stdout, "# tick 0 is 2024-01-01T23:59:59-05:00\n0 PAT\n20 BALL size=1200\n");
+}
+
+#[test]
+fn a_wrong_input_and_a_wrong_call_exit_differently() {
+    let sandbox = Sandbox::new();
+    sandbox.write("names", "a=PAT\nb\n");
+    sandbox
+        .pipe("log convert -", "1 PATT\n0 HIT\n")
+        .exits(1)
+        .prints("1 PATT")
+        .says("unknown event")
+        .says("<stdin>:2");
+    sandbox.run("log convert - --map names").exits(1).says("names:2");
+    for call in ["missing.log", "- -", "- --map a=", "- --map a=PAT --map A=HIT", "- --dates"] {
+        sandbox.run(&format!("log convert {call}")).exits(2);
+    }
+}
