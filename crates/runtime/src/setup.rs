@@ -1,8 +1,9 @@
 use std::cmp::Reverse;
 
-use kennel_ir::{Binding, Catalog, FileId, Gauge, Gauges, Symbol, Table, Tables, Trigger};
+use kennel_ir::{Binding, Catalog, FileId, Gauge, Gauges, Symbol, Table, Tables, Tick, Trigger};
 
-use crate::{BatterySettings, BodySettings, Points, Program, Temper, Timers};
+use crate::machine::Machine;
+use crate::{BatterySettings, BodySettings, Node, Points, Program, Temper, Timers};
 
 /// All that an [`Engine`](crate::Engine) runs and never changes, so that many engines can share it.
 #[derive(Clone, Debug)]
@@ -143,6 +144,12 @@ impl Setup {
     /// How long the timers run.
     pub fn timers(&self) -> Timers {
         self.timers
+    }
+
+    /// When each [`Timer`](crate::Timer) of a file is due if it enters `node` at `now`, by an arc
+    /// that keeps it `busy` for a time. One that the state would ignore is [`Tick::NEVER`].
+    pub fn deadlines(&self, file: FileId, node: Node, now: Tick, busy: Tick) -> [Tick; 3] {
+        Machine::entering(self, file, node, now, busy).due
     }
 
     /// What makes it a whole dog, unless it is a bare file.
