@@ -15,6 +15,8 @@ pub mod export;
 mod graph;
 pub mod layout;
 mod lint;
+mod markov;
+pub mod odds;
 
 pub use diff::{Change, ChangeKind, diff};
 pub use graph::{Graph, Link};

@@ -49,7 +49,14 @@ impl DumpArgs {
 
 /// The text of a dump.
 pub(crate) fn read(path: &Path) -> Result<Source> {
-    files::read_source(path, MAX_FILE_MIB)
+    let hint = "kennel needs the text dump of a table, not the dog's own binary file";
+    files::read_source(path, MAX_FILE_MIB).map_err(|failure| match failure {
+        Failure::Input(errors) => match errors.iter().next() {
+            Some(error) => error.clone().hint(hint).into(),
+            None => errors.clone().into(),
+        },
+        other => other,
+    })
 }
 
 /// The dumps in and below a folder, sorted. There may be none.

@@ -9,6 +9,7 @@ mod files;
 mod grid;
 mod log_args;
 mod logging;
+mod model_args;
 mod output;
 mod subject;
 mod trace;

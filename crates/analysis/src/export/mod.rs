@@ -2,10 +2,12 @@
 
 mod dot;
 mod mermaid;
+mod prism;
 mod svg;
 
 pub use dot::dot;
 pub use mermaid::mermaid;
+pub use prism::prism;
 pub use svg::svg;
 
 /// `text` with the characters that mean something in XML, or that it forbids, replaced.

@@ -3,8 +3,10 @@
 mod check;
 mod diff;
 mod dog;
+mod export;
 mod fmt;
 mod log;
+mod odds;
 mod pack;
 mod replay;
 mod table;
@@ -25,6 +27,8 @@ pub(crate) enum Command {
     Fmt(fmt::Args),
     Diff(diff::Args),
     Log(log::Args),
+    Odds(Box<odds::Args>),
+    Export(export::Args),
 }
 
 impl Command {
@@ -38,6 +42,8 @@ impl Command {
             Self::Fmt(args) => fmt::run(args, output),
             Self::Diff(args) => diff::run(args, output),
             Self::Log(args) => log::run(args, output),
+            Self::Odds(args) => odds::run(*args, output),
+            Self::Export(args) => export::run(args, output),
         }
     }
 }

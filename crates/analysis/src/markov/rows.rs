@@ -1,0 +1,78 @@
+use std::ops::AddAssign;
+
+/// A sparse matrix that is built, and read, a row at a time.
+#[derive(Clone, Debug)]
+pub(crate) struct Rows<T> {
+    /// Where each row begins in `entries`, and where the open one does.
+    starts: Vec<usize>,
+    entries: Vec<(usize, T)>,
+}
+
+impl<T: Copy + AddAssign> Rows<T> {
+    pub(crate) fn new() -> Self {
+        Self { starts: vec![0], entries: Vec::new() }
+    }
+
+    /// How many rows are finished.
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Columns and values, by rising column.
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> &[(usize, T)] {
+        &self.entries[self.starts[row]..self.starts[row + 1]]
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[(usize, T)]> {
+        (0..self.len()).map(|row| self.row(row))
+    }
+
+    /// Adds to a cell of the open row.
+    #[inline]
+    pub(crate) fn add(&mut self, column: usize, value: T) {
+        self.entries.push((column, value));
+    }
+
+    pub(crate) fn finish_row(&mut self) {
+        let start = self.starts[self.len()];
+        self.entries[start..].sort_by_key(|&(column, _)| column);
+        let mut end = start;
+        for place in start..self.entries.len() {
+            let (column, value) = self.entries[place];
+            if end > start && self.entries[end - 1].0 == column {
+                self.entries[end - 1].1 += value;
+            } else {
+                self.entries[end] = (column, value);
+                end += 1;
+            }
+        }
+        self.entries.truncate(end);
+        self.starts.push(end);
+    }
+
+    /// Finishes a row of these entries.
+    pub(crate) fn push_row(&mut self, entries: impl IntoIterator<Item = (usize, T)>) {
+        self.entries.extend(entries);
+        self.finish_row();
+    }
+
+    /// The transpose of a square matrix, with each value converted; `convert` is told its row.
+    pub(crate) fn transposed<U: Copy + Default>(&self, convert: impl Fn(usize, T) -> U) -> Rows<U> {
+        let mut starts = vec![0; self.len() + 1];
+        self.entries.iter().for_each(|&(column, _)| starts[column + 1] += 1);
+        (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
+        let (mut ends, mut entries) = (starts.clone(), vec![(0, U::default()); self.entries.len()]);
+        for (row, cells) in self.iter().enumerate() {
+            for &(column, value) in cells {
+                entries[ends[column]] = (row, convert(row, value));
+                ends[column] += 1;
+            }
+        }
+        Rows { starts, entries }
+    }
+}

@@ -1,0 +1,152 @@
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use kennel_ir::{Action, Event, EventKind, FileId, Guard, Level, Levels, StateId};
+use kennel_runtime::{Node, Program, Setup};
+
+use super::decider::Decider;
+use super::{Given, Mix, OddsError};
+use crate::markov::{Rows, Settled, reach_within};
+
+/// About 1 GB while it is being solved.
+const MAX_TRANSITIONS: usize = 10_000_000;
+
+/// A file as a Markov chain. A step is one event drawn from a mix, matched or not; no timer runs.
+#[derive(Debug)]
+pub struct Chain<'a> {
+    pub(crate) program: &'a Program,
+    /// What can be reached, the start first. Levels that no guard reads stay as they begin.
+    pub(crate) places: Vec<(Node, Levels)>,
+    /// From each place, the chance of each next one.
+    pub(crate) steps: Rows<f64>,
+    /// From each place, the chance of each action.
+    pub(crate) plays: Rows<f64>,
+    pub(crate) actions: Vec<Action>,
+}
+
+/// The odds of getting to a state. A run is in state 0 after no steps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reach {
+    /// The probability of getting there at all.
+    pub ever: f64,
+    /// The probability of getting there within the steps that were asked about.
+    pub within: Option<f64>,
+    /// `None` unless it gets there for certain. Infinite if it is more than an `f64` holds.
+    pub expected_steps: Option<f64>,
+}
+
+/// Limiting averages over the steps of a run. What does not recur is left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LongRun {
+    /// The share of steps in each state.
+    pub states: BTreeMap<StateId, f64>,
+    /// The share of steps that play each action.
+    pub actions: BTreeMap<Action, f64>,
+}
+
+impl<'a> Chain<'a> {
+    /// The chain of the first file of `setup`, from state 0.
+    pub fn new(setup: &'a Setup, mix: &Mix, given: &Given) -> Result<Self, OddsError> {
+        let program = setup.program();
+        let (decider, guarded) = (Decider::new(program, given, false), guarded_levels(program));
+        let events: Vec<(Event, f64, bool)> = (mix.chances())
+            .map(|(name, chance)| {
+                (given.complete(&name.into()), chance, moves(name.kind(), &guarded))
+            })
+            .collect();
+        let mut places = Places::default();
+        places.number((program.start(FileId(0)), Levels::default()));
+        let (mut steps, mut plays) = (Rows::new(), Rows::new());
+        while let Some(&(node, before)) = places.all.get(steps.len()) {
+            for (event, chance, moves_a_guard) in &events {
+                let mut levels = before;
+                if *moves_a_guard {
+                    levels.follow(event.name.kind());
+                }
+                let choices = decider.choices(node, event, levels)?;
+                if choices.is_empty() {
+                    steps.add(places.number((node, levels)), *chance);
+                }
+                for choice in choices.iter().filter(|choice| choice.chance > 0.0) {
+                    steps.add(places.number((choice.target, levels)), chance * choice.chance);
+                    choice.action.inspect(|&action| plays.add(action, chance * choice.chance));
+                }
+            }
+            steps.finish_row();
+            plays.finish_row();
+            if steps.entry_count() > MAX_TRANSITIONS {
+                return Err(OddsError::TooLarge { limit: MAX_TRANSITIONS });
+            }
+        }
+        Ok(Self { program, places: places.all, steps, plays, actions: decider.actions })
+    }
+
+    /// The odds of getting to a state: ever, and `within` a number of steps.
+    pub fn reach(&self, state: StateId, within: Option<u64>) -> Result<Reach, OddsError> {
+        let goal = self.program.node(FileId(0), state).ok_or(OddsError::NoSuchState(state))?;
+        let is_goal = |place: usize| self.places[place].0 == goal;
+        if !(0..self.places.len()).any(is_goal) {
+            return Ok(Reach { ever: 0.0, within: within.map(|_| 0.0), expected_steps: None });
+        }
+        let settled = Settled::new(&self.steps, is_goal)?;
+        let (ever, is_certain) = settled.chance(is_goal);
+        let bounded = |count| {
+            reach_within(&self.steps, count, is_goal, |place| settled.is_final(place))
+                .ok_or(OddsError::TooLong)
+        };
+        let within = within.map(bounded).transpose()?;
+        Ok(Reach { ever, within, expected_steps: is_certain.then(|| settled.duration()) })
+    }
+
+    /// The share of each state and action in the long run, averaged over the ways it can go.
+    pub fn long_run(&self) -> Result<LongRun, OddsError> {
+        let shares = Settled::new(&self.steps, |_| false)?.long_run()?;
+        let (mut states, mut plays) = (BTreeMap::new(), vec![0.0; self.actions.len()]);
+        for (place, share) in shares.into_iter().enumerate().filter(|&(_, share)| share > 0.0) {
+            *states.entry(self.program.state(self.places[place].0)).or_default() += share;
+            for &(action, chance) in self.plays.row(place) {
+                plays[action] += share * chance;
+            }
+        }
+        let actions = self.actions.iter().copied().zip(plays).filter(|&(_, share)| share > 0.0);
+        Ok(LongRun { states, actions: actions.collect() })
+    }
+}
+
+/// Numbers places in the order in which they are met.
+#[derive(Default)]
+struct Places {
+    all: Vec<(Node, Levels)>,
+    numbers: HashMap<(Node, Levels), usize>,
+}
+
+impl Places {
+    fn number(&mut self, place: (Node, Levels)) -> usize {
+        *self.numbers.entry(place).or_insert_with(|| {
+            self.all.push(place);
+            self.all.len() - 1
+        })
+    }
+}
+
+fn guarded_levels(program: &Program) -> HashSet<Level> {
+    let patterns = program.tables().file(FileId(0)).patterns();
+    let guards = patterns.flat_map(|(_, pattern)| &pattern.condition.guards);
+    let level = |guard: &Guard| match *guard {
+        Guard::Level { level, .. } => Some(level),
+        Guard::Compare { .. } => None,
+    };
+    guards.filter_map(level).collect()
+}
+
+/// Whether an event can change one of the `guarded` levels. Following the others would multiply the
+/// size of the chain by up to 2,560 for nothing.
+fn moves(kind: EventKind, guarded: &HashSet<Level>) -> bool {
+    Level::of(kind).is_some()
+        && EventKind::NAMED.iter().any(|&earlier| {
+            let [before, after] = [vec![earlier], vec![earlier, kind]].map(Levels::from);
+            guarded.iter().any(|&level| before.holds(level) != after.holds(level))
+        })
+}

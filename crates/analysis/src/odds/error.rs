@@ -1,0 +1,41 @@
+use kennel_ir::{Quantity, Span, StateId};
+
+use crate::markov::NoConvergence;
+
+/// Why there is no number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OddsError {
+    /// A guard that decides something reads a number that was not [`Given`](super::Given).
+    #[error("the odds depend on `{quantity}`, which the guard on line {} reads", span.line)]
+    MissingValue {
+        /// What it reads.
+        quantity: Quantity,
+        /// Its condition.
+        span: Span,
+    },
+    /// Nothing defines the state, and no arc goes to it.
+    #[error("there is no state {0}")]
+    NoSuchState(StateId),
+    /// The states are too tangled to be solved directly, and iteration did not converge.
+    #[error("the iteration for a class of {states} states did not converge")]
+    NoConvergence {
+        /// The size of the class.
+        states: usize,
+    },
+    /// The states, times the combinations of levels that guards read, are past the limit.
+    #[error("with its levels, this chain has more than the limit of {limit} transitions")]
+    TooLarge {
+        /// The limit.
+        limit: usize,
+    },
+    /// There are too many steps, or too many timers, to follow.
+    #[error("following so many steps exactly would take too long")]
+    TooLong,
+}
+
+impl From<NoConvergence> for OddsError {
+    fn from(NoConvergence { states }: NoConvergence) -> Self {
+        Self::NoConvergence { states }
+    }
+}

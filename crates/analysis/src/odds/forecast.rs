@@ -1,0 +1,212 @@
+use std::collections::BTreeMap;
+use std::mem;
+
+use kennel_ir::{Action, Event, EventKind, FileId, Levels, StateId, Tick};
+use kennel_runtime::{Node, Setup, Timer};
+
+use super::decider::Decider;
+use super::{Given, OddsError};
+use crate::markov::NEGLIGIBLE;
+
+const FILE: FileId = FileId(0);
+/// The most timers to fire between two events, which takes about half a minute.
+const MAX_FIRINGS: u64 = 500_000_000;
+/// The most runs to tell apart, which takes about 500 MB.
+const MAX_RUNS: usize = 10_000_000;
+
+/// Every way in which a log can run through a file, all at once and each with its probability.
+///
+/// It is driven like an `Engine`: [`advance`](Self::advance) to an event's tick, then
+/// [`send`](Self::send) it. The timers run, and nothing is learned.
+pub struct Forecast<'a> {
+    setup: &'a Setup,
+    given: &'a Given,
+    decider: Decider<'a>,
+    now: Tick,
+    /// The same in every run, since only the log moves them.
+    levels: Levels,
+    /// The runs that wait for a timer, by when the first is due.
+    waiting: BTreeMap<Tick, Vec<Run>>,
+    /// The runs with no timer left, which differ in nothing but their state.
+    resting: Tally,
+    /// The runs that have just moved: by an arc without an action, and with one.
+    arriving: [Tally; 2],
+    /// By the decider's numbers.
+    plays: Vec<f64>,
+}
+
+/// Where a log may leave a file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outlook {
+    /// The probability of each state that it can be in.
+    pub states: BTreeMap<StateId, f64>,
+    /// How often each action is expected to have been played.
+    pub actions: BTreeMap<Action, f64>,
+}
+
+/// All runs that entered one state in the same way at the same time.
+#[derive(Clone, Copy)]
+struct Run {
+    node: Node,
+    /// By [`Timer`].
+    due: [Tick; 3],
+    chance: f64,
+}
+
+impl<'a> Forecast<'a> {
+    /// At tick 0, with the first file of `setup` in state 0.
+    pub fn new(setup: &'a Setup, given: &'a Given) -> Self {
+        let decider = Decider::new(setup.program(), given, true);
+        let tally = || Tally::new(setup.program().nodes().len());
+        let mut forecast = Self {
+            setup,
+            given,
+            plays: vec![0.0; decider.actions.len()],
+            decider,
+            now: Tick::ZERO,
+            levels: Levels::default(),
+            waiting: BTreeMap::new(),
+            resting: tally(),
+            arriving: [tally(), tally()],
+        };
+        forecast.arriving[0].add(setup.program().start(FILE), 1.0);
+        forecast.set_timers();
+        forecast
+    }
+
+    /// Runs to the end of tick `until`. After an error, the forecast is of no further use.
+    pub fn advance(&mut self, until: Tick) -> Result<(), OddsError> {
+        let mut firings = 0;
+        while let Some(due) = self.waiting.first_entry().filter(|due| *due.key() <= until) {
+            let (now, runs) = due.remove_entry();
+            (self.now, firings) = (now, firings + runs.len() as u64);
+            runs.into_iter().try_for_each(|run| self.fire_timers(run))?;
+            self.set_timers();
+            if firings > MAX_FIRINGS || (now.0 % 256 == 0 && self.is_crowded()) {
+                return Err(OddsError::TooLong);
+            }
+        }
+        self.now = self.now.max(until);
+        Ok(())
+    }
+
+    /// Delivers an event in the present tick.
+    pub fn send(&mut self, event: &Event) -> Result<(), OddsError> {
+        let event = self.given.complete(event);
+        self.levels.follow(event.name.kind());
+        let mut waiting = mem::take(&mut self.waiting);
+        for runs in waiting.values_mut() {
+            for run in mem::replace(runs, Vec::with_capacity(runs.len())) {
+                if !self.offer(run.node, run.chance, &event)? {
+                    runs.push(run);
+                }
+            }
+        }
+        waiting.retain(|_, runs| !runs.is_empty());
+        self.waiting = waiting;
+        for (node, chance) in self.resting.take() {
+            if !self.offer(node, chance, &event)? {
+                self.resting.add(node, chance);
+            }
+        }
+        self.set_timers();
+        if self.is_crowded() { Err(OddsError::TooLong) } else { Ok(()) }
+    }
+
+    /// How things stand now.
+    pub fn outlook(&self) -> Outlook {
+        let waiting = self.waiting.values().flatten().map(|run| (run.node, run.chance));
+        let mut states = BTreeMap::new();
+        for (node, chance) in waiting.chain(self.resting.iter()) {
+            *states.entry(self.setup.program().state(node)).or_default() += chance;
+        }
+        // Rounding adds up over a long log.
+        let total: f64 = states.values().sum();
+        states.values_mut().for_each(|chance| *chance /= total);
+        let actions = self.decider.actions.iter().copied().zip(self.plays.iter().copied());
+        Outlook { states, actions: actions.filter(|&(_, count)| count > 0.0).collect() }
+    }
+
+    fn fire_timers(&mut self, mut run: Run) -> Result<(), OddsError> {
+        let held = || self.setup.program().held_event(run.node, self.levels);
+        let offers = [
+            (Timer::Held, (run.due[Timer::Held as usize] <= self.now).then(held).flatten()),
+            (Timer::Done, Some(EventKind::Done)),
+            (Timer::Timeover, Some(EventKind::Timeover)),
+        ];
+        for (timer, kind) in offers {
+            if run.due[timer as usize] <= self.now {
+                run.due[timer as usize] = Tick::NEVER;
+                if let Some(kind) = kind
+                    && self.offer(run.node, run.chance, &kind.into())?
+                {
+                    return Ok(());
+                }
+            }
+        }
+        self.keep(run);
+        Ok(())
+    }
+
+    /// Returns whether the runs moved.
+    fn offer(&mut self, node: Node, chance: f64, event: &Event) -> Result<bool, OddsError> {
+        let choices = self.decider.choices(node, event, self.levels)?;
+        for choice in choices {
+            let chance = chance * choice.chance;
+            self.arriving[usize::from(choice.action.is_some())].add(choice.target, chance);
+            choice.action.inspect(|&action| self.plays[action] += chance);
+        }
+        Ok(!choices.is_empty())
+    }
+
+    /// Starts the timers of the runs that have just moved.
+    fn set_timers(&mut self) {
+        let timers = self.setup.timers();
+        for (way, busy) in [timers.no_action_ticks, timers.action_ticks].into_iter().enumerate() {
+            for (node, chance) in self.arriving[way].take() {
+                let due = self.setup.deadlines(FILE, node, self.now, busy.ticks());
+                self.keep(Run { node, due, chance });
+            }
+        }
+    }
+
+    fn keep(&mut self, run: Run) {
+        match run.due.into_iter().fold(Tick::NEVER, Tick::min) {
+            Tick::NEVER => self.resting.add(run.node, run.chance),
+            due => self.waiting.entry(due).or_default().push(run),
+        }
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.waiting.values().map(Vec::len).sum::<usize>() > MAX_RUNS
+    }
+}
+
+/// A probability for each node, of which few may be above 0.
+struct Tally {
+    chances: Vec<f64>,
+    nodes: Vec<Node>,
+}
+
+impl Tally {
+    fn new(size: usize) -> Self {
+        Self { chances: vec![0.0; size], nodes: Vec::new() }
+    }
+
+    fn add(&mut self, node: Node, chance: f64) {
+        if chance > NEGLIGIBLE {
+            self.nodes.extend((self.chances[node.index()] == 0.0).then_some(node));
+            self.chances[node.index()] += chance;
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (Node, f64)> {
+        self.nodes.iter().map(|&node| (node, self.chances[node.index()]))
+    }
+
+    fn take(&mut self) -> Vec<(Node, f64)> {
+        let nodes = self.nodes.drain(..);
+        nodes.map(|node| (node, mem::take(&mut self.chances[node.index()]))).collect()
+    }
+}

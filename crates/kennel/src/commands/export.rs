@@ -1,0 +1,118 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use kennel_analysis::odds::Mix;
+use kennel_analysis::{Graph, export};
+use kennel_ir::StateId;
+use kennel_text::Diagnostic;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::model_args::{ModelArgs, no_such_state};
+use crate::output::{self, Output};
+
+/// Mermaid's own limit, unless its `maxEdges` is raised.
+const MERMAID_EDGES: usize = 500;
+const AROUND_HINT: &str = "draw a part of it, as in --around 0, or at a lower --depth";
+
+/// Write a behavior file as a graph, or as a model for PRISM and Storm
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel export b_at_c2 --to svg --around 11 -o around-11.svg")]
+pub(crate) struct Args {
+    /// A behavior file, or - for standard input
+    file: PathBuf,
+
+    /// What to write
+    #[arg(long, value_enum, ignore_case = true)]
+    to: Target,
+
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Draw only this state and its neighbors
+    #[arg(long, value_name = "STATE")]
+    around: Option<u32>,
+
+    /// How many arcs away from that state to go
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "around")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    depth: u32,
+
+    /// For prism: events and their proportions, as in PAT=3,HIT=1 [default: the file's, evenly]
+    #[arg(long, value_name = "EVENT=N,...")]
+    mix: Option<Mix>,
+
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Target {
+    /// For Graphviz
+    Dot,
+    /// A flowchart for Markdown pages
+    Mermaid,
+    /// A finished picture
+    Svg,
+    /// A Markov chain, in which `s` is the state
+    Prism,
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let destination = args.output.as_ref().filter(|path| *path != "-");
+    let real = |path: &PathBuf| path.canonicalize().ok();
+    if destination.and_then(real).is_some_and(|path| Some(path) == real(&args.file)) {
+        return Err(Failure::call("the output would replace the behavior file", "name another"));
+    }
+    let text = match args.to {
+        Target::Dot => draw(&args, |graph| Ok(export::dot(graph))),
+        Target::Mermaid => draw(&args, mermaid),
+        Target::Svg => draw(&args, svg),
+        Target::Prism => prism(&args),
+    }?;
+    match destination {
+        Some(path) => files::write(path, text.as_bytes()),
+        None if output.is_json() => output.json(&json!({ "to": args.to, "text": text })),
+        None => Ok(output.write_all(text.as_bytes())?),
+    }
+}
+
+fn draw(args: &Args, write: fn(&Graph) -> Result<String>) -> Result<String> {
+    let dump = args.model.dump.load(&args.file)?;
+    let graph = Graph::new(&dump.table);
+    let Some(state) = args.around else { return write(&graph) };
+    let missing = Diagnostic::error(format!("there is no state {state}"));
+    let part = graph.around(StateId(state), args.depth);
+    write(&part.ok_or_else(|| no_such_state(missing.in_file(dump.source.name())))?)
+}
+
+fn mermaid(graph: &Graph) -> Result<String> {
+    let arcs = graph.links().len();
+    if arcs > MERMAID_EDGES {
+        let message =
+            format!("Mermaid usually draws up to {MERMAID_EDGES} arcs, and this has {arcs}");
+        output::report(&Diagnostic::warning(message).hint(AROUND_HINT).into());
+    }
+    Ok(export::mermaid(graph))
+}
+
+fn svg(graph: &Graph) -> Result<String> {
+    Ok(export::svg(graph)
+        .map_err(|error| Diagnostic::error(error.to_string()).hint(AROUND_HINT))?)
+}
+
+fn prism(args: &Args) -> Result<String> {
+    if args.around.is_some() {
+        return Err(Failure::call("a PRISM model needs all its states", "leave out --around"));
+    }
+    let model = args.model.load(&args.file, None)?;
+    let mix = args.mix.clone().unwrap_or_else(|| {
+        output::note("note: without --mix, each event that the file waits for is equally likely");
+        Mix::even(model.repertoire().setup().program())
+    });
+    Ok(export::prism(&model.chain(&mix)?))
+}

@@ -1,0 +1,135 @@
+mod figures;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use kennel_analysis::odds::{Forecast, Mix, Reach};
+use kennel_dog::LevelMode;
+use kennel_ir::{StateId, Tick};
+use kennel_text::counted;
+use serde_json::json;
+
+use self::figures::{percent, rounded, significant};
+use crate::failure::{Failure, Result};
+use crate::feed::Feed;
+use crate::log_args::LogArgs;
+use crate::model_args::{Model, ModelArgs};
+use crate::output::Output;
+
+/// Compute exact probabilities for a behavior file, under a mix of events or a log
+///
+/// With --mix, a step is one event drawn from the mix, matched or not, and no timer runs. With
+/// --log, the timers run and nothing is learned.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel odds b_demo --mix PAT=3,HIT=1 --reach 11 --within 5")]
+#[command(group = clap::ArgGroup::new("events").required(true).args(["mix", "log"]))]
+pub(crate) struct Args {
+    /// A behavior file, or - for standard input
+    file: PathBuf,
+
+    /// Events and their proportions, as in PAT=3,HIT=1
+    #[arg(long, value_name = "EVENT=N,...")]
+    mix: Option<Mix>,
+
+    /// The odds of getting to this state
+    #[arg(long, value_name = "STATE", conflicts_with = "log")]
+    reach: Option<u32>,
+
+    /// Getting there in at most this many steps
+    #[arg(long, value_name = "STEPS", requires = "reach", conflicts_with = "log")]
+    within: Option<u64>,
+
+    /// A log to follow in every way that it can go; repeat to merge several
+    #[arg(long)]
+    log: Vec<PathBuf>,
+
+    /// End with this tick [default: that of the log's last event]
+    #[arg(long, value_name = "TIME", conflicts_with = "mix")]
+    until: Option<Tick>,
+
+    /// With `held`, a level that already holds fires too; with `events`, only a report of it does
+    #[arg(long, value_name = "held|events", conflicts_with = "mix")]
+    levels: Option<LevelMode>,
+
+    #[command(flatten)]
+    model: ModelArgs,
+
+    #[command(flatten)]
+    reading: LogArgs,
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    if args.file == *"-" && args.log.iter().any(|log| log == "-") {
+        return Err(Failure::call("standard input is named twice", "it can be read only once"));
+    }
+    let model = args.model.load(&args.file, args.levels)?;
+    match &args.mix {
+        Some(mix) => under_mix(&args, &model, mix, output),
+        None => under_log(&args, &model, output),
+    }
+}
+
+fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Result {
+    let (chain, explain) = (model.chain(mix)?, |error| model.explain(error));
+    let reach = args.reach.map(|state| chain.reach(StateId(state), args.within));
+    let reach = reach.transpose().map_err(explain)?;
+    let long_run = chain.long_run().map_err(explain)?;
+    if output.is_json() {
+        return output.json(&json!({
+            "reach": reach.map(|reach| rounded(reach.within.unwrap_or(reach.ever))),
+            "expected_steps": reach.and_then(|reach| reach.expected_steps).map(rounded),
+            "long_run": figures::object(&long_run.states),
+            "long_run_actions": figures::object(&long_run.actions),
+            "reach_ever": reach.map(|reach| rounded(reach.ever)),
+            "certain": reach.map(|reach| reach.expected_steps.is_some()),
+        }));
+    }
+    if let Some((state, reach)) = args.reach.zip(reach) {
+        write_reach(state, args.within, reach, output)?;
+    }
+    figures::write(["state", "long-run share of steps"], &long_run.states, percent, output)?;
+    figures::write_more(["action", "long-run share of steps"], &long_run.actions, percent, output)
+}
+
+fn write_reach(state: u32, within: Option<u64>, reach: Reach, output: &mut Output) -> Result {
+    if let Some((steps, chance)) = within.zip(reach.within) {
+        let steps = counted(steps as usize, "step");
+        writeln!(output, "reaches state {state} within {steps}: {}", percent(chance))?;
+    }
+    writeln!(output, "reaches state {state} at some time: {}", percent(reach.ever))?;
+    let steps = match reach.expected_steps {
+        Some(steps) if steps.is_finite() => significant(steps),
+        Some(_) => "more than 1e308".to_owned(),
+        None => "none, since it may never get there".to_owned(),
+    };
+    Ok(writeln!(output, "expected steps: {steps}\n")?)
+}
+
+fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
+    let (repertoire, explain) = (model.repertoire(), |error| model.explain(error));
+    let log = args.reading.open(&args.log, &repertoire.triggers(), repertoire.touch_limits())?;
+    let (feed, mut forecast) = (Feed::new(log), Forecast::new(repertoire.setup(), &model.given));
+    let mut end = Tick::ZERO;
+    'log: while let events @ [_, ..] = &feed.next()?[..] {
+        for timed in events {
+            if args.until.is_some_and(|until| timed.tick > until) {
+                break 'log;
+            }
+            end = timed.tick;
+            forecast.advance(end).and_then(|()| forecast.send(&timed.event)).map_err(explain)?;
+        }
+    }
+    let end = args.until.unwrap_or(end);
+    forecast.advance(end).map_err(explain)?;
+    let outlook = forecast.outlook();
+    if output.is_json() {
+        return output.json(&json!({
+            "final": figures::object(&outlook.states),
+            "expected_actions": figures::object(&outlook.actions),
+            "tick": end,
+        }));
+    }
+    let heading = format!("chance at {}", end.clock());
+    figures::write(["final state", &heading], &outlook.states, percent, output)?;
+    figures::write_more(["action", "expected count"], &outlook.actions, significant, output)
+}

@@ -1,0 +1,74 @@
+//! Probabilities and expected counts, for people and for scripts.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::Write;
+
+use serde_json::Value;
+
+use crate::failure::Result;
+use crate::grid;
+use crate::output::Output;
+
+const MOST_ROWS: usize = 30;
+const BAR_WIDTH: f64 = 20.0;
+
+/// To 14 digits, so that 0.6 does not print as 0.6000000000000001.
+pub(super) fn rounded(value: f64) -> f64 {
+    format!("{value:.13e}").parse().unwrap_or(value)
+}
+
+pub(super) fn object(figures: &BTreeMap<impl Display, f64>) -> Value {
+    figures.iter().map(|(key, &value)| (key.to_string(), rounded(value))).collect()
+}
+
+/// To six digits.
+pub(super) fn significant(value: f64) -> String {
+    let value: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    if value == 0.0 || (1e-4..1e6).contains(&value) {
+        value.to_string()
+    } else {
+        format!("{value:e}")
+    }
+}
+
+pub(super) fn percent(chance: f64) -> String {
+    match significant(100.0 * chance) {
+        all if all == "100" && rounded(chance) < 1.0 => ">99.9999%".to_owned(),
+        figure => figure + "%",
+    }
+}
+
+/// The largest figures, with bars.
+pub(super) fn write(
+    heading: [&str; 2],
+    figures: &BTreeMap<impl Display, f64>,
+    show: fn(f64) -> String,
+    output: &mut Output,
+) -> Result {
+    let mut rows: Vec<_> = figures.iter().map(|(key, &value)| (key, rounded(value))).collect();
+    rows.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let (shown, rest) = rows.split_at(rows.len().min(MOST_ROWS));
+    let bar = |value: f64| "#".repeat((BAR_WIDTH * value / shown[0].1).round() as usize);
+    let row = |&(key, value): &(_, f64)| [format!("{key}"), show(value), bar(value)];
+    grid::write([heading[0], heading[1], ""], shown.iter().map(row), output)?;
+    if !rest.is_empty() {
+        let (count, sum) = (rest.len(), show(rest.iter().map(|(_, value)| value).sum()));
+        writeln!(output, "... and {count} more, {sum} together; --format json has them all")?;
+    }
+    Ok(())
+}
+
+/// A further table, unless it would be empty.
+pub(super) fn write_more(
+    heading: [&str; 2],
+    figures: &BTreeMap<impl Display, f64>,
+    show: fn(f64) -> String,
+    output: &mut Output,
+) -> Result {
+    if figures.is_empty() {
+        return Ok(());
+    }
+    writeln!(output)?;
+    write(heading, figures, show, output)
+}

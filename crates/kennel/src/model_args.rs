@@ -1,0 +1,157 @@
+//! The flags that make one file a model to compute with, for `odds` and for PRISM.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use kennel_analysis::odds::{Chain, Given, Mix, OddsError};
+use kennel_dog::{Dog, LevelMode, Options, Repertoire, Setting};
+use kennel_ir::{Binding, EventKind, Field, FileId, Gauge, Guard, Quantity, Symbol};
+use kennel_runtime::Points;
+use kennel_text::{Diagnostic, Diagnostics, suggest};
+
+use crate::dumps::{self, DumpArgs};
+use crate::failure::{Failure, Result};
+use crate::output;
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct ModelArgs {
+    /// Make an undeciphered condition match an event too
+    #[arg(long, value_name = "system(N)=EVENT")]
+    bind: Vec<Binding>,
+
+    /// Give a number that a guard reads, as in joy=80 or size=300, or replace an assumed one, as
+    /// in timers.timeout_ticks=50
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Value>,
+
+    #[command(flatten)]
+    pub(crate) dump: DumpArgs,
+}
+
+/// One `--set`.
+#[derive(Clone)]
+enum Value {
+    Gauge(Gauge, Points),
+    Field(Field),
+    Assumed(Setting),
+}
+
+/// A bare file, and the numbers that its guards read.
+pub(crate) struct Model {
+    dog: Dog,
+    pub(crate) given: Given,
+}
+
+impl FromStr for Value {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as joy=80")?;
+        let key = key.trim().trim_start_matches("gauges.");
+        if key.contains('.') {
+            return text.parse().map(Self::Assumed).map_err(|error| error.to_string());
+        }
+        let number = value.trim().parse().ok().filter(|value: &f64| value.is_finite());
+        let value = number.ok_or("expected a number after `=`")?;
+        Ok(match Quantity::named(key) {
+            Quantity::Gauge(gauge) => Self::Gauge(gauge, value.try_into()?),
+            Quantity::Field(name) => Self::Field(Field { name, value }),
+        })
+    }
+}
+
+impl ModelArgs {
+    pub(crate) fn load(&self, file: &Path, levels: Option<LevelMode>) -> Result<Model> {
+        let (mut options, mut given) = (Options::default(), Given::default());
+        options.strictness = self.dump.strictness();
+        options.bindings.clone_from(&self.bind);
+        options.levels = levels;
+        for value in &self.set {
+            match value {
+                Value::Gauge(gauge, points) => given.gauges[*gauge] = Some(*points),
+                // The first field of a name is the one that is read, and the last `--set` counts.
+                Value::Field(field) => given.fields.insert(0, *field),
+                Value::Assumed(setting) => options.settings.push(setting.clone()),
+            }
+        }
+        let model = Model { dog: Dog::bare(dumps::read(file)?, &options, 0)?, given };
+        output::report(model.repertoire().warnings());
+        warn(model.given.fields.iter().filter_map(|field| model.unread(field.name)));
+        Ok(model)
+    }
+}
+
+impl Model {
+    pub(crate) fn repertoire(&self) -> &Repertoire {
+        self.dog.repertoire()
+    }
+
+    pub(crate) fn chain(&self, mix: &Mix) -> Result<Chain<'_>> {
+        warn(self.misspelt(mix));
+        Chain::new(self.repertoire().setup(), mix, &self.given).map_err(|error| self.explain(error))
+    }
+
+    pub(crate) fn explain(&self, error: OddsError) -> Failure {
+        let (source, said) =
+            (self.repertoire().source(FileId(0)), Diagnostic::error(error.to_string()));
+        let hint = match error {
+            OddsError::MissingValue { quantity, span } => {
+                let hint = format!("give it a value, as in --set {quantity}=80");
+                return said.at(source, span).hint(hint).into();
+            }
+            OddsError::NoSuchState(_) => return no_such_state(said.in_file(source.name())),
+            OddsError::TooLarge { .. } => "leave events that change levels out of the mix",
+            OddsError::TooLong => "ask about fewer steps or a shorter time",
+            _ => "`kennel export --to prism` writes the chain for a model checker",
+        };
+        said.in_file(source.name()).hint(hint).into()
+    }
+
+    /// A warning for a field that no guard reads, which is likely to be a misspelt gauge.
+    fn unread(&self, field: Symbol) -> Option<Diagnostic> {
+        let patterns = self.dog.tables().file(FileId(0)).patterns();
+        let reads = |guard: &Guard| matches!(guard, Guard::Compare { quantity, .. } if *quantity == Quantity::Field(field));
+        if patterns.flat_map(|(_, pattern)| &pattern.condition.guards).any(reads) {
+            return None;
+        }
+        let warning = Diagnostic::warning(format!("no guard reads `{field}`, which --set gives"));
+        Some(did_you_mean(warning, field.name(), Gauge::ALL.iter().map(|gauge| gauge.name())))
+    }
+
+    /// A warning for each event of a mix that is neither in the vocabulary nor in the file.
+    fn misspelt(&self, mix: &Mix) -> impl Iterator<Item = Diagnostic> {
+        let others = mix.chances().map(|(event, _)| event);
+        let mut others: Vec<_> = others.filter(|event| event.kind() == EventKind::Other).collect();
+        if !others.is_empty() {
+            let triggers = self.repertoire().triggers();
+            others.retain(|&event| !triggers.iter().any(|trigger| trigger.matches(event)));
+        }
+        others.into_iter().map(|event| {
+            let warning = Diagnostic::warning(format!("unknown event `{event}` in the mix"));
+            did_you_mean(warning, event.base(), EventKind::NAMED.iter().map(|kind| kind.name()))
+        })
+    }
+}
+
+/// The failure of a call that names a state which the file lacks.
+pub(crate) fn no_such_state(error: Diagnostic) -> Failure {
+    Failure::Call(error.hint("`kennel table` lists the states of a file"))
+}
+
+fn did_you_mean<'a>(
+    warning: Diagnostic,
+    typed: &str,
+    names: impl Iterator<Item = &'a str>,
+) -> Diagnostic {
+    match suggest(typed, names) {
+        Some(meant) => warning.hint(format!("did you mean `{meant}`?")),
+        None => warning,
+    }
+}
+
+fn warn(warnings: impl Iterator<Item = Diagnostic>) {
+    let mut all = Diagnostics::default();
+    warnings.for_each(|warning| all.push(warning));
+    output::report(&all);
+}
