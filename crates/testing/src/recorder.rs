@@ -1,0 +1,134 @@
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::{self, Path};
+
+use kennel_dog::Dog;
+use kennel_ir::{Action, Event, Step, StepKind, Tick};
+
+use crate::Subject;
+
+/// Writes down what was done to a dog, as a scenario that expects what came of it.
+///
+/// Tell it each thing before doing it, and let it [`observe`](Self::observe) every step.
+///
+/// ```
+/// use kennel_dog::Dog;
+/// use kennel_ir::{EventKind, Tick};
+/// use kennel_testing::{Recorder, Subject};
+///
+/// let mut subject = Subject::default();
+/// subject.behavior = Some("dumps/b_demo".into());
+/// let source = kennel_text::Source::new("b_demo", "if PAT then play WAG; goto 11");
+/// let mut dog = Dog::bare(source, &subject.options, 0)?;
+///
+/// let mut recorder = Recorder::new(&subject, "tests/pat.scenario".as_ref());
+/// recorder.send(Tick(12), &EventKind::Pat.into());
+/// dog.advance(Tick(12), &mut |step, _| recorder.observe(step));
+/// dog.send(&EventKind::Pat.into(), &mut |step, _| recorder.observe(step));
+/// assert_eq!(
+///     recorder.finish(&dog),
+///     "scenario 1\nbehavior ../dumps/b_demo\n\n12 PAT\n\nexpect state 11\nexpect action WAG 1 time\n"
+/// );
+/// # Ok::<(), kennel_dog::LoadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Recorder {
+    lines: Vec<String>,
+    /// The line of a `force` whose choice has not come yet.
+    force: Option<usize>,
+    played: BTreeMap<Action, u64>,
+}
+
+impl Recorder {
+    /// Begins the scenario that will be saved as `file`, to whose folder its paths are relative.
+    pub fn new(subject: &Subject, file: &Path) -> Self {
+        let spell = |path: &Path| relative(path, file);
+        let logs = subject.logs.iter().map(|log| ("log", Some(spell(log))));
+        let settings = subject.flags(spell).into_iter().chain(logs).map(|flag| match flag {
+            ("after", Some(time)) => format!("off {time}"),
+            (name, Some(value)) => format!("{name} {}", quoted(&value)),
+            (name, None) => name.to_owned(),
+        });
+        let lines = ["scenario 1".to_owned()].into_iter().chain(settings).chain([String::new()]);
+        Self { lines: lines.collect(), force: None, played: BTreeMap::new() }
+    }
+
+    /// Time passes to the end of `tick`, and the event is then offered to every file.
+    pub fn send(&mut self, tick: Tick, event: &Event) {
+        self.line(format_args!("{} {event}", tick.0));
+    }
+
+    /// Time passes to the end of `tick`.
+    pub fn seek(&mut self, tick: Tick) {
+        self.line(format_args!("until {}", tick.0));
+    }
+
+    /// Time passes until just after the next transition or evolution, as in [`Dog::step`].
+    pub fn next_transition(&mut self) {
+        self.line("next");
+    }
+
+    /// The next choice takes this arc, counted from 0, as in [`Dog::force`].
+    pub fn force(&mut self, arc: usize) {
+        self.force = Some(self.lines.len());
+        self.line(format_args!("force {}", arc + 1));
+    }
+
+    /// Notes what a step played.
+    pub fn observe(&mut self, step: &Step) {
+        let StepKind::Transition(transition) = step.kind else { return };
+        if let Some(action) = transition.played() {
+            *self.played.entry(action).or_default() += 1;
+        }
+        // The dog shrugs off an arc that its choice lacks, but a scenario would fail there.
+        if let Some(line) = self.force.take_if(|_| transition.draw.is_choice())
+            && transition.draw.roll.is_some()
+        {
+            self.lines.remove(line);
+        }
+    }
+
+    /// The scenario, which ends by expecting the dog's states and personality, and
+    /// each action as often as it was played.
+    pub fn finish(mut self, dog: &Dog) -> String {
+        self.lines.extend(self.lines.last().is_some_and(|it| !it.is_empty()).then(String::new));
+        let personality = dog.repertoire().personality();
+        if let Some(personality) = personality {
+            self.line(format_args!("expect personality {personality}"));
+        }
+        for (file, table) in dog.tables().files() {
+            let place = personality.map(|_| format!(" in {}", quoted(table.name.name())));
+            let state = dog.engine().state(file);
+            self.line(format_args!("expect state {state}{}", place.unwrap_or_default()));
+        }
+        for (action, count) in std::mem::take(&mut self.played) {
+            let times = kennel_text::counted(count as usize, "time");
+            self.line(format_args!("expect action {} {times}", quoted(action.name())));
+        }
+        self.lines.join("\n") + "\n"
+    }
+
+    fn line(&mut self, line: impl Display) {
+        self.lines.push(line.to_string());
+    }
+}
+
+/// `path` as seen from the folder of `file`, with forward slashes on every system.
+fn relative(path: &Path, file: &Path) -> String {
+    let real = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
+    let folder = path::absolute(file).ok().and_then(|file| real(file.parent()?));
+    let relative = real(path).zip(folder).and_then(|(to, from)| pathdiff::diff_paths(to, from));
+    match relative.as_deref().unwrap_or(path).to_string_lossy() {
+        text if text.is_empty() => ".".to_owned(),
+        text => text.replace(path::MAIN_SEPARATOR, "/"),
+    }
+}
+
+/// In quotes, unless it reads as one plain word without them.
+fn quoted(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./=()".contains(c);
+    match text.chars().all(is_plain) && !text.starts_with(['=', '/']) && text != "at" {
+        true => text.to_owned(),
+        false => format!("\"{}\"", text.replace('"', "\"\"")),
+    }
+}
