@@ -81,7 +81,14 @@ mod tests {
         let digits = |seed| {
             draws(seed, &[5000, 2000, 3000], 40).iter().map(usize::to_string).collect::<String>()
         };
-        assert_eq!([digits(0), digits(42), digits(u64::MAX)], ["", "", ""]);
+        assert_eq!(
+            [digits(0), digits(42), digits(u64::MAX)],
+            [
+                "0221201000001020000101100100022121022201",
+                "0000001012000000000201220000210020002102",
+                "0210010011010201210000200000100001012020"
+            ]
+        );
     }
 
     #[test]
