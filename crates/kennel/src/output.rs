@@ -17,6 +17,9 @@ pub(crate) enum Format {
     Text,
     /// For scripts; a stream is one object a line
     Json,
+    /// For spreadsheets, from the commands that offer it themselves
+    #[value(skip)]
+    Csv,
 }
 
 /// Buffered standard output. Text from users' files goes through `kennel_text::printable` first.

@@ -1,5 +1,6 @@
 //! Making, changing and looking at saved dogs.
 
+mod show;
 mod weights;
 
 use std::io::Write;
@@ -26,6 +27,7 @@ pub(crate) struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     New(NewArgs),
+    Show(show::Args),
     Set(SetArgs),
     Weights(weights::Args),
 }
@@ -74,6 +76,7 @@ struct SetArgs {
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     match args.command {
         Command::New(args) => new(args, output),
+        Command::Show(args) => show::run(args, output),
         Command::Set(args) => set(args, output),
         Command::Weights(args) => weights::run(args, output),
     }

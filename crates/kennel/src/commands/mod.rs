@@ -8,6 +8,8 @@ mod fmt;
 mod log;
 mod odds;
 mod pack;
+mod plan;
+mod raise;
 mod replay;
 mod table;
 
@@ -26,6 +28,8 @@ pub(crate) enum Command {
     Table(table::Args),
     Fmt(fmt::Args),
     Diff(diff::Args),
+    Raise(raise::Args),
+    Plan(plan::Args),
     Log(log::Args),
     Odds(Box<odds::Args>),
     Export(export::Args),
@@ -41,6 +45,8 @@ impl Command {
             Self::Table(args) => table::run(args, output),
             Self::Fmt(args) => fmt::run(args, output),
             Self::Diff(args) => diff::run(args, output),
+            Self::Raise(args) => raise::run(args, output),
+            Self::Plan(args) => plan::run(args, output),
             Self::Log(args) => log::run(args, output),
             Self::Odds(args) => odds::run(*args, output),
             Self::Export(args) => export::run(args, output),

@@ -183,6 +183,21 @@ impl Model {
         self.settings.treatment.novelties.iter().map(|trigger| trigger.kinds())
     }
 
+    /// The pace of quality time when nobody plays.
+    pub fn ignored_percent(&self) -> u32 {
+        self.settings.ignored_percent
+    }
+
+    /// Whether the counters start each stage at zero.
+    pub fn restarts_counters(&self) -> bool {
+        self.settings.restart_counters
+    }
+
+    /// The quality factor of unbroken play.
+    pub fn best_quality_factor(&self) -> f64 {
+        (100 * Tick::SECOND.0) as f64 / self.ticks_per_point() as f64
+    }
+
     pub(super) fn ticks_per_point(&self) -> u64 {
         self.settings.ticks_per_point.get().into()
     }

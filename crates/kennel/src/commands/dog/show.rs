@@ -1,0 +1,203 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anstyle::Style;
+use kennel_dog::{Dog, Options};
+use kennel_ir::Power;
+use kennel_learning::{
+    Basis, Decision, GrowsBy, Growth, GrowthStatus, Limit, Progress, TermStatus,
+};
+use kennel_raise::Cues;
+use kennel_text::printable;
+use serde_json::{Value, json};
+
+use crate::failure::Result;
+use crate::figures::{STAR_NOTE, bar, duration, hours, star};
+use crate::grid;
+use crate::output::Output;
+use crate::subject::PackArgs;
+
+/// Show a dog's stage and progress, and what it would become now, term by term
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel dog show rex.dog")]
+pub(super) struct Args {
+    /// The dog
+    file: PathBuf,
+
+    #[command(flatten)]
+    source: PackArgs,
+}
+
+pub(super) fn run(args: Args, output: &mut Output) -> Result {
+    let dog = args.source.revive(&args.file, Options::default())?;
+    let Some(growth) = dog.growth() else { return Ok(()) };
+    let status = growth.status(dog.clock());
+    if output.is_json() {
+        return output.json(&record(growth, &status));
+    }
+    write_identity(&dog, growth, output)?;
+    write_progress(growth, &status, output)?;
+    let mut cues = Cues::new(&dog);
+    for (occasion, decision) in [
+        ("If it rebooted now, it would be", &status.at_reboot),
+        ("If it grew up today, it would become", &status.next),
+    ] {
+        if let Some(decision) = decision {
+            write_decision(occasion, decision, &mut cues, output)?;
+        }
+    }
+    let counters = status.counters.iter().filter(|&(_, &count)| count > 0);
+    let counters = Vec::from_iter(counters.map(|(counter, count)| format!("{counter}={count}")));
+    let counters = if counters.is_empty() { "all 0".to_owned() } else { counters.join(" ") };
+    Ok(writeln!(output, "\nCounters, as kennel counts them *: {counters}\n{STAR_NOTE}")?)
+}
+
+fn write_identity(dog: &Dog, growth: &Growth, output: &mut Output) -> Result {
+    let (name, model) = (growth.personality(), growth.model());
+    let about = dog.pack().and_then(|pack| pack.personality(name));
+    let title = about.map_or(name.name(), |about| &about.title);
+    let power = match dog.engine().power() {
+        Power::Running => String::new(),
+        other => format!(", which is {other}"),
+    };
+    let heading = format!("{title} ({name}), an {}{power}", model.title);
+    writeln!(output, "{}", output.paint(Style::new().bold(), printable(&heading)))?;
+    Ok(about
+        .iter()
+        .flat_map(|about| &about.description)
+        .try_for_each(|text| writeln!(output, "{}", printable(text)))?)
+}
+
+fn write_progress(growth: &Growth, status: &GrowthStatus, output: &mut Output) -> Result {
+    let (model, stage) = (growth.model(), growth.stage());
+    let Progress {
+        quality_ticks,
+        experience,
+        real_seconds,
+        days,
+        quality_factor,
+        fraction,
+        play_left,
+        ..
+    } = status.progress;
+    let place = model.stage_index(growth.personality()).unwrap_or(0) + 1;
+    let mut lines = vec![("Stage", format!("{}, {place} of {}", stage.title, model.stages.len()))];
+    match stage.limit.zip(play_left) {
+        None => lines.push(("Progress", "fully grown".to_owned())),
+        Some(((limit, basis), left)) => {
+            let (star, left) = (star(basis), duration(left));
+            lines.push((
+                "Progress",
+                format!("{} {:.0}%", bar(fraction), (fraction * 100.0).floor()),
+            ));
+            match limit {
+                Limit::QualityTime { quality_ticks: limit } => lines.extend([
+                    ("Quality time", format!("{quality_ticks} of {limit} ticks{star}")),
+                    (
+                        "Left",
+                        format!(
+                            "{left} of play{star}; left alone, it grows at {}% of that pace *",
+                            model.ignored_percent()
+                        ),
+                    ),
+                ]),
+                Limit::Experience {
+                    experience: points,
+                    real_seconds: seconds,
+                    days: most_days,
+                } => lines.extend([
+                    ("Experience", format!("{experience} of {points} points{star}")),
+                    ("Real time", format!("{real_seconds} of {seconds} seconds{star}")),
+                    ("Days of play", format!("{days} of {most_days}{star}")),
+                    (
+                        "Left",
+                        format!(
+                            "{left} of play, or some play on {} more days{star}",
+                            most_days.saturating_sub(days)
+                        ),
+                    ),
+                ]),
+            }
+        }
+    }
+    if model.grows_by == GrowsBy::Experience {
+        lines.push((
+            "Quality factor",
+            format!("{quality_factor} points per 100 s, counting a second of play as a point *"),
+        ));
+    }
+    writeln!(output)?;
+    Ok(lines
+        .iter()
+        .try_for_each(|(label, text)| writeln!(output, "{label:<15} {}", printable(text)))?)
+}
+
+fn write_decision(
+    occasion: &str,
+    decision: &Decision,
+    cues: &mut Cues,
+    output: &mut Output,
+) -> Result {
+    let outcome = output.paint(Style::new().bold(), printable(decision.becomes.name()));
+    writeln!(output, "\n{occasion} {outcome}.{}", star(decision.basis))?;
+    for candidate in &decision.candidates {
+        let (name, basis) = (printable(candidate.personality.name()), decision.basis);
+        writeln!(output, "\nFor {name}, all of these must hold ({basis}):")?;
+        let rows = candidate.terms.iter().map(|status| term_row(status, cues));
+        grid::write(["met", "term", "now", "meaning", "what to do"], rows, output)?;
+    }
+    if !decision.candidates.is_empty() {
+        writeln!(output, "Otherwise it is {}.", printable(decision.otherwise.name()))?;
+    }
+    Ok(())
+}
+
+fn term_row(status: &TermStatus, cues: &mut Cues) -> [String; 5] {
+    let TermStatus { term, value, against, met, meaning, advice, .. } = status;
+    let now =
+        if term.rival().is_some() { format!("{value} to {against}") } else { value.to_string() };
+    let cue = term
+        .measure
+        .counter()
+        .filter(|_| !met && term.wants_more())
+        .and_then(|it| cues.earning(it));
+    let to_do = match cue {
+        _ if *met => String::new(),
+        Some(cue) => format!("{cue}{}", star(Basis::Assumed)),
+        None => format!("{}{}", advice.text, star(advice.basis)),
+    };
+    let met = if *met { "yes" } else { "no" };
+    [met.to_owned(), term.to_string(), now, format!("{meaning}{}", star(advice.basis)), to_do]
+}
+
+fn record(growth: &Growth, status: &GrowthStatus) -> Value {
+    let (progress, limit) = (status.progress, growth.stage().limit);
+    let mut record = json!({
+        "model": growth.model().name,
+        "personality": growth.personality(),
+        "counters": status.counters,
+        "next": status.next.as_ref().map(|decision| decision.becomes),
+    });
+    let totals = match growth.model().grows_by {
+        GrowsBy::QualityTime => json!({"quality_ticks": progress.quality_ticks}),
+        GrowsBy::Experience => json!({
+            "experience": progress.experience,
+            "real_seconds": progress.real_seconds,
+            "days": progress.days,
+            "quality_factor": progress.quality_factor,
+            "at_reboot": status.at_reboot,
+        }),
+    };
+    let details = json!({
+        "stage": growth.stage().name,
+        "progress": progress.fraction,
+        "hours_of_play_left": progress.play_left.map(hours),
+        "limit": limit.map(|(limit, _)| limit),
+        "limit_basis": limit.map(|(_, basis)| basis),
+        "decision": status.next,
+    });
+    for (key, value) in [totals, details].iter().filter_map(Value::as_object).flatten() {
+        record[key] = value.clone();
+    }
+    record
+}

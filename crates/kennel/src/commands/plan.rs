@@ -1,0 +1,174 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anstyle::Style;
+use kennel_dog::Dog;
+use kennel_ir::Tick;
+use kennel_raise::{Leg, OutOfReach, Plan, PlanError, Share};
+use kennel_text::{Diagnostic, counted, printable};
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Result};
+use crate::figures::{STAR_NOTE, day, duration, hours, percent, star};
+use crate::lives::StartArgs;
+use crate::output::Output;
+
+/// Say how to raise a personality, and prove it by simulation
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel plan rumble-dog --model ers-111a --log-out plan.log")]
+pub(crate) struct Args {
+    /// The personality to reach, from `kennel pack list`
+    target: String,
+
+    /// How long the dog is on each day
+    #[arg(long, value_name = "TIME", default_value = "4h", value_parser = daily)]
+    daily: Tick,
+
+    /// How many seeds to measure the success rate over
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    seeds: u64,
+
+    /// Write a log that reaches the target, when replayed with the same dog and seed
+    #[arg(long, value_name = "LOG")]
+    log_out: Option<PathBuf>,
+
+    #[command(flatten)]
+    start: StartArgs,
+}
+
+fn daily(text: &str) -> std::result::Result<Tick, String> {
+    let time = text.parse::<Tick>().map_err(|error| error.to_string())?;
+    let is_sensible = (Tick(10 * Tick::MINUTE.0)..=Tick::DAY).contains(&time);
+    is_sensible.then_some(time).ok_or_else(|| "expected a time from 10m to 24h".to_owned())
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let dog = load(&args)?;
+    let planned = args.start.simulate(args.seeds, |bar| {
+        Plan::new(&dog, &args.target, args.daily)
+            .map(|plan| (plan.success(args.seeds, || bar.inc(1)), plan))
+    })?;
+    let (success, plan) = match planned {
+        Ok(planned) => planned,
+        Err(PlanError::OutOfReach(refusal)) => return refuse(&refusal, output),
+        Err(other) => return Err(Failure::Call(Diagnostic::error(other.to_string()))),
+    };
+    let proof = plan.proof();
+    let write_log = |path: &PathBuf| args.start.write_log(path, &proof.dog, 0, &proof.log);
+    let command = args.log_out.as_ref().map(write_log).transpose()?;
+    if output.is_json() {
+        return output.json(&record(&plan, success));
+    }
+    write(&plan, success, output)?;
+    Ok(command.iter().try_for_each(|command| writeln!(output, "To see it happen: {command}"))?)
+}
+
+/// Where nothing says which model is meant, the target does.
+fn load(args: &Args) -> Result<Dog> {
+    let (dog, StartArgs { model, personality, dog: file, .. }) = (args.start.load()?, &args.start);
+    let is_free = model.is_none() && personality.is_none() && file.is_none();
+    let Some(pack) = dog.pack().filter(|_| is_free) else { return Ok(dog) };
+    let mut models = std::iter::once(pack.rules().default_model()).chain(pack.rules().models());
+    match models.find(|model| model.personality(&args.target).is_ok()) {
+        Some(model) => Ok(Dog::new(pack, Some(model.name.name()), None, dog.engine().seed())?),
+        None => Ok(dog),
+    }
+}
+
+fn refuse(refusal: &OutOfReach, output: &mut Output) -> Result {
+    let OutOfReach { from, target, reason, possible, .. } = refusal;
+    if output.is_json() {
+        let record = json!({"target": target, "from": from, "reachable": false, "reason": reason, "possible": possible});
+        output.json(&record)?;
+    }
+    let hint = match Vec::from_iter(possible.iter().map(|name| name.name())).join(", ") {
+        names if names.is_empty() => "it can become nothing else".to_owned(),
+        names => format!("it can still become: {names}"),
+    };
+    Err(Diagnostic::error(refusal.to_string()).hint(hint).into())
+}
+
+fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
+    let (proof, target) = (plan.proof(), plan.proof().personality());
+    let Some((first, growth)) = plan.legs().first().zip(proof.dog.growth()) else {
+        return Ok(writeln!(output, "{}", printable(&format!("It is already a {target}.")))?);
+    };
+    let days = counted(day(proof.age.elapsed) as usize, "day");
+    let (model, play) = (growth.model().title, duration(proof.age.play));
+    let heading = format!(
+        "From {} to {target} on an {model}: {play} of play, over {days}.",
+        first.personality
+    );
+    writeln!(output, "{}", printable(&heading))?;
+    (1..).zip(plan.legs()).try_for_each(|(number, leg)| write_leg(number, leg, output))?;
+
+    let (low, high) = success.interval();
+    let rate = format!(
+        "{}; 95% interval {} to {}",
+        percent(success.fraction()),
+        percent(low),
+        percent(high)
+    );
+    writeln!(output, "\n{STAR_NOTE}. So are the days and the simulated dog's behavior.")?;
+    Ok(writeln!(
+        output,
+        "In simulation, it worked for {} of {} ({rate}).",
+        success.count,
+        counted(success.of as usize, "seed")
+    )?)
+}
+
+fn write_leg(number: usize, leg: &Leg, output: &mut Output) -> Result {
+    let heading = format!("{number}. {}: from {} to {}", leg.stage, leg.personality, leg.becomes);
+    writeln!(output, "\n{}", output.paint(Style::new().bold(), printable(&heading)))?;
+    let (on, play, daily) =
+        (duration(leg.lasts.on), duration(leg.daily_play), duration(leg.daily_on));
+    let time = match leg.daily_play {
+        Tick::ZERO => format!("leave it on and alone for {on}, {daily} a day"),
+        _ if leg.daily_play == leg.daily_on => format!("play with it for {on}, {daily} a day"),
+        _ => format!("have it on for {on}, {daily} a day, and play for only {play} of each day"),
+    };
+    writeln!(output, "   Time   {time}{}", star(leg.time_basis))?;
+    for task in &leg.tasks {
+        let verb = if task.avoid { "Avoid" } else { "Do" };
+        writeln!(
+            output,
+            "   {verb:<6} {} [{}]{}",
+            printable(&task.text),
+            task.term,
+            star(task.basis)
+        )?;
+    }
+    Ok(())
+}
+
+fn record(plan: &Plan, success: Share) -> Value {
+    let leg = |leg: &Leg| {
+        json!({
+            "stage": leg.stage,
+            "personality": leg.personality,
+            "becomes": leg.becomes,
+            "hours_on": hours(leg.lasts.on),
+            "hours_of_play": hours(leg.lasts.play),
+            "daily_hours_on": hours(leg.daily_on),
+            "daily_hours_of_play": hours(leg.daily_play),
+            "time_basis": leg.time_basis,
+            "tasks": leg.tasks,
+        })
+    };
+    let (proof, (low, high)) = (plan.proof(), success.interval());
+    json!({
+        "target": proof.personality(),
+        "from": proof.chapters.first().map(|first| first.personality),
+        "reachable": true,
+        "model": proof.dog.growth().map(|growth| growth.model().name),
+        "days": day(proof.age.elapsed),
+        "hours_of_play": hours(proof.age.play),
+        "stages": Vec::from_iter(plan.legs().iter().map(leg)),
+        "seeds": success.of,
+        "successes": success.count,
+        "success_rate": success.fraction(),
+        "low": low,
+        "high": high,
+    })
+}

@@ -1,0 +1,126 @@
+//! Simulated lives: one as a story, or many as a census.
+
+mod census;
+mod story;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kennel_raise::{Owner, Population, Upbringing};
+use kennel_text::{printable, suggest};
+use serde_json::json;
+
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::lives::StartArgs;
+use crate::output::{self, Format, Output};
+
+/// Simulate lives with an owner, from birth to adulthood
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kennel raise --owner blue-room --dogs 100\n  \
+    kennel raise --owner active --print-owner > me.toml")]
+pub(crate) struct Args {
+    /// very-active, active, lazy, blue-room, orange-room, or an owner file
+    #[arg(long, value_name = "NAME|FILE")]
+    owner: PathBuf,
+
+    /// Print the owner's file, to copy and change, and raise nothing
+    #[arg(long)]
+    print_owner: bool,
+
+    /// How many dogs. One gives its life story
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    dogs: u64,
+
+    /// The first dog's number. A dog depends only on the seed and its number, so ranges add up
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    first: u32,
+
+    /// Keep the first dog's life as a log
+    #[arg(long, value_name = "LOG")]
+    log_out: Option<PathBuf>,
+
+    /// How results are printed
+    // This stands in for the global flag, to offer one more value.
+    #[arg(long, default_value = "text", help_heading = "Output", value_parser = formats())]
+    format: Format,
+
+    #[command(flatten)]
+    start: StartArgs,
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["text", "json", "csv"]).map(|name| match name.as_str() {
+        "json" => Format::Json,
+        "csv" => Format::Csv,
+        _ => Format::Text,
+    })
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let owner = load_owner(&args.owner)?;
+    if args.print_owner {
+        return print_owner(&owner, output);
+    }
+    let (dog, first) = (args.start.load()?, u64::from(args.first));
+    let seed = dog.engine().seed();
+    let upbringing = Upbringing::new(dog, &owner)?;
+    output::report(upbringing.warnings());
+
+    let life = (args.dogs == 1 || args.log_out.is_some()).then(|| upbringing.life(first));
+    if let Some((path, life)) = args.log_out.as_ref().zip(life.as_ref()) {
+        let command = args.start.write_log(path, &life.dog, first, &life.log)?;
+        output::note(format_args!("wrote the log, for: {command}"));
+    }
+    let mut population = Population::new(upbringing.model().clone());
+    life.iter().for_each(|life| population.add(life));
+    let rest = first + population.dogs()..first + args.dogs;
+    let rest = args
+        .start
+        .simulate(rest.end - rest.start, |bar| upbringing.population(rest, || bar.inc(1)))?;
+    let population = population.merge(rest);
+
+    let life = life.filter(|_| args.dogs == 1);
+    match (output.format(), &life) {
+        (Format::Csv, _) => census::write_csv(&population, output),
+        (Format::Json, _) => {
+            let mut record = census::record(&population);
+            let asked =
+                [("owner", json!(owner.name())), ("seed", json!(seed)), ("first", json!(first))];
+            let life = life.iter().map(|life| ("life", story::record(life)));
+            asked.into_iter().chain(life).for_each(|(key, value)| record[key] = value);
+            output.json(&record)
+        }
+        (Format::Text, Some(life)) => story::write(life, population.model(), &owner, output),
+        (Format::Text, None) => census::write(&population, &owner, output),
+    }
+}
+
+fn load_owner(path: &Path) -> Result<Owner> {
+    let name = path.to_string_lossy();
+    if let Some(owner) = Owner::builtin(&name) {
+        return Ok(owner);
+    }
+    if path != "-" && !path.exists() {
+        let guess =
+            suggest(&name, Owner::builtin_names()).map(|guess| format!("did you mean `{guess}`? "));
+        let names = Vec::from_iter(Owner::builtin_names()).join(", ");
+        let hint = format!("{}the built-in owners are {names}", guess.unwrap_or_default());
+        return Err(Failure::call(format!("there is no owner or file `{name}`"), hint));
+    }
+    Ok(Owner::read(files::read_source(path, Owner::MAX_FILE_MIB)?)?)
+}
+
+fn print_owner(owner: &Owner, output: &mut Output) -> Result {
+    if output.is_json() {
+        return output.json(&json!({"owner": owner.name(), "text": owner.text()}));
+    }
+    Ok(owner.text().lines().try_for_each(|line| writeln!(output, "{}", printable(line)))?)
+}
+
+/// Who raised what, and what that owner is like.
+fn introduce(dogs: &str, owner: &Owner, output: &mut Output) -> Result {
+    let line = format!("{dogs}, raised by {}. {}", owner.name(), owner.description());
+    Ok(writeln!(output, "{}\n", printable(line.trim_end()))?)
+}

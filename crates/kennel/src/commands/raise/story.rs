@@ -1,0 +1,98 @@
+//! One dog's life.
+
+use std::io::Write;
+
+use anstyle::Style;
+use kennel_learning::{Evolution, Model, TermStatus};
+use kennel_raise::{Chapter, Life, Owner, Upbringing};
+use kennel_text::{counted, printable};
+use serde_json::{Map, Value, json};
+
+use crate::failure::Result;
+use crate::figures::{STAR_NOTE, day, duration, hours, star};
+use crate::output::Output;
+
+const PASTIMES_SHOWN: usize = 3;
+
+pub(super) fn write(life: &Life, model: &Model, owner: &Owner, output: &mut Output) -> Result {
+    super::introduce(&format!("An {}", model.title), owner, output)?;
+    let mut has_stars = false;
+    for chapter in &life.chapters {
+        let heading = format!("Day {}: {}", day(chapter.began.elapsed), chapter.personality);
+        writeln!(output, "{}", output.paint(Style::new().bold(), printable(&heading)))?;
+        for line in chapter.evolution.iter().filter_map(cause).chain(doings(chapter)) {
+            has_stars |= line.ends_with('*');
+            writeln!(output, "  {}", printable(&line))?;
+        }
+    }
+    let (days, on, play) = (
+        counted(day(life.age.elapsed) as usize, "day"),
+        duration(life.age.on),
+        duration(life.age.play),
+    );
+    let ending = match life.is_complete {
+        true => "It grew up".to_owned(),
+        false if day(life.age.elapsed) > 365 * Upbringing::MAX_YEARS => {
+            "It had still not grown up".to_owned()
+        }
+        false => "It stopped growing, for want of play,".to_owned(),
+    };
+    writeln!(output, "\n{ending} after {days}: {on} switched on, with {play} of play.")?;
+    if has_stars {
+        writeln!(output, "{STAR_NOTE}")?;
+    }
+    Ok(())
+}
+
+/// Why a dog became what it did, where it could have become something else.
+fn cause(Evolution { to, new_stage, decision, .. }: &Evolution) -> Option<String> {
+    let stood = |it: &TermStatus| match it.term.rival() {
+        Some(_) => format!("{} ({} to {})", it.term, it.value, it.against),
+        None => format!("{} (it had {})", it.term, it.value),
+    };
+    let reasons = match decision.candidates.iter().find(|it| it.personality == *to) {
+        Some(taken) => vec![format!(
+            "It met {}",
+            Vec::from_iter(taken.terms.iter().map(|it| it.term.to_string())).join(", ")
+        )],
+        None => Vec::from_iter(decision.candidates.iter().map(|missed| {
+            let unmet = Vec::from_iter(missed.terms.iter().filter(|it| !it.met).map(stood));
+            format!("For {} it lacked {}", missed.personality, unmet.join(", "))
+        })),
+    };
+    let occasion = if *new_stage { "" } else { "It changed at a reboot. " };
+    (!reasons.is_empty())
+        .then(|| format!("{occasion}{}.{}", reasons.join(". "), star(decision.basis)))
+}
+
+fn doings(chapter: &Chapter) -> Option<String> {
+    let pastimes = chapter.pastimes();
+    let pastimes =
+        Vec::from_iter(pastimes.iter().take(PASTIMES_SHOWN).map(|(action, _)| action.name()));
+    let (on, play) = (duration(chapter.lasted.on), duration(chapter.lasted.play));
+    let lessons = counted(chapter.lessons as usize, "lesson");
+    (!pastimes.is_empty()).then(|| {
+        format!("{on} on, {play} of play, {lessons}. Most often: {}.", pastimes.join(", "))
+    })
+}
+
+pub(super) fn record(life: &Life) -> Value {
+    let chapter = |it: &Chapter| {
+        json!({
+            "personality": it.personality,
+            "tick": it.began.elapsed,
+            "day": day(it.began.elapsed),
+            "hours_on": hours(it.lasted.on),
+            "hours_of_play": hours(it.lasted.play),
+            "lessons": it.lessons,
+            "decision": it.evolution.as_ref().map(|evolution| &evolution.decision),
+            "actions": Map::from_iter(it.pastimes().into_iter().map(|(action, times)| (action.to_string(), times.into()))),
+        })
+    };
+    json!({
+        "ticks": life.age.elapsed,
+        "hours_on": hours(life.age.on),
+        "hours_of_play": hours(life.age.play),
+        "chapters": Vec::from_iter(life.chapters.iter().map(chapter)),
+    })
+}

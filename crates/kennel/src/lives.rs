@@ -1,0 +1,118 @@
+//! What `raise` and `plan` share: the dog that they start from, their threads and their logs.
+
+use std::fmt::Write;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use kennel_dog::Dog;
+use kennel_ir::TimedEvent;
+use kennel_text::printable;
+
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::subject::{OptionArgs, PackArgs, SubjectArgs};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "The dog", about = None, long_about = None)]
+pub(crate) struct StartArgs {
+    /// Start from a fresh dog: ers-110, ers-111a (the default), ers-111b or ers-210
+    #[arg(long)]
+    pub(crate) model: Option<String>,
+
+    /// The fresh dog's personality, from `kennel pack list` [default: a newborn]
+    #[arg(long)]
+    pub(crate) personality: Option<String>,
+
+    /// Start from this saved dog, which is not changed
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "personality"])]
+    pub(crate) dog: Option<PathBuf>,
+
+    /// Seed the dog and the owner [default: 0; a saved dog's generator goes on]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Use this many threads, which does not change the result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+
+    #[command(flatten)]
+    source: PackArgs,
+
+    #[command(flatten)]
+    changes: OptionArgs,
+}
+
+impl StartArgs {
+    pub(crate) fn load(&self) -> Result<Dog> {
+        let Self { model, personality, dog, seed, source, changes, .. } = self.clone();
+        SubjectArgs { model, personality, dog, seed, source, changes, ..SubjectArgs::default() }
+            .load()
+    }
+
+    /// Does `work` on the threads that were asked for, with a bar on a terminal that it advances to `lives`.
+    pub(crate) fn simulate<T: Send>(
+        &self,
+        lives: u64,
+        work: impl FnOnce(&ProgressBar) -> T + Send,
+    ) -> Result<T> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or_else(cores, usize::from));
+        let pool = (pool.build()).map_err(|cause| {
+            Failure::call(format!("cannot start threads: {cause}"), "try --jobs 1")
+        })?;
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} lives, {eta} left");
+        let bar = ProgressBar::new(lives)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let result = pool.install(|| work(&bar));
+        bar.finish_and_clear();
+        Ok(result)
+    }
+
+    /// Writes the log of life `number`, in which the dog became `dog`. Returns the command that
+    /// replays it, which is also the log's first line.
+    pub(crate) fn write_log(
+        &self,
+        path: &Path,
+        dog: &Dog,
+        number: u64,
+        log: &[TimedEvent],
+    ) -> Result<String> {
+        if self.dog.as_ref().is_some_and(|dog| dog.canonicalize().ok() == path.canonicalize().ok())
+        {
+            return Err(Failure::call(
+                "--log-out names the dog's own file",
+                "give the log another name",
+            ));
+        }
+        let command =
+            format!("kennel replay {} {}", path.display(), self.replay_flags(dog, number));
+        let command = printable(&command).replace('\n', " ");
+        let mut text = format!("# A synthetic log, for: {command}\n");
+        for event in log {
+            let _ = writeln!(text, "{event}");
+        }
+        files::write(path, text.as_bytes())?;
+        Ok(command)
+    }
+
+    fn replay_flags(&self, dog: &Dog, number: u64) -> String {
+        let mut flags = match &self.dog {
+            Some(path) => vec![format!("--dog {}", path.display())],
+            None => Vec::from_iter(dog.growth().map(|it| format!("--model {}", it.model().name))),
+        };
+        flags.extend(self.personality.iter().map(|name| format!("--personality {name}")));
+        flags.extend(self.source.pack.iter().map(|path| format!("--pack {}", path.display())));
+        flags.extend(self.changes.bind.iter().map(|binding| format!("--bind '{binding}'")));
+        flags.extend(
+            self.changes.levels.map(|levels| format!("--levels {levels:?}").to_lowercase()),
+        );
+        flags.extend(self.changes.set.iter().map(|setting| format!("--set '{setting}'")));
+        flags.extend(self.changes.no_learning.then(|| "--no-learning".to_owned()));
+        if self.dog.is_none() || self.seed.is_some() || number > 0 {
+            flags.push(format!("--seed {}", dog.engine().seed()));
+        }
+        flags.join(" ")
+    }
+}

@@ -1,0 +1,361 @@
+//! One owner and one dog, day after day. The owner has nothing but sensor events to work with.
+
+use kennel_dog::{Dog, Repertoire};
+use kennel_ir::{
+    Ending, EventKind, EventKinds, EventName, Level, Origin, Power, Step, StepKind, Tick,
+    TimedEvent,
+};
+use kennel_learning::Growth;
+
+use crate::dice::Dice;
+use crate::routine::{BEAT, EVERY_BEAT, Routine, sequel};
+use crate::{Age, Chapter, Life, Upbringing};
+
+/// How long the owner waits for the answer to a drill's cue.
+pub(crate) const DRILL_TICKS: Tick = Tick(200);
+/// The dog faces another part of the room after up to this long.
+const LONGEST_GLANCE: Tick = Tick(10 * Tick::MINUTE.0);
+/// An adult that has not changed into the target by then is not going to.
+const ADULT_PATIENCE: Tick = Tick(30 * Tick::DAY.0);
+
+pub(crate) struct Household<'a> {
+    upbringing: &'a Upbringing,
+    dog: Dog,
+    owner: Watcher<'a>,
+    /// When this day began.
+    morning: Tick,
+    next_beat: Tick,
+    next_glance: Tick,
+    /// When the dog's attention lapses.
+    attentive_until: Tick,
+    next_drill: Tick,
+    age: Age,
+    chapters: Vec<Chapter>,
+    /// How many of the dog's evolutions have their chapters.
+    evolutions: usize,
+    log: Vec<TimedEvent>,
+}
+
+/// The part of the owner that sees the dog's steps, and so is borrowed while the dog runs.
+struct Watcher<'a> {
+    routine: &'a Routine,
+    dice: Dice,
+    is_playing: bool,
+    keeps_diary: bool,
+    /// Answers and sequels that are yet to be sent, soonest last.
+    errands: Vec<(Tick, EventKind)>,
+    chapter: Chapter,
+}
+
+impl Watcher<'_> {
+    #[inline]
+    fn see(&mut self, step: &Step, repertoire: &Repertoire) {
+        match step.kind {
+            StepKind::ActionEnded { action, ending: Ending::Finished, .. } => {
+                if self.is_playing
+                    && let Some(touch) = self.routine.answer(action)
+                    && self.dice.below(100) < self.routine.notice_percent
+                {
+                    let delay = Tick::SECOND + Tick(self.dice.below(21));
+                    self.remember(step.tick + delay, touch);
+                }
+                if self.keeps_diary && repertoire.catalog().is_some_and(|all| all.get(action).body)
+                {
+                    *self.chapter.actions.entry(action).or_default() += 1;
+                }
+            }
+            StepKind::Sensed { event, origin: Origin::Body } => match event.kind() {
+                EventKind::EnergyLow if self.routine.recharges => {
+                    self.remember(step.tick + BEAT, EventKind::OnStation)
+                }
+                EventKind::EnergyFull if self.routine.recharges => {
+                    self.remember(step.tick + BEAT, EventKind::OffStation)
+                }
+                kind if EventKinds::FALLS.contains(kind) => self.remember_sequel(step.tick, kind),
+                _ => {}
+            },
+            StepKind::Learn(_) => self.chapter.lessons += 1,
+            _ => {}
+        }
+    }
+
+    fn remember(&mut self, due: Tick, kind: EventKind) {
+        self.errands.insert(self.errands.partition_point(|&(other, _)| other > due), (due, kind));
+    }
+
+    fn remember_sequel(&mut self, now: Tick, kind: EventKind) {
+        if let Some((sequel, delay)) = sequel(kind) {
+            self.remember(now + delay, sequel);
+        }
+    }
+
+    fn next_errand(&self) -> Tick {
+        self.errands.last().map_or(Tick::NEVER, |&(due, _)| due)
+    }
+}
+
+impl<'a> Household<'a> {
+    /// Owners of different numbers have different whims.
+    pub(crate) fn new(upbringing: &'a Upbringing, dog: Dog, owner: u64) -> Self {
+        let (now, growth) = (dog.now(), growth_of(&dog));
+        let owner = Watcher {
+            routine: &upbringing.routines[&growth.personality()],
+            dice: Dice::new(dog.engine().seed(), owner),
+            is_playing: false,
+            keeps_diary: false,
+            errands: Vec::new(),
+            chapter: Chapter::new(growth.personality(), Age::default(), None),
+        };
+        Self {
+            upbringing,
+            owner,
+            morning: now,
+            next_beat: now,
+            next_glance: now,
+            attentive_until: now,
+            next_drill: now,
+            age: Age::default(),
+            chapters: Vec::new(),
+            evolutions: growth.evolutions().len(),
+            log: Vec::new(),
+            dog,
+        }
+    }
+
+    /// Keeps the log and counts the actions, which a population has no use for.
+    pub(crate) fn with_diary(mut self) -> Self {
+        self.owner.keeps_diary = true;
+        self
+    }
+
+    pub(crate) fn live(mut self) -> Life {
+        while self.verdict().is_none() {
+            let before = self.standing();
+            self.spend_day();
+            if self.verdict().is_some() || self.standing() == before {
+                break;
+            }
+            self.spend_night();
+        }
+        if self.log.last().is_some_and(|last| last.tick < self.dog.now()) {
+            // A replay ends with its last event, so one must stand in the last tick.
+            self.send(EventKind::Click);
+        }
+        let is_complete = self.verdict() == Some(true);
+        self.owner.chapter.lasted = self.age - self.owner.chapter.began;
+        self.chapters.push(self.owner.chapter);
+        Life { dog: self.dog, chapters: self.chapters, age: self.age, is_complete, log: self.log }
+    }
+
+    /// A day that leaves this as it was shows that the dog has stopped growing.
+    fn standing(&self) -> (usize, u64, f64) {
+        let progress = growth_of(&self.dog).progress(self.dog.clock());
+        (self.evolutions, progress.days, progress.fraction)
+    }
+
+    /// Whether the life has succeeded, once it is over.
+    fn verdict(&self) -> Option<bool> {
+        let Upbringing { model, target, patience, .. } = self.upbringing;
+        let Chapter { personality, began, .. } = self.owner.chapter;
+        let is_adult = growth_of(&self.dog).stage().limit.is_none();
+        let may_change = || {
+            model.reboot_rule(personality).is_some() && (self.age - began).elapsed < ADULT_PATIENCE
+        };
+        match *target {
+            Some(target) if target == personality => Some(true),
+            None if is_adult => Some(true),
+            Some(target) if model.stage_index(personality) > model.stage_index(target) => {
+                Some(false)
+            }
+            Some(_) if is_adult && !may_change() => Some(false),
+            _ => (self.age.elapsed >= *patience).then_some(false),
+        }
+    }
+
+    fn spend_day(&mut self) {
+        self.wake();
+        while !self.turn_page()
+            && self.dog.now() < self.bedtime()
+            && self.age.elapsed < self.upbringing.patience
+        {
+            let now = self.dog.now();
+            self.owner.is_playing = now < self.morning + self.owner.routine.play;
+            if self.owner.next_errand() <= now {
+                self.run_errand();
+            } else if self.next_glance <= now {
+                self.glance();
+            } else if self.owner.is_playing && self.next_beat <= now {
+                self.next_beat = now + BEAT;
+                self.play();
+            } else {
+                self.pass_time();
+            }
+        }
+    }
+
+    fn bedtime(&self) -> Tick {
+        self.morning + self.owner.routine.on
+    }
+
+    /// Runs the dog until the owner has something to do, or may have.
+    fn pass_time(&mut self) {
+        let (dog, owner) = (&mut self.dog, &mut self.owner);
+        let (now, was_on) = (dog.now(), dog.engine().power() != Power::Off);
+        let evolves = now + (growth_of(dog).next_deadline() - dog.clock());
+        let mut until = evolves.min(self.next_glance).min(self.morning + owner.routine.on);
+        if owner.is_playing {
+            until = until.min(self.next_beat).min(self.morning + owner.routine.play);
+        }
+        // Stopping at each transition lets an errand that it gave rise to bring the end forward.
+        while dog.step(until.min(owner.next_errand()), &mut |step, files| owner.see(step, files)) {}
+        let passed = dog.now() - now;
+        self.age.elapsed += passed;
+        self.age.on += if was_on { passed } else { Tick::ZERO };
+        self.age.play += if was_on && owner.is_playing { passed } else { Tick::ZERO };
+    }
+
+    /// Begins a chapter if the dog has changed. Returns whether that has ended the life.
+    fn turn_page(&mut self) -> bool {
+        let mut has_changed = false;
+        while let Some(evolution) = growth_of(&self.dog).evolutions().get(self.evolutions) {
+            self.owner.chapter.lasted = self.age - self.owner.chapter.began;
+            let chapter = Chapter::new(evolution.to, self.age, Some(evolution.clone()));
+            self.chapters.push(std::mem::replace(&mut self.owner.chapter, chapter));
+            self.owner.routine = &self.upbringing.routines[&evolution.to];
+            (self.evolutions, self.next_glance, has_changed) =
+                (self.evolutions + 1, self.dog.now(), true);
+        }
+        has_changed && self.verdict().is_some()
+    }
+
+    /// Takes the dog as it is found, which for a saved one may be any way at all, and sets it going.
+    fn wake(&mut self) {
+        self.morning = self.dog.now();
+        self.watch_until(self.morning);
+        for tidy in [
+            EventKind::OffStation,
+            EventKind::Rise,
+            EventKind::BallLost,
+            EventKind::NearObjLost,
+            EventKind::Safe,
+        ] {
+            self.set_level(tidy);
+        }
+        match self.dog.engine().power() {
+            Power::Off => self.send(EventKind::PowerOn),
+            Power::Paused => self.send(EventKind::KeyswOn),
+            Power::Running => {}
+        }
+    }
+
+    /// The dog charges while it is off, which no counter sees.
+    fn spend_night(&mut self) {
+        self.owner.is_playing = false;
+        self.send(EventKind::PowerOff);
+        self.set_level(EventKind::OnStation);
+        let morning = self.morning + Tick::DAY;
+        self.age.elapsed += morning - self.dog.now();
+        self.watch_until(morning);
+        self.owner.errands.clear();
+    }
+
+    fn watch_until(&mut self, until: Tick) {
+        self.dog.advance(until, &mut |step, files| self.owner.see(step, files));
+    }
+
+    fn run_errand(&mut self) {
+        match self.owner.errands.pop() {
+            Some((_, kind)) if Level::of(kind).is_some() => self.set_level(kind),
+            Some((_, kind)) => self.send(kind),
+            None => {}
+        }
+    }
+
+    fn glance(&mut self) {
+        let &Routine { blue_percent, orange_percent, .. } = self.owner.routine;
+        let roll = self.owner.dice.below(100);
+        let (blue, orange) =
+            (roll < blue_percent, (blue_percent..blue_percent + orange_percent).contains(&roll));
+        self.set_level(if blue { EventKind::Fav } else { EventKind::FavLost });
+        self.set_level(if orange { EventKind::Unfav } else { EventKind::UnfavLost });
+        self.next_glance = self.dog.now() + Tick(1 + self.owner.dice.below(LONGEST_GLANCE.0));
+    }
+
+    /// One beat of play.
+    fn play(&mut self) {
+        if self.dog.engine().power() != Power::Running {
+            return;
+        }
+        let levels = self.dog.engine().levels();
+        let is_afoot =
+            !levels.holds(Level::FALLEN) && levels.kinds().contains(EventKind::OffStation);
+        let roll = self.owner.dice.below(EVERY_BEAT);
+        let habit = self
+            .owner
+            .routine
+            .habit(roll)
+            .filter(|it| is_afoot || EventKinds::TOUCHES.contains(it.kind()));
+        let drill = if is_afoot { self.drill() } else { None };
+        if let Some(event) = drill.or(habit).filter(|event| !levels.kinds().contains(event.kind()))
+        {
+            self.send_name(event);
+            self.owner.remember_sequel(self.dog.now(), event.kind());
+        }
+        if self.attentive_until < self.next_beat && self.dog.engine().power() == Power::Running {
+            self.send(self.neutral_interaction());
+        }
+    }
+
+    /// The cue of one of the drills that are not yet done, if the last has had its time.
+    fn drill(&mut self) -> Option<EventName> {
+        let (growth, clock) = (growth_of(&self.dog), self.dog.clock());
+        let drills = self.owner.routine.drills.iter();
+        let mut open = drills.filter(|drill| growth.counter(drill.counter, clock) < drill.at_least);
+        let count = open.clone().count() as u64;
+        if count == 0 || self.dog.now() < self.next_drill {
+            return None;
+        }
+        self.next_drill = self.dog.now() + DRILL_TICKS;
+        open.nth(self.owner.dice.below(count) as usize).map(|drill| drill.cue)
+    }
+
+    /// The mildest event that the rules count as play.
+    fn neutral_interaction(&self) -> EventKind {
+        let (interactions, _) = self.upbringing.model.interactions();
+        let mild = [
+            EventKind::Click,
+            EventKind::Pat,
+            EventKind::LongPat,
+            EventKind::Loud,
+            EventKind::MoveObj,
+        ];
+        mild.into_iter().find(|&kind| interactions.contains(kind)).unwrap_or(EventKind::Click)
+    }
+
+    fn set_level(&mut self, kind: EventKind) {
+        if !self.dog.engine().levels().kinds().contains(kind) {
+            self.send(kind);
+        }
+    }
+
+    fn send(&mut self, kind: EventKind) {
+        self.send_name(EventName::of(kind));
+    }
+
+    fn send_name(&mut self, name: EventName) {
+        let timed = TimedEvent { tick: self.dog.now(), event: name.into() };
+        let (interactions, lasts) = self.upbringing.model.interactions();
+        if interactions.contains(name.kind()) && self.dog.engine().power() == Power::Running {
+            self.attentive_until = timed.tick + lasts;
+        }
+        self.dog.play(&timed, &mut |step, files| self.owner.see(step, files));
+        if self.owner.keeps_diary {
+            self.log.push(timed);
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn growth_of(dog: &Dog) -> &Growth {
+    dog.growth().expect("an upbringing is only made for a whole dog")
+}

@@ -1,0 +1,326 @@
+//! Owner files.
+
+use std::collections::BTreeMap;
+
+use kennel_dog::{Pack, Repertoire, document};
+use kennel_ir::{Action, EventKind, EventName, Symbol, Tick};
+use kennel_learning::Stage;
+use kennel_text::{Diagnostic, Diagnostics, Source, suggest};
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+use crate::routine::{EVERY_BEAT, Routine, is_in_owners_hands};
+
+const FORMAT: u32 = 1;
+
+const BUILT_IN: [(&str, &str); 5] = [
+    ("very-active", include_str!("../owners/very-active.toml")),
+    ("active", include_str!("../owners/active.toml")),
+    ("lazy", include_str!("../owners/lazy.toml")),
+    ("blue-room", include_str!("../owners/blue-room.toml")),
+    ("orange-room", include_str!("../owners/orange-room.toml")),
+];
+
+/// The plain words of `[per_hour]`.
+const GESTURES: [(&str, EventKind); 8] = [
+    ("pat", EventKind::Pat),
+    ("long_pat", EventKind::LongPat),
+    ("scold", EventKind::Hit),
+    ("ball", EventKind::Ball),
+    ("lift", EventKind::Lift),
+    ("tip_over", EventKind::FalldownLeft),
+    ("pause", EventKind::KeyswOn),
+    ("dock", EventKind::OnStation),
+];
+
+/// A simulated owner, as a TOML file describes one.
+#[derive(Clone, Debug)]
+pub struct Owner {
+    source: Source,
+    habits: Habits,
+}
+
+/// The whole file, or its changes for one stage.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Habits {
+    format: Option<u32>,
+    description: String,
+    hours_on: Option<f64>,
+    hours_of_play: Option<f64>,
+    recharges: Option<bool>,
+    per_hour: BTreeMap<String, f64>,
+    room: Room,
+    reactions: Reactions,
+    stages: BTreeMap<String, Habits>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Room {
+    blue: Option<f64>,
+    orange: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Reactions {
+    praise: Option<Vec<String>>,
+    scold: Option<Vec<String>>,
+    percent: Option<f64>,
+}
+
+/// A part of the file, with the keys that lead to it.
+struct Layer<'a> {
+    path: Vec<&'a str>,
+    habits: &'a Habits,
+}
+
+impl Owner {
+    /// The most that an owner file may hold. Whoever reads the bytes enforces it.
+    pub const MAX_FILE_MIB: u64 = 1;
+
+    /// The names of the built-in owners.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.into_iter().map(|(name, _)| name)
+    }
+
+    /// The built-in owner of this name, in any letter case.
+    pub fn builtin(name: &str) -> Option<Self> {
+        let (name, text) =
+            BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+        Self::read(Source::new(name, text)).ok()
+    }
+
+    /// Reads an owner file, and reports all that is wrong with it.
+    pub fn read(source: Source) -> Result<Self, Diagnostics> {
+        let owner = Self { habits: document::read(&source)?, source };
+        let mut faults = Diagnostics::default();
+        if owner.habits.format.is_some_and(|format| format != FORMAT) {
+            let message = format!("this kennel reads owners of format {FORMAT}");
+            return Err(owner.at(Diagnostic::error(message), &[], &["format"]).into());
+        }
+        if owner.habits.hours_on.or(owner.habits.hours_of_play).is_none() {
+            let fault = Diagnostic::error("this owner never switches the dog on");
+            faults.push(fault.in_file(owner.name()).hint("begin with `hours_of_play = 2`"));
+        }
+        owner.layers().for_each(|layer| owner.check(&layer, &mut faults));
+        if faults.is_empty() { Ok(owner) } else { Err(faults) }
+    }
+
+    /// The name of its file, or its built-in name.
+    pub fn name(&self) -> &str {
+        self.source.name()
+    }
+
+    /// What its file says of it.
+    pub fn description(&self) -> &str {
+        &self.habits.description
+    }
+
+    /// Its file.
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    fn layers(&self) -> impl Iterator<Item = Layer<'_>> {
+        let stages = self.habits.stages.iter();
+        std::iter::once(Layer { path: Vec::new(), habits: &self.habits })
+            .chain(stages.map(|(name, habits)| Layer { path: vec!["stages", name], habits }))
+    }
+
+    fn at(&self, message: Diagnostic, path: &[&str], keys: &[&str]) -> Diagnostic {
+        document::at_key(message, &self.source, &[path, keys].concat())
+    }
+
+    fn check(&self, Layer { path, habits }: &Layer, faults: &mut Diagnostics) {
+        let mut numbers = vec![
+            (vec!["hours_on"], habits.hours_on, 0.01..=24.0),
+            (vec!["hours_of_play"], habits.hours_of_play, 0.0..=24.0),
+            (vec!["room", "blue"], habits.room.blue, 0.0..=100.0),
+            (vec!["room", "orange"], habits.room.orange, 0.0..=100.0),
+            (vec!["reactions", "percent"], habits.reactions.percent, 0.0..=100.0),
+        ];
+        for (word, &rate) in &habits.per_hour {
+            numbers.push((vec!["per_hour", word], Some(rate), 0.0..=(EVERY_BEAT / 1000) as f64));
+            if let Err(fault) = gesture(word) {
+                faults.push(self.at(fault, path, &["per_hour", word]));
+            }
+        }
+        for (keys, number, range) in numbers {
+            if number.is_some_and(|number| !range.contains(&number)) {
+                let message =
+                    format!("expected a number from {} to {}", range.start(), range.end());
+                faults.push(self.at(Diagnostic::error(message), path, &keys));
+            }
+        }
+        if !path.is_empty() && !habits.stages.is_empty() {
+            faults.push(self.at(
+                Diagnostic::error("a stage has no stages of its own"),
+                path,
+                &["stages"],
+            ));
+        }
+    }
+
+    /// Refuses changes for a stage that no model of the pack has, which would never apply.
+    pub(crate) fn check_stages(&self, pack: &Pack) -> Result<(), Diagnostic> {
+        let stages = pack.rules().models().iter().flat_map(|model| &model.stages);
+        let known: Vec<_> = stages
+            .flat_map(|stage| stage.personalities.iter().flat_map(|&one| keys_of(stage, one)))
+            .collect();
+        let is_unknown = |name: &&String| !known.iter().any(|key| key.eq_ignore_ascii_case(name));
+        match self.habits.stages.keys().find(is_unknown) {
+            Some(name) if !Self::builtin_names().any(|own| own == self.name()) => {
+                let fault = Diagnostic::error(format!("`{name}` is no stage or personality"));
+                let hint = suggest(name, known).map_or_else(
+                    || "`kennel pack list` shows them".to_owned(),
+                    |guess| format!("did you mean `{guess}`?"),
+                );
+                Err(self.at(fault.hint(hint), &["stages"], &[name]))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A warning for each word of `praise` and `scold` that picks no action of any of these files.
+    pub(crate) fn idle_words(&self, repertoires: &[&Repertoire]) -> Diagnostics {
+        let mut warnings = Diagnostics::default();
+        for Layer { path, habits } in self.layers() {
+            for (key, words) in
+                [("praise", &habits.reactions.praise), ("scold", &habits.reactions.scold)]
+            {
+                for (at, word) in words.iter().flatten().enumerate().take(MAX_WORDS) {
+                    if repertoires.iter().all(|repertoire| picked(word, repertoire).is_empty()) {
+                        let warning = Diagnostic::warning(format!(
+                            "`{word}` is no tag or action of this dog"
+                        ));
+                        warnings.push(self.at(
+                            warning,
+                            &path,
+                            &["reactions", key, &at.to_string()],
+                        ));
+                    }
+                }
+            }
+        }
+        warnings
+    }
+
+    /// What it does with one personality.
+    pub(crate) fn routine(
+        &self,
+        stage: &Stage,
+        personality: Symbol,
+        repertoire: &Repertoire,
+    ) -> Result<Routine, Diagnostic> {
+        let mut layers: Vec<Layer> = self.layers().take(1).collect();
+        for key in keys_of(stage, personality) {
+            layers.extend(
+                self.layers().skip(1).find(|layer| layer.path[1].eq_ignore_ascii_case(key)),
+            );
+        }
+        let routine = merged(&layers, repertoire);
+        let too_much = |message: &str, keys: &[&str]| {
+            Err(self.at(Diagnostic::error(message), &layers[layers.len() - 1].path, keys))
+        };
+        if routine.on == Tick::ZERO {
+            too_much(
+                "this owner never switches the dog on: give `hours_on` too",
+                &["hours_of_play"],
+            )
+        } else if routine.play > routine.on {
+            too_much("`hours_of_play` is more than `hours_on`", &["hours_of_play"])
+        } else if routine.blue_percent + routine.orange_percent > 100 {
+            too_much("the room's colors add up to more than 100 percent", &["room"])
+        } else if routine.habits.iter().map(|&(_, rate)| rate).sum::<u64>() > EVERY_BEAT {
+            too_much("these add up to more than 720 an hour, which is one every 5 s", &["per_hour"])
+        } else {
+            Ok(routine)
+        }
+    }
+}
+
+/// More reactions than this are not checked for typing errors.
+const MAX_WORDS: usize = 100;
+
+/// The keys of `[stages]` that apply to a personality, least specific first: `child`, `child-b`, `child-b1`.
+fn keys_of(stage: &Stage, personality: Symbol) -> [&'static str; 3] {
+    let name = stage.name.name();
+    [name.split_once('-').map_or(name, |(family, _)| family), name, personality.name()]
+}
+
+/// Of the layers that set a key, the last counts.
+fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
+    let latest_first = || layers.iter().rev().map(|layer| layer.habits);
+    let number = |pick: fn(&Habits) -> Option<f64>| latest_first().find_map(pick);
+    let whole =
+        |number: Option<f64>, scale: u64| (number.unwrap_or(0.0) * scale as f64).round() as u64;
+    let play = number(|habits| habits.hours_of_play);
+    let on = number(|habits| habits.hours_on).or(play);
+    let mut routine = Routine::new(Tick(whole(on, Tick::HOUR.0)), Tick(whole(play, Tick::HOUR.0)));
+    routine.blue_percent = whole(number(|habits| habits.room.blue), 1);
+    routine.orange_percent = whole(number(|habits| habits.room.orange), 1);
+    routine.notice_percent = whole(number(|habits| habits.reactions.percent).or(Some(100.0)), 1);
+    routine.recharges = latest_first().find_map(|habits| habits.recharges).unwrap_or(false);
+
+    let rates = layers.iter().flat_map(|layer| &layer.habits.per_hour);
+    let rates =
+        rates.filter_map(|(word, &rate)| Some((gesture(word).ok()?, whole(Some(rate), 1000))));
+    routine.habits = BTreeMap::from_iter(rates).into_iter().filter(|&(_, rate)| rate > 0).collect();
+
+    // An action's own name outranks a tag or a pattern, so `scold = ["trick"]` can spare one trick.
+    let scold = latest_first().find_map(|habits| habits.reactions.scold.as_ref());
+    let praise = latest_first().find_map(|habits| habits.reactions.praise.as_ref());
+    for by_name in [false, true] {
+        for (words, touch) in [(scold, EventKind::Hit), (praise, EventKind::Pat)] {
+            for word in words.into_iter().flatten() {
+                let is_due = |action: &Action| action.name().eq_ignore_ascii_case(word) == by_name;
+                for action in picked(word, repertoire).into_iter().filter(is_due) {
+                    routine.answer_with(action, touch);
+                }
+            }
+        }
+    }
+    routine
+}
+
+/// The actions that have `word` as a tag, or whose names it matches.
+fn picked(word: &str, repertoire: &Repertoire) -> Vec<Action> {
+    let (pattern, mut actions) = (WildMatch::new_case_insensitive(word), repertoire.actions());
+    actions.retain(|&action| {
+        let mut tags =
+            repertoire.catalog().into_iter().flat_map(|catalog| &catalog.get(action).tags);
+        pattern.matches(action.name()) || tags.any(|tag| tag.name().eq_ignore_ascii_case(word))
+    });
+    actions
+}
+
+/// The event that a key of `[per_hour]` stands for. Only capitals can name an event that kennel
+/// does not know, so that a misspelt word is caught.
+fn gesture(word: &str) -> Result<EventName, Diagnostic> {
+    if let Some((_, kind)) =
+        GESTURES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word))
+    {
+        return Ok(EventName::of(kind));
+    }
+    let is_meant =
+        |event: &EventName| event.kind() != EventKind::Other || word == word.to_uppercase();
+    match word.parse().ok().filter(is_meant) {
+        Some(event) if is_in_owners_hands(event.kind()) => Ok(event),
+        Some(event) => {
+            Err(Diagnostic::error(format!("`{event}` is not something that an owner does in play")))
+        }
+        None => {
+            let words = GESTURES.map(|(known, _)| known);
+            let guess = suggest(word, words).map(|guess| format!("did you mean `{guess}`? "));
+            let hint = format!(
+                "{}use {}, or an event in capitals",
+                guess.unwrap_or_default(),
+                words.join(", ")
+            );
+            Err(Diagnostic::error(format!("`{word}` is not something that an owner does"))
+                .hint(hint))
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What an owner must do to earn a counter. For those that actions feed, that depends on the behavior
+//! files, their guards and their priorities, so it is found by trying each event that they listen for.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use kennel_dog::Dog;
+use kennel_ir::{Action, Counter, EventKind, EventName, Symbol, Tick, Trigger};
+use rayon::prelude::*;
+
+use crate::Upbringing;
+use crate::household::{DRILL_TICKS, Household, growth_of};
+use crate::routine::{Drill, Routine, is_in_owners_hands};
+
+/// How often each event is tried: a few times, and if that earns nothing, many.
+const ROUNDS: [u64; 3] = [40, 300, 2000];
+
+/// An event that earns a counter.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Cue {
+    /// The event.
+    pub event: EventName,
+    /// Roughly how many tries it takes to earn one.
+    pub tries: u64,
+}
+
+/// `say SCMD_SING, which works about one time in 3`
+impl fmt::Display for Cue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.event.kind() == EventKind::SoundCommand { "say" } else { "give it" };
+        match self.tries {
+            1 => write!(f, "{verb} {}", self.event),
+            tries => write!(f, "{verb} {}, which works about one time in {tries}", self.event),
+        }
+    }
+}
+
+/// Finds what earns a dog its counters, by trying events on an untrained dog like it.
+#[derive(Debug)]
+pub struct Cues<'a> {
+    dog: &'a Dog,
+    trials: BTreeMap<(Symbol, u64), Vec<Trial>>,
+}
+
+#[derive(Debug)]
+struct Trial {
+    event: EventName,
+    tries: u64,
+    earned: BTreeMap<Counter, u64>,
+}
+
+/// The actions of a personality that feed a counter.
+pub(super) fn feeders(dog: &Dog, personality: Symbol, counter: Counter) -> Vec<Action> {
+    let model = growth_of(dog).model().name;
+    let Some(files) = dog.pack().and_then(|pack| pack.repertoire(model, personality)) else {
+        return Vec::new();
+    };
+    let feeds = |&action: &Action| {
+        files.catalog().is_some_and(|all| all.get(action).counters.contains(&counter))
+    };
+    files.actions().into_iter().filter(feeds).collect()
+}
+
+impl<'a> Cues<'a> {
+    /// Nothing is tried until it is asked about, and nothing twice.
+    pub fn new(dog: &'a Dog) -> Self {
+        Self { dog, trials: BTreeMap::new() }
+    }
+
+    /// The surest way for the dog, as it is now, to earn a counter that actions feed.
+    pub fn earning(&mut self, counter: Counter) -> Option<Cue> {
+        let personality = self.dog.growth()?.personality();
+        let is_fed =
+            counter.is_fed_by_actions() && !feeders(self.dog, personality, counter).is_empty();
+        is_fed.then(|| self.find(personality, counter, &[]))?
+    }
+
+    /// The surest cue for a counter, of those that earn none that is `forbidden`.
+    pub(super) fn find(
+        &mut self,
+        personality: Symbol,
+        counter: Counter,
+        forbidden: &[Counter],
+    ) -> Option<Cue> {
+        let sensed = match counter {
+            Counter::Ball => EventKind::Ball,
+            Counter::Rise => EventKind::FalldownLeft,
+            Counter::Lift => EventKind::Lift,
+            Counter::Pause => EventKind::KeyswOn,
+            Counter::OnStation | Counter::OffStation => EventKind::OnStation,
+            _ => {
+                return ROUNDS
+                    .into_iter()
+                    .find_map(|tries| self.best(personality, tries, counter, forbidden));
+            }
+        };
+        Some(Cue { event: EventName::of(sensed), tries: 1 })
+    }
+
+    fn best(
+        &mut self,
+        personality: Symbol,
+        tries: u64,
+        counter: Counter,
+        forbidden: &[Counter],
+    ) -> Option<Cue> {
+        let trials = self
+            .trials
+            .entry((personality, tries))
+            .or_insert_with(|| try_all(self.dog, personality, tries));
+        let is_harmless = |trial: &&Trial| {
+            forbidden.iter().all(|&other| other == counter || trial.earned[&other] == 0)
+        };
+        let best = trials.iter().filter(is_harmless).max_by_key(|trial| trial.earned[&counter])?;
+        let tries = (best.tries + best.earned[&counter] / 2).checked_div(best.earned[&counter])?;
+        Some(Cue { event: best.event, tries: tries.max(1) })
+    }
+}
+
+fn try_all(dog: &Dog, personality: Symbol, tries: u64) -> Vec<Trial> {
+    let model = growth_of(dog).model();
+    let fresh = dog
+        .pack()
+        .and_then(|pack| Dog::new(pack, Some(model.name.name()), Some(personality.name()), 0).ok());
+    let Some(fresh) = fresh else { return Vec::new() };
+    let event = |trigger| match trigger {
+        Trigger::Event(event) => Some(event),
+        Trigger::AnySoundCommand => "SCMD_ANY".parse().ok(),
+        Trigger::AnyTouch => Some(EventName::of(EventKind::Pat)),
+        _ => Some(EventName::of(EventKind::FalldownLeft)),
+    };
+    let events = fresh.repertoire().triggers().into_iter().filter_map(event);
+    let events: Vec<_> = events.filter(|event| is_in_owners_hands(event.kind())).collect();
+    // The counters would restart if the trial outlasted the stage.
+    let stage = growth_of(&fresh).progress(fresh.clock()).play_left.unwrap_or(Tick::DAY);
+    let lasts = Tick(tries * DRILL_TICKS.0).min(Tick(stage.0 / 2)).min(Tick::DAY);
+    events.into_par_iter().map(|event| try_one(&fresh, event, lasts)).collect()
+}
+
+fn try_one(fresh: &Dog, event: EventName, lasts: Tick) -> Trial {
+    let model = growth_of(fresh).model();
+    let mut routine = Routine::new(lasts, lasts);
+    routine.drills.push(Drill { cue: event, counter: Counter::Special, at_least: u64::MAX });
+    let routines =
+        model.personalities().map(|personality| (personality, routine.clone())).collect();
+    let mut upbringing = Upbringing::with(fresh.clone(), Arc::clone(model), routines);
+    upbringing.patience = lasts;
+    let life = Household::new(&upbringing, fresh.clone(), 0).with_diary().live();
+    let tries = life.log.iter().filter(|timed| timed.event.name == event).count() as u64;
+    Trial { event, tries, earned: growth_of(&life.dog).status(life.dog.clock()).counters }
+}

@@ -1,0 +1,144 @@
+//! The terms that must hold for a rule to give one outcome.
+
+use std::collections::BTreeMap;
+
+use kennel_ir::{Comparison, Counter, Symbol};
+use kennel_learning::{Measure, Operand, Rule, Term};
+
+/// Terms that can all hold at once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Goals(pub(super) Vec<Term>);
+
+/// What is settled before the owner does anything.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Given {
+    /// Counters never go down.
+    pub(super) counters: BTreeMap<Counter, u64>,
+    /// The most that a color's counter can still gain.
+    pub(super) ticks_left: u64,
+    /// Those that none of the dog's actions feeds.
+    pub(super) unfed: Vec<Counter>,
+}
+
+/// The values that goals leave to a measure. A counter moves in ones, and the others in hundredths.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bounds {
+    pub(super) least: f64,
+    pub(super) most: f64,
+}
+
+pub(super) fn is_color(counter: Counter) -> bool {
+    matches!(counter, Counter::Favorite | Counter::Unfavorite)
+}
+
+/// The larger and the smaller side of a term that compares two measures, and whether they must differ.
+pub(super) fn ranking(term: Term) -> Option<(Measure, Measure, bool)> {
+    let (rival, is_strict) =
+        (term.rival()?, matches!(term.comparison, Comparison::Less | Comparison::Greater));
+    Some(if term.wants_more() {
+        (term.measure, rival, is_strict)
+    } else {
+        (rival, term.measure, is_strict)
+    })
+}
+
+impl Given {
+    pub(super) fn value(&self, measure: Measure) -> u64 {
+        measure.counter().and_then(|counter| self.counters.get(&counter)).copied().unwrap_or(0)
+    }
+
+    fn bounds(&self, measure: Measure) -> Bounds {
+        let least = self.value(measure) as f64;
+        let most = match measure.counter() {
+            Some(counter) if is_color(counter) => least + self.ticks_left as f64,
+            Some(counter) if self.unfed.contains(&counter) => least,
+            _ => f64::INFINITY,
+        };
+        Bounds { least, most }
+    }
+}
+
+impl Goals {
+    /// What makes `rule` give `outcome`: its own terms, and one broken term of each candidate before it.
+    /// An error says what stands in the way.
+    pub(super) fn toward(rule: &Rule, outcome: Symbol, given: &Given) -> Result<Self, String> {
+        let mut goals = Self::default();
+        let place = rule.candidates.iter().position(|candidate| candidate.personality == outcome);
+        for &term in place.iter().flat_map(|&place| &rule.candidates[place].terms) {
+            goals = goals.with(term, given).ok_or_else(|| match term.measure.counter() {
+                Some(counter) if given.unfed.contains(&counter) => {
+                    format!("{outcome} needs {term}, and none of its actions feeds {counter}")
+                }
+                _ => format!("{outcome} needs {term}, which can no longer come true in this stage"),
+            })?;
+        }
+        for rival in &rule.candidates[..place.unwrap_or(rule.candidates.len())] {
+            if rival.terms.iter().any(|&term| goals.with(term, given).is_none()) {
+                continue;
+            }
+            let mut breaks: Vec<_> = rival.terms.iter().map(|term| term.negated()).collect();
+            breaks.sort_by_key(|&term| awkwardness(term));
+            goals =
+                breaks.into_iter().find_map(|term| goals.with(term, given)).ok_or_else(|| {
+                    format!(
+                        "it has already met every term for {}, and that cannot be undone",
+                        rival.personality
+                    )
+                })?;
+        }
+        Ok(goals)
+    }
+
+    /// These goals and one more, if they can all hold.
+    fn with(&self, term: Term, given: &Given) -> Option<Self> {
+        let goals = Self(self.0.iter().copied().chain([term]).collect());
+        let bounds = |measure| goals.bounds(measure, given);
+        let rankings = || goals.0.iter().filter_map(|&term| ranking(term));
+        let is_open = |measure| bounds(measure).least <= bounds(measure).most;
+        let can_rank = |(high, low, is_strict): (Measure, Measure, bool)| {
+            let is_reversed =
+                rankings().any(|other| (other.0, other.1) == (low, high) && (is_strict || other.2));
+            let room = bounds(high).most - bounds(low).least;
+            !is_reversed && (room > 0.0 || (room == 0.0 && !is_strict))
+        };
+        (term.measures().all(is_open) && rankings().all(can_rank)).then(|| goals.clone())
+    }
+
+    pub(super) fn bounds(&self, measure: Measure, given: &Given) -> Bounds {
+        let mut bounds = given.bounds(measure);
+        let per_unit = if measure.counter().is_some() { 1.0 } else { 100.0 };
+        for term in self.0.iter().filter(|term| term.measure == measure) {
+            let Operand::Number(limit) = term.against else { continue };
+            let (below, above) = ((limit * per_unit).floor(), (limit * per_unit).ceil());
+            match term.comparison {
+                Comparison::Greater => bounds.least = bounds.least.max((below + 1.0) / per_unit),
+                Comparison::AtLeast => bounds.least = bounds.least.max(limit.max(below / per_unit)),
+                Comparison::Less => bounds.most = bounds.most.min((above - 1.0) / per_unit),
+                _ => bounds.most = bounds.most.min(limit),
+            }
+        }
+        bounds
+    }
+
+    /// Whether they put an upper limit on a measure.
+    pub(super) fn restrain(&self, measure: Measure) -> bool {
+        self.0.iter().any(|&term| match ranking(term) {
+            Some((_, low, _)) => low == measure,
+            None => term.measure == measure && !term.wants_more(),
+        })
+    }
+}
+
+/// How hard a term is to live by. The room's color is set once; the ball is the last thing to forbid;
+/// and what the dog itself does is never wholly in the owner's hands.
+fn awkwardness(term: Term) -> u8 {
+    match term.measure.counter() {
+        None | Some(Counter::Favorite | Counter::Unfavorite) => 0,
+        Some(Counter::Lift) => 1,
+        Some(Counter::Pause) => 2,
+        Some(Counter::Ball) => 4,
+        Some(Counter::LongSkill) => 5,
+        Some(counter) if counter.is_fed_by_actions() => 6,
+        Some(_) => 3,
+    }
+}

@@ -1,0 +1,203 @@
+//! How to raise a chosen personality: a route through the rules, the goals of each stage on
+//! it, the cues that earn its counters, and a regimen that an owner can follow.
+
+mod cues;
+mod goals;
+mod regimen;
+mod route;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use kennel_dog::Dog;
+use kennel_ir::{EventName, Symbol, Tick};
+use kennel_learning::{Basis, GrowthError, Term};
+use kennel_text::Diagnostic;
+
+pub use self::cues::{Cue, Cues};
+use self::route::{Hop, Router};
+use crate::household::Household;
+use crate::routine::Routine;
+use crate::upbringing::whole;
+use crate::{Age, Life, Share, Upbringing};
+
+/// How many owners try a route on the dog itself, before the next route is tried.
+const ATTEMPTS: u64 = 4;
+/// How many routes are tried.
+const MAX_ROUTES: usize = 8;
+
+/// A way to raise one personality, which has been lived through once, with success.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    upbringing: Upbringing,
+    legs: Vec<Leg>,
+    proof: Life,
+}
+
+/// One stage of a [`Plan`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Leg {
+    /// The stage's title.
+    pub stage: Symbol,
+    /// What the dog is as the leg begins.
+    pub personality: Symbol,
+    /// What it is as the leg ends.
+    pub becomes: Symbol,
+    /// How long it took in the simulation.
+    pub lasts: Age,
+    /// How we know the limit or rule that ends it.
+    pub time_basis: Basis,
+    /// How long the dog is on each day.
+    pub daily_on: Tick,
+    /// How much of that is play.
+    pub daily_play: Tick,
+    /// What to do and what to avoid. Empty where nothing but time matters.
+    pub tasks: Vec<Task>,
+}
+
+/// One thing to do or to avoid.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Task {
+    /// What must hold when the rule is applied.
+    pub term: Term,
+    /// Whether it is something not to do.
+    pub avoid: bool,
+    /// In an owner's words.
+    pub text: String,
+    /// The event that earns the counter, where that had to be found by trying.
+    pub cue: Option<EventName>,
+    /// Assumed if the rule is, or what moves the term is.
+    pub basis: Basis,
+}
+
+/// Why there is no plan.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlanError {
+    /// The model has no such personality.
+    #[error(transparent)]
+    Unknown(#[from] GrowthError),
+    /// The dog is a bare file.
+    #[error(transparent)]
+    NoDog(#[from] Diagnostic),
+    /// The dog cannot become the target.
+    #[error(transparent)]
+    OutOfReach(#[from] OutOfReach),
+}
+
+/// A target that this dog cannot reach.
+#[derive(Clone, Debug, thiserror::Error, serde::Serialize)]
+#[error("this {from} cannot become {target}: {reason}")]
+#[non_exhaustive]
+pub struct OutOfReach {
+    /// What the dog is.
+    pub from: Symbol,
+    /// What was asked for.
+    pub target: Symbol,
+    /// Why not.
+    pub reason: String,
+    /// What the rules still allow it to become, youngest first.
+    pub possible: Vec<Symbol>,
+}
+
+impl Plan {
+    /// Works out how `dog` can become `target`, for an owner who has it on for `daily` each day.
+    pub fn new(dog: &Dog, target: &str, daily: Tick) -> Result<Self, PlanError> {
+        let (_, growth) = whole(dog)?;
+        let target = growth.model().personality(target)?;
+        let (router, mut cues) = (Router::new(dog), Cues::new(dog));
+        let daily = daily.clamp(Tick::MINUTE, Tick::DAY);
+        let mut failure = None;
+        for route in router.routes(target).into_iter().take(MAX_ROUTES) {
+            match Self::prove(dog, target, &route, daily, &mut cues) {
+                Ok(plan) => return Ok(plan),
+                Err(reason) => failure = failure.or(Some(reason)),
+            }
+        }
+        let reason = failure.unwrap_or_else(|| router.why_not(target));
+        let mut possible = router.possible();
+        possible.retain(|&personality| personality != target);
+        Err(OutOfReach { from: growth.personality(), target, reason, possible }.into())
+    }
+
+    fn prove(
+        dog: &Dog,
+        target: Symbol,
+        route: &[Hop],
+        daily: Tick,
+        cues: &mut Cues,
+    ) -> Result<Self, String> {
+        let model = Arc::clone(crate::household::growth_of(dog).model());
+        let mut routines: BTreeMap<_, _> = model
+            .personalities()
+            .map(|personality| (personality, Routine::new(daily, daily)))
+            .collect();
+        let mut tasks = BTreeMap::new();
+        for hop in route {
+            for &personality in &hop.among {
+                let (routine, to_do) = regimen::design(dog, personality, hop, daily, cues)?;
+                routines.insert(personality, routine);
+                tasks.insert(personality, to_do);
+            }
+        }
+        let mut upbringing = Upbringing::with(dog.clone(), model, routines);
+        upbringing.target = Some(target);
+        let attempt = |owner| Household::new(&upbringing, dog.clone(), owner).with_diary().live();
+        let first = attempt(0);
+        let failure = went_astray(&first);
+        let mut lives = std::iter::once(first).chain((1..ATTEMPTS).map(attempt));
+        let proof = lives.find(|life| life.is_complete).ok_or(failure)?;
+        let legs = legs(&upbringing, &proof, &tasks);
+        Ok(Self { upbringing, legs, proof })
+    }
+
+    /// Stage by stage. There are none if the dog is the target already.
+    pub fn legs(&self) -> &[Leg] {
+        &self.legs
+    }
+
+    /// The life in which the dog itself, with its own seed, reached the target.
+    pub fn proof(&self) -> &Life {
+        &self.proof
+    }
+
+    /// Follows the plan with this many seeds, on the current `rayon` pool, and counts the successes.
+    pub fn success(&self, seeds: u64, on_life: impl Fn() + Sync) -> Share {
+        self.upbringing.population(0..seeds, on_life).complete()
+    }
+}
+
+/// One leg for each stage of the life that proved the plan.
+fn legs(upbringing: &Upbringing, life: &Life, tasks: &BTreeMap<Symbol, Vec<Task>>) -> Vec<Leg> {
+    let last =
+        life.chapters.last().filter(|last| last.evolution.as_ref().is_some_and(|it| !it.new_stage));
+    let marks: Vec<_> = life.path().chain(last).collect();
+    let leg = |pair: &[&crate::Chapter]| {
+        let (personality, next) = (pair[0].personality, pair[1]);
+        let (stage, routine) =
+            (upbringing.model.stage_of(personality)?, &upbringing.routines[&personality]);
+        let evolution = next.evolution.as_ref()?;
+        let limit = stage.limit.filter(|_| evolution.new_stage);
+        Some(Leg {
+            stage: stage.title,
+            personality,
+            becomes: next.personality,
+            lasts: next.began - pair[0].began,
+            time_basis: limit.map_or(evolution.decision.basis, |(_, basis)| basis),
+            daily_on: routine.on,
+            daily_play: routine.play,
+            tasks: tasks.get(&personality).cloned().unwrap_or_default(),
+        })
+    };
+    marks.windows(2).filter_map(leg).collect()
+}
+
+fn went_astray(life: &Life) -> String {
+    let path: Vec<_> = life.path().map(|chapter| chapter.personality.name()).collect();
+    format!(
+        "the rules allow it, but the best plan failed in simulation, where the dog went {}",
+        path.join(", ")
+    )
+}

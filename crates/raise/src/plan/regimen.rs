@@ -1,0 +1,247 @@
+//! From a stage's goals to a routine that meets them, and to words for it.
+
+use kennel_dog::Dog;
+use kennel_ir::{Counter, EventKind, EventName, Symbol, Tick};
+use kennel_learning::{Measure, Model, Term};
+
+use super::Task;
+use super::cues::{Cue, Cues, feeders};
+use super::goals::{Bounds, is_color, ranking};
+use super::route::Hop;
+use crate::household::growth_of;
+use crate::routine::{Drill, EVERY_BEAT, Routine, is_in_owners_hands};
+
+/// How often a new kind of experience is offered, in an hour of play.
+const NOVELTY_RATE: u64 = 4;
+/// A cue that takes more tries than this is worth training with a pat.
+const RELUCTANT: u64 = 5;
+
+struct Designer<'a> {
+    dog: &'a Dog,
+    model: &'a Model,
+    personality: Symbol,
+    hop: &'a Hop,
+    routine: Routine,
+    cues: Vec<(Counter, Cue)>,
+}
+
+/// A routine for one personality on a hop, and its tasks. An error says why there is none.
+pub(super) fn design(
+    dog: &Dog,
+    personality: Symbol,
+    hop: &Hop,
+    daily: Tick,
+    cues: &mut Cues,
+) -> Result<(Routine, Vec<Task>), String> {
+    let (model, routine) = (growth_of(dog).model(), Routine::new(daily, daily));
+    let mut designer = Designer { dog, model, personality, hop, routine, cues: Vec::new() };
+    designer.add_drills(cues)?;
+    designer.color_room();
+    designer.set_treatment();
+    let tasks = hop.goals.0.iter().map(|&term| designer.task(term)).collect();
+    Ok((designer.routine, tasks))
+}
+
+impl Designer<'_> {
+    fn bounds(&self, measure: Measure) -> Bounds {
+        self.hop.goals.bounds(measure, &self.hop.given)
+    }
+
+    /// The measures that `measure` must be above.
+    fn beneath(&self, measure: Measure) -> impl Iterator<Item = Measure> {
+        let rankings = self.hop.goals.0.iter().filter_map(|&term| ranking(term));
+        rankings.filter(move |&(high, ..)| high == measure).map(|(_, low, _)| low)
+    }
+
+    /// The least that a counter must reach.
+    fn needed(&self, counter: Counter) -> u64 {
+        let own = self.bounds(Measure::Counter(counter)).least.ceil() as u64;
+        let above =
+            self.beneath(Measure::Counter(counter)).map(|low| self.bounds(low).least as u64 + 1);
+        above.fold(own, u64::max)
+    }
+
+    fn lacks(&self, counter: Counter) -> bool {
+        self.needed(counter) > self.hop.given.value(Measure::Counter(counter))
+    }
+
+    fn add_drills(&mut self, cues: &mut Cues) -> Result<(), String> {
+        let counters = || Counter::ALL.iter().copied().filter(|&counter| !is_color(counter));
+        let forbidden: Vec<_> =
+            counters().filter(|&it| self.hop.goals.restrain(Measure::Counter(it))).collect();
+        for counter in counters() {
+            if !self.lacks(counter) {
+                continue;
+            }
+            let cue = cues.find(self.personality, counter, &forbidden).ok_or_else(|| {
+                format!(
+                    "nothing that an owner can do was found to earn a {} any {counter}",
+                    self.personality
+                )
+            })?;
+            self.routine.drills.push(Drill {
+                cue: cue.event,
+                counter,
+                at_least: self.needed(counter),
+            });
+            self.cues.push((counter, cue));
+            if cue.tries > RELUCTANT && !self.hop.goals.restrain(Measure::Praise) {
+                for action in feeders(self.dog, self.personality, counter) {
+                    self.routine.answer_with(action, EventKind::Pat);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn color_room(&mut self) {
+        let colors = [Counter::Favorite, Counter::Unfavorite];
+        let wanted = colors.map(|color| {
+            self.lacks(color) || self.beneath(Measure::Counter(color)).next().is_some()
+        });
+        let share =
+            |is_wanted: bool| u64::from(is_wanted) * if wanted == [true; 2] { 50 } else { 100 };
+        [self.routine.blue_percent, self.routine.orange_percent] = wanted.map(share);
+
+        // Play shortens the stage, so a dog with much to make up must be left alone to look.
+        let lack = |color| {
+            self.needed(color)
+                - self.hop.given.value(Measure::Counter(color)).min(self.needed(color))
+        };
+        let at_full_pace =
+            self.hop.given.ticks_left * u64::from(self.model.ignored_percent().max(1)) / 100;
+        if colors.into_iter().any(|color| lack(color) >= at_full_pace) {
+            let drills = if self.routine.drills.is_empty() { 0 } else { 10 * Tick::MINUTE.0 };
+            self.routine.play = self.routine.play.min(Tick(drills));
+        }
+    }
+
+    /// A value well inside a measure's bounds, since the dog's memory of it is only an average.
+    fn aim(&self, measure: Measure) -> Option<f64> {
+        let comfortable = |measure| match self.bounds(measure) {
+            Bounds { least, most } if most.is_finite() => Some((least + most) / 2.0),
+            Bounds { least, .. } => (least > 0.0).then_some(3.0 * least),
+        };
+        let above = self.beneath(measure).map(|low| 2.0 * comfortable(low).unwrap_or(0.0) + 12.0);
+        above
+            .chain(comfortable(measure))
+            .reduce(f64::max)
+            .map(|aim| aim.min(self.bounds(measure).most))
+    }
+
+    fn set_treatment(&mut self) {
+        if let Some(factor) = self.aim(Measure::QualityFactor) {
+            let share = (factor / self.model.best_quality_factor()).min(1.0);
+            let minutes = (self.routine.on.0 as f64 * share / Tick::MINUTE.0 as f64).ceil() as u64;
+            self.routine.play = self.routine.on.min(Tick(minutes * Tick::MINUTE.0));
+        }
+        let rates = [
+            (Measure::BallPlay, EventKind::Ball),
+            (Measure::Praise, EventKind::Pat),
+            (Measure::Scolding, EventKind::Hit),
+        ];
+        for (measure, kind) in rates {
+            let is_wanted =
+                self.bounds(measure).least > 0.0 || self.beneath(measure).next().is_some();
+            if let Some(rate) = self.aim(measure).filter(|_| is_wanted) {
+                let in_play = rate * self.routine.on.0 as f64 / self.routine.play.0.max(1) as f64;
+                self.routine.habits.push((
+                    EventName::of(kind),
+                    (in_play.ceil() as u64 * 1000).min(EVERY_BEAT / 4),
+                ));
+            }
+        }
+        let Bounds { least, most } = self.bounds(Measure::Variety);
+        if least > 0.0 {
+            self.add_novelties((2.0 * least).ceil().min(most) as usize);
+        }
+    }
+
+    /// Adds kinds of experience until there are `count`. Touch is always among them.
+    fn add_novelties(&mut self, count: usize) {
+        let is_met = |routine: &Routine, kind| {
+            kind == EventKind::Click || routine.habits.iter().any(|(it, _)| it.kind() == kind)
+        };
+        let (met, new): (Vec<_>, Vec<_>) = self
+            .model
+            .novelties()
+            .partition(|kinds| kinds.iter().any(|kind| is_met(&self.routine, kind)));
+        let is_allowed = |&kind: &EventKind| {
+            is_in_owners_hands(kind)
+                && (kind != EventKind::Ball || !self.hop.goals.restrain(Measure::BallPlay))
+        };
+        let event = |kind| match kind {
+            EventKind::SoundCommand => "SCMD_TRICK".parse().ok(),
+            _ => Some(EventName::of(kind)),
+        };
+        let events = new.into_iter().filter_map(|kinds| event(kinds.iter().find(is_allowed)?));
+        let habits: Vec<_> = events
+            .take(count.saturating_sub(met.len()))
+            .map(|it| (it, NOVELTY_RATE * 1000))
+            .collect();
+        self.routine.habits.extend(habits);
+    }
+
+    fn task(&self, term: Term) -> Task {
+        let advice = self.model.advice(term);
+        let cue = self.cues.iter().find(|&&(counter, _)| term.measure == Measure::Counter(counter));
+        let cue = cue
+            .filter(|(counter, _)| counter.is_fed_by_actions() && term.wants_more())
+            .map(|&(_, cue)| cue);
+        let details = self.amount(term).into_iter().chain(cue.map(describe));
+        let text = details.fold(advice.text, |text, detail| text + &detail);
+        let basis = advice.basis.max(self.hop.basis);
+        Task { term, avoid: !term.wants_more(), text, cue: cue.map(|cue| cue.event), basis }
+    }
+
+    /// How much of it, as the end of a sentence.
+    fn amount(&self, term: Term) -> Option<String> {
+        let (measure, Bounds { most, .. }) = (term.measure, self.bounds(term.measure));
+        let (wanted, done) =
+            (ranking(term).map_or(measure, |(high, ..)| high), self.hop.given.value(measure));
+        let hourly = |kind| {
+            self.routine
+                .habits
+                .iter()
+                .find(|(event, _)| event.kind() == kind)
+                .map(|(_, rate)| rate / 1000)
+        };
+        match wanted {
+            Measure::Counter(counter) if is_color(counter) || term.rival().is_some() => None,
+            Measure::Counter(_) if !term.wants_more() => (most > done as f64)
+                .then(|| format!(" more than {}", times(most as u64 - done, done > 0))),
+            Measure::Counter(counter) if !self.lacks(counter) => Some(" (done already)".to_owned()),
+            Measure::Counter(counter) => {
+                Some(format!(", at least {}", times(self.needed(counter) - done, done > 0)))
+            }
+            Measure::Variety if term.wants_more() => {
+                let events: Vec<_> =
+                    self.routine.habits.iter().map(|(event, _)| event.name()).collect();
+                Some(format!(", each day: {}", events.join(", ")))
+            }
+            Measure::BallPlay => {
+                hourly(EventKind::Ball).map(|rate| format!(": about {rate} games an hour"))
+            }
+            Measure::Praise => {
+                hourly(EventKind::Pat).map(|rate| format!(": about {rate} pats an hour"))
+            }
+            Measure::Scolding => {
+                hourly(EventKind::Hit).map(|rate| format!(": about {rate} scoldings an hour"))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn times(count: u64, more: bool) -> String {
+    let more = if more { " more" } else { "" };
+    match count {
+        1 => format!("once{more}"),
+        2 => format!("twice{more}"),
+        _ => format!("{count}{more} times"),
+    }
+}
+
+fn describe(cue: Cue) -> String {
+    format!(": {cue}{}", if cue.tries > RELUCTANT { ", and pat it when it does" } else { "" })
+}

@@ -1,0 +1,101 @@
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use kennel_dog::{Dog, Pack, Repertoire};
+use kennel_ir::{Symbol, Tick};
+use kennel_learning::{Growth, Model};
+use kennel_text::{Diagnostic, Diagnostics};
+use rayon::prelude::*;
+
+use crate::household::Household;
+use crate::routine::Routine;
+use crate::{Life, Owner, Population};
+
+/// A dog and a way of treating it, from which any number of lives can be lived.
+///
+/// Life 0 is the dog's own, with its own generator. Each other life has a seed that depends only on
+/// the dog's seed and its number, so ranges of lives can be run apart and added up.
+#[derive(Clone, Debug)]
+pub struct Upbringing {
+    pub(crate) dog: Dog,
+    pub(crate) model: Arc<Model>,
+    /// One for each personality of the model.
+    pub(crate) routines: BTreeMap<Symbol, Routine>,
+    /// Where a life ends, if before or within adulthood.
+    pub(crate) target: Option<Symbol>,
+    /// When a life is given up.
+    pub(crate) patience: Tick,
+    warnings: Diagnostics,
+}
+
+/// What a whole dog has and a bare file lacks.
+pub(crate) fn whole(dog: &Dog) -> Result<(&Pack, &Growth), Diagnostic> {
+    dog.pack().zip(dog.growth()).ok_or_else(|| Diagnostic::error("a bare file cannot grow up"))
+}
+
+impl Upbringing {
+    /// The longest life, in years.
+    pub const MAX_YEARS: u64 = 10;
+
+    /// `owner` raises `dog`, which must be a whole one, until it is an adult.
+    pub fn new(dog: Dog, owner: &Owner) -> Result<Self, Diagnostic> {
+        let (pack, growth) = whole(&dog)?;
+        owner.check_stages(pack)?;
+        let model = Arc::clone(growth.model());
+        let (mut routines, mut repertoires) = (BTreeMap::new(), Vec::<&Repertoire>::new());
+        for stage in &model.stages {
+            for &personality in &stage.personalities {
+                let repertoire =
+                    pack.repertoire(model.name, personality).unwrap_or(dog.repertoire());
+                routines.insert(personality, owner.routine(stage, personality, repertoire)?);
+                repertoires.push(repertoire);
+            }
+        }
+        let warnings = owner.idle_words(&repertoires);
+        Ok(Self { warnings, ..Self::with(dog, model, routines) })
+    }
+
+    pub(crate) fn with(dog: Dog, model: Arc<Model>, routines: BTreeMap<Symbol, Routine>) -> Self {
+        let patience = Tick(Self::MAX_YEARS * Tick::YEAR.0);
+        Self { dog, model, routines, target: None, patience, warnings: Diagnostics::default() }
+    }
+
+    /// What in the owner's file has no effect on this dog.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// The dog's model.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    /// One life in full, with its log and its pastimes.
+    pub fn life(&self, number: u64) -> Life {
+        Household::new(self, self.nth_dog(number), 0).with_diary().live()
+    }
+
+    /// Lives these lives on every thread of the current `rayon` pool, and calls `on_life` after each.
+    pub fn population(&self, numbers: Range<u64>, on_life: impl Fn() + Sync) -> Population {
+        let empty = || Population::new(Arc::clone(&self.model));
+        (numbers.into_par_iter())
+            .map(|number| {
+                let mut population = empty();
+                population.add(&Household::new(self, self.nth_dog(number), 0).live());
+                on_life();
+                population
+            })
+            .reduce(empty, Population::merge)
+    }
+
+    fn nth_dog(&self, number: u64) -> Dog {
+        /// 2^64 over the golden ratio, which keeps the lives of nearby seeds far apart.
+        const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mut dog = self.dog.clone();
+        if number > 0 {
+            dog.reseed(dog.engine().seed().wrapping_add(number.wrapping_mul(STRIDE)));
+        }
+        dog
+    }
+}
