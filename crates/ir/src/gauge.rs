@@ -28,7 +28,7 @@ impl Gauge {
 }
 
 /// One value for each [`Gauge`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Gauges<T>([T; Gauge::ALL.len()]);
 
 impl<T> Gauges<T> {

@@ -3,7 +3,7 @@ use crate::{
 };
 
 /// One thing that happened in a run. Traces, learning, tests and reports all read this one stream.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     /// When.
     pub tick: Tick,
@@ -12,7 +12,7 @@ pub struct Step {
 }
 
 /// What happened.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StepKind {
     /// An event arrived from the log or from the body, and is about to be offered to the files.
@@ -89,7 +89,7 @@ pub enum StepKind {
 }
 
 /// A pattern fired, and why it went where it did.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Transition {
     /// The file that moved.
     pub file: FileId,
@@ -114,7 +114,7 @@ pub struct Transition {
 }
 
 /// How an arc was picked. The pattern's arcs share `0..total` in order, each as much as its weight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Draw {
     /// The weight that the arc had.
     pub weight: Weight,
@@ -133,7 +133,7 @@ impl Draw {
 }
 
 /// What became of a transition's action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
     /// The arc has none.
@@ -166,7 +166,7 @@ impl Transition {
 }
 
 /// Praise or scolding, and the arc that it went to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lesson {
     /// The file of the arc.
     pub file: FileId,
