@@ -4,7 +4,7 @@ use std::thread;
 
 use crossbeam_channel::{Receiver, bounded};
 use kennel_eventlog::Log;
-use kennel_ir::TimedEvent;
+use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::failure::Result;
@@ -47,5 +47,14 @@ impl Feed {
         let (events, warnings) = self.0.recv().map_err(stopped)?;
         output::report(&warnings);
         Ok(events?)
+    }
+
+    /// Some more events, none of them after `until`, and whether they are the last such.
+    pub(crate) fn next_until(&self, until: Option<Tick>) -> Result<(Vec<TimedEvent>, bool)> {
+        let mut events = self.next()?;
+        let wanted = events.partition_point(|it| until.is_none_or(|until| it.tick <= until));
+        let is_last = wanted < events.len() || events.is_empty();
+        events.truncate(wanted);
+        Ok((events, is_last))
     }
 }

@@ -84,10 +84,9 @@ impl Player<'_> {
             if feed.is_behind() {
                 self.trace.flush(self.output)?;
             }
-            let events = feed.next()?;
-            let wanted = events.partition_point(|it| until.is_none_or(|until| it.tick <= until));
-            events[..wanted].iter().try_for_each(|event| self.deliver(event))?;
-            if wanted < events.len() || events.is_empty() {
+            let (events, is_last) = feed.next_until(until)?;
+            events.iter().try_for_each(|event| self.deliver(event))?;
+            if is_last {
                 return self.wait_until(until.unwrap_or(self.dog.now()));
             }
         }
