@@ -33,4 +33,4 @@ pub use file::{Claim, SaveError, SavedDog};
 pub use options::{LevelMode, OptionError, Options, Setting};
 pub use pack::{Pack, PackId, Personality};
 pub use repertoire::Repertoire;
-pub use trace::{JsonTrace, Summary};
+pub use trace::{JsonTrace, Line, Summary, Tone};

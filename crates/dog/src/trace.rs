@@ -1,7 +1,9 @@
-//! A run as its readers get it: every step as JSON, or the totals.
+//! A run as its readers get it: every step in words or as JSON, or the totals.
 
 mod json;
+mod line;
 mod summary;
 
 pub use json::JsonTrace;
+pub use line::{Line, Tone};
 pub use summary::Summary;

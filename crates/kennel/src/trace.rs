@@ -2,15 +2,14 @@
 
 mod closing;
 mod columns;
-mod line;
 
 use std::io::Write;
 
 use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary};
+pub(crate) use kennel_dog::{Line, Tone};
 use kennel_ir::{Step, StepKind};
 
 use self::columns::Columns;
-pub(crate) use self::line::{Line, Tone};
 use crate::failure::Result;
 use crate::output::{self, Output};
 

@@ -1,39 +1,47 @@
 use anstyle::{AnsiColor, Style};
-use kennel_dog::Repertoire;
 use kennel_ir::{
     Ending, Gauges, Origin, Outcome, Posture, Power, StateId, Step, StepKind, Tables, Transition,
 };
 use kennel_text::printable;
 
+use crate::Repertoire;
+
 /// A step in words that are safe to show. Each view lays them out in its own way.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Line {
-    pub(crate) event: String,
-    pub(crate) file: String,
-    pub(crate) change: Option<(StateId, StateId)>,
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Line {
+    /// What caused it, if an event did.
+    pub event: String,
+    /// The file that it happened in, if any.
+    pub file: String,
+    /// The state left, and the state entered.
+    pub change: Option<(StateId, StateId)>,
     /// The action, or what else happened.
-    pub(crate) text: String,
+    pub text: String,
     /// Less important: the odds, or why the action did not play.
-    pub(crate) aside: String,
-    pub(crate) tone: Tone,
+    pub aside: String,
+    /// How much it matters.
+    pub tone: Tone,
 }
 
 /// How much a line matters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Tone {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Tone {
     /// A file answered a sensor.
     Response,
+    /// The dog went about its business.
     #[default]
     Plain,
     /// Nothing to see on the dog.
     Faint,
+    /// A weight moved.
     Lesson,
     /// The dog as a whole changed.
     Milestone,
 }
 
 impl Tone {
-    pub(crate) fn style(self) -> Style {
+    /// How a terminal shows it.
+    pub fn style(self) -> Style {
         match self {
             Self::Response => Style::new().bold(),
             Self::Plain => Style::new(),
@@ -50,7 +58,7 @@ fn safe(text: impl ToString) -> String {
 
 impl Line {
     /// `None` for a step that the lines around it imply.
-    pub(crate) fn of(step: &Step, repertoire: &Repertoire) -> Option<Self> {
+    pub fn of(step: &Step, repertoire: &Repertoire) -> Option<Self> {
         let tables = repertoire.tables();
         let remark = |tone, text: String| Self { text: safe(text), tone, ..Self::default() };
         Some(match step.kind {
