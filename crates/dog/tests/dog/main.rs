@@ -1,3 +1,7 @@
 //! Tests of whole dogs. They are one program, because each further one costs a link.
+
+mod diary;
+mod personalities;
 mod repeatability;
+mod simulation;
 mod whole;
