@@ -2,3 +2,5 @@
 
 mod log;
 mod sandbox;
+#[cfg(unix)]
+mod terminal;
