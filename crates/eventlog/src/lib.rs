@@ -33,7 +33,7 @@ mod track;
 
 pub use event::parse_event;
 pub use input::Input;
-pub use log::Log;
+pub use log::{END_MARK, Log};
 pub use options::{DateOrder, DecimalMark, Options};
 pub use reading::{Format, Reading};
 pub use renames::Renames;

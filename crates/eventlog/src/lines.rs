@@ -1,9 +1,10 @@
 use std::ops::Range;
 
+use kennel_ir::Tick;
 use kennel_text::{Decoder, Diagnostic};
 
 use crate::fault::Fault;
-use crate::{Format, Input, Reading, limits};
+use crate::{END_MARK, Format, Input, Reading, limits};
 
 /// Small enough to stay in the processor's cache between decoding and parsing.
 const READ_BYTES: usize = 64 << 10;
@@ -22,6 +23,8 @@ pub(crate) struct Lines {
     next_line: u32,
     /// Set once the input has no more to give. An error waits here until the text before it is read.
     end: Option<Result<(), Diagnostic>>,
+    /// The time of the last [`END_MARK`] that was taken.
+    pub(crate) stated_end: Option<Tick>,
 }
 
 impl Lines {
@@ -35,6 +38,7 @@ impl Lines {
             taken_line: 0,
             next_line: 1,
             end: None,
+            stated_end: None,
         }
     }
 
@@ -105,6 +109,10 @@ impl Lines {
     pub(crate) fn take_line(&mut self) -> Result<bool, Diagnostic> {
         let length = self.peek(0)?.len();
         self.take(length, 1);
+        if let Some(time) = self.taken().strip_prefix(END_MARK).map(str::trim) {
+            let fault = |error: kennel_ir::TimeError| Fault::error(error.to_string(), time);
+            self.stated_end = Some(time.parse().map_err(|error| self.locate(fault(error)))?);
+        }
         Ok(length > 0)
     }
 

@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
 use jiff::ZonedDateTime;
-use kennel_ir::TimedEvent;
+use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::merge::Merge;
@@ -10,6 +10,9 @@ use crate::{Input, Options, Reading};
 
 /// Enough to make the cost of a call nothing, and few enough to stay in the processor's cache.
 const BATCH: usize = 4096;
+
+/// How a line of a text log begins that says until when the run goes on after its last event.
+pub const END_MARK: &str = "# kennel: until ";
 
 /// The events of one or several inputs, in order of time. It ends at its first error.
 pub struct Log {
@@ -52,6 +55,11 @@ impl Log {
     /// The date of tick 0, if the log has dates.
     pub fn start_date(&self) -> Option<ZonedDateTime> {
         self.merge.origin.clone()
+    }
+
+    /// The latest time that an input gives after an [`END_MARK`]. Ask once the log is read.
+    pub fn stated_end(&self) -> Option<Tick> {
+        self.merge.tracks.iter().filter_map(|track| track.reader.stated_end()).max()
     }
 
     /// How each input was understood, as far as it has been read.

@@ -89,6 +89,11 @@ pub(crate) trait Reader: Send {
     /// All but the times, which the clock knows.
     fn reading(&self) -> Reading;
 
+    /// See [`Log::stated_end`](crate::Log::stated_end).
+    fn stated_end(&self) -> Option<Tick> {
+        None
+    }
+
     /// A short cut past [`next`](Self::next): appends records until `events` has `limit`, for as long
     /// as they have whole ticks, are in order and give nothing to say.
     fn read_plain(&mut self, _latest: &mut Latest, _events: &mut Vec<TimedEvent>, _limit: usize) {}

@@ -73,6 +73,10 @@ impl Reader for TextReader {
         self.lines.reading(Format::Text)
     }
 
+    fn stated_end(&self) -> Option<Tick> {
+        self.lines.stated_end
+    }
+
     fn read_plain(&mut self, latest: &mut Latest, events: &mut Vec<TimedEvent>, limit: usize) {
         let (text, before) = (self.lines.unread().as_bytes(), events.len());
         let (mut rest, mut tick) = (text, latest.tick);
