@@ -1,5 +1,6 @@
 //! Reads a log on a thread of its own, since reading an event costs about as much as playing it.
 
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use crossbeam_channel::{Receiver, bounded};
@@ -15,11 +16,16 @@ const BATCHES_AHEAD: usize = 8;
 
 type Batch = (std::result::Result<Vec<TimedEvent>, Diagnostic>, Diagnostics);
 
-pub(crate) struct Feed(Receiver<Batch>);
+pub(crate) struct Feed {
+    batches: Receiver<Batch>,
+    stated_end: Arc<OnceLock<Option<Tick>>>,
+}
 
 impl Feed {
     pub(crate) fn new(mut log: Log) -> Self {
-        let (sender, receiver) = bounded(BATCHES_AHEAD);
+        let (sender, batches) = bounded(BATCHES_AHEAD);
+        let feed = Self { batches, stated_end: Arc::default() };
+        let stated_end = Arc::clone(&feed.stated_end);
         // Never joined: after `--until`, it may be waiting on a pipe that stays open.
         thread::spawn(move || {
             let mut capacity = 0;
@@ -28,23 +34,31 @@ impl Feed {
                 let read = log.read_batch(&mut events);
                 capacity = events.len();
                 let is_last = read.is_err() || events.is_empty();
+                if is_last {
+                    stated_end.get_or_init(|| log.stated_end());
+                }
                 if sender.send((read.map(|()| events), log.take_warnings())).is_err() || is_last {
                     break;
                 }
             }
         });
-        Self(receiver)
+        feed
+    }
+
+    /// The time to which the log says that its run goes on. Ask after the last event.
+    pub(crate) fn stated_end(&self) -> Option<Tick> {
+        *self.stated_end.get()?
     }
 
     /// Whether [`next`](Self::next) would have to wait.
     pub(crate) fn is_behind(&self) -> bool {
-        self.0.is_empty()
+        self.batches.is_empty()
     }
 
     /// Some more events, or none at the end of the log. Prints the log's warnings.
     pub(crate) fn next(&self) -> Result<Vec<TimedEvent>> {
         let stopped = |_| Diagnostic::error("the reading of the log stopped before its end");
-        let (events, warnings) = self.0.recv().map_err(stopped)?;
+        let (events, warnings) = self.batches.recv().map_err(stopped)?;
         output::report(&warnings);
         Ok(events?)
     }

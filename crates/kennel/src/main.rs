@@ -8,6 +8,7 @@ mod feed;
 mod figures;
 mod files;
 mod grid;
+mod live;
 mod lives;
 mod log_args;
 mod logging;

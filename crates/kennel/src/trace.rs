@@ -73,6 +73,11 @@ impl Trace {
         Ok(written?)
     }
 
+    /// Hands over all that has been gathered, for the caller to write.
+    pub(crate) fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.pending)
+    }
+
     /// Writes the closing summary, or the `end` record.
     pub(crate) fn end(mut self, dog: &Dog, output: &mut Output) -> Result {
         self.flush(output)?;

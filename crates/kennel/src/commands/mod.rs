@@ -5,6 +5,7 @@ mod diff;
 mod dog;
 mod export;
 mod fmt;
+mod live;
 mod log;
 mod odds;
 mod pack;
@@ -22,6 +23,7 @@ use crate::output::Output;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Replay(Box<replay::Args>),
+    Live(Box<live::Args>),
     Dog(dog::Args),
     Pack(pack::Args),
     Check(check::Args),
@@ -39,6 +41,7 @@ impl Command {
     pub(crate) fn run(self, output: &mut Output) -> Result {
         match self {
             Self::Replay(args) => replay::run(*args, output),
+            Self::Live(args) => live::run(*args, output),
             Self::Dog(args) => dog::run(args, output),
             Self::Pack(args) => pack::run(args, output),
             Self::Check(args) => check::run(args, output),

@@ -8,6 +8,7 @@ use kennel_ir::{Tick, TimedEvent};
 use crate::failure::{Failure, Result};
 use crate::feed::Feed;
 use crate::files;
+use crate::live::{Metronome, Speed, SystemClock};
 use crate::log_args::LogArgs;
 use crate::output::Output;
 use crate::subject::SubjectArgs;
@@ -27,6 +28,10 @@ pub(crate) struct Args {
     /// Run to this time, inclusive, rather than to the last event
     #[arg(long, value_name = "TIME")]
     until: Option<Tick>,
+
+    /// Pace the run, where 1 is real time and 10 is ten times as fast
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    speed: Option<Speed>,
 
     /// Print only the closing summary
     #[arg(long)]
@@ -57,12 +62,14 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         true => Trace::summary_only(),
         false => Trace::start(&dog, &args.subject.options(), output),
     };
-    let mut player = Player { dog, trace, output };
+    let metronome = args.speed.map(|speed| Metronome::start(&SystemClock, speed));
+    let longest_leap = if metronome.is_some() { Tick::ZERO } else { Tick::MINUTE };
+    let mut player = Player { dog, trace, output, metronome, longest_leap };
     let played = player.play(&Feed::new(log), args.until);
     // The steps before a bad line are shown before its message.
     played.and(player.trace.flush(player.output))?;
 
-    let Player { dog, trace, output } = player;
+    let Player { dog, trace, output, .. } = player;
     trace.end(&dog, output)?;
     output.flush()?;
     if let Some(path) = &args.learned_out {
@@ -75,6 +82,9 @@ struct Player<'a> {
     dog: Dog,
     trace: Trace,
     output: &'a mut Output,
+    metronome: Option<Metronome<'static>>,
+    /// A longer gap before an event is waited out.
+    longest_leap: Tick,
 }
 
 impl Player<'_> {
@@ -87,22 +97,31 @@ impl Player<'_> {
             let (events, is_last) = feed.next_until(until)?;
             events.iter().try_for_each(|event| self.deliver(event))?;
             if is_last {
-                return self.wait_until(until.unwrap_or(self.dog.now()));
+                return self.wait_until(until.or(feed.stated_end()).unwrap_or(self.dog.now()));
             }
         }
     }
 
     #[inline]
     fn deliver(&mut self, event: &TimedEvent) -> Result {
-        if event.tick > self.dog.now() + Tick::MINUTE {
+        if event.tick > self.dog.now() + self.longest_leap {
             self.wait_until(event.tick)?;
         }
         self.dog.play(event, &mut |step, repertoire| self.trace.observe(step, repertoire));
         self.trace.drain(self.output)
     }
 
-    /// Goes a transition at a time, so that a year's gap in a log piles no trace up.
     fn wait_until(&mut self, tick: Tick) -> Result {
+        while self.metronome.is_some() && self.dog.now() < tick {
+            self.trace.flush(self.output)?;
+            let present = self.metronome.as_mut().map_or(tick, |it| it.wait_past(self.dog.now()));
+            self.run_to(present.min(tick))?;
+        }
+        self.run_to(tick)
+    }
+
+    /// Goes a transition at a time, so that a year's gap in a log piles no trace up.
+    fn run_to(&mut self, tick: Tick) -> Result {
         while self.dog.step(tick, &mut |step, repertoire| self.trace.observe(step, repertoire)) {
             self.trace.drain(self.output)?;
         }

@@ -1,0 +1,90 @@
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use kennel_dog::Dog;
+use kennel_ir::Tick;
+
+use crate::failure::{Failure, Result};
+use crate::live::{
+    Keepers, Printer, Recorder, Screen, Session, Speed, Stop, Stream, SystemClock, View, sensors,
+};
+use crate::output::{self, Output};
+use crate::subject::SubjectArgs;
+
+/// Run a dog in real time: on a screen with keys, or as a brain between two pipes
+///
+/// On a terminal, `?` lists the keys. From a pipe, each line is an event without a time, such as
+/// `BALL size=320`, and the trace is written as it happens.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  kennel live --personality rumble-child
+  kennel live --dog rex.dog --save --record today.log
+  ./sensors.sh | kennel live --format json | ./robot.sh")]
+pub(crate) struct Args {
+    /// Write the events to a log, whose replay gives the identical trace
+    #[arg(long, value_name = "LOG")]
+    record: Option<PathBuf>,
+
+    /// Write the dog back to its file every minute, and when the run ends or is interrupted
+    #[arg(long)]
+    save: bool,
+
+    /// Run this many times as fast as real time
+    #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true)]
+    speed: Speed,
+
+    /// Run to this time, inclusive, even if the input ends before it
+    #[arg(long, value_name = "TIME")]
+    until: Option<Tick>,
+
+    #[command(flatten)]
+    subject: SubjectArgs,
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    if args.subject.behavior.as_ref().is_some_and(|path| path == "-") {
+        let hint = "`live` reads its events there, so name the behavior file";
+        return Err(Failure::call("the behavior cannot come from standard input", hint));
+    }
+    let claim = args.subject.claim(args.save)?;
+    let mut dog = args.subject.load()?;
+    dog.resume(args.subject.after, None)?;
+    let recorder = args.record.as_ref().map(|log| Recorder::create(log, &args.subject, args.save));
+    let keepers = Keepers { recorder: recorder.transpose()?, claim };
+
+    let stop = Stop::on_signals()?;
+    let (printer, outlet) = Printer::start(io::stdout(), stop.clone());
+    if has_screen(output) {
+        let screen = Screen::open(outlet, &keepers, output.has_color())?;
+        return play(&args, dog, keepers, screen, (stop, printer), output);
+    }
+    if io::stdin().is_terminal() {
+        output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
+    }
+    let events = sensors::listen(io::stdin(), dog.repertoire().triggers());
+    let stream = Stream::new(&dog, &args.subject.options(), output, events, outlet);
+    play(&args, dog, keepers, stream, (stop, printer), output)
+}
+
+fn has_screen(output: &Output) -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !output.is_json() && !is_dumb
+}
+
+fn play(
+    args: &Args,
+    dog: Dog,
+    keepers: Keepers,
+    mut view: impl View,
+    (stop, printer): (Stop, Printer),
+    output: &mut Output,
+) -> Result {
+    let session = Session::new(dog, keepers, &SystemClock, args.speed, args.until);
+    let (dog, ran) = session.run(&mut view, &stop);
+    // The files are safe by now. All that follows may have to wait for whoever reads the output.
+    stop.limit_lingering(ran.is_ok());
+    let trace = view.close();
+    let printed = printer.finish();
+    ran.and(printed)?;
+    trace.end(&dog, output)
+}

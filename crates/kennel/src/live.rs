@@ -1,0 +1,22 @@
+//! A dog in real time.
+//!
+//! One thread runs the [`Session`]. It waits on three channels (the clock's alarm, a bounded stream of
+//! input, and the order to [`Stop`]) and on nothing else for long: input is read, and output written,
+//! by threads of their own. So neither a flood nor a reader that has stalled can cost a save.
+
+mod clock;
+mod outlet;
+mod recorder;
+mod screen;
+pub(crate) mod sensors;
+mod session;
+mod stop;
+mod stream;
+
+pub(crate) use self::clock::{Metronome, Speed, SystemClock};
+pub(crate) use self::outlet::Printer;
+pub(crate) use self::recorder::Recorder;
+pub(crate) use self::screen::Screen;
+pub(crate) use self::session::{Keepers, Session, View};
+pub(crate) use self::stop::Stop;
+pub(crate) use self::stream::Stream;

@@ -1,0 +1,144 @@
+//! The view on a terminal. This file has the terminal itself; [`Dashboard`] has all that is on it.
+
+mod dashboard;
+mod gauges;
+mod help;
+mod journal;
+mod keys;
+mod look;
+mod panels;
+mod parts;
+mod portrait;
+mod poses;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+use std::io::{self, Write};
+use std::time::Duration;
+use std::{panic, thread};
+
+use crossbeam_channel::{Receiver, bounded};
+use kennel_dog::Repertoire;
+use kennel_ir::Step;
+use kennel_text::Diagnostic;
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
+use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::crossterm::{cursor, execute};
+
+use self::dashboard::Dashboard;
+use super::outlet::Outlet;
+use super::session::{Keepers, Order, Scene, View, WAITING_INPUTS};
+use crate::failure::Result;
+use crate::trace::Trace;
+
+/// Most of an idle run's work is drawing, so the clock alone causes no frame sooner than this.
+const SHORTEST_FRAME: Duration = Duration::from_millis(50);
+
+pub(crate) struct Screen {
+    dashboard: Dashboard,
+    trace: Trace,
+    terminal: Terminal<CrosstermBackend<Outlet>>,
+    raw_mode: RawMode,
+    inputs: Receiver<Event>,
+    /// When the last frame was drawn, unless there has been input since.
+    drawn: Option<Duration>,
+}
+
+impl Screen {
+    pub(crate) fn open(outlet: Outlet, keepers: &Keepers, has_color: bool) -> Result<Self> {
+        Ok(Self {
+            dashboard: Dashboard::new(keepers, has_color),
+            trace: Trace::summary_only(),
+            terminal: Terminal::new(CrosstermBackend::new(outlet.branch()))?,
+            raw_mode: RawMode::enter(outlet)?,
+            inputs: listen(),
+            drawn: None,
+        })
+    }
+}
+
+impl View for Screen {
+    type Input = Event;
+
+    fn inputs(&self) -> Receiver<Event> {
+        self.inputs.clone()
+    }
+
+    fn interpret(&mut self, input: Event, scene: &Scene) -> Option<Order> {
+        self.drawn = None;
+        let key = input.as_key_press_event()?;
+        if (key.code, key.modifiers) == (KeyCode::Char('l'), KeyModifiers::CONTROL) {
+            // Resizing repaints everything.
+            let area = self.terminal.get_frame().area();
+            let _ = self.terminal.resize(area);
+        }
+        self.dashboard.press(key, scene)
+    }
+
+    fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+        self.trace.summary.observe(step);
+        self.dashboard.observe(step, repertoire);
+    }
+
+    /// A terminal that is slow misses frames, and the dog runs on.
+    fn show(&mut self, scene: &Scene) -> Result<bool> {
+        let is_due = self.drawn.is_none_or(|drawn| {
+            scene.elapsed >= drawn + SHORTEST_FRAME && self.dashboard.is_stale(drawn, scene)
+        });
+        if is_due && self.raw_mode.0.is_idle() {
+            self.terminal.draw(|frame| self.dashboard.draw(frame, scene))?;
+            self.drawn = Some(scene.elapsed);
+        }
+        Ok(true)
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        self.dashboard.warn(&warning);
+    }
+
+    fn close(self) -> Trace {
+        self.trace
+    }
+}
+
+/// The keys and the changes of size.
+fn listen() -> Receiver<Event> {
+    let (sender, inputs) = bounded(WAITING_INPUTS);
+    thread::spawn(move || while event::read().is_ok_and(|input| sender.send(input).is_ok()) {});
+    inputs
+}
+
+/// Holds the terminal in raw mode and on its alternate screen, until it is dropped or any thread panics.
+struct RawMode(Outlet);
+
+impl RawMode {
+    fn enter(outlet: Outlet) -> io::Result<Self> {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |cause| {
+            // First, or the message would vanish with the alternate screen.
+            restore(&mut io::stdout());
+            report(cause);
+        }));
+        terminal::enable_raw_mode()?;
+        let mut raw_mode = Self(outlet);
+        execute!(raw_mode.0, EnterAlternateScreen)?;
+        Ok(raw_mode)
+    }
+}
+
+impl Drop for RawMode {
+    fn drop(&mut self) {
+        restore(&mut self.0);
+    }
+}
+
+/// If this fails, the terminal is gone.
+fn restore(output: &mut impl Write) {
+    if terminal::is_raw_mode_enabled().unwrap_or(true) {
+        let _ = terminal::disable_raw_mode();
+        let _ = execute!(output, LeaveAlternateScreen, cursor::Show);
+    }
+}

@@ -1,0 +1,82 @@
+//! The keys, in full and in one line.
+
+use kennel_dog::Dog;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Block, BorderType, Clear, Padding};
+
+use super::keys;
+
+const CONTROLS: [(&str, &str); 6] = [
+    ("space", "pause time"),
+    ("+ -", "faster, slower"),
+    ("↑ ↓", "scroll the trace"),
+    (":", "type any event"),
+    ("?", "these keys"),
+    ("q", "quit"),
+];
+
+/// The most needed first, since a narrow terminal cuts the line short.
+const REMINDERS: [(&str, &str); 12] = [
+    ("?", "keys"),
+    ("q", "quit"),
+    ("p", "pat"),
+    ("h", "hit"),
+    ("b", "ball"),
+    ("0-9", "commands"),
+    ("space", "pause"),
+    ("+-", "speed"),
+    ("d", "dock"),
+    ("l", "lift"),
+    ("t", "tip over"),
+    (":", "any event"),
+];
+
+const TIP: &str = "To train it, pat or hit just after the action marked ▸ under Weights.";
+
+pub(super) fn reminder(width: u16) -> Line<'static> {
+    let mut line = Line::default();
+    for (key, meaning) in REMINDERS {
+        let spans = [key.bold().cyan(), format!(" {meaning}  ").into()];
+        if line.width() + spans.iter().map(Span::width).sum::<usize>() > usize::from(width) + 2 {
+            break;
+        }
+        line.extend(spans);
+    }
+    line
+}
+
+pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
+    let sensors = keys::SENSORS.iter().map(|key| entry(key.letter, 1, key.meaning));
+    let commands = keys::commands(dog)
+        .map(|(digit, name)| entry(digit, 1, &name.trim_start_matches("SCMD_").to_lowercase()));
+    let controls = CONTROLS.map(|(key, meaning)| entry(key, 5, meaning));
+    let columns = [
+        ("Sensors", 30, sensors.collect()),
+        ("Commands", 16, Vec::from(commands)),
+        ("The run", 23, Vec::from(controls)),
+    ];
+
+    let block = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(2));
+    let block =
+        block.title(" Keys ".bold()).title_bottom(Line::from(" any key closes this ").centered());
+    let height = keys::SENSORS.len() as u16 + 5;
+    let area = frame.area().centered(Constraint::Length(76), Constraint::Length(height));
+    let inner = block.inner(area);
+    frame.render_widget(Clear, area);
+    frame.render_widget(block, area);
+    let areas = Layout::horizontal(columns.iter().map(|column| column.1)).split(inner);
+    for ((title, _, entries), &area) in columns.into_iter().zip(areas.iter()) {
+        let lines = [Line::from(title.bold())].into_iter().chain(entries);
+        frame.render_widget(Text::from_iter(lines), area);
+    }
+    let last_row = Rect { y: inner.y + height - 3, height: 1, ..inner };
+    frame.render_widget(TIP, last_row.intersection(inner));
+}
+
+fn entry(key: impl std::fmt::Display, width: usize, meaning: &str) -> Line<'static> {
+    let meaning = kennel_text::printable(meaning).into_owned();
+    Line::from(vec![format!("{key:width$}  ").bold().cyan(), meaning.into()])
+}

@@ -1,0 +1,84 @@
+//! The scrolling trace.
+
+use std::collections::VecDeque;
+
+use kennel_dog::Repertoire;
+use kennel_ir::{Step, StepKind, Tick};
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{self, Span, Text};
+
+use super::parts::{fitted, titled};
+use crate::trace::{Line, Tone};
+
+/// How many lines can be scrolled back to.
+const KEPT: usize = 2000;
+
+/// In a narrower panel, there is no room for the file and its states.
+const FULL_WIDTH: u16 = 66;
+
+#[derive(Default)]
+pub(super) struct Journal {
+    lines: VecDeque<(Tick, Line)>,
+    /// How many lines are below the panel. While there are any, it stays where it is.
+    newer: usize,
+}
+
+impl Journal {
+    pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+        // The bars and the picture show these.
+        if matches!(step.kind, StepKind::Mood { .. } | StepKind::Posture { .. }) {
+            return;
+        }
+        let Some(line) = Line::of(step, repertoire) else { return };
+        if self.lines.len() == KEPT {
+            self.lines.pop_front();
+        }
+        self.lines.push_back((step.tick, line));
+        self.newer += usize::from(self.newer > 0);
+    }
+
+    /// Goes back by that many lines, or forward if they are negative.
+    pub(super) fn scroll(&mut self, lines: isize) {
+        self.newer = self.newer.saturating_add_signed(lines).min(self.lines.len());
+    }
+
+    pub(super) fn draw(&mut self, frame: &mut Frame, area: Rect) {
+        let height = usize::from(area.height.saturating_sub(1));
+        self.newer = self.newer.min(self.lines.len().saturating_sub(height));
+        let remark = match self.newer {
+            0 => String::new(),
+            newer => format!("{newer} newer below; End goes there"),
+        };
+        let below = titled(frame, area, "Trace", &remark);
+        let end = self.lines.len() - self.newer;
+        let shown = self.lines.range(end.saturating_sub(height)..end);
+        frame.render_widget(
+            Text::from_iter(shown.map(|(tick, line)| row(*tick, line, area))),
+            below,
+        );
+    }
+}
+
+fn row(tick: Tick, line: &Line, area: Rect) -> text::Line<'_> {
+    let style = match line.tone {
+        Tone::Response => Style::new().bold(),
+        Tone::Plain => Style::new(),
+        Tone::Faint => Style::new().dim(),
+        Tone::Lesson => Style::new().green().bold(),
+        Tone::Milestone => Style::new().cyan(),
+    };
+    let mut words = format!(" {} ", fitted(&line.event, 13));
+    if area.width >= FULL_WIDTH {
+        let change = line.change.map(|(from, to)| format!("{:>2} → {to}", from.0));
+        words += &format!("{} {:8}", fitted(&line.file, 12), change.unwrap_or_default());
+    }
+    let mut row =
+        text::Line::from(vec![tick.clock().dim(), Span::styled(words + &line.text, style)]);
+    if !line.aside.is_empty() {
+        let space = if line.text.is_empty() { "" } else { " " };
+        row.push_span(format!("{space}({})", line.aside).dim());
+    }
+    row
+}

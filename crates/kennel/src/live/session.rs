@@ -1,0 +1,195 @@
+//! The loop that joins the clock, the input and the one dog.
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, never, select_biased};
+use kennel_dog::{Claim, Dog, Repertoire};
+use kennel_ir::{Event, Step, Tick};
+use kennel_text::Diagnostic;
+
+use super::clock::Clock;
+use super::{Metronome, Recorder, Speed, Stop};
+use crate::failure::Result;
+use crate::trace::Trace;
+
+/// The longest that the loop waits for anything, even while the dog's time stands still.
+pub(super) const HEARTBEAT: Duration = Duration::from_millis(100);
+
+/// How many inputs may wait. Whoever has more to send is kept waiting too.
+pub(super) const WAITING_INPUTS: usize = 1024;
+
+/// The most that is played between two looks at the channels, whatever the speed.
+const LONGEST_LEAP: Tick = Tick::HOUR;
+
+const SAVE_EVERY: Duration = Duration::from_secs(60);
+
+/// The outside of a session: where its input comes from, and how the run is shown.
+pub(crate) trait View {
+    type Input;
+
+    fn inputs(&self) -> Receiver<Self::Input>;
+
+    fn interpret(&mut self, input: Self::Input, scene: &Scene) -> Option<Order>;
+
+    fn observe(&mut self, step: &Step, repertoire: &Repertoire);
+
+    /// Shows what it has observed, and says whether it has room for more. Until it does, the dog waits.
+    fn show(&mut self, scene: &Scene) -> Result<bool>;
+
+    fn warn(&mut self, warning: Diagnostic);
+
+    /// Gives up the output, and returns the trace for its end to be written.
+    fn close(self) -> Trace;
+}
+
+/// What an input means.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Order {
+    Send(Event),
+    TogglePause,
+    SetSpeed(Speed),
+    Quit,
+}
+
+/// The present, for a view to look at.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub(super) dog: &'a Dog,
+    pub(super) speed: Speed,
+    pub(super) is_paused: bool,
+    /// Real time since the start.
+    pub(super) elapsed: Duration,
+}
+
+/// What keeps the run in files.
+#[derive(Default)]
+pub(crate) struct Keepers {
+    pub(crate) recorder: Option<Recorder>,
+    pub(crate) claim: Option<Claim>,
+}
+
+pub(crate) struct Session<'a> {
+    dog: Dog,
+    keepers: Keepers,
+    clock: &'a dyn Clock,
+    metronome: Metronome<'a>,
+    until: Option<Tick>,
+    started: Instant,
+    next_save: Instant,
+}
+
+impl<'a> Session<'a> {
+    pub(crate) fn new(
+        dog: Dog,
+        keepers: Keepers,
+        clock: &'a dyn Clock,
+        speed: Speed,
+        until: Option<Tick>,
+    ) -> Self {
+        let (metronome, started) = (Metronome::start(clock, speed), clock.now());
+        Self { dog, keepers, clock, metronome, until, started, next_save: started + SAVE_EVERY }
+    }
+
+    /// Runs to the end. The dog is saved and the log closed even after a failure, since time that was
+    /// spent with a live dog cannot be played again.
+    pub(crate) fn run(mut self, view: &mut impl View, stop: &Stop) -> (Dog, Result) {
+        let played = self.play(view, stop);
+        let Self { dog, keepers: Keepers { recorder, claim }, .. } = self;
+        let saved = claim.map_or(Ok(()), |mut claim| Ok(claim.save(&dog)?));
+        let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(dog.now()));
+        (dog, saved.and(recorded).and(played))
+    }
+
+    fn play<V: View>(&mut self, view: &mut V, stop: &Stop) -> Result {
+        let mut inputs = view.inputs();
+        self.advance(Tick::ZERO, view);
+        loop {
+            self.keep_files(view)?;
+            if !view.show(&self.scene())? && !stop.is_given() {
+                continue;
+            }
+            let (mut first, mut is_last) = (None, false);
+            select_biased! {
+                recv(stop.heard) -> _ => is_last = true,
+                recv(inputs) -> input => match input {
+                    Ok(input) => first = Some(input),
+                    Err(_) if self.until.is_some() => inputs = never(),
+                    Err(_) => is_last = true,
+                },
+                recv(self.clock.alarm(self.next_turn())) -> _ => {}
+            }
+            // The clock is read on every turn, so input that never lets up cannot starve it.
+            if self.catch_up(view).is_break() {
+                return Ok(());
+            }
+            for input in first.into_iter().chain(inputs.try_iter().take(WAITING_INPUTS)) {
+                if self.obey(input, view)?.is_break() {
+                    return Ok(());
+                }
+            }
+            if is_last {
+                return Ok(());
+            }
+        }
+    }
+
+    fn next_turn(&self) -> Instant {
+        let heartbeat = self.clock.now() + HEARTBEAT;
+        self.metronome.due().map_or(heartbeat, |due| due.min(heartbeat))
+    }
+
+    /// Plays up to the present tick. Breaks once the last tick is over.
+    fn catch_up(&mut self, view: &mut impl View) -> ControlFlow<()> {
+        let present = self.metronome.read().min(self.dog.now() + LONGEST_LEAP);
+        let last = self.until.unwrap_or(Tick::MAX);
+        self.advance(present.min(last), view);
+        if present > last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn advance(&mut self, until: Tick, view: &mut impl View) {
+        self.dog.advance(until, &mut |step, repertoire| view.observe(step, repertoire));
+    }
+
+    fn obey<V: View>(&mut self, input: V::Input, view: &mut V) -> Result<ControlFlow<()>> {
+        match view.interpret(input, &self.scene()) {
+            Some(Order::Send(event)) => {
+                self.dog.send(&event, &mut |step, repertoire| view.observe(step, repertoire));
+                if let Some(recorder) = &mut self.keepers.recorder {
+                    recorder.write(self.dog.now(), event)?;
+                }
+            }
+            Some(Order::TogglePause) => self.metronome.toggle_pause(),
+            Some(Order::SetSpeed(speed)) => self.metronome.set_speed(speed),
+            Some(Order::Quit) => return Ok(ControlFlow::Break(())),
+            None => {}
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Comes before showing, so that whatever was seen is in the log even after a kill.
+    fn keep_files(&mut self, view: &mut impl View) -> Result {
+        self.keepers.recorder.as_mut().map_or(Ok(()), Recorder::flush)?;
+        let now = self.clock.now();
+        if let Some(claim) = self.keepers.claim.as_mut().filter(|_| now >= self.next_save) {
+            self.next_save = now + SAVE_EVERY;
+            if let Err(error) = claim.save(&self.dog) {
+                let hint = "the dog runs on, and kennel tries again in a minute";
+                view.warn(Diagnostic::warning(error.to_string()).hint(hint));
+            }
+        }
+        Ok(())
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        Scene {
+            dog: &self.dog,
+            speed: self.metronome.speed(),
+            is_paused: self.metronome.is_paused(),
+            elapsed: self.clock.now() - self.started,
+        }
+    }
+}
