@@ -1,6 +1,8 @@
 //! Chores for contributors, as `cargo xtask TASK`.
 
+mod bench;
 mod ci;
+mod dist;
 mod shell;
 
 use clap::Parser;
@@ -10,11 +12,20 @@ use clap::Parser;
 enum Task {
     /// Run everything that CI runs
     Ci,
+    /// Measure the figures of docs/performance.md
+    Bench {
+        /// Only these groups
+        groups: Vec<bench::Group>,
+    },
+    /// Make an archive with the binary, completions and man pages, in target/dist
+    Dist,
 }
 
 fn main() -> anyhow::Result<()> {
     std::env::set_current_dir(shell::root())?;
     match Task::parse() {
         Task::Ci => ci::run(),
+        Task::Bench { groups } => bench::run(&groups),
+        Task::Dist => dist::run(),
     }
 }

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -6,6 +6,17 @@ use anyhow::{Context, Result, ensure};
 /// The top of the checkout.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
+}
+
+/// Where cargo builds.
+pub fn target() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// Builds the optimised binary, and returns its path.
+pub fn build_release() -> Result<PathBuf> {
+    run(&mut cargo("build --release --locked"))?;
+    Ok(target().join("release").join(format!("kennel{}", std::env::consts::EXE_SUFFIX)))
 }
 
 /// The cargo that runs us, with these arguments, which are split at white space.

@@ -5,6 +5,7 @@ mod diff;
 mod dog;
 mod export;
 mod fmt;
+mod install;
 mod live;
 mod log;
 mod odds;
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Log(log::Args),
     Odds(Box<odds::Args>),
     Export(export::Args),
+    Completions(install::CompletionsArgs),
+    Man(install::ManArgs),
 }
 
 impl Command {
@@ -53,6 +56,8 @@ impl Command {
             Self::Log(args) => log::run(args, output),
             Self::Odds(args) => odds::run(*args, output),
             Self::Export(args) => export::run(args, output),
+            Self::Completions(args) => install::completions(args, output),
+            Self::Man(args) => install::man(args),
         }
     }
 }

@@ -1,0 +1,115 @@
+//! The figures of docs/performance.md: the release binary, as whole processes, on generated workloads.
+
+mod measure;
+mod workload;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use self::measure::Kennel;
+use crate::shell;
+
+const EVENTS: u64 = 5_000_000;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Group {
+    Replay,
+    Memory,
+    Check,
+    Odds,
+    Dog,
+}
+
+pub fn run(groups: &[Group]) -> Result<()> {
+    let folder = shell::target().join("bench");
+    std::fs::create_dir_all(&folder)?;
+    let kennel = Kennel { binary: shell::build_release()?, folder };
+    for states in [1_000, 10_000, 100_000] {
+        workload::write_dump(&kennel.folder.join(format!("b_{states}")), states)?;
+    }
+    let all = <Group as clap::ValueEnum>::value_variants();
+    all.iter().filter(|group| groups.is_empty() || groups.contains(group)).try_for_each(|group| {
+        match group {
+            Group::Replay => replay(&kennel),
+            Group::Memory => memory(&kennel),
+            Group::Check => check(&kennel),
+            Group::Odds => odds(&kennel),
+            Group::Dog => dog(&kennel),
+        }
+    })
+}
+
+fn report(what: &str, figure: String) {
+    println!("{what:<52} {figure}");
+}
+
+fn write_log(path: &Path, events: u64) -> Result<()> {
+    workload::write_log(std::fs::File::create(path)?, events)
+}
+
+fn replay(kennel: &Kennel) -> Result<()> {
+    write_log(&kennel.folder.join("long.log"), EVENTS)?;
+    let replay = "replay long.log --behavior b_1000 --format json";
+    let [summary, trace] = kennel.seconds([&format!("{replay} --summary"), replay], 7)?;
+    let rate = EVENTS as f64 / summary / 1e6;
+    report(
+        "replay --summary, 5 million events",
+        format!("{summary:.3} s, {rate:.1} million events/s"),
+    );
+    report(
+        "the same with its JSON trace",
+        format!("{trace:.3} s, {:.2}x the time", trace / summary),
+    );
+    Ok(())
+}
+
+fn memory(kennel: &Kennel) -> Result<()> {
+    for events in [EVENTS, 10 * EVENTS] {
+        write_log(&kennel.folder.join("sized.log"), events)?;
+        let (seconds, peak) = kennel.watch("replay sized.log --behavior b_1000 --summary", "")?;
+        report(
+            &format!("replay --summary, {} million events", events / 1_000_000),
+            format!("{seconds:.2} s, {peak}"),
+        );
+    }
+    Ok(std::fs::remove_file(kennel.folder.join("sized.log"))?)
+}
+
+fn check(kennel: &Kennel) -> Result<()> {
+    for (states, rounds) in [(1_000, 21), (10_000, 7), (100_000, 3)] {
+        let [seconds] = kennel.seconds([&format!("check b_{states}")], rounds)?;
+        report(&format!("check, {states} states"), format!("{:.1} ms", seconds * 1e3));
+    }
+    Ok(())
+}
+
+fn odds(kennel: &Kennel) -> Result<()> {
+    let mix = workload::EVENTS.map(|event| format!("{event}=1")).join(",");
+    for (states, rounds) in [(1_000, 7), (100_000, 1)] {
+        let [seconds] =
+            kennel.seconds([&format!("odds b_{states} --mix {mix} --reach 7")], rounds)?;
+        report(&format!("odds --mix --reach, {states} states"), format!("{seconds:.3} s"));
+    }
+    Ok(())
+}
+
+fn dog(kennel: &Kennel) -> Result<()> {
+    let [start] = kennel.seconds(["replay --personality rumble-child"], 21)?;
+    report("a whole dog, started and stopped", format!("{:.1} ms", start * 1e3));
+
+    let raise = "raise --owner active --model ers-111a --format json";
+    let hours =
+        kennel.json(raise)?["life"]["hours_on"].as_f64().context("raise gave no hours_on")?;
+    let [life] = kennel.seconds([raise], 9)?;
+    let figure = format!("{life:.3} s, {:.1} million times real time", hours * 3600.0 / life / 1e6);
+    report(&format!("an ERS-111A life, {hours:.0} hours switched on"), figure);
+
+    let [one, two] = [1, 2].map(|jobs| format!("{raise} --dogs 40 --jobs {jobs}"));
+    let [one, two] = kennel.seconds([&one, &two], 5)?;
+    report(
+        "40 lives, on two cores against one",
+        format!("{two:.2} s against {one:.2} s, {:.2}x", one / two),
+    );
+    Ok(())
+}
