@@ -68,7 +68,6 @@ impl Engine {
     }
 
     /// Takes in an event, for [`step`](Self::step) to offer. The present tick must be finished.
-    #[inline]
     pub fn receive(&mut self, event: &Event, steps: &mut Vec<Step>) {
         debug_assert!(self.next_deadline() > self.now(), "the tick is not finished");
         self.turn(steps).sense(event, Origin::Log);
@@ -76,7 +75,6 @@ impl Engine {
     }
 
     /// Works through the present tick up to and including one transition. Returns whether there was one.
-    #[inline]
     pub fn step(&mut self, weights: &[Weight], steps: &mut Vec<Step>) -> bool {
         let has_moved = self.turn(steps).run(weights);
         self.state.reschedule();
