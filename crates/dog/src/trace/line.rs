@@ -1,6 +1,6 @@
 use anstyle::{AnsiColor, Style};
 use kennel_ir::{
-    Ending, Gauges, Origin, Outcome, Posture, Power, StateId, Step, StepKind, Tables, Transition,
+    Ending, Gauges, Level, Origin, Outcome, Power, StateId, Step, StepKind, Tables, Transition,
 };
 use kennel_text::printable;
 
@@ -68,8 +68,9 @@ impl Line {
                     if power == Power::Running { String::new() } else { format!(" while {power}") };
                 Self { event: safe(event), ..remark(Tone::Faint, format!("ignored{why}")) }
             }
+            // A level that the body raises shows in the posture, or in the transitions that follow.
             StepKind::Sensed { event, origin: Origin::Body }
-                if Posture::ALL.iter().all(|posture| posture.event() != event.kind()) =>
+                if Level::of(event.kind()).is_none() =>
             {
                 Self { event: safe(event), ..remark(Tone::Milestone, "raised by the body".into()) }
             }
