@@ -61,6 +61,11 @@ impl Trainer {
         &self.weights
     }
 
+    /// How many patterns it remembers a lesson for, which is what its size depends on.
+    pub fn trained_patterns(&self) -> usize {
+        self.anchors.len() + self.set_aside.len()
+    }
+
     /// Follows a step. An interrupted action's end must come before the transition that replaces it.
     #[inline]
     pub fn observe(&mut self, step: &Step) {
