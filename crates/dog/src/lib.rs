@@ -21,6 +21,7 @@ pub mod document;
 mod dog;
 mod error;
 mod file;
+pub mod history;
 mod options;
 mod overlay;
 mod pack;

@@ -83,4 +83,9 @@ impl Summary {
     pub fn ignored(&self) -> Vec<(Symbol, u64)> {
         self.ignored.most_first()
     }
+
+    /// The bytes that a copy allocates.
+    pub(crate) fn footprint(&self) -> usize {
+        size_of_val(&*self.actions.0) + size_of_val(&*self.ignored.0)
+    }
 }

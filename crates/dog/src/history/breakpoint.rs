@@ -1,0 +1,147 @@
+//! What a run can be told to stop at.
+
+use std::fmt;
+
+use kennel_ir::{
+    Action, Comparison, Counter, Gauge, Origin, StateId, Step, StepKind, Symbol, Trigger,
+};
+
+use super::cursor::Cursor;
+use crate::Dog;
+
+/// A reason to stop. It goes by names, so it outlives an evolution or an edit of the files.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Breakpoint {
+    /// A transition enters a state, from itself too.
+    State {
+        /// The file's name; `None` for any file.
+        file: Option<Symbol>,
+        /// The state.
+        state: StateId,
+    },
+    /// A transition has this action, even if it is suppressed. Letter case does not count, and a
+    /// name without arguments stands for the action with any.
+    Action(Action),
+    /// An event arrives. It is hit once: after the first transition that it causes, if there is one.
+    Event(Trigger),
+    /// The personality changes.
+    Evolution,
+    /// A comparison that was false is true, the next time that anything happens.
+    Condition {
+        /// The left side.
+        reading: Reading,
+        /// The operator.
+        comparison: Comparison,
+        /// The right side.
+        value: f64,
+    },
+}
+
+/// A number in a dog that a [`Breakpoint`] can watch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reading {
+    /// An emotion, an instinct or the battery.
+    Gauge(Gauge),
+    /// A growth counter.
+    Counter(Counter),
+}
+
+impl Reading {
+    /// Every reading.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let gauges = Gauge::ALL.iter().copied().map(Self::Gauge);
+        gauges.chain(Counter::ALL.iter().copied().map(Self::Counter))
+    }
+
+    /// The canonical spelling.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gauge(gauge) => gauge.name(),
+            Self::Counter(counter) => counter.name(),
+        }
+    }
+
+    /// Its present value. A bare file has no counters.
+    pub fn read(self, dog: &Dog) -> Option<u64> {
+        match self {
+            Self::Gauge(gauge) => Some(dog.engine().gauges()[gauge].into()),
+            Self::Counter(counter) => Some(dog.growth()?.counter(counter, dog.clock())),
+        }
+    }
+}
+
+impl Breakpoint {
+    /// Whether it is a condition that is true now.
+    pub fn holds(&self, dog: &Dog) -> bool {
+        let Self::Condition { reading, comparison, value } = *self else { return false };
+        reading.read(dog).is_some_and(|found| comparison.holds(found as f64, value))
+    }
+
+    /// Whether it waits for this action.
+    pub fn matches_action(&self, action: Action) -> bool {
+        let Self::Action(wanted) = self else { return false };
+        let base = action.name().split('(').next().unwrap_or_default().trim_end();
+        [action.name(), base].iter().any(|name| name.eq_ignore_ascii_case(wanted.name()))
+    }
+
+    fn is_hit_by(&self, step: &Step, dog: &Dog) -> bool {
+        match (*self, &step.kind) {
+            (Self::State { file, state }, StepKind::Transition(it)) => {
+                it.to == state && file.is_none_or(|name| name == dog.tables().file(it.file).name)
+            }
+            (Self::Action(_), StepKind::Transition(it)) => {
+                it.action.is_some_and(|action| self.matches_action(action))
+            }
+            (Self::Event(trigger), StepKind::Transition(it)) => {
+                matches!(it.origin, Origin::Timer | Origin::Held) && trigger.matches(it.event)
+            }
+            (
+                Self::Event(trigger),
+                StepKind::Sensed { event, .. } | StepKind::Ignored { event, .. },
+            ) => trigger.matches(*event),
+            (Self::Evolution, StepKind::Evolve { .. }) => true,
+            _ => false,
+        }
+    }
+}
+
+/// As it is written after the debugger's `break`.
+impl fmt::Display for Breakpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::State { file: None, state } => write!(f, "state {state}"),
+            Self::State { file: Some(file), state } => write!(f, "state {file}:{state}"),
+            Self::Action(action) => write!(f, "action {action}"),
+            Self::Event(trigger) => write!(f, "event {trigger}"),
+            Self::Evolution => f.write_str("evolution"),
+            Self::Condition { reading, comparison, value } => {
+                write!(f, "if {} {comparison} {value}", reading.name())
+            }
+        }
+    }
+}
+
+/// Breakpoints, each with whether it held after the last beat.
+pub(super) struct Watch(Vec<(Breakpoint, bool)>);
+
+impl Watch {
+    /// `cursor` must stand just after a beat, or at the start.
+    pub(super) fn new(breakpoints: &[Breakpoint], cursor: &Cursor) -> Self {
+        Self(breakpoints.iter().map(|&it| (it, it.holds(&cursor.dog))).collect())
+    }
+
+    /// The first breakpoint that the latest beat hit. Call it after every beat.
+    pub(super) fn check(&mut self, cursor: &Cursor) -> Option<usize> {
+        let (dog, steps) = (&cursor.dog, &cursor.trail.latest);
+        let mut first = None;
+        for (index, (breakpoint, holds)) in self.0.iter_mut().enumerate() {
+            let held = std::mem::replace(holds, breakpoint.holds(dog));
+            if (*holds && !held) || steps.iter().any(|step| breakpoint.is_hit_by(step, dog)) {
+                first = first.or(Some(index));
+            }
+        }
+        first
+    }
+}
