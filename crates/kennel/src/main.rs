@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod debugger;
 mod dumps;
 mod failure;
 mod feed;

@@ -9,6 +9,7 @@ use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary};
 pub(crate) use kennel_dog::{Line, Tone};
 use kennel_ir::{Step, StepKind};
 
+pub(crate) use self::closing::notes;
 use self::columns::Columns;
 use crate::failure::Result;
 use crate::output::{self, Output};
@@ -47,6 +48,11 @@ impl Trace {
         Self { summary: Summary::default(), form: Form::SummaryOnly, pending: Vec::new() }
     }
 
+    /// Leaves out the heading of a trace that has only just started.
+    pub(crate) fn drop_heading(&mut self) {
+        self.pending.clear();
+    }
+
     #[inline]
     pub(crate) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         self.summary.observe(step);
@@ -81,7 +87,7 @@ impl Trace {
     /// Writes the closing summary, or the `end` record.
     pub(crate) fn end(mut self, dog: &Dog, output: &mut Output) -> Result {
         self.flush(output)?;
-        let notes = closing::notes(dog, &self.summary);
+        let notes = notes(dog, &self.summary);
         if output.is_json() {
             notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
             return output.json(&JsonTrace::end(dog, &self.summary));

@@ -13,6 +13,7 @@ mod pack;
 mod plan;
 mod raise;
 mod replay;
+mod step;
 mod table;
 
 use clap::Subcommand;
@@ -25,6 +26,7 @@ use crate::output::Output;
 pub(crate) enum Command {
     Replay(Box<replay::Args>),
     Live(Box<live::Args>),
+    Step(Box<step::Args>),
     Dog(dog::Args),
     Pack(pack::Args),
     Check(check::Args),
@@ -45,6 +47,7 @@ impl Command {
         match self {
             Self::Replay(args) => replay::run(*args, output),
             Self::Live(args) => live::run(*args, output),
+            Self::Step(args) => step::run(*args, output),
             Self::Dog(args) => dog::run(args, output),
             Self::Pack(args) => pack::run(args, output),
             Self::Check(args) => check::run(args, output),

@@ -62,7 +62,7 @@ fn whole_dog(dog: &Dog) -> Option<String> {
 }
 
 /// Advice for a run that went quiet for a reason that the user can remove.
-pub(super) fn notes(dog: &Dog, summary: &Summary) -> Vec<String> {
+pub(crate) fn notes(dog: &Dog, summary: &Summary) -> Vec<String> {
     let own = dog.tables().files().filter(|&(file, _)| !dog.repertoire().is_builtin(file));
     let mut notes: Vec<_> = own.filter_map(|(file, _)| stall(dog, file)).collect();
     if summary.unseen() > 0 && dog.engine().power() != Power::Running {

@@ -1,0 +1,201 @@
+//! The debugger: it reads commands, moves a [`History`], and shows where that stands.
+
+mod breakpoints;
+mod command;
+mod completion;
+mod excerpt;
+mod help;
+mod list;
+mod names;
+mod origin;
+mod prompt;
+mod reply;
+mod save;
+mod status;
+mod stop;
+mod tracer;
+mod why;
+
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use kennel_dog::Observer;
+use kennel_dog::history::{History, Stop};
+use kennel_ir::{Event, Tick};
+use kennel_text::{Diagnostic, counted};
+use serde_json::json;
+
+use self::breakpoints::Breakpoints;
+use self::command::{Command, Target};
+use self::names::Names;
+pub(crate) use self::origin::Origin;
+pub(crate) use self::prompt::Prompt;
+use self::reply::Reply;
+use self::tracer::Tracer;
+use crate::failure::{Failure, Result};
+use crate::output::{self, Output};
+
+pub(crate) struct Debugger<'a> {
+    origin: Origin,
+    history: History,
+    breakpoints: Breakpoints,
+    names: Names,
+    tracer: Tracer,
+    /// What an empty line does.
+    repeated: Option<Command>,
+    output: &'a mut Output,
+}
+
+impl<'a> Debugger<'a> {
+    pub(crate) fn start(mut origin: Origin, output: &'a mut Output) -> Result<Self> {
+        let (dog, log) = origin.open()?;
+        let (names, history) = (Names::of(&dog), History::new(dog, log));
+        // Not `ctrlc`, which would catch SIGTERM too, and that should end the debugger.
+        signal_hook::flag::register(signal_hook::consts::SIGINT, history.interrupt_flag().clone())
+            .map_err(|cause| Diagnostic::error(format!("cannot catch Ctrl-C: {cause}")))?;
+        let tracer = Tracer::start(history.dog(), &origin.subject.options(), output)?;
+        if !output.is_json() {
+            help::welcome(&history).write(output)?;
+        }
+        let breakpoints = Breakpoints::default();
+        Ok(Self { origin, history, breakpoints, names, tracer, repeated: None, output })
+    }
+
+    /// Obeys commands until `quit` or the end of the input.
+    pub(crate) fn run(mut self, mut prompt: Prompt) -> Result {
+        while let Some(line) = prompt.read(&self.names, self.output)? {
+            self.history.interrupt_flag().store(false, Ordering::Relaxed);
+            let outcome = match self.interpret(&line.text) {
+                Ok(None) => continue,
+                Ok(Some(Command::Quit)) => break,
+                Ok(Some(command)) => self.execute(command),
+                Err(mistake) => Err(line.locate(mistake).into()),
+            };
+            match outcome {
+                Ok(reply) => reply.write(self.output)?,
+                Err(failure) => self.complain(failure)?,
+            }
+            if self.history.interrupt_flag().load(Ordering::Relaxed) {
+                prompt.drop_queue();
+            }
+        }
+        self.tracer.end(&self.history, self.output)
+    }
+
+    fn interpret(&mut self, line: &str) -> std::result::Result<Option<Command>, Diagnostic> {
+        if line.trim().is_empty() {
+            return Ok(self.repeated.clone());
+        }
+        self.names.follow(self.history.dog());
+        let command = command::parse(line, &self.names)?;
+        if let Some(command) = &command {
+            self.repeated = command.is_repeatable().then(|| command.clone());
+        }
+        Ok(command)
+    }
+
+    fn execute(&mut self, command: Command) -> Result<Reply> {
+        let (now, history) = (self.history.dog().now(), &mut self.history);
+        let breakpoints = self.breakpoints.all();
+        let stop = match command {
+            Command::Send(event) => self.send(event)?,
+            Command::Tick(ticks) => self.traced(|it, trace| it.advance(now + ticks, trace))?,
+            Command::Next(count) => self.traced(|it, trace| it.forward(count, trace))?,
+            Command::Continue => self.traced(|it, trace| it.run(&breakpoints, trace))?,
+            Command::Back(count) => history.back(count),
+            Command::Reverse => history.reverse(&breakpoints),
+            Command::Seek(target) => seek(history, target),
+            Command::Reload => self.reload()?,
+            Command::Force(arc) => return self.force(arc),
+            Command::Break(breakpoint) => return self.breakpoints.add(breakpoint, history.dog()),
+            Command::Breakpoints => return Ok(self.breakpoints.list()),
+            Command::Delete(numbers) => return self.breakpoints.delete(&numbers),
+            Command::Where => return Ok(status::reply(history)),
+            Command::Why(file) => return why::reply(history.dog(), file),
+            Command::List(place) => return list::states(history.dog(), place),
+            Command::Weights(scope) => return list::weights(history.dog(), scope),
+            Command::Save(path) => return save::save(history, &self.origin, path),
+            Command::Help(topic) => return Ok(help::reply(topic)),
+            Command::Quit => Stop::Arrived,
+        };
+        self.names.follow(self.history.dog());
+        Ok(stop::reply(&self.history, stop, &self.breakpoints))
+    }
+
+    /// Makes a move, and prints the steps on its way.
+    fn traced(&mut self, go: impl FnOnce(&mut History, Observer<'_>) -> Stop) -> Result<Stop> {
+        let (interrupt, mut written) = (Arc::clone(self.history.interrupt_flag()), Ok(()));
+        self.tracer.prepare(self.history.dog());
+        let stop = go(&mut self.history, &mut |step, repertoire| {
+            if written.is_ok() {
+                written = self.tracer.observe(step, repertoire, self.output);
+                interrupt.fetch_or(written.is_err(), Ordering::Relaxed);
+            }
+        });
+        written.and(self.tracer.flush(self.history.dog(), self.output)).map(|()| stop)
+    }
+
+    fn send(&mut self, event: Event) -> Result<Stop> {
+        self.announce_new_future();
+        self.traced(|history, trace| {
+            history.send(event, trace);
+            Stop::Arrived
+        })
+    }
+
+    fn force(&mut self, arc: usize) -> Result<Reply> {
+        let tables = self.history.dog().tables();
+        let most = tables.patterns().map(|it| tables.arc_range(it).len()).max().unwrap_or(0);
+        if arc >= most {
+            let error = Diagnostic::error(format!("no choice has {}", counted(arc + 1, "arc")));
+            return Err(error.hint("`list` numbers the arcs of each choice").into());
+        }
+        self.announce_new_future();
+        self.history.force(arc);
+        let record = json!({"type": "force", "tick": self.history.dog().now(), "arc": arc + 1});
+        Ok(Reply::new(record).with_line(format_args!("The next choice takes arc {}.", arc + 1)))
+    }
+
+    fn announce_new_future(&self) {
+        if let ahead @ 1.. = self.history.edits_ahead() {
+            let dropped = counted(ahead, "later input");
+            output::note(format_args!("note: a new future begins, without your {dropped}"));
+        }
+    }
+
+    /// Changes nothing unless every file reads well.
+    fn reload(&mut self) -> Result<Stop> {
+        let (dog, log) = self.origin.reopen()?;
+        self.names = Names::of(&dog);
+        self.tracer = Tracer::start(&dog, &self.origin.subject.options(), self.output)?;
+        Ok(self.history.reload(dog, log))
+    }
+
+    /// Reports a command that failed, which ends nothing.
+    fn complain(&mut self, failure: Failure) -> Result {
+        let diagnostics = match failure {
+            Failure::Input(diagnostics) => diagnostics,
+            Failure::Call(diagnostic) => diagnostic.into(),
+            other => return Err(other),
+        };
+        if let Some(first) = diagnostics.iter().next().filter(|_| self.output.is_json()) {
+            let (message, hint) = (first.message(), first.hint_text());
+            self.output.json(&json!({"type": "error", "message": message, "hint": hint}))?;
+        }
+        self.output.flush()?;
+        output::report(&diagnostics);
+        Ok(())
+    }
+}
+
+fn seek(history: &mut History, target: Target) -> Stop {
+    let now = history.dog().now();
+    match target {
+        Target::Start => history.rewind(),
+        Target::End => history.seek(history.end()),
+        Target::At(tick) => history.seek(tick),
+        Target::Later(ticks) => history.seek(Tick::MAX.min(now + ticks)),
+        Target::Earlier(ticks) => history.seek(now - ticks),
+    }
+}

@@ -1,0 +1,183 @@
+//! The list of commands, which parsing, completion and `help` all read.
+
+use kennel_dog::history::History;
+use kennel_text::counted;
+use serde::Serialize;
+use serde_json::json;
+
+use super::reply::{FAINT, PLAIN, Reply, STRONG};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verb {
+    Send,
+    Tick,
+    Next,
+    Back,
+    Continue,
+    Reverse,
+    Seek,
+    Restart,
+    Force,
+    Break,
+    Breakpoints,
+    Delete,
+    Where,
+    Why,
+    List,
+    Weights,
+    Reload,
+    Save,
+    Help,
+    Quit,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Topic {
+    #[serde(skip)]
+    pub(super) verb: Verb,
+    pub(super) name: &'static str,
+    arguments: &'static str,
+    aliases: &'static [&'static str],
+    summary: &'static str,
+    details: &'static str,
+}
+
+/// `usage` is the name and the arguments, and `about` the summary and the details.
+const fn topic(
+    verb: Verb,
+    [name, arguments]: [&'static str; 2],
+    aliases: &'static [&'static str],
+    [summary, details]: [&'static str; 2],
+) -> Topic {
+    Topic { verb, name, arguments, aliases, summary, details }
+}
+
+#[rustfmt::skip]
+pub(super) const TOPICS: &[Topic] = &[
+    topic(Verb::Send, ["send", "EVENT [fields]"], &[], [
+        "send an event now; the event alone does the same",
+        "PAT, or BALL size=320. In the past, this starts a new future: the rest of the\n\
+         log still comes, but what you did later by hand is forgotten.",
+    ]),
+    topic(Verb::Tick, ["tick", "[N]"], &["t", "wait"], [
+        "let N ticks pass, or a time such as 5s",
+        "It plays the log, and passes breakpoints.",
+    ]),
+    topic(Verb::Next, ["next", "[N]"], &["n", "step", "s"], [
+        "go on to just after the next transition",
+        "It goes past the end of the log if a timer is running.",
+    ]),
+    topic(Verb::Back, ["back", "[N]"], &["rn", "rs", "reverse-next", "reverse-step"], [
+        "undo the latest transition",
+        "It stops just after the transition before, or at the start.",
+    ]),
+    topic(Verb::Continue, ["continue", ""], &["c", "cont"], [
+        "run to the next breakpoint, or to the end",
+        "Without a log it looks ahead first, and stays if the dog would go on for ever\n\
+         without a hit. Ctrl-C interrupts it.",
+    ]),
+    topic(Verb::Reverse, ["reverse", ""], &["rc", "reverse-continue"], [
+        "run back to the previous breakpoint, or to the start",
+        "It skips the hit that you stand on.",
+    ]),
+    topic(Verb::Seek, ["seek", "TIME"], &["goto"], [
+        "jump to the end of a tick: 120, 1m30s, +5s, -5s, end",
+        "`seek start` goes to before tick 0.",
+    ]),
+    topic(Verb::Restart, ["restart", ""], &["start"], [
+        "go back to the start",
+        "What you did by hand happens again as you go forward.",
+    ]),
+    topic(Verb::Force, ["force", "K"], &[], [
+        "make the next choice take its Kth arc, from 1",
+        "A choice is a pattern with two or more arcs to draw from, in any file.\n\
+         `list` numbers them. Like an event, this starts a new future.",
+    ]),
+    topic(Verb::Break, ["break", "KIND ..."], &["b", "watch"], [
+        "stop at a state, action, event, evolution or condition",
+        "break state 11           any file enters state 11\n\
+         break state b_mode:10    that file does\n\
+         break action WAG         a transition has the action, even if it is suppressed\n\
+         break event PAT          the event arrives; also DONE, TOUCH or SCMD_*\n\
+         break evolution          the personality changes\n\
+         break if joy >= 80       a mood, the battery or a counter comes to be so",
+    ]),
+    topic(Verb::Breakpoints, ["breakpoints", ""], &["info", "i"], [
+        "list the breakpoints",
+        "`info breakpoints` and a bare `break` do the same.",
+    ]),
+    topic(Verb::Delete, ["delete", "[N...]"], &["d"], [
+        "delete those breakpoints, or all",
+        "`breakpoints` shows their numbers.",
+    ]),
+    topic(Verb::Where, ["where", ""], &["w", "bt", "when"], [
+        "show the time, states, timers, levels, posture and mood",
+        "For a whole dog, also its mode, its action and its growth.",
+    ]),
+    topic(Verb::Why, ["why", "[FILE]"], &[], [
+        "explain what each file made of its last event",
+        "The patterns tried, the guard that failed, the weights, the roll, and who got\n\
+         the body.",
+    ]),
+    topic(Verb::List, ["list", "[FILE] [STATE]"], &["l"], [
+        "show what the present state reacts to",
+        "Each choice has its arcs numbered for `force`, with their odds as they are now.",
+    ]),
+    topic(Verb::Weights, ["weights", "[FILE|all]"], &[], [
+        "show the present choices, and all that was learned",
+        "It also names the arc that a pat would praise now.",
+    ]),
+    topic(Verb::Reload, ["reload", ""], &[], [
+        "read edited files again, and play back to here",
+        "If a file has errors, nothing changes.",
+    ]),
+    topic(Verb::Save, ["save", "[FILE]"], &[], [
+        "write the run up to here as a log, or as FILE.scenario",
+        "A log cannot hold forced arcs. A scenario can, and `kennel test` runs it.",
+    ]),
+    topic(Verb::Help, ["help", "[COMMAND]"], &["h", "?"], ["say more about a command", ""]),
+    topic(Verb::Quit, ["quit", ""], &["q", "exit"], ["leave, as Ctrl-D does", ""]),
+];
+
+impl Topic {
+    pub(super) fn find(word: &str) -> Option<&'static Self> {
+        TOPICS.iter().find(|topic| topic.name == word || topic.aliases.contains(&word))
+    }
+
+    pub(super) fn usage(&self) -> String {
+        format!("{} {}", self.name, self.arguments).trim_end().to_owned()
+    }
+}
+
+pub(super) fn reply(topic: Option<&'static Topic>) -> Reply {
+    let topics = topic.map_or(TOPICS, std::slice::from_ref);
+    let mut reply = Reply::new(json!({"type": "help", "commands": topics}));
+    for it in topics {
+        reply.line(PLAIN, format_args!("{:21}  {}", it.usage(), it.summary));
+    }
+    match topic {
+        None => reply.line(FAINT, "An empty line repeats the last command, and Tab completes."),
+        Some(topic) => {
+            topic.details.lines().for_each(|line| reply.line(PLAIN, format_args!("  {line}")));
+            if !topic.aliases.is_empty() {
+                reply.line(FAINT, format_args!("  Also: {}", topic.aliases.join(", ")));
+            }
+        }
+    }
+    reply
+}
+
+pub(super) fn welcome(history: &History) -> Reply {
+    let (dog, log) = (history.dog(), history.log());
+    let subject = match dog.growth() {
+        Some(growth) => format!("{} {}", growth.model().title, growth.personality()),
+        None => dog.tables().files().map(|(_, table)| table.name.name()).collect(),
+    };
+    let log = log.end().map_or("no log".to_owned(), |end| {
+        format!("a log of {} to tick {}", counted(log.events(), "event"), end.0)
+    });
+    let mut reply = Reply::new(json!(null));
+    reply.line(STRONG, format_args!("{subject}, seed {}, {log}", dog.engine().seed()));
+    reply.line(FAINT, "Type an event such as PAT, or `help` for the commands.");
+    reply
+}

@@ -1,0 +1,139 @@
+//! `list` and `weights`: the files as they stand, with what has been learned.
+
+use kennel_dog::Dog;
+use kennel_ir::{ArcId, FileId, PatternId, StateId, Weight};
+use kennel_text::Diagnostic;
+use serde_json::{Value, json};
+
+use super::command::{Place, Scope};
+use super::excerpt::Excerpt;
+use super::names::chosen_files;
+use super::reply::{FAINT, PLAIN, Reply, STRONG};
+use crate::failure::Result;
+
+pub(super) fn states(dog: &Dog, place: Place) -> Result<Reply> {
+    let (mut reply, mut records) = (Reply::new(Value::Null), Vec::new());
+    let program = dog.engine().setup().program();
+    for file in chosen_files(dog, place.file)? {
+        let state = place.state.unwrap_or(dog.engine().state(file));
+        let Some(node) = program.node(file, state) else { continue };
+        let patterns: Vec<_> = program.patterns(node).collect();
+        write_state(dog, file, state, &patterns, &mut reply);
+        let patterns: Value = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
+        let name = dog.tables().file(file).name;
+        records.push(json!({"file": name, "state": state, "patterns": patterns}));
+    }
+    if let Some(state) = place.state.filter(|_| records.is_empty()) {
+        return Err(Diagnostic::error(format!("there is no state {state}")).into());
+    }
+    reply.record = json!({"type": "list", "files": records});
+    Ok(reply)
+}
+
+fn write_state(dog: &Dog, file: FileId, state: StateId, patterns: &[PatternId], reply: &mut Reply) {
+    let (tables, source) = (dog.tables(), dog.repertoire().source(file));
+    let heading = format!("{} state {state}", tables.file(file).name);
+    let Some(&first) = patterns.first() else {
+        return reply.line(STRONG, format_args!("{heading} reacts to nothing"));
+    };
+    let (written, mut excerpt) = (tables.state_of(first), Excerpt::new(source));
+    let timeout = written.timeout.map(|it| format!(", timeout {it}")).unwrap_or_default();
+    reply.line(
+        STRONG,
+        format_args!("{heading}{timeout}, at {}:{}", source.name(), written.span.line),
+    );
+    for &pattern in patterns {
+        excerpt.show(tables.pattern(pattern).span);
+        let total: Weight = weights_of(dog, pattern).iter().copied().sum();
+        for (number, (id, arc)) in (1..).zip(tables.arcs_of(pattern)) {
+            excerpt.show_arc(arc.span, false);
+            if is_choice(dog, pattern) {
+                let weight = dog.weights()[id.index()];
+                let odds = Weight((10_000.0 * weight.percent() / total.percent()).round() as u32);
+                let learned = if weight == arc.instinct { "" } else { " (learned)" };
+                excerpt.remark(arc.span, format!("arc {number}: {odds}%{learned}"));
+            }
+        }
+    }
+    excerpt.write(reply);
+}
+
+pub(super) fn weights(dog: &Dog, scope: Scope) -> Result<Reply> {
+    let (tables, engine) = (dog.tables(), dog.engine());
+    let praised = dog.trainer().awaiting_credit(dog.clock());
+    let named = match scope {
+        Scope::All(name @ Some(_)) => chosen_files(dog, name)?.pop(),
+        _ => None,
+    };
+    let is_wanted = |&pattern: &PatternId| {
+        let file = tables.file_of(pattern);
+        let is_present =
+            engine.is_active(file) && engine.state(file) == tables.state_of(pattern).id;
+        let is_learned =
+            || tables.arcs_of(pattern).any(|(id, it)| dog.weights()[id.index()] != it.instinct);
+        let awaits_praise = praised.is_some_and(|arc| tables.pattern_of(arc) == pattern);
+        match scope {
+            Scope::Notable => {
+                (is_present && is_choice(dog, pattern)) || awaits_praise || is_learned()
+            }
+            Scope::All(_) => is_choice(dog, pattern) && named.is_none_or(|named| named == file),
+        }
+    };
+    let patterns: Vec<_> = tables.patterns().filter(is_wanted).collect();
+    let records: Value = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
+    let credit = praised.map(|arc| {
+        let file = tables.file(tables.file_of(tables.pattern_of(arc))).name;
+        json!({"file": file, "line": tables.arc(arc).span.line, "action": tables.arc(arc).action})
+    });
+    let mut reply = Reply::new(json!({"type": "weights", "choices": records, "credit": credit}));
+    patterns.iter().for_each(|&pattern| write_weights(dog, pattern, praised, &mut reply));
+    match scope {
+        _ if !patterns.is_empty() => {}
+        Scope::Notable => {
+            reply.line(FAINT, "No choice here, and nothing learned; see `weights all`.")
+        }
+        Scope::All(_) => reply.line(FAINT, "No pattern has a choice of arcs."),
+    }
+    Ok(reply)
+}
+
+fn write_weights(dog: &Dog, pattern: PatternId, praised: Option<ArcId>, reply: &mut Reply) {
+    let tables = dog.tables();
+    let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).id);
+    reply.line(
+        STRONG,
+        format_args!("{file} state {state}, if {}", tables.pattern(pattern).condition),
+    );
+    for (number, (id, arc)) in (1..).zip(tables.arcs_of(pattern)) {
+        let weight = match dog.weights()[id.index()] {
+            weight if weight == arc.instinct => format!("[{weight}%]"),
+            learned => format!("[{}%->{learned}%]", arc.instinct),
+        };
+        let remark = if praised == Some(id) { "   <- a pat or a hit now goes to this" } else { "" };
+        reply.line(PLAIN, format_args!("{number:>3}  {weight:13}  {arc}{remark}"));
+    }
+}
+
+fn weights_of(dog: &Dog, pattern: PatternId) -> &[Weight] {
+    &dog.weights()[dog.tables().arc_range(pattern)]
+}
+
+fn is_choice(dog: &Dog, pattern: PatternId) -> bool {
+    weights_of(dog, pattern).iter().filter(|&&weight| weight != Weight::ZERO).count() > 1
+}
+
+/// As `kennel table` has it, with its place, and with `learned` as it is now.
+fn pattern_record(dog: &Dog, pattern: PatternId) -> Value {
+    let tables = dog.tables();
+    let arcs = tables.arcs_of(pattern).map(|(id, arc)| {
+        let learned = Some(dog.weights()[id.index()]).filter(|&weight| weight != arc.instinct);
+        json!({"weight": arc.instinct, "learned": learned, "action": arc.action, "goto": arc.target})
+    });
+    json!({
+        "file": tables.file(tables.file_of(pattern)).name,
+        "state": tables.state_of(pattern).id,
+        "line": tables.pattern(pattern).span.line,
+        "condition": tables.pattern(pattern).condition.to_string(),
+        "arcs": arcs.collect::<Value>(),
+    })
+}

@@ -1,0 +1,66 @@
+//! `save`: the run up to the present position, as a log or as a scenario.
+
+use std::path::{Path, PathBuf};
+
+use kennel_dog::disk;
+use kennel_dog::history::{History, Input};
+use kennel_ir::TimedEvent;
+use kennel_text::{Diagnostic, counted};
+use serde_json::json;
+
+use super::origin::Origin;
+use super::reply::Reply;
+use crate::failure::Result;
+use crate::{files, output};
+
+pub(super) fn save(history: &History, origin: &Origin, path: Option<PathBuf>) -> Result<Reply> {
+    let path = path.unwrap_or_else(unused_name);
+    check_target(&path, origin)?;
+    let forced = history.past().filter(|(_, input)| matches!(input, Input::Force { .. })).count();
+    let (text, lost) = (log(history), forced);
+    files::write(&path, text.as_bytes())?;
+    if lost > 0 {
+        let message =
+            format!("a log cannot hold {}, so its replay may differ", counted(lost, "forced arc"));
+        let hint = "`save FILE.scenario` keeps forced arcs";
+        output::report(&Diagnostic::warning(message).hint(hint).into());
+    }
+    let (events, tick, name) = (history.dog().events(), history.dog().now(), path.display());
+    let record = json!({
+        "type": "saved", "path": name.to_string(), "tick": tick, "events": events, "forced_lost": lost,
+    });
+    let events = counted(events as usize, "event");
+    Ok(Reply::new(record)
+        .with_line(format_args!("Saved {events}, up to tick {}, in {name}.", tick.0)))
+}
+
+fn unused_name() -> PathBuf {
+    let numbered = (2..).map(|number| PathBuf::from(format!("session-{number}.log")));
+    let mut names = std::iter::once("session.log".into()).chain(numbered);
+    names.find(|name| !name.exists()).unwrap_or_default()
+}
+
+fn check_target(path: &Path, origin: &Origin) -> Result {
+    let is_precious = disk::is_dump(path) || path.extension().is_some_and(|it| it == "dog");
+    let fault = match path.display() {
+        _ if path == "-" => "`save` writes only to a file".to_owned(),
+        name if origin.includes(path) => format!("this run was read from {name}"),
+        name if is_precious && path.exists() => format!("{name} is a behavior file or a dog"),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(fault).hint("save under another name").into())
+}
+
+fn log(history: &History) -> String {
+    let (seed, tick) = (history.dog().engine().seed(), history.dog().now().0);
+    let mut text =
+        format!("# Saved by kennel step, with seed {seed}. Replay it with --until {tick}.\n");
+    for (tick, input) in history.past() {
+        match input {
+            Input::Event(event) => text += &format!("{}\n", TimedEvent { tick, event }),
+            Input::Force { arc, .. } => text += &format!("# tick {}: force {}\n", tick.0, arc + 1),
+            _ => {}
+        }
+    }
+    text
+}

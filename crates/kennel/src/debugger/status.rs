@@ -1,0 +1,107 @@
+//! `where`: all that the dog is at the present position.
+
+use kennel_dog::Dog;
+use kennel_dog::history::History;
+use kennel_ir::{Counter, FileId, Gauge, Power};
+use kennel_learning::Growth;
+use kennel_text::counted;
+use serde_json::{Value, json};
+
+use super::reply::{Reply, STRONG};
+
+pub(super) fn time(dog: &Dog) -> String {
+    format!("tick {} ({})", dog.now().0, dog.now().clock())
+}
+
+/// Every file's state, as in the `end` record.
+pub(super) fn states(dog: &Dog) -> Value {
+    by_file(dog, |file| json!(dog.engine().state(file)))
+}
+
+pub(super) fn active_states(dog: &Dog) -> Vec<String> {
+    let active = dog.tables().files().filter(|&(file, _)| dog.engine().is_active(file));
+    active
+        .map(|(file, table)| format!("{} in state {}", table.name, dog.engine().state(file)))
+        .collect()
+}
+
+fn by_file(dog: &Dog, value: impl Fn(FileId) -> Value) -> Value {
+    dog.tables().files().map(|(file, table)| (table.name.name(), value(file))).collect()
+}
+
+pub(super) fn reply(history: &History) -> Reply {
+    let (dog, engine) = (history.dog(), history.dog().engine());
+    let (levels, gauges, transitions) =
+        (engine.levels(), engine.gauges(), history.summary().transitions());
+    let timers = |file| engine.timers(file).map(|(timer, left)| (timer.name(), left.0)).collect();
+    let mut reply = Reply::new(json!({
+        "type": "where",
+        "tick": dog.now(),
+        "states": states(dog),
+        "events": dog.events(),
+        "transitions": transitions,
+        "timers": by_file(dog, timers),
+        "levels": Vec::from_iter(levels.kinds().iter()),
+        "posture": levels.posture(),
+        "gauges": gauges.iter().map(|(gauge, &points)| (gauge.name(), points)).collect::<Value>(),
+        "forced": engine.forced().map(|arc| arc + 1),
+    }));
+    let (events, transitions) =
+        (counted(dog.events() as usize, "event"), counted(transitions as usize, "transition"));
+    reply.line(STRONG, format_args!("{}, after {events} and {transitions}", time(dog)));
+    dog.tables()
+        .files()
+        .for_each(|(file, table)| reply.row(table.name.name(), file_row(dog, file)));
+
+    let notable: Vec<_> = levels.notable().map(|level| level.to_string()).collect();
+    reply.row("levels", if notable.is_empty() { vec!["nothing sensed".into()] } else { notable });
+    reply.row("posture", [format!("{} ({})", levels.posture().describe(), levels.posture())]);
+    let points = |&gauge: &Gauge| format!("{gauge} {}", gauges[gauge]);
+    reply.row("mood", Gauge::EMOTIONS.iter().map(points));
+    reply.row("instincts", Gauge::INSTINCTS.iter().map(points));
+    reply.row("battery", [format!("{}%", gauges[Gauge::Battery])]);
+    if let Some(growth) = dog.growth() {
+        whole_dog(dog, growth, &mut reply);
+    }
+    reply
+        .row("forced", engine.forced().map(|arc| format!("the next choice takes arc {}", arc + 1)));
+    reply.row("next input", history.next_input().map(|tick| format!("in tick {}", tick.0)));
+    reply
+}
+
+fn file_row(dog: &Dog, file: FileId) -> Vec<String> {
+    let engine = dog.engine();
+    let mut items = vec![format!("state {}", engine.state(file))];
+    items.extend(engine.timers(file).map(|(timer, left)| format!("{} in {left}", timer.name())));
+    items.extend((!engine.is_active(file)).then(|| "inactive".to_owned()));
+    items
+}
+
+fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) {
+    let (engine, progress) = (dog.engine(), growth.progress(dog.clock()));
+    let counters = Counter::ALL.iter().map(|&it| (it.name(), growth.counter(it, dog.clock())));
+    let record = &mut reply.record;
+    record["personality"] = json!(growth.personality());
+    record["mode"] = json!(engine.mode());
+    record["power"] = json!(engine.power());
+    record["playing"] = json!(engine.playing().map(|playing| playing.action));
+    record["counters"] = counters.clone().collect();
+    record["quality_ticks"] = json!(progress.quality_ticks);
+    record["experience"] = json!(progress.experience);
+
+    let mode = engine.mode().map(|mode| mode.to_string());
+    let stopped = (engine.power() != Power::Running).then(|| engine.power().to_string());
+    reply.row("mode", mode.into_iter().chain(stopped));
+    reply.row(
+        "body",
+        engine.playing().map(|it| {
+            let verb = if it.has_begun { "plays" } else { "changes posture for" };
+            format!("{} {verb} {}", dog.tables().file(it.file).name, it.action)
+        }),
+    );
+    let percent = (100.0 * progress.fraction).floor();
+    let stage = progress.play_left.map(|_| format!("{percent}% through its stage"));
+    reply.row("growth", [growth.personality().to_string()].into_iter().chain(stage));
+    let counted = counters.filter(|&(_, count)| count > 0);
+    reply.row("counters", counted.map(|(name, count)| format!("{name} {count}")));
+}

@@ -1,0 +1,103 @@
+//! What is shown whenever the position has moved.
+
+use kennel_dog::Dog;
+use kennel_dog::history::{History, Stop};
+use kennel_ir::{Power, Step, StepKind, Transition};
+use serde_json::json;
+
+use super::breakpoints::Breakpoints;
+use super::excerpt::Excerpt;
+use super::reply::{FAINT, NOTICE, PLAIN, Reply, STRONG};
+use super::status;
+use crate::trace;
+
+/// How many arcs are shown on each side of the one that fired.
+const NEIGHBORS: usize = 5;
+
+pub(super) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) -> Reply {
+    let dog = history.dog();
+    let (reason, message) = explain(history, stop, breakpoints);
+    let mut reply = Reply::new(json!({
+        "type": "stop", "tick": dog.now(), "reason": reason, "states": status::states(dog),
+    }));
+    if let Stop::Hit(index) = stop {
+        reply.record["breakpoint"] = json!(breakpoints.at(index).map(|(number, _)| number));
+    }
+    if let Some(message) = message {
+        reply.line(NOTICE, &message);
+        reply.record["message"] = json!(message);
+    }
+    if stop == Stop::AtRest {
+        let notes = trace::notes(dog, history.summary());
+        notes.iter().for_each(|note| reply.line(PLAIN, format_args!("note: {note}")));
+    }
+    match history.last_transition() {
+        Some(&Step { tick, kind: StepKind::Transition(transition) }) => {
+            let name = dog.tables().file(transition.file).name;
+            let state = dog.engine().state(transition.file);
+            reply.line(STRONG, format_args!("{}: {name} in state {state}", status::time(dog)));
+            let (event, source) = (transition.event, dog.repertoire().source(transition.file));
+            let line = dog.tables().arc(transition.arc).span.line;
+            let when =
+                if tick == dog.now() { String::new() } else { format!(" in tick {}", tick.0) };
+            reply.line(FAINT, format_args!("after {event}{when}, at {}:{line}", source.name()));
+            fired_arc(dog, &transition).write(&mut reply);
+            reply.record["last"] =
+                json!({"tick": tick, "file": name, "event": event, "line": line});
+        }
+        _ => reply.line(STRONG, format_args!("{}: {}", status::time(dog), standing(dog))),
+    }
+    reply
+}
+
+/// A word for scripts, and a sentence unless the move simply did what it was told.
+fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, Option<String>) {
+    let say = |reason, message: &str| (reason, Some(message.to_owned()));
+    match stop {
+        Stop::Hit(index) => {
+            ("breakpoint", set.at(index).map(|(number, it)| format!("Breakpoint {number}: {it}")))
+        }
+        Stop::Start => say("start", "At the start."),
+        Stop::End if history.log().end() == Some(history.dog().now()) => {
+            say("end", "At the end of the log; `next` and `tick` go further.")
+        }
+        Stop::End => say("end", "At the end of what has been played."),
+        Stop::AtRest => match history.dog().engine().power() {
+            Power::Running => {
+                say("rest", "At rest: no timer is running, so only an event can move it.")
+            }
+            stopped => say("rest", &format!("At rest: the dog is {stopped}.")),
+        },
+        Stop::OutOfReach { .. } if set.at(0).is_none() => {
+            say("endless", "Not moved: with no log and no breakpoint, it would run for ever.")
+        }
+        Stop::OutOfReach { searched_to } => {
+            let searched = searched_to - history.dog().now();
+            say("endless", &format!("Not moved: left alone, it hits no breakpoint in {searched}."))
+        }
+        Stop::Interrupted => say("interrupted", "Interrupted."),
+        _ => ("arrived", None),
+    }
+}
+
+/// For a position with no transition to show.
+fn standing(dog: &Dog) -> String {
+    let states = status::active_states(dog);
+    match dog.repertoire().personality() {
+        Some(personality) => format!("{personality}, with {}", states.join(", ")),
+        None => states.concat(),
+    }
+}
+
+fn fired_arc<'a>(dog: &'a Dog, transition: &Transition) -> Excerpt<'a> {
+    let (tables, pattern) = (dog.tables(), transition.pattern);
+    let mut excerpt = Excerpt::new(dog.repertoire().source(transition.file));
+    excerpt.show(tables.state_of(pattern).span);
+    excerpt.show(tables.pattern(pattern).span);
+    for (id, arc) in tables.arcs_of(pattern) {
+        if id.index().abs_diff(transition.arc.index()) <= NEIGHBORS {
+            excerpt.show_arc(arc.span, id == transition.arc);
+        }
+    }
+    excerpt
+}

@@ -1,0 +1,113 @@
+//! Prints the steps that a forward move passes.
+
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal, Write};
+
+use kennel_dog::history::History;
+use kennel_dog::{Dog, JsonTrace, Options, Repertoire};
+use kennel_ir::{Origin, Step, StepKind};
+use kennel_text::{Diagnostic, counted};
+
+use super::reply::FAINT;
+use crate::failure::Result;
+use crate::output::{self, Output};
+use crate::trace::Trace;
+
+/// How many steps of one move a terminal shows.
+const TAIL: usize = 24;
+
+pub(super) struct Tracer {
+    trace: Trace,
+    /// On a terminal, the latest steps wait here, so that a long run does not flood it.
+    tail: Option<VecDeque<Step>>,
+    hidden_transitions: usize,
+    /// The arc that the next choice is to take, from 0.
+    forced: Option<usize>,
+}
+
+impl Tracer {
+    /// Prints the `start` record, if the output is JSON.
+    pub(super) fn start(dog: &Dog, options: &Options, output: &mut Output) -> Result<Self> {
+        let mut trace = Trace::start(dog, options, output);
+        match output.is_json() {
+            true => trace.flush(output)?,
+            false => trace.drop_heading(),
+        }
+        let tail = (io::stdout().is_terminal() && !output.is_json()).then(VecDeque::new);
+        Ok(Self { trace, tail, hidden_transitions: 0, forced: None })
+    }
+
+    /// Call it before each move.
+    pub(super) fn prepare(&mut self, dog: &Dog) {
+        self.forced = dog.engine().forced();
+    }
+
+    pub(super) fn observe(
+        &mut self,
+        step: &Step,
+        repertoire: &Repertoire,
+        output: &mut Output,
+    ) -> Result {
+        self.check_forced_arc(step);
+        match (&mut self.tail, step.kind) {
+            (_, StepKind::Sensed { origin: Origin::Log, .. }) => {}
+            // The steps that wait speak of the files that the dog has just left.
+            (Some(_), StepKind::Evolve { .. }) => {
+                self.hide_all_but(0);
+                self.write_gap(output)?;
+                self.trace.observe(step, repertoire);
+                self.trace.flush(output)?;
+            }
+            (Some(tail), _) => {
+                tail.push_back(*step);
+                self.hide_all_but(TAIL);
+            }
+            (None, _) => self.trace.observe(step, repertoire),
+        }
+        self.trace.drain(output)
+    }
+
+    /// Call it after each move.
+    pub(super) fn flush(&mut self, dog: &Dog, output: &mut Output) -> Result {
+        self.write_gap(output)?;
+        for step in self.tail.iter_mut().flat_map(|tail| tail.drain(..)) {
+            self.trace.observe(&step, dog.repertoire());
+        }
+        self.trace.flush(output)
+    }
+
+    /// Prints the `end` record, if the output is JSON.
+    pub(super) fn end(self, history: &History, output: &mut Output) -> Result {
+        match output.is_json() {
+            true => output.json(&JsonTrace::end(history.dog(), history.summary())),
+            false => Ok(()),
+        }
+    }
+
+    fn check_forced_arc(&mut self, step: &Step) {
+        if let StepKind::Transition(transition) = step.kind
+            && let Some(arc) = self.forced.take_if(|_| transition.draw.is_choice())
+            && transition.draw.roll.is_some()
+        {
+            let (tick, arc) = (step.tick.0, arc + 1);
+            let message = format!("the choice in tick {tick} has no arc {arc}, so it was drawn");
+            output::report(&Diagnostic::warning(message).into());
+        }
+    }
+
+    fn hide_all_but(&mut self, kept: usize) {
+        if let Some(tail) = &mut self.tail {
+            let hidden = tail.drain(..tail.len().saturating_sub(kept));
+            self.hidden_transitions +=
+                hidden.filter(|step| matches!(step.kind, StepKind::Transition(_))).count();
+        }
+    }
+
+    fn write_gap(&mut self, output: &mut Output) -> Result {
+        if let hidden @ 1.. = std::mem::take(&mut self.hidden_transitions) {
+            let gap = format!("{:>7}  {} not shown", "...", counted(hidden, "transition"));
+            writeln!(output, "{}", output.paint(FAINT, gap))?;
+        }
+        Ok(())
+    }
+}
