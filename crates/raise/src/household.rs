@@ -1,14 +1,12 @@
 //! One owner and one dog, day after day. The owner has nothing but sensor events to work with.
 
-use kennel_dog::{Dog, Repertoire};
-use kennel_ir::{
-    Ending, EventKind, EventKinds, EventName, Level, Origin, Power, Step, StepKind, Tick,
-    TimedEvent,
-};
+use kennel_dog::Dog;
+use kennel_ir::{EventKind, EventKinds, EventName, Level, Power, Tick, TimedEvent};
 use kennel_learning::Growth;
 
 use crate::dice::Dice;
-use crate::routine::{BEAT, EVERY_BEAT, Routine, sequel};
+use crate::routine::{BEAT, EVERY_BEAT, Routine};
+use crate::watcher::Watcher;
 use crate::{Age, Chapter, Life, Upbringing};
 
 /// How long the owner waits for the answer to a drill's cue.
@@ -34,64 +32,6 @@ pub(crate) struct Household<'a> {
     /// How many of the dog's evolutions have their chapters.
     evolutions: usize,
     log: Vec<TimedEvent>,
-}
-
-/// The part of the owner that sees the dog's steps, and so is borrowed while the dog runs.
-struct Watcher<'a> {
-    routine: &'a Routine,
-    dice: Dice,
-    is_playing: bool,
-    keeps_diary: bool,
-    /// Answers and sequels that are yet to be sent, soonest last.
-    errands: Vec<(Tick, EventKind)>,
-    chapter: Chapter,
-}
-
-impl Watcher<'_> {
-    #[inline]
-    fn see(&mut self, step: &Step, repertoire: &Repertoire) {
-        match step.kind {
-            StepKind::ActionEnded { action, ending: Ending::Finished, .. } => {
-                if self.is_playing
-                    && let Some(touch) = self.routine.answer(action)
-                    && self.dice.below(100) < self.routine.notice_percent
-                {
-                    let delay = Tick::SECOND + Tick(self.dice.below(21));
-                    self.remember(step.tick + delay, touch);
-                }
-                if self.keeps_diary && repertoire.catalog().is_some_and(|all| all.get(action).body)
-                {
-                    *self.chapter.actions.entry(action).or_default() += 1;
-                }
-            }
-            StepKind::Sensed { event, origin: Origin::Body } => match event.kind() {
-                EventKind::EnergyLow if self.routine.recharges => {
-                    self.remember(step.tick + BEAT, EventKind::OnStation)
-                }
-                EventKind::EnergyFull if self.routine.recharges => {
-                    self.remember(step.tick + BEAT, EventKind::OffStation)
-                }
-                kind if EventKinds::FALLS.contains(kind) => self.remember_sequel(step.tick, kind),
-                _ => {}
-            },
-            StepKind::Learn(_) => self.chapter.lessons += 1,
-            _ => {}
-        }
-    }
-
-    fn remember(&mut self, due: Tick, kind: EventKind) {
-        self.errands.insert(self.errands.partition_point(|&(other, _)| other > due), (due, kind));
-    }
-
-    fn remember_sequel(&mut self, now: Tick, kind: EventKind) {
-        if let Some((sequel, delay)) = sequel(kind) {
-            self.remember(now + delay, sequel);
-        }
-    }
-
-    fn next_errand(&self) -> Tick {
-        self.errands.last().map_or(Tick::NEVER, |&(due, _)| due)
-    }
 }
 
 impl<'a> Household<'a> {
@@ -137,7 +77,7 @@ impl<'a> Household<'a> {
             }
             self.spend_night();
         }
-        if self.log.last().is_some_and(|last| last.tick < self.dog.now()) {
+        if self.log.last().map_or(Tick::ZERO, |last| last.tick) < self.dog.now() {
             // A replay ends with its last event, so one must stand in the last tick.
             self.send(EventKind::Click);
         }
@@ -179,16 +119,17 @@ impl<'a> Household<'a> {
             && self.age.elapsed < self.upbringing.patience
         {
             let now = self.dog.now();
-            self.owner.is_playing = now < self.morning + self.owner.routine.play;
+            let (is_playing, until) = self.owner.routine.spell(now - self.morning);
+            self.owner.is_playing = is_playing;
             if self.owner.next_errand() <= now {
                 self.run_errand();
             } else if self.next_glance <= now {
                 self.glance();
-            } else if self.owner.is_playing && self.next_beat <= now {
+            } else if is_playing && self.next_beat <= now {
                 self.next_beat = now + BEAT;
-                self.play();
+                self.play(self.morning + until);
             } else {
-                self.pass_time();
+                self.pass_time(self.morning + until);
             }
         }
     }
@@ -198,13 +139,14 @@ impl<'a> Household<'a> {
     }
 
     /// Runs the dog until the owner has something to do, or may have.
-    fn pass_time(&mut self) {
+    fn pass_time(&mut self, spell_ends: Tick) {
         let (dog, owner) = (&mut self.dog, &mut self.owner);
         let (now, was_on) = (dog.now(), dog.engine().power() != Power::Off);
         let evolves = now + (growth_of(dog).next_deadline() - dog.clock());
-        let mut until = evolves.min(self.next_glance).min(self.morning + owner.routine.on);
+        let mut until = evolves.min(self.next_glance).min(spell_ends);
         if owner.is_playing {
-            until = until.min(self.next_beat).min(self.morning + owner.routine.play);
+            // An action can end without any transition, and may be answered a second later.
+            until = until.min(self.next_beat).min(dog.next_deadline() + Tick::SECOND);
         }
         // Stopping at each transition lets an errand that it gave rise to bring the end forward.
         while dog.step(until.min(owner.next_errand()), &mut |step, files| owner.see(step, files)) {}
@@ -282,7 +224,7 @@ impl<'a> Household<'a> {
     }
 
     /// One beat of play.
-    fn play(&mut self) {
+    fn play(&mut self, spell_ends: Tick) {
         if self.dog.engine().power() != Power::Running {
             return;
         }
@@ -301,7 +243,14 @@ impl<'a> Household<'a> {
             self.send_name(event);
             self.owner.remember_sequel(self.dog.now(), event.kind());
         }
-        if self.attentive_until < self.next_beat && self.dog.engine().power() == Power::Running {
+        // A touch that would count mostly after the spell is left out, so that the hours come out right.
+        let (_, lasts) = self.upbringing.model.interactions();
+        let is_worth_it =
+            self.dog.now() + Tick(lasts.0 / 2) <= spell_ends || spell_ends == self.bedtime();
+        if self.attentive_until < self.next_beat
+            && is_worth_it
+            && self.dog.engine().power() == Power::Running
+        {
             self.send(self.neutral_interaction());
         }
     }

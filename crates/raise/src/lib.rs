@@ -15,6 +15,7 @@
 //! ```
 
 mod dice;
+mod habits;
 mod household;
 mod life;
 mod owner;
@@ -22,6 +23,7 @@ mod plan;
 mod population;
 mod routine;
 mod upbringing;
+mod watcher;
 
 pub use life::{Age, Chapter, Life};
 pub use owner::Owner;

@@ -7,11 +7,14 @@ pub(crate) const BEAT: Tick = Tick(50);
 /// Habits are in thousandths of a time an hour, and this many fill every beat.
 pub(crate) const EVERY_BEAT: u64 = Tick::HOUR.0 / BEAT.0 * 1000;
 
+/// Play is not split into spells shorter than this.
+const SHORTEST_SPELL: Tick = Tick(5 * Tick::MINUTE.0);
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Routine {
     /// How long the dog is on each day.
     pub(crate) on: Tick,
-    /// The first part of that, in which the owner never lets the dog's attention lapse.
+    /// The part of that in which the owner never lets the dog's attention lapse.
     pub(crate) play: Tick,
     /// Events, and how often they come in play: see [`EVERY_BEAT`].
     pub(crate) habits: Vec<(EventName, u64)>,
@@ -38,6 +41,19 @@ impl Routine {
     /// A day of this length, in which the owner only keeps the dog company.
     pub(crate) fn new(on: Tick, play: Tick) -> Self {
         Self { on, play, notice_percent: 100, ..Self::default() }
+    }
+
+    /// Whether the owner is at play this long after morning, and when that next changes. Play is shared
+    /// out among the hours, or else a stage that ended early in the day would have seen nothing but play.
+    pub(crate) fn spell(&self, time: Tick) -> (bool, Tick) {
+        if self.play >= self.on {
+            return (true, self.on);
+        }
+        let spells = self.on.0.div_ceil(Tick::HOUR.0).min(self.play.0 / SHORTEST_SPELL.0).max(1);
+        let start = |spell: u64| Tick((spell * self.on.0).div_ceil(spells));
+        let spell = time.0 * spells / self.on.0;
+        let play_ends = start(spell) + Tick(self.play.0 / spells);
+        if time < play_ends { (true, play_ends) } else { (false, start(spell + 1)) }
     }
 
     pub(crate) fn answer_with(&mut self, action: Action, touch: EventKind) {

@@ -1,7 +1,9 @@
 //! Tests of whole dogs. They are one program, because each further one costs a link.
 
 mod diary;
+mod growing;
 mod personalities;
 mod repeatability;
 mod simulation;
+mod training;
 mod whole;

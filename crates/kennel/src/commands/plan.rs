@@ -91,7 +91,7 @@ fn refuse(refusal: &OutOfReach, output: &mut Output) -> Result {
 fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
     let (proof, target) = (plan.proof(), plan.proof().personality());
     let Some((first, growth)) = plan.legs().first().zip(proof.dog.growth()) else {
-        return Ok(writeln!(output, "{}", printable(&format!("It is already a {target}.")))?);
+        return Ok(writeln!(output, "{}", printable(&format!("The dog is already {target}.")))?);
     };
     let days = counted(day(proof.age.elapsed) as usize, "day");
     let (model, play) = (growth.model().title, duration(proof.age.play));

@@ -3,6 +3,7 @@
 mod dog_file;
 mod log;
 mod pack;
+mod raising;
 mod replay;
 mod sandbox;
 #[cfg(unix)]

@@ -29,10 +29,14 @@ pub struct Cue {
 /// `say SCMD_SING, which works about one time in 3`
 impl fmt::Display for Cue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verb = if self.event.kind() == EventKind::SoundCommand { "say" } else { "give it" };
+        match self.event.kind() {
+            EventKind::SoundCommand => write!(f, "say {}", self.event)?,
+            EventKind::Ball => f.write_str("show it the ball")?,
+            _ => write!(f, "let it sense {}", self.event)?,
+        }
         match self.tries {
-            1 => write!(f, "{verb} {}", self.event),
-            tries => write!(f, "{verb} {}, which works about one time in {tries}", self.event),
+            1 => Ok(()),
+            tries => write!(f, ", which works about one time in {tries}"),
         }
     }
 }
@@ -113,9 +117,12 @@ impl<'a> Cues<'a> {
         let is_harmless = |trial: &&Trial| {
             forbidden.iter().all(|&other| other == counter || trial.earned[&other] == 0)
         };
-        let best = trials.iter().filter(is_harmless).max_by_key(|trial| trial.earned[&counter])?;
-        let tries = (best.tries + best.earned[&counter] / 2).checked_div(best.earned[&counter])?;
-        Some(Cue { event: best.event, tries: tries.max(1) })
+        let cue = |&Trial { event, tries, ref earned }: &Trial| {
+            let tries = (tries + earned[&counter] / 2).checked_div(earned[&counter])?.max(1);
+            Some(Cue { event, tries })
+        };
+        let cues = trials.iter().filter(is_harmless).filter_map(cue);
+        cues.min_by_key(|cue| (cue.tries, cue.event.kind() != EventKind::SoundCommand))
     }
 }
 

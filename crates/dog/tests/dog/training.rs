@@ -1,0 +1,61 @@
+//! Praise and scolding work as training, on a whole dog.
+
+use kennel_dog::{Dog, Options, Pack};
+use kennel_ir::{Action, EventKind, StepKind, Tick};
+
+const SEEDS: u64 = 25;
+
+/// Asks for a trick, and returns 1 to 3 s after it has ended.
+fn ask(dog: &mut Dog, round: u64) -> Option<Action> {
+    let mut trick = None;
+    dog.send(&"SCMD_TRICK".parse::<kennel_ir::EventName>().unwrap().into(), &mut |_, _| {});
+    for _ in 0..150 {
+        dog.advance(dog.now() + Tick(1), &mut |step, _| match step.kind {
+            StepKind::ActionEnded { action, .. } if action.name().starts_with("TRICK_") => {
+                trick = Some(action)
+            }
+            _ => {}
+        });
+        if trick.is_some() {
+            dog.advance(dog.now() + Tick(10 + round * 7 % 21), &mut |_, _| {});
+            break;
+        }
+    }
+    trick
+}
+
+fn train(dog: &mut Dog, wanted: &str, rounds: u64) {
+    for round in 0..rounds {
+        if let Some(trick) = ask(dog, round) {
+            let touch = if trick.name() == wanted { EventKind::Pat } else { EventKind::Hit };
+            dog.send(&touch.into(), &mut |_, _| {});
+        }
+        dog.advance(dog.now() + Tick(100), &mut |_, _| {});
+    }
+}
+
+/// Whether its weight is above 80%, and an unrewarded dog really does choose it most of the time.
+fn prefers(dog: &Dog, wanted: &str) -> bool {
+    let is_wanted = |action: Option<Action>| action.is_some_and(|action| action.name() == wanted);
+    let mut weights = dog.tables().arcs().zip(dog.weights());
+    let mut tested = dog.clone();
+    weights.any(|(arc, weight)| is_wanted(arc.action) && weight.percent() > 80.0)
+        && (0..40).filter(|&round| is_wanted(ask(&mut tested, round))).count() >= 28
+}
+
+#[test]
+fn one_trick_of_four_is_learned_in_40_rounds_and_can_be_replaced() {
+    let pack = Pack::builtin(&Options::default()).unwrap();
+    // An adult is the slowest to learn.
+    for personality in ["good-boy", "rumble-dog"] {
+        let (mut learned, mut relearned) = (0, 0);
+        for seed in 0..SEEDS {
+            let mut dog = Dog::new(&pack, None, Some(personality), seed).unwrap();
+            train(&mut dog, "TRICK_ROLL_OVER_SLP", 40);
+            learned += u64::from(prefers(&dog, "TRICK_ROLL_OVER_SLP"));
+            train(&mut dog, "TRICK_HIGH_FIVE_SIT", 80);
+            relearned += u64::from(prefers(&dog, "TRICK_HIGH_FIVE_SIT"));
+        }
+        assert!(learned.min(relearned) >= SEEDS - 1, "{personality}: {learned}, then {relearned}");
+    }
+}
