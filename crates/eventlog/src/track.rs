@@ -68,7 +68,14 @@ impl Track {
         if self.clock.styles.contains(&Style::LocalDate) {
             hint += "; but if the clocks were put back, name the place with --time-zone";
         }
-        self.reader.locate(Diagnostic::error(message).hint(hint).into())
+        let error = self.reader.locate(Diagnostic::error(message).hint(hint).into());
+        if noun != "line" {
+            return error;
+        }
+        error.label(format!(
+            "this is before tick {}, which {}:{before} has",
+            self.latest.tick.0, self.name
+        ))
     }
 
     /// Takes the reader's short cut, if it has one. Returns the tick that it got to.

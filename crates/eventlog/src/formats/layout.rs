@@ -1,6 +1,6 @@
 //! Which cell of a row is what. The keys of a JSON object are headings too, so both share it.
 
-use kennel_ir::{Event, EventKind, Field};
+use kennel_ir::{Event, Field};
 use kennel_text::Diagnostic;
 
 use super::Context;
@@ -159,15 +159,7 @@ impl Layout {
                 column.read(text, index < self.event, &mut fields, numbers, context)?;
             }
         }
-        let has_length = fields.iter().any(|field| field.name.name() == "ms");
-        if name.kind() == EventKind::Touch && !fields.is_empty() && !has_length {
-            self.columns[self.event].warn(
-                context,
-                "",
-                "this TOUCH has no field `ms`, so it is not classified",
-            );
-        }
-        Ok(context.event(name, fields))
+        context.event(name, fields)
     }
 
     pub(super) fn describe(&self, time: Option<TimeColumn>, reading: &mut Reading) {

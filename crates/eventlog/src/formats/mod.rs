@@ -7,12 +7,13 @@ mod json;
 mod layout;
 mod mcap;
 mod object;
+mod plain_line;
 mod sniff;
 mod table;
 mod text;
 mod top;
 
-use kennel_ir::{Event, EventName, Field, Tick, TimedEvent, TouchLimits};
+use kennel_ir::{Event, EventKind, EventName, Field, Tick, TimedEvent, TouchLimits};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::fault::Fault;
@@ -47,6 +48,7 @@ pub(crate) struct Latest {
 pub(crate) struct Context {
     pub(crate) names: Names,
     touch: TouchLimits,
+    has_warned_of_touch: bool,
     /// Warnings about the record that is being read.
     pub(crate) unplaced: Vec<Fault>,
     pub(crate) warnings: Diagnostics,
@@ -55,19 +57,42 @@ pub(crate) struct Context {
 impl Context {
     pub(crate) fn new(options: &Options) -> Self {
         let names = Names::new(options.renames.clone(), options.known.clone());
-        Self { names, touch: options.touch, unplaced: Vec::new(), warnings: Diagnostics::default() }
+        Self {
+            names,
+            touch: options.touch,
+            has_warned_of_touch: false,
+            unplaced: Vec::new(),
+            warnings: Diagnostics::default(),
+        }
     }
 
     pub(crate) fn place_warnings(&mut self, locate: impl Fn(Fault) -> Diagnostic) {
+        // It is called for every record.
+        if self.names.warnings.is_empty() && self.unplaced.is_empty() {
+            return;
+        }
         for warning in self.names.warnings.drain(..).chain(self.unplaced.drain(..)) {
             self.warnings.push_with(warning.diagnostic.severity(), || locate(warning));
         }
     }
 
-    fn event(&self, name: EventName, fields: Vec<Field>) -> Event {
+    /// The event, with a raw touch classified.
+    fn event(&mut self, name: EventName, fields: Vec<Field>) -> Result<Event, Fault> {
+        if name.kind() == EventKind::Touch && !fields.is_empty() {
+            match fields.iter().find(|field| field.name.name() == "ms") {
+                Some(ms) if ms.value < 0.0 => {
+                    return Err(Fault::error("this touch has a negative length", ""));
+                }
+                None if !std::mem::replace(&mut self.has_warned_of_touch, true) => {
+                    let message = "this TOUCH has no field `ms`, so it is not classified";
+                    self.unplaced.push(Diagnostic::warning(message).into());
+                }
+                _ => {}
+            }
+        }
         let mut event = Event::with_fields(name, fields);
         self.touch.classify(&mut event);
-        event
+        Ok(event)
     }
 }
 

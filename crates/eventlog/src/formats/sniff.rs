@@ -161,8 +161,9 @@ impl Sniffer<'_> {
             resembles_time(time) && event::resembles_event(rest.trim()) && is_event(rest.trim());
         let row =
             self.delimiter_where(line, |cells| headless::event_column(cells, is_event).is_some());
-        // `12<tab>PAT` is both. It is a table if it has a title, or room for notes.
-        let is_table = row == Some('\t') && (!self.top.titles.is_empty() || line.ends_with("\t\n"));
+        // `12<tab>PAT` is both. It is a table if it has a title, or notes in the lines at hand.
+        let has_notes = || self.top.lines.unread().lines().any(has_note);
+        let is_table = row == Some('\t') && (!self.top.titles.is_empty() || has_notes());
         if is_text && !is_table { Some(Shape::Text) } else { row.map(Shape::Row) }
     }
 
@@ -173,6 +174,13 @@ impl Sniffer<'_> {
             (cells.len() > 1 && fits(&cells)).then(|| splitter.delimiter())
         })
     }
+}
+
+/// Whether a third cell holds what a text log could not.
+fn has_note(line: &str) -> bool {
+    let mut cells =
+        event::without_comment(line).split('\t').map(str::trim).filter(|cell| !cell.is_empty());
+    cells.nth(2).is_some_and(|cell| event::split_field(cell).is_none())
 }
 
 /// A bracket alone is not enough: `[10:30:00] PAT` is a text log.

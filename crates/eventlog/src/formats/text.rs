@@ -3,11 +3,12 @@
 use kennel_ir::{Event, Tick, TimedEvent};
 use kennel_text::Diagnostic;
 
+use super::plain_line::PlainLine;
 use super::{Context, Latest, Next, Reader, Record};
 use crate::fault::Fault;
 use crate::lines::Lines;
 use crate::number::{Numbers, is_digits, is_in_number};
-use crate::time::{Bare, Clock, Unit};
+use crate::time::{Bare, Clock, Time, Unit};
 use crate::{Format, Options, Reading, event, limits};
 
 /// How many spellings are remembered: few enough to stay in the processor's cache.
@@ -40,7 +41,7 @@ impl TextReader {
         let (time, rest) = split_time(content);
         let time = clock.read(time, self.bare, &mut self.numbers)?;
         let (name, fields) = event::parse(rest, &mut context.names, &mut self.numbers)?;
-        let event = context.event(name, fields);
+        let event = context.event(name, fields)?;
         Ok(Next::Record(Record { time, event, position: self.lines.line() }))
     }
 }
@@ -48,6 +49,14 @@ impl TextReader {
 impl Reader for TextReader {
     fn next(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Diagnostic> {
         let plain = PlainLine::at(self.lines.unread().as_bytes());
+        if let Some(plain) =
+            plain.as_ref().filter(|plain| clock.counts_ticks() && plain.tick <= Tick::MAX)
+            && let Some(event) = self.seen.get(&plain.rest)
+        {
+            self.lines.take(plain.length, 1);
+            let (time, position) = (Time::Elapsed(plain.tick), self.lines.line());
+            return Ok(Next::Record(Record { time, event: event.clone(), position }));
+        }
         if !self.lines.take_line()? {
             return Ok(Next::End);
         }
@@ -82,11 +91,16 @@ impl Reader for TextReader {
         let (mut rest, mut tick) = (text, latest.tick);
         while events.len() < limit
             && let Some(line) = PlainLine::at(rest)
-            && (tick..=Tick::MAX.min(tick + limits::GAP)).contains(&line.tick)
+            && line.tick.0.wrapping_sub(tick.0) <= limits::GAP.0
+            && line.tick <= Tick::MAX
             && let Some(event) = self.seen.get(&line.rest)
         {
             (rest, tick) = (&rest[line.length..], line.tick);
-            events.push(TimedEvent { tick, event: event.clone() });
+            // A clone goes by way of the stack, which stalls the processor.
+            match event.fields() {
+                [] => events.push(TimedEvent { tick, event: event.name.into() }),
+                _ => events.push(TimedEvent { tick, event: event.clone() }),
+            }
         }
         if events.len() > before {
             self.lines.take(text.len() - rest.len(), events.len() - before);
@@ -130,40 +144,4 @@ fn goes_on(time: &str, word: &str, rest: &str) -> bool {
         || (time.len() < 30
             && !word.contains('(')
             && before_arguments.split_whitespace().take(3).any(is_clock))
-}
-
-/// A line of digits, spaces and at most 15 bytes more, as nearly all lines of a long log are.
-struct PlainLine {
-    tick: Tick,
-    /// The bytes after the spaces, with the line feed, as one number.
-    rest: u128,
-    length: usize,
-}
-
-impl PlainLine {
-    #[inline]
-    fn at(text: &[u8]) -> Option<Self> {
-        let (mut tick, mut digits) = (0, 0);
-        for &byte in text.first_chunk::<16>()?.iter().take_while(|byte| byte.is_ascii_digit()) {
-            (tick, digits) = (tick * 10 + u64::from(byte - b'0'), digits + 1);
-        }
-        let spaces = text[digits..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        if digits == 0 || spaces == 0 || spaces > 64 {
-            return None;
-        }
-        let (rest, length) = through_line_feed(*text[digits + spaces..].first_chunk()?)?;
-        Some(Self { tick: Tick(tick), rest, length: digits + spaces + length })
-    }
-}
-
-/// The bytes up to and with the first line feed, and how many those are. It looks at all sixteen at
-/// once, because a loop would end at a different place on each line, which no processor can predict.
-#[inline]
-fn through_line_feed(bytes: [u8; 16]) -> Option<(u128, usize)> {
-    const ONES: u128 = u128::MAX / 0xff;
-    let word = u128::from_le_bytes(bytes);
-    let zero_at_feeds = word ^ (ONES * u128::from(b'\n'));
-    // Subtracting one borrows from a zero byte, and so sets a top bit that was clear.
-    let feeds = zero_at_feeds.wrapping_sub(ONES) & !zero_at_feeds & (ONES << 7);
-    (feeds != 0).then(|| (word & (feeds ^ (feeds - 1)), feeds.trailing_zeros() as usize / 8 + 1))
 }

@@ -21,7 +21,7 @@ fn a_line_may_be_as_long_as_the_limit() {
 
 #[test]
 fn a_gap_may_be_a_year_and_no_more() {
-    let padding = "# so that the short cut sees the lines above\n";
+    let padding = "# so that the short cut sees the lines above, for it stops short of the end\n";
     for sort in [false, true] {
         let gap = |log: &str| read_with(format!("{log}{padding}"), &options(|o| o.sort = sort));
         gap("315360000 PAT\n630720000 PAT\n").is("315360000 PAT; 630720000 PAT");

@@ -18,7 +18,7 @@ fn ways_to_save_one_table() {
         "12,PAT\n45,BALL,size=320\n",
         "PAT;1,2s\nBALL size=320;4,5s\n",
         "0,1.2s,PAT\n1,4.5s,BALL size=320\n",
-        "12\tPAT\t\n45\tBALL size=320\ta note\n",
+        "12\tPAT\n45\tBALL size=320\ta note\n",
     ] {
         read(table).is("12 PAT; 45 BALL size=320");
     }

@@ -42,6 +42,7 @@ fn what_is_no_event_is_refused() {
         ("1 BALL x=1 X=2\n", "given twice"),
         ("1 BALL x=inf\n", "not a number"),
         ("1 BALL x=1,200\n", "--decimal-mark"),
+        ("1 TOUCH ms=-5\n", "negative"),
         ("1 SCMD_*\n", "not an event name"),
     ] {
         read(log).fails(words);
@@ -91,7 +92,7 @@ proptest! {
     #[test]
     fn the_short_cut_changes_nothing(
         steps in prop::collection::vec(
-            (-1..200i64, "( |\t|   )", "(PAT|pat |NEAR_OBJ_LOST|BALL size=[12]|TOUCH ms=5|s HIT|10:00 HIT|X # é)"),
+            (prop_oneof![9 => -1..200i64, 1 => 0..320_000_000i64], "( |\t|   )", "(PAT|pat |NEAR_OBJ_LOST|BALL size=[12]|TOUCH ms=5|s HIT|10:00 HIT|X # é)"),
             0..60,
         )
     ) {

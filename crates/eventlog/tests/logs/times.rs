@@ -43,7 +43,10 @@ fn what_could_mean_two_things_is_refused() {
 
 #[test]
 fn going_backwards_names_both_lines() {
-    read("9 PAT\n# late\n3 HIT\n").fails("line 3 is earlier than line 1").fails("--sort");
+    read("9 PAT\n# late\n3 HIT\n")
+        .fails("log:3:1")
+        .fails("tick 9, which log:1 has")
+        .fails("--sort");
     read("0.19s PAT\n0.11s HIT\n").is("1 PAT; 1 HIT");
 }
 

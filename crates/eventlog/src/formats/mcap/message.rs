@@ -101,7 +101,7 @@ impl Messages {
             &mut context.names,
             &mut self.numbers,
         )?;
-        Ok(context.event(name, fields))
+        context.event(name, fields)
     }
 
     /// As JSON, `std_msgs/String` has its text under `data`.
