@@ -1,7 +1,42 @@
 //! Regression tests for behavior tables: goldens, scenarios and coverage.
+//!
+//! ```
+//! use kennel_testing::{Config, Suite, Verdict};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let behavior = "if PAT then\n [25%] play WAG; goto 0\n [75%] play BOW; goto 0";
+//! std::fs::write(folder.path().join("b_demo"), behavior)?;
+//! let scenario = folder.path().join("pat.scenario");
+//! std::fs::write(&scenario, "behavior b_demo\nafter PAT, WAG 25%")?;
+//!
+//! let report = Suite::find(&[scenario], Config::default())?.run(|_| {});
+//! assert_eq!(report.outcomes[0].verdict, Verdict::Passed);
+//! assert_eq!(report.outcomes[0].notes, ["line 2: exactly 25%"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod bound;
+mod chance;
+mod check;
+mod coverage;
+mod golden;
+mod junit;
+mod limits;
+mod loader;
+mod outcome;
+mod paths;
+mod random;
 mod recorder;
+mod run;
+mod scenario;
 mod subject;
+mod suite;
+mod trial;
+mod witness;
 
+pub use coverage::{Coverage, FileCoverage, Gap, Part, Tally};
+pub use outcome::{Kind, Outcome, Problem, Verdict};
 pub use recorder::Recorder;
+pub use scenario::Scenario;
 pub use subject::Subject;
+pub use suite::{Config, Report, Suite};

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::{self, Path};
+use std::path::Path;
 
 use kennel_dog::Dog;
 use kennel_ir::{Action, Event, Step, StepKind, Tick};
 
-use crate::Subject;
+use crate::{Subject, paths};
 
 /// Writes down what was done to a dog, as a scenario that expects what came of it.
 ///
@@ -46,6 +46,9 @@ impl Recorder {
         let logs = subject.logs.iter().map(|log| ("log", Some(spell(log))));
         let settings = subject.flags(spell).into_iter().chain(logs).map(|flag| match flag {
             ("after", Some(time)) => format!("off {time}"),
+            (name @ ("bind" | "set"), Some(value)) if !value.contains(['#', '/']) => {
+                format!("{name} {value}")
+            }
             (name, Some(value)) => format!("{name} {}", quoted(&value)),
             (name, None) => name.to_owned(),
         });
@@ -70,6 +73,9 @@ impl Recorder {
 
     /// The next choice takes this arc, counted from 0, as in [`Dog::force`].
     pub fn force(&mut self, arc: usize) {
+        if let Some(overruled) = self.force {
+            self.lines.remove(overruled);
+        }
         self.force = Some(self.lines.len());
         self.line(format_args!("force {}", arc + 1));
     }
@@ -115,19 +121,14 @@ impl Recorder {
 
 /// `path` as seen from the folder of `file`, with forward slashes on every system.
 fn relative(path: &Path, file: &Path) -> String {
-    let real = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
-    let folder = path::absolute(file).ok().and_then(|file| real(file.parent()?));
-    let relative = real(path).zip(folder).and_then(|(to, from)| pathdiff::diff_paths(to, from));
-    match relative.as_deref().unwrap_or(path).to_string_lossy() {
-        text if text.is_empty() => ".".to_owned(),
-        text => text.replace(path::MAIN_SEPARATOR, "/"),
-    }
+    let relative = pathdiff::diff_paths(paths::real(path), paths::folder(&paths::real(file)));
+    paths::text(relative.as_deref().unwrap_or(path))
 }
 
 /// In quotes, unless it reads as one plain word without them.
 fn quoted(text: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "_-./=()".contains(c);
-    match text.chars().all(is_plain) && !text.starts_with(['=', '/']) && text != "at" {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./".contains(c);
+    match text.chars().all(is_plain) && !text.starts_with("//") {
         true => text.to_owned(),
         false => format!("\"{}\"", text.replace('"', "\"\"")),
     }

@@ -4,6 +4,8 @@ use kennel_dog::{LevelMode, Options};
 use kennel_ir::{Tick, TimeUnit};
 use kennel_parser::Strictness;
 
+use crate::paths;
+
 /// What a scenario runs. Each field is the `kennel` flag of the same name.
 ///
 /// Paths are as the process would open them.
@@ -40,6 +42,15 @@ pub struct Subject {
 pub(crate) type Flag = (&'static str, Option<String>);
 
 impl Subject {
+    /// The same, for paths that were written in a file in `folder`.
+    pub(crate) fn seen_from(mut self, folder: &Path) -> Self {
+        let single = [&mut self.behavior, &mut self.dog, &mut self.pack].into_iter().flatten();
+        for path in single.chain(&mut self.logs) {
+            *path = paths::follow(folder, path);
+        }
+        self
+    }
+
     /// The flags that say all this, but for the logs, with paths as `spell` writes them.
     pub(crate) fn flags(&self, spell: impl Fn(&Path) -> String) -> Vec<Flag> {
         let levels = |mode| if mode == LevelMode::Held { "held" } else { "events" }.to_owned();

@@ -15,6 +15,7 @@ mod raise;
 mod replay;
 mod step;
 mod table;
+mod test;
 
 use clap::Subcommand;
 
@@ -33,6 +34,7 @@ pub(crate) enum Command {
     Table(table::Args),
     Fmt(fmt::Args),
     Diff(diff::Args),
+    Test(test::Args),
     Raise(raise::Args),
     Plan(plan::Args),
     Log(log::Args),
@@ -54,6 +56,7 @@ impl Command {
             Self::Table(args) => table::run(args, output),
             Self::Fmt(args) => fmt::run(args, output),
             Self::Diff(args) => diff::run(args, output),
+            Self::Test(args) => test::run(args, output),
             Self::Raise(args) => raise::run(args, output),
             Self::Plan(args) => plan::run(args, output),
             Self::Log(args) => log::run(args, output),

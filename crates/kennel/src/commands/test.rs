@@ -1,0 +1,182 @@
+mod json;
+mod text;
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kennel_testing::{Config, Outcome, Part, Report, Suite, Verdict};
+use kennel_text::{Diagnostic, Diagnostics, counted, printable};
+
+use crate::dumps::DumpArgs;
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::output::Output;
+
+const PARTS: [Part; 3] = [Part::State, Part::Pattern, Part::Arc];
+
+/// Run regression tests: table goldens, trace goldens and scenarios
+///
+/// Each b_* file is compared with its golden, in a `goldens` folder. Each *.scenario file is run.
+/// Exits 1 if a test fails, if a golden is missing, or if a path has no tests.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  kennel test dumps --bless
+  kennel test dumps --coverage --junit results.xml
+
+A scenario, such as dumps/pat.scenario:
+  behavior b_demo
+  PAT
+  expect action WAG 50% +- 2
+  wait 3s
+  expect state 0")]
+pub(crate) struct Args {
+    /// Behavior files, scenarios, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Write the goldens that are missing or differ, and remove those whose file is gone
+    #[arg(long)]
+    bless: bool,
+
+    /// Run only the tests whose name holds this text; repeat for more
+    #[arg(long, short, value_name = "TEXT")]
+    filter: Vec<String>,
+
+    /// Name the tests, and run none
+    #[arg(long, conflicts_with_all = ["bless", "junit", "coverage", "lcov", "require"])]
+    list: bool,
+
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// List the states, patterns and arcs that no test reached
+    #[arg(long)]
+    coverage: bool,
+
+    /// Write the coverage as LCOV
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+
+    /// Fail unless all of these were reached
+    #[arg(long, value_name = "PARTS", value_parser = parts())]
+    require: Option<Part>,
+
+    /// Use this many threads [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    dump: DumpArgs,
+}
+
+fn parts() -> impl TypedValueParser<Value = Part> {
+    PossibleValuesParser::new(["states", "patterns", "arcs"]).map(|name| match name.as_str() {
+        "states" => Part::State,
+        "patterns" => Part::Pattern,
+        _ => Part::Arc,
+    })
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let suite = Suite::find(&args.paths, args.config())?;
+    if args.list {
+        return list(&suite, output);
+    }
+    if let Some(jobs) = args.jobs {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(256)).build_global();
+        pool.map_err(|cause| Failure::call(cause.to_string(), "try fewer --jobs"))?;
+    }
+    // The verdict and the files matter even if nobody reads to the end.
+    output.outlive_reader();
+    let report = match output.is_json() {
+        true => json::run(&suite, &args, output)?,
+        false => text::run(&suite, &args, output)?,
+    };
+    if let Some(path) = &args.junit {
+        files::write(path, report.junit().as_bytes())?;
+    }
+    if let Some(path) = &args.lcov {
+        files::write(path, report.coverage.lcov().as_bytes())?;
+    }
+    match args.shortfall(&report) {
+        Some(errors) => Err(errors.into()),
+        None if report.failures().next().is_some() => Err(Failure::Found),
+        None => Ok(()),
+    }
+}
+
+impl Args {
+    fn config(&self) -> Config {
+        let mut config = Config::default();
+        config.bless = self.bless;
+        config.coverage = self.wants_totals();
+        config.strictness = self.dump.strictness();
+        config.filters.clone_from(&self.filter);
+        config
+    }
+
+    fn wants_totals(&self) -> bool {
+        self.coverage || self.lcov.is_some() || self.require.is_some()
+    }
+
+    fn is_success(&self, report: &Report) -> bool {
+        report.failures().next().is_none() && self.shortfall(report).is_none()
+    }
+
+    /// What is wrong with the run as a whole.
+    fn shortfall(&self, report: &Report) -> Option<Diagnostics> {
+        if report.outcomes.is_empty() {
+            let error = Diagnostic::error("no test has a name that holds the filter");
+            return Some(error.hint("--list shows the names").into());
+        }
+        let (part, mut errors) = (self.require?, Diagnostics::default());
+        for file in report.coverage.files() {
+            for gap in file.gaps().filter(|gap| gap.part == part) {
+                let error = Diagnostic::error(format!("no test reaches {}", gap.text));
+                errors.push(error.in_file(format!("{}:{}", file.name(), gap.line)));
+            }
+        }
+        errors.has_errors().then_some(errors)
+    }
+}
+
+fn list(suite: &Suite, output: &mut Output) -> Result {
+    for (kind, name) in suite.tests() {
+        match output.is_json() {
+            true => {
+                output.json(&serde_json::json!({"type": "test", "kind": kind, "name": name}))?
+            }
+            false => writeln!(output, "{kind} {}", printable(name))?,
+        }
+    }
+    if !output.is_json() {
+        writeln!(output, "\n{}", counted(suite.tests().len(), "test"))?;
+    }
+    Ok(())
+}
+
+/// Runs the suite, and shows each outcome as it comes.
+fn stream(
+    suite: &Suite,
+    output: &mut Output,
+    show: fn(&Outcome, &mut Output) -> Result,
+) -> Result<Report> {
+    let mut shown = Ok(());
+    let report = suite.run(|outcome| {
+        if shown.is_ok() {
+            shown = show(outcome, output).and_then(|()| Ok(output.flush()?));
+        }
+    });
+    shown.map(|()| report)
+}
+
+/// How many tests passed, failed and were blessed.
+fn totals(report: &Report) -> [usize; 3] {
+    let is_blessed = |it: &&Outcome| it.verdict == Verdict::Blessed;
+    let (failed, blessed) =
+        (report.failures().count(), report.outcomes.iter().filter(is_blessed).count());
+    [report.outcomes.len() - failed - blessed, failed, blessed]
+}

@@ -1,0 +1,99 @@
+//! Results for people, laid out as `cargo test` does.
+
+use std::io::Write;
+
+use anstyle::AnsiColor;
+use kennel_testing::{Coverage, Outcome, Part, Report, Suite, Tally, Verdict};
+use kennel_text::{counted, printable};
+
+use super::{Args, PARTS};
+use crate::failure::Result;
+use crate::output::Output;
+
+/// In one file. JSON and LCOV have them all.
+const GAPS_SHOWN: usize = 100;
+
+pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Report> {
+    writeln!(output, "running {}", counted(suite.tests().len(), "test"))?;
+    let report = super::stream(suite, output, outcome)?;
+    failures(&report, output)?;
+    if args.coverage {
+        gaps(&report.coverage, output)?;
+    }
+    if args.wants_totals() {
+        writeln!(output, "\ncoverage: {}", tallies(|part| report.coverage.tally(part)))?;
+    }
+    let [passed, failed, blessed] = super::totals(&report);
+    let result = if args.is_success(&report) { ok(output) } else { not_ok(output) };
+    write!(
+        output,
+        "\ntest result: {result}. {passed} passed; {failed} failed; {blessed} blessed; "
+    )?;
+    let (filtered_out, seconds) = (report.filtered_out, report.duration.as_secs_f64());
+    writeln!(output, "{filtered_out} filtered out; finished in {seconds:.2}s")?;
+    Ok(report)
+}
+
+fn ok(output: &Output) -> String {
+    output.paint(AnsiColor::Green.on_default(), "ok")
+}
+
+fn not_ok(output: &Output) -> String {
+    output.paint(AnsiColor::Red.on_default(), "FAILED")
+}
+
+fn title(outcome: &Outcome) -> String {
+    format!("{} {}", outcome.kind, printable(&outcome.name))
+}
+
+fn outcome(outcome: &Outcome, output: &mut Output) -> Result {
+    let verdict = match outcome.verdict {
+        Verdict::Passed => ok(output),
+        Verdict::Blessed => output.paint(AnsiColor::Yellow.on_default(), "blessed"),
+        _ => not_ok(output),
+    };
+    writeln!(output, "test {} ... {verdict}", title(outcome))?;
+    Ok(outcome.notes.iter().try_for_each(|note| writeln!(output, "    {}", printable(note)))?)
+}
+
+fn failures(report: &Report, output: &mut Output) -> Result {
+    if report.failures().next().is_none() {
+        return Ok(());
+    }
+    writeln!(output, "\nfailures:")?;
+    for (outcome, problem) in report.failures() {
+        let text = problem.render(output.has_color());
+        write!(output, "\n---- {} ----\n{text}", title(outcome))?;
+    }
+    writeln!(output, "\nfailures:")?;
+    Ok(report.failures().try_for_each(|(outcome, _)| writeln!(output, "    {}", title(outcome)))?)
+}
+
+fn gaps(coverage: &Coverage, output: &mut Output) -> Result {
+    for file in coverage.files() {
+        let (name, mut gaps) = (printable(file.name()), file.gaps());
+        writeln!(output, "\n{name}: {}", tallies(|part| file.tally(part)))?;
+        for gap in gaps.by_ref().take(GAPS_SHOWN) {
+            writeln!(
+                output,
+                "    {name}:{}: {} not reached: {}",
+                gap.line,
+                gap.part,
+                printable(&gap.text)
+            )?;
+        }
+        if let more @ 1.. = gaps.count() {
+            writeln!(output, "    ... and {more} more, which --lcov or --format json gives")?;
+        }
+    }
+    Ok(())
+}
+
+/// `2 of 3 states, 4 of 5 patterns, 4 of 9 arcs`
+fn tallies(tally: impl Fn(Part) -> Tally) -> String {
+    let show = |part| {
+        let Tally { reached, total } = tally(part);
+        format!("{reached} of {}", counted(total, &part.to_string()))
+    };
+    PARTS.map(show).join(", ")
+}

@@ -1,0 +1,108 @@
+//! Claims of probability: decided exactly while that is cheap, and by sampling beyond.
+
+mod exact;
+mod sampling;
+
+use std::fmt;
+
+use kennel_text::Diagnostic;
+
+use crate::bound::Bound;
+use crate::outcome::Attempt;
+use crate::run::Run;
+use crate::scenario::Expectation;
+use crate::trial::Trial;
+
+/// How many claims of one test get a note.
+const NOTES: usize = 20;
+/// How many seeds are tried for a run that shows why a claim fails.
+const EXAMPLES: u64 = 200;
+
+#[derive(Clone, Copy)]
+struct Claim<'a> {
+    /// Its place among the test's lines.
+    at: usize,
+    expectation: &'a Expectation,
+    percent: Bound,
+}
+
+/// A probability, in percent.
+#[derive(Clone, Copy, Debug)]
+enum Estimate {
+    Exact(f64),
+    Sampled(sampling::Sample),
+}
+
+impl Claim<'_> {
+    fn comes_true(&self, run: &Run) -> Result<bool, Diagnostic> {
+        self.expectation.holds(&run.dog, &run.played)
+    }
+}
+
+impl Estimate {
+    /// `None` if the samples cannot tell.
+    fn supports(self, claim: Bound) -> Option<bool> {
+        match self {
+            Self::Exact(percent) => Some(claim.holds(percent)),
+            Self::Sampled(sample) => sample.supports(claim),
+        }
+    }
+
+    fn percent(self) -> f64 {
+        match self {
+            Self::Exact(percent) => percent,
+            Self::Sampled(sample) => sample.percent(),
+        }
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(percent) => write!(f, "exactly {}%", (percent * 1e6).round() / 1e6),
+            Self::Sampled(sample) => sample.fmt(f),
+        }
+    }
+}
+
+/// Decides every claim of a test, and notes how.
+pub(crate) fn decide(trial: &Trial, notes: &mut Vec<String>) -> Attempt<()> {
+    let claims: Vec<_> = (trial.plan.lines.iter().enumerate())
+        .filter_map(|(at, line)| {
+            let expectation = line.expectation()?;
+            Some(Claim { at, expectation, percent: expectation.chance? })
+        })
+        .collect();
+    let exact = trial.covering(|watcher| exact::percentages(trial, &claims, watcher))?;
+    let sampled = sampling::samples(trial, &claims[exact.len()..])?;
+    let estimates = exact.into_iter().map(Estimate::Exact);
+    let estimates = estimates.chain(sampled.into_iter().map(Estimate::Sampled));
+    for (index, (claim, estimate)) in claims.iter().zip(estimates).enumerate() {
+        if estimate.supports(claim.percent) != Some(true) {
+            return refute(trial, claim, estimate);
+        }
+        let line = trial.plan.lines[claim.at].span.line;
+        notes.extend((index < NOTES).then(|| format!("line {line}: {estimate}")));
+    }
+    Ok(())
+}
+
+/// Fails, with a run of the sort that there are too many of.
+fn refute(trial: &Trial, claim: &Claim, estimate: Estimate) -> Attempt<()> {
+    let error = match estimate.supports(claim.percent) {
+        Some(_) => Diagnostic::error("this probability is wrong"),
+        None => Diagnostic::error("this probability is too close to call by sampling")
+            .hint("give it a wider tolerance, as in 50% ± 2, or shorten the steps above it"),
+    };
+    let is_too_likely = estimate.percent() > claim.percent.value;
+    let is_example = |&index: &u64| {
+        let mut run = trial.plan.start(trial.seed(index), &mut ());
+        run.reach(claim.at, &mut ()).and_then(|()| claim.comes_true(&run)) == Ok(is_too_likely)
+    };
+    let index = (0..EXAMPLES.min(trial.most_runs())).find(is_example).unwrap_or(0);
+    trial.witnessed(index, |witness| {
+        let mut run = trial.plan.start(trial.seed(index), witness);
+        run.reach(claim.at, witness).map_err(|error| trial.place(error, &run))?;
+        Err(trial.place(error, &run).label(format!("it is {estimate}")))
+    })
+}

@@ -1,0 +1,160 @@
+//! Follows every arc of every choice, by forcing each on a copy of the run.
+//!
+//! Runs advance together, the hindmost first, and those that have come to the same condition are
+//! joined. So a hundred coin tosses cost hundreds of branches, and not 2 to the 100.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use kennel_ir::{Tick, Transition};
+use kennel_text::Diagnostic;
+
+use super::Claim;
+use crate::check::{Check, Quantity};
+use crate::run::{Progress, Run, Watcher};
+use crate::scenario::{Instruction, Line};
+use crate::trial::Trial;
+
+/// The most runs under way at once, unless their weights would take more memory than `MOST_WEIGHTS`.
+const MOST_RUNS: usize = 2000;
+const MOST_WEIGHTS: usize = 25_000_000;
+const MOST_BRANCHES: u64 = 100_000;
+const MOST_MOVES: u64 = 10_000_000;
+
+/// A run, and its probability.
+type Branch<'a> = (Run<'a>, f64);
+
+#[derive(Default)]
+struct Tree<'a> {
+    /// By how far they have come: line, tick, and part of the line.
+    frontier: BTreeMap<(usize, Tick, u64), Vec<Branch<'a>>>,
+    runs: usize,
+    branches: u64,
+    moves: u64,
+}
+
+/// The probabilities of as many claims, from the first on, as can be had within the limits.
+pub(super) fn percentages(
+    trial: &Trial,
+    claims: &[Claim],
+    watcher: &mut dyn Watcher,
+) -> Result<Vec<f64>, Diagnostic> {
+    let lines = trial.plan.lines;
+    let is_random = |line: &Line| matches!(line.instruction, Instruction::Random(_));
+    let first_random = lines.iter().position(is_random).unwrap_or(lines.len());
+    let mut claims = claims.iter().take_while(|claim| claim.at < first_random).peekable();
+    let most_runs = MOST_RUNS.min(MOST_WEIGHTS / trial.plan.dog.weights().len().max(1));
+
+    let (mut tree, mut found) = (Tree::default(), Vec::new());
+    tree.add(trial.plan.start(None, watcher), 1.0);
+    while let Some(&claim) = claims.peek() {
+        // Runs wait at a claim until all have come, at whatever tick.
+        if tree.frontier.first_key_value().is_none_or(|(key, _)| key.0 == claim.at) {
+            found.push(tree.weigh(claim, trial)?);
+            claims.next();
+            continue;
+        }
+        for (run, probability) in tree.take_hindmost(lines) {
+            if tree.runs > most_runs || tree.branches > MOST_BRANCHES || tree.moves > MOST_MOVES {
+                return Ok(found);
+            }
+            tree.grow(run, probability, trial, watcher)?;
+        }
+    }
+    Ok(found)
+}
+
+impl<'a> Tree<'a> {
+    fn add(&mut self, run: Run<'a>, probability: f64) {
+        self.runs += 1;
+        let key = (run.at, run.dog.now(), run.part);
+        self.frontier.entry(key).or_default().push((run, probability));
+    }
+
+    fn weigh(&self, claim: &Claim, trial: &Trial) -> Result<f64, Diagnostic> {
+        self.frontier.values().flatten().try_fold(0.0, |percent, (run, probability)| {
+            let is_true = claim.comes_true(run).map_err(|error| trial.place(error, run))?;
+            Ok(if is_true { percent + 100.0 * probability } else { percent })
+        })
+    }
+
+    fn take_hindmost(&mut self, lines: &[Line]) -> Vec<Branch<'a>> {
+        let branches = self.frontier.pop_first().map(|(_, it)| it).unwrap_or_default();
+        self.runs -= branches.len();
+        if branches.len() == 1 {
+            return branches;
+        }
+        let mut joined = IndexMap::<_, Branch, foldhash::fast::RandomState>::default();
+        for (index, (mut run, probability)) in branches.into_iter().enumerate() {
+            let key = condition(&mut run, lines).ok_or(index);
+            joined.entry(key).or_insert((run, 0.0)).1 += probability;
+        }
+        joined.into_values().collect()
+    }
+
+    /// Takes a run to the end of its line, or branches it at its next choice.
+    fn grow(
+        &mut self,
+        mut run: Run<'a>,
+        probability: f64,
+        trial: &Trial,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(), Diagnostic> {
+        // A choice is known only once it is made, so a scout goes first.
+        let (mut scout, mut sure_moves) = (run.clone(), 0);
+        let choice = loop {
+            match scout.advance(watcher).map_err(|error| trial.place(error, &scout))? {
+                Progress::Moved(Some(choice)) => break choice,
+                Progress::Moved(None) => sure_moves += 1,
+                Progress::LineDone => {
+                    self.moves += sure_moves + 1;
+                    self.add(scout, probability);
+                    return Ok(());
+                }
+            }
+        };
+        self.moves += sure_moves;
+        (0..sure_moves).try_for_each(|_| run.advance(&mut ()).map(drop))?;
+        for (arc, share) in shares(&scout, &choice) {
+            let mut branch = run.clone();
+            branch.dog.force(Some(arc));
+            branch.advance(watcher)?;
+            self.branches += 1;
+            self.add(branch, probability * share);
+        }
+        Ok(())
+    }
+}
+
+/// The arcs that a choice, just made, could have taken, each with its probability.
+fn shares(run: &Run, choice: &Transition) -> Vec<(usize, f64)> {
+    let weights = &run.dog.weights()[run.dog.tables().arc_range(choice.pattern)];
+    let shares = weights.iter().map(|weight| f64::from(weight.0) / f64::from(choice.draw.total.0));
+    shares.enumerate().filter(|&(_, share)| share > 0.0).collect()
+}
+
+/// All that a run's future depends on, the dice aside. Within a tick, a dog cannot be saved and has none.
+fn condition(run: &mut Run, lines: &[Line]) -> Option<Vec<u8>> {
+    let dog = &mut run.dog;
+    if dog.next_deadline() <= dog.now() {
+        return None;
+    }
+    let forced = dog.engine().forced();
+    dog.reseed(0);
+    dog.force(forced);
+    let training = dog.trainer().save(dog.tables(), dog.clock());
+    let growth = dog.growth().map(|growth| growth.save(dog.clock()));
+
+    // Of the actions played, only what the next expectations ask about matters.
+    let ahead = lines[run.at..].iter().skip_while(|it| !it.expects()).take_while(|it| it.expects());
+    let plays: Vec<_> = (ahead.filter_map(Line::expectation))
+        .filter_map(|expectation| match &expectation.check {
+            Check::Number(Quantity::Plays(name), bound) => {
+                Some(name.plays(&run.played).min(bound.settled_from()))
+            }
+            _ => None,
+        })
+        .collect();
+    let progress = (run.began, run.logged, forced, plays);
+    serde_json::to_vec(&(dog.engine().snapshot(), training, growth, progress)).ok()
+}

@@ -1,0 +1,44 @@
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+
+use kennel_text::printable;
+
+use super::{Coverage, FileCoverage, Part, Tally};
+
+impl Coverage {
+    /// As an LCOV tracefile, in which states are functions and arcs are branches.
+    pub fn lcov(&self) -> String {
+        let mut text = String::new();
+        self.files().try_for_each(|file| record(file, &mut text)).expect("a String takes any text");
+        text
+    }
+}
+
+fn record(file: &FileCoverage, text: &mut String) -> fmt::Result {
+    let entries = file.entries();
+    let states = || entries.iter().filter(|entry| entry.part == Part::State);
+    // The format has no escapes, so a line break in a path must not get through.
+    writeln!(text, "TN:\nSF:{}", printable(&file.name))?;
+    states().try_for_each(|it| writeln!(text, "FN:{},state_{}", it.line, it.state))?;
+    states().try_for_each(|it| writeln!(text, "FNDA:{},state_{}", it.hits, it.state))?;
+    totals("FN", file.tally(Part::State), text)?;
+
+    for (index, pattern) in entries.iter().enumerate().filter(|(_, it)| it.part == Part::Pattern) {
+        let arcs = entries[index + 1..].iter().take_while(|it| it.part == Part::Arc);
+        for (branch, arc) in arcs.enumerate() {
+            let taken = if pattern.hits == 0 { "-".to_owned() } else { arc.hits.to_string() };
+            writeln!(text, "BRDA:{},0,{branch},{taken}", pattern.line)?;
+        }
+    }
+    totals("BR", file.tally(Part::Arc), text)?;
+
+    // Where parts share a line, the last is the least often reached.
+    let lines: BTreeMap<_, _> = entries.iter().map(|entry| (entry.line, entry.hits)).collect();
+    lines.iter().try_for_each(|(line, hits)| writeln!(text, "DA:{line},{hits}"))?;
+    totals("L", Tally::of(lines.into_values()), text)?;
+    writeln!(text, "end_of_record")
+}
+
+fn totals(prefix: &str, tally: Tally, text: &mut String) -> fmt::Result {
+    writeln!(text, "{prefix}F:{}\n{prefix}H:{}", tally.total, tally.reached)
+}

@@ -1,0 +1,60 @@
+//! A table golden is a dump in canonical form, so that `git diff` and every kennel command read it.
+
+use kennel_analysis::Change;
+use kennel_ir::{Span, Table};
+use kennel_parser::Strictness;
+use kennel_text::{Diagnostic, Source, counted};
+
+use super::{BLESS_HINT, FORMAT, Golden};
+use crate::outcome::Attempt;
+use crate::{Problem, Verdict};
+
+pub(crate) const EXTENSION: &str = "golden";
+const FIRST_LINE: &str = "// kennel table golden, format ";
+const CHANGES_SHOWN: usize = 20;
+
+pub(super) fn format_of(first_line: &str) -> Option<u64> {
+    first_line.strip_prefix(FIRST_LINE)?.trim().parse().ok()
+}
+
+pub(crate) fn test(source: &Source, mut table: Table, golden: &Golden) -> Attempt {
+    if let Some(stored) = golden.read(format_of)? {
+        let (expected, said) = kennel_parser::parse(&stored, Strictness::Strict);
+        let changes = kennel_analysis::diff(&expected, &table);
+        match (said.has_errors(), changes.is_empty()) {
+            (false, true) => return Ok(Verdict::Passed),
+            _ if golden.bless => {}
+            (true, _) => return Err(said.into()),
+            (false, false) => return Err(problem(source, &stored, &changes)),
+        }
+    }
+    table.states.sort_by_key(|state| state.id);
+    golden.write(&format!("{FIRST_LINE}{FORMAT}\n\n{}", kennel_parser::print(&table)))
+}
+
+fn problem(source: &Source, stored: &Source, changes: &[Change]) -> Box<Problem> {
+    let place = |change: &Change| match change.new_line {
+        Some(line) => (source, line),
+        None => (stored, change.old_line.unwrap_or(1)),
+    };
+    let count = counted(changes.len(), "change");
+    let (file, line) = place(&changes[0]);
+    let error = Diagnostic::error(format!("{count} in meaning since {}", stored.name()));
+    let error = error.at(file, whole_line(file, line)).label(changes[0].kind.to_string());
+
+    let mut problem: Box<Problem> = error.hint(BLESS_HINT).into();
+    problem.differences.extend(changes.iter().take(CHANGES_SHOWN).map(|change| {
+        let (file, line) = place(change);
+        format!("{}:{line}: {change}", file.name())
+    }));
+    if let more @ 1.. = changes.len().saturating_sub(CHANGES_SHOWN) {
+        problem.differences.push(format!("... and {more} more, which `kennel diff` shows"));
+    }
+    problem
+}
+
+fn whole_line(source: &Source, line: u32) -> Span {
+    let text = source.line(line);
+    let indent = text.chars().take_while(|c| c.is_whitespace()).count();
+    Span { line, column: indent as u32 + 1, width: text.trim().chars().count() as u32 }
+}

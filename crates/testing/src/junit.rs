@@ -1,0 +1,54 @@
+use std::fmt::{self, Write};
+
+use kennel_text::printable;
+
+use crate::{Outcome, Report};
+
+impl Report {
+    /// As JUnit XML, which CI servers display.
+    pub fn junit(&self) -> String {
+        let mut xml = String::new();
+        self.write_junit(&mut xml).expect("a String takes any text");
+        xml
+    }
+
+    fn write_junit(&self, xml: &mut String) -> fmt::Result {
+        let (tests, failures) = (self.outcomes.len(), self.failures().count());
+        let time = self.duration.as_secs_f64();
+        let totals = format!(
+            r#"name="kennel" tests="{tests}" failures="{failures}" errors="0" time="{time:.3}""#
+        );
+        writeln!(xml, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(xml, "<testsuites {totals}>\n  <testsuite {totals}>")?;
+        self.outcomes.iter().try_for_each(|outcome| write_case(outcome, xml))?;
+        writeln!(xml, "  </testsuite>\n</testsuites>")
+    }
+}
+
+fn write_case(outcome: &Outcome, xml: &mut String) -> fmt::Result {
+    let (name, kind, file) = (escaped(&outcome.name), outcome.kind, escaped(&outcome.file));
+    let time = outcome.duration.as_secs_f64();
+    writeln!(
+        xml,
+        r#"    <testcase name="{name}" classname="{kind}" file="{file}" time="{time:.3}">"#
+    )?;
+    if let Some(problem) = outcome.problem() {
+        let (message, body) = (escaped(problem.message()), lines(problem.render(false).lines()));
+        writeln!(xml, r#"      <failure message="{message}">{body}</failure>"#)?;
+    }
+    if !outcome.notes.is_empty() {
+        let notes = lines(outcome.notes.iter().map(String::as_str));
+        writeln!(xml, "      <system-out>{notes}</system-out>")?;
+    }
+    writeln!(xml, "    </testcase>")
+}
+
+fn lines<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.map(|line| escaped(line) + "\n").collect()
+}
+
+/// XML has no way at all to write control characters, or the last two code points of a plane.
+fn escaped(line: &str) -> String {
+    let line = printable(line).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").replace('&', "&amp;");
+    line.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

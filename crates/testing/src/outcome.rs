@@ -1,0 +1,137 @@
+use std::fmt::{self, Write};
+use std::time::Duration;
+
+use kennel_dog::LoadError;
+use kennel_text::{Diagnostic, Diagnostics, printable};
+use serde::Serialize;
+
+/// What kind of test something is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A behavior file against its golden.
+    Table,
+    /// A run against its golden.
+    Trace,
+    /// A run against its expectations.
+    Scenario,
+    /// A path that should have held tests.
+    Path,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Table => "table",
+            Self::Trace => "trace",
+            Self::Scenario => "scenario",
+            Self::Path => "path",
+        })
+    }
+}
+
+/// How a test ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// All is as expected.
+    Passed,
+    /// Its golden was written, or removed.
+    Blessed,
+    /// Why not.
+    Failed(Box<Problem>),
+}
+
+/// One test, run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Its kind.
+    pub kind: Kind,
+    /// The file that it comes from.
+    pub file: String,
+    /// That file, and the test's own name if it has one.
+    pub name: String,
+    /// How it ended.
+    pub verdict: Verdict,
+    /// What is worth knowing either way: how claims were decided, a changed digest, a doubtful name.
+    pub notes: Vec<String>,
+    /// How long it took.
+    pub duration: Duration,
+}
+
+impl Outcome {
+    /// Why it failed, if it did.
+    pub fn problem(&self) -> Option<&Problem> {
+        match &self.verdict {
+            Verdict::Failed(problem) => Some(problem),
+            _ => None,
+        }
+    }
+}
+
+/// Why a test failed.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// What is wrong, and where.
+    pub errors: Diagnostics,
+    /// How the result differs from its golden, a line each.
+    pub differences: Vec<String>,
+    /// The last things that happened in the run.
+    pub history: Vec<String>,
+    /// The seed of the run, unless there was none or a saved dog's generator went on.
+    pub seed: Option<u64>,
+    /// A `kennel step` command that repeats the run.
+    pub reproduce: Option<String>,
+}
+
+impl Problem {
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        self.errors.iter().next().map_or("", Diagnostic::message)
+    }
+
+    /// All of it, fit for a terminal, with ANSI colors or without.
+    pub fn render(&self, color: bool) -> String {
+        let mut text = self.errors.render(color) + "\n";
+        let with_seed = self.seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
+        for (heading, lines) in [
+            ("differences".to_owned(), &self.differences[..]),
+            ("before it".to_owned(), &self.history),
+            (format!("to see the run{with_seed}"), self.reproduce.as_slice()),
+        ] {
+            if !lines.is_empty() {
+                let _ = writeln!(text, "{heading}:");
+            }
+            text.extend(lines.iter().map(|line| format!("    {}\n", printable(line))));
+        }
+        text
+    }
+}
+
+/// A verdict, with failure where `?` can reach it.
+pub(crate) type Attempt<T = Verdict> = Result<T, Box<Problem>>;
+
+impl From<Diagnostics> for Box<Problem> {
+    fn from(errors: Diagnostics) -> Self {
+        Problem { errors, ..Problem::default() }.into()
+    }
+}
+
+impl From<Diagnostic> for Box<Problem> {
+    fn from(error: Diagnostic) -> Self {
+        Diagnostics::from(error).into()
+    }
+}
+
+impl From<LoadError> for Box<Problem> {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Invalid(errors) => errors.into(),
+            LoadError::Request(error) => error.into(),
+            other => Diagnostic::error(other.to_string()).into(),
+        }
+    }
+}

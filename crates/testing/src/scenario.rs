@@ -1,0 +1,115 @@
+//! Scenarios, as they are written.
+
+mod expectations;
+mod reader;
+mod settings;
+mod steps;
+mod words;
+
+use std::sync::Arc;
+
+use kennel_ir::{Event, Span, Tick};
+use kennel_text::{Diagnostics, Source};
+
+use crate::Subject;
+use crate::bound::Bound;
+use crate::check::{Check, Name};
+use crate::random::RandomEvents;
+
+/// A scenario file: one test, or several.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) cases: Vec<Case>,
+}
+
+impl Scenario {
+    /// Reads a scenario, and reports all its errors. It opens none of the files that it names.
+    pub fn parse(source: &Source) -> Result<Self, Diagnostics> {
+        reader::read(source).map(|cases| Self { cases })
+    }
+}
+
+/// One test, with all that it shares with the others of its file.
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub(crate) name: Option<String>,
+    /// Its `test` line.
+    pub(crate) span: Option<Span>,
+    /// With its paths as they are written.
+    pub(crate) subject: Subject,
+    /// The lines that say what runs, by keyword.
+    pub(crate) settings: Vec<(&'static str, Span)>,
+    pub(crate) seeds: u64,
+    pub(crate) every_personality: bool,
+    /// With repeats written out.
+    pub(crate) lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub(crate) span: Span,
+    pub(crate) instruction: Instruction,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Instruction {
+    Send(Event),
+    Wait(Tick),
+    Until(Tick),
+    UntilEndOfLog,
+    Next,
+    Force(Forced),
+    Random(Arc<RandomEvents>),
+    /// The actions so far no longer count.
+    Forget,
+    Expect(Arc<Expectation>),
+    ExpectTrace,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Forced {
+    /// Counted from 0.
+    Arc(usize),
+    Action(Arc<Name>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Expectation {
+    pub(crate) check: Check,
+    pub(crate) is_negated: bool,
+    /// In percent. Without one, it must hold in every run.
+    pub(crate) chance: Option<Bound>,
+}
+
+impl Case {
+    /// The latest line that begins with `keyword`.
+    pub(crate) fn setting(&self, keyword: &str) -> Option<Span> {
+        self.settings.iter().rev().find(|it| it.0 == keyword).map(|it| it.1)
+    }
+
+    /// Where it says `expect trace`.
+    pub(crate) fn trace_line(&self) -> Option<usize> {
+        self.lines.iter().position(|line| matches!(line.instruction, Instruction::ExpectTrace))
+    }
+}
+
+impl Line {
+    pub(crate) fn expectation(&self) -> Option<&Expectation> {
+        match &self.instruction {
+            Instruction::Expect(expectation) => Some(expectation),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn expects(&self) -> bool {
+        matches!(self.instruction, Instruction::Expect(_) | Instruction::ExpectTrace)
+    }
+
+    /// How many steps it counts as.
+    pub(crate) fn cost(&self) -> u64 {
+        match &self.instruction {
+            Instruction::Random(random) => random.count,
+            _ => 1,
+        }
+    }
+}

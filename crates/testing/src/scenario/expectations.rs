@@ -1,0 +1,186 @@
+//! What follows `expect`.
+
+use kennel_ir::{Comparison, Counter, Gauge, StateId};
+use kennel_text::suggest;
+
+use super::words::{Result, Words};
+use super::{Expectation, Instruction};
+use crate::bound::Bound;
+use crate::check::{ArcFilter, Check, Name, Quantity, TOTALS};
+
+/// A claim without a tolerance is right to two decimals, as weights are.
+const TWO_DECIMALS: f64 = 0.005;
+
+type Read = fn(&mut Words) -> Result<Check>;
+
+const CHECKS: &[(&str, Read)] = &[
+    ("action", |words| {
+        let is_any = words.is_empty() || is_bound_alone(*words);
+        let name =
+            if is_any { Name::new("*".to_owned(), false) } else { name(words, "an action")? };
+        action(name, words)
+    }),
+    ("state", state),
+    ("weight", |words| number(Quantity::Weight(arc_filter(words)?), words)),
+    ("counter", |words| number(counter(words)?, words)),
+    ("mood", |words| number(Quantity::Gauge(words.parsed("an emotion or an instinct")?), words)),
+    ("battery", |words| number(Quantity::Gauge(Gauge::Battery), words)),
+    ("personality", |words| Ok(Check::Personality(name(words, "a personality")?))),
+    ("mode", |words| Ok(Check::Mode(name(words, "a mode")?))),
+    ("posture", |words| Ok(Check::Posture(words.parsed("a posture: STD, SIT, SLP or STA")?))),
+];
+
+pub(super) fn read(words: &mut Words) -> Result<Instruction> {
+    if words.keyword("trace") {
+        return Ok(Instruction::ExpectTrace);
+    }
+    let is_negated = words.keyword("not") || words.keyword("no");
+    let start = *words;
+    let keyword = CHECKS.iter().find(|(keyword, _)| words.keyword(keyword));
+    let check = match keyword {
+        Some((_, read)) => read(words),
+        None => {
+            name(words, "an action, or a word such as `state`").and_then(|it| action(it, words))
+        }
+    };
+    let read =
+        check.and_then(|check| Ok(Expectation { check, is_negated, chance: chance(words)? }));
+    read.map(|it| Instruction::Expect(it.into())).map_err(|fault| {
+        match meant({ start }.word()).filter(|_| keyword.is_none()) {
+            Some(keyword) => fault.hint(format!("did you mean `expect {keyword}`?")),
+            None => fault,
+        }
+    })
+}
+
+/// How a line whose first word was taken for an action may have been meant to begin.
+fn meant(word: &str) -> Option<String> {
+    let gauge = word.parse::<Gauge>().map(|gauge| format!("mood {gauge}"));
+    let counter = word.parse::<Counter>().map(|counter| format!("counter {counter}"));
+    let keyword = || suggest(word, CHECKS.iter().map(|it| it.0)).map(str::to_owned);
+    gauge.or(counter).ok().or_else(keyword)
+}
+
+fn name(words: &mut Words, what: &str) -> Result<Name> {
+    words.name(what).map(|(text, is_quoted)| Name::new(text, is_quoted))
+}
+
+fn times(words: &mut Words) -> bool {
+    words.keyword("times") || words.keyword("time")
+}
+
+/// Whether a count or a chance comes next, rather than an action whose name begins with a digit.
+fn is_bound_alone(mut words: Words) -> bool {
+    bound(&mut words).is_ok_and(|(_, is_percent)| is_percent || times(&mut words))
+}
+
+fn action(name: Name, words: &mut Words) -> Result<Check> {
+    let mut ahead = *words;
+    match bound(&mut ahead) {
+        Ok((count, false)) if times(&mut ahead) => {
+            *words = ahead;
+            Ok(Check::Number(Quantity::Plays(name), count))
+        }
+        _ => Ok(Check::Number(Quantity::Plays(name), Bound::AT_LEAST_ONE)),
+    }
+}
+
+fn state_id(words: &mut Words) -> Result<StateId> {
+    words.parsed("a state's number").map(StateId)
+}
+
+fn state(words: &mut Words) -> Result<Check> {
+    let id = state_id(words).map_err(|it| it.hint("write: state 11, or: state 10 in b_mode"))?;
+    let file = words.keyword("in").then(|| name(words, "a file")).transpose()?;
+    Ok(Check::State { file, id })
+}
+
+fn arc_filter(words: &mut Words) -> Result<ArcFilter> {
+    let action = name(words, "the arc's action")?;
+    let mut filter = ArcFilter { action, file: None, state: None, trigger: None, target: None };
+    loop {
+        if words.keyword("state") || words.keyword("in state") {
+            filter.state = Some(state_id(words)?);
+        } else if words.keyword("in") {
+            filter.file = Some(name(words, "a file")?);
+        } else if words.keyword("if") {
+            filter.trigger = Some(name(words, "a trigger")?);
+        } else if words.keyword("goto") {
+            filter.target = Some(state_id(words)?);
+        } else {
+            return Ok(filter);
+        }
+    }
+}
+
+fn counter(words: &mut Words) -> Result<Quantity> {
+    let word = words.word();
+    let total = TOTALS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    total.map(Quantity::Total).or(word.parse().ok().map(Quantity::Counter)).ok_or_else(|| {
+        let names = Counter::ALL.iter().map(|it| it.name()).chain(TOTALS.iter().map(|it| it.0));
+        words.missing("a counter").hint(format!("there are: {}", Vec::from_iter(names).join(", ")))
+    })
+}
+
+fn number(quantity: Quantity, words: &mut Words) -> Result<Check> {
+    Ok(Check::Number(quantity, bound(words)?.0))
+}
+
+fn chance(words: &mut Words) -> Result<Option<Bound>> {
+    if words.is_empty() {
+        return Ok(None);
+    }
+    let mut all = *words;
+    all.take_rest();
+    let hint = "a probability is written as 50% ± 2, and a count as 3 times";
+    match bound(words) {
+        Ok((bound, true)) if bound.value > 100.0 => Err(all.wrong("a probability is at most 100%")),
+        Ok((mut bound, true)) => {
+            let is_certain = bound.value == 0.0 || bound.value == 100.0;
+            if bound.comparison == Comparison::Equal && bound.tolerance == 0.0 && !is_certain {
+                bound.tolerance = TWO_DECIMALS;
+            }
+            Ok(Some(bound))
+        }
+        _ => Err(all.wrong("this is not understood").hint(hint)),
+    }
+}
+
+/// A bound, and whether it has a percent sign.
+fn bound(words: &mut Words) -> Result<(Bound, bool)> {
+    let comparison = comparison(words);
+    let value = decimal(words)?;
+    let is_percent = words.symbol("%");
+    // Shift-JIS reads the byte that is `±` in Windows-1252 as `ｱ`, and one byte cannot tell them apart.
+    let has_tolerance = ["±", "+-", "+/-", "ｱ"].iter().any(|sign| words.symbol(sign));
+    if has_tolerance && !matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+        return Err(words.wrong(format!("a tolerance cannot follow `{comparison}`")));
+    }
+    let tolerance = if has_tolerance { decimal(words)? } else { 0.0 };
+    let is_percent = (has_tolerance && words.symbol("%")) || is_percent;
+    Ok((Bound { comparison, value, tolerance }, is_percent))
+}
+
+fn comparison(words: &mut Words) -> Comparison {
+    use Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
+    let spellings = [
+        (AtLeast, &["at least", ">=", "≥"][..]),
+        (AtMost, &["at most", "<=", "≤"]),
+        (NotEqual, &["!=", "≠"]),
+        (Greater, &[">"]),
+        (Less, &["<"]),
+        (Equal, &["==", "="]),
+    ];
+    let mut is_next = |spelling: &&str| words.keyword(spelling) || words.symbol(spelling);
+    spellings.iter().find(|(_, all)| all.iter().any(&mut is_next)).map_or(Equal, |it| it.0)
+}
+
+fn decimal(words: &mut Words) -> Result<f64> {
+    let text = words.take_while(|c| c.is_ascii_digit() || c == '.' || c == ',');
+    if text.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3) {
+        let hint = "write thousands without a comma, and decimals with a point";
+        return Err(words.wrong("this comma is ambiguous").hint(hint));
+    }
+    let number = text.replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite());
+    number.ok_or_else(|| words.missing("a number, as in `= 3`, `> 80` or `55 ± 2`"))
+}

@@ -1,0 +1,264 @@
+//! Lines to tests: keywords, `test` and `repeat` blocks, and the limits.
+
+use kennel_ir::Span;
+use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
+
+use super::settings::{CONFLICTS, SETTINGS};
+use super::steps::{self, STEPS};
+use super::words::{self, Fault, Result, Words};
+use super::{Case, Instruction, Line};
+use crate::{Subject, limits};
+
+const VERSION: u32 = 1;
+
+struct Reader<'a> {
+    source: &'a Source,
+    errors: Diagnostics,
+    /// What stands above the first `test`, once there is one.
+    shared: Option<Case>,
+    finished: Vec<Case>,
+    case: Case,
+    /// How many of the case's lines and settings are shared.
+    inherited: (usize, usize),
+    repeats: Vec<Repeat>,
+    steps: u64,
+    is_hopeless: bool,
+}
+
+struct Repeat {
+    span: Span,
+    times: u64,
+    first_line: usize,
+    steps_before: u64,
+}
+
+pub(super) fn read(source: &Source) -> std::result::Result<Vec<Case>, Diagnostics> {
+    let case = Case {
+        name: None,
+        span: None,
+        subject: Subject::default(),
+        settings: Vec::new(),
+        seeds: 1,
+        every_personality: false,
+        lines: Vec::new(),
+    };
+    let mut reader = Reader {
+        source,
+        errors: Diagnostics::default(),
+        shared: None,
+        finished: Vec::new(),
+        case,
+        inherited: (0, 0),
+        repeats: Vec::new(),
+        steps: 0,
+        is_hopeless: false,
+    };
+    for (number, text) in (1..).zip(source.text().lines()) {
+        reader.line(number, text);
+        if reader.is_hopeless {
+            return Err(reader.errors);
+        }
+    }
+    reader.finish_case();
+    if reader.errors.has_errors() { Err(reader.errors) } else { Ok(reader.finished) }
+}
+
+impl Reader<'_> {
+    fn line(&mut self, number: u32, text: &str) {
+        if text.len() > limits::LINE_KIB << 10 {
+            let limit = limits::LINE_KIB;
+            let message = format!("line {number} is longer than the limit of {limit} KiB");
+            return self.errors.push(Diagnostic::error(message).in_file(self.source.name()));
+        }
+        let mut words = Words::new(text);
+        if words.is_empty() {
+            return;
+        }
+        let (start, span) = (words, words::span(number, text, words.bytes_left()));
+        if let Err(fault) = self.statement(&mut words, span).and_then(|()| words.end()) {
+            let source = self.source;
+            self.errors.push_with(Severity::Error, || {
+                let span = words::span(number, text, fault.bytes);
+                let error = Diagnostic::error(fault.message).at_line(source.name(), span, text);
+                misspelt(start).or(fault.hint).into_iter().fold(error, Diagnostic::hint)
+            });
+            self.is_hopeless |= self.errors.count(Severity::Error) as u64 >= limits::STEPS;
+        }
+    }
+
+    fn statement(&mut self, words: &mut Words, span: Span) -> Result<()> {
+        let whole = *words;
+        let keyword = words.word().trim_start_matches("--").trim_end_matches(':').to_lowercase();
+        let keyword = if keyword == "behaviour" { "behavior" } else { &keyword };
+        if let Some(&(keyword, apply)) = SETTINGS.iter().find(|it| it.0 == keyword) {
+            self.admit_setting(keyword, words, span)?;
+            return apply(words, &mut self.case);
+        }
+        let instructions = match (keyword, STEPS.iter().find(|it| it.0 == keyword)) {
+            ("scenario", _) => return self.version(words),
+            ("test", _) => return self.begin_case(words, span),
+            ("repeat", _) => return self.begin_repeat(words, span),
+            ("end", _) => return self.end_repeat(words),
+            (_, Some((_, read))) => read(words)?,
+            (_, None) => {
+                *words = whole;
+                steps::log_line(words)?
+            }
+        };
+        for line in instructions.into_iter().map(|instruction| Line { span, instruction }) {
+            self.spend(line.cost(), words)?;
+            self.case.lines.push(line);
+        }
+        Ok(())
+    }
+
+    fn version(&mut self, words: &mut Words) -> Result<()> {
+        let found: u32 = words.parsed("the version of the format, which is 1")?;
+        if found != VERSION {
+            let message =
+                format!("this scenario has format {found}, and this kennel reads {VERSION}");
+            return Err(self.give_up(words, message).hint("a newer kennel may read it"));
+        }
+        Ok(())
+    }
+
+    fn admit_setting(&mut self, keyword: &'static str, words: &Words, span: Span) -> Result<()> {
+        let (lines, settings) = self.inherited;
+        if self.case.lines.len() > lines || !self.repeats.is_empty() {
+            let hint = "move it above the steps, or begin another test with `test NAME`";
+            return Err(words
+                .wrong(format!("`{keyword}` says what runs, and comes too late"))
+                .hint(hint));
+        }
+        if self.case.settings.len() >= limits::SETTINGS {
+            return Err(self.past_limit(words, limits::SETTINGS, "lines that say what runs"));
+        }
+        let adds_up = ["bind", "set", "log", "map"].contains(&keyword);
+        if let Some((_, earlier)) = self.case.settings[settings..].iter().find(|it| it.0 == keyword)
+            && !adds_up
+        {
+            return Err(words.wrong(format!("line {} says `{keyword}` already", earlier.line)));
+        }
+        let clashes = |a, b| CONFLICTS.iter().any(|(one, others)| *one == a && others.contains(&b));
+        let mut earlier = self.case.settings.iter();
+        if let Some((other, at)) =
+            earlier.find(|it| clashes(keyword, it.0) || clashes(it.0, keyword))
+        {
+            return Err(words.wrong(format!("this cannot go with `{other}` on line {}", at.line)));
+        }
+        self.case.settings.push((keyword, span));
+        Ok(())
+    }
+
+    fn begin_case(&mut self, words: &mut Words, span: Span) -> Result<()> {
+        match self.shared {
+            Some(_) => self.finish_case(),
+            None => self.close_repeats(),
+        }
+        if self.finished.len() >= limits::TESTS {
+            return Err(self.past_limit(words, limits::TESTS, "tests"));
+        }
+        self.case = self.shared.get_or_insert_with(|| self.case.clone()).clone();
+        self.inherited = (self.case.lines.len(), self.case.settings.len());
+        self.spend(self.case.lines.iter().map(Line::cost).sum(), words)?;
+        let name = words.text("the test's name")?;
+        let is_taken = self.finished.iter().any(|it| it.name.as_ref() == Some(&name));
+        (self.case.name, self.case.span) = (Some(name), Some(span));
+        if is_taken { Err(words.wrong("an earlier test has this name")) } else { Ok(()) }
+    }
+
+    fn finish_case(&mut self) {
+        self.close_repeats();
+        // A line with an error may be the very expectation that seems to be missing.
+        if !self.errors.has_errors()
+            && let Some((message, span)) = flaw(&self.case)
+        {
+            let error = Diagnostic::error(message).in_file(self.source.name());
+            self.errors.push(span.into_iter().fold(error, |it, span| it.at(self.source, span)));
+        }
+        self.finished.push(self.case.clone());
+    }
+
+    fn begin_repeat(&mut self, words: &mut Words, span: Span) -> Result<()> {
+        if self.repeats.len() >= limits::NESTING {
+            return Err(self.past_limit(words, limits::NESTING, "nested repeats"));
+        }
+        let times = words.count("repeats", limits::STEPS);
+        let (first_line, steps_before) = (self.case.lines.len(), self.steps);
+        // A wrong count still opens a block, so that its `end` is no second error.
+        let repeat =
+            Repeat { span, times: *times.as_ref().unwrap_or(&1), first_line, steps_before };
+        self.repeats.push(repeat);
+        times?;
+        words.keyword("times");
+        Ok(())
+    }
+
+    fn end_repeat(&mut self, words: &Words) -> Result<()> {
+        let repeat = self.repeats.pop().ok_or_else(|| words.wrong("this `end` has no `repeat`"))?;
+        self.spend((self.steps - repeat.steps_before) * (repeat.times - 1), words)?;
+        let body = repeat.first_line..self.case.lines.len();
+        if !body.is_empty() {
+            (1..repeat.times).for_each(|_| self.case.lines.extend_from_within(body.clone()));
+        }
+        Ok(())
+    }
+
+    fn close_repeats(&mut self) {
+        for repeat in self.repeats.drain(..) {
+            let error = Diagnostic::error("this `repeat` has no `end`");
+            self.errors.push(error.at(self.source, repeat.span));
+        }
+    }
+
+    fn spend(&mut self, steps: u64, words: &Words) -> Result<()> {
+        self.steps += steps;
+        match self.steps > limits::STEPS {
+            true => Err(self.past_limit(words, limits::STEPS as usize, "steps")),
+            false => Ok(()),
+        }
+    }
+
+    fn past_limit(&mut self, words: &Words, limit: usize, things: &str) -> Fault {
+        self.give_up(words, format!("here the scenario passes the limit of {limit} {things}"))
+    }
+
+    fn give_up(&mut self, words: &Words, message: String) -> Fault {
+        self.is_hopeless = true;
+        words.wrong(message)
+    }
+}
+
+/// A hint for a line that was taken for an event, but whose first word is nearly a keyword.
+fn misspelt(mut line: Words) -> Option<String> {
+    let blocks = ["scenario", "test", "repeat", "end"];
+    let keywords = SETTINGS.iter().map(|it| it.0).chain(STEPS.iter().map(|it| it.0)).chain(blocks);
+    let word = line.word();
+    let meant = suggest(word, keywords).filter(|it| !it.eq_ignore_ascii_case(word))?;
+    Some(format!("did you mean `{meant}`?"))
+}
+
+/// What is wrong with a test as a whole, and where.
+fn flaw(case: &Case) -> Option<(&'static str, Option<Span>)> {
+    let lines = |is_wanted: fn(&Instruction) -> bool| {
+        case.lines.iter().filter(move |it| is_wanted(&it.instruction)).map(|it| it.span)
+    };
+    let traces = || lines(|it| matches!(it, Instruction::ExpectTrace));
+    let has_log = !case.subject.logs.is_empty();
+    let is_idle = case.lines.iter().all(Line::expects);
+    if !case.lines.iter().any(Line::expects) {
+        let message = "this scenario has no expectation: add a line such as `expect state 0`";
+        return Some((message, case.span));
+    }
+    let flaws = [
+        ("`off` needs a saved `dog`", case.setting("off").filter(|_| case.subject.dog.is_none())),
+        ("a test has only one trace", traces().nth(1)),
+        ("a trace is of one seed, and this test has several", traces().find(|_| case.seeds > 1)),
+        ("no time passes before this: add `until end`", traces().find(|_| has_log && is_idle)),
+        (
+            "`until end` needs a `log`",
+            lines(|it| matches!(it, Instruction::UntilEndOfLog)).find(|_| !has_log),
+        ),
+    ];
+    flaws.into_iter().find(|(_, span)| span.is_some())
+}

@@ -1,0 +1,170 @@
+//! The tests under some paths, and running them.
+
+mod finder;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use kennel_dog::LoadError;
+use kennel_parser::Strictness;
+use kennel_text::Source;
+use rayon::prelude::*;
+
+use crate::golden::{self, Golden};
+use crate::loader::Loader;
+use crate::outcome::Attempt;
+use crate::scenario::Case;
+use crate::trial::{self, Bench};
+use crate::{Coverage, Kind, Outcome, Problem, Subject, Verdict, paths};
+
+/// How to run tests.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Config {
+    /// Whether to write goldens that are missing or differ, and remove those that are stale.
+    pub bless: bool,
+    /// Whether to count what the tests reach.
+    pub coverage: bool,
+    /// How dumps are read, unless a scenario or a manifest is more lenient.
+    pub strictness: Strictness,
+    /// If there are any, only tests whose kind and name hold one of them run. Letter case does not count.
+    pub filters: Vec<String>,
+}
+
+/// Tests that are ready to run, on the present `rayon` thread pool.
+#[derive(Debug)]
+pub struct Suite {
+    config: Config,
+    tests: Vec<Test>,
+    filtered_out: Vec<Test>,
+    loader: Loader,
+}
+
+/// What a [`Suite`] came to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// In the order of [`Suite::tests`].
+    pub outcomes: Vec<Outcome>,
+    /// How many tests the filters left out.
+    pub filtered_out: usize,
+    /// Empty, unless it was asked for.
+    pub coverage: Coverage,
+    /// How long it all took.
+    pub duration: Duration,
+}
+
+#[derive(Debug)]
+struct Test {
+    kind: Kind,
+    file: PathBuf,
+    name: String,
+    golden: Option<PathBuf>,
+    job: Job,
+}
+
+#[derive(Debug)]
+enum Job {
+    Table,
+    Scenario(Arc<Source>, Arc<Case>, Box<Subject>),
+    /// The file is a golden of nothing.
+    Stale,
+    Fail(Box<Problem>),
+}
+
+impl Report {
+    /// The tests that failed, each with why.
+    pub fn failures(&self) -> impl Iterator<Item = (&Outcome, &Problem)> {
+        self.outcomes.iter().filter_map(|outcome| Some((outcome, outcome.problem()?)))
+    }
+}
+
+impl Suite {
+    /// Finds the tests in and below `paths`. It fails only if one of those cannot be opened:
+    /// any other fault is a test that will fail.
+    pub fn find(paths: &[PathBuf], config: Config) -> Result<Self, LoadError> {
+        let loader = Loader::default();
+        let filters: Vec<_> = config.filters.iter().map(|it| it.to_lowercase()).collect();
+        let is_wanted = |test: &Test| {
+            let name = format!("{} {}", test.kind, test.name).to_lowercase();
+            // A file that cannot be read may hold the very test that is wanted.
+            matches!(test.job, Job::Fail(_))
+                || filters.is_empty()
+                || filters.iter().any(|filter| name.contains(filter))
+        };
+        let found = finder::find(paths, &loader, config.strictness)?;
+        let (tests, filtered_out) = found.into_iter().partition(is_wanted);
+        Ok(Self { config, tests, filtered_out, loader })
+    }
+
+    /// The kind and name of each test that will run.
+    pub fn tests(&self) -> impl ExactSizeIterator<Item = (Kind, &str)> {
+        self.tests.iter().map(|test| (test.kind, test.name.as_str()))
+    }
+
+    /// Runs the tests in parallel, and hands each to `tell`, in order, as soon as it can.
+    pub fn run(&self, mut tell: impl FnMut(&Outcome)) -> Report {
+        let (began, coverage) = (Instant::now(), Mutex::new(self.nothing_reached()));
+        let bench = Bench {
+            loader: &self.loader,
+            coverage: Some(&coverage).filter(|_| self.config.coverage),
+            bless: self.config.bless,
+        };
+        let (sender, receiver) = mpsc::channel();
+        let (mut outcomes, mut early) = (Vec::new(), BTreeMap::new());
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                self.tests.iter().enumerate().par_bridge().for_each(|(index, test)| {
+                    let _ = sender.send((index, self.run_one(test, bench)));
+                });
+            });
+            for (index, outcome) in receiver {
+                early.insert(index, outcome);
+                while let Some(outcome) = early.remove(&outcomes.len()) {
+                    tell(&outcome);
+                    outcomes.push(outcome);
+                }
+            }
+        });
+        let coverage = coverage.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let filtered_out = self.filtered_out.len();
+        Report { outcomes, filtered_out, coverage, duration: began.elapsed() }
+    }
+
+    /// Every dump that was found, since a file that no test runs is the widest gap of all.
+    fn nothing_reached(&self) -> Coverage {
+        let mut coverage = Coverage::default();
+        let all = self.tests.iter().chain(&self.filtered_out).filter(|_| self.config.coverage);
+        for test in all.filter(|test| matches!(test.job, Job::Table)) {
+            if let Ok((source, table)) = self.loader.table(&test.file, self.config.strictness) {
+                coverage.file(source.name(), false, &table);
+            }
+        }
+        coverage
+    }
+
+    fn run_one(&self, test: &Test, bench: Bench) -> Outcome {
+        let (began, mut notes) = (Instant::now(), Vec::new());
+        let verdict = self.attempt(test, bench, &mut notes).unwrap_or_else(Verdict::Failed);
+        let (file, name) = (paths::text(&test.file), test.name.clone());
+        Outcome { kind: test.kind, file, name, verdict, notes, duration: began.elapsed() }
+    }
+
+    fn attempt(&self, test: &Test, bench: Bench, notes: &mut Vec<String>) -> Attempt {
+        let golden = Golden::new(test.golden.as_ref().unwrap_or(&test.file), bench.bless);
+        match &test.job {
+            Job::Table => {
+                let (source, table) = self.loader.table(&test.file, self.config.strictness)?;
+                golden::table::test(&source, table, &golden)
+            }
+            Job::Scenario(source, case, subject) => {
+                trial::run((source, case, subject), test.golden.as_deref(), bench, notes)
+            }
+            Job::Stale => golden.test_stale(notes),
+            Job::Fail(problem) => Err(problem.clone()),
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! From paths to tests.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use kennel_dog::{LoadError, disk};
+use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_text::Diagnostic;
+
+use super::{Job, Test};
+use crate::golden::{self, home, table, trace};
+use crate::loader::Loader;
+use crate::outcome::Attempt;
+use crate::scenario::Case;
+use crate::{Kind, Scenario, Subject, limits, paths, trial};
+
+/// Its own paths are [real](paths::real), so that they compare. Those in its tests are for showing.
+struct Finder<'a> {
+    loader: &'a Loader,
+    strictness: Strictness,
+    tests: Vec<Test>,
+    visited: HashSet<PathBuf>,
+    /// Scenarios with errors, of whose traces nothing is known.
+    unread: HashSet<PathBuf>,
+    goldens: BTreeSet<PathBuf>,
+}
+
+pub(super) fn find(
+    roots: &[PathBuf],
+    loader: &Loader,
+    strictness: Strictness,
+) -> Result<Vec<Test>, LoadError> {
+    let (tests, visited, unread, goldens) = Default::default();
+    let mut finder = Finder { loader, strictness, tests, visited, unread, goldens };
+    for root in roots {
+        finder
+            .add_root(root)
+            .map_err(|cause| LoadError::Unreadable { path: root.clone(), cause })?;
+    }
+    finder.follow_goldens();
+    Ok(without_clashes(finder.tests))
+}
+
+fn is_scenario(file: &Path) -> bool {
+    paths::has_extension(file, "scenario")
+}
+
+/// Whether a file that is named by itself may be a dump: it is no log, no manifest, no golden.
+fn may_be_dump(file: &Path) -> bool {
+    disk::is_dump(format!("b_{}", file.file_name().unwrap_or_default().display()).as_ref())
+}
+
+fn is_golden(file: &Path) -> bool {
+    [table::EXTENSION, trace::EXTENSION].iter().any(|it| paths::has_extension(file, it))
+        && home::owner_folder(file).is_some()
+        && golden::is_ours(file)
+}
+
+fn test(kind: Kind, file: &Path, golden: Option<PathBuf>, job: Job) -> Test {
+    let (file, golden) = (paths::near(file), golden.as_deref().map(paths::near));
+    Test { kind, name: paths::text(&file), file, golden, job }
+}
+
+impl Finder<'_> {
+    fn add_root(&mut self, root: &Path) -> std::io::Result<()> {
+        let (is_folder, root) = (root.metadata()?.is_dir(), paths::real(root));
+        let (folder, mut files) = match is_folder {
+            true => (root.as_path(), disk::files_below(&root)?),
+            false => (paths::folder(&root), vec![root.clone()]),
+        };
+        for mirror in home::mirrors(&root).filter(|it| it.is_dir() && !it.starts_with(&root)) {
+            files.extend(disk::files_below(&mirror)?);
+        }
+        let mut has_tests = false;
+        for file in files {
+            if is_scenario(&file) || disk::is_dump(&file) || (!is_folder && may_be_dump(&file)) {
+                self.add_file(&file, folder);
+            } else if is_golden(&file) {
+                self.goldens.insert(file);
+            } else {
+                continue;
+            }
+            has_tests = true;
+        }
+        if !has_tests {
+            let hint = "tests are behavior files, named b_* in a folder, and *.scenario files";
+            let error = Diagnostic::error("there are no tests here").hint(hint);
+            let error = error.in_file(paths::text(&paths::near(&root)));
+            self.tests.push(test(Kind::Path, &root, None, Job::Fail(error.into())));
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, file: &Path, root: &Path) {
+        if !self.visited.insert(file.to_owned()) {
+            return;
+        }
+        if !is_scenario(file) {
+            let name = format!("{}.{}", paths::stem(file), table::EXTENSION);
+            let golden = home::golden_of(file, &name, root);
+            self.tests.push(test(Kind::Table, file, Some(golden), Job::Table));
+        } else if let Err(problem) = self.add_scenario(file, root) {
+            self.unread.insert(file.to_owned());
+            self.tests.push(test(Kind::Scenario, file, None, Job::Fail(problem)));
+        }
+    }
+
+    fn add_scenario(&mut self, file: &Path, root: &Path) -> Attempt<()> {
+        let source = Arc::new(disk::read_source(&paths::near(file), limits::SCENARIO_MIB)?);
+        for case in Scenario::parse(&source)?.cases.into_iter().map(Arc::new) {
+            let subjects = self.subjects(&case, file);
+            let is_trace = case.trace_line().is_some();
+            for subject in subjects.map_err(|it| trial::in_scenario(it, &source, &case))? {
+                let personality = subject.personality.clone().filter(|_| case.every_personality);
+                let names: Vec<_> = case.name.iter().cloned().chain(personality).collect();
+                let golden =
+                    is_trace.then(|| home::golden_of(file, &trace_name(file, &names), root));
+                let kind = if is_trace { Kind::Trace } else { Kind::Scenario };
+                let job = Job::Scenario(Arc::clone(&source), Arc::clone(&case), subject.into());
+                let mut test = test(kind, file, golden, job);
+                test.name.extend(names.iter().map(|name| format!("::{name}")));
+                self.tests.push(test);
+            }
+        }
+        Ok(())
+    }
+
+    /// What a case runs: one dog, or one of each personality.
+    fn subjects(&self, case: &Case, file: &Path) -> Attempt<Vec<Subject>> {
+        let mut subject = case.subject.clone().seen_from(paths::folder(&paths::near(file)));
+        if self.strictness == Strictness::Lenient {
+            subject.options.strictness = self.strictness;
+        }
+        if !case.every_personality {
+            return Ok(vec![subject]);
+        }
+        let pack = self.loader.pack(subject.pack.as_deref(), &subject.options)?;
+        let models = match subject.model.as_deref().map(|name| pack.rules().model(name)) {
+            Some(model) => {
+                std::slice::from_ref(model.map_err(|it| Diagnostic::error(it.to_string()))?)
+            }
+            None => pack.rules().models(),
+        };
+        let mut seen = HashSet::default();
+        let all =
+            models.iter().flat_map(|model| model.personalities()).filter(|&it| seen.insert(it));
+        Ok(all.map(|it| Subject { personality: Some(it.to_string()), ..subject.clone() }).collect())
+    }
+
+    /// Adds the tests that goldens belong to, such as that of a dump with an odd name, and then one
+    /// for each golden that is still left over.
+    fn follow_goldens(&mut self) {
+        let claims = |tests: &[Test]| -> HashSet<_> {
+            tests.iter().filter_map(|test| test.golden.clone()).collect()
+        };
+        let mut claimed = claims(&self.tests);
+        for golden in std::mem::take(&mut self.goldens) {
+            let shown = paths::near(&golden);
+            if claimed.contains(&shown) {
+                continue;
+            }
+            let (owners, before) = (owners(&golden), self.tests.len());
+            owners.iter().for_each(|owner| self.add_file(owner, paths::folder(owner)));
+            claimed.extend(claims(&self.tests[before..]));
+            if !claimed.contains(&shown) && !owners.iter().any(|it| self.unread.contains(it)) {
+                let is_trace = paths::has_extension(&golden, trace::EXTENSION);
+                let kind = if is_trace { Kind::Trace } else { Kind::Table };
+                self.tests.push(test(kind, &golden, None, Job::Stale));
+            }
+        }
+    }
+}
+
+/// The files that a golden may belong to.
+fn owners(golden: &Path) -> Vec<PathBuf> {
+    let name = paths::stem(golden);
+    let is_owner = |file: &PathBuf| match paths::has_extension(golden, trace::EXTENSION) {
+        true => is_scenario(file) && format!("{name}.").starts_with(&(paths::stem(file) + ".")),
+        false => paths::stem(file) == name && may_be_dump(file) && file.is_file(),
+    };
+    let files = home::owner_folder(golden).map(|folder| paths::entries(&folder));
+    files.into_iter().flatten().filter(is_owner).collect()
+}
+
+/// `walk.by-night.trace`, for the test `By night` of `walk.scenario`.
+fn trace_name(file: &Path, names: &[String]) -> String {
+    let slug = |name: &String| {
+        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        Vec::from_iter(words).join("-").to_lowercase().chars().take(48).collect()
+    };
+    let parts = [paths::stem(file)].into_iter().chain(names.iter().map(slug));
+    Vec::from_iter(parts.chain([trace::EXTENSION.to_owned()])).join(".")
+}
+
+/// Fails each test whose golden is another's.
+fn without_clashes(mut tests: Vec<Test>) -> Vec<Test> {
+    // A copy of a memory stick has each binary file beside its text dump.
+    let mut sharers = HashMap::<_, Vec<_>>::default();
+    for test in tests.iter().filter(|test| test.kind == Kind::Table) {
+        sharers.entry(test.golden.clone()).or_default().push(test.file.clone());
+    }
+    let is_text = |file: &PathBuf| disk::read_source(file, MAX_FILE_MIB).is_ok();
+    tests.retain(|test| {
+        let twins = sharers.get(&test.golden).filter(|it| test.golden.is_some() && it.len() > 1);
+        twins.is_none_or(|twins| is_text(&test.file) || !twins.iter().any(is_text))
+    });
+    let mut first_users = HashMap::default();
+    for test in &mut tests {
+        let Some(golden) = test.golden.clone() else { continue };
+        let first = first_users.entry(golden).or_insert_with(|| test.name.clone());
+        if *first != test.name {
+            let error = Diagnostic::error(format!("this would share its golden with {first}"));
+            test.job = Job::Fail(error.in_file(&test.name).hint("rename one of the two").into());
+        }
+    }
+    tests
+}

@@ -1,0 +1,93 @@
+//! Names that may be slips of the keyboard, with which `expect no ...` could never fail.
+//!
+//! They are no errors, since a test may well say that a deleted action stays away.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use kennel_dog::{Dog, Repertoire};
+use kennel_ir::{Event, EventKind};
+use kennel_text::suggest;
+
+use crate::check::{Check, Name, Quantity};
+use crate::run::Plan;
+use crate::scenario::{Instruction, Line};
+
+const MOST: usize = 10;
+
+/// A warning for each such line.
+pub(super) fn about(plan: &Plan) -> Vec<String> {
+    let (mut seen, repertoire) = (BTreeSet::new(), plan.dog.repertoire());
+    let known = Known {
+        dog: &plan.dog,
+        triggers: repertoire.triggers(),
+        actions: repertoire.actions().into_iter().map(|it| it.name()).collect(),
+    };
+    let lines = plan
+        .lines
+        .iter()
+        .filter(|line| seen.insert((line.span.line, line.expects(), is_event(line))));
+    let warn =
+        |line: &Line| Some(format!("warning: line {}: {}", line.span.line, known.doubt(line)?));
+    lines.filter_map(warn).take(MOST).collect()
+}
+
+fn is_event(line: &Line) -> bool {
+    matches!(line.instruction, Instruction::Send(_))
+}
+
+struct Known<'a> {
+    dog: &'a Dog,
+    triggers: Vec<kennel_ir::Trigger>,
+    actions: Vec<&'static str>,
+}
+
+impl Known<'_> {
+    fn doubt(&self, line: &Line) -> Option<String> {
+        match &line.instruction {
+            Instruction::Send(event) => self.event(event),
+            Instruction::Random(random) => random.pool.iter().find_map(|event| self.event(event)),
+            Instruction::Expect(expectation) => match &expectation.check {
+                Check::Number(Quantity::Plays(name), _) => self.action(name),
+                Check::Personality(name) => {
+                    let all = self.dog.growth()?.model().personalities().map(|it| it.name());
+                    unknown("the model has no personality", name, &Vec::from_iter(all))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn event(&self, event: &Event) -> Option<String> {
+        if event.name.kind() != EventKind::Other
+            || self.triggers.iter().any(|it| it.matches(event.name))
+        {
+            return None;
+        }
+        let names = self.triggers.iter().map(|it| it.name());
+        let names = names.chain(EventKind::NAMED.iter().map(|it| it.name()));
+        Some(with_guess("no file waits for", event.name.base(), names))
+    }
+
+    fn action(&self, name: &Name) -> Option<String> {
+        let doubt = unknown("no file plays", name, &self.actions).filter(|_| name.text() != "*")?;
+        let plays_it = |it: &Arc<Repertoire>| it.actions().iter().any(|it| name.matches(it.name()));
+        let is_played_at_another_age =
+            self.dog.growth().zip(self.dog.pack()).is_some_and(|(growth, pack)| {
+                let model = growth.model();
+                model.personalities().filter_map(|it| pack.repertoire(model.name, it)).any(plays_it)
+            });
+        (!is_played_at_another_age).then_some(doubt)
+    }
+}
+
+fn unknown(complaint: &str, name: &Name, known: &[&'static str]) -> Option<String> {
+    let is_known = known.iter().any(|it| name.matches(it));
+    (!is_known).then(|| with_guess(complaint, name.text(), known.iter().copied()))
+}
+
+fn with_guess(complaint: &str, name: &str, known: impl Iterator<Item = &'static str>) -> String {
+    let guess = suggest(name, known).map(|it| format!("; did you mean {it}?")).unwrap_or_default();
+    format!("{complaint} {name}{guess}")
+}

@@ -1,0 +1,128 @@
+//! What a failing run did, and the debugger's command that does it again.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use kennel_dog::{Dog, Line, Repertoire};
+use kennel_ir::{Step, StepKind, Tick};
+
+use crate::run::{Command, Watcher};
+use crate::{Problem, Subject, paths};
+
+const STEPS_SHOWN: usize = 8;
+/// More commands than this go into a script.
+const COMMANDS_INLINE: usize = 24;
+
+#[derive(Debug, Default)]
+pub(crate) struct Witness {
+    commands: Vec<Command>,
+    /// The tick at whose end the commands leave the debugger, if they leave it at an end.
+    resting_at: Option<Tick>,
+    repertoire: Option<Arc<Repertoire>>,
+    recent: VecDeque<(Step, Arc<Repertoire>)>,
+}
+
+impl Watcher for Witness {
+    fn step(&mut self, step: &Step, _: &Repertoire) {
+        use StepKind::{Evolve, Ignored, Learn, Mode, Power, Transition};
+        if let Transition(_)
+        | Ignored { .. }
+        | Learn(_)
+        | Evolve { .. }
+        | Mode { .. }
+        | Power { .. } = step.kind
+        {
+            if self.recent.len() == STEPS_SHOWN {
+                self.recent.pop_front();
+            }
+            self.recent.extend(self.repertoire.clone().map(|repertoire| (*step, repertoire)));
+        }
+    }
+
+    fn look(&mut self, dog: &Dog) {
+        self.repertoire = Some(Arc::clone(dog.repertoire()));
+    }
+
+    fn command(&mut self, command: Command) {
+        match command {
+            Command::Seek(tick) if self.resting_at == Some(tick) => return,
+            Command::Seek(tick) => {
+                self.commands.pop_if(|last| matches!(last, Command::Seek(_)));
+                self.resting_at = Some(tick);
+            }
+            Command::Next => self.resting_at = None,
+            Command::Send(_) | Command::Force(_) => {}
+        }
+        self.commands.push(command);
+    }
+}
+
+impl Witness {
+    /// Adds to a problem what led up to it. `subject` has the run's own seed.
+    pub(crate) fn testify(&self, problem: &mut Problem, subject: &Subject) {
+        problem.history =
+            self.recent.iter().filter_map(|(step, files)| describe(step, files)).collect();
+        problem.seed = subject.seed;
+        problem.reproduce = Some(self.shell_command(subject));
+    }
+
+    fn shell_command(&self, subject: &Subject) -> String {
+        let spell = |path: &Path| match paths::text(path) {
+            text if text.starts_with('-') => format!("./{text}"),
+            text => text,
+        };
+        let mut flags = subject.flags(spell);
+        let commands: Vec<_> = self.commands.iter().map(spoken).chain(["where".into()]).collect();
+        match (commands.len() > COMMANDS_INLINE).then(|| write_script(&commands)) {
+            Some(Ok(script)) => flags.push(("script", Some(script))),
+            _ => flags.extend(commands.into_iter().map(|command| ("command", Some(command)))),
+        }
+        let logs = subject.logs.iter().map(|log| shell_word(&spell(log)));
+        let flags = flags.into_iter().map(|(name, value)| match value {
+            Some(value) if value.starts_with('-') => format!("--{name}={}", shell_word(&value)),
+            Some(value) => format!("--{name} {}", shell_word(&value)),
+            None => format!("--{name}"),
+        });
+        Vec::from_iter(["kennel step".to_owned()].into_iter().chain(logs).chain(flags)).join(" ")
+    }
+}
+
+fn spoken(command: &Command) -> String {
+    match command {
+        Command::Seek(tick) => format!("seek {}", tick.0),
+        Command::Send(event) => event.to_string(),
+        Command::Force(arc) => format!("force {}", arc + 1),
+        Command::Next => "next".to_owned(),
+    }
+}
+
+/// Returns the script's path. It outlives us, since the user has yet to run it.
+fn write_script(commands: &[String]) -> std::io::Result<String> {
+    let mut script = tempfile::Builder::new().prefix("kennel-").suffix(".step").tempfile()?;
+    writeln!(script, "{}", commands.join("\n"))?;
+    Ok(paths::text(&script.keep()?.1))
+}
+
+/// Double quotes mean the same in every shell, unless they hold something that one expands.
+fn shell_word(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./=:".contains(c)) {
+        text.to_owned()
+    } else if cfg!(windows) || !text.contains(['"', '$', '`', '\\', '!']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+fn describe(step: &Step, repertoire: &Repertoire) -> Option<String> {
+    let Line { event, mut file, change, text, aside, .. } = Line::of(step, repertoire)?;
+    if let StepKind::Transition(it) = step.kind {
+        file += &format!(":{}", repertoire.tables().arc(it.arc).span.line);
+    }
+    let change = change.map(|(from, to)| format!("{from} -> {to}")).unwrap_or_default();
+    let aside = if aside.is_empty() { aside } else { format!("({aside})") };
+    let parts = [file, change, text, aside].into_iter().filter(|part| !part.is_empty());
+    Some(format!("tick {:<5} {event:<10} {}", step.tick.0, Vec::from_iter(parts).join("  ")))
+}
