@@ -1,6 +1,11 @@
 //! Tests that run the real binary. They are one program, because each further one costs a link.
 
 mod dog_file;
+mod live;
+#[cfg(unix)]
+mod live_screen;
+#[cfg(unix)]
+mod live_signals;
 mod log;
 mod pack;
 mod raising;

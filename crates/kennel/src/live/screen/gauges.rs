@@ -37,7 +37,7 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, dog: &Dog) {
 
 fn row(label: &str, percent: f64, color: Color, width: u16) -> Line<'static> {
     const LABEL: usize = "discontent ".len();
-    let number = format!("{:>3}", percent as u8);
+    let number = format!(" {:>2}", percent as u8);
     let length = usize::from(width).saturating_sub(LABEL + number.len());
     let [filled, track] = bar(percent / 100.0, length, color);
     Line::from(vec![fitted(label, LABEL).into(), filled, track, number.into()])

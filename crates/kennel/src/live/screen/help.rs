@@ -65,7 +65,7 @@ pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
     let height = keys::SENSORS.len() as u16 + 5;
     let area = frame.area().centered(Constraint::Length(76), Constraint::Length(height));
     let inner = block.inner(area);
-    frame.render_widget(Clear, area);
+    frame.render_widget(Clear, Rect { x: 0, width: frame.area().width, ..area });
     frame.render_widget(block, area);
     let areas = Layout::horizontal(columns.iter().map(|column| column.1)).split(inner);
     for ((title, _, entries), &area) in columns.into_iter().zip(areas.iter()) {
@@ -73,7 +73,7 @@ pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
         frame.render_widget(Text::from_iter(lines), area);
     }
     let last_row = Rect { y: inner.y + height - 3, height: 1, ..inner };
-    frame.render_widget(TIP, last_row.intersection(inner));
+    frame.render_widget(Line::from(TIP), last_row.intersection(inner));
 }
 
 fn entry(key: impl std::fmt::Display, width: usize, meaning: &str) -> Line<'static> {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use kennel_dog::Repertoire;
-use kennel_ir::{Step, StepKind, Tick};
+use kennel_ir::{Origin, Step, StepKind, Tick};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
@@ -27,11 +27,7 @@ pub(super) struct Journal {
 
 impl Journal {
     pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
-        // The bars and the picture show these.
-        if matches!(step.kind, StepKind::Mood { .. } | StepKind::Posture { .. }) {
-            return;
-        }
-        let Some(line) = Line::of(step, repertoire) else { return };
+        let Some(line) = Line::of(step, repertoire).filter(|_| is_news(step)) else { return };
         if self.lines.len() == KEPT {
             self.lines.pop_front();
         }
@@ -61,6 +57,17 @@ impl Journal {
     }
 }
 
+/// Lines are scarce, so none goes to what the bars and the picture show, or to a file that marks time.
+fn is_news(step: &Step) -> bool {
+    match step.kind {
+        StepKind::Mood { .. } | StepKind::Posture { .. } => false,
+        StepKind::Transition(it) => {
+            it.origin == Origin::Log || it.action.is_some() || it.from != it.to
+        }
+        _ => true,
+    }
+}
+
 fn row(tick: Tick, line: &Line, area: Rect) -> text::Line<'_> {
     let style = match line.tone {
         Tone::Response => Style::new().bold(),
@@ -71,14 +78,16 @@ fn row(tick: Tick, line: &Line, area: Rect) -> text::Line<'_> {
     };
     let mut words = format!(" {} ", fitted(&line.event, 13));
     if area.width >= FULL_WIDTH {
-        let change = line.change.map(|(from, to)| format!("{:>2} → {to}", from.0));
-        words += &format!("{} {:8}", fitted(&line.file, 12), change.unwrap_or_default());
+        words += &format!("{} ", fitted(&line.file, 12));
+        words.extend(line.change.map(|(from, to)| format!("{:>2} → {:<2} ", from.0, to.0)));
     }
     let mut row =
         text::Line::from(vec![tick.clock().dim(), Span::styled(words + &line.text, style)]);
     if !line.aside.is_empty() {
+        let room = usize::from(area.width).saturating_sub(row.width() + " ()".len());
+        let gist = line.aside.split(':').next().filter(|_| line.aside.len() > room);
         let space = if line.text.is_empty() { "" } else { " " };
-        row.push_span(format!("{space}({})", line.aside).dim());
+        row.push_span(format!("{space}({})", gist.unwrap_or(&line.aside)).dim());
     }
     row
 }

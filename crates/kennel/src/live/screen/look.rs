@@ -2,7 +2,8 @@
 
 use kennel_dog::Dog;
 use kennel_ir::{
-    Action, EventKind, EventKinds, Gauge, Level, Posture, Power, Step, StepKind, Symbol, Tick,
+    Action, EventKind, EventKinds, Gauge, Level, Outcome, Posture, Power, Step, StepKind, Symbol,
+    Tick,
 };
 
 /// An emotion shows on the face from this many points.
@@ -73,7 +74,7 @@ impl Impressions {
             }
             StepKind::Transition(it) => {
                 self.action = match it.outcome {
-                    kennel_ir::Outcome::Played { ticks, .. } => {
+                    Outcome::Played { ticks, .. } => {
                         Some(step.tick + Tick(ticks.into())).zip(it.action)
                     }
                     _ => None,
@@ -123,7 +124,7 @@ impl Look {
     pub(super) fn describe(&self) -> String {
         let pose = match self.pose {
             Pose::Standing => "standing",
-            Pose::Walking => "walking",
+            Pose::Walking => "on the move",
             Pose::Sitting | Pose::Waving => "sitting",
             Pose::Lying => "lying",
             Pose::Docked => "on its station",

@@ -13,6 +13,8 @@ use super::{gauges, portrait};
 const BARS_WIDTH: u16 = 34;
 /// Past this, longer bars say no more.
 const WIDEST: u16 = 120;
+/// Rows beyond these go to the weights and the trace.
+const USUAL_HEIGHT: u16 = 24;
 /// A title and two lines.
 const LEAST_PANEL: u16 = 3;
 
@@ -38,20 +40,23 @@ impl Places {
     pub(super) fn on(page: Rect, file_rows: u16) -> Self {
         let [header, body, footer] =
             page.layout(&Layout::vertical([Length(1), Fill(1), Length(1)]));
-        let spare = body.height.saturating_sub(portrait::HEIGHT + 9);
+        let spare = page.height.saturating_sub(USUAL_HEIGHT);
         let is_wide = body.width >= portrait::WIDTH + 2 + BARS_WIDTH;
         // Each gets its rows if they are left, in order of importance.
         let mut left = body.height;
         let mut take = |rows: u16| {
-            left.checked_sub(rows).map_or(0, |rest| std::mem::replace(&mut left, rest) - rest)
+            let taken = if rows <= left { rows } else { 0 };
+            left -= taken;
+            taken
         };
         let top = match take(portrait::HEIGHT) {
             0 if is_wide && body.height >= gauges::HEIGHT => take(gauges::HEIGHT),
             0 => take(2),
-            rows => rows + take(if is_wide { (spare / 2).min(3) } else { 0 }),
+            rows => rows + take(if is_wide { (spare / 3).min(4) } else { 0 }),
         };
         take(LEAST_PANEL);
-        let stacked = [gauges::HEIGHT, 5].map(|rows| if is_wide { 0 } else { take(rows) });
+        let stacked = [gauges::HEIGHT, portrait::HEIGHT - gauges::HEIGHT]
+            .map(|rows| if is_wide { 0 } else { take(rows) });
         let files = take(1 + file_rows);
 
         let rows = [Length(top), Length(stacked[0]), Length(stacked[1]), Length(files), Fill(1)];

@@ -31,7 +31,7 @@ const TAIL_DOWN: &str = "\n╭─╮\n  ╵";
 /// The left and the right, from one line above the head.
 const EARS_DOWN: [&str; 2] = ["\n ▄\n██\n█▛", "\n▄\n██\n▜█"];
 const EARS_UP: [&str; 2] = ["▗▖\n▜█\n ▀", "▗▖\n█▛\n▀"];
-const EARS_FLAT: [&str; 2] = ["\n\n ▟\n▐█\n▝▘", "\n\n▙\n█▌\n▝▘"];
+const EARS_FLAT: [&str; 2] = ["\n\n▗█\n█▛", "\n\n█▖\n▜█"];
 
 struct Expression {
     eyes: &'static str,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kennel_dog::Dog;
-use kennel_ir::{Origin, PatternId, Step, StepKind};
+use kennel_ir::{Arc, EventKinds, Origin, PatternId, Step, StepKind};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
@@ -40,7 +40,7 @@ impl Weights {
         match step.kind {
             StepKind::Transition(it) if it.draw.is_choice() && it.played().is_some() => {
                 self.latest = Some((it.pattern, it.arc.index()));
-                let is_touch = kennel_ir::EventKinds::TOUCHES.contains(it.event.kind());
+                let is_touch = EventKinds::TOUCHES.contains(it.event.kind());
                 self.lesson.take_if(|_| it.origin == Origin::Log && !is_touch);
             }
             StepKind::Learn(it) => {
@@ -75,7 +75,7 @@ impl Weights {
         let hidden = (taken - arcs.start + 1).saturating_sub(height);
         let bars = self.slide(pattern, dog);
         let shown: Vec<_> = tables.arcs_of(pattern).zip(bars).skip(hidden).take(height).collect();
-        let name = |arc: &kennel_ir::Arc| {
+        let name = |arc: &Arc| {
             arc.action.map_or_else(|| format!("goto {}", arc.target), |action| action.to_string())
         };
         let longest = shown.iter().map(|((_, arc), _)| name(arc).width()).max().unwrap_or(0);
