@@ -7,6 +7,7 @@ use kennel_text::Diagnostic;
 
 use crate::fault::{Fault, quoted};
 use crate::limits;
+use crate::lines::narrow;
 use crate::names::{Names, is_in_field_name};
 use crate::number::{Numbers, is_in_number};
 
@@ -23,7 +24,8 @@ use crate::number::{Numbers, is_in_number};
 pub fn parse_event(text: &str) -> Result<Event, Diagnostic> {
     static NAMES: LazyLock<Mutex<Names>> = LazyLock::new(Mutex::default);
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let event = parse(without_comment(text), &mut names, &mut Numbers::default());
+    let text: String = text.chars().map(narrow).collect();
+    let event = parse(without_comment(&text), &mut names, &mut Numbers::default());
     names.warnings.clear();
     let (name, fields) = event.map_err(|fault| fault.diagnostic)?;
     Ok(Event::with_fields(name, fields))

@@ -165,7 +165,7 @@ impl Lines {
 }
 
 /// A Japanese keyboard types `ＰＡＴ` and `１２`. Its commas and quotes stay, or they would part cells.
-fn narrow(c: char) -> char {
+pub(crate) fn narrow(c: char) -> char {
     let ascii = (c as u32).checked_sub(0xfee0).and_then(char::from_u32);
     ascii.filter(|&ascii| ascii.is_ascii_alphanumeric() || "._:=()".contains(ascii)).unwrap_or(c)
 }
