@@ -119,7 +119,7 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
             forecast.advance(end).and_then(|()| forecast.send(&timed.event)).map_err(explain)?;
         }
     }
-    let end = args.until.unwrap_or(end);
+    let end = args.until.unwrap_or(end.max(feed.stated_end().unwrap_or(end)));
     forecast.advance(end).map_err(explain)?;
     let outlook = forecast.outlook();
     if output.is_json() {

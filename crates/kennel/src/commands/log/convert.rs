@@ -46,7 +46,11 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
         }
         // The input may be a slow pipe.
         Ok(output.flush()?)
-    })
+    })?;
+    if let Some(end) = log.stated_end().filter(|_| !output.is_json()) {
+        writeln!(output, "{}{}", kennel_eventlog::END_MARK, end.0)?;
+    }
+    Ok(())
 }
 
 /// When a tick begins, in ISO 8601 with the offset of that moment.
