@@ -1,5 +1,6 @@
 //! The figures of docs/performance.md: the release binary, as whole processes, on generated workloads.
 
+mod clock;
 mod measure;
 mod workload;
 
@@ -19,6 +20,7 @@ pub enum Group {
     Check,
     Odds,
     Dog,
+    Clock,
 }
 
 pub fn run(groups: &[Group]) -> Result<()> {
@@ -36,6 +38,7 @@ pub fn run(groups: &[Group]) -> Result<()> {
             Group::Check => check(&kennel),
             Group::Odds => odds(&kennel),
             Group::Dog => dog(&kennel),
+            Group::Clock => clock::run(&kennel.binary),
         }
     })
 }
