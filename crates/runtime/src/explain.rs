@@ -139,6 +139,12 @@ impl Engine {
         })
     }
 
+    /// The event on its way round the files, if it has yet to reach this one.
+    pub fn coming_event(&self, file: FileId) -> Option<&Event> {
+        let offer = self.state.offer.as_ref()?;
+        (file >= offer.next_file && self.is_active(file)).then_some(&offer.event)
+    }
+
     /// Why an active file rests where it does, if a binding or held levels would move it on.
     pub fn stall(&self, file: FileId) -> Option<Stall> {
         let (program, machine) = (&self.setup.program, &self.state.machines[file.index()]);
