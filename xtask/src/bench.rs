@@ -2,6 +2,7 @@
 
 mod clock;
 mod measure;
+mod step;
 mod workload;
 
 use std::path::Path;
@@ -21,6 +22,7 @@ pub enum Group {
     Odds,
     Dog,
     Clock,
+    Step,
 }
 
 pub fn run(groups: &[Group]) -> Result<()> {
@@ -39,6 +41,7 @@ pub fn run(groups: &[Group]) -> Result<()> {
             Group::Odds => odds(&kennel),
             Group::Dog => dog(&kennel),
             Group::Clock => clock::run(&kennel.binary),
+            Group::Step => step::run(&kennel),
         }
     })
 }

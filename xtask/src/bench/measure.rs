@@ -12,7 +12,7 @@ pub struct Kennel {
 }
 
 impl Kennel {
-    fn command(&self, arguments: &str) -> Command {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.binary);
         command.args(arguments.split_whitespace()).current_dir(&self.folder);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -61,7 +61,7 @@ impl Kennel {
     }
 }
 
-fn peak_so_far_kib(process: u32) -> Option<f64> {
+pub fn peak_so_far_kib(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     status
         .lines()
