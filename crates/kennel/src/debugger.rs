@@ -11,6 +11,7 @@ mod origin;
 mod prompt;
 mod reply;
 mod save;
+mod scenario;
 mod status;
 mod stop;
 mod tracer;
@@ -22,12 +23,12 @@ use std::sync::atomic::Ordering;
 
 use kennel_dog::Observer;
 use kennel_dog::history::{History, Stop};
-use kennel_ir::{Event, Tick};
+use kennel_ir::Event;
 use kennel_text::{Diagnostic, counted};
 use serde_json::json;
 
 use self::breakpoints::Breakpoints;
-use self::command::{Command, Target};
+use self::command::{Command, Motion};
 use self::names::Names;
 pub(crate) use self::origin::Origin;
 pub(crate) use self::prompt::Prompt;
@@ -68,12 +69,12 @@ impl<'a> Debugger<'a> {
             self.history.interrupt_flag().store(false, Ordering::Relaxed);
             let outcome = match self.interpret(&line.text) {
                 Ok(None) => continue,
-                Ok(Some(Command::Quit)) => break,
                 Ok(Some(command)) => self.execute(command),
                 Err(mistake) => Err(line.locate(mistake).into()),
             };
             match outcome {
-                Ok(reply) => reply.write(self.output)?,
+                Ok(Some(reply)) => reply.write(self.output)?,
+                Ok(None) => break,
                 Err(failure) => self.complain(failure)?,
             }
             if self.history.interrupt_flag().load(Ordering::Relaxed) {
@@ -87,7 +88,6 @@ impl<'a> Debugger<'a> {
         if line.trim().is_empty() {
             return Ok(self.repeated.clone());
         }
-        self.names.follow(self.history.dog());
         let command = command::parse(line, &self.names)?;
         if let Some(command) = &command {
             self.repeated = command.is_repeatable().then(|| command.clone());
@@ -95,29 +95,40 @@ impl<'a> Debugger<'a> {
         Ok(command)
     }
 
-    fn execute(&mut self, command: Command) -> Result<Reply> {
-        let (now, history) = (self.history.dog().now(), &mut self.history);
-        let breakpoints = self.breakpoints.all();
-        let stop = match command {
-            Command::Send(event) => self.send(event)?,
-            Command::Tick(ticks) => self.traced(|it, trace| it.advance(now + ticks, trace))?,
-            Command::Next(count) => self.traced(|it, trace| it.forward(count, trace))?,
-            Command::Continue => self.traced(|it, trace| it.run(&breakpoints, trace))?,
-            Command::Back(count) => history.back(count),
-            Command::Reverse => history.reverse(&breakpoints),
-            Command::Seek(target) => seek(history, target),
-            Command::Reload => self.reload()?,
-            Command::Force(arc) => return self.force(arc),
-            Command::Break(breakpoint) => return self.breakpoints.add(breakpoint, history.dog()),
-            Command::Breakpoints => return Ok(self.breakpoints.list()),
-            Command::Delete(numbers) => return self.breakpoints.delete(&numbers),
-            Command::Where => return Ok(status::reply(history)),
-            Command::Why(file) => return why::reply(history.dog(), file),
-            Command::List(place) => return list::states(history.dog(), place),
-            Command::Weights(scope) => return list::weights(history.dog(), scope),
-            Command::Save(path) => return save::save(history, &self.origin, path),
-            Command::Help(topic) => return Ok(help::reply(topic)),
-            Command::Quit => Stop::Arrived,
+    /// `None` for `quit`.
+    fn execute(&mut self, command: Command) -> Result<Option<Reply>> {
+        let dog = self.history.dog();
+        Ok(Some(match command {
+            Command::Move(motion) => self.travel(motion)?,
+            Command::Force(arc) => self.force(arc)?,
+            Command::Break(breakpoint) => self.breakpoints.add(breakpoint, dog),
+            Command::Breakpoints => self.breakpoints.list(),
+            Command::Delete(numbers) => self.breakpoints.delete(&numbers)?,
+            Command::Where => status::reply(&self.history),
+            Command::Why(file) => why::reply(dog, file)?,
+            Command::List(place) => list::states(dog, place)?,
+            Command::Weights(scope) => list::weights(dog, scope)?,
+            Command::Save(path) => save::save(&self.history, &self.origin, path)?,
+            Command::Help(topic) => help::reply(topic),
+            Command::Quit => return Ok(None),
+        }))
+    }
+
+    fn travel(&mut self, motion: Motion) -> Result<Reply> {
+        let (now, breakpoints) = (self.history.dog().now(), self.breakpoints.all());
+        let stop = match motion {
+            Motion::Send(event) => self.send(event)?,
+            Motion::Tick(ticks) => self.traced(|it, trace| it.advance(now + ticks, trace))?,
+            Motion::Next(count) => self.traced(|it, trace| it.forward(count, trace))?,
+            Motion::Continue => self.traced(|it, trace| it.run(&breakpoints, trace))?,
+            Motion::Back(count) => self.history.back(count),
+            Motion::Reverse => self.history.reverse(&breakpoints),
+            Motion::Restart => self.history.rewind(),
+            Motion::Seek(tick) => self.history.seek(tick),
+            Motion::SeekEnd => self.history.seek(self.history.end()),
+            Motion::SeekLater(ticks) => self.history.seek(now + ticks),
+            Motion::SeekEarlier(ticks) => self.history.seek(now - ticks),
+            Motion::Reload => self.reload()?,
         };
         self.names.follow(self.history.dog());
         Ok(stop::reply(&self.history, stop, &self.breakpoints))
@@ -186,16 +197,5 @@ impl<'a> Debugger<'a> {
         self.output.flush()?;
         output::report(&diagnostics);
         Ok(())
-    }
-}
-
-fn seek(history: &mut History, target: Target) -> Stop {
-    let now = history.dog().now();
-    match target {
-        Target::Start => history.rewind(),
-        Target::End => history.seek(history.end()),
-        Target::At(tick) => history.seek(tick),
-        Target::Later(ticks) => history.seek(Tick::MAX.min(now + ticks)),
-        Target::Earlier(ticks) => history.seek(now - ticks),
     }
 }

@@ -2,6 +2,7 @@
 
 mod diary;
 mod growing;
+mod history;
 mod personalities;
 mod repeatability;
 mod simulation;

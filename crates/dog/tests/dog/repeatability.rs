@@ -9,7 +9,7 @@ use kennel_text::Source;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const END: u64 = 6000;
+pub(crate) const END: u64 = 6000;
 
 /// Quick to tire, charge, forget and grow up, so that ten minutes hold all of those.
 static PACK: LazyLock<Pack> = LazyLock::new(|| {
@@ -19,7 +19,7 @@ static PACK: LazyLock<Pack> = LazyLock::new(|| {
     Pack::builtin(&options).unwrap()
 });
 
-fn dogs() -> impl Strategy<Value = Dog> {
+pub(crate) fn dogs() -> impl Strategy<Value = Dog> {
     let nearly_grown = prop::sample::select(&[
         ("ers-110", "newborn", "quality_ticks=99000"),
         ("ers-111a", "rumble-child", "quality_ticks=999000"),
@@ -34,7 +34,7 @@ fn dogs() -> impl Strategy<Value = Dog> {
     })
 }
 
-fn logs() -> impl Strategy<Value = Vec<TimedEvent>> {
+pub(crate) fn logs() -> impl Strategy<Value = Vec<TimedEvent>> {
     let often = prop::sample::select(&[
         "PAT",
         "HIT",
@@ -79,7 +79,7 @@ fn run(
     (steps, dog)
 }
 
-fn text(dog: &Dog) -> String {
+pub(crate) fn text(dog: &Dog) -> String {
     SavedDog::of(dog, Path::new("pup.dog")).unwrap().to_text()
 }
 

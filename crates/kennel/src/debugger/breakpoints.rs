@@ -36,7 +36,7 @@ impl Breakpoints {
     }
 
     /// One that cannot be hit now is set with a warning, since the files may change.
-    pub(super) fn add(&mut self, breakpoint: Breakpoint, dog: &Dog) -> Result<Reply> {
+    pub(super) fn add(&mut self, breakpoint: Breakpoint, dog: &Dog) -> Reply {
         if let Some(warning) = doubt(breakpoint, dog) {
             output::report(&warning.into());
         }
@@ -44,7 +44,7 @@ impl Breakpoints {
         self.by_number.insert(self.made, breakpoint);
         let record =
             json!({"type": "breakpoint", "number": self.made, "on": breakpoint.to_string()});
-        Ok(Reply::new(record).with_line(format_args!("Breakpoint {}: {breakpoint}", self.made)))
+        Reply::new(record).with_line(format_args!("Breakpoint {}: {breakpoint}", self.made))
     }
 
     pub(super) fn list(&self) -> Reply {

@@ -16,13 +16,7 @@ pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
 #[derive(Clone, Debug)]
 pub(super) enum Command {
-    Send(Event),
-    Tick(Tick),
-    Next(u64),
-    Back(u64),
-    Continue,
-    Reverse,
-    Seek(Target),
+    Move(Motion),
     /// The arc, from 0.
     Force(usize),
     Break(Breakpoint),
@@ -33,19 +27,26 @@ pub(super) enum Command {
     Why(Option<Symbol>),
     List(Place),
     Weights(Scope),
-    Reload,
     Save(Option<PathBuf>),
     Help(Option<&'static Topic>),
     Quit,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Target {
-    Start,
-    End,
-    At(Tick),
-    Later(Tick),
-    Earlier(Tick),
+/// A command that ends in a stop.
+#[derive(Clone, Debug)]
+pub(super) enum Motion {
+    Send(Event),
+    Tick(Tick),
+    Next(u64),
+    Back(u64),
+    Continue,
+    Reverse,
+    Restart,
+    Seek(Tick),
+    SeekEnd,
+    SeekLater(Tick),
+    SeekEarlier(Tick),
+    Reload,
 }
 
 /// A file, a state, both or neither.
@@ -86,7 +87,7 @@ pub(super) fn parse(line: &str, names: &Names) -> Parsed<Option<Command>> {
     let topic = match (Topic::find(word), Topic::find(&word.to_lowercase())) {
         (Some(topic), _) => topic,
         (None, topic) => match (event(), topic) {
-            (Some(event), _) => return Ok(Some(Command::Send(event))),
+            (Some(event), _) => return Ok(Some(send(event))),
             (None, Some(topic)) => topic,
             (None, None) => return unknown(line, names).map(Some),
         },
@@ -106,14 +107,14 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
         Some(extra) => Err(Diagnostic::error(format!("`{extra}` is more than this command takes"))),
     };
     Ok(match verb {
-        Verb::Send => Command::Send(parse_event(text)?),
-        Verb::Tick => Command::Tick(given.map_or(Ok(Tick(1)), time)?),
-        Verb::Next => Command::Next(given.map_or(Ok(1), count)?),
-        Verb::Back => Command::Back(given.map_or(Ok(1), count)?),
-        Verb::Continue => alone(Command::Continue)?,
-        Verb::Reverse => alone(Command::Reverse)?,
-        Verb::Seek => Command::Seek(target(rest)?),
-        Verb::Restart => alone(Command::Seek(Target::Start))?,
+        Verb::Send => send(parse_event(text)?),
+        Verb::Tick => Command::Move(Motion::Tick(given.map_or(Ok(Tick(1)), time)?)),
+        Verb::Next => Command::Move(Motion::Next(given.map_or(Ok(1), count)?)),
+        Verb::Back => Command::Move(Motion::Back(given.map_or(Ok(1), count)?)),
+        Verb::Continue => alone(Command::Move(Motion::Continue))?,
+        Verb::Reverse => alone(Command::Move(Motion::Reverse))?,
+        Verb::Seek => Command::Move(seek(rest)?),
+        Verb::Restart => alone(Command::Move(Motion::Restart))?,
         Verb::Force => Command::Force(count::<usize>(rest)? - 1),
         Verb::Break | Verb::Breakpoints if rest.is_empty() => Command::Breakpoints,
         Verb::Break => Command::Break(breakpoints::parse(rest)?),
@@ -128,7 +129,7 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
             None => Scope::Notable,
             Some(name) => Scope::All((name != "all").then(|| file_name(name))),
         }),
-        Verb::Reload => alone(Command::Reload)?,
+        Verb::Reload => alone(Command::Move(Motion::Reload))?,
         Verb::Save => Command::Save(given.map(|path| path.trim_matches(['"', '\'']).into())),
         Verb::Help => Command::Help(given.map(topic).transpose()?),
         Verb::Quit => alone(Command::Quit)?,
@@ -139,7 +140,7 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
 fn unknown(line: &str, names: &Names) -> Parsed<Command> {
     let word = split_word(line).0.split('(').next().unwrap_or_default();
     if word.parse().is_ok_and(|name| names.knows(name)) {
-        return parse_event(line).map(Command::Send);
+        return parse_event(line).map(send);
     }
     let is_capitals = word.contains(char::is_alphabetic) && word == word.to_uppercase();
     let commands = || TOPICS.iter().map(|topic| topic.name);
@@ -152,7 +153,7 @@ fn unknown(line: &str, names: &Names) -> Parsed<Command> {
     let word: String = word.chars().take(40).collect();
     if let (true, None, Ok(event)) = (is_capitals, &guess, parse_event(line)) {
         output::report(&Diagnostic::warning(format!("no file waits for `{word}`")).into());
-        return Ok(Command::Send(event));
+        return Ok(send(event));
     }
     let hint = guess.unwrap_or_else(|| "`help` lists the commands".to_owned());
     Err(Diagnostic::error(format!("`{word}` is neither a command nor a known event")).hint(hint))
@@ -186,14 +187,18 @@ fn time(text: &str) -> Parsed<Tick> {
     })
 }
 
-fn target(text: &str) -> Parsed<Target> {
+fn seek(text: &str) -> Parsed<Motion> {
     Ok(match (text, text.split_at_checked(1)) {
-        ("start", _) => Target::Start,
-        ("end", _) => Target::End,
-        (_, Some(("+", ticks))) => Target::Later(time(ticks.trim())?),
-        (_, Some(("-", ticks))) => Target::Earlier(time(ticks.trim())?),
-        _ => Target::At(time(text)?),
+        ("start", _) => Motion::Restart,
+        ("end", _) => Motion::SeekEnd,
+        (_, Some(("+", ticks))) => Motion::SeekLater(time(ticks.trim())?),
+        (_, Some(("-", ticks))) => Motion::SeekEarlier(time(ticks.trim())?),
+        _ => Motion::Seek(time(text)?),
     })
+}
+
+fn send(event: Event) -> Command {
+    Command::Move(Motion::Send(event))
 }
 
 /// As a table is named: by its file's stem, in lower case.

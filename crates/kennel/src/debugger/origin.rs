@@ -41,12 +41,18 @@ impl Origin {
         if self.logs.iter().all(|log| log.is_file()) {
             return self.open().map(|(dog, log)| (dog, Some(log)));
         }
-        let mut dog = self.subject.load()?;
-        dog.resume(self.subject.after, self.date.as_ref())?;
-        Ok((dog, None))
+        Ok((self.fresh_dog(self.date.as_ref())?, None))
     }
 
-    pub(super) fn check_behavior_is_a_file(&self) -> Result {
+    /// The dog at its start, from the files as they are now.
+    pub(super) fn fresh_dog(&self, date: Option<&ZonedDateTime>) -> Result<Dog> {
+        self.check_behavior_is_a_file()?;
+        let mut dog = self.subject.load()?;
+        dog.resume(self.subject.after, date)?;
+        Ok(dog)
+    }
+
+    fn check_behavior_is_a_file(&self) -> Result {
         match &self.subject.behavior {
             Some(path) if path == "-" || (path.exists() && !path.is_file()) => {
                 let error = Diagnostic::error("the behavior came down a pipe, which is spent");

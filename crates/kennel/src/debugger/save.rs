@@ -10,25 +10,23 @@ use serde_json::json;
 
 use super::origin::Origin;
 use super::reply::Reply;
+use super::scenario;
 use crate::failure::Result;
 use crate::{files, output};
 
 pub(super) fn save(history: &History, origin: &Origin, path: Option<PathBuf>) -> Result<Reply> {
     let path = path.unwrap_or_else(unused_name);
     check_target(&path, origin)?;
-    let forced = history.past().filter(|(_, input)| matches!(input, Input::Force { .. })).count();
-    let (text, lost) = (log(history), forced);
+    let is_scenario = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("scenario"));
+    let (text, warning) =
+        if is_scenario { scenario::write(history, origin, &path)? } else { log(history) };
     files::write(&path, text.as_bytes())?;
-    if lost > 0 {
-        let message =
-            format!("a log cannot hold {}, so its replay may differ", counted(lost, "forced arc"));
-        let hint = "`save FILE.scenario` keeps forced arcs";
-        output::report(&Diagnostic::warning(message).hint(hint).into());
-    }
     let (events, tick, name) = (history.dog().events(), history.dog().now(), path.display());
     let record = json!({
-        "type": "saved", "path": name.to_string(), "tick": tick, "events": events, "forced_lost": lost,
+        "type": "saved", "path": name.to_string(), "tick": tick, "events": events,
+        "warning": warning.as_ref().map(Diagnostic::message),
     });
+    warning.into_iter().for_each(|warning| output::report(&warning.into()));
     let events = counted(events as usize, "event");
     Ok(Reply::new(record)
         .with_line(format_args!("Saved {events}, up to tick {}, in {name}.", tick.0)))
@@ -51,16 +49,23 @@ fn check_target(path: &Path, origin: &Origin) -> Result {
     Err(Diagnostic::error(fault).hint("save under another name").into())
 }
 
-fn log(history: &History) -> String {
+/// The text, and a warning if it leaves something out.
+fn log(history: &History) -> (String, Option<Diagnostic>) {
     let (seed, tick) = (history.dog().engine().seed(), history.dog().now().0);
     let mut text =
         format!("# Saved by kennel step, with seed {seed}. Replay it with --until {tick}.\n");
+    let mut forced = 0;
     for (tick, input) in history.past() {
         match input {
             Input::Event(event) => text += &format!("{}\n", TimedEvent { tick, event }),
-            Input::Force { arc, .. } => text += &format!("# tick {}: force {}\n", tick.0, arc + 1),
+            Input::Force { .. } => forced += 1,
             _ => {}
         }
     }
-    text
+    let warning = (forced > 0).then(|| {
+        let lost = counted(forced, "forced arc");
+        Diagnostic::warning(format!("the log has lost {lost}, so its replay may differ"))
+            .hint("`save FILE.scenario` keeps forced arcs")
+    });
+    (text, warning)
 }

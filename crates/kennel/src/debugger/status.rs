@@ -18,13 +18,6 @@ pub(super) fn states(dog: &Dog) -> Value {
     by_file(dog, |file| json!(dog.engine().state(file)))
 }
 
-pub(super) fn active_states(dog: &Dog) -> Vec<String> {
-    let active = dog.tables().files().filter(|&(file, _)| dog.engine().is_active(file));
-    active
-        .map(|(file, table)| format!("{} in state {}", table.name, dog.engine().state(file)))
-        .collect()
-}
-
 fn by_file(dog: &Dog, value: impl Fn(FileId) -> Value) -> Value {
     dog.tables().files().map(|(file, table)| (table.name.name(), value(file))).collect()
 }

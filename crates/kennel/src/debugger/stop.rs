@@ -2,7 +2,7 @@
 
 use kennel_dog::Dog;
 use kennel_dog::history::{History, Stop};
-use kennel_ir::{Power, Step, StepKind, Transition};
+use kennel_ir::{FileId, Power, Step, StepKind, Tick, Transition};
 use serde_json::json;
 
 use super::breakpoints::Breakpoints;
@@ -32,20 +32,10 @@ pub(super) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) ->
         notes.iter().for_each(|note| reply.line(PLAIN, format_args!("note: {note}")));
     }
     match history.last_transition() {
-        Some(&Step { tick, kind: StepKind::Transition(transition) }) => {
-            let name = dog.tables().file(transition.file).name;
-            let state = dog.engine().state(transition.file);
-            reply.line(STRONG, format_args!("{}: {name} in state {state}", status::time(dog)));
-            let (event, source) = (transition.event, dog.repertoire().source(transition.file));
-            let line = dog.tables().arc(transition.arc).span.line;
-            let when =
-                if tick == dog.now() { String::new() } else { format!(" in tick {}", tick.0) };
-            reply.line(FAINT, format_args!("after {event}{when}, at {}:{line}", source.name()));
-            fired_arc(dog, &transition).write(&mut reply);
-            reply.record["last"] =
-                json!({"tick": tick, "file": name, "event": event, "line": line});
+        Some(Step { tick, kind: StepKind::Transition(transition) }) => {
+            write_transition(dog, *tick, transition, &mut reply);
         }
-        _ => reply.line(STRONG, format_args!("{}: {}", status::time(dog), standing(dog))),
+        _ => write_standing(dog, &mut reply),
     }
     reply
 }
@@ -54,9 +44,10 @@ pub(super) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) ->
 fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, Option<String>) {
     let say = |reason, message: &str| (reason, Some(message.to_owned()));
     match stop {
-        Stop::Hit(index) => {
-            ("breakpoint", set.at(index).map(|(number, it)| format!("Breakpoint {number}: {it}")))
-        }
+        Stop::Hit(index) => (
+            "breakpoint",
+            set.at(index).map(|(number, it)| format!("Breakpoint {number} hit: {it}")),
+        ),
         Stop::Start => say("start", "At the start."),
         Stop::End if history.log().end() == Some(history.dog().now()) => {
             say("end", "At the end of the log; `next` and `tick` go further.")
@@ -69,7 +60,7 @@ fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, O
             stopped => say("rest", &format!("At rest: the dog is {stopped}.")),
         },
         Stop::OutOfReach { .. } if set.at(0).is_none() => {
-            say("endless", "Not moved: with no log and no breakpoint, it would run for ever.")
+            say("endless", "Not moved: with no breakpoint and no log ahead, it would run for ever.")
         }
         Stop::OutOfReach { searched_to } => {
             let searched = searched_to - history.dog().now();
@@ -80,13 +71,28 @@ fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, O
     }
 }
 
+fn write_transition(dog: &Dog, tick: Tick, transition: &Transition, reply: &mut Reply) {
+    let Transition { file, event, arc, .. } = *transition;
+    let (source, line) = (dog.repertoire().source(file), dog.tables().arc(arc).span.line);
+    let when = if tick == dog.now() { String::new() } else { format!(" in tick {}", tick.0) };
+    reply.line(STRONG, format_args!("{}: {}", status::time(dog), in_state(dog, file)));
+    reply.line(FAINT, format_args!("after {event}{when}, at {}:{line}", source.name()));
+    fired_arc(dog, transition).write(reply);
+    let name = dog.tables().file(file).name;
+    reply.record["last"] = json!({"tick": tick, "file": name, "event": event, "line": line});
+}
+
 /// For a position with no transition to show.
-fn standing(dog: &Dog) -> String {
-    let states = status::active_states(dog);
-    match dog.repertoire().personality() {
-        Some(personality) => format!("{personality}, with {}", states.join(", ")),
-        None => states.concat(),
-    }
+fn write_standing(dog: &Dog, reply: &mut Reply) {
+    let active = dog.tables().files().filter(|&(file, _)| dog.engine().is_active(file));
+    let mut states = active.map(|(file, _)| in_state(dog, file));
+    let subject = dog.repertoire().personality().map(|it| it.to_string()).or_else(|| states.next());
+    reply.line(STRONG, format_args!("{}: {}", status::time(dog), subject.unwrap_or_default()));
+    reply.row("files", states);
+}
+
+fn in_state(dog: &Dog, file: FileId) -> String {
+    format!("{} in state {}", dog.tables().file(file).name, dog.engine().state(file))
 }
 
 fn fired_arc<'a>(dog: &'a Dog, transition: &Transition) -> Excerpt<'a> {

@@ -14,7 +14,7 @@ use crate::output::{self, Output};
 use crate::trace::Trace;
 
 /// How many steps of one move a terminal shows.
-const TAIL: usize = 24;
+const TAIL: usize = 12;
 
 pub(super) struct Tracer {
     trace: Trace,

@@ -13,19 +13,22 @@ use super::reply::{FAINT, NOTICE, PLAIN, Reply, STRONG};
 use crate::failure::Result;
 
 pub(super) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply> {
-    let mut files = chosen_files(dog, only)?;
-    if only.is_none() {
-        // The last transition may be one that made its own file inactive.
-        files = dog.tables().files().map(|(file, _)| file).collect();
-    }
+    let (named, engine) = (chosen_files(dog, only)?, dog.engine());
     let (mut reply, mut records) = (Reply::new(Value::Null), Vec::new());
-    for file in files {
-        let Some(attempt) = dog.engine().last_attempt(file) else { continue };
-        let tick = dog.now() - (dog.clock() - attempt.tick);
-        let explanation = Explanation { dog, file, tick, attempt };
-        records.push(explanation.record());
-        if only.is_some() || dog.engine().is_active(file) || tick == dog.now() {
-            explanation.write(only.is_some() || dog.growth().is_none(), &mut reply);
+    for (file, table) in dog.tables().files().filter(|it| only.is_none() || named.contains(&it.0)) {
+        let coming = engine.coming_event(file);
+        if let Some(attempt) = engine.last_attempt(file) {
+            let tick = dog.now() - (dog.clock() - attempt.tick);
+            let explanation = Explanation { dog, file, tick, attempt };
+            records.push(explanation.record());
+            // The last transition may be one that made its own file inactive.
+            let is_current = coming.is_none() && (engine.is_active(file) || tick == dog.now());
+            if only.is_some() || is_current {
+                explanation.write(only.is_some() || dog.growth().is_none(), &mut reply);
+            }
+        }
+        if let Some(event) = coming {
+            reply.line(FAINT, format_args!("{}: has yet to be offered {event}", table.name));
         }
     }
     if records.is_empty() {

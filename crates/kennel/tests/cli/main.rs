@@ -11,5 +11,9 @@ mod pack;
 mod raising;
 mod replay;
 mod sandbox;
+mod step;
+#[cfg(unix)]
+mod step_prompt;
+mod step_save;
 #[cfg(unix)]
 mod terminal;

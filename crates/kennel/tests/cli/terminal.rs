@@ -92,6 +92,20 @@ impl Terminal {
         self
     }
 
+    /// Presses Ctrl-C until `text` is on the screen, for a program that shows no sign of being busy.
+    #[track_caller]
+    pub(crate) fn interrupt_until(&mut self, text: &str) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
+        while !self.screen().contents().contains(text) {
+            assert!(Instant::now() < deadline, "no {text:?}:\n{}", self.screen().contents());
+            match self.output.recv_timeout(Duration::from_millis(50)) {
+                Ok(bytes) => self.emulator.process(&bytes),
+                Err(_) => _ = self.press("\x03"),
+            }
+        }
+        self
+    }
+
     /// Waits for the program to end, and takes in all that it printed.
     #[track_caller]
     pub(crate) fn finish(&mut self) -> ExitStatus {

@@ -1,0 +1,64 @@
+//! The debugger's `save`.
+
+use crate::step::{BY_HAND, DEMO, WITH_LOG, of_type, sandbox, step};
+
+#[test]
+fn a_saved_log_replays_as_the_run_up_to_the_present() {
+    let sandbox = sandbox();
+    let commands =
+        "seek 30; BALL size=320.5; seek 50; TOUCH ms=600; seek 65; HIT; seek 60; save my.log";
+    let end = step(&sandbox, &format!("{WITH_LOG} --format json"), commands).records().pop();
+    assert!(
+        sandbox
+            .read("my.log")
+            .ends_with("\n5 HIT\n6 LOUD\n30 BALL size=320.5\n40 PAT\n50 TOUCH ms=600\n")
+    );
+    assert_eq!(end, Some(sandbox.json("replay my.log --behavior b_demo --until 60")));
+}
+
+#[test]
+fn a_log_warns_of_the_forced_arcs_that_it_loses() {
+    let sandbox = sandbox();
+    assert!(!step(&sandbox, BY_HAND, "SCMD_GO; save").stderr.contains("forced"));
+    step(&sandbox, BY_HAND, "force 2; SCMD_GO; save")
+        .says("lost 1 forced arc")
+        .prints("in session-2.log");
+}
+
+#[test]
+fn save_overwrites_none_of_the_files_that_run() {
+    let sandbox = sandbox();
+    sandbox.write("b_other", DEMO);
+    step(
+        &sandbox,
+        WITH_LOG,
+        "next; save ./run.log; save b_demo; save b_other; save no/such.log; next",
+    )
+    .says("this run was read from ./run.log")
+    .says("cannot write no/such.log")
+    .prints("tick 25 ");
+    assert_eq!([sandbox.read("b_demo"), sandbox.read("b_other")], [DEMO; 2]);
+    assert!(sandbox.read("run.log").starts_with("5 HIT"));
+}
+
+#[test]
+fn a_scenario_keeps_forced_arcs_and_passes() {
+    let sandbox = sandbox();
+    sandbox.write("tests/.keep", "");
+    let commands = "seek 30; force 2; SCMD_GO; force 2; SCMD_GO; seek 45; save tests/spin.scenario";
+    step(&sandbox, &format!("{WITH_LOG} --seed 3"), commands);
+    insta::assert_snapshot!(sandbox.read("tests/spin.scenario"));
+    sandbox.run("test tests").exits(0);
+}
+
+#[test]
+fn a_whole_dogs_scenario_repeats_arcs_that_were_forced_within_a_tick() {
+    let sandbox = sandbox();
+    let commands = "next; force 2; next 3; force 1; break event SCMD_SIT; continue; force 2; \
+                    next 20; force 2; seek 1m; next; save dog.scenario";
+    let subject = "day.log --personality rumble-child --no-learning --set joy=70 --format json";
+    let saved = of_type(step(&sandbox, subject, commands).records(), "saved");
+    assert!(saved[0]["warning"].is_null(), "{}", sandbox.read("dog.scenario"));
+    assert!(sandbox.read("dog.scenario").contains("force 2\n200 SCMD_SIT\n"));
+    sandbox.run("test dog.scenario").exits(0);
+}
