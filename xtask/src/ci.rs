@@ -1,5 +1,6 @@
 use anyhow::Result;
 
+use crate::browser;
 use crate::shell::{self, cargo};
 
 pub fn run() -> Result<()> {
@@ -7,5 +8,6 @@ pub fn run() -> Result<()> {
     shell::run(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))?;
     // The README's test command.
-    shell::run(&mut cargo("test --workspace"))
+    shell::run(&mut cargo("test --workspace"))?;
+    browser::run(browser::Args::after_tests()?)
 }

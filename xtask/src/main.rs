@@ -1,6 +1,7 @@
 //! Chores for contributors, as `cargo xtask TASK`.
 
 mod bench;
+mod browser;
 mod ci;
 mod dist;
 mod shell;
@@ -19,6 +20,8 @@ enum Task {
     },
     /// Make an archive with the binary, completions and man pages, in target/dist
     Dist,
+    /// Test the pages of `kennel report` in headless Chromium: the one on PATH, or in CHROMIUM
+    Browser(browser::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -27,5 +30,6 @@ fn main() -> anyhow::Result<()> {
         Task::Ci => ci::run(),
         Task::Bench { groups } => bench::run(&groups),
         Task::Dist => dist::run(),
+        Task::Browser(args) => browser::run(args),
     }
 }

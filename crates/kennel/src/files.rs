@@ -34,3 +34,21 @@ pub(crate) fn read_source(path: &Path, limit_mib: u64) -> Result<Source> {
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
     disk::replace(path, bytes).map_err(|cause| Failure::file("write", path, &cause))
 }
+
+/// Fails if `target` is one of `inputs`, by whatever path.
+pub(crate) fn refuse_to_overwrite(
+    target: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result {
+    // Comparing opens both, which for a pipe would wait or take its reader's place.
+    let is_target = |input: &Path| {
+        target.is_file()
+            && input.is_file()
+            && same_file::is_same_file(target, input).is_ok_and(|it| it)
+    };
+    if inputs.into_iter().any(|input| is_target(input.as_ref())) {
+        let message = format!("{} is an input, and would be overwritten", target.display());
+        return Err(Failure::call(message, "name another file to write"));
+    }
+    Ok(())
+}

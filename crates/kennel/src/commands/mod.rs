@@ -13,6 +13,7 @@ mod pack;
 mod plan;
 mod raise;
 mod replay;
+mod report;
 mod step;
 mod table;
 mod test;
@@ -28,6 +29,7 @@ pub(crate) enum Command {
     Replay(Box<replay::Args>),
     Live(Box<live::Args>),
     Step(Box<step::Args>),
+    Report(Box<report::Args>),
     Dog(dog::Args),
     Pack(pack::Args),
     Check(check::Args),
@@ -50,6 +52,7 @@ impl Command {
             Self::Replay(args) => replay::run(*args, output),
             Self::Live(args) => live::run(*args, output),
             Self::Step(args) => step::run(*args, output),
+            Self::Report(args) => report::run(*args, output),
             Self::Dog(args) => dog::run(args, output),
             Self::Pack(args) => pack::run(args, output),
             Self::Check(args) => check::run(args, output),

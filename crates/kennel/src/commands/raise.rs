@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kennel_raise::{Owner, Population, Upbringing};
+use kennel_report::Page;
 use kennel_text::{printable, suggest};
 use serde_json::json;
 
@@ -41,6 +42,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LOG")]
     log_out: Option<PathBuf>,
 
+    /// Draw the dogs on their evolution chart, as one web page
+    #[arg(long, value_name = "FILE.html", conflicts_with = "print_owner")]
+    report: Option<PathBuf>,
+
     /// How results are printed
     // This stands in for the global flag, to offer one more value.
     #[arg(long, default_value = "text", help_heading = "Output", value_parser = formats())]
@@ -63,6 +68,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.print_owner {
         return print_owner(&owner, output);
     }
+    args.report.iter().try_for_each(|path| files::refuse_to_overwrite(path, [&args.owner]))?;
     let (dog, first) = (args.start.load()?, u64::from(args.first));
     let seed = dog.engine().seed();
     let upbringing = Upbringing::new(dog, &owner)?;
@@ -80,6 +86,11 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         .start
         .simulate(rest.end - rest.start, |bar| upbringing.population(rest, || bar.inc(1)))?;
     let population = population.merge(rest);
+    if let Some(path) = &args.report {
+        let details = [format!("raised by {}", owner.name()), format!("seed {seed}")];
+        files::write(path, Page::of_population(&population, &details).html.as_bytes())?;
+        output::note(format_args!("wrote {}", printable(&path.to_string_lossy())));
+    }
 
     let life = life.filter(|_| args.dogs == 1);
     match (output.format(), &life) {

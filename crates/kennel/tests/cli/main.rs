@@ -10,6 +10,7 @@ mod log;
 mod pack;
 mod raising;
 mod replay;
+mod report;
 mod sandbox;
 mod step;
 #[cfg(unix)]

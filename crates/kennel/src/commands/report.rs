@@ -1,0 +1,97 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use kennel_ir::Tick;
+use kennel_report::Recording;
+use kennel_text::printable;
+use serde_json::json;
+
+use crate::failure::Result;
+use crate::feed::Feed;
+use crate::log_args::LogArgs;
+use crate::output::{self, Output};
+use crate::subject::SubjectArgs;
+use crate::{files, trace};
+
+/// Write a run as one web page that works offline: graphs, timeline, learning and growth
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  kennel report day.log --personality rumble-child -o run.html
+  kennel report --behavior b_demo --until 10m -o demo.html")]
+pub(crate) struct Args {
+    /// Logs, merged by time; `-` is standard input. With none, the dog is left alone
+    #[arg(value_name = "LOG")]
+    logs: Vec<PathBuf>,
+
+    /// The page to write; `-` is standard output
+    #[arg(short, long, value_name = "FILE.html")]
+    output: PathBuf,
+
+    /// Run to this time, inclusive [default: the last event; with no log, 10m]
+    #[arg(long, value_name = "TIME")]
+    until: Option<Tick>,
+
+    #[command(flatten)]
+    subject: SubjectArgs,
+
+    #[command(flatten)]
+    reading: LogArgs,
+}
+
+/// With no log and no `--until`, a run of no length would make an empty page.
+const TIME_ALONE: Tick = Tick(10 * Tick::MINUTE.0);
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let inputs = args.logs.iter().chain(&args.subject.behavior).chain(&args.subject.dog);
+    files::refuse_to_overwrite(&args.output, inputs)?;
+    let recording = record(&args)?;
+    let notes = trace::notes(recording.dog(), recording.summary());
+    let page = recording.page(&details(&args), &notes);
+    notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
+    if args.output == Path::new("-") {
+        return Ok(output.write_all(page.html.as_bytes())?);
+    }
+    files::write(&args.output, page.html.as_bytes())?;
+
+    let (path, bytes) = (args.output.display().to_string(), page.html.len());
+    let (end, transitions) = (recording.dog().now(), recording.summary().transitions());
+    if output.is_json() {
+        return output.json(&json!({
+            "path": path,
+            "bytes": bytes,
+            "tick": end.0,
+            "transitions": transitions,
+            "summarised": page.omissions,
+        }));
+    }
+    let transitions = kennel_text::counted(transitions as usize, "transition");
+    let (path, size) = (printable(&path), bytes.div_ceil(1000));
+    writeln!(output, "wrote {path} ({size} kB): {transitions} in {end}")?;
+    Ok(page.omissions.iter().try_for_each(|omission| writeln!(output, "  {omission}"))?)
+}
+
+fn record(args: &Args) -> Result<Recording> {
+    let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
+    let until = args.until.or(args.logs.is_empty().then_some(TIME_ALONE));
+    let (mut recording, feed) = (Recording::new(dog), Feed::new(log));
+    loop {
+        let (events, is_last) = feed.next_until(until)?;
+        events.iter().for_each(|event| recording.play(event));
+        if is_last {
+            recording.advance(until.unwrap_or(recording.dog().now()));
+            return Ok(recording);
+        }
+    }
+}
+
+/// What was played, and with which changes. A page gets passed on, so it names no folders.
+fn details(args: &Args) -> Vec<String> {
+    let name = |path: &PathBuf| files::display_name(path.file_name().map_or(path, Path::new));
+    let changes = &args.subject.changes;
+    let mut details: Vec<_> = args.subject.dog.iter().chain(&args.logs).map(name).collect();
+    details.extend(args.logs.is_empty().then(|| "left alone".to_owned()));
+    details.extend(changes.no_learning.then(|| "weights frozen".to_owned()));
+    details.extend(changes.bind.iter().map(ToString::to_string));
+    details.extend(changes.set.iter().map(ToString::to_string));
+    details
+}

@@ -1,0 +1,144 @@
+// Paints series on a canvas. The work is bounded by the pixels, however much time is in view.
+
+const TINTS = ["tint-0", "tint-1", "tint-2", "tint-3", "tint-4", "tint-5"];
+const COLORS = ["ink", "muted", "line", "wash", "card", "accent", "now", "good", ...TINTS];
+const AXIS_STEPS = [1, 2, 5, 10, 20, 30]
+  .flatMap((count) => [count * SECOND, count * MINUTE])
+  .concat([1, 2, 3, 6, 12].map((count) => count * HOUR))
+  .sort((a, b) => a - b);
+
+/** The style sheet's colors, as the present theme has them. */
+function readPalette() {
+  const probe = document.body.appendChild(html("span"));
+  const read = (name) => {
+    probe.style.color = `var(--${name})`;
+    return [name, getComputedStyle(probe).color];
+  };
+  const palette = Object.fromEntries(COLORS.map(read));
+  probe.remove();
+  return palette;
+}
+
+/** Tints only tell neighbors apart: whatever has room is also named. */
+function tintOf({ word, state }) {
+  if (state === 0 || word === "off" || word === "paused") return "line";
+  const hash = [...String(word ?? state)].reduce((sum, c) => (sum * 31 + c.codePointAt(0)) % 9973, 0);
+  return TINTS[(hash + Math.floor(hash / 31)) % TINTS.length];
+}
+
+/** Calls `visit` with the left and right edge of each value in view, skipping those that share a pixel. */
+function eachInView({ ticks, values }, { start, span, left, width }, visit) {
+  const x = (tick) => left + ((tick - start) / span) * width;
+  for (let at = Math.max(0, lastAtMost(ticks, start - 1)); ticks[at] <= start + span; ) {
+    const from = x(ticks[at]);
+    const nextPixel = start + ((Math.floor(from) + 1 - left) / width) * span;
+    const next = Math.max(at + 1, lastAtMost(ticks, nextPixel));
+    visit(from, x(ticks[next] ?? Math.max(record.end, 1)), values[at], at, next);
+    at = next;
+  }
+}
+
+/** SVG path data for a series of numbers. It keeps the peaks that fall within one pixel. */
+function stepPath(series, view, y) {
+  let path = "";
+  eachInView(series, view, (from, to, value, at, next) => {
+    let [low, high] = [value, value];
+    for (const other of series.values.slice(at, next)) [low, high] = [Math.min(low, other), Math.max(high, other)];
+    path += `${path ? "L" : "M"}${from.toFixed(1)} ${y(low)}V${y(high)}V${y(series.values[next - 1])}H${to.toFixed(1)}`;
+  });
+  return path;
+}
+
+/** One frame of a canvas. `view` is the stretch of time that it shows, and where. */
+class Painter {
+  constructor(canvas, palette, { start, span, left }) {
+    const { clientWidth, clientHeight } = canvas;
+    canvas.width = clientWidth * devicePixelRatio;
+    canvas.height = clientHeight * devicePixelRatio;
+    this.pen = canvas.getContext("2d");
+    this.pen.scale(devicePixelRatio, devicePixelRatio);
+    this.pen.font = `11px ${getComputedStyle(canvas).fontFamily}`;
+    this.pen.textBaseline = "middle";
+    this.letterWidth = this.pen.measureText("0").width;
+    this.palette = palette;
+    this.height = clientHeight;
+    this.view = { start, span, left, width: Math.max(1, clientWidth - left - 1) };
+  }
+
+  x(tick) {
+    const { start, span, left, width } = this.view;
+    return left + ((tick - start) / span) * width;
+  }
+
+  box(color, x, y, width, height) {
+    this.pen.fillStyle = this.palette[color];
+    this.pen.fillRect(x, y, width, height);
+  }
+
+  /** Writes as much of `text` as `room` allows, unless that is next to nothing. */
+  text(color, text, x, y, room = Infinity) {
+    const fits = Math.floor(room / this.letterWidth);
+    if (text.length > fits && fits < 4) return;
+    this.pen.fillStyle = this.palette[color];
+    this.pen.fillText(text.length > fits ? `${text.slice(0, fits - 1)}…` : text, x, y + 0.5);
+  }
+
+  /** From here on, nothing is painted over the lanes' names. */
+  clip() {
+    this.pen.rect(this.view.left, 0, this.view.width + 1, this.height);
+    this.pen.clip();
+  }
+
+  axis(height) {
+    const { start, span, width } = this.view;
+    const least = (span * 80) / width;
+    const step = AXIS_STEPS.find((step) => step >= least) ?? Math.ceil(least / DAY) * DAY;
+    for (let tick = Math.ceil(start / step) * step; tick <= start + span; tick += step) {
+      const x = Math.round(this.x(tick));
+      const label = step >= DAY ? `day ${tick / DAY + 1}` : clock(tick).slice(0, -2);
+      this.box("wash", x, height / 4, 1, this.height);
+      if (x + label.length * this.letterWidth < this.x(start + span)) this.text("muted", label, x + 3, height / 2);
+    }
+  }
+
+  /** A bar for each word or state, and a thin line for a file that is not active. */
+  bars(series, top, height) {
+    eachInView(series, this.view, (from, to, value) => {
+      if (!value) return;
+      const left = Math.round(Math.max(from, this.view.left));
+      const width = Math.round(Math.min(to, this.view.left + this.view.width)) - left;
+      if (value.active === false) return this.box("line", left, top + height / 2 - 1, width, 1);
+      this.box(tintOf(value), left, top + 1, width > 3 ? width - 1 : Math.max(width, 1), height - 2);
+      this.text("ink", String(value.word ?? value.state), left + 2, top + height / 2, width - 4);
+    });
+  }
+
+  /** A stroke for each moment, with its name if that fits before the next. */
+  marks(series, top, height, color, isNamed = true) {
+    eachInView(series, this.view, (from, to, name) => {
+      this.box(color, Math.round(from), top + 2, isNamed ? 2 : 1, height - 4);
+      if (isNamed) this.text("ink", name, from + 5, top + height / 2, to - from - 7);
+    });
+  }
+
+  /** A gauge from 0 to 100. */
+  curve(series, top, height) {
+    const bottom = top + height - 2;
+    const path = stepPath(series, this.view, (value) => bottom - (value / 100) * (height - 5));
+    this.box("line", this.view.left, bottom, this.view.width, 1);
+    this.pen.strokeStyle = this.palette.accent;
+    this.pen.lineWidth = 1.5;
+    this.pen.stroke(new Path2D(path));
+  }
+
+  /** Covers the times that the page leaves out, where they are wide enough to see. */
+  gaps(top) {
+    for (const [start, end] of record.gaps) {
+      const from = Math.max(this.x(start), this.view.left);
+      const width = Math.min(this.x(end), this.view.left + this.view.width) - from;
+      if (width < 4) continue;
+      this.box("wash", from, top, width, this.height);
+      this.text("muted", "left out", from + 4, top + 10, width - 8);
+    }
+  }
+}

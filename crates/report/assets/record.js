@@ -1,0 +1,99 @@
+// What the engine recorded, unpacked for looking up. Nothing here works out what a dog would do.
+
+/** Reads what `Packed` in embed.rs writes. */
+function unpack(text) {
+  const digits = new Uint8Array(128);
+  [..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"].forEach(
+    (digit, value) => (digits[digit.charCodeAt(0)] = value),
+  );
+  const numbers = new Float64Array(text.length);
+  let count = 0;
+  for (let at = 0, scale = 1; at < text.length; at++) {
+    const digit = digits[text.charCodeAt(at)];
+    numbers[count] += (digit % 32) * scale;
+    scale = digit < 32 ? 1 : scale * 32;
+    if (digit < 32) count++;
+  }
+  return numbers.subarray(0, count);
+}
+
+/** Values over time, each of which holds until the next. Those of the journal also have rows. */
+class Series {
+  ticks = [];
+  rows = [];
+  values = [];
+
+  constructor(name) {
+    this.name = name;
+  }
+
+  add(tick, value, row) {
+    this.ticks.push(tick);
+    this.values.push(value);
+    if (row !== undefined) this.rows.push(row);
+  }
+
+  /** Before the first value, that one. */
+  atTick(tick) {
+    return this.values[Math.max(0, lastAtMost(this.ticks, tick))];
+  }
+
+  atRow(row) {
+    return this.values[lastAtMost(this.rows, row)] ?? null;
+  }
+}
+
+function readJournal({ end, lanes: names, rows, notes, gaps }) {
+  const lanes = names.map((name) => new Series(name));
+  const [events, lessons, steps] = ["events", "lessons", "steps"].map((name) => new Series(name));
+  for (const { sets = [], arc } of notes) {
+    for (const [, value] of sets) if (value) Object.assign(value, { key: JSON.stringify(value), arc });
+  }
+  const numbers = unpack(rows);
+  const ticks = new Float64Array(numbers.length / 2);
+  for (let row = 0, tick = 0; row < ticks.length; row++) {
+    const note = notes[numbers[2 * row + 1]];
+    ticks[row] = tick += numbers[2 * row];
+    if (note.event) events.add(tick, note.event, row);
+    if (note.says) steps.add(tick, note, row);
+    if (note.says?.[0] === "lesson") lessons.add(tick, note.says[4], row);
+    for (const [lane, value] of note.sets ?? []) {
+      // Each stretch repeats what the lanes show, in case the one before it is left out.
+      const isNews = note.says || lanes[lane].values.at(-1)?.key !== value?.key;
+      if (isNews) lanes[lane].add(tick, value, row);
+    }
+  }
+  const [personality, mode, posture, action, ...roles] = lanes;
+  return { end, gaps, ticks, events, lessons, steps, personality, mode, posture, action, roles };
+}
+
+function readGauges({ names, changes }) {
+  const gauges = names.map((name) => new Series(name));
+  const numbers = unpack(changes);
+  for (let at = 0, tick = 0; at < numbers.length; ) {
+    tick += numbers[at++];
+    for (const gauge of gauges) {
+      const code = numbers[at++];
+      const change = code % 2 ? -(code + 1) / 2 : code / 2;
+      if (change || !gauge.values.length) gauge.add(tick, (gauge.values.at(-1) ?? 0) + change);
+    }
+  }
+  return gauges;
+}
+
+function readFile(file, index) {
+  for (const arc of Object.values(file.arcs)) {
+    arc.weight = new Series(arc.text);
+    for (const [tick, weight] of arc.learned ?? [[0, arc.instinct]]) arc.weight.add(tick, weight);
+  }
+  const total = (arcs) => arcs.reduce((sum, { uses }) => sum + uses, 0);
+  for (const edge of file.edges) edge.uses = total(edge.arcs.map((arc) => file.arcs[arc]));
+  return { ...file, index, uses: total(file.edges) };
+}
+
+const embedded = (name) => JSON.parse(byId(`${name}-data`).textContent);
+const record = {
+  ...readJournal(embedded("timeline")),
+  gauges: readGauges(embedded("samples")),
+  files: embedded("files").map(readFile),
+};

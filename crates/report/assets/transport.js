@@ -1,0 +1,94 @@
+// Play, step and scrub: the bar at the top, the keys, and the time in the page's address.
+
+/** Playing skips a silence that would take longer than this to watch. */
+const LONGEST_WAIT_SECONDS = 4;
+
+class Transport {
+  /** The pending animation frame, while it plays. */
+  #frame = null;
+  #bookmarking;
+
+  constructor(timeline) {
+    const scrub = byId("scrub");
+    scrub.max = record.end;
+    scrub.addEventListener("input", () => cursor.seek(scrub.valueAsNumber));
+    onClick("play", () => this.#toggle());
+    onClick("back", () => this.#step(-1));
+    onClick("forward", () => this.#step(1));
+    addEventListener("keydown", (event) => this.#press(event, timeline));
+    addEventListener("hashchange", () => this.openBookmark());
+    cursor.watch(() => this.#show());
+  }
+
+  /** Goes to the tick of `#t=1234`, or else to the start. */
+  openBookmark() {
+    const tick = /^#t=(\d+)$/.exec(location.hash)?.[1];
+    if (tick) cursor.seek(Number(tick));
+    else cursor.seekStep(-1);
+  }
+
+  #show() {
+    const { tick } = cursor;
+    const day = record.end > 2 * DAY ? `day ${Math.floor(tick / DAY) + 1}, ` : "";
+    byId("clock").textContent = clock(tick);
+    byId("tick").textContent = `${day}tick ${grouped(tick)}`;
+    byId("scrub").value = tick;
+    byId("scrub").setAttribute("aria-valuetext", clock(tick));
+    // Browsers limit how often a page may change its address.
+    clearTimeout(this.#bookmarking);
+    if (location.protocol === "about:" || !(tick || location.hash)) return;
+    this.#bookmarking = setTimeout(() => history.replaceState(null, "", `#t=${tick}`), 500);
+  }
+
+  #press(event, timeline) {
+    const { key, shiftKey, target } = event;
+    const isTyping = target.matches("input[type=search], select");
+    const isForControl = key === " " && target.matches("button, input[type=checkbox]");
+    if (isTyping || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
+    const move = (direction) => (shiftKey ? cursor.moveByEvents(direction) : this.#step(direction));
+    const act = {
+      " ": () => this.#toggle(),
+      ArrowLeft: () => move(-1),
+      ArrowRight: () => move(1),
+      ",": () => cursor.seek(cursor.tick - timeline.span / 4),
+      ".": () => cursor.seek(cursor.tick + timeline.span / 4),
+      Home: () => cursor.seekStep(-1),
+      End: () => cursor.seek(record.end),
+      "+": () => timeline.zoom(1 / 2),
+      "=": () => timeline.zoom(1 / 2),
+      "-": () => timeline.zoom(2),
+      "/": () => byId("search").focus(),
+    }[key];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  }
+
+  #step(direction) {
+    if (this.#frame !== null) this.#toggle();
+    cursor.moveBySteps(direction);
+  }
+
+  #toggle() {
+    const starts = this.#frame === null;
+    byId("play").setAttribute("aria-pressed", starts);
+    cancelAnimationFrame(this.#frame);
+    this.#frame = null;
+    if (!starts) return;
+    if (cursor.tick >= record.end) cursor.seekStep(-1);
+    this.#play(performance.now(), 0);
+  }
+
+  /** `owed` is the part of a tick that earlier frames have left over. */
+  #play(then, owed) {
+    this.#frame = requestAnimationFrame((now) => {
+      const ticksPerSecond = byId("speed").value * SECOND;
+      const due = owed + (clamp(now - then, 0, 250) / 1000) * ticksPerSecond;
+      const next = record.ticks[cursor.row + 1] ?? record.end;
+      const afterSilence = next - cursor.tick > LONGEST_WAIT_SECONDS * ticksPerSecond;
+      if (due >= 1) cursor.seek(afterSilence ? next - ticksPerSecond : cursor.tick + Math.floor(due));
+      if (cursor.tick >= record.end) this.#toggle();
+      else this.#play(now, due % 1);
+    });
+  }
+}

@@ -1,0 +1,28 @@
+//! Turns what was recorded into HTML.
+
+mod assets;
+mod branches;
+mod chart;
+mod embed;
+mod files;
+mod gauges;
+mod population;
+mod run;
+mod timeline;
+mod words;
+
+/// A web page that needs no other file, of less than 10 MB.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Page {
+    /// The whole document.
+    pub html: String,
+    /// What it leaves out to stay small, in the sentences that it shows.
+    pub omissions: Vec<String>,
+}
+
+impl Page {
+    fn render(template: &impl askama::Template, omissions: Vec<String>) -> Self {
+        Self { html: template.render().expect("writing to a string cannot fail"), omissions }
+    }
+}

@@ -1,0 +1,155 @@
+//! The page about one run.
+
+use askama::Template;
+use kennel_dog::Dog;
+use kennel_ir::{FileId, Tick};
+use kennel_learning::{Evolution, Growth};
+
+use super::branches::Branch;
+use super::chart::{Chart, Traffic};
+use super::files::FileView;
+use super::gauges::Samples;
+use super::timeline::Timeline;
+use super::words::{Figure, grouped, safe};
+use super::{Page, assets, embed};
+use crate::Recording;
+
+/// With the samples, which take at most 1.3 MB, these leave room for the rest under 10 MB.
+const MOST_TIMELINE_BYTES: usize = 5_000_000;
+const MOST_FILE_BYTES: usize = 3_000_000;
+/// An ERS-210 may change at every reboot. This many of those changes are explained.
+const MOST_REBOOT_BRANCHES: usize = 24;
+/// The one dog's way through the chart is as thick as that of this share of a population.
+const PATH_SHARE: f64 = 0.3;
+
+#[derive(Template)]
+#[template(path = "run.html")]
+struct RunPage<'a> {
+    title: String,
+    /// What ran, and on what.
+    details: Vec<String>,
+    figures: Vec<Figure>,
+    notices: Vec<String>,
+    omissions: &'a [String],
+    growth: Option<Upbringing>,
+    timeline: String,
+    files: String,
+    samples: String,
+}
+
+/// A whole dog's part of the page.
+struct Upbringing {
+    chart: Chart,
+    branches: Vec<Branch>,
+}
+
+impl Recording {
+    /// The run so far. `details` say what was played, and `notices` are shown above the timeline.
+    pub fn page(&self, details: &[String], notices: &[String]) -> Page {
+        let (timeline, timeline_json) =
+            embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings));
+        let (files, files_json) = embed::fit(MOST_FILE_BYTES, |halvings| {
+            Vec::from_iter(self.tape.roster.files.iter().map(|file| FileView::new(file, halvings)))
+        });
+        let mut omissions = Vec::from_iter(timeline.omission());
+        omissions.extend(self.coarse_curves());
+        omissions.extend(files.into_iter().filter_map(|file| file.omission));
+        let growth = self.dog.growth().map(|it| Upbringing::new(&self.dog, it, &mut omissions));
+        let page = RunPage {
+            title: self.title(),
+            details: self.subject().iter().chain(details).map(safe).collect(),
+            figures: self.figures(),
+            notices: notices.iter().map(safe).collect(),
+            omissions: &omissions,
+            growth,
+            timeline: timeline_json,
+            files: files_json,
+            samples: embed::json(&Samples::new(self)),
+        };
+        Page::render(&page, omissions.clone())
+    }
+
+    fn title(&self) -> String {
+        let first = self.tape.roster.casts[0].repertoire.personality();
+        match first.zip(self.dog.repertoire().personality()) {
+            None => safe(self.dog.tables().file(FileId(0)).name),
+            Some((first, last)) if first == last => safe(first),
+            Some((first, last)) => safe(format_args!("{first} → {last}")),
+        }
+    }
+
+    fn subject(&self) -> [String; 2] {
+        let what = match self.dog.growth().zip(self.dog.pack()) {
+            Some((growth, pack)) => format!("{}, {} pack", growth.model().title, pack.id().name),
+            None => "one bare file".to_owned(),
+        };
+        [what, format!("seed {}", self.dog.engine().seed())]
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        let (summary, running) = (self.summary(), self.tape.running_time);
+        let uses = || self.tape.roster.files.iter().flat_map(|file| &file.uses);
+        let [used, arcs] = [uses().filter(|&&uses| uses > 0).count(), uses().count()];
+        let figures = [
+            Some((length(self.dog.now()), "long")),
+            (running != self.dog.now()).then(|| (length(running), "running")),
+            Some((grouped(self.dog.events()), "events")),
+            Some((grouped(summary.transitions()), "transitions")),
+            Some((grouped(summary.actions().iter().map(|(_, times)| times).sum()), "actions")),
+            Some((grouped(summary.lessons()), "lessons")),
+            Some((format!("{} of {}", grouped(used as u64), grouped(arcs as u64)), "arcs taken")),
+        ];
+        figures.into_iter().flatten().map(|(value, label)| Figure { value, label }).collect()
+    }
+
+    fn coarse_curves(&self) -> impl Iterator<Item = String> {
+        let (mood, weights) = (Tick(self.mood.stride), Tick(self.tape.roster.stride));
+        let mood =
+            (mood > Tick::SECOND).then(|| format!("Mood and battery are sampled every {mood}."));
+        let weights = (weights > Tick::ZERO)
+            .then(|| format!("Learning curves have at most one point in {weights}."));
+        mood.into_iter().chain(weights)
+    }
+}
+
+fn length(time: Tick) -> String {
+    match time.0 / Tick::HOUR.0 {
+        0 => time.to_string(),
+        1..48 => Tick(time.0 - time.0 % Tick::MINUTE.0).to_string(),
+        hours => format!("{}h", grouped(hours)),
+    }
+}
+
+impl Upbringing {
+    fn new(dog: &Dog, growth: &Growth, omissions: &mut Vec<String>) -> Self {
+        let in_run = |evolution: &Evolution| evolution.tick - (dog.clock() - dog.now());
+        let first = growth.evolutions().first().map_or(growth.personality(), |it| it.from);
+        let (mut traffic, mut branches, mut reboots) = (Traffic::default(), Vec::new(), 0);
+        traffic.reached.insert(first, "at the start".to_owned());
+        for evolution @ Evolution { from, to, new_stage, decision, .. } in growth.evolutions() {
+            let tick = in_run(evolution);
+            traffic.reached.entry(*to).or_insert_with(|| format!("at {}", length(tick)));
+            traffic.taken.insert((*from, *to), PATH_SHARE);
+            reboots += usize::from(!new_stage);
+            if *new_stage || reboots <= MOST_REBOOT_BRANCHES {
+                let heading =
+                    format!("{from} → {to}{}", if *new_stage { "" } else { ", at a reboot" });
+                branches.push(Branch::of_decision(heading, Some(tick), decision));
+            }
+        }
+        if reboots > MOST_REBOOT_BRANCHES {
+            omissions.push(format!(
+                "Of {reboots} changes of personality at a reboot, the first {MOST_REBOOT_BRANCHES} \
+                 are explained."
+            ));
+        }
+        let status = growth.status(dog.clock());
+        for (when, decision) in [("grew up", status.next), ("rebooted", status.at_reboot)] {
+            branches.extend(decision.map(|decision| {
+                let heading = format!("If it {when} at the end of the run: {}", decision.becomes);
+                Branch::of_decision(heading, None, &decision)
+            }));
+        }
+        Self { chart: Chart::new(growth.model(), &traffic), branches }
+    }
+}

@@ -1,0 +1,44 @@
+//! Samples of the emotions, the instincts and the battery, which drift without any step.
+
+use kennel_dog::Dog;
+use kennel_ir::{Gauges, Power, Tick};
+
+use super::curve::Curve;
+
+const MOST_SAMPLES: usize = 40_000;
+/// A dog that is off or paused changes little, and is sampled this many times less often.
+const RESTING_FACTOR: u64 = 64;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mood {
+    pub(crate) curve: Curve<Gauges<u8>>,
+    /// Ticks between samples. It doubles whenever there are too many.
+    pub(crate) stride: u64,
+    samples: usize,
+    first_unsampled: Tick,
+}
+
+impl Mood {
+    pub(super) fn new(dog: &Dog) -> Self {
+        let curve = Curve::new(dog.now(), dog.engine().gauges());
+        // A bare file has no mood to follow.
+        let first_unsampled = if dog.pack().is_some() { dog.now() } else { Tick::NEVER };
+        Self { curve, stride: 1, samples: 0, first_unsampled }
+    }
+
+    pub(super) fn next_sample(&self, dog: &Dog) -> Tick {
+        let factor = if dog.engine().power() == Power::Running { 1 } else { RESTING_FACTOR };
+        let next = self.first_unsampled.0.checked_next_multiple_of(self.stride * factor);
+        next.map_or(Tick::NEVER, Tick)
+    }
+
+    pub(super) fn sample(&mut self, dog: &Dog) {
+        self.curve.push(dog.now(), dog.engine().gauges());
+        self.first_unsampled = dog.now() + Tick(1);
+        self.samples += 1;
+        if self.samples >= MOST_SAMPLES {
+            (self.stride, self.samples) = (self.stride * 2, self.samples / 2);
+            self.curve.coarsen(self.stride);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Every file that the dog has run, with how often each arc was taken and how its weight moved.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use kennel_dog::{Dog, Pack, Repertoire};
+use kennel_ir::{ArcId, FileId, Symbol, Table, Tick, Weight};
+use kennel_text::Source;
+
+use super::curve::Curve;
+use super::scene::DOG_LANES;
+
+/// Of all learning curves together.
+const MOST_POINTS: usize = 60_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Roster {
+    pub(crate) files: Vec<File>,
+    pub(crate) casts: Vec<Cast>,
+    /// The name of each lane of the timeline.
+    pub(crate) lanes: Vec<&'static str>,
+    /// The curves keep one point in this many ticks; 0 while they keep all.
+    pub(crate) stride: u64,
+    /// A whole dog's pack and model.
+    kin: Option<(Pack, Symbol)>,
+    /// Points that may be added to the curves before they are counted again.
+    room: usize,
+}
+
+/// The files of one personality.
+#[derive(Clone, Debug)]
+pub(crate) struct Cast {
+    pub(crate) repertoire: Arc<Repertoire>,
+    /// By [`FileId`].
+    pub(crate) seats: Vec<Seat>,
+}
+
+/// Where one file of a [`Cast`] is in the roster and on the timeline.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seat {
+    pub(crate) file: usize,
+    pub(crate) lane: usize,
+    first_arc: usize,
+}
+
+/// One file, through every personality that ran it. Its arcs go by their place in the file.
+#[derive(Clone, Debug)]
+pub(crate) struct File {
+    repertoire: Arc<Repertoire>,
+    id: FileId,
+    /// When the dog first had it.
+    pub(crate) since: Tick,
+    pub(crate) uses: Vec<u64>,
+    /// Of the arcs whose weight has ever differed from their instinct.
+    pub(crate) curves: BTreeMap<usize, Curve<Weight>>,
+    /// As last seen; empty at first.
+    weights: Vec<Weight>,
+}
+
+impl Roster {
+    pub(super) fn new(dog: &Dog) -> Self {
+        let kin = dog.pack().cloned().zip(dog.growth().map(|growth| growth.model().name));
+        let (files, casts, lanes) = (Vec::new(), Vec::new(), DOG_LANES.to_vec());
+        let mut roster = Self { files, casts, lanes, stride: 0, kin, room: MOST_POINTS };
+        roster.enlist(Arc::clone(dog.repertoire()), dog.now());
+        roster
+    }
+
+    /// The place of a repertoire's cast, which is added if it is new.
+    pub(super) fn cast_of(&mut self, repertoire: &Repertoire, now: Tick) -> usize {
+        let personality = repertoire.personality();
+        let known = self.casts.iter().rposition(|it| it.repertoire.personality() == personality);
+        known.unwrap_or_else(|| {
+            let kin = self.kin.as_ref().zip(personality);
+            let shared = kin.and_then(|((pack, model), name)| pack.repertoire(*model, name));
+            self.enlist(Arc::clone(shared.expect("a dog evolves within its model")), now)
+        })
+    }
+
+    fn enlist(&mut self, repertoire: Arc<Repertoire>, now: Tick) -> usize {
+        let (mut seats, mut first_arc) = (Vec::new(), 0);
+        for (id, table) in repertoire.tables().files() {
+            let text = repertoire.source(id).text();
+            let is_it = |it: &File| it.table().name == table.name && it.source().text() == text;
+            let file = self.files.iter().position(is_it).unwrap_or_else(|| {
+                self.files.push(File::new(Arc::clone(&repertoire), id, now));
+                self.files.len() - 1
+            });
+            seats.push(Seat { file, lane: self.lane_for(table.name.name(), &seats), first_arc });
+            first_arc += self.files[file].uses.len();
+        }
+        self.casts.push(Cast { repertoire, seats });
+        self.casts.len() - 1
+    }
+
+    /// Files of one role, such as `b_at_c2` and `b_at_y3`, share a lane unless they run together.
+    fn lane_for(&mut self, name: &'static str, taken: &[Seat]) -> usize {
+        let role = name.match_indices('_').nth(1).map_or(name, |(end, _)| &name[..end]);
+        let is_free = |lane| taken.iter().all(|seat| seat.lane != lane);
+        let mut lanes = DOG_LANES.len()..self.lanes.len();
+        lanes.find(|&lane| self.lanes[lane] == role && is_free(lane)).unwrap_or_else(|| {
+            self.lanes.push(role);
+            self.lanes.len() - 1
+        })
+    }
+
+    pub(super) fn count_use(&mut self, cast: usize, file: FileId, arc: ArcId) {
+        let (file, arc) = self.casts[cast].place(file, arc);
+        self.files[file].uses[arc] += 1;
+    }
+
+    /// Extends the curves with the weights that a cast has now.
+    pub(super) fn weigh(&mut self, cast: usize, weights: &[Weight], now: Tick) {
+        for seat in &self.casts[cast].seats {
+            let file = &mut self.files[seat.file];
+            let added = file.weigh(&weights[seat.first_arc..][..file.uses.len()], now);
+            self.room = self.room.saturating_sub(added);
+        }
+        while self.room == 0 {
+            self.stride = (self.stride * 2).max(1);
+            let mut points = 0;
+            for curve in self.files.iter_mut().flat_map(|file| file.curves.values_mut()) {
+                curve.coarsen(self.stride);
+                // No stride can take away a curve's two ends.
+                points += curve.points().len().saturating_sub(2);
+            }
+            self.room = MOST_POINTS.saturating_sub(points);
+        }
+    }
+}
+
+impl Cast {
+    /// An arc's file in the roster, and its place in that file.
+    pub(crate) fn place(&self, file: FileId, arc: ArcId) -> (usize, usize) {
+        let seat = self.seats[file.index()];
+        (seat.file, arc.index() - seat.first_arc)
+    }
+}
+
+impl File {
+    fn new(repertoire: Arc<Repertoire>, id: FileId, since: Tick) -> Self {
+        let uses = vec![0; repertoire.tables().file(id).arcs().count()];
+        Self { repertoire, id, since, uses, curves: BTreeMap::new(), weights: Vec::new() }
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        self.repertoire.tables().file(self.id)
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        self.repertoire.source(self.id)
+    }
+
+    /// Returns how many weights have changed.
+    fn weigh(&mut self, weights: &[Weight], now: Tick) -> usize {
+        if self.weights == weights {
+            return 0;
+        }
+        let is_first_look = self.weights.is_empty();
+        if is_first_look {
+            self.weights = self.table().arcs().map(|arc| arc.instinct).collect();
+        }
+        let mut changed = 0;
+        for (arc, (seen, &weight)) in self.weights.iter_mut().zip(weights).enumerate() {
+            if *seen != weight {
+                let start = if is_first_look { weight } else { *seen };
+                let curve = self.curves.entry(arc).or_insert_with(|| Curve::new(self.since, start));
+                curve.push(now, weight);
+                (*seen, changed) = (weight, changed + 1);
+            }
+        }
+        changed
+    }
+}

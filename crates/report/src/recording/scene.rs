@@ -1,0 +1,53 @@
+//! What the dog looks like at one moment: a [`Fact`] for each lane of the timeline.
+
+use kennel_dog::Dog;
+use kennel_ir::{Power, StateId, Transition};
+
+use super::roster::Cast;
+
+/// The lanes about the dog as a whole. One for each role of a file follows them.
+pub(crate) const DOG_LANES: [&str; 4] = ["personality", "mode", "posture", "action"];
+const ACTION_LANE: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fact {
+    Nothing,
+    Word(&'static str),
+    /// `file` is a place in [`Roster::files`](super::roster::Roster::files).
+    State {
+        file: usize,
+        state: StateId,
+        is_active: bool,
+    },
+}
+
+/// Fills `scene` with how the dog stands. `bare_action` is for a file that has no body to ask.
+pub(super) fn look(dog: &Dog, cast: &Cast, bare_action: Option<&'static str>, scene: &mut [Fact]) {
+    let engine = dog.engine();
+    let is_running = engine.power() == Power::Running;
+    let personality = dog.repertoire().personality().map(|personality| personality.name());
+    let mode = if is_running {
+        engine.mode().map(|mode| mode.name())
+    } else {
+        Some(engine.power().name())
+    };
+    let posture = personality.map(|_| engine.levels().posture().describe());
+    let action = engine.playing().filter(|_| is_running).map(|playing| playing.action.name());
+
+    scene.fill(Fact::Nothing);
+    for (fact, word) in scene.iter_mut().zip([personality, mode, posture, action.or(bare_action)]) {
+        *fact = word.map_or(Fact::Nothing, Fact::Word);
+    }
+    for ((id, _), seat) in dog.tables().files().zip(&cast.seats) {
+        let is_active = is_running && engine.is_active(id);
+        scene[seat.lane] = Fact::State { file: seat.file, state: engine.state(id), is_active };
+    }
+}
+
+/// The lanes that a transition says all about, so that they need no rows of their own.
+pub(crate) fn told_by(transition: &Transition, cast: &Cast) -> impl Iterator<Item = (usize, Fact)> {
+    let seat = cast.seats[transition.file.index()];
+    let state = Fact::State { file: seat.file, state: transition.to, is_active: true };
+    let action = transition.played().map(|action| (ACTION_LANE, Fact::Word(action.name())));
+    std::iter::once((seat.lane, state)).chain(action)
+}

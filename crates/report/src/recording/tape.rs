@@ -1,0 +1,115 @@
+//! Turns a dog's steps, and how it stands between them, into the journal and the roster.
+
+use kennel_dog::{Dog, Repertoire, Summary};
+use kennel_ir::{Ending, Origin, Outcome, Power, Step, StepKind, Tick, Transition, Weight};
+
+use super::journal::{Entry, Journal};
+use super::roster::Roster;
+use super::scene::{self, Fact};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tape {
+    pub(crate) journal: Journal,
+    pub(crate) roster: Roster,
+    pub(crate) summary: Summary,
+    /// For how long the dog was neither off nor paused.
+    pub(crate) running_time: Tick,
+    running_since: Option<Tick>,
+    /// What the journal has said so far, by lane.
+    shown: Vec<Fact>,
+    /// Only kept for its allocation.
+    scene: Vec<Fact>,
+    /// A bare file's action and its end, of which no step tells.
+    bare_action: Option<(&'static str, Tick)>,
+    /// When the weights would next drift, as of when they were last read. `None` if they are stale.
+    drift: Option<Tick>,
+}
+
+impl Tape {
+    pub(super) fn new(dog: &Dog) -> Self {
+        let mut tape = Self {
+            journal: Journal::new(),
+            roster: Roster::new(dog),
+            summary: Summary::default(),
+            running_time: Tick::ZERO,
+            running_since: None,
+            shown: Vec::new(),
+            scene: Vec::new(),
+            bare_action: None,
+            drift: None,
+        };
+        tape.look_at(dog);
+        tape
+    }
+
+    /// When the scene changes although the dog does nothing.
+    pub(super) fn next_deadline(&self) -> Tick {
+        self.bare_action.map_or(Tick::NEVER, |(_, end)| end)
+    }
+
+    pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+        self.summary.observe(step);
+        let (cast, mut kind) = (self.roster.cast_of(repertoire, step.tick), step.kind);
+        match &mut kind {
+            StepKind::Transition(transition) => {
+                self.follow(transition, cast, step.tick);
+                // The page gives the odds. With its roll, no draw would equal another.
+                transition.draw.roll = transition.draw.roll.map(|_| Weight::ZERO);
+            }
+            StepKind::Learn(_) | StepKind::Evolve { new_stage: false, .. } => self.drift = None,
+            StepKind::Evolve { .. } => {
+                self.drift = None;
+                self.journal.pin();
+            }
+            // The lanes and the curves show these.
+            StepKind::Mood { .. }
+            | StepKind::Posture { .. }
+            | StepKind::Restarted { .. }
+            | StepKind::ActionEnded { ending: Ending::Finished, .. } => return,
+            StepKind::Sensed { origin: Origin::Body, event } if is_posture(event.kind()) => return,
+            _ => {}
+        }
+        self.journal.write(step.tick, Entry::Step { cast, kind });
+    }
+
+    fn follow(&mut self, transition: &Transition, place: usize, now: Tick) {
+        self.roster.count_use(place, transition.file, transition.arc);
+        let cast = &self.roster.casts[place];
+        self.shown.resize(self.roster.lanes.len(), Fact::Nothing);
+        scene::told_by(transition, cast).for_each(|(lane, fact)| self.shown[lane] = fact);
+        if let (Some(action), Outcome::Played { ticks, .. }, None) =
+            (transition.action, transition.outcome, cast.repertoire.personality())
+        {
+            self.bare_action = Some((action.name(), now + Tick(ticks.into())));
+        }
+    }
+
+    /// Writes down whatever has changed that the steps did not say.
+    pub(super) fn look_at(&mut self, dog: &Dog) {
+        let now = dog.now();
+        let cast = self.roster.cast_of(dog.repertoire(), now);
+        self.running_time += now - self.running_since.unwrap_or(now);
+        self.running_since = (dog.engine().power() == Power::Running).then_some(now);
+
+        let drift = dog.trainer().next_deadline();
+        if self.drift.replace(drift) != Some(drift) {
+            self.roster.weigh(cast, dog.weights(), now);
+        }
+
+        self.bare_action.take_if(|&mut (_, end)| end <= now);
+        let bare_action = self.bare_action.map(|(action, _)| action);
+        self.scene.resize(self.roster.lanes.len(), Fact::Nothing);
+        self.shown.resize(self.scene.len(), Fact::Nothing);
+        scene::look(dog, &self.roster.casts[cast], bare_action, &mut self.scene);
+        let is_new_stretch = self.journal.turn_page();
+        for (lane, (shown, &fact)) in self.shown.iter_mut().zip(&self.scene).enumerate() {
+            if std::mem::replace(shown, fact) != fact || is_new_stretch {
+                self.journal.write(now, Entry::Shows { lane, fact });
+            }
+        }
+    }
+}
+
+fn is_posture(kind: kennel_ir::EventKind) -> bool {
+    kennel_ir::Posture::ALL.iter().any(|posture| posture.event() == kind)
+}

@@ -1,0 +1,87 @@
+//! A recording against a plain dog, which plays the same events without stopping for anything.
+
+use kennel_dog::{Options, Pack};
+use kennel_ir::{EventKind, FileId};
+use kennel_text::Source;
+
+use super::curve::Curve;
+use super::journal::Entry;
+use super::scene::{self, Fact};
+use super::*;
+
+fn value_at<T: Copy + PartialEq>(curve: &Curve<T>, tick: Tick) -> T {
+    let points = curve.points();
+    points[points.partition_point(|&(at, _)| at <= tick).saturating_sub(1)].1
+}
+
+/// What the journal alone says that the lanes show at the end of a tick.
+fn lanes_at(Tape { journal, roster, .. }: &Tape, tick: Tick) -> Vec<Fact> {
+    let mut lanes = vec![Fact::Nothing; roster.lanes.len()];
+    let rows = journal.stretches(1).flat_map(|stretch| &stretch.rows);
+    for &(_, entry) in rows.take_while(|&&(at, _)| at <= tick) {
+        match journal.entries[entry] {
+            Entry::Shows { lane, fact } => lanes[lane] = fact,
+            Entry::Step { cast, kind: kennel_ir::StepKind::Transition(transition) } => {
+                let told = scene::told_by(&transition, &roster.casts[cast]);
+                told.for_each(|(lane, fact)| lanes[lane] = fact);
+            }
+            Entry::Step { .. } => {}
+        }
+    }
+    lanes
+}
+
+#[test]
+fn a_recording_holds_what_a_plain_dog_does() {
+    use EventKind::{Ball, BallLost, Hit, KeyswOn, Pat, PowerOff, PowerOn};
+    let pack = Pack::builtin(&Options::default()).unwrap();
+    let mut dog = Dog::new(&pack, None, Some("baby"), 3).unwrap();
+    dog.set(&["quality_ticks=294000".parse().unwrap()]).unwrap();
+    let kinds = [Pat, Pat, Ball, Pat, Hit, BallLost, KeyswOn, KeyswOn, Pat, PowerOff, PowerOn];
+    let at = |(place, kind): (u64, &EventKind)| TimedEvent {
+        tick: Tick(place * 197),
+        event: (*kind).into(),
+    };
+    let events: Vec<_> = (1..150).zip(kinds.iter().cycle()).map(at).collect();
+    let mut recording = Recording::new(dog.clone());
+    events.iter().for_each(|event| recording.play(event));
+    recording.advance(Tick::HOUR);
+
+    let (tape, mut summary) = (&mut recording.tape, Summary::default());
+    for event in &events {
+        dog.play(event, &mut |step, _| summary.observe(step));
+        if event.event.name.kind() != PowerOff && event.event.name.kind() != KeyswOn {
+            assert_eq!(value_at(&recording.mood.curve, event.tick), dog.engine().gauges());
+        }
+        let tick = event.tick + Tick(90);
+        dog.advance(tick, &mut |step, _| summary.observe(step));
+        let cast = tape.roster.cast_of(dog.repertoire(), tick);
+        let (cast, mut expected) = (&tape.roster.casts[cast], lanes_at(tape, tick));
+        scene::look(&dog, cast, None, &mut expected);
+        assert_eq!(lanes_at(tape, tick), expected, "at {tick}");
+        for pattern in dog.tables().patterns() {
+            for (id, written) in dog.tables().arcs_of(pattern) {
+                let (file, arc) = cast.place(dog.tables().file_of(pattern), id);
+                let curve = tape.roster.files[file].curves.get(&arc);
+                let weight = curve.map_or(written.instinct, |curve| value_at(curve, tick));
+                assert_eq!(weight, dog.weights()[id.index()], "at {tick}");
+            }
+        }
+    }
+    dog.advance(Tick::HOUR, &mut |step, _| summary.observe(step));
+    let uses: u64 = tape.roster.files.iter().flat_map(|file| &file.uses).sum();
+    assert_eq!((uses, tape.summary.actions()), (summary.transitions(), summary.actions()));
+    assert!(summary.lessons() > 10 && tape.roster.casts.len() == 2, "it learned and grew up");
+}
+
+#[test]
+fn a_bare_action_ends_when_its_time_is_up() {
+    let source =
+        Source::new("b_demo", "if PAT then play WAG; goto 1\nState 1:\n if DONE then goto 0");
+    let mut recording = Recording::new(Dog::bare(source, &Options::default(), 0).unwrap());
+    recording.play(&TimedEvent { tick: Tick(5), event: EventKind::Pat.into() });
+    let (_, left) = recording.dog.engine().timers(FileId(0)).next().unwrap();
+    recording.advance(Tick::YEAR);
+    let plays = |tick| lanes_at(&recording.tape, Tick(tick)).contains(&Fact::Word("WAG"));
+    assert_eq!([4, 5, 4 + left.0, 5 + left.0].map(plays), [false, true, true, false]);
+}
