@@ -35,8 +35,8 @@ pub struct Args {
 
 impl Args {
     /// For after `cargo test`, which has built the binary.
-    pub fn after_tests() -> Result<Self> {
-        Ok(Self { kennel: Some(built_kennel()?), ..Self::default() })
+    pub fn after_tests() -> Self {
+        Self { kennel: Some(built_kennel()), ..Self::default() }
     }
 }
 
@@ -51,7 +51,7 @@ struct Bench {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let folder = built_kennel()?.with_file_name("browser");
+    let folder = shell::target().join("browser");
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
     }
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<()> {
     let tab = Tab::new(&folder)?;
     let kennel = match args.kennel {
         Some(kennel) => std::path::absolute(kennel)?,
-        None => shell::run(&mut cargo("build --package kennel")).and_then(|()| built_kennel())?,
+        None => shell::run(&mut cargo("build --package kennel")).map(|()| built_kennel())?,
     };
     let mut bench = Bench { tab, kennel, folder, screenshots: args.screenshots, check: "" };
     let is_wanted = |name: &str| args.checks.is_empty() || args.checks.iter().any(|it| it == name);
@@ -71,9 +71,8 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// Where cargo puts the binary: beside this one.
-fn built_kennel() -> Result<PathBuf> {
-    Ok(env::current_exe()?.with_file_name(format!("kennel{}", env::consts::EXE_SUFFIX)))
+fn built_kennel() -> PathBuf {
+    shell::target().join("debug").join(format!("kennel{}", env::consts::EXE_SUFFIX))
 }
 
 impl Bench {

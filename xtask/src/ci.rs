@@ -9,5 +9,5 @@ pub fn run() -> Result<()> {
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))?;
     // The README's test command.
     shell::run(&mut cargo("test --workspace"))?;
-    browser::run(browser::Args::after_tests()?)
+    browser::run(browser::Args::after_tests())
 }

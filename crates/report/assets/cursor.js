@@ -51,7 +51,8 @@ class Cursor {
   /** Goes to the next event of the log, or with -1 to the one before. */
   moveByEvents(direction) {
     const { ticks } = record.events;
-    const place = direction < 0 ? lastAtMost(ticks, this.tick - 1) : lastAtMost(ticks, this.tick) + 1;
+    const place =
+      direction < 0 ? lastAtMost(ticks, this.tick - 1) : lastAtMost(ticks, this.tick) + 1;
     this.seek(ticks[place] ?? direction * Infinity);
   }
 

@@ -1,26 +1,33 @@
 // Small curves, one quantity to each, so that none is told from another by its color.
 
 const PLOT = { width: 400, height: 40, margin: 2 };
+const GAUGES_AT_FIRST = ["joy", "battery"];
 const CHOICES_AT_FIRST = 6;
 const CHOICES_AT_A_TIME = 24;
 
 /** A series over a stretch of time, with a line for the cursor. A click moves the cursor. */
-function plot(series, [start, end], [low, high], baseline) {
+function plot(series, period, [low, high], baseline) {
   const { width, height, margin } = PLOT;
-  const length = Math.max(end - start, 1);
-  const y = (value) => (height - margin - ((value - low) / (high - low)) * (height - 2 * margin)).toFixed(1);
-  const path = stepPath(series, { start, span: length, left: 0, width }, y);
+  const scale = new Scale(period, [0, width], WAKING_TIME);
+  const y = (value) =>
+    (height - margin - ((value - low) / (high - low)) * (height - 2 * margin)).toFixed(1);
+  const path = scale.path(series, y);
   const needle = svg("path", { class: "needle", d: `M0 0V${height}` });
   const picture = svg(
     "svg",
-    { class: "plot", viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none", "aria-hidden": true },
+    {
+      class: "plot",
+      viewBox: `0 0 ${width} ${height}`,
+      preserveAspectRatio: "none",
+      "aria-hidden": true,
+    },
     svg("path", { class: "area", d: `${path}V${y(baseline)}H0z` }),
     svg("path", { class: "baseline", d: `M0 ${y(baseline)}H${width}` }),
     svg("path", { class: "curve", d: path }),
     needle,
   );
-  const place = () => needle.setAttribute("transform", `translate(${((cursor.tick - start) / length) * width})`);
-  onDrag(picture, (x) => cursor.seek(start + (x / picture.clientWidth) * length));
+  const place = () => needle.setAttribute("transform", `translate(${scale.x(cursor.tick)})`);
+  onDrag(picture, (x) => cursor.seek(scale.tickAt((x / picture.clientWidth) * width)));
   cursor.watch(place);
   place();
   return picture;
@@ -28,7 +35,7 @@ function plot(series, [start, end], [low, high], baseline) {
 
 /** The value of a series at the cursor. */
 function reading(series, unit = "") {
-  const value = html("b");
+  const value = span("reading");
   const show = () => (value.textContent = series.atTick(cursor.tick) + unit);
   cursor.watch(show);
   show();
@@ -36,8 +43,7 @@ function reading(series, unit = "") {
 }
 
 function startGauges(timeline) {
-  const liveliest = record.gauges.slice(0, -1).sort((a, b) => b.values.length - a.values.length)[0];
-  const picked = new Set([liveliest, record.gauges.at(-1)]);
+  const picked = new Set(record.gauges.filter(({ name }) => GAUGES_AT_FIRST.includes(name)));
   const showPicked = () => timeline.showGauges(record.gauges.filter((gauge) => picked.has(gauge)));
   for (const gauge of record.gauges) {
     const box = Object.assign(html("input", { type: "checkbox" }), { checked: picked.has(gauge) });
@@ -46,18 +52,27 @@ function startGauges(timeline) {
       showPicked();
     });
     const label = html("label", {}, box, gauge.name, reading(gauge));
-    byId("gauges").append(html("div", { class: "gauge" }, label, plot(gauge, [0, record.end], [0, 100], 0)));
+    byId("gauges").append(
+      html("div", { class: "gauge" }, label, plot(gauge, [0, record.end], [0, 100], 0)),
+    );
   }
   showPicked();
+  for (const hint of document.querySelectorAll(".waking")) hint.hidden = WAKING_TIME === EVEN_TIME;
 }
 
 /** Each pattern with its arcs that moved, the one that moved furthest first. */
 function trainedChoices() {
-  const reach = ({ instinct, weight }) => weight.values.reduce((most, value) => Math.max(most, Math.abs(value - instinct)), 0);
+  const reach = ({ instinct, weight }) =>
+    weight.values.reduce((most, value) => Math.max(most, Math.abs(value - instinct)), 0);
   const choices = record.files.flatMap((file) => {
-    const arcs = Object.entries(file.arcs).map(([index, arc]) => ({ ...arc, index: Number(index) }));
+    const arcs = Object.entries(file.arcs).map(([index, arc]) => ({
+      ...arc,
+      index: Number(index),
+    }));
     const moved = arcs.filter(({ weight }) => weight.values.length > 1);
-    const patterns = [...Map.groupBy(moved, ({ pattern, condition }) => `${pattern} ${condition}`).values()];
+    const patterns = [
+      ...Map.groupBy(moved, ({ pattern, condition }) => `${pattern} ${condition}`).values(),
+    ];
     return patterns.map((arcs) => ({ file, arcs, reach: Math.max(...arcs.map(reach)) }));
   });
   return choices.sort((a, b) => b.reach - a.reach);
@@ -76,7 +91,11 @@ function timeOf(file) {
 function choiceCard({ file, arcs, reach }, explorer) {
   const [{ from, condition, index }] = arcs;
   const time = timeOf(file);
-  const name = html("button", { class: "link", title: "Show it in the graph" }, `${file.name}, state ${from}`);
+  const name = html(
+    "button",
+    { class: "link", title: "Show it in the graph" },
+    `${file.name}, state ${from}`,
+  );
   name.addEventListener("click", () => {
     explorer.choose(file.index, { state: from, arc: index });
     byId("graph").scrollIntoView({ block: "center" });
@@ -84,9 +103,17 @@ function choiceCard({ file, arcs, reach }, explorer) {
   const row = ({ text, instinct, weight }) => [
     html("code", { title: text }, text),
     plot(weight, time, [instinct - reach, instinct + reach], instinct),
-    span("number", `${instinct}% → `, reading(weight, "%")),
+    span(
+      "number",
+      `${instinct}% → `,
+      html("b", {}, `${weight.values.at(-1)}%`),
+      reading(weight, "%"),
+    ),
   ];
-  const axis = span("axis", time.map((tick) => span("", duration(tick))));
+  const axis = span(
+    "axis",
+    time.map((tick) => span("", duration(tick))),
+  );
   const header = html("header", {}, name, html("code", {}, `if ${condition}`));
   return html("article", { class: "choice" }, header, arcs.flatMap(row), axis);
 }
@@ -98,7 +125,14 @@ function startLearning(explorer) {
     more.hidden = !waiting.length;
     more.textContent = `Show more (${waiting.length} left)`;
   };
-  if (!waiting.length) list.append(html("p", { class: "hint" }, "No weight moved. A pat or a hit soon after a choice moves one."));
+  if (!waiting.length)
+    list.append(
+      html(
+        "p",
+        { class: "hint" },
+        "No weight moved. A pat or a hit soon after a choice moves one.",
+      ),
+    );
   onClick("more-learning", () => add(CHOICES_AT_A_TIME));
   add(CHOICES_AT_FIRST);
 }

@@ -1,6 +1,7 @@
 // Which file the graph and the source show, and what is marked in them.
 
-const LEGEND = "Thicker is more used, and dashed was never taken. Drag to pan, ctrl-scroll to zoom, click for the source.";
+const LEGEND =
+  "Thicker is more used, and dashed was never taken. Drag to pan, ctrl-scroll to zoom, click for the source.";
 /** How many steps back the file that last did something visible is looked for. */
 const LOOK_BACK = 60;
 
@@ -15,7 +16,9 @@ class Explorer {
 
   constructor() {
     const options = record.files.map(({ index, name }) => html("option", { value: index }, name));
-    fill(byId("file"), {}, options).addEventListener("change", ({ target }) => this.pin(Number(target.value)));
+    fill(byId("file"), {}, options).addEventListener("change", ({ target }) =>
+      this.pin(Number(target.value)),
+    );
     byId("cast").hidden = byId("file").hidden = record.files.length < 2;
     this.#follow.addEventListener("change", () => this.#update());
     onClick("zoom-in", () => this.viewport.zoom(1.3));
@@ -100,7 +103,8 @@ class Explorer {
       chip.hidden = !now;
       if (!now) return;
       // Replacing what is under the pointer in every frame would swallow clicks.
-      if (chip.dataset.key !== now.key) chip.replaceChildren(record.files[now.file].name, " ", html("b", {}, now.state));
+      if (chip.dataset.key !== now.key)
+        chip.replaceChildren(record.files[now.file].name, " ", html("b", {}, now.state));
       chip.dataset.key = now.key;
       chip.classList.toggle("inactive", !now.active);
       chip.setAttribute("aria-pressed", now.file === this.shown.file.index);

@@ -1,9 +1,12 @@
 // One file's state graph, at the places that kennel worked out.
 
-const THICKEST_EDGE = 6;
+const THICKEST_EDGE = 5.5;
+/** A thick line stops this far short, or it would blunt its arrowhead. */
+const ARROW_TIP = 8;
 const LABEL_LINE_HEIGHT = 15;
 
-const rectAt = ([x, y, width, height], attributes) => svg("rect", { x, y, width, height, ...attributes });
+const rectAt = ([x, y, width, height], attributes) =>
+  svg("rect", { x, y, width, height, ...attributes });
 
 class Graph {
   /** Each state with its element, by its number. */
@@ -19,7 +22,13 @@ class Graph {
     const visited = new Set(used.flatMap(({ from, to }) => [from, to]));
     const edges = file.edges.toSorted((a, b) => a.uses - b.uses).map((edge) => this.#edge(edge));
     const states = file.states.map((state) => this.#state(state, visited.has(state.id)));
-    this.root = svg("g", {}, edges.map(([path]) => path), edges.map(([, label]) => label), states);
+    this.root = svg(
+      "g",
+      {},
+      edges.map(([path]) => path),
+      edges.map(([, label]) => label),
+      states,
+    );
   }
 
   /** Gives a class to these states and arcs, and to no others. */
@@ -50,7 +59,10 @@ class Graph {
       rectAt(state.rect, { class: "box", rx: 9 }),
       svg("text", { x: x + width / 2, y: y + height / 2 }, state.id),
     );
-    node.addEventListener("keydown", ({ key }) => key === "Enter" && this.choose({ state: state.id }));
+    node.addEventListener(
+      "keydown",
+      ({ key }) => key === "Enter" && this.choose({ state: state.id }),
+    );
     this.#states.set(state.id, { state, node });
     return this.#clickable(node, { state: state.id });
   }
@@ -63,14 +75,25 @@ class Graph {
       { class: `edge${unvisited}`, d: edge.path, "stroke-width": thickness },
       svg("title", {}, `${edge.from} → ${edge.to}: ${times(edge.uses)}`),
     );
+    if (edge.uses)
+      path.setAttribute(
+        "stroke-dasharray",
+        `${path.getTotalLength() - ARROW_TIP} ${2 * ARROW_TIP}`,
+      );
     // The last line of a long label stands for all the arcs that have none.
-    const arcsOf = (place) => edge.arcs.slice(place, place + 1 < edge.label.length ? place + 1 : undefined);
+    const arcsOf = (place) =>
+      edge.arcs.slice(place, place + 1 < edge.label.length ? place + 1 : undefined);
     const lines = edge.label.map((text, place) => {
       const line = this.#line(edge, text, arcsOf(place));
       for (const arc of arcsOf(place)) this.#arcs.set(arc, { edge, path, line });
       return line;
     });
-    const label = svg("g", { class: `label${unvisited}` }, rectAt(edge.rect, { class: "box", rx: 4 }), lines);
+    const label = svg(
+      "g",
+      { class: `label${unvisited}` },
+      rectAt(edge.rect, { class: "box", rx: 4 }),
+      lines,
+    );
     return [this.#clickable(path, { state: edge.from, arc: edge.arcs[0] }), label];
   }
 

@@ -43,12 +43,22 @@ class Series {
   }
 }
 
+/** Gives what a lane shows a `key` to compare, its `rank` by first appearance, and its step's `arc`. */
+function annotate(notes, laneCount) {
+  const ranks = Array.from({ length: laneCount }, () => new Map());
+  for (const { sets = [], arc } of notes) {
+    for (const [lane, value] of sets.filter(([, value]) => value)) {
+      const name = value.word ?? value.state;
+      if (!ranks[lane].has(name)) ranks[lane].set(name, ranks[lane].size);
+      Object.assign(value, { key: JSON.stringify(value), rank: ranks[lane].get(name), arc });
+    }
+  }
+}
+
 function readJournal({ end, lanes: names, rows, notes, gaps }) {
   const lanes = names.map((name) => new Series(name));
   const [events, lessons, steps] = ["events", "lessons", "steps"].map((name) => new Series(name));
-  for (const { sets = [], arc } of notes) {
-    for (const [, value] of sets) if (value) Object.assign(value, { key: JSON.stringify(value), arc });
-  }
+  annotate(notes, lanes.length);
   const numbers = unpack(rows);
   const ticks = new Float64Array(numbers.length / 2);
   for (let row = 0, tick = 0; row < ticks.length; row++) {
@@ -70,7 +80,7 @@ function readJournal({ end, lanes: names, rows, notes, gaps }) {
 function readGauges({ names, changes }) {
   const gauges = names.map((name) => new Series(name));
   const numbers = unpack(changes);
-  for (let at = 0, tick = 0; at < numbers.length; ) {
+  for (let at = 0, tick = 0; at < numbers.length;) {
     tick += numbers[at++];
     for (const gauge of gauges) {
       const code = numbers[at++];

@@ -11,9 +11,16 @@ function stepItem(step) {
     ["file", change ? `${file} ${change.join("→")}` : file],
     ["text", text],
     ["aside", aside && `(${aside})`],
-  ].filter(([, words]) => words);
-  const title = parts.map(([, words]) => words).join("  ");
-  const item = html("li", { class: tone, title }, parts.map((part) => span(...part)));
+  ];
+  const title = parts
+    .map(([, words]) => words)
+    .filter(Boolean)
+    .join("  ");
+  const item = html(
+    "li",
+    { class: tone, title },
+    parts.map((part) => span(...part)),
+  );
   item.classList.toggle("ahead", step > cursor.step);
   if (step === cursor.step) item.setAttribute("aria-current", "step");
   item.addEventListener("click", () => cursor.seekStep(step));
@@ -32,7 +39,9 @@ function startSteps() {
     const first = Math.max(0, shown - STEPS_BEFORE);
     const length = Math.min(record.steps.rows.length, shown + STEPS_AFTER) - first;
     const items = Array.from({ length }, (_, offset) => stepItem(first + offset));
-    list.replaceChildren(...(length ? items : [html("li", { class: "faint" }, "Nothing happened.")]));
+    list.replaceChildren(
+      ...(length ? items : [html("li", { class: "faint" }, "Nothing happened.")]),
+    );
     scrollPane(list, items[shown - first] ?? list.firstChild, 0.55);
   });
 }

@@ -1,7 +1,8 @@
 // The lanes around the cursor, and the strip of the whole run behind the scrubber.
 
 const AXIS_HEIGHT = 18;
-const LANE_HEIGHT = 18;
+/** Lanes share this height, within limits. */
+const LANES = { height: 190, least: 18, most: 36 };
 const GAUGE_HEIGHT = 28;
 const SHORTEST_SPAN = 5 * SECOND;
 
@@ -12,13 +13,14 @@ class Timeline {
   #canvas = byId("timeline");
   #palette = readPalette();
   #lanes = [];
+  #scale;
 
   constructor() {
     this.span = this.#whole > 3 * MINUTE ? 90 * SECOND : this.#whole;
     onClick("narrow", () => this.zoom(1 / 2));
     onClick("widen", () => this.zoom(2));
     onClick("whole", () => this.zoom(Infinity));
-    onDrag(this.#canvas, (x) => x >= this.#gutter && cursor.seek(this.#tickAt(x)));
+    onDrag(this.#canvas, (x) => x >= this.#scale.left && cursor.seek(this.#scale.tickAt(x)));
     this.#canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.#canvas.addEventListener("pointermove", (event) => this.#explain(event));
     addEventListener("themechange", () => {
@@ -32,14 +34,19 @@ class Timeline {
   /** Sets the gauges that have a lane. */
   showGauges(gauges) {
     const { events, lessons, personality, mode, posture, action, roles } = record;
-    const lane = (paint, height) => (series) => ({ series, paint, height });
-    const marks = (color) => lane((painter, ...place) => painter.marks(...place, color), LANE_HEIGHT);
-    const bars = lane((painter, ...place) => painter.bars(...place), LANE_HEIGHT);
-    const curve = lane((painter, ...place) => painter.curve(...place), GAUGE_HEIGHT);
-    const words = [...(personality.values.length > 1 ? [personality] : []), mode, posture];
-    const lanes = [marks("ink")(events), marks("good")(lessons), ...[...words, action, ...roles].map(bars)];
-    this.#lanes = [...lanes, ...gauges.map(curve)].filter(({ series }) => series.ticks.length);
-    const bottom = this.#lanes.reduce((top, lane) => (lane.top = top) + lane.height, AXIS_HEIGHT);
+    const ages = personality.values.length > 1 ? [personality] : [];
+    this.#lanes = [
+      { series: events, form: "marks", color: "ink" },
+      { series: lessons, form: "marks", color: "good" },
+      ...[...ages, mode, posture, action, ...roles].map((series) => ({ series, form: "bars" })),
+      ...gauges.map((series) => ({ series, form: "curve", height: GAUGE_HEIGHT })),
+    ].filter(({ series }) => series.ticks.length);
+    let bottom = AXIS_HEIGHT;
+    for (const lane of this.#lanes) {
+      lane.height ??= clamp(Math.floor(LANES.height / this.#lanes.length), LANES.least, LANES.most);
+      lane.top = bottom;
+      bottom += lane.height;
+    }
     this.#canvas.style.height = `${bottom + 2}px`;
   }
 
@@ -48,14 +55,6 @@ class Timeline {
     const along = clamp((pivot - this.start) / this.span, 0, 1);
     this.span = clamp(Math.round(this.span * factor), SHORTEST_SPAN, this.#whole);
     this.#scrollTo(pivot - along * this.span);
-  }
-
-  get #gutter() {
-    return this.#canvas.clientWidth < 500 ? 84 : 104;
-  }
-
-  #tickAt(x) {
-    return this.start + ((x - this.#gutter) / (this.#canvas.clientWidth - this.#gutter)) * this.span;
   }
 
   #scrollTo(start) {
@@ -70,8 +69,10 @@ class Timeline {
 
   #wheel(event) {
     const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
-    if (event.ctrlKey || event.metaKey) this.zoom(1.005 ** clamp(event.deltaY, -100, 100), this.#tickAt(event.offsetX));
-    else if (isSideways) this.#scrollTo(this.start + (event.deltaX / this.#canvas.clientWidth) * this.span);
+    if (event.ctrlKey || event.metaKey)
+      this.zoom(1.005 ** clamp(event.deltaY, -100, 100), this.#scale.tickAt(event.offsetX));
+    else if (isSideways)
+      this.#scrollTo(this.start + (event.deltaX / this.#canvas.clientWidth) * this.span);
     else return;
     event.preventDefault();
   }
@@ -79,10 +80,12 @@ class Timeline {
   /** Names what is under the pointer, for the bars that are too short for their names. */
   #explain({ offsetX, offsetY }) {
     const series = this.#lanes.findLast(({ top }) => top <= offsetY)?.series;
-    const at = series ? lastAtMost(series.ticks, this.#tickAt(offsetX + 2)) : -1;
+    const at = series ? lastAtMost(series.ticks, this.#scale.tickAt(offsetX + 2)) : -1;
     const value = series?.values[at] ?? null;
-    const inFile = value?.state === undefined ? null : `${record.files[value.file].name}, state ${value.state}`;
-    this.#canvas.title = value === null ? "" : `${clock(series.ticks[at])}  ${inFile ?? value.word ?? value}`;
+    const inFile =
+      value?.state === undefined ? null : `${record.files[value.file].name}, state ${value.state}`;
+    this.#canvas.title =
+      value === null ? "" : `${clock(series.ticks[at])}  ${inFile ?? value.word ?? value}`;
   }
 
   #nameOf(series) {
@@ -91,30 +94,37 @@ class Timeline {
   }
 
   #draw() {
-    const { start, span } = this;
-    const painter = new Painter(this.#canvas, this.#palette, { start, span, left: this.#gutter });
+    const gutter = this.#canvas.clientWidth < 500 ? 84 : 104;
+    const painter = new Painter(
+      this.#canvas,
+      this.#palette,
+      [this.start, this.start + this.span],
+      gutter,
+    );
+    this.#scale = painter.scale;
     for (const { series, top, height } of this.#lanes) {
-      painter.text("muted", this.#nameOf(series), 0, top + height / 2, this.#gutter - 4);
+      painter.text("muted", this.#nameOf(series), 0, top + height / 2, gutter - 4);
     }
     painter.clip();
     painter.axis(AXIS_HEIGHT);
-    const paint = ({ series, top, height, paint }) => paint(painter, series, top, height);
-    const isGauge = ({ series }) => record.gauges.includes(series);
-    this.#lanes.filter((lane) => !isGauge(lane)).forEach(paint);
+    const paint = (lane) => painter[lane.form](lane.series, lane.top, lane.height, lane.color);
+    this.#lanes.filter(({ form }) => form !== "curve").forEach(paint);
     painter.gaps(AXIS_HEIGHT);
-    this.#lanes.filter(isGauge).forEach(paint);
-    painter.box("now", painter.x(cursor.tick) - 1, 0, 2, painter.height);
-    byId("span").textContent = duration(span);
+    this.#lanes.filter(({ form }) => form === "curve").forEach(paint);
+    painter.box("now", painter.scale.x(cursor.tick) - 1, 0, 2, painter.height);
+    byId("span").textContent = duration(this.span);
     this.#drawOverview();
   }
 
   #drawOverview() {
-    const painter = new Painter(byId("overview"), this.#palette, { start: 0, span: Math.max(record.end, 1), left: 0 });
+    const painter = new Painter(byId("overview"), this.#palette, [0, record.end], 0, WAKING_TIME);
     const half = painter.height / 2;
-    const ages = [record.personality, record.mode, record.action].find(({ ticks }) => ticks.length > 1);
+    const ages = [record.personality, record.mode, ...record.roles].find(
+      ({ ticks }) => ticks.length > 1,
+    );
     painter.bars(ages ?? record.personality, 0, half + 1);
     painter.marks(record.events, half, half, "muted", false);
-    const [from, to] = [painter.x(this.start), painter.x(this.start + this.span)];
+    const [from, to] = [this.start, this.start + this.span].map((tick) => painter.scale.x(tick));
     painter.pen.strokeStyle = this.#palette.ink;
     if (this.span < this.#whole) painter.pen.strokeRect(from, 0.5, to - from, painter.height - 1);
   }

@@ -10,8 +10,9 @@ class Transport {
 
   constructor(timeline) {
     const scrub = byId("scrub");
-    scrub.max = record.end;
-    scrub.addEventListener("input", () => cursor.seek(scrub.valueAsNumber));
+    scrub.max = Math.ceil(WAKING_TIME.toPlace(record.end));
+    scrub.addEventListener("input", () => cursor.seek(WAKING_TIME.toTick(scrub.valueAsNumber)));
+    if (WAKING_TIME !== EVEN_TIME) scrub.title = "Long times switched off are drawn short.";
     onClick("play", () => this.#toggle());
     onClick("back", () => this.#step(-1));
     onClick("forward", () => this.#step(1));
@@ -32,7 +33,7 @@ class Transport {
     const day = record.end > 2 * DAY ? `day ${Math.floor(tick / DAY) + 1}, ` : "";
     byId("clock").textContent = clock(tick);
     byId("tick").textContent = `${day}tick ${grouped(tick)}`;
-    byId("scrub").value = tick;
+    byId("scrub").value = WAKING_TIME.toPlace(tick);
     byId("scrub").setAttribute("aria-valuetext", clock(tick));
     // Browsers limit how often a page may change its address.
     clearTimeout(this.#bookmarking);
@@ -86,7 +87,8 @@ class Transport {
       const due = owed + (clamp(now - then, 0, 250) / 1000) * ticksPerSecond;
       const next = record.ticks[cursor.row + 1] ?? record.end;
       const afterSilence = next - cursor.tick > LONGEST_WAIT_SECONDS * ticksPerSecond;
-      if (due >= 1) cursor.seek(afterSilence ? next - ticksPerSecond : cursor.tick + Math.floor(due));
+      if (due >= 1)
+        cursor.seek(afterSilence ? next - ticksPerSecond : cursor.tick + Math.floor(due));
       if (cursor.tick >= record.end) this.#toggle();
       else this.#play(now, due % 1);
     });

@@ -53,7 +53,12 @@ function clock(tick) {
 
 /** A length of time, in its two largest units. */
 function duration(ticks) {
-  const units = [[DAY, "d"], [HOUR, "h"], [MINUTE, "m"], [SECOND, "s"]];
+  const units = [
+    [DAY, "d"],
+    [HOUR, "h"],
+    [MINUTE, "m"],
+    [SECOND, "s"],
+  ];
   const first = units.findIndex(([unit]) => ticks >= unit);
   if (first < 0) return `${ticks / SECOND}s`;
   const [[large, name], [small, smallName] = [Infinity]] = units.slice(first);
@@ -70,6 +75,9 @@ function onDrag(node, act) {
     if (event.pointerType !== "touch") report(event);
   });
   for (const kind of ["pointermove", "pointerup"]) {
-    node.addEventListener(kind, (event) => node.hasPointerCapture(event.pointerId) && report(event));
+    node.addEventListener(
+      kind,
+      (event) => node.hasPointerCapture(event.pointerId) && report(event),
+    );
   }
 }

@@ -14,7 +14,9 @@ class Viewport {
 
   constructor(frame, stage) {
     Object.assign(this, { frame, stage });
-    frame.addEventListener("pointerdown", (event) => this.#pointers.set(event.pointerId, this.#place(event)));
+    frame.addEventListener("pointerdown", (event) =>
+      this.#pointers.set(event.pointerId, this.#place(event)),
+    );
     frame.addEventListener("pointermove", (event) => this.#drag(event));
     for (const kind of ["pointerup", "pointercancel"]) {
       addEventListener(kind, (event) => this.#pointers.delete(event.pointerId));
@@ -70,7 +72,8 @@ class Viewport {
     const [before, now] = [this.#pointers.get(event.pointerId), this.#place(event)];
     const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
     if (!before) return;
-    if (!this.frame.hasPointerCapture(event.pointerId) && distance(before, now) < CLICK_SLACK) return;
+    if (!this.frame.hasPointerCapture(event.pointerId) && distance(before, now) < CLICK_SLACK)
+      return;
     this.frame.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, now);
     const other = [...this.#pointers.values()].find((place) => place !== now);

@@ -9,7 +9,8 @@ use super::Bench;
 
 type Check = fn(&mut Bench) -> Result<()>;
 
-pub(super) const ALL: [(&str, Check); 6] = [
+pub(super) const ALL: [(&str, Check); 7] = [
+    ("watch", watch),
     ("hour", hour),
     ("markup", markup),
     ("life", life),
@@ -19,10 +20,10 @@ pub(super) const ALL: [(&str, Check); 6] = [
 ];
 
 const MARKED_STATE: &str = "Number(one('.state.current').dataset.state)";
-const TICK: &str = "one('#scrub').valueAsNumber";
+const TICK: &str = "Number(one('#tick').textContent.split('tick ')[1].replaceAll(',', ''))";
 const CHOSEN_LINE: &str = "one('.line.chosen-arc code').textContent";
 /// When the dog of the README's picture is in the middle of its first game of ball.
-const README_TICK: u64 = 5205;
+const README_TICK: u64 = 5280;
 
 /// Scrubs to a fraction of a run, and compares every file's state with that of a replay until then.
 fn scrub(bench: &mut Bench, run: &str, to: f64) -> Result<Value> {
@@ -37,6 +38,20 @@ fn scrub(bench: &mut Bench, run: &str, to: f64) -> Result<Value> {
     let marked = end["states"][file.as_str().unwrap_or_default()].clone();
     bench.tab.expect(MARKED_STATE, marked.clone())?;
     Ok(json!([file, marked]))
+}
+
+/// The other checks mean nothing unless an error and a request get noticed.
+fn watch(bench: &mut Bench) -> Result<()> {
+    let page = bench.folder.join("faulty.html");
+    fs::write(bench.folder.join("empty.css"), "")?;
+    fs::write(
+        &page,
+        "<!doctype html><link rel=stylesheet href=empty.css><script>fault()</script>",
+    )?;
+    bench.tab.open(&page)?;
+    let complaints = bench.tab.complaints().concat();
+    ensure!(complaints.contains("empty.css") && complaints.contains("fault is not defined"));
+    Ok(())
 }
 
 fn hour(bench: &mut Bench) -> Result<()> {
@@ -165,7 +180,7 @@ fn excess(bench: &mut Bench) -> Result<()> {
 }
 
 fn population(bench: &mut Bench) -> Result<()> {
-    let raise = "raise --owner lazy --model ers-110 --dogs 8";
+    let raise = "raise --owner active --model ers-110 --dogs 8";
     let census = bench.json(raise)?;
     bench.visit(&format!("{raise} --report"), |Bench { tab, .. }| {
         let rows =

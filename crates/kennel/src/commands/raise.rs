@@ -68,7 +68,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.print_owner {
         return print_owner(&owner, output);
     }
-    args.report.iter().try_for_each(|path| files::refuse_to_overwrite(path, [&args.owner]))?;
+    if let Some(path) = &args.report {
+        files::refuse_to_overwrite(path, args.start.dog.iter().chain([&args.owner]))?;
+    }
     let (dog, first) = (args.start.load()?, u64::from(args.first));
     let seed = dog.engine().seed();
     let upbringing = Upbringing::new(dog, &owner)?;

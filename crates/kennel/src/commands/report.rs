@@ -78,7 +78,7 @@ fn record(args: &Args) -> Result<Recording> {
         let (events, is_last) = feed.next_until(until)?;
         events.iter().for_each(|event| recording.play(event));
         if is_last {
-            recording.advance(until.unwrap_or(recording.dog().now()));
+            recording.advance(until.or(feed.stated_end()).unwrap_or(recording.dog().now()));
             return Ok(recording);
         }
     }

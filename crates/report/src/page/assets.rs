@@ -15,9 +15,10 @@ pub(super) const THEME_SCRIPT: &str = joined!("theme.js");
 pub(super) const RUN_SCRIPT: &str = joined!(
     "util.js",
     "record.js",
+    "scale.js",
     "cursor.js",
     "transport.js",
-    "lanes.js",
+    "painter.js",
     "timeline.js",
     "steps.js",
     "viewport.js",

@@ -10,6 +10,8 @@ pub(super) struct Branch {
     pub(super) heading: String,
     /// When it was applied, in this run.
     pub(super) tick: Option<Tick>,
+    /// Whether its terms show without a click.
+    pub(super) is_unfolded: bool,
     pub(super) basis: Basis,
     pub(super) options: Vec<Choice>,
     pub(super) otherwise: String,
@@ -37,7 +39,7 @@ impl Branch {
             term: status.term.to_string(),
             meaning: safe(&status.meaning),
             value: match status.term.rival() {
-                Some(_) => format!("{} to {}", number(status.value), number(status.against)),
+                Some(_) => format!("{} vs {}", number(status.value), number(status.against)),
                 None => number(status.value),
             },
         };
@@ -47,7 +49,8 @@ impl Branch {
         };
         let options = decision.candidates.iter().map(choice).collect();
         let (heading, otherwise) = (safe(heading), safe(decision.otherwise));
-        Self { heading, tick, basis: decision.basis, options, otherwise }
+        let is_unfolded = !decision.candidates.is_empty();
+        Self { heading, tick, is_unfolded, basis: decision.basis, options, otherwise }
     }
 
     /// The rule by which a personality grows up, if it has a choice. `value` is asked about each
@@ -71,6 +74,7 @@ impl Branch {
         (!candidates.is_empty()).then(|| Self {
             heading: safe(format_args!("From {from}")),
             tick: None,
+            is_unfolded: true,
             basis: *basis,
             options: candidates.iter().map(choice).collect(),
             otherwise: safe(otherwise),

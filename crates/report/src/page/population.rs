@@ -37,11 +37,11 @@ impl Page {
     pub fn of_population(population: &Population, details: &[String]) -> Self {
         let (model, traffic) = (population.model(), traffic(population));
         let outcomes: Vec<_> = population.personalities().into_iter().map(Outcome::new).collect();
-        let figures = [
-            (grouped(population.dogs()), "dogs"),
-            (percent(population.complete().fraction()), "grew up"),
-            (outcomes.len().to_string(), "outcomes"),
-            (grouped(population.paths().len() as u64), "paths"),
+        let figures = vec![
+            Figure::count(population.dogs(), "dog"),
+            Figure::new(percent(population.complete().fraction()), "grew up"),
+            Figure::count(outcomes.len() as u64, "outcome"),
+            Figure::count(population.paths().len() as u64, "path"),
         ];
         let spread = |it: Spread| format!("{:.1} ({:.1} to {:.1})", it.mean, it.min, it.max);
         let stages = population.stages().into_iter().map(|stage| {
@@ -50,7 +50,7 @@ impl Page {
         let page = PopulationPage {
             title: format!("A population of the {}", safe(model.title)),
             details: details.iter().map(safe).collect(),
-            figures: figures.map(|(value, label)| Figure { value, label }).into(),
+            figures,
             chart: Chart::new(model, &traffic),
             branches: branches(population, &traffic),
             outcomes,

@@ -90,16 +90,19 @@ impl Recording {
         let (summary, running) = (self.summary(), self.tape.running_time);
         let uses = || self.tape.roster.files.iter().flat_map(|file| &file.uses);
         let [used, arcs] = [uses().filter(|&&uses| uses > 0).count(), uses().count()];
-        let figures = [
-            Some((length(self.dog.now()), "long")),
-            (running != self.dog.now()).then(|| (length(running), "running")),
-            Some((grouped(self.dog.events()), "events")),
-            Some((grouped(summary.transitions()), "transitions")),
-            Some((grouped(summary.actions().iter().map(|(_, times)| times).sum()), "actions")),
-            Some((grouped(summary.lessons()), "lessons")),
-            Some((format!("{} of {}", grouped(used as u64), grouped(arcs as u64)), "arcs taken")),
-        ];
-        figures.into_iter().flatten().map(|(value, label)| Figure { value, label }).collect()
+        let actions = summary.actions().iter().map(|(_, times)| times).sum();
+        let [used, arcs] = [used, arcs].map(|count| grouped(count as u64));
+        let mut figures = vec![Figure::new(length(self.dog.now()), "long")];
+        figures
+            .extend((running != self.dog.now()).then(|| Figure::new(length(running), "running")));
+        figures.extend([
+            Figure::count(self.dog.events(), "event"),
+            Figure::count(summary.transitions(), "transition"),
+            Figure::count(actions, "action"),
+            Figure::count(summary.lessons(), "lesson"),
+            Figure::new(format!("{used} of {arcs}"), "arcs taken"),
+        ]);
+        figures
     }
 
     fn coarse_curves(&self) -> impl Iterator<Item = String> {
@@ -134,7 +137,9 @@ impl Upbringing {
             if *new_stage || reboots <= MOST_REBOOT_BRANCHES {
                 let heading =
                     format!("{from} → {to}{}", if *new_stage { "" } else { ", at a reboot" });
-                branches.push(Branch::of_decision(heading, Some(tick), decision));
+                let mut branch = Branch::of_decision(heading, Some(tick), decision);
+                branch.is_unfolded &= *new_stage;
+                branches.push(branch);
             }
         }
         if reboots > MOST_REBOOT_BRANCHES {

@@ -26,5 +26,15 @@ pub(super) fn grouped(number: u64) -> String {
 /// A figure at the top of a page.
 pub(super) struct Figure {
     pub(super) value: String,
-    pub(super) label: &'static str,
+    pub(super) label: String,
+}
+
+impl Figure {
+    pub(super) fn new(value: String, label: &str) -> Self {
+        Self { value, label: label.to_owned() }
+    }
+
+    pub(super) fn count(count: u64, noun: &str) -> Self {
+        Self::new(grouped(count), &format!("{noun}{}", if count == 1 { "" } else { "s" }))
+    }
 }

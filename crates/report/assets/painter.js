@@ -20,38 +20,13 @@ function readPalette() {
 }
 
 /** Tints only tell neighbors apart: whatever has room is also named. */
-function tintOf({ word, state }) {
-  if (state === 0 || word === "off" || word === "paused") return "line";
-  const hash = [...String(word ?? state)].reduce((sum, c) => (sum * 31 + c.codePointAt(0)) % 9973, 0);
-  return TINTS[(hash + Math.floor(hash / 31)) % TINTS.length];
+function tintOf({ word, state, rank }) {
+  return state === 0 || word === "off" || word === "paused" ? "line" : TINTS[rank % TINTS.length];
 }
 
-/** Calls `visit` with the left and right edge of each value in view, skipping those that share a pixel. */
-function eachInView({ ticks, values }, { start, span, left, width }, visit) {
-  const x = (tick) => left + ((tick - start) / span) * width;
-  for (let at = Math.max(0, lastAtMost(ticks, start - 1)); ticks[at] <= start + span; ) {
-    const from = x(ticks[at]);
-    const nextPixel = start + ((Math.floor(from) + 1 - left) / width) * span;
-    const next = Math.max(at + 1, lastAtMost(ticks, nextPixel));
-    visit(from, x(ticks[next] ?? Math.max(record.end, 1)), values[at], at, next);
-    at = next;
-  }
-}
-
-/** SVG path data for a series of numbers. It keeps the peaks that fall within one pixel. */
-function stepPath(series, view, y) {
-  let path = "";
-  eachInView(series, view, (from, to, value, at, next) => {
-    let [low, high] = [value, value];
-    for (const other of series.values.slice(at, next)) [low, high] = [Math.min(low, other), Math.max(high, other)];
-    path += `${path ? "L" : "M"}${from.toFixed(1)} ${y(low)}V${y(high)}V${y(series.values[next - 1])}H${to.toFixed(1)}`;
-  });
-  return path;
-}
-
-/** One frame of a canvas. `view` is the stretch of time that it shows, and where. */
+/** One frame of a canvas. It shows the ticks of `period`, right of `left`. */
 class Painter {
-  constructor(canvas, palette, { start, span, left }) {
+  constructor(canvas, palette, period, left, time) {
     const { clientWidth, clientHeight } = canvas;
     canvas.width = clientWidth * devicePixelRatio;
     canvas.height = clientHeight * devicePixelRatio;
@@ -62,12 +37,7 @@ class Painter {
     this.letterWidth = this.pen.measureText("0").width;
     this.palette = palette;
     this.height = clientHeight;
-    this.view = { start, span, left, width: Math.max(1, clientWidth - left - 1) };
-  }
-
-  x(tick) {
-    const { start, span, left, width } = this.view;
-    return left + ((tick - start) / span) * width;
+    this.scale = new Scale(period, [left, clientWidth - 1], time);
   }
 
   box(color, x, y, width, height) {
@@ -85,37 +55,43 @@ class Painter {
 
   /** From here on, nothing is painted over the lanes' names. */
   clip() {
-    this.pen.rect(this.view.left, 0, this.view.width + 1, this.height);
+    const { left, right } = this.scale;
+    this.pen.rect(left, 0, right - left + 1, this.height);
     this.pen.clip();
   }
 
   axis(height) {
-    const { start, span, width } = this.view;
-    const least = (span * 80) / width;
+    const { start, end, right, ratio } = this.scale;
+    const least = 80 / ratio;
     const step = AXIS_STEPS.find((step) => step >= least) ?? Math.ceil(least / DAY) * DAY;
-    for (let tick = Math.ceil(start / step) * step; tick <= start + span; tick += step) {
-      const x = Math.round(this.x(tick));
+    for (let tick = Math.ceil(start / step) * step; tick <= end; tick += step) {
+      const x = Math.round(this.scale.x(tick));
       const label = step >= DAY ? `day ${tick / DAY + 1}` : clock(tick).slice(0, -2);
       this.box("wash", x, height / 4, 1, this.height);
-      if (x + label.length * this.letterWidth < this.x(start + span)) this.text("muted", label, x + 3, height / 2);
+      if (x + label.length * this.letterWidth < right) this.text("muted", label, x + 3, height / 2);
     }
   }
 
   /** A bar for each word or state, and a thin line for a file that is not active. */
   bars(series, top, height) {
-    eachInView(series, this.view, (from, to, value) => {
+    this.scale.each(series, (from, to, value) => {
       if (!value) return;
-      const left = Math.round(Math.max(from, this.view.left));
-      const width = Math.round(Math.min(to, this.view.left + this.view.width)) - left;
+      const [left, width] = this.#visible(from, to);
       if (value.active === false) return this.box("line", left, top + height / 2 - 1, width, 1);
-      this.box(tintOf(value), left, top + 1, width > 3 ? width - 1 : Math.max(width, 1), height - 2);
+      this.box(
+        tintOf(value),
+        left,
+        top + 1,
+        width > 3 ? width - 1 : Math.max(width, 1),
+        height - 2,
+      );
       this.text("ink", String(value.word ?? value.state), left + 2, top + height / 2, width - 4);
     });
   }
 
   /** A stroke for each moment, with its name if that fits before the next. */
   marks(series, top, height, color, isNamed = true) {
-    eachInView(series, this.view, (from, to, name) => {
+    this.scale.each(series, (from, to, name) => {
       this.box(color, Math.round(from), top + 2, isNamed ? 2 : 1, height - 4);
       if (isNamed) this.text("ink", name, from + 5, top + height / 2, to - from - 7);
     });
@@ -124,8 +100,8 @@ class Painter {
   /** A gauge from 0 to 100. */
   curve(series, top, height) {
     const bottom = top + height - 2;
-    const path = stepPath(series, this.view, (value) => bottom - (value / 100) * (height - 5));
-    this.box("line", this.view.left, bottom, this.view.width, 1);
+    const path = this.scale.path(series, (value) => bottom - (value / 100) * (height - 5));
+    this.box("line", this.scale.left, bottom, this.scale.right, 1);
     this.pen.strokeStyle = this.palette.accent;
     this.pen.lineWidth = 1.5;
     this.pen.stroke(new Path2D(path));
@@ -134,11 +110,16 @@ class Painter {
   /** Covers the times that the page leaves out, where they are wide enough to see. */
   gaps(top) {
     for (const [start, end] of record.gaps) {
-      const from = Math.max(this.x(start), this.view.left);
-      const width = Math.min(this.x(end), this.view.left + this.view.width) - from;
+      const [from, width] = this.#visible(this.scale.x(start), this.scale.x(end));
       if (width < 4) continue;
       this.box("wash", from, top, width, this.height);
       this.text("muted", "left out", from + 4, top + 10, width - 8);
     }
+  }
+
+  /** The left edge and the width, in whole pixels, of what is in view between two edges. */
+  #visible(from, to) {
+    const left = Math.round(Math.max(from, this.scale.left));
+    return [left, Math.round(Math.min(to, this.scale.right)) - left];
   }
 }
