@@ -97,8 +97,8 @@ impl Bench {
         let bytes = fs::metadata(&page)?.len();
         ensure!(bytes < MOST_PAGE_BYTES, "{name} has {bytes} bytes");
         self.tab.show_on(LIGHT)?;
-        let time = self.tab.open(&page)?;
-        eprintln!("{name}: {} kB, opened in {} ms", bytes / 1000, time.as_millis());
+        let (time, work) = (self.tab.open(&page)?.as_millis(), self.tab.work()?.as_millis());
+        eprintln!("{name}: {} kB, opened in {time} ms ({work} ms of processor time)", bytes / 1000);
         let used = with(self).and_then(|()| self.check_screens(&page));
         // A script's error says more than the check that failed because of it.
         let complaints = self.tab.complaints();

@@ -1,6 +1,6 @@
 // Small curves, one quantity to each, so that none is told from another by its color.
 
-const PLOT = { width: 400, height: 40, margin: 2 };
+const PLOT = { width: 200, height: 40, margin: 2 };
 const GAUGES_AT_FIRST = ["joy", "battery"];
 const CHOICES_AT_FIRST = 6;
 const CHOICES_AT_A_TIME = 24;
@@ -11,7 +11,7 @@ function plot(series, period, [low, high], baseline) {
   const scale = new Scale(period, [0, width], WAKING_TIME);
   const y = (value) =>
     (height - margin - ((value - low) / (high - low)) * (height - 2 * margin)).toFixed(1);
-  const path = scale.path(series, y);
+  const { line, spread } = scale.paths(series, y);
   const needle = svg("path", { class: "needle", d: `M0 0V${height}` });
   const picture = svg(
     "svg",
@@ -21,9 +21,10 @@ function plot(series, period, [low, high], baseline) {
       preserveAspectRatio: "none",
       "aria-hidden": true,
     },
-    svg("path", { class: "area", d: `${path}V${y(baseline)}H0z` }),
+    svg("path", { class: "area", d: `${line}V${y(baseline)}H0z` }),
     svg("path", { class: "baseline", d: `M0 ${y(baseline)}H${width}` }),
-    svg("path", { class: "curve", d: path }),
+    svg("path", { class: "spread", d: spread }),
+    svg("path", { class: "curve", d: line }),
     needle,
   );
   const place = () => needle.setAttribute("transform", `translate(${scale.x(cursor.tick)})`);

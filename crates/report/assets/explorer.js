@@ -44,7 +44,7 @@ class Explorer {
     const { graph, listing } = this.shown;
     const line = listing.mark("chosen", "chosen-arc", target);
     graph.mark("chosen", target.arc === undefined ? [target.state] : [], [target.arc]);
-    this.#reveal(graph.boxOf(target), listing.lineOf(target.line) ?? line);
+    this.#reveal([graph.boxOf(target)], listing.lineOf(target.line) ?? line);
   }
 
   #chip(lane) {
@@ -91,7 +91,8 @@ class Explorer {
     if (this.#follow.checked) {
       listing.mark("chosen", "chosen-arc", {});
       graph.mark("chosen", [], []);
-      this.#reveal(graph.boxOf({ state }), line);
+      // The state comes last, in case there is no room for both.
+      this.#reveal([graph.boxOf({ arc }), graph.boxOf({ state })], line);
     }
     byId("selection").textContent = `${file.name} ${describe(now, graph)}`;
     this.#updateChips();
@@ -111,8 +112,8 @@ class Explorer {
     });
   }
 
-  #reveal(box, line) {
-    if (box) this.viewport.reveal(box);
+  #reveal(boxes, line) {
+    for (const box of boxes.filter(Boolean)) this.viewport.reveal(box);
     const pane = byId("source");
     const depth = (line?.offsetTop - pane.scrollTop) / pane.clientHeight;
     if (depth < 0.1 || depth > 0.75) scrollPane(pane, line, 0.35);

@@ -100,11 +100,16 @@ class Painter {
   /** A gauge from 0 to 100. */
   curve(series, top, height) {
     const bottom = top + height - 2;
-    const path = this.scale.path(series, (value) => bottom - (value / 100) * (height - 5));
+    const paths = this.scale.paths(series, (value) => bottom - (value / 100) * (height - 5));
     this.box("line", this.scale.left, bottom, this.scale.right, 1);
-    this.pen.strokeStyle = this.palette.accent;
     this.pen.lineWidth = 1.5;
-    this.pen.stroke(new Path2D(path));
+    for (const [path, color] of [
+      [paths.spread, "tint-0"],
+      [paths.line, "accent"],
+    ]) {
+      this.pen.strokeStyle = this.palette[color];
+      this.pen.stroke(new Path2D(path));
+    }
   }
 
   /** Covers the times that the page leaves out, where they are wide enough to see. */

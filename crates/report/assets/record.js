@@ -61,16 +61,18 @@ function readJournal({ end, lanes: names, rows, notes, gaps }) {
   annotate(notes, lanes.length);
   const numbers = unpack(rows);
   const ticks = new Float64Array(numbers.length / 2);
+  // A life has half a million rows, so what each note does is worked out once.
+  const effects = notes.map(({ event, says, sets = [] }, place) => [
+    ...(event ? [{ series: events, value: event }] : []),
+    ...(says ? [{ series: steps, value: notes[place] }] : []),
+    ...(says?.[0] === "lesson" ? [{ series: lessons, value: says[4] }] : []),
+    // Each stretch repeats what the lanes show, in case the one before it is left out.
+    ...sets.map(([lane, value]) => ({ series: lanes[lane], value, mayRepeat: !says })),
+  ]);
   for (let row = 0, tick = 0; row < ticks.length; row++) {
-    const note = notes[numbers[2 * row + 1]];
     ticks[row] = tick += numbers[2 * row];
-    if (note.event) events.add(tick, note.event, row);
-    if (note.says) steps.add(tick, note, row);
-    if (note.says?.[0] === "lesson") lessons.add(tick, note.says[4], row);
-    for (const [lane, value] of note.sets ?? []) {
-      // Each stretch repeats what the lanes show, in case the one before it is left out.
-      const isNews = note.says || lanes[lane].values.at(-1)?.key !== value?.key;
-      if (isNews) lanes[lane].add(tick, value, row);
+    for (const { series, value, mayRepeat } of effects[numbers[2 * row + 1]]) {
+      if (!mayRepeat || series.values.at(-1)?.key !== value?.key) series.add(tick, value, row);
     }
   }
   const [personality, mode, posture, action, ...roles] = lanes;

@@ -59,17 +59,25 @@ class Scale {
     }
   }
 
-  /** SVG path data for a series of numbers. It keeps the peaks that fall within one pixel. */
-  path(series, y) {
-    let path = "";
-    this.each(series, (from, to, value, at, next) => {
-      const within = series.values.slice(at, next);
-      const [low, high] = [Math.min, Math.max].map((pick) => within.reduce((a, b) => pick(a, b)));
+  /**
+   * SVG path data for a series of numbers. Where several fall within one pixel, the `line` has
+   * their mean, and `spread` a stroke from the least to the most.
+   */
+  paths({ ticks, values }, y) {
+    let [line, spread] = ["", ""];
+    this.each({ ticks, values }, (from, to, _, at, next) => {
+      let [low, high, sum] = [Infinity, -Infinity, 0];
+      for (let place = at; place < next; place++) {
+        low = Math.min(low, values[place]);
+        high = Math.max(high, values[place]);
+        sum += values[place];
+      }
       const [left, right] = [from, to].map((x) =>
         clamp(x, this.left - 1, this.right + 1).toFixed(1),
       );
-      path += `${path ? "L" : "M"}${left} ${y(value)}V${y(low)}V${y(high)}V${y(within.at(-1))}H${right}`;
+      line += `${line ? "L" : "M"}${left} ${y(sum / (next - at))}H${right}`;
+      if (low < high) spread += `M${left} ${y(low)}V${y(high)}`;
     });
-    return path;
+    return { line, spread };
   }
 }

@@ -22,7 +22,7 @@ pub struct Screen {
     pub scheme: &'static str,
 }
 
-pub const LIGHT: Screen = Screen { name: "light", size: [1280, 940], scheme: "light" };
+pub const LIGHT: Screen = Screen { name: "light", size: [1280, 984], scheme: "light" };
 pub const DARK: Screen = Screen { name: "dark", scheme: "dark", ..LIGHT };
 pub const PHONE: Screen = Screen { name: "phone", size: [360, 740], scheme: "light" };
 
@@ -34,6 +34,7 @@ impl Tab {
         for domain in ["Page", "Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}))?;
         }
+        browser.call("Performance.enable", json!({"timeDomain": "threadTicks"}))?;
         Ok(Self(browser))
     }
 
@@ -46,6 +47,14 @@ impl Tab {
         self.0.wait_for("Page.loadEventFired")?;
         let milliseconds = self.value(&format!("{PAINTED}.then(() => performance.now())"))?;
         Ok(Duration::from_secs_f64(milliseconds.as_f64().context("no time")? / 1000.0))
+    }
+
+    /// The processor time of the page's thread so far, which a busy machine does not stretch.
+    pub fn work(&mut self) -> Result<Duration> {
+        let answer = self.0.call("Performance.getMetrics", json!({}))?;
+        let mut metrics = answer["metrics"].as_array().into_iter().flatten();
+        let tasks = metrics.find(|metric| metric["name"] == "TaskDuration");
+        Ok(Duration::from_secs_f64(tasks.and_then(|it| it["value"].as_f64()).context("no time")?))
     }
 
     pub fn show_on(&mut self, Screen { size: [width, height], scheme, .. }: Screen) -> Result<()> {
