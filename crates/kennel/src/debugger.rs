@@ -104,6 +104,9 @@ impl<'a> Debugger<'a> {
             Command::Break(breakpoint) => self.breakpoints.add(breakpoint, dog),
             Command::Breakpoints => self.breakpoints.list(),
             Command::Delete(numbers) => self.breakpoints.delete(&numbers)?,
+            Command::Disable(numbers) => self.breakpoints.set_enabled(&numbers, false)?,
+            Command::Enable(numbers) => self.breakpoints.set_enabled(&numbers, true)?,
+            Command::Print(reading) => status::print(dog, reading)?,
             Command::Where => status::reply(&self.history),
             Command::Why(file) => why::reply(dog, file)?,
             Command::List(place) => list::states(dog, place)?,
@@ -115,12 +118,22 @@ impl<'a> Debugger<'a> {
     }
 
     fn travel(&mut self, motion: Motion) -> Result<Reply> {
-        let (now, breakpoints) = (self.history.dog().now(), self.breakpoints.all());
+        let now = self.history.dog().now();
+        let breakpoints: Vec<_> = self.breakpoints.enabled().map(|(_, it)| it).collect();
         let stop = match motion {
             Motion::Send(event) => self.send(event)?,
             Motion::Tick(ticks) => self.traced(|it, trace| it.advance(now + ticks, trace))?,
+            Motion::Until(tick) if tick < now => {
+                let error = Diagnostic::error(format!("tick {} is in the past", tick.0));
+                return Err(error.hint("`seek` goes both ways").into());
+            }
+            Motion::Until(tick) => self.traced(|it, trace| it.advance(tick, trace))?,
             Motion::Next(count) => self.traced(|it, trace| it.forward(count, trace))?,
             Motion::Continue => self.traced(|it, trace| it.run(&breakpoints, trace))?,
+            Motion::Run => {
+                self.history.rewind();
+                return self.travel(Motion::Continue);
+            }
             Motion::Back(count) => self.history.back(count),
             Motion::Reverse => self.history.reverse(&breakpoints),
             Motion::Restart => self.history.rewind(),

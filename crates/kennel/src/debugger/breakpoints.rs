@@ -1,6 +1,6 @@
 //! Breakpoints as the user writes, numbers and lists them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kennel_dog::Dog;
 use kennel_dog::history::{Breakpoint, Reading};
@@ -20,19 +20,21 @@ const OPERATORS: [char; 4] = ['<', '>', '=', '!'];
 
 #[derive(Default)]
 pub(super) struct Breakpoints {
-    by_number: BTreeMap<usize, Breakpoint>,
+    by_number: BTreeMap<usize, Entry>,
     /// A number is never used twice.
     made: usize,
 }
 
-impl Breakpoints {
-    pub(super) fn all(&self) -> Vec<Breakpoint> {
-        self.by_number.values().copied().collect()
-    }
+struct Entry {
+    breakpoint: Breakpoint,
+    is_enabled: bool,
+}
 
-    /// The number of the one at `index` in [`all`](Self::all), and itself.
-    pub(super) fn at(&self, index: usize) -> Option<(usize, Breakpoint)> {
-        self.by_number.iter().nth(index).map(|(&number, &breakpoint)| (number, breakpoint))
+impl Breakpoints {
+    /// Those that can be hit, with their numbers. A hit names one by its place here.
+    pub(super) fn enabled(&self) -> impl Iterator<Item = (usize, Breakpoint)> {
+        let enabled = self.by_number.iter().filter(|(_, entry)| entry.is_enabled);
+        enabled.map(|(&number, entry)| (number, entry.breakpoint))
     }
 
     /// One that cannot be hit now is set with a warning, since the files may change.
@@ -41,32 +43,47 @@ impl Breakpoints {
             output::report(&warning.into());
         }
         self.made += 1;
-        self.by_number.insert(self.made, breakpoint);
+        self.by_number.insert(self.made, Entry { breakpoint, is_enabled: true });
         let record =
             json!({"type": "breakpoint", "number": self.made, "on": breakpoint.to_string()});
         Reply::new(record).with_line(format_args!("Breakpoint {}: {breakpoint}", self.made))
     }
 
     pub(super) fn list(&self) -> Reply {
-        let record =
-            |(number, it): (_, &Breakpoint)| json!({"number": number, "on": it.to_string()});
-        let all: Value = self.by_number.iter().map(record).collect();
-        let mut reply = Reply::new(json!({"type": "breakpoints", "breakpoints": all}));
-        for (number, breakpoint) in &self.by_number {
-            reply.line(PLAIN, format_args!("{number:>3}  {breakpoint}"));
+        let (mut reply, mut all) = (Reply::new(Value::Null), Vec::new());
+        for (number, Entry { breakpoint, is_enabled }) in &self.by_number {
+            let remark = if *is_enabled { "" } else { "  (disabled)" };
+            reply.line(PLAIN, format_args!("{number:>3}  {breakpoint}{remark}"));
+            all.push(
+                json!({"number": number, "on": breakpoint.to_string(), "enabled": is_enabled}),
+            );
         }
-        if self.by_number.is_empty() { reply.with_line("No breakpoints.") } else { reply }
+        reply.record = json!({"type": "breakpoints", "breakpoints": all});
+        if all.is_empty() { reply.with_line("No breakpoints.") } else { reply }
     }
 
     pub(super) fn delete(&mut self, numbers: &[usize]) -> Result<Reply> {
+        let numbers = self.named(numbers)?;
+        self.by_number.retain(|number, _| !numbers.contains(number));
+        let text = format!("Deleted {}.", counted(numbers.len(), "breakpoint"));
+        Ok(Reply::new(json!({"type": "deleted", "numbers": numbers})).with_line(text))
+    }
+
+    pub(super) fn set_enabled(&mut self, numbers: &[usize], is_enabled: bool) -> Result<Reply> {
+        for number in self.named(numbers)? {
+            self.by_number.entry(number).and_modify(|entry| entry.is_enabled = is_enabled);
+        }
+        Ok(self.list())
+    }
+
+    /// With no numbers, all.
+    fn named(&self, numbers: &[usize]) -> Parsed<BTreeSet<usize>> {
         if let Some(missing) = numbers.iter().find(|it| !self.by_number.contains_key(it)) {
             let error = Diagnostic::error(format!("there is no breakpoint {missing}"));
-            return Err(error.hint("`breakpoints` lists them").into());
+            return Err(error.hint("`breakpoints` lists them"));
         }
-        let is_named = |number: &usize, _: &mut _| numbers.is_empty() || numbers.contains(number);
-        let deleted: Vec<_> = self.by_number.extract_if(.., is_named).map(|it| it.0).collect();
-        let text = format!("Deleted {}.", counted(deleted.len(), "breakpoint"));
-        Ok(Reply::new(json!({"type": "deleted", "numbers": deleted})).with_line(text))
+        let all = self.by_number.keys().copied();
+        Ok(all.filter(|number| numbers.is_empty() || numbers.contains(number)).collect())
     }
 }
 
@@ -112,14 +129,20 @@ fn condition(text: &str) -> Parsed<Breakpoint> {
     let comparison: Comparison = operator.parse().map_err(|_| malformed())?;
     let value =
         number.trim().parse().ok().filter(|it: &f64| it.is_finite()).ok_or_else(malformed)?;
-    let reading =
-        Reading::all().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<_> = Reading::all().map(Reading::name).collect();
-            let hint = did_you_mean(name, names.iter().copied());
-            Diagnostic::error(format!("`{name}` is not a mood or a counter"))
-                .hint(hint.unwrap_or_else(|| format!("those are {}", names.join(", "))))
-        })?;
-    Ok(Breakpoint::Condition { reading, comparison, value })
+    Ok(Breakpoint::Condition { reading: reading(name)?, comparison, value })
+}
+
+pub(super) fn reading(name: &str) -> Parsed<Reading> {
+    Reading::all().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names: Vec<_> = Reading::all().map(Reading::name).collect();
+        let hint = did_you_mean(name, names.iter().copied());
+        let message = match name {
+            "" => "the name of a mood or a counter is missing".to_owned(),
+            _ => format!("`{name}` is not a mood or a counter"),
+        };
+        Diagnostic::error(message)
+            .hint(hint.unwrap_or_else(|| format!("those are {}", names.join(", "))))
+    })
 }
 
 /// Why a breakpoint may not do what was meant.

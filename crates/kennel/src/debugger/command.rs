@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use kennel_dog::history::Breakpoint;
+use kennel_dog::history::{Breakpoint, Reading};
 use kennel_eventlog::parse_event;
 use kennel_ir::{Event, StateId, Symbol, Tick};
 use kennel_text::Diagnostic;
@@ -21,9 +21,12 @@ pub(super) enum Command {
     Force(usize),
     Break(Breakpoint),
     Breakpoints,
-    /// With no numbers, all.
+    /// With no numbers, these three mean all.
     Delete(Vec<usize>),
+    Disable(Vec<usize>),
+    Enable(Vec<usize>),
     Where,
+    Print(Reading),
     Why(Option<Symbol>),
     List(Place),
     Weights(Scope),
@@ -37,11 +40,13 @@ pub(super) enum Command {
 pub(super) enum Motion {
     Send(Event),
     Tick(Tick),
+    Until(Tick),
     Next(u64),
     Back(u64),
     Continue,
     Reverse,
     Restart,
+    Run,
     Seek(Tick),
     SeekEnd,
     SeekLater(Tick),
@@ -109,6 +114,8 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
     Ok(match verb {
         Verb::Send => send(parse_event(text)?),
         Verb::Tick => Command::Move(Motion::Tick(given.map_or(Ok(Tick(1)), time)?)),
+        Verb::Until => Command::Move(Motion::Until(time(rest)?)),
+        Verb::Run => alone(Command::Move(Motion::Run))?,
         Verb::Next => Command::Move(Motion::Next(given.map_or(Ok(1), count)?)),
         Verb::Back => Command::Move(Motion::Back(given.map_or(Ok(1), count)?)),
         Verb::Continue => alone(Command::Move(Motion::Continue))?,
@@ -120,8 +127,10 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
         Verb::Break => Command::Break(breakpoints::parse(rest)?),
         Verb::Breakpoints if "breakpoints".starts_with(rest) => Command::Breakpoints,
         Verb::Breakpoints => alone(Command::Breakpoints)?,
-        Verb::Delete if rest == "all" => Command::Delete(Vec::new()),
-        Verb::Delete => Command::Delete(rest.split_whitespace().map(count).collect::<Parsed<_>>()?),
+        Verb::Delete => Command::Delete(numbers(rest)?),
+        Verb::Disable => Command::Disable(numbers(rest)?),
+        Verb::Enable => Command::Enable(numbers(rest)?),
+        Verb::Print => Command::Print(breakpoints::reading(rest)?),
         Verb::Where => alone(Command::Where)?,
         Verb::Why => Command::Why(given.map(file_name)),
         Verb::List => Command::List(place(rest)?),
@@ -178,6 +187,10 @@ fn count<T: std::str::FromStr + Default + PartialEq>(text: &str) -> Parsed<T> {
         "" => Diagnostic::error("the number is missing"),
         _ => Diagnostic::error(format!("`{text}` is not a number from 1 up")),
     })
+}
+
+fn numbers(text: &str) -> Parsed<Vec<usize>> {
+    if text == "all" { Ok(Vec::new()) } else { text.split_whitespace().map(count).collect() }
 }
 
 fn time(text: &str) -> Parsed<Tick> {

@@ -28,7 +28,9 @@ impl Completion {
             (Some(Verb::Send), []) | (Some(Verb::Break), ["event"]) => owned(names.events()),
             (Some(Verb::Break), []) => owned(KINDS),
             (Some(Verb::Break), ["action"]) => owned(names.actions()),
-            (Some(Verb::Break), ["if"]) => owned(Reading::all().map(Reading::name)),
+            (Some(Verb::Break), ["if"]) | (Some(Verb::Print), []) => {
+                owned(Reading::all().map(Reading::name))
+            }
             (Some(Verb::Break), ["state"]) | (Some(Verb::List), []) => {
                 [owned(names.states("")), owned(names.files())].concat()
             }

@@ -11,17 +11,22 @@ use super::reply::{FAINT, PLAIN, Reply, STRONG};
 pub(super) enum Verb {
     Send,
     Tick,
+    Until,
     Next,
     Back,
     Continue,
     Reverse,
     Seek,
     Restart,
+    Run,
     Force,
     Break,
     Breakpoints,
     Delete,
+    Disable,
+    Enable,
     Where,
+    Print,
     Why,
     List,
     Weights,
@@ -63,6 +68,10 @@ pub(super) const TOPICS: &[Topic] = &[
         "let N ticks pass, or a time such as 5s",
         "It plays the log, and passes breakpoints.",
     ]),
+    topic(Verb::Until, ["until", "TIME"], &["u", "advance"], [
+        "let time pass to the end of a tick",
+        "Unlike `seek`, it prints the steps on the way.",
+    ]),
     topic(Verb::Next, ["next", "[N]"], &["n", "step", "s"], [
         "go on to just after the next transition",
         "It goes past the end of the log if a timer is running.",
@@ -88,6 +97,7 @@ pub(super) const TOPICS: &[Topic] = &[
         "go back to the start",
         "What you did by hand happens again as you go forward.",
     ]),
+    topic(Verb::Run, ["run", ""], &["r"], ["restart, and then continue", ""]),
     topic(Verb::Force, ["force", "K"], &[], [
         "make the next choice take its Kth arc, from 1",
         "A choice is a pattern with two or more arcs to draw from, in any file.\n\
@@ -110,9 +120,15 @@ pub(super) const TOPICS: &[Topic] = &[
         "delete those breakpoints, or all",
         "`breakpoints` shows their numbers.",
     ]),
+    topic(Verb::Disable, ["disable", "[N...]"], &[], ["set those breakpoints aside, or all", ""]),
+    topic(Verb::Enable, ["enable", "[N...]"], &[], ["take them up again", ""]),
     topic(Verb::Where, ["where", ""], &["w", "bt", "when"], [
         "show the time, states, timers, levels, posture and mood",
         "For a whole dog, also its mode, its action and its growth.",
+    ]),
+    topic(Verb::Print, ["print", "NAME"], &["p"], [
+        "show an emotion, an instinct, the battery or a counter",
+        "As in `print joy` or `print G_BALL`.",
     ]),
     topic(Verb::Why, ["why", "[FILE]"], &[], [
         "explain what each file made of its last event",

@@ -7,8 +7,8 @@ use std::path::Path;
 use kennel_dog::history::{History, Input};
 use kennel_dog::{Dog, Repertoire, Summary};
 use kennel_ir::{Event, Step, StepKind, Tick};
-use kennel_testing::{Recorder, Subject};
-use kennel_text::Diagnostic;
+use kennel_testing::{Recorder, Scenario, Subject};
+use kennel_text::{Diagnostic, Source};
 
 use super::origin::Origin;
 use super::status;
@@ -56,7 +56,10 @@ pub(super) fn write(
              and cannot force an arc between two choices of one event",
         )
     });
-    Ok((teller.notes.recorder.finish(&teller.dog), warning))
+    let text = teller.notes.recorder.finish(&teller.dog);
+    // A run can be longer than a scenario may be.
+    Scenario::parse(&Source::new(path.display().to_string(), &text))?;
+    Ok((text, warning))
 }
 
 fn subject(args: &SubjectArgs) -> Subject {

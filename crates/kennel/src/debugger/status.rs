@@ -1,10 +1,10 @@
 //! `where`: all that the dog is at the present position.
 
 use kennel_dog::Dog;
-use kennel_dog::history::History;
+use kennel_dog::history::{History, Reading};
 use kennel_ir::{Counter, FileId, Gauge, Power};
 use kennel_learning::Growth;
-use kennel_text::counted;
+use kennel_text::{Diagnostic, counted};
 use serde_json::{Value, json};
 
 use super::reply::{Reply, STRONG};
@@ -60,6 +60,13 @@ pub(super) fn reply(history: &History) -> Reply {
         .row("forced", engine.forced().map(|arc| format!("the next choice takes arc {}", arc + 1)));
     reply.row("next input", history.next_input().map(|tick| format!("in tick {}", tick.0)));
     reply
+}
+
+pub(super) fn print(dog: &Dog, reading: Reading) -> Result<Reply, Diagnostic> {
+    let value =
+        reading.read(dog).ok_or_else(|| Diagnostic::error("a bare file has no counters"))?;
+    let record = json!({"type": "value", "name": reading.name(), "value": value});
+    Ok(Reply::new(record).with_line(format_args!("{} = {value}", reading.name())))
 }
 
 fn file_row(dog: &Dog, file: FileId) -> Vec<String> {

@@ -21,7 +21,8 @@ pub(super) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) ->
         "type": "stop", "tick": dog.now(), "reason": reason, "states": status::states(dog),
     }));
     if let Stop::Hit(index) = stop {
-        reply.record["breakpoint"] = json!(breakpoints.at(index).map(|(number, _)| number));
+        reply.record["breakpoint"] =
+            json!(breakpoints.enabled().nth(index).map(|(number, _)| number));
     }
     if let Some(message) = message {
         reply.line(NOTICE, &message);
@@ -46,7 +47,7 @@ fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, O
     match stop {
         Stop::Hit(index) => (
             "breakpoint",
-            set.at(index).map(|(number, it)| format!("Breakpoint {number} hit: {it}")),
+            set.enabled().nth(index).map(|(number, it)| format!("Breakpoint {number} hit: {it}")),
         ),
         Stop::Start => say("start", "At the start."),
         Stop::End if history.log().end() == Some(history.dog().now()) => {
@@ -59,7 +60,7 @@ fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, O
             }
             stopped => say("rest", &format!("At rest: the dog is {stopped}.")),
         },
-        Stop::OutOfReach { .. } if set.at(0).is_none() => {
+        Stop::OutOfReach { .. } if set.enabled().next().is_none() => {
             say("endless", "Not moved: with no breakpoint and no log ahead, it would run for ever.")
         }
         Stop::OutOfReach { searched_to } => {

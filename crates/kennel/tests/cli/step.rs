@@ -114,6 +114,18 @@ fn breakpoints_on_actions_and_events_can_be_listed_and_deleted() {
 }
 
 #[test]
+fn the_words_of_gdb_work() {
+    assert_eq!(
+        stops(WITH_LOG, "b 50; b 11; disable 1; r; until 61; until 3; enable; r"),
+        "40:11 breakpoint, 61:11, 5:50 breakpoint"
+    );
+    step(&sandbox(), "--behavior b_demo --set joy=80", "p joy; p G_BALL; tick 9; until 3")
+        .prints("joy = 80")
+        .says("a bare file has no counters")
+        .says("tick 3 is in the past");
+}
+
+#[test]
 fn a_breakpoint_that_cannot_be_hit_gets_a_warning() {
     step(
         &sandbox(),

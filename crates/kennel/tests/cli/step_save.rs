@@ -52,6 +52,19 @@ fn a_scenario_keeps_forced_arcs_and_passes() {
 }
 
 #[test]
+fn a_scenario_passes_whatever_the_names_in_it() {
+    let sandbox = sandbox();
+    sandbox.write(
+        "b_demo",
+        "if NEXT then play WALK(3, 4); goto 1\nState 1:\n if system(3) then goto 2",
+    );
+    let commands = "NEXT; WHISTLE; TRACKING(BALL) size=-1.5; next; force 1; save odd.scenario";
+    step(&sandbox, "--behavior b_demo --bind system(3)=DONE", commands).prints("Saved 3 events");
+    assert!(sandbox.read("odd.scenario").contains("expect state 2"));
+    sandbox.run("test odd.scenario").exits(0);
+}
+
+#[test]
 fn a_whole_dogs_scenario_repeats_arcs_that_were_forced_within_a_tick() {
     let sandbox = sandbox();
     let commands = "next; force 2; next 3; force 1; break event SCMD_SIT; continue; force 2; \
