@@ -29,6 +29,8 @@ function stepItem(step) {
 
 function startSteps() {
   const list = byId("steps");
+  const center = () =>
+    scrollPane(list, list.querySelector("[aria-current]") ?? list.firstChild, 0.55);
   let shown = null;
   cursor.watch(() => {
     const doing = [record.personality, record.mode, record.posture, record.action];
@@ -42,6 +44,7 @@ function startSteps() {
     list.replaceChildren(
       ...(length ? items : [html("li", { class: "faint" }, "Nothing happened.")]),
     );
-    scrollPane(list, items[shown - first] ?? list.firstChild, 0.55);
+    center();
   });
+  new ResizeObserver(center).observe(list);
 }

@@ -9,10 +9,11 @@ use super::Bench;
 
 type Check = fn(&mut Bench) -> Result<()>;
 
-pub(super) const ALL: [(&str, Check); 7] = [
+pub(super) const ALL: [(&str, Check); 8] = [
     ("watch", watch),
     ("hour", hour),
     ("markup", markup),
+    ("nothing", nothing),
     ("life", life),
     ("ers-210", ers_210),
     ("excess", excess),
@@ -124,6 +125,18 @@ fn markup(bench: &mut Bench) -> Result<()> {
         tab.click("#zoom-in")?;
         tab.expect(&format!("{place}.width > {width} * 1.2"), true)?;
         tab.click("#fit")
+    })
+}
+
+/// A run of no length, of a file that does nothing.
+fn nothing(bench: &mut Bench) -> Result<()> {
+    fs::write(bench.folder.join("b_idle"), "State 0:\n")?;
+    bench.visit("report --behavior b_idle --until 0 -o", |Bench { tab, .. }| {
+        for key in [" ", "ArrowRight", "Shift+ArrowLeft", "-", "End"] {
+            tab.press(key)?;
+            tab.expect(&format!("[{TICK}, {MARKED_STATE}]"), json!([0, 0]))?;
+        }
+        tab.expect("one('#steps').textContent", "Nothing happened.")
     })
 }
 

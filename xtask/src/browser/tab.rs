@@ -22,7 +22,7 @@ pub struct Screen {
     pub scheme: &'static str,
 }
 
-pub const LIGHT: Screen = Screen { name: "light", size: [1280, 984], scheme: "light" };
+pub const LIGHT: Screen = Screen { name: "light", size: [1280, 976], scheme: "light" };
 pub const DARK: Screen = Screen { name: "dark", scheme: "dark", ..LIGHT };
 pub const PHONE: Screen = Screen { name: "phone", size: [360, 740], scheme: "light" };
 

@@ -83,6 +83,11 @@ impl Chart {
         let ways = ways(model, traffic, &boxes);
         Self { width: GUTTER + room, height: y + BOX_HEIGHT + MARGIN, stages, boxes, ways }
     }
+
+    /// How much larger it can be drawn without the names of the stages.
+    pub(super) fn zoom_without_gutter(&self) -> f64 {
+        self.width / (self.width - GUTTER)
+    }
 }
 
 fn ways(model: &Model, traffic: &Traffic, boxes: &[Place]) -> Vec<Way> {

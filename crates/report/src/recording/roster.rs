@@ -116,8 +116,15 @@ impl Roster {
             let added = file.weigh(&weights[seat.first_arc..][..file.uses.len()], now);
             self.room = self.room.saturating_sub(added);
         }
-        while self.room == 0 {
-            self.stride = (self.stride * 2).max(1);
+        if self.room == 0 {
+            self.make_room();
+        }
+    }
+
+    /// Widens the stride only as far as it must, since new points have not been coarsened yet.
+    fn make_room(&mut self) {
+        self.stride = self.stride.max(1);
+        loop {
             let mut points = 0;
             for curve in self.files.iter_mut().flat_map(|file| file.curves.values_mut()) {
                 curve.coarsen(self.stride);
@@ -125,6 +132,10 @@ impl Roster {
                 points += curve.points().len().saturating_sub(2);
             }
             self.room = MOST_POINTS.saturating_sub(points);
+            if self.room >= MOST_POINTS / 4 {
+                return;
+            }
+            self.stride *= 2;
         }
     }
 }
@@ -170,5 +181,20 @@ impl File {
             }
         }
         changed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn endless_training_keeps_a_bounded_but_useful_curve() {
+        let source = Source::new("b_demo", "if PAT then goto 0");
+        let mut roster = Roster::new(&Dog::bare(source, &Default::default(), 0).unwrap());
+        (1..=600_000).for_each(|tick| roster.weigh(0, &[Weight(tick)], Tick(tick.into())));
+        let points = roster.files[0].curves[&0].points();
+        assert!((MOST_POINTS / 4..=MOST_POINTS + 2).contains(&points.len()), "{}", points.len());
+        assert_eq!((roster.stride, points.last()), (16, Some(&(Tick(600_000), Weight(600_000)))));
     }
 }
