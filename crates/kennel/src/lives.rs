@@ -79,8 +79,7 @@ impl StartArgs {
         number: u64,
         log: &[TimedEvent],
     ) -> Result<String> {
-        if self.dog.as_ref().is_some_and(|dog| dog.canonicalize().ok() == path.canonicalize().ok())
-        {
+        if files::is_one_of(path, &self.dog) {
             return Err(Failure::call(
                 "--log-out names the dog's own file",
                 "give the log another name",

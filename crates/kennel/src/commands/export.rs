@@ -64,8 +64,7 @@ enum Target {
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let destination = args.output.as_ref().filter(|path| *path != "-");
-    let real = |path: &PathBuf| path.canonicalize().ok();
-    if destination.and_then(real).is_some_and(|path| Some(path) == real(&args.file)) {
+    if files::is_one_of(&args.file, destination) {
         return Err(Failure::call("the output would replace the behavior file", "name another"));
     }
     let text = match args.to {

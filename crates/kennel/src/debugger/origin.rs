@@ -9,6 +9,7 @@ use kennel_text::Diagnostic;
 
 use crate::failure::Result;
 use crate::feed::Feed;
+use crate::files;
 use crate::log_args::LogArgs;
 use crate::subject::SubjectArgs;
 
@@ -64,7 +65,7 @@ impl Origin {
 
     /// Whether `path` is one of the files that were named.
     pub(super) fn includes(&self, path: &Path) -> bool {
-        let mut named = self.logs.iter().chain(&self.subject.behavior).chain(&self.subject.dog);
-        named.any(|named| same_file::is_same_file(named, path).unwrap_or(false))
+        let named = self.logs.iter().chain(&self.subject.behavior).chain(&self.subject.dog);
+        files::is_one_of(path, named)
     }
 }

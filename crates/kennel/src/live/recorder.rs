@@ -67,9 +67,7 @@ impl Recorder {
 }
 
 fn check_is_no_input(path: &Path, subject: &SubjectArgs) -> Result {
-    let Ok(real) = path.canonicalize() else { return Ok(()) };
-    let mut inputs = subject.dog.iter().chain(&subject.behavior);
-    if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
+    if files::is_one_of(path, subject.dog.iter().chain(&subject.behavior)) {
         let message = format!("--record would write over {}, which is what runs", path.display());
         return Err(Failure::call(message, "give the log another name"));
     }
