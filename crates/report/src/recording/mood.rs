@@ -36,9 +36,11 @@ impl Mood {
         self.curve.push(dog.now(), dog.engine().gauges());
         self.first_unsampled = dog.now() + Tick(1);
         self.samples += 1;
-        if self.samples >= MOST_SAMPLES {
-            (self.stride, self.samples) = (self.stride * 2, self.samples / 2);
+        while self.samples >= MOST_SAMPLES {
+            self.stride *= 2;
             self.curve.coarsen(self.stride);
+            // Samples that were far apart already do not thin out.
+            self.samples = (self.samples / 2).max(self.curve.points().len());
         }
     }
 }
