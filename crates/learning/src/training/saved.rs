@@ -236,7 +236,7 @@ impl Trainer {
             let first = tables.arc_range(pattern).start;
             let weights =
                 self.siblings(tables, pattern).fit(|at| wanted.get(&(first + at)).copied());
-            self.anchors.insert(pattern, Anchor { trained_at, weights });
+            self.anchors.insert(pattern, Anchor { trained_at, weights: weights.into() });
         }
         unplaced
     }

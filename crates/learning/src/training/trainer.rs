@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use kennel_ir::{
     ArcId, Ending, EventName, Lesson, PatternId, Power, Step, StepKind, Tables, Tick, Weight,
@@ -36,7 +37,8 @@ pub struct Trainer {
 pub(super) struct Anchor {
     /// In running time.
     pub(super) trained_at: Tick,
-    pub(super) weights: Vec<Weight>,
+    /// Shared, so that copies of a well-trained dog stay small.
+    pub(super) weights: Arc<[Weight]>,
 }
 
 impl Trainer {
@@ -128,7 +130,7 @@ impl Trainer {
         let after = weights[chosen];
         // A touch that can move nothing further still keeps the training fresh.
         self.anchors
-            .insert(pattern, Anchor { trained_at: running_time, weights: weights.to_vec() });
+            .insert(pattern, Anchor { trained_at: running_time, weights: Arc::from(&*weights) });
         self.next_sweep = self.next_sweep.min(whole_hour(running_time) + Tick::HOUR);
         let file = tables.file_of(pattern);
         (before != after).then_some(Lesson { file, event, pattern, arc, action, before, after })
