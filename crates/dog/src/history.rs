@@ -1,7 +1,7 @@
 //! Time travel: a run that can be stepped, reversed, searched and changed in its past.
 //!
 //! A dog is deterministic, so its history is only its inputs. Any position is reached by playing
-//! them again from the nearest of some periodic copies, which together take at most about 64 MiB.
+//! them again from the nearest of some periodic copies, which together take at most about 96 MiB.
 //!
 //! ```
 //! use kennel_dog::history::{History, Recording};

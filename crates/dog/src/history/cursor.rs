@@ -5,9 +5,9 @@ use kennel_ir::{Step, StepKind, Tick};
 use super::inputs::{Input, Inputs, Taken};
 use crate::{Dog, Observer, Repertoire, Summary};
 
-/// A generous guess at what a copy spends on each file, and on each trained pattern.
+/// About what a copy spends on each file, and on each trained pattern.
 const BYTES_PER_FILE: usize = 512;
-const BYTES_PER_TRAINED_PATTERN: usize = 160;
+const BYTES_PER_TRAINED_PATTERN: usize = 48;
 
 /// A run is a sequence of **beats**. A beat takes one input or one deadline, and goes on until just
 /// after a transition or an evolution, or else until the tick has nothing more to do. Waiting is

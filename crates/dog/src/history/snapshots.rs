@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 const FIRST_INTERVAL: u64 = 512;
 
 /// What the copies may take together, in bytes.
-const BUDGET: usize = 64 << 20;
+const BUDGET: usize = 96 << 20;
 
 /// In order of time. The first is the start, and always stays.
 #[derive(Debug)]
