@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -17,7 +18,9 @@ pub(crate) enum Encoding {
     Windows1252,
     ShiftJis,
     /// UTF-8 with some lines in one of the two above, as pasting leaves it.
-    Mixed,
+    Mixed {
+        japanese: bool,
+    },
 }
 
 impl Encoding {
@@ -45,7 +48,7 @@ impl Encoding {
             Self::Utf16Be => "UTF-16BE",
             Self::Windows1252 => "Windows-1252",
             Self::ShiftJis => "Shift-JIS",
-            Self::Mixed => "UTF-8 mixed with an older encoding",
+            Self::Mixed { .. } => "UTF-8 mixed with an older encoding",
         }
     }
 
@@ -72,7 +75,7 @@ impl Encoding {
         if let Some(text) = exactly(UTF_8, bytes) {
             return text;
         }
-        let lines = || bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+        let lines = || lines(bytes);
         let older: Vec<u8> =
             lines().filter(|line| exactly(UTF_8, line).is_none()).flatten().copied().collect();
         let japanese = *self == Self::ShiftJis || is_shift_jis(&older);
@@ -81,7 +84,7 @@ impl Encoding {
             return text;
         }
         let has_utf8 = lines().any(|line| !line.is_ascii() && exactly(UTF_8, line).is_some());
-        *self = if has_utf8 || japanese { Self::Mixed } else { Self::Windows1252 };
+        *self = if has_utf8 || japanese { Self::Mixed { japanese } } else { Self::Windows1252 };
         let decode_line = |line| {
             // A UTF-8 editor puts its mark before whatever bytes it was given.
             let line = <[u8]>::strip_prefix(line, "\u{feff}".as_bytes()).unwrap_or(line);
@@ -95,13 +98,42 @@ impl Encoding {
     /// A character that the encoding lacks comes out as something else, so check the result.
     pub(crate) fn encode(self, text: &str) -> Vec<u8> {
         match self {
-            Self::Utf8 | Self::Mixed => text.into(),
+            Self::Utf8 => text.into(),
             Self::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             Self::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            Self::Windows1252 => WINDOWS_1252.encode(text).0.into(),
-            Self::ShiftJis => SHIFT_JIS.encode(text).0.into(),
+            Self::Windows1252 | Self::Mixed { japanese: false } => {
+                WINDOWS_1252.encode(text).0.into()
+            }
+            Self::ShiftJis | Self::Mixed { japanese: true } => SHIFT_JIS.encode(text).0.into(),
         }
     }
+}
+
+/// The lines of a mixed file that are UTF-8, so that each line can be written back as it was. To
+/// convert the others would garble them, if their encoding is not the one that it passes for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Utf8Lines(HashSet<String>);
+
+impl Utf8Lines {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self(lines(bytes).filter_map(|line| str::from_utf8(line).ok()).map(Self::key).collect())
+    }
+
+    pub(crate) fn encode(&self, text: &str, others: Encoding) -> Vec<u8> {
+        let encode = |line: &str| {
+            if self.0.contains(&Self::key(line)) { line.into() } else { others.encode(line) }
+        };
+        text.split_inclusive(['\n', '\r']).flat_map(encode).collect()
+    }
+
+    /// What formatting leaves alone.
+    fn key(line: &str) -> String {
+        line.replace(|c: char| c.is_ascii() || c.is_whitespace() || c == '→', "")
+    }
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'))
 }
 
 /// Western text is often valid Shift-JIS as well: `don’t` has a kanji in it.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use kennel_ir::Span;
 
 use crate::decoder::{self, END_OF_FILE_MARK, Storage};
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, Utf8Lines};
 use crate::{Decoder, Diagnostic, NotText};
 
 /// A whole input as text, with `\n` line endings, and the name by which messages call it.
@@ -13,6 +13,8 @@ pub struct Source {
     name: String,
     text: String,
     storage: Storage,
+    /// Only if the file mixes encodings.
+    utf8_lines: Option<Utf8Lines>,
     /// Only messages need it, so most sources never build it.
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -20,8 +22,13 @@ pub struct Source {
 impl Source {
     /// Text that is already decoded.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        let text = decoder::with_line_feeds(text).into_owned();
-        Self { name: name.into(), text, storage: Storage::default(), line_starts: OnceLock::new() }
+        Self {
+            name: name.into(),
+            text: decoder::with_line_feeds(text).into_owned(),
+            storage: Storage::default(),
+            utf8_lines: None,
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// Decodes a file's bytes: UTF-8, UTF-16, Windows-1252 or Shift-JIS, with any line endings.
@@ -29,10 +36,11 @@ impl Source {
     /// The only error is a binary file. It has no hint, so that the caller can say what is needed.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let name = name.into();
-        match decode_all(bytes) {
-            Ok((text, storage)) => Ok(Self { name, text, storage, line_starts: OnceLock::new() }),
-            Err(error) => Err(Diagnostic::from(error).in_file(name)),
-        }
+        let (text, storage) =
+            decode_all(bytes).map_err(|error| Diagnostic::from(error).in_file(&name))?;
+        let utf8_lines =
+            matches!(storage.encoding, Encoding::Mixed { .. }).then(|| Utf8Lines::of(bytes));
+        Ok(Self { name, text, storage, utf8_lines, line_starts: OnceLock::new() })
     }
 
     /// `text` as this source was stored: in its encoding, with its line endings and marks.
@@ -44,7 +52,10 @@ impl Source {
         let mut stored = String::from(if byte_order_mark { "\u{feff}" } else { "" });
         stored += &text.replace('\n', line_ending.unwrap_or("\n"));
         stored.extend(end_of_file_mark.then_some(END_OF_FILE_MARK));
-        let bytes = encoding.encode(&stored);
+        let bytes = match &self.utf8_lines {
+            Some(lines) => lines.encode(&stored, encoding),
+            None => encoding.encode(&stored),
+        };
         let reads_back =
             encoding == Encoding::Utf8 || decode_all(&bytes).is_ok_and(|(read, _)| read == text);
         if reads_back { bytes } else { stored.into_bytes() }.into()

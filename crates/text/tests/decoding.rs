@@ -25,6 +25,7 @@ fn files() -> Vec<(Vec<u8>, &'static str)> {
         (b"\xa0\xa0goto\xa01".into(), "\u{a0}\u{a0}goto\u{a0}1"),
         (SHIFT_JIS.encode(&windows(kana)).0.into(), kana),
         (SHIFT_JIS.encode(arrow).0.into(), arrow),
+        (b"50\xe2\x86\x9239 // \xc3\xa4\n// caf\xe9\n".into(), "50→39 // ä\n// café\n"),
         (Vec::new(), ""),
     ]
 }
@@ -63,9 +64,9 @@ fn what_an_encoding_cannot_hold_is_written_as_utf8() {
 }
 
 #[test]
-fn pasted_and_joined_files_lose_nothing() {
+fn joined_files_lose_nothing() {
     let text = |bytes: &[u8]| Source::decode("file", bytes).unwrap().text().to_owned();
-    assert_eq!(text(b"50\xe2\x86\x9239\n// caf\xe9\n"), "50→39\n// café\n");
+
     assert_eq!(text("\u{feff}one\r\n\x1a\u{feff}two\n".as_bytes()), "one\ntwo\n");
 }
 
