@@ -34,7 +34,8 @@ enum Shape {
 
 struct Sniffer<'a> {
     top: Top<'a>,
-    splitters: Vec<Splitter>,
+    /// The delimiters in question. A splitter is built when its delimiter is first seen.
+    splitters: Vec<(char, Option<Splitter>)>,
 }
 
 pub(super) fn open(
@@ -43,7 +44,8 @@ pub(super) fn open(
     context: &mut Context,
 ) -> Result<Box<dyn Reader>, Diagnostic> {
     let top = Top { lines, options, titles: Vec::new(), comment: String::new() };
-    let mut sniffer = Sniffer { top, splitters: DELIMITERS.map(Splitter::new).into() };
+    let mut sniffer =
+        Sniffer { top, splitters: DELIMITERS.map(|delimiter| (delimiter, None)).into() };
     if sniffer.skip_preamble()? {
         return Ok(Box::new(JsonReader::new(sniffer.top.lines, options)));
     }
@@ -73,7 +75,7 @@ impl Sniffer<'_> {
             }
             let line = self.top.lines.peek(0)?.trim_matches([' ', '\n']);
             if let Some(delimiter) = stated_delimiter(line) {
-                self.splitters = vec![Splitter::new(delimiter)];
+                self.splitters = vec![(delimiter, None)];
             } else if let Some(comment) = comment(line) {
                 comment.clone_into(&mut self.top.comment);
             } else if !line.trim().is_empty() {
@@ -168,10 +170,13 @@ impl Sniffer<'_> {
     }
 
     fn delimiter_where(&mut self, line: &str, fits: impl Fn(&[&str]) -> bool) -> Option<char> {
-        self.splitters.iter_mut().find_map(|splitter| {
+        let mut present =
+            self.splitters.iter_mut().filter(|(delimiter, _)| line.contains(*delimiter));
+        present.find_map(|(delimiter, splitter)| {
+            let splitter = splitter.get_or_insert_with(|| Splitter::new(*delimiter));
             splitter.start(line);
             let cells = splitter.cells();
-            (cells.len() > 1 && fits(&cells)).then(|| splitter.delimiter())
+            (cells.len() > 1 && fits(&cells)).then_some(*delimiter)
         })
     }
 }
