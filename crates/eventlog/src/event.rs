@@ -100,7 +100,7 @@ pub(crate) fn resembles_event(text: &str) -> bool {
     let (name, rest) = split_name(text);
     let base = name.split('(').next().unwrap_or(name).trim_end();
     base.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '/'))
-        && !base.contains([',', ';', '|', '=', '"'])
+        && !base.contains([',', ';', '=', '"'])
         && (rest.is_empty() || split_field(rest).is_some())
 }
 

@@ -159,14 +159,16 @@ impl Sniffer<'_> {
 
     fn event_shape(&mut self, line: &str, is_event: &dyn Fn(&str) -> bool) -> Option<Shape> {
         let (time, rest) = text::split_time(event::without_comment(line).trim());
-        let is_text =
-            resembles_time(time) && event::resembles_event(rest.trim()) && is_event(rest.trim());
+        let rest = rest.trim();
+        let is_text = resembles_time(time) && !spans_cells(time) && event::resembles_event(rest);
         let row =
             self.delimiter_where(line, |cells| headless::event_column(cells, is_event).is_some());
         // `12<tab>PAT` is both. It is a table if it has a title, or notes in the lines at hand.
         let has_notes = || self.top.lines.unread().lines().any(has_note);
-        let is_table = row == Some('\t') && (!self.top.titles.is_empty() || has_notes());
-        if is_text && !is_table { Some(Shape::Text) } else { row.map(Shape::Row) }
+        if is_text && !(row == Some('\t') && (!self.top.titles.is_empty() || has_notes())) {
+            return is_event(rest).then_some(Shape::Text);
+        }
+        row.map(Shape::Row)
     }
 
     fn delimiter_where(&mut self, line: &str, fits: impl Fn(&[&str]) -> bool) -> Option<char> {
@@ -179,6 +181,12 @@ impl Sniffer<'_> {
             (cells.len() > 1 && fits(&cells)).then_some(*delimiter)
         })
     }
+}
+
+/// Whether what passes for a time is the start of a row, as in `5,PAT,a note`, and not `0,5`.
+fn spans_cells(time: &str) -> bool {
+    let is_word = |cell: &str| !cell.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    time.contains([';', '|']) || time.split(',').skip(1).any(is_word)
 }
 
 /// Whether a third cell holds what a text log could not.

@@ -16,6 +16,7 @@ fn ways_to_save_one_table() {
         "time,event,size\n1.2s,PAT,\n# a comment\ntime,event,size\n00:00:04.5,BALL,320,a note\n",
         "# seconds,event,size\n1.2,PAT,\n4.5,BALL,320\n",
         "12,PAT\n45,BALL,size=320\n",
+        "12,PAT,no ball\n45,BALL,size=320\n",
         "PAT;1,2s\nBALL size=320;4,5s\n",
         "0,1.2s,PAT\n1,4.5s,BALL size=320\n",
         "12\tPAT\n45\tBALL size=320\ta note\n",

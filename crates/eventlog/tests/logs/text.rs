@@ -26,6 +26,13 @@ fn an_argument_may_hold_what_would_end_a_name() {
 }
 
 #[test]
+fn delimiters_in_the_first_line_do_not_make_a_table() {
+    read("1 WHISTLE # loud, pat\n").warns("1 WHISTLE", "unknown event");
+    read("1 SEEN(a,ball,b)\n").warns("1 SEEN(A,BALL,B)", "unknown event");
+    read("1 ENT|Y\n").warns("1 ENT|Y", "unknown event");
+}
+
+#[test]
 fn a_bad_line_is_shown_after_the_events_before_it() {
     let outcome = read("1 PAT\n2 HIT\n3 BALL size=big\n4 PAT\n");
     assert_eq!(outcome.events, "1 PAT; 2 HIT");
