@@ -4,6 +4,7 @@ mod bench;
 mod browser;
 mod ci;
 mod dist;
+mod fuzz;
 mod shell;
 
 use clap::Parser;
@@ -22,6 +23,8 @@ enum Task {
     Dist,
     /// Test the pages of `kennel report` in headless Chromium: the one on PATH, or in CHROMIUM
     Browser(browser::Args),
+    /// Feed random inputs to each parser (needs cargo-fuzz and a C++ compiler)
+    Fuzz(fuzz::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -31,5 +34,6 @@ fn main() -> anyhow::Result<()> {
         Task::Bench { groups } => bench::run(&groups),
         Task::Dist => dist::run(),
         Task::Browser(args) => browser::run(args),
+        Task::Fuzz(args) => fuzz::run(&args),
     }
 }
