@@ -147,14 +147,15 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
 
 /// A slip must not be sent as an event, which would replace the future.
 fn unknown(line: &str, names: &Names) -> Parsed<Command> {
-    let word = split_word(line).0.split('(').next().unwrap_or_default();
+    let word = split_word(line).0;
+    let word = word.split('(').next().filter(|base| !base.is_empty()).unwrap_or(word);
     if word.parse().is_ok_and(|name| names.knows(name)) {
         return parse_event(line).map(send);
     }
     let is_capitals = word.contains(char::is_alphabetic) && word == word.to_uppercase();
     let commands = || TOPICS.iter().map(|topic| topic.name);
     let as_command = did_you_mean(word, commands()).or_else(|| {
-        let begun = commands().find(|name| !word.is_empty() && name.starts_with(word));
+        let begun = commands().find(|name| name.starts_with(word));
         begun.map(|name| format!("did you mean `{name}`?"))
     });
     let as_event = did_you_mean(word, names.events());
