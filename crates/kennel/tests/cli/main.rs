@@ -18,3 +18,4 @@ mod step_prompt;
 mod step_save;
 #[cfg(unix)]
 mod terminal;
+mod testing;
