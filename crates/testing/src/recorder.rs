@@ -5,6 +5,7 @@ use std::path::Path;
 use kennel_dog::Dog;
 use kennel_ir::{Action, Event, Step, StepKind, Tick};
 
+use crate::check::Name;
 use crate::{Subject, paths};
 
 /// Writes down what was done to a dog, as a scenario that expects what came of it.
@@ -107,9 +108,13 @@ impl Recorder {
             let state = dog.engine().state(file);
             self.line(format_args!("expect state {state}{}", place.unwrap_or_default()));
         }
-        for (action, count) in std::mem::take(&mut self.played) {
+        let played = std::mem::take(&mut self.played);
+        for (action, &count) in &played {
+            // Without quotes, `WALK` would count `walk` and `WALK(3)` as well.
+            let is_alone = Name::new(action.name().to_owned(), false).plays(&played) == count;
+            let name = if is_alone { quoted(action.name()) } else { in_quotes(action.name()) };
             let times = kennel_text::counted(count as usize, "time");
-            self.line(format_args!("expect action {} {times}", quoted(action.name())));
+            self.line(format_args!("expect action {name} {times}"));
         }
         self.lines.join("\n") + "\n"
     }
@@ -130,6 +135,10 @@ fn quoted(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./".contains(c);
     match text.chars().all(is_plain) && !text.starts_with("//") {
         true => text.to_owned(),
-        false => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => in_quotes(text),
     }
+}
+
+fn in_quotes(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
 }
