@@ -9,6 +9,7 @@ use kennel_ir::{Event, EventName, Field, Tick, TimedEvent};
 pub struct Recording {
     entries: Vec<Entry>,
     fields: Vec<Field>,
+    stated_end: Option<Tick>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +32,14 @@ impl Recording {
         self.entries.len()
     }
 
-    /// The tick of its last event.
+    /// Makes it go on to `end`, once all its events are in.
+    pub fn extend_to(&mut self, end: Tick) {
+        self.stated_end = Some(end);
+    }
+
+    /// The tick of its last event, unless it was [extended](Self::extend_to).
     pub fn end(&self) -> Option<Tick> {
-        self.entries.last().map(|entry| entry.tick)
+        self.entries.last().map(|entry| entry.tick).max(self.stated_end)
     }
 
     fn event(&self, index: usize) -> Event {

@@ -32,6 +32,7 @@ impl Origin {
         while let events @ [_, ..] = feed.next()?.as_slice() {
             events.iter().for_each(|event| recording.push(event));
         }
+        feed.stated_end().into_iter().for_each(|end| recording.extend_to(end));
         self.date = date;
         Ok((dog, recording))
     }
