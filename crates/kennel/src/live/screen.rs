@@ -10,25 +10,26 @@ mod panels;
 mod parts;
 mod portrait;
 mod poses;
+mod raw_mode;
 #[cfg(test)]
 mod tests;
 mod weights;
 
-use std::io::{self, Write};
+use std::thread;
 use std::time::Duration;
-use std::{panic, thread};
 
 use crossbeam_channel::{Receiver, bounded};
 use kennel_dog::Repertoire;
 use kennel_ir::Step;
 use kennel_text::Diagnostic;
-use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers};
-use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
-use ratatui::crossterm::{cursor, execute};
+use ratatui::crossterm::terminal;
+use ratatui::layout::Rect;
+use ratatui::{Terminal, TerminalOptions, Viewport};
 
 use self::dashboard::Dashboard;
+use self::raw_mode::RawMode;
 use super::outlet::Outlet;
 use super::session::{Keepers, Order, Scene, View, WAITING_INPUTS};
 use crate::failure::Result;
@@ -49,10 +50,16 @@ pub(crate) struct Screen {
 
 impl Screen {
     pub(crate) fn open(outlet: Outlet, keepers: &Keepers, has_color: bool) -> Result<Self> {
+        let viewport = match terminal::size()? {
+            // A serial console does not know its size.
+            (0, _) | (_, 0) => Viewport::Fixed(Rect::new(0, 0, 80, 24)),
+            _ => Viewport::Fullscreen,
+        };
+        let backend = CrosstermBackend::new(outlet.branch());
         Ok(Self {
             dashboard: Dashboard::new(keepers, has_color),
             trace: Trace::summary_only(),
-            terminal: Terminal::new(CrosstermBackend::new(outlet.branch()))?,
+            terminal: Terminal::with_options(backend, TerminalOptions { viewport })?,
             raw_mode: RawMode::enter(outlet)?,
             inputs: listen(),
             drawn: None,
@@ -109,36 +116,4 @@ fn listen() -> Receiver<Event> {
     let (sender, inputs) = bounded(WAITING_INPUTS);
     thread::spawn(move || while event::read().is_ok_and(|input| sender.send(input).is_ok()) {});
     inputs
-}
-
-/// Holds the terminal in raw mode and on its alternate screen, until it is dropped or any thread panics.
-struct RawMode(Outlet);
-
-impl RawMode {
-    fn enter(outlet: Outlet) -> io::Result<Self> {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |cause| {
-            // First, or the message would vanish with the alternate screen.
-            restore(&mut io::stdout());
-            report(cause);
-        }));
-        terminal::enable_raw_mode()?;
-        let mut raw_mode = Self(outlet);
-        execute!(raw_mode.0, EnterAlternateScreen)?;
-        Ok(raw_mode)
-    }
-}
-
-impl Drop for RawMode {
-    fn drop(&mut self) {
-        restore(&mut self.0);
-    }
-}
-
-/// If this fails, the terminal is gone.
-fn restore(output: &mut impl Write) {
-    if terminal::is_raw_mode_enabled().unwrap_or(true) {
-        let _ = terminal::disable_raw_mode();
-        let _ = execute!(output, LeaveAlternateScreen, cursor::Show);
-    }
 }

@@ -177,6 +177,8 @@ fn until_overrides_the_end_that_a_log_states() {
     assert_eq!(end("5 PAT\n# kennel: until 2s\n", ""), 20);
     assert_eq!(end("5 PAT\n# kennel: until 2s\n", "--until 7"), 7);
     assert_eq!(sandbox.json("odds b_demo --log a.log")["tick"], 20);
+    let stepped = sandbox.pipe("step a.log --behavior b_demo --format json", "continue\nwhere\n");
+    stepped.prints(r#""type":"where","tick":20"#);
     sandbox.run("log convert a.log").prints("5 PAT\n# kennel: until 20\n");
     assert_eq!(end("# kennel: until 20\n5 PAT\n", "--sort"), 20);
     assert_eq!(end("# kennel: until 2\n5 PAT\n", ""), 5);

@@ -142,7 +142,7 @@ impl Dashboard {
         let files = panels::files(dog, page.width);
         let places = Places::on(page, files.height().min(6) as u16);
 
-        frame.render_widget(panels::title(dog), places.header);
+        frame.render_widget(panels::title(dog, page.width), places.header);
         frame.render_widget(self.status(scene), places.header);
         let beat = if scene.is_paused { 1 } else { beat(scene.elapsed) };
         portrait::draw(frame, places.portrait, &Look::of(dog, &self.impressions), beat);

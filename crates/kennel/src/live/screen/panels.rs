@@ -41,6 +41,7 @@ impl Places {
         let [header, body, footer] =
             page.layout(&Layout::vertical([Length(1), Fill(1), Length(1)]));
         let spare = page.height.saturating_sub(USUAL_HEIGHT);
+        let gap = u16::from(spare >= 6);
         let is_wide = body.width >= portrait::WIDTH + 2 + BARS_WIDTH;
         // Each gets its rows if they are left, in order of importance.
         let mut left = body.height;
@@ -50,38 +51,40 @@ impl Places {
             taken
         };
         let top = match take(portrait::HEIGHT) {
-            0 if is_wide && body.height >= gauges::HEIGHT => take(gauges::HEIGHT),
+            0 if body.height >= gauges::HEIGHT => take(gauges::HEIGHT),
             0 => take(2),
             rows => rows + take(if is_wide { (spare / 3).min(4) } else { 0 }),
         };
         take(LEAST_PANEL);
         let stacked = [gauges::HEIGHT, portrait::HEIGHT - gauges::HEIGHT]
             .map(|rows| if is_wide { 0 } else { take(rows) });
-        let files = take(1 + file_rows);
+        let files = take(1 + file_rows + gap);
 
         let rows = [Length(top), Length(stacked[0]), Length(stacked[1]), Length(files), Fill(1)];
         let [portrait, gauges, weights, files, journal] = body.layout(&Layout::vertical(rows));
         let places = Self { header, portrait, gauges, weights, files, journal, footer };
-        if is_wide { places.with_bars_beside_the_dog() } else { places }
+        if is_wide { places.with_bars_beside_the_dog(gap) } else { places }
     }
 
-    fn with_bars_beside_the_dog(self) -> Self {
+    fn with_bars_beside_the_dog(self, gap: u16) -> Self {
         let width = (self.portrait.width * 2 / 5).max(portrait::WIDTH);
         let columns = Layout::horizontal([Length(width), Fill(1)]).spacing(2);
         let [portrait, bars] = self.portrait.layout(&columns);
-        let [gauges, weights] = bars.layout(&Layout::vertical([Length(gauges::HEIGHT), Fill(1)]));
+        let [gauges, weights] =
+            bars.layout(&Layout::vertical([Length(gauges::HEIGHT + gap), Fill(1)]));
         Self { portrait, gauges, weights, ..self }
     }
 }
 
 /// Who the dog is.
-pub(super) fn title(dog: &Dog) -> Line<'static> {
+pub(super) fn title(dog: &Dog, width: u16) -> Line<'static> {
     let (name, detail) = match dog.growth() {
         Some(growth) => (growth.personality().name(), format!("  {}", growth.model().title)),
         None => (dog.tables().files().next().map_or("", |(_, it)| it.name.name()), String::new()),
     };
     let [name, detail] = [name, &detail].map(|text| printable(text).into_owned());
-    Line::from(vec!["kennel live  ".dim(), name.bold(), detail.into()])
+    let program = if width >= portrait::WIDTH + BARS_WIDTH { "kennel live  " } else { "" };
+    Line::from(vec![program.dim(), name.bold(), detail.into()])
 }
 
 /// Each file with its state, in lines of at most `width`. One that is not active is in parentheses.

@@ -10,6 +10,7 @@ use ratatui::text::Line;
 
 use super::look::{Feeling, Look};
 use super::parts::titled;
+use super::poses;
 
 /// The picture, with room in front of the dog for what it sees.
 pub(super) const WIDTH: u16 = 35;
@@ -69,19 +70,24 @@ fn expression(feeling: Feeling) -> Expression {
 
 pub(super) fn draw(frame: &mut Frame, area: Rect, look: &Look, beat: usize) {
     let below = titled(frame, area, "Dog", &look.describe());
+    let shown = below.centered_vertically(Constraint::Length(HEIGHT - 1));
     let rows = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]);
-    let [stage, caption] = below.layout(&rows);
+    let [stage, caption] = shown.layout(&rows);
     frame.render_widget(action(look).centered(), caption);
-    if stage.height <= PICTURE_HEIGHT {
-        return;
-    }
-    let area = stage.centered(Constraint::Length(WIDTH), Constraint::Length(PICTURE_HEIGHT + 1));
-    let is_running = look.power == Power::Running;
-    let base = if is_running { Style::new() } else { Style::new().dim() };
+
+    let area = stage.centered_horizontally(Constraint::Length(WIDTH));
+    let (base, beat) = match look.power {
+        Power::Running => (Style::new(), beat),
+        _ => (Style::new().dim(), 0),
+    };
     let mut canvas = Canvas { buffer: frame.buffer_mut(), area, base };
-    canvas.put((0, PICTURE_HEIGHT.into()), &"▔".repeat(WIDTH.into()), Style::new().dim());
-    canvas.sights(look, beat);
-    canvas.dog(look, if is_running { beat } else { 0 });
+    if area.height > PICTURE_HEIGHT {
+        canvas.put((0, PICTURE_HEIGHT.into()), &"▔".repeat(WIDTH.into()), Style::new().dim());
+        canvas.sights(look, beat);
+        canvas.dog(look, look.pose.frames(), PICTURE_HEIGHT, beat);
+    } else if area.height >= poses::HEAD_HEIGHT {
+        canvas.dog(look, &[poses::HEAD], area.height, beat);
+    }
 }
 
 fn action(look: &Look) -> Line<'static> {
@@ -100,9 +106,9 @@ struct Canvas<'a> {
 }
 
 impl Canvas<'_> {
-    fn dog(&mut self, look: &Look, beat: usize) {
-        let body = on(beat, look.pose.frames());
-        let top = i32::from(PICTURE_HEIGHT) - body.lines().count() as i32;
+    fn dog(&mut self, look: &Look, frames: &[&'static str], floor: u16, beat: usize) {
+        let body = on(beat, frames);
+        let top = i32::from(floor) - body.lines().count() as i32;
         let find = |marker| {
             let column = |line: &str| line.chars().position(|c| c == marker);
             let place = body.lines().zip(top..).find_map(|(line, y)| column(line).zip(Some(y)));
@@ -147,7 +153,7 @@ impl Canvas<'_> {
 
     fn sights(&mut self, look: &Look, beat: usize) {
         let (floor, plain) = (i32::from(PICTURE_HEIGHT), Style::new());
-        let ball = on(beat, &["\n▟█▙\n▜█▛", "▗▄▖\n███\n▝▀▘"]);
+        let ball = on(beat, &["\n▟██▙\n▜██▛", "▗▄▄▖\n████\n▝▀▀▘"]);
         let sights = [
             (EventKind::Obstacle, (0, floor - 6), "▒▒\n▒▒\n▒▒\n▒▒\n▒▒\n▒▒", plain),
             (EventKind::Ball, (2, floor - 3), ball, plain.light_magenta()),

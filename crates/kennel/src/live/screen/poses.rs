@@ -19,6 +19,15 @@ impl Pose {
     }
 }
 
+/// All that a low terminal has room for.
+pub(super) const HEAD: &str = "
+        ╭───────╮
+        │ e     │
+        │       │
+        │       │
+        ╰───────╯";
+pub(super) const HEAD_HEIGHT: u16 = 5;
+
 const STANDING: &str = "
     ╭───────╮
     │ e     │

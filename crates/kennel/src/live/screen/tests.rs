@@ -152,7 +152,7 @@ fn any_size_can_be_drawn() {
         for width in [0, 1, 3, 20, 37, 72, 73, 200] {
             for height in [0, 1, 2, 5, 11, 15, 18, 40] {
                 let screen = text(&desk.buffer(width, height));
-                assert!(keys == "?" || width < 37 || height < 15 || screen.contains("╭───────╮"));
+                assert!(keys == "?" || width < 37 || height < 11 || screen.contains("╭───────╮"));
             }
         }
     }

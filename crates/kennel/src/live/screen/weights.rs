@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kennel_dog::Dog;
-use kennel_ir::{Arc, EventKinds, Origin, PatternId, Step, StepKind};
+use kennel_ir::{Arc, EventKinds, Origin, PatternId, Power, Step, StepKind};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
@@ -58,7 +58,8 @@ impl Weights {
 
     pub(super) fn draw(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {
         let (dog, tables) = (scene.dog, scene.dog.tables());
-        let credited = dog.trainer().awaiting_credit(dog.clock());
+        let is_running = dog.engine().power() == Power::Running;
+        let credited = dog.trainer().awaiting_credit(dog.clock()).filter(|_| is_running);
         self.lesson
             .take_if(|it| scene.elapsed > *it.since.get_or_insert(scene.elapsed) + LESSON_SHOWN);
         let taught = self.lesson.as_ref().map(|lesson| lesson.choice);
