@@ -32,6 +32,9 @@ impl History {
                 hit = watch.check(cursor);
                 hit.is_some()
             })?;
+            if hit.is_none() && history.present.now() < end {
+                history.timeline.play_through(&mut history.present, end, observer)?;
+            }
             Ok(hit.map_or(Stop::End, Stop::Hit))
         })
     }
