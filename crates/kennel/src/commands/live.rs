@@ -79,12 +79,18 @@ fn play(
     (stop, printer): (Stop, Printer),
     output: &mut Output,
 ) -> Result {
+    let had_terminal = io::stdout().is_terminal();
     let session = Session::new(dog, keepers, &SystemClock, args.speed, args.until);
     let (dog, ran) = session.run(&mut view, &stop);
     // The files are safe by now. All that follows may have to wait for whoever reads the output.
     stop.limit_lingering(ran.is_ok());
     let trace = view.close();
     let printed = printer.finish();
-    ran.and(printed)?;
+    ran?;
+    // A terminal that has hung up is a reader that has left.
+    if had_terminal && !io::stdout().is_terminal() {
+        return Err(Failure::ClosedPipe);
+    }
+    printed?;
     trace.end(&dog, output)
 }
