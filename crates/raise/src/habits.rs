@@ -8,7 +8,10 @@ use kennel_text::{Diagnostic, suggest};
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-use crate::routine::{Routine, is_in_owners_hands};
+use crate::routine::{EVERY_BEAT, Routine, is_in_owners_hands};
+
+/// The longest list or table. Each word of a reaction is matched against every action of the dog.
+const MAX_ENTRIES: usize = 100;
 
 /// The plain words of `[per_hour]`.
 const GESTURES: [(&str, EventKind); 8] = [
@@ -56,6 +59,55 @@ pub(crate) struct Reactions {
 pub(crate) struct Layer<'a> {
     pub(crate) path: Vec<&'a str>,
     pub(crate) habits: &'a Habits,
+}
+
+impl Reactions {
+    /// Each list of words, with its key.
+    pub(crate) fn lists(&self) -> [(&'static str, &[String]); 2] {
+        [("praise", &self.praise), ("scold", &self.scold)]
+            .map(|(key, words)| (key, words.as_deref().unwrap_or_default()))
+    }
+}
+
+impl Habits {
+    /// What is wrong in this layer by itself, each with the keys that lead to it.
+    pub(crate) fn faults(&self, is_stage: bool) -> Vec<(Vec<&str>, Diagnostic)> {
+        let mut faults = Vec::new();
+        let lists =
+            self.reactions.lists().map(|(key, words)| (vec!["reactions", key], words.len()));
+        let tables = [(vec!["per_hour"], self.per_hour.len()), (vec!["stages"], self.stages.len())];
+        for (keys, _) in tables.into_iter().chain(lists).filter(|&(_, length)| length > MAX_ENTRIES)
+        {
+            faults.push((
+                keys,
+                Diagnostic::error(format!("this has more than {MAX_ENTRIES} entries")),
+            ));
+        }
+        if is_stage && !self.stages.is_empty() {
+            faults.push((vec!["stages"], Diagnostic::error("a stage has no stages of its own")));
+        }
+        let mut numbers = vec![
+            (vec!["hours_on"], self.hours_on, 0.01..=24.0),
+            (vec!["hours_of_play"], self.hours_of_play, 0.0..=24.0),
+            (vec!["room", "blue"], self.room.blue, 0.0..=100.0),
+            (vec!["room", "orange"], self.room.orange, 0.0..=100.0),
+            (vec!["reactions", "percent"], self.reactions.percent, 0.0..=100.0),
+        ];
+        for (word, &rate) in self.per_hour.iter().take(MAX_ENTRIES) {
+            numbers.push((vec!["per_hour", word], Some(rate), 0.0..=(EVERY_BEAT / 1000) as f64));
+            faults.extend(gesture(word).err().map(|fault| (vec!["per_hour", word], fault)));
+        }
+        for (keys, number, range) in numbers {
+            if number.is_some_and(|number| !range.contains(&number)) {
+                let (least, most) = range.into_inner();
+                faults.push((
+                    keys,
+                    Diagnostic::error(format!("expected a number from {least} to {most}")),
+                ));
+            }
+        }
+        faults
+    }
 }
 
 /// Of the layers that set a key, the last counts.
@@ -106,7 +158,7 @@ pub(crate) fn picked(word: &str, repertoire: &Repertoire) -> Vec<Action> {
 
 /// The event that a key of `[per_hour]` stands for. Only capitals can name an event that kennel
 /// does not know, so that a misspelt word is caught.
-pub(crate) fn gesture(word: &str) -> Result<EventName, Diagnostic> {
+fn gesture(word: &str) -> Result<EventName, Diagnostic> {
     if let Some((_, kind)) =
         GESTURES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word))
     {

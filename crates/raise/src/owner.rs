@@ -1,14 +1,12 @@
 use kennel_dog::{Pack, Repertoire, document};
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::Stage;
-use kennel_text::{Diagnostic, Diagnostics, Source, suggest};
+use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
-use crate::habits::{Habits, Layer, gesture, merged, picked};
+use crate::habits::{Habits, Layer, merged, picked};
 use crate::routine::{EVERY_BEAT, Routine};
 
 const FORMAT: u32 = 1;
-/// More reactions than this are not checked for typing errors.
-const MAX_WORDS: usize = 100;
 
 const BUILT_IN: [(&str, &str); 5] = [
     ("very-active", include_str!("../owners/very-active.toml")),
@@ -53,7 +51,11 @@ impl Owner {
             let fault = Diagnostic::error("this owner never switches the dog on");
             faults.push(fault.in_file(owner.name()).hint("begin with `hours_of_play = 2`"));
         }
-        owner.layers().for_each(|layer| owner.check(&layer, &mut faults));
+        for Layer { path, habits } in owner.layers() {
+            for (keys, fault) in habits.faults(!path.is_empty()) {
+                faults.push_with(Severity::Error, || owner.at(fault, &path, &keys));
+            }
+        }
         if faults.is_empty() { Ok(owner) } else { Err(faults) }
     }
 
@@ -82,36 +84,6 @@ impl Owner {
         document::at_key(message, &self.source, &[path, keys].concat())
     }
 
-    fn check(&self, Layer { path, habits }: &Layer, faults: &mut Diagnostics) {
-        let mut numbers = vec![
-            (vec!["hours_on"], habits.hours_on, 0.01..=24.0),
-            (vec!["hours_of_play"], habits.hours_of_play, 0.0..=24.0),
-            (vec!["room", "blue"], habits.room.blue, 0.0..=100.0),
-            (vec!["room", "orange"], habits.room.orange, 0.0..=100.0),
-            (vec!["reactions", "percent"], habits.reactions.percent, 0.0..=100.0),
-        ];
-        for (word, &rate) in &habits.per_hour {
-            numbers.push((vec!["per_hour", word], Some(rate), 0.0..=(EVERY_BEAT / 1000) as f64));
-            if let Err(fault) = gesture(word) {
-                faults.push(self.at(fault, path, &["per_hour", word]));
-            }
-        }
-        for (keys, number, range) in numbers {
-            if number.is_some_and(|number| !range.contains(&number)) {
-                let message =
-                    format!("expected a number from {} to {}", range.start(), range.end());
-                faults.push(self.at(Diagnostic::error(message), path, &keys));
-            }
-        }
-        if !path.is_empty() && !habits.stages.is_empty() {
-            faults.push(self.at(
-                Diagnostic::error("a stage has no stages of its own"),
-                path,
-                &["stages"],
-            ));
-        }
-    }
-
     /// Refuses changes for a stage that no model of the pack has, which would never apply.
     pub(crate) fn check_stages(&self, pack: &Pack) -> Result<(), Diagnostic> {
         let stages = pack.rules().models().iter().flat_map(|model| &model.stages);
@@ -135,21 +107,14 @@ impl Owner {
     /// A warning for each word of `praise` and `scold` that picks no action of any of these files.
     pub(crate) fn idle_words(&self, repertoires: &[&Repertoire]) -> Diagnostics {
         let mut warnings = Diagnostics::default();
+        let is_idle = |word: &str| repertoires.iter().all(|files| picked(word, files).is_empty());
         for Layer { path, habits } in self.layers() {
-            for (key, words) in
-                [("praise", &habits.reactions.praise), ("scold", &habits.reactions.scold)]
-            {
-                for (at, word) in words.iter().flatten().enumerate().take(MAX_WORDS) {
-                    if repertoires.iter().all(|repertoire| picked(word, repertoire).is_empty()) {
-                        let warning = Diagnostic::warning(format!(
-                            "`{word}` is no tag or action of this dog"
-                        ));
-                        warnings.push(self.at(
-                            warning,
-                            &path,
-                            &["reactions", key, &at.to_string()],
-                        ));
-                    }
+            for (key, words) in habits.reactions.lists() {
+                for (at, word) in words.iter().enumerate().filter(|(_, word)| is_idle(word)) {
+                    let message = format!("`{word}` is no tag or action of this dog");
+                    let keys = ["reactions", key, &at.to_string()];
+                    let locate = || self.at(Diagnostic::warning(message), &path, &keys);
+                    warnings.push_with(Severity::Warning, locate);
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anstyle::Style;
 use kennel_dog::Dog;
 use kennel_ir::Tick;
-use kennel_raise::{Leg, OutOfReach, Plan, PlanError, Share};
+use kennel_raise::{Leg, OutOfReach, Plan, PlanError, Share, Task};
 use kennel_text::{Diagnostic, counted, printable};
 use serde_json::{Value, json};
 
@@ -123,21 +123,16 @@ fn write_leg(number: usize, leg: &Leg, output: &mut Output) -> Result {
     writeln!(output, "\n{}", output.paint(Style::new().bold(), printable(&heading)))?;
     let (on, play, daily) =
         (duration(leg.lasts.on), duration(leg.daily_play), duration(leg.daily_on));
+    let pace =
+        if leg.lasts.on > leg.daily_on { format!(", at {daily} a day") } else { String::new() };
     let time = match leg.daily_play {
-        Tick::ZERO => format!("leave it on and alone for {on}, {daily} a day"),
-        _ if leg.daily_play == leg.daily_on => format!("play with it for {on}, {daily} a day"),
-        _ => format!("have it on for {on}, {daily} a day, and play for only {play} of each day"),
+        Tick::ZERO => format!("leave it on and alone for {on}{pace}"),
+        _ if leg.daily_play == leg.daily_on => format!("play with it for {on}{pace}"),
+        _ => format!("have it on for {on}{pace}, and play for only {play} a day"),
     };
-    writeln!(output, "   Time   {time}{}", star(leg.time_basis))?;
-    for task in &leg.tasks {
-        let verb = if task.avoid { "Avoid" } else { "Do" };
-        writeln!(
-            output,
-            "   {verb:<6} {} [{}]{}",
-            printable(&task.text),
-            task.term,
-            star(task.basis)
-        )?;
+    writeln!(output, "   - {time}{}", star(leg.time_basis))?;
+    for Task { text, term, basis, .. } in &leg.tasks {
+        writeln!(output, "   - {} [{term}]{}", printable(text), star(*basis))?;
     }
     Ok(())
 }

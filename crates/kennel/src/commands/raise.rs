@@ -68,7 +68,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.print_owner {
         return print_owner(&owner, output);
     }
-    if let Some(path) = &args.report {
+    for path in args.report.iter().chain(&args.log_out) {
         files::refuse_to_overwrite(path, args.start.dog.iter().chain([&args.owner]))?;
     }
     let (dog, first) = (args.start.load()?, u64::from(args.first));

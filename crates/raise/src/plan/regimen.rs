@@ -13,6 +13,10 @@ use crate::routine::{Drill, EVERY_BEAT, Routine, is_in_owners_hands};
 
 /// How often a new kind of experience is offered, in an hour of play.
 const NOVELTY_RATE: u64 = 4;
+/// Kinds of experience beyond those needed, since the remembered number only creeps up on the real one.
+const SPARE_NOVELTIES: f64 = 2.0;
+/// How many more times an hour the owner does the thing that must outnumber another.
+const CLEAR_LEAD: f64 = 12.0;
 /// A cue that takes more tries than this is worth training with a pat.
 const RELUCTANT: u64 = 5;
 
@@ -117,21 +121,28 @@ impl Designer<'_> {
     }
 
     /// A value well inside a measure's bounds, since the dog's memory of it is only an average.
-    fn aim(&self, measure: Measure) -> Option<f64> {
-        let comfortable = |measure| match self.bounds(measure) {
-            Bounds { least, most } if most.is_finite() => Some((least + most) / 2.0),
-            Bounds { least, .. } => (least > 0.0).then_some(3.0 * least),
+    fn aim(&self, measure: Measure) -> f64 {
+        match self.bounds(measure) {
+            Bounds { least, most } if most.is_finite() => (least + most) / 2.0,
+            Bounds { least, .. } => 3.0 * least,
+        }
+    }
+
+    /// How often to do something in an hour of play, for a measure that is per hour switched on.
+    fn rate(&self, measure: Measure) -> f64 {
+        let in_play =
+            |hourly: f64| hourly * self.routine.on.0 as f64 / self.routine.play.0.max(1) as f64;
+        let own = |measure| {
+            if self.bounds(measure).least > 0.0 { in_play(self.aim(measure)) } else { 0.0 }
         };
-        let above = self.beneath(measure).map(|low| 2.0 * comfortable(low).unwrap_or(0.0) + 12.0);
-        above
-            .chain(comfortable(measure))
-            .reduce(f64::max)
-            .map(|aim| aim.min(self.bounds(measure).most))
+        let above = self.beneath(measure).map(|low| 2.0 * own(low) + CLEAR_LEAD);
+        above.fold(own(measure), f64::max).min(in_play(self.bounds(measure).most))
     }
 
     fn set_treatment(&mut self) {
-        if let Some(factor) = self.aim(Measure::QualityFactor) {
-            let share = (factor / self.model.best_quality_factor()).min(1.0);
+        if self.bounds(Measure::QualityFactor).most.is_finite() {
+            let share =
+                (self.aim(Measure::QualityFactor) / self.model.best_quality_factor()).min(1.0);
             let minutes = (self.routine.on.0 as f64 * share / Tick::MINUTE.0 as f64).ceil() as u64;
             self.routine.play = self.routine.on.min(Tick(minutes * Tick::MINUTE.0));
         }
@@ -141,19 +152,15 @@ impl Designer<'_> {
             (Measure::Scolding, EventKind::Hit),
         ];
         for (measure, kind) in rates {
-            let is_wanted =
-                self.bounds(measure).least > 0.0 || self.beneath(measure).next().is_some();
-            if let Some(rate) = self.aim(measure).filter(|_| is_wanted) {
-                let in_play = rate * self.routine.on.0 as f64 / self.routine.play.0.max(1) as f64;
-                self.routine.habits.push((
-                    EventName::of(kind),
-                    (in_play.ceil() as u64 * 1000).min(EVERY_BEAT / 4),
-                ));
+            if let rate @ 1.. = self.rate(measure).ceil() as u64 {
+                self.routine
+                    .habits
+                    .push((EventName::of(kind), rate.saturating_mul(1000).min(EVERY_BEAT / 4)));
             }
         }
         let Bounds { least, most } = self.bounds(Measure::Variety);
         if least > 0.0 {
-            self.add_novelties((2.0 * least).ceil().min(most) as usize);
+            self.add_novelties((least.ceil() + SPARE_NOVELTIES).min(most) as usize);
         }
     }
 
@@ -216,7 +223,7 @@ impl Designer<'_> {
             }
             Measure::Variety if term.wants_more() => {
                 let events: Vec<_> =
-                    self.routine.habits.iter().map(|(event, _)| event.name()).collect();
+                    self.routine.habits.iter().map(|&(event, _)| experience(event)).collect();
                 Some(format!(", each day: {}", events.join(", ")))
             }
             Measure::BallPlay => {
@@ -230,6 +237,20 @@ impl Designer<'_> {
             }
             _ => None,
         }
+    }
+}
+
+fn experience(event: EventName) -> &'static str {
+    match event.kind() {
+        EventKind::Pat => "pats",
+        EventKind::SoundCommand => "commands",
+        EventKind::Ball => "the ball",
+        EventKind::Lift => "being lifted",
+        EventKind::Fav => "something blue",
+        EventKind::Unfav => "something orange",
+        EventKind::MoveObj => "things that move",
+        EventKind::NearObj => "things held near",
+        _ => event.name(),
     }
 }
 

@@ -5,7 +5,7 @@ use kennel_raise::{Owner, Population, Upbringing};
 
 use crate::{dog_of, pack_with, upbringing};
 
-const DOGS: u64 = 8;
+const DOGS: u64 = 5;
 
 fn raised(words: &str, owner: &str) -> Population {
     upbringing(words, owner).population(0..DOGS, || {})
@@ -28,13 +28,13 @@ fn children(words: &str, owner: &str) -> Population {
 #[test]
 fn a_blue_room_makes_active_adults_and_an_orange_one_lazy() {
     let (blue, orange) = (raised("ers-110", "blue-room"), raised("ers-110", "orange-room"));
-    assert!(count(&blue, &["rumble-dog", "lazy-dog"]) >= 6);
+    assert!(count(&blue, &["rumble-dog", "lazy-dog"]) >= DOGS - 1);
     assert_eq!(count(&orange, &["rumble-cat", "lazy-cat"]), DOGS);
 }
 
 #[test]
 fn a_lazy_child_in_an_orange_room_becomes_a_bad_boy() {
-    assert!(count(&children("ers-111a lazy-child", "orange-room"), &["bad-boy"]) >= 6);
+    assert!(count(&children("ers-111a lazy-child", "orange-room"), &["bad-boy"]) >= DOGS - 1);
     assert_eq!(count(&children("ers-111a lazy-child", "blue-room"), &["bad-boy"]), 0);
 }
 

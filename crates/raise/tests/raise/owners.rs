@@ -144,6 +144,8 @@ fn faults_in_a_file_are_located() {
         let error = raising("ers-110", text).unwrap_err();
         assert!(error.contains(place) && error.contains(message), "{error}");
     }
+    let endless = format!("hours_on = 1\nreactions.scold = [{}]", "'a',".repeat(101));
+    assert!(raising("ers-110", &endless).unwrap_err().contains("more than 100 entries"));
     let misspelt = raising("ers-110", "hours_on = 1\nreactions.praise = ['kick', 'trik']").unwrap();
     assert!(misspelt.warnings().render(false).contains("me.toml:2:29"));
 }

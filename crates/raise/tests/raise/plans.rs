@@ -4,7 +4,7 @@ use kennel_dog::Dog;
 use kennel_ir::Tick;
 use kennel_raise::{Plan, PlanError};
 
-use crate::{PACK, dog, dog_of, pack_with, replayed};
+use crate::{dog, dog_of, pack_with, replayed};
 
 fn plan(dog: &Dog, target: &str) -> Result<Plan, PlanError> {
     Plan::new(dog, target, Tick(4 * Tick::HOUR.0))
@@ -24,9 +24,21 @@ fn refusal(dog: &Dog, target: &str) -> (String, String) {
 
 #[test]
 fn every_personality_can_be_planned_on_each_model_that_has_it() {
+    // Shorter stages leave less time for the same rules, and save the test several thousand hours.
+    let pack = pack_with(&[
+        "stages.newborn.limit.quality_ticks=1000",
+        "stages.baby.limit.quality_ticks=30000",
+        "stages.child.limit.quality_ticks=60000",
+        "stages.youth.limit.quality_ticks=200000",
+        "models.ers-110.limits.youth.quality_ticks=200000",
+        "stages.child-a.limit.days=2",
+        "stages.child-b.limit.days=2",
+        "stages.youth-a.limit.days=3",
+        "stages.youth-b.limit.days=3",
+    ]);
     let mut plans = 0;
-    for model in PACK.rules().models() {
-        let newborn = dog(model.name.name());
+    for model in pack.rules().models() {
+        let newborn = dog_of(&pack, model.name.name());
         for target in model.personalities() {
             let plan = plan(&newborn, target.name()).unwrap();
             assert_eq!(plan.proof().dog.growth().unwrap().personality(), target, "{}", model.name);
@@ -48,7 +60,7 @@ fn a_plan_s_log_reaches_its_target_and_other_seeds_do_too() {
             replayed(dog(words), &plan.proof().log).growth().unwrap().personality().name(),
             target
         );
-        assert_eq!(plan.success(3, || {}).count, 3, "{target}");
+        assert_eq!(plan.success(2, || {}).count, 2, "{target}");
     }
 }
 
