@@ -5,8 +5,8 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{digit1, satisfy};
-use nom::combinator::{cond, eof, not, opt, rest, value};
-use nom::multi::fold_many0;
+use nom::combinator::{cond, eof, fail, not, opt, rest, value};
+use nom::multi::many1;
 use nom::number::complete::recognize_float;
 use nom::sequence::{preceded, terminated};
 
@@ -45,7 +45,12 @@ pub(crate) struct ArcSyntax<'a> {
 
 /// Reads a line that has no blanks at either end.
 pub(crate) fn statement(line: &str) -> Result<Statement<'_>, Fault<'_>> {
-    match alt((pattern, arc.map(Statement::Arc), timeout, header)).parse_complete(line) {
+    let parsed = match line.as_bytes().first().map(u8::to_ascii_lowercase) {
+        Some(b'i') => pattern(line),
+        Some(b'[' | b'p' | b'g') => arc.map(Statement::Arc).parse_complete(line),
+        _ => alt((arc.map(Statement::Arc), timeout, header)).parse_complete(line),
+    };
+    match parsed {
         Ok((_, statement)) => Ok(statement),
         Err(nom::Err::Failure(fault)) => Err(fault),
         Err(_) => Err(Problem::NoStatement.at(line)),
@@ -64,10 +69,16 @@ pub(crate) fn header(input: &str) -> Parsed<'_, Statement<'_>> {
 }
 
 /// A whole number that is not the start of a word or of a decimal.
+#[inline(always)]
 fn digits(input: &str) -> Parsed<'_, &str> {
-    let more = alt((value((), satisfy(in_a_word)), value((), (tag("."), digit1))));
-    let (after, digits) = terminated(digit1, not(more)).parse_complete(input)?;
-    Ok((skip_blanks(after), digits))
+    let (after, digits) = run(|c| c.is_ascii_digit())(input)?;
+    if !after.is_empty() {
+        let more = alt((value((), satisfy(in_a_word)), value((), (tag("."), digit1))));
+        not(more)
+            .parse_complete(&input[digits.len()..])
+            .map_err(|_: nom::Err<()>| nom::Err::Error(Problem::NoStatement.at(input)))?;
+    }
+    Ok((after, digits))
 }
 
 fn state_id(digits: &str) -> Result<StateId, nom::Err<Fault<'_>>> {
@@ -85,23 +96,23 @@ fn timeout(input: &str) -> Parsed<'_, Statement<'_>> {
 
 /// `if CONDITION then [ARC]`
 fn pattern(input: &str) -> Parsed<'_, Statement<'_>> {
-    let then = expect(Expected::Then, keyword("then"));
-    let arc = expect(Expected::Arc, alt((eof.map(|_| None), arc.map(Some))));
-    (keyword("if"), condition, then, arc)
-        .map(|((), condition, (), arc)| Statement::Pattern(condition, arc))
-        .parse_complete(input)
+    let (input, ()) = keyword("if")(input)?;
+    let (input, condition) = condition(input)?;
+    let (input, ()) = expect(Expected::Then, keyword("then"))(input)?;
+    let (end, arc) = cond(!input.is_empty(), expect(Expected::Arc, arc)).parse_complete(input)?;
+    Ok((end, Statement::Pattern(condition, arc)))
 }
 
 /// `TRIGGER [and GUARD]...`
 fn condition(input: &str) -> Parsed<'_, ConditionSyntax<'_>> {
-    let trigger = expect(Expected::Trigger, preceded(not(keyword("then")), call(name)));
+    let trigger = preceded(not(keyword("then")), call(name));
+    let (after, trigger) = expect(Expected::Trigger, trigger)(input)?;
     let guard = expect(Expected::Guard, preceded(not(keyword("then")), alt((compare, level))));
     // `many0` would allocate for the many conditions that have no guard.
-    let guards = fold_many0(preceded(keyword("and"), guard), Vec::new, |mut guards, guard| {
-        guards.push(guard);
-        guards
-    });
-    let (after, (trigger, guards)) = (trigger, guards).parse_complete(input)?;
+    let (after, guards) = match keyword("and")(after) {
+        Ok(_) => many1(preceded(keyword("and"), guard)).parse_complete(after)?,
+        Err(_) => (after, Vec::new()),
+    };
     Ok((after, ConditionSyntax { text: before(input, after), trigger, guards }))
 }
 
@@ -136,36 +147,54 @@ fn number(input: &str) -> Parsed<'_, f64> {
 
 /// `[WEIGHT] [then] [play ACTION;] [goto STATE]`, to the end of the line. Whether `goto` may be
 /// missing is for the reader to say.
-fn arc(input: &str) -> Parsed<'_, ArcSyntax<'_>> {
-    let (after, (weights, _, action, target)) =
-        (opt(weights), opt(keyword("then")), opt(play), opt(goto)).parse_complete(input)?;
-    let is_arc = after.len() < input.len();
-    let expected = if target.is_some() { Expected::End } else { Expected::Arc };
-    let (end, _) = cond(is_arc, expect(expected, eof)).map_opt(|end| end).parse_complete(after)?;
-    Ok((end, ArcSyntax { text: input, weights, action, target }))
+fn arc(text: &str) -> Parsed<'_, ArcSyntax<'_>> {
+    let (input, weights) = opt(weights).parse_complete(text)?;
+    let (input, _) = opt(keyword("then")).parse_complete(input)?;
+    let (input, action) = opt(play).parse_complete(input)?;
+    let (input, target) = opt(goto).parse_complete(input)?;
+    if input.len() == text.len() {
+        return fail().parse_complete(text);
+    }
+    let (end, _) =
+        expect(if target.is_some() { Expected::End } else { Expected::Arc }, eof)(input)?;
+    Ok((end, ArcSyntax { text, weights, action, target }))
 }
 
 /// `[50%]` or `[50%->61%]`
+#[inline(always)]
 fn weights(input: &str) -> Parsed<'_, (Weight, Option<Weight>)> {
-    let figures = terminated((percent, opt(preceded(arrow, percent))), sign("]"));
-    preceded(sign("["), expect(Expected::Weight, figures)).parse_complete(input)
+    let (input, ()) = sign("[")(input)?;
+    let (input, instinct) = percent(input)?;
+    let (input, learned) = opt(preceded(arrow, percent)).parse_complete(input)?;
+    let (input, ()) = expect(Expected::Weight, sign("]"))(input)?;
+    Ok((input, (instinct, learned)))
 }
 
+#[inline(always)]
 fn percent(input: &str) -> Parsed<'_, Weight> {
-    let figure = terminated(run(|c| matches!(c, '0'..='9' | '.' | ',' | '-')), sign("%"));
-    let (after, figure) = expect(Expected::Weight, figure)(input)?;
-    Ok((after, figure.parse().map_err(|_| refuse(Problem::BadWeight, figure))?))
+    let figure = run(|c| matches!(c, '0'..='9' | '.' | ',' | '-'));
+    let (input, figure) = expect(Expected::Weight, figure)(input)?;
+    let (input, ()) = expect(Expected::Weight, sign("%"))(input)?;
+    // Most weights are small whole numbers, which have a quicker way.
+    let weight = figure.parse::<u8>().map(|whole| Weight(u32::from(whole) * 100));
+    Ok((input, weight.or_else(|_| figure.parse()).map_err(|_| refuse(Problem::BadWeight, figure))?))
 }
 
+#[inline(always)]
 fn play(input: &str) -> Parsed<'_, &str> {
     let word = run(|c| !matches!(c, ';' | '[' | ']' | '(' | ')') && !is_blank(c));
-    let action = expect(Expected::Action, call(word));
-    let end = expect(Expected::Semicolon, alt((sign(";"), value((), eof))));
-    preceded(keyword("play"), terminated(action, end)).parse_complete(input)
+    let (input, ()) = keyword("play")(input)?;
+    let (input, action) = expect(Expected::Action, call(word))(input)?;
+    let (input, _) =
+        cond(!input.is_empty(), expect(Expected::Semicolon, sign(";"))).parse_complete(input)?;
+    Ok((input, action))
 }
 
+#[inline(always)]
 fn goto(input: &str) -> Parsed<'_, StateId> {
-    let target = expect(Expected::Target, preceded(opt(sign("#")), digits));
-    let (after, ((), id, _)) = (keyword("goto"), target, opt(sign(";"))).parse_complete(input)?;
-    Ok((after, state_id(id)?))
+    let (input, ()) = keyword("goto")(input)?;
+    let (input, _) = opt(sign("#")).parse_complete(input)?;
+    let (input, id) = expect(Expected::Target, digits)(input)?;
+    let (input, _) = opt(sign(";")).parse_complete(input)?;
+    Ok((input, state_id(id)?))
 }

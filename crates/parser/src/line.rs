@@ -1,7 +1,9 @@
+use std::{iter, mem};
+
 use kennel_ir::Span;
 
 use crate::grammar;
-use crate::tokens::{in_a_word, is_blank, keyword, skip_blanks};
+use crate::tokens::{in_a_word, is_blank, keyword, skip_blanks, trim_end};
 
 /// One line of a dump, split into what it says and its comment.
 #[derive(Clone, Copy, Default)]
@@ -13,13 +15,27 @@ pub(crate) struct Line<'a> {
     pub(crate) code: &'a str,
     /// With its mark.
     pub(crate) comment: &'a str,
+    /// If so, bytes can be counted in place of characters.
+    is_ascii: bool,
 }
 
 impl<'a> Line<'a> {
-    pub(crate) fn new(number: u32, whole: &'a str) -> Self {
-        let text = skip_blanks(whole).trim_end_matches(is_blank);
-        let (code, comment) = text.split_at(comment_start(text));
-        Self { number, whole, code: code.trim_end_matches(is_blank), comment }
+    /// Every line of a text. Line ends and comments are each found in one pass over all of it,
+    /// since a search within a line this short would be over before it got up to speed.
+    pub(crate) fn all(text: &'a str) -> impl Iterator<Item = Self> {
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+        let mut marks = memchr::memmem::find_iter(text.as_bytes(), "//").peekable();
+        let (mut next_start, is_ascii) = (0, text.is_ascii());
+        (1..).zip(ends).map(move |(number, end)| {
+            let start = mem::replace(&mut next_start, end + 1);
+            let mark = iter::from_fn(|| marks.next_if(|&mark| mark < end)).min().unwrap_or(end);
+            let mut code = trim_end(skip_blanks(&text[start..mark]));
+            let mut comment = trim_end(&text[mark..end]);
+            if is_comment(code) {
+                (code, comment) = (&code[..0], text[start..end].trim_matches(is_blank));
+            }
+            Self { number, whole: &text[start..end], code, comment, is_ascii }
+        })
     }
 
     /// Code and comment, as written.
@@ -28,9 +44,10 @@ impl<'a> Line<'a> {
     }
 
     /// The place of `part`, which is a slice of this line.
+    #[inline]
     pub(crate) fn span(&self, part: &str) -> Span {
         let start = part.as_ptr().addr() - self.whole.as_ptr().addr();
-        let (column, width) = match self.whole.is_ascii() {
+        let (column, width) = match self.is_ascii {
             true => (start, part.len()),
             false => (self.whole[..start].chars().count(), part.chars().count()),
         };
@@ -64,15 +81,13 @@ impl<'a> Line<'a> {
     }
 }
 
-fn comment_start(text: &str) -> usize {
-    let is_all_comment = match text.as_bytes().first() {
-        Some(b'#') => matches!(grammar::header(text), Err(nom::Err::Error(_))),
+/// Whether a line is a comment of a kind that only a whole line can be.
+#[inline]
+fn is_comment(code: &str) -> bool {
+    match code.as_bytes().first() {
+        Some(b'#') => matches!(grammar::header(code), Err(nom::Err::Error(_))),
         Some(b'\'') => true,
-        _ => keyword("rem")(text).is_ok(),
-    };
-    if is_all_comment {
-        return 0;
+        Some(b'R' | b'r') => keyword("rem")(code).is_ok(),
+        _ => false,
     }
-    let mut slashes = memchr::memchr_iter(b'/', text.as_bytes());
-    slashes.find(|&at| text[at..].starts_with("//")).unwrap_or(text.len())
 }

@@ -4,7 +4,7 @@ use kennel_ir::{Action, Condition, Guard, Quantity, Trigger};
 use crate::MAX_NAMES;
 use crate::fault::{Fault, Problem};
 use crate::grammar::{ConditionSyntax, GuardSyntax};
-use crate::tokens::is_blank;
+use crate::tokens::{is_blank, trim_end};
 
 /// The names of one file by their spelling. Interning takes a lock, so each is interned once.
 #[derive(Default)]
@@ -16,14 +16,17 @@ pub(crate) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub(crate) fn action(&mut self, text: &'a str) -> Action {
-        *self.actions.entry(text).or_insert_with(|| match text.split_once('(') {
+        if let Some(&action) = self.actions.get(text) {
+            return action;
+        }
+        let action = match text.split_once('(') {
             Some((name, arguments)) => {
-                let (name, arguments) =
-                    (name.trim_end_matches(is_blank), arguments.replace(is_blank, " "));
-                Action::new(&format!("{name}({arguments}"))
+                Action::new(&format!("{}({}", trim_end(name), arguments.replace(is_blank, " ")))
             }
             None => Action::new(text),
-        })
+        };
+        self.actions.insert(text, action);
+        action
     }
 
     pub(crate) fn condition(

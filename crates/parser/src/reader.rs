@@ -76,10 +76,8 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     pub(crate) fn read(mut self) -> (Table, Diagnostics) {
-        let (text, mut start) = (self.source.text(), 0);
-        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-        for (number, end) in (1..).zip(ends) {
-            self.line = Line::new(number, &text[mem::replace(&mut start, end + 1)..end]);
+        for line in Line::all(self.source.text()) {
+            self.line = line;
             if let Err(fault) = self.read_line() {
                 self.recover(fault);
             }

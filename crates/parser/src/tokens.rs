@@ -1,9 +1,10 @@
 //! The words of the grammar. Each parser here skips the blanks that follow it.
+//!
+//! They are always inlined, which turns each keyword into a comparison with a constant.
 
 use nom::branch::alt;
 use nom::bytes::complete::tag;
-use nom::combinator::{opt, recognize};
-use nom::sequence::terminated;
+use nom::combinator::recognize;
 use nom::{Err, IResult, Parser};
 
 use crate::fault::{Expected, Fault, Problem};
@@ -22,19 +23,29 @@ pub(crate) fn in_a_word(c: char) -> bool {
 }
 
 /// Skips blanks. Most of a dump is spaces, so those are skipped without decoding them.
-#[inline]
-pub(crate) fn skip_blanks(input: &str) -> &str {
-    let rest = &input[input.bytes().take_while(|&byte| byte == b' ').count()..];
-    match rest.as_bytes().first() {
-        None | Some(b'!'..=b'~') => rest,
-        Some(_) => rest.trim_start_matches(is_blank),
+#[inline(always)]
+pub(crate) fn skip_blanks(mut input: &str) -> &str {
+    loop {
+        match input.as_bytes().first() {
+            Some(b'!'..=b'~') | None => return input,
+            Some(b' ') => input = &input[1..],
+            Some(_) => return input.trim_start_matches(is_blank),
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn trim_end(text: &str) -> &str {
+    match text.as_bytes().last() {
+        Some(b'!'..=b'~') | None => text,
+        Some(_) => text.trim_end_matches(is_blank),
     }
 }
 
 /// The part of `input` before `rest`, without blanks at its end.
 #[inline]
 pub(crate) fn before<'a>(input: &'a str, rest: &str) -> &'a str {
-    input[..input.len() - rest.len()].trim_end_matches(is_blank)
+    trim_end(&input[..input.len() - rest.len()])
 }
 
 #[inline]
@@ -48,44 +59,65 @@ pub(crate) fn refuse(problem: Problem, at: &str) -> Err<Fault<'_>> {
 }
 
 /// Makes `parser` compulsory: where it does not match, the line is at fault.
-#[inline]
+#[inline(always)]
 pub(crate) fn expect<'a, T>(
     what: Expected,
     mut parser: impl Parser<&'a str, Output = T, Error = Fault<'a>>,
 ) -> impl FnMut(&'a str) -> Parsed<'a, T> {
+    #[inline(always)]
     move |input| match parser.parse_complete(input) {
-        Err(Err::Error(fault)) => {
-            let found = fault.at.split(is_blank).next().unwrap_or(fault.at);
-            Err(refuse(Problem::Expected(what), found))
-        }
+        Err(Err::Error(fault)) => Err(missing(what, fault.at)),
         other => other,
     }
 }
 
-/// ASCII text in any letter case. `tag_no_case` would fold all of Unicode, at many times the cost.
-#[inline]
+#[cold]
+fn missing(what: Expected, at: &str) -> Err<Fault<'_>> {
+    refuse(Problem::Expected(what), at.split(is_blank).next().unwrap_or(at))
+}
+
+/// What follows `text`, which is in lower case, if `input` begins with it in any letter case.
+/// `tag_no_case` would fold all of Unicode, at many times the cost.
+#[inline(always)]
+fn after<'a>(input: &'a str, text: &str) -> Option<&'a str> {
+    let head = input.as_bytes().get(..text.len())?;
+    let matches = head.iter().zip(text.bytes()).all(|(a, b)| a.to_ascii_lowercase() == b);
+    input.get(text.len()..).filter(|_| matches)
+}
+
+/// Punctuation, or a word that another may follow with no gap.
+#[inline(always)]
 pub(crate) fn sign<'a>(text: &'static str) -> impl Fn(&'a str) -> Parsed<'a, ()> {
-    move |input| match input.split_at_checked(text.len()) {
-        Some((head, rest)) if head.eq_ignore_ascii_case(text) => Ok((skip_blanks(rest), ())),
+    #[inline(always)]
+    move |input| match after(input, text) {
+        Some(rest) => Ok((skip_blanks(rest), ())),
+        None => no_match(input),
+    }
+}
+
+/// A whole word.
+#[inline(always)]
+pub(crate) fn keyword<'a>(word: &'static str) -> impl Fn(&'a str) -> Parsed<'a, ()> {
+    #[inline(always)]
+    move |input| match after(input, word) {
+        Some(rest) if rest.starts_with(' ') || !rest.starts_with(in_a_word) => {
+            Ok((skip_blanks(rest), ()))
+        }
         _ => no_match(input),
     }
 }
 
-/// A whole word, in any letter case.
-#[inline]
-pub(crate) fn keyword<'a>(word: &'static str) -> impl Fn(&'a str) -> Parsed<'a, ()> {
-    move |input| match sign(word)(input) {
-        Ok(_) if input[word.len()..].starts_with(in_a_word) => no_match(input),
-        other => other,
-    }
-}
-
 /// One or more characters that are `allowed`.
-#[inline]
+#[inline(always)]
 pub(crate) fn run<'a>(allowed: impl Fn(char) -> bool) -> impl Fn(&'a str) -> Parsed<'a, &'a str> {
-    move |input| match input.find(|c| !allowed(c)).unwrap_or(input.len()) {
-        0 => no_match(input),
-        end => Ok((skip_blanks(&input[end..]), &input[..end])),
+    #[inline(always)]
+    move |input| {
+        let mut end = input.bytes().take_while(|&it| it.is_ascii() && allowed(it.into())).count();
+        if input.as_bytes().get(end).is_some_and(|byte| !byte.is_ascii()) {
+            end = input.find(|c| !allowed(c)).unwrap_or(input.len());
+        }
+        let (word, rest) = input.split_at(end);
+        if end == 0 { no_match(input) } else { Ok((skip_blanks(rest), word)) }
     }
 }
 
@@ -96,11 +128,17 @@ pub(crate) fn name(input: &str) -> Parsed<'_, &str> {
 }
 
 /// What `name` reads, with any `(arguments)`.
-#[inline]
+#[inline(always)]
 pub(crate) fn call<'a>(
-    name: impl Parser<&'a str, Output = &'a str, Error = Fault<'a>>,
-) -> impl Parser<&'a str, Output = &'a str, Error = Fault<'a>> {
-    recognize(terminated(name, opt(arguments))).map(|text: &str| text.trim_end_matches(is_blank))
+    name: impl Fn(&'a str) -> Parsed<'a, &'a str>,
+) -> impl Fn(&'a str) -> Parsed<'a, &'a str> {
+    #[inline(always)]
+    move |input| match name(input)? {
+        (rest, _) if rest.starts_with('(') => {
+            recognize((&name, arguments)).map(trim_end).parse_complete(input)
+        }
+        bare => Ok(bare),
+    }
 }
 
 /// Balanced parentheses, counted rather than recursed into, so that no line can exhaust the stack.
@@ -115,6 +153,7 @@ fn arguments(input: &str) -> Parsed<'_, ()> {
     expect(Expected::Parenthesis, sign(")"))(&inside[close.unwrap_or(inside.len())..])
 }
 
+#[inline(always)]
 pub(crate) fn arrow(input: &str) -> Parsed<'_, ()> {
     alt((sign("->"), sign("→"))).parse_complete(input)
 }
