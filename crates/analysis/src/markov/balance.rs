@@ -16,6 +16,7 @@ use super::{NoConvergence, Rows, iterate};
 const SMALL: usize = 200;
 /// Each round shortens every chain by a third or more.
 const MOST_ROUNDS: usize = 40;
+const MOST_NEIGHBORS: usize = 16;
 /// What elimination may cost: about 700 MB, and about ten seconds.
 const MOST_FILL: f64 = 12e6;
 const MOST_PRODUCTS: f64 = 3e9;
@@ -53,7 +54,9 @@ fn cheap_states_first(rates: &Rows<Wide>) -> (Vec<usize>, usize) {
     rates.iter().flatten().for_each(|&(to, _)| ways_in[to] += 1);
     let (mut is_chosen, mut is_barred) = (vec![false; rates.len()], vec![false; rates.len()]);
     for (state, row) in rates.iter().enumerate() {
-        let is_cheap = ways_in[state] * row.len() <= ways_in[state] + row.len() + 3;
+        let (before, after) = (ways_in[state] + row.len(), ways_in[state] * row.len());
+        // A hub may be cheap too, but it would bar all its neighbors.
+        let is_cheap = after <= before + 3 && before <= MOST_NEIGHBORS;
         if is_cheap && !is_barred[state] && row.iter().all(|&(to, _)| !is_chosen[to]) {
             is_chosen[state] = true;
             row.iter().for_each(|&(to, _)| is_barred[to] = true);

@@ -61,15 +61,24 @@ impl<T: Copy + AddAssign> Rows<T> {
         self.finish_row();
     }
 
-    /// The transpose of a square matrix, with each value converted; `convert` is told its row.
-    pub(crate) fn transposed<U: Copy + Default>(&self, convert: impl Fn(usize, T) -> U) -> Rows<U> {
+    /// The same cells with other values, given their row, their column and their value.
+    pub(crate) fn map<U>(&self, convert: impl Fn(usize, usize, T) -> U) -> Rows<U> {
+        let mut entries = Vec::with_capacity(self.entries.len());
+        for (row, cells) in self.iter().enumerate() {
+            entries.extend(cells.iter().map(|&(column, it)| (column, convert(row, column, it))));
+        }
+        Rows { starts: self.starts.clone(), entries }
+    }
+
+    /// The transpose of a square matrix.
+    pub(crate) fn transposed(&self) -> Self {
         let mut starts = vec![0; self.len() + 1];
         self.entries.iter().for_each(|&(column, _)| starts[column + 1] += 1);
         (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
-        let (mut ends, mut entries) = (starts.clone(), vec![(0, U::default()); self.entries.len()]);
+        let (mut ends, mut entries) = (starts.clone(), self.entries.clone());
         for (row, cells) in self.iter().enumerate() {
             for &(column, value) in cells {
-                entries[ends[column]] = (row, convert(row, value));
+                entries[ends[column]] = (row, value);
                 ends[column] += 1;
             }
         }

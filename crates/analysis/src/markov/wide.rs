@@ -19,6 +19,8 @@ const STEP: f64 = HALF_STEP * HALF_STEP;
 
 impl Wide {
     pub(crate) const ZERO: Self = Self { digits: 0.0, steps: i32::MIN / 4 };
+    /// Above zero, and below any probability that a chain can have.
+    pub(crate) const TINY: Self = Self { digits: 1.0, steps: i32::MIN / 64 };
     pub(crate) const ONE: Self = Self { digits: 1.0, steps: 0 };
 
     #[inline]
