@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod ci;
+mod crosscheck;
 mod dist;
 mod fuzz;
 mod shell;
@@ -19,6 +20,8 @@ enum Task {
         /// Only these groups
         groups: Vec<bench::Group>,
     },
+    /// Give the exports to Graphviz and Mermaid, and compare the odds with Storm's
+    Crosscheck(crosscheck::Args),
     /// Make an archive with the binary, completions and man pages, in target/dist
     Dist,
     /// Test the pages of `kennel report` in headless Chromium: the one on PATH, or in CHROMIUM
@@ -32,6 +35,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
         Task::Bench { groups } => bench::run(&groups),
+        Task::Crosscheck(args) => crosscheck::run(args),
         Task::Dist => dist::run(),
         Task::Browser(args) => browser::run(args),
         Task::Fuzz(args) => fuzz::run(&args),
