@@ -1,12 +1,14 @@
 //! Tests that run the real binary. They are one program, because each further one costs a link.
 
 mod dog_file;
+mod dumps;
 mod live;
 #[cfg(unix)]
 mod live_screen;
 #[cfg(unix)]
 mod live_signals;
 mod log;
+mod odds;
 mod pack;
 mod raising;
 mod replay;

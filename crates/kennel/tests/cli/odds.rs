@@ -1,0 +1,90 @@
+//! `odds` and `export`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, project};
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("b_bet", "if PAT then\n[50%] goto 0\n[20%] goto 1\n[30%] play WIN; goto 2\n1:");
+    sandbox.write("b_kick", "0:\nif BALL and size > 200 and joy > 50 then play KICK; goto 1");
+    sandbox.write("b_odd", fs::read(project("fixtures/ok/b_odd_names")).unwrap());
+    sandbox
+}
+
+#[test]
+fn a_mix() {
+    let sandbox = sandbox();
+    let odds = sandbox.json("odds b_bet --mix PAT=1 --reach 2");
+    assert_eq!([&odds["reach"], &odds["expected_steps"]], [&json!(0.6), &json!(null)]);
+    assert_eq!(odds["long_run"], json!({"1": 0.4, "2": 0.6}));
+    sandbox.run("odds b_bet --mix PAT --reach 2 --within 2").prints("within 2 steps: 45%");
+    sandbox.run("odds b_bet --mix PATT").exits(0).says("did you mean `PAT`?");
+}
+
+#[test]
+fn a_log_ends_with_its_last_event_or_with_until() {
+    let sandbox = sandbox();
+    sandbox.write("run.log", "1 PAT\n2 TOUCH ms=900\n");
+    let odds = sandbox.json("odds b_bet --log run.log");
+    assert_eq!(odds["final"], json!({"0": 0.25, "1": 0.3, "2": 0.45}));
+    assert_eq!(odds["expected_actions"], json!({"WIN": 0.45}));
+    assert_eq!(sandbox.json("odds b_bet --log run.log --until 1")["final"]["2"], 0.3);
+
+    sandbox.write("b_wait", "if system(3) then goto 1");
+    let wait = "odds b_wait --log run.log --bind system(3)=TIMEOVER --set timers.timeout_ticks=5";
+    assert_eq!(sandbox.json(&format!("{wait} --until 4"))["final"], json!({"0": 1.0}));
+    assert_eq!(sandbox.json(&format!("{wait} --until 5"))["final"], json!({"1": 1.0}));
+}
+
+#[test]
+fn guards_need_their_numbers() {
+    let sandbox = sandbox();
+    let mix = "odds b_kick --mix BALL --reach 1 --set joy=80";
+    sandbox.run(mix).exits(1).says("b_kick:2:4").says("--set size=");
+    assert_eq!(sandbox.json(&format!("{mix} --set size=300"))["expected_steps"], 1.0);
+    sandbox.write("run.log", "1 BALL\n2 BALL size=300\n");
+    sandbox.run("odds b_kick --log run.log --set jyo=80").exits(1).says("did you mean `joy`?");
+    assert_eq!(sandbox.json("odds b_kick --log run.log --set joy=80")["final"], json!({"1": 1.0}));
+}
+
+#[test]
+fn wrong_calls() {
+    let sandbox = sandbox();
+    for call in [
+        "odds b_bet",
+        "odds b_bet --mix PAT=0",
+        "odds b_bet --mix PAT --within 3",
+        "odds b_bet --mix PAT --reach 7",
+        "odds b_bet --mix PAT --set joy=101",
+        "export b_bet --to svg --around 7",
+        "export b_bet --to prism --around 0",
+        "export b_bet --to dot -o ./b_bet",
+    ] {
+        sandbox.run(call).exits(2);
+    }
+}
+
+/// `cargo xtask crosscheck` gives the same file to the tools themselves.
+#[test]
+fn names_stay_text_in_every_format() {
+    let sandbox = sandbox();
+    for format in ["dot", "mermaid", "svg", "prism"] {
+        let text = sandbox.run(&format!("export b_odd --to {format}")).exits(0).stdout;
+        assert!(!text.contains("<script>") || ["dot", "prism"].contains(&format));
+        insta::assert_snapshot!(format, text);
+    }
+}
+
+#[test]
+fn a_big_graph_is_drawn_in_parts() {
+    let sandbox = sandbox();
+    let states = (0..600).map(|state| format!("{state}:\nif PAT then goto {}\n", state + 1));
+    sandbox.write("b_big", String::from_iter(states));
+    sandbox.run("export b_big --to svg").exits(1).says("limit is 500 states").says("--around");
+    sandbox.run("export b_big --to svg --around 300 --depth 2 -o part.svg").exits(0);
+    let picture = sandbox.read("part.svg");
+    assert!(picture.contains(">298<") && !picture.contains(">297<"));
+}

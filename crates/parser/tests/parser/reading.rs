@@ -1,0 +1,87 @@
+use kennel_ir::Span;
+use kennel_parser::Strictness::{Lenient, Strict};
+
+use crate::{messages, parse, understood};
+
+#[test]
+fn every_spelling_of_a_header() {
+    let headers =
+        "State 10:|State 10|state #10|STATE # 10|Node 10|10:|#10:|State10|State 010 idle|10: x";
+    for header in headers.split('|') {
+        assert_eq!(understood(&format!("0:\n{header}"), Strict), "State 0:\n\nState 10:\n");
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_header_is_not_one() {
+    for comment in ["#10", "# 10: notes", "' State 10:", "REM State 10", "rem", "//10:"] {
+        assert_eq!(understood(&format!("0:\n{comment}"), Strict), "State 0:\n");
+    }
+    for junk in ["10", "10:30 lunch", "State 1.5", "State 1a", "State -1", "REMARK"] {
+        assert!(parse(&format!("0:\n{junk}"), Strict).1.has_errors(), "{junk}");
+    }
+}
+
+#[test]
+fn patterns_have_one_canonical_spelling() {
+    for (written, canonical) in [
+        ("IF\u{a0}pat\tTHEN\u{3000}GOTO\u{200b} 1\u{a0}", "if PAT then goto 1"),
+        ("if PAT then\n\n// a remark\nthen play 7a;goto 1;", "if PAT then play 7a; goto 1"),
+        ("if PAT then[100%]play goto; goto #1", "if PAT then play goto; goto 1"),
+        ("if PAT then play a/b (x;\t(y)); goto 1//", "if PAT then play a/b(x; (y)); goto 1"),
+        ("if move_object then goto 1", "if MOVE_OBJ then goto 1"),
+        ("if SYSTEM( ? )then goto 1", "if system(?) then goto 1"),
+        ("if thenar then goto 1", "if THENAR then goto 1"),
+        ("if Touch and JOY==5e1 then goto 1", "if TOUCH and joy = 50 then goto 1"),
+        (
+            "if ball and Not sit and X<-.5 then goto 1",
+            "if BALL and not SIT and x < -0.5 then goto 1",
+        ),
+        ("if PAT then [ 5.50 %→0% ] goto 1", "if PAT then\n        [5.5%->0%] goto 1"),
+        ("timeout 1 h\u{a0}30m", "timeout 1h30m"),
+        ("TIMEOUT 4.5s", "timeout 45"),
+    ] {
+        assert_eq!(understood(written, Strict), format!("State 0:\n    {canonical}\n"));
+    }
+}
+
+#[test]
+fn positions_count_characters() {
+    let (table, _) = parse("\n\u{a0}if PAT and BALL then play わん; goto 1 // x", Strict);
+    let pattern = &table.states[0].patterns[0];
+    assert_eq!(pattern.span, Span { line: 2, column: 5, width: 12 });
+    assert_eq!(pattern.arcs[0].span, Span { line: 2, column: 23, width: 15 });
+}
+
+#[test]
+fn a_title_stands_before_the_first_statement_and_has_no_keyword() {
+    let skipped = ["1:1 this line is skipped as a title", "2:1 this line is skipped as a title"];
+    assert_eq!(messages("Iffy display of states\n=====\nState 0:", Strict), skipped);
+    for text in ["now play\n0:", "[table]\n0:", "if only\n0:", "timeout soon\n0:", "0:\nTitle"] {
+        assert!(parse(text, Strict).1.has_errors(), "{text}");
+    }
+}
+
+#[test]
+fn a_broken_line_causes_no_further_errors() {
+    let text = "if PAT thn\n[50%] goto 1\n[50%] goto 2\nif HIT then\n[x] goto 1\nState 1:";
+    let expected =
+        ["1:8 expected `then` or `and`, found `thn`", "5:2 expected a weight, found `x]`"];
+    assert_eq!(messages(text, Strict), expected);
+}
+
+#[test]
+fn a_skipped_pattern_takes_its_arcs_with_it() {
+    let text = "5:\nif PAT then\n[50%] play A\n???\n[50%] goto 0\nwhen X then\n[9%] goto 9\n0:";
+    let kept = "    if PAT then\n        [50%] play A; goto 5\n        [50%] goto 0\n";
+    assert_eq!(understood(text, Lenient), format!("State 5:\n{kept}\nState 0:\n"));
+    let warning = "4:1 skipped 3 lines that were not understood; this is the first";
+    assert_eq!(messages(text, Lenient), [warning]);
+}
+
+#[test]
+fn lenient_does_not_excuse_what_was_understood() {
+    for text in ["0:\n0:", "1:", "if PAT then", "timeout 0", "0:\n4294967296:", "if ?"] {
+        assert!(parse(text, Lenient).1.has_errors(), "{text}");
+    }
+}
