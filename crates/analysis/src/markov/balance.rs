@@ -2,7 +2,7 @@
 //!
 //! No one method suits all graphs. Elimination is exact and quick on chains and grids, but fills a
 //! random graph in until it is dense; iteration is quick on random graphs and crawls along chains.
-//! So chains are eliminated first, what is left is iterated, and if that fails, it is eliminated too.
+//! So chains are eliminated first, and what is left gets the method that its depth suggests, then the other.
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::SymbolicSparseColMatRef;
@@ -14,6 +14,8 @@ use super::{NoConvergence, Rows, iterate};
 
 /// Up to here, even a dense chain is eliminated in milliseconds.
 const SMALL: usize = 200;
+/// In arcs from the first state.
+const DEEP: usize = 40;
 /// Each round shortens every chain by a third or more.
 const MOST_ROUNDS: usize = 40;
 const MOST_NEIGHBORS: usize = 16;
@@ -34,13 +36,23 @@ pub(super) fn balance(mut rates: Rows<Wide>) -> Result<Vec<Wide>, NoConvergence>
         rounds.push(eliminated);
         rates = rest;
     }
+    let directly = || Some(solve_directly(&rates, sparse_order(&rates)?));
     let rest = match rates.len() {
         size @ ..=SMALL => Some(solve_directly(&rates, (0..size).rev().collect())),
-        _ => {
-            iterate::balance(&rates).or_else(|| Some(solve_directly(&rates, sparse_order(&rates)?)))
-        }
+        _ if is_deep(&rates) => directly().or_else(|| iterate::balance(&rates)),
+        _ => iterate::balance(&rates).or_else(directly),
     };
     Ok(rounds.iter().rev().fold(rest.ok_or(failure)?, |rest, round| round.restore(rest)))
+}
+
+/// Whether some state is far from the first, as in a grid and never in a random graph.
+fn is_deep(rates: &Rows<Wide>) -> bool {
+    let (mut is_seen, mut front) = (vec![false; rates.len()], vec![0]);
+    for _ in 0..DEEP {
+        let next = front.iter().flat_map(|&state| rates.row(state)).map(|&(to, _)| to);
+        front = next.filter(|&to| !std::mem::replace(&mut is_seen[to], true)).collect();
+    }
+    !front.is_empty()
 }
 
 fn solve_directly(rates: &Rows<Wide>, order: Vec<usize>) -> Vec<Wide> {

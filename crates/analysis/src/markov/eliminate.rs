@@ -34,7 +34,11 @@ pub(super) fn eliminate(
         rates.row(state).iter().for_each(|&(to, rate)| row.add(places[to], rate));
         while let Some((via, rate)) = row.take_first_removed() {
             lower.add(via, rate);
-            upper.row(via).iter().for_each(|&(to, share)| row.add(to, rate * share));
+            for &(to, share) in upper.row(via) {
+                if !row.cells[to].try_add_product(rate, share) {
+                    row.add(to, rate * share);
+                }
+            }
         }
         lower.finish_row();
         let leaving: Vec<_> = row.drain().filter(|&(to, _)| to != place).collect();

@@ -42,6 +42,17 @@ impl Wide {
         self.digits == 0.0
     }
 
+    /// Adds `a * b`, if that takes no change of scale, which it never does in a zero.
+    #[inline]
+    pub(crate) fn try_add_product(&mut self, a: Self, b: Self) -> bool {
+        let sum = self.digits + a.digits * b.digits;
+        let fits = self.steps == a.steps + b.steps && sum < HALF_STEP;
+        if fits {
+            self.digits = sum;
+        }
+        fits
+    }
+
     /// Zero or infinity where it is out of range.
     pub(crate) fn narrow(self) -> f64 {
         let steps = self.steps.clamp(-6, 6);
