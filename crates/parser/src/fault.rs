@@ -167,7 +167,7 @@ impl Fault<'_> {
 fn level_hint(typed: &str) -> String {
     let levels = EventKind::NAMED.iter().filter_map(|&kind| Level::of(kind)).map(Level::name);
     match suggest(typed, levels) {
-        Some(level) => format!("did you mean `{level}`?"),
+        Some(level) => format!("`{level}` is the nearest level"),
         None => "a guard is a level like `BALL` or `not SIT`, or like `joy >= 60`".to_owned(),
     }
 }
