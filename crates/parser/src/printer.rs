@@ -51,9 +51,15 @@ impl Printer<'_> {
         let (anchor, condition) = (Anchor::Line(pattern.span.line), &pattern.condition);
         if let [arc] = &pattern.arcs[..]
             && (arc.instinct, arc.learned) == (Weight::FULL, None)
-            && (arc.span.line == pattern.span.line || !self.remarks.has(anchor_of(arc)))
         {
-            return self.statement(anchor, 1, format_args!("if {condition} then {arc}"));
+            if arc.span.line == pattern.span.line || !self.remarks.has(anchor_of(arc)) {
+                return self.statement(anchor, 1, format_args!("if {condition} then {arc}"));
+            }
+            // An arc that was skipped for following one without a weight must stay skipped.
+            if self.remarks.has_skipped {
+                self.statement(anchor, 1, format_args!("if {condition} then"));
+                return self.statement(anchor_of(arc), 2, arc);
+            }
         }
         self.statement(anchor, 1, format_args!("if {condition} then"));
         pattern.arcs.iter().for_each(|arc| self.arc(arc));
@@ -86,4 +92,17 @@ impl Printer<'_> {
 
 fn anchor_of(arc: &Arc) -> Anchor {
     Anchor::Line(arc.span.line)
+}
+
+#[cfg(test)]
+mod tests {
+    use kennel_text::Source;
+
+    use crate::{Strictness, format};
+
+    #[test]
+    fn formatting_revives_no_skipped_arc() {
+        let text = "State 0:\n    if PAT then\n        goto 0 // alone\n    [5%] goto 1\n";
+        assert_eq!(format(&Source::new("b_demo", text), Strictness::Lenient).unwrap(), text);
+    }
 }
