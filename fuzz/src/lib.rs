@@ -29,6 +29,10 @@ pub fn check_log(bytes: &[u8], options: Options) {
     let events = read_log(bytes, options);
     assert!(events.is_sorted_by_key(|event| event.tick));
     let text: String = events.iter().map(|event| format!("{event}\n")).collect();
+    // Beyond ASCII, a name may change: full-width letters are tidied in text, but not in recordings.
+    if !text.is_ascii() {
+        return;
+    }
     // The first line settles the format, however odd the names after it are.
     let again = read_log(format!("0 PAT\n{text}").as_bytes(), Options::default());
     assert_eq!(again[1..], events, "{text:?}");

@@ -39,8 +39,9 @@ impl Names {
             return Ok(name);
         }
         self.check_room(spelling)?;
-        let words = spelling.split(|c| !is_in_field_name(c)).filter(|word| !word.is_empty());
-        let name = Symbol::new(&words.collect::<Vec<_>>().join("_").to_lowercase());
+        let lower = spelling.to_lowercase();
+        let words = lower.split(|c| !is_in_field_name(c)).filter(|word| !word.is_empty());
+        let name = Symbol::new(&words.collect::<Vec<_>>().join("_"));
         self.count(name, spelling)?;
         remember(&mut self.fields, spelling, name);
         Ok(name)
@@ -74,6 +75,11 @@ impl Names {
             (None, None) => spelling.parse(),
         };
         let name = name.map_err(|error| Fault::error(error.to_string(), spelling))?;
+        if name.name().starts_with("//") {
+            let message =
+                format!("{} is no event name, since `//` begins a comment", quoted(spelling));
+            return Err(Fault::error(message, spelling));
+        }
         self.count(name.symbol(), spelling)?;
         if name.kind() == EventKind::Other
             && !self.known.iter().any(|trigger| trigger.matches(name))

@@ -38,6 +38,7 @@ fn faults_have_their_place() {
             "record 2 is earlier than record 1",
         ),
         (r#"[{"tick":1,"event":"PAT"}"#, "ends before the array"),
+        (r#"{"tick":1,"event":"//"}"#, "begins a comment"),
         (r#"[[1,"PAT"]]"#, "expected an object"),
         (r#"{"time":1,"event":"PAT"}"#, "--time-unit"),
         (r#"{"tick":1,"name":"PAT"}"#, "--event-column"),
