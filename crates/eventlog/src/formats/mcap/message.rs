@@ -111,3 +111,20 @@ impl Messages {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strings_in_each_encoding() {
+        for (payload, data, text) in [
+            (Payload::Cdr, &b"\0\x01\0\0\x04\0\0\0PAT\0\0\0"[..], Some("PAT")),
+            (Payload::Cdr, b"\0\0\0\0\0\0\0\x04PAT\0", Some("PAT")),
+            (Payload::Cdr, b"\0\x01\0\0\x09\0\0\0PAT\0", None),
+            (Payload::Ros1, b"\x03\0\0\0PAT", Some("PAT")),
+        ] {
+            assert_eq!(payload.text(data).ok(), text);
+        }
+    }
+}

@@ -49,3 +49,18 @@ fn zstd_frame(data: &mut &[u8], room: usize, records: &mut Vec<u8>) -> bool {
     }
     is_sound
 }
+
+#[cfg(test)]
+mod tests {
+    use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+    use super::*;
+
+    #[test]
+    fn the_whole_blocks_of_a_cut_frame_are_kept() {
+        let records: Vec<u8> = (0..=250).cycle().take(300_000).collect();
+        let packed = compress_to_vec(&records[..], CompressionLevel::Uncompressed);
+        let unpacked = unpack("zstd", &packed[..packed.len() - 10], records.len()).unwrap();
+        assert!(unpacked.len() >= 128 << 10 && records.starts_with(&unpacked));
+    }
+}
