@@ -35,3 +35,8 @@ pub use options::{LevelMode, OptionError, Options, Setting};
 pub use pack::{Pack, PackId, Personality};
 pub use repertoire::Repertoire;
 pub use trace::{JsonTrace, Line, Summary, Tone};
+
+/// Makes the manual's examples tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;
