@@ -1,7 +1,8 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
-use kennel_ir::{Event, EventKind, Step, StepKind, Tables, Tick, TimedEvent, Weight};
+use kennel_ir::{Event, EventKind, Power, Step, StepKind, Tables, Tick, TimedEvent, Weight};
 use kennel_learning::{Evolution, Growth, GrowthError, Learner, Trainer};
 use kennel_runtime::Engine;
 use kennel_text::{Diagnostic, Source};
@@ -145,8 +146,15 @@ impl Dog {
     }
 
     /// Runs to the end of tick `until`, skipping the ticks in which nothing is due.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, until: Tick, observer: Observer<'_>) {
+        // Between two events of a busy log, there is usually nothing to do but move the clock.
+        if self.own_deadline().min(self.engine.next_deadline())
+            > (self.origin + until).max(self.clock())
+        {
+            self.has_begun = true;
+            return self.engine.enter(self.origin + until);
+        }
         while self.step(until, observer) {}
     }
 
@@ -154,7 +162,9 @@ impl Dog {
     pub fn play(&mut self, timed: &TimedEvent, observer: Observer<'_>) {
         self.advance(timed.tick, observer);
         self.events += 1;
-        self.take_in(&timed.event, observer);
+        let event = self.prepare(&timed.event, observer);
+        self.engine.send(&event, self.trainer.weights(), &mut self.steps);
+        self.publish(observer);
         self.advance(timed.tick, observer);
     }
 
@@ -172,7 +182,6 @@ impl Dog {
 
     /// Runs until just after the next transition or evolution, and returns true; or else to the end of
     /// tick `until`, and returns false.
-    #[inline]
     pub fn step(&mut self, until: Tick, observer: Observer<'_>) -> bool {
         self.has_begun = true;
         let until = (self.origin + until).max(self.engine.now());
@@ -228,34 +237,35 @@ impl Dog {
         false
     }
 
-    /// Gives credit for a touch, and hands the event to the runtime.
-    #[inline]
+    /// Hands an event to the runtime, for [`step`](Self::step) to offer.
     fn take_in(&mut self, event: &Event, observer: Observer<'_>) {
-        let now = self.engine.now();
-        let mut classified = None;
-        let event = match event.name.kind() {
-            EventKind::Touch => {
-                let event = classified.insert(event.clone());
-                self.repertoire.touch.classify(event);
-                event
-            }
+        let event = self.prepare(event, observer);
+        self.engine.receive(&event, &mut self.steps);
+        self.publish(observer);
+    }
+
+    /// What comes before the runtime sees an event: naming a raw touch, giving credit for a touch,
+    /// and deciding the personality at a reboot.
+    #[inline(always)]
+    fn prepare<'a>(&mut self, event: &'a Event, observer: Observer<'_>) -> Cow<'a, Event> {
+        let (mut event, now) = (Cow::Borrowed(event), self.engine.now());
+        match event.name.kind() {
+            EventKind::Touch => self.repertoire.touch.classify(event.to_mut()),
             EventKind::PowerOn => {
                 let evolution = self.life.as_mut().and_then(|life| life.growth.reboot(now));
                 evolution.iter().for_each(|evolution| self.evolve(evolution, observer));
-                event
             }
-            _ => event,
-        };
-        if self.engine.power() == kennel_ir::Power::Running
+            _ => {}
+        }
+        if self.engine.power() == Power::Running
             && let Some(lesson) = self.trainer.touch(self.repertoire.tables(), now, event.name)
         {
             self.steps.push(Step { tick: now, kind: StepKind::Learn(lesson) });
         }
-        self.engine.receive(event, &mut self.steps);
-        self.publish(observer);
+        event
     }
 
-    #[inline]
+    #[inline(always)]
     fn publish(&mut self, observer: Observer<'_>) {
         for step in &mut self.steps {
             self.trainer.observe(step);

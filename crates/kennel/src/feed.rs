@@ -11,8 +11,8 @@ use kennel_text::{Diagnostic, Diagnostics};
 use crate::failure::Result;
 use crate::output;
 
-/// How far the reader may run ahead, which bounds the memory.
-const BATCHES_AHEAD: usize = 8;
+/// How far the reader may run ahead, which bounds the memory, and leaves the cache to the tables.
+const BATCHES_AHEAD: usize = 3;
 
 type Batch = (std::result::Result<Vec<TimedEvent>, Diagnostic>, Diagnostics);
 

@@ -34,12 +34,16 @@ impl Dice {
     ///
     /// Only a real choice uses up a roll, so adding a plain arc to a file reshuffles nothing. A
     /// forced choice uses one too, so the choices after it get the rolls that they would have had.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw(&mut self, weights: &[Weight]) -> (usize, Draw) {
-        let total: Weight = weights.iter().copied().sum();
+        let (mut total, mut largest) = (0u32, 0);
+        for weight in weights {
+            (total, largest) = (total.saturating_add(weight.0), largest.max(weight.0));
+        }
+        let total = Weight(total);
         let drawn = |index: usize, roll| (index, Draw { weight: weights[index], total, roll });
-        if let Some(only) = weights.iter().position(|&weight| weight == total) {
-            return drawn(only, None);
+        if largest == total.0 {
+            return drawn(weights.iter().position(|&weight| weight == total).unwrap_or(0), None);
         }
         let roll = (u64::from(self.generator.next_u32()) * u64::from(total.0)) >> 32;
         if let Some(forced) = self.forced.take().filter(|&forced| forced < weights.len()) {

@@ -49,9 +49,17 @@ impl Engine {
 
     /// Delivers an event in the present tick, after all that was due before it.
     pub fn send(&mut self, event: &Event, weights: &[Weight], steps: &mut Vec<Step>) {
-        self.advance(self.now(), weights, steps);
-        self.receive(event, steps);
-        self.advance(self.now(), weights, steps);
+        self.finish_tick(weights, steps);
+        self.turn(steps).deliver(event, weights);
+        self.state.reschedule();
+        self.finish_tick(weights, steps);
+    }
+
+    #[inline]
+    fn finish_tick(&mut self, weights: &[Weight], steps: &mut Vec<Step>) {
+        while self.state.due <= self.state.now {
+            self.step(weights, steps);
+        }
     }
 
     /// The first tick with something to do: the present one until it is finished, and

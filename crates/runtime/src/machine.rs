@@ -52,7 +52,7 @@ impl Machine {
     }
 
     /// A file that enters `node` now, by an arc that keeps it `busy` for a time.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn entering(setup: &Setup, file: FileId, node: Node, now: Tick, busy: Tick) -> Self {
         let listens = setup.program.listens(node);
         let timeout = setup.program.timeout(node).unwrap_or(setup.timers.timeout_ticks.ticks());

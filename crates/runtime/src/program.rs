@@ -190,7 +190,7 @@ impl Program {
     }
 
     /// The first pattern of `node` that `event` fires. Its arcs are the candidates.
-    #[inline]
+    #[inline(always)]
     pub fn decide(&self, node: Node, event: &Event, facts: &impl Facts) -> Option<PatternId> {
         let (node, kind) = (&self.nodes[node.index()], event.name.kind());
         if !node.listens.contains(kind) {
@@ -203,6 +203,7 @@ impl Program {
         self.search(shortcut.pattern.0..node.patterns.end, event, facts)
     }
 
+    #[inline(never)]
     fn search(&self, patterns: Range<u32>, event: &Event, facts: &impl Facts) -> Option<PatternId> {
         patterns.map(PatternId).find(|&pattern| {
             self.pattern_kinds[pattern.index()].contains(event.name.kind())

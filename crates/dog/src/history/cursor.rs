@@ -7,7 +7,6 @@ use crate::{Dog, Observer, Repertoire, Summary};
 
 /// About what a copy spends on each file, and on each trained pattern.
 const BYTES_PER_FILE: usize = 512;
-const BYTES_PER_TRAINED_PATTERN: usize = 48;
 
 /// A run is a sequence of **beats**. A beat takes one input or one deadline, and goes on until just
 /// after a transition or an evolution, or else until the tick has nothing more to do. Waiting is
@@ -124,9 +123,8 @@ impl Cursor {
     /// About how many bytes a copy takes.
     pub(super) fn footprint(&self) -> usize {
         size_of::<Self>()
-            + size_of_val(self.dog.weights())
             + self.dog.tables().files().len() * BYTES_PER_FILE
-            + self.dog.trainer().trained_patterns() * BYTES_PER_TRAINED_PATTERN
+            + self.dog.trainer().footprint()
             + self.trail.summary.footprint()
     }
 }

@@ -7,14 +7,14 @@ use crate::{Dog, Options, Repertoire, Summary};
 
 /// Writes a run as JSON, one record a line.
 ///
-/// Nearly all records of a long run are transitions and ignored events. What never changes in those
-/// is rendered once, so that the full trace costs little more than the summary.
+/// Nearly all records of a long run are transitions, ignored events and lessons. Those are put together
+/// by hand, from names that are escaped once, so that the full trace costs little more than the summary.
 #[derive(Clone, Debug, Default)]
 pub struct JsonTrace {
     /// By [`Symbol::index`]: the name as a JSON string.
     names: Vec<Box<str>>,
-    /// By [`ArcId`](kennel_ir::ArcId): the keys that depend on the arc alone.
-    arcs: Vec<Box<str>>,
+    /// By [`ArcId`](kennel_ir::ArcId). The tables have them too, but scattered over far more memory.
+    lines: Vec<u32>,
     /// Whose arcs those are.
     personality: Option<Symbol>,
 }
@@ -102,15 +102,19 @@ impl JsonTrace {
     ) {
         line.extend_from_slice(br#"{"type":"transition","tick":"#);
         self.tick_and_event(tick, it.event.symbol(), line);
-        if self.personality != repertoire.personality() {
-            (self.personality, self.arcs) = (repertoire.personality(), Vec::new());
-        }
         let tables = repertoire.tables();
-        line.extend_from_slice(cached(&mut self.arcs, it.arc.index(), || {
-            let (file, action) = (json!(tables.file(it.file).name), json!(it.action));
-            let (from, to, row) = (it.from, it.to, tables.arc(it.arc).span.line);
-            format!(r#","file":{file},"from":{from},"to":{to},"action":{action},"line":{row}"#)
-        }));
+        if self.lines.is_empty() || self.personality != repertoire.personality() {
+            self.personality = repertoire.personality();
+            self.lines = tables.arcs().map(|arc| arc.span.line).collect();
+        }
+        self.name(br#","file":"#, tables.file(it.file).name, line);
+        number(br#","from":"#, it.from.0, line);
+        number(br#","to":"#, it.to.0, line);
+        match it.action {
+            Some(action) => self.name(br#","action":"#, action.0, line),
+            None => line.extend_from_slice(br#","action":null"#),
+        }
+        number(br#","line":"#, self.lines[it.arc.index()], line);
         if it.draw.is_choice() {
             weight(br#","weight":"#, it.draw.weight, line);
             weight(br#","total":"#, it.draw.total, line);
@@ -145,33 +149,38 @@ impl JsonTrace {
         line.extend_from_slice(b"}\n");
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick_and_event(&mut self, tick: Tick, event: Symbol, line: &mut Vec<u8>) {
         line.extend_from_slice(itoa::Buffer::new().format(tick.0).as_bytes());
         self.name(br#","event":"#, event, line);
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, key: &[u8], name: Symbol, line: &mut Vec<u8>) {
         line.extend_from_slice(key);
-        line.extend_from_slice(cached(&mut self.names, name.index(), || json!(name).to_string()));
+        if self.names.get(name.index()).is_none_or(|text| text.is_empty()) {
+            self.escape(name);
+        }
+        line.extend_from_slice(self.names[name.index()].as_bytes());
+    }
+
+    #[cold]
+    fn escape(&mut self, name: Symbol) {
+        self.names.resize(self.names.len().max(name.index() + 1), Box::default());
+        self.names[name.index()] = json!(name).to_string().into();
     }
 }
 
-#[inline]
-fn cached(cache: &mut Vec<Box<str>>, index: usize, render: impl FnOnce() -> String) -> &[u8] {
-    if cache.get(index).is_none_or(|text| text.is_empty()) {
-        cache.resize(cache.len().max(index + 1), Box::default());
-        cache[index] = render().into();
-    }
-    cache[index].as_bytes()
+#[inline(always)]
+fn number(key: &[u8], number: u32, line: &mut Vec<u8>) {
+    line.extend_from_slice(key);
+    line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
 /// As [`Weight`] serialises, without going through a float.
-#[inline]
+#[inline(always)]
 fn weight(key: &[u8], weight: Weight, line: &mut Vec<u8>) {
-    line.extend_from_slice(key);
-    line.extend_from_slice(itoa::Buffer::new().format(weight.0 / 100).as_bytes());
+    number(key, weight.0 / 100, line);
     let (tenths, hundredths) = ((weight.0 / 10 % 10) as u8, (weight.0 % 10) as u8);
     line.extend_from_slice(&[b'.', b'0' + tenths, b'0' + hundredths]);
     let needless = usize::from(hundredths == 0) + 2 * usize::from(tenths + hundredths == 0);

@@ -9,23 +9,22 @@ pub(super) enum Nudge {
     Scold(Weight),
 }
 
-/// A pattern's arcs, and the least that training leaves each of them.
+/// The instincts of a pattern's arcs, and the least that training leaves each of them.
 #[derive(Clone, Copy)]
 pub(super) struct Siblings<'a> {
-    pub(super) arcs: &'a [Arc],
+    pub(super) instincts: &'a [Weight],
     pub(super) floor: Weight,
 }
 
-/// An arc with no instinct is outside training: it neither gives nor gains.
-pub(super) fn is_trainable(arc: &Arc) -> bool {
-    arc.instinct != Weight::ZERO
-}
-
 impl Siblings<'_> {
+    /// An arc with no instinct is outside training: it neither gives nor gains.
+    pub(super) fn is_trainable(self, at: usize) -> bool {
+        self.instincts[at] != Weight::ZERO
+    }
+
     /// Moves weight to or from the arc at `chosen`, which must be trainable.
     pub(super) fn nudge(self, weights: &mut [Weight], chosen: usize, nudge: Nudge) {
-        let others =
-            (0..self.arcs.len()).filter(|&at| at != chosen && is_trainable(&self.arcs[at]));
+        let others = (0..weights.len()).filter(|&at| at != chosen && self.is_trainable(at));
         match nudge {
             Nudge::Praise(rate) => {
                 for other in others {
@@ -35,7 +34,7 @@ impl Siblings<'_> {
             Nudge::Scold(_) if others.clone().next().is_none() => {}
             Nudge::Scold(rate) => {
                 let lost = self.take(weights, chosen, rate);
-                let instincts = others.clone().map(|other| self.arcs[other].instinct.0);
+                let instincts = others.clone().map(|other| self.instincts[other].0);
                 for (other, gain) in others.zip(apportion(lost, instincts)) {
                     weights[other].0 += gain;
                 }
@@ -47,18 +46,18 @@ impl Siblings<'_> {
     fn take(self, weights: &mut [Weight], at: usize, rate: Weight) -> u32 {
         let weight = weights[at].0;
         let share = (u64::from(weight) * u64::from(rate.0)).div_ceil(Weight::FULL.0.into()) as u32;
-        let taken = share.min(weight.saturating_sub(self.arcs[at].instinct.min(self.floor).0));
+        let taken = share.min(weight.saturating_sub(self.instincts[at].min(self.floor).0));
         weights[at].0 -= taken;
         taken
     }
 
     /// The valid weights nearest to `wanted`. Arcs that want nothing keep the file's weight, and the
     /// others share the rest of the file's total. Weights that are valid already come back unchanged.
-    pub(super) fn fit(self, wanted: impl Fn(usize) -> Option<Weight>) -> Vec<Weight> {
-        let mut weights: Vec<Weight> = self.arcs.iter().map(Arc::weight).collect();
+    pub(super) fn fit(self, arcs: &[Arc], wanted: impl Fn(usize) -> Option<Weight>) -> Vec<Weight> {
+        let mut weights: Vec<Weight> = arcs.iter().map(Arc::weight).collect();
         let mut spare = 0;
         let mut claims = Vec::new();
-        for (at, arc) in self.arcs.iter().enumerate().filter(|(_, arc)| is_trainable(arc)) {
+        for (at, arc) in arcs.iter().enumerate().filter(|&(at, _)| self.is_trainable(at)) {
             let Some(wanted) = wanted(at) else { continue };
             weights[at] = arc.weight().min(arc.instinct).min(self.floor);
             spare += arc.weight().0 - weights[at].0;
@@ -72,11 +71,14 @@ impl Siblings<'_> {
     }
 
     /// Writes the weights that lie `part / whole` of the way from `trained` back to instinct.
-    pub(super) fn fade(self, trained: &[Weight], (part, whole): (u64, u64), into: &mut [Weight]) {
-        if part == 0 {
-            return into.copy_from_slice(trained);
-        }
-        let instincts = self.fit(|at| Some(self.arcs[at].instinct));
+    pub(super) fn fade(
+        self,
+        arcs: &[Arc],
+        trained: &[Weight],
+        (part, whole): (u64, u64),
+        into: &mut [Weight],
+    ) {
+        let instincts = self.fit(arcs, |at| Some(self.instincts[at]));
         // Rounding the running sum, not each weight, keeps the total exact.
         let (mut exact, mut given) = (0, 0);
         for ((weight, from), to) in into.iter_mut().zip(trained).zip(instincts) {

@@ -1,9 +1,12 @@
-use kennel_ir::{Action, ArcId, Ending, EventKinds, FileId, Origin, Outcome, Tick, Transition};
+use kennel_ir::{
+    Action, ArcId, Ending, EventKinds, FileId, Origin, Outcome, PatternId, Tick, Transition,
+};
 
 /// A draw among several arcs, whose action was played. Its times are running time.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Choice {
     pub(super) file: FileId,
+    pub(super) pattern: PatternId,
     pub(super) arc: ArcId,
     pub(super) action: Action,
     pub(super) begins: Tick,
@@ -35,8 +38,8 @@ impl Credit {
         }
         let begins = now + Tick(lead_ticks.into());
         let ends = begins + Tick(ticks.into());
-        let choice =
-            Some(Choice { file: transition.file, arc: transition.arc, action, begins, ends });
+        let &Transition { file, pattern, arc, .. } = transition;
+        let choice = Some(Choice { file, pattern, arc, action, begins, ends });
         match transition.origin {
             Origin::Log => *self = Self { prompted: choice, unprompted: None },
             _ => self.unprompted = choice,
@@ -66,6 +69,7 @@ impl Credit {
     }
 
     /// The choice that a touch would go to now.
+    #[inline]
     pub(super) fn earner(&self, now: Tick, window: Tick) -> Option<Choice> {
         let is_open = |choice: &Choice| (choice.begins..=choice.ends + window).contains(&now);
         self.prompted.filter(is_open).or(self.unprompted.filter(is_open))

@@ -1,5 +1,6 @@
 //! Praise, scolding and forgetting.
 
+mod anchors;
 mod arithmetic;
 mod clock;
 mod credit;

@@ -6,9 +6,8 @@ use std::fmt;
 use kennel_ir::{Action, ArcId, PatternId, Power, StateId, Symbol, Tables, Tick, Weight};
 use serde::{Deserialize, Serialize};
 
-use super::arithmetic::is_trainable;
+use super::anchors::Anchor;
 use super::credit::{Choice, Credit};
-use super::trainer::Anchor;
 use super::{Learner, LearningSettings, Trainer};
 
 /// All of a [`Trainer`], in a form that outlives edits to the behavior files.
@@ -128,10 +127,13 @@ impl Place {
 }
 
 impl SavedPattern {
-    fn of(tables: &Tables, pattern: PatternId, anchor: &Anchor) -> Self {
+    fn of(tables: &Tables, anchor: &Anchor<'_>) -> Self {
+        let pattern = anchor.pattern;
         let (place, range) = (Place::of(tables, pattern), tables.arc_range(pattern));
         let arcs = (place.arcs(tables).into_iter())
-            .filter(|&(_, id)| range.contains(&id.index()) && is_trainable(tables.arc(id)))
+            .filter(|&(_, id)| {
+                range.contains(&id.index()) && tables.arc(id).instinct != Weight::ZERO
+            })
             .map(|(name, id)| SavedArc { name, trained: anchor.weights[id.index() - range.start] })
             .collect();
         Self { place, trained_at: anchor.trained_at, arcs }
@@ -147,8 +149,15 @@ impl SavedChoice {
 
     fn place_in(&self, tables: &Tables) -> Option<Choice> {
         let (_, arc) = self.place.arcs(tables).into_iter().find(|&(name, _)| name == self.name)?;
-        let file = tables.file_of(tables.pattern_of(arc));
-        Some(Choice { file, arc, action: self.name.action?, begins: self.begins, ends: self.ends })
+        let (pattern, action) = (tables.pattern_of(arc), self.name.action?);
+        Some(Choice {
+            file: tables.file_of(pattern),
+            pattern,
+            arc,
+            action,
+            begins: self.begins,
+            ends: self.ends,
+        })
     }
 }
 
@@ -162,9 +171,7 @@ impl Trainer {
             power: self.power,
             prompted_choice: self.credit.prompted.and_then(save_choice),
             unprompted_choice: self.credit.unprompted.and_then(save_choice),
-            patterns: (self.anchors.iter())
-                .map(|(&pattern, anchor)| SavedPattern::of(tables, pattern, anchor))
-                .collect(),
+            patterns: self.anchors.iter(tables).map(|it| SavedPattern::of(tables, &it)).collect(),
             set_aside: self.set_aside.clone(),
         }
     }
@@ -221,7 +228,7 @@ impl Trainer {
         for saved in patterns {
             let ids: HashMap<ArcName, ArcId> = saved.place.arcs(tables).into_iter().collect();
             for arc in &saved.arcs {
-                match ids.get(&arc.name).filter(|&&id| is_trainable(tables.arc(id))) {
+                match ids.get(&arc.name).filter(|&&id| tables.arc(id).instinct != Weight::ZERO) {
                     Some(&id) => {
                         wanted.insert(id.index(), arc.trained);
                         trained_at.insert(tables.pattern_of(id), saved.trained_at);
@@ -234,9 +241,10 @@ impl Trainer {
         }
         for (pattern, trained_at) in trained_at {
             let first = tables.arc_range(pattern).start;
-            let weights =
-                self.siblings(tables, pattern).fit(|at| wanted.get(&(first + at)).copied());
-            self.anchors.insert(pattern, Anchor { trained_at, weights: weights.into() });
+            let weights = self
+                .siblings(tables, pattern)
+                .fit(&tables.pattern(pattern).arcs, |at| wanted.get(&(first + at)).copied());
+            self.anchors.set(tables, Anchor { pattern, trained_at, weights: &weights });
         }
         unplaced
     }

@@ -1,13 +1,14 @@
-use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use kennel_ir::{
     ArcId, Ending, EventName, Lesson, PatternId, Power, Step, StepKind, Tables, Tick, Weight,
 };
 
-use super::arithmetic::{Nudge, Siblings, is_trainable};
+use super::anchors::{Anchor, Anchors};
+use super::arithmetic::{Nudge, Siblings};
 use super::clock::RunningClock;
-use super::credit::Credit;
+use super::credit::{Choice, Credit};
 use super::saved::SavedPattern;
 use super::{Learner, LearningSettings};
 
@@ -23,22 +24,14 @@ pub struct Trainer {
     pub(super) power: Power,
     pub(super) clock: RunningClock,
     pub(super) credit: Credit,
-    /// Rounded decay does not compose, so drift is always worked out from the last lesson.
-    pub(super) anchors: BTreeMap<PatternId, Anchor>,
+    pub(super) anchors: Anchors,
     /// What was learned in files that the dog does not run now, but may again.
     pub(super) set_aside: Vec<SavedPattern>,
+    /// By [`ArcId`], as are the weights. The tables have them too, but scattered over far more memory.
+    instincts: Arc<[Weight]>,
     weights: Vec<Weight>,
     /// In running time.
     next_sweep: Tick,
-}
-
-/// A pattern's weights as its last lesson left them.
-#[derive(Clone, Debug)]
-pub(super) struct Anchor {
-    /// In running time.
-    pub(super) trained_at: Tick,
-    /// Shared, so that copies of a well-trained dog stay small.
-    pub(super) weights: Arc<[Weight]>,
 }
 
 impl Trainer {
@@ -50,8 +43,9 @@ impl Trainer {
             power: Power::Running,
             clock: RunningClock::new(now, Tick::ZERO, settings.enabled),
             credit: Credit::default(),
-            anchors: BTreeMap::new(),
+            anchors: Anchors::default(),
             set_aside: Vec::new(),
+            instincts: tables.arcs().map(|arc| arc.instinct).collect(),
             weights: tables.weights(),
             next_sweep: Tick::NEVER,
         }
@@ -63,9 +57,9 @@ impl Trainer {
         &self.weights
     }
 
-    /// How many patterns it remembers a lesson for, which is what its size depends on.
-    pub fn trained_patterns(&self) -> usize {
-        self.anchors.len() + self.set_aside.len()
+    /// About how many bytes a clone takes.
+    pub fn footprint(&self) -> usize {
+        size_of_val(self.weights()) + self.anchors.bytes() + size_of_val(&*self.set_aside)
     }
 
     /// Follows a step. An interrupted action's end must come before the transition that replaces it.
@@ -100,39 +94,43 @@ impl Trainer {
 
     /// The arc that praise or scolding would go to now.
     pub fn awaiting_credit(&self, now: Tick) -> Option<ArcId> {
+        self.earner(now).map(|choice| choice.arc)
+    }
+
+    #[inline]
+    fn earner(&self, now: Tick) -> Option<Choice> {
         let earner = self.credit.earner(self.clock.read(now), self.settings.window());
-        earner.filter(|_| self.settings.enabled).map(|choice| choice.arc)
+        earner.filter(|_| self.settings.enabled)
     }
 
     /// Praises or scolds the choice that earned it. `None` unless `event` moved a weight.
     #[inline]
     pub fn touch(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<Lesson> {
         let nudge = self.settings.nudge(event.kind(), self.learner)?;
-        let arc = self.awaiting_credit(now)?;
-        self.teach(tables, self.clock.read(now), event, arc, nudge)
+        self.teach(tables, self.clock.read(now), event, self.earner(now)?, nudge)
     }
 
     fn teach(
         &mut self,
         tables: &Tables,
-        running_time: Tick,
+        trained_at: Tick,
         event: EventName,
-        arc: ArcId,
+        Choice { file, pattern, arc, action, .. }: Choice,
         nudge: Nudge,
     ) -> Option<Lesson> {
-        let pattern = tables.pattern_of(arc);
-        let (siblings, range) = (self.siblings(tables, pattern), tables.arc_range(pattern));
+        let range = tables.arc_range(pattern);
         let chosen = arc.index() - range.start;
-        let action = Some(&siblings.arcs[chosen]).filter(|arc| is_trainable(arc))?.action?;
+        let siblings = siblings(&self.instincts, &self.settings, range.clone());
+        if !siblings.is_trainable(chosen) {
+            return None;
+        }
         let weights = &mut self.weights[range];
         let before = weights[chosen];
         siblings.nudge(weights, chosen, nudge);
         let after = weights[chosen];
         // A touch that can move nothing further still keeps the training fresh.
-        self.anchors
-            .insert(pattern, Anchor { trained_at: running_time, weights: Arc::from(&*weights) });
-        self.next_sweep = self.next_sweep.min(whole_hour(running_time) + Tick::HOUR);
-        let file = tables.file_of(pattern);
+        self.anchors.set(tables, Anchor { pattern, trained_at, weights });
+        self.next_sweep = self.next_sweep.min(whole_hour(trained_at) + Tick::HOUR);
         (before != after).then_some(Lesson { file, event, pattern, arc, action, before, after })
     }
 
@@ -146,23 +144,37 @@ impl Trainer {
     pub fn advance(&mut self, tables: &Tables, now: Tick) {
         let hour = whole_hour(self.clock.read(now));
         self.next_sweep = Tick::NEVER;
-        for (&pattern, anchor) in &self.anchors {
-            let (part, whole) = self.settings.faded(hour - anchor.trained_at);
-            let siblings = self.siblings(tables, pattern);
-            siblings.fade(
-                &anchor.weights,
-                (part, whole),
-                &mut self.weights[tables.arc_range(pattern)],
-            );
+        for Anchor { pattern, trained_at, weights } in self.anchors.iter(tables) {
+            let (range, (part, whole)) =
+                (tables.arc_range(pattern), self.settings.faded(hour - trained_at));
+            let siblings = siblings(&self.instincts, &self.settings, range.clone());
+            match part {
+                0 => self.weights[range].copy_from_slice(weights),
+                _ => siblings.fade(
+                    &tables.pattern(pattern).arcs,
+                    weights,
+                    (part, whole),
+                    &mut self.weights[range],
+                ),
+            }
             if part < whole {
                 self.next_sweep = hour + Tick::HOUR;
             }
         }
     }
 
-    pub(super) fn siblings<'a>(&self, tables: &'a Tables, pattern: PatternId) -> Siblings<'a> {
-        Siblings { arcs: &tables.pattern(pattern).arcs, floor: self.settings.floor_percent }
+    pub(super) fn siblings(&self, tables: &Tables, pattern: PatternId) -> Siblings<'_> {
+        siblings(&self.instincts, &self.settings, tables.arc_range(pattern))
     }
+}
+
+#[inline]
+fn siblings<'a>(
+    instincts: &'a [Weight],
+    settings: &LearningSettings,
+    arcs: Range<usize>,
+) -> Siblings<'a> {
+    Siblings { instincts: &instincts[arcs], floor: settings.floor_percent }
 }
 
 fn whole_hour(time: Tick) -> Tick {

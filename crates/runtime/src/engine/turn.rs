@@ -1,8 +1,8 @@
 //! The order of things within a tick, and what a file does with an event.
 
 use kennel_ir::{
-    ArcId, Event, EventKind, FileId, Origin, Outcome, PatternId, Power, Step, StepKind, Tick,
-    Transition, Weight,
+    ArcId, Event, EventKind, EventName, FileId, Origin, Outcome, PatternId, Power, Step, StepKind,
+    Tick, Transition, Weight,
 };
 
 use super::state::{Offer, State};
@@ -18,7 +18,7 @@ pub(super) struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn record(&mut self, kind: StepKind) {
         self.steps.push(Step { tick: self.state.now, kind });
     }
@@ -40,22 +40,39 @@ impl Turn<'_> {
         }
     }
 
-    /// Takes in an event of the log or of the body, and starts it on its way round the files.
+    /// Takes in an event of the log and offers it to every file, with no stop between them.
     #[inline]
-    pub(super) fn sense(&mut self, event: &Event, origin: Origin) {
-        let power = self.state.power;
-        match self.setup.anatomy() {
-            None => {
-                self.record(StepKind::Sensed { event: event.name, origin });
-                self.state.levels.follow(event.name.kind());
-            }
-            Some(anatomy) if self.feel(anatomy, event.name, origin) => {}
-            Some(_) => return self.record(StepKind::Ignored { event: event.name, power }),
+    pub(super) fn deliver(&mut self, event: &Event, weights: &[Weight]) {
+        let Some(mut is_handled) = self.admit(event.name, Origin::Log) else { return };
+        for file in 0..self.state.machines.len() as u32 {
+            is_handled |= self.offer_to(FileId(file), event, Origin::Log, weights);
         }
-        // An event that paused, resumed or rebooted the dog was not ignored, whatever the files do.
-        let is_handled = self.setup.anatomy.is_some() && Self::is_power_switch(event.name.kind());
-        self.state.offer =
-            Some(Offer { event: event.clone(), origin, next_file: FileId(0), is_handled });
+        if !is_handled {
+            self.record(StepKind::Ignored { event: event.name, power: Power::Running });
+        }
+    }
+
+    /// Takes in an event of the log or of the body, and starts it on its way round the files.
+    pub(super) fn sense(&mut self, event: &Event, origin: Origin) {
+        let offer =
+            |is_handled| Offer { event: event.clone(), origin, next_file: FileId(0), is_handled };
+        self.state.offer = self.admit(event.name, origin).map(offer);
+    }
+
+    /// Lets an event move the levels and a whole dog. Unless the files are not to see it, returns
+    /// whether it counts as handled whatever they do, as one that paused or rebooted the dog does.
+    #[inline(always)]
+    fn admit(&mut self, event: EventName, origin: Origin) -> Option<bool> {
+        let Some(anatomy) = self.setup.anatomy() else {
+            self.record(StepKind::Sensed { event, origin });
+            self.state.levels.follow(event.kind());
+            return Some(false);
+        };
+        if !self.feel(anatomy, event, origin) {
+            self.record(StepKind::Ignored { event, power: self.state.power });
+            return None;
+        }
+        Some(Self::is_power_switch(event.kind()))
     }
 
     /// Offers the event in hand to further files, until one moves.
@@ -97,7 +114,7 @@ impl Turn<'_> {
     }
 
     /// Offers one event to one file. Returns whether it moved.
-    #[inline]
+    #[inline(always)]
     fn offer_to(
         &mut self,
         file: FileId,
@@ -120,7 +137,7 @@ impl Turn<'_> {
     }
 
     /// Draws one of a pattern's arcs, and takes it.
-    #[inline]
+    #[inline(always)]
     fn apply(
         &mut self,
         file: FileId,
