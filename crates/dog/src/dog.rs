@@ -1,8 +1,10 @@
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
-use kennel_ir::{Event, EventKind, Power, Step, StepKind, Tables, Tick, TimedEvent, Weight};
+use kennel_ir::{
+    Event, EventKind, EventKinds, EventName, Power, Step, StepKind, Tables, Tick, TimedEvent,
+    Weight,
+};
 use kennel_learning::{Evolution, Growth, GrowthError, Learner, Trainer};
 use kennel_runtime::Engine;
 use kennel_text::{Diagnostic, Source};
@@ -43,6 +45,10 @@ pub(crate) struct Life {
 }
 
 impl Life {
+    fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+        repertoire.catalog().into_iter().for_each(|catalog| self.growth.observe(step, catalog));
+    }
+
     pub(crate) fn repertoire(&self) -> Arc<Repertoire> {
         let repertoire = self.pack.repertoire(self.growth.model().name, self.growth.personality());
         Arc::clone(repertoire.expect("growth only names personalities of its model"))
@@ -162,10 +168,17 @@ impl Dog {
     pub fn play(&mut self, timed: &TimedEvent, observer: Observer<'_>) {
         self.advance(timed.tick, observer);
         self.events += 1;
-        let event = self.prepare(&timed.event, observer);
-        self.engine.send(&event, self.trainer.weights(), &mut self.steps);
+        let named = self.prepare(&timed.event, observer);
+        self.engine.send(
+            named.as_ref().unwrap_or(&timed.event),
+            self.trainer.weights(),
+            &mut self.steps,
+        );
         self.publish(observer);
-        self.advance(timed.tick, observer);
+        // An interaction can complete a stage's count of days.
+        if self.growth().is_some_and(|growth| growth.next_deadline() <= self.clock()) {
+            self.advance(timed.tick, observer);
+        }
     }
 
     /// Delivers an event in the present tick, after all that was due before it.
@@ -239,41 +252,52 @@ impl Dog {
 
     /// Hands an event to the runtime, for [`step`](Self::step) to offer.
     fn take_in(&mut self, event: &Event, observer: Observer<'_>) {
-        let event = self.prepare(event, observer);
-        self.engine.receive(&event, &mut self.steps);
+        let named = self.prepare(event, observer);
+        self.engine.receive(named.as_ref().unwrap_or(event), &mut self.steps);
         self.publish(observer);
     }
 
-    /// What comes before the runtime sees an event: naming a raw touch, giving credit for a touch,
-    /// and deciding the personality at a reboot.
+    /// What comes before the runtime sees an event: credit for a touch, and the personality at a reboot.
+    /// A raw `TOUCH` is returned under its real name.
     #[inline(always)]
-    fn prepare<'a>(&mut self, event: &'a Event, observer: Observer<'_>) -> Cow<'a, Event> {
-        let (mut event, now) = (Cow::Borrowed(event), self.engine.now());
+    fn prepare(&mut self, event: &Event, observer: Observer<'_>) -> Option<Event> {
         match event.name.kind() {
-            EventKind::Touch => self.repertoire.touch.classify(event.to_mut()),
+            kind if EventKinds::TOUCHES.contains(kind) => self.give_credit(event.name, observer),
+            EventKind::Touch => {
+                let mut named = event.clone();
+                self.repertoire.touch.classify(&mut named);
+                self.give_credit(named.name, observer);
+                return Some(named);
+            }
             EventKind::PowerOn => {
+                let now = self.clock();
                 let evolution = self.life.as_mut().and_then(|life| life.growth.reboot(now));
                 evolution.iter().for_each(|evolution| self.evolve(evolution, observer));
             }
             _ => {}
         }
+        None
+    }
+
+    fn give_credit(&mut self, touch: EventName, observer: Observer<'_>) {
         if self.engine.power() == Power::Running
-            && let Some(lesson) = self.trainer.touch(self.repertoire.tables(), now, event.name)
+            && let Some(lesson) =
+                self.trainer.touch(self.repertoire.tables(), self.engine.now(), touch)
         {
-            self.steps.push(Step { tick: now, kind: StepKind::Learn(lesson) });
+            observer(&Step { tick: self.now(), kind: StepKind::Learn(lesson) }, &self.repertoire);
         }
-        event
     }
 
     #[inline(always)]
     fn publish(&mut self, observer: Observer<'_>) {
+        let (repertoire, mut life) = (&*self.repertoire, self.life.as_mut());
         for step in &mut self.steps {
             self.trainer.observe(step);
-            if let Some((life, catalog)) = self.life.as_mut().zip(self.repertoire.catalog()) {
-                life.growth.observe(step, catalog);
+            if let Some(life) = &mut life {
+                life.observe(step, repertoire);
             }
             step.tick = step.tick - self.origin;
-            observer(step, &self.repertoire);
+            observer(step, repertoire);
         }
         self.steps.clear();
     }

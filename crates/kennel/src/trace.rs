@@ -53,7 +53,7 @@ impl Trace {
         self.pending.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         self.summary.observe(step);
         match &mut self.form {

@@ -50,9 +50,11 @@ impl Engine {
     /// Delivers an event in the present tick, after all that was due before it.
     pub fn send(&mut self, event: &Event, weights: &[Weight], steps: &mut Vec<Step>) {
         self.finish_tick(weights, steps);
-        self.turn(steps).deliver(event, weights);
-        self.state.reschedule();
-        self.finish_tick(weights, steps);
+        // An event that a bare file ignores changes no deadline.
+        if self.turn(steps).deliver(event, weights) || self.setup.anatomy.is_some() {
+            self.state.reschedule();
+            self.finish_tick(weights, steps);
+        }
     }
 
     #[inline]

@@ -59,6 +59,7 @@ impl LearningSettings {
         }
     }
 
+    #[inline]
     pub(super) fn window(&self) -> Tick {
         Tick(self.window_ticks.into())
     }

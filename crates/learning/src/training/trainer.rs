@@ -63,7 +63,7 @@ impl Trainer {
     }
 
     /// Follows a step. An interrupted action's end must come before the transition that replaces it.
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, step: &Step) {
         match &step.kind {
             StepKind::Transition(transition) if self.settings.enabled => {
@@ -104,12 +104,13 @@ impl Trainer {
     }
 
     /// Praises or scolds the choice that earned it. `None` unless `event` moved a weight.
-    #[inline]
+    #[inline(always)]
     pub fn touch(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<Lesson> {
         let nudge = self.settings.nudge(event.kind(), self.learner)?;
         self.teach(tables, self.clock.read(now), event, self.earner(now)?, nudge)
     }
 
+    #[inline(always)]
     fn teach(
         &mut self,
         tables: &Tables,

@@ -41,15 +41,17 @@ impl Turn<'_> {
     }
 
     /// Takes in an event of the log and offers it to every file, with no stop between them.
+    /// Returns whether it was handled.
     #[inline]
-    pub(super) fn deliver(&mut self, event: &Event, weights: &[Weight]) {
-        let Some(mut is_handled) = self.admit(event.name, Origin::Log) else { return };
+    pub(super) fn deliver(&mut self, event: &Event, weights: &[Weight]) -> bool {
+        let Some(mut is_handled) = self.admit(event.name, Origin::Log) else { return false };
         for file in 0..self.state.machines.len() as u32 {
             is_handled |= self.offer_to(FileId(file), event, Origin::Log, weights);
         }
         if !is_handled {
             self.record(StepKind::Ignored { event: event.name, power: Power::Running });
         }
+        is_handled
     }
 
     /// Takes in an event of the log or of the body, and starts it on its way round the files.
@@ -148,6 +150,8 @@ impl Turn<'_> {
     ) {
         let (setup, program) = (self.setup, &self.setup.program);
         let arcs = setup.tables().arc_range(pattern);
+        // Fetches the arcs while the weights are being fetched, and not after the draw.
+        std::hint::black_box(program.target(ArcId(arcs.start as u32)));
         let (index, draw) = self.state.dice.draw(&weights[arcs.clone()]);
         let arc = ArcId((arcs.start + index) as u32);
         let (action, target) = (program.action(arc), program.target(arc));
