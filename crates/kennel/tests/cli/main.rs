@@ -8,6 +8,7 @@ mod live_screen;
 #[cfg(unix)]
 mod live_signals;
 mod log;
+mod manual;
 mod odds;
 mod pack;
 mod raising;

@@ -25,21 +25,32 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
 /// Runs one shown command. `shown` is its output, less what `...` stands for, with what was typed at the prompt.
 fn run(sandbox: &Sandbox, command: &str, shown: &[&str]) -> bool {
     let command = command.split(" #").next().unwrap();
-    let Some(arguments) = ["kennel ", "cargo run --release -- "].iter().find_map(|it| command.strip_prefix(it)) else {
+    let Some(arguments) =
+        ["kennel ", "cargo run --release -- "].iter().find_map(|it| command.strip_prefix(it))
+    else {
         return false;
     };
-    let typed: String = shown.iter().filter_map(|line| line.strip_prefix("(kennel) ")).flat_map(|it| [it, "\n"]).collect();
+    let typed: String = shown
+        .iter()
+        .filter_map(|line| line.strip_prefix("(kennel) "))
+        .flat_map(|it| [it, "\n"])
+        .collect();
     let ran = sandbox.pipe(&arguments.replace('\'', ""), typed).exits(0);
     let mut printed = ran.stdout.lines();
     for line in shown.iter().filter(|line| **line != "..." && !line.starts_with("(kennel) ")) {
-        assert!(printed.any(|it| it == *line), "`{command}` does not print, or not in order:\n{line}\n\n{}", ran.stdout);
+        assert!(
+            printed.any(|it| it == *line),
+            "`{command}` does not print, or not in order:\n{line}\n\n{}",
+            ran.stdout
+        );
     }
     true
 }
 
 /// Follows a page from top to bottom, in a folder with the fixtures. Returns how many commands it ran.
 fn follow(page: &str) -> usize {
-    let (sandbox, page, mut commands) = (Sandbox::new(), fs::read_to_string(project(page)).unwrap(), 0);
+    let (sandbox, page, mut commands) =
+        (Sandbox::new(), fs::read_to_string(project(page)).unwrap(), 0);
     for folder in ["fixtures/demo", "fixtures/logs", "fixtures/dumps", "fixtures/scenarios"] {
         for file in kennel_dog::disk::files_below(&project(folder)).unwrap() {
             let name = file.strip_prefix(project("")).unwrap();
@@ -80,7 +91,10 @@ fn the_page_on_replay_is_true() {
 
 #[test]
 fn every_link_of_the_manual_leads_to_a_file() {
-    let pages = kennel_dog::disk::files_below(&project("docs")).unwrap().into_iter().chain([project("README.md")]);
+    let pages = kennel_dog::disk::files_below(&project("docs"))
+        .unwrap()
+        .into_iter()
+        .chain([project("README.md")]);
     for page in pages.filter(|page| page.extension().is_some_and(|it| it == "md")) {
         let text = fs::read_to_string(&page).unwrap();
         for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
@@ -98,9 +112,17 @@ fn the_help_of_every_command_has_an_example_and_a_man_page() {
     while let Some(command) = commands.pop() {
         let help = sandbox.run(&format!("{command} --help")).exits(0).prints("Example").stdout;
         assert!(sandbox.path(&format!("pages/kennel{}.1", command.replace(' ', "-"))).exists());
-        let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+        let listed = help
+            .lines()
+            .skip_while(|&line| line != "Commands:")
+            .skip(1)
+            .take_while(|line| !line.is_empty());
         let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-        commands.extend(names.filter(|name| !["", "help"].contains(name)).map(|name| format!("{command} {name}")));
+        commands.extend(
+            names
+                .filter(|name| !["", "help"].contains(name))
+                .map(|name| format!("{command} {name}")),
+        );
         seen += 1;
     }
     assert!(seen > 25, "only {seen} commands were found");
