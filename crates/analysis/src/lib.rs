@@ -13,6 +13,7 @@
 mod diff;
 pub mod export;
 mod graph;
+#[doc(hidden)]
 pub mod layout;
 mod lint;
 mod markov;

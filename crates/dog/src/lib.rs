@@ -16,7 +16,9 @@
 //! ```
 
 mod bare;
+#[doc(hidden)]
 pub mod disk;
+#[doc(hidden)]
 pub mod document;
 mod dog;
 mod error;

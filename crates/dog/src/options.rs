@@ -21,7 +21,7 @@ pub struct Options {
 
 /// When a pattern such as `if BALL` fires.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 #[non_exhaustive]
 pub enum LevelMode {
     /// When the ball is reported.
@@ -101,6 +101,14 @@ impl str::FromStr for Setting {
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.key(), self.value_text())
+    }
+}
+
+impl TryFrom<String> for LevelMode {
+    type Error = OptionError;
+
+    fn try_from(text: String) -> Result<Self, OptionError> {
+        text.parse()
     }
 }
 

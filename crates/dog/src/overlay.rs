@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use kennel_text::{Diagnostic, Source};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
@@ -83,8 +85,12 @@ impl Overlay {
     }
 }
 
+/// A key that is already there is matched in any letter case.
 fn merge(under: &mut Table, over: Table) {
+    let spellings: HashMap<_, _> =
+        under.keys().map(|key| (key.to_lowercase(), key.clone())).collect();
     for (key, value) in over {
+        let key = spellings.get(&key.to_lowercase()).cloned().unwrap_or(key);
         match (under.get_mut(&key), value) {
             (Some(Value::Table(under)), Value::Table(over)) => merge(under, over),
             (_, value) => drop(under.insert(key, value)),

@@ -168,7 +168,7 @@ impl Program {
 
     /// The kinds of event that can fire one of a node's patterns.
     #[inline]
-    pub fn listens(&self, node: Node) -> EventKinds {
+    pub(crate) fn listens(&self, node: Node) -> EventKinds {
         self.nodes[node.index()].listens
     }
 

@@ -143,7 +143,8 @@ fn a_file_missing_from_a_whole_pack_fails_check_but_not_a_run() {
 #[test]
 fn a_manifest_is_read_however_it_was_saved() {
     let sandbox = with_dumps();
-    let manifest = "# caf\u{e9}\r\n[bindings]\r\n\"SYSTEM(3)\"\u{a0}= \"done\"";
+    let manifest =
+        "# caf\u{e9}\r\nLevels = \"Held\"\r\n[bindings]\r\n\"SYSTEM(3)\"\u{a0}= \"done\"";
     let utf16 =
         [0xfeff].into_iter().chain(manifest.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let windows_1252 = manifest.chars().map(|c| c as u8).collect();

@@ -127,7 +127,7 @@ impl Model {
     }
 
     /// What an owner can do to raise a measure, or to keep it low.
-    pub fn advice_on(&self, measure: Measure, more: bool) -> Advice {
+    fn advice_on(&self, measure: Measure, more: bool) -> Advice {
         let (text, basis) = match self.settings.measures.get(&measure) {
             Some(wording) if more => (wording.more.clone(), wording.basis),
             Some(wording) => (wording.less.clone(), wording.basis),

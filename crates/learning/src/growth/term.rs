@@ -24,7 +24,7 @@ pub enum Measure {
 
 impl Measure {
     /// Those that describe recent treatment, which only a dog that grows by experience remembers.
-    pub const TREATMENT: [Self; 5] =
+    pub(super) const TREATMENT: [Self; 5] =
         [Self::QualityFactor, Self::Variety, Self::BallPlay, Self::Praise, Self::Scolding];
 
     /// As rules spell it.

@@ -1,0 +1,78 @@
+//! A whole dog's growth, and the change of files that comes with a new personality.
+
+use std::sync::Arc;
+
+use kennel_ir::Step;
+use kennel_learning::{Evolution, Growth, GrowthError};
+use kennel_text::Diagnostic;
+
+use super::{Dog, Observer};
+use crate::{LoadError, Options, Pack, Repertoire, Setting};
+
+/// What a whole dog has and a bare file lacks.
+#[derive(Clone, Debug)]
+pub(crate) struct Life {
+    pub(crate) pack: Pack,
+    pub(crate) growth: Growth,
+}
+
+impl Life {
+    pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+        repertoire.catalog().into_iter().for_each(|catalog| self.growth.observe(step, catalog));
+    }
+
+    pub(crate) fn repertoire(&self) -> Arc<Repertoire> {
+        let repertoire = self.pack.repertoire(self.growth.model().name, self.growth.personality());
+        Arc::clone(repertoire.expect("growth only names personalities of its model"))
+    }
+}
+
+pub(super) fn bad_request(error: GrowthError) -> LoadError {
+    LoadError::Request(Diagnostic::error(error.to_string()))
+}
+
+impl Dog {
+    pub(super) fn evolve(&mut self, evolution: &Evolution, observer: Observer<'_>) {
+        self.change_files(evolution.new_stage, observer);
+        self.steps.push(Step { tick: self.engine.now(), kind: evolution.step_kind() });
+        self.publish(observer);
+    }
+
+    /// Takes up the files of the personality that growth now names.
+    fn change_files(&mut self, new_stage: bool, observer: Observer<'_>) {
+        let Some(life) = &self.life else { return };
+        let (new, learner) = (life.repertoire(), life.growth.stage().learner());
+        self.engine.swap(new.setup.clone(), &mut self.steps);
+        self.publish(observer);
+        self.trainer.swap(
+            self.repertoire.tables(),
+            new.tables(),
+            learner,
+            new_stage,
+            self.engine.now(),
+        );
+        self.repertoire = new;
+    }
+
+    /// "Brain surgery" on a whole dog: sets its `personality`, which restarts the stage and is applied
+    /// first, a counter, a total such as `quality_ticks`, or a gauge. An error changes nothing.
+    pub fn set(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
+        let no_growth =
+            || LoadError::Request(Diagnostic::error("a bare file has no growth to set"));
+        let life = self.life.as_mut().ok_or_else(no_growth)?;
+        let (mut growth, now) = (life.growth.clone(), self.engine.now());
+        let mut in_order: Vec<_> = changes.iter().filter(|it| it.gauge().is_none()).collect();
+        in_order.sort_by_key(|change| !change.key().eq_ignore_ascii_case("personality"));
+        for change in in_order {
+            growth.set(&change.key(), &change.value_text(), now).map_err(bad_request)?;
+        }
+        let old = std::mem::replace(&mut life.growth, growth);
+        if old.personality() != life.growth.personality() {
+            let new_stage = old.stage().name != life.growth.stage().name;
+            self.change_files(new_stage, &mut |_, _| {});
+        }
+        let gauges = Options { settings: changes.to_vec(), ..Options::default() };
+        gauges.gauges().for_each(|(gauge, points)| self.engine.set_gauge(gauge, points));
+        Ok(())
+    }
+}
