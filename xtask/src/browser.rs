@@ -59,7 +59,10 @@ pub fn run(args: Args) -> Result<()> {
     let tab = Tab::new(&folder)?;
     let kennel = match args.kennel {
         Some(kennel) => std::path::absolute(kennel)?,
-        None => shell::run(&mut cargo("build --package kennel")).map(|()| built_kennel())?,
+        // As the tests build it: any other selection changes features, and compiles much again.
+        None => {
+            shell::run(&mut cargo("test --workspace --no-run --quiet")).map(|()| built_kennel())?
+        }
     };
     let mut bench = Bench { tab, kennel, folder, screenshots: args.screenshots, check: "" };
     let is_wanted = |name: &str| args.checks.is_empty() || args.checks.iter().any(|it| it == name);

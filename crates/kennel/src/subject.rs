@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use kennel_analysis::LintContext;
 use kennel_dog::{Claim, Dog, LevelMode, Options, Pack, SavedDog, Setting};
 use kennel_eventlog::Log;
-use kennel_ir::{Binding, FileId, Tick};
-use kennel_text::{Diagnostics, Severity, counted, printable};
+use kennel_ir::{Binding, EventKind, FileId, Tick};
+use kennel_text::{Diagnostic, Diagnostics, Severity, counted, printable, suggest};
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
@@ -163,6 +163,7 @@ impl SubjectArgs {
             Dog::new(&pack, self.model.as_deref(), self.personality.as_deref(), seed)?
         };
         output::report(dog.repertoire().warnings());
+        self.changes.bind.iter().filter_map(misspelt).for_each(|it| output::report(&it.into()));
         if self.behavior.is_some() {
             self.lint(&dog);
         }
@@ -181,4 +182,13 @@ impl SubjectArgs {
             output::note(format_args!("... and {more}, which `kennel check {file}` shows\n"));
         }
     }
+}
+
+/// A binding may name any event of a log, but one that is nearly a known name is most likely a slip.
+fn misspelt(binding: &Binding) -> Option<Diagnostic> {
+    let is_unknown = binding.to.kinds().contains(EventKind::Other);
+    let known = EventKind::NAMED.iter().map(|kind| kind.name());
+    let meant = suggest(binding.to.name(), known).filter(|_| is_unknown)?;
+    let warning = Diagnostic::warning(format!("`--bind {binding}` names an unknown event"));
+    Some(warning.hint(format!("did you mean `{meant}`?")))
 }

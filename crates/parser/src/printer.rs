@@ -55,11 +55,9 @@ impl Printer<'_> {
             if arc.span.line == pattern.span.line || !self.remarks.has(anchor_of(arc)) {
                 return self.statement(anchor, 1, format_args!("if {condition} then {arc}"));
             }
-            // An arc that was skipped for following one without a weight must stay skipped.
-            if self.remarks.has_skipped {
-                self.statement(anchor, 1, format_args!("if {condition} then"));
-                return self.statement(anchor_of(arc), 2, arc);
-            }
+            // No weight, so that an arc that was skipped for following one without stays skipped.
+            self.statement(anchor, 1, format_args!("if {condition} then"));
+            return self.statement(anchor_of(arc), 2, arc);
         }
         self.statement(anchor, 1, format_args!("if {condition} then"));
         pattern.arcs.iter().for_each(|arc| self.arc(arc));

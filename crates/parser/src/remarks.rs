@@ -12,8 +12,6 @@ pub(crate) struct Remarks<'a> {
     waiting: Vec<&'a str>,
     /// Whether a line that is waiting is more than a comment, and so must not move.
     is_pinned: bool,
-    /// Whether any line of the file was skipped.
-    pub(crate) has_skipped: bool,
     tied: HashMap<Anchor, Remark<'a>>,
 }
 
@@ -52,7 +50,7 @@ impl<'a> Remarks<'a> {
     /// Keeps a line that was skipped.
     pub(crate) fn skipped(&mut self, text: &'a str) {
         self.comment(text);
-        (self.is_pinned, self.has_skipped) = (true, true);
+        self.is_pinned = true;
     }
 
     /// Ties the waiting lines, and the comment `beside` it, to a statement.

@@ -83,7 +83,8 @@ impl Dog {
     #[inline]
     fn own_deadline(&self) -> Tick {
         let growth = self.life.as_ref().map_or(Tick::NEVER, |life| life.growth.next_deadline());
-        growth.min(self.trainer.next_deadline()).min(self.boot_at)
+        // What a saved dog has due waits for tick 0 of its run.
+        growth.max(self.origin).min(self.trainer.next_deadline()).min(self.boot_at)
     }
 
     /// Does what is due before a tick's events. Returns whether the dog evolved.

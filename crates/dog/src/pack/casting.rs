@@ -69,12 +69,22 @@ impl Contents {
         by_role.chain([listed.to_owned()]).find_map(|name| self.own_part(name.to_lowercase()))
     }
 
+    /// Whether a file is a built-in one, or a copy of one that differs only in what it has learned.
+    fn is_ours(&self, part: &Part<'_>) -> bool {
+        let untrained = |dump: &Dump| {
+            let mut table = dump.table().clone();
+            table.arcs_mut().for_each(|arc| arc.learned = None);
+            kennel_parser::print(&table)
+        };
+        !part.is_own
+            || self.builtin.get(&part.name).is_some_and(|it| untrained(it) == untrained(part.dump))
+    }
+
     fn needs_our_modes(&self, own: &Part<'_>, listed: &str) -> bool {
-        let is_ours = |dump: &Dump| dump.source.text() == own.dump.source.text();
         let switches_mode = |action| self.catalogue.spec(&self.manifest, action).mode.is_some();
         MODE_FILES.contains(&listed)
             && !self.is_standalone
-            && !self.builtin.get(listed).is_some_and(is_ours)
+            && !self.is_ours(own)
             && !actions_of([own.dump.table()].into_iter()).into_iter().any(switches_mode)
     }
 
@@ -123,11 +133,11 @@ impl Contents {
     fn layered(&self, part: &Part<'_>) -> (Table, Layer) {
         let is_bare_folder = self.folder.is_some() && !self.has_manifest;
         let by_default = if is_bare_folder { LevelMode::Held } else { self.manifest.levels };
-        let is_stand_in = self.folder.is_some() && !part.is_own;
         let (role, mut layer) = (self.manifest.role(&part.name), Layer::default());
         (layer.priority, layer.modes) = (role.priority, role.modes);
+        // Our files are written for events, and would spin on held levels.
         layer.held_levels =
-            !is_stand_in && self.options.levels.unwrap_or(by_default) == LevelMode::Held;
+            self.options.levels.unwrap_or(by_default) == LevelMode::Held && !self.is_ours(part);
         (Table::new(Symbol::new(&part.name), part.dump.table().states.clone()), layer)
     }
 

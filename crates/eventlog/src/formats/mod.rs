@@ -78,7 +78,7 @@ impl Context {
 
     /// The event, with a raw touch classified.
     fn event(&mut self, name: EventName, fields: Vec<Field>) -> Result<Event, Fault> {
-        if name.kind() == EventKind::Touch && !fields.is_empty() {
+        if name.kind() == EventKind::Touch {
             match fields.iter().find(|field| field.name.name() == "ms") {
                 Some(ms) if ms.value < 0.0 => {
                     return Err(Fault::error("this touch has a negative length", ""));

@@ -98,15 +98,21 @@ impl TableReader {
             .hint("between commas, a number with a decimal comma needs quotes")
     }
 
-    /// A `#` begins a comment, but also an index such as `#1` and a spreadsheet's `#VALUE!` or `####`.
+    /// A `#` begins a comment, but also an index such as `#1`, a note in a first column, and a
+    /// spreadsheet's `#VALUE!` or `####`.
     fn is_comment(&self, line: &str) -> bool {
-        let first = line.split(self.splitter.delimiter()).next().unwrap_or(line).trim();
-        let Some(rest) = first.strip_prefix('#') else { return first.starts_with("//") };
+        let delimiter = self.splitter.delimiter();
+        let first = line.split(delimiter).next().unwrap_or(line).trim();
+        let Some(rest) = first.strip_prefix('#').or(first.strip_prefix("//")) else { return false };
         let is_broken = rest == "N/A"
             || (rest.ends_with(['!', '?', '#']) && !rest.contains(char::is_lowercase));
-        let is_index =
-            crate::number::is_digits(rest) && self.time.index > 0 && self.layout.event > 0;
-        !line.contains(self.splitter.delimiter()) || !(is_broken || is_index)
+        let has_time = |cell: &str| {
+            cell.trim_start_matches([' ', '"']).starts_with(|c: char| c.is_ascii_digit())
+        };
+        let is_row = self.time.index > 0
+            && self.layout.event > 0
+            && line.split(delimiter).nth(self.time.index).is_some_and(has_time);
+        !line.contains(delimiter) || !(is_broken || is_row)
     }
 }
 

@@ -52,8 +52,7 @@ fn check_target(path: &Path, origin: &Origin) -> Result {
 /// The text, and a warning if it leaves something out.
 fn log(history: &History) -> (String, Option<Diagnostic>) {
     let (seed, tick) = (history.dog().engine().seed(), history.dog().now().0);
-    let mut text =
-        format!("# Saved by kennel step, with seed {seed}. Replay it with --until {tick}.\n");
+    let mut text = format!("# Saved by kennel step, with seed {seed}.\n");
     let mut forced = 0;
     for (tick, input) in history.past() {
         match input {
@@ -62,6 +61,7 @@ fn log(history: &History) -> (String, Option<Diagnostic>) {
             _ => {}
         }
     }
+    text += &format!("{}{tick}\n", kennel_eventlog::END_MARK);
     let warning = (forced > 0).then(|| {
         let lost = counted(forced, "forced arc");
         Diagnostic::warning(format!("the log has lost {lost}, so its replay may differ"))

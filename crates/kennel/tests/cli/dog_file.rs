@@ -110,6 +110,22 @@ fn set_applies_the_personality_first_and_nothing_if_one_key_is_bad() {
 }
 
 #[test]
+fn a_dog_that_is_set_at_its_limit_grows_before_the_events_of_tick_0() {
+    for has_run in [false, true] {
+        let sandbox = with_dog("--personality baby");
+        if has_run {
+            sandbox.run("replay --dog pup.dog --until 5 --save").exits(0);
+        }
+        sandbox
+            .run("dog set pup.dog quality_ticks=300000 G_BALL=1 G_RISE=1 G_DOSTOP=1 S_Skill=1")
+            .exits(0);
+        let records = sandbox.write("lift.log", "0 LIFT").records("replay lift.log --dog pup.dog");
+        let grown = of_type(&records, "evolve")[0];
+        assert_eq!(json!([grown["tick"], grown["to"]]), json!([0, "lazy-child"]));
+    }
+}
+
+#[test]
 fn loading_is_no_reboot_but_after_is() {
     let sandbox = with_dog("--model ers-210");
     sandbox.run("replay --dog pup.dog --until 1m --save").exits(0);

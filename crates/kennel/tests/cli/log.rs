@@ -70,3 +70,10 @@ fn a_wrong_input_and_a_wrong_call_exit_differently() {
         sandbox.run(&format!("log convert {call}")).exits(2);
     }
 }
+
+#[test]
+fn a_note_that_begins_like_a_comment_loses_no_row() {
+    let sheet = "note,tick,event\n#1 try,5,PAT\n# a comment, with a comma\n// again,6,HIT\n";
+    let converted = Sandbox::new().pipe("log convert -", sheet).exits(0).stdout;
+    assert!(converted.ends_with("5 PAT\n6 HIT\n"), "{converted}");
+}

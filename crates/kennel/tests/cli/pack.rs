@@ -95,6 +95,18 @@ fn an_exported_pack_is_the_built_in_one_and_is_clean() {
 }
 
 #[test]
+fn our_files_never_run_on_held_levels_even_as_a_trained_copy() {
+    let (sandbox, call) = (Sandbox::new(), "replay --personality rumble-child --until 2m");
+    let plain = sandbox.json(&format!("{call} --learned-out trained"));
+    assert_eq!(sandbox.json(&format!("{call} --levels held")), plain);
+    sandbox.write(
+        "trained/b_at_c2",
+        sandbox.read("trained/b_at_c2").replacen("[25%]", "[25%->25.01%]", 1),
+    );
+    assert_eq!(sandbox.json(&format!("{call} --pack trained")), plain);
+}
+
+#[test]
 fn check_finds_the_faults_of_a_pack_with_their_places_in_the_manifest() {
     let cases = [
         ("[roles]\nb_at = { modes = [\"statoin\"] }", "pack.toml:2:19", "did you mean `station`"),

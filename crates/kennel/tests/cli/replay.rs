@@ -91,6 +91,8 @@ fn a_run_that_rests_for_want_of_a_flag_names_it() {
     let bound = unbound.run("replay run.log --behavior b_demo --bind system(3)=DONE").exits(0);
     assert!(!(bound.stdout + &bound.stderr).contains("--bind"));
 
+    unbound.run("replay --behavior b_demo --bind system(3)=DONNE").exits(0).says("mean `DONE`");
+
     let level = with("State 0:\n if OFF_STATION then goto 1\nState 1:", "9 LOUD");
     level.run("replay run.log --behavior b_demo --format json").exits(0).says("try --levels held");
     assert_eq!(level.json("replay run.log --behavior b_demo --levels held")["states"]["b_demo"], 1);

@@ -8,12 +8,10 @@ fn a_saved_log_replays_as_the_run_up_to_the_present() {
     let commands =
         "seek 30; BALL size=320.5; seek 50; TOUCH ms=600; seek 65; HIT; seek 60; save my.log";
     let end = step(&sandbox, &format!("{WITH_LOG} --format json"), commands).records().pop();
-    assert!(
-        sandbox
-            .read("my.log")
-            .ends_with("\n5 HIT\n6 LOUD\n30 BALL size=320.5\n40 PAT\n50 TOUCH ms=600\n")
-    );
-    assert_eq!(end, Some(sandbox.json("replay my.log --behavior b_demo --until 60")));
+    assert!(sandbox.read("my.log").ends_with(
+        "\n5 HIT\n6 LOUD\n30 BALL size=320.5\n40 PAT\n50 TOUCH ms=600\n# kennel: until 60\n"
+    ));
+    assert_eq!(end, Some(sandbox.json("replay my.log --behavior b_demo")));
 }
 
 #[test]

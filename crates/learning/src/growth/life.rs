@@ -80,7 +80,7 @@ impl Growth {
         if growth.ledger.memory.is_some() != (model.grows_by == GrowsBy::Experience) {
             growth.remember_typical_treatment();
         }
-        growth.schedule_after_this_tick();
+        growth.schedule();
         Ok(growth)
     }
 
@@ -140,12 +140,6 @@ impl Growth {
             limit.map_or(Tick::NEVER, |(limit, _)| self.ledger.reaches(&self.model, limit));
     }
 
-    /// For changes that are made between two ticks.
-    fn schedule_after_this_tick(&mut self) {
-        self.schedule();
-        self.deadline = self.deadline.max(self.ledger.tick + Tick(1));
-    }
-
     /// Says that `tick` falls at `time_of_day` on a calendar `day`, counted from any fixed date.
     /// From then on, days turn at that calendar's midnights.
     pub fn set_date(&mut self, tick: Tick, day: i32, time_of_day: Tick) {
@@ -191,7 +185,7 @@ impl Growth {
     }
 
     /// "Brain surgery": sets `personality`, which restarts the stage, a counter, or one of the
-    /// model's totals. A total past its limit ends the stage on the next tick. An error changes nothing.
+    /// model's totals. A total past its limit makes the stage's end due at once. An error changes nothing.
     pub fn set(&mut self, key: &str, value: &str, now: Tick) -> Result<(), GrowthError> {
         self.ledger.settle(&self.model, now);
         if key.eq_ignore_ascii_case("personality") {
@@ -203,7 +197,7 @@ impl Growth {
         } else {
             self.set_number(key, value)?;
         }
-        self.schedule_after_this_tick();
+        self.schedule();
         Ok(())
     }
 

@@ -9,7 +9,6 @@ pub(super) struct Choice {
     pub(super) pattern: PatternId,
     pub(super) arc: ArcId,
     pub(super) action: Action,
-    pub(super) begins: Tick,
     pub(super) ends: Tick,
 }
 
@@ -36,21 +35,12 @@ impl Credit {
         if !transition.draw.is_choice() || EventKinds::TOUCHES.contains(transition.event.kind()) {
             return;
         }
-        let begins = now + Tick(lead_ticks.into());
-        let ends = begins + Tick(ticks.into());
+        let ends = now + Tick(lead_ticks.into()) + Tick(ticks.into());
         let &Transition { file, pattern, arc, .. } = transition;
-        let choice = Some(Choice { file, pattern, arc, action, begins, ends });
+        let choice = Some(Choice { file, pattern, arc, action, ends });
         match transition.origin {
             Origin::Log => *self = Self { prompted: choice, unprompted: None },
             _ => self.unprompted = choice,
-        }
-    }
-
-    /// Ends whatever is still playing.
-    #[inline]
-    pub(super) fn cut_all(&mut self, now: Tick) {
-        for choice in [&mut self.prompted, &mut self.unprompted].into_iter().flatten() {
-            choice.ends = choice.ends.min(now);
         }
     }
 
@@ -71,7 +61,7 @@ impl Credit {
     /// The choice that a touch would go to now.
     #[inline]
     pub(super) fn earner(&self, now: Tick, window: Tick) -> Option<Choice> {
-        let is_open = |choice: &Choice| (choice.begins..=choice.ends + window).contains(&now);
+        let is_open = |choice: &Choice| now <= choice.ends + window;
         self.prompted.filter(is_open).or(self.unprompted.filter(is_open))
     }
 }

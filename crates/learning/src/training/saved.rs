@@ -50,7 +50,6 @@ struct SavedChoice {
     place: Place,
     #[serde(flatten)]
     name: ArcName,
-    begins: Tick,
     ends: Tick,
 }
 
@@ -144,20 +143,13 @@ impl SavedChoice {
     fn of(tables: &Tables, choice: Choice) -> Option<Self> {
         let place = Place::of(tables, tables.pattern_of(choice.arc));
         let (name, _) = place.arcs(tables).into_iter().find(|&(_, id)| id == choice.arc)?;
-        Some(Self { place, name, begins: choice.begins, ends: choice.ends })
+        Some(Self { place, name, ends: choice.ends })
     }
 
     fn place_in(&self, tables: &Tables) -> Option<Choice> {
         let (_, arc) = self.place.arcs(tables).into_iter().find(|&(name, _)| name == self.name)?;
         let (pattern, action) = (tables.pattern_of(arc), self.name.action?);
-        Some(Choice {
-            file: tables.file_of(pattern),
-            pattern,
-            arc,
-            action,
-            begins: self.begins,
-            ends: self.ends,
-        })
+        Some(Choice { file: tables.file_of(pattern), pattern, arc, action, ends: self.ends })
     }
 }
 

@@ -33,7 +33,7 @@ pub struct LearningSettings {
 /// Who is learning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Learner {
-    /// One file on its own. It has no body to report an action's end, so its next transition is that end.
+    /// One file on its own, which learns as an adult does.
     BareFile,
     /// A whole dog.
     Dog {

@@ -67,11 +67,7 @@ impl Trainer {
     pub fn observe(&mut self, step: &Step) {
         match &step.kind {
             StepKind::Transition(transition) if self.settings.enabled => {
-                let now = self.clock.read(step.tick);
-                if self.learner == Learner::BareFile {
-                    self.credit.cut_all(now);
-                }
-                self.credit.note(transition, now);
+                self.credit.note(transition, self.clock.read(step.tick));
             }
             &StepKind::ActionEnded { file, action, ending } if ending != Ending::Finished => {
                 self.credit.interrupt(file, action, ending, self.clock.read(step.tick));

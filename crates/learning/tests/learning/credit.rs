@@ -50,12 +50,12 @@ fn scolding_gives_to_the_others_by_instinct() {
 }
 
 #[test]
-fn the_window_runs_from_the_beginning_until_50_ticks_after_the_end() {
+fn the_window_runs_from_the_draw_until_50_ticks_after_the_end() {
     let mut pupil = Pupil::new(TRICKS);
     pupil.take_with(100, 0, Log, Outcome::Played { lead_ticks: 10, ticks: 30 });
     assert_eq!(
-        [109, 110, 190, 191].map(|tick| patted(&pupil, tick)),
-        [None, Some("BOW"), Some("BOW"), None]
+        [100, 110, 190, 191].map(|tick| patted(&pupil, tick)),
+        [Some("BOW"), Some("BOW"), Some("BOW"), None]
     );
 }
 
@@ -84,12 +84,15 @@ fn an_action_that_is_cut_short_closes_its_window_sooner() {
     dog.take(0, 0, Log);
     dog.take(3, 6, Log);
     dog.end(5, 0, Ending::Cut);
-    let mut file = Pupil::of(dog.tables.clone(), settings(), Learner::BareFile);
+    assert_eq!([55, 56].map(|tick| patted(&dog, tick)), [Some("BOW"), None]);
+}
+
+#[test]
+fn a_later_transition_alone_cuts_no_action_short() {
+    let mut file = Pupil::of(Pupil::new(TRICKS).tables, settings(), Learner::BareFile);
     file.take(0, 0, Log);
     file.take(5, 6, Log);
-    for pupil in [dog, file] {
-        assert_eq!([55, 56].map(|tick| patted(&pupil, tick)), [Some("BOW"), None]);
-    }
+    assert_eq!([70, 71].map(|tick| patted(&file, tick)), [Some("BOW"), None]);
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn each_total_is_needed_to_its_last_unit() {
     ] {
         let mut puppy = child_b();
         puppy.set("experience", experience).set("real_seconds", seconds).set("days", days);
-        assert_eq!(puppy.wait(Tick(1)).evolved_at(), evolves.then_some(Tick(1)));
+        assert_eq!(puppy.wait(Tick(1)).evolved_at(), evolves.then_some(Tick::ZERO));
     }
 }
 

@@ -24,7 +24,7 @@ State 0:
     timeout 5 // e
     if PAT then // a
         ' b
-        [100%] goto 0 // c
+        goto 0 // c
     //f
 
 //g

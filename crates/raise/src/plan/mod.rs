@@ -98,7 +98,7 @@ pub struct OutOfReach {
     pub target: Symbol,
     /// Why not.
     pub reason: String,
-    /// What the rules still allow it to become, youngest first.
+    /// What it can still become, youngest first.
     pub possible: Vec<Symbol>,
 }
 
@@ -109,16 +109,29 @@ impl Plan {
         let target = growth.model().personality(target)?;
         let (router, mut cues) = (Router::new(dog), Cues::new(dog));
         let daily = daily.clamp(Tick::MINUTE, Tick::DAY);
-        let mut failure = None;
-        for route in router.routes(target).into_iter().take(MAX_ROUTES) {
-            match Self::prove(dog, target, &route, daily, &mut cues) {
-                Ok(plan) => return Ok(plan),
-                Err(reason) => failure = failure.or(Some(reason)),
+        let mut attempt = |target| {
+            let mut failure = None;
+            for route in router.routes(target).into_iter().take(MAX_ROUTES) {
+                match Self::prove(dog, target, &route, daily, &mut cues) {
+                    Ok(plan) => return Ok(plan),
+                    Err(reason) => failure = failure.or(Some(reason)),
+                }
             }
-        }
-        let reason = failure.unwrap_or_else(|| router.why_not(target));
+            Err(failure)
+        };
+        let failure = match attempt(target) {
+            Ok(plan) => return Ok(plan),
+            Err(failure) => failure,
+        };
+        // Rules that promised too much of one target may do so of the others.
         let mut possible = router.possible();
-        possible.retain(|&personality| personality != target);
+        possible.retain(|&other| other != target && (failure.is_none() || attempt(other).is_ok()));
+        let left = growth.progress(dog.clock()).play_left;
+        let haste = left
+            .filter(|&left| left < Tick::HOUR)
+            .map(|left| format!("; only {left} of this stage is left"));
+        let reason =
+            failure.map_or_else(|| router.why_not(target), |it| it + &haste.unwrap_or_default());
         Err(OutOfReach { from: growth.personality(), target, reason, possible }.into())
     }
 

@@ -108,6 +108,12 @@ fn a_target_out_of_reach_is_explained() {
         ("ers-111a lazy-cat", "rumble-cat", "keeps its personality", ""),
         ("ers-210 adult-1", "baby-2", "no dog grows younger", "adult-2 adult-3 adult-4"),
         (
+            "ers-110 lazy-boy quality_ticks=1999999",
+            "rumble-cat",
+            "only 0.1s of this stage",
+            "lazy-cat",
+        ),
+        (
             sealed,
             "lazy-cat",
             "already met every term for rumble-child",
