@@ -1,8 +1,8 @@
 //! Why a file did what it did, and why it does nothing.
 
 use kennel_ir::{
-    Event, EventKind, FileId, Gauges, Guard, Levels, Origin, PatternId, StateId, Tick, Transition,
-    Trigger, Weight,
+    Event, EventKind, FileId, Gauges, Guard, Levels, Origin, PatternId, StateId, Step, StepKind,
+    Tick, Transition, Trigger, Weight,
 };
 
 use crate::engine::State;
@@ -92,8 +92,12 @@ impl Offered {
         }
     }
 
+    /// Adds the transition that `steps` ends with.
     #[cold]
-    pub(crate) fn complete(state: &mut State, transition: Transition) {
+    pub(crate) fn complete(state: &mut State, steps: &[Step]) {
+        let Some(&Step { kind: StepKind::Transition(transition), .. }) = steps.last() else {
+            return;
+        };
         let attempts = state.attempts.as_mut();
         if let Some(offered) = attempts.and_then(|all| all[transition.file.index()].as_mut()) {
             offered.transition = Some(transition);

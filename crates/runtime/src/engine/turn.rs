@@ -8,7 +8,7 @@ use kennel_ir::{
 use super::state::{Offer, State};
 use crate::explain::Offered;
 use crate::machine::Machine;
-use crate::{Setup, Timer};
+use crate::{Node, Setup, Timer};
 
 /// An engine at work: what it runs, what changes, and where the steps go.
 pub(super) struct Turn<'a> {
@@ -155,28 +155,36 @@ impl Turn<'_> {
         let (index, draw) = self.state.dice.draw(&weights[arcs.clone()]);
         let arc = ArcId((arcs.start + index) as u32);
         let (action, target) = (program.action(arc), program.target(arc));
-        let (outcome, busy) = match (action, setup.anatomy()) {
-            (None, _) => (Outcome::NoAction, setup.timers.no_action_ticks.ticks()),
-            (Some(action), Some(anatomy)) => self.begin(anatomy, file, action),
-            (Some(_), None) => {
-                let ticks = setup.timers.action_ticks.ticks();
-                (Outcome::Played { lead_ticks: 0, ticks: ticks.0 as u32 }, ticks)
-            }
-        };
-        let machine = &mut self.state.machines[file.index()];
-        let (from, to) = (program.state(machine.node), program.state(target));
-        *machine = Machine::entering(setup, file, target, self.state.now, busy);
-        let event = event.name;
+        let (from, to) =
+            (program.state(self.state.machines[file.index()].node), program.state(target));
+        let (event, outcome) = (event.name, Outcome::NoAction);
         let transition =
             Transition { file, event, origin, from, to, pattern, arc, action, draw, outcome };
+        match (action, setup.anatomy()) {
+            (None, _) => self.enter(transition, target, setup.timers.no_action_ticks.ticks()),
+            (Some(_), None) => {
+                let ticks = setup.timers.action_ticks.ticks();
+                let outcome = Outcome::Played { lead_ticks: 0, ticks: ticks.0 as u32 };
+                self.enter(Transition { outcome, ..transition }, target, ticks);
+            }
+            (Some(action), Some(anatomy)) => {
+                let (outcome, busy) = self.begin(anatomy, file, action);
+                self.enter(Transition { outcome, ..transition }, target, busy);
+                if !anatomy.catalog.get(action).body {
+                    self.finish(anatomy, file, action);
+                }
+            }
+        }
+    }
+
+    /// Moves a file to `target`, by an arc that keeps it `busy` for a time.
+    #[inline(always)]
+    fn enter(&mut self, transition: Transition, target: Node, busy: Tick) {
+        let (file, now) = (transition.file, self.state.now);
+        self.state.machines[file.index()] = Machine::entering(self.setup, file, target, now, busy);
         self.record(StepKind::Transition(transition));
         if self.state.attempts.is_some() {
-            Offered::complete(self.state, transition);
-        }
-        if let (Some(action), Some(anatomy)) = (action, setup.anatomy())
-            && !anatomy.catalog.get(action).body
-        {
-            self.finish(anatomy, file, action);
+            Offered::complete(self.state, self.steps);
         }
     }
 }
