@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use std::mem;
 
 use super::Rows;
+use super::order::places;
 use super::wide::Wide;
 
 /// How to get from the balance of the states that were left back to that of all.
@@ -25,8 +26,7 @@ pub(super) fn eliminate(
     order: Vec<usize>,
     count: usize,
 ) -> (Rows<Wide>, Eliminated) {
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &state)| places[state] = place);
+    let places = places(&order);
     let (mut lower, mut upper, mut rest) = (Rows::new(), Rows::new(), Rows::new());
     let (mut row, mut pivots) = (Row::new(order.len()), Vec::new());
     for (place, &state) in order.iter().enumerate() {

@@ -4,32 +4,73 @@ use faer::linalg::solvers::SolveLstsq;
 use faer::{Col, ColRef, Mat, Scale};
 
 use super::Rows;
+use super::order::places;
 use super::wide::Wide;
 
 const SWEEPS: usize = 3;
-const RESTARTS: usize = 8;
 const BASIS_SIZE: usize = 40;
 /// The relative residual that rounding alone leaves, and the largest that is accepted.
 const NOISE: f64 = 4e-16;
 const MOST_RESIDUAL: f64 = 1e-12;
 /// How far two solutions may differ, relative to each state's value.
 const MOST_DISAGREEMENT: f64 = 1e-8;
+/// What one class may cost, in arcs swept: about twenty seconds.
+const MOST_WORK: u64 = 3_200_000_000;
+/// However large the chain, it gets this many cycles of GMRES.
+const LEAST_CYCLES: u64 = 32;
+/// What keeping the basis orthogonal costs for each state, in the same unit.
+const WORK_PER_STATE: usize = 8;
 
-/// `None` unless the answer comes back after being knocked askew. A small residual is no proof: in
-/// a chain of two loosely joined halves, any split between the halves has one.
-pub(super) fn balance(rates: &Rows<Wide>) -> Option<Vec<Wide>> {
-    let leaving = rates.iter().map(|row| row.iter().map(|&(_, rate)| rate).sum()).collect();
-    let equations = Equations { arriving: rates.transposed(), leaving };
+/// How long to keep at it.
+#[derive(Clone, Copy)]
+pub(super) enum Effort {
+    /// While it is quick, since elimination may still be tried.
+    Brief,
+    /// While the error falls at all, up to [`MOST_WORK`].
+    Full,
+}
+
+impl Effort {
+    /// Whether another cycle is worth it, given the error before each one so far.
+    fn goes_on(self, errors: &[f64]) -> bool {
+        let fell = |cycles: usize, factor: f64| {
+            let (earlier, recent) = errors.split_at(errors.len().saturating_sub(cycles));
+            let least = |errors: &[f64]| errors.iter().copied().fold(f64::INFINITY, f64::min);
+            least(recent) < factor * least(earlier)
+        };
+        match (self, errors) {
+            (_, [.., error]) if *error <= 4.0 * NOISE => false,
+            (Self::Brief, _) => errors.len() <= 8 && fell(1, 0.5),
+            (Self::Full, [.., error]) if *error <= MOST_RESIDUAL => fell(1, 0.9),
+            // Still nowhere near: the other start will do better.
+            (Self::Full, _) if errors.iter().all(|&error| error > 0.5) => errors.len() <= 2,
+            (Self::Full, _) => fell(12, 0.8),
+        }
+    }
+}
+
+/// Sweeps in the order `downstream`, and failing that, outward from the first state.
+pub(super) fn balance(
+    rates: &Rows<Wide>,
+    downstream: &[usize],
+    effort: Effort,
+) -> Option<Vec<Wide>> {
+    let cycle = BASIS_SIZE * (rates.entry_count() + WORK_PER_STATE * rates.len());
+    let mut budget = Budget { effort, cycles: LEAST_CYCLES.max(MOST_WORK / cycle as u64) };
+    let outward: Vec<_> = (0..rates.len()).collect();
     // Where most states are very rare, an even start takes too long to drain.
-    [Wide::ONE, Wide::TINY].into_iter().find_map(|others| {
+    [(downstream, Wide::ONE), (&outward, Wide::TINY)].into_iter().find_map(|(order, others)| {
         let mut start = vec![others; rates.len()];
         start[0] = Wide::ONE;
-        let first = equations.solve(start)?;
-        let askew = first.iter().zip(1..).map(|(&value, n)| value * f64::from(n).into());
-        let second = equations.solve(askew.collect())?;
-        let agree = |(&a, &b): (&Wide, &Wide)| ((a / b).narrow() - 1.0).abs() <= MOST_DISAGREEMENT;
-        first.iter().zip(&second).all(agree).then_some(first)
+        let balance = Equations::new(rates, order).solve_twice(start, &mut budget)?;
+        Some(places(order).into_iter().map(|place| balance[place]).collect())
     })
+}
+
+/// Work is counted, not timed, so that every machine gives the same answer.
+struct Budget {
+    effort: Effort,
+    cycles: u64,
 }
 
 /// In balance, as much flows into each state as out of it.
@@ -39,28 +80,52 @@ struct Equations {
 }
 
 impl Equations {
-    /// Improves a guess until it is a solution that adds up to 1.
-    fn solve(&self, mut guess: Vec<Wide>) -> Option<Vec<Wide>> {
-        let (ones, mut last_error) = (Col::ones(guess.len()), f64::INFINITY);
-        for restart in 0..=RESTARTS {
+    /// With the states numbered in `order`.
+    fn new(rates: &Rows<Wide>, order: &[usize]) -> Self {
+        let leaving = |&state: &usize| rates.row(state).iter().map(|&(_, rate)| rate).sum();
+        Self { arriving: rates.transposed(order), leaving: order.iter().map(leaving).collect() }
+    }
+
+    /// `None` unless the answer comes back after being knocked askew. A small residual is no proof:
+    /// in a chain of two loosely joined halves, any split between the halves has one.
+    fn solve_twice(&self, start: Vec<Wide>, budget: &mut Budget) -> Option<Vec<Wide>> {
+        let (first, error) = self.solve(start, budget, |_| false);
+        if error.is_nan() || error > MOST_RESIDUAL {
+            return None;
+        }
+        let askew = first.iter().zip(1..).map(|(&value, n)| value * f64::from(n).into());
+        let agree = |(&a, &b): (&Wide, &Wide)| ((a / b).narrow() - 1.0).abs() <= MOST_DISAGREEMENT;
+        let is_back = |second: &[Wide]| first.iter().zip(second).all(agree);
+        is_back(&self.solve(askew.collect(), budget, is_back).0).then_some(first)
+    }
+
+    /// Improves a guess until it `will_do` or the budget says stop. Returns it, adding up to 1, with
+    /// its relative residual.
+    fn solve(
+        &self,
+        mut guess: Vec<Wide>,
+        budget: &mut Budget,
+        will_do: impl Fn(&[Wide]) -> bool,
+    ) -> (Vec<Wide>, f64) {
+        let (ones, mut errors) = (Col::ones(guess.len()), Vec::new());
+        loop {
             (0..SWEEPS).for_each(|_| self.sweep(&mut guess));
+            let total: Wide = guess.iter().copied().sum();
+            guess.iter_mut().for_each(|value| *value = *value / total);
             let scaled = self.scaled_by(&guess);
             let residual = -scaled.defect(ones.as_ref());
             let error = residual.norm_l2() / ones.norm_l2();
-            let is_improving = error < last_error / 2.0 && restart < RESTARTS;
-            if !is_improving || error <= 4.0 * NOISE {
-                let total: Wide = guess.iter().copied().sum();
-                guess.iter_mut().for_each(|value| *value = *value / total);
-                return (error <= MOST_RESIDUAL).then_some(guess);
+            errors.push(error);
+            if budget.cycles == 0 || !budget.effort.goes_on(&errors) || will_do(&guess) {
+                return (guess, error);
             }
+            budget.cycles -= 1;
             for (value, change) in guess.iter_mut().zip(scaled.correction(residual).iter()) {
                 // A correction may overshoot, and a share must stay positive.
                 let factor = if change.is_finite() { (1.0 + change).max(1e-3) } else { 1.0 };
                 *value = *value * factor.into();
             }
-            last_error = error;
         }
-        None
     }
 
     fn sweep(&self, guess: &mut [Wide]) {
@@ -100,12 +165,12 @@ impl Scaled {
         let (norm, goal) = (residual.norm_l2(), NOISE * (self.0.len() as f64).sqrt());
         let mut basis = Mat::zeros(self.0.len(), BASIS_SIZE + 1);
         let mut hessenberg = Mat::zeros(BASIS_SIZE + 1, BASIS_SIZE);
-        let mut best = Col::zeros(0);
+        let (mut best, mut left) = (Col::zeros(0), norm);
         basis.col_mut(0).copy_from(residual * Scale(1.0 / norm));
         for size in 1..=BASIS_SIZE {
             let mut next = self.defect(basis.col(size - 1));
-            // Twice, since once leaves the basis less orthogonal with each step.
-            for _ in 0..2 {
+            // As the residual shrinks, one pass leaves the basis less and less orthogonal.
+            for _ in 0..if left < norm * 1e-3 { 2 } else { 1 } {
                 let overlap = basis.subcols(0, size).transpose() * &next;
                 next -= basis.subcols(0, size) * &overlap;
                 let mut column = hessenberg.col_mut(size - 1).subrows_mut(0, size);
@@ -115,12 +180,38 @@ impl Scaled {
             let system = hessenberg.submatrix(0, 0, size + 1, size);
             let target = Col::from_fn(size + 1, |row| if row == 0 { norm } else { 0.0 });
             best = system.qr().solve_lstsq(&target);
+            left = (system * &best - target).norm_l2();
             // Beyond ten digits a cycle, the basis is mostly rounding noise.
-            if (system * &best - target).norm_l2() <= goal.max(norm * 1e-10) {
+            if left <= goal.max(norm * 1e-10) {
                 break;
             }
             basis.col_mut(size).copy_from(&next * Scale(1.0 / next.norm_l2()));
         }
         basis.subcols(0, best.nrows()) * best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn full_effort_lasts_while_the_error_falls() {
+        let falling = |factor: f64| Vec::from_iter((0..50).map(|cycle| factor.powi(cycle)));
+        assert!(Effort::Full.goes_on(&falling(0.9)) && !Effort::Brief.goes_on(&falling(0.9)));
+        assert!(!Effort::Full.goes_on(&falling(0.999)));
+        assert!(!Effort::Full.goes_on(&[f64::NAN]));
+    }
+
+    #[test]
+    fn a_spent_budget_gives_no_answer() {
+        let (mut rates, order) = (Rows::new(), Vec::from_iter(0..20));
+        (0..20).for_each(|n| rates.push_row([1, 19].map(|step| ((n + step) % 20, Wide::ONE))));
+        let solve = |cycles| {
+            let mut budget = Budget { effort: Effort::Full, cycles };
+            Equations::new(&rates, &order).solve_twice(vec![Wide::ONE; 20], &mut budget)
+        };
+        assert_eq!(solve(0), None);
+        assert!(solve(9).unwrap().iter().all(|share| (share.narrow() - 0.05).abs() < 1e-12));
     }
 }

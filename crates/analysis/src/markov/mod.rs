@@ -7,6 +7,7 @@ mod balance;
 mod bounded;
 mod eliminate;
 mod iterate;
+mod order;
 mod rows;
 mod settle;
 mod wide;

@@ -1,5 +1,7 @@
 use std::ops::AddAssign;
 
+use super::order::places;
+
 /// A sparse matrix that is built, and read, a row at a time.
 #[derive(Clone, Debug)]
 pub(crate) struct Rows<T> {
@@ -70,16 +72,18 @@ impl<T: Copy + AddAssign> Rows<T> {
         Rows { starts: self.starts.clone(), entries }
     }
 
-    /// The transpose of a square matrix.
-    pub(crate) fn transposed(&self) -> Self {
+    /// The transpose of a square matrix, with its rows and columns put in `order`.
+    pub(crate) fn transposed(&self, order: &[usize]) -> Self {
+        let places = places(order);
         let mut starts = vec![0; self.len() + 1];
-        self.entries.iter().for_each(|&(column, _)| starts[column + 1] += 1);
+        self.entries.iter().for_each(|&(column, _)| starts[places[column] + 1] += 1);
         (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
         let (mut ends, mut entries) = (starts.clone(), self.entries.clone());
-        for (row, cells) in self.iter().enumerate() {
-            for &(column, value) in cells {
-                entries[ends[column]] = (row, value);
-                ends[column] += 1;
+        for (place, &row) in order.iter().enumerate() {
+            for &(column, value) in self.row(row) {
+                let end = &mut ends[places[column]];
+                entries[*end] = (place, value);
+                *end += 1;
             }
         }
         Rows { starts, entries }

@@ -59,6 +59,17 @@ fn a_band_that_mixes_slowly() {
     check_undirected(400, (0..400).flat_map(edges));
 }
 
+/// As much enters each state as leaves it, so all have the same share.
+#[test]
+fn a_ring_with_rare_jumps() {
+    let states = 2003;
+    let jumps = |state: u32| [5, 77, 610].map(|factor| (0.1, state * factor % states));
+    let arcs = |state| jumps(state).into_iter().chain([(99.7, (state + 1) % states)]).collect();
+    let (_, long_run) = solve(&walk(states, arcs), "PAT", 0, None);
+    assert_eq!(long_run.states.len(), states as usize);
+    long_run.states.values().for_each(|&share| assert_close(share, 1.0 / f64::from(states)));
+}
+
 #[test]
 fn falling_back_at_random_leaves_the_far_states_rare() {
     let back = |state: u32| (0..4).map(move |n| (20.0, scramble(4 * state + n, state + 1)));
