@@ -33,6 +33,11 @@ pub struct Forecast<'a> {
     arriving: [Tally; 2],
     /// By the decider's numbers.
     plays: Vec<f64>,
+    /// The node at which runs end, and the chance of those that have.
+    goal: Option<Node>,
+    ended: f64,
+    /// The same runs, each only until it gets to the state that was asked about.
+    seeking: Option<Box<Self>>,
 }
 
 /// Where a log may leave a file.
@@ -43,6 +48,8 @@ pub struct Outlook {
     pub states: BTreeMap<StateId, f64>,
     /// How often each action is expected to have been played.
     pub actions: BTreeMap<Action, f64>,
+    /// The probability of having been in the state given to [`Forecast::reaching`].
+    pub reach: Option<f64>,
 }
 
 /// All runs that entered one state in the same way at the same time.
@@ -57,6 +64,17 @@ struct Run {
 impl<'a> Forecast<'a> {
     /// At tick 0, with the first file of `setup` in state 0.
     pub fn new(setup: &'a Setup, given: &'a Given) -> Self {
+        Self::ending_at(None, setup, given)
+    }
+
+    /// Like [`new`](Self::new), but it also works out [`Outlook::reach`] for `state`.
+    pub fn reaching(setup: &'a Setup, given: &'a Given, state: StateId) -> Result<Self, OddsError> {
+        let goal = setup.program().node(FILE, state).ok_or(OddsError::NoSuchState(state))?;
+        let seeking = Some(Box::new(Self::ending_at(Some(goal), setup, given)));
+        Ok(Self { seeking, ..Self::new(setup, given) })
+    }
+
+    fn ending_at(goal: Option<Node>, setup: &'a Setup, given: &'a Given) -> Self {
         let decider = Decider::new(setup.program(), given, true);
         let tally = || Tally::new(setup.program().nodes().len());
         let mut forecast = Self {
@@ -69,6 +87,9 @@ impl<'a> Forecast<'a> {
             waiting: BTreeMap::new(),
             resting: tally(),
             arriving: [tally(), tally()],
+            goal,
+            ended: 0.0,
+            seeking: None,
         };
         forecast.arriving[0].add(setup.program().start(FILE), 1.0);
         forecast.set_timers();
@@ -88,11 +109,12 @@ impl<'a> Forecast<'a> {
             }
         }
         self.now = self.now.max(until);
-        Ok(())
+        self.seeking.as_mut().map_or(Ok(()), |seeking| seeking.advance(until))
     }
 
     /// Delivers an event in the present tick.
     pub fn send(&mut self, event: &Event) -> Result<(), OddsError> {
+        self.seeking.as_mut().map_or(Ok(()), |seeking| seeking.send(event))?;
         let event = self.given.complete(event);
         self.levels.follow(event.name.kind());
         let mut waiting = mem::take(&mut self.waiting);
@@ -116,16 +138,23 @@ impl<'a> Forecast<'a> {
 
     /// How things stand now.
     pub fn outlook(&self) -> Outlook {
-        let waiting = self.waiting.values().flatten().map(|run| (run.node, run.chance));
         let mut states = BTreeMap::new();
-        for (node, chance) in waiting.chain(self.resting.iter()) {
+        for (node, chance) in self.runs() {
             *states.entry(self.setup.program().state(node)).or_default() += chance;
         }
         // Rounding adds up over a long log.
         let total: f64 = states.values().sum();
         states.values_mut().for_each(|chance| *chance /= total);
         let actions = self.decider.actions.iter().copied().zip(self.plays.iter().copied());
-        Outlook { states, actions: actions.filter(|&(_, count)| count > 0.0).collect() }
+        let reach = self.seeking.as_ref().map(|seeking| {
+            seeking.ended / seeking.runs().fold(seeking.ended, |total, (_, chance)| total + chance)
+        });
+        Outlook { states, actions: actions.filter(|&(_, count)| count > 0.0).collect(), reach }
+    }
+
+    fn runs(&self) -> impl Iterator<Item = (Node, f64)> {
+        let waiting = self.waiting.values().flatten().map(|run| (run.node, run.chance));
+        waiting.chain(self.resting.iter())
     }
 
     fn fire_timers(&mut self, mut run: Run) -> Result<(), OddsError> {
@@ -173,6 +202,7 @@ impl<'a> Forecast<'a> {
 
     fn keep(&mut self, run: Run) {
         match run.due.into_iter().fold(Tick::NEVER, Tick::min) {
+            _ if self.goal == Some(run.node) => self.ended += run.chance,
             Tick::NEVER => self.resting.add(run.node, run.chance),
             due => self.waiting.entry(due).or_default().push(run),
         }

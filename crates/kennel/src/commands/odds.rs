@@ -32,11 +32,11 @@ pub(crate) struct Args {
     mix: Option<Mix>,
 
     /// The odds of getting to this state
-    #[arg(long, value_name = "STATE", conflicts_with = "log")]
+    #[arg(long, value_name = "STATE")]
     reach: Option<u32>,
 
-    /// Getting there in at most this many steps
-    #[arg(long, value_name = "STEPS", requires = "reach", conflicts_with = "log")]
+    /// Getting there in at most this many steps of a mix
+    #[arg(long, value_name = "STEPS", requires = "reach")]
     within: Option<u64>,
 
     /// A log to follow in every way that it can go; repeat to merge several
@@ -61,6 +61,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.file == *"-" && args.log.iter().any(|log| log == "-") {
         return Err(Failure::call("standard input is named twice", "it can be read only once"));
+    }
+    if args.within.is_some() && args.mix.is_none() {
+        let hint = "to ask about the first part of a log, use --until TIME";
+        return Err(Failure::call("--within counts the steps of a mix, and a log has none", hint));
     }
     let model = args.model.load(&args.file, args.levels)?;
     match &args.mix {
@@ -108,7 +112,11 @@ fn write_reach(state: u32, within: Option<u64>, reach: Reach, output: &mut Outpu
 fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     let (repertoire, explain) = (model.repertoire(), |error| model.explain(error));
     let log = args.reading.open(&args.log, &repertoire.triggers(), repertoire.touch_limits())?;
-    let (feed, mut forecast) = (Feed::new(log), Forecast::new(repertoire.setup(), &model.given));
+    let (feed, setup) = (Feed::new(log), repertoire.setup());
+    let mut forecast = match args.reach {
+        Some(state) => Forecast::reaching(setup, &model.given, StateId(state)).map_err(explain)?,
+        None => Forecast::new(setup, &model.given),
+    };
     let mut end = Tick::ZERO;
     'log: while let events @ [_, ..] = &feed.next()?[..] {
         for timed in events {
@@ -123,11 +131,18 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     forecast.advance(end).map_err(explain)?;
     let outlook = forecast.outlook();
     if output.is_json() {
-        return output.json(&json!({
+        let mut report = json!({
             "final": figures::object(&outlook.states),
             "expected_actions": figures::object(&outlook.actions),
             "tick": end,
-        }));
+        });
+        if let Some(chance) = outlook.reach {
+            report["reach"] = rounded(chance).into();
+        }
+        return output.json(&report);
+    }
+    if let Some((state, chance)) = args.reach.zip(outlook.reach) {
+        writeln!(output, "reaches state {state} by {}: {}\n", end.clock(), percent(chance))?;
     }
     let heading = format!("chance at {}", end.clock());
     figures::write(["final state", &heading], &outlook.states, percent, output)?;

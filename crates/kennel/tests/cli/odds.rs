@@ -40,6 +40,24 @@ fn a_log_ends_with_its_last_event_or_with_until() {
 }
 
 #[test]
+fn a_log_reaches_states_that_it_leaves_again() {
+    let sandbox = sandbox();
+    let text = "if PAT then\n[50%] goto 0\n[50%] goto 1\n1:\nif TIMEOVER then goto 2\n2:\nif PAT then goto 0";
+    sandbox.write("b_visit", text);
+    sandbox.write("run.log", "1 PAT\n10 PAT\n20 PAT\n");
+    let call = "odds b_visit --log run.log --set timers.timeout_ticks=5 --reach";
+    for (rest, chance) in
+        [("0", 1.0), ("1", 0.875), ("2", 0.75), ("2 --until 5", 0.0), ("2 --until 6", 0.5)]
+    {
+        assert_eq!(sandbox.json(&format!("{call} {rest}"))["reach"], chance, "{rest}");
+    }
+    assert_eq!(sandbox.json(&format!("{call} 1"))["final"], json!({"0": 0.625, "1": 0.375}));
+    sandbox.run(&format!("{call} 1")).prints("reaches state 1 by").prints("87.5%");
+    sandbox.run(&format!("{call} 7")).exits(2).says("no state 7");
+    sandbox.run(&format!("{call} 1 --within 2")).exits(2).says("--until");
+}
+
+#[test]
 fn guards_need_their_numbers() {
     let sandbox = sandbox();
     let mix = "odds b_kick --mix BALL --reach 1 --set joy=80";
