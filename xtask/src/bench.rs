@@ -29,8 +29,9 @@ pub fn run(groups: &[Group]) -> Result<()> {
     let folder = shell::target().join("bench");
     std::fs::create_dir_all(&folder)?;
     let kennel = Kennel { binary: shell::build_release()?, folder };
-    for states in [1_000, 10_000, 100_000] {
-        workload::write_dump(&kennel.folder.join(format!("b_{states}")), states)?;
+    // With more events a state, the largest would pass the size limit of a dump.
+    for (states, handled) in [(1_000, 8), (10_000, 4), (100_000, 4)] {
+        workload::write_dump(&kennel.folder.join(format!("b_{states}")), states, handled)?;
     }
     let all = <Group as clap::ValueEnum>::value_variants();
     all.iter().filter(|group| groups.is_empty() || groups.contains(group)).try_for_each(|group| {

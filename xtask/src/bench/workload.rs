@@ -15,20 +15,19 @@ pub const EVENTS: [&str; 16] = [
     "BALL", "BALL_LOST", "FAV", "FAV_LOST", "OBSTACLE", "SAFE", "ON_STATION", "OFF_STATION",
 ];
 
-/// Each state handles half of the events, each with three weighted arcs to anywhere.
-pub fn write_dump(path: &Path, states: u32) -> Result<()> {
+/// Each state handles some of the events, each with three weighted arcs to anywhere.
+pub fn write_dump(path: &Path, states: u32, handled: usize) -> Result<()> {
     let (mut random, mut file) =
         (ChaCha8Rng::seed_from_u64(1), BufWriter::new(File::create(path)?));
     for state in 0..states {
         writeln!(file, "State {state}:")?;
-        for event in EVENTS.sample(&mut random, EVENTS.len() / 2) {
+        for event in EVENTS.sample(&mut random, handled) {
             writeln!(file, "if {event} then")?;
             let (first, second) = (random.random_range(1..50), random.random_range(1..50));
             for weight in [first, second, 100 - first - second] {
-                // No indentation, and short names, keep 100,000 states under the size limit of a dump.
                 let (action, target) =
                     (random.random_range(0..100), random.random_range(0..states));
-                writeln!(file, "[{weight}%]play A{action};goto {target}")?;
+                writeln!(file, "    [{weight}%] play A{action}; goto {target}")?;
             }
         }
     }
