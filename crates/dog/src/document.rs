@@ -1,5 +1,6 @@
 //! Reading TOML, with messages that point at the line.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use kennel_text::{Diagnostic, Source};
@@ -15,20 +16,14 @@ pub fn read<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
 
 /// Points a message at a key, or at the nearest table above it that the file has.
 pub fn at_key(message: Diagnostic, source: &Source, path: &[impl AsRef<str>]) -> Diagnostic {
-    match find(source, path) {
-        Some((_, bytes)) => message.at(source, source.span(bytes)),
-        None => message.in_file(source.name()),
-    }
+    at_bytes(message, source, Places::of(source).along(path).last())
 }
 
 pub(crate) fn parse(source: &Source) -> Result<toml::Table, Diagnostic> {
     // Pasting from a web page leaves these in place of spaces. Both take two bytes, so positions hold.
     toml::from_str(&plain_spaces(source.text())).map_err(|error: toml::de::Error| {
         let message = Diagnostic::error(format!("this is not valid TOML: {}", error.message()));
-        match error.span() {
-            Some(bytes) => message.at(source, source.span(bytes)),
-            None => message.in_file(source.name()),
-        }
+        at_bytes(message, source, error.span())
     })
 }
 
@@ -48,26 +43,49 @@ pub(crate) fn convert<T: DeserializeOwned>(tree: toml::Table) -> Result<T, (Vec<
     })
 }
 
-/// How much of `path` the file has, and where the last of that is. A number picks from an array.
-pub(crate) fn find(source: &Source, path: &[impl AsRef<str>]) -> Option<(usize, Range<usize>)> {
-    let text = plain_spaces(source.text());
-    let root = DeValue::Table(DeTable::parse(&text).ok()?.into_inner());
-    let (mut value, mut found) = (&root, None);
-    for (depth, step) in (1..).zip(path.iter().map(AsRef::as_ref)) {
-        let next = match value {
-            DeValue::Table(table) => {
-                let entry = table.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(step));
-                entry.map(|(key, value)| (key.span(), value))
-            }
-            DeValue::Array(items) => step
-                .parse()
-                .ok()
-                .and_then(|at: usize| items.get(at))
-                .map(|item| (item.span(), item)),
-            _ => None,
-        };
-        let Some((bytes, next)) = next else { break };
-        (value, found) = (next.get_ref(), Some((depth, bytes)));
+/// Where each key of a file stands, by its lower-case name. In an array, the keys are numbers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Places(HashMap<String, (Range<usize>, Places)>);
+
+impl Places {
+    pub(crate) fn of(source: &Source) -> Self {
+        let text = plain_spaces(source.text());
+        let root = DeTable::parse(&text).map(|root| DeValue::Table(root.into_inner()));
+        root.map(|root| Self::within(&root)).unwrap_or_default()
     }
-    found
+
+    fn within(value: &DeValue<'_>) -> Self {
+        let place = |key, bytes, value| (key, (bytes, Self::within(value)));
+        Self(match value {
+            DeValue::Table(table) => (table.iter())
+                .map(|(key, value)| {
+                    place(key.get_ref().to_lowercase(), key.span(), value.get_ref())
+                })
+                .collect(),
+            DeValue::Array(items) => (items.iter().enumerate())
+                .map(|(at, item)| place(at.to_string(), item.span(), item.get_ref()))
+                .collect(),
+            _ => HashMap::new(),
+        })
+    }
+
+    /// The places of as much of `path` as the file has.
+    pub(crate) fn along(&self, path: &[impl AsRef<str>]) -> impl Iterator<Item = Range<usize>> {
+        path.iter().scan(self, |places, key| {
+            let (bytes, within) = places.0.get(&key.as_ref().to_lowercase())?;
+            *places = within;
+            Some(bytes.clone())
+        })
+    }
+}
+
+pub(crate) fn at_bytes(
+    message: Diagnostic,
+    source: &Source,
+    bytes: Option<Range<usize>>,
+) -> Diagnostic {
+    match bytes {
+        Some(bytes) => message.at(source, source.span(bytes)),
+        None => message.in_file(source.name()),
+    }
 }

@@ -1,9 +1,11 @@
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use kennel_text::{Diagnostic, Source};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
+use crate::document::Places;
 use crate::{LoadError, Setting, document};
 
 /// TOML files and settings laid over each other key by key. It remembers them all, so that a message
@@ -13,6 +15,8 @@ pub(crate) struct Overlay {
     pub(crate) tree: Table,
     /// Each with whether it is the user's.
     sources: Vec<(Source, bool)>,
+    /// Of each source. Only messages need them.
+    places: OnceLock<Vec<Places>>,
     settings: Vec<Setting>,
 }
 
@@ -66,10 +70,12 @@ impl Overlay {
 
     /// Points a message at a key, in the last file that has the most of its path.
     pub(crate) fn locate(&self, path: &[impl AsRef<str>], message: Diagnostic) -> Diagnostic {
-        let depth =
-            |(source, _): &&(Source, bool)| document::find(source, path).map(|(depth, _)| depth);
-        match self.sources.iter().max_by_key(depth) {
-            Some((source, _)) => document::at_key(message, source, path),
+        let sources = || self.sources.iter().map(|(source, _)| source);
+        let places = self.places.get_or_init(|| sources().map(Places::of).collect());
+        match sources().zip(places).max_by_key(|(_, places)| places.along(path).count()) {
+            Some((source, places)) => {
+                document::at_bytes(message, source, places.along(path).last())
+            }
             None => message,
         }
     }

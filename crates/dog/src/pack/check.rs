@@ -56,12 +56,10 @@ impl Contents {
         }
         let known = BTreeSet::from_iter(&self.manifest.modes);
         let mut expect_mode = |mode: Symbol, path: &[&dyn ToString]| {
-            if !known.contains(&mode) && faults.len() <= Diagnostics::KEPT {
-                faults.push(fault(
-                    path,
-                    format!("unknown mode `{mode}`"),
-                    choices(mode.name(), &modes),
-                ));
+            if !known.contains(&mode) {
+                let is_shown = faults.len() < Diagnostics::KEPT;
+                let hint = if is_shown { choices(mode.name(), &modes) } else { String::new() };
+                faults.push(fault(path, format!("unknown mode `{mode}`"), hint));
             }
         };
         for (key, role) in &self.manifest.roles {

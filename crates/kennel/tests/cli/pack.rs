@@ -142,6 +142,14 @@ fn check_finds_the_faults_of_a_pack_with_their_places_in_the_manifest() {
 }
 
 #[test]
+fn a_manifest_full_of_faults_gets_the_first_few_and_a_count() {
+    let actions: String = (0..3000).map(|number| format!("A{number}.mode = \"zz\"\n")).collect();
+    let sandbox = with_dumps();
+    sandbox.write("dumps/pack.toml", format!("[actions]\n{actions}"));
+    sandbox.run("check dumps").exits(1).says("pack.toml:2:4").says("and 2950 more errors");
+}
+
+#[test]
 fn a_file_missing_from_a_whole_pack_fails_check_but_not_a_run() {
     let sandbox = exported();
     std::fs::remove_file(sandbox.path("pack/ers-11x/b_at_c2")).unwrap();
