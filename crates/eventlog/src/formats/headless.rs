@@ -29,7 +29,7 @@ pub(super) fn columns(
         Some(wanted) => (numbered(wanted, cells)?, None),
         None => time_column(cells, event)?,
     };
-    let time = TimeColumn { index, bare: Bare::Ticks, date };
+    let time = TimeColumn { index, bare: Bare::Ticks, date, rival: None };
     // After a time, one more cell may be the other half of `0,5`.
     let spare = if index + 1 == cells.len() { 0 } else { SPARE_COLUMNS };
     Ok((time, Layout::new(&vec![""; cells.len() + spare], event, Some(time))))

@@ -89,7 +89,7 @@ impl Rows {
         context: &mut Context,
     ) -> Result<Record, Fault> {
         let (keys, values) = (object.keys(), object.values());
-        let (time, layout) = self.shapes.get_or_make(&keys, || {
+        let (column, layout) = self.shapes.get_or_make(&keys, || {
             let time = TimeColumn::find(&keys, self.wanted.time.as_deref())?;
             // Where the time has another key, `ms` is the length of a touch.
             let by_ms = matches!(
@@ -103,7 +103,8 @@ impl Rows {
             let event = layout::find_event(&keys, self.wanted.event.as_deref())?;
             Ok((time, Layout::new(&keys, event, Some(time))))
         })?;
-        let time = time.read(&values, clock, &mut self.numbers)?;
+        let time = column.read(&values, clock, &mut self.numbers)?;
+        layout.compare_times((*column, time), &values, context);
         Ok(Record { time, event: layout.read(&values, &mut self.numbers, context)?, position })
     }
 }

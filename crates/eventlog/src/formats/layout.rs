@@ -5,6 +5,7 @@ use kennel_text::Diagnostic;
 
 use super::Context;
 use super::heading::{self, Heading, Rank};
+use super::rival::Rival;
 use crate::fault::{Fault, listed, quoted};
 use crate::number::Numbers;
 use crate::time::{Bare, Clock, Time};
@@ -33,6 +34,8 @@ pub(super) struct TimeColumn {
     pub(super) bare: Bare,
     /// The day, if it has a column of its own.
     pub(super) date: Option<usize>,
+    /// Another column that could have been the time, unless the user chose.
+    pub(super) rival: Option<usize>,
 }
 
 impl TimeColumn {
@@ -51,7 +54,11 @@ impl TimeColumn {
         };
         let index = find("time", headings, wanted, is_time)?;
         let bare = heading::bare_under(headings[index]);
-        Ok(Self { index, bare, date: date.filter(|&date| date != index) })
+        let is_rival = |&other: &usize| {
+            other != index && rank(&kinds[other]).is_some_and(|rank| rank <= Rank::Plain)
+        };
+        let rival = (0..kinds.len()).find(is_rival).filter(|_| wanted.is_none());
+        Ok(Self { index, bare, date: date.filter(|&date| date != index), rival })
     }
 
     pub(super) fn read(
@@ -115,6 +122,7 @@ pub(super) fn cell<'a>(cells: &[&'a str], index: usize) -> &'a str {
 pub(super) struct Layout {
     pub(super) event: usize,
     columns: Vec<Column>,
+    rival: Option<Rival>,
 }
 
 struct Column {
@@ -134,7 +142,9 @@ impl Layout {
             let kind = if is_used { Heading::Unused } else { Heading::of(text) };
             Column { heading: text.to_owned(), kind, is_used, had_text: false, has_warned: false }
         };
-        Self { event, columns: headings.iter().enumerate().map(column).collect() }
+        let rival = time.and_then(|time| time.rival);
+        let rival = rival.map(|index| Rival::new(index, heading::bare_under(headings[index])));
+        Self { event, columns: headings.iter().enumerate().map(column).collect(), rival }
     }
 
     pub(super) fn width(&self) -> usize {
@@ -160,6 +170,23 @@ impl Layout {
             }
         }
         context.event(name, fields)
+    }
+
+    /// Warns, once, if another column does not keep pace with the `time` that was read from `column`.
+    pub(super) fn compare_times(
+        &mut self,
+        (column, time): (TimeColumn, Time),
+        cells: &[&str],
+        context: &mut Context,
+    ) {
+        let disagrees = |rival: &mut Rival| rival.contradicts(time, cell(cells, rival.index));
+        let Some(rival) = self.rival.take_if(disagrees) else { return };
+        let [used, other] = [column.index, rival.index].map(|at| quoted(&self.columns[at].heading));
+        let warning = Diagnostic::warning(format!(
+            "{used} is read as the time, but {other} runs at another pace"
+        ));
+        let hint = "a tick is 0.1 s; name the right one with --time-column";
+        context.unplaced.push(Fault::new(warning, cell(cells, rival.index)).hint(hint));
     }
 
     pub(super) fn describe(&self, time: Option<TimeColumn>, reading: &mut Reading) {
@@ -217,6 +244,15 @@ impl Column {
                 None if self.is_used || (self.kind == Heading::Other && is_amount(text)) => {
                     let message = format!(
                         "{} under {} is not a number, so it is not read",
+                        quoted(text),
+                        quoted(&self.heading)
+                    );
+                    self.warn(context, text, &message);
+                }
+                None if self.kind == Heading::Fields && text.contains(char::is_alphanumeric) => {
+                    let message = format!(
+                        "{} under {} is not read: a field is written as `size=320`, and an \
+                         argument as `TRACKING(BALL)`",
                         quoted(text),
                         quoted(&self.heading)
                     );

@@ -8,6 +8,7 @@ mod layout;
 mod mcap;
 mod object;
 mod plain_line;
+mod rival;
 mod sniff;
 mod table;
 mod text;

@@ -87,6 +87,7 @@ impl TableReader {
             return Err(self.too_many_cells(number));
         }
         let time = self.time.read(&cells, clock, &mut self.numbers)?;
+        self.layout.compare_times((self.time, time), &cells, context);
         let event = self.layout.read(&cells, &mut self.numbers, context)?;
         Ok(Next::Record(Record { time, event, position: self.lines.line() }))
     }

@@ -33,6 +33,14 @@ impl Time {
             }
         }
     }
+
+    /// Since the start of the log or since 1970, for comparisons that need not be exact.
+    pub(crate) fn seconds(self) -> f64 {
+        match self {
+            Self::Elapsed(tick) => tick.0 as f64 * Unit::TICK.seconds(),
+            Self::Date(date) => date.as_duration().as_secs_f64(),
+        }
+    }
 }
 
 /// Whether `text` could be meant as a time, well written or not.

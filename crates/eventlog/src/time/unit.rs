@@ -40,6 +40,12 @@ impl Unit {
         }
     }
 
+    /// Its length, for comparisons that need not be exact.
+    pub(crate) fn seconds(self) -> f64 {
+        let (count, unit) = self.multiple();
+        count as f64 * unit.nanos() as f64 / 1e9
+    }
+
     pub(crate) fn plural(self) -> &'static str {
         match self {
             Self::Of(TimeUnit::Tick) => "ticks",

@@ -35,6 +35,49 @@ fn a_heading_without_a_unit_needs_one() {
 }
 
 #[test]
+fn a_second_time_that_runs_at_another_pace_is_pointed_out() {
+    let events = |log: &str, options: &Options| {
+        let outcome = read_with(log, options);
+        assert_eq!(outcome.error, "");
+        (outcome.events.matches("PAT").count(), outcome.warnings.matches("another pace").count())
+    };
+    // Ticks 0, 3000 and 6000 are five minutes apart. As frames at 60 Hz, they are 50 s apart.
+    for (heading, agreeing, frames) in [
+        ("seconds", ["7", "307", "608"], ["0", "50", "100"]),
+        ("time", ["0.5", "300.5", "600.5"], ["0", "50", "100"]),
+        ("time", ["0", "300000", "600000"], ["0", "50000", "100000"]),
+        ("Time (min)", ["0", "5", "9"], ["0", "1", "2"]),
+        ("time", ["23:58:00", "00:03:00", "00:08:00"], ["9:00:00", "9:00:50", "9:01:40"]),
+        (
+            "timestamp",
+            ["2024-05-01 09:00", "2024-05-01 09:05", "2024-05-01 09:11"],
+            ["2024-05-01 09:00", "2024-05-01 09:01", "2024-05-01 09:02"],
+        ),
+    ] {
+        for (times, warnings) in [(agreeing, 0), (frames, 1)] {
+            let (mut csv, mut json) = (format!("tick,{heading},event\n"), String::new());
+            for (tick, time) in [0, 3000, 6000].into_iter().zip(times) {
+                csv += &format!("{tick},{time},PAT\n");
+                json += &format!(r#"{{"tick":{tick},"{heading}":"{time}","event":"PAT"}}"#);
+            }
+            for log in [csv, json] {
+                assert_eq!(events(&log, &Options::default()), (3, warnings), "{log}");
+                let chosen = options(|o| o.time_column = Some("tick".to_owned()));
+                assert_eq!(events(&log, &chosen), (3, 0), "{log}");
+            }
+        }
+    }
+}
+
+#[test]
+fn arguments_that_are_not_fields_are_pointed_out() {
+    read("tick,event,args\n1,TRACKING,BALL\n")
+        .warns("1 TRACKING", "`BALL` under `args` is not read");
+    read(r#"{"tick":1,"event":"BALL","args":[320]}"#).warns("1 BALL", "`[320]` under `args`");
+    read(r#"{"tick":1,"event":"BALL","args":[]}"#).is("1 BALL");
+}
+
+#[test]
 fn the_day_may_have_a_column_of_its_own() {
     for header in ["Date,Time,Event\n", ""] {
         read(format!("{header}2024-05-01,9:00:00,PAT\n2024-05-02,9:00:01,HIT\n"))

@@ -1,0 +1,58 @@
+//! A second column that could be the time. A game's `tick` is often a frame and not a tenth of a
+//! second, which shows only against the clock beside it.
+
+use kennel_ir::TimeUnit;
+
+use crate::Options;
+use crate::number::Numbers;
+use crate::time::{Bare, Clock, Time, Unit};
+
+/// What bare numbers may be under a heading with no unit.
+const ANY_UNIT: [Unit; 5] = [
+    Unit::TICK,
+    Unit::Of(TimeUnit::Second),
+    Unit::Of(TimeUnit::Millisecond),
+    Unit::Of(TimeUnit::Microsecond),
+    Unit::Of(TimeUnit::Nanosecond),
+];
+
+/// The share by which a recorder's two clocks may differ.
+const DRIFT: f64 = 0.1;
+
+pub(super) struct Rival {
+    pub(super) index: usize,
+    bare: Bare,
+    /// Its own, so that its values settle nothing for the columns that are read.
+    clock: Clock,
+    numbers: Numbers,
+    /// The first row's time in seconds, and its value in this column.
+    first: Option<(f64, f64)>,
+}
+
+impl Rival {
+    pub(super) fn new(index: usize, bare: Bare) -> Self {
+        let clock = Clock::new(&Options::default());
+        Self { index, bare, clock, numbers: Numbers::default(), first: None }
+    }
+
+    /// Whether `text` says that another length of time has passed than the row's `time` does.
+    pub(super) fn contradicts(&mut self, time: Time, text: &str) -> bool {
+        let (value, units, rounding) = if let Ok(Some(number)) = self.numbers.value(text) {
+            match &self.bare {
+                Bare::In(unit) => (number, std::slice::from_ref(unit), unit.seconds().max(1.0)),
+                _ => (number, &ANY_UNIT[..], 1.0),
+            }
+        } else if let Ok(time) = self.clock.read(text, self.bare, &mut self.numbers) {
+            // A spreadsheet often shows no seconds.
+            (time.seconds(), &[Unit::Of(TimeUnit::Second)][..], 60.0)
+        } else {
+            return false;
+        };
+        let (start, first_value) = *self.first.get_or_insert((time.seconds(), value));
+        let elapsed = time.seconds() - start;
+        units.iter().all(|unit| {
+            let gap = (value - first_value) * unit.seconds() - elapsed;
+            gap.abs() > rounding + DRIFT * elapsed.abs()
+        })
+    }
+}
