@@ -6,7 +6,6 @@ use std::path::Path;
 
 use kennel_dog::disk;
 use kennel_text::Source;
-use same_file::is_same_file;
 
 use crate::failure::{Failure, Result};
 
@@ -36,21 +35,10 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
     disk::replace(path, bytes).map_err(|cause| Failure::file("write", path, &cause))
 }
 
-/// Whether `target` is an existing file that one of `others` names too, by whatever path.
-pub(crate) fn is_one_of(target: &Path, others: impl IntoIterator<Item = impl AsRef<Path>>) -> bool {
-    // Comparing opens both, which for a pipe would wait or take its reader's place.
-    let is_target = |other: &Path| other.is_file() && is_same_file(target, other).unwrap_or(false);
-    target.is_file() && others.into_iter().any(|other| is_target(other.as_ref()))
-}
-
-/// Fails if writing `target` would replace one of `inputs`.
-pub(crate) fn refuse_to_overwrite(
-    target: &Path,
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result {
-    if is_one_of(target, inputs) {
-        let message = format!("{} is an input, and would be overwritten", target.display());
-        return Err(Failure::call(message, "name another file to write"));
-    }
-    Ok(())
+/// Whether a regular file is there and begins with `mark`.
+pub(crate) fn begins_with(path: &Path, mark: &str) -> bool {
+    let mut start = vec![0; mark.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == mark.as_bytes()
 }

@@ -11,6 +11,7 @@ use kennel_text::printable;
 
 use crate::failure::{Failure, Result};
 use crate::files;
+use crate::overwriting;
 use crate::subject::{OptionArgs, PackArgs, SubjectArgs};
 
 #[derive(Clone, clap::Args)]
@@ -79,12 +80,7 @@ impl StartArgs {
         number: u64,
         log: &[TimedEvent],
     ) -> Result<String> {
-        if files::is_one_of(path, &self.dog) {
-            return Err(Failure::call(
-                "--log-out names the dog's own file",
-                "give the log another name",
-            ));
-        }
+        overwriting::check(path, &self.dog)?;
         let command =
             format!("kennel replay {} {}", path.display(), self.replay_flags(dog, number));
         let command = printable(&command).replace('\n', " ");

@@ -15,6 +15,7 @@ mod log_args;
 mod logging;
 mod model_args;
 mod output;
+mod overwriting;
 mod subject;
 mod trace;
 

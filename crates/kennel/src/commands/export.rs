@@ -12,6 +12,7 @@ use crate::failure::{Failure, Result};
 use crate::files;
 use crate::model_args::{ModelArgs, no_such_state};
 use crate::output::{self, Output};
+use crate::overwriting;
 
 /// Mermaid's own limit, unless its `maxEdges` is raised.
 const MERMAID_EDGES: usize = 500;
@@ -64,9 +65,7 @@ enum Target {
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let destination = args.output.as_ref().filter(|path| *path != "-");
-    if files::is_one_of(&args.file, destination) {
-        return Err(Failure::call("the output would replace the behavior file", "name another"));
-    }
+    destination.iter().try_for_each(|path| overwriting::check(path, [&args.file]))?;
     let text = match args.to {
         Target::Dot => draw(&args, |graph| Ok(export::dot(graph))),
         Target::Mermaid => draw(&args, mermaid),

@@ -16,6 +16,7 @@ use crate::failure::{Failure, Result};
 use crate::files;
 use crate::lives::StartArgs;
 use crate::output::{self, Format, Output};
+use crate::overwriting;
 
 /// Simulate lives with an owner, from birth to adulthood
 #[derive(clap::Args)]
@@ -69,7 +70,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         return print_owner(&owner, output);
     }
     for path in args.report.iter().chain(&args.log_out) {
-        files::refuse_to_overwrite(path, args.start.dog.iter().chain([&args.owner]))?;
+        overwriting::check(path, args.start.dog.iter().chain([&args.owner]))?;
     }
     let (dog, first) = (args.start.load()?, u64::from(args.first));
     let seed = dog.engine().seed();

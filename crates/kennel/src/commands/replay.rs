@@ -7,12 +7,13 @@ use kennel_ir::{Tick, TimedEvent};
 
 use crate::failure::{Failure, Result};
 use crate::feed::Feed;
-use crate::files;
 use crate::live::{Metronome, Speed, SystemClock};
 use crate::log_args::LogArgs;
 use crate::output::Output;
+use crate::overwriting::{self, Precious};
 use crate::subject::SubjectArgs;
 use crate::trace::Trace;
+use crate::{dumps, files};
 
 /// Run sensor logs through a behavior file or a whole dog, and print what it does
 #[derive(clap::Args)]
@@ -53,6 +54,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    if let Some(path) = &args.learned_out {
+        overwriting::check_but(Some(Precious::Behavior), path, &args.logs)?;
+    }
     let claim = args.subject.claim(args.save)?;
     let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
     if args.save || args.learned_out.is_some() {
@@ -134,14 +138,26 @@ fn write_learned(dog: &Dog, path: &Path, output: &mut Output) -> Result {
     if is_whole {
         fs::create_dir_all(path).map_err(|cause| Failure::file("make the folder", path, &cause))?;
     }
+    let present = if is_whole { dumps::below(path)? } else { Vec::new() };
     for (file, table) in dog.tables().files() {
         let text = repertoire.learned_text(file, dog.weights())?;
         let bytes = repertoire.source(file).encode(&text);
         match is_whole {
-            true => files::write(&path.join(table.name.name()), &bytes)?,
+            true => files::write(&place_of(table.name.name(), path, &present), &bytes)?,
             false if path == "-" => output.write_all(text.as_bytes())?,
             false => files::write(path, &bytes)?,
         }
     }
     Ok(())
+}
+
+/// Where a dump belongs in a folder that may have it already: as `B_AT.TXT`, say, or as the dog's
+/// own binary file, which must stay.
+fn place_of(name: &str, folder: &Path, present: &[PathBuf]) -> PathBuf {
+    let is_namesake =
+        |path: &&PathBuf| path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    let mut namesakes = present.iter().filter(is_namesake).peekable();
+    let extension = if namesakes.peek().is_some() { ".txt" } else { "" };
+    let text = namesakes.find(|path| dumps::read(path).is_ok());
+    text.cloned().unwrap_or_else(|| folder.join(format!("{name}{extension}")))
 }

@@ -10,6 +10,7 @@ use crate::failure::Result;
 use crate::feed::Feed;
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
+use crate::overwriting;
 use crate::subject::SubjectArgs;
 use crate::{files, trace};
 
@@ -43,7 +44,7 @@ const TIME_ALONE: Tick = Tick(10 * Tick::MINUTE.0);
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let inputs = args.logs.iter().chain(&args.subject.behavior).chain(&args.subject.dog);
-    files::refuse_to_overwrite(&args.output, inputs)?;
+    overwriting::check(&args.output, inputs)?;
     let recording = record(&args)?;
     let notes = trace::notes(recording.dog(), recording.summary());
     let page = recording.page(&details(&args), &notes);

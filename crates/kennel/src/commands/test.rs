@@ -13,6 +13,7 @@ use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::output::Output;
+use crate::overwriting;
 
 const PARTS: [Part; 3] = [Part::State, Part::Pattern, Part::Arc];
 
@@ -81,6 +82,10 @@ fn parts() -> impl TypedValueParser<Value = Part> {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    args.junit
+        .iter()
+        .chain(&args.lcov)
+        .try_for_each(|path| overwriting::check(path, &args.paths))?;
     let suite = Suite::find(&args.paths, args.config())?;
     if args.list {
         return list(&suite, output);

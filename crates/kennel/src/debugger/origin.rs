@@ -1,6 +1,6 @@
 //! The files that a session came from.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use jiff::ZonedDateTime;
 use kennel_dog::Dog;
@@ -9,7 +9,6 @@ use kennel_text::Diagnostic;
 
 use crate::failure::Result;
 use crate::feed::Feed;
-use crate::files;
 use crate::log_args::LogArgs;
 use crate::subject::SubjectArgs;
 
@@ -64,9 +63,8 @@ impl Origin {
         }
     }
 
-    /// Whether `path` is one of the files that were named.
-    pub(super) fn includes(&self, path: &Path) -> bool {
-        let named = self.logs.iter().chain(&self.subject.behavior).chain(&self.subject.dog);
-        files::is_one_of(path, named)
+    /// The files that were named.
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.logs.iter().chain(&self.subject.behavior).chain(&self.subject.dog)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use kennel_dog::disk;
 use kennel_dog::history::{History, Input};
 use kennel_ir::TimedEvent;
 use kennel_text::{Diagnostic, counted};
@@ -12,7 +11,11 @@ use super::origin::Origin;
 use super::reply::Reply;
 use super::scenario;
 use crate::failure::Result;
+use crate::overwriting::{self, Precious};
 use crate::{files, output};
+
+/// How a file begins that `save` may replace.
+pub(super) const MARK: &str = "# Saved by kennel step";
 
 pub(super) fn save(history: &History, origin: &Origin, path: Option<PathBuf>) -> Result<Reply> {
     let path = path.unwrap_or_else(unused_name);
@@ -39,12 +42,14 @@ fn unused_name() -> PathBuf {
 }
 
 fn check_target(path: &Path, origin: &Origin) -> Result {
-    let is_precious = disk::is_dump(path) || path.extension().is_some_and(|it| it == "dog");
-    let fault = match path.display() {
-        _ if path == "-" => "`save` writes only to a file".to_owned(),
-        name if origin.includes(path) => format!("this run was read from {name}"),
-        name if is_precious && path.exists() => format!("{name} is a behavior file or a dog"),
-        _ => return Ok(()),
+    overwriting::check_but(Some(Precious::Scenario), path, origin.files())?;
+    let is_taken = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    let fault = if path == "-" {
+        "`save` writes only to a file".to_owned()
+    } else if is_taken && !files::begins_with(path, MARK) {
+        format!("{} exists, and was not saved by the debugger", path.display())
+    } else {
+        return Ok(());
     };
     Err(Diagnostic::error(fault).hint("save under another name").into())
 }
@@ -52,7 +57,7 @@ fn check_target(path: &Path, origin: &Origin) -> Result {
 /// The text, and a warning if it leaves something out.
 fn log(history: &History) -> (String, Option<Diagnostic>) {
     let (seed, tick) = (history.dog().engine().seed(), history.dog().now().0);
-    let mut text = format!("# Saved by kennel step, with seed {seed}.\n");
+    let mut text = format!("{MARK}, with seed {seed}.\n");
     let mut forced = 0;
     for (tick, input) in history.past() {
         match input {

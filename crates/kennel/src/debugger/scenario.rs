@@ -56,7 +56,7 @@ pub(super) fn write(
              and cannot force an arc between two choices of one event",
         )
     });
-    let text = teller.notes.recorder.finish(&teller.dog);
+    let text = format!("{}.\n{}", super::save::MARK, teller.notes.recorder.finish(&teller.dog));
     // A run can be longer than a scenario may be.
     Scenario::parse(&Source::new(path.display().to_string(), &text))?;
     Ok((text, warning))

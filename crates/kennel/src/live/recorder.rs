@@ -9,6 +9,7 @@ use kennel_ir::{Event, Tick, TimedEvent};
 use kennel_text::printable;
 
 use crate::failure::{Failure, Result};
+use crate::overwriting::{self, Precious};
 use crate::subject::SubjectArgs;
 use crate::{files, output};
 
@@ -25,9 +26,12 @@ impl Recorder {
         }
         let dog_copy = subject.dog.as_ref().filter(|_| is_saved);
         let dog_copy = dog_copy.map(|dog| (dog, path.with_added_extension("dog")));
-        let written = || dog_copy.iter().map(|(_, copy)| &**copy).chain([path]);
-        written().try_for_each(|path| check_is_no_input(path, subject))?;
-        written().try_for_each(set_aside)?;
+        let inputs = || subject.dog.iter().chain(&subject.behavior);
+        overwriting::check(path, inputs())?;
+        if let Some((_, copy)) = &dog_copy {
+            overwriting::check_but(Some(Precious::Dog), copy, inputs())?;
+        }
+        dog_copy.iter().map(|(_, copy)| &**copy).chain([path]).try_for_each(set_aside)?;
 
         let file = File::create(path).map_err(|cause| Failure::file("write", path, &cause))?;
         let mut recorder = Self { path: path.to_owned(), file: BufWriter::new(file) };
@@ -64,14 +68,6 @@ impl Recorder {
     fn failed(&self, cause: &io::Error) -> Failure {
         Failure::file("write", &self.path, cause)
     }
-}
-
-fn check_is_no_input(path: &Path, subject: &SubjectArgs) -> Result {
-    if files::is_one_of(path, subject.dog.iter().chain(&subject.behavior)) {
-        let message = format!("--record would write over {}, which is what runs", path.display());
-        return Err(Failure::call(message, "give the log another name"));
-    }
-    Ok(())
 }
 
 /// Keeps an earlier recording, which could not be made again.

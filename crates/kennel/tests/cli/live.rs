@@ -127,7 +127,7 @@ fn a_dog_is_written_only_with_save() {
 #[test]
 fn a_record_destroys_nothing() {
     let sandbox = with_demo();
-    sandbox.run("live --behavior b_demo --record ./b_demo").exits(2).says("write over");
+    sandbox.run("live --behavior b_demo --record ./b_demo").exits(2).says("would be overwritten");
     sandbox.run("live --behavior b_demo --record no/a.log").exits(2).says("cannot write");
     sandbox
         .write("a.log", "5 PAT\n")

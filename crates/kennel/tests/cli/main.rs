@@ -10,6 +10,7 @@ mod live_signals;
 mod log;
 mod manual;
 mod odds;
+mod overwriting;
 mod pack;
 mod raising;
 mod replay;

@@ -106,7 +106,7 @@ fn a_plan_for_a_saved_dog_replays_on_it() {
     sandbox
         .run("plan rumble-child --dog rex.dog --seeds 1 --log-out rex.dog")
         .exits(2)
-        .says("own file");
+        .says("is an input");
 }
 
 #[test]

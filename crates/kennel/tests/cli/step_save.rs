@@ -32,7 +32,7 @@ fn save_overwrites_none_of_the_files_that_run() {
         WITH_LOG,
         "next; save ./run.log; save b_demo; save b_other; save no/such.log; next",
     )
-    .says("this run was read from ./run.log")
+    .says("./run.log is an input")
     .says("cannot write no/such.log")
     .prints("tick 25 ");
     assert_eq!([sandbox.read("b_demo"), sandbox.read("b_other")], [DEMO; 2]);
