@@ -9,6 +9,7 @@ use kennel_text::Source;
 use serde::Deserialize;
 
 use crate::overlay::Overlay;
+use crate::repertoire::Provenance;
 use crate::{LevelMode, LoadError, Options, Repertoire, document};
 
 #[derive(Deserialize)]
@@ -42,7 +43,7 @@ pub(crate) fn load(
     let repertoire = Repertoire {
         personality: None,
         setup: Setup::bare(table, &bare).into(),
-        sources: vec![(source.into(), true)],
+        sources: vec![(source.into(), Provenance::Own)],
         strictness: options.strictness,
         touch: settings.touch,
         warnings,

@@ -15,11 +15,20 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub struct Repertoire {
     pub(crate) personality: Option<Symbol>,
     pub(crate) setup: Arc<Setup>,
-    /// By [`FileId`], each with whether it is the user's.
-    pub(crate) sources: Vec<(Arc<Source>, bool)>,
+    /// By [`FileId`].
+    pub(crate) sources: Vec<(Arc<Source>, Provenance)>,
     pub(crate) strictness: Strictness,
     pub(crate) touch: TouchLimits,
     pub(crate) warnings: Diagnostics,
+}
+
+/// Whose work a file is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Provenance {
+    Builtin,
+    /// The user's copy of a built-in file, which differs only in what it has learned.
+    TrainedCopy,
+    Own,
 }
 
 impl Repertoire {
@@ -53,7 +62,12 @@ impl Repertoire {
 
     /// Whether a file is one of the built-in pack's, rather than the user's.
     pub fn is_builtin(&self, file: FileId) -> bool {
-        !self.sources[file.index()].1
+        self.sources[file.index()].1 == Provenance::Builtin
+    }
+
+    /// Whether held levels apply to a file. They never do to a built-in one, or a trained copy of one.
+    pub fn can_hold_levels(&self, file: FileId) -> bool {
+        self.sources[file.index()].1 == Provenance::Own
     }
 
     /// Where one kind of touch ends and the next begins.

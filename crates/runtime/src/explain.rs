@@ -172,7 +172,8 @@ impl Engine {
             return Some(Stall::Unbound(exits[0]));
         }
         let is_resting = machine.next_due() == Tick::NEVER && !self.setup.layer(file).held_levels;
-        let (pattern, _) = program.held_pattern(machine.node, self.state.levels)?;
+        let held = program.held_event(machine.node, self.state.levels)?;
+        let pattern = program.decide(machine.node, &held.into(), &self.state)?;
         is_resting.then_some(Stall::LevelHolds(pattern))
     }
 }

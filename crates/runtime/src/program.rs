@@ -214,18 +214,9 @@ impl Program {
 
     /// The event that held levels offer in `node`: the first of its level triggers that holds.
     pub fn held_event(&self, node: Node, levels: Levels) -> Option<EventKind> {
-        self.held_pattern(node, levels).map(|(_, kind)| kind)
-    }
-
-    pub(crate) fn held_pattern(
-        &self,
-        node: Node,
-        levels: Levels,
-    ) -> Option<(PatternId, EventKind)> {
         self.patterns(node).find_map(|pattern| {
             let holding = self.pattern_kinds[pattern.index()].intersection(levels.kinds());
-            let kind = holding.iter().find(|&kind| self.waits_for(pattern, EventName::of(kind)))?;
-            Some((pattern, kind))
+            holding.iter().find(|&kind| self.waits_for(pattern, EventName::of(kind)))
         })
     }
 

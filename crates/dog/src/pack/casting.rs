@@ -9,7 +9,7 @@ use kennel_text::{Diagnostic, Diagnostics};
 
 use super::Contents;
 use super::shelf::Dump;
-use crate::repertoire::actions_of;
+use crate::repertoire::{Provenance, actions_of};
 use crate::{LevelMode, Repertoire};
 
 /// The files that switch modes, which an original dump of the same name would not do.
@@ -69,22 +69,24 @@ impl Contents {
         by_role.chain([listed.to_owned()]).find_map(|name| self.own_part(name.to_lowercase()))
     }
 
-    /// Whether a file is a built-in one, or a copy of one that differs only in what it has learned.
-    fn is_ours(&self, part: &Part<'_>) -> bool {
+    fn provenance(&self, part: &Part<'_>) -> Provenance {
         let untrained = |dump: &Dump| {
             let mut table = dump.table().clone();
             table.arcs_mut().for_each(|arc| arc.learned = None);
             kennel_parser::print(&table)
         };
-        !part.is_own
-            || self.builtin.get(&part.name).is_some_and(|it| untrained(it) == untrained(part.dump))
+        match self.builtin.get(&part.name) {
+            _ if !part.is_own => Provenance::Builtin,
+            Some(ours) if untrained(ours) == untrained(part.dump) => Provenance::TrainedCopy,
+            _ => Provenance::Own,
+        }
     }
 
     fn needs_our_modes(&self, own: &Part<'_>, listed: &str) -> bool {
         let switches_mode = |action| self.catalogue.spec(&self.manifest, action).mode.is_some();
         MODE_FILES.contains(&listed)
             && !self.is_standalone
-            && !self.is_ours(own)
+            && self.provenance(own) == Provenance::Own
             && !actions_of([own.dump.table()].into_iter()).into_iter().any(switches_mode)
     }
 
@@ -110,7 +112,7 @@ impl Contents {
 
         let part_of = |table: &Table| parts.iter().find(|part| part.name == table.name.name());
         let sources = (setup.tables().files().filter_map(|(_, table)| part_of(table)))
-            .map(|part| (part.dump.source.clone(), part.is_own))
+            .map(|part| (part.dump.source.clone(), self.provenance(part)))
             .collect();
         let mut warnings = Diagnostics::default();
         parts.iter().for_each(|part| warnings.append(part.dump.warnings().clone()));
@@ -136,8 +138,8 @@ impl Contents {
         let (role, mut layer) = (self.manifest.role(&part.name), Layer::default());
         (layer.priority, layer.modes) = (role.priority, role.modes);
         // Our files are written for events, and would spin on held levels.
-        layer.held_levels =
-            self.options.levels.unwrap_or(by_default) == LevelMode::Held && !self.is_ours(part);
+        layer.held_levels = self.options.levels.unwrap_or(by_default) == LevelMode::Held
+            && self.provenance(part) == Provenance::Own;
         (Table::new(Symbol::new(&part.name), part.dump.table().states.clone()), layer)
     }
 

@@ -93,7 +93,10 @@ fn stall(dog: &Dog, file: FileId) -> Option<String> {
             )
         }
         // A standalone pack is written for the kind of levels that its manifest names.
-        Stall::LevelHolds(pattern) if !dog.pack().is_some_and(Pack::is_standalone) => {
+        Stall::LevelHolds(pattern)
+            if dog.repertoire().can_hold_levels(file)
+                && !dog.pack().is_some_and(Pack::is_standalone) =>
+        {
             let (trigger, place) = written(pattern);
             format!("waiting for {trigger}, which already holds ({place}); try --levels held")
         }

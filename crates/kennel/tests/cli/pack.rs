@@ -104,6 +104,8 @@ fn our_files_never_run_on_held_levels_even_as_a_trained_copy() {
         sandbox.read("trained/b_at_c2").replacen("[25%]", "[25%->25.01%]", 1),
     );
     assert_eq!(sandbox.json(&format!("{call} --pack trained")), plain);
+    let ran = sandbox.run(&format!("{call} --pack trained --summary")).exits(0);
+    assert!(!ran.stdout.contains("--levels"), "{}", ran.stdout);
 }
 
 #[test]

@@ -96,6 +96,11 @@ fn a_run_that_rests_for_want_of_a_flag_names_it() {
     let level = with("State 0:\n if OFF_STATION then goto 1\nState 1:", "9 LOUD");
     level.run("replay run.log --behavior b_demo --format json").exits(0).says("try --levels held");
     assert_eq!(level.json("replay run.log --behavior b_demo --levels held")["states"]["b_demo"], 1);
+
+    let guarded =
+        with("State 0:\n if BALL and size >= 200 then goto 1\nState 1:", "9 BALL size=20");
+    let ran = guarded.run("replay run.log --behavior b_demo").exits(0);
+    assert!(!(ran.stdout + &ran.stderr).contains("--levels"), "the flag would not help");
 }
 
 #[test]
