@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kennel_ir::Step;
+use kennel_ir::{Gauge, Step, Symbol};
 use kennel_learning::{Evolution, Growth, GrowthError};
 use kennel_text::Diagnostic;
 
@@ -29,6 +29,14 @@ impl Life {
 
 pub(super) fn bad_request(error: GrowthError) -> LoadError {
     LoadError::Request(Diagnostic::error(error.to_string()))
+}
+
+/// Growth knows nothing of gauges, which can be set too.
+fn with_gauges(mut error: GrowthError) -> LoadError {
+    if let GrowthError::UnknownKey { known, .. } = &mut error {
+        known.extend(Gauge::ALL.iter().map(|gauge| Symbol::new(gauge.name())));
+    }
+    bad_request(error)
 }
 
 impl Dog {
@@ -64,7 +72,7 @@ impl Dog {
         let mut in_order: Vec<_> = changes.iter().filter(|it| it.gauge().is_none()).collect();
         in_order.sort_by_key(|change| !change.key().eq_ignore_ascii_case("personality"));
         for change in in_order {
-            growth.set(&change.key(), &change.value_text(), now).map_err(bad_request)?;
+            growth.set(&change.key(), &change.value_text(), now).map_err(with_gauges)?;
         }
         let old = std::mem::replace(&mut life.growth, growth);
         if old.personality() != life.growth.personality() {

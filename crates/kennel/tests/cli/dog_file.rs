@@ -204,3 +204,13 @@ fn dogs_of_format_1_open_whole() {
         sandbox.run(&format!("replay --dog {name} --until 1m --save")).exits(0);
     }
 }
+
+#[test]
+fn gauges_can_be_set_and_seen() {
+    let sandbox = Sandbox::new();
+    sandbox.run("dog new rex.dog").exits(0);
+    sandbox.run("dog set rex.dog batery=3").exits(2).says("battery");
+    sandbox.run("dog set rex.dog joy=80 battery=5").exits(0);
+    sandbox.run("dog show rex.dog").prints("joy=80").prints("battery=5");
+    assert_eq!(sandbox.json("dog show rex.dog")["gauges"]["battery"], 5);
+}

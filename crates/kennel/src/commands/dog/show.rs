@@ -31,9 +31,11 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
     let dog = args.source.revive(&args.file, Options::default())?;
     let Some(growth) = dog.growth() else { return Ok(()) };
-    let status = growth.status(dog.clock());
+    let (status, gauges) = (growth.status(dog.clock()), dog.engine().gauges());
     if output.is_json() {
-        return output.json(&record(growth, &status));
+        let mut record = record(growth, &status);
+        record["gauges"] = gauges.iter().map(|(gauge, &points)| (gauge.name(), points)).collect();
+        return output.json(&record);
     }
     write_identity(&dog, growth, output)?;
     write_progress(growth, &status, output)?;
@@ -49,7 +51,9 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     let counters = status.counters.iter().filter(|&(_, &count)| count > 0);
     let counters = Vec::from_iter(counters.map(|(counter, count)| format!("{counter}={count}")));
     let counters = if counters.is_empty() { "all 0".to_owned() } else { counters.join(" ") };
-    Ok(writeln!(output, "\nCounters, as kennel counts them *: {counters}\n{STAR_NOTE}")?)
+    let gauges = Vec::from_iter(gauges.iter().map(|(gauge, points)| format!("{gauge}={points}")));
+    writeln!(output, "\nMood and battery *: {}", gauges.join(" "))?;
+    Ok(writeln!(output, "Counters, as kennel counts them *: {counters}\n{STAR_NOTE}")?)
 }
 
 fn write_identity(dog: &Dog, growth: &Growth, output: &mut Output) -> Result {
