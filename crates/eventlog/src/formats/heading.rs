@@ -49,9 +49,8 @@ impl Heading {
             [] | ["unnamed", _] => Self::Blank,
             ["event" | "events" | "eventname"] | ["event", "name" | "type"] => Self::Event,
             ["date"] => Self::Date,
-            ["fields" | "args" | "arguments" | "params" | "parameters" | "data" | "payload"] => {
-                Self::Fields
-            }
+            ["fields" | "params" | "parameters" | "data" | "payload"]
+            | ["arg" | "args" | "argument" | "arguments"] => Self::Fields,
             ["index" | "idx" | "row" | "no" | "nr"] => Self::Unused,
             ["note" | "notes" | "comment" | "comments" | "remark" | "remarks" | "description"] => {
                 Self::Unused

@@ -52,6 +52,14 @@ pub(super) fn with_point(text: &str, numbers: &mut Numbers) -> Result<String, Fa
 }
 
 pub(super) fn on_the_clock(text: &str) -> Result<u128, TimeError> {
+    // Only seconds have decimals, so `01:30.5` is a stopwatch's.
+    if let Some((minutes, seconds)) = text.split_once(':')
+        && let Some((whole, decimals)) = seconds.split_once('.')
+        && [minutes, whole, decimals].into_iter().all(number::is_digits)
+    {
+        let minutes = Tick::parse_nanos(&format!("{minutes}m"), None)?;
+        return Ok(minutes + Tick::parse_nanos(&format!("00:00:{seconds}"), None)?);
+    }
     if !text.contains(['m', 'M']) {
         return Tick::parse_nanos(text, None);
     }
