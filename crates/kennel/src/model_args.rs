@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use kennel_analysis::odds::{Chain, Given, Mix, OddsError};
 use kennel_dog::{Dog, LevelMode, Options, Repertoire, Setting};
-use kennel_ir::{Binding, EventKind, Field, FileId, Gauge, Guard, Quantity, Symbol};
+use kennel_ir::{Binding, EventKind, EventName, Field, FileId, Gauge, Guard, Quantity, Symbol};
 use kennel_runtime::Points;
 use kennel_text::{Diagnostic, Diagnostics, suggest};
 
@@ -88,7 +88,7 @@ impl Model {
     }
 
     pub(crate) fn chain(&self, mix: &Mix) -> Result<Chain<'_>> {
-        warn(self.misspelt(mix));
+        warn(self.misspelt(mix).into_iter());
         Chain::new(self.repertoire().setup(), mix, &self.given).map_err(|error| self.explain(error))
     }
 
@@ -119,18 +119,21 @@ impl Model {
         Some(did_you_mean(warning, field.name(), Gauge::ALL.iter().map(|gauge| gauge.name())))
     }
 
-    /// A warning for each event of a mix that is neither in the vocabulary nor in the file.
-    fn misspelt(&self, mix: &Mix) -> impl Iterator<Item = Diagnostic> {
-        let others = mix.chances().map(|(event, _)| event);
-        let mut others: Vec<_> = others.filter(|event| event.kind() == EventKind::Other).collect();
-        if !others.is_empty() {
-            let triggers = self.repertoire().triggers();
-            others.retain(|&event| !triggers.iter().any(|trigger| trigger.matches(event)));
-        }
-        others.into_iter().map(|event| {
-            let warning = Diagnostic::warning(format!("unknown event `{event}` in the mix"));
-            did_you_mean(warning, event.base(), EventKind::NAMED.iter().map(|kind| kind.name()))
-        })
+    /// A warning for each command or unknown event of a mix that the file does not wait for.
+    fn misspelt(&self, mix: &Mix) -> Vec<Diagnostic> {
+        let is_open =
+            |event: &EventName| matches!(event.kind(), EventKind::Other | EventKind::SoundCommand);
+        let mut others: Vec<_> = mix.chances().map(|(event, _)| event).filter(is_open).collect();
+        // Listing them takes a pass over the table.
+        let triggers = if others.is_empty() { Vec::new() } else { self.repertoire().triggers() };
+        others.retain(|&event| !triggers.iter().any(|trigger| trigger.matches(event)));
+        let warning = |event: EventName| {
+            let names = EventKind::NAMED.iter().map(|kind| kind.name());
+            let names = names.chain(triggers.iter().map(|trigger| trigger.name()));
+            let message = format!("no pattern waits for `{event}`, which is in the mix");
+            did_you_mean(Diagnostic::warning(message), event.base(), names)
+        };
+        others.into_iter().map(warning).collect()
     }
 }
 

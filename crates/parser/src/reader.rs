@@ -116,9 +116,15 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     fn header(&mut self, id: StateId, text: &'a str, remark: &'a str) {
-        if matches!(grammar::statement(remark), Ok(Statement::Pattern(..))) {
-            let message = "the text after a header is a comment, so this pattern is not read";
-            self.warning(remark, message, "move it to a line of its own");
+        let unread = match grammar::statement(remark) {
+            Ok(Statement::Pattern(..)) => Some("pattern"),
+            Ok(Statement::Timeout(_)) => Some("timeout"),
+            _ => None,
+        };
+        if let Some(what) = unread {
+            let message =
+                format!("the text after a header is a comment, so this {what} is not read");
+            self.warning(remark, &message, "move it to a line of its own");
         }
         self.open_state(id, text);
         self.remarks.tie(Anchor::Header(id), skip_blanks(&self.line.text()[text.len()..]));

@@ -1,6 +1,6 @@
 //! Conditions that no sensor is known to meet.
 
-use kennel_ir::{EventKind, EventName, Span, Table, Trigger};
+use kennel_ir::{EventKind, EventName, Gauge, Guard, Quantity, Span, Table, Trigger};
 use kennel_text::{Diagnostic, suggest};
 
 use super::{LintContext, Report, first_of, tally};
@@ -39,6 +39,24 @@ pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report)
             };
             Diagnostic::warning(format!("unknown condition `{name}`{}", first_of(count))).hint(hint)
         });
+    }
+}
+
+/// Any name in a guard that is no gauge is a field, so a slip makes a guard that never holds.
+pub(super) fn misspelt_gauges(table: &Table, report: &mut Report) {
+    let fields = table.patterns().flat_map(|(_, pattern)| {
+        pattern.condition.guards.iter().filter_map(|guard| match *guard {
+            Guard::Compare { quantity: Quantity::Field(name), .. } => Some((name, pattern.span)),
+            _ => None,
+        })
+    });
+    for (name, span, count) in tally(fields) {
+        if let Some(meant) = suggest(name.name(), Gauge::ALL.iter().map(|gauge| gauge.name())) {
+            let message = format!("`{name}` is read as a field of the event{}", first_of(count));
+            report.warn(span, || {
+                Diagnostic::warning(message).hint(format!("did you mean `{meant}`?"))
+            });
+        }
     }
 }
 

@@ -55,6 +55,7 @@ impl Report<'_> {
     fn patterns(&mut self, table: &Table, context: &LintContext) -> HashSet<Span> {
         conditions::unbound(table, context, self);
         conditions::unknown(table, context, self);
+        conditions::misspelt_gauges(table, self);
         weights::all_zero(table, self);
         hidden::patterns(table, &context.bindings, self)
     }

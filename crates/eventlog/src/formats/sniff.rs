@@ -11,6 +11,7 @@ use super::layout::{self, Wanted};
 use super::text::{self, TextReader};
 use super::top::{Line, Top};
 use super::{Context, Reader, headless};
+use crate::fault::Fault;
 use crate::lines::Lines;
 use crate::names::Names;
 use crate::time::{Bare, resembles_time};
@@ -51,6 +52,12 @@ pub(super) fn open(
     }
     let shape = sniffer.first_shape(&context.names).or_else(|| sniffer.half_a_header());
     let mut top = sniffer.top;
+    if !matches!(shape, Some((Shape::Header(_), _)))
+        && let Some(line) = top.titles.first()
+        && let Some(fault) = mistaken_for_a_log(&line.text)
+    {
+        return Err(top.lines.locate_ahead(fault, line.offset));
+    }
     Ok(match shape {
         Some((Shape::Header(delimiter), line)) => Box::new(top.below_header(delimiter, &line)?),
         Some((Shape::Row(delimiter), line)) => Box::new(top.at_row(delimiter, &line, context)?),
@@ -181,6 +188,21 @@ impl Sniffer<'_> {
             (cells.len() > 1 && fits(&cells)).then_some(*delimiter)
         })
     }
+}
+
+/// What to say of a first line that belongs to another of kennel's files.
+fn mistaken_for_a_log(line: &str) -> Option<Fault> {
+    let line = line.to_lowercase();
+    let (what, flag) = match Vec::from_iter(line.split_whitespace())[..] {
+        ["state", id, ..] if id.ends_with(':') => ("a behavior file", "--behavior"),
+        ["if", ref rest @ ..] if rest.contains(&"then") => ("a behavior file", "--behavior"),
+        ["format", "=", _] => ("a saved dog", "--dog"),
+        _ => return None,
+    };
+    Some(
+        Fault::error(format!("this looks like {what}, not a log"), "")
+            .hint(format!("name it with {flag}")),
+    )
 }
 
 /// Whether what passes for a time is the start of a row, as in `5,PAT,a note`, and not `0,5`.

@@ -109,3 +109,24 @@ fn diff_pairs_the_files_of_folders_by_name() {
     sandbox.run("diff old new/b_same").exits(2);
     sandbox.run("diff old missing").exits(2);
 }
+
+#[test]
+fn slips_that_would_change_the_meaning_are_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("b_demo", "State 0: timeout 5s\n if BALL and size > 3 and jyo > 50 then goto 0\n");
+    let ran = sandbox.run("check b_demo").exits(0).prints("2 warnings");
+    ran.says("this timeout is not read").says("did you mean `joy`?");
+}
+
+#[test]
+fn a_dump_or_a_dog_in_the_place_of_a_log_gets_the_flag_for_it() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("b_demo", "// mine\nState 0:\n if PAT then goto 0\n")
+        .write("b_bare", "IF PAT THEN goto 0");
+    sandbox.run("dog new rex.dog").exits(0);
+    sandbox.run("step b_demo").exits(1).says("b_demo:2:1").says("--behavior");
+    sandbox.run("replay b_bare").exits(1).says("--behavior");
+    sandbox.run("replay rex.dog").exits(1).says("--dog");
+}

@@ -106,3 +106,10 @@ fn a_big_graph_is_drawn_in_parts() {
     let picture = sandbox.read("part.svg");
     assert!(picture.contains(">298<") && !picture.contains(">297<"));
 }
+
+#[test]
+fn a_misspelt_command_in_a_mix_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b_demo", "if SCMD_TRICK then goto 0");
+    sandbox.run("odds b_demo --mix SCMD_TRIK=1").exits(0).says("did you mean `SCMD_TRICK`?");
+}

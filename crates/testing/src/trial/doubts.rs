@@ -1,4 +1,4 @@
-//! Names that may be slips of the keyboard, with which `expect no ...` could never fail.
+//! What may be slips of the keyboard, with which `expect no ...` could never fail.
 //!
 //! They are no errors, since a test may well say that a deleted action stays away.
 
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use kennel_dog::{Dog, Repertoire};
-use kennel_ir::{Event, EventKind};
+use kennel_ir::{Event, EventKind, StateId, Table};
 use kennel_text::suggest;
 
 use crate::check::{Check, Name, Quantity};
@@ -29,7 +29,10 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
         .filter(|line| seen.insert((line.span.line, line.expects(), is_event(line))));
     let warn =
         |line: &Line| Some(format!("warning: line {}: {}", line.span.line, known.doubt(line)?));
-    lines.filter_map(warn).take(MOST).collect()
+    let is_log_unplayed = !plan.log.is_empty() && plan.lines.iter().all(Line::expects);
+    let unplayed = is_log_unplayed
+        .then(|| "warning: no time passes, so the log is not played: add `until end`".to_owned());
+    unplayed.into_iter().chain(lines.filter_map(warn)).take(MOST).collect()
 }
 
 fn is_event(line: &Line) -> bool {
@@ -49,6 +52,9 @@ impl Known<'_> {
             Instruction::Random(random) => random.pool.iter().find_map(|event| self.event(event)),
             Instruction::Expect(expectation) => match &expectation.check {
                 Check::Number(Quantity::Plays(name), _) => self.action(name),
+                Check::State { file, id } if expectation.is_negated => {
+                    self.state(file.as_ref(), *id)
+                }
                 Check::Personality(name) => {
                     let all = self.dog.growth()?.model().personalities().map(|it| it.name());
                     unknown("the model has no personality", name, &Vec::from_iter(all))
@@ -60,7 +66,7 @@ impl Known<'_> {
     }
 
     fn event(&self, event: &Event) -> Option<String> {
-        if event.name.kind() != EventKind::Other
+        if !matches!(event.name.kind(), EventKind::Other | EventKind::SoundCommand)
             || self.triggers.iter().any(|it| it.matches(event.name))
         {
             return None;
@@ -68,6 +74,13 @@ impl Known<'_> {
         let names = self.triggers.iter().map(|it| it.name());
         let names = names.chain(EventKind::NAMED.iter().map(|it| it.name()));
         Some(with_guess("no file waits for", event.name.base(), names))
+    }
+
+    fn state(&self, name: Option<&Name>, id: StateId) -> Option<String> {
+        let is_named = |table: &Table| name.is_none_or(|name| name.matches(table.name.name()));
+        let (file, table) = self.dog.tables().files().find(|(_, table)| is_named(table))?;
+        let node = self.dog.repertoire().setup().program().node(file, id);
+        node.is_none().then(|| format!("{} has no state {id}", table.name))
     }
 
     fn action(&self, name: &Name) -> Option<String> {
