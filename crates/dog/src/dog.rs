@@ -52,12 +52,11 @@ impl Dog {
         seed: u64,
     ) -> Result<Self, LoadError> {
         let rules = pack.rules();
-        let mut models = std::iter::once(rules.default_model()).chain(rules.models());
         let model = match (model, personality) {
             (Some(name), _) => rules.model(name).map_err(bad_request)?,
-            (None, name) => name
-                .and_then(|name| models.find(|model| model.personality(name).is_ok()))
-                .unwrap_or(rules.default_model()),
+            (None, name) => {
+                name.and_then(|name| rules.model_with(name)).unwrap_or(rules.default_model())
+            }
         };
         let growth = Growth::new(model, personality, Tick::ZERO).map_err(bad_request)?;
         let life = Life { pack: pack.clone(), growth };
@@ -83,7 +82,8 @@ impl Dog {
         life: Option<Life>,
         options: &Options,
     ) -> Self {
-        options.gauges().for_each(|(gauge, points)| engine.set_gauge(gauge, points));
+        crate::options::gauges(&options.settings)
+            .for_each(|(gauge, points)| engine.set_gauge(gauge, points));
         Self {
             repertoire,
             engine,

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use kennel_text::{Diagnostic, Diagnostics, suggest};
+use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
 /// Why a dog, or what it is made of, could not be loaded.
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +37,7 @@ impl From<Diagnostic> for LoadError {
 
 /// A hint for a name that is none of `valid`: the likely one, then all of them.
 pub(crate) fn choices(typed: &str, valid: &[&str]) -> String {
-    let guess = suggest(typed, valid.iter().copied());
-    let guess = guess.map(|name| format!("did you mean `{name}`? ")).unwrap_or_default();
+    let guess = did_you_mean(typed, valid.iter().copied());
+    let guess = guess.map(|hint| hint + " ").unwrap_or_default();
     format!("{guess}the choices are: {}", valid.join(", "))
 }

@@ -49,10 +49,11 @@ impl Options {
         let path = vec!["learning".to_owned(), "enabled".to_owned()];
         self.settings.push(Setting { path, value: false.into() });
     }
+}
 
-    pub(crate) fn gauges(&self) -> impl Iterator<Item = (Gauge, Points)> {
-        self.settings.iter().filter_map(|setting| Some((setting.gauge()?, setting.points().ok()?)))
-    }
+/// The gauges that these settings set.
+pub(crate) fn gauges(settings: &[Setting]) -> impl Iterator<Item = (Gauge, Points)> {
+    settings.iter().filter_map(|setting| Some((setting.gauge()?, setting.points().ok()?)))
 }
 
 impl Setting {

@@ -49,6 +49,12 @@ impl Level {
     pub fn name(self) -> &'static str {
         self.0.iter().next().filter(|_| self != Self::FALLEN).map_or("FALLDOWN_*", Kind::name)
     }
+
+    /// Whether an event of this kind can set or clear it.
+    #[doc(hidden)]
+    pub fn is_moved_by(self, kind: Kind) -> bool {
+        GROUP_OF[kind as usize].intersection(self.0) != EventKinds::NONE
+    }
 }
 
 impl str::FromStr for Level {
@@ -189,5 +195,18 @@ mod tests {
         assert_eq!(Vec::from(levels), [Kind::Ball, Kind::FalldownRear, Kind::Sit]);
         assert!(levels.holds(Level::FALLEN) && !levels.holds("rise".parse().unwrap()));
         assert_eq!(levels.posture(), Posture::Sitting);
+    }
+
+    #[test]
+    fn a_level_is_moved_by_just_the_events_that_can_change_it() {
+        for level in Kind::ALL.iter().filter_map(|&kind| Level::of(kind)).chain([Level::FALLEN]) {
+            for &kind in Kind::ALL {
+                let can_change = Kind::NAMED.iter().any(|&earlier| {
+                    let [before, after] = [vec![earlier], vec![earlier, kind]].map(Levels::from);
+                    before.holds(level) != after.holds(level)
+                });
+                assert_eq!(level.is_moved_by(kind), can_change, "{level} by {kind:?}");
+            }
+        }
     }
 }

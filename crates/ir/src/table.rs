@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Symbol, Tick, Weight};
+use crate::{Condition, Guard, Level, Symbol, Tick, Weight};
 
 /// One behavior file, as it is written.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +95,16 @@ impl Table {
         self.states
             .iter()
             .flat_map(|state| state.patterns.iter().map(move |pattern| (state, pattern)))
+    }
+
+    /// The level of every guard that asks about one, repeats included.
+    #[doc(hidden)]
+    pub fn guarded_levels(&self) -> impl Iterator<Item = Level> {
+        let guards = self.patterns().flat_map(|(_, pattern)| &pattern.condition.guards);
+        guards.filter_map(|guard| match *guard {
+            Guard::Level { level, .. } => Some(level),
+            Guard::Compare { .. } => None,
+        })
     }
 
     /// Every arc, in file order.

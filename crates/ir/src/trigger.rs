@@ -50,6 +50,16 @@ impl Trigger {
         }
     }
 
+    /// One event that it matches, for each of its [`kinds`](Self::kinds).
+    #[doc(hidden)]
+    pub fn examples(self) -> Vec<EventName> {
+        match self {
+            Self::Event(name) => vec![name],
+            Self::AnySoundCommand => Vec::from_iter("SCMD_OTHER".parse()),
+            family => family.kinds().iter().map(EventName::of).collect(),
+        }
+    }
+
     /// Whether `event` is one that it waits for.
     #[inline]
     pub fn matches(self, event: EventName) -> bool {

@@ -7,7 +7,7 @@ use kennel_analysis::odds::{Chain, Given, Mix, OddsError};
 use kennel_dog::{Dog, LevelMode, Options, Repertoire, Setting};
 use kennel_ir::{Binding, EventKind, EventName, Field, FileId, Gauge, Guard, Quantity, Symbol};
 use kennel_runtime::Points;
-use kennel_text::{Diagnostic, Diagnostics, suggest};
+use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
@@ -116,7 +116,7 @@ impl Model {
             return None;
         }
         let warning = Diagnostic::warning(format!("no guard reads `{field}`, which --set gives"));
-        Some(did_you_mean(warning, field.name(), Gauge::ALL.iter().map(|gauge| gauge.name())))
+        Some(with_guess(warning, field.name(), Gauge::ALL.iter().map(|gauge| gauge.name())))
     }
 
     /// A warning for each command or unknown event of a mix that the file does not wait for.
@@ -131,7 +131,7 @@ impl Model {
             let names = EventKind::NAMED.iter().map(|kind| kind.name());
             let names = names.chain(triggers.iter().map(|trigger| trigger.name()));
             let message = format!("no pattern waits for `{event}`, which is in the mix");
-            did_you_mean(Diagnostic::warning(message), event.base(), names)
+            with_guess(Diagnostic::warning(message), event.base(), names)
         };
         others.into_iter().map(warning).collect()
     }
@@ -142,15 +142,12 @@ pub(crate) fn no_such_state(error: Diagnostic) -> Failure {
     Failure::Call(error.hint("`kennel table` lists the states of a file"))
 }
 
-fn did_you_mean<'a>(
+fn with_guess<'a>(
     warning: Diagnostic,
     typed: &str,
     names: impl Iterator<Item = &'a str>,
 ) -> Diagnostic {
-    match suggest(typed, names) {
-        Some(meant) => warning.hint(format!("did you mean `{meant}`?")),
-        None => warning,
-    }
+    did_you_mean(typed, names).into_iter().fold(warning, Diagnostic::hint)
 }
 
 fn warn(warnings: impl Iterator<Item = Diagnostic>) {

@@ -6,7 +6,7 @@ use kennel_analysis::LintContext;
 use kennel_dog::{Claim, Dog, LevelMode, Options, Pack, SavedDog, Setting};
 use kennel_eventlog::Log;
 use kennel_ir::{Binding, EventKind, FileId, Tick};
-use kennel_text::{Diagnostic, Diagnostics, Severity, counted, printable, suggest};
+use kennel_text::{Diagnostic, Diagnostics, Severity, counted, did_you_mean, printable};
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
@@ -188,7 +188,7 @@ impl SubjectArgs {
 fn misspelt(binding: &Binding) -> Option<Diagnostic> {
     let is_unknown = binding.to.kinds().contains(EventKind::Other);
     let known = EventKind::NAMED.iter().map(|kind| kind.name());
-    let meant = suggest(binding.to.name(), known).filter(|_| is_unknown)?;
+    let hint = did_you_mean(binding.to.name(), known).filter(|_| is_unknown)?;
     let warning = Diagnostic::warning(format!("`--bind {binding}` names an unknown event"));
-    Some(warning.hint(format!("did you mean `{meant}`?")))
+    Some(warning.hint(hint))
 }

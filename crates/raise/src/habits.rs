@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use kennel_dog::Repertoire;
 use kennel_ir::{Action, EventKind, EventName, Tick};
-use kennel_text::{Diagnostic, suggest};
+use kennel_text::{Diagnostic, did_you_mean};
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
@@ -173,7 +173,7 @@ fn gesture(word: &str) -> Result<EventName, Diagnostic> {
         }
         None => {
             let words = GESTURES.map(|(known, _)| known);
-            let guess = suggest(word, words).map(|guess| format!("did you mean `{guess}`? "));
+            let guess = did_you_mean(word, words).map(|hint| hint + " ");
             let hint = format!(
                 "{}use {}, or an event in capitals",
                 guess.unwrap_or_default(),

@@ -1,7 +1,7 @@
 use kennel_dog::{Pack, Repertoire, document};
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::Stage;
-use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
+use kennel_text::{Diagnostic, Diagnostics, Severity, Source, did_you_mean};
 
 use crate::habits::{Habits, Layer, merged, picked};
 use crate::routine::{EVERY_BEAT, Routine};
@@ -94,10 +94,8 @@ impl Owner {
         match self.habits.stages.keys().find(is_unknown) {
             Some(name) if !Self::builtin_names().any(|own| own == self.name()) => {
                 let fault = Diagnostic::error(format!("`{name}` is no stage or personality"));
-                let hint = suggest(name, known).map_or_else(
-                    || "`kennel pack list` shows them".to_owned(),
-                    |guess| format!("did you mean `{guess}`?"),
-                );
+                let hint = did_you_mean(name, known)
+                    .unwrap_or_else(|| "`kennel pack list` shows them".to_owned());
                 Err(self.at(fault.hint(hint), &["stages"], &[name]))
             }
             _ => Ok(()),

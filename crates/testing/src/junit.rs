@@ -1,6 +1,6 @@
 use std::fmt::{self, Write};
 
-use kennel_text::printable;
+use kennel_text::escape_xml;
 
 use crate::{Outcome, Report};
 
@@ -26,14 +26,14 @@ impl Report {
 }
 
 fn write_case(outcome: &Outcome, xml: &mut String) -> fmt::Result {
-    let (name, kind, file) = (escaped(&outcome.name), outcome.kind, escaped(&outcome.file));
+    let (name, kind, file) = (escape_xml(&outcome.name), outcome.kind, escape_xml(&outcome.file));
     let time = outcome.duration.as_secs_f64();
     writeln!(
         xml,
         r#"    <testcase name="{name}" classname="{kind}" file="{file}" time="{time:.3}">"#
     )?;
     if let Some(problem) = outcome.problem() {
-        let (message, body) = (escaped(problem.message()), lines(problem.render(false).lines()));
+        let (message, body) = (escape_xml(problem.message()), lines(problem.render(false).lines()));
         writeln!(xml, r#"      <failure message="{message}">{body}</failure>"#)?;
     }
     if !outcome.notes.is_empty() {
@@ -44,11 +44,5 @@ fn write_case(outcome: &Outcome, xml: &mut String) -> fmt::Result {
 }
 
 fn lines<'a>(lines: impl Iterator<Item = &'a str>) -> String {
-    lines.map(|line| escaped(line) + "\n").collect()
-}
-
-/// XML has no way at all to write control characters, or the last two code points of a plane.
-fn escaped(line: &str) -> String {
-    let line = printable(line).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").replace('&', "&amp;");
-    line.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    lines.map(|line| escape_xml(line) + "\n").collect()
 }

@@ -51,7 +51,7 @@ impl Loader {
     /// A pack with a faulty dump opens only if its manifest asks for lenience.
     fn is_in_sound_pack(&self, dump: &Path) -> bool {
         let dump = paths::real(dump);
-        let has_manifest = |folder: &&Path| folder.join("pack.toml").is_file();
+        let has_manifest = |folder: &&Path| folder.join(Pack::MANIFEST).is_file();
         let pack =
             dump.ancestors().find(has_manifest).map(|it| self.pack(Some(it), &Options::default()));
         let holds_it = |pack: Pack| pack.dumps().any(|(source, _)| dump == *source.name());

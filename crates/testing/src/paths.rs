@@ -3,6 +3,8 @@
 use std::path::{self, Component, Path, PathBuf};
 use std::{env, fs};
 
+pub(crate) use kennel_dog::disk::{folder_of as folder, stem};
+
 /// The absolute path, without links or dots. A file keeps its own name, which is its table's.
 pub(crate) fn real(path: &Path) -> PathBuf {
     let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -29,15 +31,6 @@ pub(crate) fn text(path: &Path) -> String {
         text if text.is_empty() => ".".to_owned(),
         text => text.replace(path::MAIN_SEPARATOR, "/"),
     }
-}
-
-pub(crate) fn folder(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// A file's name without its extension, in lower case.
-pub(crate) fn stem(file: &Path) -> String {
-    file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 pub(crate) fn has_extension(file: &Path, extension: &str) -> bool {

@@ -1,6 +1,6 @@
 use foldhash::HashSet;
 use kennel_dog::Dog;
-use kennel_ir::{Event, EventKind, EventKinds, EventName, Guard, Level, Levels, Tick, Trigger};
+use kennel_ir::{Event, EventKind, EventKinds, EventName, Tick, Trigger};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// What no sensor reports.
@@ -54,38 +54,14 @@ impl RandomEvents {
 
 /// The events that a dog's files wait for, and those that set or clear a level in a guard.
 pub(crate) fn awaited(dog: &Dog) -> Vec<Event> {
-    let mut names = Vec::new();
-    for trigger in dog.repertoire().triggers() {
-        match trigger {
-            Trigger::Event(name) => names.push(name),
-            Trigger::AnySoundCommand => names.extend("SCMD_OTHER".parse::<EventName>()),
-            family => names.extend(family.kinds().iter().map(EventName::of)),
-        }
-    }
-    let guards = dog.tables().patterns().flat_map(|it| &dog.tables().pattern(it).condition.guards);
-    let guarded: HashSet<_> = guards
-        .filter_map(|guard| match guard {
-            Guard::Level { level, .. } => Some(*level),
-            Guard::Compare { .. } => None,
-        })
-        .collect();
-    let moves_a_guard = |kind: &EventKind| moves(*kind, &guarded);
+    let triggers = dog.repertoire().triggers();
+    let mut names: Vec<_> = triggers.into_iter().flat_map(Trigger::examples).collect();
+    let guarded: HashSet<_> =
+        dog.tables().files().flat_map(|(_, it)| it.guarded_levels()).collect();
+    let moves_a_guard = |kind: &EventKind| guarded.iter().any(|level| level.is_moved_by(*kind));
     names.extend(EventKind::NAMED.iter().copied().filter(moves_a_guard).map(EventName::of));
     names.sort_by_key(|name| name.name());
     names.dedup();
     let left_out = if dog.pack().is_some() { TIMERS | NOT_FOR_WHOLE_DOGS } else { TIMERS };
     names.into_iter().filter(|name| !left_out.contains(name.kind())).map(Event::from).collect()
-}
-
-/// Whether an event sets or clears one of `levels`.
-fn moves(kind: EventKind, levels: &HashSet<Level>) -> bool {
-    let after = |kinds: &[EventKind]| {
-        let mut now = Levels::default();
-        kinds.iter().for_each(|&kind| now.follow(kind));
-        now
-    };
-    EventKind::NAMED.iter().any(|&earlier| {
-        let (before, after) = (after(&[earlier]), after(&[earlier, kind]));
-        levels.iter().any(|&level| before.holds(level) != after.holds(level))
-    })
 }

@@ -23,6 +23,6 @@ pub use counted::counted;
 pub use decoder::{Decoder, NotText};
 pub use diagnostic::{Diagnostic, Severity};
 pub use diagnostics::Diagnostics;
-pub use printable::printable;
+pub use printable::{escape_xml, printable};
 pub use source::Source;
-pub use suggest::suggest;
+pub use suggest::{did_you_mean, suggest};

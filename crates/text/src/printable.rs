@@ -15,6 +15,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(picture).collect()
 }
 
+/// [`printable`] text with the characters that mean something in XML, or that it forbids, replaced.
+#[doc(hidden)]
+pub fn escape_xml(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
 fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -14,3 +14,12 @@ pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
 }
+
+/// The hint that names what [`suggest`] finds.
+#[doc(hidden)]
+pub fn did_you_mean<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    suggest(typed, candidates).map(|meant| format!("did you mean `{meant}`?"))
+}

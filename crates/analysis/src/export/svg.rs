@@ -1,6 +1,7 @@
 use kennel_ir::StateId;
+use kennel_text::escape_xml;
 
-use super::{escape_xml, join_lines};
+use super::join_lines;
 use crate::Graph;
 use crate::layout::{Edge, FONT_SIZE, Layout, Rect, StateBox, TooLarge};
 

@@ -1,7 +1,7 @@
 //! Conditions that no sensor is known to meet.
 
 use kennel_ir::{EventKind, EventName, Gauge, Guard, Quantity, Span, Table, Trigger};
-use kennel_text::{Diagnostic, suggest};
+use kennel_text::{Diagnostic, did_you_mean};
 
 use super::{LintContext, Report, first_of, tally};
 
@@ -33,10 +33,8 @@ pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report)
         report.warn(span, || {
             let vocabulary = EventKind::NAMED.iter().map(|kind| kind.name());
             let names = vocabulary.chain(known.iter().map(|event| event.base()));
-            let hint = match suggest(name.base(), names) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => "it still matches a log event of that name".to_owned(),
-            };
+            let hint = did_you_mean(name.base(), names)
+                .unwrap_or_else(|| "it still matches a log event of that name".to_owned());
             Diagnostic::warning(format!("unknown condition `{name}`{}", first_of(count))).hint(hint)
         });
     }
@@ -51,11 +49,9 @@ pub(super) fn misspelt_gauges(table: &Table, report: &mut Report) {
         })
     });
     for (name, span, count) in tally(fields) {
-        if let Some(meant) = suggest(name.name(), Gauge::ALL.iter().map(|gauge| gauge.name())) {
+        if let Some(hint) = did_you_mean(name.name(), Gauge::ALL.iter().map(|gauge| gauge.name())) {
             let message = format!("`{name}` is read as a field of the event{}", first_of(count));
-            report.warn(span, || {
-                Diagnostic::warning(message).hint(format!("did you mean `{meant}`?"))
-            });
+            report.warn(span, || Diagnostic::warning(message).hint(hint));
         }
     }
 }

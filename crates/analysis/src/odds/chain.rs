@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{Action, Event, EventKind, FileId, Guard, Level, Levels, StateId};
+use kennel_ir::{Action, Event, FileId, Levels, StateId};
 use kennel_runtime::{Node, Program, Setup};
 
 use super::decider::Decider;
@@ -50,10 +50,13 @@ impl<'a> Chain<'a> {
     /// The chain of the first file of `setup`, from state 0.
     pub fn new(setup: &'a Setup, mix: &Mix, given: &Given) -> Result<Self, OddsError> {
         let program = setup.program();
-        let (decider, guarded) = (Decider::new(program, given, false), guarded_levels(program));
+        let decider = Decider::new(program, given, false);
+        let guarded: HashSet<_> = program.tables().file(FileId(0)).guarded_levels().collect();
+        // Following the other events would multiply the size of the chain by up to 2,560 for nothing.
+        let moves_a_guard = |kind| guarded.iter().any(|level| level.is_moved_by(kind));
         let events: Vec<(Event, f64, bool)> = (mix.chances())
             .map(|(name, chance)| {
-                (given.complete(&name.into()), chance, moves(name.kind(), &guarded))
+                (given.complete(&name.into()), chance, moves_a_guard(name.kind()))
             })
             .collect();
         let mut places = Places::default();
@@ -129,24 +132,4 @@ impl Places {
             self.all.len() - 1
         })
     }
-}
-
-fn guarded_levels(program: &Program) -> HashSet<Level> {
-    let patterns = program.tables().file(FileId(0)).patterns();
-    let guards = patterns.flat_map(|(_, pattern)| &pattern.condition.guards);
-    let level = |guard: &Guard| match *guard {
-        Guard::Level { level, .. } => Some(level),
-        Guard::Compare { .. } => None,
-    };
-    guards.filter_map(level).collect()
-}
-
-/// Whether an event can change one of the `guarded` levels. Following the others would multiply the
-/// size of the chain by up to 2,560 for nothing.
-fn moves(kind: EventKind, guarded: &HashSet<Level>) -> bool {
-    Level::of(kind).is_some()
-        && EventKind::NAMED.iter().any(|&earlier| {
-            let [before, after] = [vec![earlier], vec![earlier, kind]].map(Levels::from);
-            guarded.iter().any(|&level| before.holds(level) != after.holds(level))
-        })
 }

@@ -30,12 +30,7 @@ impl Mix {
     /// Each event that some pattern waits for, equally often; `DONE` alone if there is none.
     pub fn even(program: &Program) -> Self {
         let triggers = program.tables().patterns().flat_map(|pattern| program.triggers(pattern));
-        let events = triggers.flat_map(|trigger| match trigger {
-            Trigger::Event(name) => vec![name],
-            Trigger::AnySoundCommand => Vec::from_iter("SCMD_OTHER".parse()),
-            family => family.kinds().iter().map(EventName::of).collect(),
-        });
-        let mut events: BTreeSet<_> = events.collect();
+        let mut events: BTreeSet<_> = triggers.flat_map(Trigger::examples).collect();
         events.extend(events.is_empty().then_some(EventName::of(EventKind::Done)));
         Self(events.into_iter().map(|event| (event, 1.0)).collect())
     }

@@ -7,7 +7,7 @@ use kennel_learning::{Evolution, Growth, GrowthError};
 use kennel_text::Diagnostic;
 
 use super::{Dog, Observer};
-use crate::{LoadError, Options, Pack, Repertoire, Setting};
+use crate::{LoadError, Pack, Repertoire, Setting};
 
 /// What a whole dog has and a bare file lacks.
 #[derive(Clone, Debug)]
@@ -79,8 +79,8 @@ impl Dog {
             let new_stage = old.stage().name != life.growth.stage().name;
             self.change_files(new_stage, &mut |_, _| {});
         }
-        let gauges = Options { settings: changes.to_vec(), ..Options::default() };
-        gauges.gauges().for_each(|(gauge, points)| self.engine.set_gauge(gauge, points));
+        crate::options::gauges(changes)
+            .for_each(|(gauge, points)| self.engine.set_gauge(gauge, points));
         Ok(())
     }
 }

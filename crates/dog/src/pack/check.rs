@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use kennel_ir::{Action, EventName, Gauge, Symbol};
 use kennel_learning::RuleProblem;
-use kennel_text::{Diagnostic, Diagnostics, Severity, suggest};
+use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
 
 use super::catalogue::is_pattern;
 use super::{Contents, Pack};
@@ -88,13 +88,10 @@ impl Contents {
                 let key = file.to_lowercase();
                 if !self.own.contains_key(&key) && !self.builtin.contains_key(&key) {
                     let guess = (faults.len() < Diagnostics::KEPT)
-                        .then(|| suggest(&key, self.own.keys().map(String::as_str)));
-                    let hint = match guess.flatten() {
-                        Some(guess) => format!("did you mean `{guess}`?"),
-                        None => {
-                            "behavior files are named b_*, and listed without an extension".into()
-                        }
-                    };
+                        .then(|| did_you_mean(&key, self.own.keys().map(String::as_str)));
+                    let hint = guess.flatten().unwrap_or_else(|| {
+                        "behavior files are named b_*, and listed without an extension".into()
+                    });
                     let path: [&dyn ToString; _] = [&"personalities", name, &"files", &index];
                     faults.push(fault(&path, format!("missing file `{file}`"), hint));
                 }
@@ -200,10 +197,9 @@ impl Contents {
             {
                 warnings.push_with(Severity::Warning, || {
                     let listed = self.manifest.actions.keys().map(String::as_str);
-                    let hint = match suggest(action.name(), listed) {
-                        Some(guess) => format!("did you mean `{guess}`?"),
-                        None => "it gets the defaults; list it under [actions]".to_owned(),
-                    };
+                    let hint = did_you_mean(action.name(), listed).unwrap_or_else(|| {
+                        "it gets the defaults; list it under [actions]".to_owned()
+                    });
                     let message = format!("unknown action `{action}`: the catalogue lacks it");
                     Diagnostic::warning(message).at(&dump.source, arc.span).hint(hint)
                 });
@@ -213,10 +209,8 @@ impl Contents {
 }
 
 fn misspelling_hint(key: &str, actions: &[Action]) -> String {
-    match suggest(key, actions.iter().map(|action| action.name())) {
-        Some(guess) => format!("did you mean `{guess}`?"),
-        None => "remove it, or check its spelling".to_owned(),
-    }
+    did_you_mean(key, actions.iter().map(|action| action.name()))
+        .unwrap_or_else(|| "remove it, or check its spelling".to_owned())
 }
 
 impl Pack {

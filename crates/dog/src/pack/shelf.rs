@@ -111,15 +111,11 @@ fn builtin_source(path: &str, text: &str) -> Source {
     Source::new(format!("built-in/{path}"), text)
 }
 
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 pub(super) fn builtin_dumps() -> Dumps {
     let dumps = kennel_behaviors::files().filter(|(path, _)| disk::is_dump(path.as_ref()));
     let dump = |(path, text): (&str, &str)| {
         let source = builtin_source(path, text).into();
-        (stem(path.as_ref()), Dump { source, parsed: OnceLock::new() })
+        (disk::stem(path.as_ref()), Dump { source, parsed: OnceLock::new() })
     };
     dumps.map(dump).collect()
 }
@@ -135,7 +131,7 @@ pub(super) fn read_dumps(paths: &[PathBuf], strictness: Strictness) -> Result<Du
     for path in paths {
         let source = match disk::read_source(path, MAX_FILE_MIB) {
             Err(LoadError::Invalid(why)) => {
-                not_text.push((stem(path), why));
+                not_text.push((disk::stem(path), why));
                 continue;
             }
             source => source?,
@@ -145,8 +141,8 @@ pub(super) fn read_dumps(paths: &[PathBuf], strictness: Strictness) -> Result<Du
             errors.append(said.clone());
         }
         let dump = Dump { source: source.into(), parsed: (table, said).into() };
-        if let Some(other) = dumps.insert(stem(path), dump) {
-            let message = format!("{} is also named {}", other.source.name(), stem(path));
+        if let Some(other) = dumps.insert(disk::stem(path), dump) {
+            let message = format!("{} is also named {}", other.source.name(), disk::stem(path));
             let error = Diagnostic::error(message).hint("a pack has one file of each name");
             errors.push(error.in_file(path.display().to_string()));
         }

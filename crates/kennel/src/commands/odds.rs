@@ -118,13 +118,14 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
         None => Forecast::new(setup, &model.given),
     };
     let mut end = Tick::ZERO;
-    'log: while let events @ [_, ..] = &feed.next()?[..] {
-        for timed in events {
-            if args.until.is_some_and(|until| timed.tick > until) {
-                break 'log;
-            }
+    loop {
+        let (events, is_last) = feed.next_until(args.until)?;
+        for timed in &events {
             end = timed.tick;
             forecast.advance(end).and_then(|()| forecast.send(&timed.event)).map_err(explain)?;
+        }
+        if is_last {
+            break;
         }
     }
     let end = args.until.unwrap_or(end.max(feed.stated_end().unwrap_or(end)));

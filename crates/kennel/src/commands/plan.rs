@@ -68,8 +68,7 @@ fn load(args: &Args) -> Result<Dog> {
     let (dog, StartArgs { model, personality, dog: file, .. }) = (args.start.load()?, &args.start);
     let is_free = model.is_none() && personality.is_none() && file.is_none();
     let Some(pack) = dog.pack().filter(|_| is_free) else { return Ok(dog) };
-    let mut models = std::iter::once(pack.rules().default_model()).chain(pack.rules().models());
-    match models.find(|model| model.personality(&args.target).is_ok()) {
+    match pack.rules().model_with(&args.target) {
         Some(model) => Ok(Dog::new(pack, Some(model.name.name()), None, dog.engine().seed())?),
         None => Ok(dog),
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kennel_raise::{Owner, Population, Upbringing};
 use kennel_report::Page;
-use kennel_text::{printable, suggest};
+use kennel_text::{did_you_mean, printable};
 use serde_json::json;
 
 use crate::failure::{Failure, Result};
@@ -117,8 +117,7 @@ fn load_owner(path: &Path) -> Result<Owner> {
         return Ok(owner);
     }
     if path != "-" && !path.exists() {
-        let guess =
-            suggest(&name, Owner::builtin_names()).map(|guess| format!("did you mean `{guess}`? "));
+        let guess = did_you_mean(&name, Owner::builtin_names()).map(|hint| hint + " ");
         let names = Vec::from_iter(Owner::builtin_names()).join(", ");
         let hint = format!("{}the built-in owners are {names}", guess.unwrap_or_default());
         return Err(Failure::call(format!("there is no owner or file `{name}`"), hint));

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use kennel_dog::Dog;
 use kennel_dog::history::{Breakpoint, Reading};
 use kennel_ir::{Action, Comparison, Trigger};
-use kennel_text::{Diagnostic, counted};
+use kennel_text::{Diagnostic, counted, did_you_mean};
 use serde_json::{Value, json};
 
 use super::command::{Parsed, Place, place, split_word};
-use super::names::{Names, chosen_files, did_you_mean};
+use super::names::{Names, chosen_files};
 use super::reply::{PLAIN, Reply};
 use crate::failure::Result;
 use crate::output;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use kennel_dog::history::{Breakpoint, Reading};
 use kennel_eventlog::parse_event;
 use kennel_ir::{Event, StateId, Symbol, Tick};
-use kennel_text::Diagnostic;
+use kennel_text::{Diagnostic, did_you_mean};
 
 use super::breakpoints;
 use super::help::{TOPICS, Topic, Verb};
-use super::names::{Names, did_you_mean};
+use super::names::Names;
 use crate::output;
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;

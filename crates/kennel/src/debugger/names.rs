@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use kennel_dog::{Dog, Repertoire};
 use kennel_ir::{EventKind, EventName, FileId, StateId, Symbol, Trigger};
-use kennel_text::{Diagnostic, suggest};
+use kennel_text::{Diagnostic, did_you_mean};
 
 /// Cheap to make and to clone: a list is worked out only when it is asked for.
 #[derive(Clone)]
@@ -71,11 +71,4 @@ pub(super) fn chosen_files(dog: &Dog, name: Option<Symbol>) -> Result<Vec<FileId
         Diagnostic::error(format!("no file named `{name}` is loaded"))
             .hint(hint.unwrap_or_else(|| format!("the files are {}", files.join(", "))))
     })
-}
-
-pub(super) fn did_you_mean<'a>(
-    typed: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
-    suggest(typed, candidates).map(|meant| format!("did you mean `{meant}`?"))
 }

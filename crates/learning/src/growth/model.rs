@@ -111,6 +111,13 @@ impl GrowthRules {
         &self.models[self.default_model]
     }
 
+    /// The default model if it has this personality, or else the first that does.
+    #[doc(hidden)]
+    pub fn model_with(&self, personality: &str) -> Option<&Arc<Model>> {
+        let mut models = std::iter::once(self.default_model()).chain(&self.models);
+        models.find(|model| model.personality(personality).is_ok())
+    }
+
     /// The model of this name, in any letter case.
     pub fn model(&self, name: &str) -> Result<&Arc<Model>, GrowthError> {
         let found = self.models.iter().find(|model| model.name.name().eq_ignore_ascii_case(name));

@@ -69,7 +69,7 @@ fn write_totals(output: &mut Output, Report { start_date, stats, .. }: &Report) 
         ("last", when(stats.last_tick)),
         ("longest gap", (stats.events > 1).then(|| stats.longest_gap.to_string())),
     ];
-    let title = format!("{} event{}", stats.events, if stats.events == 1 { "" } else { "s" });
+    let title = kennel_text::counted(stats.events as usize, "event");
     write_section(output, &title, &rows.map(|(label, value)| (label, value.unwrap_or_default())))
 }
 
