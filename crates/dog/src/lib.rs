@@ -15,6 +15,8 @@
 //! # Ok::<(), kennel_dog::LoadError>(())
 //! ```
 
+#[doc(hidden)]
+pub mod backup;
 mod bare;
 #[doc(hidden)]
 pub mod disk;
