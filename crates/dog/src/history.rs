@@ -34,12 +34,13 @@ use std::sync::atomic::AtomicBool;
 
 use kennel_ir::{Event, Step, Tick};
 
-pub use self::breakpoint::{Breakpoint, Reading};
+pub use self::breakpoint::Breakpoint;
 use self::cursor::Cursor;
 use self::inputs::{Edit, Inputs, Taken};
 pub use self::inputs::{Input, Recording};
 use self::snapshots::Snapshots;
 use self::timeline::{Interrupted, Timeline};
+pub use crate::reading::Reading;
 use crate::{Dog, Observer, Summary};
 
 /// A dog, a log, what has been done by hand, and a position among all that.

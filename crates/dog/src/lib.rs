@@ -29,6 +29,7 @@ pub mod history;
 mod options;
 mod overlay;
 mod pack;
+mod reading;
 mod repertoire;
 mod trace;
 
@@ -37,6 +38,7 @@ pub use error::LoadError;
 pub use file::{Claim, SaveError, SavedDog};
 pub use options::{LevelMode, OptionError, Options, Setting};
 pub use pack::{Pack, PackId, Personality};
+pub use reading::Reading;
 pub use repertoire::Repertoire;
 pub use trace::{JsonTrace, Line, Summary, Tone};
 

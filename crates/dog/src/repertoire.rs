@@ -1,7 +1,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use kennel_ir::{Action, Catalog, FileId, Symbol, Table, Tables, TouchLimits, Trigger, Weight};
+use kennel_ir::{
+    Action, Catalog, FileId, KnownEvents, Symbol, Table, Tables, TouchLimits, Trigger, Weight,
+};
 use kennel_parser::Strictness;
 use kennel_runtime::Setup;
 use kennel_text::{Diagnostics, Source};
@@ -87,6 +89,11 @@ impl Repertoire {
         let mut triggers = Vec::from_iter(all.collect::<foldhash::HashSet<_>>());
         triggers.sort_by_key(|trigger| trigger.name());
         triggers
+    }
+
+    /// The events that mean something to these files, for telling a slip from an event.
+    pub fn known_events(&self) -> KnownEvents {
+        self.triggers().into_iter().collect()
     }
 
     /// Every action of the files, in alphabetical order.

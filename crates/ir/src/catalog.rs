@@ -1,4 +1,4 @@
-use crate::{Action, EventName, Gauge, Posture, Symbol, Tick};
+use crate::{Action, EventName, Gauge, Posture, Symbol, SymbolMap, Tick};
 
 named_enum! {
     /// A count that the ERS-11x growth rules read. The names are documented; how they are fed is assumed.
@@ -72,29 +72,27 @@ impl ActionSpec {
 /// The action catalogue: an [`ActionSpec`] for every action.
 #[derive(Clone, Debug)]
 pub struct Catalog {
-    /// The first is for actions that are not listed.
-    specs: Vec<ActionSpec>,
-    /// An index into `specs` by [`Symbol::index`].
-    by_symbol: Vec<u32>,
+    unlisted: ActionSpec,
+    listed: SymbolMap<ActionSpec>,
 }
+
+/// A name for [`Catalog`] that says what it holds.
+pub type ActionSpecs = Catalog;
 
 impl Catalog {
     /// A catalogue in which every action is `unlisted`.
     pub fn new(unlisted: ActionSpec) -> Self {
-        Self { specs: vec![unlisted], by_symbol: Vec::new() }
+        Self { unlisted, listed: SymbolMap::default() }
     }
 
     /// Lists an action.
     pub fn insert(&mut self, action: Action, spec: ActionSpec) {
-        let symbol = action.0.index();
-        self.by_symbol.resize(self.by_symbol.len().max(symbol + 1), 0);
-        self.by_symbol[symbol] = self.specs.len() as u32;
-        self.specs.push(spec);
+        self.listed.insert(action.0, spec);
     }
 
     /// What playing `action` means.
     #[inline]
     pub fn get(&self, action: Action) -> &ActionSpec {
-        &self.specs[self.by_symbol.get(action.0.index()).map_or(0, |&index| index as usize)]
+        self.listed.get(action.0).unwrap_or(&self.unlisted)
     }
 }

@@ -45,12 +45,19 @@ impl EventName {
     pub fn has_argument(self) -> bool {
         self.has_argument
     }
-}
 
-impl str::FromStr for EventName {
-    type Err = ParseError;
+    /// Reads a name without interning it. `None` if it is no event name, or one that no table, pack
+    /// or log of this process has held.
+    pub fn lookup(text: &str) -> Option<Self> {
+        let (canonical, kind) = Self::canonical(text).ok()?;
+        Some(Self {
+            text: Symbol::lookup(&canonical)?,
+            kind,
+            has_argument: canonical.ends_with(')'),
+        })
+    }
 
-    fn from_str(text: &str) -> Result<Self, ParseError> {
+    fn canonical(text: &str) -> Result<(String, EventKind), ParseError> {
         let refuse = || ParseError::new(text, "an event name, such as PAT or TRACKING(BALL)");
         let upper = text.trim().to_uppercase();
         let (base, argument) = match upper.split_once('(') {
@@ -71,13 +78,19 @@ impl str::FromStr for EventName {
         };
         let tidy = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");
         let argument = argument.split(',').map(tidy).collect::<Vec<_>>().join(",");
-        let has_argument = !argument.is_empty();
-        let text = if has_argument {
-            Symbol::new(&format!("{base}({argument})"))
-        } else {
-            Symbol::new(base)
-        };
-        Ok(Self { text, kind, has_argument })
+        Ok((
+            if argument.is_empty() { base.to_owned() } else { format!("{base}({argument})") },
+            kind,
+        ))
+    }
+}
+
+impl str::FromStr for EventName {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (canonical, kind) = Self::canonical(text)?;
+        Ok(Self { text: Symbol::new(&canonical), kind, has_argument: canonical.ends_with(')') })
     }
 }
 
@@ -109,6 +122,14 @@ mod tests {
             assert_eq!((name.name(), name.kind()), (canonical, kind));
             assert_eq!(canonical.parse(), Ok(name));
         }
+    }
+
+    #[test]
+    fn looking_up_interns_nothing() {
+        assert_eq!(EventName::lookup("never_met(1)"), None);
+        assert_eq!(Symbol::lookup("NEVER_MET(1)"), None);
+        let name = "NEVER_MET(1)".parse().ok();
+        assert!(name.is_some() && EventName::lookup("never_met( 1 )") == name);
     }
 
     #[test]

@@ -37,6 +37,18 @@ impl Symbol {
         symbol
     }
 
+    /// The symbol of `text`, if it has been interned. A name that has not is in no table, so a host
+    /// can turn away any number of strange names without keeping them.
+    pub fn lookup(text: &str) -> Option<Self> {
+        POOL.symbols.lock().unwrap_or_else(PoisonError::into_inner).get(text).copied()
+    }
+
+    /// How many names the process has interned. A host that reads text without end, as an editor
+    /// does, can check it in a worker, and start a fresh worker when this has grown large.
+    pub fn interned() -> usize {
+        POOL.texts.count()
+    }
+
     pub(crate) const fn at(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
@@ -47,7 +59,8 @@ impl Symbol {
         POOL.texts[self.index()]
     }
 
-    /// A small number for indexing side tables. It differs from run to run: never store or sort by it.
+    /// Its place in the pool, which differs from run to run and grows with the whole process. For a
+    /// side table, use a [`SymbolMap`](crate::SymbolMap).
     #[inline]
     pub fn index(self) -> usize {
         self.0.get() as usize - 1

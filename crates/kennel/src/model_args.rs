@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use kennel_analysis::odds::{Chain, Given, Mix, OddsError};
 use kennel_dog::{Dog, LevelMode, Options, Repertoire, Setting};
-use kennel_ir::{Binding, EventKind, EventName, Field, FileId, Gauge, Guard, Quantity, Symbol};
+use kennel_ir::{Binding, EventName, Field, FileId, Gauge, Guard, Quantity, Symbol};
 use kennel_runtime::Points;
 use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
@@ -116,38 +116,31 @@ impl Model {
             return None;
         }
         let warning = Diagnostic::warning(format!("no guard reads `{field}`, which --set gives"));
-        Some(with_guess(warning, field.name(), Gauge::ALL.iter().map(|gauge| gauge.name())))
+        let hint = did_you_mean(field.name(), Gauge::ALL.iter().map(|gauge| gauge.name()));
+        Some(hint.into_iter().fold(warning, Diagnostic::hint))
     }
 
     /// A warning for each command or unknown event of a mix that the file does not wait for.
     fn misspelt(&self, mix: &Mix) -> Vec<Diagnostic> {
-        let is_open =
-            |event: &EventName| matches!(event.kind(), EventKind::Other | EventKind::SoundCommand);
-        let mut others: Vec<_> = mix.chances().map(|(event, _)| event).filter(is_open).collect();
-        // Listing them takes a pass over the table.
-        let triggers = if others.is_empty() { Vec::new() } else { self.repertoire().triggers() };
-        others.retain(|&event| !triggers.iter().any(|trigger| trigger.matches(event)));
+        let known = self.repertoire().known_events();
         let warning = |event: EventName| {
-            let names = EventKind::NAMED.iter().map(|kind| kind.name());
-            let names = names.chain(triggers.iter().map(|trigger| trigger.name()));
             let message = format!("no pattern waits for `{event}`, which is in the mix");
-            with_guess(Diagnostic::warning(message), event.base(), names)
+            known
+                .hint(event.name())
+                .into_iter()
+                .fold(Diagnostic::warning(message), Diagnostic::hint)
         };
-        others.into_iter().map(warning).collect()
+        mix.chances()
+            .map(|(event, _)| event)
+            .filter(|&it| !known.expects(it))
+            .map(warning)
+            .collect()
     }
 }
 
 /// The failure of a call that names a state which the file lacks.
 pub(crate) fn no_such_state(error: Diagnostic) -> Failure {
     Failure::Call(error.hint("`kennel table` lists the states of a file"))
-}
-
-fn with_guess<'a>(
-    warning: Diagnostic,
-    typed: &str,
-    names: impl Iterator<Item = &'a str>,
-) -> Diagnostic {
-    did_you_mean(typed, names).into_iter().fold(warning, Diagnostic::hint)
 }
 
 fn warn(warnings: impl Iterator<Item = Diagnostic>) {

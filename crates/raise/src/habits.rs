@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use kennel_dog::Repertoire;
-use kennel_ir::{Action, EventKind, EventName, Tick};
+use kennel_ir::{Action, EventKind, EventName, NamePattern, Tick};
 use kennel_text::{Diagnostic, did_you_mean};
 use serde::Deserialize;
-use wildmatch::WildMatch;
 
 use crate::routine::{EVERY_BEAT, Routine, is_in_owners_hands};
 
@@ -147,7 +146,7 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
 
 /// The actions that have `word` as a tag, or whose names it matches.
 pub(crate) fn picked(word: &str, repertoire: &Repertoire) -> Vec<Action> {
-    let (pattern, mut actions) = (WildMatch::new_case_insensitive(word), repertoire.actions());
+    let (pattern, mut actions) = (NamePattern::new(word), repertoire.actions());
     actions.retain(|&action| {
         let mut tags =
             repertoire.catalog().into_iter().flat_map(|catalog| &catalog.get(action).tags);

@@ -1,6 +1,6 @@
 //! What an owner does with a dog of one personality, whether a file or a plan says so.
 
-use kennel_ir::{Action, Counter, EventKind, EventKinds, EventName, Tick};
+use kennel_ir::{Action, Counter, EventKind, EventKinds, EventName, SymbolMap, Tick};
 
 /// An owner at play does at most one thing in this time.
 pub(crate) const BEAT: Tick = Tick(50);
@@ -22,8 +22,8 @@ pub(crate) struct Routine {
     pub(crate) drills: Vec<Drill>,
     pub(crate) blue_percent: u64,
     pub(crate) orange_percent: u64,
-    /// The touch that answers each action, by [`Symbol::index`](kennel_ir::Symbol::index).
-    answers: Vec<Option<EventKind>>,
+    /// The touch that answers each action.
+    answers: SymbolMap<EventKind>,
     pub(crate) notice_percent: u64,
     /// Whether a low battery is charged at once, rather than overnight.
     pub(crate) recharges: bool,
@@ -57,14 +57,12 @@ impl Routine {
     }
 
     pub(crate) fn answer_with(&mut self, action: Action, touch: EventKind) {
-        let at = action.0.index();
-        self.answers.resize(self.answers.len().max(at + 1), None);
-        self.answers[at] = Some(touch);
+        self.answers.insert(action.0, touch);
     }
 
     #[inline]
     pub(crate) fn answer(&self, action: Action) -> Option<EventKind> {
-        self.answers.get(action.0.index()).copied().flatten()
+        self.answers.get(action.0).copied()
     }
 
     /// The habit that a roll below [`EVERY_BEAT`] falls on.

@@ -1,6 +1,6 @@
 //! Conditions that no sensor is known to meet.
 
-use kennel_ir::{EventKind, EventName, Gauge, Guard, Quantity, Span, Table, Trigger};
+use kennel_ir::{EventKind, EventName, Gauge, Guard, KnownEvents, Quantity, Span, Table, Trigger};
 use kennel_text::{Diagnostic, did_you_mean};
 
 use super::{LintContext, Report, first_of, tally};
@@ -25,15 +25,14 @@ pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report)
 
 /// One warning for each name outside the vocabulary.
 pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report) {
-    let known = &context.known_events;
+    let known = KnownEvents::from_iter(context.known_events.iter().copied().map(Trigger::Event));
     for (name, span, count) in tally(triggers(table, EventKind::Other)) {
-        if known.iter().any(|&event| Trigger::Event(name).matches(event)) {
+        if known.can_meet(Trigger::Event(name)) {
             continue;
         }
         report.warn(span, || {
-            let vocabulary = EventKind::NAMED.iter().map(|kind| kind.name());
-            let names = vocabulary.chain(known.iter().map(|event| event.base()));
-            let hint = did_you_mean(name.base(), names)
+            let hint = known
+                .hint(name.name())
                 .unwrap_or_else(|| "it still matches a log event of that name".to_owned());
             Diagnostic::warning(format!("unknown condition `{name}`{}", first_of(count))).hint(hint)
         });

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use kennel_ir::{
-    Action, Comparison, Counter, Gauge, Origin, StateId, Step, StepKind, Symbol, Trigger,
+    Action, Comparison, NamePattern, Origin, StateId, Step, StepKind, Symbol, Trigger,
 };
 
 use super::cursor::Cursor;
-use crate::Dog;
+use crate::{Dog, Reading};
 
 /// A reason to stop. It goes by names, so it outlives an evolution or an edit of the files.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +20,8 @@ pub enum Breakpoint {
         /// The state.
         state: StateId,
     },
-    /// A transition has this action, even if it is suppressed. Letter case does not count, and a
-    /// name without arguments stands for the action with any.
+    /// A transition has this action, even if it is suppressed. The name is read as a
+    /// [`NamePattern`].
     Action(Action),
     /// An event arrives. It is hit once: after the first transition that it causes, if there is one.
     Event(Trigger),
@@ -38,40 +38,6 @@ pub enum Breakpoint {
     },
 }
 
-/// A number in a dog that a [`Breakpoint`] can watch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reading {
-    /// An emotion, an instinct or the battery.
-    Gauge(Gauge),
-    /// A growth counter.
-    Counter(Counter),
-}
-
-impl Reading {
-    /// Every reading.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let gauges = Gauge::ALL.iter().copied().map(Self::Gauge);
-        gauges.chain(Counter::ALL.iter().copied().map(Self::Counter))
-    }
-
-    /// The canonical spelling.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Gauge(gauge) => gauge.name(),
-            Self::Counter(counter) => counter.name(),
-        }
-    }
-
-    /// Its present value. A bare file has no counters.
-    pub fn read(self, dog: &Dog) -> Option<u64> {
-        match self {
-            Self::Gauge(gauge) => Some(dog.engine().gauges()[gauge].into()),
-            Self::Counter(counter) => Some(dog.growth()?.counter(counter, dog.clock())),
-        }
-    }
-}
-
 impl Breakpoint {
     /// Whether it is a condition that is true now.
     pub fn holds(&self, dog: &Dog) -> bool {
@@ -82,8 +48,7 @@ impl Breakpoint {
     /// Whether it waits for this action.
     pub fn matches_action(&self, action: Action) -> bool {
         let Self::Action(wanted) = self else { return false };
-        let base = action.name().split('(').next().unwrap_or_default().trim_end();
-        [action.name(), base].iter().any(|name| name.eq_ignore_ascii_case(wanted.name()))
+        NamePattern::new(wanted.name()).matches(action.name())
     }
 
     fn is_hit_by(&self, step: &Step, dog: &Dog) -> bool {

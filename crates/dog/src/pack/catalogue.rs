@@ -1,43 +1,44 @@
 use std::collections::HashMap;
 
-use kennel_ir::{Action, ActionSpec, Catalog, Tick};
-use wildmatch::WildMatch;
+use kennel_ir::{Action, ActionSpec, ActionSpecs, NamePattern, Tick};
 
 use super::manifest::{ActionEntry, Manifest};
 
 /// The manifest's `[actions]`, ready to say which of its lines speak of an action.
 #[derive(Debug)]
 pub(super) struct Catalogue {
-    /// Places in `[actions]`, by upper-case name.
+    /// Places in `[actions]`, by [`NamePattern::key`].
     exact: HashMap<String, Vec<usize>>,
     /// From the shortest pattern to the longest, which is the order of rank.
-    patterns: Vec<(WildMatch, usize)>,
+    patterns: Vec<(NamePattern, usize)>,
 }
 
 pub(super) fn is_pattern(key: &str) -> bool {
-    key.contains(['*', '?'])
+    NamePattern::new(key).is_wildcard()
 }
 
 impl Catalogue {
     pub(super) fn new(manifest: &Manifest) -> Self {
         let (mut exact, mut patterns) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (place, key) in manifest.actions.keys().enumerate() {
-            exact.entry(key.to_uppercase()).or_default().push(place);
-            if is_pattern(key) {
-                patterns.push((WildMatch::new(&key.to_uppercase()), place));
+            let pattern = NamePattern::new(key);
+            if let Some(whole) = NamePattern::keys_of(key).pop() {
+                exact.entry(whole).or_default().push(place);
+            }
+            if pattern.is_wildcard() {
+                patterns.push((pattern, place));
             }
         }
-        patterns.sort_by_key(|(pattern, _)| pattern.pattern_chars().len());
+        patterns.sort_by_key(|(pattern, _)| pattern.length());
         Self { exact, patterns }
     }
 
     /// The places of the lines about an action, from the lowest rank to the highest.
     pub(super) fn lines(&self, action: Action) -> Vec<usize> {
-        let whole = action.name().to_uppercase();
-        let base = whole.split_once('(').map(|(base, _)| base);
-        let names = || base.into_iter().chain([whole.as_str()]);
-        let patterns = self.patterns.iter().filter(|(it, _)| names().any(|name| it.matches(name)));
-        let exact = names().filter_map(|name| self.exact.get(name)).flatten().copied();
+        let keys = NamePattern::keys_of(action.name());
+        let patterns =
+            self.patterns.iter().filter(|(it, _)| keys.iter().any(|key| it.matches_key(key)));
+        let exact = keys.iter().filter_map(|key| self.exact.get(key)).flatten().copied();
         patterns.map(|&(_, place)| place).chain(exact).collect()
     }
 
@@ -48,8 +49,8 @@ impl Catalogue {
     }
 
     /// What the engine needs to know of these actions.
-    pub(super) fn compile(&self, manifest: &Manifest, actions: Vec<Action>) -> Catalog {
-        let mut catalog = Catalog::new(ActionSpec::plain(default_ticks(manifest)));
+    pub(super) fn compile(&self, manifest: &Manifest, actions: Vec<Action>) -> ActionSpecs {
+        let mut catalog = ActionSpecs::new(ActionSpec::plain(default_ticks(manifest)));
         actions.into_iter().for_each(|action| catalog.insert(action, self.spec(manifest, action)));
         catalog
     }

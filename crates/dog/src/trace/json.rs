@@ -1,5 +1,6 @@
 use kennel_ir::{
-    Gauge, Gauges, Lesson, Origin, Outcome, Power, Step, StepKind, Symbol, Tick, Transition, Weight,
+    Gauge, Gauges, Lesson, Origin, Outcome, Power, Step, StepKind, Symbol, SymbolMap, Tick,
+    Transition, Weight,
 };
 use serde_json::{Map, Value, json};
 
@@ -11,8 +12,8 @@ use crate::{Dog, Options, Repertoire, Summary};
 /// by hand, from names that are escaped once, so that the full trace costs little more than the summary.
 #[derive(Clone, Debug, Default)]
 pub struct JsonTrace {
-    /// By [`Symbol::index`]: the name as a JSON string.
-    names: Vec<Box<str>>,
+    /// Each name as a JSON string.
+    names: SymbolMap<Box<str>>,
     /// By [`ArcId`](kennel_ir::ArcId). The tables have them too, but scattered over far more memory.
     lines: Vec<u32>,
     /// Whose arcs those are.
@@ -158,16 +159,8 @@ impl JsonTrace {
     #[inline(always)]
     fn name(&mut self, key: &[u8], name: Symbol, line: &mut Vec<u8>) {
         line.extend_from_slice(key);
-        if self.names.get(name.index()).is_none_or(|text| text.is_empty()) {
-            self.escape(name);
-        }
-        line.extend_from_slice(self.names[name.index()].as_bytes());
-    }
-
-    #[cold]
-    fn escape(&mut self, name: Symbol) {
-        self.names.resize(self.names.len().max(name.index() + 1), Box::default());
-        self.names[name.index()] = json!(name).to_string().into();
+        let escaped = self.names.get_or_insert_with(name, || json!(name).to_string().into());
+        line.extend_from_slice(escaped.as_bytes());
     }
 }
 

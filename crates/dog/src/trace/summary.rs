@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use kennel_ir::{Action, Power, Step, StepKind, Symbol};
+use kennel_ir::{Action, Power, Step, StepKind, Symbol, SymbolMap};
 
 /// The totals of a run.
 #[derive(Clone, Debug, Default)]
@@ -13,21 +13,17 @@ pub struct Summary {
     ignored: Counts,
 }
 
-/// By [`Symbol::index`], so that counting hashes nothing.
 #[derive(Clone, Debug, Default)]
-struct Counts(Vec<Option<(Symbol, u64)>>);
+struct Counts(SymbolMap<u64>);
 
 impl Counts {
     #[inline]
     fn add(&mut self, name: Symbol) {
-        if name.index() >= self.0.len() {
-            self.0.resize(name.index() + 1, None);
-        }
-        self.0[name.index()].get_or_insert((name, 0)).1 += 1;
+        *self.0.get_or_insert_with(name, || 0) += 1;
     }
 
     fn most_first(&self) -> Vec<(Symbol, u64)> {
-        let mut counts: Vec<_> = self.0.iter().flatten().copied().collect();
+        let mut counts: Vec<_> = self.0.iter().map(|(name, &count)| (name, count)).collect();
         counts.sort_by_key(|&(name, count)| (Reverse(count), name));
         counts
     }
@@ -86,6 +82,6 @@ impl Summary {
 
     /// The bytes that a copy allocates.
     pub(crate) fn footprint(&self) -> usize {
-        size_of_val(&*self.actions.0) + size_of_val(&*self.ignored.0)
+        self.actions.0.footprint() + self.ignored.0.footprint()
     }
 }

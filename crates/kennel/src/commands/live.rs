@@ -61,7 +61,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if io::stdin().is_terminal() {
         output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
     }
-    let events = sensors::listen(io::stdin(), dog.repertoire().triggers());
+    let events = sensors::listen(io::stdin(), dog.repertoire().known_events());
     let stream = Stream::new(&dog, &args.subject.options(), output, events, outlet);
     play(&args, dog, keepers, stream, (stop, printer), output)
 }

@@ -6,8 +6,8 @@ use std::{mem, thread};
 
 use crossbeam_channel::{Receiver, bounded};
 use kennel_eventlog::{limits, parse_event};
-use kennel_ir::{Event, EventKind, EventName, Span, Tick, Trigger};
-use kennel_text::{Decoder, Diagnostic, suggest};
+use kennel_ir::{Event, EventName, KnownEvents, Span, Tick};
+use kennel_text::{Decoder, Diagnostic};
 
 use super::session::WAITING_INPUTS;
 use crate::{files, output};
@@ -16,8 +16,7 @@ use crate::{files, output};
 const QUOTED: usize = 200;
 
 /// Reads `input` on a thread that waits while the channel is full, and so makes the producer wait.
-/// `known` are the triggers of the loaded files.
-pub(crate) fn listen(input: impl Read + Send + 'static, known: Vec<Trigger>) -> Receiver<Event> {
+pub(crate) fn listen(input: impl Read + Send + 'static, known: KnownEvents) -> Receiver<Event> {
     let (sender, events) = bounded(WAITING_INPUTS);
     // Never joined: the pipe may stay open after the run.
     thread::spawn(move || {
@@ -44,13 +43,12 @@ pub(super) fn parse(line: &str) -> Result<Event, Diagnostic> {
 }
 
 /// A warning, if no file waits for this event and it is not in the vocabulary either.
-pub(super) fn check_name(name: EventName, known: &[Trigger]) -> Option<Diagnostic> {
-    if name.kind() != EventKind::Other || known.iter().any(|trigger| trigger.matches(name)) {
+pub(super) fn check_name(name: EventName, known: &KnownEvents) -> Option<Diagnostic> {
+    if known.knows(name) {
         return None;
     }
-    let names = known.iter().map(|it| it.name()).chain(EventKind::NAMED.iter().map(|it| it.name()));
     let warning = Diagnostic::warning(format!("unknown event `{}`", name.base()));
-    Some(match suggest(name.base(), names) {
+    Some(match known.meant(name.name()) {
         Some(meant) => warning.hint(format!("did you mean {meant}?")),
         None => warning,
     })
@@ -59,7 +57,7 @@ pub(super) fn check_name(name: EventName, known: &[Trigger]) -> Option<Diagnosti
 /// Turns bytes into events and warnings, which it hands to `deliver`.
 struct Sensors<F> {
     deliver: F,
-    known: Vec<Trigger>,
+    known: KnownEvents,
     checked: HashSet<&'static str>,
     decoder: Decoder,
     /// The line so far, and its number.
@@ -70,7 +68,7 @@ struct Sensors<F> {
 }
 
 impl<F: FnMut(Result<Event, Diagnostic>)> Sensors<F> {
-    fn new(known: Vec<Trigger>, deliver: F) -> Self {
+    fn new(known: KnownEvents, deliver: F) -> Self {
         let (checked, decoder, text) = Default::default();
         Self { deliver, known, checked, decoder, text, line: 1, spoiled: None }
     }
@@ -152,10 +150,11 @@ mod tests {
     /// Each event, and each warning as the number of its line.
     fn read(bytes: &[u8], chunk: usize) -> Vec<String> {
         let mut readings = Vec::new();
-        let mut sensors = Sensors::new(Vec::new(), |reading: Result<Event, Diagnostic>| {
-            let line = |warning: Diagnostic| warning.span().unwrap().line.to_string();
-            readings.push(reading.map_or_else(line, |event| event.to_string()));
-        });
+        let mut sensors =
+            Sensors::new(KnownEvents::default(), |reading: Result<Event, Diagnostic>| {
+                let line = |warning: Diagnostic| warning.span().unwrap().line.to_string();
+                readings.push(reading.map_or_else(line, |event| event.to_string()));
+            });
         sensors.read(BufReader::with_capacity(chunk, bytes)).unwrap();
         readings
     }

@@ -17,6 +17,17 @@ pub(super) struct Turn<'a> {
     pub(super) steps: &'a mut Vec<Step>,
 }
 
+/// What an event did before any file was offered it.
+#[derive(Clone, Copy, PartialEq)]
+enum Admission {
+    /// The dog is paused or off, so the files do not see it.
+    Unseen,
+    /// It is ignored unless a file reacts.
+    Unhandled,
+    /// It paused, resumed or rebooted the dog, so it is handled whatever the files do.
+    Handled,
+}
+
 impl Turn<'_> {
     #[inline(always)]
     pub(super) fn record(&mut self, kind: StepKind) {
@@ -44,7 +55,10 @@ impl Turn<'_> {
     /// Returns whether it was handled.
     #[inline]
     pub(super) fn deliver(&mut self, event: &Event, weights: &[Weight]) -> bool {
-        let Some(mut is_handled) = self.admit(event.name, Origin::Log) else { return false };
+        let mut is_handled = match self.admit(event.name, Origin::Log) {
+            Admission::Unseen => return false,
+            admission => admission == Admission::Handled,
+        };
         for file in 0..self.state.machines.len() as u32 {
             is_handled |= self.offer_to(FileId(file), event, Origin::Log, weights);
         }
@@ -56,25 +70,26 @@ impl Turn<'_> {
 
     /// Takes in an event of the log or of the body, and starts it on its way round the files.
     pub(super) fn sense(&mut self, event: &Event, origin: Origin) {
-        let offer =
-            |is_handled| Offer { event: event.clone(), origin, next_file: FileId(0), is_handled };
-        self.state.offer = self.admit(event.name, origin).map(offer);
+        let admission = self.admit(event.name, origin);
+        self.state.offer = (admission != Admission::Unseen).then(|| {
+            let is_handled = admission == Admission::Handled;
+            Offer { event: event.clone(), origin, next_file: FileId(0), is_handled }
+        });
     }
 
-    /// Lets an event move the levels and a whole dog. Unless the files are not to see it, returns
-    /// whether it counts as handled whatever they do, as one that paused or rebooted the dog does.
+    /// Lets an event move the levels and a whole dog.
     #[inline(always)]
-    fn admit(&mut self, event: EventName, origin: Origin) -> Option<bool> {
+    fn admit(&mut self, event: EventName, origin: Origin) -> Admission {
         let Some(anatomy) = self.setup.anatomy() else {
             self.record(StepKind::Sensed { event, origin });
             self.state.levels.follow(event.kind());
-            return Some(false);
+            return Admission::Unhandled;
         };
         if !self.feel(anatomy, event, origin) {
             self.record(StepKind::Ignored { event, power: self.state.power });
-            return None;
+            return Admission::Unseen;
         }
-        Some(Self::is_power_switch(event.kind()))
+        if Self::is_power_switch(event.kind()) { Admission::Handled } else { Admission::Unhandled }
     }
 
     /// Offers the event in hand to further files, until one moves.

@@ -130,7 +130,9 @@ impl Dashboard {
 
     fn submit(&mut self, text: &str, scene: &Scene) -> Option<Order> {
         let event = sensors::parse(text).inspect_err(|warning| self.warn(warning)).ok()?;
-        if let Some(warning) = sensors::check_name(event.name, &scene.dog.repertoire().triggers()) {
+        if let Some(warning) =
+            sensors::check_name(event.name, &scene.dog.repertoire().known_events())
+        {
             self.warn(&warning);
         }
         Some(Order::Send(event))
