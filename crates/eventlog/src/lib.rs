@@ -14,8 +14,11 @@
 //! # Ok::<(), kennel_text::Diagnostic>(())
 //! ```
 
+#[cfg(feature = "disk")]
+mod disk;
 mod event;
 mod fault;
+mod flags;
 mod formats;
 mod input;
 pub mod limits;
@@ -32,6 +35,7 @@ mod time;
 mod track;
 
 pub use event::parse_event;
+pub use flags::Flag;
 pub use input::Input;
 pub use log::{END_MARK, Log};
 pub use options::{DateOrder, DecimalMark, Options};

@@ -25,3 +25,6 @@ pub const CHUNK_BYTES: usize = 128 << 20;
 
 /// How many events of a recording are held back, to put them in order of log time without sorting all.
 pub const REORDERED_EVENTS: usize = 100_000;
+
+/// The largest file of `--map` rules, in bytes.
+pub const MAP_BYTES: usize = 1 << 20;

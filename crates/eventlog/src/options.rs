@@ -1,10 +1,10 @@
 use jiff::tz::TimeZone;
 use kennel_ir::{TimeUnit, TouchLimits, Trigger};
 
-use crate::Renames;
+use crate::renames::Renames;
 
 /// What a log cannot say about itself.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// The unit of every bare number. Without it, a whole number is a tick.

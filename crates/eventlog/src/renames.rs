@@ -1,11 +1,20 @@
+use std::sync::Arc;
+
 use kennel_ir::{EventName, Span};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
 /// A recorder's names for events, and what each stands for: `head_touch=PAT`.
 ///
 /// Letter case does not count, and a name is renamed once: `A=B` and `B=A` swap the two.
-#[derive(Clone, Debug, Default)]
-pub struct Renames(foldhash::HashMap<String, EventName>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Renames(Arc<Rules>);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Rules {
+    by_name: foldhash::HashMap<String, EventName>,
+    written: Vec<String>,
+    files: Vec<String>,
+}
 
 impl Renames {
     /// Adds one `THEIRS=OURS`.
@@ -17,8 +26,12 @@ impl Renames {
         };
         let ours =
             ours.parse::<EventName>().map_err(|error| Diagnostic::error(error.to_string()))?;
-        match *self.0.entry(key(theirs)).or_insert(ours) {
-            earlier if earlier == ours => Ok(()),
+        let rules = Arc::make_mut(&mut self.0);
+        match *rules.by_name.entry(key(theirs)).or_insert(ours) {
+            earlier if earlier == ours => {
+                rules.written.push(format!("{}={ours}", theirs.trim()));
+                Ok(())
+            }
             earlier => Err(Diagnostic::error(format!(
                 "`{}` is already renamed to {earlier}",
                 theirs.trim()
@@ -28,6 +41,7 @@ impl Renames {
 
     /// Adds a file of such lines, in which `#` begins a comment.
     pub fn add_file(&mut self, source: &Source) -> Result<(), Diagnostics> {
+        Arc::make_mut(&mut self.0).files.push(source.name().to_owned());
         let mut errors = Diagnostics::default();
         for (text, line) in source.text().lines().zip(1..) {
             let rule = crate::event::without_comment(text);
@@ -41,9 +55,19 @@ impl Renames {
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
+    /// Each rule, as [`add`](Self::add) takes it.
+    pub fn rules(&self) -> impl Iterator<Item = &str> {
+        self.0.written.iter().map(String::as_str)
+    }
+
+    /// The names of the files that rules came from.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.0.files.iter().map(String::as_str)
+    }
+
     /// What `name` stands for, if it is renamed.
     pub(crate) fn get(&self, name: &str) -> Option<EventName> {
-        if self.0.is_empty() { None } else { self.0.get(&key(name)).copied() }
+        if self.0.by_name.is_empty() { None } else { self.0.by_name.get(&key(name)).copied() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Logs as their users have them, read through the public interface.
 
+mod flags;
 mod json;
 mod limits;
 mod recordings;
