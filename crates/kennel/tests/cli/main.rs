@@ -13,6 +13,7 @@ mod odds;
 mod overwriting;
 mod pack;
 mod raising;
+mod release;
 mod replay;
 mod report;
 mod sandbox;
