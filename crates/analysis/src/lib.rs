@@ -1,5 +1,7 @@
 //! Lints, diffs, exact odds and exports for AIBO behavior tables.
 //!
+//! The default feature `odds` holds the Markov solver: the module `odds`, and `export::prism`.
+//!
 //! ```
 //! use kennel_parser::{Strictness, parse};
 //! use kennel_text::Source;
@@ -16,7 +18,9 @@ mod graph;
 #[doc(hidden)]
 pub mod layout;
 mod lint;
+#[cfg(feature = "odds")]
 mod markov;
+#[cfg(feature = "odds")]
 pub mod odds;
 
 pub use diff::{Change, ChangeKind, diff};

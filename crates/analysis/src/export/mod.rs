@@ -2,11 +2,13 @@
 
 mod dot;
 mod mermaid;
+#[cfg(feature = "odds")]
 mod prism;
 mod svg;
 
 pub use dot::dot;
 pub use mermaid::mermaid;
+#[cfg(feature = "odds")]
 pub use prism::prism;
 pub use svg::svg;
 

@@ -1,13 +1,22 @@
 //! The chance of reaching some states within a number of steps.
 
-use faer::{Mat, Row};
+use super::dense::{add_rows, square};
+use super::rows::Rows;
 
-use super::{NEGLIGIBLE, Rows};
-
+/// A probability that adds nothing to any sum, and would soon be a slow subnormal number.
+pub(crate) const NEGLIGIBLE: f64 = 1e-280;
 /// The most arcs to follow before giving up, which takes about ten seconds.
 const MOST_WORK: u64 = 4_000_000_000;
 /// The most states for which a matrix is squared.
 const MOST_DENSE: usize = 1500;
+
+/// What a state means for a run that is in it.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Reached,
+    Missed,
+    Undecided,
+}
 
 /// `is_final` is true of the `wanted` states, and of any from which they cannot be reached.
 /// `None` if the answer would take too long.
@@ -21,17 +30,21 @@ pub(crate) fn reach_within(
         return Some(f64::from(wanted(0)));
     }
     let size = steps.len();
-    let ends: Vec<_> = (0..size).map(|state| is_final(state).then(|| wanted(state))).collect();
+    let outcome = |state| match is_final(state) {
+        true if wanted(state) => Outcome::Reached,
+        true => Outcome::Missed,
+        false => Outcome::Undecided,
+    };
+    let outcomes: Vec<_> = (0..size).map(outcome).collect();
     if size > MOST_DENSE {
-        return by_stepping(steps, count, &ends, MOST_WORK);
+        return by_stepping(steps, count, &outcomes, MOST_WORK);
     }
     // Stepping often ends early, so it is tried for about as long as squaring would take.
-    by_stepping(steps, count, &ends, (size as u64).pow(3) / 2 + 1000)
-        .or_else(|| Some(by_squaring(steps, count, &ends)))
+    by_stepping(steps, count, &outcomes, (size as u64).pow(3) / 2 + 1000)
+        .or_else(|| Some(by_squaring(steps, count, &outcomes)))
 }
 
-/// `ends` says of each final state whether it is wanted.
-fn by_stepping(steps: &Rows<f64>, count: u64, ends: &[Option<bool>], budget: u64) -> Option<f64> {
+fn by_stepping(steps: &Rows<f64>, count: u64, outcomes: &[Outcome], budget: u64) -> Option<f64> {
     let (mut present, mut next) = (vec![(0, 1.0)], vec![0.0; steps.len()]);
     let (mut reached, mut work, mut touched) = (0.0, 0, Vec::new());
     for _ in 0..count {
@@ -45,9 +58,9 @@ fn by_stepping(steps: &Rows<f64>, count: u64, ends: &[Option<bool>], budget: u64
         let mut moving = 0.0;
         for state in touched.drain(..) {
             let mass = std::mem::take(&mut next[state]);
-            if ends[state] == Some(true) {
+            if outcomes[state] == Outcome::Reached {
                 reached += mass;
-            } else if ends[state].is_none() && mass > NEGLIGIBLE {
+            } else if outcomes[state] == Outcome::Undecided && mass > NEGLIGIBLE {
                 present.push((state, mass));
                 moving += mass;
             }
@@ -62,24 +75,47 @@ fn by_stepping(steps: &Rows<f64>, count: u64, ends: &[Option<bool>], budget: u64
     Some(reached.min(1.0))
 }
 
-fn by_squaring(steps: &Rows<f64>, count: u64, ends: &[Option<bool>]) -> f64 {
-    let mut power = Mat::<f64>::zeros(steps.len(), steps.len());
+fn by_squaring(steps: &Rows<f64>, mut count: u64, outcomes: &[Outcome]) -> f64 {
+    let size = steps.len();
+    let mut power = vec![vec![0.0; size]; size];
     for (from, row) in steps.iter().enumerate() {
-        let row = if ends[from].is_some() { &[(from, 1.0)] } else { row };
-        row.iter().for_each(|&(to, chance)| power[(from, to)] = chance);
+        let row = if outcomes[from] == Outcome::Undecided { row } else { &[(from, 1.0)] };
+        row.iter().for_each(|&(to, chance)| power[from][to] = chance);
     }
-    let mut present = Row::from_fn(steps.len(), |state| f64::from(state == 0));
-    for bit in 0..=count.ilog2() {
-        if count >> bit & 1 == 1 {
-            present = &present * &power;
+    let mass = |present: &[f64], wanted: Outcome| {
+        let masses = present.iter().zip(outcomes).filter(|(_, outcome)| **outcome == wanted);
+        masses.map(|(mass, _)| mass).sum::<f64>()
+    };
+    let is_decided = |present: &[f64]| {
+        mass(present, Outcome::Undecided) <= mass(present, Outcome::Reached) * f64::EPSILON
+    };
+    let mut present = Vec::from_iter((0..size).map(|state| f64::from(state == 0)));
+    // What is left to do is `count` times `power`.
+    while count > 0 {
+        // Row 0 is where a run stands after one `power`. If that is decided, so is any longer run.
+        if is_decided(&power[0]) {
+            return mass(&power[0], Outcome::Reached).min(1.0);
         }
-        power = &power * &power;
-        // Squaring would double the rounding error of each row's sum.
-        for row in power.row_iter_mut() {
-            let sum = row.as_ref().sum();
-            row.iter_mut().for_each(|cell| *cell = if *cell < 1e-140 { 0.0 } else { *cell / sum });
+        // A squaring halves the number of applications, and costs about as much as `size` of them.
+        if count.is_multiple_of(2) && count > size as u64 {
+            power = square(&power);
+            power.iter_mut().for_each(|row| normalise(row));
+            count /= 2;
+        } else {
+            let before = std::mem::replace(&mut present, vec![0.0; size]);
+            add_rows(&mut present, &before, &power);
+            present.iter_mut().filter(|mass| **mass < NEGLIGIBLE).for_each(|mass| *mass = 0.0);
+            count -= 1;
         }
     }
-    let reached = present.iter().zip(ends).filter(|(_, end)| **end == Some(true));
-    reached.map(|(mass, _)| mass).sum::<f64>().min(1.0)
+    mass(&present, Outcome::Reached).min(1.0)
+}
+
+/// Makes chances add up to 1 again, since squaring would double the rounding error of their sum.
+/// Drops those whose products would be subnormal numbers, which are slow.
+fn normalise(chances: &mut [f64]) {
+    let sum: f64 = chances.iter().sum();
+    chances
+        .iter_mut()
+        .for_each(|chance| *chance = if *chance < 1e-140 { 0.0 } else { *chance / sum });
 }

@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem;
 
-use super::Rows;
-use super::order::places;
+use super::rows::{Rows, places};
 use super::wide::Wide;
 
 /// How to get from the balance of the states that were left back to that of all.

@@ -1,14 +1,11 @@
 //! The balance of a well-connected chain, by restarted GMRES over Gauss-Seidel sweeps.
 
-use faer::linalg::solvers::SolveLstsq;
-use faer::{Col, ColRef, Mat, Scale};
-
-use super::Rows;
-use super::order::places;
+use super::dense::norm;
+use super::gmres::{self, BASIS_SIZE};
+use super::rows::{Rows, places};
 use super::wide::Wide;
 
 const SWEEPS: usize = 3;
-const BASIS_SIZE: usize = 40;
 /// The relative residual that rounding alone leaves, and the largest that is accepted.
 const NOISE: f64 = 4e-16;
 const MOST_RESIDUAL: f64 = 1e-12;
@@ -32,7 +29,7 @@ pub(super) enum Effort {
 
 impl Effort {
     /// Whether another cycle is worth it, given the error before each one so far.
-    fn goes_on(self, errors: &[f64]) -> bool {
+    fn should_continue(self, errors: &[f64]) -> bool {
         let fell = |cycles: usize, factor: f64| {
             let (earlier, recent) = errors.split_at(errors.len().saturating_sub(cycles));
             let least = |errors: &[f64]| errors.iter().copied().fold(f64::INFINITY, f64::min);
@@ -86,43 +83,47 @@ impl Equations {
         Self { arriving: rates.transposed(order), leaving: order.iter().map(leaving).collect() }
     }
 
-    /// `None` unless the answer comes back after being knocked askew. A small residual is no proof:
-    /// in a chain of two loosely joined halves, any split between the halves has one.
+    /// Solves, perturbs the answer and solves again; `None` unless both agree. A small residual is no
+    /// proof: in a chain of two loosely joined halves, any split between the halves has one.
     fn solve_twice(&self, start: Vec<Wide>, budget: &mut Budget) -> Option<Vec<Wide>> {
         let (first, error) = self.solve(start, budget, |_| false);
         if error.is_nan() || error > MOST_RESIDUAL {
             return None;
         }
-        let askew = first.iter().zip(1..).map(|(&value, n)| value * f64::from(n).into());
+        let perturbed = first.iter().zip(1..).map(|(&value, n)| value * f64::from(n).into());
         let agree = |(&a, &b): (&Wide, &Wide)| ((a / b).narrow() - 1.0).abs() <= MOST_DISAGREEMENT;
-        let is_back = |second: &[Wide]| first.iter().zip(second).all(agree);
-        is_back(&self.solve(askew.collect(), budget, is_back).0).then_some(first)
+        let agrees = |second: &[Wide]| first.iter().zip(second).all(agree);
+        agrees(&self.solve(perturbed.collect(), budget, agrees).0).then_some(first)
     }
 
-    /// Improves a guess until it `will_do` or the budget says stop. Returns it, adding up to 1, with
+    /// Improves a guess until it `is_good_enough` or the budget says stop. Returns it, adding up to 1, with
     /// its relative residual.
     fn solve(
         &self,
         mut guess: Vec<Wide>,
         budget: &mut Budget,
-        will_do: impl Fn(&[Wide]) -> bool,
+        is_good_enough: impl Fn(&[Wide]) -> bool,
     ) -> (Vec<Wide>, f64) {
-        let (ones, mut errors) = (Col::ones(guess.len()), Vec::new());
+        let (ones, mut errors) = (vec![1.0; guess.len()], Vec::new());
         loop {
             (0..SWEEPS).for_each(|_| self.sweep(&mut guess));
             let total: Wide = guess.iter().copied().sum();
             guess.iter_mut().for_each(|value| *value = *value / total);
             let scaled = self.scaled_by(&guess);
-            let residual = -scaled.defect(ones.as_ref());
-            let error = residual.norm_l2() / ones.norm_l2();
+            let excess = scaled.defect(&ones);
+            let error = norm(&excess) / norm(&ones);
             errors.push(error);
-            if budget.cycles == 0 || !budget.effort.goes_on(&errors) || will_do(&guess) {
+            if budget.cycles == 0
+                || !budget.effort.should_continue(&errors)
+                || is_good_enough(&guess)
+            {
                 return (guess, error);
             }
             budget.cycles -= 1;
-            for (value, change) in guess.iter_mut().zip(scaled.correction(residual).iter()) {
+            let cuts = gmres::solve(|factors| scaled.defect(factors), &excess, NOISE * norm(&ones));
+            for (value, cut) in guess.iter_mut().zip(cuts) {
                 // A correction may overshoot, and a share must stay positive.
-                let factor = if change.is_finite() { (1.0 + change).max(1e-3) } else { 1.0 };
+                let factor = if cut.is_finite() { (1.0 - cut).max(1e-3) } else { 1.0 };
                 *value = *value * factor.into();
             }
         }
@@ -152,42 +153,13 @@ struct Scaled(Rows<f64>);
 
 impl Scaled {
     /// What a sweep takes away from `factors`.
-    fn defect(&self, factors: ColRef<f64>) -> Col<f64> {
-        let mut swept: Vec<_> = factors.iter().copied().collect();
+    fn defect(&self, factors: &[f64]) -> Vec<f64> {
+        let mut swept = factors.to_vec();
         for state in sweep_order(swept.len()) {
             swept[state] = self.0.row(state).iter().map(|&(from, part)| swept[from] * part).sum();
         }
-        factors - ColRef::from_slice(&swept)
-    }
-
-    /// One cycle of GMRES: the change to the factors that best removes `residual`.
-    fn correction(&self, residual: Col<f64>) -> Col<f64> {
-        let (norm, goal) = (residual.norm_l2(), NOISE * (self.0.len() as f64).sqrt());
-        let mut basis = Mat::zeros(self.0.len(), BASIS_SIZE + 1);
-        let mut hessenberg = Mat::zeros(BASIS_SIZE + 1, BASIS_SIZE);
-        let (mut best, mut left) = (Col::zeros(0), norm);
-        basis.col_mut(0).copy_from(residual * Scale(1.0 / norm));
-        for size in 1..=BASIS_SIZE {
-            let mut next = self.defect(basis.col(size - 1));
-            // As the residual shrinks, one pass leaves the basis less and less orthogonal.
-            for _ in 0..if left < norm * 1e-3 { 2 } else { 1 } {
-                let overlap = basis.subcols(0, size).transpose() * &next;
-                next -= basis.subcols(0, size) * &overlap;
-                let mut column = hessenberg.col_mut(size - 1).subrows_mut(0, size);
-                column += overlap;
-            }
-            hessenberg[(size, size - 1)] = next.norm_l2();
-            let system = hessenberg.submatrix(0, 0, size + 1, size);
-            let target = Col::from_fn(size + 1, |row| if row == 0 { norm } else { 0.0 });
-            best = system.qr().solve_lstsq(&target);
-            left = (system * &best - target).norm_l2();
-            // Beyond ten digits a cycle, the basis is mostly rounding noise.
-            if left <= goal.max(norm * 1e-10) {
-                break;
-            }
-            basis.col_mut(size).copy_from(&next * Scale(1.0 / next.norm_l2()));
-        }
-        basis.subcols(0, best.nrows()) * best
+        swept.iter_mut().zip(factors).for_each(|(swept, factor)| *swept = factor - *swept);
+        swept
     }
 }
 
@@ -198,9 +170,12 @@ mod tests {
     #[test]
     fn full_effort_lasts_while_the_error_falls() {
         let falling = |factor: f64| Vec::from_iter((0..50).map(|cycle| factor.powi(cycle)));
-        assert!(Effort::Full.goes_on(&falling(0.9)) && !Effort::Brief.goes_on(&falling(0.9)));
-        assert!(!Effort::Full.goes_on(&falling(0.999)));
-        assert!(!Effort::Full.goes_on(&[f64::NAN]));
+        assert!(
+            Effort::Full.should_continue(&falling(0.9))
+                && !Effort::Brief.should_continue(&falling(0.9))
+        );
+        assert!(!Effort::Full.should_continue(&falling(0.999)));
+        assert!(!Effort::Full.should_continue(&[f64::NAN]));
     }
 
     #[test]

@@ -2,11 +2,7 @@
 
 use std::mem;
 
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::sparse::SymbolicSparseColMatRef;
-use faer::sparse::linalg::amd;
-
-use super::Rows;
+use super::rows::{Rows, places};
 use super::wide::Wide;
 
 const MOST_NEIGHBORS: usize = 16;
@@ -52,12 +48,8 @@ pub(super) fn sparse(rates: &Rows<Wide>) -> Option<(Vec<usize>, bool)> {
     });
     let starts: Vec<_> = [0].into_iter().chain(ends).collect();
     let columns: Vec<_> = rates.iter().flatten().map(|&(to, _)| to).collect();
-    let pattern = SymbolicSparseColMatRef::new_checked(size, size, &starts, None, &columns);
-    let mut scratch = MemBuffer::try_new(amd::order_scratch::<usize>(size, columns.len())).ok()?;
-    let (mut order, mut places, stack) =
-        (vec![0; size], vec![0; size], MemStack::new(&mut scratch));
-    let cost = amd::order(&mut order, &mut places, pattern, Default::default(), stack).ok()?;
-    Some((order, cost.n_div <= MOST_FILL && cost.n_mult_subs_lu <= MOST_PRODUCTS))
+    let (order, _, cost) = amd::order(size, &starts, &columns, &amd::Control::default()).ok()?;
+    Some((order, cost.n_div as f64 <= MOST_FILL && cost.n_mult_subs_lu as f64 <= MOST_PRODUCTS))
 }
 
 /// The parts that hang on the rest by few states, such as a band on a random graph: the subtrees
@@ -117,13 +109,6 @@ pub(super) fn downstream(rates: &Rows<Wide>) -> Vec<usize> {
     }
     order.reverse();
     order
-}
-
-/// Where each state stands in `order`.
-pub(super) fn places(order: &[usize]) -> Vec<usize> {
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &state)| places[state] = place);
-    places
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 use std::ops::AddAssign;
 
-use super::order::places;
-
 /// A sparse matrix that is built, and read, a row at a time.
 #[derive(Clone, Debug)]
 pub(crate) struct Rows<T> {
@@ -88,4 +86,11 @@ impl<T: Copy + AddAssign> Rows<T> {
         }
         Rows { starts, entries }
     }
+}
+
+/// Where each row stands in `order`.
+pub(super) fn places(order: &[usize]) -> Vec<usize> {
+    let mut places = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(place, &row)| places[row] = place);
+    places
 }

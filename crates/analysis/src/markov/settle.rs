@@ -1,9 +1,9 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::balance::balance;
+use super::balance::{NoConvergence, balance};
+use super::rows::Rows;
 use super::wide::Wide;
-use super::{NoConvergence, Rows};
 
 /// Where a chain that starts in its first state ends up, and how long it takes.
 pub(crate) struct Settled<'a> {
