@@ -1,11 +1,12 @@
 use anyhow::Result;
 
-use crate::browser;
 use crate::shell::{self, cargo};
+use crate::{browser, packages};
 
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("fmt --all --check"))?;
     shell::run(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
+    packages::check()?;
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))?;
     // The README's test command.
     shell::run(&mut cargo("test --workspace"))?;

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::shell;
+use crate::shell::{self, printed};
 
 const COMPLETIONS: [(&str, &str); 4] = [
     ("bash", "kennel.bash"),
@@ -21,7 +21,7 @@ const COPIED: [&str; 6] =
 
 pub fn run() -> Result<()> {
     let binary = shell::build_release()?;
-    let version = String::from_utf8(printed(Command::new(&binary).arg("--version"))?)?;
+    let version = printed(Command::new(&binary).arg("--version"))?;
     let name = format!("{}-{ARCH}-{OS}", version.trim().replace(' ', "-"));
     let dist = shell::target().join("dist");
     let folder = dist.join(&name);
@@ -45,16 +45,6 @@ pub fn run() -> Result<()> {
     shell::run(Command::new("tar").arg("-czf").arg(&archive).arg("-C").arg(&dist).arg(&name))?;
     println!("{}", archive.display());
     Ok(())
-}
-
-fn printed(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output()?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(output.stdout)
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {

@@ -5,8 +5,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::shell::{self, cargo};
 
-/// Each target in `fuzz/src/bin`, and the folders that it takes its first inputs from, beside its
-/// own in `fuzz/seeds`.
+/// Each target in `xtask/fuzz/src/bin`, and the folders that it takes its first inputs from, beside its
+/// own in `xtask/fuzz/seeds`.
 const TARGETS: &[(&str, &[&str])] = &[
     ("decoding", &["fixtures/formats"]),
     ("dump", &["fixtures/dumps"]),
@@ -41,16 +41,23 @@ pub fn run(args: &Args) -> Result<()> {
             failed.push(target);
         }
     }
-    ensure!(failed.is_empty(), "{} failed; the inputs are in fuzz/artifacts", failed.join(", "));
+    ensure!(
+        failed.is_empty(),
+        "{} failed; the inputs are in xtask/fuzz/artifacts",
+        failed.join(", ")
+    );
     Ok(())
 }
 
 /// Says whether the target ran to the end.
 fn fuzz(target: &str, samples: &[&str], seconds: u32) -> Result<bool> {
-    let (corpus, seeds) = (format!("fuzz/corpus/{target}"), format!("fuzz/seeds/{target}"));
+    let (corpus, seeds) =
+        (format!("xtask/fuzz/corpus/{target}"), format!("xtask/fuzz/seeds/{target}"));
     fs::create_dir_all(&corpus)?;
     // Sanitizers need a nightly compiler, and kennel has no unsafe code for them to check.
-    let mut command = cargo("fuzz run --sanitizer none --no-cfg-fuzzing --codegen-units 16");
+    let mut command = cargo(
+        "fuzz run --fuzz-dir xtask/fuzz --sanitizer none --no-cfg-fuzzing --codegen-units 16",
+    );
     // New inputs are written to the first folder only.
     command
         .args([target, &corpus])

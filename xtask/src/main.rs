@@ -3,9 +3,11 @@
 mod bench;
 mod browser;
 mod ci;
+mod compat;
 mod crosscheck;
 mod dist;
 mod fuzz;
+mod packages;
 mod shell;
 
 use clap::Parser;
@@ -20,6 +22,8 @@ enum Task {
         /// Only these groups
         groups: Vec<bench::Group>,
     },
+    /// Check the public items against the release (needs cargo-semver-checks)
+    Compat,
     /// Give the exports to Graphviz and Mermaid, and compare the odds with Storm's
     Crosscheck(crosscheck::Args),
     /// Make an archive with the binary, completions and man pages, in target/dist
@@ -35,6 +39,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
         Task::Bench { groups } => bench::run(&groups),
+        Task::Compat => compat::run(),
         Task::Crosscheck(args) => crosscheck::run(args),
         Task::Dist => dist::run(),
         Task::Browser(args) => browser::run(args),

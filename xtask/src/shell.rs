@@ -34,3 +34,12 @@ pub fn run(command: &mut Command) -> Result<()> {
     ensure!(status.success(), "{command:?} failed: {status}");
     Ok(())
 }
+
+/// What a command prints, if it succeeds.
+pub fn printed(command: &mut Command) -> Result<String> {
+    let output =
+        command.output().with_context(|| format!("cannot start {:?}", command.get_program()))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} failed: {complaint}");
+    Ok(String::from_utf8(output.stdout)?)
+}
