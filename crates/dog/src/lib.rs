@@ -15,27 +15,43 @@
 //! # Ok::<(), kennel_dog::LoadError>(())
 //! ```
 
+#[cfg(feature = "disk")]
 #[doc(hidden)]
 pub mod backup;
 mod bare;
+#[cfg(feature = "lints")]
+pub mod check;
+#[cfg(feature = "disk")]
 #[doc(hidden)]
 pub mod disk;
 #[doc(hidden)]
 pub mod document;
 mod dog;
 mod error;
-mod file;
+#[doc(hidden)]
+pub mod file_name;
+mod files;
 pub mod history;
+mod memory_files;
 mod options;
 mod overlay;
 mod pack;
 mod reading;
 mod repertoire;
+mod run_spec;
+mod saved;
+mod shell;
 mod trace;
 
+#[cfg(feature = "disk")]
+pub use disk::{Disk, SaveError, SaveLock, SaveLock as Claim};
 pub use dog::{Dog, Observer};
 pub use error::LoadError;
-pub use file::{Claim, SaveError, SavedDog};
+pub use files::{FileKind, Files};
+pub use memory_files::MemoryFiles;
+pub use run_spec::{Flag, Loaded, RunSpec};
+pub use saved::SavedDog;
+pub use shell::Shell;
 pub use options::{LevelMode, OptionError, Options, Setting};
 pub use pack::{Pack, PackId, Personality};
 pub use reading::Reading;

@@ -6,7 +6,7 @@ use kennel_runtime::Points;
 use serde::{Deserialize, Serialize};
 
 /// What a caller can change about a run, whether of a bare file or of a whole dog.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// What becomes of lines of a dump that are not understood.
@@ -89,9 +89,7 @@ impl str::FromStr for Setting {
         if path.iter().any(String::is_empty) || path.len() > MAX_DEPTH {
             return Err(refuse());
         }
-        // A shell eats quotes, so what is no TOML value is taken as text.
-        let value = value.trim().parse().unwrap_or_else(|_| value.trim().into());
-        let setting = Self { path, value };
+        let setting = Self { path, value: value_of(value) };
         if setting.gauge().is_some() {
             setting.points()?;
         }
@@ -101,7 +99,23 @@ impl str::FromStr for Setting {
 
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.key(), self.value_text())
+        let text = self.value_text();
+        // Text that would read back as a number, or without its spaces, keeps its quotes.
+        match value_of(&text) == self.value {
+            true => write!(f, "{}={text}", self.key()),
+            false => write!(f, "{}={}", self.key(), self.value),
+        }
+    }
+}
+
+/// A shell eats quotes, so what is no TOML value is taken as text.
+fn value_of(text: &str) -> toml::Value {
+    text.trim().parse().unwrap_or_else(|_| text.trim().into())
+}
+
+impl fmt::Display for LevelMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Held { "held" } else { "events" })
     }
 }
 

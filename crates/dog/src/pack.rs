@@ -1,11 +1,11 @@
 //! Packs: behavior files, and a manifest that says how they make dogs.
 
-mod casting;
-mod catalogue;
+mod action_index;
 mod check;
 mod draft;
 mod manifest;
-mod shelf;
+mod resolve_files;
+mod sources;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -18,12 +18,13 @@ use kennel_text::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use self::catalogue::Catalogue;
+use self::action_index::ActionIndex;
 use self::manifest::Manifest;
 pub use self::manifest::Personality;
-use self::shelf::{Dumps, Manifests};
+use self::sources::{Dumps, Manifests};
 use crate::overlay::Overlay;
-use crate::{LoadError, Options, Repertoire, disk};
+use crate::file_name::{folder_of, is_dump};
+use crate::{Files, LoadError, MemoryFiles, Options, Repertoire};
 
 /// The version of the manifest's form.
 const FORMAT: u32 = 1;
@@ -38,6 +39,8 @@ pub struct Pack(Arc<Contents>);
 struct Contents {
     id: PackId,
     folder: Option<PathBuf>,
+    /// Found at load, so that saving a dog asks nothing of the system.
+    real_folder: Option<PathBuf>,
     has_manifest: bool,
     is_standalone: bool,
     options: Options,
@@ -45,7 +48,7 @@ struct Contents {
     overlay: Overlay,
     manifest: Manifest,
     rules: GrowthRules,
-    catalogue: Catalogue,
+    action_index: ActionIndex,
     own: Dumps,
     builtin: Dumps,
     /// By model and personality, each compiled when a dog first needs it.
@@ -74,19 +77,19 @@ impl std::fmt::Display for PackId {
 impl Pack {
     /// The pack that is part of kennel.
     pub fn builtin(options: &Options) -> Result<Self, LoadError> {
-        Self::assemble(None, None, &[], options)
+        Self::assemble(&MemoryFiles::default(), None, None, &[], options)
     }
 
     /// A pack in a folder, or just a folder of dumps.
-    pub fn open(folder: &Path, options: &Options) -> Result<Self, LoadError> {
-        let folder = if is_manifest(folder) { disk::folder_of(folder) } else { folder };
+    pub fn load(files: &dyn Files, folder: &Path, options: &Options) -> Result<Self, LoadError> {
+        let folder = if is_manifest(folder) { folder_of(folder) } else { folder };
         // Listing a plain file would succeed, and find only itself.
-        std::fs::read_dir(folder).map_err(LoadError::unreadable(folder))?;
-        let files = disk::files_below(folder).map_err(LoadError::unreadable(folder))?;
-        let manifests = Self::folders_with_manifests(&files);
+        files.entries(folder).map_err(LoadError::unreadable(folder))?;
+        let paths = files.files_below(folder).map_err(LoadError::unreadable(folder))?;
+        let manifests = Self::folders_with_manifests(&paths);
         match manifests[..] {
-            [only] if only != folder => return Self::open(only, options),
-            [] if !files.iter().any(|file| disk::is_dump(file)) => {
+            [only] if files.real(only) != files.real(folder) => return Self::load(files, only, options),
+            [] if !paths.iter().any(|file| is_dump(file)) => {
                 let message = format!("this folder holds neither a {MANIFEST} nor b_* files");
                 return Err(Diagnostic::error(message)
                     .in_file(folder.display().to_string())
@@ -94,14 +97,14 @@ impl Pack {
             }
             _ => {}
         }
-        let manifest = files.iter().find(|it| is_manifest(it) && it.parent() == Some(folder));
-        let manifests = manifest.map(|path| Manifests::in_folder(path)).transpose()?;
-        Self::assemble(Some(folder), manifests, &files, options)
+        let manifest = paths.iter().find(|it| is_manifest(it) && it.parent() == Some(folder));
+        let manifests = manifest.map(|path| Manifests::in_folder(files, path)).transpose()?;
+        Self::assemble(files, Some(folder), manifests, &paths, options)
     }
 
     /// The folders of those of `files` that are manifests.
     pub fn folders_with_manifests(files: &[PathBuf]) -> Vec<&Path> {
-        files.iter().filter(|file| is_manifest(file)).map(|file| disk::folder_of(file)).collect()
+        files.iter().filter(|file| is_manifest(file)).map(|file| folder_of(file)).collect()
     }
 
     /// The built-in pack's files, each with its path: written to a folder, they are the same pack.
@@ -110,9 +113,10 @@ impl Pack {
     }
 
     fn assemble(
+        files: &dyn Files,
         folder: Option<&Path>,
         manifests: Option<Manifests>,
-        files: &[PathBuf],
+        paths: &[PathBuf],
         options: &Options,
     ) -> Result<Self, LoadError> {
         let _span = tracing::info_span!("load pack", ?folder).entered();
@@ -122,10 +126,10 @@ impl Pack {
         if !is_standalone {
             Manifests::builtin()?.lay_over(&mut overlay, false);
         }
-        if let Some(folder) = folder.filter(|_| !is_standalone) {
-            let name = std::path::absolute(folder).unwrap_or_default();
-            let name = name.file_name().unwrap_or_default().to_string_lossy();
-            overlay.tree.insert("name".into(), name.as_ref().into());
+        let real_folder = folder.map(|folder| files.real(folder));
+        if let Some((folder, real)) = folder.zip(real_folder.as_ref()).filter(|_| !is_standalone) {
+            let name = folder.file_name().or(real.file_name()).unwrap_or_default();
+            overlay.tree.insert("name".into(), name.to_string_lossy().as_ref().into());
         }
         manifests.into_iter().for_each(|it| it.lay_over(&mut overlay, true));
         let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
@@ -135,7 +139,7 @@ impl Pack {
         let rules = GrowthRules::new(&overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?)
             .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
         let strictness = if manifest.lenient { Strictness::Lenient } else { options.strictness };
-        let (own, builtin) = (shelf::read_dumps(files, strictness)?, shelf::builtin_dumps());
+        let (own, builtin) = (sources::read_dumps(files, paths, strictness)?, sources::builtin_dumps());
         let in_use = own.iter().chain(builtin.iter().filter(|_| !is_standalone));
         let id = PackId {
             name: manifest.name.clone(),
@@ -151,11 +155,12 @@ impl Pack {
         let contents = Contents {
             id,
             folder: folder.map(Path::to_owned),
+            real_folder,
             has_manifest,
             is_standalone,
             options: options.clone(),
             strictness,
-            catalogue: Catalogue::new(&manifest),
+            action_index: ActionIndex::new(&manifest),
             repertoires: rules.models().iter().flat_map(of_model).collect(),
             overlay,
             manifest,
@@ -175,6 +180,10 @@ impl Pack {
     /// Where it was read from, unless it is built in.
     pub fn folder(&self) -> Option<&Path> {
         self.0.folder.as_deref()
+    }
+
+    pub(crate) fn real_folder(&self) -> Option<&Path> {
+        self.0.real_folder.as_deref()
     }
 
     /// Whether it is complete in itself, rather than laid over the built-in pack.

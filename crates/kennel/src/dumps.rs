@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use kennel_dog::disk;
+use kennel_dog::{Files, disk};
 use kennel_ir::Table;
-use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
 use crate::failure::{Failure, Result};
-use crate::{files, output};
+use crate::files::{self, CommandFiles};
+use crate::output;
 
 /// How dumps are read.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -49,14 +50,7 @@ impl DumpArgs {
 
 /// The text of a dump.
 pub(crate) fn read(path: &Path) -> Result<Source> {
-    let hint = "kennel needs the text dump of a table, not the dog's own binary file";
-    files::read_source(path, MAX_FILE_MIB).map_err(|failure| match failure {
-        Failure::Input(errors) => match errors.iter().next() {
-            Some(error) => error.clone().hint(hint).into(),
-            None => errors.clone().into(),
-        },
-        other => other,
-    })
+    Ok(CommandFiles.read_dump(path)?)
 }
 
 /// The dumps in and below a folder, sorted. There may be none.

@@ -1,11 +1,8 @@
 use std::io;
 use std::path::Path;
-use std::process::ExitCode;
 
 use kennel_dog::{LoadError, SaveError};
 use kennel_text::{Diagnostic, Diagnostics};
-
-use crate::output;
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -30,21 +27,6 @@ impl Failure {
     /// `verb` is what could not be done to the file, such as "read".
     pub(crate) fn file(verb: &str, path: &Path, cause: &io::Error) -> Self {
         Self::Call(Diagnostic::error(format!("cannot {verb} {}: {cause}", path.display())))
-    }
-
-    pub(crate) fn report(self) -> ExitCode {
-        match self {
-            Self::Input(diagnostics) => {
-                output::report(&diagnostics);
-                ExitCode::from(1)
-            }
-            Self::Found => ExitCode::from(1),
-            Self::Call(diagnostic) => {
-                output::report(&diagnostic.into());
-                ExitCode::from(2)
-            }
-            Self::ClosedPipe => ExitCode::SUCCESS,
-        }
     }
 }
 

@@ -2,22 +2,42 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use kennel_dog::disk;
+use kennel_dog::{Disk, FileKind, Files, disk};
+use kennel_eventlog::Input;
 use kennel_text::Source;
 
 use crate::failure::{Failure, Result};
 
-/// Opens a file, or standard input for `-`.
-pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    if path == "-" {
-        return Ok(Box::new(io::stdin()));
+/// The disk, and standard input for `-`. Every file that a command reads is opened here.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CommandFiles;
+
+impl Files for CommandFiles {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        if path == "-" { Ok(Box::new(io::stdin())) } else { Disk.open(path) }
     }
-    if path.is_dir() {
-        return Err(Failure::file("read", path, &io::ErrorKind::IsADirectory.into()));
+
+    fn open_log(&self, path: &Path) -> io::Result<Input> {
+        if path == "-" { Ok(Input::new(self.name(path), io::stdin())) } else { Disk.open_log(path) }
     }
-    Ok(Box::new(File::open(path).map_err(|cause| Failure::file("read", path, &cause))?))
+
+    fn kind(&self, path: &Path) -> Option<FileKind> {
+        if path == "-" { Some(FileKind::Stream) } else { Disk.kind(path) }
+    }
+
+    fn entries(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Disk.entries(folder)
+    }
+
+    fn real(&self, path: &Path) -> PathBuf {
+        Disk.real(path)
+    }
+
+    fn name(&self, path: &Path) -> String {
+        display_name(path)
+    }
 }
 
 /// What messages call an input.
@@ -27,7 +47,7 @@ pub(crate) fn display_name(path: &Path) -> String {
 
 /// Reads and decodes a whole text file of at most `limit_mib` MiB.
 pub(crate) fn read_source(path: &Path, limit_mib: u64) -> Result<Source> {
-    Ok(disk::read_stream(display_name(path).as_ref(), open(path)?, limit_mib)?)
+    Ok(CommandFiles.read(path, limit_mib)?)
 }
 
 /// Replaces a file atomically: a crash or a full disk leaves the old one whole.

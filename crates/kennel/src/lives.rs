@@ -45,10 +45,13 @@ pub(crate) struct StartArgs {
 }
 
 impl StartArgs {
-    pub(crate) fn load(&self) -> Result<Dog> {
+    fn subject(&self) -> SubjectArgs {
         let Self { model, personality, dog, seed, source, changes, .. } = self.clone();
         SubjectArgs { model, personality, dog, seed, source, changes, ..SubjectArgs::default() }
-            .load()
+    }
+
+    pub(crate) fn load(&self) -> Result<Dog> {
+        self.subject().load()
     }
 
     /// Does `work` on the threads that were asked for, with a bar on a terminal that it advances to `lives`.
@@ -81,33 +84,20 @@ impl StartArgs {
         log: &[TimedEvent],
     ) -> Result<String> {
         overwriting::check(path, &self.dog)?;
-        let command =
-            format!("kennel replay {} {}", path.display(), self.replay_flags(dog, number));
-        let command = printable(&command).replace('\n', " ");
+        let mut spec = self.subject().spec();
+        spec.logs = vec![path.to_owned()];
+        if self.dog.is_none() {
+            spec.model = dog.growth().map(|growth| growth.model().name.to_string());
+        }
+        if self.dog.is_none() || self.seed.is_some() || number > 0 {
+            spec.seed = Some(dog.engine().seed());
+        }
+        let command = printable(&spec.command("replay", &[])).replace('\n', " ");
         let mut text = format!("# A synthetic log, for: {command}\n");
         for event in log {
             let _ = writeln!(text, "{event}");
         }
         files::write(path, text.as_bytes())?;
         Ok(command)
-    }
-
-    fn replay_flags(&self, dog: &Dog, number: u64) -> String {
-        let mut flags = match &self.dog {
-            Some(path) => vec![format!("--dog {}", path.display())],
-            None => Vec::from_iter(dog.growth().map(|it| format!("--model {}", it.model().name))),
-        };
-        flags.extend(self.personality.iter().map(|name| format!("--personality {name}")));
-        flags.extend(self.source.pack.iter().map(|path| format!("--pack {}", path.display())));
-        flags.extend(self.changes.bind.iter().map(|binding| format!("--bind '{binding}'")));
-        flags.extend(
-            self.changes.levels.map(|levels| format!("--levels {levels:?}").to_lowercase()),
-        );
-        flags.extend(self.changes.set.iter().map(|setting| format!("--set '{setting}'")));
-        flags.extend(self.changes.no_learning.then(|| "--no-learning".to_owned()));
-        if self.dog.is_none() || self.seed.is_some() || number > 0 {
-            flags.push(format!("--seed {}", dog.engine().seed()));
-        }
-        flags.join(" ")
     }
 }

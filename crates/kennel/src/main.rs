@@ -30,5 +30,5 @@ fn main() -> ExitCode {
     let result = cli.command.run(&mut output);
     // Whatever was produced before a failure comes before its message.
     let flushed = output.finish();
-    result.and(flushed).map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    result.and(flushed).map_or_else(output::report_failure, |()| ExitCode::SUCCESS)
 }

@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
 use kennel_text::Diagnostics;
 use serde::Serialize;
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -126,6 +127,18 @@ pub(crate) fn report(diagnostics: &Diagnostics) {
             diagnostics.render(wants_color(AutoStream::choice(&io::stderr())))
         ));
     }
+}
+
+/// Prints why a command failed, and gives its exit code.
+pub(crate) fn report_failure(failure: Failure) -> ExitCode {
+    let (code, diagnostics) = match failure {
+        Failure::Input(diagnostics) => (1, diagnostics),
+        Failure::Found => (1, Diagnostics::default()),
+        Failure::Call(diagnostic) => (2, diagnostic.into()),
+        Failure::ClosedPipe => (0, Diagnostics::default()),
+    };
+    report(&diagnostics);
+    code.into()
 }
 
 /// Prints a line on standard error. If that fails, there is nowhere left to say so.

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use kennel_analysis::LintContext;
-use kennel_dog::{Claim, Dog, LevelMode, Options, Pack, SavedDog, Setting};
+use kennel_dog::{Dog, LevelMode, Loaded, Options, Pack, RunSpec, SaveLock, Setting, Shell};
 use kennel_eventlog::Log;
-use kennel_ir::{Binding, EventKind, FileId, Tick};
-use kennel_text::{Diagnostic, Diagnostics, Severity, counted, did_you_mean, printable};
+use kennel_ir::{Binding, FileId, Tick};
+use kennel_text::{Diagnostics, Severity, counted, printable};
 
-use crate::dumps::{self, DumpArgs};
+use crate::dumps::DumpArgs;
+use crate::files::CommandFiles;
 use crate::failure::{Failure, Result};
 use crate::log_args::LogArgs;
 use crate::output;
@@ -83,53 +84,64 @@ pub(crate) struct SubjectArgs {
     pub(crate) changes: OptionArgs,
 }
 
-impl OptionArgs {
-    pub(crate) fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.bindings.clone_from(&self.bind);
-        options.levels = self.levels;
-        options.settings.clone_from(&self.set);
-        if self.no_learning {
-            options.freeze_weights();
-        }
-        options
-    }
-}
-
 impl PackArgs {
+    /// A newborn of this pack.
+    pub(crate) fn spec(&self) -> RunSpec {
+        let mut spec = RunSpec::default();
+        spec.pack.clone_from(&self.pack);
+        spec.options.strictness = self.dump.strictness();
+        spec
+    }
+
     /// Opens the pack that was named, or else the built-in one.
-    pub(crate) fn open(&self, mut options: Options) -> Result<Pack> {
-        options.strictness = self.dump.strictness();
-        Ok(match &self.pack {
-            Some(folder) => Pack::open(folder, &options)?,
-            None => Pack::builtin(&options)?,
-        })
+    pub(crate) fn open(&self) -> Result<Pack> {
+        Ok(self.spec().open_pack(&CommandFiles)?)
     }
 
     /// Loads a saved dog with its own pack, unless another was named, and says what has changed.
-    pub(crate) fn revive(&self, path: &Path, mut options: Options) -> Result<Dog> {
-        let saved = SavedDog::read(path)?;
-        options.strictness = self.dump.strictness();
-        let pack =
-            if self.pack.is_some() { self.open(options)? } else { saved.open_pack(&options)? };
-        let (dog, warnings) = saved.revive(&pack)?;
-        output::report(&warnings);
-        Ok(dog)
+    pub(crate) fn revive(&self, path: &Path) -> Result<Dog> {
+        let mut spec = self.spec();
+        spec.dog = Some(path.to_owned());
+        let loaded = spec.load(&CommandFiles)?;
+        output::report(&loaded.changes);
+        Ok(loaded.dog)
     }
 }
 
 impl SubjectArgs {
+    /// What the flags say, with no logs.
+    pub(crate) fn spec(&self) -> RunSpec {
+        let Self { behavior, dog, model, personality, seed, after, source, changes } = self.clone();
+        let mut spec = source.spec();
+        (spec.behavior, spec.dog, spec.model) = (behavior, dog, model);
+        (spec.personality, spec.seed, spec.after) = (personality, seed, after);
+        let options = &mut spec.options;
+        (options.bindings, options.levels, options.settings) = (changes.bind, changes.levels, changes.set);
+        if changes.no_learning {
+            options.freeze_weights();
+        }
+        spec
+    }
+
+    /// What the flags say, with these logs.
+    pub(crate) fn spec_with(&self, logs: &[PathBuf], reading: &LogArgs) -> Result<RunSpec> {
+        if logs.iter().chain(&self.behavior).chain(&self.dog).filter(|it| *it == "-").count() > 1 {
+            return Err(Failure::call("standard input is named twice", "it can be read only once"));
+        }
+        let mut spec = self.spec();
+        (spec.logs, spec.reading) = (logs.to_vec(), reading.options()?);
+        Ok(spec)
+    }
+
     pub(crate) fn options(&self) -> Options {
-        let mut options = self.changes.options();
-        options.strictness = self.source.dump.strictness();
-        options
+        self.spec().options
     }
 
     /// Takes the sole right to save the dog, if it is to be saved. Call it before loading.
-    pub(crate) fn claim(&self, save: bool) -> Result<Option<Claim>> {
+    pub(crate) fn claim(&self, save: bool) -> Result<Option<SaveLock>> {
         match (&self.dog, save) {
             (_, false) => Ok(None),
-            (Some(path), true) => Ok(Some(Claim::new(path)?)),
+            (Some(path), true) => Ok(Some(SaveLock::new(path)?)),
             (None, true) => Err(Failure::call(
                 "--save needs --dog FILE",
                 "`kennel dog new FILE` makes a dog to save",
@@ -139,31 +151,15 @@ impl SubjectArgs {
 
     /// Loads what runs and opens its logs, of which there may be none, and prints the warnings.
     pub(crate) fn start(&self, logs: &[PathBuf], reading: &LogArgs) -> Result<(Dog, Log)> {
-        if self.behavior.as_ref().is_some_and(|it| it == "-") && logs.iter().any(|it| it == "-") {
-            return Err(Failure::call("standard input is named twice", "it can be read only once"));
-        }
-        let mut dog = self.load()?;
-        let repertoire = dog.repertoire();
-        let log = reading.open(logs, &repertoire.triggers(), repertoire.touch_limits())?;
-        dog.resume(self.after, log.start_date().as_ref())?;
+        let (spec, mut dog) = (self.spec_with(logs, reading)?, self.load()?);
+        let log = spec.open_logs(&CommandFiles, &mut dog)?;
         Ok((dog, log))
     }
 
     /// Loads what runs, and prints the warnings. [`Dog::resume`] is left to the caller.
     pub(crate) fn load(&self) -> Result<Dog> {
-        let (options, seed) = (self.options(), self.seed.unwrap_or(0));
-        let dog = if let Some(path) = &self.behavior {
-            Dog::bare(dumps::read(path)?, &options, seed)?
-        } else if let Some(path) = &self.dog {
-            let mut dog = self.source.revive(path, options)?;
-            self.seed.into_iter().for_each(|seed| dog.reseed(seed));
-            dog
-        } else {
-            let pack = self.source.open(options)?;
-            Dog::new(&pack, self.model.as_deref(), self.personality.as_deref(), seed)?
-        };
-        output::report(dog.repertoire().warnings());
-        self.changes.bind.iter().filter_map(misspelt).for_each(|it| output::report(&it.into()));
+        let Loaded { dog, warnings, .. } = self.spec().load(&CommandFiles)?;
+        output::report(&warnings);
         if self.behavior.is_some() {
             self.lint(&dog);
         }
@@ -178,17 +174,9 @@ impl SubjectArgs {
         all.iter().take(WARNINGS_SHOWN).for_each(|warning| shown.push(warning.clone()));
         output::report(&shown);
         if let more @ 1.. = all.count(Severity::Warning).saturating_sub(WARNINGS_SHOWN) {
-            let (more, file) = (counted(more, "more warning"), printable(source.name()));
+            let (more, file) = (counted(more, "more warning"), Shell::NATIVE.quote(source.name()));
+            let file = printable(&file);
             output::note(format_args!("... and {more}, which `kennel check {file}` shows\n"));
         }
     }
-}
-
-/// A binding may name any event of a log, but one that is nearly a known name is most likely a slip.
-fn misspelt(binding: &Binding) -> Option<Diagnostic> {
-    let is_unknown = binding.to.kinds().contains(EventKind::Other);
-    let known = EventKind::NAMED.iter().map(|kind| kind.name());
-    let hint = did_you_mean(binding.to.name(), known).filter(|_| is_unknown)?;
-    let warning = Diagnostic::warning(format!("`--bind {binding}` names an unknown event"));
-    Some(warning.hint(hint))
 }

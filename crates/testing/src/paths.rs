@@ -1,9 +1,10 @@
 //! One spelling for each file, however it was reached.
 
 use std::path::{self, Component, Path, PathBuf};
-use std::{env, fs};
+use std::env;
 
-pub(crate) use kennel_dog::disk::{folder_of as folder, stem};
+pub(crate) use kennel_dog::file_name::{folder_of as folder, portable as text, stem};
+use kennel_dog::{Disk, Files, RunSpec};
 
 /// The absolute path, without links or dots. A file keeps its own name, which is its table's.
 pub(crate) fn real(path: &Path) -> PathBuf {
@@ -25,37 +26,23 @@ pub(crate) fn near(path: &Path) -> PathBuf {
     }
 }
 
-/// With forward slashes on every system, so that names and stored paths are the same everywhere.
-pub(crate) fn text(path: &Path) -> String {
-    match path.to_string_lossy() {
-        text if text.is_empty() => ".".to_owned(),
-        text => text.replace(path::MAIN_SEPARATOR, "/"),
-    }
-}
-
 pub(crate) fn has_extension(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 /// What is directly in a folder, sorted. Nothing, if it cannot be read.
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
-    entries.sort();
-    entries
+    Disk.entries(folder).unwrap_or_default()
 }
 
-/// Follows a path that may have been written on Windows: with backslashes, in any letter case.
-pub(crate) fn follow(from: &Path, written: &Path) -> PathBuf {
-    if from.join(written).exists() {
-        return near(&from.join(written));
+/// Finds the files that a scenario in `folder` names, which may have been written on Windows.
+pub(crate) fn resolve(mut spec: RunSpec, folder: &Path) -> RunSpec {
+    let single = [&mut spec.behavior, &mut spec.dog, &mut spec.pack].into_iter().flatten();
+    for path in single.chain(&mut spec.logs) {
+        *path = match Disk.follow(folder, path) {
+            Some(found) => near(&found),
+            None => folder.join(path.to_string_lossy().replace('\\', "/")),
+        };
     }
-    let written = PathBuf::from(written.to_string_lossy().replace('\\', "/"));
-    let found = written.components().try_fold(from.to_owned(), |here, part| {
-        let is_meant =
-            |it: &PathBuf| it.file_name().is_some_and(|it| it.eq_ignore_ascii_case(part));
-        let exact = Some(here.join(part)).filter(|it| it.exists());
-        exact.or_else(|| entries(&here).into_iter().find(is_meant))
-    });
-    found.map_or_else(|| from.join(written), |found| near(&found))
+    spec
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use kennel_dog::Dog;
+use kennel_dog::{Dog, RunSpec};
 use kennel_ir::{Action, Event, Step, StepKind, Tick};
 
 use crate::check::Name;
@@ -43,6 +43,11 @@ pub struct Recorder {
 impl Recorder {
     /// Begins the scenario that will be saved as `file`, to whose folder its paths are relative.
     pub fn new(subject: &Subject, file: &Path) -> Self {
+        Self::of(&subject.into(), file)
+    }
+
+    /// As [`new`](Self::new), with every option for reading logs.
+    pub fn of(subject: &RunSpec, file: &Path) -> Self {
         let spell = |path: &Path| relative(path, file);
         let logs = subject.logs.iter().map(|log| ("log", Some(spell(log))));
         let settings = subject.flags(spell).into_iter().chain(logs).map(|flag| match flag {

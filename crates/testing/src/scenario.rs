@@ -8,10 +8,10 @@ mod words;
 
 use std::sync::Arc;
 
+use kennel_dog::RunSpec;
 use kennel_ir::{Event, Span, Tick};
 use kennel_text::{Diagnostics, Source};
 
-use crate::Subject;
 use crate::bound::Bound;
 use crate::check::{Check, Name};
 use crate::random::RandomEvents;
@@ -36,7 +36,7 @@ pub(crate) struct Case {
     /// Its `test` line.
     pub(crate) span: Option<Span>,
     /// With its paths as they are written.
-    pub(crate) subject: Subject,
+    pub(crate) subject: RunSpec,
     /// The lines that say what runs, by keyword.
     pub(crate) settings: Vec<(&'static str, Span)>,
     pub(crate) seeds: u64,

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use kennel_dog::LoadError;
+use kennel_dog::{LoadError, RunSpec};
 use kennel_parser::Strictness;
 use kennel_text::Source;
 use rayon::prelude::*;
@@ -18,7 +18,7 @@ use crate::loader::Loader;
 use crate::outcome::Attempt;
 use crate::scenario::Case;
 use crate::trial::{self, Bench};
-use crate::{Coverage, Kind, Outcome, Problem, Subject, Verdict, paths};
+use crate::{Coverage, Kind, Outcome, Problem, Verdict, paths};
 
 /// How to run tests.
 #[derive(Clone, Debug, Default)]
@@ -69,7 +69,7 @@ struct Test {
 #[derive(Debug)]
 enum Job {
     Table,
-    Scenario(Arc<Source>, Arc<Case>, Box<Subject>),
+    Scenario(Arc<Source>, Arc<Case>, Box<RunSpec>),
     /// The file is a golden of nothing.
     Stale,
     Fail(Box<Problem>),

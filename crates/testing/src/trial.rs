@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use kennel_ir::Tick;
+use kennel_dog::RunSpec;
 use kennel_text::{Diagnostic, Source, counted};
 use rayon::prelude::*;
 
@@ -17,7 +18,7 @@ use crate::outcome::Attempt;
 use crate::run::{Plan, Run, Watcher};
 use crate::scenario::{Case, Instruction, Line};
 use crate::witness::Witness;
-use crate::{Coverage, Problem, Subject, Verdict, chance, limits, random};
+use crate::{Coverage, Problem, Verdict, chance, limits, random};
 
 /// Seeds are run in rounds, so that a failure ends the test early and yet always at the same place.
 const ROUND: u64 = 1024;
@@ -34,13 +35,13 @@ pub(crate) struct Bench<'a> {
 
 pub(crate) struct Trial<'a> {
     pub(crate) source: &'a Source,
-    pub(crate) subject: &'a Subject,
+    pub(crate) subject: &'a RunSpec,
     pub(crate) plan: Plan<'a>,
     bench: Bench<'a>,
 }
 
 pub(crate) fn run(
-    (source, case, subject): (&Source, &Case, &Subject),
+    (source, case, subject): (&Source, &Case, &RunSpec),
     trace: Option<&Path>,
     bench: Bench,
     notes: &mut Vec<String>,
@@ -179,8 +180,9 @@ impl Trial<'_> {
         let mut witness = Witness::default();
         work(&mut witness).map_err(|error| {
             let mut problem: Box<Problem> = error.into();
-            witness
-                .testify(&mut problem, &Subject { seed: self.seed(index), ..self.subject.clone() });
+            let mut subject = self.subject.clone();
+            subject.seed = self.seed(index);
+            witness.testify(&mut problem, &subject);
             problem
         })
     }

@@ -2,14 +2,13 @@
 
 use std::collections::VecDeque;
 use std::io::Write;
-use std::path::Path;
 use std::sync::Arc;
 
-use kennel_dog::{Dog, Line, Repertoire};
+use kennel_dog::{Dog, Line, Repertoire, RunSpec};
 use kennel_ir::{Step, StepKind, Tick};
 
 use crate::run::{Command, Watcher};
-use crate::{Problem, Subject, paths};
+use crate::{Problem, paths};
 
 const STEPS_SHOWN: usize = 8;
 /// More commands than this go into a script.
@@ -61,31 +60,21 @@ impl Watcher for Witness {
 
 impl Witness {
     /// Adds to a problem what led up to it. `subject` has the run's own seed.
-    pub(crate) fn testify(&self, problem: &mut Problem, subject: &Subject) {
+    pub(crate) fn testify(&self, problem: &mut Problem, subject: &RunSpec) {
         problem.history =
             self.recent.iter().filter_map(|(step, files)| describe(step, files)).collect();
         problem.seed = subject.seed;
         problem.reproduce = Some(self.shell_command(subject));
     }
 
-    fn shell_command(&self, subject: &Subject) -> String {
-        let spell = |path: &Path| match paths::text(path) {
-            text if text.starts_with('-') => format!("./{text}"),
-            text => text,
-        };
-        let mut flags = subject.flags(spell);
+    fn shell_command(&self, subject: &RunSpec) -> String {
+        let mut flags = Vec::new();
         let commands: Vec<_> = self.commands.iter().map(spoken).chain(["where".into()]).collect();
         match (commands.len() > COMMANDS_INLINE).then(|| write_script(&commands)) {
             Some(Ok(script)) => flags.push(("script", Some(script))),
             _ => flags.extend(commands.into_iter().map(|command| ("command", Some(command)))),
         }
-        let logs = subject.logs.iter().map(|log| shell_word(&spell(log)));
-        let flags = flags.into_iter().map(|(name, value)| match value {
-            Some(value) if value.starts_with('-') => format!("--{name}={}", shell_word(&value)),
-            Some(value) => format!("--{name} {}", shell_word(&value)),
-            None => format!("--{name}"),
-        });
-        Vec::from_iter(["kennel step".to_owned()].into_iter().chain(logs).chain(flags)).join(" ")
+        subject.command("step", &flags)
     }
 }
 
@@ -103,17 +92,6 @@ fn write_script(commands: &[String]) -> std::io::Result<String> {
     let mut script = tempfile::Builder::new().prefix("kennel-").suffix(".step").tempfile()?;
     writeln!(script, "{}", commands.join("\n"))?;
     Ok(paths::text(&script.keep()?.1))
-}
-
-/// Double quotes mean the same in every shell, unless they hold something that one expands.
-fn shell_word(text: &str) -> String {
-    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./=:".contains(c)) {
-        text.to_owned()
-    } else if cfg!(windows) || !text.contains(['"', '$', '`', '\\', '!']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
 }
 
 fn describe(step: &Step, repertoire: &Repertoire) -> Option<String> {

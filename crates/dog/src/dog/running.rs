@@ -66,7 +66,7 @@ impl Dog {
             if own.min(next) > until {
                 return false;
             }
-            if own <= next && self.mature(observer) {
+            if own <= next && self.run_due(observer) {
                 return true;
             }
         }
@@ -90,7 +90,7 @@ impl Dog {
 
     /// Does what is due before a tick's events. Returns whether the dog evolved.
     #[cold]
-    fn mature(&mut self, observer: Observer<'_>) -> bool {
+    fn run_due(&mut self, observer: Observer<'_>) -> bool {
         let now = self.engine.now();
         if self.trainer.next_deadline() <= now {
             self.trainer.advance(self.repertoire.tables(), now);

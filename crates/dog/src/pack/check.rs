@@ -6,7 +6,7 @@ use kennel_ir::{Action, EventName, Gauge, Symbol};
 use kennel_learning::RuleProblem;
 use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
 
-use super::catalogue::is_pattern;
+use super::action_index::is_pattern;
 use super::{Contents, Pack};
 use crate::LoadError;
 use crate::error::choices;
@@ -136,15 +136,15 @@ impl Contents {
     /// A hint, if the line of the catalogue with this key speaks of none of `actions`.
     fn nobody_plays(&self, actions: &[Action], key: &str) -> Option<String> {
         let line = self.manifest.actions.get_index_of(key)?;
-        let is_played = actions.iter().any(|&it| self.catalogue.lines(it).contains(&line));
+        let is_played = actions.iter().any(|&it| self.action_index.lines(it).contains(&line));
         (!is_played).then(|| misspelling_hint(key, actions))
     }
 
     fn warn_of_files(&self, warnings: &mut Diagnostics) {
-        let (mut used, mut cast) = (BTreeSet::new(), BTreeSet::new());
+        let (mut used, mut staged) = (BTreeSet::new(), BTreeSet::new());
         for model in self.rules.models() {
-            for name in model.personalities().filter(|&name| cast.insert(name)) {
-                let (parts, missing) = self.cast(model, name);
+            for name in model.personalities().filter(|&name| staged.insert(name)) {
+                let (parts, missing) = self.resolve_files(model, name);
                 let listed = self.manifest.personalities[&name].files.iter().enumerate();
                 for (index, file) in listed
                     .filter(|(_, it)| self.is_standalone && missing.contains(&it.to_lowercase()))
@@ -160,8 +160,8 @@ impl Contents {
                 used.extend(parts.into_iter().map(|part| part.name));
             }
         }
-        for name in self.manifest.personalities.keys().filter(|name| !cast.contains(name)) {
-            let known: Vec<_> = cast.iter().map(|name| name.name()).collect();
+        for name in self.manifest.personalities.keys().filter(|name| !staged.contains(name)) {
+            let known: Vec<_> = staged.iter().map(|name| name.name()).collect();
             let error = Diagnostic::error(format!("unknown personality `{name}`: no stage has it"));
             let path = ["personalities", name.name()];
             warnings.push_with(Severity::Error, || {
@@ -177,7 +177,7 @@ impl Contents {
 
     fn warn_of_actions(&self, warnings: &mut Diagnostics) {
         let actions = self.all_actions();
-        let used: BTreeSet<_> = actions.iter().flat_map(|&it| self.catalogue.lines(it)).collect();
+        let used: BTreeSet<_> = actions.iter().flat_map(|&it| self.action_index.lines(it)).collect();
         for key in self.overlay.own_keys("actions") {
             if self.manifest.actions.get_index_of(&key).is_some_and(|line| !used.contains(&line)) {
                 warnings.push_with(Severity::Warning, || {
@@ -193,7 +193,7 @@ impl Contents {
             self.own.values().flat_map(|it| it.table().arcs().map(move |arc| (it, arc)))
         {
             if let Some(action) = arc.action.filter(|&it| seen.insert(it))
-                && self.catalogue.lines(action).is_empty()
+                && self.action_index.lines(action).is_empty()
             {
                 warnings.push_with(Severity::Warning, || {
                     let listed = self.manifest.actions.keys().map(String::as_str);

@@ -1,20 +1,20 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kennel_analysis::LintContext;
+use kennel_dog::check::{self, Checked};
 use kennel_dog::{Options, Pack, disk};
 use kennel_ir::Binding;
-use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
+use kennel_text::{Diagnostic, Severity, counted};
 use serde_json::{Value, json};
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
 use crate::output::{self, Output};
-use crate::subject::PackArgs;
+use crate::files::CommandFiles;
 
 /// Report every error and warning in behavior files and packs
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  kennel check dumps --bind 'system(3)=DONE'")]
+#[command(after_help = "Example:\n  kennel check dumps --bind \"system(3)=DONE\"")]
 pub(crate) struct Args {
     /// Behavior files, packs, or folders to search for b_* files
     #[arg(required = true, value_name = "PATH")]
@@ -33,15 +33,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let context = LintContext::new(args.bind, Vec::new());
+    let mut options = Options::default();
+    (options.bindings, options.strictness) = (args.bind, args.dump.strictness());
     let mut findings = Findings::default();
     let (packs, others) = split_off_packs(&args.paths);
     for folder in packs {
-        let (files, diagnostics) = check_pack(&folder, args.dump, &context)?;
-        findings.add(files, &diagnostics, output);
+        findings.add(&check::pack(&CommandFiles, &folder, &options)?, output);
     }
     let visited = dumps::for_each(&others, |path| {
-        findings.add(1, &check_file(path, args.dump, &context)?, output);
+        findings.add(&check::file(&CommandFiles, path, &options)?, output);
         Ok(())
     });
     if findings.files > 0 {
@@ -69,42 +69,6 @@ fn split_off_packs(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<PathBuf>) {
     (packs, others)
 }
 
-/// Checks a pack as a whole, and each of its files. Also returns how many those are.
-fn check_pack(
-    folder: &Path,
-    dump: DumpArgs,
-    context: &LintContext,
-) -> Result<(usize, Diagnostics)> {
-    let mut options = Options::default();
-    options.bindings.clone_from(&context.bindings);
-    let pack = match (PackArgs { pack: Some(folder.to_owned()), dump }).open(options) {
-        Err(Failure::Input(errors)) => return Ok((dumps::below(folder)?.len().max(1), errors)),
-        pack => pack?,
-    };
-    let (context, mut diagnostics) =
-        (LintContext::new(pack.bindings(), pack.raised_events()), pack.check());
-    for (source, table) in pack.dumps() {
-        diagnostics.append(kennel_analysis::lint(table, source, &context));
-    }
-    diagnostics.sort();
-    Ok((pack.dumps().len().max(1), diagnostics))
-}
-
-fn check_file(path: &Path, args: DumpArgs, context: &LintContext) -> Result<Diagnostics> {
-    let source = match dumps::read(path) {
-        Err(Failure::Input(diagnostics)) => return Ok(diagnostics),
-        other => other?,
-    };
-    let (table, mut diagnostics) = kennel_parser::parse(&source, args.strictness());
-    diagnostics.append(if diagnostics.has_errors() {
-        kennel_analysis::lint_partial(&table, &source, context)
-    } else {
-        kennel_analysis::lint(&table, &source, context)
-    });
-    diagnostics.sort();
-    Ok(diagnostics)
-}
-
 /// What has been found so far.
 #[derive(Default)]
 struct Findings {
@@ -116,7 +80,7 @@ struct Findings {
 
 impl Findings {
     /// Prints and counts the messages about some files.
-    fn add(&mut self, files: usize, diagnostics: &Diagnostics, output: &Output) {
+    fn add(&mut self, Checked { files, diagnostics, .. }: &Checked, output: &Output) {
         output::report(diagnostics);
         self.files += files;
         self.errors += diagnostics.count(Severity::Error);

@@ -6,7 +6,7 @@ mod weights;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Claim, Dog, Options, SavedDog, Setting};
+use kennel_dog::{SaveLock, Dog, SavedDog, Setting};
 use kennel_text::printable;
 use serde_json::json;
 
@@ -83,7 +83,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 }
 
 fn new(args: NewArgs, output: &mut Output) -> Result {
-    let pack = args.source.open(Options::default())?;
+    let pack = args.source.open()?;
     let dog = Dog::new(&pack, args.model.as_deref(), args.personality.as_deref(), args.seed)?;
     output::report(dog.repertoire().warnings());
     SavedDog::create(&dog, &args.file)?;
@@ -91,8 +91,8 @@ fn new(args: NewArgs, output: &mut Output) -> Result {
 }
 
 fn set(args: SetArgs, output: &mut Output) -> Result {
-    let mut claim = Claim::new(&args.file)?;
-    let mut dog = args.source.revive(&args.file, Options::default())?;
+    let mut claim = SaveLock::new(&args.file)?;
+    let mut dog = args.source.revive(&args.file)?;
     dog.set(&args.changes)?;
     claim.save(&dog)?;
     confirm("changed", &args.file, &dog, output)

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
-use kennel_dog::{Options, Pack, Personality, disk};
+use kennel_dog::{Pack, Personality, disk};
 use kennel_ir::Symbol;
 use kennel_learning::{Model, Stage};
 use kennel_text::{counted, printable};
@@ -51,7 +51,7 @@ enum Command {
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     match args.command {
-        Command::List(source) => list(&source.open(Options::default())?, output),
+        Command::List(source) => list(&source.open()?, output),
         Command::Export { folder } => export(&folder, output),
         Command::Init { folder, dump } => init(folder, dump, output),
     }
@@ -140,7 +140,7 @@ fn init(folder: PathBuf, dump: DumpArgs, output: &mut Output) -> Result {
         let message = format!("{} already exists", path.display());
         return Err(Failure::call(message, "`kennel check` lists the actions that it lacks"));
     }
-    let manifest = PackArgs { pack: Some(folder), dump }.open(Options::default())?.draft_manifest();
+    let manifest = PackArgs { pack: Some(folder), dump }.open()?.draft_manifest();
     disk::create(&path, manifest.as_bytes())
         .map_err(|cause: io::Error| Failure::file("write", &path, &cause))?;
     written(&path, 1, output)

@@ -1,5 +1,6 @@
 //! Lines to tests: keywords, `test` and `repeat` blocks, and the limits.
 
+use kennel_dog::RunSpec;
 use kennel_ir::Span;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
@@ -7,7 +8,7 @@ use super::settings::{CONFLICTS, SETTINGS};
 use super::steps::{self, STEPS};
 use super::words::{self, Fault, Result, Words};
 use super::{Case, Instruction, Line};
-use crate::{Subject, limits};
+use crate::limits;
 
 const VERSION: u32 = 1;
 
@@ -36,7 +37,7 @@ pub(super) fn read(source: &Source) -> std::result::Result<Vec<Case>, Diagnostic
     let case = Case {
         name: None,
         span: None,
-        subject: Subject::default(),
+        subject: RunSpec::default(),
         settings: Vec::new(),
         seeds: 1,
         every_personality: false,

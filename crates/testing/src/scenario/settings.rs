@@ -1,6 +1,5 @@
 //! The lines that say what runs.
 
-use kennel_eventlog::Renames;
 use kennel_parser::Strictness;
 
 use super::Case;
@@ -43,13 +42,12 @@ pub(super) const SETTINGS: &[(&str, Apply)] = &[
     }),
     ("log", |words, case| add(&mut case.subject.logs, words.text("a log file")?.into())),
     ("time-unit", |words, case| {
-        set(&mut case.subject.time_unit, Some(words.value("a time unit")?))
+        set(&mut case.subject.reading.time_unit, Some(words.value("a time unit")?))
     }),
-    ("sort", |_, case| set(&mut case.subject.sort, true)),
+    ("sort", |_, case| set(&mut case.subject.reading.sort, true)),
     ("map", |words, case| {
         let rule = words.text("OLD=NEW")?;
-        Renames::default().add(&rule).map_err(|error| words.wrong(error.message()))?;
-        add(&mut case.subject.map, rule)
+        case.subject.reading.renames.add(&rule).map_err(|error| words.wrong(error.message()))
     }),
 ];
 

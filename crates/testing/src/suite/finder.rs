@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use kennel_dog::{LoadError, disk};
+use kennel_dog::{LoadError, RunSpec, disk};
 use kennel_parser::{MAX_FILE_MIB, Strictness};
 use kennel_text::Diagnostic;
 
@@ -14,7 +14,7 @@ use crate::golden::{self, home, table, trace};
 use crate::loader::Loader;
 use crate::outcome::Attempt;
 use crate::scenario::Case;
-use crate::{Kind, Scenario, Subject, limits, paths, trial};
+use crate::{Kind, Scenario, limits, paths, trial};
 
 /// Its own paths are [real](paths::real), so that they compare. Those in its tests are for showing.
 struct Finder<'a> {
@@ -128,15 +128,15 @@ impl Finder<'_> {
     }
 
     /// What a case runs: one dog, or one of each personality.
-    fn subjects(&self, case: &Case, file: &Path) -> Attempt<Vec<Subject>> {
-        let mut subject = case.subject.clone().seen_from(paths::folder(&paths::near(file)));
+    fn subjects(&self, case: &Case, file: &Path) -> Attempt<Vec<RunSpec>> {
+        let mut subject = paths::resolve(case.subject.clone(), paths::folder(&paths::near(file)));
         if self.strictness == Strictness::Lenient {
             subject.options.strictness = self.strictness;
         }
         if !case.every_personality {
             return Ok(vec![subject]);
         }
-        let pack = self.loader.pack(subject.pack.as_deref(), &subject.options)?;
+        let pack = self.loader.pack(&subject)?;
         let models = match subject.model.as_deref().map(|name| pack.rules().model(name)) {
             Some(model) => {
                 std::slice::from_ref(model.map_err(|it| Diagnostic::error(it.to_string()))?)
@@ -146,7 +146,11 @@ impl Finder<'_> {
         let mut seen = HashSet::default();
         let all =
             models.iter().flat_map(|model| model.personalities()).filter(|&it| seen.insert(it));
-        Ok(all.map(|it| Subject { personality: Some(it.to_string()), ..subject.clone() }).collect())
+        let each = all.map(|personality| {
+            subject.personality = Some(personality.to_string());
+            subject.clone()
+        });
+        Ok(each.collect())
     }
 
     /// Adds the tests that goldens belong to, such as that of a dump with an odd name, and then one

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anstyle::Style;
-use kennel_dog::{Dog, Options};
+use kennel_dog::{Dog};
 use kennel_ir::Power;
 use kennel_learning::{
     Basis, Decision, GrowsBy, Growth, GrowthStatus, Limit, Progress, TermStatus,
@@ -29,7 +29,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let dog = args.source.revive(&args.file, Options::default())?;
+    let dog = args.source.revive(&args.file)?;
     let Some(growth) = dog.growth() else { return Ok(()) };
     let (status, gauges) = (growth.status(dog.clock()), dog.engine().gauges());
     if output.is_json() {

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::io::Write;
 use std::path::PathBuf;
 
-use kennel_dog::{Dog, Options};
+use kennel_dog::{Dog};
 use kennel_ir::{Action, StateId, Symbol, Weight};
 use serde::Serialize;
 use serde_json::json;
@@ -36,7 +36,7 @@ struct Learned {
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let learned = learned(&args.source.revive(&args.file, Options::default())?);
+    let learned = learned(&args.source.revive(&args.file)?);
     if output.is_json() {
         return output.json(&json!({"weights": learned}));
     }

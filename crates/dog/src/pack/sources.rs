@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use kennel_ir::Table;
-use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
 use super::{FORMAT, MANIFEST};
 use crate::overlay::Overlay;
-use crate::{LoadError, disk, document};
+use crate::file_name::{folder_of, is_dump, stem};
+use crate::{Files, LoadError, document};
 
 const MAX_MANIFEST_MIB: u64 = 4;
 const MAX_INCLUDES: usize = 32;
@@ -65,10 +66,13 @@ impl Manifests {
         })
     }
 
-    pub(super) fn in_folder(manifest: &Path) -> Result<Self, LoadError> {
+    pub(super) fn in_folder(files: &dyn Files, manifest: &Path) -> Result<Self, LoadError> {
         Self::read(|name| match name {
-            MANIFEST => disk::read_source(manifest, MAX_MANIFEST_MIB),
-            _ => disk::read_source(&manifest.with_file_name(name), MAX_MANIFEST_MIB),
+            MANIFEST => files.read(manifest, MAX_MANIFEST_MIB),
+            _ => {
+                let path = files.follow(folder_of(manifest), name.as_ref());
+                files.read(&path.unwrap_or_else(|| manifest.with_file_name(name)), MAX_MANIFEST_MIB)
+            }
         })
     }
 
@@ -112,26 +116,26 @@ fn builtin_source(path: &str, text: &str) -> Source {
 }
 
 pub(super) fn builtin_dumps() -> Dumps {
-    let dumps = kennel_behaviors::files().filter(|(path, _)| disk::is_dump(path.as_ref()));
+    let dumps = kennel_behaviors::files().filter(|(path, _)| is_dump(path.as_ref()));
     let dump = |(path, text): (&str, &str)| {
         let source = builtin_source(path, text).into();
-        (disk::stem(path.as_ref()), Dump { source, parsed: OnceLock::new() })
+        (stem(path.as_ref()), Dump { source, parsed: OnceLock::new() })
     };
     dumps.map(dump).collect()
 }
 
 /// Reads and parses the dumps among `paths`, and reports the errors of them all.
-pub(super) fn read_dumps(paths: &[PathBuf], strictness: Strictness) -> Result<Dumps, LoadError> {
-    let paths: Vec<_> = paths.iter().filter(|path| disk::is_dump(path)).collect();
+pub(super) fn read_dumps(files: &dyn Files, paths: &[PathBuf], strictness: Strictness) -> Result<Dumps, LoadError> {
+    let paths: Vec<_> = paths.iter().filter(|path| is_dump(path)).collect();
     if paths.len() > MAX_DUMPS {
         let message = format!("this pack has more than the limit of {MAX_DUMPS} behavior files");
         return Err(Diagnostic::error(message).into());
     }
     let (mut dumps, mut errors, mut not_text) = (Dumps::new(), Diagnostics::default(), Vec::new());
     for path in paths {
-        let source = match disk::read_source(path, MAX_FILE_MIB) {
+        let source = match files.read_dump(path) {
             Err(LoadError::Invalid(why)) => {
-                not_text.push((disk::stem(path), why));
+                not_text.push((stem(path), why));
                 continue;
             }
             source => source?,
@@ -141,15 +145,15 @@ pub(super) fn read_dumps(paths: &[PathBuf], strictness: Strictness) -> Result<Du
             errors.append(said.clone());
         }
         let dump = Dump { source: source.into(), parsed: (table, said).into() };
-        if let Some(other) = dumps.insert(disk::stem(path), dump) {
-            let message = format!("{} is also named {}", other.source.name(), disk::stem(path));
+        if let Some(other) = dumps.insert(stem(path), dump) {
+            let message = format!("{} is also named {}", other.source.name(), stem(path));
             let error = Diagnostic::error(message).hint("a pack has one file of each name");
             errors.push(error.in_file(path.display().to_string()));
         }
     }
     // A copy of a memory stick has each binary file beside its text dump.
     for (_, why) in not_text.into_iter().filter(|(name, _)| !dumps.contains_key(name)) {
-        why.iter().for_each(|it| errors.push(it.clone().hint("kennel needs the file's text dump")));
+        errors.append(why);
     }
     if errors.has_errors() { Err(errors.into()) } else { Ok(dumps) }
 }

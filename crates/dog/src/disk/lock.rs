@@ -7,15 +7,16 @@ use std::path::{Path, PathBuf};
 use kennel_text::Source;
 use same_file::Handle;
 
-use super::{MAX_MIB, SavedDog};
-use crate::{Dog, disk};
+use super::write;
+use crate::saved::MAX_MIB;
+use crate::{Disk, Dog, Files, SavedDog};
 
 /// The sole right to save one dog file, from before it is read until this is dropped.
 ///
 /// The lock is on a hidden file beside the dog, because each save replaces the dog's own file. The
 /// system releases it if the process is killed.
 #[derive(Debug)]
-pub struct Claim {
+pub struct SaveLock {
     path: PathBuf,
     lock_path: PathBuf,
     _lock: File,
@@ -27,10 +28,10 @@ pub struct Claim {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// Another process has claimed the file.
+    /// Another process has locked the file.
     #[error("{} is in use: another kennel process has it locked, and will save over it", .0.display())]
     InUse(PathBuf),
-    /// Something else has written to the file since it was claimed.
+    /// Something else has written to the file since it was locked.
     #[error("{} was changed by another program during this run, so it was not saved over", .0.display())]
     Changed(PathBuf),
     /// A new dog would overwrite a file.
@@ -55,8 +56,8 @@ fn failed(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> SaveError {
     move |cause| SaveError::Io { verb, path: path.to_owned(), cause }
 }
 
-impl Claim {
-    /// Claims an existing dog file. Read it afterwards.
+impl SaveLock {
+    /// Locks an existing dog file. Read it afterwards.
     pub fn new(path: &Path) -> Result<Self, SaveError> {
         let real = path.canonicalize().map_err(failed("read", path))?;
         let name = real.file_name().unwrap_or_default().to_string_lossy();
@@ -78,13 +79,13 @@ impl Claim {
         if content(&self.path).is_some_and(|now| Some(now) != self.seen) {
             return Err(SaveError::Changed(self.path.clone()));
         }
-        disk::replace(&self.path, text.as_bytes()).map_err(failed("write", &self.path))?;
+        write::replace(&self.path, text.as_bytes()).map_err(failed("write", &self.path))?;
         self.seen = Some(text);
         Ok(())
     }
 }
 
-impl Drop for Claim {
+impl Drop for SaveLock {
     fn drop(&mut self) {
         // A lock file that is left behind is harmless.
         let _ = fs::remove_file(&self.lock_path);
@@ -94,7 +95,7 @@ impl Drop for Claim {
 impl SavedDog {
     /// Writes a dog to a file that does not exist yet.
     pub fn create(dog: &Dog, path: &Path) -> Result<(), SaveError> {
-        disk::create(path, text_of(dog, path)?.as_bytes()).map_err(|cause| match cause.kind() {
+        write::create(path, text_of(dog, path)?.as_bytes()).map_err(|cause| match cause.kind() {
             io::ErrorKind::AlreadyExists => SaveError::Exists(path.to_owned()),
             _ => failed("write", path)(cause),
         })
@@ -113,7 +114,7 @@ fn text_of(dog: &Dog, path: &Path) -> Result<String, SaveError> {
 }
 
 fn content(path: &Path) -> Option<String> {
-    disk::read_source(path, MAX_MIB).ok().map(|source| source.text().to_owned())
+    Disk.read(path, MAX_MIB).ok().map(|source| source.text().to_owned())
 }
 
 fn is_at(file: &File, path: &Path) -> bool {

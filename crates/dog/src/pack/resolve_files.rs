@@ -1,4 +1,4 @@
-//! Which file plays each part in a personality, and the repertoire that they make.
+//! Which file stands for each one that a personality lists, and the repertoire that they make.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,8 @@ use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use super::Contents;
-use super::shelf::Dump;
+use super::sources::Dump;
+use crate::file_name::role;
 use crate::repertoire::{Provenance, actions_of};
 use crate::{LevelMode, Repertoire};
 
@@ -16,28 +17,23 @@ use crate::{LevelMode, Repertoire};
 const MODE_FILES: [&str; 2] = ["b_system", "b_mode"];
 
 /// One file as a personality runs it.
-pub(super) struct Part<'a> {
+pub(super) struct ResolvedFile<'a> {
     /// In traces.
     pub(super) name: String,
     pub(super) dump: &'a Dump,
     pub(super) is_own: bool,
 }
 
-/// `b_at` for `b_at_c2`: the part of a name that says what the file is for.
-pub(super) fn family(name: &str) -> &str {
-    name.match_indices('_').nth(1).map_or(name, |(at, _)| &name[..at])
-}
-
 impl Contents {
     /// The files of a personality, and the names of those that the user's folder lacks.
-    pub(super) fn cast(&self, model: &Model, name: Symbol) -> (Vec<Part<'_>>, Vec<String>) {
+    pub(super) fn resolve_files(&self, model: &Model, name: Symbol) -> (Vec<ResolvedFile<'_>>, Vec<String>) {
         let personality = &self.manifest.personalities[&name];
         let letter = model.stage_of(name).map(|stage| stage.letter.name());
         let (mut parts, mut missing) = (Vec::new(), Vec::new());
         for listed in personality.files.iter().map(|file| file.to_lowercase()) {
             let own = self.find_own(&listed, [personality.suffix.as_deref(), letter]);
             let builtin =
-                |name| self.builtin.get(&listed).map(|dump| Part { name, dump, is_own: false });
+                |name| self.builtin.get(&listed).map(|dump| ResolvedFile { name, dump, is_own: false });
             match &own {
                 None => {
                     parts.extend(builtin(listed.clone()));
@@ -56,20 +52,20 @@ impl Contents {
         (parts, missing)
     }
 
-    fn own_part(&self, name: String) -> Option<Part<'_>> {
-        self.own.get(&name).map(|dump| Part { name, dump, is_own: true })
+    fn own_part(&self, name: String) -> Option<ResolvedFile<'_>> {
+        self.own.get(&name).map(|dump| ResolvedFile { name, dump, is_own: true })
     }
 
     /// The user's file for a listed one. `endings` are the personality's suffix and its stage's letter.
-    fn find_own(&self, listed: &str, endings: [Option<&str>; 2]) -> Option<Part<'_>> {
+    fn find_own(&self, listed: &str, endings: [Option<&str>; 2]) -> Option<ResolvedFile<'_>> {
         let is_open_part = !self.is_standalone && self.builtin.contains_key(listed);
         let with_ending =
-            endings.into_iter().flatten().map(|end| format!("{}_{end}", family(listed)));
-        let by_role = with_ending.chain([family(listed).to_owned()]).filter(|_| is_open_part);
+            endings.into_iter().flatten().map(|end| format!("{}_{end}", role(listed)));
+        let by_role = with_ending.chain([role(listed).to_owned()]).filter(|_| is_open_part);
         by_role.chain([listed.to_owned()]).find_map(|name| self.own_part(name.to_lowercase()))
     }
 
-    fn provenance(&self, part: &Part<'_>) -> Provenance {
+    fn provenance(&self, part: &ResolvedFile<'_>) -> Provenance {
         let untrained = |dump: &Dump| {
             let mut table = dump.table().clone();
             table.arcs_mut().for_each(|arc| arc.learned = None);
@@ -82,26 +78,26 @@ impl Contents {
         }
     }
 
-    fn needs_our_modes(&self, own: &Part<'_>, listed: &str) -> bool {
-        let switches_mode = |action| self.catalogue.spec(&self.manifest, action).mode.is_some();
+    fn needs_our_modes(&self, own: &ResolvedFile<'_>, listed: &str) -> bool {
+        let switches_mode = |action| self.action_index.spec(&self.manifest, action).mode.is_some();
         MODE_FILES.contains(&listed)
             && !self.is_standalone
             && self.provenance(own) == Provenance::Own
             && !actions_of([own.dump.table()].into_iter()).into_iter().any(switches_mode)
     }
 
-    fn files_of_unknown_role(&self) -> impl Iterator<Item = Part<'_>> {
+    fn files_of_unknown_role(&self) -> impl Iterator<Item = ResolvedFile<'_>> {
         let listed = self.manifest.personalities.values().flat_map(|it| &it.files);
-        let known: BTreeSet<_> = listed.map(|file| family(file).to_lowercase()).collect();
-        let unknown = self.own.keys().filter(move |name| !known.contains(family(name)));
+        let known: BTreeSet<_> = listed.map(|file| role(file).to_lowercase()).collect();
+        let unknown = self.own.keys().filter(move |name| !known.contains(role(name)));
         unknown.filter(|_| !self.is_standalone).filter_map(|name| self.own_part(name.clone()))
     }
 
     pub(super) fn compile(&self, model: &Model, name: Symbol) -> Repertoire {
         let _span = tracing::info_span!("load personality", %name).entered();
-        let (manifest, (parts, missing)) = (&self.manifest, self.cast(model, name));
+        let (manifest, (parts, missing)) = (&self.manifest, self.resolve_files(model, name));
         let actions = actions_of(parts.iter().map(|part| part.dump.table()));
-        let catalog = self.catalogue.compile(manifest, actions);
+        let catalog = self.action_index.compile(manifest, actions);
         let mut anatomy = Anatomy::new(manifest.modes[0], catalog, manifest.body, manifest.battery);
         anatomy.tempers = manifest.tempers(&manifest.personalities[&name]);
         anatomy.feelings = (manifest.feelings.iter())
@@ -132,7 +128,7 @@ impl Contents {
         }
     }
 
-    fn layered(&self, part: &Part<'_>) -> (Table, Layer) {
+    fn layered(&self, part: &ResolvedFile<'_>) -> (Table, Layer) {
         let is_bare_folder = self.folder.is_some() && !self.has_manifest;
         let by_default = if is_bare_folder { LevelMode::Held } else { self.manifest.levels };
         let (role, mut layer) = (self.manifest.role(&part.name), Layer::default());
@@ -148,12 +144,12 @@ impl Contents {
         &self,
         model: &Model,
         name: Symbol,
-        parts: &[Part<'_>],
+        parts: &[ResolvedFile<'_>],
     ) -> Option<Diagnostic> {
         let mut unfed = model.counters_needed(name);
         unfed.retain(|counter| counter.is_fed_by_actions());
         for action in actions_of(parts.iter().map(|part| part.dump.table())) {
-            let fed = self.catalogue.spec(&self.manifest, action).counters;
+            let fed = self.action_index.spec(&self.manifest, action).counters;
             unfed.retain(|counter| !fed.contains(counter));
         }
         let names: Vec<_> = unfed.iter().map(|counter| counter.name()).collect();

@@ -6,7 +6,7 @@ use super::manifest::{ActionEntry, Manifest};
 
 /// The manifest's `[actions]`, ready to say which of its lines speak of an action.
 #[derive(Debug)]
-pub(super) struct Catalogue {
+pub(super) struct ActionIndex {
     /// Places in `[actions]`, by [`NamePattern::key`].
     exact: HashMap<String, Vec<usize>>,
     /// From the shortest pattern to the longest, which is the order of rank.
@@ -17,7 +17,7 @@ pub(super) fn is_pattern(key: &str) -> bool {
     NamePattern::new(key).is_wildcard()
 }
 
-impl Catalogue {
+impl ActionIndex {
     pub(super) fn new(manifest: &Manifest) -> Self {
         let (mut exact, mut patterns) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (place, key) in manifest.actions.keys().enumerate() {

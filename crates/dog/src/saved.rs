@@ -1,8 +1,7 @@
 //! The dog file: all of a whole dog, as text.
 
-mod claim;
-
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use jiff::Timestamp;
 use kennel_ir::Tick;
@@ -12,13 +11,15 @@ use kennel_runtime::{Engine, Snapshot};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 use serde::{Deserialize, Serialize};
 
-pub use self::claim::{Claim, SaveError};
 use crate::dog::{Life, later};
-use crate::{Dog, LoadError, Options, Pack, PackId, disk, document};
+use crate::file_name::{folder_of, portable};
+use crate::{Dog, FileKind, Files, LoadError, Options, Pack, PackId, document};
 
 /// The version of the file's form. Every later kennel opens every earlier one.
 const FORMAT: i64 = 1;
-const MAX_MIB: u64 = 16;
+pub(crate) const MAX_MIB: u64 = 16;
+/// What messages call a dog that is in no file.
+const UNNAMED: &str = "<dog>";
 const HEADING: &str =
     "# A dog, saved by kennel. `kennel dog show` explains it, and `kennel dog set` changes it.\n";
 
@@ -64,25 +65,22 @@ struct SavedPack {
 struct End {}
 
 impl SavedDog {
-    /// A whole dog at the end of its present tick, to be kept at `path`. A bare file cannot be saved.
-    pub fn of(dog: &Dog, path: &Path) -> Option<Self> {
+    /// A whole dog at the end of its present tick. A bare file cannot be saved.
+    pub fn new(dog: &Dog) -> Option<Self> {
         let mut dog = dog.clone();
         if dog.has_begun || dog.boot_at != Tick::NEVER {
             dog.advance(dog.now(), &mut |_, _| {});
         }
         let (life, now) = (dog.life.as_ref()?, dog.clock());
         let next_tick = if dog.has_begun { now + Tick(1) } else { dog.origin };
-        let folder = life.pack.folder().and_then(|folder| folder.canonicalize().ok());
-        let from_here = folder.as_ref().and_then(|folder| pathdiff::diff_paths(folder, home(path)));
-        let text = |folder: PathBuf| folder.to_string_lossy().into_owned();
         let form = Form {
             format: FORMAT,
             next_tick,
             next_date: dog.date.and_then(|date| later(date, next_tick - dog.origin)),
             pack: SavedPack {
                 id: life.pack.id().clone(),
-                folder: folder.map(text),
-                folder_from_here: from_here.map(text),
+                folder: life.pack.real_folder().map(|it| it.to_string_lossy().into_owned()),
+                folder_from_here: None,
                 lenient: life.pack.options().strictness == Strictness::Lenient,
             },
             growth: life.growth.save(now),
@@ -90,12 +88,22 @@ impl SavedDog {
             training: dog.trainer.save(dog.tables(), now),
             end: End {},
         };
-        Some(Self { path: path.to_owned(), form })
+        Some(Self { path: UNNAMED.into(), form })
+    }
+
+    /// The same dog, to be kept at `path`. It notes the way from there to its pack, so that the two
+    /// can be moved together.
+    pub fn kept_at(mut self, files: &dyn Files, path: &Path) -> Self {
+        let (pack, file) = (&mut self.form.pack, files.real(path));
+        let way = pack.folder.as_ref().zip(file.parent());
+        let way = way.and_then(|(folder, home)| pathdiff::diff_paths(folder, home));
+        pack.folder_from_here = way.as_deref().map(portable);
+        Self { path: path.to_owned(), ..self }
     }
 
     /// Reads a dog file.
-    pub fn read(path: &Path) -> Result<Self, LoadError> {
-        Self::parse(&disk::read_source(path, MAX_MIB)?, path)
+    pub fn load(files: &dyn Files, path: &Path) -> Result<Self, LoadError> {
+        Self::parse(&files.read(path, MAX_MIB)?, path)
     }
 
     /// Reads the text of the dog file at `path`.
@@ -135,19 +143,22 @@ impl SavedDog {
             + &toml::to_string(&self.form).expect("a dog's numbers and names fit TOML")
     }
 
-    /// Opens the pack that the dog was saved with.
-    pub fn open_pack(&self, options: &Options) -> Result<Pack, LoadError> {
+    /// Loads the pack that the dog was saved with.
+    pub fn load_pack(&self, files: &dyn Files, options: &Options) -> Result<Pack, LoadError> {
         let (saved, mut options) = (&self.form.pack, options.clone());
         if saved.lenient {
             options.strictness = Strictness::Lenient;
         }
-        let near = saved.folder_from_here.iter().map(|folder| home(&self.path).join(folder));
-        let places: Vec<_> = near.chain(saved.folder.iter().map(PathBuf::from)).collect();
-        match (places.iter().find(|place| place.is_dir()), places.last()) {
-            (Some(folder), _) => Pack::open(folder, &options),
+        let ways = || saved.folder_from_here.iter().chain(&saved.folder);
+        let find = |way: &String| {
+            let found = files.follow(folder_of(&files.real(&self.path)), way.as_ref());
+            found.filter(|it| files.kind(it) == Some(FileKind::Folder))
+        };
+        match (ways().find_map(find), ways().last()) {
+            (Some(folder), _) => Pack::load(files, &folder, &options),
             (None, None) => Pack::builtin(&options),
             (None, Some(folder)) => {
-                let message = format!("this dog's pack is no longer in {}", folder.display());
+                let message = format!("this dog's pack is no longer in {folder}");
                 let error = Diagnostic::error(message).hint("say where it is with --pack DIR");
                 Err(LoadError::Request(error.in_file(self.name())))
             }
@@ -189,9 +200,11 @@ impl SavedDog {
     }
 }
 
-/// The real folder of a dog file, which need not exist yet.
-fn home(path: &Path) -> PathBuf {
-    let file = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = disk::folder_of(&file);
-    folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+/// From the text of a dog file. A relative way to its pack starts at the working folder.
+impl FromStr for SavedDog {
+    type Err = LoadError;
+
+    fn from_str(text: &str) -> Result<Self, LoadError> {
+        Self::parse(&Source::decode(UNNAMED, text.as_bytes())?, UNNAMED.as_ref())
+    }
 }

@@ -1,0 +1,62 @@
+//! Every error and warning about a behavior file or a pack, as `kennel check` reports them.
+//!
+//! ```
+//! use kennel_dog::{MemoryFiles, Options, check};
+//!
+//! let files = MemoryFiles::from_iter([("b_demo", "if PAT then play WAG; goto 7")]);
+//! let found = check::file(&files, "b_demo".as_ref(), &Options::default())?;
+//! assert!(found.diagnostics.to_string().contains("state 7"));
+//! # Ok::<(), kennel_dog::LoadError>(())
+//! ```
+
+use std::path::Path;
+
+use kennel_analysis::{LintContext, lint, lint_partial};
+use kennel_text::Diagnostics;
+
+use crate::file_name::is_dump;
+use crate::{Files, LoadError, Options, Pack};
+
+/// What a check came to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// How many behavior files it covered. A pack with none counts as one.
+    pub files: usize,
+    /// In the order of files and lines.
+    pub diagnostics: Diagnostics,
+}
+
+impl Checked {
+    fn new(files: usize, mut diagnostics: Diagnostics) -> Self {
+        diagnostics.sort();
+        Self { files: files.max(1), diagnostics }
+    }
+}
+
+/// Checks one behavior file by itself. It fails only if the file cannot be opened.
+pub fn file(files: &dyn Files, path: &Path, options: &Options) -> Result<Checked, LoadError> {
+    let source = match files.read_dump(path) {
+        Err(LoadError::Invalid(errors)) => return Ok(Checked::new(1, errors)),
+        source => source?,
+    };
+    let (table, mut found) = kennel_parser::parse(&source, options.strictness);
+    let lint = if found.has_errors() { lint_partial } else { lint };
+    found.append(lint(&table, &source, &LintContext::new(options.bindings.clone(), Vec::new())));
+    Ok(Checked::new(1, found))
+}
+
+/// Checks a pack as a whole, and each of its files. It fails only if they cannot be opened, or a
+/// setting of `options` is wrong.
+pub fn pack(files: &dyn Files, folder: &Path, options: &Options) -> Result<Checked, LoadError> {
+    let pack = match Pack::load(files, folder, options) {
+        Err(LoadError::Invalid(errors)) => {
+            let paths = files.files_below(folder).map_err(LoadError::unreadable(folder))?;
+            return Ok(Checked::new(paths.iter().filter(|path| is_dump(path)).count(), errors));
+        }
+        pack => pack?,
+    };
+    let (context, mut found) = (LintContext::new(pack.bindings(), pack.raised_events()), pack.check());
+    pack.dumps().for_each(|(source, table)| found.append(lint(table, source, &context)));
+    Ok(Checked::new(pack.dumps().len(), found))
+}

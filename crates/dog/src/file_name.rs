@@ -1,0 +1,39 @@
+//! What the name of a file says about it.
+
+use std::path::{self, Path};
+
+/// What lies beside dumps under a `b_*` name without being one: goldens, logs, exports and backups.
+const OTHER_EXTENSIONS: &[&str] = &[
+    "golden", "trace", "scenario", "log", "csv", "tsv", "json", "jsonl", "mcap", "toml", "dog",
+    "md", "html", "svg", "dot", "mmd", "prism", "png", "bak", "orig", "swp", "tmp",
+];
+
+/// Whether a file in a folder counts as a behavior dump: it is named `b_*`, in any letter case.
+pub fn is_dump(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    name.starts_with("b_") && !name.ends_with('~') && !OTHER_EXTENSIONS.contains(&extension)
+}
+
+/// `b_at` for `b_at_c2`: the part of a behavior file's name that says what the file is for.
+pub fn role(name: &str) -> &str {
+    name.match_indices('_').nth(1).map_or(name, |(at, _)| &name[..at])
+}
+
+/// The folder that holds a file, which is `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file's name without its extension, in lower case.
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// With forward slashes on every system, so that names and stored paths are the same everywhere.
+pub fn portable(path: &Path) -> String {
+    match path.to_string_lossy() {
+        text if text.is_empty() => ".".to_owned(),
+        text => text.replace(path::MAIN_SEPARATOR, "/"),
+    }
+}

@@ -1,0 +1,162 @@
+use std::path::{Path, PathBuf};
+
+use kennel_eventlog::Log;
+use kennel_ir::{Binding, EventKind, Tick};
+use kennel_parser::Strictness;
+use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
+
+use crate::{Dog, Files, LoadError, Options, Pack, SavedDog, Shell, file_name};
+
+/// What runs: one bare file, a saved dog or a fresh one, and the logs that it is given.
+///
+/// Each field is the `kennel` flag of the same name. The default is a newborn of the built-in pack.
+///
+/// ```
+/// use kennel_dog::{MemoryFiles, RunSpec};
+///
+/// let files = MemoryFiles::from_iter([("my dumps/b_demo", "if PAT then play WAG; goto 0")]);
+/// let mut spec = RunSpec::default();
+/// spec.behavior = Some("my dumps/b_demo".into());
+/// assert!(spec.load(&files)?.warnings.is_empty());
+/// assert_eq!(spec.command("step", &[]), r#"kennel step --behavior "my dumps/b_demo""#);
+/// # Ok::<(), kennel_dog::LoadError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunSpec {
+    /// One file, run bare. With it, `dog`, `pack`, `model` and `personality` are not read.
+    pub behavior: Option<PathBuf>,
+    /// A saved dog. With it, `model` and `personality` are not read.
+    pub dog: Option<PathBuf>,
+    /// A pack, in place of the built-in one or the saved dog's own.
+    pub pack: Option<PathBuf>,
+    /// A fresh dog's model.
+    pub model: Option<String>,
+    /// A fresh dog's personality.
+    pub personality: Option<String>,
+    /// Without one, the seed is 0, and a saved dog's generator goes on.
+    pub seed: Option<u64>,
+    /// How long the saved dog was off.
+    pub after: Option<Tick>,
+    /// Bindings, levels, settings and strictness.
+    pub options: Options,
+    /// Logs, which are merged by time.
+    pub logs: Vec<PathBuf>,
+    /// How the logs are read. The known events and the limits of touches come from the dog.
+    pub reading: kennel_eventlog::Options,
+}
+
+/// A dog before tick 0, and what its user should know.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The dog.
+    pub dog: Dog,
+    /// Every warning: about the dog file, the behavior files and the bindings.
+    pub warnings: Diagnostics,
+    /// Those of the warnings that say what has changed since the dog was saved.
+    pub changes: Diagnostics,
+}
+
+/// A flag's name without its dashes, and its value unless it is a switch.
+pub type Flag = (&'static str, Option<String>);
+
+impl RunSpec {
+    /// Loads the dog. Call [`open_logs`](Self::open_logs) or [`Dog::resume`] before running it.
+    pub fn load(&self, files: &dyn Files) -> Result<Loaded, LoadError> {
+        self.load_with(files, || self.open_pack(files))
+    }
+
+    /// As [`load`](Self::load), for a caller that keeps packs: it stands in for
+    /// [`open_pack`](Self::open_pack).
+    pub fn load_with<E: From<LoadError>>(
+        &self,
+        files: &dyn Files,
+        open_pack: impl FnOnce() -> Result<Pack, E>,
+    ) -> Result<Loaded, E> {
+        let (seed, none) = (self.seed.unwrap_or(0), Diagnostics::default());
+        let (dog, changes) = if let Some(path) = &self.behavior {
+            (Dog::bare(files.read_dump(path)?, &self.options, seed)?, none)
+        } else if let Some(path) = &self.dog {
+            let saved = SavedDog::load(files, path)?;
+            let (mut dog, changes) = saved.revive(&match self.pack {
+                Some(_) => open_pack()?,
+                None => saved.load_pack(files, &self.options)?,
+            })?;
+            self.seed.into_iter().for_each(|seed| dog.reseed(seed));
+            (dog, changes)
+        } else {
+            let (model, personality) = (self.model.as_deref(), self.personality.as_deref());
+            (Dog::new(&open_pack()?, model, personality, seed)?, none)
+        };
+        let mut warnings = changes.clone();
+        warnings.append(dog.repertoire().warnings().clone());
+        self.options.bindings.iter().filter_map(misspelt).for_each(|it| warnings.push(it));
+        Ok(Loaded { dog, warnings, changes })
+    }
+
+    /// Opens the pack that is named, or else the built-in one.
+    pub fn open_pack(&self, files: &dyn Files) -> Result<Pack, LoadError> {
+        match &self.pack {
+            Some(folder) => Pack::load(files, folder, &self.options),
+            None => Pack::builtin(&self.options),
+        }
+    }
+
+    /// Opens the logs, of which there may be none, and [resumes](Dog::resume) the dog at their start.
+    pub fn open_logs(&self, files: &dyn Files, dog: &mut Dog) -> Result<Log, LoadError> {
+        let mut reading = self.reading.clone();
+        reading.known = dog.repertoire().triggers();
+        reading.touch = dog.repertoire().touch_limits();
+        let open = |path: &PathBuf| files.open_log(path).map_err(LoadError::unreadable(path));
+        let log = Log::open(self.logs.iter().map(open).collect::<Result<Vec<_>, _>>()?, reading)?;
+        dog.resume(self.after, log.start_date().as_ref())?;
+        Ok(log)
+    }
+
+    /// The flags that say all this, but for the logs, with paths as `spell` writes them.
+    pub fn flags(&self, spell: impl Fn(&Path) -> String) -> Vec<Flag> {
+        let single = [
+            ("behavior", self.behavior.as_deref().map(&spell)),
+            ("dog", self.dog.as_deref().map(&spell)),
+            ("pack", self.pack.as_deref().map(&spell)),
+            ("model", self.model.clone()),
+            ("personality", self.personality.clone()),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("after", self.after.map(|time| time.to_string())),
+            ("levels", self.options.levels.map(|levels| levels.to_string())),
+        ];
+        let mut flags = Vec::from_iter(single.into_iter().filter(|(_, value)| value.is_some()));
+        flags.extend(self.options.bindings.iter().map(|it| ("bind", Some(it.to_string()))));
+        flags.extend(self.options.settings.iter().map(|it| ("set", Some(it.to_string()))));
+        flags.extend((self.options.strictness == Strictness::Lenient).then_some(("lenient", None)));
+        flags.extend(self.reading.flags());
+        flags
+    }
+
+    /// `kennel SUBCOMMAND` with the logs, the flags and `more`, quoted for this system's shell.
+    pub fn command(&self, subcommand: &str, more: &[Flag]) -> String {
+        let spell = |path: &Path| match file_name::portable(path) {
+            text if text.starts_with('-') && text != "-" => format!("./{text}"),
+            text => text,
+        };
+        let quote = |text: &str| Shell::NATIVE.quote(text).into_owned();
+        let mut words = vec![format!("kennel {subcommand}")];
+        words.extend(self.logs.iter().map(|log| quote(&spell(log))));
+        words.extend(self.flags(spell).iter().chain(more).map(|(name, value)| match value {
+            Some(value) if value.starts_with('-') => format!("--{name}={}", quote(value)),
+            Some(value) => format!("--{name} {}", quote(value)),
+            None => format!("--{name}"),
+        }));
+        words.join(" ")
+    }
+}
+
+/// A binding may name any event of a log, but one that is nearly a known name is most likely a slip.
+fn misspelt(binding: &Binding) -> Option<Diagnostic> {
+    let is_unknown = binding.to.kinds().contains(EventKind::Other);
+    let known = EventKind::NAMED.iter().map(|kind| kind.name());
+    let hint = did_you_mean(binding.to.name(), known).filter(|_| is_unknown)?;
+    let warning = Diagnostic::warning(format!("`--bind {binding}` names an unknown event"));
+    Some(warning.hint(hint))
+}
