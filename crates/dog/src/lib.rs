@@ -27,16 +27,19 @@ pub mod disk;
 #[doc(hidden)]
 pub mod document;
 mod dog;
+mod driver;
 mod error;
 #[doc(hidden)]
 pub mod file_name;
 mod files;
 pub mod history;
 mod memory_files;
+mod input;
 mod options;
 mod overlay;
 mod pack;
 mod reading;
+mod recording;
 mod repertoire;
 mod run_spec;
 mod saved;
@@ -46,15 +49,18 @@ mod trace;
 #[cfg(feature = "disk")]
 pub use disk::{Disk, SaveError, SaveLock, SaveLock as Claim};
 pub use dog::{Dog, Observer};
+pub use driver::{Driver, Move, Watcher};
 pub use error::LoadError;
 pub use files::{FileKind, Files};
 pub use memory_files::MemoryFiles;
 pub use run_spec::{Flag, Loaded, RunSpec};
 pub use saved::SavedDog;
 pub use shell::Shell;
+pub use input::{Assignment, Input};
 pub use options::{LevelMode, OptionError, Options, Setting};
 pub use pack::{Pack, PackId, Personality};
 pub use reading::Reading;
+pub use recording::RecordedLog;
 pub use repertoire::Repertoire;
 pub use trace::{JsonTrace, Line, Summary, Tone};
 

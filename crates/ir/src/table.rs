@@ -129,6 +129,11 @@ impl State {
 }
 
 impl Pattern {
+    /// The first of its arcs that plays this action, counted from 0.
+    pub fn arc_playing(&self, action: &crate::NamePattern) -> Option<usize> {
+        self.arcs.iter().position(|arc| arc.action.is_some_and(|it| action.matches(it.name())))
+    }
+
     /// A pattern of these arcs.
     pub fn new(condition: Condition, arcs: Vec<Arc>, span: Span) -> Self {
         Self { condition, arcs, span }

@@ -128,7 +128,7 @@ impl<'a> Debugger<'a> {
                 return Err(error.hint("`seek` goes both ways").into());
             }
             Motion::Until(tick) => self.traced(|it, trace| it.advance(tick, trace))?,
-            Motion::Next(count) => self.traced(|it, trace| it.forward(count, trace))?,
+            Motion::Next(count) => self.traced(|it, trace| it.step(count, trace))?,
             Motion::Continue => self.traced(|it, trace| it.run(&breakpoints, trace))?,
             Motion::Run => {
                 self.history.rewind();

@@ -63,12 +63,22 @@ impl Feed {
         Ok(events?)
     }
 
-    /// Some more events, none of them after `until`, and whether they are the last such.
-    pub(crate) fn next_until(&self, until: Option<Tick>) -> Result<(Vec<TimedEvent>, bool)> {
-        let mut events = self.next()?;
-        let wanted = events.partition_point(|it| until.is_none_or(|until| it.tick <= until));
-        let is_last = wanted < events.len() || events.is_empty();
-        events.truncate(wanted);
-        Ok((events, is_last))
+    /// Hands `play` the log's events up to `until`, a batch at a time. Returns the tick at which the
+    /// run ends: `until`, or else the end of the log.
+    pub(crate) fn play(
+        &self,
+        until: Option<Tick>,
+        mut play: impl FnMut(&[TimedEvent]) -> Result,
+    ) -> Result<Tick> {
+        let mut last = None;
+        loop {
+            let events = self.next()?;
+            let wanted = events.partition_point(|it| until.is_none_or(|until| it.tick <= until));
+            play(&events[..wanted])?;
+            if wanted < events.len() || events.is_empty() {
+                return Ok(until.or(last.max(self.stated_end())).unwrap_or_default());
+            }
+            last = events.last().map(|it| it.tick);
+        }
     }
 }

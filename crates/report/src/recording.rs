@@ -9,8 +9,8 @@ mod tape;
 #[cfg(test)]
 mod tests;
 
-use kennel_dog::{Dog, Summary};
-use kennel_ir::{Tick, TimedEvent};
+use kennel_dog::{Dog, Driver, Input, RecordedLog, Repertoire, Summary, Watcher};
+use kennel_ir::{Step, Tick, TimedEvent};
 
 use self::mood::Mood;
 use self::tape::Tape;
@@ -18,7 +18,7 @@ use self::tape::Tape;
 /// A dog, and what it has done so far. Its memory has a limit, however long the run.
 #[derive(Clone, Debug)]
 pub struct Recording {
-    pub(crate) dog: Dog,
+    driver: Driver,
     pub(crate) tape: Tape,
     pub(crate) mood: Mood,
 }
@@ -26,14 +26,18 @@ pub struct Recording {
 impl Recording {
     /// Begins with a dog that has not been played in this run.
     pub fn new(dog: Dog) -> Self {
-        Self { tape: Tape::new(&dog), mood: Mood::new(&dog), dog }
+        Self {
+            tape: Tape::new(&dog),
+            mood: Mood::new(&dog),
+            driver: Driver::new(dog, RecordedLog::default()),
+        }
     }
 
     /// As [`Dog::play`].
     pub fn play(&mut self, timed: &TimedEvent) {
         self.advance(timed.tick);
-        self.dog.receive(&timed.event, &mut |step, files| self.tape.observe(step, files));
-        self.tape.look_at(&self.dog);
+        // Only an assignment can fail.
+        _ = self.driver.apply(&Input::Event(timed.event.clone()), &mut self.tape);
         self.advance(timed.tick);
     }
 
@@ -41,12 +45,10 @@ impl Recording {
     pub fn advance(&mut self, until: Tick) {
         loop {
             // Stopping wherever something can change gives each change its exact tick.
-            let sample = self.mood.next_sample(&self.dog);
-            let deadline = self.dog.next_deadline().min(self.tape.next_deadline());
-            let stop = until.min(sample).min(deadline).max(self.dog.now());
-            let is_midway = self.dog.step(stop, &mut |step, files| self.tape.observe(step, files));
-            self.tape.look_at(&self.dog);
-            if is_midway {
+            let sample = self.mood.next_sample(self.driver.dog());
+            let deadline = self.dog().next_deadline().min(self.tape.next_deadline());
+            let stop = until.min(sample).min(deadline).max(self.dog().now());
+            if self.driver.step(stop, &mut self.tape) {
                 continue;
             }
             // More events may come in tick `until`, so its sample has to wait.
@@ -54,18 +56,28 @@ impl Recording {
                 return;
             }
             if stop >= sample {
-                self.mood.sample(&self.dog);
+                self.mood.sample(self.driver.dog());
             }
         }
     }
 
     /// The dog, as it is now.
     pub fn dog(&self) -> &Dog {
-        &self.dog
+        self.driver.dog()
     }
 
     /// The totals of the run so far.
     pub fn summary(&self) -> &Summary {
         &self.tape.summary
+    }
+}
+
+impl Watcher for Tape {
+    fn step(&mut self, step: &Step, repertoire: &Repertoire) {
+        self.observe(step, repertoire);
+    }
+
+    fn look(&mut self, dog: &Dog) {
+        self.look_at(dog);
     }
 }

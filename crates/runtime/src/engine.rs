@@ -1,6 +1,7 @@
 //! The one interpreter. This file is what callers see; its modules hold the rules.
 
 mod body;
+mod by_hand;
 mod lifecycle;
 mod state;
 mod turn;
@@ -100,13 +101,14 @@ impl Engine {
         }
         let (mut swapped, _) = Self::restore(setup, &self.snapshot());
         swapped.state.dice.forced = self.state.dice.forced;
+        swapped.state.forced_action = self.state.forced_action.take();
         swapped.keep_attempts(self.state.attempts.is_some());
         *self = swapped;
     }
 
     /// Makes the next choice take this arc, counted from 0. A choice with fewer arcs draws as usual.
     pub fn force(&mut self, arc: Option<usize>) {
-        self.state.dice.forced = arc;
+        (self.state.dice.forced, self.state.forced_action) = (arc, None);
     }
 
     /// The arc that [`force`](Self::force) named, until a choice comes.

@@ -25,6 +25,7 @@
 mod dice;
 mod engine;
 mod explain;
+mod key;
 mod machine;
 mod program;
 mod ramp;

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use kennel_dog::Dog;
-use kennel_ir::{Action, ArcId, Counter, FileId, Gauge, Posture, StateId, Tables};
-use kennel_learning::{Growth, Progress};
+use kennel_dog::{Dog, Reading};
+use kennel_ir::{Action, ArcId, FileId, NamePattern, Posture, StateId, Tables};
+use kennel_learning::Growth;
 use kennel_text::{Diagnostic, counted};
-use wildmatch::WildMatch;
 
 use crate::bound::Bound;
 use crate::scenario::Expectation;
@@ -15,84 +14,36 @@ use crate::scenario::Expectation;
 /// How often each action has been played since the last expectations.
 pub(crate) type Played = BTreeMap<Action, u64>;
 
-/// One of growth's totals, by name.
-pub(crate) type Total = (&'static str, fn(Progress) -> u64);
-
-pub(crate) const TOTALS: &[Total] = &[
-    ("quality_ticks", |it| it.quality_ticks),
-    ("experience", |it| it.experience),
-    ("real_seconds", |it| it.real_seconds),
-    ("days", |it| it.days),
-];
-
 #[derive(Debug)]
 pub(crate) enum Check {
-    State { file: Option<Name>, id: StateId },
+    State { file: Option<NamePattern>, id: StateId },
     Number(Quantity, Bound),
-    Personality(Name),
-    Mode(Name),
+    Personality(NamePattern),
+    Mode(NamePattern),
     Posture(Posture),
 }
 
 #[derive(Debug)]
 pub(crate) enum Quantity {
-    Plays(Name),
+    Plays(NamePattern),
     Weight(ArcFilter),
-    Counter(Counter),
-    Total(&'static Total),
-    Gauge(Gauge),
+    /// A gauge, a counter or a total.
+    Reading(Reading),
 }
 
 /// Picks out one arc.
 #[derive(Debug)]
 pub(crate) struct ArcFilter {
-    pub(crate) action: Name,
-    pub(crate) file: Option<Name>,
+    pub(crate) action: NamePattern,
+    pub(crate) file: Option<NamePattern>,
     pub(crate) state: Option<StateId>,
-    pub(crate) trigger: Option<Name>,
+    pub(crate) trigger: Option<NamePattern>,
     pub(crate) target: Option<StateId>,
 }
 
-/// A name as a scenario writes it. In quotes it is exact. Otherwise letter case does not count,
-/// `*` is anything, and arguments may be left out.
-#[derive(Debug)]
-pub(crate) struct Name {
-    text: String,
-    is_exact: bool,
-    wildcard: Option<WildMatch>,
-}
-
-impl Name {
-    pub(crate) fn new(text: String, is_exact: bool) -> Self {
-        let wildcard = text.contains('*').then(|| WildMatch::new_case_insensitive(&text));
-        Self { text, is_exact, wildcard }
-    }
-
-    pub(crate) fn text(&self) -> &str {
-        &self.text
-    }
-
-    pub(crate) fn matches(&self, name: &str) -> bool {
-        fn letters(text: &str) -> impl Iterator<Item = char> {
-            text.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase)
-        }
-        let is_same = |name| letters(name).eq(letters(&self.text));
-        match &self.wildcard {
-            _ if self.is_exact => name == self.text,
-            Some(wildcard) => wildcard.matches(name),
-            None => is_same(name) || name.split_once('(').is_some_and(|(base, _)| is_same(base)),
-        }
-    }
-
-    pub(crate) fn plays(&self, played: &Played) -> u64 {
-        played.iter().filter(|(action, _)| self.matches(action.name())).map(|it| it.1).sum()
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
+/// How often the actions of this name were played.
+pub(crate) fn plays(name: &NamePattern, played: &Played) -> u64 {
+    played.iter().filter(|(action, _)| name.matches(action.name())).map(|it| it.1).sum()
 }
 
 /// The first few items, on one line.
@@ -130,7 +81,7 @@ impl Expectation {
                 "nothing was played".into()
             }
             Check::Number(Quantity::Plays(name), _) => {
-                let (times, all) = (counted(name.plays(played) as usize, "time"), played.keys());
+                let (times, all) = (counted(plays(name, played) as usize, "time"), played.keys());
                 match name.text() {
                     "*" => format!("actions were played {times}: {}", some_of(all)),
                     _ => format!("{name} was played {times}; the dog played {}", some_of(all)),
@@ -150,18 +101,17 @@ impl Expectation {
 impl Quantity {
     fn read(&self, dog: &Dog, played: &Played) -> Result<f64> {
         Ok(match self {
-            Self::Plays(name) => name.plays(played) as f64,
+            Self::Plays(name) => plays(name, played) as f64,
             Self::Weight(filter) => dog.weights()[filter.find(dog.tables())?.index()].percent(),
-            Self::Counter(counter) => growth(dog)?.counter(*counter, dog.clock()) as f64,
-            Self::Total((_, total)) => total(growth(dog)?.progress(dog.clock())) as f64,
-            Self::Gauge(gauge) => dog.engine().gauges()[*gauge].into(),
+            Self::Reading(reading) => reading.read(dog).ok_or_else(needs_whole_dog)? as f64,
         })
     }
 }
 
 impl ArcFilter {
     fn find(&self, tables: &Tables) -> Result<ArcId> {
-        let fits = |name: &Option<Name>, text| name.as_ref().is_none_or(|it| it.matches(text));
+        let fits =
+            |name: &Option<NamePattern>, text| name.as_ref().is_none_or(|it| it.matches(text));
         let patterns = tables.patterns().filter(|&pattern| {
             self.state.is_none_or(|id| id == tables.state_of(pattern).id)
                 && fits(&self.file, tables.file(tables.file_of(pattern)).name.name())
@@ -195,7 +145,7 @@ fn place(tables: &Tables, arc: ArcId) -> String {
     format!("`in {file} state {state} if {trigger} goto {target}`")
 }
 
-fn find_file(tables: &Tables, name: &Option<Name>) -> Result<FileId> {
+fn find_file(tables: &Tables, name: &Option<NamePattern>) -> Result<FileId> {
     let is_meant = |file: &str| name.as_ref().is_none_or(|name| name.matches(file));
     let mut found = tables.files().filter(|(_, table)| is_meant(table.name.name()));
     let message = match (found.next(), found.next()) {

@@ -2,10 +2,11 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use kennel_dog::{Dog, RunSpec};
-use kennel_ir::{Action, Event, Step, StepKind, Tick};
+use kennel_dog::history::History;
+use kennel_dog::{Dog, Input, Move, RunSpec};
+use kennel_ir::{Action, Event, NamePattern, Step, StepKind, Tick};
 
-use crate::check::Name;
+use crate::check::plays;
 use crate::{Subject, paths};
 
 /// Writes down what was done to a dog, as a scenario that expects what came of it.
@@ -62,6 +63,25 @@ impl Recorder {
         Self { lines: lines.collect(), force: None, played: BTreeMap::new() }
     }
 
+    /// The scenario of a whole session, which stops at exactly its present position and expects
+    /// what the session got. It is `None` if the history was interrupted.
+    pub fn finish_with(mut self, history: &History) -> Option<String> {
+        let (mut moves, mut now) = (history.moves()?.into_iter().peekable(), Tick::ZERO);
+        let is_event = |it: &Move| matches!(it, Move::Apply(Input::Event(_)));
+        while let Some(next) = moves.next() {
+            match next {
+                Move::Until(tick) if moves.peek().is_some_and(is_event) => now = tick,
+                Move::Apply(Input::Event(event)) => self.send(now, &event),
+                other => {
+                    now = if let Move::Until(tick) = other { tick } else { now };
+                    self.line(other);
+                }
+            }
+        }
+        self.played = history.summary().actions().into_iter().collect();
+        Some(self.finish(history.dog()))
+    }
+
     /// Time passes to the end of `tick`, and the event is then offered to every file.
     pub fn send(&mut self, tick: Tick, event: &Event) {
         self.line(format_args!("{} {event}", tick.0));
@@ -116,7 +136,7 @@ impl Recorder {
         let played = std::mem::take(&mut self.played);
         for (action, &count) in &played {
             // Without quotes, `WALK` would count `walk` and `WALK(3)` as well.
-            let is_alone = Name::new(action.name().to_owned(), false).plays(&played) == count;
+            let is_alone = plays(&NamePattern::new(action.name()), &played) == count;
             let name = if is_alone { quoted(action.name()) } else { in_quotes(action.name()) };
             let times = kennel_text::counted(count as usize, "time");
             self.line(format_args!("expect action {name} {times}"));

@@ -1,7 +1,7 @@
 //! One dog on its way through a scenario.
 
-use kennel_dog::{Dog, Repertoire};
-use kennel_ir::{Event, Step, StepKind, Tick, TimedEvent, Transition};
+use kennel_dog::{Dog, Driver, Input, Move, Repertoire, Watcher};
+use kennel_ir::{Event, Step, StepKind, Tick, Transition};
 use kennel_text::Diagnostic;
 
 use crate::check::{Played, some_of};
@@ -12,31 +12,17 @@ use crate::scenario::{Forced, Instruction, Line};
 pub(crate) struct Plan<'a> {
     pub(crate) lines: &'a [Line],
     /// Before tick 0.
-    pub(crate) dog: Dog,
-    pub(crate) log: Vec<TimedEvent>,
-    pub(crate) end_of_log: Tick,
+    pub(crate) driver: Driver,
     /// What a `random` step without a list picks from.
     pub(crate) awaited: Vec<Event>,
 }
 
-/// What a run does to its dog. The debugger has a command for each.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Command {
-    Seek(Tick),
-    Send(Event),
-    Force(usize),
-    Next,
+/// A [`Watcher`] that is also told each move, so that the debugger could repeat the run.
+pub(crate) trait RunWatcher: Watcher {
+    fn note(&mut self, _move: Move) {}
 }
 
-/// Looks on while a run goes.
-pub(crate) trait Watcher {
-    fn step(&mut self, _step: &Step, _repertoire: &Repertoire) {}
-    /// The dog may have other files, or other active ones, than at the last call.
-    fn look(&mut self, _dog: &Dog) {}
-    fn command(&mut self, _command: Command) {}
-}
-
-impl Watcher for () {}
+impl RunWatcher for () {}
 
 /// How far one call of [`Run::advance`] got.
 pub(crate) enum Progress {
@@ -49,7 +35,7 @@ pub(crate) enum Progress {
 #[derive(Clone, Debug)]
 pub(crate) struct Run<'a> {
     plan: &'a Plan<'a>,
-    pub(crate) dog: Dog,
+    pub(crate) driver: Driver,
     pub(crate) played: Played,
     /// The line in hand.
     pub(crate) at: usize,
@@ -57,22 +43,24 @@ pub(crate) struct Run<'a> {
     pub(crate) part: u64,
     /// When that line began.
     pub(crate) began: Tick,
-    /// How many of the log's events have been delivered.
-    pub(crate) logged: usize,
 }
 
 impl Plan<'_> {
     /// Without a seed, the dog's generator goes on as it was loaded.
-    pub(crate) fn start(&self, seed: Option<u64>, watcher: &mut dyn Watcher) -> Run<'_> {
-        let mut dog = self.dog.clone();
-        seed.into_iter().for_each(|seed| dog.reseed(seed));
-        watcher.look(&dog);
+    pub(crate) fn start(&self, seed: Option<u64>, watcher: &mut dyn RunWatcher) -> Run<'_> {
+        let mut driver = self.driver.clone();
+        seed.into_iter().for_each(|seed| driver.reseed(seed));
+        watcher.look(driver.dog());
         let (played, began) = (Played::new(), Tick::ZERO);
-        Run { plan: self, dog, played, at: 0, part: 0, began, logged: 0 }
+        Run { plan: self, driver, played, at: 0, part: 0, began }
     }
 }
 
 impl<'a> Run<'a> {
+    pub(crate) fn dog(&self) -> &Dog {
+        self.driver.dog()
+    }
+
     /// The line in hand, unless the run is over.
     pub(crate) fn line(&self) -> Option<&'a Line> {
         self.plan.lines.get(self.at)
@@ -82,7 +70,7 @@ impl<'a> Run<'a> {
     pub(crate) fn reach(
         &mut self,
         index: usize,
-        watcher: &mut dyn Watcher,
+        watcher: &mut dyn RunWatcher,
     ) -> Result<(), Diagnostic> {
         while self.at < index {
             self.advance(watcher)?;
@@ -91,16 +79,20 @@ impl<'a> Run<'a> {
     }
 
     /// Makes one transition, or else finishes the line in hand. Expectations are left to the caller.
-    pub(crate) fn advance(&mut self, watcher: &mut dyn Watcher) -> Result<Progress, Diagnostic> {
+    pub(crate) fn advance(&mut self, watcher: &mut dyn RunWatcher) -> Result<Progress, Diagnostic> {
         let line = &self.plan.lines[self.at];
         let moved = match &line.instruction {
-            Instruction::Send(event) => {
-                let only = |part| (part == 0).then_some((Tick::ZERO, event));
-                self.send_all(only, Tick::ZERO, watcher)
+            Instruction::Apply(input) => {
+                let only = |part| (part == 0).then(|| (Tick::ZERO, input.clone()));
+                self.apply_all(only, Tick::ZERO, watcher)?
             }
             Instruction::Random(random) => {
-                let (place, awaited) = ((self.dog.engine().seed(), self.at), &self.plan.awaited);
-                self.send_all(|part| random.pick(part, place, awaited), random.over, watcher)
+                let (place, awaited) = ((self.dog().engine().seed(), self.at), &self.plan.awaited);
+                let pick = |part| {
+                    let (delay, event) = random.pick(part, place, awaited)?;
+                    Some((delay, Input::Event(event.clone())))
+                };
+                self.apply_all(pick, random.over, watcher)?
             }
             Instruction::Wait(time) => self.seek(self.began + *time, watcher),
             Instruction::Until(time) if *time < self.began => {
@@ -110,12 +102,14 @@ impl<'a> Run<'a> {
                 return Err(Diagnostic::error(message).hint(hint));
             }
             Instruction::Until(time) => self.seek(*time, watcher),
-            Instruction::UntilEndOfLog => self.seek(self.plan.end_of_log.max(self.began), watcher),
-            Instruction::Next => self.next(watcher)?,
+            Instruction::UntilEndOfLog => {
+                self.seek(self.driver.log().end().unwrap_or_default().max(self.began), watcher)
+            }
+            Instruction::Next(input) => self.next(input.as_ref(), watcher)?,
             Instruction::Force(forced) => {
-                let arc = self.arc_to_force(forced)?;
-                self.dog.force(Some(arc));
-                watcher.command(Command::Force(arc));
+                let input = Input::force(self.arc_to_force(forced)?);
+                self.driver.apply(&input, watcher)?;
+                watcher.note(Move::Apply(input));
                 None
             }
             Instruction::Forget => {
@@ -128,76 +122,63 @@ impl<'a> Run<'a> {
     }
 
     fn finish(&mut self, line: &Line) -> Progress {
-        (self.at, self.part, self.began) = (self.at + 1, 0, self.dog.now());
+        (self.at, self.part, self.began) = (self.at + 1, 0, self.dog().now());
         if line.expects() && !self.line().is_some_and(Line::expects) {
             self.played.clear();
         }
         Progress::LineDone
     }
 
-    /// Sends each event at its delay, and then lets the rest of `time` pass.
-    fn send_all(
+    /// Applies each input at its delay, and then lets the rest of `time` pass.
+    fn apply_all(
         &mut self,
-        event_of: impl Fn(u64) -> Option<(Tick, &'a Event)>,
+        input_of: impl Fn(u64) -> Option<(Tick, Input)>,
         time: Tick,
-        watcher: &mut dyn Watcher,
-    ) -> Option<Progress> {
-        while let Some((delay, event)) = event_of(self.part) {
+        watcher: &mut dyn RunWatcher,
+    ) -> Result<Option<Progress>, Diagnostic> {
+        while let Some((delay, input)) = input_of(self.part) {
             if let moved @ Some(_) = self.seek(self.began + delay, watcher) {
-                return moved;
+                return Ok(moved);
             }
-            watcher.command(Command::Send(event.clone()));
-            self.receive(event, watcher);
+            self.driver.apply(&input, watcher)?;
+            watcher.note(Move::Apply(input));
             self.part += 1;
         }
-        self.seek(self.began + time, watcher)
+        Ok(self.seek(self.began + time, watcher))
     }
 
-    fn next(&mut self, watcher: &mut dyn Watcher) -> Result<Option<Progress>, Diagnostic> {
+    fn next(
+        &mut self,
+        input: Option<&Input>,
+        watcher: &mut dyn RunWatcher,
+    ) -> Result<Option<Progress>, Diagnostic> {
         if self.part > 0 {
             return Ok(None);
         }
+        if let Some(input) = input {
+            if let moved @ Some(_) = self.seek(self.began, watcher) {
+                return Ok(moved);
+            }
+            self.driver.apply(input, watcher)?;
+        }
         self.part = 1;
-        watcher.command(Command::Next);
+        watcher.note(input.cloned().map_or(Move::Next, Move::NextAfter));
         let moved = self.move_toward(self.began + Tick::YEAR, watcher);
         moved.map(Some).ok_or_else(|| Diagnostic::error("no transition comes without an event"))
     }
 
-    fn seek(&mut self, until: Tick, watcher: &mut dyn Watcher) -> Option<Progress> {
+    fn seek(&mut self, until: Tick, watcher: &mut dyn RunWatcher) -> Option<Progress> {
         let moved = self.move_toward(until, watcher);
         if moved.is_none() {
-            watcher.command(Command::Seek(until));
+            watcher.note(Move::Until(until));
         }
         moved
     }
 
     /// Plays the log up to the next transition, or else to the end of tick `until`.
-    fn move_toward(&mut self, until: Tick, watcher: &mut dyn Watcher) -> Option<Progress> {
-        loop {
-            let logged = self.plan.log.get(self.logged).filter(|event| event.tick <= until);
-            let mut chance = None;
-            let has_moved =
-                self.dog.step(logged.map_or(until, |it| it.tick), &mut |step, files| {
-                    if let StepKind::Transition(transition) = step.kind {
-                        chance = transition.draw.roll.map(|_| transition);
-                        if let Some(action) = transition.played() {
-                            *self.played.entry(action).or_default() += 1;
-                        }
-                    }
-                    watcher.step(step, files);
-                });
-            watcher.look(&self.dog);
-            if has_moved {
-                return Some(Progress::Moved(chance));
-            }
-            self.receive(&logged?.event, watcher);
-            self.logged += 1;
-        }
-    }
-
-    fn receive(&mut self, event: &Event, watcher: &mut dyn Watcher) {
-        self.dog.receive(event, &mut |step, files| watcher.step(step, files));
-        watcher.look(&self.dog);
+    fn move_toward(&mut self, until: Tick, watcher: &mut dyn RunWatcher) -> Option<Progress> {
+        let mut counter = PlayCounter { played: &mut self.played, drawn: None, watcher };
+        self.driver.step(until, &mut counter).then_some(Progress::Moved(counter.drawn))
     }
 
     /// Looks ahead to the next choice, to see that it has the arc.
@@ -211,8 +192,7 @@ impl<'a> Run<'a> {
         let pattern = dog.tables().pattern(choice.pattern);
         let found = match forced {
             Forced::Arc(arc) => Some(*arc).filter(|&arc| arc < pattern.arcs.len()),
-            Forced::Action(name) => (pattern.arcs.iter())
-                .position(|arc| arc.action.is_some_and(|action| name.matches(action.name()))),
+            Forced::Action(name) => pattern.arc_playing(name),
         };
         found.ok_or_else(|| {
             let (file, line) = (dog.repertoire().source(choice.file).name(), pattern.span.line);
@@ -225,13 +205,38 @@ impl<'a> Run<'a> {
     /// The next choice, and the dog just after it, unless another `force` or the end comes first.
     fn next_choice(&self) -> Option<(Dog, Transition)> {
         let mut scout = self.clone();
-        scout.dog.force(None);
+        // No choice has so many arcs, so this only cancels an earlier `force`.
+        scout.driver.apply(&Input::force(usize::MAX), &mut ()).ok()?;
         scout.finish(self.line()?);
         while !matches!(scout.line()?.instruction, Instruction::Force(_)) {
             if let Progress::Moved(Some(choice)) = scout.advance(&mut ()).ok()? {
-                return Some((scout.dog, choice));
+                return Some((scout.dog().clone(), choice));
             }
         }
         None
+    }
+}
+
+/// Counts the actions that are played, and passes everything on.
+struct PlayCounter<'a> {
+    played: &'a mut Played,
+    /// The latest transition, if the dice decided it.
+    drawn: Option<Transition>,
+    watcher: &'a mut dyn RunWatcher,
+}
+
+impl Watcher for PlayCounter<'_> {
+    fn step(&mut self, step: &Step, repertoire: &Repertoire) {
+        if let StepKind::Transition(transition) = step.kind {
+            self.drawn = transition.draw.roll.map(|_| transition);
+            if let Some(action) = transition.played() {
+                *self.played.entry(action).or_default() += 1;
+            }
+        }
+        self.watcher.step(step, repertoire);
+    }
+
+    fn look(&mut self, dog: &Dog) {
+        self.watcher.look(dog);
     }
 }

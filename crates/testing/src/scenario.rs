@@ -8,12 +8,12 @@ mod words;
 
 use std::sync::Arc;
 
-use kennel_dog::RunSpec;
-use kennel_ir::{Event, Span, Tick};
+use kennel_dog::{Input, RunSpec};
+use kennel_ir::{NamePattern, Span, Tick};
 use kennel_text::{Diagnostics, Source};
 
 use crate::bound::Bound;
-use crate::check::{Check, Name};
+use crate::check::Check;
 use crate::random::RandomEvents;
 
 /// A scenario file: one test, or several.
@@ -53,11 +53,12 @@ pub(crate) struct Line {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Instruction {
-    Send(Event),
+    Apply(Input),
     Wait(Tick),
     Until(Tick),
     UntilEndOfLog,
-    Next,
+    /// With an input, that comes first.
+    Next(Option<Input>),
     Force(Forced),
     Random(Arc<RandomEvents>),
     /// The actions so far no longer count.
@@ -70,7 +71,7 @@ pub(crate) enum Instruction {
 pub(crate) enum Forced {
     /// Counted from 0.
     Arc(usize),
-    Action(Arc<Name>),
+    Action(Arc<NamePattern>),
 }
 
 #[derive(Debug)]

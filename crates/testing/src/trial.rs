@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
 
+use kennel_dog::{Driver, RecordedLog};
 use kennel_ir::Tick;
 use kennel_dog::RunSpec;
 use kennel_text::{Diagnostic, Source, counted};
@@ -15,7 +16,7 @@ use crate::coverage::Hits;
 use crate::golden::{self, Golden};
 use crate::loader::{Loaded, Loader};
 use crate::outcome::Attempt;
-use crate::run::{Plan, Run, Watcher};
+use crate::run::{Plan, Run, RunWatcher};
 use crate::scenario::{Case, Instruction, Line};
 use crate::witness::Witness;
 use crate::{Coverage, Problem, Verdict, chance, limits, random};
@@ -49,7 +50,9 @@ pub(crate) fn run(
     let Loaded { dog, log, end_of_log, warnings } =
         bench.loader.load(subject).map_err(|it| in_scenario(it, source, case))?;
     let awaited = random::awaited(&dog);
-    let plan = Plan { lines: &case.lines, dog, log, end_of_log, awaited };
+    let mut log = RecordedLog::from_iter(log);
+    log.extend_to(end_of_log);
+    let plan = Plan { lines: &case.lines, driver: Driver::new(dog, log), awaited };
     notes.extend(warnings.iter().map(|it| format!("warning: {}", it.message())));
     notes.extend(doubts::about(&plan));
 
@@ -87,11 +90,11 @@ impl Trial<'_> {
             Instruction::Wait(time) => now + *time,
             Instruction::Random(random) => now + random.over,
             Instruction::Until(time) => now.max(*time),
-            Instruction::UntilEndOfLog => now.max(self.plan.end_of_log),
+            Instruction::UntilEndOfLog => now.max(self.plan.driver.log().end().unwrap_or_default()),
             _ => now,
         });
-        let steps =
-            self.plan.lines.iter().map(Line::cost).sum::<u64>() + self.plan.log.len() as u64;
+        let steps = self.plan.lines.iter().map(Line::cost).sum::<u64>()
+            + self.plan.driver.log().events() as u64;
         (limits::TOTAL_TIME.0 / time.0.max(1)).min(limits::TOTAL_STEPS / steps.max(1))
     }
 
@@ -113,7 +116,7 @@ impl Trial<'_> {
     }
 
     /// Does some work with a watcher that counts what it reaches, if coverage is wanted.
-    pub(crate) fn covering<T>(&self, work: impl FnOnce(&mut dyn Watcher) -> T) -> T {
+    pub(crate) fn covering<T>(&self, work: impl FnOnce(&mut dyn RunWatcher) -> T) -> T {
         let Some(coverage) = self.bench.coverage else { return work(&mut ()) };
         let mut hits = Hits::default();
         let result = work(&mut hits);
@@ -125,7 +128,7 @@ impl Trial<'_> {
     pub(crate) fn in_parallel<T: Default + Send>(
         &self,
         runs: Range<u64>,
-        work: impl Fn(&mut T, u64, &mut dyn Watcher) + Sync,
+        work: impl Fn(&mut T, u64, &mut dyn RunWatcher) + Sync,
     ) -> Vec<T> {
         let firsts: Vec<_> = runs.clone().step_by(SHARE as usize).collect();
         let share = |first: u64| {
@@ -153,17 +156,17 @@ impl Trial<'_> {
     }
 
     /// Makes one run, and checks every expectation that is no claim of probability.
-    fn hold(&self, index: u64, watcher: &mut dyn Watcher) -> Result<(), Diagnostic> {
+    fn hold(&self, index: u64, watcher: &mut dyn RunWatcher) -> Result<(), Diagnostic> {
         let mut run = self.plan.start(self.seed(index), watcher);
         while let Some(line) = run.line() {
             let certain = line.expectation().filter(|it| it.chance.is_none());
             if let Some(expectation) = certain
-                && !expectation.holds(&run.dog, &run.played).map_err(|it| self.place(it, &run))?
+                && !expectation.holds(run.dog(), &run.played).map_err(|it| self.place(it, &run))?
             {
-                let finding = expectation.finding(&run.dog, &run.played)?;
+                let finding = expectation.finding(run.dog(), &run.played)?;
                 let seed =
                     self.seed(index).map(|it| format!(" with seed {it}")).unwrap_or_default();
-                let message = format!("this does not hold at tick {}{seed}", run.dog.now().0);
+                let message = format!("this does not hold at tick {}{seed}", run.dog().now().0);
                 return Err(self.place(Diagnostic::error(message), &run).label(finding));
             }
             run.advance(watcher).map_err(|error| self.place(error, &run))?;

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::Arc;
 
-use kennel_dog::{Dog, Line, Repertoire, RunSpec};
+use kennel_dog::{Dog, Line, Move, Repertoire, RunSpec, Watcher};
 use kennel_ir::{Step, StepKind, Tick};
 
-use crate::run::{Command, Watcher};
+use crate::run::RunWatcher;
 use crate::{Problem, paths};
 
 const STEPS_SHOWN: usize = 8;
@@ -16,7 +16,7 @@ const COMMANDS_INLINE: usize = 24;
 
 #[derive(Debug, Default)]
 pub(crate) struct Witness {
-    commands: Vec<Command>,
+    commands: Vec<Move>,
     /// The tick at whose end the commands leave the debugger, if they leave it at an end.
     resting_at: Option<Tick>,
     repertoire: Option<Arc<Repertoire>>,
@@ -43,16 +43,18 @@ impl Watcher for Witness {
     fn look(&mut self, dog: &Dog) {
         self.repertoire = Some(Arc::clone(dog.repertoire()));
     }
+}
 
-    fn command(&mut self, command: Command) {
+impl RunWatcher for Witness {
+    fn note(&mut self, command: Move) {
         match command {
-            Command::Seek(tick) if self.resting_at == Some(tick) => return,
-            Command::Seek(tick) => {
-                self.commands.pop_if(|last| matches!(last, Command::Seek(_)));
+            Move::Until(tick) if self.resting_at == Some(tick) => return,
+            Move::Until(tick) => {
+                self.commands.pop_if(|last| matches!(last, Move::Until(_)));
                 self.resting_at = Some(tick);
             }
-            Command::Next => self.resting_at = None,
-            Command::Send(_) | Command::Force(_) => {}
+            Move::Apply(_) => {}
+            _ => self.resting_at = None,
         }
         self.commands.push(command);
     }
@@ -78,12 +80,11 @@ impl Witness {
     }
 }
 
-fn spoken(command: &Command) -> String {
+/// `seek` prints no steps on its way, where `until` would.
+fn spoken(command: &Move) -> String {
     match command {
-        Command::Seek(tick) => format!("seek {}", tick.0),
-        Command::Send(event) => event.to_string(),
-        Command::Force(arc) => format!("force {}", arc + 1),
-        Command::Next => "next".to_owned(),
+        Move::Until(tick) => format!("seek {}", tick.0),
+        other => other.to_string(),
     }
 }
 

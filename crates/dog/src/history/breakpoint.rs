@@ -94,12 +94,12 @@ pub(super) struct Watch(Vec<(Breakpoint, bool)>);
 impl Watch {
     /// `cursor` must stand just after a beat, or at the start.
     pub(super) fn new(breakpoints: &[Breakpoint], cursor: &Cursor) -> Self {
-        Self(breakpoints.iter().map(|&it| (it, it.holds(&cursor.dog))).collect())
+        Self(breakpoints.iter().map(|&it| (it, it.holds(cursor.driver.dog()))).collect())
     }
 
     /// The first breakpoint that the latest beat hit. Call it after every beat.
     pub(super) fn check(&mut self, cursor: &Cursor) -> Option<usize> {
-        let (dog, steps) = (&cursor.dog, &cursor.trail.latest);
+        let (dog, steps) = (cursor.driver.dog(), &cursor.trail.latest);
         let mut first = None;
         for (index, (breakpoint, holds)) in self.0.iter_mut().enumerate() {
             let held = std::mem::replace(holds, breakpoint.holds(dog));

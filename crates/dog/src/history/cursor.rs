@@ -2,8 +2,7 @@
 
 use kennel_ir::{Step, StepKind, Tick};
 
-use super::inputs::{Input, Inputs, Taken};
-use crate::{Dog, Observer, Repertoire, Summary};
+use crate::{Driver, Input, Observer, Repertoire, Summary};
 
 /// About what a copy spends on each file, and on each trained pattern.
 const BYTES_PER_FILE: usize = 512;
@@ -13,11 +12,32 @@ const BYTES_PER_FILE: usize = 512;
 /// no beat, so their numbering is the same however the run was stopped and resumed.
 #[derive(Clone, Debug)]
 pub(super) struct Cursor {
-    pub(super) dog: Dog,
-    pub(super) taken: Taken,
+    pub(super) driver: Driver,
+    /// How many edits lie behind it.
+    pub(super) edits_taken: usize,
     pub(super) beats: u64,
     pub(super) beats_in_tick: u32,
+    /// How many beats have ended just after a transition or an evolution.
+    pub(super) nexts: u64,
     pub(super) trail: Trail,
+}
+
+/// An input that was made by hand.
+#[derive(Clone, Debug)]
+pub(super) struct Edit {
+    pub(super) input: Input,
+    pub(super) tick: Tick,
+    /// How many beats of that tick came before it.
+    pub(super) beats_in_tick: u32,
+    /// How many events of the log came before it.
+    pub(super) logged: usize,
+}
+
+/// What one beat did.
+pub(super) struct Beat {
+    pub(super) input: Option<Input>,
+    /// Whether it ended just after a transition or an evolution.
+    pub(super) has_moved: bool,
 }
 
 /// What the steps so far have left behind.
@@ -54,68 +74,93 @@ impl Trail {
 }
 
 impl Cursor {
-    pub(super) fn start(mut dog: Dog) -> Self {
-        dog.keep_attempts(true);
-        Self { dog, taken: Taken::default(), beats: 0, beats_in_tick: 0, trail: Trail::default() }
+    pub(super) fn start(mut driver: Driver) -> Self {
+        driver.dog.keep_attempts(true);
+        let trail = Trail::default();
+        Self { driver, edits_taken: 0, beats: 0, beats_in_tick: 0, nexts: 0, trail }
     }
 
     pub(super) fn now(&self) -> Tick {
-        self.dog.now()
+        self.driver.dog.now()
     }
 
     pub(super) fn transitions(&self) -> u64 {
         self.trail.summary.transitions()
     }
 
+    /// How many inputs lie behind it, of the log and by hand.
+    pub(super) fn inputs(&self) -> usize {
+        self.driver.delivered() + self.edits_taken
+    }
+
     /// Equal for two positions that a user cannot tell apart.
-    pub(super) fn landmark(&self) -> (Tick, u64, Taken) {
-        (self.now(), self.transitions(), self.taken)
+    pub(super) fn landmark(&self) -> (Tick, u64, usize) {
+        (self.now(), self.transitions(), self.inputs())
+    }
+
+    /// The next input, if it is an edit.
+    fn next_edit<'a>(&self, edits: &'a [Edit]) -> Option<&'a Edit> {
+        edits.get(self.edits_taken).filter(|edit| edit.logged <= self.driver.delivered())
+    }
+
+    /// The tick of the next input; [`Tick::NEVER`] after the last.
+    pub(super) fn next_input(&self, edits: &[Edit]) -> Tick {
+        self.next_edit(edits).map_or_else(|| self.driver.next_tick(), |edit| edit.tick)
+    }
+
+    /// The next input, of which there must be one.
+    pub(super) fn take_input(&mut self, edits: &[Edit]) -> Input {
+        let Some(edit) = self.next_edit(edits) else { return self.driver.take_event() };
+        self.edits_taken += 1;
+        edit.input.clone()
     }
 
     /// Whether the dog has nothing to do by itself, up to the end of `tick`.
     pub(super) fn is_idle_through(&self, tick: Tick) -> bool {
-        self.dog.next_deadline() > tick
+        self.driver.dog.next_deadline() > tick
     }
 
     /// Plays one beat, unless there is none by the end of tick `until`.
-    pub(super) fn beat(&mut self, inputs: &Inputs, until: Tick, observer: Observer<'_>) -> bool {
-        let (before, input_tick) = (self.now(), inputs.next_tick(self.taken));
-        // An event waits for what is due before it, but a forced arc counts from where it was made.
-        let is_force_due = inputs.next_edit(self.taken).is_some_and(|edit| {
-            matches!(edit.input, Input::Force { .. })
+    pub(super) fn beat(
+        &mut self,
+        edits: &[Edit],
+        until: Tick,
+        observer: Observer<'_>,
+    ) -> Option<Beat> {
+        let before = self.now();
+        let is_immediate = self.next_edit(edits).is_some_and(|edit| {
+            edit.input.is_immediate()
                 && (edit.tick, edit.beats_in_tick) <= (before, self.beats_in_tick)
         });
-        let deadline = if is_force_due { Tick::NEVER } else { self.dog.next_deadline() };
-        let tick = deadline.min(input_tick).max(before);
+        let deadline = if is_immediate { Tick::NEVER } else { self.driver.dog.next_deadline() };
+        let tick = deadline.min(self.next_input(edits)).max(before);
         if tick > until {
-            return false;
+            return None;
         }
-        let Self { dog, taken, trail, .. } = self;
+        let input = (deadline > tick).then(|| self.take_input(edits));
+        let (dog, trail) = (&mut self.driver.dog, &mut self.trail);
         trail.latest.clear();
         let observer = &mut |step: &Step, repertoire: &Repertoire| {
             trail.observe(step);
             observer(step, repertoire);
         };
-        let input = (deadline > tick).then(|| inputs.take(taken));
         if input.is_some() && tick > before {
             dog.advance(tick, observer);
         }
-        if let Some(Input::Event(event)) = &input {
-            dog.receive(event, observer);
-        }
-        match input {
-            Some(Input::Force { arc, .. }) => dog.force(Some(arc)),
-            _ => _ = dog.step(tick, observer),
-        }
+        // After a reload, an edit may name a state that is gone. It then does nothing.
+        let input = input.filter(|input| dog.apply(input, observer).is_ok());
+        let has_moved =
+            !input.as_ref().is_some_and(Input::is_immediate) && dog.step(tick, observer);
+        self.nexts += u64::from(has_moved);
         self.beats += 1;
         self.beats_in_tick = if tick > before { 1 } else { self.beats_in_tick + 1 };
-        true
+        Some(Beat { input, has_moved })
     }
 
     /// Moves the clock on to `tick`. No beat may lie before it.
     pub(super) fn wait_until(&mut self, tick: Tick) {
         if tick > self.now() {
-            self.dog.advance(tick, &mut |_, _| {});
+            self.driver.dog.advance(tick, &mut |_, _| {});
             self.beats_in_tick = 0;
         }
     }
@@ -123,8 +168,8 @@ impl Cursor {
     /// About how many bytes a copy takes.
     pub(super) fn footprint(&self) -> usize {
         size_of::<Self>()
-            + self.dog.tables().files().len() * BYTES_PER_FILE
-            + self.dog.trainer().footprint()
+            + self.driver.dog.tables().files().len() * BYTES_PER_FILE
+            + self.driver.dog.trainer().footprint()
             + self.trail.summary.footprint()
     }
 }

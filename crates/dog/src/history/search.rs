@@ -3,7 +3,7 @@
 use kennel_ir::Tick;
 
 use super::breakpoint::Watch;
-use super::timeline::Interrupted;
+use super::interrupt::Interrupted;
 use super::{Breakpoint, History, Stop};
 use crate::Observer;
 
@@ -24,7 +24,7 @@ impl History {
             let (beats, now) = (history.present.beats, history.present.now());
             let last_beat = history.timeline.find(|cursor| cursor.beats >= beats)?;
             let mut watch = Watch::new(breakpoints, &last_beat);
-            let Some(end) = history.timeline.inputs.log_end().filter(|&end| now <= end) else {
+            let Some(end) = history.log_end().filter(|&end| now <= end) else {
                 return history.run_free(breakpoints, watch, observer);
             };
             let mut hit = None;
@@ -50,13 +50,14 @@ impl History {
         let awaits_growth = breakpoints.contains(&Breakpoint::Evolution);
         let (mut hit, mut searched_to) = (None, *frontier);
         let (has_stopped, beats) = timeline.scout(present, |cursor| {
-            let will_grow = || cursor.dog.growth().is_some_and(|it| it.next_deadline() < Tick::MAX);
+            let will_grow =
+                || cursor.driver.dog().growth().is_some_and(|it| it.next_deadline() < Tick::MAX);
             reach -= u64::from(cursor.now() > *frontier && !(awaits_growth && will_grow()));
             (hit, searched_to) = (watch.check(cursor), cursor.now());
             hit.is_some() || reach == 0
         })?;
         let is_behind =
-            present.now() < *frontier || timeline.inputs.next_tick(present.taken) != Tick::NEVER;
+            present.now() < *frontier || present.next_input(&timeline.edits) != Tick::NEVER;
         let stop = match hit {
             Some(index) => Stop::Hit(index),
             None if is_behind => {

@@ -62,6 +62,10 @@ impl Snapshots {
         self.bytes = self.kept.iter().map(Cursor::footprint).sum();
     }
 
+    pub(super) fn start(&self) -> &Cursor {
+        &self.kept[0]
+    }
+
     /// The latest copy that is early enough, or else the start.
     pub(super) fn latest(&self, is_early_enough: impl Fn(&Cursor) -> bool) -> &Cursor {
         &self.kept[self.kept.partition_point(is_early_enough).saturating_sub(1)]
@@ -73,12 +77,13 @@ mod tests {
     use kennel_text::Source;
 
     use super::*;
-    use crate::{Dog, Options};
+    use crate::{Dog, Driver, Options, RecordedLog};
 
     #[test]
     fn copies_stay_within_their_budget_and_evenly_spread() {
         let source = Source::new("b_demo", "State 0:\n if PAT then goto 0");
-        let mut cursor = Cursor::start(Dog::bare(source, &Options::default(), 0).unwrap());
+        let dog = Dog::bare(source, &Options::default(), 0).unwrap();
+        let mut cursor = Cursor::start(Driver::new(dog, RecordedLog::default()));
         let mut snapshots = Snapshots::new(cursor.clone());
         snapshots.budget = 10 * cursor.footprint();
         for beats in 1..=100_000 {

@@ -1,23 +1,17 @@
 //! The one sequence of beats that the inputs give, and how to reach any part of it.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use kennel_ir::Tick;
 
-use super::cursor::Cursor;
-use super::inputs::Inputs;
+use super::cursor::{Cursor, Edit};
+use super::interrupt::{Interrupt, Interrupted};
 use super::snapshots::Snapshots;
 use crate::Observer;
 
-/// The caller has raised its flag.
-pub(super) struct Interrupted;
-
 #[derive(Debug)]
 pub(super) struct Timeline {
-    pub(super) inputs: Inputs,
+    pub(super) edits: Vec<Edit>,
     pub(super) snapshots: Snapshots,
-    pub(super) interrupt: Arc<AtomicBool>,
+    pub(super) interrupt: Interrupt,
 }
 
 impl Timeline {
@@ -30,12 +24,12 @@ impl Timeline {
         observer: Observer<'_>,
         mut is_there: impl FnMut(&Cursor) -> bool,
     ) -> Result<bool, Interrupted> {
-        while cursor.beat(&self.inputs, until, observer) {
+        while cursor.beat(&self.edits, until, observer).is_some() {
             self.snapshots.offer(cursor);
             if is_there(cursor) {
                 return Ok(true);
             }
-            if self.interrupt.load(Ordering::Relaxed) {
+            if self.interrupt.is_raised(cursor.beats) {
                 return Err(Interrupted);
             }
         }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use kennel_dog::history::{Breakpoint, History, Input, Reading, Recording, Stop};
-use kennel_dog::{Dog, Options, Repertoire};
+use kennel_dog::{Dog, Driver, Options, Repertoire};
 use kennel_ir::{Comparison, EventKind, Gauge, StateId, Step, StepKind, Tick, TimedEvent, Trigger};
 use kennel_text::Source;
 use proptest::prelude::*;
@@ -110,6 +110,13 @@ fn position(history: &History) -> (Tick, u64, u64) {
     (history.dog().now(), history.summary().transitions(), history.dog().events())
 }
 
+/// All that decides a dog's future, wherever in a tick it stands.
+fn identity(dog: &Dog) -> (Tick, u64, u64) {
+    let mut hasher = std::hash::DefaultHasher::new();
+    dog.engine().hash_future(&mut hasher);
+    (dog.now(), dog.events(), std::hash::Hasher::finish(&hasher))
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -131,6 +138,33 @@ proptest! {
                 Move::Reload => prop_assert_eq!(position(&history), before),
                 _ => {}
             }
+        }
+    }
+
+    #[test]
+    fn the_moves_of_any_walk_lead_a_driver_to_the_same_place(
+        dog in dogs(),
+        log in logs(),
+        walk in prop::collection::vec(prop_oneof![travels(), edits()], 40),
+    ) {
+        use kennel_dog::Move::{Apply, Next, NextAfter, Until};
+        let mut history = start(&dog, &log);
+        for step in &walk {
+            make(&mut history, &dog, step);
+            let mut driver = Driver::new(dog.clone(), Recording::default());
+            for told in history.moves().unwrap() {
+                if let Apply(input) | NextAfter(input) = &told {
+                    driver.apply(input, &mut ()).unwrap();
+                }
+                match told {
+                    Until(tick) => driver.advance(tick, &mut ()),
+                    Apply(input) if !input.is_immediate() => driver.advance(driver.dog().now(), &mut ()),
+                    Next | NextAfter(_) => prop_assert!(driver.step(Tick::MAX, &mut ())),
+                    _ => {}
+                }
+            }
+            prop_assert_eq!(identity(driver.dog()), identity(history.dog()));
+            prop_assert_eq!(portrait(driver.dog()), portrait(history.dog()));
         }
     }
 

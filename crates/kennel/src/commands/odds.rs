@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use kennel_analysis::odds::{Forecast, Mix, Reach};
 use kennel_dog::LevelMode;
-use kennel_ir::{StateId, Tick};
+use kennel_ir::{StateId, Tick, TimedEvent};
 use kennel_text::counted;
 use serde_json::json;
 
@@ -117,18 +117,11 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
         Some(state) => Forecast::reaching(setup, &model.given, StateId(state)).map_err(explain)?,
         None => Forecast::new(setup, &model.given),
     };
-    let mut end = Tick::ZERO;
-    loop {
-        let (events, is_last) = feed.next_until(args.until)?;
-        for timed in &events {
-            end = timed.tick;
-            forecast.advance(end).and_then(|()| forecast.send(&timed.event)).map_err(explain)?;
-        }
-        if is_last {
-            break;
-        }
-    }
-    let end = args.until.unwrap_or(end.max(feed.stated_end().unwrap_or(end)));
+    let end = feed.play(args.until, |events| {
+        let play =
+            |it: &TimedEvent| forecast.advance(it.tick).and_then(|()| forecast.send(&it.event));
+        events.iter().try_for_each(play).map_err(explain)
+    })?;
     forecast.advance(end).map_err(explain)?;
     let outlook = forecast.outlook();
     if output.is_json() {

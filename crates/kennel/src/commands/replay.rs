@@ -94,16 +94,13 @@ struct Player<'a> {
 impl Player<'_> {
     fn play(&mut self, feed: &Feed, until: Option<Tick>) -> Result {
         let _span = tracing::info_span!("run").entered();
-        loop {
-            if feed.is_behind() {
-                self.trace.flush(self.output)?;
-            }
-            let (events, is_last) = feed.next_until(until)?;
+        // What there is to show is shown before any wait for more of the log.
+        self.trace.flush(self.output)?;
+        let end = feed.play(until, |events| {
             events.iter().try_for_each(|event| self.deliver(event))?;
-            if is_last {
-                return self.wait_until(until.or(feed.stated_end()).unwrap_or(self.dog.now()));
-            }
-        }
+            if feed.is_behind() { self.trace.flush(self.output) } else { Ok(()) }
+        })?;
+        self.wait_until(end)
     }
 
     #[inline]

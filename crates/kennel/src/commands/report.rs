@@ -75,14 +75,12 @@ fn record(args: &Args) -> Result<Recording> {
     let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
     let until = args.until.or(args.logs.is_empty().then_some(TIME_ALONE));
     let (mut recording, feed) = (Recording::new(dog), Feed::new(log));
-    loop {
-        let (events, is_last) = feed.next_until(until)?;
+    let end = feed.play(until, |events| {
         events.iter().for_each(|event| recording.play(event));
-        if is_last {
-            recording.advance(until.or(feed.stated_end()).unwrap_or(recording.dog().now()));
-            return Ok(recording);
-        }
-    }
+        Ok(())
+    })?;
+    recording.advance(end);
+    Ok(recording)
 }
 
 /// What was played, and with which changes. A page gets passed on, so it names no folders.

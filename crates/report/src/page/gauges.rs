@@ -15,7 +15,8 @@ pub(super) struct Samples {
 }
 
 impl Samples {
-    pub(super) fn new(Recording { dog, mood, .. }: &Recording) -> Self {
+    pub(super) fn new(recording: &Recording) -> Self {
+        let (dog, mood) = (recording.dog(), &recording.mood);
         let mut samples = Self::default();
         if dog.pack().is_none() {
             return samples;

@@ -54,7 +54,7 @@ impl Recording {
         let mut omissions = Vec::from_iter(timeline.omission());
         omissions.extend(self.coarse_curves());
         omissions.extend(files.into_iter().filter_map(|file| file.omission));
-        let growth = self.dog.growth().map(|it| Upbringing::new(&self.dog, it, &mut omissions));
+        let growth = self.dog().growth().map(|it| Upbringing::new(self.dog(), it, &mut omissions));
         let page = RunPage {
             title: self.title(),
             details: self.subject().iter().chain(details).map(safe).collect(),
@@ -71,19 +71,19 @@ impl Recording {
 
     fn title(&self) -> String {
         let first = self.tape.roster.casts[0].repertoire.personality();
-        match first.zip(self.dog.repertoire().personality()) {
-            None => safe(self.dog.tables().file(FileId(0)).name),
+        match first.zip(self.dog().repertoire().personality()) {
+            None => safe(self.dog().tables().file(FileId(0)).name),
             Some((first, last)) if first == last => safe(first),
             Some((first, last)) => safe(format_args!("{first} → {last}")),
         }
     }
 
     fn subject(&self) -> [String; 2] {
-        let what = match self.dog.growth().zip(self.dog.pack()) {
+        let what = match self.dog().growth().zip(self.dog().pack()) {
             Some((growth, pack)) => format!("{}, {} pack", growth.model().title, pack.id().name),
             None => "one bare file".to_owned(),
         };
-        [what, format!("seed {}", self.dog.engine().seed())]
+        [what, format!("seed {}", self.dog().engine().seed())]
     }
 
     fn figures(&self) -> Vec<Figure> {
@@ -92,11 +92,11 @@ impl Recording {
         let [used, arcs] = [uses().filter(|&&uses| uses > 0).count(), uses().count()];
         let actions = summary.actions().iter().map(|(_, times)| times).sum();
         let [used, arcs] = [used, arcs].map(|count| grouped(count as u64));
-        let mut figures = vec![Figure::new(length(self.dog.now()), "long")];
+        let mut figures = vec![Figure::new(length(self.dog().now()), "long")];
         figures
-            .extend((running != self.dog.now()).then(|| Figure::new(length(running), "running")));
+            .extend((running != self.dog().now()).then(|| Figure::new(length(running), "running")));
         figures.extend([
-            Figure::count(self.dog.events(), "event"),
+            Figure::count(self.dog().events(), "event"),
             Figure::count(summary.transitions(), "transition"),
             Figure::count(actions, "action"),
             Figure::count(summary.lessons(), "lesson"),

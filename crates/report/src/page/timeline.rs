@@ -58,7 +58,7 @@ impl Timeline {
     pub(super) fn new(recording: &Recording, halvings: u32) -> Self {
         let (journal, roster) = (&recording.tape.journal, &recording.tape.roster);
         let mut timeline = Self {
-            end: recording.dog.now().0,
+            end: recording.dog().now().0,
             lanes: roster.lanes.iter().map(safe).collect(),
             rows: Packed::default(),
             notes: IndexSet::new(),

@@ -80,7 +80,7 @@ fn a_bare_action_ends_when_its_time_is_up() {
         Source::new("b_demo", "if PAT then play WAG; goto 1\nState 1:\n if DONE then goto 0");
     let mut recording = Recording::new(Dog::bare(source, &Options::default(), 0).unwrap());
     recording.play(&TimedEvent { tick: Tick(5), event: EventKind::Pat.into() });
-    let (_, left) = recording.dog.engine().timers(FileId(0)).next().unwrap();
+    let (_, left) = recording.dog().engine().timers(FileId(0)).next().unwrap();
     recording.advance(Tick::YEAR);
     let plays = |tick| lanes_at(&recording.tape, Tick(tick)).contains(&Fact::Word("WAG"));
     assert_eq!([4, 5, 4 + left.0, 5 + left.0].map(plays), [false, true, true, false]);

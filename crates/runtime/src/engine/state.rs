@@ -1,5 +1,8 @@
+use std::sync::Arc;
+
 use kennel_ir::{
-    Event, EventKind, EventName, FileId, Gauge, Level, Levels, Origin, Power, Symbol, Tick,
+    Event, EventKind, EventName, FileId, Gauge, Level, Levels, NamePattern, Origin, Power, Symbol,
+    Tick,
 };
 
 use super::Playing;
@@ -19,6 +22,8 @@ pub(crate) struct State {
     pub(crate) machines: Vec<Machine>,
     pub(crate) levels: Levels,
     pub(crate) dice: Dice,
+    /// The action that the next choice is to play. It becomes a forced arc once that choice is known.
+    pub(crate) forced_action: Option<Arc<NamePattern>>,
     pub(crate) vitals: Vitals,
     pub(crate) offer: Option<Offer>,
 
@@ -52,6 +57,7 @@ impl State {
             machines: Vec::new(),
             levels: Levels::default(),
             dice: Dice::new(seed, 0),
+            forced_action: None,
             vitals: Vitals::resting(|gauge| setup.rested[gauge].get().into()),
             offer: None,
             power: Power::Running,

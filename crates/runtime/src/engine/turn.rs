@@ -167,6 +167,9 @@ impl Turn<'_> {
         let arcs = setup.tables().arc_range(pattern);
         // Fetches the arcs while the weights are being fetched, and not after the draw.
         std::hint::black_box(program.target(ArcId(arcs.start as u32)));
+        if self.state.forced_action.is_some() {
+            self.find_forced_arc(pattern, &weights[arcs.clone()]);
+        }
         let (index, draw) = self.state.dice.draw(&weights[arcs.clone()]);
         let arc = ArcId((arcs.start + index) as u32);
         let (action, target) = (program.action(arc), program.target(arc));

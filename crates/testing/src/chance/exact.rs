@@ -6,12 +6,13 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use kennel_dog::Input;
 use kennel_ir::{Tick, Transition};
 use kennel_text::Diagnostic;
 
 use super::Claim;
-use crate::check::{Check, Quantity};
-use crate::run::{Progress, Run, Watcher};
+use crate::check::{Check, Quantity, plays};
+use crate::run::{Progress, Run, RunWatcher};
 use crate::scenario::{Instruction, Line};
 use crate::trial::Trial;
 
@@ -37,13 +38,13 @@ struct Tree<'a> {
 pub(super) fn percentages(
     trial: &Trial,
     claims: &[Claim],
-    watcher: &mut dyn Watcher,
+    watcher: &mut dyn RunWatcher,
 ) -> Result<Vec<f64>, Diagnostic> {
     let lines = trial.plan.lines;
     let is_random = |line: &Line| matches!(line.instruction, Instruction::Random(_));
     let first_random = lines.iter().position(is_random).unwrap_or(lines.len());
     let mut claims = claims.iter().take_while(|claim| claim.at < first_random).peekable();
-    let most_runs = MOST_RUNS.min(MOST_WEIGHTS / trial.plan.dog.weights().len().max(1));
+    let most_runs = MOST_RUNS.min(MOST_WEIGHTS / trial.plan.driver.dog().weights().len().max(1));
 
     let (mut tree, mut found) = (Tree::default(), Vec::new());
     tree.add(trial.plan.start(None, watcher), 1.0);
@@ -67,7 +68,7 @@ pub(super) fn percentages(
 impl<'a> Tree<'a> {
     fn add(&mut self, run: Run<'a>, probability: f64) {
         self.runs += 1;
-        let key = (run.at, run.dog.now(), run.part);
+        let key = (run.at, run.dog().now(), run.part);
         self.frontier.entry(key).or_default().push((run, probability));
     }
 
@@ -98,7 +99,7 @@ impl<'a> Tree<'a> {
         mut run: Run<'a>,
         probability: f64,
         trial: &Trial,
-        watcher: &mut dyn Watcher,
+        watcher: &mut dyn RunWatcher,
     ) -> Result<(), Diagnostic> {
         // A choice is known only once it is made, so a scout goes first.
         let (mut scout, mut sure_moves) = (run.clone(), 0);
@@ -117,7 +118,7 @@ impl<'a> Tree<'a> {
         (0..sure_moves).try_for_each(|_| run.advance(&mut ()).map(drop))?;
         for (arc, share) in shares(&scout, &choice) {
             let mut branch = run.clone();
-            branch.dog.force(Some(arc));
+            branch.driver.apply(&Input::force(arc), &mut ())?;
             branch.advance(watcher)?;
             self.branches += 1;
             self.add(branch, probability * share);
@@ -128,14 +129,14 @@ impl<'a> Tree<'a> {
 
 /// The arcs that a choice, just made, could have taken, each with its probability.
 fn shares(run: &Run, choice: &Transition) -> Vec<(usize, f64)> {
-    let weights = &run.dog.weights()[run.dog.tables().arc_range(choice.pattern)];
+    let weights = &run.dog().weights()[run.dog().tables().arc_range(choice.pattern)];
     let shares = weights.iter().map(|weight| f64::from(weight.0) / f64::from(choice.draw.total.0));
     shares.enumerate().filter(|&(_, share)| share > 0.0).collect()
 }
 
 /// All that a run's future depends on, the dice aside. Within a tick, a dog cannot be saved and has none.
 fn condition(run: &mut Run, lines: &[Line]) -> Option<Vec<u8>> {
-    let dog = &mut run.dog;
+    let dog = &mut run.dog().clone();
     if dog.next_deadline() <= dog.now() {
         return None;
     }
@@ -147,14 +148,14 @@ fn condition(run: &mut Run, lines: &[Line]) -> Option<Vec<u8>> {
 
     // Of the actions played, only what the next expectations ask about matters.
     let ahead = lines[run.at..].iter().skip_while(|it| !it.expects()).take_while(|it| it.expects());
-    let plays: Vec<_> = (ahead.filter_map(Line::expectation))
+    let counts: Vec<_> = (ahead.filter_map(Line::expectation))
         .filter_map(|expectation| match &expectation.check {
             Check::Number(Quantity::Plays(name), bound) => {
-                Some(name.plays(&run.played).min(bound.settled_from()))
+                Some(plays(name, &run.played).min(bound.settled_from()))
             }
             _ => None,
         })
         .collect();
-    let progress = (run.began, run.logged, forced, plays);
+    let progress = (run.began, run.driver.delivered(), forced, counts);
     serde_json::to_vec(&(dog.engine().snapshot(), training, growth, progress)).ok()
 }

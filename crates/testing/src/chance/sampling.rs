@@ -5,7 +5,7 @@ use std::fmt;
 use super::Claim;
 use crate::bound::Bound;
 use crate::outcome::Attempt;
-use crate::run::Watcher;
+use crate::run::RunWatcher;
 use crate::trial::Trial;
 
 const FIRST_RUNS: u64 = 500;
@@ -75,7 +75,7 @@ pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> Attempt<Vec<Sample>> {
         if open.is_empty() || wanted == runs {
             break;
         }
-        let sample = |index, hits: &mut Vec<u64>, watcher: &mut dyn Watcher| {
+        let sample = |index, hits: &mut Vec<u64>, watcher: &mut dyn RunWatcher| {
             hits.resize(claims.len(), 0);
             let mut run = trial.plan.start(trial.seed(index), watcher);
             open.iter().try_for_each(|(number, claim)| {

@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use kennel_dog::{Dog, Repertoire};
+use kennel_dog::{Dog, Repertoire, Watcher};
 use kennel_ir::{FileId, StateId, Step, StepKind, Symbol};
 
 use super::Coverage;
-use crate::run::Watcher;
+use crate::run::RunWatcher;
 
 /// Counts what some runs reach, in plain arrays, for a [`Coverage`] to absorb afterwards.
 #[derive(Debug, Default)]
@@ -22,6 +22,8 @@ struct Counts {
     arcs: Vec<u64>,
     starts: BTreeSet<(FileId, StateId)>,
 }
+
+impl RunWatcher for Hits {}
 
 impl Watcher for Hits {
     fn step(&mut self, step: &Step, _: &Repertoire) {

@@ -1,13 +1,13 @@
 //! A trace golden is a line about itself, and then the run's JSON records, less what may change freely.
 
-use kennel_dog::{Dog, JsonTrace, Repertoire, Summary};
+use kennel_dog::{Dog, JsonTrace, Move, Repertoire, Summary, Watcher};
 use kennel_ir::{Span, StateId, Step, StepKind};
 use kennel_text::{Diagnostic, Source};
 use serde_json::{Map, Value, json};
 
 use super::{BLESS_HINT, FORMAT, Golden};
 use crate::outcome::Attempt;
-use crate::run::{Command, Watcher};
+use crate::run::RunWatcher;
 use crate::trial::Trial;
 use crate::witness::Witness;
 use crate::{Verdict, limits};
@@ -51,7 +51,7 @@ pub(crate) fn test(
     golden: &Golden,
     notes: &mut Vec<String>,
 ) -> Attempt {
-    let header = header(&trial.plan.dog);
+    let header = header(trial.plan.driver.dog());
     let stored = golden.read(format_of)?;
     let changed = stored.iter().flat_map(|it| changed_digests(it.line(1), &header));
     let changed: Vec<_> = changed.collect();
@@ -163,13 +163,13 @@ fn play(
     let (json, summary) = Default::default();
     let mut tap = Tap { take, is_open: true, witness, json, summary };
     let mut run = trial.plan.start(trial.seed(0), &mut tap);
-    let start = JsonTrace::start(&run.dog, &trial.subject.options);
-    tap.offer(essence(start), Context { step: None, repertoire: run.dog.repertoire() });
+    let start = JsonTrace::start(run.dog(), &trial.subject.options);
+    tap.offer(essence(start), Context { step: None, repertoire: run.dog().repertoire() });
     while tap.is_open && run.at < last {
         run.advance(&mut tap).map_err(|error| trial.place(error, &run))?;
     }
-    let context = Context { step: None, repertoire: run.dog.repertoire() };
-    tap.offer(essence(JsonTrace::end(&run.dog, &tap.summary)), context);
+    let context = Context { step: None, repertoire: run.dog().repertoire() };
+    tap.offer(essence(JsonTrace::end(run.dog(), &tap.summary)), context);
     tap.offer(None, context);
     Ok(())
 }
@@ -186,10 +186,7 @@ impl<F: FnMut(Option<&Value>, Context) -> bool> Tap<'_, F> {
     fn offer(&mut self, record: Option<Value>, context: Context) {
         if self.is_open && !(self.take)(record.as_ref(), context) {
             self.is_open = false;
-            context
-                .step
-                .into_iter()
-                .for_each(|step| self.witness.command(Command::Seek(step.tick)));
+            context.step.into_iter().for_each(|step| self.witness.note(Move::Until(step.tick)));
         }
     }
 }
@@ -210,10 +207,12 @@ impl<F: FnMut(Option<&Value>, Context) -> bool> Watcher for Tap<'_, F> {
     fn look(&mut self, dog: &Dog) {
         self.witness.look(dog);
     }
+}
 
-    fn command(&mut self, command: Command) {
+impl<F: FnMut(Option<&Value>, Context) -> bool> RunWatcher for Tap<'_, F> {
+    fn note(&mut self, command: Move) {
         if self.is_open {
-            self.witness.command(command);
+            self.witness.note(command);
         }
     }
 }

@@ -1,12 +1,13 @@
 //! What follows `expect`.
 
-use kennel_ir::{Comparison, Counter, Gauge, StateId};
+use kennel_dog::Reading;
+use kennel_ir::{Comparison, Counter, Gauge, NamePattern, StateId};
 use kennel_text::suggest;
 
 use super::words::{Result, Words};
 use super::{Expectation, Instruction};
 use crate::bound::Bound;
-use crate::check::{ArcFilter, Check, Name, Quantity, TOTALS};
+use crate::check::{ArcFilter, Check, Quantity};
 
 /// A claim without a tolerance is right to two decimals, as weights are.
 const TWO_DECIMALS: f64 = 0.005;
@@ -16,17 +17,16 @@ type Read = fn(&mut Words) -> Result<Check>;
 const CHECKS: &[(&str, Read)] = &[
     ("action", |words| {
         let is_any = words.is_empty() || is_bound_alone(*words);
-        let name =
-            if is_any { Name::new("*".to_owned(), false) } else { name(words, "an action")? };
+        let name = if is_any { NamePattern::new("*") } else { words.name("an action")? };
         action(name, words)
     }),
     ("state", state),
     ("weight", |words| number(Quantity::Weight(arc_filter(words)?), words)),
     ("counter", |words| number(counter(words)?, words)),
-    ("mood", |words| number(Quantity::Gauge(words.parsed("an emotion or an instinct")?), words)),
-    ("battery", |words| number(Quantity::Gauge(Gauge::Battery), words)),
-    ("personality", |words| Ok(Check::Personality(name(words, "a personality")?))),
-    ("mode", |words| Ok(Check::Mode(name(words, "a mode")?))),
+    ("mood", |words| number(gauge(words.parsed("an emotion or an instinct")?), words)),
+    ("battery", |words| number(gauge(Gauge::Battery), words)),
+    ("personality", |words| Ok(Check::Personality(words.name("a personality")?))),
+    ("mode", |words| Ok(Check::Mode(words.name("a mode")?))),
     ("posture", |words| Ok(Check::Posture(words.parsed("a posture: STD, SIT, SLP or STA")?))),
 ];
 
@@ -39,9 +39,7 @@ pub(super) fn read(words: &mut Words) -> Result<Instruction> {
     let keyword = CHECKS.iter().find(|(keyword, _)| words.keyword(keyword));
     let check = match keyword {
         Some((_, read)) => read(words),
-        None => {
-            name(words, "an action, or a word such as `state`").and_then(|it| action(it, words))
-        }
+        None => words.name("an action, or a word such as `state`").and_then(|it| action(it, words)),
     };
     let read =
         check.and_then(|check| Ok(Expectation { check, is_negated, chance: chance(words)? }));
@@ -61,10 +59,6 @@ fn meant(word: &str) -> Option<String> {
     gauge.or(counter).ok().or_else(keyword)
 }
 
-fn name(words: &mut Words, what: &str) -> Result<Name> {
-    words.name(what).map(|(text, is_quoted)| Name::new(text, is_quoted))
-}
-
 fn times(words: &mut Words) -> bool {
     words.keyword("times") || words.keyword("time")
 }
@@ -74,7 +68,7 @@ fn is_bound_alone(mut words: Words) -> bool {
     bound(&mut words).is_ok_and(|(_, is_percent)| is_percent || times(&mut words))
 }
 
-fn action(name: Name, words: &mut Words) -> Result<Check> {
+fn action(name: NamePattern, words: &mut Words) -> Result<Check> {
     let mut ahead = *words;
     match bound(&mut ahead) {
         Ok((count, false)) if times(&mut ahead) => {
@@ -91,20 +85,20 @@ fn state_id(words: &mut Words) -> Result<StateId> {
 
 fn state(words: &mut Words) -> Result<Check> {
     let id = state_id(words).map_err(|it| it.hint("write: state 11, or: state 10 in b_mode"))?;
-    let file = words.keyword("in").then(|| name(words, "a file")).transpose()?;
+    let file = words.keyword("in").then(|| words.name("a file")).transpose()?;
     Ok(Check::State { file, id })
 }
 
 fn arc_filter(words: &mut Words) -> Result<ArcFilter> {
-    let action = name(words, "the arc's action")?;
+    let action = words.name("the arc's action")?;
     let mut filter = ArcFilter { action, file: None, state: None, trigger: None, target: None };
     loop {
         if words.keyword("state") || words.keyword("in state") {
             filter.state = Some(state_id(words)?);
         } else if words.keyword("in") {
-            filter.file = Some(name(words, "a file")?);
+            filter.file = Some(words.name("a file")?);
         } else if words.keyword("if") {
-            filter.trigger = Some(name(words, "a trigger")?);
+            filter.trigger = Some(words.name("a trigger")?);
         } else if words.keyword("goto") {
             filter.target = Some(state_id(words)?);
         } else {
@@ -113,12 +107,15 @@ fn arc_filter(words: &mut Words) -> Result<ArcFilter> {
     }
 }
 
+fn gauge(gauge: Gauge) -> Quantity {
+    Quantity::Reading(Reading::Gauge(gauge))
+}
+
 fn counter(words: &mut Words) -> Result<Quantity> {
-    let word = words.word();
-    let total = TOTALS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-    total.map(Quantity::Total).or(word.parse().ok().map(Quantity::Counter)).ok_or_else(|| {
-        let names = Counter::ALL.iter().map(|it| it.name()).chain(TOTALS.iter().map(|it| it.0));
-        words.missing("a counter").hint(format!("there are: {}", Vec::from_iter(names).join(", ")))
+    let is_counter = |it: &Reading| !matches!(it, Reading::Gauge(_));
+    words.word().parse().ok().filter(is_counter).map(Quantity::Reading).ok_or_else(|| {
+        let names = Vec::from_iter(Reading::all().filter(is_counter).map(Reading::name));
+        words.missing("a counter").hint(format!("there are: {}", names.join(", ")))
     })
 }
 

@@ -1,6 +1,6 @@
 //! Lines to tests: keywords, `test` and `repeat` blocks, and the limits.
 
-use kennel_dog::RunSpec;
+use kennel_dog::{Assignment, RunSpec};
 use kennel_ir::Span;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
@@ -91,7 +91,9 @@ impl Reader<'_> {
         let whole = *words;
         let keyword = words.word().trim_start_matches("--").trim_end_matches(':').to_lowercase();
         let keyword = if keyword == "behaviour" { "behavior" } else { &keyword };
-        if let Some(&(keyword, apply)) = SETTINGS.iter().find(|it| it.0 == keyword) {
+        if let Some(&(keyword, apply)) = SETTINGS.iter().find(|it| it.0 == keyword)
+            && !(keyword == "set" && self.is_step(words))
+        {
             self.admit_setting(keyword, words, span)?;
             return apply(words, &mut self.case);
         }
@@ -111,6 +113,19 @@ impl Reader<'_> {
             self.case.lines.push(line);
         }
         Ok(())
+    }
+
+    /// Whether what follows `set` is a step. Above the steps, a gauge says how the dog starts.
+    fn is_step(&self, words: &Words) -> bool {
+        let has_begun = self.case.lines.len() > self.inherited.0 || !self.repeats.is_empty();
+        match words.rest().parse() {
+            Ok(Assignment::Gauge(..)) => has_begun || !words.rest().contains('='),
+            Ok(_) => true,
+            // A key of the manifest has a dot in it, and can only say what runs.
+            Err(_) => {
+                has_begun && !words.rest().split('=').next().is_some_and(|it| it.contains('.'))
+            }
+        }
     }
 
     fn version(&mut self, words: &mut Words) -> Result<()> {

@@ -1,10 +1,11 @@
 //! The lines that do something to the dog, or expect something of it.
 
+use kennel_dog::Input;
 use kennel_ir::{Event, Tick};
+use kennel_text::Diagnostic;
 
-use super::words::{Result, Words};
+use super::words::{Fault, Result, Words};
 use super::{Forced, Instruction, expectations};
-use crate::check::Name;
 use crate::limits;
 use crate::random::RandomEvents;
 
@@ -12,7 +13,8 @@ type Read = fn(&mut Words) -> Result<Vec<Instruction>>;
 
 /// Each keyword, and what its line comes to. The debugger's `tick` and `seek` work too.
 pub(super) const STEPS: &[(&str, Read)] = &[
-    ("send", |words| Ok(vec![Instruction::Send(event(words)?)])),
+    ("send", |words| Ok(vec![Instruction::Apply(Input::Event(event(words)?))])),
+    ("set", |words| Ok(vec![Instruction::Apply(set(words)?)])),
     ("wait", wait),
     (
         "tick",
@@ -20,7 +22,7 @@ pub(super) const STEPS: &[(&str, Read)] = &[
     ),
     ("until", until),
     ("seek", until),
-    ("next", |_| Ok(vec![Instruction::Next])),
+    ("next", next),
     ("force", force),
     ("random", random),
     ("expect", |words| Ok(vec![expectations::read(words)?])),
@@ -34,7 +36,7 @@ pub(super) fn log_line(words: &mut Words) -> Result<Vec<Instruction>> {
         let time = words.word().parse().map_err(|error| words.wrong(format!("{error}")))?;
         instructions.push(Instruction::Until(time));
     }
-    instructions.push(Instruction::Send(event(words)?));
+    instructions.push(Instruction::Apply(Input::Event(event(words)?)));
     Ok(instructions)
 }
 
@@ -46,6 +48,28 @@ fn event(words: &mut Words) -> Result<Event> {
     kennel_eventlog::parse_event(words.take_rest()).map_err(|error| {
         words.wrong(error.message()).hint("an event is written as PAT, or as BALL size=320")
     })
+}
+
+fn set(words: &mut Words) -> Result<Input> {
+    words.take_rest().parse().map(Input::Set).map_err(|error: Diagnostic| {
+        error.hint_text().into_iter().fold(words.wrong(error.message()), Fault::hint)
+    })
+}
+
+fn next(words: &mut Words) -> Result<Vec<Instruction>> {
+    if begins_with_digit(words) {
+        words.take_rest();
+        return Err(words.wrong("`next` takes no count here").hint("put it in a `repeat` block"));
+    }
+    let input = match words.is_empty() {
+        true => None,
+        false if words.keyword("set") => Some(set(words)?),
+        false => {
+            words.keyword("send");
+            Some(Input::Event(event(words)?))
+        }
+    };
+    Ok(vec![Instruction::Next(input)])
 }
 
 fn wait(words: &mut Words) -> Result<Vec<Instruction>> {
@@ -60,11 +84,12 @@ fn until(words: &mut Words) -> Result<Vec<Instruction>> {
 }
 
 fn force(words: &mut Words) -> Result<Vec<Instruction>> {
-    let (text, is_quoted) = words.name("an arc's number, or its action")?;
-    let forced = match text.parse::<usize>().ok().filter(|_| !is_quoted) {
+    let number = words.rest().parse::<usize>().ok();
+    let name = words.name("an arc's number, or its action")?;
+    let forced = match number {
         Some(0) => return Err(words.wrong("arcs are counted from 1")),
         Some(number) => Forced::Arc(number - 1),
-        None => Forced::Action(Name::new(text, is_quoted).into()),
+        None => Forced::Action(name.into()),
     };
     Ok(vec![Instruction::Force(forced)])
 }
@@ -95,7 +120,7 @@ fn after(words: &mut Words) -> Result<Vec<Instruction>> {
     }
     let step = match begins_with_digit(&cause) {
         true => Instruction::Wait(cause.value("a time")?),
-        false => Instruction::Send(event(&mut cause)?),
+        false => Instruction::Apply(Input::Event(event(&mut cause)?)),
     };
     words.keyword("expect");
     Ok(vec![Instruction::Forget, step, expectations::read(words)?])

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::str::FromStr;
 
-use kennel_ir::{Span, Tick};
+use kennel_ir::{NamePattern, Span, Tick};
 
 /// Straight ones, and those that a word processor makes of them.
 const QUOTES: [char; 3] = ['"', '“', '”'];
@@ -126,11 +126,11 @@ impl<'a> Words<'a> {
         part
     }
 
-    /// A word that may be in quotes, and whether it was.
-    pub(super) fn name(&mut self, what: &str) -> Result<(String, bool)> {
+    /// A name, which is exact if it is in quotes.
+    pub(super) fn name(&mut self, what: &str) -> Result<NamePattern> {
         match self.word() {
             "" => Err(self.missing(what)),
-            word => Ok(unquoted(word).map_or((word.to_owned(), false), |text| (text, true))),
+            word => Ok(unquoted(word).map_or(NamePattern::new(word), |it| NamePattern::exact(&it))),
         }
     }
 

@@ -5,11 +5,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use kennel_dog::{Dog, Repertoire};
-use kennel_ir::{Event, EventKind, StateId, Table};
+use kennel_dog::{Dog, Input, Repertoire};
+use kennel_ir::{Event, KnownEvents, NamePattern, StateId, Table};
 use kennel_text::suggest;
 
-use crate::check::{Check, Name, Quantity};
+use crate::check::{Check, Quantity};
 use crate::run::Plan;
 use crate::scenario::{Instruction, Line};
 
@@ -17,10 +17,10 @@ const MOST: usize = 10;
 
 /// A warning for each such line.
 pub(super) fn about(plan: &Plan) -> Vec<String> {
-    let (mut seen, repertoire) = (BTreeSet::new(), plan.dog.repertoire());
+    let (mut seen, repertoire) = (BTreeSet::new(), plan.driver.dog().repertoire());
     let known = Known {
-        dog: &plan.dog,
-        triggers: repertoire.triggers(),
+        dog: plan.driver.dog(),
+        events: repertoire.known_events(),
         actions: repertoire.actions().into_iter().map(|it| it.name()).collect(),
     };
     let lines = plan
@@ -29,26 +29,27 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
         .filter(|line| seen.insert((line.span.line, line.expects(), is_event(line))));
     let warn =
         |line: &Line| Some(format!("warning: line {}: {}", line.span.line, known.doubt(line)?));
-    let is_log_unplayed = !plan.log.is_empty() && plan.lines.iter().all(Line::expects);
+    let is_log_unplayed = plan.driver.log().events() > 0 && plan.lines.iter().all(Line::expects);
     let unplayed = is_log_unplayed
         .then(|| "warning: no time passes, so the log is not played: add `until end`".to_owned());
     unplayed.into_iter().chain(lines.filter_map(warn)).take(MOST).collect()
 }
 
 fn is_event(line: &Line) -> bool {
-    matches!(line.instruction, Instruction::Send(_))
+    matches!(line.instruction, Instruction::Apply(_))
 }
 
 struct Known<'a> {
     dog: &'a Dog,
-    triggers: Vec<kennel_ir::Trigger>,
+    events: KnownEvents,
     actions: Vec<&'static str>,
 }
 
 impl Known<'_> {
     fn doubt(&self, line: &Line) -> Option<String> {
         match &line.instruction {
-            Instruction::Send(event) => self.event(event),
+            Instruction::Apply(Input::Event(event))
+            | Instruction::Next(Some(Input::Event(event))) => self.event(event),
             Instruction::Random(random) => random.pool.iter().find_map(|event| self.event(event)),
             Instruction::Expect(expectation) => match &expectation.check {
                 Check::Number(Quantity::Plays(name), _) => self.action(name),
@@ -66,24 +67,19 @@ impl Known<'_> {
     }
 
     fn event(&self, event: &Event) -> Option<String> {
-        if !matches!(event.name.kind(), EventKind::Other | EventKind::SoundCommand)
-            || self.triggers.iter().any(|it| it.matches(event.name))
-        {
-            return None;
-        }
-        let names = self.triggers.iter().map(|it| it.name());
-        let names = names.chain(EventKind::NAMED.iter().map(|it| it.name()));
-        Some(with_guess("no file waits for", event.name.base(), names))
+        let guess = || self.events.meant(event.name.base());
+        (!self.events.expects(event.name))
+            .then(|| with_guess("no file waits for", event.name.base(), guess()))
     }
 
-    fn state(&self, name: Option<&Name>, id: StateId) -> Option<String> {
+    fn state(&self, name: Option<&NamePattern>, id: StateId) -> Option<String> {
         let is_named = |table: &Table| name.is_none_or(|name| name.matches(table.name.name()));
         let (file, table) = self.dog.tables().files().find(|(_, table)| is_named(table))?;
         let node = self.dog.repertoire().setup().program().node(file, id);
         node.is_none().then(|| format!("{} has no state {id}", table.name))
     }
 
-    fn action(&self, name: &Name) -> Option<String> {
+    fn action(&self, name: &NamePattern) -> Option<String> {
         let doubt = unknown("no file plays", name, &self.actions).filter(|_| name.text() != "*")?;
         let plays_it = |it: &Arc<Repertoire>| it.actions().iter().any(|it| name.matches(it.name()));
         let is_played_at_another_age =
@@ -95,12 +91,13 @@ impl Known<'_> {
     }
 }
 
-fn unknown(complaint: &str, name: &Name, known: &[&'static str]) -> Option<String> {
+fn unknown(complaint: &str, name: &NamePattern, known: &[&'static str]) -> Option<String> {
     let is_known = known.iter().any(|it| name.matches(it));
-    (!is_known).then(|| with_guess(complaint, name.text(), known.iter().copied()))
+    (!is_known)
+        .then(|| with_guess(complaint, name.text(), suggest(name.text(), known.iter().copied())))
 }
 
-fn with_guess(complaint: &str, name: &str, known: impl Iterator<Item = &'static str>) -> String {
-    let guess = suggest(name, known).map(|it| format!("; did you mean {it}?")).unwrap_or_default();
+fn with_guess(complaint: &str, name: &str, guess: Option<&str>) -> String {
+    let guess = guess.map(|it| format!("; did you mean {it}?")).unwrap_or_default();
     format!("{complaint} {name}{guess}")
 }

@@ -1,0 +1,169 @@
+//! All that can be done to a dog from outside, and the one rule for when each takes effect.
+
+use std::{fmt, str};
+
+use kennel_ir::{Event, EventKind, FileId, Gauge, NamePattern, StateId, Symbol};
+use kennel_runtime::Points;
+use kennel_text::{Diagnostic, did_you_mean};
+
+use crate::{Dog, Observer};
+
+/// Something that is done to a dog, by a log, a scenario or a person.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// An event.
+    Event(Event),
+    /// The next choice is to take a given arc.
+    Force {
+        /// The arc, counted from 0.
+        arc: usize,
+        /// How many transitions of its tick came before it. A [`History`](crate::history::History)
+        /// fills this in; it changes nothing.
+        after: u64,
+    },
+    /// The next choice is to take its first arc that plays this action.
+    ForceAction(NamePattern),
+    /// A gauge or a file's state is set.
+    Set(Assignment),
+}
+
+/// What follows `set`: `joy=80`, `state=11` or `state=b_mode:10`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Assignment {
+    /// An emotion, an instinct or the battery, which moves on from there.
+    Gauge(Gauge, Points),
+    /// A file enters a state, as if by an arc with no action.
+    State {
+        /// The file's name, which a dog with only one file does not need.
+        file: Option<Symbol>,
+        /// The state.
+        state: StateId,
+    },
+}
+
+impl Input {
+    /// The next choice is to take this arc, counted from 0.
+    pub fn force(arc: usize) -> Self {
+        Self::Force { arc, after: 0 }
+    }
+
+    /// Whether it takes effect at once, even between two transitions of a tick. Any other input
+    /// waits for all that is due in its tick, so its tick is enough to say when it came.
+    pub fn is_immediate(&self) -> bool {
+        matches!(self, Self::Force { .. } | Self::ForceAction(_))
+    }
+}
+
+impl Dog {
+    /// Takes an input in the present tick. The transitions that it causes are left to
+    /// [`step`](Self::step) or [`advance`](Self::advance).
+    ///
+    /// It fails if the dog has no such file or state as the input names.
+    pub fn apply(&mut self, input: &Input, observer: Observer<'_>) -> Result<(), Diagnostic> {
+        if !input.is_immediate() {
+            self.advance(self.now(), observer);
+        }
+        match *input {
+            Input::Event(ref event) => self.receive(event, observer),
+            Input::Force { arc, .. } => self.force(Some(arc)),
+            Input::ForceAction(ref action) => self.engine.force_action(action.clone()),
+            Input::Set(Assignment::Gauge(gauge, points)) => self.engine.set_gauge(gauge, points),
+            Input::Set(Assignment::State { file, state }) => {
+                let file = self.active_file(file)?;
+                let node = self.engine.setup().program().node(file, state).ok_or_else(|| {
+                    let name = self.tables().file(file).name;
+                    Diagnostic::error(format!("{name} has no state {state}"))
+                })?;
+                self.engine.set_state(file, node);
+            }
+        }
+        Ok(())
+    }
+
+    fn active_file(&self, name: Option<Symbol>) -> Result<FileId, Diagnostic> {
+        let names: Vec<_> = self.tables().files().map(|(_, table)| table.name.name()).collect();
+        let all = || format!("the files are {}", names.join(", "));
+        let name = match (name, &names[..]) {
+            (Some(name), _) => name.name(),
+            (None, [only]) => only,
+            (None, _) => {
+                let message = "this must name a file, as in `set state b_mode:10`";
+                return Err(Diagnostic::error(message).hint(all()));
+            }
+        };
+        let file = self.tables().find(name).ok_or_else(|| {
+            Diagnostic::error(format!("no file named `{name}` is loaded"))
+                .hint(did_you_mean(name, names.iter().copied()).unwrap_or_else(all))
+        })?;
+        if !self.engine.is_active(file) {
+            return Err(Diagnostic::error(format!("{name} is not active in this mode"))
+                .hint("a file starts in state 0 whenever it becomes active"));
+        }
+        Ok(file)
+    }
+}
+
+/// As the debugger and scenarios read it.
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            // A name from outside the vocabulary could be taken for a command.
+            Self::Event(event) if event.name.kind() == EventKind::Other => {
+                write!(f, "send {event}")
+            }
+            Self::Event(event) => event.fmt(f),
+            Self::Force { arc, .. } => write!(f, "force {}", arc + 1),
+            Self::ForceAction(action) => write!(f, "force {action}"),
+            Self::Set(assignment) => write!(f, "set {assignment}"),
+        }
+    }
+}
+
+impl fmt::Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Gauge(gauge, points) => write!(f, "{gauge}={}", points.get()),
+            Self::State { file: None, state } => write!(f, "state={state}"),
+            Self::State { file: Some(file), state } => write!(f, "state={file}:{state}"),
+        }
+    }
+}
+
+/// A space may stand for the `=`. A state may also be written `state 10 in b_mode`, or `b_mode=10`.
+impl str::FromStr for Assignment {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
+        let usage = "write `set joy=80`, `set state 11` or `set state b_mode:10`";
+        let wrong = |message: String| Diagnostic::error(message).hint(usage);
+        let is_separator = |c: char| c == '=' || c.is_whitespace();
+        let (key, value) = (text.trim().split_once(is_separator))
+            .ok_or_else(|| wrong("`set` needs a name and a value".to_owned()))?;
+        let value = value.trim_start_matches(is_separator);
+        if let Ok(gauge) = key.parse() {
+            let points = value.parse::<f64>().ok().and_then(|it| it.try_into().ok());
+            let refuse = || wrong(format!("`{value}` is not a whole number from 0 to 100"));
+            return Ok(Self::Gauge(gauge, points.ok_or_else(refuse)?));
+        }
+        let (file, state) = match key.to_lowercase().as_str() {
+            "state" => match (value.split_once(" in "), value.rsplit_once([':', ' '])) {
+                (Some((state, file)), _) | (None, Some((file, state))) => (Some(file), state),
+                (None, None) => (None, value),
+            },
+            file if file.starts_with("b_") => (Some(key), value),
+            _ => {
+                let keys = Gauge::ALL.iter().map(|gauge| gauge.name()).chain(["state"]);
+                let error = wrong(format!("`{key}` is neither a gauge nor a file's state"));
+                return Err(did_you_mean(key, keys).into_iter().fold(error, Diagnostic::hint));
+            }
+        };
+        let state = state
+            .trim()
+            .parse()
+            .map_err(|_| wrong(format!("`{state}` is not a state's number")))?;
+        let file = file.map(|file| Symbol::new(&file.trim().to_lowercase()));
+        Ok(Self::State { file, state: StateId(state) })
+    }
+}

@@ -1,0 +1,50 @@
+//! What decides an engine's future, so that equal runs can be told and joined.
+
+use std::hash::{Hash, Hasher};
+
+use kennel_ir::Tick;
+
+use crate::Engine;
+use crate::engine::State;
+use crate::machine::Machine;
+
+impl Engine {
+    /// Feeds `hasher` all that decides what the engine does from here on, but for its setup and its
+    /// dice. Deadlines count by the time left, so the present tick is no part of it.
+    pub fn hash_future(&self, hasher: &mut impl Hasher) {
+        // Naming every field makes whoever adds one decide whether it belongs here.
+        let State {
+            now,
+            machines,
+            levels,
+            dice,
+            forced_action,
+            vitals,
+            offer,
+            power,
+            mode,
+            playing,
+            raised,
+            due: _,
+            power_since: _,
+            battery_news: _,
+            attempts: _,
+        } = &self.state;
+        let left =
+            |due: Tick| if due == Tick::NEVER { due } else { due - self.state.timer_clock() };
+        for &Machine { node, is_active, due } in machines {
+            (node, is_active, due.map(left)).hash(hasher);
+        }
+        (levels.kinds(), *power as u8, mode, vitals.announced).hash(hasher);
+        (dice.forced, forced_action.as_ref().map(|name| (name.text(), name.key()))).hash(hasher);
+        vitals.ramps.iter().for_each(|(_, ramp)| ramp.exact(*now).to_bits().hash(hasher));
+        playing.map(|it| (it.file, it.action, it.has_begun, left(it.due))).hash(hasher);
+        raised.len().hash(hasher);
+        raised.iter().for_each(|&(due, event)| (left(due), event).hash(hasher));
+        let fields = offer.as_ref().map_or(&[][..], |it| it.event.fields());
+        let offer =
+            offer.as_ref().map(|it| (it.event.name, it.origin as u8, it.next_file, it.is_handled));
+        (offer, fields.len()).hash(hasher);
+        fields.iter().for_each(|field| (field.name, field.value.to_bits()).hash(hasher));
+    }
+}
