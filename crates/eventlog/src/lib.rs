@@ -37,7 +37,7 @@ mod track;
 pub use event::parse_event;
 pub use flags::Flag;
 pub use input::Input;
-pub use log::{END_MARK, Log};
+pub use log::{END_MARK, Log, START_MARK};
 pub use options::{DateOrder, DecimalMark, Options};
 pub use reading::{Format, Reading};
 pub use renames::Renames;

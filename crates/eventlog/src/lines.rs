@@ -1,10 +1,11 @@
 use std::ops::Range;
 
+use jiff::ZonedDateTime;
 use kennel_ir::Tick;
 use kennel_text::{Decoder, Diagnostic};
 
 use crate::fault::Fault;
-use crate::{END_MARK, Format, Input, Reading, limits};
+use crate::{END_MARK, Format, Input, Reading, START_MARK, limits};
 
 /// Small enough to stay in the processor's cache between decoding and parsing.
 const READ_BYTES: usize = 64 << 10;
@@ -25,6 +26,8 @@ pub(crate) struct Lines {
     end: Option<Result<(), Diagnostic>>,
     /// The time of the last [`END_MARK`] that was taken.
     pub(crate) stated_end: Option<Tick>,
+    /// The date after a [`START_MARK`].
+    pub(crate) stated_start: Option<ZonedDateTime>,
 }
 
 impl Lines {
@@ -39,6 +42,7 @@ impl Lines {
             next_line: 1,
             end: None,
             stated_end: None,
+            stated_start: None,
         }
     }
 
@@ -112,6 +116,10 @@ impl Lines {
         if let Some(time) = self.taken().strip_prefix(END_MARK).map(str::trim) {
             let fault = |error: kennel_ir::TimeError| Fault::error(error.to_string(), time);
             self.stated_end = Some(time.parse().map_err(|error| self.locate(fault(error)))?);
+        }
+        if let Some(date) = self.taken().strip_prefix(START_MARK).map(str::trim) {
+            let fault = |error: jiff::Error| Fault::error(error.to_string(), date);
+            self.stated_start = Some(date.parse().map_err(|error| self.locate(fault(error)))?);
         }
         Ok(length > 0)
     }

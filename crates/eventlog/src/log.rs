@@ -14,6 +14,9 @@ const BATCH: usize = 4096;
 /// How a line of a text log begins that says until when the run goes on after its last event.
 pub const END_MARK: &str = "# kennel: until ";
 
+/// How a line begins that gives the date of tick 0, before the first event of a text log.
+pub const START_MARK: &str = "# kennel: start ";
+
 /// The events of one or several inputs, in order of time. It ends at its first error.
 pub struct Log {
     merge: Merge,

@@ -83,6 +83,7 @@ impl Merge {
             }
             let earliest = records[start..].iter().map(|(_, record)| record.time).min();
             let date = earliest.and_then(|time| track.clock.date(time));
+            let date = date.or_else(|| track.reader.stated_start());
             self.origin = self.origin.take().into_iter().chain(date).min();
         }
         self.check_styles()?;

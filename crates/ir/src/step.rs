@@ -86,6 +86,15 @@ pub enum StepKind {
         /// Whether it grew up, rather than changed within its stage at a reboot.
         new_stage: bool,
     },
+    /// Praise or scolding went to an action that was no choice, so it taught nothing.
+    NoLesson {
+        /// The file that played the action.
+        file: FileId,
+        /// The touch.
+        event: EventName,
+        /// The action.
+        action: Action,
+    },
 }
 
 /// A pattern fired, and why it went where it did.

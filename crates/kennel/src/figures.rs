@@ -1,7 +1,7 @@
 //! Shares, times and assumptions, as people read them.
 
 use kennel_ir::Tick;
-use kennel_learning::Basis;
+use kennel_learning::{Basis, Remaining};
 
 /// Marks a figure or a piece of advice that is our guess.
 pub(crate) fn star(basis: Basis) -> &'static str {
@@ -39,6 +39,15 @@ pub(crate) fn duration(time: Tick) -> String {
     match (hours(time) * 10.0).round() / 10.0 {
         1.0 => "1 hour".to_owned(),
         hours => format!("{hours} hours"),
+    }
+}
+
+/// What it takes to end a stage.
+pub(crate) fn remaining(left: Remaining) -> String {
+    let (on, play) = (duration(left.on), duration(left.play));
+    match left.days.map(|days| kennel_text::counted(days as usize, "more day")) {
+        None => format!("{play} of play"),
+        Some(days) => format!("{on} switched on, with {play} of play; or some play on {days}"),
     }
 }
 

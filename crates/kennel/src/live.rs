@@ -4,6 +4,7 @@
 //! input, and the order to [`Stop`]) and on nothing else for long: input is read, and output written,
 //! by threads of their own. So neither a flood nor a reader that has stalled can cost a save.
 
+mod calendar;
 mod clock;
 mod outlet;
 mod recorder;
@@ -13,6 +14,7 @@ mod session;
 mod stop;
 mod stream;
 
+pub(crate) use self::calendar::start_date;
 pub(crate) use self::clock::{Metronome, Speed, SystemClock};
 pub(crate) use self::outlet::Printer;
 pub(crate) use self::recorder::Recorder;

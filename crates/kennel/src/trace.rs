@@ -1,5 +1,6 @@
 //! The trace of a run, as text or as JSON: its start, its steps and its end.
 
+mod bookkeeping;
 mod closing;
 mod columns;
 
@@ -9,6 +10,7 @@ use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary};
 pub(crate) use kennel_dog::{Line, Tone};
 use kennel_ir::{Step, StepKind};
 
+pub(crate) use self::bookkeeping::line_without_bookkeeping;
 pub(crate) use self::closing::notes;
 use self::columns::Columns;
 use crate::failure::Result;
@@ -16,6 +18,15 @@ use crate::output::{self, Output};
 
 /// How much is gathered before it is handed to the output.
 const CHUNK: usize = 1 << 16;
+
+/// How much the text trace shows.
+#[derive(Clone, Copy, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct TraceArgs {
+    /// Show the built-in files' bookkeeping in the text trace: ACT_ON, CARRY_ON, timers restarted
+    #[arg(long)]
+    bookkeeping: bool,
+}
 
 /// Gathers the records of a run. Observing cannot fail; [`drain`](Self::drain) writes them out.
 pub(crate) struct Trace {
@@ -41,6 +52,14 @@ impl Trace {
             (Form::Text(columns), heading)
         };
         Self { summary: Summary::default(), form, pending: heading.into_bytes() }
+    }
+
+    /// The same trace, showing only as much as was asked for.
+    pub(crate) fn showing(mut self, asked: TraceArgs) -> Self {
+        if let Form::Text(columns) = &mut self.form {
+            columns.has_bookkeeping = asked.bookkeeping;
+        }
+        self
     }
 
     /// A trace that has only its end.

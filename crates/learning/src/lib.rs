@@ -24,7 +24,10 @@ mod training;
 
 pub use growth::{
     Advice, Basis, Candidate, CandidateStatus, Decision, Evolution, GrowsBy, Growth, GrowthError,
-    GrowthManifest, GrowthRules, GrowthStatus, Limit, Measure, Model, Operand, Progress, Rule,
-    RuleProblem, SavedGrowth, Stage, Term, TermStatus,
+    GrowthManifest, GrowthRules, GrowthStatus, Limit, Measure, Model, Operand, Progress, Remaining,
+    Rule, RuleProblem, SavedGrowth, Stage, Term, TermStatus,
 };
-pub use training::{Learner, LearningSettings, SavedTraining, Trainer, Unplaced};
+pub use training::{Learner, LearningSettings, SavedTraining, Trainer, Unplaced, WeightError};
+
+/// A clearer name for [`Unplaced`].
+pub type OrphanedWeight = Unplaced;

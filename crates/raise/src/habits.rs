@@ -7,7 +7,8 @@ use kennel_ir::{Action, EventKind, EventName, NamePattern, Tick};
 use kennel_text::{Diagnostic, did_you_mean};
 use serde::Deserialize;
 
-use crate::routine::{EVERY_BEAT, Routine, is_in_owners_hands};
+use crate::routine::{Routine, is_in_owners_hands};
+use crate::timing::WrittenTiming;
 
 /// The longest list or table. Each word of a reaction is matched against every action of the dog.
 const MAX_ENTRIES: usize = 100;
@@ -36,6 +37,7 @@ pub(crate) struct Habits {
     pub(crate) per_hour: BTreeMap<String, f64>,
     pub(crate) room: Room,
     pub(crate) reactions: Reactions,
+    pub(crate) timing: WrittenTiming,
     pub(crate) stages: BTreeMap<String, Habits>,
 }
 
@@ -93,7 +95,7 @@ impl Habits {
             (vec!["reactions", "percent"], self.reactions.percent, 0.0..=100.0),
         ];
         for (word, &rate) in self.per_hour.iter().take(MAX_ENTRIES) {
-            numbers.push((vec!["per_hour", word], Some(rate), 0.0..=(EVERY_BEAT / 1000) as f64));
+            numbers.push((vec!["per_hour", word], Some(rate), 0.0..=Tick::HOUR.0 as f64));
             faults.extend(gesture(word).err().map(|fault| (vec!["per_hour", word], fault)));
         }
         for (keys, number, range) in numbers {
@@ -122,6 +124,8 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
     routine.orange_percent = whole(number(|habits| habits.room.orange), 1);
     routine.notice_percent = whole(number(|habits| habits.reactions.percent).or(Some(100.0)), 1);
     routine.recharges = latest_first().find_map(|habits| habits.recharges).unwrap_or(false);
+    routine.timing =
+        layers.iter().fold(routine.timing, |all, layer| all.with(&layer.habits.timing));
 
     let rates = layers.iter().flat_map(|layer| &layer.habits.per_hour);
     let rates =
@@ -135,7 +139,7 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
         for (words, touch) in [(scold, EventKind::Hit), (praise, EventKind::Pat)] {
             for word in words.into_iter().flatten() {
                 let is_due = |action: &Action| action.name().eq_ignore_ascii_case(word) == by_name;
-                for action in picked(word, repertoire).into_iter().filter(is_due) {
+                for action in actions_named(word, repertoire).into_iter().filter(is_due) {
                     routine.answer_with(action, touch);
                 }
             }
@@ -145,7 +149,7 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
 }
 
 /// The actions that have `word` as a tag, or whose names it matches.
-pub(crate) fn picked(word: &str, repertoire: &Repertoire) -> Vec<Action> {
+pub(crate) fn actions_named(word: &str, repertoire: &Repertoire) -> Vec<Action> {
     let (pattern, mut actions) = (NamePattern::new(word), repertoire.actions());
     actions.retain(|&action| {
         let mut tags =

@@ -16,17 +16,25 @@
 
 mod dice;
 mod habits;
-mod household;
 mod life;
 mod owner;
+mod owner_state;
 mod plan;
 mod population;
 mod routine;
+mod simulation;
+mod timing;
 mod upbringing;
-mod watcher;
 
 pub use life::{Age, Chapter, Life};
 pub use owner::Owner;
 pub use plan::{Cue, Cues, Leg, OutOfReach, Plan, PlanError, Task};
 pub use population::{Obstacle, Population, Share, Spread, StageTimes};
 pub use upbringing::Upbringing;
+
+/// A clearer name for [`Leg`].
+pub type PlanStage = Leg;
+/// A clearer name for [`Cues`].
+pub type CueFinder<'a> = Cues<'a>;
+/// A clearer name for [`Obstacle`], which has nothing to do with the event `OBSTACLE`.
+pub type UnmetTerm = Obstacle;

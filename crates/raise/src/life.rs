@@ -39,7 +39,7 @@ pub struct Life {
     pub chapters: Vec<Chapter>,
     /// How long it took.
     pub age: Age,
-    /// Whether it became what it was being raised to be, rather than stopped growing or went astray.
+    /// Whether it became what it was being raised to be, rather than stopped growing or became something else.
     pub is_complete: bool,
     /// Every event that it was sent. Replayed on the same dog with the same seed, they give this life.
     pub log: Vec<TimedEvent>,
@@ -89,9 +89,19 @@ impl Chapter {
     }
 
     /// The actions that its body finished, and how often, commonest first.
-    pub fn pastimes(&self) -> Vec<(Action, u64)> {
-        crate::population::commonest_first(
-            self.actions.iter().map(|(&action, &times)| (action, times)),
-        )
+    pub fn action_counts(&self) -> Vec<(Action, u64)> {
+        commonest_first(self.actions.iter().map(|(&action, &times)| (action, times)))
     }
+
+    /// The same as [`action_counts`](Self::action_counts).
+    pub fn pastimes(&self) -> Vec<(Action, u64)> {
+        self.action_counts()
+    }
+}
+
+/// Ties are in the keys' order, so the result never depends on a hash.
+pub(crate) fn commonest_first<T: Ord>(counts: impl Iterator<Item = (T, u64)>) -> Vec<(T, u64)> {
+    let mut counts: Vec<_> = counts.collect();
+    counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+    counts
 }

@@ -3,8 +3,9 @@ use kennel_ir::{Symbol, Tick};
 use kennel_learning::Stage;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, did_you_mean};
 
-use crate::habits::{Habits, Layer, merged, picked};
-use crate::routine::{EVERY_BEAT, Routine};
+use crate::habits::{Habits, Layer, actions_named, merged};
+use crate::routine::Routine;
+use crate::timing::{self, Wait};
 
 const FORMAT: u32 = 1;
 
@@ -36,7 +37,7 @@ impl Owner {
     pub fn builtin(name: &str) -> Option<Self> {
         let (name, text) =
             BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Self::read(Source::new(name, text)).ok()
+        Self::read(Source::new(name, [text, timing::DEFAULTS].concat())).ok()
     }
 
     /// Reads an owner file, and reports all that is wrong with it.
@@ -103,12 +104,13 @@ impl Owner {
     }
 
     /// A warning for each word of `praise` and `scold` that picks no action of any of these files.
-    pub(crate) fn idle_words(&self, repertoires: &[&Repertoire]) -> Diagnostics {
+    pub(crate) fn unmatched_words(&self, repertoires: &[&Repertoire]) -> Diagnostics {
         let mut warnings = Diagnostics::default();
-        let is_idle = |word: &str| repertoires.iter().all(|files| picked(word, files).is_empty());
+        let is_unmatched =
+            |word: &str| repertoires.iter().all(|files| actions_named(word, files).is_empty());
         for Layer { path, habits } in self.layers() {
             for (key, words) in habits.reactions.lists() {
-                for (at, word) in words.iter().enumerate().filter(|(_, word)| is_idle(word)) {
+                for (at, word) in words.iter().enumerate().filter(|(_, word)| is_unmatched(word)) {
                     let message = format!("`{word}` is no tag or action of this dog");
                     let keys = ["reactions", key, &at.to_string()];
                     let locate = || self.at(Diagnostic::warning(message), &path, &keys);
@@ -145,8 +147,13 @@ impl Owner {
             too_much("`hours_of_play` is more than `hours_on`", &["hours_of_play"])
         } else if routine.blue_percent + routine.orange_percent > 100 {
             too_much("the room's colors add up to more than 100 percent", &["room"])
-        } else if routine.habits.iter().map(|&(_, rate)| rate).sum::<u64>() > EVERY_BEAT {
-            too_much("these add up to more than 720 an hour, which is one every 5 s", &["per_hour"])
+        } else if routine.habits.iter().map(|&(_, rate)| rate).sum::<u64>() > routine.full_rate() {
+            let (most, turn) = (routine.full_rate() / 1000, routine.timing.of(Wait::Turn));
+            let message = format!("these add up to more than {most} an hour: one every {turn}");
+            too_much(&message, &["per_hour"])
+        } else if routine.timing.of(Wait::SoonestReaction) > routine.timing.of(Wait::LatestReaction)
+        {
+            too_much("`soonest_reaction` is more than `latest_reaction`", &["timing"])
         } else {
             Ok(routine)
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::{Evolution, Model};
 
-use crate::Life;
+use crate::life::{Life, commonest_first};
 
 /// The standard normal deviate of a 95% confidence interval.
 const Z: f64 = 1.959_963_984_540_054;
@@ -243,13 +243,6 @@ fn add_counts<K: Ord>(into: &mut BTreeMap<K, u64>, counts: BTreeMap<K, u64>) {
     for (key, count) in counts {
         *into.entry(key).or_default() += count;
     }
-}
-
-/// Ties are in the keys' order, so the result never depends on a hash.
-pub(crate) fn commonest_first<T: Ord>(counts: impl Iterator<Item = (T, u64)>) -> Vec<(T, u64)> {
-    let mut counts: Vec<_> = counts.collect();
-    counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-    counts
 }
 
 #[cfg(test)]

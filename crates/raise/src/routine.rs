@@ -1,14 +1,24 @@
 //! What an owner does with a dog of one personality, whether a file or a plan says so.
 
-use kennel_ir::{Action, Counter, EventKind, EventKinds, EventName, SymbolMap, Tick};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-/// An owner at play does at most one thing in this time.
-pub(crate) const BEAT: Tick = Tick(50);
-/// Habits are in thousandths of a time an hour, and this many fill every beat.
-pub(crate) const EVERY_BEAT: u64 = Tick::HOUR.0 / BEAT.0 * 1000;
+use kennel_ir::{Action, Counter, EventKind, EventKinds, EventName, Symbol, SymbolMap, Tick};
+use kennel_learning::Model;
 
-/// Play is not split into spells shorter than this.
-const SHORTEST_SPELL: Tick = Tick(5 * Tick::MINUTE.0);
+use crate::timing::{Timing, Wait, ending_of};
+
+/// How a dog of each personality is treated, and until when.
+#[derive(Clone, Debug)]
+pub(crate) struct Schedule {
+    pub(crate) model: Arc<Model>,
+    /// One for each personality of the model.
+    pub(crate) routines: BTreeMap<Symbol, Routine>,
+    /// Where a life ends, if before or within adulthood.
+    pub(crate) target: Option<Symbol>,
+    /// When a life is given up.
+    pub(crate) time_limit: Tick,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Routine {
@@ -16,7 +26,7 @@ pub(crate) struct Routine {
     pub(crate) on: Tick,
     /// The part of that in which the owner never lets the dog's attention lapse.
     pub(crate) play: Tick,
-    /// Events, and how often they come in play: see [`EVERY_BEAT`].
+    /// Events, and how often they come in play, in thousandths of a time an hour.
     pub(crate) habits: Vec<(EventName, u64)>,
     /// What comes before any habit, for as long as it is needed.
     pub(crate) drills: Vec<Drill>,
@@ -27,6 +37,7 @@ pub(crate) struct Routine {
     pub(crate) notice_percent: u64,
     /// Whether a low battery is charged at once, rather than overnight.
     pub(crate) recharges: bool,
+    pub(crate) timing: Timing,
 }
 
 /// A cue that is repeated until a counter is high enough.
@@ -45,15 +56,20 @@ impl Routine {
 
     /// Whether the owner is at play this long after morning, and when that next changes. Play is shared
     /// out among the hours, or else a stage that ended early in the day would have seen nothing but play.
-    pub(crate) fn spell(&self, time: Tick) -> (bool, Tick) {
+    pub(crate) fn period(&self, time: Tick) -> (bool, Tick) {
         if self.play >= self.on {
             return (true, self.on);
         }
-        let spells = self.on.0.div_ceil(Tick::HOUR.0).min(self.play.0 / SHORTEST_SPELL.0).max(1);
-        let start = |spell: u64| Tick((spell * self.on.0).div_ceil(spells));
-        let spell = time.0 * spells / self.on.0;
-        let play_ends = start(spell) + Tick(self.play.0 / spells);
-        if time < play_ends { (true, play_ends) } else { (false, start(spell + 1)) }
+        let periods = self
+            .on
+            .0
+            .div_ceil(Tick::HOUR.0)
+            .min(self.play.0 / self.timing.of(Wait::ShortestPlay).0)
+            .max(1);
+        let start = |period: u64| Tick((period * self.on.0).div_ceil(periods));
+        let period = time.0 * periods / self.on.0;
+        let play_ends = start(period) + Tick(self.play.0 / periods);
+        if time < play_ends { (true, play_ends) } else { (false, start(period + 1)) }
     }
 
     pub(crate) fn answer_with(&mut self, action: Action, touch: EventKind) {
@@ -65,7 +81,12 @@ impl Routine {
         self.answers.get(action.0).copied()
     }
 
-    /// The habit that a roll below [`EVERY_BEAT`] falls on.
+    /// The rate of habits that fills every turn.
+    pub(crate) fn full_rate(&self) -> u64 {
+        Tick::HOUR.0 * 1000 / self.timing.of(Wait::Turn).0
+    }
+
+    /// The habit that a roll below the [`full_rate`](Self::full_rate) falls on.
     pub(crate) fn habit(&self, roll: u64) -> Option<EventName> {
         let mut end = 0;
         self.habits.iter().find_map(|&(event, rate)| {
@@ -75,23 +96,6 @@ impl Routine {
     }
 }
 
-/// What an owner begins must end: the ball is put away, the dog is stood up. Gives the event that
-/// ends it, and how long after.
-pub(crate) fn sequel(kind: EventKind) -> Option<(EventKind, Tick)> {
-    let (sequel, seconds) = match kind {
-        EventKind::Ball => (EventKind::BallLost, 40),
-        EventKind::OnStation => (EventKind::OffStation, 120),
-        EventKind::KeyswOn => (EventKind::KeyswOn, 30),
-        EventKind::NearObj => (EventKind::NearObjLost, 10),
-        EventKind::Obstacle => (EventKind::Safe, 10),
-        EventKind::Fav => (EventKind::FavLost, 10),
-        EventKind::Unfav => (EventKind::UnfavLost, 10),
-        _ if EventKinds::FALLS.contains(kind) => (EventKind::Rise, 20),
-        _ => return None,
-    };
-    Some((sequel, Tick(seconds * Tick::SECOND.0)))
-}
-
 /// Whether an owner can bring an event about in play. The rest come from inside the dog, or follow others.
 pub(crate) fn is_in_owners_hands(kind: EventKind) -> bool {
     use EventKind::{
@@ -99,5 +103,5 @@ pub(crate) fn is_in_owners_hands(kind: EventKind) -> bool {
     };
     let moments =
         [Loud, MoveObj, Lift, Vibration, Jam, Holddown, Tracking, System, SoundCommand, Other];
-    EventKinds::TOUCHES.contains(kind) || moments.contains(&kind) || sequel(kind).is_some()
+    EventKinds::TOUCHES.contains(kind) || moments.contains(&kind) || ending_of(kind).is_some()
 }

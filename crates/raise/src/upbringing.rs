@@ -8,9 +8,11 @@ use kennel_learning::{Growth, Model};
 use kennel_text::{Diagnostic, Diagnostics};
 use rayon::prelude::*;
 
-use crate::household::Household;
-use crate::routine::Routine;
-use crate::{Life, Owner, Population};
+use crate::life::Life;
+use crate::owner::Owner;
+use crate::population::Population;
+use crate::routine::{Routine, Schedule};
+use crate::simulation::Simulation;
 
 /// A dog and a way of treating it, from which any number of lives can be lived.
 ///
@@ -19,13 +21,7 @@ use crate::{Life, Owner, Population};
 #[derive(Clone, Debug)]
 pub struct Upbringing {
     pub(crate) dog: Dog,
-    pub(crate) model: Arc<Model>,
-    /// One for each personality of the model.
-    pub(crate) routines: BTreeMap<Symbol, Routine>,
-    /// Where a life ends, if before or within adulthood.
-    pub(crate) target: Option<Symbol>,
-    /// When a life is given up.
-    pub(crate) patience: Tick,
+    pub(crate) schedule: Schedule,
     warnings: Diagnostics,
 }
 
@@ -52,13 +48,14 @@ impl Upbringing {
                 repertoires.push(repertoire);
             }
         }
-        let warnings = owner.idle_words(&repertoires);
+        let warnings = owner.unmatched_words(&repertoires);
         Ok(Self { warnings, ..Self::with(dog, model, routines) })
     }
 
     pub(crate) fn with(dog: Dog, model: Arc<Model>, routines: BTreeMap<Symbol, Routine>) -> Self {
-        let patience = Tick(Self::MAX_YEARS * Tick::YEAR.0);
-        Self { dog, model, routines, target: None, patience, warnings: Diagnostics::default() }
+        let time_limit = Tick(Self::MAX_YEARS * Tick::YEAR.0);
+        let schedule = Schedule { model, routines, target: None, time_limit };
+        Self { dog, schedule, warnings: Diagnostics::default() }
     }
 
     /// What in the owner's file has no effect on this dog.
@@ -68,21 +65,21 @@ impl Upbringing {
 
     /// The dog's model.
     pub fn model(&self) -> &Arc<Model> {
-        &self.model
+        &self.schedule.model
     }
 
-    /// One life in full, with its log and its pastimes.
+    /// One life in full, with its log and its counts of actions.
     pub fn life(&self, number: u64) -> Life {
-        Household::new(self, self.nth_dog(number), 0).with_diary().live()
+        Simulation::new(&self.schedule, self.nth_dog(number), 0).with_log().live()
     }
 
     /// Lives these lives on every thread of the current `rayon` pool, and calls `on_life` after each.
     pub fn population(&self, numbers: Range<u64>, on_life: impl Fn() + Sync) -> Population {
-        let empty = || Population::new(Arc::clone(&self.model));
+        let empty = || Population::new(Arc::clone(self.model()));
         (numbers.into_par_iter())
             .map(|number| {
                 let mut population = empty();
-                population.add(&Household::new(self, self.nth_dog(number), 0).live());
+                population.add(&Simulation::new(&self.schedule, self.nth_dog(number), 0).live());
                 on_life();
                 population
             })

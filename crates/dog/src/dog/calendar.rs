@@ -43,6 +43,18 @@ impl Dog {
         }
         Ok(())
     }
+
+    /// The date of the present tick, once a run has had dates.
+    pub fn date(&self) -> Option<Timestamp> {
+        later(self.date?, self.now())
+    }
+
+    /// Says that the present tick has this date, for a run that was faster than the calendar. It
+    /// changes only the time for which the dog will have been off when it is next resumed.
+    pub fn correct_date(&mut self, date: Timestamp) {
+        let elapsed = SignedDuration::from_millis(self.now().0 as i64 * 100);
+        self.date = date.checked_sub(elapsed).ok();
+    }
 }
 
 pub(crate) fn later(date: Timestamp, ticks: Tick) -> Option<Timestamp> {

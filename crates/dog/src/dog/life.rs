@@ -35,6 +35,7 @@ pub(super) fn bad_request(error: GrowthError) -> LoadError {
 fn with_gauges(mut error: GrowthError) -> LoadError {
     if let GrowthError::UnknownKey { known, .. } = &mut error {
         known.extend(Gauge::ALL.iter().map(|gauge| Symbol::new(gauge.name())));
+        known.push(Symbol::new("weight.ACTION"));
     }
     bad_request(error)
 }
@@ -63,8 +64,23 @@ impl Dog {
     }
 
     /// "Brain surgery" on a whole dog: sets its `personality`, which restarts the stage and is applied
-    /// first, a counter, a total such as `quality_ticks`, or a gauge. An error changes nothing.
+    /// first, a counter, a total such as `quality_ticks`, a remembered measure, a gauge, or a weight
+    /// as `weight.ACTION`. An error changes nothing.
     pub fn set(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
+        let is_weight = |change: &Setting| change.path[0].eq_ignore_ascii_case("weight");
+        let (weights, others): (Vec<_>, Vec<_>) = changes.iter().cloned().partition(is_weight);
+        let (mut dog, now) = (self.clone(), self.clock());
+        dog.set_growth_and_gauges(&others)?;
+        for weight in weights {
+            let (arc, percent) = (weight.path[1..].join("."), weight.value_text());
+            (dog.trainer.set(dog.repertoire.tables(), &arc, &percent, now))
+                .map_err(|error| LoadError::Request(Diagnostic::error(error.to_string())))?;
+        }
+        *self = dog;
+        Ok(())
+    }
+
+    fn set_growth_and_gauges(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
         let no_growth =
             || LoadError::Request(Diagnostic::error("a bare file has no growth to set"));
         let life = self.life.as_mut().ok_or_else(no_growth)?;

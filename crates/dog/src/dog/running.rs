@@ -1,6 +1,6 @@
 //! Time and events, in the order that joins the runtime, training and growth.
 
-use kennel_ir::{Event, EventKind, EventKinds, EventName, Power, Step, StepKind, Tick, TimedEvent};
+use kennel_ir::{Event, EventKind, EventKinds, EventName, Power, Step, Tick, TimedEvent};
 
 use super::{Dog, Observer};
 
@@ -137,10 +137,10 @@ impl Dog {
 
     fn give_credit(&mut self, touch: EventName, observer: Observer<'_>) {
         if self.engine.power() == Power::Running
-            && let Some(lesson) =
-                self.trainer.touch(self.repertoire.tables(), self.engine.now(), touch)
+            && let Some(kind) =
+                self.trainer.feedback(self.repertoire.tables(), self.engine.now(), touch)
         {
-            observer(&Step { tick: self.now(), kind: StepKind::Learn(lesson) }, &self.repertoire);
+            observer(&Step { tick: self.now(), kind }, &self.repertoire);
         }
     }
 
@@ -148,7 +148,7 @@ impl Dog {
     pub(super) fn publish(&mut self, observer: Observer<'_>) {
         let (repertoire, mut life) = (&*self.repertoire, self.life.as_mut());
         for step in &mut self.steps {
-            self.trainer.observe(step);
+            self.trainer.observe_with(step, repertoire.catalog());
             if let Some(life) = &mut life {
                 life.observe(step, repertoire);
             }

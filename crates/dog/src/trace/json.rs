@@ -204,6 +204,9 @@ fn rare_record(step: &Step, repertoire: &Repertoire) -> Option<Value> {
             "changes": gauges(&changes, |gauge| changes[gauge] != 0),
             "gauges": gauges(&values, |_| true),
         }),
+        StepKind::NoLesson { file, event, action } => json!({
+            "type": "no_lesson", "tick": tick, "event": event, "file": name(file), "action": action,
+        }),
         StepKind::Evolve { from, to, new_stage } => {
             json!({"type": "evolve", "tick": tick, "from": from, "to": to, "new_stage": new_stage})
         }

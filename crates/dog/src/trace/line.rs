@@ -91,6 +91,11 @@ impl Line {
                 let file = safe(tables.file(lesson.file).name);
                 Self { event: safe(lesson.event), file, ..remark(Tone::Lesson, text) }
             }
+            StepKind::NoLesson { file, event, action } => Self {
+                event: safe(event),
+                file: safe(tables.file(file).name),
+                ..remark(Tone::Plain, format!("learns nothing: {action} was no choice"))
+            },
             StepKind::Evolve { from, to, new_stage } => {
                 let verb = if new_stage { "grows up" } else { "changes" };
                 remark(Tone::Milestone, format!("{verb}: {from} -> {to}"))

@@ -115,6 +115,11 @@ pub(crate) trait Reader: Send {
     /// All but the times, which the clock knows.
     fn reading(&self) -> Reading;
 
+    /// The date of tick 0, if the input has given it after a [`START_MARK`](crate::START_MARK).
+    fn stated_start(&self) -> Option<jiff::ZonedDateTime> {
+        None
+    }
+
     /// See [`Log::stated_end`](crate::Log::stated_end).
     fn stated_end(&self) -> Option<Tick> {
         None

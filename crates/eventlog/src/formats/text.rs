@@ -86,6 +86,10 @@ impl Reader for TextReader {
         self.lines.stated_end
     }
 
+    fn stated_start(&self) -> Option<jiff::ZonedDateTime> {
+        self.lines.stated_start.clone()
+    }
+
     fn read_plain(&mut self, latest: &mut Latest, events: &mut Vec<TimedEvent>, limit: usize) {
         let (text, before) = (self.lines.unread().as_bytes(), events.len());
         let (mut rest, mut tick) = (text, latest.tick);

@@ -55,7 +55,7 @@ struct NewArgs {
     source: PackArgs,
 }
 
-/// "Brain surgery": change a dog's personality, counters or progress
+/// "Brain surgery": change a dog's personality, counters, progress or weights
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  kennel dog set rex.dog personality=baby G_LIFT=1 quality_ticks=290000"
@@ -65,7 +65,9 @@ struct SetArgs {
     file: PathBuf,
 
     /// personality (which restarts the stage, and is applied first), a counter, quality_ticks,
-    /// experience, real_seconds, days, or a gauge such as battery
+    /// experience, real_seconds, days, a gauge such as battery, an ERS-210's remembered
+    /// quality_factor, variety, ball_play, praise or scolding, or a weight in percent as
+    /// weight.ACTION, weight.FILE.ACTION or weight.FILE:LINE
     #[arg(required = true, value_name = "KEY=VALUE")]
     changes: Vec<Setting>,
 

@@ -7,9 +7,11 @@ use kennel_ir::Tick;
 use crate::failure::{Failure, Result};
 use crate::live::{
     Keepers, Printer, Recorder, Screen, Session, Speed, Stop, Stream, SystemClock, View, sensors,
+    start_date,
 };
 use crate::output::{self, Output};
 use crate::subject::SubjectArgs;
+use crate::trace::{Trace, TraceArgs};
 
 /// Run a dog in real time: on a screen with keys, or as a brain between two pipes
 ///
@@ -29,6 +31,11 @@ pub(crate) struct Args {
     #[arg(long)]
     save: bool,
 
+    /// With `on`, the time since the dog's last run is time switched off: it reboots, and counts
+    /// the day [default: on for a saved dog on the screen]
+    #[arg(long, value_name = "on|off", hide_possible_values = true)]
+    calendar: Option<Calendar>,
+
     /// Run this many times as fast as real time
     #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true)]
     speed: Speed,
@@ -38,7 +45,16 @@ pub(crate) struct Args {
     until: Option<Tick>,
 
     #[command(flatten)]
+    trace: TraceArgs,
+
+    #[command(flatten)]
     subject: SubjectArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Calendar {
+    On,
+    Off,
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
@@ -48,9 +64,15 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let claim = args.subject.claim(args.save)?;
     let mut dog = args.subject.load()?;
-    dog.resume(args.subject.after, None)?;
+    let by_default = has_screen(output) && args.subject.dog.is_some();
+    let has_calendar = args.calendar.map_or(by_default, |asked| asked == Calendar::On);
+    let date = has_calendar.then(|| start_date(&dog));
+    dog.resume(args.subject.after, date.as_ref())?;
     let recorder = args.record.as_ref().map(|log| Recorder::create(log, &args.subject, args.save));
-    let keepers = Keepers { recorder: recorder.transpose()?, claim };
+    let mut keepers = Keepers { recorder: recorder.transpose()?, claim, has_calendar };
+    if let Some((recorder, date)) = keepers.recorder.as_mut().zip(date) {
+        recorder.write_start(&date)?;
+    }
 
     let stop = Stop::on_signals()?;
     let (printer, outlet) = Printer::start(io::stdout(), stop.clone());
@@ -62,7 +84,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
     }
     let events = sensors::listen(io::stdin(), dog.repertoire().known_events());
-    let stream = Stream::new(&dog, &args.subject.options(), output, events, outlet);
+    let trace = Trace::start(&dog, &args.subject.options(), output).showing(args.trace);
+    let stream = Stream::new(events, trace, outlet);
     play(&args, dog, keepers, stream, (stop, printer), output)
 }
 

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use anstyle::Style;
 use kennel_dog::Dog;
 use kennel_ir::Tick;
-use kennel_raise::{Leg, OutOfReach, Plan, PlanError, Share, Task};
+use kennel_learning::GrowsBy;
+use kennel_raise::{OutOfReach, Plan, PlanError, PlanStage, Share, Task};
 use kennel_text::{Diagnostic, counted, printable};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
-use crate::figures::{STAR_NOTE, day, duration, hours, percent, star};
+use crate::figures::{STAR_NOTE, day, duration, hours, percent, remaining, star};
 use crate::lives::StartArgs;
 use crate::output::Output;
 
@@ -94,10 +95,14 @@ fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
     };
     let days = counted(day(proof.age.elapsed) as usize, "day");
     let (model, play) = (growth.model().title, duration(proof.age.play));
-    let heading = format!(
-        "From {} to {target} on an {model}: {play} of play, over {days}.",
-        first.personality
-    );
+    let time = match growth.model().grows_by {
+        GrowsBy::QualityTime => format!("{play} of play"),
+        GrowsBy::Experience => {
+            format!("{} switched on, with {play} of play", duration(proof.age.on))
+        }
+    };
+    let heading =
+        format!("From {} to {target} on an {model}: {time}, over {days}.", first.personality);
     writeln!(output, "{}", printable(&heading))?;
     (1..).zip(plan.legs()).try_for_each(|(number, leg)| write_leg(number, leg, output))?;
 
@@ -117,17 +122,24 @@ fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
     )?)
 }
 
-fn write_leg(number: usize, leg: &Leg, output: &mut Output) -> Result {
+fn write_leg(number: usize, leg: &PlanStage, output: &mut Output) -> Result {
     let heading = format!("{number}. {}: from {} to {}", leg.stage, leg.personality, leg.becomes);
     writeln!(output, "\n{}", output.paint(Style::new().bold(), printable(&heading)))?;
     let (on, play, daily) =
         (duration(leg.lasts.on), duration(leg.daily_play), duration(leg.daily_on));
     let pace =
         if leg.lasts.on > leg.daily_on { format!(", at {daily} a day") } else { String::new() };
+    let needs = leg.needs.filter(|needs| needs.days.is_some());
+    if let Some(needs) = needs {
+        writeln!(output, "   The stage takes {}.{}", remaining(needs), star(leg.time_basis))?;
+    }
     let time = match leg.daily_play {
         Tick::ZERO => format!("leave it on and alone for {on}{pace}"),
-        _ if leg.daily_play == leg.daily_on => format!("play with it for {on}{pace}"),
-        _ => format!("have it on for {on}{pace}, and play for only {play} a day"),
+        _ if leg.daily_play < leg.daily_on => {
+            format!("have it on for {on}{pace}, and play for {play} a day")
+        }
+        _ if needs.is_some() => format!("have it on for {on}{pace}, and play all that you can"),
+        _ => format!("play with it for {on}{pace}"),
     };
     writeln!(output, "   - {time}{}", star(leg.time_basis))?;
     for Task { text, term, basis, .. } in &leg.tasks {
@@ -137,7 +149,7 @@ fn write_leg(number: usize, leg: &Leg, output: &mut Output) -> Result {
 }
 
 fn record(plan: &Plan, success: Share) -> Value {
-    let leg = |leg: &Leg| {
+    let leg = |leg: &PlanStage| {
         json!({
             "stage": leg.stage,
             "personality": leg.personality,
@@ -146,6 +158,8 @@ fn record(plan: &Plan, success: Share) -> Value {
             "hours_of_play": hours(leg.lasts.play),
             "daily_hours_on": hours(leg.daily_on),
             "daily_hours_of_play": hours(leg.daily_play),
+            "least_hours_on": leg.needs.map(|needs| hours(needs.on)),
+            "least_hours_of_play": leg.needs.map(|needs| hours(needs.play)),
             "time_basis": leg.time_basis,
             "tasks": leg.tasks,
         })
@@ -157,6 +171,7 @@ fn record(plan: &Plan, success: Share) -> Value {
         "reachable": true,
         "model": proof.dog.growth().map(|growth| growth.model().name),
         "days": day(proof.age.elapsed),
+        "hours_on": hours(proof.age.on),
         "hours_of_play": hours(proof.age.play),
         "stages": Vec::from_iter(plan.legs().iter().map(leg)),
         "seeds": success.of,

@@ -12,7 +12,7 @@ use crate::log_args::LogArgs;
 use crate::output::Output;
 use crate::overwriting::{self, Precious};
 use crate::subject::SubjectArgs;
-use crate::trace::Trace;
+use crate::trace::{Trace, TraceArgs};
 use crate::{dumps, files};
 
 /// Run sensor logs through a behavior file or a whole dog, and print what it does
@@ -47,6 +47,9 @@ pub(crate) struct Args {
     save: bool,
 
     #[command(flatten)]
+    trace: TraceArgs,
+
+    #[command(flatten)]
     subject: SubjectArgs,
 
     #[command(flatten)]
@@ -64,7 +67,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let trace = match args.summary {
         true => Trace::summary_only(),
-        false => Trace::start(&dog, &args.subject.options(), output),
+        false => Trace::start(&dog, &args.subject.options(), output).showing(args.trace),
     };
     let metronome = args.speed.map(|speed| Metronome::start(&SystemClock, speed));
     let longest_leap = if metronome.is_some() { Tick::ZERO } else { Tick::MINUTE };

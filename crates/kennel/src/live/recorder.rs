@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use kennel_eventlog::END_MARK;
+use jiff::ZonedDateTime;
+use kennel_eventlog::{END_MARK, START_MARK};
 use kennel_ir::{Event, Tick, TimedEvent};
 use kennel_text::printable;
 
@@ -44,6 +45,11 @@ impl Recorder {
         }
         recorder.flush()?;
         Ok(recorder)
+    }
+
+    /// Notes the date of tick 0, from which a replay knows how long the dog was off.
+    pub(crate) fn write_start(&mut self, date: &ZonedDateTime) -> Result {
+        self.line(format_args!("{START_MARK}{date}"))
     }
 
     pub(super) fn write(&mut self, tick: Tick, event: Event) -> Result {

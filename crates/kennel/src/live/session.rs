@@ -7,10 +7,11 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, never, select_biased};
-use kennel_dog::{Claim, Dog, Repertoire};
+use kennel_dog::{Claim, Dog, Repertoire, SaveError};
 use kennel_ir::{Event, Step, Tick};
 use kennel_text::Diagnostic;
 
+use super::calendar::dated_today;
 use super::clock::Clock;
 use super::{Metronome, Recorder, Speed, Stop};
 use crate::failure::Result;
@@ -70,6 +71,18 @@ pub(crate) struct Scene<'a> {
 pub(crate) struct Keepers {
     pub(crate) recorder: Option<Recorder>,
     pub(crate) claim: Option<Claim>,
+    /// Whether the dog is saved with the real date.
+    pub(crate) has_calendar: bool,
+}
+
+impl Keepers {
+    fn save(&mut self, dog: &Dog) -> std::result::Result<(), SaveError> {
+        match &mut self.claim {
+            Some(claim) if self.has_calendar => claim.save(&dated_today(dog)),
+            Some(claim) => claim.save(dog),
+            None => Ok(()),
+        }
+    }
 }
 
 pub(crate) struct Session<'a> {
@@ -98,8 +111,8 @@ impl<'a> Session<'a> {
     /// spent with a live dog cannot be played again.
     pub(crate) fn run(mut self, view: &mut impl View, stop: &Stop) -> (Dog, Result) {
         let played = self.play(view, stop);
-        let Self { dog, keepers: Keepers { recorder, claim }, .. } = self;
-        let saved = claim.map_or(Ok(()), |mut claim| Ok(claim.save(&dog)?));
+        let saved = self.keepers.save(&self.dog).map_err(Into::into);
+        let Self { dog, keepers: Keepers { recorder, .. }, .. } = self;
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(dog.now()));
         (dog, saved.and(recorded).and(played))
     }
@@ -174,9 +187,9 @@ impl<'a> Session<'a> {
     fn keep_files(&mut self, view: &mut impl View) -> Result {
         self.keepers.recorder.as_mut().map_or(Ok(()), Recorder::flush)?;
         let now = self.clock.now();
-        if let Some(claim) = self.keepers.claim.as_mut().filter(|_| now >= self.next_save) {
+        if now >= self.next_save {
             self.next_save = now + SAVE_EVERY;
-            if let Err(error) = claim.save(&self.dog) {
+            if let Err(error) = self.keepers.save(&self.dog) {
                 let hint = "the dog runs on, and kennel tries again in a minute";
                 view.warn(Diagnostic::warning(error.to_string()).hint(hint));
             }

@@ -1,12 +1,12 @@
 use crossbeam_channel::Receiver;
-use kennel_dog::{Dog, Options, Repertoire};
+use kennel_dog::Repertoire;
 use kennel_ir::{Event, Step};
 use kennel_text::Diagnostic;
 
 use super::outlet::Outlet;
 use super::session::{HEARTBEAT, Order, Scene, View};
 use crate::failure::Result;
-use crate::output::{self, Output};
+use crate::output;
 use crate::trace::Trace;
 
 /// The view between two pipes: events come in, and the trace goes out.
@@ -17,14 +17,8 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub(crate) fn new(
-        dog: &Dog,
-        options: &Options,
-        output: &Output,
-        events: Receiver<Event>,
-        outlet: Outlet,
-    ) -> Self {
-        Self { events, trace: Trace::start(dog, options, output), outlet }
+    pub(crate) fn new(events: Receiver<Event>, trace: Trace, outlet: Outlet) -> Self {
+        Self { events, trace, outlet }
     }
 }
 

@@ -1,10 +1,10 @@
 use anstyle::Style;
-use kennel_dog::{Dog, Repertoire};
+use kennel_dog::{Dog, Line, Repertoire, Tone};
 use kennel_ir::{EventKind, Step, StepKind};
 use kennel_text::printable;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Line, Tone};
+use super::bookkeeping::line_without_bookkeeping;
 
 /// One long name should push only its own line out.
 const WIDEST: usize = 24;
@@ -16,6 +16,7 @@ pub(super) struct Columns {
     file: Option<usize>,
     state: usize,
     color: bool,
+    pub(super) has_bookkeeping: bool,
 }
 
 fn padded(text: &str, width: usize) -> String {
@@ -33,6 +34,7 @@ impl Columns {
             file: repertoire.personality().map(|_| files.fold(0, usize::max).min(WIDEST)),
             state: highest_state.to_string().len(),
             color,
+            has_bookkeeping: true,
         }
     }
 
@@ -48,9 +50,11 @@ impl Columns {
 
     pub(super) fn write(&mut self, step: &Step, repertoire: &Repertoire, text: &mut Vec<u8>) {
         if let StepKind::Evolve { .. } = step.kind {
-            *self = Self::new(repertoire, self.color);
+            *self =
+                Self { has_bookkeeping: self.has_bookkeeping, ..Self::new(repertoire, self.color) };
         }
-        let Some(line) = Line::of(step, repertoire) else { return };
+        let describe = if self.has_bookkeeping { Line::of } else { line_without_bookkeeping };
+        let Some(line) = describe(step, repertoire) else { return };
         let change = line.change.map(|(from, to)| format!("{from:>0$} -> {to}", self.state));
         let time = [&*step.tick.0.to_string(), &step.tick.clock()];
         let row = self.row(time, &line.event, &line.file, &change.unwrap_or_default(), &line.text);

@@ -5,7 +5,7 @@ use kennel_ir::Counter;
 use serde::{Deserialize, Serialize};
 
 /// A value for each [`Counter`], stored by name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(from = "BTreeMap<Counter, u64>", into = "BTreeMap<Counter, u64>")]
 pub(super) struct Counters([u64; Counter::ALL.len()]);
 

@@ -17,6 +17,11 @@ pub enum GrowthError {
     BadNumber { key: String, value: String, most: u64 },
     #[error("the saved growth holds a number that no dog can reach")]
     Implausible,
+    #[error(
+        "`{key}` takes a number from 0 to 1000000 with at most two decimals, not `{}`",
+        value.escape_debug()
+    )]
+    BadAverage { key: String, value: String },
 }
 
 pub(super) fn list(names: &[Symbol]) -> String {

@@ -4,12 +4,14 @@ use kennel_ir::{Counter, EventKind, EventKinds, Levels, Origin, Power, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::counters::Counters;
+use super::limit::{GrowsBy, Limit};
+use super::model::Model;
+use super::term::Measure;
 use super::treatment::{Period, Treatment};
-use super::{GrowsBy, Limit, Measure, Model};
 
 /// Every total as of one tick. Between events each grows at a steady whole-number rate, so
-/// [`settle`](Self::settle) skips any time exactly, in one step or in many.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// [`advance_to`](Self::advance_to) skips any time exactly, in one step or in many.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Ledger {
     pub(super) tick: Tick,
@@ -34,7 +36,7 @@ pub(super) struct Ledger {
     pub(super) memory: Option<Memory>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Memory {
     pub(super) treatment: Treatment,
@@ -73,7 +75,7 @@ impl Ledger {
 
     /// Brings the totals up to `now`.
     #[inline]
-    pub(super) fn settle(&mut self, model: &Model, now: Tick) {
+    pub(super) fn advance_to(&mut self, model: &Model, now: Tick) {
         let span = now - self.tick;
         let played = self.play_ahead().min(span);
         let real = if self.ages(model) { span } else { Tick::ZERO };
@@ -99,7 +101,7 @@ impl Ledger {
     /// A copy that has been brought up to `now`.
     pub(super) fn at(&self, model: &Model, now: Tick) -> Self {
         let mut ledger = self.clone();
-        ledger.settle(model, now);
+        ledger.advance_to(model, now);
         ledger
     }
 
@@ -115,22 +117,23 @@ impl Ledger {
             || (self.power == Power::Paused && model.settings.ages_while_paused)
     }
 
-    /// Follows an event of the tick that it has been settled to.
+    /// Follows an event of the tick that it has been brought up to.
     pub(super) fn sense(&mut self, model: &Model, kind: EventKind, origin: Origin) {
-        let is_news = !self.levels.kinds().contains(kind);
+        let is_change = !self.levels.kinds().contains(kind);
         self.levels.follow(kind);
         if self.power != Power::Running {
             return;
         }
-        if let Some(counter) = counter_fed_by(kind).filter(|_| is_news) {
+        if let Some(counter) = counter_fed_by(kind).filter(|_| is_change) {
             self.counters[counter] += 1;
         }
         if origin != Origin::Log {
             return;
         }
         if let Some(Memory { period, .. }) = &mut self.memory {
-            period.meet(kind);
-            period.balls = period.balls.saturating_add((kind == EventKind::Ball && is_news).into());
+            period.record(kind);
+            period.balls =
+                period.balls.saturating_add((kind == EventKind::Ball && is_change).into());
         }
         let (interactions, lasts) = model.interactions();
         if interactions.contains(kind) {
@@ -143,7 +146,7 @@ impl Ledger {
 
     /// Whether [`sense`](Self::sense) could do anything with an event that the body raised.
     #[inline]
-    pub(super) fn heeds_body(kind: EventKind) -> bool {
+    pub(super) fn counts_body_event(kind: EventKind) -> bool {
         use EventKind::{Sit, Slp, Sta, Std};
         !EventKinds::of(&[Std, Sit, Slp, Sta]).contains(kind)
     }
@@ -161,7 +164,7 @@ impl Ledger {
     }
 
     /// When the limit will be reached if nothing else happens. A dog that is off never grows.
-    pub(super) fn reaches(&self, model: &Model, limit: Limit) -> Tick {
+    pub(super) fn when_reached(&self, model: &Model, limit: Limit) -> Tick {
         let wait = match limit {
             _ if self.power == Power::Off => Tick::NEVER,
             Limit::QualityTime { quality_ticks } => self.wait_for_quality(model, quality_ticks),
@@ -189,9 +192,9 @@ impl Ledger {
     }
 
     /// Takes the time since the last reboot or evolution into the remembered treatment.
-    pub(super) fn reflect(&mut self, model: &Model) {
+    pub(super) fn update_averages(&mut self, model: &Model) {
         if let Some(Memory { treatment, period }) = &mut self.memory {
-            *treatment = treatment.blend(period, model, self.tick);
+            *treatment = treatment.blend(period, &model.settings, self.tick);
             *period = Period::starting(self.tick);
         }
     }

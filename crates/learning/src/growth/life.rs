@@ -1,10 +1,14 @@
 use std::sync::Arc;
 
-use kennel_ir::{Catalog, Counter, Ending, Origin, Power, Step, StepKind, Symbol, Tick};
+use kennel_ir::{Catalog, Counter, Ending, Origin, Power, Step, StepKind, Symbol, Tick, Weight};
 use serde::{Deserialize, Serialize};
 
+use super::error::GrowthError;
 use super::ledger::Ledger;
-use super::{Decision, Evolution, GrowsBy, GrowthError, GrowthRules, Model, Stage};
+use super::limit::GrowsBy;
+use super::model::{GrowthRules, Model, Stage};
+use super::rule::{Decision, Evolution};
+use super::term::Measure;
 
 /// One dog's way from birth to adulthood.
 ///
@@ -116,7 +120,7 @@ impl Growth {
                 }
             }
             StepKind::Sensed { event, origin }
-                if origin == Origin::Log || Ledger::heeds_body(event.kind()) =>
+                if origin == Origin::Log || Ledger::counts_body_event(event.kind()) =>
             {
                 self.change(step.tick, |ledger, model| ledger.sense(model, event.kind(), origin));
             }
@@ -129,7 +133,7 @@ impl Growth {
     }
 
     fn change(&mut self, now: Tick, change: impl FnOnce(&mut Ledger, &Model)) {
-        self.ledger.settle(&self.model, now);
+        self.ledger.advance_to(&self.model, now);
         change(&mut self.ledger, &self.model);
         self.schedule();
     }
@@ -137,7 +141,7 @@ impl Growth {
     fn schedule(&mut self) {
         let limit = self.stage().limit;
         self.deadline =
-            limit.map_or(Tick::NEVER, |(limit, _)| self.ledger.reaches(&self.model, limit));
+            limit.map_or(Tick::NEVER, |(limit, _)| self.ledger.when_reached(&self.model, limit));
     }
 
     /// Says that `tick` falls at `time_of_day` on a calendar `day`, counted from any fixed date.
@@ -157,10 +161,10 @@ impl Growth {
         if now < self.deadline {
             return None;
         }
-        self.ledger.settle(&self.model, now);
-        self.ledger.reflect(&self.model);
+        self.ledger.advance_to(&self.model, now);
+        self.ledger.update_averages(&self.model);
         let rule = self.model.exit_rule(self.personality)?;
-        let decision = rule.decide(&self.model, |measure| self.ledger.read(measure));
+        let decision = rule.decide(&self.model.settings, |measure| self.ledger.read(measure));
         self.stage += 1;
         self.ledger.restart_stage(&self.model);
         self.schedule();
@@ -169,10 +173,10 @@ impl Growth {
 
     /// Decides the personality again, on a model that does. `None` if it stays the same.
     pub fn reboot(&mut self, now: Tick) -> Option<Evolution> {
-        self.ledger.settle(&self.model, now);
-        self.ledger.reflect(&self.model);
+        self.ledger.advance_to(&self.model, now);
+        self.ledger.update_averages(&self.model);
         let rule = self.model.reboot_rule(self.personality)?;
-        let decision = rule.decide(&self.model, |measure| self.ledger.read(measure));
+        let decision = rule.decide(&self.model.settings, |measure| self.ledger.read(measure));
         (decision.becomes != self.personality).then(|| self.evolve(decision, false))
     }
 
@@ -184,16 +188,19 @@ impl Growth {
         evolution
     }
 
-    /// "Brain surgery": sets `personality`, which restarts the stage, a counter, or one of the
-    /// model's totals. A total past its limit makes the stage's end due at once. An error changes nothing.
+    /// "Brain surgery": sets `personality`, which restarts the stage, a counter, a remembered
+    /// measure, or one of the model's totals. A total past its limit makes the stage's end due at once. An error changes nothing.
     pub fn set(&mut self, key: &str, value: &str, now: Tick) -> Result<(), GrowthError> {
-        self.ledger.settle(&self.model, now);
+        self.ledger.advance_to(&self.model, now);
         if key.eq_ignore_ascii_case("personality") {
             self.personality = self.model.personality(value)?;
             self.stage = self.model.stage_index(self.personality).unwrap_or_default();
             self.ledger.restart_stage(&self.model);
             self.ledger.counted_day = None;
             self.remember_typical_treatment();
+        } else if let Some(measure) = self.measures().find(|it| it.name().eq_ignore_ascii_case(key))
+        {
+            self.set_average(measure, value)?;
         } else {
             self.set_number(key, value)?;
         }
@@ -207,6 +214,26 @@ impl Growth {
         self.ledger.remember(&self.model, typical.copied().unwrap_or_default());
     }
 
+    /// The measures that this dog remembers.
+    fn measures(&self) -> impl Iterator<Item = Measure> + use<> {
+        let remembers = self.ledger.memory.is_some();
+        Measure::TREATMENT.into_iter().filter(move |_| remembers)
+    }
+
+    fn set_average(&mut self, measure: Measure, value: &str) -> Result<(), GrowthError> {
+        let number: Weight = value.trim().parse().map_err(|_| GrowthError::BadAverage {
+            key: measure.name().to_owned(),
+            value: value.to_owned(),
+        })?;
+        // Otherwise the time since the last reboot would be blended into the new value.
+        self.ledger.update_averages(&self.model);
+        let averages = self.ledger.memory.as_mut().map(|memory| &mut memory.treatment);
+        if let Some(average) = averages.and_then(|all| all.average_mut(measure)) {
+            *average = number;
+        }
+        Ok(())
+    }
+
     fn set_number(&mut self, key: &str, value: &str) -> Result<(), GrowthError> {
         let totals = match self.model.grows_by {
             GrowsBy::QualityTime => &["quality_ticks"][..],
@@ -215,7 +242,8 @@ impl Growth {
         let keys =
             || totals.iter().copied().chain(Counter::ALL.iter().map(|counter| counter.name()));
         let Some(key) = keys().find(|known| known.eq_ignore_ascii_case(key)) else {
-            let known = std::iter::once("personality").chain(keys()).map(Symbol::new).collect();
+            let known = ["personality"].into_iter().chain(keys());
+            let known = known.chain(self.measures().map(Measure::name)).map(Symbol::new).collect();
             return Err(GrowthError::UnknownKey {
                 model: self.model.title,
                 key: key.to_owned(),

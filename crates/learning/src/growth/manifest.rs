@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use kennel_ir::{Symbol, Trigger};
+use kennel_ir::Symbol;
 use serde::Deserialize;
 
+use super::limit::{Basis, GrowsBy};
+use super::settings::Settings;
+use super::term::{Measure, Term};
 use super::treatment::Treatment;
-use super::{Basis, GrowsBy, Measure, Term};
 
 /// The sections `growth`, `models`, `stages` and `rules` of a manifest, whose other keys it passes
 /// over. [`GrowthRules::new`](super::GrowthRules::new) checks it.
@@ -18,41 +20,6 @@ pub struct GrowthManifest {
     pub(super) stages: BTreeMap<Symbol, WrittenStage>,
     #[serde(default)]
     pub(super) rules: BTreeMap<Symbol, WrittenRule>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Settings {
-    pub(super) default_model: Symbol,
-    pub(super) interactions: Vec<Trigger>,
-    pub(super) interaction_ticks: u32,
-    pub(super) ignored_percent: u32,
-    pub(super) restart_counters: bool,
-    pub(super) ticks_per_point: NonZeroU32,
-    pub(super) ages_while_paused: bool,
-    pub(super) treatment: TreatmentSettings,
-    #[serde(default)]
-    pub(super) measures: BTreeMap<Measure, Wording>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct TreatmentSettings {
-    pub(super) memory_hours: NonZeroU32,
-    pub(super) memory_hours_on: NonZeroU32,
-    pub(super) most_percent: u32,
-    pub(super) least_minutes: NonZeroU32,
-    pub(super) novelties: Vec<Trigger>,
-}
-
-/// A measure in an owner's words.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Wording {
-    pub(super) basis: Basis,
-    pub(super) meaning: String,
-    pub(super) more: String,
-    pub(super) less: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]

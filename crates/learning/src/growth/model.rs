@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use kennel_ir::{Counter, EventKinds, Symbol, Tick};
-use serde::{Deserialize, Serialize};
 
-use super::manifest::Settings;
-use super::{GrowthError, Measure, Rule};
-use crate::Learner;
+use super::error::GrowthError;
+use super::limit::{Basis, GrowsBy, Limit};
+use super::rule::Rule;
+use super::settings::{Advice, Settings};
+use super::term::{Measure, Term};
+use crate::training::Learner;
 
 /// Checked growth rules: every model of a pack.
 #[derive(Clone, Debug)]
@@ -52,52 +53,6 @@ pub struct Stage {
     pub(super) exits: BTreeMap<Symbol, Rule>,
     /// What decides the personality again at a reboot.
     pub(super) reboot: Option<Rule>,
-}
-
-/// What ends a model's stages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum GrowsBy {
-    /// As on the ERS-110 and ERS-111.
-    QualityTime,
-    /// As on the ERS-210.
-    Experience,
-}
-
-/// What ends one stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
-pub enum Limit {
-    /// Enough quality time.
-    QualityTime {
-        /// How much.
-        quality_ticks: u64,
-    },
-    /// Enough experience and real time, or else enough days.
-    Experience {
-        /// In points.
-        experience: u64,
-        /// Time switched on.
-        real_seconds: u64,
-        /// Days with any play.
-        days: u64,
-    },
-}
-
-/// How we know something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Basis {
-    /// It was read from a real dog, and published.
-    Documented,
-    /// It is our guess.
-    Assumed,
-}
-
-impl fmt::Display for Basis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Documented { "documented" } else { "assumed" })
-    }
 }
 
 impl GrowthRules {
@@ -187,7 +142,17 @@ impl Model {
 
     /// The kinds of experience that [`Measure::Variety`] counts.
     pub fn novelties(&self) -> impl Iterator<Item = EventKinds> {
-        self.settings.treatment.novelties.iter().map(|trigger| trigger.kinds())
+        self.settings.novelties()
+    }
+
+    /// What a measure means, in an owner's words.
+    pub fn meaning(&self, measure: Measure) -> String {
+        self.settings.meaning(measure)
+    }
+
+    /// What an owner can do to make a term hold.
+    pub fn advice(&self, term: Term) -> Advice {
+        self.settings.advice(term)
     }
 
     /// The pace of quality time when nobody plays.

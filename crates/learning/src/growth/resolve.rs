@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use kennel_ir::{EventKinds, Symbol};
 
-use super::error::list;
-use super::manifest::{WrittenLimit, WrittenModel, WrittenRule, WrittenStage};
-use super::{
-    Basis, Candidate, GrowsBy, GrowthManifest, GrowthRules, Limit, Model, Rule, RuleProblem, Stage,
-};
+use super::error::{RuleProblem, list};
+use super::limit::{Basis, GrowsBy, Limit};
+use super::manifest::{GrowthManifest, WrittenLimit, WrittenModel, WrittenRule, WrittenStage};
+use super::model::{GrowthRules, Model, Stage};
+use super::rule::{Candidate, Rule};
 
 impl GrowthRules {
     /// Checks a manifest's rules, and reports all that is wrong with them.

@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 
-use kennel_ir::Symbol;
+use kennel_ir::{StepKind, Symbol, Tick};
 use serde::Serialize;
 
+use super::limit::Basis;
+use super::settings::{Advice, Settings};
+use super::term::{Measure, Operand, Term};
 use super::treatment::Treatment;
-use super::{Basis, Measure, Model, Operand, Term};
 
 /// A choice of personality, as it stands on one model.
 #[derive(Clone, Debug)]
@@ -71,14 +73,27 @@ pub struct TermStatus {
     pub advice: Advice,
 }
 
-/// Something for an owner to do.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// A change of personality, and why.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Advice {
-    /// An imperative: `show it the ball`.
-    pub text: String,
-    /// How we know that this moves the term.
-    pub basis: Basis,
+pub struct Evolution {
+    /// When, on the dog's clock.
+    pub tick: Tick,
+    /// Before.
+    pub from: Symbol,
+    /// After.
+    pub to: Symbol,
+    /// Whether it grew up, rather than changed within its stage at a reboot.
+    pub new_stage: bool,
+    /// The terms as they stood.
+    pub decision: Decision,
+}
+
+impl Evolution {
+    /// As the stream of steps tells it.
+    pub fn step_kind(&self) -> StepKind {
+        StepKind::Evolve { from: self.from, to: self.to, new_stage: self.new_stage }
+    }
 }
 
 impl Rule {
@@ -87,7 +102,7 @@ impl Rule {
         self.candidates.iter().map(|candidate| candidate.personality).chain([self.otherwise])
     }
 
-    pub(super) fn decide(&self, model: &Model, read: impl Fn(Measure) -> f64) -> Decision {
+    pub(super) fn decide(&self, settings: &Settings, read: impl Fn(Measure) -> f64) -> Decision {
         let status = |&term: &Term| {
             let value = read(term.measure);
             let against = match term.against {
@@ -95,8 +110,8 @@ impl Rule {
                 Operand::Measure(rival) => read(rival),
             };
             let (met, meaning) =
-                (term.comparison.holds(value, against), model.meaning(term.measure));
-            TermStatus { term, value, against, met, meaning, advice: model.advice(term) }
+                (term.comparison.holds(value, against), settings.meaning(term.measure));
+            TermStatus { term, value, against, met, meaning, advice: settings.advice(term) }
         };
         let candidates: Vec<_> = (self.candidates.iter())
             .map(|Candidate { personality, terms }| CandidateStatus {
@@ -107,33 +122,5 @@ impl Rule {
         let taken = candidates.iter().find(|candidate| candidate.terms.iter().all(|term| term.met));
         let becomes = taken.map_or(self.otherwise, |candidate| candidate.personality);
         Decision { becomes, basis: self.basis, candidates, otherwise: self.otherwise }
-    }
-}
-
-impl Model {
-    /// What a measure means, in an owner's words.
-    pub fn meaning(&self, measure: Measure) -> String {
-        let wording = self.settings.measures.get(&measure);
-        wording.map_or(measure.name(), |wording| &wording.meaning).to_owned()
-    }
-
-    /// What an owner can do to make a term hold.
-    pub fn advice(&self, term: Term) -> Advice {
-        let left = self.advice_on(term.measure, term.wants_more());
-        let Some(rival) = term.rival() else { return left };
-        let right = self.advice_on(rival, !term.wants_more());
-        let text = format!("{}, and {}", left.text, right.text);
-        Advice { text, basis: left.basis.max(right.basis) }
-    }
-
-    /// What an owner can do to raise a measure, or to keep it low.
-    fn advice_on(&self, measure: Measure, more: bool) -> Advice {
-        let (text, basis) = match self.settings.measures.get(&measure) {
-            Some(wording) if more => (wording.more.clone(), wording.basis),
-            Some(wording) => (wording.less.clone(), wording.basis),
-            None if more => (format!("raise {measure}"), Basis::Assumed),
-            None => (format!("keep {measure} low"), Basis::Assumed),
-        };
-        Advice { text, basis }
     }
 }

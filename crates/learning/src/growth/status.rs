@@ -2,33 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use kennel_ir::{Counter, StepKind, Symbol, Tick};
+use kennel_ir::{Counter, Tick};
 
 use super::ledger::Ledger;
-use super::{Decision, Growth, Limit, Rule};
-
-/// A change of personality, and why.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Evolution {
-    /// When, on the dog's clock.
-    pub tick: Tick,
-    /// Before.
-    pub from: Symbol,
-    /// After.
-    pub to: Symbol,
-    /// Whether it grew up, rather than changed within its stage at a reboot.
-    pub new_stage: bool,
-    /// The terms as they stood.
-    pub decision: Decision,
-}
-
-impl Evolution {
-    /// As the stream of steps tells it.
-    pub fn step_kind(&self) -> StepKind {
-        StepKind::Evolve { from: self.from, to: self.to, new_stage: self.new_stage }
-    }
-}
+use super::life::Growth;
+use super::limit::Limit;
+use super::rule::{Decision, Rule};
 
 /// How far a dog is through its stage. Its model's [`GrowsBy`](super::GrowsBy) says which totals count.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +27,22 @@ pub struct Progress {
     pub fraction: f64,
     /// The unbroken play that would end the stage, days aside. An adult has none.
     pub play_left: Option<Tick>,
+    /// Time at play.
+    pub played: Tick,
+    /// What is left of the stage's limit. An adult has none.
+    pub remaining: Option<Remaining>,
+}
+
+/// What it still takes to end a stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Remaining {
+    /// The least time switched on.
+    pub on: Tick,
+    /// How much of that must be play.
+    pub play: Tick,
+    /// The days with any play that would end the stage anyway, on a model that counts them.
+    pub days: Option<u64>,
 }
 
 /// All that an owner asks about a dog's growth.
@@ -82,16 +77,21 @@ impl Growth {
         let (quality, per_point) = (Tick(quality_hundredths / 100), self.model.ticks_per_point());
         let share =
             |done: u64, limit: u64| if done < limit { done as f64 / limit as f64 } else { 1.0 };
-        let (fraction, play_left) = match self.stage().limit {
+        let (fraction, remaining) = match self.stage().limit {
             None => (1.0, None),
             Some((Limit::QualityTime { quality_ticks }, _)) => {
-                (share(quality.0, quality_ticks), Some(Tick(quality_ticks) - quality))
+                let play = Tick(quality_ticks) - quality;
+                (share(quality.0, quality_ticks), Some(Remaining { on: play, play, days: None }))
             }
             Some((Limit::Experience { experience, real_seconds, days: day_limit }, _)) => {
                 let (play, real) =
                     (Tick(experience * per_point), Tick(real_seconds * Tick::SECOND.0));
                 let by_play = share(played_ticks.0, play.0).min(share(real_ticks.0, real.0));
-                let left = (play - played_ticks).max(real - real_ticks);
+                let left = Remaining {
+                    on: (play - played_ticks).max(real - real_ticks),
+                    play: play - played_ticks,
+                    days: Some(day_limit.saturating_sub(days)),
+                };
                 (by_play.max(share(days, day_limit)), Some(left))
             }
         };
@@ -108,15 +108,18 @@ impl Growth {
                 (per_100_seconds * 10.0).round() / 10.0
             },
             fraction,
-            play_left,
+            play_left: remaining.map(|left| left.on),
+            played: played_ticks,
+            remaining,
         }
     }
 
     /// Everything, at the end of tick `now`.
     pub fn status(&self, now: Tick) -> GrowthStatus {
         let mut ledger = self.ledger.at(&self.model, now);
-        ledger.reflect(&self.model);
-        let decide = |rule: &Rule| rule.decide(&self.model, |measure| ledger.read(measure));
+        ledger.update_averages(&self.model);
+        let decide =
+            |rule: &Rule| rule.decide(&self.model.settings, |measure| ledger.read(measure));
         GrowthStatus {
             counters: ledger.counters.into(),
             progress: self.progress(now),

@@ -39,6 +39,11 @@ impl Measure {
         }
     }
 
+    /// Whether it is a moving average of recent treatment, which is always our assumption.
+    pub fn is_average(self) -> bool {
+        Self::TREATMENT.contains(&self)
+    }
+
     /// The counter that it is, if it is one.
     pub fn counter(self) -> Option<Counter> {
         if let Self::Counter(counter) = self { Some(counter) } else { None }

@@ -3,10 +3,11 @@
 use kennel_ir::{EventKind, Tick, Weight};
 use serde::{Deserialize, Serialize};
 
-use super::{Measure, Model};
+use super::settings::Settings;
+use super::term::Measure;
 
 /// A moving average of each measure. [`Weight`] serves as a number with two exact decimals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Treatment {
     quality_factor: Weight,
@@ -17,7 +18,7 @@ pub(super) struct Treatment {
 }
 
 /// What has happened since the average last moved.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Period {
     pub(super) since: Tick,
@@ -34,7 +35,7 @@ impl Period {
         Self { since: now, ..Self::default() }
     }
 
-    pub(super) fn meet(&mut self, kind: EventKind) {
+    pub(super) fn record(&mut self, kind: EventKind) {
         match kind {
             EventKind::Pat | EventKind::LongPat => self.pats = self.pats.saturating_add(1),
             EventKind::Hit => self.hits = self.hits.saturating_add(1),
@@ -47,22 +48,26 @@ impl Period {
 }
 
 impl Treatment {
-    pub(super) fn read(&self, measure: Measure) -> f64 {
-        let value = match measure {
-            Measure::QualityFactor => self.quality_factor,
-            Measure::Variety => self.variety,
-            Measure::BallPlay => self.ball_play,
-            Measure::Praise => self.praise,
-            Measure::Scolding => self.scolding,
-            Measure::Counter(_) => Weight::ZERO,
-        };
-        value.percent()
+    /// `None` for a counter.
+    pub(super) fn average_mut(&mut self, measure: Measure) -> Option<&mut Weight> {
+        Some(match measure {
+            Measure::QualityFactor => &mut self.quality_factor,
+            Measure::Variety => &mut self.variety,
+            Measure::BallPlay => &mut self.ball_play,
+            Measure::Praise => &mut self.praise,
+            Measure::Scolding => &mut self.scolding,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn read(mut self, measure: Measure) -> f64 {
+        self.average_mut(measure).map_or(0.0, |average| average.percent())
     }
 
     /// The average once a period that ends `now` has been blended in.
-    pub(super) fn blend(&self, period: &Period, model: &Model, now: Tick) -> Self {
+    pub(super) fn blend(&self, period: &Period, growth: &Settings, now: Tick) -> Self {
         const WHOLE: u64 = 10_000;
-        let settings = &model.settings.treatment;
+        let settings = &growth.treatment;
         let share = |time: Tick, hours: u32| time.0 * WHOLE / (u64::from(hours) * Tick::HOUR.0);
         let weight = share(now - period.since, settings.memory_hours.get())
             .max(share(period.real_ticks, settings.memory_hours_on.get()))
@@ -75,9 +80,9 @@ impl Treatment {
         };
         let on = period.real_ticks.0.max(u64::from(settings.least_minutes.get()) * Tick::MINUTE.0);
         let hourly = |count: u32| u64::from(count) * Tick::HOUR.0 * 100 / on;
-        let points = period.played_ticks.0 * 100 / model.ticks_per_point();
+        let points = period.played_ticks.0 * 100 / u64::from(growth.ticks_per_point.get());
         let novelties =
-            model.novelties().filter(|kinds| period.met.iter().any(|&met| kinds.contains(met)));
+            growth.novelties().filter(|kinds| period.met.iter().any(|&met| kinds.contains(met)));
         Self {
             quality_factor: mix(self.quality_factor, points * 100 * Tick::SECOND.0 / on),
             variety: mix(self.variety, novelties.count() as u64 * 100),

@@ -1,5 +1,7 @@
 //! How one pattern's weights move. It is all in whole numbers, and always keeps their total.
 
+use std::ops::RangeInclusive;
+
 use kennel_ir::{Arc, Weight};
 
 /// A touch, and the share of a weight that it moves.
@@ -49,6 +51,30 @@ impl Siblings<'_> {
         let taken = share.min(weight.saturating_sub(self.instincts[at].min(self.floor).0));
         weights[at].0 -= taken;
         taken
+    }
+
+    /// Gives the trainable arc at `chosen` a weight, and the others the rest in their present
+    /// proportions. An error gives the weights that their floors allow.
+    pub(super) fn set(
+        self,
+        arcs: &[Arc],
+        weights: &mut [Weight],
+        chosen: usize,
+        weight: Weight,
+    ) -> Result<(), RangeInclusive<Weight>> {
+        let least = |at: usize| arcs[at].weight().min(arcs[at].instinct).min(self.floor).0;
+        let others = (0..weights.len()).filter(|&at| at != chosen && self.is_trainable(at));
+        let spare =
+            Vec::from_iter(others.clone().map(|at| weights[at].0.saturating_sub(least(at))));
+        let most = weights[chosen].0 + spare.iter().sum::<u32>();
+        if !(least(chosen)..=most).contains(&weight.0) {
+            return Err(Weight(least(chosen))..=Weight(most));
+        }
+        weights[chosen] = weight;
+        for (at, share) in others.zip(apportion(most - weight.0, spare.into_iter())) {
+            weights[at].0 = least(at) + share;
+        }
+        Ok(())
     }
 
     /// The valid weights nearest to `wanted`. Arcs that want nothing keep the file's weight, and the

@@ -1,67 +1,104 @@
-use kennel_ir::{
-    Action, ArcId, Ending, EventKinds, FileId, Origin, Outcome, PatternId, Tick, Transition,
-};
+//! Which action a touch is for. All times here are running time.
 
-/// A draw among several arcs, whose action was played. Its times are running time.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Choice {
+use std::collections::VecDeque;
+
+use kennel_ir::{Action, ArcId, Ending, FileId, PatternId, Tick};
+
+/// An action that was played, and may earn a touch.
+#[derive(Clone, Copy, Debug, Hash)]
+pub(super) struct Played {
     pub(super) file: FileId,
     pub(super) pattern: PatternId,
     pub(super) arc: ArcId,
     pub(super) action: Action,
     pub(super) ends: Tick,
+    /// Whether it was drawn among several arcs. If not, a touch has nothing to teach.
+    pub(super) is_choice: bool,
 }
 
-/// The choices that a touch may be meant for.
+/// An action that the owner cannot have answered yet.
+#[derive(Clone, Copy, Debug, Hash)]
+pub(super) struct Recent {
+    pub(super) played: Played,
+    /// Whether a sensor event set it off.
+    pub(super) is_prompted: bool,
+    pub(super) counts_from: Tick,
+}
+
+/// The actions that a touch may be meant for.
 ///
 /// There are two, because a dog idles as soon as its trick is over, and the pat is for the trick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub(super) struct Candidates {
+    /// The latest that a sensor event set off.
+    pub(super) prompted: Option<Played>,
+    /// The latest choice that the dog made by itself since then.
+    pub(super) unprompted: Option<Played>,
+}
+
+#[derive(Clone, Debug, Default, Hash)]
 pub(super) struct Credit {
-    /// The latest that a sensor event triggered.
-    pub(super) prompted: Option<Choice>,
-    /// The latest that the dog made by itself since then.
-    pub(super) unprompted: Option<Choice>,
+    pub(super) candidates: Candidates,
+    /// Oldest first. Each becomes a candidate when its time comes.
+    pub(super) recent: VecDeque<Recent>,
+}
+
+impl Candidates {
+    #[inline]
+    fn add(&mut self, Recent { played, is_prompted, .. }: Recent) {
+        if is_prompted {
+            *self = Self { prompted: Some(played), unprompted: None };
+        } else {
+            // A file that notices the ball and goes on to choose a kick is praised for the kick.
+            self.prompted.take_if(|first| !first.is_choice && first.file == played.file);
+            self.unprompted = Some(played);
+        }
+    }
 }
 
 impl Credit {
-    /// Remembers a transition, if it was a choice that can be credited.
     #[inline]
-    pub(super) fn note(&mut self, transition: &Transition, now: Tick) {
-        let (Some(action), Outcome::Played { lead_ticks, ticks }) =
-            (transition.action, transition.outcome)
-        else {
-            return;
-        };
-        if !transition.draw.is_choice() || EventKinds::TOUCHES.contains(transition.event.kind()) {
-            return;
+    pub(super) fn add(&mut self, action: Recent, now: Tick) {
+        if action.counts_from <= now && self.recent.is_empty() {
+            return self.candidates.add(action);
         }
-        let ends = now + Tick(lead_ticks.into()) + Tick(ticks.into());
-        let &Transition { file, pattern, arc, .. } = transition;
-        let choice = Some(Choice { file, pattern, arc, action, ends });
-        match transition.origin {
-            Origin::Log => *self = Self { prompted: choice, unprompted: None },
-            _ => self.unprompted = choice,
-        }
+        self.catch_up(now);
+        // It would displace these in the same tick, so a flood of events piles nothing up.
+        self.recent.retain(|other| !action.is_prompted || other.counts_from < action.counts_from);
+        self.recent.push_back(action);
+    }
+
+    pub(super) fn catch_up(&mut self, now: Tick) {
+        self.candidates = self.candidates_at(now);
+        self.recent.retain(|action| now < action.counts_from);
+    }
+
+    #[inline]
+    fn candidates_at(&self, now: Tick) -> Candidates {
+        let mut candidates = self.candidates;
+        let due = self.recent.iter().filter(|action| action.counts_from <= now);
+        due.for_each(|&action| candidates.add(action));
+        candidates
     }
 
     /// Follows the early end of one action.
-    #[inline]
     pub(super) fn interrupt(&mut self, file: FileId, action: Action, ending: Ending, now: Tick) {
-        for slot in [&mut self.prompted, &mut self.unprompted] {
-            let Some(choice) = slot else { continue };
-            if (choice.file, choice.action) == (file, action) && now < choice.ends {
-                choice.ends = now;
-                if ending == Ending::NeverBegun {
-                    *slot = None;
-                }
-            }
-        }
+        let is_void = |played: &mut Played| {
+            let is_cut = (played.file, played.action) == (file, action) && now < played.ends;
+            played.ends = if is_cut { now } else { played.ends };
+            is_cut && ending == Ending::NeverBegun
+        };
+        self.catch_up(now);
+        self.candidates.prompted.take_if(is_void);
+        self.candidates.unprompted.take_if(is_void);
+        self.recent.retain_mut(|action| !is_void(&mut action.played));
     }
 
-    /// The choice that a touch would go to now.
+    /// The action that a touch would go to now.
     #[inline]
-    pub(super) fn earner(&self, now: Tick, window: Tick) -> Option<Choice> {
-        let is_open = |choice: &Choice| now <= choice.ends + window;
-        self.prompted.filter(is_open).or(self.unprompted.filter(is_open))
+    pub(super) fn earner(&self, now: Tick, window: Tick) -> Option<Played> {
+        let Candidates { prompted, unprompted } = self.candidates_at(now);
+        let is_open = |played: &Played| now <= played.ends + window;
+        prompted.filter(is_open).or(unprompted.filter(is_open))
     }
 }

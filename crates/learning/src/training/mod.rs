@@ -2,12 +2,14 @@
 
 mod anchors;
 mod arithmetic;
+mod by_hand;
 mod clock;
 mod credit;
 mod saved;
 mod settings;
 mod trainer;
 
+pub use by_hand::WeightError;
 pub use saved::{SavedTraining, Unplaced};
 pub use settings::{Learner, LearningSettings};
 pub use trainer::Trainer;

@@ -7,7 +7,7 @@ use kennel_ir::{Action, ArcId, PatternId, Power, StateId, Symbol, Tables, Tick, 
 use serde::{Deserialize, Serialize};
 
 use super::anchors::Anchor;
-use super::credit::{Choice, Credit};
+use super::credit::{Candidates, Played, Recent};
 use super::{Learner, LearningSettings, Trainer};
 
 /// All of a [`Trainer`], in a form that outlives edits to the behavior files.
@@ -22,6 +22,8 @@ pub struct SavedTraining {
     prompted_choice: Option<SavedChoice>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     unprompted_choice: Option<SavedChoice>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    recent_actions: Vec<SavedRecent>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     patterns: Vec<SavedPattern>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -51,6 +53,16 @@ struct SavedChoice {
     #[serde(flatten)]
     name: ArcName,
     ends: Tick,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    no_choice: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedRecent {
+    #[serde(flatten)]
+    played: SavedChoice,
+    prompted: bool,
+    counts_from: Tick,
 }
 
 /// Names the patterns of one state that have one condition. There is nearly always just one.
@@ -140,16 +152,17 @@ impl SavedPattern {
 }
 
 impl SavedChoice {
-    fn of(tables: &Tables, choice: Choice) -> Option<Self> {
+    fn of(tables: &Tables, choice: Played) -> Option<Self> {
         let place = Place::of(tables, tables.pattern_of(choice.arc));
         let (name, _) = place.arcs(tables).into_iter().find(|&(_, id)| id == choice.arc)?;
-        Some(Self { place, name, ends: choice.ends })
+        Some(Self { place, name, ends: choice.ends, no_choice: !choice.is_choice })
     }
 
-    fn place_in(&self, tables: &Tables) -> Option<Choice> {
+    fn place_in(&self, tables: &Tables) -> Option<Played> {
         let (_, arc) = self.place.arcs(tables).into_iter().find(|&(name, _)| name == self.name)?;
         let (pattern, action) = (tables.pattern_of(arc), self.name.action?);
-        Some(Choice { file: tables.file_of(pattern), pattern, arc, action, ends: self.ends })
+        let (file, is_choice) = (tables.file_of(pattern), !self.no_choice);
+        Some(Played { file, pattern, arc, action, ends: self.ends, is_choice })
     }
 }
 
@@ -157,12 +170,18 @@ impl Trainer {
     /// Everything that it knows, at the end of tick `now`.
     pub fn save(&self, tables: &Tables, now: Tick) -> SavedTraining {
         let save_choice = |choice| SavedChoice::of(tables, choice);
+        let save_recent = |&Recent { played, is_prompted, counts_from }| {
+            Some(SavedRecent { played: save_choice(played)?, prompted: is_prompted, counts_from })
+        };
+        let mut credit = self.credit.clone();
+        credit.catch_up(self.clock.read(now));
         SavedTraining {
             tick: now,
             running_ticks: self.clock.read(now),
             power: self.power,
-            prompted_choice: self.credit.prompted.and_then(save_choice),
-            unprompted_choice: self.credit.unprompted.and_then(save_choice),
+            prompted_choice: credit.candidates.prompted.and_then(save_choice),
+            unprompted_choice: credit.candidates.unprompted.and_then(save_choice),
+            recent_actions: credit.recent.iter().filter_map(save_recent).collect(),
             patterns: self.anchors.iter(tables).map(|it| SavedPattern::of(tables, &it)).collect(),
             set_aside: self.set_aside.clone(),
         }
@@ -180,10 +199,14 @@ impl Trainer {
         let mut trainer = Self::new(tables, settings, learner, saved.tick);
         trainer.set_power(saved.power, saved.tick, saved.running_ticks);
         let place_choice = |choice: &Option<SavedChoice>| choice.as_ref()?.place_in(tables);
-        trainer.credit = Credit {
+        trainer.credit.candidates = Candidates {
             prompted: place_choice(&saved.prompted_choice),
             unprompted: place_choice(&saved.unprompted_choice),
         };
+        let place_recent = |&SavedRecent { ref played, prompted, counts_from }| {
+            Some(Recent { played: played.place_in(tables)?, is_prompted: prompted, counts_from })
+        };
+        trainer.credit.recent = saved.recent_actions.iter().filter_map(place_recent).collect();
         let (returning, away): (Vec<_>, _) =
             saved.set_aside.iter().cloned().partition(|pattern| pattern.place.is_loaded(tables));
         trainer.set_aside = away;

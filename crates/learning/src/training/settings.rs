@@ -12,6 +12,12 @@ pub struct LearningSettings {
     pub enabled: bool,
     /// How long after an action's end a touch still counts for it.
     pub window_ticks: u32,
+    /// An action that began less than this long ago cannot have earned a touch.
+    #[serde(default)]
+    pub reaction_ticks: u32,
+    /// Whether an action that a sensor event set off takes the credit even if it was no choice.
+    #[serde(default)]
+    pub credit_without_choice: bool,
     /// The share of each other arc's weight that a `PAT` moves to the arc that earned it.
     #[serde(deserialize_with = "share")]
     pub pat_percent: Weight,

@@ -1,16 +1,17 @@
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use kennel_ir::{
-    ArcId, Ending, EventName, Lesson, PatternId, Power, Step, StepKind, Tables, Tick, Weight,
+    ArcId, Catalog, Ending, EventKinds, EventName, Lesson, Origin, Outcome, PatternId, Power, Step,
+    StepKind, Tables, Tick, Transition, Weight,
 };
 
 use super::anchors::{Anchor, Anchors};
 use super::arithmetic::{Nudge, Siblings};
 use super::clock::RunningClock;
-use super::credit::{Choice, Credit};
+use super::credit::{Credit, Played, Recent};
 use super::saved::SavedPattern;
-use super::{Learner, LearningSettings};
+use super::settings::{Learner, LearningSettings};
 
 /// The learned weights of some [`Tables`], and the choices that await praise.
 ///
@@ -65,9 +66,15 @@ impl Trainer {
     /// Follows a step. An interrupted action's end must come before the transition that replaces it.
     #[inline(always)]
     pub fn observe(&mut self, step: &Step) {
+        self.observe_with(step, None);
+    }
+
+    /// As [`observe`](Self::observe), for a whole dog: the catalogue tells what an owner can see.
+    #[inline(always)]
+    pub fn observe_with(&mut self, step: &Step, catalog: Option<&Catalog>) {
         match &step.kind {
             StepKind::Transition(transition) if self.settings.enabled => {
-                self.credit.note(transition, self.clock.read(step.tick));
+                self.note(transition, catalog, self.clock.read(step.tick));
             }
             &StepKind::ActionEnded { file, action, ending } if ending != Ending::Finished => {
                 self.credit.interrupt(file, action, ending, self.clock.read(step.tick));
@@ -82,6 +89,29 @@ impl Trainer {
         }
     }
 
+    /// Remembers a transition, if a touch can be meant for it.
+    #[inline]
+    fn note(&mut self, transition: &Transition, catalog: Option<&Catalog>, now: Tick) {
+        let &Transition { file, pattern, arc, event, origin, draw, .. } = transition;
+        let (Some(action), Outcome::Played { lead_ticks, ticks }) =
+            (transition.action, transition.outcome)
+        else {
+            return;
+        };
+        let (is_choice, is_prompted) = (draw.is_choice(), origin == Origin::Log);
+        let is_seen_reaction = || {
+            self.settings.credit_without_choice
+                && is_prompted
+                && catalog.is_none_or(|catalog| catalog.get(action).body)
+        };
+        if (is_choice || is_seen_reaction()) && !EventKinds::TOUCHES.contains(event.kind()) {
+            let ends = now + Tick(lead_ticks.into()) + Tick(ticks.into());
+            let played = Played { file, pattern, arc, action, ends, is_choice };
+            let counts_from = now + Tick(self.settings.reaction_ticks.into());
+            self.credit.add(Recent { played, is_prompted, counts_from }, now);
+        }
+    }
+
     pub(super) fn set_power(&mut self, power: Power, now: Tick, running_time: Tick) {
         self.power = power;
         let runs = power == Power::Running && self.settings.enabled;
@@ -90,11 +120,11 @@ impl Trainer {
 
     /// The arc that praise or scolding would go to now.
     pub fn awaiting_credit(&self, now: Tick) -> Option<ArcId> {
-        self.earner(now).map(|choice| choice.arc)
+        self.earner(now).filter(|played| played.is_choice).map(|played| played.arc)
     }
 
     #[inline]
-    fn earner(&self, now: Tick) -> Option<Choice> {
+    fn earner(&self, now: Tick) -> Option<Played> {
         let earner = self.credit.earner(self.clock.read(now), self.settings.window());
         earner.filter(|_| self.settings.enabled)
     }
@@ -102,8 +132,24 @@ impl Trainer {
     /// Praises or scolds the choice that earned it. `None` unless `event` moved a weight.
     #[inline(always)]
     pub fn touch(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<Lesson> {
+        match self.feedback(tables, now, event)? {
+            StepKind::Learn(lesson) => Some(lesson),
+            _ => None,
+        }
+    }
+
+    /// As [`touch`](Self::touch), but gives the step: a lesson, or [`StepKind::NoLesson`].
+    #[inline(always)]
+    pub fn feedback(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<StepKind> {
         let nudge = self.settings.nudge(event.kind(), self.learner)?;
-        self.teach(tables, self.clock.read(now), event, self.earner(now)?, nudge)
+        match self.earner(now)? {
+            Played { file, action, is_choice: false, .. } => {
+                Some(StepKind::NoLesson { file, event, action })
+            }
+            choice => {
+                self.teach(tables, self.clock.read(now), event, choice, nudge).map(StepKind::Learn)
+            }
+        }
     }
 
     #[inline(always)]
@@ -112,7 +158,7 @@ impl Trainer {
         tables: &Tables,
         trained_at: Tick,
         event: EventName,
-        Choice { file, pattern, arc, action, .. }: Choice,
+        Played { file, pattern, arc, action, .. }: Played,
         nudge: Nudge,
     ) -> Option<Lesson> {
         let range = tables.arc_range(pattern);
@@ -129,6 +175,25 @@ impl Trainer {
         self.anchors.set(tables, Anchor { pattern, trained_at, weights });
         self.next_sweep = self.next_sweep.min(whole_hour(trained_at) + Tick::HOUR);
         (before != after).then_some(Lesson { file, event, pattern, arc, action, before, after })
+    }
+
+    /// Sets one weight as if it had been learned. The pattern's other arcs share the rest of its
+    /// total. An error gives the weights that the arc can have.
+    pub(super) fn set_weight(
+        &mut self,
+        tables: &Tables,
+        arc: ArcId,
+        weight: Weight,
+        now: Tick,
+    ) -> Result<(), RangeInclusive<Weight>> {
+        let pattern = tables.pattern_of(arc);
+        let range = tables.arc_range(pattern);
+        let siblings = siblings(&self.instincts, &self.settings, range.clone());
+        let (chosen, weights) = (arc.index() - range.start, &mut self.weights[range]);
+        siblings.set(&tables.pattern(pattern).arcs, weights, chosen, weight)?;
+        self.anchors.set(tables, Anchor { pattern, trained_at: self.clock.read(now), weights });
+        self.advance(tables, now);
+        Ok(())
     }
 
     /// When weights next drift: on a whole hour of running time, while anything is left to forget.

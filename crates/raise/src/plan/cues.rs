@@ -9,9 +9,9 @@ use kennel_dog::Dog;
 use kennel_ir::{Action, Counter, EventKind, EventName, Symbol, Tick, Trigger};
 use rayon::prelude::*;
 
-use crate::Upbringing;
-use crate::household::{DRILL_TICKS, Household, growth_of};
-use crate::routine::{Drill, Routine, is_in_owners_hands};
+use crate::routine::{Drill, Routine, Schedule, is_in_owners_hands};
+use crate::simulation::{Simulation, growth_of};
+use crate::timing::{Timing, Wait};
 
 /// How often each event is tried: a few times, and if that earns nothing, many.
 const ROUNDS: [u64; 3] = [40, 300, 2000];
@@ -56,7 +56,7 @@ struct Trial {
 }
 
 /// The actions of a personality that feed a counter.
-pub(super) fn feeders(dog: &Dog, personality: Symbol, counter: Counter) -> Vec<Action> {
+pub(super) fn actions_feeding(dog: &Dog, personality: Symbol, counter: Counter) -> Vec<Action> {
     let model = growth_of(dog).model().name;
     let Some(files) = dog.pack().and_then(|pack| pack.repertoire(model, personality)) else {
         return Vec::new();
@@ -76,8 +76,8 @@ impl<'a> Cues<'a> {
     /// The surest way for the dog, as it is now, to earn a counter that actions feed.
     pub fn earning(&mut self, counter: Counter) -> Option<Cue> {
         let personality = self.dog.growth()?.personality();
-        let is_fed =
-            counter.is_fed_by_actions() && !feeders(self.dog, personality, counter).is_empty();
+        let is_fed = counter.is_fed_by_actions()
+            && !actions_feeding(self.dog, personality, counter).is_empty();
         is_fed.then(|| self.find(personality, counter, &[]))?
     }
 
@@ -142,7 +142,8 @@ fn try_all(dog: &Dog, personality: Symbol, tries: u64) -> Vec<Trial> {
     let events: Vec<_> = events.filter(|event| is_in_owners_hands(event.kind())).collect();
     // The counters would restart if the trial outlasted the stage.
     let stage = growth_of(&fresh).progress(fresh.clock()).play_left.unwrap_or(Tick::DAY);
-    let lasts = Tick(tries * DRILL_TICKS.0).min(Tick(stage.0 / 2)).min(Tick::DAY);
+    let lasts =
+        Tick(tries * Timing::default().of(Wait::Drill).0).min(Tick(stage.0 / 2)).min(Tick::DAY);
     events.into_par_iter().map(|event| try_one(&fresh, event, lasts)).collect()
 }
 
@@ -152,9 +153,8 @@ fn try_one(fresh: &Dog, event: EventName, lasts: Tick) -> Trial {
     routine.drills.push(Drill { cue: event, counter: Counter::Special, at_least: u64::MAX });
     let routines =
         model.personalities().map(|personality| (personality, routine.clone())).collect();
-    let mut upbringing = Upbringing::with(fresh.clone(), Arc::clone(model), routines);
-    upbringing.patience = lasts;
-    let life = Household::new(&upbringing, fresh.clone(), 0).with_diary().live();
+    let schedule = Schedule { model: Arc::clone(model), routines, target: None, time_limit: lasts };
+    let life = Simulation::new(&schedule, fresh.clone(), 0).with_log().live();
     let tries = life.log.iter().filter(|timed| timed.event.name == event).count() as u64;
     Trial { event, tries, earned: growth_of(&life.dog).status(life.dog.clock()).counters }
 }

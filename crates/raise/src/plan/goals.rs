@@ -11,7 +11,7 @@ pub(super) struct Goals(pub(super) Vec<Term>);
 
 /// What is settled before the owner does anything.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Given {
+pub(super) struct Start {
     /// Counters never go down.
     pub(super) counters: BTreeMap<Counter, u64>,
     /// The most that a color's counter can still gain.
@@ -42,7 +42,7 @@ pub(super) fn ranking(term: Term) -> Option<(Measure, Measure, bool)> {
     })
 }
 
-impl Given {
+impl Start {
     pub(super) fn value(&self, measure: Measure) -> u64 {
         measure.counter().and_then(|counter| self.counters.get(&counter)).copied().unwrap_or(0)
     }
@@ -61,25 +61,25 @@ impl Given {
 impl Goals {
     /// What makes `rule` give `outcome`: its own terms, and one broken term of each candidate before it.
     /// An error says what stands in the way.
-    pub(super) fn toward(rule: &Rule, outcome: Symbol, given: &Given) -> Result<Self, String> {
+    pub(super) fn toward(rule: &Rule, outcome: Symbol, start: &Start) -> Result<Self, String> {
         let mut goals = Self::default();
         let place = rule.candidates.iter().position(|candidate| candidate.personality == outcome);
         for &term in place.iter().flat_map(|&place| &rule.candidates[place].terms) {
-            goals = goals.with(term, given).ok_or_else(|| match term.measure.counter() {
-                Some(counter) if given.unfed.contains(&counter) => {
+            goals = goals.with(term, start).ok_or_else(|| match term.measure.counter() {
+                Some(counter) if start.unfed.contains(&counter) => {
                     format!("{outcome} needs {term}, and none of its actions feeds {counter}")
                 }
                 _ => format!("{outcome} needs {term}, which can no longer come true in this stage"),
             })?;
         }
         for rival in &rule.candidates[..place.unwrap_or(rule.candidates.len())] {
-            if rival.terms.iter().any(|&term| goals.with(term, given).is_none()) {
+            if rival.terms.iter().any(|&term| goals.with(term, start).is_none()) {
                 continue;
             }
             let mut breaks: Vec<_> = rival.terms.iter().map(|term| term.negated()).collect();
-            breaks.sort_by_key(|&term| awkwardness(term));
+            breaks.sort_by_key(|&term| difficulty(term));
             goals =
-                breaks.into_iter().find_map(|term| goals.with(term, given)).ok_or_else(|| {
+                breaks.into_iter().find_map(|term| goals.with(term, start)).ok_or_else(|| {
                     format!(
                         "it has already met every term for {}, and that cannot be undone",
                         rival.personality
@@ -90,9 +90,9 @@ impl Goals {
     }
 
     /// These goals and one more, if they can all hold.
-    fn with(&self, term: Term, given: &Given) -> Option<Self> {
+    fn with(&self, term: Term, start: &Start) -> Option<Self> {
         let goals = Self(self.0.iter().copied().chain([term]).collect());
-        let bounds = |measure| goals.bounds(measure, given);
+        let bounds = |measure| goals.bounds(measure, start);
         let rankings = || goals.0.iter().filter_map(|&term| ranking(term));
         let is_open = |measure| bounds(measure).least <= bounds(measure).most;
         let can_rank = |(high, low, is_strict): (Measure, Measure, bool)| {
@@ -104,8 +104,8 @@ impl Goals {
         (term.measures().all(is_open) && rankings().all(can_rank)).then(|| goals.clone())
     }
 
-    pub(super) fn bounds(&self, measure: Measure, given: &Given) -> Bounds {
-        let mut bounds = given.bounds(measure);
+    pub(super) fn bounds(&self, measure: Measure, start: &Start) -> Bounds {
+        let mut bounds = start.bounds(measure);
         let per_unit = if measure.counter().is_some() { 1.0 } else { 100.0 };
         for term in self.0.iter().filter(|term| term.measure == measure) {
             let Operand::Number(limit) = term.against else { continue };
@@ -121,7 +121,7 @@ impl Goals {
     }
 
     /// Whether they put an upper limit on a measure.
-    pub(super) fn restrain(&self, measure: Measure) -> bool {
+    pub(super) fn cap(&self, measure: Measure) -> bool {
         self.0.iter().any(|&term| match ranking(term) {
             Some((_, low, _)) => low == measure,
             None => term.measure == measure && !term.wants_more(),
@@ -131,7 +131,7 @@ impl Goals {
 
 /// How hard a term is to live by. The room's color is set once; the ball is the last thing to forbid;
 /// and what the dog itself does is never wholly in the owner's hands.
-fn awkwardness(term: Term) -> u8 {
+fn difficulty(term: Term) -> u8 {
     match term.measure.counter() {
         None | Some(Counter::Favorite | Counter::Unfavorite) => 0,
         Some(Counter::Lift) => 1,

@@ -1,25 +1,26 @@
 //! How to raise a chosen personality: a route through the rules, the goals of each stage on
-//! it, the cues that earn its counters, and a regimen that an owner can follow.
+//! it, the cues that earn its counters, and a routine that an owner can follow.
 
 mod cues;
+mod design;
 mod goals;
-mod regimen;
 mod route;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kennel_dog::Dog;
-use kennel_ir::{EventName, Symbol, Tick};
-use kennel_learning::{Basis, GrowthError, Term};
+use kennel_ir::{Symbol, Tick};
+use kennel_learning::{Basis, Growth, GrowthError, Remaining};
 use kennel_text::Diagnostic;
 
 pub use self::cues::{Cue, Cues};
-use self::route::{Hop, Router};
-use crate::household::Household;
-use crate::routine::Routine;
-use crate::upbringing::whole;
-use crate::{Age, Life, Share, Upbringing};
+pub use self::design::Task;
+use self::route::{RouteStage, Router};
+use crate::life::{Age, Chapter, Life};
+use crate::population::Share;
+use crate::simulation::{Simulation, growth_of};
+use crate::upbringing::{Upbringing, whole};
 
 /// How many owners try a route on the dog itself, before the next route is tried.
 const ATTEMPTS: u64 = 4;
@@ -46,6 +47,8 @@ pub struct Leg {
     pub becomes: Symbol,
     /// How long it took in the simulation.
     pub lasts: Age,
+    /// The least that ends the stage, unless the leg ends at a reboot.
+    pub needs: Option<Remaining>,
     /// How we know the limit or rule that ends it.
     pub time_basis: Basis,
     /// How long the dog is on each day.
@@ -54,22 +57,6 @@ pub struct Leg {
     pub daily_play: Tick,
     /// What to do and what to avoid. Empty where nothing but time matters.
     pub tasks: Vec<Task>,
-}
-
-/// One thing to do or to avoid.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Task {
-    /// What must hold when the rule is applied.
-    pub term: Term,
-    /// Whether it is something not to do.
-    pub avoid: bool,
-    /// In an owner's words.
-    pub text: String,
-    /// The event that earns the counter, where that had to be found by trying.
-    pub cue: Option<EventName>,
-    /// Assumed if the rule is, or what moves the term is.
-    pub basis: Basis,
 }
 
 /// Why there is no plan.
@@ -138,28 +125,29 @@ impl Plan {
     fn prove(
         dog: &Dog,
         target: Symbol,
-        route: &[Hop],
+        route: &[RouteStage],
         daily: Tick,
         cues: &mut Cues,
     ) -> Result<Self, String> {
-        let model = Arc::clone(crate::household::growth_of(dog).model());
+        let model = Arc::clone(growth_of(dog).model());
         let mut routines: BTreeMap<_, _> = model
             .personalities()
-            .map(|personality| (personality, Routine::new(daily, daily)))
+            .map(|personality| (personality, design::just_enough_play(&model, personality, daily)))
             .collect();
         let mut tasks = BTreeMap::new();
-        for hop in route {
-            for &personality in &hop.among {
-                let (routine, to_do) = regimen::design(dog, personality, hop, daily, cues)?;
+        for route_stage in route {
+            for &personality in &route_stage.among {
+                let (routine, to_do) = design::design(dog, personality, route_stage, daily, cues)?;
                 routines.insert(personality, routine);
                 tasks.insert(personality, to_do);
             }
         }
         let mut upbringing = Upbringing::with(dog.clone(), model, routines);
-        upbringing.target = Some(target);
-        let attempt = |owner| Household::new(&upbringing, dog.clone(), owner).with_diary().live();
+        upbringing.schedule.target = Some(target);
+        let attempt =
+            |owner| Simulation::new(&upbringing.schedule, dog.clone(), owner).with_log().live();
         let first = attempt(0);
-        let failure = went_astray(&first);
+        let failure = describe_failure(&first);
         let mut lives = std::iter::once(first).chain((1..ATTEMPTS).map(attempt));
         let proof = lives.find(|life| life.is_complete).ok_or(failure)?;
         let legs = legs(&upbringing, &proof, &tasks);
@@ -186,18 +174,26 @@ impl Plan {
 fn legs(upbringing: &Upbringing, life: &Life, tasks: &BTreeMap<Symbol, Vec<Task>>) -> Vec<Leg> {
     let last =
         life.chapters.last().filter(|last| last.evolution.as_ref().is_some_and(|it| !it.new_stage));
+    let (model, dog) = (upbringing.model(), &upbringing.dog);
     let marks: Vec<_> = life.path().chain(last).collect();
-    let leg = |pair: &[&crate::Chapter]| {
+    let leg = |pair: &[&Chapter]| {
         let (personality, next) = (pair[0].personality, pair[1]);
         let (stage, routine) =
-            (upbringing.model.stage_of(personality)?, &upbringing.routines[&personality]);
+            (model.stage_of(personality)?, &upbringing.schedule.routines[&personality]);
         let evolution = next.evolution.as_ref()?;
         let limit = stage.limit.filter(|_| evolution.new_stage);
+        let progress = match pair[0].evolution {
+            None => growth_of(dog).progress(dog.clock()),
+            Some(_) => {
+                Growth::new(model, Some(personality.name()), Tick::ZERO).ok()?.progress(Tick::ZERO)
+            }
+        };
         Some(Leg {
             stage: stage.title,
             personality,
             becomes: next.personality,
             lasts: next.began - pair[0].began,
+            needs: limit.and(progress.remaining),
             time_basis: limit.map_or(evolution.decision.basis, |(_, basis)| basis),
             daily_on: routine.on,
             daily_play: routine.play,
@@ -207,7 +203,7 @@ fn legs(upbringing: &Upbringing, life: &Life, tasks: &BTreeMap<Symbol, Vec<Task>
     marks.windows(2).filter_map(leg).collect()
 }
 
-fn went_astray(life: &Life) -> String {
+fn describe_failure(life: &Life) -> String {
     let path: Vec<_> = life.path().map(|chapter| chapter.personality.name()).collect();
     format!(
         "the rules allow it, but the best plan failed in simulation, where the dog went {}",

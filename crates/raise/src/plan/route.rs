@@ -6,20 +6,20 @@ use kennel_dog::Dog;
 use kennel_ir::{Counter, Symbol, Tick};
 use kennel_learning::{Basis, GrowsBy, Growth, Measure, Model, Rule};
 
-use super::cues::feeders;
-use super::goals::{Given, Goals};
-use crate::household::growth_of;
+use super::cues::actions_feeding;
+use super::goals::{Goals, Start};
+use crate::simulation::growth_of;
 
 /// Rules that branch freely have more routes than anyone could try.
 const MAX_ROUTES: usize = 256;
 
 /// A stage on a route, and what must hold at its end.
 #[derive(Clone, Debug)]
-pub(super) struct Hop {
+pub(super) struct RouteStage {
     /// The personalities that the dog may have in it.
     pub(super) among: Vec<Symbol>,
     pub(super) goals: Goals,
-    pub(super) given: Given,
+    pub(super) start: Start,
     /// That of the rule.
     pub(super) basis: Basis,
 }
@@ -33,7 +33,7 @@ pub(super) struct Router<'a> {
 /// What a search has come upon.
 #[derive(Default)]
 struct Found {
-    routes: Vec<Vec<Hop>>,
+    routes: Vec<Vec<RouteStage>>,
     /// What closed the first route that the rules' shape allows.
     obstacle: Option<String>,
 }
@@ -44,9 +44,11 @@ impl<'a> Router<'a> {
     }
 
     /// Those with the fewest goals first.
-    pub(super) fn routes(&self, target: Symbol) -> Vec<Vec<Hop>> {
+    pub(super) fn routes(&self, target: Symbol) -> Vec<Vec<RouteStage>> {
         let mut routes = self.search(target).routes;
-        routes.sort_by_key(|route| route.iter().map(|hop| hop.goals.0.len()).sum::<usize>());
+        routes.sort_by_key(|route| {
+            route.iter().map(|route_stage| route_stage.goals.0.len()).sum::<usize>()
+        });
         routes
     }
 
@@ -103,20 +105,20 @@ impl<'a> Router<'a> {
         from: Symbol,
         counters: BTreeMap<Counter, u64>,
         target: Symbol,
-        route: &mut Vec<Hop>,
+        route: &mut Vec<RouteStage>,
         found: &mut Found,
     ) {
         if from == target {
             return found.routes.push(route.clone());
         }
         let Some(rule) = self.model.exit_rule(from) else { return };
-        let given = self.given(from, counters);
+        let start = self.start(from, counters);
         let line = self.ancestors(target);
         for next in rule.outcomes().filter(|next| line.contains(next)) {
-            match self.hop(vec![from], rule, next, given.clone()) {
-                Ok(hop) if found.routes.len() < MAX_ROUTES => {
-                    let carried = self.carried_over(&hop);
-                    route.push(hop);
+            match self.route_stage(vec![from], rule, next, start.clone()) {
+                Ok(route_stage) if found.routes.len() < MAX_ROUTES => {
+                    let carried = self.carried_over(&route_stage);
+                    route.push(route_stage);
                     self.descend(next, carried, target, route, found);
                     route.pop();
                 }
@@ -147,7 +149,7 @@ impl<'a> Router<'a> {
         &self,
         counters: BTreeMap<Counter, u64>,
         target: Symbol,
-    ) -> Result<Option<Vec<Hop>>, String> {
+    ) -> Result<Option<Vec<RouteStage>>, String> {
         let (from, model) = (self.growth.personality(), self.model);
         let (first, last) =
             (model.stage_index(from).unwrap_or(0), model.stage_index(target).unwrap_or(0));
@@ -157,41 +159,54 @@ impl<'a> Router<'a> {
         if first > last || rule.outcomes().all(|outcome| outcome != target) {
             return Ok(None);
         }
-        let hop = |stage: usize| {
+        let route_stage = |stage: usize| {
             let among = model.stages[stage].personalities.clone();
             let counters = if stage == first { counters.clone() } else { BTreeMap::new() };
-            let given = Given { ticks_left: Tick::MAX.0, ..self.given(among[0], counters) };
-            self.hop(among, rule, target, given)
+            let start = Start { ticks_left: Tick::MAX.0, ..self.start(among[0], counters) };
+            self.route_stage(among, rule, target, start)
         };
-        (last.saturating_sub(1).max(first)..=last).map(hop).collect::<Result<_, _>>().map(Some)
+        (last.saturating_sub(1).max(first)..=last)
+            .map(route_stage)
+            .collect::<Result<_, _>>()
+            .map(Some)
     }
 
-    fn hop(
+    fn route_stage(
         &self,
         among: Vec<Symbol>,
         rule: &Rule,
         outcome: Symbol,
-        given: Given,
-    ) -> Result<Hop, String> {
-        Ok(Hop { among, goals: Goals::toward(rule, outcome, &given)?, given, basis: rule.basis })
+        start: Start,
+    ) -> Result<RouteStage, String> {
+        Ok(RouteStage {
+            among,
+            goals: Goals::toward(rule, outcome, &start)?,
+            start,
+            basis: rule.basis,
+        })
     }
 
-    fn given(&self, personality: Symbol, counters: BTreeMap<Counter, u64>) -> Given {
+    fn start(&self, personality: Symbol, counters: BTreeMap<Counter, u64>) -> Start {
         let is_unfed = |&counter: &Counter| {
-            counter.is_fed_by_actions() && feeders(self.dog, personality, counter).is_empty()
+            counter.is_fed_by_actions()
+                && actions_feeding(self.dog, personality, counter).is_empty()
         };
         let unfed = self.model.counters_needed(personality).into_iter().filter(is_unfed).collect();
         // An ignored dog grows more slowly, which leaves it longer to look at a color.
         let play_left = self.growth.progress(self.dog.clock()).play_left;
         let ticks_left = (play_left.filter(|_| personality == self.growth.personality()))
             .and_then(|play| (play.0 * 100).checked_div(self.model.ignored_percent().into()));
-        Given { counters, ticks_left: ticks_left.unwrap_or(Tick::MAX.0), unfed }
+        Start { counters, ticks_left: ticks_left.unwrap_or(Tick::MAX.0), unfed }
     }
 
     /// The least that the counters will be as the next stage begins.
-    fn carried_over(&self, hop: &Hop) -> BTreeMap<Counter, u64> {
+    fn carried_over(&self, route_stage: &RouteStage) -> BTreeMap<Counter, u64> {
         let least = |&counter: &Counter| {
-            (counter, hop.goals.bounds(Measure::Counter(counter), &hop.given).least as u64)
+            (
+                counter,
+                route_stage.goals.bounds(Measure::Counter(counter), &route_stage.start).least
+                    as u64,
+            )
         };
         Counter::ALL.iter().filter(|_| !self.model.restarts_counters()).map(least).collect()
     }

@@ -7,12 +7,12 @@ use kennel_ir::Power;
 use kennel_learning::{
     Basis, Decision, GrowsBy, Growth, GrowthStatus, Limit, Progress, TermStatus,
 };
-use kennel_raise::Cues;
+use kennel_raise::CueFinder;
 use kennel_text::printable;
 use serde_json::{Value, json};
 
 use crate::failure::Result;
-use crate::figures::{STAR_NOTE, bar, duration, hours, star};
+use crate::figures::{STAR_NOTE, bar, hours, remaining, star};
 use crate::grid;
 use crate::output::Output;
 use crate::subject::PackArgs;
@@ -39,7 +39,7 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     }
     write_identity(&dog, growth, output)?;
     write_progress(growth, &status, output)?;
-    let mut cues = Cues::new(&dog);
+    let mut cues = CueFinder::new(&dog);
     for (occasion, decision) in [
         ("If it rebooted now, it would be", &status.at_reboot),
         ("If it grew up today, it would become", &status.next),
@@ -75,21 +75,14 @@ fn write_identity(dog: &Dog, growth: &Growth, output: &mut Output) -> Result {
 fn write_progress(growth: &Growth, status: &GrowthStatus, output: &mut Output) -> Result {
     let (model, stage) = (growth.model(), growth.stage());
     let Progress {
-        quality_ticks,
-        experience,
-        real_seconds,
-        days,
-        quality_factor,
-        fraction,
-        play_left,
-        ..
+        quality_ticks, experience, real_seconds, days, quality_factor, fraction, ..
     } = status.progress;
     let place = model.stage_index(growth.personality()).unwrap_or(0) + 1;
     let mut lines = vec![("Stage", format!("{}, {place} of {}", stage.title, model.stages.len()))];
-    match stage.limit.zip(play_left) {
+    match stage.limit.zip(status.progress.remaining) {
         None => lines.push(("Progress", "fully grown".to_owned())),
         Some(((limit, basis), left)) => {
-            let (star, left) = (star(basis), duration(left));
+            let (star, left) = (star(basis), remaining(left));
             lines.push((
                 "Progress",
                 format!("{} {:.0}%", bar(fraction), (fraction * 100.0).floor()),
@@ -100,7 +93,7 @@ fn write_progress(growth: &Growth, status: &GrowthStatus, output: &mut Output) -
                     (
                         "Left",
                         format!(
-                            "{left} of play{star}; left alone, it grows at {}% of that pace *",
+                            "{left}{star}; left alone, it grows at {}% of that pace *",
                             model.ignored_percent()
                         ),
                     ),
@@ -113,13 +106,7 @@ fn write_progress(growth: &Growth, status: &GrowthStatus, output: &mut Output) -
                     ("Experience", format!("{experience} of {points} points{star}")),
                     ("Real time", format!("{real_seconds} of {seconds} seconds{star}")),
                     ("Days of play", format!("{days} of {most_days}{star}")),
-                    (
-                        "Left",
-                        format!(
-                            "{left} of play, or some play on {} more days{star}",
-                            most_days.saturating_sub(days)
-                        ),
-                    ),
+                    ("Left", format!("{left}{star}")),
                 ]),
             }
         }
@@ -127,7 +114,9 @@ fn write_progress(growth: &Growth, status: &GrowthStatus, output: &mut Output) -
     if model.grows_by == GrowsBy::Experience {
         lines.push((
             "Quality factor",
-            format!("{quality_factor} points per 100 s, counting a second of play as a point *"),
+            format!(
+                "{quality_factor} points per 100 s in this stage, if a second of play is a point *"
+            ),
         ));
     }
     writeln!(output)?;
@@ -139,7 +128,7 @@ fn write_progress(growth: &Growth, status: &GrowthStatus, output: &mut Output) -
 fn write_decision(
     occasion: &str,
     decision: &Decision,
-    cues: &mut Cues,
+    cues: &mut CueFinder,
     output: &mut Output,
 ) -> Result {
     let outcome = output.paint(Style::new().bold(), printable(decision.becomes.name()));
@@ -156,7 +145,7 @@ fn write_decision(
     Ok(())
 }
 
-fn term_row(status: &TermStatus, cues: &mut Cues) -> [String; 5] {
+fn term_row(status: &TermStatus, cues: &mut CueFinder) -> [String; 5] {
     let TermStatus { term, value, against, met, meaning, advice, .. } = status;
     let now =
         if term.rival().is_some() { format!("{value} to {against}") } else { value.to_string() };
@@ -171,7 +160,11 @@ fn term_row(status: &TermStatus, cues: &mut Cues) -> [String; 5] {
         None => format!("{}{}", advice.text, star(advice.basis)),
     };
     let met = if *met { "yes" } else { "no" };
-    [met.to_owned(), term.to_string(), now, format!("{meaning}{}", star(advice.basis)), to_do]
+    let meaning = match term.measure.is_average() {
+        true => format!("our moving average of {meaning}{}", star(Basis::Assumed)),
+        false => format!("{meaning}{}", star(advice.basis)),
+    };
+    [met.to_owned(), term.to_string(), now, meaning, to_do]
 }
 
 fn record(growth: &Growth, status: &GrowthStatus) -> Value {
@@ -195,7 +188,8 @@ fn record(growth: &Growth, status: &GrowthStatus) -> Value {
     let details = json!({
         "stage": growth.stage().name,
         "progress": progress.fraction,
-        "hours_of_play_left": progress.play_left.map(hours),
+        "hours_of_play_left": progress.remaining.map(|left| hours(left.play)),
+        "hours_on_left": progress.remaining.map(|left| hours(left.on)),
         "limit": limit.map(|(limit, _)| limit),
         "limit_basis": limit.map(|(_, basis)| basis),
         "decision": status.next,

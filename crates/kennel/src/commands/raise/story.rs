@@ -12,7 +12,7 @@ use crate::failure::Result;
 use crate::figures::{STAR_NOTE, day, duration, hours, star};
 use crate::output::Output;
 
-const PASTIMES_SHOWN: usize = 3;
+const ACTIONS_SHOWN: usize = 3;
 
 pub(super) fn write(life: &Life, model: &Model, owner: &Owner, output: &mut Output) -> Result {
     super::introduce(&format!("An {}", model.title), owner, output)?;
@@ -66,14 +66,13 @@ fn cause(Evolution { to, new_stage, decision, .. }: &Evolution) -> Option<String
 }
 
 fn doings(chapter: &Chapter) -> Option<String> {
-    let pastimes = chapter.pastimes();
-    let pastimes =
-        Vec::from_iter(pastimes.iter().take(PASTIMES_SHOWN).map(|(action, _)| action.name()));
+    let actions = chapter.action_counts();
+    let actions =
+        Vec::from_iter(actions.iter().take(ACTIONS_SHOWN).map(|(action, _)| action.name()));
     let (on, play) = (duration(chapter.lasted.on), duration(chapter.lasted.play));
     let lessons = counted(chapter.lessons as usize, "lesson");
-    (!pastimes.is_empty()).then(|| {
-        format!("{on} on, {play} of play, {lessons}. Most often: {}.", pastimes.join(", "))
-    })
+    (!actions.is_empty())
+        .then(|| format!("{on} on, {play} of play, {lessons}. Most often: {}.", actions.join(", ")))
 }
 
 pub(super) fn record(life: &Life) -> Value {
@@ -86,7 +85,7 @@ pub(super) fn record(life: &Life) -> Value {
             "hours_of_play": hours(it.lasted.play),
             "lessons": it.lessons,
             "decision": it.evolution.as_ref().map(|evolution| &evolution.decision),
-            "actions": Map::from_iter(it.pastimes().into_iter().map(|(action, times)| (action.to_string(), times.into()))),
+            "actions": Map::from_iter(it.action_counts().into_iter().map(|(action, times)| (action.to_string(), times.into()))),
         })
     };
     json!({

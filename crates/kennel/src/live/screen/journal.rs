@@ -10,7 +10,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{self, Span, Text};
 
 use super::parts::{fitted, titled};
-use crate::trace::{Line, Tone};
+use crate::trace::{Line, Tone, line_without_bookkeeping};
 
 /// How many lines can be scrolled back to.
 const KEPT: usize = 2000;
@@ -27,7 +27,10 @@ pub(super) struct Journal {
 
 impl Journal {
     pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
-        let Some(line) = Line::of(step, repertoire).filter(|_| is_news(step)) else { return };
+        let Some(line) = line_without_bookkeeping(step, repertoire).filter(|_| is_news(step))
+        else {
+            return;
+        };
         if self.lines.len() == KEPT {
             self.lines.pop_front();
         }

@@ -68,7 +68,7 @@ impl Rig {
         F: FnMut(&Scene, &Sender<Order>) -> bool,
     {
         let claim = Some(Claim::new(&self.folder.path().join("dog")).unwrap());
-        let (keepers, speed) = (Keepers { claim, recorder: None }, "1".parse().unwrap());
+        let (keepers, speed) = (Keepers { claim, ..Keepers::default() }, "1".parse().unwrap());
         let session = Session::new(self.dog.clone(), keepers, &self.clock, speed, until.map(Tick));
         let mut script = Script { direct, orders: unbounded(), stamps: vec![], warnings: vec![] };
         let (dog, result) = session.run(&mut script, &self.stop);

@@ -2,14 +2,13 @@
 
 use kennel_dog::Dog;
 use kennel_ir::{Counter, EventKind, EventName, Symbol, Tick};
-use kennel_learning::{Measure, Model, Term};
+use kennel_learning::{Basis, Limit, Measure, Model, Term};
 
-use super::Task;
-use super::cues::{Cue, Cues, feeders};
+use super::cues::{Cue, Cues, actions_feeding};
 use super::goals::{Bounds, is_color, ranking};
-use super::route::Hop;
-use crate::household::growth_of;
-use crate::routine::{Drill, EVERY_BEAT, Routine, is_in_owners_hands};
+use super::route::RouteStage;
+use crate::routine::{Drill, Routine, is_in_owners_hands};
+use crate::simulation::growth_of;
 
 /// How often a new kind of experience is offered, in an hour of play.
 const NOVELTY_RATE: u64 = 4;
@@ -18,61 +17,100 @@ const SPARE_NOVELTIES: f64 = 2.0;
 /// How many more times an hour the owner does the thing that must outnumber another.
 const CLEAR_LEAD: f64 = 12.0;
 /// A cue that takes more tries than this is worth training with a pat.
-const RELUCTANT: u64 = 5;
+const TRIES_WORTH_TRAINING: u64 = 5;
+
+/// One thing to do or to avoid.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Task {
+    /// What must hold when the rule is applied.
+    pub term: Term,
+    /// Whether it is something not to do.
+    pub avoid: bool,
+    /// In an owner's words.
+    pub text: String,
+    /// The event that earns the counter, where that had to be found by trying.
+    pub cue: Option<EventName>,
+    /// Assumed if the rule is, or what moves the term is.
+    pub basis: Basis,
+}
 
 struct Designer<'a> {
     dog: &'a Dog,
     model: &'a Model,
     personality: Symbol,
-    hop: &'a Hop,
+    route_stage: &'a RouteStage,
     routine: Routine,
     cues: Vec<(Counter, Cue)>,
 }
 
-/// A routine for one personality on a hop, and its tasks. An error says why there is none.
+/// A day with the least play at which a personality's stage ends as soon as it can.
+pub(super) fn just_enough_play(model: &Model, personality: Symbol, daily: Tick) -> Routine {
+    let share = match model.stage_of(personality).and_then(|stage| stage.limit) {
+        Some((Limit::Experience { experience, real_seconds, .. }, _)) => {
+            100.0 * experience as f64 / real_seconds as f64 / model.best_quality_factor()
+        }
+        _ => 1.0,
+    };
+    Routine::new(daily, whole_minutes_of(daily, share))
+}
+
+/// At least a minute, so that the day counts.
+fn whole_minutes_of(time: Tick, share: f64) -> Tick {
+    let minutes = (time.0 as f64 * share.min(1.0) / Tick::MINUTE.0 as f64).ceil() as u64;
+    time.min(Tick(minutes.max(1) * Tick::MINUTE.0))
+}
+
+/// A routine for one personality in one stage of a route, and its tasks. An error says why there is none.
 pub(super) fn design(
     dog: &Dog,
     personality: Symbol,
-    hop: &Hop,
+    route_stage: &RouteStage,
     daily: Tick,
     cues: &mut Cues,
 ) -> Result<(Routine, Vec<Task>), String> {
-    let (model, routine) = (growth_of(dog).model(), Routine::new(daily, daily));
-    let mut designer = Designer { dog, model, personality, hop, routine, cues: Vec::new() };
+    let model = growth_of(dog).model();
+    let routine =
+        match route_stage.goals.0.iter().any(|term| term.wants_more() || term.rival().is_some()) {
+            true => Routine::new(daily, daily),
+            false => just_enough_play(model, personality, daily),
+        };
+    let mut designer = Designer { dog, model, personality, route_stage, routine, cues: Vec::new() };
     designer.add_drills(cues)?;
     designer.color_room();
     designer.set_treatment();
-    let tasks = hop.goals.0.iter().map(|&term| designer.task(term)).collect();
+    let tasks = route_stage.goals.0.iter().map(|&term| designer.task(term)).collect();
     Ok((designer.routine, tasks))
 }
 
 impl Designer<'_> {
     fn bounds(&self, measure: Measure) -> Bounds {
-        self.hop.goals.bounds(measure, &self.hop.given)
+        self.route_stage.goals.bounds(measure, &self.route_stage.start)
     }
 
     /// The measures that `measure` must be above.
-    fn beneath(&self, measure: Measure) -> impl Iterator<Item = Measure> {
-        let rankings = self.hop.goals.0.iter().filter_map(|&term| ranking(term));
+    fn must_exceed(&self, measure: Measure) -> impl Iterator<Item = Measure> {
+        let rankings = self.route_stage.goals.0.iter().filter_map(|&term| ranking(term));
         rankings.filter(move |&(high, ..)| high == measure).map(|(_, low, _)| low)
     }
 
     /// The least that a counter must reach.
     fn needed(&self, counter: Counter) -> u64 {
         let own = self.bounds(Measure::Counter(counter)).least.ceil() as u64;
-        let above =
-            self.beneath(Measure::Counter(counter)).map(|low| self.bounds(low).least as u64 + 1);
+        let above = self
+            .must_exceed(Measure::Counter(counter))
+            .map(|low| self.bounds(low).least as u64 + 1);
         above.fold(own, u64::max)
     }
 
     fn lacks(&self, counter: Counter) -> bool {
-        self.needed(counter) > self.hop.given.value(Measure::Counter(counter))
+        self.needed(counter) > self.route_stage.start.value(Measure::Counter(counter))
     }
 
     fn add_drills(&mut self, cues: &mut Cues) -> Result<(), String> {
         let counters = || Counter::ALL.iter().copied().filter(|&counter| !is_color(counter));
         let forbidden: Vec<_> =
-            counters().filter(|&it| self.hop.goals.restrain(Measure::Counter(it))).collect();
+            counters().filter(|&it| self.route_stage.goals.cap(Measure::Counter(it))).collect();
         for counter in counters() {
             if !self.lacks(counter) {
                 continue;
@@ -89,8 +127,8 @@ impl Designer<'_> {
                 at_least: self.needed(counter),
             });
             self.cues.push((counter, cue));
-            if cue.tries > RELUCTANT && !self.hop.goals.restrain(Measure::Praise) {
-                for action in feeders(self.dog, self.personality, counter) {
+            if cue.tries > TRIES_WORTH_TRAINING && !self.route_stage.goals.cap(Measure::Praise) {
+                for action in actions_feeding(self.dog, self.personality, counter) {
                     self.routine.answer_with(action, EventKind::Pat);
                 }
             }
@@ -101,7 +139,7 @@ impl Designer<'_> {
     fn color_room(&mut self) {
         let colors = [Counter::Favorite, Counter::Unfavorite];
         let wanted = colors.map(|color| {
-            self.lacks(color) || self.beneath(Measure::Counter(color)).next().is_some()
+            self.lacks(color) || self.must_exceed(Measure::Counter(color)).next().is_some()
         });
         let share =
             |is_wanted: bool| u64::from(is_wanted) * if wanted == [true; 2] { 50 } else { 100 };
@@ -110,10 +148,11 @@ impl Designer<'_> {
         // Play shortens the stage, so a dog with much to make up must be left alone to look.
         let lack = |color| {
             self.needed(color)
-                - self.hop.given.value(Measure::Counter(color)).min(self.needed(color))
+                - self.route_stage.start.value(Measure::Counter(color)).min(self.needed(color))
         };
-        let at_full_pace =
-            self.hop.given.ticks_left * u64::from(self.model.ignored_percent().max(1)) / 100;
+        let at_full_pace = self.route_stage.start.ticks_left
+            * u64::from(self.model.ignored_percent().max(1))
+            / 100;
         if colors.into_iter().any(|color| lack(color) >= at_full_pace) {
             let drills = if self.routine.drills.is_empty() { 0 } else { 10 * Tick::MINUTE.0 };
             self.routine.play = self.routine.play.min(Tick(drills));
@@ -135,16 +174,14 @@ impl Designer<'_> {
         let own = |measure| {
             if self.bounds(measure).least > 0.0 { in_play(self.aim(measure)) } else { 0.0 }
         };
-        let above = self.beneath(measure).map(|low| 2.0 * own(low) + CLEAR_LEAD);
+        let above = self.must_exceed(measure).map(|low| 2.0 * own(low) + CLEAR_LEAD);
         above.fold(own(measure), f64::max).min(in_play(self.bounds(measure).most))
     }
 
     fn set_treatment(&mut self) {
         if self.bounds(Measure::QualityFactor).most.is_finite() {
-            let share =
-                (self.aim(Measure::QualityFactor) / self.model.best_quality_factor()).min(1.0);
-            let minutes = (self.routine.on.0 as f64 * share / Tick::MINUTE.0 as f64).ceil() as u64;
-            self.routine.play = self.routine.on.min(Tick(minutes * Tick::MINUTE.0));
+            let share = self.aim(Measure::QualityFactor) / self.model.best_quality_factor();
+            self.routine.play = whole_minutes_of(self.routine.on, share);
         }
         let rates = [
             (Measure::BallPlay, EventKind::Ball),
@@ -153,9 +190,8 @@ impl Designer<'_> {
         ];
         for (measure, kind) in rates {
             if let rate @ 1.. = self.rate(measure).ceil() as u64 {
-                self.routine
-                    .habits
-                    .push((EventName::of(kind), rate.saturating_mul(1000).min(EVERY_BEAT / 4)));
+                let rate = rate.saturating_mul(1000).min(self.routine.full_rate() / 4);
+                self.routine.habits.push((EventName::of(kind), rate));
             }
         }
         let Bounds { least, most } = self.bounds(Measure::Variety);
@@ -175,7 +211,7 @@ impl Designer<'_> {
             .partition(|kinds| kinds.iter().any(|kind| is_met(&self.routine, kind)));
         let is_allowed = |&kind: &EventKind| {
             is_in_owners_hands(kind)
-                && (kind != EventKind::Ball || !self.hop.goals.restrain(Measure::BallPlay))
+                && (kind != EventKind::Ball || !self.route_stage.goals.cap(Measure::BallPlay))
         };
         let event = |kind| match kind {
             EventKind::SoundCommand => "SCMD_TRICK".parse().ok(),
@@ -197,15 +233,17 @@ impl Designer<'_> {
             .map(|&(_, cue)| cue);
         let details = self.amount(term).into_iter().chain(cue.map(describe));
         let text = details.fold(advice.text, |text, detail| text + &detail);
-        let basis = advice.basis.max(self.hop.basis);
+        let basis = advice.basis.max(self.route_stage.basis);
         Task { term, avoid: !term.wants_more(), text, cue: cue.map(|cue| cue.event), basis }
     }
 
     /// How much of it, as the end of a sentence.
     fn amount(&self, term: Term) -> Option<String> {
         let (measure, Bounds { most, .. }) = (term.measure, self.bounds(term.measure));
-        let (wanted, done) =
-            (ranking(term).map_or(measure, |(high, ..)| high), self.hop.given.value(measure));
+        let (wanted, done) = (
+            ranking(term).map_or(measure, |(high, ..)| high),
+            self.route_stage.start.value(measure),
+        );
         let hourly = |kind| {
             self.routine
                 .habits
@@ -264,5 +302,8 @@ fn times(count: u64, more: bool) -> String {
 }
 
 fn describe(cue: Cue) -> String {
-    format!(": {cue}{}", if cue.tries > RELUCTANT { ", and pat it when it does" } else { "" })
+    format!(
+        ": {cue}{}",
+        if cue.tries > TRIES_WORTH_TRAINING { ", and pat it when it does" } else { "" }
+    )
 }

@@ -5,25 +5,30 @@ use kennel_ir::{EventKind, EventKinds, EventName, Level, Power, Tick, TimedEvent
 use kennel_learning::Growth;
 
 use crate::dice::Dice;
-use crate::routine::{BEAT, EVERY_BEAT, Routine};
-use crate::watcher::Watcher;
-use crate::{Age, Chapter, Life, Upbringing};
+use crate::life::{Age, Chapter, Life};
+use crate::owner_state::OwnerState;
+use crate::routine::{Routine, Schedule};
+use crate::timing::Wait;
 
-/// How long the owner waits for the answer to a drill's cue.
-pub(crate) const DRILL_TICKS: Tick = Tick(200);
-/// The dog faces another part of the room after up to this long.
-const LONGEST_GLANCE: Tick = Tick(10 * Tick::MINUTE.0);
 /// An adult that has not changed into the target by then is not going to.
-const ADULT_PATIENCE: Tick = Tick(30 * Tick::DAY.0);
+const ADULT_TIME_LIMIT: Tick = Tick(30 * Tick::DAY.0);
 
-pub(crate) struct Household<'a> {
-    upbringing: &'a Upbringing,
+/// Where a life stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Going,
+    Succeeded,
+    Failed,
+}
+
+pub(crate) struct Simulation<'a> {
+    schedule: &'a Schedule,
     dog: Dog,
-    owner: Watcher<'a>,
+    owner: OwnerState<'a>,
     /// When this day began.
     morning: Tick,
-    next_beat: Tick,
-    next_glance: Tick,
+    next_turn: Tick,
+    next_view: Tick,
     /// When the dog's attention lapses.
     attentive_until: Tick,
     next_drill: Tick,
@@ -34,24 +39,24 @@ pub(crate) struct Household<'a> {
     log: Vec<TimedEvent>,
 }
 
-impl<'a> Household<'a> {
+impl<'a> Simulation<'a> {
     /// Owners of different numbers have different whims.
-    pub(crate) fn new(upbringing: &'a Upbringing, dog: Dog, owner: u64) -> Self {
+    pub(crate) fn new(schedule: &'a Schedule, dog: Dog, owner: u64) -> Self {
         let (now, growth) = (dog.now(), growth_of(&dog));
-        let owner = Watcher {
-            routine: &upbringing.routines[&growth.personality()],
+        let owner = OwnerState {
+            routine: &schedule.routines[&growth.personality()],
             dice: Dice::new(dog.engine().seed(), owner),
             is_playing: false,
-            keeps_diary: false,
-            errands: Vec::new(),
+            keeps_log: false,
+            to_send: Vec::new(),
             chapter: Chapter::new(growth.personality(), Age::default(), None),
         };
         Self {
-            upbringing,
+            schedule,
             owner,
             morning: now,
-            next_beat: now,
-            next_glance: now,
+            next_turn: now,
+            next_view: now,
             attentive_until: now,
             next_drill: now,
             age: Age::default(),
@@ -63,16 +68,16 @@ impl<'a> Household<'a> {
     }
 
     /// Keeps the log and counts the actions, which a population has no use for.
-    pub(crate) fn with_diary(mut self) -> Self {
-        self.owner.keeps_diary = true;
+    pub(crate) fn with_log(mut self) -> Self {
+        self.owner.keeps_log = true;
         self
     }
 
     pub(crate) fn live(mut self) -> Life {
-        while self.verdict().is_none() {
-            let before = self.standing();
+        while self.status() == Status::Going {
+            let before = self.growth_so_far();
             self.spend_day();
-            if self.verdict().is_some() || self.standing() == before {
+            if self.status() != Status::Going || self.growth_so_far() == before {
                 break;
             }
             self.spend_night();
@@ -81,52 +86,53 @@ impl<'a> Household<'a> {
             // A replay ends with its last event, so one must stand in the last tick.
             self.send(EventKind::Click);
         }
-        let is_complete = self.verdict() == Some(true);
+        let is_complete = self.status() == Status::Succeeded;
         self.owner.chapter.lasted = self.age - self.owner.chapter.began;
         self.chapters.push(self.owner.chapter);
         Life { dog: self.dog, chapters: self.chapters, age: self.age, is_complete, log: self.log }
     }
 
     /// A day that leaves this as it was shows that the dog has stopped growing.
-    fn standing(&self) -> (usize, u64, f64) {
+    fn growth_so_far(&self) -> (usize, u64, Tick, f64) {
         let progress = growth_of(&self.dog).progress(self.dog.clock());
-        (self.evolutions, progress.days, progress.fraction)
+        (self.evolutions, progress.days, progress.played, progress.fraction)
     }
 
-    /// Whether the life has succeeded, once it is over.
-    fn verdict(&self) -> Option<bool> {
-        let Upbringing { model, target, patience, .. } = self.upbringing;
+    fn status(&self) -> Status {
+        let Schedule { model, target, time_limit, .. } = self.schedule;
         let Chapter { personality, began, .. } = self.owner.chapter;
         let is_adult = growth_of(&self.dog).stage().limit.is_none();
         let may_change = || {
-            model.reboot_rule(personality).is_some() && (self.age - began).elapsed < ADULT_PATIENCE
+            model.reboot_rule(personality).is_some()
+                && (self.age - began).elapsed < ADULT_TIME_LIMIT
         };
         match *target {
-            Some(target) if target == personality => Some(true),
-            None if is_adult => Some(true),
+            Some(target) if target == personality => Status::Succeeded,
+            None if is_adult => Status::Succeeded,
             Some(target) if model.stage_index(personality) > model.stage_index(target) => {
-                Some(false)
+                Status::Failed
             }
-            Some(_) if is_adult && !may_change() => Some(false),
-            _ => (self.age.elapsed >= *patience).then_some(false),
+            Some(_) if is_adult && !may_change() => Status::Failed,
+            _ if self.age.elapsed >= *time_limit => Status::Failed,
+            _ => Status::Going,
         }
     }
 
     fn spend_day(&mut self) {
         self.wake();
-        while !self.turn_page()
+        while !self.begin_new_chapters()
             && self.dog.now() < self.bedtime()
-            && self.age.elapsed < self.upbringing.patience
+            && self.age.elapsed < self.schedule.time_limit
         {
             let now = self.dog.now();
-            let (is_playing, until) = self.owner.routine.spell(now - self.morning);
+            let (is_playing, until) = self.owner.routine.period(now - self.morning);
             self.owner.is_playing = is_playing;
-            if self.owner.next_errand() <= now {
-                self.run_errand();
-            } else if self.next_glance <= now {
-                self.glance();
-            } else if is_playing && self.next_beat <= now {
-                self.next_beat = now + BEAT;
+            if self.owner.next_due() <= now {
+                self.send_due();
+            } else if self.next_view <= now {
+                self.change_view();
+            } else if is_playing && self.next_turn <= now {
+                self.next_turn = now + self.wait(Wait::Turn);
                 self.play(self.morning + until);
             } else {
                 self.pass_time(self.morning + until);
@@ -134,22 +140,27 @@ impl<'a> Household<'a> {
         }
     }
 
+    fn wait(&self, wait: Wait) -> Tick {
+        self.owner.routine.timing.of(wait)
+    }
+
     fn bedtime(&self) -> Tick {
         self.morning + self.owner.routine.on
     }
 
     /// Runs the dog until the owner has something to do, or may have.
-    fn pass_time(&mut self, spell_ends: Tick) {
+    fn pass_time(&mut self, period_ends: Tick) {
         let (dog, owner) = (&mut self.dog, &mut self.owner);
         let (now, was_on) = (dog.now(), dog.engine().power() != Power::Off);
         let evolves = now + (growth_of(dog).next_deadline() - dog.clock());
-        let mut until = evolves.min(self.next_glance).min(spell_ends);
+        let mut until = evolves.min(self.next_view).min(period_ends);
         if owner.is_playing {
-            // An action can end without any transition, and may be answered a second later.
-            until = until.min(self.next_beat).min(dog.next_deadline() + Tick::SECOND);
+            // An action can end without any transition, and may be answered soon after.
+            let soonest = owner.routine.timing.of(Wait::SoonestReaction);
+            until = until.min(self.next_turn).min(dog.next_deadline() + soonest);
         }
-        // Stopping at each transition lets an errand that it gave rise to bring the end forward.
-        while dog.step(until.min(owner.next_errand()), &mut |step, files| owner.see(step, files)) {}
+        // Stopping at each transition lets an answer that it calls for bring the end forward.
+        while dog.step(until.min(owner.next_due()), &mut |step, files| owner.see(step, files)) {}
         let passed = dog.now() - now;
         self.age.elapsed += passed;
         self.age.on += if was_on { passed } else { Tick::ZERO };
@@ -157,17 +168,17 @@ impl<'a> Household<'a> {
     }
 
     /// Begins a chapter if the dog has changed. Returns whether that has ended the life.
-    fn turn_page(&mut self) -> bool {
+    fn begin_new_chapters(&mut self) -> bool {
         let mut has_changed = false;
         while let Some(evolution) = growth_of(&self.dog).evolutions().get(self.evolutions) {
             self.owner.chapter.lasted = self.age - self.owner.chapter.began;
             let chapter = Chapter::new(evolution.to, self.age, Some(evolution.clone()));
             self.chapters.push(std::mem::replace(&mut self.owner.chapter, chapter));
-            self.owner.routine = &self.upbringing.routines[&evolution.to];
-            (self.evolutions, self.next_glance, has_changed) =
+            self.owner.routine = &self.schedule.routines[&evolution.to];
+            (self.evolutions, self.next_view, has_changed) =
                 (self.evolutions + 1, self.dog.now(), true);
         }
-        has_changed && self.verdict().is_some()
+        has_changed && self.status() != Status::Going
     }
 
     /// Takes the dog as it is found, which for a saved one may be any way at all, and sets it going.
@@ -198,56 +209,57 @@ impl<'a> Household<'a> {
         let morning = self.morning + Tick::DAY;
         self.age.elapsed += morning - self.dog.now();
         self.watch_until(morning);
-        self.owner.errands.clear();
+        self.owner.to_send.clear();
     }
 
     fn watch_until(&mut self, until: Tick) {
         self.dog.advance(until, &mut |step, files| self.owner.see(step, files));
     }
 
-    fn run_errand(&mut self) {
-        match self.owner.errands.pop() {
+    fn send_due(&mut self) {
+        match self.owner.to_send.pop() {
             Some((_, kind)) if Level::of(kind).is_some() => self.set_level(kind),
             Some((_, kind)) => self.send(kind),
             None => {}
         }
     }
 
-    fn glance(&mut self) {
+    fn change_view(&mut self) {
         let &Routine { blue_percent, orange_percent, .. } = self.owner.routine;
         let roll = self.owner.dice.below(100);
         let (blue, orange) =
             (roll < blue_percent, (blue_percent..blue_percent + orange_percent).contains(&roll));
         self.set_level(if blue { EventKind::Fav } else { EventKind::FavLost });
         self.set_level(if orange { EventKind::Unfav } else { EventKind::UnfavLost });
-        self.next_glance = self.dog.now() + Tick(1 + self.owner.dice.below(LONGEST_GLANCE.0));
+        let longest = self.wait(Wait::LongestView);
+        self.next_view = self.dog.now() + Tick(1 + self.owner.dice.below(longest.0));
     }
 
-    /// One beat of play.
-    fn play(&mut self, spell_ends: Tick) {
+    /// One turn of play.
+    fn play(&mut self, period_ends: Tick) {
         if self.dog.engine().power() != Power::Running {
             return;
         }
         let levels = self.dog.engine().levels();
-        let is_afoot =
+        let is_on_its_feet =
             !levels.holds(Level::FALLEN) && levels.kinds().contains(EventKind::OffStation);
-        let roll = self.owner.dice.below(EVERY_BEAT);
+        let roll = self.owner.dice.below(self.owner.routine.full_rate());
         let habit = self
             .owner
             .routine
             .habit(roll)
-            .filter(|it| is_afoot || EventKinds::TOUCHES.contains(it.kind()));
-        let drill = if is_afoot { self.drill() } else { None };
+            .filter(|it| is_on_its_feet || EventKinds::TOUCHES.contains(it.kind()));
+        let drill = if is_on_its_feet { self.drill() } else { None };
         if let Some(event) = drill.or(habit).filter(|event| !levels.kinds().contains(event.kind()))
         {
             self.send_name(event);
-            self.owner.remember_sequel(self.dog.now(), event.kind());
+            self.owner.schedule_ending(self.dog.now(), event.kind());
         }
-        // A touch that would count mostly after the spell is left out, so that the hours come out right.
-        let (_, lasts) = self.upbringing.model.interactions();
+        // A touch that would count mostly after the period is left out, so that the hours come out right.
+        let (_, lasts) = self.schedule.model.interactions();
         let is_worth_it =
-            self.dog.now() + Tick(lasts.0 / 2) <= spell_ends || spell_ends == self.bedtime();
-        if self.attentive_until < self.next_beat
+            self.dog.now() + Tick(lasts.0 / 2) <= period_ends || period_ends == self.bedtime();
+        if self.attentive_until < self.next_turn
             && is_worth_it
             && self.dog.engine().power() == Power::Running
         {
@@ -264,13 +276,13 @@ impl<'a> Household<'a> {
         if count == 0 || self.dog.now() < self.next_drill {
             return None;
         }
-        self.next_drill = self.dog.now() + DRILL_TICKS;
+        self.next_drill = self.dog.now() + self.wait(Wait::Drill);
         open.nth(self.owner.dice.below(count) as usize).map(|drill| drill.cue)
     }
 
     /// The mildest event that the rules count as play.
     fn neutral_interaction(&self) -> EventKind {
-        let (interactions, _) = self.upbringing.model.interactions();
+        let (interactions, _) = self.schedule.model.interactions();
         let mild = [
             EventKind::Click,
             EventKind::Pat,
@@ -293,12 +305,12 @@ impl<'a> Household<'a> {
 
     fn send_name(&mut self, name: EventName) {
         let timed = TimedEvent { tick: self.dog.now(), event: name.into() };
-        let (interactions, lasts) = self.upbringing.model.interactions();
+        let (interactions, lasts) = self.schedule.model.interactions();
         if interactions.contains(name.kind()) && self.dog.engine().power() == Power::Running {
             self.attentive_until = timed.tick + lasts;
         }
         self.dog.play(&timed, &mut |step, files| self.owner.see(step, files));
-        if self.owner.keeps_diary {
+        if self.owner.keeps_log {
             self.log.push(timed);
         }
     }
