@@ -56,7 +56,8 @@ pub fn pack(files: &dyn Files, folder: &Path, options: &Options) -> Result<Check
         }
         pack => pack?,
     };
-    let (context, mut found) = (LintContext::new(pack.bindings(), pack.raised_events()), pack.check());
+    let (context, mut found) =
+        (LintContext::new(pack.bindings(), pack.raised_events()), pack.check());
     pack.dumps().for_each(|(source, table)| found.append(lint(table, source, &context)));
     Ok(Checked::new(pack.dumps().len(), found))
 }

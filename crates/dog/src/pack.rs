@@ -22,8 +22,8 @@ use self::action_index::ActionIndex;
 use self::manifest::Manifest;
 pub use self::manifest::Personality;
 use self::sources::{Dumps, Manifests};
-use crate::overlay::Overlay;
 use crate::file_name::{folder_of, is_dump};
+use crate::overlay::Overlay;
 use crate::{Files, LoadError, MemoryFiles, Options, Repertoire};
 
 /// The version of the manifest's form.
@@ -88,7 +88,9 @@ impl Pack {
         let paths = files.files_below(folder).map_err(LoadError::unreadable(folder))?;
         let manifests = Self::folders_with_manifests(&paths);
         match manifests[..] {
-            [only] if files.real(only) != files.real(folder) => return Self::load(files, only, options),
+            [only] if files.real(only) != files.real(folder) => {
+                return Self::load(files, only, options);
+            }
             [] if !paths.iter().any(|file| is_dump(file)) => {
                 let message = format!("this folder holds neither a {MANIFEST} nor b_* files");
                 return Err(Diagnostic::error(message)
@@ -139,7 +141,8 @@ impl Pack {
         let rules = GrowthRules::new(&overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?)
             .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
         let strictness = if manifest.lenient { Strictness::Lenient } else { options.strictness };
-        let (own, builtin) = (sources::read_dumps(files, paths, strictness)?, sources::builtin_dumps());
+        let (own, builtin) =
+            (sources::read_dumps(files, paths, strictness)?, sources::builtin_dumps());
         let in_use = own.iter().chain(builtin.iter().filter(|_| !is_standalone));
         let id = PackId {
             name: manifest.name.clone(),

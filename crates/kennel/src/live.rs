@@ -11,6 +11,7 @@ mod recorder;
 mod screen;
 pub(crate) mod sensors;
 mod session;
+mod signals;
 mod stop;
 mod stream;
 

@@ -24,7 +24,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    let cli = cli::Cli::parse();
+    // On Windows the shell leaves wildcards to the program.
+    let cli = cli::Cli::parse_from(wild::args_os());
     logging::start(cli.verbose);
     let mut output = output::Output::new(cli.format);
     let result = cli.command.run(&mut output);

@@ -9,8 +9,8 @@ use kennel_ir::{Binding, FileId, Tick};
 use kennel_text::{Diagnostics, Severity, counted, printable};
 
 use crate::dumps::DumpArgs;
-use crate::files::CommandFiles;
 use crate::failure::{Failure, Result};
+use crate::files::CommandFiles;
 use crate::log_args::LogArgs;
 use crate::output;
 
@@ -116,7 +116,8 @@ impl SubjectArgs {
         (spec.behavior, spec.dog, spec.model) = (behavior, dog, model);
         (spec.personality, spec.seed, spec.after) = (personality, seed, after);
         let options = &mut spec.options;
-        (options.bindings, options.levels, options.settings) = (changes.bind, changes.levels, changes.set);
+        (options.bindings, options.levels, options.settings) =
+            (changes.bind, changes.levels, changes.set);
         if changes.no_learning {
             options.freeze_weights();
         }

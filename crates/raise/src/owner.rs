@@ -37,7 +37,7 @@ impl Owner {
     pub fn builtin(name: &str) -> Option<Self> {
         let (name, text) =
             BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-        Self::read(Source::new(name, [text, timing::DEFAULTS].concat())).ok()
+        Self::read(Source::new(name, &[text, timing::DEFAULTS].concat())).ok()
     }
 
     /// Reads an owner file, and reports all that is wrong with it.

@@ -2,7 +2,7 @@
 //! and the order in which they are added makes no difference.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use kennel_ir::{Symbol, Tick};
@@ -21,6 +21,8 @@ pub struct Population {
     complete: u64,
     personalities: BTreeMap<Symbol, u64>,
     paths: BTreeMap<Vec<Symbol>, u64>,
+    personalities_had: BTreeMap<Symbol, u64>,
+    changes: BTreeMap<(Symbol, Symbol), u64>,
     /// Calendar time and time switched on, until each stage.
     arrivals: BTreeMap<usize, (Sums, Sums)>,
     /// By the personality left and the one missed. The count under `None` is of all that missed it.
@@ -136,8 +138,19 @@ impl Sums {
 impl Population {
     /// No dogs yet.
     pub fn new(model: Arc<Model>) -> Self {
-        let (personalities, paths, arrivals, misses) = Default::default();
-        Self { model, dogs: 0, complete: 0, personalities, paths, arrivals, misses }
+        let (personalities, paths, personalities_had, changes, arrivals, misses) =
+            Default::default();
+        Self {
+            model,
+            dogs: 0,
+            complete: 0,
+            personalities,
+            paths,
+            personalities_had,
+            changes,
+            arrivals,
+            misses,
+        }
     }
 
     /// Counts one life of a dog of its model.
@@ -147,6 +160,9 @@ impl Population {
         *self.personalities.entry(life.personality()).or_default() += 1;
         *self.paths.entry(life.path().map(|chapter| chapter.personality).collect()).or_default() +=
             1;
+        let had = || life.chapters.iter().map(|chapter| chapter.personality);
+        count_once(&mut self.personalities_had, had());
+        count_once(&mut self.changes, had().zip(had().skip(1)));
         for chapter in life.path() {
             let Some(evolution) = &chapter.evolution else { continue };
             let stage = self.model.stage_index(evolution.to).unwrap_or_default();
@@ -176,6 +192,8 @@ impl Population {
         self.complete += other.complete;
         add_counts(&mut self.personalities, other.personalities);
         add_counts(&mut self.paths, other.paths);
+        add_counts(&mut self.personalities_had, other.personalities_had);
+        add_counts(&mut self.changes, other.changes);
         add_counts(&mut self.misses, other.misses);
         other.arrivals.into_iter().for_each(|(stage, sums)| self.arrive(stage, sums));
         self
@@ -204,6 +222,16 @@ impl Population {
     /// The personalities with which they entered each stage, commonest first.
     pub fn paths(&self) -> Vec<(&[Symbol], Share)> {
         self.shares(self.paths.iter().map(|(path, &count)| (path.as_slice(), count)))
+    }
+
+    /// The dogs that ever had each personality, by growing up or at a reboot, commonest first.
+    pub fn personalities_had(&self) -> Vec<(Symbol, Share)> {
+        self.shares(self.personalities_had.iter().map(|(&name, &count)| (name, count)))
+    }
+
+    /// The dogs that ever went straight from one personality to another, commonest first.
+    pub fn changes(&self) -> Vec<((Symbol, Symbol), Share)> {
+        self.shares(self.changes.iter().map(|(&ends, &count)| (ends, count)))
     }
 
     fn shares<T: Ord>(&self, counts: impl Iterator<Item = (T, u64)>) -> Vec<(T, Share)> {
@@ -237,6 +265,11 @@ impl Population {
         });
         obstacles
     }
+}
+
+/// Counts one dog under each key, however often the key comes.
+fn count_once<K: Ord>(counts: &mut BTreeMap<K, u64>, keys: impl Iterator<Item = K>) {
+    BTreeSet::from_iter(keys).into_iter().for_each(|key| *counts.entry(key).or_default() += 1);
 }
 
 fn add_counts<K: Ord>(into: &mut BTreeMap<K, u64>, counts: BTreeMap<K, u64>) {

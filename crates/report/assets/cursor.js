@@ -24,11 +24,14 @@ class Cursor {
     return record.roles.map((lane) => lane.atRow(this.row)).filter(Boolean);
   }
 
-  /** Goes to the end of a tick. From one that the page leaves out, it goes on to the next it has. */
-  seek(wanted) {
+  /**
+   * Goes to the end of a tick. From one that the page leaves out, it goes on to the next it has,
+   * or with -1 back to the last.
+   */
+  seek(wanted, direction = 1) {
     const tick = clamp(Math.round(wanted), 0, record.end);
     const gap = record.gaps[lastAtMost(this.#gapStarts, tick - 1)];
-    const kept = Math.max(tick, gap?.[1] ?? 0);
+    const kept = tick < gap?.[1] ? gap[direction < 0 ? 0 : 1] : tick;
     this.#move(kept, lastAtMost(record.ticks, kept), false);
   }
 

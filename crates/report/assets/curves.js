@@ -37,7 +37,7 @@ function plot(series, period, [low, high], baseline) {
 /** The value of a series at the cursor. */
 function reading(series, unit = "") {
   const value = span("reading");
-  const show = () => (value.textContent = series.atTick(cursor.tick) + unit);
+  const show = () => (value.textContent = series.atCursor(cursor) + unit);
   cursor.watch(show);
   show();
   return value;
@@ -66,11 +66,7 @@ function trainedChoices() {
   const reach = ({ instinct, weight }) =>
     weight.values.reduce((most, value) => Math.max(most, Math.abs(value - instinct)), 0);
   const choices = record.files.flatMap((file) => {
-    const arcs = Object.entries(file.arcs).map(([index, arc]) => ({
-      ...arc,
-      index: Number(index),
-    }));
-    const moved = arcs.filter(({ weight }) => weight.values.length > 1);
+    const moved = file.arcs.filter(({ weight }) => weight?.values.length > 1);
     const patterns = [
       ...Map.groupBy(moved, ({ pattern, condition }) => `${pattern} ${condition}`).values(),
     ];
@@ -98,7 +94,7 @@ function choiceCard({ file, arcs, reach }, explorer) {
     `${file.name}, state ${from}`,
   );
   name.addEventListener("click", () => {
-    explorer.choose(file.index, { state: from, arc: index });
+    explorer.zoomTo(file.index, { state: from, arc: index });
     byId("graph").scrollIntoView({ block: "center" });
   });
   const row = ({ text, instinct, weight }) => [

@@ -1,9 +1,8 @@
-// One file's state graph, at the places that kennel worked out.
+// One file's state graph, or a part of it, at the places that a layout gives.
 
 const THICKEST_EDGE = 5.5;
 /** A thick line stops this far short, or it would blunt its arrowhead. */
 const ARROW_TIP = 8;
-const LABEL_LINE_HEIGHT = 15;
 
 const rectAt = ([x, y, width, height], attributes) =>
   svg("rect", { x, y, width, height, ...attributes });
@@ -15,13 +14,18 @@ class Graph {
   #arcs = new Map();
 
   /** `choose` is called with what a click points at: a `state`, and perhaps one `arc` of it. */
-  constructor(file, choose) {
-    Object.assign(this, { file, choose });
-    this.mostUses = Math.max(1, ...file.edges.map(({ uses }) => uses));
-    const used = file.edges.filter(({ uses }) => uses);
-    const visited = new Set(used.flatMap(({ from, to }) => [from, to]));
-    const edges = file.edges.toSorted((a, b) => a.uses - b.uses).map((edge) => this.#edge(edge));
-    const states = file.states.map((state) => this.#state(state, visited.has(state.id)));
+  constructor(file, layout, choose) {
+    Object.assign(this, { file, layout, choose });
+    const counted = layout.edges.map((edge) => ({
+      ...edge,
+      uses: usesOf(edge.arcs.map((arc) => file.arcs[arc])),
+    }));
+    this.mostUses = Math.max(1, ...counted.map(({ uses }) => uses));
+    const edges = counted.sort((a, b) => a.uses - b.uses).map((edge) => this.#edge(edge));
+    const states = layout.states.map(({ id, rect }) => {
+      const { lines, leaving, entering } = file.states.get(id);
+      return this.#state({ id, rect, lines }, usesOf(leaving) + usesOf(entering) > 0);
+    });
     this.root = svg(
       "g",
       {},
@@ -40,6 +44,10 @@ class Graph {
   /** The box of an arc's label, or else of a state, if that is drawn. */
   boxOf({ state, arc }) {
     return (this.#arcs.get(arc)?.edge ?? this.#states.get(state)?.state)?.rect;
+  }
+
+  hasArc(arc) {
+    return this.#arcs.has(arc);
   }
 
   #clickable(node, target) {

@@ -4,6 +4,7 @@ const timeline = new Timeline();
 const explorer = new Explorer();
 startSteps();
 startSearch(explorer);
+startPlays(explorer, timeline);
 startGauges(timeline);
 startLearning(explorer);
 

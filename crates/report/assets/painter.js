@@ -97,6 +97,14 @@ class Painter {
     });
   }
 
+  /** A stroke with a head for each moment, which stands out from bars and from other strokes. */
+  pins(series, top, height) {
+    this.scale.each(series, (from) => {
+      this.box("accent", Math.round(from) - 1, top, 2, height);
+      this.box("accent", Math.round(from) - 3, top, 6, 4);
+    });
+  }
+
   /** A gauge from 0 to 100. */
   curve(series, top, height) {
     const bottom = top + height - 2;

@@ -38,6 +38,13 @@ class Series {
     return this.values[Math.max(0, lastAtMost(this.ticks, tick))];
   }
 
+  /** As `atTick`, but without what comes later in the cursor's own tick. */
+  atCursor({ tick, row }) {
+    let at = lastAtMost(this.ticks, tick);
+    while (this.rows[at] > row) at--;
+    return this.values[Math.max(0, at)];
+  }
+
   atRow(row) {
     return this.values[lastAtMost(this.rows, row)] ?? null;
   }
@@ -93,19 +100,49 @@ function readGauges({ names, changes }) {
   return gauges;
 }
 
-function readFile(file, index) {
-  for (const arc of Object.values(file.arcs)) {
-    arc.weight = new Series(arc.text);
-    for (const [tick, weight] of arc.learned ?? [[0, arc.instinct]]) arc.weight.add(tick, weight);
+/** `rowTicks` has the tick of each row of the journal. */
+function readWeight(learned, rowTicks) {
+  const weight = new Series();
+  for (const [tick, rowInTick, value] of learned) {
+    const [first, last] = [lastAtMost(rowTicks, tick - 1) + 1, lastAtMost(rowTicks, tick)];
+    weight.add(tick, value, Math.min(first + rowInTick, last));
   }
-  const total = (arcs) => arcs.reduce((sum, { uses }) => sum + uses, 0);
-  for (const edge of file.edges) edge.uses = total(edge.arcs.map((arc) => file.arcs[arc]));
-  return { ...file, index, uses: total(file.edges) };
+  return weight;
+}
+
+const usesOf = (arcs) => arcs.reduce((sum, { uses }) => sum + uses, 0);
+
+/** Reads what `FileView` in files.rs writes. `layout` is null if the file is too large for one. */
+function readFile({ name, source, trained, ...packed }, index, layout, rowTicks) {
+  const states = new Map(
+    packed.states.map(([id, lines]) => [id, { id, lines, leaving: [], entering: [] }]),
+  );
+  const arcs = packed.arcs.map(([from, to, line, pattern, label, action, instinct, uses], at) => {
+    const arc = { index: at, from, to, line, pattern, label, action, instinct, uses };
+    if (trained[at]) {
+      const { condition, text, learned } = trained[at];
+      Object.assign(arc, { condition, text, weight: readWeight(learned, rowTicks) });
+    }
+    states.get(from).leaving.push(arc);
+    states.get(to).entering.push(arc);
+    return arc;
+  });
+  return { name, index, source, states, arcs, layout, uses: usesOf(arcs) };
+}
+
+function readRecord({ timeline, samples, files, layouts }) {
+  const journal = readJournal(timeline);
+  return {
+    ...journal,
+    gauges: readGauges(samples),
+    files: files.map((file, index) => readFile(file, index, layouts[index], journal.ticks)),
+  };
 }
 
 const embedded = (name) => JSON.parse(byId(`${name}-data`).textContent);
-const record = {
-  ...readJournal(embedded("timeline")),
-  gauges: readGauges(embedded("samples")),
-  files: embedded("files").map(readFile),
-};
+const record = readRecord({
+  timeline: embedded("timeline"),
+  samples: embedded("samples"),
+  files: embedded("files"),
+  layouts: embedded("layouts"),
+});

@@ -3,16 +3,17 @@
 /** Each match as what `Explorer.choose` takes. A number is a state, and anything else is text. */
 function matchesIn(file, query) {
   const number = /^(?:state\s*)?(\d+)$/.exec(query)?.[1];
-  if (number)
-    return file.states.filter(({ id }) => id === Number(number)).map(({ id }) => ({ state: id }));
-  const arcs = Object.entries(file.arcs);
-  const states = file.states.filter(({ lines }) => lines).sort((a, b) => a.lines[0] - b.lines[0]);
-  const lines = file.source.filter(([, text]) => text.toLowerCase().includes(query));
-  return lines.map(([line]) => {
-    const arc =
-      arcs.find(([, arc]) => arc.line === line) ?? arcs.find(([, arc]) => arc.pattern === line);
-    if (arc) return { state: arc[1].from, arc: Number(arc[0]), line };
-    return { state: states.find(({ lines }) => lines[1] >= line)?.id, line };
+  if (number) return file.states.has(Number(number)) ? [{ state: Number(number) }] : [];
+  const lines = file.source.flatMap((text, at) => (text.toLowerCase().includes(query) ? [at + 1] : []));
+  if (!lines.length) return [];
+  const arcs = Map.groupBy(file.arcs, ({ line }) => line);
+  const patterns = Map.groupBy(file.arcs, ({ pattern }) => pattern);
+  const states = [...file.states.values()].filter(({ lines }) => lines);
+  const ends = states.sort((a, b) => a.lines[1] - b.lines[1]).map(({ lines }) => lines[1]);
+  return lines.map((line) => {
+    const arc = (arcs.get(line) ?? patterns.get(line))?.[0];
+    if (arc) return { state: arc.from, arc: arc.index, line };
+    return { state: states[lastAtMost(ends, line - 1) + 1]?.id, line };
   });
 }
 
@@ -37,7 +38,8 @@ function startSearch(explorer) {
   };
   const goTo = (wanted) => {
     place = (wanted + matches.length) % matches.length;
-    if (matches.length) explorer.choose(matches[place].file, matches[place]);
+    if (matches.length) explorer.zoomTo(matches[place].file, matches[place]);
+    else explorer.chooseNothing();
     const none = box.value.trim() ? "none" : "";
     byId("found").textContent = matches.length ? `${place + 1} of ${matches.length}` : none;
     highlight();
@@ -57,7 +59,12 @@ function startSearch(explorer) {
   });
   box.addEventListener("keydown", ({ key, shiftKey }) => {
     if (key === "Enter") goTo(place + (shiftKey ? -1 : 1));
-    if (key === "Escape") box.blur();
   });
-  addEventListener("filechange", highlight);
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    [box.value, matches] = ["", []];
+    goTo(0);
+    box.blur();
+  });
+  addEventListener("viewchange", highlight);
 }

@@ -14,6 +14,7 @@ class Timeline {
   #palette = readPalette();
   #lanes = [];
   #scale;
+  #plays = null;
 
   constructor() {
     this.span = this.#whole > 3 * MINUTE ? 90 * SECOND : this.#whole;
@@ -48,6 +49,12 @@ class Timeline {
       bottom += lane.height;
     }
     this.#canvas.style.height = `${bottom + 2}px`;
+  }
+
+  /** Marks the times of one action; with null, of none. */
+  showPlays(plays) {
+    this.#plays = plays;
+    this.#draw();
   }
 
   /** Multiplies the time in view, and keeps one tick where it is. */
@@ -109,6 +116,8 @@ class Timeline {
     painter.axis(AXIS_HEIGHT);
     const paint = (lane) => painter[lane.form](lane.series, lane.top, lane.height, lane.color);
     this.#lanes.filter(({ form }) => form !== "curve").forEach(paint);
+    const actions = this.#lanes.find(({ series }) => series === record.action);
+    if (this.#plays && actions) painter.pins(this.#plays, actions.top, actions.height);
     painter.gaps(AXIS_HEIGHT);
     this.#lanes.filter(({ form }) => form === "curve").forEach(paint);
     painter.box("now", painter.scale.x(cursor.tick) - 1, 0, 2, painter.height);
@@ -124,6 +133,7 @@ class Timeline {
     );
     painter.bars(ages ?? record.personality, 0, half + 1);
     painter.marks(record.events, half, half, "muted", false);
+    if (this.#plays) painter.pins(this.#plays, 0, painter.height);
     const [from, to] = [this.start, this.start + this.span].map((tick) => painter.scale.x(tick));
     painter.pen.strokeStyle = this.#palette.ink;
     if (this.span < this.#whole) painter.pen.strokeRect(from, 0.5, to - from, painter.height - 1);

@@ -7,6 +7,8 @@ class Transport {
   /** The pending animation frame, while it plays. */
   #frame = null;
   #bookmarking;
+  /** Whether the focus was last moved by a click, rather than by Tab. */
+  #wasClicked = false;
 
   constructor(timeline) {
     const scrub = byId("scrub");
@@ -17,15 +19,24 @@ class Transport {
     onClick("back", () => this.#step(-1));
     onClick("forward", () => this.#step(1));
     addEventListener("keydown", (event) => this.#press(event, timeline));
+    addEventListener("pointerdown", () => (this.#wasClicked = true));
     addEventListener("hashchange", () => this.openBookmark());
     cursor.watch(() => this.#show());
   }
 
-  /** Goes to the tick of `#t=1234`, or else to the start. */
+  /** Goes to the tick of `#t=1234`, to its second step with `&step=2`, or else to the start. */
   openBookmark() {
-    const tick = /^#t=(\d+)$/.exec(location.hash)?.[1];
-    if (tick) cursor.seek(Number(tick));
-    else cursor.seekStep(-1);
+    const [tick, place] = /^#t=(\d+)(?:&step=(\d+))?$/.exec(location.hash)?.slice(1).map(Number) ?? [0, 0];
+    const step = lastAtMost(record.steps.ticks, tick - 1) + place;
+    if ((record.steps.ticks[step] ?? (step < 0 ? 0 : null)) === tick) cursor.seekStep(step);
+    else cursor.seek(tick);
+  }
+
+  #bookmark() {
+    const { tick, step, isOnStep } = cursor;
+    const place = step - lastAtMost(record.steps.ticks, tick - 1);
+    const needsStep = isOnStep || record.steps.ticks[step + 1] === tick;
+    return needsStep ? `#t=${tick}&step=${place}` : `#t=${tick}`;
   }
 
   #show() {
@@ -37,21 +48,27 @@ class Transport {
     byId("scrub").setAttribute("aria-valuetext", clock(tick));
     // Browsers limit how often a page may change its address.
     clearTimeout(this.#bookmarking);
-    if (location.protocol === "about:" || !(tick || location.hash)) return;
-    this.#bookmarking = setTimeout(() => history.replaceState(null, "", `#t=${tick}`), 500);
+    if (location.protocol === "about:" || !(tick || cursor.isOnStep || location.hash)) return;
+    this.#bookmarking = setTimeout(() => history.replaceState(null, "", this.#bookmark()), 500);
   }
 
   #press(event, timeline) {
     const { key, shiftKey, target } = event;
-    const isTyping = target.matches("input[type=search], select");
-    const isForControl = key === " " && target.matches("button, input[type=checkbox]");
+    if (key === "Tab") this.#wasClicked = false;
+    // Space presses a control only for someone who came to it by keyboard.
+    const isForControl =
+      key === " "
+        ? !this.#wasClicked && target.matches("button, input[type=checkbox], select, summary")
+        : target.matches("select");
+    const isTyping = target.matches("input[type=search]");
     if (isTyping || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === " " && this.#wasClicked) target.blur();
     const move = (direction) => (shiftKey ? cursor.moveByEvents(direction) : this.#step(direction));
     const act = {
       " ": () => this.#toggle(),
       ArrowLeft: () => move(-1),
       ArrowRight: () => move(1),
-      ",": () => cursor.seek(cursor.tick - timeline.span / 4),
+      ",": () => cursor.seek(cursor.tick - timeline.span / 4, -1),
       ".": () => cursor.seek(cursor.tick + timeline.span / 4),
       Home: () => cursor.seekStep(-1),
       End: () => cursor.seek(record.end),

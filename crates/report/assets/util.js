@@ -66,18 +66,29 @@ function duration(ticks) {
   return `${Math.floor(ticks / large)}${name}${rest ? rest + smallName : ""}`;
 }
 
+/** A finger that moves less than this is tapping. */
+const TAP_SLACK = 10;
+
+/** Whether a finger has set off sideways. Otherwise it may have come to scroll the page. */
+const isSideways = ([right, down]) => Math.abs(right) > Math.max(TAP_SLACK, Math.abs(down));
+
 /** Calls `act` with how far along an element the pointer is, in pixels, while it is held down. */
 function onDrag(node, act) {
   const report = (event) => act(event.clientX - node.getBoundingClientRect().left);
+  let [start, isDragging] = [null, false];
+  const travel = ({ clientX, clientY }) => [clientX - start.clientX, clientY - start.clientY];
   node.addEventListener("pointerdown", (event) => {
     node.setPointerCapture(event.pointerId);
-    // A finger may have come to scroll the page.
-    if (event.pointerType !== "touch") report(event);
+    [start, isDragging] = [event, event.pointerType !== "touch"];
+    if (isDragging) report(event);
   });
-  for (const kind of ["pointermove", "pointerup"]) {
-    node.addEventListener(
-      kind,
-      (event) => node.hasPointerCapture(event.pointerId) && report(event),
-    );
-  }
+  node.addEventListener("pointermove", (event) => {
+    if (!node.hasPointerCapture(event.pointerId)) return;
+    isDragging ||= isSideways(travel(event));
+    if (isDragging) report(event);
+  });
+  node.addEventListener("pointerup", (event) => {
+    if (!node.hasPointerCapture(event.pointerId)) return;
+    if (isDragging || Math.hypot(...travel(event)) < TAP_SLACK) report(event);
+  });
 }

@@ -3,6 +3,8 @@
 const SCALES = { least: 0.02, readable: 0.8, fitted: 1.15, most: 3 };
 /** A press that moves less than this is a click. */
 const CLICK_SLACK = 4;
+/** This much of the picture stays in view, however far it is dragged. */
+const KEPT_IN_VIEW = 60;
 
 class Viewport {
   #x = 0;
@@ -11,12 +13,14 @@ class Viewport {
   #size = [1, 1];
   /** Where each pointer that is down was last. */
   #pointers = new Map();
+  #isDragging = false;
 
   constructor(frame, stage) {
     Object.assign(this, { frame, stage });
-    frame.addEventListener("pointerdown", (event) =>
-      this.#pointers.set(event.pointerId, this.#place(event)),
-    );
+    frame.addEventListener("pointerdown", (event) => {
+      this.#isDragging = false;
+      this.#pointers.set(event.pointerId, this.#place(event));
+    });
     frame.addEventListener("pointermove", (event) => this.#drag(event));
     for (const kind of ["pointerup", "pointercancel"]) {
       addEventListener(kind, (event) => this.#pointers.delete(event.pointerId));
@@ -43,6 +47,21 @@ class Viewport {
     this.#set(x - (x - this.#x) * ratio, y - (y - this.#y) * ratio, scale);
   }
 
+  /** Puts a box in the middle, large enough to read. */
+  center([x, y, width, height]) {
+    const scale = Math.max(this.#scale, SCALES.readable);
+    const along = (middle, room, whole) => {
+      const spare = room - whole * scale;
+      return spare > 0 ? spare / 2 : clamp(room / 2 - middle * scale, spare, 0);
+    };
+    const { clientWidth, clientHeight } = this.frame;
+    this.#set(
+      along(x + width / 2, clientWidth, this.#size[0]),
+      along(y + height / 2, clientHeight, this.#size[1]),
+      scale,
+    );
+  }
+
   /** Pans until a box is in view, if it is not. */
   reveal([x, y, width, height]) {
     const along = (offset, start, length, room, whole) => {
@@ -58,7 +77,13 @@ class Viewport {
     );
   }
 
-  #set(x, y, scale = this.#scale) {
+  #set(left, top, scale = this.#scale) {
+    const inView = (offset, room, whole) => {
+      const kept = Math.min(KEPT_IN_VIEW, whole * scale);
+      return clamp(offset, kept - whole * scale, room - kept);
+    };
+    const x = inView(left, this.frame.clientWidth, this.#size[0]);
+    const y = inView(top, this.frame.clientHeight, this.#size[1]);
     [this.#x, this.#y, this.#scale] = [x, y, scale];
     this.stage.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
   }
@@ -72,8 +97,11 @@ class Viewport {
     const [before, now] = [this.#pointers.get(event.pointerId), this.#place(event)];
     const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
     if (!before) return;
-    if (!this.frame.hasPointerCapture(event.pointerId) && distance(before, now) < CLICK_SLACK)
-      return;
+    const isOneFinger = event.pointerType === "touch" && this.#pointers.size === 1;
+    this.#isDragging ||= isOneFinger
+      ? isSideways([now[0] - before[0], now[1] - before[1]])
+      : distance(before, now) >= CLICK_SLACK;
+    if (!this.#isDragging) return;
     this.frame.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, now);
     const other = [...this.#pointers.values()].find((place) => place !== now);

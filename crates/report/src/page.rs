@@ -6,12 +6,15 @@ mod chart;
 mod embed;
 mod files;
 mod gauges;
+mod layouts;
+#[cfg(feature = "population")]
 mod population;
 mod run;
 mod timeline;
 mod words;
 
-/// A web page that needs no other file, of less than 10 MB.
+/// A web page that needs no other file. It has less than 10 MB, unless the behavior files that it
+/// holds are themselves of megabytes.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Page {

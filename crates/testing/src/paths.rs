@@ -1,7 +1,7 @@
 //! One spelling for each file, however it was reached.
 
-use std::path::{self, Component, Path, PathBuf};
 use std::env;
+use std::path::{self, Component, Path, PathBuf};
 
 pub(crate) use kennel_dog::file_name::{folder_of as folder, portable as text, stem};
 use kennel_dog::{Disk, Files, RunSpec};

@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
 
+use kennel_dog::RunSpec;
 use kennel_dog::{Driver, RecordedLog};
 use kennel_ir::Tick;
-use kennel_dog::RunSpec;
 use kennel_text::{Diagnostic, Source, counted};
 use rayon::prelude::*;
 

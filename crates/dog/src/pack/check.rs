@@ -177,7 +177,8 @@ impl Contents {
 
     fn warn_of_actions(&self, warnings: &mut Diagnostics) {
         let actions = self.all_actions();
-        let used: BTreeSet<_> = actions.iter().flat_map(|&it| self.action_index.lines(it)).collect();
+        let used: BTreeSet<_> =
+            actions.iter().flat_map(|&it| self.action_index.lines(it)).collect();
         for key in self.overlay.own_keys("actions") {
             if self.manifest.actions.get_index_of(&key).is_some_and(|line| !used.contains(&line)) {
                 warnings.push_with(Severity::Warning, || {

@@ -26,14 +26,19 @@ pub(super) struct ResolvedFile<'a> {
 
 impl Contents {
     /// The files of a personality, and the names of those that the user's folder lacks.
-    pub(super) fn resolve_files(&self, model: &Model, name: Symbol) -> (Vec<ResolvedFile<'_>>, Vec<String>) {
+    pub(super) fn resolve_files(
+        &self,
+        model: &Model,
+        name: Symbol,
+    ) -> (Vec<ResolvedFile<'_>>, Vec<String>) {
         let personality = &self.manifest.personalities[&name];
         let letter = model.stage_of(name).map(|stage| stage.letter.name());
         let (mut parts, mut missing) = (Vec::new(), Vec::new());
         for listed in personality.files.iter().map(|file| file.to_lowercase()) {
             let own = self.find_own(&listed, [personality.suffix.as_deref(), letter]);
-            let builtin =
-                |name| self.builtin.get(&listed).map(|dump| ResolvedFile { name, dump, is_own: false });
+            let builtin = |name| {
+                self.builtin.get(&listed).map(|dump| ResolvedFile { name, dump, is_own: false })
+            };
             match &own {
                 None => {
                     parts.extend(builtin(listed.clone()));

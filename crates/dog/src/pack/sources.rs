@@ -9,8 +9,8 @@ use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
 use super::{FORMAT, MANIFEST};
-use crate::overlay::Overlay;
 use crate::file_name::{folder_of, is_dump, stem};
+use crate::overlay::Overlay;
 use crate::{Files, LoadError, document};
 
 const MAX_MANIFEST_MIB: u64 = 4;
@@ -125,7 +125,11 @@ pub(super) fn builtin_dumps() -> Dumps {
 }
 
 /// Reads and parses the dumps among `paths`, and reports the errors of them all.
-pub(super) fn read_dumps(files: &dyn Files, paths: &[PathBuf], strictness: Strictness) -> Result<Dumps, LoadError> {
+pub(super) fn read_dumps(
+    files: &dyn Files,
+    paths: &[PathBuf],
+    strictness: Strictness,
+) -> Result<Dumps, LoadError> {
     let paths: Vec<_> = paths.iter().filter(|path| is_dump(path)).collect();
     if paths.len() > MAX_DUMPS {
         let message = format!("this pack has more than the limit of {MAX_DUMPS} behavior files");

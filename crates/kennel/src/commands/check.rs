@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
-use crate::output::{self, Output};
 use crate::files::CommandFiles;
+use crate::output::{self, Output};
 
 /// Report every error and warning in behavior files and packs
 #[derive(clap::Args)]

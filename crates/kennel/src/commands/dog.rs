@@ -6,7 +6,7 @@ mod weights;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{SaveLock, Dog, SavedDog, Setting};
+use kennel_dog::{Dog, SaveLock, SavedDog, Setting};
 use kennel_text::printable;
 use serde_json::json;
 

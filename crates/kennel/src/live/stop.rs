@@ -6,6 +6,7 @@ use std::{process, thread};
 use crossbeam_channel::{Receiver, Sender, TryRecvError, bounded};
 use kennel_text::Diagnostic;
 
+use super::signals;
 use crate::failure::{Failure, Result};
 
 /// How long a run that was told to stop waits for the rest of its output to be read.
@@ -24,12 +25,12 @@ impl Stop {
         Self { sender: Arc::new(Mutex::new(Some(sender))), heard }
     }
 
-    /// One that SIGINT, SIGTERM and SIGHUP give, or on Windows Ctrl-C and Ctrl-Break.
+    /// One that the system gives, as on Ctrl-C or when the terminal closes.
     pub(crate) fn on_signals() -> Result<Self> {
         let stop = Self::new();
         let signalled = stop.clone();
         let failed = |cause| Diagnostic::error(format!("cannot listen for signals: {cause}"));
-        ctrlc::set_handler(move || signalled.give()).map_err(failed).map_err(Failure::Call)?;
+        signals::listen(move || signalled.give()).map_err(failed).map_err(Failure::Call)?;
         Ok(stop)
     }
 

@@ -1,7 +1,7 @@
 //! `live` between pipes, and `replay --speed`.
 
 use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::Value;
 
@@ -26,7 +26,10 @@ pub(crate) struct Brain {
 
 impl Brain {
     pub(crate) fn start(sandbox: &Sandbox, flags: &str) -> Self {
-        let mut command = sandbox.command(&format!("live --format json {flags}"));
+        Self::spawn(sandbox.command(&format!("live --format json {flags}")))
+    }
+
+    pub(crate) fn spawn(mut command: Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         Self { child, lines, trace: String::new() }

@@ -1,6 +1,7 @@
 //! `live` between pipes, ended from outside.
 
 use std::io::Write;
+use std::process::Command;
 use std::thread;
 
 use crate::live::{Brain, with_demo, with_rex};
@@ -19,6 +20,22 @@ fn a_signal_leaves_the_dog_saved_and_the_record_whole() {
         assert_eq!(replay.exits(0).stdout, brain.trace);
         assert_eq!(sandbox.read("a.log.dog"), sandbox.read("rex.dog"));
     }
+}
+
+#[test]
+fn under_nohup_a_hang_up_does_not_end_the_run() {
+    let (sandbox, mut nohup) = (with_demo(), Command::new("nohup"));
+    nohup.current_dir(sandbox.path(".")).arg(env!("CARGO_BIN_EXE_kennel"));
+    nohup.args("live --format json --behavior b_demo".split(' '));
+    let mut brain = Brain::spawn(nohup);
+    brain.send("LOUD").awaits("LOUD");
+    signal(&brain.child, Signal::HUP);
+    for _ in 0..2 {
+        brain.awaits("YAWN");
+    }
+    brain.send("BALL size=1").awaits("KICK");
+    signal(&brain.child, Signal::TERM);
+    brain.ends();
 }
 
 #[test]

@@ -22,10 +22,12 @@ pub(super) const RUN_SCRIPT: &str = joined!(
     "timeline.js",
     "steps.js",
     "viewport.js",
+    "neighborhood.js",
     "graph.js",
     "source.js",
     "explorer.js",
     "search.js",
+    "plays.js",
     "curves.js",
     "main.js"
 );

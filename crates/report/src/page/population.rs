@@ -1,13 +1,11 @@
 //! The page about many dogs of one owner.
 
-use std::collections::BTreeMap;
-
 use askama::Template;
 use kennel_ir::Symbol;
-use kennel_learning::Term;
+use kennel_learning::{Candidate, Rule, Term};
 use kennel_raise::{Population, Share, Spread};
 
-use super::branches::Branch;
+use super::branches::{Branch, Choice, TermRow, Verdict};
 use super::chart::{Chart, Traffic};
 use super::words::{Figure, grouped, safe};
 use super::{Page, assets};
@@ -20,6 +18,7 @@ struct PopulationPage {
     figures: Vec<Figure>,
     chart: Chart,
     branches: Vec<Branch>,
+    why_no_branches: &'static str,
     outcomes: Vec<Outcome>,
     /// For each stage: its title, and the dogs, days and hours switched on until it.
     stages: Vec<[String; 4]>,
@@ -53,6 +52,10 @@ impl Page {
             figures,
             chart: Chart::new(model, &traffic),
             branches: branches(population, &traffic),
+            why_no_branches: match population.complete().count {
+                0 => "No dog grew up, or came to a choice of personality.",
+                _ => "No dog had a choice of personality left to make.",
+            },
             outcomes,
             stages: stages.collect(),
         };
@@ -60,34 +63,46 @@ impl Page {
     }
 }
 
+/// Changes at a reboot count too, since a dog grows up from whatever they have made of it.
 fn traffic(population: &Population) -> Traffic {
-    let (mut traffic, mut reached) = (Traffic::default(), BTreeMap::<_, f64>::new());
-    for (path, share) in population.paths() {
-        path.iter().for_each(|&name| *reached.entry(name).or_default() += share.fraction());
-        for pair in path.windows(2) {
-            *traffic.taken.entry((pair[0], pair[1])).or_default() += share.fraction();
-        }
+    let caption = |(name, share): (Symbol, Share)| (name, percent(share.fraction()));
+    let fraction = |(ends, share): (_, Share)| (ends, share.fraction());
+    Traffic {
+        reached: population.personalities_had().into_iter().map(caption).collect(),
+        taken: population.changes().into_iter().map(fraction).collect(),
     }
-    traffic.reached = reached.into_iter().map(|(name, share)| (name, percent(share))).collect();
-    traffic
 }
 
-/// The rules that any dog met, with how often each term stood in the way.
+/// The choices that any dog had before it, with how often each term stood in the way.
 fn branches(population: &Population, traffic: &Traffic) -> Vec<Branch> {
     let (model, obstacles) = (population.model(), population.obstacles());
-    let was_met = |from: &Symbol| {
-        traffic.reached.contains_key(from) || obstacles.iter().any(|it| it.from == *from)
+    let row = |from, to, term: &Term| {
+        let text = term.to_string();
+        let obstacle =
+            obstacles.iter().find(|it| (it.from, it.missed, &it.term) == (from, to, &text));
+        let value = obstacle.map_or_else(String::new, |it| {
+            format!("{} of {} failed", grouped(it.share.count), grouped(it.share.of))
+        });
+        let meaning = safe(model.meaning(term.measure));
+        TermRow { verdict: Verdict::Counted, term: text, meaning, value }
     };
     let branch = |from| {
-        Branch::of_rule(model, from, |to, term: Term| {
-            let key = (from, to, &term.to_string());
-            let obstacle = obstacles.iter().find(|it| (it.from, it.missed, &it.term) == key);
-            obstacle.map_or_else(String::new, |it| {
-                format!("{} of {} failed", grouped(it.share.count), grouped(it.share.of))
-            })
+        let Rule { basis, candidates, otherwise, .. } = model.exit_rule(from)?;
+        let choice = |it: &Candidate| Choice {
+            personality: safe(it.personality),
+            terms: it.terms.iter().map(|term| row(from, it.personality, term)).collect(),
+        };
+        (!candidates.is_empty()).then(|| Branch {
+            heading: safe(format_args!("From {from}")),
+            tick: None,
+            is_unfolded: true,
+            basis: *basis,
+            options: candidates.iter().map(choice).collect(),
+            otherwise: safe(otherwise),
         })
     };
-    model.personalities().filter(was_met).filter_map(branch).collect()
+    let reached = model.personalities().filter(|name| traffic.reached.contains_key(name));
+    reached.filter_map(branch).collect()
 }
 
 fn percent(fraction: f64) -> String {

@@ -4,11 +4,13 @@ use askama::Template;
 use kennel_dog::Dog;
 use kennel_ir::{FileId, Tick};
 use kennel_learning::{Evolution, Growth};
+use kennel_text::printable;
 
-use super::branches::Branch;
+use super::branches::{Branch, Verdict};
 use super::chart::{Chart, Traffic};
 use super::files::FileView;
 use super::gauges::Samples;
+use super::layouts::LayoutView;
 use super::timeline::Timeline;
 use super::words::{Figure, grouped, safe};
 use super::{Page, assets, embed};
@@ -16,7 +18,7 @@ use crate::Recording;
 
 /// With the samples, which take at most 1.3 MB, these leave room for the rest under 10 MB.
 const MOST_TIMELINE_BYTES: usize = 5_000_000;
-const MOST_FILE_BYTES: usize = 3_000_000;
+const MOST_LAYOUT_BYTES: usize = 1_000_000;
 /// An ERS-210 may change at every reboot. This many of those changes are explained.
 const MOST_REBOOT_BRANCHES: usize = 24;
 /// The one dog's way through the chart is as thick as that of this share of a population.
@@ -34,6 +36,7 @@ struct RunPage<'a> {
     growth: Option<Upbringing>,
     timeline: String,
     files: String,
+    layouts: String,
     samples: String,
 }
 
@@ -48,25 +51,34 @@ impl Recording {
     pub fn page(&self, details: &[String], notices: &[String]) -> Page {
         let (timeline, timeline_json) =
             embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings));
-        let (files, files_json) = embed::fit(MOST_FILE_BYTES, |halvings| {
-            Vec::from_iter(self.tape.roster.files.iter().map(|file| FileView::new(file, halvings)))
+        let files = &self.tape.roster.files;
+        let (_, layouts) = embed::fit(MOST_LAYOUT_BYTES, |halvings| {
+            Vec::from_iter(files.iter().map(|file| LayoutView::new(file.table(), halvings)))
         });
         let mut omissions = Vec::from_iter(timeline.omission());
         omissions.extend(self.coarse_curves());
-        omissions.extend(files.into_iter().filter_map(|file| file.omission));
         let growth = self.dog().growth().map(|it| Upbringing::new(self.dog(), it, &mut omissions));
         let page = RunPage {
             title: self.title(),
             details: self.subject().iter().chain(details).map(safe).collect(),
             figures: self.figures(),
-            notices: notices.iter().map(safe).collect(),
+            notices: notices.iter().map(|notice| safe(self.without_folders(notice))).collect(),
             omissions: &omissions,
             growth,
             timeline: timeline_json,
-            files: files_json,
+            files: embed::json(&Vec::from_iter(files.iter().map(FileView::new))),
+            layouts,
             samples: embed::json(&Samples::new(self)),
         };
         Page::render(&page, omissions.clone())
+    }
+
+    /// A page gets passed on, so it calls a behavior file by its name and not by its path.
+    fn without_folders(&self, notice: &str) -> String {
+        self.tape.roster.files.iter().fold(notice.to_owned(), |notice, file| {
+            let path = printable(file.source().name());
+            notice.replace(&*path, path.rsplit(['/', '\\']).next().unwrap_or_default())
+        })
     }
 
     fn title(&self) -> String {

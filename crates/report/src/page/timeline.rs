@@ -87,9 +87,9 @@ impl Timeline {
     pub(super) fn omission(&self) -> Option<String> {
         (!self.gaps.is_empty()).then(|| {
             format!(
-                "The run is too long to keep every step, so the timeline has one stretch in {}. The \
-                 counts are of the whole run.",
- self.stride
+                "The run is too long to keep every step. The timeline has evenly spaced stretches \
+                 of it, one in every {}. The counts are of the whole run.",
+                self.stride
             )
         })
     }

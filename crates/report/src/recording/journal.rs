@@ -39,6 +39,8 @@ pub(crate) struct Journal {
     closed_rows: usize,
     closed_entries: usize,
     open: Stretch,
+    /// The tick of the last row, and how many rows that tick has.
+    last_tick: (Tick, usize),
 }
 
 impl Stretch {
@@ -49,12 +51,18 @@ impl Stretch {
 
 impl Journal {
     pub(super) fn new() -> Self {
-        let (entries, closed, open) = Default::default();
-        Self { entries, stride: 1, closed, closed_rows: 0, closed_entries: 0, open }
+        let (entries, closed, open, last_tick) = Default::default();
+        Self { entries, stride: 1, closed, closed_rows: 0, closed_entries: 0, open, last_tick }
     }
 
     pub(super) fn write(&mut self, tick: Tick, entry: Entry) {
         self.open.rows.push((tick, self.entries.insert_full(entry).0));
+        self.last_tick = (tick, self.rows_in(tick) + 1);
+    }
+
+    /// How many rows the present tick has so far.
+    pub(super) fn rows_in(&self, now: Tick) -> usize {
+        if self.last_tick.0 == now { self.last_tick.1 } else { 0 }
     }
 
     /// Keeps the present stretch, whatever else is dropped.

@@ -8,8 +8,10 @@ use kennel_ir::{ArcId, FileId, Symbol, Table, Tick, Weight};
 use kennel_text::Source;
 
 use super::curve::Curve;
-use super::scene::DOG_LANES;
 
+/// The lanes about the dog as a whole. One for each role of a file follows them.
+const DOG_LANES: [&str; 4] = ["personality", "mode", "posture", "action"];
+pub(super) const ACTION_LANE: usize = 3;
 /// Of all learning curves together.
 const MOST_POINTS: usize = 60_000;
 
@@ -52,9 +54,17 @@ pub(crate) struct File {
     pub(crate) since: Tick,
     pub(crate) uses: Vec<u64>,
     /// Of the arcs whose weight has ever differed from their instinct.
-    pub(crate) curves: BTreeMap<usize, Curve<Weight>>,
+    pub(crate) curves: BTreeMap<usize, Curve<WeightChange>>,
     /// As last seen; empty at first.
     weights: Vec<Weight>,
+}
+
+/// A point of a learning curve. A draw and the pat that follows it can share a tick, so it also
+/// says from which of that tick's rows in the journal it holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct WeightChange {
+    pub(crate) row_in_tick: usize,
+    pub(crate) weight: Weight,
 }
 
 impl Roster {
@@ -110,10 +120,10 @@ impl Roster {
     }
 
     /// Extends the curves with the weights that a cast has now.
-    pub(super) fn weigh(&mut self, cast: usize, weights: &[Weight], now: Tick) {
+    pub(super) fn weigh(&mut self, cast: usize, weights: &[Weight], now: Tick, row_in_tick: usize) {
         for seat in &self.casts[cast].seats {
             let file = &mut self.files[seat.file];
-            let added = file.weigh(&weights[seat.first_arc..][..file.uses.len()], now);
+            let added = file.weigh(&weights[seat.first_arc..][..file.uses.len()], now, row_in_tick);
             self.room = self.room.saturating_sub(added);
         }
         if self.room == 0 {
@@ -163,7 +173,7 @@ impl File {
     }
 
     /// Returns how many weights have changed.
-    fn weigh(&mut self, weights: &[Weight], now: Tick) -> usize {
+    fn weigh(&mut self, weights: &[Weight], now: Tick, row_in_tick: usize) -> usize {
         if self.weights == weights {
             return 0;
         }
@@ -174,9 +184,11 @@ impl File {
         let mut changed = 0;
         for (arc, (seen, &weight)) in self.weights.iter_mut().zip(weights).enumerate() {
             if *seen != weight {
-                let start = if is_first_look { weight } else { *seen };
+                let change = WeightChange { row_in_tick, weight };
+                let before = WeightChange { row_in_tick: 0, weight: *seen };
+                let start = if is_first_look { change } else { before };
                 let curve = self.curves.entry(arc).or_insert_with(|| Curve::new(self.since, start));
-                curve.push(now, weight);
+                curve.push(now, change);
                 (*seen, changed) = (weight, changed + 1);
             }
         }
@@ -192,9 +204,10 @@ mod tests {
     fn endless_training_keeps_a_bounded_but_useful_curve() {
         let source = Source::new("b_demo", "if PAT then goto 0");
         let mut roster = Roster::new(&Dog::bare(source, &Default::default(), 0).unwrap());
-        (1..=600_000).for_each(|tick| roster.weigh(0, &[Weight(tick)], Tick(tick.into())));
+        (1..=600_000).for_each(|tick| roster.weigh(0, &[Weight(tick)], Tick(tick.into()), 0));
         let points = roster.files[0].curves[&0].points();
         assert!((MOST_POINTS / 4..=MOST_POINTS + 2).contains(&points.len()), "{}", points.len());
-        assert_eq!((roster.stride, points.last()), (16, Some(&(Tick(600_000), Weight(600_000)))));
+        let &(tick, last) = points.last().unwrap();
+        assert_eq!((roster.stride, tick, last.weight), (16, Tick(600_000), Weight(600_000)));
     }
 }

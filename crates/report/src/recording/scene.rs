@@ -3,11 +3,7 @@
 use kennel_dog::Dog;
 use kennel_ir::{Power, StateId, Transition};
 
-use super::roster::Cast;
-
-/// The lanes about the dog as a whole. One for each role of a file follows them.
-pub(crate) const DOG_LANES: [&str; 4] = ["personality", "mode", "posture", "action"];
-const ACTION_LANE: usize = 3;
+use super::roster::{ACTION_LANE, Cast};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Fact {

@@ -23,6 +23,8 @@ pub(crate) struct Tape {
     bare_action: Option<(&'static str, Tick)>,
     /// When the weights would next drift, as of when they were last read. `None` if they are stale.
     drift: Option<Tick>,
+    /// The tick, and the row within it, from which the weights that are read next have held.
+    weights_since: (Tick, usize),
 }
 
 impl Tape {
@@ -37,6 +39,7 @@ impl Tape {
             scene: Vec::new(),
             bare_action: None,
             drift: None,
+            weights_since: (dog.now(), 0),
         };
         tape.look_at(dog);
         tape
@@ -56,9 +59,11 @@ impl Tape {
                 // The page gives the odds. With its roll, no draw would equal another.
                 transition.draw.roll = transition.draw.roll.map(|_| Weight::ZERO);
             }
-            StepKind::Learn(_) | StepKind::Evolve { new_stage: false, .. } => self.drift = None,
+            StepKind::Learn(_) | StepKind::Evolve { new_stage: false, .. } => {
+                self.expect_new_weights(step.tick);
+            }
             StepKind::Evolve { .. } => {
-                self.drift = None;
+                self.expect_new_weights(step.tick);
                 self.journal.pin();
             }
             // The lanes and the curves show these.
@@ -70,6 +75,11 @@ impl Tape {
             _ => {}
         }
         self.journal.write(step.tick, Entry::Step { cast, kind });
+    }
+
+    /// Notes that the step which is about to be written has changed the weights.
+    fn expect_new_weights(&mut self, now: Tick) {
+        (self.drift, self.weights_since) = (None, (now, self.journal.rows_in(now)));
     }
 
     fn follow(&mut self, transition: &Transition, place: usize, now: Tick) {
@@ -93,7 +103,8 @@ impl Tape {
 
         let drift = dog.trainer().next_deadline();
         if self.drift.replace(drift) != Some(drift) {
-            self.roster.weigh(cast, dog.weights(), now);
+            let (since, row) = self.weights_since;
+            self.roster.weigh(cast, dog.weights(), now, if since == now { row } else { 0 });
         }
 
         self.bare_action.take_if(|&mut (_, end)| end <= now);
@@ -107,6 +118,7 @@ impl Tape {
                 self.journal.write(now, Entry::Shows { lane, fact });
             }
         }
+        self.weights_since = (now, self.journal.rows_in(now));
     }
 }
 

@@ -63,7 +63,7 @@ fn a_recording_holds_what_a_plain_dog_does() {
             for (id, written) in dog.tables().arcs_of(pattern) {
                 let (file, arc) = cast.place(dog.tables().file_of(pattern), id);
                 let curve = tape.roster.files[file].curves.get(&arc);
-                let weight = curve.map_or(written.instinct, |curve| value_at(curve, tick));
+                let weight = curve.map_or(written.instinct, |curve| value_at(curve, tick).weight);
                 assert_eq!(weight, dog.weights()[id.index()], "at {tick}");
             }
         }

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anstyle::Style;
-use kennel_dog::{Dog};
+use kennel_dog::Dog;
 use kennel_ir::Power;
 use kennel_learning::{
     Basis, Decision, GrowsBy, Growth, GrowthStatus, Limit, Progress, TermStatus,

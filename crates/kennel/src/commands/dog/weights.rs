@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::io::Write;
 use std::path::PathBuf;
 
-use kennel_dog::{Dog};
+use kennel_dog::Dog;
 use kennel_ir::{Action, StateId, Symbol, Weight};
 use serde::Serialize;
 use serde_json::json;
