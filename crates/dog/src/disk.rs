@@ -1,6 +1,7 @@
 //! All that touches the disk.
 
 mod lock;
+mod uses;
 mod write;
 
 use std::fs::{self, File};
@@ -11,7 +12,8 @@ use kennel_eventlog::Input;
 use kennel_text::Source;
 
 pub use self::lock::{SaveError, SaveLock};
-pub use self::write::{create, replace};
+pub use self::uses::{Use, note_use, track_uses, uses};
+pub use self::write::{check_writable, create, replace};
 pub use crate::file_name::{folder_of, is_dump, stem};
 use crate::{Dog, FileKind, Files, LoadError, Options, Pack, SavedDog};
 
@@ -24,10 +26,12 @@ impl Files for Disk {
         if path.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
+        note_use(path, Use::Read);
         Ok(Box::new(File::open(path)?))
     }
 
     fn open_log(&self, path: &Path) -> io::Result<Input> {
+        note_use(path, Use::Read);
         Input::open(path)
     }
 

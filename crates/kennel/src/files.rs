@@ -50,7 +50,7 @@ pub(crate) fn read_source(path: &Path, limit_mib: u64) -> Result<Source> {
     Ok(CommandFiles.read(path, limit_mib)?)
 }
 
-/// Replaces a file atomically: a crash or a full disk leaves the old one whole.
+/// Updates a file in place, atomically. An output goes through `overwriting::Destination` instead.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
     disk::replace(path, bytes).map_err(|cause| Failure::file("write", path, &cause))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use kennel_dog::Dog;
@@ -10,8 +10,7 @@ use kennel_ir::TimedEvent;
 use kennel_text::printable;
 
 use crate::failure::{Failure, Result};
-use crate::files;
-use crate::overwriting;
+use crate::overwriting::Destination;
 use crate::subject::{OptionArgs, PackArgs, SubjectArgs};
 
 #[derive(Clone, clap::Args)]
@@ -78,14 +77,13 @@ impl StartArgs {
     /// replays it, which is also the log's first line.
     pub(crate) fn write_log(
         &self,
-        path: &Path,
+        file: &Destination,
         dog: &Dog,
         number: u64,
         log: &[TimedEvent],
     ) -> Result<String> {
-        overwriting::check(path, &self.dog)?;
         let mut spec = self.subject().spec();
-        spec.logs = vec![path.to_owned()];
+        spec.logs = vec![file.path().to_owned()];
         if self.dog.is_none() {
             spec.model = dog.growth().map(|growth| growth.model().name.to_string());
         }
@@ -97,7 +95,7 @@ impl StartArgs {
         for event in log {
             let _ = writeln!(text, "{event}");
         }
-        files::write(path, text.as_bytes())?;
+        file.write(text.as_bytes())?;
         Ok(command)
     }
 }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use kennel_eventlog::{Flag, Input, Log, Options, limits};
+use kennel_dog::{Files, disk};
+use kennel_eventlog::{Flag, Log, Options, limits};
 use kennel_ir::{TouchLimits, Trigger};
 
 use crate::failure::{Failure, Result};
-use crate::files;
+use crate::files::{self, CommandFiles};
 
 /// The name and value of each flag that was given.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,9 @@ impl LogArgs {
         let mut options = Options::default();
         for (flag, value) in &self.0 {
             let path = Path::new(value);
+            if *flag == "map" {
+                disk::note_use(path, disk::Use::Read);
+            }
             if *flag == "map" && value == "-" {
                 let source = files::read_source(path, limits::MAP_BYTES as u64 >> 20)?;
                 options.renames.add_file(&source)?;
@@ -47,9 +51,8 @@ impl LogArgs {
         }
         let mut options = self.options()?;
         (options.known, options.touch) = (known.to_vec(), touch);
-        let open = |path: &PathBuf| match path == "-" {
-            true => Ok(Input::new(files::display_name(path), std::io::stdin())),
-            false => Input::open(path).map_err(|cause| Failure::file("read", path, &cause)),
+        let open = |path: &PathBuf| {
+            CommandFiles.open_log(path).map_err(|cause| Failure::file("read", path, &cause))
         };
         Ok(Log::open(paths.iter().map(open).collect::<Result<Vec<_>>>()?, options)?)
     }

@@ -1,71 +1,175 @@
-//! What a command may not write over, whatever a slip of the hand has named as its output.
+//! The one rule for files that a command writes.
+//!
+//! An output never replaces anything that its command reads or writes. Any other existing file that
+//! is not kennel's own earlier output of that kind is first kept as a backup, with a note.
+//!
+//! A command calls [`Destination::reserve`] before its long work, so that a slip fails early, and
+//! [`Destination::write`] after it. It need not list its inputs: [`disk::uses`] knows them.
 
-use std::path::Path;
+mod kind;
 
-use kennel_dog::disk;
-use same_file::is_same_file;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::iter;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use kennel_dog::disk::{self, Use};
+use kennel_dog::{Disk, Files, backup};
+use kennel_text::printable;
+use same_file::Handle;
+
+pub(crate) use self::kind::OutputKind;
 use crate::failure::{Failure, Result};
-use crate::files;
+use crate::output;
 
-/// The kinds of file that people make by hand, or cannot make again.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Precious {
-    Dog,
-    Behavior,
-    Scenario,
-    Settings,
+/// The real path of each [`Destination`] that exists.
+static RESERVED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// A file that this command is going to write.
+pub(crate) struct Destination {
+    path: PathBuf,
+    real: PathBuf,
+    kind: OutputKind,
 }
 
-impl Precious {
-    /// What the file at `path` is, if there is one.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        match extension.as_str() {
-            _ if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) => None,
-            "dog" => Some(Self::Dog),
-            _ if files::begins_with(path, "# A dog, saved by kennel") => Some(Self::Dog),
-            "scenario" => Some(Self::Scenario),
-            "toml" => Some(Self::Settings),
-            // With another extension, as in `b_demo.xml`, it may be named after a dump.
-            "" | "txt" | "bas" if disk::is_dump(path) => Some(Self::Behavior),
-            _ => None,
+impl Destination {
+    /// Fails if writing there is already known to break the rule.
+    pub(crate) fn reserve(path: &Path, kind: OutputKind) -> Result<Self> {
+        let real = Disk.real(path);
+        let is_taken = |other: &PathBuf| *other == real || is_same_file(other, path);
+        if !is_stream(path) && reserved().iter().any(is_taken) {
+            return Err(refusal(path, "another output of this command"));
         }
+        reserved().push(real.clone());
+        let destination = Self { path: path.to_owned(), real, kind };
+        destination.check(None).map(|()| destination)
     }
 
-    fn name(self) -> &'static str {
-        match self {
-            Self::Dog => "a dog",
-            Self::Behavior => "a behavior file",
-            Self::Scenario => "a scenario",
-            Self::Settings => "a manifest or an owner",
+    /// As [`reserve`](Self::reserve), for a flag that may not have been given.
+    pub(crate) fn reserve_if(path: Option<&Path>, kind: OutputKind) -> Result<Option<Self>> {
+        path.map(|path| Self::reserve(path, kind)).transpose()
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes the whole file, atomically.
+    pub(crate) fn write(&self, bytes: &[u8]) -> Result {
+        self.make_room(bytes)?;
+        let written = match is_stream(&self.path) {
+            true => (open_stream(&self.path))
+                .and_then(|mut stream| stream.write_all(bytes).and_then(|()| stream.flush())),
+            false => disk::replace(&self.path, bytes),
+        };
+        written.map_err(|cause| Failure::file("write", &self.path, &cause))
+    }
+
+    /// Starts the file, for an output that is written as the run goes.
+    pub(crate) fn create(&self) -> Result<Box<dyn Write>> {
+        self.make_room(&[])?;
+        let opened = match is_stream(&self.path) {
+            true => open_stream(&self.path),
+            false => File::create(&self.path).map(|file| Box::new(file) as _),
+        };
+        opened.map_err(|cause| Failure::file("write", &self.path, &cause))
+    }
+
+    /// Fails if the rule forbids writing `bytes`, which are `None` until they are known.
+    pub(crate) fn check(&self, bytes: Option<&[u8]>) -> Result {
+        let (path, kind) = (&*self.path, self.kind);
+        if is_stream(path) || !path.is_file() {
+            return Ok(());
         }
+        let uses = disk::uses(|other| is_same_file(other, path));
+        // Training a dump in place is an update, as saving a dog is. So is saving a session again.
+        let is_update = kind == OutputKind::LearnedDump && kind.is_own_output(path, bytes);
+        let what = if (uses.contains(&Use::Read) && !is_update) || is_open(Handle::stdin(), path) {
+            Some("an input")
+        } else if (uses.contains(&Use::Written) && kind != OutputKind::Session)
+            || is_open(Handle::stdout(), path)
+            || is_open(Handle::stderr(), path)
+        {
+            Some("another output of this command")
+        } else {
+            kind.never_replaces(path)
+        };
+        what.map_or(Ok(()), |what| Err(refusal(path, what)))
+    }
+
+    fn make_room(&self, bytes: &[u8]) -> Result {
+        let path = &*self.path;
+        self.check(Some(bytes))?;
+        let has_content = !is_stream(path) && path.metadata().is_ok_and(|file| file.len() > 0);
+        if has_content && !path.is_dir() && !self.kind.is_own_output(path, Some(bytes)) {
+            disk::check_writable(path).map_err(|cause| Failure::file("write", path, &cause))?;
+            keep_backup(path)?;
+        }
+        Ok(())
     }
 }
 
-/// Fails if writing `target` would replace one of `inputs`, or a precious file.
-pub(crate) fn check(target: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result {
-    check_but(None, target, inputs)
+impl Drop for Destination {
+    fn drop(&mut self) {
+        reserved().retain(|path| *path != self.real);
+    }
 }
 
-/// As [`check`], for output that may replace an earlier file of its `own` kind.
-pub(crate) fn check_but(
-    own: Option<Precious>,
-    target: &Path,
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result {
-    let what = match Precious::of(target) {
-        _ if is_one_of(target, inputs) => "an input",
-        Some(kind) if Some(kind) != own => kind.name(),
-        _ => return Ok(()),
-    };
-    let message = format!("{} is {what}, and would be overwritten", target.display());
-    Err(Failure::call(message, "name another file to write"))
+/// Copies a file that is about to be replaced, and says so.
+pub(crate) fn keep_backup(path: &Path) -> Result {
+    let kept = backup::keep(path).map_err(|cause| Failure::file("back up", path, &cause))?;
+    let note = format!("note: the earlier {} is kept as {}", path.display(), kept.display());
+    output::note(printable(&note));
+    Ok(())
 }
 
-/// Whether `target` is an existing file that one of `others` names too, by whatever path.
-fn is_one_of(target: &Path, others: impl IntoIterator<Item = impl AsRef<Path>>) -> bool {
+/// Whether a path means standard output: `-`, or a name such as `/dev/stdout`.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    path == "-" || descriptor(path).is_some_and(|number| number == "1")
+}
+
+fn reserved() -> MutexGuard<'static, Vec<PathBuf>> {
+    RESERVED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn refusal(path: &Path, what: &str) -> Failure {
+    let message = format!("{} is {what}, and would be overwritten", path.display());
+    Failure::call(message, "name another file to write")
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
     // Comparing opens both, which for a pipe would wait or take its reader's place.
-    let is_target = |other: &Path| other.is_file() && is_same_file(target, other).unwrap_or(false);
-    target.is_file() && others.into_iter().any(|other| is_target(other.as_ref()))
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+/// Whether the shell has redirected a standard stream to this file.
+fn is_open(stream: io::Result<Handle>, path: &Path) -> bool {
+    stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
+}
+
+/// A stream is written to and never replaced, even if the shell has redirected it to a file.
+fn is_stream(path: &Path) -> bool {
+    descriptor(path).is_some() || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+}
+
+/// The number of the open file that a path such as `/dev/stdout` or `/dev/fd/3` stands for.
+fn descriptor(path: &Path) -> Option<String> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(disk::folder_of(link).join(fs::read_link(link).ok()?));
+    iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).find_map(|path| {
+        let folder = Disk.real(disk::folder_of(&path));
+        let is_listed =
+            folder == *"/dev/fd" || (folder.starts_with("/proc") && folder.ends_with("fd"));
+        is_listed.then(|| path.file_name().unwrap_or_default().display().to_string())
+    })
+}
+
+fn open_stream(path: &Path) -> io::Result<Box<dyn Write>> {
+    // Opening these two again would give a second position in a redirected file.
+    Ok(match descriptor(path).as_deref() {
+        Some("1") => Box::new(io::stdout()),
+        Some("2") => Box::new(io::stderr()),
+        _ => Box::new(File::options().append(true).open(path)?),
+    })
 }

@@ -57,14 +57,18 @@ fn failed(verb: &'static str, path: &Path) -> impl Fn(io::Error) -> SaveError {
 }
 
 impl SaveLock {
-    /// Locks an existing dog file. Read it afterwards.
+    /// Locks an existing dog file, or fails if it could not be saved. Read it afterwards.
     pub fn new(path: &Path) -> Result<Self, SaveError> {
         let real = path.canonicalize().map_err(failed("read", path))?;
+        write::check_writable(&real).map_err(failed("write", path))?;
+        write::draft_beside(&real).map_err(failed("write", path))?;
         let name = real.file_name().unwrap_or_default().to_string_lossy();
         let lock_path = real.with_file_name(format!(".{name}.lock"));
         let lock = File::options().create(true).append(true).read(true).open(&lock_path);
         let lock = lock.map_err(failed("lock", path))?;
         match lock.try_lock() {
+            // Without locks, `save` still notices what another process has written.
+            Err(TryLockError::Error(cause)) if write::is_unsupported(&cause) => {}
             Err(TryLockError::Error(cause)) => return Err(failed("lock", path)(cause)),
             // The last holder may have removed the file between our opening it and locking it.
             Ok(()) if is_at(&lock, &lock_path) => {}

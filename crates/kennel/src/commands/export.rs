@@ -9,10 +9,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::failure::{Failure, Result};
-use crate::files;
 use crate::model_args::{ModelArgs, no_such_state};
 use crate::output::{self, Output};
-use crate::overwriting;
+use crate::overwriting::{Destination, OutputKind};
 
 /// Mermaid's own limit, unless its `maxEdges` is raised.
 const MERMAID_EDGES: usize = 500;
@@ -64,16 +63,14 @@ enum Target {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let destination = args.output.as_ref().filter(|path| *path != "-");
-    destination.iter().try_for_each(|path| overwriting::check(path, [&args.file]))?;
-    let text = match args.to {
-        Target::Dot => draw(&args, |graph| Ok(export::dot(graph))),
-        Target::Mermaid => draw(&args, mermaid),
-        Target::Svg => draw(&args, svg),
-        Target::Prism => prism(&args),
-    }?;
-    match destination {
-        Some(path) => files::write(path, text.as_bytes()),
+    let (kind, text) = match args.to {
+        Target::Dot => (OutputKind::DOT, draw(&args, |graph| Ok(export::dot(graph)))?),
+        Target::Mermaid => (OutputKind::Mermaid, draw(&args, mermaid)?),
+        Target::Svg => (OutputKind::SVG, draw(&args, svg)?),
+        Target::Prism => (OutputKind::PRISM, prism(&args)?),
+    };
+    match args.output.as_ref().filter(|path| *path != "-") {
+        Some(path) => Destination::reserve(path, kind)?.write(text.as_bytes()),
         None if output.is_json() => output.json(&json!({ "to": args.to, "text": text })),
         None => Ok(output.write_all(text.as_bytes())?),
     }

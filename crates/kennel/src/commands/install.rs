@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 
 use crate::cli::Cli;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
+use crate::overwriting::{Destination, OutputKind};
 
 /// Print a script that makes a shell complete kennel's commands and flags
 #[derive(clap::Args)]
@@ -38,6 +39,15 @@ pub(crate) fn completions(args: CompletionsArgs, output: &mut Output) -> Result 
 
 pub(crate) fn man(args: ManArgs) -> Result {
     fs::create_dir_all(&args.folder)
-        .and_then(|()| clap_mangen::generate_to(Cli::command(), &args.folder))
-        .map_err(|cause| Failure::file("write to", &args.folder, &cause))
+        .map_err(|cause| Failure::file("write to", &args.folder, &cause))?;
+    let mut kennel = Cli::command().disable_help_subcommand(true);
+    kennel.build();
+    write_pages(&kennel, &args.folder)
+}
+
+fn write_pages(command: &clap::Command, folder: &Path) -> Result {
+    let (page, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+    page.render(&mut text)?;
+    Destination::reserve(&folder.join(page.get_filename()), OutputKind::MAN_PAGE)?.write(&text)?;
+    command.get_subcommands().try_for_each(|command| write_pages(command, folder))
 }

@@ -68,7 +68,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let has_calendar = args.calendar.map_or(by_default, |asked| asked == Calendar::On);
     let date = has_calendar.then(|| start_date(&dog));
     dog.resume(args.subject.after, date.as_ref())?;
-    let recorder = args.record.as_ref().map(|log| Recorder::create(log, &args.subject, args.save));
+    let recorder =
+        args.record.as_ref().map(|log| Recorder::create(log, args.subject.spec(), args.save));
     let mut keepers = Keepers { recorder: recorder.transpose()?, claim, has_calendar };
     if let Some((recorder, date)) = keepers.recorder.as_mut().zip(date) {
         recorder.write_start(&date)?;

@@ -13,6 +13,7 @@ use crate::failure::{Failure, Result};
 use crate::figures::{STAR_NOTE, day, duration, hours, percent, remaining, star};
 use crate::lives::StartArgs;
 use crate::output::Output;
+use crate::overwriting::{Destination, OutputKind};
 
 /// Say how to raise a personality, and prove it by simulation
 #[derive(clap::Args)]
@@ -45,6 +46,7 @@ fn daily(text: &str) -> std::result::Result<Tick, String> {
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let dog = load(&args)?;
+    let log_out = Destination::reserve_if(args.log_out.as_deref(), OutputKind::SIMULATED_LOG)?;
     let planned = args.start.simulate(args.seeds, |bar| {
         Plan::new(&dog, &args.target, args.daily)
             .map(|plan| (plan.success(args.seeds, || bar.inc(1)), plan))
@@ -55,8 +57,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         Err(other) => return Err(Failure::Call(Diagnostic::error(other.to_string()))),
     };
     let proof = plan.proof();
-    let write_log = |path: &PathBuf| args.start.write_log(path, &proof.dog, 0, &proof.log);
-    let command = args.log_out.as_ref().map(write_log).transpose()?;
+    let write_log = |file| args.start.write_log(&file, &proof.dog, 0, &proof.log);
+    let command = log_out.map(write_log).transpose()?;
     if output.is_json() {
         return output.json(&record(&plan, success));
     }

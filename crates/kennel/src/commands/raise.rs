@@ -16,7 +16,7 @@ use crate::failure::{Failure, Result};
 use crate::files;
 use crate::lives::StartArgs;
 use crate::output::{self, Format, Output};
-use crate::overwriting;
+use crate::overwriting::{Destination, OutputKind};
 
 /// Simulate lives with an owner, from birth to adulthood
 #[derive(clap::Args)]
@@ -69,17 +69,16 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.print_owner {
         return print_owner(&owner, output);
     }
-    for path in args.report.iter().chain(&args.log_out) {
-        overwriting::check(path, args.start.dog.iter().chain([&args.owner]))?;
-    }
     let (dog, first) = (args.start.load()?, u64::from(args.first));
+    let report = Destination::reserve_if(args.report.as_deref(), OutputKind::PAGE)?;
+    let log_out = Destination::reserve_if(args.log_out.as_deref(), OutputKind::SIMULATED_LOG)?;
     let seed = dog.engine().seed();
     let upbringing = Upbringing::new(dog, &owner)?;
     output::report(upbringing.warnings());
 
     let life = (args.dogs == 1 || args.log_out.is_some()).then(|| upbringing.life(first));
-    if let Some((path, life)) = args.log_out.as_ref().zip(life.as_ref()) {
-        let command = args.start.write_log(path, &life.dog, first, &life.log)?;
+    if let Some((file, life)) = log_out.as_ref().zip(life.as_ref()) {
+        let command = args.start.write_log(file, &life.dog, first, &life.log)?;
         output::note(format_args!("wrote the log, for: {command}"));
     }
     let mut population = Population::new(upbringing.model().clone());
@@ -89,10 +88,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         .start
         .simulate(rest.end - rest.start, |bar| upbringing.population(rest, || bar.inc(1)))?;
     let population = population.merge(rest);
-    if let Some(path) = &args.report {
+    if let Some(file) = report {
         let details = [format!("raised by {}", owner.name()), format!("seed {seed}")];
-        files::write(path, Page::of_population(&population, &details).html.as_bytes())?;
-        output::note(format_args!("wrote {}", printable(&path.to_string_lossy())));
+        file.write(Page::of_population(&population, &details).html.as_bytes())?;
+        output::note(format_args!("wrote {}", printable(&file.path().to_string_lossy())));
     }
 
     let life = life.filter(|_| args.dogs == 1);

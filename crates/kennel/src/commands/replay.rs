@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
 use kennel_ir::{Tick, TimedEvent};
+use kennel_text::Source;
 
+use crate::dumps;
 use crate::failure::{Failure, Result};
 use crate::feed::Feed;
 use crate::live::{Metronome, Speed, SystemClock};
 use crate::log_args::LogArgs;
 use crate::output::Output;
-use crate::overwriting::{self, Precious};
+use crate::overwriting::{Destination, OutputKind};
 use crate::subject::SubjectArgs;
 use crate::trace::{Trace, TraceArgs};
-use crate::{dumps, files};
 
 /// Run sensor logs through a behavior file or a whole dog, and print what it does
 #[derive(clap::Args)]
@@ -57,11 +58,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    if let Some(path) = &args.learned_out {
-        overwriting::check_but(Some(Precious::Behavior), path, &args.logs)?;
-    }
     let claim = args.subject.claim(args.save)?;
     let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
+    if let Some(path) = &args.learned_out {
+        // Only to fail early: which files there will be depends on how the dog grows.
+        Destination::reserve(path, OutputKind::LearnedDump)?;
+    }
     if args.save || args.learned_out.is_some() {
         output.outlive_reader();
     }
@@ -139,16 +141,20 @@ fn write_learned(dog: &Dog, path: &Path, output: &mut Output) -> Result {
         fs::create_dir_all(path).map_err(|cause| Failure::file("make the folder", path, &cause))?;
     }
     let present = if is_whole { dumps::below(path)? } else { Vec::new() };
+    let mut dumps = Vec::new();
     for (file, table) in dog.tables().files() {
         let text = repertoire.learned_text(file, dog.weights())?;
-        let bytes = repertoire.source(file).encode(&text);
-        match is_whole {
-            true => files::write(&place_of(table.name.name(), path, &present), &bytes)?,
-            false if path == "-" => output.write_all(text.as_bytes())?,
-            false => files::write(path, &bytes)?,
-        }
+        let path = match is_whole {
+            true => place_of(table.name.name(), path, &present),
+            false if path == "-" => return Ok(output.write_all(text.as_bytes())?),
+            false => path.to_owned(),
+        };
+        let bytes = repertoire.source(file).encode(&text).into_owned();
+        dumps.push((Destination::reserve(&path, OutputKind::LearnedDump)?, bytes));
     }
-    Ok(())
+    // If one is refused, none is written.
+    dumps.iter().try_for_each(|(file, bytes)| file.check(Some(bytes)))?;
+    dumps.iter().try_for_each(|(file, bytes)| file.write(bytes))
 }
 
 /// Where a dump belongs in a folder that may have it already: as `B_AT.TXT`, say, or as the dog's
@@ -158,6 +164,8 @@ fn place_of(name: &str, folder: &Path, present: &[PathBuf]) -> PathBuf {
         |path: &&PathBuf| path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name));
     let mut namesakes = present.iter().filter(is_namesake).peekable();
     let extension = if namesakes.peek().is_some() { ".txt" } else { "" };
-    let text = namesakes.find(|path| dumps::read(path).is_ok());
+    // Not through `dumps::read`, which would make it an input.
+    let is_text = |path: &&PathBuf| fs::read(path).is_ok_and(|it| Source::decode("", &it).is_ok());
+    let text = namesakes.find(is_text);
     text.cloned().unwrap_or_else(|| folder.join(format!("{name}{extension}")))
 }

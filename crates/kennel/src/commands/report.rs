@@ -1,6 +1,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use kennel_dog::Dog;
+use kennel_eventlog::Log;
 use kennel_ir::Tick;
 use kennel_report::Recording;
 use kennel_text::printable;
@@ -10,7 +12,7 @@ use crate::failure::Result;
 use crate::feed::Feed;
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
-use crate::overwriting;
+use crate::overwriting::{self, Destination, OutputKind};
 use crate::subject::SubjectArgs;
 use crate::{files, trace};
 
@@ -43,16 +45,15 @@ pub(crate) struct Args {
 const TIME_ALONE: Tick = Tick(10 * Tick::MINUTE.0);
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let inputs = args.logs.iter().chain(&args.subject.behavior).chain(&args.subject.dog);
-    overwriting::check(&args.output, inputs)?;
-    let recording = record(&args)?;
+    let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
+    let path = Some(&*args.output).filter(|path| !overwriting::is_stdout(path));
+    let file = Destination::reserve_if(path, OutputKind::PAGE)?;
+    let recording = record(&args, dog, log)?;
     let notes = trace::notes(recording.dog(), recording.summary());
     let page = recording.page(&details(&args), &notes);
     notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
-    if args.output == Path::new("-") {
-        return Ok(output.write_all(page.html.as_bytes())?);
-    }
-    files::write(&args.output, page.html.as_bytes())?;
+    let Some(file) = file else { return Ok(output.write_all(page.html.as_bytes())?) };
+    file.write(page.html.as_bytes())?;
 
     let (path, bytes) = (args.output.display().to_string(), page.html.len());
     let (end, transitions) = (recording.dog().now(), recording.summary().transitions());
@@ -71,8 +72,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     Ok(page.omissions.iter().try_for_each(|omission| writeln!(output, "  {omission}"))?)
 }
 
-fn record(args: &Args) -> Result<Recording> {
-    let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
+fn record(args: &Args, dog: Dog, log: Log) -> Result<Recording> {
     let until = args.until.or(args.logs.is_empty().then_some(TIME_ALONE));
     let (mut recording, feed) = (Recording::new(dog), Feed::new(log));
     let end = feed.play(until, |events| {

@@ -6,14 +6,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kennel_dog::disk;
 use kennel_testing::{Config, Outcome, Part, Report, Suite, Verdict};
 use kennel_text::{Diagnostic, Diagnostics, counted, printable};
 
 use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
-use crate::files;
 use crate::output::Output;
-use crate::overwriting;
+use crate::overwriting::{Destination, OutputKind};
 
 const PARTS: [Part; 3] = [Part::State, Part::Pattern, Part::Arc];
 
@@ -82,11 +82,11 @@ fn parts() -> impl TypedValueParser<Value = Part> {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    args.junit
-        .iter()
-        .chain(&args.lcov)
-        .try_for_each(|path| overwriting::check(path, &args.paths))?;
     let suite = Suite::find(&args.paths, args.config())?;
+    // A dump is read only when its test runs.
+    args.paths.iter().for_each(|path| disk::note_use(path, disk::Use::Read));
+    let junit = Destination::reserve_if(args.junit.as_deref(), OutputKind::JUNIT)?;
+    let lcov = Destination::reserve_if(args.lcov.as_deref(), OutputKind::Lcov)?;
     if args.list {
         return list(&suite, output);
     }
@@ -100,11 +100,12 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         true => json::run(&suite, &args, output)?,
         false => text::run(&suite, &args, output)?,
     };
-    if let Some(path) = &args.junit {
-        files::write(path, report.junit().as_bytes())?;
+    output.flush()?;
+    if let Some(file) = junit {
+        file.write(report.junit().as_bytes())?;
     }
-    if let Some(path) = &args.lcov {
-        files::write(path, report.coverage.lcov().as_bytes())?;
+    if let Some(file) = lcov {
+        file.write(report.coverage.lcov().as_bytes())?;
     }
     match args.shortfall(&report) {
         Some(errors) => Err(errors.into()),

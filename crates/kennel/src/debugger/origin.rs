@@ -62,9 +62,4 @@ impl Origin {
             _ => Ok(()),
         }
     }
-
-    /// The files that were named.
-    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.logs.iter().chain(&self.subject.behavior).chain(&self.subject.dog)
-    }
 }

@@ -11,7 +11,7 @@ use super::origin::Origin;
 use super::reply::Reply;
 use super::scenario;
 use crate::failure::Result;
-use crate::overwriting::{self, Precious};
+use crate::overwriting::{Destination, OutputKind};
 use crate::{files, output};
 
 /// How a file begins that `save` may replace.
@@ -19,11 +19,12 @@ pub(super) const MARK: &str = "# Saved by kennel step";
 
 pub(super) fn save(history: &History, origin: &Origin, path: Option<PathBuf>) -> Result<Reply> {
     let path = path.unwrap_or_else(unused_name);
-    check_target(&path, origin)?;
+    let file = Destination::reserve(&path, OutputKind::Session)?;
+    check_target(&path)?;
     let is_scenario = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("scenario"));
     let (text, warning) =
         if is_scenario { scenario::write(history, origin, &path)? } else { log(history) };
-    files::write(&path, text.as_bytes())?;
+    file.write(text.as_bytes())?;
     let (events, tick, name) = (history.dog().events(), history.dog().now(), path.display());
     let record = json!({
         "type": "saved", "path": name.to_string(), "tick": tick, "events": events,
@@ -41,8 +42,7 @@ fn unused_name() -> PathBuf {
     names.find(|name| !name.exists()).unwrap_or_default()
 }
 
-fn check_target(path: &Path, origin: &Origin) -> Result {
-    overwriting::check_but(Some(Precious::Scenario), path, origin.files())?;
+fn check_target(path: &Path) -> Result {
     let is_taken = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
     let fault = if path == "-" {
         "`save` writes only to a file".to_owned()

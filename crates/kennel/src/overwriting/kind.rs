@@ -1,0 +1,97 @@
+//! The kinds of output, and how kennel knows its own.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use kennel_dog::disk;
+use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_text::Source;
+
+/// What a command writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OutputKind {
+    /// A file that is kennel's own if this text is near its start.
+    Marked(&'static str),
+    Mermaid,
+    Lcov,
+    /// A dump with learned weights.
+    LearnedDump,
+    /// A log or a scenario from the debugger's `save`.
+    Session,
+    /// A live run's log. It cannot be made again, so even an earlier one is kept.
+    Recording,
+    /// The dog that a recording starts from, which is kept with it.
+    RecordedDog,
+}
+
+impl OutputKind {
+    pub(crate) const PAGE: Self = Self::Marked("<meta name=\"generator\" content=\"kennel ");
+    pub(crate) const SIMULATED_LOG: Self = Self::Marked("# A synthetic log, for: kennel replay ");
+    pub(crate) const JUNIT: Self = Self::Marked("<testsuites name=\"kennel\"");
+    pub(crate) const DOT: Self =
+        Self::Marked("rankdir=LR;\n    node [shape=box, style=rounded, fontname=Helvetica];\n");
+    pub(crate) const SVG: Self = Self::Marked("<path d=\"M0 0L8 4L0 8z\" fill=\"#57606a\"/>");
+    pub(crate) const PRISM: Self = Self::Marked(": a step is one event, matched or not.\ndtmc\n");
+    pub(crate) const MAN_PAGE: Self = Self::Marked(".el .ds Aq '\n.TH kennel");
+
+    /// Whether the file at `path` is an earlier output of this kind, which `bytes` may replace.
+    /// Without them, whether it may be.
+    pub(super) fn is_own_output(self, path: &Path, bytes: Option<&[u8]>) -> bool {
+        match self {
+            Self::Marked(mark) => start_of(path).contains(mark),
+            Self::Mermaid => {
+                let start = start_of(path);
+                let first_node = start.strip_prefix("flowchart LR\n    s");
+                let shape = first_node.map(|it| it.trim_start_matches(char::is_numeric));
+                shape.is_some_and(|it| it.starts_with("(((\"0\")))\n") || it.starts_with("(\""))
+            }
+            Self::Lcov => {
+                let start = start_of(path);
+                let third_line = start.lines().nth(2).unwrap_or_default();
+                start.starts_with("TN:\nSF:") && third_line.contains(",state_")
+            }
+            Self::LearnedDump => {
+                let is_small = path.metadata().is_ok_and(|it| it.len() <= MAX_FILE_MIB << 20);
+                let old = is_small.then(|| untrained(&fs::read(path).ok()?)).flatten();
+                old.is_some() && bytes.is_none_or(|bytes| old == untrained(bytes))
+            }
+            Self::Session => start_of(path).starts_with("# Saved by kennel step"),
+            Self::Recording | Self::RecordedDog => false,
+        }
+    }
+
+    /// What the file at `path` is, if naming it as this output can only be a slip.
+    pub(super) fn never_replaces(self, path: &Path) -> Option<&'static str> {
+        let (extension, start) = (path.extension().unwrap_or_default(), start_of(path));
+        match extension.to_string_lossy().to_lowercase().as_str() {
+            _ if start.is_empty() => None,
+            it if it == "dog" || start.starts_with("# A dog, saved by kennel") => {
+                (self != Self::RecordedDog).then_some("a dog")
+            }
+            "scenario" if self != Self::Session => Some("a scenario"),
+            "toml" => Some("a manifest or an owner"),
+            // With another extension, as in `b_demo.xml`, it may be named after a dump.
+            "" | "txt" | "bas" if disk::is_dump(path) && self != Self::LearnedDump => {
+                Some("a behavior file")
+            }
+            _ => None,
+        }
+    }
+}
+
+fn start_of(path: &Path) -> String {
+    let mut start = Vec::new();
+    // What cannot be read is nobody's own.
+    let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    String::from_utf8_lossy(&start).into_owned()
+}
+
+/// A dump's canonical text, with its comments and without its learned weights.
+fn untrained(bytes: &[u8]) -> Option<String> {
+    let source = Source::decode("", bytes).ok()?;
+    let (table, _) = kennel_parser::parse(&source, Strictness::Lenient);
+    table.arcs().next()?;
+    let instincts = Vec::from_iter(table.arcs().map(|arc| arc.instinct));
+    kennel_parser::format_learned(&source, Strictness::Lenient, &instincts).ok()
+}
