@@ -47,6 +47,7 @@ pub(crate) fn load(
         strictness: options.strictness,
         touch: settings.touch,
         warnings,
+        lines: Default::default(),
     };
     Ok((repertoire, settings.learning))
 }

@@ -2,7 +2,9 @@
 
 use std::{fmt, str};
 
-use kennel_ir::{Event, EventKind, FileId, Gauge, NamePattern, StateId, Symbol};
+use kennel_ir::{
+    Event, EventKind, EventName, FileId, Gauge, NamePattern, Power, StateId, Step, StepKind, Symbol,
+};
 use kennel_runtime::Points;
 use kennel_text::{Diagnostic, did_you_mean};
 
@@ -26,6 +28,8 @@ pub enum Input {
     ForceAction(NamePattern),
     /// A gauge or a file's state is set.
     Set(Assignment),
+    /// The present action ends now, as if its time had run out.
+    Finish,
 }
 
 /// What follows `set`: `joy=80`, `state=11` or `state=b_mode:10`.
@@ -41,6 +45,15 @@ pub enum Assignment {
         /// The state.
         state: StateId,
     },
+    /// `host=off` says that no host ends actions, so that each lasts its `ticks`. `host=on` undoes it.
+    Host(bool),
+}
+
+impl Assignment {
+    /// As a log carries it.
+    pub fn directive(self) -> EventName {
+        EventName::directive(&Input::Set(self).to_string())
+    }
 }
 
 impl Input {
@@ -53,6 +66,28 @@ impl Input {
     /// waits for all that is due in its tick, so its tick is enough to say when it came.
     pub fn is_immediate(&self) -> bool {
         matches!(self, Self::Force { .. } | Self::ForceAction(_))
+    }
+
+    /// As a log carries it, such as `BALL size=320` or `[finish]`. A log cannot force a choice.
+    pub fn to_event(&self) -> Option<Event> {
+        match self {
+            Self::Event(event) => Some(event.clone()),
+            Self::Set(_) | Self::Finish => Some(EventName::directive(&self.to_string()).into()),
+            Self::Force { .. } | Self::ForceAction(_) => None,
+        }
+    }
+
+    /// Reads `finish` or `set KEY=VALUE`, in any letter case. `None` if the text is neither.
+    pub fn parse_order(text: &str) -> Option<Result<Self, Diagnostic>> {
+        let text = text.trim();
+        let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        match (word.to_lowercase().as_str(), rest) {
+            ("finish", "") => Some(Ok(Self::Finish)),
+            ("finish", _) => Some(Err(Diagnostic::error("nothing may follow `finish`")
+                .hint("it ends the present action, whichever that is"))),
+            ("set", _) => Some(rest.parse().map(Self::Set)),
+            _ => None,
+        }
     }
 }
 
@@ -70,6 +105,8 @@ impl Dog {
             Input::Force { arc, .. } => self.force(Some(arc)),
             Input::ForceAction(ref action) => self.engine.force_action(action.clone()),
             Input::Set(Assignment::Gauge(gauge, points)) => self.engine.set_gauge(gauge, points),
+            Input::Set(Assignment::Host(has_host)) => self.engine.set_has_host(has_host),
+            Input::Finish => self.end_action(observer),
             Input::Set(Assignment::State { file, state }) => {
                 let file = self.active_file(file)?;
                 let node = self.engine.setup().program().node(file, state).ok_or_else(|| {
@@ -80,6 +117,23 @@ impl Dog {
             }
         }
         Ok(())
+    }
+
+    /// As [`apply`](Self::apply), and plays the rest of the tick.
+    pub fn obey(&mut self, input: &Input, observer: Observer<'_>) -> Result<(), Diagnostic> {
+        self.apply(input, observer)?;
+        self.advance(self.now(), observer);
+        Ok(())
+    }
+
+    /// Applies a host's line of a log. One that this dog cannot obey shows as an ignored event.
+    #[cold]
+    pub(crate) fn follow_directive(&mut self, event: EventName, observer: Observer<'_>) {
+        let order = event.as_directive().and_then(Input::parse_order).and_then(Result::ok);
+        if order.is_none_or(|order| self.apply(&order, observer).is_err()) {
+            let kind = StepKind::Ignored { event, power: Power::Running };
+            observer(&Step { tick: self.now(), kind }, &self.repertoire);
+        }
     }
 
     fn active_file(&self, name: Option<Symbol>) -> Result<FileId, Diagnostic> {
@@ -113,10 +167,12 @@ impl fmt::Display for Input {
             Self::Event(event) if event.name.kind() == EventKind::Other => {
                 write!(f, "send {event}")
             }
+            Self::Event(event) if let Some(order) = event.name.as_directive() => f.write_str(order),
             Self::Event(event) => event.fmt(f),
             Self::Force { arc, .. } => write!(f, "force {}", arc + 1),
             Self::ForceAction(action) => write!(f, "force {action}"),
             Self::Set(assignment) => write!(f, "set {assignment}"),
+            Self::Finish => f.write_str("finish"),
         }
     }
 }
@@ -125,6 +181,7 @@ impl fmt::Display for Assignment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Gauge(gauge, points) => write!(f, "{gauge}={}", points.get()),
+            Self::Host(has_host) => write!(f, "host={}", if *has_host { "on" } else { "off" }),
             Self::State { file: None, state } => write!(f, "state={state}"),
             Self::State { file: Some(file), state } => write!(f, "state={file}:{state}"),
         }
@@ -142,6 +199,9 @@ impl str::FromStr for Assignment {
         let (key, value) = (text.trim().split_once(is_separator))
             .ok_or_else(|| wrong("`set` needs a name and a value".to_owned()))?;
         let value = value.trim_start_matches(is_separator);
+        if key.eq_ignore_ascii_case("host") && matches!(value, "on" | "off") {
+            return Ok(Self::Host(value == "on"));
+        }
         if let Ok(gauge) = key.parse() {
             let points = value.parse::<f64>().ok().and_then(|it| it.try_into().ok());
             let refuse = || wrong(format!("`{value}` is not a whole number from 0 to 100"));

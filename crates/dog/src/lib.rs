@@ -62,7 +62,29 @@ pub use repertoire::Repertoire;
 pub use run_spec::{Flag, Loaded, RunSpec};
 pub use saved::SavedDog;
 pub use shell::Shell;
-pub use trace::{JsonTrace, Line, Summary, Tone};
+pub use trace::{JsonTrace, Line, Record, RecordKind, RecordMaker, RecordValue, Summary, Tone};
+
+// All that the signatures above use, so that an embedder needs no other crate.
+#[doc(no_inline)]
+pub use kennel_eventlog::{Log, parse_event};
+#[doc(no_inline)]
+pub use kennel_ir::{
+    Action, ArcId, Binding, Catalog, Counter, Ending, Event, EventKind, EventName, Field, FileId,
+    Gauge, Gauges, KnownEvents, NamePattern, Origin, Outcome, Posture, Power, StateId, Step,
+    StepKind, Symbol, Table, Tables, Tick, TimedEvent, TouchLimits, Transition, Trigger, Weight,
+};
+#[doc(no_inline)]
+pub use kennel_learning::{Growth, GrowthRules, Trainer};
+#[doc(no_inline)]
+pub use kennel_parser::Strictness;
+#[doc(no_inline)]
+pub use kennel_runtime::{Engine, Playing, Points, Setup};
+#[doc(no_inline)]
+pub use kennel_text::{Diagnostic, Diagnostics, Source};
+pub use {
+    jiff, kennel_eventlog as eventlog, kennel_ir as ir, kennel_learning as learning,
+    kennel_parser as parser, kennel_runtime as runtime, kennel_text as text, serde_json,
+};
 
 /// Makes the manual's examples tests.
 #[cfg(doctest)]

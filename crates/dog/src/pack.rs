@@ -194,6 +194,11 @@ impl Pack {
         self.0.is_standalone
     }
 
+    /// Whether any of its actions has a `host_timeout`.
+    pub fn waits_for_host(&self) -> bool {
+        self.0.manifest.actions.values().any(|entry| entry.host_timeout.is_some())
+    }
+
     /// The options that it was opened with.
     pub fn options(&self) -> &Options {
         &self.0.options

@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kennel_ir::{
-    Action, Catalog, FileId, KnownEvents, Symbol, Table, Tables, TouchLimits, Trigger, Weight,
+    Action, ArcId, Catalog, FileId, KnownEvents, Symbol, Table, Tables, TouchLimits, Trigger,
+    Weight,
 };
 use kennel_parser::Strictness;
 use kennel_runtime::Setup;
@@ -22,6 +23,8 @@ pub struct Repertoire {
     pub(crate) strictness: Strictness,
     pub(crate) touch: TouchLimits,
     pub(crate) warnings: Diagnostics,
+    /// By [`ArcId`]. The tables have them too, but scattered over far more memory.
+    pub(crate) lines: OnceLock<Box<[u32]>>,
 }
 
 /// Whose work a file is.
@@ -55,6 +58,13 @@ impl Repertoire {
     #[inline]
     pub fn catalog(&self) -> Option<&Catalog> {
         self.setup.anatomy().map(|anatomy| &anatomy.catalog)
+    }
+
+    /// The line of its file on which an arc is written.
+    #[inline]
+    pub(crate) fn line_of(&self, arc: ArcId) -> u32 {
+        let all = || self.tables().arcs().map(|arc| arc.span.line).collect();
+        self.lines.get_or_init(all)[arc.index()]
     }
 
     /// A file's text.

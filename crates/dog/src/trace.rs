@@ -2,8 +2,12 @@
 
 mod json;
 mod line;
+mod record;
+mod records;
 mod summary;
 
 pub use json::JsonTrace;
 pub use line::{Line, Tone};
+pub use record::{Record, RecordKind, RecordValue};
+pub use records::RecordMaker;
 pub use summary::Summary;

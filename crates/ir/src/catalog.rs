@@ -50,6 +50,8 @@ pub struct ActionSpec {
     pub mode: Option<Symbol>,
     /// An event that every file is offered when it finishes.
     pub raises: Option<EventName>,
+    /// How long it waits for the host to finish it, in place of `ticks`, once it has the body.
+    pub host_timeout: Option<Tick>,
 }
 
 impl ActionSpec {
@@ -65,6 +67,7 @@ impl ActionSpec {
             tags: Vec::new(),
             mode: None,
             raises: None,
+            host_timeout: None,
         }
     }
 }

@@ -22,6 +22,16 @@ pub struct Field {
     pub value: f64,
 }
 
+/// The value is finite, so it equals itself.
+impl Eq for Field {}
+
+impl std::hash::Hash for Field {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        // Adding zero makes one number of 0 and -0, which are equal.
+        (self.name, (self.value + 0.0).to_bits()).hash(hasher);
+    }
+}
+
 /// An event, and the tick that it belongs to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TimedEvent {

@@ -17,6 +17,18 @@ impl EventName {
         Self { text: Symbol::at(kind as usize), kind, has_argument: false }
     }
 
+    /// A host's order as a log carries it: `finish` becomes `[finish]`. No sensor can have such a name.
+    pub fn directive(order: &str) -> Self {
+        let text = Symbol::new(&format!("[{order}]"));
+        Self { text, kind: EventKind::Directive, has_argument: false }
+    }
+
+    /// The order, if this is a [`directive`](Self::directive).
+    pub fn as_directive(self) -> Option<&'static str> {
+        let is_directive = self.kind == EventKind::Directive;
+        is_directive.then(|| self.name().strip_prefix('[')?.strip_suffix(']'))?
+    }
+
     /// What kind of event this is.
     #[inline]
     pub fn kind(self) -> EventKind {

@@ -1,5 +1,6 @@
 use crate::{
-    Action, ArcId, EventName, FileId, Gauges, PatternId, Posture, StateId, Symbol, Tick, Weight,
+    Action, ArcId, EventName, Field, FileId, Gauges, PatternId, Posture, StateId, Symbol, Tick,
+    Weight,
 };
 
 /// One thing that happened in a run. Traces, learning, tests and reports all read this one stream.
@@ -24,14 +25,14 @@ pub enum StepKind {
     },
     /// A pattern fired.
     Transition(Transition),
-    /// No file reacted to an event of the log.
+    /// No file reacted to an event of the log, or the dog has nothing that a host's line names.
     Ignored {
         /// The event.
         event: EventName,
         /// Unless the dog was running, no file saw it.
         power: Power,
     },
-    /// A whole dog's action is over.
+    /// A whole dog's action is over, or the host has finished that of a bare file.
     ActionEnded {
         /// The file that played it.
         file: FileId,
@@ -95,6 +96,28 @@ pub enum StepKind {
         /// The action.
         action: Action,
     },
+    /// A whole dog's action really starts, after any change of posture.
+    ActionBegan {
+        /// The file that played it.
+        file: FileId,
+        /// The action.
+        action: Action,
+        /// Ticks until it ends by itself.
+        ticks: u32,
+        /// Whether it waits for the host to end it, in which case `ticks` is its `host_timeout`.
+        waits_for_host: bool,
+    },
+    /// The body starts to move to the next posture. [`Posture`](Self::Posture) says when it is there.
+    PostureBegan {
+        /// Where it is.
+        from: Posture,
+        /// Where it is going.
+        to: Posture,
+        /// How long that takes.
+        ticks: u32,
+    },
+    /// One field of the event that the next [`Transition`](Self::Transition) answers.
+    Field(Field),
 }
 
 /// A pattern fired, and why it went where it did.
@@ -151,7 +174,7 @@ pub enum Outcome {
     Played {
         /// Ticks until it begins, spent in changing posture.
         lead_ticks: u32,
-        /// Ticks from its beginning to its end.
+        /// Ticks from its beginning to its end, unless it is cut short or the host finishes it.
         ticks: u32,
     },
     /// Suppressed: a file of higher priority has the body.

@@ -2,7 +2,7 @@ use std::ops::BitOr;
 
 named_enum! {
     /// What an event is, arguments aside: one of the published conditions, one of kennel's additions,
-    /// or a member of an open family (the last three).
+    /// or a member of an open family (the last four).
     #[non_exhaustive]
     EventKind, "a known event", {
         Click = "CLICK",
@@ -56,11 +56,13 @@ named_enum! {
         SoundCommand = "SCMD_*",
         /// (any name outside the vocabulary)
         Other = "*",
+        /// (no sensor's report, but a host's order in a log, such as `[finish]`)
+        Directive = "[*]",
     }
 }
 
 impl EventKind {
-    /// The kinds that have one fixed name, which is all but sound commands and unknown names.
+    /// The kinds that have one fixed name, which is all but the open families.
     pub const NAMED: &[Self] = Self::ALL.split_at(Self::SoundCommand as usize).0;
 }
 

@@ -1,6 +1,6 @@
 //! One owner and one dog, day after day. The owner has nothing but sensor events to work with.
 
-use kennel_dog::Dog;
+use kennel_dog::{Assignment, Dog, Pack};
 use kennel_ir::{EventKind, EventKinds, EventName, Level, Power, Tick, TimedEvent};
 use kennel_learning::Growth;
 
@@ -74,6 +74,11 @@ impl<'a> Simulation<'a> {
     }
 
     pub(crate) fn live(mut self) -> Life {
+        // No host ends the actions of a simulated life, and its log must say so to its replay.
+        let has_host_actions = self.dog.pack().is_some_and(Pack::waits_for_host);
+        if has_host_actions {
+            self.send_name(Assignment::Host(false).directive());
+        }
         while self.status() == Status::Going {
             let before = self.growth_so_far();
             self.spend_day();
@@ -85,6 +90,9 @@ impl<'a> Simulation<'a> {
         if self.log.last().map_or(Tick::ZERO, |last| last.tick) < self.dog.now() {
             // A replay ends with its last event, so one must stand in the last tick.
             self.send(EventKind::Click);
+        }
+        if has_host_actions {
+            self.send_name(Assignment::Host(true).directive());
         }
         let is_complete = self.status() == Status::Succeeded;
         self.owner.chapter.lasted = self.age - self.owner.chapter.began;

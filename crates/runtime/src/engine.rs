@@ -2,6 +2,7 @@
 
 mod body;
 mod by_hand;
+mod host;
 mod lifecycle;
 mod state;
 mod turn;
@@ -102,6 +103,7 @@ impl Engine {
         let (mut swapped, _) = Self::restore(setup, &self.snapshot());
         swapped.state.dice.forced = self.state.dice.forced;
         swapped.state.forced_action = self.state.forced_action.take();
+        swapped.state.has_host = self.state.has_host;
         swapped.keep_attempts(self.state.attempts.is_some());
         *self = swapped;
     }

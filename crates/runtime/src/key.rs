@@ -24,6 +24,8 @@ impl Engine {
             power,
             mode,
             playing,
+            bare_action,
+            has_host,
             raised,
             due: _,
             power_since: _,
@@ -39,7 +41,9 @@ impl Engine {
         (dice.forced, forced_action.as_ref().map(|name| (name.text(), name.key()))).hash(hasher);
         vitals.ramps.iter().for_each(|(_, ramp)| ramp.exact(*now).to_bits().hash(hasher));
         playing.map(|it| (it.file, it.action, it.has_begun, left(it.due))).hash(hasher);
-        raised.len().hash(hasher);
+        // Of a bare file's action, all that matters is whether `finish` would move a timer.
+        let is_awaited = bare_action.is_some_and(|it| machines[0].due[..2].contains(&it.due));
+        (is_awaited, has_host, raised.len()).hash(hasher);
         raised.iter().for_each(|&(due, event)| (left(due), event).hash(hasher));
         let fields = offer.as_ref().map_or(&[][..], |it| it.event.fields());
         let offer =

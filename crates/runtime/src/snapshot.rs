@@ -103,7 +103,7 @@ impl Engine {
             levels: state.levels,
             battery_announced: state.vitals.announced.iter().collect(),
             raised: state.raised.iter().map(raised).collect(),
-            playing: state.playing.map(|Playing { file, action, has_begun, due }| Body {
+            playing: self.present_action().map(|Playing { file, action, has_begun, due }| Body {
                 file: name(file),
                 action,
                 has_begun,
@@ -133,6 +133,8 @@ impl Engine {
         state.vitals.announced = EventKinds::of(&snapshot.battery_announced);
         if setup.anatomy.is_some() {
             restore_body(&mut state, &setup, snapshot, &mut misfits);
+        } else {
+            state.bare_action = restore_action(now, &setup, snapshot);
         }
         restore_files(&mut state, &setup, snapshot, &mut misfits);
         state.steer_vitals(&setup);
@@ -153,11 +155,18 @@ fn restore_body(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mu
         mode => misfits.extend(mode.map(Misfit::Mode)),
     }
     state.raised = saved.raised.iter().map(|it| (state.now + it.ticks_left, it.event)).collect();
-    state.playing = saved.playing.as_ref().and_then(|body| {
-        let file = setup.tables().find(body.file.name())?;
-        let due = state.now + body.ticks_left;
-        Some(Playing { file, action: body.action, has_begun: body.has_begun, due })
-    });
+    state.playing = restore_action(state.now, setup, saved);
+}
+
+fn restore_action(now: Tick, setup: &Setup, saved: &Snapshot) -> Option<Playing> {
+    let body = saved.playing.as_ref()?;
+    let file = setup.tables().find(body.file.name())?;
+    Some(Playing {
+        file,
+        action: body.action,
+        has_begun: body.has_begun,
+        due: now + body.ticks_left,
+    })
 }
 
 fn restore_files(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mut Vec<Misfit>) {

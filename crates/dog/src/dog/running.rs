@@ -22,6 +22,10 @@ impl Dog {
     #[inline(always)]
     pub fn play(&mut self, timed: &TimedEvent, observer: Observer<'_>) {
         self.advance(timed.tick, observer);
+        if timed.event.name.kind() == EventKind::Directive {
+            self.follow_directive(timed.event.name, observer);
+            return while self.step(timed.tick, observer) {};
+        }
         self.events += 1;
         let named = self.prepare(&timed.event, observer);
         self.engine.send(
@@ -44,8 +48,27 @@ impl Dog {
     /// As [`send`](Self::send), but leaves it to [`step`](Self::step) to offer the event to the files.
     pub fn receive(&mut self, event: &Event, observer: Observer<'_>) {
         self.advance(self.now(), observer);
+        if event.name.kind() == EventKind::Directive {
+            return self.follow_directive(event.name, observer);
+        }
         self.events += 1;
         self.take_in(event, observer);
+    }
+
+    /// Ends the present action now, as if its time had run out: its mood, counters and `raises`
+    /// take effect, and its file gets `DONE` in this tick. With no action, nothing happens.
+    pub fn finish(&mut self, observer: Observer<'_>) {
+        self.advance(self.now(), observer);
+        self.end_action(observer);
+        self.advance(self.now(), observer);
+    }
+
+    pub(crate) fn end_action(&mut self, observer: Observer<'_>) {
+        if let Some(playing) = self.engine.present_action() {
+            self.trainer.finish_early(playing.file, playing.action, self.clock());
+        }
+        self.engine.finish(&mut self.steps);
+        self.publish(observer);
     }
 
     /// Runs until just after the next transition or evolution, and returns true; or else to the end of

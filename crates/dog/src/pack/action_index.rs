@@ -67,6 +67,7 @@ fn apply(entry: &ActionEntry, spec: &mut ActionSpec) {
     spec.ends = entry.ends.or(spec.ends);
     spec.mode = entry.mode.or(spec.mode);
     spec.raises = entry.raises.or(spec.raises);
+    spec.host_timeout = entry.host_timeout.map(|delay| delay.ticks()).or(spec.host_timeout);
     if let Some(mood) = &entry.mood {
         spec.mood.clone_from(&mood.0);
     }

@@ -100,6 +100,7 @@ pub(super) struct ActionEntry {
     pub(super) tags: Option<Vec<Symbol>>,
     pub(super) mode: Option<Symbol>,
     pub(super) raises: Option<EventName>,
+    pub(super) host_timeout: Option<Delay>,
 }
 
 impl TryFrom<BTreeMap<Gauge, i64>> for MoodChanges {

@@ -130,6 +130,7 @@ impl Contents {
             strictness: self.strictness,
             touch: manifest.touch,
             warnings,
+            lines: Default::default(),
         }
     }
 

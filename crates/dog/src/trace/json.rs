@@ -1,23 +1,18 @@
-use kennel_ir::{
-    Gauge, Gauges, Lesson, Origin, Outcome, Power, Step, StepKind, Symbol, SymbolMap, Tick,
-    Transition, Weight,
-};
+use kennel_ir::{Gauges, Step, Symbol, SymbolMap, Weight};
 use serde_json::{Map, Value, json};
 
+use super::{Record, RecordMaker, RecordValue};
 use crate::{Dog, Options, Repertoire, Summary};
 
-/// Writes a run as JSON, one record a line.
+/// Writes a run as JSON, one [`Record`] a line.
 ///
-/// Nearly all records of a long run are transitions, ignored events and lessons. Those are put together
-/// by hand, from names that are escaped once, so that the full trace costs little more than the summary.
+/// It writes what serde would, but from names that are escaped once, so that the full trace costs
+/// little more than the summary.
 #[derive(Clone, Debug, Default)]
 pub struct JsonTrace {
+    maker: RecordMaker,
     /// Each name as a JSON string.
     names: SymbolMap<Box<str>>,
-    /// By [`ArcId`](kennel_ir::ArcId). The tables have them too, but scattered over far more memory.
-    lines: Vec<u32>,
-    /// Whose arcs those are.
-    personality: Option<Symbol>,
 }
 
 impl JsonTrace {
@@ -63,7 +58,7 @@ impl JsonTrace {
             record["mode"] = json!(engine.mode());
             record["power"] = json!(engine.power());
             record["posture"] = json!(engine.levels().posture());
-            record["gauges"] = gauges(&engine.gauges(), |_| true);
+            record["gauges"] = gauges(&engine.gauges());
         }
         record
     }
@@ -71,152 +66,76 @@ impl JsonTrace {
     /// Appends a step's record and a newline, if it has one.
     #[inline]
     pub fn write(&mut self, step: &Step, repertoire: &Repertoire, line: &mut Vec<u8>) {
-        match &step.kind {
-            StepKind::Sensed { origin: Origin::Log, .. } => {}
-            StepKind::Transition(transition) => {
-                self.transition(step.tick, transition, repertoire, line)
-            }
-            StepKind::Ignored { event, power } => {
-                line.extend_from_slice(br#"{"type":"ignored","tick":"#);
-                self.tick_and_event(step.tick, event.symbol(), line);
-                if *power != Power::Running {
-                    line.extend_from_slice(format!(r#","power":"{power}""#).as_bytes());
-                }
-                line.extend_from_slice(b"}\n");
-            }
-            StepKind::Learn(lesson) => self.lesson(step.tick, lesson, repertoire, line),
-            _ => {
-                if let Some(record) = rare_record(step, repertoire) {
-                    line.extend_from_slice(record.to_string().as_bytes());
-                    line.push(b'\n');
-                }
-            }
+        if let Some(record) = self.maker.record(step, repertoire) {
+            self.write_record(&record, line);
         }
     }
 
-    fn transition(
-        &mut self,
-        tick: Tick,
-        it: &Transition,
-        repertoire: &Repertoire,
-        line: &mut Vec<u8>,
-    ) {
-        line.extend_from_slice(br#"{"type":"transition","tick":"#);
-        self.tick_and_event(tick, it.event.symbol(), line);
-        let tables = repertoire.tables();
-        if self.lines.is_empty() || self.personality != repertoire.personality() {
-            self.personality = repertoire.personality();
-            self.lines = tables.arcs().map(|arc| arc.span.line).collect();
-        }
-        self.name(br#","file":"#, tables.file(it.file).name, line);
-        number(br#","from":"#, it.from.0, line);
-        number(br#","to":"#, it.to.0, line);
-        match it.action {
-            Some(action) => self.name(br#","action":"#, action.0, line),
-            None => line.extend_from_slice(br#","action":null"#),
-        }
-        number(br#","line":"#, self.lines[it.arc.index()], line);
-        if it.draw.is_choice() {
-            weight(br#","weight":"#, it.draw.weight, line);
-            weight(br#","total":"#, it.draw.total, line);
-            match it.draw.roll {
-                Some(roll) => weight(br#","roll":"#, roll, line),
-                None => line.extend_from_slice(br#","forced":true"#),
-            }
-        }
-        if it.origin == Origin::Held {
-            line.extend_from_slice(br#","held":true"#);
-        }
-        let suppressed = match it.outcome {
-            Outcome::Outranked { by } => Some(("by", tables.file(by).name.name())),
-            Outcome::WrongPosture { needs } => Some(("needs", needs.name())),
-            _ => None,
-        };
-        if let Some((key, why)) = suppressed {
-            line.extend_from_slice(
-                format!(r#","suppressed":true,"{key}":{}"#, json!(why)).as_bytes(),
-            );
-        }
-        line.extend_from_slice(b"}\n");
-    }
-
-    fn lesson(&mut self, tick: Tick, it: &Lesson, repertoire: &Repertoire, line: &mut Vec<u8>) {
-        line.extend_from_slice(br#"{"type":"learn","tick":"#);
-        self.tick_and_event(tick, it.event.symbol(), line);
-        self.name(br#","file":"#, repertoire.tables().file(it.file).name, line);
-        self.name(br#","action":"#, it.action.0, line);
-        weight(br#","before":"#, it.before, line);
-        weight(br#","after":"#, it.after, line);
+    /// Appends a record and a newline.
+    #[inline(always)]
+    pub fn write_record(&mut self, record: &Record, line: &mut Vec<u8>) {
+        let mut opening = br#"{""#;
+        record.entries(
+            #[inline(always)]
+            |key, value| {
+                line.extend_from_slice(opening);
+                line.extend_from_slice(key.as_bytes());
+                line.extend_from_slice(br#"":"#);
+                self.value(value, line);
+                opening = br#",""#;
+            },
+        );
         line.extend_from_slice(b"}\n");
     }
 
     #[inline(always)]
-    fn tick_and_event(&mut self, tick: Tick, event: Symbol, line: &mut Vec<u8>) {
-        line.extend_from_slice(itoa::Buffer::new().format(tick.0).as_bytes());
-        self.name(br#","event":"#, event, line);
+    fn value(&mut self, value: RecordValue<'_>, line: &mut Vec<u8>) {
+        match value {
+            RecordValue::Count(count) => number(count, line),
+            RecordValue::Weight(percent) => weight(percent, line),
+            RecordValue::Name(name) => self.name(name, line),
+            RecordValue::Word(word) => {
+                line.push(b'"');
+                line.extend_from_slice(word.as_bytes());
+                line.push(b'"');
+            }
+            RecordValue::Numbers([]) => line.extend_from_slice(b"{}"),
+            other => by_serde(other, line),
+        }
     }
 
-    #[inline(always)]
-    fn name(&mut self, key: &[u8], name: Symbol, line: &mut Vec<u8>) {
-        line.extend_from_slice(key);
+    #[inline]
+    fn name(&mut self, name: Symbol, line: &mut Vec<u8>) {
         let escaped = self.names.get_or_insert_with(name, || json!(name).to_string().into());
         line.extend_from_slice(escaped.as_bytes());
     }
 }
 
-#[inline(always)]
-fn number(key: &[u8], number: u32, line: &mut Vec<u8>) {
-    line.extend_from_slice(key);
-    line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+#[inline(never)]
+fn by_serde(value: RecordValue<'_>, line: &mut Vec<u8>) {
+    serde_json::to_writer(line, &value).expect("names and numbers fit JSON");
+}
+
+#[inline]
+fn number(number: u64, line: &mut Vec<u8>) {
+    match number {
+        0..10 => line.push(b'0' + number as u8),
+        _ => line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    }
 }
 
 /// As [`Weight`] serialises, without going through a float.
-#[inline(always)]
-fn weight(key: &[u8], weight: Weight, line: &mut Vec<u8>) {
-    number(key, weight.0 / 100, line);
+#[inline]
+fn weight(weight: Weight, line: &mut Vec<u8>) {
+    number((weight.0 / 100).into(), line);
     let (tenths, hundredths) = ((weight.0 / 10 % 10) as u8, (weight.0 % 10) as u8);
     line.extend_from_slice(&[b'.', b'0' + tenths, b'0' + hundredths]);
     let needless = usize::from(hundredths == 0) + 2 * usize::from(tenths + hundredths == 0);
     line.truncate(line.len() - needless);
 }
 
-fn rare_record(step: &Step, repertoire: &Repertoire) -> Option<Value> {
-    let (tick, name) = (step.tick, |file| repertoire.tables().file(file).name);
-    Some(match step.kind {
-        StepKind::Sensed { event, .. } => json!({"type": "raised", "tick": tick, "event": event}),
-        StepKind::ActionEnded { file, action, ending } => json!({
-            "type": "action_end", "tick": tick, "file": name(file), "action": action, "ending": ending,
-        }),
-        StepKind::Posture { from, to } => {
-            json!({"type": "posture", "tick": tick, "from": from, "to": to})
-        }
-        StepKind::Mode { from, to } => {
-            json!({"type": "mode", "tick": tick, "from": from, "to": to})
-        }
-        StepKind::Restarted { file, from } => {
-            json!({"type": "restart", "tick": tick, "file": name(file), "from": from})
-        }
-        StepKind::Power { to, reboot } => {
-            json!({"type": "power", "tick": tick, "to": to, "reboot": reboot})
-        }
-        StepKind::Mood { values, changes } => json!({
-            "type": "mood", "tick": tick,
-            "changes": gauges(&changes, |gauge| changes[gauge] != 0),
-            "gauges": gauges(&values, |_| true),
-        }),
-        StepKind::NoLesson { file, event, action } => json!({
-            "type": "no_lesson", "tick": tick, "event": event, "file": name(file), "action": action,
-        }),
-        StepKind::Evolve { from, to, new_stage } => {
-            json!({"type": "evolve", "tick": tick, "from": from, "to": to, "new_stage": new_stage})
-        }
-        _ => return None,
-    })
-}
-
-fn gauges<T: Copy + Into<Value>>(values: &Gauges<T>, is_wanted: impl Fn(Gauge) -> bool) -> Value {
-    let wanted = values.iter().filter(|&(gauge, _)| is_wanted(gauge));
-    wanted.map(|(gauge, &value)| (gauge.name(), value)).collect()
+fn gauges(values: &Gauges<u8>) -> Value {
+    values.iter().map(|(gauge, &value)| (gauge.name(), value)).collect()
 }
 
 fn counts(counts: impl Iterator<Item = (Symbol, u64)>) -> Value {
@@ -231,7 +150,7 @@ mod tests {
     fn weights_are_written_as_serde_writes_them() {
         for hundredths in (0..=10_101).chain([Weight::MAX_TOTAL.0 - 1]) {
             let mut line = Vec::new();
-            weight(b"", Weight(hundredths), &mut line);
+            weight(Weight(hundredths), &mut line);
             assert_eq!(line, serde_json::to_vec(&Weight(hundredths)).unwrap());
         }
     }

@@ -89,6 +89,11 @@ impl Trainer {
         }
     }
 
+    /// Notes that the host has finished an action, so that the time for praising it runs from now.
+    pub fn finish_early(&mut self, file: kennel_ir::FileId, action: kennel_ir::Action, now: Tick) {
+        self.credit.interrupt(file, action, Ending::Finished, self.clock.read(now));
+    }
+
     /// Remembers a transition, if a touch can be meant for it.
     #[inline]
     fn note(&mut self, transition: &Transition, catalog: Option<&Catalog>, now: Tick) {

@@ -68,6 +68,9 @@ impl Tape {
             }
             // The lanes and the curves show these.
             StepKind::Mood { .. }
+            | StepKind::ActionBegan { .. }
+            | StepKind::PostureBegan { .. }
+            | StepKind::Field(_)
             | StepKind::Posture { .. }
             | StepKind::Restarted { .. }
             | StepKind::ActionEnded { ending: Ending::Finished, .. } => return,

@@ -1,8 +1,8 @@
 //! The one body of a whole dog: who has it, its posture, and what a finished action does.
 
 use kennel_ir::{
-    Action, Ending, EventName, FileId, Gauge, Gauges, Origin, Outcome, Posture, Power, StepKind,
-    Tick,
+    Action, ActionSpec, Ending, EventName, FileId, Gauge, Gauges, Origin, Outcome, Posture, Power,
+    StepKind, Tick,
 };
 
 use super::turn::Turn;
@@ -32,10 +32,12 @@ impl Turn<'_> {
     ) -> (Outcome, Tick) {
         let spec = anatomy.catalog.get(action);
         let ticks = spec.ticks.clamp(Tick(1), Tick::YEAR);
-        let played =
-            |lead: Tick| Outcome::Played { lead_ticks: lead.0 as u32, ticks: ticks.0 as u32 };
+        let played = |lead: Tick, ticks: Tick| Outcome::Played {
+            lead_ticks: lead.0 as u32,
+            ticks: ticks.0 as u32,
+        };
         if !spec.body {
-            return (played(Tick::ZERO), ticks);
+            return (played(Tick::ZERO, ticks), ticks);
         }
         let priority = |file| self.setup.layer(file).priority;
         if let Some(owner) =
@@ -47,13 +49,35 @@ impl Turn<'_> {
             return (Outcome::WrongPosture { needs }, ticks);
         }
         self.interrupt();
+        let ticks = self.host_timeout(spec).unwrap_or(ticks);
         let posture = self.state.levels.posture();
         let moves = spec.posture.map_or(0, |needs| (needs as u64).abs_diff(posture as u64));
         let each_move = anatomy.body.posture_ticks.ticks();
         let due = self.state.now + if moves == 0 { ticks } else { each_move };
         self.state.playing = Some(Playing { file, action, has_begun: moves == 0, due });
         let lead = Tick(moves * each_move.0);
-        (played(lead), lead + ticks)
+        (played(lead, ticks), lead + ticks)
+    }
+
+    /// How long an action waits for the host, if it does.
+    fn host_timeout(&self, spec: &ActionSpec) -> Option<Tick> {
+        let timeout = spec.host_timeout.filter(|_| self.state.has_host && spec.body);
+        timeout.map(|ticks| ticks.clamp(Tick(1), Tick::YEAR))
+    }
+
+    /// Says what the body starts to do for an action, which takes `ticks` once it has begun.
+    pub(super) fn announce(&mut self, anatomy: &Anatomy, file: FileId, action: Action, ticks: u32) {
+        let (spec, from) = (anatomy.catalog.get(action), self.state.levels.posture());
+        self.record(match next_posture(from, spec) {
+            to if spec.body && to != from => {
+                let ticks = anatomy.body.posture_ticks.ticks().0 as u32;
+                StepKind::PostureBegan { from, to, ticks }
+            }
+            _ => {
+                let waits_for_host = self.host_timeout(spec).is_some();
+                StepKind::ActionBegan { file, action, ticks, waits_for_host }
+            }
+        });
     }
 
     fn can_reach(&self, posture: Posture) -> bool {
@@ -86,20 +110,19 @@ impl Turn<'_> {
     }
 
     /// Reaches the next posture on the way to an action, or the action's end.
-    fn carry_on(&mut self, anatomy: &Anatomy, playing: Playing) {
+    pub(super) fn carry_on(&mut self, anatomy: &Anatomy, playing: Playing) {
         if playing.has_begun {
             self.state.playing = None;
             return self.finish(anatomy, playing.file, playing.action);
         }
         let spec = anatomy.catalog.get(playing.action);
-        let from = self.state.levels.posture() as usize;
-        let needs = spec.posture.map_or(from, |needs| needs as usize);
-        let next = needs.clamp(from.saturating_sub(1), from + 1);
-        self.take_posture(Posture::ALL[next]);
-        let has_begun = next == needs;
-        let wait = if has_begun { spec.ticks } else { anatomy.body.posture_ticks.ticks() };
-        let due = self.state.now + wait.clamp(Tick(1), Tick::YEAR);
-        self.state.playing = Some(Playing { has_begun, due, ..playing });
+        let next = next_posture(self.state.levels.posture(), spec);
+        self.take_posture(next);
+        let has_begun = spec.posture.is_none_or(|needs| needs == next);
+        let ticks = self.host_timeout(spec).unwrap_or(spec.ticks.clamp(Tick(1), Tick::YEAR));
+        let wait = if has_begun { ticks } else { anatomy.body.posture_ticks.ticks() };
+        self.state.playing = Some(Playing { has_begun, due: self.state.now + wait, ..playing });
+        self.announce(anatomy, playing.file, playing.action, ticks.0 as u32);
     }
 
     /// Has the effects of an action that was played to its end.
@@ -169,4 +192,10 @@ impl Turn<'_> {
             self.record(StepKind::Mood { values, changes });
         }
     }
+}
+
+/// One move from `from` toward the posture that an action needs.
+fn next_posture(from: Posture, spec: &ActionSpec) -> Posture {
+    let (from, needs) = (from as usize, spec.posture.unwrap_or(from) as usize);
+    Posture::ALL[needs.clamp(from.saturating_sub(1), from + 1)]
 }

@@ -32,6 +32,10 @@ pub(crate) struct State {
     pub(crate) power_since: Tick,
     pub(crate) mode: Option<Symbol>,
     pub(crate) playing: Option<Playing>,
+    /// The last action of a bare file, which may be over: it has no body, and its end is no deadline.
+    pub(crate) bare_action: Option<Playing>,
+    /// Whether an action with a `host_timeout` waits.
+    pub(crate) has_host: bool,
     /// Events of the body that the files have yet to be offered, with when. No two are the same.
     pub(crate) raised: Vec<(Tick, EventName)>,
     pub(crate) battery_news: Option<(Tick, EventKind)>,
@@ -64,6 +68,8 @@ impl State {
             power_since: Tick::ZERO,
             mode: setup.anatomy().map(|anatomy| anatomy.first_mode),
             playing: None,
+            bare_action: None,
+            has_host: true,
             raised: Vec::new(),
             battery_news: None,
             attempts: None,

@@ -1,14 +1,14 @@
 //! The order of things within a tick, and what a file does with an event.
 
 use kennel_ir::{
-    ArcId, Event, EventKind, EventName, FileId, Origin, Outcome, PatternId, Power, Step, StepKind,
-    Tick, Transition, Weight,
+    ArcId, Event, EventKind, EventName, Field, FileId, Origin, Outcome, PatternId, Power, Step,
+    StepKind, Tick, Transition, Weight,
 };
 
 use super::state::{Offer, State};
 use crate::explain::Offered;
 use crate::machine::Machine;
-use crate::{Node, Setup, Timer};
+use crate::{Node, Playing, Setup, Timer};
 
 /// An engine at work: what it runs, what changes, and where the steps go.
 pub(super) struct Turn<'a> {
@@ -175,19 +175,26 @@ impl Turn<'_> {
         let (action, target) = (program.action(arc), program.target(arc));
         let (from, to) =
             (program.state(self.state.machines[file.index()].node), program.state(target));
-        let (event, outcome) = (event.name, Outcome::NoAction);
+        let (fields, event, outcome) = (event.fields(), event.name, Outcome::NoAction);
         let transition =
             Transition { file, event, origin, from, to, pattern, arc, action, draw, outcome };
         match (action, setup.anatomy()) {
-            (None, _) => self.enter(transition, target, setup.timers.no_action_ticks.ticks()),
-            (Some(_), None) => {
+            (None, _) => {
+                self.enter(transition, fields, target, setup.timers.no_action_ticks.ticks())
+            }
+            (Some(action), None) => {
                 let ticks = setup.timers.action_ticks.ticks();
+                let due = self.state.now + ticks;
+                self.state.bare_action = Some(Playing { file, action, has_begun: true, due });
                 let outcome = Outcome::Played { lead_ticks: 0, ticks: ticks.0 as u32 };
-                self.enter(Transition { outcome, ..transition }, target, ticks);
+                self.enter(Transition { outcome, ..transition }, fields, target, ticks);
             }
             (Some(action), Some(anatomy)) => {
                 let (outcome, busy) = self.begin(anatomy, file, action);
-                self.enter(Transition { outcome, ..transition }, target, busy);
+                self.enter(Transition { outcome, ..transition }, fields, target, busy);
+                if let Outcome::Played { ticks, .. } = outcome {
+                    self.announce(anatomy, file, action, ticks);
+                }
                 if !anatomy.catalog.get(action).body {
                     self.finish(anatomy, file, action);
                 }
@@ -197,7 +204,8 @@ impl Turn<'_> {
 
     /// Moves a file to `target`, by an arc that keeps it `busy` for a time.
     #[inline(always)]
-    fn enter(&mut self, transition: Transition, target: Node, busy: Tick) {
+    fn enter(&mut self, transition: Transition, fields: &[Field], target: Node, busy: Tick) {
+        fields.iter().for_each(|&field| self.record(StepKind::Field(field)));
         let (file, now) = (transition.file, self.state.now);
         self.state.machines[file.index()] = Machine::entering(self.setup, file, target, now, busy);
         self.record(StepKind::Transition(transition));

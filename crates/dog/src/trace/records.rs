@@ -1,0 +1,123 @@
+//! From steps to records.
+
+use std::mem;
+
+use kennel_ir::{
+    Field, Gauges, Lesson, Origin, Outcome, Power, Step, StepKind, Symbol, Transition,
+};
+
+use super::{Record, RecordKind};
+use crate::Repertoire;
+
+/// Turns the steps of one dog into [`Record`]s. It must be shown every step, in order.
+///
+/// ```
+/// use kennel_dog::{Dog, Options, RecordMaker, Source, parse_event};
+///
+/// let text = "if BALL then play CHASE; goto 0";
+/// let mut dog = Dog::bare(Source::new("b_demo", text), &Options::default(), 0)?;
+/// let (mut maker, mut records) = (RecordMaker::default(), Vec::new());
+/// dog.send(&parse_event("BALL size=320")?, &mut |step, files| {
+///     records.extend(maker.record(step, files));
+/// });
+/// assert_eq!(serde_json::to_value(&records)?[0]["fields"]["size"], 320);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct RecordMaker {
+    /// Those of the coming transition.
+    fields: Vec<Field>,
+}
+
+impl RecordMaker {
+    /// A step's record, if it has one.
+    #[inline(always)]
+    pub fn record(&mut self, step: &Step, repertoire: &Repertoire) -> Option<Record> {
+        let kind = match &step.kind {
+            StepKind::Sensed { origin: Origin::Log, .. } => return None,
+            &StepKind::Field(field) => {
+                self.fields.push(field);
+                return None;
+            }
+            StepKind::Transition(it) => transition(it, mem::take(&mut self.fields), repertoire),
+            &StepKind::Ignored { event, power } => {
+                RecordKind::Ignored { event, power: (power != Power::Running).then_some(power) }
+            }
+            &StepKind::Learn(Lesson { file, event, action, before, after, .. }) => {
+                let file = repertoire.tables().file(file).name;
+                RecordKind::Learn { event, file, action, before, after }
+            }
+            other => rare_record(other, repertoire)?,
+        };
+        Some(Record { tick: step.tick, kind })
+    }
+}
+
+#[inline(always)]
+fn transition(it: &Transition, fields: Vec<Field>, repertoire: &Repertoire) -> RecordKind {
+    let name = |file| repertoire.tables().file(file).name;
+    let (by, needs) = match it.outcome {
+        Outcome::Outranked { by } => (Some(name(by)), None),
+        Outcome::WrongPosture { needs } => (None, Some(needs)),
+        _ => (None, None),
+    };
+    let (lead_ticks, ticks) = match (it.outcome, it.action.zip(repertoire.catalog())) {
+        (Outcome::Played { lead_ticks, ticks }, _) => (lead_ticks, ticks),
+        (_, Some((action, catalog))) => (0, catalog.get(action).ticks.0 as u32),
+        _ => (0, 0),
+    };
+    let is_choice = it.draw.is_choice();
+    RecordKind::Transition {
+        event: it.event,
+        fields,
+        file: name(it.file),
+        from: it.from,
+        to: it.to,
+        action: it.action,
+        ticks,
+        lead_ticks,
+        line: repertoire.line_of(it.arc),
+        weight: is_choice.then_some(it.draw.weight),
+        total: is_choice.then_some(it.draw.total),
+        roll: it.draw.roll.filter(|_| is_choice),
+        forced: is_choice && it.draw.roll.is_none(),
+        held: it.origin == Origin::Held,
+        suppressed: by.is_some() || needs.is_some(),
+        by,
+        needs,
+    }
+}
+
+fn rare_record(kind: &StepKind, repertoire: &Repertoire) -> Option<RecordKind> {
+    let name = |file| repertoire.tables().file(file).name;
+    Some(match *kind {
+        StepKind::Sensed { event, .. } => RecordKind::Raised { event },
+        StepKind::ActionBegan { file, action, ticks, waits_for_host } => {
+            let body = repertoire.catalog().is_none_or(|catalog| catalog.get(action).body);
+            RecordKind::ActionBegin { file: name(file), action, ticks, body, waits_for_host }
+        }
+        StepKind::ActionEnded { file, action, ending } => {
+            RecordKind::ActionEnd { file: name(file), action, ending }
+        }
+        StepKind::PostureBegan { from, to, ticks } => RecordKind::PostureBegin { from, to, ticks },
+        StepKind::Posture { from, to } => RecordKind::Posture { from, to },
+        StepKind::Mode { from, to } => RecordKind::Mode { from, to },
+        StepKind::Restarted { file, from } => RecordKind::Restart { file: name(file), from },
+        StepKind::Power { to, reboot } => RecordKind::Power { to, reboot },
+        StepKind::Mood { values, changes } => {
+            let mut changes = numbers(&changes);
+            changes.retain(|change| change.value != 0.0);
+            RecordKind::Mood { changes, gauges: numbers(&values) }
+        }
+        StepKind::NoLesson { file, event, action } => {
+            RecordKind::NoLesson { event, file: name(file), action }
+        }
+        StepKind::Evolve { from, to, new_stage } => RecordKind::Evolve { from, to, new_stage },
+        _ => return None,
+    })
+}
+
+fn numbers<T: Copy + Into<f64>>(values: &Gauges<T>) -> Vec<Field> {
+    let named = values.iter().map(|(gauge, &value)| (Symbol::new(gauge.name()), value.into()));
+    named.map(|(name, value)| Field { name, value }).collect()
+}
