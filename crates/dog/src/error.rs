@@ -35,6 +35,16 @@ impl From<Diagnostic> for LoadError {
     }
 }
 
+impl From<LoadError> for Diagnostics {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Invalid(errors) => errors,
+            LoadError::Request(error) => error.into(),
+            other => Diagnostic::error(other.to_string()).into(),
+        }
+    }
+}
+
 /// A hint for a name that is none of `valid`: the likely one, then all of them.
 pub(crate) fn choices(typed: &str, valid: &[&str]) -> String {
     let guess = did_you_mean(typed, valid.iter().copied());

@@ -1,11 +1,15 @@
 //! A run as its readers get it: every step in words or as JSON, or the totals.
 
+mod advice;
+mod bookkeeping;
 mod json;
 mod line;
 mod record;
 mod records;
 mod summary;
 
+pub use advice::advice;
+pub use bookkeeping::{is_bookkeeping, line_without_bookkeeping};
 pub use json::JsonTrace;
 pub use line::{Line, Tone};
 pub use record::{Record, RecordKind, RecordValue};

@@ -17,6 +17,15 @@ pub enum Trigger {
 }
 
 impl Trigger {
+    /// For a trigger that `event` has fired: its `system(N)`, if it took a binding to do so.
+    pub fn bound_to(self, event: EventName) -> Option<EventName> {
+        match self {
+            Self::Event(name) if name.kind() == EventKind::System && !self.matches(event) => {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
     /// The canonical spelling.
     pub fn name(self) -> &'static str {
         match self {

@@ -161,13 +161,15 @@ impl SubjectArgs {
     pub(crate) fn load(&self) -> Result<Dog> {
         let Loaded { dog, warnings, .. } = self.spec().load(&CommandFiles)?;
         output::report(&warnings);
-        if self.behavior.is_some() {
-            self.lint(&dog);
-        }
+        self.lint(&dog);
         Ok(dog)
     }
 
-    fn lint(&self, dog: &Dog) {
+    /// Prints the first lints of a bare file.
+    pub(crate) fn lint(&self, dog: &Dog) {
+        if self.behavior.is_none() {
+            return;
+        }
         let (table, source) = (dog.tables().file(FileId(0)), dog.repertoire().source(FileId(0)));
         let context = LintContext::new(self.changes.bind.clone(), Vec::new());
         let (all, mut shown) =

@@ -1,17 +1,14 @@
 //! The trace of a run, as text or as JSON: its start, its steps and its end.
 
-mod bookkeeping;
 mod closing;
 mod columns;
 
 use std::io::Write;
 
-use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary};
-pub(crate) use kennel_dog::{Line, Tone};
+use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary, is_bookkeeping};
+pub(crate) use kennel_dog::{Line, Tone, advice as notes, line_without_bookkeeping};
 use kennel_ir::{Step, StepKind};
 
-pub(crate) use self::bookkeeping::line_without_bookkeeping;
-pub(crate) use self::closing::notes;
 use self::columns::Columns;
 use crate::failure::Result;
 use crate::output::{self, Output};
@@ -60,6 +57,12 @@ impl Trace {
             columns.has_bookkeeping = asked.bookkeeping;
         }
         self
+    }
+
+    /// Whether a step is bookkeeping that was not asked for.
+    pub(crate) fn hides(&self, step: &Step, repertoire: &Repertoire) -> bool {
+        matches!(&self.form, Form::Text(columns) if !columns.has_bookkeeping)
+            && is_bookkeeping(step, repertoire)
     }
 
     /// A trace that has only its end.

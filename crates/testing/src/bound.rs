@@ -9,6 +9,14 @@ pub(crate) struct Bound {
     pub(crate) tolerance: f64,
 }
 
+/// What the evidence says of a [`Bound`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Support {
+    Holds,
+    Fails,
+    Undecided,
+}
+
 /// Sums of probabilities are a few bits off, which must not decide a claim.
 const ROUNDING: f64 = 1e-9;
 
@@ -21,11 +29,19 @@ impl Bound {
         self.comparison.holds(if is_equal { self.value } else { number }, self.value)
     }
 
-    /// Whether it holds from `low` to `high`, if that is the same throughout.
-    pub(crate) fn holds_between(self, low: f64, high: f64) -> Option<bool> {
-        let verdict = self.holds(low);
-        let within = [self.value.clamp(low, high), high];
-        within.iter().all(|&number| self.holds(number) == verdict).then_some(verdict)
+    /// Whether it holds from `low` to `high`.
+    pub(crate) fn holds_between(self, low: f64, high: f64) -> Support {
+        match [low, self.value.clamp(low, high), high].map(|number| self.holds(number)) {
+            [true, true, true] => Support::Holds,
+            [false, false, false] => Support::Fails,
+            _ => Support::Undecided,
+        }
+    }
+
+    /// Whether it is a percentage that only "always" or only "never" meets.
+    pub(crate) fn is_certainty(self) -> bool {
+        const NEAR: f64 = 1e-6;
+        (self.holds(100.0) && !self.holds(100.0 - NEAR)) || (self.holds(0.0) && !self.holds(NEAR))
     }
 
     /// The least count from which on all counts get the same verdict.
@@ -46,7 +62,10 @@ mod tests {
         let about = Bound { comparison: Comparison::Equal, value: 50.0, tolerance: 2.0 };
         let cases = [(48.0, 52.0), (40.0, 47.9), (47.0, 49.0), (40.0, 60.0)];
         let verdicts = cases.map(|(low, high)| about.holds_between(low, high));
-        assert_eq!(verdicts, [Some(true), Some(false), None, None]);
+        assert_eq!(
+            verdicts,
+            [Support::Holds, Support::Fails, Support::Undecided, Support::Undecided]
+        );
     }
 
     #[test]

@@ -7,10 +7,10 @@ use std::fmt;
 
 use kennel_text::Diagnostic;
 
-use crate::bound::Bound;
-use crate::outcome::Attempt;
+use crate::bound::{Bound, Support};
+use crate::check::Expectation;
+use crate::outcome::TestResult;
 use crate::run::Run;
-use crate::scenario::Expectation;
 use crate::trial::Trial;
 
 /// How many claims of one test get a note.
@@ -40,10 +40,9 @@ impl Claim<'_> {
 }
 
 impl Estimate {
-    /// `None` if the samples cannot tell.
-    fn supports(self, claim: Bound) -> Option<bool> {
+    fn supports(self, claim: Bound) -> Support {
         match self {
-            Self::Exact(percent) => Some(claim.holds(percent)),
+            Self::Exact(percent) => claim.holds_between(percent, percent),
             Self::Sampled(sample) => sample.supports(claim),
         }
     }
@@ -66,19 +65,24 @@ impl fmt::Display for Estimate {
 }
 
 /// Decides every claim of a test, and notes how.
-pub(crate) fn decide(trial: &Trial, notes: &mut Vec<String>) -> Attempt<()> {
+pub(crate) fn decide(trial: &Trial, notes: &mut Vec<String>) -> TestResult<()> {
     let claims: Vec<_> = (trial.plan.lines.iter().enumerate())
         .filter_map(|(at, line)| {
             let expectation = line.expectation()?;
             Some(Claim { at, expectation, percent: expectation.chance? })
         })
         .collect();
-    let exact = trial.covering(|watcher| exact::percentages(trial, &claims, watcher))?;
+    let exact = trial.with_coverage(|watcher| exact::percentages(trial, &claims, watcher))?;
+    if let Some(claim) = claims[exact.len()..].iter().find(|it| it.percent.is_certainty()) {
+        let error = Diagnostic::error("this needs sampling, which can never prove 100% or 0%")
+            .hint("leave out the percentage and add `seeds 1000` to require it of every seed, or claim `>= 99%` or `<= 1%`");
+        return Err(error.at(trial.source, trial.plan.lines[claim.at].span).into());
+    }
     let sampled = sampling::samples(trial, &claims[exact.len()..])?;
     let estimates = exact.into_iter().map(Estimate::Exact);
     let estimates = estimates.chain(sampled.into_iter().map(Estimate::Sampled));
     for (index, (claim, estimate)) in claims.iter().zip(estimates).enumerate() {
-        if estimate.supports(claim.percent) != Some(true) {
+        if estimate.supports(claim.percent) != Support::Holds {
             return refute(trial, claim, estimate);
         }
         let line = trial.plan.lines[claim.at].span.line;
@@ -88,11 +92,13 @@ pub(crate) fn decide(trial: &Trial, notes: &mut Vec<String>) -> Attempt<()> {
 }
 
 /// Fails, with a run of the sort that there are too many of.
-fn refute(trial: &Trial, claim: &Claim, estimate: Estimate) -> Attempt<()> {
+fn refute(trial: &Trial, claim: &Claim, estimate: Estimate) -> TestResult<()> {
     let error = match estimate.supports(claim.percent) {
-        Some(_) => Diagnostic::error("this probability is wrong"),
-        None => Diagnostic::error("this probability is too close to call by sampling")
-            .hint("give it a wider tolerance, as in 50% ± 2, or shorten the steps above it"),
+        Support::Holds | Support::Fails => Diagnostic::error("this probability is wrong"),
+        Support::Undecided => {
+            Diagnostic::error("this probability is too close to call by sampling")
+                .hint("give it a wider tolerance, as in 50% ± 2, or shorten the steps above it")
+        }
     };
     let is_too_likely = estimate.percent() > claim.percent.value;
     let is_example = |&index: &u64| {
@@ -100,9 +106,9 @@ fn refute(trial: &Trial, claim: &Claim, estimate: Estimate) -> Attempt<()> {
         run.reach(claim.at, &mut ()).and_then(|()| claim.comes_true(&run)) == Ok(is_too_likely)
     };
     let index = (0..EXAMPLES.min(trial.most_runs())).find(is_example).unwrap_or(0);
-    trial.witnessed(index, |witness| {
-        let mut run = trial.plan.start(trial.seed(index), witness);
-        run.reach(claim.at, witness).map_err(|error| trial.place(error, &run))?;
+    trial.explain_failure(index, |trace| {
+        let mut run = trial.plan.start(trial.seed(index), trace);
+        run.reach(claim.at, trace).map_err(|error| trial.place(error, &run))?;
         Err(trial.place(error, &run).label(format!("it is {estimate}")))
     })
 }

@@ -9,10 +9,17 @@ use kennel_learning::Growth;
 use kennel_text::{Diagnostic, counted};
 
 use crate::bound::Bound;
-use crate::scenario::Expectation;
 
 /// How often each action has been played since the last expectations.
 pub(crate) type Played = BTreeMap<Action, u64>;
+
+#[derive(Debug)]
+pub(crate) struct Expectation {
+    pub(crate) check: Check,
+    pub(crate) is_negated: bool,
+    /// In percent. Without one, it must hold in every run.
+    pub(crate) chance: Option<Bound>,
+}
 
 #[derive(Debug)]
 pub(crate) enum Check {
@@ -38,6 +45,8 @@ pub(crate) struct ArcFilter {
     pub(crate) file: Option<NamePattern>,
     pub(crate) state: Option<StateId>,
     pub(crate) trigger: Option<NamePattern>,
+    /// As a behavior file writes them. The arc has at least these.
+    pub(crate) guards: Vec<String>,
     pub(crate) target: Option<StateId>,
 }
 
@@ -122,10 +131,18 @@ impl ArcFilter {
                 && self.target.is_none_or(|id| id == arc.target)
         });
         let mut found: Vec<_> = arcs.map(|(id, _)| id).collect();
+        let has =
+            |guards: &[String], wanted| guards.iter().any(|it| it.eq_ignore_ascii_case(wanted));
+        found.retain(|&arc| self.guards.iter().all(|wanted| has(&guards(tables, arc), wanted)));
         // Only a choice can learn, so a lone arc with the same action is not what is meant.
         let is_choice = |arc: &ArcId| tables.arc_range(tables.pattern_of(*arc)).len() > 1;
-        if found.iter().any(is_choice) {
-            found.retain(is_choice);
+        // `if BALL` means the pattern that says just that, if there is one.
+        let is_as_written =
+            |arc: &ArcId| self.trigger.is_some() && guards(tables, *arc).len() == self.guards.len();
+        for is_preferred in [&is_choice as &dyn Fn(&ArcId) -> bool, &is_as_written] {
+            if found.iter().any(is_preferred) {
+                found.retain(is_preferred);
+            }
         }
         match found[..] {
             [only] => Ok(only),
@@ -137,12 +154,24 @@ impl ArcFilter {
     }
 }
 
+/// All that must hold for an arc to be taken.
+fn guards(tables: &Tables, arc: ArcId) -> Vec<String> {
+    tables
+        .pattern(tables.pattern_of(arc))
+        .condition
+        .guards
+        .iter()
+        .map(|it| it.to_string())
+        .collect()
+}
+
 /// An arc's place, as an [`ArcFilter`] is written.
 fn place(tables: &Tables, arc: ArcId) -> String {
     let pattern = tables.pattern_of(arc);
     let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).id);
     let (trigger, target) = (tables.pattern(pattern).condition.trigger, tables.arc(arc).target);
-    format!("`in {file} state {state} if {trigger} goto {target}`")
+    let guards = String::from_iter(guards(tables, arc).iter().map(|it| format!(" and {it}")));
+    format!("`in {file} state {state} if {trigger}{guards} goto {target}`")
 }
 
 fn find_file(tables: &Tables, name: &Option<NamePattern>) -> Result<FileId> {

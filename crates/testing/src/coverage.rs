@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use foldhash::HashMap;
+use kennel_dog::Files;
 use kennel_ir::{StateId, Table};
+use kennel_text::{Diagnostic, Diagnostics};
 use serde::Serialize;
 
 pub(crate) use self::hits::Hits;
@@ -99,15 +101,31 @@ impl Coverage {
         })
     }
 
+    /// An error for each such part that no test reached.
+    pub fn require(&self, part: Part) -> Diagnostics {
+        let mut errors = Diagnostics::default();
+        for file in self.files() {
+            for gap in file.gaps().filter(|gap| gap.part == part) {
+                let error = Diagnostic::error(format!("no test reaches {}", gap.text));
+                errors.push(error.in_file(format!("{}:{}", file.name(), gap.line)));
+            }
+        }
+        errors
+    }
+
     /// A file's counts, which begin at zero.
     pub(crate) fn file(
         &mut self,
+        files: &dyn Files,
         name: &str,
         is_builtin: bool,
         table: &Table,
     ) -> &mut FileCoverage {
-        let name =
-            if is_builtin { name.to_owned() } else { paths::text(&paths::near(name.as_ref())) };
+        let name = if is_builtin {
+            name.to_owned()
+        } else {
+            paths::text(&paths::near(files, name.as_ref()))
+        };
         self.files.entry((is_builtin, name.clone())).or_insert_with(|| FileCoverage {
             name,
             table: table.clone(),

@@ -4,14 +4,14 @@ pub(crate) mod home;
 pub(crate) mod table;
 pub(crate) mod trace;
 
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use kennel_dog::disk;
+use kennel_dog::Files;
 use kennel_text::{Diagnostic, Source};
 
-use crate::outcome::Attempt;
+use crate::loader::Loader;
+use crate::outcome::TestResult;
 use crate::{Verdict, limits, paths};
 
 /// The version of both formats.
@@ -20,22 +20,24 @@ const BLESS_HINT: &str = "if the change is meant, run `kennel test --bless` on t
 
 pub(crate) struct Golden<'a> {
     path: &'a Path,
+    loader: &'a Loader,
     bless: bool,
 }
 
 impl<'a> Golden<'a> {
-    pub(crate) fn new(path: &'a Path, bless: bool) -> Self {
-        Self { path, bless }
+    pub(crate) fn new(path: &'a Path, loader: &'a Loader, bless: bool) -> Self {
+        Self { path, loader, bless }
     }
 
     /// Its text. It is an error for it to be missing, or of a format that we do not know.
     /// When blessing, one that is missing or damaged is `None`.
-    fn read(&self, format_of: fn(&str) -> Option<u64>) -> Attempt<Option<Source>> {
+    fn read(&self, format_of: fn(&str) -> Option<u64>) -> TestResult<Option<Source>> {
         let refuse = |message: &str, hint: &str| {
             Diagnostic::error(message).hint(hint).in_file(paths::text(self.path)).into()
         };
-        let found = match self.path.exists() {
-            true => disk::read_source(self.path, limits::GOLDEN_MIB).map_err(Into::into),
+        let files = self.loader.files();
+        let found = match files.kind(self.path).is_some() {
+            true => files.read(self.path, limits::GOLDEN_MIB).map_err(Into::into),
             false => Err(refuse("the golden is missing", "`kennel test --bless` writes it")),
         };
         let found = found.map(|source| (format_of(source.line(1)), source));
@@ -51,27 +53,25 @@ impl<'a> Golden<'a> {
         }
     }
 
-    fn write(&self, text: &str) -> Attempt {
+    fn write(&self, text: &str) -> TestResult {
         if text.len() as u64 > limits::GOLDEN_MIB << 20 {
             let message = format!("its golden would pass the limit of {} MiB", limits::GOLDEN_MIB);
             return Err(Diagnostic::error(message).into());
         }
-        let written = fs::create_dir_all(paths::folder(self.path))
-            .and_then(|()| disk::replace(self.path, text.as_bytes()));
-        self.blessed("write", written)
+        self.blessed("write", (self.loader.writer.write)(self.path, text))
     }
 
     /// The test of a golden that belongs to no other test.
-    pub(crate) fn test_stale(&self, notes: &mut Vec<String>) -> Attempt {
+    pub(crate) fn test_stale(&self, notes: &mut Vec<String>) -> TestResult {
         if self.bless {
             notes.push("removed, since what it was the golden of is gone".to_owned());
-            return self.blessed("remove", fs::remove_file(self.path));
+            return self.blessed("remove", (self.loader.writer.remove)(self.path));
         }
         let error = Diagnostic::error("the file or test that this is the golden of is gone");
         Err(error.in_file(paths::text(self.path)).hint(BLESS_HINT).into())
     }
 
-    fn blessed(&self, verb: &str, result: io::Result<()>) -> Attempt {
+    fn blessed(&self, verb: &str, result: io::Result<()>) -> TestResult {
         let path = paths::text(self.path);
         result.map_err(|cause| Diagnostic::error(format!("cannot {verb} {path}: {cause}")))?;
         Ok(Verdict::Blessed)
@@ -79,9 +79,9 @@ impl<'a> Golden<'a> {
 }
 
 /// Whether kennel wrote a file. Other tools have goldens too, which we must never remove.
-pub(crate) fn is_ours(path: &Path) -> bool {
+pub(crate) fn is_ours(files: &dyn Files, path: &Path) -> bool {
     let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    let read = files.open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
     read.is_ok()
         && Source::decode("", &start).is_ok_and(|source| {
             table::format_of(source.line(1)).or(trace::format_of(source.line(1))).is_some()

@@ -1,15 +1,14 @@
 //! Regression tests for behavior tables: goldens, scenarios and coverage.
 //!
 //! ```
+//! use kennel_dog::MemoryFiles;
 //! use kennel_testing::{Config, Suite, Verdict};
 //!
-//! let folder = tempfile::tempdir()?;
-//! let behavior = "if PAT then\n [25%] play WAG; goto 0\n [75%] play BOW; goto 0";
-//! std::fs::write(folder.path().join("b_demo"), behavior)?;
-//! let scenario = folder.path().join("pat.scenario");
-//! std::fs::write(&scenario, "behavior b_demo\nafter PAT, WAG 25%")?;
-//!
-//! let report = Suite::find(&[scenario], Config::default())?.run(|_| {});
+//! let files = MemoryFiles::from_iter([
+//!     ("b_demo", "if PAT then\n [25%] play WAG; goto 0\n [75%] play BOW; goto 0"),
+//!     ("pat.scenario", "behavior b_demo\nafter PAT, WAG 25%"),
+//! ]);
+//! let report = Suite::find_in(files, &["pat.scenario".into()], Config::default())?.run(|_| {});
 //! assert_eq!(report.outcomes[0].verdict, Verdict::Passed);
 //! assert_eq!(report.outcomes[0].notes, ["line 2: exactly 25%"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -19,11 +18,13 @@ mod bound;
 mod chance;
 mod check;
 mod coverage;
+mod failure_trace;
 mod golden;
 mod junit;
 mod limits;
 mod loader;
 mod outcome;
+mod parallel;
 mod paths;
 mod random;
 mod recorder;
@@ -32,7 +33,7 @@ mod scenario;
 mod subject;
 mod suite;
 mod trial;
-mod witness;
+mod writer;
 
 pub use coverage::{Coverage, FileCoverage, Gap, Part, Tally};
 pub use outcome::{Kind, Outcome, Problem, Verdict};

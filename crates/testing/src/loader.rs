@@ -1,19 +1,33 @@
 //! Opens what tests name.
 
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use kennel_dog::{Disk, Dog, Files, Options, Pack, RunSpec};
+use kennel_dog::{Dog, Files, Options, Pack, RunSpec};
 use kennel_ir::{Table, Tick, TimedEvent};
 use kennel_parser::{MAX_FILE_MIB, Strictness};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
-use crate::outcome::Attempt;
+use crate::outcome::TestResult;
 use crate::{limits, paths};
 
+use crate::writer::Writer;
+
+/// Files that threads can share.
+pub(crate) trait SharedFiles:
+    Files + Debug + Send + Sync + UnwindSafe + RefUnwindSafe
+{
+}
+
+impl<T: Files + Debug + Send + Sync + UnwindSafe + RefUnwindSafe> SharedFiles for T {}
+
 /// Remembers packs, which many tests share.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Loader {
+    files: Box<dyn SharedFiles>,
+    pub(crate) writer: Writer,
     packs: Mutex<Vec<Arc<KeptPack>>>,
 }
 
@@ -21,7 +35,7 @@ pub(crate) struct Loader {
 struct KeptPack {
     folder: Option<PathBuf>,
     options: Options,
-    pack: OnceLock<Attempt<Pack>>,
+    pack: OnceLock<TestResult<Pack>>,
 }
 
 /// A dog before tick 0, and the events of its logs.
@@ -33,7 +47,14 @@ pub(crate) struct Loaded {
 }
 
 impl Loader {
-    pub(crate) fn pack(&self, spec: &RunSpec) -> Attempt<Pack> {
+    pub(crate) fn new(files: impl SharedFiles + 'static, writer: Writer) -> Self {
+        Self { files: Box::new(files), writer, packs: Mutex::default() }
+    }
+
+    pub(crate) fn files(&self) -> &dyn Files {
+        &*self.files
+    }
+    pub(crate) fn pack(&self, spec: &RunSpec) -> TestResult<Pack> {
         let mut packs = self.packs.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = packs.iter().find(|it| it.folder == spec.pack && it.options == spec.options);
         let kept = kept.cloned().unwrap_or_else(|| {
@@ -41,12 +62,12 @@ impl Loader {
             Arc::clone(packs.push_mut(KeptPack { folder, options, pack: OnceLock::new() }.into()))
         });
         drop(packs);
-        kept.pack.get_or_init(|| Ok(spec.open_pack(&Disk)?)).clone()
+        kept.pack.get_or_init(|| Ok(spec.open_pack(self.files())?)).clone()
     }
 
     /// Parses a dump, which must have no errors.
-    pub(crate) fn table(&self, dump: &Path, strictness: Strictness) -> Attempt<(Source, Table)> {
-        let source = Disk.read(dump, MAX_FILE_MIB)?;
+    pub(crate) fn table(&self, dump: &Path, strictness: Strictness) -> TestResult<(Source, Table)> {
+        let source = self.files.read(dump, MAX_FILE_MIB)?;
         let (mut table, mut said) = kennel_parser::parse(&source, strictness);
         if said.has_errors() && self.is_in_sound_pack(dump) {
             (table, said) = kennel_parser::parse(&source, Strictness::Lenient);
@@ -56,18 +77,19 @@ impl Loader {
 
     /// A pack with a faulty dump opens only if its manifest asks for lenience.
     fn is_in_sound_pack(&self, dump: &Path) -> bool {
-        let dump = paths::real(dump);
-        let has_manifest = |folder: &&Path| folder.join(Pack::MANIFEST).is_file();
+        let dump = paths::real(self.files(), dump);
+        let has_manifest =
+            |folder: &&Path| paths::is_file(self.files(), &folder.join(Pack::MANIFEST));
         let mut spec = RunSpec::default();
         spec.pack = dump.ancestors().find(has_manifest).map(Path::to_owned);
         let holds_it = |pack: Pack| pack.dumps().any(|(source, _)| dump == *source.name());
         spec.pack.is_some() && self.pack(&spec).is_ok_and(holds_it)
     }
 
-    pub(crate) fn load(&self, spec: &RunSpec) -> Attempt<Loaded> {
-        let loaded = spec.load_with(&Disk, || self.pack(spec))?;
+    pub(crate) fn load(&self, spec: &RunSpec) -> TestResult<Loaded> {
+        let loaded = spec.load_with(self.files(), || self.pack(spec))?;
         let (mut dog, mut warnings) = (loaded.dog, loaded.changes);
-        let mut log = spec.open_logs(&Disk, &mut dog)?;
+        let mut log = spec.open_logs(self.files(), &mut dog)?;
         let events: Vec<_> = log.by_ref().take(limits::LOG_EVENTS + 1).collect::<Result<_, _>>()?;
         if events.len() > limits::LOG_EVENTS {
             let limit = limits::LOG_EVENTS;

@@ -18,6 +18,8 @@ pub enum Kind {
     Scenario,
     /// A path that should have held tests.
     Path,
+    /// A demand on all the tests together, such as that they reach every arc.
+    Requirement,
 }
 
 impl fmt::Display for Kind {
@@ -27,6 +29,7 @@ impl fmt::Display for Kind {
             Self::Trace => "trace",
             Self::Scenario => "scenario",
             Self::Path => "path",
+            Self::Requirement => "requirement",
         })
     }
 }
@@ -112,7 +115,7 @@ impl Problem {
 }
 
 /// A verdict, with failure where `?` can reach it.
-pub(crate) type Attempt<T = Verdict> = Result<T, Box<Problem>>;
+pub(crate) type TestResult<T = Verdict> = Result<T, Box<Problem>>;
 
 impl From<Diagnostics> for Box<Problem> {
     fn from(errors: Diagnostics) -> Self {
@@ -128,10 +131,6 @@ impl From<Diagnostic> for Box<Problem> {
 
 impl From<LoadError> for Box<Problem> {
     fn from(error: LoadError) -> Self {
-        match error {
-            LoadError::Invalid(errors) => errors.into(),
-            LoadError::Request(error) => error.into(),
-            other => Diagnostic::error(other.to_string()).into(),
-        }
+        Diagnostics::from(error).into()
     }
 }

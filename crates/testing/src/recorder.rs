@@ -3,11 +3,11 @@ use std::fmt::Display;
 use std::path::Path;
 
 use kennel_dog::history::History;
-use kennel_dog::{Dog, Input, Move, RunSpec};
+use kennel_dog::{Dog, Files, Input, Move, RunSpec};
 use kennel_ir::{Action, Event, NamePattern, Step, StepKind, Tick};
 
 use crate::check::plays;
-use crate::{Subject, paths};
+use crate::paths;
 
 /// Writes down what was done to a dog, as a scenario that expects what came of it.
 ///
@@ -43,13 +43,14 @@ pub struct Recorder {
 
 impl Recorder {
     /// Begins the scenario that will be saved as `file`, to whose folder its paths are relative.
-    pub fn new(subject: &Subject, file: &Path) -> Self {
-        Self::of(&subject.into(), file)
+    #[cfg(feature = "disk")]
+    pub fn new(subject: &crate::Subject, file: &Path) -> Self {
+        Self::of(&subject.into(), &kennel_dog::Disk, file)
     }
 
-    /// As [`new`](Self::new), with every option for reading logs.
-    pub fn of(subject: &RunSpec, file: &Path) -> Self {
-        let spell = |path: &Path| relative(path, file);
+    /// Begins the scenario that will be saved as `file` among `files`.
+    pub fn of(subject: &RunSpec, files: &dyn Files, file: &Path) -> Self {
+        let spell = |path: &Path| relative(files, path, file);
         let logs = subject.logs.iter().map(|log| ("log", Some(spell(log))));
         let settings = subject.flags(spell).into_iter().chain(logs).map(|flag| match flag {
             ("after", Some(time)) => format!("off {time}"),
@@ -150,8 +151,9 @@ impl Recorder {
 }
 
 /// `path` as seen from the folder of `file`, with forward slashes on every system.
-fn relative(path: &Path, file: &Path) -> String {
-    let relative = pathdiff::diff_paths(paths::real(path), paths::folder(&paths::real(file)));
+fn relative(files: &dyn Files, path: &Path, file: &Path) -> String {
+    let relative =
+        pathdiff::diff_paths(paths::real(files, path), paths::folder(&paths::real(files, file)));
     paths::text(relative.as_deref().unwrap_or(path))
 }
 

@@ -12,8 +12,7 @@ use kennel_dog::{Input, RunSpec};
 use kennel_ir::{NamePattern, Span, Tick};
 use kennel_text::{Diagnostics, Source};
 
-use crate::bound::Bound;
-use crate::check::Check;
+use crate::check::Expectation;
 use crate::random::RandomEvents;
 
 /// A scenario file: one test, or several.
@@ -72,14 +71,6 @@ pub(crate) enum Forced {
     /// Counted from 0.
     Arc(usize),
     Action(Arc<NamePattern>),
-}
-
-#[derive(Debug)]
-pub(crate) struct Expectation {
-    pub(crate) check: Check,
-    pub(crate) is_negated: bool,
-    /// In percent. Without one, it must hold in every run.
-    pub(crate) chance: Option<Bound>,
 }
 
 impl Case {

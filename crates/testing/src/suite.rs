@@ -1,24 +1,26 @@
 //! The tests under some paths, and running them.
 
 mod finder;
+mod scenario_test;
+mod warnings;
 
-use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use kennel_dog::{LoadError, RunSpec};
+use kennel_dog::{Files, LoadError, RunSpec};
 use kennel_parser::Strictness;
-use kennel_text::Source;
-use rayon::prelude::*;
+use kennel_text::{Diagnostics, Source};
 
 use crate::golden::{self, Golden};
 use crate::loader::Loader;
-use crate::outcome::Attempt;
+use crate::outcome::TestResult;
 use crate::scenario::Case;
-use crate::trial::{self, Bench};
-use crate::{Coverage, Kind, Outcome, Problem, Verdict, paths};
+use crate::trial::SuiteContext;
+use crate::writer::Writer;
+use crate::{Coverage, Kind, Outcome, Problem, Verdict, parallel, paths};
 
 /// How to run tests.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +36,7 @@ pub struct Config {
     pub filters: Vec<String>,
 }
 
-/// Tests that are ready to run, on the present `rayon` thread pool.
+/// Tests that are ready to run. With the `threads` feature, they run on the present `rayon` pool.
 #[derive(Debug)]
 pub struct Suite {
     config: Config,
@@ -75,7 +77,21 @@ enum Job {
     Fail(Box<Problem>),
 }
 
+/// What some work came to, and how long it took. Without the `disk` feature there is no clock either.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let began = cfg!(feature = "disk").then(std::time::Instant::now);
+    (work(), began.map(|it| it.elapsed()).unwrap_or_default())
+}
+
 impl Report {
+    /// Adds the outcome of a demand on all the tests together, which fails if there are errors.
+    pub fn add_requirement(&mut self, name: &str, errors: Diagnostics) {
+        let verdict =
+            if errors.has_errors() { Verdict::Failed(errors.into()) } else { Verdict::Passed };
+        let (file, notes, duration) = Default::default();
+        let (kind, name) = (Kind::Requirement, name.to_owned());
+        self.outcomes.push(Outcome { kind, file, name, verdict, notes, duration });
+    }
     /// The tests that failed, each with why.
     pub fn failures(&self) -> impl Iterator<Item = (&Outcome, &Problem)> {
         self.outcomes.iter().filter_map(|outcome| Some((outcome, outcome.problem()?)))
@@ -85,8 +101,22 @@ impl Report {
 impl Suite {
     /// Finds the tests in and below `paths`. It fails only if one of those cannot be opened:
     /// any other fault is a test that will fail.
+    #[cfg(feature = "disk")]
     pub fn find(paths: &[PathBuf], config: Config) -> Result<Self, LoadError> {
-        let loader = Loader::default();
+        Self::find_with(Loader::new(kennel_dog::Disk, Writer::DISK), paths, config)
+    }
+
+    /// Finds the tests in and below `paths` among `files`, which may be in memory. These tests
+    /// write nothing, so a golden that needs blessing fails.
+    pub fn find_in(
+        files: impl Files + Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
+        paths: &[PathBuf],
+        config: Config,
+    ) -> Result<Self, LoadError> {
+        Self::find_with(Loader::new(files, Writer::NOWHERE), paths, config)
+    }
+
+    fn find_with(loader: Loader, paths: &[PathBuf], config: Config) -> Result<Self, LoadError> {
         let filters: Vec<_> = config.filters.iter().map(|it| it.to_lowercase()).collect();
         let is_wanted = |test: &Test| {
             let name = format!("{} {}", test.kind, test.name).to_lowercase();
@@ -107,31 +137,19 @@ impl Suite {
 
     /// Runs the tests in parallel, and hands each to `tell`, in order, as soon as it can.
     pub fn run(&self, mut tell: impl FnMut(&Outcome)) -> Report {
-        let (began, coverage) = (Instant::now(), Mutex::new(self.nothing_reached()));
-        let bench = Bench {
+        let coverage = Mutex::new(self.nothing_reached());
+        let context = SuiteContext {
             loader: &self.loader,
             coverage: Some(&coverage).filter(|_| self.config.coverage),
             bless: self.config.bless,
         };
-        let (sender, receiver) = mpsc::channel();
-        let (mut outcomes, mut early) = (Vec::new(), BTreeMap::new());
-        thread::scope(|scope| {
-            scope.spawn(move || {
-                self.tests.iter().enumerate().par_bridge().for_each(|(index, test)| {
-                    let _ = sender.send((index, self.run_one(test, bench)));
-                });
-            });
-            for (index, outcome) in receiver {
-                early.insert(index, outcome);
-                while let Some(outcome) = early.remove(&outcomes.len()) {
-                    tell(&outcome);
-                    outcomes.push(outcome);
-                }
-            }
-        });
+        let mut outcomes = Vec::new();
+        let take = |outcome| tell(outcomes.push_mut(outcome));
+        let ((), duration) =
+            timed(|| parallel::stream(&self.tests, |test| self.run_one(test, context), take));
         let coverage = coverage.into_inner().unwrap_or_else(PoisonError::into_inner);
         let filtered_out = self.filtered_out.len();
-        Report { outcomes, filtered_out, coverage, duration: began.elapsed() }
+        Report { outcomes, filtered_out, coverage, duration }
     }
 
     /// Every dump that was found, since a file that no test runs is the widest gap of all.
@@ -140,28 +158,30 @@ impl Suite {
         let all = self.tests.iter().chain(&self.filtered_out).filter(|_| self.config.coverage);
         for test in all.filter(|test| matches!(test.job, Job::Table)) {
             if let Ok((source, table)) = self.loader.table(&test.file, self.config.strictness) {
-                coverage.file(source.name(), false, &table);
+                coverage.file(self.loader.files(), source.name(), false, &table);
             }
         }
         coverage
     }
 
-    fn run_one(&self, test: &Test, bench: Bench) -> Outcome {
-        let (began, mut notes) = (Instant::now(), Vec::new());
-        let verdict = self.attempt(test, bench, &mut notes).unwrap_or_else(Verdict::Failed);
+    fn run_one(&self, test: &Test, context: SuiteContext) -> Outcome {
+        let mut notes = Vec::new();
+        let (verdict, duration) =
+            timed(|| self.attempt(test, context, &mut notes).unwrap_or_else(Verdict::Failed));
         let (file, name) = (paths::text(&test.file), test.name.clone());
-        Outcome { kind: test.kind, file, name, verdict, notes, duration: began.elapsed() }
+        Outcome { kind: test.kind, file, name, verdict, notes, duration }
     }
 
-    fn attempt(&self, test: &Test, bench: Bench, notes: &mut Vec<String>) -> Attempt {
-        let golden = Golden::new(test.golden.as_ref().unwrap_or(&test.file), bench.bless);
+    fn attempt(&self, test: &Test, context: SuiteContext, notes: &mut Vec<String>) -> TestResult {
+        let golden =
+            Golden::new(test.golden.as_ref().unwrap_or(&test.file), &self.loader, context.bless);
         match &test.job {
             Job::Table => {
                 let (source, table) = self.loader.table(&test.file, self.config.strictness)?;
                 golden::table::test(&source, table, &golden)
             }
             Job::Scenario(source, case, subject) => {
-                trial::run((source, case, subject), test.golden.as_deref(), bench, notes)
+                scenario_test::run((source, case, subject), &golden, context, notes)
             }
             Job::Stale => golden.test_stale(notes),
             Job::Fail(problem) => Err(problem.clone()),

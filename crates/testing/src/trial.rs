@@ -1,25 +1,19 @@
-//! One scenario test, from loading its dog to its verdict.
-
-mod doubts;
+//! The runs of one scenario test: their seeds, their limits, and why one failed.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Mutex;
 
 use kennel_dog::RunSpec;
-use kennel_dog::{Driver, RecordedLog};
 use kennel_ir::Tick;
 use kennel_text::{Diagnostic, Source, counted};
-use rayon::prelude::*;
 
 use crate::coverage::Hits;
-use crate::golden::{self, Golden};
-use crate::loader::{Loaded, Loader};
-use crate::outcome::Attempt;
+use crate::failure_trace::FailureTrace;
+use crate::loader::Loader;
+use crate::outcome::TestResult;
 use crate::run::{Plan, Run, RunWatcher};
-use crate::scenario::{Case, Instruction, Line};
-use crate::witness::Witness;
-use crate::{Coverage, Problem, Verdict, chance, limits, random};
+use crate::scenario::{Instruction, Line};
+use crate::{Coverage, Problem, limits, parallel};
 
 /// Seeds are run in rounds, so that a failure ends the test early and yet always at the same place.
 const ROUND: u64 = 1024;
@@ -28,7 +22,7 @@ const SHARE: u64 = 32;
 
 /// What all tests of a suite share.
 #[derive(Clone, Copy)]
-pub(crate) struct Bench<'a> {
+pub(crate) struct SuiteContext<'a> {
     pub(crate) loader: &'a Loader,
     pub(crate) coverage: Option<&'a Mutex<Coverage>>,
     pub(crate) bless: bool,
@@ -38,49 +32,7 @@ pub(crate) struct Trial<'a> {
     pub(crate) source: &'a Source,
     pub(crate) subject: &'a RunSpec,
     pub(crate) plan: Plan<'a>,
-    bench: Bench<'a>,
-}
-
-pub(crate) fn run(
-    (source, case, subject): (&Source, &Case, &RunSpec),
-    trace: Option<&Path>,
-    bench: Bench,
-    notes: &mut Vec<String>,
-) -> Attempt {
-    let Loaded { dog, log, end_of_log, warnings } =
-        bench.loader.load(subject).map_err(|it| in_scenario(it, source, case))?;
-    let awaited = random::awaited(&dog);
-    let mut log = RecordedLog::from_iter(log);
-    log.extend_to(end_of_log);
-    let plan = Plan { lines: &case.lines, driver: Driver::new(dog, log), awaited };
-    notes.extend(warnings.iter().map(|it| format!("warning: {}", it.message())));
-    notes.extend(doubts::about(&plan));
-
-    let trial = Trial { source, subject, plan, bench };
-    trial.admit(case)?;
-    trial.hold_for_seeds(case.seeds)?;
-    chance::decide(&trial, notes)?;
-    match case.trace_line().zip(trace) {
-        Some((line, path)) => {
-            golden::trace::test(&trial, line, &Golden::new(path, bench.bless), notes)
-        }
-        None => Ok(Verdict::Passed),
-    }
-}
-
-/// Gives a complaint that has no file of its own the place of the test.
-pub(crate) fn in_scenario(problem: Box<Problem>, source: &Source, case: &Case) -> Box<Problem> {
-    let homeless = problem.errors.iter().next().filter(|it| it.file().is_none());
-    let Some(error) = homeless else { return problem };
-    let is_named = |line: u32| {
-        let value = source.line(line).split_whitespace().nth(1).unwrap_or("#");
-        let name = value.trim_matches('"').rsplit(['/', '\\']).next().unwrap_or(value);
-        error.message().contains(name.split('=').next().unwrap_or(name))
-    };
-    match case.settings.iter().rev().map(|it| it.1).find(|span| is_named(span.line)).or(case.span) {
-        Some(span) => error.clone().at(source, span).into(),
-        None => error.clone().in_file(source.name()).into(),
-    }
+    pub(crate) context: SuiteContext<'a>,
 }
 
 impl Trial<'_> {
@@ -98,15 +50,15 @@ impl Trial<'_> {
         (limits::TOTAL_TIME.0 / time.0.max(1)).min(limits::TOTAL_STEPS / steps.max(1))
     }
 
-    fn admit(&self, case: &Case) -> Attempt<()> {
-        if case.seeds <= self.most_runs() {
+    pub(crate) fn check_limits(&self, seeds: u64) -> Result<(), Diagnostic> {
+        if seeds <= self.most_runs() {
             return Ok(());
         }
         let (years, steps) = (limits::TOTAL_YEARS, limits::TOTAL_STEPS);
-        let runs = counted(case.seeds as usize, "seed");
+        let runs = counted(seeds as usize, "seed");
         let message =
             format!("with {runs}, this test passes the limit of {years} years or {steps} steps");
-        Err(in_scenario(Diagnostic::error(message).into(), self.source, case))
+        Err(Diagnostic::error(message))
     }
 
     /// The seed of the `index`th run. The first of a saved dog has none, unless the scenario gives one.
@@ -116,11 +68,12 @@ impl Trial<'_> {
     }
 
     /// Does some work with a watcher that counts what it reaches, if coverage is wanted.
-    pub(crate) fn covering<T>(&self, work: impl FnOnce(&mut dyn RunWatcher) -> T) -> T {
-        let Some(coverage) = self.bench.coverage else { return work(&mut ()) };
+    pub(crate) fn with_coverage<T>(&self, work: impl FnOnce(&mut dyn RunWatcher) -> T) -> T {
+        let Some(coverage) = self.context.coverage else { return work(&mut ()) };
         let mut hits = Hits::default();
         let result = work(&mut hits);
-        coverage.lock().unwrap_or_else(std::sync::PoisonError::into_inner).absorb(&hits);
+        let mut coverage = coverage.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        coverage.absorb(self.context.loader.files(), &hits);
         result
     }
 
@@ -134,29 +87,29 @@ impl Trial<'_> {
         let share = |first: u64| {
             let mut folded = T::default();
             let runs = first..runs.end.min(first + SHARE);
-            self.covering(|watcher| runs.for_each(|index| work(&mut folded, index, watcher)));
+            self.with_coverage(|watcher| runs.for_each(|index| work(&mut folded, index, watcher)));
             folded
         };
-        firsts.into_par_iter().map(share).collect()
+        parallel::map(firsts, share)
     }
 
-    fn hold_for_seeds(&self, seeds: u64) -> Attempt<()> {
+    pub(crate) fn check_seeds(&self, seeds: u64) -> TestResult<()> {
         for first in (0..seeds).step_by(ROUND as usize) {
             let round = first..seeds.min(first + ROUND);
             let failed = self.in_parallel(round, |failed: &mut Option<u64>, index, watcher| {
-                if failed.is_none() && self.hold(index, watcher).is_err() {
+                if failed.is_none() && self.check_run(index, watcher).is_err() {
                     *failed = Some(index);
                 }
             });
             if let Some(index) = failed.into_iter().flatten().next() {
-                return self.witnessed(index, |witness| self.hold(index, witness));
+                return self.explain_failure(index, |trace| self.check_run(index, trace));
             }
         }
         Ok(())
     }
 
     /// Makes one run, and checks every expectation that is no claim of probability.
-    fn hold(&self, index: u64, watcher: &mut dyn RunWatcher) -> Result<(), Diagnostic> {
+    fn check_run(&self, index: u64, watcher: &mut dyn RunWatcher) -> Result<(), Diagnostic> {
         let mut run = self.plan.start(self.seed(index), watcher);
         while let Some(line) = run.line() {
             let certain = line.expectation().filter(|it| it.chance.is_none());
@@ -175,17 +128,17 @@ impl Trial<'_> {
     }
 
     /// Makes the `index`th run again, and tells how it came to its error.
-    pub(crate) fn witnessed<T>(
+    pub(crate) fn explain_failure<T>(
         &self,
         index: u64,
-        work: impl FnOnce(&mut Witness) -> Result<T, Diagnostic>,
-    ) -> Attempt<T> {
-        let mut witness = Witness::default();
-        work(&mut witness).map_err(|error| {
+        work: impl FnOnce(&mut FailureTrace) -> Result<T, Diagnostic>,
+    ) -> TestResult<T> {
+        let mut trace = FailureTrace::default();
+        work(&mut trace).map_err(|error| {
             let mut problem: Box<Problem> = error.into();
             let mut subject = self.subject.clone();
             subject.seed = self.seed(index);
-            witness.testify(&mut problem, &subject);
+            trace.attach(&mut problem, &subject, self.context.loader.writer);
             problem
         })
     }

@@ -24,6 +24,7 @@ pub enum Breakpoint {
     /// [`NamePattern`].
     Action(Action),
     /// An event arrives. It is hit once: after the first transition that it causes, if there is one.
+    /// A `system(N)` is also hit by a transition that it makes through a binding.
     Event(Trigger),
     /// The personality changes.
     Evolution,
@@ -60,7 +61,9 @@ impl Breakpoint {
                 it.action.is_some_and(|action| self.matches_action(action))
             }
             (Self::Event(trigger), StepKind::Transition(it)) => {
-                matches!(it.origin, Origin::Timer | Origin::Held) && trigger.matches(it.event)
+                let bound = dog.tables().pattern(it.pattern).condition.trigger.bound_to(it.event);
+                (matches!(it.origin, Origin::Timer | Origin::Held) && trigger.matches(it.event))
+                    || bound.is_some_and(|condition| trigger.matches(condition))
             }
             (
                 Self::Event(trigger),

@@ -117,6 +117,12 @@ impl Line {
             _ if draw.roll.is_none() => "forced".to_owned(),
             _ => format!("{:.0}%", 100.0 * draw.weight.percent() / draw.total.percent()),
         };
+        let trigger = tables.pattern(transition.pattern).condition.trigger;
+        let aside = match trigger.bound_to(transition.event) {
+            Some(condition) if aside.is_empty() => format!("as {condition}"),
+            Some(condition) => format!("as {condition}; {aside}"),
+            None => aside,
+        };
         let held = if origin == Origin::Held { " (held)" } else { "" };
         Self {
             event: safe(format_args!("{}{held}", transition.event)),

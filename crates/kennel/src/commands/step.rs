@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
-use crate::debugger::{Debugger, Origin, Prompt};
+use crate::debugger::{Prompt, Session};
 use crate::failure::{Failure, Result};
 use crate::log_args::LogArgs;
 use crate::output::Output;
 use crate::subject::SubjectArgs;
+use crate::trace::TraceArgs;
 
 /// Step through a behavior file or a whole dog, forwards and backwards
 ///
@@ -28,6 +29,9 @@ pub(crate) struct Args {
     command: Vec<String>,
 
     #[command(flatten)]
+    trace: TraceArgs,
+
+    #[command(flatten)]
     subject: SubjectArgs,
 
     #[command(flatten)]
@@ -35,7 +39,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let Args { logs, script, command, subject, reading } = args;
+    let Args { logs, script, command, trace, subject, reading } = args;
     let is_piped_in = logs.iter().chain(&subject.behavior).any(|path| path == "-");
     if is_piped_in && script.iter().all(|path| path == "-") && command.is_empty() {
         return Err(Failure::call(
@@ -44,5 +48,5 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         ));
     }
     let prompt = Prompt::new(&script, command, output)?;
-    Debugger::start(Origin::new(subject, logs, reading), output)?.run(prompt)
+    Session::start(subject.spec_with(&logs, &reading)?, &subject, trace, output)?.run(prompt)
 }

@@ -12,7 +12,7 @@ use kennel_text::{Diagnostic, Diagnostics, counted, printable};
 
 use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
 
 const PARTS: [Part; 3] = [Part::State, Part::Pattern, Part::Arc];
@@ -102,10 +102,17 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     };
     output.flush()?;
     if let Some(file) = junit {
+        let mut report = report.clone();
+        let name = if report.outcomes.is_empty() { "--filter" } else { "--require" };
+        args.shortfall(&report).into_iter().for_each(|it| report.add_requirement(name, it));
         file.write(report.junit().as_bytes())?;
     }
     if let Some(file) = lcov {
-        file.write(report.coverage.lcov().as_bytes())?;
+        let lcov = report.coverage.lcov();
+        if lcov.is_empty() {
+            output::note("note: the LCOV file is empty, since it leaves out the built-in files");
+        }
+        file.write(lcov.as_bytes())?;
     }
     match args.shortfall(&report) {
         Some(errors) => Err(errors.into()),
@@ -138,14 +145,7 @@ impl Args {
             let error = Diagnostic::error("no test has a name that holds the filter");
             return Some(error.hint("--list shows the names").into());
         }
-        let (part, mut errors) = (self.require?, Diagnostics::default());
-        for file in report.coverage.files() {
-            for gap in file.gaps().filter(|gap| gap.part == part) {
-                let error = Diagnostic::error(format!("no test reaches {}", gap.text));
-                errors.push(error.in_file(format!("{}:{}", file.name(), gap.line)));
-            }
-        }
-        errors.has_errors().then_some(errors)
+        Some(report.coverage.require(self.require?)).filter(Diagnostics::has_errors)
     }
 }
 

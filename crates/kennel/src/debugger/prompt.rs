@@ -5,19 +5,19 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use kennel_debugger::Completer;
 use kennel_eventlog::limits::LINE_BYTES;
 use kennel_ir::Span;
 use kennel_text::{Diagnostic, printable};
+use rustyline::completion::FilenameCompleter;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
-use rustyline::{Behavior, CompletionType, Config, Editor};
+use rustyline::{Behavior, CompletionType, Config, Context, Editor};
 
-use super::completion::Completion;
-use super::names::Names;
-use super::reply::FAINT;
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::output::Output;
+use crate::trace::Tone;
 
 const PROMPT: &str = "(kennel) ";
 const SCRIPT_LIMIT_MIB: u64 = 64;
@@ -72,17 +72,26 @@ impl Prompt {
     }
 
     /// The next line, or `None` at the end of the input.
-    pub(super) fn read(&mut self, names: &Names, output: &mut Output) -> Result<Option<Line>> {
+    pub(super) fn read(
+        &mut self,
+        completer: Completer,
+        output: &mut Output,
+    ) -> Result<Option<Line>> {
         if let Some(line) = self.queue.pop_front() {
             if !output.is_json() {
-                writeln!(output, "{}{}", output.paint(FAINT, PROMPT), printable(&line.text))?;
+                writeln!(
+                    output,
+                    "{}{}",
+                    output.paint(Tone::Faint.style(), PROMPT),
+                    printable(&line.text)
+                )?;
             }
             output.flush()?;
             return Ok(Some(line));
         }
         output.flush()?;
         let Some(editor) = &mut self.editor else { return self.read_pipe() };
-        editor.set_helper(Some(Completion(names.clone())));
+        editor.set_helper(Some(Completion(completer)));
         loop {
             match editor.readline(PROMPT) {
                 Ok(text) => {
@@ -133,3 +142,35 @@ fn editor() -> rustyline::Result<Editor<Completion, DefaultHistory>> {
 fn unreadable(cause: ReadlineError) -> Failure {
     Failure::Call(Diagnostic::error(format!("cannot read the terminal: {cause}")))
 }
+
+/// What Tab offers.
+struct Completion(Completer);
+
+impl rustyline::completion::Completer for Completion {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        _: &Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        if line[..at].trim_start().starts_with("save ") {
+            let (start, paths) = FilenameCompleter::new().complete_path(line, at)?;
+            return Ok((start, paths.iter().map(|it| printable(&it.replacement).into()).collect()));
+        }
+        let (start, mut words) = self.0.complete(&line[..at]);
+        if let [only] = &mut words[..] {
+            only.push(' ');
+        }
+        Ok((start, words))
+    }
+}
+
+impl rustyline::hint::Hinter for Completion {
+    type Hint = String;
+}
+
+impl rustyline::highlight::Highlighter for Completion {}
+impl rustyline::validate::Validator for Completion {}
+impl rustyline::Helper for Completion {}

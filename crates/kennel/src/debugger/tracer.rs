@@ -6,12 +6,11 @@ use std::io::{self, IsTerminal, Write};
 use kennel_dog::history::History;
 use kennel_dog::{Dog, JsonTrace, Options, Repertoire};
 use kennel_ir::{Origin, Step, StepKind};
-use kennel_text::{Diagnostic, counted};
+use kennel_text::counted;
 
-use super::reply::FAINT;
 use crate::failure::Result;
-use crate::output::{self, Output};
-use crate::trace::Trace;
+use crate::output::Output;
+use crate::trace::{Tone, Trace, TraceArgs};
 
 /// How many steps of one move a terminal shows.
 const TAIL: usize = 12;
@@ -21,25 +20,23 @@ pub(super) struct Tracer {
     /// On a terminal, the latest steps wait here, so that a long run does not flood it.
     tail: Option<VecDeque<Step>>,
     hidden_transitions: usize,
-    /// The arc that the next choice is to take, from 0.
-    forced: Option<usize>,
 }
 
 impl Tracer {
     /// Prints the `start` record, if the output is JSON.
-    pub(super) fn start(dog: &Dog, options: &Options, output: &mut Output) -> Result<Self> {
-        let mut trace = Trace::start(dog, options, output);
+    pub(super) fn start(
+        dog: &Dog,
+        options: &Options,
+        shown: TraceArgs,
+        output: &mut Output,
+    ) -> Result<Self> {
+        let mut trace = Trace::start(dog, options, output).showing(shown);
         match output.is_json() {
             true => trace.flush(output)?,
             false => trace.drop_heading(),
         }
         let tail = (io::stdout().is_terminal() && !output.is_json()).then(VecDeque::new);
-        Ok(Self { trace, tail, hidden_transitions: 0, forced: None })
-    }
-
-    /// Call it before each move.
-    pub(super) fn prepare(&mut self, dog: &Dog) {
-        self.forced = dog.engine().forced();
+        Ok(Self { trace, tail, hidden_transitions: 0 })
     }
 
     pub(super) fn observe(
@@ -48,7 +45,6 @@ impl Tracer {
         repertoire: &Repertoire,
         output: &mut Output,
     ) -> Result {
-        self.check_forced_arc(step);
         match (&mut self.tail, step.kind) {
             (_, StepKind::Sensed { origin: Origin::Log, .. }) => {}
             // The steps that wait speak of the files that the dog has just left.
@@ -58,6 +54,7 @@ impl Tracer {
                 self.trace.observe(step, repertoire);
                 self.trace.flush(output)?;
             }
+            (Some(_), _) if self.trace.hides(step, repertoire) => {}
             (Some(tail), _) => {
                 tail.push_back(*step);
                 self.hide_all_but(TAIL);
@@ -84,17 +81,6 @@ impl Tracer {
         }
     }
 
-    fn check_forced_arc(&mut self, step: &Step) {
-        if let StepKind::Transition(transition) = step.kind
-            && let Some(arc) = self.forced.take_if(|_| transition.draw.is_choice())
-            && transition.draw.roll.is_some()
-        {
-            let (tick, arc) = (step.tick.0, arc + 1);
-            let message = format!("the choice in tick {tick} has no arc {arc}, so it was drawn");
-            output::report(&Diagnostic::warning(message).into());
-        }
-    }
-
     fn hide_all_but(&mut self, kept: usize) {
         if let Some(tail) = &mut self.tail {
             let hidden = tail.drain(..tail.len().saturating_sub(kept));
@@ -106,7 +92,7 @@ impl Tracer {
     fn write_gap(&mut self, output: &mut Output) -> Result {
         if let hidden @ 1.. = std::mem::take(&mut self.hidden_transitions) {
             let gap = format!("{:>7}  {} not shown", "...", counted(hidden, "transition"));
-            writeln!(output, "{}", output.paint(FAINT, gap))?;
+            writeln!(output, "{}", output.paint(Tone::Faint.style(), gap))?;
         }
         Ok(())
     }

@@ -1,10 +1,8 @@
 use anstyle::Style;
-use kennel_dog::{Dog, Line, Repertoire, Tone};
+use kennel_dog::{Dog, Line, Repertoire, Tone, line_without_bookkeeping};
 use kennel_ir::{EventKind, Step, StepKind};
 use kennel_text::printable;
 use unicode_width::UnicodeWidthStr;
-
-use super::bookkeeping::line_without_bookkeeping;
 
 /// One long name should push only its own line out.
 const WIDEST: usize = 24;

@@ -205,6 +205,40 @@ fn a_forced_arc_is_part_of_the_history() {
 }
 
 #[test]
+fn force_takes_an_action_and_set_a_gauge_or_a_state() {
+    let commands = "force spin; SCMD_GO; set state 11; PAT; set joy=80; p joy; restart; next 2";
+    let played =
+        records(BY_HAND, commands, "transition").into_iter().map(|it| it["action"].clone());
+    assert_eq!(Vec::from_iter(played), ["SPIN", "WAG", "SPIN", "WAG"]);
+    step(&sandbox(), BY_HAND, &format!("{commands}; force SPIM; set state 12; goto 11; goto idle"))
+        .prints("joy = 80")
+        .prints("`goto` seeks to a tick here; `set state N`")
+        .says("did you mean `SPIN`?")
+        .says("b_demo has no state 12")
+        .says("`set state N`");
+    assert_eq!(stops(BY_HAND, "next HIT; next set state 11; goto 3"), "0:50, 30:0, 3:11");
+}
+
+#[test]
+fn a_bound_condition_is_named_and_can_be_waited_for() {
+    let sandbox = sandbox();
+    sandbox.write("b_demo", "if PAT then play WAG; goto 1\nState 1:\n if system(3) then goto 2");
+    step(&sandbox, "--behavior b_demo --bind system(3)=DONE", "PAT; b event system(3); c; why")
+        .prints("(as system(3))")
+        .prints("Breakpoint 1 hit: event system(3)\ntick 20 ")
+        .prints("matches (system(3) is bound to DONE)");
+}
+
+#[test]
+fn the_text_trace_leaves_out_bookkeeping_unless_asked() {
+    let count = |flag| {
+        let ran = step(&sandbox(), &format!("{WHOLE}{flag}"), "until 1m");
+        ran.stdout.lines().filter(|it| it.contains(" -> ") && it.contains("ACT_ON")).count()
+    };
+    assert!(count("") == 0 && count(" --bookkeeping") > 0);
+}
+
+#[test]
 fn a_session_reads_well() {
     let commands =
         "next; where; tick 21; BALL size=120; why; SCMD_GO; why; PAT; weights; list; list 0";

@@ -73,3 +73,20 @@ fn a_whole_dogs_scenario_repeats_arcs_that_were_forced_within_a_tick() {
     assert!(sandbox.read("dog.scenario").contains("force 2\n200 SCMD_SIT\n"));
     sandbox.run("test dog.scenario").exits(0);
 }
+
+#[test]
+fn save_replaces_its_own_file_only_while_that_is_unedited() {
+    let sandbox = sandbox();
+    step(&sandbox, BY_HAND, "PAT; save a.scenario");
+    step(&sandbox, BY_HAND, "HIT; save a.scenario");
+    let edited = sandbox.read("a.scenario") + "expect no WAG\n";
+    assert!(edited.contains("0 HIT"));
+    sandbox.write("a.scenario", &edited);
+    step(&sandbox, BY_HAND, "save a.scenario").says("has been edited since");
+    assert_eq!(sandbox.read("a.scenario"), edited);
+
+    let released = "# Saved by kennel step, with seed 0.\n3 PAT\n";
+    sandbox.write("old.log", released);
+    step(&sandbox, BY_HAND, "save old.log").says("old.log.bak");
+    assert_eq!(sandbox.read("old.log.bak"), released);
+}

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Claim;
-use crate::bound::Bound;
-use crate::outcome::Attempt;
+use crate::bound::{Bound, Support};
+use crate::outcome::TestResult;
 use crate::run::RunWatcher;
 use crate::trial::Trial;
 
@@ -25,7 +25,7 @@ impl Sample {
         100.0 * self.hits as f64 / self.runs as f64
     }
 
-    pub(super) fn supports(self, claim: Bound) -> Option<bool> {
+    pub(super) fn supports(self, claim: Bound) -> Support {
         let (low, high) = self.interval();
         claim.holds_between(low, high)
     }
@@ -67,7 +67,7 @@ struct Share {
     failed: Option<u64>,
 }
 
-pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> Attempt<Vec<Sample>> {
+pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> TestResult<Vec<Sample>> {
     let (mut samples, mut runs) = (vec![Sample::default(); claims.len()], 0);
     let mut open = Vec::from_iter(claims.iter().copied().enumerate());
     for round in 0..ROUNDS {
@@ -89,14 +89,14 @@ pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> Attempt<Vec<Sample>> {
             share.failed = share.failed.or(result.is_err().then_some(index));
         }) {
             if let Some(index) = share.failed {
-                trial.witnessed(index, |witness| sample(index, &mut Vec::new(), witness))?;
+                trial.explain_failure(index, |trace| sample(index, &mut Vec::new(), trace))?;
             }
             samples.iter_mut().zip(share.hits).for_each(|(sample, hits)| sample.hits += hits);
         }
         runs = wanted;
         open.retain(|&(number, claim)| {
             samples[number].runs = runs;
-            samples[number].supports(claim.percent).is_none()
+            samples[number].supports(claim.percent) == Support::Undecided
         });
     }
     Ok(samples)

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use kennel_dog::{Dog, Repertoire, Watcher};
+use kennel_dog::{Dog, Files, Repertoire, Watcher};
 use kennel_ir::{FileId, StateId, Step, StepKind, Symbol};
 
 use super::Coverage;
@@ -60,12 +60,16 @@ impl Watcher for Hits {
 }
 
 impl Coverage {
-    pub(crate) fn absorb(&mut self, hits: &Hits) {
+    pub(crate) fn absorb(&mut self, files: &dyn Files, hits: &Hits) {
         for Counts { repertoire, arcs, starts } in &hits.counts {
             let mut arcs = arcs.iter();
             for (id, table) in repertoire.tables().files() {
-                let file =
-                    self.file(repertoire.source(id).name(), repertoire.is_builtin(id), table);
+                let file = self.file(
+                    files,
+                    repertoire.source(id).name(),
+                    repertoire.is_builtin(id),
+                    table,
+                );
                 file.arcs.iter_mut().zip(&mut arcs).for_each(|(sum, hits)| *sum += hits);
                 file.starts.extend(starts.iter().filter(|it| it.0 == id).map(|it| it.1));
             }

@@ -7,9 +7,12 @@ use super::{Coverage, FileCoverage, Part, Tally};
 
 impl Coverage {
     /// As an LCOV tracefile, in which states are functions and arcs are branches.
+    ///
+    /// It leaves out the built-in files, which a viewer would not find on the disk.
     pub fn lcov(&self) -> String {
         let mut text = String::new();
-        self.files().try_for_each(|file| record(file, &mut text)).expect("a String takes any text");
+        let mut own = self.files.iter().filter(|((is_builtin, _), _)| !is_builtin);
+        own.try_for_each(|(_, file)| record(file, &mut text)).expect("a String takes any text");
         text
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use kennel_dog::Files;
+
 use crate::paths;
 
 const FOLDER: &str = "goldens";
@@ -10,23 +12,25 @@ const FOLDER: &str = "goldens";
 ///
 /// A `goldens` further up counts only if it mirrors the way down to `folder`, so that a stray one in
 /// a home folder takes in nothing.
-pub(crate) fn mirrors(folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn mirrors(files: &dyn Files, folder: &Path) -> impl Iterator<Item = PathBuf> {
     folder.ancestors().filter_map(move |above| {
         let (goldens, way_down) = (above.join(FOLDER), folder.strip_prefix(above).ok()?);
         let first_step = way_down.iter().next().unwrap_or_default();
-        goldens.join(first_step).is_dir().then(|| goldens.join(way_down))
+        paths::is_folder(files, &goldens.join(first_step)).then(|| goldens.join(way_down))
     })
 }
 
 /// The golden `name` of `file`. If there is no place for it yet, that will be in the folder `root`.
-pub(crate) fn golden_of(file: &Path, name: &str, root: &Path) -> PathBuf {
+pub(crate) fn golden_of(files: &dyn Files, file: &Path, name: &str, root: &Path) -> PathBuf {
     let folder = paths::folder(file);
-    let places = || mirrors(folder).map(|mirror| mirror.join(name));
-    places().find(|place| place.is_file()).or_else(|| places().next()).unwrap_or_else(|| {
-        let (root, way_down) =
-            folder.strip_prefix(root).map_or((folder, Path::new("")), |it| (root, it));
-        root.join(FOLDER).join(way_down).join(name)
-    })
+    let places = || mirrors(files, folder).map(|mirror| mirror.join(name));
+    places().find(|place| paths::is_file(files, place)).or_else(|| places().next()).unwrap_or_else(
+        || {
+            let (root, way_down) =
+                folder.strip_prefix(root).map_or((folder, Path::new("")), |it| (root, it));
+            root.join(FOLDER).join(way_down).join(name)
+        },
+    )
 }
 
 /// The folder of the file that a golden belongs to, if it lies in a `goldens` folder at all.

@@ -6,7 +6,7 @@ use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Source, counted};
 
 use super::{BLESS_HINT, FORMAT, Golden};
-use crate::outcome::Attempt;
+use crate::outcome::TestResult;
 use crate::{Problem, Verdict};
 
 pub(crate) const EXTENSION: &str = "golden";
@@ -17,7 +17,7 @@ pub(super) fn format_of(first_line: &str) -> Option<u64> {
     first_line.strip_prefix(FIRST_LINE)?.trim().parse().ok()
 }
 
-pub(crate) fn test(source: &Source, mut table: Table, golden: &Golden) -> Attempt {
+pub(crate) fn test(source: &Source, mut table: Table, golden: &Golden) -> TestResult {
     if let Some(stored) = golden.read(format_of)? {
         let (expected, said) = kennel_parser::parse(&stored, Strictness::Strict);
         let changes = kennel_analysis::diff(&expected, &table);

@@ -6,10 +6,10 @@ use kennel_text::{Diagnostic, Source};
 use serde_json::{Map, Value, json};
 
 use super::{BLESS_HINT, FORMAT, Golden};
-use crate::outcome::Attempt;
+use crate::failure_trace::FailureTrace;
+use crate::outcome::TestResult;
 use crate::run::RunWatcher;
 use crate::trial::Trial;
-use crate::witness::Witness;
 use crate::{Verdict, limits};
 
 pub(crate) const EXTENSION: &str = "trace";
@@ -38,7 +38,7 @@ pub(super) fn format_of(first_line: &str) -> Option<u64> {
 }
 
 /// What is compared of a record, if anything.
-fn essence(mut record: Value) -> Option<Value> {
+fn compared_part(mut record: Value) -> Option<Value> {
     let (_, keys) = COMPARED.iter().find(|(kind, _)| record["type"] == *kind)?;
     let entry = |key: &&str| record.as_object_mut()?.remove_entry(*key);
     Some(Map::from_iter(["type", "tick"].iter().chain(*keys).filter_map(entry)).into())
@@ -50,14 +50,14 @@ pub(crate) fn test(
     last: usize,
     golden: &Golden,
     notes: &mut Vec<String>,
-) -> Attempt {
+) -> TestResult {
     let header = header(trial.plan.driver.dog());
     let stored = golden.read(format_of)?;
     let changed = stored.iter().flat_map(|it| changed_digests(it.line(1), &header));
     let changed: Vec<_> = changed.collect();
     if golden.bless {
-        let (mut text, mut witness) = (format!("{header}\n"), Witness::default());
-        play(trial, last, &mut witness, |record, _| {
+        let (mut text, mut trace) = (format!("{header}\n"), FailureTrace::default());
+        play(trial, last, &mut trace, |record, _| {
             text.extend(record.map(|record| format!("{record}\n")));
             text.len() as u64 <= limits::GOLDEN_MIB << 20
         })?;
@@ -83,23 +83,23 @@ fn changed_digests(stored: &str, now: &Value) -> Vec<String> {
     changed.filter(|&(key, _)| stored[key] != now[key]).map(note).collect()
 }
 
-fn compare(trial: &Trial, last: usize, stored: &Source) -> Attempt<()> {
+fn compare(trial: &Trial, last: usize, stored: &Source) -> TestResult<()> {
     let lines = (1..).zip(stored.text().lines()).skip(1).filter(|(_, it)| !it.trim().is_empty());
     let mut expected = lines.filter_map(|(line, text)| match serde_json::from_str(text) {
-        Ok(record) => Some((line, essence(record)?)),
+        Ok(record) => Some((line, compared_part(record)?)),
         Err(_) => Some((line, text.into())),
     });
     let mut differences = Vec::new();
-    let result = trial.witnessed(0, |witness| {
+    let result = trial.explain_failure(0, |trace| {
         let mut error = None;
-        play(trial, last, witness, |found, context| {
+        play(trial, last, trace, |found, origin| {
             let (line, expected) = expected.next().unzip();
             if expected.as_ref() == found {
                 return true;
             }
             let place = line.map(|line| format!(":{line}")).unwrap_or_default();
             let message = format!("the run differs from {}{place}", stored.name());
-            error = Some(context.point(Diagnostic::error(message), expected.as_ref(), trial, last));
+            error = Some(origin.point(Diagnostic::error(message), expected.as_ref(), trial, last));
             let show = |it: Option<&Value>| it.map_or("nothing more".to_owned(), Value::to_string);
             differences.push(format!("expected {}", show(expected.as_ref())));
             differences.push(format!("found    {}", show(found)));
@@ -115,12 +115,12 @@ fn compare(trial: &Trial, last: usize, stored: &Source) -> Attempt<()> {
 
 /// Where a record comes from.
 #[derive(Clone, Copy)]
-struct Context<'a> {
+struct RecordOrigin<'a> {
     step: Option<&'a Step>,
     repertoire: &'a Repertoire,
 }
 
-impl Context<'_> {
+impl RecordOrigin<'_> {
     /// Points at the arc that was taken, or else the state that should have moved, or else the test.
     fn point(
         self,
@@ -157,62 +157,65 @@ impl Context<'_> {
 fn play(
     trial: &Trial,
     last: usize,
-    witness: &mut Witness,
-    take: impl FnMut(Option<&Value>, Context) -> bool,
+    trace: &mut FailureTrace,
+    take: impl FnMut(Option<&Value>, RecordOrigin) -> bool,
 ) -> Result<(), Diagnostic> {
     let (json, summary) = Default::default();
-    let mut tap = Tap { take, is_open: true, witness, json, summary };
-    let mut run = trial.plan.start(trial.seed(0), &mut tap);
+    let mut sink = RecordSink { take, is_open: true, trace, json, summary };
+    let mut run = trial.plan.start(trial.seed(0), &mut sink);
     let start = JsonTrace::start(run.dog(), &trial.subject.options);
-    tap.offer(essence(start), Context { step: None, repertoire: run.dog().repertoire() });
-    while tap.is_open && run.at < last {
-        run.advance(&mut tap).map_err(|error| trial.place(error, &run))?;
+    sink.offer(
+        compared_part(start),
+        RecordOrigin { step: None, repertoire: run.dog().repertoire() },
+    );
+    while sink.is_open && run.at < last {
+        run.advance(&mut sink).map_err(|error| trial.place(error, &run))?;
     }
-    let context = Context { step: None, repertoire: run.dog().repertoire() };
-    tap.offer(essence(JsonTrace::end(run.dog(), &tap.summary)), context);
-    tap.offer(None, context);
+    let origin = RecordOrigin { step: None, repertoire: run.dog().repertoire() };
+    sink.offer(compared_part(JsonTrace::end(run.dog(), &sink.summary)), origin);
+    sink.offer(None, origin);
     Ok(())
 }
 
-struct Tap<'a, F> {
+struct RecordSink<'a, F> {
     take: F,
     is_open: bool,
-    witness: &'a mut Witness,
+    trace: &'a mut FailureTrace,
     json: JsonTrace,
     summary: Summary,
 }
 
-impl<F: FnMut(Option<&Value>, Context) -> bool> Tap<'_, F> {
-    fn offer(&mut self, record: Option<Value>, context: Context) {
-        if self.is_open && !(self.take)(record.as_ref(), context) {
+impl<F: FnMut(Option<&Value>, RecordOrigin) -> bool> RecordSink<'_, F> {
+    fn offer(&mut self, record: Option<Value>, origin: RecordOrigin) {
+        if self.is_open && !(self.take)(record.as_ref(), origin) {
             self.is_open = false;
-            context.step.into_iter().for_each(|step| self.witness.note(Move::Until(step.tick)));
+            origin.step.into_iter().for_each(|step| self.trace.note(Move::Until(step.tick)));
         }
     }
 }
 
-impl<F: FnMut(Option<&Value>, Context) -> bool> Watcher for Tap<'_, F> {
+impl<F: FnMut(Option<&Value>, RecordOrigin) -> bool> Watcher for RecordSink<'_, F> {
     fn step(&mut self, step: &Step, repertoire: &Repertoire) {
         let mut line = Vec::new();
         self.summary.observe(step);
         self.json.write(step, repertoire, &mut line);
-        if let record @ Some(_) = serde_json::from_slice(&line).ok().and_then(essence) {
-            self.offer(record, Context { step: Some(step), repertoire });
+        if let record @ Some(_) = serde_json::from_slice(&line).ok().and_then(compared_part) {
+            self.offer(record, RecordOrigin { step: Some(step), repertoire });
         }
         if self.is_open {
-            self.witness.step(step, repertoire);
+            self.trace.step(step, repertoire);
         }
     }
 
     fn look(&mut self, dog: &Dog) {
-        self.witness.look(dog);
+        self.trace.look(dog);
     }
 }
 
-impl<F: FnMut(Option<&Value>, Context) -> bool> RunWatcher for Tap<'_, F> {
+impl<F: FnMut(Option<&Value>, RecordOrigin) -> bool> RunWatcher for RecordSink<'_, F> {
     fn note(&mut self, command: Move) {
         if self.is_open {
-            self.witness.note(command);
+            self.trace.note(command);
         }
     }
 }

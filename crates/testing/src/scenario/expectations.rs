@@ -1,13 +1,13 @@
 //! What follows `expect`.
 
 use kennel_dog::Reading;
-use kennel_ir::{Comparison, Counter, Gauge, NamePattern, StateId};
+use kennel_ir::{Comparison, Counter, Gauge, Level, NamePattern, StateId};
 use kennel_text::suggest;
 
+use super::Instruction;
 use super::words::{Result, Words};
-use super::{Expectation, Instruction};
 use crate::bound::Bound;
-use crate::check::{ArcFilter, Check, Quantity};
+use crate::check::{ArcFilter, Check, Expectation, Quantity};
 
 /// A claim without a tolerance is right to two decimals, as weights are.
 const TWO_DECIMALS: f64 = 0.005;
@@ -91,7 +91,8 @@ fn state(words: &mut Words) -> Result<Check> {
 
 fn arc_filter(words: &mut Words) -> Result<ArcFilter> {
     let action = words.name("the arc's action")?;
-    let mut filter = ArcFilter { action, file: None, state: None, trigger: None, target: None };
+    let (file, state, trigger, guards, target) = Default::default();
+    let mut filter = ArcFilter { action, file, state, trigger, guards, target };
     loop {
         if words.keyword("state") || words.keyword("in state") {
             filter.state = Some(state_id(words)?);
@@ -99,11 +100,32 @@ fn arc_filter(words: &mut Words) -> Result<ArcFilter> {
             filter.file = Some(words.name("a file")?);
         } else if words.keyword("if") {
             filter.trigger = Some(words.name("a trigger")?);
+        } else if words.keyword("and") {
+            filter.guards.push(guard(words)?);
         } else if words.keyword("goto") {
             filter.target = Some(state_id(words)?);
         } else {
             return Ok(filter);
         }
+    }
+}
+
+/// `SIT`, `not SIT` or `size > 300`, in its canonical spelling.
+fn guard(words: &mut Words) -> Result<String> {
+    let negation = if words.keyword("not") { "not " } else { "" };
+    let name = words.name("a guard")?;
+    let mut ahead = *words;
+    let comparison = comparison(&mut ahead);
+    let value = ahead.word().parse::<f64>();
+    // The line's last comparison is about the weight.
+    let is_last = ahead.is_empty() || ahead.rest().starts_with(['%', '±', '+']);
+    match (name.text().parse::<Level>(), value) {
+        (Ok(level), _) => Ok(format!("{negation}{level}")),
+        (_, Ok(value)) if !is_last => {
+            *words = ahead;
+            Ok(format!("{negation}{name} {comparison} {value}"))
+        }
+        _ => Ok(format!("{negation}{name}")),
     }
 }
 

@@ -23,7 +23,7 @@ struct Reader<'a> {
     inherited: (usize, usize),
     repeats: Vec<Repeat>,
     steps: u64,
-    is_hopeless: bool,
+    has_given_up: bool,
 }
 
 struct Repeat {
@@ -52,11 +52,11 @@ pub(super) fn read(source: &Source) -> std::result::Result<Vec<Case>, Diagnostic
         inherited: (0, 0),
         repeats: Vec::new(),
         steps: 0,
-        is_hopeless: false,
+        has_given_up: false,
     };
     for (number, text) in (1..).zip(source.text().lines()) {
         reader.line(number, text);
-        if reader.is_hopeless {
+        if reader.has_given_up {
             return Err(reader.errors);
         }
     }
@@ -83,7 +83,7 @@ impl Reader<'_> {
                 let error = Diagnostic::error(fault.message).at_line(source.name(), span, text);
                 misspelt(start).or(fault.hint).into_iter().fold(error, Diagnostic::hint)
             });
-            self.is_hopeless |= self.errors.count(Severity::Error) as u64 >= limits::STEPS;
+            self.has_given_up |= self.errors.count(Severity::Error) as u64 >= limits::STEPS;
         }
     }
 
@@ -109,7 +109,7 @@ impl Reader<'_> {
             }
         };
         for line in instructions.into_iter().map(|instruction| Line { span, instruction }) {
-            self.spend(line.cost(), words)?;
+            self.count_steps(line.cost(), words)?;
             self.case.lines.push(line);
         }
         Ok(())
@@ -176,7 +176,7 @@ impl Reader<'_> {
         }
         self.case = self.shared.get_or_insert_with(|| self.case.clone()).clone();
         self.inherited = (self.case.lines.len(), self.case.settings.len());
-        self.spend(self.case.lines.iter().map(Line::cost).sum(), words)?;
+        self.count_steps(self.case.lines.iter().map(Line::cost).sum(), words)?;
         let name = words.text("the test's name")?;
         let is_taken = self.finished.iter().any(|it| it.name.as_ref() == Some(&name));
         (self.case.name, self.case.span) = (Some(name), Some(span));
@@ -187,7 +187,7 @@ impl Reader<'_> {
         self.close_repeats();
         // A line with an error may be the very expectation that seems to be missing.
         if !self.errors.has_errors()
-            && let Some((message, span)) = flaw(&self.case)
+            && let Some((message, span)) = whole_test_error(&self.case)
         {
             let error = Diagnostic::error(message).in_file(self.source.name());
             self.errors.push(span.into_iter().fold(error, |it, span| it.at(self.source, span)));
@@ -212,7 +212,7 @@ impl Reader<'_> {
 
     fn end_repeat(&mut self, words: &Words) -> Result<()> {
         let repeat = self.repeats.pop().ok_or_else(|| words.wrong("this `end` has no `repeat`"))?;
-        self.spend((self.steps - repeat.steps_before) * (repeat.times - 1), words)?;
+        self.count_steps((self.steps - repeat.steps_before) * (repeat.times - 1), words)?;
         let body = repeat.first_line..self.case.lines.len();
         if !body.is_empty() {
             (1..repeat.times).for_each(|_| self.case.lines.extend_from_within(body.clone()));
@@ -227,7 +227,7 @@ impl Reader<'_> {
         }
     }
 
-    fn spend(&mut self, steps: u64, words: &Words) -> Result<()> {
+    fn count_steps(&mut self, steps: u64, words: &Words) -> Result<()> {
         self.steps += steps;
         match self.steps > limits::STEPS {
             true => Err(self.past_limit(words, limits::STEPS as usize, "steps")),
@@ -240,7 +240,7 @@ impl Reader<'_> {
     }
 
     fn give_up(&mut self, words: &Words, message: String) -> Fault {
-        self.is_hopeless = true;
+        self.has_given_up = true;
         words.wrong(message)
     }
 }
@@ -255,7 +255,7 @@ fn misspelt(mut line: Words) -> Option<String> {
 }
 
 /// What is wrong with a test as a whole, and where.
-fn flaw(case: &Case) -> Option<(&'static str, Option<Span>)> {
+fn whole_test_error(case: &Case) -> Option<(&'static str, Option<Span>)> {
     let lines = |is_wanted: fn(&Instruction) -> bool| {
         case.lines.iter().filter(move |it| is_wanted(&it.instruction)).map(|it| it.span)
     };

@@ -5,19 +5,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use kennel_dog::{LoadError, RunSpec, disk};
+use kennel_dog::file_name::is_dump;
+use kennel_dog::{Files, LoadError, RunSpec};
 use kennel_parser::{MAX_FILE_MIB, Strictness};
 use kennel_text::Diagnostic;
 
+use super::scenario_test::load_or_blame;
 use super::{Job, Test};
 use crate::golden::{self, home, table, trace};
 use crate::loader::Loader;
-use crate::outcome::Attempt;
+use crate::outcome::TestResult;
 use crate::scenario::Case;
-use crate::{Kind, Scenario, limits, paths, trial};
+use crate::{Kind, Scenario, limits, paths};
 
 /// Its own paths are [real](paths::real), so that they compare. Those in its tests are for showing.
 struct Finder<'a> {
+    files: &'a dyn Files,
     loader: &'a Loader,
     strictness: Strictness,
     tests: Vec<Test>,
@@ -33,14 +36,15 @@ pub(super) fn find(
     strictness: Strictness,
 ) -> Result<Vec<Test>, LoadError> {
     let (tests, visited, unread, goldens) = Default::default();
-    let mut finder = Finder { loader, strictness, tests, visited, unread, goldens };
+    let files = loader.files();
+    let mut finder = Finder { files, loader, strictness, tests, visited, unread, goldens };
     for root in roots {
         finder
             .add_root(root)
             .map_err(|cause| LoadError::Unreadable { path: root.clone(), cause })?;
     }
     finder.follow_goldens();
-    Ok(without_clashes(finder.tests))
+    Ok(without_clashes(files, finder.tests))
 }
 
 fn is_scenario(file: &Path) -> bool {
@@ -49,35 +53,39 @@ fn is_scenario(file: &Path) -> bool {
 
 /// Whether a file that is named by itself may be a dump: it is no log, no manifest, no golden.
 fn may_be_dump(file: &Path) -> bool {
-    disk::is_dump(format!("b_{}", file.file_name().unwrap_or_default().display()).as_ref())
+    is_dump(format!("b_{}", file.file_name().unwrap_or_default().display()).as_ref())
 }
 
-fn is_golden(file: &Path) -> bool {
+fn is_golden(files: &dyn Files, file: &Path) -> bool {
     [table::EXTENSION, trace::EXTENSION].iter().any(|it| paths::has_extension(file, it))
         && home::owner_folder(file).is_some()
-        && golden::is_ours(file)
+        && golden::is_ours(files, file)
 }
 
-fn test(kind: Kind, file: &Path, golden: Option<PathBuf>, job: Job) -> Test {
-    let (file, golden) = (paths::near(file), golden.as_deref().map(paths::near));
+fn test(files: &dyn Files, kind: Kind, file: &Path, golden: Option<PathBuf>, job: Job) -> Test {
+    let (file, golden) = (paths::near(files, file), golden.map(|it| paths::near(files, &it)));
     Test { kind, name: paths::text(&file), file, golden, job }
 }
 
 impl Finder<'_> {
     fn add_root(&mut self, root: &Path) -> std::io::Result<()> {
-        let (is_folder, root) = (root.metadata()?.is_dir(), paths::real(root));
+        if self.files.kind(root).is_none() {
+            self.files.open(root)?;
+        }
+        let (is_folder, root) = (paths::is_folder(self.files, root), paths::real(self.files, root));
         let (folder, mut files) = match is_folder {
-            true => (root.as_path(), disk::files_below(&root)?),
+            true => (root.as_path(), self.files.files_below(&root)?),
             false => (paths::folder(&root), vec![root.clone()]),
         };
-        for mirror in home::mirrors(&root).filter(|it| it.is_dir() && !it.starts_with(&root)) {
-            files.extend(disk::files_below(&mirror)?);
+        let is_outside = |it: &PathBuf| paths::is_folder(self.files, it) && !it.starts_with(&root);
+        for mirror in home::mirrors(self.files, &root).filter(is_outside) {
+            files.extend(self.files.files_below(&mirror)?);
         }
         let mut has_tests = false;
         for file in files {
-            if is_scenario(&file) || disk::is_dump(&file) || (!is_folder && may_be_dump(&file)) {
+            if is_scenario(&file) || is_dump(&file) || (!is_folder && may_be_dump(&file)) {
                 self.add_file(&file, folder);
-            } else if is_golden(&file) {
+            } else if is_golden(self.files, &file) {
                 self.goldens.insert(file);
             } else {
                 continue;
@@ -87,8 +95,8 @@ impl Finder<'_> {
         if !has_tests {
             let hint = "tests are behavior files, named b_* in a folder, and *.scenario files";
             let error = Diagnostic::error("there are no tests here").hint(hint);
-            let error = error.in_file(paths::text(&paths::near(&root)));
-            self.tests.push(test(Kind::Path, &root, None, Job::Fail(error.into())));
+            let error = error.in_file(paths::text(&paths::near(self.files, &root)));
+            self.tests.push(test(self.files, Kind::Path, &root, None, Job::Fail(error.into())));
         }
         Ok(())
     }
@@ -99,27 +107,34 @@ impl Finder<'_> {
         }
         if !is_scenario(file) {
             let name = format!("{}.{}", paths::stem(file), table::EXTENSION);
-            let golden = home::golden_of(file, &name, root);
-            self.tests.push(test(Kind::Table, file, Some(golden), Job::Table));
+            let golden = home::golden_of(self.files, file, &name, root);
+            self.tests.push(test(self.files, Kind::Table, file, Some(golden), Job::Table));
         } else if let Err(problem) = self.add_scenario(file, root) {
             self.unread.insert(file.to_owned());
-            self.tests.push(test(Kind::Scenario, file, None, Job::Fail(problem)));
+            self.tests.push(test(self.files, Kind::Scenario, file, None, Job::Fail(problem)));
         }
     }
 
-    fn add_scenario(&mut self, file: &Path, root: &Path) -> Attempt<()> {
-        let source = Arc::new(disk::read_source(&paths::near(file), limits::SCENARIO_MIB)?);
+    fn add_scenario(&mut self, file: &Path, root: &Path) -> TestResult<()> {
+        let source =
+            Arc::new(self.files.read(&paths::near(self.files, file), limits::SCENARIO_MIB)?);
+        let folder = paths::folder(&paths::near(self.files, file)).to_owned();
         for case in Scenario::parse(&source)?.cases.into_iter().map(Arc::new) {
-            let subjects = self.subjects(&case, file);
+            let mut written = paths::resolve(self.files, case.subject.clone(), &folder);
+            if self.strictness == Strictness::Lenient {
+                written.options.strictness = self.strictness;
+            }
             let is_trace = case.trace_line().is_some();
-            for subject in subjects.map_err(|it| trial::in_scenario(it, &source, &case))? {
+            for subject in
+                load_or_blame(&source, &case, &written, |it| self.subjects(&case, it.clone()))?
+            {
                 let personality = subject.personality.clone().filter(|_| case.every_personality);
                 let names: Vec<_> = case.name.iter().cloned().chain(personality).collect();
-                let golden =
-                    is_trace.then(|| home::golden_of(file, &trace_name(file, &names), root));
+                let golden = is_trace
+                    .then(|| home::golden_of(self.files, file, &trace_name(file, &names), root));
                 let kind = if is_trace { Kind::Trace } else { Kind::Scenario };
                 let job = Job::Scenario(Arc::clone(&source), Arc::clone(&case), subject.into());
-                let mut test = test(kind, file, golden, job);
+                let mut test = test(self.files, kind, file, golden, job);
                 test.name.extend(names.iter().map(|name| format!("::{name}")));
                 self.tests.push(test);
             }
@@ -128,11 +143,7 @@ impl Finder<'_> {
     }
 
     /// What a case runs: one dog, or one of each personality.
-    fn subjects(&self, case: &Case, file: &Path) -> Attempt<Vec<RunSpec>> {
-        let mut subject = paths::resolve(case.subject.clone(), paths::folder(&paths::near(file)));
-        if self.strictness == Strictness::Lenient {
-            subject.options.strictness = self.strictness;
-        }
+    fn subjects(&self, case: &Case, mut subject: RunSpec) -> TestResult<Vec<RunSpec>> {
         if !case.every_personality {
             return Ok(vec![subject]);
         }
@@ -161,31 +172,31 @@ impl Finder<'_> {
         };
         let mut claimed = claims(&self.tests);
         for golden in std::mem::take(&mut self.goldens) {
-            let shown = paths::near(&golden);
+            let shown = paths::near(self.files, &golden);
             if claimed.contains(&shown) {
                 continue;
             }
-            let (owners, before) = (owners(&golden), self.tests.len());
+            let (owners, before) = (owners(self.files, &golden), self.tests.len());
             owners.iter().for_each(|owner| self.add_file(owner, paths::folder(owner)));
             claimed.extend(claims(&self.tests[before..]));
             if !claimed.contains(&shown) && !owners.iter().any(|it| self.unread.contains(it)) {
                 let is_trace = paths::has_extension(&golden, trace::EXTENSION);
                 let kind = if is_trace { Kind::Trace } else { Kind::Table };
-                self.tests.push(test(kind, &golden, None, Job::Stale));
+                self.tests.push(test(self.files, kind, &golden, None, Job::Stale));
             }
         }
     }
 }
 
 /// The files that a golden may belong to.
-fn owners(golden: &Path) -> Vec<PathBuf> {
+fn owners(files: &dyn Files, golden: &Path) -> Vec<PathBuf> {
     let name = paths::stem(golden);
     let is_owner = |file: &PathBuf| match paths::has_extension(golden, trace::EXTENSION) {
         true => is_scenario(file) && format!("{name}.").starts_with(&(paths::stem(file) + ".")),
-        false => paths::stem(file) == name && may_be_dump(file) && file.is_file(),
+        false => paths::stem(file) == name && may_be_dump(file) && paths::is_file(files, file),
     };
-    let files = home::owner_folder(golden).map(|folder| paths::entries(&folder));
-    files.into_iter().flatten().filter(is_owner).collect()
+    let entries = home::owner_folder(golden).and_then(|folder| files.entries(&folder).ok());
+    entries.into_iter().flatten().filter(is_owner).collect()
 }
 
 /// `walk.by-night.trace`, for the test `By night` of `walk.scenario`.
@@ -199,13 +210,13 @@ fn trace_name(file: &Path, names: &[String]) -> String {
 }
 
 /// Fails each test whose golden is another's.
-fn without_clashes(mut tests: Vec<Test>) -> Vec<Test> {
+fn without_clashes(files: &dyn Files, mut tests: Vec<Test>) -> Vec<Test> {
     // A copy of a memory stick has each binary file beside its text dump.
     let mut sharers = HashMap::<_, Vec<_>>::default();
     for test in tests.iter().filter(|test| test.kind == Kind::Table) {
         sharers.entry(test.golden.clone()).or_default().push(test.file.clone());
     }
-    let is_text = |file: &PathBuf| disk::read_source(file, MAX_FILE_MIB).is_ok();
+    let is_text = |file: &PathBuf| files.read(file, MAX_FILE_MIB).is_ok();
     tests.retain(|test| {
         let twins = sharers.get(&test.golden).filter(|it| test.golden.is_some() && it.len() > 1);
         twins.is_none_or(|twins| is_text(&test.file) || !twins.iter().any(is_text))

@@ -7,14 +7,21 @@ use kennel_learning::Growth;
 use kennel_text::{Diagnostic, counted};
 use serde_json::{Value, json};
 
-use super::reply::{Reply, STRONG};
+use crate::reply::Emphasis::Strong;
+use crate::reply::Reply;
 
-pub(super) fn time(dog: &Dog) -> String {
+pub(crate) fn time(dog: &Dog) -> String {
     format!("tick {} ({})", dog.now().0, dog.now().clock())
 }
 
+/// What the next choice has been told to take: `arc 2`, or `the arc that plays WAG`.
+pub(crate) fn forced(dog: &Dog) -> Option<String> {
+    let action = dog.engine().forced_action().map(|it| format!("the arc that plays {it}"));
+    dog.engine().forced().map(|arc| format!("arc {}", arc + 1)).or(action)
+}
+
 /// Every file's state, as in the `end` record.
-pub(super) fn states(dog: &Dog) -> Value {
+pub(crate) fn states(dog: &Dog) -> Value {
     by_file(dog, |file| json!(dog.engine().state(file)))
 }
 
@@ -22,7 +29,7 @@ fn by_file(dog: &Dog, value: impl Fn(FileId) -> Value) -> Value {
     dog.tables().files().map(|(file, table)| (table.name.name(), value(file))).collect()
 }
 
-pub(super) fn reply(history: &History) -> Reply {
+pub(crate) fn reply(history: &History) -> Reply {
     let (dog, engine) = (history.dog(), history.dog().engine());
     let (levels, gauges, transitions) =
         (engine.levels(), engine.gauges(), history.summary().transitions());
@@ -41,7 +48,7 @@ pub(super) fn reply(history: &History) -> Reply {
     }));
     let (events, transitions) =
         (counted(dog.events() as usize, "event"), counted(transitions as usize, "transition"));
-    reply.line(STRONG, format_args!("{}, after {events} and {transitions}", time(dog)));
+    reply.line(Strong, format_args!("{}, after {events} and {transitions}", time(dog)));
     dog.tables()
         .files()
         .for_each(|(file, table)| reply.row(table.name.name(), file_row(dog, file)));
@@ -56,13 +63,15 @@ pub(super) fn reply(history: &History) -> Reply {
     if let Some(growth) = dog.growth() {
         whole_dog(dog, growth, &mut reply);
     }
-    reply
-        .row("forced", engine.forced().map(|arc| format!("the next choice takes arc {}", arc + 1)));
+    if let Some(action) = engine.forced_action() {
+        reply.record["forced_action"] = json!(action.text());
+    }
+    reply.row("forced", forced(dog).map(|arc| format!("the next choice takes {arc}")));
     reply.row("next input", history.next_input().map(|tick| format!("in tick {}", tick.0)));
     reply
 }
 
-pub(super) fn print(dog: &Dog, reading: Reading) -> Result<Reply, Diagnostic> {
+pub(crate) fn print(dog: &Dog, reading: Reading) -> Result<Reply, Diagnostic> {
     let value =
         reading.read(dog).ok_or_else(|| Diagnostic::error("a bare file has no counters"))?;
     let record = json!({"type": "value", "name": reading.name(), "value": value});

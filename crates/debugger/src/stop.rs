@@ -5,16 +5,16 @@ use kennel_dog::history::{History, Stop};
 use kennel_ir::{FileId, Power, Step, StepKind, Tick, Transition};
 use serde_json::json;
 
-use super::breakpoints::Breakpoints;
-use super::excerpt::Excerpt;
-use super::reply::{FAINT, NOTICE, PLAIN, Reply, STRONG};
-use super::status;
-use crate::trace;
+use crate::breakpoints::Breakpoints;
+use crate::excerpt::Excerpt;
+use crate::reply::Emphasis::{Faint, Notice, Plain, Strong};
+use crate::reply::Reply;
+use crate::status;
 
 /// How many arcs are shown on each side of the one that fired.
 const NEIGHBORS: usize = 5;
 
-pub(super) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) -> Reply {
+pub(crate) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) -> Reply {
     let dog = history.dog();
     let (reason, message) = explain(history, stop, breakpoints);
     let mut reply = Reply::new(json!({
@@ -25,12 +25,12 @@ pub(super) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) ->
             json!(breakpoints.enabled().nth(index).map(|(number, _)| number));
     }
     if let Some(message) = message {
-        reply.line(NOTICE, &message);
+        reply.line(Notice, &message);
         reply.record["message"] = json!(message);
     }
     if stop == Stop::AtRest {
-        let notes = trace::notes(dog, history.summary());
-        notes.iter().for_each(|note| reply.line(PLAIN, format_args!("note: {note}")));
+        let notes = kennel_dog::advice(dog, history.summary());
+        notes.iter().for_each(|note| reply.line(Plain, format_args!("note: {note}")));
     }
     match history.last_transition() {
         Some(Step { tick, kind: StepKind::Transition(transition) }) => {
@@ -76,8 +76,8 @@ fn write_transition(dog: &Dog, tick: Tick, transition: &Transition, reply: &mut 
     let Transition { file, event, arc, .. } = *transition;
     let (source, line) = (dog.repertoire().source(file), dog.tables().arc(arc).span.line);
     let when = if tick == dog.now() { String::new() } else { format!(" in tick {}", tick.0) };
-    reply.line(STRONG, format_args!("{}: {}", status::time(dog), in_state(dog, file)));
-    reply.line(FAINT, format_args!("after {event}{when}, at {}:{line}", source.name()));
+    reply.line(Strong, format_args!("{}: {}", status::time(dog), in_state(dog, file)));
+    reply.line(Faint, format_args!("after {event}{when}, at {}:{line}", source.name()));
     fired_arc(dog, transition).write(reply);
     let name = dog.tables().file(file).name;
     reply.record["last"] = json!({"tick": tick, "file": name, "event": event, "line": line});
@@ -88,7 +88,7 @@ fn write_standing(dog: &Dog, reply: &mut Reply) {
     let active = dog.tables().files().filter(|&(file, _)| dog.engine().is_active(file));
     let mut states = active.map(|(file, _)| in_state(dog, file));
     let subject = dog.repertoire().personality().map(|it| it.to_string()).or_else(|| states.next());
-    reply.line(STRONG, format_args!("{}: {}", status::time(dog), subject.unwrap_or_default()));
+    reply.line(Strong, format_args!("{}: {}", status::time(dog), subject.unwrap_or_default()));
     reply.row("files", states);
 }
 

@@ -2,23 +2,29 @@
 
 use std::path::PathBuf;
 
-use kennel_dog::history::{Breakpoint, Reading};
+use kennel_dog::history::Breakpoint;
+use kennel_dog::{Input, Reading};
 use kennel_eventlog::parse_event;
-use kennel_ir::{Event, StateId, Symbol, Tick};
-use kennel_text::{Diagnostic, did_you_mean};
+use kennel_ir::{Event, NamePattern, Symbol, Tick};
+use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
-use super::breakpoints;
-use super::help::{TOPICS, Topic, Verb};
-use super::names::Names;
-use crate::output;
+use crate::breakpoints;
+use crate::help::{TOPICS, Topic, Verb};
+use crate::names::Names;
 
-pub(super) type Parsed<T> = Result<T, Diagnostic>;
+use crate::words::{Place, file_name, place, split_word};
+
+/// In a behavior file, `goto` names a state.
+pub(crate) const GOTO_HINT: &str =
+    "`goto` seeks to a tick here; `set state N` puts a file in a state.";
 
 #[derive(Clone, Debug)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Move(Motion),
-    /// The arc, from 0.
-    Force(usize),
+    /// `seek` under a name that may mislead.
+    Goto(Motion),
+    Reload,
+    Force(Input),
     Break(Breakpoint),
     Breakpoints,
     /// With no numbers, these three mean all.
@@ -37,8 +43,9 @@ pub(super) enum Command {
 
 /// A command that ends in a stop.
 #[derive(Clone, Debug)]
-pub(super) enum Motion {
-    Send(Event),
+pub(crate) enum Motion {
+    Apply(Input),
+    NextAfter(Input),
     Tick(Tick),
     Until(Tick),
     Next(u64),
@@ -51,19 +58,11 @@ pub(super) enum Motion {
     SeekEnd,
     SeekLater(Tick),
     SeekEarlier(Tick),
-    Reload,
-}
-
-/// A file, a state, both or neither.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Place {
-    pub(super) file: Option<Symbol>,
-    pub(super) state: Option<StateId>,
 }
 
 /// Which weights are wanted.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Scope {
+pub(crate) enum Scope {
     /// The choices of the present states, and all that has been learned.
     Notable,
     /// Every choice of a file, or of all.
@@ -72,7 +71,7 @@ pub(super) enum Scope {
 
 impl Command {
     /// Whether an empty line should do it again.
-    pub(super) fn is_repeatable(&self) -> bool {
+    pub(crate) fn is_repeatable(&self) -> bool {
         !matches!(
             self,
             Self::Force(_) | Self::Break(_) | Self::Delete(_) | Self::Save(_) | Self::Help(_)
@@ -81,31 +80,43 @@ impl Command {
 }
 
 /// `None` for a comment.
-pub(super) fn parse(line: &str, names: &Names) -> Parsed<Option<Command>> {
+pub(crate) fn parse(
+    line: &str,
+    names: &Names,
+    warnings: &mut Diagnostics,
+) -> Result<Option<Command>, Diagnostic> {
     let line = line.trim();
     if line.starts_with('#') || line.starts_with("//") {
         return Ok(None);
     }
     let (word, rest) = split_word(line);
     // In capitals, a word is first of all an event, since a file may well wait for `BACK`.
-    let event = || parse_event(line).ok().filter(|event| names.knows(event.name));
+    let event = || names.events().knows_word(word).then(|| parse_event(line).ok()).flatten();
     let topic = match (Topic::find(word), Topic::find(&word.to_lowercase())) {
         (Some(topic), _) => topic,
         (None, topic) => match (event(), topic) {
             (Some(event), _) => return Ok(Some(send(event))),
             (None, Some(topic)) => topic,
-            (None, None) => return unknown(line, names).map(Some),
+            (None, None) => return unknown(line, names, warnings).map(Some),
         },
     };
     let with_usage = |error: Diagnostic| match error.hint_text() {
         Some(_) => error,
         None => error.hint(format!("write `{}`", topic.usage())),
     };
-    parse_arguments(topic.verb, rest).map(Some).map_err(with_usage)
+    if word.eq_ignore_ascii_case("goto") {
+        let motion = seek(without_comment(rest)).map_err(|error| error.hint(GOTO_HINT))?;
+        return Ok(Some(Command::Goto(motion)));
+    }
+    parse_arguments(topic.verb, rest, names).map(Some).map_err(with_usage)
 }
 
-fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
-    let rest = text.split(" #").next().filter(|it| !it.starts_with('#')).unwrap_or("").trim();
+fn without_comment(text: &str) -> &str {
+    text.split(" #").next().filter(|it| !it.starts_with('#')).unwrap_or("").trim()
+}
+
+fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Diagnostic> {
+    let rest = without_comment(text);
     let given = Some(rest).filter(|rest| !rest.is_empty());
     let alone = |command| match given {
         None => Ok(command),
@@ -116,13 +127,29 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
         Verb::Tick => Command::Move(Motion::Tick(given.map_or(Ok(Tick(1)), time)?)),
         Verb::Until => Command::Move(Motion::Until(time(rest)?)),
         Verb::Run => alone(Command::Move(Motion::Run))?,
-        Verb::Next => Command::Move(Motion::Next(given.map_or(Ok(1), count)?)),
+        Verb::Next => Command::Move(match split_word(rest) {
+            ("set", assignment) => Motion::NextAfter(Input::Set(assignment.parse()?)),
+            ("send", event) => Motion::NextAfter(Input::Event(parse_event(event)?)),
+            (word, _) if names.events().knows_word(word) => {
+                Motion::NextAfter(Input::Event(parse_event(rest)?))
+            }
+            _ => Motion::Next(given.map_or(Ok(1), count)?),
+        }),
+        Verb::Set => Command::Move(Motion::Apply(Input::Set(rest.parse()?))),
         Verb::Back => Command::Move(Motion::Back(given.map_or(Ok(1), count)?)),
         Verb::Continue => alone(Command::Move(Motion::Continue))?,
         Verb::Reverse => alone(Command::Move(Motion::Reverse))?,
         Verb::Seek => Command::Move(seek(rest)?),
         Verb::Restart => alone(Command::Move(Motion::Restart))?,
-        Verb::Force => Command::Force(count::<usize>(rest)? - 1),
+        Verb::Force => {
+            Command::Force(match rest.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+                Some(name) => Input::ForceAction(NamePattern::exact(name)),
+                None if rest.chars().all(|c| c.is_ascii_digit() || "+-.".contains(c)) => {
+                    Input::force(count::<usize>(rest)? - 1)
+                }
+                None => Input::ForceAction(NamePattern::new(rest)),
+            })
+        }
         Verb::Break | Verb::Breakpoints if rest.is_empty() => Command::Breakpoints,
         Verb::Break => Command::Break(breakpoints::parse(rest)?),
         Verb::Breakpoints if "breakpoints".starts_with(rest) => Command::Breakpoints,
@@ -130,7 +157,7 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
         Verb::Delete => Command::Delete(numbers(rest)?),
         Verb::Disable => Command::Disable(numbers(rest)?),
         Verb::Enable => Command::Enable(numbers(rest)?),
-        Verb::Print => Command::Print(breakpoints::reading(rest)?),
+        Verb::Print => Command::Print(rest.parse()?),
         Verb::Where => alone(Command::Where)?,
         Verb::Why => Command::Why(given.map(file_name)),
         Verb::List => Command::List(place(rest)?),
@@ -138,7 +165,7 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
             None => Scope::Notable,
             Some(name) => Scope::All((name != "all").then(|| file_name(name))),
         }),
-        Verb::Reload => alone(Command::Move(Motion::Reload))?,
+        Verb::Reload => alone(Command::Reload)?,
         Verb::Save => Command::Save(given.map(|path| path.trim_matches(['"', '\'']).into())),
         Verb::Help => Command::Help(given.map(topic).transpose()?),
         Verb::Quit => alone(Command::Quit)?,
@@ -146,10 +173,10 @@ fn parse_arguments(verb: Verb, text: &str) -> Parsed<Command> {
 }
 
 /// A slip must not be sent as an event, which would replace the future.
-fn unknown(line: &str, names: &Names) -> Parsed<Command> {
+fn unknown(line: &str, names: &Names, warnings: &mut Diagnostics) -> Result<Command, Diagnostic> {
     let word = split_word(line).0;
     let word = word.split('(').next().filter(|base| !base.is_empty()).unwrap_or(word);
-    if word.parse().is_ok_and(|name| names.knows(name)) {
+    if names.events().knows_word(word) {
         return parse_event(line).map(send);
     }
     let is_capitals = word.contains(char::is_alphabetic) && word == word.to_uppercase();
@@ -158,23 +185,18 @@ fn unknown(line: &str, names: &Names) -> Parsed<Command> {
         let begun = commands().find(|name| name.starts_with(word));
         begun.map(|name| format!("did you mean `{name}`?"))
     });
-    let as_event = did_you_mean(word, names.events());
+    let as_event = names.events().hint(word);
     let guess = if is_capitals { as_event.or(as_command) } else { as_command.or(as_event) };
     let word: String = word.chars().take(40).collect();
     if let (true, None, Ok(event)) = (is_capitals, &guess, parse_event(line)) {
-        output::report(&Diagnostic::warning(format!("no file waits for `{word}`")).into());
+        warnings.push(Diagnostic::warning(format!("no file waits for `{word}`")));
         return Ok(send(event));
     }
     let hint = guess.unwrap_or_else(|| "`help` lists the commands".to_owned());
     Err(Diagnostic::error(format!("`{word}` is neither a command nor a known event")).hint(hint))
 }
 
-pub(super) fn split_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word, rest.trim())
-}
-
-fn topic(name: &str) -> Parsed<&'static Topic> {
+fn topic(name: &str) -> Result<&'static Topic, Diagnostic> {
     Topic::find(&name.to_lowercase()).ok_or_else(|| {
         let hint = did_you_mean(name, TOPICS.iter().map(|topic| topic.name));
         Diagnostic::error(format!("there is no command `{name}`"))
@@ -183,25 +205,25 @@ fn topic(name: &str) -> Parsed<&'static Topic> {
 }
 
 /// A number from 1 up.
-fn count<T: std::str::FromStr + Default + PartialEq>(text: &str) -> Parsed<T> {
+fn count<T: std::str::FromStr + Default + PartialEq>(text: &str) -> Result<T, Diagnostic> {
     text.parse().ok().filter(|count| *count != T::default()).ok_or_else(|| match text {
         "" => Diagnostic::error("the number is missing"),
         _ => Diagnostic::error(format!("`{text}` is not a number from 1 up")),
     })
 }
 
-fn numbers(text: &str) -> Parsed<Vec<usize>> {
+fn numbers(text: &str) -> Result<Vec<usize>, Diagnostic> {
     if text == "all" { Ok(Vec::new()) } else { text.split_whitespace().map(count).collect() }
 }
 
-fn time(text: &str) -> Parsed<Tick> {
+fn time(text: &str) -> Result<Tick, Diagnostic> {
     text.parse().map_err(|cause| match text {
         "" => Diagnostic::error("the time is missing"),
         _ => Diagnostic::error(format!("`{text}`: {cause}")),
     })
 }
 
-fn seek(text: &str) -> Parsed<Motion> {
+fn seek(text: &str) -> Result<Motion, Diagnostic> {
     Ok(match (text, text.split_at_checked(1)) {
         ("start", _) => Motion::Restart,
         ("end", _) => Motion::SeekEnd,
@@ -212,25 +234,5 @@ fn seek(text: &str) -> Parsed<Motion> {
 }
 
 fn send(event: Event) -> Command {
-    Command::Move(Motion::Send(event))
-}
-
-/// As a table is named: by its file's stem, in lower case.
-fn file_name(text: &str) -> Symbol {
-    let stem = std::path::Path::new(text).file_stem().and_then(|stem| stem.to_str());
-    Symbol::new(&stem.unwrap_or(text).to_lowercase())
-}
-
-/// `11`, `b_demo`, `b_demo:11`, `b_demo 11` or `11 in b_demo`.
-pub(super) fn place(text: &str) -> Parsed<Place> {
-    let mut place = Place::default();
-    let words = text.split(|c: char| c == ':' || c.is_whitespace());
-    for word in words.filter(|word| !matches!(*word, "" | "in" | "of")) {
-        match word.parse() {
-            Ok(state) if place.state.is_none() => place.state = Some(StateId(state)),
-            Err(_) if place.file.is_none() => place.file = Some(file_name(word)),
-            _ => return Err(Diagnostic::error(format!("`{text}` is not a file and a state"))),
-        }
-    }
-    Ok(place)
+    Command::Move(Motion::Apply(Input::Event(event)))
 }

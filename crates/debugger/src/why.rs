@@ -2,17 +2,19 @@
 
 use kennel_dog::Dog;
 use kennel_ir::{
-    FileId, Guard, Origin, Outcome, PatternId, Power, Symbol, Tables, Tick, Transition, Weight,
+    EventName, FileId, Guard, Origin, Outcome, PatternId, Power, Symbol, Tables, Tick, Transition,
+    Weight,
 };
 use kennel_runtime::{Attempt, Verdict};
+use kennel_text::Diagnostic;
 use serde_json::{Value, json};
 
-use super::excerpt::Excerpt;
-use super::names::chosen_files;
-use super::reply::{FAINT, NOTICE, PLAIN, Reply, STRONG};
-use crate::failure::Result;
+use crate::excerpt::Excerpt;
+use crate::names::chosen_files;
+use crate::reply::Emphasis::{Faint, Notice, Plain, Strong};
+use crate::reply::Reply;
 
-pub(super) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply> {
+pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic> {
     let (named, engine) = (chosen_files(dog, only)?, dog.engine());
     let (mut reply, mut records) = (Reply::new(Value::Null), Vec::new());
     for (file, table) in dog.tables().files().filter(|it| only.is_none() || named.contains(&it.0)) {
@@ -28,16 +30,26 @@ pub(super) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply> {
             }
         }
         if let Some(event) = coming {
-            reply.line(FAINT, format_args!("{}: has yet to be offered {event}", table.name));
+            reply.line(Faint, format_args!("{}: has yet to be offered {event}", table.name));
         }
     }
+    let is_inactive = |&(file, _): &(FileId, _)| {
+        !engine.is_active(file) && (only.is_none() || named.contains(&file))
+    };
+    let inactive =
+        Vec::from_iter(dog.tables().files().filter(is_inactive).map(|it| it.1.name.name()));
+    if let (Some(mode), [_, ..]) = (engine.mode(), &inactive[..]) {
+        let names = inactive.join(", ");
+        reply.line(Faint, format_args!("{names}: inactive in {mode} mode, so offered nothing"));
+    }
     if records.is_empty() {
-        reply.line(PLAIN, "No event has been offered yet.");
+        reply.line(Plain, "No event has been offered yet.");
     }
     if let stopped @ (Power::Paused | Power::Off) = dog.engine().power() {
-        reply.line(NOTICE, format_args!("The dog is {stopped}, so no file sees events now."));
+        reply.line(Notice, format_args!("The dog is {stopped}, so no file sees events now."));
     }
-    reply.record = json!({"type": "why", "tick": dog.now(), "files": records});
+    reply.record =
+        json!({"type": "why", "tick": dog.now(), "files": records, "inactive": inactive});
     Ok(reply)
 }
 
@@ -57,16 +69,20 @@ impl Explanation<'_> {
         let name = tables.file(self.file).name;
         let heading = format!("{name}: {event}{held} in tick {}, in state {state}", self.tick.0);
         if !in_full && tried.iter().all(|&(_, verdict)| verdict == Verdict::OtherEvent) {
-            return reply.line(FAINT, format_args!("{heading}: no pattern waits for it"));
+            return reply.line(Faint, format_args!("{heading}: no pattern waits for it"));
         }
-        reply.line(STRONG, heading);
+        reply.line(Strong, heading);
         let mut excerpt = Excerpt::new(self.dog.repertoire().source(self.file));
         for &(pattern, verdict) in tried {
-            excerpt.remark(tables.pattern(pattern).span, self.judge(verdict));
+            let mut remark = self.judge(verdict);
+            if let Some(condition) = self.bound(pattern, verdict) {
+                remark += &format!(" ({condition} is bound to {})", event.name);
+            }
+            excerpt.remark(tables.pattern(pattern).span, remark);
         }
         let Some(transition) = &self.attempt.transition else {
             excerpt.write(reply);
-            return reply.line(PLAIN, "   No pattern matched, so the event was ignored.");
+            return reply.line(Plain, "   No pattern matched, so the event was ignored.");
         };
         let mut start = Weight::ZERO;
         for ((id, arc), &weight) in tables.arcs_of(transition.pattern).zip(&self.attempt.weights) {
@@ -78,10 +94,16 @@ impl Explanation<'_> {
             start = end;
         }
         excerpt.write(reply);
-        reply.line(PLAIN, format_args!("   {}", draw(tables, transition)));
+        reply.line(Plain, format_args!("   {}", draw(tables, transition)));
         if let Some(outcome) = self.outcome(transition) {
-            reply.line(PLAIN, format_args!("   {outcome}"));
+            reply.line(Plain, format_args!("   {outcome}"));
         }
+    }
+
+    /// The `system(N)` through which a pattern met the event, if it did so by a binding.
+    fn bound(&self, pattern: PatternId, verdict: Verdict) -> Option<EventName> {
+        let trigger = self.dog.tables().pattern(pattern).condition.trigger;
+        trigger.bound_to(self.attempt.event.name).filter(|_| verdict != Verdict::OtherEvent)
     }
 
     fn judge(&self, verdict: Verdict) -> String {
@@ -148,6 +170,9 @@ impl Explanation<'_> {
             "tried": tried.collect::<Value>(),
         });
         if let Some(transition) = &attempt.transition {
+            if let Some(condition) = self.bound(transition.pattern, Verdict::Fired) {
+                record["matched"] = json!(condition);
+            }
             record["weights"] = json!(attempt.weights);
             record["roll"] = json!(transition.draw.roll);
             record["arc"] = json!(arc_number(tables, transition));

@@ -28,7 +28,7 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
         .iter()
         .filter(|line| seen.insert((line.span.line, line.expects(), is_event(line))));
     let warn =
-        |line: &Line| Some(format!("warning: line {}: {}", line.span.line, known.doubt(line)?));
+        |line: &Line| Some(format!("warning: line {}: {}", line.span.line, known.warning(line)?));
     let is_log_unplayed = plan.driver.log().events() > 0 && plan.lines.iter().all(Line::expects);
     let unplayed = is_log_unplayed
         .then(|| "warning: no time passes, so the log is not played: add `until end`".to_owned());
@@ -46,7 +46,7 @@ struct Known<'a> {
 }
 
 impl Known<'_> {
-    fn doubt(&self, line: &Line) -> Option<String> {
+    fn warning(&self, line: &Line) -> Option<String> {
         match &line.instruction {
             Instruction::Apply(Input::Event(event))
             | Instruction::Next(Some(Input::Event(event))) => self.event(event),
@@ -80,14 +80,15 @@ impl Known<'_> {
     }
 
     fn action(&self, name: &NamePattern) -> Option<String> {
-        let doubt = unknown("no file plays", name, &self.actions).filter(|_| name.text() != "*")?;
+        let warning =
+            unknown("no file plays", name, &self.actions).filter(|_| name.text() != "*")?;
         let plays_it = |it: &Arc<Repertoire>| it.actions().iter().any(|it| name.matches(it.name()));
         let is_played_at_another_age =
             self.dog.growth().zip(self.dog.pack()).is_some_and(|(growth, pack)| {
                 let model = growth.model();
                 model.personalities().filter_map(|it| pack.repertoire(model.name, it)).any(plays_it)
             });
-        (!is_played_at_another_age).then_some(doubt)
+        (!is_played_at_another_age).then_some(warning)
     }
 }
 

@@ -3,28 +3,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kennel_dog::Dog;
-use kennel_dog::history::{Breakpoint, Reading};
+use kennel_dog::history::Breakpoint;
 use kennel_ir::{Action, Comparison, Trigger};
 use kennel_text::{Diagnostic, counted, did_you_mean};
 use serde_json::{Value, json};
 
-use super::command::{Parsed, Place, place, split_word};
-use super::names::{Names, chosen_files};
-use super::reply::{PLAIN, Reply};
-use crate::failure::Result;
-use crate::output;
+use crate::names::{Names, chosen_files};
+use crate::reply::Emphasis::Plain;
+use crate::reply::Reply;
+use crate::words::{Place, place, split_word};
 
-pub(super) const KINDS: [&str; 5] = ["state", "action", "event", "evolution", "if"];
+pub(crate) const KINDS: [&str; 5] = ["state", "action", "event", "evolution", "if"];
 
 const OPERATORS: [char; 4] = ['<', '>', '=', '!'];
 
-#[derive(Default)]
-pub(super) struct Breakpoints {
+#[derive(Debug, Default)]
+pub(crate) struct Breakpoints {
     by_number: BTreeMap<usize, Entry>,
     /// A number is never used twice.
     made: usize,
 }
 
+#[derive(Debug)]
 struct Entry {
     breakpoint: Breakpoint,
     is_enabled: bool,
@@ -32,28 +32,26 @@ struct Entry {
 
 impl Breakpoints {
     /// Those that can be hit, with their numbers. A hit names one by its place here.
-    pub(super) fn enabled(&self) -> impl Iterator<Item = (usize, Breakpoint)> {
+    pub(crate) fn enabled(&self) -> impl Iterator<Item = (usize, Breakpoint)> {
         let enabled = self.by_number.iter().filter(|(_, entry)| entry.is_enabled);
         enabled.map(|(&number, entry)| (number, entry.breakpoint))
     }
 
     /// One that cannot be hit now is set with a warning, since the files may change.
-    pub(super) fn add(&mut self, breakpoint: Breakpoint, dog: &Dog) -> Reply {
-        if let Some(warning) = doubt(breakpoint, dog) {
-            output::report(&warning.into());
-        }
+    pub(crate) fn add(&mut self, breakpoint: Breakpoint, dog: &Dog) -> Reply {
         self.made += 1;
         self.by_number.insert(self.made, Entry { breakpoint, is_enabled: true });
         let record =
             json!({"type": "breakpoint", "number": self.made, "on": breakpoint.to_string()});
-        Reply::new(record).with_line(format_args!("Breakpoint {}: {breakpoint}", self.made))
+        let reply = Reply::new(record).with_warning(warning(breakpoint, dog));
+        reply.with_line(format_args!("Breakpoint {}: {breakpoint}", self.made))
     }
 
-    pub(super) fn list(&self) -> Reply {
+    pub(crate) fn list(&self) -> Reply {
         let (mut reply, mut all) = (Reply::new(Value::Null), Vec::new());
         for (number, Entry { breakpoint, is_enabled }) in &self.by_number {
             let remark = if *is_enabled { "" } else { "  (disabled)" };
-            reply.line(PLAIN, format_args!("{number:>3}  {breakpoint}{remark}"));
+            reply.line(Plain, format_args!("{number:>3}  {breakpoint}{remark}"));
             all.push(
                 json!({"number": number, "on": breakpoint.to_string(), "enabled": is_enabled}),
             );
@@ -62,14 +60,18 @@ impl Breakpoints {
         if all.is_empty() { reply.with_line("No breakpoints.") } else { reply }
     }
 
-    pub(super) fn delete(&mut self, numbers: &[usize]) -> Result<Reply> {
+    pub(crate) fn delete(&mut self, numbers: &[usize]) -> Result<Reply, Diagnostic> {
         let numbers = self.named(numbers)?;
         self.by_number.retain(|number, _| !numbers.contains(number));
         let text = format!("Deleted {}.", counted(numbers.len(), "breakpoint"));
         Ok(Reply::new(json!({"type": "deleted", "numbers": numbers})).with_line(text))
     }
 
-    pub(super) fn set_enabled(&mut self, numbers: &[usize], is_enabled: bool) -> Result<Reply> {
+    pub(crate) fn set_enabled(
+        &mut self,
+        numbers: &[usize],
+        is_enabled: bool,
+    ) -> Result<Reply, Diagnostic> {
         for number in self.named(numbers)? {
             self.by_number.entry(number).and_modify(|entry| entry.is_enabled = is_enabled);
         }
@@ -77,7 +79,7 @@ impl Breakpoints {
     }
 
     /// With no numbers, all.
-    fn named(&self, numbers: &[usize]) -> Parsed<BTreeSet<usize>> {
+    fn named(&self, numbers: &[usize]) -> Result<BTreeSet<usize>, Diagnostic> {
         if let Some(missing) = numbers.iter().find(|it| !self.by_number.contains_key(it)) {
             let error = Diagnostic::error(format!("there is no breakpoint {missing}"));
             return Err(error.hint("`breakpoints` lists them"));
@@ -88,7 +90,7 @@ impl Breakpoints {
 }
 
 /// What follows `break`.
-pub(super) fn parse(text: &str) -> Parsed<Breakpoint> {
+pub(crate) fn parse(text: &str) -> Result<Breakpoint, Diagnostic> {
     let (kind, rest) = split_word(text);
     let missing = |example| {
         Diagnostic::error(format!("the {kind} is missing")).hint(format!("write `break {example}`"))
@@ -113,12 +115,12 @@ pub(super) fn parse(text: &str) -> Parsed<Breakpoint> {
     }
 }
 
-fn state(text: &str) -> Parsed<Option<Breakpoint>> {
+fn state(text: &str) -> Result<Option<Breakpoint>, Diagnostic> {
     let Place { file, state } = place(text)?;
     Ok(state.map(|state| Breakpoint::State { file, state }))
 }
 
-fn condition(text: &str) -> Parsed<Breakpoint> {
+fn condition(text: &str) -> Result<Breakpoint, Diagnostic> {
     let malformed = || {
         Diagnostic::error(format!("`{text}` is not a condition"))
             .hint("write `break if joy >= 80` or `break if G_BALL > 2`")
@@ -129,24 +131,11 @@ fn condition(text: &str) -> Parsed<Breakpoint> {
     let comparison: Comparison = operator.parse().map_err(|_| malformed())?;
     let value =
         number.trim().parse().ok().filter(|it: &f64| it.is_finite()).ok_or_else(malformed)?;
-    Ok(Breakpoint::Condition { reading: reading(name)?, comparison, value })
-}
-
-pub(super) fn reading(name: &str) -> Parsed<Reading> {
-    Reading::all().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let names: Vec<_> = Reading::all().map(Reading::name).collect();
-        let hint = did_you_mean(name, names.iter().copied());
-        let message = match name {
-            "" => "the name of a mood or a counter is missing".to_owned(),
-            _ => format!("`{name}` is not a mood or a counter"),
-        };
-        Diagnostic::error(message)
-            .hint(hint.unwrap_or_else(|| format!("those are {}", names.join(", "))))
-    })
+    Ok(Breakpoint::Condition { reading: name.parse()?, comparison, value })
 }
 
 /// Why a breakpoint may not do what was meant.
-fn doubt(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
+fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
     let (names, is_bare) = (Names::of(dog), dog.growth().is_none());
     let (message, hint) = match breakpoint {
         Breakpoint::State { file, state } => {
@@ -167,8 +156,8 @@ fn doubt(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
             let message = (!is_played).then(|| format!("no arc plays `{action}`"))?;
             (message, did_you_mean(action.name(), names.actions()))
         }
-        Breakpoint::Event(Trigger::Event(event)) if !names.knows(event) => {
-            (format!("no file waits for `{event}`"), did_you_mean(event.name(), names.events()))
+        Breakpoint::Event(Trigger::Event(event)) if !names.events().knows(event) => {
+            (format!("no file waits for `{event}`"), names.events().hint(event.name()))
         }
         Breakpoint::Evolution | Breakpoint::Condition { .. } if is_bare => {
             ("a bare file does not grow, and its mood does not move".to_owned(), None)

@@ -1,13 +1,13 @@
 //! What a failing run did, and the debugger's command that does it again.
 
 use std::collections::VecDeque;
-use std::io::Write;
 use std::sync::Arc;
 
 use kennel_dog::{Dog, Line, Move, Repertoire, RunSpec, Watcher};
 use kennel_ir::{Step, StepKind, Tick};
 
 use crate::run::RunWatcher;
+use crate::writer::Writer;
 use crate::{Problem, paths};
 
 const STEPS_SHOWN: usize = 8;
@@ -15,7 +15,7 @@ const STEPS_SHOWN: usize = 8;
 const COMMANDS_INLINE: usize = 24;
 
 #[derive(Debug, Default)]
-pub(crate) struct Witness {
+pub(crate) struct FailureTrace {
     commands: Vec<Move>,
     /// The tick at whose end the commands leave the debugger, if they leave it at an end.
     resting_at: Option<Tick>,
@@ -23,7 +23,7 @@ pub(crate) struct Witness {
     recent: VecDeque<(Step, Arc<Repertoire>)>,
 }
 
-impl Watcher for Witness {
+impl Watcher for FailureTrace {
     fn step(&mut self, step: &Step, _: &Repertoire) {
         use StepKind::{Evolve, Ignored, Learn, Mode, Power, Transition};
         if let Transition(_)
@@ -45,7 +45,7 @@ impl Watcher for Witness {
     }
 }
 
-impl RunWatcher for Witness {
+impl RunWatcher for FailureTrace {
     fn note(&mut self, command: Move) {
         match command {
             Move::Until(tick) if self.resting_at == Some(tick) => return,
@@ -60,20 +60,22 @@ impl RunWatcher for Witness {
     }
 }
 
-impl Witness {
+impl FailureTrace {
     /// Adds to a problem what led up to it. `subject` has the run's own seed.
-    pub(crate) fn testify(&self, problem: &mut Problem, subject: &RunSpec) {
+    pub(crate) fn attach(&self, problem: &mut Problem, subject: &RunSpec, writer: Writer) {
         problem.history =
             self.recent.iter().filter_map(|(step, files)| describe(step, files)).collect();
         problem.seed = subject.seed;
-        problem.reproduce = Some(self.shell_command(subject));
+        problem.reproduce = Some(self.shell_command(subject, writer));
     }
 
-    fn shell_command(&self, subject: &RunSpec) -> String {
+    fn shell_command(&self, subject: &RunSpec, writer: Writer) -> String {
         let mut flags = Vec::new();
-        let commands: Vec<_> = self.commands.iter().map(spoken).chain(["where".into()]).collect();
-        match (commands.len() > COMMANDS_INLINE).then(|| write_script(&commands)) {
-            Some(Ok(script)) => flags.push(("script", Some(script))),
+        let commands: Vec<_> =
+            self.commands.iter().map(debugger_command).chain(["where".into()]).collect();
+        let keep = || (writer.keep_script)(&(commands.join("\n") + "\n"));
+        match (commands.len() > COMMANDS_INLINE).then(keep) {
+            Some(Ok(script)) => flags.push(("script", Some(paths::text(&script)))),
             _ => flags.extend(commands.into_iter().map(|command| ("command", Some(command)))),
         }
         subject.command("step", &flags)
@@ -81,18 +83,11 @@ impl Witness {
 }
 
 /// `seek` prints no steps on its way, where `until` would.
-fn spoken(command: &Move) -> String {
+fn debugger_command(command: &Move) -> String {
     match command {
         Move::Until(tick) => format!("seek {}", tick.0),
         other => other.to_string(),
     }
-}
-
-/// Returns the script's path. It outlives us, since the user has yet to run it.
-fn write_script(commands: &[String]) -> std::io::Result<String> {
-    let mut script = tempfile::Builder::new().prefix("kennel-").suffix(".step").tempfile()?;
-    writeln!(script, "{}", commands.join("\n"))?;
-    Ok(paths::text(&script.keep()?.1))
 }
 
 fn describe(step: &Step, repertoire: &Repertoire) -> Option<String> {

@@ -5,10 +5,11 @@ use kennel_text::counted;
 use serde::Serialize;
 use serde_json::json;
 
-use super::reply::{FAINT, PLAIN, Reply, STRONG};
+use crate::reply::Emphasis::{Faint, Plain, Strong};
+use crate::reply::Reply;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verb {
+pub(crate) enum Verb {
     Send,
     Tick,
     Until,
@@ -20,6 +21,7 @@ pub(super) enum Verb {
     Restart,
     Run,
     Force,
+    Set,
     Break,
     Breakpoints,
     Delete,
@@ -37,10 +39,10 @@ pub(super) enum Verb {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Topic {
+pub(crate) struct Topic {
     #[serde(skip)]
-    pub(super) verb: Verb,
-    pub(super) name: &'static str,
+    pub(crate) verb: Verb,
+    pub(crate) name: &'static str,
     arguments: &'static str,
     aliases: &'static [&'static str],
     summary: &'static str,
@@ -58,7 +60,7 @@ const fn topic(
 }
 
 #[rustfmt::skip]
-pub(super) const TOPICS: &[Topic] = &[
+pub(crate) const TOPICS: &[Topic] = &[
     topic(Verb::Send, ["send", "EVENT [fields]"], &[], [
         "send an event now; the event alone does the same",
         "PAT, or BALL size=320. In the past, this starts a new future: the rest of the\n\
@@ -72,9 +74,10 @@ pub(super) const TOPICS: &[Topic] = &[
         "let time pass to the end of a tick",
         "Unlike `seek`, it prints the steps on the way.",
     ]),
-    topic(Verb::Next, ["next", "[N]"], &["n", "step", "s"], [
+    topic(Verb::Next, ["next", "[N|EVENT]"], &["n", "step", "s"], [
         "go on to just after the next transition",
-        "It goes past the end of the log if a timer is running.",
+        "It goes past the end of the log if a timer is running. `next PAT` sends the\n\
+         event, and stops at the first transition from there.",
     ]),
     topic(Verb::Back, ["back", "[N]"], &["rn", "rs", "reverse-next", "reverse-step"], [
         "undo the latest transition",
@@ -98,17 +101,23 @@ pub(super) const TOPICS: &[Topic] = &[
         "What you did by hand happens again as you go forward.",
     ]),
     topic(Verb::Run, ["run", ""], &["r"], ["restart, and then continue", ""]),
-    topic(Verb::Force, ["force", "K"], &[], [
-        "make the next choice take its Kth arc, from 1",
+    topic(Verb::Force, ["force", "K|ACTION"], &[], [
+        "make the next choice take its Kth arc, or play ACTION",
         "A choice is a pattern with two or more arcs to draw from, in any file.\n\
-         `list` numbers them. Like an event, this starts a new future.",
+         `list` numbers them, from 1. Like an event, this starts a new future.",
+    ]),
+    topic(Verb::Set, ["set", "NAME VALUE"], &[], [
+        "change a gauge, or put a file in a state",
+        "set joy=80               an emotion, an instinct or the battery\n\
+         set state 11             the only file enters state 11\n\
+         set state b_mode:10      that file does",
     ]),
     topic(Verb::Break, ["break", "KIND ..."], &["b", "watch"], [
         "stop at a state, action, event, evolution or condition",
         "break state 11           any file enters state 11\n\
          break state b_mode:10    that file does\n\
          break action WAG         a transition has the action, even if it is suppressed\n\
-         break event PAT          the event arrives; also DONE, TOUCH or SCMD_*\n\
+         break event PAT          the event arrives; also DONE, SCMD_* or system(3)\n\
          break evolution          the personality changes\n\
          break if joy >= 80       a mood, the battery or a counter comes to be so",
     ]),
@@ -156,34 +165,34 @@ pub(super) const TOPICS: &[Topic] = &[
 ];
 
 impl Topic {
-    pub(super) fn find(word: &str) -> Option<&'static Self> {
+    pub(crate) fn find(word: &str) -> Option<&'static Self> {
         TOPICS.iter().find(|topic| topic.name == word || topic.aliases.contains(&word))
     }
 
-    pub(super) fn usage(&self) -> String {
+    pub(crate) fn usage(&self) -> String {
         format!("{} {}", self.name, self.arguments).trim_end().to_owned()
     }
 }
 
-pub(super) fn reply(topic: Option<&'static Topic>) -> Reply {
+pub(crate) fn reply(topic: Option<&'static Topic>) -> Reply {
     let topics = topic.map_or(TOPICS, std::slice::from_ref);
     let mut reply = Reply::new(json!({"type": "help", "commands": topics}));
     for it in topics {
-        reply.line(PLAIN, format_args!("{:21}  {}", it.usage(), it.summary));
+        reply.line(Plain, format_args!("{:21}  {}", it.usage(), it.summary));
     }
     match topic {
-        None => reply.line(FAINT, "An empty line repeats the last command, and Tab completes."),
+        None => reply.line(Faint, "An empty line repeats the last command, and Tab completes."),
         Some(topic) => {
-            topic.details.lines().for_each(|line| reply.line(PLAIN, format_args!("  {line}")));
+            topic.details.lines().for_each(|line| reply.line(Plain, format_args!("  {line}")));
             if !topic.aliases.is_empty() {
-                reply.line(FAINT, format_args!("  Also: {}", topic.aliases.join(", ")));
+                reply.line(Faint, format_args!("  Also: {}", topic.aliases.join(", ")));
             }
         }
     }
     reply
 }
 
-pub(super) fn welcome(history: &History) -> Reply {
+pub(crate) fn welcome(history: &History) -> Reply {
     let (dog, log) = (history.dog(), history.log());
     let subject = match dog.growth() {
         Some(growth) => format!("{} {}", growth.model().title, growth.personality()),
@@ -193,7 +202,7 @@ pub(super) fn welcome(history: &History) -> Reply {
         format!("a log of {} to tick {}", counted(log.events(), "event"), end.0)
     });
     let mut reply = Reply::new(json!(null));
-    reply.line(STRONG, format_args!("{subject}, seed {}, {log}", dog.engine().seed()));
-    reply.line(FAINT, "Type an event such as PAT, or `help` for the commands.");
+    reply.line(Strong, format_args!("{subject}, seed {}, {log}", dog.engine().seed()));
+    reply.line(Faint, "Type an event such as PAT, or `help` for the commands.");
     reply
 }

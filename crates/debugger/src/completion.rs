@@ -2,19 +2,16 @@
 
 use kennel_dog::history::Reading;
 use kennel_text::printable;
-use rustyline::completion::{Completer, FilenameCompleter};
-use rustyline::highlight::Highlighter;
-use rustyline::hint::Hinter;
-use rustyline::validate::Validator;
-use rustyline::{Context, Helper};
 
-use super::breakpoints::KINDS;
-use super::help::{TOPICS, Topic, Verb};
-use super::names::Names;
+use crate::breakpoints::KINDS;
+use crate::help::{TOPICS, Topic, Verb};
+use crate::names::Names;
 
-pub(super) struct Completion(pub(super) Names);
+/// Offers the words that can come next in a command.
+#[derive(Clone, Debug)]
+pub struct Completer(pub(crate) Names);
 
-impl Completion {
+impl Completer {
     /// The words that may follow `before`.
     fn candidates(&self, before: &[&str]) -> Vec<String> {
         fn owned<T: ToString>(words: impl IntoIterator<Item = T>) -> Vec<String> {
@@ -22,19 +19,26 @@ impl Completion {
         }
         let (names, commands) = (&self.0, TOPICS.iter().map(|topic| topic.name));
         let Some((first, arguments)) = before.split_first() else {
-            return owned(commands.chain(names.events()));
+            return owned(commands.chain(names.events().names()));
         };
         match (Topic::find(first).map(|topic| topic.verb), arguments) {
-            (Some(Verb::Send), []) | (Some(Verb::Break), ["event"]) => owned(names.events()),
+            (Some(Verb::Send | Verb::Next), []) | (Some(Verb::Break), ["event"]) => {
+                owned(names.events().names())
+            }
             (Some(Verb::Break), []) => owned(KINDS),
+            (Some(Verb::Force), []) => owned(names.choosable_actions()),
+            (Some(Verb::Set), []) => {
+                let gauges = Reading::all().filter(|it| matches!(it, Reading::Gauge(_)));
+                owned(gauges.map(Reading::name).chain(["state"]))
+            }
             (Some(Verb::Break), ["action"]) => owned(names.actions()),
             (Some(Verb::Break), ["if"]) | (Some(Verb::Print), []) => {
                 owned(Reading::all().map(Reading::name))
             }
-            (Some(Verb::Break), ["state"]) | (Some(Verb::List), []) => {
+            (Some(Verb::Break | Verb::Set), ["state"]) | (Some(Verb::List), []) => {
                 [owned(names.states("")), owned(names.files())].concat()
             }
-            (Some(Verb::Break), ["state", file]) | (Some(Verb::List), [file]) => {
+            (Some(Verb::Break | Verb::Set), ["state", file]) | (Some(Verb::List), [file]) => {
                 owned(names.states(file))
             }
             (Some(Verb::Why), []) => owned(names.files()),
@@ -45,40 +49,17 @@ impl Completion {
             _ => Vec::new(),
         }
     }
-}
-
-impl Completer for Completion {
-    type Candidate = String;
-
-    fn complete(
-        &self,
-        line: &str,
-        at: usize,
-        _: &Context<'_>,
-    ) -> rustyline::Result<(usize, Vec<String>)> {
-        if line[..at].trim_start().starts_with("save ") {
-            let (start, paths) = FilenameCompleter::new().complete_path(line, at)?;
-            return Ok((start, paths.iter().map(|it| printable(&it.replacement).into()).collect()));
-        }
-        let start = line[..at].rfind([' ', ':']).map_or(0, |separator| separator + 1);
+    /// For a line as far as the cursor: the byte at which its last word starts, and what that
+    /// word could be.
+    pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
+        let start = line.rfind([' ', ':']).map_or(0, |separator| separator + 1);
         let before: Vec<_> = line[..start].split([' ', ':']).filter(|it| !it.is_empty()).collect();
-        let (typed, mut words) = (&line[start..at], self.candidates(&before));
+        let (typed, mut words) = (&line[start..], self.candidates(&before));
         // Letter case tells a command from an event, so it is let go only if nothing fits.
         match words.iter().any(|word| word.starts_with(typed)) {
             true => words.retain(|word| word.starts_with(typed)),
             false => words.retain(|word| word.to_lowercase().starts_with(&typed.to_lowercase())),
         }
-        if let [only] = &mut words[..] {
-            only.push(' ');
-        }
-        Ok((start, words.iter().map(|word| printable(word).into()).collect()))
+        (start, words.iter().map(|word| printable(word).into()).collect())
     }
 }
-
-impl Hinter for Completion {
-    type Hint = String;
-}
-
-impl Highlighter for Completion {}
-impl Validator for Completion {}
-impl Helper for Completion {}

@@ -5,13 +5,14 @@ use kennel_ir::{ArcId, FileId, PatternId, StateId, Weight};
 use kennel_text::Diagnostic;
 use serde_json::{Value, json};
 
-use super::command::{Place, Scope};
-use super::excerpt::Excerpt;
-use super::names::chosen_files;
-use super::reply::{FAINT, PLAIN, Reply, STRONG};
-use crate::failure::Result;
+use crate::command::Scope;
+use crate::excerpt::Excerpt;
+use crate::names::chosen_files;
+use crate::reply::Emphasis::{Faint, Plain, Strong};
+use crate::reply::Reply;
+use crate::words::Place;
 
-pub(super) fn states(dog: &Dog, place: Place) -> Result<Reply> {
+pub(crate) fn states(dog: &Dog, place: Place) -> Result<Reply, Diagnostic> {
     let (mut reply, mut records) = (Reply::new(Value::Null), Vec::new());
     let program = dog.engine().setup().program();
     for file in chosen_files(dog, place.file)? {
@@ -24,7 +25,7 @@ pub(super) fn states(dog: &Dog, place: Place) -> Result<Reply> {
         records.push(json!({"file": name, "state": state, "patterns": patterns}));
     }
     if let Some(state) = place.state.filter(|_| records.is_empty()) {
-        return Err(Diagnostic::error(format!("there is no state {state}")).into());
+        return Err(Diagnostic::error(format!("there is no state {state}")));
     }
     reply.record = json!({"type": "list", "files": records});
     Ok(reply)
@@ -34,12 +35,12 @@ fn write_state(dog: &Dog, file: FileId, state: StateId, patterns: &[PatternId], 
     let (tables, source) = (dog.tables(), dog.repertoire().source(file));
     let heading = format!("{} state {state}", tables.file(file).name);
     let Some(&first) = patterns.first() else {
-        return reply.line(STRONG, format_args!("{heading} reacts to nothing"));
+        return reply.line(Strong, format_args!("{heading} reacts to nothing"));
     };
     let (written, mut excerpt) = (tables.state_of(first), Excerpt::new(source));
     let timeout = written.timeout.map(|it| format!(", timeout {it}")).unwrap_or_default();
     reply.line(
-        STRONG,
+        Strong,
         format_args!("{heading}{timeout}, at {}:{}", source.name(), written.span.line),
     );
     for &pattern in patterns {
@@ -58,7 +59,7 @@ fn write_state(dog: &Dog, file: FileId, state: StateId, patterns: &[PatternId], 
     excerpt.write(reply);
 }
 
-pub(super) fn weights(dog: &Dog, scope: Scope) -> Result<Reply> {
+pub(crate) fn weights(dog: &Dog, scope: Scope) -> Result<Reply, Diagnostic> {
     let (tables, engine) = (dog.tables(), dog.engine());
     let praised = dog.trainer().awaiting_credit(dog.clock());
     let named = match scope {
@@ -90,9 +91,9 @@ pub(super) fn weights(dog: &Dog, scope: Scope) -> Result<Reply> {
     match scope {
         _ if !patterns.is_empty() => {}
         Scope::Notable => {
-            reply.line(FAINT, "No choice here, and nothing learned; see `weights all`.")
+            reply.line(Faint, "No choice here, and nothing learned; see `weights all`.")
         }
-        Scope::All(_) => reply.line(FAINT, "No pattern has a choice of arcs."),
+        Scope::All(_) => reply.line(Faint, "No pattern has a choice of arcs."),
     }
     Ok(reply)
 }
@@ -101,7 +102,7 @@ fn write_weights(dog: &Dog, pattern: PatternId, praised: Option<ArcId>, reply: &
     let tables = dog.tables();
     let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).id);
     reply.line(
-        STRONG,
+        Strong,
         format_args!("{file} state {state}, if {}", tables.pattern(pattern).condition),
     );
     for (number, (id, arc)) in (1..).zip(tables.arcs_of(pattern)) {
@@ -110,7 +111,7 @@ fn write_weights(dog: &Dog, pattern: PatternId, praised: Option<ArcId>, reply: &
             learned => format!("[{}%->{learned}%]", arc.instinct),
         };
         let remark = if praised == Some(id) { "   <- a pat or a hit now goes to this" } else { "" };
-        reply.line(PLAIN, format_args!("{number:>3}  {weight:13}  {arc}{remark}"));
+        reply.line(Plain, format_args!("{number:>3}  {weight:13}  {arc}{remark}"));
     }
 }
 

@@ -1,0 +1,41 @@
+//! The debugger behind `kennel step`: a line goes in, and a [`Reply`] comes out as data.
+//!
+//! It reads through [`Files`](kennel_dog::Files), and hands what is to be written back to its caller.
+//!
+//! ```
+//! use kennel_debugger::Debugger;
+//! use kennel_dog::{MemoryFiles, RunSpec};
+//!
+//! let files = MemoryFiles::from_iter([("b_demo", "if PAT then play WAG; goto 1")]);
+//! let mut spec = RunSpec::default();
+//! spec.behavior = Some("b_demo".into());
+//! let (mut debugger, _welcome) = Debugger::open(spec, &files)?;
+//!
+//! let reply = debugger.execute("PAT", &files, &mut |_, _| {})?;
+//! assert_eq!(reply.record["states"]["b_demo"], 1);
+//! let reply = debugger.execute("back", &files, &mut |_, _| {})?;
+//! assert_eq!(reply.lines[0].text, "At the start.");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod breakpoints;
+mod command;
+mod completion;
+mod debugger;
+mod error;
+mod excerpt;
+mod help;
+mod list;
+mod names;
+mod origin;
+mod reply;
+mod save;
+mod status;
+mod stop;
+mod why;
+mod words;
+
+pub use completion::Completer;
+pub use debugger::Debugger;
+pub use error::Error;
+pub use reply::{Effect, Emphasis, Reply, ReplyLine};

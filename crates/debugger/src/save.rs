@@ -1,0 +1,129 @@
+//! `save`: the run up to the present position, as a log or as a scenario.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use kennel_dog::history::History;
+use kennel_dog::{FileKind, Files, Input};
+use kennel_ir::TimedEvent;
+use kennel_testing::{Recorder, Scenario};
+use kennel_text::{Diagnostic, Diagnostics, Source, counted};
+use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::origin::Origin;
+use crate::{Effect, Error, Reply};
+
+/// How a file begins that `save` may replace.
+const MARK: &str = "# Saved by kennel step";
+/// Ends the first line, so that a later session can tell whether the file was edited.
+const CHECKSUM: &str = " Checksum ";
+/// A larger file is not read to see whether it was edited.
+const LIMIT_MIB: u64 = 1024;
+
+/// A file's text, and a warning if it does not repeat the run.
+type Saved = (String, Option<Diagnostic>);
+
+pub(crate) fn save(
+    history: &History,
+    origin: &Origin,
+    files: &dyn Files,
+    path: Option<PathBuf>,
+) -> Result<Reply, Error> {
+    let path = path.unwrap_or_else(|| unused_name(files));
+    let needs_backup = check_target(&path, origin, files)?;
+    let is_scenario = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("scenario"));
+    let (text, warning) =
+        if is_scenario { scenario(history, origin, files, &path)? } else { log(history) };
+    let (events, tick, name) = (history.dog().events(), history.dog().now(), path.display());
+    let record = json!({
+        "type": "saved", "path": name.to_string(), "tick": tick, "events": events,
+        "warning": warning.as_ref().map(Diagnostic::message),
+    });
+    let events = counted(events as usize, "event");
+    let reply = Reply::new(record)
+        .with_warning(warning)
+        .with_line(format_args!("Saved {events}, up to tick {}, in {name}.", tick.0));
+    Ok(Reply { effect: Effect::Write { path, text: with_checksum(&text), needs_backup }, ..reply })
+}
+
+fn unused_name(files: &dyn Files) -> PathBuf {
+    let numbered = (2..).map(|number| PathBuf::from(format!("session-{number}.log")));
+    let mut names = std::iter::once("session.log".into()).chain(numbered);
+    names.find(|name| files.kind(name).is_none()).unwrap_or_default()
+}
+
+fn with_checksum(text: &str) -> String {
+    text.replacen('\n', &format!("{CHECKSUM}{:08x}.\n", xxh3_64(text.as_bytes()) as u32), 1)
+}
+
+/// Refuses to replace anything but what `save` wrote. Returns whether to keep a backup, which is
+/// for a file from before there were checksums.
+fn check_target(path: &Path, origin: &Origin, files: &dyn Files) -> Result<bool, Diagnostic> {
+    let refuse = |why: &str| {
+        Err(Diagnostic::error(format!("{} {why}", path.display())).hint("save under another name"))
+    };
+    if path == "-" {
+        return refuse("is no file, and `save` writes only to one");
+    } else if files.kind(path) != Some(FileKind::File) {
+        return Ok(false);
+    } else if origin.includes(files, path) {
+        return refuse("is an input, and would be overwritten");
+    }
+    let mut start = Vec::new();
+    let read = files.open(path).and_then(|it| it.take(MARK.len() as u64).read_to_end(&mut start));
+    if read.is_ok_and(|length| length == 0) {
+        return Ok(false);
+    } else if start != MARK.as_bytes() {
+        return refuse("exists, and was not saved by the debugger");
+    }
+    let Ok(source) = files.read(path, LIMIT_MIB) else { return Ok(true) };
+    let Some((heading, _)) = source.line(1).split_once(CHECKSUM) else { return Ok(true) };
+    let unsigned = format!("{heading}{}", &source.text()[source.line(1).len()..]);
+    if with_checksum(&unsigned) != source.text() {
+        return refuse("has been edited since it was saved");
+    }
+    Ok(false)
+}
+
+fn log(history: &History) -> Saved {
+    let (seed, tick) = (history.dog().engine().seed(), history.dog().now().0);
+    let mut text = format!("{MARK}, with seed {seed}.\n");
+    let (mut forced, mut set) = (0, 0);
+    for (tick, input) in history.past() {
+        match input {
+            Input::Event(event) => text += &format!("{}\n", TimedEvent { tick, event }),
+            Input::Set(_) => set += 1,
+            _ => forced += 1,
+        }
+    }
+    text += &format!("{}{tick}\n", kennel_eventlog::END_MARK);
+    let lost = [(forced, "forced arc"), (set, "`set` command")].into_iter().filter(|it| it.0 > 0);
+    let lost = Vec::from_iter(lost.map(|(count, noun)| counted(count, noun))).join(" and ");
+    let warning = (!lost.is_empty()).then(|| {
+        Diagnostic::warning(format!("the log has lost {lost}, so its replay may differ"))
+            .hint("`save FILE.scenario` keeps everything")
+    });
+    (text, warning)
+}
+
+/// Retells the run as a scenario, which expects what came of it.
+fn scenario(
+    history: &History,
+    origin: &Origin,
+    files: &dyn Files,
+    path: &Path,
+) -> Result<Saved, Error> {
+    // The logs' events are among the steps.
+    let mut spec = origin.spec.clone();
+    (spec.logs, spec.reading) = Default::default();
+    let steps = Recorder::of(&spec, files, path).finish_with(history);
+    let text = format!("{MARK}.\n{}", steps.ok_or_else(|| Diagnostic::error("interrupted"))?);
+    origin.check_behavior_is_a_file(files)?;
+    let now = origin.load(files, &mut Diagnostics::default())?;
+    let warning = (now.repertoire().digest() != history.first_dog().repertoire().digest())
+        .then(|| Diagnostic::warning("the files have changed since they were read"));
+    // A run can be longer than a scenario may be.
+    Scenario::parse(&Source::new(path.display().to_string(), &text)).map_err(Error::Failed)?;
+    Ok((text, warning))
+}

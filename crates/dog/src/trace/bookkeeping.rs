@@ -1,0 +1,31 @@
+//! What the built-in files do only to keep in step with each other, and an owner never sees.
+
+use kennel_ir::{EventKind, Origin, Step, StepKind};
+
+use crate::{Line, Repertoire};
+
+/// The tag of an action that is only a word from one file to another.
+const TAG: &str = "bookkeeping";
+
+/// Whether a step is the built-in files' bookkeeping. The user's own files have none.
+pub fn is_bookkeeping(step: &Step, repertoire: &Repertoire) -> bool {
+    let StepKind::Transition(transition) = step.kind else { return false };
+    repertoire.is_builtin(transition.file)
+        && match transition.action.zip(repertoire.catalog()) {
+            Some((action, catalog)) => catalog.get(action).tags.iter().any(|tag| tag.name() == TAG),
+            None => transition.origin != Origin::Log,
+        }
+}
+
+/// A step's line, without the built-in files' bookkeeping.
+pub fn line_without_bookkeeping(step: &Step, repertoire: &Repertoire) -> Option<Line> {
+    let mut line = Line::of(step, repertoire).filter(|_| !is_bookkeeping(step, repertoire))?;
+    if let StepKind::Transition(it) = step.kind
+        && repertoire.is_builtin(it.file)
+        && it.origin != Origin::Log
+        && matches!(it.event.kind(), EventKind::ActOn | EventKind::ActOff)
+    {
+        line.event.clear();
+    }
+    Some(line)
+}

@@ -1,0 +1,91 @@
+//! One scenario test, from loading its dog to its verdict.
+
+use kennel_dog::{Driver, RecordedLog, RunSpec};
+use kennel_ir::Span;
+use kennel_text::Source;
+
+use super::warnings;
+use crate::golden::{self, Golden};
+use crate::loader::Loaded;
+use crate::outcome::TestResult;
+use crate::run::Plan;
+use crate::scenario::Case;
+use crate::trial::{SuiteContext, Trial};
+use crate::{Problem, Verdict, chance, random};
+
+pub(super) fn run(
+    (source, case, subject): (&Source, &Case, &RunSpec),
+    golden: &Golden,
+    context: SuiteContext,
+    notes: &mut Vec<String>,
+) -> TestResult {
+    let Loaded { dog, log, end_of_log, warnings } =
+        load_or_blame(source, case, subject, |spec| context.loader.load(spec))?;
+    let awaited = random::awaited(&dog);
+    let mut log = RecordedLog::from_iter(log);
+    log.extend_to(end_of_log);
+    let plan = Plan { lines: &case.lines, driver: Driver::new(dog, log), awaited };
+    notes.extend(warnings.iter().map(|it| format!("warning: {}", it.message())));
+    notes.extend(warnings::about(&plan));
+    let trial = Trial { source, subject, plan, context };
+    let seeds_line = || case.setting("seeds").or(case.span);
+    trial.check_limits(case.seeds).map_err(|it| placed(it.into(), source, seeds_line))?;
+    trial.check_seeds(case.seeds)?;
+    chance::decide(&trial, notes)?;
+    match case.trace_line() {
+        Some(line) => golden::trace::test(&trial, line, golden, notes),
+        None => Ok(Verdict::Passed),
+    }
+}
+
+/// Loads what a test runs. An error that has no file of its own is given the line without which it
+/// would not come.
+pub(super) fn load_or_blame<T>(
+    source: &Source,
+    case: &Case,
+    subject: &RunSpec,
+    load: impl Fn(&RunSpec) -> TestResult<T>,
+) -> TestResult<T> {
+    load(subject).map_err(|problem| {
+        let is_to_blame = |(_, spec): &(_, _)| load(spec).err().as_ref() != Some(&problem);
+        let line = || without_each_line(case, subject).into_iter().find(is_to_blame).map(|it| it.0);
+        placed(problem.clone(), source, || line().or(case.span))
+    })
+}
+
+/// Each line that says what runs, with what would run without it. Those that others rest on come last.
+fn without_each_line(case: &Case, subject: &RunSpec) -> Vec<(Span, RunSpec)> {
+    type Remove = fn(&mut RunSpec, usize);
+    const LINES: &[(&[&str], Remove)] = &[
+        (&["log"], |spec, index| drop(spec.logs.remove(index))),
+        (&["set", "no-learning"], |spec, index| drop(spec.options.settings.remove(index))),
+        (&["off"], |spec, _| spec.after = None),
+        (&["personality"], |spec, _| spec.personality = None),
+        (&["model"], |spec, _| spec.model = None),
+        (&["pack"], |spec, _| spec.pack = None),
+        (&["dog"], |spec, _| spec.dog = None),
+        (&["behavior"], |spec, _| spec.behavior = None),
+    ];
+    let mut all = Vec::new();
+    for (keywords, remove) in LINES {
+        let spans = case.settings.iter().filter(|it| keywords.contains(&it.0)).map(|it| it.1);
+        for (index, span) in Vec::from_iter(spans).into_iter().enumerate().rev() {
+            remove(&mut all.push_mut((span, subject.clone())).1, index);
+        }
+    }
+    all
+}
+
+fn placed(
+    problem: Box<Problem>,
+    source: &Source,
+    span: impl FnOnce() -> Option<Span>,
+) -> Box<Problem> {
+    let Some(error) = problem.errors.iter().next().filter(|it| it.file().is_none()) else {
+        return problem;
+    };
+    match span() {
+        Some(span) => error.clone().at(source, span).into(),
+        None => error.clone().in_file(source.name()).into(),
+    }
+}

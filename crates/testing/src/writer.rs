@@ -1,0 +1,37 @@
+//! All that tests write.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Where goldens and scripts go.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Writer {
+    pub(crate) write: fn(&Path, &str) -> io::Result<()>,
+    pub(crate) remove: fn(&Path) -> io::Result<()>,
+    /// Puts a script where it outlives us, since the user has yet to run it.
+    pub(crate) keep_script: fn(&str) -> io::Result<PathBuf>,
+}
+
+impl Writer {
+    pub(crate) const NOWHERE: Self =
+        Self { write: |_, _| refuse(), remove: |_| refuse(), keep_script: |_| refuse() };
+
+    #[cfg(feature = "disk")]
+    pub(crate) const DISK: Self = Self {
+        write: |path, text| {
+            std::fs::create_dir_all(kennel_dog::file_name::folder_of(path))?;
+            kennel_dog::disk::replace(path, text.as_bytes())
+        },
+        remove: |path| std::fs::remove_file(path),
+        keep_script: |text| {
+            let mut script =
+                tempfile::Builder::new().prefix("kennel-").suffix(".step").tempfile()?;
+            io::Write::write_all(&mut script, text.as_bytes())?;
+            Ok(script.keep()?.1)
+        },
+    };
+}
+
+fn refuse<T>() -> io::Result<T> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "these tests are not on a disk"))
+}
