@@ -70,7 +70,7 @@ fn a_whole_dogs_scenario_repeats_arcs_that_were_forced_within_a_tick() {
     let subject = "day.log --personality rumble-child --no-learning --set joy=70 --format json";
     let saved = of_type(step(&sandbox, subject, commands).records(), "saved");
     assert!(saved[0]["warning"].is_null(), "{}", sandbox.read("dog.scenario"));
-    assert!(sandbox.read("dog.scenario").contains("force 2\n200 SCMD_SIT\n"));
+    assert!(sandbox.read("dog.scenario").contains("until 200\nnext SCMD_SIT\nforce 2\n"));
     sandbox.run("test dog.scenario").exits(0);
 }
 
