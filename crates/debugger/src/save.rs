@@ -18,8 +18,6 @@ use crate::{Effect, Error, Reply};
 const MARK: &str = "# Saved by kennel step";
 /// Ends the first line, so that a later session can tell whether the file was edited.
 const CHECKSUM: &str = " Checksum ";
-/// A larger file is not read to see whether it was edited.
-const LIMIT_MIB: u64 = 1024;
 
 /// A file's text, and a warning if it does not repeat the run.
 type Saved = (String, Option<Diagnostic>);
@@ -70,14 +68,18 @@ fn check_target(path: &Path, origin: &Origin, files: &dyn Files) -> Result<bool,
     } else if origin.includes(files, path) {
         return refuse("is an input, and would be overwritten");
     }
-    let mut start = Vec::new();
-    let read = files.open(path).and_then(|it| it.take(MARK.len() as u64).read_to_end(&mut start));
-    if read.is_ok_and(|length| length == 0) {
+    let mut bytes = Vec::new();
+    let read = files.peek(path).and_then(|mut file| {
+        file.by_ref().take(MARK.len() as u64).read_to_end(&mut bytes)?;
+        if bytes == MARK.as_bytes() { file.read_to_end(&mut bytes) } else { Ok(0) }
+    });
+    if read.is_ok() && bytes.is_empty() {
         return Ok(false);
-    } else if start != MARK.as_bytes() {
-        return refuse("exists, and was not saved by the debugger");
     }
-    let Ok(source) = files.read(path, LIMIT_MIB) else { return Ok(true) };
+    let is_ours = read.is_ok() && bytes.starts_with(MARK.as_bytes());
+    let Some(source) = is_ours.then(|| Source::decode("", &bytes).ok()).flatten() else {
+        return refuse("exists, and was not saved by the debugger");
+    };
     let Some((heading, _)) = source.line(1).split_once(CHECKSUM) else { return Ok(true) };
     let unsigned = format!("{heading}{}", &source.text()[source.line(1).len()..]);
     if with_checksum(&unsigned) != source.text() {

@@ -30,6 +30,10 @@ impl Files for Disk {
         Ok(Box::new(File::open(path)?))
     }
 
+    fn peek(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        Ok(Box::new(File::open(path)?))
+    }
+
     fn open_log(&self, path: &Path) -> io::Result<Input> {
         note_use(path, Use::Read);
         Input::open(path)

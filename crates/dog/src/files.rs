@@ -26,6 +26,11 @@ pub trait Files {
         path.display().to_string()
     }
 
+    /// The bytes of a file that is about to be replaced. Looking does not make it an input.
+    fn peek(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        self.open(path)
+    }
+
     /// A log, ready to be read.
     fn open_log(&self, path: &Path) -> io::Result<Input> {
         Ok(Input::new(self.name(path), self.open(path)?))

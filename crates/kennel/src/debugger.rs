@@ -4,7 +4,6 @@ mod prompt;
 mod tracer;
 
 use std::io::Write;
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -18,9 +17,9 @@ use self::prompt::Line;
 pub(crate) use self::prompt::Prompt;
 use self::tracer::Tracer;
 use crate::failure::{Failure, Result};
-use crate::files::{self, CommandFiles};
+use crate::files::CommandFiles;
 use crate::output::{self, Output};
-use crate::overwriting::{self, Precious};
+use crate::overwriting::{self, Destination, OutputKind};
 use crate::subject::SubjectArgs;
 use crate::trace::TraceArgs;
 
@@ -89,20 +88,16 @@ impl<'a> Session<'a> {
                 self.subject.lint(dog);
                 *tracer = Tracer::start(dog, &debugger.spec().options, self.shown, output)?;
             }
-            Effect::Write { path, text, needs_backup } => self.write(path, text, *needs_backup)?,
+            Effect::Write { path, text, needs_backup } => {
+                let file = Destination::reserve(path, OutputKind::Session)?;
+                if *needs_backup {
+                    overwriting::keep_backup(path)?;
+                }
+                file.write(text.as_bytes())?;
+            }
             _ => {}
         }
         Ok(reply)
-    }
-
-    fn write(&self, path: &Path, text: &str, needs_backup: bool) -> Result {
-        overwriting::check_but(Some(Precious::Scenario), path, &self.debugger.spec().logs)?;
-        if needs_backup {
-            let copy = kennel_dog::backup::keep(path)
-                .map_err(|cause| Failure::file("keep a backup of", path, &cause))?;
-            output::note(format_args!("note: the earlier file is kept as {}", copy.display()));
-        }
-        files::write(path, text.as_bytes())
     }
 
     fn show(&mut self, reply: &Reply) -> Result {

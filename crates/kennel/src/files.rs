@@ -1,6 +1,5 @@
 //! Reading and writing the files that the command line names.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +16,10 @@ pub(crate) struct CommandFiles;
 impl Files for CommandFiles {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
         if path == "-" { Ok(Box::new(io::stdin())) } else { Disk.open(path) }
+    }
+
+    fn peek(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
+        Disk.peek(path)
     }
 
     fn open_log(&self, path: &Path) -> io::Result<Input> {
@@ -53,12 +56,4 @@ pub(crate) fn read_source(path: &Path, limit_mib: u64) -> Result<Source> {
 /// Updates a file in place, atomically. An output goes through `overwriting::Destination` instead.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
     disk::replace(path, bytes).map_err(|cause| Failure::file("write", path, &cause))
-}
-
-/// Whether a regular file is there and begins with `mark`.
-pub(crate) fn begins_with(path: &Path, mark: &str) -> bool {
-    let mut start = vec![0; mark.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == mark.as_bytes()
 }
