@@ -62,7 +62,10 @@ pub use repertoire::Repertoire;
 pub use run_spec::{Flag, Loaded, RunSpec};
 pub use saved::SavedDog;
 pub use shell::Shell;
-pub use trace::{advice, is_bookkeeping, line_without_bookkeeping, JsonTrace, Line, Record, RecordKind, RecordMaker, RecordValue, Summary, Tone};
+pub use trace::{
+    JsonTrace, Line, Record, RecordKind, RecordMaker, RecordValue, Summary, Tone, advice,
+    is_bookkeeping, line_without_bookkeeping,
+};
 
 // All that the signatures above use, so that an embedder needs no other crate.
 #[doc(no_inline)]

@@ -94,3 +94,19 @@ fn users_text_stays_text() {
     assert_eq!(xml.matches("</failure>").count(), 1);
     assert!(!ran.stdout.contains('\u{1b}') && !xml.contains(['\u{1b}', '\u{ffff}']));
 }
+
+#[test]
+fn junit_shows_a_failed_requirement() {
+    let sandbox = project();
+    sandbox.run("test . --require arcs --junit out.xml").exits(1);
+    let xml = sandbox.read("out.xml");
+    assert!(xml.contains(r#"tests="4" failures="1""#) && xml.contains("no test reaches"), "{xml}");
+}
+
+#[test]
+fn lcov_leaves_out_files_that_are_not_on_the_disk() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.scenario", "wait 5s\nexpect battery > 0");
+    sandbox.run("test . --lcov out.info").exits(0).says("leaves out the built-in files");
+    assert_eq!(sandbox.read("out.info"), "");
+}

@@ -226,3 +226,30 @@ fn a_saved_session_tells_like_names_apart() {
     sandbox.pipe("step --behavior b_demo", "PAT\nHIT\nLOUD\nJAM\nsave a.scenario\n").exits(0);
     sandbox.run("test a.scenario").exits(0);
 }
+
+#[test]
+fn a_weight_can_be_picked_by_its_guard() {
+    let choice = |guard, first| {
+        format!("if BALL{guard} then\n [{first}%] play KICK; goto 0\n [{}%] goto 0\n", 100 - first)
+    };
+    let behavior =
+        [choice(" and size > 300", 10), choice(" and not SIT", 20), choice("", 30)].concat();
+    let lines = "expect weight KICK if BALL and size>300.0 = 10\n\
+                 expect weight KICK if BALL and not sit > 19\n\
+                 expect weight KICK if BALL goto 0 = 30";
+    scenario(&behavior, lines).exits(0);
+    scenario(&behavior, "expect weight KICK = 10")
+        .exits(1)
+        .prints("if BALL and size > 300 goto 0`");
+}
+
+#[test]
+fn a_certainty_that_needs_sampling_fails_with_advice() {
+    for claim in ["state 0 100%", "state 1 0%", "state 0 >= 100%"] {
+        scenario(TRICK, &format!("random 3 events over 1s\nexpect {claim}"))
+            .exits(1)
+            .prints("can never prove")
+            .prints("add `seeds 1000`");
+    }
+    scenario(TRICK, "random 3 events over 1s\nexpect state 0 100% ± 5").exits(0);
+}
