@@ -7,8 +7,10 @@ mod compat;
 mod crosscheck;
 mod dist;
 mod fuzz;
+mod npm;
 mod packages;
 mod shell;
+mod wasm;
 
 use clap::Parser;
 
@@ -28,6 +30,8 @@ enum Task {
     Crosscheck(crosscheck::Args),
     /// Make an archive with the binary, completions and man pages, in target/dist
     Dist,
+    /// Make the JavaScript package, in target/dist (needs Node.js)
+    Npm(npm::Args),
     /// Test the pages of `kennel report` in headless Chromium: the one on PATH, or in CHROMIUM
     Browser(browser::Args),
     /// Feed random inputs to each parser (needs cargo-fuzz and a C++ compiler)
@@ -42,6 +46,7 @@ fn main() -> anyhow::Result<()> {
         Task::Compat => compat::run(),
         Task::Crosscheck(args) => crosscheck::run(args),
         Task::Dist => dist::run(),
+        Task::Npm(args) => npm::pack(&args).map(|archive| println!("{}", archive.display())),
         Task::Browser(args) => browser::run(args),
         Task::Fuzz(args) => fuzz::run(&args),
     }

@@ -1,6 +1,7 @@
 //! One file with no pack around it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use kennel_ir::{Gauge, Gauges, TouchLimits};
 use kennel_learning::LearningSettings;
@@ -21,10 +22,24 @@ struct Settings {
     gauges: BTreeMap<Gauge, Points>,
 }
 
-pub(crate) fn load(
-    source: Source,
-    options: &Options,
-) -> Result<(Repertoire, LearningSettings), LoadError> {
+/// One behavior file, read and compiled once for any number of [pets](crate::Dog::of_file). Clones
+/// are cheap.
+#[derive(Clone, Debug)]
+pub struct BareFile {
+    pub(crate) repertoire: Arc<Repertoire>,
+    pub(crate) learning: LearningSettings,
+    pub(crate) options: Options,
+}
+
+impl BareFile {
+    /// Reads the file.
+    pub fn new(source: Source, options: &Options) -> Result<Self, LoadError> {
+        let (repertoire, learning) = load(source, options)?;
+        Ok(Self { repertoire: repertoire.into(), learning, options: options.clone() })
+    }
+}
+
+fn load(source: Source, options: &Options) -> Result<(Repertoire, LearningSettings), LoadError> {
     let defaults = Source::new("bare.toml", include_str!("bare.toml"));
     let (mut overlay, tree) = (Overlay::default(), document::parse(&defaults)?);
     overlay.add(defaults, tree, false);

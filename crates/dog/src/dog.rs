@@ -1,6 +1,7 @@
 //! What a dog is made of, and what it can be asked. Its modules make it run, grow and keep dates.
 
 mod calendar;
+mod game_loop;
 mod life;
 mod running;
 
@@ -13,9 +14,10 @@ use kennel_runtime::Engine;
 use kennel_text::Source;
 
 pub(crate) use self::calendar::later;
+pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
 use self::life::bad_request;
-use crate::{LoadError, Options, Pack, Repertoire, bare};
+use crate::{BareFile, LoadError, Options, Pack, Repertoire};
 
 /// Is handed every step, with the files that its numbers belong to.
 pub type Observer<'a> = &'a mut dyn FnMut(&Step, &Repertoire);
@@ -38,7 +40,9 @@ pub struct Dog {
     pub(crate) has_begun: bool,
     /// When it is to be switched on, after [`resume`](Self::resume).
     pub(crate) boot_at: Tick,
-    events: u64,
+    pub(crate) events: u64,
+    /// What [`elapse`](Self::elapse) has been given beyond whole ticks.
+    pub(crate) spare_nanos: u32,
     /// Always empty between calls: it is kept for its allocation.
     steps: Vec<Step>,
 }
@@ -69,10 +73,15 @@ impl Dog {
 
     /// One behavior file, with no body, modes, catalogue or growth. It still learns.
     pub fn bare(source: Source, options: &Options, seed: u64) -> Result<Self, LoadError> {
-        let (repertoire, learning) = bare::load(source, options)?;
+        Ok(Self::of_file(&BareFile::new(source, options)?, seed))
+    }
+
+    /// As [`bare`](Self::bare), for many pets that share one file.
+    pub fn of_file(file: &BareFile, seed: u64) -> Self {
+        let BareFile { repertoire, learning, options } = file.clone();
         let trainer = Trainer::new(repertoire.tables(), learning, Learner::BareFile, Tick::ZERO);
         let engine = Engine::new(repertoire.setup.clone(), seed);
-        Ok(Self::assemble(repertoire.into(), engine, trainer, None, options))
+        Self::assemble(repertoire, engine, trainer, None, &options)
     }
 
     pub(crate) fn assemble(
@@ -94,6 +103,7 @@ impl Dog {
             has_begun: false,
             boot_at: Tick::NEVER,
             events: 0,
+            spare_nanos: 0,
             steps: Vec::new(),
         }
     }

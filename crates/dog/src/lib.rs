@@ -19,6 +19,9 @@
 #[doc(hidden)]
 pub mod backup;
 mod bare;
+#[cfg(feature = "bindings")]
+#[doc(hidden)]
+pub mod bindings;
 #[cfg(feature = "lints")]
 pub mod check;
 #[cfg(feature = "disk")]
@@ -46,9 +49,10 @@ mod saved;
 mod shell;
 mod trace;
 
+pub use bare::BareFile;
 #[cfg(feature = "disk")]
 pub use disk::{Disk, SaveError, SaveLock, SaveLock as Claim};
-pub use dog::{Dog, Observer};
+pub use dog::{Dog, Observer, PresentAction};
 pub use driver::{Driver, Move, Watcher};
 pub use error::LoadError;
 pub use files::{FileKind, Files};

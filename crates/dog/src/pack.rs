@@ -189,6 +189,15 @@ impl Pack {
         self.0.real_folder.as_deref()
     }
 
+    /// Says where saved dogs are to look for a pack that was just loaded from a copy in memory.
+    #[cfg(feature = "bindings")]
+    pub(crate) fn kept_in(mut self, folder: &Path) -> Self {
+        if let Some(contents) = Arc::get_mut(&mut self.0) {
+            contents.real_folder = Some(folder.to_owned());
+        }
+        self
+    }
+
     /// Whether it is complete in itself, rather than laid over the built-in pack.
     pub fn is_standalone(&self) -> bool {
         self.0.is_standalone

@@ -195,6 +195,12 @@ impl SavedDog {
         Ok((dog, warnings))
     }
 
+    /// The folder that its pack was in, unless that is built in.
+    #[cfg(feature = "bindings")]
+    pub(crate) fn pack_folder(&self) -> Option<&str> {
+        self.form.pack.folder.as_deref().or(self.form.pack.folder_from_here.as_deref())
+    }
+
     fn name(&self) -> String {
         self.path.display().to_string()
     }

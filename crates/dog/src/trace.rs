@@ -6,6 +6,7 @@ mod json;
 mod line;
 mod record;
 mod records;
+mod state;
 mod summary;
 
 pub use advice::advice;

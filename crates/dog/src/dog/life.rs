@@ -81,6 +81,11 @@ impl Dog {
     }
 
     fn set_growth_and_gauges(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
+        if changes.iter().all(|change| change.gauge().is_some()) {
+            crate::options::gauges(changes)
+                .for_each(|(gauge, points)| self.engine.set_gauge(gauge, points));
+            return Ok(());
+        }
         let no_growth =
             || LoadError::Request(Diagnostic::error("a bare file has no growth to set"));
         let life = self.life.as_mut().ok_or_else(no_growth)?;

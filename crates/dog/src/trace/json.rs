@@ -16,7 +16,7 @@ pub struct JsonTrace {
 }
 
 impl JsonTrace {
-    /// The `start` record: all that is needed to repeat the run.
+    /// The `start` record: all that is needed to repeat the run, and the state that the dog begins in.
     pub fn start(dog: &Dog, options: &Options) -> Value {
         let settings = options.settings.iter().map(|it| (it.key(), json!(it.value)));
         let mut record = json!({
@@ -34,6 +34,17 @@ impl JsonTrace {
             record["model"] = json!(growth.model().name);
             record["personality"] = json!(growth.personality());
             record["pack"] = json!(pack.id());
+        }
+        for (key, value) in Self::state(dog).as_object().into_iter().flatten() {
+            match key.as_str() {
+                "type" | "tick" | "events" | "next_deadline" => {}
+                // Here, `levels` is the flag of that name.
+                "levels" => record["sensed"] = value.clone(),
+                _ => record[key] = value.clone(),
+            }
+        }
+        if dog.growth().is_some() {
+            record["learned"] = Self::arcs(dog, |is_learned| is_learned).into();
         }
         record
     }

@@ -31,7 +31,8 @@ fn the_json_trace_has_the_promised_keys_and_the_reasons() {
     assert_eq!((&records[0]["seed"], &records[0]["settings"]), (&json!(0), &json!({"joy": 80})));
     let expected = [
         json!({"type": "transition", "tick": 12, "event": "SCMD_GO", "file": "b_demo", "from": 0, "to": 0,
-               "action": "BOW", "line": 3, "weight": 50, "total": 100, "roll": 18.72}),
+               "fields": {}, "ticks": 20,
+               "lead_ticks": 0, "action": "BOW", "line": 3, "weight": 50, "total": 100, "roll": 18.72}),
         json!({"type": "ignored", "tick": 14, "event": "JAM"}),
         json!({"type": "learn", "tick": 20, "event": "PAT", "file": "b_demo", "action": "BOW", "before": 50, "after": 55}),
         json!({"type": "ignored", "tick": 20, "event": "PAT"}),

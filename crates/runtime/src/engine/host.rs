@@ -47,6 +47,11 @@ impl Engine {
         Some(self.present_action()?.due - self.state.timer_clock())
     }
 
+    /// Whether actions with a `host_timeout` wait.
+    pub fn has_host(&self) -> bool {
+        self.state.has_host
+    }
+
     /// Says whether there is a host to wait for. Without one, an action that has a `host_timeout`
     /// lasts its `ticks`. An engine starts with one.
     pub fn set_has_host(&mut self, has_host: bool) {

@@ -1,0 +1,93 @@
+//! What a game or a robot asks in every frame.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use kennel_ir::{Action, Posture, Symbol, Tick, TimeUnit};
+use kennel_text::Diagnostic;
+use serde::Serialize;
+
+use super::{Dog, Observer};
+use crate::Input;
+
+/// The action that a dog is playing, or is changing posture for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PresentAction {
+    /// The action.
+    pub action: Action,
+    /// The file that played it.
+    pub file: Symbol,
+    /// False while the body is still changing posture for it.
+    pub has_begun: bool,
+    /// Until it ends by itself or, before it has begun, until the body reaches its next posture.
+    pub ticks_left: Tick,
+}
+
+impl Dog {
+    /// Runs to the end of the tick that is `ticks` later.
+    #[inline]
+    pub fn advance_by(&mut self, ticks: Tick, observer: Observer<'_>) {
+        self.advance((self.now() + ticks).min(Tick::MAX), observer);
+    }
+
+    /// The tick that is `ticks` later, for a host whose number may be a slip. It fails for a longer
+    /// wait than a log can hold.
+    pub fn later_by(&self, ticks: Tick) -> Result<Tick, Diagnostic> {
+        let until = self.now() + ticks;
+        if ticks > kennel_eventlog::limits::GAP || self.origin + until > Tick::MAX {
+            let error = Diagnostic::error("this is more than the limit of a year at a time");
+            return Err(error.hint("a tick is 0.1 s, and the time counts from the present tick"));
+        }
+        Ok(until)
+    }
+
+    /// Lets real time pass. What is left over from whole ticks counts in the next call, so frames of
+    /// any length add up exactly.
+    pub fn elapse(&mut self, time: Duration, observer: Observer<'_>) {
+        let ticks;
+        (ticks, self.spare_nanos) = self.whole_ticks(time.as_nanos());
+        self.advance_by(ticks, observer);
+    }
+
+    /// The ticks that `nanos` more would complete, and the nanoseconds left over.
+    pub(crate) fn whole_ticks(&self, nanos: u128) -> (Tick, u32) {
+        let nanos = nanos + u128::from(self.spare_nanos);
+        let spare = nanos % u128::from(TimeUnit::Tick.nanos());
+        (Tick::from_nanos(nanos).unwrap_or(Tick::MAX), spare as u32)
+    }
+
+    /// Sets a gauge, given as a [`Gauge`](kennel_ir::Gauge) or by its name, to between 0 and 100
+    /// points. It moves on from there. A bare file has gauges too.
+    pub fn set_gauge(
+        &mut self,
+        gauge: impl Display,
+        points: u8,
+        observer: Observer<'_>,
+    ) -> Result<(), Diagnostic> {
+        self.obey(&Input::Set(format!("{gauge}={points}").parse()?), observer)
+    }
+
+    /// How the body rests.
+    pub fn posture(&self) -> Posture {
+        self.engine.levels().posture()
+    }
+
+    /// The present action, with its time left.
+    pub fn action(&self) -> Option<PresentAction> {
+        let playing = self.engine.present_action()?;
+        Some(PresentAction {
+            action: playing.action,
+            file: self.tables().file(playing.file).name,
+            has_begun: playing.has_begun,
+            ticks_left: self.seen_from_now(self.engine.action_ticks_left()?),
+        })
+    }
+
+    /// The engine's time left, as counted from [`now`](Self::now). The engine of a dog that was just
+    /// loaded is still in the tick before tick 0.
+    pub(crate) fn seen_from_now(&self, left: Tick) -> Tick {
+        let is_running = self.engine.power() == kennel_ir::Power::Running;
+        if is_running { left - (self.origin - self.clock()) } else { left }
+    }
+}
