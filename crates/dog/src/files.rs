@@ -33,7 +33,11 @@ pub trait Files {
 
     /// A log, ready to be read.
     fn open_log(&self, path: &Path) -> io::Result<Input> {
-        Ok(Input::new(self.name(path), self.open(path)?))
+        let file = |path: &Path| Ok(Input::new(self.name(path), self.open(path)?));
+        match self.kind(path) {
+            Some(FileKind::Folder) => Input::bag(path, self.entries(path)?, file),
+            _ => file(path),
+        }
     }
 
     /// Reads and decodes a text file of at most `limit_mib` MiB.

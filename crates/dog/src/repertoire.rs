@@ -106,6 +106,12 @@ impl Repertoire {
         self.triggers().into_iter().collect()
     }
 
+    /// `options` for logs, with what these files know: their events, and the limits of touches.
+    pub fn reading(&self, mut options: kennel_eventlog::Options) -> kennel_eventlog::Options {
+        (options.known, options.touch) = (self.triggers(), self.touch);
+        options
+    }
+
     /// Every action of the files, in alphabetical order.
     pub fn actions(&self) -> Vec<Action> {
         actions_of(self.tables().files().map(|(_, table)| table))

@@ -44,6 +44,8 @@ pub struct RunSpec {
     pub logs: Vec<PathBuf>,
     /// How the logs are read. The known events and the limits of touches come from the dog.
     pub reading: kennel_eventlog::Options,
+    /// Files of `--map` rules, which are added to those of `reading`.
+    pub maps: Vec<PathBuf>,
 }
 
 /// A dog before tick 0, and what its user should know.
@@ -105,11 +107,15 @@ impl RunSpec {
 
     /// Opens the logs, of which there may be none, and [resumes](Dog::resume) the dog at their start.
     pub fn open_logs(&self, files: &dyn Files, dog: &mut Dog) -> Result<Log, LoadError> {
-        let mut reading = self.reading.clone();
-        reading.known = dog.repertoire().triggers();
-        reading.touch = dog.repertoire().touch_limits();
+        let mut reading = dog.repertoire().reading(self.reading.clone());
+        for path in &self.maps {
+            reading
+                .renames
+                .add_file(&files.read(path, kennel_eventlog::limits::MAP_BYTES as u64 >> 20)?)?;
+        }
         let open = |path: &PathBuf| files.open_log(path).map_err(LoadError::unreadable(path));
-        let log = Log::open(self.logs.iter().map(open).collect::<Result<Vec<_>, _>>()?, reading)?;
+        let inputs = self.logs.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        let log = Log::open_with_warnings(inputs, &reading)?;
         dog.resume(self.after, log.start_date().as_ref())?;
         Ok(log)
     }
@@ -131,6 +137,7 @@ impl RunSpec {
         flags.extend(self.options.settings.iter().map(|it| ("set", Some(it.to_string()))));
         flags.extend((self.options.strictness == Strictness::Lenient).then_some(("lenient", None)));
         flags.extend(self.reading.flags());
+        flags.extend(self.maps.iter().map(|path| ("map", Some(spell(path)))));
         flags
     }
 

@@ -8,8 +8,9 @@ use kennel_text::Diagnostic;
 use crate::fault::{Fault, quoted};
 use crate::limits;
 use crate::lines::narrow;
-use crate::names::{Names, is_in_field_name};
+use crate::names::Names;
 use crate::number::{Numbers, is_in_number};
+use crate::spelling::{split_field, split_name, without_comment};
 
 /// Reads one event without a time, such as `BALL size=320`. A raw `TOUCH` stays raw.
 ///
@@ -31,32 +32,31 @@ pub fn parse_event(text: &str) -> Result<Event, Diagnostic> {
     Ok(Event::with_fields(name, fields))
 }
 
-pub(crate) fn parse(
+fn parse(
     text: &str,
     names: &mut Names,
     numbers: &mut Numbers,
 ) -> Result<(EventName, Vec<Field>), Fault> {
-    let text = text.trim();
-    // A recorder's name may be several words, and ends where the fields begin.
-    let words = text
-        .split_once('=')
-        .map_or(text, |(before, _)| before.trim_end().trim_end_matches(is_in_field_name));
-    let (name, rest) = if names.is_renamed(words) {
-        (words.trim_end(), &text[words.len()..])
-    } else {
-        split_name(text)
-    };
+    let ((name, rest), mut fields) = (split(text.trim(), names)?, Vec::new());
+    parse_fields(rest, &mut fields, names, numbers)?;
+    Ok((names.event(name)?, fields))
+}
+
+/// Parts the name from what follows it. Only a rule can make it several words, or a number.
+pub(crate) fn split<'a>(text: &'a str, names: &Names) -> Result<(&'a str, &'a str), Fault> {
+    if let Some(name) = names.renamed_start(text) {
+        return Ok((name, text[name.len()..].trim_start()));
+    }
+    let (name, rest) = split_name(text);
     if name.is_empty() {
         return Err(Fault::error("the event is missing", "").hint("write one such as PAT"));
     }
-    if name.chars().all(|c| is_in_number(c) || c == ':') && !names.is_renamed(name) {
+    if name.chars().all(|c| is_in_number(c) || c == ':') && !names.is_in_a_rule(name) {
         let hint = format!("if it is a code for an event, say which: --map {name}=PAT");
         return Err(Fault::error(format!("{} stands where the event should", quoted(name)), name)
             .hint(hint));
     }
-    let mut fields = Vec::new();
-    parse_fields(rest, &mut fields, names, numbers)?;
-    Ok((names.event(name)?, fields))
+    Ok((name, rest))
 }
 
 /// Adds the fields of `size=320 x=1`.
@@ -75,33 +75,6 @@ pub(crate) fn parse_fields(
         rest = after;
     }
     Ok(())
-}
-
-/// Parts `TRACKING (BALL) size=3` after its closing parenthesis, and any other at white space.
-pub(crate) fn split_name(text: &str) -> (&str, &str) {
-    let mut end = text.find(|c: char| c.is_whitespace() || c == '(').unwrap_or(text.len());
-    if text[end..].trim_start().starts_with('(') {
-        end = text.find(')').map_or(text.len(), |at| end.max(at + 1));
-    }
-    (&text[..end], text[end..].trim_start())
-}
-
-/// The name and value of the first field, and what follows it.
-pub(crate) fn split_field(text: &str) -> Option<(&str, &str, &str)> {
-    let (key, rest) = text.split_once('=')?;
-    let (key, rest) = (key.trim_end(), rest.trim_start());
-    let (value, rest) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
-    let is_name = !key.is_empty() && key.chars().all(is_in_field_name);
-    is_name.then(|| (key, value.trim_end_matches([',', ';']), rest.trim_start()))
-}
-
-/// Whether `text` has the shape of an event. It interns nothing.
-pub(crate) fn resembles_event(text: &str) -> bool {
-    let (name, rest) = split_name(text);
-    let base = name.split('(').next().unwrap_or(name).trim_end();
-    base.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '/'))
-        && !base.contains([',', ';', '=', '"'])
-        && (rest.is_empty() || split_field(rest).is_some())
 }
 
 fn not_a_field(rest: &str) -> Fault {
@@ -128,21 +101,4 @@ pub(crate) fn add_field(fields: &mut Vec<Field>, name: Symbol, value: f64) -> Re
 /// 1 for `true` and 0 for `false`.
 pub(crate) fn truth(text: &str) -> Option<f64> {
     ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(text)).map(|at| at as f64)
-}
-
-/// Cuts a line at `#`, or at a `//` that begins a word. Neither counts within parentheses.
-pub(crate) fn without_comment(line: &str) -> &str {
-    let mut in_argument = false;
-    for (at, byte) in line.bytes().enumerate() {
-        let begins_word = || at == 0 || line[..at].ends_with(char::is_whitespace);
-        match byte {
-            b'(' | b')' => in_argument = byte == b'(',
-            b'#' if !in_argument => return &line[..at],
-            b'/' if !in_argument && line[at..].starts_with("//") && begins_word() => {
-                return &line[..at];
-            }
-            _ => {}
-        }
-    }
-    line
 }

@@ -2,16 +2,23 @@ use kennel_ir::Span;
 use kennel_text::Diagnostic;
 
 /// A message about one record, from code that does not know where the record stands.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub(crate) diagnostic: Diagnostic,
     /// The words at fault, to be underlined if they are found in the line.
     culprit: String,
+    /// Whether the log could mean two things, and a flag has to say which. Skipping the rows that
+    /// ask would lose good events.
+    pub(crate) is_question: bool,
 }
 
 impl Fault {
     pub(crate) fn new(diagnostic: Diagnostic, culprit: &str) -> Self {
-        Self { diagnostic, culprit: culprit.to_owned() }
+        Self { diagnostic, culprit: culprit.to_owned(), is_question: false }
+    }
+
+    pub(crate) fn question(self) -> Self {
+        Self { is_question: true, ..self }
     }
 
     pub(crate) fn error(message: impl Into<String>, culprit: &str) -> Self {

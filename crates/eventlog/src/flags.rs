@@ -4,7 +4,7 @@ use jiff::fmt::temporal::{DateTimeParser, DateTimePrinter};
 use kennel_text::Diagnostic;
 
 use crate::fault::quoted;
-use crate::options::{DateOrder, DecimalMark, Options};
+use crate::options::{DateOrder, DecimalMark, Options, ShortTimes};
 
 /// One of the [`Options`], as a person gives it.
 #[derive(Clone, Copy, Debug)]
@@ -113,16 +113,49 @@ const FLAGS: &[Flag] = &[
         "The mark for decimals in numbers such as 1,200",
         "point" => DecimalMark::Point, "comma" => DecimalMark::Comma
     ),
+    choice!(
+        "time-format", "FORMAT", short_times,
+        "What the two numbers of a time such as 14:30 count",
+        "mm:ss" => ShortTimes::MinutesSeconds, "hh:mm" => ShortTimes::HoursMinutes
+    ),
+    Flag {
+        name: "start",
+        value_name: Some("first|TIME"),
+        choices: &[],
+        repeats: false,
+        help: "The moment that is tick 0: the first row, or a time such as 14:00:00",
+        set: |options, text| store(&mut options.start, text.trim().to_owned()),
+        get: |options| options.start.iter().cloned().collect(),
+    },
     switch!("sort", sort, "Put the events in order of time first, which holds them all in memory"),
     Flag {
         name: "map",
         value_name: Some("OLD=NEW|FILE"),
         choices: &[],
         repeats: true,
-        help: "Rename a recorder's event, as in head_touch=PAT, or name a file of such lines",
+        help: "Rename a recorder's event (head_touch=PAT, 'M007 OFF=BALL_LOST'), drop one (T004=), or name a file of such lines",
         set: |options, rule| options.renames.add(rule),
         get: |options| options.renames.rules().map(str::to_owned).collect(),
     },
+    switch!("only-mapped", only_mapped, "Drop the rows that no --map rule names"),
+    Flag {
+        name: "where",
+        value_name: Some("COLUMN=VALUE"),
+        choices: &[],
+        repeats: true,
+        help: "Keep only the rows with this value in this column, such as one subject's",
+        set: |options, text| {
+            let sides = text.split_once('=').filter(|(column, _)| !column.trim().is_empty());
+            let (column, value) =
+                sides.ok_or_else(|| wrong("expected COLUMN=VALUE, as in Subject=rex"))?;
+            options.filters.push((column.trim().to_owned(), value.trim().to_owned()));
+            Ok(())
+        },
+        get: |options| {
+            options.filters.iter().map(|(column, value)| format!("{column}={value}")).collect()
+        },
+    },
+    switch!("skip-bad", skip_bad, "Skip the rows that cannot be read, and say how many"),
     Flag {
         name: "topic",
         value_name: Some("TOPIC"),
@@ -138,13 +171,16 @@ const FLAGS: &[Flag] = &[
     column!(
         "time-column",
         time_column,
-        "The column or JSON key that holds the time: its name, or its number from 1"
+        "The column or JSON key that holds the time: its name, its number from 1, or two as in sec+nanosec"
     ),
     column!(
         "event-column",
         event_column,
         "The column or JSON key that holds the event: its name, or its number from 1"
     ),
+    column!("value-column", value_column, "The column that says on or off, start or stop"),
+    column!("end-column", end_column, "The column that holds the time at which an interval ends"),
+    column!("action-column", action_column, "The column that holds what the dog was seen to play"),
 ];
 
 impl Flag {

@@ -5,7 +5,15 @@ use kennel_ir::Tick;
 use kennel_text::{Decoder, Diagnostic};
 
 use crate::fault::Fault;
-use crate::{END_MARK, Format, Input, Reading, START_MARK, limits};
+use crate::input::Input;
+use crate::limits;
+use crate::reading::{Format, Reading};
+
+/// How a line of a text log begins that says until when the run goes on after its last event.
+pub const END_MARK: &str = "# kennel: until ";
+
+/// How a line begins that gives the date of tick 0, before the first event of a text log.
+pub const START_MARK: &str = "# kennel: start ";
 
 /// Small enough to stay in the processor's cache between decoding and parsing.
 const READ_BYTES: usize = 64 << 10;

@@ -1,17 +1,24 @@
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{EventKind, EventName, Symbol, Trigger};
-use kennel_text::{Diagnostic, suggest};
+use kennel_ir::{EventKind, EventName, KnownEvents, Symbol};
+use kennel_text::Diagnostic;
 
-use crate::event::{split_field, split_name};
-use crate::fault::{Fault, quoted};
-use crate::{Renames, limits};
+use crate::fault::{Fault, listed, quoted};
+use crate::limits;
+use crate::options::Options;
+use crate::renames::{Renames, Rule};
+use crate::spelling::{is_in_field_name, is_observation, resembles_event, split_name};
 
 /// Turns spellings into interned names. Interning locks and allocates, so each spelling is looked at
 /// once; and it never frees, so the names are counted.
 #[derive(Debug, Default)]
 pub(crate) struct Names {
     renames: Renames,
-    known: Vec<Trigger>,
+    only_mapped: bool,
+    /// Whether any row can be dropped.
+    is_choosy: bool,
+    /// For each rule, whether a row has met it.
+    used: Vec<bool>,
+    known: KnownEvents,
     events: HashMap<Box<str>, EventName>,
     fields: HashMap<Box<str>, Symbol>,
     distinct: HashSet<Symbol>,
@@ -21,8 +28,37 @@ pub(crate) struct Names {
 }
 
 impl Names {
-    pub(crate) fn new(renames: Renames, known: Vec<Trigger>) -> Self {
-        Self { renames, known, ..Self::default() }
+    pub(crate) fn new(options: &Options) -> Self {
+        let Options { renames, only_mapped, known, .. } = options;
+        Self {
+            renames: renames.clone(),
+            only_mapped: *only_mapped,
+            is_choosy: *only_mapped || renames.rules().any(|rule| rule.ends_with('=')),
+            used: renames.rules().map(|_| false).collect(),
+            known: known.iter().copied().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The event of a spelling that has been read before, and is nothing but a name.
+    #[inline]
+    pub(crate) fn seen(&self, spelling: &str) -> Option<EventName> {
+        self.events.get(spelling).copied()
+    }
+
+    /// A host's order, from what stands between the brackets.
+    pub(crate) fn directive(&mut self, order: &str) -> Result<EventName, Fault> {
+        let order = order.split_whitespace().collect::<Vec<_>>().join(" ");
+        let is_known = order == "finish" || (order.starts_with("set ") && order.contains('='));
+        if !is_known || order.contains(char::is_control) {
+            let hint = "a host's lines are [finish] and [set KEY=VALUE]";
+            return Err(
+                Fault::error(format!("{} is no host's line", quoted(&order)), &order).hint(hint)
+            );
+        }
+        self.check_room(&order)?;
+        let name = EventName::directive(&order);
+        self.count(name.symbol(), &order).map(|()| name)
     }
 
     pub(crate) fn event(&mut self, spelling: &str) -> Result<EventName, Fault> {
@@ -52,27 +88,83 @@ impl Names {
         self.renames.get(spelling).is_some()
     }
 
+    /// Whether a rule has this name, alone or with a value.
+    pub(crate) fn is_in_a_rule(&self, name: &str) -> bool {
+        self.is_renamed(name) || self.renames.opens_a_rule(name)
+    }
+
+    /// The most words at the start of `text` that are the old side of a rule.
+    pub(crate) fn renamed_start<'a>(&self, text: &'a str) -> Option<&'a str> {
+        if self.used.is_empty() {
+            return None;
+        }
+        let words = text
+            .split_once('=')
+            .map_or(text, |(before, _)| before.trim_end().trim_end_matches(is_in_field_name))
+            .trim_end();
+        let ends = words.match_indices(char::is_whitespace).map(|(at, _)| at).chain([words.len()]);
+        let starts = ends.map(|end| &words[..end]).filter(|it| !it.ends_with(char::is_whitespace));
+        let has_no_argument = |start: &&str| !text[start.len()..].trim_start().starts_with('(');
+        let starts = starts.take(self.renames.most_words()).filter(has_no_argument);
+        starts.filter(|start| self.is_renamed(start)).last()
+    }
+
+    /// A name and a value as one spelling, if a rule has them both.
+    pub(crate) fn pair(&self, name: &str, value: &str) -> Option<String> {
+        let pair = self.renames.opens_a_rule(name).then(|| format!("{name} {value}"));
+        pair.filter(|pair| self.is_renamed(pair))
+    }
+
+    /// Whether the rules leave out a row with this name and value.
+    #[inline]
+    pub(crate) fn drops(&mut self, text: &str, value: Option<&str>) -> bool {
+        self.is_choosy && self.is_left_out(text.trim(), value)
+    }
+
+    fn is_left_out(&mut self, text: &str, value: Option<&str>) -> bool {
+        let name = self.renamed_start(text).unwrap_or_else(|| split_name(text).0);
+        let pair = value.and_then(|value| self.pair(text, value));
+        let spellings = [pair.as_deref(), Some(name), name.split('(').next()];
+        match spellings.into_iter().flatten().find_map(|spelling| self.note_use(spelling)) {
+            Some(rule) => rule.to.is_none(),
+            None => self.only_mapped && !is_observation(text) && !text.starts_with('['),
+        }
+    }
+
+    /// The rule for a spelling, which has then been of use.
+    pub(crate) fn note_use(&mut self, spelling: &str) -> Option<Rule> {
+        self.renames.get(spelling).inspect(|rule| self.used[rule.index] = true)
+    }
+
+    /// A warning, if there are rules that no row has met.
+    pub(crate) fn unused_rules(&self) -> Option<Diagnostic> {
+        let rules = self.renames.rules().zip(&self.used);
+        let unused: Vec<_> = rules.filter(|&(_, used)| !used).map(|(rule, _)| rule).collect();
+        let warning = Diagnostic::warning(format!("--map never matched: {}", listed(&unused)));
+        (!unused.is_empty()).then(|| warning.hint("`kennel log stats` lists the names in a log"))
+    }
+
     /// Whether this is an event that would get no warning. It interns nothing.
     pub(crate) fn is_expected(&self, event: &str) -> bool {
-        let (name, rest) = split_name(event);
-        if !rest.is_empty() && split_field(rest).is_none() {
-            return self.is_renamed(event);
-        }
-        let base = name.split('(').next().unwrap_or(name).trim().to_uppercase();
-        base.parse::<EventKind>().is_ok()
-            || base.starts_with("SCMD_")
-            || self.is_renamed(&base)
-            || self.known.iter().any(|trigger| trigger.name() == base)
+        let name = split_name(event).0;
+        let is_known = self.known.knows_word(name) || is_observation(event);
+        (is_known && resembles_event(event))
+            || self.renamed_start(event).is_some()
+            || self.is_in_a_rule(event)
+            || self.is_in_a_rule(name.split('(').next().unwrap_or(name))
     }
 
     fn new_event(&mut self, spelling: &str) -> Result<EventName, Fault> {
         self.check_room(spelling)?;
         let (base, argument) = spelling.split_at(spelling.find('(').unwrap_or(spelling.len()));
-        let name = match (self.renames.get(spelling), self.renames.get(base)) {
-            (Some(name), _) => Ok(name),
-            (None, Some(name)) if name.has_argument() => Ok(name),
-            (None, Some(name)) => format!("{name}{argument}").parse(),
-            (None, None) => spelling.parse(),
+        let name = if let Some(name) = self.note_use(spelling).and_then(|rule| rule.to) {
+            Ok(name)
+        } else {
+            match self.note_use(base).and_then(|rule| rule.to) {
+                Some(name) if name.has_argument() => Ok(name),
+                Some(name) => format!("{name}{argument}").parse(),
+                None => spelling.parse(),
+            }
         };
         let name = name.map_err(|error| Fault::error(error.to_string(), spelling))?;
         if name.name().starts_with("//") {
@@ -81,21 +173,16 @@ impl Names {
             return Err(Fault::error(message, spelling));
         }
         self.count(name.symbol(), spelling)?;
-        if name.kind() == EventKind::Other
-            && !self.known.iter().any(|trigger| trigger.matches(name))
-            && self.warned.insert(name.base())
-        {
+        if !self.known.knows(name) && self.warned.insert(name.base()) {
             self.warnings.push(self.unknown(name, spelling));
         }
         Ok(name)
     }
 
     fn unknown(&self, name: EventName, spelling: &str) -> Fault {
-        let vocabulary = EventKind::NAMED.iter().map(|kind| kind.name());
-        let names = vocabulary.chain(self.known.iter().map(|trigger| trigger.name()));
         // Past the warnings that are shown, a suggestion would only cost time.
         let is_shown = self.warned.len() <= kennel_text::Diagnostics::KEPT;
-        let hint = match is_shown.then(|| suggest(name.base(), names)).flatten() {
+        let hint = match is_shown.then(|| self.known.meant(name.base())).flatten() {
             Some(meant) => format!("did you mean {meant}?"),
             None => format!("if it stands for another event, say so: --map {}=PAT", name.base()),
         };
@@ -123,10 +210,6 @@ impl Names {
         }
         Ok(())
     }
-}
-
-pub(crate) fn is_in_field_name(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '.' | '-')
 }
 
 fn too_many(spelling: &str) -> Fault {

@@ -31,6 +31,12 @@ impl Numbers {
         Self { mark, stated: mark.is_some(), semicolons }
     }
 
+    /// Whether a point is known to set off decimals.
+    #[inline]
+    pub(crate) fn has_decimal_point(&self) -> bool {
+        self.mark == Some('.')
+    }
+
     /// The value of `text`, if it is a finite number.
     pub(crate) fn value(&mut self, text: &str) -> Result<Option<f64>, Fault> {
         let plain = self.plain(text, Scale::Coarse)?;
@@ -95,7 +101,9 @@ impl Numbers {
 
 fn ambiguous(digits: &str, mark: char) -> Fault {
     let message = format!("in {}, the `{mark}` may set off decimals or thousands", quoted(digits));
-    Fault::error(message, digits).hint("name the mark for decimals with --decimal-mark point|comma")
+    Fault::error(message, digits)
+        .hint("name the mark for decimals with --decimal-mark point|comma")
+        .question()
 }
 
 pub(crate) fn is_digits(text: &str) -> bool {

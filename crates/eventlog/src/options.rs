@@ -1,5 +1,5 @@
 use jiff::tz::TimeZone;
-use kennel_ir::{TimeUnit, TouchLimits, Trigger};
+use kennel_ir::{EventName, TimeUnit, TouchLimits, Trigger};
 
 use crate::renames::Renames;
 
@@ -25,10 +25,39 @@ pub struct Options {
     pub time_column: Option<String>,
     /// The column or JSON key of the event: its name, or a column's number from 1.
     pub event_column: Option<String>,
+    /// The column or JSON key that says whether a row's sensor is on or off.
+    pub value_column: Option<String>,
+    /// The column or JSON key of the time at which a row's interval ends.
+    pub end_column: Option<String>,
+    /// The column or JSON key of what the dog was seen to play.
+    pub action_column: Option<String>,
+    /// Columns and values. A row is kept if it has one of the values in each of the columns.
+    pub filters: Vec<(String, String)>,
+    /// Whether to drop the rows that no rename names.
+    pub only_mapped: bool,
+    /// Whether to skip and count the rows that cannot be read.
+    pub skip_bad: bool,
+    /// The moment that is tick 0: `first`, or a time as a log would write it.
+    pub start: Option<String>,
+    /// How to read a time such as `14:30`.
+    pub short_times: Option<ShortTimes>,
+    /// Whether to keep observations, for [`Log::take_observations`](crate::Log::take_observations).
+    pub observations: bool,
+    /// A pet's own levels: pairs of events, each of which ends the other.
+    pub opposites: Vec<(EventName, EventName)>,
     /// What the loaded files wait for. Any other name outside the vocabulary gets a warning.
     pub known: Vec<Trigger>,
     /// How raw `TOUCH ms=N` presses are classified.
     pub touch: TouchLimits,
+}
+
+/// What the two numbers of a time such as `14:30` count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShortTimes {
+    /// As a stopwatch shows them.
+    MinutesSeconds,
+    /// As a wall clock does.
+    HoursMinutes,
 }
 
 /// Which comes first in a date that does not show it.

@@ -50,6 +50,12 @@ pub struct Reading {
     pub time_column: Option<String>,
     /// The heading or key of the event.
     pub event_column: Option<String>,
+    /// The heading or key that says on or off.
+    pub value_column: Option<String>,
+    /// The heading or key of an interval's end.
+    pub end_column: Option<String>,
+    /// The heading or key of what the dog played.
+    pub action_column: Option<String>,
     /// The ways in which its times are written, such as `seconds` or `Unix times`.
     pub times: Vec<&'static str>,
     /// The topics of a recording that gave events.
@@ -67,6 +73,9 @@ impl Reading {
             delimiter: None,
             time_column: None,
             event_column: None,
+            value_column: None,
+            end_column: None,
+            action_column: None,
             times: Vec::new(),
             topics: Vec::new(),
             unused: Vec::new(),

@@ -45,6 +45,13 @@ impl Level {
         (GROUP_OF[kind as usize] != EventKinds::NONE).then(|| Self(EventKinds::of(&[kind])))
     }
 
+    /// The event that ends the level which `kind` sets, if there is just one: `SAFE` for `OBSTACLE`.
+    pub fn opposite(kind: Kind) -> Option<Kind> {
+        let mut others = GROUP_OF[kind as usize].without(EventKinds::of(&[kind])).iter();
+        let only = others.next().filter(|_| others.next().is_none());
+        only.or(EventKinds::FALLS.contains(kind).then_some(Kind::Rise))
+    }
+
     /// The canonical spelling.
     pub fn name(self) -> &'static str {
         self.0.iter().next().filter(|_| self != Self::FALLEN).map_or("FALLDOWN_*", Kind::name)

@@ -1,5 +1,6 @@
 //! Reads a log on a thread of its own, since reading an event costs about as much as playing it.
 
+use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
@@ -14,17 +15,20 @@ use crate::output;
 /// How far the reader may run ahead, which bounds the memory, and leaves the cache to the tables.
 const BATCHES_AHEAD: usize = 3;
 
-type Batch = (std::result::Result<Vec<TimedEvent>, Diagnostic>, Diagnostics);
+/// Events, the new warnings, and the counts of all that has been skipped.
+type Batch = (std::result::Result<Vec<TimedEvent>, Diagnostic>, Diagnostics, Diagnostics);
 
 pub(crate) struct Feed {
     batches: Receiver<Batch>,
     stated_end: Arc<OnceLock<Option<Tick>>>,
+    /// Shown if the run ends before the log does.
+    skipped: RefCell<Diagnostics>,
 }
 
 impl Feed {
     pub(crate) fn new(mut log: Log) -> Self {
         let (sender, batches) = bounded(BATCHES_AHEAD);
-        let feed = Self { batches, stated_end: Arc::default() };
+        let feed = Self { batches, stated_end: Arc::default(), skipped: RefCell::default() };
         let stated_end = Arc::clone(&feed.stated_end);
         // Never joined: after `--until`, it may be waiting on a pipe that stays open.
         thread::spawn(move || {
@@ -37,7 +41,11 @@ impl Feed {
                 if is_last {
                     stated_end.get_or_init(|| log.stated_end());
                 }
-                if sender.send((read.map(|()| events), log.take_warnings())).is_err() || is_last {
+                if sender
+                    .send((read.map(|()| events), log.take_warnings(), log.skipped_so_far()))
+                    .is_err()
+                    || is_last
+                {
                     break;
                 }
             }
@@ -58,7 +66,8 @@ impl Feed {
     /// Some more events, or none at the end of the log. Prints the log's warnings.
     pub(crate) fn next(&self) -> Result<Vec<TimedEvent>> {
         let stopped = |_| Diagnostic::error("the reading of the log stopped before its end");
-        let (events, warnings) = self.batches.recv().map_err(stopped)?;
+        let (events, warnings, skipped) = self.batches.recv().map_err(stopped)?;
+        self.skipped.replace(skipped);
         output::report(&warnings);
         Ok(events?)
     }
@@ -76,6 +85,7 @@ impl Feed {
             let wanted = events.partition_point(|it| until.is_none_or(|until| it.tick <= until));
             play(&events[..wanted])?;
             if wanted < events.len() || events.is_empty() {
+                output::report(&self.skipped.take());
                 return Ok(until.or(last.max(self.stated_end())).unwrap_or_default());
             }
             last = events.last().map(|it| it.tick);

@@ -6,7 +6,6 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use kennel_dog::{Files, disk};
 use kennel_eventlog::{Flag, Log, Options, limits};
-use kennel_ir::{TouchLimits, Trigger};
 
 use crate::failure::{Failure, Result};
 use crate::files::{self, CommandFiles};
@@ -16,6 +15,10 @@ use crate::files::{self, CommandFiles};
 pub(crate) struct LogArgs(Vec<(&'static str, String)>);
 
 impl LogArgs {
+    /// Only `--map`, with these values.
+    pub(crate) fn maps(values: &[String]) -> Self {
+        Self(values.iter().map(|value| ("map", value.clone())).collect())
+    }
     /// The options that the flags stand for. It reads the files that `--map` names.
     pub(crate) fn options(&self) -> Result<Options> {
         let mut options = Options::default();
@@ -38,23 +41,20 @@ impl LogArgs {
         Ok(options)
     }
 
-    /// Opens logs, merged by time. `known` are the triggers of the loaded files: any other name
-    /// outside the vocabulary gets a warning.
+    /// Opens logs, merged by time. `complete` adds the options that no flag gives.
     pub(crate) fn open(
         &self,
         paths: &[PathBuf],
-        known: &[Trigger],
-        touch: TouchLimits,
+        complete: impl FnOnce(Options) -> Options,
     ) -> Result<Log> {
         if paths.iter().filter(|path| *path == "-").count() > 1 {
             return Err(Failure::call("standard input is named twice", "it can be read only once"));
         }
-        let mut options = self.options()?;
-        (options.known, options.touch) = (known.to_vec(), touch);
+        let options = complete(self.options()?);
         let open = |path: &PathBuf| {
             CommandFiles.open_log(path).map_err(|cause| Failure::file("read", path, &cause))
         };
-        Ok(Log::open(paths.iter().map(open).collect::<Result<Vec<_>>>()?, options)?)
+        Ok(Log::open_with_warnings(paths.iter().map(open).collect::<Result<Vec<_>>>()?, &options)?)
     }
 }
 

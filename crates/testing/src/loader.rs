@@ -90,7 +90,12 @@ impl Loader {
         let loaded = spec.load_with(self.files(), || self.pack(spec))?;
         let (mut dog, mut warnings) = (loaded.dog, loaded.changes);
         let mut log = spec.open_logs(self.files(), &mut dog)?;
-        let events: Vec<_> = log.by_ref().take(limits::LOG_EVENTS + 1).collect::<Result<_, _>>()?;
+        let events = log.by_ref().take(limits::LOG_EVENTS + 1).collect::<Result<Vec<_>, _>>();
+        let events = events.map_err(|error| {
+            let mut all = log.take_warnings();
+            all.push(error);
+            all
+        })?;
         if events.len() > limits::LOG_EVENTS {
             let limit = limits::LOG_EVENTS;
             let message = format!("this test's logs have more than the limit of {limit} events");

@@ -1,4 +1,8 @@
-use csv_core::{ReadRecordResult, ReaderBuilder};
+use csv_core::{ReadFieldResult, ReaderBuilder};
+use smallvec::SmallVec;
+
+/// The cells of a row, without the padding around them.
+pub(super) type Cells<'a> = SmallVec<[&'a str; 8]>;
 
 /// Splits the rows of a table into cells. It is fed a line at a time, so that a row is known to be
 /// whole without reading on, and an open quote is known to be open.
@@ -8,14 +12,13 @@ pub(super) struct Splitter {
     /// The cells of the row, unquoted and end to end, and where each ends.
     bytes: Vec<u8>,
     ends: Vec<usize>,
-    filled: (usize, usize),
 }
 
 impl Splitter {
-    /// `delimiter` is ASCII.
+    /// `delimiter` is ASCII. A run of spaces is one delimiter.
     pub(super) fn new(delimiter: char) -> Self {
         let parser = ReaderBuilder::new().delimiter(delimiter as u8).build();
-        Self { delimiter, parser, bytes: Vec::new(), ends: Vec::new(), filled: (0, 0) }
+        Self { delimiter, parser, bytes: Vec::new(), ends: Vec::new() }
     }
 
     /// One that has split this row.
@@ -29,50 +32,89 @@ impl Splitter {
         self.delimiter
     }
 
+    /// The cells of the first line of `text` and its length, unless it has quotes or is not whole.
+    /// Nearly every line can be split in place like this.
+    #[inline(always)]
+    pub(super) fn split_plain<'a>(&self, text: &'a str, cells: &mut Cells<'a>) -> Option<usize> {
+        let mut start = 0;
+        for (at, byte) in text.bytes().enumerate() {
+            if byte == self.delimiter as u8 || byte == b'\n' {
+                cells.push(bare(&text[start..at]));
+                start = at + 1;
+                if byte == b'\n' {
+                    return Some(start).filter(|_| self.delimiter != ' ');
+                }
+            } else if byte == b'"' {
+                break;
+            }
+        }
+        None
+    }
+
     /// Begins a row, and says whether this line is all of it.
     pub(super) fn start(&mut self, line: &str) -> bool {
         self.parser.reset();
-        self.filled = (0, 0);
-        self.go_on(line)
+        self.bytes.clear();
+        self.ends.clear();
+        self.go_on(line.trim_start_matches(' '))
     }
 
     /// Adds a line to a row that has an open quote, and says whether that ends it.
     pub(super) fn go_on(&mut self, line: &str) -> bool {
-        let line = line.strip_suffix('\n').unwrap_or(line);
-        self.bytes.resize(self.bytes.len().max(self.filled.0 + line.len() + 2), 0);
-        self.ends.resize(self.ends.len().max(self.filled.1 + line.len() + 2), 0);
         // To the parser, empty input is the end of the file.
-        [line, "\n"].into_iter().filter(|part| !part.is_empty()).any(|part| {
-            let (bytes, ends) = (&mut self.bytes[self.filled.0..], &mut self.ends[self.filled.1..]);
-            let (result, _, written, ended) = self.parser.read_record(part.as_bytes(), bytes, ends);
-            self.filled = (self.filled.0 + written, self.filled.1 + ended);
-            result == ReadRecordResult::Record
-        })
+        for mut rest in [line.trim_end_matches(['\n', ' ']), "\n"] {
+            while !rest.is_empty() {
+                let filled = self.bytes.len();
+                self.bytes.resize(filled + rest.len() + 1, 0);
+                let (result, read, written) =
+                    self.parser.read_field(rest.as_bytes(), &mut self.bytes[filled..]);
+                self.bytes.truncate(filled + written);
+                rest = &rest[read..];
+                if let ReadFieldResult::Field { record_end } = result {
+                    self.ends.push(self.bytes.len());
+                    if record_end {
+                        return true;
+                    }
+                    // The parser only knows a quote that comes right after the delimiter.
+                    rest = rest.trim_start_matches(' ');
+                }
+            }
+        }
+        false
     }
 
-    /// The cells that are complete, without the padding around them.
-    pub(super) fn cells(&self) -> Vec<&str> {
+    /// The cells that are complete.
+    pub(super) fn cells(&self) -> Cells<'_> {
         // Only ASCII quotes and delimiters were taken out of valid text.
-        let text = std::str::from_utf8(&self.bytes[..self.filled.0]).unwrap_or_default();
-        let ends = &self.ends[..self.filled.1];
-        let starts = std::iter::once(&0).chain(ends);
+        let text = std::str::from_utf8(&self.bytes).unwrap_or_default();
+        let starts = std::iter::once(&0).chain(&self.ends);
         starts
-            .zip(ends)
+            .zip(&self.ends)
             .map(|(&start, &end)| bare(text.get(start..end).unwrap_or_default()))
             .collect()
     }
 }
 
-/// Takes off spaces, and the quotes that CSV does not know: after a space, single, curly, or a
-/// spreadsheet's ways to say "this is text".
+/// Takes off spaces, and the quotes that CSV does not know: single, curly, or a spreadsheet's ways
+/// to say "this is text".
+#[inline(always)]
 fn bare(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [first, .., last] if first.is_ascii_alphanumeric() && last.is_ascii_graphic() => cell,
+        _ => unquoted(cell.trim()),
+    }
+}
+
+fn unquoted(cell: &str) -> &str {
     const QUOTES: [(&str, &str); 5] =
         [("\"", "\""), ("'", "'"), ("“", "”"), ("=\"", "\""), ("'", "")];
-    let cell = cell.trim();
-    if cell.starts_with(|c: char| c.is_ascii_alphanumeric()) {
-        return cell;
-    }
     let inside =
         QUOTES.iter().find_map(|(open, close)| cell.strip_prefix(open)?.strip_suffix(close));
     inside.map_or(cell, str::trim)
+}
+
+/// Whether a line only draws a rule, as under a header.
+pub(super) fn is_rule(line: &str) -> bool {
+    ["--", "==", "─"].iter().any(|dashes| line.contains(dashes))
+        && line.chars().all(|c| c.is_whitespace() || "-=+:|,;─┼".contains(c))
 }

@@ -11,6 +11,10 @@ pub(super) enum Heading {
     /// The day alone, if another column has the time.
     Date,
     Event,
+    /// On or off, start or stop.
+    Value,
+    /// What the dog was seen to play.
+    Action,
     /// Cells such as `size=320 x=1`.
     Fields,
     /// An index, or notes.
@@ -27,9 +31,11 @@ pub(super) enum Rank {
     WithUnit,
     /// `time`, `timestamp`
     Plain,
+    /// `start_s`, which only ends in a unit.
+    Suffixed,
     /// `ms`, which is also the field of a `TOUCH`.
     Milliseconds,
-    /// `s`, `h` or `min`, which may as well be fields.
+    /// `s`, `h`, `min` or `in_h`, which may as well be fields.
     Short,
 }
 
@@ -49,6 +55,8 @@ impl Heading {
             [] | ["unnamed", _] => Self::Blank,
             ["event" | "events" | "eventname"] | ["event", "name" | "type"] => Self::Event,
             ["date"] => Self::Date,
+            ["state" | "status" | "value"] | ["behavior" | "behaviour", "type"] => Self::Value,
+            ["action" | "played"] => Self::Action,
             ["fields" | "params" | "parameters" | "data" | "payload"]
             | ["arg" | "args" | "argument" | "arguments"] => Self::Fields,
             ["index" | "idx" | "row" | "no" | "nr"] => Self::Unused,
@@ -75,14 +83,23 @@ fn time(words: &[&str]) -> Option<Heading> {
         _ if unit == Unit::TICK => Rank::Ticks,
         ["ms"] => Rank::Milliseconds,
         ["s" | "h" | "min"] => Rank::Short,
-        _ => Rank::WithUnit,
+        _ if is_time || words.len() == 1 => Rank::WithUnit,
+        ["in" | "mm", _] => Rank::Short,
+        _ => Rank::Suffixed,
     };
     Some(Heading::Time(rank, Bare::In(unit)))
 }
 
 /// What bare numbers mean under a heading that the user named as the time, such as `Zeit (s)`.
 pub(super) fn bare_under(text: &str) -> Bare {
-    words(text).iter().rev().find_map(|word| Unit::named(word)).map_or(Bare::Unknown, Bare::In)
+    // ELAN's name for seconds with three decimals.
+    let words = words(&text.replace("ss.msec", "s"));
+    words.iter().rev().find_map(|word| Unit::named(word)).map_or(Bare::Unknown, Bare::In)
+}
+
+/// Whether it looks like the heading of an interval's end, such as `Stop (s)`.
+pub(super) fn is_an_end(text: &str) -> bool {
+    words(text).first().is_some_and(|word| matches!(word.as_str(), "end" | "stop"))
 }
 
 /// The name of the field under a heading: `Size (px)` gives `Size`.

@@ -1,9 +1,12 @@
 //! The columns of a table without a header, from the look of its first row.
 
-use super::layout::{Layout, TimeColumn, Wanted, column_number};
-use crate::event::resembles_event;
+use super::layout::{Layout, ValueKind};
+use super::roles::{Columns, Roles, TimeColumn, column_number};
 use crate::fault::{Fault, listed, quoted};
+use crate::names::Names;
 use crate::number::is_in_number;
+use crate::options::Options;
+use crate::spelling::resembles_event;
 use crate::time::{Bare, resembles_time};
 
 /// Spare columns past those of the first row, for notes and fields that only later rows have.
@@ -16,23 +19,37 @@ pub(super) fn event_column(cells: &[&str], is_event: &dyn Fn(&str) -> bool) -> O
 }
 
 /// `known_event` is the column that has a name from the vocabulary, if one has.
-pub(super) fn columns(
+pub(super) fn layout(
     cells: &[&str],
     known_event: Option<usize>,
-    wanted: &Wanted,
-) -> Result<(TimeColumn, Layout), Fault> {
-    let event = match &wanted.event {
+    options: &Options,
+    names: &Names,
+) -> Result<Layout, Fault> {
+    let event = match &options.event_column {
         Some(wanted) => numbered(wanted, cells)?,
         None => known_event.or_else(|| event_column(cells, &resembles_event)).unwrap_or_default(),
     };
-    let (index, date) = match &wanted.time {
-        Some(wanted) => (numbered(wanted, cells)?, None),
-        None => time_column(cells, event)?,
+    let end = options.end_column.as_deref().and_then(column_number);
+    let time = match options.time_column.as_deref() {
+        Some(wanted) if wanted.contains('+') => {
+            TimeColumn::find(&vec![""; cells.len()], Some(wanted))?
+        }
+        Some(wanted) => TimeColumn::at(numbered(wanted, cells)?, Bare::Ticks),
+        None => time_column(cells, &[Some(event), end])?,
     };
-    let time = TimeColumn { index, bare: Bare::Ticks, date, rival: None };
     // After a time, one more cell may be the other half of `0,5`.
-    let spare = if index + 1 == cells.len() { 0 } else { SPARE_COLUMNS };
-    Ok((time, Layout::new(&vec![""; cells.len() + spare], event, Some(time))))
+    let spare = if time.index + 1 == cells.len() { 0 } else { SPARE_COLUMNS };
+    let headings = vec![""; cells.len() + spare];
+    let mut roles =
+        Roles::find(&headings, (Some(time), Some(event)), Columns::Fixed, options, names)?;
+    let next = Some(event + 1)
+        .filter(|&at| roles.value.is_none() && at < headings.len() && !roles.has(at));
+    roles.value = roles.value.or(next);
+    let mut layout = Layout::new(&headings, roles, options);
+    if next.is_some() {
+        layout.value_kind = ValueKind::Unproven;
+    }
+    Ok(layout)
 }
 
 fn numbered(wanted: &str, cells: &[&str]) -> Result<usize, Fault> {
@@ -42,23 +59,26 @@ fn numbered(wanted: &str, cells: &[&str]) -> Result<usize, Fault> {
     })
 }
 
-/// The column of the time, and that of the day if it stands apart.
-fn time_column(cells: &[&str], event: usize) -> Result<(usize, Option<usize>), Fault> {
+/// `taken` begins with the column of the event.
+fn time_column(cells: &[&str], taken: &[Option<usize>]) -> Result<TimeColumn, Fault> {
+    let is_free = |index: usize| !taken.contains(&Some(index));
     let mut times: Vec<_> =
-        (0..cells.len()).filter(|&index| index != event && resembles_time(cells[index])).collect();
+        (0..cells.len()).filter(|&index| is_free(index) && resembles_time(cells[index])).collect();
     let shows_its_unit = |index: usize| {
         !cells[index].chars().all(is_in_number) || cells[index].matches('.').count() == 2
     };
     // Notes and fields come after the event, and an index is a bare number.
-    for is_likelier in [&(|index| index < event) as &dyn Fn(usize) -> bool, &shows_its_unit] {
+    for is_likelier in
+        [&(|index| Some(index) < taken[0]) as &dyn Fn(usize) -> bool, &shows_its_unit]
+    {
         if times.iter().any(|&index| is_likelier(index)) {
             times.retain(|&index| is_likelier(index));
         }
     }
     match times[..] {
-        [time] => Ok((time, None)),
+        [time] => Ok(TimeColumn::at(time, Bare::Ticks)),
         [day, time] if !cells[day].contains(':') && cells[time].contains(':') => {
-            Ok((time, Some(day)))
+            Ok(TimeColumn { date: Some(day), ..TimeColumn::at(time, Bare::Ticks) })
         }
         _ => {
             let message = format!(

@@ -2,15 +2,20 @@
 
 use kennel_text::Diagnostic;
 
+use super::cells::Cells;
 use super::heading::{Heading, Rank};
-use super::layout::{self, Layout, TimeColumn, Wanted};
+use super::layout::Layout;
 use super::object::{self, Object, Shapes};
-use super::{Context, Next, Reader, Record};
+use super::reader::{Next, Reader};
+use super::roles::{Columns, Roles, TimeColumn};
 use crate::fault::Fault;
+use crate::limits;
 use crate::lines::Lines;
 use crate::number::Numbers;
+use crate::options::Options;
+use crate::reading::{Format, Reading};
+use crate::row::Context;
 use crate::time::Clock;
-use crate::{Format, Options, Reading, limits};
 
 pub(super) struct JsonReader {
     lines: Lines,
@@ -20,41 +25,52 @@ pub(super) struct JsonReader {
     records: u32,
 }
 
-/// Turns objects into records.
+/// Turns objects into rows.
 struct Rows {
-    wanted: Wanted,
+    options: Options,
     numbers: Numbers,
-    shapes: Shapes<(TimeColumn, Layout)>,
-    /// Whether the first object has its time under `ms`.
-    timed_by_ms: Option<bool>,
+    shapes: Shapes<Layout>,
+    /// The key that the first object has its time under.
+    first_time: Option<Heading>,
 }
 
 impl JsonReader {
     pub(super) fn new(lines: Lines, options: &Options) -> Self {
         let numbers = Numbers::new(options.decimal_mark, false);
-        let rows = Rows {
-            wanted: Wanted::new(options),
-            numbers,
-            shapes: Shapes::new(),
-            timed_by_ms: None,
-        };
+        let rows =
+            Rows { options: options.clone(), numbers, shapes: Shapes::new(), first_time: None };
         Self { lines, rows, format: Format::JsonLines, in_array: false, records: 0 }
     }
 
     /// Reads the object that the unread text begins with.
     fn object(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Diagnostic> {
+        self.records = self.records.saturating_add(1);
+        let position = if self.in_array { self.records } else { self.lines.next_line() };
+        let (text, mut keys, mut values) = (self.lines.unread(), Cells::new(), Cells::new());
+        if let Some(length @ ..=limits::LINE_BYTES) =
+            object::split_flat(text, &mut keys, &mut values)
+        {
+            let ends_line = usize::from(text.as_bytes().get(length) == Some(&b'\n'));
+            let row = self.rows.read(&keys, (&values, position), clock, context);
+            drop((keys, values));
+            self.lines.take(length + ends_line, ends_line);
+            return Next::of(row, self);
+        }
+        drop((keys, values));
         loop {
             let text = self.lines.unread();
             let text = &text[..text.floor_char_boundary(limits::LINE_BYTES)];
             let mut objects = serde_json::Deserializer::from_str(text).into_iter::<Object>();
             let error = match objects.next() {
                 Some(Ok(object)) => {
-                    self.records = self.records.saturating_add(1);
-                    let position =
-                        if self.in_array { self.records } else { self.lines.next_line() };
-                    let record = self.rows.record(&object, position, clock, context);
+                    let row = self.rows.read(
+                        &object.keys(),
+                        (&object.values(), position),
+                        clock,
+                        context,
+                    );
                     self.lines.take_bytes(objects.byte_offset());
-                    return record.map(Next::Record).map_err(|fault| self.locate(fault));
+                    return Next::of(row, self);
                 }
                 Some(Err(error)) => error,
                 None => return Ok(Next::End),
@@ -63,7 +79,13 @@ impl JsonReader {
                 return Err(self.lines.too_long("record", 0));
             }
             if !error.is_eof() || !self.lines.fill()? {
-                return Err(self.bad_json(&error));
+                let error = self.bad_json(&error);
+                if self.in_array {
+                    return Err(error);
+                }
+                // In JSON Lines, the next line is a fresh start.
+                self.lines.take_line()?;
+                return Ok(Next::Bad(error));
             }
         }
     }
@@ -81,36 +103,60 @@ impl JsonReader {
 }
 
 impl Rows {
-    fn record(
+    #[inline]
+    fn read(
         &mut self,
-        object: &Object,
-        position: u32,
+        keys: &[&str],
+        row: (&[&str], u32),
         clock: &mut Clock,
         context: &mut Context,
-    ) -> Result<Record, Fault> {
-        let (keys, values) = (object.keys(), object.values());
-        let (column, layout) = self.shapes.get_or_make(&keys, || {
-            let time = TimeColumn::find(&keys, self.wanted.time.as_deref())?;
+    ) -> Result<(), Fault> {
+        let layout = self.shapes.get_or_make(keys, || {
+            let time = TimeColumn::find(keys, self.options.time_column.as_deref())?;
             // Where the time has another key, `ms` is the length of a touch.
-            let by_ms = matches!(
-                Heading::of(keys[time.index]),
-                Heading::Time(Rank::Milliseconds | Rank::Short, _)
-            );
-            if by_ms && !*self.timed_by_ms.get_or_insert(true) {
+            let is_weak = |it| matches!(it, Heading::Time(Rank::Milliseconds | Rank::Short, _));
+            let heading = Heading::of(keys[time.index]);
+            if !is_weak(*self.first_time.get_or_insert(heading)) && is_weak(heading) {
                 return Err(Fault::error("this event has no time", ""));
             }
-            self.timed_by_ms.get_or_insert(false);
-            let event = layout::find_event(&keys, self.wanted.event.as_deref())?;
-            Ok((time, Layout::new(&keys, event, Some(time))))
+            let roles = Roles::find(
+                keys,
+                (Some(time), None),
+                Columns::Optional,
+                &self.options,
+                &context.names,
+            )?;
+            Ok(Layout::new(keys, roles, &self.options))
         })?;
-        let time = column.read(&values, clock, &mut self.numbers)?;
-        layout.compare_times((*column, time), &values, context);
-        Ok(Record { time, event: layout.read(&values, &mut self.numbers, context)?, position })
+        layout.read(row, clock, &mut self.numbers, context)
     }
 }
 
 impl Reader for JsonReader {
+    fn last_words(&self) -> Vec<Diagnostic> {
+        let mut warnings: Vec<_> = self.rows.shapes.iter().flat_map(Layout::last_words).collect();
+        warnings.dedup();
+        let Options { value_column, end_column, action_column, .. } = &self.rows.options;
+        let is_absent =
+            |role: fn(&Roles) -> bool| !self.rows.shapes.iter().any(|it| role(&it.roles));
+        let absent = [
+            value_column.as_ref().filter(|_| is_absent(|it| it.value.is_some())),
+            end_column.as_ref().filter(|_| is_absent(|it| it.end.is_some())),
+            action_column.as_ref().filter(|_| is_absent(|it| it.action.is_some())),
+        ];
+        warnings.extend(
+            absent
+                .into_iter()
+                .flatten()
+                .map(|key| Diagnostic::warning(format!("no object has the key `{key}`"))),
+        );
+        warnings
+    }
+
     fn next(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Diagnostic> {
+        if self.lines.unread().starts_with('{') {
+            return self.object(clock, context);
+        }
         if self.lines.unread().is_empty() && !self.lines.fill()? {
             if self.in_array {
                 let fault = Fault::error("the file ends before the array does", "")
@@ -136,7 +182,7 @@ impl Reader for JsonReader {
             _ => return self.object(clock, context),
         };
         self.lines.take_bytes(skipped);
-        Ok(Next::Nothing)
+        Ok(Next::More)
     }
 
     fn is_ready(&self) -> bool {
@@ -154,8 +200,8 @@ impl Reader for JsonReader {
 
     fn reading(&self) -> Reading {
         let mut reading = self.lines.reading(self.format);
-        if let Some((time, layout)) = self.rows.shapes.first() {
-            layout.describe(Some(*time), &mut reading);
+        if let Some(layout) = self.rows.shapes.iter().next() {
+            layout.describe(&mut reading);
         }
         reading
     }

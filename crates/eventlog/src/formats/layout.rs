@@ -1,150 +1,76 @@
-//! Which cell of a row is what. The keys of a JSON object are headings too, so both share it.
+//! Reads the cells of a table's row, or the members of a JSON object, as a [`Row`].
 
-use kennel_ir::{Event, Field};
+use kennel_ir::{Field, TimeUnit};
 use kennel_text::Diagnostic;
 
-use super::Context;
-use super::heading::{self, Heading, Rank};
+use super::column::Column;
+use super::heading::{self, Heading};
 use super::rival::Rival;
-use crate::fault::{Fault, listed, quoted};
+use super::roles::{NANOSECONDS, Roles, TimeColumn, cell};
+use crate::fault::{Fault, quoted};
 use crate::number::Numbers;
-use crate::time::{Bare, Clock, Time};
-use crate::{Options, Reading, event};
+use crate::options::Options;
+use crate::reading::Reading;
+use crate::row::{Context, Row};
+use crate::spelling;
+use crate::switch::Switch;
+use crate::time::{Bare, Clock, Time, Unit};
 
 /// What spreadsheets and data frames write for no value.
 const NO_VALUE: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
 
-/// The columns that the user named.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Wanted {
-    pub(super) time: Option<String>,
-    pub(super) event: Option<String>,
-}
-
-impl Wanted {
-    pub(super) fn new(options: &Options) -> Self {
-        Self { time: options.time_column.clone(), event: options.event_column.clone() }
-    }
-}
-
-/// Where the time of a row is.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct TimeColumn {
-    pub(super) index: usize,
-    pub(super) bare: Bare,
-    /// The day, if it has a column of its own.
-    pub(super) date: Option<usize>,
-    /// Another column that could have been the time, unless the user chose.
-    pub(super) rival: Option<usize>,
-}
-
-impl TimeColumn {
-    pub(super) fn find(headings: &[&str], wanted: Option<&str>) -> Result<Self, Fault> {
-        let kinds: Vec<_> = headings.iter().map(|text| Heading::of(text)).collect();
-        let rank =
-            |kind: &Heading| if let Heading::Time(rank, _) = kind { Some(*rank) } else { None };
-        let date = kinds.iter().position(|&kind| kind == Heading::Date);
-        let best = kinds
-            .iter()
-            .filter_map(rank)
-            .min()
-            .filter(|&best| best <= Rank::Plain || date.is_none());
-        let is_time = |kind: &Heading| {
-            if best.is_some() { rank(kind) == best } else { *kind == Heading::Date }
-        };
-        let index = find("time", headings, wanted, is_time)?;
-        let bare = heading::bare_under(headings[index]);
-        let is_rival = |&other: &usize| {
-            other != index && rank(&kinds[other]).is_some_and(|rank| rank <= Rank::Plain)
-        };
-        let rival = (0..kinds.len()).find(is_rival).filter(|_| wanted.is_none());
-        Ok(Self { index, bare, date: date.filter(|&date| date != index), rival })
-    }
-
-    pub(super) fn read(
-        self,
-        cells: &[&str],
-        clock: &mut Clock,
-        numbers: &mut Numbers,
-    ) -> Result<Time, Fault> {
-        let (time, day) = (cell(cells, self.index), self.date.map_or("", |date| cell(cells, date)));
-        let is_time_of_day = || time.split_once(':').is_some_and(|(hour, _)| hour.len() <= 2);
-        if time.is_empty() {
-            Err(Fault::error("this event has no time", ""))
-        } else if !day.is_empty() && is_time_of_day() {
-            clock.read(&format!("{day} {time}"), self.bare, numbers)
-        } else {
-            clock.read(time, self.bare, numbers)
-        }
-    }
-}
-
-pub(super) fn find_event(headings: &[&str], wanted: Option<&str>) -> Result<usize, Fault> {
-    find("event", headings, wanted, |&kind| kind == Heading::Event)
-}
-
-/// The column that the user `wanted`, or else the one whose heading `fits`.
-fn find(
-    what: &str,
-    headings: &[&str],
-    wanted: Option<&str>,
-    fits: impl Fn(&Heading) -> bool,
-) -> Result<usize, Fault> {
-    let is_it = |text: &str| match wanted {
-        Some(wanted) => text.to_lowercase() == wanted.trim().to_lowercase(),
-        None => fits(&Heading::of(text)),
-    };
-    let found: Vec<_> = (0..headings.len()).filter(|&index| is_it(headings[index])).collect();
-    let numbered = wanted.and_then(column_number).filter(|&index| index < headings.len());
-    let all = || listed(headings.iter().filter(|text| !text.is_empty()));
-    let message = match (&found[..], numbered, wanted) {
-        (&[index], ..) | (_, Some(index), _) => return Ok(index),
-        ([], _, Some(wanted)) => format!("there is no {} among {}", quoted(wanted), all()),
-        ([], _, None) => format!("the {what} is not plain to see among {}", all()),
-        _ => format!(
-            "the {what} may be any of {}",
-            listed(found.iter().map(|&index| headings[index]))
-        ),
-    };
-    Err(Fault::error(message, "").hint(format!("give its name or its number with --{what}-column")))
-}
-
-/// The index of a column that the user gave by its number.
-pub(super) fn column_number(text: &str) -> Option<usize> {
-    text.trim().parse::<usize>().ok()?.checked_sub(1)
-}
-
-pub(super) fn cell<'a>(cells: &[&'a str], index: usize) -> &'a str {
-    cells.get(index).copied().unwrap_or_default()
-}
-
-/// Reads the event of a row, with the fields that its other cells give.
 pub(super) struct Layout {
-    pub(super) event: usize,
+    pub(super) roles: Roles,
+    /// Why the value column is one.
+    pub(super) value_kind: ValueKind,
+    is_action_named: bool,
+    /// The value of each `--where`, in lower case.
+    wanted_values: Vec<String>,
     columns: Vec<Column>,
+    /// Those that have no role.
+    others: Vec<usize>,
+    /// The most cells that a row has had.
+    widest_row: usize,
     rival: Option<Rival>,
+    /// For the first row.
+    warnings: Vec<Diagnostic>,
 }
 
-struct Column {
-    heading: String,
-    kind: Heading,
-    is_used: bool,
-    /// Whether it had text that was no number.
-    had_text: bool,
-    has_warned: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ValueKind {
+    /// The user named it, so 1 and 0 are on and off.
+    Named,
+    /// It is headed `state`, say. A number in it is a field.
+    Headed,
+    /// It follows the name, and holds notes until it shows an on- or off-word.
+    Unproven,
+    /// It follows the name, and has shown one. Several words are still a note.
+    Proven,
 }
 
 impl Layout {
-    pub(super) fn new(headings: &[&str], event: usize, time: Option<TimeColumn>) -> Self {
-        let taken = [Some(event), time.map(|time| time.index), time.and_then(|time| time.date)];
-        let column = |(index, &text): (usize, &&str)| {
-            let is_used = taken.contains(&Some(index));
-            let kind = if is_used { Heading::Unused } else { Heading::of(text) };
-            Column { heading: text.to_owned(), kind, is_used, had_text: false, has_warned: false }
+    pub(super) fn new(headings: &[&str], roles: Roles, options: &Options) -> Self {
+        let column = |(index, text): (usize, &&str)| {
+            Column::new(index, text, roles.has(index) && roles.value != Some(index))
         };
-        let rival = time.and_then(|time| time.rival);
-        let rival = rival.map(|index| Rival::new(index, heading::bare_under(headings[index])));
-        Self { event, columns: headings.iter().enumerate().map(column).collect(), rival }
+        let rival = roles.time.and_then(|time| time.rival).filter(|&index| !roles.has(index));
+        let others: Vec<_> = (0..headings.len()).filter(|&index| !roles.has(index)).collect();
+        let unread = |&index: &usize| unread_time(headings, roles.time?, index, options);
+        Self {
+            value_kind: if options.value_column.is_some() {
+                ValueKind::Named
+            } else {
+                ValueKind::Headed
+            },
+            is_action_named: options.action_column.is_some(),
+            wanted_values: options.filters.iter().map(|(_, value)| value.to_lowercase()).collect(),
+            columns: headings.iter().enumerate().map(column).collect(),
+            widest_row: 0,
+            rival: rival.map(|index| Rival::new(index, heading::bare_under(headings[index]))),
+            warnings: others.iter().filter_map(unread).collect(),
+            others,
+            roles,
+        }
     }
 
     pub(super) fn width(&self) -> usize {
@@ -152,35 +78,195 @@ impl Layout {
     }
 
     /// Whether these cells are the headings over again, as in files that were joined.
+    #[inline]
     pub(super) fn is_header(&self, cells: &[&str]) -> bool {
         self.columns.iter().enumerate().all(|(index, column)| column.heading == cell(cells, index))
     }
 
+    /// Hands the row to the `context`. Without a time column, its time is left at zero.
+    #[inline]
     pub(super) fn read(
         &mut self,
-        cells: &[&str],
+        (cells, position): (&[&str], u32),
+        clock: &mut Clock,
         numbers: &mut Numbers,
         context: &mut Context,
-    ) -> Result<Event, Fault> {
-        let (name, mut fields) =
-            event::parse(cell(cells, self.event), &mut context.names, numbers)?;
-        for (index, (column, text)) in self.columns.iter_mut().zip(cells).enumerate() {
-            if !NO_VALUE.iter().any(|none| none.eq_ignore_ascii_case(text)) {
-                column.read(text, index < self.event, &mut fields, numbers, context)?;
-            }
+    ) -> Result<(), Fault> {
+        self.widest_row = self.widest_row.max(cells.len());
+        if !self.warnings.is_empty() {
+            context.unplaced.extend(self.warnings.drain(..).map(Fault::from));
         }
-        context.event(name, fields)
+        if !self.wanted_values.is_empty() && !self.is_kept(cells, context) {
+            return Ok(());
+        }
+        let filled =
+            |column: Option<usize>| column.map(|at| cell(cells, at)).filter(|it| has_value(it));
+        let is_field = |text: &&str| !self.is_action_named && text.parse::<f64>().is_ok();
+        let (value, action) =
+            (filled(self.roles.value), filled(self.roles.action).filter(|it| !is_field(it)));
+        let name = self.roles.event.map(|at| cell(cells, at));
+        // Beside an observation, a dash or `NA` is no event.
+        let name = name.filter(|name| !name.is_empty() && (action.is_none() || has_value(name)));
+        if name.is_none() && self.roles.sensors.is_empty() {
+            self.warn_of_no_event(action, context);
+        }
+        let name = name.filter(|name| !context.names.drops(name, value));
+        let action = action.filter(|_| context.wants_observations);
+        if name.is_none() && action.is_none() && self.roles.sensors.is_empty() {
+            return Ok(());
+        }
+
+        let time =
+            self.roles.time.map_or(Ok(Time::ZERO), |time| time.read(cells, clock, numbers))?;
+        if self.rival.is_some() {
+            self.compare_times(time, cells, context);
+        }
+        if let Some(name) = name {
+            let mut row = Row::new(time, name, position);
+            if let Some(end) = self.roles.end.filter(|end| has_value(cell(cells, end.index))) {
+                row.end = Some(end.with_text(cells, |text| clock.peek(text, end.bare, numbers))?);
+                if row.end < Some(time) {
+                    return Err(Fault::error(
+                        "this interval ends before it begins",
+                        cell(cells, end.index),
+                    ));
+                }
+            }
+            row.value = value.filter(|value| self.is_value(name, value, context));
+            let as_field = self.roles.value.filter(|_| row.value.is_none());
+            let action_as_field = self
+                .roles
+                .action
+                .filter(|&at| !self.is_action_named && cell(cells, at).parse::<f64>().is_ok());
+            self.read_fields(
+                cells,
+                [as_field, action_as_field],
+                &mut row.fields,
+                numbers,
+                context,
+            )?;
+            context.add(row, numbers)?;
+        }
+        if !self.roles.sensors.is_empty() {
+            self.read_samples((cells, position), time, numbers, context)?;
+        }
+        action.into_iter().for_each(|action| context.observe(time, action, position));
+        Ok(())
     }
 
-    /// Warns, once, if another column does not keep pace with the `time` that was read from `column`.
-    pub(super) fn compare_times(
+    /// Whether the row has, in each column of a `--where`, one of the values given for it.
+    fn is_kept(&self, cells: &[&str], context: &mut Context) -> bool {
+        let filters = || self.roles.filters.iter().copied().zip(&self.wanted_values);
+        let is_met = |(column, value): (Option<usize>, &String)| {
+            column.is_some_and(|at| {
+                cell(cells, at).chars().flat_map(char::to_lowercase).eq(value.chars())
+            })
+        };
+        for (index, (column, value)) in filters().enumerate() {
+            if let Some(at) = column {
+                context.skipped.filtered(index, cell(cells, at), is_met((column, value)));
+            }
+        }
+        filters().all(|(column, _)| filters().any(|other| other.0 == column && is_met(other)))
+    }
+
+    #[cold]
+    fn warn_of_no_event(&self, action: Option<&str>, context: &mut Context) {
+        match action {
+            None => context
+                .unplaced
+                .push(Diagnostic::warning("this row has no event, and is skipped").into()),
+            Some(action)
+                if self.roles.event.is_none()
+                    && !self.is_action_named
+                    && (!context.wants_observations || context.names.is_expected(action)) =>
+            {
+                context.warn_once("only observations", action, || {
+                    Diagnostic::warning("this is read as what the dog played, and not as an event")
+                        .hint("if the column holds events, name it with --event-column")
+                });
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// Whether a cell of the value column is a value, and not a field or a note.
+    fn is_value(&mut self, name: &str, text: &str, context: &Context) -> bool {
+        let is_number = || {
+            text.trim_start_matches(['-', '+', '.', '−']).starts_with(|c: char| c.is_ascii_digit())
+        };
+        let is_meant = Switch::of_word(text).is_some() || context.names.pair(name, text).is_some();
+        let is_value = match self.value_kind {
+            ValueKind::Unproven if is_meant => {
+                self.value_kind = ValueKind::Proven;
+                true
+            }
+            _ if is_meant => true,
+            ValueKind::Named => Switch::of(text).is_some() || !is_number(),
+            ValueKind::Headed => !is_number(),
+            ValueKind::Unproven => false,
+            ValueKind::Proven => {
+                !text.contains(char::is_whitespace) && spelling::split_field(text).is_none()
+            }
+        };
+        if let Some(at) = self.roles.value {
+            self.columns[at].is_used |= is_value;
+        }
+        is_value
+    }
+
+    /// Reads the columns that have no role, and those of `also`, in their order.
+    #[inline]
+    fn read_fields(
         &mut self,
-        (column, time): (TimeColumn, Time),
         cells: &[&str],
+        also: [Option<usize>; 2],
+        fields: &mut Vec<Field>,
+        numbers: &mut Numbers,
         context: &mut Context,
-    ) {
+    ) -> Result<(), Fault> {
+        if self.others.is_empty() && also == [None; 2] {
+            return Ok(());
+        }
+        let mut others = self.others.iter().copied().peekable();
+        for (index, (column, text)) in self.columns.iter_mut().zip(cells).enumerate() {
+            if (others.next_if_eq(&index).is_some() || also.contains(&Some(index)))
+                && has_value(text)
+            {
+                column.read(text, Some(index) < self.roles.event, fields, numbers, context)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_samples(
+        &mut self,
+        (cells, position): (&[&str], u32),
+        time: Time,
+        numbers: &mut Numbers,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
+        for &index in &self.roles.sensors {
+            let (name, text) = (&self.columns[index].heading, cell(cells, index));
+            if has_value(text) && !context.names.drops(name, Some(text)) {
+                context.add(
+                    Row { value: Some(text), is_sample: true, ..Row::new(time, name, position) },
+                    numbers,
+                )?;
+            }
+        }
+        self.others
+            .iter()
+            .for_each(|&index| self.columns[index].pass_over(cell(cells, index), context));
+        Ok(())
+    }
+
+    /// Warns, once, if another column does not keep pace with the `time` that was read.
+    fn compare_times(&mut self, time: Time, cells: &[&str], context: &mut Context) {
         let disagrees = |rival: &mut Rival| rival.contradicts(time, cell(cells, rival.index));
-        let Some(rival) = self.rival.take_if(disagrees) else { return };
+        let Some((rival, column)) = self.rival.take_if(disagrees).zip(self.roles.time) else {
+            return;
+        };
         let [used, other] = [column.index, rival.index].map(|at| quoted(&self.columns[at].heading));
         let warning = Diagnostic::warning(format!(
             "{used} is read as the time, but {other} runs at another pace"
@@ -189,93 +275,62 @@ impl Layout {
         context.unplaced.push(Fault::new(warning, cell(cells, rival.index)).hint(hint));
     }
 
-    pub(super) fn describe(&self, time: Option<TimeColumn>, reading: &mut Reading) {
-        let name = |index: usize| match self.columns[index].heading.as_str() {
-            "" => format!("column {}", index + 1),
-            heading => heading.to_owned(),
+    pub(super) fn last_words(&self) -> impl Iterator<Item = Diagnostic> {
+        self.columns.iter().filter_map(Column::last_words)
+    }
+
+    pub(super) fn describe(&self, reading: &mut Reading) {
+        let name = |index: usize| self.columns[index].name.clone();
+        let names = |all: &mut dyn Iterator<Item = usize>| {
+            Some(Vec::from_iter(all.map(name)).join(" and ")).filter(|it| !it.is_empty())
         };
-        let both = |time: TimeColumn| {
-            time.date.into_iter().chain([time.index]).map(name).collect::<Vec<_>>()
+        let time = |time: TimeColumn| {
+            names(&mut time.date.into_iter().chain([time.index]).chain(time.nanos))
         };
-        reading.time_column = time.map(|time| both(time).join(" and "));
-        reading.event_column = Some(name(self.event));
-        reading.unused =
-            (0..self.width()).filter(|&index| !self.columns[index].is_used).map(name).collect();
+        reading.time_column = self.roles.time.and_then(time);
+        reading.end_column = self.roles.end.and_then(time);
+        reading.event_column =
+            names(&mut self.roles.event.iter().chain(&self.roles.sensors).copied());
+        reading.value_column = self.roles.value.filter(|&at| self.columns[at].is_used).map(name);
+        reading.action_column = self.roles.action.map(name);
+        let exists = |at: usize| at < self.widest_row || !self.columns[at].heading.is_empty();
+        reading.unused = (0..self.width())
+            .filter(|&at| exists(at) && !self.columns[at].is_used)
+            .map(name)
+            .collect();
     }
 }
 
-impl Column {
-    fn read(
-        &mut self,
-        text: &str,
-        is_leading: bool,
-        fields: &mut Vec<Field>,
-        numbers: &mut Numbers,
-        context: &mut Context,
-    ) -> Result<(), Fault> {
-        let is_fields = || event::split_field(text).is_some();
-        match self.kind {
-            Heading::Unused | Heading::Date => {}
-            Heading::Fields | Heading::Blank if is_fields() => {
-                self.is_used = true;
-                event::parse_fields(text, fields, &mut context.names, numbers)?;
-            }
-            // Before the event, that is an index.
-            Heading::Blank if !is_leading && matches!(numbers.value(text), Ok(Some(_))) => {
-                self.warn(context, text, "this column has no name, so its numbers are not read");
-            }
-            Heading::Blank => {}
-            _ => match numbers.value(text)?.or_else(|| event::truth(text)) {
-                Some(value) => {
-                    if self.had_text && !self.is_used {
-                        let message = format!(
-                            "{} has text above this number, which was not read",
-                            quoted(&self.heading)
-                        );
-                        self.warn(context, text, &message);
-                    }
-                    self.is_used = true;
-                    event::add_field(
-                        fields,
-                        context.names.field(heading::field_name(&self.heading))?,
-                        value,
-                    )?;
-                }
-                None if self.is_used || (self.kind == Heading::Other && is_amount(text)) => {
-                    let message = format!(
-                        "{} under {} is not a number, so it is not read",
-                        quoted(text),
-                        quoted(&self.heading)
-                    );
-                    self.warn(context, text, &message);
-                }
-                None if self.kind == Heading::Fields && text.contains(char::is_alphanumeric) => {
-                    let message = format!(
-                        "{} under {} is not read: a field is written as `size=320`, and an \
-                         argument as `TRACKING(BALL)`",
-                        quoted(text),
-                        quoted(&self.heading)
-                    );
-                    self.warn(context, text, &message);
-                }
-                None => self.had_text = true,
-            },
-        }
-        Ok(())
-    }
-
-    /// Once for each column.
-    fn warn(&mut self, context: &mut Context, culprit: &str, message: &str) {
-        if !std::mem::replace(&mut self.has_warned, true) {
-            context.unplaced.push(Fault::new(Diagnostic::warning(message), culprit));
-        }
-    }
+#[inline]
+fn has_value(text: &str) -> bool {
+    !NO_VALUE.iter().any(|none| none.eq_ignore_ascii_case(text))
 }
 
-/// `320 px`, `about 5` or a spreadsheet's `#DIV/0!`: a value that was meant to be read.
-fn is_amount(text: &str) -> bool {
-    let is_value = |word: &str| {
-        word.starts_with(|c: char| c.is_numeric() || c == '#') && !word.contains([':', '-'])
+/// A warning, if the column at `index` looks like a part of the time that is not read as one.
+fn unread_time(
+    headings: &[&str],
+    time: TimeColumn,
+    index: usize,
+    options: &Options,
+) -> Option<Diagnostic> {
+    let (heading, read) = (headings[index], headings[time.index]);
+    let is_seconds = |at: usize| match heading::bare_under(headings[at]) {
+        Bare::In(unit) => unit == Unit::Of(TimeUnit::Second),
+        _ => options.time_unit == Some(TimeUnit::Second) && at == time.index,
     };
-    text.split_whitespace().count() <= 2 && text.split_whitespace().any(is_value)
+    if heading::bare_under(heading) == NANOSECONDS && is_seconds(time.index) && time.nanos.is_none()
+    {
+        let message =
+            format!("the nanoseconds under {} are not added to the time", quoted(heading));
+        return Some(
+            Diagnostic::warning(message)
+                .hint(format!("add them with --time-column {read}+{heading}")),
+        );
+    }
+    let is_end = options.end_column.is_none()
+        && heading::is_an_end(heading)
+        && Heading::of(heading) == Heading::Other;
+    let warning =
+        Diagnostic::warning(format!("{} is not read as the end of an interval", quoted(heading)));
+    is_end.then(|| warning.hint(format!("if it is one, say so with --end-column '{heading}'")))
 }

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::cells::Cells;
 use super::heading::{FIELD_PREFIX, Heading};
 
 /// A JSON object as a row of a table: its keys are the headings. Numbers stay as they are written,
@@ -26,6 +27,52 @@ struct Stamp {
     sec: u64,
     #[serde(alias = "nsec", alias = "nsecs")]
     nanosec: u32,
+}
+
+/// The keys and values of the object that `text` begins with, and its length, if it is flat, on one
+/// line and without escapes. Nearly every object is, and this reads it several times as fast.
+#[inline(always)]
+pub(super) fn split_flat<'a>(
+    text: &'a str,
+    keys: &mut Cells<'a>,
+    values: &mut Cells<'a>,
+) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let past = |mut at: usize, is_in: fn(u8) -> bool| {
+        while bytes.get(at).is_some_and(|&byte| is_in(byte)) {
+            at += 1;
+        }
+        at
+    };
+    let spaces = |at| past(at, |byte| byte == b' ');
+    let string = |at: usize| {
+        let end = past(at + 1, |byte| byte != b'"' && byte != b'\\' && byte >= b' ');
+        (bytes.get(at) == Some(&b'"') && bytes.get(end) == Some(&b'"'))
+            .then(|| (&text[at + 1..end], end + 1))
+    };
+    let mut at = 0;
+    while *bytes.get(at)? == if at == 0 { b'{' } else { b',' } {
+        let (key, end) = string(spaces(at + 1))?;
+        at = spaces(Some(spaces(end)).filter(|&at| bytes.get(at) == Some(&b':'))? + 1);
+        let (value, end) = match *bytes.get(at)? {
+            b'0'..=b'9' => {
+                let mut end = past(at, |byte| byte.is_ascii_digit());
+                if bytes.get(end) == Some(&b'.') && bytes.get(end + 1)?.is_ascii_digit() {
+                    end = past(end + 1, |byte| byte.is_ascii_digit());
+                }
+                // JSON has no number with a zero in front.
+                (bytes[at] != b'0' || !bytes.get(at + 1)?.is_ascii_digit())
+                    .then(|| (&text[at..end], end))?
+            }
+            _ => string(at).filter(|(value, _)| {
+                value.is_ascii() && !value.starts_with(' ') && !value.ends_with(' ')
+            })?,
+        };
+        keys.push(key);
+        values.push(value);
+        at = spaces(end);
+    }
+    (at > 0 && bytes[at] == b'}').then_some(at + 1)
 }
 
 impl<'a> Object<'a> {
@@ -113,6 +160,7 @@ impl<T> Shapes<T> {
         Self(Vec::new())
     }
 
+    #[inline]
     pub(super) fn get_or_make<E>(
         &mut self,
         keys: &[&str],
@@ -129,7 +177,7 @@ impl<T> Shapes<T> {
         Ok(&mut self.0[index].1)
     }
 
-    pub(super) fn first(&self) -> Option<&T> {
-        self.0.first().map(|(_, first)| first)
+    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().map(|(_, made)| made)
     }
 }

@@ -3,8 +3,8 @@
 
 use kennel_ir::TimeUnit;
 
-use crate::Options;
 use crate::number::Numbers;
+use crate::options::Options;
 use crate::time::{Bare, Clock, Time, Unit};
 
 /// What bare numbers may be under a heading with no unit.

@@ -3,13 +3,17 @@
 use kennel_ir::{Event, Tick, TimedEvent};
 use kennel_text::Diagnostic;
 
+use super::cells::is_rule;
 use super::plain_line::PlainLine;
-use super::{Context, Latest, Next, Reader, Record};
+use super::reader::{Latest, Next, Reader};
 use crate::fault::Fault;
 use crate::lines::Lines;
 use crate::number::{Numbers, is_digits, is_in_number};
-use crate::time::{Bare, Clock, Time, Unit};
-use crate::{Format, Options, Reading, event, limits};
+use crate::options::Options;
+use crate::reading::{Format, Reading};
+use crate::row::{Context, Record, Row, Signal};
+use crate::time::{Bare, Clock, Moment, Time, Unit, resembles_time};
+use crate::{limits, spelling};
 
 /// How many spellings are remembered: few enough to stay in the processor's cache.
 const REMEMBERED: usize = 4096;
@@ -23,7 +27,11 @@ pub(super) struct TextReader {
 }
 
 impl TextReader {
-    pub(super) fn new(lines: Lines, bare: Bare, options: &Options) -> Self {
+    pub(super) fn new(lines: Lines, bare: Bare, options: &Options, context: &mut Context) -> Self {
+        let has_switch = |line| {
+            spelling::has_switch(split_time(spelling::without_comment(line).trim()).1.trim())
+        };
+        context.has_values |= lines.unread().lines().take(limits::TITLE_LINES).any(has_switch);
         Self {
             lines,
             bare,
@@ -32,17 +40,21 @@ impl TextReader {
         }
     }
 
-    fn record(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Fault> {
-        let line = self.lines.taken();
-        let content = event::without_comment(line).trim();
-        if content.is_empty() {
-            return Ok(Next::Nothing);
-        }
+    fn row(&mut self, clock: &mut Clock, context: &mut Context) -> Result<(), Fault> {
+        let content = spelling::without_comment(self.lines.taken()).trim();
         let (time, rest) = split_time(content);
+        let is_blank = content.is_empty() || (rest.trim().is_empty() && content.ends_with("->"));
+        let is_passed_over = !context.wants_observations
+            && spelling::is_observation(rest.trim())
+            && !context.names.is_in_a_rule("play");
+        if is_blank || is_rule(content) || (!rest.is_empty() && context.names.drops(rest, None)) {
+            return Ok(());
+        }
+        if is_passed_over && !rest.contains('=') {
+            return Ok(());
+        }
         let time = clock.read(time, self.bare, &mut self.numbers)?;
-        let (name, fields) = event::parse(rest, &mut context.names, &mut self.numbers)?;
-        let event = context.event(name, fields)?;
-        Ok(Next::Record(Record { time, event, position: self.lines.line() }))
+        context.add(Row::new(time, rest.trim(), self.lines.line()), &mut self.numbers)
     }
 }
 
@@ -54,20 +66,26 @@ impl Reader for TextReader {
             && let Some(event) = self.seen.get(&plain.rest)
         {
             self.lines.take(plain.length, 1);
-            let (time, position) = (Time::Elapsed(plain.tick), self.lines.line());
-            return Ok(Next::Record(Record { time, event: event.clone(), position }));
+            let (time, position) = (Time::Elapsed(Moment::at(plain.tick)), self.lines.line());
+            context.records.push_back(Record {
+                time,
+                position,
+                signal: Signal::Event(event.clone()),
+            });
+            return Ok(Next::More);
         }
         if !self.lines.take_line()? {
             return Ok(Next::End);
         }
-        let next = self.record(clock, context).map_err(|fault| self.locate(fault))?;
-        if let (Some(plain), Next::Record(record)) = (plain, &next)
+        let row = self.row(clock, context);
+        if let (Some(plain), Some(Record { signal: Signal::Event(event), .. })) =
+            (plain, context.records.back())
             && self.seen.len() < REMEMBERED
             && is_digits(split_time(self.lines.taken().trim()).0)
         {
-            self.seen.insert(plain.rest, record.event.clone());
+            self.seen.insert(plain.rest, event.clone());
         }
-        Ok(next)
+        Next::of(row, self)
     }
 
     fn is_ready(&self) -> bool {
@@ -114,14 +132,21 @@ impl Reader for TextReader {
 }
 
 /// Parts a line into its time and its event. A time may be several words, as in `4.5 s` and
-/// `1 May 2024 9:30 PM`, and may stand in brackets or before a colon.
+/// `1 May 2024 9:30 PM`, and may stand in brackets or before a colon or an arrow.
 pub(super) fn split_time(line: &str) -> (&str, &str) {
     if let Some((time, event)) = line.strip_prefix('[').and_then(|rest| rest.rsplit_once(']')) {
         return (time.trim(), event);
     }
+    if let Some((time, event)) = line.split_once(" ->").filter(|(time, _)| {
+        resembles_time(time)
+            && time.trim_end().ends_with(|c: char| c.is_ascii_digit() || "sM".contains(c))
+            && !time.contains('(')
+    }) {
+        return (time.trim(), event);
+    }
     let mut end = line.find(char::is_whitespace).unwrap_or(line.len());
     while let Some((word, rest)) = line[end..].trim_start().split_once(char::is_whitespace)
-        && event::split_field(rest.trim_start()).is_none()
+        && spelling::split_field(rest.trim_start()).is_none()
         && goes_on(&line[..end], word, rest)
     {
         end = line[..line.len() - rest.len()].trim_end().len();

@@ -2,13 +2,20 @@
 
 use kennel_text::Diagnostic;
 
-use super::cells::Splitter;
-use super::layout::{self, Layout, TimeColumn, Wanted, cell};
+use super::cells::{self, Splitter};
+use super::headless;
+use super::layout::{Layout, ValueKind};
+use super::roles::{Columns, Roles, TimeColumn, cell};
 use super::table::TableReader;
-use super::{Context, headless};
-use crate::Options;
 use crate::fault::Fault;
+use crate::limits;
 use crate::lines::Lines;
+use crate::names::Names;
+use crate::number::is_digits;
+use crate::options::Options;
+use crate::row::Context;
+use crate::spelling::resembles_event;
+use crate::switch::Switch;
 use crate::time::resembles_time;
 
 /// A line that was looked at and not taken, by its offset in the unread text.
@@ -36,13 +43,53 @@ pub(super) struct Top<'a> {
 
 impl Top<'_> {
     pub(super) fn below_header(
-        self,
+        mut self,
         delimiter: char,
         header: &Line,
+        names: &Names,
     ) -> Result<TableReader, Diagnostic> {
-        let columns = self.columns(&Splitter::of(delimiter, &header.text).cells());
-        let columns = columns.map_err(|fault| self.lines.locate_ahead(fault, header.offset))?;
-        Ok(self.table(header.end(), delimiter, columns))
+        let splitter = Splitter::of(delimiter, &header.text);
+        let mut headings = splitter.cells();
+        let layout = |top: &Self, headings: &[&str]| {
+            top.layout(headings, names)
+                .map_err(|fault| top.lines.locate_ahead(fault, header.offset))
+        };
+        let roles = layout(&self, &headings)?.roles;
+        if self.has_row_names(delimiter, header, headings.len(), &roles) {
+            headings.insert(0, "");
+        }
+        let layout = layout(&self, &headings)?;
+        self.lines.take_bytes(header.end());
+        Ok(TableReader::new(self.lines, delimiter, layout, true, self.options))
+    }
+
+    /// Whether each row begins with a name that the header has no cell for, as R writes them.
+    fn has_row_names(
+        &mut self,
+        delimiter: char,
+        header: &Line,
+        width: usize,
+        roles: &Roles,
+    ) -> bool {
+        let Ok(first) = self.lines.peek(header.end()).map(str::to_owned) else { return false };
+        let row = Splitter::of(delimiter, &first);
+        let cells = row.cells();
+        let fits = |cells: &[&str]| {
+            roles.time.is_some_and(|time| resembles_time(cell(cells, time.index)))
+                && roles.event.is_none_or(|event| resembles_event(cell(cells, event)))
+        };
+        // `1,5,PAT` may as well be 1.5 seconds, unless the rows count on.
+        let counts_on = || {
+            let rows = self.lines.unread()[header.end()..].lines().take(3).zip(1..);
+            let numbered = rows.map(|(row, number)| row.starts_with(&format!("{number},")));
+            matches!(Vec::from_iter(numbered)[..], [true, true] | [true, true, true])
+        };
+        cells.len() == width + 1
+            && !cells[width].is_empty()
+            && fits(&cells[1..])
+            && (roles.event.is_none() || !fits(&cells))
+            && (first.starts_with('"') || delimiter != ',' || !is_digits(cells[1]) || counts_on())
+            && (roles.event.is_some() || first.starts_with('"') || cells[0] == "1")
     }
 
     /// A table whose header, if it has one, is not in words that we know.
@@ -62,7 +109,7 @@ impl Top<'_> {
                 // It is a row with something wrong, which the reader will point out.
                 start = title.offset;
             } else if start == row.offset && resembles_header(&above.cells()) {
-                return self.below_header(delimiter, &title);
+                return self.below_header(delimiter, &title, &context.names);
             } else {
                 let warning = Diagnostic::warning("this line is taken for a title, and skipped");
                 context.warnings.push(self.lines.locate_ahead(warning.into(), title.offset));
@@ -70,32 +117,41 @@ impl Top<'_> {
         }
         let comment = Splitter::of(delimiter, &self.comment);
         let commented = Some(comment.cells()).filter(|headings| headings.len() == cells.len());
-        let columns = match commented.and_then(|headings| self.columns(&headings).ok()) {
-            Some(columns) => columns,
-            None => headless::columns(&cells, event, &Wanted::new(self.options))
+        let commented = commented.and_then(|headings| self.layout(&headings, &context.names).ok());
+        let has_header = commented.is_some();
+        let mut layout = match commented {
+            Some(layout) => layout,
+            None => headless::layout(&cells, event, self.options, &context.names)
                 .map_err(|fault| self.lines.locate_ahead(fault, row.offset))?,
         };
-        Ok(self.table(start, delimiter, columns))
-    }
-
-    fn columns(&self, headings: &[&str]) -> Result<(TimeColumn, Layout), Fault> {
-        let time = TimeColumn::find(headings, self.options.time_column.as_deref())?;
-        let event = layout::find_event(headings, self.options.event_column.as_deref())?;
-        Ok((time, Layout::new(headings, event, Some(time))))
-    }
-
-    fn table(
-        mut self,
-        start: usize,
-        delimiter: char,
-        (time, layout): (TimeColumn, Layout),
-    ) -> TableReader {
         self.lines.take_bytes(start);
-        TableReader::new(self.lines, delimiter, time, layout, self.options)
+        if let Some(column) =
+            layout.roles.value.filter(|_| layout.value_kind == ValueKind::Unproven)
+        {
+            let mut rows = self
+                .lines
+                .unread()
+                .lines()
+                .take(limits::TITLE_LINES)
+                .filter(|row| !cells::is_rule(row));
+            let value = |row: &'_ str| {
+                row.split(delimiter).nth(column).map(|it| it.trim_matches([' ', '"']).to_owned())
+            };
+            if rows.any(|row| value(row).is_some_and(|it| Switch::of_word(&it).is_some())) {
+                layout.value_kind = ValueKind::Proven;
+            }
+        }
+        Ok(TableReader::new(self.lines, delimiter, layout, has_header, self.options))
+    }
+
+    fn layout(&self, headings: &[&str], names: &Names) -> Result<Layout, Fault> {
+        let time = TimeColumn::find(headings, self.options.time_column.as_deref())?;
+        let roles = Roles::find(headings, (Some(time), None), Columns::Fixed, self.options, names)?;
+        Ok(Layout::new(headings, roles, self.options))
     }
 }
 
-fn resembles_header(cells: &[&str]) -> bool {
+pub(super) fn resembles_header(cells: &[&str]) -> bool {
     cells.iter().filter(|text| !text.is_empty()).count() > 1
         && !cells.iter().any(|text| resembles_time(text))
 }

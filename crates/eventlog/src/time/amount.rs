@@ -5,9 +5,13 @@ use std::ops::Range;
 use jiff::Timestamp;
 use kennel_ir::{Tick, TimeError, TimeUnit};
 
-use super::{Style, Time, Unit, date};
+use super::date;
+use super::moment::Time;
+use super::style::Style;
+use super::unit::Unit;
 use crate::fault::{Fault, quoted};
 use crate::number::{self, Numbers, Scale};
+use crate::options::ShortTimes;
 
 const SECOND: u128 = TimeUnit::Second.nanos() as u128;
 
@@ -21,17 +25,39 @@ pub(super) fn bare_number(plain: &str, unit: Unit) -> Result<(Time, Style), Time
     let (count, base) = unit.multiple();
     let nanos = count * Tick::parse_nanos(&number::without_exponent(plain), Some(base))?;
     if unit == Unit::TICK {
-        return Ok((Time::Elapsed(Tick::from_nanos(nanos)?), Style::Bare(unit)));
+        return Ok((Time::after(nanos)?, Style::Bare(unit)));
     }
     elapsed_or_unix(nanos, Style::Bare(unit))
 }
 
+#[inline]
 pub(super) fn elapsed_or_unix(nanos: u128, style: Style) -> Result<(Time, Style), TimeError> {
     if !UNIX_TIMES.contains(&nanos) {
-        return Ok((Time::Elapsed(Tick::from_nanos(nanos)?), style));
+        return Ok((Time::after(nanos)?, style));
     }
     let date = Timestamp::from_nanosecond(nanos as i128).map_err(|_| TimeError::TooLarge)?;
     Ok((Time::Date(date), Style::Unix))
+}
+
+/// `45` or `4.5` in a unit of so many nanoseconds, if 64 bits will do. Most times are like that.
+#[inline]
+pub(super) fn plain_nanos(text: &str, unit: u64, has_decimal_point: bool) -> Option<u128> {
+    let (mut whole, mut fraction, mut scale) = (0u64, 0u64, 0u64);
+    if text.len() > 19 || !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    for byte in text.bytes() {
+        match (byte, scale) {
+            (b'0'..=b'9', 0) => whole = whole * 10 + u64::from(byte - b'0'),
+            (b'0'..=b'9', _) => {
+                (fraction, scale) = (fraction * 10 + u64::from(byte - b'0'), scale * 10)
+            }
+            (b'.', 0) if has_decimal_point => scale = 1,
+            _ => return None,
+        }
+    }
+    let fraction = if scale == 0 { 0 } else { fraction.checked_mul(unit)? / scale };
+    Some(whole.checked_mul(unit)?.checked_add(fraction)?.into())
 }
 
 /// `1.71456E+12`: a Unix time needs ten digits to give its second.
@@ -51,14 +77,19 @@ pub(super) fn with_point(text: &str, numbers: &mut Numbers) -> Result<String, Fa
     Ok(format!("{}{unit}", plain.as_deref().unwrap_or(amount)))
 }
 
-pub(super) fn on_the_clock(text: &str) -> Result<u128, TimeError> {
-    // Only seconds have decimals, so `01:30.5` is a stopwatch's.
-    if let Some((minutes, seconds)) = text.split_once(':')
-        && let Some((whole, decimals)) = seconds.split_once('.')
-        && [minutes, whole, decimals].into_iter().all(number::is_digits)
+pub(super) fn on_the_clock(text: &str, short: Option<ShortTimes>) -> Result<u128, TimeError> {
+    if let Some((first, second)) = text.split_once(':')
+        && number::is_digits(first)
+        && second.split('.').all(number::is_digits)
     {
-        let minutes = Tick::parse_nanos(&format!("{minutes}m"), None)?;
-        return Ok(minutes + Tick::parse_nanos(&format!("00:00:{seconds}"), None)?);
+        // Only seconds have decimals, so `01:30.5` is a stopwatch's.
+        if second.contains('.') || short == Some(ShortTimes::MinutesSeconds) {
+            let minutes = Tick::parse_nanos(&format!("{first}m"), None)?;
+            return Ok(minutes + Tick::parse_nanos(&format!("00:00:{second}"), None)?);
+        }
+        if short.is_some() {
+            return Tick::parse_nanos(&format!("{text}:00"), None);
+        }
     }
     if !text.contains(['m', 'M']) {
         return Tick::parse_nanos(text, None);
@@ -75,7 +106,7 @@ pub(super) fn no_unit(text: &str, plain: &str) -> Fault {
     if plain.parse().is_ok_and(|days: f64| (36_000.0..60_000.0).contains(&days)) {
         hint += "; but if this is a spreadsheet's number for a date, format the column as dates";
     }
-    Fault::error(format!("the time {} has no unit", quoted(text)), text).hint(hint)
+    Fault::error(format!("the time {} has no unit", quoted(text)), text).hint(hint).question()
 }
 
 pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
@@ -85,8 +116,14 @@ pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
             "the times may be in another unit: name it with --time-unit s|ms|us|ns",
         ),
         _ if text.starts_with(['-', '−']) => ("is negative", "a log begins at 0"),
-        _ if text.matches(':').count() == 1 && super::resembles_time(text) => {
-            ("may be hours and minutes, or minutes and seconds", "write it as HH:MM:SS")
+        _ if text.matches(':').count() == 1
+            && text.split(':').all(|it| number::is_digits(it) && it.len() <= 3) =>
+        {
+            let message =
+                format!("{} may be hours and minutes, or minutes and seconds", quoted(text));
+            let hint =
+                "say which with --time-format mm:ss or --time-format hh:mm, or write HH:MM:SS";
+            return Fault::error(message, text).hint(hint).question();
         }
         _ => (
             "is not a time",

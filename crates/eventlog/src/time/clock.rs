@@ -4,21 +4,33 @@ use kennel_ir::{Tick, TimeError, TimeUnit};
 use kennel_text::Diagnostic;
 
 use super::amount::{
-    bare_number, elapsed_or_unix, no_unit, on_the_clock, refuse, was_rounded, with_point,
+    bare_number, elapsed_or_unix, no_unit, on_the_clock, plain_nanos, refuse, was_rounded,
+    with_point,
 };
 use super::date::{self, Written};
 use super::midnight::{Midnights, Turn};
-use super::{Bare, Style, Time, Unit};
+use super::moment::Time;
+use super::style::Style;
+use super::unit::{Bare, Unit};
 use crate::fault::{Fault, quoted};
+use crate::limits;
 use crate::number::{Numbers, Scale};
-use crate::{DateOrder, Options, limits};
+use crate::options::{DateOrder, Options, ShortTimes};
 
 /// Reads the times of one input, each in the light of those before it.
+#[derive(Clone)]
 pub(crate) struct Clock {
     unit: Option<TimeUnit>,
     zone: Option<TimeZone>,
     date_order: Option<DateOrder>,
+    short_times: Option<ShortTimes>,
     in_order: bool,
+    /// The heading, the unit in nanoseconds and the style of the last bare number.
+    habit: Option<(Bare, u64, Style)>,
+    /// Whether any time so far binds the later ones. A first time of 0 does not, while it is held back.
+    pub(crate) is_settled: bool,
+    /// Whether it has had dates of a real calendar, among which a time of 0 is a slip.
+    pub(crate) has_real_dates: bool,
     midnights: Midnights,
     last_date: Option<Timestamp>,
     /// The zone of the first date.
@@ -35,7 +47,11 @@ impl Clock {
             unit: options.time_unit,
             zone: options.time_zone.clone(),
             date_order: options.date_order,
+            short_times: options.short_times,
             in_order: !options.sort,
+            habit: None,
+            is_settled: false,
+            has_real_dates: false,
             midnights: Midnights::default(),
             last_date: None,
             own_zone: None,
@@ -44,22 +60,55 @@ impl Clock {
         }
     }
 
+    #[inline]
     pub(crate) fn read(
         &mut self,
         text: &str,
         bare: Bare,
         numbers: &mut Numbers,
     ) -> Result<Time, Fault> {
+        if let Some((heading, unit, style)) = self.habit
+            && heading == bare
+            && let has_decimals = numbers.has_decimal_point()
+            && (self.unit.is_some() || bare != Bare::Ticks)
+            && let Some(nanos) = plain_nanos(text, unit, has_decimals)
+            && let Ok((time, found)) = elapsed_or_unix(nanos, Style::WithUnits)
+            && (found == Style::Unix) == (style == Style::Unix)
+        {
+            return Ok(time);
+        }
+        self.read_any(text, bare, numbers)
+    }
+
+    /// Reads a time that is no step forward for this clock, such as the end of an interval.
+    pub(crate) fn peek(
+        &self,
+        text: &str,
+        bare: Bare,
+        numbers: &mut Numbers,
+    ) -> Result<Time, Fault> {
+        self.clone().read(text, bare, numbers)
+    }
+
+    /// Makes clock times count on from `start`, so that those after midnight are on the next day.
+    pub(crate) fn follow(&mut self, start: &Self) {
+        self.midnights = start.midnights.clone();
+    }
+
+    fn read_any(&mut self, text: &str, bare: Bare, numbers: &mut Numbers) -> Result<Time, Fault> {
         let unit = match bare {
             Bare::In(unit) => Some(unit),
             _ => self.unit.map(Unit::Of),
         };
         let is_coarse = unit.is_some_and(|unit| unit.multiple().1 == TimeUnit::Second);
         let scale = if is_coarse { Scale::Coarse } else { Scale::Fine };
+        let mut habit = None;
         let (time, style) = if let Some(plain) = numbers.plain(text, scale)? {
             if unit.is_none() && (bare == Bare::Unknown || plain.contains('.')) {
                 return Err(no_unit(text, &plain));
             }
+            let (count, base) = unit.unwrap_or(Unit::TICK).multiple();
+            habit = Some(count as u64 * base.nanos());
             bare_number(&plain, unit.unwrap_or(Unit::TICK)).map_err(|error| refuse(text, error))?
         } else if date::is_date(text) {
             let written = date::parse(text, &mut self.date_order)?;
@@ -78,7 +127,8 @@ impl Clock {
                 .hint("a spreadsheet rounded it: save the column as text"));
         }
         self.warn_if_overruled(bare, text);
-        self.note(style).map_err(|error| Fault::new(error, text))?;
+        self.note(time, style).map_err(|error| Fault::new(error, text))?;
+        self.habit = habit.filter(|_| self.is_settled).map(|unit| (bare, unit, style));
         Ok(time)
     }
 
@@ -87,9 +137,12 @@ impl Clock {
         let ticks = Tick(nanos / TimeUnit::Tick.nanos());
         let (time, style) = match Timestamp::from_nanosecond(nanos.into()) {
             Ok(date) if ticks > limits::GAP => (Time::Date(date), Style::Unix),
-            _ => (Time::Elapsed(ticks), Style::Bare(Unit::Of(TimeUnit::Nanosecond))),
+            _ => (
+                Time::after(nanos.into()).unwrap_or(Time::ZERO),
+                Style::Bare(Unit::Of(TimeUnit::Nanosecond)),
+            ),
         };
-        self.note(style)?;
+        self.note(time, style)?;
         Ok(time)
     }
 
@@ -116,7 +169,21 @@ impl Clock {
         }
     }
 
-    fn note(&mut self, style: Style) -> Result<(), Diagnostic> {
+    fn note(&mut self, time: Time, style: Style) -> Result<(), Diagnostic> {
+        if time.is_zero() && self.has_real_dates {
+            return Err(stamped_zero());
+        }
+        let is_real_date = matches!(time, Time::Date(_)) && time.seconds() > 365.0 * 86_400.0;
+        if is_real_date && !self.is_settled {
+            self.styles.clear();
+        }
+        self.note_style(style)?;
+        self.is_settled |= !time.is_zero();
+        self.has_real_dates |= is_real_date;
+        Ok(())
+    }
+
+    fn note_style(&mut self, style: Style) -> Result<(), Diagnostic> {
         if self.styles.contains(&style) {
             return Ok(());
         }
@@ -140,7 +207,8 @@ impl Clock {
             let rest = rest.trim_start_matches(['s', '.']);
             Tick::parse_nanos(&format!("{days}d"), None)? + Tick::parse_nanos(rest, None)?
         } else {
-            let (nanos, turn) = self.midnights.elapsed(on_the_clock(&clock)?, self.in_order);
+            let (nanos, turn) =
+                self.midnights.elapsed(on_the_clock(&clock, self.short_times)?, self.in_order);
             if turn == Turn::Doubtful {
                 let day = if self.in_order { "the next day" } else { "the same day" };
                 let warning = Diagnostic::warning(format!("{} is taken for {day}", quoted(text)));
@@ -149,7 +217,7 @@ impl Clock {
             }
             nanos
         };
-        Tick::from_nanos(nanos).map(Time::Elapsed)
+        Time::after(nanos)
     }
 
     fn place_date(&mut self, written: Written, text: &str) -> Result<(Time, Style), Fault> {
@@ -184,4 +252,9 @@ impl Clock {
         self.last_date = Some(date);
         Ok((Time::Date(date), style))
     }
+}
+
+pub(crate) fn stamped_zero() -> Diagnostic {
+    Diagnostic::error("this is stamped 0, among real dates")
+        .hint("the recorder's clock may not have been set yet")
 }

@@ -120,7 +120,8 @@ fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> Result<Option<Date
                 readings.iter().map(|(_, date)| date.strftime("%-d %B %Y").to_string()).collect();
             let text = text.trim_end_matches(|c: char| !c.is_ascii_digit());
             Err(Fault::error(format!("{} may be {}", quoted(text), dates.join(" or ")), text)
-                .hint("say in which order day, month and year stand with --date-order dmy|mdy|ymd"))
+                .hint("say in which order day, month and year stand with --date-order dmy|mdy|ymd")
+                .question())
         }
     }
 }
@@ -139,4 +140,11 @@ fn in_order([first, second, third]: [&str; 3], order: DateOrder) -> Option<Date>
         _ => return None,
     };
     Date::new(year, month_text.parse().ok().or_else(|| month(month_text))?, day.parse().ok()?).ok()
+}
+
+/// Whether `text` could be meant as a time, well written or not.
+pub(crate) fn resembles_time(text: &str) -> bool {
+    let text = text.trim_start_matches(['[', '+', '-', '.']);
+    (text.starts_with(|c: char| c.is_ascii_digit()) && !text.ends_with([',', ';', '|']))
+        || (text.contains(':') && is_date(text))
 }

@@ -4,7 +4,7 @@ const HOUR: u128 = 3600 * TimeUnit::Second.nanos() as u128;
 const DAY: u128 = 24 * HOUR;
 
 /// Counts the days of a log whose clock times start again at midnight.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Midnights {
     days: u128,
     last: Option<u128>,

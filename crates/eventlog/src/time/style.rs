@@ -1,6 +1,6 @@
 use kennel_text::Diagnostic;
 
-use super::Unit;
+use super::unit::Unit;
 
 /// How a time was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,11 @@
 //! Logs as their users have them, read through the public interface.
 
+mod bags;
 mod flags;
 mod json;
 mod limits;
 mod recordings;
+mod rows;
 mod streams;
 mod tables;
 mod text;
@@ -38,7 +40,7 @@ fn options(set: impl FnOnce(&mut Options)) -> Options {
 }
 
 fn read_all(inputs: impl IntoIterator<Item = Input>, options: &Options) -> Outcome {
-    let mut log = match Log::open(inputs, options.clone()) {
+    let mut log = match Log::open_with_warnings(inputs, options) {
         Ok(log) => log,
         Err(error) => return Outcome { error: error.to_string(), ..Outcome::default() },
     };
@@ -54,6 +56,20 @@ fn read_all(inputs: impl IntoIterator<Item = Input>, options: &Options) -> Outco
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &Options) -> Outcome {
     read_all([input(bytes)], options)
+}
+
+/// With flags as the command takes them, parted by `;`.
+fn flagged(flags: &str) -> Options {
+    options(|options| {
+        for flag in flags.split(';').map(str::trim).filter(|flag| !flag.is_empty()) {
+            let (name, value) = flag.split_once(' ').unwrap_or((flag, ""));
+            options.set(name, value).unwrap();
+        }
+    })
+}
+
+fn read_as(bytes: impl AsRef<[u8]>, flags: &str) -> Outcome {
+    read_with(bytes, &flagged(flags))
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Outcome {

@@ -16,10 +16,10 @@ fn ways_to_save_one_table() {
         "time,event,size\n1.2s,PAT,\n# a comment\ntime,event,size\n00:00:04.5,BALL,320,a note\n",
         "# seconds,event,size\n1.2,PAT,\n4.5,BALL,320\n",
         "12,PAT\n45,BALL,size=320\n",
-        "12,PAT,no ball\n45,BALL,size=320\n",
+        "1.2s,PAT,no ball\n4.5s,BALL,size=320\n",
         "PAT;1,2s\nBALL size=320;4,5s\n",
         "0,1.2s,PAT\n1,4.5s,BALL size=320\n",
-        "12\tPAT\n45\tBALL size=320\ta note\n",
+        "1.2s\tPAT\n4.5s\tBALL size=320\ta note\n",
     ] {
         read(table).is("12 PAT; 45 BALL size=320");
     }
@@ -99,7 +99,7 @@ fn unusual_columns_are_named_or_numbered() {
     read_with(table, &named("1", "2")).is("20 PAT");
     read_with(table, &named("Uhr", "Was")).fails("there is no `Uhr`");
     read("0,12,PAT\n").fails("--time-column");
-    read_with("0,12,PAT\n", &named("2", "3")).is("12 PAT");
+    read_with("0,12,PAT\n", &named("2", "3")).warns("12 PAT", "--time-unit");
     read("sec,nanosec,event\n1,5,PAT\n").fails("any of `sec`, `nanosec`");
 }
 

@@ -55,7 +55,7 @@ fn going_backwards_names_both_lines() {
 #[test]
 fn clock_times_cross_midnight() {
     plain(&["23:59:59", "00:00:01", "11:59:59 PM", "12:00:01 AM"])
-        .is("863990 864010 1727990 1728010");
+        .warns("863990 864010 1727990 1728010", "--start first");
     plain(&["22:00:00", "07:00:00"]).warns("792000 1116000", "next day");
     plain(&["10:00:00", "09:00:00"]).fails("--sort");
     let sort = options(|o| o.sort = true);

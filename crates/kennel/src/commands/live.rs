@@ -2,6 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use kennel_dog::Dog;
+use kennel_eventlog::LineReader;
 use kennel_ir::Tick;
 
 use crate::failure::{Failure, Result};
@@ -9,6 +10,7 @@ use crate::live::{
     Keepers, Printer, Recorder, Screen, Session, Speed, Stop, Stream, SystemClock, View, sensors,
     start_date,
 };
+use crate::log_args::LogArgs;
 use crate::output::{self, Output};
 use crate::subject::SubjectArgs;
 use crate::trace::{Trace, TraceArgs};
@@ -36,6 +38,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "on|off", hide_possible_values = true)]
     calendar: Option<Calendar>,
 
+    /// Rename or drop the events of a pipe, as in head_touch=PAT, or name a file of such lines
+    #[arg(long, value_name = "OLD=NEW|FILE")]
+    map: Vec<String>,
+
+    /// Drop the lines of a pipe that no --map rule names
+    #[arg(long, requires = "map")]
+    only_mapped: bool,
+
     /// Run this many times as fast as real time
     #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true)]
     speed: Speed,
@@ -62,6 +72,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         let hint = "`live` reads its events there, so name the behavior file";
         return Err(Failure::call("the behavior cannot come from standard input", hint));
     }
+    let mut reading = LogArgs::maps(&args.map).options()?;
+    reading.only_mapped = args.only_mapped;
     let claim = args.subject.claim(args.save)?;
     let mut dog = args.subject.load()?;
     let by_default = has_screen(output) && args.subject.dog.is_some();
@@ -84,7 +96,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if io::stdin().is_terminal() {
         output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
     }
-    let events = sensors::listen(io::stdin(), dog.repertoire().known_events());
+    let events = sensors::listen(io::stdin(), LineReader::new(&dog.repertoire().reading(reading)));
     let trace = Trace::start(&dog, &args.subject.options(), output).showing(args.trace);
     let stream = Stream::new(events, trace, outlet);
     play(&args, dog, keepers, stream, (stop, printer), output)

@@ -111,7 +111,7 @@ fn write_reach(state: u32, within: Option<u64>, reach: Reach, output: &mut Outpu
 
 fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     let (repertoire, explain) = (model.repertoire(), |error| model.explain(error));
-    let log = args.reading.open(&args.log, &repertoire.triggers(), repertoire.touch_limits())?;
+    let log = args.reading.open(&args.log, |options| repertoire.reading(options))?;
     let (feed, setup) = (Feed::new(log), repertoire.setup());
     let mut forecast = match args.reach {
         Some(state) => Forecast::reaching(setup, &model.given, StateId(state)).map_err(explain)?,

@@ -74,6 +74,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let metronome = args.speed.map(|speed| Metronome::start(&SystemClock, speed));
     let longest_leap = if metronome.is_some() { Tick::ZERO } else { Tick::MINUTE };
     let mut player = Player { dog, trace, output, metronome, longest_leap };
+    let starts_late = log.starts_late();
     let played = player.play(&Feed::new(log), args.until);
     // The steps before a bad line are shown before its message.
     played.and(player.trace.flush(player.output))?;
@@ -84,7 +85,17 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if let Some(path) = &args.learned_out {
         write_learned(&dog, path, output)?;
     }
-    claim.map_or(Ok(()), |mut claim| Ok(claim.save(&dog)?))
+    let Some((mut claim, path)) = claim.zip(args.subject.dog) else { return Ok(()) };
+    if starts_late {
+        let kept = kennel_dog::backup::keep(&path)
+            .map_err(|cause| Failure::file("keep a backup of", &path, &cause))?;
+        let note = format!(
+            "note: the dog has lived from midnight on, so the earlier one is kept as a backup, {}",
+            kept.display()
+        );
+        crate::output::note(kennel_text::printable(&note));
+    }
+    Ok(claim.save(&dog)?)
 }
 
 struct Player<'a> {

@@ -1,11 +1,11 @@
 //! Events from a pipe, one a line. No line, however bad, costs the lines after it.
 
-use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read};
+use std::time::Instant;
 use std::{mem, thread};
 
 use crossbeam_channel::{Receiver, bounded};
-use kennel_eventlog::{limits, parse_event};
+use kennel_eventlog::{LineReader, limits, parse_event};
 use kennel_ir::{Event, EventName, KnownEvents, Span, Tick};
 use kennel_text::{Decoder, Diagnostic};
 
@@ -16,11 +16,11 @@ use crate::{files, output};
 const QUOTED: usize = 200;
 
 /// Reads `input` on a thread that waits while the channel is full, and so makes the producer wait.
-pub(crate) fn listen(input: impl Read + Send + 'static, known: KnownEvents) -> Receiver<Event> {
+pub(crate) fn listen(input: impl Read + Send + 'static, reader: LineReader) -> Receiver<Event> {
     let (sender, events) = bounded(WAITING_INPUTS);
     // Never joined: the pipe may stay open after the run.
     thread::spawn(move || {
-        let mut sensors = Sensors::new(known, |reading| match reading {
+        let mut sensors = Sensors::new(reader, |reading| match reading {
             Ok(event) => drop(sender.send(event)),
             Err(warning) => output::report(&warning.into()),
         });
@@ -34,12 +34,15 @@ pub(crate) fn listen(input: impl Read + Send + 'static, known: KnownEvents) -> R
 
 /// Reads an event that has no time, or says why its line is skipped.
 pub(super) fn parse(line: &str) -> Result<Event, Diagnostic> {
+    parse_event(line).map_err(|error| explain(line, &error))
+}
+
+fn explain(line: &str, error: &Diagnostic) -> Diagnostic {
     if line.split_whitespace().next().is_some_and(|word| word.parse::<Tick>().is_ok()) {
         let hint = "events are stamped as they arrive; `kennel replay --speed 1` plays a log";
-        return Err(skipped("it begins with a time").hint(hint));
+        return skipped("it begins with a time").hint(hint);
     }
-    let hint = "a line is one event and its fields, as in BALL size=320";
-    parse_event(line).map_err(|error| skipped(error.message()).hint(hint))
+    skipped(error.message()).hint("a line is one event and its fields, as in BALL size=320")
 }
 
 /// A warning, if no file waits for this event and it is not in the vocabulary either.
@@ -57,8 +60,8 @@ pub(super) fn check_name(name: EventName, known: &KnownEvents) -> Option<Diagnos
 /// Turns bytes into events and warnings, which it hands to `deliver`.
 struct Sensors<F> {
     deliver: F,
-    known: KnownEvents,
-    checked: HashSet<&'static str>,
+    reader: LineReader,
+    started: Instant,
     decoder: Decoder,
     /// The line so far, and its number.
     text: String,
@@ -68,9 +71,9 @@ struct Sensors<F> {
 }
 
 impl<F: FnMut(Result<Event, Diagnostic>)> Sensors<F> {
-    fn new(known: KnownEvents, deliver: F) -> Self {
-        let (checked, decoder, text) = Default::default();
-        Self { deliver, known, checked, decoder, text, line: 1, spoiled: None }
+    fn new(reader: LineReader, deliver: F) -> Self {
+        let (decoder, text) = Default::default();
+        Self { deliver, reader, started: Instant::now(), decoder, text, line: 1, spoiled: None }
     }
 
     fn read(&mut self, mut input: impl BufRead) -> io::Result<()> {
@@ -115,21 +118,14 @@ impl<F: FnMut(Result<Event, Diagnostic>)> Sensors<F> {
         if let Some(why) = self.spoiled.take() {
             self.warn(skipped(&why), "");
         } else if !(content.is_empty() || content.starts_with('#') || content.starts_with("//")) {
-            match parse(content) {
-                Ok(event) => self.accept(event, line),
-                Err(warning) => self.warn(warning, line),
+            let read = self.reader.read(content, self.started.elapsed());
+            self.reader.take_warnings().iter().for_each(|warning| self.warn(warning.clone(), line));
+            match read {
+                Ok(event) => event.into_iter().for_each(|event| (self.deliver)(Ok(event))),
+                Err(error) => self.warn(explain(content, &error), line),
             }
         }
         self.line = self.line.saturating_add(1);
-    }
-
-    fn accept(&mut self, event: Event, line: &str) {
-        if self.checked.insert(event.name.base())
-            && let Some(warning) = check_name(event.name, &self.known)
-        {
-            self.warn(warning, line);
-        }
-        (self.deliver)(Ok(event));
     }
 
     fn warn(&mut self, warning: Diagnostic, line: &str) {
@@ -150,11 +146,13 @@ mod tests {
     /// Each event, and each warning as the number of its line.
     fn read(bytes: &[u8], chunk: usize) -> Vec<String> {
         let mut readings = Vec::new();
-        let mut sensors =
-            Sensors::new(KnownEvents::default(), |reading: Result<Event, Diagnostic>| {
+        let mut sensors = Sensors::new(
+            LineReader::new(&Default::default()),
+            |reading: Result<Event, Diagnostic>| {
                 let line = |warning: Diagnostic| warning.span().unwrap().line.to_string();
                 readings.push(reading.map_or_else(line, |event| event.to_string()));
-            });
+            },
+        );
         sensors.read(BufReader::with_capacity(chunk, bytes)).unwrap();
         readings
     }

@@ -66,7 +66,7 @@ fn a_wrong_input_and_a_wrong_call_exit_differently() {
         .says("unknown event")
         .says("<stdin>:2");
     sandbox.run("log convert - --map names").exits(1).says("names:2");
-    for call in ["missing.log", "- -", "- --map a=", "- --map a=PAT --map A=HIT", "- --dates"] {
+    for call in ["missing.log", "- -", "- --map =a", "- --map a=PAT --map A=HIT", "- --dates"] {
         sandbox.run(&format!("log convert {call}")).exits(2);
     }
 }
@@ -76,4 +76,65 @@ fn a_note_that_begins_like_a_comment_loses_no_row() {
     let sheet = "note,tick,event\n#1 try,5,PAT\n# a comment, with a comma\n// again,6,HIT\n";
     let converted = Sandbox::new().pipe("log convert -", sheet).exits(0).stdout;
     assert!(converted.ends_with("5 PAT\n6 HIT\n"), "{converted}");
+}
+
+/// The recipes of the manual, each as a log and its flags.
+fn recipes() -> Vec<String> {
+    let page = std::fs::read_to_string(crate::sandbox::project("docs/logs.md")).unwrap();
+    let recipes = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("$ kennel log convert fixtures/recordings/"));
+    recipes.map(|recipe| recipe.replace("fixtures/recordings/", "")).collect()
+}
+
+#[test]
+fn each_tools_recording_drives_a_whole_dog_from_the_command_and_from_a_scenario() {
+    let (sandbox, folder) = (Sandbox::new(), crate::sandbox::project("fixtures/recordings"));
+    for file in kennel_dog::disk::files_below(&folder).unwrap() {
+        sandbox.write(
+            file.strip_prefix(&folder).unwrap().to_str().unwrap(),
+            std::fs::read(&file).unwrap(),
+        );
+    }
+    assert_eq!(recipes().len(), 7);
+    for recipe in recipes() {
+        let events = sandbox.run(&format!("log convert {recipe}")).exits(0).stdout;
+        let count = events.lines().filter(|line| !line.starts_with('#')).count();
+        sandbox
+            .run(&format!("replay {recipe} --personality adult-2 --summary"))
+            .exits(0)
+            .prints(&format!(" {count} events"));
+        sandbox.write(
+            "a.scenario",
+            format!("personality adult-2\nlog {recipe}\nuntil end\nexpect battery > 0\n"),
+        );
+        sandbox.run("test a.scenario").exits(0);
+    }
+}
+
+#[test]
+fn a_dog_that_lives_from_midnight_is_backed_up() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sheet.log", "14:02:00 PAT\n");
+    sandbox.run("dog new pup.dog").exits(0);
+    sandbox.run("replay sheet.log --dog pup.dog --save --summary --start first").exits(0);
+    assert!(!sandbox.path("pup.dog.bak").exists());
+    let before = std::fs::read(sandbox.path("pup.dog")).unwrap();
+    assert!(
+        sandbox
+            .run("replay sheet.log --dog pup.dog --save --summary")
+            .exits(0)
+            .stderr
+            .contains("pup.dog.bak")
+    );
+    assert_eq!(std::fs::read(sandbox.path("pup.dog.bak")).unwrap(), before);
+}
+
+#[test]
+fn live_renames_the_lines_of_a_pipe() {
+    let ran = Sandbox::new()
+        .pipe("live --format json --map dock=ON_STATION --map T4=", "T4 19.5\ndock on\n")
+        .exits(0);
+    assert_eq!(ran.stderr, "");
+    ran.prints(r#""event":"ON_STATION""#);
 }

@@ -51,7 +51,14 @@ fn run(sandbox: &Sandbox, command: &str, shown: &[&str]) -> bool {
 fn follow(page: &str) -> usize {
     let (sandbox, page, mut commands) =
         (Sandbox::new(), fs::read_to_string(project(page)).unwrap(), 0);
-    for folder in ["fixtures/demo", "fixtures/logs", "fixtures/dumps", "fixtures/scenarios"] {
+    for folder in [
+        "fixtures/demo",
+        "fixtures/logs",
+        "fixtures/formats",
+        "fixtures/recordings",
+        "fixtures/dumps",
+        "fixtures/scenarios",
+    ] {
         for file in kennel_dog::disk::files_below(&project(folder)).unwrap() {
             let name = file.strip_prefix(project("")).unwrap();
             sandbox.write(name.to_str().unwrap(), fs::read(&file).unwrap());
@@ -87,6 +94,11 @@ fn the_tutorial_is_true() {
 #[test]
 fn the_page_on_replay_is_true() {
     assert_eq!(follow("docs/replay.md"), 9);
+}
+
+#[test]
+fn the_recipes_for_logs_are_true() {
+    assert_eq!(follow("docs/logs.md"), 9);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use kennel_dog::{Assignment, RunSpec};
 use kennel_ir::Span;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
-use super::settings::{CONFLICTS, SETTINGS};
+use super::settings::{self, CONFLICTS, SETTINGS};
 use super::steps::{self, STEPS};
 use super::words::{self, Fault, Result, Words};
 use super::{Case, Instruction, Line};
@@ -97,6 +97,10 @@ impl Reader<'_> {
             self.admit_setting(keyword, words, span)?;
             return apply(words, &mut self.case);
         }
+        if let Some(flag) = settings::log_flag(keyword, words) {
+            self.admit_setting(flag.name, words, span)?;
+            return settings::log_option(flag, words, &mut self.case);
+        }
         let instructions = match (keyword, STEPS.iter().find(|it| it.0 == keyword)) {
             ("scenario", _) => return self.version(words),
             ("test", _) => return self.begin_case(words, span),
@@ -149,7 +153,7 @@ impl Reader<'_> {
         if self.case.settings.len() >= limits::SETTINGS {
             return Err(self.past_limit(words, limits::SETTINGS, "lines that say what runs"));
         }
-        let adds_up = ["bind", "set", "log", "map"].contains(&keyword);
+        let adds_up = ["bind", "set", "log", "map", "where", "topic"].contains(&keyword);
         if let Some((_, earlier)) = self.case.settings[settings..].iter().find(|it| it.0 == keyword)
             && !adds_up
         {

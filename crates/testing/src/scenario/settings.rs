@@ -1,9 +1,11 @@
 //! The lines that say what runs.
 
+use kennel_eventlog::{Flag, Options, Renames};
 use kennel_parser::Strictness;
+use kennel_text::did_you_mean;
 
 use super::Case;
-use super::words::{Result, Words};
+use super::words::{Fault, Result, Words};
 use crate::limits;
 
 type Apply = fn(&mut Words, &mut Case) -> Result<()>;
@@ -40,16 +42,40 @@ pub(super) const SETTINGS: &[(&str, Apply)] = &[
         case.subject.options.freeze_weights();
         Ok(())
     }),
-    ("log", |words, case| add(&mut case.subject.logs, words.text("a log file")?.into())),
-    ("time-unit", |words, case| {
-        set(&mut case.subject.reading.time_unit, Some(words.value("a time unit")?))
-    }),
-    ("sort", |_, case| set(&mut case.subject.reading.sort, true)),
-    ("map", |words, case| {
-        let rule = words.text("OLD=NEW")?;
-        case.subject.reading.renames.add(&rule).map_err(|error| words.wrong(error.message()))
+    ("log", |words, case| {
+        case.subject.logs.push(words.until_flag().text("a log file")?.into());
+        while words.symbol("--") {
+            let mut option = words.until_flag();
+            let name = option.take_while(|c| c != '=' && !c.is_whitespace());
+            let flag = Flag::named(name).ok_or_else(|| {
+                let hint = did_you_mean(name, Options::FLAGS.iter().map(|flag| flag.name));
+                hint.into_iter().fold(option.wrong("this is not an option for logs"), Fault::hint)
+            })?;
+            option.symbol("=");
+            log_option(flag, &mut option, case)?;
+            option.end()?;
+        }
+        Ok(())
     }),
 ];
+
+/// The option for logs that a line of its own gives, as in `time-unit s`. A bare `START`, or one
+/// with fields, is an event.
+pub(super) fn log_flag(keyword: &str, words: &Words) -> Option<&'static Flag> {
+    let is_event = matches!(keyword, "start" | "topic" | "where")
+        && kennel_eventlog::parse_event(&format!("PAT {}", words.rest())).is_ok()
+        && !words.begins_with(keyword);
+    Flag::named(keyword).filter(|_| !is_event)
+}
+
+pub(super) fn log_option(flag: &Flag, words: &mut Words, case: &mut Case) -> Result<()> {
+    let value = flag.value_name.map(|what| words.text(what)).transpose()?.unwrap_or_default();
+    let value = value.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(&value);
+    if flag.name == "map" && !Renames::is_rule(value) {
+        return add(&mut case.subject.maps, value.into());
+    }
+    case.subject.reading.set(flag.name, value).map_err(|error| words.wrong(error.message()))
+}
 
 /// Pairs of lines that one test cannot both have.
 pub(super) const CONFLICTS: &[(&str, &[&str])] = &[

@@ -126,6 +126,22 @@ impl<'a> Words<'a> {
         part
     }
 
+    /// Whether the line begins with this word in just this letter case, and goes on.
+    pub(super) fn begins_with(&self, word: &str) -> bool {
+        self.text.trim_start().starts_with(word) && !self.is_empty()
+    }
+
+    /// The words up to the next that begins with `--`.
+    pub(super) fn until_flag(&mut self) -> Self {
+        let rest = self.rest();
+        let length = find_outside(rest, |at, c| {
+            c.is_whitespace() && rest[at..].trim_start().starts_with("--")
+        });
+        let part = Self { text: &self.text[..self.at + length], ..*self };
+        self.take(length);
+        part
+    }
+
     /// A name, which is exact if it is in quotes.
     pub(super) fn name(&mut self, what: &str) -> Result<NamePattern> {
         match self.word() {

@@ -1,32 +1,58 @@
-//! The messages of a recording, as events.
+//! The messages of a recording, as rows.
 
-use kennel_ir::Event;
+use std::borrow::Cow;
 
+use super::unpack::unpack;
 use crate::fault::Fault;
-use crate::formats::Context;
-use crate::formats::layout::{self, Layout};
+use crate::formats::layout::Layout;
 use crate::formats::object::{self, Object, Shapes};
+use crate::formats::roles::{self, Columns, Roles};
 use crate::number::Numbers;
-use crate::{event, limits};
+use crate::options::Options;
+use crate::row::{Context, Row};
+use crate::time::{Clock, Time};
+use crate::{limits, spelling};
 
-/// How a message holds its text.
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+
+/// What a schema holds, of the two that can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Schema {
+    Text,
+    Bool,
+}
+
+/// How a message is encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Payload {
     Json,
-    /// `std_msgs/String` in ROS 2's encoding.
+    /// ROS 2's encoding.
     Cdr,
-    /// `std_msgs/String` in ROS 1's.
     Ros1,
 }
 
 impl Payload {
-    pub(super) fn of(encoding: &str, is_string: bool) -> Option<Self> {
+    pub(super) fn of(encoding: &str, schema: Option<Schema>) -> Option<Self> {
         match encoding {
             "json" => Some(Self::Json),
-            "cdr" if is_string => Some(Self::Cdr),
-            "ros1" if is_string => Some(Self::Ros1),
+            "cdr" => schema.and(Some(Self::Cdr)),
+            "ros1" => schema.and(Some(Self::Ros1)),
             _ => None,
         }
+    }
+
+    /// `true` or `false`, from a `std_msgs/Bool`.
+    pub(super) fn truth(self, data: &[u8]) -> Result<&'static str, Fault> {
+        let is_on = match (self, data) {
+            (Self::Cdr, [0, _, _, _, byte, ..]) | (Self::Ros1, [byte]) => Some(*byte != 0),
+            (Self::Json, _) => serde_json::from_slice::<serde_json::Value>(data)
+                .ok()
+                .and_then(|it| it["data"].as_bool()),
+            _ => None,
+        };
+        is_on
+            .map(|is_on| if is_on { "true" } else { "false" })
+            .ok_or_else(|| Fault::error("this message is no std_msgs/Bool", ""))
     }
 
     pub(super) fn text(self, data: &[u8]) -> Result<&str, Fault> {
@@ -45,6 +71,13 @@ impl Payload {
     }
 }
 
+/// rosbag2 can compress each message by itself.
+pub(super) fn unpacked(data: &[u8]) -> Cow<'_, [u8]> {
+    let unpacked =
+        data.starts_with(&ZSTD_MAGIC).then(|| unpack("zstd", data, 2 * limits::LINE_BYTES));
+    unpacked.flatten().map_or(data.into(), Cow::Owned)
+}
+
 fn counted(data: &[u8], length: fn([u8; 4]) -> u32) -> Option<&[u8]> {
     let (count, rest) = data.split_first_chunk()?;
     rest.get(..length(*count) as usize)
@@ -52,31 +85,54 @@ fn counted(data: &[u8], length: fn([u8; 4]) -> u32) -> Option<&[u8]> {
 
 /// Reads the text of messages: an event as in a text log, or JSON.
 pub(super) struct Messages {
-    event_key: Option<String>,
+    options: Options,
     numbers: Numbers,
     shapes: Shapes<Layout>,
 }
 
 impl Messages {
-    pub(super) fn new(event_key: Option<String>) -> Self {
-        Self { event_key, numbers: Numbers::default(), shapes: Shapes::new() }
+    pub(super) fn new(options: &Options) -> Self {
+        Self { options: options.clone(), numbers: Numbers::default(), shapes: Shapes::new() }
     }
 
     /// Whether the first message of a topic makes it a topic of events.
     pub(super) fn is_event(&self, text: &str, context: &Context) -> bool {
-        let is_event = |text: &str| event::resembles_event(text) || context.names.is_renamed(text);
+        let is_event =
+            |text: &str| spelling::resembles_event(text) || context.names.is_expected(text);
         match serde_json::from_str::<Object>(text) {
-            Ok(object) => match layout::find_event(&object.keys(), self.event_key.as_deref()) {
-                Ok(_) => true,
-                Err(_) => self
-                    .event_index(&object.keys())
-                    .is_ok_and(|data| is_event(object.values()[data])),
-            },
+            Ok(object) => {
+                match roles::find_event(&object.keys(), self.options.event_column.as_deref()) {
+                    Ok(_) => true,
+                    Err(_) => self
+                        .event_index(&object.keys())
+                        .is_ok_and(|data| is_event(object.values()[data])),
+                }
+            }
             Err(_) => is_event(text.trim_matches('"')),
         }
     }
 
-    pub(super) fn event(&mut self, text: &str, context: &mut Context) -> Result<Event, Fault> {
+    /// Hands a Bool's value to the `context`, as a sample of the sensor of this `name`.
+    pub(super) fn sample(
+        &mut self,
+        name: &str,
+        value: &str,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
+        if context.names.drops(name, Some(value)) {
+            return Ok(());
+        }
+        let row = Row { value: Some(value), is_sample: true, ..Row::new(Time::ZERO, name, 0) };
+        context.add(row, &mut self.numbers)
+    }
+
+    /// Hands a message to the `context`. Its time is left at zero.
+    pub(super) fn read(
+        &mut self,
+        text: &str,
+        clock: &mut Clock,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
         if text.len() > limits::LINE_BYTES {
             let kib = limits::LINE_BYTES >> 10;
             return Err(Fault::error(
@@ -89,25 +145,32 @@ impl Messages {
             let object: Object = serde_json::from_str(text).map_err(bad_json)?;
             let keys = object.keys();
             let event = self.event_index(&keys);
-            let layout = self
-                .shapes
-                .get_or_make(&keys, || event.map(|event| Layout::new(&keys, event, None)))?;
-            return layout.read(&object.values(), &mut self.numbers, context);
+            let layout = self.shapes.get_or_make(&keys, || {
+                let roles = Roles::find(
+                    &keys,
+                    (None, Some(event?)),
+                    Columns::Optional,
+                    &self.options,
+                    &context.names,
+                )?;
+                Ok::<_, Fault>(Layout::new(&keys, roles, &self.options))
+            })?;
+            return layout.read((&object.values(), 0), clock, &mut self.numbers, context);
         }
         let unquoted = text.starts_with('"').then(|| serde_json::from_str::<String>(text));
         let unquoted = unquoted.transpose().map_err(bad_json)?;
-        let (name, fields) = event::parse(
-            unquoted.as_deref().unwrap_or(text),
-            &mut context.names,
-            &mut self.numbers,
-        )?;
-        context.event(name, fields)
+        let text = unquoted.as_deref().unwrap_or(text);
+        if text.is_empty() || context.names.drops(text, None) {
+            return Ok(());
+        }
+        context.add(Row::new(Time::ZERO, text, 0), &mut self.numbers)
     }
 
     /// As JSON, `std_msgs/String` has its text under `data`.
     fn event_index(&self, keys: &[&str]) -> Result<usize, Fault> {
-        layout::find_event(keys, self.event_key.as_deref()).or_else(|fault| {
-            keys.iter().position(|&key| key == "data" && self.event_key.is_none()).ok_or(fault)
+        let wanted = self.options.event_column.as_deref();
+        roles::find_event(keys, wanted).or_else(|fault| {
+            keys.iter().position(|&key| key == "data" && wanted.is_none()).ok_or(fault)
         })
     }
 }

@@ -7,52 +7,76 @@ mod unpack;
 
 use std::collections::BTreeMap;
 
-use kennel_ir::Event;
+use kennel_ir::EventKind;
 use kennel_text::Diagnostic;
 use mcap::records::Record as McapRecord;
 
-use self::message::Messages;
+use self::message::{Messages, Schema};
 use self::records::{Records, Stop};
-use self::topics::Topics;
-use super::{Context, Next, Reader, Record};
+use self::topics::{Topic, Topics};
+use super::reader::{Next, Reader};
 use crate::fault::{Fault, quoted};
+use crate::input::Input;
+use crate::limits;
+use crate::options::Options;
+use crate::reading::{Format, Reading};
+use crate::row::{Context, Record, Signal};
 use crate::time::Clock;
-use crate::{Format, Input, Options, Reading, limits};
 
 const CHOOSE_A_TOPIC: &str = "choose topics with --topic; their messages must be JSON with an `event` key, \
                               or std_msgs/String such as `BALL size=320`";
 
 pub(super) struct McapReader {
+    /// That of the whole recording.
     name: String,
+    /// Those of the parts that have been begun.
+    part_names: Vec<String>,
+    later_parts: std::vec::IntoIter<Input>,
     records: Records,
     topics: Topics,
     messages: Messages,
-    /// Messages are stored as they arrived, which is only roughly by log time. So events wait here,
-    /// by their time and number, with their channel.
-    waiting: BTreeMap<(u64, u32), (u16, Event)>,
+    /// Messages are stored as they arrived, which is only roughly by log time. So they wait here,
+    /// by their time and then in that order.
+    waiting: BTreeMap<(u64, u64), (Place, Signal)>,
+    arrivals: u64,
+    /// How many messages the present part has had.
     count: u32,
-    /// The number and channel of the event that was given out last.
-    last: (u32, u16),
+    /// Of the message that was given out last.
+    last: Place,
     /// Set once the file has no more to give. An error waits until the events before it are out.
     end: Option<Result<(), Diagnostic>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Place {
+    part: usize,
+    number: u32,
+    topic: usize,
 }
 
 impl McapReader {
     pub(super) fn new(input: Input, options: &Options) -> Self {
         Self {
-            name: input.name,
+            name: input.whole.unwrap_or_else(|| input.name.clone()),
+            part_names: vec![input.name],
+            later_parts: input.parts.into_iter(),
             records: Records::new(input.bytes),
             topics: Topics::new(options.topics.clone()),
-            messages: Messages::new(options.event_column.clone()),
+            messages: Messages::new(options),
             waiting: BTreeMap::new(),
+            arrivals: 0,
             count: 0,
-            last: (0, 0),
+            last: Place::default(),
             end: None,
         }
     }
 
     /// Reads one record, and says whether there may be more.
-    fn read_record(&mut self, context: &mut Context) -> Result<bool, Diagnostic> {
+    fn read_record(
+        &mut self,
+        clock: &mut Clock,
+        context: &mut Context,
+    ) -> Result<bool, Diagnostic> {
         let (header, data) = match self.records.next() {
             Ok(McapRecord::Message { header, data }) => (header, data),
             Ok(McapRecord::Schema { header, .. }) => {
@@ -60,57 +84,108 @@ impl McapReader {
                 return Ok(true);
             }
             Ok(McapRecord::Channel(channel)) => {
-                return self
-                    .topics
-                    .add_channel(&channel)
-                    .map(|()| true)
-                    .map_err(|error| error.in_file(&self.name));
+                if let Some(warning) = self.topics.add_channel(&channel) {
+                    context.warnings.push(Diagnostic::warning(warning).in_file(&self.name));
+                }
+                return Ok(true);
             }
             Ok(_) => return Ok(true),
-            Err(stop) => return self.stop(&stop, context).map(|()| false),
+            Err(stop) => return self.end_part(&stop, context),
         };
         self.count = self.count.saturating_add(1);
-        let Some(topic) = self.topics.get(header.channel_id) else {
-            let stop = Stop::Damaged(format!("message {} belongs to no topic", self.count));
-            return self.stop(&stop, context).map(|()| false);
+        let Some((index, topic)) = self.topics.get(header.channel_id) else {
+            return self.end_part(
+                &Stop::Damaged(format!("message {} belongs to no topic", self.count)),
+                context,
+            );
         };
-        let Some(payload) = topic.payload else { return Ok(true) };
-        let locate = |fault| place(fault, &self.name, self.count, &topic.name);
-        let text = payload.text(&data).map_err(locate)?;
-        if !topic.is_wanted && !topic.has_events && !self.messages.is_event(text, context) {
-            let warning = Diagnostic::warning(format!(
-                "{} is not an event, so this topic is skipped",
-                quoted(text)
-            ));
-            context.warnings.push(locate(warning.hint(CHOOSE_A_TOPIC).into()));
-            topic.payload = None;
-            return Ok(true);
+        let (part, name) = (self.part_names.len() - 1, topic.name.clone());
+        let locate = |fault| place(fault, &self.part_names[part], self.count, &name);
+        match read_message(topic, &data, &mut self.messages, clock, context) {
+            Ok(()) => {}
+            Err(fault) if topic.is_proven && fault.is_question => return Err(locate(fault)),
+            Err(fault) if topic.is_proven => context.skipped.bad_row(locate(fault))?,
+            Err(fault) => {
+                let hint =
+                    fault.diagnostic.hint_text().filter(|_| topic.schema == Some(Schema::Bool));
+                let warning = Diagnostic::warning(format!(
+                    "{}, so this topic is skipped",
+                    fault.diagnostic.message()
+                ));
+                context.warnings.push(locate(warning.hint(hint.unwrap_or(CHOOSE_A_TOPIC)).into()));
+                if std::mem::take(&mut topic.has_events) {
+                    self.waiting.retain(|_, (place, _)| place.topic != index);
+                }
+                topic.payload = None;
+            }
         }
-        let event = self.messages.event(text, context);
-        let event = event.map_err(|fault| {
-            locate(if topic.is_wanted { fault } else { fault.hint(CHOOSE_A_TOPIC) })
-        })?;
         context.place_warnings(locate);
-        topic.has_events = true;
-        self.waiting.insert((header.log_time, self.count), (header.channel_id, event));
+        for Record { signal, .. } in context.records.drain(..) {
+            topic.has_events = true;
+            topic.is_proven |= !matches!(&signal, Signal::Event(it) if it.name.kind() == EventKind::Other && !context.names.is_expected(it.name.name()));
+            self.arrivals += 1;
+            let place = Place { part, number: self.count, topic: index };
+            self.waiting.insert((header.log_time, self.arrivals), (place, signal));
+        }
         Ok(true)
     }
 
-    fn stop(&self, stop: &Stop, context: &mut Context) -> Result<(), Diagnostic> {
-        let error = match (stop, self.topics.missing()) {
-            (Stop::End, None) => return Ok(()),
-            (Stop::CutOff, None) => {
-                context.warnings.push(Diagnostic::warning(stop.to_string()).in_file(&self.name));
-                return Ok(());
+    /// Goes on to the next part, and says whether there is one.
+    fn end_part(&mut self, stop: &Stop, context: &mut Context) -> Result<bool, Diagnostic> {
+        let part = &self.part_names[self.part_names.len() - 1];
+        match stop {
+            Stop::End => {}
+            Stop::CutOff => {
+                context.warnings.push(Diagnostic::warning(stop.to_string()).in_file(part))
             }
-            (Stop::End, Some(missing)) => Diagnostic::error(missing).hint(CHOOSE_A_TOPIC),
-            (Stop::CutOff, Some(missing)) => {
-                Diagnostic::error(missing).hint("the recording was cut off")
-            }
-            _ => Diagnostic::error(stop.to_string()),
-        };
-        Err(error.in_file(&self.name))
+            _ => return Err(Diagnostic::error(stop.to_string()).in_file(part)),
+        }
+        if let Some(next) = self.later_parts.next() {
+            (self.records, self.count) = (Records::new(next.bytes), 0);
+            self.part_names.push(next.name);
+            self.topics.begin_part();
+            return Ok(true);
+        }
+        let Some(missing) = self.topics.missing() else { return Ok(false) };
+        // Among several logs, it may be one part of a bag.
+        if context.has_several_inputs {
+            context.warnings.push(Diagnostic::warning(missing).in_file(&self.name));
+            return Ok(false);
+        }
+        let hint =
+            if matches!(stop, Stop::CutOff) { "the recording was cut off" } else { CHOOSE_A_TOPIC };
+        Err(Diagnostic::error(missing).hint(hint).in_file(&self.name))
     }
+}
+
+/// Hands a message to the `context`, unless its topic is not read.
+fn read_message(
+    topic: &Topic,
+    data: &[u8],
+    messages: &mut Messages,
+    clock: &mut Clock,
+    context: &mut Context,
+) -> Result<(), Fault> {
+    let Some(payload) = topic.payload else { return Ok(()) };
+    let data = message::unpacked(data);
+    if topic.schema == Some(Schema::Bool) {
+        let names = [topic.name.as_str(), topic.name.trim_start_matches('/')];
+        return match names.into_iter().find(|name| context.names.is_expected(name)) {
+            Some(name) => messages.sample(name, payload.truth(&data)?, context),
+            None if context.names.drops(&topic.name, None) => Ok(()),
+            None => Err(Fault::error(
+                format!("{} holds Bools and is no event", quoted(&topic.name)),
+                "",
+            )
+            .hint(format!("say which event it stands for, as in --map {}=ON_STATION", topic.name))),
+        };
+    }
+    let text = payload.text(&data)?;
+    if !(text.is_empty() || topic.is_wanted || topic.has_events || messages.is_event(text, context))
+    {
+        return Err(Fault::error(format!("{} is not an event", quoted(text)), ""));
+    }
+    messages.read(text, clock, context)
 }
 
 fn place(fault: Fault, file: &str, number: u32, topic: &str) -> Diagnostic {
@@ -120,17 +195,19 @@ fn place(fault: Fault, file: &str, number: u32, topic: &str) -> Diagnostic {
 impl Reader for McapReader {
     fn next(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Diagnostic> {
         while !self.is_ready() {
-            match self.read_record(context) {
+            match self.read_record(clock, context) {
                 Ok(true) => {}
                 end => self.end = Some(end.map(|_| ())),
             }
         }
-        let Some(((nanos, position), (channel, event))) = self.waiting.pop_first() else {
+        let Some(((nanos, _), (place, signal))) = self.waiting.pop_first() else {
             return self.end.clone().transpose().map(|_| Next::End);
         };
-        self.last = (position, channel);
-        let time = clock.read_nanos(nanos).map_err(|fault| self.locate(fault))?;
-        Ok(Next::Record(Record { time, event, position }))
+        self.last = place;
+        let time = clock.read_nanos(nanos);
+        let row = time
+            .map(|time| context.records.push_back(Record { time, position: place.number, signal }));
+        Next::of(row, self)
     }
 
     fn is_ready(&self) -> bool {
@@ -138,7 +215,8 @@ impl Reader for McapReader {
     }
 
     fn locate(&self, fault: Fault) -> Diagnostic {
-        place(fault, &self.name, self.last.0, self.topics.name(self.last.1))
+        let Place { part, number, topic } = self.last;
+        place(fault, &self.part_names[part], number, self.topics.name(topic))
     }
 
     fn noun(&self) -> &'static str {

@@ -54,7 +54,11 @@ impl Records {
     /// The next schema, channel or message.
     pub(super) fn next(&mut self) -> Result<Record<'_>, Stop> {
         if !std::mem::replace(&mut self.is_started, true) {
-            self.file.read_exact(&mut [0; MAGIC.len()])?;
+            let mut magic = Vec::new();
+            self.file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
+            if !MAGIC.starts_with(&magic) {
+                return Err(Stop::Damaged("it does not begin as MCAP does".to_owned()));
+            }
         }
         loop {
             let in_chunk = self.chunk.position() < self.chunk.get_ref().len() as u64;

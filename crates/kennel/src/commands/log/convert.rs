@@ -1,7 +1,9 @@
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::Write;
 
 use jiff::{SignedDuration, ZonedDateTime};
+use kennel_eventlog::Observation;
 use kennel_ir::{Event, Tick, TimedEvent};
 use kennel_text::{Diagnostic, printable};
 use serde_json::{Map, Value, json};
@@ -24,7 +26,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let mut log = args.logs.open()?;
+    let mut log = args.logs.reading.open(&args.logs.paths, |mut options| {
+        options.observations = true;
+        options
+    })?;
     let start = log.start_date();
     match (&start, args.dates) {
         (None, true) => return Err(Failure::call("these logs have no dates", "leave out --dates")),
@@ -34,14 +39,34 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
         _ => {}
     }
     let start = start.filter(|_| args.dates);
-    for_each_batch(&mut log, |batch| {
-        for TimedEvent { tick, event } in batch {
-            let date = start.as_ref().map(|start| date_of(*tick, start)).transpose()?;
-            if output.is_json() {
-                output.json(&record(*tick, date, event))?;
-            } else {
-                let time: &dyn Display = date.as_ref().map_or(&tick.0, |date| date);
-                writeln!(output, "{time} {}", printable(&event.to_string()))?;
+    let write = |output: &mut Output,
+                 tick: Tick,
+                 text: &dyn Display,
+                 record: &dyn Fn(Value) -> Value|
+     -> Result {
+        let date = start.as_ref().map(|start| date_of(tick, start)).transpose()?;
+        if output.is_json() {
+            return output
+                .json(&record(date.map_or(json!({"tick": tick}), |date| json!({"time": date}))));
+        }
+        let time: &dyn Display = date.as_ref().map_or(&tick.0, |date| date);
+        Ok(writeln!(output, "{time} {}", printable(&text.to_string()))?)
+    };
+    let (mut waiting, mut written) = (VecDeque::new(), 0);
+    for_each_batch(&mut log, |batch, observations| {
+        waiting.extend(observations);
+        for event in batch.iter().map(Some).chain([None]) {
+            while let Some(Observation { tick, action, .. }) =
+                waiting.pop_front_if(|it| it.events_before <= written)
+            {
+                write(output, tick, &format_args!("play {action}"), &|mut record| {
+                    record["played"] = json!(action);
+                    record
+                })?;
+            }
+            if let Some(TimedEvent { tick, event }) = event {
+                write(output, *tick, event, &|record| with_event(record, event))?;
+                written += 1;
             }
         }
         // The input may be a slow pipe.
@@ -61,11 +86,8 @@ pub(super) fn date_of(tick: Tick, start: &ZonedDateTime) -> Result<String> {
 }
 
 /// Fields have an object of their own, since one may be called `tick` or `event`.
-fn record(tick: Tick, date: Option<String>, event: &Event) -> Value {
-    let mut record = match date {
-        Some(date) => json!({"time": date, "event": event.name}),
-        None => json!({"tick": tick, "event": event.name}),
-    };
+fn with_event(mut record: Value, event: &Event) -> Value {
+    record["event"] = json!(event.name);
     if !event.fields().is_empty() {
         let fields =
             event.fields().iter().map(|field| (field.name.to_string(), field.value.into()));

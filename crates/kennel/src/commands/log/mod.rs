@@ -3,8 +3,8 @@ mod stats;
 
 use std::path::PathBuf;
 
-use kennel_eventlog::Log;
-use kennel_ir::{TimedEvent, TouchLimits};
+use kennel_eventlog::{Log, Observation};
+use kennel_ir::TimedEvent;
 
 use crate::failure::Result;
 use crate::log_args::LogArgs;
@@ -33,7 +33,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
 #[derive(clap::Args)]
 struct Logs {
-    /// Text, CSV, TSV, JSON or MCAP logs, which are merged by time; - is standard input
+    /// Text, CSV, TSV, JSON or MCAP logs, or rosbag2 folders, which are merged by time; - is standard input
     #[arg(required = true, value_name = "LOG")]
     paths: Vec<PathBuf>,
 
@@ -41,22 +41,19 @@ struct Logs {
     reading: LogArgs,
 }
 
-impl Logs {
-    fn open(&self) -> Result<Log> {
-        self.reading.open(&self.paths, &[], TouchLimits::default())
-    }
-}
-
 /// Hands over all the events, and then reports the warnings, also after an error.
-fn for_each_batch(log: &mut Log, mut take: impl FnMut(&[TimedEvent]) -> Result) -> Result {
+fn for_each_batch(
+    log: &mut Log,
+    mut take: impl FnMut(&[TimedEvent], Vec<Observation>) -> Result,
+) -> Result {
     let mut batch = Vec::new();
     let mut read = || loop {
         batch.clear();
-        log.read_batch(&mut batch)?;
+        let read = log.read_batch(&mut batch);
+        take(&batch, log.take_observations())?;
         if batch.is_empty() {
-            return Ok(());
+            return Ok(read?);
         }
-        take(&batch)?;
     };
     let result = read();
     output::report(&log.take_warnings());

@@ -30,8 +30,9 @@ struct Report {
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let (mut log, mut stats) = (args.logs.open()?, Stats::default());
-    for_each_batch(&mut log, |batch| {
+    let (mut log, mut stats) =
+        (args.logs.reading.open(&args.logs.paths, |options| options)?, Stats::default());
+    for_each_batch(&mut log, |batch, _| {
         batch.iter().for_each(|event| stats.add(event));
         Ok(())
     })?;
@@ -56,6 +57,9 @@ fn how_it_was_read(input: &Reading) -> Vec<(&'static str, String)> {
         ("times", input.times.join(", ")),
         ("time from", input.time_column.clone().unwrap_or_default()),
         ("event from", input.event_column.clone().unwrap_or_default()),
+        ("value from", input.value_column.clone().unwrap_or_default()),
+        ("end from", input.end_column.clone().unwrap_or_default()),
+        ("action from", input.action_column.clone().unwrap_or_default()),
         ("topics", input.topics.join(", ")),
         ("not used", input.unused.join(", ")),
     ]
