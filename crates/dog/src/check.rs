@@ -9,12 +9,16 @@
 //! # Ok::<(), kennel_dog::LoadError>(())
 //! ```
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use kennel_analysis::{LintContext, lint, lint_partial};
+use kennel_ir::EventName;
 use kennel_text::Diagnostics;
 
 use crate::file_name::is_dump;
+pub use crate::futile_bindings::binding_warnings;
+use crate::futile_bindings::conditions;
 use crate::{Files, LoadError, Options, Pack};
 
 /// What a check came to.
@@ -25,12 +29,14 @@ pub struct Checked {
     pub files: usize,
     /// In the order of files and lines.
     pub diagnostics: Diagnostics,
+    /// The `system(N)` that the files wait for. Those of all checks go to [`binding_warnings`].
+    pub conditions: BTreeSet<EventName>,
 }
 
 impl Checked {
     fn new(files: usize, mut diagnostics: Diagnostics) -> Self {
         diagnostics.sort();
-        Self { files: files.max(1), diagnostics }
+        Self { files: files.max(1), diagnostics, conditions: BTreeSet::new() }
     }
 }
 
@@ -43,7 +49,7 @@ pub fn file(files: &dyn Files, path: &Path, options: &Options) -> Result<Checked
     let (table, mut found) = kennel_parser::parse(&source, options.strictness);
     let lint = if found.has_errors() { lint_partial } else { lint };
     found.append(lint(&table, &source, &LintContext::new(options.bindings.clone(), Vec::new())));
-    Ok(Checked::new(1, found))
+    Ok(Checked { conditions: conditions([&table].into_iter()), ..Checked::new(1, found) })
 }
 
 /// Checks a pack as a whole, and each of its files. It fails only if they cannot be opened, or a
@@ -56,8 +62,10 @@ pub fn pack(files: &dyn Files, folder: &Path, options: &Options) -> Result<Check
         }
         pack => pack?,
     };
-    let (context, mut found) =
+    let (mut context, mut found) =
         (LintContext::new(pack.bindings(), pack.raised_events()), pack.check());
+    (context.timers, context.action_ticks) = (pack.timers(), pack.action_ticks().collect());
     pack.dumps().for_each(|(source, table)| found.append(lint(table, source, &context)));
-    Ok(Checked::new(pack.dumps().len(), found))
+    let conditions = conditions(pack.dumps().map(|(_, table)| table));
+    Ok(Checked { conditions, ..Checked::new(pack.dumps().len(), found) })
 }

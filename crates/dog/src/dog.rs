@@ -8,16 +8,16 @@ mod running;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use kennel_ir::{Step, Tables, Tick, Weight};
+use kennel_ir::{Binding, Step, Tables, Tick, Weight};
 use kennel_learning::{Growth, Learner, Trainer};
 use kennel_runtime::Engine;
-use kennel_text::Source;
+use kennel_text::{Diagnostics, Source};
 
 pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
 use self::life::bad_request;
-use crate::{BareFile, LoadError, Options, Pack, Repertoire};
+use crate::{BareFile, LoadError, Options, Pack, Repertoire, futile_bindings};
 
 /// Is handed every step, with the files that its numbers belong to.
 pub type Observer<'a> = &'a mut dyn FnMut(&Step, &Repertoire);
@@ -106,6 +106,16 @@ impl Dog {
             spare_nanos: 0,
             steps: Vec::new(),
         }
+    }
+
+    /// What is wrong with these bindings, for the files that it runs or may grow into.
+    pub fn binding_warnings(&self, bindings: &[Binding]) -> Diagnostics {
+        let used = match self.pack() {
+            _ if bindings.is_empty() => return Diagnostics::default(),
+            Some(pack) => futile_bindings::conditions(pack.dumps().map(|(_, table)| table)),
+            None => futile_bindings::conditions(self.tables().files().map(|(_, table)| table)),
+        };
+        futile_bindings::binding_warnings(bindings, &used)
     }
 
     /// Starts the generator again.

@@ -35,6 +35,7 @@ mod error;
 #[doc(hidden)]
 pub mod file_name;
 mod files;
+mod futile_bindings;
 pub mod history;
 mod input;
 mod memory_files;
@@ -59,7 +60,7 @@ pub use files::{FileKind, Files};
 pub use input::{Assignment, Input};
 pub use memory_files::MemoryFiles;
 pub use options::{LevelMode, OptionError, Options, Setting};
-pub use pack::{Pack, PackId, Personality};
+pub use pack::{ManifestChange, Pack, PackId, Personality};
 pub use reading::Reading;
 pub use recording::RecordedLog;
 pub use repertoire::Repertoire;

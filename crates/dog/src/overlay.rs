@@ -57,6 +57,14 @@ impl Overlay {
         }
     }
 
+    /// As [`error`](Self::error), for a warning.
+    pub(crate) fn blame(&self, path: &[impl AsRef<str>], message: Diagnostic) -> Diagnostic {
+        match self.setting_on(path) {
+            Some(setting) => message.in_file(format!("--set {setting}")),
+            None => self.locate(path, message),
+        }
+    }
+
     pub(crate) fn is_set(&self, path: &[impl AsRef<str>]) -> bool {
         self.setting_on(path).is_some()
     }

@@ -2,7 +2,9 @@
 
 mod action_index;
 mod check;
+mod compare;
 mod draft;
+mod futile;
 mod manifest;
 mod resolve_files;
 mod sources;
@@ -19,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use self::action_index::ActionIndex;
+pub use self::compare::ManifestChange;
 use self::manifest::Manifest;
 pub use self::manifest::Personality;
 use self::sources::{Dumps, Manifests};
@@ -100,8 +103,12 @@ impl Pack {
             _ => {}
         }
         let manifest = paths.iter().find(|it| is_manifest(it) && it.parent() == Some(folder));
-        let manifests = manifest.map(|path| Manifests::in_folder(files, path)).transpose()?;
-        Self::assemble(files, Some(folder), manifests, &paths, options)
+        let manifests = manifest.map(|path| Manifests::in_folder(files, path)).transpose();
+        let pack =
+            manifests.and_then(|it| Self::assemble(files, Some(folder), it, &paths, options));
+        pack.map_err(|error| {
+            sources::with_errors_of_dumps(error, files, manifest, &paths, options.strictness)
+        })
     }
 
     /// The folders of those of `files` that are manifests.
@@ -141,7 +148,7 @@ impl Pack {
         let rules = GrowthRules::new(&overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?)
             .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
         let strictness = if manifest.lenient { Strictness::Lenient } else { options.strictness };
-        let (own, builtin) =
+        let ((own, errors), builtin) =
             (sources::read_dumps(files, paths, strictness)?, sources::builtin_dumps());
         let in_use = own.iter().chain(builtin.iter().filter(|_| !is_standalone));
         let id = PackId {
@@ -171,7 +178,7 @@ impl Pack {
             own,
             builtin,
         };
-        contents.validate()?;
+        contents.validate(errors)?;
         Ok(Self(contents.into()))
     }
 
@@ -220,6 +227,20 @@ impl Pack {
 
     pub(crate) fn learning(&self) -> LearningSettings {
         self.0.manifest.learning
+    }
+
+    #[cfg(feature = "lints")]
+    pub(crate) fn timers(&self) -> kennel_runtime::Timers {
+        self.0.manifest.timers
+    }
+
+    /// How long each action of its own files takes.
+    #[cfg(feature = "lints")]
+    pub(crate) fn action_ticks(
+        &self,
+    ) -> impl Iterator<Item = (kennel_ir::Action, kennel_ir::Tick)> {
+        let actions = crate::repertoire::actions_of(self.dumps().map(|(_, table)| table));
+        actions.into_iter().map(|it| (it, self.0.action_index.spec(&self.0.manifest, it).ticks))
     }
 
     /// What it says of one of its personalities.

@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use kennel_eventlog::Log;
-use kennel_ir::{Binding, EventKind, Tick};
+use kennel_ir::Tick;
 use kennel_parser::Strictness;
-use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
+use kennel_text::Diagnostics;
 
 use crate::{Dog, Files, LoadError, Options, Pack, SavedDog, Shell, file_name};
 
@@ -93,7 +93,7 @@ impl RunSpec {
         };
         let mut warnings = changes.clone();
         warnings.append(dog.repertoire().warnings().clone());
-        self.options.bindings.iter().filter_map(misspelt).for_each(|it| warnings.push(it));
+        warnings.append(dog.binding_warnings(&self.options.bindings));
         Ok(Loaded { dog, warnings, changes })
     }
 
@@ -157,13 +157,4 @@ impl RunSpec {
         }));
         words.join(" ")
     }
-}
-
-/// A binding may name any event of a log, but one that is nearly a known name is most likely a slip.
-fn misspelt(binding: &Binding) -> Option<Diagnostic> {
-    let is_unknown = binding.to.kinds().contains(EventKind::Other);
-    let known = EventKind::NAMED.iter().map(|kind| kind.name());
-    let hint = did_you_mean(binding.to.name(), known).filter(|_| is_unknown)?;
-    let warning = Diagnostic::warning(format!("`--bind {binding}` names an unknown event"));
-    Some(warning.hint(hint))
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 use kennel_ir::Tick;
-use kennel_learning::{Growth, SavedGrowth, SavedTraining, Trainer};
+use kennel_learning::{Growth, SavedGrowth, SavedTraining, TrainedPatterns, Trainer};
 use kennel_parser::Strictness;
 use kennel_runtime::{Engine, Snapshot};
 use kennel_text::{Diagnostic, Diagnostics, Source};
@@ -111,17 +111,13 @@ impl SavedDog {
         let damaged = |error: Diagnostic| {
             error.hint("this is no dog file, or a damaged one; kennel has left it as it is")
         };
-        let tree = document::parse(source).map_err(damaged)?;
-        if let Some(format) =
-            tree.get("format").and_then(|it| it.as_integer()).filter(|&it| it > FORMAT)
-        {
-            let message = format!(
-                "this dog file has format version {format}, and this kennel reads {FORMAT}"
-            );
-            let error = Diagnostic::error(message).hint("it was saved by a newer kennel: use that");
-            return Err(document::at_key(error, source, &["format"]).into());
-        }
-        let form: Form = document::read(source).map_err(damaged)?;
+        let form = match read_in_parts(source.text()) {
+            Some(form) if form.format <= FORMAT => form,
+            _ => {
+                check_format(&document::parse(source).map_err(damaged)?, source)?;
+                document::read::<Form>(source).map_err(damaged)?
+            }
+        };
         let clock = form.runtime.tick();
         let out_of_range = [
             ("format", form.format != FORMAT),
@@ -204,6 +200,39 @@ impl SavedDog {
     fn name(&self) -> String {
         self.path.display().to_string()
     }
+}
+
+fn check_format(tree: &toml::Table, source: &Source) -> Result<(), Diagnostic> {
+    match tree.get("format").and_then(|it| it.as_integer()) {
+        Some(format) if format > FORMAT => {
+            let message = format!(
+                "this dog file has format version {format}, and this kennel reads {FORMAT}"
+            );
+            let error = Diagnostic::error(message).hint("it was saved by a newer kennel: use that");
+            Err(document::at_key(error, source, &["format"]))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Reads a sound file, whose trained patterns are nearly all of it, one pattern at a time. As one
+/// tree it would take 50 times the file's size. With any fault, the caller reads it whole for a message.
+fn read_in_parts(text: &str) -> Option<Form> {
+    const HEADER: &str = "\n[[training.patterns]]\n";
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Part {
+        training: TrainedPatterns,
+    }
+
+    let starts = Vec::from_iter(text.match_indices(HEADER).map(|(at, _)| at));
+    // The last pattern is followed by the rest of the file, so it is read with that.
+    let (first, last) = starts.first().copied().zip(starts.last().copied()).unwrap_or_default();
+    let mut form: Form = toml::from_str(&[&text[..first], &text[last..]].concat()).ok()?;
+    let parts = starts.windows(2).map(|pair| toml::from_str(&text[pair[0]..pair[1]]).ok());
+    let parts: Option<Vec<_>> = parts.map(|part: Option<Part>| Some(part?.training)).collect();
+    form.training.prepend(parts?);
+    Some(form)
 }
 
 /// From the text of a dog file. A relative way to its pack starts at the working folder.

@@ -6,7 +6,7 @@ use wildmatch::WildMatch;
 /// or an observation.
 ///
 /// Letter case and spaces do not count, and arguments may be left out. `*` stands for anything, and
-/// `?` for one character.
+/// `?` for one character. After either, a closing `#` stands for a number, as in `*_SIT#`.
 ///
 /// ```
 /// use kennel_ir::NamePattern;
@@ -25,7 +25,7 @@ pub struct NamePattern {
 enum Rule {
     Exact,
     Folded(String),
-    Wildcard(WildMatch),
+    Wildcard { start: WildMatch, ends_in_number: bool },
 }
 
 impl NamePattern {
@@ -35,7 +35,11 @@ impl NamePattern {
         // `system(?)` is a published name.
         let is_wildcard = folded.contains(['*', '?']) && folded != "SYSTEM(?)";
         let rule = if is_wildcard {
-            Rule::Wildcard(WildMatch::new(&folded))
+            let start = folded.strip_suffix('#');
+            Rule::Wildcard {
+                start: WildMatch::new(start.unwrap_or(&folded)),
+                ends_in_number: start.is_some(),
+            }
         } else {
             Rule::Folded(folded)
         };
@@ -54,15 +58,23 @@ impl NamePattern {
 
     /// Whether it has a `*` or a `?`.
     pub fn is_wildcard(&self) -> bool {
-        matches!(self.rule, Rule::Wildcard(_))
+        matches!(self.rule, Rule::Wildcard { .. })
     }
 
     /// Its length in characters, with a run of `*` as one. Of two wildcards, the longer says more.
     pub fn length(&self) -> usize {
         match &self.rule {
-            Rule::Wildcard(wildcard) => wildcard.pattern_chars().len(),
+            Rule::Wildcard { start, ends_in_number } => {
+                start.pattern_chars().len() + usize::from(*ends_in_number)
+            }
             _ => self.text.chars().count(),
         }
+    }
+
+    /// The stretches of text between its wildcards. Each key that it matches holds them all.
+    pub fn fixed_parts(&self) -> Vec<String> {
+        let folded = fold(self.text.trim_end().trim_end_matches('#'));
+        folded.split(['*', '?']).filter(|part| !part.is_empty()).map(str::to_owned).collect()
     }
 
     /// Whether it picks `name`. This allocates, so a hot loop asks once for each name.
@@ -91,7 +103,13 @@ impl NamePattern {
         match &self.rule {
             Rule::Exact => false,
             Rule::Folded(own) => own == key,
-            Rule::Wildcard(wildcard) => wildcard.matches(key),
+            Rule::Wildcard { start, ends_in_number: false } => start.matches(key),
+            Rule::Wildcard { start, ends_in_number: true } => {
+                let rest = key
+                    .strip_suffix('#')
+                    .unwrap_or(key.trim_end_matches(|c: char| c.is_ascii_digit()));
+                rest.len() < key.len() && start.matches(rest)
+            }
         }
     }
 }
@@ -119,6 +137,9 @@ mod tests {
             ("*_SIT", "BTAIL_SIT(3)", true),
             ("WAG?", "WAG2", true),
             ("WAG?", "WAG", false),
+            ("*_SIT#", "BTAIL_SIT12(3)", true),
+            ("*_SIT#", "BTAIL_SIT", false),
+            ("*_STA#", "LOOK_STAR", false),
             ("walk(1, 2)", "WALK(1,2)", true),
             ("WALK(1)", "WALK", false),
             ("grüß", "GRÜß", true),

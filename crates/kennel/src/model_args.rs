@@ -77,6 +77,7 @@ impl ModelArgs {
         }
         let model = Model { dog: Dog::bare(dumps::read(file)?, &options, 0)?, given };
         output::report(model.repertoire().warnings());
+        output::report(&model.dog.binding_warnings(&self.bind));
         warn(model.given.fields.iter().filter_map(|field| model.unread(field.name)));
         Ok(model)
     }

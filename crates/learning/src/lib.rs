@@ -27,7 +27,9 @@ pub use growth::{
     GrowthManifest, GrowthRules, GrowthStatus, Limit, Measure, Model, Operand, Progress, Remaining,
     Rule, RuleProblem, SavedGrowth, Stage, Term, TermStatus,
 };
-pub use training::{Learner, LearningSettings, SavedTraining, Trainer, Unplaced, WeightError};
+pub use training::{
+    Learner, LearningSettings, SavedTraining, TrainedPatterns, Trainer, Unplaced, WeightError,
+};
 
 /// A clearer name for [`Unplaced`].
 pub type OrphanedWeight = Unplaced;

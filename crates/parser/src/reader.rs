@@ -126,6 +126,20 @@ impl<'a, 'r> Reader<'a, 'r> {
                 format!("the text after a header is a comment, so this {what} is not read");
             self.warning(remark, &message, "move it to a line of its own");
         }
+        // `State 1,000:` and `State 3-5:` would pass for states 1 and 3 with a comment.
+        let rest = remark.split(':').next().unwrap_or_default();
+        if !text.ends_with(':')
+            && rest.contains(char::is_numeric)
+            && !rest.contains(char::is_alphabetic)
+            && !rest.starts_with('(')
+        {
+            let message = format!("this is read as state {id}, and `{rest}` as a comment");
+            self.warning(
+                remark,
+                &message,
+                "a state has one number, in plain digits, as in `State 1000:`",
+            );
+        }
         self.open_state(id, text);
         self.remarks.tie(Anchor::Header(id), skip_blanks(&self.line.text()[text.len()..]));
     }

@@ -20,9 +20,15 @@ pub struct Program {
     shortcuts: Vec<Shortcut>,
     /// By [`PatternId`]: the kinds that it can match, which is none if its weights are all zero.
     pattern_kinds: Vec<EventKinds>,
+    /// The patterns of each crowded node, by the name that they wait for. Those that wait for whole
+    /// kinds are under the empty name.
+    by_name: HashMap<(Node, &'static str), Vec<PatternId>>,
     /// By [`ArcId`].
     arcs: Vec<(Option<Action>, Node)>,
 }
+
+/// A state with more patterns than this has them indexed by name, rather than searched from the top.
+const CROWDED: usize = 32;
 
 /// One state of one file. A `goto` to an undefined state has one too, with no patterns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,6 +88,7 @@ impl Program {
             node_of: HashMap::default(),
             shortcuts: Vec::new(),
             pattern_kinds: Vec::new(),
+            by_name: HashMap::default(),
             arcs: Vec::new(),
         };
         for binding in bindings {
@@ -111,6 +118,15 @@ impl Program {
                     shortcuts[kind as usize].get_or_insert(Shortcut { pattern, is_certain });
                 }
                 kinds = kinds | trigger.kinds();
+            }
+            if state.patterns.len() > CROWDED && is_live {
+                for trigger in Vec::from_iter(self.alternatives(condition.trigger)) {
+                    let name = if trigger.takes_whole_kinds() { "" } else { trigger.name() };
+                    self.by_name
+                        .entry((Node(self.nodes.len() as u32), name))
+                        .or_default()
+                        .push(pattern);
+                }
             }
             self.pattern_kinds.push(kinds);
             listens = listens | kinds;
@@ -192,7 +208,7 @@ impl Program {
     /// The first pattern of `node` that `event` fires. Its arcs are the candidates.
     #[inline(always)]
     pub fn decide(&self, node: Node, event: &Event, facts: &impl Facts) -> Option<PatternId> {
-        let (node, kind) = (&self.nodes[node.index()], event.name.kind());
+        let (place, node, kind) = (node, &self.nodes[node.index()], event.name.kind());
         if !node.listens.contains(kind) {
             return None;
         }
@@ -200,16 +216,28 @@ impl Program {
         if shortcut.is_certain {
             return Some(shortcut.pattern);
         }
-        self.search(shortcut.pattern.0..node.patterns.end, event, facts)
+        self.search(place, shortcut.pattern, event, facts)
     }
 
     #[inline(never)]
-    fn search(&self, patterns: Range<u32>, event: &Event, facts: &impl Facts) -> Option<PatternId> {
-        patterns.map(PatternId).find(|&pattern| {
+    fn search(
+        &self,
+        node: Node,
+        first: PatternId,
+        event: &Event,
+        facts: &impl Facts,
+    ) -> Option<PatternId> {
+        let fires = |&pattern: &PatternId| {
             self.pattern_kinds[pattern.index()].contains(event.name.kind())
                 && self.waits_for(pattern, event.name)
                 && self.failing_guard(pattern, event, facts).is_none()
-        })
+        };
+        let patterns = &self.nodes[node.index()].patterns;
+        if patterns.len() <= CROWDED {
+            return (first.0..patterns.end).map(PatternId).find(fires);
+        }
+        let first_under = |name| self.by_name.get(&(node, name))?.iter().copied().find(fires);
+        [event.name.name(), event.name.base(), ""].into_iter().filter_map(first_under).min()
     }
 
     /// The event that held levels offer in `node`: the first of its level triggers that holds.

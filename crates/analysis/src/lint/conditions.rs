@@ -1,9 +1,12 @@
 //! Conditions that no sensor is known to meet.
 
-use kennel_ir::{EventKind, EventName, Gauge, Guard, KnownEvents, Quantity, Span, Table, Trigger};
+use kennel_ir::{
+    EventKind, EventKinds, EventName, Gauge, Guard, KnownEvents, Pattern, Quantity, Span, Table,
+    Trigger,
+};
 use kennel_text::{Diagnostic, did_you_mean};
 
-use super::{LintContext, Report, first_of, tally};
+use super::{LintContext, Report, first_of, hidden, tally};
 
 /// One warning for all unbound `system(N)`, since a real dump has hundreds.
 pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report) {
@@ -40,19 +43,37 @@ pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report)
 }
 
 /// Any name in a guard that is no gauge is a field, so a slip makes a guard that never holds.
-pub(super) fn misspelt_gauges(table: &Table, report: &mut Report) {
+pub(super) fn missing_fields(table: &Table, context: &LintContext, report: &mut Report) {
     let fields = table.patterns().flat_map(|(_, pattern)| {
         pattern.condition.guards.iter().filter_map(|guard| match *guard {
-            Guard::Compare { quantity: Quantity::Field(name), .. } => Some((name, pattern.span)),
+            Guard::Compare { quantity: Quantity::Field(name), .. } => {
+                Some(((name, only_timer(pattern, context)), pattern.span))
+            }
             _ => None,
         })
     });
-    for (name, span, count) in tally(fields) {
-        if let Some(hint) = did_you_mean(name.name(), Gauge::ALL.iter().map(|gauge| gauge.name())) {
+    for ((name, timer), span, count) in tally(fields) {
+        let hint = did_you_mean(name.name(), Gauge::ALL.iter().map(|gauge| gauge.name()));
+        if let Some(timer) = timer {
+            let message = format!(
+                "this guard never holds: `{name}` is no gauge, and {timer} has no fields{}",
+                first_of(count)
+            );
+            let hint = hint.unwrap_or_else(|| "only an event of a log has fields".to_owned());
+            report.warn(span, || Diagnostic::warning(message).hint(hint));
+        } else if let Some(hint) = hint {
             let message = format!("`{name}` is read as a field of the event{}", first_of(count));
             report.warn(span, || Diagnostic::warning(message).hint(hint));
         }
     }
+}
+
+/// The timer that a pattern waits for, if it waits for nothing else.
+fn only_timer(pattern: &Pattern, context: &LintContext) -> Option<Trigger> {
+    const TIMERS: EventKinds = EventKinds::of(&[EventKind::Done, EventKind::Timeover]);
+    let all = || hidden::triggers(pattern, &context.bindings);
+    let known = || all().filter(|trigger| !trigger.kinds().contains(EventKind::System));
+    known().next().filter(|_| known().all(|it| it.kinds().intersection(TIMERS) == it.kinds()))
 }
 
 fn triggers(table: &Table, kind: EventKind) -> impl Iterator<Item = (EventName, Span)> {

@@ -6,6 +6,10 @@ use kennel_text::Diagnostic;
 
 use super::{Report, first_of, tally};
 
+/// More unreachable states than this are one list.
+const MOST_APART: usize = 3;
+const MOST_LISTED: usize = 200;
+
 /// `hidden` are the places of the patterns that never fire.
 pub(super) fn check(table: &Table, hidden: &HashSet<Span>, report: &mut Report) {
     let places: HashMap<_, _> = table.states.iter().map(|state| state.id).zip(0..).collect();
@@ -17,7 +21,18 @@ pub(super) fn check(table: &Table, hidden: &HashSet<Span>, report: &mut Report) 
         });
     }
     let reached = reached(table, &places, hidden);
-    for (state, _) in table.states.iter().zip(reached).filter(|(_, reached)| !reached) {
+    let lost = table.states.iter().zip(reached).filter(|(_, reached)| !reached);
+    let lost = Vec::from_iter(lost.map(|(state, _)| state));
+    if lost.len() > MOST_APART {
+        let mut list = Vec::from_iter(lost.iter().take(MOST_LISTED).map(|it| it.id.to_string()));
+        list.extend(
+            (lost.len() > MOST_LISTED).then(|| format!("and {} more", lost.len() - MOST_LISTED)),
+        );
+        let message = format!("{} states are unreachable: {}", lost.len(), list.join(", "));
+        let hint = "no arc that can be drawn leads to them from state 0";
+        return report.warn(lost[0].span, || Diagnostic::warning(message).hint(hint));
+    }
+    for state in lost {
         report.warn(state.span, || {
             Diagnostic::warning(format!("state {} is unreachable", state.id))
                 .hint("no arc that can be drawn leads here from state 0")

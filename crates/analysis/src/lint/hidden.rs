@@ -37,7 +37,7 @@ pub(super) fn patterns(table: &Table, bindings: &[Binding], report: &mut Report)
 }
 
 /// A pattern's own trigger, and those that are bound to it.
-fn triggers(pattern: &Pattern, bindings: &[Binding]) -> impl Iterator<Item = Trigger> {
+pub(super) fn triggers(pattern: &Pattern, bindings: &[Binding]) -> impl Iterator<Item = Trigger> {
     let own = pattern.condition.trigger;
     let bound = bindings.iter().filter(move |binding| Trigger::Event(binding.condition) == own);
     bound.map(|binding| binding.to).chain([own])

@@ -3,10 +3,12 @@
 mod conditions;
 mod flow;
 mod hidden;
+mod timers;
 mod weights;
 
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{Binding, EventName, Span, Table};
+use kennel_ir::{Action, Binding, EventName, Span, Table, Tick};
+use kennel_runtime::Timers;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
 
 /// What is known about a table from outside its file.
@@ -17,12 +19,16 @@ pub struct LintContext {
     pub bindings: Vec<Binding>,
     /// Events outside the vocabulary that do occur, such as those that a pack's actions raise.
     pub known_events: Vec<EventName>,
+    /// How long the timers run.
+    pub timers: Timers,
+    /// The length of each action that a pack gives one.
+    pub action_ticks: std::collections::HashMap<Action, Tick>,
 }
 
 impl LintContext {
     /// A context of these bindings and extra events.
     pub fn new(bindings: Vec<Binding>, known_events: Vec<EventName>) -> Self {
-        Self { bindings, known_events }
+        Self { bindings, known_events, ..Self::default() }
     }
 }
 
@@ -33,6 +39,7 @@ pub fn lint(table: &Table, source: &Source, context: &LintContext) -> Diagnostic
     weights::odd_totals(table, &mut report);
     let hidden = report.patterns(table, context);
     flow::check(table, &hidden, &mut report);
+    timers::reset_for_ever(table, context, &mut report);
     report.diagnostics.sort();
     report.diagnostics
 }
@@ -55,7 +62,7 @@ impl Report<'_> {
     fn patterns(&mut self, table: &Table, context: &LintContext) -> HashSet<Span> {
         conditions::unbound(table, context, self);
         conditions::unknown(table, context, self);
-        conditions::misspelt_gauges(table, self);
+        conditions::missing_fields(table, context, self);
         weights::all_zero(table, self);
         hidden::patterns(table, &context.bindings, self)
     }

@@ -1,4 +1,7 @@
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashMapExt};
 
 use kennel_ir::{Action, ActionSpec, ActionSpecs, NamePattern, Tick};
 
@@ -11,7 +14,13 @@ pub(super) struct ActionIndex {
     exact: HashMap<String, Vec<usize>>,
     /// From the shortest pattern to the longest, which is the order of rank.
     patterns: Vec<(NamePattern, usize)>,
+    /// Places in `patterns`, each under one piece of text that all its matches hold. So a name is
+    /// tried on few patterns, however many there are.
+    by_piece: HashMap<Box<[u8]>, Vec<usize>>,
 }
+
+/// The longest of those pieces, in bytes.
+const PIECE: usize = 6;
 
 pub(super) fn is_pattern(key: &str) -> bool {
     NamePattern::new(key).is_wildcard()
@@ -30,14 +39,25 @@ impl ActionIndex {
             }
         }
         patterns.sort_by_key(|(pattern, _)| pattern.length());
-        Self { exact, patterns }
+        let mut holders = HashMap::<_, usize>::new();
+        let all = patterns.iter().flat_map(|(pattern, _)| pieces(pattern));
+        all.for_each(|piece| *holders.entry(piece).or_default() += 1);
+        let mut by_piece = HashMap::<_, Vec<_>>::new();
+        for (rank, (pattern, _)) in patterns.iter().enumerate() {
+            let rarest = pieces(pattern).min_by_key(|it| (holders[it], Reverse(it.len())));
+            by_piece.entry(rarest.unwrap_or_default()).or_default().push(rank);
+        }
+        Self { exact, patterns, by_piece }
     }
 
     /// The places of the lines about an action, from the lowest rank to the highest.
     pub(super) fn lines(&self, action: Action) -> Vec<usize> {
         let keys = NamePattern::keys_of(action.name());
-        let patterns =
-            self.patterns.iter().filter(|(it, _)| keys.iter().any(|key| it.matches_key(key)));
+        let whole = keys.last().map_or(&[][..], String::as_bytes);
+        let held = (1..=PIECE).flat_map(|length| whole.windows(length)).chain([&[][..]]);
+        let ranks = BTreeSet::from_iter(held.filter_map(|it| self.by_piece.get(it)).flatten());
+        let patterns = (ranks.into_iter().map(|&rank| &self.patterns[rank]))
+            .filter(|(it, _)| keys.iter().any(|key| it.matches_key(key)));
         let exact = keys.iter().filter_map(|key| self.exact.get(key)).flatten().copied();
         patterns.map(|&(_, place)| place).chain(exact).collect()
     }
@@ -54,6 +74,13 @@ impl ActionIndex {
         actions.into_iter().for_each(|action| catalog.insert(action, self.spec(manifest, action)));
         catalog
     }
+}
+
+fn pieces(pattern: &NamePattern) -> impl Iterator<Item = Box<[u8]>> {
+    let windows = |text: String| {
+        Vec::from_iter(text.as_bytes().windows(text.len().min(PIECE)).map(Box::from))
+    };
+    pattern.fixed_parts().into_iter().flat_map(windows)
 }
 
 fn default_ticks(manifest: &Manifest) -> Tick {

@@ -7,6 +7,7 @@ use kennel_learning::RuleProblem;
 use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
 
 use super::action_index::is_pattern;
+use super::futile::Audience;
 use super::{Contents, Pack};
 use crate::LoadError;
 use crate::error::choices;
@@ -41,12 +42,18 @@ pub(super) fn refuse(overlay: &Overlay, faults: impl Iterator<Item = Fault>) -> 
 }
 
 impl Contents {
-    pub(super) fn validate(&self) -> Result<(), LoadError> {
+    /// `errors` are those of its dumps.
+    pub(super) fn validate(&self, mut errors: Diagnostics) -> Result<(), LoadError> {
         let mut faults = Vec::new();
         self.validate_modes(&mut faults);
         self.validate_personalities(&mut faults);
         self.validate_keys(&mut faults);
-        if faults.is_empty() { Ok(()) } else { Err(refuse(&self.overlay, faults.into_iter())) }
+        match refuse(&self.overlay, faults.into_iter()) {
+            LoadError::Invalid(more) => errors.append(more),
+            wrong_setting if errors.is_empty() => return Err(wrong_setting),
+            _ => {}
+        }
+        if errors.has_errors() { Err(errors.into()) } else { Ok(()) }
     }
 
     fn validate_modes(&self, faults: &mut Vec<Fault>) {
@@ -73,12 +80,12 @@ impl Contents {
     }
 
     fn validate_personalities(&self, faults: &mut Vec<Fault>) {
+        let mut seen = BTreeSet::new();
         for stage in self.rules.models().iter().flat_map(|model| &model.stages) {
             for (index, name) in stage.personalities.iter().enumerate() {
                 let path: [&dyn ToString; _] = [&"stages", &stage.name, &"personalities", &index];
                 let message = format!("unknown personality `{name}`");
-                let is_new = faults.iter().all(|fault| fault.1.message() != message);
-                if !self.manifest.personalities.contains_key(name) && is_new {
+                if !self.manifest.personalities.contains_key(name) && seen.insert(name) {
                     faults.push(fault(&path, message, format!("add a [personalities.{name}]")));
                 }
             }
@@ -222,6 +229,7 @@ impl Pack {
         self.0.own.values().for_each(|dump| warnings.append(dump.warnings().clone()));
         self.0.warn_of_files(&mut warnings);
         self.0.warn_of_actions(&mut warnings);
+        self.0.warn_of_settings(Audience::Check, &mut warnings);
         warnings
     }
 

@@ -8,6 +8,7 @@ use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use super::Contents;
+use super::futile::Audience;
 use super::sources::Dump;
 use crate::file_name::role;
 use crate::repertoire::{Provenance, actions_of};
@@ -117,6 +118,10 @@ impl Contents {
             .collect();
         let mut warnings = Diagnostics::default();
         parts.iter().for_each(|part| warnings.append(part.dump.warnings().clone()));
+        self.warn_of_settings(Audience::Run, &mut warnings);
+        if !parts.iter().any(|part| part.is_own) {
+            self.no_own_file_runs(name).into_iter().for_each(|it| warnings.push(it));
+        }
         if !missing.is_empty() {
             let message = format!("{name} runs the built-in {}", missing.join(", "));
             let hint = "your pack has no file for these parts";
@@ -154,6 +159,7 @@ impl Contents {
     ) -> Option<Diagnostic> {
         let mut unfed = model.counters_needed(name);
         unfed.retain(|counter| counter.is_fed_by_actions());
+        unfed.first()?;
         for action in actions_of(parts.iter().map(|part| part.dump.table())) {
             let fed = self.action_index.spec(&self.manifest, action).counters;
             unfed.retain(|counter| !fed.contains(counter));

@@ -51,6 +51,21 @@ struct Header {
     include: Vec<String>,
 }
 
+impl Header {
+    /// Takes `keys` out of a manifest, and fails if its format is not ours.
+    fn take(source: &Source, tree: &mut toml::Table, keys: &[&str]) -> Result<Self, Diagnostic> {
+        let at =
+            |path: &[String], message| document::at_key(Diagnostic::error(message), source, path);
+        let header = keys.iter().filter_map(|&key| tree.remove_entry(key)).collect();
+        let header: Self = document::convert(header).map_err(|(path, why)| at(&path, why))?;
+        if let Some(format) = header.format.filter(|&format| format != FORMAT) {
+            let message = format!("this pack has format {format}, and this kennel reads {FORMAT}");
+            return Err(at(&["format".into()], message).hint("a newer kennel may read it"));
+        }
+        Ok(header)
+    }
+}
+
 /// A manifest and the files that it includes, in the order in which they are laid down.
 pub(super) struct Manifests {
     pub(super) is_standalone: bool,
@@ -81,13 +96,7 @@ impl Manifests {
         let mut tree = document::parse(&main)?;
         let at =
             |path: &[String], message| document::at_key(Diagnostic::error(message), &main, path);
-        let keys = ["format", "standalone", "include"].into_iter();
-        let header = keys.filter_map(|key| tree.remove_entry(key)).collect();
-        let header: Header = document::convert(header).map_err(|(path, why)| at(&path, why))?;
-        if let Some(format) = header.format.filter(|&format| format != FORMAT) {
-            let message = format!("this pack has format {format}, and this kennel reads {FORMAT}");
-            return Err(at(&["format".into()], message).hint("a newer kennel may read it").into());
-        }
+        let header = Header::take(&main, &mut tree, &["format", "standalone", "include"])?;
         if header.include.len() > MAX_INCLUDES {
             let message = format!("this includes more than the limit of {MAX_INCLUDES} files");
             return Err(at(&["include".into()], message).into());
@@ -100,7 +109,9 @@ impl Manifests {
                 }
                 _ => error,
             })?;
-            files.push(document::parse(&source).map(|tree| (source, tree))?);
+            let mut tree = document::parse(&source)?;
+            Header::take(&source, &mut tree, &["format"])?;
+            files.push((source, tree));
         }
         files.push((main, tree));
         Ok(Self { is_standalone: header.standalone, files })
@@ -124,12 +135,35 @@ pub(super) fn builtin_dumps() -> Dumps {
     dumps.map(dump).collect()
 }
 
-/// Reads and parses the dumps among `paths`, and reports the errors of them all.
+/// Adds the dumps' errors to those of a manifest, which stop a pack before its dumps are read.
+pub(super) fn with_errors_of_dumps(
+    error: LoadError,
+    files: &dyn Files,
+    manifest: Option<&PathBuf>,
+    paths: &[PathBuf],
+    strictness: Strictness,
+) -> LoadError {
+    let LoadError::Invalid(mut errors) = error else { return error };
+    let is_in_dump = |error: &Diagnostic| error.file().is_none_or(|file| is_dump(file.as_ref()));
+    if let Some(manifest) = manifest.filter(|_| !errors.iter().any(is_in_dump)) {
+        // The manifest may not be TOML at all, so this one key is looked for line by line.
+        let is_lenient = |line: &str| line.replace([' ', '\t'], "").starts_with("lenient=true");
+        let source = files.read(manifest, MAX_MANIFEST_MIB);
+        let is_lenient = source.is_ok_and(|source| source.text().lines().any(is_lenient));
+        let strictness = if is_lenient { Strictness::Lenient } else { strictness };
+        if let Ok((_, more)) = read_dumps(files, paths, strictness) {
+            errors.append(more);
+        }
+    }
+    errors.into()
+}
+
+/// Reads and parses the dumps among `paths`, and gives the errors of them all.
 pub(super) fn read_dumps(
     files: &dyn Files,
     paths: &[PathBuf],
     strictness: Strictness,
-) -> Result<Dumps, LoadError> {
+) -> Result<(Dumps, Diagnostics), LoadError> {
     let paths: Vec<_> = paths.iter().filter(|path| is_dump(path)).collect();
     if paths.len() > MAX_DUMPS {
         let message = format!("this pack has more than the limit of {MAX_DUMPS} behavior files");
@@ -159,5 +193,5 @@ pub(super) fn read_dumps(
     for (_, why) in not_text.into_iter().filter(|(name, _)| !dumps.contains_key(name)) {
         errors.append(why);
     }
-    if errors.has_errors() { Err(errors.into()) } else { Ok(dumps) }
+    Ok((dumps, errors))
 }

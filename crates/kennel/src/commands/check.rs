@@ -1,10 +1,11 @@
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::check::{self, Checked};
 use kennel_dog::{Options, Pack, disk};
-use kennel_ir::Binding;
-use kennel_text::{Diagnostic, Severity, counted};
+use kennel_ir::{Binding, EventName};
+use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
 use serde_json::{Value, json};
 
 use crate::dumps::{self, DumpArgs};
@@ -44,6 +45,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         findings.add(&check::file(&CommandFiles, path, &options)?, output);
         Ok(())
     });
+    // A file with errors may use more than was understood of it.
+    if findings.files > 0 && findings.errors == 0 {
+        findings.report(&check::binding_warnings(&options.bindings, &findings.conditions), output);
+    }
     if findings.files > 0 {
         findings.print(output)?;
     }
@@ -76,13 +81,19 @@ struct Findings {
     errors: usize,
     warnings: usize,
     records: Vec<Value>,
+    conditions: BTreeSet<EventName>,
 }
 
 impl Findings {
     /// Prints and counts the messages about some files.
-    fn add(&mut self, Checked { files, diagnostics, .. }: &Checked, output: &Output) {
+    fn add(&mut self, checked: &Checked, output: &Output) {
+        self.files += checked.files;
+        self.conditions.extend(&checked.conditions);
+        self.report(&checked.diagnostics, output);
+    }
+
+    fn report(&mut self, diagnostics: &Diagnostics, output: &Output) {
         output::report(diagnostics);
-        self.files += files;
         self.errors += diagnostics.count(Severity::Error);
         self.warnings += diagnostics.count(Severity::Warning);
         if output.is_json() {
@@ -91,7 +102,7 @@ impl Findings {
     }
 
     fn print(&self, output: &mut Output) -> Result {
-        let Self { files, errors, warnings, records } = self;
+        let Self { files, errors, warnings, records, .. } = self;
         if output.is_json() {
             return output.json(&json!({
                 "files": files, "errors": errors, "warnings": warnings, "diagnostics": records,

@@ -1,18 +1,19 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use kennel_analysis::{Change, ChangeKind};
+use kennel_dog::{ManifestChange, Pack, disk};
 use kennel_text::{Diagnostic, counted, printable};
 use serde::Serialize;
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
-use crate::files::display_name;
+use crate::files::{CommandFiles, display_name};
 use crate::output::Output;
 
-/// Show what changed in meaning between two behavior files or folders
+/// Show what changed in meaning between two behavior files, folders or packs
 ///
 /// Comments, spacing, letter case and the order of states do not count. Exits 1 if anything changed.
 #[derive(clap::Args)]
@@ -43,11 +44,21 @@ struct FileChanges {
     old: Option<String>,
     new: Option<String>,
     changes: Vec<Change>,
+    /// Of a manifest.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    settings: Vec<ManifestChange>,
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let (pairs, packs) = (pairs(&args.old, &args.new)?, packs(&args.old, &args.new));
+    if pairs.is_empty() && packs.is_empty() {
+        dumps::find(&args.old)?;
+    }
     let mut files = Vec::new();
-    for pair in pairs(&args.old, &args.new)? {
+    for pack in packs {
+        files.extend(compare_manifests([&args.old, &args.new].map(|it| it.join(&pack)))?);
+    }
+    for pair in pairs {
         files.extend(compare(&pair, args.dump)?);
     }
     let changed = !files.is_empty();
@@ -55,7 +66,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         output.json(&Comparison { changed, files })?;
     } else {
         files.iter().try_for_each(|file| print(file, output))?;
-        let count = files.iter().map(|file| file.changes.len().max(1)).sum();
+        let count =
+            files.iter().map(|file| (file.changes.len() + file.settings.len()).max(1)).sum();
         match count {
             0 => writeln!(output, "no change in meaning")?,
             _ => writeln!(output, "{}", counted(count, "change"))?,
@@ -85,10 +97,23 @@ fn pairs(old: &Path, new: &Path) -> Result<Vec<Pair>> {
             }
         }
     }
-    if pairs.is_empty() {
-        dumps::find(old)?;
-    }
     Ok(pairs.into_values().collect())
+}
+
+/// The way to each folder that has a manifest on either side.
+fn packs(old: &Path, new: &Path) -> BTreeSet<PathBuf> {
+    let below = |folder: &Path| {
+        let files = disk::files_below(folder).unwrap_or_default();
+        let packs = Pack::folders_with_manifests(&files).into_iter();
+        Vec::from_iter(packs.filter_map(|pack| Some(pack.strip_prefix(folder).ok()?.to_owned())))
+    };
+    [old, new].into_iter().flat_map(below).collect()
+}
+
+fn compare_manifests([old, new]: [PathBuf; 2]) -> Result<Option<FileChanges>> {
+    let settings = Pack::manifest_changes(&CommandFiles, &old, &new)?;
+    let [old, new] = [old, new].map(|folder| Some(display_name(&folder.join(Pack::MANIFEST))));
+    Ok((!settings.is_empty()).then(|| FileChanges { old, new, changes: Vec::new(), settings }))
 }
 
 fn compare(pair: &Pair, dump: DumpArgs) -> Result<Option<FileChanges>> {
@@ -100,7 +125,7 @@ fn compare(pair: &Pair, dump: DumpArgs) -> Result<Option<FileChanges>> {
         }
     }
     let [old, new] = pair.each_ref().map(|path| path.as_deref().map(display_name));
-    Ok(Some(FileChanges { old, new, changes }))
+    Ok(Some(FileChanges { old, new, changes, settings: Vec::new() }))
 }
 
 fn print(file: &FileChanges, output: &mut Output) -> Result {
@@ -110,6 +135,16 @@ fn print(file: &FileChanges, output: &mut Output) -> Result {
         (None, new) => format!("{}: file added", new.as_deref().unwrap_or_default()),
     };
     writeln!(output, "{}", output.paint(Style::new().bold(), printable(&heading)))?;
+    for ManifestChange { key, old, new, .. } in &file.settings {
+        let (text, color) = match (old, new) {
+            (Some(old), Some(new)) => (format!("~ {key}: {old} -> {new}"), AnsiColor::Yellow),
+            (Some(old), None) => (format!("- {key} = {old}"), AnsiColor::Red),
+            (None, new) => {
+                (format!("+ {key} = {}", new.as_deref().unwrap_or_default()), AnsiColor::Green)
+            }
+        };
+        writeln!(output, "  {}", output.paint(color.on_default(), printable(&text)))?;
+    }
     for change in &file.changes {
         let (mark, color) = match change.kind {
             ChangeKind::Added { .. } => ('+', AnsiColor::Green),

@@ -2,6 +2,7 @@
 
 mod dog_file;
 mod dumps;
+mod futile;
 mod live;
 #[cfg(unix)]
 mod live_screen;

@@ -10,6 +10,6 @@ mod settings;
 mod trainer;
 
 pub use by_hand::WeightError;
-pub use saved::{SavedTraining, Unplaced};
+pub use saved::{SavedTraining, TrainedPatterns, Unplaced};
 pub use settings::{Learner, LearningSettings};
 pub use trainer::Trainer;

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
+use std::ops::Range;
 
-use kennel_ir::{Action, ArcId, PatternId, Power, StateId, Symbol, Tables, Tick, Weight};
+use kennel_ir::{Action, ArcId, FileId, PatternId, Power, StateId, Symbol, Tables, Tick, Weight};
 use serde::{Deserialize, Serialize};
 
 use super::anchors::Anchor;
@@ -28,6 +29,21 @@ pub struct SavedTraining {
     patterns: Vec<SavedPattern>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     set_aside: Vec<SavedPattern>,
+}
+
+/// Some of the `patterns` of a [`SavedTraining`], so that a large one can be read in parts.
+#[doc(hidden)]
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TrainedPatterns {
+    patterns: Vec<SavedPattern>,
+}
+
+impl SavedTraining {
+    #[doc(hidden)]
+    pub fn prepend(&mut self, parts: Vec<TrainedPatterns>) {
+        self.patterns.splice(..0, parts.into_iter().flat_map(|part| part.patterns));
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,47 +135,80 @@ impl Place {
     fn is_loaded(&self, tables: &Tables) -> bool {
         tables.find(self.file.name()).is_some()
     }
+}
 
-    /// Its arcs in these tables, in order.
-    fn arcs(&self, tables: &Tables) -> Vec<(ArcName, ArcId)> {
+/// The names of the arcs of some tables, both ways. A state is named when it is first asked about.
+struct ArcNames<'a> {
+    tables: &'a Tables,
+    /// The patterns of each state that is not named yet.
+    unnamed: HashMap<(FileId, StateId), Range<u32>>,
+    names: HashMap<ArcId, ArcName>,
+    /// Conditions by their text. The numbers keep the keys of `arcs` small.
+    conditions: HashMap<String, usize>,
+    arcs: HashMap<(FileId, StateId, usize, ArcName), ArcId>,
+}
+
+impl<'a> ArcNames<'a> {
+    fn new(tables: &'a Tables) -> Self {
+        let mut unnamed = HashMap::<_, Range<u32>>::new();
+        for pattern in tables.patterns() {
+            let state = (tables.file_of(pattern), tables.state_of(pattern).id);
+            unnamed.entry(state).or_insert(pattern.0..pattern.0).end = pattern.0 + 1;
+        }
+        let (names, conditions, arcs) = Default::default();
+        Self { tables, unnamed, names, conditions, arcs }
+    }
+
+    fn name_state(&mut self, file: FileId, state: StateId) {
         let mut seen = HashMap::new();
-        (tables.find(self.file.name()).into_iter())
-            .flat_map(|file| tables.patterns_of(file))
-            .filter(|&pattern| tables.state_of(pattern).id == self.state)
-            .filter(|&pattern| tables.pattern(pattern).condition.to_string() == self.condition)
-            .flat_map(|pattern| tables.arcs_of(pattern))
-            .map(|(id, arc)| {
-                let repeat =
-                    seen.entry((arc.action, arc.target)).and_modify(|n| *n += 1).or_insert(0);
-                (ArcName { action: arc.action, goto: arc.target, repeat: *repeat }, id)
-            })
-            .collect()
+        for pattern in self.unnamed.remove(&(file, state)).into_iter().flatten().map(PatternId) {
+            let (text, next) =
+                (self.tables.pattern(pattern).condition.to_string(), self.conditions.len());
+            let condition = *self.conditions.entry(text).or_insert(next);
+            for (id, arc) in self.tables.arcs_of(pattern) {
+                let repeat = seen
+                    .entry((condition, arc.action, arc.target))
+                    .and_modify(|n| *n += 1)
+                    .or_insert(0);
+                let name = ArcName { action: arc.action, goto: arc.target, repeat: *repeat };
+                self.names.insert(id, name);
+                self.arcs.insert((file, state, condition, name), id);
+            }
+        }
+    }
+
+    fn name(&mut self, pattern: PatternId, arc: ArcId) -> ArcName {
+        self.name_state(self.tables.file_of(pattern), self.tables.state_of(pattern).id);
+        self.names[&arc]
+    }
+
+    fn find(&mut self, place: &Place, name: ArcName) -> Option<ArcId> {
+        let file = self.tables.find(place.file.name())?;
+        self.name_state(file, place.state);
+        self.arcs.get(&(file, place.state, *self.conditions.get(&place.condition)?, name)).copied()
     }
 }
 
 impl SavedPattern {
-    fn of(tables: &Tables, anchor: &Anchor<'_>) -> Self {
-        let pattern = anchor.pattern;
-        let (place, range) = (Place::of(tables, pattern), tables.arc_range(pattern));
-        let arcs = (place.arcs(tables).into_iter())
-            .filter(|&(_, id)| {
-                range.contains(&id.index()) && tables.arc(id).instinct != Weight::ZERO
-            })
-            .map(|(name, id)| SavedArc { name, trained: anchor.weights[id.index() - range.start] })
+    fn of(names: &mut ArcNames<'_>, anchor: &Anchor<'_>) -> Self {
+        let (tables, pattern) = (names.tables, anchor.pattern);
+        let arcs = (tables.arcs_of(pattern).zip(anchor.weights))
+            .filter(|((_, arc), _)| arc.instinct != Weight::ZERO)
+            .map(|((id, _), &trained)| SavedArc { name: names.name(pattern, id), trained })
             .collect();
-        Self { place, trained_at: anchor.trained_at, arcs }
+        Self { place: Place::of(tables, pattern), trained_at: anchor.trained_at, arcs }
     }
 }
 
 impl SavedChoice {
-    fn of(tables: &Tables, choice: Played) -> Option<Self> {
-        let place = Place::of(tables, tables.pattern_of(choice.arc));
-        let (name, _) = place.arcs(tables).into_iter().find(|&(_, id)| id == choice.arc)?;
-        Some(Self { place, name, ends: choice.ends, no_choice: !choice.is_choice })
+    fn of(names: &mut ArcNames<'_>, choice: Played) -> Self {
+        let (place, name) =
+            (Place::of(names.tables, choice.pattern), names.name(choice.pattern, choice.arc));
+        Self { place, name, ends: choice.ends, no_choice: !choice.is_choice }
     }
 
-    fn place_in(&self, tables: &Tables) -> Option<Played> {
-        let (_, arc) = self.place.arcs(tables).into_iter().find(|&(name, _)| name == self.name)?;
+    fn place_in(&self, names: &mut ArcNames<'_>) -> Option<Played> {
+        let (arc, tables) = (names.find(&self.place, self.name)?, names.tables);
         let (pattern, action) = (tables.pattern_of(arc), self.name.action?);
         let (file, is_choice) = (tables.file_of(pattern), !self.no_choice);
         Some(Played { file, pattern, arc, action, ends: self.ends, is_choice })
@@ -169,20 +218,23 @@ impl SavedChoice {
 impl Trainer {
     /// Everything that it knows, at the end of tick `now`.
     pub fn save(&self, tables: &Tables, now: Tick) -> SavedTraining {
-        let save_choice = |choice| SavedChoice::of(tables, choice);
-        let save_recent = |&Recent { played, is_prompted, counts_from }| {
-            Some(SavedRecent { played: save_choice(played)?, prompted: is_prompted, counts_from })
-        };
+        let names = &mut ArcNames::new(tables);
         let mut credit = self.credit.clone();
         credit.catch_up(self.clock.read(now));
         SavedTraining {
             tick: now,
             running_ticks: self.clock.read(now),
             power: self.power,
-            prompted_choice: credit.candidates.prompted.and_then(save_choice),
-            unprompted_choice: credit.candidates.unprompted.and_then(save_choice),
-            recent_actions: credit.recent.iter().filter_map(save_recent).collect(),
-            patterns: self.anchors.iter(tables).map(|it| SavedPattern::of(tables, &it)).collect(),
+            prompted_choice: credit.candidates.prompted.map(|it| SavedChoice::of(names, it)),
+            unprompted_choice: credit.candidates.unprompted.map(|it| SavedChoice::of(names, it)),
+            recent_actions: (credit.recent.iter())
+                .map(|&Recent { played, is_prompted, counts_from }| SavedRecent {
+                    played: SavedChoice::of(names, played),
+                    prompted: is_prompted,
+                    counts_from,
+                })
+                .collect(),
+            patterns: self.anchors.iter(tables).map(|it| SavedPattern::of(names, &it)).collect(),
             set_aside: self.set_aside.clone(),
         }
     }
@@ -198,19 +250,20 @@ impl Trainer {
     ) -> (Self, Vec<Unplaced>) {
         let mut trainer = Self::new(tables, settings, learner, saved.tick);
         trainer.set_power(saved.power, saved.tick, saved.running_ticks);
-        let place_choice = |choice: &Option<SavedChoice>| choice.as_ref()?.place_in(tables);
+        let names = &mut ArcNames::new(tables);
+        let mut place_choice = |choice: &Option<SavedChoice>| choice.as_ref()?.place_in(names);
         trainer.credit.candidates = Candidates {
             prompted: place_choice(&saved.prompted_choice),
             unprompted: place_choice(&saved.unprompted_choice),
         };
         let place_recent = |&SavedRecent { ref played, prompted, counts_from }| {
-            Some(Recent { played: played.place_in(tables)?, is_prompted: prompted, counts_from })
+            Some(Recent { played: played.place_in(names)?, is_prompted: prompted, counts_from })
         };
         trainer.credit.recent = saved.recent_actions.iter().filter_map(place_recent).collect();
         let (returning, away): (Vec<_>, _) =
             saved.set_aside.iter().cloned().partition(|pattern| pattern.place.is_loaded(tables));
         trainer.set_aside = away;
-        let unplaced = trainer.place(tables, saved.patterns.iter().chain(&returning));
+        let unplaced = trainer.place(names, saved.patterns.iter().chain(&returning));
         trainer.advance(tables, saved.tick);
         (trainer, unplaced)
     }
@@ -235,16 +288,19 @@ impl Trainer {
 
     fn place<'a>(
         &mut self,
-        tables: &Tables,
+        names: &mut ArcNames<'_>,
         patterns: impl Iterator<Item = &'a SavedPattern>,
     ) -> Vec<Unplaced> {
+        let tables = names.tables;
         let (mut wanted, mut trained_at, mut unplaced) =
             (HashMap::new(), BTreeMap::new(), Vec::new());
         for saved in patterns {
-            let ids: HashMap<ArcName, ArcId> = saved.place.arcs(tables).into_iter().collect();
             for arc in &saved.arcs {
-                match ids.get(&arc.name).filter(|&&id| tables.arc(id).instinct != Weight::ZERO) {
-                    Some(&id) => {
+                match names
+                    .find(&saved.place, arc.name)
+                    .filter(|&id| tables.arc(id).instinct != Weight::ZERO)
+                {
+                    Some(id) => {
                         wanted.insert(id.index(), arc.trained);
                         trained_at.insert(tables.pattern_of(id), saved.trained_at);
                     }

@@ -1,0 +1,73 @@
+//! Timers that never run out, because a self-loop sets them again first.
+
+use foldhash::HashMap;
+use kennel_ir::{Arc, EventKind, Pattern, State, StateId, Table, Tick, Trigger, Weight};
+use kennel_text::{Diagnostic, Severity};
+
+use super::hidden::triggers;
+use super::{LintContext, Report};
+
+pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut Report) {
+    let both = |state| {
+        Some((
+            state,
+            waiting(state, EventKind::Done, context)?,
+            waiting(state, EventKind::Timeover, context)?,
+        ))
+    };
+    let mut states = table.states.iter().filter_map(both).peekable();
+    if states.peek().is_none() {
+        return;
+    }
+    let busy = busy_on_entry(table, context);
+    for (state, done, timeover) in states {
+        let Some(&(shortest, longest)) = busy.get(&state.id) else { continue };
+        let timeout = state.timeout.unwrap_or(context.timers.timeout_ticks.ticks());
+        // In one tick, DONE comes first.
+        let (culprit, victim) = match () {
+            () if longest <= timeout => (done, timeover),
+            () if timeout < shortest => (timeover, done),
+            () => continue,
+        };
+        let loops = drawn(culprit).all(|arc| arc.target == state.id);
+        if !loops || !culprit.condition.guards.is_empty() || std::ptr::eq(culprit, victim) {
+            continue;
+        }
+        report.diagnostics.push_with(Severity::Warning, || {
+            let (timer, id) = (victim.condition.trigger, state.id);
+            Diagnostic::warning(format!("the timer never fires {timer} in state {id}: a self-loop resets it for ever"))
+                .at(report.source, victim.span)
+                .at(report.source, culprit.span)
+                .label("this always comes first, and enters the state again")
+                .hint("every arc sets both timers again; give the loop an arc that leaves, or change the `timeout`")
+        });
+    }
+}
+
+/// The first pattern of a state that takes a timer's event whatever the guards, or else the first
+/// that may.
+fn waiting<'a>(state: &'a State, timer: EventKind, context: &LintContext) -> Option<&'a Pattern> {
+    let takes = |trigger: Trigger| trigger.takes_whole_kinds() && trigger.kinds().contains(timer);
+    let patterns = state.patterns.iter().filter(|pattern| {
+        triggers(pattern, &context.bindings).any(takes) && drawn(pattern).next().is_some()
+    });
+    patterns.min_by_key(|pattern| !pattern.condition.guards.is_empty())
+}
+
+fn drawn(pattern: &Pattern) -> impl Iterator<Item = &Arc> {
+    pattern.arcs.iter().filter(|arc| arc.weight().max(arc.instinct) != Weight::ZERO)
+}
+
+/// For each state that can be entered, the least and the most time from then until `DONE`.
+fn busy_on_entry(table: &Table, context: &LintContext) -> HashMap<StateId, (Tick, Tick)> {
+    let (idle, plain) =
+        (context.timers.no_action_ticks.ticks(), context.timers.action_ticks.ticks());
+    let mut busy = HashMap::from_iter([(StateId::START, (idle, idle))]);
+    for arc in table.patterns().flat_map(|(_, pattern)| drawn(pattern)) {
+        let listed = |action| context.action_ticks.get(&action).copied().unwrap_or(plain);
+        let ticks = arc.action.map_or(idle, listed);
+        let (shortest, longest) = busy.entry(arc.target).or_insert((ticks, ticks));
+        (*shortest, *longest) = (ticks.min(*shortest), ticks.max(*longest));
+    }
+    busy
+}

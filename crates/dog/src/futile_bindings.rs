@@ -1,0 +1,59 @@
+//! Bindings that can never work.
+
+use std::collections::BTreeSet;
+
+use kennel_ir::{Binding, EventKind, EventName, Gauge, KnownEvents, Table, Trigger};
+use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
+
+/// The `system(N)` conditions that these tables wait for.
+pub(crate) fn conditions<'a>(tables: impl Iterator<Item = &'a Table>) -> BTreeSet<EventName> {
+    let triggers = tables.flat_map(Table::patterns).map(|(_, pattern)| pattern.condition.trigger);
+    let system = triggers.filter_map(|trigger| match trigger {
+        Trigger::Event(name) if name.kind() == EventKind::System => Some(name),
+        _ => None,
+    });
+    system.collect()
+}
+
+/// What is wrong with a caller's bindings, for files that wait for the conditions in `used`.
+pub fn binding_warnings(bindings: &[Binding], used: &BTreeSet<EventName>) -> Diagnostics {
+    let mut warnings = Diagnostics::default();
+    for binding in bindings {
+        faults(binding, used, &format!("`--bind {binding}`")).for_each(|it| warnings.push(it));
+    }
+    warnings
+}
+
+/// What is wrong with one binding, which messages call `name`.
+pub(crate) fn faults(
+    binding: &Binding,
+    used: &BTreeSet<EventName>,
+    name: &str,
+) -> impl Iterator<Item = Diagnostic> + use<> {
+    let to = binding.to.name();
+    // A binding may name any event of a log, so an unknown one is not wrong in itself.
+    let right = if !binding.to.kinds().contains(EventKind::Other) {
+        None
+    } else if to.split('(').next().is_some_and(|it| it.contains(['<', '>', '!']))
+        || to.parse::<Gauge>().is_ok()
+    {
+        let hint =
+            "only an event can be bound; a gauge goes in a guard, as in `if DONE and joy > 60`";
+        Some(Diagnostic::warning(format!("{name} can never match: `{to}` is no event")).hint(hint))
+    } else {
+        let hint = KnownEvents::default().hint(to);
+        hint.map(|hint| Diagnostic::warning(format!("{name} names an unknown event")).hint(hint))
+    };
+    let left = (!used.contains(&binding.condition)).then(|| {
+        let names = Vec::from_iter(used.iter().take(10).map(|it| it.name()));
+        let hint = match names[..] {
+            [] => "the files have no system(N) at all".to_owned(),
+            _ if used.len() == names.len() => format!("the files use {}", names.join(", ")),
+            _ => did_you_mean(binding.condition.name(), used.iter().map(|it| it.name()))
+                .unwrap_or_else(|| "`kennel check` lists the unbound conditions".to_owned()),
+        };
+        Diagnostic::warning(format!("{name} does nothing: no file uses {}", binding.condition))
+            .hint(hint)
+    });
+    left.into_iter().chain(right)
+}

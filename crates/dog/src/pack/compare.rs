@@ -1,0 +1,90 @@
+//! What differs between the manifests of two packs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::Serialize;
+use toml::{Table, Value};
+
+use super::sources::Manifests;
+use super::{Pack, is_manifest};
+use crate::overlay::Overlay;
+use crate::{Files, LoadError};
+
+/// One key of a manifest that was added, removed or given another value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ManifestChange {
+    /// With dots between its parts, as `--set` takes it.
+    pub key: String,
+    /// As TOML.
+    pub old: Option<String>,
+    /// As TOML.
+    pub new: Option<String>,
+}
+
+impl Pack {
+    /// Compares the manifests of two folders, as they take effect: with what they include, and over
+    /// the built-in one unless they are standalone. Comments, layout and order do not count.
+    pub fn manifest_changes(
+        files: &dyn Files,
+        old: &Path,
+        new: &Path,
+    ) -> Result<Vec<ManifestChange>, LoadError> {
+        let (old, new) = (values(files, old)?, values(files, new)?);
+        let keys = BTreeSet::from_iter(old.keys().chain(new.keys()));
+        let change = |key: &String| {
+            let [before, after] = [&old, &new].map(|side| side.get(key));
+            let (spelling, _) = after.or(before)?.clone();
+            let [old, new] = [before, after].map(|side| side.map(|(_, value)| value.clone()));
+            (old != new).then_some(ManifestChange { key: spelling, old, new })
+        };
+        Ok(keys.into_iter().filter_map(change).collect())
+    }
+}
+
+/// Each key as it is spelled and its value, by the key in lower case.
+type Values = BTreeMap<String, (String, String)>;
+
+fn values(files: &dyn Files, folder: &Path) -> Result<Values, LoadError> {
+    let path = files.entries(folder).unwrap_or_default().into_iter().find(|it| is_manifest(it));
+    let own = path.map(|path| Manifests::in_folder(files, &path)).transpose()?;
+    let (mut overlay, is_standalone) =
+        (Overlay::default(), own.as_ref().is_some_and(|it| it.is_standalone));
+    if !is_standalone {
+        Manifests::builtin()?.lay_over(&mut overlay, false);
+    }
+    match own {
+        Some(own) => own.lay_over(&mut overlay, true),
+        None => _ = overlay.tree.insert("levels".into(), "held".into()),
+    }
+    overlay.tree.insert("standalone".into(), is_standalone.into());
+    overlay.tree.entry("lenient").or_insert(false.into());
+    let mut values = Values::new();
+    flatten(&overlay.tree, "", &mut values);
+    Ok(values)
+}
+
+fn flatten(table: &Table, prefix: &str, values: &mut Values) {
+    for (key, value) in table {
+        let key = format!("{prefix}{key}");
+        match value {
+            Value::Table(table) => flatten(table, &format!("{key}."), values),
+            value => _ = values.insert(key.to_lowercase(), (key, text(value))),
+        }
+    }
+}
+
+/// One spelling for equal values: `2` for `2.0`, and the keys of a table in order.
+fn text(value: &Value) -> String {
+    match value {
+        Value::Float(number) => number.to_string(),
+        Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(text)).join(", ")),
+        Value::Table(table) => {
+            let pairs =
+                BTreeSet::from_iter(table.iter().map(|(key, it)| format!("{key} = {}", text(it))));
+            format!("{{ {} }}", Vec::from_iter(pairs).join(", "))
+        }
+        value => value.to_string(),
+    }
+}

@@ -1,0 +1,89 @@
+//! What a pack can say, and yet can never work as its author means it to.
+
+use kennel_ir::{EventKind, EventKinds, KnownEvents, Symbol, Trigger};
+use kennel_learning::Model;
+use kennel_text::{Diagnostic, Diagnostics};
+
+use super::Contents;
+use crate::futile_bindings;
+
+/// How many personalities a hint names.
+const MOST_NAMED: usize = 4;
+
+/// How sure a warning has to be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Audience {
+    /// A run speaks only of what is surely a slip.
+    Run,
+    Check,
+}
+
+impl Contents {
+    /// Warns of feelings, raised events and bindings that do nothing.
+    pub(super) fn warn_of_settings(&self, audience: Audience, warnings: &mut Diagnostics) {
+        if !self.has_manifest && self.options.settings.is_empty() {
+            return;
+        }
+        let mut warn = |path: &[&str], warning| warnings.push(self.overlay.blame(path, warning));
+        let own = || self.own.values().map(|dump| dump.table());
+        let raised = self.manifest.actions.values().filter_map(|action| action.raises);
+        let awaited = own().flat_map(|it| it.patterns()).map(|(_, it)| it.condition.trigger);
+        let bound = self.bindings().into_iter().map(|binding| binding.to);
+        let known = KnownEvents::from_iter(awaited.chain(raised.map(Trigger::Event)).chain(bound));
+
+        for &trigger in self.manifest.feelings.keys() {
+            let path = ["feelings", trigger.name()];
+            if [EventKind::Done, EventKind::Timeover].iter().any(|&it| trigger.kinds().contains(it))
+            {
+                let message = format!("the timer {trigger} belongs to one file, and moves no mood");
+                warn(&path, Diagnostic::warning(message).hint("give the action a `mood` instead"));
+            } else if !known.can_meet(trigger) {
+                let otherwise = "no file waits for it; it still matches a log event of that name";
+                let otherwise = (audience == Audience::Check).then(|| otherwise.to_owned());
+                if let Some(hint) = known.hint(trigger.name()).or(otherwise) {
+                    let message = format!("unknown event `{trigger}` in [feelings]");
+                    warn(&path, Diagnostic::warning(message).hint(hint));
+                }
+            }
+        }
+        for (key, action) in &self.manifest.actions {
+            if let Some(touch) = action.raises.filter(|it| EventKinds::TOUCHES.contains(it.kind()))
+            {
+                let warning = Diagnostic::warning(format!("a raised {touch} teaches nothing"));
+                let hint = "only a touch from outside moves weights; the files still see this one";
+                warn(&["actions", key, "raises"], warning.hint(hint));
+            }
+        }
+        let used = futile_bindings::conditions(own());
+        for key in self.manifest.bindings.keys() {
+            for binding in self.manifest.bindings_of(key).into_iter().flatten() {
+                let faults =
+                    futile_bindings::faults(&binding, &used, &format!("the binding {binding}"));
+                faults.for_each(|warning| warn(&["bindings", key], warning));
+            }
+        }
+    }
+
+    /// The warning for a personality that runs none of the folder's dumps.
+    pub(super) fn no_own_file_runs(&self, name: Symbol) -> Option<Diagnostic> {
+        let folder = self.folder.as_ref().filter(|_| !self.own.is_empty())?;
+        let own_files = |model: &Model, name| {
+            self.resolve_files(model, name).0.iter().filter(|file| file.is_own).count()
+        };
+        let mut counts = indexmap::IndexMap::new();
+        for model in self.rules.models() {
+            model
+                .personalities()
+                .for_each(|it| _ = counts.entry(it).or_insert_with(|| own_files(model, it)));
+        }
+        let most = counts.values().copied().max().filter(|&most| most > 0);
+        let best = counts.iter().filter(|&(_, &count)| Some(count) == most);
+        let best = Vec::from_iter(best.take(MOST_NAMED).map(|(name, _)| name.name()));
+        let hint = match best[..] {
+            [] => "no personality does; list them in a personality's `files`".to_owned(),
+            _ => format!("try --personality {}", best.join(" or ")),
+        };
+        let message = format!("{name} runs none of the dumps in {}", folder.display());
+        Some(Diagnostic::warning(message).hint(hint))
+    }
+}
