@@ -2,6 +2,7 @@
 
 mod clock;
 mod measure;
+mod shapes;
 mod step;
 mod workload;
 
@@ -21,6 +22,7 @@ pub enum Group {
     Check,
     Odds,
     Dog,
+    Shapes,
     Clock,
     Step,
 }
@@ -41,6 +43,7 @@ pub fn run(groups: &[Group]) -> Result<()> {
             Group::Check => check(&kennel),
             Group::Odds => odds(&kennel),
             Group::Dog => dog(&kennel),
+            Group::Shapes => shapes::run(&kennel),
             Group::Clock => clock::run(&kennel.binary),
             Group::Step => step::run(&kennel),
         }

@@ -186,7 +186,8 @@ impl Contents {
         let actions = self.all_actions();
         let used: BTreeSet<_> =
             actions.iter().flat_map(|&it| self.action_index.lines(it)).collect();
-        for key in self.overlay.own_keys("actions") {
+        // A pattern for numbered variants is there for other people's dumps.
+        for key in self.overlay.own_keys("actions").into_iter().filter(|key| !key.ends_with('#')) {
             if self.manifest.actions.get_index_of(&key).is_some_and(|line| !used.contains(&line)) {
                 warnings.push_with(Severity::Warning, || {
                     let warning =

@@ -12,6 +12,7 @@ mod log;
 mod manual;
 mod odds;
 mod overwriting;
+mod owners;
 mod pack;
 mod raising;
 mod release;

@@ -1,7 +1,7 @@
 //! Which choice a touch goes to, how far it moves it, and how that fades.
 
 use kennel_ir::Origin::{Log, Timer};
-use kennel_ir::{Ending, FileId, Outcome, Power, Tick};
+use kennel_ir::{Ending, FileId, Outcome, Power, StepKind, Tick};
 use kennel_learning::Learner;
 
 use crate::pupil::{ADULT, Pupil, TRICKS, settings, tables};
@@ -50,12 +50,12 @@ fn scolding_gives_to_the_others_by_instinct() {
 }
 
 #[test]
-fn the_window_runs_from_the_draw_until_50_ticks_after_the_end() {
+fn the_window_runs_from_half_a_second_after_the_draw_until_50_ticks_after_the_end() {
     let mut pupil = Pupil::new(TRICKS);
     pupil.take_with(100, 0, Log, Outcome::Played { lead_ticks: 10, ticks: 30 });
     assert_eq!(
-        [100, 110, 190, 191].map(|tick| patted(&pupil, tick)),
-        [Some("BOW"), Some("BOW"), Some("BOW"), None]
+        [104, 105, 190, 191].map(|tick| patted(&pupil, tick)),
+        [None, Some("BOW"), Some("BOW"), None]
     );
 }
 
@@ -69,8 +69,33 @@ fn a_prompted_choice_outranks_later_idling_within_its_window() {
 }
 
 #[test]
-fn what_was_no_played_choice_of_its_own_takes_no_credit() {
+fn an_action_that_has_only_just_begun_leaves_the_touch_to_the_one_before() {
     let mut pupil = Pupil::new(TRICKS);
+    pupil.take(0, 0, Log);
+    pupil.take(20, 1, Log);
+    assert_eq!([24, 25].map(|tick| patted(&pupil, tick)), [Some("BOW"), Some("SPIN")]);
+}
+
+#[test]
+fn a_later_reaction_takes_the_credit_though_it_was_no_choice() {
+    let mut pupil = Pupil::new(TRICKS);
+    pupil.take(0, 0, Log);
+    pupil.take(20, 6, Log);
+    assert_eq!([24, 25].map(|tick| patted(&pupil, tick)), [Some("BOW"), None]);
+    let step = pupil.trainer.feedback(&pupil.tables, Tick(25), "PAT".parse().unwrap());
+    assert!(matches!(step, Some(StepKind::NoLesson { action, .. }) if action.name() == "JUMP"));
+}
+
+/// With the rules of a bare file, and of the first built-in pack.
+fn first_rules(learner: Learner) -> Pupil {
+    let mut settings = settings();
+    (settings.reaction_ticks, settings.credit_without_choice) = (0, false);
+    Pupil::of(tables(&[("b_demo", TRICKS)]), settings, learner)
+}
+
+#[test]
+fn what_was_no_played_choice_of_its_own_takes_no_credit() {
+    let mut pupil = first_rules(ADULT);
     pupil.take(0, 0, Log);
     pupil.take(5, 4, Log);
     pupil.take(6, 6, Log);
@@ -80,7 +105,7 @@ fn what_was_no_played_choice_of_its_own_takes_no_credit() {
 
 #[test]
 fn an_action_that_is_cut_short_closes_its_window_sooner() {
-    let mut dog = Pupil::new(TRICKS);
+    let mut dog = first_rules(ADULT);
     dog.take(0, 0, Log);
     dog.take(3, 6, Log);
     dog.end(5, 0, Ending::Cut);
@@ -89,7 +114,7 @@ fn an_action_that_is_cut_short_closes_its_window_sooner() {
 
 #[test]
 fn a_later_transition_alone_cuts_no_action_short() {
-    let mut file = Pupil::of(Pupil::new(TRICKS).tables, settings(), Learner::BareFile);
+    let mut file = first_rules(Learner::BareFile);
     file.take(0, 0, Log);
     file.take(5, 6, Log);
     assert_eq!([70, 71].map(|tick| patted(&file, tick)), [Some("BOW"), None]);
@@ -116,7 +141,7 @@ fn a_pause_holds_the_window_open_and_a_reboot_shuts_it() {
 
 #[test]
 fn training_holds_for_twelve_hours_and_fades_over_five_days_of_running() {
-    let mut pupil = Pupil::new(TRICKS);
+    let mut pupil = first_rules(ADULT);
     pupil.take(0, 0, Log);
     pupil.touch(0, "PAT");
     let mut at = |hours: u64| {
