@@ -46,9 +46,10 @@ fn write_state(dog: &Dog, file: FileId, state: StateId, patterns: &[PatternId], 
     for &pattern in patterns {
         excerpt.show(tables.pattern(pattern).span);
         let total: Weight = weights_of(dog, pattern).iter().copied().sum();
+        let is_choice = is_choice(dog, pattern);
         for (number, (id, arc)) in (1..).zip(tables.arcs_of(pattern)) {
             excerpt.show_arc(arc.span, false);
-            if is_choice(dog, pattern) {
+            if is_choice {
                 let weight = dog.weights()[id.index()];
                 let odds = Weight((10_000.0 * weight.percent() / total.percent()).round() as u32);
                 let learned = if weight == arc.instinct { "" } else { " (learned)" };
