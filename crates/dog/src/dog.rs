@@ -17,6 +17,7 @@ pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
 use self::life::bad_request;
+use crate::reading::number_to_set;
 use crate::{BareFile, LoadError, Options, Pack, Repertoire, futile_bindings};
 
 /// Is handed every step, with the files that its numbers belong to.
@@ -78,8 +79,9 @@ impl Dog {
 
     /// As [`bare`](Self::bare), for many pets that share one file.
     pub fn of_file(file: &BareFile, seed: u64) -> Self {
-        let BareFile { repertoire, learning, options } = file.clone();
-        let trainer = Trainer::new(repertoire.tables(), learning, Learner::BareFile, Tick::ZERO);
+        let BareFile { repertoire, learning, options, teachers } = file.clone();
+        let trainer = Trainer::new(repertoire.tables(), learning, Learner::BareFile, Tick::ZERO)
+            .taught_by(teachers);
         let engine = Engine::new(repertoire.setup.clone(), seed);
         Self::assemble(repertoire, engine, trainer, None, &options)
     }
@@ -91,8 +93,18 @@ impl Dog {
         life: Option<Life>,
         options: &Options,
     ) -> Self {
-        crate::options::gauges(&options.settings)
-            .for_each(|(gauge, points)| engine.set_gauge(gauge, points));
+        for setting in &options.settings {
+            // The others are keys of the manifest.
+            if let Ok((name, value)) =
+                number_to_set(engine.words(), &setting.key(), &setting.value_text())
+            {
+                engine.set_number(name, value);
+            }
+        }
+        let trainer = match &life {
+            Some(life) => trainer.taught_by(life.pack.teachers()),
+            None => trainer,
+        };
         Self {
             repertoire,
             engine,

@@ -3,11 +3,13 @@
 use std::{fmt, str};
 
 use kennel_ir::{
-    Event, EventKind, EventName, FileId, Gauge, NamePattern, Power, StateId, Step, StepKind, Symbol,
+    Event, EventKind, EventName, FileId, Gauge, NamePattern, Power, StateName, Step, StepKind,
+    Symbol,
 };
 use kennel_runtime::Points;
 use kennel_text::{Diagnostic, did_you_mean};
 
+use crate::reading::number_to_set;
 use crate::{Dog, Observer};
 
 /// Something that is done to a dog, by a log, a scenario or a person.
@@ -38,12 +40,14 @@ pub enum Input {
 pub enum Assignment {
     /// An emotion, an instinct or the battery, which moves on from there.
     Gauge(Gauge, Points),
+    /// One of the pack's own gauges or counters, by its lower-case name.
+    Own(Symbol, u64),
     /// A file enters a state, as if by an arc with no action.
     State {
         /// The file's name, which a dog with only one file does not need.
         file: Option<Symbol>,
         /// The state.
-        state: StateId,
+        state: StateName,
     },
     /// `host=off` says that no host ends actions, so that each lasts its `ticks`. `host=on` undoes it.
     Host(bool),
@@ -104,15 +108,22 @@ impl Dog {
             Input::Event(ref event) => self.receive(event, observer),
             Input::Force { arc, .. } => self.force(Some(arc)),
             Input::ForceAction(ref action) => self.engine.force_action(action.clone()),
-            Input::Set(Assignment::Gauge(gauge, points)) => self.engine.set_gauge(gauge, points),
+            Input::Set(Assignment::Gauge(gauge, points)) => {
+                self.set_number(gauge.name(), points.get().into())?
+            }
+            Input::Set(Assignment::Own(name, value)) => self.set_number(name.name(), value)?,
             Input::Set(Assignment::Host(has_host)) => self.engine.set_has_host(has_host),
             Input::Finish => self.end_action(observer),
             Input::Set(Assignment::State { file, state }) => {
                 let file = self.active_file(file)?;
-                let node = self.engine.setup().program().node(file, state).ok_or_else(|| {
-                    let name = self.tables().file(file).name;
-                    Diagnostic::error(format!("{name} has no state {state}"))
-                })?;
+                let node =
+                    self.engine.setup().program().node_named(file, state).ok_or_else(|| {
+                        let table = self.tables().file(file);
+                        let error =
+                            Diagnostic::error(format!("{} has no state {state}", table.name));
+                        let hint = did_you_mean(&state.to_string(), table.state_words());
+                        hint.into_iter().fold(error, Diagnostic::hint)
+                    })?;
                 self.engine.set_state(file, node);
             }
         }
@@ -134,6 +145,12 @@ impl Dog {
             let kind = StepKind::Ignored { event, power: Power::Running };
             observer(&Step { tick: self.now(), kind }, &self.repertoire);
         }
+    }
+
+    fn set_number(&mut self, name: &str, value: u64) -> Result<(), Diagnostic> {
+        let (name, value) = number_to_set(self.engine.words(), name, &value.to_string())?;
+        self.engine.set_number(name, value);
+        Ok(())
     }
 
     fn active_file(&self, name: Option<Symbol>) -> Result<FileId, Diagnostic> {
@@ -182,6 +199,7 @@ impl fmt::Display for Assignment {
         match self {
             Self::Gauge(gauge, points) => write!(f, "{gauge}={}", points.get()),
             Self::Host(has_host) => write!(f, "host={}", if *has_host { "on" } else { "off" }),
+            Self::Own(name, value) => write!(f, "{name}={value}"),
             Self::State { file: None, state } => write!(f, "state={state}"),
             Self::State { file: Some(file), state } => write!(f, "state={file}:{state}"),
         }
@@ -213,6 +231,11 @@ impl str::FromStr for Assignment {
                 (None, None) => (None, value),
             },
             file if file.starts_with("b_") => (Some(key), value),
+            name if StateName::is_word(name)
+                && let Ok(value) = value.parse() =>
+            {
+                return Ok(Self::Own(Symbol::new(name), value));
+            }
             _ => {
                 let keys = Gauge::ALL.iter().map(|gauge| gauge.name()).chain(["state"]);
                 let error = wrong(format!("`{key}` is neither a gauge nor a file's state"));
@@ -222,8 +245,8 @@ impl str::FromStr for Assignment {
         let state = state
             .trim()
             .parse()
-            .map_err(|_| wrong(format!("`{state}` is not a state's number")))?;
+            .map_err(|_| wrong(format!("`{state}` is not a state's number or name")))?;
         let file = file.map(|file| Symbol::new(&file.trim().to_lowercase()));
-        Ok(Self::State { file, state: StateId(state) })
+        Ok(Self::State { file, state })
     }
 }

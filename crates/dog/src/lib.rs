@@ -60,7 +60,7 @@ pub use files::{FileKind, Files};
 pub use input::{Assignment, Input};
 pub use memory_files::MemoryFiles;
 pub use options::{LevelMode, OptionError, Options, Setting};
-pub use pack::{ManifestChange, Pack, PackId, Personality};
+pub use pack::{Home, ManifestChange, Pack, PackId, Personality};
 pub use reading::Reading;
 pub use recording::RecordedLog;
 pub use repertoire::Repertoire;

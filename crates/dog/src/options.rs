@@ -1,9 +1,11 @@
 use std::{fmt, str};
 
-use kennel_ir::{Binding, Gauge};
+use kennel_ir::{Binding, Gauge, OwnWords};
 use kennel_parser::Strictness;
 use kennel_runtime::Points;
 use serde::{Deserialize, Serialize};
+
+use crate::{LoadError, reading};
 
 /// What a caller can change about a run, whether of a bare file or of a whole dog.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,12 +53,24 @@ impl Options {
     }
 }
 
-/// The gauges that these settings set.
-pub(crate) fn gauges(settings: &[Setting]) -> impl Iterator<Item = (Gauge, Points)> {
-    settings.iter().filter_map(|setting| Some((setting.gauge()?, setting.points().ok()?)))
+/// Whether each of these settings gives one of the pet's gauges or counters a value that it can have.
+pub(crate) fn check_numbers(settings: &[Setting], words: &OwnWords) -> Result<(), LoadError> {
+    settings.iter().try_for_each(|setting| {
+        let refuse = |error: kennel_text::Diagnostic| {
+            LoadError::Request(error.in_file(format!("--set {setting}")))
+        };
+        reading::number_to_set(words, &setting.key(), &setting.value_text())
+            .map(drop)
+            .map_err(refuse)
+    })
 }
 
 impl Setting {
+    /// Whether it can only be meant for a gauge or a counter: no key at the top of a manifest is a number.
+    pub(crate) fn is_number(&self) -> bool {
+        self.path.len() == 1 && (self.value.is_integer() || self.value.is_float())
+    }
+
     /// The key, with dots between its parts.
     pub fn key(&self) -> String {
         self.path.join(".")

@@ -49,6 +49,19 @@ impl Overlay {
             .map_err(|(path, message)| self.error(&path, Diagnostic::error(message)))
     }
 
+    /// Takes some keys out of a section, and converts them.
+    pub(crate) fn take<T: DeserializeOwned>(
+        &mut self,
+        section: &str,
+        keys: &[&str],
+    ) -> Result<T, LoadError> {
+        let mut table = self.tree.get_mut(section).and_then(Value::as_table_mut);
+        let taken = keys.iter().filter_map(|&key| table.as_mut()?.remove_entry(key)).collect();
+        document::convert(taken).map_err(|(path, message)| {
+            self.error(&[vec![section.to_owned()], path].concat(), Diagnostic::error(message))
+        })
+    }
+
     /// Blames the setting that gave a key its value, or else the file that did.
     pub(crate) fn error(&self, path: &[impl AsRef<str>], message: Diagnostic) -> LoadError {
         match self.setting_on(path) {

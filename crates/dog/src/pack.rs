@@ -3,34 +3,40 @@
 mod action_index;
 mod check;
 mod compare;
+mod declared;
+mod defaults;
 mod draft;
 mod futile;
 mod manifest;
 mod resolve_files;
 mod sources;
+mod words;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use kennel_ir::{Binding, Symbol, Table};
-use kennel_learning::{GrowthRules, LearningSettings, Model};
-use kennel_parser::Strictness;
+use kennel_ir::{Binding, OwnWords, Symbol, Table};
+use kennel_learning::{GrowthRules, LearningSettings, Model, Teachers};
+use kennel_parser::{Dialect, Strictness};
 use kennel_text::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use self::action_index::ActionIndex;
 pub use self::compare::ManifestChange;
+use self::declared::Declared;
+pub use self::declared::Home;
 use self::manifest::Manifest;
 pub use self::manifest::Personality;
 use self::sources::{Dumps, Manifests};
+use self::words::Form;
 use crate::file_name::{folder_of, is_dump};
 use crate::overlay::Overlay;
 use crate::{Files, LoadError, MemoryFiles, Options, Repertoire};
 
-/// The version of the manifest's form.
-const FORMAT: u32 = 1;
+/// The latest version of the manifest's form.
+const FORMAT: u32 = 2;
 const MANIFEST: &str = "pack.toml";
 const GROWTH_SECTIONS: [&str; 4] = ["growth", "models", "stages", "rules"];
 
@@ -45,9 +51,11 @@ struct Contents {
     /// Found at load, so that saving a dog asks nothing of the system.
     real_folder: Option<PathBuf>,
     has_manifest: bool,
-    is_standalone: bool,
+    form: Form,
+    words: Arc<OwnWords>,
+    teachers: Option<Arc<Teachers>>,
     options: Options,
-    strictness: Strictness,
+    dialect: Dialect,
     overlay: Overlay,
     manifest: Manifest,
     rules: GrowthRules,
@@ -130,27 +138,22 @@ impl Pack {
     ) -> Result<Self, LoadError> {
         let _span = tracing::info_span!("load pack", ?folder).entered();
         let has_manifest = manifests.is_some();
-        let is_standalone = manifests.as_ref().is_some_and(|it| it.is_standalone);
-        let mut overlay = Overlay::default();
-        if !is_standalone {
-            Manifests::builtin()?.lay_over(&mut overlay, false);
-        }
         let real_folder = folder.map(|folder| files.real(folder));
-        if let Some((folder, real)) = folder.zip(real_folder.as_ref()).filter(|_| !is_standalone) {
-            let name = folder.file_name().or(real.file_name()).unwrap_or_default();
-            overlay.tree.insert("name".into(), name.to_string_lossy().as_ref().into());
-        }
-        manifests.into_iter().for_each(|it| it.lay_over(&mut overlay, true));
-        let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
-        overlay.set(&options.settings);
-
-        let manifest: Manifest = overlay.convert(|key| !GROWTH_SECTIONS.contains(&key))?;
-        let rules = GrowthRules::new(&overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?)
-            .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
+        let name = folder.zip(real_folder.as_ref()).map(|(folder, real)| {
+            folder.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy()
+        });
+        let Declared { overlay, figures, form, manifest, words, teachers } =
+            Declared::read(manifests, name.as_deref(), &options.settings)?;
+        let rules = GrowthRules::with_words(
+            &overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?,
+            &words,
+        )
+        .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
         let strictness = if manifest.lenient { Strictness::Lenient } else { options.strictness };
+        let dialect = Dialect::new(strictness, &words);
         let ((own, errors), builtin) =
-            (sources::read_dumps(files, paths, strictness)?, sources::builtin_dumps());
-        let in_use = own.iter().chain(builtin.iter().filter(|_| !is_standalone));
+            (sources::read_dumps(files, paths, &dialect)?, sources::builtin_dumps());
+        let in_use = own.iter().chain(builtin.iter().filter(|_| !form.is_standalone));
         let id = PackId {
             name: manifest.name.clone(),
             version: manifest.version.clone(),
@@ -167,9 +170,11 @@ impl Pack {
             folder: folder.map(Path::to_owned),
             real_folder,
             has_manifest,
-            is_standalone,
+            form,
+            words,
+            teachers,
             options: options.clone(),
-            strictness,
+            dialect,
             action_index: ActionIndex::new(&manifest),
             repertoires: rules.models().iter().flat_map(of_model).collect(),
             overlay,
@@ -207,7 +212,22 @@ impl Pack {
 
     /// Whether it is complete in itself, rather than laid over the built-in pack.
     pub fn is_standalone(&self) -> bool {
-        self.0.is_standalone
+        self.0.form.is_standalone
+    }
+
+    /// The events, gauges and counters that it declares.
+    pub fn words(&self) -> &Arc<OwnWords> {
+        &self.0.words
+    }
+
+    /// Whether it has stages. If not, its [`rules`](Self::rules) hold one model with one stage, both
+    /// named after the pack, and its pets never change.
+    pub fn grows(&self) -> bool {
+        self.0.form.grows
+    }
+
+    pub(crate) fn teachers(&self) -> Option<Arc<Teachers>> {
+        self.0.teachers.clone()
     }
 
     /// Whether any of its actions has a `host_timeout`.

@@ -2,7 +2,8 @@
 
 use std::{fmt, str};
 
-use kennel_ir::{Counter, Gauge};
+use kennel_ir::{Counter, Gauge, OwnWords, Symbol};
+use kennel_runtime::Engine;
 use kennel_text::{Diagnostic, did_you_mean};
 
 use crate::Dog;
@@ -31,6 +32,37 @@ pub enum Reading {
     RealSeconds,
     /// The days of this stage with any play.
     Days,
+    /// One of the pack's own gauges or counters, by its lower-case name.
+    Own(Symbol),
+}
+
+/// The gauge or the counter that `name` means in a pet with these words, and `value` as a value of it.
+pub(crate) fn number_to_set(
+    words: &OwnWords,
+    name: &str,
+    value: &str,
+) -> Result<(Symbol, u64), Diagnostic> {
+    let name = words.number(name).ok_or_else(|| {
+        let names = Vec::from_iter(words.numbers().map(Symbol::name));
+        let all = || {
+            if names.is_empty() {
+                "it has none".into()
+            } else {
+                format!("it has {}", names.join(", "))
+            }
+        };
+        Diagnostic::error(format!("this pet has no gauge or counter `{name}`"))
+            .hint(did_you_mean(name, names.iter().copied()).unwrap_or_else(all))
+    })?;
+    let most = if words.is_counter(name) { Engine::MAX_COUNT } else { 100 };
+    match value.trim().parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && (0.0..=most as f64).contains(&number) => {
+            Ok((name, number as u64))
+        }
+        _ => Err(Diagnostic::error(format!(
+            "`{name}` takes a whole number from 0 to {most}, not `{value}`"
+        ))),
+    }
 }
 
 impl Reading {
@@ -46,12 +78,18 @@ impl Reading {
 
     /// Every reading that this dog has.
     pub fn of(dog: &Dog) -> impl Iterator<Item = Self> {
-        Self::all().filter(|reading| reading.read(dog).is_some())
+        let words = dog.engine().words();
+        let own = words.numbers().filter(|&name| words.slot(name).is_some()).map(Self::Own);
+        own.chain(Self::all()).filter(|reading| reading.read(dog).is_some())
     }
 
     /// The reading of this name, in any letter case, if this dog has it.
     pub fn find(name: &str, dog: &Dog) -> Result<Self, Diagnostic> {
         Self::among(name, Self::of(dog).collect()).map_err(|error| match name.parse::<Self>() {
+            Ok(reading) if dog.pack().is_some() || matches!(reading, Self::Gauge(_)) => {
+                Diagnostic::error(format!("this pet has no `{reading}`"))
+                    .hint("its pack declares none")
+            }
             Ok(reading) => Diagnostic::error(format!("a bare file has no `{reading}`"))
                 .hint("only a whole dog counts and grows"),
             Err(_) => error,
@@ -59,16 +97,20 @@ impl Reading {
     }
 
     fn among(name: &str, readings: Vec<Self>) -> Result<Self, Diagnostic> {
-        readings.iter().copied().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<_> = readings.iter().map(|it| it.name()).collect();
-            let hint = did_you_mean(name, names.iter().copied());
-            let message = match name {
-                "" => "the name of a mood or a counter is missing".to_owned(),
-                _ => format!("`{name}` is not a mood or a counter"),
-            };
-            Diagnostic::error(message)
-                .hint(hint.unwrap_or_else(|| format!("those are {}", names.join(", "))))
-        })
+        readings
+            .iter()
+            .copied()
+            .find(|it| it.name().to_lowercase() == name.to_lowercase())
+            .ok_or_else(|| {
+                let names: Vec<_> = readings.iter().map(|it| it.name()).collect();
+                let hint = did_you_mean(name, names.iter().copied());
+                let message = match name {
+                    "" => "the name of a mood or a counter is missing".to_owned(),
+                    _ => format!("`{name}` is not a mood or a counter"),
+                };
+                Diagnostic::error(message)
+                    .hint(hint.unwrap_or_else(|| format!("those are {}", names.join(", "))))
+            })
     }
 
     /// The canonical spelling.
@@ -80,6 +122,7 @@ impl Reading {
             Self::Experience => "experience",
             Self::RealSeconds => "real_seconds",
             Self::Days => "days",
+            Self::Own(name) => name.name(),
         }
     }
 
@@ -87,7 +130,10 @@ impl Reading {
     pub fn read(self, dog: &Dog) -> Option<u64> {
         let progress = || dog.growth().map(|growth| growth.progress(dog.clock()));
         Some(match self {
+            Self::Gauge(gauge) if !dog.engine().words().has(gauge) => return None,
             Self::Gauge(gauge) => dog.engine().gauges()[gauge].into(),
+            Self::Own(name) => dog.engine().number(name)?,
+            _ if !dog.pack()?.grows() => return None,
             Self::Counter(counter) => dog.growth()?.counter(counter, dog.clock()),
             Self::QualityTicks => progress()?.quality_ticks,
             Self::Experience => progress()?.experience,

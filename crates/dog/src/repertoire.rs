@@ -67,6 +67,14 @@ impl Repertoire {
         self.lines.get_or_init(all)[arc.index()]
     }
 
+    /// Whether posture means anything to it. To a pet whose actions name none, it does not.
+    pub fn has_postures(&self) -> bool {
+        let Some(catalog) = self.catalog() else { return false };
+        let mut specs = self.tables().arcs().filter_map(|arc| Some(catalog.get(arc.action?)));
+        !self.setup.program().words().is_complete
+            || specs.any(|it| it.posture.or(it.ends).is_some())
+    }
+
     /// A file's text.
     pub fn source(&self, file: FileId) -> &Source {
         &self.sources[file.index()].0
@@ -92,10 +100,12 @@ impl Repertoire {
         &self.warnings
     }
 
-    /// Every trigger of the files, and all that are bound to one, in alphabetical order.
+    /// Every trigger of the files, all that are bound to one, and the events that their pack declares,
+    /// in alphabetical order.
     pub fn triggers(&self) -> Vec<Trigger> {
         let program = self.setup.program();
         let all = self.tables().patterns().flat_map(|pattern| program.triggers(pattern));
+        let all = all.chain(program.words().events().iter().map(|it| Trigger::Event(it.name)));
         let mut triggers = Vec::from_iter(all.collect::<foldhash::HashSet<_>>());
         triggers.sort_by_key(|trigger| trigger.name());
         triggers
@@ -121,7 +131,8 @@ impl Repertoire {
     pub fn learned_text(&self, file: FileId, weights: &[Weight]) -> Result<String, Diagnostics> {
         let first = self.tables().patterns_of(file).next();
         let start = first.map_or(0, |pattern| self.tables().arc_range(pattern).start);
-        kennel_parser::format_learned(self.source(file), self.strictness, &weights[start..])
+        let dialect = kennel_parser::Dialect::new(self.strictness, self.setup.program().words());
+        kennel_parser::format_in(self.source(file), &dialect, &weights[start..])
     }
 
     /// Sixteen hexadecimal digits that change with what the files mean, and not with their layout.
@@ -129,7 +140,7 @@ impl Repertoire {
         let mut hash = Xxh3Default::new();
         for (_, table) in self.tables().files() {
             let mut sorted = table.clone();
-            sorted.states.sort_by_key(|state| state.id);
+            sorted.sort_states();
             hash.update(format!("{}\n{}", table.name, kennel_parser::print(&sorted)).as_bytes());
         }
         format!("{:016x}", hash.digest())

@@ -78,7 +78,9 @@ impl RunSpec {
     ) -> Result<Loaded, E> {
         let (seed, none) = (self.seed.unwrap_or(0), Diagnostics::default());
         let (dog, changes) = if let Some(path) = &self.behavior {
-            (Dog::bare(files.read_dump(path)?, &self.options, seed)?, none)
+            let source = files.read_dump(path)?;
+            let file = crate::BareFile::at(&crate::Home::of(files, path)?, source, &self.options)?;
+            (Dog::of_file(&file, seed), none)
         } else if let Some(path) = &self.dog {
             let saved = SavedDog::load(files, path)?;
             let (mut dog, changes) = saved.revive(&match self.pack {

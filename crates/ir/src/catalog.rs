@@ -34,6 +34,8 @@ impl Counter {
 pub struct ActionSpec {
     /// How long it lasts: at least one tick.
     pub ticks: Tick,
+    /// If its length is drawn, the longest. `ticks` is then the shortest.
+    pub most_ticks: Option<Tick>,
     /// Whether it needs the body. One that does not is never suppressed, and has its effects at once.
     pub body: bool,
     /// The posture that it needs.
@@ -44,6 +46,10 @@ pub struct ActionSpec {
     pub mood: Vec<(Gauge, i8)>,
     /// Counted when it finishes.
     pub counters: Vec<Counter>,
+    /// Points added to the pack's own gauges when it finishes.
+    pub own_mood: Vec<(Symbol, i8)>,
+    /// The pack's own counters that count it when it finishes.
+    pub own_counters: Vec<Symbol>,
     /// Free words, such as `trick` or `rest`, by which owners and tests pick actions.
     pub tags: Vec<Symbol>,
     /// The mode that it switches to when it finishes.
@@ -59,11 +65,14 @@ impl ActionSpec {
     pub fn plain(ticks: Tick) -> Self {
         Self {
             ticks: ticks.max(Tick(1)),
+            most_ticks: None,
             body: true,
             posture: None,
             ends: None,
             mood: Vec::new(),
             counters: Vec::new(),
+            own_mood: Vec::new(),
+            own_counters: Vec::new(),
             tags: Vec::new(),
             mode: None,
             raises: None,

@@ -2,7 +2,7 @@ use std::str;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{EventKind as Kind, EventKinds, ParseError};
+use crate::{EventKind as Kind, EventKinds, EventName, ParseError};
 
 /// Of each group, exactly one member holds at a time: the one reported last.
 const GROUPS: [EventKinds; 9] = [
@@ -33,16 +33,27 @@ const GROUP_OF: [EventKinds; Kind::ALL.len()] = {
 
 /// A lasting fact that a guard can ask about, such as `BALL` or `FALLDOWN_*`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Level(EventKinds);
+pub struct Level(EventKinds, Option<EventName>);
 
 impl Level {
     /// `FALLDOWN_*`: the dog has fallen, on any side.
-    pub const FALLEN: Self = Self(EventKinds::FALLS);
+    pub const FALLEN: Self = Self(EventKinds::FALLS, None);
+
+    /// A level that a pack declares. [`Levels`] knows nothing of it.
+    pub fn own(event: EventName) -> Self {
+        Self(EventKinds::NONE, Some(event))
+    }
+
+    /// The event that sets it, if it is a pack's own.
+    #[inline]
+    pub fn own_event(self) -> Option<EventName> {
+        self.1
+    }
 
     /// The level that events of this kind set, if they set one.
     #[inline]
     pub fn of(kind: Kind) -> Option<Self> {
-        (GROUP_OF[kind as usize] != EventKinds::NONE).then(|| Self(EventKinds::of(&[kind])))
+        (GROUP_OF[kind as usize] != EventKinds::NONE).then(|| Self(EventKinds::of(&[kind]), None))
     }
 
     /// The event that ends the level which `kind` sets, if there is just one: `SAFE` for `OBSTACLE`.
@@ -54,6 +65,9 @@ impl Level {
 
     /// The canonical spelling.
     pub fn name(self) -> &'static str {
+        if let Some(event) = self.1 {
+            return event.name();
+        }
         self.0.iter().next().filter(|_| self != Self::FALLEN).map_or("FALLDOWN_*", Kind::name)
     }
 

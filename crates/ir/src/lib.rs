@@ -22,6 +22,8 @@ mod gauge;
 mod known_events;
 mod levels;
 mod name_pattern;
+mod own_words;
+mod state_name;
 mod step;
 mod suggest;
 mod symbol;
@@ -42,6 +44,8 @@ pub use known_events::KnownEvents;
 pub use levels::{Level, Levels, Posture};
 pub use macros::ParseError;
 pub use name_pattern::NamePattern;
+pub use own_words::{OwnEvent, OwnWords};
+pub use state_name::StateName;
 pub use step::{Draw, Ending, Lesson, Origin, Outcome, Power, Step, StepKind, Transition};
 #[doc(hidden)]
 pub use suggest::suggest;

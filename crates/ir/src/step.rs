@@ -118,6 +118,15 @@ pub enum StepKind {
     },
     /// One field of the event that the next [`Transition`](Self::Transition) answers.
     Field(Field),
+    /// An event or an action moved one of the pack's own gauges.
+    OwnGauge {
+        /// The gauge.
+        name: Symbol,
+        /// Whole points, after the change.
+        value: u8,
+        /// Whole points gained or lost.
+        change: i8,
+    },
 }
 
 /// A pattern fired, and why it went where it did.
@@ -222,7 +231,7 @@ named_enum! {
     Origin, "an origin", {
         /// (a sensor)
         Log = "log",
-        /// (the file's own `DONE` or `TIMEOVER`)
+        /// (the file's own `DONE`, `TIMEOVER` or `INTERRUPTED`)
         Timer = "timer",
         /// (a level that already held)
         Held = "held",

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Guard, Level, Symbol, Tick, Weight};
+use crate::{Condition, Guard, Level, StateName, Symbol, Tick, Weight};
 
 /// One behavior file, as it is written.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,16 +12,23 @@ pub struct Table {
     pub name: Symbol,
     /// In file order. No two have the same id.
     pub states: Vec<State>,
+    start: StateId,
+    /// The states that have more than a number, by id.
+    names: Vec<(StateId, StateName)>,
 }
 
 /// A state, and what it reacts to.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct State {
-    /// Its number.
+    /// Its number. A named state is given one that its file does not use.
     pub id: StateId,
+    /// What its header calls it.
+    pub name: StateName,
     /// Its own `TIMEOVER` delay, of at least one tick.
     pub timeout: Option<Tick>,
+    /// If the delay is drawn, the longest and where it is written. `timeout` is then the shortest.
+    pub longest_timeout: Option<(Tick, Span)>,
     /// Tried from the top.
     pub patterns: Vec<Pattern>,
     /// The header; for a state 0 without one, its first line.
@@ -36,6 +43,8 @@ pub struct Pattern {
     pub condition: Condition,
     /// At least one.
     pub arcs: Vec<Arc>,
+    /// What must hold for each arc to be drawn. It is empty if no arc has a guard.
+    pub arc_guards: Vec<Vec<Guard>>,
     /// The condition.
     pub span: Span,
 }
@@ -50,8 +59,12 @@ pub struct Arc {
     pub learned: Option<Weight>,
     /// What it plays.
     pub action: Option<Action>,
-    /// Where it goes. The state need not be defined.
+    /// Where it goes. The state need not be defined. For `stay`, the state that the arc is written in.
     pub target: StateId,
+    /// The target's name, if it has one.
+    pub target_word: Option<Symbol>,
+    /// Whether it is written with `stay`, and so enters the present state again.
+    pub stays: bool,
     /// The arc, from its weight to its target.
     pub span: Span,
 }
@@ -82,7 +95,50 @@ pub struct Span {
 impl Table {
     /// A table of these states.
     pub fn new(name: Symbol, states: Vec<State>) -> Self {
-        Self { name, states }
+        let named = states.iter().filter(|state| !matches!(state.name, StateName::Number(_)));
+        let mut names = Vec::from_iter(named.map(|state| (state.id, state.name)));
+        names.sort_by_key(|&(id, _)| id);
+        let start = match names.is_empty() || states.iter().any(|it| it.id == StateId::START) {
+            true => None,
+            false => states.iter().find(|state| state.name != StateName::Any),
+        };
+        Self { name, start: start.map_or(StateId::START, |state| state.id), states, names }
+    }
+
+    /// Where a run starts: in state 0 or, in a file with names and no state 0, in the first.
+    pub fn start(&self) -> StateId {
+        self.start
+    }
+
+    /// What people call a state.
+    #[inline]
+    pub fn name_of(&self, id: StateId) -> StateName {
+        let found = self.names.binary_search_by_key(&id, |&(id, _)| id);
+        found.map_or(StateName::Number(id), |at| self.names[at].1)
+    }
+
+    /// The state of this name. A number stands for itself, whether or not there is such a state.
+    pub fn id_of(&self, name: StateName) -> Option<StateId> {
+        match name {
+            StateName::Number(id) => Some(id),
+            _ => self.names.iter().find(|&&(_, known)| known == name).map(|&(id, _)| id),
+        }
+    }
+
+    /// The names of its states, but for numbers and `*`.
+    pub fn state_words(&self) -> impl Iterator<Item = &'static str> {
+        self.names.iter().filter(|(_, it)| *it != StateName::Any).filter_map(|(_, it)| it.word())
+    }
+
+    /// `State *`, whose patterns every state tries after its own.
+    pub fn shared(&self) -> Option<&State> {
+        self.state(self.id_of(StateName::Any)?)
+    }
+
+    /// Puts the states into an order that does not depend on the file's: the start, the numbers,
+    /// the names, and `*`.
+    pub fn sort_states(&mut self) {
+        self.states.sort_by_key(|state| (state.id != self.start, state.name));
     }
 
     /// Finds a state, by a linear search.
@@ -100,8 +156,8 @@ impl Table {
     /// The level of every guard that asks about one, repeats included.
     #[doc(hidden)]
     pub fn guarded_levels(&self) -> impl Iterator<Item = Level> {
-        let guards = self.patterns().flat_map(|(_, pattern)| &pattern.condition.guards);
-        guards.filter_map(|guard| match *guard {
+        let guards = self.patterns().flat_map(|(_, pattern)| pattern.all_guards());
+        guards.filter_map(|(guard, _)| match guard {
             Guard::Level { level, .. } => Some(level),
             Guard::Compare { .. } => None,
         })
@@ -124,7 +180,14 @@ impl Table {
 impl State {
     /// A state with no timeout and no patterns yet.
     pub fn new(id: StateId, span: Span) -> Self {
-        Self { id, timeout: None, patterns: Vec::new(), span }
+        let (name, patterns) = (id.into(), Vec::new());
+        Self { id, name, timeout: None, longest_timeout: None, patterns, span }
+    }
+
+    /// Its timeout as `spell` writes times: `3s`, or `2s..6s`.
+    pub fn timeout_text(&self, spell: impl Fn(Tick) -> String) -> Option<String> {
+        let longest = self.longest_timeout.map(|(longest, _)| format!("..{}", spell(longest)));
+        Some(spell(self.timeout?) + &longest.unwrap_or_default())
     }
 }
 
@@ -136,7 +199,35 @@ impl Pattern {
 
     /// A pattern of these arcs.
     pub fn new(condition: Condition, arcs: Vec<Arc>, span: Span) -> Self {
-        Self { condition, arcs, span }
+        Self { condition, arcs, arc_guards: Vec::new(), span }
+    }
+
+    /// The guards of one arc, counted from 0.
+    #[inline]
+    pub fn guards_of(&self, arc: usize) -> &[Guard] {
+        self.arc_guards.get(arc).map_or(&[], Vec::as_slice)
+    }
+
+    /// The guards of its condition and of its arcs, each with where it is written.
+    pub fn all_guards(&self) -> impl Iterator<Item = (Guard, Span)> {
+        let of_arcs = self.arc_guards.iter().zip(self.arcs.iter().map(|arc| arc.span));
+        std::iter::once((&self.condition.guards, self.span))
+            .chain(of_arcs)
+            .flat_map(|(guards, span)| guards.iter().map(move |&guard| (guard, span)))
+    }
+
+    /// One arc's guards as they are written, if it has any: `BALL and joy > 60`.
+    pub fn guard_text(&self, arc: usize) -> Option<String> {
+        let guards = Vec::from_iter(self.guards_of(arc).iter().map(Guard::to_string));
+        (!guards.is_empty()).then(|| guards.join(" and "))
+    }
+
+    /// One arc without its weight: `if BALL then play KICK; goto 0`.
+    pub fn arc_text(&self, arc: usize) -> String {
+        match self.guard_text(arc) {
+            Some(guards) => format!("if {guards} then {}", self.arcs[arc]),
+            None => self.arcs[arc].to_string(),
+        }
     }
 
     /// The sum of the weights that draws use. At zero, the pattern never matches.
@@ -148,7 +239,16 @@ impl Pattern {
 impl Arc {
     /// An arc with nothing learned.
     pub fn new(instinct: Weight, action: Option<Action>, target: StateId, span: Span) -> Self {
-        Self { instinct, learned: None, action, target, span }
+        Self { instinct, learned: None, action, target, target_word: None, stays: false, span }
+    }
+
+    /// What people call its target. For `stay` in `State *`, that is `*`.
+    pub fn target_name(&self) -> StateName {
+        match self.target_word {
+            Some(word) if word.name() == "*" => StateName::Any,
+            Some(word) => StateName::Word(word),
+            None => self.target.into(),
+        }
     }
 
     /// The weight that draws use: the learned one, where there is one.
@@ -160,15 +260,13 @@ impl Arc {
 /// Without the weight: `play WAG; goto 11`.
 impl fmt::Display for Arc {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.action {
-            Some(action) => write!(f, "play {action}; goto {}", self.target),
-            None => write!(f, "goto {}", self.target),
-        }
+        self.action.iter().try_for_each(|action| write!(f, "play {action}; "))?;
+        if self.stays { f.write_str("stay") } else { write!(f, "goto {}", self.target_name()) }
     }
 }
 
 impl StateId {
-    /// Where every run starts.
+    /// Where a run starts, but see [`Table::start`].
     pub const START: Self = Self(0);
 }
 

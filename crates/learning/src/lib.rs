@@ -28,7 +28,8 @@ pub use growth::{
     Rule, RuleProblem, SavedGrowth, Stage, Term, TermStatus,
 };
 pub use training::{
-    Learner, LearningSettings, SavedTraining, TrainedPatterns, Trainer, Unplaced, WeightError,
+    Learner, LearningSettings, SavedTraining, Teachers, TrainedPatterns, Trainer, Unplaced,
+    WeightError,
 };
 
 /// A clearer name for [`Unplaced`].

@@ -1,7 +1,7 @@
 //! What can be wrong with a line, and how that is put to its author.
 
-use kennel_ir::{EventKind, Level, Span, StateId, TimeError, Weight};
-use kennel_text::{Diagnostic, suggest};
+use kennel_ir::{Span, StateName, TimeError, Weight};
+use kennel_text::Diagnostic;
 use nom::error::{ErrorKind, ParseError};
 
 use crate::{MAX_LINE_KIB, MAX_NAMES};
@@ -22,13 +22,15 @@ pub(crate) enum Problem {
     BadLevel,
     BadWeight,
     BadTimeout(TimeError),
+    BadRange,
+    UnknownState,
     NoGoto,
     NoPattern,
     Unweighted,
     ZeroTimeout,
     SecondTimeout,
     NoArcs,
-    StateTwice(StateId),
+    StateTwice(StateName),
     StateTooLarge,
     TooHeavy,
     LineTooLong,
@@ -69,12 +71,12 @@ impl Expected {
             Self::Guard => ("a guard after `and`", "if PAT and not BALL and joy > 50 then"),
             Self::Number => ("a number to compare with", "if BALL and size >= 200 then"),
             Self::Then => ("`then` or `and`", "if PAT then goto 1"),
-            Self::Arc => ("`play` or `goto`", "play WAG; goto 1"),
+            Self::Arc => ("`play`, `goto` or `stay`", "play WAG; goto 1"),
             Self::Weight => ("a weight", "[50%]` or `[50%->61%]"),
             Self::Action => ("an action after `play`", "play WAG; goto 1"),
             Self::Parenthesis => ("`)`", "TRACKING(BALL)"),
             Self::Semicolon => ("`;` after the action", "play WAG; goto 1"),
-            Self::Target => ("a state number after `goto`", "goto 1"),
+            Self::Target => ("a state's number or name after `goto`", "goto 1"),
             Self::End => ("the end of the line", "goto 1 // a comment"),
         }
     }
@@ -96,6 +98,8 @@ impl Problem {
                 | BadLevel
                 | BadWeight
                 | BadTimeout(_)
+                | BadRange
+                | UnknownState
                 | NoPattern
                 | Unweighted
         )
@@ -103,11 +107,18 @@ impl Problem {
 }
 
 impl Fault<'_> {
-    /// As an error at `span`, which is in `line` of `file`.
-    pub(crate) fn error(self, file: &str, span: Span, line: &str) -> Diagnostic {
+    /// As an error at `span`, which is in `line` of `file`. `meant` is a name that is near the text.
+    pub(crate) fn error(
+        self,
+        file: &str,
+        span: Span,
+        line: &str,
+        meant: Option<&str>,
+    ) -> Diagnostic {
         let line = &line[..line.floor_char_boundary(MAX_LINE_KIB << 10)];
         let escape = if self.problem.is_skippable() { "; --lenient skips such lines" } else { "" };
-        Diagnostic::error(self.message()).at_line(file, span, line).hint(self.hint() + escape)
+        let hint = meant.map_or_else(|| self.hint() + escape, |it| format!("did you mean `{it}`?"));
+        Diagnostic::error(self.message()).at_line(file, span, line).hint(hint)
     }
 
     pub(crate) fn message(self) -> String {
@@ -120,6 +131,8 @@ impl Fault<'_> {
             Problem::BadLevel => format!("`{text}` is not a level"),
             Problem::BadWeight => format!("`{text}` is not a weight"),
             Problem::BadTimeout(cause) => format!("this timeout is not a time: {cause}"),
+            Problem::BadRange => format!("`{text}` is not a range of times"),
+            Problem::UnknownState => format!("there is no state `{text}`"),
             Problem::NoGoto => "this arc has no `goto`".into(),
             Problem::NoPattern => "this arc belongs to no pattern".into(),
             Problem::Unweighted => "this pattern has several arcs, and one has no weight".into(),
@@ -143,31 +156,27 @@ impl Fault<'_> {
     fn hint(self) -> String {
         match self.problem {
             Problem::Expected(what) => return format!("write it like `{}`", what.words().1),
-            Problem::BadLevel => return level_hint(self.at),
+            Problem::BadLevel => {
+                "a guard is like `BALL`, `not SIT` or `joy >= 60`, and a pack can declare more levels"
+            }
+            Problem::BadRange => "write it like `2s..6s`: the shorter first, and both with units",
+            Problem::UnknownState => return format!("add `State {}:`", self.at),
             Problem::NoStatement => "a line begins with `State`, `timeout`, `if`, `[` or `//`",
             Problem::BadEventName => "write it like `PAT`, `SCMD_*` or `TRACKING(BALL)`",
             Problem::BadWeight => "a weight is from 0 to 1000000, with at most two decimals",
             Problem::BadTimeout(_) => "write it like `timeout 30` or `timeout 3s`",
-            Problem::NoGoto => "end it like `goto 1`; with --lenient it stays in its state",
+            Problem::NoGoto => "end it with `stay`, or like `goto 1`; with --lenient it stays in its state",
             Problem::NoPattern => "put a line like `if PAT then` above it",
             Problem::Unweighted => "begin each arc like `[50%]`",
             Problem::ZeroTimeout => "a tick is 0.1 s",
             Problem::SecondTimeout => "remove one of the two",
             Problem::NoArcs => "add an arc like `goto 1` after `then`, or weighted arcs below",
-            Problem::StateTwice(_) => "merge the two, or give one another number",
+            Problem::StateTwice(_) => "merge the two, or give one another number or name",
             Problem::StateTooLarge => "the largest is 4294967295",
             Problem::TooHeavy => "only their proportions count, so scale them down",
             Problem::LineTooLong => "a dump has one statement a line; is this a dump?",
-            Problem::TooManyNames => "actions, events and fields count; split the file",
+            Problem::TooManyNames => "actions, events, fields and states count; split the file",
         }
         .to_owned()
-    }
-}
-
-fn level_hint(typed: &str) -> String {
-    let levels = EventKind::NAMED.iter().filter_map(|&kind| Level::of(kind)).map(Level::name);
-    match suggest(typed, levels) {
-        Some(level) => format!("`{level}` is the nearest level"),
-        None => "a guard is a level like `BALL` or `not SIT`, or like `joy >= 60`".to_owned(),
     }
 }

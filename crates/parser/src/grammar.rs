@@ -1,12 +1,12 @@
 //! The grammar of one line, once its comment is off.
 
-use kennel_ir::{Comparison, Level, StateId, Tick, Weight};
+use kennel_ir::{Comparison, StateId, StateName, Tick, Weight};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{digit1, satisfy};
-use nom::combinator::{cond, eof, fail, not, opt, rest, value};
-use nom::multi::many1;
+use nom::combinator::{cond, eof, fail, not, opt, rest, value, verify};
+use nom::multi::{many1, separated_list1};
 use nom::number::complete::recognize_float;
 use nom::sequence::{preceded, terminated};
 
@@ -18,10 +18,29 @@ use crate::tokens::{
 
 /// What a line says. Names are still slices of the line.
 pub(crate) enum Statement<'a> {
-    Header { id: StateId, text: &'a str, remark: &'a str },
-    Timeout(Tick),
+    Header {
+        label: Label<'a>,
+        text: &'a str,
+        remark: &'a str,
+    },
+    /// With the far end of a range.
+    Timeout(Tick, Option<Tick>),
     Pattern(ConditionSyntax<'a>, Option<ArcSyntax<'a>>),
     Arc(ArcSyntax<'a>),
+}
+
+/// How a header or a `goto` names a state.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Label<'a> {
+    Number(StateId),
+    /// A name, or `*`.
+    Word(&'a str),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Goto<'a> {
+    State(Label<'a>),
+    Stay,
 }
 
 pub(crate) struct ConditionSyntax<'a> {
@@ -31,7 +50,7 @@ pub(crate) struct ConditionSyntax<'a> {
 }
 
 pub(crate) enum GuardSyntax<'a> {
-    Level { level: Level, negated: bool },
+    Level { word: &'a str, negated: bool },
     Compare { quantity: &'a str, comparison: Comparison, value: f64 },
 }
 
@@ -40,7 +59,8 @@ pub(crate) struct ArcSyntax<'a> {
     /// Instinct, and learned.
     pub(crate) weights: Option<(Weight, Option<Weight>)>,
     pub(crate) action: Option<&'a str>,
-    pub(crate) target: Option<StateId>,
+    pub(crate) guards: Vec<GuardSyntax<'a>>,
+    pub(crate) target: Option<Goto<'a>>,
 }
 
 /// Reads a line that has no blanks at either end.
@@ -48,7 +68,7 @@ pub(crate) fn statement(line: &str) -> Result<Statement<'_>, Fault<'_>> {
     let parsed = match line.as_bytes().first().map(u8::to_ascii_lowercase) {
         Some(b'i') => pattern(line),
         Some(b'[' | b'p' | b'g') => arc.map(Statement::Arc).parse_complete(line),
-        _ => alt((arc.map(Statement::Arc), timeout, header)).parse_complete(line),
+        _ => alt((arc.map(Statement::Arc), timeout, header, named_header)).parse_complete(line),
     };
     match parsed {
         Ok((_, statement)) => Ok(statement),
@@ -65,7 +85,23 @@ pub(crate) fn header(input: &str) -> Parsed<'_, Statement<'_>> {
     let bare = terminated(preceded(opt(tag("#")), digits), (tag(":"), not(digit1)));
     let (remark, id) = alt((spelled, bare)).parse_complete(input)?;
     let (text, remark) = (before(input, remark), skip_blanks(remark));
-    Ok(("", Statement::Header { id: state_id(id)?, text, remark }))
+    Ok(("", Statement::Header { label: Label::Number(state_id(id)?), text, remark }))
+}
+
+/// `State idle:` or `State *:` and any text after it, or either alone without its colon.
+fn named_header(input: &str) -> Parsed<'_, Statement<'_>> {
+    let word = alt((value("*", sign("*")), state_word));
+    let (remark, word) = preceded(alt((keyword("state"), keyword("node"))), word)
+        .and(alt((tag(":"), eof)))
+        .map(|(word, _)| word)
+        .parse_complete(input)?;
+    let (text, remark) = (before(input, remark), skip_blanks(remark));
+    Ok(("", Statement::Header { label: Label::Word(word), text, remark }))
+}
+
+fn state_word(input: &str) -> Parsed<'_, &str> {
+    let is_word = |word: &str| StateName::is_word(&word.to_lowercase());
+    verify(run(|c| in_a_word(c) || c == '-'), is_word).parse_complete(input)
 }
 
 /// A whole number that is not the start of a word or of a decimal.
@@ -87,11 +123,20 @@ fn state_id(digits: &str) -> Result<StateId, nom::Err<Fault<'_>>> {
 
 fn timeout(input: &str) -> Parsed<'_, Statement<'_>> {
     let (end, time) = preceded(keyword("timeout"), rest).parse_complete(input)?;
-    match time.replace(is_blank, " ").parse() {
+    let ticks = |part: &str| match part.replace(is_blank, " ").parse() {
         Ok(Tick::ZERO) => Err(refuse(Problem::ZeroTimeout, time)),
-        Ok(ticks) => Ok((end, Statement::Timeout(ticks))),
-        Err(cause) => Err(refuse(Problem::BadTimeout(cause), time)),
+        read => read.map_err(|cause| refuse(Problem::BadTimeout(cause), time)),
+    };
+    let Some((least, most)) = time.split_once("..") else {
+        return Ok((end, Statement::Timeout(ticks(time)?, None)));
+    };
+    let (least_ticks, most_ticks) = (ticks(least)?, ticks(most)?);
+    // `2..6s` reads as two seconds to a person and as two ticks to us, and `1...5s` as anything.
+    let is_bare = |part: &str| part.trim_matches(is_blank).bytes().all(|it| it.is_ascii_digit());
+    if is_bare(least) != is_bare(most) || most.starts_with('.') || least_ticks > most_ticks {
+        return Err(refuse(Problem::BadRange, time));
     }
+    Ok((end, Statement::Timeout(least_ticks, (least_ticks < most_ticks).then_some(most_ticks))))
 }
 
 /// `if CONDITION then [ARC]`
@@ -107,7 +152,6 @@ fn pattern(input: &str) -> Parsed<'_, Statement<'_>> {
 fn condition(input: &str) -> Parsed<'_, ConditionSyntax<'_>> {
     let trigger = preceded(not(keyword("then")), call(name));
     let (after, trigger) = expect(Expected::Trigger, trigger)(input)?;
-    let guard = expect(Expected::Guard, preceded(not(keyword("then")), alt((compare, level))));
     // `many0` would allocate for the many conditions that have no guard.
     let (after, guards) = match keyword("and")(after) {
         Ok(_) => many1(preceded(keyword("and"), guard)).parse_complete(after)?,
@@ -116,11 +160,20 @@ fn condition(input: &str) -> Parsed<'_, ConditionSyntax<'_>> {
     Ok((after, ConditionSyntax { text: before(input, after), trigger, guards }))
 }
 
+fn guard(input: &str) -> Parsed<'_, GuardSyntax<'_>> {
+    expect(Expected::Guard, preceded(not(keyword("then")), alt((compare, level))))(input)
+}
+
+/// `if GUARD [and GUARD]... then`, after an arc's weight.
+fn arc_guards(input: &str) -> Parsed<'_, Vec<GuardSyntax<'_>>> {
+    let guards = preceded(keyword("if"), separated_list1(keyword("and"), guard));
+    terminated(guards, expect(Expected::Then, keyword("then"))).parse_complete(input)
+}
+
 /// `[not] LEVEL`
 fn level(input: &str) -> Parsed<'_, GuardSyntax<'_>> {
     let (after, (negation, word)) = (opt(keyword("not")), name).parse_complete(input)?;
-    let level = word.parse().map_err(|_| refuse(Problem::BadLevel, word))?;
-    Ok((after, GuardSyntax::Level { level, negated: negation.is_some() }))
+    Ok((after, GuardSyntax::Level { word, negated: negation.is_some() }))
 }
 
 /// `NAME OP NUMBER`
@@ -145,19 +198,22 @@ fn number(input: &str) -> Parsed<'_, f64> {
     Ok((after, value.map_err(|_| refuse(Problem::Expected(Expected::Number), word))?.1))
 }
 
-/// `[WEIGHT] [then] [play ACTION;] [goto STATE]`, to the end of the line. Whether `goto` may be
-/// missing is for the reader to say.
+/// `[WEIGHT] [if GUARDS] [then] [play ACTION;] [goto STATE]`, to the end of the line. Whether `goto`
+/// may be missing is for the reader to say.
 fn arc(text: &str) -> Parsed<'_, ArcSyntax<'_>> {
     let (input, weights) = opt(weights).parse_complete(text)?;
-    let (input, _) = opt(keyword("then")).parse_complete(input)?;
+    let (input, guards) = match weights.is_some() && keyword("if")(input).is_ok() {
+        true => arc_guards(input)?,
+        false => (opt(keyword("then")).parse_complete(input)?.0, Vec::new()),
+    };
     let (input, action) = opt(play).parse_complete(input)?;
-    let (input, target) = opt(goto).parse_complete(input)?;
+    let (input, target) = opt(alt((goto, stay))).parse_complete(input)?;
     if input.len() == text.len() {
         return fail().parse_complete(text);
     }
     let (end, _) =
         expect(if target.is_some() { Expected::End } else { Expected::Arc }, eof)(input)?;
-    Ok((end, ArcSyntax { text, weights, action, target }))
+    Ok((end, ArcSyntax { text, weights, action, guards, target }))
 }
 
 /// `[50%]` or `[50%->61%]`
@@ -191,10 +247,18 @@ fn play(input: &str) -> Parsed<'_, &str> {
 }
 
 #[inline(always)]
-fn goto(input: &str) -> Parsed<'_, StateId> {
+fn goto(input: &str) -> Parsed<'_, Goto<'_>> {
     let (input, ()) = keyword("goto")(input)?;
     let (input, _) = opt(sign("#")).parse_complete(input)?;
-    let (input, id) = expect(Expected::Target, digits)(input)?;
+    let (input, label) = match digits(input) {
+        Ok((input, id)) => (input, Label::Number(state_id(id)?)),
+        Err(_) => expect(Expected::Target, state_word.map(Label::Word))(input)?,
+    };
     let (input, _) = opt(sign(";")).parse_complete(input)?;
-    Ok((input, state_id(id)?))
+    Ok((input, Goto::State(label)))
+}
+
+/// It ends its line, so that a title may begin with the word.
+fn stay(input: &str) -> Parsed<'_, Goto<'_>> {
+    value(Goto::Stay, (keyword("stay"), opt(sign(";")), eof)).parse_complete(input)
 }

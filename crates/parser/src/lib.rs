@@ -14,6 +14,7 @@
 //! assert_eq!(print(&table), "State 0:\n    if HIT then play Startle; goto 50\n");
 //! ```
 
+mod dialect;
 mod fault;
 mod grammar;
 mod line;
@@ -21,11 +22,13 @@ mod names;
 mod printer;
 mod reader;
 mod remarks;
+mod states;
 mod tokens;
 
 use kennel_ir::{Table, Weight};
 use kennel_text::{Diagnostics, Source};
 
+pub use crate::dialect::Dialect;
 use crate::reader::Reader;
 use crate::remarks::Remarks;
 
@@ -33,7 +36,7 @@ use crate::remarks::Remarks;
 pub const MAX_FILE_MIB: u64 = 64;
 /// The longest line.
 const MAX_LINE_KIB: usize = 64;
-/// The most spellings of actions, events and fields in one file, since names are never freed.
+/// The most spellings of actions, events, fields and states in one file, since names are never freed.
 const MAX_NAMES: usize = 250_000;
 
 /// What becomes of a line that is not understood.
@@ -50,8 +53,13 @@ pub enum Strictness {
 ///
 /// The table's name is the lower-case stem of the source's name.
 pub fn parse(source: &Source, strictness: Strictness) -> (Table, Diagnostics) {
+    parse_in(source, &strictness.into())
+}
+
+/// As [`parse`], for a file that may use the words of a pack.
+pub fn parse_in(source: &Source, dialect: &Dialect) -> (Table, Diagnostics) {
     let _span = tracing::info_span!("parse", file = source.name()).entered();
-    Reader::new(source, strictness, &mut Remarks::ignored()).read()
+    Reader::new(source, dialect, &mut Remarks::ignored()).read()
 }
 
 /// The canonical text of a table. Parsing it gives the same table.
@@ -71,8 +79,17 @@ pub fn format_learned(
     strictness: Strictness,
     weights: &[Weight],
 ) -> Result<String, Diagnostics> {
+    format_in(source, &strictness.into(), weights)
+}
+
+/// As [`format_learned`], for a file that may use the words of a pack.
+pub fn format_in(
+    source: &Source,
+    dialect: &Dialect,
+    weights: &[Weight],
+) -> Result<String, Diagnostics> {
     let mut remarks = Remarks::kept();
-    let (mut table, diagnostics) = Reader::new(source, strictness, &mut remarks).read();
+    let (mut table, diagnostics) = Reader::new(source, dialect, &mut remarks).read();
     if diagnostics.has_errors() {
         return Err(diagnostics);
     }

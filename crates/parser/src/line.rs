@@ -56,7 +56,7 @@ impl<'a> Line<'a> {
 
     /// Whether a line that was not understood was probably meant as an arc.
     pub(crate) fn resembles_arc(&self) -> bool {
-        self.code.starts_with('[') || self.begins_with(&["then", "play", "goto"])
+        self.code.starts_with('[') || self.begins_with(&["then", "play", "goto", "stay"])
     }
 
     /// Whether a line that was not understood was probably meant as a pattern.

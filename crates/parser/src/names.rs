@@ -1,7 +1,7 @@
 use foldhash::HashMap;
-use kennel_ir::{Action, Condition, Guard, Quantity, Trigger};
+use kennel_ir::{Action, Condition, Guard, Level, Quantity, Trigger};
 
-use crate::MAX_NAMES;
+use crate::Dialect;
 use crate::fault::{Fault, Problem};
 use crate::grammar::{ConditionSyntax, GuardSyntax};
 use crate::tokens::{is_blank, trim_end};
@@ -12,6 +12,7 @@ pub(crate) struct Names<'a> {
     actions: HashMap<&'a str, Action>,
     triggers: HashMap<&'a str, Trigger>,
     quantities: HashMap<&'a str, Quantity>,
+    levels: HashMap<&'a str, Option<Level>>,
 }
 
 impl<'a> Names<'a> {
@@ -32,14 +33,26 @@ impl<'a> Names<'a> {
     pub(crate) fn condition(
         &mut self,
         syntax: &ConditionSyntax<'a>,
+        dialect: &Dialect,
     ) -> Result<Condition, Fault<'a>> {
         let trigger = self.trigger(syntax.trigger)?;
-        let guards = syntax.guards.iter().map(|guard| self.guard(guard)).collect();
-        Ok(Condition { trigger, guards })
+        Ok(Condition { trigger, guards: self.guards(&syntax.guards, dialect)? })
     }
 
-    pub(crate) fn are_too_many(&self) -> bool {
-        self.actions.len() + self.triggers.len() + self.quantities.len() > MAX_NAMES
+    #[inline]
+    pub(crate) fn guards(
+        &mut self,
+        syntax: &[GuardSyntax<'a>],
+        dialect: &Dialect,
+    ) -> Result<Vec<Guard>, Fault<'a>> {
+        if syntax.is_empty() {
+            return Ok(Vec::new());
+        }
+        syntax.iter().map(|guard| self.guard(guard, dialect)).collect()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.actions.len() + self.triggers.len() + self.quantities.len() + self.levels.len()
     }
 
     fn trigger(&mut self, text: &'a str) -> Result<Trigger, Fault<'a>> {
@@ -52,13 +65,16 @@ impl<'a> Names<'a> {
         Ok(trigger)
     }
 
-    fn guard(&mut self, syntax: &GuardSyntax<'a>) -> Guard {
-        match *syntax {
-            GuardSyntax::Level { level, negated } => Guard::Level { level, negated },
+    fn guard(&mut self, syntax: &GuardSyntax<'a>, dialect: &Dialect) -> Result<Guard, Fault<'a>> {
+        Ok(match *syntax {
+            GuardSyntax::Level { word, negated } => {
+                let level = self.levels.entry(word).or_insert_with(|| dialect.level(word));
+                Guard::Level { level: level.ok_or(Problem::BadLevel.at(word))?, negated }
+            }
             GuardSyntax::Compare { quantity: name, comparison, value } => {
                 let quantity = self.quantities.entry(name).or_insert_with(|| Quantity::named(name));
                 Guard::Compare { quantity: *quantity, comparison, value }
             }
-        }
+        })
     }
 }

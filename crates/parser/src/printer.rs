@@ -26,9 +26,10 @@ impl Printer<'_> {
     fn state(&mut self, state: &State) {
         let remark = self.remarks.take(Anchor::Header(state.id));
         self.between_states(&remark.above, 0);
-        self.line(0, format_args!("State {}:", state.id), remark.beside);
-        if let Some(timeout) = state.timeout {
-            let time = if timeout < Tick::MINUTE { &timeout.0 as &dyn Display } else { &timeout };
+        self.line(0, format_args!("State {}:", state.name), remark.beside);
+        let in_ticks = state.longest_timeout.is_none() && state.timeout < Some(Tick::MINUTE);
+        let spell = |time: Tick| if in_ticks { time.0.to_string() } else { time.to_string() };
+        if let Some(time) = state.timeout_text(spell) {
             self.statement(Anchor::Timeout(state.id), 1, format_args!("timeout {time}"));
         }
         state.patterns.iter().for_each(|pattern| self.pattern(pattern));
@@ -51,6 +52,7 @@ impl Printer<'_> {
         let (anchor, condition) = (Anchor::Line(pattern.span.line), &pattern.condition);
         if let [arc] = &pattern.arcs[..]
             && (arc.instinct, arc.learned) == (Weight::FULL, None)
+            && pattern.guards_of(0).is_empty()
         {
             if arc.span.line == pattern.span.line || !self.remarks.has(anchor_of(arc)) {
                 return self.statement(anchor, 1, format_args!("if {condition} then {arc}"));
@@ -60,12 +62,13 @@ impl Printer<'_> {
             return self.statement(anchor_of(arc), 2, arc);
         }
         self.statement(anchor, 1, format_args!("if {condition} then"));
-        pattern.arcs.iter().for_each(|arc| self.arc(arc));
+        (0..pattern.arcs.len()).for_each(|index| self.arc(pattern, index));
     }
 
-    fn arc(&mut self, arc: &Arc) {
+    fn arc(&mut self, pattern: &Pattern, index: usize) {
+        let (arc, text) = (&pattern.arcs[index], pattern.arc_text(index));
         let learned = arc.learned.map(|learned| format!("->{learned}%")).unwrap_or_default();
-        self.statement(anchor_of(arc), 2, format_args!("[{}%{learned}] {arc}", arc.instinct));
+        self.statement(anchor_of(arc), 2, format_args!("[{}%{learned}] {text}", arc.instinct));
     }
 
     fn statement(&mut self, anchor: Anchor, depth: usize, text: impl Display) {

@@ -1,27 +1,32 @@
 //! Puts the statements of a file together as a table.
 
+use std::cell::OnceCell;
 use std::collections::hash_map::Entry;
 use std::mem;
 use std::path::Path;
 
 use foldhash::HashMap;
-use kennel_ir::{Arc, Condition, Pattern, Span, State, StateId, Symbol, Table, Tick, Weight};
-use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
+use kennel_ir::{
+    Arc, Condition, Guard, Pattern, Span, State, StateId, StateName, Symbol, Table, Tick, Weight,
+};
+use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
 use crate::fault::{Fault, Problem};
-use crate::grammar::{self, ArcSyntax, ConditionSyntax, Statement};
+use crate::grammar::{self, ArcSyntax, ConditionSyntax, Goto, Label, Statement};
 use crate::line::Line;
 use crate::names::Names;
 use crate::remarks::{Anchor, Remarks};
+use crate::states::NamedStates;
 use crate::tokens::skip_blanks;
-use crate::{MAX_LINE_KIB, Strictness};
+use crate::{Dialect, MAX_LINE_KIB, MAX_NAMES, Strictness};
 
 pub(crate) struct Reader<'a, 'r> {
     source: &'a Source,
-    strictness: Strictness,
+    dialect: &'r Dialect,
     remarks: &'r mut Remarks<'a>,
     diagnostics: Diagnostics,
     names: Names<'a>,
+    named: OnceCell<NamedStates>,
     line: Line<'a>,
     is_past_title: bool,
     states: Vec<State>,
@@ -30,6 +35,8 @@ pub(crate) struct Reader<'a, 'r> {
     /// table's vectors are allocated once, at their size.
     patterns: Vec<Pattern>,
     arcs: Vec<Arc>,
+    /// Of those arcs, as far as the last that has any.
+    arc_guards: Vec<Vec<Guard>>,
     open: Open<'a>,
     first_skipped: Option<(Line<'a>, Fault<'a>)>,
     skipped_lines: usize,
@@ -54,12 +61,14 @@ struct OpenPattern<'a> {
 impl<'a, 'r> Reader<'a, 'r> {
     pub(crate) fn new(
         source: &'a Source,
-        strictness: Strictness,
+        dialect: &'r Dialect,
         remarks: &'r mut Remarks<'a>,
     ) -> Self {
         Self {
             source,
-            strictness,
+            dialect,
+            named: OnceCell::new(),
+            arc_guards: Vec::new(),
             remarks,
             diagnostics: Diagnostics::default(),
             names: Names::default(),
@@ -81,7 +90,7 @@ impl<'a, 'r> Reader<'a, 'r> {
             if let Err(fault) = self.read_line() {
                 self.recover(fault);
             }
-            if self.names.are_too_many() {
+            if self.names.len() + self.named.get().map_or(0, NamedStates::len) > MAX_NAMES {
                 self.error(self.line, Problem::TooManyNames.at(self.line.code));
                 break;
             }
@@ -90,6 +99,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         self.report_skipped();
         self.require_start();
         self.diagnostics.sort();
+        self.name_gotos_to_start();
         (Table::new(table_name(self.source.name()), self.states), self.diagnostics)
     }
 
@@ -103,8 +113,8 @@ impl<'a, 'r> Reader<'a, 'r> {
             return Ok(());
         }
         match grammar::statement(code)? {
-            Statement::Header { id, text, remark } => self.header(id, text, remark),
-            Statement::Timeout(ticks) => self.timeout(ticks)?,
+            Statement::Header { label, text, remark } => self.header(label, text, remark)?,
+            Statement::Timeout(ticks, longest) => self.timeout(ticks, longest)?,
             Statement::Pattern(condition, arc) => self.pattern(&condition, arc)?,
             Statement::Arc(_) if matches!(self.open, Open::Broken) => self.skip(self.line),
             Statement::Arc(arc) => {
@@ -115,10 +125,39 @@ impl<'a, 'r> Reader<'a, 'r> {
         Ok(())
     }
 
-    fn header(&mut self, id: StateId, text: &'a str, remark: &'a str) {
+    fn named(&self) -> &NamedStates {
+        self.named.get_or_init(|| NamedStates::scan(self.source.text()))
+    }
+
+    #[inline]
+    fn resolve(&self, label: Label<'a>) -> Result<(StateId, StateName), Fault<'a>> {
+        match label {
+            Label::Number(id) => Ok((id, id.into())),
+            Label::Word(word) => self.named().find(word).ok_or(Problem::UnknownState.at(word)),
+        }
+    }
+
+    /// Where the first state stands for state 0, `goto 0` is a `goto` to it.
+    fn name_gotos_to_start(&mut self) {
+        let Some(start) = self.named.get().and_then(|named| named.start) else { return };
+        let patterns = self.states.iter_mut().flat_map(|state| &mut state.patterns);
+        for arc in patterns.flat_map(|it| &mut it.arcs).filter(|it| it.target == StateId::START) {
+            arc.target_word = Some(start);
+        }
+    }
+
+    fn header(
+        &mut self,
+        label: Label<'a>,
+        text: &'a str,
+        remark: &'a str,
+    ) -> Result<(), Fault<'a>> {
+        // Only a title has no number by now.
+        let (id, name) =
+            self.resolve(label).map_err(|_| Problem::NoStatement.at(self.line.code))?;
         let unread = match grammar::statement(remark) {
             Ok(Statement::Pattern(..)) => Some("pattern"),
-            Ok(Statement::Timeout(_)) => Some("timeout"),
+            Ok(Statement::Timeout(..)) => Some("timeout"),
             _ => None,
         };
         if let Some(what) = unread {
@@ -140,28 +179,32 @@ impl<'a, 'r> Reader<'a, 'r> {
                 "a state has one number, in plain digits, as in `State 1000:`",
             );
         }
-        self.open_state(id, text);
+        self.open_state(id, name, text);
         self.remarks.tie(Anchor::Header(id), skip_blanks(&self.line.text()[text.len()..]));
+        Ok(())
     }
 
-    fn open_state(&mut self, id: StateId, text: &'a str) {
+    fn open_state(&mut self, id: StateId, name: StateName, text: &'a str) {
         self.close_state();
         self.is_past_title = true;
         let (source, line, span) = (self.source, self.line, self.line.span(text));
         match self.headers.entry(id) {
             Entry::Vacant(entry) => drop(entry.insert(span)),
             Entry::Occupied(first) => self.diagnostics.push_with(Severity::Error, || {
-                let error = Problem::StateTwice(id).at(text).error(source.name(), span, line.whole);
+                let error =
+                    Problem::StateTwice(name).at(text).error(source.name(), span, line.whole, None);
                 error.at(source, *first.get()).label("first defined here")
             }),
         }
-        self.states.push(State::new(id, span));
+        let mut state = State::new(id, span);
+        state.name = name;
+        self.states.push(state);
     }
 
     /// The state that statements go to. Before any header, that is state 0.
     fn state(&mut self) -> &mut State {
         if self.states.is_empty() {
-            self.open_state(StateId::START, self.line.code);
+            self.open_state(StateId::START, StateId::START.into(), self.line.code);
             self.remarks.tie(Anchor::Header(StateId::START), "");
         }
         let last = self.states.len() - 1;
@@ -179,10 +222,12 @@ impl<'a, 'r> Reader<'a, 'r> {
         }
     }
 
-    fn timeout(&mut self, ticks: Tick) -> Result<(), Fault<'a>> {
+    fn timeout(&mut self, ticks: Tick, longest: Option<Tick>) -> Result<(), Fault<'a>> {
         if self.state().timeout.replace(ticks).is_some() {
             return Err(Problem::SecondTimeout.at(self.line.code));
         }
+        let span = self.line.span(self.line.code);
+        self.state().longest_timeout = longest.map(|longest| (longest, span));
         let anchor = Anchor::Timeout(self.state().id);
         self.remarks.tie(anchor, self.line.comment);
         Ok(())
@@ -193,7 +238,14 @@ impl<'a, 'r> Reader<'a, 'r> {
         syntax: &ConditionSyntax<'a>,
         arc: Option<ArcSyntax<'a>>,
     ) -> Result<(), Fault<'a>> {
-        let condition = self.names.condition(syntax)?;
+        let condition = self.names.condition(syntax, self.dialect)?;
+        // A line that is skipped must be skipped whole, before it opens a pattern.
+        if let Some(arc) = &arc {
+            self.names.guards(&arc.guards, self.dialect)?;
+            if let Some(Goto::State(label)) = arc.target {
+                self.resolve(label)?;
+            }
+        }
         self.close_pattern();
         self.state();
         self.open = Open::Pattern(OpenPattern {
@@ -208,11 +260,16 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     fn arc(&mut self, syntax: &ArcSyntax<'a>) -> Result<(), Fault<'a>> {
+        let guards = self.names.guards(&syntax.guards, self.dialect)?;
+        let goto = match syntax.target {
+            Some(Goto::State(label)) => Some(self.resolve(label)?),
+            _ => None,
+        };
         let (Open::Pattern(pattern), Some(state)) = (&mut self.open, self.states.last()) else {
             return Err(Problem::NoPattern.at(syntax.text));
         };
-        let stay = (self.strictness == Strictness::Lenient).then_some(state.id);
-        let Some(target) = syntax.target.or(stay) else {
+        let may_stay = syntax.target.is_some() || self.dialect.strictness == Strictness::Lenient;
+        let Some((target, name)) = goto.or(may_stay.then_some((state.id, state.name))) else {
             pattern.has_broken_arc = true;
             return Err(Problem::NoGoto.at(syntax.text));
         };
@@ -224,6 +281,15 @@ impl<'a, 'r> Reader<'a, 'r> {
         let action = syntax.action.map(|text| self.names.action(text));
         let mut arc = Arc::new(instinct, action, target, self.line.span(syntax.text));
         arc.learned = learned;
+        arc.stays = matches!(syntax.target, Some(Goto::Stay)) || name == StateName::Any;
+        arc.target_word = match name {
+            StateName::Word(word) => Some(word),
+            other => other.word().map(Symbol::new),
+        };
+        if !guards.is_empty() {
+            self.arc_guards.resize(self.arcs.len(), Vec::new());
+            self.arc_guards.push(guards);
+        }
         self.arcs.push(arc);
         Ok(())
     }
@@ -235,7 +301,12 @@ impl<'a, 'r> Reader<'a, 'r> {
             self.error(open.line, Problem::TooHeavy.at(open.text));
         } else if !self.arcs.is_empty() {
             let span = open.line.span(open.text);
-            self.patterns.push(Pattern::new(open.condition, self.arcs.clone(), span));
+            let mut pattern = Pattern::new(open.condition, self.arcs.clone(), span);
+            if !self.arc_guards.is_empty() {
+                self.arc_guards.resize(self.arcs.len(), Vec::new());
+                pattern.arc_guards = mem::take(&mut self.arc_guards);
+            }
+            self.patterns.push(pattern);
         } else if open.has_broken_arc {
             self.skipped_lines += 1;
             self.remarks.untie(Anchor::Line(open.line.number), open.line.text());
@@ -243,6 +314,7 @@ impl<'a, 'r> Reader<'a, 'r> {
             self.error(open.line, Problem::NoArcs.at(open.text));
         }
         self.arcs.clear();
+        self.arc_guards.clear();
     }
 
     /// Reports or skips the present line, so that the lines after it cause no faults of their own.
@@ -259,7 +331,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         } else if let Open::Pattern(pattern) = &mut self.open {
             pattern.has_broken_arc = true;
         }
-        if self.strictness == Strictness::Lenient && fault.problem.is_skippable() {
+        if self.dialect.strictness == Strictness::Lenient && fault.problem.is_skippable() {
             self.first_skipped.get_or_insert((line, fault));
             self.skip(line);
         } else {
@@ -290,19 +362,27 @@ impl<'a, 'r> Reader<'a, 'r> {
     fn require_start(&mut self) {
         let error = match self.states.first() {
             _ if self.headers.contains_key(&StateId::START) => return,
+            _ if self.states.iter().any(|state| state.name.word().is_some()) => return,
             None if self.diagnostics.has_errors() => return,
             None => Diagnostic::error("there is nothing to read: no state and no pattern")
                 .at(self.source, Span { line: 1, column: 1, width: 0 })
                 .hint("a dump has lines like `State 0:` and `if PAT then play WAG; goto 0`"),
             Some(first) => Diagnostic::error("there is no state 0")
                 .at(self.source, first.span)
-                .hint("every run starts in state 0, so add `State 0:`"),
+                .hint("a file of numbered states starts in state 0, so add `State 0:`"),
         };
         self.diagnostics.push(error);
     }
 
     fn error(&mut self, line: Line<'a>, fault: Fault<'a>) {
-        let build = || fault.error(self.source.name(), line.span(fault.at), line.whole);
+        let build = || {
+            let meant = match (fault.problem, self.named.get()) {
+                (Problem::BadLevel, _) => self.dialect.nearest(fault.at),
+                (Problem::UnknownState, Some(named)) => suggest(fault.at, named.words()),
+                _ => None,
+            };
+            fault.error(self.source.name(), line.span(fault.at), line.whole, meant)
+        };
         self.diagnostics.push_with(Severity::Error, build);
     }
 

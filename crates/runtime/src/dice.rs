@@ -30,6 +30,13 @@ impl Dice {
         self.generator.get_word_pos() as u64
     }
 
+    /// A number from 0 to `most`, each as likely. It uses two rolls, since a range can be wider than one.
+    pub(crate) fn up_to(&mut self, most: u64) -> u64 {
+        let (low, high) = (self.generator.next_u32(), self.generator.next_u32());
+        let roll = u128::from(high) << 32 | u128::from(low);
+        ((roll * (u128::from(most) + 1)) >> 64) as u64
+    }
+
     /// Picks one of a pattern's arcs, in proportion to `weights`.
     ///
     /// Only a real choice uses up a roll, so adding a plain arc to a file reshuffles nothing. A

@@ -4,6 +4,8 @@ mod body;
 mod by_hand;
 mod host;
 mod lifecycle;
+mod own;
+mod ranges;
 mod state;
 mod turn;
 
@@ -15,9 +17,9 @@ use kennel_ir::{
 };
 
 pub use self::body::Playing;
-pub(crate) use self::state::State;
+pub use self::ranges::DrawnRange;
+pub(crate) use self::state::{Raised, State};
 use self::turn::Turn;
-use crate::dice::Dice;
 use crate::{Node, Points, Setup, Timer};
 
 /// Behavior files in motion. A clone is a complete, independent copy.
@@ -104,6 +106,8 @@ impl Engine {
         swapped.state.dice.forced = self.state.dice.forced;
         swapped.state.forced_action = self.state.forced_action.take();
         swapped.state.has_host = self.state.has_host;
+        let action = self.state.drawn_range.filter(|it| matches!(it, DrawnRange::Action(_)));
+        swapped.state.drawn_range = swapped.state.drawn_range.or(action);
         swapped.keep_attempts(self.state.attempts.is_some());
         *self = swapped;
     }
@@ -120,7 +124,7 @@ impl Engine {
 
     /// Starts the generator again.
     pub fn reseed(&mut self, seed: u64) {
-        self.state.dice = Dice::new(seed, 0);
+        self.state.reseed(&self.setup, seed);
     }
 
     /// The generator's seed.
@@ -167,6 +171,11 @@ impl Engine {
         self.state.machines[file.index()].node
     }
 
+    /// The same, as people call it.
+    pub fn state_name(&self, file: FileId) -> kennel_ir::StateName {
+        self.tables().file(file).name_of(self.state(file))
+    }
+
     /// Whether a file is offered events in the present mode.
     pub fn is_active(&self, file: FileId) -> bool {
         self.state.machines[file.index()].is_active
@@ -194,7 +203,7 @@ impl Engine {
         self.state.power
     }
 
-    /// A whole dog's mode.
+    /// A whole dog's mode, if its pack has modes.
     pub fn mode(&self) -> Option<Symbol> {
         self.state.mode
     }

@@ -6,7 +6,7 @@ use kennel_ir::{
 };
 
 use crate::engine::State;
-use crate::{Engine, Node, program};
+use crate::{Engine, Facts, Node, Setup};
 
 /// What one file made of the last event that it was offered.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,8 +22,10 @@ pub struct Attempt {
     pub state: StateId,
     /// The patterns from the top, as far as the one that fired.
     pub tried: Vec<(PatternId, Verdict)>,
-    /// The weights of that pattern's arcs at the time.
+    /// The weights of that pattern's arcs at the time. That of a shut arc is 0.
     pub weights: Vec<Weight>,
+    /// Its arcs that a guard kept out of the draw, counted from 0, each with a [`Verdict::GuardFailed`].
+    pub shut: Vec<(usize, Verdict)>,
     /// The arc taken, the roll, and who got the body.
     pub transition: Option<Transition>,
 }
@@ -36,7 +38,8 @@ pub enum Verdict {
     OtherEvent,
     /// It has no arc that can be drawn.
     AllWeightsZero,
-    /// The trigger matched, and this guard was the first to fail.
+    /// The trigger matched, and this guard was the first to fail: of the condition or, if every arc
+    /// was shut, of the first arc.
     GuardFailed {
         /// The guard.
         guard: Guard,
@@ -64,7 +67,7 @@ pub(crate) struct Offered {
     event: Event,
     origin: Origin,
     node: Node,
-    facts: (Levels, Gauges<u8>),
+    facts: (Levels, Gauges<u8>, Vec<u64>),
     weights: Vec<Weight>,
     transition: Option<Transition>,
 }
@@ -73,17 +76,19 @@ impl Offered {
     #[cold]
     pub(crate) fn note(
         state: &mut State,
+        setup: &Setup,
         file: FileId,
         event: &Event,
         origin: Origin,
         weights: &[Weight],
     ) {
+        let own = (0..setup.program.words().slots()).map(|slot| state.own(slot)).collect();
         let offered = Self {
             tick: state.now,
             event: event.clone(),
             origin,
             node: state.machines[file.index()].node,
-            facts: (state.levels, state.vitals.points(state.now)),
+            facts: (state.levels, state.vitals.points(state.now), own),
             weights: weights.to_vec(),
             transition: None,
         };
@@ -116,22 +121,31 @@ impl Engine {
     /// Explains the last event that a file was offered while attempts were kept.
     pub fn last_attempt(&self, file: FileId) -> Option<Attempt> {
         let offered = self.state.attempts.as_ref()?[file.index()].clone()?;
-        let Offered { tick, event, origin, node, facts, weights, transition } = offered;
-        let program = &self.setup.program;
+        let Offered { tick, event, origin, node, facts, mut weights, transition } = offered;
+        let (program, facts) = (&self.setup.program, (facts.0, facts.1, &facts.2[..]));
+        let failed = |guard| match guard {
+            Guard::Compare { quantity, .. } => {
+                Verdict::GuardFailed { guard, found: program.read(quantity, &event, &facts) }
+            }
+            Guard::Level { .. } => Verdict::GuardFailed { guard, found: None },
+        };
         let verdict = |pattern| match program.failing_guard(pattern, &event, &facts) {
             _ if !program.waits_for(pattern, event.name) => Verdict::OtherEvent,
             _ if !program.is_live(pattern) => Verdict::AllWeightsZero,
-            Some(guard @ Guard::Compare { quantity, .. }) => {
-                Verdict::GuardFailed { guard, found: program::read(quantity, &event, &facts) }
-            }
-            Some(guard) => Verdict::GuardFailed { guard, found: None },
-            None => Verdict::Fired,
+            guard => guard.map_or(Verdict::Fired, failed),
         };
-        let tried = program
-            .patterns(node)
-            .take_while(|&pattern| transition.is_none_or(|fired| pattern <= fired.pattern))
-            .map(|pattern| (pattern, verdict(pattern)))
-            .collect();
+        let mut tried = Vec::from_iter(program.patterns(node).map(|it| (it, verdict(it))));
+        let mut shut = Vec::new();
+        if let Some(fired) = transition {
+            tried.truncate(tried.iter().take_while(|it| it.0 != fired.pattern).count() + 1);
+            for (arc, weight) in weights.iter_mut().enumerate() {
+                let mut guards = self.tables().pattern(fired.pattern).guards_of(arc).iter();
+                if let Some(&guard) = guards.find(|&&it| !program.holds(it, &event, &facts)) {
+                    *weight = Weight::ZERO;
+                    shut.push((arc, failed(guard)));
+                }
+            }
+        }
         Some(Attempt {
             tick,
             event,
@@ -139,6 +153,7 @@ impl Engine {
             state: program.state(node),
             tried,
             weights,
+            shut,
             transition,
         })
     }
@@ -157,7 +172,9 @@ impl Engine {
         }
         let leaves = |&pattern: &PatternId| {
             let mut arcs = self.tables().arcs_of(pattern);
-            arcs.any(|(_, arc)| arc.weight() != Weight::ZERO && arc.target != self.state(file))
+            arcs.any(|(_, arc)| {
+                arc.weight() != Weight::ZERO && !arc.stays && arc.target != self.state(file)
+            })
         };
         let is_unbound = |&pattern: &PatternId| {
             let is_system =
@@ -172,7 +189,7 @@ impl Engine {
             return Some(Stall::Unbound(exits[0]));
         }
         let is_resting = machine.next_due() == Tick::NEVER && !self.setup.layer(file).held_levels;
-        let held = program.held_event(machine.node, self.state.levels)?;
+        let held = program.held(machine.node, &self.state)?;
         let pattern = program.decide(machine.node, &held.into(), &self.state)?;
         is_resting.then_some(Stall::LevelHolds(pattern))
     }

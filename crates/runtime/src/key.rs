@@ -27,6 +27,10 @@ impl Engine {
             bare_action,
             has_host,
             raised,
+            own,
+            boot_rolls: _,
+            drawn_range: _,
+            open_weights: _,
             due: _,
             power_since: _,
             battery_news: _,
@@ -40,11 +44,13 @@ impl Engine {
         (levels.kinds(), *power as u8, mode, vitals.announced).hash(hasher);
         (dice.forced, forced_action.as_ref().map(|name| (name.text(), name.key()))).hash(hasher);
         vitals.ramps.iter().for_each(|(_, ramp)| ramp.exact(*now).to_bits().hash(hasher));
-        playing.map(|it| (it.file, it.action, it.has_begun, left(it.due))).hash(hasher);
+        playing.map(|it| (it.file, it.action, it.has_begun, left(it.due), it.drawn)).hash(hasher);
+        vitals.own.iter().for_each(|ramp| ramp.exact(*now).to_bits().hash(hasher));
+        own.hash(hasher);
         // Of a bare file's action, all that matters is whether `finish` would move a timer.
         let is_awaited = bare_action.is_some_and(|it| machines[0].due[..2].contains(&it.due));
         (is_awaited, has_host, raised.len()).hash(hasher);
-        raised.iter().for_each(|&(due, event)| (left(due), event).hash(hasher));
+        raised.iter().for_each(|it| (left(it.due), it.event, it.only).hash(hasher));
         let fields = offer.as_ref().map_or(&[][..], |it| it.event.fields());
         let offer =
             offer.as_ref().map(|it| (it.event.name, it.origin as u8, it.next_file, it.is_handled));

@@ -1,9 +1,10 @@
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use kennel_ir::{
     Action, ArcId, Binding, Event, EventKind, EventKinds, EventName, FileId, Gauge, Guard, Levels,
-    PatternId, Quantity, State, StateId, Tables, Tick, Trigger, Weight,
+    OwnWords, PatternId, Quantity, Span, State, StateId, StateName, Tables, Tick, Trigger, Weight,
 };
 
 /// Tables compiled for deciding which pattern an event fires.
@@ -20,11 +21,18 @@ pub struct Program {
     shortcuts: Vec<Shortcut>,
     /// By [`PatternId`]: the kinds that it can match, which is none if its weights are all zero.
     pattern_kinds: Vec<EventKinds>,
-    /// The patterns of each crowded node, by the name that they wait for. Those that wait for whole
+    /// The patterns of each crowded state, by its first pattern and the name that they wait for. Those that wait for whole
     /// kinds are under the empty name.
-    by_name: HashMap<(Node, &'static str), Vec<PatternId>>,
+    by_name: HashMap<(u32, &'static str), Vec<PatternId>>,
     /// By [`ArcId`].
     arcs: Vec<(Option<Action>, Node)>,
+    words: Arc<OwnWords>,
+    /// By [`Node`]: what few files have is kept apart, so that the others run through no more memory.
+    extras: Vec<Extras>,
+    /// By [`PatternId`], as far as the last pattern that has guarded arcs.
+    has_guarded_arcs: Vec<bool>,
+    has_ranges: bool,
+    has_shared: bool,
 }
 
 /// A state with more patterns than this has them indexed by name, rather than searched from the top.
@@ -43,6 +51,23 @@ struct Compiled {
     patterns: Range<u32>,
 }
 
+#[derive(Clone, Debug, Default)]
+struct Extras {
+    /// The patterns of its file's `State *`.
+    shared: Range<u32>,
+    /// Whether it is `State *` itself, which no run is ever in.
+    is_shared: bool,
+    longest_timeout: Option<(Tick, Span)>,
+}
+
+/// One state's own patterns, compiled.
+struct Own {
+    patterns: Range<u32>,
+    listens: EventKinds,
+    /// One for each kind that it listens to.
+    shortcuts: Vec<Shortcut>,
+}
+
 /// The first pattern that can match one kind of event in one state.
 #[derive(Clone, Copy, Debug)]
 struct Shortcut {
@@ -57,6 +82,25 @@ pub trait Facts {
     fn levels(&self) -> Levels;
     /// An emotion, an instinct or the battery, from 0 to 100.
     fn gauge(&self, gauge: Gauge) -> u8;
+
+    /// The value in one slot of a pack's [`OwnWords`].
+    fn own(&self, _slot: usize) -> u64 {
+        0
+    }
+}
+
+impl Facts for (Levels, kennel_ir::Gauges<u8>, &[u64]) {
+    fn levels(&self) -> Levels {
+        self.0
+    }
+
+    fn gauge(&self, gauge: Gauge) -> u8 {
+        self.1[gauge]
+    }
+
+    fn own(&self, slot: usize) -> u64 {
+        self.2[slot]
+    }
 }
 
 impl Facts for (Levels, kennel_ir::Gauges<u8>) {
@@ -80,6 +124,11 @@ impl Node {
 impl Program {
     /// Compiles `tables`, in time linear in their size.
     pub fn new(tables: Tables, bindings: &[Binding]) -> Self {
+        Self::with_words(tables, bindings, Arc::default())
+    }
+
+    /// As [`new`](Self::new), for files whose guards may use the words of a pack.
+    pub fn with_words(tables: Tables, bindings: &[Binding], words: Arc<OwnWords>) -> Self {
         let _span = tracing::debug_span!("compile", files = tables.files().len()).entered();
         let mut program = Self {
             tables: Tables::new(Vec::new()),
@@ -90,30 +139,42 @@ impl Program {
             pattern_kinds: Vec::new(),
             by_name: HashMap::default(),
             arcs: Vec::new(),
+            words,
+            extras: Vec::new(),
+            has_guarded_arcs: Vec::new(),
+            has_ranges: false,
+            has_shared: false,
         };
         for binding in bindings {
             program.bindings.entry(binding.condition).or_default().push(binding.to);
         }
         for (file, table) in tables.files() {
-            table.states.iter().for_each(|state| program.add_state(file, state));
-            program.node_or_empty(file, StateId::START);
+            let owns = Vec::from_iter(table.states.iter().map(|it| program.add_patterns(it)));
+            let states = || table.states.iter().zip(&owns);
+            let shared = states().find(|(state, _)| state.name == StateName::Any);
+            program.has_shared |= shared.is_some();
+            for (state, own) in states() {
+                program.add_node(file, state, own, shared.filter(|(it, _)| it.id != state.id));
+            }
+            program.node_or_empty(file, table.start(), shared);
             for arc in table.arcs() {
-                let target = program.node_or_empty(file, arc.target);
+                let target = program.node_or_empty(file, arc.target, shared);
                 program.arcs.push((arc.action, target));
             }
         }
         Self { tables, ..program }
     }
 
-    fn add_state(&mut self, file: FileId, state: &State) {
+    fn add_patterns(&mut self, state: &State) -> Own {
         let first_pattern = self.pattern_kinds.len() as u32;
         let mut shortcuts = [None; EventKind::ALL.len()];
         let mut listens = EventKinds::NONE;
         for (pattern, written) in (first_pattern..).map(PatternId).zip(&state.patterns) {
             let (condition, mut kinds) = (&written.condition, EventKinds::NONE);
             let is_live = written.total() != Weight::ZERO;
+            let is_plain = condition.guards.is_empty() && written.arc_guards.is_empty();
             for trigger in self.alternatives(condition.trigger).filter(|_| is_live) {
-                let is_certain = trigger.takes_whole_kinds() && condition.guards.is_empty();
+                let is_certain = trigger.takes_whole_kinds() && is_plain;
                 for kind in trigger.kinds().iter() {
                     shortcuts[kind as usize].get_or_insert(Shortcut { pattern, is_certain });
                 }
@@ -122,31 +183,57 @@ impl Program {
             if state.patterns.len() > CROWDED && is_live {
                 for trigger in Vec::from_iter(self.alternatives(condition.trigger)) {
                     let name = if trigger.takes_whole_kinds() { "" } else { trigger.name() };
-                    self.by_name
-                        .entry((Node(self.nodes.len() as u32), name))
-                        .or_default()
-                        .push(pattern);
+                    self.by_name.entry((first_pattern, name)).or_default().push(pattern);
                 }
+            }
+            if !written.arc_guards.is_empty() {
+                self.has_guarded_arcs.resize(pattern.index(), false);
+                self.has_guarded_arcs.push(true);
             }
             self.pattern_kinds.push(kinds);
             listens = listens | kinds;
         }
+        let shortcuts = listens.iter().filter_map(|kind| shortcuts[kind as usize]).collect();
+        Own { patterns: first_pattern..self.pattern_kinds.len() as u32, listens, shortcuts }
+    }
+
+    fn add_node(&mut self, file: FileId, state: &State, own: &Own, shared: Option<(&State, &Own)>) {
+        let timed = shared.filter(|_| state.timeout.is_none()).map_or(state, |(shared, _)| shared);
+        let shared = shared.map(|(_, patterns)| patterns);
+        let listens = own.listens | shared.map_or(EventKinds::NONE, |it| it.listens);
         self.node_of.insert((file, state.id), Node(self.nodes.len() as u32));
         self.nodes.push(Compiled {
             id: state.id,
             first_shortcut: self.shortcuts.len() as u32,
             listens,
-            timeout: state.timeout,
-            patterns: first_pattern..self.pattern_kinds.len() as u32,
+            timeout: timed.timeout,
+            patterns: own.patterns.clone(),
         });
-        self.shortcuts.extend(listens.iter().filter_map(|kind| shortcuts[kind as usize]));
+        self.extras.push(Extras {
+            shared: shared.map(|it| it.patterns.clone()).unwrap_or_default(),
+            is_shared: state.name == StateName::Any,
+            longest_timeout: timed.longest_timeout,
+        });
+        self.has_ranges |= timed.longest_timeout.is_some();
+        self.shortcuts.extend(listens.iter().filter_map(|kind| {
+            let first = [own].into_iter().chain(shared).find(|it| it.listens.contains(kind))?;
+            Some(first.shortcuts[first.listens.rank(kind)])
+        }));
     }
 
-    fn node_or_empty(&mut self, file: FileId, id: StateId) -> Node {
-        self.node(file, id).unwrap_or_else(|| {
-            self.add_state(file, &State::new(id, Default::default()));
+    fn node_or_empty(&mut self, file: FileId, id: StateId, shared: Option<(&State, &Own)>) -> Node {
+        self.node_of.get(&(file, id)).copied().unwrap_or_else(|| {
+            let state = State::new(id, Default::default());
+            let own = self.add_patterns(&state);
+            self.add_node(file, &state, &own, shared);
             Node(self.nodes.len() as u32 - 1)
         })
+    }
+
+    /// What the files' pack declares.
+    #[inline]
+    pub fn words(&self) -> &Arc<OwnWords> {
+        &self.words
     }
 
     /// The files as they are written.
@@ -162,12 +249,18 @@ impl Program {
 
     /// The node of a state that is defined, or that an arc goes to.
     pub fn node(&self, file: FileId, state: StateId) -> Option<Node> {
-        self.node_of.get(&(file, state)).copied()
+        let node = self.node_of.get(&(file, state)).copied();
+        node.filter(|node| !self.extras[node.index()].is_shared)
     }
 
-    /// The node of a file's state 0.
+    /// The same, by what people call the state.
+    pub fn node_named(&self, file: FileId, state: StateName) -> Option<Node> {
+        self.node(file, self.tables.file(file).id_of(state)?)
+    }
+
+    /// The node that a file starts in.
     pub fn start(&self, file: FileId) -> Node {
-        self.node_of[&(file, StateId::START)]
+        self.node_of[&(file, self.tables.file(file).start())]
     }
 
     /// A node's number in its file.
@@ -176,7 +269,18 @@ impl Program {
         self.nodes[node.index()].id
     }
 
-    /// A node's own `timeout`.
+    /// The shortest and the longest `timeout` of a node, and where they are written, if it has a range.
+    pub fn timeout_range(&self, node: Node) -> Option<(Tick, Tick, Span)> {
+        let (longest, span) = self.extras[node.index()].longest_timeout?;
+        Some((self.timeout(node)?, longest, span))
+    }
+
+    #[inline]
+    pub(crate) fn has_ranges(&self) -> bool {
+        self.has_ranges
+    }
+
+    /// A node's own `timeout`, or else that of `State *`. Of a range, the shortest.
     #[inline]
     pub fn timeout(&self, node: Node) -> Option<Tick> {
         self.nodes[node.index()].timeout
@@ -188,12 +292,20 @@ impl Program {
         self.nodes[node.index()].listens
     }
 
-    /// A node's patterns, from the top.
+    /// A node's patterns from the top, and then those of `State *`.
     pub fn patterns(&self, node: Node) -> impl Iterator<Item = PatternId> + use<> {
-        self.nodes[node.index()].patterns.clone().map(PatternId)
+        let shared = self.extras[node.index()].shared.clone();
+        self.nodes[node.index()].patterns.clone().chain(shared).map(PatternId)
     }
 
-    /// Where an arc goes.
+    /// Where an arc goes when it is taken in `node`.
+    #[inline]
+    pub fn target_from(&self, node: Node, arc: ArcId) -> Node {
+        let target = self.target(arc);
+        if self.has_shared && self.extras[target.index()].is_shared { node } else { target }
+    }
+
+    /// Where an arc goes, unless it is a `stay` of `State *`: see [`target_from`](Self::target_from).
     #[inline]
     pub fn target(&self, arc: ArcId) -> Node {
         self.arcs[arc.index()].1
@@ -205,7 +317,7 @@ impl Program {
         self.arcs[arc.index()].0
     }
 
-    /// The first pattern of `node` that `event` fires. Its arcs are the candidates.
+    /// The first pattern of `node` that `event` fires. Its [open](Self::is_open) arcs are the candidates.
     #[inline(always)]
     pub fn decide(&self, node: Node, event: &Event, facts: &impl Facts) -> Option<PatternId> {
         let (place, node, kind) = (node, &self.nodes[node.index()], event.name.kind());
@@ -232,20 +344,43 @@ impl Program {
                 && self.waits_for(pattern, event.name)
                 && self.failing_guard(pattern, event, facts).is_none()
         };
-        let patterns = &self.nodes[node.index()].patterns;
-        if patterns.len() <= CROWDED {
-            return (first.0..patterns.end).map(PatternId).find(fires);
-        }
-        let first_under = |name| self.by_name.get(&(node, name))?.iter().copied().find(fires);
-        [event.name.name(), event.name.base(), ""].into_iter().filter_map(first_under).min()
+        let among = |patterns: &Range<u32>, first: u32| {
+            if patterns.len() <= CROWDED {
+                return (first..patterns.end).map(PatternId).find(fires);
+            }
+            let first_under =
+                |name| self.by_name.get(&(patterns.start, name))?.iter().copied().find(fires);
+            [event.name.name(), event.name.base(), ""].into_iter().filter_map(first_under).min()
+        };
+        let (own, shared) = (&self.nodes[node.index()].patterns, &self.extras[node.index()].shared);
+        let fired = if own.contains(&first.0) { among(own, first.0) } else { None };
+        fired.or_else(|| among(shared, shared.start))
     }
 
     /// The event that held levels offer in `node`: the first of its level triggers that holds.
     pub fn held_event(&self, node: Node, levels: Levels) -> Option<EventKind> {
-        self.patterns(node).find_map(|pattern| {
-            let holding = self.pattern_kinds[pattern.index()].intersection(levels.kinds());
-            holding.iter().find(|&kind| self.waits_for(pattern, EventName::of(kind)))
+        self.patterns(node).find_map(|pattern| self.held_kind(pattern, levels))
+    }
+
+    /// As [`held_event`](Self::held_event), with the pack's own levels.
+    pub fn held(&self, node: Node, facts: &impl Facts) -> Option<EventName> {
+        let own = |trigger| match trigger {
+            Trigger::Event(name) if !name.has_argument() => {
+                let (slot, place) = self.words.level_slot(name)?;
+                (facts.own(slot) == place).then_some(name)
+            }
+            _ => None,
+        };
+        self.patterns(node).filter(|&pattern| self.is_live(pattern)).find_map(|pattern| {
+            let built_in = self.held_kind(pattern, facts.levels()).map(EventName::of);
+            let has_own = !self.words.groups().is_empty();
+            built_in.or_else(|| has_own.then(|| self.triggers(pattern).find_map(own))?)
         })
+    }
+
+    fn held_kind(&self, pattern: PatternId, levels: Levels) -> Option<EventKind> {
+        let holding = self.pattern_kinds[pattern.index()].intersection(levels.kinds());
+        holding.iter().find(|&kind| self.waits_for(pattern, EventName::of(kind)))
     }
 
     /// Whether a pattern has an arc that can be drawn.
@@ -271,24 +406,70 @@ impl Program {
         std::iter::once(trigger).chain(bound.into_iter().flatten().copied())
     }
 
+    /// Whether any of a pattern's arcs has a guard.
+    #[inline]
+    pub fn has_guarded_arcs(&self, pattern: PatternId) -> bool {
+        self.has_guarded_arcs.get(pattern.index()) == Some(&true)
+    }
+
+    /// Whether the guards of one of a pattern's arcs, counted from 0, all hold.
+    pub fn is_open(
+        &self,
+        pattern: PatternId,
+        arc: usize,
+        event: &Event,
+        facts: &impl Facts,
+    ) -> bool {
+        let guards = self.tables.pattern(pattern).guards_of(arc);
+        guards.iter().all(|&guard| self.holds(guard, event, facts))
+    }
+
+    /// The first guard of a pattern's condition that fails or, if no arc is open, of its first arc.
     pub(crate) fn failing_guard(
         &self,
         pattern: PatternId,
         event: &Event,
         facts: &impl Facts,
     ) -> Option<Guard> {
-        self.tables.pattern(pattern).condition.guards.iter().copied().find(|guard| match *guard {
-            Guard::Level { level, negated } => facts.levels().holds(level) == negated,
-            Guard::Compare { quantity, comparison, value } => {
-                !read(quantity, event, facts).is_some_and(|found| comparison.holds(found, value))
-            }
+        let pattern = self.tables.pattern(pattern);
+        let failing =
+            |guards: &[Guard]| guards.iter().copied().find(|&it| !self.holds(it, event, facts));
+        failing(&pattern.condition.guards).or_else(|| {
+            let arcs = pattern.arc_guards.iter().zip(&pattern.arcs);
+            let mut failures =
+                arcs.filter(|it| it.1.weight() != Weight::ZERO).map(|it| failing(it.0));
+            failures.next()?.filter(|_| failures.all(|failure| failure.is_some()))
         })
     }
-}
 
-pub(crate) fn read(quantity: Quantity, event: &Event, facts: &impl Facts) -> Option<f64> {
-    match quantity {
-        Quantity::Gauge(gauge) => Some(facts.gauge(gauge).into()),
-        Quantity::Field(name) => event.field(name),
+    /// Whether a guard holds.
+    #[inline]
+    pub fn holds(&self, guard: Guard, event: &Event, facts: &impl Facts) -> bool {
+        match guard {
+            Guard::Level { level, negated } => {
+                let own = level.own_event().and_then(|event| self.words.level_slot(event));
+                let holds = |(slot, place)| facts.own(slot) == place;
+                own.map_or_else(|| facts.levels().holds(level), holds) != negated
+            }
+            Guard::Compare { quantity, comparison, value } => self
+                .read(quantity, event, facts)
+                .is_some_and(|found| comparison.holds(found, value)),
+        }
+    }
+
+    /// A name that is no built-in gauge is the pack's own gauge or counter, or else a field.
+    pub(crate) fn read(
+        &self,
+        quantity: Quantity,
+        event: &Event,
+        facts: &impl Facts,
+    ) -> Option<f64> {
+        match quantity {
+            Quantity::Gauge(gauge) => Some(facts.gauge(gauge).into()),
+            Quantity::Field(name) => match self.words.slot(name) {
+                Some(slot) => Some(facts.own(slot) as f64),
+                None => event.field(name),
+            },
+        }
     }
 }

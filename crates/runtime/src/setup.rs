@@ -1,6 +1,10 @@
 use std::cmp::Reverse;
 
-use kennel_ir::{Binding, Catalog, FileId, Gauge, Gauges, Symbol, Table, Tables, Tick, Trigger};
+use std::sync::Arc;
+
+use kennel_ir::{
+    Binding, Catalog, FileId, Gauge, Gauges, OwnWords, Symbol, Table, Tables, Tick, Trigger,
+};
 
 use crate::machine::Machine;
 use crate::{BatterySettings, BodySettings, Node, Points, Program, Temper, Timers};
@@ -14,6 +18,8 @@ pub struct Setup {
     pub(crate) timers: Timers,
     /// The gauges of a rested dog.
     pub(crate) rested: Gauges<Points>,
+    /// The same for the pack's own gauges, by slot.
+    pub(crate) own_rested: Vec<Points>,
     /// A bare file has none.
     pub(crate) anatomy: Option<Anatomy>,
 }
@@ -30,6 +36,10 @@ pub struct BareOptions {
     pub held_levels: bool,
     /// What guards read. These never move.
     pub gauges: Gauges<Points>,
+    /// The words of the pack that the file lies in.
+    pub words: Arc<OwnWords>,
+    /// That pack's own gauges, by slot. These never move either.
+    pub own_gauges: Vec<Points>,
 }
 
 /// One file's place in a whole dog.
@@ -60,6 +70,16 @@ pub struct Anatomy {
     pub tempers: Gauges<Temper>,
     /// How events move them.
     pub feelings: Vec<Feeling>,
+    /// What its pack declares.
+    pub words: Arc<OwnWords>,
+    /// How time moves the pack's own gauges, by slot.
+    pub own_tempers: Vec<Temper>,
+    /// How events move those.
+    pub own_feelings: Vec<(Trigger, Vec<(Symbol, i8)>)>,
+    /// Without modes, `first_mode` means nothing, and every file is always active.
+    pub has_modes: bool,
+    /// Without a battery, nothing drains and no battery event is raised.
+    pub has_battery: bool,
 }
 
 /// What some events do to the mood.
@@ -86,6 +106,11 @@ impl Anatomy {
             battery,
             tempers: Gauges::default(),
             feelings: Vec::new(),
+            words: Arc::default(),
+            own_tempers: Vec::new(),
+            own_feelings: Vec::new(),
+            has_modes: true,
+            has_battery: true,
         }
     }
 }
@@ -99,8 +124,11 @@ impl Layer {
 impl Setup {
     /// One file, with no body, modes or battery, and no events but the caller's and its timers.
     pub fn bare(table: Table, options: &BareOptions) -> Self {
+        let mut own_rested = options.own_gauges.clone();
+        own_rested.resize(options.words.own_gauges().len(), Points::default());
         Self {
-            program: Program::new(table.into(), &options.bindings),
+            program: Program::with_words(table.into(), &options.bindings, options.words.clone()),
+            own_rested,
             layers: vec![Layer { held_levels: options.held_levels, ..Layer::default() }],
             timers: options.timers,
             rested: options.gauges,
@@ -121,8 +149,10 @@ impl Setup {
             Gauge::Battery => Points::FULL,
             _ => anatomy.tempers[gauge].start,
         });
-        let program = Program::new(Tables::new(tables), bindings);
-        Self { program, layers, timers, rested, anatomy: Some(anatomy) }
+        let mut own_rested = Vec::from_iter(anatomy.own_tempers.iter().map(|it| it.start));
+        own_rested.resize(anatomy.words.own_gauges().len(), Points::default());
+        let program = Program::with_words(Tables::new(tables), bindings, anatomy.words.clone());
+        Self { program, layers, timers, rested, own_rested, anatomy: Some(anatomy) }
     }
 
     /// The compiled files.
@@ -147,7 +177,8 @@ impl Setup {
     }
 
     /// When each [`Timer`](crate::Timer) of a file is due if it enters `node` at `now`, by an arc
-    /// that keeps it `busy` for a time. One that the state would ignore is [`Tick::NEVER`].
+    /// that keeps it `busy` for a time. One that the state would ignore is [`Tick::NEVER`], and a
+    /// timeout that is a range is its shortest.
     pub fn deadlines(&self, file: FileId, node: Node, now: Tick, busy: Tick) -> [Tick; 3] {
         Machine::entering(self, file, node, now, busy).due
     }

@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 use std::sync;
 
+use indexmap::IndexMap;
 use kennel_ir::{
-    Action, EventKind, EventKinds, EventName, Gauge, Levels, Power, StateId, Symbol, Tick,
+    Action, EventKind, EventKinds, EventName, Levels, Power, StateId, StateName, Symbol, Tick,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Dice;
-use crate::engine::State;
+use crate::engine::{self, State};
 use crate::machine::Machine;
 use crate::vitals::Vitals;
 use crate::{Engine, Playing, Setup, Timer};
@@ -28,19 +29,23 @@ pub struct Snapshot {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mode: Option<Symbol>,
     levels: Levels,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    own_levels: Vec<EventName>,
     battery_announced: Vec<EventKind>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     raised: Vec<Raised>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     playing: Option<Body>,
-    gauges: BTreeMap<Gauge, f64>,
+    gauges: IndexMap<Symbol, f64>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    counters: IndexMap<Symbol, u64>,
     files: BTreeMap<Symbol, File>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    state: StateId,
+    state: StateName,
     active: bool,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     ticks_left: BTreeMap<Timer, Tick>,
@@ -53,6 +58,8 @@ struct Body {
     action: Action,
     has_begun: bool,
     ticks_left: Tick,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    drawn_ticks: Option<Tick>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +67,8 @@ struct Body {
 struct Raised {
     event: EventName,
     ticks_left: Tick,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    file: Option<Symbol>,
 }
 
 /// Something in a [`Snapshot`] that the files no longer have room for.
@@ -75,6 +84,12 @@ pub enum Misfit {
     /// No action switches to the mode any more.
     #[error("there is no longer a mode `{0}`")]
     Mode(Symbol),
+    /// A file's named state is gone.
+    #[error("{0} no longer has a state `{1}`, and starts again")]
+    NamedState(Symbol, StateName),
+    /// A gauge, a counter or a level is gone.
+    #[error("its pack no longer has `{0}`")]
+    Word(Symbol),
 }
 
 impl Snapshot {
@@ -91,9 +106,21 @@ impl Engine {
         let name = |file| self.tables().file(file).name;
         let files = self.tables().files().map(|(file, table)| {
             let ticks_left = self.timers(file).collect();
-            (table.name, File { state: self.state(file), active: self.is_active(file), ticks_left })
+            (
+                table.name,
+                File { state: self.state_name(file), active: self.is_active(file), ticks_left },
+            )
         });
-        let raised = |&(due, event)| Raised { event, ticks_left: due - clock };
+        let raised = |&engine::Raised { due, event, only }| Raised {
+            event,
+            ticks_left: due - clock,
+            file: only.map(name),
+        };
+        let exact = |&name: &Symbol| {
+            let own = self.words().slot(name).map(|slot| &state.vitals.own[slot]);
+            let ramp = own.or_else(|| Some(&state.vitals.ramps[name.name().parse().ok()?]))?;
+            Some((name, ramp.exact(state.now)))
+        };
         Snapshot {
             tick: state.now,
             seed: state.dice.seed(),
@@ -101,20 +128,20 @@ impl Engine {
             power: state.power,
             mode: state.mode,
             levels: state.levels,
+            own_levels: self.own_levels().collect(),
             battery_announced: state.vitals.announced.iter().collect(),
             raised: state.raised.iter().map(raised).collect(),
-            playing: self.present_action().map(|Playing { file, action, has_begun, due }| Body {
-                file: name(file),
-                action,
-                has_begun,
-                ticks_left: due - clock,
-            }),
-            gauges: state
-                .vitals
-                .ramps
-                .iter()
-                .map(|(it, ramp)| (it, ramp.exact(state.now)))
-                .collect(),
+            playing: self.present_action().map(
+                |Playing { file, action, has_begun, due, drawn }| Body {
+                    drawn_ticks: drawn,
+                    file: name(file),
+                    action,
+                    has_begun,
+                    ticks_left: due - clock,
+                },
+            ),
+            gauges: self.words().gauges().iter().filter_map(exact).collect(),
+            counters: self.counters().collect(),
             files: files.collect(),
         }
     }
@@ -127,9 +154,10 @@ impl Engine {
         (state.now, state.power, state.power_since) = (now, snapshot.power, now);
         state.dice = Dice::new(snapshot.seed, snapshot.rolls);
         state.levels = snapshot.levels;
-        let rested = |gauge| f64::from(setup.rested[gauge].get());
-        state.vitals =
-            Vitals::resting(|gauge| snapshot.gauges.get(&gauge).copied().unwrap_or(rested(gauge)));
+        if now != Tick::ZERO || state.boot_rolls != Some(snapshot.rolls) {
+            (state.boot_rolls, state.drawn_range) = (None, None);
+        }
+        restore_numbers(&mut state, &setup, snapshot, &mut misfits);
         state.vitals.announced = EventKinds::of(&snapshot.battery_announced);
         if setup.anatomy.is_some() {
             restore_body(&mut state, &setup, snapshot, &mut misfits);
@@ -140,6 +168,23 @@ impl Engine {
         state.steer_vitals(&setup);
         state.reschedule();
         (Self { setup, state }, misfits)
+    }
+}
+
+fn restore_numbers(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mut Vec<Misfit>) {
+    let words = setup.program.words();
+    state.vitals = Vitals::resting(setup, |name| saved.gauges.get(&Symbol::new(name)).copied());
+    let gone = saved.gauges.keys().filter(|name| !words.gauges().contains(name));
+    misfits.extend(gone.copied().map(Misfit::Word));
+    for (&name, &count) in &saved.counters {
+        match words.slot(name).filter(|_| words.is_counter(name)) {
+            Some(slot) => state.own[slot] = count.min(i64::MAX as u64 / 2),
+            None => misfits.push(Misfit::Word(name)),
+        }
+    }
+    for &level in &saved.own_levels {
+        words.follow(level, &mut state.own);
+        misfits.extend(words.level_slot(level).is_none().then_some(Misfit::Word(level.symbol())));
     }
 }
 
@@ -154,7 +199,12 @@ fn restore_body(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mu
         Some(mode) if state.mode == Some(mode) || switches_to(mode) => state.mode = Some(mode),
         mode => misfits.extend(mode.map(Misfit::Mode)),
     }
-    state.raised = saved.raised.iter().map(|it| (state.now + it.ticks_left, it.event)).collect();
+    let raised = |it: &Raised| {
+        let only =
+            it.file.map(|file| setup.tables().find(file.name()).ok_or(())).transpose().ok()?;
+        Some(engine::Raised { due: state.now + it.ticks_left, event: it.event, only })
+    };
+    state.raised = saved.raised.iter().filter_map(raised).collect();
     state.playing = restore_action(state.now, setup, saved);
 }
 
@@ -165,6 +215,7 @@ fn restore_action(now: Tick, setup: &Setup, saved: &Snapshot) -> Option<Playing>
         file,
         action: body.action,
         has_begun: body.has_begun,
+        drawn: body.drawn_ticks,
         due: now + body.ticks_left,
     })
 }
@@ -173,20 +224,26 @@ fn restore_files(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &m
     let gone = saved.files.keys().filter(|name| setup.tables().find(name.name()).is_none());
     misfits.extend(gone.copied().map(Misfit::File));
     for (file, table) in setup.tables().files() {
-        let mut machine = state.fresh(setup, file);
+        let (mut machine, mut is_fresh) = (state.fresh(setup, file), true);
         if let Some(saved) = saved.files.get(&table.name) {
-            match setup.program.node(file, saved.state) {
-                None => misfits.push(Misfit::State(table.name, saved.state)),
+            match setup.program.node_named(file, saved.state) {
+                None => misfits.push(match saved.state {
+                    StateName::Number(id) => Misfit::State(table.name, id),
+                    name => Misfit::NamedState(table.name, name),
+                }),
                 Some(node) if !machine.is_active => machine.node = node,
                 Some(node) if saved.active => {
                     let left = |timer| saved.ticks_left.get(&timer).copied().unwrap_or(Tick::NEVER);
                     let due = Timer::ALL.map(|timer| state.now + left(timer));
-                    machine = Machine { node, is_active: true, due };
+                    (machine, is_fresh) = (Machine { node, is_active: true, due }, false);
                 }
                 Some(_) => {}
             }
         }
         state.machines[file.index()] = machine;
+        if is_fresh {
+            state.draw_timeout(setup, file);
+        }
     }
 }
 

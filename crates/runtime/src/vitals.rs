@@ -1,20 +1,26 @@
 use kennel_ir::{EventKind, EventKinds, Gauge, Gauges, Power, Tick};
 
 use crate::ramp::{Ramp, Slope};
-use crate::{Anatomy, BatterySettings, Points};
+use crate::{Anatomy, BatterySettings, Points, Setup};
 
 /// The emotions, the instincts and the battery.
 #[derive(Clone, Debug)]
 pub(crate) struct Vitals {
     pub(crate) ramps: Gauges<Ramp>,
+    /// The pack's own gauges, by slot.
+    pub(crate) own: Vec<Ramp>,
     /// What the files have been told of the battery. News that falls while the dog is paused waits.
     pub(crate) announced: EventKinds,
 }
 
 impl Vitals {
-    pub(crate) fn resting(points: impl Fn(Gauge) -> f64) -> Self {
-        let ramps = Gauges::from_fn(|gauge| Ramp::resting(points(gauge)));
-        Self { ramps, announced: EventKinds::NONE }
+    /// Each gauge stands where `saved` puts the one of that name, or else at its start.
+    pub(crate) fn resting(setup: &Setup, saved: impl Fn(&str) -> Option<f64>) -> Self {
+        let ramp = |name, start: Points| Ramp::resting(saved(name).unwrap_or(start.get().into()));
+        let ramps = Gauges::from_fn(|gauge| ramp(gauge.name(), setup.rested[gauge]));
+        let own = setup.program.words().own_gauges().iter().zip(&setup.own_rested);
+        let own = own.map(|(name, &start)| ramp(name.name(), start)).collect();
+        Self { ramps, own, announced: EventKinds::NONE }
     }
 
     pub(crate) fn points(&self, now: Tick) -> Gauges<u8> {
@@ -28,7 +34,11 @@ impl Vitals {
             let temper = anatomy.tempers[gauge];
             self.ramps[gauge].steer(now, temper.toward, if_running(temper.per_hour.into()));
         }
+        for (ramp, temper) in self.own.iter_mut().zip(&anatomy.own_tempers) {
+            ramp.steer(now, temper.toward, if_running(temper.per_hour.into()));
+        }
         let (toward, slope) = match is_docked {
+            _ if !anatomy.has_battery => (Points::FULL, Slope::FLAT),
             true => (Points::FULL, Slope::full_in(anatomy.battery.charge_ticks)),
             false => (Points(0), if_running(Slope::full_in(anatomy.battery.life_ticks))),
         };

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use kennel_ir::{Gauge, Step, Symbol};
-use kennel_learning::{Evolution, Growth, GrowthError};
+use kennel_ir::{OwnWords, Step, Symbol};
+use kennel_learning::{Evolution, Growth, GrowthError, GrowthStatus};
+use kennel_runtime::Engine;
 use kennel_text::Diagnostic;
 
 use super::{Dog, Observer};
+use crate::reading::number_to_set;
 use crate::{LoadError, Pack, Repertoire, Setting};
 
 /// What a whole dog has and a bare file lacks.
@@ -21,6 +23,13 @@ impl Life {
         repertoire.catalog().into_iter().for_each(|catalog| self.growth.observe(step, catalog));
     }
 
+    /// Its growth, once that has been told the numbers that only the runtime keeps.
+    pub(super) fn growth_with(&mut self, engine: &Engine) -> &mut Growth {
+        let gauges = engine.named_gauges().map(|(name, points)| (name, points.into()));
+        self.growth.tell(gauges.chain(engine.counters()));
+        &mut self.growth
+    }
+
     pub(crate) fn repertoire(&self) -> Arc<Repertoire> {
         let repertoire = self.pack.repertoire(self.growth.model().name, self.growth.personality());
         Arc::clone(repertoire.expect("growth only names personalities of its model"))
@@ -32,17 +41,37 @@ pub(super) fn bad_request(error: GrowthError) -> LoadError {
 }
 
 /// Growth knows nothing of gauges, which can be set too.
-fn with_gauges(mut error: GrowthError) -> LoadError {
-    if let GrowthError::UnknownKey { known, .. } = &mut error {
-        known.extend(Gauge::ALL.iter().map(|gauge| Symbol::new(gauge.name())));
+fn with_gauges(mut error: GrowthError, words: &OwnWords) -> LoadError {
+    let mut hint = None;
+    if let GrowthError::UnknownKey { key, known, .. } = &mut error {
+        known.extend(words.numbers());
+        hint = kennel_text::did_you_mean(key, known.iter().map(|name| name.name()));
         known.push(Symbol::new("weight.ACTION"));
     }
-    bad_request(error)
+    LoadError::Request(
+        hint.into_iter().fold(Diagnostic::error(error.to_string()), Diagnostic::hint),
+    )
 }
 
 impl Dog {
+    /// All that an owner asks about a whole dog's growth. Unlike [`Growth::status`], it knows the
+    /// present gauges and the pack's own counters.
+    pub fn growth_status(&self) -> Option<GrowthStatus> {
+        Some(self.life.clone()?.growth_with(&self.engine).status(self.clock()))
+    }
+
+    fn restart_counters(&mut self) {
+        if self.growth().is_some_and(|growth| growth.model().restarts_counters()) {
+            let names = Vec::from_iter(self.engine.counters().map(|(name, _)| name));
+            names.into_iter().for_each(|name| self.engine.set_number(name, 0));
+        }
+    }
+
     pub(super) fn evolve(&mut self, evolution: &Evolution, observer: Observer<'_>) {
         self.change_files(evolution.new_stage, observer);
+        if evolution.new_stage {
+            self.restart_counters();
+        }
         self.steps.push(Step { tick: self.engine.now(), kind: evolution.step_kind() });
         self.publish(observer);
     }
@@ -69,8 +98,17 @@ impl Dog {
     pub fn set(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
         let is_weight = |change: &Setting| change.path[0].eq_ignore_ascii_case("weight");
         let (weights, others): (Vec<_>, Vec<_>) = changes.iter().cloned().partition(is_weight);
+        let is_number = |change: &Setting| self.engine.words().number(&change.key()).is_some();
+        let (numbers, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_number);
         let (mut dog, now) = (self.clone(), self.clock());
-        dog.set_growth_and_gauges(&others)?;
+        if !others.is_empty() {
+            dog.set_growth(&others)?;
+        }
+        for change in numbers {
+            let number = number_to_set(dog.engine.words(), &change.key(), &change.value_text());
+            let (name, value) = number.map_err(LoadError::Request)?;
+            dog.engine.set_number(name, value);
+        }
         for weight in weights {
             let (arc, percent) = (weight.path[1..].join("."), weight.value_text());
             (dog.trainer.set(dog.repertoire.tables(), &arc, &percent, now))
@@ -80,28 +118,29 @@ impl Dog {
         Ok(())
     }
 
-    fn set_growth_and_gauges(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
-        if changes.iter().all(|change| change.gauge().is_some()) {
-            crate::options::gauges(changes)
-                .for_each(|(gauge, points)| self.engine.set_gauge(gauge, points));
-            return Ok(());
-        }
+    fn set_growth(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
         let no_growth =
             || LoadError::Request(Diagnostic::error("a bare file has no growth to set"));
         let life = self.life.as_mut().ok_or_else(no_growth)?;
         let (mut growth, now) = (life.growth.clone(), self.engine.now());
-        let mut in_order: Vec<_> = changes.iter().filter(|it| it.gauge().is_none()).collect();
+        let words = life.pack.words().clone();
+        let mut in_order = Vec::from_iter(changes);
+        let restarts =
+            in_order.iter().any(|change| change.key().eq_ignore_ascii_case("personality"));
         in_order.sort_by_key(|change| !change.key().eq_ignore_ascii_case("personality"));
         for change in in_order {
-            growth.set(&change.key(), &change.value_text(), now).map_err(with_gauges)?;
+            growth
+                .set(&change.key(), &change.value_text(), now)
+                .map_err(|it| with_gauges(it, &words))?;
         }
         let old = std::mem::replace(&mut life.growth, growth);
         if old.personality() != life.growth.personality() {
             let new_stage = old.stage().name != life.growth.stage().name;
             self.change_files(new_stage, &mut |_, _| {});
         }
-        crate::options::gauges(changes)
-            .for_each(|(gauge, points)| self.engine.set_gauge(gauge, points));
+        if restarts {
+            self.restart_counters();
+        }
         Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! Time and events, in the order that joins the runtime, training and growth.
 
-use kennel_ir::{Event, EventKind, EventKinds, EventName, Power, Step, Tick, TimedEvent};
+use kennel_ir::{
+    Event, EventKind, EventKinds, EventName, Origin, Power, Step, StepKind, Tick, TimedEvent,
+};
 
 use super::{Dog, Observer};
 
@@ -118,7 +120,8 @@ impl Dog {
         if self.trainer.next_deadline() <= now {
             self.trainer.advance(self.repertoire.tables(), now);
         }
-        if let Some(evolution) = self.life.as_mut().and_then(|life| life.growth.advance(now)) {
+        let life = self.life.as_mut().filter(|life| life.growth.next_deadline() <= now);
+        if let Some(evolution) = life.and_then(|life| life.growth_with(&self.engine).advance(now)) {
             self.evolve(&evolution, observer);
             return true;
         }
@@ -150,9 +153,11 @@ impl Dog {
             }
             EventKind::PowerOn => {
                 let now = self.clock();
-                let evolution = self.life.as_mut().and_then(|life| life.growth.reboot(now));
+                let evolution =
+                    self.life.as_mut().and_then(|life| life.growth_with(&self.engine).reboot(now));
                 evolution.iter().for_each(|evolution| self.evolve(evolution, observer));
             }
+            _ if self.trainer.teachers().is_some() => self.give_credit(event.name, observer),
             _ => {}
         }
         None
@@ -177,6 +182,14 @@ impl Dog {
             }
             step.tick = step.tick - self.origin;
             observer(step, repertoire);
+            // An event that an action raises can teach too.
+            if let StepKind::Sensed { event, origin: Origin::Body } = step.kind
+                && self.trainer.teachers().is_some()
+                && let Some(kind) =
+                    self.trainer.feedback(repertoire.tables(), self.engine.now(), event)
+            {
+                observer(&Step { kind, ..*step }, repertoire);
+            }
         }
         self.steps.clear();
     }

@@ -3,9 +3,9 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashMapExt};
 
-use kennel_ir::{Action, ActionSpec, ActionSpecs, NamePattern, Tick};
+use kennel_ir::{Action, ActionSpec, ActionSpecs, NamePattern, Symbol, Tick};
 
-use super::manifest::{ActionEntry, Manifest};
+use super::manifest::{ActionEntry, Manifest, Name};
 
 /// The manifest's `[actions]`, ready to say which of its lines speak of an action.
 #[derive(Debug)]
@@ -17,6 +17,8 @@ pub(super) struct ActionIndex {
     /// Places in `patterns`, each under one piece of text that all its matches hold. So a name is
     /// tried on few patterns, however many there are.
     by_piece: HashMap<Box<[u8]>, Vec<usize>>,
+    /// The actions that `[counters]` names, each after its counter.
+    counted: Vec<(Symbol, NamePattern)>,
 }
 
 /// The longest of those pieces, in bytes.
@@ -47,7 +49,11 @@ impl ActionIndex {
             let rarest = pieces(pattern).min_by_key(|it| (holders[it], Reverse(it.len())));
             by_piece.entry(rarest.unwrap_or_default()).or_default().push(rank);
         }
-        Self { exact, patterns, by_piece }
+        Self { exact, patterns, by_piece, counted: manifest.counted_actions() }
+    }
+
+    pub(super) fn counted(&self) -> &[(Symbol, NamePattern)] {
+        &self.counted
     }
 
     /// The places of the lines about an action, from the lowest rank to the highest.
@@ -65,6 +71,10 @@ impl ActionIndex {
     pub(super) fn spec(&self, manifest: &Manifest, action: Action) -> ActionSpec {
         let mut spec = ActionSpec::plain(default_ticks(manifest));
         self.lines(action).into_iter().for_each(|line| apply(&manifest.actions[line], &mut spec));
+        let counted = self.counted.iter().filter(|(_, pattern)| pattern.matches(action.name()));
+        spec.own_counters.extend(counted.map(|&(counter, _)| counter));
+        spec.own_counters.sort();
+        spec.own_counters.dedup();
         spec
     }
 
@@ -88,7 +98,9 @@ fn default_ticks(manifest: &Manifest) -> Tick {
 }
 
 fn apply(entry: &ActionEntry, spec: &mut ActionSpec) {
-    spec.ticks = entry.ticks.map_or(spec.ticks, |delay| delay.ticks());
+    if let Some(length) = entry.ticks {
+        (spec.ticks, spec.most_ticks) = (length.least.ticks(), length.most.map(|it| it.ticks()));
+    }
     spec.body = entry.body.unwrap_or(spec.body);
     spec.posture = entry.posture.or(spec.posture);
     spec.ends = entry.ends.or(spec.ends);
@@ -96,10 +108,12 @@ fn apply(entry: &ActionEntry, spec: &mut ActionSpec) {
     spec.raises = entry.raises.or(spec.raises);
     spec.host_timeout = entry.host_timeout.map(|delay| delay.ticks()).or(spec.host_timeout);
     if let Some(mood) = &entry.mood {
-        spec.mood.clone_from(&mood.0);
+        (spec.mood, spec.own_mood) = (mood.0.clone(), mood.1.clone());
     }
     if let Some(counters) = &entry.counters {
-        spec.counters.clone_from(counters);
+        spec.counters = counters.iter().filter_map(|name| name.parse().ok()).collect();
+        let own = counters.iter().filter(|name| name.parse::<kennel_ir::Counter>().is_err());
+        spec.own_counters = own.map(|name| Name::new(name).0).collect();
     }
     if let Some(tags) = &entry.tags {
         spec.tags.clone_from(tags);

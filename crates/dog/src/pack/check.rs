@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{Action, EventName, Gauge, Symbol};
+use kennel_ir::{Action, EventName, Gauge, KnownEvents, Symbol, Trigger};
 use kennel_learning::RuleProblem;
 use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
 
 use super::action_index::is_pattern;
 use super::futile::Audience;
+use super::manifest::Name;
 use super::{Contents, Pack};
 use crate::LoadError;
 use crate::error::choices;
@@ -26,7 +27,7 @@ impl From<RuleProblem> for Fault {
     }
 }
 
-fn fault(path: &[&dyn ToString], message: String, hint: impl Into<String>) -> Fault {
+pub(super) fn fault(path: &[&dyn ToString], message: String, hint: impl Into<String>) -> Fault {
     Fault(path.iter().map(|key| key.to_string()).collect(), Diagnostic::error(message).hint(hint))
 }
 
@@ -48,6 +49,7 @@ impl Contents {
         self.validate_modes(&mut faults);
         self.validate_personalities(&mut faults);
         self.validate_keys(&mut faults);
+        self.validate_words(&mut faults);
         match refuse(&self.overlay, faults.into_iter()) {
             LoadError::Invalid(more) => errors.append(more),
             wrong_setting if errors.is_empty() => return Err(wrong_setting),
@@ -58,14 +60,18 @@ impl Contents {
 
     fn validate_modes(&self, faults: &mut Vec<Fault>) {
         let modes: Vec<_> = self.manifest.modes.iter().map(|mode| mode.name()).collect();
-        if modes.is_empty() {
+        if modes.is_empty() && !self.form.is_own_pet() {
             faults.push(fault(&[&"modes"], "there is no mode".into(), "a dog boots in the first"));
         }
         let known = BTreeSet::from_iter(&self.manifest.modes);
         let mut expect_mode = |mode: Symbol, path: &[&dyn ToString]| {
             if !known.contains(&mode) {
                 let is_shown = faults.len() < Diagnostics::KEPT;
-                let hint = if is_shown { choices(mode.name(), &modes) } else { String::new() };
+                let hint = match is_shown {
+                    true if modes.is_empty() => format!("write `modes = [\"{mode}\"]` at the top"),
+                    true => choices(mode.name(), &modes),
+                    false => String::new(),
+                };
                 faults.push(fault(path, format!("unknown mode `{mode}`"), hint));
             }
         };
@@ -113,7 +119,7 @@ impl Contents {
             let message = format!("`{key}` is not a system(N)");
             faults.push(fault(&[&"bindings", key], message, "write \"system(3)\" = \"DONE\""));
         }
-        if self.manifest.mood.contains_key(&Gauge::Battery) {
+        if self.manifest.mood.contains_key(&Name::new(Gauge::Battery.name())) {
             faults.push(fault(
                 &[&"mood", &"battery"],
                 "the battery is no mood".into(),
@@ -135,8 +141,8 @@ impl Contents {
         }
     }
 
-    fn all_actions(&self) -> Vec<Action> {
-        let builtin = self.builtin.values().filter(|_| !self.is_standalone);
+    pub(super) fn all_actions(&self) -> Vec<Action> {
+        let builtin = self.builtin.values().filter(|_| !self.form.is_standalone);
         actions_of(self.own.values().chain(builtin).map(|dump| dump.table()))
     }
 
@@ -153,9 +159,9 @@ impl Contents {
             for name in model.personalities().filter(|&name| staged.insert(name)) {
                 let (parts, missing) = self.resolve_files(model, name);
                 let listed = self.manifest.personalities[&name].files.iter().enumerate();
-                for (index, file) in listed
-                    .filter(|(_, it)| self.is_standalone && missing.contains(&it.to_lowercase()))
-                {
+                for (index, file) in listed.filter(|(_, it)| {
+                    self.form.is_standalone && missing.contains(&it.to_lowercase())
+                }) {
                     let error = Diagnostic::error(format!("missing file `{file}`"))
                         .hint("a run would fall back on the built-in file of this name");
                     let path = ["personalities", name.name(), "files", &index.to_string()];
@@ -203,6 +209,8 @@ impl Contents {
         {
             if let Some(action) = arc.action.filter(|&it| seen.insert(it))
                 && self.action_index.lines(action).is_empty()
+                // A pet may do without a catalogue.
+                && !(self.form.is_own_pet() && self.manifest.actions.is_empty())
             {
                 warnings.push_with(Severity::Warning, || {
                     let listed = self.manifest.actions.keys().map(String::as_str);
@@ -212,6 +220,46 @@ impl Contents {
                     let message = format!("unknown action `{action}`: the catalogue lacks it");
                     Diagnostic::warning(message).at(&dump.source, arc.span).hint(hint)
                 });
+            }
+        }
+    }
+}
+
+impl Contents {
+    /// Declarations that cannot do what they seem to.
+    fn warn_of_words(&self, warnings: &mut Diagnostics) {
+        let mut warn = |path: &[&str], message: String, hint: String| {
+            let warning = Diagnostic::warning(message).hint(hint);
+            warnings.push_with(Severity::Warning, || self.overlay.locate(path, warning));
+        };
+        let events = self.words.events();
+        for only in self.words.groups().iter().filter(|group| group.len() == 1).map(|it| it[0]) {
+            let Some(level) = self.manifest.events[&only].level else { continue };
+            let others = events.iter().filter(|it| it.name != only).filter_map(|it| it.level);
+            let hint = did_you_mean(level.0.name(), others.map(Symbol::name))
+                .unwrap_or_else(|| "give the event that ends it the same `level`".to_owned());
+            let message =
+                format!("`{only}` is alone in the level `{}`, so it always holds", level.0);
+            warn(&["events", only.name(), "level"], message, hint);
+        }
+        let tagged = self.manifest.actions.values().flat_map(|it| it.counters.iter().flatten());
+        let tagged = BTreeSet::from_iter(tagged.map(|name| Name::new(name)));
+        for (name, _) in
+            self.manifest.counters.iter().filter(|it| it.1.on.is_empty() && !tagged.contains(it.0))
+        {
+            let hint = "list events or actions in its `on`".to_owned();
+            warn(
+                &["counters", name.0.name()],
+                format!("nothing feeds the counter `{}`", name.0),
+                hint,
+            );
+        }
+        let declared = KnownEvents::from_iter(events.iter().map(|it| Trigger::Event(it.name)));
+        for (key, action) in self.manifest.actions.iter().filter(|_| self.words.is_complete) {
+            if let Some(event) = action.raises.filter(|&event| !declared.knows(event)) {
+                let hint =
+                    declared.hint(event.name()).unwrap_or("declare it under [events]".into());
+                warn(&["actions", key, "raises"], format!("unknown event `{event}`"), hint);
             }
         }
     }
@@ -231,6 +279,7 @@ impl Pack {
         self.0.warn_of_files(&mut warnings);
         self.0.warn_of_actions(&mut warnings);
         self.0.warn_of_settings(Audience::Check, &mut warnings);
+        self.0.warn_of_words(&mut warnings);
         warnings
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use kennel_ir::{EventKind, Trigger};
 use kennel_parser::Strictness;
 
-use super::{FORMAT, MANIFEST, Pack};
+use super::{MANIFEST, Pack};
 use crate::repertoire::actions_of;
 
 const BINDINGS_HELP: &str = r#"# What each undeciphered condition also matches: an event, such as "DONE", or a list of them."#;
@@ -42,10 +42,11 @@ impl Pack {
             .iter()
             .map(|action| format!("{} = {{}}\n", quoted(action.name())))
             .collect();
-        let (name, lenient) = (quoted(&self.id().name), self.0.strictness == Strictness::Lenient);
+        let (name, lenient) =
+            (quoted(&self.id().name), self.0.dialect.strictness == Strictness::Lenient);
         format!(
             "# This is laid over kennel's built-in manifest, which `kennel pack export` shows.\n\
-             format = {FORMAT}\nname = {name}\nversion = \"1\"\n\n\
+             format = 1\nname = {name}\nversion = \"1\"\n\n\
              # \"held\": a level that already holds fires too. \"events\": only a report of it does.\n\
              levels = \"held\"\n\
              # Whether lines that are not understood are skipped.\nlenient = {lenient}\n\n\

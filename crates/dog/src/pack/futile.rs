@@ -29,6 +29,7 @@ impl Contents {
         let raised = self.manifest.actions.values().filter_map(|action| action.raises);
         let awaited = own().flat_map(|it| it.patterns()).map(|(_, it)| it.condition.trigger);
         let bound = self.bindings().into_iter().map(|binding| binding.to);
+        let raised = raised.chain(self.manifest.events.keys().copied());
         let known = KnownEvents::from_iter(awaited.chain(raised.map(Trigger::Event)).chain(bound));
 
         for &trigger in self.manifest.feelings.keys() {
@@ -47,7 +48,9 @@ impl Contents {
             }
         }
         for (key, action) in &self.manifest.actions {
-            if let Some(touch) = action.raises.filter(|it| EventKinds::TOUCHES.contains(it.kind()))
+            if let Some(touch) = action
+                .raises
+                .filter(|it| EventKinds::TOUCHES.contains(it.kind()) && self.teachers.is_none())
             {
                 let warning = Diagnostic::warning(format!("a raised {touch} teaches nothing"));
                 let hint = "only a touch from outside moves weights; the files still see this one";

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use kennel_ir::{
-    Binding, Counter, EventName, Gauge, Gauges, Posture, Symbol, TouchLimits, Trigger,
-};
-use kennel_learning::LearningSettings;
+use kennel_ir::{Binding, EventName, Gauge, Posture, Symbol, TouchLimits, Trigger};
+use kennel_learning::{LearningSettings, Teachers};
 use kennel_runtime::{BatterySettings, BodySettings, Delay, Points, Rate, Temper, Timers};
 use serde::Deserialize;
 
@@ -26,7 +24,11 @@ pub(super) struct Manifest {
     pub(super) bindings: IndexMap<String, Targets>,
     pub(super) roles: IndexMap<String, Role>,
     pub(super) personalities: IndexMap<Symbol, Personality>,
-    pub(super) mood: BTreeMap<Gauge, Temper>,
+    pub(super) mood: IndexMap<Name, Temper>,
+    #[serde(default)]
+    pub(super) events: IndexMap<EventName, EventEntry>,
+    #[serde(default)]
+    pub(super) counters: IndexMap<Name, CounterEntry>,
     #[serde(default)]
     pub(super) feelings: IndexMap<Trigger, MoodChanges>,
     #[serde(default)]
@@ -36,6 +38,103 @@ pub(super) struct Manifest {
     pub(super) body: BodySettings,
     pub(super) battery: BatterySettings,
     pub(super) learning: LearningSettings,
+}
+
+/// The name of a gauge, a counter, a field or a level, in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(from = "String")]
+pub(super) struct Name(pub(super) Symbol);
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct EventEntry {
+    #[serde(default)]
+    pub(super) fields: Vec<Name>,
+    pub(super) level: Option<Name>,
+    pub(super) key: Option<char>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CounterEntry {
+    /// Events, and actions.
+    #[serde(default)]
+    pub(super) on: Vec<String>,
+}
+
+/// The keys of `[learning]` that are lists, which [`LearningSettings`] has no room for.
+#[derive(Debug, Deserialize)]
+pub(super) struct TeacherLists {
+    praise: Option<Vec<Trigger>>,
+    scold: Option<Vec<Trigger>>,
+}
+
+/// An action's `ticks`: one length, or a range as `[20, 60]` or `"2s..6s"`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(super) struct Length {
+    pub(super) least: Delay,
+    pub(super) most: Option<Delay>,
+}
+
+impl TryFrom<toml::Value> for Length {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let delay =
+            |it: &toml::Value| Delay::deserialize(it.clone()).map_err(|it| it.message().to_owned());
+        let ends = match (&value, value.as_str().and_then(|text| text.split_once(".."))) {
+            (toml::Value::Array(ends), _) => ends.clone(),
+            (_, Some((least, most)))
+                if [least, most].iter().all(|it| it.trim().parse::<u64>().is_err()) =>
+            {
+                vec![least.into(), most.into()]
+            }
+            _ => return Ok(Self { least: delay(&value)?, most: None }),
+        };
+        match ends.iter().map(delay).collect::<Result<Vec<_>, _>>()?[..] {
+            [least, most] if least.ticks() <= most.ticks() => {
+                Ok(Self { least, most: (least != most).then_some(most) })
+            }
+            _ => Err("a range is the shortest and then the longest, as in [20, 60]".to_owned()),
+        }
+    }
+}
+
+impl Name {
+    pub(super) fn new(text: &str) -> Self {
+        Self(Symbol::new(&text.to_lowercase()))
+    }
+
+    /// The built-in gauge of this name.
+    pub(super) fn gauge(self) -> Option<Gauge> {
+        self.0.name().parse().ok()
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self::new(&text)
+    }
+}
+
+impl TeacherLists {
+    pub(super) const KEYS: [&str; 2] = ["praise", "scold"];
+
+    /// A list that is not given has its usual touches, less any that the other list takes.
+    pub(super) fn teachers(self) -> Option<Teachers> {
+        let given = Vec::from_iter(self.praise.as_ref().or(self.scold.as_ref())?.iter().copied());
+        let mut teachers = Teachers::default();
+        for (list, written) in
+            [(&mut teachers.praise, self.praise), (&mut teachers.scold, self.scold)]
+        {
+            list.retain(|usual| {
+                usual.examples().iter().all(|&it| !given.iter().any(|t| t.matches(it)))
+            });
+            *list = written.unwrap_or(std::mem::take(list));
+        }
+        Some(teachers)
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -69,7 +168,7 @@ pub struct Personality {
     #[serde(default)]
     attributes: IndexMap<String, String>,
     #[serde(default)]
-    mood: BTreeMap<Gauge, TemperChanges>,
+    mood: BTreeMap<Name, TemperChanges>,
     /// The files that it runs.
     pub files: Vec<String>,
 }
@@ -82,41 +181,63 @@ struct TemperChanges {
     per_hour: Option<Rate>,
 }
 
-/// Points added to emotions and instincts.
+/// Points added to built-in gauges, and to the pack's own.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "BTreeMap<Gauge, i64>")]
-pub(super) struct MoodChanges(pub(super) Vec<(Gauge, i8)>);
+#[serde(try_from = "BTreeMap<Name, i64>")]
+pub(super) struct MoodChanges(pub(super) Vec<(Gauge, i8)>, pub(super) Vec<(Symbol, i8)>);
 
 /// What one line of the catalogue says. Several lines can speak of one action.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ActionEntry {
-    pub(super) ticks: Option<Delay>,
+    pub(super) ticks: Option<Length>,
     pub(super) body: Option<bool>,
     pub(super) posture: Option<Posture>,
     pub(super) ends: Option<Posture>,
     pub(super) mood: Option<MoodChanges>,
-    pub(super) counters: Option<Vec<Counter>>,
+    pub(super) counters: Option<Vec<String>>,
     pub(super) tags: Option<Vec<Symbol>>,
     pub(super) mode: Option<Symbol>,
     pub(super) raises: Option<EventName>,
     pub(super) host_timeout: Option<Delay>,
 }
 
-impl TryFrom<BTreeMap<Gauge, i64>> for MoodChanges {
+impl TryFrom<BTreeMap<Name, i64>> for MoodChanges {
     type Error = String;
 
-    fn try_from(changes: BTreeMap<Gauge, i64>) -> Result<Self, String> {
-        let check = |(gauge, points): (Gauge, i64)| match (gauge, points) {
-            (Gauge::Battery, _) => Err("the battery is no mood: see [battery]".to_owned()),
-            (_, -100..=100) => Ok((gauge, points as i8)),
-            _ => Err(format!("{gauge} can move by -100 to 100 points, not by {points}")),
-        };
-        changes.into_iter().map(check).collect::<Result<_, _>>().map(Self)
+    fn try_from(changes: BTreeMap<Name, i64>) -> Result<Self, String> {
+        let (mut built_in, mut own) = (Vec::new(), Vec::new());
+        for (name, points) in changes {
+            match (name.gauge(), points) {
+                (Some(Gauge::Battery), _) => {
+                    return Err("the battery is no mood: see [battery]".into());
+                }
+                (Some(gauge), -100..=100) => built_in.push((gauge, points as i8)),
+                (None, -100..=100) => own.push((name.0, points as i8)),
+                _ => {
+                    return Err(format!(
+                        "{} can move by -100 to 100 points, not by {points}",
+                        name.0
+                    ));
+                }
+            }
+        }
+        Ok(Self(built_in, own))
+    }
+}
+
+impl MoodChanges {
+    pub(super) fn names(&self) -> impl Iterator<Item = Name> {
+        let own = self.1.iter().map(|&(name, _)| Name(name));
+        self.0.iter().map(|(gauge, _)| Name::new(gauge.name())).chain(own)
     }
 }
 
 impl Personality {
+    pub(super) fn gauges(&self) -> impl Iterator<Item = Name> {
+        self.mood.keys().copied()
+    }
+
     /// Its attributes, such as `getup` and `good`. They describe it, and change nothing.
     pub fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
         self.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()))
@@ -142,15 +263,14 @@ impl Manifest {
         keys.find_map(role_of).map(|(_, role)| role.clone()).unwrap_or_default()
     }
 
-    pub(super) fn tempers(&self, personality: &Personality) -> Gauges<Temper> {
-        Gauges::from_fn(|gauge| {
-            let mut temper = self.mood.get(&gauge).copied().unwrap_or_default();
-            if let Some(changes) = personality.mood.get(&gauge) {
-                temper.start = changes.start.unwrap_or(temper.start);
-                temper.toward = changes.toward.unwrap_or(temper.toward);
-                temper.per_hour = changes.per_hour.unwrap_or(temper.per_hour);
-            }
-            temper
-        })
+    /// How a gauge of this lower-case name moves in a personality.
+    pub(super) fn temper(&self, gauge: Symbol, personality: &Personality) -> Temper {
+        let mut temper = self.mood.get(&Name(gauge)).copied().unwrap_or_default();
+        if let Some(changes) = personality.mood.get(&Name(gauge)) {
+            temper.start = changes.start.unwrap_or(temper.start);
+            temper.toward = changes.toward.unwrap_or(temper.toward);
+            temper.per_hour = changes.per_hour.unwrap_or(temper.per_hour);
+        }
+        temper
     }
 }

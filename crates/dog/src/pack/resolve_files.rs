@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{Symbol, Table};
+use kennel_ir::{Gauges, Symbol, Table};
 use kennel_learning::Model;
 use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
 use kennel_text::{Diagnostic, Diagnostics};
@@ -64,7 +64,7 @@ impl Contents {
 
     /// The user's file for a listed one. `endings` are the personality's suffix and its stage's letter.
     fn find_own(&self, listed: &str, endings: [Option<&str>; 2]) -> Option<ResolvedFile<'_>> {
-        let is_open_part = !self.is_standalone && self.builtin.contains_key(listed);
+        let is_open_part = !self.form.is_standalone && self.builtin.contains_key(listed);
         let with_ending =
             endings.into_iter().flatten().map(|end| format!("{}_{end}", role(listed)));
         let by_role = with_ending.chain([role(listed).to_owned()]).filter(|_| is_open_part);
@@ -87,7 +87,7 @@ impl Contents {
     fn needs_our_modes(&self, own: &ResolvedFile<'_>, listed: &str) -> bool {
         let switches_mode = |action| self.action_index.spec(&self.manifest, action).mode.is_some();
         MODE_FILES.contains(&listed)
-            && !self.is_standalone
+            && !self.form.is_standalone
             && self.provenance(own) == Provenance::Own
             && !actions_of([own.dump.table()].into_iter()).into_iter().any(switches_mode)
     }
@@ -96,7 +96,7 @@ impl Contents {
         let listed = self.manifest.personalities.values().flat_map(|it| &it.files);
         let known: BTreeSet<_> = listed.map(|file| role(file).to_lowercase()).collect();
         let unknown = self.own.keys().filter(move |name| !known.contains(role(name)));
-        unknown.filter(|_| !self.is_standalone).filter_map(|name| self.own_part(name.clone()))
+        unknown.filter(|_| !self.form.is_standalone).filter_map(|name| self.own_part(name.clone()))
     }
 
     pub(super) fn compile(&self, model: &Model, name: Symbol) -> Repertoire {
@@ -104,8 +104,18 @@ impl Contents {
         let (manifest, (parts, missing)) = (&self.manifest, self.resolve_files(model, name));
         let actions = actions_of(parts.iter().map(|part| part.dump.table()));
         let catalog = self.action_index.compile(manifest, actions);
-        let mut anatomy = Anatomy::new(manifest.modes[0], catalog, manifest.body, manifest.battery);
-        anatomy.tempers = manifest.tempers(&manifest.personalities[&name]);
+        let first_mode = manifest.modes.first().copied().unwrap_or(name);
+        let mut anatomy = Anatomy::new(first_mode, catalog, manifest.body, manifest.battery);
+        (anatomy.has_modes, anatomy.has_battery) =
+            (!manifest.modes.is_empty(), self.form.has_battery);
+        anatomy.words = self.words.clone();
+        let temper = |gauge| manifest.temper(gauge, &manifest.personalities[&name]);
+        anatomy.tempers = Gauges::from_fn(|gauge| temper(Symbol::new(gauge.name())));
+        anatomy.own_tempers = self.words.own_gauges().iter().copied().map(temper).collect();
+        anatomy.own_feelings = (manifest.feelings.iter())
+            .filter(|(_, changes)| !changes.1.is_empty())
+            .map(|(&trigger, changes)| (trigger, changes.1.clone()))
+            .collect();
         anatomy.feelings = (manifest.feelings.iter())
             .map(|(&trigger, changes)| Feeling { trigger, changes: changes.0.clone() })
             .collect();
@@ -132,7 +142,7 @@ impl Contents {
             personality: Some(name),
             setup: setup.into(),
             sources,
-            strictness: self.strictness,
+            strictness: self.dialect.strictness,
             touch: manifest.touch,
             warnings,
             lines: Default::default(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use kennel_ir::Table;
-use kennel_parser::Strictness;
+use kennel_parser::{Dialect, Strictness};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
 use super::{FORMAT, MANIFEST};
@@ -58,8 +58,9 @@ impl Header {
             |path: &[String], message| document::at_key(Diagnostic::error(message), source, path);
         let header = keys.iter().filter_map(|&key| tree.remove_entry(key)).collect();
         let header: Self = document::convert(header).map_err(|(path, why)| at(&path, why))?;
-        if let Some(format) = header.format.filter(|&format| format != FORMAT) {
-            let message = format!("this pack has format {format}, and this kennel reads {FORMAT}");
+        if let Some(format) = header.format.filter(|format| !(1..=FORMAT).contains(format)) {
+            let message =
+                format!("this pack has format {format}, and this kennel reads 1 to {FORMAT}");
             return Err(at(&["format".into()], message).hint("a newer kennel may read it"));
         }
         Ok(header)
@@ -69,6 +70,7 @@ impl Header {
 /// A manifest and the files that it includes, in the order in which they are laid down.
 pub(super) struct Manifests {
     pub(super) is_standalone: bool,
+    pub(super) is_format_2: bool,
     files: Vec<(Source, toml::Table)>,
 }
 
@@ -114,7 +116,11 @@ impl Manifests {
             files.push((source, tree));
         }
         files.push((main, tree));
-        Ok(Self { is_standalone: header.standalone, files })
+        // Without a number, it is of format 1 if it could be.
+        let has = |key| files.iter().any(|(_, tree)| tree.contains_key(key));
+        let is_newer = has("events") || has("counters") || (header.standalone && !has("battery"));
+        let is_format_2 = header.format.map_or(is_newer, |format| format == 2);
+        Ok(Self { is_standalone: header.standalone, is_format_2, files })
     }
 
     pub(super) fn lay_over(self, overlay: &mut Overlay, is_own: bool) {
@@ -151,7 +157,9 @@ pub(super) fn with_errors_of_dumps(
         let source = files.read(manifest, MAX_MANIFEST_MIB);
         let is_lenient = source.is_ok_and(|source| source.text().lines().any(is_lenient));
         let strictness = if is_lenient { Strictness::Lenient } else { strictness };
-        if let Ok((_, more)) = read_dumps(files, paths, strictness) {
+        let mut dialect = Dialect::from(strictness);
+        dialect.takes_any_level = true;
+        if let Ok((_, more)) = read_dumps(files, paths, &dialect) {
             errors.append(more);
         }
     }
@@ -162,7 +170,7 @@ pub(super) fn with_errors_of_dumps(
 pub(super) fn read_dumps(
     files: &dyn Files,
     paths: &[PathBuf],
-    strictness: Strictness,
+    dialect: &Dialect,
 ) -> Result<(Dumps, Diagnostics), LoadError> {
     let paths: Vec<_> = paths.iter().filter(|path| is_dump(path)).collect();
     if paths.len() > MAX_DUMPS {
@@ -178,7 +186,7 @@ pub(super) fn read_dumps(
             }
             source => source?,
         };
-        let (table, said) = kennel_parser::parse(&source, strictness);
+        let (table, said) = kennel_parser::parse_in(&source, dialect);
         if said.has_errors() {
             errors.append(said.clone());
         }

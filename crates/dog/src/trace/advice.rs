@@ -47,5 +47,9 @@ fn stall(dog: &Dog, file: FileId) -> Option<String> {
         }
         _ => return None,
     };
-    Some(format!("{} rests in state {}, {why}", tables.file(file).name, dog.engine().state(file)))
+    Some(format!(
+        "{} rests in state {}, {why}",
+        tables.file(file).name,
+        dog.engine().state_name(file)
+    ))
 }

@@ -1,4 +1,4 @@
-use kennel_ir::{Gauges, Step, Symbol, SymbolMap, Weight};
+use kennel_ir::{Step, Symbol, SymbolMap, Weight};
 use serde_json::{Map, Value, json};
 
 use super::{Record, RecordMaker, RecordValue};
@@ -69,8 +69,12 @@ impl JsonTrace {
             record["mode"] = json!(engine.mode());
             record["power"] = json!(engine.power());
             record["posture"] = json!(engine.levels().posture());
-            record["gauges"] = gauges(&engine.gauges());
+            record["gauges"] = counts(engine.named_gauges().map(|(name, it)| (name, it.into())));
         }
+        if engine.words().has_interruptions {
+            record["counters"] = counts(engine.counters());
+        }
+        Self::add_state_names(&mut record, dog);
         record
     }
 
@@ -143,10 +147,6 @@ fn weight(weight: Weight, line: &mut Vec<u8>) {
     line.extend_from_slice(&[b'.', b'0' + tenths, b'0' + hundredths]);
     let needless = usize::from(hundredths == 0) + 2 * usize::from(tenths + hundredths == 0);
     line.truncate(line.len() - needless);
-}
-
-fn gauges(values: &Gauges<u8>) -> Value {
-    values.iter().map(|(gauge, &value)| (gauge.name(), value)).collect()
 }
 
 fn counts(counts: impl Iterator<Item = (Symbol, u64)>) -> Value {

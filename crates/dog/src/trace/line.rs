@@ -1,6 +1,7 @@
 use anstyle::{AnsiColor, Style};
 use kennel_ir::{
-    Ending, Gauges, Level, Origin, Outcome, Power, StateId, Step, StepKind, Tables, Transition,
+    Ending, Gauges, Level, Origin, Outcome, Power, StateId, StateName, Step, StepKind, Tables,
+    Transition,
 };
 use kennel_text::printable;
 
@@ -13,7 +14,7 @@ pub struct Line {
     pub event: String,
     /// The file that it happened in, if any.
     pub file: String,
-    /// The state left, and the state entered.
+    /// The numbers of the state left and the state entered. [`Line::states`] has their names.
     pub change: Option<(StateId, StateId)>,
     /// The action, or what else happened.
     pub text: String,
@@ -85,6 +86,9 @@ impl Line {
             StepKind::Power { reboot: true, .. } => remark(Tone::Milestone, "reboots".into()),
             StepKind::Power { to, .. } => remark(Tone::Milestone, format!("now {to}")),
             StepKind::Mood { values, changes } => remark(Tone::Faint, mood(&values, &changes)),
+            StepKind::OwnGauge { name, value, change } => {
+                remark(Tone::Faint, format!("mood: {name} {value} ({change:+})"))
+            }
             StepKind::Learn(lesson) => {
                 let text =
                     format!("learns {}: {}% -> {}%", lesson.action, lesson.before, lesson.after);
@@ -102,6 +106,13 @@ impl Line {
             }
             _ => return None,
         })
+    }
+
+    /// The state that a step left and the one that it entered, as people call them.
+    pub fn states(step: &Step, repertoire: &Repertoire) -> Option<(StateName, StateName)> {
+        let StepKind::Transition(it) = &step.kind else { return None };
+        let table = repertoire.tables().file(it.file);
+        Some((table.name_of(it.from), table.name_of(it.to)))
     }
 
     fn of_transition(transition: &Transition, tables: &Tables) -> Self {

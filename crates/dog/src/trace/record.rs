@@ -84,6 +84,10 @@ records! {
         from: StateId;
         /// The state entered.
         to: StateId;
+        /// The name of the state left, if it has one.
+        from_name: Option<Symbol> [optional];
+        /// The name of the state entered, if it has one.
+        to_name: Option<Symbol> [optional];
         /// The arc's action.
         action: Option<Action>;
         /// How long the action lasts; 0 without one.
@@ -185,7 +189,7 @@ records! {
     Mood = "mood" {
         /// The points gained or lost, by the gauges that moved.
         changes: Vec<Field>;
-        /// Every gauge, after the change.
+        /// Every built-in gauge after the change, or else the pack's own gauge that moved.
         gauges: Vec<Field>;
     }
     /// The dog changed mode.
@@ -201,6 +205,8 @@ records! {
         file: Symbol;
         /// Where it was.
         from: StateId;
+        /// That state's name, if it has one.
+        from_name: Option<Symbol> [optional];
     }
     /// The dog was paused, resumed, switched off or rebooted.
     Power = "power" {

@@ -73,6 +73,8 @@ fn transition(it: &Transition, fields: Vec<Field>, repertoire: &Repertoire) -> R
         file: name(it.file),
         from: it.from,
         to: it.to,
+        from_name: repertoire.tables().file(it.file).name_of(it.from).symbol(),
+        to_name: repertoire.tables().file(it.file).name_of(it.to).symbol(),
         action: it.action,
         ticks,
         lead_ticks,
@@ -102,13 +104,22 @@ fn rare_record(kind: &StepKind, repertoire: &Repertoire) -> Option<RecordKind> {
         StepKind::PostureBegan { from, to, ticks } => RecordKind::PostureBegin { from, to, ticks },
         StepKind::Posture { from, to } => RecordKind::Posture { from, to },
         StepKind::Mode { from, to } => RecordKind::Mode { from, to },
-        StepKind::Restarted { file, from } => RecordKind::Restart { file: name(file), from },
+        StepKind::Restarted { file, from } => {
+            let from_name = repertoire.tables().file(file).name_of(from).symbol();
+            RecordKind::Restart { file: name(file), from, from_name }
+        }
         StepKind::Power { to, reboot } => RecordKind::Power { to, reboot },
         StepKind::Mood { values, changes } => {
             let mut changes = numbers(&changes);
             changes.retain(|change| change.value != 0.0);
-            RecordKind::Mood { changes, gauges: numbers(&values) }
+            let (mut gauges, words) = (numbers(&values), repertoire.setup().program().words());
+            gauges.retain(|gauge| words.gauges().contains(&gauge.name));
+            RecordKind::Mood { changes, gauges }
         }
+        StepKind::OwnGauge { name, value, change } => RecordKind::Mood {
+            changes: vec![Field { name, value: change.into() }],
+            gauges: vec![Field { name, value: value.into() }],
+        },
         StepKind::NoLesson { file, event, action } => {
             RecordKind::NoLesson { event, file: name(file), action }
         }

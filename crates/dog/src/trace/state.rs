@@ -1,6 +1,6 @@
 //! All that a dog is at one moment, as JSON.
 
-use kennel_ir::FileId;
+use kennel_ir::{EventName, FileId, StateName, Symbol};
 use serde_json::{Value, json};
 
 use crate::{Dog, JsonTrace, Reading};
@@ -19,15 +19,17 @@ impl JsonTrace {
         let readings = |is_wanted: fn(&Reading) -> bool| -> Value {
             Reading::of(dog).filter(is_wanted).map(|it| (it.name(), it.read(dog))).collect()
         };
+        let named = |(name, value): (Symbol, u64)| (name.name(), value);
+        let levels = engine.levels().kinds().iter().map(EventName::of).chain(engine.own_levels());
         let mut record = json!({
             "type": "where",
             "tick": dog.now(),
             "states": by_file(&|file| json!(engine.state(file))),
             "events": dog.events(),
             "timers": by_file(&timers),
-            "levels": Vec::from_iter(engine.levels().kinds().iter()),
+            "levels": Vec::from_iter(levels),
             "posture": dog.posture(),
-            "gauges": readings(|it| matches!(it, Reading::Gauge(_))),
+            "gauges": Value::from_iter(engine.named_gauges().map(|(name, it)| named((name, it.into())))),
             "playing": dog.action().map(|it| it.action),
             "action": dog.action(),
             "next_deadline": Some(dog.next_deadline()).filter(|&it| it != kennel_ir::Tick::NEVER),
@@ -39,6 +41,28 @@ impl JsonTrace {
             record["power"] = json!(engine.power());
             record["counters"] = readings(|it| matches!(it, Reading::Counter(_)));
             Reading::TOTALS.iter().for_each(|it| record[it.name()] = json!(it.read(dog)));
+        }
+        engine
+            .counters()
+            .map(named)
+            .for_each(|(name, count)| record["counters"][name] = count.into());
+        Self::add_state_names(&mut record, dog);
+        record
+    }
+
+    /// Adds `state_names`, for the files that are in a named state.
+    pub(super) fn add_state_names(record: &mut Value, dog: &Dog) {
+        for (file, table) in dog.tables().files() {
+            if let Some(name) = dog.engine().state_name(file).word() {
+                record["state_names"][table.name.name()] = name.into();
+            }
+        }
+    }
+
+    /// A record that has states' numbers under some keys, with `KEY_name` for each that has a name.
+    pub fn with_names(mut record: Value, states: &[(&str, StateName)]) -> Value {
+        for (key, name) in states.iter().filter_map(|(key, state)| Some((key, state.word()?))) {
+            record[format!("{key}_name")] = name.into();
         }
         record
     }
@@ -55,16 +79,21 @@ impl JsonTrace {
             for (id, arc) in tables.arcs_of(pattern) {
                 let weight = dog.weights()[id.index()];
                 if is_wanted(weight != arc.instinct) {
-                    arcs.push(json!({
-                        "file": tables.file(tables.file_of(pattern)).name,
-                        "state": tables.state_of(pattern).id,
-                        "condition": tables.pattern(pattern).condition.to_string(),
-                        "action": arc.action,
-                        "goto": arc.target,
-                        "line": arc.span.line,
-                        "instinct": arc.instinct,
-                        "weight": weight,
-                    }));
+                    let names =
+                        [("state", tables.state_of(pattern).name), ("goto", arc.target_name())];
+                    arcs.push(Self::with_names(
+                        json!({
+                            "file": tables.file(tables.file_of(pattern)).name,
+                            "state": tables.state_of(pattern).id,
+                            "condition": tables.pattern(pattern).condition.to_string(),
+                            "action": arc.action,
+                            "goto": arc.target,
+                            "line": arc.span.line,
+                            "instinct": arc.instinct,
+                            "weight": weight,
+                        }),
+                        &names,
+                    ));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anstyle::Style;
 use kennel_dog::{Dog, Summary};
-use kennel_ir::Power;
+use kennel_ir::{Gauge, Power};
 use kennel_text::{counted, printable};
 
 use crate::failure::Result;
@@ -26,13 +26,16 @@ pub(super) fn write(dog: &Dog, summary: &Summary, notes: &[String], output: &mut
     let states = dog
         .tables()
         .files()
-        .map(|(file, table)| format!("{} {}", table.name, dog.engine().state(file)));
+        .map(|(file, table)| format!("{} {}", table.name, dog.engine().state_name(file)));
     let mut rows = vec![
         ("ran", format!("{}, to tick {}: {}", dog.now(), dog.now().0, totals.join(", "))),
         ("most played", most(&actions)),
         ("not handled", most(&summary.ignored())),
         ("final state", states.collect::<Vec<_>>().join(", ")),
-        ("the dog", whole_dog(dog).unwrap_or_default()),
+        (
+            if dog.engine().words().is_complete { "the pet" } else { "the dog" },
+            whole_dog(dog).unwrap_or_default(),
+        ),
     ];
     rows.extend(notes.iter().map(|note| ("note", note.clone())));
     for (label, text) in rows.iter().filter(|(_, text)| !text.is_empty()) {
@@ -52,10 +55,19 @@ fn most(counts: &[(impl Display, u64)]) -> String {
 fn whole_dog(dog: &Dog) -> Option<String> {
     let (engine, personality) = (dog.engine(), dog.repertoire().personality()?);
     let doing = match engine.power() {
-        Power::Running => format!("in {} mode", engine.mode()?),
-        stopped => stopped.to_string(),
+        Power::Running => engine.mode().map(|mode| format!("in {mode} mode")),
+        stopped => Some(stopped.to_string()),
     };
-    let (posture, battery) =
-        (engine.levels().posture(), engine.gauges()[kennel_ir::Gauge::Battery]);
-    Some(format!("{personality}, {}, {doing}, battery {battery}%", posture.describe()))
+    let (words, mut parts) = (engine.words(), vec![personality.to_string()]);
+    parts.extend(
+        dog.repertoire().has_postures().then(|| engine.levels().posture().describe().into()),
+    );
+    parts.extend(doing);
+    parts.extend(
+        words.has(Gauge::Battery).then(|| format!("battery {}%", engine.gauges()[Gauge::Battery])),
+    );
+    parts.extend(
+        words.declared_numbers().filter_map(|it| Some(format!("{it} {}", engine.number(it)?))),
+    );
+    Some(parts.join(", "))
 }

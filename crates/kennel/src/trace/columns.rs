@@ -26,11 +26,15 @@ impl Columns {
         let tables = repertoire.tables();
         let events = repertoire.triggers().into_iter().map(|trigger| trigger.name().width());
         let files = tables.files().map(|(_, table)| table.name.name().width());
-        let highest_state = tables.arcs().map(|arc| arc.target).max().unwrap_or_default();
+        let highest_state =
+            tables.arcs().map(|arc| arc.target_name()).filter(|it| it.word().is_none()).max();
+        let states = tables.files().flat_map(|(_, table)| table.state_words()).map(str::width);
         Self {
             event: events.fold(EventKind::FalldownFront.name().len(), usize::max).min(WIDEST),
             file: repertoire.personality().map(|_| files.fold(0, usize::max).min(WIDEST)),
-            state: highest_state.to_string().len(),
+            state: states
+                .fold(highest_state.map_or(1, |it| it.to_string().len()), usize::max)
+                .min(WIDEST),
             color,
             has_bookkeeping: true,
         }
@@ -53,7 +57,8 @@ impl Columns {
         }
         let describe = if self.has_bookkeeping { Line::of } else { line_without_bookkeeping };
         let Some(line) = describe(step, repertoire) else { return };
-        let change = line.change.map(|(from, to)| format!("{from:>0$} -> {to}", self.state));
+        let change = Line::states(step, repertoire)
+            .map(|(from, to)| format!("{from:>0$} -> {to}", self.state));
         let time = [&*step.tick.0.to_string(), &step.tick.clock()];
         let row = self.row(time, &line.event, &line.file, &change.unwrap_or_default(), &line.text);
         let row = match line.aside.as_str() {

@@ -1,6 +1,6 @@
 //! What a dog has gathered toward growing up.
 
-use kennel_ir::{Counter, EventKind, EventKinds, Levels, Origin, Power, Tick};
+use kennel_ir::{Counter, EventKind, EventKinds, EventName, Levels, Origin, Power, Symbol, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::counters::Counters;
@@ -34,6 +34,9 @@ pub(super) struct Ledger {
     /// Only a dog that grows by experience has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) memory: Option<Memory>,
+    /// The gauges and the pack's own counters, as they were last told. The runtime saves them.
+    #[serde(skip)]
+    pub(super) own: Vec<(Symbol, u64)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -58,6 +61,7 @@ impl Ledger {
             counted_day: None,
             counters: Counters::default(),
             memory: None,
+            own: Vec::new(),
         }
     }
 
@@ -118,7 +122,8 @@ impl Ledger {
     }
 
     /// Follows an event of the tick that it has been brought up to.
-    pub(super) fn sense(&mut self, model: &Model, kind: EventKind, origin: Origin) {
+    pub(super) fn sense(&mut self, model: &Model, event: EventName, origin: Origin) {
+        let kind = event.kind();
         let is_change = !self.levels.kinds().contains(kind);
         self.levels.follow(kind);
         if self.power != Power::Running {
@@ -136,7 +141,8 @@ impl Ledger {
                 period.balls.saturating_add((kind == EventKind::Ball && is_change).into());
         }
         let (interactions, lasts) = model.interactions();
-        if interactions.contains(kind) {
+        if interactions.contains(kind) || model.own_interactions.iter().any(|it| it.matches(event))
+        {
             self.playing_until = self.tick + lasts;
             let today = self.day_of(self.tick);
             self.days += u64::from(self.counted_day != Some(today));
@@ -216,6 +222,9 @@ impl Ledger {
     pub(super) fn read(&self, measure: Measure) -> f64 {
         match (measure, &self.memory) {
             (Measure::Counter(counter), _) => self.counters[counter] as f64,
+            (Measure::Own(name), _) => {
+                self.own.iter().find(|it| it.0 == name).map_or(0.0, |it| it.1 as f64)
+            }
             (_, Some(memory)) => memory.treatment.read(measure),
             (_, None) => 0.0,
         }

@@ -69,7 +69,8 @@ impl Growth {
 
     /// Everything that it knows, at the end of tick `now`.
     pub fn save(&self, now: Tick) -> SavedGrowth {
-        let stage = self.ledger.at(&self.model, now);
+        let mut stage = self.ledger.at(&self.model, now);
+        stage.own.clear();
         SavedGrowth { model: self.model.name, personality: self.personality, stage }
     }
 
@@ -122,7 +123,7 @@ impl Growth {
             StepKind::Sensed { event, origin }
                 if origin == Origin::Log || Ledger::counts_body_event(event.kind()) =>
             {
-                self.change(step.tick, |ledger, model| ledger.sense(model, event.kind(), origin));
+                self.change(step.tick, |ledger, model| ledger.sense(model, event, origin));
             }
             StepKind::Power { to, .. } => self.change(step.tick, |ledger, _| {
                 ledger.counters[Counter::Pause] += u64::from(to == Power::Paused);
@@ -154,6 +155,12 @@ impl Growth {
     #[inline]
     pub fn next_deadline(&self) -> Tick {
         self.deadline
+    }
+
+    /// Says what each [`Measure::Own`] stands at. Call it before [`advance`](Self::advance),
+    /// [`reboot`](Self::reboot) and [`status`](Self::status), which read them.
+    pub fn tell(&mut self, numbers: impl Iterator<Item = (Symbol, u64)>) {
+        self.ledger.own = numbers.collect();
     }
 
     /// Grows up, if the deadline has come.

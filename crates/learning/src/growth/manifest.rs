@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::limit::{Basis, GrowsBy};
 use super::settings::Settings;
-use super::term::{Measure, Term};
+use super::term::{Measure, Term, Written};
 use super::treatment::Treatment;
 
 /// The sections `growth`, `models`, `stages` and `rules` of a manifest, whose other keys it passes
@@ -57,10 +57,10 @@ pub(super) struct WrittenLimit {
 pub(super) struct WrittenRule {
     pub(super) basis: Basis,
     #[serde(default)]
-    pub(super) becomes: BTreeMap<Symbol, Vec<Term>>,
+    pub(super) becomes: BTreeMap<Symbol, Vec<Written<Term>>>,
     pub(super) otherwise: Symbol,
     #[serde(default)]
-    pub(super) without: BTreeMap<Symbol, Vec<Measure>>,
+    pub(super) without: BTreeMap<Symbol, Vec<Written<Measure>>>,
     #[serde(default)]
     pub(super) typical: BTreeMap<Symbol, Treatment>,
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kennel_ir::{Counter, EventKinds, Symbol, Tick};
+use kennel_ir::{Counter, EventKinds, Symbol, Tick, Trigger};
 
 use super::error::GrowthError;
 use super::limit::{Basis, GrowsBy, Limit};
@@ -31,6 +31,7 @@ pub struct Model {
     pub stages: Vec<Stage>,
     pub(super) settings: Settings,
     pub(super) interactions: EventKinds,
+    pub(super) own_interactions: Vec<Trigger>,
 }
 
 /// One age of a dog's life.
@@ -138,6 +139,11 @@ impl Model {
     /// The events that count as playing with the dog, and how long each counts for.
     pub fn interactions(&self) -> (EventKinds, Tick) {
         (self.interactions, Tick(self.settings.interaction_ticks.into()))
+    }
+
+    /// The pack's own events that count as playing too.
+    pub fn own_interactions(&self) -> &[Trigger] {
+        &self.own_interactions
     }
 
     /// The kinds of experience that [`Measure::Variety`] counts.

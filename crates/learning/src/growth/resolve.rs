@@ -3,18 +3,27 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kennel_ir::{EventKinds, Symbol};
+use kennel_ir::{EventKinds, OwnWords, Symbol, Trigger, suggest};
 
 use super::error::{RuleProblem, list};
 use super::limit::{Basis, GrowsBy, Limit};
 use super::manifest::{GrowthManifest, WrittenLimit, WrittenModel, WrittenRule, WrittenStage};
 use super::model::{GrowthRules, Model, Stage};
 use super::rule::{Candidate, Rule};
+use super::term::{Measure, Written};
 
 impl GrowthRules {
     /// Checks a manifest's rules, and reports all that is wrong with them.
     pub fn new(manifest: &GrowthManifest) -> Result<Self, Vec<RuleProblem>> {
-        let mut resolver = Resolver { manifest, problems: Vec::new() };
+        Self::with_words(manifest, &OwnWords::new(Vec::new(), Vec::new(), Vec::new()))
+    }
+
+    /// As [`new`](Self::new), for rules that may use a pack's events, gauges and counters.
+    pub fn with_words(
+        manifest: &GrowthManifest,
+        words: &OwnWords,
+    ) -> Result<Self, Vec<RuleProblem>> {
+        let mut resolver = Resolver { manifest, words, problems: Vec::new() };
         resolver.check_settings();
         manifest.rules.iter().for_each(|(&name, rule)| resolver.check_names(name, rule));
         let models: Vec<_> = (manifest.models.iter())
@@ -31,6 +40,7 @@ impl GrowthRules {
 
 struct Resolver<'a> {
     manifest: &'a GrowthManifest,
+    words: &'a OwnWords,
     problems: Vec<RuleProblem>,
 }
 
@@ -68,14 +78,33 @@ impl<'a> Resolver<'a> {
                 self.report(path, "expected a percentage from 0 to 100");
             }
         }
-        for (path, triggers) in [
-            (&["growth", "interactions"][..], &settings.interactions),
-            (&["growth", "treatment", "novelties"], &settings.treatment.novelties),
+        for (path, triggers, own) in [
+            (&["growth", "interactions"][..], &settings.interactions, self.words.events()),
+            (&["growth", "treatment", "novelties"], &settings.treatment.novelties, &[]),
         ] {
-            for trigger in triggers.iter().filter(|trigger| !trigger.takes_whole_kinds()) {
-                let hint = "use a known event without an argument, or a family such as SCMD_*";
+            let is_own = |trigger: Trigger| own.iter().any(|it| Trigger::Event(it.name) == trigger);
+            for trigger in triggers.iter().filter(|&&it| !it.takes_whole_kinds() && !is_own(it)) {
+                let hint = match suggest(trigger.name(), own.iter().map(|it| it.name.name())) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => {
+                        "use a known event without an argument, or a family such as SCMD_*".into()
+                    }
+                };
                 self.report(path, format!("`{trigger}` cannot be told apart here: {hint}"));
             }
+        }
+        for &Written(measure) in settings.measures.keys() {
+            self.expect_measure(&["growth", "measures", measure.name()], measure);
+        }
+    }
+
+    fn expect_measure(&mut self, path: &[&str], measure: Measure) {
+        if matches!(measure, Measure::Own(name) if self.words.number(name.name()).is_none()) {
+            let own = self.words.numbers().map(Symbol::name);
+            let known = Vec::from_iter(own.chain(Measure::built_in().map(Measure::name)));
+            let meant = suggest(measure.name(), known.iter().copied());
+            let meant = meant.map(|it| format!(": did you mean `{it}`?")).unwrap_or_default();
+            self.report(path, format!("`{measure}` is not one of {}{meant}", known.join(", ")));
         }
     }
 
@@ -85,8 +114,10 @@ impl<'a> Resolver<'a> {
         if !stages.any(|(&key, stage)| key == name || stage.personalities.contains(&name)) {
             self.report(&["rules", name.name()], format!("`{name}` is no stage or personality"));
         }
-        for &model in rule.without.keys() {
-            self.expect_model(&["rules", name.name(), "without", model.name()], model);
+        for (&model, measures) in &rule.without {
+            let path = ["rules", name.name(), "without", model.name()];
+            self.expect_model(&path, model);
+            measures.iter().for_each(|measure| self.expect_measure(&path, measure.0));
         }
     }
 
@@ -96,8 +127,9 @@ impl<'a> Resolver<'a> {
             .map(|at| self.stage((name, written), stages[at], stages.get(at + 1).copied()))
             .collect();
         let settings = self.manifest.growth.clone();
-        let interactions =
-            settings.interactions.iter().fold(EventKinds::NONE, |all, one| all | one.kinds());
+        let (whole, own_interactions): (Vec<Trigger>, _) =
+            settings.interactions.iter().partition(|trigger| trigger.takes_whole_kinds());
+        let interactions = whole.iter().fold(EventKinds::NONE, |all, one| all | one.kinds());
         Model {
             name,
             title: written.title,
@@ -105,6 +137,7 @@ impl<'a> Resolver<'a> {
             stages,
             settings,
             interactions,
+            own_interactions,
         }
     }
 
@@ -201,8 +234,9 @@ impl<'a> Resolver<'a> {
         self.check_rule(model, (key, written), known);
         let dropped = written.without.get(&model.0).map_or(&[][..], Vec::as_slice);
         let candidate = |&personality: &Symbol| {
-            let mut terms = written.becomes.get(&personality)?.clone();
-            terms.retain(|term| !dropped.contains(&term.measure));
+            let mut terms =
+                Vec::from_iter(written.becomes.get(&personality)?.iter().map(|it| it.0));
+            terms.retain(|term| !dropped.contains(&Written(term.measure)));
             Some(Candidate { personality, terms })
         };
         Rule {
@@ -227,8 +261,9 @@ impl<'a> Resolver<'a> {
         for (&name, terms) in &rule.becomes {
             let path = ["rules", key.name(), "becomes", name.name()];
             self.expect_among(&path, name, what, known);
-            for measure in terms.iter().flat_map(|term| term.measures()) {
-                if model.grows_by == GrowsBy::QualityTime && measure.counter().is_none() {
+            for measure in terms.iter().flat_map(|term| term.0.measures()) {
+                self.expect_measure(&path, measure);
+                if model.grows_by == GrowsBy::QualityTime && measure.is_average() {
                     self.report(
                         &path,
                         format!("only a dog that grows by experience has `{measure}`"),

@@ -7,7 +7,7 @@ use kennel_ir::{EventKinds, Symbol, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::limit::Basis;
-use super::term::{Measure, Term};
+use super::term::{Measure, Term, Written};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,7 +21,7 @@ pub(super) struct Settings {
     pub(super) ages_while_paused: bool,
     pub(super) treatment: TreatmentSettings,
     #[serde(default)]
-    pub(super) measures: BTreeMap<Measure, Wording>,
+    pub(super) measures: BTreeMap<Written<Measure>, Wording>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -57,7 +57,7 @@ pub struct Advice {
 impl Settings {
     /// What a measure means, in an owner's words.
     pub(super) fn meaning(&self, measure: Measure) -> String {
-        let wording = self.measures.get(&measure);
+        let wording = self.measures.get(&Written(measure));
         wording.map_or(measure.name(), |wording| &wording.meaning).to_owned()
     }
 
@@ -72,7 +72,7 @@ impl Settings {
 
     /// What an owner can do to raise a measure, or to keep it low.
     fn advice_on(&self, measure: Measure, more: bool) -> Advice {
-        let (text, basis) = match self.measures.get(&measure) {
+        let (text, basis) = match self.measures.get(&Written(measure)) {
             Some(wording) if more => (wording.more.clone(), wording.basis),
             Some(wording) => (wording.less.clone(), wording.basis),
             None if more => (format!("raise {measure}"), Basis::Assumed),

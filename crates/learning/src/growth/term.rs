@@ -1,6 +1,6 @@
 use std::fmt;
 
-use kennel_ir::{Comparison, Counter};
+use kennel_ir::{Comparison, Counter, StateName, Symbol};
 use serde::{Deserialize, Serialize};
 
 /// A number about a dog's life that a rule can ask about.
@@ -20,6 +20,28 @@ pub enum Measure {
     Praise,
     /// Hits an hour, lately.
     Scolding,
+    /// A gauge, or one of the pack's own counters, by its lower-case name.
+    Own(Symbol),
+}
+
+/// A measure or a term as a manifest has it. Any unknown name passes for one of the pack's own, until
+/// [`GrowthRules`](super::GrowthRules) checks it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Written<T>(pub(super) T);
+
+impl<'de> Deserialize<'de> for Written<Measure> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Measure::or_own(String::deserialize(deserializer)?)
+            .map(Self)
+            .map_err(serde::de::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for Written<Term> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let term = Term::read(&String::deserialize(deserializer)?, Measure::or_own);
+        term.map(Self).map_err(serde::de::Error::custom)
+    }
 }
 
 impl Measure {
@@ -36,7 +58,18 @@ impl Measure {
             Self::BallPlay => "ball_play",
             Self::Praise => "praise",
             Self::Scolding => "scolding",
+            Self::Own(name) => name.name(),
         }
+    }
+
+    pub(super) fn built_in() -> impl Iterator<Item = Self> {
+        Counter::ALL.iter().copied().map(Self::Counter).chain(Self::TREATMENT)
+    }
+
+    fn or_own(text: String) -> Result<Self, String> {
+        let name = text.trim().to_lowercase();
+        let own = || StateName::is_word(&name).then(|| Self::Own(Symbol::new(&name)));
+        Self::try_from(text).or_else(|error| own().ok_or(error))
     }
 
     /// Whether it is a moving average of recent treatment, which is always our assumption.
@@ -54,7 +87,7 @@ impl TryFrom<String> for Measure {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let all = || Counter::ALL.iter().copied().map(Self::Counter).chain(Self::TREATMENT);
+        let all = Self::built_in;
         all().find(|measure| measure.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
             let known = all().map(Self::name).collect::<Vec<_>>().join(", ");
             format!("`{}` is not one of {known}", text.trim().escape_debug())
@@ -128,6 +161,12 @@ impl TryFrom<String> for Term {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
+        Self::read(&text, Measure::try_from)
+    }
+}
+
+impl Term {
+    fn read(text: &str, measure: fn(String) -> Result<Measure, String>) -> Result<Self, String> {
         let refuse = || {
             let text = text.escape_debug();
             format!("`{text}` is not a term, such as `G_BALL > 0`: it compares with <, <=, >= or >")
@@ -137,10 +176,10 @@ impl TryFrom<String> for Term {
         let against = match right.trim().parse::<f64>() {
             Ok(number) if number.is_finite() && number >= 0.0 => Operand::Number(number),
             Ok(_) => return Err(format!("`{}` is not a number from 0 up", right.trim())),
-            Err(_) => Operand::Measure(right.to_owned().try_into()?),
+            Err(_) => Operand::Measure(measure(right.to_owned())?),
         };
         let comparison = comparison.parse().map_err(|_| refuse())?;
-        Ok(Self { measure: left.to_owned().try_into()?, comparison, against })
+        Ok(Self { measure: measure(left.to_owned())?, comparison, against })
     }
 }
 

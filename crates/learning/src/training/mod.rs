@@ -11,5 +11,5 @@ mod trainer;
 
 pub use by_hand::WeightError;
 pub use saved::{SavedTraining, TrainedPatterns, Unplaced};
-pub use settings::{Learner, LearningSettings};
+pub use settings::{Learner, LearningSettings, Teachers};
 pub use trainer::Trainer;

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::ops::Range;
 
-use kennel_ir::{Action, ArcId, FileId, PatternId, Power, StateId, Symbol, Tables, Tick, Weight};
+use kennel_ir::{
+    Action, ArcId, FileId, PatternId, Power, StateId, StateName, Symbol, Tables, Tick, Weight,
+};
 use serde::{Deserialize, Serialize};
 
 use super::anchors::Anchor;
@@ -85,7 +87,7 @@ struct SavedRecent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Place {
     file: Symbol,
-    state: StateId,
+    state: StateName,
     condition: String,
 }
 
@@ -94,7 +96,7 @@ struct Place {
 struct ArcName {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     action: Option<Action>,
-    goto: StateId,
+    goto: StateName,
     /// How many arcs before it say the same.
     #[serde(default, skip_serializing_if = "is_zero")]
     repeat: u32,
@@ -119,7 +121,10 @@ impl fmt::Display for Unplaced {
         if let Some(action) = self.arc.name.action {
             write!(f, "play {action}; ")?;
         }
-        write!(f, "goto {} ({}%)", self.arc.name.goto, self.arc.trained)
+        match self.arc.name.goto {
+            StateName::Any => write!(f, "stay ({}%)", self.arc.trained),
+            goto => write!(f, "goto {goto} ({}%)", self.arc.trained),
+        }
     }
 }
 
@@ -127,7 +132,7 @@ impl Place {
     fn of(tables: &Tables, pattern: PatternId) -> Self {
         Self {
             file: tables.file(tables.file_of(pattern)).name,
-            state: tables.state_of(pattern).id,
+            state: tables.state_of(pattern).name,
             condition: tables.pattern(pattern).condition.to_string(),
         }
     }
@@ -170,7 +175,7 @@ impl<'a> ArcNames<'a> {
                     .entry((condition, arc.action, arc.target))
                     .and_modify(|n| *n += 1)
                     .or_insert(0);
-                let name = ArcName { action: arc.action, goto: arc.target, repeat: *repeat };
+                let name = ArcName { action: arc.action, goto: arc.target_name(), repeat: *repeat };
                 self.names.insert(id, name);
                 self.arcs.insert((file, state, condition, name), id);
             }
@@ -184,8 +189,12 @@ impl<'a> ArcNames<'a> {
 
     fn find(&mut self, place: &Place, name: ArcName) -> Option<ArcId> {
         let file = self.tables.find(place.file.name())?;
-        self.name_state(file, place.state);
-        self.arcs.get(&(file, place.state, *self.conditions.get(&place.condition)?, name)).copied()
+        // A state that was saved by its number may have been given a name since.
+        let table = self.tables.file(file);
+        let state = table.id_of(place.state)?;
+        let name = ArcName { goto: table.name_of(table.id_of(name.goto)?), ..name };
+        self.name_state(file, state);
+        self.arcs.get(&(file, state, *self.conditions.get(&place.condition)?, name)).copied()
     }
 }
 
@@ -280,7 +289,9 @@ impl Trainer {
     ) {
         let mut saved = self.save(old, now);
         saved.set_aside.append(&mut saved.patterns);
+        let feedback = self.teachers.take();
         (*self, _) = Self::restore(new, self.settings, learner, &saved);
+        self.teachers = feedback;
         if new_stage {
             self.set_aside.clear();
         }

@@ -1,4 +1,4 @@
-use kennel_ir::{EventKind, Tick, Weight};
+use kennel_ir::{EventKind, EventName, Tick, Trigger, Weight};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::arithmetic::Nudge;
@@ -34,6 +34,37 @@ pub struct LearningSettings {
     pub hold_hours: u32,
     /// Running time after that in which the weights return to instinct.
     pub fade_hours: u32,
+}
+
+/// The events that teach, in place of `PAT`, `LONGPAT` and `HIT`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Teachers {
+    /// Each counts as a `PAT` does, but a `LONGPAT` keeps its own rate.
+    pub praise: Vec<Trigger>,
+    /// Each counts as a `HIT` does.
+    pub scold: Vec<Trigger>,
+}
+
+impl Default for Teachers {
+    fn default() -> Self {
+        let trigger = |kind| Trigger::Event(EventName::of(kind));
+        let praise = [EventKind::Pat, EventKind::LongPat].map(trigger).into();
+        Self { praise, scold: vec![trigger(EventKind::Hit)] }
+    }
+}
+
+impl Teachers {
+    /// The touch that an event counts as, if it teaches.
+    pub fn touch_of(&self, event: EventName) -> Option<EventKind> {
+        let is_among = |triggers: &[Trigger]| triggers.iter().any(|it| it.matches(event));
+        match event.kind() {
+            _ if is_among(&self.scold) => Some(EventKind::Hit),
+            _ if !is_among(&self.praise) => None,
+            EventKind::LongPat => Some(EventKind::LongPat),
+            _ => Some(EventKind::Pat),
+        }
+    }
 }
 
 /// Who is learning.

@@ -11,7 +11,7 @@ use super::arithmetic::{Nudge, Siblings};
 use super::clock::RunningClock;
 use super::credit::{Credit, Played, Recent};
 use super::saved::SavedPattern;
-use super::settings::{Learner, LearningSettings};
+use super::settings::{Learner, LearningSettings, Teachers};
 
 /// The learned weights of some [`Tables`], and the choices that await praise.
 ///
@@ -22,6 +22,8 @@ use super::settings::{Learner, LearningSettings};
 pub struct Trainer {
     pub(super) settings: LearningSettings,
     pub(super) learner: Learner,
+    /// Without any, the touches teach.
+    pub(super) teachers: Option<Arc<Teachers>>,
     pub(super) power: Power,
     pub(super) clock: RunningClock,
     pub(super) credit: Credit,
@@ -41,6 +43,7 @@ impl Trainer {
         Self {
             settings,
             learner,
+            teachers: None,
             power: Power::Running,
             clock: RunningClock::new(now, Tick::ZERO, settings.enabled),
             credit: Credit::default(),
@@ -50,6 +53,17 @@ impl Trainer {
             weights: tables.weights(),
             next_sweep: Tick::NEVER,
         }
+    }
+
+    /// Makes these events teach, in place of the touches.
+    pub fn taught_by(self, teachers: Option<Arc<Teachers>>) -> Self {
+        Self { teachers, ..self }
+    }
+
+    /// The events that teach, unless those are the touches.
+    #[inline]
+    pub fn teachers(&self) -> Option<&Teachers> {
+        self.teachers.as_deref()
     }
 
     /// The weights to draw with, by [`ArcId`].
@@ -109,7 +123,11 @@ impl Trainer {
                 && is_prompted
                 && catalog.is_none_or(|catalog| catalog.get(action).body)
         };
-        if (is_choice || is_seen_reaction()) && !EventKinds::TOUCHES.contains(event.kind()) {
+        let answers_feedback = || match &self.teachers {
+            Some(teachers) => teachers.touch_of(event).is_some(),
+            None => EventKinds::TOUCHES.contains(event.kind()),
+        };
+        if (is_choice || is_seen_reaction()) && !answers_feedback() {
             let ends = now + Tick(lead_ticks.into()) + Tick(ticks.into());
             let played = Played { file, pattern, arc, action, ends, is_choice };
             let counts_from = now + Tick(self.settings.reaction_ticks.into());
@@ -146,7 +164,8 @@ impl Trainer {
     /// As [`touch`](Self::touch), but gives the step: a lesson, or [`StepKind::NoLesson`].
     #[inline(always)]
     pub fn feedback(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<StepKind> {
-        let nudge = self.settings.nudge(event.kind(), self.learner)?;
+        let touch = self.teachers.as_ref().map_or(Some(event.kind()), |it| it.touch_of(event))?;
+        let nudge = self.settings.nudge(touch, self.learner)?;
         match self.earner(now)? {
             Played { file, action, is_choice: false, .. } => {
                 Some(StepKind::NoLesson { file, event, action })

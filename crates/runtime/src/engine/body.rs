@@ -1,10 +1,11 @@
 //! The one body of a whole dog: who has it, its posture, and what a finished action does.
 
 use kennel_ir::{
-    Action, ActionSpec, Ending, EventName, FileId, Gauge, Gauges, Origin, Outcome, Posture, Power,
-    StepKind, Tick,
+    Action, ActionSpec, Ending, EventName, FileId, Gauge, Gauges, Origin, Outcome, OwnWords,
+    Posture, Power, StepKind, Tick,
 };
 
+use super::Raised;
 use super::turn::Turn;
 use crate::Anatomy;
 
@@ -20,6 +21,8 @@ pub struct Playing {
     pub has_begun: bool,
     /// When the next posture is reached or, once it has begun, when it ends.
     pub(crate) due: Tick,
+    /// Its length, if that was drawn and it has yet to begin.
+    pub(crate) drawn: Option<Tick>,
 }
 
 impl Turn<'_> {
@@ -31,7 +34,8 @@ impl Turn<'_> {
         action: Action,
     ) -> (Outcome, Tick) {
         let spec = anatomy.catalog.get(action);
-        let ticks = spec.ticks.clamp(Tick(1), Tick::YEAR);
+        let ticks = self.draw_ticks(action, spec);
+        let drawn = spec.most_ticks.map(|_| ticks);
         let played = |lead: Tick, ticks: Tick| Outcome::Played {
             lead_ticks: lead.0 as u32,
             ticks: ticks.0 as u32,
@@ -49,12 +53,20 @@ impl Turn<'_> {
             return (Outcome::WrongPosture { needs }, ticks);
         }
         self.interrupt();
+        // A file that has the body needs no word that it once lost it.
+        self.state.raised.retain(|raised| raised.only != Some(file));
         let ticks = self.host_timeout(spec).unwrap_or(ticks);
         let posture = self.state.levels.posture();
         let moves = spec.posture.map_or(0, |needs| (needs as u64).abs_diff(posture as u64));
         let each_move = anatomy.body.posture_ticks.ticks();
         let due = self.state.now + if moves == 0 { ticks } else { each_move };
-        self.state.playing = Some(Playing { file, action, has_begun: moves == 0, due });
+        self.state.playing = Some(Playing {
+            file,
+            action,
+            has_begun: moves == 0,
+            due,
+            drawn: drawn.filter(|_| moves > 0),
+        });
         let lead = Tick(moves * each_move.0);
         (played(lead, ticks), lead + ticks)
     }
@@ -89,7 +101,25 @@ impl Turn<'_> {
         if let Some(Playing { file, action, has_begun, .. }) = self.state.playing.take() {
             let ending = if has_begun { Ending::Cut } else { Ending::NeverBegun };
             self.record(StepKind::ActionEnded { file, action, ending });
+            if self.setup.program.words().has_interruptions {
+                let (due, event) = (self.state.timer_clock(), OwnWords::interrupted());
+                self.state.raised.push(Raised { due, event, only: Some(file) });
+            }
         }
+    }
+
+    /// Offers `INTERRUPTED` to a file, if that is what is raised next. Returns whether the file moved.
+    pub(super) fn tell_interrupted(&mut self, weights: &[kennel_ir::Weight]) -> Option<bool> {
+        let now = self.state.now;
+        let index = self.state.raised.iter().position(|it| it.due <= now && it.only.is_some())?;
+        let Raised { event, only, .. } = self.state.raised.remove(index);
+        let waiting = self.state.raised.clone();
+        let has_moved = self.offer_to(only?, &event.into(), Origin::Timer, weights);
+        // Two files that each take the body back would else do so for ever within this tick.
+        for raised in self.state.raised.iter_mut().filter(|it| it.only.is_some()) {
+            raised.due += Tick((!waiting.contains(raised)).into());
+        }
+        Some(has_moved)
     }
 
     /// Does the first thing that is due of the body and the battery. Returns whether there was one.
@@ -98,8 +128,8 @@ impl Turn<'_> {
         let now = self.state.now;
         if let Some(playing) = self.state.playing.filter(|playing| playing.due <= now) {
             self.carry_on(anatomy, playing);
-        } else if let Some(index) = self.state.raised.iter().position(|&(due, _)| due <= now) {
-            let (_, event) = self.state.raised.remove(index);
+        } else if let Some(index) = self.state.raised.iter().position(|it| it.due <= now) {
+            let event = self.state.raised.remove(index).event;
             self.sense(&event.into(), Origin::Body);
         } else if let Some((_, kind)) = self.state.battery_news.filter(|&(due, _)| due <= now) {
             self.sense(&kind.into(), Origin::Body);
@@ -119,9 +149,13 @@ impl Turn<'_> {
         let next = next_posture(self.state.levels.posture(), spec);
         self.take_posture(next);
         let has_begun = spec.posture.is_none_or(|needs| needs == next);
-        let ticks = self.host_timeout(spec).unwrap_or(spec.ticks.clamp(Tick(1), Tick::YEAR));
+        let ticks = self
+            .host_timeout(spec)
+            .unwrap_or(playing.drawn.unwrap_or(spec.ticks).clamp(Tick(1), Tick::YEAR));
+        let drawn = playing.drawn.filter(|_| !has_begun);
         let wait = if has_begun { ticks } else { anatomy.body.posture_ticks.ticks() };
-        self.state.playing = Some(Playing { has_begun, due: self.state.now + wait, ..playing });
+        self.state.playing =
+            Some(Playing { has_begun, due: self.state.now + wait, drawn, ..playing });
         self.announce(anatomy, playing.file, playing.action, ticks.0 as u32);
     }
 
@@ -130,6 +164,8 @@ impl Turn<'_> {
         let spec = anatomy.catalog.get(action);
         self.record(StepKind::ActionEnded { file, action, ending: Ending::Finished });
         self.move_mood(&spec.mood);
+        self.move_own_mood(&spec.own_mood);
+        self.count_action(&spec.own_counters);
         if let Some(posture) = spec.ends.filter(|&posture| spec.body && self.can_reach(posture)) {
             self.take_posture(posture);
         }
@@ -163,13 +199,13 @@ impl Turn<'_> {
             self.state.levels.follow(to.event());
             self.record(StepKind::Posture { from, to });
             // News of an earlier posture would set the level back when it was delivered.
-            self.state.raised.retain(|(_, event)| event.kind() != from.event());
+            self.state.raised.retain(|raised| raised.event.kind() != from.event());
             self.raise(EventName::of(to.event()), Tick::ZERO);
         }
     }
 
     fn raise(&mut self, event: EventName, delay: Tick) {
-        let raised = (self.state.now + delay, event);
+        let raised = Raised { due: self.state.now + delay, event, only: None };
         if self.state.power == Power::Running && !self.state.raised.contains(&raised) {
             self.state.raised.push(raised);
         }

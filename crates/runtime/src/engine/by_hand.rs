@@ -25,6 +25,7 @@ impl Engine {
             let (now, busy) = (self.state.timer_clock(), self.setup.timers.no_action_ticks.ticks());
             self.state.machines[file.index()] =
                 Machine::entering(&self.setup, file, node, now, busy);
+            self.state.draw_timeout(&self.setup, file);
             self.state.reschedule();
         }
     }
@@ -36,7 +37,12 @@ impl Turn<'_> {
     pub(super) fn find_forced_arc(&mut self, pattern: PatternId, weights: &[Weight]) {
         let is_choice = weights.iter().filter(|&&weight| weight != Weight::ZERO).count() > 1;
         if let Some(name) = self.state.forced_action.take_if(|_| is_choice) {
-            self.state.dice.forced = self.setup.tables().pattern(pattern).arc_playing(&name);
+            let written = self.setup.tables().pattern(pattern);
+            let is_open =
+                |at: usize| written.guards_of(at).is_empty() || weights[at] != Weight::ZERO;
+            let plays =
+                |at: usize| written.arcs[at].action.is_some_and(|it| name.matches(it.name()));
+            self.state.dice.forced = (0..weights.len()).find(|&at| is_open(at) && plays(at));
         }
     }
 }

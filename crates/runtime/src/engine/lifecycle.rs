@@ -28,7 +28,12 @@ impl Turn<'_> {
         };
         let is_seen = self.state.power == Power::Running || new_power.is_some();
         let is_level = Level::of(kind).is_some();
-        if is_seen || is_level {
+        let mut is_own_level = false;
+        if !self.state.own.is_empty() {
+            self.follow_own(event, is_seen);
+            is_own_level = anatomy.words.level_slot(event).is_some();
+        }
+        if is_seen || is_level || is_own_level {
             self.record(StepKind::Sensed { event, origin });
         }
         if is_level {
@@ -37,12 +42,16 @@ impl Turn<'_> {
         if let Some(power) = new_power {
             self.switch_power(anatomy, power, kind == EventKind::PowerOn);
         }
-        if is_seen && BATTERY_NEWS.contains(kind) {
+        if is_seen && BATTERY_NEWS.contains(kind) && anatomy.has_battery {
             self.state.vitals.hear(&anatomy.battery, self.state.now, kind);
             self.state.steer_vitals(self.setup);
         }
         for feeling in anatomy.feelings.iter().filter(|it| is_seen && it.trigger.matches(event)) {
             self.move_mood(&feeling.changes);
+        }
+        for (_, changes) in anatomy.own_feelings.iter().filter(|it| is_seen && it.0.matches(event))
+        {
+            self.move_own_mood(changes);
         }
         is_seen
     }
@@ -85,7 +94,7 @@ impl Turn<'_> {
         let State { machines, playing, raised, .. } = &mut *self.state;
         let timers = machines.iter_mut().flat_map(|machine| &mut machine.due);
         let body = playing.iter_mut().map(|playing| &mut playing.due);
-        let deadlines = timers.chain(body).chain(raised.iter_mut().map(|(due, _)| due));
+        let deadlines = timers.chain(body).chain(raised.iter_mut().map(|raised| &mut raised.due));
         deadlines.for_each(|due: &mut Tick| *due += frozen);
     }
 
@@ -94,7 +103,12 @@ impl Turn<'_> {
             self.state.vitals.ramps[gauge].set(self.state.now, self.setup.rested[gauge]);
         }
         self.state.vitals.announced = EventKinds::NONE;
-        self.set_mode(anatomy.first_mode);
+        for (ramp, &start) in self.state.vitals.own.iter_mut().zip(&self.setup.own_rested) {
+            ramp.set(self.state.now, start);
+        }
+        if anatomy.has_modes {
+            self.set_mode(anatomy.first_mode);
+        }
         self.setup.tables().files().for_each(|(file, _)| self.restart(file));
     }
 
@@ -125,6 +139,8 @@ impl Turn<'_> {
     fn restart(&mut self, file: kennel_ir::FileId) {
         let from = self.setup.program.state(self.state.machines[file.index()].node);
         self.state.machines[file.index()] = self.state.fresh(self.setup, file);
+        self.state.draw_timeout(self.setup, file);
+        self.state.raised.retain(|raised| raised.only != Some(file));
         self.record(StepKind::Restarted { file, from });
     }
 }

@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use kennel_ir::{
     Event, EventKind, EventName, FileId, Gauge, Level, Levels, NamePattern, Origin, Power, Symbol,
-    Tick,
+    Tick, Weight,
 };
 
-use super::Playing;
+use super::{DrawnRange, Playing};
 use crate::dice::Dice;
 use crate::explain::Offered;
 use crate::machine::Machine;
@@ -21,7 +21,14 @@ pub(crate) struct State {
     /// By [`FileId`].
     pub(crate) machines: Vec<Machine>,
     pub(crate) levels: Levels,
+    /// By the slots of [`OwnWords`](kennel_ir::OwnWords). Those of gauges are unused: see `vitals`.
+    pub(crate) own: Vec<u64>,
     pub(crate) dice: Dice,
+    /// The rolls that the first timeouts took, unless the run did not begin with this generator.
+    pub(crate) boot_rolls: Option<u64>,
+    pub(crate) drawn_range: Option<DrawnRange>,
+    /// The weights of the last pattern with guarded arcs: it is kept for its allocation.
+    pub(crate) open_weights: Vec<Weight>,
     /// The action that the next choice is to play. It becomes a forced arc once that choice is known.
     pub(crate) forced_action: Option<Arc<NamePattern>>,
     pub(crate) vitals: Vitals,
@@ -36,12 +43,20 @@ pub(crate) struct State {
     pub(crate) bare_action: Option<Playing>,
     /// Whether an action with a `host_timeout` waits.
     pub(crate) has_host: bool,
-    /// Events of the body that the files have yet to be offered, with when. No two are the same.
-    pub(crate) raised: Vec<(Tick, EventName)>,
+    /// Events of the body that the files have yet to be offered. No two are the same.
+    pub(crate) raised: Vec<Raised>,
     pub(crate) battery_news: Option<(Tick, EventKind)>,
 
     /// By [`FileId`], if the caller wants explanations.
     pub(crate) attempts: Option<Vec<Option<Offered>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Raised {
+    pub(crate) due: Tick,
+    pub(crate) event: EventName,
+    /// The one file that it is for, if it is `INTERRUPTED`.
+    pub(crate) only: Option<FileId>,
 }
 
 /// An event on its way round the files. It is state, so that a debugger can stop between two of them.
@@ -60,13 +75,17 @@ impl State {
             due: Tick::NEVER,
             machines: Vec::new(),
             levels: Levels::default(),
+            own: vec![0; setup.program.words().slots()],
             dice: Dice::new(seed, 0),
+            boot_rolls: None,
+            drawn_range: None,
+            open_weights: Vec::new(),
             forced_action: None,
-            vitals: Vitals::resting(|gauge| setup.rested[gauge].get().into()),
+            vitals: Vitals::resting(setup, |_| None),
             offer: None,
             power: Power::Running,
             power_since: Tick::ZERO,
-            mode: setup.anatomy().map(|anatomy| anatomy.first_mode),
+            mode: setup.anatomy().filter(|it| it.has_modes).map(|it| it.first_mode),
             playing: None,
             bare_action: None,
             has_host: true,
@@ -75,12 +94,14 @@ impl State {
             attempts: None,
         };
         state.machines = setup.tables().files().map(|(file, _)| state.fresh(setup, file)).collect();
+        setup.tables().files().for_each(|(file, _)| state.draw_timeout(setup, file));
+        state.boot_rolls = Some(state.dice.rolls());
         state.steer_vitals(setup);
         state.reschedule();
         state
     }
 
-    /// A file as it starts in the present mode.
+    /// A file as it starts in the present mode, but for a timeout that is yet to be drawn.
     pub(crate) fn fresh(&self, setup: &Setup, file: FileId) -> Machine {
         match setup.layer(file).is_active_in(self.mode) {
             true => Machine::started(setup, file, self.timer_clock()),
@@ -105,7 +126,8 @@ impl State {
     pub(crate) fn steer_vitals(&mut self, setup: &Setup) {
         if let Some(anatomy) = setup.anatomy() {
             self.vitals.steer(anatomy, self.now, self.power, self.is_docked());
-            self.battery_news = self.vitals.next_news(&anatomy.battery, self.is_docked());
+            let news = self.vitals.next_news(&anatomy.battery, self.is_docked());
+            self.battery_news = news.filter(|_| anatomy.has_battery);
         }
     }
 
@@ -115,7 +137,7 @@ impl State {
             self.now
         } else if self.power == Power::Running {
             let timers = self.machines.iter().map(Machine::next_due);
-            let raised = self.raised.iter().map(|&(due, _)| due);
+            let raised = self.raised.iter().map(|raised| raised.due);
             let body = self.playing.map_or(Tick::NEVER, |playing| playing.due);
             let battery = self.battery_news.map_or(Tick::NEVER, |(due, _)| due);
             timers.chain(raised).fold(body.min(battery), Tick::min)
@@ -133,5 +155,9 @@ impl Facts for State {
 
     fn gauge(&self, gauge: Gauge) -> u8 {
         self.vitals.ramps[gauge].points(self.now)
+    }
+
+    fn own(&self, slot: usize) -> u64 {
+        self.vitals.own.get(slot).map_or(self.own[slot], |ramp| ramp.points(self.now).into())
     }
 }

@@ -1,8 +1,8 @@
 //! The order of things within a tick, and what a file does with an event.
 
 use kennel_ir::{
-    ArcId, Event, EventKind, EventName, Field, FileId, Origin, Outcome, PatternId, Power, Step,
-    StepKind, Tick, Transition, Weight,
+    ArcId, Draw, Event, EventKind, EventName, Field, FileId, Origin, Outcome, PatternId, Power,
+    Step, StepKind, Tick, Transition, Weight,
 };
 
 use super::state::{Offer, State};
@@ -45,7 +45,9 @@ impl Turn<'_> {
             if self.state.due > self.state.now {
                 return false;
             }
-            if !self.tend_body() && self.fire_timer(weights) {
+            let told =
+                if self.state.raised.is_empty() { None } else { self.tell_interrupted(weights) };
+            if told.unwrap_or_else(|| !self.tend_body() && self.fire_timer(weights)) {
                 return true;
             }
         }
@@ -83,6 +85,9 @@ impl Turn<'_> {
         let Some(anatomy) = self.setup.anatomy() else {
             self.record(StepKind::Sensed { event, origin });
             self.state.levels.follow(event.kind());
+            if !self.state.own.is_empty() {
+                self.follow_own(event, true);
+            }
             return Admission::Unhandled;
         };
         if !self.feel(anatomy, event, origin) {
@@ -114,25 +119,27 @@ impl Turn<'_> {
 
     /// Fires the first timer that is due. Returns whether its file moved.
     fn fire_timer(&mut self, weights: &[Weight]) -> bool {
-        let State { machines, now, levels, .. } = &mut *self.state;
+        let State { machines, now, .. } = &mut *self.state;
         let first_due = Timer::ALL.into_iter().find_map(|timer| {
             Some((timer, machines.iter().position(|machine| machine.due[timer as usize] <= *now)?))
         });
         let Some((timer, file)) = first_due else { return false };
         machines[file].due[timer as usize] = Tick::NEVER;
-        let (kind, origin) = match timer {
+        let (event, origin) = match timer {
             Timer::Held => {
-                (self.setup.program.held_event(machines[file].node, *levels), Origin::Held)
+                let node = machines[file].node;
+                (self.setup.program.held(node, self.state), Origin::Held)
             }
-            Timer::Done => (Some(EventKind::Done), Origin::Timer),
-            Timer::Timeover => (Some(EventKind::Timeover), Origin::Timer),
+            Timer::Done => (Some(EventName::of(EventKind::Done)), Origin::Timer),
+            Timer::Timeover => (Some(EventName::of(EventKind::Timeover)), Origin::Timer),
         };
-        kind.is_some_and(|kind| self.offer_to(FileId(file as u32), &kind.into(), origin, weights))
+        event
+            .is_some_and(|event| self.offer_to(FileId(file as u32), &event.into(), origin, weights))
     }
 
     /// Offers one event to one file. Returns whether it moved.
     #[inline(always)]
-    fn offer_to(
+    pub(super) fn offer_to(
         &mut self,
         file: FileId,
         event: &Event,
@@ -146,7 +153,7 @@ impl Turn<'_> {
         let pattern = self.setup.program.decide(machine.node, event, self.state);
         if self.state.attempts.is_some() {
             let weights = pattern.map(|pattern| &weights[self.setup.tables().arc_range(pattern)]);
-            Offered::note(self.state, file, event, origin, weights.unwrap_or_default());
+            Offered::note(self.state, self.setup, file, event, origin, weights.unwrap_or_default());
         }
         let Some(pattern) = pattern else { return false };
         self.apply(file, pattern, event, origin, weights);
@@ -167,14 +174,14 @@ impl Turn<'_> {
         let arcs = setup.tables().arc_range(pattern);
         // Fetches the arcs while the weights are being fetched, and not after the draw.
         std::hint::black_box(program.target(ArcId(arcs.start as u32)));
-        if self.state.forced_action.is_some() {
-            self.find_forced_arc(pattern, &weights[arcs.clone()]);
-        }
-        let (index, draw) = self.state.dice.draw(&weights[arcs.clone()]);
+        let (index, draw) = match program.has_guarded_arcs(pattern) {
+            false => self.draw(pattern, &weights[arcs.clone()]),
+            true => self.draw_open_arc(pattern, event, &weights[arcs.clone()]),
+        };
         let arc = ArcId((arcs.start + index) as u32);
-        let (action, target) = (program.action(arc), program.target(arc));
-        let (from, to) =
-            (program.state(self.state.machines[file.index()].node), program.state(target));
+        let node = self.state.machines[file.index()].node;
+        let (action, target) = (program.action(arc), program.target_from(node, arc));
+        let (from, to) = (program.state(node), program.state(target));
         let (fields, event, outcome) = (event.fields(), event.name, Outcome::NoAction);
         let transition =
             Transition { file, event, origin, from, to, pattern, arc, action, draw, outcome };
@@ -185,7 +192,8 @@ impl Turn<'_> {
             (Some(action), None) => {
                 let ticks = setup.timers.action_ticks.ticks();
                 let due = self.state.now + ticks;
-                self.state.bare_action = Some(Playing { file, action, has_begun: true, due });
+                self.state.bare_action =
+                    Some(Playing { file, action, has_begun: true, due, drawn: None });
                 let outcome = Outcome::Played { lead_ticks: 0, ticks: ticks.0 as u32 };
                 self.enter(Transition { outcome, ..transition }, fields, target, ticks);
             }
@@ -202,12 +210,50 @@ impl Turn<'_> {
         }
     }
 
+    #[inline(always)]
+    fn draw(&mut self, pattern: PatternId, weights: &[Weight]) -> (usize, Draw) {
+        if self.state.forced_action.is_some() {
+            self.find_forced_arc(pattern, weights);
+        }
+        self.state.dice.draw(weights)
+    }
+
+    /// Draws among the arcs whose guards hold. No other can be forced.
+    #[inline(never)]
+    fn draw_open_arc(
+        &mut self,
+        pattern: PatternId,
+        event: &Event,
+        weights: &[Weight],
+    ) -> (usize, Draw) {
+        let (program, mut open) =
+            (&self.setup.program, std::mem::take(&mut self.state.open_weights));
+        let is_open = |arc, state: &State| program.is_open(pattern, arc, event, state);
+        open.clear();
+        open.extend_from_slice(weights);
+        (0..open.len())
+            .filter(|&arc| !is_open(arc, self.state))
+            .for_each(|arc| open[arc] = Weight::ZERO);
+        let shut =
+            self.state.dice.forced.filter(|&arc| arc < open.len() && !is_open(arc, self.state));
+        self.state.dice.forced.take_if(|_| shut.is_some());
+        let (arc, draw) = self.draw(pattern, &open);
+        if !draw.is_choice() && shut.is_some() {
+            self.state.dice.forced = shut;
+        }
+        self.state.open_weights = open;
+        (arc, draw)
+    }
+
     /// Moves a file to `target`, by an arc that keeps it `busy` for a time.
     #[inline(always)]
     fn enter(&mut self, transition: Transition, fields: &[Field], target: Node, busy: Tick) {
         fields.iter().for_each(|&field| self.record(StepKind::Field(field)));
         let (file, now) = (transition.file, self.state.now);
         self.state.machines[file.index()] = Machine::entering(self.setup, file, target, now, busy);
+        if self.setup.program.has_ranges() {
+            self.state.draw_timeout(self.setup, file);
+        }
         self.record(StepKind::Transition(transition));
         if self.state.attempts.is_some() {
             Offered::complete(self.state, self.steps);

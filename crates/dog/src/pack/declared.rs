@@ -1,0 +1,164 @@
+//! A manifest, read with its defaults and a caller's settings, before any behavior file is.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use kennel_ir::{EventName, OwnWords, Symbol};
+use kennel_learning::Teachers;
+use kennel_runtime::Points;
+use kennel_text::{Diagnostic, did_you_mean};
+
+use super::manifest::{Manifest, TeacherLists};
+use super::sources::Manifests;
+use super::words::{Form, newer_keys};
+use super::{GROWTH_SECTIONS, check, defaults, is_manifest};
+use crate::file_name::folder_of;
+use crate::overlay::Overlay;
+use crate::{Files, LoadError, Setting, options};
+
+pub(super) struct Declared {
+    pub(super) overlay: Overlay,
+    /// What the files say, for the pack's digest.
+    pub(super) figures: String,
+    pub(super) form: Form,
+    pub(super) manifest: Manifest,
+    pub(super) words: Arc<OwnWords>,
+    pub(super) teachers: Option<Arc<Teachers>>,
+}
+
+impl Declared {
+    /// `name` is that of a pack that gives none, and is laid over the built-in one.
+    pub(super) fn read(
+        manifests: Option<Manifests>,
+        name: Option<&str>,
+        settings: &[Setting],
+    ) -> Result<Self, LoadError> {
+        let is_standalone = manifests.as_ref().is_some_and(|it| it.is_standalone);
+        let is_format_2 = manifests.as_ref().is_some_and(|it| it.is_format_2);
+        let mut overlay = Overlay::default();
+        if !is_standalone {
+            Manifests::builtin()?.lay_over(&mut overlay, false);
+            overlay.tree.extend(name.map(|name| ("name".into(), name.into())));
+        }
+        manifests.into_iter().for_each(|it| it.lay_over(&mut overlay, true));
+        let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
+        let (numbers, keys) = sort_settings(&overlay.tree, settings, is_format_2)?;
+        overlay.set(&keys);
+
+        let (has_battery, grows) =
+            (overlay.tree.contains_key("battery"), overlay.tree.contains_key("stages"));
+        let form = Form { is_format_2, is_standalone, has_battery, grows };
+        if form.is_own_pet() {
+            require_basics(&overlay)?;
+            defaults::fill_standalone(&mut overlay.tree);
+        }
+        if is_format_2 {
+            defaults::fill_entries(&mut overlay.tree);
+        }
+        let teachers = overlay.take::<TeacherLists>("learning", &TeacherLists::KEYS)?.teachers();
+        let manifest: Manifest = overlay.convert(|key| !GROWTH_SECTIONS.contains(&key))?;
+        let too_new =
+            if is_format_2 { Vec::new() } else { newer_keys(&manifest, teachers.is_some()) };
+        if !too_new.is_empty() {
+            return Err(check::refuse(&overlay, too_new.into_iter()));
+        }
+        let words = manifest.words(form);
+        options::check_numbers(&numbers, &words)?;
+        Ok(Self {
+            overlay,
+            figures,
+            form,
+            manifest,
+            words: words.into(),
+            teachers: teachers.map(Arc::new),
+        })
+    }
+}
+
+fn require_basics(overlay: &Overlay) -> Result<(), LoadError> {
+    let personalities = overlay.tree.get("personalities").and_then(toml::Value::as_table);
+    let (what, example) = match personalities.is_none_or(toml::Table::is_empty) {
+        true => ("a personality", "[personalities.cat], and under it files = [\"b_cat\"]"),
+        false if overlay.tree.contains_key("name") => return Ok(()),
+        false => ("a name", "name = \"cat\" at the top"),
+    };
+    let error = Diagnostic::error(format!("a standalone pack needs {what}"));
+    Err(overlay.error(&["personalities"], error.hint(format!("write {example}"))))
+}
+
+/// Tells the settings of gauges and counters from those of keys. No setting can declare a word, so
+/// one that names an unknown word is a slip.
+fn sort_settings(
+    tree: &toml::Table,
+    settings: &[Setting],
+    is_format_2: bool,
+) -> Result<(Vec<Setting>, Vec<Setting>), LoadError> {
+    let keys = |section: &str| {
+        tree.get(section).and_then(toml::Value::as_table).into_iter().flat_map(|it| it.keys())
+    };
+    for setting in settings.iter().filter(|_| is_format_2) {
+        if let [section, name, ..] = &setting.path[..]
+            && ["mood", "counters", "events"].contains(&section.as_str())
+            && !keys(section).any(|key| key.to_lowercase() == name.to_lowercase())
+        {
+            let error = Diagnostic::error(format!("[{section}] has no `{name}`"));
+            let hint = did_you_mean(name, keys(section).map(String::as_str));
+            let error = hint.into_iter().fold(error, Diagnostic::hint);
+            return Err(LoadError::Request(error.in_file(format!("--set {setting}"))));
+        }
+    }
+    let is_number = |it: &Setting| it.gauge().is_some() || (is_format_2 && it.is_number());
+    Ok(settings.iter().cloned().partition(is_number))
+}
+
+/// What a behavior file takes from the pack that it lies in, when it is read by itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Home {
+    /// What the pack declares.
+    pub words: Arc<OwnWords>,
+    /// Where each of its gauges starts.
+    pub gauges: Vec<(Symbol, Points)>,
+    /// The events that its actions raise.
+    pub raised: Vec<EventName>,
+    /// What it says that `system(N)` matches.
+    pub bindings: Vec<kennel_ir::Binding>,
+    pub(crate) teachers: Option<Arc<Teachers>>,
+}
+
+impl Home {
+    /// That of the nearest manifest in or above the file's folder, or else the default. A manifest of
+    /// format 1 gives only `raised` and `bindings`, and one that cannot be parsed gives nothing.
+    pub fn of(files: &dyn Files, file: &Path) -> Result<Self, LoadError> {
+        let beside =
+            |folder: &Path| files.entries(folder).ok()?.into_iter().find(|it| is_manifest(it));
+        let real = files.real(file);
+        let above = || real.ancestors().skip(2).find_map(beside);
+        let Some(path) = beside(folder_of(file)).or_else(above) else { return Ok(Self::default()) };
+        let Ok(manifests) = Manifests::in_folder(files, &path) else { return Ok(Self::default()) };
+        let is_format_2 = manifests.is_format_2;
+        let Declared { manifest, words, teachers, .. } =
+            match Declared::read(Some(manifests), None, &[]) {
+                Err(_) if !is_format_2 => return Ok(Self::default()),
+                declared => declared?,
+            };
+        let starts = manifest.mood.iter().filter(|_| is_format_2);
+        Ok(Self {
+            words,
+            gauges: starts.map(|(name, temper)| (name.0, temper.start)).collect(),
+            raised: manifest.actions.values().filter_map(|action| action.raises).collect(),
+            bindings: manifest
+                .bindings
+                .keys()
+                .filter_map(|key| manifest.bindings_of(key))
+                .flatten()
+                .collect(),
+            teachers,
+        })
+    }
+
+    /// How its files are read.
+    pub fn dialect(&self, strictness: kennel_parser::Strictness) -> kennel_parser::Dialect {
+        kennel_parser::Dialect::new(strictness, &self.words)
+    }
+}
