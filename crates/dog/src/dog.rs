@@ -140,6 +140,12 @@ impl Dog {
         self.engine.force(arc);
     }
 
+    /// See [`Engine::rule_out`].
+    #[doc(hidden)]
+    pub fn rule_out(&mut self, bindings: Arc<[kennel_ir::Binding]>) {
+        self.engine.rule_out(bindings);
+    }
+
     /// See [`Engine::keep_attempts`]. An attempt's tick is on the dog's own clock.
     pub fn keep_attempts(&mut self, keep: bool) {
         self.engine.keep_attempts(keep);

@@ -4,9 +4,9 @@ use std::{fmt, str};
 
 use kennel_ir::{
     Event, EventKind, EventName, FileId, Gauge, NamePattern, Power, StateName, Step, StepKind,
-    Symbol,
+    Symbol, Tick,
 };
-use kennel_runtime::Points;
+use kennel_runtime::{Points, Timer, Wait};
 use kennel_text::{Diagnostic, did_you_mean};
 
 use crate::reading::number_to_set;
@@ -49,6 +49,17 @@ pub enum Assignment {
         /// The state.
         state: StateName,
     },
+    /// `delay=30`: every running timer, and the action that has the body, lasts that much longer.
+    Delay(Tick),
+    /// `due=DONE` or `due=b_at:TIMEOVER`: a file's timer fires now, if it is running.
+    TimerDue {
+        /// The file's name, which a dog with only one file does not need.
+        file: Option<Symbol>,
+        /// The timer.
+        timer: Timer,
+    },
+    /// `due=body`: the body reaches its next posture now, or ends its action.
+    BodyDue,
     /// `host=off` says that no host ends actions, so that each lasts its `ticks`. `host=on` undoes it.
     Host(bool),
 }
@@ -114,6 +125,12 @@ impl Dog {
             Input::Set(Assignment::Own(name, value)) => self.set_number(name.name(), value)?,
             Input::Set(Assignment::Host(has_host)) => self.engine.set_has_host(has_host),
             Input::Finish => self.end_action(observer),
+            Input::Set(Assignment::Delay(by)) => self.engine.postpone(by),
+            Input::Set(Assignment::BodyDue) => self.engine.hasten(Wait::Body),
+            Input::Set(Assignment::TimerDue { file, timer }) => {
+                let wait = if timer == Timer::Timeover { Wait::Timeover } else { Wait::Done };
+                self.engine.hasten(wait(self.active_file(file)?));
+            }
             Input::Set(Assignment::State { file, state }) => {
                 let file = self.active_file(file)?;
                 let node =
@@ -200,8 +217,26 @@ impl fmt::Display for Assignment {
             Self::Gauge(gauge, points) => write!(f, "{gauge}={}", points.get()),
             Self::Host(has_host) => write!(f, "host={}", if *has_host { "on" } else { "off" }),
             Self::Own(name, value) => write!(f, "{name}={value}"),
+            Self::Delay(by) => write!(f, "delay={}", by.0),
+            Self::BodyDue => f.write_str("due=body"),
+            Self::TimerDue { file: None, timer } => write!(f, "due={}", timer.name()),
+            Self::TimerDue { file: Some(file), timer } => write!(f, "due={file}:{}", timer.name()),
             Self::State { file: None, state } => write!(f, "state={state}"),
             Self::State { file: Some(file), state } => write!(f, "state={file}:{state}"),
+        }
+    }
+}
+
+impl Assignment {
+    fn due(value: &str) -> Result<Self, Diagnostic> {
+        let lower = value.trim().to_lowercase();
+        let (file, what) = lower.rsplit_once(':').map_or((None, &*lower), |it| (Some(it.0), it.1));
+        match (file.map(Symbol::new), what) {
+            (None, "body") => Ok(Self::BodyDue),
+            (file, "done") => Ok(Self::TimerDue { file, timer: Timer::Done }),
+            (file, "timeover") => Ok(Self::TimerDue { file, timer: Timer::Timeover }),
+            _ => Err(Diagnostic::error(format!("`{value}` is no timer"))
+                .hint("write `set due=DONE`, `set due=b_at:TIMEOVER` or `set due=body`")),
         }
     }
 }
@@ -226,6 +261,11 @@ impl str::FromStr for Assignment {
             return Ok(Self::Gauge(gauge, points.ok_or_else(refuse)?));
         }
         let (file, state) = match key.to_lowercase().as_str() {
+            "delay" => {
+                let by = value.parse().ok().filter(|&by| by <= Tick::MAX).map(Self::Delay);
+                return by.ok_or_else(|| Diagnostic::error(format!("`{value}` is not a time")));
+            }
+            "due" => return Self::due(value),
             "state" => match (value.split_once(" in "), value.rsplit_once([':', ' '])) {
                 (Some((state, file)), _) | (None, Some((file, state))) => (Some(file), state),
                 (None, None) => (None, value),

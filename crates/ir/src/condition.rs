@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Gauge, Level, Symbol, Trigger};
+use crate::{Gauge, Level, ParseError, Symbol, Trigger};
 
 /// What stands between `if` and `then`.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,6 +94,32 @@ impl fmt::Display for Guard {
                 write!(f, "{quantity} {comparison} {value}")
             }
         }
+    }
+}
+
+/// Reads what `Display` writes, for the guards of a [`Binding`](crate::Binding).
+impl std::str::FromStr for Guard {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let refuse = || ParseError::new(text, "a guard, such as joy > 60 or not BALL");
+        let is_operator = |c: char| "<>=!".contains(c);
+        let Some((start, end)) = text.find(is_operator).zip(text.rfind(is_operator)) else {
+            let (level, negated) = match text.trim().split_once(' ') {
+                Some((not, level)) if not.eq_ignore_ascii_case("not") => (level, true),
+                _ => (text, false),
+            };
+            return Ok(Self::Level { level: level.trim().parse().map_err(|_| refuse())?, negated });
+        };
+        let name = text[..start].trim();
+        let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let value =
+            text[end + 1..].trim().parse().ok().filter(|it: &f64| it.is_finite() && is_name);
+        Ok(Self::Compare {
+            value: value.ok_or_else(refuse)?,
+            comparison: text[start..=end].parse()?,
+            quantity: Quantity::named(name),
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 use std::str;
 
-use crate::{EventKind, EventKinds, EventName, ParseError};
+use crate::{Condition, EventKind, EventKinds, EventName, Guard, ParseError, Symbol};
 
 /// The events that a pattern waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,6 +14,9 @@ pub enum Trigger {
     AnyTouch,
     /// `FALLDOWN_*`
     AnyFall,
+    /// The right side of a [`Binding`] that has guards, as in `DONE and joy > 60`. No pattern has
+    /// one, and [`parts`](Self::parts) takes it apart.
+    Guarded(Symbol),
 }
 
 impl Trigger {
@@ -33,7 +36,15 @@ impl Trigger {
             Self::AnySoundCommand => "SCMD_*",
             Self::AnyTouch => "TOUCH",
             Self::AnyFall => "FALLDOWN_*",
+            Self::Guarded(text) => text.name(),
         }
+    }
+
+    /// The events that it waits for, and the guards that it carries.
+    #[cold]
+    pub fn parts(self) -> (Self, Vec<Guard>) {
+        let Self::Guarded(text) = self else { return (self, Vec::new()) };
+        split(text.name()).unwrap_or((Self::Event(EventName::of(EventKind::Other)), Vec::new()))
     }
 
     /// The kinds that it can match.
@@ -44,6 +55,7 @@ impl Trigger {
             Self::AnySoundCommand => EventKinds::of(&[EventKind::SoundCommand]),
             Self::AnyTouch => EventKinds::TOUCHES,
             Self::AnyFall => EventKinds::FALLS,
+            Self::Guarded(_) => self.parts().0.kinds(),
         }
     }
 
@@ -55,6 +67,7 @@ impl Trigger {
                 !name.has_argument()
                     && !matches!(name.kind(), EventKind::SoundCommand | EventKind::Other)
             }
+            Self::Guarded(_) => false,
             _ => true,
         }
     }
@@ -65,6 +78,7 @@ impl Trigger {
         match self {
             Self::Event(name) => vec![name],
             Self::AnySoundCommand => Vec::from_iter("SCMD_OTHER".parse()),
+            Self::Guarded(_) => self.parts().0.examples(),
             family => family.kinds().iter().map(EventName::of).collect(),
         }
     }
@@ -80,9 +94,20 @@ impl Trigger {
                             && event.has_argument()
                             && event.base() == name.name())
                 }
+                Self::Guarded(_) => self.parts().0.matches(event),
                 _ => true,
             }
     }
+}
+
+/// Reads `EVENT and GUARD and GUARD`.
+fn split(text: &str) -> Result<(Trigger, Vec<Guard>), ParseError> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let mut parts = words.split(|word| word.eq_ignore_ascii_case("and")).map(|part| part.join(" "));
+    let event = parts.next().unwrap_or_default().parse();
+    let event =
+        event.map_err(|_| ParseError::new(text, "an event, such as DONE, or DONE and joy > 60"));
+    Ok((event?, parts.map(|guard| guard.parse()).collect::<Result<_, _>>()?))
 }
 
 impl str::FromStr for Trigger {
@@ -104,6 +129,7 @@ display_as_name!(Trigger);
 serde_as_text!(Trigger);
 
 /// A guess at an undeciphered condition: `system(3)=DONE` makes `if system(3)` match `DONE` as well.
+/// With guards, as in `system(3)=DONE and joy > 60`, it does so only while they hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Binding {
     /// The `system(N)` as patterns spell it.
@@ -122,7 +148,10 @@ impl str::FromStr for Binding {
         if condition.kind() != EventKind::System {
             return Err(refuse());
         }
-        Ok(Self { condition, to: to.parse().map_err(|_| refuse())? })
+        let (event, guards) = split(to)?;
+        let whole = Condition { trigger: event, guards };
+        let guarded = || Trigger::Guarded(Symbol::new(&whole.to_string()));
+        Ok(Self { condition, to: if whole.guards.is_empty() { event } else { guarded() } })
     }
 }
 

@@ -111,9 +111,9 @@ impl Model {
 
     /// A warning for a field that no guard reads, which is likely to be a misspelt gauge.
     fn unread(&self, field: Symbol) -> Option<Diagnostic> {
-        let patterns = self.dog.tables().file(FileId(0)).patterns();
-        let reads = |guard: &Guard| matches!(guard, Guard::Compare { quantity, .. } if *quantity == Quantity::Field(field));
-        if patterns.flat_map(|(_, pattern)| &pattern.condition.guards).any(reads) {
+        let program = self.dog.engine().setup().program();
+        let reads = |guard| matches!(guard, Guard::Compare { quantity, .. } if quantity == Quantity::Field(field));
+        if self.dog.tables().patterns().flat_map(|pattern| program.guards(pattern)).any(reads) {
             return None;
         }
         let warning = Diagnostic::warning(format!("no guard reads `{field}`, which --set gives"));

@@ -6,6 +6,7 @@ mod host;
 mod lifecycle;
 mod own;
 mod ranges;
+mod retiming;
 mod state;
 mod turn;
 
@@ -18,6 +19,7 @@ use kennel_ir::{
 
 pub use self::body::Playing;
 pub use self::ranges::DrawnRange;
+pub use self::retiming::Wait;
 pub(crate) use self::state::{Raised, State};
 use self::turn::Turn;
 use crate::{Node, Points, Setup, Timer};
@@ -108,6 +110,7 @@ impl Engine {
         swapped.state.has_host = self.state.has_host;
         let action = self.state.drawn_range.filter(|it| matches!(it, DrawnRange::Action(_)));
         swapped.state.drawn_range = swapped.state.drawn_range.or(action);
+        swapped.state.ruled_out = self.state.ruled_out.take();
         swapped.keep_attempts(self.state.attempts.is_some());
         *self = swapped;
     }

@@ -9,9 +9,23 @@ use crate::engine::State;
 use crate::machine::Machine;
 
 impl Engine {
-    /// Feeds `hasher` all that decides what the engine does from here on, but for its setup and its
-    /// dice. Deadlines count by the time left, so the present tick is no part of it.
+    /// Feeds `hasher` all that decides what the engine does from here on, but for its setup, the
+    /// bindings that are ruled out and its dice. Deadlines count by the time left, so the present tick is no part of it.
     pub fn hash_future(&self, hasher: &mut impl Hasher) {
+        let clock = self.state.timer_clock();
+        self.hash_with(|due| if due == Tick::NEVER { due } else { due - clock }, hasher);
+    }
+
+    /// As [`hash_future`](Self::hash_future), but of a timer it counts only that it is running.
+    pub fn hash_untimed_future(&self, hasher: &mut impl Hasher) {
+        let clock = self.state.timer_clock();
+        self.hash_with(
+            |due| if due == Tick::NEVER { due } else { Tick((due > clock).into()) },
+            hasher,
+        );
+    }
+
+    fn hash_with(&self, left: impl Fn(Tick) -> Tick + Copy, hasher: &mut impl Hasher) {
         // Naming every field makes whoever adds one decide whether it belongs here.
         let State {
             now,
@@ -31,13 +45,12 @@ impl Engine {
             boot_rolls: _,
             drawn_range: _,
             open_weights: _,
+            ruled_out: _,
             due: _,
             power_since: _,
             battery_news: _,
             attempts: _,
         } = &self.state;
-        let left =
-            |due: Tick| if due == Tick::NEVER { due } else { due - self.state.timer_clock() };
         for &Machine { node, is_active, due } in machines {
             (node, is_active, due.map(left)).hash(hasher);
         }

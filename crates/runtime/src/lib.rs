@@ -34,7 +34,7 @@ mod setup;
 mod snapshot;
 mod vitals;
 
-pub use engine::{DrawnRange, Engine, Playing};
+pub use engine::{DrawnRange, Engine, Playing, Wait};
 pub use explain::{Attempt, Stall, Verdict};
 pub use machine::Timer;
 pub use program::{Facts, Node, Program};

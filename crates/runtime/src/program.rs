@@ -14,7 +14,7 @@ use kennel_ir::{
 #[derive(Clone, Debug)]
 pub struct Program {
     tables: Tables,
-    bindings: HashMap<EventName, Vec<Trigger>>,
+    bindings: HashMap<EventName, Vec<Bound>>,
     nodes: Vec<Compiled>,
     node_of: HashMap<(FileId, StateId), Node>,
     /// For each node, one for each kind of event that it listens to.
@@ -68,6 +68,14 @@ struct Own {
     shortcuts: Vec<Shortcut>,
 }
 
+/// A binding, taken apart.
+#[derive(Clone, Debug)]
+struct Bound {
+    whole: Binding,
+    trigger: Trigger,
+    guards: Vec<Guard>,
+}
+
 /// The first pattern that can match one kind of event in one state.
 #[derive(Clone, Copy, Debug)]
 struct Shortcut {
@@ -82,6 +90,12 @@ pub trait Facts {
     fn levels(&self) -> Levels;
     /// An emotion, an instinct or the battery, from 0 to 100.
     fn gauge(&self, gauge: Gauge) -> u8;
+
+    /// Whether a binding is switched off. See [`Engine::rule_out`](crate::Engine::rule_out).
+    #[doc(hidden)]
+    fn is_ruled_out(&self, _binding: Binding) -> bool {
+        false
+    }
 
     /// The value in one slot of a pack's [`OwnWords`].
     fn own(&self, _slot: usize) -> u64 {
@@ -145,8 +159,10 @@ impl Program {
             has_ranges: false,
             has_shared: false,
         };
-        for binding in bindings {
-            program.bindings.entry(binding.condition).or_default().push(binding.to);
+        for &whole in bindings {
+            let (trigger, guards) = whole.to.parts();
+            let bound = Bound { whole, trigger, guards };
+            program.bindings.entry(whole.condition).or_default().push(bound);
         }
         for (file, table) in tables.files() {
             let owns = Vec::from_iter(table.states.iter().map(|it| program.add_patterns(it)));
@@ -174,7 +190,8 @@ impl Program {
             let is_live = written.total() != Weight::ZERO;
             let is_plain = condition.guards.is_empty() && written.arc_guards.is_empty();
             for trigger in self.alternatives(condition.trigger).filter(|_| is_live) {
-                let is_certain = trigger.takes_whole_kinds() && is_plain;
+                let is_certain =
+                    trigger == condition.trigger && trigger.takes_whole_kinds() && is_plain;
                 for kind in trigger.kinds().iter() {
                     shortcuts[kind as usize].get_or_insert(Shortcut { pattern, is_certain });
                 }
@@ -342,6 +359,7 @@ impl Program {
         let fires = |&pattern: &PatternId| {
             self.pattern_kinds[pattern.index()].contains(event.name.kind())
                 && self.waits_for(pattern, event.name)
+                && (self.bindings.is_empty() || !self.is_ruled_out(pattern, event.name, facts))
                 && self.failing_guard(pattern, event, facts).is_none()
         };
         let among = |patterns: &Range<u32>, first: u32| {
@@ -359,7 +377,8 @@ impl Program {
 
     /// The event that held levels offer in `node`: the first of its level triggers that holds.
     pub fn held_event(&self, node: Node, levels: Levels) -> Option<EventKind> {
-        self.patterns(node).find_map(|pattern| self.held_kind(pattern, levels))
+        self.patterns(node)
+            .find_map(|pattern| self.held_kind(pattern, &(levels, kennel_ir::Gauges::default())))
     }
 
     /// As [`held_event`](Self::held_event), with the pack's own levels.
@@ -372,15 +391,17 @@ impl Program {
             _ => None,
         };
         self.patterns(node).filter(|&pattern| self.is_live(pattern)).find_map(|pattern| {
-            let built_in = self.held_kind(pattern, facts.levels()).map(EventName::of);
+            let built_in = self.held_kind(pattern, facts).map(EventName::of);
             let has_own = !self.words.groups().is_empty();
             built_in.or_else(|| has_own.then(|| self.triggers(pattern).find_map(own))?)
         })
     }
 
-    fn held_kind(&self, pattern: PatternId, levels: Levels) -> Option<EventKind> {
-        let holding = self.pattern_kinds[pattern.index()].intersection(levels.kinds());
-        holding.iter().find(|&kind| self.waits_for(pattern, EventName::of(kind)))
+    fn held_kind(&self, pattern: PatternId, facts: &impl Facts) -> Option<EventKind> {
+        let holding = self.pattern_kinds[pattern.index()].intersection(facts.levels().kinds());
+        let fires =
+            |event| self.waits_for(pattern, event) && !self.is_ruled_out(pattern, event, facts);
+        holding.iter().find(|&kind| fires(EventName::of(kind)))
     }
 
     /// Whether a pattern has an arc that can be drawn.
@@ -399,11 +420,41 @@ impl Program {
     }
 
     fn alternatives(&self, trigger: Trigger) -> impl Iterator<Item = Trigger> {
-        let bound = match trigger {
-            Trigger::Event(name) if name.kind() == EventKind::System => self.bindings.get(&name),
-            _ => None,
-        };
-        std::iter::once(trigger).chain(bound.into_iter().flatten().copied())
+        std::iter::once(trigger).chain(self.bound_to(trigger).iter().map(|bound| bound.trigger))
+    }
+
+    fn bound_to(&self, trigger: Trigger) -> &[Bound] {
+        match trigger {
+            Trigger::Event(name) if name.kind() == EventKind::System => {
+                self.bindings.get(&name).map_or(&[], Vec::as_slice)
+            }
+            _ => &[],
+        }
+    }
+
+    /// The guards of a pattern and of its arcs, then those of all that is bound to its trigger.
+    pub fn guards(&self, pattern: PatternId) -> impl Iterator<Item = Guard> {
+        let pattern = self.tables.pattern(pattern);
+        let bound = self.bound_to(pattern.condition.trigger).iter().flat_map(|bound| &bound.guards);
+        pattern.all_guards().map(|(guard, _)| guard).chain(bound.copied())
+    }
+
+    /// The level of every guard that asks about one, in the files or the bindings, repeats included.
+    #[doc(hidden)]
+    pub fn guarded_levels(&self) -> impl Iterator<Item = kennel_ir::Level> {
+        let bound = self.bindings.values().flatten().flat_map(|bound| &bound.guards);
+        let bound = bound.filter_map(|guard| match *guard {
+            Guard::Level { level, .. } => Some(level),
+            Guard::Compare { .. } => None,
+        });
+        self.tables.files().flat_map(|(_, table)| table.guarded_levels()).chain(bound)
+    }
+
+    /// Whether `event` matches a pattern only by bindings that are switched off.
+    fn is_ruled_out(&self, pattern: PatternId, event: EventName, facts: &impl Facts) -> bool {
+        let own = self.tables.pattern(pattern).condition.trigger;
+        let mut matching = self.bound_to(own).iter().filter(|bound| bound.trigger.matches(event));
+        !own.matches(event) && matching.all(|bound| facts.is_ruled_out(bound.whole))
     }
 
     /// Whether any of a pattern's arcs has a guard.
@@ -434,7 +485,15 @@ impl Program {
         let pattern = self.tables.pattern(pattern);
         let failing =
             |guards: &[Guard]| guards.iter().copied().find(|&it| !self.holds(it, event, facts));
-        failing(&pattern.condition.guards).or_else(|| {
+        // One binding whose guards hold is enough.
+        let of_bindings = || {
+            let applies =
+                |it: &&Bound| it.trigger.matches(event.name) && !facts.is_ruled_out(it.whole);
+            let bound = self.bound_to(pattern.condition.trigger).iter().filter(applies);
+            let mut failures = bound.map(|it| failing(&it.guards));
+            failures.next()?.filter(|_| failures.all(|failure| failure.is_some()))
+        };
+        failing(&pattern.condition.guards).or_else(of_bindings).or_else(|| {
             let arcs = pattern.arc_guards.iter().zip(&pattern.arcs);
             let mut failures =
                 arcs.filter(|it| it.1.weight() != Weight::ZERO).map(|it| failing(it.0));

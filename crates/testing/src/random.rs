@@ -56,8 +56,7 @@ impl RandomEvents {
 pub(crate) fn awaited(dog: &Dog) -> Vec<Event> {
     let triggers = dog.repertoire().triggers();
     let mut names: Vec<_> = triggers.into_iter().flat_map(Trigger::examples).collect();
-    let guarded: HashSet<_> =
-        dog.tables().files().flat_map(|(_, it)| it.guarded_levels()).collect();
+    let guarded: HashSet<_> = dog.engine().setup().program().guarded_levels().collect();
     let moves_a_guard = |kind: &EventKind| guarded.iter().any(|level| level.is_moved_by(*kind));
     names.extend(EventKind::NAMED.iter().copied().filter(moves_a_guard).map(EventName::of));
     names.sort_by_key(|name| name.name());

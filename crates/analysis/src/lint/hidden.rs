@@ -40,7 +40,8 @@ pub(super) fn patterns(table: &Table, bindings: &[Binding], report: &mut Report)
 pub(super) fn triggers(pattern: &Pattern, bindings: &[Binding]) -> impl Iterator<Item = Trigger> {
     let own = pattern.condition.trigger;
     let bound = bindings.iter().filter(move |binding| Trigger::Event(binding.condition) == own);
-    bound.map(|binding| binding.to).chain([own])
+    // One with guards leaves some events to the patterns below.
+    bound.map(|binding| binding.to).filter(|to| !matches!(to, Trigger::Guarded(_))).chain([own])
 }
 
 /// Whether two patterns wait for the same kind of event. In most states none do.

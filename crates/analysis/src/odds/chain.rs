@@ -51,7 +51,7 @@ impl<'a> Chain<'a> {
     pub fn new(setup: &'a Setup, mix: &Mix, given: &Given) -> Result<Self, OddsError> {
         let program = setup.program();
         let decider = Decider::new(program, given, false);
-        let guarded: HashSet<_> = program.tables().file(FileId(0)).guarded_levels().collect();
+        let guarded: HashSet<_> = program.guarded_levels().collect();
         // Following the other events would multiply the size of the chain by up to 2,560 for nothing.
         let moves_a_guard = |kind| guarded.iter().any(|level| level.is_moved_by(kind));
         let events: Vec<(Event, f64, bool)> = (mix.chances())

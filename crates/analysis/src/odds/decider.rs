@@ -1,7 +1,5 @@
 use foldhash::HashMap;
-use kennel_ir::{
-    Action, Event, Field, Gauges, Guard, Levels, Pattern, PatternId, Quantity, Weight,
-};
+use kennel_ir::{Action, Event, Field, Gauges, Guard, Levels, PatternId, Quantity, Weight};
 use kennel_runtime::{Node, Points, Program};
 
 use super::OddsError;
@@ -63,7 +61,8 @@ impl<'a> Decider<'a> {
         for node in program.nodes() {
             for id in program.patterns(node) {
                 let pattern = program.tables().pattern(id);
-                if let Some(quantity) = quantities(pattern).find(|&quantity| !is_known(quantity))
+                if let Some(quantity) =
+                    quantities(program, id).find(|&quantity| !is_known(quantity))
                     && pattern.total() != Weight::ZERO
                 {
                     doubtful.entry(node).or_default().push((id, quantity));
@@ -99,8 +98,8 @@ impl<'a> Decider<'a> {
     }
 }
 
-fn quantities(pattern: &Pattern) -> impl Iterator<Item = Quantity> {
-    pattern.condition.guards.iter().filter_map(|guard| match *guard {
+fn quantities(program: &Program, pattern: PatternId) -> impl Iterator<Item = Quantity> {
+    program.guards(pattern).filter_map(|guard| match guard {
         Guard::Compare { quantity, .. } => Some(quantity),
         Guard::Level { .. } => None,
     })

@@ -140,8 +140,21 @@ impl TeacherLists {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "expected an event such as \"DONE\", or a list of events")]
 pub(super) enum Targets {
-    One(Trigger),
-    Many(Vec<Trigger>),
+    One(Target),
+    Many(Vec<Target>),
+}
+
+/// The right side of a binding, which may have guards.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Target(Trigger);
+
+impl TryFrom<String> for Target {
+    type Error = kennel_ir::ParseError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        format!("system(0)={text}").parse().map(|binding: Binding| Self(binding.to))
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -252,7 +265,7 @@ impl Manifest {
             Targets::One(target) => std::slice::from_ref(target),
             Targets::Many(targets) => targets,
         };
-        Some(targets.iter().map(|&to| Binding { condition, to }).collect())
+        Some(targets.iter().map(|&Target(to)| Binding { condition, to }).collect())
     }
 
     /// The role whose key is the file's name, or else the longest start of it up to an underscore.

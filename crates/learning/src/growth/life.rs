@@ -26,7 +26,7 @@ pub struct Growth {
 }
 
 /// All of a [`Growth`] but its rules.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SavedGrowth {
     model: Symbol,

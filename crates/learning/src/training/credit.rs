@@ -1,6 +1,7 @@
 //! Which action a touch is for. All times here are running time.
 
 use std::collections::VecDeque;
+use std::hash::{Hash, Hasher};
 
 use kennel_ir::{Action, ArcId, Ending, FileId, PatternId, Tick};
 
@@ -92,6 +93,18 @@ impl Credit {
         self.candidates.prompted.take_if(is_void);
         self.candidates.unprompted.take_if(is_void);
         self.recent.retain_mut(|action| !is_void(&mut action.played));
+    }
+
+    /// Hashes the actions that can still earn a touch, with their times counted from `now`.
+    pub(super) fn hash_open(&self, now: Tick, window: Tick, hasher: &mut impl Hasher) {
+        let open = |it: Played| (it.arc, it.is_choice, (it.ends + window + Tick(1)) - now);
+        let Candidates { prompted, unprompted } = self.candidates_at(now);
+        for played in [prompted, unprompted] {
+            played.map(open).filter(|&(.., left)| left > Tick::ZERO).hash(hasher);
+        }
+        for it in self.recent.iter().filter(|it| now < it.counts_from) {
+            (open(it.played), it.is_prompted, it.counts_from - now).hash(hasher);
+        }
     }
 
     /// The action that a touch would go to now.

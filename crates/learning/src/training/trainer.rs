@@ -1,3 +1,4 @@
+use std::hash::{Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
@@ -70,6 +71,25 @@ impl Trainer {
     #[inline]
     pub fn weights(&self) -> &[Weight] {
         &self.weights
+    }
+
+    /// Feeds `hasher` what has been learned, and when, so that equal runs can be told and joined.
+    pub fn hash_lessons(&self, tables: &Tables, hasher: &mut impl Hasher) {
+        for Anchor { pattern, trained_at, weights } in self.anchors.iter(tables) {
+            (pattern, trained_at, weights).hash(hasher);
+        }
+    }
+
+    /// Feeds `hasher` the actions that can still earn a touch.
+    pub fn hash_credit(&self, now: Tick, hasher: &mut impl Hasher) {
+        self.credit.hash_open(self.clock.read(now), self.settings.window(), hasher);
+    }
+
+    /// Whether this event praises or scolds.
+    pub fn is_taught_by(&self, event: EventName) -> bool {
+        let touch = self.teachers.as_ref().map_or(Some(event.kind()), |it| it.touch_of(event));
+        self.settings.enabled
+            && touch.and_then(|it| self.settings.nudge(it, self.learner)).is_some()
     }
 
     /// About how many bytes a clone takes.

@@ -1,6 +1,6 @@
 //! Changes that no event could make, for a debugger or a test.
 
-use kennel_ir::{FileId, NamePattern, PatternId, Weight};
+use kennel_ir::{Binding, FileId, NamePattern, PatternId, Weight};
 
 use super::Engine;
 use super::turn::Turn;
@@ -17,6 +17,13 @@ impl Engine {
     /// The action that [`force_action`](Self::force_action) named, until a choice comes.
     pub fn forced_action(&self) -> Option<&NamePattern> {
         self.state.forced_action.as_deref()
+    }
+
+    /// Switches these bindings off, and all others on. With every guess at a `system(N)` bound, runs
+    /// that share one setup can so each try a different guess.
+    #[doc(hidden)]
+    pub fn rule_out(&mut self, bindings: std::sync::Arc<[Binding]>) {
+        self.state.ruled_out = Some(bindings);
     }
 
     /// Puts an active file into one of its states, as if by an arc with no action.

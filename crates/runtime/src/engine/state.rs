@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use kennel_ir::{
-    Event, EventKind, EventName, FileId, Gauge, Level, Levels, NamePattern, Origin, Power, Symbol,
-    Tick, Weight,
+    Binding, Event, EventKind, EventName, FileId, Gauge, Level, Levels, NamePattern, Origin, Power,
+    Symbol, Tick, Weight,
 };
 
 use super::{DrawnRange, Playing};
@@ -31,6 +31,8 @@ pub(crate) struct State {
     pub(crate) open_weights: Vec<Weight>,
     /// The action that the next choice is to play. It becomes a forced arc once that choice is known.
     pub(crate) forced_action: Option<Arc<NamePattern>>,
+    /// Bindings that are switched off.
+    pub(crate) ruled_out: Option<Arc<[Binding]>>,
     pub(crate) vitals: Vitals,
     pub(crate) offer: Option<Offer>,
 
@@ -81,6 +83,7 @@ impl State {
             drawn_range: None,
             open_weights: Vec::new(),
             forced_action: None,
+            ruled_out: None,
             vitals: Vitals::resting(setup, |_| None),
             offer: None,
             power: Power::Running,
@@ -148,6 +151,9 @@ impl State {
 }
 
 impl Facts for State {
+    fn is_ruled_out(&self, binding: Binding) -> bool {
+        self.ruled_out.as_ref().is_some_and(|all| all.contains(&binding))
+    }
     #[inline]
     fn levels(&self) -> Levels {
         self.levels

@@ -1,0 +1,73 @@
+//! Making timers late or early, to follow a dog whose actions are not as long as we guess.
+
+use kennel_ir::{FileId, Power, Tick};
+
+use super::{Engine, State};
+use crate::Timer;
+
+/// Something that the engine is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wait {
+    /// A file's `DONE`, and the held level that is offered with it.
+    Done(FileId),
+    /// A file's `TIMEOVER`.
+    Timeover(FileId),
+    /// The events that the body has raised, or else its next posture or the end of its action.
+    Body,
+}
+
+/// The timers that run until a file's action is over.
+const BUSY: [Timer; 2] = [Timer::Held, Timer::Done];
+
+impl Engine {
+    /// All that could come next if any running timer were free to fire. The `DONE` of the action
+    /// that has the body comes with [`Wait::Body`], and raised events come before all else.
+    pub fn waits(&self) -> Vec<Wait> {
+        let state = &self.state;
+        if state.power != Power::Running || !state.raised.is_empty() {
+            return Vec::from_iter((state.power == Power::Running).then_some(Wait::Body));
+        }
+        let mut waits = Vec::from_iter(state.playing.map(|_| Wait::Body));
+        for (file, machine) in (0..).map(FileId).zip(&state.machines) {
+            let busy = machine.due[Timer::Held as usize].min(machine.due[Timer::Done as usize]);
+            let is_the_bodys = state.playing.is_some_and(|it| it.file == file && it.due <= busy);
+            waits.extend((busy != Tick::NEVER && !is_the_bodys).then_some(Wait::Done(file)));
+            let runs = machine.due[Timer::Timeover as usize] != Tick::NEVER;
+            waits.extend(runs.then_some(Wait::Timeover(file)));
+        }
+        waits
+    }
+
+    /// Makes it due in the present tick, if it is running.
+    pub fn hasten(&mut self, wait: Wait) {
+        let now = self.state.timer_clock();
+        let State { machines, playing, raised, .. } = &mut self.state;
+        let mut shorten = |file: FileId, timers: &[Timer], least: Tick, by: Tick| {
+            for &timer in timers {
+                let due = &mut machines[file.index()].due[timer as usize];
+                if (least..Tick::NEVER).contains(due) {
+                    *due = (*due - by).max(now);
+                }
+            }
+        };
+        match (wait, playing) {
+            (Wait::Done(file), _) => shorten(file, &BUSY, now, Tick::MAX),
+            (Wait::Timeover(file), _) => shorten(file, &[Timer::Timeover], now, Tick::MAX),
+            (Wait::Body, Some(playing)) if raised.is_empty() => {
+                shorten(playing.file, &BUSY, playing.due, playing.due - now);
+                playing.due = now;
+            }
+            (Wait::Body, _) => raised.iter_mut().for_each(|it| it.due = now),
+        }
+        self.state.reschedule();
+    }
+
+    /// Makes every running timer, and the action that has the body, last longer.
+    pub fn postpone(&mut self, by: Tick) {
+        let State { machines, playing, .. } = &mut self.state;
+        let timers = machines.iter_mut().flat_map(|machine| &mut machine.due);
+        timers.chain(playing.iter_mut().map(|it| &mut it.due)).for_each(|due| *due += by);
+        self.state.reschedule();
+    }
+}
