@@ -29,6 +29,7 @@ use kennel_ir::{Table, Weight};
 use kennel_text::{Diagnostics, Source};
 
 pub use crate::dialect::Dialect;
+pub use crate::line::LineParts;
 use crate::reader::Reader;
 use crate::remarks::Remarks;
 

@@ -81,6 +81,30 @@ impl<'a> Line<'a> {
     }
 }
 
+/// How a line divides, even one that is half typed. Finding out interns no name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LineParts {
+    /// The byte at which its comment starts; its length if it has none.
+    pub comment_start: usize,
+    /// Whether it is a state's header.
+    pub is_header: bool,
+}
+
+impl LineParts {
+    /// `text` is one line, without its ending.
+    pub fn of(text: &str) -> Self {
+        let Line { code, comment, .. } = Line::all(text).next().unwrap_or_default();
+        let (is_header, comment) = match grammar::statement(code) {
+            Ok(grammar::Statement::Header { remark: "", .. }) => (true, comment),
+            Ok(grammar::Statement::Header { remark, .. }) => (true, remark),
+            _ => (false, comment),
+        };
+        let start = || comment.as_ptr().addr() - text.as_ptr().addr();
+        Self { comment_start: if comment.is_empty() { text.len() } else { start() }, is_header }
+    }
+}
+
 /// Whether a line is a comment of a kind that only a whole line can be.
 #[inline]
 fn is_comment(code: &str) -> bool {

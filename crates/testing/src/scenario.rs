@@ -26,6 +26,16 @@ impl Scenario {
     pub fn parse(source: &Source) -> Result<Self, Diagnostics> {
         reader::read(source).map(|cases| Self { cases })
     }
+
+    /// The words with which a line can begin. Any other line is an event.
+    pub fn keywords() -> impl Iterator<Item = &'static str> {
+        reader::keywords()
+    }
+
+    /// The byte at which a line's comment starts; its length if it has none.
+    pub fn comment_start(line: &str) -> usize {
+        words::comment_start(line)
+    }
 }
 
 /// One test, with all that it shares with the others of its file.

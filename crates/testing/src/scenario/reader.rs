@@ -249,12 +249,16 @@ impl Reader<'_> {
     }
 }
 
+pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
+    let (steps, settings) = (STEPS.iter().map(|it| it.0), SETTINGS.iter().map(|it| it.0));
+    let of_logs = kennel_eventlog::Options::FLAGS.iter().map(|flag| flag.name);
+    settings.chain(steps).chain(["scenario", "test", "repeat", "end"]).chain(of_logs)
+}
+
 /// A hint for a line that was taken for an event, but whose first word is nearly a keyword.
 fn misspelt(mut line: Words) -> Option<String> {
-    let blocks = ["scenario", "test", "repeat", "end"];
-    let keywords = SETTINGS.iter().map(|it| it.0).chain(STEPS.iter().map(|it| it.0)).chain(blocks);
     let word = line.word();
-    let meant = suggest(word, keywords).filter(|it| !it.eq_ignore_ascii_case(word))?;
+    let meant = suggest(word, keywords()).filter(|it| !it.eq_ignore_ascii_case(word))?;
     Some(format!("did you mean `{meant}`?"))
 }
 

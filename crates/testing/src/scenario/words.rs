@@ -45,6 +45,13 @@ fn find_outside(text: &str, is_end: impl Fn(usize, char) -> bool) -> usize {
     found.map_or(text.len(), |(at, _)| at)
 }
 
+pub(super) fn comment_start(line: &str) -> usize {
+    find_outside(line, |at, c| {
+        (c == '#' || line[at..].starts_with("//"))
+            && (at == 0 || line[..at].ends_with(char::is_whitespace))
+    })
+}
+
 fn unquoted(text: &str) -> Option<String> {
     Some(text.strip_prefix(QUOTES)?.strip_suffix(QUOTES)?.replace("\"\"", "\""))
 }
@@ -56,11 +63,7 @@ pub(super) fn span(number: u32, line: &str, bytes: Range<usize>) -> Span {
 
 impl<'a> Words<'a> {
     pub(super) fn new(line: &'a str) -> Self {
-        let end = find_outside(line, |at, c| {
-            (c == '#' || line[at..].starts_with("//"))
-                && (at == 0 || line[..at].ends_with(char::is_whitespace))
-        });
-        let mut words = Self { text: line[..end].trim_end(), last: 0, at: 0 };
+        let mut words = Self { text: line[..comment_start(line)].trim_end(), last: 0, at: 0 };
         words.take(0);
         words
     }

@@ -1,0 +1,147 @@
+//! What can be typed at the cursor.
+
+use std::collections::BTreeSet;
+
+use kennel_dog::file_name::{folder_of, portable, stem};
+use kennel_dog::{Files, Reading};
+use kennel_ir::{EventKind, Level, Posture};
+use serde::Serialize;
+
+use crate::document::{Document, Language};
+use crate::project::{self, Project};
+use crate::word::{Role, Word};
+use crate::{glossary, manifest};
+
+/// All that could stand in place of the word at the cursor. The editor filters it as the user types.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Completions {
+    /// Where the word starts.
+    pub from: usize,
+    /// The likeliest first.
+    pub options: Vec<Completion>,
+}
+
+/// A word that could be typed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The word.
+    pub label: String,
+    /// What it is.
+    pub role: Role,
+    /// What it means, if that is known.
+    pub about: String,
+}
+
+/// `from` is left as a byte.
+pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Completions {
+    // With a letter typed at the cursor, there is always a word there whose slot can be asked.
+    let (before, after) = document.text.split_at(byte);
+    let probed = Document::new(&document.path, &format!("{before}x{after}"));
+    let Some(word) = probed.word_at(byte).filter(|it| it.bytes.contains(&byte)) else {
+        return Completions::default();
+    };
+    let (project, mut options) = (Project::around(&probed, files), Vec::new());
+    let mut seen = BTreeSet::new();
+    let mut offer = |role, label: &str, about: &dyn Fn() -> String| {
+        if !label.is_empty() && seen.insert(label.to_owned()) {
+            options.push(Completion { label: label.to_owned(), role, about: about() });
+        }
+    };
+    for keyword in word.slot.keywords {
+        let about = glossary::keyword(probed.language, keyword).unwrap_or_default();
+        offer(Role::Keyword, keyword, &|| about.to_owned());
+    }
+    for &role in word.slot.names {
+        for (file, name) in written(&project, word, role) {
+            let about = || match glossary::event(file.spelling(name)) {
+                Some(about) if name.role == Role::Event => about.to_owned(),
+                _ if name.is_definition || role == Role::Key => file.comment_on(name),
+                _ => String::new(),
+            };
+            offer(role, file.spelling(name), &about);
+        }
+        for name in unwritten(&project, &probed, files, word, role) {
+            offer(role, &name, &|| glossary::event(&name).unwrap_or_default().to_owned());
+        }
+    }
+    let typed = &probed.text[word.bytes.start..byte];
+    let start = if word.role == Role::Path { typed.rfind('/').map_or(0, |at| at + 1) } else { 0 };
+    Completions { from: word.bytes.start + start, options }
+}
+
+/// The names of this role that the files have.
+fn written<'a>(project: &'a Project, word: &'a Word, role: Role) -> Vec<project::Found<'a>> {
+    let is_level = |(file, it): project::Found| {
+        file.words.iter().any(|key| matches!(&key.key[..], [_, event, last] if last == "level" && event == file.spelling(it)))
+    };
+    let words = project.words().filter(|&(file, it)| {
+        let is_pattern = it.role == Role::Action && file.spelling(it).contains(['*', '?']);
+        !std::ptr::eq(it, word) && !is_pattern
+    });
+    match role {
+        Role::State => project.states(word).filter(|(file, it)| file.spelling(it) != "*").collect(),
+        Role::Key => {
+            let general = manifest::general(&word.key);
+            let is_sibling = |key: &[&str]| {
+                key.split_last().map(|it| it.1) == general.split_last().map(|it| it.1)
+            };
+            project::known_keys().filter(|it| is_sibling(&it.1)).map(|it| it.0).collect()
+        }
+        Role::Level => words
+            .filter(|&found| {
+                found.1.role == Role::Event && found.1.is_definition && is_level(found)
+            })
+            .collect(),
+        Role::Text | Role::Number | Role::Path | Role::File | Role::Posture => Vec::new(),
+        _ => {
+            let may_be_new = matches!(role, Role::Action | Role::Event);
+            let mut found = Vec::from_iter(
+                words.filter(|(_, it)| it.role == role && (may_be_new || it.is_definition)),
+            );
+            found.sort_by_key(|(file, it)| (project.is_built_in(file), !it.is_definition));
+            found
+        }
+    }
+}
+
+/// The names of this role that are built in, or are those of files.
+fn unwritten(
+    project: &Project,
+    edited: &Document,
+    files: &dyn Files,
+    word: &Word,
+    role: Role,
+) -> Vec<String> {
+    let kinds = EventKind::NAMED.iter().copied();
+    let has_aibo_words = project.documents().any(|it| project.is_built_in(it));
+    let readings = Reading::all().filter(|_| has_aibo_words);
+    let names: Vec<&str> = match role {
+        Role::Event => {
+            kinds.map(EventKind::name).chain(["SCMD_*", "FALLDOWN_*", "INTERRUPTED"]).collect()
+        }
+        Role::Level => kinds.filter(|&it| Level::of(it).is_some()).map(EventKind::name).collect(),
+        Role::Gauge => {
+            readings.filter(|it| matches!(it, Reading::Gauge(_))).map(Reading::name).collect()
+        }
+        Role::Counter if edited.language != Language::Behavior => {
+            readings.filter(|it| !matches!(it, Reading::Gauge(_))).map(Reading::name).collect()
+        }
+        Role::Posture => Posture::ALL.iter().map(|it| it.name()).collect(),
+        Role::File => {
+            let behaviors = project.documents().filter(|it| it.language == Language::Behavior);
+            return behaviors.map(|it| stem(&it.path)).collect();
+        }
+        Role::Path => {
+            let typed = edited.spelling(word).rsplit_once('/').map_or("", |it| it.0);
+            let entries = files.entries(&folder_of(&edited.path).join(typed)).unwrap_or_default();
+            return entries
+                .iter()
+                .filter_map(|it| Some(portable(it.file_name()?.as_ref())))
+                .collect();
+        }
+        _ => Vec::new(),
+    };
+    names.into_iter().map(str::to_owned).collect()
+}

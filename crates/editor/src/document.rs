@@ -1,0 +1,92 @@
+//! One file's text and words.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::word::{Role, Word};
+use crate::{behavior, manifest, scenario};
+
+/// What a file is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    /// A behavior file.
+    Behavior,
+    /// `pack.toml`, or a file that it includes.
+    Manifest,
+    /// A scenario.
+    Scenario,
+}
+
+impl Language {
+    /// Going by the file's name. A behavior file may be called anything.
+    pub fn of(path: &Path) -> Self {
+        match path.extension().unwrap_or_default() {
+            it if it.eq_ignore_ascii_case("toml") => Self::Manifest,
+            it if it.eq_ignore_ascii_case("scenario") => Self::Scenario,
+            _ => Self::Behavior,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    pub(crate) path: PathBuf,
+    pub(crate) language: Language,
+    pub(crate) text: String,
+    /// In the order of the text.
+    pub(crate) words: Vec<Word>,
+}
+
+impl Document {
+    pub(crate) fn new(path: &Path, text: &str) -> Self {
+        let language = Language::of(path);
+        let words = match language {
+            Language::Behavior => behavior::words(text),
+            Language::Manifest => manifest::words(text),
+            Language::Scenario => scenario::words(text),
+        };
+        Self { path: path.to_owned(), language, text: text.to_owned(), words }
+    }
+
+    pub(crate) fn spelling(&self, word: &Word) -> &str {
+        self.text[word.bytes.clone()].trim_matches('"')
+    }
+
+    /// The word that a byte is in, or else the one that ends there.
+    pub(crate) fn word_at(&self, byte: usize) -> Option<&Word> {
+        let started = &self.words[..self.words.partition_point(|it| it.bytes.start <= byte)];
+        let mut near = started.iter().rev().take_while(|it| byte <= it.bytes.end);
+        near.find(|it| it.role != Role::Operator)
+    }
+
+    /// The words of the line that a word is in.
+    pub(crate) fn line_of(&self, word: &Word) -> &[Word] {
+        let (start, end) = (self.line_start(word.bytes.start), self.line_end(word.bytes.start));
+        let index = |byte| self.words.partition_point(|it| it.bytes.start < byte);
+        &self.words[index(start)..index(end)]
+    }
+
+    pub(crate) fn line_start(&self, byte: usize) -> usize {
+        self.text[..byte].rfind('\n').map_or(0, |at| at + 1)
+    }
+
+    pub(crate) fn line_end(&self, byte: usize) -> usize {
+        self.text[byte..].find('\n').map_or(self.text.len(), |at| byte + at)
+    }
+
+    /// The comment beside a word's line, or else the one just above it, without its marks.
+    pub(crate) fn comment_on(&self, word: &Word) -> String {
+        let unmarked = |it: &str| it.trim_start_matches(['#', '/', ' ']).trim_end().to_owned();
+        if let Some(comment) = self.line_of(word).last().filter(|it| it.role == Role::Comment) {
+            return unmarked(self.spelling(comment));
+        }
+        let above = self.text[..self.line_start(word.bytes.start)].lines().rev().map(str::trim);
+        let mut lines =
+            Vec::from_iter(above.take_while(|it| it.starts_with(['#', '/'])).map(unmarked));
+        lines.reverse();
+        lines.join(" ")
+    }
+}

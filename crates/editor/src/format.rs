@@ -1,0 +1,80 @@
+//! The tidy form of a file. It keeps the meaning and the comments.
+
+use kennel_dog::{Options, document};
+use kennel_testing::Scenario;
+use kennel_text::{Diagnostics, Source};
+
+use crate::document::Language;
+use crate::manifest::{self, Piece};
+
+const INDENT: &str = "    ";
+
+pub(crate) fn of(
+    source: &Source,
+    language: Language,
+    options: &Options,
+) -> Result<String, Diagnostics> {
+    match language {
+        Language::Behavior => kennel_parser::format(source, options.strictness),
+        Language::Manifest => {
+            document::read::<toml::Table>(source).map(|_| spaced(source.text())).map_err(Into::into)
+        }
+        Language::Scenario => Scenario::parse(source).map(|_| indented(source.text())),
+    }
+}
+
+/// Indents the lines of each `test` and `repeat`, and leaves one blank line where there were several.
+fn indented(text: &str) -> String {
+    let lines = Vec::from_iter(text.trim().lines().map(str::trim));
+    let keyword =
+        |line: &str| line.split([' ', '\t', ':']).next().unwrap_or_default().to_lowercase();
+    let (mut tidy, mut depth) = (String::new(), 0_usize);
+    for (index, line) in lines.iter().enumerate() {
+        // A comment goes with the statement below it.
+        let statement =
+            lines[index..].iter().find(|it| it.is_empty() || Scenario::comment_start(it) > 0);
+        let indent = match (statement.map(|it| keyword(it)).as_deref(), keyword(line).as_str()) {
+            _ if line.is_empty() => 0,
+            (Some("test"), _) => 0,
+            (_, "end") => depth.saturating_sub(1),
+            _ => depth,
+        };
+        if matches!(keyword(line).as_str(), "test" | "repeat" | "end") {
+            depth = indent + usize::from(keyword(line) != "end");
+        }
+        if !(line.is_empty() && tidy.ends_with("\n\n")) {
+            tidy += &format!("{}{line}\n", INDENT.repeat(indent));
+        }
+    }
+    tidy
+}
+
+/// Puts the usual spaces around signs. Line breaks stay, and so does the gap before a comment.
+fn spaced(text: &str) -> String {
+    let (mut tidy, mut depth) = (String::new(), 0_usize);
+    let (mut last, mut last_end) = (Piece::Sign('\n'), 0);
+    for (bytes, piece) in manifest::pieces(text) {
+        depth = depth.saturating_sub(usize::from(matches!(piece, Piece::Sign(']' | '}'))));
+        let gap = &text[last_end..bytes.start];
+        tidy += &match (last, piece) {
+            (_, Piece::Sign('\n')) if tidy.is_empty() || tidy.ends_with("\n\n") => {
+                last_end = bytes.end;
+                continue;
+            }
+            (_, Piece::Sign('\n' | ',')) | (Piece::Sign('{'), Piece::Sign('}')) => String::new(),
+            (Piece::Sign('\n'), _) => INDENT.repeat(depth),
+            (_, Piece::Comment) => " ".repeat(gap.chars().count().max(1)),
+            (Piece::Sign('['), _) | (_, Piece::Sign(']')) => String::new(),
+            (Piece::Sign(_), _) | (_, Piece::Sign(_)) => " ".to_owned(),
+            _ => " ".repeat(gap.len().min(1)),
+        };
+        tidy += if piece == Piece::Comment {
+            text[bytes.clone()].trim_end()
+        } else {
+            &text[bytes.clone()]
+        };
+        depth += usize::from(matches!(piece, Piece::Sign('[' | '{')));
+        (last, last_end) = (piece, bytes.end);
+    }
+    tidy.trim_end().to_owned() + "\n"
+}

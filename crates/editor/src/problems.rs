@@ -1,0 +1,108 @@
+//! Errors and warnings, from the same checks as `kennel check`.
+
+use std::path::Path;
+
+use kennel_dog::file_name::portable;
+use kennel_dog::{Files, Options, check, document};
+use kennel_ir::Symbol;
+use kennel_testing::Scenario;
+use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
+use serde::Serialize;
+
+use crate::document::{Document, Language};
+use crate::project;
+
+/// At some 60 bytes each, this many names take about a megabyte.
+const MOST_NAMES: usize = 20_000;
+
+/// An error or a warning, about the edited file or another of its pack.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file. For a problem of the whole pack, the edited one.
+    pub path: String,
+    /// From 1.
+    pub line: u32,
+    /// Where it starts in that file.
+    pub from: usize,
+    /// Where it ends.
+    pub to: usize,
+    /// Whether the file cannot run.
+    pub is_error: bool,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub hint: Option<String>,
+}
+
+/// Whether checking has met so many names, most of them half typed, that the process or worker
+/// should be replaced by a fresh one. Names are never freed in any other way.
+pub fn needs_restart() -> bool {
+    Symbol::interned() > MOST_NAMES
+}
+
+pub(crate) fn of(edited: &Document, files: &dyn Files, options: &Options) -> Vec<Problem> {
+    let source = Source::new(files.name(&edited.path), &edited.text);
+    let found = |checked: Result<check::Checked, _>| {
+        checked.map_or_else(Diagnostics::from, |it| it.diagnostics)
+    };
+    let of_pack = || {
+        Some(found(check::pack(
+            files,
+            &project::pack_folder(files, &edited.path)?.join("."),
+            options,
+        )))
+    };
+    let lists = match edited.language {
+        Language::Scenario => [Scenario::parse(&source).err(), None],
+        // A fault in another file keeps the pack's check from linting this one.
+        Language::Behavior => {
+            let of_pack = of_pack();
+            let is_linted = of_pack.as_ref().is_some_and(|it| {
+                !it.has_errors() && it.count(Severity::Warning) <= Diagnostics::KEPT
+            });
+            [(!is_linted).then(|| found(check::file(files, &edited.path, options))), of_pack]
+        }
+        Language::Manifest => {
+            [document::read::<toml::Table>(&source).err().map(Into::into), of_pack()]
+        }
+    };
+    let mut problems = Vec::new();
+    for problem in
+        lists.iter().flatten().flat_map(Diagnostics::iter).map(|it| placed(it, &edited.path, files))
+    {
+        problems.extend((!problems.contains(&problem)).then_some(problem));
+    }
+    problems
+}
+
+fn placed(diagnostic: &Diagnostic, edited: &Path, files: &dyn Files) -> Problem {
+    let source = diagnostic.file().and_then(|name| files.read_dump(name.as_ref()).ok());
+    let path = source.as_ref().map_or(edited, |it| it.name().as_ref());
+    let (mut line, mut from, mut to) = (1, 0, 0);
+    if let Some((source, span)) = source.as_ref().zip(diagnostic.span()) {
+        let above =
+            source.text().split_inclusive('\n').take((span.line as usize).saturating_sub(1));
+        let start: usize = above.map(|it| it.encode_utf16().count()).sum();
+        let after = |chars: u32| {
+            start
+                + source
+                    .line(span.line)
+                    .chars()
+                    .take(chars as usize)
+                    .map(char::len_utf16)
+                    .sum::<usize>()
+        };
+        let before = span.column.saturating_sub(1);
+        (line, from, to) = (span.line, after(before), after(before + span.width));
+    }
+    Problem {
+        path: portable(&files.real(path)),
+        line,
+        from,
+        to,
+        is_error: diagnostic.severity() == Severity::Error,
+        message: diagnostic.message().to_owned(),
+        hint: diagnostic.hint_text().map(str::to_owned),
+    }
+}

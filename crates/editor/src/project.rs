@@ -1,0 +1,140 @@
+//! The files around the one that is edited, and the names in them.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use kennel_dog::file_name::{folder_of, is_dump, stem};
+use kennel_dog::{FileKind, Files, Pack};
+use kennel_ir::NamePattern;
+
+use crate::document::{Document, Language};
+use crate::manifest;
+use crate::word::{Role, Word};
+
+static BUILT_IN: LazyLock<Vec<Document>> = LazyLock::new(|| {
+    let files = Pack::builtin_files().filter(|(path, _)| is_source(path.as_ref()));
+    files.map(|(path, text)| Document::new(path.as_ref(), text)).collect()
+});
+
+static KEYS: LazyLock<Document> =
+    LazyLock::new(|| Document::new("keys.toml".as_ref(), include_str!("keys.toml")));
+
+/// A word, with the file that it is in.
+pub(crate) type Found<'a> = (&'a Document, &'a Word);
+
+pub(crate) struct Project<'a> {
+    edited: &'a Document,
+    others: Vec<Document>,
+    built_in: &'a [Document],
+}
+
+fn is_source(path: &Path) -> bool {
+    is_dump(path) || Language::of(path) == Language::Manifest
+}
+
+/// The nearest folder above a file that has a manifest.
+pub(crate) fn pack_folder(files: &dyn Files, path: &Path) -> Option<PathBuf> {
+    let has_manifest = |folder: &&Path| files.kind(&folder.join(Pack::MANIFEST)).is_some();
+    files.real(path).ancestors().skip(1).find(has_manifest).map(Path::to_owned)
+}
+
+impl<'a> Project<'a> {
+    /// A scenario's files are those that it names. Any other file's are those of its pack.
+    pub(crate) fn around(edited: &'a Document, files: &dyn Files) -> Self {
+        let mut roots = Vec::from_iter(match edited.language {
+            Language::Scenario => None,
+            _ => pack_folder(files, &edited.path),
+        });
+        if edited.language == Language::Scenario {
+            for word in edited.words.iter().filter(|it| it.role == Role::Path) {
+                roots.extend(files.follow(folder_of(&edited.path), edited.spelling(word).as_ref()));
+            }
+        }
+        let is_named =
+            |path: &PathBuf| files.kind(path) == Some(FileKind::File) && roots.contains(path);
+        let is_wanted = |path: &PathBuf| {
+            let is_dump = || {
+                is_dump(format!("b_{}", path.file_name().unwrap_or_default().display()).as_ref())
+            };
+            (is_source(path) || (is_named(path) && is_dump()))
+                && files.real(path) != files.real(&edited.path)
+        };
+        let paths = roots.iter().flat_map(|root| files.files_below(root).unwrap_or_default());
+        let read = |path: PathBuf| {
+            Some(Document::new(&files.real(&path), files.read_dump(&path).ok()?.text()))
+        };
+        let mut project = Self {
+            edited,
+            others: paths.filter(is_wanted).filter_map(read).collect(),
+            built_in: &[],
+        };
+        let is_standalone =
+            |(file, word): Found| word.key == ["standalone"] && file.spelling(word) == "true";
+        if !project.words().any(is_standalone) {
+            project.built_in = &BUILT_IN;
+        }
+        project
+    }
+
+    /// The edited file first, and the built-in ones last.
+    pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
+        std::iter::once(self.edited).chain(&self.others).chain(self.built_in)
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = Found<'_>> {
+        self.documents().flat_map(|file| file.words.iter().map(move |word| (file, word)))
+    }
+
+    pub(crate) fn is_built_in(&self, file: &Document) -> bool {
+        self.built_in.iter().any(|it| std::ptr::eq(it, file))
+    }
+
+    /// The states that a word of the edited file could name.
+    pub(crate) fn states(&self, word: &Word) -> impl Iterator<Item = Found<'_>> {
+        let edited = self.edited;
+        let names_file =
+            |it: &&Word| it.role == Role::File || edited.spelling(it).starts_with("b_");
+        let named = edited
+            .line_of(word)
+            .iter()
+            .find(names_file)
+            .map(|it| edited.spelling(it).to_lowercase());
+        let is_meant = move |file: &Document| match (edited.language, &named) {
+            (Language::Behavior, _) => std::ptr::eq(file, edited),
+            (_, Some(name)) => stem(&file.path) == *name,
+            (_, None) => !self.is_built_in(file),
+        };
+        self.words()
+            .filter(move |(file, it)| it.role == Role::State && it.is_definition && is_meant(file))
+    }
+
+    /// Where a word of the edited file is defined. For an action, patterns such as `*_SIT` follow.
+    pub(crate) fn definitions(&self, word: &Word) -> Vec<Found<'_>> {
+        let name = self.edited.spelling(word);
+        let is_same = |(file, it): &Found| file.spelling(it).eq_ignore_ascii_case(name);
+        let roles = match word.role {
+            Role::State => return self.states(word).filter(is_same).take(1).collect(),
+            Role::Level => &[Role::Event][..],
+            Role::Gauge => &[Role::Gauge, Role::Counter, Role::Field],
+            _ => std::slice::from_ref(&word.role),
+        };
+        let defined =
+            || self.words().filter(|(_, it)| it.is_definition && roles.contains(&it.role));
+        let is_pattern = |found @ (file, it): &Found| {
+            it.role == Role::Action
+                && !is_same(found)
+                && NamePattern::new(file.spelling(it)).matches(name)
+        };
+        defined().find(is_same).into_iter().chain(defined().filter(is_pattern)).collect()
+    }
+}
+
+/// Every key that a manifest is known to take, with the file that explains it.
+pub(crate) fn known_keys() -> impl Iterator<Item = (Found<'static>, Vec<&'static str>)> {
+    let words = [&*KEYS].into_iter().chain(&*BUILT_IN).flat_map(|file| {
+        file.words.iter().filter(|it| it.role == Role::Key).map(move |word| (file, word))
+    });
+    words
+        .map(|found| (found, manifest::general(&found.1.key)))
+        .filter(|it| it.1.last() != Some(&"*"))
+}

@@ -1,0 +1,192 @@
+//! The editor's answers. In each text, `|` is the cursor.
+
+use kennel_dog::{MemoryFiles, Options, Pack};
+use kennel_editor::Editor;
+
+const MANIFEST: &str = "\
+format = 2
+standalone = true
+name = \"cat\"
+[events]
+FED = {} # the bowl is filled
+DOOR_SHUT = { level = \"door\" }
+DOOR_OPEN = { level = \"door\" }
+[mood]
+thirst = { start = 0, toward = 100, per_hour = 100 }
+[actions]
+DRINK = { ticks = 30, mood = { thirst = -100 } }
+\"DR*\" = { tags = [\"wet\"] }
+[personalities.cat]
+files = [\"b_cat\"]
+";
+const CAT: &str = "State idle: // 猫 😺\n if FED then play DRINK; goto nap\nState nap:\n if DONE then goto idle\n";
+
+/// Opens `path` with this text, in the cat's pack.
+fn at<T>(path: &str, text: &str, ask: impl Fn(&Editor, usize) -> T) -> T {
+    let mut files = MemoryFiles::from_iter([("cat/pack.toml", MANIFEST), ("cat/b_cat", CAT)]);
+    files.insert(path, text.replace('|', ""));
+    let cursor = text.split('|').next().unwrap().encode_utf16().count();
+    ask(&Editor::open(&files, path.as_ref()).unwrap(), cursor)
+}
+
+fn roles(path: &str, text: &str) -> String {
+    let tokens = at(path, text, |editor, _| editor.tokens());
+    let spelt = tokens.iter().map(|it| format!("{}:{:?}", &text[it.from..it.to], it.role));
+    Vec::from_iter(spelt).join(" ")
+}
+
+fn offers(path: &str, text: &str) -> Vec<String> {
+    at(path, text, |editor, at| {
+        editor.complete(at).options.into_iter().map(|it| it.label).collect()
+    })
+}
+
+#[test]
+fn words_are_known_by_their_places() {
+    assert_eq!(
+        roles(
+            "b_x",
+            "#10: awake\nif BALL and not SIT and size>=3 then // far\n[5%->6%] play WALK(2, go); goto #10"
+        ),
+        "10:State awake:Comment if:Keyword BALL:Event and:Keyword not:Keyword SIT:Level and:Keyword size:Gauge \
+         >=:Operator 3:Number then:Keyword // far:Comment [5%->6%]:Weight play:Keyword WALK(2, go):Action \
+         ;:Operator goto:Keyword 10:State"
+    );
+    assert_eq!(
+        roles("a.scenario", "pack my pets # ok\nafter BALL size=3, state 10 in b_mode"),
+        "pack:Keyword my pets:Path # ok:Comment after:Keyword BALL:Event size:Field =:Operator 3:Number \
+         ,:Operator state:Keyword 10:State in:Keyword b_mode:File"
+    );
+    assert_eq!(
+        roles("a.toml", "[actions]\n\"W#\" = { mood.joy = 2, ends = 'SIT' } # ok"),
+        "actions:Key W#:Action mood:Key joy:Gauge 2:Number ends:Key SIT:Posture # ok:Comment"
+    );
+}
+
+#[test]
+fn completion_offers_what_fits_the_place() {
+    let behavior = |line: &str| offers("cat/b_cat", &format!("{CAT}{line}"));
+    assert_eq!(behavior("if FED then goto n|"), ["idle", "nap"]);
+    assert_eq!(behavior("if FED then play DRI|; stay"), ["DRINK"]);
+    assert_eq!(behavior("if FED |"), ["then", "and"]);
+    assert_eq!(behavior("if |")[0], "FED");
+    assert!(behavior("// if |").is_empty());
+    let guards = behavior("if FED then\n[50%] if |");
+    let has = |name: &str| guards.iter().any(|it| it == name);
+    assert!(has("thirst") && has("DOOR_OPEN") && !has("FED") && !has("joy"), "{guards:?}");
+
+    assert_eq!(offers("a.scenario", "pack cat\nexpect state |")[..2], ["idle", "nap"]);
+    assert_eq!(offers("a.scenario", "behavior cat/|"), ["b_cat", "pack.toml"]);
+    assert!(offers("a.scenario", "personality |").contains(&"rumble-child".to_owned()));
+    assert_eq!(
+        offers("cat/pack.toml", &format!("{MANIFEST}[mood.purr]\n|")),
+        ["start", "toward", "per_hour"]
+    );
+    assert_eq!(offers("cat/pack.toml", &MANIFEST.replace("b_cat", "|")), ["b_cat"]);
+}
+
+#[test]
+fn hover_explains_and_quotes() {
+    let hover = |path, text: &str| {
+        at(path, text, |editor, at| editor.hover(at).map(|it| (it.about, it.source)).unwrap())
+    };
+    let in_cat = |word: &str| hover("cat/b_cat", &CAT.replacen(word, &format!("|{word}"), 1));
+    assert_eq!(in_cat("FED").0, "the bowl is filled");
+    assert_eq!(in_cat("nap").1, "State nap:\n if DONE then goto idle");
+    assert!(in_cat("DRINK").1.ends_with("thirst = -100 } }\n\"DR*\" = { tags = [\"wet\"] }"));
+    assert!(
+        hover("b_x", "if PAT then\n[1|0%] goto 0\n[50%->30%] goto 0\nif HIT then\n[9%] stay")
+            .0
+            .starts_with("Drawn 25% ")
+    );
+    assert!(hover("a.toml", "[timers]\ntimeout_|ticks = 5").0.starts_with("Until TIMEOVER"));
+}
+
+#[test]
+fn a_name_leads_to_its_definition() {
+    let place = |path, text: &str| {
+        at(path, text, |editor, at| editor.definition(at).map(|it| (it.path, it.from)))
+    };
+    let nap = CAT[..CAT.find("nap:").unwrap()].encode_utf16().count();
+    assert_eq!(
+        place("cat/b_cat", &CAT.replace("goto nap", "goto n|ap")),
+        Some(("cat/b_cat".into(), nap))
+    );
+    assert_eq!(place("a.scenario", "pack cat\nexpect state nap|"), Some(("cat/b_cat".into(), nap)));
+    assert_eq!(
+        place("a.scenario", "pack cat\nF|ED"),
+        Some(("cat/pack.toml".into(), MANIFEST.find("FED").unwrap()))
+    );
+    assert_eq!(place("a.scenario", "expect WAG|_TAIL"), None);
+    let states = at("cat/b_cat", CAT, |editor, _| editor.states());
+    assert_eq!(
+        Vec::from_iter(states.iter().map(|it| (&*it.name, &*it.comment))),
+        [("idle", "猫 😺"), ("nap", "")]
+    );
+}
+
+#[test]
+fn problems_have_their_places() {
+    let first = |path, text: &str| {
+        at(path, text, |editor, at| {
+            let problem =
+                editor.problems(&Options::default()).into_iter().find(|it| it.is_error).unwrap();
+            assert_eq!((&*problem.path, problem.from), (path, at), "{problem:?}");
+            problem.hint.unwrap_or(problem.message)
+        })
+    };
+    assert_eq!(first("cat/b_cat", &CAT.replace("goto nap", "goto |napp")), "did you mean `nap`?");
+    assert!(first("cat/pack.toml", &MANIFEST.replace("ticks", "|tiks")).contains("ticks"));
+    assert!(first("a.scenario", "wait |soon\nexpect WAG").contains("time"));
+}
+
+#[test]
+fn formatting_tidies_and_keeps_the_meaning() {
+    let tidy = |path, text: &str| at(path, text, |editor, _| editor.format(&Options::default()));
+    assert_eq!(
+        tidy("a.scenario", " seed 1\n\n\n# one\ntest a\nrepeat 2\n# pat\nPAT\nend\n  expect WAG")
+            .unwrap(),
+        "seed 1\n\n# one\ntest a\n    repeat 2\n        # pat\n        PAT\n    end\n    expect WAG\n"
+    );
+    assert_eq!(
+        tidy("a.toml", "\n[ a ]\n  b={c=[1 ,2],d='x ,y'}#z \n\n\ne=[\n1,\n  ]").unwrap(),
+        "[a]\nb = { c = [1, 2], d = 'x ,y' } #z\n\ne = [\n    1,\n]\n"
+    );
+    assert!(tidy("b_x", "if PAT").is_err() && tidy("a.toml", "a =").is_err());
+    for (path, text) in Pack::builtin_files().filter(|(path, _)| path.ends_with(".toml")) {
+        let read = |text: &str| text.parse::<toml::Table>().unwrap();
+        assert_eq!(read(&tidy(path, text).unwrap()), read(text), "{path}");
+    }
+}
+
+#[test]
+fn every_half_typed_text_gets_answers() {
+    let scenario = "pack cat # 猫\ntest \"a\"\n12 BALL(x) size=3\nrandom 2 events over 1s from FED, PAT\nexpect weight A if B and c > 1 = 5 ± 2";
+    for (path, text) in [
+        ("cat/b_cat", CAT),
+        ("cat/pack.toml", MANIFEST),
+        ("a.scenario", scenario),
+        ("a.toml", "a='''é\n\\'''\nb=\"\\\"é"),
+    ] {
+        for (end, _) in text.char_indices() {
+            at(path, &text[..end], |editor, at| {
+                assert!(editor.tokens().windows(2).all(|pair| pair[0].to <= pair[1].from));
+                assert!(editor.complete(at + 1).from <= at);
+                drop((editor.hover(at), editor.definition(at.saturating_sub(1))));
+            });
+        }
+    }
+}
+
+#[test]
+fn half_typed_names_are_not_kept() {
+    for (path, text) in [
+        ("cat/b_cat", "State qqa:\nif QQB and qqc > 1 then play QQ|D; goto qqe"),
+        ("a.scenario", "QQB qqc=1\nexpect QQ|D"),
+    ] {
+        at(path, text, |editor, at| {
+            drop((editor.tokens(), editor.complete(at), editor.hover(at), editor.definition(at)))
+        });
+    }
+    assert_eq!(["qqa", "QQB", "qqc", "QQD", "qqe"].map(kennel_ir::Symbol::lookup), [None; 5]);
+}
