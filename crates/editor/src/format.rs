@@ -15,7 +15,11 @@ pub(crate) fn of(
     options: &Options,
 ) -> Result<String, Diagnostics> {
     match language {
-        Language::Behavior => kennel_parser::format(source, options.strictness),
+        Language::Behavior => {
+            let mut dialect = kennel_parser::Dialect::from(options.strictness);
+            dialect.takes_any_level = true;
+            kennel_parser::format_in(source, &dialect, &[])
+        }
         Language::Manifest => {
             document::read::<toml::Table>(source).map(|_| spaced(source.text())).map_err(Into::into)
         }
