@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use kennel_dog::history::{Breakpoint, History, Stop};
+use kennel_dog::history::{Breakpoint, Difference, History, Stop};
 use kennel_dog::{Files, Input, LoadError, Observer, Repertoire, RunSpec};
 use kennel_ir::{Step, StepKind};
 use kennel_text::{Diagnostic, Diagnostics, counted, did_you_mean};
@@ -84,6 +84,23 @@ impl Debugger {
         reply.warnings.append(std::mem::take(&mut self.warnings));
         reply.notes.append(&mut self.notes);
         Ok(reply)
+    }
+
+    /// As the command `reload`, for an editor: `spec` replaces what runs, but the logs stay as they
+    /// were read. It also finds where the new run first differs from the old. If it fails, nothing changes.
+    pub fn rerun(
+        &mut self,
+        spec: RunSpec,
+        files: &dyn Files,
+    ) -> Result<(Reply, Option<Difference>), LoadError> {
+        let (origin, mut warnings) = (self.origin.with_spec(spec), Diagnostics::default());
+        let dog = origin.resumed_dog(files, &mut warnings)?;
+        self.history.interrupt_flag().store(false, Ordering::Relaxed);
+        let difference = self.history.first_difference(dog.clone());
+        let stop = self.history.reload(dog, None);
+        self.origin = origin;
+        let reply = stop::reply(&self.history, stop, &self.breakpoints);
+        Ok((Reply { effect: Effect::Reloaded, warnings, ..reply }, difference))
     }
 
     fn interpret(&mut self, line: &str) -> Result<Option<Command>, Diagnostic> {

@@ -39,3 +39,6 @@ pub use completion::Completer;
 pub use debugger::Debugger;
 pub use error::Error;
 pub use reply::{Effect, Emphasis, Reply, ReplyLine};
+
+#[cfg(test)]
+mod tests;

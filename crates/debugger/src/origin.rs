@@ -45,9 +45,23 @@ impl Origin {
         if self.spec.logs.iter().all(|log| files.kind(log) == Some(FileKind::File)) {
             return self.open(files, warnings).map(|(dog, log)| (dog, Some(log)));
         }
+        Ok((self.resumed_dog(files, warnings)?, None))
+    }
+
+    /// Another dog, for the same logs.
+    pub(crate) fn with_spec(&self, spec: RunSpec) -> Self {
+        Self { spec, date: self.date.clone() }
+    }
+
+    /// The dog at the start of the logs, which are not read again.
+    pub(crate) fn resumed_dog(
+        &self,
+        files: &dyn Files,
+        warnings: &mut Diagnostics,
+    ) -> Result<Dog, LoadError> {
         let mut dog = self.load(files, warnings)?;
         dog.resume(self.spec.after, self.date.as_ref())?;
-        Ok((dog, None))
+        Ok(dog)
     }
 
     /// The dog as the files give it now.

@@ -24,6 +24,7 @@
 
 mod breakpoint;
 mod cursor;
+mod difference;
 mod interrupt;
 mod moves;
 mod search;
@@ -39,6 +40,7 @@ use kennel_text::Diagnostic;
 
 pub use self::breakpoint::Breakpoint;
 use self::cursor::{Cursor, Edit};
+pub use self::difference::Difference;
 use self::interrupt::{Interrupt, Interrupted};
 use self::snapshots::Snapshots;
 use self::timeline::Timeline;
