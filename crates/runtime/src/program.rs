@@ -423,6 +423,14 @@ impl Program {
         std::iter::once(trigger).chain(self.bound_to(trigger).iter().map(|bound| bound.trigger))
     }
 
+    /// The `system(N)` of a pattern that `event` has fired, if it took a binding to do so.
+    #[inline]
+    pub fn matched_condition(&self, pattern: PatternId, event: EventName) -> Option<EventName> {
+        // Most runs bind nothing, and need not fetch the pattern.
+        let has_bindings = !self.bindings.is_empty();
+        has_bindings.then(|| self.tables.pattern(pattern).condition.trigger.bound_to(event))?
+    }
+
     fn bound_to(&self, trigger: Trigger) -> &[Bound] {
         match trigger {
             Trigger::Event(name) if name.kind() == EventKind::System => {

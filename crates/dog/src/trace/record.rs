@@ -106,6 +106,8 @@ records! {
         forced: bool [optional];
         /// Whether the event was a level that already held.
         held: bool [optional];
+        /// The `system(N)` that the event matched through a binding.
+        matched: Option<EventName> [optional];
         /// Whether the action did not get the body.
         suppressed: bool [optional];
         /// The file that had the body.

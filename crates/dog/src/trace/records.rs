@@ -84,6 +84,7 @@ fn transition(it: &Transition, fields: Vec<Field>, repertoire: &Repertoire) -> R
         roll: it.draw.roll.filter(|_| is_choice),
         forced: is_choice && it.draw.roll.is_none(),
         held: it.origin == Origin::Held,
+        matched: repertoire.setup().program().matched_condition(it.pattern, it.event),
         suppressed: by.is_some() || needs.is_some(),
         by,
         needs,

@@ -227,6 +227,8 @@ fn a_bound_condition_is_named_and_can_be_waited_for() {
         .prints("(as system(3))")
         .prints("Breakpoint 1 hit: event system(3)\ntick 20 ")
         .prints("matches (system(3) is bound to DONE)");
+    step(&sandbox, "--behavior b_demo --bind system(3)=DONE --format json", "PAT; next")
+        .prints(r#""matched":"system(3)""#);
 }
 
 #[test]
