@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use kennel_ir::{
-    Action, ArcId, Catalog, FileId, KnownEvents, Symbol, Table, Tables, TouchLimits, Trigger,
-    Weight,
+    Action, ArcId, Catalog, FileId, Guard, KnownEvents, Quantity, Symbol, Table, Tables,
+    TouchLimits, Trigger, Weight,
 };
 use kennel_parser::Strictness;
 use kennel_runtime::Setup;
@@ -119,6 +119,12 @@ impl Repertoire {
     /// `options` for logs, with what these files know: their events, and the limits of touches.
     pub fn reading(&self, mut options: kennel_eventlog::Options) -> kennel_eventlog::Options {
         (options.known, options.touch) = (self.triggers(), self.touch);
+        let patterns = self.tables().patterns().map(|it| self.tables().pattern(it));
+        let gauges = patterns.flat_map(|it| &it.condition.guards).filter_map(|guard| match guard {
+            Guard::Compare { quantity: quantity @ Quantity::Gauge(_), .. } => Some(quantity.name()),
+            _ => None,
+        });
+        options.guarded_gauges = BTreeSet::from_iter(gauges).into_iter().collect();
         options
     }
 

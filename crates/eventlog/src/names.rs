@@ -19,6 +19,8 @@ pub(crate) struct Names {
     /// For each rule, whether a row has met it.
     used: Vec<bool>,
     known: KnownEvents,
+    /// Those that no field has had the name of so far.
+    guarded_gauges: Vec<&'static str>,
     events: HashMap<Box<str>, EventName>,
     fields: HashMap<Box<str>, Symbol>,
     distinct: HashSet<Symbol>,
@@ -36,6 +38,7 @@ impl Names {
             is_choosy: *only_mapped || renames.rules().any(|rule| rule.ends_with('=')),
             used: renames.rules().map(|_| false).collect(),
             known: known.iter().copied().collect(),
+            guarded_gauges: options.guarded_gauges.clone(),
             ..Self::default()
         }
     }
@@ -79,6 +82,14 @@ impl Names {
         let words = lower.split(|c| !is_in_field_name(c)).filter(|word| !word.is_empty());
         let name = Symbol::new(&words.collect::<Vec<_>>().join("_"));
         self.count(name, spelling)?;
+        if self.guarded_gauges.extract_if(.., |gauge| *gauge == name.name()).count() > 0 {
+            let message = format!(
+                "no guard can read the field `{name}`: the dog's gauge of that name hides it"
+            );
+            let hint =
+                format!("give the field another name, or set the gauge with a line [set {name}=N]");
+            self.warnings.push(Fault::new(Diagnostic::warning(message), spelling).hint(hint));
+        }
         remember(&mut self.fields, spelling, name);
         Ok(name)
     }

@@ -47,6 +47,8 @@ pub struct Options {
     pub opposites: Vec<(EventName, EventName)>,
     /// What the loaded files wait for. Any other name outside the vocabulary gets a warning.
     pub known: Vec<Trigger>,
+    /// The gauges that the loaded files' guards read. A field of such a name gets a warning.
+    pub guarded_gauges: Vec<&'static str>,
     /// How raw `TOUCH ms=N` presses are classified.
     pub touch: TouchLimits,
 }

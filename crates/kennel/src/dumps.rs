@@ -53,6 +53,16 @@ pub(crate) fn read(path: &Path) -> Result<Source> {
     Ok(CommandFiles.read_dump(path)?)
 }
 
+/// A dump's new text in its old encoding, or else in UTF-8 with a warning.
+pub(crate) fn encode(source: &Source, text: &str) -> Vec<u8> {
+    source.encode_exactly(text).unwrap_or_else(|| {
+        let warning = Diagnostic::warning("this is written as UTF-8, and not in its own encoding");
+        let hint = "in that encoding, the new text would not read back the same";
+        output::report(&warning.hint(hint).in_file(source.name()).into());
+        source.encode(text).into_owned()
+    })
+}
+
 /// The dumps in and below a folder, sorted. There may be none.
 pub(crate) fn below(folder: &Path) -> Result<Vec<PathBuf>> {
     let files = disk::files_below(folder).map_err(|cause| Failure::file("read", folder, &cause))?;

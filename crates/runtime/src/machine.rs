@@ -76,3 +76,12 @@ impl Machine {
         running.map(move |(timer, due)| (timer, due - now))
     }
 }
+
+impl Setup {
+    /// When each [`Timer`] of a file is due if it enters `node` at `now`, by an arc that keeps it
+    /// `busy` for a time. One that the state would ignore is [`Tick::NEVER`], and a timeout
+    /// that is a range is its shortest.
+    pub fn deadlines(&self, file: FileId, node: Node, now: Tick, busy: Tick) -> [Tick; 3] {
+        Machine::entering(self, file, node, now, busy).due
+    }
+}

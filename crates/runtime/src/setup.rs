@@ -3,10 +3,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use kennel_ir::{
-    Binding, Catalog, FileId, Gauge, Gauges, OwnWords, Symbol, Table, Tables, Tick, Trigger,
+    Binding, Catalog, FileId, Gauge, Gauges, OwnWords, Symbol, Table, Tables, Trigger,
 };
 
-use crate::machine::Machine;
 use crate::{BatterySettings, BodySettings, Node, Points, Program, Temper, Timers};
 
 /// All that an [`Engine`](crate::Engine) runs and never changes, so that many engines can share it.
@@ -174,13 +173,6 @@ impl Setup {
     /// How long the timers run.
     pub fn timers(&self) -> Timers {
         self.timers
-    }
-
-    /// When each [`Timer`](crate::Timer) of a file is due if it enters `node` at `now`, by an arc
-    /// that keeps it `busy` for a time. One that the state would ignore is [`Tick::NEVER`], and a
-    /// timeout that is a range is its shortest.
-    pub fn deadlines(&self, file: FileId, node: Node, now: Tick, busy: Tick) -> [Tick; 3] {
-        Machine::entering(self, file, node, now, busy).due
     }
 
     /// What makes it a whole dog, unless it is a bare file.

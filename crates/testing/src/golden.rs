@@ -5,7 +5,7 @@ pub(crate) mod table;
 pub(crate) mod trace;
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kennel_dog::Files;
 use kennel_text::{Diagnostic, Source};
@@ -53,10 +53,18 @@ impl<'a> Golden<'a> {
         }
     }
 
-    fn write(&self, text: &str) -> TestResult {
+    fn write(&self, text: &str, notes: &mut Vec<String>) -> TestResult {
         if text.len() as u64 > limits::GOLDEN_MIB << 20 {
             let message = format!("its golden would pass the limit of {} MiB", limits::GOLDEN_MIB);
             return Err(Diagnostic::error(message).into());
+        }
+        let files = self.loader.files();
+        if files.kind(self.path).is_some() && !is_ours(files, self.path) {
+            let kept = (self.loader.writer.back_up)(self.path);
+            let note = |kept: PathBuf| {
+                notes.push(format!("the file that was there is kept as {}", paths::text(&kept)))
+            };
+            self.blessed("back up", kept.map(note))?;
         }
         self.blessed("write", (self.loader.writer.write)(self.path, text))
     }

@@ -178,7 +178,7 @@ impl Suite {
         match &test.job {
             Job::Table => {
                 let (source, table) = self.loader.table(&test.file, self.config.strictness)?;
-                golden::table::test(&source, table, &golden)
+                golden::table::test(&source, table, &golden, notes)
             }
             Job::Scenario(source, case, subject) => {
                 scenario_test::run((source, case, subject), &golden, context, notes)

@@ -8,13 +8,18 @@ use std::path::{Path, PathBuf};
 pub(crate) struct Writer {
     pub(crate) write: fn(&Path, &str) -> io::Result<()>,
     pub(crate) remove: fn(&Path) -> io::Result<()>,
+    pub(crate) back_up: fn(&Path) -> io::Result<PathBuf>,
     /// Puts a script where it outlives us, since the user has yet to run it.
     pub(crate) keep_script: fn(&str) -> io::Result<PathBuf>,
 }
 
 impl Writer {
-    pub(crate) const NOWHERE: Self =
-        Self { write: |_, _| refuse(), remove: |_| refuse(), keep_script: |_| refuse() };
+    pub(crate) const NOWHERE: Self = Self {
+        write: |_, _| refuse(),
+        remove: |_| refuse(),
+        back_up: |_| refuse(),
+        keep_script: |_| refuse(),
+    };
 
     #[cfg(feature = "disk")]
     pub(crate) const DISK: Self = Self {
@@ -23,6 +28,7 @@ impl Writer {
             kennel_dog::disk::replace(path, text.as_bytes())
         },
         remove: |path| std::fs::remove_file(path),
+        back_up: kennel_dog::backup::keep,
         keep_script: |text| {
             let mut script =
                 tempfile::Builder::new().prefix("kennel-").suffix(".step").tempfile()?;

@@ -1,7 +1,8 @@
 use std::borrow::Cow;
 
-use crate::Diagnostic;
-use crate::encoding::{self, Encoding};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::encoding::{self, MIXED, SAMPLE};
 
 /// DOS programs end a file with it.
 pub(crate) const END_OF_FILE_MARK: char = '\x1a';
@@ -13,7 +14,8 @@ const HELD_BYTES: usize = 1 << 16;
 /// How a text was stored, as far as it has been read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Storage {
-    pub(crate) encoding: Encoding,
+    /// `None` while it may yet be UTF-8.
+    pub(crate) encoding: Option<&'static Encoding>,
     pub(crate) byte_order_mark: bool,
     /// That of the first line.
     pub(crate) line_ending: Option<&'static str>,
@@ -45,12 +47,6 @@ pub struct Decoder {
 #[non_exhaustive]
 pub struct NotText;
 
-impl From<NotText> for Diagnostic {
-    fn from(error: NotText) -> Self {
-        Self::error(error.to_string())
-    }
-}
-
 impl Decoder {
     /// Appends to `text` the lines that `bytes` complete, or all that is left if they are the `last`.
     ///
@@ -58,7 +54,7 @@ impl Decoder {
     pub fn decode(&mut self, bytes: &[u8], last: bool, text: &mut String) -> Result<(), NotText> {
         let mut held = std::mem::take(&mut self.held);
         held.extend_from_slice(bytes);
-        let used = self.decode_some(&held, last, text)?;
+        let used = self.decode_some(&held, last, WINDOWS_1252, text)?;
         held.drain(..used);
         self.held = held;
         Ok(())
@@ -66,34 +62,46 @@ impl Decoder {
 
     /// The name of the encoding, as far as the input has shown it.
     pub fn encoding(&self) -> &'static str {
-        self.storage.encoding.name()
+        encoding::name(self.storage.encoding.unwrap_or(UTF_8))
     }
 
-    pub(crate) fn storage(&self) -> Storage {
-        self.storage
+    /// Decodes a whole file, so that it can be written back as it was stored.
+    pub(crate) fn decode_all(bytes: &[u8]) -> Result<(String, Storage), NotText> {
+        let (mut decoder, mut text) = (Self::default(), String::new());
+        decoder.decode_some(bytes, true, MIXED, &mut text)?;
+        Ok((text, decoder.storage))
     }
 
     /// Returns how many of the bytes it used.
-    pub(crate) fn decode_some(
+    fn decode_some(
         &mut self,
         bytes: &[u8],
         last: bool,
+        stray: &'static Encoding,
         text: &mut String,
     ) -> Result<usize, NotText> {
         if !self.started {
             if bytes.len() < 4 && !last {
                 return Ok(0);
             }
-            self.storage.encoding = Encoding::from_start(bytes);
+            // Only UTF-16 has to be known before the ends of lines can be found.
+            let start = encoding::detect(&bytes[..bytes.len().min(SAMPLE)]);
+            self.storage.encoding = encoding::is_utf16(start).then_some(start);
         }
         let end = if last { bytes.len() } else { self.piece_end(bytes) };
         if end == 0 {
             return Ok(0);
         }
-        let piece = self.storage.encoding.decode(&bytes[..end]);
+        let (bytes, known) = (&bytes[..end], &mut self.storage.encoding);
+        let piece = match str::from_utf8(bytes) {
+            Ok(piece) if !known.is_some_and(encoding::is_utf16) => piece.into(),
+            _ => {
+                encoding::decode(bytes, known.get_or_insert_with(|| encoding::detect(bytes)), stray)
+            }
+        };
         if !std::mem::replace(&mut self.started, true) {
             self.storage.byte_order_mark = piece.starts_with(BYTE_ORDER_MARK);
-            if encoding::looks_binary(&piece) {
+            if looks_binary(&piece) {
                 return Err(NotText);
             }
         }
@@ -107,7 +115,14 @@ impl Decoder {
     }
 
     fn piece_end(&self, bytes: &[u8]) -> usize {
-        let after_last = |wanted| self.storage.encoding.after_last(bytes, wanted);
+        let after_last = |wanted: fn(u16) -> bool| {
+            let read = match self.storage.encoding {
+                Some(it) if it == UTF_16LE => u16::from_le_bytes,
+                Some(it) if it == UTF_16BE => u16::from_be_bytes,
+                _ => return bytes.iter().rposition(|&byte| wanted(byte.into())).map(|at| at + 1),
+            };
+            bytes.as_chunks().0.iter().rposition(|&unit| wanted(read(unit))).map(|at| 2 * at + 2)
+        };
         let line_end = after_last(|unit| matches!(unit, 0x0a | 0x0d)).unwrap_or(0);
         if bytes.len() - line_end <= HELD_BYTES {
             return line_end;
@@ -137,6 +152,13 @@ impl Decoder {
         let marks = [BYTE_ORDER_MARK, END_OF_FILE_MARK];
         lines.split('\n').map(|line| line.trim_matches(marks)).collect::<Vec<_>>().join("\n").into()
     }
+}
+
+/// Whether a text begins with more control characters than a few stray ones.
+fn looks_binary(text: &str) -> bool {
+    let sample = &text.as_bytes()[..text.len().min(SAMPLE)];
+    let is_noise = |byte: &&u8| matches!(byte, 0..=0x06 | 0x0e..=0x19 | 0x1c..=0x1f);
+    sample.iter().filter(is_noise).count() > 3.max(sample.len() / 32)
 }
 
 /// `text` with `\n` for each `\r\n` and `\r`.

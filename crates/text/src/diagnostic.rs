@@ -3,7 +3,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use kennel_ir::Span;
 
-use crate::{Source, printable};
+use crate::{NotText, printable};
 
 /// How bad a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,12 +55,6 @@ impl Diagnostic {
     pub fn in_file(mut self, file: impl Into<String>) -> Self {
         self.0.file = Some(file.into());
         self
-    }
-
-    /// Points at a place in a source. The first call gives the place of the fault, and later ones
-    /// add places in the same file.
-    pub fn at(self, source: &Source, span: Span) -> Self {
-        self.at_line(source.name(), span, source.line(span.line))
     }
 
     /// As [`at`](Self::at), for a streamed input: `line` is the text of the span's line.
@@ -144,3 +138,9 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+impl From<NotText> for Diagnostic {
+    fn from(error: NotText) -> Self {
+        Self::error(error.to_string())
+    }
+}

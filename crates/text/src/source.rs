@@ -3,9 +3,8 @@ use std::sync::OnceLock;
 
 use kennel_ir::Span;
 
-use crate::decoder::{self, END_OF_FILE_MARK, Storage};
-use crate::encoding::{Encoding, Utf8Lines};
-use crate::{Decoder, Diagnostic, NotText};
+use crate::decoder::{self, Decoder, END_OF_FILE_MARK, Storage};
+use crate::{Diagnostic, encoding};
 
 /// A whole input as text, with `\n` line endings, and the name by which messages call it.
 #[derive(Clone, Debug)]
@@ -13,8 +12,6 @@ pub struct Source {
     name: String,
     text: String,
     storage: Storage,
-    /// Only if the file mixes encodings.
-    utf8_lines: Option<Utf8Lines>,
     /// Only messages need it, so most sources never build it.
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -26,21 +23,18 @@ impl Source {
             name: name.into(),
             text: decoder::with_line_feeds(text).into_owned(),
             storage: Storage::default(),
-            utf8_lines: None,
             line_starts: OnceLock::new(),
         }
     }
 
-    /// Decodes a file's bytes: UTF-8, UTF-16, Windows-1252 or Shift-JIS, with any line endings.
+    /// Decodes a file's bytes, in any usual encoding and with any line endings.
     ///
     /// The only error is a binary file. It has no hint, so that the caller can say what is needed.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let name = name.into();
         let (text, storage) =
-            decode_all(bytes).map_err(|error| Diagnostic::from(error).in_file(&name))?;
-        let utf8_lines =
-            matches!(storage.encoding, Encoding::Mixed { .. }).then(|| Utf8Lines::of(bytes));
-        Ok(Self { name, text, storage, utf8_lines, line_starts: OnceLock::new() })
+            Decoder::decode_all(bytes).map_err(|error| Diagnostic::from(error).in_file(&name))?;
+        Ok(Self { name, text, storage, line_starts: OnceLock::new() })
     }
 
     /// `text` as this source was stored: in its encoding, with its line endings and marks.
@@ -48,17 +42,23 @@ impl Source {
     /// If that would not read back as `text`, say for a character that the encoding lacks, the
     /// result is UTF-8.
     pub fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
-        let Storage { encoding, byte_order_mark, line_ending, end_of_file_mark } = self.storage;
+        self.encode_exactly(text).unwrap_or_else(|| self.with_marks(text).into_bytes()).into()
+    }
+
+    /// As [`encode`](Self::encode), but `None` where that would change the encoding.
+    pub fn encode_exactly(&self, text: &str) -> Option<Vec<u8>> {
+        let stored = self.with_marks(text);
+        let Some(encoding) = self.storage.encoding else { return Some(stored.into_bytes()) };
+        let bytes = encoding::encode(&stored, encoding);
+        Decoder::decode_all(&bytes).is_ok_and(|(read, _)| read == text).then_some(bytes)
+    }
+
+    fn with_marks(&self, text: &str) -> String {
+        let Storage { byte_order_mark, line_ending, end_of_file_mark, .. } = self.storage;
         let mut stored = String::from(if byte_order_mark { "\u{feff}" } else { "" });
         stored += &text.replace('\n', line_ending.unwrap_or("\n"));
         stored.extend(end_of_file_mark.then_some(END_OF_FILE_MARK));
-        let bytes = match &self.utf8_lines {
-            Some(lines) => lines.encode(&stored, encoding),
-            None => encoding.encode(&stored),
-        };
-        let reads_back =
-            encoding == Encoding::Utf8 || decode_all(&bytes).is_ok_and(|(read, _)| read == text);
-        if reads_back { bytes } else { stored.into_bytes() }.into()
+        stored
     }
 
     /// The name in messages, usually the path as the user gave it.
@@ -93,8 +93,10 @@ impl Source {
     }
 }
 
-fn decode_all(bytes: &[u8]) -> Result<(String, Storage), NotText> {
-    let (mut decoder, mut text) = (Decoder::default(), String::new());
-    decoder.decode_some(bytes, true, &mut text)?;
-    Ok((text, decoder.storage()))
+impl Diagnostic {
+    /// Points at a place in a source. The first call gives the place of the fault, and later ones
+    /// add places in the same file.
+    pub fn at(self, source: &Source, span: Span) -> Self {
+        self.at_line(source.name(), span, source.line(span.line))
+    }
 }

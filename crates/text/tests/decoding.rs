@@ -25,7 +25,7 @@ fn files() -> Vec<(Vec<u8>, &'static str)> {
         (b"\xa0\xa0goto\xa01".into(), "\u{a0}\u{a0}goto\u{a0}1"),
         (SHIFT_JIS.encode(&windows(kana)).0.into(), kana),
         (SHIFT_JIS.encode(arrow).0.into(), arrow),
-        (b"50\xe2\x86\x9239 // \xc3\xa4\n// caf\xe9\n".into(), "50→39 // ä\n// café\n"),
+        (WINDOWS_1251.encode("// собака спит\n").0.into(), "// собака спит\n"),
         (Vec::new(), ""),
     ]
 }
@@ -58,8 +58,43 @@ fn an_unknown_encoding_is_written_back_unchanged() {
 }
 
 #[test]
+fn utf8_with_stray_bytes_is_read_as_utf8_and_written_back_unchanged() {
+    let bytes = b"50\xe2\x86\x9239 // \xc3\xa4\n// caf\xe9\n";
+    let source = Source::decode("file", bytes).unwrap();
+    assert_eq!((source.line(1), &*source.encode(source.text())), ("50→39 // ä", &bytes[..]));
+
+    let mut text = String::new();
+    Decoder::default().decode(bytes, true, &mut text).unwrap();
+    assert_eq!(text, "50→39 // ä\n// café\n");
+}
+
+#[test]
+fn a_dump_with_one_odd_character_is_read_rightly() {
+    let dump = |odd| format!("State 0:\n if PAT then\n  {odd}\n  [50%] play WAG; goto 0\n");
+    for (encoding, line) in [
+        (SHIFT_JIS, "[50%→39%] play A; goto 0"),
+        (SHIFT_JIS, "\u{3000}[50%] play A; goto 0"),
+        (SHIFT_JIS, "[50%] play おすわり; goto 0"),
+        (SHIFT_JIS, "[50%] play お手; goto 0"),
+        (WINDOWS_1252, "\u{a0}\u{a0}\u{a0}\u{a0}[50%] play A; goto 0"),
+        (WINDOWS_1252, "[50%]\u{a0}play\u{a0}A;\u{a0}goto\u{a0}0"),
+        (WINDOWS_1252, "\u{a0} [50%] play A; goto 0"),
+        (WINDOWS_1252, "\u{a0}\u{a0} [50%] play A; goto 0"),
+        (WINDOWS_1252, "\u{a0}\u{a0}\u{a0} if\u{a0}HIT then goto 0 // it’s “so”"),
+        (WINDOWS_1252, "[50%] play A; goto 0 // £5 – ½"),
+        (WINDOWS_1252, "[50%] play CAFÉ; goto 0"),
+        (WINDOWS_1252, "[50%] play GRÜßEN; goto 0"),
+        (WINDOWS_1252, "[50%] play NIÑO; goto 0 // 20°"),
+    ] {
+        let text = dump(line);
+        assert_eq!(Source::decode("file", &encoding.encode(&text).0).unwrap().text(), text);
+    }
+}
+
+#[test]
 fn what_an_encoding_cannot_hold_is_written_as_utf8() {
     let source = Source::decode("file", b"caf\xe9\r\n").unwrap();
+    assert_eq!(source.encode_exactly("café →\n"), None);
     assert_eq!(&*source.encode("café →\n"), "café →\r\n".as_bytes());
 }
 

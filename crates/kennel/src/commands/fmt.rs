@@ -56,7 +56,7 @@ fn format_file(path: &Path, args: &Args) -> Result<bool> {
     let text = kennel_parser::format(&source, args.dump.strictness())?;
     let differs = text != source.text();
     if differs && !args.check {
-        files::write(path, &source.encode(&text))?;
+        files::write(path, &dumps::encode(&source, &text))?;
     }
     Ok(differs)
 }
@@ -74,5 +74,5 @@ fn filter(args: &Args, output: &mut Output) -> Result {
     if io::stdout().is_terminal() {
         return Ok(text.lines().try_for_each(|line| writeln!(output, "{}", printable(line)))?);
     }
-    Ok(output.write_all(&source.encode(&text))?)
+    Ok(output.write_all(&dumps::encode(&source, &text))?)
 }

@@ -160,7 +160,7 @@ fn write_learned(dog: &Dog, path: &Path, output: &mut Output) -> Result {
             false if path == "-" => return Ok(output.write_all(text.as_bytes())?),
             false => path.to_owned(),
         };
-        let bytes = repertoire.source(file).encode(&text).into_owned();
+        let bytes = dumps::encode(repertoire.source(file), &text);
         dumps.push((Destination::reserve(&path, OutputKind::LearnedDump)?, bytes));
     }
     // If one is refused, none is written.

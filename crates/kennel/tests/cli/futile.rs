@@ -170,3 +170,13 @@ fn a_dog_saved_on_windows_finds_its_pack() {
     sandbox.write("rex.dog", String::from_iter(sandbox.read("rex.dog").lines().map(as_on_windows)));
     sandbox.run("dog show rex.dog").exits(0);
 }
+
+#[test]
+fn a_field_with_a_gauges_name_is_pointed_out_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b_demo", "if BALL and battery < 20 then goto 0");
+    sandbox.write("a.log", "1 BALL battery=5 joy=3\n2 BALL Battery=4\n");
+    let ran = sandbox.run("replay a.log --behavior b_demo").says("field `battery`").says("a.log:1");
+    assert_eq!(ran.stderr.matches("hides it").count(), 1);
+    sandbox.pipe("live --behavior b_demo", "BALL battery=5\n").says("field `battery`");
+}

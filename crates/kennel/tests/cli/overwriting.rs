@@ -221,3 +221,11 @@ fn a_recording_names_the_command_that_replays_it() {
     let command = "for: kennel replay a.log --dog a.log.dog --seed 4 --lenient\n";
     assert!(sandbox.read("a.log").contains(command), "{}", sandbox.read("a.log"));
 }
+
+#[test]
+fn blessing_keeps_a_file_that_is_no_golden_of_ours() {
+    let sandbox = sandbox();
+    sandbox.write("goldens/b_demo.golden", "another tool's");
+    sandbox.run("test b_demo --bless").exits(0).prints("b_demo.golden.bak");
+    assert_eq!(sandbox.read("goldens/b_demo.golden.bak"), "another tool's");
+}

@@ -17,7 +17,12 @@ pub(super) fn format_of(first_line: &str) -> Option<u64> {
     first_line.strip_prefix(FIRST_LINE)?.trim().parse().ok()
 }
 
-pub(crate) fn test(source: &Source, mut table: Table, golden: &Golden) -> TestResult {
+pub(crate) fn test(
+    source: &Source,
+    mut table: Table,
+    golden: &Golden,
+    notes: &mut Vec<String>,
+) -> TestResult {
     if let Some(stored) = golden.read(format_of)? {
         let (expected, said) = kennel_parser::parse(&stored, Strictness::Strict);
         let changes = kennel_analysis::diff(&expected, &table);
@@ -29,7 +34,7 @@ pub(crate) fn test(source: &Source, mut table: Table, golden: &Golden) -> TestRe
         }
     }
     table.states.sort_by_key(|state| state.id);
-    golden.write(&format!("{FIRST_LINE}{FORMAT}\n\n{}", kennel_parser::print(&table)))
+    golden.write(&format!("{FIRST_LINE}{FORMAT}\n\n{}", kennel_parser::print(&table)), notes)
 }
 
 fn problem(source: &Source, stored: &Source, changes: &[Change]) -> Box<Problem> {

@@ -62,7 +62,7 @@ pub(crate) fn test(
             text.len() as u64 <= limits::GOLDEN_MIB << 20
         })?;
         let is_current = stored.is_some_and(|stored| stored.text() == text);
-        return if is_current { Ok(Verdict::Passed) } else { golden.write(&text) };
+        return if is_current { Ok(Verdict::Passed) } else { golden.write(&text, notes) };
     }
     notes.extend(changed);
     stored.map_or(Ok(()), |stored| compare(trial, last, &stored))?;
