@@ -16,7 +16,9 @@ use crate::{Home, LevelMode, LoadError, Options, Repertoire, Setting, document};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Settings {
+    #[serde(default)]
     timers: Timers,
+    #[serde(default)]
     touch: TouchLimits,
     learning: LearningSettings,
     gauges: BTreeMap<Gauge, Points>,

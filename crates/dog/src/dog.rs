@@ -17,7 +17,7 @@ pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
 use self::life::bad_request;
-use crate::reading::number_to_set;
+use crate::options::number_to_set;
 use crate::{BareFile, LoadError, Options, Pack, Repertoire, futile_bindings};
 
 /// Is handed every step, with the files that its numbers belong to.

@@ -17,7 +17,12 @@ pub fn is_dump(path: &Path) -> bool {
 
 /// `b_at` for `b_at_c2`: the part of a behavior file's name that says what the file is for.
 pub fn role(name: &str) -> &str {
-    name.match_indices('_').nth(1).map_or(name, |(at, _)| &name[..at])
+    role_keys(name).nth(1).unwrap_or(name)
+}
+
+/// The keys of `[roles]` that can speak of a file, shortest first: `b`, `b_at`, `b_at_c2`.
+pub(crate) fn role_keys(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    name.match_indices('_').map(|(at, _)| &name[..at]).chain([name])
 }
 
 /// The folder that holds a file, which is `.` for a bare name.

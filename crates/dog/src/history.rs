@@ -180,7 +180,7 @@ impl History {
         self.travel(|Self { timeline, present, .. }| {
             let (is_found, beats) = match count {
                 0 => (true, present.beats),
-                _ => timeline.scout(present, |cursor| counted(cursor) >= wanted)?,
+                _ => timeline.look_ahead(present, |cursor| counted(cursor) >= wanted)?,
             };
             timeline.play_to(present, observer, |cursor| cursor.beats >= beats)?;
             if is_found {

@@ -9,7 +9,7 @@ use kennel_ir::{
 use kennel_runtime::{Points, Timer, Wait};
 use kennel_text::{Diagnostic, did_you_mean};
 
-use crate::reading::number_to_set;
+use crate::options::number_to_set;
 use crate::{Dog, Observer};
 
 /// Something that is done to a dog, by a log, a scenario or a person.

@@ -77,9 +77,10 @@ pub use trace::{
 pub use kennel_eventlog::{Log, parse_event};
 #[doc(no_inline)]
 pub use kennel_ir::{
-    Action, ArcId, Binding, Catalog, Counter, Ending, Event, EventKind, EventName, Field, FileId,
-    Gauge, Gauges, KnownEvents, NamePattern, Origin, Outcome, Posture, Power, StateId, Step,
-    StepKind, Symbol, Table, Tables, Tick, TimedEvent, TouchLimits, Transition, Trigger, Weight,
+    Action, ActionSpecs, ArcId, Binding, Counter, Ending, Event, EventKind, EventName, Field,
+    FileId, Gauge, Gauges, KnownEvents, NamePattern, Origin, Outcome, Posture, Power, StateId,
+    Step, StepKind, Symbol, Table, Tables, Tick, TimedEvent, TouchLimits, Transition, Trigger,
+    Weight,
 };
 #[doc(no_inline)]
 pub use kennel_learning::{Growth, GrowthRules, Trainer};

@@ -1,11 +1,12 @@
 use std::{fmt, str};
 
-use kennel_ir::{Binding, Gauge, OwnWords};
+use kennel_ir::{Binding, Gauge, OwnWords, Symbol};
 use kennel_parser::Strictness;
-use kennel_runtime::Points;
+use kennel_runtime::{Engine, Points};
+use kennel_text::{Diagnostic, did_you_mean};
 use serde::{Deserialize, Serialize};
 
-use crate::{LoadError, reading};
+use crate::LoadError;
 
 /// What a caller can change about a run, whether of a bare file or of a whole dog.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,13 +57,39 @@ impl Options {
 /// Whether each of these settings gives one of the pet's gauges or counters a value that it can have.
 pub(crate) fn check_numbers(settings: &[Setting], words: &OwnWords) -> Result<(), LoadError> {
     settings.iter().try_for_each(|setting| {
-        let refuse = |error: kennel_text::Diagnostic| {
-            LoadError::Request(error.in_file(format!("--set {setting}")))
-        };
-        reading::number_to_set(words, &setting.key(), &setting.value_text())
-            .map(drop)
-            .map_err(refuse)
+        let refuse =
+            |error: Diagnostic| LoadError::Request(error.in_file(format!("--set {setting}")));
+        number_to_set(words, &setting.key(), &setting.value_text()).map(drop).map_err(refuse)
     })
+}
+
+/// The gauge or the counter that `name` means in a pet with these words, and `value` as a value of it.
+pub(crate) fn number_to_set(
+    words: &OwnWords,
+    name: &str,
+    value: &str,
+) -> Result<(Symbol, u64), Diagnostic> {
+    let name = words.number(name).ok_or_else(|| {
+        let names = Vec::from_iter(words.numbers().map(Symbol::name));
+        let all = || {
+            if names.is_empty() {
+                "it has none".into()
+            } else {
+                format!("it has {}", names.join(", "))
+            }
+        };
+        Diagnostic::error(format!("this pet has no gauge or counter `{name}`"))
+            .hint(did_you_mean(name, names.iter().copied()).unwrap_or_else(all))
+    })?;
+    let most = if words.is_counter(name) { Engine::MAX_COUNT } else { 100 };
+    match value.trim().parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && (0.0..=most as f64).contains(&number) => {
+            Ok((name, number as u64))
+        }
+        _ => Err(Diagnostic::error(format!(
+            "`{name}` takes a whole number from 0 to {most}, not `{value}`"
+        ))),
+    }
 }
 
 impl Setting {

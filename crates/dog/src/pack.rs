@@ -258,9 +258,14 @@ impl Pack {
     #[cfg(feature = "lints")]
     pub(crate) fn action_ticks(
         &self,
-    ) -> impl Iterator<Item = (kennel_ir::Action, kennel_ir::Tick)> {
+    ) -> impl Iterator<Item = (kennel_ir::Action, (kennel_ir::Tick, kennel_ir::Tick))> {
         let actions = crate::repertoire::actions_of(self.dumps().map(|(_, table)| table));
-        actions.into_iter().map(|it| (it, self.0.action_index.spec(&self.0.manifest, it).ticks))
+        actions.into_iter().map(|action| {
+            let spec = self.0.action_index.spec(&self.0.manifest, action);
+            // A host may end it at once.
+            let by_host = spec.host_timeout.map(|most| (kennel_ir::Tick(1), most.max(spec.ticks)));
+            (action, by_host.unwrap_or((spec.ticks, spec.most_ticks.unwrap_or(spec.ticks))))
+        })
     }
 
     /// What it says of one of its personalities.

@@ -2,8 +2,7 @@
 
 use std::{fmt, str};
 
-use kennel_ir::{Counter, Gauge, OwnWords, Symbol};
-use kennel_runtime::Engine;
+use kennel_ir::{Counter, Gauge, Symbol};
 use kennel_text::{Diagnostic, did_you_mean};
 
 use crate::Dog;
@@ -34,35 +33,6 @@ pub enum Reading {
     Days,
     /// One of the pack's own gauges or counters, by its lower-case name.
     Own(Symbol),
-}
-
-/// The gauge or the counter that `name` means in a pet with these words, and `value` as a value of it.
-pub(crate) fn number_to_set(
-    words: &OwnWords,
-    name: &str,
-    value: &str,
-) -> Result<(Symbol, u64), Diagnostic> {
-    let name = words.number(name).ok_or_else(|| {
-        let names = Vec::from_iter(words.numbers().map(Symbol::name));
-        let all = || {
-            if names.is_empty() {
-                "it has none".into()
-            } else {
-                format!("it has {}", names.join(", "))
-            }
-        };
-        Diagnostic::error(format!("this pet has no gauge or counter `{name}`"))
-            .hint(did_you_mean(name, names.iter().copied()).unwrap_or_else(all))
-    })?;
-    let most = if words.is_counter(name) { Engine::MAX_COUNT } else { 100 };
-    match value.trim().parse::<f64>() {
-        Ok(number) if number.fract() == 0.0 && (0.0..=most as f64).contains(&number) => {
-            Ok((name, number as u64))
-        }
-        _ => Err(Diagnostic::error(format!(
-            "`{name}` takes a whole number from 0 to {most}, not `{value}`"
-        ))),
-    }
 }
 
 impl Reading {

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use kennel_ir::{
-    Action, ArcId, Catalog, FileId, Guard, KnownEvents, Quantity, Symbol, Table, Tables,
+    Action, ActionSpecs, ArcId, FileId, Guard, KnownEvents, Quantity, Symbol, Table, Tables,
     TouchLimits, Trigger, Weight,
 };
 use kennel_parser::Strictness;
@@ -56,7 +56,7 @@ impl Repertoire {
 
     /// What a whole dog's actions do.
     #[inline]
-    pub fn catalog(&self) -> Option<&Catalog> {
+    pub fn catalog(&self) -> Option<&ActionSpecs> {
         self.setup.anatomy().map(|anatomy| &anatomy.catalog)
     }
 
@@ -120,8 +120,11 @@ impl Repertoire {
     pub fn reading(&self, mut options: kennel_eventlog::Options) -> kennel_eventlog::Options {
         (options.known, options.touch) = (self.triggers(), self.touch);
         let patterns = self.tables().patterns().map(|it| self.tables().pattern(it));
-        let gauges = patterns.flat_map(|it| &it.condition.guards).filter_map(|guard| match guard {
-            Guard::Compare { quantity: quantity @ Quantity::Gauge(_), .. } => Some(quantity.name()),
+        let gauges = patterns.flat_map(|it| it.all_guards()).filter_map(|(guard, _)| match guard {
+            Guard::Compare { quantity: Quantity::Field(name), .. } => {
+                self.setup.program().words().number(name.name()).map(Symbol::name)
+            }
+            Guard::Compare { quantity, .. } => Some(quantity.name()),
             _ => None,
         });
         options.guarded_gauges = BTreeSet::from_iter(gauges).into_iter().collect();

@@ -169,7 +169,7 @@ impl SavedDog {
             .map_err(|error| Diagnostic::error(error.to_string()).in_file(self.name()))?;
         let life = Life { pack: pack.clone(), growth };
         let (repertoire, learner) = (life.repertoire(), life.growth.stage().learner());
-        let (engine, misfits) = Engine::restore(repertoire.setup.clone(), &form.runtime);
+        let (engine, restore_warnings) = Engine::restore(repertoire.setup.clone(), &form.runtime);
         let (trainer, unplaced) =
             Trainer::restore(repertoire.tables(), pack.learning(), learner, &form.training);
         let mut dog = Dog::assemble(repertoire, engine, trainer, Some(life), pack.options());
@@ -184,7 +184,7 @@ impl SavedDog {
             .map(|weight| format!("this learned weight has no arc any more: {weight}"));
         let mut warnings = Diagnostics::default();
         for message in
-            changed.into_iter().chain(misfits.iter().map(ToString::to_string)).chain(lost)
+            changed.into_iter().chain(restore_warnings.iter().map(ToString::to_string)).chain(lost)
         {
             warnings.push(Diagnostic::warning(message).in_file(self.name()));
         }

@@ -90,7 +90,7 @@ impl fmt::Display for TimedEvent {
 
 /// Where one kind of touch ends and the next begins. Their order is documented; the limits are assumed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct TouchLimits {
     /// A shorter press is a `CLICK`.
     pub click_ms: u32,

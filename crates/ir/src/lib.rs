@@ -45,13 +45,13 @@ pub use levels::{Level, Levels, Posture};
 pub use macros::ParseError;
 pub use name_pattern::NamePattern;
 pub use own_words::{OwnEvent, OwnWords};
-pub use state_name::StateName;
+pub use state_name::{StateId, StateName};
 pub use step::{Draw, Ending, Lesson, Origin, Outcome, Power, Step, StepKind, Transition};
 #[doc(hidden)]
 pub use suggest::suggest;
 pub use symbol::Symbol;
 pub use symbol_map::SymbolMap;
-pub use table::{Action, Arc, Pattern, Span, State, StateId, Table};
+pub use table::{Action, Arc, Pattern, Span, State, Table};
 pub use tables::{ArcId, FileId, PatternId, Tables};
 pub use tick::{Tick, TimeError, TimeUnit};
 pub use trigger::{Binding, Trigger};

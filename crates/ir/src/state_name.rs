@@ -2,7 +2,25 @@ use std::{fmt, str};
 
 use serde::{Deserialize, Serialize, de};
 
-use crate::{ParseError, StateId, Symbol};
+use crate::{ParseError, Symbol};
+
+/// A state's number. Numbers are sparse, and mean nothing but that a run starts in 0.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(transparent)]
+pub struct StateId(pub u32);
+
+impl StateId {
+    /// Where a run starts, but see [`Table::start`].
+    pub const START: Self = Self(0);
+}
+
+impl fmt::Display for StateId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 /// A state as people write it: `10`, `idle` or `*`. This is what is shown, typed and stored, since
 /// the [`StateId`] of a named state changes when its file is edited.

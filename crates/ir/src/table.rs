@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Guard, Level, StateName, Symbol, Tick, Weight};
+use crate::{Condition, Guard, Level, StateId, StateName, Symbol, Tick, Weight};
 
 /// One behavior file, as it is written.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,13 +68,6 @@ pub struct Arc {
     /// The arc, from its weight to its target.
     pub span: Span,
 }
-
-/// A state's number. Numbers are sparse, and mean nothing but that a run starts in 0.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[serde(transparent)]
-pub struct StateId(pub u32);
 
 /// An action as a file spells it, arguments included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -262,17 +255,6 @@ impl fmt::Display for Arc {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.action.iter().try_for_each(|action| write!(f, "play {action}; "))?;
         if self.stays { f.write_str("stay") } else { write!(f, "goto {}", self.target_name()) }
-    }
-}
-
-impl StateId {
-    /// Where a run starts, but see [`Table::start`].
-    pub const START: Self = Self(0);
-}
-
-impl fmt::Display for StateId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 

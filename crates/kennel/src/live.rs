@@ -6,7 +6,7 @@
 
 mod calendar;
 mod clock;
-mod outlet;
+mod printer;
 mod recorder;
 mod screen;
 pub(crate) mod sensors;
@@ -16,10 +16,10 @@ mod stop;
 mod stream;
 
 pub(crate) use self::calendar::start_date;
-pub(crate) use self::clock::{Metronome, Speed, SystemClock};
-pub(crate) use self::outlet::Printer;
+pub(crate) use self::clock::{Speed, SystemClock, TickClock};
+pub(crate) use self::printer::Printer;
 pub(crate) use self::recorder::Recorder;
 pub(crate) use self::screen::Screen;
-pub(crate) use self::session::{Keepers, Session, View};
+pub(crate) use self::session::{Session, SessionFiles, View};
 pub(crate) use self::stop::Stop;
 pub(crate) use self::stream::Stream;

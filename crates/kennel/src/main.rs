@@ -10,12 +10,12 @@ mod figures;
 mod files;
 mod grid;
 mod live;
-mod lives;
 mod log_args;
 mod logging;
 mod model_args;
 mod output;
 mod overwriting;
+mod start_args;
 mod subject;
 mod trace;
 

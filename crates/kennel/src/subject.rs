@@ -99,7 +99,7 @@ impl PackArgs {
     }
 
     /// Loads a saved dog with its own pack, unless another was named, and says what has changed.
-    pub(crate) fn revive(&self, path: &Path) -> Result<Dog> {
+    pub(crate) fn load_dog(&self, path: &Path) -> Result<Dog> {
         let mut spec = self.spec();
         spec.dog = Some(path.to_owned());
         let loaded = spec.load(&CommandFiles)?;
@@ -139,7 +139,7 @@ impl SubjectArgs {
     }
 
     /// Takes the sole right to save the dog, if it is to be saved. Call it before loading.
-    pub(crate) fn claim(&self, save: bool) -> Result<Option<SaveLock>> {
+    pub(crate) fn lock(&self, save: bool) -> Result<Option<SaveLock>> {
         match (&self.dog, save) {
             (_, false) => Ok(None),
             (Some(path), true) => Ok(Some(SaveLock::new(path)?)),

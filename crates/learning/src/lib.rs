@@ -4,7 +4,7 @@
 //! Every tick is on the dog's own clock, which also runs while it is paused or off.
 //!
 //! ```
-//! use kennel_ir::{ActionSpec, Catalog, Origin, Step, StepKind, Tick};
+//! use kennel_ir::{ActionSpec, ActionSpecs, Origin, Step, StepKind, Tick};
 //! use kennel_learning::{Growth, GrowthRules};
 //!
 //! let rules = GrowthRules::new(&toml::from_str(include_str!("../../../behaviors/pack/growth.toml"))?)
@@ -13,7 +13,7 @@
 //! assert_eq!(growth.next_deadline(), Tick(400_000), "an ignored dog grows at a quarter of the pace");
 //!
 //! let pat = StepKind::Sensed { event: "PAT".parse()?, origin: Origin::Log };
-//! growth.observe(&Step { tick: Tick::ZERO, kind: pat }, &Catalog::new(ActionSpec::plain(Tick(20))));
+//! growth.observe(&Step { tick: Tick::ZERO, kind: pat }, &ActionSpecs::new(ActionSpec::plain(Tick(20))));
 //! let evolution = growth.advance(Tick(399_100)).expect("the pat has saved 900 ticks");
 //! assert_eq!(evolution.to.name(), "baby");
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -1,11 +1,11 @@
 //! Plays a dog, and keeps what a page needs to know about it.
 
 pub(crate) mod curve;
+pub(crate) mod files;
 pub(crate) mod journal;
 mod mood;
-pub(crate) mod roster;
+mod recorder;
 pub(crate) mod scene;
-mod tape;
 #[cfg(test)]
 mod tests;
 
@@ -13,13 +13,13 @@ use kennel_dog::{Dog, Driver, Input, RecordedLog, Repertoire, Summary, Watcher};
 use kennel_ir::{Step, Tick, TimedEvent};
 
 use self::mood::Mood;
-use self::tape::Tape;
+use self::recorder::Recorder;
 
 /// A dog, and what it has done so far. Its memory has a limit, however long the run.
 #[derive(Clone, Debug)]
 pub struct Recording {
     driver: Driver,
-    pub(crate) tape: Tape,
+    pub(crate) recorder: Recorder,
     pub(crate) mood: Mood,
 }
 
@@ -27,7 +27,7 @@ impl Recording {
     /// Begins with a dog that has not been played in this run.
     pub fn new(dog: Dog) -> Self {
         Self {
-            tape: Tape::new(&dog),
+            recorder: Recorder::new(&dog),
             mood: Mood::new(&dog),
             driver: Driver::new(dog, RecordedLog::default()),
         }
@@ -37,7 +37,7 @@ impl Recording {
     pub fn play(&mut self, timed: &TimedEvent) {
         self.advance(timed.tick);
         // Only an assignment can fail.
-        _ = self.driver.apply(&Input::Event(timed.event.clone()), &mut self.tape);
+        _ = self.driver.apply(&Input::Event(timed.event.clone()), &mut self.recorder);
         self.advance(timed.tick);
     }
 
@@ -46,9 +46,9 @@ impl Recording {
         loop {
             // Stopping wherever something can change gives each change its exact tick.
             let sample = self.mood.next_sample(self.driver.dog());
-            let deadline = self.dog().next_deadline().min(self.tape.next_deadline());
+            let deadline = self.dog().next_deadline().min(self.recorder.next_deadline());
             let stop = until.min(sample).min(deadline).max(self.dog().now());
-            if self.driver.step(stop, &mut self.tape) {
+            if self.driver.step(stop, &mut self.recorder) {
                 continue;
             }
             // More events may come in tick `until`, so its sample has to wait.
@@ -68,11 +68,11 @@ impl Recording {
 
     /// The totals of the run so far.
     pub fn summary(&self) -> &Summary {
-        &self.tape.summary
+        &self.recorder.summary
     }
 }
 
-impl Watcher for Tape {
+impl Watcher for Recorder {
     fn step(&mut self, step: &Step, repertoire: &Repertoire) {
         self.observe(step, repertoire);
     }

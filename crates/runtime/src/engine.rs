@@ -17,10 +17,9 @@ use kennel_ir::{
     Weight,
 };
 
-pub use self::body::Playing;
-pub use self::ranges::DrawnRange;
 pub use self::retiming::Wait;
-pub(crate) use self::state::{Raised, State};
+pub use self::state::{DrawnRange, Playing};
+pub(crate) use self::state::{Offered, Raised, State};
 use self::turn::Turn;
 use crate::{Node, Points, Setup, Timer};
 

@@ -1,12 +1,11 @@
 //! Why a file did what it did, and why it does nothing.
 
 use kennel_ir::{
-    Event, EventKind, FileId, Gauges, Guard, Levels, Origin, PatternId, StateId, Step, StepKind,
-    Tick, Transition, Trigger, Weight,
+    Event, EventKind, FileId, Guard, Origin, PatternId, StateId, Tick, Transition, Trigger, Weight,
 };
 
-use crate::engine::State;
-use crate::{Engine, Facts, Node, Setup};
+use crate::Engine;
+use crate::engine::Offered;
 
 /// What one file made of the last event that it was offered.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,56 +57,6 @@ pub enum Stall {
     Unbound(PatternId),
     /// This pattern waits for a level that already holds, and would fire with held levels.
     LevelHolds(PatternId),
-}
-
-/// The facts of an offer. They are cheap to note, and enough to work out the verdicts when asked.
-#[derive(Clone, Debug)]
-pub(crate) struct Offered {
-    tick: Tick,
-    event: Event,
-    origin: Origin,
-    node: Node,
-    facts: (Levels, Gauges<u8>, Vec<u64>),
-    weights: Vec<Weight>,
-    transition: Option<Transition>,
-}
-
-impl Offered {
-    #[cold]
-    pub(crate) fn note(
-        state: &mut State,
-        setup: &Setup,
-        file: FileId,
-        event: &Event,
-        origin: Origin,
-        weights: &[Weight],
-    ) {
-        let own = (0..setup.program.words().slots()).map(|slot| state.own(slot)).collect();
-        let offered = Self {
-            tick: state.now,
-            event: event.clone(),
-            origin,
-            node: state.machines[file.index()].node,
-            facts: (state.levels, state.vitals.points(state.now), own),
-            weights: weights.to_vec(),
-            transition: None,
-        };
-        if let Some(attempts) = &mut state.attempts {
-            attempts[file.index()] = Some(offered);
-        }
-    }
-
-    /// Adds the transition that `steps` ends with.
-    #[cold]
-    pub(crate) fn complete(state: &mut State, steps: &[Step]) {
-        let Some(&Step { kind: StepKind::Transition(transition), .. }) = steps.last() else {
-            return;
-        };
-        let attempts = state.attempts.as_mut();
-        if let Some(offered) = attempts.and_then(|all| all[transition.file.index()].as_mut()) {
-            offered.transition = Some(transition);
-        }
-    }
 }
 
 impl Engine {

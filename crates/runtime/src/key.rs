@@ -48,7 +48,7 @@ impl Engine {
             ruled_out: _,
             due: _,
             power_since: _,
-            battery_news: _,
+            battery_event: _,
             attempts: _,
         } = &self.state;
         for &Machine { node, is_active, due } in machines {

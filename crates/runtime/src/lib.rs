@@ -41,3 +41,8 @@ pub use program::{Facts, Node, Program};
 pub use settings::{BatterySettings, BodySettings, Delay, Points, Rate, Temper, Timers};
 pub use setup::{Anatomy, BareOptions, Feeling, Layer, Setup};
 pub use snapshot::{Misfit, Snapshot};
+
+/// [`Temper`], by a plainer name.
+pub type GaugeSettings = Temper;
+/// [`Misfit`], by a plainer name.
+pub type RestoreWarning = Misfit;

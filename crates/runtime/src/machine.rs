@@ -28,15 +28,23 @@ pub enum Timer {
 }
 
 impl Timer {
-    pub(crate) const ALL: [Self; 3] = [Self::Held, Self::Done, Self::Timeover];
+    /// In the order of firing. The engine and exact odds both go by this.
+    #[doc(hidden)]
+    pub const ALL: [Self; 3] = [Self::Held, Self::Done, Self::Timeover];
+
+    /// The event that it fires. A held level's depends on the state.
+    #[inline]
+    pub fn event(self) -> Option<EventKind> {
+        match self {
+            Self::Held => None,
+            Self::Done => Some(EventKind::Done),
+            Self::Timeover => Some(EventKind::Timeover),
+        }
+    }
 
     /// What people call it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Held => "held level",
-            Self::Done => EventKind::Done.name(),
-            Self::Timeover => EventKind::Timeover.name(),
-        }
+        self.event().map_or("held level", EventKind::name)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 
 /// How long the timers of a state run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Timers {
     /// Until `DONE`, after an action that the catalogue does not list.

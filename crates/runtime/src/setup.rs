@@ -3,10 +3,10 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use kennel_ir::{
-    Binding, Catalog, FileId, Gauge, Gauges, OwnWords, Symbol, Table, Tables, Trigger,
+    ActionSpecs, Binding, FileId, Gauge, Gauges, OwnWords, Symbol, Table, Tables, Trigger,
 };
 
-use crate::{BatterySettings, BodySettings, Node, Points, Program, Temper, Timers};
+use crate::{BatterySettings, BodySettings, Points, Program, Temper, Timers};
 
 /// All that an [`Engine`](crate::Engine) runs and never changes, so that many engines can share it.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ pub struct Anatomy {
     /// The mode that it boots in.
     pub first_mode: Symbol,
     /// What its actions do.
-    pub catalog: Catalog,
+    pub catalog: ActionSpecs,
     /// How its body moves.
     pub body: BodySettings,
     /// How its battery drains and charges.
@@ -94,7 +94,7 @@ impl Anatomy {
     /// A dog whose mood, so far, nothing but actions moves.
     pub fn new(
         first_mode: Symbol,
-        catalog: Catalog,
+        catalog: ActionSpecs,
         body: BodySettings,
         battery: BatterySettings,
     ) -> Self {

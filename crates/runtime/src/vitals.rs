@@ -46,7 +46,7 @@ impl Vitals {
     }
 
     /// The battery's next event, and when it is due.
-    pub(crate) fn next_news(
+    pub(crate) fn next_battery_event(
         &self,
         battery: &BatterySettings,
         is_docked: bool,
@@ -63,7 +63,12 @@ impl Vitals {
     }
 
     /// Follows a battery event. One from the log knows better than our model, and corrects it.
-    pub(crate) fn hear(&mut self, battery: &BatterySettings, now: Tick, kind: EventKind) {
+    pub(crate) fn follow_battery_event(
+        &mut self,
+        battery: &BatterySettings,
+        now: Tick,
+        kind: EventKind,
+    ) {
         let charge = self.ramps[Gauge::Battery].exact(now);
         match kind {
             EventKind::EnergyFull => self.set_battery(now, Points::FULL),

@@ -21,8 +21,8 @@ pub struct LintContext {
     pub known_events: Vec<EventName>,
     /// How long the timers run.
     pub timers: Timers,
-    /// The length of each action that a pack gives one.
-    pub action_ticks: std::collections::HashMap<Action, Tick>,
+    /// The least and the most that each action of a pack can last.
+    pub action_ticks: std::collections::HashMap<Action, (Tick, Tick)>,
 }
 
 impl LintContext {

@@ -26,16 +26,17 @@ pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut 
         // In one tick, DONE comes first.
         let (culprit, victim) = match () {
             () if longest <= timeout => (done, timeover),
-            () if timeout < shortest => (timeover, done),
+            () if state.longest_timeout.map_or(timeout, |it| it.0) < shortest => (timeover, done),
             () => continue,
         };
         let loops = drawn(culprit).all(|arc| arc.target == state.id);
-        if !loops || !culprit.condition.guards.is_empty() || std::ptr::eq(culprit, victim) {
+        if !loops || culprit.all_guards().next().is_some() || std::ptr::eq(culprit, victim) {
             continue;
         }
         report.diagnostics.push_with(Severity::Warning, || {
-            let (timer, id) = (victim.condition.trigger, state.id);
-            Diagnostic::warning(format!("the timer never fires {timer} in state {id}: a self-loop resets it for ever"))
+            let (timer, name) = (victim.condition.trigger, state.name);
+            let message = format!("a self-loop resets the timer for ever, so it never fires {timer} in state {name}");
+            Diagnostic::warning(message)
                 .at(report.source, victim.span)
                 .at(report.source, culprit.span)
                 .label("this always comes first, and enters the state again")
@@ -62,12 +63,12 @@ fn drawn(pattern: &Pattern) -> impl Iterator<Item = &Arc> {
 fn busy_on_entry(table: &Table, context: &LintContext) -> HashMap<StateId, (Tick, Tick)> {
     let (idle, plain) =
         (context.timers.no_action_ticks.ticks(), context.timers.action_ticks.ticks());
-    let mut busy = HashMap::from_iter([(StateId::START, (idle, idle))]);
+    let mut busy = HashMap::from_iter([(table.start(), (idle, idle))]);
     for arc in table.patterns().flat_map(|(_, pattern)| drawn(pattern)) {
-        let listed = |action| context.action_ticks.get(&action).copied().unwrap_or(plain);
-        let ticks = arc.action.map_or(idle, listed);
-        let (shortest, longest) = busy.entry(arc.target).or_insert((ticks, ticks));
-        (*shortest, *longest) = (ticks.min(*shortest), ticks.max(*longest));
+        let listed = |action| context.action_ticks.get(&action).copied().unwrap_or((plain, plain));
+        let (least, most) = arc.action.map_or((idle, idle), listed);
+        let (shortest, longest) = busy.entry(arc.target).or_insert((least, most));
+        (*shortest, *longest) = (least.min(*shortest), most.max(*longest));
     }
     busy
 }

@@ -36,7 +36,7 @@ pub(super) struct Decider<'a> {
     /// By `ArcId`.
     choices: Vec<Choice>,
     /// The patterns that read a number that is not known, and that number.
-    doubtful: HashMap<Node, Vec<(PatternId, Quantity)>>,
+    unknown_reads: HashMap<Node, Vec<(PatternId, Quantity)>>,
     /// Each action, by the number that choices call it.
     pub(super) actions: Vec<Action>,
 }
@@ -57,7 +57,7 @@ impl<'a> Decider<'a> {
         let is_known = |quantity| {
             given.has(quantity) || (events_have_fields && matches!(quantity, Quantity::Field(_)))
         };
-        let mut doubtful = HashMap::<_, Vec<_>>::default();
+        let mut unknown_reads = HashMap::<_, Vec<_>>::default();
         for node in program.nodes() {
             for id in program.patterns(node) {
                 let pattern = program.tables().pattern(id);
@@ -65,11 +65,11 @@ impl<'a> Decider<'a> {
                     quantities(program, id).find(|&quantity| !is_known(quantity))
                     && pattern.total() != Weight::ZERO
                 {
-                    doubtful.entry(node).or_default().push((id, quantity));
+                    unknown_reads.entry(node).or_default().push((id, quantity));
                 }
             }
         }
-        Self { program, gauges, choices, doubtful, actions }
+        Self { program, gauges, choices, unknown_reads, actions }
     }
 
     /// The arcs among which `event` draws, those of weight 0 included. Empty if nothing matches.
@@ -81,8 +81,10 @@ impl<'a> Decider<'a> {
         levels: Levels,
     ) -> Result<&[Choice], OddsError> {
         let fired = self.program.decide(node, event, &(levels, self.gauges));
-        let doubtful = self.doubtful.get(&node).into_iter().flatten();
-        for &(id, quantity) in doubtful.take_while(|(id, _)| fired.is_none_or(|last| *id <= last)) {
+        let unknown_reads = self.unknown_reads.get(&node).into_iter().flatten();
+        for &(id, quantity) in
+            unknown_reads.take_while(|(id, _)| fired.is_none_or(|last| *id <= last))
+        {
             let pattern = self.program.tables().pattern(id);
             let is_ruled_out = |guard: &Guard| match *guard {
                 Guard::Level { level, negated } => levels.holds(level) == negated,

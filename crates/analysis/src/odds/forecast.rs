@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use kennel_ir::{Action, Event, EventKind, FileId, Levels, StateId, Tick};
+use kennel_ir::{Action, Event, FileId, Levels, StateId, Tick};
 use kennel_runtime::{Node, Setup, Timer};
 
 use super::decider::Decider;
@@ -158,16 +158,11 @@ impl<'a> Forecast<'a> {
     }
 
     fn fire_timers(&mut self, mut run: Run) -> Result<(), OddsError> {
-        let held = || self.setup.program().held_event(run.node, self.levels);
-        let offers = [
-            (Timer::Held, (run.due[Timer::Held as usize] <= self.now).then(held).flatten()),
-            (Timer::Done, Some(EventKind::Done)),
-            (Timer::Timeover, Some(EventKind::Timeover)),
-        ];
-        for (timer, kind) in offers {
+        for timer in Timer::ALL {
             if run.due[timer as usize] <= self.now {
                 run.due[timer as usize] = Tick::NEVER;
-                if let Some(kind) = kind
+                let held = || self.setup.program().held_event(run.node, self.levels);
+                if let Some(kind) = timer.event().or_else(held)
                     && self.offer(run.node, run.chance, &kind.into())?
                 {
                     return Ok(());

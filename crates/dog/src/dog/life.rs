@@ -8,7 +8,7 @@ use kennel_runtime::Engine;
 use kennel_text::Diagnostic;
 
 use super::{Dog, Observer};
-use crate::reading::number_to_set;
+use crate::options::number_to_set;
 use crate::{LoadError, Pack, Repertoire, Setting};
 
 /// What a whole dog has and a bare file lacks.

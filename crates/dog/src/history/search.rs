@@ -49,7 +49,7 @@ impl History {
         let mut reach = if breakpoints.is_empty() { SETTLING } else { REACH };
         let awaits_growth = breakpoints.contains(&Breakpoint::Evolution);
         let (mut hit, mut searched_to) = (None, *frontier);
-        let (has_stopped, beats) = timeline.scout(present, |cursor| {
+        let (has_stopped, beats) = timeline.look_ahead(present, |cursor| {
             let will_grow =
                 || cursor.driver.dog().growth().is_some_and(|it| it.next_deadline() < Tick::MAX);
             reach -= u64::from(cursor.now() > *frontier && !(awaits_growth && will_grow()));

@@ -73,19 +73,19 @@ impl Timeline {
 
     /// Looks ahead on a copy. Returns whether it came to a position that `is_there`, and the
     /// number of that beat or else of the last transition.
-    pub(super) fn scout(
+    pub(super) fn look_ahead(
         &mut self,
         from: &Cursor,
         mut is_there: impl FnMut(&Cursor) -> bool,
     ) -> Result<(bool, u64), Interrupted> {
-        let (mut scout, mut transitions, mut last_move) =
+        let (mut look_ahead, mut transitions, mut last_move) =
             (from.clone(), from.transitions(), from.beats);
-        let is_found = self.play(&mut scout, Tick::MAX, &mut |_, _| {}, |cursor| {
+        let is_found = self.play(&mut look_ahead, Tick::MAX, &mut |_, _| {}, |cursor| {
             if cursor.transitions() > transitions {
                 (transitions, last_move) = (cursor.transitions(), cursor.beats);
             }
             is_there(cursor)
         })?;
-        Ok((is_found, if is_found { scout.beats } else { last_move }))
+        Ok((is_found, if is_found { look_ahead.beats } else { last_move }))
     }
 }

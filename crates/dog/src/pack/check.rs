@@ -134,7 +134,7 @@ impl Contents {
         for setting in &self.options.settings {
             if let [section, key, ..] = &setting.path[..]
                 && section == "actions"
-                && let Some(hint) = self.nobody_plays(&self.all_actions(), key)
+                && let Some(hint) = self.unplayed_hint(&self.all_actions(), key)
             {
                 faults.push(fault(&[section, key], format!("unknown action `{key}`"), hint));
             }
@@ -147,7 +147,7 @@ impl Contents {
     }
 
     /// A hint, if the line of the catalogue with this key speaks of none of `actions`.
-    fn nobody_plays(&self, actions: &[Action], key: &str) -> Option<String> {
+    fn unplayed_hint(&self, actions: &[Action], key: &str) -> Option<String> {
         let line = self.manifest.actions.get_index_of(key)?;
         let is_played = actions.iter().any(|&it| self.action_index.lines(it).contains(&line));
         (!is_played).then(|| misspelling_hint(key, actions))

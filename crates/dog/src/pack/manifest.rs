@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use kennel_ir::{Binding, EventName, Gauge, Posture, Symbol, TouchLimits, Trigger};
 use kennel_learning::{LearningSettings, Teachers};
-use kennel_runtime::{BatterySettings, BodySettings, Delay, Points, Rate, Temper, Timers};
+use kennel_runtime::{BatterySettings, BodySettings, Delay, GaugeSettings, Points, Rate, Timers};
 use serde::Deserialize;
 
 use crate::LevelMode;
@@ -24,7 +24,7 @@ pub(super) struct Manifest {
     pub(super) bindings: IndexMap<String, Targets>,
     pub(super) roles: IndexMap<String, Role>,
     pub(super) personalities: IndexMap<Symbol, Personality>,
-    pub(super) mood: IndexMap<Name, Temper>,
+    pub(super) mood: IndexMap<Name, GaugeSettings>,
     #[serde(default)]
     pub(super) events: IndexMap<EventName, EventEntry>,
     #[serde(default)]
@@ -33,7 +33,9 @@ pub(super) struct Manifest {
     pub(super) feelings: IndexMap<Trigger, MoodChanges>,
     #[serde(default)]
     pub(super) actions: IndexMap<String, ActionEntry>,
+    #[serde(default)]
     pub(super) timers: Timers,
+    #[serde(default)]
     pub(super) touch: TouchLimits,
     pub(super) body: BodySettings,
     pub(super) battery: BatterySettings,
@@ -181,14 +183,14 @@ pub struct Personality {
     #[serde(default)]
     attributes: IndexMap<String, String>,
     #[serde(default)]
-    mood: BTreeMap<Name, TemperChanges>,
+    mood: BTreeMap<Name, GaugeChanges>,
     /// The files that it runs.
     pub files: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct TemperChanges {
+struct GaugeChanges {
     start: Option<Points>,
     toward: Option<Points>,
     per_hour: Option<Rate>,
@@ -270,14 +272,13 @@ impl Manifest {
 
     /// The role whose key is the file's name, or else the longest start of it up to an underscore.
     pub(super) fn role(&self, file: &str) -> Role {
-        let starts = file.rmatch_indices('_').map(|(at, _)| &file[..at]);
-        let mut keys = std::iter::once(file).chain(starts).chain(["*"]);
+        let mut keys = crate::file_name::role_keys(file).rev().chain(["*"]);
         let role_of = |key: &str| self.roles.iter().rfind(|(it, _)| it.eq_ignore_ascii_case(key));
         keys.find_map(role_of).map(|(_, role)| role.clone()).unwrap_or_default()
     }
 
     /// How a gauge of this lower-case name moves in a personality.
-    pub(super) fn temper(&self, gauge: Symbol, personality: &Personality) -> Temper {
+    pub(super) fn temper(&self, gauge: Symbol, personality: &Personality) -> GaugeSettings {
         let mut temper = self.mood.get(&Name(gauge)).copied().unwrap_or_default();
         if let Some(changes) = personality.mood.get(&Name(gauge)) {
             temper.start = changes.start.unwrap_or(temper.start);

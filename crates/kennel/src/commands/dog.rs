@@ -93,10 +93,10 @@ fn new(args: NewArgs, output: &mut Output) -> Result {
 }
 
 fn set(args: SetArgs, output: &mut Output) -> Result {
-    let mut claim = SaveLock::new(&args.file)?;
-    let mut dog = args.source.revive(&args.file)?;
+    let mut lock = SaveLock::new(&args.file)?;
+    let mut dog = args.source.load_dog(&args.file)?;
     dog.set(&args.changes)?;
-    claim.save(&dog)?;
+    lock.save(&dog)?;
     confirm("changed", &args.file, &dog, output)
 }
 

@@ -7,8 +7,8 @@ use kennel_ir::Tick;
 
 use crate::failure::{Failure, Result};
 use crate::live::{
-    Keepers, Printer, Recorder, Screen, Session, Speed, Stop, Stream, SystemClock, View, sensors,
-    start_date,
+    Printer, Recorder, Screen, Session, SessionFiles, Speed, Stop, Stream, SystemClock, View,
+    sensors, start_date,
 };
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
@@ -74,7 +74,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let mut reading = LogArgs::maps(&args.map).options()?;
     reading.only_mapped = args.only_mapped;
-    let claim = args.subject.claim(args.save)?;
+    let lock = args.subject.lock(args.save)?;
     let mut dog = args.subject.load()?;
     let by_default = has_screen(output) && args.subject.dog.is_some();
     let has_calendar = args.calendar.map_or(by_default, |asked| asked == Calendar::On);
@@ -82,24 +82,24 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     dog.resume(args.subject.after, date.as_ref())?;
     let recorder =
         args.record.as_ref().map(|log| Recorder::create(log, args.subject.spec(), args.save));
-    let mut keepers = Keepers { recorder: recorder.transpose()?, claim, has_calendar };
-    if let Some((recorder, date)) = keepers.recorder.as_mut().zip(date) {
+    let mut files = SessionFiles { recorder: recorder.transpose()?, lock, has_calendar };
+    if let Some((recorder, date)) = files.recorder.as_mut().zip(date) {
         recorder.write_start(&date)?;
     }
 
     let stop = Stop::on_signals()?;
-    let (printer, outlet) = Printer::start(io::stdout(), stop.clone());
+    let (printer, queue) = Printer::start(io::stdout(), stop.clone());
     if has_screen(output) {
-        let screen = Screen::open(outlet, &keepers, output.has_color())?;
-        return play(&args, dog, keepers, screen, (stop, printer), output);
+        let screen = Screen::open(queue, &files, output.has_color())?;
+        return play(&args, dog, files, screen, (stop, printer), output);
     }
     if io::stdin().is_terminal() {
         output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
     }
     let events = sensors::listen(io::stdin(), LineReader::new(&dog.repertoire().reading(reading)));
     let trace = Trace::start(&dog, &args.subject.options(), output).showing(args.trace);
-    let stream = Stream::new(events, trace, outlet);
-    play(&args, dog, keepers, stream, (stop, printer), output)
+    let stream = Stream::new(events, trace, queue);
+    play(&args, dog, files, stream, (stop, printer), output)
 }
 
 fn has_screen(output: &Output) -> bool {
@@ -110,16 +110,16 @@ fn has_screen(output: &Output) -> bool {
 fn play(
     args: &Args,
     dog: Dog,
-    keepers: Keepers,
+    files: SessionFiles,
     mut view: impl View,
     (stop, printer): (Stop, Printer),
     output: &mut Output,
 ) -> Result {
     let had_terminal = io::stdout().is_terminal();
-    let session = Session::new(dog, keepers, &SystemClock, args.speed, args.until);
+    let session = Session::new(dog, files, &SystemClock, args.speed, args.until);
     let (dog, ran) = session.run(&mut view, &stop);
     // The files are safe by now. All that follows may have to wait for whoever reads the output.
-    stop.limit_lingering(ran.is_ok());
+    stop.exit_soon_after(ran.is_ok());
     let trace = view.close();
     let printed = printer.finish();
     ran?;

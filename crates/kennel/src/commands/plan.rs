@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
 use crate::figures::{STAR_NOTE, day, duration, hours, percent, remaining, star};
-use crate::lives::StartArgs;
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
+use crate::start_args::StartArgs;
 
 /// Say how to raise a personality, and prove it by simulation
 #[derive(clap::Args)]
@@ -106,7 +106,7 @@ fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
     let heading =
         format!("From {} to {target} on an {model}: {time}, over {days}.", first.personality);
     writeln!(output, "{}", printable(&heading))?;
-    (1..).zip(plan.legs()).try_for_each(|(number, leg)| write_leg(number, leg, output))?;
+    (1..).zip(plan.legs()).try_for_each(|(number, stage)| write_stage(number, stage, output))?;
 
     let (low, high) = success.interval();
     let rate = format!(
@@ -124,46 +124,47 @@ fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
     )?)
 }
 
-fn write_leg(number: usize, leg: &PlanStage, output: &mut Output) -> Result {
-    let heading = format!("{number}. {}: from {} to {}", leg.stage, leg.personality, leg.becomes);
+fn write_stage(number: usize, stage: &PlanStage, output: &mut Output) -> Result {
+    let heading =
+        format!("{number}. {}: from {} to {}", stage.stage, stage.personality, stage.becomes);
     writeln!(output, "\n{}", output.paint(Style::new().bold(), printable(&heading)))?;
     let (on, play, daily) =
-        (duration(leg.lasts.on), duration(leg.daily_play), duration(leg.daily_on));
+        (duration(stage.lasts.on), duration(stage.daily_play), duration(stage.daily_on));
     let pace =
-        if leg.lasts.on > leg.daily_on { format!(", at {daily} a day") } else { String::new() };
-    let needs = leg.needs.filter(|needs| needs.days.is_some());
+        if stage.lasts.on > stage.daily_on { format!(", at {daily} a day") } else { String::new() };
+    let needs = stage.needs.filter(|needs| needs.days.is_some());
     if let Some(needs) = needs {
-        writeln!(output, "   The stage takes {}.{}", remaining(needs), star(leg.time_basis))?;
+        writeln!(output, "   The stage takes {}.{}", remaining(needs), star(stage.time_basis))?;
     }
-    let time = match leg.daily_play {
+    let time = match stage.daily_play {
         Tick::ZERO => format!("leave it on and alone for {on}{pace}"),
-        _ if leg.daily_play < leg.daily_on => {
+        _ if stage.daily_play < stage.daily_on => {
             format!("have it on for {on}{pace}, and play for {play} a day")
         }
         _ if needs.is_some() => format!("have it on for {on}{pace}, and play all that you can"),
         _ => format!("play with it for {on}{pace}"),
     };
-    writeln!(output, "   - {time}{}", star(leg.time_basis))?;
-    for Task { text, term, basis, .. } in &leg.tasks {
+    writeln!(output, "   - {time}{}", star(stage.time_basis))?;
+    for Task { text, term, basis, .. } in &stage.tasks {
         writeln!(output, "   - {} [{term}]{}", printable(text), star(*basis))?;
     }
     Ok(())
 }
 
 fn record(plan: &Plan, success: Share) -> Value {
-    let leg = |leg: &PlanStage| {
+    let stage = |stage: &PlanStage| {
         json!({
-            "stage": leg.stage,
-            "personality": leg.personality,
-            "becomes": leg.becomes,
-            "hours_on": hours(leg.lasts.on),
-            "hours_of_play": hours(leg.lasts.play),
-            "daily_hours_on": hours(leg.daily_on),
-            "daily_hours_of_play": hours(leg.daily_play),
-            "least_hours_on": leg.needs.map(|needs| hours(needs.on)),
-            "least_hours_of_play": leg.needs.map(|needs| hours(needs.play)),
-            "time_basis": leg.time_basis,
-            "tasks": leg.tasks,
+            "stage": stage.stage,
+            "personality": stage.personality,
+            "becomes": stage.becomes,
+            "hours_on": hours(stage.lasts.on),
+            "hours_of_play": hours(stage.lasts.play),
+            "daily_hours_on": hours(stage.daily_on),
+            "daily_hours_of_play": hours(stage.daily_play),
+            "least_hours_on": stage.needs.map(|needs| hours(needs.on)),
+            "least_hours_of_play": stage.needs.map(|needs| hours(needs.play)),
+            "time_basis": stage.time_basis,
+            "tasks": stage.tasks,
         })
     };
     let (proof, (low, high)) = (plan.proof(), success.interval());
@@ -175,7 +176,7 @@ fn record(plan: &Plan, success: Share) -> Value {
         "days": day(proof.age.elapsed),
         "hours_on": hours(proof.age.on),
         "hours_of_play": hours(proof.age.play),
-        "stages": Vec::from_iter(plan.legs().iter().map(leg)),
+        "stages": Vec::from_iter(plan.legs().iter().map(stage)),
         "seeds": success.of,
         "successes": success.count,
         "success_rate": success.fraction(),

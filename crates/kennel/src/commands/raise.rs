@@ -1,6 +1,6 @@
-//! Simulated lives: one as a story, or many as a census.
+//! Simulated lives: one as a story, or many as a population.
 
-mod census;
+mod population;
 mod story;
 
 use std::io::Write;
@@ -14,9 +14,9 @@ use serde_json::json;
 
 use crate::failure::{Failure, Result};
 use crate::files;
-use crate::lives::StartArgs;
 use crate::output::{self, Format, Output};
 use crate::overwriting::{Destination, OutputKind};
+use crate::start_args::StartArgs;
 
 /// Simulate lives with an owner, from birth to adulthood
 #[derive(clap::Args)]
@@ -96,9 +96,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
     let life = life.filter(|_| args.dogs == 1);
     match (output.format(), &life) {
-        (Format::Csv, _) => census::write_csv(&population, output),
+        (Format::Csv, _) => population::write_csv(&population, output),
         (Format::Json, _) => {
-            let mut record = census::record(&population);
+            let mut record = population::record(&population);
             let asked =
                 [("owner", json!(owner.name())), ("seed", json!(seed)), ("first", json!(first))];
             let life = life.iter().map(|life| ("life", story::record(life)));
@@ -106,7 +106,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
             output.json(&record)
         }
         (Format::Text, Some(life)) => story::write(life, population.model(), &owner, output),
-        (Format::Text, None) => census::write(&population, &owner, output),
+        (Format::Text, None) => population::write(&population, &owner, output),
     }
 }
 

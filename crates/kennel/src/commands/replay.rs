@@ -9,7 +9,7 @@ use kennel_text::Source;
 use crate::dumps;
 use crate::failure::{Failure, Result};
 use crate::feed::Feed;
-use crate::live::{Metronome, Speed, SystemClock};
+use crate::live::{Speed, SystemClock, TickClock};
 use crate::log_args::LogArgs;
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
@@ -58,7 +58,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let claim = args.subject.claim(args.save)?;
+    let lock = args.subject.lock(args.save)?;
     let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
     if let Some(path) = &args.learned_out {
         // Only to fail early: which files there will be depends on how the dog grows.
@@ -71,9 +71,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         true => Trace::summary_only(),
         false => Trace::start(&dog, &args.subject.options(), output).showing(args.trace),
     };
-    let metronome = args.speed.map(|speed| Metronome::start(&SystemClock, speed));
-    let longest_leap = if metronome.is_some() { Tick::ZERO } else { Tick::MINUTE };
-    let mut player = Player { dog, trace, output, metronome, longest_leap };
+    let tick_clock = args.speed.map(|speed| TickClock::start(&SystemClock, speed));
+    let longest_leap = if tick_clock.is_some() { Tick::ZERO } else { Tick::MINUTE };
+    let mut player = Player { dog, trace, output, tick_clock, longest_leap };
     let starts_late = log.starts_late();
     let played = player.play(&Feed::new(log), args.until);
     // The steps before a bad line are shown before its message.
@@ -85,7 +85,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if let Some(path) = &args.learned_out {
         write_learned(&dog, path, output)?;
     }
-    let Some((mut claim, path)) = claim.zip(args.subject.dog) else { return Ok(()) };
+    let Some((mut lock, path)) = lock.zip(args.subject.dog) else { return Ok(()) };
     if starts_late {
         let kept = kennel_dog::backup::keep(&path)
             .map_err(|cause| Failure::file("keep a backup of", &path, &cause))?;
@@ -95,14 +95,14 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         );
         crate::output::note(kennel_text::printable(&note));
     }
-    Ok(claim.save(&dog)?)
+    Ok(lock.save(&dog)?)
 }
 
 struct Player<'a> {
     dog: Dog,
     trace: Trace,
     output: &'a mut Output,
-    metronome: Option<Metronome<'static>>,
+    tick_clock: Option<TickClock<'static>>,
     /// A longer gap before an event is waited out.
     longest_leap: Tick,
 }
@@ -129,9 +129,9 @@ impl Player<'_> {
     }
 
     fn wait_until(&mut self, tick: Tick) -> Result {
-        while self.metronome.is_some() && self.dog.now() < tick {
+        while self.tick_clock.is_some() && self.dog.now() < tick {
             self.trace.flush(self.output)?;
-            let present = self.metronome.as_mut().map_or(tick, |it| it.wait_past(self.dog.now()));
+            let present = self.tick_clock.as_mut().map_or(tick, |it| it.wait_past(self.dog.now()));
             self.run_to(present.min(tick))?;
         }
         self.run_to(tick)

@@ -74,7 +74,7 @@ impl fmt::Display for Speed {
 
 /// Says which tick it is. Every tick is reckoned from one anchor rather than from the tick before, so
 /// errors do not add up.
-pub(crate) struct Metronome<'a> {
+pub(crate) struct TickClock<'a> {
     clock: &'a dyn Clock,
     speed: Speed,
     is_paused: bool,
@@ -85,14 +85,14 @@ pub(crate) struct Metronome<'a> {
     due: Instant,
 }
 
-impl<'a> Metronome<'a> {
+impl<'a> TickClock<'a> {
     /// Begins tick 0 now.
     pub(crate) fn start(clock: &'a dyn Clock, speed: Speed) -> Self {
         let (tick, now) = (Tick::ZERO, clock.now());
-        let mut metronome =
+        let mut tick_clock =
             Self { clock, speed, is_paused: false, anchor: (tick, now), tick, due: now };
-        metronome.restart_tick();
-        metronome
+        tick_clock.restart_tick();
+        tick_clock
     }
 
     /// The present tick.
@@ -195,9 +195,9 @@ pub(super) mod tests {
     fn late_alarms_do_not_add_up_to_drift() {
         for (speed, lateness) in [(1.0, 0), (1.0, 37), (1.0, 250), (0.3, 7), (3.0, 7), (700.0, 1)] {
             let clock = TestClock::late_by(lateness);
-            let mut metronome = Metronome::start(&clock, Speed(speed));
+            let mut tick_clock = TickClock::start(&clock, Speed(speed));
             let an_hour = Tick((36_000.0 * speed) as u64);
-            metronome.wait_past(an_hour - Tick(1));
+            tick_clock.wait_past(an_hour - Tick(1));
             let error = clock.elapsed.get().checked_sub(Duration::from_secs(3600)).unwrap();
             assert!(error < Duration::from_millis(2 * lateness + 11), "{speed}x: {error:?}");
         }
@@ -206,38 +206,38 @@ pub(super) mod tests {
     #[test]
     fn a_suspend_costs_one_tick_and_the_beat_goes_on() {
         let clock = TestClock::late_by(0);
-        let mut metronome = Metronome::start(&clock, Speed(1.0));
-        assert_eq!(metronome.wait_past(Tick(9)), Tick(10));
+        let mut tick_clock = TickClock::start(&clock, Speed(1.0));
+        assert_eq!(tick_clock.wait_past(Tick(9)), Tick(10));
         clock.pass(3_600_000);
-        assert_eq!(metronome.read(), Tick(11));
+        assert_eq!(tick_clock.read(), Tick(11));
         clock.pass(99);
-        assert_eq!(metronome.read(), Tick(11));
+        assert_eq!(tick_clock.read(), Tick(11));
         clock.pass(1);
-        assert_eq!(metronome.read(), Tick(12));
+        assert_eq!(tick_clock.read(), Tick(12));
     }
 
     #[test]
     fn no_time_passes_in_a_pause_however_short() {
         for millis in [300, 60_000] {
             let clock = TestClock::late_by(0);
-            let mut metronome = Metronome::start(&clock, Speed(1.0));
-            metronome.toggle_pause();
+            let mut tick_clock = TickClock::start(&clock, Speed(1.0));
+            tick_clock.toggle_pause();
             clock.pass(millis);
-            assert_eq!((metronome.read(), metronome.due()), (Tick(0), None));
-            metronome.toggle_pause();
+            assert_eq!((tick_clock.read(), tick_clock.due()), (Tick(0), None));
+            tick_clock.toggle_pause();
             clock.pass(100);
-            assert_eq!(metronome.read(), Tick(1));
+            assert_eq!(tick_clock.read(), Tick(1));
         }
     }
 
     #[test]
     fn a_new_speed_counts_from_the_present() {
         let clock = TestClock::late_by(0);
-        let mut metronome = Metronome::start(&clock, Speed(1.0));
-        metronome.wait_past(Tick(99));
-        metronome.set_speed(metronome.speed().faster());
+        let mut tick_clock = TickClock::start(&clock, Speed(1.0));
+        tick_clock.wait_past(Tick(99));
+        tick_clock.set_speed(tick_clock.speed().faster());
         clock.pass(200);
-        assert_eq!(metronome.read(), Tick(104));
+        assert_eq!(tick_clock.read(), Tick(104));
     }
 
     #[test]

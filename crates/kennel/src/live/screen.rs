@@ -30,8 +30,8 @@ use ratatui::{Terminal, TerminalOptions, Viewport};
 
 use self::dashboard::Dashboard;
 use self::raw_mode::RawMode;
-use super::outlet::Outlet;
-use super::session::{Keepers, Order, Scene, View, WAITING_INPUTS};
+use super::printer::PrintQueue;
+use super::session::{Request, Scene, SessionFiles, View, WAITING_INPUTS};
 use crate::failure::Result;
 use crate::trace::Trace;
 
@@ -41,7 +41,7 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(50);
 pub(crate) struct Screen {
     dashboard: Dashboard,
     trace: Trace,
-    terminal: Terminal<CrosstermBackend<Outlet>>,
+    terminal: Terminal<CrosstermBackend<PrintQueue>>,
     raw_mode: RawMode,
     inputs: Receiver<Event>,
     /// When the last frame was drawn, unless there has been input since.
@@ -49,18 +49,18 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    pub(crate) fn open(outlet: Outlet, keepers: &Keepers, has_color: bool) -> Result<Self> {
+    pub(crate) fn open(queue: PrintQueue, files: &SessionFiles, has_color: bool) -> Result<Self> {
         let viewport = match terminal::size()? {
             // A serial console does not know its size.
             (0, _) | (_, 0) => Viewport::Fixed(Rect::new(0, 0, 80, 24)),
             _ => Viewport::Fullscreen,
         };
-        let backend = CrosstermBackend::new(outlet.branch());
+        let backend = CrosstermBackend::new(queue.branch());
         Ok(Self {
-            dashboard: Dashboard::new(keepers, has_color),
+            dashboard: Dashboard::new(files, has_color),
             trace: Trace::summary_only(),
             terminal: Terminal::with_options(backend, TerminalOptions { viewport })?,
-            raw_mode: RawMode::enter(outlet)?,
+            raw_mode: RawMode::enter(queue)?,
             inputs: listen(),
             drawn: None,
         })
@@ -74,7 +74,7 @@ impl View for Screen {
         self.inputs.clone()
     }
 
-    fn interpret(&mut self, input: Event, scene: &Scene) -> Option<Order> {
+    fn interpret(&mut self, input: Event, scene: &Scene) -> Option<Request> {
         self.drawn = None;
         let key = input.as_key_press_event()?;
         if (key.code, key.modifiers) == (KeyCode::Char('l'), KeyModifiers::CONTROL) {

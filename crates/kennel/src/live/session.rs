@@ -7,13 +7,13 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, never, select_biased};
-use kennel_dog::{Claim, Dog, Repertoire, SaveError};
+use kennel_dog::{Dog, Repertoire, SaveError, SaveLock};
 use kennel_ir::{Event, Step, Tick};
 use kennel_text::Diagnostic;
 
 use super::calendar::dated_today;
 use super::clock::Clock;
-use super::{Metronome, Recorder, Speed, Stop};
+use super::{Recorder, Speed, Stop, TickClock};
 use crate::failure::Result;
 use crate::trace::Trace;
 
@@ -34,7 +34,7 @@ pub(crate) trait View {
 
     fn inputs(&self) -> Receiver<Self::Input>;
 
-    fn interpret(&mut self, input: Self::Input, scene: &Scene) -> Option<Order>;
+    fn interpret(&mut self, input: Self::Input, scene: &Scene) -> Option<Request>;
 
     fn observe(&mut self, step: &Step, repertoire: &Repertoire);
 
@@ -49,7 +49,7 @@ pub(crate) trait View {
 
 /// What an input means.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Order {
+pub(crate) enum Request {
     Send(Event),
     TogglePause,
     SetSpeed(Speed),
@@ -68,18 +68,18 @@ pub(crate) struct Scene<'a> {
 
 /// What keeps the run in files.
 #[derive(Default)]
-pub(crate) struct Keepers {
+pub(crate) struct SessionFiles {
     pub(crate) recorder: Option<Recorder>,
-    pub(crate) claim: Option<Claim>,
+    pub(crate) lock: Option<SaveLock>,
     /// Whether the dog is saved with the real date.
     pub(crate) has_calendar: bool,
 }
 
-impl Keepers {
+impl SessionFiles {
     fn save(&mut self, dog: &Dog) -> std::result::Result<(), SaveError> {
-        match &mut self.claim {
-            Some(claim) if self.has_calendar => claim.save(&dated_today(dog)),
-            Some(claim) => claim.save(dog),
+        match &mut self.lock {
+            Some(lock) if self.has_calendar => lock.save(&dated_today(dog)),
+            Some(lock) => lock.save(dog),
             None => Ok(()),
         }
     }
@@ -87,9 +87,9 @@ impl Keepers {
 
 pub(crate) struct Session<'a> {
     dog: Dog,
-    keepers: Keepers,
+    files: SessionFiles,
     clock: &'a dyn Clock,
-    metronome: Metronome<'a>,
+    tick_clock: TickClock<'a>,
     until: Option<Tick>,
     started: Instant,
     next_save: Instant,
@@ -98,21 +98,21 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub(crate) fn new(
         dog: Dog,
-        keepers: Keepers,
+        files: SessionFiles,
         clock: &'a dyn Clock,
         speed: Speed,
         until: Option<Tick>,
     ) -> Self {
-        let (metronome, started) = (Metronome::start(clock, speed), clock.now());
-        Self { dog, keepers, clock, metronome, until, started, next_save: started + SAVE_EVERY }
+        let (tick_clock, started) = (TickClock::start(clock, speed), clock.now());
+        Self { dog, files, clock, tick_clock, until, started, next_save: started + SAVE_EVERY }
     }
 
     /// Runs to the end. The dog is saved and the log closed even after a failure, since time that was
     /// spent with a live dog cannot be played again.
     pub(crate) fn run(mut self, view: &mut impl View, stop: &Stop) -> (Dog, Result) {
         let played = self.play(view, stop);
-        let saved = self.keepers.save(&self.dog).map_err(Into::into);
-        let Self { dog, keepers: Keepers { recorder, .. }, .. } = self;
+        let saved = self.files.save(&self.dog).map_err(Into::into);
+        let Self { dog, files: SessionFiles { recorder, .. }, .. } = self;
         let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(dog.now()));
         (dog, saved.and(recorded).and(played))
     }
@@ -152,12 +152,12 @@ impl<'a> Session<'a> {
 
     fn next_turn(&self) -> Instant {
         let heartbeat = self.clock.now() + HEARTBEAT;
-        self.metronome.due().map_or(heartbeat, |due| due.min(heartbeat))
+        self.tick_clock.due().map_or(heartbeat, |due| due.min(heartbeat))
     }
 
     /// Plays up to the present tick. Breaks once the last tick is over.
     fn catch_up(&mut self, view: &mut impl View) -> ControlFlow<()> {
-        let present = self.metronome.read().min(self.dog.now() + LONGEST_LEAP);
+        let present = self.tick_clock.read().min(self.dog.now() + LONGEST_LEAP);
         let last = self.until.unwrap_or(Tick::MAX);
         self.advance(present.min(last), view);
         if present > last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -169,15 +169,15 @@ impl<'a> Session<'a> {
 
     fn obey<V: View>(&mut self, input: V::Input, view: &mut V) -> Result<ControlFlow<()>> {
         match view.interpret(input, &self.scene()) {
-            Some(Order::Send(event)) => {
+            Some(Request::Send(event)) => {
                 self.dog.send(&event, &mut |step, repertoire| view.observe(step, repertoire));
-                if let Some(recorder) = &mut self.keepers.recorder {
+                if let Some(recorder) = &mut self.files.recorder {
                     recorder.write(self.dog.now(), event)?;
                 }
             }
-            Some(Order::TogglePause) => self.metronome.toggle_pause(),
-            Some(Order::SetSpeed(speed)) => self.metronome.set_speed(speed),
-            Some(Order::Quit) => return Ok(ControlFlow::Break(())),
+            Some(Request::TogglePause) => self.tick_clock.toggle_pause(),
+            Some(Request::SetSpeed(speed)) => self.tick_clock.set_speed(speed),
+            Some(Request::Quit) => return Ok(ControlFlow::Break(())),
             None => {}
         }
         Ok(ControlFlow::Continue(()))
@@ -185,11 +185,11 @@ impl<'a> Session<'a> {
 
     /// Comes before showing, so that whatever was seen is in the log even after a kill.
     fn keep_files(&mut self, view: &mut impl View) -> Result {
-        self.keepers.recorder.as_mut().map_or(Ok(()), Recorder::flush)?;
+        self.files.recorder.as_mut().map_or(Ok(()), Recorder::flush)?;
         let now = self.clock.now();
         if now >= self.next_save {
             self.next_save = now + SAVE_EVERY;
-            if let Err(error) = self.keepers.save(&self.dog) {
+            if let Err(error) = self.files.save(&self.dog) {
                 let hint = "the dog runs on, and kennel tries again in a minute";
                 view.warn(Diagnostic::warning(error.to_string()).hint(hint));
             }
@@ -200,8 +200,8 @@ impl<'a> Session<'a> {
     fn scene(&self) -> Scene<'_> {
         Scene {
             dog: &self.dog,
-            speed: self.metronome.speed(),
-            is_paused: self.metronome.is_paused(),
+            speed: self.tick_clock.speed(),
+            is_paused: self.tick_clock.is_paused(),
             elapsed: self.clock.now() - self.started,
         }
     }

@@ -44,7 +44,7 @@ impl Stop {
 
     /// Ends the process soon after the order, should it still be there. A write to a full pipe cannot
     /// be interrupted, and would else make it deaf to signals.
-    pub(crate) fn limit_lingering(self, has_succeeded: bool) {
+    pub(crate) fn exit_soon_after(self, has_succeeded: bool) {
         thread::spawn(move || {
             let _ = self.heard.recv();
             thread::sleep(GRACE);

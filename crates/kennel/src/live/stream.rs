@@ -3,8 +3,8 @@ use kennel_dog::Repertoire;
 use kennel_ir::{Event, Step};
 use kennel_text::Diagnostic;
 
-use super::outlet::Outlet;
-use super::session::{HEARTBEAT, Order, Scene, View};
+use super::printer::PrintQueue;
+use super::session::{HEARTBEAT, Request, Scene, View};
 use crate::failure::Result;
 use crate::output;
 use crate::trace::Trace;
@@ -13,12 +13,12 @@ use crate::trace::Trace;
 pub(crate) struct Stream {
     events: Receiver<Event>,
     trace: Trace,
-    outlet: Outlet,
+    queue: PrintQueue,
 }
 
 impl Stream {
-    pub(crate) fn new(events: Receiver<Event>, trace: Trace, outlet: Outlet) -> Self {
-        Self { events, trace, outlet }
+    pub(crate) fn new(events: Receiver<Event>, trace: Trace, queue: PrintQueue) -> Self {
+        Self { events, trace, queue }
     }
 }
 
@@ -29,8 +29,8 @@ impl View for Stream {
         self.events.clone()
     }
 
-    fn interpret(&mut self, event: Event, _: &Scene) -> Option<Order> {
-        Some(Order::Send(event))
+    fn interpret(&mut self, event: Event, _: &Scene) -> Option<Request> {
+        Some(Request::Send(event))
     }
 
     fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
@@ -38,7 +38,7 @@ impl View for Stream {
     }
 
     fn show(&mut self, _: &Scene) -> Result<bool> {
-        Ok(self.outlet.offer(&self.trace.take(), HEARTBEAT))
+        Ok(self.queue.offer(&self.trace.take(), HEARTBEAT))
     }
 
     fn warn(&mut self, warning: Diagnostic) {

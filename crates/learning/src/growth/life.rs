@@ -1,14 +1,16 @@
 use std::sync::Arc;
 
-use kennel_ir::{Catalog, Counter, Ending, Origin, Power, Step, StepKind, Symbol, Tick, Weight};
+use kennel_ir::{
+    ActionSpecs, Counter, Ending, Origin, Power, Step, StepKind, Symbol, Tick, Weight,
+};
 use serde::{Deserialize, Serialize};
 
 use super::error::GrowthError;
-use super::ledger::Ledger;
 use super::limit::GrowsBy;
 use super::model::{GrowthRules, Model, Stage};
 use super::rule::{Decision, Evolution};
 use super::term::Measure;
+use super::totals::Totals;
 
 /// One dog's way from birth to adulthood.
 ///
@@ -18,7 +20,7 @@ use super::term::Measure;
 #[derive(Clone, Debug)]
 pub struct Growth {
     pub(super) model: Arc<Model>,
-    pub(super) ledger: Ledger,
+    pub(super) ledger: Totals,
     personality: Symbol,
     stage: usize,
     deadline: Tick,
@@ -31,7 +33,7 @@ pub struct Growth {
 pub struct SavedGrowth {
     model: Symbol,
     personality: Symbol,
-    stage: Ledger,
+    stage: Totals,
 }
 
 impl SavedGrowth {
@@ -56,12 +58,12 @@ impl Growth {
         personality: Option<&str>,
         now: Tick,
     ) -> Result<Self, GrowthError> {
-        let mut growth = Self::with(model, model.newborn(), Ledger::new(now));
+        let mut growth = Self::with(model, model.newborn(), Totals::new(now));
         growth.set("personality", personality.unwrap_or(model.newborn().name()), now)?;
         Ok(growth)
     }
 
-    fn with(model: &Arc<Model>, personality: Symbol, ledger: Ledger) -> Self {
+    fn with(model: &Arc<Model>, personality: Symbol, ledger: Totals) -> Self {
         let stage = model.stage_index(personality).unwrap_or_default();
         let model = Arc::clone(model);
         Self { model, ledger, personality, stage, deadline: Tick::NEVER, evolutions: Vec::new() }
@@ -113,7 +115,7 @@ impl Growth {
 
     /// Follows a step.
     #[inline]
-    pub fn observe(&mut self, step: &Step, catalog: &Catalog) {
+    pub fn observe(&mut self, step: &Step, catalog: &ActionSpecs) {
         match step.kind {
             StepKind::ActionEnded { action, ending: Ending::Finished, .. } => {
                 for &counter in &catalog.get(action).counters {
@@ -121,7 +123,7 @@ impl Growth {
                 }
             }
             StepKind::Sensed { event, origin }
-                if origin == Origin::Log || Ledger::counts_body_event(event.kind()) =>
+                if origin == Origin::Log || Totals::counts_body_event(event.kind()) =>
             {
                 self.change(step.tick, |ledger, model| ledger.sense(model, event, origin));
             }
@@ -133,7 +135,7 @@ impl Growth {
         }
     }
 
-    fn change(&mut self, now: Tick, change: impl FnOnce(&mut Ledger, &Model)) {
+    fn change(&mut self, now: Tick, change: impl FnOnce(&mut Totals, &Model)) {
         self.ledger.advance_to(&self.model, now);
         change(&mut self.ledger, &self.model);
         self.schedule();

@@ -2,7 +2,6 @@
 
 mod counters;
 mod error;
-mod ledger;
 mod life;
 mod limit;
 mod manifest;
@@ -12,6 +11,7 @@ mod rule;
 mod settings;
 mod status;
 mod term;
+mod totals;
 mod treatment;
 
 pub use error::{GrowthError, RuleProblem};

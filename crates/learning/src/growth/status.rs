@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use kennel_ir::{Counter, Tick};
 
-use super::ledger::Ledger;
 use super::life::Growth;
 use super::limit::Limit;
 use super::rule::{Decision, Rule};
+use super::totals::Totals;
 
 /// How far a dog is through its stage. Its model's [`GrowsBy`](super::GrowsBy) says which totals count.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +72,7 @@ impl Growth {
 
     /// How far it is through its stage at the end of tick `now`.
     pub fn progress(&self, now: Tick) -> Progress {
-        let Ledger { quality_hundredths, played_ticks, real_ticks, days, .. } =
+        let Totals { quality_hundredths, played_ticks, real_ticks, days, .. } =
             self.ledger.at(&self.model, now);
         let (quality, per_point) = (Tick(quality_hundredths / 100), self.model.ticks_per_point());
         let share =

@@ -109,7 +109,7 @@ impl Credit {
 
     /// The action that a touch would go to now.
     #[inline]
-    pub(super) fn earner(&self, now: Tick, window: Tick) -> Option<Played> {
+    pub(super) fn credited(&self, now: Tick, window: Tick) -> Option<Played> {
         let Candidates { prompted, unprompted } = self.candidates_at(now);
         let is_open = |played: &Played| now <= played.ends + window;
         prompted.filter(is_open).or(unprompted.filter(is_open))

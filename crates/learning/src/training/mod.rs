@@ -6,6 +6,7 @@ mod by_hand;
 mod clock;
 mod credit;
 mod saved;
+mod saving;
 mod settings;
 mod trainer;
 

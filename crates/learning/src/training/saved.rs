@@ -1,6 +1,6 @@
 //! Training, stored by what each arc says rather than by where it stands.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -10,27 +10,26 @@ use kennel_ir::{
 use serde::{Deserialize, Serialize};
 
 use super::anchors::Anchor;
-use super::credit::{Candidates, Played, Recent};
-use super::{Learner, LearningSettings, Trainer};
+use super::credit::Played;
 
-/// All of a [`Trainer`], in a form that outlives edits to the behavior files.
+/// All of a [`Trainer`](super::Trainer), in a form that outlives edits to the behavior files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SavedTraining {
-    tick: Tick,
+    pub(super) tick: Tick,
     /// The clock of every other time in here.
-    running_ticks: Tick,
-    power: Power,
+    pub(super) running_ticks: Tick,
+    pub(super) power: Power,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    prompted_choice: Option<SavedChoice>,
+    pub(super) prompted_choice: Option<SavedChoice>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    unprompted_choice: Option<SavedChoice>,
+    pub(super) unprompted_choice: Option<SavedChoice>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    recent_actions: Vec<SavedRecent>,
+    pub(super) recent_actions: Vec<SavedRecent>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    patterns: Vec<SavedPattern>,
+    pub(super) patterns: Vec<SavedPattern>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    set_aside: Vec<SavedPattern>,
+    pub(super) set_aside: Vec<SavedPattern>,
 }
 
 /// Some of the `patterns` of a [`SavedTraining`], so that a large one can be read in parts.
@@ -51,21 +50,21 @@ impl SavedTraining {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedPattern {
     #[serde(flatten)]
-    place: Place,
-    trained_at: Tick,
-    arcs: Vec<SavedArc>,
+    pub(super) place: Place,
+    pub(super) trained_at: Tick,
+    pub(super) arcs: Vec<SavedArc>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedArc {
+pub(super) struct SavedArc {
     #[serde(flatten)]
-    name: ArcName,
+    pub(super) name: ArcName,
     /// As the last lesson left it, before any drift.
-    trained: Weight,
+    pub(super) trained: Weight,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedChoice {
+pub(super) struct SavedChoice {
     #[serde(flatten)]
     place: Place,
     #[serde(flatten)]
@@ -76,16 +75,16 @@ struct SavedChoice {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedRecent {
+pub(super) struct SavedRecent {
     #[serde(flatten)]
-    played: SavedChoice,
-    prompted: bool,
-    counts_from: Tick,
+    pub(super) played: SavedChoice,
+    pub(super) prompted: bool,
+    pub(super) counts_from: Tick,
 }
 
 /// Names the patterns of one state that have one condition. There is nearly always just one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Place {
+pub(super) struct Place {
     file: Symbol,
     state: StateName,
     condition: String,
@@ -93,7 +92,7 @@ struct Place {
 
 /// Names an arc within its [`Place`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct ArcName {
+pub(super) struct ArcName {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     action: Option<Action>,
     goto: StateName,
@@ -109,8 +108,8 @@ fn is_zero(count: &u32) -> bool {
 /// A learned weight whose arc is gone from the behavior files, or has lost its instinct.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unplaced {
-    place: Place,
-    arc: SavedArc,
+    pub(super) place: Place,
+    pub(super) arc: SavedArc,
 }
 
 /// `b_at_c2, state 3, if BALL: play KICK; goto 4 (61%)`
@@ -137,14 +136,14 @@ impl Place {
         }
     }
 
-    fn is_loaded(&self, tables: &Tables) -> bool {
+    pub(super) fn is_loaded(&self, tables: &Tables) -> bool {
         tables.find(self.file.name()).is_some()
     }
 }
 
 /// The names of the arcs of some tables, both ways. A state is named when it is first asked about.
-struct ArcNames<'a> {
-    tables: &'a Tables,
+pub(super) struct ArcNames<'a> {
+    pub(super) tables: &'a Tables,
     /// The patterns of each state that is not named yet.
     unnamed: HashMap<(FileId, StateId), Range<u32>>,
     names: HashMap<ArcId, ArcName>,
@@ -154,7 +153,7 @@ struct ArcNames<'a> {
 }
 
 impl<'a> ArcNames<'a> {
-    fn new(tables: &'a Tables) -> Self {
+    pub(super) fn new(tables: &'a Tables) -> Self {
         let mut unnamed = HashMap::<_, Range<u32>>::new();
         for pattern in tables.patterns() {
             let state = (tables.file_of(pattern), tables.state_of(pattern).id);
@@ -187,7 +186,7 @@ impl<'a> ArcNames<'a> {
         self.names[&arc]
     }
 
-    fn find(&mut self, place: &Place, name: ArcName) -> Option<ArcId> {
+    pub(super) fn find(&mut self, place: &Place, name: ArcName) -> Option<ArcId> {
         let file = self.tables.find(place.file.name())?;
         // A state that was saved by its number may have been given a name since.
         let table = self.tables.file(file);
@@ -199,7 +198,7 @@ impl<'a> ArcNames<'a> {
 }
 
 impl SavedPattern {
-    fn of(names: &mut ArcNames<'_>, anchor: &Anchor<'_>) -> Self {
+    pub(super) fn of(names: &mut ArcNames<'_>, anchor: &Anchor<'_>) -> Self {
         let (tables, pattern) = (names.tables, anchor.pattern);
         let arcs = (tables.arcs_of(pattern).zip(anchor.weights))
             .filter(|((_, arc), _)| arc.instinct != Weight::ZERO)
@@ -210,124 +209,16 @@ impl SavedPattern {
 }
 
 impl SavedChoice {
-    fn of(names: &mut ArcNames<'_>, choice: Played) -> Self {
+    pub(super) fn of(names: &mut ArcNames<'_>, choice: Played) -> Self {
         let (place, name) =
             (Place::of(names.tables, choice.pattern), names.name(choice.pattern, choice.arc));
         Self { place, name, ends: choice.ends, no_choice: !choice.is_choice }
     }
 
-    fn place_in(&self, names: &mut ArcNames<'_>) -> Option<Played> {
+    pub(super) fn place_in(&self, names: &mut ArcNames<'_>) -> Option<Played> {
         let (arc, tables) = (names.find(&self.place, self.name)?, names.tables);
         let (pattern, action) = (tables.pattern_of(arc), self.name.action?);
         let (file, is_choice) = (tables.file_of(pattern), !self.no_choice);
         Some(Played { file, pattern, arc, action, ends: self.ends, is_choice })
-    }
-}
-
-impl Trainer {
-    /// Everything that it knows, at the end of tick `now`.
-    pub fn save(&self, tables: &Tables, now: Tick) -> SavedTraining {
-        let names = &mut ArcNames::new(tables);
-        let mut credit = self.credit.clone();
-        credit.catch_up(self.clock.read(now));
-        SavedTraining {
-            tick: now,
-            running_ticks: self.clock.read(now),
-            power: self.power,
-            prompted_choice: credit.candidates.prompted.map(|it| SavedChoice::of(names, it)),
-            unprompted_choice: credit.candidates.unprompted.map(|it| SavedChoice::of(names, it)),
-            recent_actions: (credit.recent.iter())
-                .map(|&Recent { played, is_prompted, counts_from }| SavedRecent {
-                    played: SavedChoice::of(names, played),
-                    prompted: is_prompted,
-                    counts_from,
-                })
-                .collect(),
-            patterns: self.anchors.iter(tables).map(|it| SavedPattern::of(names, &it)).collect(),
-            set_aside: self.set_aside.clone(),
-        }
-    }
-
-    /// Goes on from a save, with files that may have been edited since.
-    ///
-    /// Where a pattern has changed, its surviving arcs keep their proportions, within its new total.
-    pub fn restore(
-        tables: &Tables,
-        settings: LearningSettings,
-        learner: Learner,
-        saved: &SavedTraining,
-    ) -> (Self, Vec<Unplaced>) {
-        let mut trainer = Self::new(tables, settings, learner, saved.tick);
-        trainer.set_power(saved.power, saved.tick, saved.running_ticks);
-        let names = &mut ArcNames::new(tables);
-        let mut place_choice = |choice: &Option<SavedChoice>| choice.as_ref()?.place_in(names);
-        trainer.credit.candidates = Candidates {
-            prompted: place_choice(&saved.prompted_choice),
-            unprompted: place_choice(&saved.unprompted_choice),
-        };
-        let place_recent = |&SavedRecent { ref played, prompted, counts_from }| {
-            Some(Recent { played: played.place_in(names)?, is_prompted: prompted, counts_from })
-        };
-        trainer.credit.recent = saved.recent_actions.iter().filter_map(place_recent).collect();
-        let (returning, away): (Vec<_>, _) =
-            saved.set_aside.iter().cloned().partition(|pattern| pattern.place.is_loaded(tables));
-        trainer.set_aside = away;
-        let unplaced = trainer.place(names, saved.patterns.iter().chain(&returning));
-        trainer.advance(tables, saved.tick);
-        (trainer, unplaced)
-    }
-
-    /// Moves to the files of another personality. Weights stay with the files that stay. Those of
-    /// the others are dropped at a new stage, and otherwise kept in case the personality returns.
-    pub fn swap(
-        &mut self,
-        old: &Tables,
-        new: &Tables,
-        learner: Learner,
-        new_stage: bool,
-        now: Tick,
-    ) {
-        let mut saved = self.save(old, now);
-        saved.set_aside.append(&mut saved.patterns);
-        let feedback = self.teachers.take();
-        (*self, _) = Self::restore(new, self.settings, learner, &saved);
-        self.teachers = feedback;
-        if new_stage {
-            self.set_aside.clear();
-        }
-    }
-
-    fn place<'a>(
-        &mut self,
-        names: &mut ArcNames<'_>,
-        patterns: impl Iterator<Item = &'a SavedPattern>,
-    ) -> Vec<Unplaced> {
-        let tables = names.tables;
-        let (mut wanted, mut trained_at, mut unplaced) =
-            (HashMap::new(), BTreeMap::new(), Vec::new());
-        for saved in patterns {
-            for arc in &saved.arcs {
-                match names
-                    .find(&saved.place, arc.name)
-                    .filter(|&id| tables.arc(id).instinct != Weight::ZERO)
-                {
-                    Some(id) => {
-                        wanted.insert(id.index(), arc.trained);
-                        trained_at.insert(tables.pattern_of(id), saved.trained_at);
-                    }
-                    None => {
-                        unplaced.push(Unplaced { place: saved.place.clone(), arc: arc.clone() })
-                    }
-                }
-            }
-        }
-        for (pattern, trained_at) in trained_at {
-            let first = tables.arc_range(pattern).start;
-            let weights = self
-                .siblings(tables, pattern)
-                .fit(&tables.pattern(pattern).arcs, |at| wanted.get(&(first + at)).copied());
-            self.anchors.set(tables, Anchor { pattern, trained_at, weights: &weights });
-        }
-        unplaced
     }
 }

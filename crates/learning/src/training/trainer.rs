@@ -3,8 +3,8 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use kennel_ir::{
-    ArcId, Catalog, Ending, EventKinds, EventName, Lesson, Origin, Outcome, PatternId, Power, Step,
-    StepKind, Tables, Tick, Transition, Weight,
+    ActionSpecs, ArcId, Ending, EventKinds, EventName, Lesson, Origin, Outcome, PatternId, Power,
+    Step, StepKind, Tables, Tick, Transition, Weight,
 };
 
 use super::anchors::{Anchor, Anchors};
@@ -105,7 +105,7 @@ impl Trainer {
 
     /// As [`observe`](Self::observe), for a whole dog: the catalogue tells what an owner can see.
     #[inline(always)]
-    pub fn observe_with(&mut self, step: &Step, catalog: Option<&Catalog>) {
+    pub fn observe_with(&mut self, step: &Step, catalog: Option<&ActionSpecs>) {
         match &step.kind {
             StepKind::Transition(transition) if self.settings.enabled => {
                 self.note(transition, catalog, self.clock.read(step.tick));
@@ -130,7 +130,7 @@ impl Trainer {
 
     /// Remembers a transition, if a touch can be meant for it.
     #[inline]
-    fn note(&mut self, transition: &Transition, catalog: Option<&Catalog>, now: Tick) {
+    fn note(&mut self, transition: &Transition, catalog: Option<&ActionSpecs>, now: Tick) {
         let &Transition { file, pattern, arc, event, origin, draw, .. } = transition;
         let (Some(action), Outcome::Played { lead_ticks, ticks }) =
             (transition.action, transition.outcome)
@@ -163,13 +163,13 @@ impl Trainer {
 
     /// The arc that praise or scolding would go to now.
     pub fn awaiting_credit(&self, now: Tick) -> Option<ArcId> {
-        self.earner(now).filter(|played| played.is_choice).map(|played| played.arc)
+        self.credited(now).filter(|played| played.is_choice).map(|played| played.arc)
     }
 
     #[inline]
-    fn earner(&self, now: Tick) -> Option<Played> {
-        let earner = self.credit.earner(self.clock.read(now), self.settings.window());
-        earner.filter(|_| self.settings.enabled)
+    fn credited(&self, now: Tick) -> Option<Played> {
+        let credited = self.credit.credited(self.clock.read(now), self.settings.window());
+        credited.filter(|_| self.settings.enabled)
     }
 
     /// Praises or scolds the choice that earned it. `None` unless `event` moved a weight.
@@ -186,7 +186,7 @@ impl Trainer {
     pub fn feedback(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<StepKind> {
         let touch = self.teachers.as_ref().map_or(Some(event.kind()), |it| it.touch_of(event))?;
         let nudge = self.settings.nudge(touch, self.learner)?;
-        match self.earner(now)? {
+        match self.credited(now)? {
             Played { file, action, is_choice: false, .. } => {
                 Some(StepKind::NoLesson { file, event, action })
             }

@@ -20,7 +20,7 @@ const MARGIN: f64 = 4.0;
 
 /// Who went where.
 #[derive(Default)]
-pub(super) struct Traffic {
+pub(super) struct PathShares {
     /// The personalities that were reached, each with what its box says about that.
     pub(super) reached: BTreeMap<Symbol, String>,
     /// The ways that were taken, each with the share of the dogs that took it.
@@ -34,7 +34,7 @@ pub(super) struct Chart {
     pub(super) stages: Vec<(String, f64)>,
     pub(super) boxes: Vec<Place>,
     /// Those that were taken come last, to be drawn on top.
-    pub(super) ways: Vec<Way>,
+    pub(super) ways: Vec<ChartEdge>,
 }
 
 /// A personality, by the middle of its box.
@@ -48,7 +48,7 @@ pub(super) struct Place {
     pub(super) height: f64,
 }
 
-pub(super) struct Way {
+pub(super) struct ChartEdge {
     pub(super) title: String,
     pub(super) path: String,
     /// `None` if no dog took it.
@@ -56,7 +56,7 @@ pub(super) struct Way {
 }
 
 impl Chart {
-    pub(super) fn new(model: &Model, traffic: &Traffic) -> Self {
+    pub(super) fn new(model: &Model, path_shares: &PathShares) -> Self {
         let longest = model.personalities().map(|name| safe(name).chars().count()).max();
         let box_width =
             SMALLEST_BOX.max(longest.unwrap_or(0) as f64 * CHARACTER_WIDTH + 6.0).ceil();
@@ -73,14 +73,14 @@ impl Chart {
             boxes.extend((0..).zip(&stage.personalities).map(|(column, &personality)| Place {
                 personality,
                 name: safe(personality),
-                caption: traffic.reached.get(&personality).cloned(),
+                caption: path_shares.reached.get(&personality).cloned(),
                 x: first + f64::from(column) * (box_width + GAP),
                 y,
                 width: box_width,
                 height: BOX_HEIGHT,
             }));
         }
-        let ways = ways(model, traffic, &boxes);
+        let ways = ways(model, path_shares, &boxes);
         Self { width: GUTTER + room, height: y + BOX_HEIGHT + MARGIN, stages, boxes, ways }
     }
 
@@ -90,21 +90,23 @@ impl Chart {
     }
 }
 
-fn ways(model: &Model, traffic: &Traffic, boxes: &[Place]) -> Vec<Way> {
+fn ways(model: &Model, path_shares: &PathShares, boxes: &[Place]) -> Vec<ChartEdge> {
     let possible = model.personalities().flat_map(|from| {
         let outcomes = model.exit_rule(from).into_iter().flat_map(|rule| rule.outcomes());
         outcomes.map(move |to| (from, to))
     });
-    let untaken = possible.filter(|ends| !traffic.taken.contains_key(ends));
+    let untaken = possible.filter(|ends| !path_shares.taken.contains_key(ends));
     let place = |personality| boxes.iter().find(|place| place.personality == personality);
     let way = |(from, to)| {
-        let thickness = traffic.taken.get(&(from, to)).map(|share| 1.5 + 6.0 * share);
+        let thickness = path_shares.taken.get(&(from, to)).map(|share| 1.5 + 6.0 * share);
         let (from, to) = (place(from)?, place(to)?);
-        Some(Way {
-            title: format!("{} → {}", from.name, to.name), path: path(from, to), thickness
+        Some(ChartEdge {
+            title: format!("{} → {}", from.name, to.name),
+            path: path(from, to),
+            thickness,
         })
     };
-    untaken.chain(traffic.taken.keys().copied()).filter_map(way).collect()
+    untaken.chain(path_shares.taken.keys().copied()).filter_map(way).collect()
 }
 
 fn path(from: &Place, to: &Place) -> String {

@@ -9,7 +9,7 @@ use kennel_text::printable;
 use serde::Serialize;
 
 use super::words::safe;
-use crate::recording::roster::File;
+use crate::recording::files::File;
 
 #[derive(Serialize)]
 pub(super) struct FileView {

@@ -6,7 +6,7 @@ use kennel_learning::{Candidate, Rule, Term};
 use kennel_raise::{Population, Share, Spread};
 
 use super::branches::{Branch, Choice, TermRow, Verdict};
-use super::chart::{Chart, Traffic};
+use super::chart::{Chart, PathShares};
 use super::words::{Figure, grouped, safe};
 use super::{Page, assets};
 
@@ -34,7 +34,7 @@ struct Outcome {
 impl Page {
     /// A population on its model's evolution chart. `details` say how it was raised.
     pub fn of_population(population: &Population, details: &[String]) -> Self {
-        let (model, traffic) = (population.model(), traffic(population));
+        let (model, path_shares) = (population.model(), path_shares(population));
         let outcomes: Vec<_> = population.personalities().into_iter().map(Outcome::new).collect();
         let figures = vec![
             Figure::count(population.dogs(), "dog"),
@@ -50,8 +50,8 @@ impl Page {
             title: format!("A population of the {}", safe(model.title)),
             details: details.iter().map(safe).collect(),
             figures,
-            chart: Chart::new(model, &traffic),
-            branches: branches(population, &traffic),
+            chart: Chart::new(model, &path_shares),
+            branches: branches(population, &path_shares),
             why_no_branches: match population.complete().count {
                 0 => "No dog grew up, or came to a choice of personality.",
                 _ => "No dog had a choice of personality left to make.",
@@ -64,17 +64,17 @@ impl Page {
 }
 
 /// Changes at a reboot count too, since a dog grows up from whatever they have made of it.
-fn traffic(population: &Population) -> Traffic {
+fn path_shares(population: &Population) -> PathShares {
     let caption = |(name, share): (Symbol, Share)| (name, percent(share.fraction()));
     let fraction = |(ends, share): (_, Share)| (ends, share.fraction());
-    Traffic {
+    PathShares {
         reached: population.personalities_had().into_iter().map(caption).collect(),
         taken: population.changes().into_iter().map(fraction).collect(),
     }
 }
 
 /// The choices that any dog had before it, with how often each term stood in the way.
-fn branches(population: &Population, traffic: &Traffic) -> Vec<Branch> {
+fn branches(population: &Population, path_shares: &PathShares) -> Vec<Branch> {
     let (model, obstacles) = (population.model(), population.obstacles());
     let row = |from, to, term: &Term| {
         let text = term.to_string();
@@ -101,7 +101,7 @@ fn branches(population: &Population, traffic: &Traffic) -> Vec<Branch> {
             otherwise: safe(otherwise),
         })
     };
-    let reached = model.personalities().filter(|name| traffic.reached.contains_key(name));
+    let reached = model.personalities().filter(|name| path_shares.reached.contains_key(name));
     reached.filter_map(branch).collect()
 }
 

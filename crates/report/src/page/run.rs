@@ -7,7 +7,7 @@ use kennel_learning::{Evolution, Growth};
 use kennel_text::printable;
 
 use super::branches::{Branch, Verdict};
-use super::chart::{Chart, Traffic};
+use super::chart::{Chart, PathShares};
 use super::files::FileView;
 use super::gauges::Samples;
 use super::layouts::LayoutView;
@@ -33,7 +33,7 @@ struct RunPage<'a> {
     figures: Vec<Figure>,
     notices: Vec<String>,
     omissions: &'a [String],
-    growth: Option<Upbringing>,
+    growth: Option<GrowthSection>,
     timeline: String,
     files: String,
     layouts: String,
@@ -41,7 +41,7 @@ struct RunPage<'a> {
 }
 
 /// A whole dog's part of the page.
-struct Upbringing {
+struct GrowthSection {
     chart: Chart,
     branches: Vec<Branch>,
 }
@@ -51,13 +51,14 @@ impl Recording {
     pub fn page(&self, details: &[String], notices: &[String]) -> Page {
         let (timeline, timeline_json) =
             embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings));
-        let files = &self.tape.roster.files;
+        let files = &self.recorder.recorded.files;
         let (_, layouts) = embed::fit(MOST_LAYOUT_BYTES, |halvings| {
             Vec::from_iter(files.iter().map(|file| LayoutView::new(file.table(), halvings)))
         });
         let mut omissions = Vec::from_iter(timeline.omission());
         omissions.extend(self.coarse_curves());
-        let growth = self.dog().growth().map(|it| Upbringing::new(self.dog(), it, &mut omissions));
+        let growth =
+            self.dog().growth().map(|it| GrowthSection::new(self.dog(), it, &mut omissions));
         let page = RunPage {
             title: self.title(),
             details: self.subject().iter().chain(details).map(safe).collect(),
@@ -75,14 +76,14 @@ impl Recording {
 
     /// A page gets passed on, so it calls a behavior file by its name and not by its path.
     fn without_folders(&self, notice: &str) -> String {
-        self.tape.roster.files.iter().fold(notice.to_owned(), |notice, file| {
+        self.recorder.recorded.files.iter().fold(notice.to_owned(), |notice, file| {
             let path = printable(file.source().name());
             notice.replace(&*path, path.rsplit(['/', '\\']).next().unwrap_or_default())
         })
     }
 
     fn title(&self) -> String {
-        let first = self.tape.roster.casts[0].repertoire.personality();
+        let first = self.recorder.recorded.file_sets[0].repertoire.personality();
         match first.zip(self.dog().repertoire().personality()) {
             None => safe(self.dog().tables().file(FileId(0)).name),
             Some((first, last)) if first == last => safe(first),
@@ -99,8 +100,8 @@ impl Recording {
     }
 
     fn figures(&self) -> Vec<Figure> {
-        let (summary, running) = (self.summary(), self.tape.running_time);
-        let uses = || self.tape.roster.files.iter().flat_map(|file| &file.uses);
+        let (summary, running) = (self.summary(), self.recorder.running_time);
+        let uses = || self.recorder.recorded.files.iter().flat_map(|file| &file.uses);
         let [used, arcs] = [uses().filter(|&&uses| uses > 0).count(), uses().count()];
         let actions = summary.actions().iter().map(|(_, times)| times).sum();
         let [used, arcs] = [used, arcs].map(|count| grouped(count as u64));
@@ -118,7 +119,7 @@ impl Recording {
     }
 
     fn coarse_curves(&self) -> impl Iterator<Item = String> {
-        let (mood, weights) = (Tick(self.mood.stride), Tick(self.tape.roster.stride));
+        let (mood, weights) = (Tick(self.mood.stride), Tick(self.recorder.recorded.stride));
         let mood =
             (mood > Tick::SECOND).then(|| format!("Mood and battery are sampled every {mood}."));
         let weights = (weights > Tick::ZERO)
@@ -135,16 +136,16 @@ fn length(time: Tick) -> String {
     }
 }
 
-impl Upbringing {
+impl GrowthSection {
     fn new(dog: &Dog, growth: &Growth, omissions: &mut Vec<String>) -> Self {
         let in_run = |evolution: &Evolution| evolution.tick - (dog.clock() - dog.now());
         let first = growth.evolutions().first().map_or(growth.personality(), |it| it.from);
-        let (mut traffic, mut branches, mut reboots) = (Traffic::default(), Vec::new(), 0);
-        traffic.reached.insert(first, "at the start".to_owned());
+        let (mut path_shares, mut branches, mut reboots) = (PathShares::default(), Vec::new(), 0);
+        path_shares.reached.insert(first, "at the start".to_owned());
         for evolution @ Evolution { from, to, new_stage, decision, .. } in growth.evolutions() {
             let tick = in_run(evolution);
-            traffic.reached.entry(*to).or_insert_with(|| format!("at {}", length(tick)));
-            traffic.taken.insert((*from, *to), PATH_SHARE);
+            path_shares.reached.entry(*to).or_insert_with(|| format!("at {}", length(tick)));
+            path_shares.taken.insert((*from, *to), PATH_SHARE);
             reboots += usize::from(!new_stage);
             if *new_stage || reboots <= MOST_REBOOT_BRANCHES {
                 let heading =
@@ -167,6 +168,6 @@ impl Upbringing {
                 Branch::of_decision(heading, None, &decision)
             }));
         }
-        Self { chart: Chart::new(growth.model(), &traffic), branches }
+        Self { chart: Chart::new(growth.model(), &path_shares), branches }
     }
 }

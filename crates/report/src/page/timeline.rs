@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::embed::Packed;
 use super::words::safe;
 use crate::Recording;
+use crate::recording::files::RecordedFiles;
 use crate::recording::journal::Entry;
-use crate::recording::roster::Roster;
 use crate::recording::scene::{self, Fact};
 
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ pub(super) struct Timeline {
 struct Note {
     /// Its line in the list of steps.
     #[serde(skip_serializing_if = "Option::is_none")]
-    says: Option<Says>,
+    says: Option<LineView>,
     /// The name of an event of the log.
     #[serde(skip_serializing_if = "Option::is_none")]
     event: Option<String>,
@@ -45,7 +45,7 @@ struct Note {
 
 /// A [`Line`] as an array, since there are thousands: tone, event, file, change, text and aside.
 #[derive(PartialEq, Eq, Hash, Serialize)]
-struct Says(&'static str, String, String, Option<(StateId, StateId)>, String, String);
+struct LineView(&'static str, String, String, Option<(StateId, StateId)>, String, String);
 
 #[derive(PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
@@ -56,10 +56,10 @@ enum Shown {
 
 impl Timeline {
     pub(super) fn new(recording: &Recording, halvings: u32) -> Self {
-        let (journal, roster) = (&recording.tape.journal, &recording.tape.roster);
+        let (journal, recorded) = (&recording.recorder.journal, &recording.recorder.recorded);
         let mut timeline = Self {
             end: recording.dog().now().0,
-            lanes: roster.lanes.iter().map(safe).collect(),
+            lanes: recorded.lanes.iter().map(safe).collect(),
             rows: Packed::default(),
             notes: IndexSet::new(),
             gaps: Vec::new(),
@@ -73,7 +73,7 @@ impl Timeline {
             }
             for &(tick, entry) in &stretch.rows {
                 let note = *places[entry].get_or_insert_with(|| {
-                    timeline.notes.insert_full(Note::new(journal.entries[entry], roster)).0
+                    timeline.notes.insert_full(Note::new(journal.entries[entry], recorded)).0
                 });
                 timeline.rows.push((tick - before).0);
                 timeline.rows.push(note as u64);
@@ -96,22 +96,22 @@ impl Timeline {
 }
 
 impl Note {
-    fn new(entry: Entry, roster: &Roster) -> Self {
-        let (cast, kind) = match entry {
+    fn new(entry: Entry, recorded: &RecordedFiles) -> Self {
+        let (file_set, kind) = match entry {
             Entry::Shows { lane, fact } => {
                 return Self { sets: vec![(lane, Shown::new(fact))], ..Self::default() };
             }
-            Entry::Step { cast, kind } => (&roster.casts[cast], kind),
+            Entry::Step { file_set, kind } => (&recorded.file_sets[file_set], kind),
         };
-        let line = Line::of(&Step { tick: Tick::ZERO, kind }, &cast.repertoire);
-        let mut note = Self { says: line.map(Says::new), ..Self::default() };
+        let line = Line::of(&Step { tick: Tick::ZERO, kind }, &file_set.repertoire);
+        let mut note = Self { says: line.map(LineView::new), ..Self::default() };
         match kind {
             StepKind::Transition(transition) => {
-                let told = scene::told_by(&transition, cast);
+                let told = scene::told_by(&transition, file_set);
                 note.sets = told.map(|(lane, fact)| (lane, Shown::new(fact))).collect();
-                note.arc = Some(cast.place(transition.file, transition.arc));
+                note.arc = Some(file_set.place(transition.file, transition.arc));
             }
-            StepKind::Learn(lesson) => note.arc = Some(cast.place(lesson.file, lesson.arc)),
+            StepKind::Learn(lesson) => note.arc = Some(file_set.place(lesson.file, lesson.arc)),
             StepKind::Sensed { event, origin: Origin::Log }
             | StepKind::Ignored { event, power: Power::Off | Power::Paused } => {
                 note.event = Some(safe(event));
@@ -122,7 +122,7 @@ impl Note {
     }
 }
 
-impl Says {
+impl LineView {
     fn new(line: Line) -> Self {
         let tone = match line.tone {
             Tone::Response => "response",

@@ -13,8 +13,8 @@ const MOST_ENTRIES: usize = 200_000;
 /// What one row says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Entry {
-    /// A step of the files of one [`Cast`](super::roster::Cast).
-    Step { cast: usize, kind: StepKind },
+    /// A step of the files of one [`FileSet`](super::files::FileSet).
+    Step { file_set: usize, kind: StepKind },
     /// From here on, a lane of the timeline shows this.
     Shows { lane: usize, fact: Fact },
 }

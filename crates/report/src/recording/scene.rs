@@ -3,13 +3,13 @@
 use kennel_dog::Dog;
 use kennel_ir::{Power, StateId, Transition};
 
-use super::roster::{ACTION_LANE, Cast};
+use super::files::{ACTION_LANE, FileSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Fact {
     Nothing,
     Word(&'static str),
-    /// `file` is a place in [`Roster::files`](super::roster::Roster::files).
+    /// `file` is a place in [`Roster::files`](super::files::Roster::files).
     State {
         file: usize,
         state: StateId,
@@ -18,7 +18,12 @@ pub(crate) enum Fact {
 }
 
 /// Fills `scene` with how the dog stands. `bare_action` is for a file that has no body to ask.
-pub(super) fn look(dog: &Dog, cast: &Cast, bare_action: Option<&'static str>, scene: &mut [Fact]) {
+pub(super) fn look(
+    dog: &Dog,
+    file_set: &FileSet,
+    bare_action: Option<&'static str>,
+    scene: &mut [Fact],
+) {
     let engine = dog.engine();
     let is_running = engine.power() == Power::Running;
     let personality = dog.repertoire().personality().map(|personality| personality.name());
@@ -34,16 +39,19 @@ pub(super) fn look(dog: &Dog, cast: &Cast, bare_action: Option<&'static str>, sc
     for (fact, word) in scene.iter_mut().zip([personality, mode, posture, action.or(bare_action)]) {
         *fact = word.map_or(Fact::Nothing, Fact::Word);
     }
-    for ((id, _), seat) in dog.tables().files().zip(&cast.seats) {
+    for ((id, _), slot) in dog.tables().files().zip(&file_set.slots) {
         let is_active = is_running && engine.is_active(id);
-        scene[seat.lane] = Fact::State { file: seat.file, state: engine.state(id), is_active };
+        scene[slot.lane] = Fact::State { file: slot.file, state: engine.state(id), is_active };
     }
 }
 
 /// The lanes that a transition says all about, so that they need no rows of their own.
-pub(crate) fn told_by(transition: &Transition, cast: &Cast) -> impl Iterator<Item = (usize, Fact)> {
-    let seat = cast.seats[transition.file.index()];
-    let state = Fact::State { file: seat.file, state: transition.to, is_active: true };
+pub(crate) fn told_by(
+    transition: &Transition,
+    file_set: &FileSet,
+) -> impl Iterator<Item = (usize, Fact)> {
+    let slot = file_set.slots[transition.file.index()];
+    let state = Fact::State { file: slot.file, state: transition.to, is_active: true };
     let action = transition.played().map(|action| (ACTION_LANE, Fact::Word(action.name())));
-    std::iter::once((seat.lane, state)).chain(action)
+    std::iter::once((slot.lane, state)).chain(action)
 }

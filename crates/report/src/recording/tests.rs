@@ -15,14 +15,14 @@ fn value_at<T: Copy + PartialEq>(curve: &Curve<T>, tick: Tick) -> T {
 }
 
 /// What the journal alone says that the lanes show at the end of a tick.
-fn lanes_at(Tape { journal, roster, .. }: &Tape, tick: Tick) -> Vec<Fact> {
-    let mut lanes = vec![Fact::Nothing; roster.lanes.len()];
+fn lanes_at(Recorder { journal, recorded, .. }: &Recorder, tick: Tick) -> Vec<Fact> {
+    let mut lanes = vec![Fact::Nothing; recorded.lanes.len()];
     let rows = journal.stretches(1).flat_map(|stretch| &stretch.rows);
     for &(_, entry) in rows.take_while(|&&(at, _)| at <= tick) {
         match journal.entries[entry] {
             Entry::Shows { lane, fact } => lanes[lane] = fact,
-            Entry::Step { cast, kind: kennel_ir::StepKind::Transition(transition) } => {
-                let told = scene::told_by(&transition, &roster.casts[cast]);
+            Entry::Step { file_set, kind: kennel_ir::StepKind::Transition(transition) } => {
+                let told = scene::told_by(&transition, &recorded.file_sets[file_set]);
                 told.for_each(|(lane, fact)| lanes[lane] = fact);
             }
             Entry::Step { .. } => {}
@@ -47,7 +47,7 @@ fn a_recording_holds_what_a_plain_dog_does() {
     events.iter().for_each(|event| recording.play(event));
     recording.advance(Tick::HOUR);
 
-    let (tape, mut summary) = (&mut recording.tape, Summary::default());
+    let (recorder, mut summary) = (&mut recording.recorder, Summary::default());
     for event in &events {
         dog.play(event, &mut |step, _| summary.observe(step));
         if event.event.name.kind() != PowerOff && event.event.name.kind() != KeyswOn {
@@ -55,23 +55,27 @@ fn a_recording_holds_what_a_plain_dog_does() {
         }
         let tick = event.tick + Tick(90);
         dog.advance(tick, &mut |step, _| summary.observe(step));
-        let cast = tape.roster.cast_of(dog.repertoire(), tick);
-        let (cast, mut expected) = (&tape.roster.casts[cast], lanes_at(tape, tick));
-        scene::look(&dog, cast, None, &mut expected);
-        assert_eq!(lanes_at(tape, tick), expected, "at {tick}");
+        let file_set = recorder.recorded.file_set_of(dog.repertoire(), tick);
+        let (file_set, mut expected) =
+            (&recorder.recorded.file_sets[file_set], lanes_at(recorder, tick));
+        scene::look(&dog, file_set, None, &mut expected);
+        assert_eq!(lanes_at(recorder, tick), expected, "at {tick}");
         for pattern in dog.tables().patterns() {
             for (id, written) in dog.tables().arcs_of(pattern) {
-                let (file, arc) = cast.place(dog.tables().file_of(pattern), id);
-                let curve = tape.roster.files[file].curves.get(&arc);
+                let (file, arc) = file_set.place(dog.tables().file_of(pattern), id);
+                let curve = recorder.recorded.files[file].curves.get(&arc);
                 let weight = curve.map_or(written.instinct, |curve| value_at(curve, tick).weight);
                 assert_eq!(weight, dog.weights()[id.index()], "at {tick}");
             }
         }
     }
     dog.advance(Tick::HOUR, &mut |step, _| summary.observe(step));
-    let uses: u64 = tape.roster.files.iter().flat_map(|file| &file.uses).sum();
-    assert_eq!((uses, tape.summary.actions()), (summary.transitions(), summary.actions()));
-    assert!(summary.lessons() > 10 && tape.roster.casts.len() == 2, "it learned and grew up");
+    let uses: u64 = recorder.recorded.files.iter().flat_map(|file| &file.uses).sum();
+    assert_eq!((uses, recorder.summary.actions()), (summary.transitions(), summary.actions()));
+    assert!(
+        summary.lessons() > 10 && recorder.recorded.file_sets.len() == 2,
+        "it learned and grew up"
+    );
 }
 
 #[test]
@@ -82,6 +86,6 @@ fn a_bare_action_ends_when_its_time_is_up() {
     recording.play(&TimedEvent { tick: Tick(5), event: EventKind::Pat.into() });
     let (_, left) = recording.dog().engine().timers(FileId(0)).next().unwrap();
     recording.advance(Tick::YEAR);
-    let plays = |tick| lanes_at(&recording.tape, Tick(tick)).contains(&Fact::Word("WAG"));
+    let plays = |tick| lanes_at(&recording.recorder, Tick(tick)).contains(&Fact::Word("WAG"));
     assert_eq!([4, 5, 4 + left.0, 5 + left.0].map(plays), [false, true, true, false]);
 }

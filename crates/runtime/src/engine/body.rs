@@ -5,25 +5,10 @@ use kennel_ir::{
     Posture, Power, StepKind, Tick,
 };
 
+use super::Playing;
 use super::Raised;
 use super::turn::Turn;
 use crate::Anatomy;
-
-/// The action that has the body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Playing {
-    /// The file that played it.
-    pub file: FileId,
-    /// The action.
-    pub action: Action,
-    /// False while the body is still changing posture for it.
-    pub has_begun: bool,
-    /// When the next posture is reached or, once it has begun, when it ends.
-    pub(crate) due: Tick,
-    /// Its length, if that was drawn and it has yet to begin.
-    pub(crate) drawn: Option<Tick>,
-}
 
 impl Turn<'_> {
     /// Gives the body to an action, if it can have it. Also returns the time until its file's `DONE`.
@@ -123,15 +108,15 @@ impl Turn<'_> {
     }
 
     /// Does the first thing that is due of the body and the battery. Returns whether there was one.
-    pub(super) fn tend_body(&mut self) -> bool {
+    pub(super) fn run_body(&mut self) -> bool {
         let Some(anatomy) = self.setup.anatomy() else { return false };
         let now = self.state.now;
         if let Some(playing) = self.state.playing.filter(|playing| playing.due <= now) {
-            self.carry_on(anatomy, playing);
+            self.advance_action(anatomy, playing);
         } else if let Some(index) = self.state.raised.iter().position(|it| it.due <= now) {
             let event = self.state.raised.remove(index).event;
             self.sense(&event.into(), Origin::Body);
-        } else if let Some((_, kind)) = self.state.battery_news.filter(|&(due, _)| due <= now) {
+        } else if let Some((_, kind)) = self.state.battery_event.filter(|&(due, _)| due <= now) {
             self.sense(&kind.into(), Origin::Body);
         } else {
             return false;
@@ -140,7 +125,7 @@ impl Turn<'_> {
     }
 
     /// Reaches the next posture on the way to an action, or the action's end.
-    pub(super) fn carry_on(&mut self, anatomy: &Anatomy, playing: Playing) {
+    pub(super) fn advance_action(&mut self, anatomy: &Anatomy, playing: Playing) {
         if playing.has_begun {
             self.state.playing = None;
             return self.finish(anatomy, playing.file, playing.action);
@@ -179,7 +164,7 @@ impl Turn<'_> {
     }
 
     /// Follows a change that the body did not choose: a fall, the station, or the log's word.
-    pub(super) fn be_moved(&mut self, anatomy: &Anatomy, from: Posture, to: Posture) {
+    pub(super) fn follow_forced_move(&mut self, anatomy: &Anatomy, from: Posture, to: Posture) {
         if let Some(playing) = self.state.playing
             && let Some(needs) = anatomy.catalog.get(playing.action).posture
             && (from != to || !self.can_reach(needs))

@@ -18,7 +18,7 @@ impl Engine {
         let (now, mut turn) = (self.state.timer_clock(), self.turn(steps));
         if let Some(anatomy) = turn.setup.anatomy() {
             while let Some(playing) = turn.state.playing.filter(|playing| !playing.has_begun) {
-                turn.carry_on(anatomy, playing);
+                turn.advance_action(anatomy, playing);
                 planned_end += turn.state.playing.map_or(Tick::ZERO, |it| it.due - turn.state.now);
             }
             turn.state.playing.iter_mut().for_each(|playing| playing.due = now);

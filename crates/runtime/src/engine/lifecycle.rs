@@ -9,7 +9,7 @@ use super::turn::Turn;
 use crate::Anatomy;
 use crate::machine::Machine;
 
-const BATTERY_NEWS: EventKinds =
+const BATTERY_EVENTS: EventKinds =
     EventKinds::of(&[EventKind::EnergyLow, EventKind::ReadyCharge, EventKind::EnergyFull]);
 
 impl Turn<'_> {
@@ -18,7 +18,12 @@ impl Turn<'_> {
     }
 
     /// Lets an event act on the dog. Returns whether the files get to see it.
-    pub(super) fn feel(&mut self, anatomy: &Anatomy, event: EventName, origin: Origin) -> bool {
+    pub(super) fn apply_event(
+        &mut self,
+        anatomy: &Anatomy,
+        event: EventName,
+        origin: Origin,
+    ) -> bool {
         let kind = event.kind();
         let new_power = match (kind, self.state.power) {
             (EventKind::PowerOn, _) | (EventKind::KeyswOn, Power::Paused) => Some(Power::Running),
@@ -42,8 +47,8 @@ impl Turn<'_> {
         if let Some(power) = new_power {
             self.switch_power(anatomy, power, kind == EventKind::PowerOn);
         }
-        if is_seen && BATTERY_NEWS.contains(kind) && anatomy.has_battery {
-            self.state.vitals.hear(&anatomy.battery, self.state.now, kind);
+        if is_seen && BATTERY_EVENTS.contains(kind) && anatomy.has_battery {
+            self.state.vitals.follow_battery_event(&anatomy.battery, self.state.now, kind);
             self.state.steer_vitals(self.setup);
         }
         for feeling in anatomy.feelings.iter().filter(|it| is_seen && it.trigger.matches(event)) {
@@ -71,11 +76,11 @@ impl Turn<'_> {
             (_, false, true, false) => Posture::Standing,
             _ => state.levels.posture(),
         };
-        self.be_moved(anatomy, from, to);
+        self.follow_forced_move(anatomy, from, to);
     }
 
     fn switch_power(&mut self, anatomy: &Anatomy, to: Power, reboot: bool) {
-        self.thaw_timers();
+        self.resume_timers();
         (self.state.power, self.state.power_since) = (to, self.state.now);
         if reboot || to == Power::Off {
             self.interrupt();
@@ -89,7 +94,7 @@ impl Turn<'_> {
     }
 
     /// Puts every deadline off by the time for which the dog has been stopped.
-    fn thaw_timers(&mut self) {
+    fn resume_timers(&mut self) {
         let frozen = self.state.now - self.state.timer_clock();
         let State { machines, playing, raised, .. } = &mut *self.state;
         let timers = machines.iter_mut().flat_map(|machine| &mut machine.due);

@@ -1,21 +1,11 @@
 //! Lengths of time that are drawn from a range.
 
-use kennel_ir::{Action, ActionSpec, FileId, Span, Tick};
+use kennel_ir::{Action, ActionSpec, FileId, Tick};
 
 use super::turn::Turn;
-use super::{Engine, State};
+use super::{DrawnRange, Engine, State};
 use crate::dice::Dice;
 use crate::{Setup, Timer};
-
-/// A range from which a length of time was drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DrawnRange {
-    /// A `timeout`, by its file and its place there.
-    Timeout(FileId, Span),
-    /// The `ticks` of an action.
-    Action(Action),
-}
 
 impl Engine {
     /// The latest range that this run has drawn from. Forcing arcs does not cover what it could

@@ -1,16 +1,14 @@
 use std::sync::Arc;
 
 use kennel_ir::{
-    Binding, Event, EventKind, EventName, FileId, Gauge, Level, Levels, NamePattern, Origin, Power,
-    Symbol, Tick, Weight,
+    Action, Binding, Event, EventKind, EventName, FileId, Gauge, Gauges, Level, Levels,
+    NamePattern, Origin, Power, Span, Step, StepKind, Symbol, Tick, Transition, Weight,
 };
 
-use super::{DrawnRange, Playing};
 use crate::dice::Dice;
-use crate::explain::Offered;
 use crate::machine::Machine;
 use crate::vitals::Vitals;
-use crate::{Facts, Setup};
+use crate::{Facts, Node, Setup};
 
 /// Everything in an engine that changes.
 #[derive(Clone, Debug)]
@@ -47,7 +45,7 @@ pub(crate) struct State {
     pub(crate) has_host: bool,
     /// Events of the body that the files have yet to be offered. No two are the same.
     pub(crate) raised: Vec<Raised>,
-    pub(crate) battery_news: Option<(Tick, EventKind)>,
+    pub(crate) battery_event: Option<(Tick, EventKind)>,
 
     /// By [`FileId`], if the caller wants explanations.
     pub(crate) attempts: Option<Vec<Option<Offered>>>,
@@ -93,7 +91,7 @@ impl State {
             bare_action: None,
             has_host: true,
             raised: Vec::new(),
-            battery_news: None,
+            battery_event: None,
             attempts: None,
         };
         state.machines = setup.tables().files().map(|(file, _)| state.fresh(setup, file)).collect();
@@ -129,8 +127,8 @@ impl State {
     pub(crate) fn steer_vitals(&mut self, setup: &Setup) {
         if let Some(anatomy) = setup.anatomy() {
             self.vitals.steer(anatomy, self.now, self.power, self.is_docked());
-            let news = self.vitals.next_news(&anatomy.battery, self.is_docked());
-            self.battery_news = news.filter(|_| anatomy.has_battery);
+            let news = self.vitals.next_battery_event(&anatomy.battery, self.is_docked());
+            self.battery_event = news.filter(|_| anatomy.has_battery);
         }
     }
 
@@ -142,7 +140,7 @@ impl State {
             let timers = self.machines.iter().map(Machine::next_due);
             let raised = self.raised.iter().map(|raised| raised.due);
             let body = self.playing.map_or(Tick::NEVER, |playing| playing.due);
-            let battery = self.battery_news.map_or(Tick::NEVER, |(due, _)| due);
+            let battery = self.battery_event.map_or(Tick::NEVER, |(due, _)| due);
             timers.chain(raised).fold(body.min(battery), Tick::min)
         } else {
             Tick::NEVER
@@ -165,5 +163,81 @@ impl Facts for State {
 
     fn own(&self, slot: usize) -> u64 {
         self.vitals.own.get(slot).map_or(self.own[slot], |ramp| ramp.points(self.now).into())
+    }
+}
+
+/// The action that has the body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Playing {
+    /// The file that played it.
+    pub file: FileId,
+    /// The action.
+    pub action: Action,
+    /// False while the body is still changing posture for it.
+    pub has_begun: bool,
+    /// When the next posture is reached or, once it has begun, when it ends.
+    pub(crate) due: Tick,
+    /// Its length, if that was drawn and it has yet to begin.
+    pub(crate) drawn: Option<Tick>,
+}
+
+/// A range from which a length of time was drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DrawnRange {
+    /// A `timeout`, by its file and its place there.
+    Timeout(FileId, Span),
+    /// The `ticks` of an action.
+    Action(Action),
+}
+
+/// The facts of an offer. They are cheap to note, and enough to work out the verdicts when asked.
+#[derive(Clone, Debug)]
+pub(crate) struct Offered {
+    pub(crate) tick: Tick,
+    pub(crate) event: Event,
+    pub(crate) origin: Origin,
+    pub(crate) node: Node,
+    pub(crate) facts: (Levels, Gauges<u8>, Vec<u64>),
+    pub(crate) weights: Vec<Weight>,
+    pub(crate) transition: Option<Transition>,
+}
+
+impl Offered {
+    #[cold]
+    pub(crate) fn note(
+        state: &mut State,
+        setup: &Setup,
+        file: FileId,
+        event: &Event,
+        origin: Origin,
+        weights: &[Weight],
+    ) {
+        let own = (0..setup.program.words().slots()).map(|slot| state.own(slot)).collect();
+        let offered = Self {
+            tick: state.now,
+            event: event.clone(),
+            origin,
+            node: state.machines[file.index()].node,
+            facts: (state.levels, state.vitals.points(state.now), own),
+            weights: weights.to_vec(),
+            transition: None,
+        };
+        if let Some(attempts) = &mut state.attempts {
+            attempts[file.index()] = Some(offered);
+        }
+    }
+
+    /// Adds the transition that `steps` ends with.
+    #[cold]
+    pub(crate) fn complete(state: &mut State, steps: &[Step]) {
+        let Some(&Step { kind: StepKind::Transition(transition), .. }) = steps.last() else {
+            return;
+        };
+        let attempts = state.attempts.as_mut();
+        if let Some(offered) = attempts.and_then(|all| all[transition.file.index()].as_mut()) {
+            offered.transition = Some(transition);
+        }
     }
 }

@@ -1,12 +1,11 @@
 //! The order of things within a tick, and what a file does with an event.
 
 use kennel_ir::{
-    ArcId, Draw, Event, EventKind, EventName, Field, FileId, Origin, Outcome, PatternId, Power,
-    Step, StepKind, Tick, Transition, Weight,
+    ArcId, Draw, Event, EventName, Field, FileId, Origin, Outcome, PatternId, Power, Step,
+    StepKind, Tick, Transition, Weight,
 };
 
-use super::state::{Offer, State};
-use crate::explain::Offered;
+use super::state::{Offer, Offered, State};
 use crate::machine::Machine;
 use crate::{Node, Playing, Setup, Timer};
 
@@ -47,7 +46,7 @@ impl Turn<'_> {
             }
             let told =
                 if self.state.raised.is_empty() { None } else { self.tell_interrupted(weights) };
-            if told.unwrap_or_else(|| !self.tend_body() && self.fire_timer(weights)) {
+            if told.unwrap_or_else(|| !self.run_body() && self.fire_timer(weights)) {
                 return true;
             }
         }
@@ -90,7 +89,7 @@ impl Turn<'_> {
             }
             return Admission::Unhandled;
         };
-        if !self.feel(anatomy, event, origin) {
+        if !self.apply_event(anatomy, event, origin) {
             self.record(StepKind::Ignored { event, power: self.state.power });
             return Admission::Unseen;
         }
@@ -125,13 +124,10 @@ impl Turn<'_> {
         });
         let Some((timer, file)) = first_due else { return false };
         machines[file].due[timer as usize] = Tick::NEVER;
-        let (event, origin) = match timer {
-            Timer::Held => {
-                let node = machines[file].node;
-                (self.setup.program.held(node, self.state), Origin::Held)
-            }
-            Timer::Done => (Some(EventName::of(EventKind::Done)), Origin::Timer),
-            Timer::Timeover => (Some(EventName::of(EventKind::Timeover)), Origin::Timer),
+        let node = machines[file].node;
+        let (event, origin) = match timer.event() {
+            Some(kind) => (Some(EventName::of(kind)), Origin::Timer),
+            None => (self.setup.program.held(node, self.state), Origin::Held),
         };
         event
             .is_some_and(|event| self.offer_to(FileId(file as u32), &event.into(), origin, weights))

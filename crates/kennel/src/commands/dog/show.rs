@@ -29,7 +29,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let dog = args.source.revive(&args.file)?;
+    let dog = args.source.load_dog(&args.file)?;
     let Some(growth) = dog.growth() else { return Ok(()) };
     let (status, gauges) = (growth.status(dog.clock()), dog.engine().gauges());
     if output.is_json() {

@@ -36,7 +36,7 @@ struct Learned {
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let learned = learned(&args.source.revive(&args.file)?);
+    let learned = learned(&args.source.load_dog(&args.file)?);
     if output.is_json() {
         return output.json(&json!({"weights": learned}));
     }

@@ -18,7 +18,7 @@ use super::parts::titled;
 use super::weights::Weights;
 use super::{gauges, help, keys, portrait};
 use crate::live::sensors;
-use crate::live::session::{Keepers, Order, Scene};
+use crate::live::session::{Request, Scene, SessionFiles};
 
 /// One frame of the dog's animation.
 const BEAT: Duration = Duration::from_millis(250);
@@ -52,8 +52,8 @@ pub(super) struct Dashboard {
 }
 
 impl Dashboard {
-    pub(super) fn new(keepers: &Keepers, has_color: bool) -> Self {
-        let (is_recorded, is_saved) = (keepers.recorder.is_some(), keepers.claim.is_some());
+    pub(super) fn new(files: &SessionFiles, has_color: bool) -> Self {
+        let (is_recorded, is_saved) = (files.recorder.is_some(), files.lock.is_some());
         Self { has_color, is_recorded, is_saved, ..Self::default() }
     }
 
@@ -77,10 +77,10 @@ impl Dashboard {
         self.has_news || self.weights.is_sliding() || beat(drawn) != beat(scene.elapsed)
     }
 
-    pub(super) fn press(&mut self, key: KeyEvent, scene: &Scene) -> Option<Order> {
+    pub(super) fn press(&mut self, key: KeyEvent, scene: &Scene) -> Option<Request> {
         // Windows reports AltGr as Ctrl and Alt together.
         if key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL {
-            return matches!(key.code, KeyCode::Char('c' | 'd')).then_some(Order::Quit);
+            return matches!(key.code, KeyCode::Char('c' | 'd')).then_some(Request::Quit);
         }
         self.warning = None;
         match std::mem::take(&mut self.focus) {
@@ -90,16 +90,16 @@ impl Dashboard {
         }
     }
 
-    fn command(&mut self, key: KeyCode, scene: &Scene) -> Option<Order> {
+    fn command(&mut self, key: KeyCode, scene: &Scene) -> Option<Request> {
         match key {
-            KeyCode::Char('q' | 'Q') => return Some(Order::Quit),
-            KeyCode::Char(' ') => return Some(Order::TogglePause),
-            KeyCode::Char('+' | '=') => return Some(Order::SetSpeed(scene.speed.faster())),
-            KeyCode::Char('-' | '_') => return Some(Order::SetSpeed(scene.speed.slower())),
+            KeyCode::Char('q' | 'Q') => return Some(Request::Quit),
+            KeyCode::Char(' ') => return Some(Request::TogglePause),
+            KeyCode::Char('+' | '=') => return Some(Request::SetSpeed(scene.speed.faster())),
+            KeyCode::Char('-' | '_') => return Some(Request::SetSpeed(scene.speed.slower())),
             KeyCode::Char('?') | KeyCode::F(1) => self.focus = Focus::Help,
             KeyCode::Char(':') => self.focus = Focus::Prompt(String::new()),
             KeyCode::Char(letter) => match keys::event(letter, scene.dog) {
-                Some(name) => return Some(Order::Send(name.into())),
+                Some(name) => return Some(Request::Send(name.into())),
                 None => {
                     let warning = Diagnostic::warning(format!("`{letter}` does nothing"));
                     self.warn(&warning.hint("? lists the keys"));
@@ -116,7 +116,7 @@ impl Dashboard {
         None
     }
 
-    fn edit(&mut self, mut text: String, key: KeyCode, scene: &Scene) -> Option<Order> {
+    fn edit(&mut self, mut text: String, key: KeyCode, scene: &Scene) -> Option<Request> {
         match key {
             KeyCode::Enter if !text.trim().is_empty() => return self.submit(&text, scene),
             KeyCode::Enter | KeyCode::Esc => return None,
@@ -128,14 +128,14 @@ impl Dashboard {
         None
     }
 
-    fn submit(&mut self, text: &str, scene: &Scene) -> Option<Order> {
+    fn submit(&mut self, text: &str, scene: &Scene) -> Option<Request> {
         let event = sensors::parse(text).inspect_err(|warning| self.warn(warning)).ok()?;
         if let Some(warning) =
             sensors::check_name(event.name, &scene.dog.repertoire().known_events())
         {
             self.warn(&warning);
         }
-        Some(Order::Send(event))
+        Some(Request::Send(event))
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, scene: &Scene) {

@@ -4,13 +4,13 @@ use std::panic;
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute};
 
-use crate::live::outlet::Outlet;
+use crate::live::printer::PrintQueue;
 
 /// Holds the terminal in raw mode and on its alternate screen, until it is dropped or any thread panics.
-pub(super) struct RawMode(pub(super) Outlet);
+pub(super) struct RawMode(pub(super) PrintQueue);
 
 impl RawMode {
-    pub(super) fn enter(outlet: Outlet) -> io::Result<Self> {
+    pub(super) fn enter(queue: PrintQueue) -> io::Result<Self> {
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |cause| {
             // First, or the message would vanish with the alternate screen.
@@ -18,7 +18,7 @@ impl RawMode {
             report(cause);
         }));
         terminal::enable_raw_mode()?;
-        let mut raw_mode = Self(outlet);
+        let mut raw_mode = Self(queue);
         execute!(raw_mode.0, EnterAlternateScreen)?;
         Ok(raw_mode)
     }
@@ -52,8 +52,8 @@ mod tests {
     fn a_panic_restores_the_terminal_before_its_message() {
         const IS_CHILD: &str = "KENNEL_TEST_PANIC";
         if std::env::var_os(IS_CHILD).is_some() {
-            let (_printer, outlet) = Printer::start(io::sink(), Stop::new());
-            let _raw_mode = RawMode::enter(outlet).unwrap();
+            let (_printer, queue) = Printer::start(io::sink(), Stop::new());
+            let _raw_mode = RawMode::enter(queue).unwrap();
             panic!("on purpose");
         }
         let (mut pty, pts) = pty_process::blocking::open().unwrap();

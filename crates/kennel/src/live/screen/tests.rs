@@ -13,8 +13,8 @@ use ratatui::{Frame, Terminal};
 use super::dashboard::Dashboard;
 use super::look::{Feeling, Look, Pose};
 use super::{keys, portrait};
-use crate::live::Keepers;
-use crate::live::session::{Order, Scene};
+use crate::live::SessionFiles;
+use crate::live::session::{Request, Scene};
 
 const TRICKS: &str = "State 0:
     if SCMD_ROLL then
@@ -22,14 +22,14 @@ const TRICKS: &str = "State 0:
         [50%] play YAWN; goto 0";
 
 /// A dog and its dashboard, with time in the test's hands.
-struct Desk {
+struct Fixture {
     dog: Dog,
     dashboard: Dashboard,
 }
 
-impl Desk {
+impl Fixture {
     fn of(dog: Dog) -> Self {
-        Self { dog, dashboard: Dashboard::new(&Keepers::default(), true) }
+        Self { dog, dashboard: Dashboard::new(&SessionFiles::default(), true) }
     }
 
     fn whole(personality: &str) -> Self {
@@ -42,7 +42,7 @@ impl Desk {
     }
 
     fn press(&mut self, key: KeyCode) -> &mut Self {
-        if let Some(Order::Send(event)) = self.dashboard.press(key.into(), &scene(&self.dog)) {
+        if let Some(Request::Send(event)) = self.dashboard.press(key.into(), &scene(&self.dog)) {
             self.dog.send(&event, &mut |step, files| self.dashboard.observe(step, files));
         }
         self
@@ -133,7 +133,7 @@ fn everything_fits_80_by_24_for_every_personality() {
     let pack = Pack::builtin(&Options::default()).unwrap();
     let names = pack.rules().models().iter().flat_map(|model| model.personalities());
     for name in std::collections::BTreeSet::from_iter(names.map(|name| name.name())) {
-        let mut desk = Desk::of(Dog::new(&pack, None, Some(name), 0).unwrap());
+        let mut desk = Fixture::of(Dog::new(&pack, None, Some(name), 0).unwrap());
         let screen = desk.wait(600).screen();
         let files = desk.dog.tables().files().map(|(_, table)| table.name.name());
         let gauges = kennel_ir::Gauge::ALL.iter().map(|gauge| gauge.name());
@@ -146,7 +146,7 @@ fn everything_fits_80_by_24_for_every_personality() {
 
 #[test]
 fn any_size_can_be_drawn() {
-    let mut desk = Desk::whole("rumble-child");
+    let mut desk = Fixture::whole("rumble-child");
     for keys in ["6bfuo", "?", ":BALL"] {
         desk.keys(keys).wait(30);
         for width in [0, 1, 3, 20, 37, 72, 73, 200] {
@@ -160,19 +160,19 @@ fn any_size_can_be_drawn() {
 
 #[test]
 fn the_picture_follows_the_keys() {
-    let mut desk = Desk::whole("rumble-child");
+    let mut desk = Fixture::whole("rumble-child");
     desk.keys("t").shows("fallen over").keys("t").shows("Dog standing");
     desk.keys("l").shows("Dog lifted").wait(40).shows("Dog limp").wait(40);
     desk.keys("d").shows("on its station").shows("in station mode").keys("d").shows("Dog lying");
     desk.keys("k").shows("k resumes");
-    let mut desk = Desk::whole("rumble-child");
+    let mut desk = Fixture::whole("rumble-child");
     desk.keys("pppp").shows("happy").shows("~pat~");
     desk.keys("hhhhhh").shows("sad").shows("*bonk*");
 }
 
 #[test]
 fn a_toggle_sends_the_opposite_while_its_level_holds() {
-    let mut desk = Desk::bare(TRICKS);
+    let mut desk = Fixture::bare(TRICKS);
     for (key, on, off) in [('b', "BALL", "BALL_LOST"), ('d', "ON_STATION", "OFF_STATION")] {
         for expected in [on, off, on] {
             assert_eq!(keys::event(key, &desk.dog).unwrap().name(), expected);
@@ -183,7 +183,7 @@ fn a_toggle_sends_the_opposite_while_its_level_holds() {
 
 #[test]
 fn praise_slides_the_bars_to_the_new_weights() {
-    let mut desk = Desk::bare(TRICKS);
+    let mut desk = Fixture::bare(TRICKS);
     desk.shows("no choice yet").keys("1").shows("b_demo, if SCMD_ROLL").shows(" 50%").keys("p");
     let mut frames = Vec::from_iter((0..20).map(|_| desk.screen()));
     frames.dedup();
@@ -193,9 +193,9 @@ fn praise_slides_the_bars_to_the_new_weights() {
 
 #[test]
 fn growing_up_with_a_lesson_in_view_shows_the_new_dog() {
-    let mut desk = Desk::whole("rumble-child");
+    let mut desk = Fixture::whole("rumble-child");
     desk.keys("6").wait(30).keys("p").shows("▲");
-    let grown_by = |desk: &Desk| desk.dog.growth().unwrap().stage().name;
+    let grown_by = |desk: &Fixture| desk.dog.growth().unwrap().stage().name;
     let stage = grown_by(&desk);
     desk.dog.set(&["quality_ticks=99999999".parse().unwrap()]).unwrap();
     desk.wait(1).shows("grows up: rumble-child");
@@ -204,7 +204,7 @@ fn growing_up_with_a_lesson_in_view_shows_the_new_dog() {
 
 #[test]
 fn the_help_lists_every_key_and_any_key_closes_it() {
-    let mut desk = Desk::bare(TRICKS);
+    let mut desk = Fixture::bare(TRICKS);
     desk.keys("?").shows("1  roll").shows("pause time").shows("faster").shows("To train it");
     for key in &keys::SENSORS {
         desk.shows(&format!("{}  {}", key.letter, key.meaning));
@@ -214,7 +214,7 @@ fn the_help_lists_every_key_and_any_key_closes_it() {
 
 #[test]
 fn any_event_can_be_typed_and_a_slip_is_explained() {
-    let mut desk = Desk::bare("State 0:\n if BALL and size > 3 then play KICK; goto 0");
+    let mut desk = Fixture::bare("State 0:\n if BALL and size > 3 then play KICK; goto 0");
     desk.keys(":ball size=4q").press(KeyCode::Backspace).shows("event: ball size=4");
     desk.press(KeyCode::Enter).shows("KICK");
     desk.keys(":ball size=big").press(KeyCode::Enter).shows("not a number");
@@ -224,7 +224,7 @@ fn any_event_can_be_typed_and_a_slip_is_explained() {
 
 #[test]
 fn a_trace_that_is_scrolled_back_stays_put() {
-    let mut desk = Desk::bare(TRICKS);
+    let mut desk = Fixture::bare(TRICKS);
     desk.keys("n").wait(1).keys(&"w".repeat(30)).press(KeyCode::Home).shows("LOUD");
     desk.keys("c").shows("LOUD").shows("newer below");
     assert!(!desk.press(KeyCode::End).shows("CLICK").screen().contains("LOUD"));
@@ -233,8 +233,8 @@ fn a_trace_that_is_scrolled_back_stays_put() {
 #[test]
 fn without_color_it_says_the_same() {
     let screens = [true, false].map(|has_color| {
-        let mut desk = Desk::bare(TRICKS);
-        desk.dashboard = Dashboard::new(&Keepers::default(), has_color);
+        let mut desk = Fixture::bare(TRICKS);
+        desk.dashboard = Dashboard::new(&SessionFiles::default(), has_color);
         let buffer = desk.keys("1pb").buffer(80, 24);
         let colored =
             buffer.content.iter().any(|it| (it.fg, it.bg) != (Color::Reset, Color::Reset));

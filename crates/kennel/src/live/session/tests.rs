@@ -10,20 +10,20 @@ use crate::live::clock::tests::TestClock;
 /// A view that hands each scene to a closure, which may give orders and says whether there is room.
 struct Script<F> {
     direct: F,
-    orders: (Sender<Order>, Receiver<Order>),
+    orders: (Sender<Request>, Receiver<Request>),
     /// The tick of each event that was sent.
     stamps: Vec<u64>,
     warnings: Vec<Diagnostic>,
 }
 
-impl<F: FnMut(&Scene, &Sender<Order>) -> bool> View for Script<F> {
-    type Input = Order;
+impl<F: FnMut(&Scene, &Sender<Request>) -> bool> View for Script<F> {
+    type Input = Request;
 
-    fn inputs(&self) -> Receiver<Order> {
+    fn inputs(&self) -> Receiver<Request> {
         self.orders.1.clone()
     }
 
-    fn interpret(&mut self, order: Order, _: &Scene) -> Option<Order> {
+    fn interpret(&mut self, order: Request, _: &Scene) -> Option<Request> {
         Some(order)
     }
 
@@ -47,14 +47,14 @@ impl<F: FnMut(&Scene, &Sender<Order>) -> bool> View for Script<F> {
 }
 
 /// A saved dog in a scratch folder, and a clock on which each turn of the loop takes one tick.
-struct Rig {
+struct Fixture {
     folder: tempfile::TempDir,
     clock: TestClock,
     stop: Stop,
     dog: Dog,
 }
 
-impl Rig {
+impl Fixture {
     fn new() -> Self {
         let pack = Pack::builtin(&Options::default()).unwrap();
         let dog = Dog::new(&pack, None, Some("rumble-child"), 0).unwrap();
@@ -65,11 +65,12 @@ impl Rig {
 
     fn run<F>(&self, until: Option<u64>, direct: F) -> (Tick, Result, Script<F>)
     where
-        F: FnMut(&Scene, &Sender<Order>) -> bool,
+        F: FnMut(&Scene, &Sender<Request>) -> bool,
     {
-        let claim = Some(Claim::new(&self.folder.path().join("dog")).unwrap());
-        let (keepers, speed) = (Keepers { claim, ..Keepers::default() }, "1".parse().unwrap());
-        let session = Session::new(self.dog.clone(), keepers, &self.clock, speed, until.map(Tick));
+        let lock = Some(SaveLock::new(&self.folder.path().join("dog")).unwrap());
+        let (files, speed) =
+            (SessionFiles { lock, ..SessionFiles::default() }, "1".parse().unwrap());
+        let session = Session::new(self.dog.clone(), files, &self.clock, speed, until.map(Tick));
         let mut script = Script { direct, orders: unbounded(), stamps: vec![], warnings: vec![] };
         let (dog, result) = session.run(&mut script, &self.stop);
         (dog.now(), result, script)
@@ -82,13 +83,13 @@ impl Rig {
     }
 }
 
-fn pat(orders: &Sender<Order>) {
-    orders.send(Order::Send(EventKind::Pat.into())).unwrap();
+fn pat(orders: &Sender<Request>) {
+    orders.send(Request::Send(EventKind::Pat.into())).unwrap();
 }
 
 #[test]
 fn it_saves_every_minute_and_at_the_end() {
-    let (rig, mut saves) = (Rig::new(), Vec::new());
+    let (rig, mut saves) = (Fixture::new(), Vec::new());
     let (end, result, _) = rig.run(Some(1500), |scene, _| {
         saves.push((scene.elapsed.as_secs(), rig.saved()));
         true
@@ -100,7 +101,7 @@ fn it_saves_every_minute_and_at_the_end() {
 
 #[test]
 fn a_save_that_fails_is_reported_and_the_dog_runs_on() {
-    let rig = Rig::new();
+    let rig = Fixture::new();
     let (end, result, script) = rig.run(Some(700), |scene, _| {
         scene.dog.now() != Tick(5) || fs::write(rig.folder.path().join("dog"), "# edited").is_ok()
     });
@@ -110,10 +111,10 @@ fn a_save_that_fails_is_reported_and_the_dog_runs_on() {
 
 #[test]
 fn a_flood_neither_starves_the_clock_nor_loses_an_event() {
-    let (_, _, script) = Rig::new().run(None, |scene, orders| {
+    let (_, _, script) = Fixture::new().run(None, |scene, orders| {
         match scene.dog.now() {
             Tick(0) => (0..5 * WAITING_INPUTS).for_each(|_| pat(orders)),
-            _ => orders.send(Order::Quit).unwrap(),
+            _ => orders.send(Request::Quit).unwrap(),
         }
         true
     });
@@ -124,9 +125,9 @@ fn a_flood_neither_starves_the_clock_nor_loses_an_event() {
 #[test]
 fn events_in_a_pause_share_its_tick_and_no_burst_follows() {
     let mut ticks = Vec::new();
-    let (_, _, script) = Rig::new().run(Some(30), |scene, orders| {
+    let (_, _, script) = Fixture::new().run(Some(30), |scene, orders| {
         match scene.elapsed.as_millis() {
-            900 | 10_000 => orders.send(Order::TogglePause).unwrap(),
+            900 | 10_000 => orders.send(Request::TogglePause).unwrap(),
             2000 | 9000 | 11_000 => pat(orders),
             _ => {}
         }
@@ -140,7 +141,7 @@ fn events_in_a_pause_share_its_tick_and_no_burst_follows() {
 
 #[test]
 fn a_view_without_room_holds_the_dog_but_not_its_saves() {
-    let (rig, mut saved_meanwhile) = (Rig::new(), 0);
+    let (rig, mut saved_meanwhile) = (Fixture::new(), 0);
     let (end, result, _) = rig.run(None, |scene, _| {
         let has_room = scene.dog.now() < Tick(20);
         rig.clock.pass(if has_room { 0 } else { 1000 });

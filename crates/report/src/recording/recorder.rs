@@ -1,16 +1,16 @@
-//! Turns a dog's steps, and how it stands between them, into the journal and the roster.
+//! Turns a dog's steps, and how it stands between them, into the journal and the recorded files.
 
 use kennel_dog::{Dog, Repertoire, Summary};
 use kennel_ir::{Ending, Origin, Outcome, Power, Step, StepKind, Tick, Transition, Weight};
 
+use super::files::RecordedFiles;
 use super::journal::{Entry, Journal};
-use super::roster::Roster;
 use super::scene::{self, Fact};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Tape {
+pub(crate) struct Recorder {
     pub(crate) journal: Journal,
-    pub(crate) roster: Roster,
+    pub(crate) recorded: RecordedFiles,
     pub(crate) summary: Summary,
     /// For how long the dog was neither off nor paused.
     pub(crate) running_time: Tick,
@@ -27,11 +27,11 @@ pub(crate) struct Tape {
     weights_since: (Tick, usize),
 }
 
-impl Tape {
+impl Recorder {
     pub(super) fn new(dog: &Dog) -> Self {
-        let mut tape = Self {
+        let mut recorder = Self {
             journal: Journal::new(),
-            roster: Roster::new(dog),
+            recorded: RecordedFiles::new(dog),
             summary: Summary::default(),
             running_time: Tick::ZERO,
             running_since: None,
@@ -41,8 +41,8 @@ impl Tape {
             drift: None,
             weights_since: (dog.now(), 0),
         };
-        tape.look_at(dog);
-        tape
+        recorder.look_at(dog);
+        recorder
     }
 
     /// When the scene changes although the dog does nothing.
@@ -52,10 +52,10 @@ impl Tape {
 
     pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         self.summary.observe(step);
-        let (cast, mut kind) = (self.roster.cast_of(repertoire, step.tick), step.kind);
+        let (file_set, mut kind) = (self.recorded.file_set_of(repertoire, step.tick), step.kind);
         match &mut kind {
             StepKind::Transition(transition) => {
-                self.follow(transition, cast, step.tick);
+                self.follow(transition, file_set, step.tick);
                 // The page gives the odds. With its roll, no draw would equal another.
                 transition.draw.roll = transition.draw.roll.map(|_| Weight::ZERO);
             }
@@ -77,7 +77,7 @@ impl Tape {
             StepKind::Sensed { origin: Origin::Body, event } if is_posture(event.kind()) => return,
             _ => {}
         }
-        self.journal.write(step.tick, Entry::Step { cast, kind });
+        self.journal.write(step.tick, Entry::Step { file_set, kind });
     }
 
     /// Notes that the step which is about to be written has changed the weights.
@@ -86,12 +86,12 @@ impl Tape {
     }
 
     fn follow(&mut self, transition: &Transition, place: usize, now: Tick) {
-        self.roster.count_use(place, transition.file, transition.arc);
-        let cast = &self.roster.casts[place];
-        self.shown.resize(self.roster.lanes.len(), Fact::Nothing);
-        scene::told_by(transition, cast).for_each(|(lane, fact)| self.shown[lane] = fact);
+        self.recorded.count_use(place, transition.file, transition.arc);
+        let file_set = &self.recorded.file_sets[place];
+        self.shown.resize(self.recorded.lanes.len(), Fact::Nothing);
+        scene::told_by(transition, file_set).for_each(|(lane, fact)| self.shown[lane] = fact);
         if let (Some(action), Outcome::Played { ticks, .. }, None) =
-            (transition.action, transition.outcome, cast.repertoire.personality())
+            (transition.action, transition.outcome, file_set.repertoire.personality())
         {
             self.bare_action = Some((action.name(), now + Tick(ticks.into())));
         }
@@ -100,21 +100,21 @@ impl Tape {
     /// Writes down whatever has changed that the steps did not say.
     pub(super) fn look_at(&mut self, dog: &Dog) {
         let now = dog.now();
-        let cast = self.roster.cast_of(dog.repertoire(), now);
+        let file_set = self.recorded.file_set_of(dog.repertoire(), now);
         self.running_time += now - self.running_since.unwrap_or(now);
         self.running_since = (dog.engine().power() == Power::Running).then_some(now);
 
         let drift = dog.trainer().next_deadline();
         if self.drift.replace(drift) != Some(drift) {
             let (since, row) = self.weights_since;
-            self.roster.weigh(cast, dog.weights(), now, if since == now { row } else { 0 });
+            self.recorded.weigh(file_set, dog.weights(), now, if since == now { row } else { 0 });
         }
 
         self.bare_action.take_if(|&mut (_, end)| end <= now);
         let bare_action = self.bare_action.map(|(action, _)| action);
-        self.scene.resize(self.roster.lanes.len(), Fact::Nothing);
+        self.scene.resize(self.recorded.lanes.len(), Fact::Nothing);
         self.shown.resize(self.scene.len(), Fact::Nothing);
-        scene::look(dog, &self.roster.casts[cast], bare_action, &mut self.scene);
+        scene::look(dog, &self.recorded.file_sets[file_set], bare_action, &mut self.scene);
         let is_new_stretch = self.journal.turn_page();
         for (lane, (shown, &fact)) in self.shown.iter_mut().zip(&self.scene).enumerate() {
             if std::mem::replace(shown, fact) != fact || is_new_stretch {

@@ -20,28 +20,28 @@ const BACKLOG_BYTES: usize = 1 << 16;
 pub(crate) struct Printer(JoinHandle<io::Result<()>>);
 
 impl Printer {
-    pub(crate) fn start(mut sink: impl Write + Send + 'static, stop: Stop) -> (Self, Outlet) {
+    pub(crate) fn start(mut sink: impl Write + Send + 'static, stop: Stop) -> (Self, PrintQueue) {
         let (queue, chunks) = bounded::<Vec<u8>>(QUEUED);
         let thread = thread::spawn(move || {
             let print = |chunk: Vec<u8>| sink.write_all(&chunk).and_then(|()| sink.flush());
             chunks.iter().try_for_each(print).inspect_err(|_| stop.give())
         });
-        (Self(thread), Outlet { queue, backlog: Vec::new() })
+        (Self(thread), PrintQueue { queue, backlog: Vec::new() })
     }
 
-    /// Waits until every [`Outlet`] is dropped, and all is written.
+    /// Waits until every [`PrintQueue`] is dropped, and all is written.
     pub(crate) fn finish(self) -> Result {
         Ok(self.0.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?)
     }
 }
 
 /// The way to the [`Printer`]. Writing and flushing neither fail nor wait; dropping waits for room.
-pub(crate) struct Outlet {
+pub(crate) struct PrintQueue {
     queue: Sender<Vec<u8>>,
     backlog: Vec<u8>,
 }
 
-impl Outlet {
+impl PrintQueue {
     /// Another way to the same printer.
     pub(super) fn branch(&self) -> Self {
         Self { queue: self.queue.clone(), backlog: Vec::new() }
@@ -73,7 +73,7 @@ impl Outlet {
     }
 }
 
-impl Write for Outlet {
+impl Write for PrintQueue {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.backlog.write(bytes)
     }
@@ -84,7 +84,7 @@ impl Write for Outlet {
     }
 }
 
-impl Drop for Outlet {
+impl Drop for PrintQueue {
     fn drop(&mut self) {
         self.send(Duration::MAX);
     }

@@ -16,9 +16,9 @@ pub(super) const ACTION_LANE: usize = 3;
 const MOST_POINTS: usize = 60_000;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Roster {
+pub(crate) struct RecordedFiles {
     pub(crate) files: Vec<File>,
-    pub(crate) casts: Vec<Cast>,
+    pub(crate) file_sets: Vec<FileSet>,
     /// The name of each lane of the timeline.
     pub(crate) lanes: Vec<&'static str>,
     /// The curves keep one point in this many ticks; 0 while they keep all.
@@ -31,15 +31,15 @@ pub(crate) struct Roster {
 
 /// The files of one personality.
 #[derive(Clone, Debug)]
-pub(crate) struct Cast {
+pub(crate) struct FileSet {
     pub(crate) repertoire: Arc<Repertoire>,
     /// By [`FileId`].
-    pub(crate) seats: Vec<Seat>,
+    pub(crate) slots: Vec<FileSlot>,
 }
 
-/// Where one file of a [`Cast`] is in the roster and on the timeline.
+/// Where one file of a [`FileSet`] is in the recorded files and on the timeline.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seat {
+pub(crate) struct FileSlot {
     pub(crate) file: usize,
     pub(crate) lane: usize,
     first_arc: usize,
@@ -67,28 +67,29 @@ pub(crate) struct WeightChange {
     pub(crate) weight: Weight,
 }
 
-impl Roster {
+impl RecordedFiles {
     pub(super) fn new(dog: &Dog) -> Self {
         let kin = dog.pack().cloned().zip(dog.growth().map(|growth| growth.model().name));
-        let (files, casts, lanes) = (Vec::new(), Vec::new(), DOG_LANES.to_vec());
-        let mut roster = Self { files, casts, lanes, stride: 0, kin, room: MOST_POINTS };
-        roster.enlist(Arc::clone(dog.repertoire()), dog.now());
-        roster
+        let (files, file_sets, lanes) = (Vec::new(), Vec::new(), DOG_LANES.to_vec());
+        let mut recorded = Self { files, file_sets, lanes, stride: 0, kin, room: MOST_POINTS };
+        recorded.add_file(Arc::clone(dog.repertoire()), dog.now());
+        recorded
     }
 
     /// The place of a repertoire's cast, which is added if it is new.
-    pub(super) fn cast_of(&mut self, repertoire: &Repertoire, now: Tick) -> usize {
+    pub(super) fn file_set_of(&mut self, repertoire: &Repertoire, now: Tick) -> usize {
         let personality = repertoire.personality();
-        let known = self.casts.iter().rposition(|it| it.repertoire.personality() == personality);
+        let known =
+            self.file_sets.iter().rposition(|it| it.repertoire.personality() == personality);
         known.unwrap_or_else(|| {
             let kin = self.kin.as_ref().zip(personality);
             let shared = kin.and_then(|((pack, model), name)| pack.repertoire(*model, name));
-            self.enlist(Arc::clone(shared.expect("a dog evolves within its model")), now)
+            self.add_file(Arc::clone(shared.expect("a dog evolves within its model")), now)
         })
     }
 
-    fn enlist(&mut self, repertoire: Arc<Repertoire>, now: Tick) -> usize {
-        let (mut seats, mut first_arc) = (Vec::new(), 0);
+    fn add_file(&mut self, repertoire: Arc<Repertoire>, now: Tick) -> usize {
+        let (mut slots, mut first_arc) = (Vec::new(), 0);
         for (id, table) in repertoire.tables().files() {
             let text = repertoire.source(id).text();
             let is_it = |it: &File| it.table().name == table.name && it.source().text() == text;
@@ -96,17 +97,21 @@ impl Roster {
                 self.files.push(File::new(Arc::clone(&repertoire), id, now));
                 self.files.len() - 1
             });
-            seats.push(Seat { file, lane: self.lane_for(table.name.name(), &seats), first_arc });
+            slots.push(FileSlot {
+                file,
+                lane: self.lane_for(table.name.name(), &slots),
+                first_arc,
+            });
             first_arc += self.files[file].uses.len();
         }
-        self.casts.push(Cast { repertoire, seats });
-        self.casts.len() - 1
+        self.file_sets.push(FileSet { repertoire, slots });
+        self.file_sets.len() - 1
     }
 
     /// Files of one role, such as `b_at_c2` and `b_at_y3`, share a lane unless they run together.
-    fn lane_for(&mut self, name: &'static str, taken: &[Seat]) -> usize {
+    fn lane_for(&mut self, name: &'static str, taken: &[FileSlot]) -> usize {
         let role = kennel_dog::file_name::role(name);
-        let is_free = |lane| taken.iter().all(|seat| seat.lane != lane);
+        let is_free = |lane| taken.iter().all(|slot| slot.lane != lane);
         let mut lanes = DOG_LANES.len()..self.lanes.len();
         lanes.find(|&lane| self.lanes[lane] == role && is_free(lane)).unwrap_or_else(|| {
             self.lanes.push(role);
@@ -114,16 +119,22 @@ impl Roster {
         })
     }
 
-    pub(super) fn count_use(&mut self, cast: usize, file: FileId, arc: ArcId) {
-        let (file, arc) = self.casts[cast].place(file, arc);
+    pub(super) fn count_use(&mut self, file_set: usize, file: FileId, arc: ArcId) {
+        let (file, arc) = self.file_sets[file_set].place(file, arc);
         self.files[file].uses[arc] += 1;
     }
 
     /// Extends the curves with the weights that a cast has now.
-    pub(super) fn weigh(&mut self, cast: usize, weights: &[Weight], now: Tick, row_in_tick: usize) {
-        for seat in &self.casts[cast].seats {
-            let file = &mut self.files[seat.file];
-            let added = file.weigh(&weights[seat.first_arc..][..file.uses.len()], now, row_in_tick);
+    pub(super) fn weigh(
+        &mut self,
+        file_set: usize,
+        weights: &[Weight],
+        now: Tick,
+        row_in_tick: usize,
+    ) {
+        for slot in &self.file_sets[file_set].slots {
+            let file = &mut self.files[slot.file];
+            let added = file.weigh(&weights[slot.first_arc..][..file.uses.len()], now, row_in_tick);
             self.room = self.room.saturating_sub(added);
         }
         if self.room == 0 {
@@ -150,11 +161,11 @@ impl Roster {
     }
 }
 
-impl Cast {
-    /// An arc's file in the roster, and its place in that file.
+impl FileSet {
+    /// An arc's file in the recorded files, and its place in that file.
     pub(crate) fn place(&self, file: FileId, arc: ArcId) -> (usize, usize) {
-        let seat = self.seats[file.index()];
-        (seat.file, arc.index() - seat.first_arc)
+        let slot = self.slots[file.index()];
+        (slot.file, arc.index() - slot.first_arc)
     }
 }
 
@@ -203,11 +214,11 @@ mod tests {
     #[test]
     fn endless_training_keeps_a_bounded_but_useful_curve() {
         let source = Source::new("b_demo", "if PAT then goto 0");
-        let mut roster = Roster::new(&Dog::bare(source, &Default::default(), 0).unwrap());
-        (1..=600_000).for_each(|tick| roster.weigh(0, &[Weight(tick)], Tick(tick.into()), 0));
-        let points = roster.files[0].curves[&0].points();
+        let mut recorded = RecordedFiles::new(&Dog::bare(source, &Default::default(), 0).unwrap());
+        (1..=600_000).for_each(|tick| recorded.weigh(0, &[Weight(tick)], Tick(tick.into()), 0));
+        let points = recorded.files[0].curves[&0].points();
         assert!((MOST_POINTS / 4..=MOST_POINTS + 2).contains(&points.len()), "{}", points.len());
         let &(tick, last) = points.last().unwrap();
-        assert_eq!((roster.stride, tick, last.weight), (16, Tick(600_000), Weight(600_000)));
+        assert_eq!((recorded.stride, tick, last.weight), (16, Tick(600_000), Weight(600_000)));
     }
 }

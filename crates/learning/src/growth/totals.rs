@@ -13,7 +13,7 @@ use super::treatment::{Period, Treatment};
 /// [`advance_to`](Self::advance_to) skips any time exactly, in one step or in many.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Ledger {
+pub(super) struct Totals {
     pub(super) tick: Tick,
     pub(super) power: Power,
     levels: Levels,
@@ -46,7 +46,7 @@ pub(super) struct Memory {
     pub(super) period: Period,
 }
 
-impl Ledger {
+impl Totals {
     pub(super) fn new(now: Tick) -> Self {
         Self {
             tick: now,
