@@ -9,6 +9,7 @@ mod dist;
 mod fuzz;
 mod npm;
 mod packages;
+mod playroom;
 mod shell;
 mod wasm;
 
@@ -32,6 +33,8 @@ enum Task {
     Dist,
     /// Make the JavaScript package, in target/dist (needs Node.js)
     Npm(npm::Args),
+    /// Make kennel-playroom.html, in target/dist (needs Node.js)
+    Playroom(playroom::Args),
     /// Test the pages of `kennel report` in headless Chromium: the one on PATH, or in CHROMIUM
     Browser(browser::Args),
     /// Feed random inputs to each parser (needs cargo-fuzz and a C++ compiler)
@@ -47,6 +50,7 @@ fn main() -> anyhow::Result<()> {
         Task::Crosscheck(args) => crosscheck::run(args),
         Task::Dist => dist::run(),
         Task::Npm(args) => npm::pack(&args).map(|archive| println!("{}", archive.display())),
+        Task::Playroom(args) => playroom::run(&args).map(|page| println!("{}", page.display())),
         Task::Browser(args) => browser::run(args),
         Task::Fuzz(args) => fuzz::run(&args),
     }

@@ -142,6 +142,11 @@ impl History {
             .map(move |_| (cursor.next_input(edits), cursor.take_input(edits)))
     }
 
+    /// How many inputs lie behind the present position, of the log and by hand.
+    pub fn inputs(&self) -> usize {
+        self.present.inputs()
+    }
+
     /// The tick of the next input, if one lies ahead.
     pub fn next_input(&self) -> Option<Tick> {
         Some(self.present.next_input(&self.timeline.edits)).filter(|&it| it != Tick::NEVER)

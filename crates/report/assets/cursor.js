@@ -7,7 +7,6 @@ class Cursor {
   /** Whether it was put on one step, rather than on a time. */
   isOnStep = false;
   #views = [];
-  #gapStarts = record.gaps.map(([start]) => start);
 
   /** Calls `view` after every move. */
   watch(view) {
@@ -30,7 +29,7 @@ class Cursor {
    */
   seek(wanted, direction = 1) {
     const tick = clamp(Math.round(wanted), 0, record.end);
-    const gap = record.gaps[lastAtMost(this.#gapStarts, tick - 1)];
+    const gap = record.gaps.findLast(([start]) => start < tick);
     const kept = tick < gap?.[1] ? gap[direction < 0 ? 0 : 1] : tick;
     this.#move(kept, lastAtMost(record.ticks, kept), false);
   }

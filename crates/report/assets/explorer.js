@@ -17,14 +17,11 @@ class Explorer {
   #nearby = byId("nearby");
   #follow = byId("follow");
   /** A button for each role, with the file that has it now. */
-  #chips = record.roles.map((lane) => this.#chip(lane));
+  #chips;
 
   constructor() {
-    const options = record.files.map(({ index, name }) => html("option", { value: index }, name));
-    fill(byId("file"), {}, options).addEventListener("change", ({ target }) =>
-      this.pin(Number(target.value)),
-    );
-    byId("cast").hidden = byId("file").hidden = record.files.length < 2;
+    this.#listFiles();
+    byId("file").addEventListener("change", ({ target }) => this.pin(Number(target.value)));
     this.#follow.addEventListener("change", () => this.chooseNothing());
     this.#nearby.addEventListener("change", () => {
       this.shown.isNearby = this.#nearby.checked;
@@ -44,6 +41,34 @@ class Explorer {
       this.#update();
     }).observe(byId("graph").parentNode);
     cursor.watch(() => this.#update());
+  }
+
+  /** Takes up a `record` that has changed. With the same files, the view stays as it is. */
+  reload(hasNewFiles) {
+    const { file, graph, isNearby } = this.shown;
+    const [transform, top] = [this.viewport.save(), byId("source").scrollTop];
+    const index = hasNewFiles ? record.files.findLastIndex(({ name }) => name === file.name) : file.index;
+    this.#built.clear();
+    this.shown = null;
+    if (hasNewFiles) {
+      this.#listFiles();
+      this.chosen = null;
+    }
+    this.#show(Math.max(index, 0));
+    if (!hasNewFiles) {
+      this.shown.isNearby = this.#nearby.checked = isNearby;
+      this.#draw(this.chosen ?? { state: graph.layout.focus });
+      this.viewport.restore(transform);
+      byId("source").scrollTop = top;
+    }
+  }
+
+  #listFiles() {
+    const options = record.files.map(({ index, name }) => html("option", { value: index }, name));
+    byId("file").replaceChildren(...options);
+    byId("cast").replaceChildren();
+    this.#chips = record.roles.map((_, place) => this.#chip(place));
+    byId("cast").hidden = byId("file").hidden = record.files.length < 2;
   }
 
   /** Stays with one file, whatever the cursor does. */
@@ -85,9 +110,9 @@ class Explorer {
     if (second) this.viewport.reveal(second);
   }
 
-  #chip(lane) {
+  #chip(place) {
     const chip = byId("cast").appendChild(html("button"));
-    chip.addEventListener("click", () => this.pin(lane.atRow(cursor.row).file));
+    chip.addEventListener("click", () => this.pin(record.roles[place].atRow(cursor.row).file));
     return chip;
   }
 

@@ -134,6 +134,7 @@ function readRecord({ timeline, samples, files, layouts }) {
   const journal = readJournal(timeline);
   return {
     ...journal,
+    version: "",
     gauges: readGauges(samples),
     files: files.map((file, index) => readFile(file, index, layouts[index], journal.ticks)),
   };

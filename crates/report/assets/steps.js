@@ -31,12 +31,13 @@ function startSteps() {
   const list = byId("steps");
   const center = () =>
     scrollPane(list, list.querySelector("[aria-current]") ?? list.firstChild, 0.55);
-  let shown = null;
+  let [shown, listed] = [null, null];
   cursor.watch(() => {
     const doing = [record.personality, record.mode, record.posture, record.action];
     const words = doing.map((lane) => lane.atRow(cursor.row)?.word);
     byId("doing").textContent = words.filter(Boolean).join(" · ");
-    if (shown === cursor.step) return;
+    if (shown === cursor.step && listed === record.steps.rows.length + record.version) return;
+    listed = record.steps.rows.length + record.version;
     shown = cursor.step;
     const first = Math.max(0, shown - STEPS_BEFORE);
     const length = Math.min(record.steps.rows.length, shown + STEPS_AFTER) - first;

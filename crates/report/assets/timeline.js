@@ -9,7 +9,6 @@ const SHORTEST_SPAN = 5 * SECOND;
 class Timeline {
   start = 0;
   span = 0;
-  #whole = Math.max(record.end, SHORTEST_SPAN);
   #canvas = byId("timeline");
   #palette = readPalette();
   #lanes = [];
@@ -30,6 +29,11 @@ class Timeline {
     });
     new ResizeObserver(() => this.#draw()).observe(this.#canvas);
     cursor.watch(() => this.#follow());
+  }
+
+  /** A run that goes on has room to grow into. */
+  get #whole() {
+    return Math.max(record.end, record.leastSpan ?? SHORTEST_SPAN);
   }
 
   /** Sets the gauges that have a lane. */

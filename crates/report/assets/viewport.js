@@ -34,6 +34,14 @@ class Viewport {
     this.fit(SCALES.readable);
   }
 
+  save() {
+    return [this.#x, this.#y, this.#scale];
+  }
+
+  restore(saved) {
+    this.#set(...saved);
+  }
+
   fit(least = SCALES.least) {
     const [[width, height], { clientWidth, clientHeight }] = [this.#size, this.frame];
     const scale = clamp(Math.min(clientWidth / width, clientHeight / height), least, SCALES.fitted);

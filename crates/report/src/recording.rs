@@ -9,7 +9,7 @@ pub(crate) mod scene;
 #[cfg(test)]
 mod tests;
 
-use kennel_dog::{Dog, Driver, Input, RecordedLog, Repertoire, Summary, Watcher};
+use kennel_dog::{Dog, Driver, Input, Move, RecordedLog, Repertoire, Summary, Watcher};
 use kennel_ir::{Step, Tick, TimedEvent};
 
 use self::mood::Mood;
@@ -39,6 +39,19 @@ impl Recording {
         // Only an assignment can fail.
         _ = self.driver.apply(&Input::Event(timed.event.clone()), &mut self.recorder);
         self.advance(timed.tick);
+    }
+
+    /// Makes a move of a debugging session. An input that the dog refuses does nothing.
+    pub fn make(&mut self, next: &Move) {
+        if let Move::Apply(input) | Move::NextAfter(input) = next {
+            _ = self.driver.apply(input, &mut self.recorder);
+        }
+        match next {
+            Move::Until(tick) => self.advance(*tick),
+            Move::Apply(input) if input.is_immediate() => {}
+            Move::Apply(_) => self.advance(self.dog().now()),
+            _ => _ = self.driver.step(Tick::MAX, &mut self.recorder),
+        }
     }
 
     /// As [`Dog::advance`].

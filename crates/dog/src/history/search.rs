@@ -39,6 +39,26 @@ impl History {
         })
     }
 
+    /// As [`advance`](Self::advance), but it stops at a breakpoint hit. It serves a host with a clock.
+    pub fn advance_or_break(
+        &mut self,
+        tick: Tick,
+        breakpoints: &[Breakpoint],
+        observer: Observer<'_>,
+    ) -> Stop {
+        self.travel(|Self { timeline, present, .. }| {
+            let (mut watch, mut hit) = (Watch::new(breakpoints, present), None);
+            timeline.play(present, tick.min(Tick::MAX), observer, |cursor| {
+                hit = watch.check(cursor);
+                hit.is_some()
+            })?;
+            if hit.is_none() {
+                present.wait_until(tick.min(Tick::MAX));
+            }
+            Ok(hit.map_or(Stop::Arrived, Stop::Hit))
+        })
+    }
+
     fn run_free(
         &mut self,
         breakpoints: &[Breakpoint],

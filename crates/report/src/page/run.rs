@@ -52,9 +52,6 @@ impl Recording {
         let (timeline, timeline_json) =
             embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings));
         let files = &self.recorder.recorded.files;
-        let (_, layouts) = embed::fit(MOST_LAYOUT_BYTES, |halvings| {
-            Vec::from_iter(files.iter().map(|file| LayoutView::new(file.table(), halvings)))
-        });
         let mut omissions = Vec::from_iter(timeline.omission());
         omissions.extend(self.coarse_curves());
         let growth =
@@ -68,10 +65,31 @@ impl Recording {
             growth,
             timeline: timeline_json,
             files: embed::json(&Vec::from_iter(files.iter().map(FileView::new))),
-            layouts,
+            layouts: self.layouts_json(),
             samples: embed::json(&Samples::new(self)),
         };
         Page::render(&page, omissions.clone())
+    }
+
+    /// What the page's views read, but for the layouts, as one JSON object. It is for a page that
+    /// follows a run while it goes on.
+    #[doc(hidden)]
+    pub fn views_json(&self) -> String {
+        let (_, timeline) =
+            embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings));
+        let files = embed::json(&Vec::from_iter(self.recorder.recorded.files.iter().map(FileView::new)));
+        let samples = embed::json(&Samples::new(self));
+        format!(r#"{{"timeline":{timeline},"files":{files},"samples":{samples}}}"#)
+    }
+
+    /// Where the parts of each file's graph go. This is slow, and only changes with the files.
+    #[doc(hidden)]
+    pub fn layouts_json(&self) -> String {
+        let files = &self.recorder.recorded.files;
+        let layouts = |halvings| {
+            Vec::from_iter(files.iter().map(|file| LayoutView::new(file.table(), halvings)))
+        };
+        embed::fit(MOST_LAYOUT_BYTES, layouts).1
     }
 
     /// A page gets passed on, so it calls a behavior file by its name and not by its path.

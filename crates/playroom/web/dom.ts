@@ -1,0 +1,69 @@
+// Text reaches the page only as text nodes, so nothing in a user's file is ever markup.
+
+import { Cancelled } from "./engine.ts";
+
+type Attributes = Record<string, string | number | boolean>;
+type Child = Node | string;
+
+export function element<Kind extends Element = HTMLElement>(id: string): Kind {
+  const found = document.querySelector<Kind>(`#${id}`);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+export function set<Kind extends Element>(node: Kind, attributes: Attributes): Kind {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  return node;
+}
+
+export function html<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes: Attributes = {}, ...children: Child[]): HTMLElementTagNameMap[Tag] {
+  const node = set(document.createElement(tag), attributes);
+  node.append(...children);
+  return node;
+}
+
+export function button(label: string, act: () => unknown, attributes: Attributes = {}): HTMLButtonElement {
+  const node = html("button", { type: "button", ...attributes }, label);
+  node.addEventListener("click", () => void attempt(act));
+  return node;
+}
+
+export function onClick(id: string, act: () => unknown): void {
+  element(id).addEventListener("click", () => void attempt(act));
+}
+
+/** Changes a node's text only if it differs, which spares the layout and screen readers. */
+export function write(node: Element, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Shows a message at the top of the page, in place of the last with this `topic`. */
+export function notify(topic: string, text: string, ...buttons: HTMLElement[]): void {
+  const notices = element("notices");
+  notices.querySelector(`[data-topic="${topic}"]`)?.remove();
+  if (!text) return;
+  const close = button("×", () => notice.remove(), { "aria-label": "Dismiss" });
+  const notice = html("div", { class: "notice", "data-topic": topic }, html(text.includes("\n") ? "pre" : "p", {}, text), ...buttons, close);
+  notices.append(notice);
+}
+
+/** Does what the user asked for, and shows the message if it fails. */
+export async function attempt(act: () => unknown): Promise<void> {
+  try {
+    await act();
+  } catch (error) {
+    if (!(error instanceof Cancelled)) notify("error", error instanceof Error ? error.message : String(error));
+  }
+}
+
+export function download(name: string, content: string | Uint8Array<ArrayBuffer>): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** `TRICK_PLAY_DEAD_SLP` as `Trick play dead`. */
+export function inWords(name: string): string {
+  const words = name.replace(/^SCMD_|_(STD|SIT|SLP|STA)$/g, "").replace(/[_-]+/g, " ").toLowerCase() || name;
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}

@@ -1,0 +1,126 @@
+// From what the engine says that the dog does, to a pose for each frame.
+
+import type { Scene } from "../calls.ts";
+import { holds } from "../care.ts";
+import type { Face } from "./figure.ts";
+import { type Motion, motionOf } from "./motions.ts";
+import { JOINTS, type Joint, POSTURES, type Pose, add } from "./pose.ts";
+
+/** How quickly a pose is reached, and how quickly the swings on top of it are, per second. */
+const EASING = { pose: 7, swing: 22 };
+const GESTURE_SECONDS = 1.6;
+const STRIDE = 17;
+
+/** The strongest feeling that shows, with the face that shows it. */
+const FEELINGS: [gauge: string, least: number, word: string, Face][] = [
+  ["anger", 45, "cross", "angry"],
+  ["fear", 45, "afraid", "wide"],
+  ["sadness", 35, "sad", "sad"],
+  ["sleep", 85, "sleepy", "sleepy"],
+  ["joy", 65, "happy", "happy"],
+];
+
+export function feelingOf({ gauges }: Scene): { word: string; face: Face } {
+  const found = FEELINGS.find(([gauge, least]) => (gauges[gauge] ?? 0) >= least);
+  return { word: found?.[2] ?? "", face: found?.[3] ?? "calm" };
+}
+
+export class Animation {
+  readonly pose: Pose = { ...POSTURES.STD };
+  motion: Motion = {};
+  /** Seconds since the motion began. */
+  age = 0;
+  #action: Scene["action"] = null;
+  #gesture: { motion: Motion; left: number } | null = null;
+  #held: Pose = { ...POSTURES.STD };
+  #swing = Object.fromEntries(JOINTS.map((joint) => [joint, 0])) as Pose;
+  #time = 0;
+  #gait = 0;
+
+  follow({ action, news }: Scene): void {
+    const [before, now] = [this.#action, action?.has_begun ? action : null];
+    if (now?.action !== before?.action || (now && before && now.ticks_left > before.ticks_left)) {
+      [this.motion, this.age] = [now ? motionOf(now.action, now.tags) : {}, 0];
+    }
+    this.#action = now;
+    const gesture = news.findLast(({ kind, tags }) => kind === "gesture" && !tags?.includes("signal"));
+    if (gesture) this.#gesture = { motion: motionOf(gesture.text, gesture.tags ?? []), left: GESTURE_SECONDS };
+  }
+
+  face(scene: Scene): Face {
+    if (scene.power === "off") return "off";
+    return this.#gesture?.motion.face ?? this.motion.face ?? feelingOf(scene).face;
+  }
+
+  says(): string {
+    return this.#gesture?.motion.says ?? this.motion.says ?? "";
+  }
+
+  blink(): number {
+    return this.#time % 4.3 > 4.18 ? 0.15 : 1;
+  }
+
+  /**
+   * Moves on by `real` seconds, in which `lived` passed for the dog and it walked `distance`.
+   * If it `isStill`, it takes each pose at once and does not swing.
+   */
+  move(scene: Scene, { real, lived, distance, isCarried, isStill }: { real: number; lived: number; distance: number; isCarried: boolean; isStill: boolean }): void {
+    [this.age, this.#time] = [this.age + lived, this.#time + (isStill ? 0 : lived)];
+    if (this.#gesture && (this.#gesture.left -= real) < 0) this.#gesture = null;
+    const goal = this.#goal(scene, isCarried, isStill || !lived);
+    const swing = this.#swings(scene, distance, isStill);
+    const share = (rate: number): number => (isStill ? 1 : 1 - Math.exp(-rate * real));
+    // A whole turn is no turn, so the dog does not unwind.
+    for (const joint of ["spin", "roll"] as const) this.#held[joint] += 2 * Math.round((goal[joint] - this.#held[joint]) / 2.001);
+    for (const joint of JOINTS) {
+      this.#held[joint] += (goal[joint] - this.#held[joint]) * share(this.motion.keys ? 2 * EASING.pose : EASING.pose);
+      this.#swing[joint] += (swing[joint] - this.#swing[joint]) * share(EASING.swing);
+      this.pose[joint] = this.#held[joint] + this.#swing[joint];
+    }
+  }
+
+  #goal(scene: Scene, isCarried: boolean, isFrozen: boolean): Pose {
+    const { pose, keys, repeat, posture } = this.motion;
+    if (isCarried) return { ...POSTURES.carried };
+    if (holds(scene, "FALLDOWN_")) return { ...POSTURES.fallen };
+    const isFree = scene.posture === "STD" && !this.#action?.action.endsWith("_STD") && !("battery" in scene.gauges && scene.mode);
+    const goal = { ...POSTURES[scene.power === "off" && scene.posture !== "STA" ? "SLP" : isFree && posture ? posture : scene.posture] };
+    if (scene.power === "off") add(goal, { neck: 34, reach: 14, tail: -30 });
+    add(goal, pose);
+    if (keys) {
+      const length = keys.at(-1)?.[0] ?? 0;
+      const age = isFrozen && this.age === 0 ? (keys[1]?.[0] ?? 0) : repeat ? this.age % length : Math.min(this.age, length);
+      const next = Math.max(1, keys.findIndex(([second]) => second >= age));
+      const [[start, from] = [0, {}], [end, to] = [1, {}]] = keys.slice(next - 1);
+      add(goal, from, (end - age) / (end - start));
+      add(goal, to, (age - start) / (end - start));
+    }
+    const low = Math.max(scene.gauges.sadness ?? 0, scene.gauges.fear ?? 0) / 100;
+    add(goal, { ears: -14, tail: -50, neck: 8 }, low);
+    // However a motion and a posture add up, the body and the head stay above the floor.
+    goal.y = Math.max(goal.y, 28);
+    goal.neck = Math.min(goal.neck, goal.y + 10);
+    return goal;
+  }
+
+  #swings(scene: Scene, distance: number, isStill: boolean): Pose {
+    const swing = Object.fromEntries(JOINTS.map((joint) => [joint, 0])) as Pose;
+    if (isStill || (scene.power ?? "running") !== "running") return swing;
+    const joy = (scene.gauges.joy ?? 30) / 100;
+    const always: Motion["waves"] = { y: [0.7, 0.4], tail: [this.motion.face === "closed" ? 0 : 16 * joy, joy > 0.6 ? 2.2 : 0.8] };
+    const { tail, ears } = this.#gesture?.motion.waves ?? {};
+    for (const [joint, wave] of Object.entries({ ...always, ...this.motion.waves, ...(tail && { tail }), ...(ears && { ears }) })) {
+      const [size, rate, phase = 0] = wave;
+      swing[joint as Joint] += size * Math.sin(2 * Math.PI * (rate * this.#time + phase));
+    }
+    if (!distance) return swing;
+    // A foot on the floor goes back as fast as the dog goes forward.
+    this.#gait += distance / STRIDE;
+    for (const [leg, phase] of [["paw", 0], ["farFoot", 0], ["farPaw", Math.PI], ["foot", Math.PI]] as const) {
+      swing[leg] += STRIDE * Math.sin(this.#gait + phase);
+      swing[`${leg}Lift`] += 11 * Math.max(0, Math.cos(this.#gait + phase));
+    }
+    add(swing, { y: -3 + 1.5 * Math.cos(2 * this.#gait), ears: 9 * Math.sin(2 * this.#gait), head: 2 * Math.sin(2 * this.#gait) });
+    return swing;
+  }
+}

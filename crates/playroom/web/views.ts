@@ -1,0 +1,51 @@
+// The types of the report's own views, which `build.js` wraps in one function.
+
+import { loadViews } from "../generated/views.js";
+import type { ViewData } from "./calls.ts";
+import { html } from "./dom.ts";
+
+export type StateId = number | string;
+
+export interface ViewFile {
+  name: string;
+  states: Map<StateId, { id: StateId; name?: string; lines: [number, number] | null }>;
+  arcs: { index: number; pattern: number; from: StateId }[];
+}
+
+export interface Views {
+  record: {
+    end: number;
+    version: string;
+    leastSpan: number;
+    gauges: { name: string }[];
+    steps: { ticks: number[]; values: { says: unknown[] }[] };
+  };
+  readRecord(data: ViewData & { layouts: unknown[] }): object;
+  cursor: {
+    tick: number;
+    step: number;
+    isOnStep: boolean;
+    watch(view: () => void): void;
+    seek(tick: number): void;
+    seekStep(step: number): void;
+  };
+  Timeline: new () => { showGauges(gauges: unknown[]): void };
+  Explorer: new () => {
+    shown: { file: ViewFile; listing: { lineOf(line: number): HTMLElement | undefined } };
+    chosen: { state?: StateId; arc?: number } | null;
+    reload(hasNewFiles: boolean): void;
+  };
+  startSteps(): void;
+  startSearch(explorer: unknown): void;
+  startPlays(explorer: unknown, timeline: unknown): void;
+}
+
+/** The views read their first record from the page, as they do in a report. */
+export function startViews(data: ViewData, layouts: unknown[]): Views {
+  const parts = Object.entries({ ...data, layouts });
+  const nodes = parts.map(([name, part]) => html("div", { id: `${name}-data`, hidden: true }, JSON.stringify(part)));
+  document.body.append(...nodes);
+  const views = loadViews() as Views;
+  nodes.forEach((node) => node.remove());
+  return views;
+}

@@ -1,0 +1,50 @@
+//! Builds and tests the playroom.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::{shell, wasm};
+
+const FOLDER: &str = "crates/playroom";
+
+#[derive(Default, clap::Args)]
+pub struct Args {
+    /// Skip optimising: the page is built sooner, and is larger and slower
+    #[arg(long)]
+    pub debug: bool,
+
+    /// Then lint it, check its types, and test it in Chromium against target/debug/kennel
+    #[arg(long)]
+    pub test: bool,
+}
+
+/// Returns the page's path.
+pub fn run(args: &Args) -> Result<PathBuf> {
+    let page = shell::target().join("dist/kennel-playroom.html");
+    shell::run(npm("ci").arg("--no-audit"))
+        .context("the playroom needs Node.js 20 or later, with npm")?;
+    wasm::build("kennel-playroom", !args.debug, &Path::new(FOLDER).join("generated"), "engine")?;
+    shell::run(npm("run build --").arg(&page))?;
+    if args.test {
+        shell::run(wasm::wasm_cargo("clippy")?.args([
+            "--package",
+            "kennel-playroom",
+            "--",
+            "--deny",
+            "warnings",
+        ]))?;
+        shell::run(&mut npm("run check"))?;
+        let kennel =
+            shell::target().join("debug").join(format!("kennel{}", std::env::consts::EXE_SUFFIX));
+        shell::run(npm("test").env("PLAYROOM", &page).env("KENNEL", kennel))?;
+    }
+    Ok(page)
+}
+
+fn npm(arguments: &str) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    command.args(arguments.split(' ')).current_dir(FOLDER);
+    command
+}
