@@ -50,6 +50,7 @@ class Mind {
     views.startSteps();
     views.startSearch(this.#explorer);
     views.startPlays(this.#explorer, this.#timeline);
+    this.#placeCursor();
     views.cursor.watch(() => this.#isFollowing || this.#seekToCursor());
     scrub.addEventListener("input", () => views.cursor.seek(scrub.valueAsNumber));
     session.on("answer", () => this.#changed());

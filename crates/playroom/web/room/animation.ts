@@ -85,7 +85,7 @@ export class Animation {
     if (holds(scene, "FALLDOWN_")) return { ...POSTURES.fallen };
     const isFree = scene.posture === "STD" && !this.#action?.action.endsWith("_STD") && !("battery" in scene.gauges && scene.mode);
     const goal = { ...POSTURES[scene.power === "off" && scene.posture !== "STA" ? "SLP" : isFree && posture ? posture : scene.posture] };
-    if (scene.power === "off") add(goal, { neck: 34, reach: 14, tail: -30 });
+    if (scene.power === "off") add(goal, { neck: 44, reach: 14, tail: -30 });
     add(goal, pose);
     if (keys) {
       const length = keys.at(-1)?.[0] ?? 0;
@@ -99,7 +99,7 @@ export class Animation {
     add(goal, { ears: -14, tail: -50, neck: 8 }, low);
     // However a motion and a posture add up, the body and the head stay above the floor.
     goal.y = Math.max(goal.y, 28);
-    goal.neck = Math.min(goal.neck, goal.y + 10);
+    goal.neck = Math.min(goal.neck, goal.y + 24);
     return goal;
   }
 

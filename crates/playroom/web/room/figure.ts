@@ -43,7 +43,7 @@ class Leg {
       within.appendChild(set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes));
     const root = make("g", { class: `leg ${side}`, "pointer-events": "none" }, parent);
     this.#parts = {
-      edge: make("path", { class: "edge" }, root),
+      edge: make("path", { class: "casing" }, root),
       shell: make("path", { class: "shell" }, root),
       paw: make("rect", { class: "paw", x: -10, y: -6, width: 25, height: 14, rx: 7 }, root),
       knee: make("circle", { class: "knee", r: 3.6 }, root),
@@ -87,8 +87,8 @@ export class Figure {
     this.#place("trunk", `rotate(${-pose.pitch})`);
     this.#place("tail", `translate(${text(onBody(-52, -12))}) rotate(${pose.tail - pose.pitch})`);
 
-    const [collar, rest] = [onBody(36, -8), onBody(48, -36)];
-    const head: Point = [rest[0] + pose.reach + 16 * onBack, rest[1] + pose.neck + 52 * onBack];
+    const [collar, rest] = [onBody(36, -8), onBody(52, -45)];
+    const head: Point = [rest[0] + pose.reach + 16 * onBack, rest[1] + pose.neck + 60 * onBack];
     for (const id of ["neck", "neck-edge"]) this.#node(id).setAttribute("d", `M${text(collar)}L${text(head)}`);
     this.#place("head", `translate(${text(head)}) rotate(${-pose.head})`);
     this.#place("jaw", `translate(16 8) rotate(${Math.max(0, pose.jaw)})`);

@@ -29,8 +29,8 @@ export interface Motion {
 
 const WAG: Motion["waves"] = { tail: [28, 3.5] };
 const BOW: Offsets = { y: -17, pitch: -24, paw: 34, farPaw: 40, head: 8, neck: -8, tail: 30 };
-const HEAD_DOWN: Offsets = { y: -6, pitch: -12, neck: 42, reach: 12, head: -32 };
-const ASLEEP: Offsets = { neck: 34, reach: 14, head: -6, ears: -8, tail: -30 };
+const HEAD_DOWN: Offsets = { y: -6, pitch: -12, neck: 56, reach: 14, head: -32 };
+const ASLEEP: Offsets = { neck: 44, reach: 14, head: -6, ears: -8, tail: -30 };
 const PAWS_UP: Offsets = { pitch: 30, x: -8, y: 4, reach: 14, paw: 4, farPaw: -2, pawLift: 58, farPawLift: 64 };
 const ON_BACK: Offsets = { roll: 1, y: 28, paw: -42, farPaw: -50, foot: -40, farFoot: -16 };
 const PADDLE: Motion["waves"] = { paw: [14, 2], farPaw: [14, 2, 0.5], foot: [14, 2, 0.3], farFoot: [14, 2, 0.8] };

@@ -5,7 +5,7 @@ import type { Posture } from "../calls.ts";
 
 const STANDING = {
   /** The middle of the body: forward, up, and its tilt. */
-  x: 0, y: 69, pitch: 0,
+  x: 0, y: 71, pitch: 0,
   /** In half turns: about the upright axis, and onto the back. */
   spin: 0, roll: 0,
   /** The whole dog, off the floor. */
@@ -25,7 +25,7 @@ export type Offsets = Partial<Pose>;
 
 export const JOINTS = Object.keys(STANDING) as Joint[];
 
-const LYING: Pose = { ...STANDING, y: 28, paw: 88, farPaw: 80, foot: -4, farFoot: -14, neck: 2, tail: -25 };
+const LYING: Pose = { ...STANDING, y: 28, paw: 88, farPaw: 80, foot: -4, farFoot: -14, neck: 6, tail: -25 };
 
 export const POSTURES: Record<Posture | "fallen" | "carried", Pose> = {
   STD: STANDING,
