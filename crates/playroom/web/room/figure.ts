@@ -70,7 +70,8 @@ export class Figure {
     farFoot: new Leg(element("far-legs"), "far"),
     farPaw: new Leg(element("far-legs"), "far"),
     foot: new Leg(element("near-legs"), "near"),
-    paw: new Leg(element("near-legs"), "near"),
+    // In front of the head, so that it can cover the eyes.
+    paw: new Leg(element("figure"), "near"),
   };
   readonly #nodes = new Map<string, Element>();
   #face: Face | null = null;
@@ -85,7 +86,7 @@ export class Figure {
     const [wide, tall] = [foreshortened(pose.spin), foreshortened(pose.roll)];
     this.#place("figure", `scale(${wide.toFixed(3)} 1) translate(${text([pose.x, -height])}) scale(1 ${tall.toFixed(3)})`);
     this.#place("trunk", `rotate(${-pose.pitch})`);
-    this.#place("tail", `translate(${text(onBody(-52, -12))}) rotate(${pose.tail - pose.pitch})`);
+    this.#place("tail", `translate(${text(onBody(-52, -12))}) rotate(${Math.max(pose.tail - pose.pitch - 45 * onBack, -76)})`);
 
     const [collar, rest] = [onBody(36, -8), onBody(52, -45)];
     const head: Point = [rest[0] + pose.reach + 16 * onBack, rest[1] + pose.neck + 60 * onBack];

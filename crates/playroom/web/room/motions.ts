@@ -31,7 +31,7 @@ const WAG: Motion["waves"] = { tail: [28, 3.5] };
 const BOW: Offsets = { y: -17, pitch: -24, paw: 34, farPaw: 40, head: 8, neck: -8, tail: 30 };
 const HEAD_DOWN: Offsets = { y: -6, pitch: -12, neck: 56, reach: 14, head: -32 };
 const ASLEEP: Offsets = { neck: 44, reach: 14, head: -6, ears: -8, tail: -30 };
-const PAWS_UP: Offsets = { pitch: 30, x: -8, y: 4, reach: 14, paw: 4, farPaw: -2, pawLift: 58, farPawLift: 64 };
+const PAWS_UP: Offsets = { pitch: 30, tail: 40, x: -8, y: 4, reach: 14, paw: 4, farPaw: -2, pawLift: 58, farPawLift: 64 };
 const ON_BACK: Offsets = { roll: 1, y: 28, paw: -42, farPaw: -50, foot: -40, farFoot: -16 };
 const PADDLE: Motion["waves"] = { paw: [14, 2], farPaw: [14, 2, 0.5], foot: [14, 2, 0.3], farFoot: [14, 2, 0.8] };
 const KICK: Motion["keys"] = [[0, {}], [0.9, { paw: -20, pawLift: 16, x: -5, neck: 8, head: -18 }], [1.15, { paw: 48, pawLift: 26, x: 10, pitch: 6 }], [2, { head: 6 }]];
@@ -41,7 +41,7 @@ export const GENERAL: Motion = { waves: { head: [7, 0.6], ears: [10, 1.2], tail:
 export const MOTIONS: Motion[] = [
   { names: /HEADSTAND/, face: "happy", waves: { foot: [9, 1.4], farFoot: [9, 1.4, 0.5] }, keys: [[0, {}], [0.9, { pitch: -72, x: 22, y: 22, neck: -14, reach: 16, head: 6, foot: 26, farFoot: 50, footLift: 158, farFootLift: 162, paw: -8, farPaw: 14 }]] },
   { names: /HIGH_FIVE/, face: "happy", waves: WAG, keys: [[0, {}], [0.7, { paw: 20, pawLift: 58, head: 10 }], [1.2, { paw: 52, pawLift: 72, pitch: 6, head: 14, reach: -10, neck: -4 }]] },
-  { names: /PEEKABOO|HIDE_FACE|WASH_FACE/, face: "happy", repeat: true, keys: [[0, { neck: 6 }], [0.5, { paw: 30, pawLift: 94, farPaw: 24, farPawLift: 92, neck: 16, head: -16 }], [1.4, { paw: 30, pawLift: 94, farPaw: 24, farPawLift: 92, neck: 16, head: -16 }], [1.7, { paw: 36, pawLift: 44, farPaw: 20, farPawLift: 40, ears: 50, head: 8 }], [2.4, { neck: 6 }]] },
+  { names: /PEEKABOO|HIDE_FACE|WASH_FACE/, face: "happy", repeat: true, keys: [[0, { neck: 6 }], [0.5, { paw: 12, pawLift: 96, farPaw: 22, farPawLift: 88, neck: 24, head: -10 }], [1.4, { paw: 12, pawLift: 96, farPaw: 22, farPawLift: 88, neck: 24, head: -10 }], [1.7, { paw: 36, pawLift: 44, farPaw: 20, farPawLift: 40, ears: 50, head: 8 }], [2.4, { neck: 6 }]] },
   { names: /PLAY_DEAD/, face: "dizzy", keys: [[0, {}], [0.9, { ...ON_BACK, y: 42, jaw: 16 }]] },
   { names: /ROLL_OVER/, face: "happy", keys: [[0, {}], [1.2, ON_BACK], [1.8, ON_BACK], [3, { roll: 2 }]] },
   { names: /ROLL_ON|SHOW_BELLY/, face: "happy", pose: ON_BACK, waves: { ...PADDLE, ...WAG } },

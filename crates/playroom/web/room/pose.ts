@@ -25,7 +25,7 @@ export type Offsets = Partial<Pose>;
 
 export const JOINTS = Object.keys(STANDING) as Joint[];
 
-const LYING: Pose = { ...STANDING, y: 28, paw: 88, farPaw: 80, foot: -4, farFoot: -14, neck: 6, tail: -25 };
+const LYING: Pose = { ...STANDING, y: 28, paw: 88, farPaw: 92, foot: -4, farFoot: -14, neck: 6, tail: -25 };
 
 export const POSTURES: Record<Posture | "fallen" | "carried", Pose> = {
   STD: STANDING,
