@@ -77,7 +77,8 @@ impl Recording {
     pub fn views_json(&self) -> String {
         let (_, timeline) =
             embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings));
-        let files = embed::json(&Vec::from_iter(self.recorder.recorded.files.iter().map(FileView::new)));
+        let files =
+            embed::json(&Vec::from_iter(self.recorder.recorded.files.iter().map(FileView::new)));
         let samples = embed::json(&Samples::new(self));
         format!(r#"{{"timeline":{timeline},"files":{files},"samples":{samples}}}"#)
     }

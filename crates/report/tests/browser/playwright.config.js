@@ -1,20 +1,7 @@
-import { existsSync } from "node:fs";
-import path from "node:path";
-
 import { defineConfig } from "@playwright/test";
 
+import { findChromium } from "./chromium.js";
 import { OUTPUT } from "./paths.js";
-
-/** The system's own Chromium, so that nothing is downloaded. */
-function findChromium() {
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => path.join(folder, name)),
-  );
-  const found = process.env.CHROMIUM || candidates.find(existsSync);
-  if (!found) throw new Error("there is no Chromium on PATH: install it, or name it in CHROMIUM");
-  return found;
-}
 
 export default defineConfig({
   outputDir: OUTPUT,
