@@ -34,6 +34,7 @@ pub(crate) enum Command {
     Where,
     Print(Reading),
     Why(Option<Symbol>),
+    Find(kennel_matching::Goal, kennel_matching::Preference),
     List(Place),
     Weights(Scope),
     Save(Option<PathBuf>),
@@ -160,6 +161,9 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
         Verb::Print => Command::Print(rest.parse()?),
         Verb::Where => alone(Command::Where)?,
         Verb::Why => Command::Why(given.map(file_name)),
+        Verb::Find => {
+            crate::find::parse(rest).map(|(goal, preference)| Command::Find(goal, preference))?
+        }
         Verb::List => Command::List(place(rest)?),
         Verb::Weights => Command::Weights(match given {
             None => Scope::Notable,

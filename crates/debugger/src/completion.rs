@@ -43,6 +43,7 @@ impl Completer {
             }
             (Some(Verb::Why), []) => owned(names.files()),
             (Some(Verb::Weights), []) => owned(names.files().into_iter().chain(["all"])),
+            (Some(Verb::Find), []) => owned(["action", "likeliest", "state"]),
             (Some(Verb::Seek), []) => owned(["start", "end"]),
             (Some(Verb::Breakpoints), []) => owned(["breakpoints"]),
             (Some(Verb::Help), []) => owned(commands),

@@ -139,6 +139,9 @@ impl Debugger {
             Command::Print(reading) => status::print(dog, reading)?,
             Command::Where => status::reply(&self.history),
             Command::Why(file) => why::reply(dog, file)?,
+            Command::Find(goal, preference) => {
+                crate::find::reply(&self.history, &goal, preference)?
+            }
             Command::List(place) => list::states(dog, place)?,
             Command::Weights(scope) => list::weights(dog, scope)?,
             Command::Save(path) => save::save(&self.history, &self.origin, files, path)?,

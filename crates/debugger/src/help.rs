@@ -30,6 +30,7 @@ pub(crate) enum Verb {
     Where,
     Print,
     Why,
+    Find,
     List,
     Weights,
     Reload,
@@ -143,6 +144,11 @@ pub(crate) const TOPICS: &[Topic] = &[
         "explain what each file made of its last event",
         "The patterns tried, the guard that failed, the weights, the roll, and who got\n\
          the body.",
+    ]),
+    topic(Verb::Find, ["find", "GOAL"], &[], [
+        "show the way from here to a state or an action",
+        "`find state 30`, `find state b_at:30` or `find action WAG` gives the fewest\n\
+         events, and with `likeliest` the best odds. It moves nothing.",
     ]),
     topic(Verb::List, ["list", "[FILE] [STATE]"], &["l"], [
         "show what the present state reacts to",

@@ -24,6 +24,7 @@ mod completion;
 mod debugger;
 mod error;
 mod excerpt;
+mod find;
 mod help;
 mod list;
 mod names;

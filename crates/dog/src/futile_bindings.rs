@@ -30,15 +30,14 @@ pub(crate) fn faults(
     used: &BTreeSet<EventName>,
     name: &str,
 ) -> impl Iterator<Item = Diagnostic> + use<> {
-    let to = binding.to.name();
+    let to = binding.to.parts().0.name();
     // A binding may name any event of a log, so an unknown one is not wrong in itself.
     let right = if !binding.to.kinds().contains(EventKind::Other) {
         None
     } else if to.split('(').next().is_some_and(|it| it.contains(['<', '>', '!']))
         || to.parse::<Gauge>().is_ok()
     {
-        let hint =
-            "only an event can be bound; a gauge goes in a guard, as in `if DONE and joy > 60`";
+        let hint = "a gauge goes in a guard after an event, as in `system(3)=DONE and joy > 60`";
         Some(Diagnostic::warning(format!("{name} can never match: `{to}` is no event")).hint(hint))
     } else {
         let hint = KnownEvents::default().hint(to);

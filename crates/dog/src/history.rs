@@ -96,6 +96,11 @@ impl History {
         &self.timeline.interrupt.flag
     }
 
+    /// Whether the caller wants long work to stop, by the flag or the callback.
+    pub fn is_interrupted(&self) -> bool {
+        self.timeline.interrupt.is_raised(0)
+    }
+
     /// Long moves call this every few thousand steps, and give up if it returns true. It serves a
     /// host that has no second thread to raise the [flag](Self::interrupt_flag).
     pub fn interrupt_when(

@@ -101,6 +101,12 @@ impl Overlay {
         }
     }
 
+    /// Lays the user's files, and nothing else, over `tree`.
+    pub(crate) fn lay_own_over(&self, tree: &mut Table) {
+        let own = self.sources.iter().filter(|&&(_, is_own)| is_own);
+        own.filter_map(|(source, _)| document::parse(source).ok()).for_each(|it| merge(tree, it));
+    }
+
     /// The keys of a top-level table that the user's files wrote.
     pub(crate) fn own_keys(&self, section: &str) -> Vec<String> {
         let own = self.sources.iter().filter(|&&(_, is_own)| is_own);
@@ -113,7 +119,7 @@ impl Overlay {
 }
 
 /// A key that is already there is matched in any letter case.
-fn merge(under: &mut Table, over: Table) {
+pub(crate) fn merge(under: &mut Table, over: Table) {
     let spellings: HashMap<_, _> =
         under.keys().map(|key| (key.to_lowercase(), key.clone())).collect();
     for (key, value) in over {

@@ -15,7 +15,9 @@ mod logging;
 mod model_args;
 mod output;
 mod overwriting;
+mod progress;
 mod start_args;
+mod study;
 mod subject;
 mod trace;
 

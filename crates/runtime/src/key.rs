@@ -57,7 +57,17 @@ impl Engine {
         (levels.kinds(), *power as u8, mode, vitals.announced).hash(hasher);
         (dice.forced, forced_action.as_ref().map(|name| (name.text(), name.key()))).hash(hasher);
         vitals.ramps.iter().for_each(|(_, ramp)| ramp.exact(*now).to_bits().hash(hasher));
-        playing.map(|it| (it.file, it.action, it.has_begun, left(it.due), it.drawn)).hash(hasher);
+        playing
+            .map(|it| {
+                (
+                    it.file,
+                    it.action,
+                    it.has_begun,
+                    left(it.due),
+                    it.drawn.map(|it| left(self.state.timer_clock() + it)),
+                )
+            })
+            .hash(hasher);
         vitals.own.iter().for_each(|ramp| ramp.exact(*now).to_bits().hash(hasher));
         own.hash(hasher);
         // Of a bare file's action, all that matters is whether `finish` would move a timer.

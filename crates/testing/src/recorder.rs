@@ -67,7 +67,32 @@ impl Recorder {
     /// The scenario of a whole session, which stops at exactly its present position and expects
     /// what the session got. It is `None` if the history was interrupted.
     pub fn finish_with(mut self, history: &History) -> Option<String> {
-        let (mut moves, mut now) = (history.moves()?.into_iter().peekable(), Tick::ZERO);
+        self.moves(history.moves()?);
+        self.played = history.summary().actions().into_iter().collect();
+        Some(self.finish(history.dog()))
+    }
+
+    /// The scenario that makes these moves with a dog that has yet to run, and expects what comes of them.
+    pub fn finish_after(mut self, mut dog: Dog, moves: &[Move]) -> String {
+        let observer: kennel_dog::Observer = &mut |step, _| self.observe(step);
+        for next in moves {
+            if let Move::Apply(input) | Move::NextAfter(input) = next {
+                // What this dog cannot obey fails in the scenario too, where it has a line.
+                _ = dog.apply(input, observer);
+            }
+            match next {
+                Move::Until(tick) => dog.advance(*tick, observer),
+                Move::Apply(input) if input.is_immediate() => {}
+                Move::Apply(_) => dog.advance(dog.now(), observer),
+                _ => _ = dog.step(dog.now() + Tick::YEAR, observer),
+            }
+        }
+        self.moves(moves.to_vec());
+        self.finish(&dog)
+    }
+
+    fn moves(&mut self, moves: Vec<Move>) {
+        let (mut moves, mut now) = (moves.into_iter().peekable(), Tick::ZERO);
         let is_event = |it: &Move| matches!(it, Move::Apply(Input::Event(_)));
         while let Some(next) = moves.next() {
             match next {
@@ -79,8 +104,6 @@ impl Recorder {
                 }
             }
         }
-        self.played = history.summary().actions().into_iter().collect();
-        Some(self.finish(history.dog()))
     }
 
     /// Time passes to the end of `tick`, and the event is then offered to every file.

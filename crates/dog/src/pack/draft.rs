@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{EventKind, Trigger};
+use kennel_ir::{Action, Binding, EventKind, Tick, Trigger};
 use kennel_parser::Strictness;
+use toml::{Table, Value};
 
 use super::{MANIFEST, Pack};
 use crate::repertoire::actions_of;
+use crate::{LevelMode, Options, overlay};
 
 const BINDINGS_HELP: &str = r#"# What each undeciphered condition also matches: an event, such as "DONE", or a list of them."#;
 
@@ -18,6 +20,55 @@ const ACTIONS_HELP: &str = r#"# What each action does. Every key is optional, an
 impl Pack {
     /// The name of a pack's manifest.
     pub const MANIFEST: &str = MANIFEST;
+
+    /// The manifest of `pack` and its includes as one file, with these bindings and lengths added.
+    /// Without a pack it is one for a folder, whose dumps then run as `options` have a bare file run.
+    pub fn manifest_with(
+        pack: Option<&Self>,
+        options: &Options,
+        bindings: &[Binding],
+        lengths: &[(Action, Tick)],
+    ) -> String {
+        let mut tree = Table::new();
+        if pack.is_none_or(|pack| !pack.0.has_manifest) {
+            tree.insert("format".into(), 1.into());
+        }
+        pack.iter().for_each(|pack| pack.0.overlay.lay_own_over(&mut tree));
+        tree.remove("include");
+        let is_bare_folder =
+            pack.is_some_and(|pack| pack.folder().is_some() && !pack.0.has_manifest);
+        if let Some(levels) = options.levels.or(is_bare_folder.then_some(LevelMode::Held)) {
+            tree.insert("levels".into(), levels.to_string().into());
+        }
+        if options.strictness == Strictness::Lenient {
+            tree.insert("lenient".into(), true.into());
+        }
+        let (mut bound, mut actions) = (Table::new(), Table::new());
+        let all = Vec::from_iter(
+            pack.iter().flat_map(|it| it.bindings()).chain(bindings.iter().copied()),
+        );
+        for Binding { condition, .. } in bindings {
+            let targets = BTreeSet::from_iter(
+                all.iter().filter(|it| it.condition == *condition).map(|it| it.to.name()),
+            );
+            let targets = Vec::from_iter(targets);
+            bound.insert(
+                condition.to_string(),
+                if let [only] = targets[..] { only.into() } else { targets.into() },
+            );
+        }
+        for (action, ticks) in lengths {
+            let entry = Table::from_iter([("ticks".to_owned(), Value::from(ticks.0 as i64))]);
+            actions.insert(action.to_string(), entry.into());
+        }
+        let added =
+            [("bindings", bound), ("actions", actions)].into_iter().filter(|it| !it.1.is_empty());
+        overlay::merge(
+            &mut tree,
+            added.map(|(key, table)| (key.to_owned(), table.into())).collect(),
+        );
+        tree.to_string()
+    }
 
     /// A manifest that lists every action and `system(N)` of the folder's dumps, ready to be tagged
     /// and bound. As it stands, it changes nothing about how they run.

@@ -28,7 +28,7 @@ impl Contents {
         let own = || self.own.values().map(|dump| dump.table());
         let raised = self.manifest.actions.values().filter_map(|action| action.raises);
         let awaited = own().flat_map(|it| it.patterns()).map(|(_, it)| it.condition.trigger);
-        let bound = self.bindings().into_iter().map(|binding| binding.to);
+        let bound = self.bindings().into_iter().map(|binding| binding.to.parts().0);
         let raised = raised.chain(self.manifest.events.keys().copied());
         let known = KnownEvents::from_iter(awaited.chain(raised.map(Trigger::Event)).chain(bound));
 

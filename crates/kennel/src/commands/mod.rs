@@ -4,10 +4,13 @@ mod check;
 mod diff;
 mod dog;
 mod export;
+mod find;
+mod fit;
 mod fmt;
 mod install;
 mod live;
 mod log;
+mod matching;
 mod odds;
 mod pack;
 mod plan;
@@ -37,6 +40,9 @@ pub(crate) enum Command {
     Fmt(fmt::Args),
     Diff(diff::Args),
     Test(test::Args),
+    Match(Box<matching::Args>),
+    Fit(Box<fit::Args>),
+    Find(Box<find::Args>),
     Raise(raise::Args),
     Plan(plan::Args),
     Log(log::Args),
@@ -60,6 +66,9 @@ impl Command {
             Self::Fmt(args) => fmt::run(args, output),
             Self::Diff(args) => diff::run(args, output),
             Self::Test(args) => test::run(args, output),
+            Self::Match(args) => matching::run(*args, output),
+            Self::Fit(args) => fit::run(*args, output),
+            Self::Find(args) => find::run(*args, output),
             Self::Raise(args) => raise::run(args, output),
             Self::Plan(args) => plan::run(args, output),
             Self::Log(args) => log::run(args, output),

@@ -83,7 +83,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     trace.end(&dog, output)?;
     output.flush()?;
     if let Some(path) = &args.learned_out {
-        write_learned(&dog, path, output)?;
+        write_learned(&dog, dog.weights(), path, output)?;
     }
     let Some((mut lock, path)) = lock.zip(args.subject.dog) else { return Ok(()) };
     if starts_late {
@@ -146,7 +146,12 @@ impl Player<'_> {
     }
 }
 
-fn write_learned(dog: &Dog, path: &Path, output: &mut Output) -> Result {
+pub(super) fn write_learned(
+    dog: &Dog,
+    weights: &[kennel_ir::Weight],
+    path: &Path,
+    output: &mut Output,
+) -> Result {
     let (repertoire, is_whole) = (dog.repertoire(), dog.pack().is_some());
     if is_whole {
         fs::create_dir_all(path).map_err(|cause| Failure::file("make the folder", path, &cause))?;
@@ -154,7 +159,7 @@ fn write_learned(dog: &Dog, path: &Path, output: &mut Output) -> Result {
     let present = if is_whole { dumps::below(path)? } else { Vec::new() };
     let mut dumps = Vec::new();
     for (file, table) in dog.tables().files() {
-        let text = repertoire.learned_text(file, dog.weights())?;
+        let text = repertoire.learned_text(file, weights)?;
         let path = match is_whole {
             true => place_of(table.name.name(), path, &present),
             false if path == "-" => return Ok(output.write_all(text.as_bytes())?),

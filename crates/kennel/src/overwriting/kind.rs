@@ -17,6 +17,8 @@ pub(crate) enum OutputKind {
     Lcov,
     /// A dump with learned weights.
     LearnedDump,
+    /// A manifest from `fit`.
+    Manifest,
     /// A log or a scenario from the debugger's `save`.
     Session,
     /// A live run's log. It cannot be made again, so even an earlier one is kept.
@@ -28,6 +30,9 @@ pub(crate) enum OutputKind {
 impl OutputKind {
     pub(crate) const PAGE: Self = Self::Marked("<meta name=\"generator\" content=\"kennel ");
     pub(crate) const SIMULATED_LOG: Self = Self::Marked("# A synthetic log, for: kennel replay ");
+    /// How a scenario from `match` or `find` begins.
+    pub(crate) const FOUND_MARK: &str = "# Written by kennel ";
+    pub(crate) const FOUND_SCENARIO: Self = Self::Marked(Self::FOUND_MARK);
     pub(crate) const JUNIT: Self = Self::Marked("<testsuites name=\"kennel\"");
     pub(crate) const DOT: Self =
         Self::Marked("rankdir=LR;\n    node [shape=box, style=rounded, fontname=Helvetica];\n");
@@ -57,7 +62,8 @@ impl OutputKind {
                 old.is_some() && bytes.is_none_or(|bytes| old == untrained(bytes))
             }
             Self::Session => start_of(path).starts_with("# Saved by kennel step"),
-            Self::Recording | Self::RecordedDog => false,
+            // People go on to edit a manifest, so even an earlier one is kept.
+            Self::Recording | Self::RecordedDog | Self::Manifest => false,
         }
     }
 
@@ -69,7 +75,15 @@ impl OutputKind {
             it if it == "dog" || start.starts_with("# A dog, saved by kennel") => {
                 (self != Self::RecordedDog).then_some("a dog")
             }
-            "scenario" if self != Self::Session => Some("a scenario"),
+            "scenario" if self != Self::Session && self != Self::FOUND_SCENARIO => {
+                Some("a scenario")
+            }
+            "toml"
+                if self == Self::Manifest
+                    && start.starts_with(kennel_matching::Fit::MANIFEST_MARK) =>
+            {
+                None
+            }
             "toml" => Some("a manifest or an owner"),
             // With another extension, as in `b_demo.xml`, it may be named after a dump.
             "" | "txt" | "bas" if disk::is_dump(path) && self != Self::LearnedDump => {

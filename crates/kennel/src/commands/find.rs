@@ -1,0 +1,108 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use kennel_dog::RunSpec;
+use kennel_ir::NamePattern;
+use kennel_matching::{Goal, Preference, Route};
+use kennel_text::printable;
+
+use crate::failure::{Failure, Result};
+use crate::output::Output;
+use crate::overwriting::{Destination, OutputKind};
+use crate::subject::SubjectArgs;
+use crate::{progress, study};
+
+/// Find what to do to a dog to bring it to a state, or have it play an action
+///
+/// It gives the way with the fewest events; waiting is free. Exits 1 if it finds none, which for a
+/// bare file proves that there is none.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  kennel find --behavior b_demo --action WAG -o wag.log
+  kennel find --personality rumble-child --state b_at_c2:30 --likeliest")]
+#[command(group(clap::ArgGroup::new("goal").required(true)))]
+pub(crate) struct Args {
+    /// The state to reach, by number or name
+    #[arg(long, value_name = "[FILE:]N", group = "goal")]
+    state: Option<String>,
+    /// The action to be played; `*` stands for anything
+    #[arg(long, value_name = "NAME", group = "goal")]
+    action: Option<String>,
+    /// Give the way with the best odds
+    #[arg(long)]
+    likeliest: bool,
+    /// Write the way: a .scenario forces the draws, and a .log comes with a seed that works
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    subject: SubjectArgs,
+}
+
+pub(crate) fn run(args: Args, output: &mut Output) -> Result {
+    let goal = match args.action {
+        Some(action) => Goal::Action(NamePattern::new(&action)),
+        None => Goal::State(args.state.unwrap_or_default()),
+    };
+    let preference = if args.likeliest { Preference::Likeliest } else { Preference::FewestEvents };
+    let (spec, mut dog) = (args.subject.spec(), args.subject.load()?);
+    dog.resume(spec.after, None)?;
+    let (scenario, log) = match &args.output {
+        None => (None, None),
+        Some(path) if study::has_extension(path, "scenario") => {
+            (Some(study::reserve_scenario(path, &spec)?), None)
+        }
+        Some(path) if study::has_extension(path, "log") => {
+            (None, Some(Destination::reserve(path, OutputKind::SIMULATED_LOG)?))
+        }
+        Some(_) => {
+            return Err(Failure::call(
+                "-o must name a .scenario or a .log file",
+                "as in -o way.log",
+            ));
+        }
+    };
+    let (finding, seed) = progress::show(|progress| {
+        let finding = kennel_matching::find(&dog, &goal, preference, progress)?;
+        let seed = finding.route.as_ref().map(|route| route.seed(&dog, progress)).transpose()?;
+        Ok((finding, seed.flatten()))
+    })?;
+
+    let mut lines = finding.lines(&goal);
+    if let Some(route) = &finding.route {
+        if let Some(file) = &scenario {
+            study::write_scenario(
+                file,
+                &format!("find: the way to {goal}."),
+                (&spec, &dog),
+                &route.moves,
+            )?;
+        }
+        if let Some(file) = &log {
+            lines.push(write_log(file, route, spec, seed)?);
+        }
+    }
+    // The exit code is the answer, even if nobody reads to the end.
+    output.outlive_reader();
+    match output.is_json() {
+        true => output.json(&finding.record(seed))?,
+        false => lines.iter().try_for_each(|line| writeln!(output, "{}", printable(line)))?,
+    }
+    finding.route.map(drop).ok_or(Failure::Found)
+}
+
+/// Returns what to tell the user.
+fn write_log(
+    file: &Destination,
+    route: &Route,
+    mut spec: RunSpec,
+    seed: Option<u64>,
+) -> Result<String> {
+    (spec.logs, spec.seed) = (vec![file.path().to_owned()], seed);
+    let command = printable(&spec.command("replay", &[])).replace('\n', " ");
+    let no_seed = "No seed was found with which the draws go that way. A .scenario forces them.";
+    let caveat = if seed.is_some() { String::new() } else { format!("# {no_seed}\n") };
+    file.write(
+        format!("# A synthetic log, for: {command}\n{caveat}{}", route.log_text()).as_bytes(),
+    )?;
+    Ok(if seed.is_some() { format!("To see it: {command}") } else { no_seed.to_owned() })
+}

@@ -1,0 +1,126 @@
+//! Follows every arc of every choice, by forcing each on a copy of the run.
+//!
+//! Runs advance together, the hindmost first, and those that have come to the same condition are
+//! joined. So a hundred coin tosses cost hundreds of branches, and not 2 to the 100.
+
+use std::collections::BTreeMap;
+use std::hash::Hasher;
+
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use kennel_ir::{Tables, Transition, Weight};
+
+/// One way in which a choice can go.
+pub struct Arm<R> {
+    /// The arc, counted from 0.
+    pub arc: usize,
+    /// The run just after it.
+    pub run: R,
+    /// The transition that took it.
+    pub transition: Transition,
+}
+
+/// The probability with which a transition's arc was drawn.
+pub fn chance(transition: &Transition) -> f64 {
+    f64::from(transition.draw.weight.0) / f64::from(transition.draw.total.0.max(1))
+}
+
+/// Every way in which a choice, just made, could have gone. `force` makes it again on a fresh copy,
+/// with one arc forced. An arc that the engine then declines could not have been drawn.
+pub fn arms<R>(
+    choice: &Transition,
+    (tables, weights): (&Tables, &[Weight]),
+    mut force: impl FnMut(usize) -> Option<(R, Transition)>,
+) -> Vec<Arm<R>> {
+    let arcs = tables.arc_range(choice.pattern).enumerate();
+    let forced = arcs.filter(|&(_, id)| weights[id] != Weight::ZERO).filter_map(|(arc, id)| {
+        let (run, transition) = force(arc)?;
+        let is_taken = transition.arc.index() == id && transition.draw.weight != Weight::ZERO;
+        is_taken.then_some(Arm { arc, run, transition })
+    });
+    forced.collect()
+}
+
+/// Stands for a run's condition. At 128 bits, two conditions never share one.
+pub type Key = u128;
+
+/// Makes [`Key`]s.
+#[derive(Default)]
+pub struct KeyHasher(Vec<u8>);
+
+impl KeyHasher {
+    /// The key of all that `write` hashes.
+    pub fn key(&mut self, write: impl FnOnce(&mut Self)) -> Key {
+        self.0.clear();
+        write(self);
+        xxhash_rust::xxh3::xxh3_128(&self.0)
+    }
+}
+
+impl Hasher for KeyHasher {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.0)
+    }
+}
+
+/// Runs that have come equally far, in the order of their coming.
+pub type Abreast<R> = IndexMap<Key, R, foldhash::fast::FixedState>;
+
+/// The runs under way, by how far each has come.
+pub struct Frontier<P, R> {
+    places: BTreeMap<P, Abreast<R>>,
+    runs: usize,
+}
+
+impl<P, R> Default for Frontier<P, R> {
+    fn default() -> Self {
+        Self { places: BTreeMap::new(), runs: 0 }
+    }
+}
+
+impl<P: Ord, R> Frontier<P, R> {
+    /// Adds a run, or has `join` merge it into one that has the same place and key.
+    pub fn add(&mut self, place: P, key: Key, run: R, join: impl FnOnce(&mut R, R)) {
+        match self.places.entry(place).or_default().entry(key) {
+            Entry::Occupied(known) => join(known.into_mut(), run),
+            Entry::Vacant(slot) => {
+                slot.insert(run);
+                self.runs += 1;
+            }
+        }
+    }
+
+    /// How far the hindmost runs have come.
+    pub fn hindmost(&self) -> Option<&P> {
+        self.places.keys().next()
+    }
+
+    /// Removes the hindmost runs.
+    pub fn take_hindmost(&mut self) -> Option<(P, Abreast<R>)> {
+        self.places.pop_first().inspect(|(_, runs)| self.runs -= runs.len())
+    }
+
+    /// How many runs there are.
+    pub fn count(&self) -> usize {
+        self.runs
+    }
+
+    /// Every run, the hindmost first.
+    pub fn runs(&self) -> impl Iterator<Item = &R> {
+        self.places.values().flat_map(IndexMap::values)
+    }
+
+    /// Drops the runs that `keep` declines.
+    pub fn retain(&mut self, mut keep: impl FnMut(&R) -> bool) {
+        self.places.retain(|_, runs| {
+            runs.retain(|_, run| keep(run));
+            !runs.is_empty()
+        });
+        self.runs = self.places.values().map(IndexMap::len).sum();
+    }
+}

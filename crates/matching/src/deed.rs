@@ -1,0 +1,121 @@
+//! One run, written down so that the debugger and scenarios can repeat it.
+
+use kennel_dog::{Dog, Input, Move};
+use kennel_ir::{Step, StepKind, Tables, Tick, Transition};
+
+/// Something that happened in a run, and its tick.
+#[derive(Clone, Debug)]
+pub(crate) enum Deed {
+    Input(Tick, Input),
+    Move(Tick, Moved),
+}
+
+/// What one call of [`Dog::step`] did.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moved {
+    /// There is none if the dog evolved.
+    pub(crate) transition: Option<Transition>,
+    /// The arc that a choice took, counted from 0.
+    pub(crate) arc: Option<usize>,
+    /// The observation that noted the action.
+    pub(crate) observation: Option<usize>,
+}
+
+impl Moved {
+    pub(crate) fn by(transition: Option<Transition>, tables: &Tables) -> Self {
+        let choice = transition.filter(|it| it.draw.is_choice());
+        let arc = choice.map(|it| it.arc.index() - tables.arc_range(it.pattern).start);
+        Self { transition, arc, observation: None }
+    }
+}
+
+pub(crate) fn transition_of(step: &Step) -> Option<Transition> {
+    if let StepKind::Transition(transition) = step.kind { Some(transition) } else { None }
+}
+
+/// Runs a dog to just after its next move, if one comes by `until`.
+pub(crate) fn step(dog: &mut Dog, until: Tick) -> Option<Moved> {
+    let mut transition = None;
+    let has_moved = dog.step(until, &mut |step, _| transition = transition_of(step).or(transition));
+    has_moved.then(|| Moved::by(transition, dog.tables()))
+}
+
+/// The moves that take a dog from `start` through these deeds to the end of tick `end`.
+pub(crate) fn moves(deeds: &[Deed], start: Tick, end: Tick) -> Vec<Move> {
+    let mut script = Script::of(deeds, start, false);
+    script.wait_until(end);
+    script.moves
+}
+
+/// The same, to just after the last deed, though more is due in its tick.
+pub(crate) fn moves_to_last(deeds: &[Deed], start: Tick) -> Vec<Move> {
+    Script::of(deeds, start, true).moves
+}
+
+struct Script {
+    moves: Vec<Move>,
+    /// The tick of the last [`Move::Until`].
+    now: Tick,
+    /// Whether the moves leave the dog at the end of that tick.
+    is_settled: bool,
+}
+
+impl Script {
+    fn of(deeds: &[Deed], start: Tick, stops_at_last: bool) -> Self {
+        let mut script = Self { moves: Vec::new(), now: start, is_settled: false };
+        let mut groups = deeds.chunk_by(|_, next| matches!(next, Deed::Move(..))).peekable();
+        while let Some(group) = groups.next() {
+            let mut input = None;
+            if let Deed::Input(tick, first) = &group[0] {
+                script.wait_until(*tick);
+                input = Some(first.clone());
+            }
+            let moved = group.iter().filter_map(|deed| match deed {
+                Deed::Move(tick, moved) => Some((*tick, moved.arc)),
+                Deed::Input(..) => None,
+            });
+            let moved = Vec::from_iter(moved);
+            let done = script.force_all(&mut input, &moved);
+            if stops_at_last && groups.peek().is_none() {
+                script.step(&mut input, moved.len() - done);
+            }
+            script.moves.extend(input.map(Move::Apply));
+        }
+        script
+    }
+
+    fn step(&mut self, input: &mut Option<Input>, count: usize) {
+        self.is_settled &= count == 0;
+        self.moves.extend((0..count).map(|_| input.take().map_or(Move::Next, Move::NextAfter)));
+    }
+    fn wait_until(&mut self, tick: Tick) {
+        if tick > self.now || !self.is_settled {
+            self.moves.pop_if(|last| matches!(last, Move::Until(_)));
+            self.moves.push(Move::Until(tick));
+        }
+        (self.now, self.is_settled) = (tick, true);
+    }
+
+    /// Only one choice can be forced ahead, so the dog is stopped between any two. Returns how many
+    /// moves it has then made.
+    fn force_all(&mut self, input: &mut Option<Input>, moved: &[(Tick, Option<usize>)]) -> usize {
+        let choices = moved.iter().enumerate().filter_map(|(at, it)| Some((at, it.0, it.1?)));
+        let (mut choices, mut done) = (choices.peekable(), 0);
+        while let Some((at, tick, arc)) = choices.next() {
+            self.moves.push(Move::Apply(Input::force(arc)));
+            match choices.peek() {
+                Some(&(_, next, _)) if next == tick => {
+                    self.step(input, at + 1 - done);
+                    done = at + 1;
+                }
+                Some(_) => {
+                    self.moves.extend(input.take().map(Move::Apply));
+                    self.wait_until(tick);
+                    done = moved.partition_point(|it| it.0 <= tick);
+                }
+                None => {}
+            }
+        }
+        done
+    }
+}

@@ -1,0 +1,243 @@
+//! The way to a state or an action.
+
+mod events;
+mod route;
+mod search;
+
+use std::fmt;
+
+use kennel_dog::Dog;
+use kennel_ir::{FileId, NamePattern, StateId, Symbol, Tick, Transition};
+use kennel_runtime::Engine;
+use kennel_text::{Diagnostic, did_you_mean};
+
+pub use self::route::{Instruction, Route};
+use crate::deed::{self, Deed};
+use crate::progress::Meter;
+use crate::{Error, Progress};
+
+/// A whole dog's mood and battery move with time, so it is also left alone for this long first.
+const RESTS: [Tick; 4] = [Tick(3_000), Tick(18_000), Tick(36_000), Tick(108_000)];
+
+/// How hard to look.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    Full,
+    /// For advice, which is of use without a route.
+    Brief,
+}
+
+/// Where to go.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// A state, by its number or name, alone or after `FILE:`.
+    State(String),
+    /// An action that is played, and not suppressed.
+    Action(NamePattern),
+}
+
+/// What makes one route better than another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preference {
+    /// The fewest events, and then the best odds. Waiting is free.
+    #[default]
+    FewestEvents,
+    /// The best odds, and then the fewest events.
+    Likeliest,
+}
+
+/// What [`find`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The best way that was found.
+    pub route: Option<Route>,
+    /// Whether all that the dog can do was tried, so that no route is better, or there is none.
+    pub is_proof: bool,
+    /// How many different situations were tried.
+    pub searched: usize,
+    /// The most events that any of those took.
+    pub most_events: usize,
+    /// The longest time that any took.
+    pub longest: Tick,
+    /// The unbound conditions that it met, which no person can send.
+    pub unbound: Vec<kennel_ir::EventName>,
+}
+
+/// A [`Goal`], looked up in a dog's files.
+#[derive(Clone, Debug)]
+pub(crate) enum Target {
+    /// Any of these.
+    States(Vec<(Symbol, StateId)>),
+    Actions(Vec<kennel_ir::Action>),
+}
+
+/// Finds what a person can do to `dog`, from where it is now, to bring it to `goal`.
+pub fn find(
+    dog: &Dog,
+    goal: &Goal,
+    preference: Preference,
+    progress: Progress,
+) -> Result<Finding, Error> {
+    let target = Target::of(goal, dog).map_err(Error::request)?;
+    find_target(dog, &target, preference, Effort::Full, &mut Meter::new(progress, "searching"))
+}
+
+pub(crate) fn find_target(
+    dog: &Dog,
+    target: &Target,
+    preference: Preference,
+    effort: Effort,
+    meter: &mut Meter,
+) -> Result<Finding, Error> {
+    let (route, unbound, longest) = (None, Vec::new(), Tick::ZERO);
+    let mut finding =
+        Finding { route, is_proof: false, searched: 0, most_events: 0, longest, unbound };
+    // The search runs the engine alone, so a saved dog must have booted.
+    let must_boot = dog.next_deadline() <= dog.now() && dog.engine().next_deadline() > dog.clock();
+    let rests =
+        RESTS.into_iter().filter(|_| dog.pack().is_some() && effort == Effort::Full).map(Some);
+    for rest in [must_boot.then_some(Tick::ZERO)].into_iter().chain(rests) {
+        let (mut rested, mut deeds, mut is_there) = (dog.clone(), Vec::new(), false);
+        rested.force(None);
+        while !is_there
+            && let Some(moved) = rest.and_then(|it| deed::step(&mut rested, dog.now() + it))
+        {
+            is_there = target.is_reached(rested.engine(), moved.transition.as_ref());
+            deeds.push((Deed::Move(rested.now(), moved), Vec::new()));
+        }
+        finding.longest = finding.longest.max(rested.now() - dog.now());
+        let rest_of_way = match is_there {
+            true => Some(Vec::new()),
+            false => search::search(&rested, target, (preference, effort), &mut finding, meter)?,
+        };
+        if let Some(rest_of_way) = rest_of_way {
+            deeds.extend(rest_of_way);
+            finding.route = Route::new(dog, target, &deeds);
+        }
+        if finding.route.is_some() {
+            break;
+        }
+    }
+    finding.unbound.sort_by_key(crate::census::by_number);
+    Ok(finding)
+}
+
+impl Target {
+    fn of(goal: &Goal, dog: &Dog) -> Result<Self, Diagnostic> {
+        match goal {
+            Goal::State(text) => Self::state(text, dog).map(|state| Self::States(vec![state])),
+            Goal::Action(name) => {
+                let all = dog.repertoire().actions();
+                let actions =
+                    Vec::from_iter(all.iter().copied().filter(|it| name.matches(it.name())));
+                if actions.is_empty() {
+                    let error = Diagnostic::error(format!("no file that runs plays `{name}`"));
+                    let hint = did_you_mean(name.text(), all.iter().map(|it| it.name()));
+                    return Err(hint.into_iter().fold(error, Diagnostic::hint));
+                }
+                Ok(Self::Actions(actions))
+            }
+        }
+    }
+
+    fn state(text: &str, dog: &Dog) -> Result<(Symbol, StateId), Diagnostic> {
+        let tables = dog.tables();
+        let (name, state) =
+            text.rsplit_once(':').map_or((None, text), |it| (Some(it.0.trim()), it.1));
+        let names =
+            |files: &[FileId]| Vec::from_iter(files.iter().map(|&it| tables.file(it).name.name()));
+        let mut files = Vec::from_iter(tables.files().map(|(file, _)| file));
+        if let Some(name) = name {
+            let all = || format!("the files are {}", names(&files).join(", "));
+            files = vec![tables.find(name).ok_or_else(|| {
+                Diagnostic::error(format!("no file named `{name}` runs"))
+                    .hint(did_you_mean(name, names(&files)).unwrap_or_else(all))
+            })?];
+        }
+        let (state, program) = (state.trim(), dog.engine().setup().program());
+        let id_in = |file| Some(program.state(program.node_named(file, state.parse().ok()?)?));
+        let having = Vec::from_iter(files.iter().copied().filter(|&file| id_in(file).is_some()));
+        match (&having[..], having.first().and_then(|&file| id_in(file))) {
+            (&[file], Some(id)) => Ok((tables.file(file).name, id)),
+            ([], _) => {
+                let message =
+                    format!("there is no state `{state}` in {}", names(&files).join(", "));
+                let hint =
+                    did_you_mean(state, files.iter().flat_map(|&it| tables.file(it).state_words()));
+                Err(hint.into_iter().fold(Diagnostic::error(message), Diagnostic::hint))
+            }
+            _ => Err(Diagnostic::error(format!(
+                "several files have a state {state}: {}",
+                names(&having).join(", ")
+            ))
+            .hint(format!("name one, as in {}:{state}", names(&having)[0]))),
+        }
+    }
+
+    /// Whether an engine is there, just after `transition`.
+    pub(crate) fn is_reached(&self, engine: &Engine, transition: Option<&Transition>) -> bool {
+        match self {
+            Self::States(states) => engine.tables().files().any(|(file, table)| {
+                engine.is_active(file) && states.contains(&(table.name, engine.state(file)))
+            }),
+            Self::Actions(actions) => {
+                transition.and_then(Transition::played).is_some_and(|it| actions.contains(&it))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::State(state) => write!(f, "state {state}"),
+            Self::Action(action) => action.fmt(f),
+        }
+    }
+}
+
+impl Finding {
+    /// The record that `kennel find --format json` prints.
+    pub fn record(&self, seed: Option<u64>) -> serde_json::Value {
+        let route = self.route.as_ref();
+        serde_json::json!({
+            "found": route.is_some(),
+            "events": route.map(|it| it.log.len()),
+            "probability": route.map(|it| it.probability),
+            "seed": seed,
+            "ticks": route.map(|it| it.end),
+            "steps": route.map_or(&[][..], |it| &it.steps),
+            "proof": self.is_proof,
+            "searched": {"situations": self.searched, "events": self.most_events, "ticks": self.longest},
+            "unbound": self.unbound,
+        })
+    }
+    /// In plain words, a line each: the route's steps and odds, or how sure it is that there is none.
+    pub fn lines(&self, goal: &Goal) -> Vec<String> {
+        if let Some(route) = &self.route {
+            let mut lines = route.lines(goal);
+            lines.extend(route.is_timed_by_chance.then(|| {
+                "Some lengths of time are drawn. These waits and odds are for this seed's lengths.".to_owned()
+            }));
+            return lines;
+        }
+        let mut lines = vec![match self.is_proof {
+            true => format!("There is no way to {goal}: every event and every draw was tried."),
+            false => format!(
+                "No way to {goal} was found in {}, of up to {} and {}.",
+                kennel_text::counted(self.searched, "situation"),
+                kennel_text::counted(self.most_events, "event"),
+                self.longest
+            ),
+        }];
+        if !self.unbound.is_empty() {
+            let names = Vec::from_iter(self.unbound.iter().map(|name| name.name()));
+            lines
+                .push(format!("Nobody can send {}. A binding might open a way.", names.join(", ")));
+        }
+        lines
+    }
+}

@@ -1,0 +1,225 @@
+//! A way that was found, tried on the real dog and put into words.
+
+use std::fmt::Write;
+
+use kennel_dog::{Dog, Input, Move};
+use kennel_ir::{Event, Tick, TimedEvent, Transition, Weight};
+use kennel_text::counted;
+use serde::Serialize;
+
+use super::search::Stage;
+use super::{Goal, Target};
+use crate::deed::{self, Deed, Moved};
+use crate::progress::Meter;
+use crate::{Error, Progress, branch};
+
+/// Seeds are tried until about this many moves have been played.
+const MOST_MOVES: usize = 3_000_000;
+/// How many of the things that the dog does at one step are named.
+const RESULTS_SHOWN: usize = 4;
+
+/// A way to a goal.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Route {
+    /// What a person does, in order.
+    pub steps: Vec<Instruction>,
+    /// The events, each with its tick.
+    pub log: Vec<TimedEvent>,
+    /// The tick at which the goal is reached.
+    pub end: Tick,
+    /// The probability that every draw on the way goes as it must.
+    pub probability: f64,
+    /// The route with its draws forced, for the debugger or a scenario.
+    pub moves: Vec<Move>,
+    /// Where each file is at the end.
+    pub(crate) states: Vec<(kennel_ir::Symbol, kennel_ir::StateId)>,
+    pub(super) is_timed_by_chance: bool,
+    target: Target,
+    transitions: usize,
+}
+
+/// One thing that a person does: wait, or send an event.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Instruction {
+    /// The tick at which it is over.
+    pub tick: Tick,
+    /// The event, as in a log. Without one, the person waits.
+    pub event: Option<String>,
+    /// How long the wait is.
+    pub wait_ticks: Tick,
+    /// How soon the event must come, if the dog would else move on by itself.
+    pub within_ticks: Option<Tick>,
+    /// The actions that the dog then plays, and the states that it enters.
+    pub results: Vec<String>,
+    /// The probability that its draws go as they must.
+    pub probability: f64,
+}
+
+impl Route {
+    /// Plays the stages on a copy of the dog, which learns and grows as the search's engine did not.
+    /// `None` if that leads elsewhere.
+    pub(super) fn new(start: &Dog, target: &Target, stages: &[Stage]) -> Option<Self> {
+        let (mut dog, mut last) = (start.clone(), None);
+        let (mut steps, mut log) = (Vec::<Instruction>::new(), Vec::new());
+        for (deed, as_good) in stages {
+            let (Deed::Input(tick, _) | Deed::Move(tick, _)) = *deed;
+            if tick > dog.now() || steps.is_empty() && matches!(deed, Deed::Move(..)) {
+                if steps.last().is_none_or(|step| step.event.is_some()) {
+                    steps.push(Instruction::new(tick, None, None));
+                }
+                let wait = steps.last_mut()?;
+                (wait.tick, wait.wait_ticks) = (tick, wait.wait_ticks + (tick - dog.now()));
+            }
+            match deed {
+                Deed::Input(_, Input::Event(event)) => {
+                    dog.advance(tick, &mut |_, _| {});
+                    let deadline = Some(dog.next_deadline()).filter(|&it| it < tick + Tick::MINUTE);
+                    steps.push(Instruction::new(tick, Some(event), deadline.map(|it| it - tick)));
+                    log.push(TimedEvent { tick, event: event.clone() });
+                    dog.receive(event, &mut |_, _| {});
+                }
+                Deed::Input(..) => {}
+                Deed::Move(_, Moved { arc, .. }) => {
+                    dog.force(*arc);
+                    last = deed::step(&mut dog, tick)?.transition;
+                    last.iter().for_each(|it| {
+                        steps.last_mut().into_iter().for_each(|step| step.add(&dog, it, as_good))
+                    });
+                }
+            }
+        }
+        let deeds = Vec::from_iter(stages.iter().map(|(deed, _)| deed.clone()));
+        let mut moves = deed::moves(&deeds, start.now(), dog.now());
+        if dog.next_deadline() <= dog.now() {
+            moves = deed::moves_to_last(&deeds, start.now());
+        }
+        target.is_reached(dog.engine(), last.as_ref()).then(|| Self {
+            probability: steps.iter().map(|step| step.probability).product(),
+            steps,
+            log,
+            end: dog.now(),
+            moves,
+            states: dog
+                .tables()
+                .files()
+                .map(|(file, it)| (it.name, dog.engine().state(file)))
+                .collect(),
+            is_timed_by_chance: dog.engine().drawn_range().is_some(),
+            target: target.clone(),
+            transitions: stages.len(),
+        })
+    }
+
+    /// A seed with which a replay of the [`log`](Self::log) to its [`end`](Self::end) gets to the
+    /// goal, if the odds allow finding one. `dog` is the one that the route was found for.
+    pub fn seed(&self, dog: &Dog, progress: Progress) -> Result<Option<u64>, Error> {
+        // Copying the dog costs about as much as a move for every 2 KB.
+        let cost = 2 + self.transitions + dog.trainer().footprint() / 2000;
+        let (tries, mut meter) = ((MOST_MOVES / cost).max(1), Meter::new(progress, "trying seeds"));
+        // In a whole dog, many draws are beside the point, so the odds are better than they look.
+        let is_hopeless = self.probability * (tries as f64) < 1e-3;
+        let tries = if is_hopeless { (tries / 20).max(1) } else { tries };
+        let mut passing = None;
+        for index in 0..tries {
+            meter.count(|| index as f64 / tries as f64)?;
+            let (seed, mut dog) = (dog.engine().seed().wrapping_add(index as u64), dog.clone());
+            dog.reseed(seed);
+            let mut was_there = false;
+            for event in self.log.iter().map(Some).chain([None]) {
+                while let Some(moved) = deed::step(&mut dog, event.map_or(self.end, |it| it.tick)) {
+                    was_there |= self.target.is_reached(dog.engine(), moved.transition.as_ref());
+                }
+                event.iter().for_each(|it| dog.receive(&it.event, &mut |_, _| {}));
+            }
+            if self.target.is_reached(dog.engine(), None)
+                || was_there && matches!(self.target, Target::Actions(_))
+            {
+                return Ok(Some(seed));
+            }
+            // Some states are always left within their tick.
+            passing = passing.or(was_there.then_some((seed, index)));
+            if passing.is_some_and(|(_, first)| index > 100 + 20 * first) {
+                break;
+            }
+        }
+        Ok(passing.map(|(seed, _)| seed))
+    }
+
+    /// The [`log`](Self::log) as text, which ends at its [`end`](Self::end).
+    pub fn log_text(&self) -> String {
+        let mut text = String::new();
+        self.log.iter().for_each(|event| _ = writeln!(text, "{event}"));
+        if self.log.last().is_none_or(|last| last.tick < self.end) {
+            _ = writeln!(text, "{}{}", kennel_eventlog::END_MARK, self.end.0);
+        }
+        text
+    }
+
+    pub(super) fn lines(&self, goal: &Goal) -> Vec<String> {
+        if self.steps.is_empty() {
+            return vec![format!("The dog is in {goal} already.")];
+        }
+        let (events, odds) = (counted(self.log.len(), "event"), odds(self.probability));
+        let heading = format!("The way to {goal} takes {events}, and works {odds}:");
+        let width = self.steps.iter().map(|step| step.what().chars().count()).max().unwrap_or(0);
+        let line = |(index, step): (usize, &Instruction)| {
+            let line = format!("{:>3}. {:width$}  {}", index + 1, step.what(), step.outcome());
+            line.trim_end().to_owned()
+        };
+        [heading].into_iter().chain(self.steps.iter().enumerate().map(line)).collect()
+    }
+}
+
+impl Instruction {
+    fn new(tick: Tick, event: Option<&Event>, within_ticks: Option<Tick>) -> Self {
+        let (event, results) = (event.map(Event::to_string), Vec::new());
+        Self { tick, event, wait_ticks: Tick::ZERO, within_ticks, results, probability: 1.0 }
+    }
+
+    fn add(&mut self, dog: &Dog, transition: &Transition, as_good: &[usize]) {
+        let weights = &dog.weights()[dog.tables().arc_range(transition.pattern)];
+        self.probability *= match as_good {
+            [] => branch::chance(transition),
+            _ => {
+                let sum: Weight = as_good.iter().map(|&arc| weights[arc]).sum();
+                f64::from(sum.0) / f64::from(transition.draw.total.0)
+            }
+        };
+        let is_whole = dog.pack().is_some();
+        let played = transition.played().map(|action| format!("plays {action}"));
+        let entered = (transition.from != transition.to && !is_whole)
+            .then(|| format!("enters state {}", dog.engine().state_name(transition.file)));
+        self.results.extend(played.into_iter().chain(entered));
+    }
+
+    /// `wait 2s`, or `PAT`.
+    pub fn what(&self) -> String {
+        match (&self.event, self.within_ticks) {
+            (Some(event), Some(within)) => format!("{event} within {within}"),
+            (Some(event), None) => event.clone(),
+            (None, _) => format!("wait {}", self.wait_ticks),
+        }
+    }
+
+    fn outcome(&self) -> String {
+        let (earlier, shown) =
+            self.results.split_at(self.results.len().saturating_sub(RESULTS_SHOWN));
+        let mut text = if earlier.is_empty() { String::new() } else { "... ".to_owned() };
+        text += &shown.join(", ");
+        if self.probability < 1.0 {
+            _ = write!(text, " ({})", odds(self.probability));
+        }
+        text.trim_start().to_owned()
+    }
+}
+
+fn odds(probability: f64) -> String {
+    match probability {
+        1.0.. => "every time".to_owned(),
+        0.001.. => format!("{}% of the time", ((probability * 1e4).round() / 1e2).min(99.99)),
+        1e-9.. => format!("once in {:.0} tries", 1.0 / probability),
+        _ => "in just this way less than once in a billion tries".to_owned(),
+    }
+}

@@ -1,0 +1,112 @@
+//! What to try on the real dog, to tell the meanings of a condition apart.
+
+use kennel_dog::{Dog, Files};
+use kennel_ir::{EventKind, PatternId, StateName, Trigger};
+
+use super::Meaning;
+use crate::find::{Effort, Target, find_target};
+use crate::progress::Meter;
+use crate::{Error, Instruction, Preference, Study, Timing};
+
+/// How many events or actions a sentence names.
+const NAMED: usize = 6;
+
+pub(super) fn add(
+    meanings: &mut [Meaning],
+    study: &Study,
+    files: &dyn Files,
+    meter: &mut Meter,
+) -> Result<(), Error> {
+    if meanings.iter().all(Meaning::is_decided) {
+        return Ok(());
+    }
+    let decided =
+        study.binding(&Vec::from_iter(meanings.iter().filter_map(Meaning::binding)), files)?;
+    for meaning in meanings.iter_mut().filter(|meaning| !meaning.is_decided()) {
+        meter.stage = format!("planning a test of {}", meaning.condition);
+        meaning.advice = advice(meaning, decided.dog(), study.options.timing, meter)?;
+    }
+    Ok(())
+}
+
+fn advice(
+    meaning: &Meaning,
+    dog: &Dog,
+    timing: Timing,
+    meter: &mut Meter,
+) -> Result<Vec<String>, Error> {
+    let (tables, own) = (dog.tables(), Trigger::Event(meaning.condition));
+    let mut patterns =
+        Vec::from_iter(tables.patterns().filter(|&it| tables.pattern(it).condition.trigger == own));
+    // The best place to try it is one where the dog shows that it fired.
+    let plays =
+        |pattern: &PatternId| tables.pattern(*pattern).arcs.iter().any(|arc| arc.action.is_some());
+    if patterns.iter().any(plays) {
+        patterns.retain(plays);
+    }
+    let place = |&pattern: &PatternId| {
+        let (table, state) = (tables.file(tables.file_of(pattern)), tables.state_of(pattern));
+        (table.name, if state.name == StateName::Any { table.start() } else { state.id })
+    };
+    let Some(&first) = patterns.first() else {
+        return Ok(vec![
+            "No file of this personality waits for it: watch a dog that runs one.".to_owned(),
+        ]);
+    };
+    let target = Target::States(patterns.iter().map(place).collect());
+    let route = find_target(dog, &target, Preference::FewestEvents, Effort::Brief, meter)?.route;
+    let is_reached =
+        |pattern: &&PatternId| route.as_ref().is_some_and(|it| it.states.contains(&place(pattern)));
+    let pattern = *patterns.iter().find(is_reached).unwrap_or(&first);
+    let (file, state) = place(&pattern);
+    let state = format!("state {} of {file}", tables.file(tables.file_of(pattern)).name_of(state));
+    let mut lines =
+        vec![match route.map(|it| Vec::from_iter(it.steps.iter().map(Instruction::what))) {
+            Some(steps) if steps.is_empty() => format!("The dog starts in {state}."),
+            Some(steps) => format!("Bring the dog to {state}: {}.", steps.join(", ")),
+            None => format!("Bring the dog to {state}. No way there is known yet."),
+        }];
+
+    let allowed = || meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
+    let is_timer = |trigger: &Trigger| {
+        [EventKind::Done, EventKind::Timeover].iter().any(|&it| trigger.kinds().contains(it))
+    };
+    let events = Vec::from_iter(allowed().filter(|it| !is_timer(it)).map(Trigger::name));
+    let timers = allowed().filter(is_timer).count();
+    if timers > 0 {
+        let setup = dog.engine().setup();
+        let timeout =
+            tables.state_of(pattern).timeout.unwrap_or(setup.timers().timeout_ticks.ticks());
+        lines.push(format!(
+            "Leave it alone for a minute. DONE comes as its action ends, and TIMEOVER after about {timeout}."
+        ));
+    }
+    if timers == 2 && timing == Timing::Order {
+        lines.push(
+            "Only times can tell those two apart, so fit with --timing clock as well.".to_owned(),
+        );
+    }
+    if !events.is_empty() {
+        let how = if events.len() == 1 { "by itself" } else { "each by itself" };
+        lines.push(format!("Try {} there, {how}, with a pause before and after.", listed(events)));
+    }
+    let mut actions = Vec::from_iter(
+        tables.pattern(pattern).arcs.iter().filter_map(|it| Some(it.action?.name())),
+    );
+    actions.dedup();
+    lines.push(match actions.is_empty() {
+        true => "It plays nothing as it moves on, so note all that it plays afterwards.".to_owned(),
+        false => format!("Note when it plays {}.", listed(actions)),
+    });
+    Ok(lines)
+}
+
+fn listed(mut names: Vec<&str>) -> String {
+    if names.len() > NAMED {
+        names.splice(NAMED - 1.., ["the others"]);
+    }
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
