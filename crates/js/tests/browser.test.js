@@ -1,0 +1,46 @@
+// The example page in Chromium: as it is, and after a bundler.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import { buildSync } from "esbuild";
+import { chromium } from "playwright-core";
+
+const INSTALLED = path.join(import.meta.dirname, "..");
+const MEADOW = path.join(INSTALLED, "examples/meadow");
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const candidates = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  return process.env.CHROMIUM || candidates.find(existsSync);
+}
+
+for (const isBundled of [false, true]) {
+  test(`the meadow lives ${isBundled ? "with" : "without"} a bundler`, async (context) => {
+    const browser = await chromium.launch({ executablePath: findChromium() });
+    context.after(() => browser.close());
+    const page = await browser.newPage();
+    page.setDefaultTimeout(120_000);
+    /** @type {string[]} */
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    await page.route("**/*", (route) => {
+      const file = new URL(route.request().url()).pathname;
+      if (isBundled && file === "/meadow.js") {
+        const entryPoints = [path.join(MEADOW, file)];
+        const body = buildSync({ entryPoints, bundle: true, write: false }).outputFiles[0].text;
+        return route.fulfill({ body, contentType: "text/javascript" });
+      }
+      const folder = file.startsWith("/node_modules") && !isBundled ? INSTALLED : MEADOW;
+      return route.fulfill({ path: path.join(folder, file) });
+    });
+    await page.goto("http://localhost/index.html");
+    assert.equal(await page.locator("#meadow button").count(), 300);
+    await page.getByText("Ask for a trick", { exact: true }).click();
+    await page.locator("#meadow button", { hasText: "TRICK_" }).first().waitFor();
+    await page.locator("#clock", { hasText: /tick \d\d/ }).waitFor();
+    assert.deepEqual(errors, []);
+  });
+}

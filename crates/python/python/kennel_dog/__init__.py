@@ -1,0 +1,26 @@
+"""The brain of a robot or game pet.
+
+>>> dog = Dog(personality="adult-2", seed=9)
+>>> steps = dog.advance(600)
+>>> steps = dog.send("BALL", size=320)
+>>> dog = Dog.load(dog.save())
+"""
+
+from ._dog import Dog, replay
+from ._error import KennelError, KennelWarning
+from ._native import VERSION as __version__
+from ._sources import Behavior, Pack
+from ._types import Action, Step, Weight
+
+__all__ = [
+    "Action",
+    "Behavior",
+    "Dog",
+    "KennelError",
+    "KennelWarning",
+    "Pack",
+    "Step",
+    "Weight",
+    "__version__",
+    "replay",
+]

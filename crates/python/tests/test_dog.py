@@ -1,0 +1,172 @@
+import copy
+import pickle
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+
+import pandas  # type: ignore[import-untyped]
+import pytest
+
+from kennel_dog import Behavior, Dog, KennelError, KennelWarning, Pack, Step, replay
+
+Command = Callable[..., list[Step]]
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+ARM = EXAMPLES / "arm"
+ARM_FILES = {path.name: path.read_text() for path in ARM.iterdir()}
+TRICK = "if SCMD_GO then\n [50%] play BOW; goto 0\n [50%] play SPIN; goto 0\nif DONE then goto 0"
+
+
+def play(dog: Dog) -> list[Step]:
+    """A session with everything that a host can do."""
+    steps = dog.advance(600) + dog.send("BALL", size=320, x=0.25) + dog.advance(3) + dog.finish()
+    for cue in ["SCMD_TRICK", "SCMD_GO", "REACH"]:
+        steps += dog.send(cue) + dog.advance("2.5s") + dog.send("TOUCH", ms=900)
+    return steps + dog.advance(timedelta(minutes=1)) + dog.send("SCMD_DOWN") + dog.advance(4)
+
+
+def test_the_command_gives_the_same_steps_across_a_save(command: Command) -> None:
+    dog = Dog(personality="adult-2", seed=9, record=True)
+    steps = dog.set("joy", 80) + play(dog)
+    assert {"action_begin", "learn", "mood", "transition"} <= {step["type"] for step in steps}
+    assert "\n600 BALL size=320 x=0.25\n603 [finish]\n" in dog.log()
+    Path("first.log").write_text(dog.log())
+    Path("rex.dog").write_text(Dog(personality="adult-2", seed=9).save())
+    assert command("replay", "first.log", "--dog", "rex.dog", "--save") == steps
+    assert Path("rex.dog").read_text() == dog.save()
+
+    dog = Dog.load(Path("rex.dog").read_text(), after="8h", record=True)
+    steps = play(dog)
+    Path("second.log").write_text(dog.log())
+    assert command("replay", "second.log", "--dog", "rex.dog", "--after", "8h") == steps
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Dog(personality="adult-2", settings={"joy": 99}, record=True),
+        lambda: Dog(behavior=Behavior(TRICK), seed=2**64 - 1, record=True),
+        lambda: Dog(Pack.from_files(ARM_FILES), record=True),
+        lambda: Dog.load(Dog(ARM).save(), after=timedelta(hours=1), record=True),
+    ],
+)
+def test_a_copy_and_a_pickle_go_on_exactly(make: Callable[[], Dog]) -> None:
+    dog = make()
+    for _ in range(3):
+        twins = [dog.copy(), copy.deepcopy(dog), pickle.loads(pickle.dumps(dog))]
+        for twin in twins:
+            assert (twin.state(), twin.weights()) == (dog.state(), dog.weights())
+        steps = dog.finish() + play(dog) + dog.send("SCMD_GO") + dog.advance("150ms")
+        for twin in twins:
+            assert twin.finish() + play(twin) + twin.send("SCMD_GO") + twin.advance("150ms") == steps
+            assert twin.log() == dog.log()
+
+
+def test_a_pack_outlives_its_folder_and_a_saved_dog_finds_it(tmp_path: Path) -> None:
+    folder = shutil.copytree(ARM, tmp_path / "arm")
+    pack = Pack(folder)
+    assert (pack.name, list(pack.models.values())) == ("arm", [["arm"]])
+    saved = Dog(pack).save()
+    assert Dog.load(saved).send("REACH") == Dog(pack).send("REACH")
+    shutil.rmtree(folder)
+    with pytest.raises(KennelError, match="no longer in"):
+        Dog.load(saved)
+    quick = Dog(pickle.loads(pickle.dumps(pack)), settings={"actions.GRAB.host_timeout": 7}, seed=0)
+    assert quick.send("REACH")[0]["ticks"] == 7
+    with pytest.raises(KennelError, match="made in memory"):
+        Dog.load(Dog(Pack.from_files(ARM_FILES)).save())
+
+
+def test_a_bare_file_shows_its_action_and_learns() -> None:
+    dog = Dog(behavior=Behavior(TRICK, name="b_trick"))
+    dog.advance(5)
+    assert (dog.action, dog.next_deadline, dog.posture) == (None, 6, "STD")
+    dog.send("SCMD_GO")
+    dog.advance(8)
+    assert dog.action == {"action": "BOW", "file": "b_trick", "has_begun": True, "ticks_left": 12}
+    assert [(it["tick"], it.get("event")) for it in dog.finish()] == [(13, None), (13, "DONE")]
+    dog.send("PAT")
+    assert [(it["action"], it["weight"]) for it in dog.weights()] == [("BOW", 55), ("SPIN", 45)]
+    dog.set("fear", 30)
+    assert dog.state()["gauges"]["fear"] == 30
+
+
+def test_frames_add_up_to_ticks() -> None:
+    dog = Dog()
+    for _ in range(625):
+        dog.advance(timedelta(milliseconds=16))
+    assert dog.tick == 100
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda dog: dog.advance(-1), "whole number of ticks"),
+        (lambda dog: dog.advance(0.5), "whole number of ticks"),
+        (lambda dog: dog.advance(float("nan")), "whole number of ticks"),
+        (lambda dog: dog.advance(10**30), "limit of a year"),
+        (lambda dog: dog.advance("300d"), "limit of 1000000 steps"),
+        (lambda dog: dog.advance("soon"), "no time"),
+        (lambda dog: dog.send(""), "missing"),
+        (lambda dog: dog.send("PAT\n5 HIT"), "not an event"),
+        (lambda dog: dog.send("BALL", size="big"), "`size` is not a finite number"),
+        (lambda dog: dog.send("BALL", **{"a=1 b": 2}), "not the name of a field"),
+        (lambda dog: dog.set("joyy", 1), "did you mean"),
+        (lambda dog: dog.set("joy", 101), "0 to 100"),
+        (lambda dog: dog.set("state", "b_mode:999"), "no state 999"),
+        (lambda dog: dog.replay("no-such.log"), "cannot read"),
+        (lambda dog: dog.log(), "not being recorded"),
+        (lambda _: Dog(personality="adult2"), "adult-2"),
+        (lambda _: Dog(seed=-1), "`seed` is -1"),
+        (lambda _: Dog(settings={"timers.timeout": 1}), "timeout"),
+        (lambda _: Dog.load("format = 1"), "no dog file"),
+        (lambda _: Dog(behavior=Behavior(TRICK)).save(), "cannot be saved"),
+    ],
+)
+def test_bad_input_raises_and_the_dog_goes_on(call: Callable[[Dog], object], message: str) -> None:
+    dog = Dog(personality="adult-2")
+    with pytest.raises(KennelError, match=message):
+        call(dog)
+    assert dog.advance(100) == Dog(personality="adult-2").advance(100)
+
+
+def test_an_error_has_its_place() -> None:
+    with pytest.raises(KennelError) as caught:
+        Behavior("State 0:\n  if PAT then goto\n", name="b_bad")
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.file, error.line) == ("b_bad", 2)
+    assert "if PAT then goto" in str(error)
+
+
+def test_a_log_becomes_a_data_frame(command: Command) -> None:
+    Path("day.csv").write_text("time,event\n2000,SCMD_TRICK\n1000,BALL\n5000,PATT\n")
+    with pytest.warns(KennelWarning, match="PATT"):
+        steps = replay(
+            "day.csv", personality="adult-2", until="1m", flags={"time_unit": "ms", "sort": True}
+        )
+    flags = ["--personality", "adult-2", "--until", "1m", "--time-unit", "ms", "--sort"]
+    assert steps == command("replay", "day.csv", *flags)
+    frame = pandas.DataFrame(steps)
+    assert set(frame[frame.event == "BALL"].tick) == {10}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+def test_other_threads_run_during_a_replay(tmp_path: Path) -> None:
+    pipe = tmp_path / "pipe"
+    subprocess.run(["mkfifo", pipe], check=True)
+    # The replay waits for the log, which only another Python thread can write.
+    threading.Timer(0.2, pipe.write_text, ["5 SCMD_GO\n"]).start()
+    assert replay(pipe, behavior=Behavior(TRICK))[-1]["tick"] == 5
+
+
+def test_the_robot_ends_its_own_motions_and_replays(command: Command) -> None:
+    printed = subprocess.check_output([sys.executable, EXAMPLES / "robot.py"], text=True)
+    ends = [it for it in command("replay", "robot.log", "--pack", ARM) if it["type"] == "action_end"]
+    assert [f"{it['tick']:4} finished {it['action']}" for it in ends] == [
+        line for line in printed.splitlines() if "finished" in line
+    ]
+    assert len(ends) == Path("robot.log").read_text().count("[finish]") == 8
