@@ -2,6 +2,7 @@
 
 mod clock;
 mod measure;
+mod peers;
 mod shapes;
 mod step;
 mod workload;
@@ -25,6 +26,8 @@ pub enum Group {
     Shapes,
     Clock,
     Step,
+    Crowd,
+    Peers,
 }
 
 pub fn run(groups: &[Group]) -> Result<()> {
@@ -45,6 +48,8 @@ pub fn run(groups: &[Group]) -> Result<()> {
             Group::Dog => dog(&kennel),
             Group::Shapes => shapes::run(&kennel),
             Group::Clock => clock::run(&kennel.binary),
+            Group::Crowd => shell::run(&mut shell::cargo("run --quiet --release --example crowd")),
+            Group::Peers => peers::run(&kennel),
             Group::Step => step::run(&kennel),
         }
     })

@@ -46,6 +46,6 @@ pub fn run(args: Args) -> Result<()> {
     shell::run(playwright.envs(args.screenshots.then_some(("SCREENSHOTS", "1"))))
 }
 
-fn built_kennel() -> PathBuf {
+pub fn built_kennel() -> PathBuf {
     shell::target().join("debug").join(format!("kennel{}", env::consts::EXE_SUFFIX))
 }

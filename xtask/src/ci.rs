@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
-use crate::{browser, packages};
+use crate::{bindings, browser, packages};
 
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("fmt --all --check"))?;
@@ -10,5 +10,6 @@ pub fn run() -> Result<()> {
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))?;
     // The README's test command.
     shell::run(&mut cargo("test --workspace"))?;
+    bindings::test(&browser::built_kennel())?;
     browser::run(browser::Args::after_tests())
 }

@@ -47,7 +47,7 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn copy(from: &Path, to: &Path) -> Result<()> {
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
     if from.is_file() {
         return fs::copy(from, to)
             .map(drop)

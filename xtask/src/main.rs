@@ -1,6 +1,7 @@
 //! Chores for contributors, as `cargo xtask TASK`.
 
 mod bench;
+mod bindings;
 mod browser;
 mod ci;
 mod compat;
@@ -10,6 +11,7 @@ mod fuzz;
 mod npm;
 mod packages;
 mod playroom;
+mod python;
 mod shell;
 mod wasm;
 
@@ -25,6 +27,8 @@ enum Task {
         /// Only these groups
         groups: Vec<bench::Group>,
     },
+    /// Build, lint, install and test the Python and JavaScript packages
+    Bindings,
     /// Check the public items against the release (needs cargo-semver-checks)
     Compat,
     /// Give the exports to Graphviz and Mermaid, and compare the odds with Storm's
@@ -46,6 +50,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
         Task::Bench { groups } => bench::run(&groups),
+        Task::Bindings => bindings::run(),
         Task::Compat => compat::run(),
         Task::Crosscheck(args) => crosscheck::run(args),
         Task::Dist => dist::run(),

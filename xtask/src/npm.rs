@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::{shell, wasm};
 
-const FOLDER: &str = "crates/js";
+pub const FOLDER: &str = "crates/js";
 
 #[derive(clap::Args)]
 pub struct Args {

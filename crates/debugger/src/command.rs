@@ -130,6 +130,7 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
         Verb::Run => alone(Command::Move(Motion::Run))?,
         Verb::Next => Command::Move(match split_word(rest) {
             ("set", assignment) => Motion::NextAfter(Input::Set(assignment.parse()?)),
+            ("finish", "") => Motion::NextAfter(Input::Finish),
             ("send", event) => Motion::NextAfter(Input::Event(parse_event(event)?)),
             (word, _) if names.events().knows_word(word) => {
                 Motion::NextAfter(Input::Event(parse_event(rest)?))
@@ -137,6 +138,7 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
             _ => Motion::Next(given.map_or(Ok(1), count)?),
         }),
         Verb::Set => Command::Move(Motion::Apply(Input::Set(rest.parse()?))),
+        Verb::Finish => alone(Command::Move(Motion::Apply(Input::Finish)))?,
         Verb::Back => Command::Move(Motion::Back(given.map_or(Ok(1), count)?)),
         Verb::Continue => alone(Command::Move(Motion::Continue))?,
         Verb::Reverse => alone(Command::Move(Motion::Reverse))?,

@@ -22,6 +22,7 @@ pub(crate) enum Verb {
     Run,
     Force,
     Set,
+    Finish,
     Break,
     Breakpoints,
     Delete,
@@ -112,6 +113,10 @@ pub(crate) const TOPICS: &[Topic] = &[
         "set joy=80               an emotion, an instinct or the battery\n\
          set state 11             the only file enters state 11\n\
          set state b_mode:10      that file does",
+    ]),
+    topic(Verb::Finish, ["finish", ""], &[], [
+        "end the present action now, as a robot would",
+        "It has its effects, and its file gets DONE, as if its time had run out.",
     ]),
     topic(Verb::Break, ["break", "KIND ..."], &["b", "watch"], [
         "stop at a state, action, event, evolution or condition",

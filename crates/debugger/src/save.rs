@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::history::History;
-use kennel_dog::{FileKind, Files, Input};
+use kennel_dog::{FileKind, Files};
 use kennel_ir::TimedEvent;
 use kennel_testing::{Recorder, Scenario};
 use kennel_text::{Diagnostic, Diagnostics, Source, counted};
@@ -91,18 +91,16 @@ fn check_target(path: &Path, origin: &Origin, files: &dyn Files) -> Result<bool,
 fn log(history: &History) -> Saved {
     let (seed, tick) = (history.dog().engine().seed(), history.dog().now().0);
     let mut text = format!("{MARK}, with seed {seed}.\n");
-    let (mut forced, mut set) = (0, 0);
+    let mut forced = 0;
     for (tick, input) in history.past() {
-        match input {
-            Input::Event(event) => text += &format!("{}\n", TimedEvent { tick, event }),
-            Input::Set(_) => set += 1,
-            _ => forced += 1,
+        match input.to_event() {
+            Some(event) => text += &format!("{}\n", TimedEvent { tick, event }),
+            None => forced += 1,
         }
     }
     text += &format!("{}{tick}\n", kennel_eventlog::END_MARK);
-    let lost = [(forced, "forced arc"), (set, "`set` command")].into_iter().filter(|it| it.0 > 0);
-    let lost = Vec::from_iter(lost.map(|(count, noun)| counted(count, noun))).join(" and ");
-    let warning = (!lost.is_empty()).then(|| {
+    let warning = (forced > 0).then(|| {
+        let lost = counted(forced, "forced arc");
         Diagnostic::warning(format!("the log has lost {lost}, so its replay may differ"))
             .hint("`save FILE.scenario` keeps everything")
     });

@@ -50,6 +50,7 @@ export interface Transition {
   roll?: number;
   forced?: true;
   held?: true;
+  matched?: string;
   suppressed?: true;
   by?: string;
   needs?: Posture;

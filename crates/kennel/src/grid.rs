@@ -31,3 +31,9 @@ pub(crate) fn write<const N: usize>(
     rows.iter()
         .try_for_each(|row| Ok(writeln!(output, "{}", line(row.each_ref().map(String::as_str)))?))
 }
+
+/// A name as a cell of a CSV file. A spreadsheet would run it as a formula, if it began like one.
+pub(crate) fn spreadsheet_text(name: &str) -> String {
+    let quote = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{quote}{}", kennel_text::printable(name))
+}

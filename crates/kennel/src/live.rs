@@ -6,6 +6,9 @@
 
 mod calendar;
 mod clock;
+mod files;
+mod host;
+mod lines;
 mod printer;
 mod recorder;
 mod screen;
@@ -17,9 +20,11 @@ mod stream;
 
 pub(crate) use self::calendar::start_date;
 pub(crate) use self::clock::{Speed, SystemClock, TickClock};
+pub(crate) use self::files::SessionFiles;
+pub(crate) use self::host::HostSession;
 pub(crate) use self::printer::Printer;
 pub(crate) use self::recorder::Recorder;
 pub(crate) use self::screen::Screen;
-pub(crate) use self::session::{Session, SessionFiles, View};
+pub(crate) use self::session::{Session, View};
 pub(crate) use self::stop::Stop;
 pub(crate) use self::stream::Stream;

@@ -1,5 +1,6 @@
 //! The trace of a run, as text or as JSON: its start, its steps and its end.
 
+mod actions;
 mod closing;
 mod columns;
 
@@ -9,6 +10,7 @@ use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary, is_bookkeeping};
 pub(crate) use kennel_dog::{Line, Tone, advice as notes, line_without_bookkeeping};
 use kennel_ir::{Step, StepKind};
 
+pub(crate) use self::actions::ActionTable;
 use self::columns::Columns;
 use crate::failure::Result;
 use crate::output::{self, Output};
@@ -28,6 +30,7 @@ pub(crate) struct TraceArgs {
 /// Gathers the records of a run. Observing cannot fail; [`drain`](Self::drain) writes them out.
 pub(crate) struct Trace {
     pub(crate) summary: Summary,
+    pub(crate) actions: Option<Box<ActionTable>>,
     form: Form,
     pending: Vec<u8>,
 }
@@ -48,7 +51,7 @@ impl Trace {
             let heading = columns.heading(dog);
             (Form::Text(columns), heading)
         };
-        Self { summary: Summary::default(), form, pending: heading.into_bytes() }
+        Self { summary: Summary::default(), actions: None, form, pending: heading.into_bytes() }
     }
 
     /// The same trace, showing only as much as was asked for.
@@ -67,7 +70,12 @@ impl Trace {
 
     /// A trace that has only its end.
     pub(crate) fn summary_only() -> Self {
-        Self { summary: Summary::default(), form: Form::SummaryOnly, pending: Vec::new() }
+        Self {
+            summary: Summary::default(),
+            actions: None,
+            form: Form::SummaryOnly,
+            pending: Vec::new(),
+        }
     }
 
     /// Leaves out the heading of a trace that has only just started.
@@ -78,6 +86,9 @@ impl Trace {
     #[inline(always)]
     pub(crate) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         self.summary.observe(step);
+        if let Some(actions) = &mut self.actions {
+            actions.observe(step, repertoire);
+        }
         match &mut self.form {
             Form::SummaryOnly => {}
             Form::Json(json) => json.write(step, repertoire, &mut self.pending),
@@ -85,6 +96,26 @@ impl Trace {
         }
         if let StepKind::Evolve { .. } = step.kind {
             output::report(repertoire.warnings());
+        }
+    }
+
+    /// Adds a record that is no step to a JSON trace.
+    pub(crate) fn add(&mut self, record: &serde_json::Value) {
+        self.pending.extend_from_slice(format!("{record}\n").as_bytes());
+    }
+
+    /// Adds the dog's gauges as they are now.
+    pub(crate) fn sample(&mut self, dog: &Dog, is_json: bool) {
+        if is_json {
+            return self.add(&JsonTrace::sample(dog));
+        }
+        let gauges = dog.engine().named_gauges().map(|(name, points)| format!("{name} {points}"));
+        let remark = format!("sample: {}", Vec::from_iter(gauges).join(", "));
+        match &self.form {
+            Form::Text(columns) => columns.remark(dog.now(), &remark, &mut self.pending),
+            _ => self.pending.extend(
+                format!("{:>7}  {}\n", dog.now().0, kennel_text::printable(&remark)).bytes(),
+            ),
         }
     }
 

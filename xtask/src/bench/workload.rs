@@ -15,18 +15,36 @@ pub const EVENTS: [&str; 16] = [
     "BALL", "BALL_LOST", "FAV", "FAV_LOST", "OBSTACLE", "SAFE", "ON_STATION", "OFF_STATION",
 ];
 
+pub struct Pattern {
+    pub state: u32,
+    pub event: &'static str,
+    /// Each arc's weight, action and target.
+    pub arcs: [[u32; 3]; 3],
+}
+
 /// Each state handles some of the events, each with three weighted arcs to anywhere.
-pub fn write_dump(path: &Path, states: u32, handled: usize) -> Result<()> {
-    let (mut random, mut file) =
-        (ChaCha8Rng::seed_from_u64(1), BufWriter::new(File::create(path)?));
+pub fn patterns(states: u32, handled: usize) -> Vec<Pattern> {
+    let (mut random, mut patterns) = (ChaCha8Rng::seed_from_u64(1), Vec::new());
     for state in 0..states {
-        writeln!(file, "State {state}:")?;
-        for event in EVENTS.sample(&mut random, handled) {
-            writeln!(file, "if {event} then")?;
+        for &event in EVENTS.sample(&mut random, handled) {
             let (first, second) = (random.random_range(1..50), random.random_range(1..50));
-            for weight in [first, second, 100 - first - second] {
-                let (action, target) =
-                    (random.random_range(0..100), random.random_range(0..states));
+            let arcs = [first, second, 100 - first - second].map(|weight| {
+                [weight, random.random_range(0..100), random.random_range(0..states)]
+            });
+            patterns.push(Pattern { state, event, arcs });
+        }
+    }
+    patterns
+}
+
+/// Those patterns as a behavior file.
+pub fn write_dump(path: &Path, states: u32, handled: usize) -> Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
+    for of_state in patterns(states, handled).chunks(handled) {
+        writeln!(file, "State {}:", of_state[0].state)?;
+        for Pattern { event, arcs, .. } in of_state {
+            writeln!(file, "if {event} then")?;
+            for [weight, action, target] in arcs {
                 writeln!(file, "    [{weight}%] play A{action}; goto {target}")?;
             }
         }

@@ -87,12 +87,13 @@ impl HostedDog {
                     progress.dog_file.unwrap_or_default().parse::<SavedDog>()?.revive(&pack)?;
             }
             Compiled::Bare(file) => {
-                (dog.trainer, _) = Trainer::restore(
+                let (trainer, _) = Trainer::restore(
                     dog.tables(),
                     file.learning,
                     Learner::BareFile,
                     &progress.training,
                 );
+                dog.trainer = trainer.taught_by(file.teachers);
             }
         }
         // Reviving has set the gauges that the options name once more.

@@ -49,6 +49,17 @@ impl JsonTrace {
         record
     }
 
+    /// A `sample` record: the gauges as they are now, and a pack's own counters.
+    pub fn sample(dog: &Dog) -> Value {
+        let engine = dog.engine();
+        let gauges = counts(engine.named_gauges().map(|(name, points)| (name, points.into())));
+        let mut record = json!({"type": "sample", "tick": dog.now(), "gauges": gauges});
+        if engine.counters().next().is_some() {
+            record["counters"] = counts(engine.counters());
+        }
+        record
+    }
+
     /// The `end` record.
     pub fn end(dog: &Dog, summary: &Summary) -> Value {
         let engine = dog.engine();

@@ -3,6 +3,7 @@
 mod diary;
 mod growing;
 mod history;
+mod host;
 mod personalities;
 mod repeatability;
 mod simulation;

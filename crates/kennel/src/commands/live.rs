@@ -6,12 +6,13 @@ use kennel_eventlog::LineReader;
 use kennel_ir::Tick;
 
 use crate::failure::{Failure, Result};
+use crate::live::sensors::Sensors;
 use crate::live::{
-    Printer, Recorder, Screen, Session, SessionFiles, Speed, Stop, Stream, SystemClock, View,
-    sensors, start_date,
+    HostSession, Printer, Recorder, Screen, Session, SessionFiles, Speed, Stop, Stream,
+    SystemClock, View, sensors, start_date,
 };
 use crate::log_args::LogArgs;
-use crate::output::{self, Output};
+use crate::output::{self, Format, Output};
 use crate::subject::SubjectArgs;
 use crate::trace::{Trace, TraceArgs};
 
@@ -23,7 +24,8 @@ use crate::trace::{Trace, TraceArgs};
 #[command(after_help = "Examples:
   kennel live --personality rumble-child
   kennel live --dog rex.dog --save --record today.log
-  ./sensors.sh | kennel live --format json | ./robot.sh")]
+  ./sensors.sh | kennel live --format json | ./robot.sh
+  printf 'tick 5\\nBALL\\nfinish\\n' | kennel live --clock host")]
 pub(crate) struct Args {
     /// Write the events to a log, whose replay gives the identical trace
     #[arg(long, value_name = "LOG")]
@@ -46,9 +48,13 @@ pub(crate) struct Args {
     #[arg(long, requires = "map")]
     only_mapped: bool,
 
-    /// Run this many times as fast as real time
-    #[arg(long, value_name = "X", default_value = "1", allow_negative_numbers = true)]
-    speed: Speed,
+    /// With `host`, time passes only by lines such as `tick 5`, and each line is answered in JSON
+    #[arg(long, value_name = "real|host", default_value = "real", hide_possible_values = true)]
+    clock: ClockKind,
+
+    /// Run this many times as fast as real time [default: 1]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    speed: Option<Speed>,
 
     /// Run to this time, inclusive, even if the input ends before it
     #[arg(long, value_name = "TIME")]
@@ -62,6 +68,12 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum ClockKind {
+    Real,
+    Host,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Calendar {
     On,
     Off,
@@ -71,6 +83,16 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.subject.behavior.as_ref().is_some_and(|path| path == "-") {
         let hint = "`live` reads its events there, so name the behavior file";
         return Err(Failure::call("the behavior cannot come from standard input", hint));
+    }
+    let is_hosted = args.clock == ClockKind::Host;
+    if is_hosted && args.speed.is_some() {
+        return Err(Failure::call(
+            "--speed does not go with --clock host",
+            "the host sets the pace",
+        ));
+    }
+    if is_hosted {
+        *output = Output::new(Format::Json);
     }
     let mut reading = LogArgs::maps(&args.map).options()?;
     reading.only_mapped = args.only_mapped;
@@ -93,12 +115,28 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         let screen = Screen::open(queue, &files, output.has_color())?;
         return play(&args, dog, files, screen, (stop, printer), output);
     }
+    let sensors = Sensors {
+        reader: LineReader::new(&dog.repertoire().reading(reading)),
+        known: dog.repertoire().known_events(),
+        prefers_orders: is_hosted,
+    };
+    let trace = Trace::start(&dog, &args.subject.options(), output).showing(args.trace);
+    if is_hosted {
+        let session = HostSession {
+            dog,
+            files,
+            sensors,
+            trace,
+            queue,
+            until: args.until,
+            stop: stop.clone(),
+        };
+        return print_end(|| session.run(io::stdin()), (stop, printer), output);
+    }
     if io::stdin().is_terminal() {
         output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
     }
-    let events = sensors::listen(io::stdin(), LineReader::new(&dog.repertoire().reading(reading)));
-    let trace = Trace::start(&dog, &args.subject.options(), output).showing(args.trace);
-    let stream = Stream::new(events, trace, queue);
+    let stream = Stream::new(sensors::listen(io::stdin(), sensors), trace, queue);
     play(&args, dog, files, stream, (stop, printer), output)
 }
 
@@ -115,12 +153,26 @@ fn play(
     (stop, printer): (Stop, Printer),
     output: &mut Output,
 ) -> Result {
+    let (speed, heard) = (args.speed.unwrap_or(Speed::REAL_TIME), stop.clone());
+    let run = || {
+        let (dog, ran) =
+            Session::new(dog, files, &SystemClock, speed, args.until).run(&mut view, &heard);
+        (dog, ran, || view.close())
+    };
+    print_end(run, (stop, printer), output)
+}
+
+/// Runs a session, which gives its dog, its result, and a way to close its output.
+fn print_end<C: FnOnce() -> Trace>(
+    run: impl FnOnce() -> (Dog, Result, C),
+    (stop, printer): (Stop, Printer),
+    output: &mut Output,
+) -> Result {
     let had_terminal = io::stdout().is_terminal();
-    let session = Session::new(dog, files, &SystemClock, args.speed, args.until);
-    let (dog, ran) = session.run(&mut view, &stop);
+    let (dog, ran, close) = run();
     // The files are safe by now. All that follows may have to wait for whoever reads the output.
     stop.exit_soon_after(ran.is_ok());
-    let trace = view.close();
+    let trace = close();
     let printed = printer.finish();
     ran?;
     // A terminal that has hung up is a reader that has left.

@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
-use kennel_ir::{Tick, TimedEvent};
+use kennel_ir::{Tick, TimeUnit, TimedEvent};
 use kennel_text::Source;
 
 use crate::dumps;
@@ -14,7 +14,7 @@ use crate::log_args::LogArgs;
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
 use crate::subject::SubjectArgs;
-use crate::trace::{Trace, TraceArgs};
+use crate::trace::{ActionTable, Trace, TraceArgs};
 
 /// Run sensor logs through a behavior file or a whole dog, and print what it does
 #[derive(clap::Args)]
@@ -39,6 +39,14 @@ pub(crate) struct Args {
     #[arg(long)]
     summary: bool,
 
+    /// Add the gauges to the trace at intervals of this time, such as 1s
+    #[arg(long, value_name = "TIME", value_parser = interval)]
+    sample: Option<Tick>,
+
+    /// Write a row for each action that is played: when it began and ended, and how
+    #[arg(long, value_name = "FILE.csv")]
+    actions_out: Option<PathBuf>,
+
     /// Write the dump with its learned weights; for a whole dog, a folder of dumps
     #[arg(long, value_name = "PATH")]
     learned_out: Option<PathBuf>,
@@ -57,6 +65,14 @@ pub(crate) struct Args {
     reading: LogArgs,
 }
 
+fn interval(text: &str) -> std::result::Result<Tick, String> {
+    let ticks: Tick = text.parse().map_err(|error| format!("{error}"))?;
+    let is_whole = Tick::parse_nanos(text, None)
+        == Ok(u128::from(ticks.0) * u128::from(TimeUnit::Tick.nanos()));
+    let refuse = || "expected one or more whole ticks of 0.1 s".to_owned();
+    (is_whole && ticks > Tick::ZERO).then_some(ticks).ok_or_else(refuse)
+}
+
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let lock = args.subject.lock(args.save)?;
     let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
@@ -64,22 +80,31 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         // Only to fail early: which files there will be depends on how the dog grows.
         Destination::reserve(path, OutputKind::LearnedDump)?;
     }
-    if args.save || args.learned_out.is_some() {
+    if args.actions_out.as_deref().is_some_and(crate::overwriting::is_stdout) {
+        return Err(Failure::call("--actions-out needs a file", "standard output has the trace"));
+    }
+    let actions = Destination::reserve_if(args.actions_out.as_deref(), ActionTable::KIND)?;
+    if args.save || args.learned_out.is_some() || actions.is_some() {
         output.outlive_reader();
     }
-    let trace = match args.summary {
+    let mut trace = match args.summary {
         true => Trace::summary_only(),
         false => Trace::start(&dog, &args.subject.options(), output).showing(args.trace),
     };
+    trace.actions = actions.map(ActionTable::create).transpose()?.map(Box::new);
     let tick_clock = args.speed.map(|speed| TickClock::start(&SystemClock, speed));
     let longest_leap = if tick_clock.is_some() { Tick::ZERO } else { Tick::MINUTE };
-    let mut player = Player { dog, trace, output, tick_clock, longest_leap };
+    let (next_sample, sample_every) =
+        args.sample.map_or((Tick::NEVER, Tick::NEVER), |it| (Tick::ZERO, it));
+    let mut player =
+        Player { dog, trace, output, tick_clock, longest_leap, next_sample, sample_every };
     let starts_late = log.starts_late();
     let played = player.play(&Feed::new(log), args.until);
     // The steps before a bad line are shown before its message.
     played.and(player.trace.flush(player.output))?;
 
-    let Player { dog, trace, output, .. } = player;
+    let Player { dog, mut trace, output, .. } = player;
+    trace.actions.take().map_or(Ok(()), |table| table.finish(dog.now()))?;
     trace.end(&dog, output)?;
     output.flush()?;
     if let Some(path) = &args.learned_out {
@@ -105,6 +130,8 @@ struct Player<'a> {
     tick_clock: Option<TickClock<'static>>,
     /// A longer gap before an event is waited out.
     longest_leap: Tick,
+    next_sample: Tick,
+    sample_every: Tick,
 }
 
 impl Player<'_> {
@@ -116,11 +143,27 @@ impl Player<'_> {
             events.iter().try_for_each(|event| self.deliver(event))?;
             if feed.is_behind() { self.trace.flush(self.output) } else { Ok(()) }
         })?;
+        self.sample_before(end + Tick(1))?;
         self.wait_until(end)
+    }
+
+    /// A sample waits for every event of its tick.
+    #[cold]
+    fn sample_before(&mut self, tick: Tick) -> Result {
+        while self.next_sample < tick {
+            self.wait_until(self.next_sample)?;
+            self.trace.sample(&self.dog, self.output.is_json());
+            self.trace.drain(self.output)?;
+            self.next_sample += self.sample_every;
+        }
+        Ok(())
     }
 
     #[inline]
     fn deliver(&mut self, event: &TimedEvent) -> Result {
+        if event.tick > self.next_sample {
+            self.sample_before(event.tick)?;
+        }
         if event.tick > self.dog.now() + self.longest_leap {
             self.wait_until(event.tick)?;
         }

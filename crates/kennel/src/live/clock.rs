@@ -38,6 +38,7 @@ impl Clock for SystemClock {
 pub(crate) struct Speed(f64);
 
 impl Speed {
+    pub(crate) const REAL_TIME: Self = Self(1.0);
     const SLOWEST: f64 = 0.001;
     /// What the keys step through.
     const NOTCHES: [f64; 10] = [0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 300.0, 1000.0];

@@ -30,8 +30,9 @@ use ratatui::{Terminal, TerminalOptions, Viewport};
 
 use self::dashboard::Dashboard;
 use self::raw_mode::RawMode;
+use super::files::SessionFiles;
 use super::printer::PrintQueue;
-use super::session::{Request, Scene, SessionFiles, View, WAITING_INPUTS};
+use super::session::{Request, Scene, View, WAITING_INPUTS};
 use crate::failure::Result;
 use crate::trace::Trace;
 

@@ -1,48 +1,77 @@
-//! Events from a pipe, one a line. No line, however bad, costs the lines after it.
+//! Events from a pipe, one a line.
 
-use std::io::{self, BufRead, BufReader, Read};
-use std::time::Instant;
-use std::{mem, thread};
+use std::io::Read;
+use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, bounded};
-use kennel_eventlog::{LineReader, limits, parse_event};
-use kennel_ir::{Event, EventName, KnownEvents, Span, Tick};
-use kennel_text::{Decoder, Diagnostic};
+use crossbeam_channel::Receiver;
+use kennel_dog::Input;
+use kennel_eventlog::{LineReader, parse_event};
+use kennel_ir::{Event, EventName, KnownEvents, Tick};
+use kennel_text::Diagnostic;
 
-use super::session::WAITING_INPUTS;
-use crate::{files, output};
+use super::lines::{self, InputLine};
+use crate::output;
 
-/// How much of a bad line is quoted, in bytes.
-const QUOTED: usize = 200;
+/// The events of `input`. A bad line is reported and skipped.
+pub(crate) fn listen(input: impl Read + Send + 'static, mut sensors: Sensors) -> Receiver<Event> {
+    let started = Instant::now();
+    lines::listen(input, move |line| {
+        let read =
+            sensors.read(&line, started.elapsed(), |warning| output::report(&warning.into()));
+        let skip = |error| output::report(&line.point(skipped(&error)).into());
+        read.map_err(skip).ok()??.to_event()
+    })
+}
 
-/// Reads `input` on a thread that waits while the channel is full, and so makes the producer wait.
-pub(crate) fn listen(input: impl Read + Send + 'static, reader: LineReader) -> Receiver<Event> {
-    let (sender, events) = bounded(WAITING_INPUTS);
-    // Never joined: the pipe may stay open after the run.
-    thread::spawn(move || {
-        let mut sensors = Sensors::new(reader, |reading| match reading {
-            Ok(event) => drop(sender.send(event)),
-            Err(warning) => output::report(&warning.into()),
-        });
-        if let Err(cause) = sensors.read(BufReader::new(input)) {
-            let warning = Diagnostic::warning(format!("cannot read any more events: {cause}"));
-            output::report(&warning.into());
+/// Reads events, and a host's `finish` and `set`.
+pub(crate) struct Sensors {
+    pub(crate) reader: LineReader,
+    /// The words that are events, although a host has orders of the same names.
+    pub(crate) known: KnownEvents,
+    /// Whether such a word is an order all the same if it is in small letters.
+    pub(crate) prefers_orders: bool,
+}
+
+impl Sensors {
+    /// What a line does to the dog, if anything. `now` times a touch.
+    pub(super) fn read(
+        &mut self,
+        line: &InputLine,
+        now: Duration,
+        mut warn: impl FnMut(Diagnostic),
+    ) -> Result<Option<Input>, Diagnostic> {
+        let Some(text) = line.content()? else { return Ok(None) };
+        if let Some(order) = self.order(text).and_then(Input::parse_order) {
+            return order.map(Some);
         }
-    });
-    events
+        let event = self.reader.read(text, now);
+        self.reader.take_warnings().iter().for_each(|warning| warn(line.point(warning.clone())));
+        let Some(event) = event.map_err(|error| explain(text, &error))? else { return Ok(None) };
+        let order = event.name.as_directive().and_then(Input::parse_order);
+        order.unwrap_or(Ok(Input::Event(event))).map(Some)
+    }
+
+    /// A line without its comment, unless it begins with an event that the files know.
+    pub(super) fn order<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let order = text.split('#').next()?.trim();
+        let word = order.split_whitespace().next()?;
+        ((self.prefers_orders && word == word.to_lowercase()) || !self.known.knows_word(word))
+            .then_some(order)
+    }
 }
 
 /// Reads an event that has no time, or says why its line is skipped.
 pub(super) fn parse(line: &str) -> Result<Event, Diagnostic> {
-    parse_event(line).map_err(|error| explain(line, &error))
+    parse_event(line).map_err(|error| skipped(&explain(line, &error)))
 }
 
 fn explain(line: &str, error: &Diagnostic) -> Diagnostic {
     if line.split_whitespace().next().is_some_and(|word| word.parse::<Tick>().is_ok()) {
         let hint = "events are stamped as they arrive; `kennel replay --speed 1` plays a log";
-        return skipped("it begins with a time").hint(hint);
+        return Diagnostic::error("it begins with a time").hint(hint);
     }
-    skipped(error.message()).hint("a line is one event and its fields, as in BALL size=320")
+    Diagnostic::error(error.message())
+        .hint("a line is one event and its fields, as in BALL size=320")
 }
 
 /// A warning, if no file waits for this event and it is not in the vocabulary either.
@@ -57,86 +86,9 @@ pub(super) fn check_name(name: EventName, known: &KnownEvents) -> Option<Diagnos
     })
 }
 
-/// Turns bytes into events and warnings, which it hands to `deliver`.
-struct Sensors<F> {
-    deliver: F,
-    reader: LineReader,
-    started: Instant,
-    decoder: Decoder,
-    /// The line so far, and its number.
-    text: String,
-    line: u32,
-    /// Why the line so far was thrown away.
-    spoiled: Option<String>,
-}
-
-impl<F: FnMut(Result<Event, Diagnostic>)> Sensors<F> {
-    fn new(reader: LineReader, deliver: F) -> Self {
-        let (decoder, text) = Default::default();
-        Self { deliver, reader, started: Instant::now(), decoder, text, line: 1, spoiled: None }
-    }
-
-    fn read(&mut self, mut input: impl BufRead) -> io::Result<()> {
-        // Noise from a serial line must not be taken for the start of UTF-16, which would last.
-        if !matches!(input.fill_buf()?, [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..]) {
-            let _ = self.decoder.decode(b"UTF-8\n", false, &mut String::new());
-        }
-        while let bytes @ [_, ..] = input.fill_buf()? {
-            // A line at a time, since the decoder drops whatever comes with binary data.
-            bytes
-                .split_inclusive(|&byte| byte == b'\n')
-                .for_each(|piece| self.decode(piece, false));
-            let count = bytes.len();
-            input.consume(count);
-        }
-        self.decode(&[], true);
-        Ok(())
-    }
-
-    fn decode(&mut self, piece: &[u8], is_last: bool) {
-        let mut text = mem::take(&mut self.text);
-        if self.decoder.decode(piece, is_last, &mut text).is_err() {
-            self.spoiled = Some("it is binary data, not text".into());
-            text.extend(piece.ends_with(b"\n").then_some('\n'));
-        }
-        text.extend(is_last.then_some('\n'));
-        for part in text.split_inclusive('\n') {
-            if part.trim_end_matches('\n').len() > limits::LINE_BYTES {
-                let kib = limits::LINE_BYTES >> 10;
-                self.spoiled = Some(format!("it is longer than the limit of {kib} KiB"));
-            }
-            match part.strip_suffix('\n') {
-                Some(line) => self.end_line(line),
-                None if self.spoiled.is_none() => self.text = part.to_owned(),
-                None => {}
-            }
-        }
-    }
-
-    fn end_line(&mut self, line: &str) {
-        let content = line.trim();
-        if let Some(why) = self.spoiled.take() {
-            self.warn(skipped(&why), "");
-        } else if !(content.is_empty() || content.starts_with('#') || content.starts_with("//")) {
-            let read = self.reader.read(content, self.started.elapsed());
-            self.reader.take_warnings().iter().for_each(|warning| self.warn(warning.clone(), line));
-            match read {
-                Ok(event) => event.into_iter().for_each(|event| (self.deliver)(Ok(event))),
-                Err(error) => self.warn(explain(content, &error), line),
-            }
-        }
-        self.line = self.line.saturating_add(1);
-    }
-
-    fn warn(&mut self, warning: Diagnostic, line: &str) {
-        let line = &line[..line.floor_char_boundary(QUOTED)];
-        let span = Span { line: self.line, column: 1, width: line.chars().count() as u32 };
-        (self.deliver)(Err(warning.at_line(&files::display_name("-".as_ref()), span, line)));
-    }
-}
-
-fn skipped(why: &str) -> Diagnostic {
-    Diagnostic::warning(format!("skipped a line: {why}"))
+fn skipped(error: &Diagnostic) -> Diagnostic {
+    let warning = Diagnostic::warning(format!("skipped a line: {}", error.message()));
+    error.hint_text().into_iter().fold(warning, Diagnostic::hint)
 }
 
 #[cfg(test)]
@@ -146,15 +98,23 @@ mod tests {
     /// Each event, and each warning as the number of its line.
     fn read(bytes: &[u8], chunk: usize) -> Vec<String> {
         let mut readings = Vec::new();
-        let mut sensors = Sensors::new(
-            LineReader::new(&Default::default()),
-            |reading: Result<Event, Diagnostic>| {
-                let line = |warning: Diagnostic| warning.span().unwrap().line.to_string();
-                readings.push(reading.map_or_else(line, |event| event.to_string()));
-            },
-        );
-        sensors.read(BufReader::with_capacity(chunk, bytes)).unwrap();
+        let reader = LineReader::new(&Default::default());
+        let mut sensors = Sensors { reader, known: KnownEvents::default(), prefers_orders: false };
+        let read = |line: InputLine| {
+            let number = line.number.to_string();
+            match sensors.read(&line, Duration::ZERO, |_| readings.push(number.clone())) {
+                Ok(input) => readings.extend(input.and_then(|it| Some(it.to_event()?.to_string()))),
+                Err(_) => readings.push(number),
+            }
+        };
+        lines::split(std::io::BufReader::with_capacity(chunk, bytes), read).unwrap();
         readings
+    }
+
+    #[test]
+    fn a_robot_on_the_real_clock_can_finish_and_set() {
+        let lines = b"finish # done\n[finish]\nset joy=80\nset joy=800\n";
+        assert_eq!(read(lines, 99), ["[finish]", "[finish]", "[set joy=80]", "4"]);
     }
 
     #[test]

@@ -7,13 +7,13 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, never, select_biased};
-use kennel_dog::{Dog, Repertoire, SaveError, SaveLock};
+use kennel_dog::{Dog, Repertoire};
 use kennel_ir::{Event, Step, Tick};
 use kennel_text::Diagnostic;
 
-use super::calendar::dated_today;
 use super::clock::Clock;
-use super::{Recorder, Speed, Stop, TickClock};
+use super::files::{SAVE_EVERY, SessionFiles};
+use super::{Speed, Stop, TickClock};
 use crate::failure::Result;
 use crate::trace::Trace;
 
@@ -25,8 +25,6 @@ pub(super) const WAITING_INPUTS: usize = 1024;
 
 /// The most that is played between two looks at the channels, whatever the speed.
 const LONGEST_LEAP: Tick = Tick::HOUR;
-
-const SAVE_EVERY: Duration = Duration::from_secs(60);
 
 /// The outside of a session: where its input comes from, and how the run is shown.
 pub(crate) trait View {
@@ -66,25 +64,6 @@ pub(crate) struct Scene<'a> {
     pub(super) elapsed: Duration,
 }
 
-/// What keeps the run in files.
-#[derive(Default)]
-pub(crate) struct SessionFiles {
-    pub(crate) recorder: Option<Recorder>,
-    pub(crate) lock: Option<SaveLock>,
-    /// Whether the dog is saved with the real date.
-    pub(crate) has_calendar: bool,
-}
-
-impl SessionFiles {
-    fn save(&mut self, dog: &Dog) -> std::result::Result<(), SaveError> {
-        match &mut self.lock {
-            Some(lock) if self.has_calendar => lock.save(&dated_today(dog)),
-            Some(lock) => lock.save(dog),
-            None => Ok(()),
-        }
-    }
-}
-
 pub(crate) struct Session<'a> {
     dog: Dog,
     files: SessionFiles,
@@ -111,17 +90,16 @@ impl<'a> Session<'a> {
     /// spent with a live dog cannot be played again.
     pub(crate) fn run(mut self, view: &mut impl View, stop: &Stop) -> (Dog, Result) {
         let played = self.play(view, stop);
-        let saved = self.files.save(&self.dog).map_err(Into::into);
-        let Self { dog, files: SessionFiles { recorder, .. }, .. } = self;
-        let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(dog.now()));
-        (dog, saved.and(recorded).and(played))
+        let closed = self.files.close(&self.dog);
+        (self.dog, closed.and(played))
     }
 
     fn play<V: View>(&mut self, view: &mut V, stop: &Stop) -> Result {
         let mut inputs = view.inputs();
         self.advance(Tick::ZERO, view);
         loop {
-            self.keep_files(view)?;
+            let warning = self.files.keep(&self.dog, self.clock.now(), &mut self.next_save)?;
+            warning.into_iter().for_each(|warning| view.warn(warning));
             if !view.show(&self.scene())? && !stop.is_given() {
                 continue;
             }
@@ -181,20 +159,6 @@ impl<'a> Session<'a> {
             None => {}
         }
         Ok(ControlFlow::Continue(()))
-    }
-
-    /// Comes before showing, so that whatever was seen is in the log even after a kill.
-    fn keep_files(&mut self, view: &mut impl View) -> Result {
-        self.files.recorder.as_mut().map_or(Ok(()), Recorder::flush)?;
-        let now = self.clock.now();
-        if now >= self.next_save {
-            self.next_save = now + SAVE_EVERY;
-            if let Err(error) = self.files.save(&self.dog) {
-                let hint = "the dog runs on, and kennel tries again in a minute";
-                view.warn(Diagnostic::warning(error.to_string()).hint(hint));
-            }
-        }
-        Ok(())
     }
 
     fn scene(&self) -> Scene<'_> {

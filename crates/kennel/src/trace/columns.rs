@@ -73,6 +73,13 @@ impl Columns {
         text.push(b'\n');
     }
 
+    /// A line that is no step.
+    pub(super) fn remark(&self, tick: kennel_ir::Tick, remark: &str, text: &mut Vec<u8>) {
+        let row = self.row([&tick.0.to_string(), &tick.clock()], "", "", "", &printable(remark));
+        text.extend_from_slice(self.paint(Tone::Faint.style(), &row).as_bytes());
+        text.push(b'\n');
+    }
+
     fn row(
         &self,
         [tick, time]: [&str; 2],

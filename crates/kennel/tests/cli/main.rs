@@ -3,6 +3,7 @@
 mod dog_file;
 mod dumps;
 mod futile;
+mod host;
 mod live;
 #[cfg(unix)]
 mod live_screen;

@@ -36,8 +36,25 @@ pub(super) fn log_line(words: &mut Words) -> Result<Vec<Instruction>> {
         let time = words.word().parse().map_err(|error| words.wrong(format!("{error}")))?;
         instructions.push(Instruction::Until(time));
     }
-    instructions.push(Instruction::Apply(Input::Event(event(words)?)));
+    instructions.push(Instruction::Apply(input(words)?));
     Ok(instructions)
+}
+
+/// An event, `finish`, or a host's line as a log has it. In capitals, `FINISH` is an event.
+fn input(words: &mut Words) -> Result<Input> {
+    let rest = words.rest();
+    let order = rest.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+    match order.or((rest == "finish").then_some(rest)).and_then(Input::parse_order) {
+        Some(order) => {
+            words.take_rest();
+            order.map_err(|error| fault(words, &error))
+        }
+        None => event(words).map(Input::Event),
+    }
+}
+
+fn fault(words: &Words, error: &Diagnostic) -> Fault {
+    error.hint_text().into_iter().fold(words.wrong(error.message()), Fault::hint)
 }
 
 fn begins_with_digit(words: &Words) -> bool {
@@ -51,9 +68,7 @@ fn event(words: &mut Words) -> Result<Event> {
 }
 
 fn set(words: &mut Words) -> Result<Input> {
-    words.take_rest().parse().map(Input::Set).map_err(|error: Diagnostic| {
-        error.hint_text().into_iter().fold(words.wrong(error.message()), Fault::hint)
-    })
+    words.take_rest().parse().map(Input::Set).map_err(|error| fault(words, &error))
 }
 
 fn next(words: &mut Words) -> Result<Vec<Instruction>> {
@@ -64,10 +79,8 @@ fn next(words: &mut Words) -> Result<Vec<Instruction>> {
     let input = match words.is_empty() {
         true => None,
         false if words.keyword("set") => Some(set(words)?),
-        false => {
-            words.keyword("send");
-            Some(Input::Event(event(words)?))
-        }
+        false if words.keyword("send") => Some(Input::Event(event(words)?)),
+        false => Some(input(words)?),
     };
     Ok(vec![Instruction::Next(input)])
 }
@@ -120,7 +133,7 @@ fn after(words: &mut Words) -> Result<Vec<Instruction>> {
     }
     let step = match begins_with_digit(&cause) {
         true => Instruction::Wait(cause.value("a time")?),
-        false => Instruction::Apply(Input::Event(event(&mut cause)?)),
+        false => Instruction::Apply(input(&mut cause)?),
     };
     words.keyword("expect");
     Ok(vec![Instruction::Forget, step, expectations::read(words)?])

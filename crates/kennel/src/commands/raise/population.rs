@@ -157,14 +157,15 @@ pub(super) fn write_csv(population: &Population, output: &mut Output) -> Result 
         .map_err(io::Error::from)?;
     for (kind, name, dogs, estimate, (low, high)) in rows {
         let [estimate, low, high] = [estimate, low, high].map(|number| format!("{number:.6}"));
-        let record = [kind, &as_text(&name), &dogs.to_string(), &estimate, &low, &high];
+        let record = [
+            kind,
+            &crate::grid::spreadsheet_text(&name),
+            &dogs.to_string(),
+            &estimate,
+            &low,
+            &high,
+        ];
         table.write_record(record).map_err(io::Error::from)?;
     }
     Ok(output.write_all(&table.into_inner().map_err(|error| error.into_error())?)?)
-}
-
-/// A spreadsheet would run a pack's name for a personality as a formula, if it began like one.
-fn as_text(name: &str) -> String {
-    let quote = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{quote}{}", kennel_text::printable(name))
 }

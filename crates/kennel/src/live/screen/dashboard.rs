@@ -17,8 +17,9 @@ use super::panels::{self, Places};
 use super::parts::titled;
 use super::weights::Weights;
 use super::{gauges, help, keys, portrait};
+use crate::live::files::SessionFiles;
 use crate::live::sensors;
-use crate::live::session::{Request, Scene, SessionFiles};
+use crate::live::session::{Request, Scene};
 
 /// One frame of the dog's animation.
 const BEAT: Duration = Duration::from_millis(250);

@@ -4,6 +4,8 @@ use crossbeam_channel::{Sender, unbounded};
 use kennel_dog::{Options, Pack, SavedDog};
 use kennel_ir::{EventKind, Origin, StepKind};
 
+use kennel_dog::SaveLock;
+
 use super::*;
 use crate::live::clock::tests::TestClock;
 
