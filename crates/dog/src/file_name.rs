@@ -15,6 +15,11 @@ pub fn is_dump(path: &Path) -> bool {
     name.starts_with("b_") && !name.ends_with('~') && !OTHER_EXTENSIONS.contains(&extension)
 }
 
+/// Whether a file that is named by itself may be a dump: it is no log, no manifest, no golden.
+pub fn may_be_dump(path: &Path) -> bool {
+    is_dump(format!("b_{}", path.file_name().unwrap_or_default().display()).as_ref())
+}
+
 /// `b_at` for `b_at_c2`: the part of a behavior file's name that says what the file is for.
 pub fn role(name: &str) -> &str {
     role_keys(name).nth(1).unwrap_or(name)

@@ -1,6 +1,7 @@
 //! Errors and warnings, from the same checks as `kennel check`.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use kennel_dog::file_name::portable;
 use kennel_dog::{Files, Options, check, document};
@@ -38,7 +39,10 @@ pub struct Problem {
 /// Whether checking has met so many names, most of them half typed, that the process or worker
 /// should be replaced by a fresh one. Names are never freed in any other way.
 pub fn needs_restart() -> bool {
-    Symbol::interned() > MOST_NAMES
+    // What is there at the first call are the files' real names, which a restart would bring back.
+    static AT_FIRST: OnceLock<usize> = OnceLock::new();
+    let at_first = *AT_FIRST.get_or_init(Symbol::interned);
+    Symbol::interned() > at_first + MOST_NAMES
 }
 
 pub(crate) fn of(edited: &Document, files: &dyn Files, options: &Options) -> Vec<Problem> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use kennel_dog::file_name::{folder_of, is_dump, stem};
+use kennel_dog::file_name::{folder_of, is_dump, may_be_dump, stem};
 use kennel_dog::{FileKind, Files, Pack};
 use kennel_ir::NamePattern;
 
@@ -53,10 +53,7 @@ impl<'a> Project<'a> {
         let is_named =
             |path: &PathBuf| files.kind(path) == Some(FileKind::File) && roots.contains(path);
         let is_wanted = |path: &PathBuf| {
-            let is_dump = || {
-                is_dump(format!("b_{}", path.file_name().unwrap_or_default().display()).as_ref())
-            };
-            (is_source(path) || (is_named(path) && is_dump()))
+            (is_source(path) || (is_named(path) && may_be_dump(path)))
                 && files.real(path) != files.real(&edited.path)
         };
         let paths = roots.iter().flat_map(|root| files.files_below(root).unwrap_or_default());

@@ -2,8 +2,12 @@
 //! `web/calls.ts` has the types. Every rule is in the other crates.
 #![cfg(target_arch = "wasm32")]
 
+mod editing;
+mod opening;
+mod rerun;
 mod room;
 mod scene;
+mod testing;
 
 use kennel_dog::MemoryFiles;
 use serde::de::DeserializeOwned;
@@ -44,8 +48,23 @@ impl Playroom {
             self.room = Some(room);
             return Ok(answer.to_string());
         }
+        let answer = match name {
+            _ if let Some(name) = name.strip_prefix("editor.") => {
+                editing::answer(name, read(argument)?, &files)?
+            }
+            "kinds" => opening::kinds(&read::<Vec<_>>(argument)?, &files),
+            "template" => opening::template(&read::<String>(argument)?)?,
+            "test" => testing::run(&read::<Vec<_>>(argument)?, files)?,
+            _ => return self.call_room(name, argument, files),
+        };
+        Ok(answer.to_string())
+    }
+
+    fn call_room(&mut self, name: &str, argument: &str, files: MemoryFiles) -> Answer {
         let room = self.room.as_mut().ok_or("no pet is open")?;
         let answer = match name {
+            "rerun" => room.rerun(read(argument)?, files)?,
+            "sources" => room.sources(),
             "advance" => room.advance(read(argument)?),
             "command" => room.command(&read::<String>(argument)?),
             "pet" => scene::pet(room.dog()),

@@ -24,6 +24,7 @@ pub(crate) struct Setup {
     personality: Option<String>,
     seed: Option<u64>,
     after: Option<Tick>,
+    lenient: bool,
     logs: Vec<PathBuf>,
     /// The flags for reading logs, each a name and a value.
     reading: Vec<(String, String)>,
@@ -35,6 +36,9 @@ impl Setup {
         (spec.behavior, spec.dog, spec.pack) = (self.behavior, self.dog, self.pack);
         (spec.model, spec.personality) = (self.model, self.personality);
         (spec.seed, spec.after, spec.logs) = (self.seed, self.after, self.logs);
+        if self.lenient {
+            spec.options.strictness = kennel_dog::Strictness::Lenient;
+        }
         for (flag, value) in &self.reading {
             spec.reading.set(flag, value).map_err(|error| error.to_string())?;
         }

@@ -1,5 +1,7 @@
 // What the engine can be asked, and what it answers. `src/lib.rs` is the other side.
 
+import type { Difference, EditorCalls, Verdict } from "./editor/calls.ts";
+
 /** What runs. Each key is the `kennel` flag of the same name, and each path is among the files. */
 export interface Setup {
   behavior?: string;
@@ -9,6 +11,7 @@ export interface Setup {
   personality?: string;
   seed?: number;
   after?: number;
+  lenient?: boolean;
   logs?: string[];
   reading?: [flag: string, value: string][];
 }
@@ -108,10 +111,13 @@ export interface ViewData {
 }
 
 /** Each call's argument and result. */
-export interface Calls {
+export interface Calls extends EditorCalls {
   open: [Setup, Answer];
   advance: [ticks: number, Answer];
   command: [line: string, Answer];
+  rerun: [Setup, Answer & { difference: Difference | null; needs_restart: boolean }];
+  sources: [null, { pack: string | null; running: string[] }];
+  match: [{ setup: Setup; by_order: boolean }, { verdict: Verdict; warnings: string }];
   pet: [null, Pet];
   keepsake: [null, Keepsake];
   views: [null, ViewData];

@@ -37,6 +37,11 @@ export class Engine {
     return JSON.parse(await answer.promise);
   }
 
+  /** A second engine, for work that must not hold up this one. */
+  another(): Engine {
+    return new Engine(this.#module);
+  }
+
   /** Stops whatever runs. The new worker has nothing open. */
   restart(): void {
     this.#worker.terminate();

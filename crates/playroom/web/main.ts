@@ -2,7 +2,9 @@
 
 import { startCare } from "./care.ts";
 import { attempt, button, element, notify, onClick, set, write } from "./dom.ts";
+import { EditorPane } from "./editor/pane.ts";
 import { Engine } from "./engine.ts";
+import { startFiles } from "./files/pane.ts";
 import { startMind } from "./mind.ts";
 import { addPane, showPane } from "./panes.ts";
 import { newSeed, startPets } from "./pets.ts";
@@ -46,6 +48,10 @@ async function main(): Promise<void> {
 
   addPane("life", "Life", () => {});
   addPane("mind", "Mind", () => startMind(session));
+  let editor: EditorPane | undefined;
+  addPane("edit", "Edit", () => (editor = new EditorPane(session)).start());
+  addPane("files", "Files", () => {});
+  startFiles(session, keeper, (path) => showPane("edit").then(() => editor?.open(path)));
   addPane("pets", "Pets", () => startPets(session, keeper));
   await showPane("life");
   session.isRunning = true;

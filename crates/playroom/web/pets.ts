@@ -41,7 +41,7 @@ export function startPets(session: Session, keeper: Keeper): void {
     await keeper.save();
     const { files, setup } = session.workspace;
     const others = [...files].filter(([path]) => path !== START_DOG && !setup.logs?.includes(path));
-    const fresh = { pack: setup.pack, model: models.value, personality: personalities.value, seed: newSeed() };
+    const fresh = { pack: setup.pack, lenient: setup.lenient, model: models.value, personality: personalities.value, seed: newSeed() };
     notify("warnings", (await session.open({ files: new Map(others), setup: fresh })).messages);
     session.isRunning = true;
   });

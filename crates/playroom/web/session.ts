@@ -15,6 +15,8 @@ interface Events {
   opened: { isSamePet: boolean };
   /** The pet has other files, or has grown. */
   pet: Pet;
+  /** A file of the workspace has changed. */
+  edited: null;
   /** The clock was started or stopped. */
   running: boolean;
   /** A call is taking long, or is over. */
@@ -40,7 +42,7 @@ export class Session {
   speed = 1;
   readonly engine: Engine;
   readonly #listeners: { [Name in keyof Events]: ((detail: Events[Name]) => void)[] } = {
-    answer: [], opened: [], pet: [], running: [], busy: [],
+    answer: [], opened: [], pet: [], edited: [], running: [], busy: [],
   };
   #isRunning = false;
   #calls = 0;
@@ -118,7 +120,7 @@ export class Session {
     const kept = [...files].filter(([path]) => !setup.logs?.includes(path) && path !== setup.dog);
     return {
       files: new Map([...kept, [START_DOG, new TextEncoder().encode(dog)]]),
-      setup: { pack: setup.pack, dog: START_DOG, after },
+      setup: { pack: setup.pack, lenient: setup.lenient, dog: START_DOG, after },
     };
   }
 
@@ -144,6 +146,11 @@ export class Session {
     if (answer.hit) this.isRunning = false;
     this.#emit("answer", answer);
     return answer;
+  }
+
+  /** Call it after changing a file of the workspace, so that the change is kept. */
+  touch(): void {
+    this.#emit("edited", null);
   }
 
   /** Call it when the pet's files have changed. */

@@ -58,7 +58,7 @@ export class Keeper {
     session.on("opened", ({ isSamePet }) => {
       if (!isSamePet) [this.key, this.#origin, this.#kept] = [newKey(), null, null];
     });
-    session.on("answer", () => (this.#isChanged = true));
+    for (const change of ["answer", "edited"] as const) session.on(change, () => (this.#isChanged = true));
     setInterval(() => this.#isChanged && void this.save(), SAVE_EVERY_MS);
     document.addEventListener("visibilitychange", () => this.#isChanged && void this.save());
     // Another tab has taken this pet up, and this one still has its own.

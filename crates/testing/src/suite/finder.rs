@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use kennel_dog::file_name::is_dump;
+use kennel_dog::file_name::{is_dump, may_be_dump};
 use kennel_dog::{Files, LoadError, RunSpec};
 use kennel_parser::{MAX_FILE_MIB, Strictness};
 use kennel_text::Diagnostic;
@@ -49,11 +49,6 @@ pub(super) fn find(
 
 fn is_scenario(file: &Path) -> bool {
     paths::has_extension(file, "scenario")
-}
-
-/// Whether a file that is named by itself may be a dump: it is no log, no manifest, no golden.
-fn may_be_dump(file: &Path) -> bool {
-    is_dump(format!("b_{}", file.file_name().unwrap_or_default().display()).as_ref())
 }
 
 fn is_golden(files: &dyn Files, file: &Path) -> bool {
