@@ -1,7 +1,7 @@
 //! The open session, played again with edited files.
 
 use kennel_debugger::Reply;
-use kennel_dog::file_name::portable;
+use kennel_dog::file_name::{portable, role};
 use kennel_dog::history::Difference;
 use kennel_dog::{Files, Line, MemoryFiles};
 use serde_json::{Value, json};
@@ -22,11 +22,14 @@ impl Room {
         Ok(answer)
     }
 
-    /// The folder of the pet's pack, unless that is built in, and the files that run, the largest first.
+    /// The folder of the pet's pack, unless that is built in, and the files that run: the main one,
+    /// and then the largest first.
     pub(crate) fn sources(&self) -> Value {
         let (dog, real) = (self.dog(), |path| portable(&self.files.real(path)));
         let mut running = Vec::from_iter(dog.tables().files());
-        running.sort_by_key(|(_, table)| std::cmp::Reverse(table.arcs().count()));
+        running.sort_by_key(|(_, table)| {
+            (role(table.name.name()) != "b_at", std::cmp::Reverse(table.arcs().count()))
+        });
         let running =
             running.iter().map(|&(file, _)| real(dog.repertoire().source(file).name().as_ref()));
         json!({"pack": dog.pack().and_then(|pack| pack.folder()).map(real), "running": Vec::from_iter(running)})

@@ -21,7 +21,7 @@ export function withEdits(files: Files): Files {
 export class Drafts {
   /** The folder of the pet's pack. A bare file has none. */
   pack: string | null = null;
-  /** The paths of the files that run, the largest first. */
+  /** The paths of the files that run, the main one first. */
   running: string[] = [];
   readonly #session: Session;
   /** The built-in pack, while the pet runs that. It becomes the author's with the first edit. */
