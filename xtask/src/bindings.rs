@@ -30,8 +30,6 @@ fn test_python(kennel: &Path, scratch: &Path) -> Result<Venv> {
     for lint in ["ruff format --check .", "ruff check .", "mypy python tests examples bench"] {
         shell::run(venv.module(lint).current_dir(folder))?;
     }
-    let clippy = "clippy --workspace --locked --features kennel-python/module -- --deny warnings";
-    shell::run(cargo(clippy).env("PYO3_PYTHON", venv.python()))?;
     venv.install_package(false)?;
     for part in ["tests", "examples"] {
         dist::copy(&folder.join(part), &scratch.join(part))?;

@@ -5,7 +5,8 @@ use crate::{bindings, browser, packages};
 
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("fmt --all --check"))?;
-    shell::run(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
+    let mut clippy = cargo("clippy --workspace --all-targets --features kennel-python/module");
+    shell::run(clippy.args(["--locked", "--", "--deny", "warnings"]))?;
     packages::check()?;
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))?;
     // The README's test command.

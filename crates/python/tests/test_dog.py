@@ -62,7 +62,9 @@ def test_a_copy_and_a_pickle_go_on_exactly(make: Callable[[], Dog]) -> None:
             assert (twin.state(), twin.weights()) == (dog.state(), dog.weights())
         steps = dog.finish() + play(dog) + dog.send("SCMD_GO") + dog.advance("150ms")
         for twin in twins:
-            assert twin.finish() + play(twin) + twin.send("SCMD_GO") + twin.advance("150ms") == steps
+            assert (
+                twin.finish() + play(twin) + twin.send("SCMD_GO") + twin.advance("150ms") == steps
+            )
             assert twin.log() == dog.log()
 
 
@@ -165,7 +167,9 @@ def test_other_threads_run_during_a_replay(tmp_path: Path) -> None:
 
 def test_the_robot_ends_its_own_motions_and_replays(command: Command) -> None:
     printed = subprocess.check_output([sys.executable, EXAMPLES / "robot.py"], text=True)
-    ends = [it for it in command("replay", "robot.log", "--pack", ARM) if it["type"] == "action_end"]
+    ends = [
+        it for it in command("replay", "robot.log", "--pack", ARM) if it["type"] == "action_end"
+    ]
     assert [f"{it['tick']:4} finished {it['action']}" for it in ends] == [
         line for line in printed.splitlines() if "finished" in line
     ]

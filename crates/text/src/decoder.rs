@@ -96,7 +96,9 @@ impl Decoder {
         let piece = match str::from_utf8(bytes) {
             Ok(piece) if !known.is_some_and(encoding::is_utf16) => piece.into(),
             _ => {
-                encoding::decode(bytes, known.get_or_insert_with(|| encoding::detect(bytes)), stray)
+                // Only the start of a text can show UTF-16. Later, what looks like its mark is noise.
+                let detect = || Some(encoding::detect(bytes)).filter(|&it| !encoding::is_utf16(it));
+                encoding::decode(bytes, known.get_or_insert_with(|| detect().unwrap_or(MIXED)), stray)
             }
         };
         if !std::mem::replace(&mut self.started, true) {

@@ -22,7 +22,7 @@ pub(crate) fn detect(bytes: &[u8]) -> &'static Encoding {
     }
     let Err(fault) = str::from_utf8(bytes) else { return UTF_8 };
     let is_utf8 = |line: &[u8]| !line.is_ascii() && str::from_utf8(line).is_ok();
-    if marked.is_some() || bytes.split(|byte| b"\r\n".contains(byte)).any(is_utf8) {
+    if cfg!(feature = "unicode-only") || marked.is_some() || bytes.split(|byte| b"\r\n".contains(byte)).any(is_utf8) {
         return MIXED;
     }
     let start = fault.valid_up_to().saturating_sub(SAMPLE);
@@ -64,6 +64,14 @@ pub(crate) fn decode<'a>(
     encoding: &'static Encoding,
     stray: &'static Encoding,
 ) -> Cow<'a, str> {
+    if cfg!(feature = "unicode-only") {
+        let unit = if encoding == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
+        let units = || Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit));
+        return match is_utf16(encoding) {
+            true => String::from_utf16_lossy(&units()).into(),
+            false => String::from_utf8_lossy(bytes),
+        };
+    }
     if encoding != MIXED {
         return encoding.decode_without_bom_handling(bytes).0;
     }
