@@ -1,6 +1,7 @@
 import { disk } from "./disk.js";
 import * as engine from "./engine.js";
 import { KennelError, call, text } from "./error.js";
+import { readSteps } from "./records.js";
 import { Behavior, Pack } from "./sources.js";
 import type { Action, Posture, RunOptions, State, Step, Time, Weight } from "./types.js";
 
@@ -31,9 +32,8 @@ function packOf(pack: Pack | string, { lenient }: RunOptions): engine.Source {
   return (pack instanceof Pack ? pack : Pack.open(pack, { lenient })).source;
 }
 
-function steps(records: () => string | undefined): Step[] {
-  const array = call(records);
-  return array === undefined ? [] : JSON.parse(array);
+function steps(move: () => number): Step[] {
+  return readSteps(call(move));
 }
 
 /**

@@ -5,6 +5,6 @@ import { initSync } from "./generated/engine.js";
 const text = atob(BASE64);
 const bytes = new Uint8Array(text.length);
 for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
-initSync({ module: bytes });
+export const { memory } = initSync({ module: bytes });
 
-export { Dog, Source } from "./generated/engine.js";
+export { Dog, Source, word } from "./generated/engine.js";

@@ -1,14 +1,16 @@
 //! The engine as WebAssembly. `index.ts` is what users see; this only converts values.
 //!
-//! Whatever has a structure crosses as JSON, and so does an error, which is thrown as a string.
+//! Steps cross as numbers. Any other structure crosses as JSON, and so does an error, which is thrown
+//! as a string.
 #![cfg(target_arch = "wasm32")]
 
-use std::cell::RefCell;
+pub mod records;
+
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use kennel_dog::bindings::{DogOptions, DogSource, HostedDog, Refusal, Time};
-use kennel_dog::{FileKind, Files, JsonTrace, Record};
+use kennel_dog::{FileKind, Files, Record};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, String>;
@@ -100,7 +102,7 @@ impl Source {
     }
 }
 
-/// A dog. A call that has no records returns nothing, which is quicker than an empty array.
+/// A dog. A call that moves it returns the address of its records.
 #[wasm_bindgen]
 pub struct Dog(HostedDog);
 
@@ -122,38 +124,31 @@ impl Dog {
         DogOptions::parse(options).and_then(load).map(Self).map_err(thrown)
     }
 
-    pub fn advance(&mut self, ticks: f64) -> Result<Option<String>> {
-        as_json(|records| self.0.advance(Time::Ticks(ticks), records))
+    pub fn advance(&mut self, ticks: f64) -> Result<usize> {
+        steps(|records| self.0.advance(Time::Ticks(ticks), records))
     }
 
-    pub fn advance_by_text(&mut self, time: &str) -> Result<Option<String>> {
-        as_json(|records| self.0.advance(Time::Text(time), records))
+    pub fn advance_by_text(&mut self, time: &str) -> Result<usize> {
+        steps(|records| self.0.advance(Time::Text(time), records))
     }
 
-    pub fn send(&mut self, event: &str) -> Result<Option<String>> {
-        as_json(|records| self.0.send(event, &[], records))
+    pub fn send(&mut self, event: &str) -> Result<usize> {
+        steps(|records| self.0.send(event, &[], records))
     }
 
-    pub fn send_with(
-        &mut self,
-        event: &str,
-        keys: Vec<String>,
-        values: Vec<f64>,
-    ) -> Result<Option<String>> {
-        as_json(|records| {
-            self.0.send(event, &Vec::from_iter(keys.into_iter().zip(values)), records)
-        })
+    pub fn send_with(&mut self, event: &str, keys: Vec<String>, values: Vec<f64>) -> Result<usize> {
+        steps(|records| self.0.send(event, &Vec::from_iter(keys.into_iter().zip(values)), records))
     }
 
-    pub fn finish(&mut self) -> Result<Option<String>> {
-        as_json(|records| {
+    pub fn finish(&mut self) -> Result<usize> {
+        steps(|records| {
             self.0.finish(records);
             Ok(())
         })
     }
 
-    pub fn set(&mut self, key: &str, value: &str) -> Result<Option<String>> {
-        as_json(|records| self.0.set(key, value, records))
+    pub fn set(&mut self, key: &str, value: &str) -> Result<usize> {
+        steps(|records| self.0.set(key, value, records))
     }
 
     pub fn copy(&self) -> Self {
@@ -197,23 +192,8 @@ impl Dog {
     }
 }
 
-/// The records of a call as a JSON array.
-fn as_json(
-    call: impl FnOnce(&mut Vec<Record>) -> std::result::Result<(), Refusal>,
-) -> Result<Option<String>> {
-    thread_local!(static JSON: RefCell<JsonTrace> = RefCell::default());
+fn steps(call: impl FnOnce(&mut Vec<Record>) -> std::result::Result<(), Refusal>) -> Result<usize> {
     let mut records = Vec::new();
     call(&mut records).map_err(thrown)?;
-    if records.is_empty() {
-        return Ok(None);
-    }
-    let mut text = Vec::with_capacity(256);
-    JSON.with_borrow_mut(|json| {
-        for record in &records {
-            text.push(if text.is_empty() { b'[' } else { b',' });
-            json.write_record(record, &mut text);
-        }
-    });
-    text.push(b']');
-    Ok(String::from_utf8(text).ok())
+    Ok(records::write(&records))
 }

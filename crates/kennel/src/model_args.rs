@@ -102,6 +102,7 @@ impl Model {
                 return said.at(source, span).hint(hint).into();
             }
             OddsError::NoSuchState(_) => return no_such_state(said.in_file(source.name())),
+            OddsError::HostLine(_) => "`kennel replay` plays such a log",
             OddsError::TooLarge { .. } => "leave events that change levels out of the mix",
             OddsError::TooLong => "ask about fewer steps or a shorter time",
             _ => "`kennel export --to prism` writes the chain for a model checker",

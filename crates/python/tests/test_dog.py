@@ -122,7 +122,7 @@ def test_frames_add_up_to_ticks() -> None:
         (lambda dog: dog.set("state", "b_mode:999"), "no state 999"),
         (lambda dog: dog.replay("no-such.log"), "cannot read"),
         (lambda dog: dog.log(), "not being recorded"),
-        (lambda _: Dog(personality="adult2"), "adult-2"),
+        (lambda _: Dog(personality="adult2"), "no personality `adult2`"),
         (lambda _: Dog(seed=-1), "`seed` is -1"),
         (lambda _: Dog(settings={"timers.timeout": 1}), "timeout"),
         (lambda _: Dog.load("format = 1"), "no dog file"),

@@ -98,7 +98,11 @@ impl Decoder {
             _ => {
                 // Only the start of a text can show UTF-16. Later, what looks like its mark is noise.
                 let detect = || Some(encoding::detect(bytes)).filter(|&it| !encoding::is_utf16(it));
-                encoding::decode(bytes, known.get_or_insert_with(|| detect().unwrap_or(MIXED)), stray)
+                encoding::decode(
+                    bytes,
+                    known.get_or_insert_with(|| detect().unwrap_or(MIXED)),
+                    stray,
+                )
             }
         };
         if !std::mem::replace(&mut self.started, true) {

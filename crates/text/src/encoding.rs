@@ -22,7 +22,10 @@ pub(crate) fn detect(bytes: &[u8]) -> &'static Encoding {
     }
     let Err(fault) = str::from_utf8(bytes) else { return UTF_8 };
     let is_utf8 = |line: &[u8]| !line.is_ascii() && str::from_utf8(line).is_ok();
-    if cfg!(feature = "unicode-only") || marked.is_some() || bytes.split(|byte| b"\r\n".contains(byte)).any(is_utf8) {
+    if cfg!(feature = "unicode-only")
+        || marked.is_some()
+        || bytes.split(|byte| b"\r\n".contains(byte)).any(is_utf8)
+    {
         return MIXED;
     }
     let start = fault.valid_up_to().saturating_sub(SAMPLE);

@@ -35,7 +35,9 @@ impl Source {
         let (text, storage) =
             Decoder::decode_all(bytes).map_err(|error| Diagnostic::from(error).in_file(&name))?;
         if cfg!(feature = "unicode-only") && storage.encoding == Some(encoding::MIXED) {
-            let error = Diagnostic::error("this file is in an older encoding, which this build cannot read");
+            let error = Diagnostic::error(
+                "this file is in an older encoding, which this build cannot read",
+            );
             return Err(error.in_file(name).hint("save it as UTF-8"));
         }
         Ok(Self { name, text, storage, line_starts: OnceLock::new() })

@@ -14,6 +14,9 @@ pub enum OddsError {
         /// Its condition.
         span: Span,
     },
+    /// The log has a host's line, such as `[finish]`.
+    #[error("exact odds cannot follow the host's line {0} in the log")]
+    HostLine(kennel_ir::EventName),
     /// Nothing defines the state, and no arc goes to it.
     #[error("there is no state {0}")]
     NoSuchState(StateId),

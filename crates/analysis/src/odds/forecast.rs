@@ -114,6 +114,9 @@ impl<'a> Forecast<'a> {
 
     /// Delivers an event in the present tick.
     pub fn send(&mut self, event: &Event) -> Result<(), OddsError> {
+        if event.name.as_directive().is_some() {
+            return Err(OddsError::HostLine(event.name));
+        }
         self.seeking.as_mut().map_or(Ok(()), |seeking| seeking.send(event))?;
         let event = self.given.complete(event);
         self.levels.follow(event.name.kind());

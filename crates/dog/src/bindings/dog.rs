@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -13,6 +14,8 @@ use crate::{Dog, Files, Input, JsonTrace, Observer, Record, RecordMaker, Reperto
 const MOST_RECORDS: usize = 1_000_000;
 /// No dog makes that many in so short a time, so there is no need to prepare for going back.
 const SHORT_WAIT: Tick = Tick::MINUTE;
+
+const REMEMBERED_EVENTS: usize = 256;
 
 /// A dog in another language's hands. Each call appends its records, or is refused and changes nothing.
 #[derive(Clone, Debug)]
@@ -232,14 +235,29 @@ pub(super) fn collect(records: &mut Vec<Record>) -> impl FnMut(&Step, &Repertoir
 
 /// Reads the line that a log would have, so that the same rules and limits hold.
 fn read_event(name: &str, fields: &[(String, f64)]) -> Result<Event> {
+    thread_local!(static READ: RefCell<foldhash::HashMap<Box<str>, Event>> = RefCell::default());
+    if !fields.is_empty() {
+        return read_line(name, fields);
+    }
+    // Reading a name costs more than playing its event.
+    READ.with_borrow_mut(|read| {
+        if let Some(event) = read.get(name) {
+            return Ok(event.clone());
+        }
+        let event = read_line(name, fields)?;
+        if read.len() < REMEMBERED_EVENTS {
+            read.insert(name.into(), event.clone());
+        }
+        Ok(event)
+    })
+}
+
+fn read_line(name: &str, fields: &[(String, f64)]) -> Result<Event> {
     if name.contains(['\n', '\r', '#', '[']) || name.contains(" //") {
         return Err(Refusal::with_hint(
             format!("{name:?} is not an event"),
             "write one such as PAT",
         ));
-    }
-    if fields.is_empty() {
-        return Ok(parse_event(name)?);
     }
     let mut line = name.to_owned();
     for (key, value) in fields {

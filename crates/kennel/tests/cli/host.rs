@@ -171,3 +171,10 @@ fn the_table_has_a_row_for_each_action() {
         end["actions"].as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>();
     assert_eq!(rows("c.csv").len() as u64, played);
 }
+
+#[test]
+fn odds_refuse_a_hosts_line_rather_than_skip_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b_demo", "if PAT then play WAG; goto 0").write("a.log", "1 PAT\n3 [finish]\n");
+    sandbox.run("odds b_demo --log a.log").exits(1).says("[finish]");
+}
