@@ -3,6 +3,7 @@
 mod calendar;
 mod game_loop;
 mod life;
+mod readings;
 mod running;
 
 use std::sync::Arc;

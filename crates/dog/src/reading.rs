@@ -5,8 +5,6 @@ use std::{fmt, str};
 use kennel_ir::{Counter, Gauge, Symbol};
 use kennel_text::{Diagnostic, did_you_mean};
 
-use crate::Dog;
-
 /// A number in a dog, as a scenario, a breakpoint or a host names it.
 ///
 /// ```
@@ -46,27 +44,7 @@ impl Reading {
         gauges.chain(Counter::ALL.iter().copied().map(Self::Counter)).chain(Self::TOTALS)
     }
 
-    /// Every reading that this dog has.
-    pub fn of(dog: &Dog) -> impl Iterator<Item = Self> {
-        let words = dog.engine().words();
-        let own = words.numbers().filter(|&name| words.slot(name).is_some()).map(Self::Own);
-        own.chain(Self::all()).filter(|reading| reading.read(dog).is_some())
-    }
-
-    /// The reading of this name, in any letter case, if this dog has it.
-    pub fn find(name: &str, dog: &Dog) -> Result<Self, Diagnostic> {
-        Self::among(name, Self::of(dog).collect()).map_err(|error| match name.parse::<Self>() {
-            Ok(reading) if dog.pack().is_some() || matches!(reading, Self::Gauge(_)) => {
-                Diagnostic::error(format!("this pet has no `{reading}`"))
-                    .hint("its pack declares none")
-            }
-            Ok(reading) => Diagnostic::error(format!("a bare file has no `{reading}`"))
-                .hint("only a whole dog counts and grows"),
-            Err(_) => error,
-        })
-    }
-
-    fn among(name: &str, readings: Vec<Self>) -> Result<Self, Diagnostic> {
+    pub(crate) fn among(name: &str, readings: Vec<Self>) -> Result<Self, Diagnostic> {
         readings
             .iter()
             .copied()
@@ -94,22 +72,6 @@ impl Reading {
             Self::Days => "days",
             Self::Own(name) => name.name(),
         }
-    }
-
-    /// Its present value. A bare file has only gauges.
-    pub fn read(self, dog: &Dog) -> Option<u64> {
-        let progress = || dog.growth().map(|growth| growth.progress(dog.clock()));
-        Some(match self {
-            Self::Gauge(gauge) if !dog.engine().words().has(gauge) => return None,
-            Self::Gauge(gauge) => dog.engine().gauges()[gauge].into(),
-            Self::Own(name) => dog.engine().number(name)?,
-            _ if !dog.pack()?.grows() => return None,
-            Self::Counter(counter) => dog.growth()?.counter(counter, dog.clock()),
-            Self::QualityTicks => progress()?.quality_ticks,
-            Self::Experience => progress()?.experience,
-            Self::RealSeconds => progress()?.real_seconds,
-            Self::Days => progress()?.days,
-        })
     }
 }
 

@@ -14,6 +14,10 @@ class Transport {
     const scrub = byId("scrub");
     scrub.max = Math.ceil(WAKING_TIME.toPlace(record.end));
     scrub.addEventListener("input", () => cursor.seek(WAKING_TIME.toTick(scrub.valueAsNumber)));
+    const overview = byId("overview");
+    onDrag(overview, (x) =>
+      cursor.seek(WAKING_TIME.toTick(clamp(x / overview.clientWidth, 0, 1) * scrub.max)),
+    );
     if (WAKING_TIME !== EVEN_TIME) scrub.title = "Long times switched off are drawn short.";
     onClick("play", () => this.#toggle());
     onClick("back", () => this.#step(-1));

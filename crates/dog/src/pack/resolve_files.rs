@@ -169,8 +169,12 @@ impl Contents {
     ) -> Option<Diagnostic> {
         let mut unfed = model.counters_needed(name);
         unfed.retain(|counter| counter.is_fed_by_actions());
-        unfed.first()?;
-        for action in actions_of(parts.iter().map(|part| part.dump.table())) {
+        // Built-in files go first, since they feed every counter and may save reading a huge file.
+        let (own, builtin): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.is_own);
+        let arcs = builtin.into_iter().chain(own).flat_map(|part| part.dump.table().arcs());
+        let mut seen = foldhash::HashSet::default();
+        for action in arcs.filter_map(|arc| arc.action).filter(|&action| seen.insert(action)) {
+            unfed.first()?;
             let fed = self.action_index.spec(&self.manifest, action).counters;
             unfed.retain(|counter| !fed.contains(counter));
         }

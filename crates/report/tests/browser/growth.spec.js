@@ -47,7 +47,7 @@ test("the chart has every dog that a card counts, though they change at reboots"
 }) => {
   const dogs = 10;
   const { obstacles, paths } = await report.open(
-    `raise --owner lazy --model ers-210 --dogs ${dogs} --report`,
+    `raise --owner lazy --personality youth-a2 --dogs ${dogs} --report`,
   );
   const grewInto = (name) =>
     paths.reduce((sum, it) => sum + (it.path.includes(name) ? it.dogs : 0), 0);

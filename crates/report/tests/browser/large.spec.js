@@ -25,9 +25,10 @@ test("any of 400 states can be found, with its arcs around it", async ({ report,
   report.write("b_large", text);
   const { summarised } = await report.open("report --behavior b_large -o");
   expect(summarised).toEqual([]);
-  expect(await page.locator("#source .line:not(.heading) code").allTextContents()).toEqual(
-    text.trimEnd().split("\n"),
+  const lines = await page.evaluate(() =>
+    Array.from(document.querySelectorAll(".line:not(.heading) code"), (it) => it.textContent),
   );
+  expect(lines).toEqual(text.trimEnd().split("\n"));
   await expect(page.locator("#legend")).toContainText("392 more lead here");
 
   const graph = page.locator("#graph");
@@ -87,6 +88,7 @@ test("a summarised run stays true, and can be crossed both ways", async ({ repor
 
   await page.fill("#search", "goto 2999");
   await expect(page.locator(".line.chosen-arc > .number")).toHaveText("8997");
-  await page.click("text=8,000 earlier lines");
+  await expect(page.locator(".turner")).toHaveText("8,000 earlier lines");
+  await page.click(".turner");
   await expect(page.locator(".line > .number").first()).toHaveText("1");
 });

@@ -47,4 +47,6 @@ test("a vertical swipe scrolls the page, and only a sideways one moves anything 
   expect(dragged).toBeGreaterThan(0);
   await page.locator(".gauge .plot").first().tap();
   expect(await report.tick()).toBeGreaterThan(dragged);
+  await swipe(page, "#scrub", [-175, 5]);
+  expect(await report.tick()).toBeLessThan(dragged / 4);
 });
