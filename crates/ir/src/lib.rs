@@ -15,10 +15,10 @@
 mod macros;
 
 mod catalog;
-mod condition;
 mod event;
 mod event_name;
 mod gauge;
+mod guard;
 mod known_events;
 mod levels;
 mod name_pattern;
@@ -36,10 +36,10 @@ mod vocabulary;
 mod weight;
 
 pub use catalog::{ActionSpec, ActionSpecs, Catalog, Counter};
-pub use condition::{Comparison, Condition, Guard, Quantity};
 pub use event::{Event, Field, TimedEvent, TouchLimits};
 pub use event_name::EventName;
 pub use gauge::{Gauge, Gauges};
+pub use guard::{Comparison, Guard, Quantity};
 pub use known_events::KnownEvents;
 pub use levels::{Level, Levels, Posture};
 pub use macros::ParseError;
@@ -54,6 +54,6 @@ pub use symbol_map::SymbolMap;
 pub use table::{Action, Arc, Pattern, Span, State, Table};
 pub use tables::{ArcId, FileId, PatternId, Tables};
 pub use tick::{Tick, TimeError, TimeUnit};
-pub use trigger::{Binding, Trigger};
+pub use trigger::{Binding, Condition, Trigger};
 pub use vocabulary::{EventKind, EventKinds};
 pub use weight::Weight;

@@ -1,6 +1,6 @@
-use std::str;
+use std::{fmt, str};
 
-use crate::{Condition, EventKind, EventKinds, EventName, Guard, ParseError, Symbol};
+use crate::{EventKind, EventKinds, EventName, Guard, ParseError, Symbol};
 
 /// The events that a pattern waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -155,13 +155,30 @@ impl str::FromStr for Binding {
     }
 }
 
-impl std::fmt::Display for Binding {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.condition, self.to)
     }
 }
 
 serde_as_text!(Binding);
+
+/// What stands between `if` and `then`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    /// The events that it waits for.
+    pub trigger: Trigger,
+    /// What must hold as well.
+    pub guards: Vec<Guard>,
+}
+
+/// The canonical text, guards included.
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.trigger.name())?;
+        self.guards.iter().try_for_each(|guard| write!(f, " and {guard}"))
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,15 +1,6 @@
 use std::fmt;
 
-use crate::{Gauge, Level, ParseError, Symbol, Trigger};
-
-/// What stands between `if` and `then`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Condition {
-    /// The events that it waits for.
-    pub trigger: Trigger,
-    /// What must hold as well.
-    pub guards: Vec<Guard>,
-}
+use crate::{Gauge, Level, ParseError, Symbol};
 
 /// A test after `and`. Guards are kennel's addition to the published language.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -120,13 +111,5 @@ impl std::str::FromStr for Guard {
             comparison: text[start..=end].parse()?,
             quantity: Quantity::named(name),
         })
-    }
-}
-
-/// The canonical text, guards included.
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.trigger.name())?;
-        self.guards.iter().try_for_each(|guard| write!(f, " and {guard}"))
     }
 }
