@@ -80,7 +80,7 @@ pub(crate) fn parse_fields(
 fn not_a_field(rest: &str) -> Fault {
     let word = rest.split_whitespace().next().unwrap_or(rest);
     let hint = "a field is written as size=320, and a comment begins with #; \
-                a name of several words needs --map 'head touch=PAT'";
+                a name of several words needs --map \"head touch=PAT\"";
     Fault::error(format!("{} is not a field", quoted(word)), word).hint(hint)
 }
 

@@ -88,7 +88,7 @@ impl Skipped {
             let (rows, values) = (counted(self.value_rows, "row"), values.join(", "));
             let message = format!("skipped {rows} whose value is neither on nor off: {values}");
             let hint =
-                "--map 'NAME VALUE=PAT' gives a value an event, and --map NAME= drops a name";
+                "--map \"NAME VALUE=PAT\" gives a value an event, and --map NAME= drops a name";
             warnings.push(Diagnostic::warning(message).hint(hint));
         }
         if let Some(first) = &self.first_bad_row {

@@ -21,7 +21,7 @@ pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report)
     };
     let message = format!("{patterns} for an unbound condition: {}", names.join(", "));
     let hint = format!(
-        "it is undeciphered, so only that very event matches; --bind '{first}=DONE' tries a meaning"
+        "it is undeciphered, so only that very event matches; --bind \"{first}=DONE\" tries a meaning"
     );
     report.warn(span, || Diagnostic::warning(message).hint(hint));
 }

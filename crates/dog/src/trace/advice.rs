@@ -34,7 +34,7 @@ fn stall(dog: &Dog, file: FileId) -> Option<String> {
         Stall::Unbound(pattern) => {
             let (trigger, place) = written(pattern);
             format!(
-                "which only the unbound {trigger} can leave ({place}); try --bind '{trigger}=DONE'"
+                "which only the unbound {trigger} can leave ({place}); try --bind \"{trigger}=DONE\""
             )
         }
         // A standalone pack is written for the kind of levels that its manifest names.

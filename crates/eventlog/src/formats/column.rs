@@ -133,7 +133,7 @@ impl Column {
             let message =
                 format!("{} is not an event, so this column is not read", quoted(&self.name));
             let hint = format!(
-                "say which it stands for with --map '{0}=PAT', or drop it with --map '{0}='",
+                "say which it stands for with --map \"{0}=PAT\", or drop it with --map \"{0}=\"",
                 self.name
             );
             self.warn_with(context, text, Diagnostic::warning(message).hint(hint));

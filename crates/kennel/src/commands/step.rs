@@ -14,7 +14,7 @@ use crate::trace::TraceArgs;
 #[command(after_help = "Examples:
   kennel step --behavior b_demo
   kennel step day.log --personality rumble-child
-  kennel step day.log --behavior b_demo --command 'break action WAG' --command continue")]
+  kennel step day.log --behavior b_demo --command \"break action WAG\" --command continue")]
 pub(crate) struct Args {
     /// Logs, merged by time. With none, you send the events
     #[arg(value_name = "LOG")]

@@ -49,7 +49,7 @@ fn a_folder_is_searched_for_dumps_and_one_bad_path_stops_nothing() {
 fn bind_and_lenient_settle_what_they_name() {
     let sandbox = Sandbox::new();
     sandbox.write("b_a", "if system(3) then goto 0").write("b_b", "0:\n???");
-    sandbox.run("check b_a --deny-warnings").exits(1).says("--bind 'system(3)=DONE'");
+    sandbox.run("check b_a --deny-warnings").exits(1).says("--bind \"system(3)=DONE\"");
     sandbox.run("check b_a --deny-warnings --bind system(3)=DONE").exits(0);
     sandbox.run("check b_b").exits(1).says("--lenient");
     sandbox.run("table b_b --lenient").exits(0).says("skipped 1 line");

@@ -39,7 +39,7 @@ fn a_folder_of_dumps_runs_with_built_in_files_for_what_it_lacks() {
     let of_extra =
         records.iter().find(|it| it["file"] == "b_zz_extra" && it["type"] == "transition").unwrap();
     assert_eq!(of_extra["suppressed"], true);
-    sandbox.run(&format!("replay {CHILD}")).exits(0).prints("try --bind 'system(3)=DONE'");
+    sandbox.run(&format!("replay {CHILD}")).exits(0).prints("try --bind \"system(3)=DONE\"");
 }
 
 #[test]
