@@ -1,13 +1,14 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashSet;
-use kennel_ir::{Arc, Pattern, StateId, Symbol, Table, Weight};
+use kennel_ir::{Arc, Pattern, StateId, StateName, Symbol, Table, Weight};
 use kennel_text::printable;
 
 /// A table, or a part of one, as a picture shows it.
 #[derive(Clone, Debug)]
 pub struct Graph<'a> {
     pub(crate) name: Symbol,
+    table: &'a Table,
     /// The state that is shown whatever else is left out.
     pub(crate) focus: StateId,
     pub(crate) states: BTreeSet<StateId>,
@@ -27,15 +28,18 @@ pub struct Link<'a> {
     pub pattern: &'a Pattern,
     /// The arc.
     pub arc: &'a Arc,
+    /// Its place in its pattern.
+    place: usize,
 }
 
 impl<'a> Graph<'a> {
-    /// The whole table, with the states that arcs go to but nothing defines.
+    /// The whole table, with the states that arcs go to but nothing defines. `State *` is one more.
     pub fn new(table: &'a Table) -> Self {
         let arcs = table.patterns().flat_map(|(state, pattern)| {
-            pattern.arcs.iter().map(move |arc| (state.id, pattern, arc))
+            pattern.arcs.iter().enumerate().map(move |arc| (state.id, pattern, arc))
         });
-        let links = arcs.enumerate().map(|(index, (from, pattern, arc))| Link {
+        let links = arcs.enumerate().map(|(index, (from, pattern, (place, arc)))| Link {
+            place,
             index,
             from,
             pattern,
@@ -43,8 +47,15 @@ impl<'a> Graph<'a> {
         });
         let defined: HashSet<_> = table.states.iter().map(|state| state.id).collect();
         let mut states: BTreeSet<_> = defined.iter().copied().collect();
-        states.extend(table.arcs().map(|arc| arc.target).chain([StateId::START]));
-        Self { name: table.name, focus: StateId::START, states, links: links.collect(), defined }
+        states.extend(table.arcs().map(|arc| arc.target).chain([table.start()]));
+        Self {
+            name: table.name,
+            table,
+            focus: table.start(),
+            states,
+            links: links.collect(),
+            defined,
+        }
     }
 
     /// Only what lies within `depth` arcs of a state, in either direction. `None` if there is no
@@ -52,6 +63,7 @@ impl<'a> Graph<'a> {
     pub fn around(mut self, state: StateId, depth: u32) -> Option<Self> {
         self.focus = *self.states.get(&state)?;
         let mut inner = HashSet::from_iter([state]);
+        let shared = self.table.shared().map(|shared| shared.id);
         for _ in 1..depth {
             let links = self.links.iter().filter(|link| link.touches(&inner));
             let outer: HashSet<_> = links.flat_map(Link::ends).collect();
@@ -60,7 +72,15 @@ impl<'a> Graph<'a> {
             }
             inner = outer;
         }
-        Some(self.retain(|link| link.touches(&inner)))
+        Some(self.retain(|link| link.touches(&inner) || Some(link.from) == shared))
+    }
+
+    pub(crate) fn start(&self) -> StateId {
+        self.table.start()
+    }
+
+    pub(crate) fn name_of(&self, state: StateId) -> StateName {
+        self.table.name_of(state)
     }
 
     /// Only some arcs, and the states that they join.
@@ -98,6 +118,8 @@ impl Link<'_> {
             None => format!(" [{instinct}%]"),
         };
         let action = action.map(|action| format!(" / {action}")).unwrap_or_default();
-        printable(&format!("{}{weight}{action}", self.pattern.condition)).into_owned()
+        let guard =
+            self.pattern.guard_text(self.place).map(|it| format!(" if {it}")).unwrap_or_default();
+        printable(&format!("{}{weight}{guard}{action}", self.pattern.condition)).into_owned()
     }
 }

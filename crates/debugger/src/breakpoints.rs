@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kennel_dog::Dog;
 use kennel_dog::history::Breakpoint;
-use kennel_ir::{Action, Comparison, Trigger};
+use kennel_ir::{Action, Comparison, StateName, Trigger};
 use kennel_text::{Diagnostic, counted, did_you_mean};
 use serde_json::{Value, json};
 
@@ -90,8 +90,15 @@ impl Breakpoints {
 }
 
 /// What follows `break`.
-pub(crate) fn parse(text: &str) -> Result<Breakpoint, Diagnostic> {
+pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic> {
     let (kind, rest) = split_word(text);
+    let state = |text| state(text, names);
+    let condition = |text| condition(text, names);
+    // Without its keyword, a word is a state only if the files have one of that name.
+    let is_known = |it: &Breakpoint| match *it {
+        Breakpoint::NamedState { state, .. } => names.states("").contains(&StateName::Word(state)),
+        _ => true,
+    };
     let missing = |example| {
         Diagnostic::error(format!("the {kind} is missing")).hint(format!("write `break {example}`"))
     };
@@ -107,20 +114,22 @@ pub(crate) fn parse(text: &str) -> Result<Breakpoint, Diagnostic> {
         "evolution" | "evolve" if rest.is_empty() => Ok(Breakpoint::Evolution),
         "if" | "when" | "counter" | "mood" => condition(rest),
         _ if text.contains(OPERATORS) => condition(text),
-        _ => state(text).ok().flatten().filter(|_| rest.is_empty()).ok_or_else(|| {
-            let hint = did_you_mean(kind, KINDS).filter(|_| !KINDS.contains(&kind));
-            Diagnostic::error(format!("`{text}` is not a breakpoint"))
-                .hint(hint.unwrap_or_else(|| "`help break` shows every kind".to_owned()))
-        }),
+        _ => state(text).ok().flatten().filter(|it| rest.is_empty() && is_known(it)).ok_or_else(
+            || {
+                let hint = did_you_mean(kind, KINDS).filter(|_| !KINDS.contains(&kind));
+                Diagnostic::error(format!("`{text}` is not a breakpoint"))
+                    .hint(hint.unwrap_or_else(|| "`help break` shows every kind".to_owned()))
+            },
+        ),
     }
 }
 
-fn state(text: &str) -> Result<Option<Breakpoint>, Diagnostic> {
-    let Place { file, state } = place(text)?;
-    Ok(state.map(|state| Breakpoint::State { file, state }))
+fn state(text: &str, names: &Names) -> Result<Option<Breakpoint>, Diagnostic> {
+    let Place { file, state } = place(text, &names.files())?;
+    Ok(state.map(|state| Breakpoint::state(file, state)))
 }
 
-fn condition(text: &str) -> Result<Breakpoint, Diagnostic> {
+fn condition(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic> {
     let malformed = || {
         Diagnostic::error(format!("`{text}` is not a condition"))
             .hint("write `break if joy >= 80` or `break if G_BALL > 2`")
@@ -131,14 +140,14 @@ fn condition(text: &str) -> Result<Breakpoint, Diagnostic> {
     let comparison: Comparison = operator.parse().map_err(|_| malformed())?;
     let value =
         number.trim().parse().ok().filter(|it: &f64| it.is_finite()).ok_or_else(malformed)?;
-    Ok(Breakpoint::Condition { reading: name.parse()?, comparison, value })
+    Ok(Breakpoint::Condition { reading: names.reading(name)?, comparison, value })
 }
 
 /// Why a breakpoint may not do what was meant.
 fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
     let (names, is_bare) = (Names::of(dog), dog.growth().is_none());
     let (message, hint) = match breakpoint {
-        Breakpoint::State { file, state } => {
+        _ if let Some((file, state)) = breakpoint.as_state() => {
             let files = match file.map(|_| chosen_files(dog, file)) {
                 Some(Ok(files)) => files,
                 Some(Err(error)) => {
@@ -146,9 +155,19 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
                 }
                 None => dog.tables().files().map(|(file, _)| file).collect(),
             };
-            let mut arcs = files.iter().flat_map(|&file| dog.tables().file(file).arcs());
-            let is_entered = arcs.any(|arc| arc.target == state);
-            ((!is_entered).then(|| format!("no arc goes to state {state}"))?, None)
+            let tables = || files.iter().map(|&file| dog.tables().file(file));
+            let enters =
+                |arc: &kennel_ir::Arc, id| arc.target == id || arc.target_name() == StateName::Any;
+            let is_entered = tables().any(|it| {
+                let id = it.id_of(state).filter(|_| state != StateName::Any);
+                id.is_some_and(|id| it.arcs().any(|arc| enters(arc, id)))
+            });
+            let typed = state.to_string();
+            let hint = did_you_mean(
+                &typed,
+                tables().flat_map(|it| it.state_words()).filter(|&it| it != typed),
+            );
+            ((!is_entered).then(|| format!("no arc goes to state {state}"))?, hint)
         }
         Breakpoint::Action(action) => {
             let is_played =
@@ -158,6 +177,11 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
         }
         Breakpoint::Event(Trigger::Event(event)) if !names.events().knows(event) => {
             (format!("no file waits for `{event}`"), names.events().hint(event.name()))
+        }
+        Breakpoint::Condition { reading: kennel_dog::Reading::Own(_), .. }
+            if !breakpoint.holds(dog) =>
+        {
+            return None;
         }
         Breakpoint::Evolution | Breakpoint::Condition { .. } if is_bare => {
             ("a bare file does not grow, and its mood does not move".to_owned(), None)

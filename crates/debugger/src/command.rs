@@ -154,19 +154,19 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
             })
         }
         Verb::Break | Verb::Breakpoints if rest.is_empty() => Command::Breakpoints,
-        Verb::Break => Command::Break(breakpoints::parse(rest)?),
+        Verb::Break => Command::Break(breakpoints::parse(rest, names)?),
         Verb::Breakpoints if "breakpoints".starts_with(rest) => Command::Breakpoints,
         Verb::Breakpoints => alone(Command::Breakpoints)?,
         Verb::Delete => Command::Delete(numbers(rest)?),
         Verb::Disable => Command::Disable(numbers(rest)?),
         Verb::Enable => Command::Enable(numbers(rest)?),
-        Verb::Print => Command::Print(rest.parse()?),
+        Verb::Print => Command::Print(names.reading(rest)?),
         Verb::Where => alone(Command::Where)?,
         Verb::Why => Command::Why(given.map(file_name)),
         Verb::Find => {
             crate::find::parse(rest).map(|(goal, preference)| Command::Find(goal, preference))?
         }
-        Verb::List => Command::List(place(rest)?),
+        Verb::List => Command::List(place(rest, &names.files())?),
         Verb::Weights => Command::Weights(match given {
             None => Scope::Notable,
             Some(name) => Scope::All((name != "all").then(|| file_name(name))),

@@ -1,6 +1,5 @@
 //! What Tab offers.
 
-use kennel_dog::history::Reading;
 use kennel_text::printable;
 
 use crate::breakpoints::KINDS;
@@ -27,14 +26,9 @@ impl Completer {
             }
             (Some(Verb::Break), []) => owned(KINDS),
             (Some(Verb::Force), []) => owned(names.choosable_actions()),
-            (Some(Verb::Set), []) => {
-                let gauges = Reading::all().filter(|it| matches!(it, Reading::Gauge(_)));
-                owned(gauges.map(Reading::name).chain(["state"]))
-            }
+            (Some(Verb::Set), []) => owned(names.numbers().chain(["state"])),
             (Some(Verb::Break), ["action"]) => owned(names.actions()),
-            (Some(Verb::Break), ["if"]) | (Some(Verb::Print), []) => {
-                owned(Reading::all().map(Reading::name))
-            }
+            (Some(Verb::Break), ["if"]) | (Some(Verb::Print), []) => owned(names.readings()),
             (Some(Verb::Break | Verb::Set), ["state"]) | (Some(Verb::List), []) => {
                 [owned(names.states("")), owned(names.files())].concat()
             }

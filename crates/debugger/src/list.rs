@@ -1,7 +1,7 @@
 //! `list` and `weights`: the files as they stand, with what has been learned.
 
-use kennel_dog::Dog;
-use kennel_ir::{ArcId, FileId, PatternId, StateId, Weight};
+use kennel_dog::{Dog, JsonTrace};
+use kennel_ir::{ArcId, FileId, PatternId, StateId, StateName, Weight};
 use kennel_text::Diagnostic;
 use serde_json::{Value, json};
 
@@ -16,16 +16,35 @@ pub(crate) fn states(dog: &Dog, place: Place) -> Result<Reply, Diagnostic> {
     let (mut reply, mut records) = (Reply::new(Value::Null), Vec::new());
     let program = dog.engine().setup().program();
     for file in chosen_files(dog, place.file)? {
-        let state = place.state.unwrap_or(dog.engine().state(file));
-        let Some(node) = program.node(file, state) else { continue };
-        let patterns: Vec<_> = program.patterns(node).collect();
+        let table = dog.tables().file(file);
+        let Some(state) = place.state.map_or(Some(dog.engine().state(file)), |it| table.id_of(it))
+        else {
+            continue;
+        };
+        let patterns: Vec<_> = match program.node(file, state) {
+            Some(node) => program.patterns(node).collect(),
+            None if table.name_of(state) == StateName::Any => dog
+                .tables()
+                .patterns_of(file)
+                .filter(|&it| dog.tables().state_of(it).id == state)
+                .collect(),
+            None => continue,
+        };
         write_state(dog, file, state, &patterns, &mut reply);
         let patterns: Value = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
         let name = dog.tables().file(file).name;
-        records.push(json!({"file": name, "state": state, "patterns": patterns}));
+        let record = json!({"file": name, "state": state, "patterns": patterns});
+        records.push(JsonTrace::with_names(record, &[("state", table.name_of(state))]));
     }
     if let Some(state) = place.state.filter(|_| records.is_empty()) {
-        return Err(Diagnostic::error(format!("there is no state {state}")));
+        let names = dog
+            .tables()
+            .files()
+            .flat_map(|(_, table)| table.state_words().chain([table.name.name()]));
+        let hint = kennel_text::did_you_mean(&state.to_string(), names);
+        return Err(hint
+            .into_iter()
+            .fold(Diagnostic::error(format!("there is no state {state}")), Diagnostic::hint));
     }
     reply.record = json!({"type": "list", "files": records});
     Ok(reply)
@@ -33,17 +52,25 @@ pub(crate) fn states(dog: &Dog, place: Place) -> Result<Reply, Diagnostic> {
 
 fn write_state(dog: &Dog, file: FileId, state: StateId, patterns: &[PatternId], reply: &mut Reply) {
     let (tables, source) = (dog.tables(), dog.repertoire().source(file));
-    let heading = format!("{} state {state}", tables.file(file).name);
+    let heading = format!("{} state {}", tables.file(file).name, tables.file(file).name_of(state));
     let Some(&first) = patterns.first() else {
         return reply.line(Strong, format_args!("{heading} reacts to nothing"));
     };
-    let (written, mut excerpt) = (tables.state_of(first), Excerpt::new(source));
-    let timeout = written.timeout.map(|it| format!(", timeout {it}")).unwrap_or_default();
+    let (written, mut excerpt) =
+        (tables.file(file).state(state).unwrap_or(tables.state_of(first)), Excerpt::new(source));
+    let timed = tables.file(file).shared().filter(|_| written.timeout.is_none()).unwrap_or(written);
+    let timeout = timed
+        .timeout_text(|time| time.to_string())
+        .map(|it| format!(", timeout {it}"))
+        .unwrap_or_default();
     reply.line(
         Strong,
         format_args!("{heading}{timeout}, at {}:{}", source.name(), written.span.line),
     );
     for &pattern in patterns {
+        if tables.state_of(pattern).id != state {
+            excerpt.show(tables.state_of(pattern).span);
+        }
         excerpt.show(tables.pattern(pattern).span);
         let total: Weight = weights_of(dog, pattern).iter().copied().sum();
         let is_choice = is_choice(dog, pattern);
@@ -69,8 +96,8 @@ pub(crate) fn weights(dog: &Dog, scope: Scope) -> Result<Reply, Diagnostic> {
     };
     let is_wanted = |&pattern: &PatternId| {
         let file = tables.file_of(pattern);
-        let is_present =
-            engine.is_active(file) && engine.state(file) == tables.state_of(pattern).id;
+        let is_present = engine.is_active(file)
+            && [engine.state_name(file), StateName::Any].contains(&tables.state_of(pattern).name);
         let is_learned =
             || tables.arcs_of(pattern).any(|(id, it)| dog.weights()[id.index()] != it.instinct);
         let awaits_praise = praised.is_some_and(|arc| tables.pattern_of(arc) == pattern);
@@ -101,7 +128,7 @@ pub(crate) fn weights(dog: &Dog, scope: Scope) -> Result<Reply, Diagnostic> {
 
 fn write_weights(dog: &Dog, pattern: PatternId, praised: Option<ArcId>, reply: &mut Reply) {
     let tables = dog.tables();
-    let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).id);
+    let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).name);
     reply.line(
         Strong,
         format_args!("{file} state {state}, if {}", tables.pattern(pattern).condition),
@@ -111,7 +138,12 @@ fn write_weights(dog: &Dog, pattern: PatternId, praised: Option<ArcId>, reply: &
             weight if weight == arc.instinct => format!("[{weight}%]"),
             learned => format!("[{}%->{learned}%]", arc.instinct),
         };
-        let remark = if praised == Some(id) { "   <- a pat or a hit now goes to this" } else { "" };
+        let remark = match dog.trainer().teachers() {
+            _ if praised != Some(id) => "",
+            Some(_) => "   <- praise or scolding now goes to this",
+            None => "   <- a pat or a hit now goes to this",
+        };
+        let arc = tables.pattern(pattern).arc_text(number - 1);
         reply.line(Plain, format_args!("{number:>3}  {weight:13}  {arc}{remark}"));
     }
 }
@@ -129,13 +161,18 @@ fn pattern_record(dog: &Dog, pattern: PatternId) -> Value {
     let tables = dog.tables();
     let arcs = tables.arcs_of(pattern).map(|(id, arc)| {
         let learned = Some(dog.weights()[id.index()]).filter(|&weight| weight != arc.instinct);
-        json!({"weight": arc.instinct, "learned": learned, "action": arc.action, "goto": arc.target})
+        let mut record = json!({"weight": arc.instinct, "learned": learned, "action": arc.action, "goto": arc.target});
+        if let Some(guard) = tables.pattern(pattern).guard_text(id.index() - tables.arc_range(pattern).start) {
+            record["guard"] = guard.into();
+        }
+        JsonTrace::with_names(record, &[("goto", arc.target_name())])
     });
-    json!({
+    let record = json!({
         "file": tables.file(tables.file_of(pattern)).name,
         "state": tables.state_of(pattern).id,
         "line": tables.pattern(pattern).span.line,
         "condition": tables.pattern(pattern).condition.to_string(),
         "arcs": arcs.collect::<Value>(),
-    })
+    });
+    JsonTrace::with_names(record, &[("state", tables.state_of(pattern).name)])
 }

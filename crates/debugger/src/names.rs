@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use kennel_dog::{Dog, Repertoire};
-use kennel_ir::{FileId, KnownEvents, StateId, Symbol};
+use kennel_dog::{Dog, Reading, Repertoire};
+use kennel_ir::{FileId, KnownEvents, StateName, Symbol};
 use kennel_text::{Diagnostic, did_you_mean};
 
 /// Cheap to make and to clone: a list is worked out only when it is asked for.
@@ -40,16 +40,45 @@ impl Names {
         self.repertoire.actions().into_iter().map(|action| action.name()).collect()
     }
 
+    /// The gauges and the pack's own counters.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = &'static str> {
+        self.repertoire.setup().program().words().numbers().map(Symbol::name)
+    }
+
+    /// All that `print` and `break if` can read.
+    pub(crate) fn readings(&self) -> impl Iterator<Item = &'static str> {
+        let built_in = Reading::all().filter(|it| !matches!(it, Reading::Gauge(_)));
+        self.numbers().chain(built_in.map(Reading::name))
+    }
+
+    pub(crate) fn reading(&self, name: &str) -> Result<Reading, Diagnostic> {
+        let words = self.repertoire.setup().program().words();
+        match (words.number(name), name.parse()) {
+            (None, Ok(Reading::Gauge(gauge))) => {
+                Err(Diagnostic::error(format!("this pet has no `{gauge}`")))
+            }
+            (Some(own), Err(_)) => Ok(Reading::Own(own)),
+            (_, reading) => reading.map_err(|error: Diagnostic| {
+                let all = || format!("those are {}", Vec::from_iter(self.readings()).join(", "));
+                error.hint(did_you_mean(name, self.readings()).unwrap_or_else(all))
+            }),
+        }
+    }
+
     pub(crate) fn files(&self) -> Vec<&'static str> {
         self.repertoire.tables().files().map(|(_, table)| table.name.name()).collect()
     }
 
     /// The states of the file with this name, or else of all files.
-    pub(crate) fn states(&self, file: &str) -> BTreeSet<StateId> {
+    pub(crate) fn states(&self, file: &str) -> BTreeSet<StateName> {
         let tables = self.repertoire.tables();
         let named = tables.find(file);
         let files = tables.files().filter(|&(file, _)| named.is_none_or(|named| named == file));
-        files.flat_map(|(_, table)| &table.states).map(|state| state.id).collect()
+        files
+            .flat_map(|(_, table)| &table.states)
+            .map(|state| state.name)
+            .filter(|&it| it != StateName::Any)
+            .collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! `where`: all that the dog is at the present position.
 
-use kennel_dog::Dog;
 use kennel_dog::history::{History, Reading};
+use kennel_dog::{Dog, JsonTrace};
 use kennel_ir::{Counter, FileId, Gauge, Power};
 use kennel_learning::Growth;
 use kennel_text::{Diagnostic, counted};
@@ -41,9 +41,9 @@ pub(crate) fn reply(history: &History) -> Reply {
         "events": dog.events(),
         "transitions": transitions,
         "timers": by_file(dog, timers),
-        "levels": Vec::from_iter(levels.kinds().iter()),
+        "levels": Vec::from_iter(levels.kinds().iter().map(kennel_ir::EventName::of).chain(engine.own_levels())),
         "posture": levels.posture(),
-        "gauges": gauges.iter().map(|(gauge, &points)| (gauge.name(), points)).collect::<Value>(),
+        "gauges": engine.named_gauges().map(|(gauge, points)| (gauge.name(), points)).collect::<Value>(),
         "forced": engine.forced().map(|arc| arc + 1),
     }));
     let (events, transitions) =
@@ -53,16 +53,32 @@ pub(crate) fn reply(history: &History) -> Reply {
         .files()
         .for_each(|(file, table)| reply.row(table.name.name(), file_row(dog, file)));
 
-    let notable: Vec<_> = levels.notable().map(|level| level.to_string()).collect();
+    JsonTrace::add_state_names(&mut reply.record, dog);
+    let (words, own) = (engine.words(), engine.own_levels().map(|level| level.to_string()));
+    let notable: Vec<_> = own.chain(levels.notable().map(|level| level.to_string())).collect();
     reply.row("levels", if notable.is_empty() { vec!["nothing sensed".into()] } else { notable });
-    reply.row("posture", [format!("{} ({})", levels.posture().describe(), levels.posture())]);
-    let points = |&gauge: &Gauge| format!("{gauge} {}", gauges[gauge]);
-    reply.row("mood", Gauge::EMOTIONS.iter().map(points));
-    reply.row("instincts", Gauge::INSTINCTS.iter().map(points));
-    reply.row("battery", [format!("{}%", gauges[Gauge::Battery])]);
+    if !words.is_complete || dog.repertoire().has_postures() {
+        reply.row("posture", [format!("{} ({})", levels.posture().describe(), levels.posture())]);
+    }
+    if !words.is_complete {
+        let points = |&gauge: &Gauge| format!("{gauge} {}", gauges[gauge]);
+        reply.row("mood", Gauge::EMOTIONS.iter().map(points));
+        reply.row("instincts", Gauge::INSTINCTS.iter().map(points));
+    }
+    let own = words.declared_numbers().filter(|&name| !words.is_counter(name));
+    reply.row("gauges", own.filter_map(|name| Some(format!("{name} {}", engine.number(name)?))));
+    reply.row("battery", words.has(Gauge::Battery).then(|| format!("{}%", gauges[Gauge::Battery])));
     if let Some(growth) = dog.growth() {
         whole_dog(dog, growth, &mut reply);
     }
+    let built_in =
+        Counter::ALL.iter().filter_map(|&it| Some((it.name(), Reading::Counter(it).read(dog)?)));
+    let own = || engine.counters().map(|(name, count)| (name.name(), count));
+    if dog.growth().is_some() || own().next().is_some() {
+        reply.record["counters"] = built_in.clone().chain(own()).collect();
+    }
+    let counted = built_in.filter(|&(_, count)| count > 0).chain(own());
+    reply.row("counters", counted.map(|(name, count)| format!("{name} {count}")));
     if let Some(action) = engine.forced_action() {
         reply.record["forced_action"] = json!(action.text());
     }
@@ -72,15 +88,17 @@ pub(crate) fn reply(history: &History) -> Reply {
 }
 
 pub(crate) fn print(dog: &Dog, reading: Reading) -> Result<Reply, Diagnostic> {
-    let value =
-        reading.read(dog).ok_or_else(|| Diagnostic::error("a bare file has no counters"))?;
+    let value = reading.read(dog).ok_or_else(|| match dog.pack() {
+        Some(_) => Diagnostic::error(format!("this pet has no `{reading}`")),
+        None => Diagnostic::error("a bare file has no counters"),
+    })?;
     let record = json!({"type": "value", "name": reading.name(), "value": value});
     Ok(Reply::new(record).with_line(format_args!("{} = {value}", reading.name())))
 }
 
 fn file_row(dog: &Dog, file: FileId) -> Vec<String> {
     let engine = dog.engine();
-    let mut items = vec![format!("state {}", engine.state(file))];
+    let mut items = vec![format!("state {}", engine.state_name(file))];
     items.extend(engine.timers(file).map(|(timer, left)| format!("{} in {left}", timer.name())));
     items.extend((!engine.is_active(file)).then(|| "inactive".to_owned()));
     items
@@ -88,13 +106,11 @@ fn file_row(dog: &Dog, file: FileId) -> Vec<String> {
 
 fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) {
     let (engine, progress) = (dog.engine(), growth.progress(dog.clock()));
-    let counters = Counter::ALL.iter().map(|&it| (it.name(), growth.counter(it, dog.clock())));
     let record = &mut reply.record;
     record["personality"] = json!(growth.personality());
     record["mode"] = json!(engine.mode());
     record["power"] = json!(engine.power());
     record["playing"] = json!(engine.playing().map(|playing| playing.action));
-    record["counters"] = counters.clone().collect();
     record["quality_ticks"] = json!(progress.quality_ticks);
     record["experience"] = json!(progress.experience);
 
@@ -111,6 +127,4 @@ fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) {
     let percent = (100.0 * progress.fraction).floor();
     let stage = progress.play_left.map(|_| format!("{percent}% through its stage"));
     reply.row("growth", [growth.personality().to_string()].into_iter().chain(stage));
-    let counted = counters.filter(|&(_, count)| count > 0);
-    reply.row("counters", counted.map(|(name, count)| format!("{name} {count}")));
 }

@@ -20,6 +20,7 @@ pub(crate) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) ->
     let mut reply = Reply::new(json!({
         "type": "stop", "tick": dog.now(), "reason": reason, "states": status::states(dog),
     }));
+    kennel_dog::JsonTrace::add_state_names(&mut reply.record, dog);
     if let Stop::Hit(index) = stop {
         reply.record["breakpoint"] =
             json!(breakpoints.enabled().nth(index).map(|(number, _)| number));
@@ -93,7 +94,7 @@ fn write_standing(dog: &Dog, reply: &mut Reply) {
 }
 
 fn in_state(dog: &Dog, file: FileId) -> String {
-    format!("{} in state {}", dog.tables().file(file).name, dog.engine().state(file))
+    format!("{} in state {}", dog.tables().file(file).name, dog.engine().state_name(file))
 }
 
 fn fired_arc<'a>(dog: &'a Dog, transition: &Transition) -> Excerpt<'a> {

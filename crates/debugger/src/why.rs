@@ -1,6 +1,6 @@
 //! `why`: what each file made of the last event that it was offered.
 
-use kennel_dog::Dog;
+use kennel_dog::{Dog, JsonTrace};
 use kennel_ir::{
     EventName, FileId, Guard, Origin, Outcome, PatternId, Power, Symbol, Tables, Tick, Transition,
     Weight,
@@ -66,7 +66,7 @@ impl Explanation<'_> {
     fn write(&self, in_full: bool, reply: &mut Reply) {
         let (Attempt { event, state, tried, .. }, tables) = (&self.attempt, self.dog.tables());
         let held = if self.attempt.origin == Origin::Held { " (held)" } else { "" };
-        let name = tables.file(self.file).name;
+        let (name, state) = (tables.file(self.file).name, tables.file(self.file).name_of(*state));
         let heading = format!("{name}: {event}{held} in tick {}, in state {state}", self.tick.0);
         if !in_full && tried.iter().all(|&(_, verdict)| verdict == Verdict::OtherEvent) {
             return reply.line(Faint, format_args!("{heading}: no pattern waits for it"));
@@ -85,10 +85,13 @@ impl Explanation<'_> {
             return reply.line(Plain, "   No pattern matched, so the event was ignored.");
         };
         let mut start = Weight::ZERO;
-        for ((id, arc), &weight) in tables.arcs_of(transition.pattern).zip(&self.attempt.weights) {
+        let arcs = tables.arcs_of(transition.pattern).zip(&self.attempt.weights);
+        for (at, ((id, arc), &weight)) in arcs.enumerate() {
             excerpt.show_arc(arc.span, id == transition.arc);
             let end = Weight(start.0 + weight.0);
-            if transition.draw.is_choice() {
+            if let Ok(shut) = self.attempt.shut.binary_search_by_key(&at, |it| it.0) {
+                excerpt.remark(arc.span, self.judge(self.attempt.shut[shut].1));
+            } else if transition.draw.is_choice() {
                 excerpt.remark(arc.span, format!("weight {weight}: rolls {start} to {end}"));
             }
             start = end;
@@ -180,8 +183,19 @@ impl Explanation<'_> {
             record["to"] = json!(transition.to);
             record["played"] = json!(transition.played().is_some());
             record["outcome"] = json!(self.outcome(transition));
+            if !attempt.shut.is_empty() {
+                record["shut"] = attempt
+                    .shut
+                    .iter()
+                    .map(|&(at, verdict)| with_guard(json!({"arc": at + 1}), verdict))
+                    .collect();
+            }
+            record = JsonTrace::with_names(
+                record,
+                &[("to", tables.file(self.file).name_of(transition.to))],
+            );
         }
-        record
+        JsonTrace::with_names(record, &[("state", tables.file(self.file).name_of(attempt.state))])
     }
 }
 
@@ -194,6 +208,10 @@ fn verdict_record(tables: &Tables, pattern: PatternId, verdict: Verdict) -> Valu
         Verdict::GuardFailed { .. } => "guard_failed",
         _ => "other_event",
     });
+    with_guard(record, verdict)
+}
+
+fn with_guard(mut record: Value, verdict: Verdict) -> Value {
     if let Verdict::GuardFailed { guard, found } = verdict {
         (record["guard"], record["found"]) = (json!(guard.to_string()), json!(found));
     }
@@ -206,7 +224,11 @@ fn arc_number(tables: &Tables, transition: &Transition) -> usize {
 }
 
 fn draw(tables: &Tables, transition: &Transition) -> String {
-    let (number, draw, to) = (arc_number(tables, transition), transition.draw, transition.to);
+    let (number, draw, to) = (
+        arc_number(tables, transition),
+        transition.draw,
+        tables.file(transition.file).name_of(transition.to),
+    );
     match draw.roll {
         Some(roll) => {
             format!("The roll was {roll} of {}: arc {number}, to state {to}.", draw.total)

@@ -1,13 +1,13 @@
 //! The words that several commands take.
 
-use kennel_ir::{StateId, Symbol};
+use kennel_ir::{StateName, Symbol};
 use kennel_text::Diagnostic;
 
 /// A file, a state, both or neither.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Place {
     pub(crate) file: Option<Symbol>,
-    pub(crate) state: Option<StateId>,
+    pub(crate) state: Option<StateName>,
 }
 
 pub(crate) fn split_word(text: &str) -> (&str, &str) {
@@ -21,14 +21,22 @@ pub(crate) fn file_name(text: &str) -> Symbol {
     Symbol::new(&stem.unwrap_or(text).to_lowercase())
 }
 
-/// `11`, `b_demo`, `b_demo:11`, `b_demo 11` or `11 in b_demo`.
-pub(crate) fn place(text: &str) -> Result<Place, Diagnostic> {
+/// `11`, `b_demo`, `b_demo:11`, `b_demo 11` or `11 in b_demo`, with a name in place of 11 too. A
+/// word is a file if one of `files` is called so, or if it looks like one.
+pub(crate) fn place(text: &str, files: &[&str]) -> Result<Place, Diagnostic> {
     let mut place = Place::default();
-    let words = text.split(|c: char| c == ':' || c.is_whitespace());
-    for word in words.filter(|word| !matches!(*word, "" | "in" | "of")) {
+    let words = Vec::from_iter(
+        text.split(|c: char| c == ':' || c.is_whitespace()).filter(|it| !it.is_empty()),
+    );
+    let is_filler = |at: usize| matches!(words[at], "in" | "of") && at + 1 < words.len();
+    for word in (0..words.len()).filter(|&at| !is_filler(at)).map(|at| words[at]) {
+        let file = file_name(word);
+        let is_file =
+            place.file.is_none() && (files.contains(&file.name()) || file.name().starts_with("b_"));
         match word.parse() {
-            Ok(state) if place.state.is_none() => place.state = Some(StateId(state)),
-            Err(_) if place.file.is_none() => place.file = Some(file_name(word)),
+            Ok(state @ StateName::Number(_)) if place.state.is_none() => place.state = Some(state),
+            Ok(state) if place.state.is_none() && !is_file => place.state = Some(state),
+            Ok(StateName::Word(_)) | Err(_) if place.file.is_none() => place.file = Some(file),
             _ => return Err(Diagnostic::error(format!("`{text}` is not a file and a state"))),
         }
     }

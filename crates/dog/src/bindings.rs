@@ -40,6 +40,7 @@ impl Refusal {
             "file": first.and_then(Diagnostic::file),
             "line": span.map(|it| it.line),
             "column": span.map(|it| it.column),
+            "end_column": span.map(|it| it.column + it.width),
             "hint": first.and_then(Diagnostic::hint_text),
         }))
     }

@@ -12,14 +12,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use kennel_analysis::{LintContext, lint, lint_partial};
+use kennel_analysis::{lint, lint_partial};
 use kennel_ir::EventName;
 use kennel_text::Diagnostics;
 
 use crate::file_name::is_dump;
 pub use crate::futile_bindings::binding_warnings;
 use crate::futile_bindings::conditions;
-use crate::{Files, LoadError, Options, Pack};
+use crate::{Files, Home, LoadError, Options, Pack};
 
 /// What a check came to.
 #[derive(Clone, Debug)]
@@ -40,15 +40,29 @@ impl Checked {
     }
 }
 
-/// Checks one behavior file by itself. It fails only if the file cannot be opened.
+/// Checks one behavior file, with the words of the pack that it lies in. It fails only if the file
+/// cannot be opened.
 pub fn file(files: &dyn Files, path: &Path, options: &Options) -> Result<Checked, LoadError> {
+    match Home::of(files, path) {
+        Err(LoadError::Invalid(errors)) => Ok(Checked::new(1, errors)),
+        home => file_at(&home?, files, path, options),
+    }
+}
+
+/// As [`file()`], for a caller that checks many files of one pack.
+pub fn file_at(
+    home: &Home,
+    files: &dyn Files,
+    path: &Path,
+    options: &Options,
+) -> Result<Checked, LoadError> {
     let source = match files.read_dump(path) {
         Err(LoadError::Invalid(errors)) => return Ok(Checked::new(1, errors)),
         source => source?,
     };
-    let (table, mut found) = kennel_parser::parse(&source, options.strictness);
+    let (table, mut found) = kennel_parser::parse_in(&source, &home.dialect(options.strictness));
     let lint = if found.has_errors() { lint_partial } else { lint };
-    found.append(lint(&table, &source, &LintContext::new(options.bindings.clone(), Vec::new())));
+    found.append(lint(&table, &source, &home.lint_context([&table].into_iter(), options)));
     Ok(Checked { conditions: conditions([&table].into_iter()), ..Checked::new(1, found) })
 }
 
@@ -62,9 +76,8 @@ pub fn pack(files: &dyn Files, folder: &Path, options: &Options) -> Result<Check
         }
         pack => pack?,
     };
-    let (mut context, mut found) =
-        (LintContext::new(pack.bindings(), pack.raised_events()), pack.check());
-    (context.timers, context.action_ticks) = (pack.timers(), pack.action_ticks().collect());
+    let context = pack.home().lint_context(pack.dumps().map(|(_, table)| table), options);
+    let mut found = pack.check();
     pack.dumps().for_each(|(source, table)| found.append(lint(table, source, &context)));
     let conditions = conditions(pack.dumps().map(|(_, table)| table));
     Ok(Checked { conditions, ..Checked::new(pack.dumps().len(), found) })

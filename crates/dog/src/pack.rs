@@ -250,22 +250,21 @@ impl Pack {
     }
 
     #[cfg(feature = "lints")]
-    pub(crate) fn timers(&self) -> kennel_runtime::Timers {
-        self.0.manifest.timers
+    pub(crate) fn home(&self) -> Home {
+        let Contents { manifest, form, words, teachers, .. } = &*self.0;
+        Home::new(manifest, *form, words.clone(), teachers.clone())
     }
 
-    /// How long each action of its own files takes.
-    #[cfg(feature = "lints")]
-    pub(crate) fn action_ticks(
-        &self,
-    ) -> impl Iterator<Item = (kennel_ir::Action, (kennel_ir::Tick, kennel_ir::Tick))> {
-        let actions = crate::repertoire::actions_of(self.dumps().map(|(_, table)| table));
-        actions.into_iter().map(|action| {
-            let spec = self.0.action_index.spec(&self.0.manifest, action);
-            // A host may end it at once.
-            let by_host = spec.host_timeout.map(|most| (kennel_ir::Tick(1), most.max(spec.ticks)));
-            (action, by_host.unwrap_or((spec.ticks, spec.most_ticks.unwrap_or(spec.ticks))))
-        })
+    /// Where the manifest says how long an action lasts: `the length of NAP at pack.toml:12`.
+    #[doc(hidden)]
+    pub fn place_of_ticks(&self, action: kennel_ir::Action) -> String {
+        let Contents { manifest, action_index, overlay, .. } = &*self.0;
+        let mut lines =
+            action_index.lines(action).into_iter().filter_map(|at| manifest.actions.get_index(at));
+        let key = lines.rfind(|(_, entry)| entry.ticks.is_some()).map_or("", |(key, _)| key);
+        let place = overlay.locate(&["actions", key, "ticks"], Diagnostic::error(""));
+        let line = place.span().map_or(0, |span| span.line);
+        format!("the length of {action} at {}:{line}", place.file().unwrap_or(MANIFEST))
     }
 
     /// What it says of one of its personalities.

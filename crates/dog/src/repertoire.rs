@@ -128,6 +128,8 @@ impl Repertoire {
             _ => None,
         });
         options.guarded_gauges = BTreeSet::from_iter(gauges).into_iter().collect();
+        let pairs = self.setup.program().words().groups().iter().filter(|group| group.len() == 2);
+        options.opposites.extend(pairs.map(|pair| (pair[0], pair[1])));
         options
     }
 

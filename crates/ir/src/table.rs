@@ -201,6 +201,14 @@ impl Pattern {
         self.arc_guards.get(arc).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether it fires whenever its condition is met: some arc has weight and no guard.
+    pub fn always_draws(&self) -> bool {
+        let is_open = |(at, arc): (usize, &Arc)| {
+            arc.weight() != Weight::ZERO && self.guards_of(at).is_empty()
+        };
+        self.arcs.iter().enumerate().any(is_open)
+    }
+
     /// The guards of its condition and of its arcs, each with where it is written.
     pub fn all_guards(&self) -> impl Iterator<Item = (Guard, Span)> {
         let of_arcs = self.arc_guards.iter().zip(self.arcs.iter().map(|arc| arc.span));

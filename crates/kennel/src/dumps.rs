@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Files, disk};
+use kennel_dog::{Files, Home, disk};
 use kennel_ir::Table;
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
@@ -35,11 +35,17 @@ impl DumpArgs {
     /// Reads and parses a dump, and leaves its warnings to the caller.
     pub(crate) fn parse(self, path: &Path) -> Result<Dump> {
         let source = read(path)?;
-        let (table, warnings) = kennel_parser::parse(&source, self.strictness());
-        if warnings.has_errors() {
-            return Err(warnings.into());
-        }
+        let (table, warnings) = Home::reading(&CommandFiles, path, self.strictness(), |dialect| {
+            let (table, said) = kennel_parser::parse_in(&source, dialect);
+            if said.has_errors() { Err(said) } else { Ok((table, said)) }
+        })?;
         Ok(Dump { source, table, warnings })
+    }
+
+    /// The canonical text of the dump at `path`.
+    pub(crate) fn format(self, path: &Path, source: &Source) -> Result<String> {
+        let format = |dialect: &_| kennel_parser::format_in(source, dialect, &[]);
+        Ok(Home::reading(&CommandFiles, path, self.strictness(), format)?)
     }
 
     /// Reads and parses a dump, and says which lines were skipped.

@@ -4,13 +4,16 @@ use std::path::Path;
 use std::str::FromStr;
 
 use kennel_analysis::odds::{Chain, Given, Mix, OddsError};
-use kennel_dog::{Dog, LevelMode, Options, Repertoire, Setting};
-use kennel_ir::{Binding, EventName, Field, FileId, Gauge, Guard, Quantity, Symbol};
+use kennel_dog::{BareFile, Dog, Home, LevelMode, Options, Repertoire, Setting};
+use kennel_ir::{
+    Binding, EventName, Field, FileId, Gauge, Guard, Quantity, StateId, StateName, Symbol, Table,
+};
 use kennel_runtime::Points;
-use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
+use kennel_text::{Diagnostic, Diagnostics, Source, did_you_mean};
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
+use crate::files::CommandFiles;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -75,7 +78,8 @@ impl ModelArgs {
                 Value::Assumed(setting) => options.settings.push(setting.clone()),
             }
         }
-        let model = Model { dog: Dog::bare(dumps::read(file)?, &options, 0)?, given };
+        let bare = BareFile::at(&Home::of(&CommandFiles, file)?, dumps::read(file)?, &options)?;
+        let model = Model { dog: Dog::of_file(&bare, 0), given };
         output::report(model.repertoire().warnings());
         output::report(&model.dog.binding_warnings(&self.bind));
         warn(model.given.fields.iter().filter_map(|field| model.unread(field.name)));
@@ -86,6 +90,15 @@ impl ModelArgs {
 impl Model {
     pub(crate) fn repertoire(&self) -> &Repertoire {
         self.dog.repertoire()
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        self.dog.tables().file(FileId(0))
+    }
+
+    pub(crate) fn state(&self, name: StateName) -> Result<StateId> {
+        let id = self.table().id_of(name).filter(|_| name != StateName::Any);
+        id.ok_or_else(|| no_such_state(name, self.table(), self.repertoire().source(FileId(0))))
     }
 
     pub(crate) fn chain(&self, mix: &Mix) -> Result<Chain<'_>> {
@@ -101,8 +114,8 @@ impl Model {
                 let hint = format!("give it a value, as in --set {quantity}=80");
                 return said.at(source, span).hint(hint).into();
             }
-            OddsError::NoSuchState(_) => return no_such_state(said.in_file(source.name())),
             OddsError::HostLine(_) => "`kennel replay` plays such a log",
+            OddsError::NoSuchState(id) => return no_such_state(id.into(), self.table(), source),
             OddsError::TooLarge { .. } => "leave events that change levels out of the mix",
             OddsError::TooLong => "ask about fewer steps or a shorter time",
             _ => "`kennel export --to prism` writes the chain for a model checker",
@@ -118,7 +131,10 @@ impl Model {
             return None;
         }
         let warning = Diagnostic::warning(format!("no guard reads `{field}`, which --set gives"));
-        let hint = did_you_mean(field.name(), Gauge::ALL.iter().map(|gauge| gauge.name()));
+        let hint = did_you_mean(
+            field.name(),
+            self.dog.engine().words().numbers().map(Symbol::name).filter(|&it| it != field.name()),
+        );
         Some(hint.into_iter().fold(warning, Diagnostic::hint))
     }
 
@@ -141,8 +157,12 @@ impl Model {
 }
 
 /// The failure of a call that names a state which the file lacks.
-pub(crate) fn no_such_state(error: Diagnostic) -> Failure {
-    Failure::Call(error.hint("`kennel table` lists the states of a file"))
+pub(crate) fn no_such_state(state: StateName, table: &Table, source: &Source) -> Failure {
+    let hint = did_you_mean(&state.to_string(), table.state_words());
+    let hint = hint.unwrap_or_else(|| "`kennel table` lists the states of a file".to_owned());
+    Failure::Call(
+        Diagnostic::error(format!("there is no state {state}")).in_file(source.name()).hint(hint),
+    )
 }
 
 fn warn(warnings: impl Iterator<Item = Diagnostic>) {

@@ -45,6 +45,7 @@ function reading(series, unit = "") {
 
 function startGauges(timeline) {
   const picked = new Set(record.gauges.filter(({ name }) => GAUGES_AT_FIRST.includes(name)));
+  if (!picked.size) record.gauges.slice(0, 2).forEach((gauge) => picked.add(gauge));
   const showPicked = () => timeline.showGauges(record.gauges.filter((gauge) => picked.has(gauge)));
   for (const gauge of record.gauges) {
     const box = Object.assign(html("input", { type: "checkbox" }), { checked: picked.has(gauge) });
@@ -91,7 +92,7 @@ function choiceCard({ file, arcs, reach }, explorer) {
   const name = html(
     "button",
     { class: "link", title: "Show it in the graph" },
-    `${file.name}, state ${from}`,
+    `${file.name}, state ${file.nameOf(from)}`,
   );
   name.addEventListener("click", () => {
     explorer.zoomTo(file.index, { state: from, arc: index });
@@ -127,7 +128,7 @@ function startLearning(explorer) {
       html(
         "p",
         { class: "hint" },
-        "No weight moved. A pat or a hit soon after a choice moves one.",
+        "No weight moved. Praise or scolding soon after a choice moves one.",
       ),
     );
   onClick("more-learning", () => add(CHOICES_AT_A_TIME));

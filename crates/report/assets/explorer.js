@@ -140,10 +140,10 @@ class Explorer {
   #draw({ state, arc }) {
     const { shown } = this;
     const { file, graph, choose } = shown;
-    const focus = state ?? graph?.layout.focus ?? 0;
+    const focus = state ?? graph?.layout.focus ?? file.states.keys().next().value;
     if (!shown.isNearby) shown.graph = shown.whole ??= new Graph(file, file.layout, choose);
     else if (graph?.layout.focus !== focus || (arc !== undefined && !graph.hasArc(arc)))
-      shown.graph = new Graph(file, layoutAround(file.states.get(focus), arc), choose);
+      shown.graph = new Graph(file, layoutAround(file.states.get(focus), file.nameOf, arc), choose);
     if (shown.graph.root.isConnected) return;
     const hadFocus = byId("stage").contains(document.activeElement);
     byId("stage").replaceChildren(shown.graph.root);
@@ -194,7 +194,7 @@ class Explorer {
       if (!now) return;
       // Replacing what is under the pointer in every frame would swallow clicks.
       if (chip.dataset.key !== now.key)
-        chip.replaceChildren(record.files[now.file].name, " ", html("b", {}, now.state));
+        chip.replaceChildren(record.files[now.file].name, " ", html("b", {}, stateName(now)));
       chip.dataset.key = now.key;
       chip.classList.toggle("inactive", !now.active);
       chip.setAttribute("aria-pressed", now.file === this.shown.file.index);
@@ -210,9 +210,11 @@ class Explorer {
   }
 }
 
+const stateName = ({ file, state }) => record.files[file].nameOf(state);
+
 function describe(now) {
   if (!now) return "is not one of the dog's files at this time";
-  return `is in state ${now.state}${now.active ? "" : ", not active"}`;
+  return `is in state ${stateName(now)}${now.active ? "" : ", not active"}`;
 }
 
 function legendOf({ file, layout: { focus, hidden } }) {
@@ -220,6 +222,6 @@ function legendOf({ file, layout: { focus, hidden } }) {
   const more = ["lead here", "can follow"].map(
     (verb, side) => hidden[side] && `${grouped(hidden[side])} more ${verb}.`,
   );
-  const what = `State ${focus} and its neighbors, of ${grouped(file.states.size)} states.`;
+  const what = `State ${file.nameOf(focus)} and its neighbors, of ${grouped(file.states.size)} states.`;
   return [what, ...more, "Click one to go there."].filter(Boolean).join(" ");
 }

@@ -58,14 +58,14 @@ class Graph {
   #state(state, isVisited) {
     const [x, y, width, height] = state.rect;
     const kind = `state${isVisited ? "" : " unvisited"}${state.lines ? "" : " undefined"}`;
-    const title = `State ${state.id}${state.lines ? "" : ", which the file does not define"}`;
+    const title = `State ${this.file.nameOf(state.id)}${state.lines ? "" : ", which the file does not define"}`;
     const node = svg(
       "g",
       { class: kind, "data-state": state.id, tabindex: 0, role: "button" },
       svg("title", {}, title),
       rectAt([x - 4, y - 4, width + 8, height + 8], { class: "ring", rx: 13 }),
       rectAt(state.rect, { class: "box", rx: 9 }),
-      svg("text", { x: x + width / 2, y: y + height / 2 }, state.id),
+      svg("text", { x: x + width / 2, y: y + height / 2 }, this.file.nameOf(state.id)),
     );
     node.addEventListener(
       "keydown",
@@ -81,7 +81,7 @@ class Graph {
     const path = svg(
       "path",
       { class: `edge${unvisited}`, d: edge.path, "stroke-width": thickness },
-      svg("title", {}, `${edge.from} → ${edge.to}: ${times(edge.uses)}`),
+      svg("title", {}, `${[edge.from, edge.to].map(this.file.nameOf).join(" → ")}: ${times(edge.uses)}`),
     );
     if (edge.uses)
       path.setAttribute(

@@ -19,8 +19,8 @@ const NEARBY = {
 /** @typedef {{ index: number, from: number, to: number, label: string, uses: number }} Arc */
 /** @typedef {[x: number, y: number, width: number, height: number]} Rect */
 
-/** @type {(id: number) => number} */
-const stateWidth = (id) => Math.ceil(String(id).length * CHARACTER_WIDTH) + 32;
+/** @type {(name: number | string) => number} */
+const nameWidth = (name) => Math.ceil(String(name).length * CHARACTER_WIDTH) + 32;
 /** @type {(boxes: { width: number }[]) => number} */
 const widest = (boxes) => Math.max(0, ...boxes.map(({ width }) => width));
 
@@ -55,9 +55,10 @@ function labelled(arcs, wanted) {
  * @param {Arc[]} arcs
  * @param {"from" | "to"} end Which end of an arc is the neighbor.
  * @param {number} most
+ * @param {(id: number) => number} stateWidth
  * @param {number} [wanted]
  */
-function sideOf(arcs, end, most, wanted) {
+function sideOf(arcs, end, most, stateWidth, wanted) {
   const groups = [
     ...Map.groupBy(
       arcs.filter(({ from, to }) => from !== to),
@@ -85,12 +86,14 @@ const curveTo = ([x1, y1], [x2, y2]) =>
 
 /**
  * @param {{ id: number, entering: Arc[], leaving: Arc[] }} state
+ * @param {(id: number) => number | string} nameOf
  * @param {number} [wanted] An arc that must be drawn, however many the state has.
  */
-function layoutAround({ id, entering, leaving }, wanted) {
+function layoutAround({ id, entering, leaving }, nameOf, wanted) {
+  const stateWidth = (/** @type {number} */ id) => nameWidth(nameOf(id));
   const { gap, margin } = NEARBY;
-  const before = sideOf(entering, "from", NEARBY.edgesIn, wanted);
-  const after = sideOf(leaving, "to", NEARBY.edgesOut, wanted);
+  const before = sideOf(entering, "from", NEARBY.edgesIn, stateWidth, wanted);
+  const after = sideOf(leaving, "to", NEARBY.edgesOut, stateWidth, wanted);
   const looping = leaving.filter(({ to }) => to === id);
   const loop = looping.length ? labelled(looping, wanted) : null;
 

@@ -85,7 +85,7 @@ class Painter {
         width > 3 ? width - 1 : Math.max(width, 1),
         height - 2,
       );
-      this.text("ink", String(value.word ?? value.state), left + 2, top + height / 2, width - 4);
+      this.text("ink", String(value.word ?? stateName(value)), left + 2, top + height / 2, width - 4);
     });
   }
 

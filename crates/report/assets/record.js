@@ -113,7 +113,7 @@ function readWeight(learned, rowTicks) {
 const usesOf = (arcs) => arcs.reduce((sum, { uses }) => sum + uses, 0);
 
 /** Reads what `FileView` in files.rs writes. `layout` is null if the file is too large for one. */
-function readFile({ name, source, trained, ...packed }, index, layout, rowTicks) {
+function readFile({ name, source, names, trained, ...packed }, index, layout, rowTicks) {
   const states = new Map(
     packed.states.map(([id, lines]) => [id, { id, lines, leaving: [], entering: [] }]),
   );
@@ -127,7 +127,8 @@ function readFile({ name, source, trained, ...packed }, index, layout, rowTicks)
     states.get(to).entering.push(arc);
     return arc;
   });
-  return { name, index, source, states, arcs, layout, uses: usesOf(arcs) };
+  const nameOf = (id) => names[id] ?? id;
+  return { name, index, source, nameOf, states, arcs, layout, uses: usesOf(arcs) };
 }
 
 function readRecord({ timeline, samples, files, layouts }) {

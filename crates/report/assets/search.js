@@ -4,6 +4,8 @@
 function matchesIn(file, query) {
   const number = /^(?:state\s*)?(\d+)$/.exec(query)?.[1];
   if (number) return file.states.has(Number(number)) ? [{ state: Number(number) }] : [];
+  const named = [...file.states.keys()].find((id) => query === `state ${file.nameOf(id)}`);
+  if (named !== undefined) return [{ state: named }];
   const lines = file.source.flatMap((text, at) => (text.toLowerCase().includes(query) ? [at + 1] : []));
   if (!lines.length) return [];
   const arcs = Map.groupBy(file.arcs, ({ line }) => line);

@@ -94,7 +94,7 @@ class Timeline {
     const at = series ? lastAtMost(series.ticks, this.#scale.tickAt(offsetX + 2)) : -1;
     const value = series?.values[at] ?? null;
     const inFile =
-      value?.state === undefined ? null : `${record.files[value.file].name}, state ${value.state}`;
+      value?.state === undefined ? null : `${record.files[value.file].name}, state ${stateName(value)}`;
     this.#canvas.title =
       value === null ? "" : `${clock(series.ticks[at])}  ${inFile ?? value.word ?? value}`;
   }

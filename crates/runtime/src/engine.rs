@@ -107,8 +107,7 @@ impl Engine {
         swapped.state.dice.forced = self.state.dice.forced;
         swapped.state.forced_action = self.state.forced_action.take();
         swapped.state.has_host = self.state.has_host;
-        let action = self.state.drawn_range.filter(|it| matches!(it, DrawnRange::Action(_)));
-        swapped.state.drawn_range = swapped.state.drawn_range.or(action);
+        swapped.state.drawn_ranges.append(&mut self.state.drawn_ranges);
         swapped.state.ruled_out = self.state.ruled_out.take();
         swapped.keep_attempts(self.state.attempts.is_some());
         *self = swapped;

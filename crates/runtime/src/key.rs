@@ -43,7 +43,7 @@ impl Engine {
             raised,
             own,
             boot_rolls: _,
-            drawn_range: _,
+            drawn_ranges: _,
             open_weights: _,
             ruled_out: _,
             due: _,

@@ -155,7 +155,7 @@ impl Engine {
         state.dice = Dice::new(snapshot.seed, snapshot.rolls);
         state.levels = snapshot.levels;
         if now != Tick::ZERO || state.boot_rolls != Some(snapshot.rolls) {
-            (state.boot_rolls, state.drawn_range) = (None, None);
+            (state.boot_rolls, state.drawn_ranges) = (None, Vec::new());
         }
         restore_numbers(&mut state, &setup, snapshot, &mut misfits);
         state.vitals.announced = EventKinds::of(&snapshot.battery_announced);

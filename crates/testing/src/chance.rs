@@ -72,27 +72,32 @@ pub(crate) fn decide(trial: &Trial, notes: &mut Vec<String>) -> TestResult<()> {
             Some(Claim { at, expectation, percent: expectation.chance? })
         })
         .collect();
-    let exact = trial.with_coverage(|watcher| exact::percentages(trial, &claims, watcher))?;
+    let (exact, range) =
+        trial.with_coverage(|watcher| exact::percentages(trial, &claims, watcher))?;
+    let why = range.map(|range| format!("{range} is a range, so it cannot be exact"));
     if let Some(claim) = claims[exact.len()..].iter().find(|it| it.percent.is_certainty()) {
         let error = Diagnostic::error("this needs sampling, which can never prove 100% or 0%")
             .hint("leave out the percentage and add `seeds 1000` to require it of every seed, or claim `>= 99%` or `<= 1%`");
-        return Err(error.at(trial.source, trial.plan.lines[claim.at].span).into());
+        let error = error.at(trial.source, trial.plan.lines[claim.at].span);
+        return Err(error.label(why.unwrap_or_default()).into());
     }
     let sampled = sampling::samples(trial, &claims[exact.len()..])?;
     let estimates = exact.into_iter().map(Estimate::Exact);
     let estimates = estimates.chain(sampled.into_iter().map(Estimate::Sampled));
     for (index, (claim, estimate)) in claims.iter().zip(estimates).enumerate() {
+        let why = why.as_ref().filter(|_| matches!(estimate, Estimate::Sampled(_)));
+        let why = why.map(|why| format!("; {why}")).unwrap_or_default();
         if estimate.supports(claim.percent) != Support::Holds {
-            return refute(trial, claim, estimate);
+            return refute(trial, claim, estimate, &why);
         }
         let line = trial.plan.lines[claim.at].span.line;
-        notes.extend((index < NOTES).then(|| format!("line {line}: {estimate}")));
+        notes.extend((index < NOTES).then(|| format!("line {line}: {estimate}{why}")));
     }
     Ok(())
 }
 
 /// Fails, with a run of the sort that there are too many of.
-fn refute(trial: &Trial, claim: &Claim, estimate: Estimate) -> TestResult<()> {
+fn refute(trial: &Trial, claim: &Claim, estimate: Estimate, why: &str) -> TestResult<()> {
     let error = match estimate.supports(claim.percent) {
         Support::Holds | Support::Fails => Diagnostic::error("this probability is wrong"),
         Support::Undecided => {
@@ -109,6 +114,6 @@ fn refute(trial: &Trial, claim: &Claim, estimate: Estimate) -> TestResult<()> {
     trial.explain_failure(index, |trace| {
         let mut run = trial.plan.start(trial.seed(index), trace);
         run.reach(claim.at, trace).map_err(|error| trial.place(error, &run))?;
-        Err(trial.place(error, &run).label(format!("it is {estimate}")))
+        Err(trial.place(error, &run).label(format!("it is {estimate}{why}")))
     })
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, ArcId, FileId, NamePattern, Posture, StateId, Tables};
+use kennel_ir::{Action, ArcId, FileId, NamePattern, Posture, StateName, Symbol, Tables};
 use kennel_learning::Growth;
-use kennel_text::{Diagnostic, counted};
+use kennel_text::{Diagnostic, counted, did_you_mean};
 
 use crate::bound::Bound;
 
@@ -23,7 +23,7 @@ pub(crate) struct Expectation {
 
 #[derive(Debug)]
 pub(crate) enum Check {
-    State { file: Option<NamePattern>, id: StateId },
+    State { file: Option<NamePattern>, id: StateName },
     Number(Quantity, Bound),
     Personality(NamePattern),
     Mode(NamePattern),
@@ -36,6 +36,8 @@ pub(crate) enum Quantity {
     Weight(ArcFilter),
     /// A gauge, a counter or a total.
     Reading(Reading),
+    /// One that only the dog's pack can know.
+    Own(Symbol),
 }
 
 /// Picks out one arc.
@@ -43,11 +45,11 @@ pub(crate) enum Quantity {
 pub(crate) struct ArcFilter {
     pub(crate) action: NamePattern,
     pub(crate) file: Option<NamePattern>,
-    pub(crate) state: Option<StateId>,
+    pub(crate) state: Option<StateName>,
     pub(crate) trigger: Option<NamePattern>,
     /// As a behavior file writes them. The arc has at least these.
     pub(crate) guards: Vec<String>,
-    pub(crate) target: Option<StateId>,
+    pub(crate) target: Option<StateName>,
 }
 
 /// How often the actions of this name were played.
@@ -70,7 +72,10 @@ impl Expectation {
     pub(crate) fn holds(&self, dog: &Dog, played: &Played) -> Result<bool> {
         let engine = dog.engine();
         let is_so = match &self.check {
-            Check::State { file, id } => engine.state(find_file(dog.tables(), file)?) == *id,
+            Check::State { file, id } => {
+                let file = find_file(dog.tables(), file)?;
+                Some(engine.state(file)) == dog.tables().file(file).id_of(*id)
+            }
             Check::Number(quantity, bound) => bound.holds(quantity.read(dog, played)?),
             Check::Personality(name) => name.matches(growth(dog)?.personality().name()),
             Check::Mode(name) => name.matches(mode(dog)?),
@@ -82,9 +87,18 @@ impl Expectation {
     /// What is the case, in words.
     pub(crate) fn finding(&self, dog: &Dog, played: &Played) -> Result<String> {
         Ok(match &self.check {
-            Check::State { file, .. } => {
+            Check::State { file, id } => {
                 let file = find_file(dog.tables(), file)?;
-                format!("{} is in state {}", dog.tables().file(file).name, dog.engine().state(file))
+                let (table, state) = (dog.tables().file(file), dog.engine().state_name(file));
+                let meant = did_you_mean(&id.to_string(), table.state_words());
+                match table.id_of(*id) {
+                    Some(_) => format!("{} is in state {state}", table.name),
+                    None => format!(
+                        "{} has no state {id}{}",
+                        table.name,
+                        meant.map(|it| format!("; {it}")).unwrap_or_default()
+                    ),
+                }
             }
             Check::Number(Quantity::Plays(_), _) if played.is_empty() => {
                 "nothing was played".into()
@@ -112,7 +126,18 @@ impl Quantity {
         Ok(match self {
             Self::Plays(name) => plays(name, played) as f64,
             Self::Weight(filter) => dog.weights()[filter.find(dog.tables())?.index()].percent(),
-            Self::Reading(reading) => reading.read(dog).ok_or_else(needs_whole_dog)? as f64,
+            Self::Reading(reading) => match reading.read(dog) {
+                Some(value) => value as f64,
+                None if dog.engine().words().is_complete => {
+                    return Self::Own(Symbol::new(reading.name())).read(dog, played);
+                }
+                None => return Err(needs_whole_dog()),
+            },
+            Self::Own(name) => match dog.engine().words().slot(*name) {
+                Some(_) => dog.engine().number(*name),
+                None => Reading::find(name.name(), dog)?.read(dog),
+            }
+            .unwrap_or_default() as f64,
         })
     }
 }
@@ -122,13 +147,14 @@ impl ArcFilter {
         let fits =
             |name: &Option<NamePattern>, text| name.as_ref().is_none_or(|it| it.matches(text));
         let patterns = tables.patterns().filter(|&pattern| {
-            self.state.is_none_or(|id| id == tables.state_of(pattern).id)
+            let state = tables.state_of(pattern);
+            self.state.is_none_or(|id| id == state.name || id == state.id.into())
                 && fits(&self.file, tables.file(tables.file_of(pattern)).name.name())
                 && fits(&self.trigger, tables.pattern(pattern).condition.trigger.name())
         });
         let arcs = patterns.flat_map(|pattern| tables.arcs_of(pattern)).filter(|(_, arc)| {
             arc.action.is_some_and(|action| self.action.matches(action.name()))
-                && self.target.is_none_or(|id| id == arc.target)
+                && self.target.is_none_or(|id| id == arc.target_name() || id == arc.target.into())
         });
         let mut found: Vec<_> = arcs.map(|(id, _)| id).collect();
         let has =
@@ -156,11 +182,13 @@ impl ArcFilter {
 
 /// All that must hold for an arc to be taken.
 fn guards(tables: &Tables, arc: ArcId) -> Vec<String> {
-    tables
-        .pattern(tables.pattern_of(arc))
+    let id = tables.pattern_of(arc);
+    let (pattern, place) = (tables.pattern(id), arc.index() - tables.arc_range(id).start);
+    pattern
         .condition
         .guards
         .iter()
+        .chain(pattern.guards_of(place))
         .map(|it| it.to_string())
         .collect()
 }
@@ -168,8 +196,9 @@ fn guards(tables: &Tables, arc: ArcId) -> Vec<String> {
 /// An arc's place, as an [`ArcFilter`] is written.
 fn place(tables: &Tables, arc: ArcId) -> String {
     let pattern = tables.pattern_of(arc);
-    let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).id);
-    let (trigger, target) = (tables.pattern(pattern).condition.trigger, tables.arc(arc).target);
+    let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).name);
+    let (trigger, target) =
+        (tables.pattern(pattern).condition.trigger, tables.arc(arc).target_name());
     let guards = String::from_iter(guards(tables, arc).iter().map(|it| format!(" and {it}")));
     format!("`in {file} state {state} if {trigger}{guards} goto {target}`")
 }
@@ -196,5 +225,9 @@ fn growth(dog: &Dog) -> Result<&Growth> {
 }
 
 fn mode(dog: &Dog) -> Result<&'static str> {
-    dog.engine().mode().map(|mode| mode.name()).ok_or_else(needs_whole_dog)
+    growth(dog)?;
+    dog.engine()
+        .mode()
+        .map(|mode| mode.name())
+        .ok_or(Diagnostic::error("this pet's pack has no modes"))
 }

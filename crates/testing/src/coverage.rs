@@ -8,7 +8,7 @@ use std::fmt;
 
 use foldhash::HashMap;
 use kennel_dog::Files;
-use kennel_ir::{StateId, Table};
+use kennel_ir::{StateId, StateName, Table};
 use kennel_text::{Diagnostic, Diagnostics};
 use serde::Serialize;
 
@@ -71,9 +71,10 @@ struct Entry<'a> {
     part: Part,
     line: u32,
     hits: u64,
-    state: StateId,
+    state: StateName,
     pattern: Option<&'a kennel_ir::Pattern>,
-    arc: Option<&'a kennel_ir::Arc>,
+    /// Its place in that pattern.
+    arc: Option<usize>,
 }
 
 impl fmt::Display for Part {
@@ -151,7 +152,9 @@ impl FileCoverage {
         self.entries().into_iter().filter(|entry| entry.hits == 0).map(|entry| {
             let mut text = format!("state {}", entry.state);
             text.extend(entry.pattern.map(|pattern| format!(", if {}", pattern.condition)));
-            text.extend(entry.arc.map(|arc| format!(", {arc}")));
+            text.extend(
+                entry.pattern.zip(entry.arc).map(|(it, arc)| format!(", {}", it.arc_text(arc))),
+            );
             Gap { part: entry.part, line: entry.line, text }
         })
     }
@@ -164,14 +167,22 @@ impl FileCoverage {
         let (mut entries, mut arcs) = (Vec::new(), &self.arcs[..]);
         for state in &self.table.states {
             let mut push = |part, line, hits, pattern, arc| {
-                entries.push(Entry { part, line, hits, state: state.id, pattern, arc });
+                entries.push(Entry { part, line, hits, state: state.name, pattern, arc });
             };
-            push(Part::State, state.span.line, *entered.get(&state.id).unwrap_or(&0), None, None);
+            if state.name != StateName::Any {
+                push(
+                    Part::State,
+                    state.span.line,
+                    *entered.get(&state.id).unwrap_or(&0),
+                    None,
+                    None,
+                );
+            }
             for pattern in &state.patterns {
                 let hits = arcs.split_off(..pattern.arcs.len()).unwrap_or_default();
                 push(Part::Pattern, pattern.span.line, hits.iter().sum(), Some(pattern), None);
-                for (arc, &hits) in pattern.arcs.iter().zip(hits) {
-                    push(Part::Arc, arc.span.line, hits, Some(pattern), Some(arc));
+                for (at, (arc, &hits)) in pattern.arcs.iter().zip(hits).enumerate() {
+                    push(Part::Arc, arc.span.line, hits, Some(pattern), Some(at));
                 }
             }
         }

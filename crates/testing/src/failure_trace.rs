@@ -91,11 +91,13 @@ fn debugger_command(command: &Move) -> String {
 }
 
 fn describe(step: &Step, repertoire: &Repertoire) -> Option<String> {
-    let Line { event, mut file, change, text, aside, .. } = Line::of(step, repertoire)?;
+    let Line { event, mut file, text, aside, .. } = Line::of(step, repertoire)?;
     if let StepKind::Transition(it) = step.kind {
         file += &format!(":{}", repertoire.tables().arc(it.arc).span.line);
     }
-    let change = change.map(|(from, to)| format!("{from} -> {to}")).unwrap_or_default();
+    let change = Line::states(step, repertoire)
+        .map(|(from, to)| format!("{from} -> {to}"))
+        .unwrap_or_default();
     let aside = if aside.is_empty() { aside } else { format!("({aside})") };
     let parts = [file, change, text, aside].into_iter().filter(|part| !part.is_empty());
     Some(format!("tick {:<5} {event:<10} {}", step.tick.0, Vec::from_iter(parts).join("  ")))

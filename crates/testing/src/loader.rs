@@ -68,11 +68,17 @@ impl Loader {
     /// Parses a dump, which must have no errors.
     pub(crate) fn table(&self, dump: &Path, strictness: Strictness) -> TestResult<(Source, Table)> {
         let source = self.files.read(dump, MAX_FILE_MIB)?;
-        let (mut table, mut said) = kennel_parser::parse(&source, strictness);
-        if said.has_errors() && self.is_in_sound_pack(dump) {
-            (table, said) = kennel_parser::parse(&source, Strictness::Lenient);
-        }
-        if said.has_errors() { Err(said.into()) } else { Ok((source, table)) }
+        let parse = |strictness| {
+            kennel_dog::Home::reading(self.files(), dump, strictness, |dialect| {
+                let (table, said) = kennel_parser::parse_in(&source, dialect);
+                if said.has_errors() { Err(said) } else { Ok(table) }
+            })
+        };
+        let table = match parse(strictness) {
+            Err(_) if self.is_in_sound_pack(dump) => parse(Strictness::Lenient),
+            table => table,
+        };
+        Ok((table.map(|table| (source, table)))?)
     }
 
     /// A pack with a faulty dump opens only if its manifest asks for lenience.

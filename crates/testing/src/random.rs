@@ -62,5 +62,8 @@ pub(crate) fn awaited(dog: &Dog) -> Vec<Event> {
     names.sort_by_key(|name| name.name());
     names.dedup();
     let left_out = if dog.pack().is_some() { TIMERS | NOT_FOR_WHOLE_DOGS } else { TIMERS };
+    names.retain(|&name| {
+        !(dog.engine().words().has_interruptions && name == kennel_ir::OwnWords::interrupted())
+    });
     names.into_iter().filter(|name| !left_out.contains(name.kind())).map(Event::from).collect()
 }

@@ -154,7 +154,7 @@ impl Recorder {
         }
         for (file, table) in dog.tables().files() {
             let place = personality.map(|_| format!(" in {}", quoted(table.name.name())));
-            let state = dog.engine().state(file);
+            let state = dog.engine().state_name(file);
             self.line(format_args!("expect state {state}{}", place.unwrap_or_default()));
         }
         let played = std::mem::take(&mut self.played);

@@ -190,13 +190,22 @@ impl<'a> Run<'a> {
             };
         };
         let pattern = dog.tables().pattern(choice.pattern);
+        let weights = dog.engine().open_weights(choice.pattern, dog.weights());
+        let is_open = |&at: &usize| pattern.guards_of(at).is_empty() || weights[at].0 > 0;
+        let mut open = (0..pattern.arcs.len()).filter(is_open);
         let found = match forced {
-            Forced::Arc(arc) => Some(*arc).filter(|&arc| arc < pattern.arcs.len()),
-            Forced::Action(name) => pattern.arc_playing(name),
+            Forced::Arc(arc) => open.find(|at| at == arc),
+            Forced::Action(name) => {
+                open.find(|&at| pattern.arcs[at].action.is_some_and(|it| name.matches(it.name())))
+            }
         };
         found.ok_or_else(|| {
             let (file, line) = (dog.repertoire().source(choice.file).name(), pattern.span.line);
-            let arcs = some_of(pattern.arcs.iter().map(|arc| format!("`{arc}`")));
+            let arcs = some_of(
+                (0..pattern.arcs.len())
+                    .filter(is_open)
+                    .map(|at| format!("`{}`", pattern.arc_text(at))),
+            );
             Diagnostic::error("the next choice has no such arc")
                 .hint(format!("it is at {file}:{line}, among {arcs}"))
         })

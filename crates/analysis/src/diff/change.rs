@@ -1,6 +1,6 @@
 use std::fmt;
 
-use kennel_ir::{Action, StateId, Tick, Weight};
+use kennel_ir::{Action, StateId, StateName, Tick, Weight};
 use serde::Serialize;
 
 /// One difference in meaning between two tables. It displays as one line that names its place:
@@ -10,6 +10,9 @@ use serde::Serialize;
 pub struct Change {
     /// The state.
     pub state: StateId,
+    /// Its name, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state_name: Option<&'static str>,
     /// The pattern's condition, unless the change is to the whole state.
     pub condition: Option<String>,
     /// The arc without its weight, if the change is to one arc.
@@ -47,11 +50,24 @@ pub enum ChangeKind {
     Instinct { old: Weight, new: Weight },
     /// An arc's learned weight. One that equals instinct counts as none.
     Learned { old: Option<Weight>, new: Option<Weight> },
+    /// A state's timeout, where either is a range: `2s..6s`.
+    #[serde(rename = "timeout")]
+    Range { old: Option<String>, new: Option<String> },
+    /// An arc's target, where either has a name.
+    #[serde(rename = "target")]
+    NamedTarget { old: StateName, new: StateName },
+    /// An arc's guards.
+    Guard { old: Option<String>, new: Option<String> },
+    /// The state that a run starts in.
+    Start { old: StateName, new: StateName },
 }
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "state {}", self.state)?;
+        match self.state_name {
+            Some(name) => write!(f, "state {name}")?,
+            None => write!(f, "state {}", self.state)?,
+        }
         self.condition.iter().try_for_each(|condition| write!(f, ", if {condition}"))?;
         self.arc.iter().try_for_each(|arc| write!(f, ", `{arc}`"))?;
         write!(f, ": {}", self.kind)
@@ -64,7 +80,12 @@ impl fmt::Display for ChangeKind {
         let ticks = |time: &Option<Tick>| or_none(time.map(|time| time.0.to_string()));
         let name = |action: &Option<Action>| or_none(action.map(|action| action.to_string()));
         let percent = |weight: &Option<Weight>| or_none(weight.map(|weight| format!("{weight}%")));
+        let text = |text: &Option<String>| or_none(text.clone());
         match self {
+            Self::Range { old, new } => write!(f, "timeout {} -> {}", text(old), text(new)),
+            Self::NamedTarget { old, new } => write!(f, "target {old} -> {new}"),
+            Self::Guard { old, new } => write!(f, "guard {} -> {}", text(old), text(new)),
+            Self::Start { old, new } => write!(f, "start {old} -> {new}"),
             Self::Added { new } => write!(f, "added ({new})"),
             Self::Removed { old } => write!(f, "removed ({old})"),
             Self::Moved { old, new } => write!(f, "order changed, place {old} -> {new}"),

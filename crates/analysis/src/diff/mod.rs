@@ -5,18 +5,31 @@ mod pairing;
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{Arc, Pattern, State, StateId, Table, Weight};
+use kennel_ir::{Arc, Guard, Pattern, State, StateId, StateName, Table, Weight};
 
 pub use change::{Change, ChangeKind};
 use pairing::{Fate, Pairing};
 
-/// The changes from `old` to `new`, by state number.
+/// The changes from `old` to `new`, by state. Named states go by their names.
 ///
 /// Names of tables, positions, and the order of states and of guards do not count. The order of
 /// patterns does, and so does that of arcs, since it decides what a seed draws.
 pub fn diff(old: &Table, new: &Table) -> Vec<Change> {
     let mut changes = Vec::new();
-    for fate in Pairing::new(&old.states, &new.states).by(|state| state.id).fates() {
+    let (was, is) = (old.name_of(old.start()), new.name_of(new.start()));
+    if was != is {
+        let line = |table: &Table| table.state(table.start()).map(State::line);
+        changes.push(Change {
+            state: new.start(),
+            state_name: is.word(),
+            condition: None,
+            arc: None,
+            kind: ChangeKind::Start { old: was, new: is },
+            old_line: line(old),
+            new_line: line(new),
+        });
+    }
+    for fate in Pairing::new(&old.states, &new.states).by(|state| state.name).fates() {
         // States have no order.
         let fate = match fate {
             Fate::Kept { old, new, .. } => Fate::Kept { old, new, moved: None },
@@ -32,8 +45,36 @@ pub fn diff(old: &Table, new: &Table) -> Vec<Change> {
 #[derive(Clone, Copy, Default)]
 struct Place<'a> {
     state: StateId,
+    state_name: Option<&'static str>,
     pattern: Option<&'a Pattern>,
-    arc: Option<&'a Arc>,
+    arc: Option<Way<'a>>,
+}
+
+/// An arc with its guards, which its pattern keeps.
+#[derive(Clone, Copy)]
+struct Way<'a> {
+    pattern: &'a Pattern,
+    index: usize,
+    arc: &'a Arc,
+}
+
+fn ways(pattern: &Pattern) -> impl Iterator<Item = Way<'_>> {
+    pattern.arcs.iter().enumerate().map(move |(index, arc)| Way { pattern, index, arc })
+}
+
+impl Way<'_> {
+    fn text(&self) -> String {
+        self.pattern.arc_text(self.index)
+    }
+
+    fn guards(&self) -> BTreeSet<String> {
+        guard_key(self.pattern.guards_of(self.index))
+    }
+
+    fn meaning(self) -> impl Eq + std::hash::Hash + use<> {
+        let arc = self.arc;
+        (arc.action, arc.target_name(), arc.instinct, arc.weight(), self.guards())
+    }
 }
 
 /// A state, a pattern or an arc.
@@ -49,11 +90,12 @@ trait Part {
 
 fn compare<T: Part>(fate: Fate<T>, within: &Place, changes: &mut Vec<Change>) {
     let mut push = |part: &T, old: Option<&T>, new: Option<&T>, kind| {
-        let Place { state, pattern, arc } = part.place(within);
+        let Place { state, state_name, pattern, arc } = part.place(within);
         changes.push(Change {
             state,
+            state_name,
             condition: pattern.map(|pattern| pattern.condition.to_string()),
-            arc: arc.map(Arc::to_string),
+            arc: arc.map(|way| way.text()),
             kind,
             old_line: old.map(T::line),
             new_line: new.map(T::line),
@@ -76,7 +118,7 @@ fn compare<T: Part>(fate: Fate<T>, within: &Place, changes: &mut Vec<Change>) {
 
 impl Part for State {
     fn place<'a>(&'a self, _: &Place<'a>) -> Place<'a> {
-        Place { state: self.id, ..Place::default() }
+        Place { state: self.id, state_name: self.name.word(), ..Place::default() }
     }
 
     fn line(&self) -> u32 {
@@ -84,18 +126,23 @@ impl Part for State {
     }
 
     fn contents(&self) -> String {
-        let timeout = self.timeout.map(|timeout| format!("timeout {}", timeout.0));
+        let timeout =
+            self.timeout_text(|time| time.0.to_string()).map(|it| format!("timeout {it}"));
         let patterns = self.patterns.iter().map(|p| format!("if {} {}", p.condition, p.contents()));
         list(timeout.into_iter().chain(patterns))
     }
 
     fn differences(&self, old: &Self) -> Vec<ChangeKind> {
+        if old.longest_timeout.or(self.longest_timeout).is_some() {
+            let [old, new] = [old, self].map(|state| state.timeout_text(|time| time.to_string()));
+            return Vec::from_iter((old != new).then_some(ChangeKind::Range { old, new }));
+        }
         let (old, new) = (old.timeout, self.timeout);
         Vec::from_iter((old != new).then_some(ChangeKind::Timeout { old, new }))
     }
 
     fn compare_parts(&self, old: &Self, place: &Place, changes: &mut Vec<Change>) {
-        let arcs = |pattern: &Pattern| pattern.arcs.iter().map(meaning).collect::<Vec<_>>();
+        let arcs = |pattern: &Pattern| ways(pattern).map(Way::meaning).collect::<Vec<_>>();
         Pairing::new(&old.patterns, &self.patterns)
             .by(|pattern| (condition_key(pattern), arcs(pattern)))
             .by(condition_key)
@@ -115,7 +162,7 @@ impl Part for Pattern {
     }
 
     fn contents(&self) -> String {
-        list(self.arcs.iter().map(|arc| format!("[{}] {arc}", arc.contents())))
+        list(ways(self).map(|way| format!("[{}] {}", way.contents(), way.text())))
     }
 
     fn differences(&self, old: &Self) -> Vec<ChangeKind> {
@@ -127,32 +174,33 @@ impl Part for Pattern {
     }
 
     fn compare_parts(&self, old: &Self, place: &Place, changes: &mut Vec<Change>) {
-        if old.arcs.iter().map(meaning).eq(self.arcs.iter().map(meaning)) {
+        if ways(old).map(Way::meaning).eq(ways(self).map(Way::meaning)) {
             return;
         }
-        Pairing::new(&old.arcs, &self.arcs)
-            .by(meaning)
-            .by(|arc| (arc.action, arc.target))
-            .by(|arc| arc.action)
-            .by(|arc| arc.target)
+        let [old, new] = [old, self].map(|pattern| Vec::from_iter(ways(pattern)));
+        Pairing::new(&old, &new)
+            .by(|way| way.meaning())
+            .by(|way| (way.arc.action, way.arc.target_name()))
+            .by(|way| way.arc.action)
+            .by(|way| way.arc.target_name())
             .fates()
             .for_each(|fate| compare(fate, place, changes));
     }
 }
 
-impl Part for Arc {
+impl Part for Way<'_> {
     fn place<'a>(&'a self, within: &Place<'a>) -> Place<'a> {
-        Place { arc: Some(self), ..*within }
+        Place { arc: Some(*self), ..*within }
     }
 
     fn line(&self) -> u32 {
-        self.span.line
+        self.arc.span.line
     }
 
     fn contents(&self) -> String {
-        match learned(self) {
-            Some(learned) => format!("{}%->{learned}%", self.instinct),
-            None => format!("{}%", self.instinct),
+        match learned(self.arc) {
+            Some(learned) => format!("{}%->{learned}%", self.arc.instinct),
+            None => format!("{}%", self.arc.instinct),
         }
     }
 
@@ -160,12 +208,20 @@ impl Part for Arc {
         fn changed<T: PartialEq>(old: T, new: T) -> Option<(T, T)> {
             (old != new).then_some((old, new))
         }
-        use ChangeKind::{Action, Instinct, Learned, Target};
+        use ChangeKind::{Action, Guard, Instinct, Learned, NamedTarget, Target};
+        let guard = |way: &Self| way.pattern.guard_text(way.index);
+        let guards =
+            (old.guards() != self.guards()).then(|| Guard { old: guard(old), new: guard(self) });
+        let (old, new) = (old.arc, self.arc);
         let kinds = [
-            changed(old.action, self.action).map(|(old, new)| Action { old, new }),
-            changed(old.target, self.target).map(|(old, new)| Target { old, new }),
-            changed(old.instinct, self.instinct).map(|(old, new)| Instinct { old, new }),
-            changed(learned(old), learned(self)).map(|(old, new)| Learned { old, new }),
+            guards,
+            changed(old.action, new.action).map(|(old, new)| Action { old, new }),
+            changed(old.target_name(), new.target_name()).map(|targets| match targets {
+                (StateName::Number(old), StateName::Number(new)) => Target { old, new },
+                (old, new) => NamedTarget { old, new },
+            }),
+            changed(old.instinct, new.instinct).map(|(old, new)| Instinct { old, new }),
+            changed(learned(old), learned(new)).map(|(old, new)| Learned { old, new }),
         ];
         kinds.into_iter().flatten().collect()
     }
@@ -175,14 +231,13 @@ fn learned(arc: &Arc) -> Option<Weight> {
     arc.learned.filter(|&learned| learned != arc.instinct)
 }
 
-fn meaning(arc: &Arc) -> impl Eq + std::hash::Hash + use<> {
-    (arc.action, arc.target, arc.instinct, arc.weight())
+fn guard_key(guards: &[Guard]) -> BTreeSet<String> {
+    guards.iter().map(ToString::to_string).collect()
 }
 
 /// Equal for conditions that differ only in the order of their guards.
 fn condition_key(pattern: &Pattern) -> impl Eq + std::hash::Hash + use<> {
-    let guards = pattern.condition.guards.iter().map(ToString::to_string);
-    (pattern.condition.trigger, guards.collect::<BTreeSet<_>>())
+    (pattern.condition.trigger, guard_key(&pattern.condition.guards))
 }
 
 /// The first few items, on one line.

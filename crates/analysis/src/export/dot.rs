@@ -1,4 +1,3 @@
-use kennel_ir::StateId;
 use kennel_text::printable;
 
 use super::join_lines;
@@ -15,13 +14,19 @@ pub fn dot(graph: &Graph) -> String {
         "    node [shape=box, style=rounded, fontname=Helvetica];".to_owned(),
         "    edge [fontname=Helvetica, fontsize=10];".to_owned(),
     ];
-    lines.extend(graph.states.iter().map(|&state| match state {
-        StateId::START => format!("    {state} [peripheries=2];"),
-        _ if graph.is_defined(state) => format!("    {state};"),
-        _ => format!("    {state} [style=\"rounded,dashed\"];"),
+    let node = |state| graph.name_of(state).word().map_or_else(|| state.to_string(), quoted);
+    lines.extend(graph.states.iter().map(|&state| match node(state) {
+        node if state == graph.start() => format!("    {node} [peripheries=2];"),
+        node if graph.is_defined(state) => format!("    {node};"),
+        node => format!("    {node} [style=\"rounded,dashed\"];"),
     }));
     lines.extend(graph.links.iter().map(|link| {
-        format!("    {} -> {} [label={}];", link.from, link.arc.target, quoted(&link.label()))
+        format!(
+            "    {} -> {} [label={}];",
+            node(link.from),
+            node(link.arc.target),
+            quoted(&link.label())
+        )
     }));
     lines.push("}".to_owned());
     join_lines(lines)

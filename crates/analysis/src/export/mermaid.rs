@@ -1,5 +1,3 @@
-use kennel_ir::StateId;
-
 use super::join_lines;
 use crate::Graph;
 
@@ -7,9 +5,10 @@ use crate::Graph;
 pub fn mermaid(graph: &Graph) -> String {
     let mut lines = vec!["flowchart LR".to_owned()];
     for &state in &graph.states {
-        lines.push(match state {
-            StateId::START => format!("    s{state}(((\"{state}\")))"),
-            _ => format!("    s{state}(\"{state}\")"),
+        let name = escaped(&graph.name_of(state).to_string());
+        lines.push(match state == graph.start() {
+            true => format!("    s{state}(((\"{name}\")))"),
+            false => format!("    s{state}(\"{name}\")"),
         });
         if !graph.is_defined(state) {
             lines.push(format!("    style s{state} stroke-dasharray: 4"));

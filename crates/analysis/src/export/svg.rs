@@ -1,4 +1,3 @@
-use kennel_ir::StateId;
 use kennel_text::escape_xml;
 
 use super::join_lines;
@@ -22,27 +21,28 @@ pub fn svg(graph: &Graph) -> Result<String, TooLarge> {
     let path = |edge: &Edge| format!(r#"<path d="{}" marker-end="url(#arrow)"/>"#, edge.path);
     lines.extend(edges.iter().map(path));
     lines.push("</g>".to_owned());
-    lines.extend(edges.iter().map(label));
-    lines.extend(states.iter().map(state));
+    lines.extend(edges.iter().map(|edge| label(edge, graph)));
+    lines.extend(states.iter().map(|it| state(it, graph)));
     lines.push("</svg>".to_owned());
     Ok(join_lines(lines))
 }
 
-fn label(edge: &Edge) -> String {
+fn label(edge: &Edge, graph: &Graph) -> String {
+    let [from, to] = [edge.from, edge.to].map(|state| graph.name_of(state));
     let line = |(x, y, line)| format!(r#"<text x="{x}" y="{y}">{}</text>"#, escape_xml(line));
     let (rect, lines) = (rect(edge.rect, r##"rx="3" fill="#f0f2f5""##), edge.lines().map(line));
-    format!("<g><title>{} to {}</title>{rect}{}</g>", edge.from, edge.to, String::from_iter(lines))
+    format!("<g><title>{from} to {to}</title>{rect}{}</g>", String::from_iter(lines))
 }
 
-fn state(state: &StateBox) -> String {
+fn state(state: &StateBox, graph: &Graph) -> String {
     let look = match state.id {
-        StateId::START => r##"fill="#fff1c2" stroke-width="2.5""##,
+        id if id == graph.start() => r##"fill="#fff1c2" stroke-width="2.5""##,
         _ if state.is_defined => r##"fill="#ddeeff""##,
         _ => r#"fill="white" stroke-dasharray="4""#,
     };
     let rect = rect(state.rect, &format!(r##"rx="10" stroke="#24292f" {look}"##));
     let (x, y) = state.rect.center();
-    let (id, y) = (state.id, y + FONT_SIZE / 3.0);
+    let (id, y) = (graph.name_of(state.id), y + FONT_SIZE / 3.0);
     format!(r#"{rect}<text x="{x}" y="{y}" text-anchor="middle" font-weight="bold">{id}</text>"#)
 }
 

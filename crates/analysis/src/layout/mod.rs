@@ -47,7 +47,7 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct StateBox {
-    /// Its number, which its box has room for.
+    /// Its number. Its box has room for that, or for its name.
     pub id: StateId,
     /// False if arcs go to it but nothing defines it.
     pub is_defined: bool,
@@ -133,7 +133,9 @@ impl Rect {
 }
 
 fn state_boxes(graph: &Graph) -> Vec<StateBox> {
-    let rect = |id: StateId| Rect::sized(id.to_string().len(), 4.0 * PADDING, STATE_HEIGHT);
+    let rect = |id: StateId| {
+        Rect::sized(graph.name_of(id).to_string().width(), 4.0 * PADDING, STATE_HEIGHT)
+    };
     let state = |&id| StateBox { id, is_defined: graph.is_defined(id), rect: rect(id) };
     graph.states.iter().map(state).collect()
 }

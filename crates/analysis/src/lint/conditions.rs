@@ -1,12 +1,12 @@
 //! Conditions that no sensor is known to meet.
 
 use kennel_ir::{
-    EventKind, EventKinds, EventName, Gauge, Guard, KnownEvents, Pattern, Quantity, Span, Table,
+    EventKind, EventKinds, EventName, Guard, KnownEvents, OwnWords, Pattern, Quantity, Span, Table,
     Trigger,
 };
 use kennel_text::{Diagnostic, did_you_mean};
 
-use super::{LintContext, Report, first_of, hidden, tally};
+use super::{LintContext, Report, first_of, hidden, tally, words};
 
 /// One warning for all unbound `system(N)`, since a real dump has hundreds.
 pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report) {
@@ -28,15 +28,27 @@ pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report)
 
 /// One warning for each name outside the vocabulary.
 pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report) {
-    let known = KnownEvents::from_iter(context.known_events.iter().copied().map(Trigger::Event));
-    for (name, span, count) in tally(triggers(table, EventKind::Other)) {
-        if known.can_meet(Trigger::Event(name)) {
+    let declared = context.words.events().iter().map(|event| event.name);
+    let interrupted = context.words.has_interruptions.then(OwnWords::interrupted);
+    let known = declared.chain(interrupted).chain(context.known_events.iter().copied());
+    let known = KnownEvents::from_iter(known.map(Trigger::Event));
+    let otherwise = match context.words.has_interruptions {
+        true => "declare it under [events]",
+        false => "it still matches a log event of that name",
+    };
+    // Any sound command is in the vocabulary, but a pack that lists its own has no others.
+    let lists_commands =
+        context.words.events().iter().any(|it| it.name.kind() == EventKind::SoundCommand);
+    let commands = triggers(table, EventKind::SoundCommand)
+        .filter(|_| lists_commands && context.words.is_complete);
+    for (name, span, count) in tally(triggers(table, EventKind::Other).chain(commands)) {
+        if known.expects(name)
+            || (name.kind() == EventKind::Other && known.can_meet(Trigger::Event(name)))
+        {
             continue;
         }
         report.warn(span, || {
-            let hint = known
-                .hint(name.name())
-                .unwrap_or_else(|| "it still matches a log event of that name".to_owned());
+            let hint = known.hint(name.name()).unwrap_or_else(|| otherwise.to_owned());
             Diagnostic::warning(format!("unknown condition `{name}`{}", first_of(count))).hint(hint)
         });
     }
@@ -45,15 +57,18 @@ pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report)
 /// Any name in a guard that is no gauge is a field, so a slip makes a guard that never holds.
 pub(super) fn missing_fields(table: &Table, context: &LintContext, report: &mut Report) {
     let fields = table.patterns().flat_map(|(_, pattern)| {
-        pattern.condition.guards.iter().filter_map(|guard| match *guard {
-            Guard::Compare { quantity: Quantity::Field(name), .. } => {
-                Some(((name, only_timer(pattern, context)), pattern.span))
+        pattern.all_guards().filter_map(|(guard, span)| match guard {
+            Guard::Compare { quantity: Quantity::Field(name), .. }
+                if context.words.slot(name).is_none()
+                    && words::fields_of(pattern, context).is_none() =>
+            {
+                Some(((name, only_timer(pattern, context)), span))
             }
             _ => None,
         })
     });
     for ((name, timer), span, count) in tally(fields) {
-        let hint = did_you_mean(name.name(), Gauge::ALL.iter().map(|gauge| gauge.name()));
+        let hint = did_you_mean(name.name(), context.words.numbers().map(|known| known.name()));
         if let Some(timer) = timer {
             let message = format!(
                 "this guard never holds: `{name}` is no gauge, and {timer} has no fields{}",

@@ -23,19 +23,20 @@ pub(super) fn check(table: &Table, hidden: &HashSet<Span>, report: &mut Report) 
     let reached = reached(table, &places, hidden);
     let lost = table.states.iter().zip(reached).filter(|(_, reached)| !reached);
     let lost = Vec::from_iter(lost.map(|(state, _)| state));
+    let start = table.name_of(table.start());
     if lost.len() > MOST_APART {
-        let mut list = Vec::from_iter(lost.iter().take(MOST_LISTED).map(|it| it.id.to_string()));
+        let mut list = Vec::from_iter(lost.iter().take(MOST_LISTED).map(|it| it.name.to_string()));
         list.extend(
             (lost.len() > MOST_LISTED).then(|| format!("and {} more", lost.len() - MOST_LISTED)),
         );
         let message = format!("{} states are unreachable: {}", lost.len(), list.join(", "));
-        let hint = "no arc that can be drawn leads to them from state 0";
+        let hint = format!("no arc that can be drawn leads to them from state {start}");
         return report.warn(lost[0].span, || Diagnostic::warning(message).hint(hint));
     }
     for state in lost {
         report.warn(state.span, || {
-            Diagnostic::warning(format!("state {} is unreachable", state.id))
-                .hint("no arc that can be drawn leads here from state 0")
+            Diagnostic::warning(format!("state {} is unreachable", state.name))
+                .hint(format!("no arc that can be drawn leads here from state {start}"))
         });
     }
 }
@@ -45,7 +46,8 @@ fn reached(table: &Table, places: &HashMap<StateId, usize>, hidden: &HashSet<Spa
     let mut reached = vec![false; table.states.len()];
     let mut enter =
         |id| places.get(&id).copied().filter(|&at| !std::mem::replace(&mut reached[at], true));
-    let mut waiting = Vec::from_iter(enter(StateId::START));
+    let mut waiting = Vec::from_iter(enter(table.start()));
+    waiting.extend(table.shared().and_then(|shared| enter(shared.id)));
     while let Some(place) = waiting.pop() {
         let patterns = table.states[place].patterns.iter();
         let arcs = patterns.filter(|pattern| !hidden.contains(&pattern.span)).flat_map(|p| &p.arcs);

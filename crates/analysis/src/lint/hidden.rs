@@ -19,7 +19,8 @@ pub(super) fn patterns(table: &Table, bindings: &[Binding], report: &mut Report)
         let mut above = Above::default();
         for pattern in state.patterns.iter().filter(|pattern| pattern.total() != Weight::ZERO) {
             let Some(culprit) = above.hiding(pattern) else {
-                triggers(pattern, bindings).for_each(|trigger| above.add(trigger, pattern));
+                let taken = triggers(pattern, bindings).filter(|_| pattern.always_draws());
+                taken.for_each(|trigger| above.add(trigger, pattern));
                 continue;
             };
             hidden.insert(pattern.span);

@@ -5,9 +5,10 @@ mod flow;
 mod hidden;
 mod timers;
 mod weights;
+mod words;
 
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{Action, Binding, EventName, Span, Table, Tick};
+use kennel_ir::{Action, Binding, EventName, OwnWords, Span, Table, Tick};
 use kennel_runtime::Timers;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
 
@@ -21,8 +22,10 @@ pub struct LintContext {
     pub known_events: Vec<EventName>,
     /// How long the timers run.
     pub timers: Timers,
-    /// The least and the most that each action of a pack can last.
-    pub action_ticks: std::collections::HashMap<Action, (Tick, Tick)>,
+    /// The least and the most length of each action that a pack gives one.
+    pub action_ticks: std::collections::HashMap<Action, [Tick; 2]>,
+    /// What the pack declares.
+    pub words: std::sync::Arc<OwnWords>,
 }
 
 impl LintContext {
@@ -63,6 +66,7 @@ impl Report<'_> {
         conditions::unbound(table, context, self);
         conditions::unknown(table, context, self);
         conditions::missing_fields(table, context, self);
+        words::undeclared(table, context, self);
         weights::all_zero(table, self);
         hidden::patterns(table, &context.bindings, self)
     }

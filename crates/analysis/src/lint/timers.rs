@@ -15,28 +15,40 @@ pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut 
             waiting(state, EventKind::Timeover, context)?,
         ))
     };
-    let mut states = table.states.iter().filter_map(both).peekable();
+    let shared = table.shared();
+    let states = table.states.iter().filter(|state| shared.is_none_or(|it| it.id != state.id));
+    let mut states = states.filter_map(both).peekable();
     if states.peek().is_none() {
         return;
     }
     let busy = busy_on_entry(table, context);
     for (state, done, timeover) in states {
         let Some(&(shortest, longest)) = busy.get(&state.id) else { continue };
-        let timeout = state.timeout.unwrap_or(context.timers.timeout_ticks.ticks());
+        // A `stay` of `State *` enters every state.
+        let (shortest, longest) = match shared.and_then(|shared| busy.get(&shared.id)) {
+            Some(&(least, most)) => (shortest.min(least), longest.max(most)),
+            None => (shortest, longest),
+        };
+        let timed = shared.filter(|_| state.timeout.is_none()).unwrap_or(state);
+        let timeout = timed.timeout.unwrap_or(context.timers.timeout_ticks.ticks());
+        let latest = timed.longest_timeout.map_or(timeout, |(latest, _)| latest);
         // In one tick, DONE comes first.
         let (culprit, victim) = match () {
             () if longest <= timeout => (done, timeover),
-            () if state.longest_timeout.map_or(timeout, |it| it.0) < shortest => (timeover, done),
+            () if latest < shortest => (timeover, done),
             () => continue,
         };
         let loops = drawn(culprit).all(|arc| arc.target == state.id);
-        if !loops || culprit.all_guards().next().is_some() || std::ptr::eq(culprit, victim) {
+        if !loops
+            || !culprit.always_draws()
+            || !culprit.condition.guards.is_empty()
+            || std::ptr::eq(culprit, victim)
+        {
             continue;
         }
         report.diagnostics.push_with(Severity::Warning, || {
-            let (timer, name) = (victim.condition.trigger, state.name);
-            let message = format!("a self-loop resets the timer for ever, so it never fires {timer} in state {name}");
-            Diagnostic::warning(message)
+            let (timer, id) = (victim.condition.trigger, state.name);
+            Diagnostic::warning(format!("a self-loop resets the timer for ever, so it never fires {timer} in state {id}"))
                 .at(report.source, victim.span)
                 .at(report.source, culprit.span)
                 .label("this always comes first, and enters the state again")
@@ -65,8 +77,8 @@ fn busy_on_entry(table: &Table, context: &LintContext) -> HashMap<StateId, (Tick
         (context.timers.no_action_ticks.ticks(), context.timers.action_ticks.ticks());
     let mut busy = HashMap::from_iter([(table.start(), (idle, idle))]);
     for arc in table.patterns().flat_map(|(_, pattern)| drawn(pattern)) {
-        let listed = |action| context.action_ticks.get(&action).copied().unwrap_or((plain, plain));
-        let (least, most) = arc.action.map_or((idle, idle), listed);
+        let listed = |action| context.action_ticks.get(&action).copied().unwrap_or([plain; 2]);
+        let [least, most] = arc.action.map_or([idle; 2], listed);
         let (shortest, longest) = busy.entry(arc.target).or_insert((least, most));
         (*shortest, *longest) = (least.min(*shortest), most.max(*longest));
     }

@@ -21,7 +21,9 @@ pub(super) fn odd_totals(table: &Table, report: &mut Report) {
 
 fn odd_total(pattern: &Pattern) -> Option<Weight> {
     let (drawn, instinct) = (pattern.total(), pattern.arcs.iter().map(|arc| arc.instinct).sum());
-    [drawn, instinct].into_iter().find(|&total| total != Weight::FULL && drawn != Weight::ZERO)
+    // With guarded arcs, the total differs from draw to draw.
+    let is_fixed = drawn != Weight::ZERO && pattern.arc_guards.is_empty();
+    [drawn, instinct].into_iter().find(|&total| total != Weight::FULL && is_fixed)
 }
 
 pub(super) fn all_zero(table: &Table, report: &mut Report) {

@@ -151,7 +151,11 @@ impl DogSource {
             Place::Folder { named, real } => {
                 Compiled::Pack(Pack::load(&files, named, &options)?.kept_in(real))
             }
-            Place::File(path) => Compiled::Bare(BareFile::new(files.read_dump(path)?, &options)?),
+            Place::File(path) => Compiled::Bare(BareFile::at(
+                &crate::Home::of(files, path)?,
+                files.read_dump(path)?,
+                &options,
+            )?),
         };
         *latest = Some((options, compiled.clone()));
         Ok(compiled)

@@ -55,6 +55,15 @@ impl Breakpoint {
         }
     }
 
+    /// What [`state`](Self::state) made it from.
+    pub fn as_state(self) -> Option<(Option<Symbol>, StateName)> {
+        match self {
+            Self::State { file, state } => Some((file, state.into())),
+            Self::NamedState { file, state } => Some((file, state.name().parse().ok()?)),
+            _ => None,
+        }
+    }
+
     /// Whether it is a condition that is true now.
     pub fn holds(&self, dog: &Dog) -> bool {
         let Self::Condition { reading, comparison, value } = *self else { return false };

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use kennel_ir::{EventName, OwnWords, Symbol};
+use kennel_ir::{OwnWords, Symbol};
 use kennel_learning::Teachers;
 use kennel_runtime::Points;
 use kennel_text::{Diagnostic, did_you_mean};
@@ -11,7 +11,7 @@ use kennel_text::{Diagnostic, did_you_mean};
 use super::manifest::{Manifest, TeacherLists};
 use super::sources::Manifests;
 use super::words::{Form, newer_keys};
-use super::{GROWTH_SECTIONS, check, defaults, is_manifest};
+use super::{GROWTH_SECTIONS, MANIFEST, check, defaults};
 use crate::file_name::folder_of;
 use crate::overlay::Overlay;
 use crate::{Files, LoadError, Setting, options};
@@ -111,50 +111,107 @@ fn sort_settings(
     Ok(settings.iter().cloned().partition(is_number))
 }
 
-/// What a behavior file takes from the pack that it lies in, when it is read by itself.
+/// What a behavior file takes from the pack that it lies in, when it is read by itself. The default
+/// is that of a file in no pack.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Home {
-    /// What the pack declares.
-    pub words: Arc<OwnWords>,
+    pub(crate) words: Arc<OwnWords>,
     /// Where each of its gauges starts.
-    pub gauges: Vec<(Symbol, Points)>,
-    /// The events that its actions raise.
-    pub raised: Vec<EventName>,
-    /// What it says that `system(N)` matches.
-    pub bindings: Vec<kennel_ir::Binding>,
+    pub(crate) gauges: Vec<(Symbol, Points)>,
     pub(crate) teachers: Option<Arc<Teachers>>,
+    #[cfg(feature = "lints")]
+    manifest: Option<Arc<(Manifest, super::ActionIndex)>>,
 }
 
 impl Home {
-    /// That of the nearest manifest in or above the file's folder, or else the default. A manifest of
-    /// format 1 gives only `raised` and `bindings`, and one that cannot be parsed gives nothing.
+    /// That of the nearest manifest in or above the file's folder. One of format 1 declares no words,
+    /// so its errors do not concern the file.
     pub fn of(files: &dyn Files, file: &Path) -> Result<Self, LoadError> {
-        let beside =
-            |folder: &Path| files.entries(folder).ok()?.into_iter().find(|it| is_manifest(it));
-        let real = files.real(file);
-        let above = || real.ancestors().skip(2).find_map(beside);
-        let Some(path) = beside(folder_of(file)).or_else(above) else { return Ok(Self::default()) };
-        let Ok(manifests) = Manifests::in_folder(files, &path) else { return Ok(Self::default()) };
+        let Some(path) = Self::manifest_of(files, file) else { return Ok(Self::default()) };
+        let manifests = match Manifests::in_folder(files, &path) {
+            Err(_) if !Manifests::says_format_2(files, &path) => return Ok(Self::default()),
+            manifests => manifests?,
+        };
         let is_format_2 = manifests.is_format_2;
-        let Declared { manifest, words, teachers, .. } =
-            match Declared::read(Some(manifests), None, &[]) {
-                Err(_) if !is_format_2 => return Ok(Self::default()),
-                declared => declared?,
-            };
-        let starts = manifest.mood.iter().filter(|_| is_format_2);
-        Ok(Self {
+        match Declared::read(Some(manifests), None, &[]) {
+            Ok(it) => Ok(Self::new(&it.manifest, it.form, it.words, it.teachers)),
+            Err(_) if !is_format_2 => Ok(Self::default()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The manifest that [`of`](Self::of) reads.
+    pub fn manifest_of(files: &dyn Files, file: &Path) -> Option<std::path::PathBuf> {
+        let beside = |folder: &Path| {
+            let spellings =
+                [MANIFEST.to_owned(), MANIFEST.to_uppercase()].map(|it| folder.join(it));
+            spellings.into_iter().find(|it| files.kind(it).is_some())
+        };
+        files.kind(file).filter(|&kind| kind == crate::FileKind::File)?;
+        beside(folder_of(file)).or_else(|| files.real(file).ancestors().skip(2).find_map(beside))
+    }
+
+    pub(super) fn new(
+        manifest: &Manifest,
+        form: Form,
+        words: Arc<OwnWords>,
+        teachers: Option<Arc<Teachers>>,
+    ) -> Self {
+        let starts = manifest.mood.iter().filter(|_| form.is_format_2);
+        Self {
             words,
             gauges: starts.map(|(name, temper)| (name.0, temper.start)).collect(),
-            raised: manifest.actions.values().filter_map(|action| action.raises).collect(),
-            bindings: manifest
-                .bindings
-                .keys()
-                .filter_map(|key| manifest.bindings_of(key))
-                .flatten()
-                .collect(),
             teachers,
-        })
+            #[cfg(feature = "lints")]
+            manifest: Some((manifest.clone(), super::ActionIndex::new(manifest)).into()),
+        }
+    }
+
+    /// What the lints should know about these files of the pack.
+    #[cfg(feature = "lints")]
+    pub(crate) fn lint_context<'a>(
+        &self,
+        tables: impl Iterator<Item = &'a kennel_ir::Table>,
+        options: &crate::Options,
+    ) -> kennel_analysis::LintContext {
+        let mut context = kennel_analysis::LintContext::new(options.bindings.clone(), Vec::new());
+        let Some((manifest, index)) = self.manifest.as_deref() else { return context };
+        let bindings = manifest.bindings.keys().filter_map(|key| manifest.bindings_of(key));
+        context.bindings.extend(bindings.flatten());
+        context.known_events =
+            manifest.actions.values().filter_map(|action| action.raises).collect();
+        (context.timers, context.words) = (manifest.timers, self.words.clone());
+        for action in crate::repertoire::actions_of(tables) {
+            let spec = index.spec(manifest, action);
+            // A host may end it at once.
+            let by_host = spec.host_timeout.map(|most| [kennel_ir::Tick(1), most.max(spec.ticks)]);
+            let listed = [spec.ticks, spec.most_ticks.unwrap_or(spec.ticks)];
+            context.action_ticks.insert(action, by_host.unwrap_or(listed));
+        }
+        context
+    }
+
+    /// Reads or formats a file that is not going to run. It may have the levels of its pack or,
+    /// away from any, whatever does not look like a slip.
+    pub fn reading<T, E>(
+        files: &dyn Files,
+        file: &Path,
+        strictness: kennel_parser::Strictness,
+        read: impl Fn(&kennel_parser::Dialect) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let dialect = || {
+            let mut dialect = Self::of(files, file).unwrap_or_default().dialect(strictness);
+            // A lenient reading skips the lines that a run would skip.
+            dialect.takes_any_level =
+                strictness == kennel_parser::Strictness::Strict && dialect.levels.is_empty();
+            dialect
+        };
+        match strictness {
+            kennel_parser::Strictness::Strict => {
+                read(&strictness.into()).or_else(|_| read(&dialect()))
+            }
+            kennel_parser::Strictness::Lenient => read(&dialect()),
+        }
     }
 
     /// How its files are read.

@@ -123,6 +123,12 @@ impl Manifests {
         Ok(Self { is_standalone: header.standalone, is_format_2, files })
     }
 
+    /// For a manifest that may not be TOML at all.
+    pub(super) fn says_format_2(files: &dyn Files, manifest: &Path) -> bool {
+        let says = |line: &str| line.replace([' ', '\t'], "").starts_with("format=2");
+        files.read(manifest, MAX_MANIFEST_MIB).is_ok_and(|source| source.text().lines().any(says))
+    }
+
     pub(super) fn lay_over(self, overlay: &mut Overlay, is_own: bool) {
         self.files.into_iter().for_each(|(source, tree)| overlay.add(source, tree, is_own));
     }

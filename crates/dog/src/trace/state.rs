@@ -51,7 +51,7 @@ impl JsonTrace {
     }
 
     /// Adds `state_names`, for the files that are in a named state.
-    pub(super) fn add_state_names(record: &mut Value, dog: &Dog) {
+    pub fn add_state_names(record: &mut Value, dog: &Dog) {
         for (file, table) in dog.tables().files() {
             if let Some(name) = dog.engine().state_name(file).word() {
                 record["state_names"][table.name.name()] = name.into();

@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::check::{self, Checked};
-use kennel_dog::{Options, Pack, disk};
+use kennel_dog::{Home, Options, Pack, disk};
 use kennel_ir::{Binding, EventName};
 use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
 use serde_json::{Value, json};
@@ -41,8 +41,14 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     for folder in packs {
         findings.add(&check::pack(&CommandFiles, &folder, &options)?, output);
     }
+    let mut homes = std::collections::HashMap::new();
     let visited = dumps::for_each(&others, |path| {
-        findings.add(&check::file(&CommandFiles, path, &options)?, output);
+        let home = homes.entry(Home::manifest_of(&CommandFiles, path));
+        let checked = match home.or_insert_with(|| Home::of(&CommandFiles, path).ok()) {
+            Some(home) => check::file_at(home, &CommandFiles, path, &options),
+            None => check::file(&CommandFiles, path, &options),
+        };
+        findings.add(&checked?, output);
         Ok(())
     });
     // A file with errors may use more than was understood of it.
@@ -126,6 +132,7 @@ fn record(diagnostic: &Diagnostic) -> Value {
         "file": diagnostic.file(),
         "line": diagnostic.span().map(|span| span.line),
         "column": diagnostic.span().map(|span| span.column),
+        "end_column": diagnostic.span().map(|span| span.column + span.width),
         "message": diagnostic.message(),
         "hint": diagnostic.hint_text(),
     })

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use kennel_analysis::odds::Mix;
 use kennel_analysis::{Graph, export};
-use kennel_ir::StateId;
+use kennel_ir::StateName;
 use kennel_text::Diagnostic;
 use serde::Serialize;
 use serde_json::json;
@@ -34,7 +34,7 @@ pub(crate) struct Args {
 
     /// Draw only this state and its neighbors
     #[arg(long, value_name = "STATE")]
-    around: Option<u32>,
+    around: Option<StateName>,
 
     /// How many arcs away from that state to go
     #[arg(long, value_name = "N", default_value_t = 1, requires = "around")]
@@ -80,9 +80,8 @@ fn draw(args: &Args, write: fn(&Graph) -> Result<String>) -> Result<String> {
     let dump = args.model.dump.load(&args.file)?;
     let graph = Graph::new(&dump.table);
     let Some(state) = args.around else { return write(&graph) };
-    let missing = Diagnostic::error(format!("there is no state {state}"));
-    let part = graph.around(StateId(state), args.depth);
-    write(&part.ok_or_else(|| no_such_state(missing.in_file(dump.source.name())))?)
+    let part = dump.table.id_of(state).and_then(|id| graph.around(id, args.depth));
+    write(&part.ok_or_else(|| no_such_state(state, &dump.table, &dump.source))?)
 }
 
 fn mermaid(graph: &Graph) -> Result<String> {

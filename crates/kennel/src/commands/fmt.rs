@@ -53,7 +53,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 /// Returns whether the file was not yet in the canonical form.
 fn format_file(path: &Path, args: &Args) -> Result<bool> {
     let source = dumps::read(path)?;
-    let text = kennel_parser::format(&source, args.dump.strictness())?;
+    let text = args.dump.format(path, &source)?;
     let differs = text != source.text();
     if differs && !args.check {
         files::write(path, &dumps::encode(&source, &text))?;
@@ -67,7 +67,7 @@ fn filter(args: &Args, output: &mut Output) -> Result {
         return Err(Failure::call("`-` cannot be formatted with other files", "give it by itself"));
     };
     let source = dumps::read(path)?;
-    let text = kennel_parser::format(&source, args.dump.strictness())?;
+    let text = args.dump.format(path, &source)?;
     if output.is_json() {
         return output.json(&json!({ "text": text }));
     }

@@ -1,11 +1,12 @@
 mod figures;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_analysis::odds::{Forecast, Mix, Reach};
 use kennel_dog::LevelMode;
-use kennel_ir::{StateId, Tick, TimedEvent};
+use kennel_ir::{StateId, StateName, Tick, TimedEvent};
 use kennel_text::counted;
 use serde_json::json;
 
@@ -33,7 +34,7 @@ pub(crate) struct Args {
 
     /// The odds of getting to this state
     #[arg(long, value_name = "STATE")]
-    reach: Option<u32>,
+    reach: Option<StateName>,
 
     /// Getting there in at most this many steps of a mix
     #[arg(long, value_name = "STEPS", requires = "reach")]
@@ -75,14 +76,15 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
 fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Result {
     let (chain, explain) = (model.chain(mix)?, |error| model.explain(error));
-    let reach = args.reach.map(|state| chain.reach(StateId(state), args.within));
+    let reach = args.reach.map(|state| model.state(state)).transpose()?;
+    let reach = reach.map(|state| chain.reach(state, args.within));
     let reach = reach.transpose().map_err(explain)?;
     let long_run = chain.long_run().map_err(explain)?;
     if output.is_json() {
         return output.json(&json!({
             "reach": reach.map(|reach| rounded(reach.within.unwrap_or(reach.ever))),
             "expected_steps": reach.and_then(|reach| reach.expected_steps).map(rounded),
-            "long_run": figures::object(&long_run.states),
+            "long_run": figures::object(&by_name(&long_run.states, model)),
             "long_run_actions": figures::object(&long_run.actions),
             "reach_ever": reach.map(|reach| rounded(reach.ever)),
             "certain": reach.map(|reach| reach.expected_steps.is_some()),
@@ -91,11 +93,20 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
     if let Some((state, reach)) = args.reach.zip(reach) {
         write_reach(state, args.within, reach, output)?;
     }
-    figures::write(["state", "long-run share of steps"], &long_run.states, percent, output)?;
+    figures::write(
+        ["state", "long-run share of steps"],
+        &by_name(&long_run.states, model),
+        percent,
+        output,
+    )?;
     figures::write_more(["action", "long-run share of steps"], &long_run.actions, percent, output)
 }
 
-fn write_reach(state: u32, within: Option<u64>, reach: Reach, output: &mut Output) -> Result {
+fn by_name(states: &BTreeMap<StateId, f64>, model: &Model) -> BTreeMap<StateName, f64> {
+    states.iter().map(|(&id, &figure)| (model.table().name_of(id), figure)).collect()
+}
+
+fn write_reach(state: StateName, within: Option<u64>, reach: Reach, output: &mut Output) -> Result {
     if let Some((steps, chance)) = within.zip(reach.within) {
         let steps = counted(steps as usize, "step");
         writeln!(output, "reaches state {state} within {steps}: {}", percent(chance))?;
@@ -114,7 +125,9 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     let log = args.reading.open(&args.log, |options| repertoire.reading(options))?;
     let (feed, setup) = (Feed::new(log), repertoire.setup());
     let mut forecast = match args.reach {
-        Some(state) => Forecast::reaching(setup, &model.given, StateId(state)).map_err(explain)?,
+        Some(state) => {
+            Forecast::reaching(setup, &model.given, model.state(state)?).map_err(explain)?
+        }
         None => Forecast::new(setup, &model.given),
     };
     let end = feed.play(args.until, |events| {
@@ -126,7 +139,7 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     let outlook = forecast.outlook();
     if output.is_json() {
         let mut report = json!({
-            "final": figures::object(&outlook.states),
+            "final": figures::object(&by_name(&outlook.states, model)),
             "expected_actions": figures::object(&outlook.actions),
             "tick": end,
         });
@@ -139,6 +152,6 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
         writeln!(output, "reaches state {state} by {}: {}\n", end.clock(), percent(chance))?;
     }
     let heading = format!("chance at {}", end.clock());
-    figures::write(["final state", &heading], &outlook.states, percent, output)?;
+    figures::write(["final state", &heading], &by_name(&outlook.states, model), percent, output)?;
     figures::write_more(["action", "expected count"], &outlook.actions, significant, output)
 }

@@ -22,7 +22,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let mut table = args.dump.load(&args.file)?.table;
-    table.states.sort_by_key(|state| state.id);
+    let start = table.start();
+    table.states.sort_by_key(|state| (state.id != start, state.id));
     if output.is_json() {
         let states = table.states.iter().map(StateRecord::from).collect();
         return output.json(&TableRecord { name: table.name, states });
@@ -40,7 +41,12 @@ struct TableRecord {
 #[derive(Serialize)]
 struct StateRecord {
     id: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'static str>,
     timeout: Option<Tick>,
+    /// Of a range.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timeout_max: Option<Tick>,
     patterns: Vec<PatternRecord>,
 }
 
@@ -56,24 +62,34 @@ struct ArcRecord {
     learned: Option<Weight>,
     action: Option<Action>,
     goto: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goto_name: Option<Symbol>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    stay: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guard: Option<String>,
 }
 
 impl From<&State> for StateRecord {
     fn from(state: &State) -> Self {
         let patterns = state.patterns.iter().map(PatternRecord::from).collect();
-        Self { id: state.id, timeout: state.timeout, patterns }
+        let (name, timeout_max) = (state.name.word(), state.longest_timeout.map(|it| it.0));
+        Self { id: state.id, name, timeout: state.timeout, timeout_max, patterns }
     }
 }
 
 impl From<&Pattern> for PatternRecord {
     fn from(pattern: &Pattern) -> Self {
-        let arcs = pattern.arcs.iter().map(ArcRecord::from).collect();
+        let arc = |(at, arc): (usize, &Arc)| ArcRecord {
+            weight: arc.instinct,
+            learned: arc.learned,
+            action: arc.action,
+            goto: arc.target,
+            goto_name: arc.target_word,
+            stay: arc.stays,
+            guard: pattern.guard_text(at),
+        };
+        let arcs = pattern.arcs.iter().enumerate().map(arc).collect();
         Self { condition: pattern.condition.to_string(), arcs }
-    }
-}
-
-impl From<&Arc> for ArcRecord {
-    fn from(arc: &Arc) -> Self {
-        Self { weight: arc.instinct, learned: arc.learned, action: arc.action, goto: arc.target }
     }
 }

@@ -104,8 +104,10 @@ fn start_of(path: &Path) -> String {
 /// A dump's canonical text, with its comments and without its learned weights.
 fn untrained(bytes: &[u8]) -> Option<String> {
     let source = Source::decode("", bytes).ok()?;
-    let (table, _) = kennel_parser::parse(&source, Strictness::Lenient);
+    let mut dialect = kennel_parser::Dialect::from(Strictness::Lenient);
+    dialect.takes_any_level = true;
+    let (table, _) = kennel_parser::parse_in(&source, &dialect);
     table.arcs().next()?;
     let instincts = Vec::from_iter(table.arcs().map(|arc| arc.instinct));
-    kennel_parser::format_learned(&source, Strictness::Lenient, &instincts).ok()
+    kennel_parser::format_in(&source, &dialect, &instincts).ok()
 }

@@ -24,7 +24,7 @@ fn counters_can_be_kept_across_stages() {
 #[test]
 fn faults_are_reported_with_their_place() {
     for (old, new, expected) in [
-        ("\"G_BALL > 0\"", "\"G_BAL > 0\"", "`G_BAL` is not one of G_BALL,"),
+        ("\"G_BALL > 0\"", "\"G_BAL > 0\"", "rules.baby.becomes.rumble-child: `g_bal` is not one"),
         ("\"G_BALL > 0\"", "\"G_BALL\"", "`G_BALL` is not a term"),
         ("\"G_BALL > 0\"", "\"G_BALL > nan\"", "`nan` is not a number"),
         (

@@ -17,6 +17,8 @@ pub(super) struct FileView {
     source: Vec<String>,
     /// Each with its first and last line, unless nothing defines it.
     states: Vec<(StateId, Option<[u32; 2]>)>,
+    /// Of the states that have one.
+    names: BTreeMap<StateId, String>,
     arcs: Vec<ArcView>,
     /// The arcs whose weight was not always their instinct, by their place in `arcs`.
     trained: BTreeMap<usize, TrainedArc>,
@@ -42,13 +44,19 @@ impl FileView {
             file.table().states.iter().map(|state| (state.id, lines_of(state))).collect();
         let targets = graph.links().iter().map(|link| link.arc.target);
         let states: BTreeSet<_> =
-            defined.keys().copied().chain(targets).chain([StateId::START]).collect();
+            defined.keys().copied().chain(targets).chain([file.table().start()]).collect();
         let line = |text: &str| printable(&text.replace('\t', "    ")).into_owned();
         let trained = |link: &Link| Some((link.index, TrainedArc::new(link, file)?));
         Self {
             name: safe(file.table().name),
             source: source.text().lines().map(line).collect(),
             states: states.into_iter().map(|id| (id, defined.get(&id).copied())).collect(),
+            names: file
+                .table()
+                .states
+                .iter()
+                .filter_map(|it| Some((it.id, safe(it.name.word()?))))
+                .collect(),
             arcs: graph.links().iter().map(|link| ArcView::new(link, file)).collect(),
             trained: graph.links().iter().filter_map(trained).collect(),
         }

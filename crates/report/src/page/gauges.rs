@@ -1,6 +1,6 @@
 //! The curves of mood and battery, as the page reads them.
 
-use kennel_ir::{Gauge, Gauges, Tick};
+use kennel_ir::Tick;
 use serde::Serialize;
 
 use super::embed::Packed;
@@ -21,15 +21,17 @@ impl Samples {
         if dog.pack().is_none() {
             return samples;
         }
-        samples.names = Gauge::ALL.iter().map(|gauge| gauge.name()).collect();
-        let (mut then, mut before) = (Tick::ZERO, Gauges::<u8>::default());
-        let last = (dog.now(), dog.engine().gauges());
-        for &(tick, values) in mood.curve.points().iter().chain([&last]) {
-            samples.changes.push((tick - then).0);
-            for (gauge, &value) in values.iter() {
-                samples.changes.push_signed(i64::from(value) - i64::from(before[gauge]));
+        let (names, last): (_, Vec<_>) =
+            dog.engine().named_gauges().map(|(name, it)| (name.name(), it)).unzip();
+        samples.names = names;
+        let (zeros, last) = (vec![0; last.len()], (dog.now(), last));
+        let (mut then, mut before) = (Tick::ZERO, &zeros);
+        for (tick, values) in mood.curve.points().iter().chain([&last]) {
+            samples.changes.push((*tick - then).0);
+            for (&value, &before) in values.iter().zip(before) {
+                samples.changes.push_signed(i64::from(value) - i64::from(before));
             }
-            (then, before) = (tick, values);
+            (then, before) = (*tick, values);
         }
         samples
     }

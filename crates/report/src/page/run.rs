@@ -34,6 +34,8 @@ struct RunPage<'a> {
     notices: Vec<String>,
     omissions: &'a [String],
     growth: Option<GrowthSection>,
+    /// The heading of the gauges, if there are any to show.
+    gauges: Option<&'static str>,
     timeline: String,
     files: String,
     layouts: String,
@@ -54,8 +56,11 @@ impl Recording {
         let files = &self.recorder.recorded.files;
         let mut omissions = Vec::from_iter(timeline.omission());
         omissions.extend(self.coarse_curves());
-        let growth =
-            self.dog().growth().map(|it| GrowthSection::new(self.dog(), it, &mut omissions));
+        let (pack, words) = (self.dog().pack(), self.dog().engine().words());
+        let heading = if words.is_complete { "Gauges" } else { "Mood and battery" };
+        let gauges = (pack.is_some() && !words.gauges().is_empty()).then_some(heading);
+        let growth = self.dog().growth().filter(|_| pack.is_some_and(|pack| pack.grows()));
+        let growth = growth.map(|it| GrowthSection::new(self.dog(), it, &mut omissions));
         let page = RunPage {
             title: self.title(),
             details: self.subject().iter().chain(details).map(safe).collect(),
@@ -63,6 +68,7 @@ impl Recording {
             notices: notices.iter().map(|notice| safe(self.without_folders(notice))).collect(),
             omissions: &omissions,
             growth,
+            gauges,
             timeline: timeline_json,
             files: embed::json(&Vec::from_iter(files.iter().map(FileView::new))),
             layouts: self.layouts_json(),
@@ -112,6 +118,7 @@ impl Recording {
 
     fn subject(&self) -> [String; 2] {
         let what = match self.dog().growth().zip(self.dog().pack()) {
+            Some((_, pack)) if pack.words().is_complete => format!("{} pack", pack.id().name),
             Some((growth, pack)) => format!("{}, {} pack", growth.model().title, pack.id().name),
             None => "one bare file".to_owned(),
         };
@@ -180,8 +187,10 @@ impl GrowthSection {
                  are explained."
             ));
         }
-        let status = growth.status(dog.clock());
-        for (when, decision) in [("grew up", status.next), ("rebooted", status.at_reboot)] {
+        let status = dog.growth_status().into_iter();
+        for (when, decision) in
+            status.flat_map(|it| [("grew up", it.next), ("rebooted", it.at_reboot)])
+        {
             branches.extend(decision.map(|decision| {
                 let heading = format!("If it {when} at the end of the run: {}", decision.becomes);
                 Branch::of_decision(heading, None, &decision)

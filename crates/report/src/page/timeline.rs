@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use kennel_dog::{Line, Tone};
-use kennel_ir::{Origin, Power, StateId, Step, StepKind, Tick};
+use kennel_ir::{Origin, Power, StateId, StateName, Step, StepKind, Tick};
 use serde::Serialize;
 
 use super::embed::Packed;
@@ -45,7 +45,7 @@ struct Note {
 
 /// A [`Line`] as an array, since there are thousands: tone, event, file, change, text and aside.
 #[derive(PartialEq, Eq, Hash, Serialize)]
-struct LineView(&'static str, String, String, Option<(StateId, StateId)>, String, String);
+struct LineView(&'static str, String, String, Option<(StateName, StateName)>, String, String);
 
 #[derive(PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
@@ -103,8 +103,10 @@ impl Note {
             }
             Entry::Step { file_set, kind } => (&recorded.file_sets[file_set], kind),
         };
-        let line = Line::of(&Step { tick: Tick::ZERO, kind }, &file_set.repertoire);
-        let mut note = Self { says: line.map(LineView::new), ..Self::default() };
+        let step = Step { tick: Tick::ZERO, kind };
+        let (line, states) =
+            (Line::of(&step, &file_set.repertoire), Line::states(&step, &file_set.repertoire));
+        let mut note = Self { says: line.map(|line| LineView::new(line, states)), ..Self::default() };
         match kind {
             StepKind::Transition(transition) => {
                 let told = scene::told_by(&transition, file_set);
@@ -123,7 +125,7 @@ impl Note {
 }
 
 impl LineView {
-    fn new(line: Line) -> Self {
+    fn new(line: Line, states: Option<(StateName, StateName)>) -> Self {
         let tone = match line.tone {
             Tone::Response => "response",
             Tone::Plain => "plain",
@@ -132,7 +134,7 @@ impl LineView {
             Tone::Milestone => "milestone",
         };
         let [event, file, text, aside] = [line.event, line.file, line.text, line.aside].map(safe);
-        Self(tone, event, file, line.change, text, aside)
+        Self(tone, event, file, states, text, aside)
     }
 }
 

@@ -35,6 +35,7 @@ pub(crate) struct FileSet {
     pub(crate) repertoire: Arc<Repertoire>,
     /// By [`FileId`].
     pub(crate) slots: Vec<FileSlot>,
+    pub(crate) has_postures: bool,
 }
 
 /// Where one file of a [`FileSet`] is in the recorded files and on the timeline.
@@ -104,7 +105,7 @@ impl RecordedFiles {
             });
             first_arc += self.files[file].uses.len();
         }
-        self.file_sets.push(FileSet { repertoire, slots });
+        self.file_sets.push(FileSet { has_postures: repertoire.has_postures(), repertoire, slots });
         self.file_sets.len() - 1
     }
 

@@ -1,26 +1,31 @@
 //! Samples of the emotions, the instincts and the battery, which drift without any step.
 
 use kennel_dog::Dog;
-use kennel_ir::{Gauges, Power, Tick};
+use kennel_ir::{Gauge, Power, Tick};
 
 use super::curve::Curve;
 
+/// Of the built-in gauges. A pet with more has fewer.
 const MOST_SAMPLES: usize = 40_000;
 /// A dog that is off or paused changes little, and is sampled this many times less often.
 const RESTING_FACTOR: u64 = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Mood {
-    pub(crate) curve: Curve<Gauges<u8>>,
+    pub(crate) curve: Curve<Vec<u8>>,
     /// Ticks between samples. It doubles whenever there are too many.
     pub(crate) stride: u64,
     samples: usize,
     first_unsampled: Tick,
 }
 
+fn gauges(dog: &Dog) -> Vec<u8> {
+    dog.engine().named_gauges().map(|(_, points)| points).collect()
+}
+
 impl Mood {
     pub(super) fn new(dog: &Dog) -> Self {
-        let curve = Curve::new(dog.now(), dog.engine().gauges());
+        let curve = Curve::new(dog.now(), gauges(dog));
         // A bare file has no mood to follow.
         let first_unsampled = if dog.pack().is_some() { dog.now() } else { Tick::NEVER };
         Self { curve, stride: 1, samples: 0, first_unsampled }
@@ -33,10 +38,11 @@ impl Mood {
     }
 
     pub(super) fn sample(&mut self, dog: &Dog) {
-        self.curve.push(dog.now(), dog.engine().gauges());
+        self.curve.push(dog.now(), gauges(dog));
         self.first_unsampled = dog.now() + Tick(1);
         self.samples += 1;
-        while self.samples >= MOST_SAMPLES {
+        let count = dog.engine().words().gauges().len().max(Gauge::ALL.len());
+        while self.samples * count >= MOST_SAMPLES * Gauge::ALL.len() {
             self.stride *= 2;
             self.curve.coarsen(self.stride);
             // Samples that were far apart already do not thin out.

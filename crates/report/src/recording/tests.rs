@@ -9,9 +9,9 @@ use super::journal::Entry;
 use super::scene::{self, Fact};
 use super::*;
 
-fn value_at<T: Copy + PartialEq>(curve: &Curve<T>, tick: Tick) -> T {
+fn value_at<T: Clone + PartialEq>(curve: &Curve<T>, tick: Tick) -> T {
     let points = curve.points();
-    points[points.partition_point(|&(at, _)| at <= tick).saturating_sub(1)].1
+    points[points.partition_point(|&(at, _)| at <= tick).saturating_sub(1)].1.clone()
 }
 
 /// What the journal alone says that the lanes show at the end of a tick.
@@ -51,7 +51,7 @@ fn a_recording_holds_what_a_plain_dog_does() {
     for event in &events {
         dog.play(event, &mut |step, _| summary.observe(step));
         if event.event.name.kind() != PowerOff && event.event.name.kind() != KeyswOn {
-            assert_eq!(value_at(&recording.mood.curve, event.tick), dog.engine().gauges());
+            assert_eq!(value_at(&recording.mood.curve, event.tick), Vec::from_iter(dog.engine().named_gauges().map(|it| it.1)));
         }
         let tick = event.tick + Tick(90);
         dog.advance(tick, &mut |step, _| summary.observe(step));

@@ -1,6 +1,6 @@
 //! Lengths of time that are drawn from a range.
 
-use kennel_ir::{Action, ActionSpec, FileId, Tick};
+use kennel_ir::{Action, ActionSpec, FileId, PatternId, Tick, Weight};
 
 use super::turn::Turn;
 use super::{DrawnRange, Engine, State};
@@ -8,24 +8,50 @@ use crate::dice::Dice;
 use crate::{Setup, Timer};
 
 impl Engine {
-    /// The latest range that this run has drawn from. Forcing arcs does not cover what it could
-    /// have given, so exact odds have to stop at it.
+    /// The last of the [`drawn_ranges`](Self::drawn_ranges).
     pub fn drawn_range(&self) -> Option<DrawnRange> {
-        self.state.drawn_range
+        self.state.drawn_ranges.last().map(|&(_, range)| range)
+    }
+
+    /// Ranges that this run has drawn from, each with the first tick that could have gone differently.
+    /// Forcing arcs does not cover that, so exact odds have to stop there. Once one of those ticks has
+    /// come, no more are added.
+    pub fn drawn_ranges(&self) -> &[(Tick, DrawnRange)] {
+        &self.state.drawn_ranges
+    }
+
+    /// The weights among which the latest transition drew, which fired `pattern`: those of its arcs,
+    /// with 0 for each that a guard shut.
+    pub fn open_weights<'a>(&'a self, pattern: PatternId, weights: &'a [Weight]) -> &'a [Weight] {
+        match self.setup.program.has_guarded_arcs(pattern) {
+            true => &self.state.open_weights,
+            false => &weights[self.tables().arc_range(pattern)],
+        }
     }
 }
 
 impl State {
+    fn note_range(&mut self, first_end: Tick, range: DrawnRange) {
+        let is_needless =
+            |&(tick, known): &_| tick <= self.now || (known == range && tick <= first_end);
+        if !self.drawn_ranges.iter().any(is_needless) {
+            self.drawn_ranges.push((first_end, range));
+        }
+    }
     /// Sets the timeout of a file that has just entered its state, if that is a range.
     #[inline(never)]
     pub(crate) fn draw_timeout(&mut self, setup: &Setup, file: FileId) {
+        // A timeout that is dropped before it could have ended has changed nothing.
+        let name = setup.tables().file(file).name;
+        let is_its = |range| matches!(range, DrawnRange::Timeout(file, _) if file == name);
+        self.drawn_ranges.retain(|&(tick, range)| tick <= self.now || !is_its(range));
         let (clock, machine) = (self.timer_clock(), &mut self.machines[file.index()]);
         let due = &mut machine.due[Timer::Timeover as usize];
         if let Some((least, most, span)) = setup.program.timeout_range(machine.node)
             && *due != Tick::NEVER
         {
             *due = clock + least + Tick(self.dice.up_to((most - least).0));
-            self.drawn_range = Some(DrawnRange::Timeout(file, span));
+            self.note_range(clock + least, DrawnRange::Timeout(name, span));
         }
     }
 
@@ -50,7 +76,7 @@ impl Turn<'_> {
         let mut ticks = spec.ticks;
         if let Some(most) = spec.most_ticks.filter(|&most| most > ticks) {
             ticks += Tick(self.state.dice.up_to((most - ticks).0));
-            self.state.drawn_range = Some(DrawnRange::Action(action));
+            self.state.note_range(self.state.now + spec.ticks, DrawnRange::Action(action));
         }
         ticks.clamp(Tick(1), Tick::YEAR)
     }

@@ -24,7 +24,7 @@ pub(crate) struct State {
     pub(crate) dice: Dice,
     /// The rolls that the first timeouts took, unless the run did not begin with this generator.
     pub(crate) boot_rolls: Option<u64>,
-    pub(crate) drawn_range: Option<DrawnRange>,
+    pub(crate) drawn_ranges: Vec<(Tick, DrawnRange)>,
     /// The weights of the last pattern with guarded arcs: it is kept for its allocation.
     pub(crate) open_weights: Vec<Weight>,
     /// The action that the next choice is to play. It becomes a forced arc once that choice is known.
@@ -78,7 +78,7 @@ impl State {
             own: vec![0; setup.program.words().slots()],
             dice: Dice::new(seed, 0),
             boot_rolls: None,
-            drawn_range: None,
+            drawn_ranges: Vec::new(),
             open_weights: Vec::new(),
             forced_action: None,
             ruled_out: None,

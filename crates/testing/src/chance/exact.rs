@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use kennel_dog::Input;
 use kennel_ir::{Tick, Transition};
+use kennel_runtime::DrawnRange;
 use kennel_text::Diagnostic;
 
 use super::Claim;
@@ -32,14 +33,16 @@ struct Tree<'a> {
     runs: usize,
     branches: u64,
     moves: u64,
+    range: Option<String>,
 }
 
-/// The probabilities of as many claims, from the first on, as can be had within the limits.
+/// The probabilities of as many claims, from the first on, as can be had within the limits, and the
+/// range that put an end to that, if one did.
 pub(super) fn percentages(
     trial: &Trial,
     claims: &[Claim],
     watcher: &mut dyn RunWatcher,
-) -> Result<Vec<f64>, Diagnostic> {
+) -> Result<(Vec<f64>, Option<String>), Diagnostic> {
     let lines = trial.plan.lines;
     let is_random = |line: &Line| matches!(line.instruction, Instruction::Random(_));
     let first_random = lines.iter().position(is_random).unwrap_or(lines.len());
@@ -57,17 +60,30 @@ pub(super) fn percentages(
         }
         for (run, probability) in tree.take_hindmost(lines) {
             if tree.runs > most_runs || tree.branches > MOST_BRANCHES || tree.moves > MOST_MOVES {
-                return Ok(found);
+                return Ok((found, None));
             }
             tree.grow(run, probability, trial, watcher)?;
+            if tree.range.is_some() {
+                return Ok((found, tree.range));
+            }
         }
     }
-    Ok(found)
+    Ok((found, None))
+}
+
+/// Where the range is written that may have changed this run by now, if there is one.
+fn range_in_play(dog: &kennel_dog::Dog) -> Option<String> {
+    match dog.engine().drawn_ranges().iter().find(|(tick, _)| *tick <= dog.clock())?.1 {
+        DrawnRange::Timeout(file, span) => Some(format!("the timeout at {file}:{}", span.line)),
+        DrawnRange::Action(action) => Some(dog.pack()?.place_of_ticks(action)),
+        _ => Some("a time".to_owned()),
+    }
 }
 
 impl<'a> Tree<'a> {
     fn add(&mut self, run: Run<'a>, probability: f64) {
         self.runs += 1;
+        self.range = self.range.take().or_else(|| range_in_play(run.dog()));
         let key = (run.at, run.dog().now(), run.part);
         self.frontier.entry(key).or_default().push((run, probability));
     }
@@ -129,7 +145,7 @@ impl<'a> Tree<'a> {
 
 /// The arcs that a choice, just made, could have taken, each with its probability.
 fn shares(run: &Run, choice: &Transition) -> Vec<(usize, f64)> {
-    let weights = &run.dog().weights()[run.dog().tables().arc_range(choice.pattern)];
+    let weights = run.dog().engine().open_weights(choice.pattern, run.dog().weights());
     let shares = weights.iter().map(|weight| f64::from(weight.0) / f64::from(choice.draw.total.0));
     shares.enumerate().filter(|&(_, share)| share > 0.0).collect()
 }
@@ -156,6 +172,7 @@ fn condition(run: &mut Run, lines: &[Line]) -> Option<Vec<u8>> {
             _ => None,
         })
         .collect();
-    let progress = (run.began, run.driver.delivered(), forced, counts);
+    let ranges = Vec::from_iter(run.dog().engine().drawn_ranges().iter().map(|it| it.0));
+    let progress = (run.began, run.driver.delivered(), forced, counts, ranges);
     serde_json::to_vec(&(dog.engine().snapshot(), training, growth, progress)).ok()
 }

@@ -26,13 +26,13 @@ struct Counts {
 impl RunWatcher for Hits {}
 
 impl Watcher for Hits {
-    fn step(&mut self, step: &Step, _: &Repertoire) {
+    fn step(&mut self, step: &Step, repertoire: &Repertoire) {
         if let (StepKind::Transition(transition), Some(counts)) =
             (step.kind, self.counts.last_mut())
         {
             counts.arcs[transition.arc.index()] += 1;
             // A file may become active and leave its first state between two looks.
-            if transition.from == StateId::START {
+            if transition.from == repertoire.tables().file(transition.file).start() {
                 counts.starts.insert((transition.file, transition.from));
             }
         }

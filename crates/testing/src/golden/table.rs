@@ -2,7 +2,7 @@
 
 use kennel_analysis::Change;
 use kennel_ir::{Span, Table};
-use kennel_parser::Strictness;
+use kennel_parser::Dialect;
 use kennel_text::{Diagnostic, Source, counted};
 
 use super::{BLESS_HINT, FORMAT, Golden};
@@ -24,7 +24,9 @@ pub(crate) fn test(
     notes: &mut Vec<String>,
 ) -> TestResult {
     if let Some(stored) = golden.read(format_of)? {
-        let (expected, said) = kennel_parser::parse(&stored, Strictness::Strict);
+        let mut dialect = Dialect::default();
+        (dialect.levels, dialect.takes_any_level) = (table.guarded_levels().collect(), true);
+        let (expected, said) = kennel_parser::parse_in(&stored, &dialect);
         let changes = kennel_analysis::diff(&expected, &table);
         match (said.has_errors(), changes.is_empty()) {
             (false, true) => return Ok(Verdict::Passed),
@@ -33,7 +35,7 @@ pub(crate) fn test(
             (false, false) => return Err(problem(source, &stored, &changes)),
         }
     }
-    table.states.sort_by_key(|state| state.id);
+    table.sort_states();
     golden.write(&format!("{FIRST_LINE}{FORMAT}\n\n{}", kennel_parser::print(&table)), notes)
 }
 

@@ -1,7 +1,7 @@
 //! A trace golden is a line about itself, and then the run's JSON records, less what may change freely.
 
 use kennel_dog::{Dog, JsonTrace, Move, Repertoire, Summary, Watcher};
-use kennel_ir::{Span, StateId, Step, StepKind};
+use kennel_ir::{Span, StateName, Step, StepKind};
 use kennel_text::{Diagnostic, Source};
 use serde_json::{Map, Value, json};
 
@@ -44,6 +44,25 @@ fn compared_part(mut record: Value) -> Option<Value> {
     Some(Map::from_iter(["type", "tick"].iter().chain(*keys).filter_map(entry)).into())
 }
 
+/// A record of the run, with its states by name, as a golden stores it, and by number, as one that is
+/// older than the names has it.
+struct Found([Value; 2]);
+
+impl Found {
+    fn of(mut record: Value) -> Option<Self> {
+        let by_number = compared_part(record.clone())?;
+        for key in ["from", "to"] {
+            if let Some(name) = record.get(format!("{key}_name")) {
+                record[key] = name.clone();
+            }
+        }
+        for (file, name) in record["state_names"].as_object().cloned().unwrap_or_default() {
+            record["states"][file] = name;
+        }
+        Some(Self([compared_part(record)?, by_number]))
+    }
+}
+
 /// Runs the test's lines up to `last`, and compares or stores what happens.
 pub(crate) fn test(
     trial: &Trial,
@@ -58,7 +77,7 @@ pub(crate) fn test(
     if golden.bless {
         let (mut text, mut trace) = (format!("{header}\n"), FailureTrace::default());
         play(trial, last, &mut trace, |record, _| {
-            text.extend(record.map(|record| format!("{record}\n")));
+            text.extend(record.map(|record| format!("{}\n", record.0[0])));
             text.len() as u64 <= limits::GOLDEN_MIB << 20
         })?;
         let is_current = stored.is_some_and(|stored| stored.text() == text);
@@ -94,9 +113,12 @@ fn compare(trial: &Trial, last: usize, stored: &Source) -> TestResult<()> {
         let mut error = None;
         play(trial, last, trace, |found, origin| {
             let (line, expected) = expected.next().unzip();
-            if expected.as_ref() == found {
+            if found.map_or(expected.is_none(), |found| {
+                expected.as_ref().is_some_and(|it| found.0.contains(it))
+            }) {
                 return true;
             }
+            let found = found.map(|found| &found.0[0]);
             let place = line.map(|line| format!(":{line}")).unwrap_or_default();
             let message = format!("the run differs from {}{place}", stored.name());
             error = Some(origin.point(Diagnostic::error(message), expected.as_ref(), trial, last));
@@ -139,7 +161,8 @@ impl RecordOrigin<'_> {
         });
         let missed = || -> Option<(_, Span, _)> {
             let file = tables.find(expected?["file"].as_str()?)?;
-            let state = StateId(expected?["from"].as_u64()?.try_into().ok()?);
+            let state = serde_json::from_value::<StateName>(expected?["from"].clone()).ok()?;
+            let state = tables.file(file).id_of(state)?;
             Some((
                 file,
                 tables.file(file).state(state)?.span,
@@ -158,21 +181,18 @@ fn play(
     trial: &Trial,
     last: usize,
     trace: &mut FailureTrace,
-    take: impl FnMut(Option<&Value>, RecordOrigin) -> bool,
+    take: impl FnMut(Option<&Found>, RecordOrigin) -> bool,
 ) -> Result<(), Diagnostic> {
     let (json, summary) = Default::default();
     let mut sink = RecordSink { take, is_open: true, trace, json, summary };
     let mut run = trial.plan.start(trial.seed(0), &mut sink);
     let start = JsonTrace::start(run.dog(), &trial.subject.options);
-    sink.offer(
-        compared_part(start),
-        RecordOrigin { step: None, repertoire: run.dog().repertoire() },
-    );
+    sink.offer(Found::of(start), RecordOrigin { step: None, repertoire: run.dog().repertoire() });
     while sink.is_open && run.at < last {
         run.advance(&mut sink).map_err(|error| trial.place(error, &run))?;
     }
     let origin = RecordOrigin { step: None, repertoire: run.dog().repertoire() };
-    sink.offer(compared_part(JsonTrace::end(run.dog(), &sink.summary)), origin);
+    sink.offer(Found::of(JsonTrace::end(run.dog(), &sink.summary)), origin);
     sink.offer(None, origin);
     Ok(())
 }
@@ -185,8 +205,8 @@ struct RecordSink<'a, F> {
     summary: Summary,
 }
 
-impl<F: FnMut(Option<&Value>, RecordOrigin) -> bool> RecordSink<'_, F> {
-    fn offer(&mut self, record: Option<Value>, origin: RecordOrigin) {
+impl<F: FnMut(Option<&Found>, RecordOrigin) -> bool> RecordSink<'_, F> {
+    fn offer(&mut self, record: Option<Found>, origin: RecordOrigin) {
         if self.is_open && !(self.take)(record.as_ref(), origin) {
             self.is_open = false;
             origin.step.into_iter().for_each(|step| self.trace.note(Move::Until(step.tick)));
@@ -194,12 +214,12 @@ impl<F: FnMut(Option<&Value>, RecordOrigin) -> bool> RecordSink<'_, F> {
     }
 }
 
-impl<F: FnMut(Option<&Value>, RecordOrigin) -> bool> Watcher for RecordSink<'_, F> {
+impl<F: FnMut(Option<&Found>, RecordOrigin) -> bool> Watcher for RecordSink<'_, F> {
     fn step(&mut self, step: &Step, repertoire: &Repertoire) {
         let mut line = Vec::new();
         self.summary.observe(step);
         self.json.write(step, repertoire, &mut line);
-        if let record @ Some(_) = serde_json::from_slice(&line).ok().and_then(compared_part) {
+        if let record @ Some(_) = serde_json::from_slice(&line).ok().and_then(Found::of) {
             self.offer(record, RecordOrigin { step: Some(step), repertoire });
         }
         if self.is_open {
@@ -212,7 +232,7 @@ impl<F: FnMut(Option<&Value>, RecordOrigin) -> bool> Watcher for RecordSink<'_, 
     }
 }
 
-impl<F: FnMut(Option<&Value>, RecordOrigin) -> bool> RunWatcher for RecordSink<'_, F> {
+impl<F: FnMut(Option<&Found>, RecordOrigin) -> bool> RunWatcher for RecordSink<'_, F> {
     fn note(&mut self, command: Move) {
         if self.is_open {
             self.trace.note(command);

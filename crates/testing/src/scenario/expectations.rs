@@ -1,7 +1,7 @@
 //! What follows `expect`.
 
 use kennel_dog::Reading;
-use kennel_ir::{Comparison, Counter, Gauge, Level, NamePattern, StateId};
+use kennel_ir::{Comparison, Counter, Gauge, Level, NamePattern, StateName, Symbol};
 use kennel_text::suggest;
 
 use super::Instruction;
@@ -23,7 +23,8 @@ const CHECKS: &[(&str, Read)] = &[
     ("state", state),
     ("weight", |words| number(Quantity::Weight(arc_filter(words)?), words)),
     ("counter", |words| number(counter(words)?, words)),
-    ("mood", |words| number(gauge(words.parsed("an emotion or an instinct")?), words)),
+    ("mood", |words| number(mood(words)?, words)),
+    ("gauge", |words| number(mood(words)?, words)),
     ("battery", |words| number(gauge(Gauge::Battery), words)),
     ("personality", |words| Ok(Check::Personality(words.name("a personality")?))),
     ("mode", |words| Ok(Check::Mode(words.name("a mode")?))),
@@ -79,8 +80,8 @@ fn action(name: NamePattern, words: &mut Words) -> Result<Check> {
     }
 }
 
-fn state_id(words: &mut Words) -> Result<StateId> {
-    words.parsed("a state's number").map(StateId)
+fn state_id(words: &mut Words) -> Result<StateName> {
+    words.parsed("a state's number or name")
 }
 
 fn state(words: &mut Words) -> Result<Check> {
@@ -133,12 +134,30 @@ fn gauge(gauge: Gauge) -> Quantity {
     Quantity::Reading(Reading::Gauge(gauge))
 }
 
+/// Only a pack can tell whether this names one of its own gauges or counters.
+fn own(word: &str) -> Option<Quantity> {
+    let is_own = StateName::is_word(word) && word.parse::<Reading>().is_err();
+    is_own.then(|| Quantity::Own(Symbol::new(&word.to_lowercase())))
+}
+
+fn mood(words: &mut Words) -> Result<Quantity> {
+    let word = words.word();
+    word.parse()
+        .ok()
+        .map(gauge)
+        .or_else(|| own(word))
+        .ok_or_else(|| words.missing("a gauge, such as joy"))
+}
+
 fn counter(words: &mut Words) -> Result<Quantity> {
+    let word = words.word();
     let is_counter = |it: &Reading| !matches!(it, Reading::Gauge(_));
-    words.word().parse().ok().filter(is_counter).map(Quantity::Reading).ok_or_else(|| {
-        let names = Vec::from_iter(Reading::all().filter(is_counter).map(Reading::name));
-        words.missing("a counter").hint(format!("there are: {}", names.join(", ")))
-    })
+    word.parse().ok().filter(is_counter).map(Quantity::Reading).or_else(|| own(word)).ok_or_else(
+        || {
+            let names = Vec::from_iter(Reading::all().filter(is_counter).map(Reading::name));
+            words.missing("a counter").hint(format!("there are: {}", names.join(", ")))
+        },
+    )
 }
 
 fn number(quantity: Quantity, words: &mut Words) -> Result<Check> {

@@ -123,7 +123,9 @@ impl Reader<'_> {
     fn is_step(&self, words: &Words) -> bool {
         let has_begun = self.case.lines.len() > self.inherited.0 || !self.repeats.is_empty();
         match words.rest().parse() {
-            Ok(Assignment::Gauge(..)) => has_begun || !words.rest().contains('='),
+            Ok(Assignment::Gauge(..) | Assignment::Own(..)) => {
+                has_begun || !words.rest().contains('=')
+            }
             Ok(_) => true,
             // A key of the manifest has a dot in it, and can only say what runs.
             Err(_) => {

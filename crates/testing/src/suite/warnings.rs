@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use kennel_dog::{Dog, Input, Repertoire};
-use kennel_ir::{Event, KnownEvents, NamePattern, StateId, Table};
+use kennel_ir::{Event, KnownEvents, NamePattern, StateName, Table};
 use kennel_text::suggest;
 
 use crate::check::{Check, Quantity};
@@ -72,11 +72,12 @@ impl Known<'_> {
             .then(|| with_guess("no file waits for", event.name.base(), guess()))
     }
 
-    fn state(&self, name: Option<&NamePattern>, id: StateId) -> Option<String> {
+    fn state(&self, name: Option<&NamePattern>, id: StateName) -> Option<String> {
         let is_named = |table: &Table| name.is_none_or(|name| name.matches(table.name.name()));
         let (file, table) = self.dog.tables().files().find(|(_, table)| is_named(table))?;
-        let node = self.dog.repertoire().setup().program().node(file, id);
-        node.is_none().then(|| format!("{} has no state {id}", table.name))
+        let node = self.dog.repertoire().setup().program().node_named(file, id);
+        let (complaint, id) = (format!("{} has no state", table.name), id.to_string());
+        node.is_none().then(|| with_guess(&complaint, &id, suggest(&id, table.state_words())))
     }
 
     fn action(&self, name: &NamePattern) -> Option<String> {

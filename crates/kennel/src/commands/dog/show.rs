@@ -31,14 +31,20 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
     let dog = args.source.load_dog(&args.file)?;
     let Some(growth) = dog.growth() else { return Ok(()) };
-    let (status, gauges) = (growth.status(dog.clock()), dog.engine().gauges());
+    let Some(mut status) = dog.growth_status() else { return Ok(()) };
+    let (engine, is_own_pet) = (dog.engine(), dog.engine().words().is_complete);
+    status.counters.retain(|_, count| *count > 0 || !is_own_pet);
     if output.is_json() {
         let mut record = record(growth, &status);
-        record["gauges"] = gauges.iter().map(|(gauge, &points)| (gauge.name(), points)).collect();
+        record["gauges"] =
+            engine.named_gauges().map(|(gauge, points)| (gauge.name(), points)).collect();
+        engine.counters().for_each(|(name, count)| record["counters"][name.name()] = count.into());
         return output.json(&record);
     }
     write_identity(&dog, growth, output)?;
-    write_progress(growth, &status, output)?;
+    if dog.pack().is_some_and(|pack| pack.grows()) {
+        write_progress(growth, &status, output)?;
+    }
     let mut cues = CueFinder::new(&dog);
     for (occasion, decision) in [
         ("If it rebooted now, it would be", &status.at_reboot),
@@ -49,9 +55,21 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
         }
     }
     let counters = status.counters.iter().filter(|&(_, &count)| count > 0);
-    let counters = Vec::from_iter(counters.map(|(counter, count)| format!("{counter}={count}")));
+    let counters = counters.map(|(counter, count)| format!("{counter}={count}"));
+    let counters = Vec::from_iter(
+        counters.chain(engine.counters().map(|(name, count)| format!("{name}={count}"))),
+    );
+    let gauges =
+        Vec::from_iter(engine.named_gauges().map(|(gauge, points)| format!("{gauge}={points}")));
+    if is_own_pet {
+        writeln!(output)?;
+        let mut rows =
+            [("Gauges", gauges), ("Counters", counters)].into_iter().filter(|it| !it.1.is_empty());
+        return Ok(
+            rows.try_for_each(|(label, all)| writeln!(output, "{label:<15} {}", all.join(" ")))?
+        );
+    }
     let counters = if counters.is_empty() { "all 0".to_owned() } else { counters.join(" ") };
-    let gauges = Vec::from_iter(gauges.iter().map(|(gauge, points)| format!("{gauge}={points}")));
     writeln!(output, "\nMood and battery *: {}", gauges.join(" "))?;
     Ok(writeln!(output, "Counters, as kennel counts them *: {counters}\n{STAR_NOTE}")?)
 }
@@ -64,7 +82,10 @@ fn write_identity(dog: &Dog, growth: &Growth, output: &mut Output) -> Result {
         Power::Running => String::new(),
         other => format!(", which is {other}"),
     };
-    let heading = format!("{title} ({name}), an {}{power}", model.title);
+    let heading = match dog.pack().filter(|pack| pack.words().is_complete) {
+        Some(pack) => format!("{title} ({name}), of the pack {}{power}", pack.id().name),
+        None => format!("{title} ({name}), an {}{power}", model.title),
+    };
     writeln!(output, "{}", output.paint(Style::new().bold(), printable(&heading)))?;
     Ok(about
         .iter()

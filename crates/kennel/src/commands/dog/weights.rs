@@ -28,9 +28,15 @@ pub(super) struct Args {
 struct Learned {
     file: Symbol,
     state: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state_name: Option<&'static str>,
     condition: String,
     action: Option<Action>,
     goto: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goto_name: Option<Symbol>,
+    #[serde(skip)]
+    text: String,
     instinct: Weight,
     learned: Weight,
 }
@@ -43,16 +49,20 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     if learned.is_empty() {
         return Ok(writeln!(
             output,
-            "It has learned nothing yet: pat it after something that you like."
+            "It has learned nothing yet: praise it after something that you like."
         )?);
     }
     let row = |it: &Learned| {
         [
             format!("{:+.2}", it.learned.percent() - it.instinct.percent()),
             format!("[{}%->{}%]", it.instinct, it.learned),
-            it.action.map_or_else(|| format!("goto {}", it.goto), |action| action.to_string()),
+            it.text.clone(),
             format!("if {}", it.condition),
-            format!("{}, state {}", it.file, it.state),
+            format!(
+                "{}, state {}",
+                it.file,
+                it.state_name.map_or(it.state.to_string(), str::to_owned)
+            ),
         ]
     };
     grid::write(["change", "weight", "action", "when", "where"], learned.iter().map(row), output)
@@ -68,7 +78,10 @@ fn learned(dog: &Dog) -> Vec<Learned> {
                 state: tables.state_of(pattern).id,
                 condition: tables.pattern(pattern).condition.to_string(),
                 action: arc.action,
+                state_name: tables.state_of(pattern).name.word(),
                 goto: arc.target,
+                goto_name: arc.target_word,
+                text: arc.action.map_or_else(|| arc.to_string(), |action| action.to_string()),
                 instinct: arc.instinct,
                 learned,
             }
