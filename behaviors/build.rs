@@ -2,5 +2,6 @@
 
 fn main() -> std::io::Result<()> {
     use std::io::Write;
-    writeln!(std::io::stdout(), "cargo::rerun-if-changed=pack")
+    let watch = |folder| writeln!(std::io::stdout(), "cargo::rerun-if-changed={folder}");
+    ["pack", "starter", "cat"].into_iter().try_for_each(watch)
 }

@@ -1,4 +1,4 @@
-//! The built-in behavior pack of kennel: original work, not Sony's.
+//! The built-in behavior pack of kennel, and its example pets: original work, not Sony's.
 //!
 //! ```
 //! let (_, manifest) = kennel_behaviors::files().find(|(path, _)| *path == "pack.toml").unwrap();
@@ -9,9 +9,28 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 static PACK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/pack");
 
+static EXAMPLES: [(&str, Dir<'_>); 2] = [
+    ("starter", include_dir!("$CARGO_MANIFEST_DIR/starter")),
+    ("cat", include_dir!("$CARGO_MANIFEST_DIR/cat")),
+];
+
+/// The example pets: `starter`, which `kennel pack new` writes, and the fuller `cat`.
+pub fn example_names() -> impl Iterator<Item = &'static str> {
+    EXAMPLES.iter().map(|(name, _)| *name)
+}
+
+/// Every file of an example pet, as [`files`] gives them, with its scenario and its goldens.
+pub fn example(name: &str) -> Option<impl Iterator<Item = (&'static str, &'static str)> + use<>> {
+    EXAMPLES.iter().find(|(known, _)| *known == name).map(|(_, folder)| files_in(folder))
+}
+
 /// Every file of the pack: its path within the pack, with `/` between folders, and its text.
 pub fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let (mut files, mut entries) = (Vec::new(), Vec::from_iter(PACK.entries()));
+    files_in(&PACK)
+}
+
+fn files_in(folder: &'static Dir<'_>) -> std::vec::IntoIter<(&'static str, &'static str)> {
+    let (mut files, mut entries) = (Vec::new(), Vec::from_iter(folder.entries()));
     while let Some(entry) = entries.pop() {
         match entry {
             DirEntry::Dir(folder) => entries.extend(folder.entries()),

@@ -78,7 +78,13 @@ impl ModelArgs {
                 Value::Assumed(setting) => options.settings.push(setting.clone()),
             }
         }
-        let bare = BareFile::at(&Home::of(&CommandFiles, file)?, dumps::read(file)?, &options)?;
+        let (source, home) = (dumps::read(file)?, Home::of(&CommandFiles, file)?);
+        // The pet itself checks the values of its own gauges and counters.
+        let own = given.fields.iter().filter(|field| home.words().slot(field.name).is_some());
+        options
+            .settings
+            .extend(own.filter_map(|it| format!("{}={}", it.name, it.value).parse().ok()));
+        let bare = BareFile::at(&home, source, &options)?;
         let model = Model { dog: Dog::of_file(&bare, 0), given };
         output::report(model.repertoire().warnings());
         output::report(&model.dog.binding_warnings(&self.bind));
@@ -115,6 +121,9 @@ impl Model {
                 return said.at(source, span).hint(hint).into();
             }
             OddsError::HostLine(_) => "`kennel replay` plays such a log",
+            OddsError::WideRange { span } => {
+                return said.at(source, span).hint("narrow it, or ask about a shorter time").into();
+            }
             OddsError::NoSuchState(id) => return no_such_state(id.into(), self.table(), source),
             OddsError::TooLarge { .. } => "leave events that change levels out of the mix",
             OddsError::TooLong => "ask about fewer steps or a shorter time",

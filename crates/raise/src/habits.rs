@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use kennel_dog::Repertoire;
-use kennel_ir::{Action, EventKind, EventName, NamePattern, Tick};
+use kennel_dog::{Reading, Repertoire};
+use kennel_ir::{Action, EventKind, EventName, Guard, NamePattern, Tick};
 use kennel_text::{Diagnostic, did_you_mean};
 use serde::Deserialize;
 
-use crate::routine::{Routine, is_in_owners_hands};
+use crate::routine::{Drill, Routine, is_in_owners_hands};
 use crate::timing::WrittenTiming;
 
 /// The longest list or table. Each word of a reaction is matched against every action of the dog.
@@ -35,6 +35,8 @@ pub(crate) struct Habits {
     pub(crate) hours_of_play: Option<f64>,
     pub(crate) recharges: Option<bool>,
     pub(crate) per_hour: BTreeMap<String, f64>,
+    /// Events, each with when the owner brings it about: `FED = "hunger >= 60"`.
+    pub(crate) when: BTreeMap<String, String>,
     pub(crate) room: Room,
     pub(crate) reactions: Reactions,
     pub(crate) timing: WrittenTiming,
@@ -76,7 +78,14 @@ impl Habits {
         let mut faults = Vec::new();
         let lists =
             self.reactions.lists().map(|(key, words)| (vec!["reactions", key], words.len()));
-        let tables = [(vec!["per_hour"], self.per_hour.len()), (vec!["stages"], self.stages.len())];
+        for (word, text) in self.when.iter().take(MAX_ENTRIES) {
+            faults.extend(drill(word, text).err().map(|fault| (vec!["when", word], fault)));
+        }
+        let tables = [
+            (vec!["per_hour"], self.per_hour.len()),
+            (vec!["when"], self.when.len()),
+            (vec!["stages"], self.stages.len()),
+        ];
         for (keys, _) in tables.into_iter().chain(lists).filter(|&(_, length)| length > MAX_ENTRIES)
         {
             faults.push((
@@ -132,6 +141,9 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
         rates.filter_map(|(word, &rate)| Some((gesture(word).ok()?, whole(Some(rate), 1000))));
     routine.habits = BTreeMap::from_iter(rates).into_iter().filter(|&(_, rate)| rate > 0).collect();
 
+    let drills = layers.iter().flat_map(|layer| &layer.habits.when);
+    let drills = drills.filter_map(|(word, text)| drill(word, text).ok()).map(|it| (it.cue, it));
+    routine.drills = BTreeMap::from_iter(drills).into_values().collect();
     // An action's own name outranks a tag or a pattern, so `scold = ["trick"]` can spare one trick.
     let scold = latest_first().find_map(|habits| habits.reactions.scold.as_ref());
     let praise = latest_first().find_map(|habits| habits.reactions.praise.as_ref());
@@ -159,9 +171,20 @@ pub(crate) fn actions_named(word: &str, repertoire: &Repertoire) -> Vec<Action> 
     actions
 }
 
+/// One line of `[when]`. Whether the dog has the number that it reads is checked later.
+pub(crate) fn drill(word: &str, text: &str) -> Result<Drill, Diagnostic> {
+    let Ok(Guard::Compare { quantity, comparison, value }) = text.parse() else {
+        return Err(Diagnostic::error(format!("`{text}` is not a comparison"))
+            .hint("write it like \"hunger >= 60\""));
+    };
+    let reading =
+        quantity.name().parse().unwrap_or(Reading::Own(kennel_ir::Symbol::new(quantity.name())));
+    Ok(Drill { cue: gesture(word)?, reading, comparison, value })
+}
+
 /// The event that a key of `[per_hour]` stands for. Only capitals can name an event that kennel
 /// does not know, so that a misspelt word is caught.
-fn gesture(word: &str) -> Result<EventName, Diagnostic> {
+pub(crate) fn gesture(word: &str) -> Result<EventName, Diagnostic> {
     if let Some((_, kind)) =
         GESTURES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word))
     {

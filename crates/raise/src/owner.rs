@@ -1,9 +1,9 @@
-use kennel_dog::{Pack, Repertoire, document};
+use kennel_dog::{Dog, Pack, Reading, Repertoire, document};
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::Stage;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, did_you_mean};
 
-use crate::habits::{Habits, Layer, actions_named, merged};
+use crate::habits::{Habits, Layer, actions_named, drill, gesture, merged};
 use crate::routine::Routine;
 use crate::timing::{self, Wait};
 
@@ -103,12 +103,41 @@ impl Owner {
         }
     }
 
-    /// A warning for each word of `praise` and `scold` that picks no action of any of these files.
+    /// Refuses a line of `[when]` that reads what the dog does not have.
+    pub(crate) fn check_readings(&self, dog: &Dog) -> Result<(), Diagnostic> {
+        for Layer { path, habits } in self.layers() {
+            for (word, text) in &habits.when {
+                let found = drill(word, text).and_then(|it| Reading::find(it.reading.name(), dog));
+                found.map_err(|fault| self.at(fault, &path, &["when", word]))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A warning for each event that a pack with its own has not heard of, and for each word of `praise` and `scold` that picks no action of any of these files.
     pub(crate) fn unmatched_words(&self, repertoires: &[&Repertoire]) -> Diagnostics {
         let mut warnings = Diagnostics::default();
         let is_unmatched =
             |word: &str| repertoires.iter().all(|files| actions_named(word, files).is_empty());
-        for Layer { path, habits } in self.layers() {
+        let declares =
+            repertoires.iter().any(|it| !it.setup().program().words().events().is_empty());
+        let known = kennel_ir::KnownEvents::from_iter(
+            repertoires.iter().filter(|_| declares).flat_map(|it| it.triggers()),
+        );
+        let is_built_in = Self::builtin_names().any(|own| own == self.name());
+        for Layer { path, habits } in self.layers().filter(|_| !(declares && is_built_in)) {
+            let events = habits
+                .per_hour
+                .keys()
+                .map(|it| ("per_hour", it))
+                .chain(habits.when.keys().map(|it| ("when", it)));
+            for (key, word) in
+                events.filter(|(_, it)| declares && gesture(it).is_ok_and(|it| !known.knows(it)))
+            {
+                let warning = Diagnostic::warning(format!("`{word}` is no event of this pet"));
+                let warning = known.hint(word).into_iter().fold(warning, Diagnostic::hint);
+                warnings.push(self.at(warning, &path, &[key, word]));
+            }
             for (key, words) in habits.reactions.lists() {
                 for (at, word) in words.iter().enumerate().filter(|(_, word)| is_unmatched(word)) {
                     let message = format!("`{word}` is no tag or action of this dog");

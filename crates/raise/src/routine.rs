@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kennel_ir::{Action, Counter, EventKind, EventKinds, EventName, Symbol, SymbolMap, Tick};
+use kennel_dog::{Dog, Reading};
+use kennel_ir::{Action, Comparison, EventKind, EventKinds, EventName, Symbol, SymbolMap, Tick};
 use kennel_learning::Model;
 
 use crate::timing::{Timing, Wait, ending_of};
@@ -30,6 +31,8 @@ pub(crate) struct Routine {
     pub(crate) habits: Vec<(EventName, u64)>,
     /// What comes before any habit, for as long as it is needed.
     pub(crate) drills: Vec<Drill>,
+    /// Events that the owner does not use to keep the pet company, since they would spoil a plan.
+    pub(crate) shunned: Vec<EventName>,
     pub(crate) blue_percent: u64,
     pub(crate) orange_percent: u64,
     /// The touch that answers each action.
@@ -40,12 +43,24 @@ pub(crate) struct Routine {
     pub(crate) timing: Timing,
 }
 
-/// A cue that is repeated until a counter is high enough.
+/// A cue that is repeated for as long as a number of the dog compares so.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Drill {
     pub(crate) cue: EventName,
-    pub(crate) counter: Counter,
-    pub(crate) at_least: u64,
+    pub(crate) reading: Reading,
+    pub(crate) comparison: Comparison,
+    pub(crate) value: f64,
+}
+
+impl Drill {
+    /// Until a number has come up to `least`.
+    pub(crate) fn up_to(cue: EventName, reading: Reading, least: f64) -> Self {
+        Self { cue, reading, comparison: Comparison::Less, value: least }
+    }
+
+    pub(crate) fn is_needed(&self, dog: &Dog) -> bool {
+        self.reading.read(dog).is_some_and(|found| self.comparison.holds(found as f64, self.value))
+    }
 }
 
 impl Routine {

@@ -213,7 +213,9 @@ impl<'a> Simulation<'a> {
     fn spend_night(&mut self) {
         self.owner.is_playing = false;
         self.send(EventKind::PowerOff);
-        self.set_level(EventKind::OnStation);
+        if self.dog.engine().words().has(kennel_ir::Gauge::Battery) {
+            self.set_level(EventKind::OnStation);
+        }
         let morning = self.morning + Tick::DAY;
         self.age.elapsed += morning - self.dog.now();
         self.watch_until(morning);
@@ -271,15 +273,14 @@ impl<'a> Simulation<'a> {
             && is_worth_it
             && self.dog.engine().power() == Power::Running
         {
-            self.send(self.neutral_interaction());
+            self.send_name(self.neutral_interaction());
         }
     }
 
     /// The cue of one of the drills that are not yet done, if the last has had its time.
     fn drill(&mut self) -> Option<EventName> {
-        let (growth, clock) = (growth_of(&self.dog), self.dog.clock());
         let drills = self.owner.routine.drills.iter();
-        let mut open = drills.filter(|drill| growth.counter(drill.counter, clock) < drill.at_least);
+        let mut open = drills.filter(|drill| drill.is_needed(&self.dog));
         let count = open.clone().count() as u64;
         if count == 0 || self.dog.now() < self.next_drill {
             return None;
@@ -289,7 +290,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// The mildest event that the rules count as play.
-    fn neutral_interaction(&self) -> EventKind {
+    fn neutral_interaction(&self) -> EventName {
         let (interactions, _) = self.schedule.model.interactions();
         let mild = [
             EventKind::Click,
@@ -298,7 +299,28 @@ impl<'a> Simulation<'a> {
             EventKind::Loud,
             EventKind::MoveObj,
         ];
-        mild.into_iter().find(|&kind| interactions.contains(kind)).unwrap_or(EventKind::Click)
+        let is_allowed = |event: &EventName| !self.owner.routine.shunned.contains(event);
+        let mut mild =
+            mild.into_iter().filter(|&kind| interactions.contains(kind)).map(EventName::of);
+        let own = || {
+            let own = self.schedule.model.own_interactions().iter().flat_map(|it| it.examples());
+            let touch = |event| self.dog.trainer().teachers().and_then(|it| it.touch_of(event));
+            own.filter(is_allowed)
+                .min_by_key(|&it| (touch(it) == Some(EventKind::Hit), touch(it).is_some()))
+        };
+        mild.find(is_allowed).or_else(own).unwrap_or(EventName::of(EventKind::Click))
+    }
+
+    /// To a pet with its own words for them, a pat is its praise and a hit its scolding.
+    fn in_its_words(&self, event: EventName) -> EventName {
+        let Some(teachers) = self.dog.trainer().teachers() else { return event };
+        let words = match event.kind() {
+            _ if teachers.touch_of(event).is_some() => return event,
+            EventKind::Pat | EventKind::LongPat => &teachers.praise,
+            EventKind::Hit => &teachers.scold,
+            _ => return event,
+        };
+        words.iter().flat_map(|it| it.examples()).next().unwrap_or(event)
     }
 
     fn set_level(&mut self, kind: EventKind) {
@@ -312,9 +334,14 @@ impl<'a> Simulation<'a> {
     }
 
     fn send_name(&mut self, name: EventName) {
+        let name = self.in_its_words(name);
         let timed = TimedEvent { tick: self.dog.now(), event: name.into() };
         let (interactions, lasts) = self.schedule.model.interactions();
-        if interactions.contains(name.kind()) && self.dog.engine().power() == Power::Running {
+        let is_own_play =
+            || self.schedule.model.own_interactions().iter().any(|it| it.matches(name));
+        if (interactions.contains(name.kind()) || is_own_play())
+            && self.dog.engine().power() == Power::Running
+        {
             self.attentive_until = timed.tick + lasts;
         }
         self.dog.play(&timed, &mut |step, files| self.owner.see(step, files));

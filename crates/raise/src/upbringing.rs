@@ -27,6 +27,10 @@ pub struct Upbringing {
 
 /// What a whole dog has and a bare file lacks.
 pub(crate) fn whole(dog: &Dog) -> Result<(&Pack, &Growth), Diagnostic> {
+    if let Some(pack) = dog.pack().filter(|pack| !pack.grows()) {
+        let error = Diagnostic::error(format!("the pets of {} do not grow up", pack.id().name));
+        return Err(error.hint("give its manifest [stages]"));
+    }
     dog.pack().zip(dog.growth()).ok_or_else(|| Diagnostic::error("a bare file cannot grow up"))
 }
 
@@ -38,6 +42,7 @@ impl Upbringing {
     pub fn new(dog: Dog, owner: &Owner) -> Result<Self, Diagnostic> {
         let (pack, growth) = whole(&dog)?;
         owner.check_stages(pack)?;
+        owner.check_readings(&dog)?;
         let model = Arc::clone(growth.model());
         let (mut routines, mut repertoires) = (BTreeMap::new(), Vec::<&Repertoire>::new());
         for stage in &model.stages {

@@ -315,6 +315,12 @@ impl Program {
         self.nodes[node.index()].patterns.clone().chain(shared).map(PatternId)
     }
 
+    /// Whether a pattern is one of a node's own, rather than of `State *`.
+    #[inline]
+    pub fn owns(&self, node: Node, pattern: PatternId) -> bool {
+        self.nodes[node.index()].patterns.contains(&pattern.0)
+    }
+
     /// Where an arc goes when it is taken in `node`.
     #[inline]
     pub fn target_from(&self, node: Node, arc: ArcId) -> Node {

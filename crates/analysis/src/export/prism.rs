@@ -15,8 +15,10 @@ pub fn prism(chain: &Chain) -> String {
     let mut lines = vec![
         format!("// {}: a step is one event, matched or not.", printable(table.name.name())),
         "dtmc\n\nmodule behavior".to_owned(),
-        format!("    s : [0..{highest}] init 0;"),
+        format!("    s : [0..{highest}] init {};", table.start()),
     ];
+    let named = table.states.iter().filter_map(|state| Some((state.id, state.name.symbol()?)));
+    lines.extend(named.map(|(id, name)| format!("    // s={id}: {name}")));
     lines.extend(model.level_variable());
     lines.push(String::new());
     let mut places: Vec<_> = (0..chain.places.len()).collect();
@@ -24,23 +26,32 @@ pub fn prism(chain: &Chain) -> String {
     lines.extend(places.iter().map(|&place| model.command(place)));
     lines.push("endmodule\n\nrewards \"steps\"\n    true : 1;\nendrewards".to_owned());
     lines.extend(model.action_rewards(&places));
+    // `init` and `deadlock` are PRISM's own labels.
+    let is_label = |name: &&str| {
+        name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+            && !["*", "init", "deadlock"].contains(name)
+    };
+    let labels = table
+        .states
+        .iter()
+        .filter_map(|state| Some((state.id, state.name.word().filter(is_label)?)));
+    lines.extend(labels.map(|(id, name)| format!("label \"{name}\" = s={id};")));
     join_lines(lines)
 }
 
 struct Model<'a> {
     chain: &'a Chain<'a>,
     /// What each value of `l` stands for.
-    levels: Vec<Levels>,
+    levels: indexmap::IndexSet<(Levels, usize)>,
     /// `s` and `l` in each place.
     values: Vec<(u32, usize)>,
 }
 
 impl<'a> Model<'a> {
     fn new(chain: &'a Chain) -> Self {
-        let (mut levels, mut values) = (Vec::new(), Vec::new());
-        for &(node, holding) in &chain.places {
-            let l = levels.iter().position(|&known| known == holding).unwrap_or(levels.len());
-            levels.extend((l == levels.len()).then_some(holding));
+        let (mut levels, mut values) = (indexmap::IndexSet::new(), Vec::new());
+        for &(node, holding, own) in &chain.places {
+            let l = levels.insert_full((holding, own)).0;
             values.push((chain.program.state(node).0, l));
         }
         Self { chain, levels, values }
@@ -50,8 +61,9 @@ impl<'a> Model<'a> {
         if self.levels.len() == 1 {
             return Vec::new();
         }
-        let meanings = self.levels.iter().enumerate().map(|(l, levels)| {
-            let names: Vec<_> = levels.notable().map(|kind| kind.name()).collect();
+        let meanings = self.levels.iter().enumerate().map(|(l, &(levels, own))| {
+            let own = self.chain.program.words().holding(&self.chain.own[own]).map(|it| it.name());
+            let names: Vec<_> = levels.notable().map(|kind| kind.name()).chain(own).collect();
             format!(
                 "    // l={l}: {}",
                 if l == 0 { "as at the start".into() } else { names.join(", ") }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 use kennel_ir::{Action, Event, FileId, Levels, StateId};
 use kennel_runtime::{Node, Program, Setup};
 
@@ -16,13 +17,18 @@ const MAX_TRANSITIONS: usize = 10_000_000;
 pub struct Chain<'a> {
     pub(crate) program: &'a Program,
     /// What can be reached, the start first. Levels that no guard reads stay as they begin.
-    pub(crate) places: Vec<(Node, Levels)>,
+    pub(crate) places: Vec<Place>,
+    /// Each set of values that the pack's own slots can have.
+    pub(crate) own: IndexSet<Vec<u64>>,
     /// From each place, the chance of each next one.
     pub(crate) steps: Rows<f64>,
     /// From each place, the chance of each action.
     pub(crate) plays: Rows<f64>,
     pub(crate) actions: Vec<Action>,
 }
+
+/// A state, the built-in levels, and a place in [`Chain::own`].
+pub(crate) type Place = (Node, Levels, usize);
 
 /// The odds of getting to a state. A run is in state 0 after no steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,20 +66,31 @@ impl<'a> Chain<'a> {
             })
             .collect();
         let mut places = Places::default();
-        places.number((program.start(FileId(0)), Levels::default()));
+        places.number((program.start(FileId(0)), Levels::default(), 0));
+        let (words, mut owns) = (program.words(), IndexSet::from([decider.own.clone()]));
+        let group = |event| words.level_slot(event).map(|(slot, _)| slot);
+        let groups: HashSet<_> = guarded.iter().filter_map(|it| group(it.own_event()?)).collect();
         let (mut steps, mut plays) = (Rows::new(), Rows::new());
-        while let Some(&(node, before)) = places.all.get(steps.len()) {
+        while let Some(&(node, before, own_before)) = places.all.get(steps.len()) {
             for (event, chance, moves_a_guard) in &events {
                 let mut levels = before;
                 if *moves_a_guard {
                     levels.follow(event.name.kind());
                 }
-                let choices = decider.choices(node, event, levels)?;
+                let mut own = own_before;
+                if !groups.is_empty()
+                    && group(event.name).is_some_and(|slot| groups.contains(&slot))
+                {
+                    let mut values = owns[own].clone();
+                    words.follow(event.name, &mut values);
+                    own = owns.insert_full(values).0;
+                }
+                let choices = decider.choices(node, event, levels, &owns[own])?;
                 if choices.is_empty() {
-                    steps.add(places.number((node, levels)), *chance);
+                    steps.add(places.number((node, levels, own)), *chance);
                 }
                 for choice in choices.iter().filter(|choice| choice.chance > 0.0) {
-                    steps.add(places.number((choice.target, levels)), chance * choice.chance);
+                    steps.add(places.number((choice.target, levels, own)), chance * choice.chance);
                     choice.action.inspect(|&action| plays.add(action, chance * choice.chance));
                 }
             }
@@ -83,7 +100,7 @@ impl<'a> Chain<'a> {
                 return Err(OddsError::TooLarge { limit: MAX_TRANSITIONS });
             }
         }
-        Ok(Self { program, places: places.all, steps, plays, actions: decider.actions })
+        Ok(Self { program, places: places.all, own: owns, steps, plays, actions: decider.actions })
     }
 
     /// The odds of getting to a state: ever, and `within` a number of steps.
@@ -121,12 +138,12 @@ impl<'a> Chain<'a> {
 /// Numbers places in the order in which they are met.
 #[derive(Default)]
 struct Places {
-    all: Vec<(Node, Levels)>,
-    numbers: HashMap<(Node, Levels), usize>,
+    all: Vec<Place>,
+    numbers: HashMap<Place, usize>,
 }
 
 impl Places {
-    fn number(&mut self, place: (Node, Levels)) -> usize {
+    fn number(&mut self, place: Place) -> usize {
         *self.numbers.entry(place).or_insert_with(|| {
             self.all.push(place);
             self.all.len() - 1

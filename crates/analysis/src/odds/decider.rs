@@ -1,5 +1,7 @@
+use std::borrow::Cow;
+
 use foldhash::HashMap;
-use kennel_ir::{Action, Event, Field, Gauges, Guard, Levels, PatternId, Quantity, Weight};
+use kennel_ir::{Action, Event, Field, Gauges, Guard, Levels, PatternId, Quantity, Span, Weight};
 use kennel_runtime::{Node, Points, Program};
 
 use super::OddsError;
@@ -10,7 +12,7 @@ use super::OddsError;
 pub struct Given {
     /// Emotions, instincts and the battery.
     pub gauges: Gauges<Option<Points>>,
-    /// Fields for the events that lack them.
+    /// Fields for the events that lack them, and a pack's own gauges and counters.
     pub fields: Vec<Field>,
 }
 
@@ -35,8 +37,11 @@ pub(super) struct Decider<'a> {
     gauges: Gauges<u8>,
     /// By `ArcId`.
     choices: Vec<Choice>,
-    /// The patterns that read a number that is not known, and that number.
-    unknown_reads: HashMap<Node, Vec<(PatternId, Quantity)>>,
+    /// The patterns that read a number that is not known, each with its place among those of its node.
+    unknown_reads: HashMap<Node, Vec<(usize, PatternId)>>,
+    unknown: foldhash::HashSet<Quantity>,
+    /// The pack's own gauges, counters and levels at the start, by slot.
+    pub(super) own: Vec<u64>,
     /// Each action, by the number that choices call it.
     pub(super) actions: Vec<Action>,
 }
@@ -50,26 +55,36 @@ pub(super) struct Choice {
 }
 
 impl<'a> Decider<'a> {
-    /// If `events_have_fields`, an event that lacks one is known to lack it.
-    pub(super) fn new(program: &'a Program, given: &Given, events_have_fields: bool) -> Self {
+    /// In a log, an event that lacks a field is known to lack it, and events can be counted.
+    pub(super) fn new(program: &'a Program, given: &Given, is_log: bool) -> Self {
         let gauges = Gauges::from_fn(|gauge| given.gauges[gauge].unwrap_or_default().get());
-        let (choices, actions) = choices(program);
-        let is_known = |quantity| {
-            given.has(quantity) || (events_have_fields && matches!(quantity, Quantity::Field(_)))
+        let ((choices, actions), words) = (choices(program), program.words());
+        let is_in_log = |name| {
+            words.slot(name).is_none()
+                || words.counters().iter().any(|it| it.0 == name && !it.1.is_empty())
         };
+        let is_known = |quantity| {
+            given.has(quantity)
+                || matches!(quantity, Quantity::Field(name) if is_log && is_in_log(name))
+        };
+        let read = |id| program.guards(id).filter_map(quantity_of);
+        let all = program.tables().patterns().flat_map(read);
+        let unknown: foldhash::HashSet<_> = all.filter(|&it| !is_known(it)).collect();
         let mut unknown_reads = HashMap::<_, Vec<_>>::default();
-        for node in program.nodes() {
-            for id in program.patterns(node) {
-                let pattern = program.tables().pattern(id);
-                if let Some(quantity) =
-                    quantities(program, id).find(|&quantity| !is_known(quantity))
-                    && pattern.total() != Weight::ZERO
+        for node in program.nodes().filter(|_| !unknown.is_empty()) {
+            for (place, id) in program.patterns(node).enumerate() {
+                if read(id).any(|it| unknown.contains(&it))
+                    && program.tables().pattern(id).total() != Weight::ZERO
                 {
-                    unknown_reads.entry(node).or_default().push((id, quantity));
+                    unknown_reads.entry(node).or_default().push((place, id));
                 }
             }
         }
-        Self { program, gauges, choices, unknown_reads, actions }
+        let mut own = vec![0; words.slots()];
+        for field in given.fields.iter().rev() {
+            words.slot(field.name).into_iter().for_each(|slot| own[slot] = field.value as u64);
+        }
+        Self { program, gauges, choices, unknown_reads, unknown, own, actions }
     }
 
     /// The arcs among which `event` draws, those of weight 0 included. Empty if nothing matches.
@@ -79,32 +94,73 @@ impl<'a> Decider<'a> {
         node: Node,
         event: &Event,
         levels: Levels,
-    ) -> Result<&[Choice], OddsError> {
-        let fired = self.program.decide(node, event, &(levels, self.gauges));
-        let unknown_reads = self.unknown_reads.get(&node).into_iter().flatten();
-        for &(id, quantity) in
-            unknown_reads.take_while(|(id, _)| fired.is_none_or(|last| *id <= last))
-        {
-            let pattern = self.program.tables().pattern(id);
-            let is_ruled_out = |guard: &Guard| match *guard {
-                Guard::Level { level, negated } => levels.holds(level) == negated,
-                Guard::Compare { .. } => false,
-            };
-            if self.program.triggers(id).any(|trigger| trigger.matches(event.name))
-                && !pattern.condition.guards.iter().any(is_ruled_out)
-            {
-                return Err(OddsError::MissingValue { quantity, span: pattern.span });
+        own: &[u64],
+    ) -> Result<Cow<'_, [Choice]>, OddsError> {
+        let (program, facts) = (self.program, (levels, self.gauges, own));
+        let fired = program.decide(node, event, &facts);
+        if let Some(unknown_reads) = self.unknown_reads.get(&node) {
+            let last =
+                program.patterns(node).position(|it| Some(it) == fired).unwrap_or(usize::MAX);
+            for &(_, id) in unknown_reads.iter().take_while(|(place, _)| *place <= last) {
+                if let Some((quantity, span)) = self.missing(id, event, &facts) {
+                    return Err(OddsError::MissingValue { quantity, span });
+                }
             }
         }
-        Ok(fired.map_or(&[], |fired| &self.choices[self.program.tables().arc_range(fired)]))
+        let Some(fired) = fired else { return Ok(Cow::Borrowed(&[])) };
+        let arcs = program.tables().arc_range(fired);
+        let mut choices = Cow::Borrowed(&self.choices[arcs.clone()]);
+        if program.has_guarded_arcs(fired) || !program.owns(node, fired) {
+            for (at, choice) in choices.to_mut().iter_mut().enumerate() {
+                choice.target =
+                    program.target_from(node, kennel_ir::ArcId((arcs.start + at) as u32));
+                choice.chance *= f64::from(program.is_open(fired, at, event, &facts));
+            }
+            let total: f64 = choices.iter().map(|choice| choice.chance).sum();
+            choices.to_mut().iter_mut().for_each(|choice| choice.chance /= total);
+        }
+        Ok(choices)
+    }
+
+    /// A number that a pattern would read and that is not known, unless a level settles the matter.
+    fn missing(
+        &self,
+        id: PatternId,
+        event: &Event,
+        facts: &impl kennel_runtime::Facts,
+    ) -> Option<(Quantity, Span)> {
+        let (program, pattern) = (self.program, self.program.tables().pattern(id));
+        let is_ruled_out = |guards: &[Guard]| {
+            guards
+                .iter()
+                .any(|&it| matches!(it, Guard::Level { .. }) && !program.holds(it, event, facts))
+        };
+        if !program.triggers(id).any(|it| it.matches(event.name))
+            || is_ruled_out(&pattern.condition.guards)
+        {
+            return None;
+        }
+        let bound = program.guards(id).skip(pattern.all_guards().count());
+        let own =
+            pattern.condition.guards.iter().copied().chain(bound).map(|it| (it, pattern.span));
+        let arcs = pattern
+            .arc_guards
+            .iter()
+            .zip(&pattern.arcs)
+            .filter(|(guards, _)| !is_ruled_out(guards));
+        let mut read =
+            own.chain(arcs.flat_map(|(guards, arc)| guards.iter().map(|&it| (it, arc.span))));
+        read.find_map(|(guard, span)| {
+            Some((quantity_of(guard).filter(|it| self.unknown.contains(it))?, span))
+        })
     }
 }
 
-fn quantities(program: &Program, pattern: PatternId) -> impl Iterator<Item = Quantity> {
-    program.guards(pattern).filter_map(|guard| match guard {
+fn quantity_of(guard: Guard) -> Option<Quantity> {
+    match guard {
         Guard::Compare { quantity, .. } => Some(quantity),
         Guard::Level { .. } => None,
-    })
+    }
 }
 
 fn choices(program: &Program) -> (Vec<Choice>, Vec<Action>) {

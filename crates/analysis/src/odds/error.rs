@@ -35,6 +35,12 @@ pub enum OddsError {
     /// There are too many steps, or too many timers, to follow.
     #[error("following so many steps exactly would take too long")]
     TooLong,
+    /// A timeout's range splits the runs into too many.
+    #[error("the range on line {} has too many outcomes to follow exactly", span.line)]
+    WideRange {
+        /// The timeout.
+        span: Span,
+    },
 }
 
 impl From<NoConvergence> for OddsError {

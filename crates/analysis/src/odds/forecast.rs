@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use kennel_ir::{Action, Event, FileId, Levels, StateId, Tick};
+use kennel_ir::{Action, Event, EventName, FileId, Levels, Span, StateId, Tick};
 use kennel_runtime::{Node, Setup, Timer};
 
 use super::decider::Decider;
@@ -13,6 +13,13 @@ const FILE: FileId = FileId(0);
 const MAX_FIRINGS: u64 = 500_000_000;
 /// The most runs to tell apart, which takes about 500 MB.
 const MAX_RUNS: usize = 10_000_000;
+/// The widest range of a timeout: each of its ticks is a run.
+const MAX_RANGE: Tick = Tick::DAY;
+/// How many firings it takes as long to make as one of those runs.
+const SPLIT_COST: u64 = 4;
+
+/// How far back among the runs of a tick an equal one is looked for.
+const MOST_COMPARED: usize = 16;
 
 /// Every way in which a log can run through a file, all at once and each with its probability.
 ///
@@ -25,6 +32,11 @@ pub struct Forecast<'a> {
     now: Tick,
     /// The same in every run, since only the log moves them.
     levels: Levels,
+    /// The pack's own gauges, counters and levels, by slot.
+    own: Vec<u64>,
+    /// The widest range that has split a run, and how many runs all splits have made since the last event.
+    widest: Option<(Tick, Span)>,
+    splits: u64,
     /// The runs that wait for a timer, by when the first is due.
     waiting: BTreeMap<Tick, Vec<Run>>,
     /// The runs with no timer left, which differ in nothing but their state.
@@ -81,6 +93,9 @@ impl<'a> Forecast<'a> {
             setup,
             given,
             plays: vec![0.0; decider.actions.len()],
+            own: decider.own.clone(),
+            widest: None,
+            splits: 0,
             decider,
             now: Tick::ZERO,
             levels: Levels::default(),
@@ -99,13 +114,15 @@ impl<'a> Forecast<'a> {
     /// Runs to the end of tick `until`. After an error, the forecast is of no further use.
     pub fn advance(&mut self, until: Tick) -> Result<(), OddsError> {
         let mut firings = 0;
+        self.check_size(0)?;
         while let Some(due) = self.waiting.first_entry().filter(|due| *due.key() <= until) {
             let (now, runs) = due.remove_entry();
             (self.now, firings) = (now, firings + runs.len() as u64);
             runs.into_iter().try_for_each(|run| self.fire_timers(run))?;
             self.set_timers();
-            if firings > MAX_FIRINGS || (now.0 % 256 == 0 && self.is_crowded()) {
-                return Err(OddsError::TooLong);
+            self.check_size(firings)?;
+            if now.0 % 256 == 0 && self.is_crowded() {
+                return Err(self.too_much());
             }
         }
         self.now = self.now.max(until);
@@ -120,6 +137,9 @@ impl<'a> Forecast<'a> {
         self.seeking.as_mut().map_or(Ok(()), |seeking| seeking.send(event))?;
         let event = self.given.complete(event);
         self.levels.follow(event.name.kind());
+        self.setup.program().words().follow(event.name, &mut self.own);
+        self.setup.program().words().count(event.name, &mut self.own);
+        self.splits = 0;
         let mut waiting = mem::take(&mut self.waiting);
         for runs in waiting.values_mut() {
             for run in mem::replace(runs, Vec::with_capacity(runs.len())) {
@@ -136,7 +156,20 @@ impl<'a> Forecast<'a> {
             }
         }
         self.set_timers();
-        if self.is_crowded() { Err(OddsError::TooLong) } else { Ok(()) }
+        if self.is_crowded() { Err(self.too_much()) } else { self.check_size(0) }
+    }
+
+    fn check_size(&self, firings: u64) -> Result<(), OddsError> {
+        let is_too_wide = self.widest.is_some_and(|(width, _)| width > MAX_RANGE);
+        if firings + SPLIT_COST * self.splits > MAX_FIRINGS || is_too_wide {
+            Err(self.too_much())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn too_much(&self) -> OddsError {
+        self.widest.map_or(OddsError::TooLong, |(_, span)| OddsError::WideRange { span })
     }
 
     /// How things stand now.
@@ -164,8 +197,12 @@ impl<'a> Forecast<'a> {
         for timer in Timer::ALL {
             if run.due[timer as usize] <= self.now {
                 run.due[timer as usize] = Tick::NEVER;
-                let held = || self.setup.program().held_event(run.node, self.levels);
-                if let Some(kind) = timer.event().or_else(held)
+                let held = || {
+                    self.setup
+                        .program()
+                        .held(run.node, &(self.levels, Default::default(), &self.own[..]))
+                };
+                if let Some(kind) = timer.event().map(EventName::of).or_else(held)
                     && self.offer(run.node, run.chance, &kind.into())?
                 {
                     return Ok(());
@@ -178,8 +215,8 @@ impl<'a> Forecast<'a> {
 
     /// Returns whether the runs moved.
     fn offer(&mut self, node: Node, chance: f64, event: &Event) -> Result<bool, OddsError> {
-        let choices = self.decider.choices(node, event, self.levels)?;
-        for choice in choices {
+        let choices = self.decider.choices(node, event, self.levels, &self.own)?;
+        for choice in &*choices {
             let chance = chance * choice.chance;
             self.arriving[usize::from(choice.action.is_some())].add(choice.target, chance);
             choice.action.inspect(|&action| self.plays[action] += chance);
@@ -193,8 +230,25 @@ impl<'a> Forecast<'a> {
         for (way, busy) in [timers.no_action_ticks, timers.action_ticks].into_iter().enumerate() {
             for (node, chance) in self.arriving[way].take() {
                 let due = self.setup.deadlines(FILE, node, self.now, busy.ticks());
-                self.keep(Run { node, due, chance });
+                let range = self.setup.program().timeout_range(node);
+                match range.filter(|_| due[Timer::Timeover as usize] != Tick::NEVER) {
+                    Some((least, most, span)) => {
+                        self.split(Run { node, due, chance }, most - least, span)
+                    }
+                    None => self.keep(Run { node, due, chance }),
+                }
             }
+        }
+    }
+
+    /// Keeps a run once for each tick at which its timeout may end.
+    fn split(&mut self, mut run: Run, width: Tick, span: Span) {
+        self.widest = self.widest.max(Some((width, span)));
+        self.splits += width.0;
+        run.chance /= (width.0 + 1) as f64;
+        for _ in (0..=width.0).take_while(|_| width <= MAX_RANGE) {
+            self.keep(run);
+            run.due[Timer::Timeover as usize] += Tick(1);
         }
     }
 
@@ -202,7 +256,19 @@ impl<'a> Forecast<'a> {
         match run.due.into_iter().fold(Tick::NEVER, Tick::min) {
             _ if self.goal == Some(run.node) => self.ended += run.chance,
             Tick::NEVER => self.resting.add(run.node, run.chance),
-            due => self.waiting.entry(due).or_default().push(run),
+            due => {
+                let runs = self.waiting.entry(due).or_default();
+                // With ranges, runs that entered a state at different times come to wait for one tick.
+                let mut recent = runs.iter_mut().rev().take(if self.widest.is_some() {
+                    MOST_COMPARED
+                } else {
+                    0
+                });
+                match recent.find(|it| (it.node, it.due) == (run.node, run.due)) {
+                    Some(equal) => equal.chance += run.chance,
+                    None => runs.push(run),
+                }
+            }
         }
     }
 

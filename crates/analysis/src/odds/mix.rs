@@ -31,6 +31,13 @@ impl Mix {
     pub fn even(program: &Program) -> Self {
         let triggers = program.tables().patterns().flat_map(|pattern| program.triggers(pattern));
         let mut events: BTreeSet<_> = triggers.flat_map(Trigger::examples).collect();
+        let asked = Vec::from_iter(program.guarded_levels().filter_map(|level| level.own_event()));
+        let groups = program
+            .words()
+            .groups()
+            .iter()
+            .filter(|group| group.iter().any(|it| asked.contains(it)));
+        events.extend(groups.flatten());
         events.extend(events.is_empty().then_some(EventName::of(EventKind::Done)));
         Self(events.into_iter().map(|event| (event, 1.0)).collect())
     }

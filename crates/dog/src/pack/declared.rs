@@ -214,6 +214,11 @@ impl Home {
         }
     }
 
+    /// What the pack declares.
+    pub fn words(&self) -> &OwnWords {
+        &self.words
+    }
+
     /// How its files are read.
     pub fn dialect(&self, strictness: kennel_parser::Strictness) -> kennel_parser::Dialect {
         kennel_parser::Dialect::new(strictness, &self.words)

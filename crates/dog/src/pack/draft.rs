@@ -1,4 +1,4 @@
-//! A first manifest for a folder of dumps.
+//! What a new pack starts from: an example, or a first manifest for a folder of dumps.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,29 @@ const ACTIONS_HELP: &str = r#"# What each action does. Every key is optional, an
 #   "*_SIT" = { posture = "SIT" }
 # The counters that actions feed are S_Skill, L_Skill, S_sound, L_sound, Walking and Special."#;
 
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+}
+
 impl Pack {
+    /// The pets that a new pack can start from: `starter`, and the fuller `cat`.
+    pub fn example_names() -> impl Iterator<Item = &'static str> {
+        kennel_behaviors::example_names()
+    }
+
+    /// The files of one of those, each with its path, as a pack called `name`.
+    pub fn example_files(example: &str, name: &str) -> Option<Vec<(&'static str, String)>> {
+        let example = example.to_lowercase();
+        let [old, new] =
+            [example.as_str(), name].map(|name| format!("\nname = {}\n", quoted(name)));
+        let files = kennel_behaviors::example(&example)?;
+        Some(
+            files
+                .map(|(path, text)| (path, text.replacen(&old, &new, (path == MANIFEST).into())))
+                .collect(),
+        )
+    }
+
     /// The name of a pack's manifest.
     pub const MANIFEST: &str = MANIFEST;
 
@@ -73,8 +95,6 @@ impl Pack {
     /// A manifest that lists every action and `system(N)` of the folder's dumps, ready to be tagged
     /// and bound. As it stands, it changes nothing about how they run.
     pub fn draft_manifest(&self) -> String {
-        let quoted =
-            |text: &str| serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f");
         let tables = || self.dumps().map(|(_, table)| table);
         let conditions = tables().flat_map(|table| table.patterns()).filter_map(|(_, it)| match it
             .condition

@@ -18,9 +18,11 @@ use crate::Reading;
 const MAX_NUMBERS: usize = 1000;
 const MAX_EVENTS: usize = 10_000;
 /// These mean something else after `set`, or at the top of a manifest.
-const RESERVED: [&str; 12] = [
+const RESERVED: [&str; 14] = [
     "state",
     "host",
+    "delay",
+    "due",
     "personality",
     "weight",
     "name",

@@ -15,7 +15,7 @@ use crate::output::Output;
 use crate::subject::PackArgs;
 use crate::{files, grid};
 
-/// List, export and start behavior packs
+/// Start, list and export behavior packs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kennel pack export my-pack\n  kennel check my-pack")]
 pub(crate) struct Args {
@@ -25,6 +25,17 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Write a small pet of your own, with a scenario and goldens, ready to run
+    #[command(after_help = "Example:\n  kennel pack new my-pet\n  kennel live --pack my-pet")]
+    New {
+        /// The folder, which is made if need be. No changed file in it is overwritten
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// The pet to start from
+        #[arg(long, value_name = "EXAMPLE", default_value = "starter", ignore_case = true)]
+        #[arg(value_parser = clap::builder::PossibleValuesParser::new(Pack::example_names()))]
+        from: String,
+    },
     /// Show the models, and their personalities with names and attributes
     #[command(after_help = "Example:\n  kennel pack list")]
     List(PackArgs),
@@ -52,7 +63,8 @@ enum Command {
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     match args.command {
         Command::List(source) => list(&source.open()?, output),
-        Command::Export { folder } => export(&folder, output),
+        Command::New { folder, from } => new(&folder, &from, output),
+        Command::Export { folder } => write_files(&folder, Pack::builtin_files(), output),
         Command::Init { folder, dump } => init(folder, dump, output),
     }
 }
@@ -114,15 +126,31 @@ fn model_record(pack: &Pack, model: &Model) -> Value {
     json!({"name": model.name, "title": model.title, "personalities": personalities})
 }
 
-fn export(folder: &Path, output: &mut Output) -> Result {
-    let all: Vec<_> = Pack::builtin_files().map(|(name, text)| (folder.join(name), text)).collect();
+fn new(folder: &Path, example: &str, output: &mut Output) -> Result {
+    let real = kennel_dog::Files::real(&kennel_dog::Disk, folder);
+    let name = real.file_name().map_or(example.into(), |name| name.to_string_lossy());
+    let files = Pack::example_files(example, &name).unwrap_or_default();
+    write_files(folder, files.iter().map(|(path, text)| (*path, text.as_str())), output)?;
+    if !output.is_json() {
+        let folder = kennel_dog::Shell::NATIVE.quote(&folder.to_string_lossy()).into_owned();
+        writeln!(output, "To play with it: kennel live --pack {}", printable(&folder))?;
+    }
+    Ok(())
+}
+
+fn write_files<'a>(
+    folder: &Path,
+    files: impl Iterator<Item = (&'a str, &'a str)>,
+    output: &mut Output,
+) -> Result {
+    let all: Vec<_> = files.map(|(name, text)| (folder.join(name), text)).collect();
     let differs =
         |(path, text): &&(PathBuf, &str)| fs::read(path).is_ok_and(|old| old != text.as_bytes());
     if let Some((path, _)) = all.iter().find(differs) {
         let message = format!("{} exists and differs, so nothing was written", path.display());
         return Err(Failure::call(
             message,
-            "export to a new folder, and compare with `kennel diff`",
+            "write to a new folder, and compare with `kennel diff`",
         ));
     }
     for (path, text) in &all {

@@ -103,8 +103,9 @@ fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
             format!("{} switched on, with {play} of play", duration(proof.age.on))
         }
     };
-    let heading =
-        format!("From {} to {target} on an {model}: {time}, over {days}.", first.personality);
+    let is_own_pet = proof.dog.engine().words().is_complete;
+    let model = if is_own_pet { String::new() } else { format!(" on an {model}") };
+    let heading = format!("From {} to {target}{model}: {time}, over {days}.", first.personality);
     writeln!(output, "{}", printable(&heading))?;
     (1..).zip(plan.legs()).try_for_each(|(number, stage)| write_stage(number, stage, output))?;
 

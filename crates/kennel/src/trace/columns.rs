@@ -42,6 +42,7 @@ impl Columns {
 
     pub(super) fn heading(&self, dog: &Dog) -> String {
         let subject = match dog.growth() {
+            Some(growth) if dog.engine().words().is_complete => growth.personality().to_string(),
             Some(growth) => format!("{} {}", growth.model().title, growth.personality()),
             None => dog.tables().files().map(|(_, table)| table.name.name()).collect(),
         };

@@ -229,7 +229,9 @@ impl<'a> Resolver<'a> {
                 self.report(&["rules", key.name()], message);
             }
             let (candidates, typical) = Default::default();
-            return Rule { basis: Basis::Documented, candidates, otherwise: known[0], typical };
+            // Nothing is published about a pet of somebody's own.
+            let basis = if self.words.is_complete { Basis::Assumed } else { Basis::Documented };
+            return Rule { basis, candidates, otherwise: known[0], typical };
         };
         self.check_rule(model, (key, written), known);
         let dropped = written.without.get(&model.0).map_or(&[][..], Vec::as_slice);

@@ -101,7 +101,10 @@ fn refuse_ranges(dog: &Dog) -> Result<(), Diagnostic> {
     match dog.engine().drawn_range() {
         None => Ok(()),
         Some(DrawnRange::Timeout(file, span)) => {
-            Err(refusal("this timeout").at(dog.repertoire().source(file), span))
+            let (file, error) = (dog.tables().find(file.name()), refusal("this timeout"));
+            Err(file
+                .into_iter()
+                .fold(error, |error, it| error.at(dog.repertoire().source(it), span)))
         }
         Some(DrawnRange::Action(action)) => {
             let (tables, error) = (dog.tables(), refusal(&format!("the length of {action}")));

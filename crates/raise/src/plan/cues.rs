@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use kennel_dog::Dog;
+use kennel_dog::{Dog, Reading};
 use kennel_ir::{Action, Counter, EventKind, EventName, Symbol, Tick, Trigger};
 use rayon::prelude::*;
 
@@ -53,6 +53,8 @@ struct Trial {
     event: EventName,
     tries: u64,
     earned: BTreeMap<Counter, u64>,
+    /// By how much each gauge, and each of the pack's own counters, ended above that of a pet left alone.
+    moved: BTreeMap<Symbol, i64>,
 }
 
 /// The actions of a personality that feed a counter.
@@ -103,6 +105,45 @@ impl<'a> Cues<'a> {
         Some(Cue { event: EventName::of(sensed), tries: 1 })
     }
 
+    /// The cue that moves a gauge or one of the pack's own counters furthest, up if `is_raising`, of those
+    /// that are not `shunned`.
+    pub(super) fn moving(
+        &mut self,
+        personality: Symbol,
+        name: Symbol,
+        is_raising: bool,
+        shunned: &[EventName],
+    ) -> Option<Cue> {
+        let is_counter = self.dog.engine().words().is_counter(name);
+        ROUNDS[..2].iter().find_map(|&tries| {
+            let gain = |trial: &Trial| trial.moved[&name] * if is_raising { 1 } else { -1 };
+            let trials = self
+                .trials(personality, tries)
+                .iter()
+                .filter(|it| gain(it) > 0 && !shunned.contains(&it.event));
+            let best = trials.max_by_key(|trial| gain(trial))?;
+            let tries = if is_counter {
+                (best.tries + gain(best) as u64 / 2) / gain(best) as u64
+            } else {
+                1
+            };
+            Some(Cue { event: best.event, tries: tries.max(1) })
+        })
+    }
+
+    /// The events that add to one of the pack's own counters.
+    pub(super) fn feeding(&mut self, personality: Symbol, counter: Symbol) -> Vec<EventName> {
+        // A pet that earns some by itself earns a few more or less by chance.
+        let trials = self.trials(personality, ROUNDS[0]).iter();
+        trials.filter(|it| it.moved[&counter] * 10 > it.tries as i64).map(|it| it.event).collect()
+    }
+
+    fn trials(&mut self, personality: Symbol, tries: u64) -> &[Trial] {
+        self.trials
+            .entry((personality, tries))
+            .or_insert_with(|| try_all(self.dog, personality, tries))
+    }
+
     fn best(
         &mut self,
         personality: Symbol,
@@ -110,14 +151,11 @@ impl<'a> Cues<'a> {
         counter: Counter,
         forbidden: &[Counter],
     ) -> Option<Cue> {
-        let trials = self
-            .trials
-            .entry((personality, tries))
-            .or_insert_with(|| try_all(self.dog, personality, tries));
+        let trials = self.trials(personality, tries);
         let is_harmless = |trial: &&Trial| {
             forbidden.iter().all(|&other| other == counter || trial.earned[&other] == 0)
         };
-        let cue = |&Trial { event, tries, ref earned }: &Trial| {
+        let cue = |&Trial { event, tries, ref earned, .. }: &Trial| {
             let tries = (tries + earned[&counter] / 2).checked_div(earned[&counter])?.max(1);
             Some(Cue { event, tries })
         };
@@ -138,23 +176,40 @@ fn try_all(dog: &Dog, personality: Symbol, tries: u64) -> Vec<Trial> {
         Trigger::AnyTouch => Some(EventName::of(EventKind::Pat)),
         _ => Some(EventName::of(EventKind::FalldownLeft)),
     };
+    let words = fresh.engine().words();
+    let is_inner = |event: &EventName| {
+        event.kind() == EventKind::Other
+            && words.is_complete
+            && words.events().iter().all(|it| it.name != *event)
+    };
     let events = fresh.repertoire().triggers().into_iter().filter_map(event);
-    let events: Vec<_> = events.filter(|event| is_in_owners_hands(event.kind())).collect();
+    let events: Vec<_> =
+        events.filter(|event| is_in_owners_hands(event.kind()) && !is_inner(event)).collect();
     // The counters would restart if the trial outlasted the stage.
     let stage = growth_of(&fresh).progress(fresh.clock()).play_left.unwrap_or(Tick::DAY);
     let lasts =
         Tick(tries * Timing::default().of(Wait::Drill).0).min(Tick(stage.0 / 2)).min(Tick::DAY);
-    events.into_par_iter().map(|event| try_one(&fresh, event, lasts)).collect()
+    let mut alone = fresh.clone();
+    alone.advance(lasts, &mut |_, _| {});
+    events.into_par_iter().map(|event| try_one(&fresh, &alone, event, lasts)).collect()
 }
 
-fn try_one(fresh: &Dog, event: EventName, lasts: Tick) -> Trial {
+fn try_one(fresh: &Dog, alone: &Dog, event: EventName, lasts: Tick) -> Trial {
     let model = growth_of(fresh).model();
     let mut routine = Routine::new(lasts, lasts);
-    routine.drills.push(Drill { cue: event, counter: Counter::Special, at_least: u64::MAX });
+    routine.drills.push(Drill::up_to(event, Reading::Counter(Counter::Special), f64::INFINITY));
+    routine.shunned = model.own_interactions().iter().flat_map(|it| it.examples()).collect();
     let routines =
         model.personalities().map(|personality| (personality, routine.clone())).collect();
     let schedule = Schedule { model: Arc::clone(model), routines, target: None, time_limit: lasts };
     let life = Simulation::new(&schedule, fresh.clone(), 0).with_log().live();
     let tries = life.log.iter().filter(|timed| timed.event.name == event).count() as u64;
-    Trial { event, tries, earned: growth_of(&life.dog).status(life.dog.clock()).counters }
+    let read = |dog: &Dog, name| dog.engine().number(name).unwrap_or(0) as i64;
+    let moved = fresh
+        .engine()
+        .words()
+        .numbers()
+        .map(|it| (it, read(&life.dog, it) - read(alone, it)))
+        .collect();
+    Trial { event, tries, moved, earned: growth_of(&life.dog).status(life.dog.clock()).counters }
 }

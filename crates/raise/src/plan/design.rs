@@ -1,7 +1,7 @@
 //! From a stage's goals to a routine that meets them, and to words for it.
 
-use kennel_dog::Dog;
-use kennel_ir::{Counter, EventKind, EventName, Symbol, Tick};
+use kennel_dog::{Dog, Reading};
+use kennel_ir::{Comparison, Counter, EventKind, EventName, Symbol, Tick};
 use kennel_learning::{Basis, Limit, Measure, Model, Term};
 
 use super::cues::{Cue, Cues, actions_feeding};
@@ -42,6 +42,8 @@ struct Designer<'a> {
     route_stage: &'a RouteStage,
     routine: Routine,
     cues: Vec<(Counter, Cue)>,
+    /// For a gauge or one of the pack's own counters, and whether the cue raises it.
+    own_cues: Vec<(Symbol, bool, Cue)>,
 }
 
 /// A day with the least play at which a personality's stage ends as soon as it can.
@@ -75,8 +77,17 @@ pub(super) fn design(
             true => Routine::new(daily, daily),
             false => just_enough_play(model, personality, daily),
         };
-    let mut designer = Designer { dog, model, personality, route_stage, routine, cues: Vec::new() };
+    let mut designer = Designer {
+        dog,
+        model,
+        personality,
+        route_stage,
+        routine,
+        cues: Vec::new(),
+        own_cues: Vec::new(),
+    };
     designer.add_drills(cues)?;
+    designer.add_own_drills(cues);
     designer.color_room();
     designer.set_treatment();
     let tasks = route_stage.goals.0.iter().map(|&term| designer.task(term)).collect();
@@ -121,11 +132,8 @@ impl Designer<'_> {
                     self.personality
                 )
             })?;
-            self.routine.drills.push(Drill {
-                cue: cue.event,
-                counter,
-                at_least: self.needed(counter),
-            });
+            let least = self.needed(counter) as f64;
+            self.routine.drills.push(Drill::up_to(cue.event, Reading::Counter(counter), least));
             self.cues.push((counter, cue));
             if cue.tries > TRIES_WORTH_TRAINING && !self.route_stage.goals.cap(Measure::Praise) {
                 for action in actions_feeding(self.dog, self.personality, counter) {
@@ -134,6 +142,54 @@ impl Designer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// For gauges and the pack's own counters. One for which no cue is found may still come right by
+    /// itself, which the simulation will show.
+    fn add_own_drills(&mut self, cues: &mut Cues) {
+        let (words, goals) = (self.dog.engine().words(), &self.route_stage.goals);
+        let is_read = |&name: &Symbol| {
+            goals.0.iter().flat_map(|it| it.measures()).any(|it| it == Measure::Own(name))
+        };
+        let names = Vec::from_iter(words.numbers().filter(is_read));
+        for &name in names.iter().filter(|&&it| words.is_counter(it) && goals.cap(Measure::Own(it)))
+        {
+            self.routine.shunned.extend(cues.feeding(self.personality, name));
+        }
+        for name in names {
+            let (measure, reading) = (Measure::Own(name), Reading::Own(name));
+            let Bounds { least, most } = self.bounds(measure);
+            let must_lead = self.must_exceed(measure).next().is_some();
+            // A gauge drifts, so it is kept well inside its bounds.
+            let margin = if words.is_counter(name) { 0.0 } else { (most - least) / 3.0 };
+            let (floor, ceiling) = (if must_lead { most } else { least + margin }, most - margin);
+            let must_rise = must_lead || least > self.route_stage.start.value(measure) as f64;
+            let must_fall = !words.is_counter(name) && goals.cap(measure);
+            for is_raising in
+                [must_rise.then_some(true), must_fall.then_some(false)].into_iter().flatten()
+            {
+                // A counter with a limit on each side is fed as far as the lower.
+                let shunned = if words.is_counter(name) && goals.cap(measure) {
+                    &[][..]
+                } else {
+                    &self.routine.shunned
+                };
+                let Some(cue) = cues.moving(self.personality, name, is_raising, shunned) else {
+                    continue;
+                };
+                self.routine.drills.push(match is_raising {
+                    true => Drill::up_to(cue.event, reading, floor),
+                    false => Drill {
+                        cue: cue.event,
+                        reading,
+                        comparison: Comparison::Greater,
+                        value: ceiling,
+                    },
+                });
+                self.routine.play = self.routine.on;
+                self.own_cues.push((name, is_raising, cue));
+            }
+        }
     }
 
     fn color_room(&mut self) {
@@ -231,6 +287,10 @@ impl Designer<'_> {
         let cue = cue
             .filter(|(counter, _)| counter.is_fed_by_actions() && term.wants_more())
             .map(|&(_, cue)| cue);
+        let (high, is_raising) =
+            ranking(term).map_or((term.measure, term.wants_more()), |(high, ..)| (high, true));
+        let own = self.own_cues.iter().find(|it| (Measure::Own(it.0), it.1) == (high, is_raising));
+        let cue = cue.or(own.map(|it| it.2));
         let details = self.amount(term).into_iter().chain(cue.map(describe));
         let text = details.fold(advice.text, |text, detail| text + &detail);
         let basis = advice.basis.max(self.route_stage.basis);

@@ -14,6 +14,8 @@ pub(super) struct Goals(pub(super) Vec<Term>);
 pub(super) struct Start {
     /// Counters never go down.
     pub(super) counters: BTreeMap<Counter, u64>,
+    /// Nor do the pack's own.
+    pub(super) own_counters: BTreeMap<Symbol, u64>,
     /// The most that a color's counter can still gain.
     pub(super) ticks_left: u64,
     /// Those that none of the dog's actions feeds.
@@ -44,6 +46,9 @@ pub(super) fn ranking(term: Term) -> Option<(Measure, Measure, bool)> {
 
 impl Start {
     pub(super) fn value(&self, measure: Measure) -> u64 {
+        if let Measure::Own(name) = measure {
+            return self.own_counters.get(&name).copied().unwrap_or(0);
+        }
         measure.counter().and_then(|counter| self.counters.get(&counter)).copied().unwrap_or(0)
     }
 
@@ -52,6 +57,9 @@ impl Start {
         let most = match measure.counter() {
             Some(counter) if is_color(counter) => least + self.ticks_left as f64,
             Some(counter) if self.unfed.contains(&counter) => least,
+            _ if matches!(measure, Measure::Own(gauge) if !self.own_counters.contains_key(&gauge)) => {
+                100.0
+            }
             _ => f64::INFINITY,
         };
         Bounds { least, most }
@@ -106,7 +114,7 @@ impl Goals {
 
     pub(super) fn bounds(&self, measure: Measure, start: &Start) -> Bounds {
         let mut bounds = start.bounds(measure);
-        let per_unit = if measure.counter().is_some() { 1.0 } else { 100.0 };
+        let per_unit = if measure.is_average() { 100.0 } else { 1.0 };
         for term in self.0.iter().filter(|term| term.measure == measure) {
             let Operand::Number(limit) = term.against else { continue };
             let (below, above) = ((limit * per_unit).floor(), (limit * per_unit).ceil());

@@ -196,7 +196,14 @@ impl<'a> Router<'a> {
         let play_left = self.growth.progress(self.dog.clock()).play_left;
         let ticks_left = (play_left.filter(|_| personality == self.growth.personality()))
             .and_then(|play| (play.0 * 100).checked_div(self.model.ignored_percent().into()));
-        Start { counters, ticks_left: ticks_left.unwrap_or(Tick::MAX.0), unfed }
+        let is_kept = personality == self.growth.personality() || !self.model.restarts_counters();
+        let own_counters = self
+            .dog
+            .engine()
+            .counters()
+            .map(|(name, count)| (name, count * u64::from(is_kept)))
+            .collect();
+        Start { counters, own_counters, ticks_left: ticks_left.unwrap_or(Tick::MAX.0), unfed }
     }
 
     /// The least that the counters will be as the next stage begins.

@@ -106,7 +106,8 @@ impl Note {
         let step = Step { tick: Tick::ZERO, kind };
         let (line, states) =
             (Line::of(&step, &file_set.repertoire), Line::states(&step, &file_set.repertoire));
-        let mut note = Self { says: line.map(|line| LineView::new(line, states)), ..Self::default() };
+        let mut note =
+            Self { says: line.map(|line| LineView::new(line, states)), ..Self::default() };
         match kind {
             StepKind::Transition(transition) => {
                 let told = scene::told_by(&transition, file_set);

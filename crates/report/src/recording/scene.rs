@@ -32,7 +32,7 @@ pub(super) fn look(
     } else {
         Some(engine.power().name())
     };
-    let posture = cast.has_postures.then(|| engine.levels().posture().describe());
+    let posture = file_set.has_postures.then(|| engine.levels().posture().describe());
     let action = engine.playing().filter(|_| is_running).map(|playing| playing.action.name());
 
     scene.fill(Fact::Nothing);

@@ -51,7 +51,10 @@ fn a_recording_holds_what_a_plain_dog_does() {
     for event in &events {
         dog.play(event, &mut |step, _| summary.observe(step));
         if event.event.name.kind() != PowerOff && event.event.name.kind() != KeyswOn {
-            assert_eq!(value_at(&recording.mood.curve, event.tick), Vec::from_iter(dog.engine().named_gauges().map(|it| it.1)));
+            assert_eq!(
+                value_at(&recording.mood.curve, event.tick),
+                Vec::from_iter(dog.engine().named_gauges().map(|it| it.1))
+            );
         }
         let tick = event.tick + Tick(90);
         dog.advance(tick, &mut |step, _| summary.observe(step));

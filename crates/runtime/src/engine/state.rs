@@ -187,7 +187,7 @@ pub struct Playing {
 #[non_exhaustive]
 pub enum DrawnRange {
     /// A `timeout`, by its file and its place there.
-    Timeout(FileId, Span),
+    Timeout(kennel_ir::Symbol, Span),
     /// The `ticks` of an action.
     Action(Action),
 }

@@ -148,14 +148,18 @@ impl Dashboard {
         frame.render_widget(panels::title(dog, page.width), places.header);
         frame.render_widget(self.status(scene), places.header);
         let beat = if scene.is_paused { 1 } else { beat(scene.elapsed) };
-        portrait::draw(frame, places.portrait, &Look::of(dog, &self.impressions), beat);
+        let look = Look::of(dog, &self.impressions);
+        match dog.engine().words().is_complete {
+            true => panels::draw_pet(frame, places.portrait, dog, look.action),
+            false => portrait::draw(frame, places.portrait, &look, beat),
+        }
         gauges::draw(frame, places.gauges, dog);
         self.weights.draw(frame, places.weights, scene);
         let mode = dog.engine().mode().map(|mode| format!("in {mode} mode")).unwrap_or_default();
         let below = titled(frame, places.files, "Files", &mode);
         frame.render_widget(files, below);
         self.journal.draw(frame, places.journal);
-        self.draw_footer(frame, places.footer);
+        self.draw_footer(frame, places.footer, dog);
         if let Focus::Help = self.focus {
             help::draw(frame, dog);
         }
@@ -181,7 +185,7 @@ impl Dashboard {
         line
     }
 
-    fn draw_footer(&self, frame: &mut Frame, area: Rect) {
+    fn draw_footer(&self, frame: &mut Frame, area: Rect, dog: &kennel_dog::Dog) {
         let line = match (&self.focus, &self.warning) {
             (Focus::Prompt(text), _) => {
                 let mut line = Line::from(vec!["event: ".bold().cyan(), printable(text).into()]);
@@ -196,7 +200,7 @@ impl Dashboard {
                 }
             }
             (_, Some(warning)) => warning.as_str().yellow().bold().into(),
-            _ => help::reminder(area.width),
+            _ => help::reminder(area.width, dog),
         };
         frame.render_widget(line, area);
     }

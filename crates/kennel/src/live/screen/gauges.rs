@@ -16,6 +16,9 @@ const LOW_BATTERY: u8 = 20;
 
 pub(super) fn draw(frame: &mut Frame, area: Rect, dog: &Dog) {
     let [left, right] = area.layout(&Layout::horizontal([Constraint::Fill(1); 2]).spacing(2));
+    if dog.engine().words().is_complete || !dog.engine().words().own_gauges().is_empty() {
+        return draw_own(frame, area, dog);
+    }
     let points = dog.engine().gauges();
     let of = |gauge: Gauge, area: Rect| {
         row(gauge.name(), points[gauge].into(), color(gauge, points[gauge]), area.width)
@@ -32,6 +35,30 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, dog: &Dog) {
     for (title, rows, area) in [("Emotions", emotions, left), ("Instincts", instincts, right)] {
         let below = titled(frame, area, title, "");
         frame.render_widget(rows, below);
+    }
+}
+
+/// A pack's own gauges and growth, and then as many of its other gauges as there is room for.
+fn draw_own(frame: &mut Frame, area: Rect, dog: &Dog) {
+    let (below, words) = (titled(frame, area, "Gauges", ""), dog.engine().words());
+    let bar = |(name, points): (kennel_ir::Symbol, u8)| {
+        let color = name.name().parse().map_or(Color::Cyan, |gauge| color(gauge, points));
+        (name.name(), f64::from(points), color)
+    };
+    let (own, others): (Vec<_>, Vec<_>) =
+        dog.engine().named_gauges().partition(|it| words.is_complete || words.slot(it.0).is_some());
+    let growth = dog.growth().filter(|_| dog.pack().is_some_and(|pack| pack.grows()));
+    let growth =
+        growth.map(|it| ("growth", 100.0 * it.progress(dog.clock()).fraction, Color::Magenta));
+    let bars =
+        Vec::from_iter(own.into_iter().map(bar).chain(growth).chain(others.into_iter().map(bar)));
+    let height = usize::from(below.height).max(1);
+    let columns =
+        Layout::horizontal(vec![Constraint::Fill(1); bars.len().div_ceil(height).clamp(1, 2)]);
+    for (bars, &column) in bars.chunks(height).zip(columns.spacing(2).split(below).iter()) {
+        let rows =
+            bars.iter().map(|&(name, percent, color)| row(name, percent, color, column.width));
+        frame.render_widget(Text::from_iter(rows), column);
     }
 }
 

@@ -36,10 +36,21 @@ const REMINDERS: [(&str, &str); 12] = [
 
 const TIP: &str = "To train it, pat or hit just after the action marked ▸ under Weights.";
 
-pub(super) fn reminder(width: u16) -> Line<'static> {
+const OWN_TIP: &str = "To train it, praise or scold just after the action marked ▸.";
+
+pub(super) fn reminder(width: u16, dog: &Dog) -> Line<'static> {
     let mut line = Line::default();
-    for (key, meaning) in REMINDERS {
-        let spans = [key.bold().cyan(), format!(" {meaning}  ").into()];
+    let mut reminders =
+        Vec::from_iter(REMINDERS.map(|(key, meaning)| (key.to_owned(), meaning.to_owned())));
+    if dog.engine().words().is_complete {
+        reminders.retain(|(key, _)| ["?", "q", "space", "+-", ":"].contains(&key.as_str()));
+    }
+    let own = keys::own(dog)
+        .into_iter()
+        .map(|(key, events)| (key.to_string(), keys::meaning(&events, dog)));
+    reminders.splice(2..2, own);
+    for (key, meaning) in reminders {
+        let spans = [key.bold().cyan(), format!(" {}  ", kennel_text::printable(&meaning)).into()];
         if line.width() + spans.iter().map(Span::width).sum::<usize>() > usize::from(width) + 2 {
             break;
         }
@@ -53,12 +64,24 @@ pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
     let commands = keys::commands(dog)
         .map(|(digit, name)| entry(digit, 1, &name.trim_start_matches("SCMD_").to_lowercase()));
     let controls = CONTROLS.map(|(key, meaning)| entry(key, 5, meaning));
-    let columns = [
-        ("Sensors", 30, sensors.collect()),
-        ("Commands", 16, Vec::from(commands)),
-        ("The run", 23, Vec::from(controls)),
-    ];
-
+    let own =
+        keys::own(dog).into_iter().map(|(key, events)| entry(key, 1, &keys::meaning(&events, dog)));
+    let (mut own, is_own_pet) = (Vec::from_iter(own), dog.engine().words().is_complete);
+    let [first, second] = match is_own_pet {
+        true => {
+            let more = own.split_off(own.len().min(keys::SENSORS.len()));
+            [("Events", 23, own), ("", 23, more)]
+        }
+        false => [("Sensors", 30, sensors.collect()), ("Commands", 16, Vec::from(commands))],
+    };
+    let mut last = Vec::from(controls);
+    if !is_own_pet {
+        let own = keys::own(dog)
+            .into_iter()
+            .map(|(key, events)| entry(key, 5, &keys::meaning(&events, dog)));
+        last.extend(own);
+    }
+    let columns = [first, second, ("The run", 23, last)];
     let block = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(2));
     let block =
         block.title(" Keys ".bold()).title_bottom(Line::from(" any key closes this ").centered());
@@ -73,7 +96,10 @@ pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
         frame.render_widget(Text::from_iter(lines), area);
     }
     let last_row = Rect { y: inner.y + height - 3, height: 1, ..inner };
-    frame.render_widget(Line::from(TIP), last_row.intersection(inner));
+    frame.render_widget(
+        Line::from(if is_own_pet { OWN_TIP } else { TIP }),
+        last_row.intersection(inner),
+    );
 }
 
 fn entry(key: impl std::fmt::Display, width: usize, meaning: &str) -> Line<'static> {

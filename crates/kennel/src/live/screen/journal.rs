@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use kennel_dog::Repertoire;
-use kennel_ir::{Origin, Step, StepKind, Tick};
+use kennel_ir::{Origin, StateName, Step, StepKind, Tick};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
@@ -20,7 +20,7 @@ const FULL_WIDTH: u16 = 66;
 
 #[derive(Default)]
 pub(super) struct Journal {
-    lines: VecDeque<(Tick, Line)>,
+    lines: VecDeque<(Tick, Line, Option<(StateName, StateName)>)>,
     /// How many lines are below the panel. While there are any, it stays where it is.
     newer: usize,
 }
@@ -34,7 +34,7 @@ impl Journal {
         if self.lines.len() == KEPT {
             self.lines.pop_front();
         }
-        self.lines.push_back((step.tick, line));
+        self.lines.push_back((step.tick, line, Line::states(step, repertoire)));
         self.newer += usize::from(self.newer > 0);
     }
 
@@ -54,7 +54,7 @@ impl Journal {
         let end = self.lines.len() - self.newer;
         let shown = self.lines.range(end.saturating_sub(height)..end);
         frame.render_widget(
-            Text::from_iter(shown.map(|(tick, line)| row(*tick, line, area))),
+            Text::from_iter(shown.map(|(tick, line, states)| row(*tick, line, *states, area))),
             below,
         );
     }
@@ -63,7 +63,7 @@ impl Journal {
 /// Lines are scarce, so none goes to what the bars and the picture show, or to a file that marks time.
 fn is_news(step: &Step) -> bool {
     match step.kind {
-        StepKind::Mood { .. } | StepKind::Posture { .. } => false,
+        StepKind::Mood { .. } | StepKind::OwnGauge { .. } | StepKind::Posture { .. } => false,
         StepKind::Transition(it) => {
             it.origin == Origin::Log || it.action.is_some() || it.from != it.to
         }
@@ -71,7 +71,12 @@ fn is_news(step: &Step) -> bool {
     }
 }
 
-fn row(tick: Tick, line: &Line, area: Rect) -> text::Line<'_> {
+fn row(
+    tick: Tick,
+    line: &Line,
+    states: Option<(StateName, StateName)>,
+    area: Rect,
+) -> text::Line<'_> {
     let style = match line.tone {
         Tone::Response => Style::new().bold(),
         Tone::Plain => Style::new(),
@@ -82,7 +87,7 @@ fn row(tick: Tick, line: &Line, area: Rect) -> text::Line<'_> {
     let mut words = format!(" {} ", fitted(&line.event, 13));
     if area.width >= FULL_WIDTH {
         words += &format!("{} ", fitted(&line.file, 12));
-        words.extend(line.change.map(|(from, to)| format!("{:>2} → {:<2} ", from.0, to.0)));
+        words.extend(states.map(|(from, to)| format!("{from:>2} → {to:<2} ")));
     }
     let mut row =
         text::Line::from(vec![tick.clock().dim(), Span::styled(words + &line.text, style)]);

@@ -7,6 +7,7 @@ use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span, Text};
 
+use super::parts::{fitted, titled};
 use super::{gauges, portrait};
 
 /// The bars need this much to be worth drawing.
@@ -79,6 +80,9 @@ impl Places {
 /// Who the dog is.
 pub(super) fn title(dog: &Dog, width: u16) -> Line<'static> {
     let (name, detail) = match dog.growth() {
+        Some(growth) if dog.engine().words().is_complete => {
+            (growth.personality().name(), String::new())
+        }
         Some(growth) => (growth.personality().name(), format!("  {}", growth.model().title)),
         None => (dog.tables().files().next().map_or("", |(_, it)| it.name.name()), String::new()),
     };
@@ -87,11 +91,36 @@ pub(super) fn title(dog: &Dog, width: u16) -> Line<'static> {
     Line::from(vec![program.dim(), name.bold(), detail.into()])
 }
 
+/// In place of the picture, for a pet whose looks we do not know: its action, levels and counters.
+pub(super) fn draw_pet(
+    frame: &mut ratatui::Frame,
+    area: Rect,
+    dog: &Dog,
+    action: Option<kennel_ir::Action>,
+) {
+    let engine = dog.engine();
+    let power = Some(engine.power()).filter(|&it| it != kennel_ir::Power::Running);
+    let below = titled(frame, area, "Pet", power.map_or("", |power| power.name()));
+    let action =
+        action.map_or("no action".dim(), |it| printable(it.name()).into_owned().bold().cyan());
+    let mut lines = vec![Line::default(), Line::from(action).centered(), Line::default()];
+    let row = |label: &str, value: String| {
+        Line::from(vec![fitted(label, 14).dim(), printable(&value).into_owned().into()])
+    };
+    let level_of = |event| engine.words().events().iter().find(|it| it.name == event)?.level;
+    lines.extend(
+        engine.own_levels().filter_map(|it| Some(row(level_of(it)?.name(), it.to_string()))),
+    );
+    lines.extend(engine.counters().map(|(name, count)| row(name.name(), count.to_string())));
+    frame.render_widget(Text::from(lines), below);
+}
+
 /// Each file with its state, in lines of at most `width`. One that is not active is in parentheses.
 pub(super) fn files(dog: &Dog, width: u16) -> Text<'static> {
     let (engine, mut lines) = (dog.engine(), Vec::<Line>::new());
     for (file, table) in dog.tables().files() {
-        let (name, state) = (printable(table.name.name()), format!("{:<2}", engine.state(file).0));
+        let (name, state) =
+            (printable(table.name.name()), format!("{:<2}", engine.state_name(file)));
         let has_body = engine.playing().is_some_and(|playing| playing.file == file);
         // All three are equally long, so that nothing jumps about.
         let entry: [Span; 2] = match (engine.is_active(file), has_body) {

@@ -76,9 +76,8 @@ impl Weights {
         let hidden = (taken - arcs.start + 1).saturating_sub(height);
         let bars = self.slide(pattern, dog);
         let shown: Vec<_> = tables.arcs_of(pattern).zip(bars).skip(hidden).take(height).collect();
-        let name = |arc: &Arc| {
-            arc.action.map_or_else(|| format!("goto {}", arc.target), |action| action.to_string())
-        };
+        let name =
+            |arc: &Arc| arc.action.map_or_else(|| arc.to_string(), |action| action.to_string());
         let longest = shown.iter().map(|((_, arc), _)| name(arc).width()).max().unwrap_or(0);
         let room = usize::from(below.width).saturating_sub("> 100% +100 ".len());
         let name_width = longest.min(room * 3 / 5);
