@@ -15,10 +15,10 @@ const TARGETS: &[(&str, &[&str])] = &[
     ("json", &["fixtures/formats"]),
     ("mcap", &["fixtures/formats"]),
     ("times", &[]),
-    ("manifest", &["behaviors/pack"]),
+    ("manifest", &["behaviors/pack", "behaviors/cat", "behaviors/starter"]),
     ("dog_file", &["fixtures/dogs"]),
-    ("scenario", &["fixtures/scenarios"]),
-    ("owner", &["crates/raise/owners"]),
+    ("scenario", &["fixtures/scenarios", "behaviors/cat"]),
+    ("owner", &["crates/raise/owners", "behaviors/cat"]),
 ];
 
 #[derive(clap::Args)]

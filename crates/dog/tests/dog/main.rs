@@ -5,6 +5,7 @@ mod growing;
 mod history;
 mod host;
 mod personalities;
+mod pets;
 mod repeatability;
 mod simulation;
 mod training;

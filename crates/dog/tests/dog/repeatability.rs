@@ -58,7 +58,7 @@ pub(crate) fn logs() -> impl Strategy<Value = Vec<TimedEvent>> {
 
 /// Plays a log to the end. At the end of each of the ticks `stops`, `pause` may replace the dog with
 /// one whose ticks count from the next.
-fn run(
+pub(crate) fn run(
     mut dog: Dog,
     log: &[TimedEvent],
     stops: &[u64],

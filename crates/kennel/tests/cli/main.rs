@@ -15,6 +15,7 @@ mod odds;
 mod overwriting;
 mod owners;
 mod pack;
+mod pets;
 mod raising;
 mod release;
 mod replay;
