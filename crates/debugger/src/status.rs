@@ -126,5 +126,7 @@ fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) {
     );
     let percent = (100.0 * progress.fraction).floor();
     let stage = progress.play_left.map(|_| format!("{percent}% through its stage"));
-    reply.row("growth", [growth.personality().to_string()].into_iter().chain(stage));
+    if dog.pack().is_some_and(|pack| pack.grows()) {
+        reply.row("growth", [growth.personality().to_string()].into_iter().chain(stage));
+    }
 }

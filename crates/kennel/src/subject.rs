@@ -173,6 +173,7 @@ impl SubjectArgs {
         let (table, source) = (dog.tables().file(FileId(0)), dog.repertoire().source(FileId(0)));
         let mut context = LintContext::new(self.changes.bind.clone(), Vec::new());
         context.timers = dog.repertoire().setup().timers();
+        context.words = dog.repertoire().setup().program().words().clone();
         let (all, mut shown) =
             (kennel_analysis::lint(table, source, &context), Diagnostics::default());
         all.iter().take(WARNINGS_SHOWN).for_each(|warning| shown.push(warning.clone()));

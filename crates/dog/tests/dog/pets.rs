@@ -36,8 +36,12 @@ struct State {
 /// The last state is the shared one.
 fn machines() -> impl Strategy<Value = Vec<State>> {
     let arc = (0..60u32, maybe(any::<bool>()), select(&["A", "B", "C"]), maybe(0..STATES));
-    let arc = arc
-        .prop_map(|(weight, needs_ball, action, target)| Arc { weight, needs_ball, action, target });
+    let arc = arc.prop_map(|(weight, needs_ball, action, target)| Arc {
+        weight,
+        needs_ball,
+        action,
+        target,
+    });
     let pattern = (select(&["PAT", "TOUCH", "LOUD", "DONE", "TIMEOVER"]), vec(arc, 1..4));
     let state = (maybe(1..90u32), vec(pattern, 0..4));
     vec(state.prop_map(|(timeout, patterns)| State { timeout, patterns }), STATES + 1)
@@ -57,7 +61,8 @@ fn concise(machine: &[State]) -> String {
         for (trigger, arcs) in &state.patterns {
             writeln!(text, "if {trigger} then").unwrap();
             for Arc { weight, needs_ball, action, target } in arcs {
-                let guard = needs_ball.map(|it| format!("if {} then", ball(it))).unwrap_or_default();
+                let guard =
+                    needs_ball.map(|it| format!("if {} then", ball(it))).unwrap_or_default();
                 let end = target.map_or("stay".to_owned(), |it| format!("goto s{it}"));
                 writeln!(text, "[{weight}%] {guard} play {action}; {end}").unwrap();
             }
@@ -78,7 +83,8 @@ fn plain(machine: &[State]) -> String {
                 writeln!(text, "if {trigger} and {} then", ball(is_there)).unwrap();
                 for arc in arcs {
                     let target = arc.target.unwrap_or(at) * 10;
-                    writeln!(text, "[{}%] play {}; goto {target}", weight(arc), arc.action).unwrap();
+                    writeln!(text, "[{}%] play {}; goto {target}", weight(arc), arc.action)
+                        .unwrap();
                 }
             }
         }
@@ -87,8 +93,10 @@ fn plain(machine: &[State]) -> String {
 }
 
 fn logs(events: &'static [&'static str]) -> impl Strategy<Value = Vec<TimedEvent>> {
-    let event = (0..END, select(events))
-        .prop_map(|(tick, text)| TimedEvent { tick: Tick(tick), event: parse_event(text).unwrap() });
+    let event = (0..END, select(events)).prop_map(|(tick, text)| TimedEvent {
+        tick: Tick(tick),
+        event: parse_event(text).unwrap(),
+    });
     vec(event, 0..120).prop_map(|mut log| {
         log.sort_by_key(|event| event.tick);
         log
@@ -140,8 +148,19 @@ static CAT: LazyLock<Pack> = LazyLock::new(|| {
     pack(files.iter().map(|(name, text)| (*name, text.as_str())), &settings)
 });
 const CAT_EVENTS: &[&str] = &[
-    "FED", "STROKED", "LASER distance=1", "HAND_UP", "GOOD_CAT", "NO", "VACUUM", "DOOR_OPEN",
-    "DOOR_CLOSED", "LAP_FREE", "LAP_GONE", "KEYSW_ON", "POWER_ON",
+    "FED",
+    "STROKED",
+    "LASER distance=1",
+    "HAND_UP",
+    "GOOD_CAT",
+    "NO",
+    "VACUUM",
+    "DOOR_OPEN",
+    "DOOR_CLOSED",
+    "LAP_FREE",
+    "LAP_GONE",
+    "KEYSW_ON",
+    "POWER_ON",
 ];
 
 fn through_its_file(dog: &Dog) -> Option<Dog> {

@@ -54,6 +54,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let (success, plan) = match planned {
         Ok(planned) => planned,
         Err(PlanError::OutOfReach(refusal)) => return refuse(&refusal, output),
+        Err(PlanError::NoDog(error)) => return Err(Failure::Call(error)),
         Err(other) => return Err(Failure::Call(Diagnostic::error(other.to_string()))),
     };
     let proof = plan.proof();

@@ -92,6 +92,11 @@ fn the_tutorial_is_true() {
 }
 
 #[test]
+fn the_tutorial_on_own_pets_is_true() {
+    assert_eq!(follow("docs/own-pet.md"), 8);
+}
+
+#[test]
 fn the_page_on_replay_is_true() {
     assert_eq!(follow("docs/replay.md"), 9);
 }

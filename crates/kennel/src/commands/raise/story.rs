@@ -15,7 +15,9 @@ use crate::output::Output;
 const ACTIONS_SHOWN: usize = 3;
 
 pub(super) fn write(life: &Life, model: &Model, owner: &Owner, output: &mut Output) -> Result {
-    super::introduce(&format!("An {}", model.title), owner, output)?;
+    let is_vowel = model.title.name().starts_with(|letter| "AEIOUaeiou".contains(letter));
+    let article = if is_vowel { "An" } else { "A" };
+    super::introduce(&format!("{article} {}", model.title), owner, output)?;
     let mut has_stars = false;
     for chapter in &life.chapters {
         let heading = format!("Day {}: {}", day(chapter.began.elapsed), chapter.personality);

@@ -1,0 +1,87 @@
+//! Pets of one's own, through every command.
+
+use crate::sandbox::Sandbox;
+
+fn with_pets() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.run("pack new pet").exits(0);
+    sandbox.run("pack new cat --from cat").exits(0);
+    sandbox.write("day.log", "1s CALLED\n2s WELL_DONE\n5s FED\n20s NIGHT\n");
+    sandbox
+}
+
+#[test]
+fn a_new_pack_passes_its_checks_and_tests() {
+    let sandbox = with_pets();
+    for pack in ["pet", "cat"] {
+        for command in ["check --deny-warnings", "fmt --check", "test --require states"] {
+            sandbox.run(&format!("{command} {pack}")).exits(0);
+        }
+    }
+    sandbox.write("pet/b_pet", "State mine:\n").run("pack new pet").exits(1).says("b_pet");
+}
+
+#[test]
+fn a_misspelt_word_gets_a_suggestion() {
+    let sandbox = with_pets();
+    let file = sandbox.read("pet/b_pet");
+    for (right, wrong) in [
+        ("CALLED", "CALED"),
+        ("distance", "distanse"),
+        ("hunger", "hunnger"),
+        ("goto busy", "goto bussy"),
+    ] {
+        let meant = format!("did you mean `{}`", right.trim_start_matches("goto "));
+        sandbox.write("pet/b_pet", file.replacen(right, wrong, 1));
+        sandbox.run("check pet/b_pet --deny-warnings").exits(1).says(&meant);
+    }
+}
+
+#[test]
+fn traces_and_tools_speak_in_the_pets_words() {
+    let sandbox = with_pets();
+    let end = sandbox.records("replay day.log --pack pet").pop().unwrap();
+    assert_eq!(end["state_names"]["b_pet"], "asleep");
+    assert_eq!(end["counters"]["meals"], 1);
+    assert_eq!(end["gauges"].as_object().unwrap().len(), 1);
+    sandbox
+        .pipe("step day.log --pack pet", "break state asleep\ncontinue\n")
+        .prints("hit: state asleep");
+    sandbox.run("find --state asleep --pack pet").exits(0).prints("NIGHT");
+    sandbox.run("export pet/b_pet --to mermaid").exits(0).prints("\"asleep\"");
+    sandbox.run("report day.log --pack pet -o day.html").exits(0);
+    assert!(sandbox.run("replay day.log --behavior pet/b_pet").exits(0).stderr.is_empty());
+    sandbox.run("plan pet --pack pet").says("error: the pets of pet do not grow up\n");
+}
+
+#[test]
+fn a_saved_pet_outlives_a_new_state() {
+    let sandbox = with_pets();
+    sandbox.run("dog new my.dog --pack pet").exits(0);
+    sandbox.run("replay day.log --dog my.dog --save").exits(0);
+    let file = sandbox.read("pet/b_pet").replace("State busy:", "State new:\nState busy:");
+    sandbox.write("pet/b_pet", file).run("dog weights my.dog").exits(0).prints("55%");
+    sandbox.run("replay --dog my.dog --until 1s --summary").exits(0).prints("asleep");
+}
+
+#[test]
+fn odds_follow_every_length_of_a_range() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("b_wait", "State early:\ntimeout 10..19\nif TIMEOVER then goto late\nState late:\n");
+    sandbox
+        .write("short.log", "12 LOUD\n")
+        .run("odds b_wait --log short.log")
+        .prints("30%")
+        .prints("70%");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_live_screen_has_the_pets_keys_and_gauges() {
+    let sandbox = with_pets();
+    let mut terminal = crate::terminal::Terminal::spawn(sandbox.command("live --pack cat"));
+    terminal.shows("tiredness").press("f").shows("EAT");
+    assert!(!terminal.screen().contents().contains("battery"));
+    assert!(terminal.press("q").finish().success());
+}
