@@ -1,6 +1,7 @@
 //! The figures of docs/performance.md: the release binary, as whole processes, on generated workloads.
 
 mod clock;
+mod matching;
 mod measure;
 mod peers;
 mod shapes;
@@ -23,6 +24,7 @@ pub enum Group {
     Check,
     Odds,
     Dog,
+    Match,
     Shapes,
     Clock,
     Step,
@@ -46,6 +48,7 @@ pub fn run(groups: &[Group]) -> Result<()> {
             Group::Check => check(&kennel),
             Group::Odds => odds(&kennel),
             Group::Dog => dog(&kennel),
+            Group::Match => matching::run(&kennel),
             Group::Shapes => shapes::run(&kennel),
             Group::Clock => clock::run(&kennel.binary),
             Group::Crowd => shell::run(&mut shell::cargo("run --quiet --release --example crowd")),

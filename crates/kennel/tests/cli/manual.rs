@@ -107,6 +107,11 @@ fn the_recipes_for_logs_are_true() {
 }
 
 #[test]
+fn the_page_on_real_dogs_is_true() {
+    assert_eq!(follow("docs/matching.md"), 6);
+}
+
+#[test]
 fn every_link_of_the_manual_leads_to_a_file() {
     let pages = kennel_dog::disk::files_below(&project("docs"))
         .unwrap()

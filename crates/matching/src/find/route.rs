@@ -162,7 +162,7 @@ impl Route {
             return vec![format!("The dog is in {goal} already.")];
         }
         let (events, odds) = (counted(self.log.len(), "event"), odds(self.probability));
-        let heading = format!("The way to {goal} takes {events}, and works {odds}:");
+        let heading = format!("The way to {goal} takes {events}, and goes this way {odds}:");
         let width = self.steps.iter().map(|step| step.what().chars().count()).max().unwrap_or(0);
         let line = |(index, step): (usize, &Instruction)| {
             let line = format!("{:>3}. {:width$}  {}", index + 1, step.what(), step.outcome());
@@ -220,6 +220,6 @@ fn odds(probability: f64) -> String {
         1.0.. => "every time".to_owned(),
         0.001.. => format!("{}% of the time", ((probability * 1e4).round() / 1e2).min(99.99)),
         1e-9.. => format!("once in {:.0} tries", 1.0 / probability),
-        _ => "in just this way less than once in a billion tries".to_owned(),
+        _ => "less than once in a billion tries".to_owned(),
     }
 }
