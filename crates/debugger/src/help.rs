@@ -112,7 +112,9 @@ pub(crate) const TOPICS: &[Topic] = &[
         "change a gauge, or put a file in a state",
         "set joy=80               an emotion, an instinct or the battery\n\
          set state 11             the only file enters state 11\n\
-         set state b_mode:10      that file does",
+         set state b_mode:10      that file does\n\
+         set due=DONE             a running timer fires now; also b_at:TIMEOVER, or body\n\
+         set delay=3s             every running timer lasts that much longer",
     ]),
     topic(Verb::Finish, ["finish", ""], &[], [
         "end the present action now, as a robot would",

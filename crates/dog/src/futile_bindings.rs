@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{Binding, EventKind, EventName, Gauge, KnownEvents, Table, Trigger};
+use kennel_ir::{
+    Binding, EventKind, EventName, Gauge, Guard, KnownEvents, Quantity, Table, Trigger,
+};
 use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
 /// The `system(N)` conditions that these tables wait for.
@@ -54,5 +56,13 @@ pub(crate) fn faults(
         Diagnostic::warning(format!("{name} does nothing: no file uses {}", binding.condition))
             .hint(hint)
     });
-    left.into_iter().chain(right)
+    let slip = binding.to.parts().1.into_iter().find_map(|guard| {
+        let Guard::Compare { quantity: Quantity::Field(field), .. } = guard else { return None };
+        let hint = did_you_mean(field.name(), Gauge::ALL.iter().map(|gauge| gauge.name()))?;
+        Some(
+            Diagnostic::warning(format!("{name} reads `{field}`, which is no built-in gauge"))
+                .hint(hint),
+        )
+    });
+    left.into_iter().chain(right).chain(slip)
 }

@@ -127,7 +127,8 @@ impl StudyArgs {
             lines.push("It could have played nothing then.".to_owned());
         }
         lines.extend((!is_exact).then(|| self.past_the_bound() + " --max-runs raises it."));
-        if !self.is_by_order() {
+        lines.extend(failure.hint.clone());
+        if !self.is_by_order() && failure.hint.is_none() {
             lines.push(
                 "If only the times are off, try --timing order, or a wider --tolerance.".to_owned(),
             );

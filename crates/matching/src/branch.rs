@@ -8,37 +8,37 @@ use std::hash::Hasher;
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-use kennel_ir::{Tables, Transition, Weight};
+use kennel_ir::{Transition, Weight};
+use kennel_runtime::Engine;
 
 /// One way in which a choice can go.
-pub struct Arm<R> {
-    /// The arc, counted from 0.
-    pub arc: usize,
-    /// The run just after it.
-    pub run: R,
-    /// The transition that took it.
-    pub transition: Transition,
+pub(crate) struct Arm<R> {
+    /// Counted from 0.
+    pub(crate) arc: usize,
+    /// Just after it.
+    pub(crate) run: R,
+    pub(crate) transition: Transition,
 }
 
 /// The probability with which a transition's arc was drawn.
-pub fn chance(transition: &Transition) -> f64 {
+pub(crate) fn chance(transition: &Transition) -> f64 {
     f64::from(transition.draw.weight.0) / f64::from(transition.draw.total.0.max(1))
 }
 
-/// Every way in which a choice, just made, could have gone. `force` makes it again on a fresh copy,
-/// with one arc forced. An arc that the engine then declines could not have been drawn.
-pub fn arms<R>(
-    choice: &Transition,
-    (tables, weights): (&Tables, &[Weight]),
+/// The arcs that a choice could have taken, each with its probability. `engine` has just made it.
+pub fn shares(engine: &Engine, choice: &Transition, weights: &[Weight]) -> Vec<(usize, f64)> {
+    let weights = engine.open_weights(choice.pattern, weights);
+    let shares = weights.iter().map(|weight| f64::from(weight.0) / f64::from(choice.draw.total.0));
+    shares.enumerate().filter(|&(_, share)| share > 0.0).collect()
+}
+
+/// Every way in which a choice could have gone. `force` makes it again with one arc forced.
+pub(crate) fn arms<R>(
+    shares: Vec<(usize, f64)>,
     mut force: impl FnMut(usize) -> Option<(R, Transition)>,
 ) -> Vec<Arm<R>> {
-    let arcs = tables.arc_range(choice.pattern).enumerate();
-    let forced = arcs.filter(|&(_, id)| weights[id] != Weight::ZERO).filter_map(|(arc, id)| {
-        let (run, transition) = force(arc)?;
-        let is_taken = transition.arc.index() == id && transition.draw.weight != Weight::ZERO;
-        is_taken.then_some(Arm { arc, run, transition })
-    });
-    forced.collect()
+    let arm = |(arc, _)| force(arc).map(|(run, transition)| Arm { arc, run, transition });
+    shares.into_iter().filter_map(arm).collect()
 }
 
 /// Stands for a run's condition. At 128 bits, two conditions never share one.

@@ -299,8 +299,9 @@ impl Follower<'_, '_> {
         if moved.arc.is_none() {
             return self.note(scout, moved, None, next);
         }
+        let shares = branch::shares(scout.dog.engine(), &transition, scout.dog.weights());
         let mut scout = Some(scout);
-        let arms = branch::arms(&transition, (run.dog.tables(), run.dog.weights()), |arc| {
+        let arms = branch::arms(shares, |arc| {
             if let Some(scout) = scout.take_if(|_| moved.arc == Some(arc)) {
                 return Some((scout, transition));
             }

@@ -66,6 +66,8 @@ pub struct Mismatch {
     pub tick: Tick,
     /// As it was written.
     pub action: Option<String>,
+    /// Says so if no file plays that action at all, and what may have been meant.
+    pub hint: Option<String>,
     /// The actions that the dog could have played then, in alphabetical order.
     pub could_play: Vec<Action>,
     /// The states that it could have been in.
@@ -223,9 +225,18 @@ pub(crate) fn mismatch(
         line: seen.map(|it| it.line),
         tick: tick.unwrap_or_default(),
         action: seen.map(|it| it.action.clone()),
+        hint: seen.and_then(|it| unknown_action(study.dog(), &it.action)),
         could_play: BTreeSet::from_iter(arcs.iter().map(|it| it.action)).into_iter().collect(),
         states: states.into_values().collect(),
         arcs,
         unnoted,
     }))
+}
+
+fn unknown_action(dog: &Dog, written: &str) -> Option<String> {
+    let (actions, name) = (dog.repertoire().actions(), kennel_ir::NamePattern::new(written));
+    let names = || actions.iter().map(|action| action.name());
+    let meant =
+        kennel_text::did_you_mean(written, names()).map_or(".".to_owned(), |it| format!(": {it}"));
+    (!names().any(|it| name.matches(it))).then(|| format!("No file plays {written}{meant}"))
 }

@@ -82,6 +82,9 @@ pub struct Problem {
     pub errors: Diagnostics,
     /// How the result differs from its golden, a line each.
     pub differences: Vec<String>,
+    /// If it failed after `random` steps, the events that matter. All else then speaks of the run
+    /// that has only these.
+    pub shrunk: Option<crate::Shrunk>,
     /// The last things that happened in the run.
     pub history: Vec<String>,
     /// The seed of the run, unless there was none or a saved dog's generator went on.
@@ -100,7 +103,17 @@ impl Problem {
     pub fn render(&self, color: bool) -> String {
         let mut text = self.errors.render(color) + "\n";
         let with_seed = self.seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
+        let none = ["(it fails with none of them)".to_owned()];
+        let (shrunk, events) = self.shrunk.as_ref().map_or((String::new(), &[][..]), |it| {
+            let heading = format!(
+                "shrunk to {} of {}",
+                it.events.len(),
+                kennel_text::counted(it.from, "random event")
+            );
+            (heading, if it.events.is_empty() { &none } else { &it.events })
+        });
         for (heading, lines) in [
+            (shrunk, events),
             ("differences".to_owned(), &self.differences[..]),
             ("before it".to_owned(), &self.history),
             (format!("to see the run{with_seed}"), self.reproduce.as_slice()),

@@ -20,7 +20,13 @@ pub(crate) struct Plan<'a> {
 /// A [`Watcher`] that is also told each move, so that the debugger could repeat the run.
 pub(crate) trait RunWatcher: Watcher {
     fn note(&mut self, _move: Move) {}
+
+    /// Is told each event of a `random` step too.
+    fn pick(&mut self, _tick: Tick, _input: &Input) {}
 }
+
+/// An event of a `random` step: the step's place among the lines, and its own in the step.
+pub(crate) type Pick = (usize, u64);
 
 impl RunWatcher for () {}
 
@@ -43,6 +49,8 @@ pub(crate) struct Run<'a> {
     pub(crate) part: u64,
     /// When that line began.
     pub(crate) began: Tick,
+    /// The only random events that are sent, in order. Without it, all are.
+    pub(crate) kept: Option<&'a [Pick]>,
 }
 
 impl Plan<'_> {
@@ -52,13 +60,17 @@ impl Plan<'_> {
         seed.into_iter().for_each(|seed| driver.reseed(seed));
         watcher.look(driver.dog());
         let (played, began) = (Played::new(), Tick::ZERO);
-        Run { plan: self, driver, played, at: 0, part: 0, began }
+        Run { plan: self, driver, played, at: 0, part: 0, began, kept: None }
     }
 }
 
 impl<'a> Run<'a> {
     pub(crate) fn dog(&self) -> &Dog {
         self.driver.dog()
+    }
+
+    pub(crate) fn lines(&self) -> &'a [Line] {
+        self.plan.lines
     }
 
     /// The line in hand, unless the run is over.
@@ -88,7 +100,12 @@ impl<'a> Run<'a> {
             }
             Instruction::Random(random) => {
                 let (place, awaited) = ((self.dog().engine().seed(), self.at), &self.plan.awaited);
-                let pick = |part| {
+                let kept = self.kept.map(|all| &all[all.partition_point(|it| it.0 < place.1)..]);
+                let pick = |part: u64| {
+                    let own = |kept: &[Pick]| {
+                        kept.get(part as usize).filter(|it| it.0 == place.1).map(|it| it.1)
+                    };
+                    let part = kept.map_or(Some(part), own)?;
                     let (delay, event) = random.pick(part, place, awaited)?;
                     Some((delay, Input::Event(event.clone())))
                 };
@@ -141,6 +158,9 @@ impl<'a> Run<'a> {
                 return Ok(moved);
             }
             self.driver.apply(&input, watcher)?;
+            if matches!(self.plan.lines[self.at].instruction, Instruction::Random(_)) {
+                watcher.pick(self.dog().now(), &input);
+            }
             watcher.note(Move::Apply(input));
             self.part += 1;
         }

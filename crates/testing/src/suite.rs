@@ -28,6 +28,8 @@ use crate::{Coverage, Kind, Outcome, Problem, Verdict, parallel, paths};
 pub struct Config {
     /// Whether to write goldens that are missing or differ, and remove those that are stale.
     pub bless: bool,
+    /// Whether a table passes if it differs from its golden only in learned weights.
+    pub ignore_learned: bool,
     /// Whether to count what the tests reach.
     pub coverage: bool,
     /// How dumps are read, unless a scenario or a manifest is more lenient.
@@ -178,7 +180,7 @@ impl Suite {
         match &test.job {
             Job::Table => {
                 let (source, table) = self.loader.table(&test.file, self.config.strictness)?;
-                golden::table::test(&source, table, &golden, notes)
+                golden::table::test(&source, (table, self.config.ignore_learned), &golden, notes)
             }
             Job::Scenario(source, case, subject) => {
                 scenario_test::run((source, case, subject), &golden, context, notes)

@@ -11,8 +11,9 @@ use crate::coverage::Hits;
 use crate::failure_trace::FailureTrace;
 use crate::loader::Loader;
 use crate::outcome::TestResult;
-use crate::run::{Plan, Run, RunWatcher};
+use crate::run::{Pick, Plan, Run, RunWatcher};
 use crate::scenario::{Instruction, Line};
+use crate::shrink::{Picked, Shrunk, shrink};
 use crate::{Coverage, Problem, limits, parallel};
 
 /// Seeds are run in rounds, so that a failure ends the test early and yet always at the same place.
@@ -97,32 +98,65 @@ impl Trial<'_> {
         for first in (0..seeds).step_by(ROUND as usize) {
             let round = first..seeds.min(first + ROUND);
             let failed = self.in_parallel(round, |failed: &mut Option<u64>, index, watcher| {
-                if failed.is_none() && self.check_run(index, watcher).is_err() {
+                if failed.is_none() && self.check_run(index, None, watcher).is_err() {
                     *failed = Some(index);
                 }
             });
             if let Some(index) = failed.into_iter().flatten().next() {
-                return self.explain_failure(index, |trace| self.check_run(index, trace));
+                return self.explain_shrunk(index);
             }
         }
         Ok(())
     }
 
-    /// Makes one run, and checks every expectation that is no claim of probability.
-    fn check_run(&self, index: u64, watcher: &mut dyn RunWatcher) -> Result<(), Diagnostic> {
+    /// Tells how the `index`th run fails, with as few of its random events as it needs.
+    fn explain_shrunk(&self, index: u64) -> TestResult<()> {
+        let failed = self.check_run(index, None, &mut ()).err();
+        let shrunk = failed.and_then(|(at, _)| shrink(self, index, at));
+        let kept = shrunk.as_ref().map(|(_, kept)| &kept[..]);
+        let explained = self
+            .explain_failure(index, |trace| self.check_run(index, kept, trace).map_err(|it| it.1));
+        explained.map_err(|mut problem| {
+            problem.shrunk = shrunk.as_ref().map(|&(from, _)| {
+                let mut picked = Picked::default();
+                _ = self.check_run(index, kept, &mut picked);
+                Shrunk { from, events: picked.0 }
+            });
+            problem
+        })
+    }
+
+    /// Makes one run, and checks every expectation that is no claim of probability. An error comes
+    /// with the place of its line.
+    pub(crate) fn check_run(
+        &self,
+        index: u64,
+        kept: Option<&[Pick]>,
+        watcher: &mut dyn RunWatcher,
+    ) -> Result<(), (usize, Diagnostic)> {
         let mut run = self.plan.start(self.seed(index), watcher);
+        run.kept = kept;
+        self.check_lines(&mut run, index, watcher).map_err(|error| (run.at, error))
+    }
+
+    fn check_lines(
+        &self,
+        run: &mut Run,
+        index: u64,
+        watcher: &mut dyn RunWatcher,
+    ) -> Result<(), Diagnostic> {
         while let Some(line) = run.line() {
             let certain = line.expectation().filter(|it| it.chance.is_none());
             if let Some(expectation) = certain
-                && !expectation.holds(run.dog(), &run.played).map_err(|it| self.place(it, &run))?
+                && !expectation.holds(run.dog(), &run.played).map_err(|it| self.place(it, run))?
             {
                 let finding = expectation.finding(run.dog(), &run.played)?;
                 let seed =
                     self.seed(index).map(|it| format!(" with seed {it}")).unwrap_or_default();
                 let message = format!("this does not hold at tick {}{seed}", run.dog().now().0);
-                return Err(self.place(Diagnostic::error(message), &run).label(finding));
+                return Err(self.place(Diagnostic::error(message), run).label(finding));
             }
-            run.advance(watcher).map_err(|error| self.place(error, &run))?;
+            run.advance(watcher).map_err(|error| self.place(error, run))?;
         }
         Ok(())
     }

@@ -56,6 +56,9 @@ pub enum ChangeKind {
     /// An arc's target, where either has a name.
     #[serde(rename = "target")]
     NamedTarget { old: StateName, new: StateName },
+    /// A run of states, from the first to the last, whose numbers all moved by the same amount.
+    /// Every other change speaks of them by their new numbers.
+    Renumbered { old: StateId, new: StateId, old_last: StateId, new_last: StateId, states: usize },
     /// An arc's guards.
     Guard { old: Option<String>, new: Option<String> },
     /// The state that a run starts in.
@@ -86,6 +89,10 @@ impl fmt::Display for ChangeKind {
             Self::NamedTarget { old, new } => write!(f, "target {old} -> {new}"),
             Self::Guard { old, new } => write!(f, "guard {} -> {}", text(old), text(new)),
             Self::Start { old, new } => write!(f, "start {old} -> {new}"),
+            Self::Renumbered { old, new, states: 1, .. } => write!(f, "renumbered {old} -> {new}"),
+            Self::Renumbered { old, new, old_last, new_last, states } => {
+                write!(f, "{states} states renumbered, {old} to {old_last} -> {new} to {new_last}")
+            }
             Self::Added { new } => write!(f, "added ({new})"),
             Self::Removed { old } => write!(f, "removed ({old})"),
             Self::Moved { old, new } => write!(f, "order changed, place {old} -> {new}"),

@@ -2,6 +2,7 @@
 
 mod change;
 mod pairing;
+mod renumbering;
 
 use std::collections::BTreeSet;
 
@@ -9,12 +10,52 @@ use kennel_ir::{Arc, Guard, Pattern, State, StateId, StateName, Table, Weight};
 
 pub use change::{Change, ChangeKind};
 use pairing::{Fate, Pairing};
+use renumbering::Renumbering;
+
+/// What a comparison passes over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DiffOptions {
+    /// Learned weights, which any dog that has lived has of its own.
+    pub ignore_learned: bool,
+    /// States that only have other numbers.
+    pub ignore_numbers: bool,
+}
 
 /// The changes from `old` to `new`, by state. Named states go by their names.
 ///
 /// Names of tables, positions, and the order of states and of guards do not count. The order of
 /// patterns does, and so does that of arcs, since it decides what a seed draws.
 pub fn diff(old: &Table, new: &Table) -> Vec<Change> {
+    diff_with(old, new, DiffOptions::default())
+}
+
+/// As [`diff`], less what `options` pass over.
+pub fn diff_with(old: &Table, new: &Table, options: DiffOptions) -> Vec<Change> {
+    let [old, new] = [old, new].map(|table| {
+        let mut table = std::borrow::Cow::Borrowed(table);
+        if options.ignore_learned {
+            table.to_mut().arcs_mut().for_each(|arc| arc.learned = None);
+        }
+        table
+    });
+    let by_number = compare_tables(&old, &new);
+    let Some(renumbering) =
+        (!by_number.is_empty()).then(|| Renumbering::between(&old, &new)).flatten()
+    else {
+        return by_number;
+    };
+    let others = renumbering.other_changes(&old, |old| compare_tables(old, &new));
+    let renumbered = renumbering.changes(&old, &new);
+    // States that merely look alike must not make a small edit look like a large one.
+    match others.is_empty() || others.len() + renumbered.len() < by_number.len() {
+        false => by_number,
+        true if options.ignore_numbers => others,
+        true => [renumbered, others].concat(),
+    }
+}
+
+fn compare_tables(old: &Table, new: &Table) -> Vec<Change> {
     let mut changes = Vec::new();
     let (was, is) = (old.name_of(old.start()), new.name_of(new.start()));
     if was != is {

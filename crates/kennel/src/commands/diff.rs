@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-use kennel_analysis::{Change, ChangeKind};
+use kennel_analysis::{Change, ChangeKind, DiffOptions};
 use kennel_dog::{ManifestChange, Pack, disk};
 use kennel_text::{Diagnostic, counted, printable};
 use serde::Serialize;
@@ -24,6 +24,14 @@ pub(crate) struct Args {
 
     /// The file or folder to compare it with
     new: PathBuf,
+
+    /// Pass over learned weights, which any dog that has lived has of its own
+    #[arg(long)]
+    ignore_learned: bool,
+
+    /// Pass over states that only have other numbers
+    #[arg(long)]
+    ignore_numbers: bool,
 
     #[command(flatten)]
     dump: DumpArgs,
@@ -58,8 +66,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     for pack in packs {
         files.extend(compare_manifests([&args.old, &args.new].map(|it| it.join(&pack)))?);
     }
+    let mut options = DiffOptions::default();
+    (options.ignore_learned, options.ignore_numbers) = (args.ignore_learned, args.ignore_numbers);
     for pair in pairs {
-        files.extend(compare(&pair, args.dump)?);
+        files.extend(compare(&pair, args.dump, options)?);
     }
     let changed = !files.is_empty();
     if output.is_json() {
@@ -116,10 +126,11 @@ fn compare_manifests([old, new]: [PathBuf; 2]) -> Result<Option<FileChanges>> {
     Ok((!settings.is_empty()).then(|| FileChanges { old, new, changes: Vec::new(), settings }))
 }
 
-fn compare(pair: &Pair, dump: DumpArgs) -> Result<Option<FileChanges>> {
+fn compare(pair: &Pair, dump: DumpArgs, options: DiffOptions) -> Result<Option<FileChanges>> {
     let mut changes = Vec::new();
     if let [Some(old), Some(new)] = pair {
-        changes = kennel_analysis::diff(&dump.load(old)?.table, &dump.load(new)?.table);
+        changes =
+            kennel_analysis::diff_with(&dump.load(old)?.table, &dump.load(new)?.table, options);
         if changes.is_empty() {
             return Ok(None);
         }

@@ -41,6 +41,10 @@ pub(crate) struct Args {
     #[arg(long)]
     bless: bool,
 
+    /// Pass over learned weights when a behavior file is compared with its golden
+    #[arg(long)]
+    ignore_learned: bool,
+
     /// Run only the tests whose name holds this text; repeat for more
     #[arg(long, short, value_name = "TEXT")]
     filter: Vec<String>,
@@ -125,6 +129,7 @@ impl Args {
     fn config(&self) -> Config {
         let mut config = Config::default();
         config.bless = self.bless;
+        config.ignore_learned = self.ignore_learned;
         config.coverage = self.wants_totals();
         config.strictness = self.dump.strictness();
         config.filters.clone_from(&self.filter);

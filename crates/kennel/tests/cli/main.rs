@@ -11,6 +11,7 @@ mod live_screen;
 mod live_signals;
 mod log;
 mod manual;
+mod matching;
 mod odds;
 mod overwriting;
 mod owners;

@@ -11,9 +11,12 @@ const LOCK: &str = "State 0:\n if LOUD then goto 1\nState 1:\n if HIT then goto 
 #[test]
 fn a_line_that_nothing_explains_is_named_with_its_source_lines() {
     let sandbox = Sandbox::new();
-    sandbox.write("b_demo", TRICK).write("seen.log", "10 SCMD_GO\n10 play bow\n50 SCMD_GO\n50 play ROLL\n");
+    sandbox
+        .write("b_demo", TRICK)
+        .write("seen.log", "10 SCMD_GO\n10 play bow\n50 SCMD_GO\n50 play ROLL\n");
     let ran = sandbox.run("match seen.log --behavior b_demo -o seen.scenario").exits(1);
-    ran.prints("Impossible: nothing explains seen.log:4, ROLL").prints("SPIN, on SCMD_GO at 00:00:05.0  b_demo:3");
+    ran.prints("Impossible: nothing explains seen.log:4, ROLL")
+        .prints("SPIN, on SCMD_GO at 00:00:05.0  b_demo:3");
     assert!(!sandbox.path("seen.scenario").exists());
     sandbox.run("match seen.log --behavior b_demo --max-runs 1").exits(1).prints("Not found");
     sandbox.run("match seen.log --behavior b_demo --missed 1").exits(2).says("less than 1");
@@ -22,10 +25,17 @@ fn a_line_that_nothing_explains_is_named_with_its_source_lines() {
 #[test]
 fn each_log_can_be_a_run_of_its_own() {
     let sandbox = Sandbox::new();
-    sandbox.write("b_demo", TRICK).write("a.log", "10 SCMD_GO\n10 play BOW\n20 PAT\n").write("b.log", "50 SCMD_GO\n50 play BOW\n");
+    sandbox
+        .write("b_demo", TRICK)
+        .write("a.log", "10 SCMD_GO\n10 play BOW\n20 PAT\n")
+        .write("b.log", "50 SCMD_GO\n50 play BOW\n");
     for (flag, chance) in [("", 0.5 * 0.55), ("--each", 0.5 * 0.5)] {
-        let verdict = sandbox.json(&format!("match a.log b.log --behavior b_demo --missed 0 {flag}"));
-        assert!((verdict["log_likelihood"].as_f64().unwrap().exp() - chance).abs() < 1e-12, "{verdict}");
+        let verdict =
+            sandbox.json(&format!("match a.log b.log --behavior b_demo --missed 0 {flag}"));
+        assert!(
+            (verdict["log_likelihood"].as_f64().unwrap().exp() - chance).abs() < 1e-12,
+            "{verdict}"
+        );
     }
 }
 
@@ -43,10 +53,14 @@ fn a_whole_dogs_own_trace_is_explained_by_a_scenario_that_plays_it() {
     lines.sort_by_key(|line| line.0);
     sandbox.write("seen.log", String::from_iter(lines.iter().map(|it| &*it.1)));
     for timing in ["clock", "order"] {
-        let flags = format!("--missed 0 --until 500 --max-runs 100 --timing {timing} -o seen.scenario");
-        let noted = sandbox.json(&format!("match seen.log {dog} {flags}"))["observations"].as_u64().unwrap();
+        let flags =
+            format!("--missed 0 --until 500 --max-runs 100 --timing {timing} -o seen.scenario");
+        let noted = sandbox.json(&format!("match seen.log {dog} {flags}"))["observations"]
+            .as_u64()
+            .unwrap();
         let scenario = sandbox.read("seen.scenario");
-        let counts = scenario.lines().filter_map(|it| it.strip_prefix("expect action ")?.split(' ').nth(1));
+        let counts =
+            scenario.lines().filter_map(|it| it.strip_prefix("expect action ")?.split(' ').nth(1));
         assert_eq!(counts.map(|it| it.parse::<u64>().unwrap()).sum::<u64>(), noted, "{scenario}");
         sandbox.write("seeds.scenario", scenario.replace("scenario 1\n", "seeds 5\n"));
         sandbox.run("test seeds.scenario").exits(0);
@@ -57,16 +71,27 @@ fn a_whole_dogs_own_trace_is_explained_by_a_scenario_that_plays_it() {
 #[test]
 fn a_manifest_keeps_the_callers_bindings_and_the_way_that_a_folder_runs() {
     let sandbox = Sandbox::new();
-    sandbox.write("dumps/b_system", "if system(1) then play A; goto 0\nif system(2) then play B; goto 0\n");
+    sandbox.write(
+        "dumps/b_system",
+        "if system(1) then play A; goto 0\nif system(2) then play B; goto 0\n",
+    );
     sandbox.write("seen.log", "10 JAM\n10 play A\n");
     let mut fit = sandbox.command("fit seen.log --pack dumps --tolerance 0 --max-runs 50 --manifest-out dumps/pack.toml --bind");
     assert!(fit.arg("system(2)=LOUD and joy>60").output().unwrap().status.success());
     let manifest = sandbox.read("dumps/pack.toml");
-    for line in ["levels = \"held\"", "\"system(1)\" = \"JAM\"", "\"system(2)\" = \"LOUD and joy > 60\""] {
+    for line in
+        ["levels = \"held\"", "\"system(1)\" = \"JAM\"", "\"system(2)\" = \"LOUD and joy > 60\""]
+    {
         assert!(manifest.lines().any(|it| it == line), "{manifest}");
     }
-    assert_eq!(sandbox.json("fit --pack dumps")["census"][1]["bound_to"], json!(["LOUD and joy > 60"]));
-    sandbox.run("fit seen.log --pack dumps --manifest-out dumps/pack.toml").exits(2).says("is an input");
+    assert_eq!(
+        sandbox.json("fit --pack dumps")["census"][1]["bound_to"],
+        json!(["LOUD and joy > 60"])
+    );
+    sandbox
+        .run("fit seen.log --pack dumps --manifest-out dumps/pack.toml")
+        .exits(2)
+        .says("is an input");
 }
 
 #[test]
@@ -88,10 +113,16 @@ fn a_route_replays_as_a_log_and_as_a_scenario() {
 fn the_debugger_finds_from_where_the_dog_is() {
     let sandbox = Sandbox::new();
     sandbox.write("b_demo", LOCK);
-    let session = |typed: &str| sandbox.pipe("step --behavior b_demo --format json", format!("LOUD\n{typed}\n")).exits(0).records();
+    let session = |typed: &str| {
+        sandbox
+            .pipe("step --behavior b_demo --format json", format!("LOUD\n{typed}\n"))
+            .exits(0)
+            .records()
+    };
     let found = session("find state 3").into_iter().find(|it| it["type"] == "find").unwrap();
     assert_eq!(found["events"], 1);
-    let commands = Vec::from_iter(found["commands"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
+    let commands =
+        Vec::from_iter(found["commands"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
     assert_eq!(session(&commands.join("\n")).pop().unwrap()["states"]["b_demo"], 3);
 }
 
@@ -99,10 +130,19 @@ fn the_debugger_finds_from_where_the_dog_is() {
 fn a_failure_after_random_steps_is_shrunk() {
     let sandbox = Sandbox::new();
     sandbox.write("b_demo", LOCK.replace("[75%] goto 0", "[75%] goto 2"));
-    sandbox.write("a.scenario", "behavior b_demo\nrandom 300 events over 10m\nrandom 50 events over 1m\nexpect no SECRET");
-    let ran = sandbox.run("test a.scenario --format json").exits(1).prints("shrunk to 2 of 350 random events");
+    sandbox.write(
+        "a.scenario",
+        "behavior b_demo\nrandom 300 events over 10m\nrandom 50 events over 1m\nexpect no SECRET",
+    );
+    let ran = sandbox
+        .run("test a.scenario --format json")
+        .exits(1)
+        .prints("shrunk to 2 of 350 random events");
     let events = ran.records()[0]["shrunk"].as_array().unwrap().clone();
-    assert_eq!(Vec::from_iter(events.iter().filter_map(|it| it.as_str()?.split(' ').nth(1))), ["LOUD", "BALL"]);
+    assert_eq!(
+        Vec::from_iter(events.iter().filter_map(|it| it.as_str()?.split(' ').nth(1))),
+        ["LOUD", "BALL"]
+    );
 }
 
 #[test]
@@ -111,37 +151,70 @@ fn a_shift_of_numbers_is_one_change() {
         let state = |it: u32| {
             let action = if it == edited { "EDITED".to_owned() } else { format!("A{}", it % 7) };
             let (own, next, far) = (number(it), number((it + 1) % 300), number(it * 17 % 300));
-            format!("State {own}:\n if DONE then play {action}; goto {next}\n if PAT then goto {far}\n")
+            format!(
+                "State {own}:\n if DONE then play {action}; goto {next}\n if PAT then goto {far}\n"
+            )
         };
         (0..300).map(state).collect()
     };
     let sandbox = Sandbox::new();
     let shifted = |it| if it < 2 { it } else { it + 1 };
-    sandbox.write("b_old", table(|it| it, 300)).write("b_new", table(shifted, 300)).write("b_edited", table(shifted, 40));
-    sandbox.run("diff b_old b_new").exits(1).prints("298 states renumbered, 2 to 299 -> 3 to 300").prints("\n1 change\n");
+    sandbox
+        .write("b_old", table(|it| it, 300))
+        .write("b_new", table(shifted, 300))
+        .write("b_edited", table(shifted, 40));
+    sandbox
+        .run("diff b_old b_new")
+        .exits(1)
+        .prints("298 states renumbered, 2 to 299 -> 3 to 300")
+        .prints("\n1 change\n");
     sandbox.run("diff b_old b_new --ignore-numbers").exits(0);
-    sandbox.write("b_mixed", table(|it| it * 7 % 300, 300)).run("diff b_old b_mixed --ignore-numbers").exits(0);
+    sandbox
+        .write("b_mixed", table(|it| it * 7 % 300, 300))
+        .run("diff b_old b_mixed --ignore-numbers")
+        .exits(0);
     let ran = sandbox.run("diff b_old b_edited --ignore-numbers").exits(1);
     ran.prints("state 41, if DONE").prints("action A5 -> EDITED").prints("\n1 change\n");
 
     // A state that is gone is named by its old number, though another now has it.
     sandbox.write("b_old", "if PAT then goto 2\nState 1:\n if HIT then goto 0\nState 2:\n if LOUD then goto 3\nState 3:\n if JAM then goto 2");
-    sandbox.write("b_new", "if PAT then goto 1\nState 1:\n if LOUD then goto 2\nState 2:\n if JAM then goto 1");
-    sandbox.run("diff b_old b_new --ignore-numbers").exits(1).prints("- state 1: removed (if HIT").prints("\n1 change\n");
+    sandbox.write(
+        "b_new",
+        "if PAT then goto 1\nState 1:\n if LOUD then goto 2\nState 2:\n if JAM then goto 1",
+    );
+    sandbox
+        .run("diff b_old b_new --ignore-numbers")
+        .exits(1)
+        .prints("- state 1: removed (if HIT")
+        .prints("\n1 change\n");
 }
 
 #[test]
 fn learned_weights_can_be_passed_over_and_told_from_training() {
     let sandbox = Sandbox::new();
-    sandbox.write("dumps/b_system", TRICK).write("b_born", TRICK).run("test dumps --bless").exits(0);
-    sandbox.write("dumps/b_system", TRICK.replace("[50%] play BOW", "[50%->60%] play BOW").replace("[50%] ", "[50%->40%] "));
+    sandbox
+        .write("dumps/b_system", TRICK)
+        .write("b_born", TRICK)
+        .run("test dumps --bless")
+        .exits(0);
+    sandbox.write(
+        "dumps/b_system",
+        TRICK.replace("[50%] play BOW", "[50%->60%] play BOW").replace("[50%] ", "[50%->40%] "),
+    );
     sandbox.run("test dumps").exits(1).prints("--ignore-learned");
     sandbox.run("test dumps --ignore-learned").exits(0);
     sandbox.run("diff b_born dumps/b_system --ignore-learned").exits(0);
 
     sandbox.run("dog new rex.dog --pack dumps").exits(0);
-    sandbox.run("dog weights rex.dog").exits(0).prints("It is more likely to play BOW (+10 points).");
+    sandbox
+        .run("dog weights rex.dog")
+        .exits(0)
+        .prints("It is more likely to play BOW (+10 points).");
     assert_eq!(sandbox.json("dog weights rex.dog --trained")["weights"], json!([]));
     sandbox.run("dog set rex.dog weight.b_system.BOW=55").exits(0);
-    sandbox.run("dog weights rex.dog --trained").exits(0).prints("[60%->55%]").prints("less likely to play BOW (-5 points)");
+    sandbox
+        .run("dog weights rex.dog --trained")
+        .exits(0)
+        .prints("[60%->55%]")
+        .prints("less likely to play BOW (-5 points)");
 }

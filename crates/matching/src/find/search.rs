@@ -65,6 +65,8 @@ struct Search<'a> {
     best: HashMap<Key, Rank>,
     links: Vec<Link>,
     pairs: HashSet<u64>,
+    /// The gauges that guards near the goal read.
+    gates: Vec<kennel_ir::Symbol>,
     hasher: KeyHasher,
     steps: Vec<Step>,
 }
@@ -81,12 +83,13 @@ pub(super) fn search(
         return Ok(Some(Vec::new()));
     }
     let (queue, waiting, best, links, pairs, hasher, steps) = Default::default();
-    let events = Events::of(dog);
+    let (events, gates) = (Events::of(dog), gates(dog, target));
     let mut search = Search {
         dog,
         target,
         preference,
         events,
+        gates,
         queue,
         waiting,
         added: 0,
@@ -162,7 +165,7 @@ impl Search<'_> {
             let key = self.key(&scout, made.as_ref());
             return self.add(scout, key, cost, link(made.map(|_| Vec::new())));
         };
-        let arms = branch::arms(&choice, (engine.tables(), weights), |arc| {
+        let arms = branch::arms(branch::shares(&scout, &choice, weights), |arc| {
             let mut copy = engine.clone();
             copy.force(Some(arc));
             step(&mut copy, weights, steps).map(|transition| (copy, transition))
@@ -237,6 +240,10 @@ impl Search<'_> {
         for (index, &first) in facts.iter().enumerate() {
             self.pairs.extend(facts[index..].iter().map(|&second| first ^ second.rotate_left(1)));
         }
+        // It takes several moves to shift a gauge again, and each must count as new.
+        for &gauge in &self.gates {
+            self.pairs.insert(fact(7, (gauge, engine.number(gauge), &facts)));
+        }
         // Alone, these let a mood be built up, and a long timer be waited out.
         self.pairs.extend(engine.named_gauges().map(|gauge| fact(3, gauge)));
         self.pairs.extend(self.events.counts(engine).map(|count| fact(6, count)));
@@ -269,4 +276,43 @@ fn step(engine: &mut Engine, weights: &[Weight], steps: &mut Vec<Step>) -> Optio
     steps.clear();
     engine.step(weights, steps);
     steps.iter().find_map(transition_of)
+}
+
+/// The gauges that guards read on the last few arcs to a whole dog's goal.
+fn gates(dog: &Dog, target: &Target) -> Vec<kennel_ir::Symbol> {
+    const ARCS_BACK: usize = 2;
+    let (tables, engine, mut gates) = (dog.tables(), dog.engine(), Vec::new());
+    let (mut states, actions) = match target {
+        _ if dog.pack().is_none() => return gates,
+        Target::States(states) => (HashSet::from_iter(states.iter().copied()), &[][..]),
+        Target::Actions(actions) => (HashSet::default(), &actions[..]),
+    };
+    for _ in 0..ARCS_BACK {
+        let mut earlier = HashSet::default();
+        for pattern in tables.patterns() {
+            let file = tables.file(tables.file_of(pattern)).name;
+            let leads = |arc: &kennel_ir::Arc| {
+                states.contains(&(file, arc.target))
+                    || arc.action.is_some_and(|it| actions.contains(&it))
+            };
+            if tables.pattern(pattern).arcs.iter().any(leads) {
+                earlier.insert((file, tables.state_of(pattern).id));
+                gates.extend(engine.setup().program().guards(pattern).filter_map(
+                    |guard| match guard {
+                        kennel_ir::Guard::Compare { quantity, .. } => {
+                            engine.words().number(quantity.name())
+                        }
+                        kennel_ir::Guard::Level { .. } => None,
+                    },
+                ));
+            }
+        }
+        if !gates.is_empty() {
+            break;
+        }
+        states = earlier;
+    }
+    gates.sort();
+    gates.dedup();
+    gates
 }

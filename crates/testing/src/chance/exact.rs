@@ -1,13 +1,10 @@
-//! Follows every arc of every choice, by forcing each on a copy of the run.
-//!
-//! Runs advance together, the hindmost first, and those that have come to the same condition are
-//! joined. So a hundred coin tosses cost hundreds of branches, and not 2 to the 100.
+//! Exact probabilities: a scenario's runs branch at every choice, and equal ones are joined.
 
-use std::collections::BTreeMap;
+use std::hash::Hash;
 
-use indexmap::IndexMap;
 use kennel_dog::Input;
-use kennel_ir::{Tick, Transition};
+use kennel_ir::Tick;
+use kennel_matching::branch::{self, Frontier, KeyHasher};
 use kennel_runtime::DrawnRange;
 use kennel_text::Diagnostic;
 
@@ -29,8 +26,8 @@ type Branch<'a> = (Run<'a>, f64);
 #[derive(Default)]
 struct Tree<'a> {
     /// By how far they have come: line, tick, and part of the line.
-    frontier: BTreeMap<(usize, Tick, u64), Vec<Branch<'a>>>,
-    runs: usize,
+    frontier: Frontier<(usize, Tick, u64), Branch<'a>>,
+    hasher: KeyHasher,
     branches: u64,
     moves: u64,
     range: Option<String>,
@@ -53,13 +50,18 @@ pub(super) fn percentages(
     tree.add(trial.plan.start(None, watcher), 1.0);
     while let Some(&claim) = claims.peek() {
         // Runs wait at a claim until all have come, at whatever tick.
-        if tree.frontier.first_key_value().is_none_or(|(key, _)| key.0 == claim.at) {
+        if tree.frontier.hindmost().is_none_or(|place| place.0 == claim.at) {
             found.push(tree.weigh(claim, trial)?);
             claims.next();
             continue;
         }
-        for (run, probability) in tree.take_hindmost(lines) {
-            if tree.runs > most_runs || tree.branches > MOST_BRANCHES || tree.moves > MOST_MOVES {
+        for (run, probability) in
+            tree.frontier.take_hindmost().into_iter().flat_map(|it| it.1.into_values())
+        {
+            if tree.frontier.count() > most_runs
+                || tree.branches > MOST_BRANCHES
+                || tree.moves > MOST_MOVES
+            {
                 return Ok((found, None));
             }
             tree.grow(run, probability, trial, watcher)?;
@@ -82,31 +84,17 @@ fn range_in_play(dog: &kennel_dog::Dog) -> Option<String> {
 
 impl<'a> Tree<'a> {
     fn add(&mut self, run: Run<'a>, probability: f64) {
-        self.runs += 1;
         self.range = self.range.take().or_else(|| range_in_play(run.dog()));
-        let key = (run.at, run.dog().now(), run.part);
-        self.frontier.entry(key).or_default().push((run, probability));
+        let (place, key) =
+            ((run.at, run.dog().now(), run.part), self.hasher.key(|it| hash_future(&run, it)));
+        self.frontier.add(place, key, (run, probability), |known, other| known.1 += other.1);
     }
 
     fn weigh(&self, claim: &Claim, trial: &Trial) -> Result<f64, Diagnostic> {
-        self.frontier.values().flatten().try_fold(0.0, |percent, (run, probability)| {
+        self.frontier.runs().try_fold(0.0, |percent, (run, probability)| {
             let is_true = claim.comes_true(run).map_err(|error| trial.place(error, run))?;
             Ok(if is_true { percent + 100.0 * probability } else { percent })
         })
-    }
-
-    fn take_hindmost(&mut self, lines: &[Line]) -> Vec<Branch<'a>> {
-        let branches = self.frontier.pop_first().map(|(_, it)| it).unwrap_or_default();
-        self.runs -= branches.len();
-        if branches.len() == 1 {
-            return branches;
-        }
-        let mut joined = IndexMap::<_, Branch, foldhash::fast::RandomState>::default();
-        for (index, (mut run, probability)) in branches.into_iter().enumerate() {
-            let key = condition(&mut run, lines).ok_or(index);
-            joined.entry(key).or_insert((run, 0.0)).1 += probability;
-        }
-        joined.into_values().collect()
     }
 
     /// Takes a run to the end of its line, or branches it at its next choice.
@@ -132,7 +120,8 @@ impl<'a> Tree<'a> {
         };
         self.moves += sure_moves;
         (0..sure_moves).try_for_each(|_| run.advance(&mut ()).map(drop))?;
-        for (arc, share) in shares(&scout, &choice) {
+        let dog = scout.dog();
+        for (arc, share) in branch::shares(dog.engine(), &choice, dog.weights()) {
             let mut branch = run.clone();
             branch.driver.apply(&Input::force(arc), &mut ())?;
             branch.advance(watcher)?;
@@ -143,24 +132,13 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// The arcs that a choice, just made, could have taken, each with its probability.
-fn shares(run: &Run, choice: &Transition) -> Vec<(usize, f64)> {
-    let weights = run.dog().engine().open_weights(choice.pattern, run.dog().weights());
-    let shares = weights.iter().map(|weight| f64::from(weight.0) / f64::from(choice.draw.total.0));
-    shares.enumerate().filter(|&(_, share)| share > 0.0).collect()
-}
-
-/// All that a run's future depends on, the dice aside. Within a tick, a dog cannot be saved and has none.
-fn condition(run: &mut Run, lines: &[Line]) -> Option<Vec<u8>> {
-    let dog = &mut run.dog().clone();
-    if dog.next_deadline() <= dog.now() {
-        return None;
-    }
-    let forced = dog.engine().forced();
-    dog.reseed(0);
-    dog.force(forced);
-    let training = dog.trainer().save(dog.tables(), dog.clock());
-    let growth = dog.growth().map(|growth| growth.save(dog.clock()));
+/// All that a run's future depends on, the dice aside.
+fn hash_future(run: &Run, hasher: &mut KeyHasher) {
+    let (dog, lines) = (run.dog(), run.lines());
+    dog.engine().hash_future(hasher);
+    dog.trainer().hash_lessons(dog.tables(), hasher);
+    dog.trainer().hash_credit(dog.clock(), hasher);
+    dog.growth().map(|growth| growth.save(dog.clock())).hash(hasher);
 
     // Of the actions played, only what the next expectations ask about matters.
     let ahead = lines[run.at..].iter().skip_while(|it| !it.expects()).take_while(|it| it.expects());
@@ -173,6 +151,5 @@ fn condition(run: &mut Run, lines: &[Line]) -> Option<Vec<u8>> {
         })
         .collect();
     let ranges = Vec::from_iter(run.dog().engine().drawn_ranges().iter().map(|it| it.0));
-    let progress = (run.began, run.driver.delivered(), forced, counts, ranges);
-    serde_json::to_vec(&(dog.engine().snapshot(), training, growth, progress)).ok()
+    (run.began, run.driver.delivered(), counts, ranges).hash(hasher);
 }

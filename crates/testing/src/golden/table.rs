@@ -19,7 +19,7 @@ pub(super) fn format_of(first_line: &str) -> Option<u64> {
 
 pub(crate) fn test(
     source: &Source,
-    mut table: Table,
+    (mut table, ignore_learned): (Table, bool),
     golden: &Golden,
     notes: &mut Vec<String>,
 ) -> TestResult {
@@ -27,7 +27,9 @@ pub(crate) fn test(
         let mut dialect = Dialect::default();
         (dialect.levels, dialect.takes_any_level) = (table.guarded_levels().collect(), true);
         let (expected, said) = kennel_parser::parse_in(&stored, &dialect);
-        let changes = kennel_analysis::diff(&expected, &table);
+        let mut options = kennel_analysis::DiffOptions::default();
+        options.ignore_learned = ignore_learned;
+        let changes = kennel_analysis::diff_with(&expected, &table, options);
         match (said.has_errors(), changes.is_empty()) {
             (false, true) => return Ok(Verdict::Passed),
             _ if golden.bless => {}
@@ -49,7 +51,12 @@ fn problem(source: &Source, stored: &Source, changes: &[Change]) -> Box<Problem>
     let error = Diagnostic::error(format!("{count} in meaning since {}", stored.name()));
     let error = error.at(file, whole_line(file, line)).label(changes[0].kind.to_string());
 
-    let mut problem: Box<Problem> = error.hint(BLESS_HINT).into();
+    let is_learned = |it: &Change| matches!(it.kind, kennel_analysis::ChangeKind::Learned { .. });
+    let hint = match changes.iter().all(is_learned) {
+        true => &format!("--ignore-learned passes over learned weights; {BLESS_HINT}"),
+        false => BLESS_HINT,
+    };
+    let mut problem: Box<Problem> = error.hint(hint).into();
     problem.differences.extend(changes.iter().take(CHANGES_SHOWN).map(|change| {
         let (file, line) = place(change);
         format!("{}:{line}: {change}", file.name())

@@ -1,9 +1,11 @@
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_dog::Dog;
 use kennel_ir::{Action, StateId, Symbol, Weight};
+use kennel_text::{counted, printable};
 use serde::Serialize;
 use serde_json::json;
 
@@ -19,11 +21,18 @@ pub(super) struct Args {
     /// The dog
     file: PathBuf,
 
+    /// Show only what its training changed, and not what its files came with
+    #[arg(long)]
+    trained: bool,
+
     #[command(flatten)]
     source: PackArgs,
 }
 
-/// An arc whose weight is not its instinct.
+/// How many actions the summary names, of those that gained and of those that lost.
+const SUMMED: usize = 5;
+
+/// An arc whose weight is not its instinct, or not the one in its file.
 #[derive(Serialize)]
 struct Learned {
     file: Symbol,
@@ -38,13 +47,26 @@ struct Learned {
     #[serde(skip)]
     text: String,
     instinct: Weight,
+    /// The weight in its file.
+    in_file: Weight,
     learned: Weight,
+    /// In points, from what it is compared with.
+    change: f64,
+}
+
+/// All the arcs of one action that are listed.
+#[derive(Serialize)]
+struct ActionChange {
+    action: Action,
+    change: f64,
+    arcs: usize,
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let learned = learned(&args.source.load_dog(&args.file)?);
+    let learned = learned(&args.source.load_dog(&args.file)?, args.trained);
+    let actions = by_action(&learned);
     if output.is_json() {
-        return output.json(&json!({"weights": learned}));
+        return output.json(&json!({"weights": learned, "actions": actions}));
     }
     if learned.is_empty() {
         return Ok(writeln!(
@@ -54,8 +76,8 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     }
     let row = |it: &Learned| {
         [
-            format!("{:+.2}", it.learned.percent() - it.instinct.percent()),
-            format!("[{}%->{}%]", it.instinct, it.learned),
+            format!("{:+.2}", it.change),
+            format!("[{}%->{}%]", if args.trained { it.in_file } else { it.instinct }, it.learned),
             it.text.clone(),
             format!("if {}", it.condition),
             format!(
@@ -65,14 +87,52 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
             ),
         ]
     };
-    grid::write(["change", "weight", "action", "when", "where"], learned.iter().map(row), output)
+    grid::write(["change", "weight", "action", "when", "where"], learned.iter().map(row), output)?;
+    let gained = Vec::from_iter(actions.iter().filter(|it| it.change > 0.0));
+    let lost = Vec::from_iter(actions.iter().rev().filter(|it| it.change < 0.0));
+    let sentences =
+        Vec::from_iter([("more", gained), ("less", lost)].into_iter().filter_map(sentence));
+    if !sentences.is_empty() {
+        writeln!(output, "\n{}", sentences.join("\n"))?;
+    }
+    Ok(())
 }
 
-fn learned(dog: &Dog) -> Vec<Learned> {
+fn sentence((how, actions): (&str, Vec<&ActionChange>)) -> Option<String> {
+    let part = |it: &&ActionChange| {
+        let places = if it.arcs > 1 { format!(" in {} places", it.arcs) } else { String::new() };
+        format!("{} ({:+} points{places})", printable(it.action.name()), it.change)
+    };
+    let more = (actions.len() > SUMMED).then(|| counted(actions.len() - SUMMED, "other action"));
+    let mut parts = Vec::from_iter(actions.iter().take(SUMMED).map(part).chain(more));
+    let last = parts.pop()?;
+    let list = if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) };
+    Some(format!("It is {how} likely to play {list}."))
+}
+
+/// The largest gain first.
+fn by_action(learned: &[Learned]) -> Vec<ActionChange> {
+    let mut sums = BTreeMap::<Action, (i64, usize)>::new();
+    for (action, change) in learned.iter().filter_map(|it| Some((it.action?, it.change))) {
+        let (hundredths, arcs) = sums.entry(action).or_default();
+        (*hundredths, *arcs) = (*hundredths + (change * 100.0).round() as i64, *arcs + 1);
+    }
+    let mut sums = Vec::from_iter(sums);
+    sums.sort_by_key(|(_, (hundredths, _))| Reverse(*hundredths));
+    let change = |(action, (hundredths, arcs))| ActionChange {
+        action,
+        change: hundredths as f64 / 100.0,
+        arcs,
+    };
+    sums.into_iter().map(change).collect()
+}
+
+fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
+    let before = |arc: &kennel_ir::Arc| if is_trained_only { arc.weight() } else { arc.instinct };
     let (tables, mut all) = (dog.tables(), Vec::new());
     for pattern in tables.patterns() {
         let arcs = tables.arcs_of(pattern).map(|(id, arc)| (arc, dog.weights()[id.index()]));
-        all.extend(arcs.filter(|&(arc, weight)| weight != arc.instinct).map(|(arc, learned)| {
+        all.extend(arcs.filter(|&(arc, weight)| weight != before(arc)).map(|(arc, learned)| {
             Learned {
                 file: tables.file(tables.file_of(pattern)).name,
                 state: tables.state_of(pattern).id,
@@ -83,10 +143,14 @@ fn learned(dog: &Dog) -> Vec<Learned> {
                 goto_name: arc.target_word,
                 text: arc.action.map_or_else(|| arc.to_string(), |action| action.to_string()),
                 instinct: arc.instinct,
+                in_file: arc.weight(),
+                change: (f64::from(learned.0) - f64::from(before(arc).0)) / 100.0,
                 learned,
             }
         }));
     }
-    all.sort_by_key(|it| (Reverse(it.learned.0.abs_diff(it.instinct.0)), it.learned < it.instinct));
+    all.sort_by(|a, b| {
+        b.change.abs().total_cmp(&a.change.abs()).then(b.change.total_cmp(&a.change))
+    });
     all
 }

@@ -39,6 +39,7 @@ fn record(outcome: &Outcome) -> Value {
     if let Some(problem) = outcome.problem() {
         record["message"] = json!(problem.message());
         record["report"] = json!(problem.render(false));
+        record["shrunk"] = json!(problem.shrunk.as_ref().map(|it| &it.events));
         record["seed"] = json!(problem.seed);
         record["reproduce"] = json!(problem.reproduce);
     }
