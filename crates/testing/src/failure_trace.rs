@@ -16,7 +16,7 @@ const COMMANDS_INLINE: usize = 24;
 
 #[derive(Debug, Default)]
 pub(crate) struct FailureTrace {
-    commands: Vec<Move>,
+    pub(crate) commands: Vec<Move>,
     /// The tick at whose end the commands leave the debugger, if they leave it at an end.
     resting_at: Option<Tick>,
     repertoire: Option<Arc<Repertoire>>,

@@ -30,6 +30,7 @@ mod random;
 mod recorder;
 mod run;
 mod scenario;
+mod session;
 mod shrink;
 mod subject;
 mod suite;

@@ -82,8 +82,8 @@ pub struct Problem {
     pub errors: Diagnostics,
     /// How the result differs from its golden, a line each.
     pub differences: Vec<String>,
-    /// If it failed after `random` steps, the events that matter. All else then speaks of the run
-    /// that has only these.
+    /// If it failed after `random` steps, the events that matter. Unless there are none, all else
+    /// then speaks of the run that has only these.
     pub shrunk: Option<crate::Shrunk>,
     /// The last things that happened in the run.
     pub history: Vec<String>,
@@ -103,7 +103,7 @@ impl Problem {
     pub fn render(&self, color: bool) -> String {
         let mut text = self.errors.render(color) + "\n";
         let with_seed = self.seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
-        let none = ["(it fails with none of them)".to_owned()];
+        let none = ["(it fails without them too)".to_owned()];
         let (shrunk, events) = self.shrunk.as_ref().map_or((String::new(), &[][..]), |it| {
             let heading = format!(
                 "shrunk to {} of {}",

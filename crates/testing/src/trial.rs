@@ -114,8 +114,10 @@ impl Trial<'_> {
         let failed = self.check_run(index, None, &mut ()).err();
         let shrunk = failed.and_then(|(at, _)| shrink(self, index, at));
         let kept = shrunk.as_ref().map(|(_, kept)| &kept[..]);
+        // If it fails with no events too, they were meant to bring something about, so show them all.
+        let shown = kept.filter(|kept| !kept.is_empty());
         let explained = self
-            .explain_failure(index, |trace| self.check_run(index, kept, trace).map_err(|it| it.1));
+            .explain_failure(index, |trace| self.check_run(index, shown, trace).map_err(|it| it.1));
         explained.map_err(|mut problem| {
             problem.shrunk = shrunk.as_ref().map(|&(from, _)| {
                 let mut picked = Picked::default();

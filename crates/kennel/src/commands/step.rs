@@ -1,9 +1,13 @@
 use std::path::PathBuf;
 
+use kennel_testing::Scenario;
+
 use crate::debugger::{Prompt, Session};
 use crate::failure::{Failure, Result};
+use crate::files::CommandFiles;
 use crate::log_args::LogArgs;
-use crate::output::Output;
+use crate::output::{self, Output};
+use crate::study::has_extension;
 use crate::subject::SubjectArgs;
 use crate::trace::TraceArgs;
 
@@ -16,7 +20,7 @@ use crate::trace::TraceArgs;
   kennel step day.log --personality rumble-child
   kennel step day.log --behavior b_demo --command \"break action WAG\" --command continue")]
 pub(crate) struct Args {
-    /// Logs, merged by time. With none, you send the events
+    /// Logs, merged by time, or one .scenario. With none, you send the events
     #[arg(value_name = "LOG")]
     logs: Vec<PathBuf>,
 
@@ -39,7 +43,25 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let Args { logs, script, command, trace, subject, reading } = args;
+    let Args { mut logs, mut script, command, trace, subject, reading } = args;
+    let is_scenario = |path: &mut PathBuf| has_extension(path, "scenario");
+    let scenarios =
+        Vec::from_iter(logs.extract_if(.., is_scenario).chain(script.extract_if(.., is_scenario)));
+    if let Some(scenario) = scenarios.first() {
+        if scenarios.len() > 1 || !logs.is_empty() {
+            return Err(Failure::call(
+                "a scenario runs by itself",
+                "it can name a log, with `log FILE`",
+            ));
+        }
+        if !subject.spec_with(&[], &reading)?.flags(|_| String::new()).is_empty() {
+            output::note("note: the scenario says what runs, so the flags for that are not used");
+        }
+        let (spec, moves) = Scenario::session(&CommandFiles, scenario)?;
+        let mut prompt = Prompt::new(&script, command, output)?;
+        prompt.begin_with(moves.iter().map(ToString::to_string));
+        return Session::start(spec, &SubjectArgs::default(), trace, output)?.run(prompt);
+    }
     let is_piped_in = logs.iter().chain(&subject.behavior).any(|path| path == "-");
     if is_piped_in && script.iter().all(|path| path == "-") && command.is_empty() {
         return Err(Failure::call(

@@ -71,6 +71,11 @@ impl Prompt {
         Ok(Self { queue, editor, piped_lines: 0 })
     }
 
+    /// Puts these commands before all others.
+    pub(crate) fn begin_with(&mut self, commands: impl DoubleEndedIterator<Item = String>) {
+        commands.rev().for_each(|command| self.queue.push_front(Line::typed(&command)));
+    }
+
     /// The next line, or `None` at the end of the input.
     pub(super) fn read(
         &mut self,

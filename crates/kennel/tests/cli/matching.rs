@@ -18,7 +18,8 @@ fn a_line_that_nothing_explains_is_named_with_its_source_lines() {
     ran.prints("Impossible: nothing explains seen.log:4, ROLL")
         .prints("SPIN, on SCMD_GO at 00:00:05.0  b_demo:3");
     assert!(!sandbox.path("seen.scenario").exists());
-    sandbox.run("match seen.log --behavior b_demo --max-runs 1").exits(1).prints("Not found");
+    sandbox.write("b_wide", TRICK.replace("SPIN; goto 0", "SPIN; goto 1") + "State 1:");
+    sandbox.run("match seen.log --behavior b_wide --max-runs 1").exits(1).prints("Not found");
     sandbox.run("match seen.log --behavior b_demo --missed 1").exits(2).says("less than 1");
 }
 
@@ -64,7 +65,11 @@ fn a_whole_dogs_own_trace_is_explained_by_a_scenario_that_plays_it() {
         assert_eq!(counts.map(|it| it.parse::<u64>().unwrap()).sum::<u64>(), noted, "{scenario}");
         sandbox.write("seeds.scenario", scenario.replace("scenario 1\n", "seeds 5\n"));
         sandbox.run("test seeds.scenario").exits(0);
-        sandbox.run("step seen.scenario").exits(0);
+        let stepped = sandbox.records("step seen.scenario");
+        let is_played = |it: &&serde_json::Value| {
+            it["type"] == "transition" && it["action"].is_string() && it["suppressed"] != true
+        };
+        assert_eq!(stepped.iter().filter(is_played).count() as u64, noted);
     }
 }
 
