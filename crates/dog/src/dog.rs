@@ -141,6 +141,17 @@ impl Dog {
         self.engine.force(arc);
     }
 
+    /// See [`Engine::force_length`].
+    pub fn force_length(&mut self, length: Tick) {
+        self.engine.force_length(length);
+    }
+
+    /// See [`Engine::forget_unforced_range`].
+    #[doc(hidden)]
+    pub fn forget_unforced_range(&mut self) {
+        self.engine.forget_unforced_range();
+    }
+
     /// See [`Engine::rule_out`].
     #[doc(hidden)]
     pub fn rule_out(&mut self, bindings: Arc<[kennel_ir::Binding]>) {

@@ -58,6 +58,8 @@ pub enum Assignment {
         /// The timer.
         timer: Timer,
     },
+    /// `length=30`: the next range of times that has none yet gives this length.
+    Length(Tick),
     /// `due=body`: the body reaches its next posture now, or ends its action.
     BodyDue,
     /// `host=off` says that no host ends actions, so that each lasts its `ticks`. `host=on` undoes it.
@@ -126,6 +128,7 @@ impl Dog {
             Input::Set(Assignment::Host(has_host)) => self.engine.set_has_host(has_host),
             Input::Finish => self.end_action(observer),
             Input::Set(Assignment::Delay(by)) => self.engine.postpone(by),
+            Input::Set(Assignment::Length(length)) => self.force_length(length),
             Input::Set(Assignment::BodyDue) => self.engine.hasten(Wait::Body),
             Input::Set(Assignment::TimerDue { file, timer }) => {
                 let wait = if timer == Timer::Timeover { Wait::Timeover } else { Wait::Done };
@@ -218,6 +221,7 @@ impl fmt::Display for Assignment {
             Self::Host(has_host) => write!(f, "host={}", if *has_host { "on" } else { "off" }),
             Self::Own(name, value) => write!(f, "{name}={value}"),
             Self::Delay(by) => write!(f, "delay={}", by.0),
+            Self::Length(length) => write!(f, "length={}", length.0),
             Self::BodyDue => f.write_str("due=body"),
             Self::TimerDue { file: None, timer } => write!(f, "due={}", timer.name()),
             Self::TimerDue { file: Some(file), timer } => write!(f, "due={file}:{}", timer.name()),
@@ -261,8 +265,9 @@ impl str::FromStr for Assignment {
             return Ok(Self::Gauge(gauge, points.ok_or_else(refuse)?));
         }
         let (file, state) = match key.to_lowercase().as_str() {
-            "delay" => {
-                let by = value.parse().ok().filter(|&by| by <= Tick::MAX).map(Self::Delay);
+            key @ ("delay" | "length") => {
+                let assignment = if key == "delay" { Self::Delay } else { Self::Length };
+                let by = value.parse().ok().filter(|&by| by <= Tick::MAX).map(assignment);
                 return by.ok_or_else(|| Diagnostic::error(format!("`{value}` is not a time")));
             }
             "due" => return Self::due(value),

@@ -1,6 +1,6 @@
 //! One run, written down so that the debugger and scenarios can repeat it.
 
-use kennel_dog::{Dog, Input, Move};
+use kennel_dog::{Assignment, Dog, Input, Move};
 use kennel_ir::{Step, StepKind, Tables, Tick, Transition};
 
 /// Something that happened in a run, and its tick.
@@ -62,7 +62,19 @@ struct Script {
 
 impl Script {
     fn of(deeds: &[Deed], start: Tick, stops_at_last: bool) -> Self {
-        let mut script = Self { moves: Vec::new(), now: start, is_settled: false };
+        // Lengths wait in a queue, so they can all be given first.
+        let length = |deed: &Deed| match deed {
+            Deed::Input(_, input @ Input::Set(Assignment::Length(_))) => {
+                Some(Move::Apply(input.clone()))
+            }
+            _ => None,
+        };
+        let mut script = Self {
+            moves: deeds.iter().filter_map(length).collect(),
+            now: start,
+            is_settled: false,
+        };
+        let deeds = Vec::from_iter(deeds.iter().filter(|deed| length(deed).is_none()).cloned());
         let mut groups = deeds.chunk_by(|_, next| matches!(next, Deed::Move(..))).peekable();
         while let Some(group) = groups.next() {
             let mut input = None;

@@ -222,6 +222,12 @@ impl Finding {
             lines.extend(route.is_timed_by_chance.then(|| {
                 "Some lengths of time are drawn. These waits and odds are for this seed's lengths.".to_owned()
             }));
+            let is_rare = route.probability < 0.001;
+            lines.extend(
+                is_rare.then(|| {
+                    "Other draws may lead there too, so it can be worth a try.".to_owned()
+                }),
+            );
             return lines;
         }
         let mut lines = vec![match self.is_proof {

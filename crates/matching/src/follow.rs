@@ -4,6 +4,7 @@
 mod clock;
 pub(crate) mod guesses;
 mod order;
+mod ranges;
 pub(crate) mod trail;
 
 use std::hash::Hash;
@@ -281,7 +282,17 @@ impl Follower<'_, '_> {
         run.trail.seal(&mut self.nodes);
         // What a move depends on is known only once it is made, so a scout goes first.
         let mut scout = run.clone();
-        let Some(moved) = deed::step(&mut scout.dog, until) else {
+        let moved = deed::step(&mut scout.dog, until);
+        let (room, again) = (self.room(), |arc| {
+            move |dog: &mut Dog| {
+                dog.force(arc);
+                deed::step(dog, until);
+            }
+        });
+        let Some(moved) = moved else {
+            if self.has_drawn_length(&scout) {
+                return next.extend(self.each_length(&run, scout, &again(None), room));
+            }
             return next.extend(may_rest.then_some(scout));
         };
         let Some(transition) = moved.transition else {
@@ -296,8 +307,17 @@ impl Follower<'_, '_> {
             }
             self.step(other, until, may_rest, next);
         }
+        let mut go_on =
+            |follower: &mut Self, after: Box<Run>, moved: Moved, choice: Option<Rc<Choice>>| {
+                if !follower.has_drawn_length(&after) {
+                    return follower.note(after, moved, choice, next);
+                }
+                for after in follower.each_length(&run, after, &again(moved.arc), room) {
+                    follower.note(after, moved, choice.clone(), next);
+                }
+            };
         if moved.arc.is_none() {
-            return self.note(scout, moved, None, next);
+            return go_on(self, scout, moved, None);
         }
         let shares = branch::shares(scout.dog.engine(), &transition, scout.dog.weights());
         let mut scout = Some(scout);
@@ -312,7 +332,7 @@ impl Follower<'_, '_> {
         let choice = self.choice(&run, &transition, &arms);
         for Arm { arc, run, transition } in arms {
             let moved = Moved { transition: Some(transition), arc: Some(arc), observation: None };
-            self.note(run, moved, choice.clone(), next);
+            go_on(self, run, moved, choice.clone());
         }
     }
 

@@ -1,4 +1,6 @@
-use kennel_ir::{Draw, Weight};
+use std::collections::VecDeque;
+
+use kennel_ir::{Draw, Tick, Weight};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -10,6 +12,9 @@ pub(crate) struct Dice {
     generator: ChaCha8Rng,
     /// The arc that the next choice is to take, from 0.
     pub(crate) forced: Option<usize>,
+    /// What the next ranges are to give.
+    pub(crate) forced_lengths: VecDeque<Tick>,
+    pub(crate) unforced_range: Option<(Tick, Tick)>,
 }
 
 impl Dice {
@@ -19,7 +24,13 @@ impl Dice {
         key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut generator = ChaCha8Rng::from_seed(key);
         generator.set_word_pos(rolls.into());
-        Self { seed, generator, forced: None }
+        Self {
+            seed,
+            generator,
+            forced: None,
+            forced_lengths: VecDeque::new(),
+            unforced_range: None,
+        }
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -30,8 +41,16 @@ impl Dice {
         self.generator.get_word_pos() as u64
     }
 
+    /// A length from a range. A forced one uses the rolls too, as a forced choice does.
+    pub(crate) fn length(&mut self, least: Tick, most: Tick) -> Tick {
+        let drawn = least + Tick(self.up_to((most - least).0));
+        let forced = self.forced_lengths.pop_front();
+        self.unforced_range = self.unforced_range.or(forced.is_none().then_some((least, most)));
+        forced.map_or(drawn, |forced| forced.clamp(least, most))
+    }
+
     /// A number from 0 to `most`, each as likely. It uses two rolls, since a range can be wider than one.
-    pub(crate) fn up_to(&mut self, most: u64) -> u64 {
+    fn up_to(&mut self, most: u64) -> u64 {
         let (low, high) = (self.generator.next_u32(), self.generator.next_u32());
         let roll = u128::from(high) << 32 | u128::from(low);
         ((roll * (u128::from(most) + 1)) >> 64) as u64

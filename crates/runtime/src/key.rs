@@ -54,6 +54,7 @@ impl Engine {
         for &Machine { node, is_active, due } in machines {
             (node, is_active, due.map(left)).hash(hasher);
         }
+        dice.forced_lengths.hash(hasher);
         (levels.kinds(), *power as u8, mode, vitals.announced).hash(hasher);
         (dice.forced, forced_action.as_ref().map(|name| (name.text(), name.key()))).hash(hasher);
         vitals.ramps.iter().for_each(|(_, ramp)| ramp.exact(*now).to_bits().hash(hasher));

@@ -84,7 +84,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     // The exit code is the answer, even if nobody reads to the end.
     output.outlive_reader();
     match output.is_json() {
-        true => output.json(&finding.record(seed))?,
+        true => output.json(&finding.record(seed.map(|it| it.0)))?,
         false => lines.iter().try_for_each(|line| writeln!(output, "{}", printable(line)))?,
     }
     finding.route.map(drop).ok_or(Failure::Found)
@@ -95,14 +95,15 @@ fn write_log(
     file: &Destination,
     route: &Route,
     mut spec: RunSpec,
-    seed: Option<u64>,
+    replay: Option<(u64, kennel_ir::Tick)>,
 ) -> Result<String> {
+    let (seed, end) = replay.map_or((None, route.end), |(seed, end)| (Some(seed), end));
     (spec.logs, spec.seed) = (vec![file.path().to_owned()], seed);
     let command = printable(&spec.command("replay", &[])).replace('\n', " ");
     let no_seed = "No seed was found with which the draws go that way. A .scenario forces them.";
     let caveat = if seed.is_some() { String::new() } else { format!("# {no_seed}\n") };
     file.write(
-        format!("# A synthetic log, for: {command}\n{caveat}{}", route.log_text()).as_bytes(),
+        format!("# A synthetic log, for: {command}\n{caveat}{}", route.log_text(end)).as_bytes(),
     )?;
     Ok(if seed.is_some() { format!("To see it: {command}") } else { no_seed.to_owned() })
 }

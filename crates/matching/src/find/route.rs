@@ -15,6 +15,9 @@ use crate::{Error, Progress, branch};
 
 /// Seeds are tried until about this many moves have been played.
 const MOST_MOVES: usize = 3_000_000;
+/// The first seeds are also left to run on after the route's end, for this many moves.
+const PATIENT_TRIES: usize = 50;
+const LATER_MOVES: usize = 2000;
 /// How many of the things that the dog does at one step are named.
 const RESULTS_SHOWN: usize = 4;
 
@@ -112,47 +115,59 @@ impl Route {
         })
     }
 
-    /// A seed with which a replay of the [`log`](Self::log) to its [`end`](Self::end) gets to the
-    /// goal, if the odds allow finding one. `dog` is the one that the route was found for.
-    pub fn seed(&self, dog: &Dog, progress: Progress) -> Result<Option<u64>, Error> {
+    /// A seed with which a replay of the [`log`](Self::log) gets to the goal, if the odds allow finding
+    /// one, and the tick to replay to. That is the route's [`end`](Self::end), unless the dog has to be
+    /// left alone for longer. `dog` is the one that the route was found for.
+    pub fn seed(&self, dog: &Dog, progress: Progress) -> Result<Option<(u64, Tick)>, Error> {
         // Copying the dog costs about as much as a move for every 2 KB.
         let cost = 2 + self.transitions + dog.trainer().footprint() / 2000;
         let (tries, mut meter) = ((MOST_MOVES / cost).max(1), Meter::new(progress, "trying seeds"));
-        // In a whole dog, many draws are beside the point, so the odds are better than they look.
+        // Other draws may lead there too, so even hopeless odds get a few tries.
         let is_hopeless = self.probability * (tries as f64) < 1e-3;
         let tries = if is_hopeless { (tries / 20).max(1) } else { tries };
-        let mut passing = None;
+        let mut second_best = None;
         for index in 0..tries {
             meter.count(|| index as f64 / tries as f64)?;
             let (seed, mut dog) = (dog.engine().seed().wrapping_add(index as u64), dog.clone());
             dog.reseed(seed);
+            let is_there = |dog: &Dog, moved: Moved| {
+                self.target.is_reached(dog.engine(), moved.transition.as_ref())
+            };
             let mut was_there = false;
             for event in self.log.iter().map(Some).chain([None]) {
                 while let Some(moved) = deed::step(&mut dog, event.map_or(self.end, |it| it.tick)) {
-                    was_there |= self.target.is_reached(dog.engine(), moved.transition.as_ref());
+                    was_there |= is_there(&dog, moved);
                 }
                 event.iter().for_each(|it| dog.receive(&it.event, &mut |_, _| {}));
             }
-            if self.target.is_reached(dog.engine(), None)
+            if is_there(&dog, Moved::default())
                 || was_there && matches!(self.target, Target::Actions(_))
             {
-                return Ok(Some(seed));
+                return Ok(Some((seed, self.end)));
             }
             // Some states are always left within their tick.
-            passing = passing.or(was_there.then_some((seed, index)));
-            if passing.is_some_and(|(_, first)| index > 100 + 20 * first) {
+            second_best = second_best.or(was_there.then_some((seed, self.end)));
+            let mut moves =
+                if index < PATIENT_TRIES && second_best.is_none() { LATER_MOVES } else { 0 };
+            while moves > 0
+                && let Some(moved) = deed::step(&mut dog, self.end + Tick::HOUR)
+            {
+                second_best = is_there(&dog, moved).then(|| (seed, dog.now()));
+                moves = if second_best.is_some() { 0 } else { moves - 1 };
+            }
+            if second_best.is_some() && is_hopeless {
                 break;
             }
         }
-        Ok(passing.map(|(seed, _)| seed))
+        Ok(second_best)
     }
 
-    /// The [`log`](Self::log) as text, which ends at its [`end`](Self::end).
-    pub fn log_text(&self) -> String {
+    /// The [`log`](Self::log) as text, which goes on to `end`.
+    pub fn log_text(&self, end: Tick) -> String {
         let mut text = String::new();
         self.log.iter().for_each(|event| _ = writeln!(text, "{event}"));
-        if self.log.last().is_none_or(|last| last.tick < self.end) {
-            _ = writeln!(text, "{}{}", kennel_eventlog::END_MARK, self.end.0);
+        if self.log.last().is_none_or(|last| last.tick < end) {
+            _ = writeln!(text, "{}{}", kennel_eventlog::END_MARK, end.0);
         }
         text
     }

@@ -1,9 +1,6 @@
 //! Timers run as in a replay, so runs advance together through time.
 
-use kennel_dog::Dog;
 use kennel_ir::Tick;
-use kennel_runtime::DrawnRange;
-use kennel_text::Diagnostic;
 
 use super::guesses::Guess;
 use super::{Follower, Run};
@@ -16,8 +13,8 @@ type Place = (Tick, usize, u32);
 const END: Place = (Tick::NEVER, 0, 0);
 
 impl Follower<'_, '_> {
-    pub(super) fn follow_clock(&mut self, mut next: Vec<Box<Run>>) -> Result<Vec<Box<Run>>, Error> {
-        let mut frontier = Frontier::default();
+    pub(super) fn follow_clock(&mut self, runs: Vec<Box<Run>>) -> Result<Vec<Box<Run>>, Error> {
+        let (mut frontier, mut next) = (Frontier::default(), self.redraw_first_lengths(runs));
         next.drain(..).try_for_each(|run| self.schedule(run, 0, &mut frontier))?;
         while let Some((place, runs)) = frontier.take_hindmost() {
             if place == END {
@@ -28,6 +25,7 @@ impl Follower<'_, '_> {
                 self.count()?;
                 if run.dog.next_deadline() > tick {
                     self.deliver(&mut run);
+                    self.refuse_drawn_length(&run)?;
                 }
                 self.step(run, tick, true, &mut next);
                 next.drain(..).try_for_each(|run| self.schedule(run, moves + 1, &mut frontier))?;
@@ -50,7 +48,7 @@ impl Follower<'_, '_> {
         moves: u32,
         frontier: &mut Frontier<Place, Box<Run>>,
     ) -> Result<(), Error> {
-        refuse_ranges(&run.dog)?;
+        self.refuse_drawn_length(&run)?;
         let wake = run.dog.next_deadline().min(self.sheet.event_tick(&run));
         let (seen_at, tolerance) =
             (self.sheet.observation_tick(&run), self.study.options.tolerance);
@@ -87,34 +85,5 @@ impl Follower<'_, '_> {
             room -= usize::from(is_tied);
             is_tied || score(run) > least
         });
-    }
-}
-
-/// Forcing arcs does not cover the lengths that a range could have given.
-fn refuse_ranges(dog: &Dog) -> Result<(), Diagnostic> {
-    let refusal = |what: &str| {
-        Diagnostic::error(format!(
-            "{what} is drawn from a range, which --timing clock cannot follow"
-        ))
-        .hint("with --timing order, a timer may fire at any moment")
-    };
-    match dog.engine().drawn_range() {
-        None => Ok(()),
-        Some(DrawnRange::Timeout(file, span)) => {
-            let (file, error) = (dog.tables().find(file.name()), refusal("this timeout"));
-            Err(file
-                .into_iter()
-                .fold(error, |error, it| error.at(dog.repertoire().source(it), span)))
-        }
-        Some(DrawnRange::Action(action)) => {
-            let (tables, error) = (dog.tables(), refusal(&format!("the length of {action}")));
-            let mut arcs =
-                tables.files().flat_map(|(file, it)| it.arcs().map(move |arc| (file, arc)));
-            Err(match arcs.find(|(_, arc)| arc.action == Some(action)) {
-                Some((file, arc)) => error.at(dog.repertoire().source(file), arc.span),
-                None => error,
-            })
-        }
-        Some(_) => Err(refusal("a length of time")),
     }
 }

@@ -167,13 +167,18 @@ fn guarded_arcs_and_bindings_are_drawn_as_the_engine_draws_them() {
 }
 
 #[test]
-fn a_range_is_refused_by_the_clock_and_free_by_order() {
-    let (dump, seen) =
-        ("State 0:\n timeout 2s..6s\n if TIMEOVER then play WAG; goto 1\nState 1:", "30 play WAG");
-    let study = study(dump, seen, options(0, 0.0, Timing::Clock), &[]).0;
-    let refusal = kennel_matching::explain(&study, &mut kennel_matching::unwatched).unwrap_err();
-    assert!(refusal.to_string().contains("drawn from a range"), "{refusal}");
-    assert_eq!(explain(dump, seen, options(0, 0.0, Timing::Order)).log_likelihood, Some(0.0));
+fn each_length_of_a_range_is_as_likely() {
+    let dump = "State 0:\n timeout 2s..6s\n if TIMEOVER then play WAG; goto 1\n\
+                State 1:\n timeout 10..19\n if TIMEOVER then play BOW; goto 2\nState 2:";
+    let chance = |seen, tolerance, timing| {
+        let verdict = explain(dump, seen, options(tolerance, 0.0, timing));
+        assert!(verdict.exact);
+        verdict.log_likelihood.map_or(0.0, f64::exp)
+    };
+    assert_near(chance("30 play WAG\n45 play BOW", 0, Timing::Clock), 1.0 / 41.0 / 10.0, 1e-12);
+    assert_near(chance("30 play WAG\n45 play BOW", 1, Timing::Clock), 3.0 / 41.0 * 0.3, 1e-12);
+    assert_near(chance("30 play WAG\n50 play BOW", 0, Timing::Clock), 0.0, 0.0);
+    assert_near(chance("30 play WAG\n50 play BOW", 0, Timing::Order), 1.0, 0.0);
 }
 
 #[test]

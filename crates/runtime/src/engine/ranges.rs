@@ -20,6 +20,23 @@ impl Engine {
         &self.state.drawn_ranges
     }
 
+    /// Makes the next range that has no length forced yet give this one, or the nearest that it can.
+    pub fn force_length(&mut self, length: Tick) {
+        self.state.dice.forced_lengths.push_back(length);
+    }
+
+    /// Starts to look for an [`unforced_range`](Self::unforced_range) again.
+    #[doc(hidden)]
+    pub fn forget_unforced_range(&mut self) {
+        self.state.dice.unforced_range = None;
+    }
+
+    /// The shortest and the longest of the first range that the generator has decided.
+    #[doc(hidden)]
+    pub fn unforced_range(&self) -> Option<(Tick, Tick)> {
+        self.state.dice.unforced_range
+    }
+
     /// The weights among which the latest transition drew, which fired `pattern`: those of its arcs,
     /// with 0 for each that a guard shut.
     pub fn open_weights<'a>(&'a self, pattern: PatternId, weights: &'a [Weight]) -> &'a [Weight] {
@@ -50,7 +67,7 @@ impl State {
         if let Some((least, most, span)) = setup.program.timeout_range(machine.node)
             && *due != Tick::NEVER
         {
-            *due = clock + least + Tick(self.dice.up_to((most - least).0));
+            *due = clock + self.dice.length(least, most);
             self.note_range(clock + least, DrawnRange::Timeout(name, span));
         }
     }
@@ -75,7 +92,7 @@ impl Turn<'_> {
     pub(super) fn draw_ticks(&mut self, action: Action, spec: &ActionSpec) -> Tick {
         let mut ticks = spec.ticks;
         if let Some(most) = spec.most_ticks.filter(|&most| most > ticks) {
-            ticks += Tick(self.state.dice.up_to((most - ticks).0));
+            ticks = self.state.dice.length(ticks, most);
             self.state.note_range(self.state.now + spec.ticks, DrawnRange::Action(action));
         }
         ticks.clamp(Tick(1), Tick::YEAR)
