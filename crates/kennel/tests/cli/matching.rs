@@ -19,7 +19,10 @@ fn a_line_that_nothing_explains_is_named_with_its_source_lines() {
         .prints("SPIN, on SCMD_GO at 00:00:05.0  b_demo:3");
     assert!(!sandbox.path("seen.scenario").exists());
     sandbox.write("b_wide", TRICK.replace("SPIN; goto 0", "SPIN; goto 1") + "State 1:");
-    sandbox.run("match seen.log --behavior b_wide --max-runs 1").exits(1).prints("Not found");
+    sandbox
+        .run("match seen.log --behavior b_wide --max-runs 1 --tolerance 9s")
+        .exits(1)
+        .prints("Not found");
     sandbox.run("match seen.log --behavior b_demo --missed 1").exits(2).says("less than 1");
 }
 
