@@ -35,7 +35,7 @@ fn run(sandbox: &Sandbox, command: &str, shown: &[&str]) -> bool {
         .filter_map(|line| line.strip_prefix("(kennel) "))
         .flat_map(|it| [it, "\n"])
         .collect();
-    let ran = sandbox.pipe(&arguments.replace('\'', ""), typed).exits(0);
+    let ran = sandbox.pipe(&arguments.replace('"', ""), typed).exits(0);
     let mut printed = ran.stdout.lines();
     for line in shown.iter().filter(|line| **line != "..." && !line.starts_with("(kennel) ")) {
         assert!(
