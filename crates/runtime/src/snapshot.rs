@@ -11,7 +11,7 @@ use crate::dice::Dice;
 use crate::engine::{self, State};
 use crate::machine::Machine;
 use crate::vitals::Vitals;
-use crate::{Engine, Playing, Setup, Timer};
+use crate::{Engine, Playing, RestoreWarning, Setup, Timer};
 
 /// All that an [`Engine`] holds between two events, fit to be stored.
 ///
@@ -148,47 +148,57 @@ impl Engine {
 
     /// Goes on from a snapshot. With the setup that it was taken in, no step differs; with another,
     /// whatever still has a place is kept, and the rest is listed.
-    pub fn restore(setup: sync::Arc<Setup>, snapshot: &Snapshot) -> (Self, Vec<Misfit>) {
+    pub fn restore(setup: sync::Arc<Setup>, snapshot: &Snapshot) -> (Self, Vec<RestoreWarning>) {
         let (mut state, now) = (State::booted(&setup, snapshot.seed), snapshot.tick.min(Tick::MAX));
-        let mut misfits = Vec::new();
+        let mut warnings = Vec::new();
         (state.now, state.power, state.power_since) = (now, snapshot.power, now);
         state.dice = Dice::new(snapshot.seed, snapshot.rolls);
         state.levels = snapshot.levels;
         if now != Tick::ZERO || state.boot_rolls != Some(snapshot.rolls) {
             (state.boot_rolls, state.drawn_ranges) = (None, Vec::new());
         }
-        restore_numbers(&mut state, &setup, snapshot, &mut misfits);
+        restore_numbers(&mut state, &setup, snapshot, &mut warnings);
         state.vitals.announced = EventKinds::of(&snapshot.battery_announced);
         if setup.anatomy.is_some() {
-            restore_body(&mut state, &setup, snapshot, &mut misfits);
+            restore_body(&mut state, &setup, snapshot, &mut warnings);
         } else {
             state.bare_action = restore_action(now, &setup, snapshot);
         }
-        restore_files(&mut state, &setup, snapshot, &mut misfits);
+        restore_files(&mut state, &setup, snapshot, &mut warnings);
         state.steer_vitals(&setup);
         state.reschedule();
-        (Self { setup, state }, misfits)
+        (Self { setup, state }, warnings)
     }
 }
 
-fn restore_numbers(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mut Vec<Misfit>) {
+fn restore_numbers(
+    state: &mut State,
+    setup: &Setup,
+    saved: &Snapshot,
+    warnings: &mut Vec<RestoreWarning>,
+) {
     let words = setup.program.words();
     state.vitals = Vitals::resting(setup, |name| saved.gauges.get(&Symbol::new(name)).copied());
     let gone = saved.gauges.keys().filter(|name| !words.gauges().contains(name));
-    misfits.extend(gone.copied().map(Misfit::Word));
+    warnings.extend(gone.copied().map(Misfit::Word));
     for (&name, &count) in &saved.counters {
         match words.slot(name).filter(|_| words.is_counter(name)) {
             Some(slot) => state.own[slot] = count.min(i64::MAX as u64 / 2),
-            None => misfits.push(Misfit::Word(name)),
+            None => warnings.push(Misfit::Word(name)),
         }
     }
     for &level in &saved.own_levels {
         words.follow(level, &mut state.own);
-        misfits.extend(words.level_slot(level).is_none().then_some(Misfit::Word(level.symbol())));
+        warnings.extend(words.level_slot(level).is_none().then_some(Misfit::Word(level.symbol())));
     }
 }
 
-fn restore_body(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mut Vec<Misfit>) {
+fn restore_body(
+    state: &mut State,
+    setup: &Setup,
+    saved: &Snapshot,
+    warnings: &mut Vec<RestoreWarning>,
+) {
     let switches_to = |mode| {
         let mut actions = setup.tables().arcs().filter_map(|arc| arc.action);
         setup
@@ -197,7 +207,7 @@ fn restore_body(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mu
     };
     match saved.mode {
         Some(mode) if state.mode == Some(mode) || switches_to(mode) => state.mode = Some(mode),
-        mode => misfits.extend(mode.map(Misfit::Mode)),
+        mode => warnings.extend(mode.map(Misfit::Mode)),
     }
     let raised = |it: &Raised| {
         let only =
@@ -220,14 +230,19 @@ fn restore_action(now: Tick, setup: &Setup, saved: &Snapshot) -> Option<Playing>
     })
 }
 
-fn restore_files(state: &mut State, setup: &Setup, saved: &Snapshot, misfits: &mut Vec<Misfit>) {
+fn restore_files(
+    state: &mut State,
+    setup: &Setup,
+    saved: &Snapshot,
+    warnings: &mut Vec<RestoreWarning>,
+) {
     let gone = saved.files.keys().filter(|name| setup.tables().find(name.name()).is_none());
-    misfits.extend(gone.copied().map(Misfit::File));
+    warnings.extend(gone.copied().map(Misfit::File));
     for (file, table) in setup.tables().files() {
         let (mut machine, mut is_fresh) = (state.fresh(setup, file), true);
         if let Some(saved) = saved.files.get(&table.name) {
             match setup.program.node_named(file, saved.state) {
-                None => misfits.push(match saved.state {
+                None => warnings.push(match saved.state {
                     StateName::Number(id) => Misfit::State(table.name, id),
                     name => Misfit::NamedState(table.name, name),
                 }),
