@@ -1,12 +1,30 @@
 // Makes dist/ from src/, once `cargo xtask npm` has put the engine in src/generated.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { deflateRawSync } from "node:zlib";
 
-// As text, the engine needs no fetch, no await and no help from a bundler.
-const engine = readFileSync("src/generated/engine_bg.wasm").toString("base64");
-writeFileSync("src/generated/bytes.d.ts", "export const BASE64: string;\n");
+import { buildSync } from "esbuild";
+
+const ENGINE = "src/generated/engine_bg.wasm";
+/** @param {string[]} script */
+const node = (...script) => execFileSync(process.execPath, script, { stdio: "inherit" });
+
+if (!process.argv.includes("--debug")) node("node_modules/binaryen/bin/wasm-opt", "-Oz", ENGINE, "-o", ENGINE);
+
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/generated", { recursive: true });
-writeFileSync("dist/generated/bytes.js", `export const BASE64 = "${engine}";\n`);
 copyFileSync("src/generated/engine.js", "dist/generated/engine.js");
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+
+// As text, the engine needs no fetch, no await and no help from a bundler. It is packed first,
+// because a server could not pack the text nearly as well.
+const packed = deflateRawSync(readFileSync(ENGINE), { level: 9, memLevel: 9 }).toString("base64");
+const contents = `export { inflateSync } from "fflate"; export const PACKED = "${packed}";`;
+buildSync({
+  stdin: { contents, resolveDir: "." },
+  banner: { js: `/*! inflateSync is from fflate.\n\n${readFileSync("node_modules/fflate/LICENSE", "utf8")} */` },
+  bundle: true,
+  format: "esm",
+  outfile: "dist/generated/packed.js",
+});
+writeFileSync("src/generated/packed.d.ts", 'export { inflateSync } from "fflate";\nexport const PACKED: string;\n');
+node("node_modules/typescript/bin/tsc");

@@ -24,7 +24,9 @@ pub fn pack(args: &Args) -> Result<PathBuf> {
     let dist = shell::target().join(if args.debug { "debug-dist" } else { "dist" });
     fs::create_dir_all(&dist)?;
     shell::run(&mut npm("ci --no-audit --no-fund", FOLDER.as_ref()))?;
-    shell::run(&mut npm("run --silent build", FOLDER.as_ref()))?;
+    shell::run(
+        npm("run --silent build --", FOLDER.as_ref()).args(args.debug.then_some("--debug")),
+    )?;
     let name = shell::printed(npm("pack --silent --pack-destination", FOLDER.as_ref()).arg(&dist))?;
     Ok(dist.join(name.trim()))
 }

@@ -1,12 +1,15 @@
 //! Reading TOML, with messages that point at the line.
 
+mod tree;
+
 use std::collections::HashMap;
 use std::ops::Range;
 
 use kennel_text::{Diagnostic, Source};
 use serde::de::DeserializeOwned;
-use serde_path_to_error::Segment;
 use toml::de::{DeTable, DeValue};
+
+use self::tree::Node;
 
 /// Reads a TOML file as a `T`.
 pub fn read<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
@@ -33,14 +36,7 @@ fn plain_spaces(text: &str) -> String {
 
 /// Converts a tree. An error comes with the path of the key at fault.
 pub(crate) fn convert<T: DeserializeOwned>(tree: toml::Table) -> Result<T, (Vec<String>, String)> {
-    serde_path_to_error::deserialize(tree).map_err(|error| {
-        let step = |segment: &Segment| match segment {
-            Segment::Seq { index } => Some(index.to_string()),
-            Segment::Map { key } => Some(key.clone()),
-            _ => None,
-        };
-        (error.path().iter().map_while(step).collect(), error.inner().message().to_owned())
-    })
+    T::deserialize(Node::Table(&tree)).map_err(|fault| *fault.0)
 }
 
 /// Where each key of a file stands, by its lower-case name. In an array, the keys are numbers.

@@ -18,6 +18,7 @@ pub(crate) fn conditions<'a>(tables: impl Iterator<Item = &'a Table>) -> BTreeSe
 }
 
 /// What is wrong with a caller's bindings, for files that wait for the conditions in `used`.
+#[cfg_attr(not(feature = "lints"), allow(unreachable_pub, reason = "only `check` exports it"))]
 pub fn binding_warnings(bindings: &[Binding], used: &BTreeSet<EventName>) -> Diagnostics {
     let mut warnings = Diagnostics::default();
     for binding in bindings {

@@ -225,11 +225,15 @@ fn read_in_parts(text: &str) -> Option<Form> {
         training: TrainedPatterns,
     }
 
+    fn read<T: serde::de::DeserializeOwned>(text: &str) -> Option<T> {
+        document::convert(toml::from_str(text).ok()?).ok()
+    }
+
     let starts = Vec::from_iter(text.match_indices(HEADER).map(|(at, _)| at));
     // The last pattern is followed by the rest of the file, so it is read with that.
     let (first, last) = starts.first().copied().zip(starts.last().copied()).unwrap_or_default();
-    let mut form: Form = toml::from_str(&[&text[..first], &text[last..]].concat()).ok()?;
-    let parts = starts.windows(2).map(|pair| toml::from_str(&text[pair[0]..pair[1]]).ok());
+    let mut form: Form = read(&[&text[..first], &text[last..]].concat())?;
+    let parts = starts.windows(2).map(|pair| read(&text[pair[0]..pair[1]]));
     let parts: Option<Vec<_>> = parts.map(|part: Option<Part>| Some(part?.training)).collect();
     form.training.prepend(parts?);
     Some(form)
