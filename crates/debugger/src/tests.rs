@@ -23,11 +23,9 @@ fn an_edit_returns_to_the_same_moment_and_finds_the_first_difference() {
         let result = debugger.rerun(debugger.spec().clone(), &files);
         assert_eq!(debugger.history().dog().now(), Tick(60));
         let difference = result.ok()?.1;
-        Some(difference.map(|it| {
-            (it.tick.0, [it.before, it.after].map(|it| it.map(|line| line.text)), it.place)
-        }))
+        Some(difference.map(|it| (it.tick.0, [it.before, it.after], it.place)))
     };
-    let text = |it: &str| Some(it.to_owned());
+    let text = |it: &str| Some(format!("DONE  b_demo  glad -> idle  {it}"));
     assert_eq!(rerun(DEMO.replace("State glad", "State new:\nState glad")), Some(None));
     assert_eq!(
         rerun(DEMO.replace("SIT", "BOW")),

@@ -54,6 +54,7 @@ impl Playroom {
             }
             "kinds" => opening::kinds(&read::<Vec<_>>(argument)?, &files),
             "template" => opening::template(&read::<String>(argument)?)?,
+            "match" => testing::match_sheet(read(argument)?, &files)?,
             "test" => testing::run(&read::<Vec<_>>(argument)?, files)?,
             _ => return self.call_room(name, argument, files),
         };

@@ -3,7 +3,7 @@
 use kennel_debugger::Reply;
 use kennel_dog::file_name::{portable, role};
 use kennel_dog::history::Difference;
-use kennel_dog::{Files, Line, MemoryFiles};
+use kennel_dog::{Files, MemoryFiles};
 use serde_json::{Value, json};
 
 use crate::room::{Room, Setup};
@@ -37,12 +37,6 @@ impl Room {
 }
 
 fn described(difference: Difference) -> Value {
-    let words = |line: Line| {
-        let change = line.change.map(|(from, to)| format!("{from} -> {to}")).unwrap_or_default();
-        let aside = if line.aside.is_empty() { line.aside } else { format!("({})", line.aside) };
-        let parts = [line.event, line.file, change, line.text, aside];
-        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("  ")
-    };
     let Difference { tick, before, after, place, .. } = difference;
-    json!({"tick": tick, "before": before.map(words), "after": after.map(words), "place": place})
+    json!({"tick": tick, "before": before, "after": after, "place": place})
 }

@@ -49,7 +49,7 @@ test("an edit plays the session again, and shows the first difference", async ({
 test("while a file has errors, the last good one runs, and the edit is kept", async ({ page }) => {
   await editDemo(page);
   await retype(page, "glad", "gladd");
-  await expect(page.locator("#problems")).toContainText("b_demo:2Error: there is no state `gladd` did you mean `glad`?");
+  await expect(page.locator("#problems")).toContainText("b_demo:2Error: there is no state `gladd` (did you mean `glad`?)");
   await expect(page.locator(".cm-lintRange-error")).toHaveText("gladd");
   await press(page, "Mind");
   expect(await command(page, "list")).toContain("goto glad");
@@ -127,4 +127,30 @@ test("the command and the page read each other's packs, dogs and scenarios", asy
   await press(page, "Edit");
   await page.selectOption("#edit-file", "my-pack/ers-11x/b_at_c2");
   await expect(page.locator(".cm-line").first()).toHaveText("// mine");
+});
+
+test("a sheet of observations is matched", async ({ page }) => {
+  await editDemo(page);
+  await page.setInputFiles("#sheets", file("seen.log", "5 PAT\n6 play WAG\n26 play SIT\n"));
+  await expect(page.locator("#test-results")).toContainText("could have done that. Observations explained: 2.");
+  await page.setInputFiles("#sheets", file("seen.log", "5 PAT\n6 play BARK\n"));
+  await expect(page.locator("#test-results")).toContainText("Nothing explains BARK at 0:00:00, in seen.log:2.");
+  await expect(page.locator("#test-results")).toContainText("WAG, if PAT");
+});
+
+test("a dog that was kept can be edited, and keeps its edits and its scenario", async ({ page }) => {
+  const keptWith = (text) => page.waitForFunction((text) => Object.values(localStorage).some((pet) => pet.includes(text)), text);
+  await visit(page);
+  await keptWith("start.dog");
+  await visit(page);
+  await press(page, "Edit");
+  await retype(page, "PANT_SLP", "HOP_STD");
+  await expect(page.locator("#edit-status")).toContainText("Played again");
+  await press(page, "Save this session as one");
+  await keptWith("session-1.scenario");
+  await visit(page);
+  await press(page, "Edit");
+  await expect(page.locator(".word-action").first()).toHaveText("HOP_STD");
+  await press(page, "Run the scenarios");
+  await expect(page.locator("#test-results")).toContainText("1 passed, 0 failed.");
 });

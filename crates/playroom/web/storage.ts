@@ -1,7 +1,7 @@
 // Keeps pets in the browser. Each page writes only under a key of its own, so two tabs cannot
 // overwrite each other: a pet that is open in both becomes two.
 
-import type { Setup } from "./calls.ts";
+import type { Keepsake, Setup } from "./calls.ts";
 import { button, download, notify } from "./dom.ts";
 import type { Session, Workspace } from "./session.ts";
 import { TICK_MS } from "./time.ts";
@@ -52,11 +52,13 @@ export class Keeper {
   /** What the open pet was loaded from. It goes once the pet is kept again, unless it has changed. */
   #origin: KeptPet | null = null;
   #kept: string | null = null;
+  /** The pet as it was last kept, which goes with files that are edited while the past is shown. */
+  #present: Keepsake | null = null;
 
   constructor(session: Session) {
     this.#session = session;
     session.on("opened", ({ isSamePet }) => {
-      if (!isSamePet) [this.key, this.#origin, this.#kept] = [newKey(), null, null];
+      if (!isSamePet) [this.key, this.#origin, this.#kept, this.#present] = [newKey(), null, null, null];
     });
     for (const change of ["answer", "edited"] as const) session.on(change, () => (this.#isChanged = true));
     setInterval(() => this.#isChanged && void this.save(), SAVE_EVERY_MS);
@@ -81,8 +83,9 @@ export class Keeper {
     this.#isChanged = false;
     // A look at the past is no reason to forget the present.
     const isPast = session.scene.tick < session.scene.end && session.scene.log_end === null;
-    const keepsake = isPast ? null : await session.keepsake().catch(() => null);
+    const keepsake = isPast ? this.#present : await session.keepsake().catch(() => null);
     if (!keepsake || key !== this.key) return;
+    this.#present = keepsake;
     const { files, setup }: Workspace = keepsake.dog ? session.continuing(keepsake.dog) : session.workspace;
     const text = (bytes: Uint8Array): string => Array.from(bytes, (it) => String.fromCharCode(it)).join("");
     const wanted = [...files].filter(([path]) => !setup.logs?.includes(path));

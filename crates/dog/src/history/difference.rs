@@ -15,10 +15,10 @@ use crate::{Dog, Line, Repertoire};
 pub struct Difference {
     /// When.
     pub tick: Tick,
-    /// What this history's dog did, unless it did nothing more in that tick.
-    pub before: Option<Line>,
+    /// What this history's dog did, in one line, unless it did nothing more in that tick.
+    pub before: Option<String>,
     /// What the other dog does.
-    pub after: Option<Line>,
+    pub after: Option<String>,
     /// The file and the line of the arc that the other dog takes, if it takes one.
     pub place: Option<(String, u32)>,
 }
@@ -76,8 +76,12 @@ fn steps(mut cursor: Cursor, edits: &[Edit], until: Tick) -> impl Iterator<Item 
     })
 }
 
-fn line((step, files): &Seen) -> Option<Line> {
-    Line::of(step, files)
+fn line((step, files): &Seen) -> Option<String> {
+    let Line { event, file, text, aside, .. } = Line::of(step, files)?;
+    let change = Line::states(step, files).map(|(from, to)| format!("{from} -> {to}"));
+    let aside = if aside.is_empty() { aside } else { format!("({aside})") };
+    let parts = [event, file, change.unwrap_or_default(), text, aside];
+    Some(Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("  "))
 }
 
 fn is_same(old: &Seen, new: &Seen) -> bool {

@@ -109,7 +109,7 @@ export class CodeView {
       search({ top: true }),
       tokens,
       autocompletion({ override: [(context) => this.#complete(context)], icons: false }),
-      hoverTooltip((_, position) => this.#hover(position)),
+      hoverTooltip((_, position) => this.#hover(position), { hideOnChange: true }),
       // Tab is taken only while a completion is offered, so the keyboard can always leave.
       keymap.of([
         { key: "Tab", run: acceptCompletion },

@@ -36,9 +36,12 @@ export class Drafts {
     const { pack, running } = await this.#session.call("sources", null);
     const isBuiltIn = pack === null && !this.#session.workspace.setup.behavior;
     const template = isBuiltIn ? await this.#session.call("template", "built-in") : [];
-    this.#builtIn = new Map(template.map(([path, text]) => [`${OWN_PACK}/${path}`, encode(text)]));
-    this.pack = isBuiltIn ? OWN_PACK : pack;
-    this.running = running.map((path) => (isBuiltIn ? path.replace(/^built-in/, OWN_PACK) : path));
+    const paths = [...this.#session.workspace.files.keys()];
+    let copy = OWN_PACK;
+    for (let number = 2; paths.some((path) => path.startsWith(`${copy}/`)); number++) copy = `${OWN_PACK}-${number}`;
+    this.#builtIn = new Map(template.map(([path, text]) => [`${copy}/${path}`, encode(text)]));
+    this.pack = isBuiltIn ? copy : pack;
+    this.running = running.map((path) => (isBuiltIn ? path.replace(/^built-in/, copy) : path));
   }
 
   get files(): Files {
@@ -59,7 +62,7 @@ export class Drafts {
   async run(): Promise<Difference | null> {
     const session = this.#session;
     const [{ workspace }, files, applied] = [session, this.files, this.#waiting()];
-    const setup = this.#builtIn.size ? { ...workspace.setup, pack: OWN_PACK } : workspace.setup;
+    const setup = this.#builtIn.size ? { ...workspace.setup, pack: this.pack ?? undefined } : workspace.setup;
     const answer = await session.cancellable(() => session.call("rerun", setup, files));
     if (workspace !== session.workspace) return null;
     // What was typed meanwhile goes on waiting.

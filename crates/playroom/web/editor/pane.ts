@@ -144,9 +144,9 @@ export class EditorPane implements Host {
     if (version !== this.#version) return;
     this.#code.showProblems(problems);
     this.#listProblems(problems);
-    if (!this.#drafts.isWaiting || isScenario(this.#path)) return;
+    if (!this.#drafts.isWaiting) return;
     const keepsRunning = "The last version without errors goes on running.";
-    if (problems.some(({ is_error }) => is_error)) return this.#say(`✗ ${keepsRunning}`);
+    if (problems.some(({ is_error, path }) => is_error && !isScenario(path))) return this.#say(`✗ ${keepsRunning}`);
     try {
       const began = performance.now();
       this.#showDifference(await this.#drafts.run());
@@ -161,7 +161,7 @@ export class EditorPane implements Host {
     const rows = problems.toSorted((a, b) => rank(a) - rank(b)).slice(0, PROBLEMS_LISTED).map((problem) => {
       const { path, line, is_error, message, hint } = problem;
       const place = button(`${baseName(path)}:${line}`, () => this.goTo(path, problem), { class: "link" });
-      const text = html("span", {}, html("b", {}, is_error ? "Error: " : "Warning: "), message, html("span", { class: "hint" }, hint ? ` ${hint}` : ""));
+      const text = html("span", {}, html("b", {}, is_error ? "Error: " : "Warning: "), message, html("span", { class: "hint" }, hint ? ` (${hint})` : ""));
       return html("li", { class: is_error ? "error" : "warning" }, place, text);
     });
     const more = problems.length - rows.length;

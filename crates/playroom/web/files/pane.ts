@@ -18,7 +18,7 @@ export function startFiles(session: Session, keeper: Keeper, edit: (path: string
       await opener.open(await readFiles(picked));
     }));
   }
-  for (const name of ["built-in", "cat", "new"]) onClick(`start-${name}`, () => opener.template(name));
+  for (const name of ["built-in", "cat", "starter"]) onClick(`start-${name}`, () => opener.template(name));
 
   onClick("download-pack", () => downloadPack(session));
   onClick("download-dog", () => downloadDog(session));
