@@ -37,6 +37,8 @@ fn kind(path: &Path, files: &MemoryFiles) -> &'static str {
 pub(crate) fn template(name: &str) -> Result<Value, String> {
     Ok(match name {
         "built-in" => json!(Vec::from_iter(Pack::builtin_files())),
-        _ => return Err(format!("there is no pack `{name}`")),
+        _ => json!(Vec::from_iter(
+            kennel_behaviors::example(name).ok_or("there is no such example")?
+        )),
     })
 }

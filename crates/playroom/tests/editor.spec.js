@@ -138,6 +138,21 @@ test("a sheet of observations is matched", async ({ page }) => {
   await expect(page.locator("#test-results")).toContainText("WAG, if PAT");
 });
 
+test("the example pets open with no problem, and pass their scenarios", async ({ page }) => {
+  await visit(page);
+  for (const label of ["A new pet", "The example cat"]) {
+    const name = await page.innerText("#pet-name");
+    await press(page, "Files");
+    await press(page, label);
+    await expect(page.locator("#pet-name")).not.toHaveText(name);
+    await press(page, "Edit");
+    await expect(page.locator(".word-state").first()).toBeVisible();
+    await press(page, "Run the scenarios");
+    await expect(page.locator("#test-results")).toContainText(/[1-9]\d* passed, 0 failed/);
+    await expect(page.locator("#problems")).toBeHidden();
+  }
+});
+
 test("a dog that was kept can be edited, and keeps its edits and its scenario", async ({ page }) => {
   const keptWith = (text) => page.waitForFunction((text) => Object.values(localStorage).some((pet) => pet.includes(text)), text);
   await visit(page);
