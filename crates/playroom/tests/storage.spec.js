@@ -5,7 +5,7 @@ const kept = (page) => page.evaluate(() => Object.values(localStorage).map((text
 async function teach(page) {
   await visitMind(page);
   for (const line of ["SCMD_TRICK", "tick 3s", "PAT"]) await command(page, line);
-  await expect.poll(async () => JSON.stringify(await kept(page))).toContain("learned");
+  await expect.poll(async () => JSON.stringify(await kept(page))).toContain("trained_at");
 }
 
 test("the dog is there tomorrow, and was switched off meanwhile", async ({ page, context }) => {
