@@ -26,8 +26,8 @@ impl Origin {
         let mut dog = self.load(files, warnings)?;
         let mut log = self.spec.open_logs(files, &mut dog)?;
         let (date, mut recorded) = (log.start_date(), RecordedLog::default());
-        for event in &mut log {
-            recorded.push(&event?);
+        while let Some(event) = log.next() {
+            recorded.push(&event.map_err(|error| log.after_warnings(error))?);
         }
         log.stated_end().into_iter().for_each(|end| recorded.extend_to(end));
         warnings.append(log.take_warnings());

@@ -114,6 +114,13 @@ impl Log {
         self.merge.tracks.iter().map(Track::reading).collect()
     }
 
+    /// An error of this log, after the warnings that came before it.
+    pub fn after_warnings(&mut self, error: Diagnostic) -> Diagnostics {
+        let mut all = self.take_warnings();
+        all.push(error);
+        all
+    }
+
     /// The warnings since the last call.
     pub fn take_warnings(&mut self) -> Diagnostics {
         std::mem::take(&mut self.merge.context.warnings)

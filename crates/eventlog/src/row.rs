@@ -179,7 +179,7 @@ impl Context {
         value: &mut Option<&'a str>,
     ) -> &'a str {
         let (word, mut after) = spelling::split_name(rest);
-        let is_switch = Switch::of_word(word).is_some();
+        let is_switch = Switch::of(word).is_some();
         self.has_values |= is_switch;
         let may_have_one = self.has_values || self.names.is_in_a_rule(name);
         if name.split_whitespace().skip(1).last().and_then(Switch::of).is_some() {

@@ -35,7 +35,7 @@ pub(crate) fn resembles_event(text: &str) -> bool {
 
 /// Whether an on- or off-word follows the name.
 pub(crate) fn has_switch(text: &str) -> bool {
-    Switch::of_word(split_name(split_name(text).1).0).is_some()
+    Switch::of(split_name(split_name(text).1).0).is_some()
 }
 
 pub(crate) fn is_observation(text: &str) -> bool {

@@ -97,11 +97,7 @@ impl Loader {
         let (mut dog, mut warnings) = (loaded.dog, loaded.changes);
         let mut log = spec.open_logs(self.files(), &mut dog)?;
         let events = log.by_ref().take(limits::LOG_EVENTS + 1).collect::<Result<Vec<_>, _>>();
-        let events = events.map_err(|error| {
-            let mut all = log.take_warnings();
-            all.push(error);
-            all
-        })?;
+        let events = events.map_err(|error| log.after_warnings(error))?;
         if events.len() > limits::LOG_EVENTS {
             let limit = limits::LOG_EVENTS;
             let message = format!("this test's logs have more than the limit of {limit} events");

@@ -83,6 +83,8 @@ fn time(words: &[&str]) -> Option<Heading> {
         _ if unit == Unit::TICK => Rank::Ticks,
         ["ms"] => Rank::Milliseconds,
         ["s" | "h" | "min"] => Rank::Short,
+        // ROS writes these beside the seconds.
+        [.., "nanosec" | "nsec" | "nsecs"] => Rank::Suffixed,
         _ if is_time || words.len() == 1 => Rank::WithUnit,
         ["in" | "mm", _] => Rank::Short,
         _ => Rank::Suffixed,

@@ -2,7 +2,7 @@
 
 use kennel_text::Diagnostic;
 
-use super::cells::{self, Splitter};
+use super::cells::Splitter;
 use super::headless;
 use super::layout::{Layout, ValueKind};
 use super::roles::{Columns, Roles, TimeColumn, cell};
@@ -128,16 +128,10 @@ impl Top<'_> {
         if let Some(column) =
             layout.roles.value.filter(|_| layout.value_kind == ValueKind::Unproven)
         {
-            let mut rows = self
-                .lines
-                .unread()
-                .lines()
-                .take(limits::TITLE_LINES)
-                .filter(|row| !cells::is_rule(row));
-            let value = |row: &'_ str| {
-                row.split(delimiter).nth(column).map(|it| it.trim_matches([' ', '"']).to_owned())
-            };
-            if rows.any(|row| value(row).is_some_and(|it| Switch::of_word(&it).is_some())) {
+            let rows = self.lines.unread().lines().take(limits::TITLE_LINES);
+            let values = Vec::from_iter(rows.filter_map(|row| Some(row.split(delimiter).nth(column)?.trim_matches([' ', '"']))));
+            let are_bits = values.contains(&"0") && values.iter().all(|it| matches!(*it, "0" | "1" | ""));
+            if are_bits || values.iter().any(|it| Switch::of_word(it).is_some()) {
                 layout.value_kind = ValueKind::Proven;
             }
         }

@@ -22,7 +22,7 @@ impl Unit {
             "us" | "µs" | "μs" | "usec" | "micros" | "microsecond" | "microseconds" => {
                 TimeUnit::Microsecond
             }
-            "ns" | "nsec" | "nanos" | "nanosec" | "nanosecond" | "nanoseconds" => {
+            "ns" | "nsec" | "nsecs" | "nanos" | "nanosec" | "nanosecond" | "nanoseconds" => {
                 TimeUnit::Nanosecond
             }
             "min" | "mins" | "minute" | "minutes" => return Some(Self::Minute),

@@ -10,6 +10,8 @@ fn off_is_never_a_second_on() {
         "tick,event,state\n1,BALL,on\n2,PAT,ON\n3,PAT,off\n4,BALL,Off\n",
         "tick,event,Behavior type\n1,BALL,START\n2,PAT,POINT\n3,PAT,STOP\n4,BALL,STOP\n",
         "1 BALL open\n2 PAT true\n3 PAT false\n4 BALL closed\n",
+        "1 BALL 1\n2 PAT 1\n3 PAT 0\n4 BALL 0\n",
+        "0.1s,BALL,1\n0.2s,PAT,1\n0.3s,PAT,0\n0.4s,BALL,0\n",
         r#"{"tick":1,"event":"BALL","value":true} {"tick":2,"event":"PAT"} {"tick":4,"event":"BALL","value":false}"#,
     ] {
         read(log).is("1 BALL; 2 PAT; 4 BALL_LOST");
@@ -80,7 +82,8 @@ fn what_looks_meaningful_gets_a_warning_with_its_flag() {
     read("tick,event,phase\n1,PAT,stop\n").warns("1 PAT", "--value-column");
     read("tick,event,stop\n1,PAT,2\n").warns("1 PAT stop=2", "--end-column");
     let stamps = "sec,nanosec,event\n1,500000000,PAT\n";
-    read_as(stamps, "time-column sec")
+    read("secs,nsecs,event\n1,5,PAT\n").warns("10 PAT nsecs=5", "--time-column secs+nsecs");
+    read(stamps)
         .warns("10 PAT nanosec=500000000", "--time-column sec+nanosec");
     read_as(stamps, "time-column sec+nanosec").is("15 PAT");
     read("5,PAT,a note\n").warns("5 PAT", "--time-unit");

@@ -100,7 +100,7 @@ fn unusual_columns_are_named_or_numbered() {
     read_with(table, &named("Uhr", "Was")).fails("there is no `Uhr`");
     read("0,12,PAT\n").fails("--time-column");
     read_with("0,12,PAT\n", &named("2", "3")).warns("12 PAT", "--time-unit");
-    read("sec,nanosec,event\n1,5,PAT\n").fails("any of `sec`, `nanosec`");
+    read("seconds,nanoseconds,event\n1,5,PAT\n").fails("--time-column seconds+nanoseconds");
 }
 
 #[test]
