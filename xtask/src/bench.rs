@@ -79,6 +79,20 @@ fn replay(kennel: &Kennel) -> Result<()> {
         "the same with its JSON trace",
         format!("{trace:.3} s, {:.2}x the time", trace / summary),
     );
+
+    let create = |name| std::fs::File::create(kennel.folder.join(name));
+    let csv = |tick, event: &str| format!("{}.{},{event}", tick / 10, tick % 10);
+    workload::write_rows(create("long.csv")?, EVENTS, "seconds,event\n", csv)?;
+    let json = |tick, event: &str| format!(r#"{{"tick": {tick}, "event": "{event}"}}"#);
+    workload::write_rows(create("long.jsonl")?, EVENTS, "", json)?;
+    for format in ["csv", "jsonl"] {
+        let [time] =
+            kennel.seconds([&format!("replay long.{format} --behavior b_1000 --summary")], 5)?;
+        report(
+            &format!("the summary from {format}"),
+            format!("{time:.3} s, {:.2}x the time", time / summary),
+        );
+    }
     Ok(())
 }
 

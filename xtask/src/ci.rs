@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
-use crate::{bindings, browser, packages};
+use crate::{bindings, browser, packages, playroom};
 
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("fmt --all --check"))?;
@@ -12,5 +12,6 @@ pub fn run() -> Result<()> {
     // The README's test command.
     shell::run(&mut cargo("test --workspace"))?;
     bindings::test(&browser::built_kennel())?;
-    browser::run(browser::Args::after_tests())
+    browser::run(browser::Args::after_tests())?;
+    playroom::run(&playroom::Args { debug: true, test: true }).map(drop)
 }

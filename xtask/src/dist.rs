@@ -7,6 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::playroom;
 use crate::shell::{self, printed};
 
 const COMPLETIONS: [(&str, &str); 4] = [
@@ -37,6 +38,8 @@ pub fn run() -> Result<()> {
     }
     shell::run(Command::new(&binary).arg("man").arg(folder.join("man")))?;
     COPIED.iter().try_for_each(|path| copy(path.as_ref(), &folder.join(path)))?;
+
+    fs::copy(playroom::run(&playroom::Args::default())?, folder.join("kennel-playroom.html"))?;
 
     let main_job = ["replay", "fixtures/logs/first-minutes.log", "--personality", "rumble-child"];
     printed(Command::new(&shipped).args(main_job).current_dir(&folder))?;

@@ -33,7 +33,7 @@ enum Task {
     Compat,
     /// Give the exports to Graphviz and Mermaid, and compare the odds with Storm's
     Crosscheck(crosscheck::Args),
-    /// Make an archive with the binary, completions and man pages, in target/dist
+    /// Make an archive with the binary, the playroom, completions and man pages, in target/dist
     Dist,
     /// Make the JavaScript package, in target/dist (needs Node.js)
     Npm(npm::Args),

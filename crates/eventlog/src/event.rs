@@ -52,7 +52,9 @@ pub(crate) fn split<'a>(text: &'a str, names: &Names) -> Result<(&'a str, &'a st
         return Err(Fault::error("the event is missing", "").hint("write one such as PAT"));
     }
     if name.chars().all(|c| is_in_number(c) || c == ':') && !names.is_in_a_rule(name) {
-        let hint = format!("if it is a code for an event, say which: --map {name}=PAT; if the event is further on, give its column with --event-column");
+        let hint = format!(
+            "if it is a code for an event, say which: --map {name}=PAT; if the event is further on, give its column with --event-column"
+        );
         return Err(Fault::error(format!("{} stands where the event should", quoted(name)), name)
             .hint(hint));
     }

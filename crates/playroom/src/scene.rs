@@ -53,6 +53,10 @@ pub(crate) fn scene(history: &History, news: News) -> Value {
     if let Some(present) = dog.action() {
         scene["action"]["tags"] = tags(present.action, dog.repertoire());
     }
+    let needs_posture =
+        |action| dog.repertoire().catalog().is_some_and(|it| it.get(action).posture.is_some());
+    scene["names_postures"] =
+        json!(dog.tables().arcs().filter_map(|arc| arc.action).any(needs_posture));
     scene["end"] = json!(history.end());
     scene["log_end"] = json!(history.log().end());
     scene["transitions_this_tick"] = json!(history.transitions_this_tick());

@@ -64,6 +64,8 @@ export interface Scene {
   mode?: string;
   power?: "running" | "paused" | "off";
   posture: Posture;
+  /** Whether the pet's actions need postures. If not, its motions choose them. */
+  names_postures: boolean;
   levels: string[];
   gauges: Record<string, number>;
   action: { action: string; has_begun: boolean; ticks_left: number; tags: string[] } | null;

@@ -129,8 +129,11 @@ impl Top<'_> {
             layout.roles.value.filter(|_| layout.value_kind == ValueKind::Unproven)
         {
             let rows = self.lines.unread().lines().take(limits::TITLE_LINES);
-            let values = Vec::from_iter(rows.filter_map(|row| Some(row.split(delimiter).nth(column)?.trim_matches([' ', '"']))));
-            let are_bits = values.contains(&"0") && values.iter().all(|it| matches!(*it, "0" | "1" | ""));
+            let values = Vec::from_iter(rows.filter_map(|row| {
+                Some(row.split(delimiter).nth(column)?.trim_matches([' ', '"']))
+            }));
+            let are_bits =
+                values.contains(&"0") && values.iter().all(|it| matches!(*it, "0" | "1" | ""));
             if are_bits || values.iter().any(|it| Switch::of_word(it).is_some()) {
                 layout.value_kind = ValueKind::Proven;
             }

@@ -83,8 +83,7 @@ fn what_looks_meaningful_gets_a_warning_with_its_flag() {
     read("tick,event,stop\n1,PAT,2\n").warns("1 PAT stop=2", "--end-column");
     let stamps = "sec,nanosec,event\n1,500000000,PAT\n";
     read("secs,nsecs,event\n1,5,PAT\n").warns("10 PAT nsecs=5", "--time-column secs+nsecs");
-    read(stamps)
-        .warns("10 PAT nanosec=500000000", "--time-column sec+nanosec");
+    read(stamps).warns("10 PAT nanosec=500000000", "--time-column sec+nanosec");
     read_as(stamps, "time-column sec+nanosec").is("15 PAT");
     read("5,PAT,a note\n").warns("5 PAT", "--time-unit");
     read_as("1 PAT\n", "map haed=PAT").warns("1 PAT", "`haed=PAT`");

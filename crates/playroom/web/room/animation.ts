@@ -83,7 +83,7 @@ export class Animation {
     const { pose, keys, repeat, posture } = this.motion;
     if (isCarried) return { ...POSTURES.carried };
     if (holds(scene, "FALLDOWN_")) return { ...POSTURES.fallen };
-    const isFree = scene.posture === "STD" && !this.#action?.action.endsWith("_STD") && !("battery" in scene.gauges && scene.mode);
+    const isFree = scene.posture === "STD" && !scene.names_postures;
     const goal = { ...POSTURES[scene.power === "off" && scene.posture !== "STA" ? "SLP" : isFree && posture ? posture : scene.posture] };
     if (scene.power === "off") add(goal, { neck: 44, reach: 14, tail: -30 });
     add(goal, pose);

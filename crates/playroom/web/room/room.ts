@@ -18,6 +18,7 @@ const BASKET = { x: 150, y: 312 };
 const BALL_RADIUS = 21;
 /** From the middle of the dog to a ball that it can kick. */
 const KICKING_DISTANCE = 108;
+const THINGS = { station: "ON_STATION", how: "ON_STATION", ball: "BALL", basket: "BALL", "basket-front": "BALL" };
 const NEWS_MS = 3500;
 
 const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
@@ -147,6 +148,10 @@ function announce({ kind, text }: News): void {
 export function startRoom(session: Session): void {
   const room = new Room(session);
   session.on("answer", ({ scene }) => room.follow(scene));
+  session.on("pet", ({ triggers }) => {
+    // Another pet's room has only the things that mean something to it.
+    for (const [id, event] of Object.entries(THINGS)) element(id).style.display = triggers.includes(event) ? "" : "none";
+  });
   let then = performance.now();
   const frame = (now: number): void => {
     if (session.pet) room.draw(clamp(now - then, 0, 100) / 1000);
