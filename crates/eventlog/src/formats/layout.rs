@@ -44,7 +44,7 @@ pub(super) enum ValueKind {
     Headed,
     /// It follows the name, and holds notes until it shows an on- or off-word.
     Unproven,
-    /// It follows the name, and has shown one. Several words are still a note.
+    /// It follows the name, and has shown one.
     Proven,
 }
 
@@ -205,9 +205,7 @@ impl Layout {
             ValueKind::Named => Switch::of(text).is_some() || !is_number(),
             ValueKind::Headed => !is_number(),
             ValueKind::Unproven => false,
-            ValueKind::Proven => {
-                !text.contains(char::is_whitespace) && spelling::split_field(text).is_none()
-            }
+            ValueKind::Proven => spelling::split_field(text).is_none(),
         };
         if let Some(at) = self.roles.value {
             self.columns[at].is_used |= is_value;
