@@ -1,6 +1,8 @@
 //! Follows every run that fits the observations. This file takes one run a step on; its modules
 //! say in what order, for each [`Timing`].
 
+#![expect(clippy::vec_box, reason = "a run is large, and moves between lists at every step")]
+
 mod clock;
 pub(crate) mod guesses;
 mod order;

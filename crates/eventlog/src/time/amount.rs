@@ -56,7 +56,7 @@ pub(super) fn plain_nanos(text: &str, unit: u64, has_decimal_point: bool) -> Opt
             _ => return None,
         }
     }
-    let fraction = if scale == 0 { 0 } else { fraction.checked_mul(unit)? / scale };
+    let fraction = fraction.checked_mul(unit)? / scale.max(1);
     Some(whole.checked_mul(unit)?.checked_add(fraction)?.into())
 }
 

@@ -18,9 +18,12 @@ const KEPT: usize = 2000;
 /// In a narrower panel, there is no room for the file and its states.
 const FULL_WIDTH: u16 = 66;
 
+/// The states before and after a transition.
+type Move = (StateName, StateName);
+
 #[derive(Default)]
 pub(super) struct Journal {
-    lines: VecDeque<(Tick, Line, Option<(StateName, StateName)>)>,
+    lines: VecDeque<(Tick, Line, Option<Move>)>,
     /// How many lines are below the panel. While there are any, it stays where it is.
     newer: usize,
 }
