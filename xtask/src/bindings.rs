@@ -19,7 +19,7 @@ pub fn test(kennel: &Path) -> Result<()> {
     test_javascript(kennel, &venv, &scratch.path().join("js"))
 }
 
-/// As [`test`], after building the command.
+/// As [`test()`], after building the command.
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("test --workspace --no-run --quiet"))?;
     test(&browser::built_kennel())
