@@ -47,7 +47,6 @@ mod recording;
 mod repertoire;
 mod run_spec;
 mod saved;
-mod shell;
 mod trace;
 
 pub use bare::BareFile;
@@ -66,7 +65,6 @@ pub use recording::RecordedLog;
 pub use repertoire::Repertoire;
 pub use run_spec::{Flag, Loaded, RunSpec};
 pub use saved::SavedDog;
-pub use shell::Shell;
 pub use trace::{
     JsonTrace, Line, Record, RecordKind, RecordMaker, RecordValue, Summary, Tone, advice,
     is_bookkeeping, line_without_bookkeeping,
@@ -89,7 +87,7 @@ pub use kennel_parser::Strictness;
 #[doc(no_inline)]
 pub use kennel_runtime::{Engine, Playing, Points, Setup};
 #[doc(no_inline)]
-pub use kennel_text::{Diagnostic, Diagnostics, Source};
+pub use kennel_text::{Diagnostic, Diagnostics, Shell, Source};
 pub use {
     jiff, kennel_eventlog as eventlog, kennel_ir as ir, kennel_learning as learning,
     kennel_parser as parser, kennel_runtime as runtime, kennel_text as text, serde_json,

@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use kennel_ir::{Event, EventName, Field, Symbol};
 use kennel_text::Diagnostic;
 
-use crate::fault::{Fault, quoted};
+use crate::fault::{Fault, argument, quoted};
 use crate::limits;
 use crate::lines::narrow;
 use crate::names::Names;
@@ -52,8 +52,9 @@ pub(crate) fn split<'a>(text: &'a str, names: &Names) -> Result<(&'a str, &'a st
         return Err(Fault::error("the event is missing", "").hint("write one such as PAT"));
     }
     if name.chars().all(|c| is_in_number(c) || c == ':') && !names.is_in_a_rule(name) {
+        let rule = argument(&format!("{name}=PAT"));
         let hint = format!(
-            "if it is a code for an event, say which: --map {name}=PAT; if the event is further on, give its column with --event-column"
+            "if it is a code for an event, say which: --map {rule}; if the event is further on, give its column with --event-column"
         );
         return Err(Fault::error(format!("{} stands where the event should", quoted(name)), name)
             .hint(hint));

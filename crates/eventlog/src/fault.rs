@@ -1,5 +1,5 @@
 use kennel_ir::Span;
-use kennel_text::Diagnostic;
+use kennel_text::{Diagnostic, Shell};
 
 /// A message about one record, from code that does not know where the record stands.
 #[derive(Clone, Debug)]
@@ -56,6 +56,11 @@ pub(crate) fn quoted(text: &str) -> String {
         Some((end, _)) => format!("`{}...`", &text[..end]),
         None => format!("`{text}`"),
     }
+}
+
+/// Text from a log as one argument of a command, since people paste hints into a shell.
+pub(crate) fn argument(text: &str) -> String {
+    Shell::NATIVE.quote(text).into_owned()
 }
 
 /// The first few of some texts from a log, quoted.

@@ -103,7 +103,7 @@ impl Log {
         }
     }
 
-    /// The latest time that an input gives after an [`END_MARK`]. Ask once the log is read.
+    /// The latest time that an input gives after an [`END_MARK`](crate::END_MARK). Ask once the log is read.
     pub fn stated_end(&self) -> Option<Tick> {
         let end = self.merge.tracks.iter().filter_map(|track| track.reader.stated_end()).max();
         end.map(|end| end - self.merge.origin.elapsed.tick)

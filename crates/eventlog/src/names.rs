@@ -2,7 +2,7 @@ use foldhash::{HashMap, HashSet};
 use kennel_ir::{EventKind, EventName, KnownEvents, Symbol};
 use kennel_text::Diagnostic;
 
-use crate::fault::{Fault, listed, quoted};
+use crate::fault::{Fault, argument, listed, quoted};
 use crate::limits;
 use crate::options::Options;
 use crate::renames::{Renames, Rule};
@@ -195,7 +195,10 @@ impl Names {
         let is_shown = self.warned.len() <= kennel_text::Diagnostics::KEPT;
         let hint = match is_shown.then(|| self.known.meant(name.base())).flatten() {
             Some(meant) => format!("did you mean {meant}?"),
-            None => format!("if it stands for another event, say so: --map {}=PAT", name.base()),
+            None => {
+                let rule = argument(&format!("{}=PAT", name.base()));
+                format!("if it stands for another event, say so: --map {rule}")
+            }
         };
         let message = format!("unknown event {}", quoted(name.base()));
         Fault::new(Diagnostic::warning(message).hint(hint), spelling)

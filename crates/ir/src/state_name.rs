@@ -12,7 +12,7 @@ use crate::{ParseError, Symbol};
 pub struct StateId(pub u32);
 
 impl StateId {
-    /// Where a run starts, but see [`Table::start`].
+    /// Where a run starts, but see [`Table::start`](crate::Table::start).
     pub const START: Self = Self(0);
 }
 

@@ -16,6 +16,7 @@ mod diagnostic;
 mod diagnostics;
 mod encoding;
 mod printable;
+mod shell;
 mod source;
 mod suggest;
 
@@ -24,5 +25,6 @@ pub use decoder::{Decoder, NotText};
 pub use diagnostic::{Diagnostic, Severity};
 pub use diagnostics::Diagnostics;
 pub use printable::{escape_xml, printable};
+pub use shell::Shell;
 pub use source::Source;
 pub use suggest::{did_you_mean, suggest};

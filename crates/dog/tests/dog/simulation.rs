@@ -123,7 +123,10 @@ fn long_storms_keep_the_invariants_and_reach_every_state() {
     let mut states = BTreeSet::new();
     for name in everyone() {
         for (_, table) in dog(name, 0).tables().files() {
-            states.extend(table.states.iter().map(|state| (table.name.name(), state.id.0)));
+            // Nothing enters `State *`.
+            let shared = table.shared().map(|state| state.id);
+            let entered = table.states.iter().filter(|state| Some(state.id) != shared);
+            states.extend(entered.map(|state| (table.name.name(), state.id.0)));
         }
         // A reboot may change an ERS-210's personality, so many dogs do better than one.
         for seed in 0..8 {

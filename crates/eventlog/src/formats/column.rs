@@ -4,7 +4,7 @@ use kennel_ir::Field;
 use kennel_text::Diagnostic;
 
 use super::heading::{self, Heading};
-use crate::fault::{Fault, quoted};
+use crate::fault::{Fault, argument, quoted};
 use crate::number::Numbers;
 use crate::row::Context;
 use crate::switch::Switch;
@@ -132,9 +132,9 @@ impl Column {
         {
             let message =
                 format!("{} is not an event, so this column is not read", quoted(&self.name));
+            let [read, dropped] = ["PAT", ""].map(|it| argument(&format!("{}={it}", self.name)));
             let hint = format!(
-                "say which it stands for with --map \"{0}=PAT\", or drop it with --map \"{0}=\"",
-                self.name
+                "say which it stands for with --map {read}, or drop it with --map {dropped}"
             );
             self.warn_with(context, text, Diagnostic::warning(message).hint(hint));
         }
@@ -162,7 +162,7 @@ impl Column {
         let column = if self.heading.is_empty() {
             self.name.replace("column ", "")
         } else {
-            format!("'{}'", self.heading)
+            argument(&self.heading)
         };
         Diagnostic::warning(message).hint(format!("read it with --value-column {column}"))
     }

@@ -7,7 +7,7 @@ use super::column::Column;
 use super::heading::{self, Heading};
 use super::rival::Rival;
 use super::roles::{NANOSECONDS, Roles, TimeColumn, cell};
-use crate::fault::{Fault, quoted};
+use crate::fault::{Fault, argument, quoted};
 use crate::number::Numbers;
 use crate::options::Options;
 use crate::reading::Reading;
@@ -320,9 +320,9 @@ fn unread_time(
     {
         let message =
             format!("the nanoseconds under {} are not added to the time", quoted(heading));
+        let both = argument(&format!("{read}+{heading}"));
         return Some(
-            Diagnostic::warning(message)
-                .hint(format!("add them with --time-column {read}+{heading}")),
+            Diagnostic::warning(message).hint(format!("add them with --time-column {both}")),
         );
     }
     let is_end = options.end_column.is_none()

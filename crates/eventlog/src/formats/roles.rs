@@ -3,7 +3,7 @@
 use kennel_ir::TimeUnit;
 
 use super::heading::{self, Heading, Rank};
-use crate::fault::{Fault, listed, quoted};
+use crate::fault::{Fault, argument, listed, quoted};
 use crate::names::Names;
 use crate::number::{Numbers, is_digits};
 use crate::options::Options;
@@ -142,8 +142,8 @@ impl TimeColumn {
         let index = find("--time-column", headings, wanted, is_time).map_err(|fault| {
             match (0..headings.len()).find(|&at| at > 0 && heading::bare_under(headings[at]) == NANOSECONDS) {
                 Some(at) if wanted.is_none() => fault.hint(format!(
-                    "give its name or its number with --time-column, or add two up: --time-column {}+{}",
-                    headings[at - 1], headings[at]
+                    "give its name or its number with --time-column, or add two up: --time-column {}",
+                    argument(&format!("{}+{}", headings[at - 1], headings[at]))
                 )),
                 _ => fault,
             }

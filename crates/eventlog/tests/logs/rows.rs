@@ -69,7 +69,7 @@ fn a_level_holds_until_its_last_interval_ends() {
 fn a_column_for_each_sensor_gives_its_changes() {
     let table = "tick,head,ball\n0,0,1\n1,1,1\n2,1,\n3,0,false\n";
     read_as(table, "map head=PAT").is("0 BALL; 1 PAT; 3 BALL_LOST");
-    read(table).warns("0 BALL; 3 BALL_LOST", "--map \"head=PAT\"");
+    read(table).warns("0 BALL; 3 BALL_LOST", "--map head=PAT");
     read_as(table, "map head=TOUCH; only-mapped").is("3 HIT ms=200");
     read(r#"{"tick":1,"ball":true} {"tick":2,"ball":true} {"tick":3,"ball":false}"#)
         .is("1 BALL; 3 BALL_LOST");
@@ -78,7 +78,9 @@ fn a_column_for_each_sensor_gives_its_changes() {
 #[test]
 fn what_looks_meaningful_gets_a_warning_with_its_flag() {
     read("tick,event,phase\n1,PAT,start\n2,PAT,stop\n")
-        .warns("1 PAT; 2 PAT", "--value-column \"phase\"");
+        .warns("1 PAT; 2 PAT", "--value-column phase");
+    let shell = kennel_text::Shell::NATIVE;
+    read("tick,event,it's $1\n1,PAT,stop\n").warns("1 PAT", &shell.quote("it's $1"));
     read("tick,event,phase\n1,PAT,stop\n").warns("1 PAT", "--value-column");
     read("tick,event,stop\n1,PAT,2\n").warns("1 PAT stop=2", "--end-column");
     let stamps = "sec,nanosec,event\n1,500000000,PAT\n";

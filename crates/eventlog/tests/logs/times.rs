@@ -59,7 +59,8 @@ fn clock_times_cross_midnight() {
     plain(&["22:00:00", "07:00:00"]).warns("792000 1116000", "next day");
     plain(&["10:00:00", "09:00:00"]).fails("--sort");
     let sort = options(|o| o.sort = true);
-    ticks(&["23:59:58", "00:00:01", "23:59:59"], &sort).is("863980 863990 864010");
+    ticks(&["23:59:58", "00:00:01", "23:59:59"], &sort)
+        .warns("863980 863990 864010", "--start first");
     ticks(&["22:00:00", "07:00:00"], &sort).warns("252000 792000", "same day");
 }
 

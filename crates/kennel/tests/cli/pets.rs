@@ -18,7 +18,7 @@ fn a_new_pack_passes_its_checks_and_tests() {
             sandbox.run(&format!("{command} {pack}")).exits(0);
         }
     }
-    sandbox.write("pet/b_pet", "State mine:\n").run("pack new pet").exits(1).says("b_pet");
+    sandbox.write("pet/b_pet", "State mine:\n").run("pack new pet").exits(2).says("b_pet");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use self::message::{Messages, Schema};
 use self::records::{Records, Stop};
 use self::topics::{Topic, Topics};
 use super::reader::{Next, Reader};
-use crate::fault::{Fault, quoted};
+use crate::fault::{Fault, argument, quoted};
 use crate::input::Input;
 use crate::limits;
 use crate::options::Options;
@@ -177,7 +177,10 @@ fn read_message(
                 format!("{} holds Bools and is no event", quoted(&topic.name)),
                 "",
             )
-            .hint(format!("say which event it stands for, as in --map {}=ON_STATION", topic.name))),
+            .hint(format!(
+                "say which event it stands for, as in --map {}",
+                argument(&format!("{}=ON_STATION", topic.name))
+            ))),
         };
     }
     let text = payload.text(&data)?;

@@ -16,8 +16,9 @@ impl Shell {
 
     /// Text as one argument, which reaches the program unchanged.
     pub fn quote(self, text: &str) -> Cow<'_, str> {
-        let is_plain =
-            |c: char| c.is_alphanumeric() || "_-./=:".contains(c) || (self, c) == (Self::Cmd, '\\');
+        let is_plain = |c: char| {
+            c.is_alphanumeric() || "_-./=:+".contains(c) || (self, c) == (Self::Cmd, '\\')
+        };
         // zsh expands a word that begins with `=`.
         if !text.is_empty() && !text.starts_with('=') && text.chars().all(is_plain) {
             return text.into();
