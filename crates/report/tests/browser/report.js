@@ -76,12 +76,11 @@ class Report {
   /** Scrubs to a fraction of a run, and compares every file's state with that of a replay until then. */
   async scrub(run, to) {
     await this.drag("#scrub", 0.5, to);
-    const { states } = this.kennel(`replay ${run} --until ${await this.tick()} --summary`);
+    const end = this.kennel(`replay ${run} --until ${await this.tick()} --summary`);
+    const { states, state_names: names } = end;
     const chips = await this.page.locator("#cast button:not([hidden])").allTextContents();
-    const shown = chips
-      .map((chip) => chip.split(" "))
-      .map(([file, state]) => [file, Number(state)]);
-    expect(Object.fromEntries(shown)).toEqual(states);
+    const expected = Object.entries({ ...states, ...names }).map((it) => it.join(" "));
+    expect(chips.sort()).toEqual(expected.sort());
     const file = await this.page.locator("#file option:checked").textContent();
     await this.expectState(states[file]);
     return `${file} ${states[file]}`;
