@@ -37,8 +37,8 @@ test("a played session gives the command the same trace", async ({ page }, info)
   const moves = trace.trim().split("\n").map((line) => JSON.parse(line)).filter(({ type }) => type === "transition");
   expect(moves.length).toBeGreaterThan(15);
   const shown = () => page.locator("#steps li").evaluateAll((items) =>
-    items.map((item) => [".file", ".text"].map((part) => item.querySelector(part).textContent).join(" ")).filter((line) => /\d→/.test(line)));
-  await expect.poll(async () => (await shown()).slice(-15)).toEqual(moves.slice(-15).map(({ file, from, to, action }) => `${file} ${from}→${to} ${action ?? ""}`));
+    items.map((item) => [".file", ".text"].map((part) => item.querySelector(part).textContent).join(" ")).filter((line) => /\w→/.test(line)));
+  await expect.poll(async () => (await shown()).slice(-15)).toEqual(moves.slice(-15).map((it) => `${it.file} ${it.from_name ?? it.from}→${it.to_name ?? it.to} ${it.action ?? ""}`));
 });
 
 test("the ball is dragged out, and the dog is lifted", async ({ page }) => {
