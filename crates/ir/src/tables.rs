@@ -109,6 +109,7 @@ impl Tables {
     }
 
     /// One pattern.
+    #[inline]
     pub fn pattern(&self, pattern: PatternId) -> &Pattern {
         &self.state_of(pattern).patterns[self.patterns[pattern.index()].pattern as usize]
     }

@@ -55,8 +55,15 @@ impl Trigger {
             Self::AnySoundCommand => EventKinds::of(&[EventKind::SoundCommand]),
             Self::AnyTouch => EventKinds::TOUCHES,
             Self::AnyFall => EventKinds::FALLS,
-            Self::Guarded(_) => self.parts().0.kinds(),
+            Self::Guarded(_) => self.guarded_kinds(),
         }
+    }
+
+    // It stands apart, since a function that calls itself is never inlined.
+    #[cold]
+    #[inline(never)]
+    fn guarded_kinds(self) -> EventKinds {
+        self.parts().0.kinds()
     }
 
     /// Whether it matches every event of its [`kinds`](Self::kinds), whatever the name and argument.
@@ -86,13 +93,14 @@ impl Trigger {
     /// Whether `event` is one that it waits for.
     #[inline]
     pub fn matches(self, event: EventName) -> bool {
+        self == Self::Event(event) || self.covers(event)
+    }
+
+    fn covers(self, event: EventName) -> bool {
         self.kinds().contains(event.kind())
             && match self {
                 Self::Event(name) if !self.takes_whole_kinds() => {
-                    name == event
-                        || (!name.has_argument()
-                            && event.has_argument()
-                            && event.base() == name.name())
+                    !name.has_argument() && event.has_argument() && event.base() == name.name()
                 }
                 Self::Guarded(_) => self.parts().0.matches(event),
                 _ => true,

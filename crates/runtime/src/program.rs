@@ -416,8 +416,10 @@ impl Program {
     }
 
     /// Whether a pattern's trigger, or one that is bound to it, matches `event`.
+    #[inline(always)]
     pub(crate) fn waits_for(&self, pattern: PatternId, event: EventName) -> bool {
-        self.triggers(pattern).any(|trigger| trigger.matches(event))
+        let own = self.tables.pattern(pattern).condition.trigger;
+        own.matches(event) || self.bound_to(own).iter().any(|bound| bound.trigger.matches(event))
     }
 
     /// A pattern's trigger, then those that are bound to it.

@@ -94,12 +94,14 @@ fn whole_dog(kennel: &Kennel) -> Result<()> {
         }
     }
     lines.sort_by_key(|line| line.0);
-    write(&lines)?;
-    for timing in ["clock", "order"] {
+    // By order, a gauge drifts from the dog's, and the search may not get through the hour.
+    for (timing, minutes) in [("clock", 60), ("order", 10)] {
+        lines.retain(|&(tick, _)| tick <= minutes * 600);
+        write(&lines)?;
         let (seconds, peak) = kennel
             .watch(&format!("match hour.log --personality rumble-child --timing {timing}"), "")?;
         report(
-            &format!("match, an hour of a whole dog, by {timing}"),
+            &format!("match, {minutes} minutes of a whole dog, by {timing}"),
             format!("{seconds:.2} s, {peak}"),
         );
     }

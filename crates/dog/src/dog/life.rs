@@ -19,6 +19,7 @@ pub(crate) struct Life {
 }
 
 impl Life {
+    #[inline]
     pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         repertoire.catalog().into_iter().for_each(|catalog| self.growth.observe(step, catalog));
     }

@@ -90,7 +90,6 @@ impl JsonTrace {
     }
 
     /// Appends a step's record and a newline, if it has one.
-    #[inline]
     pub fn write(&mut self, step: &Step, repertoire: &Repertoire, line: &mut Vec<u8>) {
         if let Some(record) = self.maker.record(step, repertoire) {
             self.write_record(&record, line);
@@ -100,15 +99,17 @@ impl JsonTrace {
     /// Appends a record and a newline.
     #[inline(always)]
     pub fn write_record(&mut self, record: &Record, line: &mut Vec<u8>) {
-        let mut opening = br#"{""#;
+        let mut opening = b'{';
         record.entries(
             #[inline(always)]
             |key, value| {
-                line.extend_from_slice(opening);
-                line.extend_from_slice(key.as_bytes());
-                line.extend_from_slice(br#"":"#);
+                // The compiler joins these, so that a key is one copy of a constant.
+                let (mut head, end) = ([b'"'; 24], key.len() + 3);
+                (head[0], head[end]) = (opening, b':');
+                head[2..end - 1].copy_from_slice(key.as_bytes());
+                line.extend_from_slice(&head[..=end]);
                 self.value(value, line);
-                opening = br#",""#;
+                opening = b',';
             },
         );
         line.extend_from_slice(b"}\n");

@@ -167,6 +167,7 @@ impl Trainer {
     }
 
     #[inline]
+    #[inline]
     fn credited(&self, now: Tick) -> Option<Played> {
         let credited = self.credit.credited(self.clock.read(now), self.settings.window());
         credited.filter(|_| self.settings.enabled)
