@@ -103,6 +103,7 @@ impl Tables {
     }
 
     /// The state that a pattern is in.
+    #[inline]
     pub fn state_of(&self, pattern: PatternId) -> &State {
         let place = self.patterns[pattern.index()];
         &self.file(place.file).states[place.state as usize]

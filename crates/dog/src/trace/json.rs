@@ -143,12 +143,19 @@ fn by_serde(value: RecordValue<'_>, line: &mut Vec<u8>) {
     serde_json::to_writer(line, &value).expect("names and numbers fit JSON");
 }
 
-#[inline]
+/// Copies eight bytes and takes some back, which is quicker than a copy of varying length.
 fn number(number: u64, line: &mut Vec<u8>) {
-    match number {
-        0..10 => line.push(b'0' + number as u8),
-        _ => line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    const EIGHT_DIGITS: u64 = 100_000_000;
+    if number >= EIGHT_DIGITS {
+        return by_serde(RecordValue::Count(number), line);
     }
+    let (mut rest, mut digits, mut end) = (number as u32, 0u64, line.len());
+    while rest > 0 || digits == 0 {
+        digits = (digits << 8) | u64::from(b'0' + (rest % 10) as u8);
+        (rest, end) = (rest / 10, end + 1);
+    }
+    line.extend_from_slice(&digits.to_le_bytes());
+    line.truncate(end);
 }
 
 /// As [`Weight`] serialises, without going through a float.
@@ -168,6 +175,15 @@ fn counts(counts: impl Iterator<Item = (Symbol, u64)>) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn numbers_of_every_length_are_written_whole() {
+        for count in (0..20).map(|it| 10u64.pow(it)).flat_map(|it| [it - 1, it, it + 7]) {
+            let mut line = b"x".to_vec();
+            number(count, &mut line);
+            assert_eq!(line, format!("x{count}").as_bytes());
+        }
+    }
 
     #[test]
     fn weights_are_written_as_serde_writes_them() {

@@ -45,6 +45,12 @@ pub(super) struct Credit {
 }
 
 impl Candidates {
+    #[inline(always)]
+    fn open(&self, now: Tick, window: Tick) -> Option<Played> {
+        let is_open = |played: &&Played| now <= played.ends + window;
+        self.prompted.as_ref().filter(is_open).or(self.unprompted.as_ref().filter(is_open)).copied()
+    }
+
     #[inline]
     fn add(&mut self, Recent { played, is_prompted, .. }: Recent) {
         if is_prompted {
@@ -108,10 +114,11 @@ impl Credit {
     }
 
     /// The action that a touch would go to now.
-    #[inline]
+    #[inline(always)]
     pub(super) fn credited(&self, now: Tick, window: Tick) -> Option<Played> {
-        let Candidates { prompted, unprompted } = self.candidates_at(now);
-        let is_open = |played: &Played| now <= played.ends + window;
-        prompted.filter(is_open).or(unprompted.filter(is_open))
+        if self.recent.is_empty() {
+            return self.candidates.open(now, window);
+        }
+        self.candidates_at(now).open(now, window)
     }
 }

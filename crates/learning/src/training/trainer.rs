@@ -129,7 +129,7 @@ impl Trainer {
     }
 
     /// Remembers a transition, if a touch can be meant for it.
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, transition: &Transition, catalog: Option<&ActionSpecs>, now: Tick) {
         let &Transition { file, pattern, arc, event, origin, draw, .. } = transition;
         let (Some(action), Outcome::Played { lead_ticks, ticks }) =
@@ -167,7 +167,7 @@ impl Trainer {
     }
 
     #[inline]
-    #[inline]
+    #[inline(always)]
     fn credited(&self, now: Tick) -> Option<Played> {
         let credited = self.credit.credited(self.clock.read(now), self.settings.window());
         credited.filter(|_| self.settings.enabled)
