@@ -30,6 +30,7 @@ pub enum Group {
     Step,
     Crowd,
     Peers,
+    Playroom,
 }
 
 pub fn run(groups: &[Group]) -> Result<()> {
@@ -54,6 +55,7 @@ pub fn run(groups: &[Group]) -> Result<()> {
             Group::Crowd => shell::run(&mut shell::cargo("run --quiet --release --example crowd")),
             Group::Peers => peers::run(&kennel),
             Group::Step => step::run(&kennel),
+            Group::Playroom => crate::playroom::measure(),
         }
     })
 }

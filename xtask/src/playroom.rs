@@ -43,6 +43,12 @@ pub fn run(args: &Args) -> Result<PathBuf> {
     Ok(page)
 }
 
+/// Prints the figures of the optimised page.
+pub fn measure() -> Result<()> {
+    let page = run(&Args::default())?;
+    shell::run(npm("run bench").env("PLAYROOM", page))
+}
+
 fn npm(arguments: &str) -> Command {
     let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
     command.args(arguments.split(' ')).current_dir(FOLDER);

@@ -30,7 +30,7 @@ pub fn run(kennel: &Kennel) -> Result<()> {
         format!("{:.2} s", start.elapsed().as_secs_f64()),
     );
 
-    plant(kennel, 0, USUAL, false)?;
+    plant(kennel, 0, USUAL)?;
     let (seconds, peak) = kennel.watch("fit planted.log --behavior b_planted", "")?;
     report("fit, 12 unknowns, 300 states, 2,000 observations", format!("{seconds:.2} s, {peak}"));
     for (what, observer, flags) in [
@@ -40,11 +40,10 @@ pub fn run(kennel: &Kennel) -> Result<()> {
         ("up to 4 s late", Observer { delay: 40, ..USUAL }, "--tolerance 4s"),
         ("up to 4 s late, and fit is not told", Observer { delay: 40, ..USUAL }, ""),
         ("one name in 100 wrong", Observer { mistaken: 0.01, ..USUAL }, ""),
-        ("the dog's own lengths, by order", Observer { delay: 0, ..USUAL }, "--timing order"),
     ] {
         let (start, mut tally) = (std::time::Instant::now(), Tally::default());
         for seed in 0..3 {
-            let dog = plant(kennel, seed, observer, flags.contains("order"))?;
+            let dog = plant(kennel, seed, observer)?;
             tally.add(
                 &dog,
                 &kennel
@@ -109,17 +108,9 @@ fn whole_dog(kennel: &Kennel) -> Result<()> {
 }
 
 /// Writes the dump, with even weights in place of the dog's own, and the log.
-fn plant(
-    kennel: &Kennel,
-    seed: u64,
-    observer: Observer,
-    has_own_lengths: bool,
-) -> Result<SyntheticDog> {
+fn plant(kennel: &Kennel, seed: u64, observer: Observer) -> Result<SyntheticDog> {
     let dice = &mut Dice(seed);
-    let mut dog = SyntheticDog::new(300, 40, 12, dice);
-    if has_own_lengths {
-        dog.lengths.fill_with(|| 10 + dice.below(50) as u64);
-    }
+    let dog = SyntheticDog::new(300, 40, 12, dice);
     fs::write(kennel.folder.join("b_planted"), dog.dump(false))?;
     fs::write(kennel.folder.join("planted.log"), simulator::log(&dog.watch(2000, observer, dice)))?;
     Ok(dog)

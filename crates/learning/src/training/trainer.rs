@@ -166,7 +166,6 @@ impl Trainer {
         self.credited(now).filter(|played| played.is_choice).map(|played| played.arc)
     }
 
-    #[inline]
     #[inline(always)]
     fn credited(&self, now: Tick) -> Option<Played> {
         let credited = self.credit.credited(self.clock.read(now), self.settings.window());

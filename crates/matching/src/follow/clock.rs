@@ -76,7 +76,9 @@ impl Follower<'_, '_> {
         // A run that is an observation behind has yet to pay for it.
         let reached = &self.outcome.reached;
         let usual_cost = reached.last().map_or(0.0, |last| -last / reached.len() as f64).max(0.0);
-        let score = |run: &Run| run.trail.log_sum + usual_cost * run.observed as f64;
+        let score = |run: &Run| {
+            run.trail.log_sum + usual_cost * run.observed as f64 + Guess::breadth(&run.guess)
+        };
         let mut scores = Vec::from_iter(frontier.runs().map(|run| score(run)));
         let (above, &mut least, _) = scores.select_nth_unstable_by(room - 1, |a, b| b.total_cmp(a));
         room -= above.iter().filter(|&&it| it > least).count();

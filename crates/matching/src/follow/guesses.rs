@@ -33,12 +33,19 @@ pub(crate) struct Guess {
     id: u64,
     pub(crate) candidates: Vec<Candidates>,
     pub(crate) ruled_out: Arc<[Binding]>,
+    /// The log of how many ways there are to give every condition one of its candidates.
+    breadth: f64,
 }
 
 impl Guess {
     /// Equal for equal guesses.
     pub(crate) fn id(guess: &Option<Rc<Self>>) -> u64 {
         guess.as_ref().map_or(0, |guess| guess.id)
+    }
+
+    /// Past the bound, this counts for a run. One that has made fewer bets stands for more meanings.
+    pub(crate) fn breadth(guess: &Option<Rc<Self>>) -> f64 {
+        guess.as_ref().map_or(0.0, |guess| guess.breadth)
     }
 }
 
@@ -73,7 +80,9 @@ impl Guesses {
             guesses.retain(|_, guess| Rc::strong_count(guess) > 1);
         }
         let ruled_out = self.bindings_outside(&candidates).into();
-        let guess = Rc::new(Guess { id: *count, candidates: candidates.clone(), ruled_out });
+        let breadth = candidates.iter().map(|set| f64::from(set.count_ones().max(1)).ln()).sum();
+        let guess =
+            Rc::new(Guess { id: *count, candidates: candidates.clone(), ruled_out, breadth });
         guesses.insert(candidates, guess.clone());
         guess
     }
