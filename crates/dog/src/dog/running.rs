@@ -21,6 +21,7 @@ impl Dog {
     }
 
     /// Runs up to an event's tick and delivers it. One from the past is delivered in the present.
+    #[inline(always)]
     pub fn play(&mut self, timed: &TimedEvent, observer: Observer<'_>) {
         self.advance(timed.tick, observer);
         if timed.event.name.kind() == EventKind::Directive {

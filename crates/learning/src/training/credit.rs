@@ -51,7 +51,7 @@ impl Candidates {
         self.prompted.as_ref().filter(is_open).or(self.unprompted.as_ref().filter(is_open)).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, Recent { played, is_prompted, .. }: Recent) {
         if is_prompted {
             *self = Self { prompted: Some(played), unprompted: None };
@@ -64,11 +64,15 @@ impl Candidates {
 }
 
 impl Credit {
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, action: Recent, now: Tick) {
         if action.counts_from <= now && self.recent.is_empty() {
             return self.candidates.add(action);
         }
+        self.add_later(action, now);
+    }
+
+    fn add_later(&mut self, action: Recent, now: Tick) {
         self.catch_up(now);
         // It would displace these in the same tick, so a flood of events piles nothing up.
         self.recent.retain(|other| !action.is_prompted || other.counts_from < action.counts_from);
