@@ -140,7 +140,7 @@ impl Player<'_> {
         // What there is to show is shown before any wait for more of the log.
         self.trace.flush(self.output)?;
         let end = feed.play(until, |events| {
-            events.iter().try_for_each(|event| self.deliver(event))?;
+            self.deliver_all(events)?;
             if feed.is_behind() { self.trace.flush(self.output) } else { Ok(()) }
         })?;
         self.sample_before(end + Tick(1))?;
@@ -159,7 +159,13 @@ impl Player<'_> {
         Ok(())
     }
 
-    #[inline]
+    /// The hot loop. In a function of its own, it has the registers to itself.
+    #[inline(never)]
+    fn deliver_all(&mut self, events: &[TimedEvent]) -> Result {
+        events.iter().try_for_each(|event| self.deliver(event))
+    }
+
+    #[inline(always)]
     fn deliver(&mut self, event: &TimedEvent) -> Result {
         if event.tick > self.next_sample {
             self.sample_before(event.tick)?;
