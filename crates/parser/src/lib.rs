@@ -65,6 +65,16 @@ pub fn parse_in(source: &Source, dialect: &Dialect) -> (Table, Diagnostics) {
 
 /// The canonical text of a table. Parsing it gives the same table.
 pub fn print(table: &Table) -> String {
+    // At the top of a numbered file, an empty `State idle:` would be read as a title.
+    if let [first, rest @ ..] = &table.states[..]
+        && first.id != table.start()
+        && (first.name.word().is_some() && first.patterns.is_empty() && first.timeout.is_none())
+        && rest.iter().all(|state| state.name.word().is_none())
+    {
+        let mut table = table.clone();
+        table.states.rotate_left(1);
+        return printer::print(&table, Remarks::ignored());
+    }
     printer::print(table, Remarks::ignored())
 }
 

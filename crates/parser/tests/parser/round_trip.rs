@@ -113,3 +113,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_empty_named_state_is_not_printed_where_it_would_be_a_title() {
+    let printed = understood("State idle:\n if PAT then\n [50%] goto ?\nState 0:", Lenient);
+    assert_eq!(printed, "State 0:\n\nState idle:\n");
+    assert_eq!(understood(&printed, Strict), printed);
+}
