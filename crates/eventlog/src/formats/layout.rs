@@ -330,5 +330,6 @@ fn unread_time(
         && Heading::of(heading) == Heading::Other;
     let warning =
         Diagnostic::warning(format!("{} is not read as the end of an interval", quoted(heading)));
-    is_end.then(|| warning.hint(format!("if it is one, say so with --end-column \"{heading}\"")))
+    let hint = format!("if it is one, say so with --end-column {}", argument(heading));
+    is_end.then(|| warning.hint(hint))
 }

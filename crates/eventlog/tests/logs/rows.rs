@@ -83,6 +83,7 @@ fn what_looks_meaningful_gets_a_warning_with_its_flag() {
     read("tick,event,it's $1\n1,PAT,stop\n").warns("1 PAT", &shell.quote("it's $1"));
     read("tick,event,phase\n1,PAT,stop\n").warns("1 PAT", "--value-column");
     read("tick,event,stop\n1,PAT,2\n").warns("1 PAT stop=2", "--end-column");
+    read("tick,event,stop ($1)\n1,PAT,2\n").warns("1 PAT stop=2", &shell.quote("stop ($1)"));
     let stamps = "sec,nanosec,event\n1,500000000,PAT\n";
     read("secs,nsecs,event\n1,5,PAT\n").warns("10 PAT nsecs=5", "--time-column secs+nsecs");
     read(stamps).warns("10 PAT nanosec=500000000", "--time-column sec+nanosec");
