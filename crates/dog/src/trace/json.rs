@@ -143,19 +143,12 @@ fn by_serde(value: RecordValue<'_>, line: &mut Vec<u8>) {
     serde_json::to_writer(line, &value).expect("names and numbers fit JSON");
 }
 
-/// Copies eight bytes and takes some back, which is quicker than a copy of varying length.
+#[inline]
 fn number(number: u64, line: &mut Vec<u8>) {
-    const EIGHT_DIGITS: u64 = 100_000_000;
-    if number >= EIGHT_DIGITS {
-        return by_serde(RecordValue::Count(number), line);
+    match number {
+        0..10 => line.push(b'0' + number as u8),
+        _ => line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
-    let (mut rest, mut digits, mut end) = (number as u32, 0u64, line.len());
-    while rest > 0 || digits == 0 {
-        digits = (digits << 8) | u64::from(b'0' + (rest % 10) as u8);
-        (rest, end) = (rest / 10, end + 1);
-    }
-    line.extend_from_slice(&digits.to_le_bytes());
-    line.truncate(end);
 }
 
 /// As [`Weight`] serialises, without going through a float.
