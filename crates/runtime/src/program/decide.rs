@@ -22,7 +22,7 @@ pub trait Facts {
         false
     }
 
-    /// The value in one slot of a pack's [`OwnWords`].
+    /// The value in one slot of a pack's [`OwnWords`](super::OwnWords).
     fn own(&self, _slot: usize) -> u64 {
         0
     }
