@@ -1,7 +1,7 @@
 //! `live` on a real pseudo-terminal.
 
 use crate::live::{with_demo, with_rex};
-use crate::terminal::{Signal, Terminal};
+use crate::terminal::{Signal, Terminal, let_children_hear_hang_ups};
 
 #[test]
 fn a_session_by_keys_is_saved_and_replays_to_the_same_end() {
@@ -42,6 +42,7 @@ fn it_follows_the_size_of_the_terminal() {
 
 #[test]
 fn every_way_out_restores_the_terminal_and_saves() {
+    let_children_hear_hang_ups();
     let sandbox = with_rex();
     for signal in [None, Some(Signal::INT), Some(Signal::TERM), Some(Signal::HUP)] {
         let before = sandbox.read("rex.dog");

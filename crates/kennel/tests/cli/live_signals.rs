@@ -5,10 +5,11 @@ use std::process::Command;
 use std::thread;
 
 use crate::live::{Brain, with_demo, with_rex};
-use crate::terminal::{Signal, signal};
+use crate::terminal::{Signal, let_children_hear_hang_ups, signal};
 
 #[test]
 fn a_signal_leaves_the_dog_saved_and_the_record_whole() {
+    let_children_hear_hang_ups();
     for which in [Signal::INT, Signal::TERM, Signal::HUP] {
         let sandbox = with_rex();
         let mut brain = Brain::start(&sandbox, "--dog rex.dog --save --record a.log --speed 100");

@@ -155,3 +155,9 @@ fn a_terminal_gets_color_unless_no_color_is_set() {
     assert!(has_color(""));
     assert!(!has_color("1"));
 }
+
+/// Keeps programs that are started later from inheriting an ignored SIGHUP, as they would if the
+/// tests ran under `nohup`. A signal that is caught here is back at its default in a child.
+pub(crate) fn let_children_hear_hang_ups() {
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::default()).unwrap();
+}
