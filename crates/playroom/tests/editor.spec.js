@@ -59,6 +59,30 @@ test("while a file has errors, the last good one runs, and the edit is kept", as
   await expect(page.locator(".cm-lintRange-error")).toHaveText("gladd");
 });
 
+test("nothing typed is lost while a slow engine fetches the pet's file", async ({ page }) => {
+  await visitMind(page);
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      if (message.name === "editor.text") setTimeout(() => postMessage.call(this, message), 1500);
+      else postMessage.call(this, message);
+    };
+  });
+  const typeFirstLine = async (text) => {
+    await page.locator(".cm-content").click();
+    await page.keyboard.press("Control+Home");
+    await page.keyboard.type(`${text}\n`);
+    await expect(page.locator("#edit-status")).toContainText("Played again");
+    await expect(page.locator(".cm-line").first()).toHaveText(text);
+  };
+  await press(page, "Edit");
+  await typeFirstLine("// the first pet");
+  await open(page, file("b_demo", DEMO));
+  await expect(page.locator("#pet-name")).toHaveText("b_demo");
+  await typeFirstLine("// the next pet");
+  await expect(page.locator(".cm-line").nth(1)).toContainText("State idle:");
+});
+
 test("completion, hover, going to a state and formatting", async ({ page }) => {
   await editDemo(page);
   await page.locator(".word-state", { hasText: "idle" }).last().hover();

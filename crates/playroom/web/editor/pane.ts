@@ -1,7 +1,7 @@
 // The editor: a file, its problems, and what each edit does to the session.
 
 import type { Files } from "../calls.ts";
-import { attempt, button, download, element, html, onClick } from "../dom.ts";
+import { attempt, button, download, element, html, onClick, set } from "../dom.ts";
 import { Cancelled, type Engine } from "../engine.ts";
 import type { Session } from "../session.ts";
 import { clockText } from "../time.ts";
@@ -30,6 +30,8 @@ export class EditorPane implements Host {
   /** Counts the changes, so that an answer about an older text can be dropped. */
   #version = 0;
   #checking = Promise.resolve();
+  /** Settles once the pane shows the files of the pet that is open. */
+  #following = Promise.resolve();
 
   constructor(session: Session) {
     [this.#session, this.#drafts, this.#engine] = [session, new Drafts(session), session.engine.another()];
@@ -46,17 +48,14 @@ export class EditorPane implements Host {
     onClick("edit-format", () => this.#code.format());
     onClick("edit-new", () => this.#addFile());
     onClick("edit-download", () => download(baseName(this.#path), new Uint8Array(this.#drafts.files.get(this.#path) ?? [])));
-    this.#session.on("opened", ({ isSamePet }) => isSamePet || void attempt(() => this.#follow()));
+    this.#session.on("opened", ({ isSamePet }) => isSamePet || void this.#follow());
     startTests(this.#session, this.#drafts, (path) => this.open(path));
     await this.#follow();
   }
 
   async open(path: string): Promise<void> {
-    const text = await this.#engine.call("editor.text", { path }, this.#sources(path));
-    this.#path = path;
-    this.#code.show(path, text);
-    await this.#listFiles();
-    this.#check(0);
+    await this.#following;
+    await this.#showFile(path);
   }
 
   ask<Name extends keyof Questions>(name: Name, position?: number): Promise<Questions[Name][1]> {
@@ -88,12 +87,28 @@ export class EditorPane implements Host {
     return new Map([...this.#drafts.files].filter(([other]) => other === path || !logs.includes(other)));
   }
 
+  /** The pane is out of reach meanwhile: what was typed would be lost, or go to the last pet's file. */
   async #follow(): Promise<void> {
+    const following = (this.#following = this.#following.then(() => attempt(() => this.#showPet())));
+    set(element("pane-edit"), { "aria-busy": true });
+    await following;
+    set(element("pane-edit"), { "aria-busy": following !== this.#following });
+  }
+
+  async #showPet(): Promise<void> {
     await this.#drafts.follow();
     this.#code.reset();
     this.#say("Each edit plays this session again, and returns to the same moment.");
     const { files, running } = this.#drafts;
-    await this.open(running.find((path) => files.has(path)) ?? [...files.keys()][0] ?? "");
+    await this.#showFile(running.find((path) => files.has(path)) ?? [...files.keys()][0] ?? "");
+  }
+
+  async #showFile(path: string): Promise<void> {
+    const text = await this.#engine.call("editor.text", { path }, this.#sources(path));
+    this.#path = path;
+    this.#code.show(path, text);
+    await this.#listFiles();
+    this.#check(0);
   }
 
   async #listFiles(): Promise<void> {
