@@ -99,8 +99,9 @@ impl<'a, 'r> Reader<'a, 'r> {
         self.report_skipped();
         self.require_start();
         self.diagnostics.sort();
-        self.name_gotos_to_start();
-        (Table::new(table_name(self.source.name()), self.states), self.diagnostics)
+        let mut table = Table::new(table_name(self.source.name()), self.states);
+        name_gotos_to_start(&mut table);
+        (table, self.diagnostics)
     }
 
     fn read_line(&mut self) -> Result<(), Fault<'a>> {
@@ -134,15 +135,6 @@ impl<'a, 'r> Reader<'a, 'r> {
         match label {
             Label::Number(id) => Ok((id, id.into())),
             Label::Word(word) => self.named().find(word).ok_or(Problem::UnknownState.at(word)),
-        }
-    }
-
-    /// Where the first state stands for state 0, `goto 0` is a `goto` to it.
-    fn name_gotos_to_start(&mut self) {
-        let Some(start) = self.named.get().and_then(|named| named.start) else { return };
-        let patterns = self.states.iter_mut().flat_map(|state| &mut state.patterns);
-        for arc in patterns.flat_map(|it| &mut it.arcs).filter(|it| it.target == StateId::START) {
-            arc.target_word = Some(start);
         }
     }
 
@@ -391,6 +383,16 @@ impl<'a, 'r> Reader<'a, 'r> {
         self.diagnostics.push_with(Severity::Warning, || {
             Diagnostic::warning(message).at_line(file, line.span(at), line.whole).hint(hint)
         });
+    }
+}
+
+/// Where a named state stands for state 0, `goto 0` is a `goto` to it. Its number need not be 0,
+/// since states are numbered before it is known which lines are skipped.
+fn name_gotos_to_start(table: &mut Table) {
+    let start = table.start();
+    let StateName::Word(word) = table.name_of(start) else { return };
+    for arc in table.arcs_mut().filter(|arc| arc.target == StateId::START) {
+        (arc.target, arc.target_word) = (start, Some(word));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The numbers of named states.
 
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{StateId, StateName, Symbol};
+use kennel_ir::{StateId, StateName};
 
 use crate::MAX_NAMES;
 use crate::grammar::{self, Goto, Label, Statement};
@@ -16,8 +16,6 @@ const STRIDE: usize = 10;
 pub(crate) struct NamedStates {
     /// By the lower-case name, or `*`.
     ids: HashMap<String, StateId>,
-    /// The name of the first state, if that stands for state 0.
-    pub(crate) start: Option<Symbol>,
 }
 
 impl NamedStates {
@@ -68,7 +66,6 @@ impl NamedStates {
             && !has_zero
         {
             states.ids.insert(first.to_lowercase(), StateId::START);
-            states.start = Some(Symbol::new(&first.to_lowercase()));
         }
         words.sort_by_key(|word| word == "*");
         let mut free = (0..=u32::MAX).step_by(STRIDE).skip(1).map(StateId);

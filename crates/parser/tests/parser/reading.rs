@@ -85,3 +85,15 @@ fn lenient_does_not_excuse_what_was_understood() {
         assert!(parse(text, Lenient).1.has_errors(), "{text}");
     }
 }
+
+#[test]
+fn goto_0_leads_to_a_named_start_whatever_is_skipped_above_it() {
+    for above in ["", "[50%] goto 7", "if PAT then goto nowhere", "if PAT and FOO then goto 0"] {
+        let text = format!("{above}\nState *:\nState idle:\nState nap:\nif HIT then goto 0");
+        let (mut table, _) = parse(&text, Lenient);
+        let start = table.start();
+        assert_eq!(table.name_of(start).to_string(), "idle", "{above}");
+        assert_eq!(Vec::from_iter(table.arcs_mut().map(|arc| arc.target)), [start], "{above}");
+        assert!(understood(&text, Lenient).ends_with("if HIT then goto idle\n"), "{above}");
+    }
+}
