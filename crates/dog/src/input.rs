@@ -150,6 +150,11 @@ impl Dog {
         Ok(())
     }
 
+    /// See [`Engine::retime`](kennel_runtime::Engine::retime).
+    pub fn retime(&mut self, wait: Wait, left: Tick) {
+        self.engine.retime(wait, left);
+    }
+
     /// As [`apply`](Self::apply), and plays the rest of the tick.
     pub fn obey(&mut self, input: &Input, observer: Observer<'_>) -> Result<(), Diagnostic> {
         self.apply(input, observer)?;

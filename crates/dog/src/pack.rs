@@ -255,6 +255,12 @@ impl Pack {
         Home::new(manifest, *form, words.clone(), teachers.clone())
     }
 
+    /// Whether the manifest says how long an action lasts.
+    pub fn gives_length(&self, action: kennel_ir::Action) -> bool {
+        let Contents { manifest, action_index, .. } = &*self.0;
+        action_index.lines(action).into_iter().any(|line| manifest.actions[line].ticks.is_some())
+    }
+
     /// Where the manifest says how long an action lasts: `the length of NAP at pack.toml:12`.
     #[doc(hidden)]
     pub fn place_of_ticks(&self, action: kennel_ir::Action) -> String {

@@ -25,6 +25,15 @@ impl Engine {
         );
     }
 
+    /// About how many bytes a clone takes on the heap.
+    pub fn footprint(&self) -> usize {
+        let State { machines, own, vitals, open_weights, .. } = &self.state;
+        size_of_val(&**machines)
+            + size_of_val(&**own)
+            + size_of_val(&*vitals.own)
+            + size_of_val(&**open_weights)
+    }
+
     fn hash_with(&self, left: impl Fn(Tick) -> Tick + Copy, hasher: &mut impl Hasher) {
         // Naming every field makes whoever adds one decide whether it belongs here.
         let State {

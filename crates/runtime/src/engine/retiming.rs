@@ -63,6 +63,24 @@ impl Engine {
         self.state.reschedule();
     }
 
+    /// Makes it due in `left` ticks, if it is running, and moves nothing else.
+    pub fn retime(&mut self, wait: Wait, left: Tick) {
+        let due = self.state.timer_clock() + left;
+        let State { machines, playing, .. } = &mut self.state;
+        let mut set = |file: FileId, timer: Timer| {
+            let running = &mut machines[file.index()].due[timer as usize];
+            if *running != Tick::NEVER {
+                *running = due;
+            }
+        };
+        match wait {
+            Wait::Done(file) => BUSY.into_iter().for_each(|timer| set(file, timer)),
+            Wait::Timeover(file) => set(file, Timer::Timeover),
+            Wait::Body => playing.iter_mut().for_each(|playing| playing.due = due),
+        }
+        self.state.reschedule();
+    }
+
     /// Makes every running timer, and the action that has the body, last longer.
     pub fn postpone(&mut self, by: Tick) {
         let State { machines, playing, .. } = &mut self.state;
