@@ -8,6 +8,7 @@ use kennel_eventlog::parse_event;
 use kennel_ir::{Event, NamePattern, Symbol, Tick};
 use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
+use crate::bind::Rebinding;
 use crate::breakpoints;
 use crate::help::{TOPICS, Topic, Verb};
 use crate::names::Names;
@@ -24,6 +25,8 @@ pub(crate) enum Command {
     /// `seek` under a name that may mislead.
     Goto(Motion),
     Reload,
+    /// With nothing, it lists the bindings.
+    Bind(Option<Rebinding>),
     Force(Input),
     Break(Breakpoint),
     Breakpoints,
@@ -75,7 +78,12 @@ impl Command {
     pub(crate) fn is_repeatable(&self) -> bool {
         !matches!(
             self,
-            Self::Force(_) | Self::Break(_) | Self::Delete(_) | Self::Save(_) | Self::Help(_)
+            Self::Bind(_)
+                | Self::Force(_)
+                | Self::Break(_)
+                | Self::Delete(_)
+                | Self::Save(_)
+                | Self::Help(_)
         )
     }
 }
@@ -171,6 +179,7 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
             None => Scope::Notable,
             Some(name) => Scope::All((name != "all").then(|| file_name(name))),
         }),
+        Verb::Bind => Command::Bind(given.map(Rebinding::parse).transpose()?),
         Verb::Reload => alone(Command::Reload)?,
         Verb::Save => Command::Save(given.map(|path| path.trim_matches(['"', '\'']).into())),
         Verb::Help => Command::Help(given.map(topic).transpose()?),

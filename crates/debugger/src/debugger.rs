@@ -8,6 +8,7 @@ use kennel_ir::{Step, StepKind};
 use kennel_text::{Diagnostic, Diagnostics, counted, did_you_mean};
 use serde_json::json;
 
+use crate::bind::{self, Rebinding};
 use crate::breakpoints::Breakpoints;
 use crate::command::{self, Command, Motion};
 use crate::names::Names;
@@ -130,6 +131,8 @@ impl Debugger {
                 reply
             }
             Command::Reload => self.reload(files)?,
+            Command::Bind(None) => bind::list(dog, &self.origin.spec.options.bindings),
+            Command::Bind(Some(change)) => self.bind(change, files)?,
             Command::Force(input) => self.force(input)?,
             Command::Break(breakpoint) => self.breakpoints.add(breakpoint, dog),
             Command::Breakpoints => self.breakpoints.list(),
@@ -224,6 +227,13 @@ impl Debugger {
         self.history.apply(input, &mut |_, _| {})?;
         let arc = status::forced(self.history.dog()).unwrap_or_default();
         Ok(Reply::new(record).with_line(format_args!("The next choice takes {arc}.")))
+    }
+
+    fn bind(&mut self, change: Rebinding, files: &dyn Files) -> Result<Reply, Error> {
+        self.origin.check_behavior_is_a_file(files)?;
+        let mut spec = self.origin.spec.clone();
+        change.apply(&mut spec.options.bindings)?;
+        Ok(self.rerun(spec, files)?.0)
     }
 
     /// Changes nothing unless every file reads well.

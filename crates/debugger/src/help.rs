@@ -34,6 +34,7 @@ pub(crate) enum Verb {
     Find,
     List,
     Weights,
+    Bind,
     Reload,
     Save,
     Help,
@@ -164,6 +165,11 @@ pub(crate) const TOPICS: &[Topic] = &[
     topic(Verb::Weights, ["weights", "[FILE|all]"], &[], [
         "show the present choices, and all that was learned",
         "It also names the arc that a pat would praise now.",
+    ]),
+    topic(Verb::Bind, ["bind", "[system(N)=EVENT]"], &[], [
+        "give a condition a meaning, or list those with none",
+        "As --bind, from tick 0: the run is played again up to here. `bind system(3)=`\n\
+         takes it back.",
     ]),
     topic(Verb::Reload, ["reload", ""], &[], [
         "read edited files again, and play back to here",

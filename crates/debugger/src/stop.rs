@@ -56,9 +56,10 @@ fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, O
         }
         Stop::End => say("end", "At the end of what has been played."),
         Stop::AtRest => match history.dog().engine().power() {
-            Power::Running => {
-                say("rest", "At rest: no timer is running, so only an event can move it.")
-            }
+            Power::Running => match crate::bind::awaited(history.dog()) {
+                Some(awaited) => say("rest", &format!("At rest: {awaited}")),
+                None => say("rest", "At rest: no timer is running, so only an event can move it."),
+            },
             stopped => say("rest", &format!("At rest: the dog is {stopped}.")),
         },
         Stop::OutOfReach { .. } if set.enabled().next().is_none() => {

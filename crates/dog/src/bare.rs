@@ -78,14 +78,8 @@ fn load(
     });
     bare.own_gauges = home.words.own_gauges().iter().filter_map(|it| start(it.name())).collect();
     bare.words = home.words.clone();
-    let repertoire = Repertoire {
-        personality: None,
-        setup: Setup::bare(table, &bare).into(),
-        sources: vec![(source.into(), Provenance::Own)],
-        strictness: options.strictness,
-        touch: settings.touch,
-        warnings,
-        lines: Default::default(),
-    };
+    let (setup, sources) = (Setup::bare(table, &bare), vec![(source.into(), Provenance::Own)]);
+    let repertoire =
+        Repertoire::new(None, setup, sources, options.strictness, settings.touch, warnings);
     Ok((repertoire, settings.learning))
 }

@@ -5,6 +5,7 @@ mod game_loop;
 mod life;
 mod readings;
 mod running;
+mod unbound;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
 use self::life::bad_request;
+pub use self::unbound::UnboundWait;
 use crate::options::number_to_set;
 use crate::{BareFile, LoadError, Options, Pack, Repertoire, futile_bindings};
 
@@ -45,12 +47,13 @@ pub struct Dog {
     pub(crate) events: u64,
     /// What [`elapse`](Self::elapse) has been given beyond whole ticks.
     pub(crate) spare_nanos: u32,
+    unbound_waits: Vec<UnboundWait>,
     /// Always empty between calls: it is kept for its allocation.
     steps: Vec<Step>,
 }
 
 impl Dog {
-    /// A fresh dog: a newborn of the pack's default model, unless they are named.
+    /// A fresh dog: the youngest that the pack has files for, unless one is named.
     pub fn new(
         pack: &Pack,
         model: Option<&str>,
@@ -117,6 +120,7 @@ impl Dog {
             boot_at: Tick::NEVER,
             events: 0,
             spare_nanos: 0,
+            unbound_waits: Vec::new(),
             steps: Vec::new(),
         }
     }

@@ -52,7 +52,7 @@ mod trace;
 pub use bare::BareFile;
 #[cfg(feature = "disk")]
 pub use disk::{Disk, SaveError, SaveLock, SaveLock as Claim};
-pub use dog::{Dog, Observer, PresentAction};
+pub use dog::{Dog, Observer, PresentAction, UnboundWait};
 pub use driver::{Driver, Move, Watcher};
 pub use error::LoadError;
 pub use files::{FileKind, Files};
@@ -67,7 +67,7 @@ pub use run_spec::{Flag, Loaded, RunSpec};
 pub use saved::SavedDog;
 pub use trace::{
     JsonTrace, Line, Record, RecordKind, RecordMaker, RecordValue, Summary, Tone, advice,
-    is_bookkeeping, line_without_bookkeeping,
+    is_bookkeeping, line_without_bookkeeping, unbound_advice,
 };
 
 // All that the signatures above use, so that an embedder needs no other crate.

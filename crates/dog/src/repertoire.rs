@@ -2,11 +2,11 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use kennel_ir::{
-    Action, ActionSpecs, ArcId, FileId, Guard, KnownEvents, Quantity, Symbol, Table, Tables,
-    TouchLimits, Trigger, Weight,
+    Action, ActionSpecs, ArcId, EventName, FileId, Guard, KnownEvents, Quantity, Symbol, Table,
+    Tables, TouchLimits, Trigger, Weight,
 };
 use kennel_parser::Strictness;
-use kennel_runtime::Setup;
+use kennel_runtime::{Node, Setup};
 use kennel_text::{Diagnostics, Source};
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -24,7 +24,9 @@ pub struct Repertoire {
     pub(crate) touch: TouchLimits,
     pub(crate) warnings: Diagnostics,
     /// By [`ArcId`]. The tables have them too, but scattered over far more memory.
-    pub(crate) lines: OnceLock<Box<[u32]>>,
+    lines: OnceLock<Box<[u32]>>,
+    /// The unbound `system(N)` of each state that has any.
+    pub(crate) unbound: foldhash::HashMap<Node, Arc<BTreeSet<EventName>>>,
 }
 
 /// Whose work a file is.
@@ -37,6 +39,23 @@ pub(crate) enum Provenance {
 }
 
 impl Repertoire {
+    pub(crate) fn new(
+        personality: Option<Symbol>,
+        setup: Setup,
+        sources: Vec<(Arc<Source>, Provenance)>,
+        strictness: Strictness,
+        touch: TouchLimits,
+        warnings: Diagnostics,
+    ) -> Self {
+        let program = setup.program();
+        let unbound =
+            program.nodes().map(|node| (node, BTreeSet::from_iter(program.unbound(node))));
+        let unbound = unbound.filter(|(_, names)| !names.is_empty());
+        let unbound = unbound.map(|(node, names)| (node, names.into())).collect();
+        let (setup, lines) = (setup.into(), OnceLock::new());
+        Self { personality, setup, sources, strictness, touch, warnings, lines, unbound }
+    }
+
     /// Whose files these are. A bare file is nobody's.
     #[inline]
     pub fn personality(&self) -> Option<Symbol> {

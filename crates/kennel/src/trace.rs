@@ -7,7 +7,7 @@ mod columns;
 use std::io::Write;
 
 use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary, is_bookkeeping};
-pub(crate) use kennel_dog::{Line, Tone, advice as notes, line_without_bookkeeping};
+pub(crate) use kennel_dog::{Line, Tone, line_without_bookkeeping};
 use kennel_ir::{Step, StepKind};
 
 pub(crate) use self::actions::ActionTable;
@@ -39,6 +39,11 @@ enum Form {
     Text(Columns),
     Json(JsonTrace),
     SummaryOnly,
+}
+
+/// What the user should know of a run before its figures.
+pub(crate) fn notes(dog: &Dog, summary: &Summary) -> Vec<String> {
+    [kennel_dog::unbound_advice(dog), kennel_dog::advice(dog, summary)].concat()
 }
 
 impl Trace {

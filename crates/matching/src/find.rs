@@ -122,6 +122,8 @@ pub(crate) fn find_target(
         }
     }
     finding.unbound.sort_by_key(crate::census::by_number);
+    // A real dog may take the arcs of those conditions, which the search could not.
+    finding.is_proof &= finding.unbound.is_empty();
     Ok(finding)
 }
 
@@ -241,8 +243,11 @@ impl Finding {
         }];
         if !self.unbound.is_empty() {
             let names = Vec::from_iter(self.unbound.iter().map(|name| name.name()));
-            lines
-                .push(format!("Nobody can send {}. A binding might open a way.", names.join(", ")));
+            lines.push(format!(
+                "This is no proof: the unbound {} might open a way. Try --bind \"{}=DONE\".",
+                names.join(" or "),
+                names[0]
+            ));
         }
         lines
     }

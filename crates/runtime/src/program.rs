@@ -193,6 +193,18 @@ impl Program {
         self.alternatives(self.tables.pattern(pattern).condition.trigger)
     }
 
+    /// The `system(N)` that a node waits for, and that no binding gives a meaning.
+    pub fn unbound(&self, node: Node) -> impl Iterator<Item = EventName> {
+        let system = |trigger| match trigger {
+            Trigger::Event(name) if name.kind() == EventKind::System => Some(name),
+            _ => None,
+        };
+        let only_system = EventKinds::of(&[EventKind::System]);
+        let unbound =
+            self.patterns(node).filter(move |it| self.pattern_kinds[it.index()] == only_system);
+        unbound.filter_map(move |pattern| system(self.tables.pattern(pattern).condition.trigger))
+    }
+
     fn alternatives(&self, trigger: Trigger) -> impl Iterator<Item = Trigger> {
         std::iter::once(trigger).chain(self.bound_to(trigger).iter().map(|bound| bound.trigger))
     }

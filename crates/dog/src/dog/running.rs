@@ -15,7 +15,7 @@ impl Dog {
             > (self.origin + until).max(self.clock())
         {
             self.has_begun = true;
-            return self.engine.enter(self.origin + until);
+            return self.enter(self.origin + until);
         }
         while self.step(until, observer) {}
     }
@@ -87,7 +87,7 @@ impl Dog {
                 }
             }
             let (own, next) = (self.own_deadline(), self.engine.next_deadline());
-            self.engine.enter(own.min(until));
+            self.enter(own.min(until));
             if own.min(next) > until {
                 return false;
             }

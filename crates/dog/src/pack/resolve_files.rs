@@ -138,15 +138,14 @@ impl Contents {
             warnings.push(Diagnostic::warning(message).hint(hint));
         }
         self.unfed_counters(model, name, &parts).into_iter().for_each(|it| warnings.push(it));
-        Repertoire {
-            personality: Some(name),
-            setup: setup.into(),
+        Repertoire::new(
+            Some(name),
+            setup,
             sources,
-            strictness: self.dialect.strictness,
-            touch: manifest.touch,
+            self.dialect.strictness,
+            manifest.touch,
             warnings,
-            lines: Default::default(),
-        }
+        )
     }
 
     fn layered(&self, part: &ResolvedFile<'_>) -> (Table, Layer) {

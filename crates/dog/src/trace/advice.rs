@@ -1,15 +1,62 @@
 //! Why a run went quiet.
 
-use kennel_ir::{FileId, Power};
+use kennel_ir::{FileId, PatternId, Power};
 use kennel_runtime::Stall;
 use kennel_text::{counted, printable};
 
-use crate::{Dog, Pack, Summary};
+use crate::{Dog, Summary};
 
-/// Advice for a run that went quiet for a reason that the user can remove.
+/// How many conditions a note names.
+const NAMED: usize = 8;
+
+/// For each file, how long it has waited where an unbound `system(N)` might have moved it.
+pub fn unbound_advice(dog: &Dog) -> Vec<String> {
+    let stuck = |file| match dog.engine().stall(file)? {
+        Stall::Unbound(pattern) => {
+            let (state, (trigger, place)) =
+                (dog.engine().state_name(file), written(dog, file, pattern));
+            Some(format!(
+                "{} rests in state {state}, which only {trigger} can leave ({place}); {}",
+                dog.tables().file(file).name,
+                try_binding(trigger)
+            ))
+        }
+        _ => None,
+    };
+    let waits = dog.unbound_waits();
+    let mut notes = Vec::from_iter(waits.iter().map(|wait| {
+        let mut names = Vec::from_iter(wait.conditions.iter().map(|name| name.name()));
+        names.sort_by_key(|name| (name.len(), *name));
+        let more = names.split_off(names.len().min(NAMED)).len();
+        let more = if more > 0 { format!(" or {more} more") } else { String::new() };
+        let ending = match dog.tables().find(wait.file.name()).and_then(stuck) {
+            Some(stuck) => format!(". {stuck}"),
+            None => format!("; {}", try_binding(names[0])),
+        };
+        format!(
+            "{} waited {} where the unbound {}{more} might have moved it{ending}",
+            wait.file,
+            wait.ticks,
+            names.join(" or ")
+        )
+    }));
+    // These have only just come to such a state.
+    let others =
+        dog.tables().files().filter(|(_, table)| waits.iter().all(|wait| wait.file != table.name));
+    notes.extend(others.filter_map(|(file, _)| stuck(file)));
+    notes.iter().map(|note| printable(note).into_owned()).collect()
+}
+
+/// The other reasons that the user can remove for which a dog did less than it might have.
 pub fn advice(dog: &Dog, summary: &Summary) -> Vec<String> {
-    let own = dog.tables().files().filter(|&(file, _)| !dog.repertoire().is_builtin(file));
-    let mut notes: Vec<_> = own.filter_map(|(file, _)| stall(dog, file)).collect();
+    let mut notes =
+        Vec::from_iter(dog.tables().files().filter_map(|(file, _)| held_level(dog, file)));
+    if let Some(growth) = dog.growth()
+        && let Some(missed) = growth.missed()
+    {
+        let present = growth.personality();
+        notes.push(format!("the dog stays a {present}: it would be a {missed} by now, but its pack has no file of that personality"));
+    }
     if summary.unseen() > 0 && dog.engine().power() != Power::Running {
         let cure = match dog.engine().power() {
             Power::Paused => "KEYSW_ON resumes it",
@@ -21,35 +68,23 @@ pub fn advice(dog: &Dog, summary: &Summary) -> Vec<String> {
     notes.iter().map(|note| printable(note).into_owned()).collect()
 }
 
-fn stall(dog: &Dog, file: FileId) -> Option<String> {
-    let (tables, source) = (dog.tables(), dog.repertoire().source(file));
-    let written = |pattern| {
-        let pattern = tables.pattern(pattern);
-        (
-            pattern.condition.trigger,
-            format!("{}:{}:{}", source.name(), pattern.span.line, pattern.span.column),
-        )
-    };
-    let why = match dog.engine().stall(file)? {
-        Stall::Unbound(pattern) => {
-            let (trigger, place) = written(pattern);
-            format!(
-                "which only the unbound {trigger} can leave ({place}); try --bind \"{trigger}=DONE\""
-            )
-        }
-        // A standalone pack is written for the kind of levels that its manifest names.
-        Stall::LevelHolds(pattern)
-            if dog.repertoire().can_hold_levels(file)
-                && !dog.pack().is_some_and(Pack::is_standalone) =>
-        {
-            let (trigger, place) = written(pattern);
-            format!("waiting for {trigger}, which already holds ({place}); try --levels held")
-        }
-        _ => return None,
-    };
-    Some(format!(
-        "{} rests in state {}, {why}",
-        tables.file(file).name,
-        dog.engine().state_name(file)
-    ))
+fn try_binding(condition: &str) -> String {
+    format!("try --bind \"{condition}=DONE\"")
+}
+
+/// A pattern's trigger, and its place.
+fn written(dog: &Dog, file: FileId, pattern: PatternId) -> (&'static str, String) {
+    let (pattern, source) = (dog.tables().pattern(pattern), dog.repertoire().source(file));
+    let place = format!("{}:{}:{}", source.name(), pattern.span.line, pattern.span.column);
+    (pattern.condition.trigger.name(), place)
+}
+
+fn held_level(dog: &Dog, file: FileId) -> Option<String> {
+    let Stall::LevelHolds(pattern) = dog.engine().stall(file)? else { return None };
+    let (name, state) = (dog.tables().file(file).name, dog.engine().state_name(file));
+    let (trigger, place) = written(dog, file, pattern);
+    // A standalone pack is written for the kind of levels that its manifest names.
+    let is_in_doubt = dog.repertoire().can_hold_levels(file)
+        && !dog.pack().is_some_and(crate::Pack::is_standalone);
+    is_in_doubt.then(|| format!("{name} rests in state {state}, waiting for {trigger}, which already holds ({place}); try --levels held"))
 }

@@ -82,6 +82,9 @@ impl JsonTrace {
             record["posture"] = json!(engine.levels().posture());
             record["gauges"] = counts(engine.named_gauges().map(|(name, it)| (name, it.into())));
         }
+        if !dog.unbound_waits().is_empty() {
+            record["unbound"] = json!(dog.unbound_waits());
+        }
         if engine.words().has_interruptions {
             record["counters"] = counts(engine.counters());
         }

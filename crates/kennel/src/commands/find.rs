@@ -15,7 +15,7 @@ use crate::{progress, study};
 /// Find what to do to a dog to bring it to a state, or have it play an action
 ///
 /// It gives the way with the fewest events; waiting is free. Exits 1 if it finds none, which for a
-/// bare file proves that there is none.
+/// bare file with no unbound system(N) on the way proves that there is none.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   kennel find --behavior b_demo --action WAG -o wag.log

@@ -27,7 +27,8 @@ pub(super) fn write(dog: &Dog, summary: &Summary, notes: &[String], output: &mut
         .tables()
         .files()
         .map(|(file, table)| format!("{} {}", table.name, dog.engine().state_name(file)));
-    let mut rows = vec![
+    let mut rows = Vec::from_iter(notes.iter().map(|note| ("note", note.clone())));
+    rows.extend([
         ("ran", format!("{}, to tick {}: {}", dog.now(), dog.now().0, totals.join(", "))),
         ("most played", most(&actions)),
         ("not handled", most(&summary.ignored())),
@@ -36,8 +37,7 @@ pub(super) fn write(dog: &Dog, summary: &Summary, notes: &[String], output: &mut
             if dog.engine().words().is_complete { "the pet" } else { "the dog" },
             whole_dog(dog).unwrap_or_default(),
         ),
-    ];
-    rows.extend(notes.iter().map(|note| ("note", note.clone())));
+    ]);
     for (label, text) in rows.iter().filter(|(_, text)| !text.is_empty()) {
         let label = output.paint(Style::new().bold(), format_args!("{label:>11}"));
         writeln!(output, "{label}  {}", printable(text))?;
@@ -64,7 +64,11 @@ fn whole_dog(dog: &Dog) -> Option<String> {
     );
     parts.extend(doing);
     parts.extend(
-        words.has(Gauge::Battery).then(|| format!("battery {}%", engine.gauges()[Gauge::Battery])),
+        engine
+            .setup()
+            .anatomy()
+            .is_some_and(|anatomy| anatomy.has_battery)
+            .then(|| format!("battery {}%", engine.gauges()[Gauge::Battery])),
     );
     parts.extend(
         words.declared_numbers().filter_map(|it| Some(format!("{it} {}", engine.number(it)?))),

@@ -23,6 +23,8 @@ pub struct Growth {
     pub(super) ledger: Totals,
     personality: Symbol,
     stage: usize,
+    /// What it would have become, if its pack had files of that.
+    missed: Option<Symbol>,
     deadline: Tick,
     evolutions: Vec<Evolution>,
 }
@@ -33,6 +35,8 @@ pub struct Growth {
 pub struct SavedGrowth {
     model: Symbol,
     personality: Symbol,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    missed: Option<Symbol>,
     stage: Totals,
 }
 
@@ -66,14 +70,27 @@ impl Growth {
     fn with(model: &Arc<Model>, personality: Symbol, ledger: Totals) -> Self {
         let stage = model.stage_index(personality).unwrap_or_default();
         let model = Arc::clone(model);
-        Self { model, ledger, personality, stage, deadline: Tick::NEVER, evolutions: Vec::new() }
+        Self {
+            model,
+            ledger,
+            personality,
+            stage,
+            missed: None,
+            deadline: Tick::NEVER,
+            evolutions: Vec::new(),
+        }
     }
 
     /// Everything that it knows, at the end of tick `now`.
     pub fn save(&self, now: Tick) -> SavedGrowth {
         let mut stage = self.ledger.at(&self.model, now);
         stage.own.clear();
-        SavedGrowth { model: self.model.name, personality: self.personality, stage }
+        SavedGrowth {
+            model: self.model.name,
+            personality: self.personality,
+            missed: self.missed,
+            stage,
+        }
     }
 
     /// Goes on from a save, under rules that may have been edited since.
@@ -84,6 +101,7 @@ impl Growth {
             return Err(GrowthError::Implausible);
         }
         let mut growth = Self::with(model, personality, saved.stage.clone());
+        growth.missed = saved.missed.filter(|&missed| !model.can_become(missed));
         if growth.ledger.memory.is_some() != (model.grows_by == GrowsBy::Experience) {
             growth.remember_typical_treatment();
         }
@@ -100,6 +118,16 @@ impl Growth {
     #[inline]
     pub fn personality(&self) -> Symbol {
         self.personality
+    }
+
+    /// What it would have become, if its pack had files of that.
+    pub fn missed(&self) -> Option<Symbol> {
+        self.missed
+    }
+
+    /// Whether its stage is over, and it stays for want of files.
+    pub fn is_held_back(&self) -> bool {
+        self.missed.is_some_and(|missed| self.model.stage_index(missed) > Some(self.stage))
     }
 
     /// The stage that it is in.
@@ -142,7 +170,7 @@ impl Growth {
     }
 
     fn schedule(&mut self) {
-        let limit = self.stage().limit;
+        let limit = self.stage().limit.filter(|_| !self.is_held_back());
         self.deadline =
             limit.map_or(Tick::NEVER, |(limit, _)| self.ledger.when_reached(&self.model, limit));
     }
@@ -174,6 +202,11 @@ impl Growth {
         self.ledger.update_averages(&self.model);
         let rule = self.model.exit_rule(self.personality)?;
         let decision = rule.decide(&self.model.settings, |measure| self.ledger.read(measure));
+        if !self.model.can_become(decision.becomes) {
+            (self.missed, self.deadline) = (Some(decision.becomes), Tick::NEVER);
+            return None;
+        }
+        self.missed = None;
         self.stage += 1;
         self.ledger.restart_stage(&self.model);
         self.schedule();
@@ -186,7 +219,13 @@ impl Growth {
         self.ledger.update_averages(&self.model);
         let rule = self.model.reboot_rule(self.personality)?;
         let decision = rule.decide(&self.model.settings, |measure| self.ledger.read(measure));
-        (decision.becomes != self.personality).then(|| self.evolve(decision, false))
+        let is_new = decision.becomes != self.personality;
+        let is_missed = is_new && !self.model.can_become(decision.becomes);
+        if !self.is_held_back() || (is_new && !is_missed) {
+            self.missed = is_missed.then_some(decision.becomes);
+            self.schedule();
+        }
+        (is_new && !is_missed).then(|| self.evolve(decision, false))
     }
 
     fn evolve(&mut self, decision: Decision, new_stage: bool) -> Evolution {
@@ -213,6 +252,7 @@ impl Growth {
         } else {
             self.set_number(key, value)?;
         }
+        self.missed = None;
         self.schedule();
         Ok(())
     }

@@ -1,4 +1,5 @@
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use kennel_ir::{Counter, EventKinds, Symbol, Tick, Trigger};
@@ -32,6 +33,10 @@ pub struct Model {
     pub(super) settings: Settings,
     pub(super) interactions: EventKinds,
     pub(super) own_interactions: Vec<Trigger>,
+    /// The personalities that its pack has no file of.
+    pub(super) absent: BTreeSet<Symbol>,
+    /// What a fresh dog is, unless it is told.
+    pub(super) first: Option<Symbol>,
 }
 
 /// One age of a dog's life.
@@ -60,6 +65,34 @@ impl GrowthRules {
     /// Every model, by name.
     pub fn models(&self) -> &[Arc<Model>] {
         &self.models
+    }
+
+    /// Keeps dogs to the personalities that a pack has files of. `fit` says how well the files suit
+    /// a model's personality, if at all. A fresh dog is of the best suited model, and of the best suited
+    /// personality in its youngest stage that has any. With stand-ins, it can still grow into all.
+    /// Call it before the rules are shared.
+    pub fn keep_to<F: Ord>(
+        &mut self,
+        fit: impl Fn(Symbol, Symbol) -> Option<F>,
+        has_stand_ins: bool,
+    ) {
+        let mut best_fits = Vec::new();
+        for model in self.models.iter_mut().filter_map(Arc::get_mut) {
+            let model_name = model.name;
+            let fit = |name| fit(model_name, name);
+            model.absent = model
+                .personalities()
+                .filter(|&name| fit(name).is_none() && !has_stand_ins)
+                .collect();
+            model.first = model.stages.iter().find_map(|stage| {
+                let present =
+                    stage.personalities.iter().copied().filter(|&name| fit(name).is_some());
+                present.min_by_key(|&name| Reverse(fit(name)))
+            });
+            best_fits.push(model.personalities().filter_map(fit).max());
+        }
+        let rank = |&index: &usize| (Reverse(&best_fits[index]), index != self.default_model);
+        self.default_model = (0..best_fits.len()).min_by_key(rank).unwrap_or(self.default_model);
     }
 
     /// The model of a dog for which none is named.
@@ -100,9 +133,14 @@ impl Model {
         })
     }
 
-    /// The personality that it is born with.
+    /// The personality that it is born with: the youngest that its pack has files of.
     pub fn newborn(&self) -> Symbol {
-        self.stages[0].personalities[0]
+        self.first.unwrap_or(self.stages[0].personalities[0])
+    }
+
+    /// Whether its pack has files of a personality, so that a dog can grow into it.
+    pub fn can_become(&self, personality: Symbol) -> bool {
+        !self.absent.contains(&personality)
     }
 
     /// Where a personality's stage stands in [`stages`](Self::stages).

@@ -138,6 +138,8 @@ impl<'a> Resolver<'a> {
             settings,
             interactions,
             own_interactions,
+            absent: Default::default(),
+            first: None,
         }
     }
 

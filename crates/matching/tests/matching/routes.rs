@@ -66,7 +66,7 @@ fn routes_are_the_best_and_their_seeds_work() {
 fn guards_and_the_race_of_timers_are_allowed_for() {
     let steps = |dump: &str| {
         let finding = to_state(&bare(dump), 9, Preference::FewestEvents);
-        assert!(finding.is_proof);
+        assert_eq!(finding.is_proof, !dump.contains("system("), "{dump}");
         finding.route.map(|it| Vec::from_iter(it.log.iter().map(ToString::to_string)).join(", "))
     };
     for (dump, expected) in [
