@@ -6,6 +6,7 @@ pub(crate) mod trace;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 
 use kennel_dog::Files;
 use kennel_text::{Diagnostic, Source};
@@ -66,6 +67,7 @@ impl<'a> Golden<'a> {
             };
             self.blessed("back up", kept.map(note))?;
         }
+        self.note_blessed(Some(text));
         self.blessed("write", (self.loader.writer.write)(self.path, text))
     }
 
@@ -73,10 +75,16 @@ impl<'a> Golden<'a> {
     pub(crate) fn test_stale(&self, notes: &mut Vec<String>) -> TestResult {
         if self.bless {
             notes.push("removed, since what it was the golden of is gone".to_owned());
+            self.note_blessed(None);
             return self.blessed("remove", (self.loader.writer.remove)(self.path));
         }
         let error = Diagnostic::error("the file or test that this is the golden of is gone");
         Err(error.in_file(paths::text(self.path)).hint(BLESS_HINT).into())
+    }
+
+    fn note_blessed(&self, text: Option<&str>) {
+        let mut blessed = self.loader.blessed.lock().unwrap_or_else(PoisonError::into_inner);
+        blessed.push((self.path.to_owned(), text.map(str::to_owned)));
     }
 
     fn blessed(&self, verb: &str, result: io::Result<()>) -> TestResult {

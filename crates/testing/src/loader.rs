@@ -28,6 +28,8 @@ impl<T: Files + Debug + Send + Sync + UnwindSafe + RefUnwindSafe> SharedFiles fo
 pub(crate) struct Loader {
     files: Box<dyn SharedFiles>,
     pub(crate) writer: Writer,
+    /// See [`Report::blessed`](crate::Report::blessed).
+    pub(crate) blessed: Mutex<Vec<(PathBuf, Option<String>)>>,
     packs: Mutex<Vec<Arc<KeptPack>>>,
 }
 
@@ -48,7 +50,7 @@ pub(crate) struct Loaded {
 
 impl Loader {
     pub(crate) fn new(files: impl SharedFiles + 'static, writer: Writer) -> Self {
-        Self { files: Box::new(files), writer, packs: Mutex::default() }
+        Self { files: Box::new(files), writer, blessed: Mutex::default(), packs: Mutex::default() }
     }
 
     pub(crate) fn files(&self) -> &dyn Files {

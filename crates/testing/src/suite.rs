@@ -57,6 +57,8 @@ pub struct Report {
     pub filtered_out: usize,
     /// Empty, unless it was asked for.
     pub coverage: Coverage,
+    /// The goldens that were blessed, each with its new text, or with none if it is stale.
+    pub blessed: Vec<(PathBuf, Option<String>)>,
     /// How long it all took.
     pub duration: Duration,
 }
@@ -109,7 +111,7 @@ impl Suite {
     }
 
     /// Finds the tests in and below `paths` among `files`, which may be in memory. These tests
-    /// write nothing, so a golden that needs blessing fails.
+    /// write nothing: see [`Report::blessed`].
     pub fn find_in(
         files: impl Files + Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
         paths: &[PathBuf],
@@ -151,7 +153,8 @@ impl Suite {
             timed(|| parallel::stream(&self.tests, |test| self.run_one(test, context), take));
         let coverage = coverage.into_inner().unwrap_or_else(PoisonError::into_inner);
         let filtered_out = self.filtered_out.len();
-        Report { outcomes, filtered_out, coverage, duration }
+        let mut blessed = self.loader.blessed.lock().unwrap_or_else(PoisonError::into_inner);
+        Report { outcomes, filtered_out, coverage, blessed: blessed.split_off(0), duration }
     }
 
     /// Every dump that was found, since a file that no test runs is the widest gap of all.

@@ -14,9 +14,10 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
+    /// The caller finds the goldens in [`Report::blessed`](crate::Report::blessed).
     pub(crate) const NOWHERE: Self = Self {
-        write: |_, _| refuse(),
-        remove: |_| refuse(),
+        write: |_, _| Ok(()),
+        remove: |_| Ok(()),
         back_up: |_| refuse(),
         keep_script: |_| refuse(),
     };
