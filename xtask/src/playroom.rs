@@ -25,7 +25,13 @@ pub fn run(args: &Args) -> Result<PathBuf> {
     let page = shell::target().join("dist/kennel-playroom.html");
     shell::run(npm("ci").arg("--no-audit"))
         .context("the playroom needs Node.js 20 or later, with npm")?;
-    wasm::build("kennel-playroom", !args.debug, &Path::new(FOLDER).join("generated"), "engine")?;
+    wasm::build(
+        "kennel-playroom",
+        "",
+        !args.debug,
+        &Path::new(FOLDER).join("generated"),
+        "engine",
+    )?;
     shell::run(npm("run build --").arg(&page))?;
     if args.test {
         shell::run(wasm::wasm_cargo("clippy")?.args([

@@ -18,9 +18,22 @@ const TOOLCHAIN_VARIABLE: &str = "KENNEL_WASM_RUST";
 /// is an ES module that loads nothing: hand the bytes to its `initSync({ module })`.
 ///
 /// Returns the path of the `.wasm` file.
-pub fn build(package: &str, is_optimised: bool, folder: &Path, name: &str) -> Result<PathBuf> {
+pub fn build(
+    package: &str,
+    features: &str,
+    is_optimised: bool,
+    folder: &Path,
+    name: &str,
+) -> Result<PathBuf> {
     let (profile, built) = if is_optimised { ("wasm", "wasm") } else { ("dev", "debug") };
-    shell::run(wasm_cargo("build")?.args(["--package", package, "--profile", profile]))?;
+    shell::run(wasm_cargo("build")?.args([
+        "--package",
+        package,
+        "--features",
+        features,
+        "--profile",
+        profile,
+    ]))?;
     let module = target_folder().join(TARGET).join(built).join(package.replace('-', "_") + ".wasm");
     let mut bindgen = cargo("run --quiet --package xtask --features bindgen --bin bindgen --");
     shell::run(bindgen.arg(module).arg(folder).arg(name))?;

@@ -1,9 +1,12 @@
+mod json;
+
 use std::path::{Path, PathBuf};
 
 use kennel_eventlog::Log;
 use kennel_ir::Tick;
 use kennel_parser::Strictness;
-use kennel_text::Diagnostics;
+use kennel_text::{Diagnostic, Diagnostics};
+use serde::{Deserialize, Serialize};
 
 use crate::{Dog, Files, LoadError, Options, Pack, SavedDog, Shell, file_name};
 
@@ -21,7 +24,9 @@ use crate::{Dog, Files, LoadError, Options, Pack, SavedDog, Shell, file_name};
 /// assert_eq!(spec.command("step", &[]), r#"kennel step --behavior "my dumps/b_demo""#);
 /// # Ok::<(), kennel_dog::LoadError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "json::RunSpecJson"))]
+#[serde(into = "json::RunSpecJson", try_from = "json::RunSpecJson")]
 #[non_exhaustive]
 pub struct RunSpec {
     /// One file, run bare. With it, `dog`, `pack`, `model` and `personality` are not read.
@@ -120,6 +125,30 @@ impl RunSpec {
         let log = Log::open_with_warnings(inputs, &reading)?;
         dog.resume(self.after, log.start_date().as_ref())?;
         Ok(log)
+    }
+
+    /// Takes one of the [`flags`](Self::flags), by its name. The value of a switch is empty.
+    pub fn set(&mut self, flag: &str, value: &str) -> Result<(), Diagnostic> {
+        fn read<T: std::str::FromStr<Err: ToString>>(value: &str) -> Result<T, Diagnostic> {
+            let wrong = |cause: T::Err| format!("`{value}`: {}", cause.to_string());
+            value.parse().map_err(|cause| Diagnostic::error(wrong(cause)))
+        }
+        match flag {
+            "behavior" => self.behavior = Some(value.into()),
+            "dog" => self.dog = Some(value.into()),
+            "pack" => self.pack = Some(value.into()),
+            "model" => self.model = Some(value.into()),
+            "personality" => self.personality = Some(value.into()),
+            "seed" => self.seed = Some(read(value)?),
+            "after" => self.after = Some(read(value)?),
+            "levels" => self.options.levels = Some(read(value)?),
+            "bind" => self.options.bindings.push(read(value)?),
+            "set" => self.options.settings.push(read(value)?),
+            "lenient" => self.options.strictness = Strictness::Lenient,
+            "map" if !kennel_eventlog::Renames::is_rule(value) => self.maps.push(value.into()),
+            _ => self.reading.set(flag, value)?,
+        }
+        Ok(())
     }
 
     /// The flags that say all this, but for the logs, with paths as `spell` writes them.
