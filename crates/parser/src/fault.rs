@@ -32,6 +32,9 @@ pub(crate) enum Problem {
     NoArcs,
     StateTwice(StateName),
     StateTooLarge,
+    BadStateNumber,
+    HeaderOrComment,
+    CodeAfterHeader,
     TooHeavy,
     LineTooLong,
     TooManyNames,
@@ -141,6 +144,11 @@ impl Fault<'_> {
             Problem::NoArcs => "this pattern has no arcs".into(),
             Problem::StateTwice(id) => format!("state {id} is defined twice"),
             Problem::StateTooLarge => "this state number does not fit in 32 bits".into(),
+            Problem::BadStateNumber => format!("`{text}` is not a state's number"),
+            Problem::HeaderOrComment => "this line may be a header or a comment".into(),
+            Problem::CodeAfterHeader => {
+                "the text after this header is no whole pattern, and looks like no remark".into()
+            }
             Problem::TooHeavy => {
                 format!("these weights add up to more than the limit of {}%", Weight::MAX_TOTAL)
             }
@@ -173,6 +181,9 @@ impl Fault<'_> {
             Problem::NoArcs => "add an arc like `goto 1` after `then`, or weighted arcs below",
             Problem::StateTwice(_) => "merge the two, or give one another number or name",
             Problem::StateTooLarge => "the largest is 4294967295",
+            Problem::BadStateNumber => "a state has one number, in plain digits, as in `State 1000:`",
+            Problem::HeaderOrComment => "write a header like `State 10:`, or begin a comment with `//`",
+            Problem::CodeAfterHeader => "move it to a line of its own, or put `//` before a remark",
             Problem::TooHeavy => "only their proportions count, so scale them down",
             Problem::LineTooLong => "a dump has one statement a line; is this a dump?",
             Problem::TooManyNames => "actions, events, fields and states count; split the file",

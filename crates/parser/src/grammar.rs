@@ -4,11 +4,11 @@ use kennel_ir::{Comparison, StateId, StateName, Tick, Weight};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
-use nom::character::complete::{digit1, satisfy};
-use nom::combinator::{cond, eof, fail, not, opt, rest, value, verify};
+use nom::character::complete::{digit1, one_of, satisfy};
+use nom::combinator::{cond, eof, fail, not, opt, recognize, rest, value, verify};
 use nom::multi::{many1, separated_list1};
 use nom::number::complete::recognize_float;
-use nom::sequence::{preceded, terminated};
+use nom::sequence::{delimited, preceded, terminated};
 
 use crate::fault::{Expected, Fault, Problem};
 use crate::tokens::{
@@ -22,6 +22,8 @@ pub(crate) enum Statement<'a> {
         label: Label<'a>,
         text: &'a str,
         remark: &'a str,
+        /// A pattern or a timeout on the same line, in place of a remark.
+        statement: &'a str,
     },
     /// With the far end of a range.
     Timeout(Tick, Option<Tick>),
@@ -77,15 +79,79 @@ pub(crate) fn statement(line: &str) -> Result<Statement<'_>, Fault<'_>> {
     }
 }
 
-/// `State 10:`, `State # 10`, `Node 10`, `10:` or `#10:`, and any text after it.
+/// `State 10:`, `State # 10`, `Node 10`, `10:` or `#10:`, and any text after it; or `#10` or
+/// `# 10:` alone.
 pub(crate) fn header(input: &str) -> Parsed<'_, Statement<'_>> {
-    let word = (alt((sign("state"), sign("node"))), opt(sign("#")));
-    let spelled = terminated(preceded(word, digits), opt(sign(":")));
+    let word = || (alt((sign("state"), sign("node"))), opt(sign("#")));
+    let spelled = terminated(preceded(word(), digits), opt(sign(":")));
     // `10:30` is a time of day, as a title may have.
     let bare = terminated(preceded(opt(tag("#")), digits), (tag(":"), not(digit1)));
-    let (remark, id) = alt((spelled, bare)).parse_complete(input)?;
-    let (text, remark) = (before(input, remark), skip_blanks(remark));
-    Ok(("", Statement::Header { label: Label::Number(state_id(id)?), text, remark }))
+    let alone =
+        alt((delimited(tag("#"), digits, eof), delimited(sign("#"), digits, (tag(":"), eof))));
+    // A number that goes on: skipping its line, or reading only its start, would merge two states.
+    let figures = || (digit1, many1((one_of(",.'’_ \u{a0}\u{202f}"), digit1)));
+    let mut grouped = alt((
+        preceded(word(), recognize((digit1, one_of(",.'’_"), digit1))),
+        delimited(opt(tag("#")), recognize(figures()), (tag(":"), not(digit1))),
+    ));
+    if let Ok((_, number)) = grouped.parse_complete(input) {
+        return Err(refuse(Problem::BadStateNumber, number));
+    }
+    let (rest, id) = match alt((spelled, bare, alone)).parse_complete(input) {
+        Err(nom::Err::Error(_)) if is_doubtful(input) => {
+            return Err(refuse(Problem::HeaderOrComment, input));
+        }
+        parsed => parsed?,
+    };
+    let (text, rest) = (before(input, rest), skip_blanks(rest));
+    // `State 1 000:` and `State 3-5:` would pass for states 1 and 3 with a comment.
+    let more = rest.split(':').next().unwrap_or_default();
+    if !text.ends_with(':')
+        && more.contains(char::is_numeric)
+        && !more.contains(char::is_alphabetic)
+        && !more.starts_with('(')
+    {
+        return Err(refuse(
+            Problem::BadStateNumber,
+            before(&input[text.len() - id.len()..], &rest[more.len()..]),
+        ));
+    }
+    finish_header(Label::Number(state_id(id)?), text, rest)
+}
+
+/// Whether a line is like `# 10` or `#10 idle`, which some mean as a header and some as a comment.
+fn is_doubtful(line: &str) -> bool {
+    let mut doubtful = alt((
+        value((), (sign("#"), digits, eof)),
+        value((), (tag("#"), digit1, satisfy(is_blank))),
+    ));
+    doubtful.parse_complete(line).is_ok()
+}
+
+/// Tells a statement after a header from a remark, and refuses what is some of each.
+fn finish_header<'a>(label: Label<'a>, text: &'a str, rest: &'a str) -> Parsed<'a, Statement<'a>> {
+    let is_statement = !rest.is_empty() && alt((pattern, timeout)).parse_complete(rest).is_ok();
+    if !is_statement && !rest.starts_with(['#', '\'']) && keyword("rem")(rest).is_err() {
+        let starts = rest.match_indices(in_a_word).map(|(at, _)| at);
+        let mut words = starts.filter(|&at| !rest[..at].ends_with(in_a_word)).map(|at| &rest[at..]);
+        let is_pattern = keyword("if")(rest).is_ok();
+        let is_code = |from: &'a str| {
+            (keyword("goto"), opt(sign("#")), digit1).parse_complete(from).is_ok()
+                || (
+                    keyword("then"),
+                    alt((keyword("play"), keyword("goto"), keyword("stay"), value((), eof))),
+                )
+                    .parse_complete(from)
+                    .is_ok()
+                || (is_pattern
+                    && alt((keyword("then"), keyword("goto"))).parse_complete(from).is_ok())
+        };
+        if words.any(is_code) {
+            return Err(refuse(Problem::CodeAfterHeader, rest));
+        }
+    }
+    let (remark, statement) = if is_statement { (&rest[..0], rest) } else { (rest, &rest[..0]) };
+    Ok(("", Statement::Header { label, text, remark, statement }))
 }
 
 /// `State idle:` or `State *:` and any text after it, or either alone without its colon.
@@ -95,8 +161,7 @@ fn named_header(input: &str) -> Parsed<'_, Statement<'_>> {
         .and(alt((tag(":"), eof)))
         .map(|(word, _)| word)
         .parse_complete(input)?;
-    let (text, remark) = (before(input, remark), skip_blanks(remark));
-    Ok(("", Statement::Header { label: Label::Word(word), text, remark }))
+    finish_header(Label::Word(word), before(input, remark), skip_blanks(remark))
 }
 
 fn state_word(input: &str) -> Parsed<'_, &str> {

@@ -15,6 +15,8 @@ pub(crate) struct Line<'a> {
     pub(crate) code: &'a str,
     /// With its mark.
     pub(crate) comment: &'a str,
+    /// Where it begins in `whole`, which is not at the start if it follows a header.
+    start: usize,
     /// If so, bytes can be counted in place of characters.
     is_ascii: bool,
 }
@@ -34,13 +36,18 @@ impl<'a> Line<'a> {
             if is_comment(code) {
                 (code, comment) = (&code[..0], text[start..end].trim_matches(is_blank));
             }
-            Self { number, whole: &text[start..end], code, comment, is_ascii }
+            Self { number, whole: &text[start..end], code, comment, start: 0, is_ascii }
         })
+    }
+
+    /// The end of this line from `code` on, which is a slice of it.
+    pub(crate) fn rest(self, code: &'a str) -> Self {
+        Self { code, start: code.as_ptr().addr() - self.whole.as_ptr().addr(), ..self }
     }
 
     /// Code and comment, as written.
     pub(crate) fn text(&self) -> &'a str {
-        self.whole.trim_matches(is_blank)
+        trim_end(skip_blanks(&self.whole[self.start..]))
     }
 
     /// The place of `part`, which is a slice of this line.

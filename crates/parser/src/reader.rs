@@ -114,7 +114,14 @@ impl<'a, 'r> Reader<'a, 'r> {
             return Ok(());
         }
         match grammar::statement(code)? {
-            Statement::Header { label, text, remark } => self.header(label, text, remark)?,
+            Statement::Header { label, text, statement: "", .. } => {
+                self.header(label, text, skip_blanks(&self.line.text()[text.len()..]))?;
+            }
+            Statement::Header { label, text, statement, .. } => {
+                self.header(label, text, "")?;
+                self.line = self.line.rest(statement);
+                self.read_line()?;
+            }
             Statement::Timeout(ticks, longest) => self.timeout(ticks, longest)?,
             Statement::Pattern(condition, arc) => self.pattern(&condition, arc)?,
             Statement::Arc(_) if matches!(self.open, Open::Broken) => self.skip(self.line),
@@ -147,32 +154,8 @@ impl<'a, 'r> Reader<'a, 'r> {
         // Only a title has no number by now.
         let (id, name) =
             self.resolve(label).map_err(|_| Problem::NoStatement.at(self.line.code))?;
-        let unread = match grammar::statement(remark) {
-            Ok(Statement::Pattern(..)) => Some("pattern"),
-            Ok(Statement::Timeout(..)) => Some("timeout"),
-            _ => None,
-        };
-        if let Some(what) = unread {
-            let message =
-                format!("the text after a header is a comment, so this {what} is not read");
-            self.warning(remark, &message, "move it to a line of its own");
-        }
-        // `State 1,000:` and `State 3-5:` would pass for states 1 and 3 with a comment.
-        let rest = remark.split(':').next().unwrap_or_default();
-        if !text.ends_with(':')
-            && rest.contains(char::is_numeric)
-            && !rest.contains(char::is_alphabetic)
-            && !rest.starts_with('(')
-        {
-            let message = format!("this is read as state {id}, and `{rest}` as a comment");
-            self.warning(
-                remark,
-                &message,
-                "a state has one number, in plain digits, as in `State 1000:`",
-            );
-        }
         self.open_state(id, name, text);
-        self.remarks.tie(Anchor::Header(id), skip_blanks(&self.line.text()[text.len()..]));
+        self.remarks.tie(Anchor::Header(id), remark);
         Ok(())
     }
 

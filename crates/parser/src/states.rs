@@ -24,15 +24,16 @@ impl NamedStates {
         // Each with whether any statement follows it.
         let mut headers = Vec::new();
         for line in Line::all(text) {
-            let arc = match grammar::statement(line.code) {
-                Ok(Statement::Header { label, .. }) => {
-                    headers.push((label, false));
-                    continue;
-                }
+            let mut parsed = grammar::statement(line.code);
+            if let Ok(Statement::Header { label, statement, .. }) = parsed {
+                headers.push((label, false));
+                parsed = grammar::statement(statement);
+            }
+            let arc = match parsed {
                 Ok(Statement::Pattern(_, arc)) => arc,
                 Ok(Statement::Arc(arc)) => Some(arc),
                 Ok(Statement::Timeout(..)) => None,
-                Err(_) => continue,
+                Ok(Statement::Header { .. }) | Err(_) => continue,
             };
             match headers.last_mut() {
                 Some((.., has_statements)) => *has_statements = true,

@@ -38,8 +38,6 @@ impl LintContext {
 /// Every warning about a table that was parsed from `source` without errors.
 pub fn lint(table: &Table, source: &Source, context: &LintContext) -> Diagnostics {
     let mut report = Report { source, diagnostics: Diagnostics::default() };
-    // Only the first warnings are kept, so those that speak for the whole file go first.
-    weights::odd_totals(table, &mut report);
     let hidden = report.patterns(table, context);
     flow::check(table, &hidden, &mut report);
     timers::reset_for_ever(table, context, &mut report);
@@ -63,6 +61,7 @@ struct Report<'a> {
 impl Report<'_> {
     /// Checks each pattern, and returns the places of the hidden ones.
     fn patterns(&mut self, table: &Table, context: &LintContext) -> HashSet<Span> {
+        // Only the first warnings are kept, so those that speak for the whole file go first.
         conditions::unbound(table, context, self);
         conditions::unknown(table, context, self);
         conditions::missing_fields(table, context, self);

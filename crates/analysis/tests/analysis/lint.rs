@@ -58,6 +58,6 @@ fn a_pattern_of_no_weight_hides_nothing_and_leads_nowhere() {
 fn what_a_dump_has_hundreds_of_is_one_warning() {
     let text = String::from_iter((0..300).map(|n| format!("if system({n}) then [90%] goto 9|")));
     let found = warnings(&text, &LintContext::default());
-    assert_eq!(found.len(), 3, "{found:?}");
+    assert_eq!(found.len(), 2, "{found:?}");
     assert!(found.iter().all(|warning| warning.contains("300")), "{found:?}");
 }

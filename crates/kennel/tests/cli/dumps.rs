@@ -115,8 +115,7 @@ fn slips_that_would_change_the_meaning_are_pointed_out() {
     let sandbox = Sandbox::new();
     sandbox
         .write("b_demo", "State 0: timeout 5s\n if BALL and size > 3 and jyo > 50 then goto 0\n");
-    let ran = sandbox.run("check b_demo").exits(0).prints("2 warnings");
-    ran.says("this timeout is not read").says("did you mean `joy`?");
+    sandbox.run("check b_demo").exits(0).prints("1 warning").says("did you mean `joy`?");
 }
 
 #[test]

@@ -5,8 +5,7 @@ use crate::{messages, parse, understood};
 
 #[test]
 fn every_spelling_of_a_header() {
-    let headers =
-        "State 10:|State 10|state #10|STATE # 10|Node 10|10:|#10:|State10|State 010 idle|10: x";
+    let headers = "State 10:|State 10|state #10|STATE # 10|Node 10|10:|#10:|State10|State 010 idle|10: x|#10|#10 // x|# 10:";
     for header in headers.split('|') {
         assert_eq!(understood(&format!("0:\n{header}"), Strict), "State 0:\n\nState 10:\n");
     }
@@ -14,12 +13,43 @@ fn every_spelling_of_a_header() {
 
 #[test]
 fn what_only_looks_like_a_header_is_not_one() {
-    for comment in ["#10", "# 10: notes", "' State 10:", "REM State 10", "rem", "//10:"] {
+    for comment in
+        ["#1st", "# 10 tricks", "# 10: notes", "' State 10:", "REM State 10", "rem", "//10:"]
+    {
         assert_eq!(understood(&format!("0:\n{comment}"), Strict), "State 0:\n");
     }
     for junk in ["10", "10:30 lunch", "State 1.5", "State 1a", "State -1", "REMARK"] {
         assert!(parse(&format!("0:\n{junk}"), Strict).1.has_errors(), "{junk}");
     }
+}
+
+#[test]
+fn a_header_that_could_be_misread_is_an_error_even_to_a_lenient_reader() {
+    let headers = "State 1,000:|State 1 000:|State 1-3:|State 1.000|Node 1_000 idle|1,000:|#1,000:|# 10|#10 idle|\
+                   State 1: if HIT than goto 0|State 1 (idle): if HIT then stay|State nap: play A; goto 0";
+    for (header, strictness) in
+        headers.split('|').flat_map(|header| [(header, Strict), (header, Lenient)])
+    {
+        for text in [format!("0:\n{header}"), format!("{header}\n0:")] {
+            assert!(parse(&text, strictness).1.has_errors(), "{text}");
+        }
+    }
+    let remarks =
+        ": 1,000 times| (2)| after 2 pats|: if it is tired|: sit, then beg|: # if HIT then goto 0";
+    for remark in remarks.split('|') {
+        assert_eq!(understood(&format!("0:\nState 1{remark}"), Strict), "State 0:\n\nState 1:\n");
+    }
+}
+
+#[test]
+fn a_pattern_or_a_timeout_may_follow_its_header() {
+    let joined = "State idle: if PAT then goto 1 // why\n#1: timeout 5\nState 2 if HIT then\n[1%] goto 1\n[2%] goto nap\nState nap:";
+    let apart = joined.replace(": ", ":\n").replace("2 if", "2\nif");
+    assert_eq!(understood(joined, Strict), understood(&apart, Strict));
+    let format = |text: &str| {
+        kennel_parser::format(&kennel_text::Source::new("b_demo", text), Strict).unwrap()
+    };
+    assert_eq!(format(joined), format(&apart));
 }
 
 #[test]
