@@ -67,7 +67,7 @@ pub use run_spec::{Flag, Loaded, RunSpec};
 pub use saved::SavedDog;
 pub use trace::{
     JsonTrace, Line, Record, RecordKind, RecordMaker, RecordValue, Summary, Tone, advice,
-    is_bookkeeping, line_without_bookkeeping, unbound_advice,
+    is_bookkeeping, line_without_bookkeeping, stays_note, unbound_advice, unbound_wait,
 };
 
 // All that the signatures above use, so that an embedder needs no other crate.

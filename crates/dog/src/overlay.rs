@@ -13,6 +13,8 @@ use crate::{LoadError, Setting, document};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overlay {
     pub(crate) tree: Table,
+    /// The part of it that the user's files and settings gave.
+    pub(crate) own: Table,
     /// Each with whether it is the user's.
     sources: Vec<(Source, bool)>,
     /// Of each source. Only messages need them.
@@ -22,6 +24,9 @@ pub(crate) struct Overlay {
 
 impl Overlay {
     pub(crate) fn add(&mut self, source: Source, tree: Table, is_own: bool) {
+        if is_own {
+            merge(&mut self.own, tree.clone());
+        }
         merge(&mut self.tree, tree);
         self.sources.push((source, is_own));
     }
@@ -32,6 +37,7 @@ impl Overlay {
             let nest = |value, key: &String| Value::Table(Table::from_iter([(key.clone(), value)]));
             if let Value::Table(tree) = setting.path.iter().rev().fold(setting.value.clone(), nest)
             {
+                merge(&mut self.own, tree.clone());
                 merge(&mut self.tree, tree);
             }
             self.settings.push(setting.clone());
@@ -78,6 +84,13 @@ impl Overlay {
         }
     }
 
+    /// Whether the user's files or settings gave a key.
+    pub(crate) fn is_own(&self, path: &[&str]) -> bool {
+        let (last, sections) = path.split_last().expect("a path has a key");
+        let table = sections.iter().try_fold(&self.own, |table, key| get(table, key)?.as_table());
+        table.is_some_and(|table| get(table, last).is_some())
+    }
+
     pub(crate) fn is_set(&self, path: &[impl AsRef<str>]) -> bool {
         self.setting_on(path).is_some()
     }
@@ -116,6 +129,10 @@ impl Overlay {
             })
             .collect()
     }
+}
+
+fn get<'a>(table: &'a Table, key: &str) -> Option<&'a Value> {
+    table.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
 }
 
 /// A key that is already there is matched in any letter case.

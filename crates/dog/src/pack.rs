@@ -3,6 +3,7 @@
 mod action_index;
 mod check;
 mod compare;
+mod compile;
 mod declared;
 mod defaults;
 mod draft;
@@ -27,12 +28,14 @@ use self::action_index::ActionIndex;
 pub use self::compare::ManifestChange;
 use self::declared::Declared;
 pub use self::declared::Home;
-use self::manifest::Manifest;
 pub use self::manifest::Personality;
+use self::manifest::{Asked, Manifest};
+use self::resolve_files::ResolvedFile;
 use self::sources::{Dumps, Manifests};
 use self::words::Form;
 use crate::file_name::{folder_of, is_dump};
 use crate::overlay::Overlay;
+use crate::repertoire::Provenance;
 use crate::{Files, LoadError, MemoryFiles, Options, Repertoire};
 
 /// The latest version of the manifest's form.
@@ -51,6 +54,8 @@ struct Contents {
     /// Found at load, so that saving a dog asks nothing of the system.
     real_folder: Option<PathBuf>,
     has_manifest: bool,
+    /// Whether its files decided what a fresh dog is.
+    has_chosen: bool,
     form: Form,
     words: Arc<OwnWords>,
     teachers: Option<Arc<Teachers>>,
@@ -58,6 +63,8 @@ struct Contents {
     dialect: Dialect,
     overlay: Overlay,
     manifest: Manifest,
+    #[cfg_attr(not(feature = "lints"), expect(dead_code))]
+    asked: Asked,
     rules: GrowthRules,
     action_index: ActionIndex,
     own: Dumps,
@@ -142,7 +149,7 @@ impl Pack {
         let name = folder.zip(real_folder.as_ref()).map(|(folder, real)| {
             folder.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy()
         });
-        let Declared { overlay, figures, form, manifest, words, teachers } =
+        let Declared { overlay, figures, form, manifest, asked, words, teachers } =
             Declared::read(manifests, name.as_deref(), &options.settings)?;
         let rules = GrowthRules::with_words(
             &overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?,
@@ -165,25 +172,33 @@ impl Pack {
         let of_model = |model: &Arc<Model>| -> Vec<_> {
             model.personalities().map(|it| ((model.name, it), OnceLock::new())).collect()
         };
-        let contents = Contents {
+        let mut contents = Contents {
             id,
             folder: folder.map(Path::to_owned),
             real_folder,
             has_manifest,
+            has_chosen: false,
             form,
             words,
             teachers,
             options: options.clone(),
             dialect,
-            action_index: ActionIndex::new(&manifest),
+            action_index: ActionIndex::new(&manifest, &asked),
             repertoires: rules.models().iter().flat_map(of_model).collect(),
             overlay,
             manifest,
+            asked,
             rules,
             own,
             builtin,
         };
         contents.validate(errors)?;
+        let (fits, has_stand_ins) = (contents.fits(), contents.has_stand_ins());
+        if !fits.is_empty() {
+            let fit = |model, name| fits.get(&(model, name)).copied();
+            contents.rules.keep_to(fit, has_stand_ins);
+            contents.has_chosen = true;
+        }
         Ok(Self(contents.into()))
     }
 
@@ -213,6 +228,18 @@ impl Pack {
     /// Whether it is complete in itself, rather than laid over the built-in pack.
     pub fn is_standalone(&self) -> bool {
         self.0.form.is_standalone
+    }
+
+    /// Whether the names of its files, and not its manifest, say what a fresh dog is.
+    pub fn chooses_personality(&self) -> bool {
+        self.0.has_chosen && !self.0.form.is_standalone
+    }
+
+    /// Whether any of its files is more than a trained copy of a built-in one.
+    pub fn has_own_work(&self) -> bool {
+        let mut own =
+            self.0.own.iter().map(|(name, dump)| ResolvedFile { name, dump, is_own: true });
+        own.any(|part| self.0.provenance(&part) == Provenance::Own)
     }
 
     /// The events, gauges and counters that it declares.
@@ -251,8 +278,8 @@ impl Pack {
 
     #[cfg(feature = "lints")]
     pub(crate) fn home(&self) -> Home {
-        let Contents { manifest, form, words, teachers, .. } = &*self.0;
-        Home::new(manifest, *form, words.clone(), teachers.clone())
+        let Contents { manifest, asked, form, words, teachers, .. } = &*self.0;
+        Home::new(manifest, asked, *form, words.clone(), teachers.clone())
     }
 
     /// Whether the manifest says how long an action lasts.

@@ -90,7 +90,8 @@ impl Repertoire {
     pub fn has_postures(&self) -> bool {
         let Some(catalog) = self.catalog() else { return false };
         let mut specs = self.tables().arcs().filter_map(|arc| Some(catalog.get(arc.action?)));
-        !self.setup.program().words().is_complete
+        let is_aibo = !self.setup.program().words().is_complete;
+        (is_aibo && self.setup.anatomy().is_some_and(|anatomy| anatomy.has_postures))
             || specs.any(|it| it.posture.or(it.ends).is_some())
     }
 

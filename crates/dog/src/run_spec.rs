@@ -8,7 +8,7 @@ use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
 
-use crate::{Dog, Files, LoadError, Options, Pack, SavedDog, Shell, file_name};
+use crate::{Dog, FileKind, Files, LoadError, Options, Pack, SavedDog, Shell, file_name};
 
 /// What runs: one bare file, a saved dog or a fresh one, and the logs that it is given.
 ///
@@ -65,6 +65,21 @@ pub struct Loaded {
     pub changes: Diagnostics,
 }
 
+/// What is wrong with a bag is for its reader to say.
+fn is_of_bag(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "mcap" || extension == "db3")
+        || file.ends_with("metadata.yaml")
+}
+
+fn folder_for_pack(folder: &Path, wanted: &str) -> LoadError {
+    let name = folder.display().to_string();
+    let hint =
+        format!("to run a pack or a folder of dumps, write --pack {}", Shell::NATIVE.quote(&name));
+    LoadError::Request(
+        Diagnostic::error(format!("this is a folder, and not {wanted}")).in_file(name).hint(hint),
+    )
+}
+
 /// A flag's name without its dashes, and its value unless it is a switch.
 pub type Flag = (&'static str, Option<String>);
 
@@ -83,6 +98,9 @@ impl RunSpec {
     ) -> Result<Loaded, E> {
         let (seed, none) = (self.seed.unwrap_or(0), Diagnostics::default());
         let (dog, changes) = if let Some(path) = &self.behavior {
+            if files.kind(path) == Some(FileKind::Folder) {
+                return Err(folder_for_pack(path, "a behavior file").into());
+            }
             let source = files.read_dump(path)?;
             let file = crate::BareFile::at(&crate::Home::of(files, path)?, source, &self.options)?;
             (Dog::of_file(&file, seed), none)
@@ -104,6 +122,14 @@ impl RunSpec {
         Ok(Loaded { dog, warnings, changes })
     }
 
+    /// Whether it leaves what runs to the default, a newborn of the built-in pack.
+    pub fn names_nothing(&self) -> bool {
+        let Self { behavior, dog, pack, model, personality, .. } = self;
+        [behavior, dog, pack].iter().all(|path| path.is_none())
+            && model.is_none()
+            && personality.is_none()
+    }
+
     /// Opens the pack that is named, or else the built-in one.
     pub fn open_pack(&self, files: &dyn Files) -> Result<Pack, LoadError> {
         match &self.pack {
@@ -120,7 +146,17 @@ impl RunSpec {
                 .renames
                 .add_file(&files.read(path, kennel_eventlog::limits::MAP_BYTES as u64 >> 20)?)?;
         }
-        let open = |path: &PathBuf| files.open_log(path).map_err(LoadError::unreadable(path));
+        let open = |path: &PathBuf| {
+            files.open_log(path).map_err(|cause| match files.files_below(path) {
+                Ok(below)
+                    if files.kind(path) == Some(FileKind::Folder)
+                        && !below.iter().any(|file| is_of_bag(file)) =>
+                {
+                    folder_for_pack(path, "a log or a ROS bag")
+                }
+                _ => LoadError::unreadable(path)(cause),
+            })
+        };
         let inputs = self.logs.iter().map(open).collect::<Result<Vec<_>, _>>()?;
         let log = Log::open_with_warnings(inputs, &reading)?;
         dog.resume(self.after, log.start_date().as_ref())?;

@@ -9,7 +9,7 @@ mod records;
 mod state;
 mod summary;
 
-pub use advice::{advice, unbound_advice};
+pub use advice::{advice, stays_note, unbound_advice, unbound_wait};
 pub use bookkeeping::{is_bookkeeping, line_without_bookkeeping};
 pub use json::JsonTrace;
 pub use line::{Line, Tone};

@@ -65,7 +65,7 @@ pub(crate) struct SubjectArgs {
     #[arg(long)]
     pub(crate) model: Option<String>,
 
-    /// The fresh dog's personality, from `kennel pack list` [default: a newborn]
+    /// The fresh dog's personality, from `kennel pack list` [default: the youngest that has files]
     #[arg(long)]
     pub(crate) personality: Option<String>,
 
@@ -104,6 +104,9 @@ impl PackArgs {
         spec.dog = Some(path.to_owned());
         let loaded = spec.load(&CommandFiles)?;
         output::report(&loaded.changes);
+        if let Some(note) = kennel_dog::stays_note(&loaded.dog) {
+            output::note(printable(&format!("note: {note}")));
+        }
         Ok(loaded.dog)
     }
 }
@@ -161,6 +164,16 @@ impl SubjectArgs {
     pub(crate) fn load(&self) -> Result<Dog> {
         let Loaded { dog, warnings, .. } = self.spec().load(&CommandFiles)?;
         output::report(&warnings);
+        if let Some((pack, personality)) = dog.pack().zip(dog.repertoire().personality())
+            && pack.chooses_personality()
+            && self.dog.is_none()
+            && self.personality.is_none()
+        {
+            let note = format!(
+                "note: this runs {personality}, the youngest personality that the folder has files for"
+            );
+            output::note(printable(&note));
+        }
         self.lint(&dog);
         Ok(dog)
     }

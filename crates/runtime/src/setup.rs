@@ -3,7 +3,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use kennel_ir::{
-    ActionSpecs, Binding, FileId, Gauge, Gauges, OwnWords, Symbol, Table, Tables, Trigger,
+    ActionSpecs, Binding, FileId, Gauge, Gauges, Level, OwnWords, Symbol, Table, Tables, Trigger,
 };
 
 use crate::{BatterySettings, BodySettings, Points, Program, Temper, Timers};
@@ -79,6 +79,10 @@ pub struct Anatomy {
     pub has_modes: bool,
     /// Without a battery, nothing drains and no battery event is raised.
     pub has_battery: bool,
+    /// Without postures, the station and a fall change none.
+    pub has_postures: bool,
+    /// Modes that last while a level holds. The first that holds counts, and else `first_mode`.
+    pub mode_while: Vec<(Symbol, Level)>,
 }
 
 /// What some events do to the mood.
@@ -110,6 +114,8 @@ impl Anatomy {
             own_feelings: Vec::new(),
             has_modes: true,
             has_battery: true,
+            has_postures: true,
+            mode_while: Vec::new(),
         }
     }
 }

@@ -205,6 +205,7 @@ fn restore_body(
             .anatomy()
             .is_some_and(|it| actions.any(|action| it.catalog.get(action).mode == Some(mode)))
     };
+    state.mode = state.mode_by_levels(setup);
     match saved.mode {
         Some(mode) if state.mode == Some(mode) || switches_to(mode) => state.mode = Some(mode),
         mode => warnings.extend(mode.map(Misfit::Mode)),

@@ -74,9 +74,10 @@ impl<'a> Golden<'a> {
     /// The test of a golden that belongs to no other test.
     pub(crate) fn test_stale(&self, notes: &mut Vec<String>) -> TestResult {
         if self.bless {
-            notes.push("removed, since what it was the golden of is gone".to_owned());
             self.note_blessed(None);
-            return self.blessed("remove", (self.loader.writer.remove)(self.path));
+            self.blessed("remove", (self.loader.writer.remove)(self.path))?;
+            notes.push("the file or test that it was the golden of is gone".to_owned());
+            return Ok(Verdict::Removed);
         }
         let error = Diagnostic::error("the file or test that this is the golden of is gone");
         Err(error.in_file(paths::text(self.path)).hint(BLESS_HINT).into())

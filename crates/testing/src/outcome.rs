@@ -40,8 +40,10 @@ impl fmt::Display for Kind {
 pub enum Verdict {
     /// All is as expected.
     Passed,
-    /// Its golden was written, or removed.
+    /// Its golden was written.
     Blessed,
+    /// It was the golden of nothing, and was removed.
+    Removed,
     /// Why not.
     Failed(Box<Problem>),
 }

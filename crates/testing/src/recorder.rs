@@ -3,7 +3,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use kennel_dog::history::History;
-use kennel_dog::{Dog, Files, Input, Move, RunSpec};
+use kennel_dog::{Dog, Files, Input, Move, Options, Pack, RunSpec};
 use kennel_ir::{Action, Event, NamePattern, Step, StepKind, Tick};
 
 use crate::check::plays;
@@ -51,6 +51,12 @@ impl Recorder {
     /// Begins the scenario that will be saved as `file` among `files`.
     pub fn of(subject: &RunSpec, files: &dyn Files, file: &Path) -> Self {
         let spell = |path: &Path| relative(files, path, file);
+        // Beside behavior files, a scenario must say that it means the built-in dog.
+        let mut subject = subject.clone();
+        if subject.names_nothing() {
+            let builtin = Pack::builtin(&Options::default()).ok();
+            subject.model = builtin.map(|pack| pack.rules().default_model().name.to_string());
+        }
         let logs = subject.logs.iter().map(|log| ("log", Some(spell(log))));
         let settings = subject.flags(spell).into_iter().chain(logs).map(|flag| match flag {
             ("after", Some(time)) => format!("off {time}"),

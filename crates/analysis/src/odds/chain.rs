@@ -1,8 +1,8 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
-use kennel_ir::{Action, Event, FileId, Levels, StateId};
+use kennel_ir::{Action, Event, EventName, FileId, Levels, StateId};
 use kennel_runtime::{Node, Program, Setup};
 
 use super::decider::Decider;
@@ -118,6 +118,11 @@ impl<'a> Chain<'a> {
         };
         let within = within.map(bounded).transpose()?;
         Ok(Reach { ever, within, expected_steps: is_certain.then(|| settled.duration()) })
+    }
+
+    /// The unbound `system(N)` that a run may wait for.
+    pub fn unbound(&self) -> BTreeSet<EventName> {
+        self.places.iter().flat_map(|&(node, ..)| self.program.unbound(node)).collect()
     }
 
     /// The share of each state and action in the long run, averaged over the ways it can go.

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use kennel_ir::{Action, Event, EventName, FileId, Levels, Span, StateId, Tick};
@@ -50,6 +50,11 @@ pub struct Forecast<'a> {
     ended: f64,
     /// The same runs, each only until it gets to the state that was asked about.
     seeking: Option<Box<Self>>,
+    /// By node: whether it waits for an unbound `system(N)` and, if so, whether a run has been there.
+    unbound: Vec<Option<bool>>,
+    /// The chance of being in such a node now, and its sum over the ticks so far.
+    unbound_chance: f64,
+    unbound_ticks: f64,
 }
 
 /// Where a log may leave a file.
@@ -62,6 +67,10 @@ pub struct Outlook {
     pub actions: BTreeMap<Action, f64>,
     /// The probability of having been in the state given to [`Forecast::reaching`].
     pub reach: Option<f64>,
+    /// The unbound `system(N)` that it may have waited for.
+    pub unbound: BTreeSet<EventName>,
+    /// The time for which it is expected to have done so.
+    pub unbound_ticks: f64,
 }
 
 /// All runs that entered one state in the same way at the same time.
@@ -105,6 +114,13 @@ impl<'a> Forecast<'a> {
             goal,
             ended: 0.0,
             seeking: None,
+            unbound: setup
+                .program()
+                .nodes()
+                .map(|node| setup.program().unbound(node).next().map(|_| false))
+                .collect(),
+            unbound_chance: 0.0,
+            unbound_ticks: 0.0,
         };
         forecast.arriving[0].add(setup.program().start(FILE), 1.0);
         forecast.set_timers();
@@ -117,7 +133,8 @@ impl<'a> Forecast<'a> {
         self.check_size(0)?;
         while let Some(due) = self.waiting.first_entry().filter(|due| *due.key() <= until) {
             let (now, runs) = due.remove_entry();
-            (self.now, firings) = (now, firings + runs.len() as u64);
+            self.wait_until(now);
+            firings += runs.len() as u64;
             runs.into_iter().try_for_each(|run| self.fire_timers(run))?;
             self.set_timers();
             self.check_size(firings)?;
@@ -125,7 +142,7 @@ impl<'a> Forecast<'a> {
                 return Err(self.too_much());
             }
         }
-        self.now = self.now.max(until);
+        self.wait_until(until);
         self.seeking.as_mut().map_or(Ok(()), |seeking| seeking.advance(until))
     }
 
@@ -159,6 +176,11 @@ impl<'a> Forecast<'a> {
         if self.is_crowded() { Err(self.too_much()) } else { self.check_size(0) }
     }
 
+    fn wait_until(&mut self, tick: Tick) {
+        self.unbound_ticks += self.unbound_chance.max(0.0) * (tick - self.now).0 as f64;
+        self.now = self.now.max(tick);
+    }
+
     fn check_size(&self, firings: u64) -> Result<(), OddsError> {
         let is_too_wide = self.widest.is_some_and(|(width, _)| width > MAX_RANGE);
         if firings + SPLIT_COST * self.splits > MAX_FIRINGS || is_too_wide {
@@ -185,7 +207,11 @@ impl<'a> Forecast<'a> {
         let reach = self.seeking.as_ref().map(|seeking| {
             seeking.ended / seeking.runs().fold(seeking.ended, |total, (_, chance)| total + chance)
         });
-        Outlook { states, actions: actions.filter(|&(_, count)| count > 0.0).collect(), reach }
+        let actions = actions.filter(|&(_, count)| count > 0.0).collect();
+        let program = self.setup.program();
+        let met = program.nodes().filter(|node| self.unbound[node.index()] == Some(true));
+        let unbound = met.flat_map(|node| program.unbound(node)).collect();
+        Outlook { states, actions, reach, unbound, unbound_ticks: self.unbound_ticks }
     }
 
     fn runs(&self) -> impl Iterator<Item = (Node, f64)> {
@@ -221,6 +247,9 @@ impl<'a> Forecast<'a> {
             self.arriving[usize::from(choice.action.is_some())].add(choice.target, chance);
             choice.action.inspect(|&action| self.plays[action] += chance);
         }
+        if !choices.is_empty() && self.unbound[node.index()].is_some() {
+            self.unbound_chance -= chance;
+        }
         Ok(!choices.is_empty())
     }
 
@@ -229,6 +258,10 @@ impl<'a> Forecast<'a> {
         let timers = self.setup.timers();
         for (way, busy) in [timers.no_action_ticks, timers.action_ticks].into_iter().enumerate() {
             for (node, chance) in self.arriving[way].take() {
+                if let Some(is_met) = &mut self.unbound[node.index()] {
+                    *is_met = true;
+                    self.unbound_chance += chance;
+                }
                 let due = self.setup.deadlines(FILE, node, self.now, busy.ticks());
                 let range = self.setup.program().timeout_range(node);
                 match range.filter(|_| due[Timer::Timeover as usize] != Tick::NEVER) {

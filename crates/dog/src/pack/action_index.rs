@@ -3,9 +3,10 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashMapExt};
 
-use kennel_ir::{Action, ActionSpec, ActionSpecs, NamePattern, Symbol, Tick};
+use kennel_ir::{Action, ActionSpec, NamePattern, Symbol};
 
-use super::manifest::{ActionEntry, Manifest, Name};
+use super::manifest::{ActionEntry, Asked, Manifest, Name};
+use super::sources::builtin_actions;
 
 /// The manifest's `[actions]`, ready to say which of its lines speak of an action.
 #[derive(Debug)]
@@ -19,6 +20,18 @@ pub(super) struct ActionIndex {
     by_piece: HashMap<Box<[u8]>, Vec<usize>>,
     /// The actions that `[counters]` names, each after its counter.
     counted: Vec<(Symbol, NamePattern)>,
+    /// By place in `[actions]`: the part of each line that the user wrote.
+    asked: Vec<Option<ActionEntry>>,
+}
+
+/// What kind of file plays an action.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Player {
+    /// One of ours, for which the built-in catalogue was written.
+    Builtin,
+    /// One of the user's. Our catalogue could only guess from its actions' names, so it speaks only
+    /// of those that were taken from our files, and never of their postures.
+    Dump,
 }
 
 /// The longest of those pieces, in bytes.
@@ -29,7 +42,7 @@ pub(super) fn is_pattern(key: &str) -> bool {
 }
 
 impl ActionIndex {
-    pub(super) fn new(manifest: &Manifest) -> Self {
+    pub(super) fn new(manifest: &Manifest, asked: &Asked) -> Self {
         let (mut exact, mut patterns) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (place, key) in manifest.actions.keys().enumerate() {
             let pattern = NamePattern::new(key);
@@ -49,7 +62,15 @@ impl ActionIndex {
             let rarest = pieces(pattern).min_by_key(|it| (holders[it], Reverse(it.len())));
             by_piece.entry(rarest.unwrap_or_default()).or_default().push(rank);
         }
-        Self { exact, patterns, by_piece, counted: manifest.counted_actions() }
+        // Laying one manifest over another keeps the first spelling of a key.
+        let folded = HashMap::from_iter(
+            asked.actions.iter().map(|(key, entry)| (key.to_lowercase(), entry)),
+        );
+        let own = |key: &String| {
+            asked.actions.get(key).or_else(|| folded.get(&key.to_lowercase()).copied())
+        };
+        let asked = manifest.actions.keys().map(|key| own(key).cloned()).collect();
+        Self { exact, patterns, by_piece, counted: manifest.counted_actions(), asked }
     }
 
     pub(super) fn counted(&self) -> &[(Symbol, NamePattern)] {
@@ -68,21 +89,25 @@ impl ActionIndex {
         patterns.map(|&(_, place)| place).chain(exact).collect()
     }
 
-    pub(super) fn spec(&self, manifest: &Manifest, action: Action) -> ActionSpec {
-        let mut spec = ActionSpec::plain(default_ticks(manifest));
-        self.lines(action).into_iter().for_each(|line| apply(&manifest.actions[line], &mut spec));
+    pub(super) fn spec(&self, manifest: &Manifest, action: Action, player: Player) -> ActionSpec {
+        let mut spec = ActionSpec::plain(manifest.timers.action_ticks.ticks());
+        for line in self.lines(action) {
+            if player == Player::Builtin {
+                apply(&manifest.actions[line], &mut spec);
+                continue;
+            }
+            if builtin_actions().contains(&action) {
+                let postures = (spec.posture, spec.ends);
+                apply(&manifest.actions[line], &mut spec);
+                (spec.posture, spec.ends) = postures;
+            }
+            self.asked[line].iter().for_each(|entry| apply(entry, &mut spec));
+        }
         let counted = self.counted.iter().filter(|(_, pattern)| pattern.matches(action.name()));
         spec.own_counters.extend(counted.map(|&(counter, _)| counter));
         spec.own_counters.sort();
         spec.own_counters.dedup();
         spec
-    }
-
-    /// What the engine needs to know of these actions.
-    pub(super) fn compile(&self, manifest: &Manifest, actions: Vec<Action>) -> ActionSpecs {
-        let mut catalog = ActionSpecs::new(ActionSpec::plain(default_ticks(manifest)));
-        actions.into_iter().for_each(|action| catalog.insert(action, self.spec(manifest, action)));
-        catalog
     }
 }
 
@@ -91,10 +116,6 @@ fn pieces(pattern: &NamePattern) -> impl Iterator<Item = Box<[u8]>> {
         Vec::from_iter(text.as_bytes().windows(text.len().min(PIECE)).map(Box::from))
     };
     pattern.fixed_parts().into_iter().flat_map(windows)
-}
-
-fn default_ticks(manifest: &Manifest) -> Tick {
-    manifest.timers.action_ticks.ticks()
 }
 
 fn apply(entry: &ActionEntry, spec: &mut ActionSpec) {

@@ -83,6 +83,17 @@ impl Contents {
         for (key, action) in &self.manifest.actions {
             action.mode.into_iter().for_each(|mode| expect_mode(mode, &[&"actions", key, &"mode"]));
         }
+        // The built-in line goes when its mode does.
+        let is_own = |mode: &&Symbol| self.overlay.is_own(&["mode_while", mode.name()]);
+        for mode in self.manifest.mode_while.keys().filter(is_own) {
+            expect_mode(*mode, &[&"mode_while", mode]);
+        }
+        for (mode, level) in
+            self.manifest.mode_while.iter().filter(|(_, level)| self.level(level).is_none())
+        {
+            let hint = "write it like `mode_while = { station = \"ON_STATION\" }`";
+            faults.push(fault(&[&"mode_while", mode], format!("`{level}` is not a level"), hint));
+        }
     }
 
     fn validate_personalities(&self, faults: &mut Vec<Fault>) {
@@ -154,23 +165,24 @@ impl Contents {
     }
 
     fn warn_of_files(&self, warnings: &mut Diagnostics) {
-        let (mut used, mut staged) = (BTreeSet::new(), BTreeSet::new());
+        let mut staged = BTreeSet::new();
         for model in self.rules.models() {
             for name in model.personalities().filter(|&name| staged.insert(name)) {
                 let (parts, missing) = self.resolve_files(model, name);
                 let listed = self.manifest.personalities[&name].files.iter().enumerate();
                 for (index, file) in listed.filter(|(_, it)| {
-                    self.form.is_standalone && missing.contains(&it.to_lowercase())
+                    self.form.is_standalone
+                        && self.manifest.stand_ins.is_none()
+                        && missing.contains(&it.to_lowercase())
                 }) {
                     let error = Diagnostic::error(format!("missing file `{file}`"))
-                        .hint("a run would fall back on the built-in file of this name");
+                        .hint("add it, or take it off the list");
                     let path = ["personalities", name.name(), "files", &index.to_string()];
                     warnings.push_with(Severity::Error, || self.overlay.locate(&path, error));
                 }
                 self.unfed_counters(model, name, &parts)
                     .into_iter()
                     .for_each(|it| warnings.push(it));
-                used.extend(parts.into_iter().map(|part| part.name));
             }
         }
         for name in self.manifest.personalities.keys().filter(|name| !staged.contains(name)) {
@@ -181,11 +193,7 @@ impl Contents {
                 self.overlay.locate(&path, error.hint(choices(name.name(), &known)))
             });
         }
-        for (_, dump) in self.own.iter().filter(|(name, _)| !used.contains(*name)) {
-            let hint = "list it in a personality's `files`";
-            let warning = Diagnostic::warning("no personality runs this file").hint(hint);
-            warnings.push(warning.in_file(dump.source.name()));
-        }
+        self.idle_files().for_each(|warning| warnings.push(warning));
     }
 
     fn warn_of_actions(&self, warnings: &mut Diagnostics) {

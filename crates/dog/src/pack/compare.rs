@@ -53,11 +53,9 @@ fn values(files: &dyn Files, folder: &Path) -> Result<Values, LoadError> {
         (Overlay::default(), own.as_ref().is_some_and(|it| it.is_standalone));
     if !is_standalone {
         Manifests::builtin()?.lay_over(&mut overlay, false);
+        super::defaults::fill_folder(&mut overlay.tree);
     }
-    match own {
-        Some(own) => own.lay_over(&mut overlay, true),
-        None => _ = overlay.tree.insert("levels".into(), "held".into()),
-    }
+    own.into_iter().for_each(|own| own.lay_over(&mut overlay, true));
     overlay.tree.insert("standalone".into(), is_standalone.into());
     overlay.tree.entry("lenient").or_insert(false.into());
     let mut values = Values::new();

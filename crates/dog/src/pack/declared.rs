@@ -8,13 +8,13 @@ use kennel_learning::Teachers;
 use kennel_runtime::Points;
 use kennel_text::{Diagnostic, did_you_mean};
 
-use super::manifest::{Manifest, TeacherLists};
+use super::manifest::{Asked, Manifest, TeacherLists};
 use super::sources::Manifests;
 use super::words::{Form, newer_keys};
 use super::{GROWTH_SECTIONS, MANIFEST, check, defaults};
 use crate::file_name::folder_of;
 use crate::overlay::Overlay;
-use crate::{Files, LoadError, Setting, options};
+use crate::{Files, LoadError, Setting, document, options};
 
 pub(super) struct Declared {
     pub(super) overlay: Overlay,
@@ -22,6 +22,7 @@ pub(super) struct Declared {
     pub(super) figures: String,
     pub(super) form: Form,
     pub(super) manifest: Manifest,
+    pub(super) asked: Asked,
     pub(super) words: Arc<OwnWords>,
     pub(super) teachers: Option<Arc<Teachers>>,
 }
@@ -38,7 +39,10 @@ impl Declared {
         let mut overlay = Overlay::default();
         if !is_standalone {
             Manifests::builtin()?.lay_over(&mut overlay, false);
-            overlay.tree.extend(name.map(|name| ("name".into(), name.into())));
+            if let Some(name) = name {
+                overlay.tree.insert("name".into(), name.into());
+                defaults::fill_folder(&mut overlay.tree);
+            }
         }
         manifests.into_iter().for_each(|it| it.lay_over(&mut overlay, true));
         let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
@@ -62,6 +66,8 @@ impl Declared {
         if !too_new.is_empty() {
             return Err(check::refuse(&overlay, too_new.into_iter()));
         }
+        let asked = document::convert(overlay.own.clone())
+            .map_err(|(path, message)| overlay.error(&path, Diagnostic::error(message)))?;
         let words = manifest.words(form);
         options::check_numbers(&numbers, &words)?;
         Ok(Self {
@@ -69,6 +75,7 @@ impl Declared {
             figures,
             form,
             manifest,
+            asked,
             words: words.into(),
             teachers: teachers.map(Arc::new),
         })
@@ -134,7 +141,7 @@ impl Home {
         };
         let is_format_2 = manifests.is_format_2;
         match Declared::read(Some(manifests), None, &[]) {
-            Ok(it) => Ok(Self::new(&it.manifest, it.form, it.words, it.teachers)),
+            Ok(it) => Ok(Self::new(&it.manifest, &it.asked, it.form, it.words, it.teachers)),
             Err(_) if !is_format_2 => Ok(Self::default()),
             Err(error) => Err(error),
         }
@@ -153,6 +160,7 @@ impl Home {
 
     pub(super) fn new(
         manifest: &Manifest,
+        #[cfg_attr(not(feature = "lints"), expect(unused_variables))] asked: &Asked,
         form: Form,
         words: Arc<OwnWords>,
         teachers: Option<Arc<Teachers>>,
@@ -163,7 +171,7 @@ impl Home {
             gauges: starts.map(|(name, temper)| (name.0, temper.start)).collect(),
             teachers,
             #[cfg(feature = "lints")]
-            manifest: Some((manifest.clone(), super::ActionIndex::new(manifest)).into()),
+            manifest: Some((manifest.clone(), super::ActionIndex::new(manifest, asked)).into()),
         }
     }
 
@@ -174,6 +182,8 @@ impl Home {
         tables: impl Iterator<Item = &'a kennel_ir::Table>,
         options: &crate::Options,
     ) -> kennel_analysis::LintContext {
+        use super::action_index::Player;
+
         let mut context = kennel_analysis::LintContext::new(options.bindings.clone(), Vec::new());
         let Some((manifest, index)) = self.manifest.as_deref() else { return context };
         let bindings = manifest.bindings.keys().filter_map(|key| manifest.bindings_of(key));
@@ -182,7 +192,7 @@ impl Home {
             manifest.actions.values().filter_map(|action| action.raises).collect();
         (context.timers, context.words) = (manifest.timers, self.words.clone());
         for action in crate::repertoire::actions_of(tables) {
-            let spec = index.spec(manifest, action);
+            let spec = index.spec(manifest, action, Player::Dump);
             // A host may end it at once.
             let by_host = spec.host_timeout.map(|most| [kennel_ir::Tick(1), most.max(spec.ticks)]);
             let listed = [spec.ticks, spec.most_ticks.unwrap_or(spec.ticks)];

@@ -24,6 +24,11 @@ pub(super) fn fill_entries(tree: &mut Table) {
     });
 }
 
+/// What a folder has in place of the built-in pack's values, with a manifest of its own or without.
+pub(super) fn fill_folder(tree: &mut Table) {
+    tree.insert("levels".into(), "held".into());
+}
+
 /// Fills in the sections that a standalone manifest lacks. Every dog has a model and a stage, so a
 /// pet that does not grow gets one of each, named after its pack.
 pub(super) fn fill_standalone(tree: &mut Table) {

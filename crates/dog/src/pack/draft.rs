@@ -17,6 +17,12 @@ const ACTIONS_HELP: &str = r#"# What each action does. Every key is optional, an
 #   "*_SIT" = { posture = "SIT" }
 # The counters that actions feed are S_Skill, L_Skill, S_sound, L_sound, Walking and Special."#;
 
+const GUESSES_HELP: &str = r#"# Whether kennel's own files play the parts that this folder has no file for.
+# stand_ins = true
+
+# With this line, kennel's guess at a battery raises ENERGY_LOW, READY_CHARGE and ENERGY_FULL.
+# [battery]"#;
+
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
@@ -57,9 +63,7 @@ impl Pack {
         }
         pack.iter().for_each(|pack| pack.0.overlay.lay_own_over(&mut tree));
         tree.remove("include");
-        let is_bare_folder =
-            pack.is_some_and(|pack| pack.folder().is_some() && !pack.0.has_manifest);
-        if let Some(levels) = options.levels.or(is_bare_folder.then_some(LevelMode::Held)) {
+        if let Some(levels) = options.levels.or(pack.is_none().then_some(LevelMode::Events)) {
             tree.insert("levels".into(), levels.to_string().into());
         }
         if options.strictness == Strictness::Lenient {
@@ -120,7 +124,8 @@ impl Pack {
              format = 1\nname = {name}\nversion = \"1\"\n\n\
              # \"held\": a level that already holds fires too. \"events\": only a report of it does.\n\
              levels = \"held\"\n\
-             # Whether lines that are not understood are skipped.\nlenient = {lenient}\n\n\
+             # Whether lines that are not understood are skipped.\nlenient = {lenient}\n\
+             {GUESSES_HELP}\n\n\
              {BINDINGS_HELP}\n[bindings]\n{bindings}\n{ACTIONS_HELP}\n[actions]\n{actions}"
         )
     }

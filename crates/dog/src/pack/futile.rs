@@ -1,14 +1,14 @@
 //! What a pack can say, and yet can never work as its author means it to.
 
+use std::collections::BTreeSet;
+
 use kennel_ir::{EventKind, EventKinds, KnownEvents, Symbol, Trigger};
 use kennel_learning::Model;
 use kennel_text::{Diagnostic, Diagnostics};
 
 use super::Contents;
+use super::resolve_files::ResolvedFile;
 use crate::futile_bindings;
-
-/// How many personalities a hint names.
-const MOST_NAMED: usize = 4;
 
 /// How sure a warning has to be.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,26 +67,43 @@ impl Contents {
         }
     }
 
-    /// The warning for a personality that runs none of the folder's dumps.
-    pub(super) fn no_own_file_runs(&self, name: Symbol) -> Option<Diagnostic> {
-        let folder = self.folder.as_ref().filter(|_| !self.own.is_empty())?;
-        let own_files = |model: &Model, name| {
-            self.resolve_files(model, name).0.iter().filter(|file| file.is_own).count()
+    /// The warning for a personality that the folder has no file for.
+    pub(super) fn no_own_file_runs(
+        &self,
+        model: &Model,
+        name: Symbol,
+        parts: &[ResolvedFile<'_>],
+    ) -> Option<Diagnostic> {
+        let folder = self.folder.as_ref().filter(|_| !self.own.is_empty())?.display();
+        let message = match parts.iter().any(|part| part.is_own) {
+            false => format!("{name} runs none of the dumps in {folder}"),
+            true if model.can_become(name) => return None,
+            true => format!(
+                "no dump in {folder} is that of a {name}, which runs only those that it shares"
+            ),
         };
-        let mut counts = indexmap::IndexMap::new();
-        for model in self.rules.models() {
-            model
-                .personalities()
-                .for_each(|it| _ = counts.entry(it).or_insert_with(|| own_files(model, it)));
-        }
-        let most = counts.values().copied().max().filter(|&most| most > 0);
-        let best = counts.iter().filter(|&(_, &count)| Some(count) == most);
-        let best = Vec::from_iter(best.take(MOST_NAMED).map(|(name, _)| name.name()));
-        let hint = match best[..] {
-            [] => "no personality does; list them in a personality's `files`".to_owned(),
-            _ => format!("try --personality {}", best.join(" or ")),
+        let best = self.rules.default_model().newborn();
+        let hint = match self.has_chosen {
+            true => format!(
+                "try --personality {best}, or for a saved dog `kennel dog set FILE personality={best}`"
+            ),
+            false => "no personality does; list them in a personality's `files`".to_owned(),
         };
-        let message = format!("{name} runs none of the dumps in {}", folder.display());
         Some(Diagnostic::warning(message).hint(hint))
+    }
+
+    /// A warning for each of the folder's files that no personality runs.
+    pub(super) fn idle_files(&self) -> impl Iterator<Item = Diagnostic> {
+        let mut used = BTreeSet::new();
+        for model in self.rules.models().iter().filter(|_| !self.own.is_empty()) {
+            let parts = model.personalities().flat_map(|name| self.resolve_files(model, name).0);
+            used.extend(parts.map(|part| part.name));
+        }
+        self.own.iter().filter(move |(name, _)| !used.contains(name.as_str())).map(|(_, dump)| {
+            let hint = "list it in a personality's `files`";
+            Diagnostic::warning("no personality runs this file")
+                .hint(hint)
+                .in_file(dump.source.name())
+        })
     }
 }

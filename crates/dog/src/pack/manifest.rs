@@ -19,7 +19,12 @@ pub(super) struct Manifest {
     pub(super) lenient: bool,
     #[serde(default)]
     pub(super) levels: LevelMode,
+    /// Whether a built-in file runs in place of one that the pack lacks.
+    pub(super) stand_ins: Option<bool>,
     pub(super) modes: Vec<Symbol>,
+    /// The level with which each of these modes comes and goes.
+    #[serde(default)]
+    pub(super) mode_while: IndexMap<Symbol, String>,
     #[serde(default)]
     pub(super) bindings: IndexMap<String, Targets>,
     pub(super) roles: IndexMap<String, Role>,
@@ -40,6 +45,13 @@ pub(super) struct Manifest {
     pub(super) body: BodySettings,
     pub(super) battery: BatterySettings,
     pub(super) learning: LearningSettings,
+}
+
+/// What the user's manifest and settings say themselves, without the built-in manifest.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Asked {
+    pub(super) actions: IndexMap<String, ActionEntry>,
 }
 
 /// The name of a gauge, a counter, a field or a level, in lower case.

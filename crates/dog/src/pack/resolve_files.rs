@@ -1,189 +1,189 @@
-//! Which file stands for each one that a personality lists, and the repertoire that they make.
+//! Which files each personality runs, and which personalities a folder has files for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use kennel_ir::{Gauges, Symbol, Table};
+use kennel_ir::Symbol;
 use kennel_learning::Model;
-use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
-use kennel_text::{Diagnostic, Diagnostics};
 
 use super::Contents;
-use super::futile::Audience;
 use super::sources::Dump;
 use crate::file_name::role;
-use crate::repertoire::{Provenance, actions_of};
-use crate::{LevelMode, Repertoire};
-
-/// The files that switch modes, which an original dump of the same name would not do.
-const MODE_FILES: [&str; 2] = ["b_system", "b_mode"];
+use crate::repertoire::Provenance;
 
 /// One file as a personality runs it.
 pub(super) struct ResolvedFile<'a> {
     /// In traces.
-    pub(super) name: String,
+    pub(super) name: &'a str,
     pub(super) dump: &'a Dump,
     pub(super) is_own: bool,
 }
 
+/// Why one of the user's files is a personality's, from the weakest reason to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    /// The personality runs it, though its name says nothing of that.
+    Runs,
+    /// Its name ends in the stage's letter.
+    Letter,
+    /// Its name ends in the personality's suffix.
+    Suffix,
+    /// The user has listed it, or the folder has every file that we list for the personality.
+    Listed,
+}
+
+/// How well a folder suits a personality.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fit {
+    is_complete: bool,
+    with_suffix: usize,
+    files: usize,
+}
+
 impl Contents {
-    /// The files of a personality, and the names of those that the user's folder lacks.
+    /// Whether a built-in file runs in place of one that the folder lacks.
+    pub(super) fn has_stand_ins(&self) -> bool {
+        self.manifest.stand_ins.unwrap_or(self.own.is_empty())
+    }
+
+    /// The files of a personality, and the listed names for which the user's folder has none.
     pub(super) fn resolve_files(
         &self,
         model: &Model,
         name: Symbol,
     ) -> (Vec<ResolvedFile<'_>>, Vec<String>) {
         let personality = &self.manifest.personalities[&name];
-        let letter = model.stage_of(name).map(|stage| stage.letter.name());
+        let endings = self.endings(model, name);
         let (mut parts, mut missing) = (Vec::new(), Vec::new());
         for listed in personality.files.iter().map(|file| file.to_lowercase()) {
-            let own = self.find_own(&listed, [personality.suffix.as_deref(), letter]);
-            let builtin = |name| {
-                self.builtin.get(&listed).map(|dump| ResolvedFile { name, dump, is_own: false })
-            };
-            match &own {
+            let builtin = self.builtin.get_key_value(&listed);
+            let by_role = builtin.and_then(|_| self.own_of_role(role(&listed), endings));
+            match by_role.or_else(|| self.own_file(&listed)) {
+                Some(own) => parts.push(own),
                 None => {
-                    parts.extend(builtin(listed.clone()));
-                    missing.extend(self.folder.is_some().then_some(listed));
+                    let stand_in = builtin.filter(|_| self.has_stand_ins());
+                    parts.extend(stand_in.map(|(name, dump)| ResolvedFile {
+                        name,
+                        dump,
+                        is_own: false,
+                    }));
+                    missing.push(listed);
                 }
-                Some(own) if self.needs_our_modes(own, &listed) => {
-                    parts.extend(builtin(format!("{listed}_builtin")));
-                }
-                Some(_) => {}
             }
-            parts.extend(own);
         }
-        parts.extend(self.files_of_unknown_role());
+        parts.extend(self.unlisted_files(name, endings));
         let mut seen = BTreeSet::new();
-        parts.retain(|part| seen.insert(part.name.clone()));
+        parts.retain(|part| seen.insert(part.name));
         (parts, missing)
     }
 
-    fn own_part(&self, name: String) -> Option<ResolvedFile<'_>> {
-        self.own.get(&name).map(|dump| ResolvedFile { name, dump, is_own: true })
+    /// A personality's suffix, and its stage's letter.
+    fn endings<'a>(&'a self, model: &Model, name: Symbol) -> [Option<&'a str>; 2] {
+        let letter = model.stage_of(name).map(|stage| stage.letter.name());
+        [self.manifest.personalities[&name].suffix.as_deref(), letter]
     }
 
-    /// The user's file for a listed one. `endings` are the personality's suffix and its stage's letter.
-    fn find_own(&self, listed: &str, endings: [Option<&str>; 2]) -> Option<ResolvedFile<'_>> {
-        let is_open_part = !self.form.is_standalone && self.builtin.contains_key(listed);
-        let with_ending =
-            endings.into_iter().flatten().map(|end| format!("{}_{end}", role(listed)));
-        let by_role = with_ending.chain([role(listed).to_owned()]).filter(|_| is_open_part);
-        by_role.chain([listed.to_owned()]).find_map(|name| self.own_part(name.to_lowercase()))
+    fn is_listed_by_user(&self, name: Symbol) -> bool {
+        self.overlay.is_own(&["personalities", name.name(), "files"])
     }
 
-    fn provenance(&self, part: &ResolvedFile<'_>) -> Provenance {
+    fn own_file(&self, name: &str) -> Option<ResolvedFile<'_>> {
+        let (name, dump) = self.own.get_key_value(&name.to_lowercase())?;
+        Some(ResolvedFile { name, dump, is_own: true })
+    }
+
+    fn own_of_role(&self, role: &str, endings: [Option<&str>; 2]) -> Option<ResolvedFile<'_>> {
+        let names = endings.into_iter().flatten().map(|end| format!("{role}_{end}"));
+        let mut names = names.chain([role.to_owned()]).filter(|_| !self.form.is_standalone);
+        names.find_map(|name| self.own_file(&name))
+    }
+
+    /// The user's files of roles that a personality does not list, since our lists are guesses: all
+    /// of a role that nobody lists, and of any other the one with its ending.
+    fn unlisted_files(&self, name: Symbol, endings: [Option<&str>; 2]) -> Vec<ResolvedFile<'_>> {
+        if self.form.is_standalone || self.own.is_empty() {
+            return Vec::new();
+        }
+        let roles = |files: &mut dyn Iterator<Item = &String>| {
+            BTreeSet::from_iter(files.map(|file| role(file).to_lowercase()))
+        };
+        let personalities = &self.manifest.personalities;
+        let known = roles(&mut personalities.values().flat_map(|personality| &personality.files));
+        let listed = roles(&mut personalities[&name].files.iter());
+        let is_guessed = !self.is_listed_by_user(name);
+        let others = known.difference(&listed).filter(|_| is_guessed);
+        let unknown = self.own.keys().filter(|file| !known.contains(role(file)));
+        (others.filter_map(|role| self.own_of_role(role, endings)))
+            .chain(unknown.filter_map(|file| self.own_file(file)))
+            .collect()
+    }
+
+    pub(super) fn provenance(&self, part: &ResolvedFile<'_>) -> Provenance {
         let untrained = |dump: &Dump| {
             let mut table = dump.table().clone();
             table.arcs_mut().for_each(|arc| arc.learned = None);
             kennel_parser::print(&table)
         };
-        match self.builtin.get(&part.name) {
+        match self.builtin.get(part.name) {
             _ if !part.is_own => Provenance::Builtin,
             Some(ours) if untrained(ours) == untrained(part.dump) => Provenance::TrainedCopy,
             _ => Provenance::Own,
         }
     }
 
-    fn needs_our_modes(&self, own: &ResolvedFile<'_>, listed: &str) -> bool {
-        let switches_mode = |action| self.action_index.spec(&self.manifest, action).mode.is_some();
-        MODE_FILES.contains(&listed)
-            && !self.form.is_standalone
-            && self.provenance(own) == Provenance::Own
-            && !actions_of([own.dump.table()].into_iter()).into_iter().any(switches_mode)
-    }
-
-    fn files_of_unknown_role(&self) -> impl Iterator<Item = ResolvedFile<'_>> {
-        let listed = self.manifest.personalities.values().flat_map(|it| &it.files);
-        let known: BTreeSet<_> = listed.map(|file| role(file).to_lowercase()).collect();
-        let unknown = self.own.keys().filter(move |name| !known.contains(role(name)));
-        unknown.filter(|_| !self.form.is_standalone).filter_map(|name| self.own_part(name.clone()))
-    }
-
-    pub(super) fn compile(&self, model: &Model, name: Symbol) -> Repertoire {
-        let _span = tracing::info_span!("load personality", %name).entered();
-        let (manifest, (parts, missing)) = (&self.manifest, self.resolve_files(model, name));
-        let actions = actions_of(parts.iter().map(|part| part.dump.table()));
-        let catalog = self.action_index.compile(manifest, actions);
-        let first_mode = manifest.modes.first().copied().unwrap_or(name);
-        let mut anatomy = Anatomy::new(first_mode, catalog, manifest.body, manifest.battery);
-        (anatomy.has_modes, anatomy.has_battery) =
-            (!manifest.modes.is_empty(), self.form.has_battery);
-        anatomy.words = self.words.clone();
-        let temper = |gauge| manifest.temper(gauge, &manifest.personalities[&name]);
-        anatomy.tempers = Gauges::from_fn(|gauge| temper(Symbol::new(gauge.name())));
-        anatomy.own_tempers = self.words.own_gauges().iter().copied().map(temper).collect();
-        anatomy.own_feelings = (manifest.feelings.iter())
-            .filter(|(_, changes)| !changes.1.is_empty())
-            .map(|(&trigger, changes)| (trigger, changes.1.clone()))
-            .collect();
-        anatomy.feelings = (manifest.feelings.iter())
-            .map(|(&trigger, changes)| Feeling { trigger, changes: changes.0.clone() })
-            .collect();
-        let files = parts.iter().map(|part| self.layered(part)).collect();
-        let setup = Setup::whole(files, &self.bindings(), manifest.timers, anatomy);
-
-        let part_of = |table: &Table| parts.iter().find(|part| part.name == table.name.name());
-        let sources = (setup.tables().files().filter_map(|(_, table)| part_of(table)))
-            .map(|part| (part.dump.source.clone(), self.provenance(part)))
-            .collect();
-        let mut warnings = Diagnostics::default();
-        parts.iter().for_each(|part| warnings.append(part.dump.warnings().clone()));
-        self.warn_of_settings(Audience::Run, &mut warnings);
-        if !parts.iter().any(|part| part.is_own) {
-            self.no_own_file_runs(name).into_iter().for_each(|it| warnings.push(it));
+    /// Each model and personality that the folder has files for. A file is of those personalities
+    /// that have the strongest claim to it, and says nothing if all run it. It is empty if no file
+    /// tells the personalities apart.
+    pub(super) fn fits(&self) -> BTreeMap<(Symbol, Symbol), Fit> {
+        let (mut fits, mut claims) = (BTreeMap::<_, Fit>::new(), BTreeMap::<_, Vec<_>>::new());
+        if self.own.is_empty() {
+            return fits;
         }
-        if !missing.is_empty() {
-            let message = format!("{name} runs the built-in {}", missing.join(", "));
-            let hint = "your pack has no file for these parts";
-            warnings.push(Diagnostic::warning(message).hint(hint));
-        }
-        self.unfed_counters(model, name, &parts).into_iter().for_each(|it| warnings.push(it));
-        Repertoire::new(
-            Some(name),
-            setup,
-            sources,
-            self.dialect.strictness,
-            manifest.touch,
-            warnings,
-        )
-    }
-
-    fn layered(&self, part: &ResolvedFile<'_>) -> (Table, Layer) {
-        let is_bare_folder = self.folder.is_some() && !self.has_manifest;
-        let by_default = if is_bare_folder { LevelMode::Held } else { self.manifest.levels };
-        let (role, mut layer) = (self.manifest.role(&part.name), Layer::default());
-        (layer.priority, layer.modes) = (role.priority, role.modes);
-        // Our files are written for events, and would spin on held levels.
-        layer.held_levels = self.options.levels.unwrap_or(by_default) == LevelMode::Held
-            && self.provenance(part) == Provenance::Own;
-        (Table::new(Symbol::new(&part.name), part.dump.table().states.clone()), layer)
-    }
-
-    /// A warning if the personality's growth rule needs counters that none of its actions feeds.
-    pub(super) fn unfed_counters(
-        &self,
-        model: &Model,
-        name: Symbol,
-        parts: &[ResolvedFile<'_>],
-    ) -> Option<Diagnostic> {
-        let mut unfed = model.counters_needed(name);
-        unfed.retain(|counter| counter.is_fed_by_actions());
-        // Built-in files go first, since they feed every counter and may save reading a huge file.
-        let (own, builtin): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.is_own);
-        let arcs = builtin.into_iter().chain(own).flat_map(|part| part.dump.table().arcs());
-        let mut seen = foldhash::HashSet::default();
-        for action in arcs.filter_map(|arc| arc.action).filter(|&action| seen.insert(action)) {
-            unfed.first()?;
-            let fed = self.action_index.spec(&self.manifest, action).counters;
-            unfed.retain(|counter| !fed.contains(counter));
-        }
-        let names: Vec<_> = unfed.iter().map(|counter| counter.name()).collect();
-        let message =
-            format!("no action of {name} feeds {}, which its growth rule needs", names.join(", "));
-        let hint = format!(
-            "tag an action with `counters = [\"{}\"]` in pack.toml; `kennel pack init` writes one",
-            names.first()?
+        let models = self.rules.models().iter();
+        let all = Vec::from_iter(
+            models.flat_map(|model| model.personalities().map(move |name| (model, name))),
         );
-        Some(Diagnostic::warning(message).hint(hint))
+        for &(model, name) in &all {
+            let ((parts, missing), key) = (self.resolve_files(model, name), (model.name, name));
+            let [suffix, letter] = self.endings(model, name);
+            if missing.is_empty() {
+                fits.insert(key, Fit { is_complete: true, ..Fit::default() });
+            }
+            let is_listed = missing.is_empty() || self.is_listed_by_user(name);
+            for part in parts.iter().filter(|part| part.is_own) {
+                let ending =
+                    part.name.strip_prefix(role(part.name)).and_then(|end| end.strip_prefix('_'));
+                let ends_in = |end: Option<&str>| {
+                    end.zip(ending).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
+                };
+                let claim = match is_listed {
+                    true => Claim::Listed,
+                    false if ends_in(suffix) => Claim::Suffix,
+                    false if ends_in(letter) => Claim::Letter,
+                    false => Claim::Runs,
+                };
+                claims.entry(part.name).or_default().push((claim, key));
+            }
+        }
+        // A file such as `b_at` is everyone's, though some may have a better one.
+        let is_shared = |file: &str, claims: &[_]| {
+            claims.len() == all.len() || (role(file) == file && !self.form.is_standalone)
+        };
+        claims.retain(|file, claims| !is_shared(file, claims));
+        // The `b_ea_c` beside a `b_at_c2` is that child's, and makes no other child.
+        let named = claims.values().flatten().filter(|&&(claim, _)| claim == Claim::Suffix);
+        let named = BTreeSet::from_iter(named.map(|&(_, key)| key));
+        let rank =
+            |&(claim, key): &(Claim, _)| (claim, claim < Claim::Suffix && named.contains(&key));
+        for claims in claims.values() {
+            let best = claims.iter().map(rank).max();
+            for &(claim, key) in claims.iter().filter(|claim| Some(rank(claim)) == best) {
+                // Of those that lack nothing, the first is the best.
+                if let fit @ Fit { is_complete: false, .. } = fits.entry(key).or_default() {
+                    fit.with_suffix += usize::from(claim >= Claim::Suffix);
+                    fit.files += 1;
+                }
+            }
+        }
+        fits
     }
 }

@@ -1,6 +1,8 @@
 //! Why a run went quiet.
 
-use kennel_ir::{FileId, PatternId, Power};
+use std::collections::BTreeSet;
+
+use kennel_ir::{EventName, FileId, PatternId, Power};
 use kennel_runtime::Stall;
 use kennel_text::{counted, printable};
 
@@ -25,20 +27,8 @@ pub fn unbound_advice(dog: &Dog) -> Vec<String> {
     };
     let waits = dog.unbound_waits();
     let mut notes = Vec::from_iter(waits.iter().map(|wait| {
-        let mut names = Vec::from_iter(wait.conditions.iter().map(|name| name.name()));
-        names.sort_by_key(|name| (name.len(), *name));
-        let more = names.split_off(names.len().min(NAMED)).len();
-        let more = if more > 0 { format!(" or {more} more") } else { String::new() };
-        let ending = match dog.tables().find(wait.file.name()).and_then(stuck) {
-            Some(stuck) => format!(". {stuck}"),
-            None => format!("; {}", try_binding(names[0])),
-        };
-        format!(
-            "{} waited {} where the unbound {}{more} might have moved it{ending}",
-            wait.file,
-            wait.ticks,
-            names.join(" or ")
-        )
+        let ending = dog.tables().find(wait.file.name()).and_then(stuck);
+        format!("{} waited {} {}", wait.file, wait.ticks, unbound_wait(&wait.conditions, ending))
     }));
     // These have only just come to such a state.
     let others =
@@ -47,16 +37,23 @@ pub fn unbound_advice(dog: &Dog) -> Vec<String> {
     notes.iter().map(|note| printable(note).into_owned()).collect()
 }
 
+/// Says of a wait that one of these conditions, which must not be none, might have ended it. Without
+/// an `ending`, it goes on to name `--bind`.
+pub fn unbound_wait(conditions: &BTreeSet<EventName>, ending: Option<String>) -> String {
+    let mut names = Vec::from_iter(conditions.iter().map(|name| name.name()));
+    names.sort_by_key(|name| (name.len(), *name));
+    let more = names.split_off(names.len().min(NAMED)).len();
+    let more = if more > 0 { format!(" or {more} more") } else { String::new() };
+    let ending = ending
+        .map_or_else(|| format!("; {}", try_binding(names[0])), |ending| format!(". {ending}"));
+    format!("where the unbound {}{more} might have moved it{ending}", names.join(" or "))
+}
+
 /// The other reasons that the user can remove for which a dog did less than it might have.
 pub fn advice(dog: &Dog, summary: &Summary) -> Vec<String> {
     let mut notes =
         Vec::from_iter(dog.tables().files().filter_map(|(file, _)| held_level(dog, file)));
-    if let Some(growth) = dog.growth()
-        && let Some(missed) = growth.missed()
-    {
-        let present = growth.personality();
-        notes.push(format!("the dog stays a {present}: it would be a {missed} by now, but its pack has no file of that personality"));
-    }
+    notes.extend(stays_note(dog));
     if summary.unseen() > 0 && dog.engine().power() != Power::Running {
         let cure = match dog.engine().power() {
             Power::Paused => "KEYSW_ON resumes it",
@@ -66,6 +63,14 @@ pub fn advice(dog: &Dog, summary: &Summary) -> Vec<String> {
         notes.push(format!("the dog is {}, and has missed {missed}: {cure}", dog.engine().power()));
     }
     notes.iter().map(|note| printable(note).into_owned()).collect()
+}
+
+/// Says that a dog has not changed its personality for want of files, if that is so.
+pub fn stays_note(dog: &Dog) -> Option<String> {
+    let (present, missed) = (dog.growth()?.personality(), dog.growth()?.missed()?);
+    Some(format!(
+        "the dog stays a {present}: it would be a {missed} by now, but its pack has no file of that personality"
+    ))
 }
 
 fn try_binding(condition: &str) -> String {

@@ -6,6 +6,10 @@ use kennel_ir::{Ending, Gauge, Origin, Outcome, Step, StepKind, Tick};
 
 /// Two files, `b_hi` above `b_lo`, in place of the newborn's.
 const MANIFEST: &str = r#"
+levels = "events"
+
+[battery]
+
 [personalities.newborn]
 files = ["b_hi", "b_lo"]
 mood.joy = { start = 50, toward = 20, per_hour = 3600 }
@@ -133,7 +137,7 @@ fn a_fallen_or_docked_dog_cannot_take_another_posture() {
     let tries = "if PAT then play T_LIE_DOWN; goto 0\nif HIT then play T_GET_UP; goto 0";
     let expected = "0 SLP, 1 hi PAT>0 no T_LIE_DOWN, 2 hi HIT>0 T_GET_UP, 7 RISE, 7 STD";
     check(tries, "", "0 FALLDOWN_LEFT, 1 PAT, 2 HIT", expected);
-    let expected = "0 hi PAT>0 T_LIE_DOWN, 1 T_LIE_DOWN never-begun, 1 STA, 1 READY_CHARGE, 2 hi PAT>0 no T_LIE_DOWN, 3 ENERGY_FULL";
+    let expected = "0 hi PAT>0 T_LIE_DOWN, 1 T_LIE_DOWN never-begun, 1 station, 1 STA, 1 READY_CHARGE, 2 hi PAT>0 no T_LIE_DOWN, 3 ENERGY_FULL";
     check(tries, "", "0 PAT, 1 ON_STATION, 2 PAT", expected);
 }
 
@@ -187,7 +191,7 @@ fn guards_see_the_mood_after_the_event_has_moved_it() {
 #[test]
 fn the_battery_runs_low_and_charges_and_stops_the_dog_only_if_asked() {
     let log = "60000 ON_STATION";
-    let expected = "43200 ENERGY_LOW, 60000 STA, 60000 READY_CHARGE, 132000 ENERGY_FULL";
+    let expected = "43200 ENERGY_LOW, 60000 station, 60000 READY_CHARGE, 132000 ENERGY_FULL";
     assert_eq!(play(&mut dog("0:", "0:", &[]), log, 200_000), expected);
     let mut strict = dog("0:", "0:", &["battery.stops_when_flat=true", "battery=50"]);
     assert_eq!(play(&mut strict, "", 200_000), "16200 ENERGY_LOW, 27000 POWER_OFF, 27000 off");

@@ -1,13 +1,13 @@
 mod figures;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_analysis::odds::{Forecast, Mix, Reach};
 use kennel_dog::LevelMode;
-use kennel_ir::{StateId, StateName, Tick, TimedEvent};
-use kennel_text::counted;
+use kennel_ir::{EventName, FileId, StateId, StateName, Tick, TimedEvent};
+use kennel_text::{counted, printable};
 use serde_json::json;
 
 use self::figures::{percent, rounded, significant};
@@ -15,7 +15,7 @@ use crate::failure::{Failure, Result};
 use crate::feed::Feed;
 use crate::log_args::LogArgs;
 use crate::model_args::{Model, ModelArgs};
-use crate::output::Output;
+use crate::output::{self, Output};
 
 /// Compute exact probabilities for a behavior file, under a mix of events or a log
 ///
@@ -80,6 +80,26 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
     let reach = reach.map(|state| chain.reach(state, args.within));
     let reach = reach.transpose().map_err(explain)?;
     let long_run = chain.long_run().map_err(explain)?;
+    // A condition that is in the mix has its chance.
+    let mut unbound = chain.unbound();
+    unbound.retain(|&condition| mix.chances().all(|(event, _)| event != condition));
+    let program = model.repertoire().setup().program();
+    let waits = |state| {
+        program
+            .node(FileId(0), state)
+            .is_some_and(|node| program.unbound(node).any(|name| unbound.contains(&name)))
+    };
+    let share = long_run
+        .states
+        .iter()
+        .filter(|&(&state, _)| waits(state))
+        .fold(0.0, |sum, (_, share)| sum + share);
+    let how_long = if share > 0.0 {
+        format!("waits for {} of its steps in the long run", percent(share))
+    } else {
+        "may wait".to_owned()
+    };
+    note_unbound(model, &how_long, &unbound);
     if output.is_json() {
         return output.json(&json!({
             "reach": reach.map(|reach| rounded(reach.within.unwrap_or(reach.ever))),
@@ -88,6 +108,7 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
             "long_run_actions": figures::object(&long_run.actions),
             "reach_ever": reach.map(|reach| rounded(reach.ever)),
             "certain": reach.map(|reach| reach.expected_steps.is_some()),
+            "unbound": unbound,
         }));
     }
     if let Some((state, reach)) = args.reach.zip(reach) {
@@ -100,6 +121,14 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
         output,
     )?;
     figures::write_more(["action", "long-run share of steps"], &long_run.actions, percent, output)
+}
+
+/// The figures are exact only if these conditions never come true.
+fn note_unbound(model: &Model, how_long: &str, conditions: &BTreeSet<EventName>) {
+    if !conditions.is_empty() {
+        let wait = kennel_dog::unbound_wait(conditions, None);
+        output::note(printable(&format!("note: {} {how_long} {wait}", model.table().name)));
+    }
 }
 
 fn by_name(states: &BTreeMap<StateId, f64>, model: &Model) -> BTreeMap<StateName, f64> {
@@ -137,11 +166,14 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     })?;
     forecast.advance(end).map_err(explain)?;
     let outlook = forecast.outlook();
+    let waited = Tick(outlook.unbound_ticks.round() as u64);
+    note_unbound(model, &format!("waited {waited}, on average,"), &outlook.unbound);
     if output.is_json() {
         let mut report = json!({
             "final": figures::object(&by_name(&outlook.states, model)),
             "expected_actions": figures::object(&outlook.actions),
             "tick": end,
+            "unbound": outlook.unbound,
         });
         if let Some(chance) = outlook.reach {
             report["reach"] = rounded(chance).into();

@@ -184,10 +184,14 @@ fn stream(
     shown.map(|()| report)
 }
 
-/// How many tests passed, failed and were blessed.
-fn totals(report: &Report) -> [usize; 3] {
-    let is_blessed = |it: &&Outcome| it.verdict == Verdict::Blessed;
-    let (failed, blessed) =
-        (report.failures().count(), report.outcomes.iter().filter(is_blessed).count());
-    [report.outcomes.len() - failed - blessed, failed, blessed]
+/// How many tests passed, failed and were blessed, and how many goldens were removed.
+fn totals(report: &Report) -> [usize; 4] {
+    let count =
+        |verdict| report.outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();
+    [
+        count(Verdict::Passed),
+        report.failures().count(),
+        count(Verdict::Blessed),
+        count(Verdict::Removed),
+    ]
 }

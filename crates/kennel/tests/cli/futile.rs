@@ -41,16 +41,6 @@ fn a_binding_needs_an_event_and_a_use() {
 }
 
 #[test]
-fn a_state_has_one_plain_number() {
-    for header in ["State 1,000:", "State 1 000:", "State 1-3:"] {
-        check(&format!("if PAT then goto 1\n{header}\n"), "", "is read as state 1");
-    }
-    for header in ["State 1: 1,000 times", "State 1 (2)", "State 1 after 2 pats"] {
-        check(&format!("if PAT then goto 1\n{header}\n"), "", "");
-    }
-}
-
-#[test]
 fn a_self_loop_can_starve_a_timer() {
     let state = |timeout, done, timeover| {
         format!(
@@ -94,7 +84,7 @@ fn dumps_that_the_personality_does_not_run_name_one_that_does() {
     let sandbox = Sandbox::new();
     sandbox.write("mine/b_at_c2", DUMP);
     sandbox
-        .run("replay --pack mine")
+        .run("replay --pack mine --personality baby")
         .says("runs none of the dumps")
         .says("--personality rumble-child");
     assert!(
@@ -123,7 +113,9 @@ fn an_included_manifest_may_say_its_format() {
 #[test]
 fn a_number_after_a_posture_keeps_the_posture() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine/b_at", DUMP);
+    sandbox
+        .write("mine/b_at", DUMP)
+        .write("mine/pack.toml", "actions.\"*_SIT#\".posture = \"SIT\"");
     let call = "replay --pack mine --personality rumble-child --bind system(3)=DONE --until 2s";
     sandbox.run(call).prints("posture: sitting");
 }

@@ -2,6 +2,7 @@
 
 mod dog_file;
 mod dumps;
+mod folders;
 mod futile;
 mod host;
 mod live;

@@ -87,9 +87,7 @@ fn a_manifest_keeps_the_callers_bindings_and_the_way_that_a_folder_runs() {
     let mut fit = sandbox.command("fit seen.log --pack dumps --tolerance 0 --max-runs 50 --manifest-out dumps/pack.toml --bind");
     assert!(fit.arg("system(2)=LOUD and joy>60").output().unwrap().status.success());
     let manifest = sandbox.read("dumps/pack.toml");
-    for line in
-        ["levels = \"held\"", "\"system(1)\" = \"JAM\"", "\"system(2)\" = \"LOUD and joy > 60\""]
-    {
+    for line in ["\"system(1)\" = \"JAM\"", "\"system(2)\" = \"LOUD and joy > 60\""] {
         assert!(manifest.lines().any(|it| it == line), "{manifest}");
     }
     assert_eq!(

@@ -23,17 +23,16 @@ fn exported() -> Sandbox {
 }
 
 #[test]
-fn a_folder_of_dumps_runs_with_built_in_files_for_what_it_lacks() {
+fn a_folder_of_dumps_runs_as_it_is() {
     let sandbox = with_dumps();
     sandbox.write("run.log", "3 LOUD\n300 ON_STATION\n");
     let ran = sandbox
         .run(&format!("replay run.log {CHILD} --bind system(3)=DONE --format json"))
         .exits(0);
-    let records = ran.says("runs the built-in b_mode").records();
+    let records = ran.says("has no file for b_mode").records();
     let end = records.last().unwrap();
-    for file in ["b_at_c2", "b_system", "b_system_builtin", "b_zz_extra", "b_rf_c"] {
-        assert!(end["states"].get(file).is_some(), "{file} is not in {end}");
-    }
+    let files = Vec::from_iter(end["states"].as_object().unwrap().keys());
+    assert_eq!(files, ["b_system", "b_at_c2", "b_zz_extra"]);
     assert!(end["actions"]["3ROAM_STD"].as_u64() > Some(1), "held levels are the default: {end}");
     assert_eq!(end["mode"], "station");
     let of_extra =
@@ -70,7 +69,7 @@ fn init_lists_every_action_and_condition_and_changes_no_step() {
 #[test]
 fn a_manifest_binds_and_tags_and_a_run_warns_of_counters_that_nothing_feeds() {
     let sandbox = with_dumps();
-    sandbox.write("dumps/b_rf_c", "State 0:\n").write("run.log", "0 SCMD_FOOBAR\n");
+    sandbox.write("dumps/b_rf_y", "State 0:\n").write("run.log", "0 SCMD_FOOBAR\n");
     sandbox.run(&format!("replay {CHILD}")).exits(0).says("feeds S_Skill");
     let manifest = "[bindings]\n\"system(7)\" = [\"SCMD_*\"]\n[actions]\n\"2*_sit\" = { counters = [\"S_Skill\"] }\n9BLINK.body = false\n";
     sandbox.write("dumps/pack.toml", manifest);
@@ -159,7 +158,7 @@ fn a_file_missing_from_a_whole_pack_fails_check_but_not_a_run() {
     sandbox
         .run("replay --pack pack --personality rumble-child")
         .exits(0)
-        .says("runs the built-in b_at_c2");
+        .says("has no file for b_at_c2");
 }
 
 #[test]

@@ -255,12 +255,16 @@ fn why_says_which_guard_failed_and_who_has_the_body() {
     // A file of our own, so that a retuned pack changes nothing here.
     let answer = "if LOUD and joy > 100 then goto 0\nif LOUD then play BOW; goto 0";
     sandbox.write("mine/b_rf_c", answer);
-    step(&sandbox, "--pack mine --personality rumble-child", "next LOUD; why b_at_c2; tick 0; why")
-        .prints("`joy > 100` failed, as joy is ")
-        .prints("b_rf_c got the body")
-        .prints("b_at_c2: has yet to be offered LOUD")
-        .prints("b_at_c2: LOUD in tick")
-        .prints("b_st_c2: inactive in autonomous mode");
+    step(
+        &sandbox,
+        "--pack mine --personality rumble-child --set stand_ins=true",
+        "next LOUD; why b_at_c2; tick 0; why",
+    )
+    .prints("`joy > 100` failed, as joy is ")
+    .prints("b_rf_c got the body")
+    .prints("b_at_c2: has yet to be offered LOUD")
+    .prints("b_at_c2: LOUD in tick")
+    .prints("b_st_c2: inactive in autonomous mode");
     let tried = &records(BY_HAND, "BALL size=120; why", "why")[0]["files"][0]["tried"][1];
     let expected = json!({
         "condition": "BALL and size > 300", "line": 3, "verdict": "guard_failed", "guard": "size > 300", "found": 120.0,

@@ -33,6 +33,7 @@ impl Turn<'_> {
         };
         let is_seen = self.state.power == Power::Running || new_power.is_some();
         let is_level = Level::of(kind).is_some();
+        let mode_before = self.state.mode_by_levels(self.setup);
         let mut is_own_level = false;
         if !self.state.own.is_empty() {
             self.follow_own(event, is_seen);
@@ -43,6 +44,11 @@ impl Turn<'_> {
         }
         if is_level {
             self.follow_level(anatomy, kind);
+        }
+        if let mode @ Some(new) = self.state.mode_by_levels(self.setup)
+            && mode != mode_before
+        {
+            self.switch_mode(new);
         }
         if let Some(power) = new_power {
             self.switch_power(anatomy, power, kind == EventKind::PowerOn);
@@ -76,7 +82,9 @@ impl Turn<'_> {
             (_, false, true, false) => Posture::Standing,
             _ => state.levels.posture(),
         };
-        self.follow_forced_move(anatomy, from, to);
+        if anatomy.has_postures {
+            self.follow_forced_move(anatomy, from, to);
+        }
     }
 
     fn switch_power(&mut self, anatomy: &Anatomy, to: Power, reboot: bool) {
@@ -111,8 +119,8 @@ impl Turn<'_> {
         for (ramp, &start) in self.state.vitals.own.iter_mut().zip(&self.setup.own_rested) {
             ramp.set(self.state.now, start);
         }
-        if anatomy.has_modes {
-            self.set_mode(anatomy.first_mode);
+        if let Some(mode) = self.state.mode_by_levels(self.setup) {
+            self.set_mode(mode);
         }
         self.setup.tables().files().for_each(|(file, _)| self.restart(file));
     }

@@ -86,7 +86,7 @@ impl State {
             offer: None,
             power: Power::Running,
             power_since: Tick::ZERO,
-            mode: setup.anatomy().filter(|it| it.has_modes).map(|it| it.first_mode),
+            mode: None,
             playing: None,
             bare_action: None,
             has_host: true,
@@ -94,6 +94,7 @@ impl State {
             battery_event: None,
             attempts: None,
         };
+        state.mode = state.mode_by_levels(setup);
         state.machines = setup.tables().files().map(|(file, _)| state.fresh(setup, file)).collect();
         setup.tables().files().for_each(|(file, _)| state.draw_timeout(setup, file));
         state.boot_rolls = Some(state.dice.rolls());
@@ -108,6 +109,14 @@ impl State {
             true => Machine::started(setup, file, self.timer_clock()),
             false => Machine::inactive(setup.program.start(file)),
         }
+    }
+
+    /// The mode that the levels call for, if there are modes.
+    pub(crate) fn mode_by_levels(&self, setup: &Setup) -> Option<Symbol> {
+        let anatomy = setup.anatomy().filter(|anatomy| anatomy.has_modes)?;
+        let mut modes = anatomy.mode_while.iter();
+        let holding = modes.find(|&&(_, level)| setup.program.level_holds(level, self));
+        Some(holding.map_or(anatomy.first_mode, |&(mode, _)| mode))
     }
 
     /// The time that timers are measured against, which stands still while the dog does.

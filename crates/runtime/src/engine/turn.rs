@@ -23,7 +23,7 @@ enum Admission {
     Unseen,
     /// It is ignored unless a file reacts.
     Unhandled,
-    /// It paused, resumed or rebooted the dog, so it is handled whatever the files do.
+    /// It switched the power or the mode, so it is handled whatever the files do.
     Handled,
 }
 
@@ -89,11 +89,13 @@ impl Turn<'_> {
             }
             return Admission::Unhandled;
         };
+        let mode = self.state.mode;
         if !self.apply_event(anatomy, event, origin) {
             self.record(StepKind::Ignored { event, power: self.state.power });
             return Admission::Unseen;
         }
-        if Self::is_power_switch(event.kind()) { Admission::Handled } else { Admission::Unhandled }
+        let is_handled = Self::is_power_switch(event.kind()) || self.state.mode != mode;
+        if is_handled { Admission::Handled } else { Admission::Unhandled }
     }
 
     /// Offers the event in hand to further files, until one moves.

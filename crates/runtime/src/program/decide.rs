@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use kennel_ir::{
-    Binding, Event, EventKind, EventName, Gauge, Guard, Levels, PatternId, Quantity, Trigger,
-    Weight,
+    Binding, Event, EventKind, EventName, Gauge, Guard, Level, Levels, PatternId, Quantity,
+    Trigger, Weight,
 };
 
 use super::{Bound, CROWDED, Node, Program};
@@ -187,15 +187,16 @@ impl Program {
     #[inline]
     pub fn holds(&self, guard: Guard, event: &Event, facts: &impl Facts) -> bool {
         match guard {
-            Guard::Level { level, negated } => {
-                let own = level.own_event().and_then(|event| self.words.level_slot(event));
-                let holds = |(slot, place)| facts.own(slot) == place;
-                own.map_or_else(|| facts.levels().holds(level), holds) != negated
-            }
+            Guard::Level { level, negated } => self.level_holds(level, facts) != negated,
             Guard::Compare { quantity, comparison, value } => self
                 .read(quantity, event, facts)
                 .is_some_and(|found| comparison.holds(found, value)),
         }
+    }
+
+    pub(crate) fn level_holds(&self, level: Level, facts: &impl Facts) -> bool {
+        let own = level.own_event().and_then(|event| self.words.level_slot(event));
+        own.map_or_else(|| facts.levels().holds(level), |(slot, place)| facts.own(slot) == place)
     }
 
     /// A name that is no built-in gauge is the pack's own gauge or counter, or else a field.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use kennel_dog::file_name::{is_dump, may_be_dump};
-use kennel_dog::{Files, LoadError, RunSpec};
+use kennel_dog::{Files, LoadError, Pack, RunSpec};
 use kennel_parser::{MAX_FILE_MIB, Strictness};
-use kennel_text::Diagnostic;
+use kennel_text::{Diagnostic, Source};
 
 use super::scenario_test::load_or_blame;
 use super::{Job, Test};
@@ -119,6 +119,7 @@ impl Finder<'_> {
             if self.strictness == Strictness::Lenient {
                 written.options.strictness = self.strictness;
             }
+            self.require_subject(&source, &case, paths::folder(file))?;
             let is_trace = case.trace_line().is_some();
             for subject in
                 load_or_blame(&source, &case, &written, |it| self.subjects(&case, it.clone()))?
@@ -137,6 +138,30 @@ impl Finder<'_> {
         Ok(())
     }
 
+    /// Beside behavior files, a test that names nothing to run was surely meant for them.
+    fn require_subject(&self, source: &Source, case: &Case, folder: &Path) -> TestResult<()> {
+        if !case.subject.names_nothing() || case.every_personality {
+            return Ok(());
+        }
+        let mut beside = self.files.entries(folder).unwrap_or_default();
+        beside.retain(|file| paths::is_file(self.files, file));
+        let dump = beside.iter().find(|file| is_dump(file)).and_then(|file| file.file_name());
+        let hint = match dump {
+            Some(name) => format!("begin it with `behavior {}` or `pack .`", name.display()),
+            None if Pack::folders_with_manifests(&beside).is_empty() => return Ok(()),
+            None => "begin it with `pack .`".to_owned(),
+        };
+        let error = Diagnostic::error("this scenario names nothing to run")
+            .hint(format!("{hint}; `model ers-111a` runs the built-in dog"));
+        let span = case.span.or(case.lines.first().map(|line| line.span));
+        Err(span
+            .map_or_else(
+                || error.clone().in_file(source.name()),
+                |span| error.clone().at(source, span),
+            )
+            .into())
+    }
+
     /// What a case runs: one dog, or one of each personality.
     fn subjects(&self, case: &Case, mut subject: RunSpec) -> TestResult<Vec<RunSpec>> {
         if !case.every_personality {
@@ -150,8 +175,10 @@ impl Finder<'_> {
             None => pack.rules().models(),
         };
         let mut seen = HashSet::default();
-        let all =
-            models.iter().flat_map(|model| model.personalities()).filter(|&it| seen.insert(it));
+        let all = models
+            .iter()
+            .flat_map(|model| model.personalities().filter(|&name| model.can_become(name)))
+            .filter(|&it| seen.insert(it));
         let each = all.map(|personality| {
             subject.personality = Some(personality.to_string());
             subject.clone()

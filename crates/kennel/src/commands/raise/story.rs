@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anstyle::Style;
-use kennel_learning::{Evolution, Model, TermStatus};
+use kennel_learning::{Evolution, Growth, Model, TermStatus};
 use kennel_raise::{Chapter, Life, Owner, Upbringing};
 use kennel_text::{counted, printable};
 use serde_json::{Map, Value, json};
@@ -34,12 +34,18 @@ pub(super) fn write(life: &Life, model: &Model, owner: &Owner, output: &mut Outp
     );
     let ending = match life.is_complete {
         true => "It grew up".to_owned(),
+        false if life.dog.growth().is_some_and(Growth::is_held_back) => {
+            "It stopped growing".to_owned()
+        }
         false if day(life.age.elapsed) > 365 * Upbringing::MAX_YEARS => {
             "It had still not grown up".to_owned()
         }
         false => "It stopped growing, for want of play,".to_owned(),
     };
     writeln!(output, "\n{ending} after {days}: {on} switched on, with {play} of play.")?;
+    if let Some(note) = kennel_dog::stays_note(&life.dog) {
+        writeln!(output, "note: {}", printable(&note))?;
+    }
     if has_stars {
         writeln!(output, "{STAR_NOTE}")?;
     }

@@ -14,10 +14,11 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
         let record = json!({"type": "coverage", "file": file.name(), "unreached": unreached});
         output.json(&with_tallies(record, |part| file.tally(part)))?;
     }
-    let [passed, failed, blessed] = super::totals(&report);
+    let [passed, failed, blessed, removed] = super::totals(&report);
     let mut summary = json!({
         "type": "summary", "ok": args.is_success(&report),
-        "passed": passed, "failed": failed, "blessed": blessed, "filtered_out": report.filtered_out,
+        "passed": passed, "failed": failed, "blessed": blessed, "removed": removed,
+        "filtered_out": report.filtered_out,
     });
     if args.wants_totals() {
         summary = with_tallies(summary, |part| report.coverage.tally(part));
@@ -30,6 +31,7 @@ fn record(outcome: &Outcome) -> Value {
     let result = match outcome.verdict {
         Verdict::Passed => "ok",
         Verdict::Blessed => "blessed",
+        Verdict::Removed => "removed",
         _ => "failed",
     };
     let mut record = json!({

@@ -23,12 +23,15 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
     if args.wants_totals() {
         writeln!(output, "\ncoverage: {}", tallies(|part| report.coverage.tally(part)))?;
     }
-    let [passed, failed, blessed] = super::totals(&report);
+    let [passed, failed, blessed, removed] = super::totals(&report);
     let result = if args.is_success(&report) { ok(output) } else { not_ok(output) };
     write!(
         output,
         "\ntest result: {result}. {passed} passed; {failed} failed; {blessed} blessed; "
     )?;
+    if removed > 0 {
+        write!(output, "{removed} removed; ")?;
+    }
     let (filtered_out, seconds) = (report.filtered_out, report.duration.as_secs_f64());
     writeln!(output, "{filtered_out} filtered out; finished in {seconds:.2}s")?;
     Ok(report)
@@ -50,6 +53,7 @@ fn outcome(outcome: &Outcome, output: &mut Output) -> Result {
     let verdict = match outcome.verdict {
         Verdict::Passed => ok(output),
         Verdict::Blessed => output.paint(AnsiColor::Yellow.on_default(), "blessed"),
+        Verdict::Removed => output.paint(AnsiColor::Yellow.on_default(), "removed"),
         _ => not_ok(output),
     };
     writeln!(output, "test {} ... {verdict}", title(outcome))?;

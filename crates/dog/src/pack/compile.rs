@@ -1,0 +1,169 @@
+//! The repertoire that a personality's files make, and what its user should know of it.
+
+use std::collections::BTreeMap;
+
+use kennel_ir::{Action, ActionSpec, ActionSpecs, Gauges, Level, Symbol, Table};
+use kennel_learning::Model;
+use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
+use kennel_text::{Diagnostic, Diagnostics};
+
+use super::Contents;
+use super::action_index::Player;
+use super::futile::Audience;
+use super::resolve_files::ResolvedFile;
+use crate::file_name::role;
+use crate::repertoire::{Provenance, actions_of};
+use crate::{LevelMode, Repertoire};
+
+impl Contents {
+    pub(super) fn compile(&self, model: &Model, name: Symbol) -> Repertoire {
+        let _span = tracing::info_span!("load personality", %name).entered();
+        let (manifest, (parts, missing)) = (&self.manifest, self.resolve_files(model, name));
+        let provenances = BTreeMap::from_iter(
+            parts.iter().map(|part| (part.name, (part, self.provenance(part)))),
+        );
+        let has_dumps = provenances.values().any(|&(_, provenance)| provenance == Provenance::Own);
+        let specs = self.action_specs(provenances.values().copied());
+        let files = parts.iter().map(|part| self.layered(part, provenances[part.name].1)).collect();
+        let anatomy = self.anatomy(name, &specs, has_dumps || parts.is_empty());
+        let setup = Setup::whole(files, &self.bindings(), manifest.timers, anatomy);
+        let sources = (setup.tables().files().map(|(_, table)| provenances[table.name.name()]))
+            .map(|(part, provenance)| (part.dump.source.clone(), provenance))
+            .collect();
+
+        let mut warnings = Diagnostics::default();
+        parts.iter().for_each(|part| warnings.append(part.dump.warnings().clone()));
+        self.warn_of_settings(Audience::Run, &mut warnings);
+        let of_files = self
+            .no_own_file_runs(model, name, &parts)
+            .or_else(|| self.missing_files(name, &missing));
+        // In a standalone pack, a file runs where its author has listed it.
+        let idle = (!self.form.is_standalone).then(|| self.idle_files()).into_iter().flatten();
+        let others = idle.chain(self.unfed_counters(model, name, &parts));
+        of_files.into_iter().chain(others).for_each(|warning| warnings.push(warning));
+        Repertoire::new(
+            Some(name),
+            setup,
+            sources,
+            self.dialect.strictness,
+            manifest.touch,
+            warnings,
+        )
+    }
+
+    /// What each action of these files does. One that a file of ours plays is ours.
+    fn action_specs<'a>(
+        &self,
+        parts: impl Iterator<Item = (&'a ResolvedFile<'a>, Provenance)>,
+    ) -> Vec<(Action, ActionSpec)> {
+        let (dumps, ours): (Vec<_>, Vec<_>) =
+            parts.partition(|&(_, provenance)| provenance == Provenance::Own);
+        let mut players = BTreeMap::new();
+        for (parts, player) in [(dumps, self.own_player()), (ours, Player::Builtin)] {
+            let actions = actions_of(parts.iter().map(|(part, _)| part.dump.table()));
+            players.extend(actions.into_iter().map(|action| (action, player)));
+        }
+        let spec =
+            |(action, player)| (action, self.action_index.spec(&self.manifest, action, player));
+        players.into_iter().map(spec).collect()
+    }
+
+    /// A standalone pack's catalogue is all its own, and was written for its files.
+    fn own_player(&self) -> Player {
+        if self.form.is_standalone { Player::Builtin } else { Player::Dump }
+    }
+
+    /// Our battery and postures raise events, which dumps get only if the user asks for them.
+    fn anatomy(&self, name: Symbol, specs: &[(Action, ActionSpec)], has_dumps: bool) -> Anatomy {
+        let manifest = &self.manifest;
+        let mut catalog = ActionSpecs::new(ActionSpec::plain(manifest.timers.action_ticks.ticks()));
+        specs.iter().for_each(|(action, spec)| catalog.insert(*action, spec.clone()));
+        let first_mode = manifest.modes.first().copied().unwrap_or(name);
+        let mut anatomy = Anatomy::new(first_mode, catalog, manifest.body, manifest.battery);
+        let is_guess = has_dumps && !self.form.is_standalone;
+        anatomy.has_modes = !manifest.modes.is_empty();
+        anatomy.has_battery =
+            self.form.has_battery && (!is_guess || self.overlay.is_own(&["battery"]));
+        anatomy.has_postures =
+            !is_guess || specs.iter().any(|(_, spec)| spec.posture.or(spec.ends).is_some());
+        anatomy.mode_while = (manifest.mode_while.iter())
+            .filter(|&(mode, _)| manifest.modes.contains(mode))
+            .filter(|&(&mode, _)| specs.iter().all(|(_, spec)| spec.mode != Some(mode)))
+            .filter_map(|(&mode, level)| Some((mode, self.level(level)?)))
+            .collect();
+        anatomy.words = self.words.clone();
+        let temper = |gauge| manifest.temper(gauge, &manifest.personalities[&name]);
+        anatomy.tempers = Gauges::from_fn(|gauge| temper(Symbol::new(gauge.name())));
+        anatomy.own_tempers = self.words.own_gauges().iter().copied().map(temper).collect();
+        anatomy.own_feelings = (manifest.feelings.iter())
+            .filter(|(_, changes)| !changes.1.is_empty())
+            .map(|(&trigger, changes)| (trigger, changes.1.clone()))
+            .collect();
+        anatomy.feelings = (manifest.feelings.iter())
+            .map(|(&trigger, changes)| Feeling { trigger, changes: changes.0.clone() })
+            .collect();
+        anatomy
+    }
+
+    /// A built-in level, or one of the pack's own.
+    pub(super) fn level(&self, name: &str) -> Option<Level> {
+        let own = name.parse().ok().filter(|&event| self.words.level_slot(event).is_some());
+        own.map(Level::own).or_else(|| name.parse().ok())
+    }
+
+    fn layered(&self, part: &ResolvedFile<'_>, provenance: Provenance) -> (Table, Layer) {
+        let (role, mut layer) = (self.manifest.role(part.name), Layer::default());
+        (layer.priority, layer.modes) = (role.priority, role.modes);
+        // Our files are written for events, and would spin on held levels.
+        layer.held_levels = self.options.levels.unwrap_or(self.manifest.levels) == LevelMode::Held
+            && provenance == Provenance::Own;
+        (Table::new(Symbol::new(part.name), part.dump.table().states.clone()), layer)
+    }
+
+    /// A warning, unless the manifest says what is to become of missing files.
+    fn missing_files(&self, name: Symbol, missing: &[String]) -> Option<Diagnostic> {
+        let is_meant = self.has_stand_ins() || self.manifest.stand_ins.is_some();
+        let names =
+            missing.iter().map(|file| if self.form.is_standalone { file } else { role(file) });
+        let names = Vec::from_iter(names).join(", ");
+        let hint =
+            "those parts do nothing; with `--set stand_ins=true`, kennel's own files play them";
+        (!is_meant && !missing.is_empty())
+            .then(|| Diagnostic::warning(format!("{name} has no file for {names}")).hint(hint))
+    }
+
+    /// A warning if the personality's growth rule needs counters that none of its actions feeds.
+    pub(super) fn unfed_counters(
+        &self,
+        model: &Model,
+        name: Symbol,
+        parts: &[ResolvedFile<'_>],
+    ) -> Option<Diagnostic> {
+        let next_stage =
+            model.stages.get(model.stage_index(name)? + 1).filter(|_| model.can_become(name));
+        let can_grow = next_stage
+            .is_some_and(|stage| stage.personalities.iter().any(|&next| model.can_become(next)));
+        let mut unfed = model.counters_needed(name);
+        unfed.retain(|counter| {
+            counter.is_fed_by_actions() && (can_grow || model.reboot_rule(name).is_some())
+        });
+        // Built-in files go first, since they feed every counter and may save reading a huge file.
+        let (own, builtin): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.is_own);
+        let arcs = builtin.into_iter().chain(own).flat_map(|part| part.dump.table().arcs());
+        let mut seen = foldhash::HashSet::default();
+        for action in arcs.filter_map(|arc| arc.action).filter(|&action| seen.insert(action)) {
+            unfed.first()?;
+            let player = if self.own.is_empty() { Player::Builtin } else { self.own_player() };
+            let fed = self.action_index.spec(&self.manifest, action, player).counters;
+            unfed.retain(|counter| !fed.contains(counter));
+        }
+        let names: Vec<_> = unfed.iter().map(|counter| counter.name()).collect();
+        let message =
+            format!("no action of {name} feeds {}, which its growth rule needs", names.join(", "));
+        let hint = format!(
+            "tag an action with `counters = [\"{}\"]` in pack.toml; `kennel pack init` writes one",
+            names.first()?
+        );
+        Some(Diagnostic::warning(message).hint(hint))
+    }
+}
