@@ -20,7 +20,7 @@ pub(crate) struct StartArgs {
     #[arg(long)]
     pub(crate) model: Option<String>,
 
-    /// The fresh dog's personality, from `kennel pack list` [default: a newborn]
+    /// The fresh dog's personality, from `kennel pack list` [default: the youngest that has files]
     #[arg(long)]
     pub(crate) personality: Option<String>,
 

@@ -145,14 +145,15 @@ impl Trace {
     /// Writes the closing summary, or the `end` record.
     pub(crate) fn end(mut self, dog: &Dog, output: &mut Output) -> Result {
         self.flush(output)?;
-        let notes = notes(dog, &self.summary);
+        for note in notes(dog, &self.summary) {
+            output::note(format_args!("note: {note}"));
+        }
         if output.is_json() {
-            notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
             return output.json(&JsonTrace::end(dog, &self.summary));
         }
         if !matches!(self.form, Form::SummaryOnly) {
             writeln!(output)?;
         }
-        closing::write(dog, &self.summary, &notes, output)
+        closing::write(dog, &self.summary, output)
     }
 }

@@ -6,7 +6,7 @@ use kennel_ir::{Action, Binding, EventKind, Tick, Trigger};
 use kennel_parser::Strictness;
 use toml::{Table, Value};
 
-use super::{MANIFEST, Pack};
+use super::{Contents, MANIFEST, Pack};
 use crate::repertoire::actions_of;
 use crate::{LevelMode, Options, overlay};
 
@@ -94,6 +94,23 @@ impl Pack {
             added.map(|(key, table)| (key.to_owned(), table.into())).collect(),
         );
         tree.to_string()
+    }
+
+    /// What a trained copy of one personality needs to run as this pack does, each with its name: the
+    /// manifest as one file, if there is one, and the behavior files that it lists.
+    pub fn supporting_files(&self) -> Vec<(&str, String)> {
+        let Contents { manifest, own, has_manifest, .. } = &*self.0;
+        let listed =
+            manifest.personalities.iter().filter(|&(&name, _)| self.0.is_listed_by_user(name));
+        let names = BTreeSet::from_iter(
+            listed.flat_map(|(_, listed)| &listed.files).map(|file| file.to_lowercase()),
+        );
+        let dumps = own.iter().filter(|&(name, _)| names.contains(name));
+        let manifest =
+            has_manifest.then(|| Self::manifest_with(Some(self), &Options::default(), &[], &[]));
+        (dumps.map(|(name, dump)| (name.as_str(), dump.source.text().to_owned())))
+            .chain(manifest.map(|text| (MANIFEST, text)))
+            .collect()
     }
 
     /// A manifest that lists every action and `system(N)` of the folder's dumps, ready to be tagged

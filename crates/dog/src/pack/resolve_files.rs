@@ -82,7 +82,7 @@ impl Contents {
         [self.manifest.personalities[&name].suffix.as_deref(), letter]
     }
 
-    fn is_listed_by_user(&self, name: Symbol) -> bool {
+    pub(super) fn is_listed_by_user(&self, name: Symbol) -> bool {
         self.overlay.is_own(&["personalities", name.name(), "files"])
     }
 

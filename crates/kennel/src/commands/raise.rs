@@ -81,6 +81,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         let command = args.start.write_log(file, &life.dog, first, &life.log)?;
         output::note(format_args!("wrote the log, for: {command}"));
     }
+    if let Some(note) = life.as_ref().and_then(|life| kennel_dog::stays_note(&life.dog)) {
+        output::note(printable(&format!("note: {note}")));
+    }
     let mut population = Population::new(upbringing.model().clone());
     life.iter().for_each(|life| population.add(life));
     let rest = first + population.dogs()..first + args.dogs;

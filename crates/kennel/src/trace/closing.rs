@@ -14,7 +14,7 @@ use crate::output::Output;
 /// How many actions and events the summary names.
 const NAMED: usize = 8;
 
-pub(super) fn write(dog: &Dog, summary: &Summary, notes: &[String], output: &mut Output) -> Result {
+pub(super) fn write(dog: &Dog, summary: &Summary, output: &mut Output) -> Result {
     let count = |count: u64, noun| counted(count as usize, noun);
     let actions = summary.actions();
     let played = count(actions.iter().map(|&(_, times)| times).sum(), "action");
@@ -27,8 +27,13 @@ pub(super) fn write(dog: &Dog, summary: &Summary, notes: &[String], output: &mut
         .tables()
         .files()
         .map(|(file, table)| format!("{} {}", table.name, dog.engine().state_name(file)));
-    let mut rows = Vec::from_iter(notes.iter().map(|note| ("note", note.clone())));
-    rows.extend([
+    let waits = dog.unbound_waits().iter().map(|wait| format!("{} {}", wait.file, wait.ticks));
+    let waits = Vec::from_iter(waits).join(", ");
+    let rows = [
+        (
+            "waited",
+            if waits.is_empty() { waits } else { waits + ", on a system(N) that needs --bind" },
+        ),
         ("ran", format!("{}, to tick {}: {}", dog.now(), dog.now().0, totals.join(", "))),
         ("most played", most(&actions)),
         ("not handled", most(&summary.ignored())),
@@ -37,7 +42,7 @@ pub(super) fn write(dog: &Dog, summary: &Summary, notes: &[String], output: &mut
             if dog.engine().words().is_complete { "the pet" } else { "the dog" },
             whole_dog(dog).unwrap_or_default(),
         ),
-    ]);
+    ];
     for (label, text) in rows.iter().filter(|(_, text)| !text.is_empty()) {
         let label = output.paint(Style::new().bold(), format_args!("{label:>11}"));
         writeln!(output, "{label}  {}", printable(text))?;

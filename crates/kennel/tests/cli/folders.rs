@@ -137,9 +137,10 @@ fn a_dog_stays_until_the_folder_has_files_for_what_it_would_become() {
     let sandbox = with_files("b_system b_at_n");
     sandbox.run("dog new rex.dog --pack dumps").exits(0);
     let ran = sandbox.run("replay --dog rex.dog --until 200h --save --summary").exits(0);
-    ran.prints("stays a newborn: it would be a baby");
+    ran.says("stays a newborn: it would be a baby");
     sandbox.run("dog show rex.dog").exits(0).says("no file of that personality");
-    sandbox.run("raise --owner active --pack dumps").exits(0).prints("no file of that personality");
+    sandbox.run("raise --owner active --pack dumps").exits(0).says("no file of that personality");
+    sandbox.run("plan baby --pack dumps").exits(1).says("no file of that personality");
     sandbox.write("dumps/b_at_b", "State 0:");
     assert_eq!(sandbox.json("replay --dog rex.dog --until 1")["personality"], "baby");
     assert_ne!(end(&sandbox, "", "--until 60h --set stand_ins=true")["personality"], "baby");
@@ -154,7 +155,7 @@ fn the_wait_for_an_unbound_condition_is_told_first_and_by_every_command() {
     assert_eq!(end(&sandbox, log, "")["unbound"], waited);
     let summary = sandbox.run("replay run.log --pack dumps --summary").stdout;
     let first = summary.lines().next().unwrap();
-    assert!(first.contains("b_at_c2 waited 30s") && first.contains("--bind"), "{summary}");
+    assert!(first.contains("waited  b_at_c2 30s") && first.contains("--bind"), "{summary}");
     assert_eq!(end(&sandbox, log, "--bind system(3)=LOUD").get("unbound"), None);
 
     sandbox.write("b_demo", "if PAT then\n [1%] goto 1\n [3%] goto 0\nState 1:\n if system(3) then goto 2\n if HIT then goto 0\nState 2:");

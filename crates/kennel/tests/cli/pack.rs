@@ -38,7 +38,7 @@ fn a_folder_of_dumps_runs_as_it_is() {
     let of_extra =
         records.iter().find(|it| it["file"] == "b_zz_extra" && it["type"] == "transition").unwrap();
     assert_eq!(of_extra["suppressed"], true);
-    sandbox.run(&format!("replay {CHILD}")).exits(0).prints("try --bind \"system(3)=DONE\"");
+    sandbox.run(&format!("replay {CHILD}")).exits(0).says("try --bind \"system(3)=DONE\"");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_run_that_rests_for_want_of_a_flag_names_it() {
     unbound
         .run("replay run.log --behavior b_demo")
         .exits(0)
-        .prints("b_demo:2:5); try --bind \"system(3)=DONE\"");
+        .says("b_demo:2:5); try --bind \"system(3)=DONE\"");
     let bound = unbound.run("replay run.log --behavior b_demo --bind system(3)=DONE").exits(0);
     assert!(!(bound.stdout + &bound.stderr).contains("--bind"));
 

@@ -96,7 +96,11 @@ impl Plan {
         let target = growth.model().personality(target)?;
         let (router, mut cues) = (Router::new(dog), Cues::new(dog));
         let daily = daily.clamp(Tick::MINUTE, Tick::DAY);
+        let has_files = |name| name == growth.personality() || growth.model().can_become(name);
         let mut attempt = |target| {
+            if !has_files(target) {
+                return Err(Some("its pack has no file of that personality".to_owned()));
+            }
             let mut failure = None;
             for route in router.routes(target).into_iter().take(MAX_ROUTES) {
                 match Self::prove(dog, target, &route, daily, &mut cues) {
@@ -112,6 +116,7 @@ impl Plan {
         };
         // Rules that promised too much of one target may do so of the others.
         let mut possible = router.possible();
+        possible.retain(|&other| has_files(other));
         possible.retain(|&other| other != target && (failure.is_none() || attempt(other).is_ok()));
         let left = growth.progress(dog.clock()).play_left;
         let haste = left

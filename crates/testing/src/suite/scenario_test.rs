@@ -1,15 +1,15 @@
 //! One scenario test, from loading its dog to its verdict.
 
-use kennel_dog::{Driver, RecordedLog, RunSpec};
+use kennel_dog::{Driver, Pack, RecordedLog, RunSpec};
 use kennel_ir::Span;
-use kennel_text::Source;
+use kennel_text::{Diagnostic, Source};
 
 use super::warnings;
 use crate::golden::{self, Golden};
 use crate::loader::Loaded;
 use crate::outcome::TestResult;
 use crate::run::Plan;
-use crate::scenario::Case;
+use crate::scenario::{Case, Line};
 use crate::trial::{SuiteContext, Trial};
 use crate::{Problem, Verdict, chance, random};
 
@@ -21,6 +21,17 @@ pub(super) fn run(
 ) -> TestResult {
     let Loaded { dog, log, end_of_log, warnings } =
         load_or_blame(source, case, subject, |spec| context.loader.load(spec))?;
+    if !log.is_empty() && case.lines.iter().all(Line::expects) {
+        let error =
+            Diagnostic::error("no time passes, so the log is not played").hint("add `until end`");
+        return Err(placed(error.into(), source, || case.setting("log")));
+    }
+    // A test of a personality that the folder lacks would stay green whatever became of the dumps.
+    if let Some(folder) = dog.pack().filter(|pack| pack.dumps().len() > 0).and_then(Pack::folder)
+        && dog.tables().files().all(|(file, _)| dog.repertoire().is_builtin(file))
+    {
+        notes.push(format!("warning: this runs none of the dumps in {}", folder.display()));
+    }
     let awaited = random::awaited(&dog);
     let mut log = RecordedLog::from_iter(log);
     log.extend_to(end_of_log);

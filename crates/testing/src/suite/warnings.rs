@@ -29,10 +29,7 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
         .filter(|line| seen.insert((line.span.line, line.expects(), is_event(line))));
     let warn =
         |line: &Line| Some(format!("warning: line {}: {}", line.span.line, known.warning(line)?));
-    let is_log_unplayed = plan.driver.log().events() > 0 && plan.lines.iter().all(Line::expects);
-    let unplayed = is_log_unplayed
-        .then(|| "warning: no time passes, so the log is not played: add `until end`".to_owned());
-    unplayed.into_iter().chain(lines.filter_map(warn)).take(MOST).collect()
+    lines.filter_map(warn).take(MOST).collect()
 }
 
 fn is_event(line: &Line) -> bool {

@@ -43,9 +43,6 @@ pub(super) fn write(life: &Life, model: &Model, owner: &Owner, output: &mut Outp
         false => "It stopped growing, for want of play,".to_owned(),
     };
     writeln!(output, "\n{ending} after {days}: {on} switched on, with {play} of play.")?;
-    if let Some(note) = kennel_dog::stays_note(&life.dog) {
-        writeln!(output, "note: {}", printable(&note))?;
-    }
     if has_stars {
         writeln!(output, "{STAR_NOTE}")?;
     }

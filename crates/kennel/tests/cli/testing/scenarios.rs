@@ -157,7 +157,7 @@ fn doubtful_names_are_pointed_out() {
     let sandbox = Sandbox::new();
     sandbox.write("b_demo", DEMO).write("run.log", "5 PAT\n");
     sandbox.write("a.scenario", "behavior b_demo\nlog run.log\nexpect no action WAG");
-    sandbox.run("test a.scenario").prints("the log is not played");
+    sandbox.run("test a.scenario").exits(1).prints("the log is not played");
 }
 
 #[test]
