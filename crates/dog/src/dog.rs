@@ -5,6 +5,7 @@ mod game_loop;
 mod life;
 mod readings;
 mod running;
+mod set_aside;
 mod unbound;
 
 use std::sync::Arc;
@@ -19,8 +20,10 @@ pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
 use self::life::bad_request;
+pub(crate) use self::set_aside::Stored;
 pub use self::unbound::UnboundWait;
 use crate::options::number_to_set;
+use crate::saved::SavedOptions;
 use crate::{BareFile, LoadError, Options, Pack, Repertoire, futile_bindings};
 
 /// Is handed every step, with the files that its numbers belong to.
@@ -48,6 +51,9 @@ pub struct Dog {
     /// What [`elapse`](Self::elapse) has been given beyond whole ticks.
     pub(crate) spare_nanos: u32,
     unbound_waits: Vec<UnboundWait>,
+    /// Whether a host counts time from the present tick. Once saved, such a dog goes on within that
+    /// tick, where the log that follows another begins in the next.
+    pub(crate) is_hosted: bool,
     /// Always empty between calls: it is kept for its allocation.
     steps: Vec<Step>,
 }
@@ -68,7 +74,8 @@ impl Dog {
             }
         };
         let growth = Growth::new(model, personality, Tick::ZERO).map_err(bad_request)?;
-        let life = Life { pack: pack.clone(), growth };
+        let stored = Stored { options: SavedOptions::of(pack.options()), ..Stored::default() };
+        let life = Life { pack: pack.clone(), growth, stored: stored.into() };
         let repertoire = life.repertoire();
         let learner = life.growth.stage().learner();
         let trainer = Trainer::new(repertoire.tables(), pack.learning(), learner, Tick::ZERO);
@@ -121,6 +128,7 @@ impl Dog {
             events: 0,
             spare_nanos: 0,
             unbound_waits: Vec::new(),
+            is_hosted: false,
             steps: Vec::new(),
         }
     }

@@ -1,22 +1,29 @@
 //! The dog file: all of a whole dog, as text.
 
+mod options;
+mod upgrade;
+
+use std::num::NonZeroU32;
+use std::ops::Not;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use kennel_ir::Tick;
-use kennel_learning::{Growth, SavedGrowth, SavedTraining, TrainedPatterns, Trainer};
+use kennel_ir::{Tick, TimeUnit};
+use kennel_learning::{Growth, GrowthError, SavedGrowth, SavedTraining, TrainedPatterns, Trainer};
 use kennel_parser::Strictness;
 use kennel_runtime::{Engine, Snapshot};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 use serde::{Deserialize, Serialize};
 
-use crate::dog::{Life, later};
+pub(crate) use self::options::SavedOptions;
+use self::upgrade::upgrade;
+use crate::dog::{Life, Stored, later};
 use crate::file_name::{folder_of, portable};
 use crate::{Dog, FileKind, Files, LoadError, Options, Pack, PackId, document};
 
 /// The version of the file's form. Every later kennel opens every earlier one.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 pub(crate) const MAX_MIB: u64 = 16;
 /// What messages call a dog that is in no file.
 const UNNAMED: &str = "<dog>";
@@ -39,8 +46,20 @@ struct Form {
     /// The date of that tick, once a log has had dates.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     next_date: Option<Timestamp>,
+    /// Whether it is switched on in that tick.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    boots: bool,
+    /// The time that a host has let pass beyond whole ticks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    spare_nanos: Option<NonZeroU32>,
+    /// Whether a host has said `set host=off`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    host_off: bool,
     pack: SavedPack,
+    #[serde(default, skip_serializing_if = "SavedOptions::is_empty")]
+    options: SavedOptions,
     growth: SavedGrowth,
+    /// With every gauge and counter, whether or not the pack has a place for it.
     runtime: Snapshot,
     training: SavedTraining,
     /// Last in the file, so that one that was cut short cannot pass for a dog with less training.
@@ -56,7 +75,7 @@ struct SavedPack {
     folder: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     folder_from_here: Option<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "Not::not")]
     lenient: bool,
 }
 
@@ -68,23 +87,32 @@ impl SavedDog {
     /// A whole dog at the end of its present tick. A bare file cannot be saved.
     pub fn new(dog: &Dog) -> Option<Self> {
         let mut dog = dog.clone();
-        if dog.has_begun || dog.boot_at != Tick::NEVER {
+        if dog.has_begun {
             dog.advance(dog.now(), &mut |_, _| {});
         }
         let (life, now) = (dog.life.as_ref()?, dog.clock());
-        let next_tick = if dog.has_begun { now + Tick(1) } else { dog.origin };
+        let next_tick =
+            if dog.has_begun { now + Tick((!dog.is_hosted).into()) } else { dog.origin };
+        let (growth, mut runtime) = (life.growth.save(now), dog.engine.snapshot());
+        runtime.gauges.extend(&life.stored.gauges);
+        runtime.counters.extend(growth.counters().chain(life.stored.counters.clone()));
+        runtime.counters.retain(|_, count| *count > 0);
         let form = Form {
             format: FORMAT,
             next_tick,
             next_date: dog.date.and_then(|date| later(date, next_tick - dog.origin)),
+            boots: dog.boot_at != Tick::NEVER,
+            spare_nanos: NonZeroU32::new(dog.spare_nanos),
+            host_off: !dog.engine.has_host() && (dog.is_hosted || !dog.has_begun),
+            options: life.stored.options.clone(),
             pack: SavedPack {
                 id: life.pack.id().clone(),
                 folder: life.pack.real_folder().map(|it| it.to_string_lossy().into_owned()),
                 folder_from_here: None,
                 lenient: life.pack.options().strictness == Strictness::Lenient,
             },
-            growth: life.growth.save(now),
-            runtime: dog.engine.snapshot(),
+            growth,
+            runtime,
             training: dog.trainer.save(dog.tables(), now),
             end: End {},
         };
@@ -111,25 +139,33 @@ impl SavedDog {
         let damaged = |error: Diagnostic| {
             error.hint("this is no dog file, or a damaged one; kennel has left it as it is")
         };
-        let form = match read_in_parts(source.text()) {
+        let mut form: Form = match read_in_parts(source.text()) {
             Some(form) if form.format <= FORMAT => form,
             _ => {
-                check_format(&document::parse(source).map_err(damaged)?, source)?;
-                document::read::<Form>(source).map_err(damaged)?
+                let mut tree = document::parse(source).map_err(damaged)?;
+                check_format(&tree, source)?;
+                upgrade(&mut tree);
+                document::convert(tree).map_err(|(path, message)| {
+                    damaged(document::at_key(Diagnostic::error(message), source, &path))
+                })?
             }
         };
         let clock = form.runtime.tick();
+        let latest_start = if form.boots { Tick::MAX } else { clock + Tick(1) };
         let out_of_range = [
-            ("format", form.format != FORMAT),
             (
-                "next_tick",
-                clock > Tick::MAX || !(clock..=clock + Tick(1)).contains(&form.next_tick),
+                "spare_nanos",
+                form.spare_nanos
+                    .is_some_and(|nanos| u64::from(nanos.get()) >= TimeUnit::Tick.nanos()),
             ),
+            ("format", form.format != FORMAT),
+            ("next_tick", clock > Tick::MAX || !(clock..=latest_start).contains(&form.next_tick)),
         ];
         if let Some((key, _)) = out_of_range.into_iter().find(|&(_, is_wrong)| is_wrong) {
             let error = Diagnostic::error(format!("no dog is saved with this `{key}`"));
             return Err(damaged(document::at_key(error, source, &[key])).into());
         }
+        form.growth.recall(&form.runtime.levels, |name| form.runtime.counters.get(&name).copied());
         Ok(Self { path: path.to_owned(), form })
     }
 
@@ -139,7 +175,17 @@ impl SavedDog {
             + &toml::to_string(&self.form).expect("a dog's numbers and names fit TOML")
     }
 
-    /// Loads the pack that the dog was saved with.
+    /// Has `open` open a pack with the bindings and settings that the dog was made with, under the
+    /// `options` of this run. Of two bindings for one condition, only the run's holds.
+    pub fn open_under<P, E>(
+        &self,
+        options: &Options,
+        open: impl Fn(&Options) -> Result<P, E>,
+    ) -> Result<P, E> {
+        self.form.options.open(options, open)
+    }
+
+    /// Loads the pack that the dog was saved with, as [`open_under`](Self::open_under) does.
     pub fn load_pack(&self, files: &dyn Files, options: &Options) -> Result<Pack, LoadError> {
         let (saved, mut options) = (&self.form.pack, options.clone());
         if saved.lenient {
@@ -151,8 +197,10 @@ impl SavedDog {
             found.filter(|it| files.kind(it) == Some(FileKind::Folder))
         };
         match (ways().find_map(find), ways().last()) {
-            (Some(folder), _) => Pack::load(files, &folder, &options),
-            (None, None) => Pack::builtin(&options),
+            (Some(folder), _) => {
+                self.open_under(&options, |options| Pack::load(files, &folder, options))
+            }
+            (None, None) => self.open_under(&options, Pack::builtin),
             (None, Some(folder)) => {
                 let message = format!("this dog's pack is no longer in {folder}");
                 let error = Diagnostic::error(message).hint("say where it is with --pack DIR");
@@ -161,34 +209,70 @@ impl SavedDog {
         }
     }
 
-    /// The dog, ready for the tick after its last. The warnings say what has changed in the pack since,
-    /// and what no longer has a place.
+    /// Says which of the pack's personalities the dog is, if its own is gone and there are several.
+    pub fn mend(&mut self, pack: &Pack, personality: &str) -> Result<(), LoadError> {
+        let mended = self.form.growth.mend(pack.rules(), personality);
+        mended.map_err(|error| LoadError::Request(Diagnostic::error(error.to_string())))
+    }
+
+    /// The dog, ready to go on. The warnings say what has changed in the pack since, and what is set aside.
     pub fn revive(&self, pack: &Pack) -> Result<(Dog, Diagnostics), LoadError> {
         let form = &self.form;
-        let growth = Growth::restore(pack.rules(), &form.growth)
-            .map_err(|error| Diagnostic::error(error.to_string()).in_file(self.name()))?;
-        let life = Life { pack: pack.clone(), growth };
+        let growth = Growth::restore(pack.rules(), &form.growth).map_err(|error| {
+            let hint = "say what the dog is now with `kennel dog set FILE personality=NAME`";
+            let hint = (error != GrowthError::Implausible).then_some(hint);
+            hint.into_iter()
+                .fold(Diagnostic::error(error.to_string()), Diagnostic::hint)
+                .in_file(self.name())
+        })?;
+        let (was, is) = (
+            (form.growth.model(), form.growth.personality()),
+            (growth.model().name, growth.personality()),
+        );
+        let stored = Stored { needs_backup: was != is, ..self.stored(pack) }.into();
+        let life = Life { pack: pack.clone(), growth, stored };
         let (repertoire, learner) = (life.repertoire(), life.growth.stage().learner());
         let (engine, restore_warnings) = Engine::restore(repertoire.setup.clone(), &form.runtime);
-        let (trainer, unplaced) =
+        let trainer =
             Trainer::restore(repertoire.tables(), pack.learning(), learner, &form.training);
         let mut dog = Dog::assemble(repertoire, engine, trainer, Some(life), pack.options());
         (dog.origin, dog.date) = (form.next_tick, form.next_date);
+        dog.boot_at = if form.boots { dog.origin } else { Tick::NEVER };
+        dog.spare_nanos = form.spare_nanos.map_or(0, NonZeroU32::get);
+        dog.engine.set_has_host(!form.host_off);
 
         let (then, now) = (&form.pack.id, pack.id());
         let changed = (then.digest != now.digest).then(|| {
             format!("the pack has changed since this dog was saved (from {then} to {now})")
         });
-        let lost = unplaced
-            .iter()
-            .map(|weight| format!("this learned weight has no arc any more: {weight}"));
+        let renamed = (was.1 != is.1)
+            .then(|| format!("its pack no longer has {}, so it is {} now", was.1, is.1));
+        let unused = form.options.missing_from(pack.options());
+        let unused = unused.map(|option| {
+            format!("this dog was made with `{option}`, which its pack does not take now")
+        });
+        let messages = changed
+            .into_iter()
+            .chain(renamed)
+            .chain(unused)
+            .chain(restore_warnings.iter().map(ToString::to_string));
         let mut warnings = Diagnostics::default();
-        for message in
-            changed.into_iter().chain(restore_warnings.iter().map(ToString::to_string)).chain(lost)
+        for warning in
+            messages.map(Diagnostic::warning).chain(dog.review_set_aside().iter().cloned())
         {
-            warnings.push(Diagnostic::warning(message).in_file(self.name()));
+            warnings.push(warning.in_file(self.name()));
         }
         Ok((dog, warnings))
+    }
+
+    /// What a dog of this pack has no other place for.
+    fn stored(&self, pack: &Pack) -> Stored {
+        let Form { options, growth, runtime, .. } = &self.form;
+        let (mut gauges, mut counters) = (runtime.gauges.clone(), runtime.counters.clone());
+        gauges.retain(|name, _| !pack.words().gauges().contains(name));
+        counters.retain(|&name, count| *count > 0 && !pack.words().is_counter(name));
+        growth.counters().for_each(|(name, _)| _ = counters.shift_remove(&name));
+        Stored { options: options.clone(), gauges, counters, needs_backup: false }
     }
 
     /// The folder that its pack was in, unless that is built in.
@@ -206,7 +290,7 @@ fn check_format(tree: &toml::Table, source: &Source) -> Result<(), Diagnostic> {
     match tree.get("format").and_then(|it| it.as_integer()) {
         Some(format) if format > FORMAT => {
             let message = format!(
-                "this dog file has format version {format}, and this kennel reads {FORMAT}"
+                "this dog file has format version {format}, and this kennel reads up to {FORMAT}"
             );
             let error = Diagnostic::error(message).hint("it was saved by a newer kennel: use that");
             Err(document::at_key(error, source, &["format"]))
@@ -226,7 +310,9 @@ fn read_in_parts(text: &str) -> Option<Form> {
     }
 
     fn read<T: serde::de::DeserializeOwned>(text: &str) -> Option<T> {
-        document::convert(toml::from_str(text).ok()?).ok()
+        let mut tree = toml::from_str(text).ok()?;
+        upgrade(&mut tree);
+        document::convert(tree).ok()
     }
 
     let starts = Vec::from_iter(text.match_indices(HEADER).map(|(at, _)| at));

@@ -80,7 +80,7 @@ fn completion_offers_what_fits_the_place() {
     assert!(offers("a.scenario", "personality |").contains(&"rumble-child".to_owned()));
     assert_eq!(
         offers("cat/pack.toml", &format!("{MANIFEST}[mood.purr]\n|")),
-        ["start", "toward", "per_hour"]
+        ["start", "toward", "per_hour", "while_off"]
     );
     assert_eq!(offers("cat/pack.toml", &MANIFEST.replace("b_cat", "|")), ["b_cat"]);
 }

@@ -60,7 +60,10 @@ export class Dog {
     this.#dog = call(() => engine.Dog.new(source, json(rest)));
   }
 
-  /** The dog of a dog file's text. Its tick 0 is the tick after its last. */
+  /**
+   * The dog of a dog file's text. Its ticks count from where it was saved. It has the options that
+   * it was made with, and those given here hold for this run.
+   */
   static load(saved: string, { pack, ...rest }: LoadOptions = {}): Dog {
     text(saved, "a saved dog");
     const load = () =>

@@ -50,8 +50,9 @@ test("the command and Python give the same steps, across a save", () => {
   assert.ok(first.some((step) => step.type === "learn"));
   writeFileSync("first.log", dog.log());
   assert.deepEqual(replay("first.log --dog rex.dog --save"), first);
-  assert.equal(readFileSync("rex.dog", "utf8"), dog.save());
+  assert.deepEqual(Dog.load(readFileSync("rex.dog", "utf8")).weights(), dog.weights());
 
+  writeFileSync("rex.dog", dog.save());
   const again = Dog.load(dog.save(), { record: true });
   const second = play(again);
   writeFileSync("second.log", again.log());
@@ -62,6 +63,19 @@ dog = kennel_dog.Dog.load(open("rex.dog").read())
 print(json.dumps([dog.replay("second.log"), dog.save()]))`;
   const printed = execFileSync(process.env.PYTHON ?? "python3", ["-c", script], { encoding: "utf8" });
   assert.deepEqual(JSON.parse(printed), [second, again.save()]);
+});
+
+test("saving and loading changes no step", () => {
+  const options = { personality: "adult-2", settings: { "timers.timeout_ticks": 7 } };
+  const kept = new Dog(options);
+  let reloaded = new Dog(options);
+  for (let frame = 0; frame < 100; frame++) {
+    const start = kept.tick;
+    reloaded = Dog.load(reloaded.save());
+    const steps = reloaded.advance("470ms").map((step) => ({ ...step, tick: start + step.tick }));
+    assert.deepEqual(steps, kept.advance("470ms"));
+  }
+  assert.equal(reloaded.save(), kept.save());
 });
 
 test("a pack comes from a folder or from memory", () => {

@@ -1,7 +1,8 @@
 //! The one rule for files that a command writes.
 //!
 //! An output never replaces anything that its command reads or writes. Any other existing file that
-//! is not kennel's own earlier output of that kind is first kept as a backup, with a note.
+//! is not kennel's own earlier output of that kind is first kept as a backup, with a note, and so is
+//! a dump whose learned weights would be lost.
 //!
 //! A command calls [`Destination::reserve`] before its long work, so that a slip fails early, and
 //! [`Destination::write`] after it. It need not list its inputs: [`disk::uses`] knows them.
@@ -102,7 +103,7 @@ impl Destination {
         let path = &*self.path;
         self.check(Some(bytes))?;
         let has_content = !is_stream(path) && path.metadata().is_ok_and(|file| file.len() > 0);
-        if has_content && !path.is_dir() && !self.kind.is_own_output(path, Some(bytes)) {
+        if has_content && !path.is_dir() && self.kind.needs_backup(path, bytes) {
             disk::check_writable(path).map_err(|cause| Failure::file("write", path, &cause))?;
             keep_backup(path)?;
         }
@@ -119,9 +120,13 @@ impl Drop for Destination {
 /// Copies a file that is about to be replaced, and says so.
 pub(crate) fn keep_backup(path: &Path) -> Result {
     let kept = backup::keep(path).map_err(|cause| Failure::file("back up", path, &cause))?;
+    note_backup(path, &kept);
+    Ok(())
+}
+
+pub(crate) fn note_backup(path: &Path, kept: &Path) {
     let note = format!("note: the earlier {} is kept as {}", path.display(), kept.display());
     output::note(printable(&note));
-    Ok(())
 }
 
 /// Whether a path means standard output: `-`, or a name such as `/dev/stdout`.

@@ -28,9 +28,6 @@ pub use growth::{
     Rule, RuleProblem, SavedGrowth, Stage, Term, TermStatus,
 };
 pub use training::{
-    Learner, LearningSettings, SavedTraining, Teachers, TrainedPatterns, Trainer, Unplaced,
-    WeightError,
+    Learner, LearningSettings, SavedTraining, SetAsideReason, SetAsideWeight, Teachers,
+    TrainedPatterns, Trainer, WeightError,
 };
-
-/// A clearer name for [`Unplaced`].
-pub type OrphanedWeight = Unplaced;

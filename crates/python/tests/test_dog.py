@@ -37,12 +37,21 @@ def test_the_command_gives_the_same_steps_across_a_save(command: Command) -> Non
     Path("first.log").write_text(dog.log())
     Path("rex.dog").write_text(Dog(personality="adult-2", seed=9).save())
     assert command("replay", "first.log", "--dog", "rex.dog", "--save") == steps
-    assert Path("rex.dog").read_text() == dog.save()
+    assert Dog.load(Path("rex.dog").read_text()).weights() == dog.weights()
 
     dog = Dog.load(Path("rex.dog").read_text(), after="8h", record=True)
     steps = play(dog)
     Path("second.log").write_text(dog.log())
     assert command("replay", "second.log", "--dog", "rex.dog", "--after", "8h") == steps
+
+
+def test_saving_and_loading_changes_no_step() -> None:
+    kept, reloaded = (Dog(personality="adult-2", settings={"timers.timeout_ticks": 7}) for _ in "ab")
+    for _ in range(100):
+        start, reloaded = kept.tick, Dog.load(reloaded.save())
+        steps = [{**step, "tick": start + step["tick"]} for step in reloaded.advance("470ms")]
+        assert steps == kept.advance("470ms")
+    assert reloaded.save() == kept.save()
 
 
 @pytest.mark.parametrize(

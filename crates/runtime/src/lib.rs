@@ -29,6 +29,7 @@ mod key;
 mod machine;
 mod program;
 mod ramp;
+mod rearm;
 mod settings;
 mod setup;
 mod snapshot;
@@ -38,11 +39,9 @@ pub use engine::{DrawnRange, Engine, Playing, Wait};
 pub use explain::{Attempt, Stall, Verdict};
 pub use machine::Timer;
 pub use program::{Facts, Node, Program};
-pub use settings::{BatterySettings, BodySettings, Delay, Points, Rate, Temper, Timers};
+pub use settings::{BatterySettings, BodySettings, Delay, Points, Rate, Temper, Timers, WhileOff};
 pub use setup::{Anatomy, BareOptions, Feeling, Layer, Setup};
-pub use snapshot::{Misfit, Snapshot};
+pub use snapshot::{RestoreWarning, Snapshot};
 
 /// [`Temper`], by a plainer name.
 pub type GaugeSettings = Temper;
-/// [`Misfit`], by a plainer name.
-pub type RestoreWarning = Misfit;

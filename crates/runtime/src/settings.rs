@@ -50,7 +50,6 @@ pub struct BatterySettings {
 /// How one emotion or instinct moves when nothing happens. The default stays at 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Temper {
     /// Its value in a rested dog.
     pub start: Points,
@@ -58,6 +57,22 @@ pub struct Temper {
     pub toward: Points,
     /// How fast.
     pub per_hour: Rate,
+    /// What it does while the pet is off.
+    #[serde(default)]
+    pub while_off: WhileOff,
+}
+
+/// What a gauge does from when the pet is switched off until it has booted. A pause stops every gauge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WhileOff {
+    /// It stands still.
+    #[default]
+    Keeps,
+    /// Time goes on moving it.
+    Runs,
+    /// It is back at its start after a boot.
+    Resets,
 }
 
 /// From one tick to a year. Never zero, so that nothing can loop inside a tick.

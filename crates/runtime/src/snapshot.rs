@@ -3,15 +3,16 @@ use std::sync;
 
 use indexmap::IndexMap;
 use kennel_ir::{
-    Action, EventKind, EventKinds, EventName, Levels, Power, StateId, StateName, Symbol, Tick,
+    Action, EventKind, EventKinds, EventName, Level, Power, StateId, StateName, Symbol, Tick,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Dice;
 use crate::engine::{self, State};
 use crate::machine::Machine;
+use crate::rearm::Spent;
 use crate::vitals::Vitals;
-use crate::{Engine, Playing, RestoreWarning, Setup, Timer};
+use crate::{Engine, Playing, Setup, Timer};
 
 /// All that an [`Engine`] holds between two events, fit to be stored.
 ///
@@ -28,17 +29,25 @@ pub struct Snapshot {
     power: Power,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mode: Option<Symbol>,
-    levels: Levels,
+    /// The levels that hold. A group of which none is listed is at its start.
+    pub levels: Vec<EventName>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    own_levels: Vec<EventName>,
     battery_announced: Vec<EventKind>,
+    /// What the next ranges of times are to give.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    forced_lengths: Vec<Tick>,
+    /// Whether the files' `spent` was not recorded. Whatever has a guard then counts as spent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    spent_unknown: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     raised: Vec<Raised>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     playing: Option<Body>,
-    gauges: IndexMap<Symbol, f64>,
+    /// Restoring passes over a gauge that the pack lacks, and starts one that is not listed.
+    pub gauges: IndexMap<Symbol, f64>,
+    /// As for the gauges.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    counters: IndexMap<Symbol, u64>,
+    pub counters: IndexMap<Symbol, u64>,
     files: BTreeMap<Symbol, File>,
 }
 
@@ -49,6 +58,8 @@ struct File {
     active: bool,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     ticks_left: BTreeMap<Timer, Tick>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    spent: Spent,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,8 +84,7 @@ struct Raised {
 
 /// Something in a [`Snapshot`] that the files no longer have room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Misfit {
+pub enum RestoreWarning {
     /// A file is gone.
     #[error("{0} is no longer one of its files")]
     File(Symbol),
@@ -87,9 +97,9 @@ pub enum Misfit {
     /// A file's named state is gone.
     #[error("{0} no longer has a state `{1}`, and starts again")]
     NamedState(Symbol, StateName),
-    /// A gauge, a counter or a level is gone.
-    #[error("its pack no longer has `{0}`")]
-    Word(Symbol),
+    /// A level is gone.
+    #[error("its pack no longer has the level `{0}`")]
+    Level(EventName),
 }
 
 impl Snapshot {
@@ -105,11 +115,13 @@ impl Engine {
         let (state, clock) = (&self.state, self.state.timer_clock());
         let name = |file| self.tables().file(file).name;
         let files = self.tables().files().map(|(file, table)| {
-            let ticks_left = self.timers(file).collect();
-            (
-                table.name,
-                File { state: self.state_name(file), active: self.is_active(file), ticks_left },
-            )
+            let saved = File {
+                state: self.state_name(file),
+                active: self.is_active(file),
+                ticks_left: self.timers(file).collect(),
+                spent: state.spent(&self.setup, file),
+            };
+            (table.name, saved)
         });
         let raised = |&engine::Raised { due, event, only }| Raised {
             event,
@@ -127,8 +139,9 @@ impl Engine {
             rolls: state.dice.rolls(),
             power: state.power,
             mode: state.mode,
-            levels: state.levels,
-            own_levels: self.own_levels().collect(),
+            levels: state.levels.notable().map(EventName::of).chain(self.own_levels()).collect(),
+            forced_lengths: state.dice.forced_lengths.iter().copied().collect(),
+            spent_unknown: false,
             battery_announced: state.vitals.announced.iter().collect(),
             raised: state.raised.iter().map(raised).collect(),
             playing: self.present_action().map(
@@ -147,13 +160,13 @@ impl Engine {
     }
 
     /// Goes on from a snapshot. With the setup that it was taken in, no step differs; with another,
-    /// whatever still has a place is kept, and the rest is listed.
+    /// whatever still has a place is kept, and the timers that a state has come to wait for start.
     pub fn restore(setup: sync::Arc<Setup>, snapshot: &Snapshot) -> (Self, Vec<RestoreWarning>) {
         let (mut state, now) = (State::booted(&setup, snapshot.seed), snapshot.tick.min(Tick::MAX));
         let mut warnings = Vec::new();
         (state.now, state.power, state.power_since) = (now, snapshot.power, now);
         state.dice = Dice::new(snapshot.seed, snapshot.rolls);
-        state.levels = snapshot.levels;
+        state.dice.forced_lengths.extend(&snapshot.forced_lengths);
         if now != Tick::ZERO || state.boot_rolls != Some(snapshot.rolls) {
             (state.boot_rolls, state.drawn_ranges) = (None, Vec::new());
         }
@@ -179,17 +192,17 @@ fn restore_numbers(
 ) {
     let words = setup.program.words();
     state.vitals = Vitals::resting(setup, |name| saved.gauges.get(&Symbol::new(name)).copied());
-    let gone = saved.gauges.keys().filter(|name| !words.gauges().contains(name));
-    warnings.extend(gone.copied().map(Misfit::Word));
-    for (&name, &count) in &saved.counters {
-        match words.slot(name).filter(|_| words.is_counter(name)) {
-            Some(slot) => state.own[slot] = count.min(i64::MAX as u64 / 2),
-            None => warnings.push(Misfit::Word(name)),
-        }
+    for (&name, &count) in saved.counters.iter().filter(|&(&name, _)| words.is_counter(name)) {
+        words
+            .slot(name)
+            .into_iter()
+            .for_each(|slot| state.own[slot] = count.min(i64::MAX as u64 / 2));
     }
-    for &level in &saved.own_levels {
+    for &level in &saved.levels {
+        state.levels.follow(level.kind());
         words.follow(level, &mut state.own);
-        warnings.extend(words.level_slot(level).is_none().then_some(Misfit::Word(level.symbol())));
+        let is_gone = Level::of(level.kind()).is_none() && words.level_slot(level).is_none();
+        warnings.extend(is_gone.then_some(RestoreWarning::Level(level)));
     }
 }
 
@@ -208,7 +221,7 @@ fn restore_body(
     state.mode = state.mode_by_levels(setup);
     match saved.mode {
         Some(mode) if state.mode == Some(mode) || switches_to(mode) => state.mode = Some(mode),
-        mode => warnings.extend(mode.map(Misfit::Mode)),
+        mode => warnings.extend(mode.map(RestoreWarning::Mode)),
     }
     let raised = |it: &Raised| {
         let only =
@@ -238,27 +251,31 @@ fn restore_files(
     warnings: &mut Vec<RestoreWarning>,
 ) {
     let gone = saved.files.keys().filter(|name| setup.tables().find(name.name()).is_none());
-    warnings.extend(gone.copied().map(Misfit::File));
+    warnings.extend(gone.copied().map(RestoreWarning::File));
     for (file, table) in setup.tables().files() {
-        let (mut machine, mut is_fresh) = (state.fresh(setup, file), true);
+        let (mut machine, mut spent) = (state.fresh(setup, file), None);
         if let Some(saved) = saved.files.get(&table.name) {
             match setup.program.node_named(file, saved.state) {
                 None => warnings.push(match saved.state {
-                    StateName::Number(id) => Misfit::State(table.name, id),
-                    name => Misfit::NamedState(table.name, name),
+                    StateName::Number(id) => RestoreWarning::State(table.name, id),
+                    name => RestoreWarning::NamedState(table.name, name),
                 }),
                 Some(node) if !machine.is_active => machine.node = node,
                 Some(node) if saved.active => {
                     let left = |timer| saved.ticks_left.get(&timer).copied().unwrap_or(Tick::NEVER);
                     let due = Timer::ALL.map(|timer| state.now + left(timer));
-                    (machine, is_fresh) = (Machine { node, is_active: true, due }, false);
+                    (machine, spent) = (Machine { node, is_active: true, due }, Some(&saved.spent));
                 }
                 Some(_) => {}
             }
         }
         state.machines[file.index()] = machine;
-        if is_fresh {
-            state.draw_timeout(setup, file);
+        match spent {
+            None => state.draw_timeout(setup, file),
+            Some(spent) => state.rearm(setup, file, |timer, listener| match spent.get(&timer) {
+                Some(conditions) => !conditions.contains(&listener.condition),
+                None => !(saved.spent_unknown && listener.is_guarded),
+            }),
         }
     }
 }

@@ -1,7 +1,7 @@
 use kennel_ir::{EventKind, EventKinds, Gauge, Gauges, Power, Tick};
 
 use crate::ramp::{Ramp, Slope};
-use crate::{Anatomy, BatterySettings, Points, Setup};
+use crate::{Anatomy, BatterySettings, Points, Setup, Temper, WhileOff};
 
 /// The emotions, the instincts and the battery.
 #[derive(Clone, Debug)]
@@ -30,19 +30,37 @@ impl Vitals {
     /// Sets every gauge on the course that it has until the power or the station changes.
     pub(crate) fn steer(&mut self, anatomy: &Anatomy, now: Tick, power: Power, is_docked: bool) {
         let if_running = |slope| if power == Power::Running { slope } else { Slope::FLAT };
-        for &gauge in Gauge::MOOD {
-            let temper = anatomy.tempers[gauge];
-            self.ramps[gauge].steer(now, temper.toward, if_running(temper.per_hour.into()));
-        }
-        for (ramp, temper) in self.own.iter_mut().zip(&anatomy.own_tempers) {
-            ramp.steer(now, temper.toward, if_running(temper.per_hour.into()));
-        }
+        self.for_each_mood(anatomy, |ramp, temper| {
+            let runs_on = power == Power::Off && temper.while_off == WhileOff::Runs;
+            let slope = temper.per_hour.into();
+            ramp.steer(now, temper.toward, if runs_on { slope } else { if_running(slope) });
+        });
         let (toward, slope) = match is_docked {
             _ if !anatomy.has_battery => (Points::FULL, Slope::FLAT),
             true => (Points::FULL, Slope::full_in(anatomy.battery.charge_ticks)),
             false => (Points(0), if_running(Slope::full_in(anatomy.battery.life_ticks))),
         };
         self.ramps[Gauge::Battery].steer(now, toward, slope);
+    }
+
+    pub(crate) fn reboot(&mut self, anatomy: &Anatomy, now: Tick) {
+        self.announced = EventKinds::NONE;
+        self.for_each_mood(anatomy, |ramp, temper| {
+            if temper.while_off == WhileOff::Resets {
+                ramp.set(now, temper.start);
+            }
+        });
+    }
+
+    /// Visits every gauge but the battery.
+    fn for_each_mood(&mut self, anatomy: &Anatomy, visit: impl Fn(&mut Ramp, &Temper)) {
+        Gauge::MOOD
+            .iter()
+            .for_each(|&gauge| visit(&mut self.ramps[gauge], &anatomy.tempers[gauge]));
+        self.own
+            .iter_mut()
+            .zip(&anatomy.own_tempers)
+            .for_each(|(ramp, temper)| visit(ramp, temper));
     }
 
     /// The battery's next event, and when it is due.

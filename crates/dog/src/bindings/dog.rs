@@ -8,7 +8,9 @@ use kennel_text::{Diagnostic, Diagnostics};
 
 use super::source::Compiled;
 use super::{DogOptions, DogSource, Refusal, Result};
-use crate::{Dog, Files, Input, JsonTrace, Observer, Record, RecordMaker, Repertoire, SavedDog};
+use crate::{
+    Dog, Files, Input, JsonTrace, Observer, Record, RecordMaker, Repertoire, SavedDog, Setting,
+};
 
 /// The most records of one call to `advance`, which would else fill the memory and end the process.
 const MOST_RECORDS: usize = 1_000_000;
@@ -68,7 +70,8 @@ impl HostedDog {
         )
     }
 
-    /// The dog of a dog file's text, with its own pack unless another is given.
+    /// The dog of a dog file's text, with its own pack unless another is given. The options hold for
+    /// this run, over those that it was made with.
     pub fn load(
         files: &dyn Files,
         text: &str,
@@ -83,7 +86,15 @@ impl HostedDog {
         if options.text("model").or(options.text("personality")).is_some() {
             return Err(Refusal::new("a saved dog has its model and personality already"));
         }
-        let Compiled::Pack(pack) = source.compile(options.for_loading()?)? else {
+        let mut given = options.for_loading()?;
+        if options.switch("learning", false)? {
+            given.settings.push(Setting {
+                path: vec!["learning".into(), "enabled".into()],
+                value: true.into(),
+            });
+        }
+        let compiled = saved.open_under(&given, |options| source.compile(options.clone()))?;
+        let Compiled::Pack(pack) = compiled else {
             return Err(Refusal::new("a saved dog needs a pack, and not a bare file"));
         };
         let (mut dog, changes) = saved.revive(&pack)?;
@@ -92,7 +103,8 @@ impl HostedDog {
         Self::assemble(dog, Recipe { source, options, saved: Some(text.to_owned()), changes })
     }
 
-    fn assemble(dog: Dog, recipe: Recipe) -> Result<Self> {
+    fn assemble(mut dog: Dog, recipe: Recipe) -> Result<Self> {
+        dog.is_hosted = true;
         let log = recipe.options.switch("record", false)?.then(String::new);
         Ok(Self { dog, recipe: recipe.into(), log })
     }

@@ -75,19 +75,22 @@ impl HostedDog {
     /// Reads what [`pickle`](Self::pickle) wrote.
     pub fn unpickle(source: DogSource, text: &str) -> Result<Self> {
         let Pickle { options, saved, progress } = read(text)?;
-        let compiled = source.compile(options.for_loading()?)?;
         let mut hosted = match saved {
             Some(saved) => Self::load(&MemoryFiles::default(), &saved, Some(source), options)?,
             None => Self::new(source, options)?,
         };
         let (Some(progress), dog) = (progress, &mut hosted.dog) else { return Ok(hosted) };
+        let compiled = match dog.pack() {
+            Some(pack) => Compiled::Pack(pack.clone()),
+            None => hosted.recipe.source.compile(hosted.recipe.options.for_loading()?)?,
+        };
         match compiled {
             Compiled::Pack(pack) => {
                 (*dog, _) =
                     progress.dog_file.unwrap_or_default().parse::<SavedDog>()?.revive(&pack)?;
             }
             Compiled::Bare(file) => {
-                let (trainer, _) = Trainer::restore(
+                let trainer = Trainer::restore(
                     dog.tables(),
                     file.learning,
                     Learner::BareFile,
@@ -100,7 +103,8 @@ impl HostedDog {
         (dog.engine, _) = Engine::restore(dog.repertoire.setup.clone(), &progress.runtime);
         dog.engine.set_has_host(progress.has_host);
         (dog.origin, dog.date, dog.has_begun) = (progress.origin, progress.date, true);
-        (dog.events, dog.spare_nanos) = (progress.events, progress.spare_nanos);
+        (dog.events, dog.spare_nanos, dog.is_hosted) =
+            (progress.events, progress.spare_nanos, true);
         hosted.log = progress.log;
         Ok(hosted)
     }

@@ -9,7 +9,7 @@ use same_file::Handle;
 
 use super::write;
 use crate::saved::MAX_MIB;
-use crate::{Disk, Dog, Files, SavedDog};
+use crate::{Disk, Dog, Files, SavedDog, backup};
 
 /// The sole right to save one dog file, from before it is read until this is dropped.
 ///
@@ -22,6 +22,7 @@ pub struct SaveLock {
     _lock: File,
     /// The file as this process last saw it, to notice an editor or a copy, which take no lock.
     seen: Option<String>,
+    backup: Option<PathBuf>,
 }
 
 /// Why a dog was not saved. The file on the disk is as it was.
@@ -74,18 +75,34 @@ impl SaveLock {
             Ok(()) if is_at(&lock, &lock_path) => {}
             _ => return Err(SaveError::InUse(path.to_owned())),
         }
-        Ok(Self { path: path.to_owned(), lock_path, _lock: lock, seen: content(path) })
+        Ok(Self {
+            path: path.to_owned(),
+            lock_path,
+            _lock: lock,
+            seen: content(path),
+            backup: None,
+        })
     }
 
-    /// Replaces the file, atomically and synced.
+    /// Replaces the file, atomically and synced. If the dog has dropped anything that the file holds,
+    /// the file is first kept as a [`backup`](Self::backup).
     pub fn save(&mut self, dog: &Dog) -> Result<(), SaveError> {
         let text = text_of(dog, &self.path)?;
         if content(&self.path).is_some_and(|now| Some(now) != self.seen) {
             return Err(SaveError::Changed(self.path.clone()));
         }
+        let has_dropped = dog.life.as_ref().is_some_and(|life| life.stored.needs_backup);
+        if has_dropped && self.backup.is_none() && self.path.exists() {
+            self.backup = Some(backup::keep(&self.path).map_err(failed("back up", &self.path))?);
+        }
         write::replace(&self.path, text.as_bytes()).map_err(failed("write", &self.path))?;
         self.seen = Some(text);
         Ok(())
+    }
+
+    /// The copy of the earlier file, if a save had to make one.
+    pub fn backup(&self) -> Option<&Path> {
+        self.backup.as_deref()
     }
 }
 

@@ -28,6 +28,7 @@ impl Dog {
     /// Runs to the end of the tick that is `ticks` later.
     #[inline]
     pub fn advance_by(&mut self, ticks: Tick, observer: Observer<'_>) {
+        self.is_hosted = true;
         self.advance((self.now() + ticks).min(Tick::MAX), observer);
     }
 

@@ -7,7 +7,7 @@ use kennel_learning::{Evolution, Growth, GrowthError, GrowthStatus};
 use kennel_runtime::Engine;
 use kennel_text::Diagnostic;
 
-use super::{Dog, Observer};
+use super::{Dog, Observer, Stored};
 use crate::options::number_to_set;
 use crate::{LoadError, Pack, Repertoire, Setting};
 
@@ -16,6 +16,7 @@ use crate::{LoadError, Pack, Repertoire, Setting};
 pub(crate) struct Life {
     pub(crate) pack: Pack,
     pub(crate) growth: Growth,
+    pub(crate) stored: Arc<Stored>,
 }
 
 impl Life {
@@ -47,11 +48,22 @@ fn with_gauges(mut error: GrowthError, words: &OwnWords) -> LoadError {
     if let GrowthError::UnknownKey { key, known, .. } = &mut error {
         known.extend(words.numbers());
         hint = kennel_text::did_you_mean(key, known.iter().map(|name| name.name()));
-        known.push(Symbol::new("weight.ACTION"));
+        known.extend(["weight.ACTION", "set_aside"].map(Symbol::new));
     }
     LoadError::Request(
         hint.into_iter().fold(Diagnostic::error(error.to_string()), Diagnostic::hint),
     )
+}
+
+impl Setting {
+    /// The personality that these changes give a dog, if they name one.
+    pub fn personality(changes: &[Self]) -> Option<String> {
+        changes.iter().rfind(|change| change.is_personality()).map(Self::value_text)
+    }
+
+    fn is_personality(&self) -> bool {
+        self.key().eq_ignore_ascii_case("personality")
+    }
 }
 
 impl Dog {
@@ -69,7 +81,7 @@ impl Dog {
     }
 
     pub(super) fn evolve(&mut self, evolution: &Evolution, observer: Observer<'_>) {
-        self.change_files(evolution.new_stage, observer);
+        self.change_files(observer);
         if evolution.new_stage {
             self.restart_counters();
         }
@@ -78,30 +90,28 @@ impl Dog {
     }
 
     /// Takes up the files of the personality that growth now names.
-    fn change_files(&mut self, new_stage: bool, observer: Observer<'_>) {
+    fn change_files(&mut self, observer: Observer<'_>) {
         let Some(life) = &self.life else { return };
         let (new, learner) = (life.repertoire(), life.growth.stage().learner());
         self.engine.swap(new.setup.clone(), &mut self.steps);
         self.publish(observer);
-        self.trainer.swap(
-            self.repertoire.tables(),
-            new.tables(),
-            learner,
-            new_stage,
-            self.engine.now(),
-        );
+        self.trainer.swap(self.repertoire.tables(), new.tables(), learner, self.engine.now());
         self.repertoire = new;
     }
 
-    /// "Brain surgery" on a whole dog: sets its `personality`, which restarts the stage and is applied
-    /// first, a counter, a total such as `quality_ticks`, a remembered measure, a gauge, or a weight
-    /// as `weight.ACTION`. An error changes nothing.
+    /// "Brain surgery" on a whole dog: sets its `personality`, which is applied first and, if it is
+    /// another, restarts the stage; a counter, a total such as `quality_ticks`, a remembered measure,
+    /// a gauge, or a weight as `weight.ACTION`. `set_aside=drop` drops what is
+    /// [set aside](Self::set_aside). An error changes nothing.
     pub fn set(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
         let is_weight = |change: &Setting| change.path[0].eq_ignore_ascii_case("weight");
         let (weights, others): (Vec<_>, Vec<_>) = changes.iter().cloned().partition(is_weight);
         let is_number = |change: &Setting| self.engine.words().number(&change.key()).is_some();
         let (numbers, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_number);
         let (mut dog, now) = (self.clone(), self.clock());
+        let is_drop = |change: &Setting| change.path[0].eq_ignore_ascii_case("set_aside");
+        let (drops, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_drop);
+        drops.iter().try_for_each(|order| dog.drop_set_aside(order))?;
         if !others.is_empty() {
             dog.set_growth(&others)?;
         }
@@ -125,21 +135,18 @@ impl Dog {
         let life = self.life.as_mut().ok_or_else(no_growth)?;
         let (mut growth, now) = (life.growth.clone(), self.engine.now());
         let words = life.pack.words().clone();
-        let mut in_order = Vec::from_iter(changes);
-        let restarts =
-            in_order.iter().any(|change| change.key().eq_ignore_ascii_case("personality"));
-        in_order.sort_by_key(|change| !change.key().eq_ignore_ascii_case("personality"));
-        for change in in_order {
-            growth
-                .set(&change.key(), &change.value_text(), now)
-                .map_err(|it| with_gauges(it, &words))?;
+        let personality = Setting::personality(changes)
+            .filter(|name| !name.eq_ignore_ascii_case(growth.personality().name()));
+        let others = changes.iter().filter(|change| !change.is_personality());
+        let first = personality.clone().map(|name| ("personality".to_owned(), name));
+        for (key, value) in
+            first.into_iter().chain(others.map(|change| (change.key(), change.value_text())))
+        {
+            growth.set(&key, &value, now).map_err(|error| with_gauges(error, &words))?;
         }
-        let old = std::mem::replace(&mut life.growth, growth);
-        if old.personality() != life.growth.personality() {
-            let new_stage = old.stage().name != life.growth.stage().name;
-            self.change_files(new_stage, &mut |_, _| {});
-        }
-        if restarts {
+        life.growth = growth;
+        if personality.is_some() {
+            self.change_files(&mut |_, _| {});
             self.restart_counters();
         }
         Ok(())

@@ -176,7 +176,7 @@ impl Dog {
     pub(super) fn publish(&mut self, observer: Observer<'_>) {
         let (repertoire, mut life) = (&*self.repertoire, self.life.as_mut());
         for step in &mut self.steps {
-            self.trainer.observe_with(step, repertoire.catalog());
+            self.trainer.observe(step, repertoire.catalog());
             if let Some(life) = &mut life {
                 life.observe(step, repertoire);
             }

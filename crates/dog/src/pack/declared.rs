@@ -58,6 +58,8 @@ impl Declared {
         }
         if is_format_2 {
             defaults::fill_entries(&mut overlay.tree);
+        } else {
+            defaults::fill_format_1(&mut overlay.tree);
         }
         let teachers = overlay.take::<TeacherLists>("learning", &TeacherLists::KEYS)?.teachers();
         let manifest: Manifest = overlay.convert(|key| !GROWTH_SECTIONS.contains(&key))?;

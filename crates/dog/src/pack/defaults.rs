@@ -1,8 +1,13 @@
-//! What a manifest of format 2 may leave out.
+//! What a manifest may leave out.
 
 use toml::{Table, Value, toml};
 
-/// Fills in the keys that the entries of a manifest lack.
+/// A manifest of format 1 has no gauges but the AIBO's.
+pub(super) fn fill_format_1(tree: &mut Table) {
+    fill_each(tree.get_mut("mood"), |_| toml! { while_off = "resets" });
+}
+
+/// Fills in the keys that the entries of a manifest of format 2 lack.
 pub(super) fn fill_entries(tree: &mut Table) {
     fill_each(tree.get_mut("mood"), |_| toml! { start = 0 toward = 0 per_hour = 0 });
     fill_each(tree.get_mut("personalities"), |name| toml! { title = name });

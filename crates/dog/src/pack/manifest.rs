@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use kennel_ir::{Binding, EventName, Gauge, Posture, Symbol, TouchLimits, Trigger};
 use kennel_learning::{LearningSettings, Teachers};
-use kennel_runtime::{BatterySettings, BodySettings, Delay, GaugeSettings, Points, Rate, Timers};
+use kennel_runtime::{
+    BatterySettings, BodySettings, Delay, GaugeSettings, Points, Rate, Timers, WhileOff,
+};
 use serde::Deserialize;
 
 use crate::LevelMode;
@@ -206,6 +208,7 @@ struct GaugeChanges {
     start: Option<Points>,
     toward: Option<Points>,
     per_hour: Option<Rate>,
+    while_off: Option<WhileOff>,
 }
 
 /// Points added to built-in gauges, and to the pack's own.
@@ -291,11 +294,14 @@ impl Manifest {
 
     /// How a gauge of this lower-case name moves in a personality.
     pub(super) fn temper(&self, gauge: Symbol, personality: &Personality) -> GaugeSettings {
-        let mut temper = self.mood.get(&Name(gauge)).copied().unwrap_or_default();
+        // Only a gauge of the AIBO's can be left out.
+        let unlisted = GaugeSettings { while_off: WhileOff::Resets, ..GaugeSettings::default() };
+        let mut temper = self.mood.get(&Name(gauge)).copied().unwrap_or(unlisted);
         if let Some(changes) = personality.mood.get(&Name(gauge)) {
             temper.start = changes.start.unwrap_or(temper.start);
             temper.toward = changes.toward.unwrap_or(temper.toward);
             temper.per_hour = changes.per_hour.unwrap_or(temper.per_hour);
+            temper.while_off = changes.while_off.unwrap_or(temper.while_off);
         }
         temper
     }

@@ -6,13 +6,15 @@ mod weights;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Dog, SaveLock, SavedDog, Setting};
+use kennel_dog::{Dog, Loaded, SaveLock, SavedDog, Setting};
 use kennel_text::printable;
 use serde_json::json;
 
 use crate::failure::Result;
+use crate::files::CommandFiles;
 use crate::output::{self, Output};
-use crate::subject::PackArgs;
+use crate::overwriting;
+use crate::subject::{OptionArgs, PackArgs, SubjectArgs};
 
 /// Make, look at and change saved dogs
 #[derive(clap::Args)]
@@ -32,7 +34,7 @@ enum Command {
     Weights(weights::Args),
 }
 
-/// Make a dog file. An existing file is never overwritten
+/// Make a dog file, which keeps its bindings and settings. An existing file is never overwritten
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kennel dog new rex.dog --model ers-111a --personality baby")]
 struct NewArgs {
@@ -53,6 +55,9 @@ struct NewArgs {
 
     #[command(flatten)]
     source: PackArgs,
+
+    #[command(flatten)]
+    changes: OptionArgs,
 }
 
 /// "Brain surgery": change a dog's personality, counters, progress or weights
@@ -64,10 +69,11 @@ struct SetArgs {
     /// The dog
     file: PathBuf,
 
-    /// personality (which restarts the stage, and is applied first), a counter, quality_ticks,
+    /// personality (another one restarts the stage, and is applied first), a counter, quality_ticks,
     /// experience, real_seconds, days, a gauge such as battery, an ERS-210's remembered
     /// quality_factor, variety, ball_play, praise or scolding, or a weight in percent as
-    /// weight.ACTION, weight.FILE.ACTION or weight.FILE:LINE
+    /// weight.ACTION, weight.FILE.ACTION or weight.FILE:LINE. set_aside=drop drops what is set
+    /// aside, and set_aside.NAME=drop that of one action, file, gauge or counter
     #[arg(required = true, value_name = "KEY=VALUE")]
     changes: Vec<Setting>,
 
@@ -85,18 +91,24 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 }
 
 fn new(args: NewArgs, output: &mut Output) -> Result {
-    let pack = args.source.open()?;
-    let dog = Dog::new(&pack, args.model.as_deref(), args.personality.as_deref(), args.seed)?;
-    output::report(dog.repertoire().warnings());
+    let NewArgs { model, personality, source, changes, .. } = args;
+    let seed = Some(args.seed);
+    let dog =
+        SubjectArgs { model, personality, seed, source, changes, ..Default::default() }.load()?;
     SavedDog::create(&dog, &args.file)?;
     confirm("made", &args.file, &dog, output)
 }
 
 fn set(args: SetArgs, output: &mut Output) -> Result {
     let mut lock = SaveLock::new(&args.file)?;
-    let mut dog = args.source.load_dog(&args.file)?;
+    let mut spec = args.source.spec();
+    spec.dog = Some(args.file.clone());
+    spec.personality = Setting::personality(&args.changes);
+    let Loaded { mut dog, changes, .. } = spec.load(&CommandFiles)?;
+    output::report(&changes);
     dog.set(&args.changes)?;
     lock.save(&dog)?;
+    lock.backup().into_iter().for_each(|kept| overwriting::note_backup(&args.file, kept));
     confirm("changed", &args.file, &dog, output)
 }
 

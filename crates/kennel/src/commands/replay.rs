@@ -120,7 +120,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         );
         crate::output::note(kennel_text::printable(&note));
     }
-    Ok(lock.save(&dog)?)
+    lock.save(&dog)?;
+    lock.backup().into_iter().for_each(|kept| crate::overwriting::note_backup(&path, kept));
+    Ok(())
 }
 
 struct Player<'a> {

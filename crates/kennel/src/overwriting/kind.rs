@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use kennel_dog::disk;
-use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_ir::{Arc, Table};
+use kennel_parser::{Dialect, MAX_FILE_MIB, Strictness};
 use kennel_text::Source;
 
 /// What a command writes.
@@ -67,6 +68,18 @@ impl OutputKind {
         }
     }
 
+    /// Whether the file at `path` holds anything that cannot be made again, once `bytes` replace it.
+    pub(super) fn needs_backup(self, path: &Path, bytes: &[u8]) -> bool {
+        let keeps_training = || {
+            let ((_, old), (_, new)) = (parse(&fs::read(path).ok()?)?, parse(bytes)?);
+            let is_kept =
+                |(old, new): (&Arc, &Arc)| [old.instinct, new.weight()].contains(&old.weight());
+            Some(old.arcs().zip(new.arcs()).all(is_kept))
+        };
+        !self.is_own_output(path, Some(bytes))
+            || (self == Self::LearnedDump && keeps_training() != Some(true))
+    }
+
     /// What the file at `path` is, if naming it as this output can only be a slip.
     pub(super) fn never_replaces(self, path: &Path) -> Option<&'static str> {
         let (extension, start) = (path.extension().unwrap_or_default(), start_of(path));
@@ -101,13 +114,22 @@ fn start_of(path: &Path) -> String {
     String::from_utf8_lossy(&start).into_owned()
 }
 
+fn any_dialect() -> Dialect {
+    let mut dialect = Dialect::from(Strictness::Lenient);
+    dialect.takes_any_level = true;
+    dialect
+}
+
+fn parse(bytes: &[u8]) -> Option<(Source, Table)> {
+    let source = Source::decode("", bytes).ok()?;
+    let (table, _) = kennel_parser::parse_in(&source, &any_dialect());
+    Some((source, table))
+}
+
 /// A dump's canonical text, with its comments and without its learned weights.
 fn untrained(bytes: &[u8]) -> Option<String> {
-    let source = Source::decode("", bytes).ok()?;
-    let mut dialect = kennel_parser::Dialect::from(Strictness::Lenient);
-    dialect.takes_any_level = true;
-    let (table, _) = kennel_parser::parse_in(&source, &dialect);
+    let (source, table) = parse(bytes)?;
     table.arcs().next()?;
     let instincts = Vec::from_iter(table.arcs().map(|arc| arc.instinct));
-    kennel_parser::format_in(&source, &dialect, &instincts).ok()
+    kennel_parser::format_in(&source, &any_dialect(), &instincts).ok()
 }

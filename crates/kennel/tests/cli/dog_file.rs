@@ -81,7 +81,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_alone() {
     sandbox.run("replay train.log --dog pup.dog --save").exits(0);
     let whole = sandbox.read("pup.dog");
     let cases = [
-        (whole.replace("format = 1", "format = 2\nnew = 1"), "newer kennel"),
+        (whole.replace("format = 2", "format = 3\nnew = 1"), "newer kennel"),
         (whole[..whole.rfind("[[training").unwrap()].to_owned(), "damaged"),
         (whole.replace("power = \"running\"", "power = 7"), "pup.dog:"),
         (whole.replace("next_tick = 261", "next_tick = 9"), "next_tick"),

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use kennel_ir::{
-    ActionSpecs, Counter, Ending, Origin, Power, Step, StepKind, Symbol, Tick, Weight,
+    ActionSpecs, Counter, Ending, EventName, Origin, Power, Step, StepKind, Symbol, Tick, Weight,
 };
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,8 @@ pub struct Growth {
     evolutions: Vec<Evolution>,
 }
 
-/// All of a [`Growth`] but its rules.
+/// All of a [`Growth`] but its rules. Its levels and counters are not serialised, since a dog file has
+/// one list of each: see [`counters`](Self::counters) and [`recall`](Self::recall).
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SavedGrowth {
@@ -50,6 +51,54 @@ impl SavedGrowth {
     pub fn personality(&self) -> Symbol {
         self.personality
     }
+
+    /// The counters that growth keeps.
+    pub fn counters(&self) -> impl Iterator<Item = (Symbol, u64)> {
+        Counter::ALL
+            .iter()
+            .map(|&counter| (Symbol::new(counter.name()), self.stage.counters[counter]))
+    }
+
+    /// Takes back what is not serialised.
+    pub fn recall(&mut self, levels: &[EventName], count: impl Fn(Symbol) -> Option<u64>) {
+        levels.iter().for_each(|level| self.stage.levels.follow(level.kind()));
+        for &counter in Counter::ALL {
+            self.stage.counters[counter] = count(Symbol::new(counter.name())).unwrap_or(0);
+        }
+    }
+
+    /// What it is under rules that may have renamed its model or its personality: the one of the same
+    /// name, or else the only one that it can be.
+    fn identify<'a>(
+        &self,
+        rules: &'a GrowthRules,
+    ) -> Result<(&'a Arc<Model>, Symbol), GrowthError> {
+        let (models, name) = (rules.models(), self.personality.name());
+        let model = rules.model(self.model.name()).or_else(|error| {
+            let with_it = models.iter().filter(|model| model.personality(name).is_ok());
+            only(with_it).or(only(models.iter())).ok_or(error)
+        })?;
+        let personality =
+            model.personality(name).or_else(|error| only(model.personalities()).ok_or(error))?;
+        Ok((model, personality))
+    }
+
+    /// If the rules leave it unclear what the dog is, says that it is this personality. It keeps its
+    /// progress, since that is most often a new name for the one that it was.
+    pub fn mend(&mut self, rules: &GrowthRules, personality: &str) -> Result<(), GrowthError> {
+        if self.identify(rules).is_err() {
+            let own = rules.model(self.model.name()).ok();
+            let model = own.filter(|model| model.personality(personality).is_ok());
+            let model =
+                model.or(rules.model_with(personality)).or(own).unwrap_or(rules.default_model());
+            (self.model, self.personality) = (model.name, model.personality(personality)?);
+        }
+        Ok(())
+    }
+}
+
+fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
+    all.next().filter(|_| all.next().is_none())
 }
 
 /// The most that [`Growth::set`] takes.
@@ -95,8 +144,7 @@ impl Growth {
 
     /// Goes on from a save, under rules that may have been edited since.
     pub fn restore(rules: &GrowthRules, saved: &SavedGrowth) -> Result<Self, GrowthError> {
-        let model = rules.model(saved.model.name())?;
-        let personality = model.personality(saved.personality.name())?;
+        let (model, personality) = saved.identify(rules)?;
         if !saved.stage.is_plausible() {
             return Err(GrowthError::Implausible);
         }

@@ -121,7 +121,10 @@ impl Growth {
         let decide =
             |rule: &Rule| rule.decide(&self.model.settings, |measure| ledger.read(measure));
         GrowthStatus {
-            counters: ledger.counters.into(),
+            counters: Counter::ALL
+                .iter()
+                .map(|&counter| (counter, ledger.counters[counter]))
+                .collect(),
             progress: self.progress(now),
             next: self.model.exit_rule(self.personality()).map(decide),
             at_reboot: self.model.reboot_rule(self.personality()).map(decide),

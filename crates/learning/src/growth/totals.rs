@@ -16,7 +16,9 @@ use super::treatment::{Period, Treatment};
 pub(super) struct Totals {
     pub(super) tick: Tick,
     pub(super) power: Power,
-    levels: Levels,
+    /// These and the counters are saved with the runtime's.
+    #[serde(skip)]
+    pub(super) levels: Levels,
     /// The last tick that the latest interaction makes a tick of play.
     playing_until: Tick,
     /// In hundredths of a tick, since an ignored dog gains a fraction of each.
@@ -30,6 +32,7 @@ pub(super) struct Totals {
     /// The latest day that has been counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) counted_day: Option<i64>,
+    #[serde(skip)]
     pub(super) counters: Counters,
     /// Only a dog that grows by experience has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]

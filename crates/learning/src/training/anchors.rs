@@ -29,6 +29,10 @@ impl Anchors {
         self.weights[tables.arc_range(anchor.pattern)].copy_from_slice(anchor.weights);
     }
 
+    pub(super) fn has(&self, pattern: PatternId) -> bool {
+        self.trained_at.get(pattern.index()).is_some_and(|&tick| tick != Tick::NEVER)
+    }
+
     pub(super) fn iter<'a>(&'a self, tables: &'a Tables) -> impl Iterator<Item = Anchor<'a>> {
         let trained = tables.patterns().zip(&self.trained_at).filter(|(_, at)| **at != Tick::NEVER);
         trained.map(|(pattern, &trained_at)| Anchor {

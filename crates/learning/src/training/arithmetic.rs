@@ -95,29 +95,30 @@ impl Siblings<'_> {
         }
         weights
     }
+}
 
-    /// Writes the weights that lie `part / whole` of the way from `trained` back to instinct.
-    pub(super) fn fade(
-        self,
-        arcs: &[Arc],
-        trained: &[Weight],
-        (part, whole): (u64, u64),
-        into: &mut [Weight],
-    ) {
-        let instincts = self.fit(arcs, |at| Some(self.instincts[at]));
-        // Rounding the running sum, not each weight, keeps the total exact.
-        let (mut exact, mut given) = (0, 0);
-        for ((weight, from), to) in into.iter_mut().zip(trained).zip(instincts) {
-            exact +=
-                u128::from(from.0) * u128::from(whole - part) + u128::from(to.0) * u128::from(part);
-            *weight = Weight((exact / u128::from(whole)) as u32 - given);
-            given += weight.0;
-        }
+/// Writes the weights that lie `part / whole` of the way from `trained` back to those of the file.
+pub(super) fn fade(
+    arcs: &[Arc],
+    trained: &[Weight],
+    (part, whole): (u64, u64),
+    into: &mut [Weight],
+) {
+    // Rounding the running sum, not each weight, keeps the total exact.
+    let (mut exact, mut given) = (0, 0);
+    for ((weight, from), to) in into.iter_mut().zip(trained).zip(arcs.iter().map(Arc::weight)) {
+        exact +=
+            u128::from(from.0) * u128::from(whole - part) + u128::from(to.0) * u128::from(part);
+        *weight = Weight((exact / u128::from(whole)) as u32 - given);
+        given += weight.0;
     }
 }
 
 /// Splits `amount` in proportion to `claims`, or evenly if they are all zero, with nothing left over.
-fn apportion(amount: u32, claims: impl Iterator<Item = u32> + Clone) -> impl Iterator<Item = u32> {
+pub(super) fn apportion(
+    amount: u32,
+    claims: impl Iterator<Item = u32> + Clone,
+) -> impl Iterator<Item = u32> {
     let even = claims.clone().all(|claim| claim == 0);
     let claims = claims.map(move |claim| if even { 1 } else { u128::from(claim) });
     let total: u128 = claims.clone().sum();

@@ -1,13 +1,20 @@
 //! Saving a trainer, and going on from a save.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
-use kennel_ir::{Tables, Tick, Weight};
+use kennel_ir::{FileId, PatternId, Tables, Tick, Weight};
 
 use super::anchors::Anchor;
 use super::credit::{Candidates, Recent};
-use super::saved::{ArcNames, SavedChoice, SavedPattern, SavedRecent, SavedTraining, Unplaced};
+use super::describe::Describer;
+use super::names::ArcNames;
+use super::saved::{SavedChoice, SavedPattern, SavedRecent, SavedTraining};
 use super::{Learner, LearningSettings, Trainer};
+
+/// With more lookalikes than this, a file's weights do not follow their patterns to other states, so
+/// that one lesson in a huge file does not put most of it into the dog file.
+const MOST_LOOKALIKES: usize = 1000;
 
 impl Trainer {
     /// Everything that it knows, at the end of tick `now`.
@@ -15,25 +22,83 @@ impl Trainer {
         let names = &mut ArcNames::new(tables);
         let mut credit = self.credit.clone();
         credit.catch_up(self.clock.read(now));
+        let mut anchors = BTreeMap::<_, Vec<_>>::new();
+        for anchor in self.anchors.iter(tables) {
+            anchors.entry(tables.file_of(anchor.pattern)).or_default().push(anchor);
+        }
+        for file in
+            self.shelf.unplaced.iter().filter_map(|pattern| tables.find(pattern.file.name()))
+        {
+            anchors.entry(file).or_default();
+        }
+        let placed =
+            anchors.into_iter().flat_map(|(file, anchors)| self.save_file(tables, file, &anchors));
+        let mut patterns = Vec::from_iter(placed.chain(self.shelf.unplaced.iter().cloned()));
+        patterns.sort_by_key(|pattern| !pattern.is_trained());
         SavedTraining {
             tick: now,
             running_ticks: self.clock.read(now),
             power: self.power,
-            prompted_choice: credit.candidates.prompted.map(|it| SavedChoice::of(names, it)),
-            unprompted_choice: credit.candidates.unprompted.map(|it| SavedChoice::of(names, it)),
+            prompted_choice: credit.candidates.prompted.map(|played| names.save(played)),
+            unprompted_choice: credit.candidates.unprompted.map(|played| names.save(played)),
             recent_actions: (credit.recent.iter())
                 .map(|&Recent { played, is_prompted, counts_from }| SavedRecent {
-                    played: SavedChoice::of(names, played),
+                    played: names.save(played),
                     prompted: is_prompted,
                     counts_from,
                 })
                 .collect(),
-            patterns: self.anchors.iter(tables).map(|it| SavedPattern::of(names, &it)).collect(),
-            set_aside: self.set_aside.clone(),
+            patterns,
+            dormant: self.shelf.dormant.clone(),
         }
     }
 
-    /// Goes on from a save, with files that may have been edited since.
+    /// A file's trained patterns, and the lookalikes of those and of what is set aside.
+    fn save_file(
+        &self,
+        tables: &Tables,
+        file: FileId,
+        anchors: &[Anchor<'_>],
+    ) -> Vec<SavedPattern> {
+        let mut describer = Describer::new(tables, file);
+        let trained = |anchor: &Anchor<'_>| {
+            (anchor.pattern, self.with_training(describer.describe(anchor.pattern), anchor))
+        };
+        let mut saved = BTreeMap::<PatternId, _>::from_iter(anchors.iter().map(trained));
+        let unplaced = self
+            .shelf
+            .unplaced
+            .iter()
+            .filter(|pattern| tables.find(pattern.file.name()) == Some(file));
+        let mut lookalikes = describer.lookalikes(saved.values().chain(unplaced.clone()));
+        let is_crowded = lookalikes.len() > MOST_LOOKALIKES;
+        if is_crowded {
+            let states = HashSet::<_>::from_iter(
+                saved.values().chain(unplaced).map(|pattern| pattern.state),
+            );
+            lookalikes.retain(|&id| states.contains(&tables.state_of(id).name));
+        }
+        for id in lookalikes {
+            saved.entry(id).or_insert_with(|| describer.describe(id));
+        }
+        saved.values_mut().filter(|_| is_crowded).for_each(|pattern| pattern.state_digests = None);
+        saved.into_values().collect()
+    }
+
+    fn with_training(&self, mut pattern: SavedPattern, anchor: &Anchor<'_>) -> SavedPattern {
+        let refitted = self.shelf.refitted.get(&anchor.pattern);
+        let untouched = refitted.filter(|refitted| refitted.fitted == anchor.weights);
+        for (at, arc) in pattern.arcs.iter_mut().enumerate() {
+            let weight =
+                untouched.map_or(Some(anchor.weights[at]), |refitted| refitted.learned[at]);
+            arc.trained = weight.filter(|_| arc.instinct != Some(Weight::ZERO));
+        }
+        pattern.arcs.extend(refitted.iter().flat_map(|refitted| refitted.unplaced.iter().cloned()));
+        SavedPattern { trained_at: Some(anchor.trained_at), ..pattern }
+    }
+
+    /// Goes on from a save, with files that may have been edited since. Each weight follows its arc,
+    /// or is [set aside](Self::set_aside).
     ///
     /// Where a pattern has changed, its surviving arcs keep their proportions, within its new total.
     pub fn restore(
@@ -41,78 +106,45 @@ impl Trainer {
         settings: LearningSettings,
         learner: Learner,
         saved: &SavedTraining,
-    ) -> (Self, Vec<Unplaced>) {
+    ) -> Self {
         let mut trainer = Self::new(tables, settings, learner, saved.tick);
         trainer.set_power(saved.power, saved.tick, saved.running_ticks);
         let names = &mut ArcNames::new(tables);
-        let mut place_choice = |choice: &Option<SavedChoice>| choice.as_ref()?.place_in(names);
+        let mut restore = |choice: &Option<SavedChoice>| names.restore(choice.as_ref()?);
         trainer.credit.candidates = Candidates {
-            prompted: place_choice(&saved.prompted_choice),
-            unprompted: place_choice(&saved.unprompted_choice),
+            prompted: restore(&saved.prompted_choice),
+            unprompted: restore(&saved.unprompted_choice),
         };
-        let place_recent = |&SavedRecent { ref played, prompted, counts_from }| {
-            Some(Recent { played: played.place_in(names)?, is_prompted: prompted, counts_from })
+        let restore_recent = |&SavedRecent { ref played, prompted, counts_from }| {
+            Some(Recent { played: names.restore(played)?, is_prompted: prompted, counts_from })
         };
-        trainer.credit.recent = saved.recent_actions.iter().filter_map(place_recent).collect();
-        let (returning, away): (Vec<_>, _) =
-            saved.set_aside.iter().cloned().partition(|pattern| pattern.place.is_loaded(tables));
-        trainer.set_aside = away;
-        let unplaced = trainer.place(names, saved.patterns.iter().chain(&returning));
-        trainer.advance(tables, saved.tick);
-        (trainer, unplaced)
-    }
+        trainer.credit.recent = saved.recent_actions.iter().filter_map(restore_recent).collect();
 
-    /// Moves to the files of another personality. Weights stay with the files that stay. Those of
-    /// the others are dropped at a new stage, and otherwise kept in case the personality returns.
-    pub fn swap(
-        &mut self,
-        old: &Tables,
-        new: &Tables,
-        learner: Learner,
-        new_stage: bool,
-        now: Tick,
-    ) {
-        let mut saved = self.save(old, now);
-        saved.set_aside.append(&mut saved.patterns);
-        let feedback = self.teachers.take();
-        (*self, _) = Self::restore(new, self.settings, learner, &saved);
-        self.teachers = feedback;
-        if new_stage {
-            self.set_aside.clear();
-        }
-    }
-
-    fn place<'a>(
-        &mut self,
-        names: &mut ArcNames<'_>,
-        patterns: impl Iterator<Item = &'a SavedPattern>,
-    ) -> Vec<Unplaced> {
-        let tables = names.tables;
-        let (mut wanted, mut trained_at, mut unplaced) =
-            (HashMap::new(), BTreeMap::new(), Vec::new());
-        for saved in patterns {
-            for arc in &saved.arcs {
-                match names
-                    .find(&saved.place, arc.name)
-                    .filter(|&id| tables.arc(id).instinct != Weight::ZERO)
-                {
-                    Some(id) => {
-                        wanted.insert(id.index(), arc.trained);
-                        trained_at.insert(tables.pattern_of(id), saved.trained_at);
-                    }
-                    None => {
-                        unplaced.push(Unplaced { place: saved.place.clone(), arc: arc.clone() })
-                    }
+        let (shelf, mut by_file) =
+            (Arc::make_mut(&mut trainer.shelf), BTreeMap::<_, Vec<_>>::new());
+        for (patterns, away) in
+            [(&saved.patterns, &mut shelf.unplaced), (&saved.dormant, &mut shelf.dormant)]
+        {
+            for pattern in patterns {
+                match tables.find(pattern.file.name()) {
+                    Some(file) => by_file.entry(file).or_default().push(pattern),
+                    None => away.push(pattern.clone()),
                 }
             }
         }
-        for (pattern, trained_at) in trained_at {
-            let first = tables.arc_range(pattern).start;
-            let weights = self
-                .siblings(tables, pattern)
-                .fit(&tables.pattern(pattern).arcs, |at| wanted.get(&(first + at)).copied());
-            self.anchors.set(tables, Anchor { pattern, trained_at, weights: &weights });
+        for (file, patterns) in by_file {
+            trainer.place_file(tables, file, names, patterns);
         }
-        unplaced
+        trainer.advance(tables, saved.tick);
+        trainer
+    }
+
+    /// Moves to the files of another personality. Weights stay with the files that stay, and those of
+    /// the others are kept in case the personality returns.
+    pub fn swap(&mut self, old: &Tables, new: &Tables, learner: Learner, now: Tick) {
+        let mut saved = self.save(old, now);
+        let was_run = |pattern: &mut SavedPattern| old.find(pattern.file.name()).is_some();
+        saved.dormant.extend(saved.patterns.extract_if(.., was_run));
+        *self = Self::restore(new, self.settings, learner, &saved).taught_by(self.teachers.take());
     }
 }

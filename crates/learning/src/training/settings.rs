@@ -32,7 +32,7 @@ pub struct LearningSettings {
     pub floor_percent: Weight,
     /// Running time after a lesson in which nothing is forgotten.
     pub hold_hours: u32,
-    /// Running time after that in which the weights return to instinct.
+    /// Running time after that in which the weights return to those of their file.
     pub fade_hours: u32,
 }
 

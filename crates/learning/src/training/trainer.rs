@@ -8,16 +8,16 @@ use kennel_ir::{
 };
 
 use super::anchors::{Anchor, Anchors};
-use super::arithmetic::{Nudge, Siblings};
+use super::arithmetic::{Nudge, Siblings, fade};
 use super::clock::RunningClock;
 use super::credit::{Credit, Played, Recent};
-use super::saved::SavedPattern;
+use super::set_aside::Shelf;
 use super::settings::{Learner, LearningSettings, Teachers};
 
 /// The learned weights of some [`Tables`], and the choices that await praise.
 ///
 /// In each tick, call [`advance`](Self::advance) if [`next_deadline`](Self::next_deadline) is due.
-/// Then, for each sensor event, call [`touch`](Self::touch), offer the event to the files, and pass
+/// Then, for each sensor event, call [`feedback`](Self::feedback), offer the event to the files, and pass
 /// every step to [`observe`](Self::observe). Methods must be given the tables that it was made for.
 #[derive(Clone, Debug)]
 pub struct Trainer {
@@ -29,8 +29,7 @@ pub struct Trainer {
     pub(super) clock: RunningClock,
     pub(super) credit: Credit,
     pub(super) anchors: Anchors,
-    /// What was learned in files that the dog does not run now, but may again.
-    pub(super) set_aside: Vec<SavedPattern>,
+    pub(super) shelf: Arc<Shelf>,
     /// By [`ArcId`], as are the weights. The tables have them too, but scattered over far more memory.
     instincts: Arc<[Weight]>,
     weights: Vec<Weight>,
@@ -49,7 +48,7 @@ impl Trainer {
             clock: RunningClock::new(now, Tick::ZERO, settings.enabled),
             credit: Credit::default(),
             anchors: Anchors::default(),
-            set_aside: Vec::new(),
+            shelf: Arc::default(),
             instincts: tables.arcs().map(|arc| arc.instinct).collect(),
             weights: tables.weights(),
             next_sweep: Tick::NEVER,
@@ -94,18 +93,13 @@ impl Trainer {
 
     /// About how many bytes a clone takes.
     pub fn footprint(&self) -> usize {
-        size_of_val(self.weights()) + self.anchors.bytes() + size_of_val(&*self.set_aside)
+        size_of_val(self.weights()) + self.anchors.bytes()
     }
 
     /// Follows a step. An interrupted action's end must come before the transition that replaces it.
+    /// A whole dog's `catalog` tells what an owner can see.
     #[inline(always)]
-    pub fn observe(&mut self, step: &Step) {
-        self.observe_with(step, None);
-    }
-
-    /// As [`observe`](Self::observe), for a whole dog: the catalogue tells what an owner can see.
-    #[inline(always)]
-    pub fn observe_with(&mut self, step: &Step, catalog: Option<&ActionSpecs>) {
+    pub fn observe(&mut self, step: &Step, catalog: Option<&ActionSpecs>) {
         match &step.kind {
             StepKind::Transition(transition) if self.settings.enabled => {
                 self.note(transition, catalog, self.clock.read(step.tick));
@@ -172,16 +166,7 @@ impl Trainer {
         credited.filter(|_| self.settings.enabled)
     }
 
-    /// Praises or scolds the choice that earned it. `None` unless `event` moved a weight.
-    #[inline(always)]
-    pub fn touch(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<Lesson> {
-        match self.feedback(tables, now, event)? {
-            StepKind::Learn(lesson) => Some(lesson),
-            _ => None,
-        }
-    }
-
-    /// As [`touch`](Self::touch), but gives the step: a lesson, or [`StepKind::NoLesson`].
+    /// Praises or scolds the choice that earned it. The step is a lesson, or [`StepKind::NoLesson`].
     #[inline(always)]
     pub fn feedback(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<StepKind> {
         let touch = self.teachers.as_ref().map_or(Some(event.kind()), |it| it.touch_of(event))?;
@@ -246,17 +231,16 @@ impl Trainer {
         self.clock.when(self.next_sweep)
     }
 
-    /// Lets trained weights drift toward instinct. Calling it early or often changes nothing.
+    /// Lets trained weights drift toward those of their file. Calling it early or often changes nothing.
     pub fn advance(&mut self, tables: &Tables, now: Tick) {
         let hour = whole_hour(self.clock.read(now));
         self.next_sweep = Tick::NEVER;
         for Anchor { pattern, trained_at, weights } in self.anchors.iter(tables) {
             let (range, (part, whole)) =
                 (tables.arc_range(pattern), self.settings.faded(hour - trained_at));
-            let siblings = siblings(&self.instincts, &self.settings, range.clone());
             match part {
                 0 => self.weights[range].copy_from_slice(weights),
-                _ => siblings.fade(
+                _ => fade(
                     &tables.pattern(pattern).arcs,
                     weights,
                     (part, whole),

@@ -163,14 +163,14 @@ fn nothing_fades_while_the_dog_is_off() {
 }
 
 #[test]
-fn a_dump_keeps_its_learned_weights_until_they_are_trained() {
+fn weights_fade_to_those_that_the_dump_came_with() {
     let mut pupil =
         Pupil::new("if BALL then\n[50%->61%] play A; goto 0\n[50%->39%] play B; goto 0");
     assert_eq!(pupil.trainer.next_deadline(), Tick::NEVER);
     pupil.train(0, "PAT", 1);
     assert_eq!(pupil.percents(), [64.9, 35.1]);
     pupil.wait(200 * HOUR);
-    assert_eq!(pupil.percents(), [50.0, 50.0]);
+    assert_eq!(pupil.percents(), [61.0, 39.0]);
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn frozen_weights_neither_learn_nor_fade() {
     let mut frozen = settings();
     frozen.enabled = false;
     let saved = pupil.trainer.save(&pupil.tables, Tick(10));
-    pupil.trainer = kennel_learning::Trainer::restore(&pupil.tables, frozen, ADULT, &saved).0;
+    pupil.trainer = kennel_learning::Trainer::restore(&pupil.tables, frozen, ADULT, &saved);
     assert_eq!(patted(&pupil, 11), None);
     pupil.trainer.advance(&pupil.tables, Tick::YEAR);
     assert_eq!(pupil.percents()[0], 55.0);

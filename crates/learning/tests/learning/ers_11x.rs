@@ -5,7 +5,7 @@ use kennel_learning::Growth;
 use proptest::prelude::*;
 
 use crate::puppy::{Puppy, RULES};
-use crate::{seeded, through_toml};
+use crate::seeded;
 
 const MODELS: [&str; 3] = ["ers-110", "ers-111a", "ers-111b"];
 
@@ -191,7 +191,7 @@ proptest! {
                 };
             }
             let first = (ticks as f64 * share) as u64;
-            let saved = through_toml(&cut.wait(Tick(first)).growth.clone().save(cut.now));
+            let saved = cut.wait(Tick(first)).growth.clone().save(cut.now);
             cut.growth = Growth::restore(&RULES, &saved).unwrap();
             cut.wait(Tick(ticks - first));
             whole.wait(Tick(ticks));

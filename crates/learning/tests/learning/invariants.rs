@@ -84,9 +84,8 @@ proptest! {
             perform(&mut whole, &mut now, act);
             perform(&mut cut, &mut cut_now, act);
             let saved = through_toml(&cut.trainer.save(&cut.tables, Tick(now)));
-            let (trainer, unplaced) = Trainer::restore(&cut.tables, settings(), ADULT, &saved);
-            cut.trainer = trainer;
-            prop_assert_eq!(unplaced, []);
+            cut.trainer = Trainer::restore(&cut.tables, settings(), ADULT, &saved);
+            prop_assert_eq!(cut.trainer.set_aside(&cut.tables), []);
             prop_assert_eq!(cut.trainer.weights(), whole.trainer.weights());
         }
     }
@@ -97,7 +96,7 @@ proptest! {
         acts.iter().for_each(|act| perform(&mut pupil, &mut now, act));
         let saved = pupil.trainer.save(&pupil.tables, Tick(now));
         let mut edited = Pupil::new(&after);
-        edited.trainer = Trainer::restore(&edited.tables, settings(), ADULT, &saved).0;
+        edited.trainer = Trainer::restore(&edited.tables, settings(), ADULT, &saved);
         assert_valid(&edited);
     }
 

@@ -1,6 +1,7 @@
 //! Training and growth, fed with steps written by hand.
 
 mod credit;
+mod edits;
 mod ers_11x;
 mod ers_210;
 mod invariants;

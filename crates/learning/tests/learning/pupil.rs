@@ -52,6 +52,16 @@ impl Pupil {
         Self { trainer: Trainer::new(&tables, settings, learner, Tick::ZERO), tables }
     }
 
+    /// The same pupil, saved and then loaded with this text for its file.
+    pub(crate) fn edited(&self, text: &str) -> Self {
+        self.moved_to(tables(&[("b_demo", text)]))
+    }
+
+    pub(crate) fn moved_to(&self, tables: Tables) -> Self {
+        let saved = crate::through_toml(&self.trainer.save(&self.tables, Tick(10)));
+        Self { trainer: Trainer::restore(&tables, settings(), ADULT, &saved), tables }
+    }
+
     /// Takes an arc, whose action plays for 20 ticks.
     pub(crate) fn take(&mut self, tick: u64, arc: u32, origin: Origin) {
         self.take_with(tick, arc, origin, Outcome::Played { lead_ticks: 0, ticks: 20 });
@@ -87,12 +97,15 @@ impl Pupil {
 
     fn observe(&mut self, tick: u64, kind: StepKind) {
         self.wait(tick);
-        self.trainer.observe(&Step { tick: Tick(tick), kind });
+        self.trainer.observe(&Step { tick: Tick(tick), kind }, None);
     }
 
     pub(crate) fn touch(&mut self, tick: u64, event: &str) -> Option<Lesson> {
         self.wait(tick);
-        self.trainer.touch(&self.tables, Tick(tick), event.parse().unwrap())
+        match self.trainer.feedback(&self.tables, Tick(tick), event.parse().unwrap())? {
+            StepKind::Learn(lesson) => Some(lesson),
+            _ => None,
+        }
     }
 
     /// Takes an arc on command, and is touched for it some times.

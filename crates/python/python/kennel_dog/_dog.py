@@ -92,13 +92,14 @@ class Dog:
         settings: Settings | None = None,
         bindings: Mapping[str, str] | None = None,
         levels: Literal["events", "held"] | None = None,
-        learning: bool = True,
+        learning: bool | None = None,
         lenient: bool = False,
         record: bool = False,
     ) -> Dog:
-        """The dog of a dog file's text. Its tick 0 is the tick after its last.
+        """The dog of a dog file's text. Its ticks count from where it was saved.
 
         It finds its own pack, unless that was in memory. With `after`, it was off for that long.
+        It has the options that it was made with, and those given here hold for this run.
         """
         options = _options(
             after=None if after is None else _time(after),

@@ -1,7 +1,7 @@
 //! What an event does to a whole dog before any file sees it: power, modes, posture and mood.
 
 use kennel_ir::{
-    EventKind, EventKinds, EventName, Gauge, Level, Origin, Posture, Power, StepKind, Symbol, Tick,
+    EventKind, EventKinds, EventName, Level, Origin, Posture, Power, StepKind, Symbol, Tick,
 };
 
 use super::state::State;
@@ -112,13 +112,7 @@ impl Turn<'_> {
     }
 
     fn reboot(&mut self, anatomy: &Anatomy) {
-        for &gauge in Gauge::MOOD {
-            self.state.vitals.ramps[gauge].set(self.state.now, self.setup.rested[gauge]);
-        }
-        self.state.vitals.announced = EventKinds::NONE;
-        for (ramp, &start) in self.state.vitals.own.iter_mut().zip(&self.setup.own_rested) {
-            ramp.set(self.state.now, start);
-        }
+        self.state.vitals.reboot(anatomy, self.state.now);
         if let Some(mode) = self.state.mode_by_levels(self.setup) {
             self.set_mode(mode);
         }

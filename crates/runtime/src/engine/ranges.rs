@@ -76,6 +76,7 @@ impl State {
     /// that a new engine with that seed would have.
     pub(crate) fn reseed(&mut self, setup: &Setup, seed: u64) {
         let is_unplayed = self.now == Tick::ZERO && Some(self.dice.rolls()) == self.boot_rolls;
+        let forced_lengths = std::mem::take(&mut self.dice.forced_lengths);
         self.dice = Dice::new(seed, 0);
         if is_unplayed {
             setup.tables().files().for_each(|(file, _)| self.draw_timeout(setup, file));
@@ -83,6 +84,7 @@ impl State {
         } else {
             self.boot_rolls = None;
         }
+        self.dice.forced_lengths = forced_lengths;
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod explaining;
 mod properties;
+mod restoring;
 mod ticks;
 
 use kennel_ir::{Event, Field, Step, StepKind, Symbol, Tick};

@@ -7,14 +7,13 @@ use kennel_dog::Dog;
 use kennel_ir::{Action, StateId, Symbol, Weight};
 use kennel_text::{counted, printable};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::failure::Result;
 use crate::grid;
 use crate::output::Output;
 use crate::subject::PackArgs;
 
-/// List what a dog has learned, largest change first
+/// List what a dog has learned, largest change first, and what is set aside
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kennel dog weights rex.dog")]
 pub(super) struct Args {
@@ -40,6 +39,10 @@ struct Learned {
     #[serde(skip_serializing_if = "Option::is_none")]
     state_name: Option<&'static str>,
     condition: String,
+    /// The arc's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guards: Option<String>,
+    line: u32,
     action: Option<Action>,
     goto: StateId,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,6 +57,13 @@ struct Learned {
     change: f64,
 }
 
+#[derive(Serialize)]
+struct Listing<T> {
+    weights: Vec<Learned>,
+    actions: Vec<ActionChange>,
+    set_aside: T,
+}
+
 /// All the arcs of one action that are listed.
 #[derive(Serialize)]
 struct ActionChange {
@@ -63,21 +73,46 @@ struct ActionChange {
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let learned = learned(&args.source.load_dog(&args.file)?, args.trained);
-    let actions = by_action(&learned);
+    let dog = args.source.load_dog(&args.file)?;
+    let weights = learned(&dog, args.trained);
+    let listing = Listing { actions: by_action(&weights), weights, set_aside: dog.set_aside() };
     if output.is_json() {
-        return output.json(&json!({"weights": learned, "actions": actions}));
+        return output.json(&listing);
     }
-    if learned.is_empty() {
-        return Ok(writeln!(
+    let set_aside = listing.set_aside.describe();
+    match (listing.weights.is_empty(), set_aside.is_empty()) {
+        (true, true) => writeln!(
             output,
             "It has learned nothing yet: praise it after something that you like."
-        )?);
+        )?,
+        (true, false) => writeln!(output, "No learned weight is in use.")?,
+        (false, _) => write_learned(&listing, args.trained, output)?,
     }
+    if !set_aside.is_empty() {
+        writeln!(output, "\nSet aside, each until its place returns:")?;
+        set_aside.iter().try_for_each(|line| writeln!(output, "  {}", printable(line)))?;
+        writeln!(
+            output,
+            "`kennel dog set FILE set_aside=drop` drops them all, and `set_aside.NAME=drop` some."
+        )?;
+    }
+    Ok(())
+}
+
+fn write_learned(
+    listing: &Listing<impl Serialize>,
+    is_trained_only: bool,
+    output: &mut Output,
+) -> Result {
+    let Listing { weights: learned, actions, .. } = listing;
     let row = |it: &Learned| {
         [
             format!("{:+.2}", it.change),
-            format!("[{}%->{}%]", if args.trained { it.in_file } else { it.instinct }, it.learned),
+            format!(
+                "[{}%->{}%]",
+                if is_trained_only { it.in_file } else { it.instinct },
+                it.learned
+            ),
             it.text.clone(),
             format!("if {}", it.condition),
             format!(
@@ -131,23 +166,31 @@ fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
     let before = |arc: &kennel_ir::Arc| if is_trained_only { arc.weight() } else { arc.instinct };
     let (tables, mut all) = (dog.tables(), Vec::new());
     for pattern in tables.patterns() {
-        let arcs = tables.arcs_of(pattern).map(|(id, arc)| (arc, dog.weights()[id.index()]));
-        all.extend(arcs.filter(|&(arc, weight)| weight != before(arc)).map(|(arc, learned)| {
-            Learned {
+        let (written, mut uses) = (tables.pattern(pattern), BTreeMap::<_, usize>::new());
+        written.arcs.iter().for_each(|arc| *uses.entry(arc.action).or_default() += 1);
+        let arcs = written.arcs.iter().zip(&dog.weights()[tables.arc_range(pattern)]).enumerate();
+        all.extend(arcs.filter(|&(_, (arc, &weight))| weight != before(arc)).map(
+            |(at, (arc, &learned))| Learned {
                 file: tables.file(tables.file_of(pattern)).name,
                 state: tables.state_of(pattern).id,
-                condition: tables.pattern(pattern).condition.to_string(),
+                condition: written.condition.to_string(),
+                guards: written.guard_text(at),
+                line: arc.span.line,
                 action: arc.action,
                 state_name: tables.state_of(pattern).name.word(),
                 goto: arc.target,
                 goto_name: arc.target_word,
-                text: arc.action.map_or_else(|| arc.to_string(), |action| action.to_string()),
+                text: match arc.action {
+                    Some(action) if uses[&arc.action] == 1 => action.to_string(),
+                    Some(_) => format!("{} (line {})", written.arc_text(at), arc.span.line),
+                    None => written.arc_text(at),
+                },
                 instinct: arc.instinct,
                 in_file: arc.weight(),
                 change: (f64::from(learned.0) - f64::from(before(arc).0)) / 100.0,
                 learned,
-            }
-        }));
+            },
+        ));
     }
     all.sort_by(|a, b| {
         b.change.abs().total_cmp(&a.change.abs()).then(b.change.total_cmp(&a.change))

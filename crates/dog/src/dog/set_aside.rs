@@ -1,0 +1,124 @@
+//! What a dog has learned or gathered, and its pack has no place for today.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use kennel_ir::Symbol;
+use kennel_learning::SetAsideWeight;
+use kennel_text::{Diagnostic, Diagnostics, counted};
+use serde::Serialize;
+
+use super::Dog;
+use crate::saved::SavedOptions;
+use crate::{LoadError, Setting};
+
+/// A few megabytes of a dog file, and more than an owner can teach in years.
+const MOST_WEIGHTS: usize = 10_000;
+/// Of gauges, and of counters: twice what a pack can declare.
+const MOST_NUMBERS: usize = 2000;
+/// How many a run names in its warnings.
+const NAMED: usize = 10;
+
+/// What a dog holds only for its next save.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stored {
+    pub(crate) options: SavedOptions,
+    /// Those that are set aside, the latest first.
+    pub(crate) gauges: IndexMap<Symbol, f64>,
+    pub(crate) counters: IndexMap<Symbol, u64>,
+    /// Whether the file that it came from holds something that it no longer does.
+    pub(crate) needs_backup: bool,
+}
+
+/// All that waits in a dog's file for its place to return.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct SetAside {
+    /// Learned weights.
+    pub weights: Vec<SetAsideWeight>,
+    /// Gauges, with their values.
+    pub gauges: IndexMap<Symbol, f64>,
+    /// Counters, with their counts.
+    pub counters: IndexMap<Symbol, u64>,
+}
+
+impl SetAside {
+    /// A sentence for each.
+    pub fn describe(&self) -> Vec<String> {
+        let number = |kind, name: &Symbol, value| {
+            format!("the {kind} {name} ({value}): its pack no longer has it")
+        };
+        let gauges =
+            self.gauges.iter().map(|(name, value)| number("gauge", name, value.round() as u64));
+        let counters = self.counters.iter().map(|(name, &count)| number("counter", name, count));
+        let weights =
+            self.weights.iter().map(|weight| format!("the weight of {weight}: {}", weight.reason));
+        gauges.chain(counters).chain(weights).collect()
+    }
+}
+
+impl Dog {
+    /// The weights, gauges and counters that its pack has no place for.
+    pub fn set_aside(&self) -> SetAside {
+        let stored = self.life.as_ref().map(|life| Arc::clone(&life.stored)).unwrap_or_default();
+        let (gauges, counters) = (stored.gauges.clone(), stored.counters.clone());
+        SetAside { weights: self.trainer.set_aside(self.tables()), gauges, counters }
+    }
+
+    /// Keeps what is set aside within its bounds, and says what there is.
+    pub(crate) fn review_set_aside(&mut self) -> Diagnostics {
+        let mut warnings = Diagnostics::default();
+        let Some(life) = &mut self.life else { return warnings };
+        let stored = Arc::make_mut(&mut life.stored);
+        let dropped = self.trainer.limit_set_aside(self.repertoire.tables(), MOST_WEIGHTS)
+            + stored.gauges.drain(MOST_NUMBERS.min(stored.gauges.len())..).len()
+            + stored.counters.drain(MOST_NUMBERS.min(stored.counters.len())..).len();
+        if dropped > 0 {
+            stored.needs_backup = true;
+            let message =
+                format!("more is set aside than a dog keeps, so a save drops the oldest {dropped}");
+            let hint = format!(
+                "the limits are {MOST_WEIGHTS} weights, {MOST_NUMBERS} gauges and {MOST_NUMBERS} counters; a file is backed up first"
+            );
+            warnings.push(Diagnostic::warning(message).hint(hint));
+        }
+        let all = self.set_aside().describe();
+        let more = (all.len() > NAMED).then(|| counted(all.len() - NAMED, "more value"));
+        let mut lines = all.into_iter().take(NAMED).chain(more).peekable();
+        while let Some(line) = lines.next() {
+            let hint = "each stays in the dog file until its place returns; `kennel dog weights` lists them";
+            let warning = Diagnostic::warning(format!("set aside {line}"));
+            warnings.push(if lines.peek().is_none() { warning.hint(hint) } else { warning });
+        }
+        warnings
+    }
+
+    /// Obeys `set_aside=drop`, or `set_aside.NAME=drop` for an action, a file, a gauge or a counter.
+    pub(super) fn drop_set_aside(&mut self, order: &Setting) -> Result<(), LoadError> {
+        let refuse =
+            |message: String, hint| Err(LoadError::Request(Diagnostic::error(message).hint(hint)));
+        if !order.value_text().eq_ignore_ascii_case("drop") {
+            let hint = "write set_aside=drop, or set_aside.NAME=drop";
+            return refuse(format!("`{}` takes only `drop`", order.key()), hint);
+        }
+        let name = order.path[1..].join(".");
+        let picks = |known: &str| name.is_empty() || known.eq_ignore_ascii_case(&name);
+        let mut dropped = self.trainer.drop_set_aside(self.repertoire.tables(), |weight| {
+            let is_its =
+                |action| picks(&format!("{action}")) || picks(&format!("{}.{action}", weight.file));
+            picks(weight.file.name()) || weight.action.is_some_and(is_its)
+        });
+        if let Some(life) = &mut self.life {
+            let stored = Arc::make_mut(&mut life.stored);
+            dropped += stored.gauges.extract_if(.., |name, _| picks(name.name())).count();
+            dropped += stored.counters.extract_if(.., |name, _| picks(name.name())).count();
+            stored.needs_backup |= dropped > 0;
+        }
+        match dropped {
+            0 if !name.is_empty() => refuse(
+                format!("nothing called `{name}` is set aside"),
+                "`kennel dog weights` lists what is",
+            ),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Describing a file's patterns as a dog file does, so that those of then and now can be compared.
+
+use std::collections::{HashMap, HashSet};
+
+use kennel_ir::{Action, FileId, Pattern, PatternId, State, StateId, StateName, Tables};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::saved::{SavedArc, SavedPattern};
+
+/// Describes the patterns of one file.
+pub(super) struct Describer<'a> {
+    tables: &'a Tables,
+    file: FileId,
+    states: HashMap<StateId, &'a State>,
+    digests: HashMap<StateId, [u32; 2]>,
+}
+
+impl<'a> Describer<'a> {
+    pub(super) fn new(tables: &'a Tables, file: FileId) -> Self {
+        let states = tables.file(file).states.iter().map(|state| (state.id, state)).collect();
+        Self { tables, file, states, digests: HashMap::new() }
+    }
+
+    /// The file's patterns that have the trigger and an action of one of these.
+    pub(super) fn lookalikes<'b>(
+        &self,
+        saved: impl Iterator<Item = &'b SavedPattern>,
+    ) -> Vec<PatternId> {
+        let mut wanted = HashSet::<(&str, Option<Action>)>::new();
+        saved.for_each(|pattern| {
+            wanted.extend(pattern.arcs.iter().map(|arc| (pattern.trigger(), arc.action)))
+        });
+        let is_alike = |&id: &PatternId| {
+            let Pattern { condition, arcs, .. } = self.tables.pattern(id);
+            arcs.iter().any(|arc| wanted.contains(&(condition.trigger.name(), arc.action)))
+        };
+        self.tables.patterns_of(self.file).filter(is_alike).collect()
+    }
+
+    /// With no training.
+    pub(super) fn describe(&mut self, id: PatternId) -> SavedPattern {
+        let (state, pattern) = (self.tables.state_of(id), self.tables.pattern(id));
+        let mut uses = HashMap::<_, usize>::new();
+        pattern.arcs.iter().for_each(|arc| *uses.entry(arc.action).or_default() += 1);
+        let arcs = pattern.arcs.iter().enumerate().map(|(at, arc)| {
+            let leaves = arc.target != state.id;
+            SavedArc {
+                guards: pattern.guard_text(at).unwrap_or_default(),
+                action: arc.action,
+                goto: if leaves { arc.target_name() } else { StateName::Any },
+                goto_digest: (leaves && uses[&arc.action] > 1).then(|| self.digests(arc.target)[0]),
+                instinct: Some(arc.instinct),
+                repeat: 0,
+                trained: None,
+                set_aside: None,
+            }
+        });
+        SavedPattern {
+            arcs: arcs.collect(),
+            file: self.tables.file(self.file).name,
+            state: state.name,
+            condition: pattern.condition.to_string(),
+            state_digests: Some(self.digests(state.id)),
+            trained_at: None,
+            set_aside: None,
+        }
+    }
+
+    /// Of a state's triggers and actions, and of those with their guards and instincts. Neither
+    /// depends on any order, or on the name of any state.
+    fn digests(&mut self, state: StateId) -> [u32; 2] {
+        let patterns = self.states.get(&state).map_or(&[][..], |state| &state.patterns);
+        *self.digests.entry(state).or_insert_with(|| {
+            let mut sums = [0u32; 2];
+            for (pattern, at) in patterns
+                .iter()
+                .flat_map(|pattern| (0..pattern.arcs.len()).map(move |at| (pattern, at)))
+            {
+                let (condition, arc) = (&pattern.condition, pattern.arcs[at]);
+                let action = arc.action.map_or("", Action::name);
+                let guards = pattern.guard_text(at).unwrap_or_default();
+                let outline = format!("{} {action}", condition.trigger.name());
+                let detail = format!("{condition} {action} {guards} {}", arc.instinct.0);
+                for (sum, text) in sums.iter_mut().zip([outline, detail]) {
+                    *sum = sum.wrapping_add(xxh3_64(text.as_bytes()) as u32);
+                }
+            }
+            sums
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! What makes a pattern or an arc the same one after an edit.
+//!
+//! A pattern keeps its trigger, and an arc its action. All else is evidence: see [`pair_up`].
+
+use std::collections::{BTreeSet, HashSet};
+use std::hash::Hash;
+
+use kennel_ir::{Action, StateName, Weight};
+
+use super::pairing::{Agreement, Traits, pair_up};
+use super::saved::{SavedArc, SavedPattern};
+use super::set_aside::SetAsideReason;
+
+/// For each saved pattern of a file, its place among the `present` ones. `states` are all that the
+/// file has now.
+pub(super) fn pair_patterns(
+    saved: &[&SavedPattern],
+    present: &[SavedPattern],
+    states: &HashSet<StateName>,
+) -> Vec<Result<usize, SetAsideReason>> {
+    let keeps_state = saved.iter().any(|old| old.state_digests.is_none());
+    let traits = |pattern| PatternTraits::of(pattern, keeps_state, states);
+    let old = Vec::from_iter(saved.iter().map(|&old| (traits(old), old.set_aside.is_some())));
+    pair_up(&old, &Vec::from_iter(present.iter().map(traits)))
+}
+
+/// For each saved arc of a pattern, its place among the `present` ones.
+pub(super) fn pair_arcs(
+    saved: &[SavedArc],
+    present: &[SavedArc],
+) -> Vec<Result<usize, SetAsideReason>> {
+    let old = Vec::from_iter(saved.iter().map(|old| (ArcTraits::of(old), old.set_aside.is_some())));
+    pair_up(&old, &Vec::from_iter(present.iter().map(ArcTraits::of)))
+}
+
+/// Guards in a fixed order.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Guards<'a>(BTreeSet<&'a str>);
+
+impl<'a> Guards<'a> {
+    fn of(text: &'a str) -> Self {
+        Self(text.split(" and ").collect())
+    }
+
+    /// Whether they differ at most in the numbers that they compare with.
+    fn is_retuned(&self, other: &Self) -> bool {
+        let shape =
+            |guard: &&'a str| guard.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        self.0.iter().map(shape).eq(other.0.iter().map(shape))
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct ArcTraits<'a> {
+    action: Option<Action>,
+    guards: Guards<'a>,
+    instinct: Option<Weight>,
+    goto: StateName,
+    goto_digest: Option<u32>,
+}
+
+impl<'a> ArcTraits<'a> {
+    fn of(arc: &'a SavedArc) -> Self {
+        let &SavedArc { action, instinct, goto, goto_digest, .. } = arc;
+        Self { action, guards: Guards::of(&arc.guards), instinct, goto, goto_digest }
+    }
+}
+
+impl Traits for ArcTraits<'_> {
+    fn kind(&self) -> impl Eq + Hash {
+        self.action
+    }
+
+    fn compare(&self, new: &Self) -> Option<Agreement> {
+        let is_off = |arc: &Self| arc.instinct == Some(Weight::ZERO);
+        let name = [self.guards == new.guards, self.goto == new.goto, is_off(self) == is_off(new)];
+        let others = [
+            self.guards.is_retuned(&new.guards),
+            self.instinct == new.instinct,
+            self.goto_digest.is_some() && self.goto_digest == new.goto_digest,
+        ];
+        Some(Agreement::of(&name, &others))
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct PatternTraits<'a> {
+    trigger: &'a str,
+    condition: Guards<'a>,
+    state: StateName,
+    /// Whether the file still has a state of that name.
+    has_state: bool,
+    /// Without them, it cannot be in another state.
+    state_digests: Option<[u32; 2]>,
+    actions: BTreeSet<Option<Action>>,
+    /// Sorted.
+    arcs: Vec<ArcTraits<'a>>,
+}
+
+impl<'a> PatternTraits<'a> {
+    fn of(pattern: &'a SavedPattern, keeps_state: bool, states: &HashSet<StateName>) -> Self {
+        let present = pattern.arcs.iter().filter(|arc| arc.set_aside.is_none());
+        let mut arcs = Vec::from_iter(present.map(ArcTraits::of));
+        arcs.sort();
+        Self {
+            trigger: pattern.trigger(),
+            condition: Guards::of(&pattern.condition),
+            state: pattern.state,
+            has_state: states.contains(&pattern.state),
+            state_digests: pattern.state_digests.filter(|_| !keeps_state),
+            actions: arcs.iter().map(|arc| arc.action).collect(),
+            arcs,
+        }
+    }
+
+    fn has_same<'b, T: Ord>(
+        &'b self,
+        new: &'b Self,
+        part: impl Fn(&'b ArcTraits<'a>) -> T,
+    ) -> bool {
+        let parts = |pattern: &'b Self| {
+            BTreeSet::from_iter(pattern.arcs.iter().map(|arc| (arc.action, part(arc))))
+        };
+        parts(self) == parts(new)
+    }
+}
+
+impl Traits for PatternTraits<'_> {
+    fn kind(&self) -> impl Eq + Hash {
+        (self.trigger, self.state_digests.is_none().then_some(self.state))
+    }
+
+    fn compare(&self, new: &Self) -> Option<Agreement> {
+        let digests = self.state_digests.zip(new.state_digests);
+        let [same_outline, same_detail] =
+            [0, 1].map(|at| digests.is_some_and(|(old, new)| old[at] == new[at]));
+        let (same_state, same_condition) =
+            (self.state == new.state, self.condition == new.condition);
+        let (same_actions, shared) =
+            (self.actions == new.actions, self.actions.intersection(&new.actions).count());
+        // It has only gained actions, or only lost some, and one shared action could be chance.
+        let similar_actions =
+            same_actions || (shared > 1 && shared == self.actions.len().min(new.actions.len()));
+        let may_be_same = match same_state {
+            true => similar_actions || (same_condition && shared > 0),
+            false => similar_actions && (same_outline || !self.has_state),
+        };
+        // In a state that is known by nothing, such details are chance.
+        let is_at_home = same_state || same_outline;
+        let others = || {
+            [
+                same_outline,
+                same_detail,
+                same_actions,
+                self.condition.is_retuned(&new.condition),
+                is_at_home && self.has_same(new, |arc| &arc.guards),
+                is_at_home && self.has_same(new, |arc| arc.instinct),
+                is_at_home && self.has_same(new, |arc| arc.goto),
+            ]
+        };
+        may_be_same.then(|| Agreement::of(&[same_state, same_condition], &others()))
+    }
+}

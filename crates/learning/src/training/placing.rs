@@ -1,0 +1,134 @@
+//! Giving saved weights to the arcs of files that may have been edited.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use kennel_ir::{FileId, PatternId, Tables, Weight};
+
+use super::Trainer;
+use super::anchors::Anchor;
+use super::arithmetic::apportion;
+use super::describe::Describer;
+use super::likeness::{pair_arcs, pair_patterns};
+use super::names::{ArcName, ArcNames};
+use super::saved::{SavedArc, SavedPattern};
+use super::set_aside::{Refitted, SetAsideReason};
+
+impl Trainer {
+    /// Places all that was saved of one file, or sets it aside.
+    pub(super) fn place_file(
+        &mut self,
+        tables: &Tables,
+        file: FileId,
+        names: &mut ArcNames<'_>,
+        saved: Vec<&SavedPattern>,
+    ) {
+        let (described, named): (Vec<_>, Vec<_>) = saved
+            .into_iter()
+            .partition(|pattern| pattern.arcs.iter().any(|arc| arc.instinct.is_some()));
+        let mut describer = Describer::new(tables, file);
+        let ids = describer.lookalikes(described.iter().copied());
+        let present = Vec::from_iter(ids.iter().map(|&id| describer.describe(id)));
+        let states = HashSet::from_iter(tables.file(file).states.iter().map(|state| state.name));
+        let found = pair_patterns(&described, &present, &states);
+        for (old, found) in described.into_iter().zip(found).filter(|(old, _)| old.is_trained()) {
+            match found {
+                Ok(at) => self.place(tables, ids[at], old, pair_arcs(&old.arcs, &present[at].arcs)),
+                Err(reason) => self.shelve(old, reason),
+            }
+        }
+        for old in named.into_iter().filter(|old| old.is_trained()) {
+            self.place_by_name(tables, names, &mut describer, old);
+        }
+    }
+
+    /// Without its guards and its lookalikes, only its exact name is safe to find a pattern by.
+    fn place_by_name(
+        &mut self,
+        tables: &Tables,
+        names: &mut ArcNames<'_>,
+        describer: &mut Describer<'_>,
+        old: &SavedPattern,
+    ) {
+        let find = |&SavedArc { action, goto, repeat, .. }: &SavedArc| {
+            names.find((old.file, old.state, &old.condition), ArcName { action, goto, repeat })
+        };
+        let arcs = Vec::from_iter(old.arcs.iter().map(find));
+        let id = arcs.iter().flatten().next().map(|&arc| tables.pattern_of(arc));
+        let Some(id) = id.filter(|&id| !self.anchors.has(id)) else {
+            return self.shelve(old, SetAsideReason::Gone);
+        };
+        let range = tables.arc_range(id);
+        let within = arcs.into_iter().map(|arc| arc.filter(|arc| range.contains(&arc.index())));
+        let named = Vec::from_iter(within.map(|arc| Some(arc?.index() - range.start)));
+        let unnamed = old.arcs.iter().zip(&named).filter(|(_, at)| at.is_none());
+        let unnamed = Vec::from_iter(unnamed.map(|(arc, _)| arc.clone()));
+        let present = describer.describe(id).arcs.into_iter().enumerate();
+        let (places, free): (Vec<_>, Vec<_>) =
+            present.filter(|(at, _)| !unnamed.is_empty() && !named.contains(&Some(*at))).unzip();
+        let mut paired =
+            pair_arcs(&unnamed, &free).into_iter().map(|found| found.map(|at| places[at]));
+        let found = named.into_iter().filter_map(|at| at.map(Ok).or_else(|| paired.next()));
+        self.place(tables, id, old, found.collect());
+    }
+
+    fn shelve(&mut self, pattern: &SavedPattern, reason: SetAsideReason) {
+        let set_aside = pattern.set_aside.or(Some(reason));
+        Arc::make_mut(&mut self.shelf).unplaced.push(SavedPattern { set_aside, ..pattern.clone() });
+    }
+
+    /// `found` says where each arc of `old` is in the pattern `id`.
+    fn place(
+        &mut self,
+        tables: &Tables,
+        id: PatternId,
+        old: &SavedPattern,
+        found: Vec<Result<usize, SetAsideReason>>,
+    ) {
+        let (arcs, siblings) = (&tables.pattern(id).arcs, self.siblings(tables, id));
+        let (mut learned, mut returned, mut unplaced) =
+            (vec![None; arcs.len()], Vec::new(), Vec::new());
+        for (arc, found) in old.arcs.iter().zip(found).filter(|(arc, _)| arc.trained.is_some()) {
+            match found {
+                Ok(at) if siblings.is_trainable(at) => {
+                    learned[at] = arc.trained;
+                    returned.extend(arc.set_aside.map(|_| at));
+                }
+                _ => {
+                    let set_aside = arc.set_aside.or(found.err()).or(Some(SetAsideReason::Gone));
+                    unplaced.push(SavedArc { set_aside, ..arc.clone() });
+                }
+            }
+        }
+        let waited = old.arcs.iter().filter(|arc| arc.set_aside.is_some()).count();
+        if waited > 0 && returned.len() == waited {
+            make_room(arcs, &mut learned, &returned);
+        }
+        let fitted = siblings.fit(arcs, |at| learned[at]);
+        let trained_at = old.trained_at.unwrap_or_default();
+        let is_whole = |at: usize| learned[at] == Some(fitted[at]) || !siblings.is_trainable(at);
+        let is_whole = unplaced.is_empty() && (0..arcs.len()).all(is_whole);
+        self.anchors.set(tables, Anchor { pattern: id, trained_at, weights: &fitted });
+        if !is_whole {
+            let refitted = Refitted { trained_at, learned, fitted, unplaced };
+            Arc::make_mut(&mut self.shelf).refitted.insert(id, refitted);
+        }
+    }
+}
+
+/// Lets the arcs that have `returned` have their weights, although the others have shared the whole
+/// total in the meantime.
+fn make_room(arcs: &[kennel_ir::Arc], learned: &mut [Option<Weight>], returned: &[usize]) {
+    let sum =
+        |weights: &mut dyn Iterator<Item = Option<Weight>>| weights.flatten().sum::<Weight>().0;
+    let total =
+        sum(&mut arcs.iter().zip(&*learned).map(|(arc, learned)| learned.map(|_| arc.weight())));
+    let rest = total.saturating_sub(sum(&mut returned.iter().map(|&at| learned[at])));
+    let others = (0..learned.len()).filter(|at| !returned.contains(at));
+    let claims = Vec::from_iter(others.filter_map(|at| Some((at, learned[at]?.0))));
+    for (&(at, _), share) in
+        claims.iter().zip(apportion(rest, claims.iter().map(|&(_, claim)| claim)))
+    {
+        learned[at] = Some(Weight(share));
+    }
+}

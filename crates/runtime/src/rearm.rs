@@ -1,0 +1,91 @@
+//! Starting the timers that a restored file has come to wait for since it was saved.
+//!
+//! A timer that is not running has either fired to no effect, or had nothing waiting for it. A
+//! snapshot tells the two apart by listing the conditions that have had their turn.
+
+use std::collections::BTreeMap;
+
+use kennel_ir::{FileId, Level, Tick, Trigger};
+
+use crate::engine::State;
+use crate::machine::Machine;
+use crate::{Node, Setup, Timer};
+
+/// For each timer that has fired in a file's present state, the conditions that it was offered to.
+pub(crate) type Spent = BTreeMap<Timer, Vec<String>>;
+
+/// One way in which a state can react to a timer.
+pub(crate) struct Listener {
+    pub(crate) condition: String,
+    pub(crate) is_guarded: bool,
+}
+
+fn listeners(setup: &Setup, file: FileId, node: Node, timer: Timer) -> Vec<Listener> {
+    let program = &setup.program;
+    let is_level = |trigger: &Trigger| {
+        trigger.kinds().iter().any(|kind| Level::of(kind).is_some())
+            || matches!(*trigger, Trigger::Event(name) if program.words().level_slot(name).is_some())
+    };
+    let hears = |trigger: &Trigger| match timer.event() {
+        Some(kind) => trigger.kinds().contains(kind),
+        None => setup.layer(file).held_levels && is_level(trigger),
+    };
+    let mut listeners = Vec::new();
+    for pattern in program.patterns(node).filter(|&pattern| program.is_live(pattern)) {
+        for trigger in program.triggers(pattern).filter(hears) {
+            let guards =
+                String::from_iter(program.guards(pattern).map(|guard| format!(" and {guard}")));
+            let is_guarded = !guards.is_empty();
+            listeners.push(Listener { condition: format!("{trigger}{guards}"), is_guarded });
+        }
+    }
+    listeners
+}
+
+impl State {
+    pub(crate) fn spent(&self, setup: &Setup, file: FileId) -> Spent {
+        let Machine { node, is_active, due } = self.machines[file.index()];
+        let stopped =
+            Timer::ALL.into_iter().filter(|&timer| is_active && due[timer as usize] == Tick::NEVER);
+        let conditions = |timer| {
+            let listeners = listeners(setup, file, node, timer).into_iter();
+            (timer, Vec::from_iter(listeners.map(|listener| listener.condition)))
+        };
+        stopped.map(conditions).filter(|(_, conditions)| !conditions.is_empty()).collect()
+    }
+
+    /// Starts each stopped timer that has a new listener, as if the file had just entered its state.
+    pub(crate) fn rearm(
+        &mut self,
+        setup: &Setup,
+        file: FileId,
+        is_new: impl Fn(Timer, &Listener) -> bool,
+    ) {
+        let Machine { node, due, .. } = self.machines[file.index()];
+        let busy = self.action_left(setup, file).unwrap_or(setup.timers.no_action_ticks.ticks());
+        let fresh = setup.deadlines(file, node, self.timer_clock(), busy);
+        for timer in Timer::ALL.into_iter().filter(|&timer| due[timer as usize] == Tick::NEVER) {
+            let has_event = timer != Timer::Held || setup.program.held(node, self).is_some();
+            let listeners = listeners(setup, file, node, timer);
+            if has_event && listeners.iter().any(|listener| is_new(timer, listener)) {
+                self.machines[file.index()].due[timer as usize] = fresh[timer as usize];
+                if timer == Timer::Timeover {
+                    self.draw_timeout(setup, file);
+                }
+            }
+        }
+    }
+
+    /// The time until the action that a file is playing ends, with any moves that come before it.
+    fn action_left(&self, setup: &Setup, file: FileId) -> Option<Tick> {
+        let playing = self.playing.or(self.bare_action).filter(|playing| playing.file == file)?;
+        let left = playing.due - self.timer_clock();
+        let Some(anatomy) = setup.anatomy().filter(|_| !playing.has_begun) else {
+            return Some(left);
+        };
+        let (spec, posture) = (anatomy.catalog.get(playing.action), self.levels.posture());
+        let moves = spec.posture.map_or(0, |needs| (needs as u64).abs_diff(posture as u64));
+        let later_moves = Tick(moves.saturating_sub(1) * anatomy.body.posture_ticks.ticks().0);
+        Some(left + later_moves + spec.host_timeout.or(playing.drawn).unwrap_or(spec.ticks))
+    }
+}
