@@ -1,8 +1,9 @@
-//! Finding and loading the behavior dumps that a command names.
+//! Finding and loading the behavior dumps that a command names, and placing those that it writes.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Files, Home, disk};
+use kennel_dog::{Files, Home, Pack, disk};
 use kennel_ir::Table;
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
@@ -10,6 +11,7 @@ use kennel_text::{Diagnostic, Diagnostics, Source};
 use crate::failure::{Failure, Result};
 use crate::files::{self, CommandFiles};
 use crate::output;
+use crate::overwriting::{Destination, OutputKind};
 
 /// How dumps are read.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -113,4 +115,41 @@ pub(crate) fn for_each(paths: &[PathBuf], mut visit: impl FnMut(&Path) -> Result
         }
     }
     worst
+}
+
+/// Where a dump belongs in a folder that may have it already: as `B_AT.TXT`, say, or as the dog's
+/// own binary file, which must stay.
+pub(crate) fn place_of(name: &str, folder: &Path, present: &[PathBuf]) -> PathBuf {
+    let is_namesake =
+        |path: &&PathBuf| path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    let mut namesakes = present.iter().filter(is_namesake).peekable();
+    let extension = if namesakes.peek().is_some() { ".txt" } else { "" };
+    // Not through `read`, which would make it an input.
+    let is_text = |path: &&PathBuf| fs::read(path).is_ok_and(|it| Source::decode("", &it).is_ok());
+    let text = namesakes.find(is_text);
+    text.cloned().unwrap_or_else(|| folder.join(format!("{name}{extension}")))
+}
+
+/// Gives a folder of trained dumps what else it needs to run as `pack` does. A dump that is there
+/// stays, and so does a manifest, unless it is an earlier copy or this command has another to write.
+pub(crate) fn complete(pack: &Pack, folder: &Path) -> Result {
+    let present = below(folder)?;
+    for (name, text) in pack.supporting_files() {
+        if name != Pack::MANIFEST {
+            let path = place_of(name, folder, &present);
+            if !path.exists() {
+                Destination::reserve(&path, OutputKind::LearnedDump)?.write(text.as_bytes())?;
+            }
+            continue;
+        }
+        let (path, text) = (folder.join(name), format!("{}\n{text}", OutputKind::COPIED_MANIFEST));
+        let is_stale = |old: String| old.starts_with(OutputKind::COPIED_MANIFEST) && old != text;
+        let is_absent = !path.exists() && !folder.join(name.to_uppercase()).exists();
+        if (is_absent || fs::read_to_string(&path).is_ok_and(is_stale))
+            && !Destination::is_reserved(&path)
+        {
+            Destination::reserve(&path, OutputKind::Manifest)?.write(text.as_bytes())?;
+        }
+    }
+    Ok(())
 }

@@ -38,13 +38,19 @@ impl Destination {
     /// Fails if writing there is already known to break the rule.
     pub(crate) fn reserve(path: &Path, kind: OutputKind) -> Result<Self> {
         let real = Disk.real(path);
-        let is_taken = |other: &PathBuf| *other == real || is_same_file(other, path);
-        if !is_stream(path) && reserved().iter().any(is_taken) {
+        if Self::is_reserved(path) {
             return Err(refusal(path, "another output of this command"));
         }
         reserved().push(real.clone());
         let destination = Self { path: path.to_owned(), real, kind };
         destination.check(None).map(|()| destination)
+    }
+
+    /// Whether this command is going to write there already.
+    pub(crate) fn is_reserved(path: &Path) -> bool {
+        let real = Disk.real(path);
+        let is_taken = |other: &PathBuf| *other == real || is_same_file(other, path);
+        !is_stream(path) && reserved().iter().any(is_taken)
     }
 
     /// As [`reserve`](Self::reserve), for a flag that may not have been given.

@@ -18,6 +18,8 @@ pub struct JsonTrace {
 impl JsonTrace {
     /// The `start` record: all that is needed to repeat the run, and the state that the dog begins in.
     pub fn start(dog: &Dog, options: &Options) -> Value {
+        // A saved dog's pack also has those that the dog was made with.
+        let options = dog.pack().map_or(options, |pack| pack.options());
         let settings = options.settings.iter().map(|it| (it.key(), json!(it.value)));
         let mut record = json!({
             "type": "start",

@@ -6,6 +6,7 @@ mod history;
 mod host;
 mod personalities;
 mod pets;
+mod reloading;
 mod repeatability;
 mod simulation;
 mod training;

@@ -6,7 +6,7 @@ mod weights;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Dog, Loaded, SaveLock, SavedDog, Setting};
+use kennel_dog::{Dog, Pack, SaveLock, SavedDog, Setting};
 use kennel_text::printable;
 use serde_json::json;
 
@@ -101,10 +101,15 @@ fn new(args: NewArgs, output: &mut Output) -> Result {
 
 fn set(args: SetArgs, output: &mut Output) -> Result {
     let mut lock = SaveLock::new(&args.file)?;
-    let mut spec = args.source.spec();
-    spec.dog = Some(args.file.clone());
-    spec.personality = Setting::personality(&args.changes);
-    let Loaded { mut dog, changes, .. } = spec.load(&CommandFiles)?;
+    let (mut saved, spec) = (SavedDog::load(&CommandFiles, &args.file)?, args.source.spec());
+    let pack = match &spec.pack {
+        Some(folder) => {
+            saved.open_under(&spec.options, |options| Pack::load(&CommandFiles, folder, options))?
+        }
+        None => saved.load_pack(&CommandFiles, &spec.options)?,
+    };
+    Setting::personality(&args.changes).iter().try_for_each(|name| saved.mend(&pack, name))?;
+    let (mut dog, changes) = saved.revive(&pack)?;
     output::report(&changes);
     dog.set(&args.changes)?;
     lock.save(&dog)?;

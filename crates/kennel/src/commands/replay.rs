@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
 use kennel_ir::{Tick, TimeUnit, TimedEvent};
-use kennel_text::Source;
 
 use crate::dumps;
 use crate::failure::{Failure, Result};
@@ -47,7 +46,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE.csv")]
     actions_out: Option<PathBuf>,
 
-    /// Write the dump with its learned weights; for a whole dog, a folder of dumps
+    /// Write the dump with its learned weights; for a whole dog, a folder to run with --pack
     #[arg(long, value_name = "PATH")]
     learned_out: Option<PathBuf>,
 
@@ -209,10 +208,12 @@ pub(super) fn write_learned(
     }
     let present = if is_whole { dumps::below(path)? } else { Vec::new() };
     let mut dumps = Vec::new();
-    for (file, table) in dog.tables().files() {
+    let has_own_files = dog.pack().is_some_and(|pack| pack.dumps().len() > 0);
+    let is_ours_among_theirs = |file| has_own_files && repertoire.is_builtin(file);
+    for (file, table) in dog.tables().files().filter(|&(file, _)| !is_ours_among_theirs(file)) {
         let text = repertoire.learned_text(file, weights)?;
         let path = match is_whole {
-            true => place_of(table.name.name(), path, &present),
+            true => dumps::place_of(table.name.name(), path, &present),
             false if path == "-" => return Ok(output.write_all(text.as_bytes())?),
             false => path.to_owned(),
         };
@@ -221,18 +222,6 @@ pub(super) fn write_learned(
     }
     // If one is refused, none is written.
     dumps.iter().try_for_each(|(file, bytes)| file.check(Some(bytes)))?;
-    dumps.iter().try_for_each(|(file, bytes)| file.write(bytes))
-}
-
-/// Where a dump belongs in a folder that may have it already: as `B_AT.TXT`, say, or as the dog's
-/// own binary file, which must stay.
-fn place_of(name: &str, folder: &Path, present: &[PathBuf]) -> PathBuf {
-    let is_namesake =
-        |path: &&PathBuf| path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name));
-    let mut namesakes = present.iter().filter(is_namesake).peekable();
-    let extension = if namesakes.peek().is_some() { ".txt" } else { "" };
-    // Not through `dumps::read`, which would make it an input.
-    let is_text = |path: &&PathBuf| fs::read(path).is_ok_and(|it| Source::decode("", &it).is_ok());
-    let text = namesakes.find(is_text);
-    text.cloned().unwrap_or_else(|| folder.join(format!("{name}{extension}")))
+    dumps.iter().try_for_each(|(file, bytes)| file.write(bytes))?;
+    dog.pack().map_or(Ok(()), |pack| dumps::complete(pack, path))
 }

@@ -18,7 +18,7 @@ pub(crate) enum OutputKind {
     Lcov,
     /// A dump with learned weights.
     LearnedDump,
-    /// A manifest from `fit`.
+    /// A manifest from `fit`, or one for trained dumps.
     Manifest,
     /// A log or a scenario from the debugger's `save`.
     Session,
@@ -31,6 +31,8 @@ pub(crate) enum OutputKind {
 impl OutputKind {
     pub(crate) const PAGE: Self = Self::Marked("<meta name=\"generator\" content=\"kennel ");
     pub(crate) const SIMULATED_LOG: Self = Self::Marked("# A synthetic log, for: kennel replay ");
+    /// The first line of the manifest that goes with a folder of trained dumps.
+    pub(crate) const COPIED_MANIFEST: &str = "# Copied by kennel, for the trained files beside it.";
     /// How a scenario from `match` or `find` begins.
     pub(crate) const FOUND_MARK: &str = "# Written by kennel ";
     pub(crate) const FOUND_SCENARIO: Self = Self::Marked(Self::FOUND_MARK);
@@ -93,7 +95,9 @@ impl OutputKind {
             }
             "toml"
                 if self == Self::Manifest
-                    && start.starts_with(kennel_matching::Fit::MANIFEST_MARK) =>
+                    && [kennel_matching::Fit::MANIFEST_MARK, Self::COPIED_MANIFEST]
+                        .iter()
+                        .any(|mark| start.starts_with(mark)) =>
             {
                 None
             }

@@ -205,6 +205,36 @@ fn dogs_of_format_1_open_whole() {
     }
 }
 
+/// Nor may these, which the release after it wrote. The figures are that release's.
+#[test]
+fn later_dogs_of_format_1_open_whole() {
+    let sandbox = Sandbox::new();
+    let hen = ["version-1-hen.dog", "hen/pack.toml", "hen/b_hen", "hen/b_watch", "hen/b_nest"];
+    for name in hen.into_iter().chain(["version-1-playing.dog"]) {
+        sandbox.write(name, std::fs::read(project("fixtures/dogs").join(name)).unwrap());
+    }
+    sandbox.write("ask.log", "2 GOOD_HEN\n50 WHISTLE\n");
+    // The second time, they are of the present format.
+    for _ in 0..2 {
+        let records = sandbox.records("replay ask.log --dog version-1-hen.dog --until 400");
+        let (lesson, end) = (of_type(&records, "learn")[0], records.last().unwrap());
+        assert_eq!(json!([lesson["before"], lesson["after"]]), json!([54, 58.61]));
+        assert_eq!(
+            json!([end["gauges"], end["counters"]]),
+            json!([{"hunger": 22, "trust": 44}, {"meals": 2}])
+        );
+        assert_eq!(end["state_names"]["b_watch"], "wary", "a timer that had fired has fired again");
+        let end = sandbox.records("replay --dog version-1-playing.dog")[0].clone();
+        assert_eq!(json!([end["counters"]["G_BALL"], end["counters"]["G_FAV"]]), json!([1, 120]));
+        sandbox.run("dog set version-1-hen.dog meals=2").exits(0);
+        sandbox.run("dog set version-1-playing.dog days=1").exits(0);
+    }
+    sandbox.run("replay --dog version-1-playing.dog --until 9 --save").exits(0);
+    assert_eq!(sandbox.json("dog show version-1-playing.dog")["counters"]["G_FAV"], 130);
+    sandbox.run("dog set version-1-hen.dog personality=broody").exits(0);
+    assert_eq!(sandbox.json("dog weights version-1-hen.dog")["weights"][0]["learned"], 80);
+}
+
 #[test]
 fn gauges_can_be_set_and_seen() {
     let sandbox = Sandbox::new();

@@ -1,5 +1,6 @@
 //! Tests that run the real binary. They are one program, because each further one costs a link.
 
+mod dog_edits;
 mod dog_file;
 mod dumps;
 mod folders;

@@ -53,6 +53,36 @@ fn an_output_replaces_its_own_earlier_self() {
 }
 
 #[test]
+fn a_dump_is_kept_before_its_learned_weights_are_replaced() {
+    let sandbox = sandbox();
+    let other_dog = DUMP.replacen("[50%]", "[50%->90%]", 1).replacen("[50%]", "[50%->10%]", 1);
+    sandbox.write("b_fido", &other_dog).write("b_plain", DUMP);
+    let call = "replay run.log --behavior b_demo --learned-out";
+    sandbox.run(&format!("{call} b_fido")).exits(0).says("is kept as b_fido.bak");
+    assert_eq!(sandbox.read("b_fido.bak"), other_dog);
+    for unharmed in ["b_fido", "b_plain"] {
+        assert!(!sandbox.run(&format!("{call} {unharmed}")).exits(0).stderr.contains("kept"));
+    }
+}
+
+#[test]
+fn a_folder_of_learned_weights_is_a_pack_with_no_file_of_ours() {
+    let sandbox = sandbox();
+    sandbox.write("own/b_at_c2", DUMP).write("seen.log", "1 STROKED\n1 play PURR\n");
+    sandbox.run("replay run.log --pack own --set stand_ins=true --learned-out out").exits(0);
+    assert_eq!(std::fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
+
+    sandbox.run("pack new cat --from cat").exits(0);
+    sandbox.run("replay --pack cat --learned-out trained").exits(0);
+    sandbox.run("check trained").exits(0);
+    for folder in ["trained", "fitted"] {
+        let outputs = format!("--learned-out {folder} --manifest-out {folder}/pack.toml");
+        sandbox.run(&format!("fit seen.log --pack cat {outputs}")).exits(0);
+        sandbox.run(&format!("check {folder}")).exits(0).prints("4 files");
+    }
+}
+
+#[test]
 fn the_debugger_saves_only_over_what_it_saved() {
     let sandbox = sandbox();
     sandbox.write("mine.scenario", "# mine").write("mine.log", "# mine");

@@ -1,0 +1,46 @@
+//! A host that saves and loads its pet between two frames.
+
+use std::time::Duration;
+
+use kennel_dog::{Dog, Input, Options, Pack, Repertoire, SavedDog, Step, Tick, parse_event};
+
+fn reloaded(dog: &Dog, pack: &Pack) -> Dog {
+    let saved: SavedDog = SavedDog::new(dog).unwrap().to_text().parse().unwrap();
+    saved.revive(pack).unwrap().0
+}
+
+/// One frame's steps, with their ticks counted from its start.
+fn frame(dog: &mut Dog, event: &str) -> Vec<Step> {
+    let (start, mut steps) = (dog.now(), Vec::new());
+    let observer =
+        &mut |step: &Step, _: &Repertoire| steps.push(Step { tick: step.tick - start, ..*step });
+    dog.elapse(Duration::from_millis(470), observer);
+    dog.send(&parse_event(event).unwrap(), observer);
+    steps
+}
+
+#[test]
+fn a_reload_after_every_frame_changes_no_step() {
+    let pack = Pack::builtin(&Options::default()).unwrap();
+    let mut kept = Dog::new(&pack, None, Some("adult-2"), 9).unwrap();
+    let mut other = kept.clone();
+    for event in ["SCMD_TRICK", "LOUD", "PAT", "BALL", "FAV", "HIT", "BALL_LOST"].repeat(8) {
+        assert_eq!(frame(&mut other, event), frame(&mut kept, event));
+        other = reloaded(&other, &pack);
+    }
+    assert_eq!(other.clock(), Tick(263));
+
+    for dog in [&mut kept, &mut other] {
+        dog.obey(&Input::Set("host=off".parse().unwrap()), &mut |_, _| {}).unwrap();
+        dog.advance_by(Tick::ZERO, &mut |_, _| {});
+        *dog = reloaded(dog, &pack);
+        dog.resume(Some(Tick::HOUR), None).unwrap();
+    }
+    other = reloaded(&other, &pack);
+    assert!(!other.engine().has_host());
+    assert_eq!(
+        frame(&mut other, "PAT"),
+        frame(&mut kept, "PAT"),
+        "a boot that was to come is lost"
+    );
+}
