@@ -166,6 +166,7 @@ impl SubjectArgs {
         output::report(&warnings);
         if let Some((pack, personality)) = dog.pack().zip(dog.repertoire().personality())
             && pack.chooses_personality()
+            && dog.growth().is_some_and(|growth| growth.model().can_become(personality))
             && self.dog.is_none()
             && self.personality.is_none()
         {

@@ -120,6 +120,7 @@ impl<'a> Simulation<'a> {
             Some(target) if model.stage_index(personality) > model.stage_index(target) => {
                 Status::Failed
             }
+            _ if growth_of(&self.dog).is_held_back() => Status::Failed,
             Some(_) if is_adult && !may_change() => Status::Failed,
             _ if self.age.elapsed >= *time_limit => Status::Failed,
             _ => Status::Going,
@@ -186,7 +187,7 @@ impl<'a> Simulation<'a> {
             (self.evolutions, self.next_view, has_changed) =
                 (self.evolutions + 1, self.dog.now(), true);
         }
-        has_changed && self.status() != Status::Going
+        (has_changed || growth_of(&self.dog).is_held_back()) && self.status() != Status::Going
     }
 
     /// Takes the dog as it is found, which for a saved one may be any way at all, and sets it going.

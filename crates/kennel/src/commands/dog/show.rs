@@ -52,6 +52,12 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     ] {
         if let Some(decision) = decision {
             write_decision(occasion, decision, &mut cues, output)?;
+            let becomes = decision.becomes;
+            if becomes != growth.personality() && !growth.model().can_become(becomes) {
+                let note =
+                    format!("Its pack has no file of a {becomes}, so it would stay as it is.");
+                writeln!(output, "{}", printable(&note))?;
+            }
         }
     }
     let counters = status.counters.iter().filter(|&(_, &count)| count > 0);

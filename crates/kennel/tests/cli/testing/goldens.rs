@@ -82,7 +82,11 @@ fn a_golden_whose_file_is_gone_fails_until_it_is_blessed_away() {
     fs::remove_file(sandbox.path("day.scenario")).unwrap();
     let ran = sandbox.run("test .").exits(1).prints("table goldens/b_demo.golden ... FAILED");
     ran.prints("trace goldens/day.trace ... FAILED");
-    sandbox.run("test . --bless").exits(0);
+    sandbox
+        .run("test . --bless")
+        .exits(0)
+        .prints("day.trace ... removed")
+        .prints("1 blessed; 2 removed");
     let left = ["b_demo.golden", "day.trace", "theirs.golden"];
     assert_eq!(left.map(|it| sandbox.path("goldens").join(it).exists()), [false, false, true]);
 }
