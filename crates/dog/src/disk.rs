@@ -21,6 +21,19 @@ use crate::{Dog, FileKind, Files, LoadError, Options, Pack, SavedDog};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
+/// A file that is opened when it is first read, since a bag may have thousands of parts.
+struct Unopened(PathBuf, Option<File>);
+
+impl Read for Unopened {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.1 {
+            Some(file) => file,
+            none => none.insert(File::open(&self.0)?),
+        }
+        .read(buffer)
+    }
+}
+
 impl Files for Disk {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {
         if path.is_dir() {
@@ -36,7 +49,12 @@ impl Files for Disk {
 
     fn open_log(&self, path: &Path) -> io::Result<Input> {
         note_use(path, Use::Read);
-        Input::open(path)
+        let input = |path: &Path, file| Input::new(self.name(path), file).stored_at(path);
+        if !path.is_dir() {
+            let (file, is_file) = (Unopened(path.into(), Some(File::open(path)?)), path.is_file());
+            return Ok(if is_file { input(path, file) } else { Input::new(self.name(path), file) });
+        }
+        Input::bag(path, &self.entries(path)?, |part| Ok(input(part, Unopened(part.into(), None))))
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {

@@ -38,6 +38,7 @@ mod files;
 mod futile_bindings;
 pub mod history;
 mod input;
+mod logs;
 mod memory_files;
 mod options;
 mod overlay;
@@ -88,6 +89,7 @@ pub use kennel_parser::Strictness;
 pub use kennel_runtime::{Engine, Playing, Points, Setup};
 #[doc(no_inline)]
 pub use kennel_text::{Diagnostic, Diagnostics, Shell, Source};
+pub use logs::{open_logs, read_flag_files, read_sessions};
 pub use {
     jiff, kennel_eventlog as eventlog, kennel_ir as ir, kennel_learning as learning,
     kennel_parser as parser, kennel_runtime as runtime, kennel_text as text, serde_json,

@@ -136,20 +136,28 @@ impl Repertoire {
         self.triggers().into_iter().collect()
     }
 
-    /// `options` for logs, with what these files know: their events, and the limits of touches.
+    /// `options` for logs, with the words of these files.
     pub fn reading(&self, mut options: kennel_eventlog::Options) -> kennel_eventlog::Options {
-        (options.known, options.touch) = (self.triggers(), self.touch);
+        let (words, lexicon) = (self.setup.program().words(), &mut options.lexicon);
+        (lexicon.events, lexicon.actions) = (self.known_events(), self.actions());
+        lexicon.touch = self.touch;
+        let pairs = words.groups().iter().filter(|group| group.len() == 2);
+        lexicon.opposites = pairs.map(|pair| (pair[0], pair[1])).collect();
+        let (mut fields, mut gauges) = (BTreeSet::new(), BTreeSet::new());
         let patterns = self.tables().patterns().map(|it| self.tables().pattern(it));
-        let gauges = patterns.flat_map(|it| it.all_guards()).filter_map(|(guard, _)| match guard {
-            Guard::Compare { quantity: Quantity::Field(name), .. } => {
-                self.setup.program().words().number(name.name()).map(Symbol::name)
-            }
-            Guard::Compare { quantity, .. } => Some(quantity.name()),
-            _ => None,
-        });
-        options.guarded_gauges = BTreeSet::from_iter(gauges).into_iter().collect();
-        let pairs = self.setup.program().words().groups().iter().filter(|group| group.len() == 2);
-        options.opposites.extend(pairs.map(|pair| (pair[0], pair[1])));
+        for (guard, _) in patterns.flat_map(|it| it.all_guards()) {
+            match guard {
+                Guard::Compare { quantity: Quantity::Field(name), .. }
+                    if words.number(name.name()).is_none() =>
+                {
+                    fields.insert(name.name())
+                }
+                Guard::Compare { quantity, .. } => gauges.insert(quantity.name()),
+                _ => false,
+            };
+        }
+        lexicon.guarded_fields = fields.into_iter().collect();
+        lexicon.guarded_gauges = gauges.into_iter().collect();
         options
     }
 

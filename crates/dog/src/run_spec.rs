@@ -2,7 +2,6 @@ mod json;
 
 use std::path::{Path, PathBuf};
 
-use kennel_eventlog::Log;
 use kennel_ir::Tick;
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics};
@@ -47,10 +46,8 @@ pub struct RunSpec {
     pub options: Options,
     /// Logs, which are merged by time.
     pub logs: Vec<PathBuf>,
-    /// How the logs are read. The known events and the limits of touches come from the dog.
+    /// How the logs are read. Their lexicon comes from the dog.
     pub reading: kennel_eventlog::Options,
-    /// Files of `--map` rules, which are added to those of `reading`.
-    pub maps: Vec<PathBuf>,
 }
 
 /// A dog before tick 0, and what its user should know.
@@ -65,13 +62,7 @@ pub struct Loaded {
     pub changes: Diagnostics,
 }
 
-/// What is wrong with a bag is for its reader to say.
-fn is_of_bag(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| extension == "mcap" || extension == "db3")
-        || file.ends_with("metadata.yaml")
-}
-
-fn folder_for_pack(folder: &Path, wanted: &str) -> LoadError {
+pub(crate) fn folder_for_pack(folder: &Path, wanted: &str) -> LoadError {
     let name = folder.display().to_string();
     let hint =
         format!("to run a pack or a folder of dumps, write --pack {}", Shell::NATIVE.quote(&name));
@@ -138,31 +129,6 @@ impl RunSpec {
         }
     }
 
-    /// Opens the logs, of which there may be none, and [resumes](Dog::resume) the dog at their start.
-    pub fn open_logs(&self, files: &dyn Files, dog: &mut Dog) -> Result<Log, LoadError> {
-        let mut reading = dog.repertoire().reading(self.reading.clone());
-        for path in &self.maps {
-            reading
-                .renames
-                .add_file(&files.read(path, kennel_eventlog::limits::MAP_BYTES as u64 >> 20)?)?;
-        }
-        let open = |path: &PathBuf| {
-            files.open_log(path).map_err(|cause| match files.files_below(path) {
-                Ok(below)
-                    if files.kind(path) == Some(FileKind::Folder)
-                        && !below.iter().any(|file| is_of_bag(file)) =>
-                {
-                    folder_for_pack(path, "a log or a ROS bag")
-                }
-                _ => LoadError::unreadable(path)(cause),
-            })
-        };
-        let inputs = self.logs.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-        let log = Log::open_with_warnings(inputs, &reading)?;
-        dog.resume(self.after, log.start_date().as_ref())?;
-        Ok(log)
-    }
-
     /// Takes one of the [`flags`](Self::flags), by its name. The value of a switch is empty.
     pub fn set(&mut self, flag: &str, value: &str) -> Result<(), Diagnostic> {
         fn read<T: std::str::FromStr<Err: ToString>>(value: &str) -> Result<T, Diagnostic> {
@@ -181,7 +147,6 @@ impl RunSpec {
             "bind" => self.options.bindings.push(read(value)?),
             "set" => self.options.settings.push(read(value)?),
             "lenient" => self.options.strictness = Strictness::Lenient,
-            "map" if !kennel_eventlog::Renames::is_rule(value) => self.maps.push(value.into()),
             _ => self.reading.set(flag, value)?,
         }
         Ok(())
@@ -203,8 +168,7 @@ impl RunSpec {
         flags.extend(self.options.bindings.iter().map(|it| ("bind", Some(it.to_string()))));
         flags.extend(self.options.settings.iter().map(|it| ("set", Some(it.to_string()))));
         flags.extend((self.options.strictness == Strictness::Lenient).then_some(("lenient", None)));
-        flags.extend(self.reading.flags());
-        flags.extend(self.maps.iter().map(|path| ("map", Some(spell(path)))));
+        flags.extend(self.reading.flags(spell));
         flags
     }
 

@@ -10,6 +10,7 @@ use crate::limits;
 use crate::lines::narrow;
 use crate::names::Names;
 use crate::number::{Numbers, is_in_number};
+use crate::rules::Target;
 use crate::spelling::{split_field, split_name, without_comment};
 
 /// Reads one event without a time, such as `BALL size=320`. A raw `TOUCH` stays raw.
@@ -39,7 +40,10 @@ fn parse(
 ) -> Result<(EventName, Vec<Field>), Fault> {
     let ((name, rest), mut fields) = (split(text.trim(), names)?, Vec::new());
     parse_fields(rest, &mut fields, names, numbers)?;
-    Ok((names.event(name)?, fields))
+    match names.target(name)? {
+        Target::Event(name) => Ok((name, fields)),
+        _ => Err(Fault::error(format!("{} is no event", quoted(name)), name)),
+    }
 }
 
 /// Parts the name from what follows it. Only a rule can make it several words, or a number.

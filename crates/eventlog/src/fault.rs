@@ -7,18 +7,26 @@ pub(crate) struct Fault {
     pub(crate) diagnostic: Diagnostic,
     /// The words at fault, to be underlined if they are found in the line.
     culprit: String,
-    /// Whether the log could mean two things, and a flag has to say which. Skipping the rows that
-    /// ask would lose good events.
-    pub(crate) is_question: bool,
+    /// `--skip-bad` does not skip a doubt, since that would lose good events.
+    pub(crate) is_doubt: bool,
 }
 
 impl Fault {
     pub(crate) fn new(diagnostic: Diagnostic, culprit: &str) -> Self {
-        Self { diagnostic, culprit: culprit.to_owned(), is_question: false }
+        Self { diagnostic, culprit: culprit.to_owned(), is_doubt: false }
     }
 
-    pub(crate) fn question(self) -> Self {
-        Self { is_question: true, ..self }
+    /// The log could mean two things. `hint` names the flag that says which.
+    pub(crate) fn doubt(
+        message: impl Into<String>,
+        culprit: &str,
+        hint: impl Into<String>,
+    ) -> Self {
+        Self::error(message, culprit).hint(hint).into_doubt()
+    }
+
+    pub(crate) fn into_doubt(self) -> Self {
+        Self { is_doubt: true, ..self }
     }
 
     pub(crate) fn error(message: impl Into<String>, culprit: &str) -> Self {
@@ -48,6 +56,12 @@ impl From<Diagnostic> for Fault {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::new(diagnostic, "")
     }
+}
+
+/// An error with one more thing to try.
+pub(crate) fn with_advice(error: Diagnostic, advice: &str) -> Diagnostic {
+    let hint = error.hint_text().map_or(advice.to_owned(), |hint| format!("{hint}; {advice}"));
+    error.hint(hint)
 }
 
 /// Text from a log in backticks, cut short if it is long.

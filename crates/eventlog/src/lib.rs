@@ -1,4 +1,4 @@
-//! Streams timed sensor events from text, CSV, JSON and MCAP logs.
+//! Streams timed sensor events from text logs, tables, workbooks, JSON and ROS 2 bags.
 //!
 //! A [`Log`] recognises each [`Input`] by its content and merges them by time, in constant memory.
 //!
@@ -11,16 +11,21 @@
 //!     .map(|event| Ok(event?.to_string()))
 //!     .collect::<Result<Vec<_>, kennel_text::Diagnostic>>()?;
 //! assert_eq!(lines, ["12 PAT", "20 BALL size=320", "45 CLICK ms=50"]);
-//! # Ok::<(), kennel_text::Diagnostic>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A reader in `formats` turns bytes into rows, by the flags of the user and of a layout. `row` says
+//! what a row means by itself, `merge` puts the rows in order, and `bouts` pairs starts with stops.
 
-#[cfg(feature = "disk")]
-mod disk;
+mod bouts;
+mod context;
 mod event;
 mod fault;
 mod flags;
 mod formats;
 mod input;
+mod layout;
+mod lexicon;
 pub mod limits;
 mod line_reader;
 mod lines;
@@ -31,9 +36,9 @@ mod number;
 mod observation;
 mod options;
 mod reading;
-mod renames;
 mod row;
-mod sensors;
+mod rules;
+mod session;
 mod skipped;
 mod spelling;
 mod start;
@@ -45,11 +50,13 @@ mod track;
 pub use event::parse_event;
 pub use flags::Flag;
 pub use input::Input;
+pub use layout::layout_names;
+pub use lexicon::Lexicon;
 pub use line_reader::LineReader;
 pub use lines::{END_MARK, START_MARK};
 pub use log::Log;
 pub use observation::Observation;
-pub use options::{DateOrder, DecimalMark, Options, ShortTimes};
-pub use reading::{Format, Reading};
-pub use renames::Renames;
+pub use options::Options;
+pub use reading::{ColumnUse, Format, Reading};
+pub use session::{Session, Unseen};
 pub use stats::{EventStats, Stats};

@@ -20,11 +20,17 @@ pub const FIELDS: usize = 256;
 /// The most lines above the header of a table, comments at the very top aside.
 pub const TITLE_LINES: usize = 50;
 
-/// The largest chunk or message of an MCAP recording, in bytes, both stored and unpacked.
+/// The most lines above the table of a tool that has a layout. BORIS lists every video there.
+pub const PREAMBLE_LINES: usize = 1000;
+
+/// The most rows that are read whole, as sessions.
+pub const SESSION_ROWS: usize = 5_000_000;
+
+/// The largest workbook, or chunk or message of an MCAP recording, in bytes, both stored and unpacked.
 pub const CHUNK_BYTES: usize = 128 << 20;
 
 /// How many events of a recording are held back, to put them in order of log time without sorting all.
 pub const REORDERED_EVENTS: usize = 100_000;
 
-/// The largest file of `--map` rules, in bytes.
-pub const MAP_BYTES: usize = 1 << 20;
+/// The largest file of `--map` or `--layout`, in MiB.
+pub const FLAG_FILE_MIB: u64 = 1;

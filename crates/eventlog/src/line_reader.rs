@@ -1,13 +1,14 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use kennel_ir::Event;
 use kennel_text::{Diagnostic, Diagnostics};
 
+use crate::bouts::Bouts;
+use crate::context::Context;
 use crate::lines::narrow;
-use crate::number::Numbers;
 use crate::options::Options;
-use crate::row::{Context, Row, Signal};
-use crate::sensors::Sensors;
+use crate::row::{Meaning, Row};
 use crate::spelling::without_comment;
 use crate::time::{Moment, Time};
 
@@ -19,46 +20,48 @@ use crate::time::{Moment, Time};
 ///
 /// let mut options = Options::default();
 /// options.set("map", "dock=ON_STATION")?;
-/// let event = LineReader::new(&options).read("dock off", Duration::ZERO)?;
+/// let event = LineReader::new(&options)?.read("dock off", Duration::ZERO)?;
 /// assert_eq!(event.unwrap().to_string(), "OFF_STATION");
 /// # Ok::<(), kennel_text::Diagnostic>(())
 /// ```
 pub struct LineReader {
     context: Context,
-    sensors: Sensors,
-    numbers: Numbers,
+    bouts: Bouts,
 }
 
 impl LineReader {
     /// Of the options, those for names and numbers apply. A raw `TOUCH` stays raw.
-    pub fn new(options: &Options) -> Self {
-        let mut context = Context::new(options);
-        (context.touch, context.wants_observations) = (None, true);
-        Self {
-            context,
-            sensors: Sensors::default(),
-            numbers: Numbers::new(options.decimal_mark, false),
-        }
+    pub fn new(options: &Options) -> Result<Self, Diagnostic> {
+        let mut context = Context::new(options, None, false)?;
+        let mut bouts = Bouts::new(Arc::clone(&context.names.lexicon));
+        (context.is_live, bouts.is_live) = (true, true);
+        Ok(Self { context, bouts })
     }
 
     /// The event of a line, if it gives one. `now` times a touch from its start to its stop. The
     /// error has no place.
     pub fn read(&mut self, line: &str, now: Duration) -> Result<Option<Event>, Diagnostic> {
         let line: String = without_comment(line).trim().chars().map(narrow).collect();
-        if self.context.names.drops(&line, None) {
+        if self.context.drops(&line, None, false) {
             return Ok(None);
         }
-        let now = Moment::from_nanos(now.as_nanos()).unwrap_or_default();
-        let row = Row::new(Time::Elapsed(now), &line, 0);
-        self.context.add(row, &mut self.numbers).map_err(|fault| fault.diagnostic)?;
-        Ok(match self.context.records.pop_front().map(|record| record.signal) {
-            Some(Signal::Event(event)) => Some(event),
-            Some(Signal::Report(report)) => self.sensors.hear(*report, (now, None), &self.context),
-            Some(Signal::Played(_)) => None,
-            None => {
-                let message = "its value is neither on nor off";
-                return Err(Diagnostic::error(message));
+        let time = now.as_nanos() as Time;
+        let row = Row { time, name: &line, ..Row::default() };
+        self.context.add(row).map_err(|fault| fault.diagnostic)?;
+        if let Some(record) = self.context.records.pop_front() {
+            // A sensor may have gone on before the dog began to listen.
+            _ = self.bouts.hear(
+                record.signal,
+                (Moment::after(time).unwrap_or_default(), None),
+                (0, 0),
+            );
+        }
+        Ok(match self.bouts.results.pop() {
+            Some(Meaning::Event(event)) => Some(event),
+            _ if self.context.skipped.take_value_rows() > 0 => {
+                return Err(Diagnostic::error("its value is neither on nor off"));
             }
+            _ => None,
         })
     }
 

@@ -21,9 +21,15 @@ const READ_BYTES: usize = 64 << 10;
 /// A window on the decoded text of an input, which counts the lines that pass through it.
 pub(crate) struct Lines {
     input: Input,
+    /// The name of the sheet, if the text is that of a workbook.
+    sheet: Option<String>,
+    /// Whether `10:00:00,923` is one time, although commas may part the cells.
+    pub(crate) joins_decimals: bool,
     bytes: Vec<u8>,
     decoder: Decoder,
     text: String,
+    /// The start of a line whose end has yet to come.
+    unfinished: String,
     /// What was taken last. All after it is unread.
     taken: Range<usize>,
     /// The line on which that began.
@@ -39,12 +45,15 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub(crate) fn new(input: Input) -> Self {
+    pub(crate) fn new(input: Input, sheet: Option<String>) -> Self {
         Self {
             input,
+            sheet,
+            joins_decimals: false,
             bytes: vec![0; READ_BYTES],
             decoder: Decoder::default(),
             text: String::new(),
+            unfinished: String::new(),
             taken: 0..0,
             taken_line: 0,
             next_line: 1,
@@ -60,6 +69,11 @@ impl Lines {
         &self.text[self.taken.end..]
     }
 
+    /// Whether there is text at hand.
+    pub(crate) fn is_ready(&self) -> bool {
+        !self.unread().is_empty()
+    }
+
     /// Waits for more text, and says whether any came.
     pub(crate) fn fill(&mut self) -> Result<bool, Diagnostic> {
         self.text.drain(..self.taken.start);
@@ -70,12 +84,23 @@ impl Lines {
                 return end.clone().map(|()| false);
             }
             let count = self.input.read(&mut self.bytes)?;
-            if let Err(error) =
-                self.decoder.decode(&self.bytes[..count], count == 0, &mut self.text)
-            {
-                self.end = Some(Err(self.not_text(error.into())));
-            } else if count == 0 {
-                self.end = Some(Ok(()));
+            let decoded =
+                self.decoder.decode(&self.bytes[..count], count == 0, &mut self.unfinished);
+            let line_end = self.unfinished.rfind('\n').map_or(0, |at| at + 1);
+            let whole = match self.unfinished.len() {
+                all if count == 0 && decoded.is_ok() => all,
+                // JSON may be one long line, and must not be cut within a number.
+                all if all - line_end > limits::LINE_BYTES => {
+                    self.unfinished[line_end..].rfind(',').map_or(all, |at| line_end + at + 1)
+                }
+                _ => line_end,
+            };
+            self.text.push_str(&self.unfinished[..whole]);
+            self.unfinished.drain(..whole);
+            match decoded {
+                Err(error) => self.end = Some(Err(self.not_text(error.into()))),
+                Ok(()) if count == 0 => self.end = Some(Ok(())),
+                Ok(()) => {}
             }
         }
         // All full-width characters begin with this byte.
@@ -83,12 +108,31 @@ impl Lines {
             let narrowed: String = self.text.drain(before..).map(narrow).collect();
             self.text += &narrowed;
         }
+        self.join_decimals();
         Ok(true)
+    }
+
+    /// Puts a point for each comma between the seconds of a clock and three or more decimals.
+    pub(crate) fn join_decimals(&mut self) {
+        let mut at = self.taken.end;
+        while self.joins_decimals
+            && let Some(colon) = self.text[at..].find(':')
+        {
+            at += colon + 1;
+            if let [b'0'..=b'9', b'0'..=b'9', b',', rest @ ..] = &self.text.as_bytes()[at..]
+                && rest.get(..3).is_some_and(|decimals| decimals.iter().all(u8::is_ascii_digit))
+                && !matches!(rest.get(3..5), Some([b'0'..=b'9', b'-' | b'/']))
+            {
+                self.text.replace_range(at + 2..at + 3, ".");
+            }
+        }
     }
 
     fn not_text(&self, error: Diagnostic) -> Diagnostic {
         match self.next_line as usize + self.unread().lines().count() {
-            1 => error.in_file(&self.input.name).hint("a log is text, CSV, JSON or MCAP"),
+            1 => error
+                .in_file(&self.input.name)
+                .hint("if it is text in UTF-16, save it with a byte order mark, or as UTF-8"),
             line => self.input.error(format!("the text turns into binary data at line {line}")),
         }
     }
@@ -161,10 +205,17 @@ impl Lines {
     }
 
     pub(crate) fn reading(&self, format: Format) -> Reading {
-        Reading {
-            encoding: Some(self.decoder.encoding()),
-            ..Reading::new(&self.input.name, format)
+        match self.sheet.clone() {
+            None => {
+                Reading { format, encoding: Some(self.decoder.encoding()), ..Reading::default() }
+            }
+            sheet => Reading { format: Format::Workbook, sheet, ..Reading::default() },
         }
+    }
+
+    /// An error about the whole input.
+    pub(crate) fn error(&self, message: impl Into<String>) -> Diagnostic {
+        self.input.error(message)
     }
 
     /// Places a fault in what was taken last.

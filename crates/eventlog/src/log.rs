@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use jiff::ZonedDateTime;
+use jiff::{SignedDuration, ZonedDateTime};
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
@@ -9,6 +9,7 @@ use crate::merge::Merge;
 use crate::observation::Observation;
 use crate::options::Options;
 use crate::reading::Reading;
+use crate::start::Origin;
 use crate::track::Track;
 
 /// Enough to make the cost of a call nothing, and few enough to stay in the processor's cache.
@@ -21,40 +22,23 @@ pub struct Log {
     ready: VecDeque<TimedEvent>,
     /// It waits until the events before it are delivered.
     error: Option<Diagnostic>,
-    failed: bool,
+    has_ended: bool,
 }
 
 impl Log {
-    /// Reads as far as the first event of each input, or everything if it is to be sorted.
-    /// With no inputs, the log is empty.
+    /// Reads as far as the first event of each input, or everything if it is to be sorted. With no
+    /// inputs, the log is empty. An error comes after the warnings that were given before it.
     pub fn open(
         inputs: impl IntoIterator<Item = Input>,
         options: Options,
-    ) -> Result<Self, Diagnostic> {
-        Self::start(inputs, &options).map_err(|(error, _)| error)
-    }
-
-    /// As [`open`](Self::open), but an error comes after the warnings that were given before it.
-    pub fn open_with_warnings(
-        inputs: impl IntoIterator<Item = Input>,
-        options: &Options,
     ) -> Result<Self, Diagnostics> {
-        Self::start(inputs, options).map_err(|(error, mut all)| {
-            all.push(error);
-            all
-        })
-    }
-
-    fn start(
-        inputs: impl IntoIterator<Item = Input>,
-        options: &Options,
-    ) -> Result<Self, (Diagnostic, Diagnostics)> {
-        let mut merge = Merge::new(options);
-        match merge.start(inputs.into_iter().collect(), options) {
-            Ok(ready) => Ok(Self { merge, ready: ready.into(), error: None, failed: false }),
+        let mut merge = Merge::default();
+        let opened = merge.open(inputs.into_iter().collect(), &options, false);
+        match opened.and_then(|()| merge.check_one_session()).and_then(|()| merge.begin()) {
+            Ok(()) => Ok(Self { merge, ready: VecDeque::new(), error: None, has_ended: false }),
             Err(error) => {
-                merge.context.warnings.append(merge.context.skipped.warnings());
-                Err((error, merge.context.warnings))
+                merge.report_skipped();
+                Err(merge.after_warnings(error))
             }
         }
     }
@@ -67,11 +51,12 @@ impl Log {
         let before = events.len();
         if !self.ready.is_empty() {
             events.extend(self.ready.drain(..BATCH.min(self.ready.len())));
-        } else if !self.failed {
-            self.error = self.merge.read(events, before + BATCH).err();
-            self.failed = self.error.is_some();
-            if self.failed {
-                self.merge.context.warnings.append(self.merge.context.skipped.warnings());
+        } else if !self.has_ended {
+            let read = self.merge.read(events, before + BATCH);
+            self.has_ended = read.is_err() || self.merge.is_over;
+            if self.has_ended {
+                self.merge.report_skipped();
+                self.error = read.and_then(|()| self.merge.check_end()).err();
             }
         }
         self.error.take_if(|_| events.len() == before).map_or(Ok(()), Err)
@@ -82,10 +67,14 @@ impl Log {
         self.merge.origin.date.clone()
     }
 
-    /// Whether its first clock time is an hour or more after midnight, which is tick 0 for want of
-    /// a [`start`](Options::start).
-    pub fn starts_late(&self) -> bool {
-        self.merge.starts_late
+    /// What tick 0 is, if it is a date or a time of day.
+    pub fn tick_zero(&self) -> Option<String> {
+        let Origin { date, time_of_day } = &self.merge.origin;
+        if let Some(date) = date {
+            return Some(date.timestamp().display_with_offset(date.offset()).to_string());
+        }
+        let since_midnight = SignedDuration::from_nanos((*time_of_day)?.try_into().ok()?);
+        Some(jiff::civil::Time::midnight().wrapping_add(since_midnight).to_string())
     }
 
     /// The observations since the last call, if [`Options::observations`] asks for them.
@@ -96,17 +85,12 @@ impl Log {
     /// The counts of what has been skipped so far, for a caller that stops before the end. At the
     /// end, they are among the warnings instead.
     pub fn skipped_so_far(&self) -> Diagnostics {
-        if self.merge.is_over || self.failed {
-            Diagnostics::default()
-        } else {
-            self.merge.context.skipped.warnings()
-        }
+        if self.has_ended { Diagnostics::default() } else { self.merge.skipped() }
     }
 
     /// The latest time that an input gives after an [`END_MARK`](crate::END_MARK). Ask once the log is read.
     pub fn stated_end(&self) -> Option<Tick> {
-        let end = self.merge.tracks.iter().filter_map(|track| track.reader.stated_end()).max();
-        end.map(|end| end - self.merge.origin.elapsed.tick)
+        self.merge.stated_end()
     }
 
     /// How each input was understood, as far as it has been read.
@@ -116,14 +100,12 @@ impl Log {
 
     /// An error of this log, after the warnings that came before it.
     pub fn after_warnings(&mut self, error: Diagnostic) -> Diagnostics {
-        let mut all = self.take_warnings();
-        all.push(error);
-        all
+        self.merge.after_warnings(error)
     }
 
     /// The warnings since the last call.
     pub fn take_warnings(&mut self) -> Diagnostics {
-        std::mem::take(&mut self.merge.context.warnings)
+        self.merge.take_warnings()
     }
 }
 

@@ -1,128 +1,105 @@
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::Arc;
 
 use kennel_ir::{Tick, TimedEvent};
-use kennel_text::{Diagnostic, counted};
+use kennel_text::{Diagnostic, Diagnostics};
 
+use crate::bouts::{Bouts, RowId, Unpaired};
+use crate::fault::{argument, listed, quoted};
 use crate::input::Input;
+use crate::lexicon::Lexicon;
 use crate::limits;
 use crate::observation::Observation;
-use crate::options::Options;
-use crate::reading::Format;
-use crate::row::{Context, Record, Signal};
-use crate::sensors::Sensors;
-use crate::start::Start;
-use crate::time::{Moment, Origin};
-use crate::track::{Track, before_start};
+use crate::options::{Options, Role};
+use crate::row::{Meaning, Record, Signal};
+use crate::start::{self, Origin};
+use crate::time::Moment;
+use crate::track::Track;
+
+/// How far a log is read on, once it has shown a second session, to list the others.
+const ROWS_TO_LIST_SESSIONS: usize = 1_000_000;
 
 /// The inputs of a log as one stream, in the order of their true times. Of equal times, an earlier
 /// input comes first.
+#[derive(Default)]
 pub(crate) struct Merge {
     pub(crate) tracks: Vec<Track>,
-    pub(crate) context: Context,
+    lexicon: Arc<Lexicon>,
     pub(crate) origin: Origin,
     pub(crate) observations: Vec<Observation>,
-    pub(crate) starts_late: bool,
-    has_start: bool,
-    sensors: Sensors,
+    /// The row of each event, if the log is read as sessions.
+    pub(crate) event_rows: Option<Vec<RowId>>,
+    bouts: Bouts,
     /// When the first record of each track is due.
     due: BinaryHeap<Reverse<(Moment, usize)>>,
     /// The tracks that are not among those. They are read only when more is asked for.
     waiting: Vec<usize>,
     delivered: Tick,
-    /// How many events there were before the present batch.
+    /// How many events there were before those of the present batch.
     events_before: u64,
+    has_results: bool,
     pub(crate) is_over: bool,
+    warnings: Diagnostics,
 }
 
 impl Merge {
-    pub(crate) fn new(options: &Options) -> Self {
-        Self {
-            tracks: Vec::new(),
-            context: Context::new(options),
-            origin: Origin::default(),
-            observations: Vec::new(),
-            starts_late: false,
-            has_start: options.start.is_some(),
-            sensors: Sensors::default(),
-            due: BinaryHeap::new(),
-            waiting: Vec::new(),
-            delivered: Tick::ZERO,
-            events_before: 0,
-            is_over: false,
-        }
-    }
-
-    /// Reads the first record of each input, which settles the origin. If the events are to be
-    /// sorted, it reads and returns them all.
-    pub(crate) fn start(
+    /// Reads the start of each input, or all of it if it `is_whole`.
+    pub(crate) fn open(
         &mut self,
         inputs: Vec<Input>,
         options: &Options,
-    ) -> Result<Vec<TimedEvent>, Diagnostic> {
-        let start = Start::new(options)?;
-        self.context.has_several_inputs = inputs.len() > 1;
+        is_whole: bool,
+    ) -> Result<(), Diagnostic> {
+        self.lexicon = Arc::new(options.lexicon.clone());
+        let is_alone = inputs.len() == 1;
         for input in inputs {
-            self.tracks.push(Track::open(input, options, &mut self.context)?);
+            self.tracks.push(Track::open(input, options, is_alone)?);
         }
-        self.check_flags(options)?;
-        for track in &mut self.tracks {
-            if let Start::At(_, clock) = &start {
-                track.clock.follow(clock);
-            }
-            track.read_start(options.sort, &mut self.context)?;
-        }
-        self.origin = start.origin(&self.tracks, &mut self.context.warnings)?;
-        if let Some(warning) = start.long_wait(&self.tracks) {
-            self.starts_late = true;
-            self.context.warnings.push(warning);
-        }
-        if options.sort {
-            return self.sorted();
-        }
-        self.waiting = (0..self.tracks.len()).rev().collect();
-        Ok(Vec::new())
+        self.tracks.iter_mut().try_for_each(|track| track.read_start(is_whole))
     }
 
-    /// A recording has its own times, so a flag for a column of times must have another log to go to.
-    fn check_flags(&mut self, options: &Options) -> Result<(), Diagnostic> {
-        let flags =
-            [("--time-column", &options.time_column), ("--end-column", &options.end_column)];
-        let is_recording = |track: &Track| track.reading().format == Format::Mcap;
-        let flag = flags.into_iter().find(|(_, column)| column.is_some());
-        let Some(((flag, _), track)) =
-            flag.zip(self.tracks.iter().find(|track| is_recording(track)))
-        else {
-            return Ok(());
-        };
-        let message = format!("{flag} does not apply to MCAP, whose messages go by their log time");
-        if self.tracks.iter().all(is_recording) {
-            return Err(Diagnostic::error(message).hint("leave the flag out").in_file(&track.name));
-        }
-        self.context.warnings.push(Diagnostic::warning(message).in_file(&track.name));
+    /// Begins a run with the records that the tracks hold.
+    pub(crate) fn begin(&mut self) -> Result<(), Diagnostic> {
+        self.origin = start::settle(&mut self.tracks)?;
+        self.bouts = Bouts::new(Arc::clone(&self.lexicon));
+        self.waiting = (0..self.tracks.len()).rev().collect();
+        self.tracks.iter_mut().for_each(|track| track.latest = Default::default());
+        (self.delivered, self.events_before, self.is_over) = Default::default();
         Ok(())
     }
 
-    fn sorted(&mut self) -> Result<Vec<TimedEvent>, Diagnostic> {
-        let (mut records, mut events) = (Vec::new(), Vec::new());
-        for (index, track) in self.tracks.iter_mut().enumerate() {
-            for record in std::mem::take(&mut track.records) {
-                match self.origin.moment(record.time) {
-                    Some(moment) => records.push((moment, index, record)),
-                    None => {
-                        self.context.skipped.bad_row(track.at(before_start(), record.position))?
-                    }
+    /// The names of the sessions of all inputs, each once.
+    pub(crate) fn session_names(&self) -> Vec<&str> {
+        let all = self.tracks.iter().flat_map(|track| &track.context.sessions.names);
+        let mut seen = foldhash::HashSet::default();
+        all.map(String::as_str).filter(|&name| seen.insert(name)).collect()
+    }
+
+    /// Refuses a log of several sessions, and lists them.
+    pub(crate) fn check_one_session(&mut self) -> Result<(), Diagnostic> {
+        if self.session_names().len() < 2 {
+            return Ok(());
+        }
+        for track in &mut self.tracks {
+            for _ in 0..ROWS_TO_LIST_SESSIONS {
+                track.context.records.clear();
+                if track.context.sessions.names.is_empty() || track.read().is_ok_and(|more| !more) {
+                    break;
                 }
             }
         }
-        records.sort_by_key(|&(moment, ..)| moment);
-        for (moment, index, record) in records {
-            let position = record.position;
-            self.deliver(index, moment, record, &mut events)
-                .map_err(|error| self.tracks[index].at(error, position))?;
-        }
-        self.finish(&mut events)?;
-        Ok(events)
+        let names = self.session_names();
+        let track = self.tracks.iter().max_by_key(|track| track.context.sessions.names.len());
+        let (file, column) = track.map_or(("", ""), |it| (&it.name, &it.context.sessions.column));
+        let message = format!(
+            "there are {} sessions, which are never blended: {}",
+            names.len(),
+            listed(&names)
+        );
+        let choice = argument(&format!("{column}={}", names[0]));
+        let hint = format!("choose one, as in --where {choice}; `match` and `fit` take them all");
+        Err(Diagnostic::error(message).hint(hint).in_file(file))
     }
 
     /// Appends events until there are about `limit`. It waits for an input only while it has appended none.
@@ -135,6 +112,7 @@ impl Merge {
         self.events_before = self.events_before.wrapping_sub(before as u64);
         let read = self.read_on(events, before, limit);
         self.events_before = self.events_before.wrapping_add(events.len() as u64);
+        self.has_results |= events.len() > before;
         read
     }
 
@@ -148,23 +126,23 @@ impl Merge {
             let is_alone = self.due.is_empty() && self.waiting.len() == 1;
             let (moment, index) = if let Some(&index) = self.waiting.last() {
                 let track = &mut self.tracks[index];
-                if track.records.is_empty() {
-                    if is_alone && self.sensors.is_idle() && self.origin.is_plain() {
-                        self.delivered = self.delivered.max(track.read_plain(events, limit));
+                if track.context.records.is_empty() {
+                    if is_alone && self.bouts.is_idle() {
+                        track.read_plain(events, limit);
+                        self.delivered = self.delivered.max(track.latest.tick);
                     }
                     if events.len() >= limit || (events.len() > before && !track.reader.is_ready())
                     {
                         break;
                     }
-                    if !track.read(&mut self.context)? {
+                    let sessions = track.context.sessions.names.len();
+                    if !track.read()? {
                         self.waiting.pop();
+                    } else if track.context.sessions.names.len() > sessions {
+                        self.check_one_session()?;
                     }
                 }
-                let Some(moment) =
-                    track.next_moment(&self.origin, self.has_start, &mut self.context)?
-                else {
-                    continue;
-                };
+                let Some(moment) = self.tracks[index].next_moment()? else { continue };
                 if !is_alone {
                     self.due.push(Reverse((moment, index)));
                     self.waiting.pop();
@@ -175,83 +153,174 @@ impl Merge {
                 self.waiting.push(first.1);
                 first
             } else {
-                return self.finish(events);
+                return self.end_bouts(events);
             };
-            if let Some(record) = self.tracks[index].records.pop_front() {
-                self.deliver(index, moment, record, events)
-                    .map_err(|error| self.tracks[index].reader.locate(error.into()))?;
+            if let Some(record) = self.tracks[index].context.records.pop_front() {
+                self.deliver(index, moment, record, events)?;
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
     fn deliver(
         &mut self,
         track: usize,
         now: Moment,
-        record: Record,
+        Record { signal, position, .. }: Record,
         events: &mut Vec<TimedEvent>,
     ) -> Result<(), Diagnostic> {
-        if !self.sensors.is_idle() {
-            self.end_intervals(now, events)?;
+        let row = (track, position);
+        if self.bouts.is_idle()
+            && self.event_rows.is_none()
+            && let Signal::Point(Meaning::Event(event)) = signal
+        {
+            self.move_on(now.tick, row)?;
+            events.push(TimedEvent { tick: now.tick, event });
+            return Ok(());
         }
-        self.move_on(now.tick)?;
-        let tick = now.tick;
-        match record.signal {
-            Signal::Event(event) => events.push(TimedEvent { tick, event }),
-            Signal::Report(report) => {
-                let end = report.end.and_then(|end| self.origin.moment(end));
-                let event = self.sensors.hear(*report, (now, end), &self.context);
-                events.extend(event.map(|event| TimedEvent { tick, event }));
+        self.end_bouts_by(now, events)?;
+        let end = if let Signal::Edge(edge) = &signal { edge.end } else { None };
+        let end = end.and_then(|end| Moment::after(end - self.tracks[track].zero));
+        match self.bouts.hear(signal, (now, end), row) {
+            Ok(()) => self.take_results(now.tick, row, events),
+            Err(Unpaired::Doubt(error)) => Err(self.tracks[track].at(error, position)),
+            Err(Unpaired::Stop(error)) => self.bad_row(error, row),
+        }
+    }
+
+    fn bad_row(&mut self, error: Diagnostic, (track, position): RowId) -> Result<(), Diagnostic> {
+        let error = self.tracks[track].at(error, position);
+        self.tracks[track].context.skipped.bad_row(error)
+    }
+
+    fn take_results(
+        &mut self,
+        tick: Tick,
+        row: RowId,
+        events: &mut Vec<TimedEvent>,
+    ) -> Result<(), Diagnostic> {
+        self.move_on(tick, row)?;
+        let Track { name, context, .. } = &mut self.tracks[row.0];
+        for meaning in self.bouts.results.drain(..) {
+            match meaning {
+                Meaning::Event(event) => {
+                    events.push(TimedEvent { tick, event });
+                    self.event_rows.iter_mut().for_each(|rows| rows.push(row));
+                }
+                Meaning::Observation(action) if context.wants_observations => {
+                    self.has_results = true;
+                    self.observations.push(Observation {
+                        tick,
+                        action: action.into(),
+                        file: name.clone(),
+                        line: row.1,
+                        events_before: self.events_before.wrapping_add(events.len() as u64),
+                    });
+                }
+                Meaning::Observation(_) => context.skipped.has_observations = true,
             }
-            Signal::Played(action) => self.observations.push(Observation {
-                tick,
-                action: action.into(),
-                file: self.tracks[track].name.clone(),
-                line: record.position,
-                events_before: self.events_before.wrapping_add(events.len() as u64),
-            }),
         }
         Ok(())
     }
 
-    fn end_intervals(
+    fn end_bouts_by(
         &mut self,
         now: Moment,
         events: &mut Vec<TimedEvent>,
     ) -> Result<(), Diagnostic> {
-        while let Some((Moment { tick, .. }, event)) = self.sensors.next_end(now) {
-            self.move_on(tick)?;
-            events.push(TimedEvent { tick, event });
+        while let Some((end, row)) = self.bouts.end_next(now) {
+            self.take_results(end.tick, row, events)?;
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn move_on(&mut self, tick: Tick) -> Result<(), Diagnostic> {
-        let gap = tick - std::mem::replace(&mut self.delivered, tick);
-        if gap <= limits::GAP { Ok(()) } else { Err(too_long(gap)) }
+    fn end_bouts(&mut self, events: &mut Vec<TimedEvent>) -> Result<(), Diagnostic> {
+        self.end_bouts_by(Moment::NEVER, events)?;
+        self.is_over = true;
+        let endless = || Diagnostic::error("this press begins, but never stops");
+        self.bouts.held_presses().into_iter().try_for_each(|row| self.bad_row(endless(), row))
     }
 
-    /// Ends the intervals that are left, and says what was passed over.
-    fn finish(&mut self, events: &mut Vec<TimedEvent>) -> Result<(), Diagnostic> {
-        self.end_intervals(Moment::NEVER, events)?;
-        self.is_over = true;
-        let Context { skipped, names, warnings, .. } = &mut self.context;
-        warnings.append(skipped.warnings());
-        let half_presses =
-            Some(self.sensors.half_presses()).filter(|&count| count > 0).map(|count| {
-                Diagnostic::warning(format!(
-                    "skipped {} of TOUCH, for want of the other end",
-                    counted(count, "start or stop row")
-                ))
-            });
-        let has_read = !self.tracks.is_empty();
-        let closing =
-            half_presses.into_iter().chain(skipped.unmet_filters()).chain(names.unused_rules());
-        closing.filter(|_| has_read).for_each(|warning| warnings.push(warning));
-        Ok(())
+    fn move_on(&mut self, tick: Tick, (track, position): RowId) -> Result<(), Diagnostic> {
+        let gap = tick - std::mem::replace(&mut self.delivered, tick);
+        if gap <= limits::GAP {
+            Ok(())
+        } else {
+            Err(self.tracks[track].at(too_long(gap), position))
+        }
+    }
+
+    /// Once all is delivered: whether the flags have met what they were given for, and anything is left.
+    pub(crate) fn check_end(&mut self) -> Result<(), Diagnostic> {
+        let contexts = || self.tracks.iter().map(|track| &track.context);
+        let mut rules = BTreeMap::new();
+        for (rule, is_used) in contexts().flat_map(|context| context.names.rules.uses()) {
+            *rules.entry(rule).or_insert(false) |= is_used;
+        }
+        rules.retain(|_, is_used| !*is_used);
+        if !rules.is_empty() {
+            let message = format!("--map never matched: {}", listed(rules.keys()));
+            let hint = "`kennel log stats` lists the names in a log";
+            self.warnings.push(Diagnostic::warning(message).hint(hint));
+        }
+        let wanted = contexts().take(1).flat_map(|context| context.settings.wanted(Role::Where));
+        for (index, column) in wanted.filter(|column| !column.is_from_layout).enumerate() {
+            let fates = || contexts().filter_map(|context| context.skipped.filters.get(&index));
+            let Some((value, true)) = &column.filter else { continue };
+            if !fates().any(|&(was_met, _)| was_met) {
+                let filter = quoted(&format!("{}={value}", column.name));
+                let hint = match fates().next() {
+                    Some((_, others)) => format!("the column has {}", listed(others)),
+                    None => "no row of a table or of JSON has this column".to_owned(),
+                };
+                return Err(Diagnostic::error(format!("--where {filter} never matched")).hint(hint));
+            }
+        }
+        // The parts of a bag may be named one by one, and some hold nothing.
+        let is_emptied = |track: &&Track| {
+            let may_be_empty = track.context.has_signals || track.reader.noun() == "message";
+            track.context.has_rows && !(self.has_results && may_be_empty)
+        };
+        let emptied = self.tracks.iter().find(is_emptied);
+        emptied
+            .map_or(Ok(()), |track| Err(track.context.skipped.nothing_left().in_file(&track.name)))
+    }
+
+    /// The latest time that an input gives after an [`END_MARK`](crate::END_MARK).
+    pub(crate) fn stated_end(&self) -> Option<Tick> {
+        let end = |track: &Track| {
+            let nanos = Moment::at(track.reader.stated_end()?).nanos() - track.zero;
+            Some(Moment::after(nanos).unwrap_or_default().tick)
+        };
+        self.tracks.iter().filter_map(end).max()
+    }
+
+    /// The counts of all that has been skipped.
+    pub(crate) fn skipped(&self) -> Diagnostics {
+        let mut all = Diagnostics::default();
+        self.tracks
+            .iter()
+            .for_each(|track| all.append(track.context.skipped.warnings(&track.name)));
+        all
+    }
+
+    /// Adds those counts to the warnings, as reading ends.
+    pub(crate) fn report_skipped(&mut self) {
+        self.warnings.append(self.skipped());
+    }
+
+    pub(crate) fn take_warnings(&mut self) -> Diagnostics {
+        let mut all = Diagnostics::default();
+        let of_tracks = self.tracks.iter_mut().map(|track| &mut track.context.warnings);
+        of_tracks.chain([&mut self.warnings]).for_each(|some| all.append(std::mem::take(some)));
+        all
+    }
+
+    /// An error, after the warnings that came before it.
+    pub(crate) fn after_warnings(&mut self, error: Diagnostic) -> Diagnostics {
+        let mut all = self.take_warnings();
+        all.push(error);
+        all
     }
 }
 

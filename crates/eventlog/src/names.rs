@@ -1,27 +1,25 @@
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{EventKind, EventName, KnownEvents, Symbol};
+use kennel_ir::{EventName, Symbol};
 use kennel_text::Diagnostic;
 
-use crate::fault::{Fault, argument, listed, quoted};
+use crate::fault::{Fault, argument, quoted};
+use crate::lexicon::Lexicon;
 use crate::limits;
-use crate::options::Options;
-use crate::renames::{Renames, Rule};
-use crate::spelling::{is_in_field_name, is_observation, resembles_event, split_name};
+use crate::rules::{Rules, Target};
+use crate::spelling::{as_name, is_in_field_name, observed_action, resembles_event, split_name};
 
-/// Turns spellings into interned names. Interning locks and allocates, so each spelling is looked at
-/// once; and it never frees, so the names are counted.
+/// Says what the spellings of one input stand for. Interning locks and allocates, so each spelling
+/// is looked at once; and it never frees, so the names are counted.
 #[derive(Debug, Default)]
 pub(crate) struct Names {
-    renames: Renames,
-    only_mapped: bool,
-    /// Whether any row can be dropped.
-    is_choosy: bool,
-    /// For each rule, whether a row has met it.
-    used: Vec<bool>,
-    known: KnownEvents,
-    /// Those that no field has had the name of so far.
-    guarded_gauges: Vec<&'static str>,
-    events: HashMap<Box<str>, EventName>,
+    pub(crate) rules: Rules,
+    pub(crate) lexicon: Arc<Lexicon>,
+    /// Whether a cell is a coder's label as a whole, such as `look at owner`, and not a name with
+    /// a value after it.
+    pub(crate) has_labels: bool,
+    targets: HashMap<Box<str>, Target>,
     fields: HashMap<Box<str>, Symbol>,
     distinct: HashSet<Symbol>,
     warned: HashSet<&'static str>,
@@ -30,23 +28,18 @@ pub(crate) struct Names {
 }
 
 impl Names {
-    pub(crate) fn new(options: &Options) -> Self {
-        let Options { renames, only_mapped, known, .. } = options;
-        Self {
-            renames: renames.clone(),
-            only_mapped: *only_mapped,
-            is_choosy: *only_mapped || renames.rules().any(|rule| rule.ends_with('=')),
-            used: renames.rules().map(|_| false).collect(),
-            known: known.iter().copied().collect(),
-            guarded_gauges: options.guarded_gauges.clone(),
-            ..Self::default()
-        }
+    pub(crate) fn new(rules: Rules, lexicon: Arc<Lexicon>) -> Self {
+        Self { rules, lexicon, ..Self::default() }
     }
 
-    /// The event of a spelling that has been read before, and is nothing but a name.
-    #[inline]
-    pub(crate) fn seen(&self, spelling: &str) -> Option<EventName> {
-        self.events.get(spelling).copied()
+    /// What a spelling that has been read before stands for.
+    pub(crate) fn seen(&self, spelling: &str) -> Option<&Target> {
+        self.targets.get(spelling)
+    }
+
+    /// How many spellings have been read.
+    pub(crate) fn count(&self) -> usize {
+        self.targets.len()
     }
 
     /// A host's order, from what stands between the brackets.
@@ -54,23 +47,38 @@ impl Names {
         let order = order.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_known = order == "finish" || (order.starts_with("set ") && order.contains('='));
         if !is_known || order.contains(char::is_control) {
-            let hint = "a host's lines are [finish] and [set KEY=VALUE]";
+            let hint = "the lines in brackets are [finish], [set KEY=VALUE] and [unseen]";
             return Err(
                 Fault::error(format!("{} is no host's line", quoted(&order)), &order).hint(hint)
             );
         }
         self.check_room(&order)?;
         let name = EventName::directive(&order);
-        self.count(name.symbol(), &order).map(|()| name)
+        self.note_distinct(name.symbol(), &order).map(|()| name)
     }
 
-    pub(crate) fn event(&mut self, spelling: &str) -> Result<EventName, Fault> {
-        if let Some(&name) = self.events.get(spelling) {
-            return Ok(name);
+    /// What a name stands for where events are expected.
+    pub(crate) fn target(&mut self, spelling: &str) -> Result<Target, Fault> {
+        if let Some(target) = self.seen(spelling) {
+            return Ok(target.clone());
         }
-        let name = self.new_event(spelling)?;
-        remember(&mut self.events, spelling, name);
-        Ok(name)
+        let target = self.new_target(spelling)?;
+        remember(&mut self.targets, spelling, target.clone());
+        Ok(target)
+    }
+
+    /// What a name stands for where actions are expected. A rule that makes it an event is meant
+    /// for the stimulus of the same name.
+    pub(crate) fn action(&mut self, spelling: &str) -> Target {
+        match self.rules.apply(spelling) {
+            Some(Target::Event(name)) if !self.lexicon.is_event(name) => {
+                Target::Observation(name.name().into())
+            }
+            Some(Target::Event(_)) | None => {
+                Target::Observation(observed_action(spelling).unwrap_or(spelling).into())
+            }
+            Some(target) => target,
+        }
     }
 
     pub(crate) fn field(&mut self, spelling: &str) -> Result<Symbol, Fault> {
@@ -78,35 +86,26 @@ impl Names {
             return Ok(name);
         }
         self.check_room(spelling)?;
-        let lower = spelling.to_lowercase();
-        let words = lower.split(|c| !is_in_field_name(c)).filter(|word| !word.is_empty());
-        let name = Symbol::new(&words.collect::<Vec<_>>().join("_"));
-        self.count(name, spelling)?;
-        if self.guarded_gauges.extract_if(.., |gauge| *gauge == name.name()).count() > 0 {
-            let message = format!(
-                "no guard can read the field `{name}`: the dog's gauge of that name hides it"
-            );
+        let name = Symbol::new(&field_name(spelling));
+        self.note_distinct(name, spelling)?;
+        if self.lexicon.guarded_gauges.contains(&name.name()) && self.warned.insert(name.name()) {
             let hint =
                 format!("give the field another name, or set the gauge with a line [set {name}=N]");
-            self.warnings.push(Fault::new(Diagnostic::warning(message), spelling).hint(hint));
+            let warning = Diagnostic::warning(hidden_field(name.name())).hint(hint);
+            self.warnings.push(Fault::new(warning, spelling));
         }
         remember(&mut self.fields, spelling, name);
         Ok(name)
     }
 
-    /// Whether a rule renames exactly this.
-    pub(crate) fn is_renamed(&self, spelling: &str) -> bool {
-        self.renames.get(spelling).is_some()
-    }
-
     /// Whether a rule has this name, alone or with a value.
     pub(crate) fn is_in_a_rule(&self, name: &str) -> bool {
-        self.is_renamed(name) || self.renames.opens_a_rule(name)
+        self.rules.has(name) || self.rules.opens_a_rule(name)
     }
 
     /// The most words at the start of `text` that are the old side of a rule.
     pub(crate) fn renamed_start<'a>(&self, text: &'a str) -> Option<&'a str> {
-        if self.used.is_empty() {
+        if self.rules.most_words == 0 {
             return None;
         }
         let words = text
@@ -116,89 +115,96 @@ impl Names {
         let ends = words.match_indices(char::is_whitespace).map(|(at, _)| at).chain([words.len()]);
         let starts = ends.map(|end| &words[..end]).filter(|it| !it.ends_with(char::is_whitespace));
         let has_no_argument = |start: &&str| !text[start.len()..].trim_start().starts_with('(');
-        let starts = starts.take(self.renames.most_words()).filter(has_no_argument);
-        starts.filter(|start| self.is_renamed(start)).last()
+        let starts = starts.take(self.rules.most_words).filter(has_no_argument);
+        starts.filter(|start| self.rules.has(start)).last()
     }
 
     /// A name and a value as one spelling, if a rule has them both.
     pub(crate) fn pair(&self, name: &str, value: &str) -> Option<String> {
-        let pair = self.renames.opens_a_rule(name).then(|| format!("{name} {value}"));
-        pair.filter(|pair| self.is_renamed(pair))
+        let pair = self.rules.opens_a_rule(name).then(|| format!("{name} {value}"));
+        pair.filter(|pair| self.rules.has(pair))
     }
 
-    /// Whether the rules leave out a row with this name and value.
-    #[inline]
-    pub(crate) fn drops(&mut self, text: &str, value: Option<&str>) -> bool {
-        self.is_choosy && self.is_left_out(text.trim(), value)
+    /// Whether a cell is one label, and has no fields.
+    pub(crate) fn is_label(&self, text: &str) -> bool {
+        self.has_labels && !(text.contains('=') && resembles_event(text))
     }
 
-    fn is_left_out(&mut self, text: &str, value: Option<&str>) -> bool {
-        let name = self.renamed_start(text).unwrap_or_else(|| split_name(text).0);
+    /// What the rules make of a row with this name and value, if any has it.
+    pub(crate) fn rule_for(&mut self, text: &str, value: Option<&str>) -> Option<Target> {
+        let name = match self.is_label(text) {
+            true => text,
+            false => self.renamed_start(text).unwrap_or_else(|| split_name(text).0),
+        };
         let pair = value.and_then(|value| self.pair(text, value));
         let spellings = [pair.as_deref(), Some(name), name.split('(').next()];
-        match spellings.into_iter().flatten().find_map(|spelling| self.note_use(spelling)) {
-            Some(rule) => rule.to.is_none(),
-            None => self.only_mapped && !is_observation(text) && !text.starts_with('['),
-        }
+        spellings.into_iter().flatten().find_map(|spelling| self.rules.apply(spelling))
     }
 
-    /// The rule for a spelling, which has then been of use.
-    pub(crate) fn note_use(&mut self, spelling: &str) -> Option<Rule> {
-        self.renames.get(spelling).inspect(|rule| self.used[rule.index] = true)
-    }
-
-    /// A warning, if there are rules that no row has met.
-    pub(crate) fn unused_rules(&self) -> Option<Diagnostic> {
-        let rules = self.renames.rules().zip(&self.used);
-        let unused: Vec<_> = rules.filter(|&(_, used)| !used).map(|(rule, _)| rule).collect();
-        let warning = Diagnostic::warning(format!("--map never matched: {}", listed(&unused)));
-        (!unused.is_empty()).then(|| warning.hint("`kennel log stats` lists the names in a log"))
-    }
-
-    /// Whether this is an event that would get no warning. It interns nothing.
+    /// Whether this is an event that would get no warning, or an observation. It interns nothing.
     pub(crate) fn is_expected(&self, event: &str) -> bool {
         let name = split_name(event).0;
-        let is_known = self.known.knows_word(name) || is_observation(event);
-        (is_known && resembles_event(event))
+        (self.lexicon.is_event_word(name) && resembles_event(event))
+            || observed_action(event).is_some()
             || self.renamed_start(event).is_some()
             || self.is_in_a_rule(event)
             || self.is_in_a_rule(name.split('(').next().unwrap_or(name))
     }
 
-    fn new_event(&mut self, spelling: &str) -> Result<EventName, Fault> {
+    /// Whether a name does something to a run, so that its rows must be understood.
+    pub(crate) fn matters(&self, name: &str) -> bool {
+        self.rules.has(name) || self.lexicon.is_event_word(name) || self.played(name).is_some()
+    }
+
+    /// How the loaded files spell this action, if they play it.
+    pub(crate) fn played(&self, label: &str) -> Option<String> {
+        [as_name(label), label.to_owned()].into_iter().rfind(|name| self.lexicon.plays(name))
+    }
+
+    fn new_target(&mut self, spelling: &str) -> Result<Target, Fault> {
         self.check_room(spelling)?;
         let (base, argument) = spelling.split_at(spelling.find('(').unwrap_or(spelling.len()));
-        let name = if let Some(name) = self.note_use(spelling).and_then(|rule| rule.to) {
-            Ok(name)
-        } else {
-            match self.note_use(base).and_then(|rule| rule.to) {
-                Some(name) if name.has_argument() => Ok(name),
-                Some(name) => format!("{name}{argument}").parse(),
-                None => spelling.parse(),
-            }
+        let written = match (self.rules.apply(spelling), self.rules.apply(base)) {
+            (Some(Target::Event(name)), _) => name.to_string(),
+            (None, Some(Target::Event(name))) if name.has_argument() => name.to_string(),
+            (None, Some(Target::Event(name))) => format!("{name}{argument}"),
+            (Some(target), _) | (None, Some(target)) => return Ok(target),
+            (None, None) => spelling.to_owned(),
         };
-        let name = name.map_err(|error| Fault::error(error.to_string(), spelling))?;
+        if !self.lexicon.is_event_word(&written) && !self.lexicon.is_event_word(&as_name(&written))
+        {
+            if let Some(action) = self.played(&written).filter(|_| !self.lexicon.plays_anything) {
+                return Ok(Target::Observation(action.into()));
+            }
+            if observed_action(&written).is_some() || self.lexicon.plays_anything {
+                let action = observed_action(&written).unwrap_or(&written);
+                return Ok(self.action(action));
+            }
+        }
+        let name = written.parse::<EventName>().or_else(|error| {
+            let label = self.has_labels.then(|| as_name(&written).parse().ok());
+            label.flatten().ok_or_else(|| Fault::error(error.to_string(), spelling))
+        })?;
         if name.name().starts_with("//") {
             let message =
                 format!("{} is no event name, since `//` begins a comment", quoted(spelling));
             return Err(Fault::error(message, spelling));
         }
-        self.count(name.symbol(), spelling)?;
-        if !self.known.knows(name) && self.warned.insert(name.base()) {
+        self.note_distinct(name.symbol(), spelling)?;
+        if !self.lexicon.is_event(name) && self.warned.insert(name.base()) {
             self.warnings.push(self.unknown(name, spelling));
         }
-        Ok(name)
+        Ok(Target::Event(name))
     }
 
     fn unknown(&self, name: EventName, spelling: &str) -> Fault {
         // Past the warnings that are shown, a suggestion would only cost time.
         let is_shown = self.warned.len() <= kennel_text::Diagnostics::KEPT;
-        let hint = match is_shown.then(|| self.known.meant(name.base())).flatten() {
-            Some(meant) => format!("did you mean {meant}?"),
-            None => {
-                let rule = argument(&format!("{}=PAT", name.base()));
-                format!("if it stands for another event, say so: --map {rule}")
-            }
+        let rule =
+            argument(&format!("{}=PAT", spelling.split('(').next().unwrap_or(spelling).trim()));
+        let hint = match is_shown.then(|| self.lexicon.meant(name)).flatten() {
+            Some(meant) if !self.has_labels => format!("did you mean {meant}?"),
+            _ => format!("if it stands for another event, say so: --map {rule}"),
         };
         let message = format!("unknown event {}", quoted(name.base()));
         Fault::new(Diagnostic::warning(message).hint(hint), spelling)
@@ -211,19 +217,27 @@ impl Names {
                 format!("this name is longer than the limit of {} bytes", limits::NAME_BYTES);
             return Err(Fault::error(message, spelling));
         }
-        if self.distinct.len() > limits::NAMES && spelling.parse::<EventKind>().is_err() {
+        if self.distinct.len() > limits::NAMES && !self.lexicon.is_fixed_word(spelling) {
             return Err(too_many(spelling));
         }
         Ok(())
     }
 
-    fn count(&mut self, name: Symbol, spelling: &str) -> Result<(), Fault> {
-        let is_vocabulary = name.index() < EventKind::ALL.len();
-        if !is_vocabulary && self.distinct.insert(name) && self.distinct.len() > limits::NAMES {
-            return Err(too_many(spelling));
-        }
-        Ok(())
+    fn note_distinct(&mut self, name: Symbol, spelling: &str) -> Result<(), Fault> {
+        let is_new = !self.lexicon.is_fixed_word(name.name()) && self.distinct.insert(name);
+        if is_new && self.distinct.len() > limits::NAMES { Err(too_many(spelling)) } else { Ok(()) }
     }
+}
+
+/// `Ball size` is the field `ball_size`.
+pub(crate) fn field_name(spelling: &str) -> String {
+    let lower = spelling.to_lowercase();
+    let words = lower.split(|c| !is_in_field_name(c)).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_")
+}
+
+pub(crate) fn hidden_field(name: &str) -> String {
+    format!("no guard can read the field `{name}`: the dog's gauge of that name hides it")
 }
 
 fn too_many(spelling: &str) -> Fault {

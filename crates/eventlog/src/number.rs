@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use crate::DecimalMark;
 use crate::fault::{Fault, quoted};
 
 /// What a number measures, which says how likely it is to have decimals.
@@ -26,15 +25,13 @@ pub(crate) struct Numbers {
 }
 
 impl Numbers {
-    pub(crate) fn new(mark: Option<DecimalMark>, semicolons: bool) -> Self {
-        let mark = mark.map(|mark| if mark == DecimalMark::Comma { ',' } else { '.' });
+    pub(crate) fn new(mark: Option<char>, semicolons: bool) -> Self {
         Self { mark, stated: mark.is_some(), semicolons }
     }
 
-    /// Whether a point is known to set off decimals.
-    #[inline]
-    pub(crate) fn has_decimal_point(&self) -> bool {
-        self.mark == Some('.')
+    /// The decimal mark, if it is known.
+    pub(crate) fn mark(&self) -> Option<char> {
+        self.mark
     }
 
     /// The value of `text`, if it is a finite number.
@@ -101,9 +98,12 @@ impl Numbers {
 
 fn ambiguous(digits: &str, mark: char) -> Fault {
     let message = format!("in {}, the `{mark}` may set off decimals or thousands", quoted(digits));
-    Fault::error(message, digits)
-        .hint("name the mark for decimals with --decimal-mark point|comma")
-        .question()
+    Fault::doubt(message, digits, "name the mark for decimals with --decimal-mark point|comma")
+}
+
+/// Whether `text` is a number, whichever its decimal mark.
+pub(crate) fn is_number(text: &str) -> bool {
+    !matches!(Numbers::default().value(text), Ok(None))
 }
 
 pub(crate) fn is_digits(text: &str) -> bool {

@@ -1,83 +1,219 @@
+use std::path::{Path, PathBuf};
+
 use jiff::tz::TimeZone;
-use kennel_ir::{EventName, TimeUnit, TouchLimits, Trigger};
+use kennel_ir::TimeUnit;
+use kennel_text::{Diagnostic, Diagnostics, Source};
 
-use crate::renames::Renames;
+use crate::fault::quoted;
+use crate::flags::{FLAGS, Flag};
+use crate::layout::{self, Layout};
+use crate::lexicon::Lexicon;
+use crate::rules::{self, Rule};
 
-/// What a log cannot say about itself.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
+/// What a log cannot say about itself: the flags of its user, and the words of the pet.
+#[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// The unit of every bare number. Without it, a whole number is a tick.
-    pub time_unit: Option<TimeUnit>,
-    /// The zone of dates that have no offset. Without it, their clock never changes.
-    pub time_zone: Option<TimeZone>,
-    /// How to read a date such as `01/02/2024`.
-    pub date_order: Option<DateOrder>,
-    /// How to read a number such as `1,200`.
-    pub decimal_mark: Option<DecimalMark>,
-    /// Whether to order the events by time, which holds them all in memory.
-    pub sort: bool,
-    /// A recorder's names for events.
-    pub renames: Renames,
-    /// The MCAP topics to read. With none, all that hold events are read.
-    pub topics: Vec<String>,
-    /// The column or JSON key of the time: its name, or a column's number from 1.
-    pub time_column: Option<String>,
-    /// The column or JSON key of the event: its name, or a column's number from 1.
-    pub event_column: Option<String>,
-    /// The column or JSON key that says whether a row's sensor is on or off.
-    pub value_column: Option<String>,
-    /// The column or JSON key of the time at which a row's interval ends.
-    pub end_column: Option<String>,
-    /// The column or JSON key of what the dog was seen to play.
-    pub action_column: Option<String>,
-    /// Columns and values. A row is kept if it has one of the values in each of the columns.
-    pub filters: Vec<(String, String)>,
-    /// Whether to drop the rows that no rename names.
-    pub only_mapped: bool,
-    /// Whether to skip and count the rows that cannot be read.
-    pub skip_bad: bool,
-    /// The moment that is tick 0: `first`, or a time as a log would write it.
-    pub start: Option<String>,
-    /// How to read a time such as `14:30`.
-    pub short_times: Option<ShortTimes>,
+    /// The words of the pet.
+    pub lexicon: Lexicon,
     /// Whether to keep observations, for [`Log::take_observations`](crate::Log::take_observations).
     pub observations: bool,
-    /// A pet's own levels: pairs of events, each of which ends the other.
-    pub opposites: Vec<(EventName, EventName)>,
-    /// What the loaded files wait for. Any other name outside the vocabulary gets a warning.
-    pub known: Vec<Trigger>,
-    /// The gauges that the loaded files' guards read. A field of such a name gets a warning.
-    pub guarded_gauges: Vec<&'static str>,
-    /// How raw `TOUCH ms=N` presses are classified.
-    pub touch: TouchLimits,
+    pub(crate) given: Vec<(&'static Flag, String)>,
+    /// The layouts of `--layout FILE`, once it is read.
+    pub(crate) own_layouts: Vec<Layout>,
+}
+
+impl Options {
+    /// Every flag, in the order of `--help`.
+    pub const FLAGS: &[Flag] = FLAGS;
+
+    /// Gives one flag. A switch ignores `value`. The error has no place.
+    ///
+    /// ```
+    /// let mut options = kennel_eventlog::Options::default();
+    /// options.set("map", "head_touch=PAT")?;
+    /// options.set("--sort", "")?;
+    /// let flags = options.flags(|path| path.display().to_string());
+    /// assert_eq!(flags, [("map", Some("head_touch=PAT".to_owned())), ("sort", None)]);
+    /// # Ok::<(), kennel_text::Diagnostic>(())
+    /// ```
+    pub fn set(&mut self, flag: &str, value: &str) -> Result<(), Diagnostic> {
+        let unknown = || Diagnostic::error(format!("{} is not an option for logs", quoted(flag)));
+        let flag = Flag::named(flag).ok_or_else(unknown)?;
+        if !names_a_file(flag, value) {
+            flag.apply(&mut Settings::default(), value)?;
+        }
+        self.given.retain(|(other, _)| flag.repeats || other.name != flag.name);
+        self.given.push((flag, value.to_owned()));
+        Ok(())
+    }
+
+    /// The names and values that [`set`](Self::set) turns back into these options, with paths as
+    /// `spell` writes them. A switch has no value.
+    pub fn flags(&self, spell: impl Fn(&Path) -> String) -> Vec<(&'static str, Option<String>)> {
+        let spelled = |(flag, value): &(&'static Flag, String)| match names_a_file(flag, value) {
+            true => (flag.name, Some(spell(value.as_ref()))),
+            false => (flag.name, flag.value_name.map(|_| value.clone())),
+        };
+        self.given.iter().map(spelled).collect()
+    }
+
+    /// Replaces the path of each `--map FILE` and `--layout FILE`.
+    pub fn move_files(&mut self, to: impl Fn(&Path) -> PathBuf) {
+        for (_, path) in self.given.iter_mut().filter(|(flag, value)| names_a_file(flag, value)) {
+            *path = to(path.as_ref()).to_string_lossy().into_owned();
+        }
+    }
+
+    /// These options, with what the files of `--map FILE` and `--layout FILE` say. A rule that
+    /// `is_file` is a path with `=` in it.
+    pub fn with_files<E: From<Diagnostics>>(
+        &self,
+        is_file: impl Fn(&Path) -> bool,
+        read: impl Fn(&Path) -> Result<Source, E>,
+    ) -> Result<Self, E> {
+        let mut whole = Self { given: Vec::new(), ..self.clone() };
+        for &(flag, ref value) in &self.given {
+            let path = Path::new(value);
+            match flag.name {
+                "map" if names_a_file(flag, value) || is_file(path) => {
+                    let rules = rules::of_file(&read(path)?)?;
+                    whole.given.extend(rules.into_iter().map(|rule| (flag, rule)));
+                }
+                "layout" if names_a_file(flag, value) => {
+                    whole.own_layouts = layout::parse(&read(path)?)?;
+                }
+                _ => whole.given.push((flag, value.clone())),
+            }
+        }
+        Ok(whole)
+    }
+
+    /// What the flags come to for an input of this layout. The user's outrank the layout's.
+    pub(crate) fn settings(&self, layout: Option<&Layout>) -> Result<Settings, Diagnostic> {
+        let mut settings = Settings { is_reading_layout: true, ..Settings::default() };
+        for (flag, value) in layout.iter().flat_map(|layout| &layout.flags) {
+            flag.apply(&mut settings, value)?;
+        }
+        settings.is_reading_layout = false;
+        for (flag, value) in &self.given {
+            flag.apply(&mut settings, value)?;
+        }
+        Ok(settings)
+    }
+
+    /// Whether the user has given this flag.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.given.iter().any(|(flag, _)| flag.name == name)
+    }
+}
+
+fn names_a_file(flag: &Flag, value: &str) -> bool {
+    match flag.name {
+        "map" => !rules::is_rule(value),
+        "layout" => !layout::layout_names().any(|name| name.eq_ignore_ascii_case(value)),
+        _ => false,
+    }
+}
+
+/// How one input is read. Each field is the [flag](crate::flags) of that name.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    /// Set while a layout's flags are applied, which yield to the user's.
+    pub(crate) is_reading_layout: bool,
+    pub(crate) layout: Option<String>,
+    pub(crate) sheet: Option<String>,
+    pub(crate) time_unit: Option<TimeUnit>,
+    pub(crate) time_zone: Option<TimeZone>,
+    pub(crate) date_order: Option<DateOrder>,
+    pub(crate) decimal_mark: Option<char>,
+    pub(crate) short_times: Option<ShortTimes>,
+    pub(crate) wrap: Option<Wrap>,
+    pub(crate) start: Option<String>,
+    pub(crate) sort: bool,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) only_mapped: bool,
+    pub(crate) match_case: bool,
+    pub(crate) skip_bad: bool,
+    pub(crate) topics: Vec<String>,
+    pub(crate) rows: Option<RowKind>,
+    pub(crate) columns: Vec<WantedColumn>,
+}
+
+impl Settings {
+    /// The columns that flags give this role.
+    pub(crate) fn wanted(&self, role: Role) -> impl Iterator<Item = &WantedColumn> {
+        self.columns.iter().filter(move |column| column.role == role)
+    }
+}
+
+/// A column that a flag names.
+#[derive(Clone, Debug)]
+pub(crate) struct WantedColumn {
+    pub(crate) role: Role,
+    /// Its heading, or its number from 1.
+    pub(crate) name: String,
+    /// A layout's columns may be missing, since tools let their users choose what to export.
+    pub(crate) is_from_layout: bool,
+    /// For `--where`: the value, and whether rows are to have it.
+    pub(crate) filter: Option<(String, bool)>,
+}
+
+/// What a column is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Time,
+    Event,
+    Value,
+    End,
+    Duration,
+    Action,
+    Subject,
+    Session,
+    Field,
+    Ignore,
+    Where,
+}
+
+impl Role {
+    /// As in the name of its flag.
+    pub(crate) fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub(crate) fn flag(self) -> String {
+        format!("--{}{}", self.name(), if self == Self::Where { "" } else { "-column" })
+    }
+}
+
+/// What each row of a log stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RowKind {
+    /// A point, or the start or the stop of a bout.
+    Events,
+    /// The state of a sensor, of which only a change is news.
+    Samples,
+    /// Each cell names what goes on in that frame of a video.
+    Frames,
+}
+
+/// When a clock starts again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wrap {
+    AfterHours(u8),
+    Never,
 }
 
 /// What the two numbers of a time such as `14:30` count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ShortTimes {
-    /// As a stopwatch shows them.
+pub(crate) enum ShortTimes {
     MinutesSeconds,
-    /// As a wall clock does.
     HoursMinutes,
 }
 
 /// Which comes first in a date that does not show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DateOrder {
-    /// `31/12/2024`
-    DayFirst,
-    /// `12/31/2024`
-    MonthFirst,
-    /// `24/12/31`
-    YearFirst,
-}
-
-/// What sets off the decimals of a number. The other mark sets off thousands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DecimalMark {
-    /// `1,234.5`
-    Point,
-    /// `1.234,5`
-    Comma,
+pub(crate) enum DateOrder {
+    Day,
+    Month,
+    Year,
 }

@@ -1,11 +1,11 @@
 use serde::Serialize;
 
 /// The kinds of file that a log can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Format {
     /// A time and an event on each line.
+    #[default]
     Text,
     /// A table with commas, semicolons or bars.
     Csv,
@@ -18,6 +18,10 @@ pub enum Format {
     Json,
     /// A recording, as ROS 2 makes them.
     Mcap,
+    /// A recording, as ROS 2 made them up to Humble.
+    Sqlite,
+    /// A sheet of an `.xlsx` or `.ods` file.
+    Workbook,
 }
 
 impl Format {
@@ -30,18 +34,23 @@ impl Format {
             Self::JsonLines => "JSON Lines",
             Self::Json => "JSON array",
             Self::Mcap => "MCAP",
+            Self::Sqlite => "rosbag2 in SQLite",
+            Self::Workbook => "workbook",
         }
     }
 }
 
 /// How one input was understood.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Reading {
     /// The input's name.
     pub name: String,
     /// What it was recognised as.
     pub format: Format,
+    /// The layout that it was read by.
+    pub layout: Option<String>,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
     /// That of its text.
     pub encoding: Option<&'static str>,
     /// What parts the cells of a table.
@@ -52,10 +61,12 @@ pub struct Reading {
     pub event_column: Option<String>,
     /// The heading or key that says on or off.
     pub value_column: Option<String>,
-    /// The heading or key of an interval's end.
+    /// The heading or key of a bout's end.
     pub end_column: Option<String>,
     /// The heading or key of what the dog played.
     pub action_column: Option<String>,
+    /// Each column of a table, or key of JSON, and how it was understood.
+    pub columns: Vec<ColumnUse>,
     /// The ways in which its times are written, such as `seconds` or `Unix times`.
     pub times: Vec<&'static str>,
     /// The topics of a recording that gave events.
@@ -64,21 +75,11 @@ pub struct Reading {
     pub unused: Vec<String>,
 }
 
-impl Reading {
-    pub(crate) fn new(name: &str, format: Format) -> Self {
-        Self {
-            name: name.to_owned(),
-            format,
-            encoding: None,
-            delimiter: None,
-            time_column: None,
-            event_column: None,
-            value_column: None,
-            end_column: None,
-            action_column: None,
-            times: Vec::new(),
-            topics: Vec::new(),
-            unused: Vec::new(),
-        }
-    }
+/// How one column was understood.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ColumnUse {
+    /// Its heading, or else `column 3`.
+    pub name: String,
+    /// What it gave, such as `time`, `field` or `not read`.
+    pub role: String,
 }

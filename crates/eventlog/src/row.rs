@@ -1,174 +1,225 @@
 //! The one model of a row, which every format is read into, and what a row means by itself.
+//!
+//! A row is a point, the start or the stop of a bout, or a sample of a state. What it is about is
+//! an event or an observed action.
 
-use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
-use kennel_ir::{Event, EventKind, EventName, Field, Level, TouchLimits};
-use kennel_text::{Diagnostic, Diagnostics};
+use jiff::Timestamp;
+use kennel_ir::{Event, EventName, Field};
+use kennel_text::Diagnostic;
 
-use crate::fault::{Fault, quoted};
+use crate::context::Context;
+use crate::fault::{Fault, argument, quoted};
 use crate::names::Names;
-use crate::number::Numbers;
-use crate::options::Options;
-use crate::skipped::Skipped;
+use crate::options::RowKind;
+use crate::rules::Target;
 use crate::switch::Switch;
-use crate::time::Time;
+use crate::time::{SECOND, Time};
 use crate::{event, spelling};
 
 /// A line, a table row, a JSON object or a message.
+#[derive(Default)]
 pub(crate) struct Row<'a> {
     pub(crate) time: Time,
     /// A value and fields may follow it, as in `dock ON` and `BALL size=320`.
     pub(crate) name: &'a str,
+    /// Whether the name stands where only actions do.
+    pub(crate) is_action: bool,
     pub(crate) value: Option<&'a str>,
+    /// The value's column, as a flag would name it.
+    pub(crate) value_column: Option<&'a str>,
     pub(crate) end: Option<Time>,
     /// Those that other cells gave.
     pub(crate) fields: Vec<Field>,
-    /// Whether the sensor reports again and again, so that only a change is news.
-    pub(crate) is_sample: bool,
+    /// Tells apart bouts of one name, such as those of two subjects.
+    pub(crate) subject: u64,
+    /// The sensor, if it is a column or a topic that reports again and again.
+    pub(crate) sampled: Option<u64>,
     /// Its line, or in a recording its number.
     pub(crate) position: u32,
-}
-
-impl<'a> Row<'a> {
-    #[inline]
-    pub(crate) fn new(time: Time, name: &'a str, position: u32) -> Self {
-        Self { time, name, value: None, end: None, fields: Vec::new(), is_sample: false, position }
-    }
 }
 
 /// A row with its names resolved.
 pub(crate) struct Record {
     pub(crate) time: Time,
     pub(crate) position: u32,
+    /// Its place among the sessions of its input.
+    pub(crate) session: u32,
     pub(crate) signal: Signal,
 }
 
-pub(crate) enum Signal {
+#[derive(Clone)]
+pub(crate) enum Meaning {
     Event(Event),
-    /// What this comes to depends on the rows before it.
-    Report(Box<Report>),
-    /// The dog was seen to play this.
-    Played(Box<str>),
+    Observation(Box<str>),
 }
 
-/// A sensor that goes on or off.
-pub(crate) struct Report {
-    /// What it gives when it goes on.
-    pub(crate) event: Event,
+pub(crate) enum Signal {
+    Point(Meaning),
+    /// What these two come to depends on the rows before them.
+    Edge(Box<Edge>),
+    Sample(Box<Sample>),
+    /// A row that gives nothing, but may be the first.
+    Nothing,
+}
+
+/// The start or the stop of a bout.
+pub(crate) struct Edge {
+    pub(crate) meaning: Meaning,
     pub(crate) switch: Switch,
-    /// Tells sensors apart that give the same event.
+    /// The recorder's name, which tells apart sensors that give the same event.
     pub(crate) sensor: u64,
-    /// The value, if it is a sample.
-    pub(crate) sample: Option<Switch>,
+    pub(crate) subject: u64,
     pub(crate) end: Option<Time>,
 }
 
-/// Turns rows into records. The inputs of a log share one.
-pub(crate) struct Context {
-    pub(crate) names: Names,
-    /// Without them, a raw touch stays raw.
-    pub(crate) touch: Option<TouchLimits>,
-    opposites: Vec<(EventName, EventName)>,
-    pub(crate) wants_observations: bool,
-    pub(crate) has_several_inputs: bool,
-    /// Whether on- or off-words have followed names. Until then, another word there is a slip.
-    pub(crate) has_values: bool,
-    /// What the row that was read last came to.
-    pub(crate) records: VecDeque<Record>,
-    pub(crate) skipped: Skipped,
-    /// Warnings about the row that is being read.
-    pub(crate) unplaced: Vec<Fault>,
-    pub(crate) warnings: Diagnostics,
-    said: Vec<&'static str>,
+/// The state of a sensor, of which only a change is news.
+pub(crate) struct Sample {
+    pub(crate) sensor: u64,
+    pub(crate) state: u64,
+    /// What a change to this state gives.
+    pub(crate) meaning: Option<Meaning>,
+    /// Whether that is a bout, which lasts until the next change.
+    pub(crate) holds: bool,
+    /// Whether it is news even as the sensor's first sample.
+    pub(crate) counts_as_first: bool,
+}
+
+/// A button's state is the time of its last press. That is new if it is as good as the row's own.
+const JUST_NOW: Time = 2 * SECOND;
+
+/// Stands for a name, in any letter case.
+pub(crate) fn key_of(name: &str) -> u64 {
+    let hash = |text: &str| foldhash::fast::FixedState::default().hash_one(text);
+    if name.contains(char::is_uppercase) { hash(&name.to_lowercase()) } else { hash(name) }
 }
 
 impl Context {
-    pub(crate) fn new(options: &Options) -> Self {
-        Self {
-            names: Names::new(options),
-            touch: Some(options.touch),
-            opposites: options.opposites.clone(),
-            wants_observations: options.observations,
-            has_several_inputs: false,
-            has_values: false,
-            records: VecDeque::new(),
-            skipped: Skipped::new(options),
-            unplaced: Vec::new(),
-            warnings: Diagnostics::default(),
-            said: Vec::new(),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn add(&mut self, row: Row, numbers: &mut Numbers) -> Result<(), Fault> {
-        // Nearly every row of a long log is a name that has been seen before.
-        if row.value.is_none()
-            && row.end.is_none()
-            && let Some(name) = self.names.seen(row.name)
-        {
-            let signal = Signal::Event(self.event(name, row.fields)?);
-            self.records.push_back(Record { time: row.time, position: row.position, signal });
-            return Ok(());
-        }
+    pub(crate) fn add(&mut self, row: Row) -> Result<(), Fault> {
         let (time, position) = (row.time, row.position);
-        let signal = self.signal(row, numbers)?;
-        self.records.extend(signal.map(|signal| Record { time, position, signal }));
+        let is_plain = row.value.is_none() && row.end.is_none() && row.sampled.is_none();
+        // Nearly every row of a long log is a name that has been seen before.
+        let signal = match self.names.seen(row.name) {
+            Some(&Target::Event(name)) if is_plain && !row.is_action && !self.has_samples() => {
+                Signal::Point(Meaning::Event(self.point(name, row.fields)?))
+            }
+            _ => {
+                let known_names = self.names.count();
+                let signal = self.signal(row)?;
+                self.last_new_name = if self.names.count() > known_names { position } else { 0 };
+                signal
+            }
+        };
+        self.push(time, position, signal);
         Ok(())
     }
 
-    /// Notes that the dog played `action`, if anyone wants to know.
-    pub(crate) fn observe(&mut self, time: Time, action: &str, position: u32) {
-        if self.wants_observations {
-            self.records.push_back(Record {
-                time,
-                position,
-                signal: Signal::Played(action.into()),
-            });
-        }
+    fn has_samples(&self) -> bool {
+        self.settings.rows == Some(RowKind::Samples)
     }
 
-    fn signal(&mut self, row: Row, numbers: &mut Numbers) -> Result<Option<Signal>, Fault> {
-        let text = row.name.trim();
-        if let Some(order) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            return Ok(Some(Signal::Event(self.names.directive(order)?.into())));
+    fn signal(&mut self, mut row: Row) -> Result<Signal, Fault> {
+        row.name = row.name.trim();
+        let is_order = !row.is_action && !self.names.is_in_a_rule(row.name);
+        if let Some(order) = row.name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
+            && is_order
+            && spelling::observed_action(row.name).is_none()
+        {
+            return Ok(Signal::Point(Meaning::Event(self.names.directive(order)?.into())));
+        }
+        self.take_apart(&mut row)?;
+        let (name, value) = (row.name, row.value);
+        let by_rule = value.and_then(|value| self.names.pair(name, value));
+        let sampled = row.sampled.or_else(|| self.has_samples().then(|| key_of(name)));
+        let pressed_at = sampled.and(value).and_then(|value| value.parse::<Timestamp>().ok());
+        let written = value.and_then(Switch::of);
+        let matters = |names: &Names| row.is_action || names.matters(name);
+        let switch = match (value, written) {
+            _ if by_rule.is_some() => Some(Switch::Point),
+            (None, _) if name.is_empty() => None,
+            (None, _) if sampled.is_some() => Some(Switch::On),
+            (None, _) if row.end.is_some_and(|end| end > row.time) => Some(Switch::Start),
+            (None, _) => Some(Switch::Point),
+            (Some(value), Some(Switch::Unavailable)) => {
+                self.names.rules.apply(name);
+                self.skipped.value(value);
+                return Ok(Signal::Nothing);
+            }
+            // Rules pick some of this sensor's values, and not this one.
+            _ if self.names.rules.opens_a_rule(name) && !matters(&self.names) => None,
+            (_, Some(switch)) => Some(switch),
+            (Some(value), None) if !matters(&self.names) => {
+                self.skipped.value(value);
+                return Ok(Signal::Nothing);
+            }
+            _ if pressed_at.is_some() => Some(Switch::Point),
+            (Some(value), None) => return Err(strange_value(name, value, row.value_column)),
+        };
+        let target = match (switch, by_rule.as_deref().unwrap_or(name)) {
+            (None, _) => Target::Dropped,
+            (_, name) if row.is_action => self.names.action(name),
+            (_, name) => self.names.target(name)?,
+        };
+        let meaning = match target {
+            Target::Dropped => None,
+            Target::Observation(action) => Some(Meaning::Observation(action)),
+            Target::Event(name) if switch == Some(Switch::Point) => {
+                Some(Meaning::Event(self.point(name, row.fields)?))
+            }
+            Target::Event(name) => Some(Meaning::Event(Event::with_fields(name, row.fields))),
+        };
+        if let Some(sensor) = sampled {
+            let is_stale = |date: Timestamp| (date.as_nanosecond() - row.time).abs() > JUST_NOW;
+            return Ok(Signal::Sample(Box::new(Sample {
+                sensor: sensor ^ row.subject,
+                state: written
+                    .map_or_else(|| key_of(value.unwrap_or(name)), |it| it.begins().into()),
+                meaning: meaning.filter(|_| !switch.is_some_and(Switch::ends)),
+                holds: switch != Some(Switch::Point),
+                counts_as_first: !written.is_some_and(Switch::ends)
+                    && !pressed_at.is_some_and(is_stale),
+            })));
+        }
+        let Some((meaning, switch)) = meaning.zip(switch) else { return Ok(Signal::Nothing) };
+        let is_a_bout = self.settings.rows == Some(RowKind::Events) || row.end.is_some();
+        let switch = match switch {
+            Switch::Point => return Ok(Signal::Point(meaning)),
+            Switch::On if is_a_bout => Switch::Start,
+            Switch::Off if is_a_bout => Switch::Stop,
+            switch => switch,
+        };
+        let (sensor, subject) = (key_of(name), row.subject);
+        Ok(Signal::Edge(Box::new(Edge { meaning, switch, sensor, subject, end: row.end })))
+    }
+
+    /// Moves the value and the fields that follow a row's name to their own places.
+    fn take_apart(&mut self, row: &mut Row) -> Result<(), Fault> {
+        let text = row.name;
+        if row.is_action || self.names.is_label(text) || (text.is_empty() && row.sampled.is_some())
+        {
+            return Ok(());
+        }
+        if spelling::observed_action(text).is_some() && self.names.renamed_start(text).is_none() {
+            if let Some((action, word)) = text.rsplit_once(' ')
+                && spelling::observed_action(action).is_some()
+                && matches!(Switch::of_word(word), Some(Switch::Start | Switch::Stop))
+            {
+                (row.name, row.value) = (action.trim_end(), Some(word));
+            }
+            return Ok(());
         }
         let (name, mut rest) = event::split(text, &self.names)?;
-        let mut value = row.value;
         if !rest.is_empty() && spelling::split_field(rest).is_none() {
-            if name.eq_ignore_ascii_case("play") && !self.names.is_renamed(name) {
-                return Ok(self.wants_observations.then(|| Signal::Played(rest.into())));
+            if !self.names.is_expected(name) && self.names.played(text).is_some() {
+                return Ok(());
             }
-            rest = self.take_value(name, rest, &mut value);
+            rest = self.take_value(name, rest, &mut row.value);
         }
-        let mut fields = Vec::new();
-        event::parse_fields(rest, &mut fields, &mut self.names, numbers)?;
-        for field in row.fields {
-            event::add_field(&mut fields, field.name, field.value)?;
-        }
-
-        let by_rule = value.and_then(|value| self.names.pair(name, value));
-        let switch = match value.filter(|_| by_rule.is_none()).map(|it| (it, Switch::of(it))) {
-            None if row.end.is_some() => Switch::On,
-            None => Switch::Point,
-            Some((_, Some(switch))) => switch,
-            Some((value, None)) => {
-                self.names.note_use(name);
-                self.skipped.value(value);
-                return Ok(None);
-            }
-        };
-        let event_name = self.names.event(by_rule.as_deref().unwrap_or(name))?;
-        if switch == Switch::Point && !row.is_sample {
-            return Ok(Some(Signal::Event(self.event(event_name, fields)?)));
-        }
-        Ok(Some(Signal::Report(Box::new(Report {
-            event: Event::with_fields(event_name, fields),
-            switch,
-            sensor: foldhash::fast::FixedState::default().hash_one(name.to_uppercase()),
-            sample: row.is_sample.then(|| value.and_then(Switch::of).unwrap_or(Switch::On)),
-            end: row.end.filter(|_| switch == Switch::On),
-        }))))
+        let from_cells = std::mem::take(&mut row.fields);
+        row.name = name;
+        event::parse_fields(rest, &mut row.fields, &mut self.names, &mut self.numbers)?;
+        from_cells.iter().try_for_each(|it| event::add_field(&mut row.fields, it.name, it.value))
     }
 
     /// Takes the word after a name for its value, if it can be one, and returns the fields after it.
@@ -178,7 +229,8 @@ impl Context {
         rest: &'a str,
         value: &mut Option<&'a str>,
     ) -> &'a str {
-        let (word, mut after) = spelling::split_name(rest);
+        // The Observer's `State start` is two words.
+        let (word, mut after) = Switch::of(rest).map_or(spelling::split_name(rest), |_| (rest, ""));
         let is_switch = Switch::of(word).is_some();
         self.has_values |= is_switch;
         let may_have_one = self.has_values || self.names.is_in_a_rule(name);
@@ -191,65 +243,49 @@ impl Context {
         } else {
             return rest;
         }
-        if after.is_empty() || after.contains('=') {
-            return after;
-        }
-        self.warn_once("notes", after, || {
-            Diagnostic::warning(format!(
-                "words after a value, such as {}, are not read",
-                quoted(after)
-            ))
-        });
-        ""
+        // Sensor sets note activities there. Another event would be lost, so it is refused as a field.
+        let has_an_event = after.split_whitespace().any(|word| self.names.is_expected(word));
+        if has_an_event || after.contains('=') { after } else { "" }
     }
 
-    /// The event, with a raw touch classified.
-    #[inline]
-    pub(crate) fn event(&mut self, name: EventName, fields: Vec<Field>) -> Result<Event, Fault> {
+    /// An event that has no length, with a raw press classified.
+    fn point(&mut self, name: EventName, fields: Vec<Field>) -> Result<Event, Fault> {
         let mut event = Event::with_fields(name, fields);
-        if name.kind() == EventKind::Touch {
-            match event.fields().iter().find(|field| field.name.name() == "ms") {
-                Some(ms) if ms.value < 0.0 => {
-                    return Err(Fault::error("this touch has a negative length", ""));
+        if !self.names.lexicon.is_press(name) || self.is_live {
+            return Ok(event);
+        }
+        match event.fields().iter().find(|field| field.name.name() == "ms") {
+            Some(ms) if ms.value < 0.0 => {
+                return Err(Fault::error("this touch has a negative length", ""));
+            }
+            Some(_) => self.names.lexicon.classify(&mut event),
+            None => {
+                let message = format!("this {name} has no length, so it cannot be classified");
+                let hint = "give it a field `ms`, a stop, --end-column or --duration-column, \
+                            or --map it to PAT";
+                // kennel's own recordings hold whatever a dog was sent.
+                if !self.is_text_log || self.names.rules.most_words > 0 {
+                    return Err(Fault::doubt(message, "", hint));
                 }
-                Some(_) => self.touch.iter().for_each(|limits| limits.classify(&mut event)),
-                None if self.touch.is_none() => {}
-                None => self.warn_once("touch", "", || {
-                    Diagnostic::warning("this TOUCH has no field `ms`, so it is not classified")
-                }),
+                if !std::mem::replace(&mut self.has_raw_presses, true) {
+                    self.names.warnings.push(Diagnostic::warning(message).hint(hint).into());
+                }
             }
         }
         Ok(event)
     }
+}
 
-    /// The event that ends the level which `name` sets.
-    pub(crate) fn opposite(&self, name: EventName) -> Option<EventName> {
-        let own = self.opposites.iter().find_map(|&(one, other)| {
-            (name == one).then_some(other).or((name == other).then_some(one))
-        });
-        own.or_else(|| Level::opposite(name.kind()).map(EventName::of))
+fn strange_value(name: &str, value: &str, column: Option<&str>) -> Fault {
+    let rule = argument(&format!("{name} {value}=PAT"));
+    let mut hint = format!("give it an event with --map {rule}, or none after the `=` to drop it");
+    let mut place = format!("after {}", quoted(name));
+    if let Some(column) = column {
+        place = format!("under {}", quoted(column));
+        let column = argument(column);
+        hint = format!(
+            "if the column does not say on or off, add --ignore-column {column}; else {hint}"
+        );
     }
-
-    /// Warns about the present row, unless there has been a warning on this `subject`.
-    pub(crate) fn warn_once(
-        &mut self,
-        subject: &'static str,
-        culprit: &str,
-        warning: impl FnOnce() -> Diagnostic,
-    ) {
-        if !self.said.contains(&subject) {
-            self.said.push(subject);
-            self.unplaced.push(Fault::new(warning(), culprit));
-        }
-    }
-
-    #[inline]
-    pub(crate) fn place_warnings(&mut self, locate: impl Fn(Fault) -> Diagnostic) {
-        if self.names.warnings.is_empty() && self.unplaced.is_empty() {
-            return;
-        }
-        for warning in self.names.warnings.drain(..).chain(self.unplaced.drain(..)) {
-            self.warnings.push_with(warning.diagnostic.severity(), || locate(warning));
-        }
-    }
+    Fault::doubt(format!("{} {place} is neither on nor off", quoted(value)), value, hint)
 }

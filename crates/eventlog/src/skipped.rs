@@ -4,57 +4,58 @@ use std::collections::BTreeMap;
 
 use kennel_text::{Diagnostic, Diagnostics, counted};
 
-use crate::fault::{listed, quoted};
-use crate::options::Options;
+use crate::fault::{listed, quoted, with_advice};
 
-/// How many distinct values, and places of bad rows, a warning names.
+/// How many distinct values, names and places a message lists.
 const NAMED: usize = 8;
 
+#[derive(Default)]
 pub(crate) struct Skipped {
     values: BTreeMap<String, usize>,
     value_rows: usize,
-    pub(crate) allows_bad_rows: bool,
+    allows_bad_rows: bool,
     bad_rows: usize,
     bad_places: Vec<String>,
     first_bad_row: Option<Diagnostic>,
-    /// For each `--where`: its text, whether a row has met it, and some values that did not.
-    filters: Vec<(String, bool, Vec<String>)>,
+    /// Rows that have something in them, but no name.
+    pub(crate) nameless_rows: usize,
+    pub(crate) has_observations: bool,
+    dropped: Vec<String>,
+    /// For each `--where`, by its place among them: whether a row has met it, and some values that did not.
+    pub(crate) filters: BTreeMap<usize, (bool, Vec<String>)>,
 }
 
 impl Skipped {
-    pub(crate) fn new(options: &Options) -> Self {
-        let filter =
-            |(column, value): &(String, String)| (format!("{column}={value}"), false, Vec::new());
-        Self {
-            values: BTreeMap::new(),
-            value_rows: 0,
-            allows_bad_rows: options.skip_bad,
-            bad_rows: 0,
-            bad_places: Vec::new(),
-            first_bad_row: None,
-            filters: options.filters.iter().map(filter).collect(),
+    pub(crate) fn new(allows_bad_rows: bool) -> Self {
+        Self { allows_bad_rows, ..Self::default() }
+    }
+
+    /// Counts a row whose value is neither on nor off, and changes nothing.
+    pub(crate) fn value(&mut self, value: &str) {
+        self.value_rows += 1;
+        // A thermometer has a new value each time, and must leave room for the words.
+        let is_number = value.starts_with(|c: char| c.is_ascii_digit());
+        if let Some(count) = self.values.get_mut(value) {
+            *count += 1;
+        } else if self.values.len() < if is_number { NAMED / 2 } else { NAMED } {
+            self.values.insert(value.to_owned(), 1);
         }
     }
 
-    /// Counts a row whose value is neither on nor off.
-    pub(crate) fn value(&mut self, value: &str) {
-        self.value_rows += 1;
-        let is_number = value.parse::<f64>().is_ok();
-        // A thermometer has a new value each time, and must leave room for the words.
-        let room = if is_number { NAMED / 2 } else { NAMED };
-        if let Some(count) = self.values.get_mut(value) {
-            *count += 1;
-        } else if self.values.len() < room {
-            self.values.insert(value.to_owned(), 1);
-        }
+    /// How many such rows there have been since the last call.
+    pub(crate) fn take_value_rows(&mut self) -> usize {
+        self.values.clear();
+        std::mem::take(&mut self.value_rows)
+    }
+
+    pub(crate) fn dropped(&mut self, name: &str) {
+        note(&mut self.dropped, name);
     }
 
     /// Counts a row that cannot be read, or refuses it.
     pub(crate) fn bad_row(&mut self, error: Diagnostic) -> Result<(), Diagnostic> {
         if !self.allows_bad_rows {
-            let skip = "--skip-bad skips the rows that cannot be read";
-            let hint = error.hint_text().map_or(skip.to_owned(), |hint| format!("{hint}; {skip}"));
-            return Err(error.hint(hint));
+            return Err(with_advice(error, "--skip-bad skips the rows that cannot be read"));
         }
         self.bad_rows += 1;
         if self.bad_places.len() < NAMED {
@@ -67,29 +68,31 @@ impl Skipped {
 
     /// Notes how a row's cell fared with the `--where` of this index.
     pub(crate) fn filtered(&mut self, index: usize, cell: &str, is_met: bool) {
-        let (_, was_met, others) = &mut self.filters[index];
+        let (was_met, others) = self.filters.entry(index).or_default();
         *was_met |= is_met;
-        if !*was_met && others.len() <= NAMED && !others.iter().any(|other| other == cell) {
-            others.push(cell.to_owned());
+        if !*was_met {
+            note(others, cell);
         }
     }
 
     /// The counts so far.
-    pub(crate) fn warnings(&self) -> Diagnostics {
+    pub(crate) fn warnings(&self, file: &str) -> Diagnostics {
         let mut warnings = Diagnostics::default();
         if self.value_rows > 0 {
-            let mut values: Vec<_> = self
-                .values
-                .iter()
-                .map(|(value, count)| format!("{} ({count})", quoted(value)))
-                .collect();
+            let named =
+                self.values.iter().map(|(value, count)| format!("{} ({count})", quoted(value)));
             let others = self.value_rows - self.values.values().sum::<usize>();
-            values.extend((others > 0).then(|| format!("others ({others})")));
+            let values =
+                Vec::from_iter(named.chain((others > 0).then(|| format!("others ({others})"))));
             let (rows, values) = (counted(self.value_rows, "row"), values.join(", "));
             let message = format!("skipped {rows} whose value is neither on nor off: {values}");
             let hint =
                 "--map \"NAME VALUE=PAT\" gives a value an event, and --map NAME= drops a name";
-            warnings.push(Diagnostic::warning(message).hint(hint));
+            warnings.push(Diagnostic::warning(message).hint(hint).in_file(file));
+        }
+        if self.nameless_rows > 0 {
+            let message = format!("skipped {} with no event", counted(self.nameless_rows, "row"));
+            warnings.push(Diagnostic::warning(message).in_file(file));
         }
         if let Some(first) = &self.first_bad_row {
             let more = if self.bad_rows > NAMED { ", ..." } else { "" };
@@ -101,15 +104,41 @@ impl Skipped {
         warnings
     }
 
-    /// A warning for each `--where` that no row has met.
-    pub(crate) fn unmet_filters(&self) -> impl Iterator<Item = Diagnostic> {
-        self.filters.iter().filter(|(_, was_met, _)| !was_met).map(|(filter, _, others)| {
-            Diagnostic::warning(format!("--where {} never matched", quoted(filter))).hint(
-                match others[..] {
-                    [] => "no row of a table or of JSON has this column".to_owned(),
-                    _ => format!("the column has {}", listed(others)),
-                },
-            )
-        })
+    /// The error for an input that had rows, and gave nothing.
+    pub(crate) fn nothing_left(&self) -> Diagnostic {
+        let values = format!(
+            "some have the values {}: name the events with --map, or leave their column out with --ignore-column",
+            listed(self.values.keys())
+        );
+        let causes = [
+            (
+                !self.dropped.is_empty(),
+                format!("--map or --only-mapped drops {}", listed(&self.dropped)),
+            ),
+            (self.value_rows > 0, values),
+            (
+                self.has_observations,
+                "some say what the dog played, which only `match` and `fit` read".into(),
+            ),
+            (
+                self.nameless_rows > 0,
+                "some have no event: name its column with --event-column".into(),
+            ),
+            (self.bad_rows > 0, "--skip-bad skips some".into()),
+            (!self.filters.is_empty(), "--where chooses among them".into()),
+        ];
+        let causes = Vec::from_iter(causes.into_iter().filter(|it| it.0).map(|(_, cause)| cause));
+        Diagnostic::error("nothing is left of this log: none of its rows gives an event").hint(
+            match causes.is_empty() {
+                true => "its rows are blank, or only say that something is off".to_owned(),
+                false => causes.join("; "),
+            },
+        )
+    }
+}
+
+fn note(texts: &mut Vec<String>, text: &str) {
+    if texts.len() <= 2 * NAMED && !texts.iter().any(|other| other == text) {
+        texts.push(text.to_owned());
     }
 }

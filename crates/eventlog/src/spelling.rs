@@ -1,5 +1,6 @@
 //! Where the parts of a written event begin and end.
 
+use crate::observation::UNSEEN;
 use crate::switch::Switch;
 
 /// Parts `TRACKING (BALL) size=3` after its closing parenthesis, and any other at white space.
@@ -25,12 +26,10 @@ pub(crate) fn split_field(text: &str) -> Option<(&str, &str, &str)> {
 pub(crate) fn resembles_event(text: &str) -> bool {
     let (name, rest) = split_name(text);
     let base = name.split('(').next().unwrap_or(name).trim_end();
-    base.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '/'))
-        && !base.contains([',', ';', '=', '"'])
-        && (rest.is_empty()
-            || split_field(rest).is_some()
-            || has_switch(text)
-            || is_observation(text))
+    let is_name = base.starts_with(|c: char| c.is_alphabetic() || matches!(c, '_' | '/'))
+        && !base.contains([',', ';', '=', '"']);
+    (is_name && (rest.is_empty() || split_field(rest).is_some() || has_switch(text)))
+        || observed_action(text).is_some()
 }
 
 /// Whether an on- or off-word follows the name.
@@ -38,9 +37,19 @@ pub(crate) fn has_switch(text: &str) -> bool {
     Switch::of(split_name(split_name(text).1).0).is_some()
 }
 
-pub(crate) fn is_observation(text: &str) -> bool {
+/// What follows `play`, or the row `[unseen]`.
+pub(crate) fn observed_action(text: &str) -> Option<&str> {
+    if text.eq_ignore_ascii_case(UNSEEN) {
+        return Some(UNSEEN);
+    }
     let (name, rest) = split_name(text);
-    name.eq_ignore_ascii_case("play") && !rest.is_empty()
+    (name.eq_ignore_ascii_case("play") && !rest.is_empty()).then_some(rest)
+}
+
+/// A coder's label, such as `look at owner`, as the name of an event.
+pub(crate) fn as_name(label: &str) -> String {
+    let splits_a_line = |c: char| c.is_whitespace() || c.is_control() || "()[]=;#*,\"".contains(c);
+    label.split(splits_a_line).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }
 
 /// Cuts a line at `#`, or at a `//` that begins a word. Neither counts within parentheses.

@@ -1,16 +1,16 @@
-//! Settles tick 0 from the first records of the inputs, and says what is doubtful about it.
+//! Settles tick 0 from the first records of the inputs.
 
-use kennel_ir::Tick;
-use kennel_text::{Diagnostic, Diagnostics};
+use jiff::{SignedDuration, ZonedDateTime};
+use kennel_text::Diagnostic;
 
 use crate::number::Numbers;
-use crate::options::Options;
-use crate::time::{Bare, Clock, Moment, Origin, Style, Time};
+use crate::options::Settings;
+use crate::time::{Bare, Clock, HOUR, Moment, Style, Time};
 use crate::track::Track;
 
 /// What `--start` says.
 pub(crate) enum Start {
-    /// Midnight, or the earliest date.
+    /// The earliest date or time of day, or else the recorder's own zero.
     Usual,
     First,
     /// With the clock that read it.
@@ -18,111 +18,153 @@ pub(crate) enum Start {
 }
 
 impl Start {
-    pub(crate) fn new(options: &Options) -> Result<Self, Diagnostic> {
-        let Some(text) = &options.start else { return Ok(Self::Usual) };
+    pub(crate) fn new(settings: &Settings) -> Result<Self, Diagnostic> {
+        let Some(text) = &settings.start else { return Ok(Self::Usual) };
         if text.eq_ignore_ascii_case("first") {
             return Ok(Self::First);
         }
-        let (mut clock, mut numbers) =
-            (Clock::new(options), Numbers::new(options.decimal_mark, false));
-        let time = clock.read(text, Bare::Ticks, &mut numbers);
+        let mut clock = Clock::new(settings);
+        let time = clock.read(text, Bare::Ticks, &mut Numbers::new(settings.decimal_mark, false));
         Ok(Self::At(time.map_err(|fault| fault.diagnostic.in_file("--start"))?, clock.into()))
     }
+}
 
-    pub(crate) fn origin(
-        &self,
-        tracks: &[Track],
-        warnings: &mut Diagnostics,
-    ) -> Result<Origin, Diagnostic> {
-        check_styles(tracks, warnings)?;
-        let date = |track: &Track| {
-            earliest(track)
-                .and_then(|time| track.clock.date(time))
-                .or_else(|| track.reader.stated_start())
-        };
-        let first_date = tracks.iter().filter_map(date).min();
-        Ok(match self {
-            Self::At(time, clock) => {
-                let mut date = clock.date(*time);
-                // A start without a zone is on the clock of the logs.
-                if let Some(first) =
-                    first_date.as_ref().filter(|_| clock.styles == [Style::LocalDate])
-                {
-                    date = date.and_then(|date| {
-                        date.datetime().to_zoned_datetime(first.time_zone().clone()).ok()
-                    });
-                }
-                Origin::at(*time, date, first_date, clock_logs(tracks).next().is_some())
-            }
-            Self::First
-                if tracks
-                    .iter()
-                    .all(|track| !track.clock.styles.iter().any(|it| it.is_dated())) =>
-            {
-                warn_of_midnight(tracks, warnings);
-                let first = tracks.iter().filter_map(first_moment).min();
-                Origin { date: first_date, elapsed: first.unwrap_or_default() }
-            }
-            _ => {
-                warn_of_midnight(tracks, warnings);
-                Origin { date: first_date, elapsed: Moment::default() }
-            }
-        })
-    }
+/// What tick 0 is, if it is more than the start of the log.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    pub(crate) date: Option<ZonedDateTime>,
+    pub(crate) time_of_day: Option<Time>,
+}
 
-    /// A warning, if the dog would live through an hour or more before a sheet of clock times begins.
-    pub(crate) fn long_wait(&self, tracks: &[Track]) -> Option<Diagnostic> {
-        let (track, first) = clock_logs(tracks).min_by_key(|&(_, first)| first)?;
-        let is_long = matches!(self, Self::Usual) && first.tick >= Tick::HOUR;
-        let message = format!(
-            "tick 0 is midnight, so the dog lives for {} before the first event",
-            first.tick
-        );
-        let hint = "--start first begins with that event, and --start 00:00:00 says that midnight is meant";
-        is_long.then(|| Diagnostic::warning(message).hint(hint).in_file(&track.name))
-    }
+/// What the times of an input count from.
+#[derive(Clone, Copy, PartialEq)]
+enum Base {
+    Calendar,
+    Midnight,
+    /// The recorder's own zero.
+    Recorder,
+}
+
+fn base(track: &Track) -> Option<Base> {
+    let (first, clock) = (earliest(track)?, &track.context.clock);
+    let is_told = matches!(track.start, Start::At(..));
+    Some(match clock.styles.first()? {
+        style if style.is_dated() => Base::Calendar,
+        Style::Clock if first >= HOUR || clock.has_meridiem || is_told => Base::Midnight,
+        _ => Base::Recorder,
+    })
 }
 
 fn earliest(track: &Track) -> Option<Time> {
-    track.records.iter().map(|record| record.time).min()
+    track.context.records.front().map(|record| record.time)
 }
 
-fn first_moment(track: &Track) -> Option<Moment> {
-    if let Time::Elapsed(moment) = earliest(track)? { Some(moment) } else { None }
-}
+/// Gives each track its zero.
+pub(crate) fn settle(tracks: &mut [Track]) -> Result<Origin, Diagnostic> {
+    let of = |wanted| tracks.iter().filter(move |track| base(track) == Some(wanted));
+    let first = |wanted| of(wanted).filter_map(earliest).min();
+    let (first_clock, first_elapsed) = (first(Base::Midnight), first(Base::Recorder));
+    let has_dates = of(Base::Calendar).next().is_some();
+    let date_of = |track: &Track| {
+        let own = earliest(track).and_then(|time| track.context.clock.date(time));
+        own.or_else(|| track.reader.stated_start())
+    };
+    let first_date = tracks.iter().filter_map(date_of).min();
+    check_comparable(tracks)?;
 
-/// The inputs of clock times, each with its first.
-fn clock_logs(tracks: &[Track]) -> impl Iterator<Item = (&Track, Moment)> {
-    let tracks = tracks.iter().filter(|track| track.clock.styles.first() == Some(&Style::Clock));
-    tracks.filter_map(|track| Some((track, first_moment(track)?)))
-}
-
-fn warn_of_midnight(tracks: &[Track], warnings: &mut Diagnostics) {
-    let early = clock_logs(tracks).min_by_key(|&(_, first)| first);
-    let late = clock_logs(tracks).max_by_key(|&(_, first)| first);
-    if let Some(((early, dawn), (late, dusk))) = early.zip(late)
-        && (dusk.tick - dawn.tick).0 > Tick::DAY.0 / 2
-    {
-        let (dawn, dusk) = (dawn.tick.clock(), dusk.tick.clock());
-        let message = format!(
-            "{} begins at {dawn} and {} at {dusk}, and both are taken for the same day, though midnight may lie between",
-            early.name, late.name
-        );
-        warnings.push(Diagnostic::warning(message).hint(format!("if it does, add --start {dusk}")));
-    }
-}
-
-/// Looks at whether the times of the inputs can be compared.
-fn check_styles(tracks: &[Track], warnings: &mut Diagnostics) -> Result<(), Diagnostic> {
-    let styles = || tracks.iter().filter_map(|track| Some((track, *track.clock.styles.first()?)));
-    let Some((_, dated)) = styles().find(|(_, style)| style.is_dated()) else { return Ok(()) };
-    for (track, style) in styles() {
-        dated.check_zones(style).map_err(|error| error.in_file(&track.name))?;
-        if !style.is_dated() {
-            let message =
-                "this log has no dates, so its times count from the earliest date of the others";
-            warnings.push(Diagnostic::warning(message).in_file(&track.name));
+    let mut origin = Origin { date: first_date.clone(), time_of_day: None };
+    let has_a_calendar = has_dates || first_clock.is_some();
+    for track in tracks {
+        let Some(base) = base(track) else { continue };
+        let date = match &track.start {
+            Start::At(time, clock) => date_at(*time, clock, first_date.as_ref()),
+            _ => first_date.clone(),
+        };
+        let nanos = |date: &ZonedDateTime| date.timestamp().as_nanosecond();
+        let stated = track.reader.stated_start().filter(|_| has_dates).zip(date.as_ref());
+        track.zero = match (base, &track.start) {
+            (Base::Calendar, _) => date.as_ref().map_or(0, nanos),
+            _ if let Some((stated, date)) = stated => nanos(date) - nanos(&stated),
+            (Base::Midnight, Start::At(_, clock)) if clock.is_dated() => {
+                let midnight = jiff::civil::Time::midnight();
+                date.as_ref().map_or(0, |date| date.time().duration_since(midnight).as_nanos())
+            }
+            (Base::Midnight, Start::At(time, _)) => *time,
+            (Base::Midnight, _) => first_clock.unwrap_or(0),
+            // Beside a calendar, the recorder's zero is tick 0.
+            (Base::Recorder, Start::At(time, clock)) if !has_a_calendar && !clock.is_dated() => {
+                *time
+            }
+            (Base::Recorder, Start::First) if !has_a_calendar => first_elapsed.unwrap_or(0),
+            (Base::Recorder, _) => 0,
+        };
+        if base == Base::Calendar || !has_dates {
+            origin.date = date;
         }
+        if base == Base::Midnight && (track.zero != 0 || track.context.layout.is_none()) {
+            origin.time_of_day = Some(track.zero);
+        }
+    }
+    Ok(origin)
+}
+
+/// The date that `--start` names. A time by itself is on the day of the `first` date, and one
+/// without a zone is on its clock.
+fn date_at(start: Time, clock: &Clock, first: Option<&ZonedDateTime>) -> Option<ZonedDateTime> {
+    let local = match (clock.date(start), first) {
+        (Some(date), Some(_)) if clock.styles == [Style::LocalDate] => date.datetime(),
+        (Some(date), _) => return Some(date),
+        (None, first) => {
+            let time = SignedDuration::from_nanos(start.try_into().ok()?);
+            first?.datetime().start_of_day().checked_add(time).ok()?
+        }
+    };
+    local.to_zoned_datetime(first?.time_zone().clone()).ok()
+}
+
+/// Refuses inputs whose times cannot be set against each other without `--start`.
+fn check_comparable(tracks: &[Track]) -> Result<(), Diagnostic> {
+    let all = || tracks.iter().filter_map(|track| Some((track, base(track)?, earliest(track)?)));
+    let dated = all().find(|&(_, base, _)| base == Base::Calendar);
+    let latest_clock = all().filter(|&(_, base, _)| base == Base::Midnight).max_by_key(|it| it.2);
+    let clock = |time| Moment::after(time).unwrap_or_default().tick.clock();
+    for (track, base, first) in all() {
+        let may_be_midnight = track.context.clock.styles[0] == Style::Clock
+            && latest_clock.is_some_and(|(.., dusk)| dusk - first > 12 * HOUR);
+        let is_open = match track.start {
+            Start::Usual => track.reader.stated_start().is_none(),
+            Start::First => base == Base::Midnight || may_be_midnight,
+            Start::At(..) => false,
+        };
+        let (message, hint) = match (base, dated, latest_clock) {
+            (Base::Calendar, Some((other, ..)), _) => {
+                let [style, other] = [track, other].map(|track| track.context.clock.styles[0]);
+                other.check_beside(style).map_err(|error| error.in_file(&track.name))?;
+                continue;
+            }
+            _ if !is_open => continue,
+            (Base::Midnight, Some((other, ..)), _) => (
+                format!("this log has times of day, and {} has dates", other.name),
+                "name the time of day that is tick 0, as in --start 14:00:00".to_owned(),
+            ),
+            (_, _, Some((other, _, dusk))) if may_be_midnight => (
+                format!(
+                    "this log begins at {} and {} at {}, so midnight may lie between",
+                    clock(first),
+                    other.name,
+                    clock(dusk)
+                ),
+                format!("say which comes first, as in --start {} --time-wrap 24h", clock(dusk)),
+            ),
+            (Base::Recorder, Some((other, ..)), _) | (Base::Recorder, _, Some((other, ..))) => (
+                format!("this log counts from its own zero, and {} goes by the clock", other.name),
+                "say when that zero was: --start first is at the other's first row, or name a \
+                 time, as in --start 14:00:00"
+                    .to_owned(),
+            ),
+            _ => continue,
+        };
+        return Err(Diagnostic::error(message).hint(hint).in_file(&track.name));
     }
     Ok(())
 }

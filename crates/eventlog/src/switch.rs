@@ -1,30 +1,49 @@
-//! The words by which recorders say that a sensor is on or off.
+//! The words by which recorders say that something is on or off.
 
-/// What a value says of its sensor.
+/// What a value says of its row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Switch {
-    On,
-    Off,
     /// It happened, and has no length.
     Point,
+    /// A bout begins. Another of the same name may begin before it stops.
+    Start,
+    Stop,
+    /// A sensor is on, whether or not it was before.
+    On,
+    Off,
+    /// A sensor has lost touch, which changes nothing.
+    Unavailable,
 }
 
-/// `state` is what BORIS calls a behavior that has a length.
-const ON: [&str; 13] = [
-    "on", "start", "true", "open", "state", "started", "begin", "opened", "yes", "pressed",
-    "present", "detected", "active",
-];
-const OFF: [&str; 13] = [
-    "off", "stop", "false", "closed", "close", "stopped", "end", "ended", "no", "released",
-    "absent", "clear", "inactive",
+/// `state` is what BORIS calls a behavior that has a length. The Observer writes `State start`.
+const WORDS: [(Switch, &[&str]); 6] = [
+    (Switch::Point, &["point", "state point", "point event"]),
+    (
+        Switch::Start,
+        &["start", "started", "begin", "onset", "enter", "state", "state start", "state event"],
+    ),
+    (Switch::Stop, &["stop", "stopped", "end", "ended", "offset", "exit", "state stop"]),
+    (
+        Switch::On,
+        &[
+            "on", "true", "yes", "high", "open", "opened", "press", "pressed", "present",
+            "detected", "active", "home",
+        ],
+    ),
+    (
+        Switch::Off,
+        &[
+            "off", "false", "no", "low", "closed", "close", "release", "released", "absent",
+            "clear", "inactive", "not_home",
+        ],
+    ),
+    (Switch::Unavailable, &["unavailable", "unknown"]),
 ];
 
 impl Switch {
     pub(crate) fn of_word(text: &str) -> Option<Self> {
         let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-        [(&ON[..], Self::On), (&OFF, Self::Off), (&["point"], Self::Point)]
-            .into_iter()
-            .find_map(|(words, switch)| is_among(words).then_some(switch))
+        WORDS.into_iter().find_map(|(switch, words)| is_among(words).then_some(switch))
     }
 
     /// As [`of_word`](Self::of_word), where 1 and 0 count too.
@@ -34,5 +53,13 @@ impl Switch {
             "0" | "0.0" | "0,0" => Some(Self::Off),
             _ => Self::of_word(text),
         }
+    }
+
+    pub(crate) fn begins(self) -> bool {
+        matches!(self, Self::Start | Self::On)
+    }
+
+    pub(crate) fn ends(self) -> bool {
+        matches!(self, Self::Stop | Self::Off)
     }
 }

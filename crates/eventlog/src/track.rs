@@ -1,26 +1,33 @@
-use std::collections::VecDeque;
-
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::Diagnostic;
 
-use crate::formats::{self, Latest, Next, Reader};
+use crate::context::Context;
+use crate::fault::with_advice;
+use crate::formats::{self, Latest, Next, Opened, Reader};
 use crate::input::Input;
+use crate::limits;
 use crate::options::Options;
 use crate::reading::Reading;
-use crate::row::{Context, Record};
-use crate::time::{Clock, Moment, Origin, Style, stamped_zero};
+use crate::row::Record;
+use crate::start::Start;
+use crate::time::{Moment, Style, Time, stamped_zero};
 
-/// The most rows at time 0 that are held back, to see whether real dates follow.
-const HELD_ZEROS: usize = 10_000;
+/// The most rows that are held back at the start: to see whether real dates follow a time of 0, and
+/// whether there is a second session.
+const ROWS_AHEAD: usize = 10_000;
 
 /// One input of a log, while it is read.
 pub(crate) struct Track {
     pub(crate) name: String,
     pub(crate) reader: Box<dyn Reader>,
-    pub(crate) clock: Clock,
-    /// Read, and not yet delivered.
-    pub(crate) records: VecDeque<Record>,
-    latest: Latest,
+    pub(crate) context: Context,
+    pub(crate) start: Start,
+    /// The time of its rows that is tick 0.
+    pub(crate) zero: Time,
+    /// The layout that it may need, as advice.
+    suggestion: Option<String>,
+    first_tick: Tick,
+    pub(crate) latest: Latest,
     is_over: bool,
 }
 
@@ -28,132 +35,157 @@ impl Track {
     pub(crate) fn open(
         input: Input,
         options: &Options,
-        context: &mut Context,
+        is_alone: bool,
     ) -> Result<Self, Diagnostic> {
-        let name = input.whole.as_ref().unwrap_or(&input.name).clone();
-        let reader = formats::open(input, options, context)?;
+        let name = input.name.clone();
+        let Opened { reader, mut context, suggestion } = formats::open(input, options, !is_alone)?;
         tracing::debug!(name, format = reader.reading().format.name(), "recognised a log");
-        let (records, latest) = Default::default();
-        Ok(Self { name, reader, clock: Clock::new(options), records, latest, is_over: false })
+        let start = Start::new(&context.settings)?;
+        if let Start::At(_, clock) = &start {
+            context.clock.follow(clock);
+        }
+        let (zero, first_tick, latest, is_over) = Default::default();
+        Ok(Self { name, reader, context, start, zero, suggestion, first_tick, latest, is_over })
     }
 
     /// Reads one row, and says whether there was one.
-    #[inline]
-    pub(crate) fn read(&mut self, context: &mut Context) -> Result<bool, Diagnostic> {
+    pub(crate) fn read(&mut self) -> Result<bool, Diagnostic> {
         if self.is_over {
             return Ok(false);
         }
-        let next = self.reader.next(&mut self.clock, context)?;
-        if self.clock.warning.is_some() {
-            context.unplaced.extend(self.clock.warning.take());
+        let before = self.context.records.len();
+        let next = self.reader.next(&mut self.context).map_err(|error| self.suggest(error))?;
+        if !self.context.names.warnings.is_empty() {
+            self.context.place_warnings(|warning| self.reader.locate(warning));
         }
-        context.place_warnings(|warning| self.reader.locate(warning));
         match next {
-            Next::More if self.records.is_empty() => {
-                std::mem::swap(&mut self.records, &mut context.records)
-            }
-            Next::More => self.records.append(&mut context.records),
+            Next::More => {}
             Next::Bad(error) => {
-                context.records.clear();
-                context.skipped.bad_row(error)?;
+                self.context.records.truncate(before);
+                self.context.has_rows = true;
+                self.context.skipped.bad_row(error).map_err(|error| self.suggest(error))?;
             }
             Next::End => {
                 self.is_over = true;
-                self.reader
-                    .last_words()
-                    .into_iter()
-                    .for_each(|it| context.warnings.push(it.in_file(&self.name)));
+                self.reader.check_end(&self.context).map_err(|error| error.in_file(&self.name))?;
             }
         }
         Ok(!self.is_over)
     }
 
-    /// Reads as far as the first record, or else `everything`.
-    pub(crate) fn read_start(
-        &mut self,
-        everything: bool,
-        context: &mut Context,
-    ) -> Result<(), Diagnostic> {
-        let may_wait = context.skipped.allows_bad_rows;
-        while (everything
-            || self.records.is_empty()
-            || (!self.clock.is_settled
-                && !self.clock.counts_ticks()
-                && self.records.len() < HELD_ZEROS
-                && (may_wait || self.reader.is_ready())))
-            && self.read(context)?
-        {}
-        self.clock.is_settled = true;
+    /// An input that fails at once may be of a tool that has no signature.
+    fn suggest(&self, error: Diagnostic) -> Diagnostic {
+        match self.suggestion.as_ref().filter(|_| self.latest.rows == 0) {
+            Some(advice) => with_advice(error, advice),
+            None => error,
+        }
+    }
+
+    /// Reads as far as the first record. If it is to be sorted, or `is_whole`, it reads them all.
+    pub(crate) fn read_start(&mut self, is_whole: bool) -> Result<(), Diagnostic> {
+        loop {
+            let Context { records, clock, settings, sessions, .. } = &self.context;
+            if is_whole && records.len() > limits::SESSION_ROWS {
+                let message =
+                    format!("this has more than the limit of {} rows", limits::SESSION_ROWS);
+                return Err(Diagnostic::error(message).in_file(&self.name));
+            }
+            let may_be_unset = !clock.is_settled && !clock.counts_ticks();
+            let looks_ahead = records.len() < ROWS_AHEAD
+                && ((may_be_unset && settings.skip_bad)
+                    || ((may_be_unset || !sessions.names.is_empty()) && self.reader.is_ready()));
+            if !((is_whole || settings.sort || records.is_empty() || looks_ahead) && self.read()?) {
+                break;
+            }
+        }
+        self.context.clock.is_settled = true;
+        let has_real_dates = self.context.clock.has_real_dates;
         while let Some(record) =
-            self.records.pop_front_if(|it| self.clock.has_real_dates && it.time.is_zero())
+            self.context.records.pop_front_if(|it| has_real_dates && it.time == 0)
         {
-            context.skipped.bad_row(self.at(stamped_zero(), record.position))?;
+            self.context.skipped.bad_row(self.at(stamped_zero(), record.position))?;
+        }
+        if self.context.settings.sort {
+            self.context.records.make_contiguous().sort_by_key(|record| record.time);
         }
         Ok(())
     }
 
-    /// Places an error in a row that has been read past.
+    /// Places an error in a row.
     pub(crate) fn at(&self, error: Diagnostic, position: u32) -> Diagnostic {
-        error.in_file(format!("{}, {} {position}", self.name, self.reader.noun()))
+        match self.reader.position() == position && !self.is_over {
+            true => self.reader.locate(error.into()),
+            false => error.in_file(format!("{}, {} {position}", self.name, self.reader.noun())),
+        }
     }
 
     /// The moment of the first record, which must not be in a tick before the last one's. A record
     /// from before `--start` is a bad row, and gives none.
-    #[inline]
-    pub(crate) fn next_moment(
-        &mut self,
-        origin: &Origin,
-        has_start: bool,
-        context: &mut Context,
-    ) -> Result<Option<Moment>, Diagnostic> {
-        let Some(&Record { time, position, .. }) = self.records.front() else { return Ok(None) };
-        match origin.moment(time) {
+    pub(crate) fn next_moment(&mut self) -> Result<Option<Moment>, Diagnostic> {
+        let Some(&Record { time, position, .. }) = self.context.records.front() else {
+            return Ok(None);
+        };
+        let error = match Moment::after(time - self.zero) {
             Some(moment) if moment.tick >= self.latest.tick => {
-                self.latest = Latest { tick: moment.tick, position };
-                Ok(Some(moment))
+                if self.latest.rows == 0 {
+                    self.first_tick = moment.tick;
+                }
+                self.latest = Latest { tick: moment.tick, position, rows: self.latest.rows + 1 };
+                return Ok(Some(moment));
             }
-            None if has_start && self.latest.position == 0 => {
-                self.records.pop_front();
-                context.skipped.bad_row(self.at(before_start(), position)).map(|()| None)
+            moment if self.latest.rows > 0 => {
+                self.backwards(moment.unwrap_or_default().tick, position)
             }
-            _ => Err(self.backwards(position)),
-        }
+            _ if matches!(self.start, Start::Usual) => Diagnostic::error("this time is negative")
+                .hint("--start first makes the first row tick 0"),
+            _ => {
+                self.context.records.pop_front();
+                let error =
+                    self.at(Diagnostic::error("this row is earlier than --start"), position);
+                return self.context.skipped.bad_row(error).map(|()| None);
+            }
+        };
+        Err(self.at(error, position))
     }
 
     #[cold]
-    fn backwards(&self, position: u32) -> Diagnostic {
-        let (noun, before) = (self.reader.noun(), self.latest.position);
-        let message =
-            format!("time goes backwards: {noun} {position} is earlier than {noun} {before}");
+    fn backwards(&self, tick: Tick, position: u32) -> Diagnostic {
+        let (noun, latest, context) = (self.reader.noun(), self.latest, &self.context);
+        let before = latest.position;
+        let mut message = format!(
+            "time goes backwards: {noun} {position} is earlier than {noun} {before}, at tick {}",
+            latest.tick.0
+        );
+        // A file that lists one name after another also falls to its start, but with a new name.
+        let is_near_start = tick.0 <= self.first_tick.0 + (latest.tick - self.first_tick).0 / 10;
+        let starts_again = context.last_header > before
+            || (is_near_start && latest.rows >= 2 && context.last_new_name != position)
+            || (tick <= self.first_tick && latest.rows >= 3);
         let mut hint = String::from("--sort puts the events in order");
-        if self.clock.styles.contains(&Style::LocalDate) {
+        if context.clock.styles.contains(&Style::LocalDate) {
             hint += "; but if the clocks were put back, name the place with --time-zone";
+        } else if starts_again && !context.clock.is_dated() && context.sessions.names.is_empty() {
+            message += ", as if a new session began";
+            hint = "tell the sessions apart with --session-column, or give each a file; sort the \
+                    rows only if they are all of one session"
+                .to_owned();
         }
-        let error = self.reader.locate(Diagnostic::error(message).hint(hint).into());
-        if noun != "line" {
-            return error;
-        }
-        error.label(format!(
-            "this is before tick {}, which {}:{before} has",
-            self.latest.tick.0, self.name
-        ))
+        Diagnostic::error(message).hint(hint)
     }
 
-    /// Takes the reader's short cut, if it has one. Returns the tick that it got to.
-    #[inline]
-    pub(crate) fn read_plain(&mut self, events: &mut Vec<TimedEvent>, limit: usize) -> Tick {
-        if self.clock.counts_ticks() {
-            self.reader.read_plain(&mut self.latest, events, limit);
+    /// Takes the reader's short cut, if it has one.
+    pub(crate) fn read_plain(&mut self, events: &mut Vec<TimedEvent>, limit: usize) {
+        if self.zero == 0 && !self.is_over {
+            self.reader.read_plain(&self.context, &mut self.latest, events, limit);
         }
-        self.latest.tick
     }
 
     pub(crate) fn reading(&self) -> Reading {
-        let times = self.clock.styles.iter().map(|style| style.name()).collect();
-        Reading { times, ..self.reader.reading() }
+        Reading {
+            name: self.name.clone(),
+            layout: self.context.layout.as_ref().map(|layout| layout.name.clone()),
+            times: self.context.clock.styles.iter().map(|style| style.name()).collect(),
+            ..self.reader.reading()
+        }
     }
-}
-
-pub(crate) fn before_start() -> Diagnostic {
-    Diagnostic::error("this row is earlier than --start")
 }

@@ -1,42 +1,33 @@
 //! The flags of every command that reads logs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use kennel_dog::{Files, disk};
-use kennel_eventlog::{Flag, Log, Options, limits};
+use kennel_eventlog::{Flag, Log, Options};
+use kennel_text::Diagnostic;
 
 use crate::failure::{Failure, Result};
-use crate::files::{self, CommandFiles};
+use crate::files::CommandFiles;
 
 /// The name and value of each flag that was given.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LogArgs(Vec<(&'static str, String)>);
 
 impl LogArgs {
-    /// Only `--map`, with these values.
-    pub(crate) fn maps(values: &[String]) -> Self {
-        Self(values.iter().map(|value| ("map", value.clone())).collect())
+    /// Only the flags that `live` takes.
+    pub(crate) fn for_names(maps: &[String], only_mapped: bool) -> Self {
+        let maps = maps.iter().map(|value| ("map", value.clone()));
+        Self(maps.chain(only_mapped.then(|| ("only-mapped", String::new()))).collect())
     }
-    /// The options that the flags stand for. It reads the files that `--map` names.
+
+    /// The options that the flags stand for.
     pub(crate) fn options(&self) -> Result<Options> {
         let mut options = Options::default();
         for (flag, value) in &self.0 {
-            let path = Path::new(value);
-            if *flag == "map" {
-                disk::note_use(path, disk::Use::Read);
-            }
-            if *flag == "map" && value == "-" {
-                let source = files::read_source(path, limits::MAP_BYTES as u64 >> 20)?;
-                options.renames.add_file(&source)?;
-            } else if let Err(errors) = options.set_in(Path::new(""), flag, value) {
-                let wrong_call = errors.iter().find(|error| error.file().is_none()).cloned();
-                return Err(match wrong_call {
-                    Some(error) => Failure::Call(error.in_file(format!("--{flag} {value}"))),
-                    None => errors.into(),
-                });
-            }
+            let wrong_call =
+                |error: Diagnostic| Failure::Call(error.in_file(format!("--{flag} {value}")));
+            options.set(flag, value).map_err(wrong_call)?;
         }
         Ok(options)
     }
@@ -50,11 +41,7 @@ impl LogArgs {
         if paths.iter().filter(|path| *path == "-").count() > 1 {
             return Err(Failure::call("standard input is named twice", "it can be read only once"));
         }
-        let options = complete(self.options()?);
-        let open = |path: &PathBuf| {
-            CommandFiles.open_log(path).map_err(|cause| Failure::file("read", path, &cause))
-        };
-        Ok(Log::open_with_warnings(paths.iter().map(open).collect::<Result<Vec<_>>>()?, &options)?)
+        Ok(kennel_dog::open_logs(&CommandFiles, paths, &complete(self.options()?))?)
     }
 }
 
@@ -64,8 +51,8 @@ fn argument(flag: &Flag) -> Arg {
     let arg = arg
         .value_name(value_name)
         .action(if flag.repeats { ArgAction::Append } else { ArgAction::Set })
-        // As in `-05:00`.
-        .allow_hyphen_values(flag.name == "time-zone");
+        // As in `-05:00` and `-2s`.
+        .allow_hyphen_values(matches!(flag.name, "time-zone" | "start"));
     match flag.choices {
         [] => arg,
         choices => arg.value_parser(PossibleValuesParser::new(choices)),

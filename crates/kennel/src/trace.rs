@@ -48,12 +48,19 @@ pub(crate) fn notes(dog: &Dog, summary: &Summary) -> Vec<String> {
 
 impl Trace {
     /// A trace that begins with its heading, or its `start` record.
-    pub(crate) fn start(dog: &Dog, options: &Options, output: &Output) -> Self {
+    pub(crate) fn start(
+        dog: &Dog,
+        options: &Options,
+        tick_zero: Option<String>,
+        output: &Output,
+    ) -> Self {
         let (form, heading) = if output.is_json() {
-            (Form::Json(JsonTrace::default()), format!("{}\n", JsonTrace::start(dog, options)))
+            let mut start = JsonTrace::start(dog, options);
+            tick_zero.into_iter().for_each(|time| start["tick_zero"] = time.into());
+            (Form::Json(JsonTrace::default()), format!("{start}\n"))
         } else {
             let columns = Columns::new(dog.repertoire(), output.has_color());
-            let heading = columns.heading(dog);
+            let heading = columns.heading(dog, tick_zero);
             (Form::Text(columns), heading)
         };
         Self { summary: Summary::default(), actions: None, form, pending: heading.into_bytes() }

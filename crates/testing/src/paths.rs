@@ -40,11 +40,11 @@ pub(crate) fn has_extension(file: &Path, extension: &str) -> bool {
 /// Finds the files that a scenario in `folder` names, which may have been written on Windows.
 pub(crate) fn resolve(files: &dyn Files, mut spec: RunSpec, folder: &Path) -> RunSpec {
     let single = [&mut spec.behavior, &mut spec.dog, &mut spec.pack].into_iter().flatten();
-    for path in single.chain(&mut spec.logs).chain(&mut spec.maps) {
-        *path = match files.follow(folder, path) {
-            Some(found) => near(files, &found),
-            None => folder.join(path.to_string_lossy().replace('\\', "/")),
-        };
-    }
+    let find = |path: &Path| match files.follow(folder, path) {
+        Some(found) => near(files, &found),
+        None => folder.join(path.to_string_lossy().replace('\\', "/")),
+    };
+    single.chain(&mut spec.logs).for_each(|path| *path = find(path));
+    spec.reading.move_files(find);
     spec
 }

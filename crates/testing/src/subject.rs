@@ -42,8 +42,10 @@ impl From<&Subject> for RunSpec {
         (spec.behavior, spec.dog, spec.pack) = (it.behavior, it.dog, it.pack);
         (spec.model, spec.personality, spec.seed) = (it.model, it.personality, it.seed);
         (spec.after, spec.options, spec.logs) = (it.after, it.options, it.logs);
-        (spec.reading.time_unit, spec.reading.sort) = (it.time_unit, it.sort);
-        it.map.iter().for_each(|rule| drop(spec.reading.renames.add(rule)));
+        let unit = it.time_unit.map(|unit| ("time-unit", unit.to_string()));
+        let rules = it.map.into_iter().filter(|rule| rule.contains('=')).map(|rule| ("map", rule));
+        let flags = unit.into_iter().chain(it.sort.then(|| ("sort", String::new()))).chain(rules);
+        flags.for_each(|(flag, value)| drop(spec.reading.set(flag, &value)));
         spec
     }
 }

@@ -1,29 +1,36 @@
+//! Bytes to text, the same for a whole file and for a stream.
+
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::encoding::{self, MIXED, SAMPLE};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
 /// DOS programs end a file with it.
 pub(crate) const END_OF_FILE_MARK: char = '\x1a';
-const BYTE_ORDER_MARK: char = '\u{feff}';
+pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// An unfinished line is held back until it is this long, since its encoding is judged as a whole.
-const HELD_BYTES: usize = 1 << 16;
+/// How much of a text is looked at to judge what it is.
+const SAMPLE_BYTES: usize = 1 << 16;
 
-/// How a text was stored, as far as it has been read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Storage {
-    /// `None` while it may yet be UTF-8.
-    pub(crate) encoding: Option<&'static Encoding>,
-    pub(crate) byte_order_mark: bool,
-    /// That of the first line.
-    pub(crate) line_ending: Option<&'static str>,
-    pub(crate) end_of_file_mark: bool,
+/// The byte order mark's encoding, or else UTF-8, or else `chardetng`'s guess.
+pub(crate) fn encoding_of(bytes: &[u8], is_start: bool, is_end: bool) -> &'static Encoding {
+    if let Some((marked, _)) = Encoding::for_bom(bytes).filter(|_| is_start) {
+        return marked;
+    }
+    match str::from_utf8(bytes) {
+        Err(fault)
+            if !cfg!(feature = "unicode-only") && (is_end || fault.error_len().is_some()) =>
+        {
+            let end = bytes.len().min(fault.valid_up_to() + SAMPLE_BYTES);
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&bytes[..end], is_end && end == bytes.len());
+            detector.guess(None, Utf8Detection::Deny)
+        }
+        _ => UTF_8,
+    }
 }
 
-/// Turns bytes into text with `\n` line endings, a piece at a time. Whole files and streams both
-/// pass through it.
+/// Turns a stream of bytes into text with `\n` line endings, a piece at a time.
 ///
 /// ```
 /// let (mut decoder, mut text) = (kennel_text::Decoder::default(), String::new());
@@ -32,11 +39,13 @@ pub(crate) struct Storage {
 /// assert_eq!(text, "12 PAT # café\n14 HIT");
 /// # Ok::<(), kennel_text::NotText>(())
 /// ```
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Decoder {
+    /// None while all has been ASCII, which says nothing about the encoding.
+    decoder: Option<encoding_rs::Decoder>,
+    /// The first bytes beyond ASCII wait here for the end of their line.
     held: Vec<u8>,
-    storage: Storage,
-    started: bool,
+    has_begun: bool,
     /// The last piece ended in a carriage return, whose line feed may begin the next.
     after_return: bool,
 }
@@ -44,138 +53,74 @@ pub struct Decoder {
 /// The input is binary data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this is a binary file, not text")]
-#[non_exhaustive]
 pub struct NotText;
 
 impl Decoder {
-    /// Appends to `text` the lines that `bytes` complete, or all that is left if they are the `last`.
-    ///
-    /// If text turns into binary data, the lines before that are appended all the same.
+    /// Appends the text of `bytes`. If it turns into binary data, the lines before that are
+    /// appended all the same.
     pub fn decode(&mut self, bytes: &[u8], last: bool, text: &mut String) -> Result<(), NotText> {
-        let mut held = std::mem::take(&mut self.held);
-        held.extend_from_slice(bytes);
-        let used = self.decode_some(&held, last, WINDOWS_1252, text)?;
-        held.drain(..used);
-        self.held = held;
-        Ok(())
+        let mut bytes = Cow::Borrowed(bytes);
+        if self.decoder.is_none() && !(self.held.is_empty() && bytes.is_ascii()) {
+            self.held.extend_from_slice(&bytes);
+            let beyond_ascii = &self.held[Encoding::ascii_valid_up_to(&self.held)..];
+            let has_a_line = memchr::memchr2(b'\n', b'\r', beyond_ascii).is_some();
+            if !(last || has_a_line || self.held.len() > SAMPLE_BYTES) {
+                return Ok(());
+            }
+            let encoding = encoding_of(&self.held, !self.has_begun, last);
+            self.decoder = Some(encoding.new_decoder_without_bom_handling());
+            bytes = std::mem::take(&mut self.held).into();
+        }
+        let piece = match &mut self.decoder {
+            Some(decoder) => {
+                let room = decoder.max_utf8_buffer_length(bytes.len()).ok_or(NotText)?;
+                let mut piece = String::with_capacity(room);
+                _ = decoder.decode_to_string(&bytes, &mut piece, last);
+                Cow::Owned(piece)
+            }
+            None => str::from_utf8(&bytes).map_err(|_| NotText)?.into(),
+        };
+        if piece.is_empty() {
+            return Ok(());
+        }
+        if !std::mem::replace(&mut self.has_begun, true) && looks_binary(&piece) {
+            return Err(NotText);
+        }
+        let after_return = std::mem::replace(&mut self.after_return, piece.ends_with('\r'));
+        let piece = piece.strip_prefix('\n').filter(|_| after_return).unwrap_or(&piece);
+        let zero = memchr::memchr(0, piece.as_bytes());
+        let whole_lines = |zero| piece[..zero].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        text.push_str(&tidy(&piece[..zero.map_or(piece.len(), whole_lines)]));
+        zero.map_or(Ok(()), |_| Err(NotText))
     }
 
     /// The name of the encoding, as far as the input has shown it.
     pub fn encoding(&self) -> &'static str {
-        encoding::name(self.storage.encoding.unwrap_or(UTF_8))
-    }
-
-    /// Decodes a whole file, so that it can be written back as it was stored.
-    pub(crate) fn decode_all(bytes: &[u8]) -> Result<(String, Storage), NotText> {
-        let (mut decoder, mut text) = (Self::default(), String::new());
-        decoder.decode_some(bytes, true, MIXED, &mut text)?;
-        Ok((text, decoder.storage))
-    }
-
-    /// Returns how many of the bytes it used.
-    fn decode_some(
-        &mut self,
-        bytes: &[u8],
-        last: bool,
-        stray: &'static Encoding,
-        text: &mut String,
-    ) -> Result<usize, NotText> {
-        if !self.started {
-            if bytes.len() < 4 && !last {
-                return Ok(0);
-            }
-            // Only UTF-16 has to be known before the ends of lines can be found.
-            let start = encoding::detect(&bytes[..bytes.len().min(SAMPLE)]);
-            self.storage.encoding = encoding::is_utf16(start).then_some(start);
-        }
-        let end = if last { bytes.len() } else { self.piece_end(bytes) };
-        if end == 0 {
-            return Ok(0);
-        }
-        let (bytes, known) = (&bytes[..end], &mut self.storage.encoding);
-        let piece = match str::from_utf8(bytes) {
-            Ok(piece) if !known.is_some_and(encoding::is_utf16) => piece.into(),
-            _ => {
-                // Only the start of a text can show UTF-16. Later, what looks like its mark is noise.
-                let detect = || Some(encoding::detect(bytes)).filter(|&it| !encoding::is_utf16(it));
-                encoding::decode(
-                    bytes,
-                    known.get_or_insert_with(|| detect().unwrap_or(MIXED)),
-                    stray,
-                )
-            }
-        };
-        if !std::mem::replace(&mut self.started, true) {
-            self.storage.byte_order_mark = piece.starts_with(BYTE_ORDER_MARK);
-            if looks_binary(&piece) {
-                return Err(NotText);
-            }
-        }
-        let Some(zero) = memchr::memchr(0, piece.as_bytes()) else {
-            text.push_str(&self.tidy(&piece));
-            return Ok(end);
-        };
-        let good = piece[..zero].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        text.push_str(&self.tidy(&piece[..good]));
-        Err(NotText)
-    }
-
-    fn piece_end(&self, bytes: &[u8]) -> usize {
-        let after_last = |wanted: fn(u16) -> bool| {
-            let read = match self.storage.encoding {
-                Some(it) if it == UTF_16LE => u16::from_le_bytes,
-                Some(it) if it == UTF_16BE => u16::from_be_bytes,
-                _ => return bytes.iter().rposition(|&byte| wanted(byte.into())).map(|at| at + 1),
-            };
-            bytes.as_chunks().0.iter().rposition(|&unit| wanted(read(unit))).map(|at| 2 * at + 2)
-        };
-        let line_end = after_last(|unit| matches!(unit, 0x0a | 0x0d)).unwrap_or(0);
-        if bytes.len() - line_end <= HELD_BYTES {
-            return line_end;
-        }
-        // In none of the encodings is a unit below `@` part of a longer character.
-        let boundary = after_last(|unit| unit < 0x40).filter(|&end| end > line_end);
-        boundary.unwrap_or(bytes.len() & !1)
-    }
-
-    /// Makes every line ending `\n`, and drops the marks that begin and end a file. Files that were
-    /// joined have those in the middle.
-    fn tidy<'a>(&mut self, piece: &'a str) -> Cow<'a, str> {
-        let after_return = std::mem::replace(&mut self.after_return, piece.ends_with('\r'));
-        let piece = piece.strip_prefix('\n').filter(|_| after_return).unwrap_or(piece);
-        if self.storage.line_ending.is_none()
-            && let Some(at) = memchr::memchr2(b'\r', b'\n', piece.as_bytes())
-        {
-            self.storage.line_ending =
-                ["\r\n", "\r", "\n"].into_iter().find(|ending| piece[at..].starts_with(ending));
-        }
-        let lines = with_line_feeds(piece);
-        // 0xef begins a byte order mark.
-        if memchr::memchr2(END_OF_FILE_MARK as u8, 0xef, lines.as_bytes()).is_none() {
-            return lines;
-        }
-        self.storage.end_of_file_mark = lines.trim_end().ends_with(END_OF_FILE_MARK);
-        let marks = [BYTE_ORDER_MARK, END_OF_FILE_MARK];
-        lines.split('\n').map(|line| line.trim_matches(marks)).collect::<Vec<_>>().join("\n").into()
+        self.decoder.as_ref().map_or(UTF_8, encoding_rs::Decoder::encoding).name()
     }
 }
 
 /// Whether a text begins with more control characters than a few stray ones.
-fn looks_binary(text: &str) -> bool {
-    let sample = &text.as_bytes()[..text.len().min(SAMPLE)];
+pub(crate) fn looks_binary(text: &str) -> bool {
+    let sample = &text.as_bytes()[..text.len().min(4096)];
     let is_noise = |byte: &&u8| matches!(byte, 0..=0x06 | 0x0e..=0x19 | 0x1c..=0x1f);
     sample.iter().filter(is_noise).count() > 3.max(sample.len() / 32)
 }
 
-/// `text` with `\n` for each `\r\n` and `\r`.
-pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    let (mut lines, mut start) = (String::new(), 0);
-    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
-        lines.push_str(&text[start..at]);
-        start = at + 1;
-        if !text[start..].starts_with('\n') {
-            lines.push('\n');
+/// Makes every line ending `\n`, and drops the marks that begin and end a file. Files that were
+/// joined have those in the middle.
+pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
+    let (mut tidied, mut start) = (String::new(), 0);
+    // 0xef begins a byte order mark.
+    for at in memchr::memchr3_iter(b'\r', END_OF_FILE_MARK as u8, 0xef, text.as_bytes()) {
+        let Some(rest) = text[at..].strip_prefix(['\r', END_OF_FILE_MARK, BYTE_ORDER_MARK]) else {
+            continue;
+        };
+        tidied.push_str(&text[start..at]);
+        start = text.len() - rest.len();
+        if text[at..].starts_with('\r') && !rest.starts_with('\n') {
+            tidied.push('\n');
         }
     }
-    if start == 0 { text.into() } else { (lines + &text[start..]).into() }
+    if start == 0 { text.into() } else { (tidied + &text[start..]).into() }
 }

@@ -14,7 +14,6 @@ mod counted;
 mod decoder;
 mod diagnostic;
 mod diagnostics;
-mod encoding;
 mod printable;
 mod shell;
 mod source;

@@ -28,10 +28,6 @@ impl Splitter {
         splitter
     }
 
-    pub(super) fn delimiter(&self) -> char {
-        self.delimiter
-    }
-
     /// The cells of the first line of `text` and its length, unless it has quotes or is not whole.
     /// Nearly every line can be split in place like this.
     #[inline(always)]
@@ -92,6 +88,35 @@ impl Splitter {
             .zip(&self.ends)
             .map(|(&start, &end)| bare(text.get(start..end).unwrap_or_default()))
             .collect()
+    }
+}
+
+/// In order of preference: a file with semicolons has commas in its numbers.
+const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
+
+/// The delimiters in question. A splitter is built when its delimiter is first seen.
+pub(super) struct Splitters(pub(super) Vec<(char, Option<Splitter>)>);
+
+impl Default for Splitters {
+    fn default() -> Self {
+        Self(DELIMITERS.map(|delimiter| (delimiter, None)).into())
+    }
+}
+
+impl Splitters {
+    /// The first delimiter that parts `line` into cells that fit.
+    pub(super) fn delimiter_where(
+        &mut self,
+        line: &str,
+        fits: impl Fn(&[&str]) -> bool,
+    ) -> Option<char> {
+        let mut present = self.0.iter_mut().filter(|(delimiter, _)| line.contains(*delimiter));
+        present.find_map(|(delimiter, splitter)| {
+            let splitter = splitter.get_or_insert_with(|| Splitter::new(*delimiter));
+            splitter.start(line);
+            let cells = splitter.cells();
+            (cells.len() > 1 && fits(&cells)).then_some(*delimiter)
+        })
     }
 }
 

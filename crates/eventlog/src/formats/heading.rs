@@ -1,5 +1,6 @@
 //! What the heading of a column, or a JSON key, says that it holds.
 
+use crate::number::is_digits;
 use crate::time::{Bare, Unit};
 
 /// Begins the heading of what is a field whatever it is called, as a member of `"fields": {...}` is.
@@ -15,6 +16,12 @@ pub(super) enum Heading {
     Value,
     /// What the dog was seen to play.
     Action,
+    /// When a bout ends, and how long it lasts.
+    End,
+    Duration,
+    /// Who did it, which tells bouts of one name apart.
+    Subject,
+    Session,
     /// Cells such as `size=320 x=1`.
     Fields,
     /// An index, or notes.
@@ -57,6 +64,16 @@ impl Heading {
             ["date"] => Self::Date,
             ["state" | "status" | "value"] | ["behavior" | "behaviour", "type"] => Self::Value,
             ["action" | "played"] => Self::Action,
+            // A repeated heading, as data frames number it.
+            [first @ ("action" | "played" | "event"), number] if is_digits(number) => {
+                Self::of(first)
+            }
+            ["end" | "stop", ref rest @ ..] if is_of_time(rest) => Self::End,
+            ["duration", ref rest @ ..] if is_of_time(rest) => Self::Duration,
+            ["subject" | "who" | "actor" | "person" | "sensor" | "modifier" | "modifiers"] => {
+                Self::Subject
+            }
+            ["session"] | ["session" | "observation", "id"] => Self::Session,
             ["fields" | "params" | "parameters" | "data" | "payload"]
             | ["arg" | "args" | "argument" | "arguments"] => Self::Fields,
             ["index" | "idx" | "row" | "no" | "nr"] => Self::Unused,
@@ -99,9 +116,11 @@ pub(super) fn bare_under(text: &str) -> Bare {
     words.iter().rev().find_map(|word| Unit::named(word)).map_or(Bare::Unknown, Bare::In)
 }
 
-/// Whether it looks like the heading of an interval's end, such as `Stop (s)`.
-pub(super) fn is_an_end(text: &str) -> bool {
-    words(text).first().is_some_and(|word| matches!(word.as_str(), "end" | "stop"))
+/// Whether words say no more than that a column holds times, and in which unit.
+fn is_of_time(words: &[&str]) -> bool {
+    words
+        .iter()
+        .all(|word| ["time", "timestamp", "in"].contains(word) || Unit::named(word).is_some())
 }
 
 /// The name of the field under a heading: `Size (px)` gives `Size`.

@@ -3,19 +3,17 @@
 use kennel_text::Diagnostic;
 
 use super::cells::Cells;
+use super::columns::Columns;
 use super::heading::{Heading, Rank};
-use super::layout::Layout;
 use super::object::{self, Object, Shapes};
 use super::reader::{Next, Reader};
-use super::roles::{Columns, Roles, TimeColumn};
-use crate::fault::Fault;
+use super::roles::Shape;
+use crate::context::Context;
+use crate::fault::{Fault, quoted};
 use crate::limits;
 use crate::lines::Lines;
-use crate::number::Numbers;
-use crate::options::Options;
+use crate::options::Role;
 use crate::reading::{Format, Reading};
-use crate::row::Context;
-use crate::time::Clock;
 
 pub(super) struct JsonReader {
     lines: Lines,
@@ -26,24 +24,27 @@ pub(super) struct JsonReader {
 }
 
 /// Turns objects into rows.
+#[derive(Default)]
 struct Rows {
-    options: Options,
-    numbers: Numbers,
-    shapes: Shapes<Layout>,
+    shapes: Shapes,
     /// The key that the first object has its time under.
     first_time: Option<Heading>,
 }
 
 impl JsonReader {
-    pub(super) fn new(lines: Lines, options: &Options) -> Self {
-        let numbers = Numbers::new(options.decimal_mark, false);
-        let rows =
-            Rows { options: options.clone(), numbers, shapes: Shapes::new(), first_time: None };
-        Self { lines, rows, format: Format::JsonLines, in_array: false, records: 0 }
+    pub(super) fn new(mut lines: Lines) -> Self {
+        lines.joins_decimals = false;
+        Self {
+            lines,
+            rows: Rows::default(),
+            format: Format::JsonLines,
+            in_array: false,
+            records: 0,
+        }
     }
 
     /// Reads the object that the unread text begins with.
-    fn object(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Diagnostic> {
+    fn object(&mut self, context: &mut Context) -> Result<Next, Diagnostic> {
         self.records = self.records.saturating_add(1);
         let position = if self.in_array { self.records } else { self.lines.next_line() };
         let (text, mut keys, mut values) = (self.lines.unread(), Cells::new(), Cells::new());
@@ -51,7 +52,7 @@ impl JsonReader {
             object::split_flat(text, &mut keys, &mut values)
         {
             let ends_line = usize::from(text.as_bytes().get(length) == Some(&b'\n'));
-            let row = self.rows.read(&keys, (&values, position), clock, context);
+            let row = self.rows.read(&keys, &values, position, context);
             drop((keys, values));
             self.lines.take(length + ends_line, ends_line);
             return Next::of(row, self);
@@ -63,12 +64,7 @@ impl JsonReader {
             let mut objects = serde_json::Deserializer::from_str(text).into_iter::<Object>();
             let error = match objects.next() {
                 Some(Ok(object)) => {
-                    let row = self.rows.read(
-                        &object.keys(),
-                        (&object.values(), position),
-                        clock,
-                        context,
-                    );
+                    let row = self.rows.read(&object.keys(), &object.values(), position, context);
                     self.lines.take_bytes(objects.byte_offset());
                     return Next::of(row, self);
                 }
@@ -103,65 +99,59 @@ impl JsonReader {
 }
 
 impl Rows {
-    #[inline]
     fn read(
         &mut self,
         keys: &[&str],
-        row: (&[&str], u32),
-        clock: &mut Clock,
+        values: &[&str],
+        position: u32,
         context: &mut Context,
     ) -> Result<(), Fault> {
-        let layout = self.shapes.get_or_make(keys, || {
-            let time = TimeColumn::find(keys, self.options.time_column.as_deref())?;
+        let columns = self.shapes.get_or_make(keys, || {
+            let columns = Columns::new(keys, Shape::Object, context)?;
             // Where the time has another key, `ms` is the length of a touch.
             let is_weak = |it| matches!(it, Heading::Time(Rank::Milliseconds | Rank::Short, _));
-            let heading = Heading::of(keys[time.index]);
+            let heading = Heading::of(keys[columns.roles.time.map_or(0, |time| time.index)]);
             if !is_weak(*self.first_time.get_or_insert(heading)) && is_weak(heading) {
                 return Err(Fault::error("this event has no time", ""));
             }
-            let roles = Roles::find(
-                keys,
-                (Some(time), None),
-                Columns::Optional,
-                &self.options,
-                &context.names,
-            )?;
-            Ok(Layout::new(keys, roles, &self.options))
+            Ok(columns)
         })?;
-        layout.read(row, clock, &mut self.numbers, context)
+        columns.read(values, position, context)
     }
 }
 
 impl Reader for JsonReader {
-    fn last_words(&self) -> Vec<Diagnostic> {
-        let mut warnings: Vec<_> = self.rows.shapes.iter().flat_map(Layout::last_words).collect();
-        warnings.dedup();
-        let Options { value_column, end_column, action_column, .. } = &self.rows.options;
-        let is_absent =
-            |role: fn(&Roles) -> bool| !self.rows.shapes.iter().any(|it| role(&it.roles));
-        let absent = [
-            value_column.as_ref().filter(|_| is_absent(|it| it.value.is_some())),
-            end_column.as_ref().filter(|_| is_absent(|it| it.end.is_some())),
-            action_column.as_ref().filter(|_| is_absent(|it| it.action.is_some())),
-        ];
-        warnings.extend(
-            absent
-                .into_iter()
-                .flatten()
-                .map(|key| Diagnostic::warning(format!("no object has the key `{key}`"))),
-        );
-        warnings
+    fn check_end(&self, context: &Context) -> Result<(), Diagnostic> {
+        let shapes = || self.rows.shapes.iter();
+        shapes().try_for_each(Columns::check_end).map_err(|fault| fault.diagnostic)?;
+        let mut wanted = context.settings.columns.iter().filter(|_| context.has_rows);
+        let is_needed =
+            |role| !matches!(role, Role::Time | Role::Event | Role::Ignore | Role::Where);
+        match wanted
+            .find(|it| is_needed(it.role) && !shapes().any(|shape| shape.has_named(it.role)))
+        {
+            Some(wanted) => {
+                Err(Diagnostic::error(format!("no object has the key {}", quoted(&wanted.name)))
+                    .hint(format!("check {}", wanted.role.flag())))
+            }
+            None => Ok(()),
+        }
     }
 
-    fn next(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Diagnostic> {
+    fn position(&self) -> u32 {
+        if self.format == Format::Json { self.records } else { self.lines.line() }
+    }
+
+    fn next(&mut self, context: &mut Context) -> Result<Next, Diagnostic> {
         if self.lines.unread().starts_with('{') {
-            return self.object(clock, context);
+            return self.object(context);
         }
         if self.lines.unread().is_empty() && !self.lines.fill()? {
             if self.in_array {
-                let fault = Fault::error("the file ends before the array does", "")
-                    .hint("it may have been cut off");
-                return Err(fault.diagnostic.in_file(self.reading().name));
+                return Err(self
+                    .lines
+                    .error("the file ends before the array does")
+                    .hint("it may have been cut off"));
             }
             return Ok(Next::End);
         }
@@ -179,14 +169,14 @@ impl Reader for JsonReader {
                 1
             }
             _ if text.starts_with('#') || text.starts_with("//") => self.lines.peek(0)?.len(),
-            _ => return self.object(clock, context),
+            _ => return self.object(context),
         };
         self.lines.take_bytes(skipped);
         Ok(Next::More)
     }
 
     fn is_ready(&self) -> bool {
-        !self.lines.unread().is_empty()
+        self.lines.is_ready()
     }
 
     fn locate(&self, fault: Fault) -> Diagnostic {
@@ -200,8 +190,8 @@ impl Reader for JsonReader {
 
     fn reading(&self) -> Reading {
         let mut reading = self.lines.reading(self.format);
-        if let Some(layout) = self.rows.shapes.iter().next() {
-            layout.describe(&mut reading);
+        if let Some(columns) = self.rows.shapes.iter().next() {
+            columns.describe(&mut reading);
         }
         reading
     }

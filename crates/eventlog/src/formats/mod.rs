@@ -1,61 +1,90 @@
 //! One reader for each format. All give [rows](crate::row), and what follows from those is the same for all.
 
+mod bag;
 mod cells;
-mod column;
+mod columns;
+mod frames;
 mod heading;
-mod headless;
 mod json;
-mod layout;
-mod mcap;
 mod object;
-mod plain_line;
 mod reader;
+mod recognise;
 mod rival;
 mod roles;
+mod short_cut;
 mod sniff;
+mod spare;
 mod table;
 mod text;
 mod top;
+#[cfg(feature = "workbooks")]
+mod workbook;
 
 use kennel_text::Diagnostic;
 
 pub(crate) use self::reader::{Latest, Next, Reader};
+use self::recognise::Recognised;
+use self::table::TableReader;
+use crate::context::Context;
+use crate::fault::with_advice;
 use crate::input::Input;
 use crate::lines::Lines;
 use crate::options::Options;
-use crate::row::Context;
+
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 /// What people take for logs, by the bytes that it begins with, and what to do about it.
-const FOREIGN: [(&[u8], &str, &str); 7] = [
+const FOREIGN: [(&[u8], &str, &str); 5] = [
     (b"rosbag2_bagfile", "the index of a bag", "name the bag's folder"),
-    (b"PK\x03\x04", "a spreadsheet or a ZIP archive", "save the sheet as CSV, or unpack it"),
-    (b"\xd0\xcf\x11\xe0", "an Excel workbook", "save the sheet as CSV"),
+    (ZIP_MAGIC, "a workbook, which this build cannot read", "save the sheet as CSV"),
+    (b"\xd0\xcf\x11\xe0", "an old or locked Excel workbook", "save it as .xlsx or CSV"),
     (b"\x1f\x8b", "a gzip archive", "unpack it, or pipe it in: gzip -dc FILE | kennel ... -"),
-    (
-        b"\x28\xb5\x2f\xfd",
-        "a zstd archive",
-        "unpack it, or pipe it in: zstd -dc FILE | kennel ... -",
-    ),
-    (b"SQLite format", "an SQLite database", "`ros2 bag convert` turns such a bag into MCAP"),
     (b"#ROSBAG V", "a ROS 1 bag", "`mcap convert` turns it into MCAP"),
 ];
 
+/// An input, ready to be read.
+pub(crate) struct Opened {
+    pub(crate) reader: Box<dyn Reader>,
+    pub(crate) context: Context,
+    /// Advice, if it looks like the file of a tool that has no signature.
+    pub(crate) suggestion: Option<String>,
+}
+
 /// Recognises an input by its content.
 pub(crate) fn open(
-    mut input: Input,
+    input: Input,
     options: &Options,
-    context: &mut Context,
-) -> Result<Box<dyn Reader>, Diagnostic> {
-    let signatures: Vec<_> =
-        FOREIGN.iter().map(|&(bytes, ..)| bytes).chain([::mcap::MAGIC]).collect();
-    match input.starts_with_any(&signatures)?.map(|index| FOREIGN.get(index)) {
-        Some(Some(&(_, what, hint))) => {
-            Err(input.error(format!("this file is {what}, not a log")).hint(hint))
-        }
-        Some(None) => Ok(Box::new(mcap::McapReader::new(input, options))),
-        None if !input.parts.is_empty() => {
-            Err(input.error("this part of a bag is no MCAP recording"))
-        }
-        None => sniff::open(Lines::new(input), options, context),
+    has_other_inputs: bool,
+) -> Result<Opened, Diagnostic> {
+    let (mut input, settings) = (input.unpacked()?, options.settings(None)?);
+    if !input.parts.is_empty() || bag::format_of(&mut input)?.is_some() {
+        // A layout of flags alone, such as rules, applies to any format.
+        let layout = options.own_layouts.first().filter(|layout| !layout.is_of_a_table());
+        let mut context = Context::new(options, layout, has_other_inputs)?;
+        let reader = Box::new(bag::BagReader::new(input, &mut context)?);
+        return Ok(Opened { reader, context, suggestion: None });
     }
+    let sheet = None;
+    #[cfg(feature = "workbooks")]
+    let sheet = match input.starts_with(ZIP_MAGIC)? {
+        true => Some(workbook::as_csv(&mut input, settings.sheet.as_deref())?),
+        false => sheet,
+    };
+    for (magic, what, hint) in FOREIGN {
+        if input.starts_with(magic)? {
+            return Err(input.error(format!("this file is {what}, and not a log")).hint(hint));
+        }
+    }
+    let mut lines = Lines::new(input, sheet);
+    let Recognised { layout, delimiter, suggestion } =
+        recognise::layout(&mut lines, options, settings.layout.as_deref())?;
+    let mut context = Context::new(options, layout, has_other_inputs)?;
+    let reader = match delimiter {
+        Some(delimiter) => {
+            Ok(Box::new(TableReader::new(lines, delimiter, None, &mut context)) as _)
+        }
+        None => sniff::open(lines, &mut context),
+    };
+    let advise = |error| suggestion.iter().fold(error, |error, advice| with_advice(error, advice));
+    Ok(Opened { reader: reader.map_err(advise)?, context, suggestion })
 }

@@ -6,6 +6,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::cells::Cells;
+use super::columns::Columns;
 use super::heading::{FIELD_PREFIX, Heading};
 
 /// A JSON object as a row of a table: its keys are the headings. Numbers stay as they are written,
@@ -149,23 +150,19 @@ pub(super) fn complaint(error: &serde_json::Error) -> String {
     format!("bad JSON: {}", text.split(" at line ").next().unwrap_or(&text))
 }
 
-/// What was worked out for each set of keys. Objects come in a few shapes, over and over.
-pub(super) struct Shapes<T>(Vec<(Vec<String>, T)>);
+/// The columns of each set of keys. Objects come in a few shapes, over and over.
+#[derive(Default)]
+pub(super) struct Shapes(Vec<(Vec<String>, Columns)>);
 
-impl<T> Shapes<T> {
+impl Shapes {
     /// So many that a search stays quick.
     const KEPT: usize = 32;
 
-    pub(super) fn new() -> Self {
-        Self(Vec::new())
-    }
-
-    #[inline]
     pub(super) fn get_or_make<E>(
         &mut self,
         keys: &[&str],
-        make: impl FnOnce() -> Result<T, E>,
-    ) -> Result<&mut T, E> {
+        make: impl FnOnce() -> Result<Columns, E>,
+    ) -> Result<&mut Columns, E> {
         let index = match self.0.iter().position(|(known, _)| known == keys) {
             Some(index) => index,
             None => {
@@ -177,7 +174,7 @@ impl<T> Shapes<T> {
         Ok(&mut self.0[index].1)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Columns> {
         self.0.iter().map(|(_, made)| made)
     }
 }

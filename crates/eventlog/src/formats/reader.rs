@@ -2,10 +2,9 @@ use jiff::ZonedDateTime;
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::Diagnostic;
 
+use crate::context::Context;
 use crate::fault::Fault;
 use crate::reading::Reading;
-use crate::row::Context;
-use crate::time::Clock;
 
 /// What came of reading on.
 pub(crate) enum Next {
@@ -17,32 +16,35 @@ pub(crate) enum Next {
 }
 
 impl Next {
-    #[inline]
     pub(super) fn of(row: Result<(), Fault>, reader: &impl Reader) -> Result<Self, Diagnostic> {
         match row {
             Ok(()) => Ok(Self::More),
-            Err(fault) if fault.is_question => Err(reader.locate(fault)),
+            Err(fault) if fault.is_doubt => Err(reader.locate(fault)),
             Err(fault) => Ok(Self::Bad(reader.locate(fault))),
         }
     }
 }
 
-/// The last record of an input so far.
+/// The last record of an input so far, and how many it has had.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Latest {
     pub(crate) tick: Tick,
     pub(crate) position: u32,
+    pub(crate) rows: usize,
 }
 
 /// Reads one format into rows.
 pub(crate) trait Reader: Send {
     /// Reads one line, row or message.
-    fn next(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Diagnostic>;
+    fn next(&mut self, context: &mut Context) -> Result<Next, Diagnostic>;
 
     /// Whether [`next`](Self::next) can answer without waiting for the input.
     fn is_ready(&self) -> bool;
 
-    /// Places a fault in the row that was read last.
+    /// That of the row that was read last.
+    fn position(&self) -> u32;
+
+    /// Places a fault in that row.
     fn locate(&self, fault: Fault) -> Diagnostic;
 
     /// What the position of a record counts.
@@ -50,12 +52,12 @@ pub(crate) trait Reader: Send {
         "line"
     }
 
-    /// All but the times, which the clock knows.
+    /// All but what the context knows.
     fn reading(&self) -> Reading;
 
-    /// What is left to say once the input is read.
-    fn last_words(&self) -> Vec<Diagnostic> {
-        Vec::new()
+    /// The doubts that only the whole input can raise.
+    fn check_end(&self, _context: &Context) -> Result<(), Diagnostic> {
+        Ok(())
     }
 
     /// The date of tick 0, if the input has given it after a [`START_MARK`](crate::START_MARK).
@@ -68,7 +70,6 @@ pub(crate) trait Reader: Send {
         None
     }
 
-    /// A short cut past [`next`](Self::next): appends records until `events` has `limit`, for as long
-    /// as they have whole ticks, are in order and give nothing to say.
-    fn read_plain(&mut self, _latest: &mut Latest, _events: &mut Vec<TimedEvent>, _limit: usize) {}
+    /// Takes the [short cut](super::short_cut) past [`next`](Self::next), until `events` has `limit`.
+    fn read_plain(&mut self, _: &Context, _: &mut Latest, _: &mut Vec<TimedEvent>, _limit: usize) {}
 }

@@ -4,8 +4,7 @@
 use kennel_ir::TimeUnit;
 
 use crate::number::Numbers;
-use crate::options::Options;
-use crate::time::{Bare, Clock, Time, Unit};
+use crate::time::{Bare, Clock, SECOND, Time, Unit};
 
 /// What bare numbers may be under a heading with no unit.
 const ANY_UNIT: [Unit; 5] = [
@@ -31,12 +30,13 @@ pub(super) struct Rival {
 
 impl Rival {
     pub(super) fn new(index: usize, bare: Bare) -> Self {
-        let clock = Clock::new(&Options::default());
+        let clock = Clock::default();
         Self { index, bare, clock, numbers: Numbers::default(), first: None }
     }
 
     /// Whether `text` says that another length of time has passed than the row's `time` does.
     pub(super) fn contradicts(&mut self, time: Time, text: &str) -> bool {
+        let seconds = |time: Time| time as f64 / SECOND as f64;
         let (value, units, rounding) = if let Ok(Some(number)) = self.numbers.value(text) {
             match &self.bare {
                 Bare::In(unit) => (number, std::slice::from_ref(unit), unit.seconds().max(1.0)),
@@ -44,12 +44,12 @@ impl Rival {
             }
         } else if let Ok(time) = self.clock.read(text, self.bare, &mut self.numbers) {
             // A spreadsheet often shows no seconds.
-            (time.seconds(), &[Unit::Of(TimeUnit::Second)][..], 60.0)
+            (seconds(time), &[Unit::Of(TimeUnit::Second)][..], 60.0)
         } else {
             return false;
         };
-        let (start, first_value) = *self.first.get_or_insert((time.seconds(), value));
-        let elapsed = time.seconds() - start;
+        let (start, first_value) = *self.first.get_or_insert((seconds(time), value));
+        let elapsed = seconds(time) - start;
         units.iter().all(|unit| {
             let gap = (value - first_value) * unit.seconds() - elapsed;
             gap.abs() > rounding + DRIFT * elapsed.abs()

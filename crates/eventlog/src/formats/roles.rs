@@ -3,227 +3,434 @@
 use kennel_ir::TimeUnit;
 
 use super::heading::{self, Heading, Rank};
+use crate::context::Context;
 use crate::fault::{Fault, argument, listed, quoted};
-use crate::names::Names;
-use crate::number::{Numbers, is_digits};
-use crate::options::Options;
-use crate::time::{Bare, Clock, Time, Unit};
+use crate::layout::find_headings;
+use crate::names::field_name;
+use crate::number::is_digits;
+use crate::options::{Role, RowKind, Settings, WantedColumn};
+use crate::time::{Bare, Unit};
 
-pub(super) const NANOSECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Nanosecond));
+const SECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Second));
+const NANOSECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Nanosecond));
+
+/// What the headings are those of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Table,
+    /// A table with no header, and the columns that its first row has shown.
+    Headless {
+        time: TimeColumn,
+        event: usize,
+    },
+    /// An object may lack the keys that flags name, since another may have them.
+    Object,
+    /// An object that has the time of its message, and its event under this key.
+    Message {
+        event: usize,
+    },
+}
 
 /// The columns that make a [`Row`](crate::row::Row).
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roles {
-    /// None in a recording, whose messages have their own times.
+    /// The role of each column, and whether a flag gave it.
+    all: Vec<Option<(Role, bool)>>,
     pub(super) time: Option<TimeColumn>,
-    pub(super) end: Option<TimeColumn>,
+    /// The end or the duration.
+    pub(super) length: Option<(Role, TimeColumn)>,
     pub(super) event: Option<usize>,
     pub(super) value: Option<usize>,
-    pub(super) action: Option<usize>,
-    /// In a table with no event column, those whose headings are events.
+    pub(super) actions: Vec<usize>,
+    pub(super) subjects: Vec<usize>,
+    pub(super) session: Option<usize>,
+    /// The columns that are sampled: those whose headings are events, in a table with no event
+    /// column, or all those of a table of frames.
     pub(super) sensors: Vec<usize>,
-    /// The column of each `--where`, if there is one.
-    pub(super) filters: Vec<Option<usize>>,
+    /// Each `--where`, with its column if there is one.
+    pub(super) filters: Vec<(Option<usize>, WantedColumn)>,
+    /// Another column that could have been the time, unless a flag chose.
+    pub(super) rival: Option<usize>,
 }
 
 /// Where a time is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct TimeColumn {
     pub(super) index: usize,
     pub(super) bare: Bare,
     /// The day, if it has a column of its own.
     pub(super) date: Option<usize>,
-    /// Nanoseconds to add, as ROS writes them beside the seconds.
-    pub(super) nanos: Option<usize>,
-    /// Another column that could have been the time, unless the user chose.
-    pub(super) rival: Option<usize>,
-}
-
-/// Whether every row must have the columns that the user named, as in a table and unlike in JSON.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Columns {
-    Fixed,
-    Optional,
+    /// Nanoseconds to add, as ROS writes them beside the seconds, or the clock beside a day.
+    pub(super) rest: Option<usize>,
 }
 
 impl Roles {
-    /// Gives the roles besides that of the `time`. `event` is its column, if that is known already.
-    pub(super) fn find(
-        headings: &[&str],
-        (time, event): (Option<TimeColumn>, Option<usize>),
-        columns: Columns,
-        options: &Options,
-        names: &Names,
-    ) -> Result<Self, Fault> {
-        let named = |flag: &str, wanted: Option<&String>| match wanted {
-            Some(wanted) => match find(flag, headings, Some(wanted), |_| false) {
-                Err(_) if columns == Columns::Optional => Ok(None),
-                found => found.map(Some),
-            },
-            None => Ok(None),
-        };
-        let end = named("--end-column", options.end_column.as_ref())?.zip(time);
-        let end = end.map(|(index, time)| {
-            let bare = Some(heading::bare_under(headings[index])).filter(|&it| it != Bare::Unknown);
-            TimeColumn { index, bare: bare.unwrap_or(time.bare), nanos: None, rival: None, ..time }
-        });
-        let filters = options.filters.iter().map(|(column, _)| named("--where", Some(column)));
-        let mut roles = Self {
-            time,
-            end,
-            event,
-            value: named("--value-column", options.value_column.as_ref())?,
-            action: named("--action-column", options.action_column.as_ref())?,
-            sensors: Vec::new(),
-            filters: filters.collect::<Result<_, _>>()?,
-        };
-
-        let wanted = options.event_column.as_deref();
-        let event = event.map_or_else(|| find_event(headings, wanted), Ok);
-        roles.event = event.as_ref().ok().copied();
-        // Of several, the first in this order: `Status` says more than a `value` beside it.
-        let free = |roles: &Self, kind| {
-            let fitting = (0..headings.len())
-                .filter(|&at| Heading::of(headings[at]) == kind && !roles.has(at));
-            fitting.min_by_key(|&at| headings[at].eq_ignore_ascii_case("value"))
-        };
-        roles.action = roles.action.or_else(|| free(&roles, Heading::Action));
-        match event {
-            Ok(_) => roles.value = roles.value.or_else(|| free(&roles, Heading::Value)),
-            Err(fault) => {
-                let is_sensor = |&at: &usize| !roles.has(at) && names.is_expected(headings[at]);
-                roles.sensors = (0..headings.len()).filter(is_sensor).collect();
-                let has_none = !headings.iter().any(|text| Heading::of(text) == Heading::Event);
-                let is_observation = roles.action.is_some() && columns == Columns::Optional;
-                let has_another_use = roles.action.is_some() || !roles.sensors.is_empty();
-                if !(has_none && has_another_use && (wanted.is_none() || is_observation)) {
-                    return Err(fault);
-                }
+    /// The user's flags choose first, then the layout's, and then the headings.
+    pub(super) fn find(headings: &[&str], shape: Shape, context: &Context) -> Result<Self, Fault> {
+        let settings = &context.settings;
+        let mut roles = Self { all: vec![None; headings.len()], ..Self::default() };
+        let (of_layout, of_user): (Vec<_>, Vec<_>) =
+            settings.columns.iter().partition(|wanted| wanted.is_from_layout);
+        for wanted in of_user.into_iter().chain(of_layout) {
+            roles.give(headings, wanted, shape)?;
+        }
+        let is_exclusive = settings.wanted(Role::Ignore).any(|wanted| wanted.name == "*");
+        let kinds = Vec::from_iter(headings.iter().map(|text| Heading::of(text)));
+        match shape {
+            Shape::Headless { time, event } => {
+                roles.set_time(roles.time.unwrap_or(time));
+                roles.take(Role::Event, event);
             }
+            Shape::Message { event } => {
+                roles.time = None;
+                roles.take(Role::Event, event);
+            }
+            _ if roles.time.is_none() => roles.find_time(headings, &kinds)?,
+            _ => {}
+        }
+        if settings.rows == Some(RowKind::Frames) {
+            let has_none = roles.event.is_none() && roles.actions.is_empty();
+            let is_coded =
+                |at: usize| has_none && roles.is_free(at) && kinds[at] != Heading::Unused;
+            roles.sensors = (0..kinds.len())
+                .filter(|&at| {
+                    is_coded(at) || roles.is(at, Role::Event) || roles.is(at, Role::Action)
+                })
+                .collect();
+            (roles.event, roles.actions) = Default::default();
+        } else {
+            roles.find_names(headings, &kinds, (shape, is_exclusive), context)?;
+        }
+        for &at in &roles.sensors {
+            roles.all[at].get_or_insert((Role::Event, false));
+        }
+        if is_exclusive {
+            roles.all.iter_mut().for_each(|role| _ = role.get_or_insert((Role::Ignore, true)));
+            roles.rival = None;
+        } else {
+            roles.find_others(headings, &kinds, context)?;
+        }
+        if let Some((_, length)) = &mut roles.length
+            && let Some(time) = roles.time
+        {
+            length.date = time.date;
+            length.bare = if length.bare == Bare::Unknown { time.bare } else { length.bare };
         }
         Ok(roles)
     }
 
-    /// Whether a column has a role.
-    pub(super) fn has(&self, index: usize) -> bool {
-        let times =
-            self.time.iter().chain(&self.end).flat_map(|it| [Some(it.index), it.date, it.nanos]);
-        let mut all =
-            times.chain([self.event, self.value, self.action]).chain(self.filters.iter().copied());
-        all.any(|role| role == Some(index)) || self.sensors.contains(&index)
+    /// The role of a column.
+    pub(super) fn of(&self, index: usize) -> Option<Role> {
+        self.all.get(index).copied().flatten().map(|(role, _)| role)
+    }
+
+    /// Whether a flag gave a column its role.
+    pub(super) fn is_named(&self, index: usize) -> bool {
+        matches!(self.all.get(index), Some(Some((_, true))))
+    }
+
+    fn is(&self, index: usize, role: Role) -> bool {
+        self.of(index) == Some(role)
+    }
+
+    fn is_free(&self, index: usize) -> bool {
+        self.of(index).is_none()
+    }
+
+    /// Gives the role to the columns that a flag names.
+    fn give(
+        &mut self,
+        headings: &[&str],
+        wanted: &WantedColumn,
+        shape: Shape,
+    ) -> Result<(), Fault> {
+        let WantedColumn { role, ref name, is_from_layout, .. } = *wanted;
+        let mut found = named_columns(headings, name);
+        if role == Role::Time
+            && found.is_empty()
+            && let Some((first, rest)) = name.split_once('+')
+        {
+            let [first, rest] = [first, rest].map(|name| one_named(headings, role, name));
+            self.set_time(TimeColumn { rest: Some(rest?), ..TimeColumn::at(first?, SECONDS) });
+            return Ok(());
+        }
+        let takes_several = matches!(role, Role::Subject | Role::Ignore | Role::Field);
+        if is_from_layout && !takes_several {
+            // A study's own variables stand before the tool's columns, and may have their names.
+            found.drain(..found.len().saturating_sub(1));
+        }
+        let is_optional = (is_from_layout && matches!(role, Role::Subject | Role::Session))
+            || (role == Role::Ignore && (name == "*" || column_number(name).is_some()))
+            || (matches!(shape, Shape::Object | Shape::Message { .. }) && role != Role::Time);
+        if (found.is_empty() && !is_optional) || (found.len() > 1 && !takes_several) {
+            one_named(headings, role, name)?;
+        }
+        if role == Role::Where {
+            self.filters.push((found.first().copied(), wanted.clone()));
+        }
+        for at in found.into_iter().filter(|_| name != "*") {
+            let is_taken = self.of(at).is_some_and(|other| other != Role::Where);
+            if !(is_taken && (is_from_layout || role == Role::Where)) {
+                self.assign(role, at, headings[at]);
+                self.all[at] = Some((role, true));
+            }
+        }
+        let is_date = |&at: &usize| self.is_free(at) && Heading::of(headings[at]) == Heading::Date;
+        if role == Role::Time
+            && let Some(time) = self.time
+            && let Some(date) = (0..headings.len()).find(is_date).filter(|_| !is_from_layout)
+        {
+            self.set_time(TimeColumn { date: Some(date), ..time });
+        }
+        Ok(())
+    }
+
+    /// Gives the role to a column that its heading or its place has shown.
+    pub(super) fn take(&mut self, role: Role, at: usize) {
+        if self.all[at].is_none_or(|(role, _)| role == Role::Where) {
+            self.assign(role, at, "");
+            self.all[at] = Some((role, false));
+        }
+    }
+
+    fn assign(&mut self, role: Role, at: usize, heading: &str) {
+        let column = TimeColumn::at(at, heading::bare_under(heading));
+        match role {
+            Role::Time => self.time = Some(column),
+            Role::End | Role::Duration => self.length = Some((role, column)),
+            Role::Event => self.event = Some(at),
+            Role::Value => self.value = Some(at),
+            Role::Action => self.actions.push(at),
+            Role::Subject => self.subjects.push(at),
+            Role::Session => self.session = Some(at),
+            Role::Field | Role::Ignore | Role::Where => {}
+        }
+    }
+
+    fn set_time(&mut self, time: TimeColumn) {
+        for at in time.indices() {
+            self.all[at].get_or_insert((Role::Time, false));
+        }
+        self.time = Some(time);
+    }
+
+    /// The one column without a role that `fits`, if there is any.
+    fn only(
+        &self,
+        (headings, role): (&[&str], Role),
+        fits: impl Fn(usize) -> bool,
+    ) -> Result<Option<usize>, Fault> {
+        let is_open = |at: usize| self.is_free(at) || self.is(at, Role::Where);
+        match Vec::from_iter((0..headings.len()).filter(|&at| is_open(at) && fits(at)))[..] {
+            [] => Ok(None),
+            [at] => Ok(Some(at)),
+            ref several => Err(several_columns(headings, role, several)),
+        }
+    }
+
+    fn find_time(&mut self, headings: &[&str], kinds: &[Heading]) -> Result<(), Fault> {
+        let rank = |at: usize| match kinds[at] {
+            Heading::Time(rank, _) if self.is_free(at) => Some(rank),
+            _ => None,
+        };
+        let date = (0..kinds.len()).find(|&at| kinds[at] == Heading::Date && self.is_free(at));
+        let best = (0..kinds.len()).filter_map(rank).min();
+        let best = best.filter(|&best| best <= Rank::Suffixed || date.is_none());
+        let is_time =
+            |at| if best.is_some() { rank(at) == best } else { kinds[at] == Heading::Date };
+        let found = self.only((headings, Role::Time), is_time);
+        let found = found.and_then(|at| at.ok_or_else(|| not_plain(headings, Role::Time)));
+        let index = found.map_err(|fault| {
+            let is_nanos = |&at: &usize| heading::bare_under(headings[at]) == NANOSECONDS;
+            (1..headings.len()).find(is_nanos).into_iter().fold(fault, |fault, at| {
+                let both = argument(&format!("{}+{}", headings[at - 1], headings[at]));
+                fault.hint(format!(
+                    "name it with --time-column, or add two up: --time-column {both}"
+                ))
+            })
+        })?;
+        let is_rival =
+            |&at: &usize| at != index && rank(at).is_some_and(|rank| rank <= Rank::Plain);
+        self.rival = (0..kinds.len()).find(is_rival);
+        let (date, bare) =
+            (date.filter(|&date| date != index), heading::bare_under(headings[index]));
+        self.set_time(TimeColumn { date, ..TimeColumn::at(index, bare) });
+        Ok(())
+    }
+
+    /// Finds the columns of the event and of the action, or else those of the sensors.
+    fn find_names(
+        &mut self,
+        headings: &[&str],
+        kinds: &[Heading],
+        (shape, is_exclusive): (Shape, bool),
+        context: &Context,
+    ) -> Result<(), Fault> {
+        let is_missing = |role| context.settings.wanted(role).any(|it| !it.is_from_layout);
+        for (role, kind) in [(Role::Event, Heading::Event), (Role::Action, Heading::Action)] {
+            let is_settled = (0..kinds.len()).any(|at| self.is(at, role))
+                || is_missing(role)
+                || (is_exclusive && self.event.is_some());
+            if !is_settled && let Some(at) = self.only((headings, role), |at| kinds[at] == kind)? {
+                self.take(role, at);
+            }
+        }
+        if self.event.is_none() {
+            let is_sensor =
+                |&at: &usize| self.is_free(at) && context.names.is_expected(headings[at]);
+            self.sensors = (0..headings.len()).filter(is_sensor).collect();
+            let is_observation = !self.actions.is_empty() && shape == Shape::Object;
+            if let Some(wanted) =
+                context.settings.wanted(Role::Event).next().filter(|_| !is_observation)
+            {
+                one_named(headings, Role::Event, &wanted.name)?;
+            }
+            if self.actions.is_empty() && self.sensors.is_empty() {
+                return Err(not_plain(headings, Role::Event));
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the roles that go with a name, and refuses the columns that would be misread.
+    fn find_others(
+        &mut self,
+        headings: &[&str],
+        kinds: &[Heading],
+        context: &Context,
+    ) -> Result<(), Fault> {
+        let Context { settings, names, .. } = context;
+        let field = |at: usize| field_name(heading::field_name(headings[at]));
+        let is_guarded = |at: usize| names.lexicon.guarded_fields.contains(&field(at).as_str());
+        if self.sensors.is_empty() {
+            // `Status` says more than a `value` beside it.
+            let values =
+                (0..kinds.len()).filter(|&at| kinds[at] == Heading::Value && self.is_free(at));
+            let value = values.min_by_key(|&at| headings[at].eq_ignore_ascii_case("value"));
+            value
+                .filter(|_| self.value.is_none())
+                .into_iter()
+                .for_each(|at| self.take(Role::Value, at));
+            for (role, kind) in [(Role::End, Heading::End), (Role::Duration, Heading::Duration)] {
+                if self.length.is_none()
+                    && self.time.is_some()
+                    && let Some(at) =
+                        self.only((headings, role), |at| kinds[at] == kind && !is_guarded(at))?
+                {
+                    self.take(role, at);
+                    self.length =
+                        Some((role, TimeColumn::at(at, heading::bare_under(headings[at]))));
+                }
+            }
+        }
+        let free = Vec::from_iter((0..kinds.len()).filter(|&at| self.is_free(at)));
+        self.rival = self.rival.filter(|at| free.contains(at));
+        for at in free {
+            match kinds[at] {
+                // It may be a field as well.
+                Heading::Subject => self.subjects.push(at),
+                // Only sorting could blend sessions unnoticed.
+                Heading::Session if settings.sort && self.session.is_none() => {
+                    self.take(Role::Session, at)
+                }
+                _ => self.check_nanoseconds(headings, at, settings)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn check_nanoseconds(
+        &self,
+        headings: &[&str],
+        at: usize,
+        settings: &Settings,
+    ) -> Result<(), Fault> {
+        let Some(time @ TimeColumn { rest: None, .. }) = self.time else { return Ok(()) };
+        let is_in_seconds = time.bare == SECONDS || settings.time_unit == Some(TimeUnit::Second);
+        if !is_in_seconds || !matches!(Heading::of(headings[at]), Heading::Time(_, NANOSECONDS)) {
+            return Ok(());
+        }
+        let message =
+            format!("the nanoseconds under {} are not added to the time", quoted(headings[at]));
+        let both = argument(&format!("{}+{}", headings[time.index], headings[at]));
+        let hint = format!(
+            "add them with --time-column {both}, or else --ignore-column {}",
+            argument(headings[at])
+        );
+        Err(Fault::doubt(message, headings[at], hint))
     }
 }
 
 impl TimeColumn {
     pub(super) fn at(index: usize, bare: Bare) -> Self {
-        Self { index, bare, date: None, nanos: None, rival: None }
+        Self { index, bare, date: None, rest: None }
     }
 
-    pub(super) fn find(headings: &[&str], wanted: Option<&str>) -> Result<Self, Fault> {
-        let by_name = |name| find("--time-column", headings, Some(name), |_| false);
-        if let Some((first, second)) =
-            wanted.filter(|&it| by_name(it).is_err()).and_then(|it| it.split_once('+'))
-        {
-            let (first, second) = (by_name(first)?, by_name(second)?);
-            return Ok(Self {
-                nanos: Some(second),
-                ..Self::at(first, Bare::In(Unit::Of(TimeUnit::Second)))
-            });
-        }
-        let kinds: Vec<_> = headings.iter().map(|text| Heading::of(text)).collect();
-        let rank =
-            |kind: &Heading| if let Heading::Time(rank, _) = kind { Some(*rank) } else { None };
-        let date = kinds.iter().position(|&kind| kind == Heading::Date);
-        let best = kinds.iter().filter_map(rank).min();
-        let best = best.filter(|&best| best <= Rank::Suffixed || date.is_none());
-        let is_time = |kind: &Heading| {
-            if best.is_some() { rank(kind) == best } else { *kind == Heading::Date }
-        };
-        let index = find("--time-column", headings, wanted, is_time).map_err(|fault| {
-            match (0..headings.len()).find(|&at| at > 0 && heading::bare_under(headings[at]) == NANOSECONDS) {
-                Some(at) if wanted.is_none() => fault.hint(format!(
-                    "give its name or its number with --time-column, or add two up: --time-column {}",
-                    argument(&format!("{}+{}", headings[at - 1], headings[at]))
-                )),
-                _ => fault,
-            }
-        })?;
-        let is_rival = |&other: &usize| {
-            other != index && rank(&kinds[other]).is_some_and(|rank| rank <= Rank::Plain)
-        };
-        let rival = (0..kinds.len()).find(is_rival).filter(|_| wanted.is_none());
-        let date = date.filter(|&date| date != index);
-        Ok(Self { date, rival, ..Self::at(index, heading::bare_under(headings[index])) })
-    }
-
-    #[inline]
-    pub(super) fn read(
-        self,
-        cells: &[&str],
-        clock: &mut Clock,
-        numbers: &mut Numbers,
-    ) -> Result<Time, Fault> {
-        self.with_text(cells, |text| clock.read(text, self.bare, numbers))
+    pub(super) fn indices(self) -> impl Iterator<Item = usize> {
+        self.date.into_iter().chain([self.index]).chain(self.rest)
     }
 
     /// Hands `read` the time as one text.
-    #[inline]
-    pub(super) fn with_text(
+    pub(super) fn read<T>(
         self,
         cells: &[&str],
-        read: impl FnOnce(&str) -> Result<Time, Fault>,
-    ) -> Result<Time, Fault> {
+        read: impl FnOnce(&str, Bare) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let (time, day) = (cell(cells, self.index), self.date.map_or("", |date| cell(cells, date)));
         let is_time_of_day = || time.split_once(':').is_some_and(|(hour, _)| hour.len() <= 2);
-        match self.nanos.map(|nanos| cell(cells, nanos)) {
-            _ if time.is_empty() => Err(Fault::error("this event has no time", "")),
-            Some(nanos) if is_digits(time) && is_digits(nanos) => {
-                read(&format!("{time}s{nanos}ns"))
-            }
+        let joined = match self.rest.map(|rest| cell(cells, rest)) {
+            _ if time.is_empty() => return Err(Fault::error("this event has no time", "")),
+            Some(nanos) if is_digits(time) && is_digits(nanos) => format!("{time}s{nanos}ns"),
             // Two columns that are no numbers are a day and its time.
-            Some(rest) => read(&format!("{time} {rest}")),
-            None if !day.is_empty() && is_time_of_day() => read(&format!("{day} {time}")),
-            None => read(time),
-        }
+            Some(rest) => format!("{time} {rest}"),
+            None if !day.is_empty() && is_time_of_day() => format!("{day} {time}"),
+            None => return read(time, self.bare),
+        };
+        read(&joined, self.bare)
     }
 }
 
-pub(super) fn find_event(headings: &[&str], wanted: Option<&str>) -> Result<usize, Fault> {
-    find("--event-column", headings, wanted, |&kind| kind == Heading::Event)
+/// The columns that have this heading, or else this number.
+pub(super) fn named_columns(headings: &[&str], name: &str) -> Vec<usize> {
+    let mut found = find_headings(headings, name);
+    found.extend(column_number(name).filter(|&at| found.is_empty() && at < headings.len()));
+    found
 }
 
-/// The column that the user `wanted` with this flag, or else the one whose heading `fits`.
-fn find(
-    flag: &str,
-    headings: &[&str],
-    wanted: Option<&str>,
-    fits: impl Fn(&Heading) -> bool,
-) -> Result<usize, Fault> {
-    let is_it = |text: &str| match wanted {
-        Some(wanted) => text.to_lowercase() == wanted.trim().to_lowercase(),
-        None => fits(&Heading::of(text)),
-    };
-    let found: Vec<_> = (0..headings.len()).filter(|&index| is_it(headings[index])).collect();
-    let numbered = wanted.and_then(column_number).filter(|&index| index < headings.len());
-    let what = flag.trim_start_matches('-').trim_end_matches("-column").replace("where", "column");
-    let all = || listed(headings.iter().filter(|text| !text.is_empty()));
-    let message = match (&found[..], numbered, wanted) {
-        (&[index], ..) | (_, Some(index), _) => return Ok(index),
-        ([], _, Some(wanted)) if headings.iter().all(|text| text.is_empty()) => {
-            let hint =
-                format!("this table has no header, so give {flag} a column's number, from 1");
-            return Err(
-                Fault::error(format!("there is no column {}", quoted(wanted)), "").hint(hint)
-            );
-        }
-        ([], _, Some(wanted)) => format!("there is no {} among {}", quoted(wanted), all()),
-        ([], _, None) => format!("the {what} is not plain to see among {}", all()),
-        _ => format!(
-            "the {what} may be any of {}",
-            listed(found.iter().map(|&index| headings[index]))
+/// The one column that a flag names.
+pub(super) fn one_named(headings: &[&str], role: Role, name: &str) -> Result<usize, Fault> {
+    let (name, flag) = (name.trim(), role.flag());
+    let (message, hint) = match named_columns(headings, name)[..] {
+        [at] => return Ok(at),
+        [] if headings.iter().all(|text| text.is_empty()) => (
+            format!("there is no column {}", quoted(name)),
+            format!("this table has no header, so give {flag} a column's number, from 1"),
         ),
+        [] => (
+            format!("there is no {} among {}", quoted(name), all(headings)),
+            format!("give its name or its number with {flag}"),
+        ),
+        ref several => return Err(several_columns(headings, role, several)),
     };
-    Err(Fault::error(message, "").hint(format!("give its name or its number with {flag}")))
+    Err(Fault::error(message, "").hint(hint))
+}
+
+fn not_plain(headings: &[&str], role: Role) -> Fault {
+    Fault::error(format!("the {} is not plain to see among {}", role.name(), all(headings)), "")
+        .hint(format!("give its name or its number with {}", role.flag()))
+}
+
+fn several_columns(headings: &[&str], role: Role, found: &[usize]) -> Fault {
+    let names = listed(found.iter().map(|&at| headings[at]));
+    let mut hint = format!("give its name or its number with {}", role.flag());
+    if role == Role::Action {
+        hint += ", once for each column that is to be read";
+    }
+    Fault::doubt(format!("the {} may be any of {names}", role.name()), "", hint)
+}
+
+fn all(headings: &[&str]) -> String {
+    listed(headings.iter().filter(|text| !text.is_empty()))
 }
 
 /// The index of a column that the user gave by its number.
@@ -231,7 +438,6 @@ pub(super) fn column_number(text: &str) -> Option<usize> {
     text.trim().parse::<usize>().ok()?.checked_sub(1)
 }
 
-#[inline]
 pub(super) fn cell<'a>(cells: &[&'a str], index: usize) -> &'a str {
     cells.get(index).copied().unwrap_or_default()
 }

@@ -4,31 +4,27 @@
 
 use kennel_text::Diagnostic;
 
-use super::cells::Splitter;
+use super::cells::{Splitter, Splitters};
 use super::heading::{self, Heading};
-use super::headless;
 use super::json::JsonReader;
 use super::reader::Reader;
 use super::roles::column_number;
 use super::text::{self, TextReader};
-use super::top::{Line, Top, resembles_header};
+use super::top::{Peeked, Top, event_column, resembles_header};
+use crate::context::Context;
 use crate::fault::Fault;
 use crate::lines::Lines;
 use crate::names::Names;
-use crate::options::Options;
-use crate::row::Context;
+use crate::options::{Role, Settings};
 use crate::time::{Bare, resembles_time};
 use crate::{limits, spelling};
-
-/// In order of preference: a file with semicolons has commas in its numbers.
-const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 
 /// The most lines that one header may take.
 const HEADER_LINES: usize = 8;
 
 /// What a line looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Shape {
+enum Look {
     Header(char),
     Row(char),
     /// `seconds event`, with spaces.
@@ -37,49 +33,42 @@ enum Shape {
 }
 
 struct Sniffer<'a> {
-    top: Top<'a>,
-    /// The delimiters in question. A splitter is built when its delimiter is first seen.
-    splitters: Vec<(char, Option<Splitter>)>,
+    top: Top,
+    settings: &'a Settings,
+    splitters: Splitters,
     /// The widest line of words above a row of its own width, with that width: a header in words
     /// that we do not know, perhaps below a preamble.
-    likely_header: Option<(usize, char, Line)>,
+    likely_header: Option<(usize, char, Peeked)>,
 }
 
-pub(super) fn open(
-    lines: Lines,
-    options: &Options,
-    context: &mut Context,
-) -> Result<Box<dyn Reader>, Diagnostic> {
-    let top = Top { lines, options, titles: Vec::new(), comment: String::new() };
-    let mut sniffer = Sniffer {
-        top,
-        likely_header: None,
-        splitters: DELIMITERS.map(|delimiter| (delimiter, None)).into(),
-    };
+pub(super) fn open(mut lines: Lines, context: &mut Context) -> Result<Box<dyn Reader>, Diagnostic> {
+    lines.joins_decimals = context.settings.decimal_mark == Some(',');
+    lines.join_decimals();
+    let top = Top { lines, titles: Vec::new(), comment: String::new() };
+    let (settings, splitters) = (&context.settings, Splitters::default());
+    let mut sniffer = Sniffer { top, settings, splitters, likely_header: None };
     if sniffer.skip_preamble()? {
-        return Ok(Box::new(JsonReader::new(sniffer.top.lines, options)));
+        return Ok(Box::new(JsonReader::new(sniffer.top.lines)));
     }
     let shape = sniffer.first_shape(&context.names);
     let shape = sniffer.header_below(shape.as_ref()).or(shape).or_else(|| sniffer.half_a_header());
     let mut top = sniffer.top;
-    if !matches!(shape, Some((Shape::Header(_), _)))
+    if !matches!(shape, Some((Look::Header(_), _)))
         && let Some(line) = top.titles.first()
         && let Some(fault) = mistaken_for_a_log(&line.text)
     {
         return Err(top.lines.locate_ahead(fault, line.offset));
     }
     Ok(match shape {
-        Some((Shape::Header(delimiter), line)) => {
-            Box::new(top.below_header(delimiter, &line, &context.names)?)
+        Some((Look::Header(delimiter), line)) => {
+            Box::new(top.below_header(delimiter, &line, context)?)
         }
-        Some((Shape::Row(delimiter), line)) => Box::new(top.at_row(delimiter, &line, context)?),
-        Some((Shape::TextHeader(bare), line)) => {
+        Some((Look::Row(delimiter), line)) => Box::new(top.at_row(delimiter, &line, context)?),
+        Some((Look::TextHeader(bare), line)) => {
             top.lines.take_bytes(line.end());
-            Box::new(TextReader::new(top.lines, bare, options, context))
+            Box::new(TextReader::new(top.lines, bare, context))
         }
-        Some((Shape::Text, _)) | None => {
-            Box::new(TextReader::new(top.lines, Bare::Ticks, options, context))
-        }
+        Some((Look::Text, _)) | None => Box::new(TextReader::new(top.lines, Bare::Ticks, context)),
     })
 }
 
@@ -96,7 +85,7 @@ impl Sniffer<'_> {
             }
             let line = self.top.lines.peek(0)?.trim_matches([' ', '\n']);
             if let Some(delimiter) = stated_delimiter(line) {
-                self.splitters = vec![(delimiter, None)];
+                self.splitters = Splitters(vec![(delimiter, None)]);
             } else if let Some(comment) = comment(line) {
                 comment.clone_into(&mut self.top.comment);
             } else if !line.trim().is_empty() {
@@ -107,7 +96,7 @@ impl Sniffer<'_> {
     }
 
     /// The first header, or else the first line that has a time and an event.
-    fn first_shape(&mut self, names: &Names) -> Option<(Shape, Line)> {
+    fn first_shape(&mut self, names: &Names) -> Option<(Look, Peeked)> {
         let is_expected = |text: &str| names.is_expected(text);
         let (mut offset, mut unsure, mut above) = (0, None, None);
         for _ in 0..=limits::TITLE_LINES {
@@ -117,7 +106,7 @@ impl Sniffer<'_> {
             }
             // The reader will come to the same error, after the events before it.
             let Ok(text) = self.top.lines.peek(offset) else { break };
-            let line = Line { offset, text: text.to_owned() };
+            let line = Peeked { offset, text: text.to_owned() };
             offset = line.end();
             if line.text.contains(char::is_alphanumeric) && comment(&line.text).is_none() {
                 above
@@ -143,8 +132,10 @@ impl Sniffer<'_> {
     }
 
     /// Remembers `above`, if it may be the header of `row`.
-    fn note_header(&mut self, above: Line, row: &Line) {
-        let Some(delimiter) = self.delimiter_where(&above.text, resembles_header) else { return };
+    fn note_header(&mut self, above: Peeked, row: &Peeked) {
+        let Some(delimiter) = self.splitters.delimiter_where(&above.text, resembles_header) else {
+            return;
+        };
         let (width, row) = (
             Splitter::of(delimiter, &above.text).cells().len(),
             Splitter::of(delimiter, &row.text),
@@ -159,15 +150,15 @@ impl Sniffer<'_> {
     }
 
     /// The likely header, if what was `found` above it is only a row of its preamble.
-    fn header_below(&mut self, found: Option<&(Shape, Line)>) -> Option<(Shape, Line)> {
+    fn header_below(&mut self, found: Option<&(Look, Peeked)>) -> Option<(Look, Peeked)> {
         let (width, delimiter, header) = self.likely_header.take()?;
-        let is_preamble = |(shape, line): &(Shape, Line)| {
+        let is_preamble = |(shape, line): &(Look, Peeked)| {
             let cells = Splitter::of(delimiter, &line.text)
                 .cells()
                 .iter()
                 .filter(|it| !it.is_empty())
                 .count();
-            matches!(shape, Shape::Row(_) | Shape::Text)
+            matches!(shape, Look::Row(_) | Look::Text)
                 && line.offset < header.offset
                 && cells < width
         };
@@ -178,21 +169,23 @@ impl Sniffer<'_> {
                 .iter()
                 .any(|it| it.offset < header.offset && mistaken_for_a_log(&it.text).is_some());
         (found.is_none_or(is_preamble) && !has_a_log_above)
-            .then_some((Shape::Header(delimiter), header))
+            .then_some((Look::Header(delimiter), header))
     }
 
     /// A header that lacks the time or the event, for a message that says so.
-    fn half_a_header(&mut self) -> Option<(Shape, Line)> {
+    fn half_a_header(&mut self) -> Option<(Look, Peeked)> {
         let line = self.top.titles.first()?.clone();
         let is_known =
             |text: &&str| matches!(Heading::of(text), Heading::Time(..) | Heading::Event);
-        let delimiter = self.delimiter_where(&line.text, |cells| cells.iter().any(is_known));
+        let delimiter = self.splitters.delimiter_where(&line.text, |cells| {
+            cells.iter().any(is_known) && !resembles_time(cells[0])
+        });
         let delimiter = delimiter.or(is_known(&line.text.as_str()).then_some(','))?;
-        Some((Shape::Header(delimiter), line))
+        Some((Look::Header(delimiter), line))
     }
 
     /// The header that begins at this line. A quoted heading may have line breaks in it.
-    fn header_at(&mut self, first: &Line, names: &Names) -> Option<(Shape, Line)> {
+    fn header_at(&mut self, first: &Peeked, names: &Names) -> Option<(Look, Peeked)> {
         let mut row = first.clone();
         for _ in 0..HEADER_LINES {
             if row.text.matches('"').count().is_multiple_of(2) {
@@ -203,76 +196,71 @@ impl Sniffer<'_> {
         Some((self.header_shape(first, names)?, first.clone()))
     }
 
-    fn header_shape(&mut self, header: &Line, names: &Names) -> Option<Shape> {
-        let (line, options) = (header.text.as_str(), self.top.options);
-        let is_named = |text: &str, wanted: &Option<String>| {
-            let mut parts = wanted.iter().flat_map(|wanted| wanted.split('+').chain([&**wanted]));
+    fn header_shape(&mut self, header: &Peeked, names: &Names) -> Option<Look> {
+        let (line, settings) = (header.text.as_str(), self.settings);
+        let is_named = |text: &str, role| {
+            let mut parts =
+                settings.wanted(role).flat_map(|it| it.name.split('+').chain([&*it.name]));
             parts.any(|wanted| column_number(wanted).is_none() && wanted.eq_ignore_ascii_case(text))
         };
         let is_time = |text: &&str| {
-            is_named(text, &options.time_column)
+            is_named(text, Role::Time)
                 || matches!(Heading::of(text), Heading::Time(..) | Heading::Date)
         };
-        let is_event = |text: &&str| {
-            is_named(text, &options.event_column) || Heading::of(text) == Heading::Event
-        };
+        let is_event =
+            |text: &&str| is_named(text, Role::Event) || Heading::of(text) == Heading::Event;
         let is_another_kind = |text: &&str| {
-            is_named(text, &options.action_column)
+            is_named(text, Role::Action)
                 || Heading::of(text) == Heading::Action
                 || names.is_expected(text)
         };
         let fits = |cells: &[&str]| {
             cells.iter().any(is_time)
+                && !cells[0].starts_with(|c: char| c.is_ascii_digit())
                 && (cells.iter().any(is_event)
                     || (resembles_header(cells) && cells.iter().any(is_another_kind)))
         };
-        if let Some(delimiter) = self.delimiter_where(line, fits) {
-            return Some(Shape::Header(delimiter));
+        if let Some(delimiter) = self.splitters.delimiter_where(line, fits) {
+            return Some(Look::Header(delimiter));
         }
         // R parts its cells with spaces, and quotes them or numbers its rows.
         let words = Splitter::of(' ', line);
-        if fits(&words.cells()) && line.is_ascii() {
+        if !words.cells().is_empty() && fits(&words.cells()) && line.is_ascii() {
             let next = Splitter::of(' ', self.top.lines.peek(header.end()).unwrap_or_default());
-            let is_numbered = matches!(next.cells()[..], ["1", time, _, ..] if resembles_time(time) && is_time(&words.cells()[0]));
+            let is_numbered = next.cells().len() == words.cells().len() + 1
+                && matches!(next.cells()[..], ["1", time, _, ..] if resembles_time(time) || !is_time(&words.cells()[0]));
             if line.starts_with('"')
                 || is_numbered
                 || !words.cells().iter().any(is_event) && words.cells().len() == next.cells().len()
             {
-                return Some(Shape::Header(' '));
+                return Some(Look::Header(' '));
             }
         }
         let time = &line[..line.to_ascii_lowercase().find(" event")?];
         matches!(Heading::of(time), Heading::Time(..))
-            .then(|| Shape::TextHeader(heading::bare_under(time)))
+            .then(|| Look::TextHeader(heading::bare_under(time)))
     }
 
-    fn event_shape(&mut self, line: &str, is_event: &dyn Fn(&str) -> bool) -> Option<Shape> {
+    fn event_shape(&mut self, line: &str, is_event: &dyn Fn(&str) -> bool) -> Option<Look> {
         let (time, rest) = text::split_time(spelling::without_comment(line).trim());
         let rest = rest.trim();
-        let is_text = resembles_time(time) && !spans_cells(time) && spelling::resembles_event(rest);
-        let numbered = self.top.options.event_column.as_deref().and_then(column_number);
-        let row = self.delimiter_where(line, |cells| {
-            headless::event_column(cells, is_event).is_some()
+        let is_text = resembles_time(time)
+            && !spans_cells(time)
+            && !time.contains(", ")
+            && spelling::resembles_event(rest);
+        let numbered =
+            self.settings.wanted(Role::Event).next().and_then(|it| column_number(&it.name));
+        let row = self.splitters.delimiter_where(line, |cells| {
+            event_column(cells, is_event).is_some()
                 || (numbered.is_some_and(|at| at < cells.len() && at > 1)
                     && cells.iter().any(|it| resembles_time(it)))
         });
         // `12<tab>PAT` is both. It is a table if it has a title, or notes in the lines at hand.
         let has_notes = || self.top.lines.unread().lines().any(has_note);
         if is_text && !(row == Some('\t') && (!self.top.titles.is_empty() || has_notes())) {
-            return is_event(rest).then_some(Shape::Text);
+            return is_event(rest).then_some(Look::Text);
         }
-        row.map(Shape::Row)
-    }
-
-    fn delimiter_where(&mut self, line: &str, fits: impl Fn(&[&str]) -> bool) -> Option<char> {
-        let mut present =
-            self.splitters.iter_mut().filter(|(delimiter, _)| line.contains(*delimiter));
-        present.find_map(|(delimiter, splitter)| {
-            let splitter = splitter.get_or_insert_with(|| Splitter::new(*delimiter));
-            splitter.start(line);
-            let cells = splitter.cells();
-            (cells.len() > 1 && fits(&cells)).then_some(*delimiter)
-        })
+        row.map(Look::Row)
     }
 }
 

@@ -1,56 +1,54 @@
 //! CSV and TSV.
 
+use kennel_ir::TimedEvent;
 use kennel_text::Diagnostic;
 
 use super::cells::{self, Cells, Splitter};
-use super::layout::Layout;
-use super::reader::{Next, Reader};
-use super::roles::cell;
-use crate::fault::Fault;
+use super::columns::Columns;
+use super::reader::{Latest, Next, Reader};
+use super::roles::{Shape, cell, column_number};
+use super::short_cut::{PlainLine, ShortCut};
+use super::top::{self, SPARE_COLUMNS};
+use crate::context::Context;
+use crate::fault::{Fault, quoted};
+use crate::limits;
 use crate::lines::Lines;
-use crate::number::{Numbers, is_digits};
-use crate::options::Options;
+use crate::number::Numbers;
+use crate::options::Role;
 use crate::reading::{Format, Reading};
-use crate::row::Context;
-use crate::time::{Clock, resembles_time};
-use crate::{limits, spelling};
+use crate::time::resembles_time;
 
 pub(super) struct TableReader {
     lines: Lines,
     splitter: Splitter,
     rows: Rows,
+    short_cut: ShortCut,
 }
 
 /// Turns cells into rows.
 struct Rows {
-    layout: Layout,
-    numbers: Numbers,
     delimiter: char,
-    /// The columns of the time and of the event, or else the first.
-    time: usize,
-    event: usize,
-    /// Whether it has no header, and has yet to say that it takes its numbers for ticks.
-    is_guessing: bool,
+    /// None until a layout's table has begun.
+    columns: Option<Columns>,
+    /// Whether the lines are those above a layout's table. Joined files have several preambles.
+    is_in_preamble: bool,
+    /// The heading and the value of a session that a preamble names. It is read as a last column.
+    caption: Option<(String, String)>,
 }
 
 impl TableReader {
-    /// `lines` stand at the first row below the header, if it `has_header`.
+    /// `lines` stand at the first row of the `columns`. Without those, they stand above the table
+    /// of the context's layout.
     pub(super) fn new(
-        lines: Lines,
+        mut lines: Lines,
         delimiter: char,
-        layout: Layout,
-        has_header: bool,
-        options: &Options,
+        columns: Option<Columns>,
+        context: &mut Context,
     ) -> Self {
-        let rows = Rows {
-            numbers: Numbers::new(options.decimal_mark, delimiter == ';'),
-            delimiter,
-            time: layout.roles.time.map_or(0, |time| time.index),
-            event: layout.roles.event.unwrap_or(0),
-            is_guessing: !has_header && options.time_unit.is_none(),
-            layout,
-        };
-        Self { lines, splitter: Splitter::new(delimiter), rows }
+        lines.joins_decimals &= delimiter == ',';
+        context.numbers = Numbers::new(context.settings.decimal_mark, delimiter == ';');
+        let rows = Rows { delimiter, is_in_preamble: columns.is_none(), columns, caption: None };
+        Self { lines, splitter: Splitter::new(delimiter), rows, short_cut: ShortCut::default() }
     }
 
     /// Splits the row that begins with a line of this `length`, and takes it. A row with a stray
@@ -62,13 +60,13 @@ impl TableReader {
     ) -> Result<Result<(), Fault>, Diagnostic> {
         let (mut is_whole, mut length) =
             (self.splitter.start(&self.lines.unread()[..first]), first);
-        let Rows { delimiter, time, event, .. } = self.rows;
-        while !is_whole {
+        let (time, event) = self.rows.main_columns();
+        while !is_whole && !self.rows.is_in_preamble {
             let line = self.lines.peek(length)?;
             // A stray quote in a note would swallow the rows up to the next one, without a trace.
-            let cells: Vec<_> = line.split(delimiter).map(str::trim).collect();
+            let cells: Vec<_> = line.split(self.rows.delimiter).map(str::trim).collect();
             let is_row = resembles_time(cell(&cells, time))
-                && context.names.is_expected(cell(&cells, event));
+                && (context.names.has_labels || context.names.is_expected(cell(&cells, event)));
             if line.is_empty() || is_row {
                 let fault = Fault::error("a quote opens in this row and is not closed", "\"")
                     .hint("within a quoted cell, a quote is written twice");
@@ -84,96 +82,15 @@ impl TableReader {
         self.lines.take_bytes(length);
         Ok(Ok(()))
     }
-}
 
-impl Rows {
-    #[inline]
-    fn read(
-        &mut self,
-        cells: &[&str],
-        line: u32,
-        clock: &mut Clock,
-        context: &mut Context,
-    ) -> Result<(), Fault> {
-        let roles = &self.layout.roles;
-        let (time, event) = (cell(cells, self.time), cell(cells, self.event));
-        let is_blank = || match roles.event {
-            Some(_) => event.is_empty() && roles.action.is_none_or(|at| cell(cells, at).is_empty()),
-            None => cells.iter().all(|text| text.is_empty()),
-        };
-        if self.layout.is_header(cells) || (time.is_empty() && is_blank()) {
-            return Ok(());
-        }
-        // Most likely it has another delimiter, and then it is an event that must not be lost.
-        if cells.len() <= self.event
-            && !time.chars().all(|c| c.is_ascii_digit() || c == '.')
-            && is_blank()
-        {
-            return Err(Fault::error(
-                format!("this row has too few cells parted by {:?}", self.delimiter),
-                "",
-            ));
-        }
-        let mut surplus = cells.iter().skip(self.layout.width());
-        if let Some(number) =
-            surplus.find(|text| is_digits(text) || spelling::split_field(text).is_some())
-        {
-            return Err(self.too_many_cells(number));
-        }
-        self.layout.read((cells, line), clock, &mut self.numbers, context)?;
-        if self.is_guessing
-            && cells.len() > 2
-            && clock.counts_ticks()
-            && cells
-                .iter()
-                .filter(|it| !it.is_empty() && spelling::split_field(it).is_none())
-                .count()
-                > 2
-        {
-            self.is_guessing = false;
-            let warning = Diagnostic::warning(
-                "this table has no header, so its times are taken for ticks of 0.1 s",
-            );
-            context.unplaced.push(
-                Fault::new(warning, time).hint("name their unit with --time-unit tick|s|ms|us|ns"),
-            );
-        }
-        Ok(())
-    }
-
-    fn too_many_cells(&self, culprit: &str) -> Fault {
-        let message =
-            format!("this row has more cells than the {} of the first", self.layout.width());
-        Fault::error(message, culprit)
-            .hint("between commas, a number with a decimal comma needs quotes")
-    }
-
-    /// A `#` begins a comment, but also an index such as `#1`, a note in a first column, and a
-    /// spreadsheet's `#VALUE!` or `####`.
-    fn is_comment(&self, line: &str) -> bool {
-        let delimiter = self.delimiter;
-        let first = line.split(delimiter).next().unwrap_or(line).trim();
-        let Some(rest) = first.strip_prefix('#').or(first.strip_prefix("//")) else { return false };
-        let is_broken = rest == "N/A"
-            || (rest.ends_with(['!', '?', '#']) && !rest.contains(char::is_lowercase));
-        let has_time = |cell: &str| {
-            cell.trim_start_matches([' ', '"']).starts_with(|c: char| c.is_ascii_digit())
-        };
-        let is_row = self.time > 0
-            && self.layout.roles.event != Some(0)
-            && line.split(delimiter).nth(self.time).is_some_and(has_time);
-        !line.contains(delimiter) || !(is_broken || is_row)
-    }
-}
-
-impl Reader for TableReader {
-    fn next(&mut self, clock: &mut Clock, context: &mut Context) -> Result<Next, Diagnostic> {
+    fn next_row(&mut self, context: &mut Context) -> Result<Next, Diagnostic> {
         let (text, mut cells) = (self.lines.unread(), Cells::new());
         if text.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && !self.rows.is_in_preamble
             && let Some(length @ ..=limits::LINE_BYTES) =
                 self.splitter.split_plain(text, &mut cells)
         {
-            let row = self.rows.read(&cells, self.lines.next_line(), clock, context);
+            let row = self.rows.read(&cells, self.lines.next_line(), &text[length..], context);
             drop(cells);
             self.lines.take(length, 1);
             return Next::of(row, self);
@@ -185,21 +102,186 @@ impl Reader for TableReader {
             self.lines.take(length, 1);
             return Ok(if length == 0 { Next::End } else { Next::More });
         }
-        let row = self.take_row(length, context)?;
-        Next::of(
-            row.and_then(|()| {
-                self.rows.read(&self.splitter.cells(), self.lines.line(), clock, context)
-            }),
-            self,
-        )
+        let row = self.take_row(length, context)?.and_then(|()| {
+            self.rows.read(&self.splitter.cells(), self.lines.line(), self.lines.unread(), context)
+        });
+        Next::of(row, self)
     }
 
-    fn last_words(&self) -> Vec<Diagnostic> {
-        self.rows.layout.last_words().collect()
+    /// How to find the time of a plain line, if rows can take the short cut.
+    fn plain_line(&self, context: &Context) -> Option<impl Fn(&[u8]) -> Option<PlainLine> + use<>> {
+        let unit = context.clock.habitual_unit()?;
+        let (delimiter, mark) =
+            (self.rows.delimiter as u8, context.numbers.mark().map_or(0, |it| it as u8));
+        let is_open = self.rows.columns.as_ref()?.is_repeatable()
+            && delimiter != b' '
+            && !self.rows.is_in_preamble;
+        let mark = if mark == delimiter { 0 } else { mark };
+        is_open.then_some(move |text: &[u8]| PlainLine::of_table(text, (delimiter, mark), unit))
+    }
+}
+
+impl Rows {
+    /// The columns of the time and of the event, or else the first.
+    fn main_columns(&self) -> (usize, usize) {
+        let roles = self.columns.as_ref().map(|columns| &columns.roles);
+        roles.map_or((0, 0), |roles| {
+            (roles.time.map_or(0, |time| time.index), roles.event.unwrap_or(0))
+        })
+    }
+
+    /// `below` is the text after the row, as far as it is at hand.
+    fn read(
+        &mut self,
+        cells: &[&str],
+        line: u32,
+        below: &str,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
+        if context.names.has_labels
+            && !self.follow_layout(cells, below, context).map_err(Fault::into_doubt)?
+        {
+            return Ok(());
+        }
+        let (time_at, event_at) = self.main_columns();
+        let Some(columns) = &mut self.columns else { return Ok(()) };
+        let width = columns.width() - usize::from(self.caption.is_some());
+        // Files that were joined have their headings over again.
+        if (0..width).all(|at| columns.heading(at) == cell(cells, at))
+            || cells.iter().all(|text| text.is_empty())
+        {
+            context.last_header =
+                if cell(cells, time_at).is_empty() { context.last_header } else { line };
+            return Ok(());
+        }
+        // Most likely it has another delimiter, and then it is an event that must not be lost.
+        let is_time =
+            || cell(cells, time_at).chars().all(|c| c.is_ascii_digit() || ".,:".contains(c));
+        if cells.len() <= event_at
+            && columns.roles.actions.iter().all(|&at| at >= cells.len())
+            && columns.roles.filters.is_empty()
+            && !(is_time() && time_at < cells.len())
+        {
+            return Err(Fault::error(
+                format!("this row has too few cells parted by {:?}", self.delimiter),
+                "",
+            ));
+        }
+        let is_ignored = |at| {
+            context.settings.wanted(Role::Ignore).any(|it| column_number(&it.name) == Some(at))
+        };
+        if let Some(at) = (width..cells.len()).find(|&at| !cells[at].is_empty() && !is_ignored(at))
+        {
+            let message = format!(
+                "this row has more cells than the {width} of the first, so {} would be lost",
+                quoted(cells[at])
+            );
+            let hint = format!(
+                "give its column a heading, or add --ignore-column {}; a cell that holds a {:?} needs quotes",
+                at + 1,
+                self.delimiter
+            );
+            let decimals = top::lost_decimals(cells, time_at + 1).filter(|_| self.delimiter == ',');
+            return Err(decimals.unwrap_or_else(|| Fault::error(message, cells[at]).hint(hint)));
+        }
+        let Some((_, session)) = &self.caption else { return columns.read(cells, line, context) };
+        let padded = (0..width).map(|at| cell(cells, at)).chain([session.as_str()]);
+        columns.read(&Vec::from_iter(padded), line, context)
+    }
+
+    /// Follows the preambles and headers of a layout, and says whether these cells are a row.
+    fn follow_layout(
+        &mut self,
+        cells: &[&str],
+        below: &str,
+        context: &mut Context,
+    ) -> Result<bool, Fault> {
+        let Some(layout) = context.layout.as_ref().filter(|layout| layout.is_of_a_table()) else {
+            return Ok(true);
+        };
+        if !layout.columns.is_empty() {
+            // A broken first row is no title.
+            let times = cells.iter().filter(|text| resembles_time(text)).count();
+            if self.is_in_preamble && (layout.fits_row(cells) || times > 2) {
+                let spare = std::iter::repeat_n("", SPARE_COLUMNS);
+                let headings =
+                    Vec::from_iter(layout.columns.iter().map(String::as_str).chain(spare));
+                self.columns = Some(Columns::new(&headings, Shape::Table, context)?);
+                self.is_in_preamble = false;
+            }
+            return Ok(!self.is_in_preamble);
+        }
+        let (time, _) = self.main_columns();
+        if !self.is_in_preamble && resembles_time(cell(cells, time)) {
+            return Ok(true);
+        }
+        if layout.fits_header(cells) {
+            self.caption.take_if(|(heading, _)| cells.contains(&heading.as_str()));
+            let mut columns = top::columns_below(cells, below, self.delimiter, context);
+            if let Some((heading, _)) = &self.caption {
+                columns = Columns::new(&[cells, &[heading]].concat(), Shape::Table, context);
+            }
+            (self.columns, self.is_in_preamble) = (Some(columns?), false);
+            return Ok(false);
+        }
+        if let [heading, name, ..] = cells
+            && layout.names_a_session(heading)
+            && !name.is_empty()
+        {
+            (self.caption, self.is_in_preamble) = (Some(((*heading).into(), (*name).into())), true);
+        }
+        Ok(!self.is_in_preamble)
+    }
+
+    /// A `#` begins a comment, but also an index such as `#1`, a note in a first column, and a
+    /// spreadsheet's `#VALUE!` or `####`.
+    fn is_comment(&self, line: &str) -> bool {
+        let (delimiter, (time, event)) = (self.delimiter, self.main_columns());
+        let first = line.split(delimiter).next().unwrap_or(line).trim();
+        let Some(rest) = first.strip_prefix('#').or(first.strip_prefix("//")) else { return false };
+        let is_broken = rest == "N/A"
+            || (rest.ends_with(['!', '?', '#']) && !rest.contains(char::is_lowercase));
+        let has_time = |cell: &str| {
+            cell.trim_start_matches([' ', '"']).starts_with(|c: char| c.is_ascii_digit())
+        };
+        let is_row = time > 0 && event > 0 && line.split(delimiter).nth(time).is_some_and(has_time);
+        !line.contains(delimiter) || !(is_broken || is_row || self.is_in_preamble)
+    }
+}
+
+impl Reader for TableReader {
+    fn next(&mut self, context: &mut Context) -> Result<Next, Diagnostic> {
+        let plain = self.plain_line(context).and_then(|read| read(self.lines.unread().as_bytes()));
+        let before = context.records.len();
+        let next = self.next_row(context)?;
+        if matches!(next, Next::More) && self.rows.caption.is_none() {
+            self.short_cut.remember(plain, &self.lines, context.records.range(before..));
+        }
+        Ok(next)
+    }
+
+    fn read_plain(
+        &mut self,
+        context: &Context,
+        latest: &mut Latest,
+        events: &mut Vec<TimedEvent>,
+        limit: usize,
+    ) {
+        if let Some(plain_line) = self.plain_line(context) {
+            self.short_cut.read(&mut self.lines, plain_line, latest, (events, limit));
+        }
+    }
+
+    fn check_end(&self, _: &Context) -> Result<(), Diagnostic> {
+        self.rows.columns.iter().try_for_each(Columns::check_end).map_err(|fault| fault.diagnostic)
     }
 
     fn is_ready(&self) -> bool {
-        !self.lines.unread().is_empty()
+        self.lines.is_ready()
+    }
+
+    fn position(&self) -> u32 {
+        self.lines.line()
     }
 
     fn locate(&self, fault: Fault) -> Diagnostic {
@@ -207,11 +289,11 @@ impl Reader for TableReader {
     }
 
     fn reading(&self) -> Reading {
-        let delimiter = self.splitter.delimiter();
+        let delimiter = self.rows.delimiter;
         let mut reading =
             self.lines.reading(if delimiter == '\t' { Format::Tsv } else { Format::Csv });
-        reading.delimiter = Some(delimiter);
-        self.rows.layout.describe(&mut reading);
+        reading.delimiter = reading.sheet.is_none().then_some(delimiter);
+        self.rows.columns.iter().for_each(|columns| columns.describe(&mut reading));
         reading
     }
 }

@@ -1,154 +1,259 @@
-//! The top of a table: its titles, its header, and where its rows begin.
+//! The top of a table: its header and where its rows begin, or else what its first row shows.
 
 use kennel_text::Diagnostic;
 
 use super::cells::Splitter;
-use super::headless;
-use super::layout::{Layout, ValueKind};
-use super::roles::{Columns, Roles, TimeColumn, cell};
+use super::columns::{Columns, ValueKind};
+use super::roles::{Shape, TimeColumn, cell, column_number, one_named};
 use super::table::TableReader;
-use crate::fault::Fault;
+use crate::context::Context;
+use crate::fault::{Fault, listed, quoted};
 use crate::limits;
 use crate::lines::Lines;
-use crate::names::Names;
-use crate::number::is_digits;
-use crate::options::Options;
-use crate::row::Context;
+use crate::number::{is_digits, is_in_number, is_number};
+use crate::options::Role;
 use crate::spelling::resembles_event;
 use crate::switch::Switch;
-use crate::time::resembles_time;
+use crate::time::{Bare, resembles_time};
+
+/// Columns past those of the first row, for notes and fields that only later rows have.
+pub(super) const SPARE_COLUMNS: usize = 16;
 
 /// A line that was looked at and not taken, by its offset in the unread text.
 #[derive(Clone)]
-pub(super) struct Line {
+pub(super) struct Peeked {
     pub(super) offset: usize,
     pub(super) text: String,
 }
 
-impl Line {
+impl Peeked {
     pub(super) fn end(&self) -> usize {
         self.offset + self.text.len()
     }
 }
 
 /// An input, and what stands above its header or its first event.
-pub(super) struct Top<'a> {
+pub(super) struct Top {
     pub(super) lines: Lines,
-    pub(super) options: &'a Options,
     /// The lines that are neither blank nor comments.
-    pub(super) titles: Vec<Line>,
+    pub(super) titles: Vec<Peeked>,
     /// The last comment, which may be the header.
     pub(super) comment: String,
 }
 
-impl Top<'_> {
+impl Top {
     pub(super) fn below_header(
         mut self,
         delimiter: char,
-        header: &Line,
-        names: &Names,
+        header: &Peeked,
+        context: &mut Context,
     ) -> Result<TableReader, Diagnostic> {
-        let splitter = Splitter::of(delimiter, &header.text);
-        let mut headings = splitter.cells();
-        let layout = |top: &Self, headings: &[&str]| {
-            top.layout(headings, names)
-                .map_err(|fault| top.lines.locate_ahead(fault, header.offset))
-        };
-        let roles = layout(&self, &headings)?.roles;
-        if self.has_row_names(delimiter, header, headings.len(), &roles) {
-            headings.insert(0, "");
-        }
-        let layout = layout(&self, &headings)?;
+        _ = self.lines.peek(header.end());
+        let (splitter, rows) =
+            (Splitter::of(delimiter, &header.text), &self.lines.unread()[header.end()..]);
+        let columns = columns_below(&splitter.cells(), rows, delimiter, context);
+        let columns = columns.map_err(|fault| self.lines.locate_ahead(fault, header.offset))?;
         self.lines.take_bytes(header.end());
-        Ok(TableReader::new(self.lines, delimiter, layout, true, self.options))
-    }
-
-    /// Whether each row begins with a name that the header has no cell for, as R writes them.
-    fn has_row_names(
-        &mut self,
-        delimiter: char,
-        header: &Line,
-        width: usize,
-        roles: &Roles,
-    ) -> bool {
-        let Ok(first) = self.lines.peek(header.end()).map(str::to_owned) else { return false };
-        let row = Splitter::of(delimiter, &first);
-        let cells = row.cells();
-        let fits = |cells: &[&str]| {
-            roles.time.is_some_and(|time| resembles_time(cell(cells, time.index)))
-                && roles.event.is_none_or(|event| resembles_event(cell(cells, event)))
-        };
-        // `1,5,PAT` may as well be 1.5 seconds, unless the rows count on.
-        let counts_on = || {
-            let rows = self.lines.unread()[header.end()..].lines().take(3).zip(1..);
-            let numbered = rows.map(|(row, number)| row.starts_with(&format!("{number},")));
-            matches!(Vec::from_iter(numbered)[..], [true, true] | [true, true, true])
-        };
-        cells.len() == width + 1
-            && !cells[width].is_empty()
-            && fits(&cells[1..])
-            && (roles.event.is_none() || !fits(&cells))
-            && (first.starts_with('"') || delimiter != ',' || !is_digits(cells[1]) || counts_on())
-            && (roles.event.is_some() || first.starts_with('"') || cells[0] == "1")
+        Ok(TableReader::new(self.lines, delimiter, Some(columns), context))
     }
 
     /// A table whose header, if it has one, is not in words that we know.
     pub(super) fn at_row(
         mut self,
         delimiter: char,
-        row: &Line,
+        row: &Peeked,
         context: &mut Context,
     ) -> Result<TableReader, Diagnostic> {
         let first_row = Splitter::of(delimiter, &row.text);
-        let cells = first_row.cells();
-        let event = headless::event_column(&cells, &|text| context.names.is_expected(text));
-        let mut start = row.offset;
+        let (cells, mut start) = (first_row.cells(), row.offset);
+        let event = event_column(&cells, &|text| context.names.is_expected(text));
         while let Some(title) = self.titles.pop() {
             let above = Splitter::of(delimiter, &title.text);
-            if event.is_some_and(|event| context.names.is_expected(cell(&above.cells(), event))) {
+            let has_an_event = title
+                .text
+                .split([' ', '\t', ',', ';', '|', '\n'])
+                .any(|word| context.names.is_expected(word));
+            if event.is_some_and(|event| context.names.is_expected(cell(&above.cells(), event)))
+                || (has_an_event && resembles_time(title.text.trim().trim_end_matches([',', ';'])))
+            {
                 // It is a row with something wrong, which the reader will point out.
                 start = title.offset;
             } else if start == row.offset && resembles_header(&above.cells()) {
-                return self.below_header(delimiter, &title, &context.names);
-            } else {
-                let warning = Diagnostic::warning("this line is taken for a title, and skipped");
-                context.warnings.push(self.lines.locate_ahead(warning.into(), title.offset));
+                return self.below_header(delimiter, &title, context);
             }
         }
         let comment = Splitter::of(delimiter, &self.comment);
         let commented = Some(comment.cells()).filter(|headings| headings.len() == cells.len());
-        let commented = commented.and_then(|headings| self.layout(&headings, &context.names).ok());
-        let has_header = commented.is_some();
-        let mut layout = match commented {
-            Some(layout) => layout,
-            None => headless::layout(&cells, event, self.options, &context.names)
-                .map_err(|fault| self.lines.locate_ahead(fault, row.offset))?,
-        };
+        let commented =
+            commented.and_then(|headings| Columns::new(&headings, Shape::Table, context).ok());
+        let columns = commented.map_or_else(|| headless(&cells, event, context), Ok);
+        let mut columns = columns.map_err(|fault| self.lines.locate_ahead(fault, row.offset))?;
         self.lines.take_bytes(start);
-        if let Some(column) =
-            layout.roles.value.filter(|_| layout.value_kind == ValueKind::Unproven)
+        if let Some(at) = columns.roles.value.filter(|_| columns.value_kind == ValueKind::Unproven)
         {
             let rows = self.lines.unread().lines().take(limits::TITLE_LINES);
-            let values = Vec::from_iter(rows.filter_map(|row| {
-                Some(row.split(delimiter).nth(column)?.trim_matches([' ', '"']))
-            }));
+            let values =
+                rows.filter_map(|row| Some(row.split(delimiter).nth(at)?.trim_matches([' ', '"'])));
+            let values = Vec::from_iter(values);
             let are_bits =
                 values.contains(&"0") && values.iter().all(|it| matches!(*it, "0" | "1" | ""));
-            if are_bits || values.iter().any(|it| Switch::of_word(it).is_some()) {
-                layout.value_kind = ValueKind::Proven;
+            if are_bits || values.iter().any(|value| Switch::of_word(value).is_some()) {
+                columns.value_kind = ValueKind::Proven;
             }
         }
-        Ok(TableReader::new(self.lines, delimiter, layout, has_header, self.options))
+        Ok(TableReader::new(self.lines, delimiter, Some(columns), context))
     }
+}
 
-    fn layout(&self, headings: &[&str], names: &Names) -> Result<Layout, Fault> {
-        let time = TimeColumn::find(headings, self.options.time_column.as_deref())?;
-        let roles = Roles::find(headings, (Some(time), None), Columns::Fixed, self.options, names)?;
-        Ok(Layout::new(headings, roles, self.options))
+/// The columns of a header that has these `rows` below it.
+pub(super) fn columns_below(
+    headings: &[&str],
+    rows: &str,
+    delimiter: char,
+    context: &mut Context,
+) -> Result<Columns, Fault> {
+    let first = rows.lines().next().unwrap_or_default();
+    let first_row = Splitter::of(delimiter, first);
+    let cells = first_row.cells();
+    // R begins each row with a name that the header has no cell for. But `1,5,PAT` may as well be
+    // 1.5 seconds, unless the rows count on.
+    let counts_on = || {
+        let numbered =
+            rows.lines().take(3).zip(1..).map(|(row, at)| row.starts_with(&format!("{at},")));
+        matches!(Vec::from_iter(numbered)[..], [true, true] | [true, true, true])
+    };
+    let may_have_row_names = cells.len() == headings.len() + 1
+        && !cells[0].contains(':')
+        && (first.starts_with('"') || delimiter != ',' || !is_digits(cells[1]) || counts_on());
+    // Only a rule can make a number a name.
+    let has_rules = context.names.rules.most_words > 0;
+    let fits = |columns: &Columns| {
+        let roles = &columns.roles;
+        let is_name = |at: usize| !resembles_time(cell(&cells, at)) || at > 0 && has_rules;
+        roles.time.is_some_and(|time| resembles_time(cell(&cells, time.index)))
+            && roles.event.is_none_or(|at| is_name(at) && roles.of(at) == Some(Role::Event))
+    };
+    let plain = Columns::new(headings, Shape::Table, context);
+    let is_an_extra_cell = plain.as_ref().is_ok_and(|columns| match columns.roles.event {
+        Some(at) => {
+            fits(columns)
+                && resembles_event(cell(&cells, at))
+                && (cells[headings.len().min(cells.len() - 1)].is_empty()
+                    || context.names.is_expected(cell(&cells, at)))
+        }
+        None => !first.starts_with('"') && cell(&cells, 0) != "1",
+    });
+    if !may_have_row_names || is_an_extra_cell {
+        return plain;
     }
+    let shifted = [&[""], headings].concat();
+    let fits_shifted = |columns: &Columns| fits(columns) && columns.roles.of(0).is_none();
+    if let Some(columns) = Columns::new(&shifted, Shape::Table, context).ok().filter(fits_shifted) {
+        return Ok(columns);
+    }
+    // A flag's number may count the header's cells, and not a row's.
+    let given = context.settings.columns.clone();
+    for wanted in &mut context.settings.columns {
+        wanted.name =
+            column_number(&wanted.name).map_or(wanted.name.clone(), |at| (at + 2).to_string());
+    }
+    let columns = Columns::new(&shifted, Shape::Table, context);
+    context.settings.columns = given;
+    columns.ok().filter(fits_shifted).map_or(plain, Ok)
 }
 
 pub(super) fn resembles_header(cells: &[&str]) -> bool {
     cells.iter().filter(|text| !text.is_empty()).count() > 1
         && !cells.iter().any(|text| resembles_time(text))
+}
+
+/// The first cell that `is_event`, in a row that has a time as well.
+pub(super) fn event_column(cells: &[&str], is_event: &dyn Fn(&str) -> bool) -> Option<usize> {
+    let event = cells.iter().position(|text| is_event(text))?;
+    (0..cells.len()).any(|index| index != event && resembles_time(cells[index])).then_some(event)
+}
+
+/// The columns of a table without a header. `known_event` is the one that has a known name, if one has.
+fn headless(
+    cells: &[&str],
+    known_event: Option<usize>,
+    context: &Context,
+) -> Result<Columns, Fault> {
+    let blank = vec![""; cells.len()];
+    let numbered = |role| {
+        let wanted = context.settings.wanted(role).next();
+        wanted
+            .map(|wanted| {
+                one_named(&blank, role, wanted.name.split('+').next().unwrap_or_default())
+            })
+            .transpose()
+    };
+    let event = numbered(Role::Event)?.or(known_event);
+    let event = event.or_else(|| event_column(cells, &resembles_event)).unwrap_or_default();
+    let is_named =
+        |at| context.settings.columns.iter().any(|it| column_number(&it.name) == Some(at));
+    let time = match numbered(Role::Time)? {
+        Some(at) => TimeColumn::at(at, Bare::Unknown),
+        None => time_column(cells, event, &is_named)?,
+    };
+    // Before the time, a number is an index. Between the time and the event, it is part of something.
+    let is_chosen = numbered(Role::Time)?.is_some();
+    let is_lost = |&at: &usize| {
+        !is_named(at) && is_number(cells[at]) && (!is_chosen || lost_decimals(cells, at).is_some())
+    };
+    if let Some(at) = (time.index + 1..event).find(is_lost) {
+        let message =
+            format!("column {} has no heading, so {} would be lost", at + 1, quoted(cells[at]));
+        let hint = format!(
+            "name it with --end-column or --duration-column, or add --ignore-column {}",
+            at + 1
+        );
+        return Err(
+            lost_decimals(cells, at).unwrap_or_else(|| Fault::doubt(message, cells[at], hint))
+        );
+    }
+    // After a time, one more cell may be the other half of `0,5`.
+    let spare = if time.index + 1 == cells.len() { 0 } else { SPARE_COLUMNS };
+    Columns::new(&vec![""; cells.len() + spare], Shape::Headless { time, event }, context)
+}
+
+/// The doubt about a cell that may be the decimals of the clock time before it, as in `10:00:00,923`.
+pub(super) fn lost_decimals(cells: &[&str], at: usize) -> Option<Fault> {
+    let (clock, decimals) = (cell(cells, at - 1), cell(cells, at));
+    let ends_in_seconds = clock.rsplit_once(':').is_some_and(|(_, seconds)| is_digits(seconds));
+    (ends_in_seconds && decimals.len() >= 3 && is_digits(decimals)).then(|| {
+        let message = format!("{} may be the decimals of {}", quoted(decimals), quoted(clock));
+        let hint =
+            format!("if so, add --decimal-mark comma; if not, add --ignore-column {}", at + 1);
+        Fault::doubt(message, decimals, hint)
+    })
+}
+
+fn time_column(
+    cells: &[&str],
+    event: usize,
+    is_named: &dyn Fn(usize) -> bool,
+) -> Result<TimeColumn, Fault> {
+    let is_time = |&at: &usize| at != event && !is_named(at) && resembles_time(cells[at]);
+    let mut times = Vec::from_iter((0..cells.len()).filter(is_time));
+    let shows_its_unit =
+        |at: usize| !cells[at].chars().all(is_in_number) || cells[at].matches('.').count() == 2;
+    // Notes and fields come after the event, and an index is a bare number.
+    for is_likelier in [&(|at| at < event) as &dyn Fn(usize) -> bool, &shows_its_unit] {
+        if times.iter().any(|&at| is_likelier(at)) {
+            times.retain(|&at| is_likelier(at));
+        }
+    }
+    match times[..] {
+        [time] => Ok(TimeColumn::at(time, Bare::Unknown)),
+        [day, time] if !cells[day].contains(':') && cells[time].contains(':') => {
+            Ok(TimeColumn { date: Some(day), ..TimeColumn::at(time, Bare::Unknown) })
+        }
+        _ => {
+            let message =
+                format!("the time may be any of {}", listed(times.iter().map(|&at| cells[at])));
+            Err(Fault::error(message, "")
+                .hint("add a header, or give the column's number with --time-column"))
+        }
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use jiff::Timestamp;
 use kennel_ir::{Tick, TimeError, TimeUnit};
 
 use super::date;
@@ -19,28 +18,22 @@ const SECOND: u128 = TimeUnit::Second.nanos() as u128;
 const UNIX_TIMES: Range<u128> = 631_152_000 * SECOND..7_258_118_400 * SECOND;
 
 pub(super) fn bare_number(plain: &str, unit: Unit) -> Result<(Time, Style), TimeError> {
-    if plain.starts_with('-') {
-        return Err(TimeError::Malformed);
-    }
     let (count, base) = unit.multiple();
     let nanos = count * Tick::parse_nanos(&number::without_exponent(plain), Some(base))?;
     if unit == Unit::TICK {
-        return Ok((Time::after(nanos)?, Style::Bare(unit)));
+        return Tick::from_nanos(nanos).map(|_| (nanos as Time, Style::Bare(unit)));
     }
     elapsed_or_unix(nanos, Style::Bare(unit))
 }
 
-#[inline]
 pub(super) fn elapsed_or_unix(nanos: u128, style: Style) -> Result<(Time, Style), TimeError> {
-    if !UNIX_TIMES.contains(&nanos) {
-        return Ok((Time::after(nanos)?, style));
+    if nanos > u64::MAX.into() {
+        Tick::from_nanos(nanos)?;
     }
-    let date = Timestamp::from_nanosecond(nanos as i128).map_err(|_| TimeError::TooLarge)?;
-    Ok((Time::Date(date), Style::Unix))
+    Ok((nanos as Time, if UNIX_TIMES.contains(&nanos) { Style::Unix } else { style }))
 }
 
 /// `45` or `4.5` in a unit of so many nanoseconds, if 64 bits will do. Most times are like that.
-#[inline]
 pub(super) fn plain_nanos(text: &str, unit: u64, has_decimal_point: bool) -> Option<u128> {
     let (mut whole, mut fraction, mut scale) = (0u64, 0u64, 0u64);
     if text.len() > 19 || !text.starts_with(|c: char| c.is_ascii_digit()) {
@@ -77,27 +70,36 @@ pub(super) fn with_point(text: &str, numbers: &mut Numbers) -> Result<String, Fa
     Ok(format!("{}{unit}", plain.as_deref().unwrap_or(amount)))
 }
 
-pub(super) fn on_the_clock(text: &str, short: Option<ShortTimes>) -> Result<u128, TimeError> {
+pub(super) fn on_the_clock(
+    text: &str,
+    short: Option<ShortTimes>,
+) -> Result<(Time, Style), TimeError> {
+    let read = |text: &str| Tick::parse_nanos(text, None).map(|nanos| nanos as Time);
+    // Python prints a length of time as `1 day, 0:00:05` or `1 days 00:00:05`.
+    if let Some((days, rest)) = text.split_once("day") {
+        let time = read(&format!("{days}d"))? + read(rest.trim_start_matches(['s', '.']))?;
+        return Ok((time, Style::WithUnits));
+    }
     if let Some((first, second)) = text.split_once(':')
         && number::is_digits(first)
         && second.split('.').all(number::is_digits)
     {
         // Only seconds have decimals, so `01:30.5` is a stopwatch's.
         if second.contains('.') || short == Some(ShortTimes::MinutesSeconds) {
-            let minutes = Tick::parse_nanos(&format!("{first}m"), None)?;
-            return Ok(minutes + Tick::parse_nanos(&format!("00:00:{second}"), None)?);
+            let time = read(&format!("{first}m"))? + read(&format!("00:00:{second}"))?;
+            return Ok((time, Style::Stopwatch));
         }
         if short.is_some() {
-            return Tick::parse_nanos(&format!("{text}:00"), None);
+            return Ok((read(&format!("{text}:00"))?, Style::Clock));
         }
     }
     if !text.contains(['m', 'M']) {
-        return Tick::parse_nanos(text, None);
+        return Ok((read(text)?, Style::Clock));
     }
     let (time, _) = date::time_of_day(text)
         .filter(|(_, offset)| offset.is_none())
         .ok_or(TimeError::Malformed)?;
-    Ok(time.duration_since(jiff::civil::Time::midnight()).as_nanos().unsigned_abs())
+    Ok((time.duration_since(jiff::civil::Time::midnight()).as_nanos(), Style::Clock))
 }
 
 pub(super) fn no_unit(text: &str, plain: &str) -> Fault {
@@ -106,16 +108,20 @@ pub(super) fn no_unit(text: &str, plain: &str) -> Fault {
     if plain.parse().is_ok_and(|days: f64| (36_000.0..60_000.0).contains(&days)) {
         hint += "; but if this is a spreadsheet's number for a date, format the column as dates";
     }
-    Fault::error(format!("the time {} has no unit", quoted(text)), text).hint(hint).question()
+    Fault::doubt(format!("the time {} has no unit", quoted(text)), text, hint)
 }
 
 pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
+    let is_past_59 =
+        |part: &str| part.replace(',', ".").parse().is_ok_and(|count: f64| count >= 60.0);
     let (problem, hint) = match error {
         TimeError::TooLarge => (
             "is far past the limit of a year between events",
             "the times may be in another unit: name it with --time-unit s|ms|us|ns",
         ),
-        _ if text.starts_with(['-', '−']) => ("is negative", "a log begins at 0"),
+        _ if text.split(':').skip(1).any(is_past_59) => {
+            ("has minutes or seconds past 59", "the minute after 00:59 is 01:00")
+        }
         _ if text.matches(':').count() == 1
             && text.split(':').all(|it| number::is_digits(it) && it.len() <= 3) =>
         {
@@ -123,7 +129,7 @@ pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
                 format!("{} may be hours and minutes, or minutes and seconds", quoted(text));
             let hint =
                 "say which with --time-format mm:ss or --time-format hh:mm, or write HH:MM:SS";
-            return Fault::error(message, text).hint(hint).question();
+            return Fault::doubt(message, text, hint);
         }
         _ => (
             "is not a time",

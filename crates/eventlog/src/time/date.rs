@@ -5,9 +5,9 @@ use jiff::fmt::strtime;
 use jiff::fmt::temporal::{DateTimeParser, Pieces};
 use jiff::tz::{Offset, TimeZone};
 
-use crate::DateOrder;
 use crate::fault::{Fault, quoted};
 use crate::number::is_digits;
+use crate::options::DateOrder;
 
 /// A date as it is written.
 pub(super) struct Written {
@@ -93,19 +93,19 @@ fn month(word: &str) -> Option<i8> {
 }
 
 fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> Result<Option<Date>, Fault> {
-    use DateOrder::{DayFirst, MonthFirst, YearFirst};
+    use DateOrder::{Day, Month, Year};
     let parts: Vec<_> = words(text).filter(|word| named(word, ["%a", "%A"]).is_none()).collect();
     let Ok(parts) = <[&str; 3]>::try_from(parts) else { return Ok(None) };
     let shown = match parts {
-        [year, ..] if year.len() == 4 && is_digits(year) => Some(YearFirst),
-        [first, ..] if month(first).is_some() => Some(MonthFirst),
-        [_, second, _] if month(second).is_some() => Some(DayFirst),
+        [year, ..] if year.len() == 4 && is_digits(year) => Some(Year),
+        [first, ..] if month(first).is_some() => Some(Month),
+        [_, second, _] if month(second).is_some() => Some(Day),
         _ => *order,
     };
     if let Some(order) = shown {
         return Ok(in_order(parts, order));
     }
-    let orders = [DayFirst, MonthFirst, YearFirst].into_iter();
+    let orders = [Day, Month, Year].into_iter();
     let readings: Vec<_> =
         orders.filter_map(|order| Some((order, in_order(parts, order)?))).collect();
     match readings[..] {
@@ -119,18 +119,17 @@ fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> Result<Option<Date
             let dates: Vec<_> =
                 readings.iter().map(|(_, date)| date.strftime("%-d %B %Y").to_string()).collect();
             let text = text.trim_end_matches(|c: char| !c.is_ascii_digit());
-            Err(Fault::error(format!("{} may be {}", quoted(text), dates.join(" or ")), text)
-                .hint("say in which order day, month and year stand with --date-order dmy|mdy|ymd")
-                .question())
+            let hint = "say in which order day, month and year stand with --date-order dmy|mdy|ymd";
+            Err(Fault::doubt(format!("{} may be {}", quoted(text), dates.join(" or ")), text, hint))
         }
     }
 }
 
 fn in_order([first, second, third]: [&str; 3], order: DateOrder) -> Option<Date> {
     let (year, month_text, day) = match order {
-        DateOrder::DayFirst => (third, second, first),
-        DateOrder::MonthFirst => (third, first, second),
-        DateOrder::YearFirst => (first, second, third),
+        DateOrder::Day => (third, second, first),
+        DateOrder::Month => (third, first, second),
+        DateOrder::Year => (first, second, third),
     };
     let year = match (year.len(), year.parse().ok()?) {
         (4, year) => year,
@@ -144,7 +143,7 @@ fn in_order([first, second, third]: [&str; 3], order: DateOrder) -> Option<Date>
 
 /// Whether `text` could be meant as a time, well written or not.
 pub(crate) fn resembles_time(text: &str) -> bool {
-    let text = text.trim_start_matches(['[', '+', '-', '.']);
+    let text = text.trim_start_matches(['[', '+', '-', '−', '.']);
     (text.starts_with(|c: char| c.is_ascii_digit()) && !text.ends_with([',', ';', '|']))
         || (text.contains(':') && is_date(text))
 }

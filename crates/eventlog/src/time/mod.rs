@@ -1,17 +1,15 @@
-//! The times of a log, from text to ticks.
+//! The times of a log, from text to nanoseconds.
 
 mod amount;
 mod clock;
 mod date;
-mod midnight;
+mod laps;
 mod moment;
-mod origin;
 mod style;
 mod unit;
 
-pub(crate) use clock::{Clock, stamped_zero};
+pub(crate) use clock::{Clock, UnitConflict, stamped_zero};
 pub(crate) use date::resembles_time;
-pub(crate) use moment::{Moment, Time};
-pub(crate) use origin::Origin;
+pub(crate) use moment::{HOUR, Moment, SECOND, Time};
 pub(crate) use style::Style;
 pub(crate) use unit::{Bare, Unit};

@@ -8,6 +8,8 @@ pub(crate) enum Style {
     Bare(Unit),
     WithUnits,
     Clock,
+    /// Minutes and seconds.
+    Stopwatch,
     Unix,
     /// With an offset or a zone, its own or the user's.
     Date,
@@ -21,6 +23,7 @@ impl Style {
             Self::Bare(unit) => unit.plural(),
             Self::WithUnits => "times with units",
             Self::Clock => "clock times",
+            Self::Stopwatch => "stopwatch times",
             Self::Unix => "Unix times",
             Self::Date => "dates",
             Self::LocalDate => "dates without a zone",
@@ -31,10 +34,16 @@ impl Style {
         matches!(self, Self::Unix | Self::Date | Self::LocalDate)
     }
 
-    /// Refuses to set a date without a zone against one that has a zone.
-    pub(crate) fn check_zones(self, other: Self) -> Result<(), Diagnostic> {
+    /// Refuses to set a date against a time that is none, or against one with a zone if it has none.
+    pub(crate) fn check_beside(self, other: Self) -> Result<(), Diagnostic> {
+        if self.is_dated() != other.is_dated() {
+            let message = format!("this log has both {} and {}", self.name(), other.name());
+            return Err(
+                Diagnostic::error(message).hint("either every time has a date, or none has")
+            );
+        }
         let is_local = |style| style == Self::LocalDate;
-        if self.is_dated() && other.is_dated() && is_local(self) != is_local(other) {
+        if is_local(self) != is_local(other) {
             let error =
                 Diagnostic::error("some dates have a zone or an offset, and some have none");
             return Err(

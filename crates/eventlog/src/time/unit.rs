@@ -62,9 +62,9 @@ impl Unit {
 /// What a bare number means where it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Bare {
-    /// No heading: a whole number is a tick.
+    /// A text log: a whole number is a tick.
     Ticks,
-    /// A heading such as `time`, which could mean any unit.
+    /// No heading, or one such as `time`, which could mean any unit.
     Unknown,
     /// A heading such as `seconds`.
     In(Unit),

@@ -58,8 +58,8 @@ fn the_parts_of_a_bag_are_one_recording() {
             _ => bag(&[]),
         }))
     };
-    let entries = ["b_10.mcap", "b_11.mcap", "b_2.mcap", "metadata.yaml"].map(Into::into);
-    let whole = Input::bag("b".as_ref(), entries.into(), part).unwrap();
+    let entries = ["b_10.mcap", "b_11.mcap", "b_2.mcap", "notes.txt"].map(Into::into);
+    let whole = Input::bag("b".as_ref(), &entries, part).unwrap();
     read_all([whole], &flagged("map /dock=ON_STATION")).is("0 ON_STATION; 1 PAT; 3 OFF_STATION");
 }
 
@@ -85,5 +85,56 @@ fn a_recording_has_its_own_times() {
         bag(&[(MAY, "/events", "PAT"), (0, "/events", "LOUD"), (MAY + 100, "/events", "HIT")]);
     read(&recording).fails("message 2").fails("--skip-bad");
     read_as(&recording, "skip-bad").warns("0 PAT; 1 HIT", "stamped 0");
-    read_as(&recording, "time-column stamp").fails("does not apply to MCAP");
+    read_as(&recording, "time-column stamp").fails("does not apply to a bag");
+}
+
+fn folder(files: &[(&str, &[u8])]) -> std::io::Result<Input> {
+    let entries = Vec::from_iter(files.iter().map(|(name, _)| name.into()));
+    let open = |path: &Path| Ok(input(files.iter().find(|(name, _)| path == *name).unwrap().1));
+    Input::bag("b".as_ref(), &entries, open)
+}
+
+fn zstd(data: &[u8]) -> Vec<u8> {
+    compress_to_vec(data, CompressionLevel::Fastest)
+}
+
+#[test]
+fn every_part_is_read_once_whether_packed_or_not() {
+    let [first, second] =
+        [(0, "PAT"), (100, "HIT")].map(|(ms, name)| bag(&[(MAY + ms, "/e", name)]));
+    let two_frames = [zstd(&first[..50]), zstd(&first[50..])].concat();
+    let files = [("b_0.mcap.zstd", &two_frames[..]), ("b_0.mcap", &first), ("b_1.mcap", &second)];
+    read_all([folder(&files).unwrap()], &flagged("")).is("0 PAT; 1 HIT");
+    read(&two_frames[..two_frames.len() - 20]).fails("cut off");
+}
+
+#[test]
+fn a_listed_part_must_be_there() {
+    let part = bag(&[(MAY, "/e", "PAT")]);
+    for list in ["\n    - b/b_0.mcap.zstd\n    - \"b_1.mcap\"\n  files:\n", " [b_0.mcap, b_1.mcap]"]
+    {
+        let index = format!("rosbag2_bagfile_information:\n  relative_file_paths:{list}");
+        let files = [("metadata.yaml", index.as_bytes()), ("b_0.mcap", &part), ("b_1.mcap", &part)];
+        assert!(folder(&files).is_ok());
+        assert!(folder(&files[..2]).is_err_and(|error| error.to_string().contains("`b_1.mcap`")));
+    }
+}
+
+#[test]
+fn no_event_is_lost_with_a_skipped_topic() {
+    let recording = bag(&[(0, "/e", "Hello, you: 1"), (100, "/e", "PAT")]);
+    read(&recording).fails("--topic /e --skip-bad");
+    read_as(&recording, "topic /e; skip-bad").warns("1 PAT", "skipped 1 row");
+    read_as(crate::fixture("ros2.mcap"), "map /battery=PAT").fails("std_msgs/msg/Float32");
+}
+
+#[cfg(feature = "sqlite")]
+#[test]
+fn a_bag_may_be_in_sqlite() {
+    let database = crate::fixture("humble.db3");
+    for bytes in [database.clone(), zstd(&database)] {
+        read_as(bytes, "map /dock=ON_STATION").is("0 ON_STATION; 15 PAT; 30 OFF_STATION");
+    }
+    read_as(&database, "map /battery=PAT").fails("std_msgs/msg/Float32");
+    read(&database[..600]).fails("damaged");
 }

@@ -2,7 +2,7 @@ use std::io::{Read, repeat};
 
 use kennel_eventlog::{Input, Options, limits};
 
-use crate::{options, read, read_all, read_with};
+use crate::{read, read_all, read_as};
 
 #[test]
 fn a_line_without_end_is_refused() {
@@ -22,8 +22,8 @@ fn a_line_may_be_as_long_as_the_limit() {
 #[test]
 fn a_gap_may_be_a_year_and_no_more() {
     let padding = "# so that the short cut sees the lines above, for it stops short of the end\n";
-    for sort in [false, true] {
-        let gap = |log: &str| read_with(format!("{log}{padding}"), &options(|o| o.sort = sort));
+    for flags in ["", "sort"] {
+        let gap = |log: &str| read_as(format!("{log}{padding}"), flags);
         gap("315360000 PAT\n630720000 PAT\n").is("315360000 PAT; 630720000 PAT");
         gap("315360001 PAT\n").fails("limit of a year").fails("another unit");
         gap("1 PAT\n315360002 PAT\n").fails("limit of a year");

@@ -1,15 +1,20 @@
 //! Logs as their users have them, read through the public interface.
 
 mod bags;
+mod doubts;
 mod flags;
 mod json;
+mod layouts;
 mod limits;
 mod recordings;
 mod rows;
+mod sessions;
 mod streams;
 mod tables;
 mod text;
 mod times;
+#[cfg(feature = "workbooks")]
+mod workbooks;
 
 use std::io::Cursor;
 use std::path::Path;
@@ -40,7 +45,7 @@ fn options(set: impl FnOnce(&mut Options)) -> Options {
 }
 
 fn read_all(inputs: impl IntoIterator<Item = Input>, options: &Options) -> Outcome {
-    let mut log = match Log::open_with_warnings(inputs, options) {
+    let mut log = match Log::open(inputs, options.clone()) {
         Ok(log) => log,
         Err(error) => return Outcome { error: error.to_string(), ..Outcome::default() },
     };

@@ -1,4 +1,4 @@
-use crate::{fixture, options, read, read_with, walk};
+use crate::{fixture, read, read_as, walk};
 
 /// Where the body of the first chunk begins: after the magic, the header record and its own frame.
 fn first_chunk(recording: &[u8]) -> usize {
@@ -7,14 +7,12 @@ fn first_chunk(recording: &[u8]) -> usize {
 
 #[test]
 fn topics_are_chosen_or_skipped() {
-    let topic = |name: &str| {
-        read_with(fixture("chatter.mcap"), &options(|o| o.topics = vec![name.to_owned()]))
-    };
+    let topic = |name: &str| read_as(fixture("chatter.mcap"), &format!("topic {name}"));
     read(fixture("chatter.mcap")).warns(&walk(), "on /chatter");
     topic("/events").is(&walk());
     topic("events").is(&walk());
     topic("/chatter").fails("message 3 on /chatter");
-    topic("/battery").fails("neither JSON nor std_msgs/String");
+    topic("/battery").fails("std_msgs/msg/Float32");
     topic("/event").fails("`/battery`, `/chatter`, `/events`");
 }
 
@@ -23,7 +21,8 @@ fn a_recording_is_read_as_far_as_it_goes_wherever_it_is_cut() {
     for name in ["unchunked.mcap", "plain.mcap", "lz4.mcap", "zstd.mcap"] {
         let (recording, mut counts) = (fixture(name), Vec::new());
         for length in 8..recording.len() {
-            let outcome = read(&recording[..length]);
+            read(&recording[..length]).fails("cut off").fails("--skip-bad");
+            let outcome = read_as(&recording[..length], "skip-bad");
             outcome.warns(&outcome.events, "cut off");
             let events = outcome.events.split_terminator("; ");
             assert!(events.clone().all(|event| walk().contains(event)), "{name} at {length}");

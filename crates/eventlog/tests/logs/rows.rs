@@ -2,7 +2,7 @@
 
 use kennel_eventlog::Log;
 
-use crate::{flagged, input, read, read_all, read_as};
+use crate::{flagged, input, options, read, read_all, read_as, read_with};
 
 #[test]
 fn off_is_never_a_second_on() {
@@ -26,20 +26,19 @@ fn off_is_never_a_second_on() {
 #[test]
 fn a_number_stays_a_field_and_a_note_a_note() {
     read("tick,event,value\n1,BALL,320\n").is("1 BALL value=320");
-    read("tick,event,state\n1,BALL,1\n2,BALL,0\n")
-        .warns("1 BALL state=1; 2 BALL state=0", "--value-column");
+    read("tick,event,value\n1,BALL,0\n2,BALL,7\n").is("1 BALL value=0; 2 BALL value=7");
     read_as("1,PAT,gently\n2,HIT,\n", "time-unit tick").is("1 PAT; 2 HIT");
 }
 
 #[test]
-fn other_values_are_named_and_counted_once() {
+fn a_sensor_that_is_unavailable_is_named_and_counted_once() {
     for log in [
-        "tick,event,state\n1,BALL,gone\n2,BALL,on\n3,BALL,gone\n",
-        "1,BALL,gone\n2,BALL,on\n3,BALL,gone\n",
-        "1 BALL gone\n2 BALL on\n3 BALL gone\n",
+        "tick,event,state\n1,BALL,unavailable\n2,BALL,on\n3,BALL,unavailable\n",
+        "1,BALL,unavailable\n2,BALL,on\n3,BALL,unavailable\n",
+        "1 BALL unavailable\n2 BALL on\n3 BALL unavailable\n",
     ] {
         let outcome = read_as(log, "time-unit tick");
-        outcome.warns("2 BALL", "`gone` (2)");
+        outcome.warns("2 BALL", "`unavailable` (2)");
         assert_eq!(outcome.warnings.matches("warning").count(), 1);
     }
 }
@@ -50,7 +49,8 @@ fn a_touch_is_one_press_at_its_end_even_if_it_has_to_be_sorted() {
     read_as("1s head on\n1.2s chin on\n1.45s chin off\n2s head off\n", rules)
         .is("14 HIT ms=250; 20 PAT ms=1000");
     read_as("2s TOUCH off\n1s TOUCH on\n", "sort").is("20 PAT ms=1000");
-    read("2s TOUCH on\n").warns("", "other end");
+    read("2s TOUCH on\n").fails("never stops");
+    read_as("1s PAT\n2s TOUCH stop\n", "skip-bad").warns("10 PAT", "never began");
     read_as("event,tick,until\nTOUCH,0,40\nLOUD,5,\n", "end-column until")
         .is("5 LOUD; 40 LONGPAT ms=4000");
 }
@@ -58,7 +58,7 @@ fn a_touch_is_one_press_at_its_end_even_if_it_has_to_be_sorted() {
 #[test]
 fn a_level_holds_until_its_last_interval_ends() {
     let table = |rows: &str| read_as(format!("event,tick,to\n{rows}"), "end-column to");
-    table("BALL,1,5\nBALL,3,9\nFAV,4,4\n").is("1 BALL; 3 BALL; 4 FAV; 4 FAV_LOST; 9 BALL_LOST");
+    table("BALL,1,5\nBALL,3,9\nFAV,4,4\n").is("1 BALL; 3 BALL; 4 FAV; 9 BALL_LOST");
     table("BALL,1,3\nBALL,3,5\n").is("1 BALL; 3 BALL_LOST; 3 BALL; 5 BALL_LOST");
     table("BALL,5,1\n").fails("ends before it begins");
     read_as("event,time,to\nBALL,23:59:00,00:01:00\nPAT,23:59:30,\n", "end-column to; start first")
@@ -69,28 +69,55 @@ fn a_level_holds_until_its_last_interval_ends() {
 fn a_column_for_each_sensor_gives_its_changes() {
     let table = "tick,head,ball\n0,0,1\n1,1,1\n2,1,\n3,0,false\n";
     read_as(table, "map head=PAT").is("0 BALL; 1 PAT; 3 BALL_LOST");
-    read(table).warns("0 BALL; 3 BALL_LOST", "--map head=PAT");
+    read(table).fails("--map head=PAT");
     read_as(table, "map head=TOUCH; only-mapped").is("3 HIT ms=200");
     read(r#"{"tick":1,"ball":true} {"tick":2,"ball":true} {"tick":3,"ball":false}"#)
         .is("1 BALL; 3 BALL_LOST");
 }
 
 #[test]
-fn what_looks_meaningful_gets_a_warning_with_its_flag() {
-    read("tick,event,phase\n1,PAT,start\n2,PAT,stop\n")
-        .warns("1 PAT; 2 PAT", "--value-column phase");
-    let shell = kennel_text::Shell::NATIVE;
-    read("tick,event,it's $1\n1,PAT,stop\n").warns("1 PAT", &shell.quote("it's $1"));
-    read("tick,event,phase\n1,PAT,stop\n").warns("1 PAT", "--value-column");
-    read("tick,event,stop\n1,PAT,2\n").warns("1 PAT stop=2", "--end-column");
-    read("tick,event,stop ($1)\n1,PAT,2\n").warns("1 PAT stop=2", &shell.quote("stop ($1)"));
-    let stamps = "sec,nanosec,event\n1,500000000,PAT\n";
-    read("secs,nsecs,event\n1,5,PAT\n").warns("10 PAT nsecs=5", "--time-column secs+nsecs");
-    read(stamps).warns("10 PAT nanosec=500000000", "--time-column sec+nanosec");
-    read_as(stamps, "time-column sec+nanosec").is("15 PAT");
-    read("5,PAT,a note\n").warns("5 PAT", "--time-unit");
-    read_as("1 PAT\n", "map haed=PAT").warns("1 PAT", "`haed=PAT`");
-    read_as("tick,who,event\n1,rex,PAT\n", "where who=bo").warns("", "`rex`");
+fn a_level_holds_across_subjects_and_sensors() {
+    let table =
+        "tick,who,event,status\n1,a,BALL,start\n2,b,BALL,start\n3,a,BALL,stop\n4,b,BALL,stop\n";
+    for table in [table, &table.replace("start", "on").replace("stop", "off")] {
+        read(table).is("1 BALL; 2 BALL; 4 BALL_LOST");
+    }
+    read_as("1 eye on\n2 ear on\n3 eye off\n4 ear off\n", "map eye=BALL; map ear=BALL")
+        .is("1 BALL; 2 BALL; 4 BALL_LOST");
+    read("1 BALL on\n2 BALL on\n3 BALL off\n4 BALL off\n5 BALL\n6 BALL off\n")
+        .is("1 BALL; 3 BALL_LOST; 5 BALL; 6 BALL_LOST");
+    read("1 BALL on\n2 BALL_LOST\n3 BALL on\n").is("1 BALL; 2 BALL_LOST; 3 BALL");
+}
+
+#[test]
+fn two_presses_that_overlap_are_two_presses() {
+    read("tick,subject,event,status\n0,a,TOUCH,on\n2,b,TOUCH,on\n4,b,TOUCH,off\n40,a,TOUCH,off\n")
+        .is("4 HIT ms=200; 40 LONGPAT ms=4000");
+    read("0 TOUCH start\n2 TOUCH start\n4 TOUCH stop\n40 TOUCH stop\n")
+        .is("4 HIT ms=400; 40 LONGPAT ms=3800");
+    read("seconds,event,end\n0,TOUCH,4\n0.2,TOUCH,0.4\n").is("4 HIT ms=200; 40 LONGPAT ms=4000");
+}
+
+#[test]
+fn a_bout_may_have_a_duration() {
+    for table in [
+        "seconds,event,duration\n1,BALL,2.5\n2,LOUD,0\n",
+        "tick,event,Duration (ms)\n10,BALL,2500\n20,LOUD,\n",
+        "time,event,duration\n00:00:01,BALL,00:00:02.5\n00:00:02,LOUD,1s\n",
+    ] {
+        read(table).is("10 BALL; 20 LOUD; 35 BALL_LOST");
+    }
+    read_as("tick,event,len\n10,BALL,25\n", "duration-column len").is("10 BALL; 35 BALL_LOST");
+    let guarded = options(|options| options.lexicon.guarded_fields = vec!["duration"]);
+    read_with("seconds,event,duration\n1,BALL,2\n", &guarded).is("10 BALL duration=2");
+}
+
+#[test]
+fn what_never_matched_is_named() {
+    read_as("1 PAT\n", "map haed=PAT").warns("1 PAT", "`haed`");
+    read_as("tick,who,event\n1,rex,PAT\n", "where who=rex; where who=bo")
+        .fails("`who=bo`")
+        .fails("`rex`");
 }
 
 #[test]
@@ -136,7 +163,6 @@ fn within_a_tick_true_times_keep_their_order() {
 #[test]
 fn a_start_is_tick_zero() {
     let sheet = "14:02:00.25 PAT\n14:02:01 HIT\n";
-    read(sheet).warns("505202 PAT; 505210 HIT", "--start first");
     read_as(sheet, "start first").is("0 PAT; 7 HIT");
     read_as(sheet, "start 14:02:00").is("2 PAT; 10 HIT");
     read_as(sheet, "start 14:02:01").fails("earlier than --start");
@@ -145,7 +171,7 @@ fn a_start_is_tick_zero() {
         read_as("2024-05-01T10:00:05+02:00 PAT\n", &format!("start {start}")).is("50 PAT");
     }
     let night = || ["23:59:00 PAT\n", "00:01:00 HIT\n"].map(input);
-    read_all(night(), &flagged("")).warns("600 HIT; 863400 PAT", "--start 23:59:00");
+    read_all(night(), &flagged("")).fails("--start 23:59:00");
     read_all(night(), &flagged("start 23:59:00")).is("0 PAT; 1200 HIT");
 }
 
@@ -161,6 +187,7 @@ fn flags_and_headings_settle_times() {
 #[test]
 fn layouts_of_other_tools() {
     for log in [
+        "00:00:01.2 > PAT\n00:00:04.5 > HIT\n",
         "00:00:01.2 -> PAT\n00:00:02 -> \n00:00:04.5 -> HIT\n",
         "| tick | event |\n|------|-------|\n| 12 | PAT |\n| 45 | HIT |\n",
         "tick event\n---- -----\n12 PAT\n45 HIT\n",

@@ -3,7 +3,7 @@ use std::io::{self, Read};
 
 use kennel_eventlog::{Input, Log, Options};
 
-use crate::{Outcome, fixture, input, options, read_all, walk};
+use crate::{Outcome, fixture, flagged, input, read_all, walk};
 
 /// Gives one piece a read. Where a real pipe would wait, it panics.
 struct Pipe(VecDeque<Vec<u8>>);
@@ -50,9 +50,8 @@ fn a_byte_at_a_time_reads_the_same() {
 #[test]
 fn within_a_tick_the_earlier_input_comes_first() {
     let logs = ["1 PAT\n5 HIT\n5 LOUD\n", "", "tick,event\n0,LIFT\n5,JAM\n9,SAFE\n"];
-    for sort in [false, true] {
-        merged(&logs, &options(|o| o.sort = sort))
-            .is("0 LIFT; 1 PAT; 5 HIT; 5 LOUD; 5 JAM; 9 SAFE");
+    for flags in ["", "sort"] {
+        merged(&logs, &flagged(flags)).is("0 LIFT; 1 PAT; 5 HIT; 5 LOUD; 5 JAM; 9 SAFE");
     }
     merged(&[], &Options::default()).is("");
 }
@@ -61,7 +60,16 @@ fn within_a_tick_the_earlier_input_comes_first() {
 fn dated_logs_share_the_earliest_date() {
     let (late, early) = ("2024-05-01T12:00:01+02:00 PAT\n", "2024-05-01T09:59:59.95Z HIT\n");
     merged(&[late, early], &Options::default()).is("0 HIT; 10 PAT");
-    merged(&[&format!("{late}{early}")], &options(|o| o.sort = true)).is("0 HIT; 10 PAT");
-    merged(&[late, "5 HIT"], &Options::default()).warns("0 PAT; 5 HIT", "no dates");
+    merged(&[&format!("{late}{early}")], &flagged("sort")).is("0 HIT; 10 PAT");
+    merged(&[late, "5 HIT"], &Options::default()).fails("--start first");
+    merged(&[late, "5 HIT"], &flagged("start first")).is("0 PAT; 5 HIT");
+    merged(&[late, "12:00:02 HIT"], &flagged("start first")).fails("--start 14:00:00");
+    merged(&[late, "12:00:02 HIT", "5 LOUD"], &flagged("start 12:00:00"))
+        .is("5 LOUD; 10 PAT; 20 HIT");
+    merged(
+        &[late, "# kennel: start 2024-05-01T12:00:02+02:00[+02:00]\n5 HIT"],
+        &Options::default(),
+    )
+    .is("0 PAT; 15 HIT");
     merged(&[late, "2024-05-01T12:00:00 HIT"], &Options::default()).fails("--time-zone");
 }

@@ -1,7 +1,6 @@
-use kennel_eventlog::{DecimalMark, Log, Options};
-use kennel_ir::TimeUnit;
+use kennel_eventlog::{Log, Options};
 
-use crate::{fixture, input, options, read, read_with};
+use crate::{fixture, input, read, read_as};
 
 #[test]
 fn ways_to_save_one_table() {
@@ -13,9 +12,9 @@ fn ways_to_save_one_table() {
         "timeMs, event, fields\n1200, \"PAT\"\n4500, BALL, size=320\n",
         "2024-05-01,Kitchen\nRun 5,,\n,,\n\n#,Ticks,Event\n1,12,PAT\n,,\n2,45,BALL size=320\n",
         "index;\"Time\n[min]\";Event name;size;Notes\n1;0,02;PAT;;7\n2;0,075;BALL;320;\"a\nb\"\n",
-        "time,event,size\n1.2s,PAT,\n# a comment\ntime,event,size\n00:00:04.5,BALL,320,a note\n",
+        "time,event,size\n1.2s,PAT,\n# a comment\ntime,event,size\n00:00:04.5,BALL,320,\n",
         "# seconds,event,size\n1.2,PAT,\n4.5,BALL,320\n",
-        "12,PAT\n45,BALL,size=320\n",
+        "1.2s,PAT\n4.5s,BALL,size=320\n",
         "1.2s,PAT,no ball\n4.5s,BALL,size=320\n",
         "PAT;1,2s\nBALL size=320;4,5s\n",
         "0,1.2s,PAT\n1,4.5s,BALL size=320\n",
@@ -29,18 +28,12 @@ fn ways_to_save_one_table() {
 fn a_heading_without_a_unit_needs_one() {
     let table = "timestamp,event,ms\n2,TOUCH,50\n";
     read(table).fails("--time-unit");
-    read_with(table, &options(|o| o.time_unit = Some(TimeUnit::Second))).is("20 CLICK ms=50");
-    read_with("ms,event\n200,PAT\n", &options(|o| o.time_unit = Some(TimeUnit::Second)))
-        .warns("2 PAT", "does not apply");
+    read_as(table, "time-unit s").is("20 CLICK ms=50");
+    read_as("ms,event\n200,PAT\n", "time-unit s").fails("the heading says milliseconds");
 }
 
 #[test]
-fn a_second_time_that_runs_at_another_pace_is_pointed_out() {
-    let events = |log: &str, options: &Options| {
-        let outcome = read_with(log, options);
-        assert_eq!(outcome.error, "");
-        (outcome.events.matches("PAT").count(), outcome.warnings.matches("another pace").count())
-    };
+fn a_second_time_that_runs_at_another_pace_is_refused() {
     // Ticks 0, 3000 and 6000 are five minutes apart. As frames at 60 Hz, they are 50 s apart.
     for (heading, agreeing, frames) in [
         ("seconds", ["7", "307", "608"], ["0", "50", "100"]),
@@ -54,26 +47,29 @@ fn a_second_time_that_runs_at_another_pace_is_pointed_out() {
             ["2024-05-01 09:00", "2024-05-01 09:01", "2024-05-01 09:02"],
         ),
     ] {
-        for (times, warnings) in [(agreeing, 0), (frames, 1)] {
+        for (times, agrees) in [(agreeing, true), (frames, false)] {
             let (mut csv, mut json) = (format!("tick,{heading},event\n"), String::new());
             for (tick, time) in [0, 3000, 6000].into_iter().zip(times) {
                 csv += &format!("{tick},{time},PAT\n");
                 json += &format!(r#"{{"tick":{tick},"{heading}":"{time}","event":"PAT"}}"#);
             }
             for log in [csv, json] {
-                assert_eq!(events(&log, &Options::default()), (3, warnings), "{log}");
-                let chosen = options(|o| o.time_column = Some("tick".to_owned()));
-                assert_eq!(events(&log, &chosen), (3, 0), "{log}");
+                assert_eq!(read(&log).error.contains("another pace"), !agrees, "{log}");
+                let chosen = read_as(&log, "time-column tick");
+                assert_eq!(
+                    (chosen.events.matches("PAT").count(), &*chosen.error),
+                    (3, ""),
+                    "{log}"
+                );
             }
         }
     }
 }
 
 #[test]
-fn arguments_that_are_not_fields_are_pointed_out() {
-    read("tick,event,args\n1,TRACKING,BALL\n")
-        .warns("1 TRACKING", "`BALL` under `args` is not read");
-    read(r#"{"tick":1,"event":"BALL","args":[320]}"#).warns("1 BALL", "`[320]` under `args`");
+fn arguments_that_are_not_fields_are_refused() {
+    read("tick,event,args\n1,TRACKING,BALL\n").fails("`BALL` under `args`");
+    read(r#"{"tick":1,"event":"BALL","args":[320]}"#).fails("`[320]` under `args`");
     read(r#"{"tick":1,"event":"BALL","args":[]}"#).is("1 BALL");
 }
 
@@ -87,19 +83,15 @@ fn the_day_may_have_a_column_of_its_own() {
 
 #[test]
 fn unusual_columns_are_named_or_numbered() {
-    let named = |time: &str, event: &str| {
-        options(|o| {
-            (o.time_column, o.event_column) = (Some(time.to_owned()), Some(event.to_owned()))
-        })
-    };
+    let named = |time: &str, event: &str| format!("time-column {time}; event-column {event}");
     let table = "Zeit (s);Was\n2;PAT\n";
     read(table).fails("`Zeit (s)`, `Was`").fails("--time-column");
     read("tick,what\n2,PAT\n").fails("--event-column");
-    read_with(table, &named("zeit (s)", "was")).is("20 PAT");
-    read_with(table, &named("1", "2")).is("20 PAT");
-    read_with(table, &named("Uhr", "Was")).fails("there is no `Uhr`");
+    read_as(table, &named("zeit (s)", "was")).is("20 PAT");
+    read_as(table, &named("1", "2")).is("20 PAT");
+    read_as(table, &named("Uhr", "Was")).fails("there is no `Uhr`");
     read("0,12,PAT\n").fails("--time-column");
-    read_with("0,12,PAT\n", &named("2", "3")).warns("12 PAT", "--time-unit");
+    read_as("0,12,PAT\n", &(named("2", "3") + "; time-unit tick")).is("12 PAT");
     read("seconds,nanoseconds,event\n1,5,PAT\n").fails("--time-column seconds+nanoseconds");
 }
 
@@ -111,7 +103,7 @@ fn thousands_are_told_from_decimals_or_refused() {
     read("ms;event\n1.200;PAT\n").fails("--decimal-mark");
     let table = "ms,event\n\"1,200\",PAT\n";
     read(table).fails("--decimal-mark");
-    read_with(table, &options(|o| o.decimal_mark = Some(DecimalMark::Point))).is("12 PAT");
+    read_as(table, "decimal-mark point").is("12 PAT");
 }
 
 #[test]
@@ -122,20 +114,18 @@ fn no_row_is_lost_in_silence() {
         ("tick,event\n,PAT\n", "no time"),
         ("tick,event\n#VALUE!,PAT\n", "not a time"),
         ("tick,event\n2;PAT\n", "too few cells"),
-        ("seconds,event\n0,5,PAT\n", "stands where the event should"),
+        ("seconds,event\n0,5,PAT\n", "more cells"),
         ("event,seconds\nPAT,0,5\n", "more cells"),
         ("event\nPAT\n", "--time-column"),
-        ("oops,PAT\n2,HIT\n", "log:1:1"),
+        ("oops,PAT\n2s,HIT\n", "log:1:1"),
     ] {
         read(table).fails(words);
     }
-    read("tick,event\n1,\n2,PAT\n").warns("2 PAT", "no event");
-    read("Kitchen\n2,PAT\n").warns("2 PAT", "title");
-    read("2,BALL,320\n").warns("2 BALL", "no name");
-    read("tick,event,size\n2,BALL,320 px\n").warns("2 BALL", "`320 px` under `size`");
-    read("tick,event,size\n1,BALL,big\n2,BALL,5\n").warns("1 BALL; 2 BALL size=5", "has text");
-    read("tick,event,size\n2,BALL,#DIV/0!\n").warns("2 BALL", "not a number");
-    read("tick,event,length\n2,TOUCH,50\n").warns("2 TOUCH length=50", "not classified");
+    read("tick,event\n1,\n2,PAT\n").is("2 PAT");
+    read("tick,event,battery\n1,,80\n2,PAT,\n").warns("2 PAT", "1 row with no event");
+    read("tick,event,size\n1,,HIT\n2,PAT,\n").fails("no event in its column");
+    read("Kitchen\n2s,PAT\n").is("20 PAT");
+    read("1s HIT\n2s,PAT\n").fails("log:");
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use kennel_eventlog::parse_event;
+use kennel_ir::Trigger;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -65,7 +66,10 @@ fn control_characters_are_never_printed() {
 #[test]
 fn an_unknown_name_gets_one_warning_unless_a_file_waits_for_it() {
     let log = "1 PATT\n2 patt(2)\n3 WHISTLE(HIGH)\n4 SCMD_ANY\n";
-    let outcome = read_with(log, &options(|o| o.known = vec!["WHISTLE".parse().unwrap()]));
+    let outcome = read_with(
+        log,
+        &options(|o| o.lexicon.events.extend(["WHISTLE".parse::<Trigger>().unwrap()])),
+    );
     outcome.warns("1 PATT; 2 PATT(2); 3 WHISTLE(HIGH); 4 SCMD_ANY", "did you mean PAT?");
     assert_eq!(outcome.warnings.matches("warning").count(), 1);
 }
@@ -74,7 +78,7 @@ fn an_unknown_name_gets_one_warning_unless_a_file_waits_for_it() {
 fn renaming_comes_before_touches_are_classified() {
     let renamed = options(|o| {
         for rule in ["Head Touch = TOUCH", "7=LOUD", "seen -> TRACKING", "PAT=HIT", "HIT=PAT"] {
-            o.renames.add(rule).unwrap();
+            o.set("map", rule).unwrap();
         }
     });
     read_with("1 head touch ms=700\n2 7\n3 seen(ball)\n4 PAT\n5 HIT\n", &renamed)

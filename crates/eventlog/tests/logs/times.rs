@@ -1,8 +1,6 @@
-use jiff::tz::TimeZone;
-use kennel_eventlog::{DateOrder, Log, Options};
-use kennel_ir::TimeUnit;
+use kennel_eventlog::{Log, Options};
 
-use crate::{Outcome, input, options, read, read_with};
+use crate::{Outcome, flagged, input, read, read_with};
 
 /// Reads these times, each with a `PAT`, and leaves only the ticks.
 fn ticks(times: &[&str], options: &Options) -> Outcome {
@@ -15,29 +13,21 @@ fn plain(times: &[&str]) -> Outcome {
     ticks(times, &Options::default())
 }
 
-fn in_unit(unit: TimeUnit) -> Options {
-    options(|o| o.time_unit = Some(unit))
-}
-
-/// As a rule and not a name, so that the tests need no database of zones.
-fn berlin() -> Options {
-    options(|o| o.time_zone = TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").ok())
-}
-
 #[test]
 fn lengths_of_time() {
     plain(&["0.3s", "12", "2500ms", "00:01:10,5", "2m", "1h 30m", "1 day, 0:00:01", "2d"])
         .is("3 12 25 705 1200 54000 864010 1728000");
     plain(&["00:01.5", "1:30,25", "75:10.0"]).is("15 902 45100");
     plain(&["01:75.0"]).fails("`01:75.0`");
-    ticks(&["1e-05", "0.3", "1.5e1", "20s"], &in_unit(TimeUnit::Second)).is("0 3 150 200");
+    ticks(&["1e-05", "0.3", "1.5e1", "20s"], &flagged("time-unit s")).is("0 3 150 200");
 }
 
 #[test]
 fn what_could_mean_two_things_is_refused() {
     plain(&["1", "1.5"]).fails("--time-unit tick|s|ms|us|ns");
     plain(&["10:30"]).fails("HH:MM:SS");
-    plain(&["-5"]).fails("negative");
+    plain(&["-5"]).fails("negative").fails("--start first");
+    plain(&["01:60"]).fails("past 59");
     plain(&["5", "2024-05-01T10:00:00"]).fails("both ticks and dates");
     plain(&["2024-05-01T10:00:00Z", "2024-05-01T12:00:00"]).fails("--time-zone");
     plain(&["2024-02-30T10:00:00"]).fails("not a valid date");
@@ -45,23 +35,52 @@ fn what_could_mean_two_things_is_refused() {
 
 #[test]
 fn going_backwards_names_both_lines() {
-    read("9 PAT\n# late\n3 HIT\n")
-        .fails("log:3:1")
-        .fails("tick 9, which log:1 has")
-        .fails("--sort");
+    read("9 PAT\n# late\n3 HIT\n").fails("log:3:1").fails("line 1, at tick 9").fails("--sort");
     read("0.19s PAT\n0.11s HIT\n").is("1 PAT; 1 HIT");
 }
 
 #[test]
 fn clock_times_cross_midnight() {
-    plain(&["23:59:59", "00:00:01", "11:59:59 PM", "12:00:01 AM"])
-        .warns("863990 864010 1727990 1728010", "--start first");
-    plain(&["22:00:00", "07:00:00"]).warns("792000 1116000", "next day");
+    plain(&["23:59:59", "00:00:01", "11:59:59 PM", "12:00:01 AM"]).is("0 20 864000 864020");
     plain(&["10:00:00", "09:00:00"]).fails("--sort");
-    let sort = options(|o| o.sort = true);
-    ticks(&["23:59:58", "00:00:01", "23:59:59"], &sort)
-        .warns("863980 863990 864010", "--start first");
-    ticks(&["22:00:00", "07:00:00"], &sort).warns("252000 792000", "same day");
+    ticks(&["23:59:58", "00:00:01", "23:59:59"], &flagged("sort")).is("0 10 30");
+}
+
+#[test]
+fn a_clock_that_starts_again_is_no_case_for_sorting() {
+    for (times, wrap, right) in [
+        (["22:00:00", "07:00:00"], "24h", "0 324000"),
+        (["12:59:00", "1:01:00"], "12h", "0 1200"),
+        (["2024-05-01 12:59:00", "2024-05-01 01:01:00"], "12h", "0 1200"),
+        (["59:58.0", "00:03.5"], "1h", "35980 36035"),
+    ] {
+        for sort in ["", "sort"] {
+            let refused = ticks(&times, &flagged(sort));
+            assert!(!refused.fails(&format!("--time-wrap {wrap}")).error.contains("--sort"));
+            ticks(&times, &flagged(&format!("{sort}; time-wrap {wrap}"))).is(right);
+        }
+    }
+    ticks(&["22:00:00", "07:00:00"], &flagged("sort; time-wrap never")).is("0 540000");
+    ticks(&["10:00:02", "10:00:01"], &flagged("time-wrap 12h")).fails("--sort");
+}
+
+#[test]
+fn a_time_of_day_starts_the_run() {
+    plain(&["14:02:00.25", "14:02:01"]).is("0 7");
+    plain(&["12:10:00 AM", "12:10:01 AM"]).is("0 10");
+    plain(&["00:59:59", "01:00:01"]).is("35990 36010");
+    ticks(&["75:00"], &flagged("time-format mm:ss")).is("45000");
+    ticks(&["14:02:00"], &flagged("start 00:00:00")).is("505200");
+    read("14:02:00 play WAG\n14:02:01 PAT\n").is("10 PAT");
+    let log = Log::open([input("2:02:00.5 PM PAT")], Options::default()).unwrap();
+    assert_eq!(log.tick_zero().as_deref(), Some("14:02:00.5"));
+}
+
+#[test]
+fn negative_times_read_from_a_start() {
+    ticks(&["-1.5", "0", "2"], &flagged("time-unit s; start first")).is("0 15 35");
+    ticks(&["-00:00:01", "00:00:01"], &flagged("start first")).is("0 20");
+    ticks(&["-1s", "1s"], &flagged("start -2s")).is("10 30");
 }
 
 #[test]
@@ -91,8 +110,8 @@ fn day_and_month_are_never_guessed() {
     let days = ["01/02/2024 10:00", "02/02/2024 10:00"];
     plain(&days).fails("1 February 2024 or 2 January 2024").fails("--date-order");
     plain(&["25/12/24 10:00"]).fails("--date-order");
-    ticks(&days, &options(|o| o.date_order = Some(DateOrder::DayFirst))).is("0 864000");
-    ticks(&days, &options(|o| o.date_order = Some(DateOrder::MonthFirst))).is("0 26784000");
+    ticks(&days, &flagged("date-order dmy")).is("0 864000");
+    ticks(&days, &flagged("date-order mdy")).is("0 26784000");
     plain(&["31/01/2024 10:00", "01/02/2024 10:00"]).is("0 864000");
     plain(&["31/01/2024 10:00", "02/13/2024 10:00"]).fails("not a valid date");
 }
@@ -102,19 +121,19 @@ fn changes_of_the_clocks() {
     plain(&["2024-10-27T02:59:00+02:00", "2024-10-27T02:01:00+01:00"]).is("0 1200");
     let autumn = ["2024-10-27 02:59:00", "2024-10-27 02:01:00", "2024-10-27 02:59:30"];
     plain(&autumn).fails("--time-zone");
-    ticks(&autumn, &berlin()).is("0 1200 36300");
-    ticks(&["2024-03-31 01:59:00", "2024-03-31 03:01:00"], &berlin()).is("0 1200");
-    ticks(&["2024-03-31 02:30:00"], &berlin()).fails("skipped");
+    ticks(&autumn, &flagged("time-zone Europe/Berlin")).is("0 1200 36300");
+    ticks(&["2024-03-31 01:59:00", "2024-03-31 03:01:00"], &flagged("time-zone Europe/Berlin"))
+        .is("0 1200");
+    ticks(&["2024-03-31 02:30:00"], &flagged("time-zone Europe/Berlin")).fails("skipped");
 }
 
 #[test]
 fn unix_times_need_their_unit() {
-    ticks(&["1714550400.25", "1714550400.55"], &in_unit(TimeUnit::Second)).is("0 3");
-    ticks(&["1714550400000000001", "1714550400100000000"], &in_unit(TimeUnit::Nanosecond))
-        .is("0 0");
+    ticks(&["1714550400.25", "1714550400.55"], &flagged("time-unit s")).is("0 3");
+    ticks(&["1714550400000000001", "1714550400100000000"], &flagged("time-unit ns")).is("0 0");
     plain(&["1714550400"]).fails("--time-unit");
-    ticks(&["1714550400000"], &in_unit(TimeUnit::Second)).fails("another unit");
-    ticks(&["1.71455E+12"], &in_unit(TimeUnit::Millisecond)).fails("lost its last digits");
+    ticks(&["1714550400000"], &flagged("time-unit s")).fails("another unit");
+    ticks(&["1.71455E+12"], &flagged("time-unit ms")).fails("lost its last digits");
 }
 
 #[test]

@@ -94,8 +94,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if is_hosted {
         *output = Output::new(Format::Json);
     }
-    let mut reading = LogArgs::maps(&args.map).options()?;
-    reading.only_mapped = args.only_mapped;
+    let reading = LogArgs::for_names(&args.map, args.only_mapped).options()?;
+    let reading = kennel_dog::read_flag_files(&crate::files::CommandFiles, &reading)?;
     let lock = args.subject.lock(args.save)?;
     let mut dog = args.subject.load()?;
     let by_default = has_screen(output) && args.subject.dog.is_some();
@@ -105,8 +105,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let recorder =
         args.record.as_ref().map(|log| Recorder::create(log, args.subject.spec(), args.save));
     let mut files = SessionFiles { recorder: recorder.transpose()?, lock, has_calendar };
-    if let Some((recorder, date)) = files.recorder.as_mut().zip(date) {
-        recorder.write_start(&date)?;
+    if let Some((recorder, date)) = files.recorder.as_mut().zip(date.as_ref()) {
+        recorder.write_start(date)?;
     }
 
     let stop = Stop::on_signals()?;
@@ -116,11 +116,13 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         return play(&args, dog, files, screen, (stop, printer), output);
     }
     let sensors = Sensors {
-        reader: LineReader::new(&dog.repertoire().reading(reading)),
+        reader: LineReader::new(&dog.repertoire().reading(reading))?,
         known: dog.repertoire().known_events(),
         prefers_orders: is_hosted,
     };
-    let trace = Trace::start(&dog, &args.subject.options(), output).showing(args.trace);
+    let tick_zero =
+        date.map(|date| date.timestamp().display_with_offset(date.offset()).to_string());
+    let trace = Trace::start(&dog, &args.subject.options(), tick_zero, output).showing(args.trace);
     if is_hosted {
         let session = HostSession {
             dog,

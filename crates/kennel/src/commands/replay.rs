@@ -88,7 +88,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let mut trace = match args.summary {
         true => Trace::summary_only(),
-        false => Trace::start(&dog, &args.subject.options(), output).showing(args.trace),
+        false => {
+            Trace::start(&dog, &args.subject.options(), log.tick_zero(), output).showing(args.trace)
+        }
     };
     trace.actions = actions.map(ActionTable::create).transpose()?.map(Box::new);
     let tick_clock = args.speed.map(|speed| TickClock::start(&SystemClock, speed));
@@ -97,7 +99,6 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         args.sample.map_or((Tick::NEVER, Tick::NEVER), |it| (Tick::ZERO, it));
     let mut player =
         Player { dog, trace, output, tick_clock, longest_leap, next_sample, sample_every };
-    let starts_late = log.starts_late();
     let played = player.play(&Feed::new(log), args.until);
     // The steps before a bad line are shown before its message.
     played.and(player.trace.flush(player.output))?;
@@ -110,15 +111,6 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         write_learned(&dog, dog.weights(), path, output)?;
     }
     let Some((mut lock, path)) = lock.zip(args.subject.dog) else { return Ok(()) };
-    if starts_late {
-        let kept = kennel_dog::backup::keep(&path)
-            .map_err(|cause| Failure::file("keep a backup of", &path, &cause))?;
-        let note = format!(
-            "note: the dog has lived from midnight on, so the earlier one is kept as a backup, {}",
-            kept.display()
-        );
-        crate::output::note(kennel_text::printable(&note));
-    }
     lock.save(&dog)?;
     lock.backup().into_iter().for_each(|kept| crate::overwriting::note_backup(&path, kept));
     Ok(())

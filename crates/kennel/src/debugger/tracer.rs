@@ -30,7 +30,7 @@ impl Tracer {
         shown: TraceArgs,
         output: &mut Output,
     ) -> Result<Self> {
-        let mut trace = Trace::start(dog, options, output).showing(shown);
+        let mut trace = Trace::start(dog, options, None, output).showing(shown);
         match output.is_json() {
             true => trace.flush(output)?,
             false => trace.drop_heading(),

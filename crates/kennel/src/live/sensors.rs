@@ -98,7 +98,7 @@ mod tests {
     /// Each event, and each warning as the number of its line.
     fn read(bytes: &[u8], chunk: usize) -> Vec<String> {
         let mut readings = Vec::new();
-        let reader = LineReader::new(&Default::default());
+        let reader = LineReader::new(&Default::default()).unwrap();
         let mut sensors = Sensors { reader, known: KnownEvents::default(), prefers_orders: false };
         let read = |line: InputLine| {
             let number = line.number.to_string();

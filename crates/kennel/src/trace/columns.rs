@@ -40,14 +40,15 @@ impl Columns {
         }
     }
 
-    pub(super) fn heading(&self, dog: &Dog) -> String {
+    pub(super) fn heading(&self, dog: &Dog, tick_zero: Option<String>) -> String {
         let subject = match dog.growth() {
             Some(growth) if dog.engine().words().is_complete => growth.personality().to_string(),
             Some(growth) => format!("{} {}", growth.model().title, growth.personality()),
             None => dog.tables().files().map(|(_, table)| table.name.name()).collect(),
         };
         let names = self.row(["tick", "time"], "event", "file", "state", "action");
-        let title = format!("{}, seed {}", printable(&subject), dog.engine().seed());
+        let zero = tick_zero.map(|time| format!(", tick 0 is {time}")).unwrap_or_default();
+        let title = format!("{}, seed {}{zero}", printable(&subject), dog.engine().seed());
         format!("{title}\n\n{}\n", self.paint(Style::new().underline(), &names))
     }
 

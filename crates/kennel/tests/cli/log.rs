@@ -66,7 +66,8 @@ fn a_wrong_input_and_a_wrong_call_exit_differently() {
         .says("unknown event")
         .says("<stdin>:2");
     sandbox.run("log convert - --map names").exits(1).says("names:2");
-    for call in ["missing.log", "- -", "- --map =a", "- --map a=PAT --map A=HIT", "- --dates"] {
+    sandbox.pipe("log convert - --map a=PAT --map A=HIT", "1 a").exits(1).says("two meanings");
+    for call in ["missing.log", "- -", "- --map =a", "- --dates"] {
         sandbox.run(&format!("log convert {call}")).exits(2);
     }
 }
@@ -96,7 +97,7 @@ fn each_tools_recording_drives_a_whole_dog_from_the_command_and_from_a_scenario(
             std::fs::read(&file).unwrap(),
         );
     }
-    assert_eq!(recipes().len(), 7);
+    assert_eq!(recipes().len(), 6);
     for recipe in recipes() {
         let events = sandbox.run(&format!("log convert {recipe}")).exits(0).stdout;
         let count = events.lines().filter(|line| !line.starts_with('#')).count();
@@ -113,21 +114,29 @@ fn each_tools_recording_drives_a_whole_dog_from_the_command_and_from_a_scenario(
 }
 
 #[test]
-fn a_dog_that_lives_from_midnight_is_backed_up() {
+fn the_heading_says_what_tick_zero_is() {
     let sandbox = Sandbox::new();
     sandbox.write("sheet.log", "14:02:00 PAT\n");
-    sandbox.run("dog new pup.dog").exits(0);
-    sandbox.run("replay sheet.log --dog pup.dog --save --summary --start first").exits(0);
-    assert!(!sandbox.path("pup.dog.bak").exists());
-    let before = std::fs::read(sandbox.path("pup.dog")).unwrap();
-    assert!(
-        sandbox
-            .run("replay sheet.log --dog pup.dog --save --summary")
-            .exits(0)
-            .stderr
-            .contains("pup.dog.bak")
-    );
-    assert_eq!(std::fs::read(sandbox.path("pup.dog.bak")).unwrap(), before);
+    sandbox.run("replay sheet.log").exits(0).prints("seed 0, tick 0 is 14:02:00\n");
+    sandbox.run("replay sheet.log --format json").exits(0).prints(r#""tick_zero":"14:02:00""#);
+    sandbox.run("log convert sheet.log").exits(0).prints("# tick 0 is 14:02:00\n0 PAT\n");
+}
+
+#[test]
+fn a_pack_brings_its_own_levels_and_actions() {
+    let sandbox = Sandbox::new();
+    let manifest = "format = 2\nname = 'hen'\nstandalone = true\n[events]\nDAY = { level = 'light' }\n\
+                    NIGHT = { level = 'light' }\n[personalities.hen]\nfiles = ['b_hen']\n";
+    sandbox.write("hen/pack.toml", manifest);
+    sandbox.write("hen/b_hen", "if NIGHT then play ROOST; stay\n");
+    sandbox.write("day.csv", "seconds,event,end\n1,night,9\n2,roost,8\n");
+    sandbox
+        .run("log convert day.csv --pack hen")
+        .exits(0)
+        .prints("10 NIGHT\n20 play roost\n90 DAY\n");
+    let stats = sandbox.json("log stats day.csv --pack hen");
+    assert_eq!(stats["played"], json!({"roost": 1}));
+    assert_eq!(stats["inputs"][0]["columns"][2], json!({"name": "end", "role": "end"}));
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn the_page_on_replay_is_true() {
 
 #[test]
 fn the_recipes_for_logs_are_true() {
-    assert_eq!(follow("docs/logs.md"), 9);
+    assert_eq!(follow("docs/logs.md"), 7);
 }
 
 #[test]

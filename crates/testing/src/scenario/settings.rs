@@ -1,6 +1,6 @@
 //! The lines that say what runs.
 
-use kennel_eventlog::{Flag, Options, Renames};
+use kennel_eventlog::{Flag, Options};
 use kennel_parser::Strictness;
 use kennel_text::did_you_mean;
 
@@ -62,7 +62,7 @@ pub(super) const SETTINGS: &[(&str, Apply)] = &[
 /// The option for logs that a line of its own gives, as in `time-unit s`. A bare `START`, or one
 /// with fields, is an event.
 pub(super) fn log_flag(keyword: &str, words: &Words) -> Option<&'static Flag> {
-    let is_event = matches!(keyword, "start" | "topic" | "where")
+    let is_event = matches!(keyword, "start" | "topic" | "where" | "layout" | "sheet" | "rows")
         && kennel_eventlog::parse_event(&format!("PAT {}", words.rest())).is_ok()
         && !words.begins_with(keyword);
     Flag::named(keyword).filter(|_| !is_event)
@@ -71,9 +71,6 @@ pub(super) fn log_flag(keyword: &str, words: &Words) -> Option<&'static Flag> {
 pub(super) fn log_option(flag: &Flag, words: &mut Words, case: &mut Case) -> Result<()> {
     let value = flag.value_name.map(|what| words.text(what)).transpose()?.unwrap_or_default();
     let value = value.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(&value);
-    if flag.name == "map" && !Renames::is_rule(value) {
-        return add(&mut case.subject.maps, value.into());
-    }
     case.subject.reading.set(flag.name, value).map_err(|error| words.wrong(error.message()))
 }
 

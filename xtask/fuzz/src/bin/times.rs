@@ -1,18 +1,21 @@
 //! A time on each line, under the flags that the first byte picks.
 #![no_main]
 
-use kennel_eventlog::{DateOrder, DecimalMark, Options};
+use kennel_eventlog::Options;
 use kennel_ir::{Tick, TimeUnit};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&flags, times)) = bytes.split_first() else { return };
     let mut options = Options::default();
-    options.time_unit = TimeUnit::ALL.get(usize::from(flags & 7)).copied();
-    options.sort = flags & 8 != 0;
-    options.date_order = (flags & 16 != 0).then_some(DateOrder::MonthFirst);
-    options.decimal_mark = (flags & 32 != 0).then_some(DecimalMark::Comma);
-    options.time_zone =
-        jiff::tz::TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").ok().filter(|_| flags & 64 != 0);
+    let unit = TimeUnit::ALL.get(usize::from(flags & 7));
+    unit.into_iter().for_each(|unit| options.set("time-unit", &unit.to_string()).unwrap());
+    let others =
+        [("sort", ""), ("date-order", "mdy"), ("decimal-mark", "comma"), ("time-zone", "Europe/Berlin")];
+    for (bit, (flag, value)) in (3..).zip(others) {
+        if flags >> bit & 1 == 1 {
+            options.set(flag, value).unwrap();
+        }
+    }
 
     let mut table = String::from("time\tevent\n");
     for time in String::from_utf8_lossy(times).lines() {

@@ -4,9 +4,9 @@ use std::io::Write;
 
 use jiff::{SignedDuration, ZonedDateTime};
 use kennel_eventlog::Observation;
-use kennel_ir::{Event, Tick, TimedEvent};
+use kennel_ir::{Field, Tick, TimedEvent};
 use kennel_text::{Diagnostic, printable};
-use serde_json::{Map, Value, json};
+use serde::{Serialize, Serializer};
 
 use super::{Logs, for_each_batch};
 use crate::failure::{Failure, Result};
@@ -25,47 +25,61 @@ pub(super) struct Args {
     logs: Logs,
 }
 
+/// A row of JSON Lines.
+#[derive(Default, Serialize)]
+struct JsonRow<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tick: Option<Tick>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<String>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    event: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    played: &'a str,
+    /// They have an object of their own, since one may be called `tick` or `event`.
+    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_object")]
+    fields: &'a [Field],
+}
+
+fn as_object<S: Serializer>(
+    fields: &[Field],
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(fields.iter().map(|field| (field.name, field.value)))
+}
+
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let mut log = args.logs.reading.open(&args.logs.paths, |mut options| {
-        options.observations = true;
-        options
-    })?;
-    let start = log.start_date();
-    match (&start, args.dates) {
-        (None, true) => return Err(Failure::call("these logs have no dates", "leave out --dates")),
-        (Some(start), false) if !output.is_json() => {
-            writeln!(output, "# tick 0 is {}", date_of(Tick::ZERO, start)?)?;
-        }
-        _ => {}
+    let mut log = args.logs.open()?;
+    let start = log.start_date().filter(|_| args.dates);
+    if args.dates && start.is_none() {
+        return Err(Failure::call("these logs have no dates", "leave out --dates"));
     }
-    let start = start.filter(|_| args.dates);
-    let write = |output: &mut Output,
-                 tick: Tick,
-                 text: &dyn Display,
-                 record: &dyn Fn(Value) -> Value|
-     -> Result {
-        let date = start.as_ref().map(|start| date_of(tick, start)).transpose()?;
+    if let Some(zero) = log.tick_zero().filter(|_| !args.dates && !output.is_json()) {
+        writeln!(output, "# tick 0 is {zero}")?;
+    }
+    let write = |output: &mut Output, tick: Tick, text: &dyn Display, row: JsonRow| -> Result {
+        let time = start.as_ref().map(|start| date_of(tick, start)).transpose()?;
         if output.is_json() {
-            return output
-                .json(&record(date.map_or(json!({"tick": tick}), |date| json!({"time": date}))));
+            return output.json(&JsonRow { tick: time.is_none().then_some(tick), time, ..row });
         }
-        let time: &dyn Display = date.as_ref().map_or(&tick.0, |date| date);
+        let time: &dyn Display = time.as_ref().map_or(&tick.0, |date| date);
         Ok(writeln!(output, "{time} {}", printable(&text.to_string()))?)
     };
-    let (mut waiting, mut written) = (VecDeque::new(), 0);
+    let (mut waiting, mut written) = (VecDeque::<Observation>::new(), 0);
     for_each_batch(&mut log, |batch, observations| {
         waiting.extend(observations);
         for event in batch.iter().map(Some).chain([None]) {
-            while let Some(Observation { tick, action, .. }) =
-                waiting.pop_front_if(|it| it.events_before <= written)
-            {
-                write(output, tick, &format_args!("play {action}"), &|mut record| {
-                    record["played"] = json!(action);
-                    record
-                })?;
+            while let Some(seen) = waiting.pop_front_if(|seen| seen.events_before <= written) {
+                let (action, row) = (seen.action.as_str(), JsonRow::default());
+                let (verb, row) = match seen.is_unseen() {
+                    true => ("", JsonRow { event: action, ..row }),
+                    false => ("play ", JsonRow { played: action, ..row }),
+                };
+                write(output, seen.tick, &format_args!("{verb}{action}"), row)?;
             }
             if let Some(TimedEvent { tick, event }) = event {
-                write(output, *tick, event, &|record| with_event(record, event))?;
+                let (name, fields) = (event.name.name(), event.fields());
+                write(output, *tick, event, JsonRow { event: name, fields, ..JsonRow::default() })?;
                 written += 1;
             }
         }
@@ -83,15 +97,4 @@ pub(super) fn date_of(tick: Tick, start: &ZonedDateTime) -> Result<String> {
     let elapsed = SignedDuration::from_millis(tick.0 as i64 * 100);
     let date = start.checked_add(elapsed).map_err(|error| Diagnostic::error(error.to_string()))?;
     Ok(date.timestamp().display_with_offset(date.offset()).to_string())
-}
-
-/// Fields have an object of their own, since one may be called `tick` or `event`.
-fn with_event(mut record: Value, event: &Event) -> Value {
-    record["event"] = json!(event.name);
-    if !event.fields().is_empty() {
-        let fields =
-            event.fields().iter().map(|field| (field.name.to_string(), field.value.into()));
-        record["fields"] = fields.collect::<Map<_, _>>().into();
-    }
-    record
 }

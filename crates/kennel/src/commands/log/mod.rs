@@ -3,10 +3,12 @@ mod stats;
 
 use std::path::PathBuf;
 
+use kennel_dog::{Dog, RunSpec};
 use kennel_eventlog::{Log, Observation};
 use kennel_ir::TimedEvent;
 
 use crate::failure::Result;
+use crate::files::CommandFiles;
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
 
@@ -33,12 +35,35 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
 #[derive(clap::Args)]
 struct Logs {
-    /// Text, CSV, TSV, JSON or MCAP logs, or rosbag2 folders, which are merged by time; - is standard input
+    /// Text logs, tables, workbooks, JSON, MCAP or .db3 files, or rosbag2 folders, which are merged by time; - is standard input
     #[arg(required = true, value_name = "LOG")]
     paths: Vec<PathBuf>,
 
+    /// Know the events, levels and actions of this pack
+    #[arg(long, value_name = "DIR")]
+    pack: Option<PathBuf>,
+
     #[command(flatten)]
     reading: LogArgs,
+}
+
+impl Logs {
+    /// Opens them, with their observations.
+    fn open(&self) -> Result<Log> {
+        let mut spec = RunSpec::default();
+        spec.pack.clone_from(&self.pack);
+        let pack = self.pack.as_ref().map(|_| spec.open_pack(&CommandFiles)).transpose()?;
+        let newborn = pack.as_ref().map(|pack| Dog::new(pack, None, None, 0)).transpose()?;
+        self.reading.open(&self.paths, |mut options| {
+            options.observations = true;
+            let Some((pack, newborn)) = pack.zip(newborn) else { return options };
+            let mut options = newborn.repertoire().reading(options);
+            // The log may be of any personality.
+            let arcs = pack.dumps().flat_map(|(_, table)| table.arcs());
+            options.lexicon.actions.extend(arcs.filter_map(|arc| arc.action));
+            options
+        })
+    }
 }
 
 /// Hands over all the events, and then reports the warnings, also after an error.

@@ -1,7 +1,8 @@
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use anstyle::Style;
-use kennel_eventlog::{Reading, Stats};
+use kennel_eventlog::{Reading, Stats, limits};
 use kennel_ir::Tick;
 use kennel_text::printable;
 use serde::Serialize;
@@ -25,27 +26,42 @@ pub(super) struct Args {
 struct Report {
     inputs: Vec<Reading>,
     start_date: Option<String>,
+    tick_zero: Option<String>,
+    /// How often the dog was seen to play each action.
+    played: BTreeMap<String, u64>,
     #[serde(flatten)]
     stats: Stats,
 }
 
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
-    let (mut log, mut stats) =
-        (args.logs.reading.open(&args.logs.paths, |options| options)?, Stats::default());
-    for_each_batch(&mut log, |batch, _| {
+    let (mut log, mut stats, mut played) = (args.logs.open()?, Stats::default(), BTreeMap::new());
+    for_each_batch(&mut log, |batch, observations| {
         batch.iter().for_each(|event| stats.add(event));
+        for seen in observations.into_iter().filter(|seen| !seen.is_unseen()) {
+            let name = if played.len() < limits::NAMES { seen.action } else { "...".to_owned() };
+            *played.entry(name).or_default() += 1;
+        }
         Ok(())
     })?;
     let start_date = log.start_date().map(|start| date_of(Tick::ZERO, &start)).transpose()?;
-    let report = Report { inputs: log.readings(), start_date, stats };
+    let report =
+        Report { inputs: log.readings(), start_date, tick_zero: log.tick_zero(), played, stats };
     if output.is_json() {
         return output.json(&report);
     }
     for input in &report.inputs {
         write_section(output, &input.name, &how_it_was_read(input))?;
+        let columns =
+            input.columns.iter().map(|column| (column.name.as_str(), column.role.clone()));
+        write_section(output, "columns", &Vec::from_iter(columns))?;
     }
     write_totals(output, &report)?;
-    write_counts(output, &report.stats)
+    write_counts(output, &report.stats)?;
+    if !report.played.is_empty() {
+        writeln!(output)?;
+    }
+    let played = report.played.iter().map(|(name, count)| (name.as_str(), count.to_string()));
+    write_section(output, "seen to play", &Vec::from_iter(played))
 }
 
 fn how_it_was_read(input: &Reading) -> Vec<(&'static str, String)> {
@@ -53,22 +69,22 @@ fn how_it_was_read(input: &Reading) -> Vec<(&'static str, String)> {
     let delimiter = delimiter.map(|delimiter| format!(" with `{delimiter}`")).unwrap_or_default();
     vec![
         ("format", format!("{}{delimiter}", input.format.name())),
+        ("sheet", input.sheet.clone().unwrap_or_default()),
+        ("layout", input.layout.clone().unwrap_or_default()),
         ("encoding", input.encoding.unwrap_or_default().to_owned()),
         ("times", input.times.join(", ")),
-        ("time from", input.time_column.clone().unwrap_or_default()),
-        ("event from", input.event_column.clone().unwrap_or_default()),
-        ("value from", input.value_column.clone().unwrap_or_default()),
-        ("end from", input.end_column.clone().unwrap_or_default()),
-        ("action from", input.action_column.clone().unwrap_or_default()),
         ("topics", input.topics.join(", ")),
-        ("not used", input.unused.join(", ")),
+        (
+            "not used",
+            if input.columns.is_empty() { input.unused.join(", ") } else { String::new() },
+        ),
     ]
 }
 
-fn write_totals(output: &mut Output, Report { start_date, stats, .. }: &Report) -> Result {
+fn write_totals(output: &mut Output, Report { tick_zero, stats, .. }: &Report) -> Result {
     let when = |tick: Option<Tick>| tick.map(|tick| format!("tick {} ({})", tick.0, tick.clock()));
     let rows = [
-        ("tick 0", start_date.clone()),
+        ("tick 0", tick_zero.clone()),
         ("first", when(stats.first_tick)),
         ("last", when(stats.last_tick)),
         ("longest gap", (stats.events > 1).then(|| stats.longest_gap.to_string())),
@@ -79,10 +95,15 @@ fn write_totals(output: &mut Output, Report { start_date, stats, .. }: &Report) 
 
 /// Rows without a value are left out.
 fn write_section(output: &mut Output, title: &str, rows: &[(&str, String)]) -> Result {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let width = rows.iter().map(|(label, _)| label.width()).max().unwrap_or(0).clamp(12, 48);
     let title = output.paint(Style::new().bold(), printable(title));
     writeln!(output, "{title}")?;
     for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
-        writeln!(output, "  {label:12} {}", printable(value))?;
+        let padding = " ".repeat(width.saturating_sub(label.width()));
+        writeln!(output, "  {}{padding} {}", printable(label), printable(value))?;
     }
     Ok(writeln!(output)?)
 }

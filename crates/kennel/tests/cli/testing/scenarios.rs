@@ -201,7 +201,7 @@ fn limits_are_refused_by_name() {
 
 #[test]
 fn a_scenario_reads_the_same_however_it_was_saved() {
-    let text = "behavior Dumps\\b_trick # ours\nafter scmd_go, bow 50,5% ± 1\nwait 1.5s\nexpect mood joy >= 0\n";
+    let text = "behavior Dumps\\b_trick # für Müllers Hündin\nafter scmd_go, bow 50,5% ± 1\nwait 1.5s\nexpect mood joy >= 0\n";
     let wide = "\u{feff}"
         .encode_utf16()
         .chain(text.replace('\n', "\r\n").encode_utf16().collect::<Vec<_>>());

@@ -1,35 +1,21 @@
-//! The records of a recording, in and out of chunks.
+//! The records of an MCAP file, in and out of chunks.
 //!
 //! The `mcap` crate parses each record, but its own readers drop a chunk that is cut off, and a short
 //! recording is one chunk. So the nine bytes that frame a record are read here.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, BufReader, Read};
 
 use mcap::records::{ChunkHeader, Record, op};
 use mcap::{MAGIC, McapError};
 
 use super::unpack::unpack;
+use super::{Entry, Part, Stop};
 use crate::limits;
 
 /// An opcode and a length.
 const FRAME_BYTES: usize = 9;
-
-/// Why there are no more records.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Stop {
-    #[error("the recording is complete")]
-    End,
-    #[error("the recording was cut off, and is read as far as it goes")]
-    CutOff,
-    #[error("a chunk or message of {0} bytes is larger than the limit of {limit} MiB", limit = limits::CHUNK_BYTES >> 20)]
-    TooLarge(u64),
-    #[error("chunks are compressed with {0}, and only zstd and lz4 can be read")]
-    UnknownCompression(String),
-    #[error("the recording is damaged: {0}")]
-    Damaged(String),
-    #[error("cannot read: {0}")]
-    Io(#[from] io::Error),
-}
 
 impl From<McapError> for Stop {
     fn from(error: McapError) -> Self {
@@ -43,16 +29,47 @@ pub(super) struct Records {
     is_cut_off: bool,
     body: Vec<u8>,
     chunk: io::Cursor<Vec<u8>>,
+    /// The names of the types of messages, by their numbers.
+    schemas: BTreeMap<u16, String>,
+}
+
+impl Part for Records {
+    fn next(&mut self, _: &dyn Fn(i64) -> bool) -> Result<Entry<'_>, Stop> {
+        Ok(match mcap::parse_record(self.read_next()?, &self.body)? {
+            Record::Message { header, data: Cow::Borrowed(data) } => {
+                Entry::Message { channel: header.channel_id.into(), nanos: header.log_time, data }
+            }
+            Record::Schema { header, .. } => {
+                let name = &header.name[..header.name.floor_char_boundary(limits::NAME_BYTES)];
+                self.schemas.insert(header.id, name.to_owned());
+                Entry::Other
+            }
+            Record::Channel(channel) => Entry::Channel {
+                id: channel.id.into(),
+                message_type: self.schemas.get(&channel.schema_id).cloned().unwrap_or_default(),
+                topic: channel.topic,
+                encoding: channel.message_encoding,
+            },
+            _ => Entry::Other,
+        })
+    }
 }
 
 impl Records {
     pub(super) fn new(file: Box<dyn Read + Send>) -> Self {
         let (file, chunk) = (BufReader::new(file), io::Cursor::default());
-        Self { file, is_started: false, is_cut_off: false, body: Vec::new(), chunk }
+        Self {
+            file,
+            is_started: false,
+            is_cut_off: false,
+            body: Vec::new(),
+            chunk,
+            schemas: BTreeMap::new(),
+        }
     }
 
-    /// The next schema, channel or message.
-    pub(super) fn next(&mut self) -> Result<Record<'_>, Stop> {
+    /// Reads the next schema, channel or message into `body`, and returns its opcode.
+    fn read_next(&mut self) -> Result<u8, Stop> {
         if !std::mem::replace(&mut self.is_started, true) {
             let mut magic = Vec::new();
             self.file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
@@ -65,7 +82,7 @@ impl Records {
             let source: &mut dyn Read = if in_chunk { &mut self.chunk } else { &mut self.file };
             match (read_record(source, &mut self.body)?, in_chunk) {
                 ((opcode @ (op::SCHEMA | op::CHANNEL | op::MESSAGE), true), _) => {
-                    return Ok(mcap::parse_record(opcode, &self.body)?);
+                    return Ok(opcode);
                 }
                 ((op::CHUNK, is_whole), false) => self.open_chunk(is_whole)?,
                 ((op::FOOTER, true), false) => return Err(self.after_footer()),

@@ -1,0 +1,430 @@
+//! Reads the cells of a table's row, or the members of a JSON object, as [`Row`]s.
+
+use kennel_ir::TimeUnit;
+
+use super::frames::FrameWatch;
+use super::heading::{self, Heading};
+use super::rival::Rival;
+use super::roles::{Roles, Shape, cell};
+use super::spare::Column;
+use crate::context::Context;
+use crate::fault::{Fault, argument, quoted};
+use crate::options::{Role, RowKind};
+use crate::reading::{ColumnUse, Reading};
+use crate::row::{Row, key_of};
+use crate::spelling;
+use crate::switch::Switch;
+use crate::time::{Bare, Time, Unit};
+
+/// What spreadsheets and data frames write for no value.
+const NO_VALUE: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
+
+pub(super) struct Columns {
+    pub(super) roles: Roles,
+    pub(super) value_kind: ValueKind,
+    columns: Vec<Column>,
+    /// Those that may give fields.
+    spare: Vec<usize>,
+    /// The most cells that a row has had.
+    widest_row: usize,
+    rival: Option<Rival>,
+    frames: Option<FrameWatch>,
+    /// What the sampled columns held in the row above, and a key for its session and subject.
+    above: (Vec<String>, u64),
+}
+
+/// Why the value column is one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ValueKind {
+    /// A flag named it, so 1 and 0 are on and off.
+    Named,
+    /// It is headed `state`, say. A number in it is a field.
+    Headed,
+    /// It follows the name, and holds notes until it shows an on- or off-word.
+    Unproven,
+    /// It follows the name, and has shown one.
+    Proven,
+}
+
+impl Columns {
+    pub(super) fn new(headings: &[&str], shape: Shape, context: &Context) -> Result<Self, Fault> {
+        let mut roles = Roles::find(headings, shape, context)?;
+        let is_named = roles.value.is_some_and(|at| roles.is_named(at));
+        let has_samples = context.settings.rows == Some(RowKind::Samples);
+        let mut value_kind =
+            if is_named || has_samples { ValueKind::Named } else { ValueKind::Headed };
+        if let Shape::Headless { event, .. } = shape
+            && roles.value.is_none()
+            && roles.sensors.is_empty()
+            && event + 1 < headings.len()
+        {
+            roles.take(Role::Value, event + 1);
+            value_kind = if has_samples { ValueKind::Named } else { ValueKind::Unproven };
+        }
+        let may_be_a_field = |&at: &usize| match roles.of(at) {
+            Some(Role::Value | Role::Action) => !roles.is_named(at) || roles.value == Some(at),
+            role => matches!(role, None | Some(Role::Field)),
+        };
+        let has_points =
+            roles.value.is_none() && roles.length.is_none() && roles.sensors.is_empty();
+        let may_be_frames = has_points && shape == Shape::Table && context.settings.rows.is_none();
+        let time = roles.time.filter(|_| may_be_frames);
+        Ok(Self {
+            value_kind,
+            columns: headings
+                .iter()
+                .enumerate()
+                .map(|(at, text)| Column::new(at, text, &roles))
+                .collect(),
+            spare: (0..headings.len()).filter(may_be_a_field).collect(),
+            widest_row: 0,
+            rival: roles.rival.map(|at| Rival::new(at, heading::bare_under(headings[at]))),
+            frames: time.map(|time| FrameWatch::new(headings[time.index])),
+            above: Default::default(),
+            roles,
+        })
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub(super) fn heading(&self, index: usize) -> &str {
+        &self.columns[index].heading
+    }
+
+    /// Whether a row that begins with its time comes to the same wherever it stands.
+    pub(super) fn is_repeatable(&self) -> bool {
+        let Roles { time, length, session, sensors, .. } = &self.roles;
+        time.is_some_and(|time| time.indices().eq([0]))
+            && (length.is_none() && session.is_none() && sensors.is_empty())
+            && (self.rival.is_none() && self.frames.is_none())
+    }
+
+    /// Hands the row to the `context`. Without a time column, its time is left at zero.
+    pub(super) fn read(
+        &mut self,
+        cells: &[&str],
+        position: u32,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
+        self.widest_row = self.widest_row.max(cells.len());
+        context.has_rows = true;
+        if !self.roles.filters.is_empty() && !self.is_kept(cells, context) {
+            return Ok(());
+        }
+        if let Some(at) = self.roles.session {
+            context.enter_session(&self.columns[at].flag_name, cell(cells, at));
+        }
+        if let Some((frames, time)) = self.frames.as_mut().zip(self.roles.time) {
+            let name = self.roles.event.or(self.roles.actions.first().copied()).unwrap_or_default();
+            if !frames.watch(cell(cells, time.index), cell(cells, name))? {
+                self.frames = None;
+            }
+        }
+        let filled = |at: usize| Some(cell(cells, at)).filter(|text| has_value(text));
+        let value = self.roles.value.and_then(filled);
+        // Under a heading that only may mean an action, a number is a field.
+        let is_action = |&at: &usize| {
+            filled(at).is_some_and(|it| self.roles.is_named(at) || it.parse::<f64>().is_err())
+        };
+        let actions = smallvec::SmallVec::<[usize; 2]>::from_iter(
+            self.roles.actions.iter().copied().filter(is_action),
+        );
+        let name = self.roles.event.map(|at| cell(cells, at));
+        let is_meant =
+            |name: &&str| has_value(name) || (actions.is_empty() && context.names.matters(name));
+        let name = name.filter(is_meant);
+        if name.is_none() && actions.is_empty() && self.roles.sensors.is_empty() {
+            return self.pass_nameless(cells, value, context);
+        }
+        let is_kept = name.is_some_and(|name| !context.drops(name, value, false));
+        if !is_kept && actions.is_empty() && self.roles.sensors.is_empty() {
+            return Ok(());
+        }
+
+        let time = self
+            .roles
+            .time
+            .map_or(Ok(0), |time| time.read(cells, |text, bare| context.time(text, bare)))?;
+        if self.rival.is_some() {
+            self.compare_times(time, cells)?;
+        }
+        let subject = self
+            .roles
+            .subjects
+            .iter()
+            .fold(0u64, |key, &at| key.rotate_left(7) ^ key_of(cell(cells, at)));
+        let row = || Row { time, position, subject, ..Row::default() };
+        if let Some(name) = name.filter(|_| is_kept) {
+            let value = value.filter(|value| self.is_value(name, value, context));
+            let mut row = Row { name, value, end: self.end(cells, time, name, context)?, ..row() };
+            for &at in &self.spare {
+                let is_taken =
+                    (value.is_some() && self.roles.value == Some(at)) || actions.contains(&at);
+                if let Some(text) = filled(at).filter(|_| !is_taken) {
+                    self.columns[at].read(text, &mut row.fields, context)?;
+                }
+            }
+            context.add(Row {
+                value_column: self.roles.value.map(|at| &*self.columns[at].flag_name),
+                ..row
+            })?;
+        }
+        if !self.roles.sensors.is_empty() {
+            self.read_samples(cells, row(), context)?;
+        }
+        for at in actions {
+            let action = cell(cells, at);
+            self.check_action(at, action, context)?;
+            // Beside an event, the value is the event's.
+            let value =
+                value.filter(|value| name.is_none() && self.is_value(action, value, context));
+            let value_column = self.roles.value.map(|at| &*self.columns[at].flag_name);
+            context.add(Row { name: action, is_action: true, value, value_column, ..row() })?;
+        }
+        Ok(())
+    }
+
+    /// Whether the row has, in each column of a `--where`, one of the values given for it.
+    fn is_kept(&self, cells: &[&str], context: &mut Context) -> bool {
+        let fates = smallvec::SmallVec::<[_; 4]>::from_iter(self.roles.filters.iter().filter_map(
+            |(column, wanted)| {
+                let ((value, is_wanted), text) =
+                    (wanted.filter.as_ref()?, column.map(|at| cell(cells, at)));
+                let is_met =
+                    text.is_some_and(|text| text == value || key_of(text) == key_of(value));
+                Some((*column, *is_wanted, is_met))
+            },
+        ));
+        for (index, &(column, _, is_met)) in fates.iter().enumerate() {
+            if let Some(at) = column.filter(|_| !self.roles.filters[index].1.is_from_layout) {
+                context.skipped.filtered(index, cell(cells, at), is_met);
+            }
+        }
+        fates.iter().all(|&(column, is_wanted, is_met)| match is_wanted {
+            true => fates.contains(&(column, true, true)),
+            false => !is_met,
+        })
+    }
+
+    /// Skips a row with no event, unless that would lose one.
+    #[cold]
+    fn pass_nameless(
+        &self,
+        cells: &[&str],
+        value: Option<&str>,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
+        let is_unread =
+            |at: usize| self.roles.of(at).is_none() && self.columns[at].kind != Heading::Unused;
+        let mut others = (0..self.width()).filter(|&at| is_unread(at)).map(|at| cell(cells, at));
+        let is_event = |text: &&str| has_value(text) && context.names.is_expected(text);
+        if let Some(text) =
+            value.filter(|value| Switch::of_word(value).is_some()).or(others.find(is_event))
+        {
+            return Err(Fault::error(
+                format!("this row has {}, but no event in its column", quoted(text)),
+                text,
+            ));
+        }
+        let is_filled =
+            |at: usize| self.roles.of(at) != Some(Role::Time) && has_value(cell(cells, at));
+        context.skipped.nameless_rows += usize::from((0..self.width()).any(is_filled));
+        Ok(())
+    }
+
+    /// When the row's bout ends, if it says.
+    fn end(
+        &self,
+        cells: &[&str],
+        time: Time,
+        name: &str,
+        context: &mut Context,
+    ) -> Result<Option<Time>, Fault> {
+        let length = self.roles.length.filter(|(_, column)| has_value(cell(cells, column.index)));
+        let Some((role, column)) = length else { return Ok(None) };
+        let (text, heading) = (cell(cells, column.index), &self.columns[column.index]);
+        let (mut clock, from) = match role {
+            Role::End => (context.clock.aside(), 0),
+            _ => (context.clock.for_durations(), time),
+        };
+        let is_in_seconds = column.bare == Bare::In(Unit::Of(TimeUnit::Second));
+        let has_no_unit = heading::bare_under(&heading.heading) == Bare::Unknown
+            && !(is_in_seconds || context.settings.time_unit.is_some())
+            && crate::number::is_number(text);
+        if role == Role::Duration && has_no_unit && !self.roles.is_named(column.index) {
+            let (message, column) = (
+                format!("the duration of {} has no unit", quoted(name)),
+                argument(&heading.flag_name),
+            );
+            let hint = format!(
+                "if it is that of the times, add --duration-column {column}; else write it in the \
+                 heading, as in `duration (ms)`, or add --field-column {column}"
+            );
+            return Err(Fault::doubt(message, text, hint));
+        }
+        let end = column.read(cells, |text, bare| clock.read(text, bare, &mut context.numbers));
+        let end = end.and_then(|end| match from + end < time {
+            true => Err(Fault::error("this bout ends before it begins", text)),
+            false => Ok(Some(from + end)),
+        });
+        end.map_err(|fault| match self.roles.is_named(column.index) || fault.is_doubt {
+            true => fault,
+            false => fault.into_doubt().hint(format!(
+                "{} is read as a bout's {}; if it is none, add {}",
+                quoted(&heading.heading),
+                role.name(),
+                heading.field_or_ignore()
+            )),
+        })
+    }
+
+    /// Whether a cell of the value column is a value, and not a field or a note.
+    fn is_value(&mut self, name: &str, text: &str, context: &Context) -> bool {
+        let is_number = || {
+            text.trim_start_matches(['-', '+', '.', '−']).starts_with(|c: char| c.is_ascii_digit())
+        };
+        let is_meant = Switch::of_word(text).is_some() || context.names.pair(name, text).is_some();
+        let is_value = match self.value_kind {
+            ValueKind::Unproven if is_meant => {
+                self.value_kind = ValueKind::Proven;
+                true
+            }
+            _ if is_meant => true,
+            ValueKind::Named => true,
+            ValueKind::Headed => !is_number(),
+            ValueKind::Unproven => false,
+            ValueKind::Proven => spelling::split_field(text).is_none(),
+        };
+        if let Some(at) = self.roles.value {
+            self.columns[at].has_values |= is_value;
+        }
+        is_value
+    }
+
+    /// A heading `action` is as often that of the events, or of their starts and stops.
+    fn check_action(&self, at: usize, text: &str, context: &Context) -> Result<(), Fault> {
+        let Column { heading, flag_name, .. } = &self.columns[at];
+        if self.roles.is_named(at)
+            || !heading.eq_ignore_ascii_case("action")
+            || context.names.played(text).is_some()
+        {
+            return Ok(());
+        }
+        let (what, role) = match Switch::of_word(text) {
+            Some(_) => ("says on or off", Role::Value),
+            None if self.roles.event.is_none()
+                && context.names.matters(text)
+                && spelling::observed_action(text).is_none() =>
+            {
+                ("is an event", Role::Event)
+            }
+            None => return Ok(()),
+        };
+        let message = format!(
+            "{} under {} {what}, but is read as what the dog played",
+            quoted(text),
+            quoted(heading)
+        );
+        let column = argument(flag_name);
+        Err(Fault::doubt(
+            message,
+            text,
+            format!("add {} {column}, or else --action-column {column}", role.flag()),
+        ))
+    }
+
+    fn read_samples(
+        &mut self,
+        cells: &[&str],
+        row: Row,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
+        let has_frames = context.settings.rows == Some(RowKind::Frames);
+        let key = row.subject ^ self.roles.session.map_or(0, |at| key_of(cell(cells, at)));
+        let (above, above_key) = &mut self.above;
+        // Rows that are in order need not tell of a cell that has not changed.
+        let is_next =
+            std::mem::replace(above_key, key) == key && !above.is_empty() && !context.settings.sort;
+        above.resize(self.roles.sensors.len(), String::new());
+        for (&at, above) in self.roles.sensors.iter().zip(above) {
+            let (Column { heading, flag_name, .. }, text) = (&self.columns[at], cell(cells, at));
+            if is_next && above == text {
+                continue;
+            }
+            text.clone_into(above);
+            let is_action = self.roles.of(at) == Some(Role::Action);
+            let row =
+                Row { is_action, sampled: Some(key_of(flag_name)), fields: Vec::new(), ..row };
+            if has_frames {
+                let is_coded = has_value(text) && (is_action || !context.drops(text, None, false));
+                let sampled = row.sampled.map(|key| key.wrapping_add(at as u64));
+                context.add(Row { name: if is_coded { text } else { "" }, sampled, ..row })?;
+            } else if has_value(text) && !context.drops(heading, Some(text), true) {
+                context.add(Row {
+                    name: heading,
+                    value: Some(text),
+                    value_column: Some(flag_name),
+                    ..row
+                })?;
+            }
+        }
+        self.spare.iter().try_for_each(|&at| self.columns[at].pass_over(cell(cells, at), context))
+    }
+
+    /// Refuses a second column of times that does not keep pace with the one that is read.
+    fn compare_times(&mut self, time: Time, cells: &[&str]) -> Result<(), Fault> {
+        let disagrees = |rival: &mut Rival| rival.contradicts(time, cell(cells, rival.index));
+        let Some((rival, column)) = self.rival.take_if(disagrees).zip(self.roles.time) else {
+            return Ok(());
+        };
+        let [used, other] = [column.index, rival.index].map(|at| quoted(&self.columns[at].heading));
+        let message = format!("{used} is read as the time, but {other} runs at another pace");
+        let hint = "a tick is 0.1 s; name the right one with --time-column";
+        Err(Fault::doubt(message, cell(cells, rival.index), hint))
+    }
+
+    pub(super) fn check_end(&self) -> Result<(), Fault> {
+        self.columns.iter().try_for_each(Column::check_end)
+    }
+
+    /// Whether a column has this role by a flag.
+    pub(super) fn has_named(&self, role: Role) -> bool {
+        (0..self.width()).any(|at| self.roles.of(at) == Some(role) && self.roles.is_named(at))
+    }
+
+    pub(super) fn describe(&self, reading: &mut Reading) {
+        let role_of = |at: usize| match (self.roles.of(at), &self.columns[at]) {
+            (_, Column { has_fields: true, has_values: false, .. }) => "field".to_owned(),
+            (Some(Role::Value), Column { has_values: false, .. }) => NOT_READ.to_owned(),
+            (None, _) if self.roles.subjects.contains(&at) => Role::Subject.name(),
+            (None | Some(Role::Ignore), _) => NOT_READ.to_owned(),
+            (Some(Role::Where), _) => "--where".to_owned(),
+            (Some(role), _) => role.name(),
+        };
+        let exists = |&at: &usize| at < self.widest_row || !self.columns[at].heading.is_empty();
+        let column = |at: usize| ColumnUse { name: self.columns[at].name(), role: role_of(at) };
+        let columns = Vec::from_iter((0..self.width()).filter(exists).map(column));
+        let with = |role: &str| {
+            Vec::from_iter(
+                columns
+                    .iter()
+                    .filter(|column| column.role == role)
+                    .map(|column| column.name.clone()),
+            )
+        };
+        let joined =
+            |role: Role| Some(with(&role.name()).join(" and ")).filter(|names| !names.is_empty());
+        (reading.time_column, reading.end_column) = (joined(Role::Time), joined(Role::End));
+        (reading.event_column, reading.value_column) = (joined(Role::Event), joined(Role::Value));
+        (reading.action_column, reading.unused) = (joined(Role::Action), with(NOT_READ));
+        reading.columns = columns;
+    }
+}
+
+const NOT_READ: &str = "not read";
+
+fn has_value(text: &str) -> bool {
+    text.len() > 4 || !NO_VALUE.iter().any(|none| none.eq_ignore_ascii_case(text))
+}

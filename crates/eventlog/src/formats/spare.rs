@@ -1,0 +1,236 @@
+//! A column that has no role. It gives fields, and raises a doubt if it seems to say more.
+
+use kennel_ir::Field;
+
+use super::heading::{self, FIELD_PREFIX, Heading};
+use super::roles::Roles;
+use crate::context::Context;
+use crate::fault::{Fault, argument, quoted};
+use crate::names::{field_name, hidden_field};
+use crate::options::Role;
+use crate::switch::Switch;
+use crate::{event, spelling};
+
+/// So many ones and zeros with nothing else are no count and no measurement.
+const BITS_ENOUGH: u32 = 4;
+
+pub(super) struct Column {
+    pub(super) heading: String,
+    /// What a flag would call it: its heading, or else its number.
+    pub(super) flag_name: String,
+    pub(super) kind: Heading,
+    /// Whether it is said to be a field, so that its words raise no doubt.
+    is_field: bool,
+    /// Whether it stands before the event, where an unnamed number is an index.
+    is_leading: bool,
+    /// Whether the table has a column for each sensor, and this is not one of them.
+    is_among_sensors: bool,
+    /// Whether ones and zeros in it would most likely mean on and off.
+    may_switch: bool,
+    pub(super) has_fields: bool,
+    pub(super) has_values: bool,
+    had_text: bool,
+    had_on: bool,
+    had_off: bool,
+    switches: u32,
+    /// Whether it had anything but on and off.
+    had_others: bool,
+}
+
+impl Column {
+    pub(super) fn new(index: usize, heading: &str, roles: &Roles) -> Self {
+        let kind = Heading::of(heading);
+        let is_among_sensors = !roles.sensors.is_empty();
+        let says_on = Switch::of_word(heading).is_some_and(Switch::begins);
+        Self {
+            heading: heading.to_owned(),
+            flag_name: if heading.is_empty() {
+                (index + 1).to_string()
+            } else {
+                heading.to_owned()
+            },
+            kind,
+            is_field: roles.of(index) == Some(Role::Field) || heading.starts_with(FIELD_PREFIX),
+            is_leading: Some(index) < roles.event,
+            is_among_sensors,
+            may_switch: is_among_sensors
+                || says_on
+                || kind == Heading::Value
+                || heading.eq_ignore_ascii_case("level"),
+            has_fields: false,
+            has_values: false,
+            had_text: false,
+            had_on: false,
+            had_off: false,
+            switches: 0,
+            had_others: false,
+        }
+    }
+
+    /// The heading, or else `column 3`.
+    pub(super) fn name(&self) -> String {
+        if self.heading.is_empty() {
+            format!("column {}", self.flag_name)
+        } else {
+            self.heading.clone()
+        }
+    }
+
+    /// The flags that say that it holds nothing but numbers, or nothing of use.
+    pub(super) fn field_or_ignore(&self) -> String {
+        let column = argument(&self.flag_name);
+        match self.heading.is_empty() {
+            true => format!("--ignore-column {column}"),
+            false => format!("--field-column {column} or --ignore-column {column}"),
+        }
+    }
+
+    /// Takes a cell that is not empty.
+    pub(super) fn read(
+        &mut self,
+        text: &str,
+        fields: &mut Vec<Field>,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
+        if !self.has_fields && !self.had_text {
+            let name = field_name(heading::field_name(&self.heading));
+            self.is_field |= context.names.lexicon.guarded_fields.contains(&name.as_str());
+            if context.names.lexicon.guarded_gauges.contains(&name.as_str()) {
+                return Err(self.doubt(hidden_field(&name), text, "give it another heading"));
+            }
+        }
+        if !self.is_field {
+            self.watch_switches(text)?;
+        }
+        let number = match self.kind {
+            Heading::Unused | Heading::Date if !self.is_field => return Ok(()),
+            Heading::Fields | Heading::Blank if spelling::split_field(text).is_some() => {
+                self.has_fields = true;
+                return event::parse_fields(text, fields, &mut context.names, &mut context.numbers);
+            }
+            Heading::Blank => return self.pass_unnamed(text, context),
+            _ => context.numbers.value(text)?.or_else(|| event::truth(text)),
+        };
+        let under = || format!("{} under {}", quoted(text), quoted(&self.heading));
+        let (message, cure) = match number {
+            // Subjects and other times are of many forms, and no event is lost with them.
+            None if matches!(
+                self.kind,
+                Heading::Time(..) | Heading::Subject | Heading::Session
+            ) =>
+            {
+                return Ok(());
+            }
+            Some(_) if self.had_text => {
+                (format!("{} is a number, but there is text above it", under()), "mend that text")
+            }
+            Some(value) => {
+                self.has_fields = true;
+                let name = context.names.field(heading::field_name(&self.heading))?;
+                return event::add_field(fields, name, value);
+            }
+            None if self.kind == Heading::Fields && text.contains(char::is_alphanumeric) => (
+                format!("{} cannot be read", under()),
+                "write a field as `size=320`, and an argument as `TRACKING(BALL)`",
+            ),
+            None if self.has_fields || self.is_field || is_amount(text) => {
+                (format!("{} is not a number", under()), "write a bare number")
+            }
+            None => {
+                self.had_text = true;
+                return Ok(());
+            }
+        };
+        Err(self.doubt(message, text, cure))
+    }
+
+    fn pass_unnamed(&mut self, text: &str, context: &mut Context) -> Result<(), Fault> {
+        self.had_text = true;
+        let is_number = !self.is_leading && crate::number::is_number(text);
+        if !is_number && (self.is_leading || !context.names.lexicon.is_event_word(text)) {
+            return Ok(());
+        }
+        let message = format!("{} has no heading, so {} would be lost", self.name(), quoted(text));
+        let cure =
+            format!("add a header; if it says on or off, add --value-column {}", self.flag_name);
+        Err(self.doubt(message, text, &cure))
+    }
+
+    /// Takes a cell of a table with a column for each sensor, where this column is none of them.
+    pub(super) fn pass_over(&mut self, text: &str, context: &mut Context) -> Result<(), Fault> {
+        let is_read = self.kind == Heading::Other && !self.had_others && !text.is_empty();
+        if is_read && !context.drops(&self.heading, None, true) {
+            self.watch_switches(text)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// An on-word changes nothing, but a row that says off must not be read as an event.
+    fn watch_switches(&mut self, text: &str) -> Result<(), Fault> {
+        let word = text.starts_with(char::is_alphabetic).then(|| Switch::of_word(text)).flatten();
+        match word.or_else(|| Switch::of(text).filter(|_| self.may_switch)) {
+            Some(switch) => {
+                self.had_on |= switch.begins();
+                self.had_off |= switch.ends();
+                self.switches = self.switches.saturating_add(1);
+            }
+            None => self.had_others = true,
+        }
+        let has_both = self.had_on && self.had_off;
+        let is_certain = match (word, self.kind) {
+            // A note may happen to be `no`.
+            (Some(_), Heading::Unused) => has_both && !self.had_others,
+            (Some(_), _) => has_both || self.is_misread(),
+            (None, _) => has_both && !self.had_others && self.switches >= BITS_ENOUGH,
+        };
+        if is_certain { Err(self.unread_switches(text)) } else { Ok(()) }
+    }
+
+    fn is_misread(&self) -> bool {
+        let matters = if self.is_among_sensors { self.had_on } else { self.had_off };
+        matters && !self.had_others && self.kind != Heading::Unused
+    }
+
+    /// Refuses a column that had nothing but ones and zeros, though too few to be sure sooner.
+    pub(super) fn check_end(&self) -> Result<(), Fault> {
+        if self.is_misread() { Err(self.unread_switches("")) } else { Ok(()) }
+    }
+
+    fn unread_switches(&self, culprit: &str) -> Fault {
+        let name = quoted(&self.name());
+        if self.is_among_sensors {
+            let rule = argument(&format!("{}=PAT", self.heading));
+            let cure = format!("say which it stands for with --map {rule}");
+            return self.doubt(format!("{name} says on and off, but is no event"), culprit, &cure);
+        }
+        let message = format!("{name} says on and off, but every row would be read as an event");
+        let hint = format!(
+            "read it with --value-column {}; if it says something else, add {}",
+            argument(&self.flag_name),
+            self.field_or_ignore()
+        );
+        Fault::doubt(message, culprit, hint)
+    }
+
+    fn doubt(&self, message: String, culprit: &str, cure: &str) -> Fault {
+        let column = argument(&self.flag_name);
+        Fault::doubt(
+            message,
+            culprit,
+            format!("{cure}, or leave it out with --ignore-column {column}"),
+        )
+    }
+}
+
+/// `320 px` or a spreadsheet's `#DIV/0!`: a value that was meant to be read.
+fn is_amount(text: &str) -> bool {
+    let unit =
+        text.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '-'));
+    let is_short = unit.trim().chars().count() <= 3 && !unit.contains(|c: char| c.is_ascii_digit());
+    (text.starts_with(|c: char| c.is_ascii_digit())
+        && !unit.is_empty()
+        && is_short
+        && !text.contains('-'))
+        || (text.starts_with('#') && text.ends_with(['!', '?', '#']))
+}

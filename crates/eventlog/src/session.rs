@@ -1,0 +1,119 @@
+//! A log read whole, as one run for each of its sessions.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use jiff::ZonedDateTime;
+use kennel_ir::{Tick, TimedEvent};
+use kennel_text::{Diagnostic, Diagnostics};
+
+use crate::input::Input;
+use crate::merge::Merge;
+use crate::observation::Observation;
+use crate::options::Options;
+use crate::track::Track;
+
+/// One run of a dog, and what it was seen to do.
+#[derive(Clone, Debug, Default)]
+pub struct Session {
+    /// BORIS's observation, or the value under `--session-column`.
+    pub name: Option<String>,
+    /// From the session's own tick 0.
+    pub events: Vec<TimedEvent>,
+    /// The input and the line of each of the events.
+    pub event_lines: Vec<(Arc<str>, u32)>,
+    /// What the dog was seen to play.
+    pub observations: Vec<Observation>,
+    /// When nobody watched.
+    pub unseen: Vec<Unseen>,
+    /// The date of tick 0, if the log has dates.
+    pub start_date: Option<ZonedDateTime>,
+    /// See [`Log::stated_end`](crate::Log::stated_end).
+    pub stated_end: Option<Tick>,
+}
+
+/// A row `[unseen]`: nobody watched from there to the next row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unseen {
+    /// The tick of the row.
+    pub from: Tick,
+    /// The tick of the next row, if there is one.
+    pub to: Option<Tick>,
+    /// Whether no row comes before it, so that the dog was already running.
+    pub is_first_row: bool,
+    /// Its line.
+    pub line: u32,
+}
+
+impl Session {
+    /// Reads the inputs whole, and gives their sessions and the warnings. Sessions of one name in
+    /// several inputs are merged by time, and so are the inputs that name none.
+    pub fn read_all(
+        inputs: impl IntoIterator<Item = Input>,
+        options: &Options,
+    ) -> Result<(Vec<Self>, Diagnostics), Diagnostics> {
+        let (mut merge, options) =
+            (Merge::default(), Options { observations: true, ..options.clone() });
+        let opened = merge.open(inputs.into_iter().collect(), &options, true);
+        let sessions = opened.and_then(|()| Self::part(&mut merge));
+        merge.report_skipped();
+        match sessions {
+            Ok(sessions) => Ok((sessions, merge.take_warnings())),
+            Err(error) => Err(merge.after_warnings(error)),
+        }
+    }
+
+    fn part(merge: &mut Merge) -> Result<Vec<Self>, Diagnostic> {
+        let mut names = Vec::from_iter(merge.session_names().iter().map(|&it| Some(it.to_owned())));
+        // Beside one session, an input that names none belongs to it. Beside several, it is a run of its own.
+        let is_unnamed = |track: &Track| track.context.sessions.names.is_empty();
+        if names.is_empty() || (names.len() > 1 && merge.tracks.iter().any(is_unnamed)) {
+            names.push(None);
+        }
+        let places: foldhash::HashMap<_, _> = names.iter().flatten().zip(0..).collect();
+        let for_each_track = || Vec::from_iter(merge.tracks.iter().map(|_| VecDeque::new()));
+        let mut parts = Vec::from_iter(names.iter().map(|_| for_each_track()));
+        for (index, track) in merge.tracks.iter_mut().enumerate() {
+            for record in std::mem::take(&mut track.context.records) {
+                let name = track.context.sessions.names.get(record.session as usize);
+                parts[name.map_or(names.len() - 1, |name| places[name])][index].push_back(record);
+            }
+        }
+        let files = Vec::from_iter(merge.tracks.iter().map(|track| Arc::from(track.name.as_str())));
+        let mut sessions = Vec::new();
+        for (name, part) in names.into_iter().zip(parts) {
+            merge.tracks.iter_mut().zip(part).for_each(|(track, own)| track.context.records = own);
+            let mut session = Self { name, ..Self::default() };
+            merge.event_rows = Some(Vec::new());
+            merge.begin()?;
+            while !merge.is_over {
+                merge.read(&mut session.events, usize::MAX)?;
+            }
+            let rows = merge.event_rows.take().into_iter().flatten();
+            session.event_lines =
+                rows.map(|(track, line)| (Arc::clone(&files[track]), line)).collect();
+            session.add_observations(&std::mem::take(&mut merge.observations));
+            (session.start_date, session.stated_end) =
+                (merge.origin.date.clone(), merge.stated_end());
+            sessions.push(session);
+        }
+        merge.check_end().map(|()| sessions)
+    }
+
+    fn add_observations(&mut self, rows: &[Observation]) {
+        for (index, row) in rows.iter().enumerate() {
+            if !row.is_unseen() {
+                self.observations.push(row.clone());
+                continue;
+            }
+            let next_event = self.events.get(row.events_before as usize).map(|event| event.tick);
+            let next_note = rows.get(index + 1).map(|next| next.tick);
+            self.unseen.push(Unseen {
+                from: row.tick,
+                to: next_event.into_iter().chain(next_note).min(),
+                is_first_row: index == 0 && row.events_before == 0,
+                line: row.line,
+            });
+        }
+    }
+}

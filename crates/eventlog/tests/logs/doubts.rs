@@ -1,0 +1,145 @@
+//! A log that could mean two things is refused with the flag that settles it.
+
+use crate::{read, read_as};
+
+/// Each log, with `/` for a line break, its cause, a flag that the refusal names, and what it then gives.
+const DOUBTS: &[[&str; 4]] = &[
+    [
+        "tick,event,action/1,BALL,start/5,BALL,stop",
+        "`start` under `action`",
+        "value-column action",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,phase/1,BALL,State start/5,BALL,State stop",
+        "`phase` says on and off",
+        "value-column phase",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,level/1,BALL,HIGH/5,BALL,LOW",
+        "`level` says on and off",
+        "value-column level",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,notes/1,BALL,on/5,BALL,off",
+        "`notes` says on and off",
+        "value-column notes",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,state/1,BALL,1/5,BALL,0",
+        "`state` says on and off",
+        "value-column state",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,near/1,BALL,true/5,BALL,false",
+        "`near` says on and off",
+        "field-column near",
+        "1 BALL near=1; 5 BALL near=0",
+    ],
+    [
+        "tick,event,status/1,PAT,ok/5,HIT,ok",
+        "`ok` under `status`",
+        "ignore-column status",
+        "1 PAT; 5 HIT",
+    ],
+    ["tick,action/1,PAT", "is an event", "event-column action", "1 PAT"],
+    ["3300,PAT/9900,HIT", "`3300` has no unit", "time-unit ms", "33 PAT; 99 HIT"],
+    [
+        "10:00:00,923,PAT/10:00:02,123,LOUD",
+        "`923` may be the decimals",
+        "decimal-mark comma",
+        "0 PAT; 12 LOUD",
+    ],
+    [
+        "time,event/10:00:00,923,PAT/10:00:02,123,LOUD",
+        "`923` may be the decimals",
+        "decimal-mark comma",
+        "0 PAT; 12 LOUD",
+    ],
+    ["tick,event,played,played/1,PAT,WAG,BOW", "may be any of", "action-column 3", "1 PAT"],
+    ["tick,event/1,PAT,HIT/2,LOUD,HIT", "`HIT` would be lost", "ignore-column 3", "1 PAT; 2 LOUD"],
+    ["2s,BALL,320", "`320` would be lost", "ignore-column 3", "20 BALL"],
+    ["tick,event,size/2,BALL,320 px", "`320 px` under `size`", "ignore-column size", "2 BALL"],
+    [
+        "tick,event,size/1,BALL,big/2,BALL,5",
+        "text above it",
+        "ignore-column size",
+        "1 BALL; 2 BALL",
+    ],
+    [
+        "tick,event,duration/1,BALL,4",
+        "has no unit",
+        "duration-column duration",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    ["tick,event,stop/5,PAT,2", "ends before it begins", "field-column stop", "5 PAT stop=2"],
+    ["ms,event,len/0,TOUCH,50", "has no length", "duration-column len", "0 CLICK ms=50"],
+    ["sec,nanosec,event/1,500000000,PAT", "nanoseconds", "time-column sec+nanosec", "15 PAT"],
+    ["1 PAT on/2 PAT on/3 PAT off/4 PAT on", "on twice", "rows samples", "1 PAT; 4 PAT"],
+    ["Time (s),event/0,/1,PAT/2,PAT/3,PAT/4,", "a row for each frame", "rows frames", "10 PAT"],
+];
+
+#[test]
+fn each_doubt_names_its_cause_and_its_flag() {
+    for [log, cause, flag, events] in DOUBTS {
+        let log = log.replace('/', "\n");
+        read(&log).fails(cause).fails(&format!("--{}", flag.split(' ').next().unwrap()));
+        read_as(&log, flag).is(events);
+    }
+}
+
+#[test]
+fn a_hint_is_safe_to_paste_into_a_shell() {
+    read("tick,event,it's $1\n1,PAT,stop\n").fails(&kennel_text::Shell::NATIVE.quote("it's $1"));
+}
+
+#[test]
+fn a_log_of_which_nothing_is_left_is_refused() {
+    read_as("1 head\n2 chin\n", "only-mapped").fails("nothing is left").fails("`head`, `chin`");
+    read("tick,event,status\n1,head,ok\n").fails("nothing is left").fails("`ok`");
+    read("1 play WAG\n").fails("only `match` and `fit`");
+    read("tick,ball\n1,0\n2,0\n").fails("nothing is left");
+    read_as("oops\n", "skip-bad").fails("nothing is left");
+    read("tick,event\n").is("");
+    read("# kennel: until 90\n").is("");
+}
+
+#[test]
+fn a_first_row_is_no_header() {
+    read_as("3300, s\n9900, s\n", "map s=PAT").fails("`3300` has no unit");
+    read_as("3300, s\n9900, s\n", "map s=PAT; time-unit ms").is("33 PAT; 99 PAT");
+}
+
+#[test]
+fn the_row_names_of_r_go_with_a_named_column() {
+    for table in [
+        "\"seconds\",\"what\"\n\"1\",1,\"head touch\"\n\"2\",2,\"HIT\"\n",
+        "\"what\" \"seconds\"\n\"1\" \"head touch\" 1\n\"2\" \"HIT\" 2\n",
+        "seconds\twhat\n1\t1\thead touch\n2\t2\tHIT\n",
+        "seconds,what\n1,1,head touch\n2,2,HIT\n",
+    ] {
+        read_as(table, "event-column what; map head touch=PAT").is("10 PAT; 20 HIT");
+    }
+    for column in ["2", "3"] {
+        read_as("seconds\twhat\n1\t1\tPAT\n", &format!("event-column {column}")).is("10 PAT");
+    }
+}
+
+#[test]
+fn the_files_of_other_tools_say_what_to_export() {
+    read(format!(r#"{{"time_format": "hh:mm:ss", "project_name": "{}"}}"#, "x".repeat(70_000)))
+        .fails("a BORIS project")
+        .fails("Export events");
+    read("<?xml version=\"1.0\"?>\n<ANNOTATION_DOCUMENT AUTHOR=\"\">\n")
+        .fails("Tab-delimited Text");
+    for line in [
+        "[INFO ] [openhab.event.ItemStateChangedEvent ] - Item 'Dock' changed from OFF to ON",
+        "[vent.ItemStateChangedEvent] - Dock changed from OFF to ON",
+    ] {
+        read(format!("2024-05-01 10:00:00.123 {line}\n")).fails("an openHAB log");
+    }
+}

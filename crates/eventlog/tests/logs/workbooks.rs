@@ -1,0 +1,24 @@
+use crate::{fixture, read, read_as};
+
+#[test]
+fn cells_of_time_read_as_they_are_shown() {
+    for file in ["times.xlsx", "times.ods"] {
+        for sheet in ["seconds", "Clock", "stopwatch", "4"] {
+            read_as(fixture(file), &format!("sheet {sheet}")).is("0 PAT; 12 HIT");
+        }
+        read(fixture(file)).fails("`seconds`, `clock`").fails("--sheet seconds");
+        read_as(fixture(file), "sheet day").fails("no sheet `day`");
+    }
+}
+
+#[test]
+fn a_page_of_notes_is_no_sheet_of_data() {
+    read_as(fixture("../recordings/boris-7.xlsx"), "map stroke=PAT")
+        .is("20 PAT; 60 BALL; 72 LOUD; 90 BALL_LOST");
+}
+
+#[test]
+fn a_damaged_workbook_is_refused() {
+    let workbook = fixture("times.xlsx");
+    read(&workbook[..workbook.len() / 2]).fails("cannot be read as a workbook");
+}
