@@ -10,7 +10,7 @@ fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 /// Files, and the text that each holds.
 fn files() -> Vec<(Vec<u8>, &'static str)> {
     let (wide, western) = ("if PAT // 犬→🐕\ngoto 1\n", "if PAT // don’t “café”\ngoto 1\n");
-    let kana = "if PAT // あたまをなでると、しっぽをふる表\ngoto 1\n";
+    let kana = "if PAT // 頭をなでると尻尾を振る\ngoto 1\n";
     let windows = |text: &str| text.replace('\n', "\r\n");
     vec![
         (wide.into(), wide),
