@@ -11,7 +11,8 @@ use crate::Reply;
 
 /// What follows `bind`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Rebinding {
+pub enum Rebinding {
+    /// Binds a condition.
     Add(Binding),
     /// Takes back the session's bindings of this condition.
     Clear(EventName),
@@ -57,7 +58,7 @@ pub(crate) fn list(dog: &Dog, bindings: &[Binding]) -> Reply {
     let program = dog.engine().setup().program();
     let unbound = by_number(program.nodes().flat_map(|node| program.unbound(node)));
     let listing = Listing { bindings: bindings.to_vec(), unbound };
-    let mut reply = Reply::new(serde_json::to_value(&listing).expect("names fit JSON"));
+    let mut reply = Reply::new(&listing);
     reply.row("bound", bindings.iter().map(Binding::to_string));
     reply.row("unbound", listing.unbound.iter().map(|&name| name.to_owned()));
     match reply.lines.is_empty() {

@@ -6,12 +6,12 @@ use kennel_dog::Dog;
 use kennel_dog::history::Breakpoint;
 use kennel_ir::{Action, Comparison, StateName, Trigger};
 use kennel_text::{Diagnostic, counted, did_you_mean};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::names::{Names, chosen_files};
 use crate::reply::Emphasis::Plain;
 use crate::reply::Reply;
-use crate::words::{Place, place, split_word};
+use crate::words::{file_and_state, split_word};
 
 pub(crate) const KINDS: [&str; 5] = ["state", "action", "event", "evolution", "if"];
 
@@ -30,7 +30,43 @@ struct Entry {
     is_enabled: bool,
 }
 
+/// A breakpoint as `breakpoints` lists it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct NumberedBreakpoint {
+    /// From 1.
+    pub number: usize,
+    /// What follows `break`.
+    pub on: String,
+    /// Whether it can be hit.
+    pub enabled: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum BreakpointRecord {
+    Breakpoint { number: usize, on: String },
+    Breakpoints { breakpoints: Vec<NumberedBreakpoint> },
+    Deleted { numbers: BTreeSet<usize> },
+}
+
 impl Breakpoints {
+    /// One that reads a number which the pet no longer has is left out.
+    pub(crate) fn restore(listed: &[NumberedBreakpoint], names: &Names) -> Self {
+        let entry = |listed: &NumberedBreakpoint| {
+            let breakpoint = parse(&listed.on, names).ok()?;
+            Some((listed.number, Entry { breakpoint, is_enabled: listed.enabled }))
+        };
+        let by_number = BTreeMap::from_iter(listed.iter().filter_map(entry));
+        Self { made: by_number.keys().copied().max().unwrap_or(0), by_number }
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = (NumberedBreakpoint, Breakpoint)> {
+        self.by_number.iter().map(|(&number, &Entry { breakpoint, is_enabled: enabled })| {
+            (NumberedBreakpoint { number, on: breakpoint.to_string(), enabled }, breakpoint)
+        })
+    }
+
     /// Those that can be hit, with their numbers. A hit names one by its place here.
     pub(crate) fn enabled(&self) -> impl Iterator<Item = (usize, Breakpoint)> {
         let enabled = self.by_number.iter().filter(|(_, entry)| entry.is_enabled);
@@ -41,30 +77,29 @@ impl Breakpoints {
     pub(crate) fn add(&mut self, breakpoint: Breakpoint, dog: &Dog) -> Reply {
         self.made += 1;
         self.by_number.insert(self.made, Entry { breakpoint, is_enabled: true });
-        let record =
-            json!({"type": "breakpoint", "number": self.made, "on": breakpoint.to_string()});
+        let record = BreakpointRecord::Breakpoint { number: self.made, on: breakpoint.to_string() };
         let reply = Reply::new(record).with_warning(warning(breakpoint, dog));
         reply.with_line(format_args!("Breakpoint {}: {breakpoint}", self.made))
     }
 
     pub(crate) fn list(&self) -> Reply {
-        let (mut reply, mut all) = (Reply::new(Value::Null), Vec::new());
-        for (number, Entry { breakpoint, is_enabled }) in &self.by_number {
-            let remark = if *is_enabled { "" } else { "  (disabled)" };
-            reply.line(Plain, format_args!("{number:>3}  {breakpoint}{remark}"));
-            all.push(
-                json!({"number": number, "on": breakpoint.to_string(), "enabled": is_enabled}),
-            );
+        let breakpoints = Vec::from_iter(self.all().map(|(listed, _)| listed));
+        let mut reply = Reply::default();
+        for NumberedBreakpoint { number, on, enabled } in &breakpoints {
+            let remark = if *enabled { "" } else { "  (disabled)" };
+            reply.line(Plain, format_args!("{number:>3}  {on}{remark}"));
         }
-        reply.record = json!({"type": "breakpoints", "breakpoints": all});
-        if all.is_empty() { reply.with_line("No breakpoints.") } else { reply }
+        if breakpoints.is_empty() {
+            reply.line(Plain, "No breakpoints.");
+        }
+        reply.with_record(BreakpointRecord::Breakpoints { breakpoints })
     }
 
     pub(crate) fn delete(&mut self, numbers: &[usize]) -> Result<Reply, Diagnostic> {
         let numbers = self.named(numbers)?;
         self.by_number.retain(|number, _| !numbers.contains(number));
         let text = format!("Deleted {}.", counted(numbers.len(), "breakpoint"));
-        Ok(Reply::new(json!({"type": "deleted", "numbers": numbers})).with_line(text))
+        Ok(Reply::new(BreakpointRecord::Deleted { numbers }).with_line(text))
     }
 
     pub(crate) fn set_enabled(
@@ -96,7 +131,9 @@ pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic>
     let condition = |text| condition(text, names);
     // Without its keyword, a word is a state only if the files have one of that name.
     let is_known = |it: &Breakpoint| match *it {
-        Breakpoint::NamedState { state, .. } => names.states("").contains(&StateName::Word(state)),
+        Breakpoint::State { state: state @ StateName::Word(_), .. } => {
+            names.states("").contains(&state)
+        }
         _ => true,
     };
     let missing = |example| {
@@ -125,8 +162,8 @@ pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic>
 }
 
 fn state(text: &str, names: &Names) -> Result<Option<Breakpoint>, Diagnostic> {
-    let Place { file, state } = place(text, &names.files())?;
-    Ok(state.map(|state| Breakpoint::state(file, state)))
+    let (file, state) = file_and_state(text, &names.files())?;
+    Ok(state.map(|state| Breakpoint::State { file, state }))
 }
 
 fn condition(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic> {
@@ -147,7 +184,7 @@ fn condition(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic> {
 fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
     let (names, is_bare) = (Names::of(dog), dog.growth().is_none());
     let (message, hint) = match breakpoint {
-        _ if let Some((file, state)) = breakpoint.as_state() => {
+        Breakpoint::State { file, state } => {
             let files = match file.map(|_| chosen_files(dog, file)) {
                 Some(Ok(files)) => files,
                 Some(Err(error)) => {
@@ -159,8 +196,8 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
             let enters =
                 |arc: &kennel_ir::Arc, id| arc.target == id || arc.target_name() == StateName::Any;
             let is_entered = tables().any(|it| {
-                let id = it.id_of(state).filter(|_| state != StateName::Any);
-                id.is_some_and(|id| it.arcs().any(|arc| enters(arc, id)))
+                let id = it.id_of(state);
+                id.is_some_and(|id| state == StateName::Any || it.arcs().any(|arc| enters(arc, id)))
             });
             let typed = state.to_string();
             let hint = did_you_mean(

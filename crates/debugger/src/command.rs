@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use kennel_dog::history::Breakpoint;
-use kennel_dog::{Input, Reading};
+use kennel_dog::history::{Breakpoint, Change};
+use kennel_dog::{Input, Reading, Repertoire};
 use kennel_eventlog::parse_event;
-use kennel_ir::{Event, NamePattern, Symbol, Tick};
+use kennel_ir::{Event, StateName, Step, Symbol, Tick};
+use kennel_matching::{Goal, Preference};
 use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
 use crate::bind::Rebinding;
@@ -13,60 +14,102 @@ use crate::breakpoints;
 use crate::help::{TOPICS, Topic, Verb};
 use crate::names::Names;
 
-use crate::words::{Place, file_name, place, split_word};
+use crate::words::{count, file_and_state, file_name, split_word};
 
 /// In a behavior file, `goto` names a state.
 pub(crate) const GOTO_HINT: &str =
     "`goto` seeks to a tick here; `set state N` puts a file in a state.";
 
+/// What a line means. A host with buttons makes these itself.
 #[derive(Clone, Debug)]
-pub(crate) enum Command {
+pub enum Command {
+    /// Changes the position.
     Move(Motion),
     /// `seek` under a name that may mislead.
     Goto(Motion),
+    /// Reads the files again.
     Reload,
     /// With nothing, it lists the bindings.
     Bind(Option<Rebinding>),
-    Force(Input),
+    /// Forces an arc, or ends a force.
+    Force(Change),
+    /// Sets a breakpoint.
     Break(Breakpoint),
+    /// Lists the breakpoints.
     Breakpoints,
-    /// With no numbers, these three mean all.
+    /// Deletes the breakpoints with these numbers. With no numbers, this and the next two mean all.
     Delete(Vec<usize>),
+    /// Sets breakpoints aside.
     Disable(Vec<usize>),
+    /// Takes them up again.
     Enable(Vec<usize>),
+    /// Shows all that the dog is.
     Where,
+    /// Shows one number.
     Print(Reading),
+    /// Explains the last event of one file, or of all.
     Why(Option<Symbol>),
-    Find(kennel_matching::Goal, kennel_matching::Preference),
-    List(Place),
+    /// Shows the way to a goal.
+    Find(Goal, Preference),
+    /// Takes the way to the goal of the last `find`.
+    Follow,
+    /// Shows a state, or the present one, of one file or of all.
+    List(Option<Symbol>, Option<StateName>),
+    /// Shows weights.
     Weights(Scope),
+    /// Writes a log or a scenario.
     Save(Option<PathBuf>),
+    /// Explains one command, or lists all.
     Help(Option<&'static Topic>),
+    /// Ends the session.
     Quit,
 }
 
 /// A command that ends in a stop.
 #[derive(Clone, Debug)]
-pub(crate) enum Motion {
+pub enum Motion {
+    /// Applies an input, and plays its tick out.
     Apply(Input),
+    /// Applies an input, and stops after the first transition from there.
     NextAfter(Input),
+    /// Lets this much time pass.
     Tick(Tick),
+    /// As [`Tick`](Self::Tick), for a clock: it stops at a breakpoint, and at the end of the log.
+    Clock {
+        /// How much time.
+        ticks: Tick,
+        /// Whether it also stops when the personality changes.
+        stops_at_evolution: bool,
+    },
+    /// Plays to the end of a later tick.
     Until(Tick),
+    /// Goes this many transitions on.
     Next(u64),
+    /// Goes this many transitions back.
     Back(u64),
+    /// Runs to a breakpoint.
     Continue,
+    /// Runs back to a breakpoint.
     Reverse,
+    /// Goes to the start.
     Restart,
+    /// Runs from the start to a breakpoint.
     Run,
+    /// Jumps to the end of a tick.
     Seek(Tick),
+    /// Jumps to just after the nth, from 1, of those steps of a tick that the function counts.
+    SeekStep(Tick, usize, fn(&Step, &Repertoire) -> bool),
+    /// Jumps to the end.
     SeekEnd,
+    /// Jumps ahead by this much.
     SeekLater(Tick),
+    /// Jumps back by this much.
     SeekEarlier(Tick),
 }
 
 /// Which weights are wanted.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Scope {
+pub enum Scope {
     /// The choices of the present states, and all that has been learned.
     Notable,
     /// Every choice of a file, or of all.
@@ -80,6 +123,7 @@ impl Command {
             self,
             Self::Bind(_)
                 | Self::Force(_)
+                | Self::Follow
                 | Self::Break(_)
                 | Self::Delete(_)
                 | Self::Save(_)
@@ -152,15 +196,7 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
         Verb::Reverse => alone(Command::Move(Motion::Reverse))?,
         Verb::Seek => Command::Move(seek(rest)?),
         Verb::Restart => alone(Command::Move(Motion::Restart))?,
-        Verb::Force => {
-            Command::Force(match rest.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
-                Some(name) => Input::ForceAction(NamePattern::exact(name)),
-                None if rest.chars().all(|c| c.is_ascii_digit() || "+-.".contains(c)) => {
-                    Input::force(count::<usize>(rest)? - 1)
-                }
-                None => Input::ForceAction(NamePattern::new(rest)),
-            })
-        }
+        Verb::Force => Command::Force(crate::force::parse(rest, names)?),
         Verb::Break | Verb::Breakpoints if rest.is_empty() => Command::Breakpoints,
         Verb::Break => Command::Break(breakpoints::parse(rest, names)?),
         Verb::Breakpoints if "breakpoints".starts_with(rest) => Command::Breakpoints,
@@ -174,14 +210,17 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
         Verb::Find => {
             crate::find::parse(rest).map(|(goal, preference)| Command::Find(goal, preference))?
         }
-        Verb::List => Command::List(place(rest, &names.files())?),
+        Verb::Follow => alone(Command::Follow)?,
+        Verb::List => {
+            file_and_state(rest, &names.files()).map(|(file, state)| Command::List(file, state))?
+        }
         Verb::Weights => Command::Weights(match given {
             None => Scope::Notable,
             Some(name) => Scope::All((name != "all").then(|| file_name(name))),
         }),
         Verb::Bind => Command::Bind(given.map(Rebinding::parse).transpose()?),
         Verb::Reload => alone(Command::Reload)?,
-        Verb::Save => Command::Save(given.map(|path| path.trim_matches(['"', '\'']).into())),
+        Verb::Save => Command::Save(given.map(path)),
         Verb::Help => Command::Help(given.map(topic).transpose()?),
         Verb::Quit => alone(Command::Quit)?,
     })
@@ -219,12 +258,10 @@ fn topic(name: &str) -> Result<&'static Topic, Diagnostic> {
     })
 }
 
-/// A number from 1 up.
-fn count<T: std::str::FromStr + Default + PartialEq>(text: &str) -> Result<T, Diagnostic> {
-    text.parse().ok().filter(|count| *count != T::default()).ok_or_else(|| match text {
-        "" => Diagnostic::error("the number is missing"),
-        _ => Diagnostic::error(format!("`{text}` is not a number from 1 up")),
-    })
+/// Quotes are read as a shell reads them. Without any, spaces and backslashes are part of the path.
+fn path(text: &str) -> PathBuf {
+    let words = shlex::split(text).filter(|_| text.starts_with(['"', '\'']));
+    words.map_or_else(|| text.to_owned(), |words| words.join(" ")).into()
 }
 
 fn numbers(text: &str) -> Result<Vec<usize>, Diagnostic> {

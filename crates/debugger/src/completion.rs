@@ -26,6 +26,7 @@ impl Completer {
             }
             (Some(Verb::Break), []) => owned(KINDS),
             (Some(Verb::Force), []) => owned(names.choosable_actions()),
+            (Some(Verb::Force), ["line"]) => owned(names.files()),
             (Some(Verb::Set), []) => owned(names.numbers().chain(["state"])),
             (Some(Verb::Break), ["action"]) => owned(names.actions()),
             (Some(Verb::Break), ["if"]) | (Some(Verb::Print), []) => owned(names.readings()),

@@ -5,7 +5,6 @@ use kennel_text::{Diagnostic, Diagnostics};
 
 /// Why a command did nothing. The session goes on.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Error {
     /// The line is no command. A caller that knows where the line came from can add its place.
     NotUnderstood(Diagnostic),

@@ -1,12 +1,13 @@
-//! `find`: the way from here to a state or an action.
+//! `find` and `follow`: the way from here to a state or an action.
 
 use std::ops::ControlFlow;
 
-use kennel_dog::history::History;
-use kennel_ir::NamePattern;
-use kennel_matching::{Goal, Preference};
+use kennel_dog::history::{Change, History};
+use kennel_dog::{Move, Observer};
+use kennel_ir::{NamePattern, Tick};
+use kennel_matching::{Goal, Preference, Route};
 use kennel_text::Diagnostic;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::words::split_word;
 use crate::{Emphasis, Error, Reply};
@@ -35,11 +36,21 @@ pub(crate) fn parse(text: &str) -> Result<(Goal, Preference), Diagnostic> {
     Ok((goal, if likeliest.is_empty() { Preference::FewestEvents } else { Preference::Likeliest }))
 }
 
-pub(crate) fn reply(
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "find")]
+struct FindRecord<T> {
+    tick: Tick,
+    commands: Vec<String>,
+    #[serde(flatten)]
+    finding: T,
+}
+
+/// The reply, and the way if there is one.
+pub(crate) fn search(
     history: &History,
     goal: &Goal,
     preference: Preference,
-) -> Result<Reply, Error> {
+) -> Result<(Reply, Option<Route>), Error> {
     let progress = &mut |_: &str, _| match history.is_interrupted() {
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
@@ -53,19 +64,45 @@ pub(crate) fn reply(
         })?;
     let moves = finding.route.iter().flat_map(|route| &route.moves);
     let commands = Vec::from_iter(moves.map(ToString::to_string));
-    let mut reply =
-        Reply::new(json!({"type": "find", "tick": history.dog().now(), "commands": commands}));
-    if let Some((record, found)) =
-        reply.record.as_object_mut().zip(finding.record(None).as_object_mut())
-    {
-        record.append(found);
-    }
+    let tick = history.dog().now();
+    let record = FindRecord { tick, commands: commands.clone(), finding: finding.record(None) };
+    let mut reply = Reply::new(record);
     finding.lines(goal).iter().for_each(|line| reply.line(Emphasis::Plain, line));
-    if finding.route.is_some_and(|route| !route.steps.is_empty()) {
+    if let Some(route) = finding.route.as_ref().filter(|route| !route.steps.is_empty()) {
+        reply.has_way = true;
         reply.row("commands", commands);
-        if history.next_input().is_some() {
-            reply.line(Emphasis::Notice, "This leaves out the events that are still to come.");
+        if is_spoiled(history, route) {
+            reply.line(
+                Emphasis::Notice,
+                "Events are still to come on the way. `follow` drops them.",
+            );
         }
     }
-    Ok(reply)
+    Ok((reply, finding.route))
+}
+
+fn is_spoiled(history: &History, route: &Route) -> bool {
+    history.next_input().is_some_and(|tick| tick <= route.end)
+}
+
+/// Takes a way that was found from the present position. Returns a note on what it has dropped.
+pub(crate) fn follow(
+    history: &mut History,
+    route: &Route,
+    observer: Observer<'_>,
+) -> Result<Option<String>, Diagnostic> {
+    let is_spoiled = is_spoiled(history, route);
+    history.apply(Change::Unforce, observer)?;
+    if is_spoiled {
+        history.apply(Change::SkipLog(route.end), observer)?;
+    }
+    for next in route.moves.iter().cloned() {
+        match next {
+            Move::Until(tick) => _ = history.advance(tick, observer),
+            Move::Apply(input) => history.apply(input.into(), observer)?,
+            Move::NextAfter(input) => _ = history.step_after(input, observer)?,
+            _ => _ = history.step(1, observer),
+        }
+    }
+    Ok(is_spoiled.then(|| format!("the events up to tick {} were dropped", route.end.0)))
 }

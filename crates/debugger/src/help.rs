@@ -3,7 +3,6 @@
 use kennel_dog::history::History;
 use kennel_text::counted;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::reply::Emphasis::{Faint, Plain, Strong};
 use crate::reply::Reply;
@@ -32,6 +31,7 @@ pub(crate) enum Verb {
     Print,
     Why,
     Find,
+    Follow,
     List,
     Weights,
     Bind,
@@ -41,8 +41,9 @@ pub(crate) enum Verb {
     Quit,
 }
 
+/// One command, as `help` explains it.
 #[derive(Debug, Serialize)]
-pub(crate) struct Topic {
+pub struct Topic {
     #[serde(skip)]
     pub(crate) verb: Verb,
     pub(crate) name: &'static str,
@@ -104,10 +105,13 @@ pub(crate) const TOPICS: &[Topic] = &[
         "What you did by hand happens again as you go forward.",
     ]),
     topic(Verb::Run, ["run", ""], &["r"], ["restart, and then continue", ""]),
-    topic(Verb::Force, ["force", "K|ACTION"], &[], [
+    topic(Verb::Force, ["force", "K|ACTION|line N"], &[], [
         "make the next choice take its Kth arc, or play ACTION",
         "A choice is a pattern with two or more arcs to draw from, in any file.\n\
-         `list` numbers them, from 1. Like an event, this starts a new future.",
+         `list` numbers them, from 1. Like an event, this starts a new future.\n\
+         force line b_at:41       the arc on that line, whenever its choice comes\n\
+         force 2 line b_at:40     the second arc of the choice on that line\n\
+         force nothing            ends a force that has not applied",
     ]),
     topic(Verb::Set, ["set", "NAME VALUE"], &[], [
         "change a gauge, or put a file in a state",
@@ -158,6 +162,10 @@ pub(crate) const TOPICS: &[Topic] = &[
         "`find state 30`, `find state b_at:30` or `find action WAG` gives the fewest\n\
          events, and with `likeliest` the best odds. It moves nothing.",
     ]),
+    topic(Verb::Follow, ["follow", ""], &[], [
+        "take the way to the goal of the last `find`",
+        "It forces the draws, and drops the events that would come in between.",
+    ]),
     topic(Verb::List, ["list", "[FILE] [STATE]"], &["l"], [
         "show what the present state reacts to",
         "Each choice has its arcs numbered for `force`, with their odds as they are now.",
@@ -193,9 +201,15 @@ impl Topic {
     }
 }
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "help")]
+struct HelpRecord {
+    commands: &'static [Topic],
+}
+
 pub(crate) fn reply(topic: Option<&'static Topic>) -> Reply {
     let topics = topic.map_or(TOPICS, std::slice::from_ref);
-    let mut reply = Reply::new(json!({"type": "help", "commands": topics}));
+    let mut reply = Reply::new(HelpRecord { commands: topics });
     for it in topics {
         reply.line(Plain, format_args!("{:21}  {}", it.usage(), it.summary));
     }
@@ -220,7 +234,7 @@ pub(crate) fn welcome(history: &History) -> Reply {
     let log = log.end().map_or("no log".to_owned(), |end| {
         format!("a log of {} to tick {}", counted(log.events(), "event"), end.0)
     });
-    let mut reply = Reply::new(json!(null));
+    let mut reply = Reply::default();
     reply.line(Strong, format_args!("{subject}, seed {}, {log}", dog.engine().seed()));
     reply.line(Faint, "Type an event such as PAT, or `help` for the commands.");
     reply

@@ -26,21 +26,31 @@ mod debugger;
 mod error;
 mod excerpt;
 mod find;
+mod force;
 mod help;
 mod list;
 mod names;
 mod origin;
 mod reply;
 mod save;
+mod session;
 mod status;
 mod stop;
+mod travel;
 mod why;
 mod words;
 
+pub use bind::Rebinding;
+pub use breakpoints::NumberedBreakpoint;
+pub use command::{Command, Motion, Scope};
 pub use completion::Completer;
 pub use debugger::Debugger;
 pub use error::Error;
+pub use force::describe as describe_force;
+pub use help::Topic;
 pub use reply::{Effect, Emphasis, Reply, ReplyLine};
+pub use save::seed_of_log;
+pub use session::Session;
 
 #[cfg(test)]
 mod tests;

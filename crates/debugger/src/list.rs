@@ -1,23 +1,73 @@
 //! `list` and `weights`: the files as they stand, with what has been learned.
 
-use kennel_dog::{Dog, JsonTrace};
-use kennel_ir::{ArcId, FileId, PatternId, StateId, StateName, Weight};
+use kennel_dog::Dog;
+use kennel_ir::{Action, ArcId, FileId, PatternId, StateId, StateName, Symbol, Weight};
 use kennel_text::Diagnostic;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::command::Scope;
 use crate::excerpt::Excerpt;
 use crate::names::chosen_files;
 use crate::reply::Emphasis::{Faint, Plain, Strong};
 use crate::reply::Reply;
-use crate::words::Place;
 
-pub(crate) fn states(dog: &Dog, place: Place) -> Result<Reply, Diagnostic> {
-    let (mut reply, mut records) = (Reply::new(Value::Null), Vec::new());
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum ListRecord {
+    List { files: Vec<StateRecord> },
+    Weights { choices: Vec<PatternRecord>, credit: Option<CreditedArc> },
+}
+
+#[derive(Serialize)]
+struct StateRecord {
+    file: Symbol,
+    state: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state_name: Option<&'static str>,
+    patterns: Vec<PatternRecord>,
+}
+
+/// As `kennel table` has it, with its place, and with `learned` as it is now.
+#[derive(Serialize)]
+struct PatternRecord {
+    file: Symbol,
+    state: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state_name: Option<&'static str>,
+    line: u32,
+    condition: String,
+    arcs: Vec<ArcRecord>,
+}
+
+#[derive(Serialize)]
+struct ArcRecord {
+    weight: Weight,
+    learned: Option<Weight>,
+    action: Option<Action>,
+    goto: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goto_name: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guard: Option<String>,
+}
+
+#[derive(Serialize)]
+struct CreditedArc {
+    file: Symbol,
+    line: u32,
+    action: Option<Action>,
+}
+
+pub(crate) fn states(
+    dog: &Dog,
+    only: Option<Symbol>,
+    wanted: Option<StateName>,
+) -> Result<Reply, Diagnostic> {
+    let (mut reply, mut records) = (Reply::default(), Vec::new());
     let program = dog.engine().setup().program();
-    for file in chosen_files(dog, place.file)? {
+    for file in chosen_files(dog, only)? {
         let table = dog.tables().file(file);
-        let Some(state) = place.state.map_or(Some(dog.engine().state(file)), |it| table.id_of(it))
+        let Some(state) = wanted.map_or(Some(dog.engine().state(file)), |it| table.id_of(it))
         else {
             continue;
         };
@@ -31,12 +81,11 @@ pub(crate) fn states(dog: &Dog, place: Place) -> Result<Reply, Diagnostic> {
             None => continue,
         };
         write_state(dog, file, state, &patterns, &mut reply);
-        let patterns: Value = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
-        let name = dog.tables().file(file).name;
-        let record = json!({"file": name, "state": state, "patterns": patterns});
-        records.push(JsonTrace::with_names(record, &[("state", table.name_of(state))]));
+        let patterns = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
+        let state_name = table.name_of(state).word();
+        records.push(StateRecord { file: table.name, state, state_name, patterns });
     }
-    if let Some(state) = place.state.filter(|_| records.is_empty()) {
+    if let Some(state) = wanted.filter(|_| records.is_empty()) {
         let names = dog
             .tables()
             .files()
@@ -46,8 +95,7 @@ pub(crate) fn states(dog: &Dog, place: Place) -> Result<Reply, Diagnostic> {
             .into_iter()
             .fold(Diagnostic::error(format!("there is no state {state}")), Diagnostic::hint));
     }
-    reply.record = json!({"type": "list", "files": records});
-    Ok(reply)
+    Ok(reply.with_record(ListRecord::List { files: records }))
 }
 
 fn write_state(dog: &Dog, file: FileId, state: StateId, patterns: &[PatternId], reply: &mut Reply) {
@@ -109,12 +157,12 @@ pub(crate) fn weights(dog: &Dog, scope: Scope) -> Result<Reply, Diagnostic> {
         }
     };
     let patterns: Vec<_> = tables.patterns().filter(is_wanted).collect();
-    let records: Value = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
+    let choices = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
     let credit = praised.map(|arc| {
         let file = tables.file(tables.file_of(tables.pattern_of(arc))).name;
-        json!({"file": file, "line": tables.arc(arc).span.line, "action": tables.arc(arc).action})
+        CreditedArc { file, line: tables.arc(arc).span.line, action: tables.arc(arc).action }
     });
-    let mut reply = Reply::new(json!({"type": "weights", "choices": records, "credit": credit}));
+    let mut reply = Reply::new(ListRecord::Weights { choices, credit });
     patterns.iter().for_each(|&pattern| write_weights(dog, pattern, praised, &mut reply));
     match scope {
         _ if !patterns.is_empty() => {}
@@ -156,23 +204,22 @@ fn is_choice(dog: &Dog, pattern: PatternId) -> bool {
     weights_of(dog, pattern).iter().filter(|&&weight| weight != Weight::ZERO).count() > 1
 }
 
-/// As `kennel table` has it, with its place, and with `learned` as it is now.
-fn pattern_record(dog: &Dog, pattern: PatternId) -> Value {
-    let tables = dog.tables();
-    let arcs = tables.arcs_of(pattern).map(|(id, arc)| {
-        let learned = Some(dog.weights()[id.index()]).filter(|&weight| weight != arc.instinct);
-        let mut record = json!({"weight": arc.instinct, "learned": learned, "action": arc.action, "goto": arc.target});
-        if let Some(guard) = tables.pattern(pattern).guard_text(id.index() - tables.arc_range(pattern).start) {
-            record["guard"] = guard.into();
-        }
-        JsonTrace::with_names(record, &[("goto", arc.target_name())])
+fn pattern_record(dog: &Dog, id: PatternId) -> PatternRecord {
+    let (tables, pattern) = (dog.tables(), dog.tables().pattern(id));
+    let arcs = tables.arcs_of(id).enumerate().map(|(at, (id, arc))| ArcRecord {
+        weight: arc.instinct,
+        learned: Some(dog.weights()[id.index()]).filter(|&weight| weight != arc.instinct),
+        action: arc.action,
+        goto: arc.target,
+        goto_name: arc.target_name().word(),
+        guard: pattern.guard_text(at),
     });
-    let record = json!({
-        "file": tables.file(tables.file_of(pattern)).name,
-        "state": tables.state_of(pattern).id,
-        "line": tables.pattern(pattern).span.line,
-        "condition": tables.pattern(pattern).condition.to_string(),
-        "arcs": arcs.collect::<Value>(),
-    });
-    JsonTrace::with_names(record, &[("state", tables.state_of(pattern).name)])
+    PatternRecord {
+        file: tables.file(tables.file_of(id)).name,
+        state: tables.state_of(id).id,
+        state_name: tables.state_of(id).name.word(),
+        line: pattern.span.line,
+        condition: pattern.condition.to_string(),
+        arcs: arcs.collect(),
+    }
 }

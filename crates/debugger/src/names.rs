@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use kennel_dog::{Dog, Reading, Repertoire};
-use kennel_ir::{FileId, KnownEvents, StateName, Symbol};
+use kennel_ir::{FileId, KnownEvents, StateName, Symbol, Tables};
 use kennel_text::{Diagnostic, did_you_mean};
 
 /// Cheap to make and to clone: a list is worked out only when it is asked for.
@@ -22,6 +22,10 @@ impl Names {
     /// Keeps up with a dog that may have changed its files.
     pub(crate) fn following(&self, dog: &Dog) -> Self {
         if Arc::ptr_eq(&self.repertoire, dog.repertoire()) { self.clone() } else { Self::of(dog) }
+    }
+
+    pub(crate) fn tables(&self) -> &Tables {
+        self.repertoire.tables()
     }
 
     pub(crate) fn events(&self) -> &KnownEvents {

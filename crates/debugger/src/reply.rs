@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
+use kennel_dog::history::Stop;
 use kennel_text::{Diagnostic, Diagnostics, printable};
 use serde::Serialize;
 use serde_json::Value;
@@ -12,7 +13,6 @@ const WIDTH: usize = 79;
 
 /// What a command answers: one record for scripts, and lines for people.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Reply {
     /// What `kennel step --format json` prints. It is null if the command has no answer.
     pub record: Value,
@@ -22,13 +22,17 @@ pub struct Reply {
     pub warnings: Diagnostics,
     /// What else the command did.
     pub notes: Vec<String>,
+    /// Why it ended where it did, if it moved.
+    pub stop: Option<Stop>,
+    /// Whether it has found a way, which `follow` would take.
+    pub has_way: bool,
     /// What is left for the caller to do.
     pub effect: Effect,
 }
 
 /// One line of a [`Reply`], with no control characters.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ReplyLine {
     /// Its columns line up in a fixed-width font.
     pub text: String,
@@ -38,8 +42,8 @@ pub struct ReplyLine {
 
 /// How a line stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Emphasis {
     /// Not at all.
     Plain,
@@ -55,7 +59,6 @@ pub enum Emphasis {
 
 /// What a command leaves to its caller.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Effect {
     /// Nothing.
     #[default]
@@ -76,8 +79,12 @@ pub enum Effect {
 }
 
 impl Reply {
-    pub(crate) fn new(record: Value) -> Self {
-        Self { record, ..Self::default() }
+    pub(crate) fn new(record: impl Serialize) -> Self {
+        Self::default().with_record(record)
+    }
+
+    pub(crate) fn with_record(self, record: impl Serialize) -> Self {
+        Self { record: serde_json::to_value(record).expect("records have plain keys"), ..self }
     }
 
     pub(crate) fn with_warning(mut self, warning: Option<Diagnostic>) -> Self {

@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::history::History;
+use kennel_dog::history::{Change, History};
 use kennel_dog::{FileKind, Files};
-use kennel_ir::TimedEvent;
+use kennel_ir::{Tick, TimedEvent};
 use kennel_testing::{Recorder, Scenario};
 use kennel_text::{Diagnostic, Diagnostics, Source, counted};
-use serde_json::json;
+use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::origin::Origin;
@@ -16,11 +16,21 @@ use crate::{Effect, Error, Reply};
 
 /// How a file begins that `save` may replace.
 const MARK: &str = "# Saved by kennel step";
+const WITH_SEED: &str = ", with seed ";
 /// Ends the first line, so that a later session can tell whether the file was edited.
 const CHECKSUM: &str = " Checksum ";
 
 /// A file's text, and a warning if it does not repeat the run.
 type Saved = (String, Option<Diagnostic>);
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "saved")]
+struct SavedRecord<'a> {
+    path: String,
+    tick: Tick,
+    events: u64,
+    warning: Option<&'a str>,
+}
 
 pub(crate) fn save(
     history: &History,
@@ -34,15 +44,19 @@ pub(crate) fn save(
     let (text, warning) =
         if is_scenario { scenario(history, origin, files, &path)? } else { log(history) };
     let (events, tick, name) = (history.dog().events(), history.dog().now(), path.display());
-    let record = json!({
-        "type": "saved", "path": name.to_string(), "tick": tick, "events": events,
-        "warning": warning.as_ref().map(Diagnostic::message),
-    });
+    let message = warning.as_ref().map(Diagnostic::message);
+    let record = SavedRecord { path: name.to_string(), tick, events, warning: message };
     let events = counted(events as usize, "event");
     let reply = Reply::new(record)
         .with_warning(warning)
         .with_line(format_args!("Saved {events}, up to tick {}, in {name}.", tick.0));
     Ok(Reply { effect: Effect::Write { path, text: with_checksum(&text), needs_backup }, ..reply })
+}
+
+/// The seed that a log was played with, if `save` wrote it.
+pub fn seed_of_log(bytes: &[u8]) -> Option<u64> {
+    let rest = bytes.strip_prefix(MARK.as_bytes())?.strip_prefix(WITH_SEED.as_bytes())?;
+    str::from_utf8(rest.split(|&byte| byte == b'.').next()?).ok()?.parse().ok()
 }
 
 fn unused_name(files: &dyn Files) -> PathBuf {
@@ -90,12 +104,15 @@ fn check_target(path: &Path, origin: &Origin, files: &dyn Files) -> Result<bool,
 
 fn log(history: &History) -> Saved {
     let (seed, tick) = (history.dog().engine().seed(), history.dog().now().0);
-    let mut text = format!("{MARK}, with seed {seed}.\n");
+    let mut text = format!("{MARK}{WITH_SEED}{seed}.\n");
     let mut forced = 0;
-    for (tick, input) in history.past() {
-        match input.to_event() {
-            Some(event) => text += &format!("{}\n", TimedEvent { tick, event }),
-            None => forced += 1,
+    for (tick, change) in history.past() {
+        match change {
+            Change::Input(input) if let Some(event) = input.to_event() => {
+                text += &format!("{}\n", TimedEvent { tick, event });
+            }
+            Change::Input(_) | Change::ForceArc(_) => forced += 1,
+            Change::Unforce | Change::SkipLog(_) => {}
         }
     }
     text += &format!("{}{tick}\n", kennel_eventlog::END_MARK);

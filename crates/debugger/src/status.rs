@@ -1,31 +1,81 @@
 //! `where`: all that the dog is at the present position.
 
-use kennel_dog::history::{History, Reading};
-use kennel_dog::{Dog, JsonTrace};
-use kennel_ir::{Counter, FileId, Gauge, Power};
+use indexmap::IndexMap;
+use kennel_dog::history::History;
+use kennel_dog::{Dog, Reading};
+use kennel_ir::{Action, Counter, EventName, FileId, Gauge, Posture, Power, StateId, Symbol, Tick};
 use kennel_learning::Growth;
 use kennel_text::{Diagnostic, counted};
-use serde_json::{Value, json};
+use serde::Serialize;
 
+use crate::force;
 use crate::reply::Emphasis::Strong;
 use crate::reply::Reply;
+
+type ByName<T> = IndexMap<&'static str, T>;
+
+/// Every file's state, as in the `end` record.
+#[derive(Serialize)]
+pub(crate) struct States {
+    states: ByName<StateId>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    state_names: ByName<&'static str>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "where")]
+struct WhereRecord {
+    tick: Tick,
+    #[serde(flatten)]
+    states: States,
+    events: u64,
+    transitions: u64,
+    timers: ByName<ByName<Tick>>,
+    levels: Vec<EventName>,
+    posture: Posture,
+    gauges: ByName<u8>,
+    /// From 1.
+    forced: Option<usize>,
+    #[serde(flatten)]
+    whole_dog: Option<WholeDog>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    counters: ByName<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forced_action: Option<String>,
+}
+
+#[derive(Serialize)]
+struct WholeDog {
+    personality: Symbol,
+    mode: Option<Symbol>,
+    power: Power,
+    playing: Option<Action>,
+    quality_ticks: u64,
+    experience: u64,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "value")]
+struct ValueRecord {
+    name: &'static str,
+    value: u64,
+}
+
+impl States {
+    pub(crate) fn of(dog: &Dog) -> Self {
+        let names = by_file(dog, |file| dog.engine().state_name(file).word());
+        Self {
+            states: by_file(dog, |file| dog.engine().state(file)),
+            state_names: names.into_iter().filter_map(|(file, name)| Some((file, name?))).collect(),
+        }
+    }
+}
 
 pub(crate) fn time(dog: &Dog) -> String {
     format!("tick {} ({})", dog.now().0, dog.now().clock())
 }
 
-/// What the next choice has been told to take: `arc 2`, or `the arc that plays WAG`.
-pub(crate) fn forced(dog: &Dog) -> Option<String> {
-    let action = dog.engine().forced_action().map(|it| format!("the arc that plays {it}"));
-    dog.engine().forced().map(|arc| format!("arc {}", arc + 1)).or(action)
-}
-
-/// Every file's state, as in the `end` record.
-pub(crate) fn states(dog: &Dog) -> Value {
-    by_file(dog, |file| json!(dog.engine().state(file)))
-}
-
-fn by_file(dog: &Dog, value: impl Fn(FileId) -> Value) -> Value {
+fn by_file<T>(dog: &Dog, value: impl Fn(FileId) -> T) -> ByName<T> {
     dog.tables().files().map(|(file, table)| (table.name.name(), value(file))).collect()
 }
 
@@ -33,19 +83,22 @@ pub(crate) fn reply(history: &History) -> Reply {
     let (dog, engine) = (history.dog(), history.dog().engine());
     let (levels, gauges, transitions) =
         (engine.levels(), engine.gauges(), history.summary().transitions());
-    let timers = |file| engine.timers(file).map(|(timer, left)| (timer.name(), left.0)).collect();
-    let mut reply = Reply::new(json!({
-        "type": "where",
-        "tick": dog.now(),
-        "states": states(dog),
-        "events": dog.events(),
-        "transitions": transitions,
-        "timers": by_file(dog, timers),
-        "levels": Vec::from_iter(levels.kinds().iter().map(kennel_ir::EventName::of).chain(engine.own_levels())),
-        "posture": levels.posture(),
-        "gauges": engine.named_gauges().map(|(gauge, points)| (gauge.name(), points)).collect::<Value>(),
-        "forced": engine.forced().map(|arc| arc + 1),
-    }));
+    let timers = |file| engine.timers(file).map(|(timer, left)| (timer.name(), left)).collect();
+    let mut record = WhereRecord {
+        tick: dog.now(),
+        states: States::of(dog),
+        events: dog.events(),
+        transitions,
+        timers: by_file(dog, timers),
+        levels: levels.kinds().iter().map(EventName::of).chain(engine.own_levels()).collect(),
+        posture: levels.posture(),
+        gauges: engine.named_gauges().map(|(gauge, points)| (gauge.name(), points)).collect(),
+        forced: engine.forced().map(|arc| arc + 1),
+        whole_dog: None,
+        counters: ByName::new(),
+        forced_action: engine.forced_action().map(|action| action.text().to_owned()),
+    };
+    let mut reply = Reply::default();
     let (events, transitions) =
         (counted(dog.events() as usize, "event"), counted(transitions as usize, "transition"));
     reply.line(Strong, format_args!("{}, after {events} and {transitions}", time(dog)));
@@ -53,7 +106,6 @@ pub(crate) fn reply(history: &History) -> Reply {
         .files()
         .for_each(|(file, table)| reply.row(table.name.name(), file_row(dog, file)));
 
-    JsonTrace::add_state_names(&mut reply.record, dog);
     let (words, own) = (engine.words(), engine.own_levels().map(|level| level.to_string()));
     let notable: Vec<_> = own.chain(levels.notable().map(|level| level.to_string())).collect();
     reply.row("levels", if notable.is_empty() { vec!["nothing sensed".into()] } else { notable });
@@ -68,23 +120,18 @@ pub(crate) fn reply(history: &History) -> Reply {
     let own = words.declared_numbers().filter(|&name| !words.is_counter(name));
     reply.row("gauges", own.filter_map(|name| Some(format!("{name} {}", engine.number(name)?))));
     reply.row("battery", words.has(Gauge::Battery).then(|| format!("{}%", gauges[Gauge::Battery])));
-    if let Some(growth) = dog.growth() {
-        whole_dog(dog, growth, &mut reply);
-    }
+    record.whole_dog = dog.growth().map(|growth| whole_dog(dog, growth, &mut reply));
     let built_in =
         Counter::ALL.iter().filter_map(|&it| Some((it.name(), Reading::Counter(it).read(dog)?)));
     let own = || engine.counters().map(|(name, count)| (name.name(), count));
     if dog.growth().is_some() || own().next().is_some() {
-        reply.record["counters"] = built_in.clone().chain(own()).collect();
+        record.counters = built_in.clone().chain(own()).collect();
     }
     let counted = built_in.filter(|&(_, count)| count > 0).chain(own());
     reply.row("counters", counted.map(|(name, count)| format!("{name} {count}")));
-    if let Some(action) = engine.forced_action() {
-        reply.record["forced_action"] = json!(action.text());
-    }
-    reply.row("forced", forced(dog).map(|arc| format!("the next choice takes {arc}")));
+    reply.row("forced", history.waiting_force().map(|change| force::promise(&change, dog)));
     reply.row("next input", history.next_input().map(|tick| format!("in tick {}", tick.0)));
-    reply
+    reply.with_record(record)
 }
 
 pub(crate) fn print(dog: &Dog, reading: Reading) -> Result<Reply, Diagnostic> {
@@ -92,7 +139,7 @@ pub(crate) fn print(dog: &Dog, reading: Reading) -> Result<Reply, Diagnostic> {
         Some(_) => Diagnostic::error(format!("this pet has no `{reading}`")),
         None => Diagnostic::error("a bare file has no counters"),
     })?;
-    let record = json!({"type": "value", "name": reading.name(), "value": value});
+    let record = ValueRecord { name: reading.name(), value };
     Ok(Reply::new(record).with_line(format_args!("{} = {value}", reading.name())))
 }
 
@@ -104,16 +151,8 @@ fn file_row(dog: &Dog, file: FileId) -> Vec<String> {
     items
 }
 
-fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) {
+fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) -> WholeDog {
     let (engine, progress) = (dog.engine(), growth.progress(dog.clock()));
-    let record = &mut reply.record;
-    record["personality"] = json!(growth.personality());
-    record["mode"] = json!(engine.mode());
-    record["power"] = json!(engine.power());
-    record["playing"] = json!(engine.playing().map(|playing| playing.action));
-    record["quality_ticks"] = json!(progress.quality_ticks);
-    record["experience"] = json!(progress.experience);
-
     let mode = engine.mode().map(|mode| mode.to_string());
     let stopped = (engine.power() != Power::Running).then(|| engine.power().to_string());
     reply.row("mode", mode.into_iter().chain(stopped));
@@ -128,5 +167,13 @@ fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) {
     let stage = progress.play_left.map(|_| format!("{percent}% through its stage"));
     if dog.pack().is_some_and(|pack| pack.grows()) {
         reply.row("growth", [growth.personality().to_string()].into_iter().chain(stage));
+    }
+    WholeDog {
+        personality: growth.personality(),
+        mode: engine.mode(),
+        power: engine.power(),
+        playing: engine.playing().map(|playing| playing.action),
+        quality_ticks: progress.quality_ticks,
+        experience: progress.experience,
     }
 }

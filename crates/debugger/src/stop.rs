@@ -2,44 +2,73 @@
 
 use kennel_dog::Dog;
 use kennel_dog::history::{History, Stop};
-use kennel_ir::{FileId, Power, Step, StepKind, Tick, Transition};
-use serde_json::json;
+use kennel_ir::{EventName, FileId, Power, Step, StepKind, Symbol, Tick, Transition};
+use serde::Serialize;
 
 use crate::breakpoints::Breakpoints;
 use crate::excerpt::Excerpt;
 use crate::reply::Emphasis::{Faint, Notice, Plain, Strong};
 use crate::reply::Reply;
-use crate::status;
+use crate::status::{self, States};
 
 /// How many arcs are shown on each side of the one that fired.
 const NEIGHBORS: usize = 5;
 
-pub(crate) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) -> Reply {
-    let dog = history.dog();
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "stop")]
+struct StopRecord {
+    tick: Tick,
+    reason: &'static str,
+    #[serde(flatten)]
+    states: States,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    breakpoint: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last: Option<LastTransition>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct LastTransition {
+    tick: Tick,
+    file: Symbol,
+    event: EventName,
+    line: u32,
+}
+
+/// `note` ends the reply.
+pub(crate) fn reply(
+    history: &History,
+    stop: Stop,
+    breakpoints: &Breakpoints,
+    note: Option<&'static str>,
+) -> Reply {
+    let (dog, mut reply) = (history.dog(), Reply { stop: Some(stop), ..Reply::default() });
     let (reason, message) = explain(history, stop, breakpoints);
-    let mut reply = Reply::new(json!({
-        "type": "stop", "tick": dog.now(), "reason": reason, "states": status::states(dog),
-    }));
-    kennel_dog::JsonTrace::add_state_names(&mut reply.record, dog);
-    if let Stop::Hit(index) = stop {
-        reply.record["breakpoint"] =
-            json!(breakpoints.enabled().nth(index).map(|(number, _)| number));
-    }
-    if let Some(message) = message {
-        reply.line(Notice, &message);
-        reply.record["message"] = json!(message);
-    }
+    let breakpoint = match stop {
+        Stop::Hit(index) => breakpoints.enabled().nth(index).map(|(number, _)| number),
+        _ => None,
+    };
+    message.iter().for_each(|message| reply.line(Notice, message));
     if stop == Stop::AtRest {
         let notes = kennel_dog::advice(dog, history.summary());
         notes.iter().for_each(|note| reply.line(Plain, format_args!("note: {note}")));
     }
-    match history.last_transition() {
+    let last = match history.last_transition() {
         Some(Step { tick, kind: StepKind::Transition(transition) }) => {
-            write_transition(dog, *tick, transition, &mut reply);
+            Some(write_transition(dog, *tick, transition, &mut reply))
         }
-        _ => write_standing(dog, &mut reply),
-    }
-    reply
+        _ => {
+            write_standing(dog, &mut reply);
+            None
+        }
+    };
+    note.iter().for_each(|note| reply.line(Notice, note));
+    let (tick, states) = (dog.now(), States::of(dog));
+    reply.with_record(StopRecord { tick, reason, states, breakpoint, message, last, note })
 }
 
 /// A word for scripts, and a sentence unless the move simply did what it was told.
@@ -70,19 +99,23 @@ fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, O
             say("endless", &format!("Not moved: left alone, it hits no breakpoint in {searched}."))
         }
         Stop::Interrupted => say("interrupted", "Interrupted."),
-        _ => ("arrived", None),
+        Stop::Arrived => ("arrived", None),
     }
 }
 
-fn write_transition(dog: &Dog, tick: Tick, transition: &Transition, reply: &mut Reply) {
+fn write_transition(
+    dog: &Dog,
+    tick: Tick,
+    transition: &Transition,
+    reply: &mut Reply,
+) -> LastTransition {
     let Transition { file, event, arc, .. } = *transition;
     let (source, line) = (dog.repertoire().source(file), dog.tables().arc(arc).span.line);
     let when = if tick == dog.now() { String::new() } else { format!(" in tick {}", tick.0) };
     reply.line(Strong, format_args!("{}: {}", status::time(dog), in_state(dog, file)));
     reply.line(Faint, format_args!("after {event}{when}, at {}:{line}", source.name()));
     fired_arc(dog, transition).write(reply);
-    let name = dog.tables().file(file).name;
-    reply.record["last"] = json!({"tick": tick, "file": name, "event": event, "line": line});
+    LastTransition { tick, file: dog.tables().file(file).name, event, line }
 }
 
 /// For a position with no transition to show.

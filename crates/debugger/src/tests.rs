@@ -46,3 +46,87 @@ fn save_hands_back_a_scenario_that_passes_from_memory() {
         kennel_testing::Suite::find_in(files, &[path], Default::default()).unwrap().run(|_| {});
     assert_eq!(report.outcomes[0].problem(), None);
 }
+
+const TWO_CHOICES: &str = "if PAT then\n [99%] play WAG; goto 0\n [1%] play BOW; goto 0
+if HIT then\n [99%] play WHINE; goto 0\n [1%] if joy > 90 then play GRIN; goto 0\n [1%] play BARK; goto 1
+State 1:\n if LOUD then goto 0\nState *:\n if BALL then play KICK; stay\n";
+
+/// Runs commands beside a log. Returns the actions played, and all that the last command said.
+fn play(log: &str, commands: &str) -> (String, String, Debugger) {
+    let files = MemoryFiles::from_iter([("b_demo", TWO_CHOICES), ("day.log", log)]);
+    let mut spec = RunSpec::default();
+    (spec.behavior, spec.logs) = (Some("b_demo".into()), vec!["day.log".into()]);
+    let (mut debugger, _) = Debugger::open(spec, &files).unwrap();
+    let (mut played, mut said) = (Vec::new(), String::new());
+    for line in commands.split("; ") {
+        let reply = debugger.execute(line, &files, &mut |step, _| {
+            if let kennel_ir::StepKind::Transition(transition) = step.kind {
+                played.extend(transition.action.map(|action| action.name()));
+            }
+        });
+        let reply = reply.unwrap();
+        let lines = Vec::from_iter(reply.lines.into_iter().map(|line| line.text));
+        said = format!("{}{}\n{}", reply.warnings, reply.notes.join("\n"), lines.join("\n"));
+        if let Effect::Write { path, text, .. } = reply.effect {
+            let mut files = files.clone();
+            files.insert(&path, text);
+            let suite = kennel_testing::Suite::find_in(files, &[path], Default::default()).unwrap();
+            assert_eq!(suite.run(|_| {}).outcomes[0].problem(), None);
+        }
+    }
+    (played.join(" "), said, debugger)
+}
+
+#[test]
+fn a_named_arc_waits_for_its_own_choice_and_for_its_guard() {
+    let commands = "force line 6; PAT; HIT; set joy=100; PAT; HIT; HIT; save a.scenario";
+    assert_eq!(play("0 CLICK", commands).0, "WAG WHINE WAG GRIN WHINE");
+    assert_eq!(play("0 CLICK", "force 2 line b_demo:1; HIT; PAT; PAT").0, "WHINE BOW WAG");
+    assert_eq!(play("0 CLICK", "force line 3; force nothing; PAT").0, "WAG");
+}
+
+#[test]
+fn a_force_that_never_applied_is_named() {
+    assert!(play("0 CLICK", "force line 3; force 1").1.contains("BOW at b_demo:3, which never"));
+    assert!(
+        play("5 HIT", "force line 3; continue")
+            .1
+            .contains("BOW at b_demo:3 is forced, and has not")
+    );
+}
+
+#[test]
+fn follow_takes_the_way_and_drops_only_the_events_in_between() {
+    let (played, said, debugger) = play("0 PAT\n900 BALL", "find action BARK; follow");
+    assert_eq!(played, "BARK");
+    assert!(said.contains("were dropped"), "{said}");
+    assert_eq!(debugger.history().next_input(), Some(Tick(900)));
+}
+
+#[test]
+fn a_breakpoint_on_the_shared_state_is_hit_by_its_patterns() {
+    let (played, said, _) = play("1 PAT\n2 BALL\n3 PAT", "break state *; continue");
+    assert_eq!(played, "WAG KICK");
+    assert!(said.contains("Breakpoint 1 hit: state *"), "{said}");
+}
+
+#[test]
+fn a_scenario_leaves_out_the_orders_that_the_dog_ignored() {
+    let log = "1 [set state=99]\n2 PAT\n3 [set eggs=4]\n4 [set joy=95]\n5 PAT";
+    assert_eq!(play(log, "continue; save a.scenario").0, "WAG WAG");
+}
+
+#[test]
+fn another_debugger_takes_up_the_inputs_the_position_and_the_breakpoints() {
+    let commands =
+        "break action KICK; break state 1; disable 1; tick 3; force BOW; PAT; tick 9; BALL; seek 4";
+    let (_, _, first) = play("1 PAT\n20 PAT", commands);
+    let (_, _, mut second) = play("1 PAT\n20 PAT", "where");
+    let stored = serde_json::to_string(&first.session()).unwrap();
+    second.resume(serde_json::from_str(&stored).unwrap());
+    assert_eq!(serde_json::to_string(&second.session()).unwrap(), stored);
+    let actions = second.at_frontier(|history| history.summary().actions());
+    let mut names = Vec::from_iter(actions.iter().map(|(action, _)| action.name()));
+    names.sort_unstable();
+    assert_eq!((names, second.history().dog().now()), (vec!["BOW", "KICK", "WAG"], Tick(4)));
+}

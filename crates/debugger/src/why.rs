@@ -1,22 +1,83 @@
 //! `why`: what each file made of the last event that it was offered.
 
-use kennel_dog::{Dog, JsonTrace};
+use kennel_dog::Dog;
 use kennel_ir::{
-    EventName, FileId, Guard, Origin, Outcome, PatternId, Power, Symbol, Tables, Tick, Transition,
-    Weight,
+    Action, EventName, FileId, Guard, Origin, Outcome, PatternId, Power, StateId, Symbol, Tables,
+    Tick, Transition, Weight,
 };
 use kennel_runtime::{Attempt, Verdict};
 use kennel_text::Diagnostic;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::excerpt::Excerpt;
 use crate::names::chosen_files;
 use crate::reply::Emphasis::{Faint, Notice, Plain, Strong};
 use crate::reply::Reply;
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "why")]
+struct WhyRecord {
+    tick: Tick,
+    files: Vec<AttemptRecord>,
+    inactive: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct AttemptRecord {
+    file: Symbol,
+    tick: Tick,
+    event: EventName,
+    origin: Origin,
+    state: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state_name: Option<&'static str>,
+    tried: Vec<TriedPattern>,
+    #[serde(flatten)]
+    draw: Option<DrawRecord>,
+}
+
+#[derive(Serialize)]
+struct TriedPattern {
+    condition: String,
+    line: u32,
+    verdict: &'static str,
+    #[serde(flatten)]
+    failed: Option<FailedGuard>,
+}
+
+#[derive(Serialize)]
+struct FailedGuard {
+    guard: String,
+    found: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct DrawRecord {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matched: Option<EventName>,
+    weights: Vec<Weight>,
+    roll: Option<Weight>,
+    arc: usize,
+    action: Option<Action>,
+    to: StateId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_name: Option<&'static str>,
+    played: bool,
+    outcome: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shut: Vec<ShutArc>,
+}
+
+#[derive(Serialize)]
+struct ShutArc {
+    arc: usize,
+    #[serde(flatten)]
+    failed: Option<FailedGuard>,
+}
+
 pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic> {
     let (named, engine) = (chosen_files(dog, only)?, dog.engine());
-    let (mut reply, mut records) = (Reply::new(Value::Null), Vec::new());
+    let (mut reply, mut records) = (Reply::default(), Vec::new());
     for (file, table) in dog.tables().files().filter(|it| only.is_none() || named.contains(&it.0)) {
         let coming = engine.coming_event(file);
         if let Some(attempt) = engine.last_attempt(file) {
@@ -48,9 +109,7 @@ pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic
     if let stopped @ (Power::Paused | Power::Off) = dog.engine().power() {
         reply.line(Notice, format_args!("The dog is {stopped}, so no file sees events now."));
     }
-    reply.record =
-        json!({"type": "why", "tick": dog.now(), "files": records, "inactive": inactive});
-    Ok(reply)
+    Ok(reply.with_record(WhyRecord { tick: dog.now(), files: records, inactive }))
 }
 
 struct Explanation<'a> {
@@ -161,61 +220,52 @@ impl Explanation<'_> {
         })
     }
 
-    fn record(&self) -> Value {
+    fn record(&self) -> AttemptRecord {
         let (attempt, tables) = (&self.attempt, self.dog.tables());
-        let tried = attempt.tried.iter().map(|&(pattern, it)| verdict_record(tables, pattern, it));
-        let mut record = json!({
-            "file": tables.file(self.file).name,
-            "tick": self.tick,
-            "event": attempt.event.name,
-            "origin": attempt.origin,
-            "state": attempt.state,
-            "tried": tried.collect::<Value>(),
-        });
-        if let Some(transition) = &attempt.transition {
-            if let Some(condition) = self.bound(transition.pattern, Verdict::Fired) {
-                record["matched"] = json!(condition);
-            }
-            record["weights"] = json!(attempt.weights);
-            record["roll"] = json!(transition.draw.roll);
-            record["arc"] = json!(arc_number(tables, transition));
-            record["action"] = json!(transition.action);
-            record["to"] = json!(transition.to);
-            record["played"] = json!(transition.played().is_some());
-            record["outcome"] = json!(self.outcome(transition));
-            if !attempt.shut.is_empty() {
-                record["shut"] = attempt
-                    .shut
-                    .iter()
-                    .map(|&(at, verdict)| with_guard(json!({"arc": at + 1}), verdict))
-                    .collect();
-            }
-            record = JsonTrace::with_names(
-                record,
-                &[("to", tables.file(self.file).name_of(transition.to))],
-            );
+        let table = tables.file(self.file);
+        let tried = |&(pattern, verdict): &(PatternId, Verdict)| TriedPattern {
+            condition: tables.pattern(pattern).condition.to_string(),
+            line: tables.pattern(pattern).span.line,
+            verdict: match verdict {
+                Verdict::Fired => "fired",
+                Verdict::AllWeightsZero => "zero_weights",
+                Verdict::GuardFailed { .. } => "guard_failed",
+                _ => "other_event",
+            },
+            failed: failed_guard(verdict),
+        };
+        let shut = |&(at, verdict): &(usize, Verdict)| ShutArc {
+            arc: at + 1,
+            failed: failed_guard(verdict),
+        };
+        let draw = |transition: &Transition| DrawRecord {
+            matched: self.bound(transition.pattern, Verdict::Fired),
+            weights: attempt.weights.clone(),
+            roll: transition.draw.roll,
+            arc: arc_number(tables, transition),
+            action: transition.action,
+            to: transition.to,
+            to_name: table.name_of(transition.to).word(),
+            played: transition.played().is_some(),
+            outcome: self.outcome(transition),
+            shut: attempt.shut.iter().map(shut).collect(),
+        };
+        AttemptRecord {
+            file: table.name,
+            tick: self.tick,
+            event: attempt.event.name,
+            origin: attempt.origin,
+            state: attempt.state,
+            state_name: table.name_of(attempt.state).word(),
+            tried: attempt.tried.iter().map(tried).collect(),
+            draw: attempt.transition.as_ref().map(draw),
         }
-        JsonTrace::with_names(record, &[("state", tables.file(self.file).name_of(attempt.state))])
     }
 }
 
-fn verdict_record(tables: &Tables, pattern: PatternId, verdict: Verdict) -> Value {
-    let pattern = tables.pattern(pattern);
-    let mut record = json!({"condition": pattern.condition.to_string(), "line": pattern.span.line});
-    record["verdict"] = json!(match verdict {
-        Verdict::Fired => "fired",
-        Verdict::AllWeightsZero => "zero_weights",
-        Verdict::GuardFailed { .. } => "guard_failed",
-        _ => "other_event",
-    });
-    with_guard(record, verdict)
-}
-
-fn with_guard(mut record: Value, verdict: Verdict) -> Value {
-    if let Verdict::GuardFailed { guard, found } = verdict {
-        (record["guard"], record["found"]) = (json!(guard.to_string()), json!(found));
-    }
-    record
+fn failed_guard(verdict: Verdict) -> Option<FailedGuard> {
+    let Verdict::GuardFailed { guard, found } = verdict else { return None };
+    Some(FailedGuard { guard: guard.to_string(), found })
 }
 
 /// From 1, as `force` counts.

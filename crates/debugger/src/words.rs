@@ -3,11 +3,14 @@
 use kennel_ir::{StateName, Symbol};
 use kennel_text::Diagnostic;
 
-/// A file, a state, both or neither.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Place {
-    pub(crate) file: Option<Symbol>,
-    pub(crate) state: Option<StateName>,
+/// A number from 1 up.
+pub(crate) fn count<T: std::str::FromStr + Default + PartialEq>(
+    text: &str,
+) -> Result<T, Diagnostic> {
+    text.parse().ok().filter(|count| *count != T::default()).ok_or_else(|| match text {
+        "" => Diagnostic::error("the number is missing"),
+        _ => Diagnostic::error(format!("`{text}` is not a number from 1 up")),
+    })
 }
 
 pub(crate) fn split_word(text: &str) -> (&str, &str) {
@@ -23,8 +26,11 @@ pub(crate) fn file_name(text: &str) -> Symbol {
 
 /// `11`, `b_demo`, `b_demo:11`, `b_demo 11` or `11 in b_demo`, with a name in place of 11 too. A
 /// word is a file if one of `files` is called so, or if it looks like one.
-pub(crate) fn place(text: &str, files: &[&str]) -> Result<Place, Diagnostic> {
-    let mut place = Place::default();
+pub(crate) fn file_and_state(
+    text: &str,
+    files: &[&str],
+) -> Result<(Option<Symbol>, Option<StateName>), Diagnostic> {
+    let (mut found_file, mut found_state) = (None, None);
     let words = Vec::from_iter(
         text.split(|c: char| c == ':' || c.is_whitespace()).filter(|it| !it.is_empty()),
     );
@@ -32,13 +38,13 @@ pub(crate) fn place(text: &str, files: &[&str]) -> Result<Place, Diagnostic> {
     for word in (0..words.len()).filter(|&at| !is_filler(at)).map(|at| words[at]) {
         let file = file_name(word);
         let is_file =
-            place.file.is_none() && (files.contains(&file.name()) || file.name().starts_with("b_"));
+            found_file.is_none() && (files.contains(&file.name()) || file.name().starts_with("b_"));
         match word.parse() {
-            Ok(state @ StateName::Number(_)) if place.state.is_none() => place.state = Some(state),
-            Ok(state) if place.state.is_none() && !is_file => place.state = Some(state),
-            Ok(StateName::Word(_)) | Err(_) if place.file.is_none() => place.file = Some(file),
+            Ok(state @ StateName::Number(_)) if found_state.is_none() => found_state = Some(state),
+            Ok(state) if found_state.is_none() && !is_file => found_state = Some(state),
+            Ok(StateName::Word(_)) | Err(_) if found_file.is_none() => found_file = Some(file),
             _ => return Err(Diagnostic::error(format!("`{text}` is not a file and a state"))),
         }
     }
-    Ok(place)
+    Ok((found_file, found_state))
 }

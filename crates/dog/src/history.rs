@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use kennel_dog::history::History;
-//! use kennel_dog::{Dog, Options, RecordedLog};
+//! use kennel_dog::{Dog, Input, Options, RecordedLog};
 //! use kennel_ir::{EventKind, FileId, StateId, Tick};
 //! use kennel_text::Source;
 //!
@@ -14,7 +14,7 @@
 //! let mut history = History::new(dog, RecordedLog::default());
 //!
 //! history.seek(Tick(5));
-//! history.send(EventKind::Pat.into(), &mut |_, _| {});
+//! history.apply(Input::Event(EventKind::Pat.into()).into(), &mut |_, _| {}).unwrap();
 //! history.seek(Tick::HOUR);
 //! history.back(1);
 //! assert_eq!(history.dog().now(), Tick(5));
@@ -22,30 +22,31 @@
 //! # Ok::<(), kennel_dog::LoadError>(())
 //! ```
 
+mod bookmark;
 mod breakpoint;
+mod change;
 mod cursor;
 mod difference;
-mod interrupt;
 mod moves;
 mod search;
 mod snapshots;
 mod timeline;
 
-use std::panic::RefUnwindSafe;
+use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use kennel_ir::{Event, Step, Tick};
+use kennel_ir::{PatternId, Step, Tick};
 use kennel_text::Diagnostic;
 
+pub use self::bookmark::Bookmark;
 pub use self::breakpoint::Breakpoint;
+pub use self::change::{ArcName, Change};
 use self::cursor::{Cursor, Edit};
 pub use self::difference::Difference;
-use self::interrupt::{Interrupt, Interrupted};
 use self::snapshots::Snapshots;
-use self::timeline::Timeline;
-use crate::{Dog, Driver, Observer, RecordedLog, Summary};
-pub use crate::{Input, Reading, RecordedLog as Recording};
+use self::timeline::{Interrupted, Timeline};
+use crate::{Dog, Driver, Input, Observer, RecordedLog, Repertoire, Summary};
 
 /// A dog, a log, what has been done by hand, and a position among all that.
 #[derive(Debug)]
@@ -54,11 +55,11 @@ pub struct History {
     present: Cursor,
     /// The furthest tick that the present has been at, since the future last changed.
     frontier: Tick,
+    revision: u64,
 }
 
 /// Why a move ended where it did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Stop {
     /// It went as far as it was asked to.
     Arrived,
@@ -75,7 +76,7 @@ pub enum Stop {
         /// How far it looked.
         searched_to: Tick,
     },
-    /// The [flag](History::interrupt_flag) was raised, or the [callback](History::interrupt_when) said so.
+    /// The [flag](History::interrupt_flag) was raised.
     Interrupted,
 }
 
@@ -86,28 +87,19 @@ impl History {
         let timeline = Timeline {
             edits: Vec::new(),
             snapshots: Snapshots::new(present.clone()),
-            interrupt: Interrupt::default(),
+            interrupt: Arc::default(),
         };
-        Self { timeline, present, frontier: Tick::ZERO }
+        Self { timeline, present, frontier: Tick::ZERO, revision: 0 }
     }
 
     /// While this is true, long moves give up. The caller raises it and lowers it.
     pub fn interrupt_flag(&self) -> &Arc<AtomicBool> {
-        &self.timeline.interrupt.flag
+        &self.timeline.interrupt
     }
 
-    /// Whether the caller wants long work to stop, by the flag or the callback.
+    /// Whether the caller wants long work to stop.
     pub fn is_interrupted(&self) -> bool {
-        self.timeline.interrupt.is_raised(0)
-    }
-
-    /// Long moves call this every few thousand steps, and give up if it returns true. It serves a
-    /// host that has no second thread to raise the [flag](Self::interrupt_flag).
-    pub fn interrupt_when(
-        &mut self,
-        callback: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static,
-    ) {
-        self.timeline.interrupt.callback = Some(Arc::new(callback));
+        self.timeline.interrupt.load(Ordering::Relaxed)
     }
 
     /// The dog before tick 0.
@@ -140,16 +132,56 @@ impl History {
         self.present.driver.log()
     }
 
-    /// The inputs from the start to here, with their ticks.
-    pub fn past(&self) -> impl Iterator<Item = (Tick, Input)> {
-        let (edits, mut cursor) = (&self.timeline.edits, self.timeline.snapshots.start().clone());
-        (0..self.present.inputs())
-            .map(move |_| (cursor.next_input(edits), cursor.take_input(edits)))
+    /// The pattern that made the latest choice, unless the dog has evolved since.
+    pub fn last_choice(&self) -> Option<PatternId> {
+        self.present.trail.last_choice
     }
 
-    /// How many inputs lie behind the present position, of the log and by hand.
-    pub fn inputs(&self) -> usize {
-        self.present.inputs()
+    /// Which arcs were open when a pattern with guards on its arcs last fired, if it has.
+    pub fn open_arcs(&self, pattern: PatternId) -> Option<&[bool]> {
+        self.present.trail.open_arcs.get(&pattern).map(Vec::as_slice)
+    }
+
+    /// The force that has yet to apply, if there is one.
+    pub fn waiting_force(&self) -> Option<Change> {
+        let engine = self.dog().engine();
+        let action = || engine.forced_action().cloned().map(Input::ForceAction);
+        let next_choice = || engine.forced().map(Input::force).or_else(action).map(Change::Input);
+        self.present.forced_arc.clone().map(Change::ForceArc).or_else(next_choice)
+    }
+
+    /// What has been done from the start to here, by the log and by hand, with the ticks.
+    pub fn past(&self) -> impl Iterator<Item = (Tick, Change)> {
+        let (edits, mut cursor) = (&self.timeline.edits, self.timeline.snapshots.start().clone());
+        std::iter::from_fn(move || {
+            let is_behind = cursor.inputs() < self.present.inputs();
+            is_behind.then(|| (cursor.next_input(edits), cursor.take_input(edits)))
+        })
+    }
+
+    /// Grows whenever the run becomes another, by a change or a reload.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The furthest tick that the present has been at, since the future last changed.
+    pub fn frontier(&self) -> Tick {
+        self.frontier
+    }
+
+    /// Whether anything that has been played, or is due in this tick, lies ahead.
+    pub fn is_behind(&self) -> bool {
+        let now = self.present.now();
+        now < self.frontier || self.edits_ahead() > 0 || !self.present.is_idle_through(now)
+    }
+
+    /// Looks at the history as it is at the end of its [frontier](Self::frontier), and moves nothing.
+    pub fn at_frontier<T>(&mut self, look: impl FnOnce(&Self) -> T) -> T {
+        let present = self.present.clone();
+        self.seek(self.frontier);
+        let seen = look(self);
+        self.present = present;
+        seen
     }
 
     /// The tick of the next input, if one lies ahead.
@@ -231,11 +263,30 @@ impl History {
         self.advance(tick, &mut |_, _| {})
     }
 
-    /// Makes [`Move::Apply`](crate::Move::Apply) here, before the rest of the log. What was done by
-    /// hand later than this is forgotten; the log stays. If it fails, nothing changes.
-    pub fn apply(&mut self, input: Input, observer: Observer<'_>) -> Result<(), Diagnostic> {
-        let is_immediate = input.is_immediate();
-        self.edit(input, observer)?;
+    /// Jumps to just after the `count`th of the steps of `tick` that are `counted`, or as soon after
+    /// it as the dog can stop.
+    pub fn seek_step(
+        &mut self,
+        tick: Tick,
+        count: usize,
+        counted: impl Fn(&Step, &Repertoire) -> bool,
+    ) -> Stop {
+        self.present = self.timeline.snapshots.latest(|cursor| cursor.now() < tick).clone();
+        let seen = Cell::new(0);
+        let observer = &mut |step: &Step, files: &Repertoire| {
+            seen.set(seen.get() + usize::from(step.tick == tick && counted(step, files)));
+        };
+        self.travel(|Self { timeline, present, .. }| {
+            timeline.play(present, tick, observer, |_| seen.get() >= count)?;
+            Ok(Stop::Arrived)
+        })
+    }
+
+    /// Makes a change here, before the rest of the log, as [`Move::Apply`](crate::Move::Apply) does.
+    /// What was done by hand later than this is forgotten; the log stays. If it fails, nothing changes.
+    pub fn apply(&mut self, change: Change, observer: Observer<'_>) -> Result<(), Diagnostic> {
+        let is_immediate = change.is_immediate();
+        self.edit(change, observer)?;
         while !is_immediate && !self.present.is_idle_through(self.present.now()) {
             self.beat(observer);
         }
@@ -245,60 +296,25 @@ impl History {
     /// Makes [`Move::NextAfter`](crate::Move::NextAfter), and changes the future as
     /// [`apply`](Self::apply) does.
     pub fn step_after(&mut self, input: Input, observer: Observer<'_>) -> Result<Stop, Diagnostic> {
-        let has_moved = self.edit(input, observer)?;
+        let has_moved = self.edit(input.into(), observer)?;
         Ok(self.step((!has_moved).into(), observer))
     }
 
-    /// [Applies](Self::apply) an event.
-    pub fn send(&mut self, event: Event, observer: Observer<'_>) {
-        _ = self.apply(Input::Event(event), observer);
-    }
-
-    /// [Applies](Self::apply) a forced arc, counted from 0.
-    pub fn force(&mut self, arc: usize) {
-        _ = self.apply(Input::force(arc), &mut |_, _| {});
-    }
-
-    /// Plays the same inputs to a new dog, as far as the present tick. `log` replaces the log.
-    pub fn reload(&mut self, dog: Dog, log: Option<RecordedLog>) -> Stop {
-        let driver = match log {
-            Some(log) => Driver::new(dog, log),
-            None => self.present.driver.with_dog(dog),
-        };
-        let old = std::mem::replace(&mut self.present, Cursor::start(driver));
-        // In a log that has changed, the edits and the present keep their places in time.
-        let new_log = self.present.driver.log();
-        let relocate = |logged, tick| old.driver.log().relocate(logged, tick, new_log);
-        self.timeline.edits.iter_mut().for_each(|it| it.logged = relocate(it.logged, it.tick));
-        let now = old.now();
-        let inputs = relocate(old.driver.delivered(), now) + old.edits_taken;
-        self.timeline.snapshots = Snapshots::new(self.present.clone());
-        let within_tick = (!old.is_idle_through(now)).then_some((now, old.beats_in_tick));
-        let is_there = |cursor: &Cursor| {
-            let is_as_far = |old| (cursor.now(), cursor.beats_in_tick) >= old;
-            cursor.inputs() >= inputs
-                && (cursor.is_idle_through(now) || within_tick.is_some_and(is_as_far))
-        };
-        self.travel(|Self { timeline, present, .. }| {
-            timeline.play_to(present, &mut |_, _| {}, is_there)?;
-            present.wait_until(now);
-            Ok(Stop::Arrived)
-        })
-    }
-
-    /// Notes an input, and plays up to and including its beat. Returns whether that beat moved the dog.
-    fn edit(&mut self, mut input: Input, observer: Observer<'_>) -> Result<bool, Diagnostic> {
-        match &mut input {
-            Input::Force { after, .. } => *after = self.transitions_this_tick(),
-            Input::Set(_) => self.dog().clone().apply(&input, &mut |_, _| {})?,
+    /// Notes a change, and plays up to and including its beat. Returns whether that beat moved the dog.
+    fn edit(&mut self, mut change: Change, observer: Observer<'_>) -> Result<bool, Diagnostic> {
+        match &mut change {
+            Change::Input(Input::Force { after, .. }) => *after = self.transitions_this_tick(),
+            Change::Input(input @ Input::Set(_)) => {
+                self.dog().clone().apply(input, &mut |_, _| {})?
+            }
             _ => {}
         }
         let Cursor { edits_taken, beats, beats_in_tick, .. } = self.present;
         let (tick, logged) = (self.present.now(), self.present.driver.delivered());
         self.timeline.edits.truncate(edits_taken);
-        self.timeline.edits.push(Edit { input, tick, beats_in_tick, logged });
+        self.timeline.edits.push(Edit { change, tick, beats_in_tick, logged });
         self.timeline.snapshots.forget_after(beats);
-        self.frontier = tick;
+        (self.frontier, self.revision) = (tick, self.revision + 1);
         loop {
             let has_moved = self.beat(observer);
             if self.edits_ahead() == 0 {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use kennel_ir::{
-    Action, Comparison, NamePattern, Origin, StateId, StateName, Step, StepKind, Symbol, Trigger,
+    Action, Comparison, NamePattern, Origin, StateName, Step, StepKind, Symbol, Trigger,
 };
 
 use super::cursor::Cursor;
@@ -11,21 +11,13 @@ use crate::{Dog, Reading};
 
 /// A reason to stop. It goes by names, so it outlives an evolution or an edit of the files.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Breakpoint {
-    /// A transition enters a state, from itself too.
+    /// A transition enters a state, from itself too. For `State *`, one of its patterns fires.
     State {
         /// The file's name; `None` for any file.
         file: Option<Symbol>,
         /// The state.
-        state: StateId,
-    },
-    /// The same, for a state with a name.
-    NamedState {
-        /// The file's name; `None` for any file.
-        file: Option<Symbol>,
-        /// The state's name, in lower case.
-        state: Symbol,
+        state: StateName,
     },
     /// A transition has this action, even if it is suppressed. The name is read as a
     /// [`NamePattern`].
@@ -47,23 +39,6 @@ pub enum Breakpoint {
 }
 
 impl Breakpoint {
-    /// A transition enters the state that people call so, in one file or in any.
-    pub fn state(file: Option<Symbol>, state: StateName) -> Self {
-        match state {
-            StateName::Number(state) => Self::State { file, state },
-            name => Self::NamedState { file, state: Symbol::new(&name.to_string()) },
-        }
-    }
-
-    /// What [`state`](Self::state) made it from.
-    pub fn as_state(self) -> Option<(Option<Symbol>, StateName)> {
-        match self {
-            Self::State { file, state } => Some((file, state.into())),
-            Self::NamedState { file, state } => Some((file, state.name().parse().ok()?)),
-            _ => None,
-        }
-    }
-
     /// Whether it is a condition that is true now.
     pub fn holds(&self, dog: &Dog) -> bool {
         let Self::Condition { reading, comparison, value } = *self else { return false };
@@ -79,12 +54,12 @@ impl Breakpoint {
     fn is_hit_by(&self, step: &Step, dog: &Dog) -> bool {
         match (*self, &step.kind) {
             (Self::State { file, state }, StepKind::Transition(it)) => {
-                it.to == state && file.is_none_or(|name| name == dog.tables().file(it.file).name)
-            }
-            (Self::NamedState { file, state }, StepKind::Transition(it)) => {
                 let table = dog.tables().file(it.file);
-                table.name_of(it.to) == StateName::Word(state)
-                    && file.is_none_or(|it| it == table.name)
+                let is_state = match state {
+                    StateName::Any => dog.tables().state_of(it.pattern).name == state,
+                    _ => table.name_of(it.to) == state,
+                };
+                is_state && file.is_none_or(|name| name == table.name)
             }
             (Self::Action(_), StepKind::Transition(it)) => {
                 it.action.is_some_and(|action| self.matches_action(action))
@@ -110,8 +85,6 @@ impl fmt::Display for Breakpoint {
         match self {
             Self::State { file: None, state } => write!(f, "state {state}"),
             Self::State { file: Some(file), state } => write!(f, "state {file}:{state}"),
-            Self::NamedState { file: None, state } => write!(f, "state {state}"),
-            Self::NamedState { file: Some(file), state } => write!(f, "state {file}:{state}"),
             Self::Action(action) => write!(f, "action {action}"),
             Self::Event(trigger) => write!(f, "event {trigger}"),
             Self::Evolution => f.write_str("evolution"),

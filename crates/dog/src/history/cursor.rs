@@ -1,8 +1,12 @@
 //! A dog at one position, and the smallest move from there.
 
-use kennel_ir::{Step, StepKind, Tick};
+use std::collections::BTreeMap;
 
-use crate::{Driver, Input, Observer, Repertoire, Summary};
+use kennel_ir::{PatternId, Step, StepKind, Tick, Transition, Weight};
+use serde::{Deserialize, Serialize};
+
+use super::{ArcName, Change};
+use crate::{Dog, Driver, Observer, Repertoire, Summary};
 
 /// About what a copy spends on each file, and on each trained pattern.
 const BYTES_PER_FILE: usize = 512;
@@ -19,13 +23,15 @@ pub(super) struct Cursor {
     pub(super) beats_in_tick: u32,
     /// How many beats have ended just after a transition or an evolution.
     pub(super) nexts: u64,
+    /// The arc that waits for its pattern to fire.
+    pub(super) forced_arc: Option<ArcName>,
     pub(super) trail: Trail,
 }
 
-/// An input that was made by hand.
-#[derive(Clone, Debug)]
+/// A change, and when it was made.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Edit {
-    pub(super) input: Input,
+    pub(super) change: Change,
     pub(super) tick: Tick,
     /// How many beats of that tick came before it.
     pub(super) beats_in_tick: u32,
@@ -35,7 +41,10 @@ pub(super) struct Edit {
 
 /// What one beat did.
 pub(super) struct Beat {
-    pub(super) input: Option<Input>,
+    /// What it took, unless the dog ignored that as an order that it cannot obey.
+    pub(super) change: Option<Change>,
+    /// The arc, counted from 0, that a [`Change::ForceArc`] made its choice take.
+    pub(super) forced: Option<usize>,
     /// Whether it ended just after a transition or an evolution.
     pub(super) has_moved: bool,
 }
@@ -48,6 +57,9 @@ pub(super) struct Trail {
     pub(super) latest: Vec<Step>,
     /// Forgotten on evolving, when its numbers lose their meaning.
     pub(super) last_transition: Option<Step>,
+    /// So are these two.
+    pub(super) last_choice: Option<PatternId>,
+    pub(super) open_arcs: BTreeMap<PatternId, Vec<bool>>,
     /// The latest tick with transitions, and how many it has had.
     busy_tick: (Tick, u64),
 }
@@ -58,7 +70,6 @@ impl Trail {
         if self.busy_tick.0 == tick { self.busy_tick.1 } else { 0 }
     }
 
-    #[inline]
     fn observe(&mut self, step: &Step) {
         self.summary.observe(step);
         self.latest.push(*step);
@@ -67,9 +78,34 @@ impl Trail {
                 self.last_transition = Some(*step);
                 self.busy_tick = (step.tick, self.transitions_in(step.tick) + 1);
             }
-            StepKind::Evolve { .. } => self.last_transition = None,
+            StepKind::Evolve { .. } => {
+                (self.last_transition, self.last_choice, self.open_arcs) = Default::default();
+            }
             _ => {}
         }
+    }
+
+    /// Call it at once: the engine knows which arcs were open only until its next draw.
+    fn note_draw(&mut self, transition: &Transition, dog: &Dog) {
+        let (id, pattern) = (transition.pattern, dog.tables().pattern(transition.pattern));
+        let has_guards = |arc| !pattern.guards_of(arc).is_empty();
+        if (0..pattern.arcs.len()).any(has_guards) {
+            let weights = dog.engine().open_weights(id, dog.weights()).iter().enumerate();
+            let is_open = |(arc, &weight)| weight != Weight::ZERO || !has_guards(arc);
+            self.open_arcs.insert(id, weights.map(is_open).collect());
+        }
+        if transition.draw.is_choice() {
+            self.last_choice = Some(id);
+        }
+    }
+
+    /// The transition that ended the latest beat, if one did.
+    fn latest_transition(&self) -> Option<Transition> {
+        let Some(Step { kind: StepKind::Transition(transition), .. }) = self.last_transition else {
+            return None;
+        };
+        let is_transition = |step: &Step| matches!(step.kind, StepKind::Transition(_));
+        self.latest.iter().any(is_transition).then_some(transition)
     }
 }
 
@@ -77,7 +113,15 @@ impl Cursor {
     pub(super) fn start(mut driver: Driver) -> Self {
         driver.dog.keep_attempts(true);
         let trail = Trail::default();
-        Self { driver, edits_taken: 0, beats: 0, beats_in_tick: 0, nexts: 0, trail }
+        Self {
+            driver,
+            edits_taken: 0,
+            beats: 0,
+            beats_in_tick: 0,
+            nexts: 0,
+            forced_arc: None,
+            trail,
+        }
     }
 
     pub(super) fn now(&self) -> Tick {
@@ -109,10 +153,15 @@ impl Cursor {
     }
 
     /// The next input, of which there must be one.
-    pub(super) fn take_input(&mut self, edits: &[Edit]) -> Input {
-        let Some(edit) = self.next_edit(edits) else { return self.driver.take_event() };
+    pub(super) fn take_input(&mut self, edits: &[Edit]) -> Change {
+        let Some(edit) = self.next_edit(edits) else { return self.driver.take_event().into() };
         self.edits_taken += 1;
-        edit.input.clone()
+        if let Change::SkipLog(until) = edit.change {
+            while self.driver.next_tick() <= until.min(Tick::MAX) {
+                self.driver.take_event();
+            }
+        }
+        edit.change.clone()
     }
 
     /// Whether the dog has nothing to do by itself, up to the end of `tick`.
@@ -129,7 +178,7 @@ impl Cursor {
     ) -> Option<Beat> {
         let before = self.now();
         let is_immediate = self.next_edit(edits).is_some_and(|edit| {
-            edit.input.is_immediate()
+            edit.change.is_immediate()
                 && (edit.tick, edit.beats_in_tick) <= (before, self.beats_in_tick)
         });
         let deadline = if is_immediate { Tick::NEVER } else { self.driver.dog.next_deadline() };
@@ -137,24 +186,49 @@ impl Cursor {
         if tick > until {
             return None;
         }
-        let input = (deadline > tick).then(|| self.take_input(edits));
-        let (dog, trail) = (&mut self.driver.dog, &mut self.trail);
+        let mut change = (deadline > tick).then(|| self.take_input(edits));
+        let Self { driver: Driver { dog, .. }, trail, forced_arc, .. } = self;
         trail.latest.clear();
+        let mut is_refused = false;
         let observer = &mut |step: &Step, repertoire: &Repertoire| {
+            if let StepKind::Ignored { event, .. } = step.kind {
+                is_refused |= event.as_directive().is_some();
+            }
             trail.observe(step);
             observer(step, repertoire);
         };
-        if input.is_some() && tick > before {
+        if change.is_some() && tick > before {
             dog.advance(tick, observer);
         }
-        // After a reload, an edit may name a state that is gone. It then does nothing.
-        let input = input.filter(|input| dog.apply(input, observer).is_ok());
-        let has_moved =
-            !input.as_ref().is_some_and(Input::is_immediate) && dog.step(tick, observer);
+        match &change {
+            Some(Change::Input(input)) => {
+                forced_arc.take_if(|_| input.is_immediate());
+                // After a reload, an edit may name a state that is gone. It then does nothing.
+                if dog.apply(input, observer).is_err() {
+                    change = None;
+                }
+            }
+            Some(Change::ForceArc(name)) => *forced_arc = Some(name.clone()),
+            Some(Change::Unforce) => *forced_arc = None,
+            Some(Change::SkipLog(_)) | None => {}
+        }
+        if matches!(change, Some(Change::ForceArc(_) | Change::Unforce)) {
+            dog.force(None);
+        }
+        let takes_a_step = !change.as_ref().is_some_and(Change::is_immediate);
+        let due = forced_arc.take_if(|name| takes_a_step && comes_next(name, dog, tick));
+        due.iter().for_each(|name| dog.force(Some(name.arc)));
+        let has_moved = takes_a_step && dog.step(tick, observer);
+        // An arc that was the only open one has used up no force.
+        due.iter().for_each(|_| dog.force(None));
+        let transition = trail.latest_transition();
+        transition.iter().for_each(|transition| trail.note_draw(transition, dog));
         self.nexts += u64::from(has_moved);
         self.beats += 1;
         self.beats_in_tick = if tick > before { 1 } else { self.beats_in_tick + 1 };
-        Some(Beat { input, has_moved })
+        let was_choice = transition.is_some_and(|transition| transition.draw.is_choice());
+        let forced = due.filter(|_| was_choice).map(|name| name.arc);
+        Some(Beat { change: change.filter(|_| !is_refused), forced, has_moved })
     }
 
     /// Moves the clock on to `tick`. No beat may lie before it.
@@ -172,4 +246,15 @@ impl Cursor {
             + self.driver.dog.trainer().footprint()
             + self.trail.summary.footprint()
     }
+}
+
+/// Whether the dog's next transition in `tick` takes the named arc, if its number is forced.
+fn comes_next(name: &ArcName, dog: &Dog, tick: Tick) -> bool {
+    let Some(arc) = name.find(dog.tables()) else { return false };
+    let (mut scout, mut is_taken) = (dog.clone(), false);
+    scout.force(Some(name.arc));
+    scout.step(tick, &mut |step, _| {
+        is_taken |= matches!(step.kind, StepKind::Transition(taken) if taken.arc == arc);
+    });
+    is_taken
 }

@@ -10,10 +10,11 @@ use super::cursor::{Cursor, Edit};
 use crate::{Dog, Line, Repertoire};
 
 /// The first step at which two runs part.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Difference {
     /// When.
+    #[cfg_attr(feature = "schema", schemars(with = "u64"))]
     pub tick: Tick,
     /// What this history's dog did, in one line, unless it did nothing more in that tick.
     pub before: Option<String>,

@@ -3,7 +3,7 @@
 use kennel_ir::Tick;
 
 use super::breakpoint::Watch;
-use super::interrupt::Interrupted;
+use super::timeline::Interrupted;
 use super::{Breakpoint, History, Stop};
 use crate::Observer;
 
@@ -65,7 +65,7 @@ impl History {
         mut watch: Watch,
         observer: Observer<'_>,
     ) -> Result<Stop, Interrupted> {
-        let Self { timeline, present, frontier } = self;
+        let Self { timeline, present, frontier, .. } = self;
         let mut reach = if breakpoints.is_empty() { SETTLING } else { REACH };
         let awaits_growth = breakpoints.contains(&Breakpoint::Evolution);
         let (mut hit, mut searched_to) = (None, *frontier);

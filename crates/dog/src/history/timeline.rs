@@ -1,17 +1,22 @@
 //! The one sequence of beats that the inputs give, and how to reach any part of it.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use kennel_ir::Tick;
 
 use super::cursor::{Cursor, Edit};
-use super::interrupt::{Interrupt, Interrupted};
 use super::snapshots::Snapshots;
 use crate::Observer;
+
+/// The caller wants the move to stop.
+pub(super) struct Interrupted;
 
 #[derive(Debug)]
 pub(super) struct Timeline {
     pub(super) edits: Vec<Edit>,
     pub(super) snapshots: Snapshots,
-    pub(super) interrupt: Interrupt,
+    pub(super) interrupt: Arc<AtomicBool>,
 }
 
 impl Timeline {
@@ -29,7 +34,7 @@ impl Timeline {
             if is_there(cursor) {
                 return Ok(true);
             }
-            if self.interrupt.is_raised(cursor.beats) {
+            if self.interrupt.load(Ordering::Relaxed) {
                 return Err(Interrupted);
             }
         }

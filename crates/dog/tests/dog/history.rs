@@ -2,8 +2,9 @@
 
 use std::sync::atomic::Ordering;
 
-use kennel_dog::history::{Breakpoint, History, Input, Reading, Recording, Stop};
+use kennel_dog::history::{ArcName, Breakpoint, Change, History, Stop};
 use kennel_dog::{Dog, Driver, Options, Repertoire};
+use kennel_dog::{Input, Reading, RecordedLog};
 use kennel_ir::{Comparison, EventKind, Gauge, StateId, Step, StepKind, Tick, TimedEvent, Trigger};
 use kennel_text::Source;
 use proptest::prelude::*;
@@ -24,7 +25,7 @@ enum Move {
 }
 
 const BREAKPOINTS: [Breakpoint; 4] = [
-    Breakpoint::State { file: None, state: StateId(20) },
+    Breakpoint::State { file: None, state: kennel_ir::StateName::Number(StateId(20)) },
     Breakpoint::Event(Trigger::AnyTouch),
     Breakpoint::Evolution,
     Breakpoint::Condition {
@@ -72,8 +73,8 @@ fn make(history: &mut History, start: &Dog, step: &Move) {
         Move::Continue => _ = history.run(&BREAKPOINTS, unseen),
         Move::Reverse => _ = history.reverse(&BREAKPOINTS),
         Move::Reload => _ = history.reload(start.clone(), Some(history.log().clone())),
-        Move::Send(kind) => history.send(kind.into(), unseen),
-        Move::Force(arc) => history.force(arc),
+        Move::Send(kind) => history.apply(Input::Event(kind.into()).into(), unseen).unwrap(),
+        Move::Force(arc) => history.apply(Input::force(arc).into(), unseen).unwrap(),
     }
 }
 
@@ -91,10 +92,10 @@ fn straight(mut dog: Dog, history: &History) -> Dog {
         |step, _| ticks.extend(matches!(step.kind, StepKind::Transition(_)).then_some(step.tick))
     }
     for (tick, input) in history.past() {
-        if let Input::Event(event) = input {
+        if let Change::Input(Input::Event(event)) = input {
             dog.advance(tick, &mut note(&mut ticks));
             dog.receive(&event, &mut note(&mut ticks));
-        } else if let Input::Force { arc, after } = input {
+        } else if let Change::Input(Input::Force { arc, after }) = input {
             let count = |ticks: &[Tick]| ticks.iter().rev().take_while(|&&it| it == tick).count();
             while (dog.now() < tick || count(&ticks) < after as usize)
                 && dog.step(tick, &mut note(&mut ticks))
@@ -146,12 +147,22 @@ proptest! {
         dog in dogs(),
         log in logs(),
         walk in prop::collection::vec(prop_oneof![travels(), edits()], 40),
+        named in prop::collection::vec(prop::option::weighted(0.2, any::<prop::sample::Index>()), 40),
     ) {
         use kennel_dog::Move::{Apply, Next, NextAfter, Until};
         let mut history = start(&dog, &log);
-        for step in &walk {
+        for (step, named) in walk.iter().zip(named) {
+            if let Some(place) = named {
+                let tables = history.dog().tables();
+                let arc = kennel_ir::ArcId(place.index(tables.arcs().count()) as u32);
+                history.apply(Change::ForceArc(ArcName::of(tables, arc)), &mut |_, _| {}).unwrap();
+            }
             make(&mut history, &dog, step);
-            let mut driver = Driver::new(dog.clone(), Recording::default());
+            let mut restored = start(&dog, &log);
+            let bookmark = serde_json::to_string(&history.bookmark()).unwrap();
+            restored.return_to(serde_json::from_str(&bookmark).unwrap());
+            prop_assert_eq!(identity(restored.dog()), identity(history.dog()));
+            let mut driver = Driver::new(dog.clone(), RecordedLog::default());
             for told in history.moves().unwrap() {
                 if let Apply(input) | NextAfter(input) = &told {
                     driver.apply(input, &mut ()).unwrap();
@@ -218,7 +229,7 @@ fn bare(text: &str) -> Dog {
 fn going_back_undoes_growth_and_training() {
     let mut dog = crate::diary::dog("newborn", 0);
     dog.set(&["quality_ticks=99900".parse().unwrap()]).unwrap();
-    let mut history = History::new(dog, Recording::default());
+    let mut history = History::new(dog, RecordedLog::default());
     let personality = |history: &History| history.dog().growth().unwrap().personality().name();
     assert_eq!(history.run(&[Breakpoint::Evolution], &mut |_, _| {}), Stop::Hit(0));
     assert_eq!(personality(&history), "baby");
@@ -226,10 +237,11 @@ fn going_back_undoes_growth_and_training() {
     assert_eq!(personality(&history), "newborn");
 
     let dog = bare("if LOUD then\n [50%] play BOW; goto 0\n [50%] play SPIN; goto 0");
-    let (instinct, mut history) = (dog.weights().to_vec(), History::new(dog, Recording::default()));
-    history.send(EventKind::Loud.into(), &mut |_, _| {});
+    let (instinct, mut history) =
+        (dog.weights().to_vec(), History::new(dog, RecordedLog::default()));
+    history.apply(Input::Event(EventKind::Loud.into()).into(), &mut |_, _| {}).unwrap();
     history.seek(Tick(5));
-    history.send(EventKind::Pat.into(), &mut |_, _| {});
+    history.apply(Input::Event(EventKind::Pat.into()).into(), &mut |_, _| {}).unwrap();
     assert_ne!(history.dog().weights(), instinct);
     history.seek(Tick(4));
     assert_eq!(history.dog().weights(), instinct);
@@ -242,7 +254,8 @@ fn reverse_searches_back_through_many_snapshots() {
         .map(|tick| TimedEvent { tick: Tick(tick), event: EventKind::Pat.into() });
     let mut history = start(&dog, &pats);
     history.seek(Tick(50_000));
-    let breakpoints = [Breakpoint::State { file: None, state: StateId(1) }];
+    let breakpoints =
+        [Breakpoint::State { file: None, state: kennel_ir::StateName::Number(StateId(1)) }];
     let stops = [(); 4].map(|()| (history.reverse(&breakpoints), history.dog().now().0));
     assert_eq!(
         stops,
@@ -252,7 +265,7 @@ fn reverse_searches_back_through_many_snapshots() {
 
 #[test]
 fn an_interrupted_run_can_be_taken_up_again() {
-    let mut history = History::new(bare("if DONE then goto 0"), Recording::default());
+    let mut history = History::new(bare("if DONE then goto 0"), RecordedLog::default());
     let flag = history.interrupt_flag().clone();
     let stop = history
         .advance(Tick::YEAR, &mut |step, _| flag.store(step.tick == Tick(7), Ordering::Relaxed));
