@@ -61,6 +61,8 @@ class Explorer {
       this.viewport.restore(transform);
       byId("source").scrollTop = top;
     }
+    this.#update();
+    dispatchEvent(new Event("recordchange"));
   }
 
   #listFiles() {

@@ -46,10 +46,12 @@ function startPlays(explorer, timeline) {
   onClick("earlier-play", () => cursor.seekStep(stepOf(places().earlier)));
   onClick("later-play", () => cursor.seekStep(stepOf(places().later)));
   cursor.watch(show);
-  addEventListener("choicechange", () => {
+  const find = () => {
     const action = explorer.shown.file.arcs[explorer.chosen?.arc]?.action;
     plays = action ? playsOf(record.action, action) : null;
     timeline.showPlays(plays);
     show();
-  });
+  };
+  addEventListener("choicechange", find);
+  addEventListener("recordchange", find);
 }

@@ -21,7 +21,8 @@ const WAKING_TIME = (() => {
   const rests = periods.filter(
     ([from, to], at) => values[at]?.word === "off" && to - from > LONG_REST,
   );
-  if (!rests.length) return EVEN_TIME;
+  // A page with no play button follows a live run, whose rests are not known yet.
+  if (!rests.length || !byId("play")) return EVEN_TIME;
   const waking = rests.reduce((time, [from, to]) => time - (to - from), record.end);
   const kept = clamp(Math.round((waking * RESTS_SHARE) / rests.length), SECOND, LONG_REST);
   const [knots, places] = [[0], [0]];

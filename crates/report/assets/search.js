@@ -42,16 +42,27 @@ function startSearch(explorer) {
     place = (wanted + matches.length) % matches.length;
     if (matches.length) explorer.zoomTo(matches[place].file, matches[place]);
     else explorer.chooseNothing();
+    count();
+  };
+  const count = () => {
     const none = box.value.trim() ? "none" : "";
     byId("found").textContent = matches.length ? `${place + 1} of ${matches.length}` : none;
     highlight();
   };
-
-  box.addEventListener("input", () => {
+  const find = () => {
     const query = box.value.trim().toLowerCase();
     const inFile = (file) =>
       matchesIn(file, query).map((match) => ({ ...match, file: file.index }));
     matches = query ? record.files.flatMap(inFile) : [];
+  };
+
+  addEventListener("recordchange", () => {
+    find();
+    if (!(place < matches.length)) place = 0;
+    count();
+  });
+  box.addEventListener("input", () => {
+    find();
     goTo(
       Math.max(
         0,

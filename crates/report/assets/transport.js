@@ -30,7 +30,9 @@ class Transport {
 
   /** Goes to the tick of `#t=1234`, to its second step with `&step=2`, or else to the start. */
   openBookmark() {
-    const [tick, place] = /^#t=(\d+)(?:&step=(\d+))?$/.exec(location.hash)?.slice(1).map(Number) ?? [0, 0];
+    // The page itself writes ticks with commas, so people copy them so.
+    const address = location.hash.replace(/,|%2C/gi, "");
+    const [tick, place] = /^#t=(\d+)(?:&step=(\d+))?$/.exec(address)?.slice(1).map(Number) ?? [0, 0];
     const step = lastAtMost(record.steps.ticks, tick - 1) + place;
     if ((record.steps.ticks[step] ?? (step < 0 ? 0 : null)) === tick) cursor.seekStep(step);
     else cursor.seek(tick);

@@ -22,4 +22,4 @@ mod page;
 mod recording;
 
 pub use page::Page;
-pub use recording::Recording;
+pub use recording::{Recording, is_listed};

@@ -14,6 +14,7 @@ use kennel_ir::{Step, Tick, TimedEvent};
 
 use self::mood::Mood;
 use self::recorder::Recorder;
+pub use self::recorder::is_listed;
 
 /// A dog, and what it has done so far. Its memory has a limit, however long the run.
 #[derive(Clone, Debug)]

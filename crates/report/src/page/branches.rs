@@ -15,12 +15,16 @@ pub(super) struct Branch {
     pub(super) basis: Basis,
     pub(super) options: Vec<Choice>,
     pub(super) otherwise: String,
+    /// How many of a population went that way.
+    pub(super) otherwise_count: String,
 }
 
 /// A personality, and what it takes.
 pub(super) struct Choice {
     pub(super) personality: String,
     pub(super) terms: Vec<TermRow>,
+    /// How many of a population went this way.
+    pub(super) count: String,
 }
 
 /// How a term turned out.
@@ -54,10 +58,19 @@ impl Branch {
         let choice = |candidate: &CandidateStatus| Choice {
             personality: safe(candidate.personality),
             terms: candidate.terms.iter().map(row).collect(),
+            count: String::new(),
         };
         let options = decision.candidates.iter().map(choice).collect();
         let (heading, otherwise) = (safe(heading), safe(decision.otherwise));
         let is_unfolded = !decision.candidates.is_empty();
-        Self { heading, tick, is_unfolded, basis: decision.basis, options, otherwise }
+        Self {
+            heading,
+            tick,
+            is_unfolded,
+            basis: decision.basis,
+            options,
+            otherwise,
+            otherwise_count: String::new(),
+        }
     }
 }

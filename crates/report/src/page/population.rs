@@ -1,5 +1,7 @@
 //! The page about many dogs of one owner.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use kennel_ir::Symbol;
 use kennel_learning::{Candidate, Rule, Term};
@@ -20,6 +22,8 @@ struct PopulationPage {
     branches: Vec<Branch>,
     why_no_branches: &'static str,
     outcomes: Vec<Outcome>,
+    /// Each way through the stages, with its dogs and their share.
+    paths: Vec<[String; 3]>,
     /// For each stage: its title, and the dogs, days and hours switched on until it.
     stages: Vec<[String; 4]>,
 }
@@ -46,6 +50,10 @@ impl Page {
         let stages = population.stages().into_iter().map(|stage| {
             [safe(stage.title), grouped(stage.dogs), spread(stage.days), spread(stage.hours_on)]
         });
+        let path = |(names, share): (&[Symbol], Share)| {
+            let names = Vec::from_iter(names.iter().map(safe)).join(" → ");
+            [names, grouped(share.count), percent(share.fraction())]
+        };
         let page = PopulationPage {
             title: format!("A population of the {}", safe(model.title)),
             details: details.iter().map(safe).collect(),
@@ -57,6 +65,7 @@ impl Page {
                 _ => "No dog had a choice of personality left to make.",
             },
             outcomes,
+            paths: population.paths().into_iter().map(path).collect(),
             stages: stages.collect(),
         };
         Self::render(&page, Vec::new())
@@ -76,21 +85,31 @@ fn path_shares(population: &Population) -> PathShares {
 /// The choices that any dog had before it, with how often each term stood in the way.
 fn branches(population: &Population, path_shares: &PathShares) -> Vec<Branch> {
     let (model, obstacles) = (population.model(), population.obstacles());
-    let row = |from, to, term: &Term| {
-        let text = term.to_string();
-        let obstacle =
-            obstacles.iter().find(|it| (it.from, it.missed, &it.term) == (from, to, &text));
-        let value = obstacle.map_or_else(String::new, |it| {
-            format!("{} of {} failed", grouped(it.share.count), grouped(it.share.of))
-        });
-        let meaning = safe(model.meaning(term.measure));
-        TermRow { verdict: Verdict::Counted, term: text, meaning, value }
+    let changes = population.changes();
+    let took = |from, to| {
+        changes.iter().find(|(ends, _)| *ends == (from, to)).map_or(0, |(_, share)| share.count)
     };
     let branch = |from| {
-        let Rule { basis, candidates, otherwise, .. } = model.exit_rule(from)?;
+        let rule @ Rule { basis, candidates, otherwise, .. } = model.exit_rule(from)?;
+        let came: u64 = BTreeSet::from_iter(rule.outcomes()).iter().map(|&to| took(from, to)).sum();
+        let count = |to| format!("{} of {}", grouped(took(from, to)), grouped(came));
+        let row = |to, term: &Term| {
+            let text = term.to_string();
+            let obstacle =
+                obstacles.iter().find(|it| (it.from, it.missed, &it.term) == (from, to, &text));
+            let (failed, of) =
+                obstacle.map_or((0, took(from, *otherwise)), |it| (it.share.count, it.share.of));
+            let value = match of {
+                0 => "none failed".to_owned(),
+                _ => format!("{} of {} failed", grouped(failed), grouped(of)),
+            };
+            let meaning = safe(model.meaning(term.measure));
+            TermRow { verdict: Verdict::Counted, term: text, meaning, value }
+        };
         let choice = |it: &Candidate| Choice {
             personality: safe(it.personality),
-            terms: it.terms.iter().map(|term| row(from, it.personality, term)).collect(),
+            terms: it.terms.iter().map(|term| row(it.personality, term)).collect(),
+            count: count(it.personality),
         };
         (!candidates.is_empty()).then(|| Branch {
             heading: safe(format_args!("From {from}")),
@@ -99,6 +118,7 @@ fn branches(population: &Population, path_shares: &PathShares) -> Vec<Branch> {
             basis: *basis,
             options: candidates.iter().map(choice).collect(),
             otherwise: safe(otherwise),
+            otherwise_count: count(*otherwise),
         })
     };
     let reached = model.personalities().filter(|name| path_shares.reached.contains_key(name));

@@ -79,18 +79,21 @@ impl Recording {
 
     /// What the page's views read, but for the layouts, as one JSON object. It is for a page that
     /// follows a run while it goes on.
-    #[doc(hidden)]
     pub fn views_json(&self) -> String {
-        let (_, timeline) =
-            embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings));
-        let files =
-            embed::json(&Vec::from_iter(self.recorder.recorded.files.iter().map(FileView::new)));
-        let samples = embed::json(&Samples::new(self));
-        format!(r#"{{"timeline":{timeline},"files":{files},"samples":{samples}}}"#)
+        #[derive(serde::Serialize)]
+        struct Views {
+            timeline: Timeline,
+            files: Vec<FileView>,
+            samples: Samples,
+        }
+        embed::json(&Views {
+            timeline: embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings)).0,
+            files: self.recorder.recorded.files.iter().map(FileView::new).collect(),
+            samples: Samples::new(self),
+        })
     }
 
     /// Where the parts of each file's graph go. This is slow, and only changes with the files.
-    #[doc(hidden)]
     pub fn layouts_json(&self) -> String {
         let files = &self.recorder.recorded.files;
         let layouts = |halvings| {

@@ -1,6 +1,6 @@
 //! Turns a dog's steps, and how it stands between them, into the journal and the recorded files.
 
-use kennel_dog::{Dog, Repertoire, Summary};
+use kennel_dog::{Dog, Line, Repertoire, Summary};
 use kennel_ir::{Ending, Origin, Outcome, Power, Step, StepKind, Tick, Transition, Weight};
 
 use super::files::RecordedFiles;
@@ -66,15 +66,7 @@ impl Recorder {
                 self.expect_new_weights(step.tick);
                 self.journal.pin();
             }
-            // The lanes and the curves show these.
-            StepKind::Mood { .. }
-            | StepKind::ActionBegan { .. }
-            | StepKind::PostureBegan { .. }
-            | StepKind::Field(_)
-            | StepKind::Posture { .. }
-            | StepKind::Restarted { .. }
-            | StepKind::ActionEnded { ending: Ending::Finished, .. } => return,
-            StepKind::Sensed { origin: Origin::Body, event } if is_posture(event.kind()) => return,
+            _ if !is_journaled(step) => return,
             _ => {}
         }
         self.journal.write(step.tick, Entry::Step { file_set, kind });
@@ -122,6 +114,26 @@ impl Recorder {
             }
         }
         self.weights_since = (now, self.journal.rows_in(now));
+    }
+}
+
+/// Whether a step has a line in a page's list of steps.
+pub fn is_listed(step: &Step, repertoire: &Repertoire) -> bool {
+    is_journaled(step) && Line::of(step, repertoire).is_some()
+}
+
+/// The lanes and the curves show the others.
+fn is_journaled(step: &Step) -> bool {
+    match step.kind {
+        StepKind::Mood { .. }
+        | StepKind::ActionBegan { .. }
+        | StepKind::PostureBegan { .. }
+        | StepKind::Field(_)
+        | StepKind::Posture { .. }
+        | StepKind::Restarted { .. }
+        | StepKind::ActionEnded { ending: Ending::Finished, .. } => false,
+        StepKind::Sensed { origin: Origin::Body, event } => !is_posture(event.kind()),
+        _ => true,
     }
 }
 

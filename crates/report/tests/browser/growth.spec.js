@@ -38,6 +38,14 @@ test("a population shows what its dogs became", async ({ report, page }) => {
     );
   expect(Object.fromEntries(rows)).toEqual(census.personalities);
   await expect(page.locator("[data-personality=baby] .caption")).toHaveText("100%");
+  await expect(page.locator("#paths tr:has(td) td:first-child")).toHaveText(
+    census.paths.map(({ path }) => path.join(" → ")),
+  );
+  for (const fork of await page.locator(".branch").all()) {
+    const counts = (await fork.locator(".count").allTextContents()).map((it) => it.match(/\d+/g));
+    expect(counts.reduce((sum, [took]) => sum + Number(took), 0)).toBe(Number(counts[0][1]));
+    await expect(fork.locator("li .number:empty")).toHaveCount(0);
+  }
   await report.checkScreens();
 });
 

@@ -42,6 +42,10 @@ test("an hour of play shows what a replay does", async ({ report, page }) => {
   await expect(page.locator("#clock")).toHaveText("00:00:20.0");
 
   await expect(page).toHaveURL(/#t=200$/);
+  await page.evaluate(() => (location.hash = "#t=0,150"));
+  await expect(page.locator("#tick")).toHaveText("tick 150");
+  await page.evaluate(() => (location.hash = "#t=200"));
+  await expect(page.locator("#tick")).toHaveText("tick 200");
   await page.evaluate((tick) => (location.hash = `t=${tick}`), PICTURE_TICK);
   await expect.poll(() => report.tick()).toBe(PICTURE_TICK);
   await page.locator("#scrub").blur();
