@@ -21,7 +21,7 @@ function bundle(entry, define = {}) {
 }
 
 const views = VIEWS.split(" ").map((name) => read(`../report/assets/${name}.js`));
-const exported = "record, readRecord, cursor, Timeline, Explorer, startSteps, startSearch, startPlays";
+const exported = "record, readRecord, cursor, onDrag, Timeline, Explorer, startSteps, startSearch, startPlays";
 writeFileSync("generated/views.js", `export function loadViews() {\n${views.join("\n")}\nreturn { ${exported} };\n}\n`);
 writeFileSync("generated/views.d.ts", "export function loadViews(): unknown;\n");
 

@@ -11,6 +11,10 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: true,
+  projects: [
+    { name: "chromium" },
+    { name: "firefox", testMatch: "storage.spec.js", use: { engine: "firefox" } },
+  ],
   use: {
     viewport: { width: 1400, height: 950 },
     actionTimeout: 60_000,

@@ -15,7 +15,7 @@ pub struct Args {
     #[arg(long)]
     pub debug: bool,
 
-    /// Then lint it, check its types, and test it in Chromium against target/debug/kennel
+    /// Then lint it, check its types, and test it in Chromium and Firefox against target/debug/kennel
     #[arg(long)]
     pub test: bool,
 }
@@ -25,13 +25,18 @@ pub fn run(args: &Args) -> Result<PathBuf> {
     let page = shell::target().join("dist/kennel-playroom.html");
     shell::run(npm("ci").arg("--no-audit"))
         .context("the playroom needs Node.js 20 or later, with npm")?;
-    wasm::build(
-        "kennel-playroom",
-        "",
-        !args.debug,
-        &Path::new(FOLDER).join("generated"),
-        "engine",
-    )?;
+    let build = |features, is_optimised| {
+        let folder = Path::new(FOLDER).join("generated");
+        wasm::build("kennel-playroom", features, is_optimised, &folder, "engine")
+    };
+    // Only the type checker reads the types, so a page for users is built without their schema.
+    if args.debug || args.test {
+        build("schema", false)?;
+        shell::run(&mut npm("run types"))?;
+    }
+    if !args.debug {
+        build("", true)?;
+    }
     shell::run(npm("run build --").arg(&page))?;
     if args.test {
         shell::run(wasm::wasm_cargo("clippy")?.args([

@@ -14,7 +14,7 @@ use crate::{glossary, manifest};
 
 /// All that could stand in place of the word at the cursor. The editor filters it as the user types.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Completions {
     /// Where the word starts.
     pub from: usize,
@@ -24,7 +24,7 @@ pub struct Completions {
 
 /// A word that could be typed.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Completion {
     /// The word.
     pub label: String,

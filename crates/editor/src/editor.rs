@@ -20,7 +20,7 @@ pub struct Editor<'a> {
 
 /// A stretch of text to highlight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Token {
     /// Where it starts.
     pub from: usize,
@@ -32,7 +32,7 @@ pub struct Token {
 
 /// A state of a behavior file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct StateHeading {
     /// Its name or number.
     pub name: String,
@@ -44,7 +44,7 @@ pub struct StateHeading {
 
 /// A stretch of some file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Location {
     /// The file.
     pub path: String,

@@ -13,7 +13,7 @@ const LINES_QUOTED: usize = 8;
 
 /// What the word under the pointer means.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Hover {
     /// Where the word starts.
     pub from: usize,

@@ -18,7 +18,7 @@ const MOST_NAMES: usize = 20_000;
 
 /// An error or a warning, about the edited file or another of its pack.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Problem {
     /// The file. For a problem of the whole pack, the edited one.
     pub path: String,
@@ -72,41 +72,47 @@ pub(crate) fn of(edited: &Document, files: &dyn Files, options: &Options) -> Vec
         }
     };
     let mut problems = Vec::new();
-    for problem in
-        lists.iter().flatten().flat_map(Diagnostics::iter).map(|it| placed(it, &edited.path, files))
+    for problem in lists
+        .iter()
+        .flatten()
+        .flat_map(Diagnostics::iter)
+        .map(|it| Problem::new(it, &edited.path, files))
     {
         problems.extend((!problems.contains(&problem)).then_some(problem));
     }
     problems
 }
 
-fn placed(diagnostic: &Diagnostic, edited: &Path, files: &dyn Files) -> Problem {
-    let source = diagnostic.file().and_then(|name| files.read_dump(name.as_ref()).ok());
-    let path = source.as_ref().map_or(edited, |it| it.name().as_ref());
-    let (mut line, mut from, mut to) = (1, 0, 0);
-    if let Some((source, span)) = source.as_ref().zip(diagnostic.span()) {
-        let above =
-            source.text().split_inclusive('\n').take((span.line as usize).saturating_sub(1));
-        let start: usize = above.map(|it| it.encode_utf16().count()).sum();
-        let after = |chars: u32| {
-            start
-                + source
-                    .line(span.line)
-                    .chars()
-                    .take(chars as usize)
-                    .map(char::len_utf16)
-                    .sum::<usize>()
-        };
-        let before = span.column.saturating_sub(1);
-        (line, from, to) = (span.line, after(before), after(before + span.width));
-    }
-    Problem {
-        path: portable(&files.real(path)),
-        line,
-        from,
-        to,
-        is_error: diagnostic.severity() == Severity::Error,
-        message: diagnostic.message().to_owned(),
-        hint: diagnostic.hint_text().map(str::to_owned),
+impl Problem {
+    /// Places a diagnostic in its file, or else at the start of `edited`.
+    pub fn new(diagnostic: &Diagnostic, edited: &Path, files: &dyn Files) -> Self {
+        let source = diagnostic.file().and_then(|name| files.read_dump(name.as_ref()).ok());
+        let path = source.as_ref().map_or(edited, |it| it.name().as_ref());
+        let (mut line, mut from, mut to) = (1, 0, 0);
+        if let Some((source, span)) = source.as_ref().zip(diagnostic.span()) {
+            let above =
+                source.text().split_inclusive('\n').take((span.line as usize).saturating_sub(1));
+            let start: usize = above.map(|it| it.encode_utf16().count()).sum();
+            let after = |chars: u32| {
+                start
+                    + source
+                        .line(span.line)
+                        .chars()
+                        .take(chars as usize)
+                        .map(char::len_utf16)
+                        .sum::<usize>()
+            };
+            let before = span.column.saturating_sub(1);
+            (line, from, to) = (span.line, after(before), after(before + span.width));
+        }
+        Self {
+            path: portable(&files.real(path)),
+            line,
+            from,
+            to,
+            is_error: diagnostic.severity() == Severity::Error,
+            message: diagnostic.message().to_owned(),
+            hint: diagnostic.hint_text().map(str::to_owned),
+        }
     }
 }

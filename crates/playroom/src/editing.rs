@@ -1,43 +1,61 @@
 //! The editor's calls. They need no open pet: all that they read comes with the call.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use kennel_dog::{MemoryFiles, Options, Strictness};
-use kennel_editor::Editor;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use kennel_dog::RunSpec;
+use kennel_editor::{Editor, Problem, StateHeading, Token};
+use serde::{Deserialize, Serialize};
+
+use crate::failure::{Failure, Result};
+use crate::files::FileMap;
 
 /// How far from the position words are highlighted. A huge file need not be sent whole.
 const REACH: usize = 100_000;
 
-#[derive(Deserialize)]
-pub(crate) struct Question {
-    path: PathBuf,
-    #[serde(default)]
-    position: usize,
-    #[serde(default)]
-    lenient: bool,
+page_types! {
+    /// About one place of one file. Positions count UTF-16 code units, as CodeMirror does.
+    #[derive(Deserialize)]
+    pub(crate) struct Question {
+        spec: RunSpec,
+        files: FileMap,
+        path: PathBuf,
+        pub(crate) position: usize,
+    }
+
+    #[derive(Serialize)]
+    pub(crate) struct Outline {
+        tokens: Vec<Token>,
+        states: Vec<StateHeading>,
+    }
+
+    #[derive(Serialize)]
+    pub(crate) struct Problems {
+        problems: Vec<Problem>,
+        /// Whether the worker has met so many half-typed names that it should be replaced.
+        needs_restart: bool,
+    }
 }
 
-pub(crate) fn answer(name: &str, question: Question, files: &MemoryFiles) -> Result<Value, String> {
-    let Question { path, position, lenient } = question;
-    let editor = Editor::open(files, Path::new(&path)).map_err(|error| error.to_string())?;
-    let mut options = Options::default();
-    options.strictness = if lenient { Strictness::Lenient } else { Strictness::Strict };
-    Ok(match name {
-        "text" => json!(editor.text()),
-        "outline" => {
+impl Question {
+    pub(crate) fn ask<T>(&self, look: impl FnOnce(&Editor) -> T) -> Result<T> {
+        let files = self.files.in_memory();
+        Ok(look(&Editor::open(&files, &self.path).map_err(Failure::new)?))
+    }
+
+    pub(crate) fn outline(&self) -> Result<Outline> {
+        self.ask(|editor| {
             let mut tokens = editor.tokens();
-            tokens.retain(|token| token.from.abs_diff(position) < REACH);
-            json!({"tokens": tokens, "states": editor.states()})
-        }
-        "problems" => {
-            json!({"problems": editor.problems(&options), "needs_restart": kennel_editor::needs_restart()})
-        }
-        "complete" => json!(editor.complete(position)),
-        "hover" => json!(editor.hover(position)),
-        "definition" => json!(editor.definition(position)),
-        "format" => json!(editor.format(&options).map_err(|errors| errors.to_string())?),
-        _ => return Err(format!("the editor has no call `{name}`")),
-    })
+            tokens.retain(|token| token.from.abs_diff(self.position) < REACH);
+            Outline { tokens, states: editor.states() }
+        })
+    }
+
+    pub(crate) fn problems(&self) -> Result<Problems> {
+        let problems = self.ask(|editor| editor.problems(&self.spec.options))?;
+        Ok(Problems { problems, needs_restart: kennel_editor::needs_restart() })
+    }
+
+    pub(crate) fn format(&self) -> Result<String> {
+        self.ask(|editor| editor.format(&self.spec.options))?.map_err(Failure::new)
+    }
 }

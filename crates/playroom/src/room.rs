@@ -1,65 +1,145 @@
-//! One session: the files, and a debugger that a clock can move too.
+//! One pet's session: its files, and a debugger that a clock can move too.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use kennel_debugger::{Debugger, Effect, Reply};
-use kennel_dog::history::{History, Stop};
-use kennel_dog::{Dog, MemoryFiles, RunSpec, SavedDog};
+use kennel_debugger::{Command, Debugger, Effect, Motion, Reply, ReplyLine, Session};
+use kennel_dog::file_name::portable;
+use kennel_dog::history::{Bookmark, Difference, History, Stop};
+use kennel_dog::{Dog, Files, MemoryFiles, RunSpec, SavedDog};
 use kennel_ir::Tick;
 use kennel_report::Recording;
-use kennel_text::Diagnostics;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::scene::{self, News};
+use crate::failure::{Failure, Result};
+use crate::files::{FileMap, Project, TextFile};
+use crate::lessons::{self, Choice};
+use crate::news::{News, NewsItem};
+use crate::pet::Pet;
+use crate::request::Request;
+use crate::scene::Scene;
 
-/// What runs. Each field is the `kennel` flag of the same name.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Setup {
-    behavior: Option<PathBuf>,
-    dog: Option<PathBuf>,
-    pack: Option<PathBuf>,
-    model: Option<String>,
-    personality: Option<String>,
-    seed: Option<u64>,
-    after: Option<Tick>,
-    lenient: bool,
-    logs: Vec<PathBuf>,
-    /// The flags for reading logs, each a name and a value.
-    reading: Vec<(String, String)>,
-}
+/// The file of the dog with which a session began.
+const START_DOG: &str = "start.dog";
+/// After this long, a new session goes on from the dog as it is, so that none grows without bound.
+const LONGEST_SESSION: Tick = Tick::HOUR;
+/// A page that is hidden for this long counts as switched off.
+const SHORTEST_ABSENCE: Tick = Tick(6000);
+const TICK_MS: u64 = 100;
 
-impl Setup {
-    pub(crate) fn spec(self) -> Result<RunSpec, String> {
-        let mut spec = RunSpec::default();
-        (spec.behavior, spec.dog, spec.pack) = (self.behavior, self.dog, self.pack);
-        (spec.model, spec.personality) = (self.model, self.personality);
-        (spec.seed, spec.after, spec.logs) = (self.seed, self.after, self.logs);
-        if self.lenient {
-            spec.options.strictness = kennel_dog::Strictness::Lenient;
-        }
-        for (flag, value) in &self.reading {
-            spec.reading.set(flag, value).map_err(|error| error.to_string())?;
-        }
-        Ok(spec)
+page_types! {
+    /// With its files, all that it takes to return to a session.
+    #[derive(Clone, Serialize, Deserialize)]
+    pub(crate) struct Snapshot {
+        spec: RunSpec,
+        /// The text of the file that `spec.dog` names, unless that is among the files.
+        dog: Option<String>,
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "serde_json::Value", extend("tsType" = "object")))]
+        session: Session,
+        /// Whether the dog is the pet as it was last seen, so that nothing has to be played again.
+        #[serde(default)]
+        is_latest: bool,
+    }
+
+    #[derive(Deserialize)]
+    pub(crate) struct Opening {
+        snapshot: Snapshot,
+        files: FileMap,
+        /// What was done after the snapshot was taken.
+        #[serde(default)]
+        inputs: Vec<LateInput>,
+        /// With this, a new session begins, and the pet was switched off for so long.
+        away_ms: Option<u64>,
+    }
+
+    #[derive(Deserialize)]
+    struct LateInput {
+        /// Ticks from the snapshot to the input.
+        after: u64,
+        request: Request,
+    }
+
+    #[derive(Serialize)]
+    pub(crate) struct Answer {
+        scene: Scene,
+        news: Vec<NewsItem>,
+        /// If it may have changed.
+        pet: Option<Pet>,
+        /// If anything but time has changed: the way back to just this moment.
+        replay: Option<Snapshot>,
+        /// What to store: the pet at the furthest moment played.
+        saved: Option<Snapshot>,
+        /// All that it has learned. It comes with `saved`.
+        learned: Option<Vec<Choice>>,
+        /// Why the clock has to stop.
+        halt: Option<Halt>,
+        lines: Vec<ReplyLine>,
+        notes: Vec<String>,
+        warnings: String,
+        /// Whether it has found a way that can be followed.
+        has_way: bool,
+        /// What `save` has made.
+        file: Option<TextFile>,
+    }
+
+    #[derive(Serialize)]
+    #[serde(rename_all = "snake_case")]
+    enum Halt {
+        Breakpoint,
+        EndOfLog,
+        Grown,
+    }
+
+    /// The session, played again with edited files.
+    #[derive(Serialize)]
+    pub(crate) struct Rerun {
+        answer: Answer,
+        difference: Option<Difference>,
+        /// A sentence on each edited weight that a learned one overrides.
+        overridden: Vec<String>,
+        /// Whether the worker has met so many half-typed names that it should be replaced.
+        needs_restart: bool,
     }
 }
 
 pub(crate) struct Room {
     pub(crate) files: MemoryFiles,
     pub(crate) debugger: Debugger,
-    /// The run for the report's views, which keeps the future while the present is moved back.
-    recording: Option<Recording>,
+    start_dog: Option<String>,
+    /// The run for the report's views, with the revision and the frontier that it shows.
+    recording: Option<((u64, Tick), Recording)>,
 }
 
 impl Room {
-    pub(crate) fn open(setup: Setup, files: MemoryFiles) -> Result<(Self, Value), String> {
-        let (debugger, welcome) =
-            Debugger::open(setup.spec()?, &files).map_err(|error| error.to_string())?;
-        let room = Self { files, debugger, recording: None };
-        let answer = room.answer(Reply::default(), &welcome.warnings, News::default());
+    pub(crate) fn open(opening: Opening) -> Result<(Self, Answer)> {
+        let Opening { mut snapshot, files, inputs, away_ms } = opening;
+        let mut away = away_ms.map(|ms| Tick((ms / TICK_MS).max(1)));
+        if snapshot.is_latest && inputs.is_empty() {
+            snapshot.spec.after = away.take();
+        }
+        let (mut room, welcome) = Self::load(snapshot, files.in_memory())?;
+        let then = room.history().frontier();
+        for LateInput { after, request } in inputs {
+            let wait =
+                Command::Move(Motion::Seek(room.history().frontier().max(then + Tick(after))));
+            for command in [Some(wait), request.command(room.history()).unwrap_or(None)] {
+                _ = command.map(|command| room.debugger.run(command, &room.files, &mut |_, _| {}));
+            }
+        }
+        if away.is_some() {
+            room.begin_new_session(away)?;
+        }
+        let answer = room.full_answer(Reply { warnings: welcome.warnings, ..Reply::default() });
         Ok((room, answer))
+    }
+
+    fn load(snapshot: Snapshot, mut files: MemoryFiles) -> Result<(Self, Reply)> {
+        let Snapshot { spec, dog: start_dog, session, .. } = snapshot;
+        spec.dog.iter().zip(&start_dog).for_each(|(path, text)| files.insert(path, text));
+        let (mut debugger, welcome) =
+            Debugger::open(spec, &files).map_err(|error| Failure::in_files(error, &files))?;
+        debugger.resume(session);
+        Ok((Self { files, debugger, start_dog, recording: None }, welcome))
     }
 
     pub(crate) fn history(&self) -> &History {
@@ -70,92 +150,144 @@ impl Room {
         self.history().dog()
     }
 
-    /// Lets time pass, as far as a breakpoint.
-    pub(crate) fn advance(&mut self, ticks: Tick) -> Value {
-        let (numbers, breakpoints): (Vec<_>, Vec<_>) = self.debugger.breakpoints().unzip();
-        let (until, mut news) = (self.dog().now() + ticks, News::default());
-        let history = self.debugger.history_mut();
-        let stop = history
-            .advance_or_break(until, &breakpoints, &mut |step, files| news.observe(step, files));
-        let mut answer = self.answer(Reply::default(), &Diagnostics::default(), news);
-        if let Stop::Hit(index) = stop {
-            answer["hit"] =
-                json!(format!("Breakpoint {} hit: {}", numbers[index], breakpoints[index]));
-        }
-        answer
-    }
-
-    /// Carries out a line of the debugger.
-    pub(crate) fn command(&mut self, line: &str) -> Value {
-        let (mut news, ahead) = (News::default(), self.history().edits_ahead());
-        let (now, inputs) = (self.dog().now(), self.inputs());
-        let reply =
-            self.debugger.execute(line, &self.files, &mut |step, files| news.observe(step, files));
-        // An input in the past begins another future.
-        let is_input = self.inputs() > inputs && self.dog().now() == now;
-        if is_input || (ahead > 0 && self.history().edits_ahead() == 0) {
-            self.forget_recording();
-        }
-        match reply {
-            Ok(mut reply) => {
-                let warnings = std::mem::take(&mut reply.warnings);
-                self.answer(reply, &warnings, news)
+    pub(crate) fn request(&mut self, request: Request) -> Result<Answer> {
+        let (mut news, before) = (News::of(self.dog()), Arc::clone(self.dog().repertoire()));
+        let command = request.command(self.history())?;
+        let observer: kennel_dog::Observer = &mut |step, files| news.observe(step, files);
+        let reply = match (&request, command) {
+            (Request::Line { line }, _) => self.debugger.execute(line, &self.files, observer),
+            (_, Some(command)) => self.debugger.run(command, &self.files, observer),
+            (_, None) => Ok(Reply::default()),
+        };
+        let reply = reply.map_err(Failure::new)?;
+        let (mut halt, mut is_only_time, mut wants_save) = (None, false, true);
+        match request {
+            Request::Clock { is_fast, wants_save: wanted, .. } => {
+                halt = match reply.stop {
+                    Some(Stop::Hit(_)) => Some(Halt::Breakpoint),
+                    Some(Stop::End) => Some(Halt::EndOfLog),
+                    _ => (is_fast && news.has_grown()).then_some(Halt::Grown),
+                };
+                let is_due = halt.is_none() && self.dog().now() >= LONGEST_SESSION;
+                is_only_time = halt.is_none() && !(is_due && self.renew(None)?);
+                wants_save = wanted || !is_only_time;
             }
-            Err(error) => {
-                let mut answer = self.answer(Reply::default(), &error.into(), news);
-                answer["failed"] = json!(true);
-                answer
+            Request::Return { away_ms } if Tick(away_ms / TICK_MS) >= SHORTEST_ABSENCE => {
+                self.renew(Some(Tick(away_ms / TICK_MS)))?;
             }
+            _ => {}
         }
-    }
-
-    fn inputs(&self) -> usize {
-        self.history().inputs()
-    }
-
-    /// Call it when the past has changed.
-    pub(crate) fn forget_recording(&mut self) {
-        self.recording = None;
-    }
-
-    pub(crate) fn answer(&self, reply: Reply, messages: &Diagnostics, news: News) -> Value {
-        let breakpoints =
-            self.debugger.breakpoints().map(|(number, it)| json!([number, it.to_string()]));
-        let mut answer = json!({
-            "scene": scene::scene(self.history(), news),
-            "breakpoints": Vec::from_iter(breakpoints),
-            "lines": reply.lines,
-            "notes": reply.notes,
-            "messages": messages.to_string(),
-        });
-        if let Effect::Write { path, text, .. } = reply.effect {
-            answer["file"] = json!({"name": path, "text": text});
-        }
-        answer
-    }
-
-    /// The dog as a file, unless it is a bare one, and the commands that lead from the start to here.
-    pub(crate) fn keepsake(&self) -> Value {
-        let dog = SavedDog::new(self.dog())
-            .map(|dog| dog.kept_at(&self.files, "pet.dog".as_ref()).to_text());
-        let moves = self.history().moves().unwrap_or_default();
-        let mut spec = self.debugger.spec().clone();
-        (spec.logs, spec.reading) = (vec!["session.log".into()], Default::default());
-        json!({
-            "dog": dog,
-            "moves": Vec::from_iter(moves.iter().map(ToString::to_string)),
-            "replay": spec.command("replay", &[]),
+        let has_new_files = !Arc::ptr_eq(&before, self.dog().repertoire());
+        Ok(Answer {
+            news: news.into_items(),
+            pet: has_new_files.then(|| Pet::new(self.dog(), &self.files)),
+            replay: (!is_only_time).then(|| self.replay()),
+            saved: wants_save.then(|| self.save()),
+            learned: wants_save.then(|| lessons::learned(self.dog())),
+            halt,
+            ..self.answer(reply)
         })
     }
 
-    /// The run as far as it has ever been played.
+    /// If the files have errors, the last good ones go on running.
+    pub(crate) fn rerun(&mut self, Project { spec, files }: Project) -> Result<Rerun> {
+        let (mut files, before) = (files.in_memory(), self.history().first_dog().clone());
+        spec.dog.iter().zip(&self.start_dog).for_each(|(path, text)| files.insert(path, text));
+        let (reply, difference) =
+            self.debugger.rerun(spec, &files).map_err(|error| Failure::in_files(error, &files))?;
+        self.files = files;
+        Ok(Rerun {
+            overridden: lessons::overridden(&before, self.history().first_dog()),
+            answer: self.full_answer(Reply { warnings: reply.warnings, ..Reply::default() }),
+            difference,
+            needs_restart: kennel_editor::needs_restart(),
+        })
+    }
+
+    /// The run as far as it has been played.
     pub(crate) fn recording(&mut self) -> &Recording {
-        let history = self.debugger.history();
-        self.recording.take_if(|recording| recording.dog().now() <= history.dog().now());
-        self.recording.get_or_insert_with(|| {
+        let version = (self.history().revision(), self.history().frontier());
+        self.recording.take_if(|(shown, _)| *shown != version);
+        let record = |history: &History| {
             let mut recording = Recording::new(history.first_dog().clone());
             history.moves().iter().flatten().for_each(|next| recording.make(next));
-            recording
-        })
+            (version, recording)
+        };
+        &self.recording.get_or_insert_with(|| self.debugger.at_frontier(record)).1
+    }
+
+    /// Begins a new session, unless the past is shown. Returns whether it did.
+    fn renew(&mut self, away: Option<Tick>) -> Result<bool> {
+        Ok(!self.history().is_behind() && self.begin_new_session(away)?)
+    }
+
+    fn begin_new_session(&mut self, away: Option<Tick>) -> Result<bool> {
+        let Some(mut latest) = self.latest() else { return Ok(false) };
+        latest.spec.after = away;
+        *self = Self::load(latest, self.files.clone())?.0;
+        Ok(true)
+    }
+
+    pub(crate) fn replay(&self) -> Snapshot {
+        let (spec, session) = (self.debugger.spec().clone(), self.debugger.session());
+        Snapshot { spec, dog: self.start_dog.clone(), session, is_latest: false }
+    }
+
+    fn save(&mut self) -> Snapshot {
+        self.latest().unwrap_or_else(|| self.replay())
+    }
+
+    /// A bare file has no dog to go on from, and a log has to be played out first.
+    fn latest(&mut self) -> Option<Snapshot> {
+        if self.history().log().end().is_some_and(|end| self.history().frontier() < end) {
+            return None;
+        }
+        let look = |history: &History| (SavedDog::new(history.dog()), history.waiting_force());
+        self.dog().pack()?;
+        let (dog, force) = self.debugger.at_frontier(look);
+        let mut spec = RunSpec::default();
+        spec.options = self.debugger.spec().options.clone();
+        // A gauge that was set at the start would be set again.
+        spec.options.settings.retain(|setting| !self.sets_a_number(setting));
+        spec.pack = self.dog().pack()?.folder().map(|folder| self.files.real(folder));
+        spec.dog = Some(START_DOG.into());
+        let session = Session { bookmark: Bookmark::at_start(force), ..self.debugger.session() };
+        let dog = dog?.kept_at(&self.files, START_DOG.as_ref()).to_text();
+        Some(Snapshot { spec, dog: Some(dog), session, is_latest: true })
+    }
+
+    fn sets_a_number(&self, setting: &kennel_dog::Setting) -> bool {
+        kennel_dog::Reading::find(&setting.key(), self.dog()).is_ok()
+    }
+
+    fn full_answer(&mut self, reply: Reply) -> Answer {
+        Answer {
+            pet: Some(Pet::new(self.dog(), &self.files)),
+            replay: Some(self.replay()),
+            saved: Some(self.save()),
+            learned: Some(lessons::learned(self.dog())),
+            ..self.answer(reply)
+        }
+    }
+
+    fn answer(&self, reply: Reply) -> Answer {
+        let file = match reply.effect {
+            Effect::Write { path, text, .. } => Some(TextFile { path: portable(&path), text }),
+            _ => None,
+        };
+        Answer {
+            scene: Scene::new(&self.debugger),
+            news: Vec::new(),
+            pet: None,
+            replay: None,
+            saved: None,
+            learned: None,
+            halt: None,
+            lines: reply.lines,
+            notes: reply.notes,
+            warnings: reply.warnings.to_string(),
+            has_way: reply.has_way,
+            file,
+        }
     }
 }

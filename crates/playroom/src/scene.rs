@@ -1,108 +1,148 @@
-//! What the page draws: the dog at one moment, and what has just happened.
+//! What the page draws: the pet at one moment.
 
-use std::collections::VecDeque;
+use kennel_debugger::{Debugger, NumberedBreakpoint};
+use kennel_dog::history::Breakpoint;
+use kennel_dog::{Dog, Repertoire};
+use kennel_ir::{Action, Power, Table};
+use serde::Serialize;
 
-use kennel_dog::history::History;
-use kennel_dog::{Dog, JsonTrace, Line, Repertoire};
-use kennel_ir::{Action, ArcId, Origin, Step, StepKind};
-use serde_json::{Value, json};
+use crate::controls::{self, in_words};
+use crate::growth::Growth;
+use crate::lessons::{self, Choice};
 
-/// More steps than this in one frame are nothing that a person could follow.
-const MOST_NEWS: usize = 16;
+page_types! {
+    #[derive(Serialize)]
+    pub(crate) struct Scene {
+        tick: u64,
+        /// The furthest tick played.
+        frontier: u64,
+        /// Whether anything that has been played lies ahead.
+        is_behind: bool,
+        /// Changes whenever the session's run becomes another.
+        revision: u64,
+        /// How many transitions the present tick has had, unless it is played out.
+        transitions_so_far: Option<u64>,
+        power: PowerState,
+        posture: &'static str,
+        /// The events whose level holds.
+        levels: Vec<&'static str>,
+        gauges: Vec<Gauge>,
+        action: Option<PresentAction>,
+        choice: Option<Choice>,
+        growth: Option<Growth>,
+        /// The force that has yet to apply, in words.
+        force: Option<String>,
+        breakpoints: Vec<PlacedBreakpoint>,
+    }
 
-/// The latest steps that show in the room.
-#[derive(Default)]
-pub(crate) struct News(VecDeque<Value>);
+    #[derive(Serialize)]
+    #[serde(rename_all = "lowercase")]
+    enum PowerState {
+        Running,
+        Paused,
+        Off,
+    }
 
-impl News {
-    pub(crate) fn observe(&mut self, step: &Step, files: &Repertoire) {
-        let text = || Line::of(step, files).map(|line| line.text);
-        let item = match step.kind {
-            StepKind::Sensed { event, origin: Origin::Log } => {
-                json!({"kind": "event", "text": event})
-            }
-            StepKind::Learn(_) | StepKind::NoLesson { .. } => {
-                json!({"kind": "lesson", "text": text()})
-            }
-            StepKind::Evolve { .. } => json!({"kind": "growth", "text": text()}),
-            // An action that needs no body is over at once, so no scene would show it.
-            StepKind::Transition(it)
-                if let Some((action, catalog)) = it.played().zip(files.catalog())
-                    && !catalog.get(action).body
-                    && !kennel_dog::is_bookkeeping(step, files) =>
-            {
-                json!({"kind": "gesture", "text": action, "tags": tags(action, files)})
-            }
-            _ => return,
+    #[derive(Serialize)]
+    struct Gauge {
+        name: &'static str,
+        label: String,
+        value: u8,
+    }
+
+    #[derive(Serialize)]
+    struct PresentAction {
+        action: NamedAction,
+        has_begun: bool,
+        ticks_left: u64,
+    }
+
+    #[derive(Serialize)]
+    pub(crate) struct NamedAction {
+        name: &'static str,
+        label: String,
+        tags: Vec<String>,
+    }
+
+    #[derive(Serialize)]
+    struct PlacedBreakpoint {
+        breakpoint: NumberedBreakpoint,
+        /// The files and the lines that it is about.
+        lines: Vec<(&'static str, u32)>,
+    }
+}
+
+impl Scene {
+    pub(crate) fn new(debugger: &Debugger) -> Self {
+        let history = debugger.history();
+        let (dog, engine) = (history.dog(), history.dog().engine());
+        let gauge = |(name, value): (kennel_ir::Symbol, u8)| Gauge {
+            name: name.name(),
+            label: in_words(name.name()),
+            value,
         };
-        if self.0.len() == MOST_NEWS {
-            self.0.pop_front();
+        let placed = |(listed, breakpoint)| {
+            let tables = dog.tables().files().map(|(_, table)| table);
+            let lines = tables.flat_map(|table| {
+                lines_of(breakpoint, table).into_iter().map(|line| (table.name.name(), line))
+            });
+            PlacedBreakpoint { breakpoint: listed, lines: lines.collect() }
+        };
+        Self {
+            tick: dog.now().0,
+            frontier: history.frontier().0,
+            is_behind: history.is_behind(),
+            revision: history.revision(),
+            transitions_so_far: is_midway(dog).then(|| history.transitions_this_tick()),
+            power: match engine.power() {
+                Power::Running => PowerState::Running,
+                Power::Paused => PowerState::Paused,
+                _ => PowerState::Off,
+            },
+            posture: dog.posture().name(),
+            levels: controls::holding(dog),
+            gauges: engine.named_gauges().filter(|_| dog.pack().is_some()).map(gauge).collect(),
+            action: dog.action().map(|present| PresentAction {
+                action: NamedAction::new(present.action, dog.repertoire()),
+                has_begun: present.has_begun,
+                ticks_left: present.ticks_left.0,
+            }),
+            choice: lessons::present_choice(history),
+            growth: Growth::of(dog),
+            force: history
+                .waiting_force()
+                .map(|force| kennel_debugger::describe_force(&force, dog)),
+            breakpoints: debugger.breakpoints().map(placed).collect(),
         }
-        self.0.push_back(item);
     }
 }
 
-fn tags(action: Action, files: &Repertoire) -> Value {
-    json!(files.catalog().map_or(&[][..], |catalog| &catalog.get(action).tags))
+fn is_midway(dog: &Dog) -> bool {
+    dog.next_deadline() <= dog.now()
 }
 
-/// The `where` record, and what else a frame needs.
-pub(crate) fn scene(history: &History, news: News) -> Value {
-    let dog = history.dog();
-    let mut scene = JsonTrace::state(dog);
-    if let Some(present) = dog.action() {
-        scene["action"]["tags"] = tags(present.action, dog.repertoire());
+fn lines_of(breakpoint: Breakpoint, table: &Table) -> Vec<u32> {
+    match breakpoint {
+        Breakpoint::State { file, state } if file.is_none_or(|file| file == table.name) => {
+            let states = table.states.iter().filter(|written| written.name == state);
+            states.map(|state| state.span.line).collect()
+        }
+        Breakpoint::Action(_) => (table.arcs())
+            .filter(|arc| arc.action.is_some_and(|action| breakpoint.matches_action(action)))
+            .map(|arc| arc.span.line)
+            .collect(),
+        Breakpoint::Event(trigger) => (table.patterns())
+            .filter(|(_, pattern)| pattern.condition.trigger == trigger)
+            .map(|(_, pattern)| pattern.span.line)
+            .collect(),
+        _ => Vec::new(),
     }
-    let needs_posture =
-        |action| dog.repertoire().catalog().is_some_and(|it| it.get(action).posture.is_some());
-    scene["names_postures"] =
-        json!(dog.tables().arcs().filter_map(|arc| arc.action).any(needs_posture));
-    scene["end"] = json!(history.end());
-    scene["log_end"] = json!(history.log().end());
-    scene["transitions_this_tick"] = json!(history.transitions_this_tick());
-    scene["news"] = Vec::from(news.0).into();
-    scene["choice"] = json!(dog.trainer().awaiting_credit(dog.clock()).map(|arc| choice(dog, arc)));
-    scene["growth"] = json!(dog.growth().map(|growth| {
-        let status = growth.status(dog.clock());
-        let left = status.progress.remaining.map(|left| json!({"on": left.on, "play": left.play, "days": left.days}));
-        json!({"stage": growth.stage().name, "fraction": status.progress.fraction, "left": left, "next": status.next})
-    }));
-    scene
 }
 
-/// The choice of which a pat would praise `earner`.
-fn choice(dog: &Dog, earner: ArcId) -> Value {
-    let (tables, pattern) = (dog.tables(), dog.tables().pattern_of(earner));
-    let arcs = tables.arcs_of(pattern).map(|(id, arc)| {
-        json!({
-            "text": arc.action.map_or_else(|| arc.to_string(), |action| action.to_string()),
-            "instinct": arc.instinct,
-            "weight": dog.weights()[id.index()],
-            "earns": id == earner,
-        })
-    });
-    json!({
-        "id": pattern.0,
-        "file": tables.file(tables.file_of(pattern)).name,
-        "condition": tables.pattern(pattern).condition.to_string(),
-        "arcs": Vec::from_iter(arcs),
-    })
-}
-
-/// What stays the same while the dog keeps its files.
-pub(crate) fn pet(dog: &Dog) -> Value {
-    let (files, pack) = (dog.repertoire(), dog.pack());
-    let title = |name| pack.and_then(|pack| pack.personality(name)).map(|it| it.title.as_str());
-    let models = pack.into_iter().flat_map(|pack| pack.rules().models()).map(|model| {
-        let personalities = model.personalities().map(|name| json!({"name": name, "title": title(name)}));
-        json!({"name": model.name, "title": model.title, "personalities": Vec::from_iter(personalities)})
-    });
-    let file = dog.tables().files().next().map(|(_, table)| table.name.name());
-    json!({
-        "title": files.personality().and_then(title).or(file),
-        "pack": pack.map(|pack| &pack.id().name),
-        "models": Vec::from_iter(models),
-        "triggers": files.triggers(),
-        "touch": files.touch_limits(),
-    })
+impl NamedAction {
+    pub(crate) fn new(action: Action, files: &Repertoire) -> Self {
+        let tags = files.catalog().into_iter().flat_map(|catalog| &catalog.get(action).tags);
+        let tags = tags.map(ToString::to_string).collect();
+        Self { name: action.name(), label: in_words(action.name()), tags }
+    }
 }

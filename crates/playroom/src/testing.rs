@@ -1,34 +1,53 @@
-//! Scenarios and sheets of observations, held against the files that come with the call.
+//! `kennel test`, on the files that come with the call.
 
 use std::path::PathBuf;
 
-use kennel_dog::MemoryFiles;
-use kennel_matching::{Options, Study, Timing, explain, unwatched};
+use kennel_dog::RunSpec;
+use kennel_dog::file_name::portable;
 use kennel_testing::{Config, Outcome, Suite};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::room::Setup;
+use crate::failure::{Failure, Result};
+use crate::files::FileMap;
 
-/// The sheets are the logs of the setup.
-#[derive(Deserialize)]
-pub(crate) struct Sheet {
-    setup: Setup,
-    by_order: bool,
+page_types! {
+    #[derive(Deserialize)]
+    pub(crate) struct Tests {
+        spec: RunSpec,
+        files: FileMap,
+        paths: Vec<PathBuf>,
+        /// Whether to renew the goldens.
+        bless: bool,
+    }
+
+    #[derive(Serialize)]
+    pub(crate) struct TestReport {
+        results: Vec<TestResult>,
+        /// Each renewed golden's path, and its text unless it is to be removed.
+        goldens: Vec<(String, Option<String>)>,
+    }
+
+    #[derive(Serialize)]
+    struct TestResult {
+        name: String,
+        notes: Vec<String>,
+        /// Why it failed.
+        problem: Option<String>,
+    }
 }
 
-pub(crate) fn match_sheet(sheet: Sheet, files: &MemoryFiles) -> Result<Value, String> {
-    let mut options = Options::default();
-    options.timing = if sheet.by_order { Timing::Order } else { Timing::Clock };
-    let study =
-        Study::open(&sheet.setup.spec()?, files, options).map_err(|error| error.to_string())?;
-    let verdict = explain(&study, &mut unwatched).map_err(|error| error.to_string())?;
-    Ok(json!({"verdict": verdict, "warnings": study.warnings().to_string()}))
-}
-
-pub(crate) fn run(paths: &[PathBuf], files: MemoryFiles) -> Result<Value, String> {
-    let suite =
-        Suite::find_in(files, paths, Config::default()).map_err(|error| error.to_string())?;
-    let outcome = |it: &Outcome| json!({"name": it.name, "notes": it.notes, "problem": it.problem().map(|it| it.render(false))});
-    Ok(suite.run(|_| {}).outcomes.iter().map(outcome).collect())
+pub(crate) fn run(Tests { spec, files, paths, bless }: Tests) -> Result<TestReport> {
+    let mut config = Config::default();
+    (config.bless, config.strictness) = (bless, spec.options.strictness);
+    let suite = Suite::find_in(files.in_memory(), &paths, config).map_err(Failure::new)?;
+    let report = suite.run(|_| {});
+    let result = |outcome: &Outcome| TestResult {
+        name: format!("{} {}", outcome.kind, outcome.name),
+        notes: outcome.notes.clone(),
+        problem: outcome.problem().map(|problem| problem.render(false)),
+    };
+    Ok(TestReport {
+        results: report.outcomes.iter().map(result).collect(),
+        goldens: report.blessed.into_iter().map(|(path, text)| (portable(&path), text)).collect(),
+    })
 }

@@ -1,71 +1,46 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import path from "node:path";
-
-import { unzipSync } from "fflate";
-
-import { command, downloaded, expect, kennel, press, test, visit, visitMind } from "./playroom.js";
-
-const DEMO = "State idle: // <b>waiting</b>\n    if PAT then play WAG; goto glad\nState glad:\n    if DONE then play SIT; goto idle\n";
-
-const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-const open = (page, ...files) => page.setInputFiles("#pick-files", files);
+import { DEMO, HEN, answer, command, downloaded, editor, expect, kennel, openPet, pick, press, retypeAll, showFile, test, visit, visitMind, writeFiles } from "./playroom.js";
 
 /** Opens the demo, pats it at tick 5, and goes on to tick 60. */
 async function editDemo(page) {
-  await visitMind(page);
-  await open(page, file("b_demo", DEMO));
-  await expect(page.locator("#pet-name")).toHaveText("b_demo");
-  for (const line of ["seek 5", "PAT", "seek 60"]) await command(page, line);
+  await visitMind(page, { b_demo: DEMO }, "b_demo");
+  await command(page, "seek 5", "PAT", "seek 60");
   await press(page, "Edit");
-  await expect(page.locator(".word-action").first()).toHaveText("WAG");
+  await expect(editor(page).locator(".word-action").first()).toHaveText("WAG");
 }
 
 async function retype(page, word, text) {
-  await page.locator(".cm-line span", { hasText: word }).first().dblclick();
-  await page.keyboard.type(text);
+  await editor(page).locator(".cm-line span", { hasText: word }).first().dblclick();
+  await page.keyboard.insertText(text);
 }
 
-function unzip(folder, archive) {
-  for (const [name, bytes] of Object.entries(unzipSync(archive))) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), bytes);
-  }
-}
+const group = (page, label) => page.locator(`#edit-file optgroup[label="${label}"] option`);
 
-async function downloadZip(page, folder, label) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
-  unzip(folder, Buffer.concat(await (await download.createReadStream()).toArray()));
-}
-
-test("an edit plays the session again, and shows the first difference", async ({ page }) => {
+test("an edit plays the session again, and one with errors leaves the last good file running", async ({ page }, { outputDir }) => {
   await editDemo(page);
   await retype(page, "SIT", "BOW");
   await expect(page.locator("#edit-status")).toContainText("Played again to 0:00:06. The runs first differ at 0:00:02.");
   await expect(page.locator("#edit-status pre")).toContainText(/now .*BOW/);
   await press(page, "Go there");
   await expect(page.locator("#caption")).toContainText("Bow");
-});
 
-test("while a file has errors, the last good one runs, and the edit is kept", async ({ page }) => {
-  await editDemo(page);
   await retype(page, "glad", "gladd");
   await expect(page.locator("#problems")).toContainText("b_demo:2Error: there is no state `gladd` (did you mean `glad`?)");
   await expect(page.locator(".cm-lintRange-error")).toHaveText("gladd");
   await press(page, "Mind");
-  expect(await command(page, "list")).toContain("goto glad");
-  await page.waitForFunction(() => Object.values(localStorage).some((pet) => pet.includes("gladd")));
-  await visit(page);
-  await press(page, "Edit");
-  await expect(page.locator(".cm-lintRange-error")).toHaveText("gladd");
+  expect(await command(page, "list idle")).toMatch(/goto glad$/m);
+  await press(page, "Files");
+  expect((await downloaded(page, outputDir, () => press(page, "Only its pack"))).bytes.toString()).toContain("gladd");
+  await expect(page.locator("#notices")).toContainText("It holds text with errors");
 });
 
 test("nothing typed is lost while a slow engine fetches the pet's file", async ({ page }) => {
-  await visitMind(page);
+  await visit(page);
+  await openPet(page, { b_first: DEMO }, "b_first");
   await page.evaluate(() => {
     const { postMessage } = Worker.prototype;
-    Worker.prototype.postMessage = function (message) {
-      if (message.name === "editor.text") setTimeout(() => postMessage.call(this, message), 1500);
-      else postMessage.call(this, message);
+    Worker.prototype.postMessage = function (message, ...rest) {
+      if (message.argumentList?.[0]?.value === "text") setTimeout(() => ((window.wasSlow = true), postMessage.call(this, message, ...rest)), 500);
+      else postMessage.call(this, message, ...rest);
     };
   });
   const typeFirstLine = async (text) => {
@@ -77,10 +52,10 @@ test("nothing typed is lost while a slow engine fetches the pet's file", async (
   };
   await press(page, "Edit");
   await typeFirstLine("// the first pet");
-  await open(page, file("b_demo", DEMO));
-  await expect(page.locator("#pet-name")).toHaveText("b_demo");
+  await openPet(page, { b_demo: DEMO }, "b_demo");
   await typeFirstLine("// the next pet");
   await expect(page.locator(".cm-line").nth(1)).toContainText("State idle:");
+  expect(await page.evaluate(() => window.wasSlow)).toBe(true);
 });
 
 test("completion, hover, going to a state and formatting", async ({ page }) => {
@@ -99,97 +74,100 @@ test("completion, hover, going to a state and formatting", async ({ page }) => {
 
 test("a session becomes a scenario, which an edit then fails", async ({ page }) => {
   await editDemo(page);
-  await press(page, "Save this session as one");
-  await expect(page.locator(".cm-content")).toContainText("expect action SIT 1 time");
-  await press(page, "Run the scenarios");
-  await expect(page.locator("#test-results")).toContainText("1 passed, 0 failed.");
-  await page.selectOption("#edit-file", "b_demo");
+  await press(page, "Save this session as a scenario");
+  await expect(editor(page)).toContainText("expect action SIT 1 time");
+  await press(page, "Renew the goldens");
+  await expect(page.locator("#test-results")).toContainText("2 passed, 0 failed. Goldens renewed: 1.");
+  await showFile(page, "b_demo");
   await retype(page, "SIT", "BOW");
-  await press(page, "Run the scenarios");
+  await press(page, "Run the tests");
   await expect(page.locator("#test-results")).toContainText("SIT was played 0 times");
+  await expect(page.locator("#test-results li", { hasText: "table b_demo" })).toContainText(/differences:.*BOW/s);
 });
 
-test("a bad file gets the usual message, and costs nothing", async ({ page }) => {
-  await editDemo(page);
-  for (const [name, text, message] of [
-    ["b_bad", "if PAT then play", "expected an action"],
-    ["bad.dog", "format = [", "not valid TOML"],
-    ["bad.log", "5 PAT\n2 HIT\n", "bad.log:2"],
-    ["bad.zip", "PK", "Cannot unpack bad.zip"],
-  ]) {
-    await open(page, file(name, text));
-    await expect(page.locator("#notices")).toContainText(message);
-    await expect(page.locator("#time")).toHaveText("0:00:06");
-  }
-  await open(page, file("day.csv", "time,event\n1s,PAT\n1.5s,HIT\n"));
-  await expect(page.locator("#time")).toHaveText("0:00:01");
-  await expect(page.locator("#caption")).toContainText("Wag");
-});
-
-test("the command and the page read each other's packs, dogs and scenarios", async ({ page }, { outputDir }) => {
-  await visitMind(page);
-  for (const line of ["BALL", "tick 1m"]) await command(page, line);
+test("the manual's hen is made from a new pet, and her download passes kennel test", async ({ page }, { outputDir }) => {
+  await visit(page);
+  await press(page, "Pets");
+  await press(page, "A new pet");
+  await expect(page.locator("#pet-name")).toHaveText("Pixel");
+  // From here on it runs from a dog file.
+  await visit(page);
   await press(page, "Edit");
-  await page.locator(".cm-content").click();
-  await page.keyboard.press("Control+Home");
-  await page.keyboard.type("// mine\n");
-  await expect(page.locator("#edit-status")).toContainText("Played again to 0:01:00. So far, nothing differs");
+  await expect(group(page, "Goldens")).toHaveText(["goldens/b_pet.golden"]);
+  await showFile(page, "my-pet/b_pet");
+  await retypeAll(page, HEN.b_hen);
+  await press(page, "Rename");
+  await answer(page, "Rename", "b_hen");
+  await expect(editor(page)).toHaveAttribute("aria-label", "my-pet/b_hen");
+  await showFile(page, "my-pet/pack.toml");
+  await retypeAll(page, HEN["pack.toml"]);
+  await expect(group(page, "Running now")).toHaveText(["b_hen"]);
+  await expect(page.locator("#main-controls")).toContainText("Good hen");
 
+  await showFile(page, "my-pet/pet.scenario");
+  await press(page, "Delete");
+  await expect(group(page, "Scenarios")).toHaveText([]);
+  await press(page, "Undo deleting pet.scenario");
+  await expect(editor(page)).toContainText("test learns from praise");
+  await press(page, "Delete");
+  await editor(page).waitFor();
+  await press(page, "New file");
+  await answer(page, "Add", "hen.scenario");
+  await expect(editor(page)).toHaveAttribute("aria-label", "my-pet/hen.scenario");
+  await retypeAll(page, HEN["hen.scenario"]);
+
+  await press(page, "Run the tests");
+  await expect(page.locator("#test-results")).toContainText("2 passed, 2 failed.");
+  await press(page, "Renew the goldens");
+  await expect(group(page, "Goldens")).toHaveText(["goldens/b_hen.golden"]);
+  await press(page, "Save this session as a scenario");
+  await expect(group(page, "Scenarios")).toHaveText(["hen.scenario", "session.scenario"]);
   await press(page, "Files");
-  await downloadZip(page, outputDir, "The pack");
-  kennel(outputDir, "check", "my-pack", "--deny-warnings");
-  const dog = await downloaded(page, outputDir, () => press(page, "The dog"));
-  expect(kennel(outputDir, "dog", "show", dog.name)).toContain("Rumble Child");
-  await downloaded(page, outputDir, () => press(page, "A scenario"));
-  expect(kennel(outputDir, "test", "session.scenario")).toContain("1 passed");
-
-  kennel(outputDir, "dog", "new", "rex.dog", "--personality", "lazy-cat");
-  await page.setInputFiles("#pick-files", path.join(outputDir, "rex.dog"));
-  await expect(page.locator("#pet-name")).toHaveText("Lazy Cat");
-  await page.setInputFiles("#pick-folder", path.join(outputDir, "my-pack"));
-  await expect(page.locator("#pet-name")).toHaveText("Newborn");
-  await press(page, "Edit");
-  await page.selectOption("#edit-file", "my-pack/ers-11x/b_at_c2");
-  await expect(page.locator(".cm-line").first()).toHaveText("// mine");
+  await downloaded(page, outputDir, () => press(page, "This pet"));
+  await expect(page.locator("#notices")).toContainText("To test it: kennel test my-pet");
+  expect(kennel(outputDir, "test", "my-pet")).toContain("4 passed");
 });
 
-test("a sheet of observations is matched", async ({ page }) => {
-  await editDemo(page);
-  await page.setInputFiles("#sheets", file("seen.log", "5 PAT\n6 play WAG\n26 play SIT\n"));
-  await expect(page.locator("#test-results")).toContainText("could have done that. Observations explained: 2.");
-  await page.setInputFiles("#sheets", file("seen.log", "5 PAT\n6 play BARK\n"));
-  await expect(page.locator("#test-results")).toContainText("Nothing explains BARK at 0:00:00, in seen.log:2.");
-  await expect(page.locator("#test-results")).toContainText("WAG, if PAT");
-});
-
-test("the example pets open with no problem, and pass their scenarios", async ({ page }) => {
-  await visit(page);
-  for (const label of ["A new pet", "The example cat"]) {
-    const name = await page.innerText("#pet-name");
-    await press(page, "Files");
-    await press(page, label);
-    await expect(page.locator("#pet-name")).not.toHaveText(name);
-    await press(page, "Edit");
-    await expect(page.locator(".word-state").first()).toBeVisible();
-    await press(page, "Run the scenarios");
-    await expect(page.locator("#test-results")).toContainText(/[1-9]\d* passed, 0 failed/);
-    await expect(page.locator("#problems")).toBeHidden();
-  }
-});
-
-test("a dog that was kept can be edited, and keeps its edits and its scenario", async ({ page }) => {
-  const keptWith = (text) => page.waitForFunction((text) => Object.values(localStorage).some((pet) => pet.includes(text)), text);
-  await visit(page);
-  await keptWith("start.dog");
+test("a rename is undone, and a learned weight that overrides an edit is named", async ({ page }, { outputDir }) => {
+  await visitMind(page, HEN, "my-pack");
+  await command(page, "force FLAP", "WHISTLE", "tick 5", "GOOD_HEN");
   await visit(page);
   await press(page, "Edit");
-  await retype(page, "PANT_SLP", "HOP_STD");
-  await expect(page.locator("#edit-status")).toContainText("Played again");
-  await press(page, "Save this session as one");
-  await keptWith("session-1.scenario");
+  await showFile(page, "my-pack/b_hen");
+  await press(page, "Rename");
+  await answer(page, "Rename", "b_chicken");
+  await expect(page.locator("#edit-status")).toContainText("The last version without errors goes on running.");
+  await press(page, "Undo renaming b_hen");
+  await expect(page.locator("#edit-status")).toContainText("✓");
+  await expect(editor(page)).toHaveAttribute("aria-label", "my-pack/b_hen");
+  await retypeAll(page, HEN.b_hen.replace("[20%]", "[90%]"));
+  const sentence = /b_hen:8: the pet has learned [\d.]+% here, which overrides your 90%/;
+  await expect(page.locator("#edit-status")).toContainText(sentence);
+  await press(page, "Files");
+  await downloaded(page, outputDir, () => press(page, "This pet"));
+  await expect(page.locator("#notices")).toContainText(sentence);
+});
+
+test("a sheet is matched on a fresh dog and the text on screen, as the command does", async ({ page }, { outputDir }) => {
+  await visitMind(page, HEN, "my-pack");
+  await command(page, "NIGHT", "tick 1m");
   await visit(page);
   await press(page, "Edit");
-  await expect(page.locator(".word-action").first()).toHaveText("HOP_STD");
-  await press(page, "Run the scenarios");
-  await expect(page.locator("#test-results")).toContainText("1 passed, 0 failed.");
+  await editor(page).waitFor();
+  const results = page.locator("#test-results");
+  const sheets = { "seen.log": "5 WHISTLE\n6 play STARE\n" };
+  await pick(page, sheets, "#sheets");
+  await expect(results.locator(".passed")).toContainText("Consistent");
+
+  await retypeAll(page, HEN.b_hen.replace("play STARE", "play SCRATCH"));
+  await page.fill("#match-options", "--tolerance 1s --missed=0.2");
+  await press(page, "Match again");
+  await expect(results.locator(".error")).toContainText("seen.log:2");
+  await press(page, "Files");
+  await downloaded(page, outputDir, () => press(page, "Only its pack"));
+  writeFiles(outputDir, sheets);
+  const [, ...args] = (await results.locator("code").textContent()).split(" ");
+  expect(args).toContain("--tolerance");
+  const printed = await Promise.resolve().then(() => kennel(outputDir, ...args)).catch(({ stdout }) => stdout);
+  expect(`${await results.locator("b").textContent()}\n${await results.locator("pre").textContent()}`).toContain(printed.trim());
 });

@@ -1,89 +1,109 @@
 // The buttons by which one looks after the pet. Each only sends an event.
 
-import type { Pet, Scene } from "./calls.ts";
-import { button, element, html, inWords, write } from "./dom.ts";
-import type { Session } from "./session.ts";
+import type { Control, Pet, Request } from "./calls.ts";
+import type { Clock } from "./clock.ts";
+import { button, element, html, onChange, write } from "./dom.ts";
+import { isShown } from "./panes.ts";
+import type { Keeper } from "./pets/keeper.ts";
+import { BALL } from "./room/hands.ts";
 
-interface Control {
-  label: string;
-  event: string;
-  /** While the event's level holds: the label, and the event that ends it. */
-  undo?: [label: string, event: string];
-  /** Whether it is on the first screen. */
-  isMain?: true;
+/** What an AIBO has on the first screen. Any other pet has the first of its own events there. */
+const FIRST_OF_AIBO = ["PAT", "HIT", BALL, "ON_STATION", "SCMD_SIT", "SCMD_TRICK"];
+const MOST_MAIN = 6;
+const MOST_OTHERS = 200;
+
+/** One event, or all those of a level. */
+type Group = [Control, ...Control[]];
+
+function groupsOf({ controls }: Pet): { main: Group[]; others: Group[] } {
+  const groups = [...Map.groupBy(controls, ({ event, level }) => (level ? `level ${level}` : event)).values()] as Group[];
+  const own = groups.filter(([{ is_own }]) => is_own).sort(([one], [other]) => Number(!one.teaches) - Number(!other.teaches));
+  const usual = FIRST_OF_AIBO.flatMap((name) => groups.filter((group) => group.some(({ event }) => event === name)));
+  const main = [...new Set([...own, ...usual, ...(groups.length <= MOST_MAIN || !(own.length + usual.length) ? groups : [])])].slice(0, MOST_MAIN);
+  return { main, others: groups.filter((group) => !main.includes(group)).slice(0, MOST_OTHERS) };
 }
 
-const CONTROLS: Control[] = [
-  { label: "Pat", event: "PAT", isMain: true },
-  { label: "Scold", event: "HIT", isMain: true },
-  { label: "Bring the ball", event: "BALL", undo: ["Take the ball", "BALL_LOST"], isMain: true },
-  { label: "Put on the station", event: "ON_STATION", undo: ["Take off the station", "OFF_STATION"], isMain: true },
-  { label: "Long pat", event: "LONGPAT" },
-  { label: "Show blue", event: "FAV", undo: ["Hide blue", "FAV_LOST"] },
-  { label: "Show orange", event: "UNFAV", undo: ["Hide orange", "UNFAV_LOST"] },
-  { label: "Hold out a hand", event: "NEAR_OBJ", undo: ["Take the hand away", "NEAR_OBJ_LOST"] },
-  { label: "Wave", event: "MOVE_OBJ" },
-  { label: "Block its way", event: "OBSTACLE", undo: ["Clear its way", "SAFE"] },
-  { label: "Clap", event: "LOUD" },
-  { label: "Lift", event: "LIFT" },
-  { label: "Tip over", event: "FALLDOWN_LEFT", undo: ["Set upright", "RISE"] },
-  { label: "Pause button", event: "KEYSW_ON" },
-  { label: "Reboot", event: "POWER_ON" },
-];
+export class Care {
+  readonly #keeper: Keeper;
+  readonly #clock: Clock;
+  /** Each makes some button show which level holds. */
+  #followers: (() => void)[] = [];
 
-const MAIN_COMMANDS = ["SCMD_SIT", "SCMD_TRICK"];
-/** What comes from the dog's own timers and body, and from no person. */
-const FROM_WITHIN = /^(DONE|TIMEOVER|INTERRUPTED|TOUCH|ST[AD]|SIT|SLP|ACT_O|ENERGY_|READY_CHARGE|POWER_|system\()|\*$/;
-const FAMILIES: Record<string, string> = { PAT: "TOUCH", HIT: "TOUCH", LONGPAT: "TOUCH", FALLDOWN_LEFT: "FALLDOWN_*" };
+  constructor(keeper: Keeper, clock: Clock) {
+    [this.#keeper, this.#clock] = [keeper, clock];
+    const list = onChange<Control[] | undefined>(() => keeper.running && this.#list(keeper.running.pet));
+    keeper.on("pet", () => list(keeper.running?.pet.controls));
+    keeper.on("answer", () => this.#followers.forEach((follow) => follow()));
+  }
 
-/** The name that people know an event by. */
-export function eventInWords(event: string): string {
-  return event.startsWith("SCMD_") ? `“${inWords(event)}!”` : inWords(event);
-}
+  holds(event: string): boolean {
+    return this.#keeper.running?.scene.levels.includes(event) ?? false;
+  }
 
-export function holds(scene: Scene, event: string): boolean {
-  const stem = event.startsWith("FALLDOWN_") ? "FALLDOWN_" : null;
-  return scene.levels.some((level) => (stem ? level.startsWith(stem) : level === event));
-}
+  /** It does nothing to a pet that has no button for the event. */
+  async send(event: string, fields?: Record<string, number>): Promise<void> {
+    if (this.#control(event)) await this.#do({ kind: "send", event, fields });
+  }
 
-/** Sends an event, and lets time pass if the pet was only paused at its present. */
-export async function send(session: Session, event: string): Promise<void> {
-  const { failed, messages } = await session.command(`send ${event}`);
-  if (failed) throw new Error(messages);
-  if (document.body.dataset.pane !== "mind") session.isRunning = true;
-}
+  async press(ms: number): Promise<void> {
+    if (this.#keeper.running?.pet.body.presses.length) await this.#do({ kind: "press", ms });
+  }
 
-function controlsOf({ triggers }: Pet): { main: Control[]; commands: Control[]; others: Control[] } {
-  // A dog that has a station is one of ours, whose body feels more than its files wait for.
-  const isDog = triggers.includes("ON_STATION");
-  const usual = CONTROLS.filter(({ event }) => isDog || triggers.includes(event) || triggers.includes(FAMILIES[event] ?? ""));
-  const taken = usual.flatMap(({ event, undo }) => [event, undo?.[1]]);
-  const rest = triggers.filter((event) => !taken.includes(event) && !FROM_WITHIN.test(event)).map((event): Control => ({ label: eventInWords(event), event }));
-  const [commands, own] = [rest.filter(({ event }) => event.startsWith("SCMD_")), rest.filter(({ event }) => !event.startsWith("SCMD_"))];
-  const main = [...usual.filter(({ isMain }) => isMain), ...(isDog ? commands.filter(({ event }) => MAIN_COMMANDS.includes(event)) : own.slice(0, 10))];
-  const notMain = (control: Control): boolean => !main.includes(control);
-  return { main, commands: commands.filter(notMain), others: [...usual, ...own].filter(notMain).slice(0, 200) };
-}
+  /** Makes a level hold, or ends it with the first other event of its group. */
+  async setLevel(event: string, isWanted: boolean): Promise<void> {
+    const level = this.#control(event)?.level;
+    const other = this.#keeper.running?.pet.controls.find((control) => level && control.level === level && control.event !== event);
+    if (this.holds(event) !== isWanted) await this.send(isWanted ? event : (other?.event ?? ""));
+  }
 
-export function startCare(session: Session): void {
-  let toggles: [Control, HTMLElement][] = [];
-  let listed = "";
-  const now = ({ label, event, undo }: Control): [string, string] => (undo && holds(session.scene, event) ? undo : [label, event]);
-  const make = (control: Control): HTMLElement => {
-    const node = button(now(control)[0], () => send(session, now(control)[1]), { title: control.event });
-    if (control.undo) toggles.push([control, node]);
+  /** The button of an event, with a box for each of its fields. */
+  button(event: string): HTMLElement | null {
+    const control = this.#control(event);
+    if (!control) return null;
+    const inputs = control.fields.map((name) => html("input", { type: "number", step: "any", value: 1, name, "aria-label": `${control.label}: ${name}` }));
+    const values = (): Record<string, number> => Object.fromEntries(inputs.filter((input) => input.value).map((input) => [input.name, input.valueAsNumber]));
+    const node = button(control.label, () => this.send(event, values()), { title: event, class: control.teaches ?? "" });
+    for (const input of inputs) input.addEventListener("keydown", ({ key }) => key === "Enter" && node.click());
+    return inputs.length ? html("span", { class: "joined" }, node, ...inputs.map((input) => html("label", {}, input.name, input))) : node;
+  }
+
+  /** Time goes on afterwards, unless the mind is being looked into. */
+  #do(request: Request): Promise<void> {
+    if (!isShown("mind")) this.#clock.isRunning = true;
+    return this.#keeper.send(request);
+  }
+
+  #control(wanted: string): Control | undefined {
+    return this.#keeper.running?.pet.controls.find(({ event }) => event === wanted);
+  }
+
+  #list(pet: Pet): void {
+    this.#followers = [];
+    const { main, others } = groupsOf(pet);
+    const isInRoom = (group: Group): boolean => group.length === 2 && group.some(({ event }) => event === BALL || event === pet.body.dock);
+    const make = (group: Group): HTMLElement[] => (isInRoom(group) ? [this.#toggle(group)] : this.#buttons(group));
+    const section = (heading: string, groups: Group[]): HTMLElement[] => (groups.length ? [html("h3", {}, heading), html("div", { class: "controls" }, ...groups.flatMap(make))] : []);
+    const { level = [], say = [], act = [] } = Object.groupBy(others, ([first]) => (first.level ? "level" : first.event.startsWith("SCMD_") ? "say" : "act"));
+    element("main-controls").replaceChildren(...main.flatMap(make));
+    element("more-controls").replaceChildren(...section("Say", say), ...section("Do", act), ...section("Around it", level));
+    element("more").hidden = !others.length;
+  }
+
+  #buttons(group: Group): HTMLElement[] {
+    const nodes = group.flatMap(({ event, level }) => {
+      const node = this.button(event);
+      const pressable = node?.querySelector("button") ?? node;
+      if (level && pressable) this.#followers.push(() => pressable.setAttribute("aria-pressed", String(this.holds(event))));
+      return node ?? [];
+    });
+    return group[0].level ? [html("span", { class: "joined", role: "group" }, ...nodes)] : nodes;
+  }
+
+  /** The room shows where the ball and the dog are, so one button will do for both events. */
+  #toggle(group: Group): HTMLElement {
+    const next = (): Control => group.find(({ event }) => !this.holds(event)) ?? group[0];
+    const node = button(next().label, () => this.send(next().event));
+    this.#followers.push(() => write(node, next().label));
     return node;
-  };
-  const group = (heading: string, controls: Control[]): HTMLElement[] =>
-    controls.length ? [html("h3", {}, heading), html("div", { class: "controls" }, ...controls.map(make))] : [];
-
-  session.on("pet", (pet) => {
-    if (listed === (listed = pet.triggers.join())) return;
-    const { main, commands, others } = controlsOf(pet);
-    toggles = [];
-    element("main-controls").replaceChildren(...main.map(make));
-    element("more-controls").replaceChildren(...group("Say", commands), ...group("Do", others));
-    element("more").hidden = !commands.length && !others.length;
-  });
-  session.on("answer", () => toggles.forEach(([control, node]) => write(node, now(control)[0])));
+  }
 }

@@ -37,13 +37,13 @@ export function write(node: Element, text: string): void {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Shows a message at the top of the page, in place of the last with this `topic`. */
+/** Shows a message over the page, in place of the last with this `topic`. */
 export function notify(topic: string, text: string, ...buttons: HTMLElement[]): void {
   const notices = element("notices");
   notices.querySelector(`[data-topic="${topic}"]`)?.remove();
   if (!text) return;
   const close = button("×", () => notice.remove(), { "aria-label": "Dismiss" });
-  const notice = html("div", { class: "notice", "data-topic": topic }, html(text.includes("\n") ? "pre" : "p", {}, text), ...buttons, close);
+  const notice = html("div", { class: "notice", "data-topic": topic }, html(/^ +\S/m.test(text) ? "pre" : "p", {}, text), ...buttons, close);
   notices.append(notice);
 }
 
@@ -62,8 +62,12 @@ export function download(name: string, content: string | Uint8Array<ArrayBuffer>
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** `TRICK_PLAY_DEAD_SLP` as `Trick play dead`. */
-export function inWords(name: string): string {
-  const words = name.replace(/^SCMD_|_(STD|SIT|SLP|STA)$/g, "").replace(/[_-]+/g, " ").toLowerCase() || name;
-  return words.charAt(0).toUpperCase() + words.slice(1);
+/** Runs `show` with `value` whenever that differs from last time. Replacing what is under the pointer would swallow its click. */
+export function onChange<Value>(show: (value: Value) => void): (value: Value) => void {
+  let shown: string | undefined;
+  return (value) => {
+    const key = JSON.stringify(value);
+    if (key !== shown) show(value);
+    shown = key;
+  };
 }

@@ -1,20 +1,34 @@
-import type { Calls, Files, Request, Response } from "./calls.ts";
+import { type Remote, wrap } from "comlink";
+
+import type { Call, Failure, Problem } from "./calls.ts";
+import type { WorkerApi } from "./worker.ts";
 
 /** The bundled `worker.ts`, put in by the build. */
 declare const WORKER_SOURCE: string;
 
+/** The engine has said no, and is as it was. */
+export class Refusal extends Error {
+  readonly problems: Problem[];
+
+  constructor({ message, problems }: Failure) {
+    super(message.trim());
+    this.problems = problems;
+  }
+}
+
 /** A call that was cut off, since its worker was replaced. */
-export class Cancelled extends Error {}
+export class Cancelled extends Error {
+  constructor() {
+    super("That was cancelled.");
+  }
+}
 
 /** The engine, in a worker that can be replaced if a call takes too long. */
 export class Engine {
-  /** Called if the engine has broken down, and has been replaced by one with nothing open. */
-  onBreakdown = (): void => {};
+  static readonly #script = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
   readonly #module: WebAssembly.Module;
-  readonly #script = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-  readonly #waiting = new Map<number, PromiseWithResolvers<string>>();
-  #worker: Worker;
-  #nextId = 0;
+  readonly #waiting = new Set<(reason: Error) => void>();
+  #running: { worker: Worker; api: Remote<WorkerApi> } | null = null;
 
   /** From the WebAssembly as the page holds it: gzipped, in base 64. */
   static async load(packed: string): Promise<Engine> {
@@ -22,46 +36,44 @@ export class Engine {
     const bytes = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    return new Engine(await WebAssembly.compile(await new globalThis.Response(stream).arrayBuffer()));
+    return new Engine(await WebAssembly.compile(await new Response(stream).arrayBuffer()));
   }
 
   private constructor(module: WebAssembly.Module) {
     this.#module = module;
-    this.#worker = this.#start();
   }
 
-  async call<Name extends keyof Calls>(name: Name, argument: Calls[Name][0], files?: Files): Promise<Calls[Name][1]> {
-    const [id, answer] = [this.#nextId++, Promise.withResolvers<string>()];
-    this.#waiting.set(id, answer);
-    this.#worker.postMessage({ id, name, argument, files } satisfies Request);
-    return JSON.parse(await answer.promise);
-  }
+  /** After any error but a `Refusal`, the engine has nothing open. */
+  readonly call: Call = (name, argument) =>
+    new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      const fail = (thrown: Error | Failure): void => {
+        if (!this.#waiting.has(reject)) return;
+        reject(thrown instanceof Error ? thrown : new Refusal(thrown));
+        if (thrown instanceof Error) this.restart();
+      };
+      const answer = this.#api().call(name, argument) as Promise<never>;
+      void answer.then(resolve, fail).finally(() => this.#waiting.delete(reject));
+    });
 
   /** A second engine, for work that must not hold up this one. */
   another(): Engine {
     return new Engine(this.#module);
   }
 
-  /** Stops whatever runs. The new worker has nothing open. */
+  /** Stops whatever runs. */
   restart(): void {
-    this.#worker.terminate();
-    this.#waiting.forEach(({ reject }) => reject(new Cancelled()));
+    this.#running?.worker.terminate();
+    this.#running = null;
+    this.#waiting.forEach((reject) => reject(new Cancelled()));
     this.#waiting.clear();
-    this.#worker = this.#start();
   }
 
-  #start(): Worker {
-    const worker = new Worker(this.#script);
-    worker.postMessage({ module: this.#module } satisfies Request);
-    worker.onmessage = ({ data }: MessageEvent<Response>): void => {
-      const answer = this.#waiting.get(data.id);
-      this.#waiting.delete(data.id);
-      if ("json" in data) return answer?.resolve(data.json);
-      answer?.reject(new Error(data.error));
-      if (!data.isFatal) return;
-      this.restart();
-      this.onBreakdown();
-    };
-    return worker;
+  #api(): Remote<WorkerApi> {
+    if (this.#running) return this.#running.api;
+    const worker = new Worker(Engine.#script);
+    this.#running = { worker, api: wrap<WorkerApi>(worker) };
+    void this.#running.api.start(this.#module);
+    return this.#running.api;
   }
 }

@@ -1,60 +1,57 @@
-// Starts the engine, opens the pet that was here last, and joins the parts of the page to it.
+// Starts the engine, joins the parts of the page to the keeper, and opens the pet that was here last.
 
-import { startCare } from "./care.ts";
-import { attempt, button, element, notify, onClick, set, write } from "./dom.ts";
+import { Care } from "./care.ts";
+import { Clock } from "./clock.ts";
+import { attempt, element, notify } from "./dom.ts";
 import { EditorPane } from "./editor/pane.ts";
 import { Engine } from "./engine.ts";
+import { Downloads } from "./files/downloads.ts";
+import { Opener } from "./files/opening.ts";
 import { startFiles } from "./files/pane.ts";
-import { startMind } from "./mind.ts";
+import { Workspace } from "./files/workspace.ts";
+import { startLife } from "./life/pane.ts";
+import { startMind } from "./mind/pane.ts";
 import { addPane, showPane } from "./panes.ts";
-import { newSeed, startPets } from "./pets.ts";
+import { openFirstPet, watchOverPet } from "./pets/arrival.ts";
+import { Keeper } from "./pets/keeper.ts";
+import { startPets } from "./pets/pane.ts";
+import { Store } from "./pets/store.ts";
 import { startRoom } from "./room/room.ts";
-import { Session } from "./session.ts";
-import { startStatus } from "./status.ts";
-import { Keeper, keptPets } from "./storage.ts";
-import { clockText } from "./time.ts";
-
-/** Old enough to walk and to chase the ball, and young enough to grow. */
-const FIRST_PERSONALITY = "rumble-child";
-
-function startClock(session: Session): void {
-  onClick("run", () => (session.isRunning = !session.isRunning));
-  const speed = element<HTMLSelectElement>("pace");
-  speed.addEventListener("change", () => (session.speed = Number(speed.value)));
-  session.on("running", (isRunning) => {
-    set(element("run"), { "aria-label": isRunning ? "Pause" : "Go on", "data-running": isRunning });
-  });
-  session.on("answer", ({ scene }) => write(element("time"), clockText(scene.tick)));
-  session.on("pet", ({ title, models }) => {
-    write(element("pet-name"), title);
-    write(element("pet-model"), models.find(({ name }) => name === session.scene.model)?.title ?? "one behavior file");
-  });
-  session.on("busy", (isBusy) => notify("busy", isBusy ? "Working…" : "", button("Cancel", () => session.cancel())));
-}
 
 async function main(): Promise<void> {
   const packed = element("engine");
-  const session = new Session(await Engine.load(packed.textContent ?? ""));
+  const [engine, store] = await Promise.all([Engine.load(packed.textContent ?? ""), Store.open()]);
   packed.remove();
-  const keeper = new Keeper(session);
-  startClock(session);
-  startCare(session);
-  startStatus(session);
-  startRoom(session);
+  const keeper = new Keeper(engine, store);
+  const workspace = await Workspace.start(keeper, engine);
+  // What needs no running pet is asked of another worker, so that it waits for no long command.
+  const helper = engine.another();
+  const clock = new Clock(keeper);
+  const care = new Care(keeper, clock);
+  watchOverPet(keeper);
+  startRoom(keeper, clock, care);
+  startLife(keeper, care);
 
-  const [last] = keptPets();
-  if (last) await attempt(() => keeper.open(last));
-  if (!session.workspace) await session.open({ files: new Map(), setup: { personality: FIRST_PERSONALITY, seed: newSeed() } });
-
-  addPane("life", "Life", () => {});
-  addPane("mind", "Mind", () => startMind(session));
   let editor: EditorPane | undefined;
-  addPane("edit", "Edit", () => (editor = new EditorPane(session)).start());
-  addPane("files", "Files", () => {});
-  startFiles(session, keeper, (path) => showPane("edit").then(() => editor?.open(path)));
-  addPane("pets", "Pets", () => startPets(session, keeper));
+  addPane("life", "Life");
+  addPane("mind", "Mind", () => startMind(keeper, clock));
+  addPane("edit", "Edit", () => (editor = new EditorPane(keeper, clock, workspace, engine)).start());
+  addPane("files", "Files");
+  addPane("pets", "Pets", () => startPets(keeper, helper));
+  const edit = (path: string): Promise<void> => showPane("edit").then(() => editor?.open(path));
+  startFiles(new Opener(keeper, helper, workspace, edit), new Downloads(keeper, workspace));
+  let isNew = false;
+  keeper.on("opened", () => {
+    notify("warnings", "");
+    isNew = true;
+  });
+  keeper.on("answer", ({ warnings }) => {
+    if (isNew) notify("warnings", warnings.trim());
+    isNew = false;
+  });
+
   await showPane("life");
-  session.isRunning = true;
+  await attempt(() => openFirstPet(keeper));
   document.body.dataset.alive = String(Math.round(performance.now()));
 }
 

@@ -1,23 +1,24 @@
 // The tabs beside the room. Each is built when it is first opened, so the first screen is quick.
 
-import { button, element, html } from "./dom.ts";
+import { button, element } from "./dom.ts";
 
 interface Pane {
   tab: HTMLButtonElement;
   root: HTMLElement;
-  start: (() => unknown) | null;
+  start?: () => unknown;
+  started?: unknown;
 }
 
 const panes = new Map<string, Pane>();
 
-/** Adds a tab. Its content is the element `#pane-NAME`, which is made if the page has none. */
-export function addPane(name: string, label: string, start: (root: HTMLElement) => unknown): void {
+/** Adds a tab. Its content is the element `#pane-NAME`. */
+export function addPane(name: string, label: string, start?: () => unknown): void {
   const id = `pane-${name}`;
-  const root = document.getElementById(id) ?? element("panes").appendChild(html("div", { id, class: "pane" }));
+  const root = element(id);
   const tab = button(label, () => showPane(name), { id: `tab-${name}`, "aria-controls": id, "aria-pressed": false });
   root.hidden = true;
   element("tabs").append(tab);
-  panes.set(name, { tab, root, start: () => start(root) });
+  panes.set(name, { tab, root, start });
 }
 
 export async function showPane(name: string): Promise<void> {
@@ -27,9 +28,7 @@ export async function showPane(name: string): Promise<void> {
     root.hidden = other !== name;
   }
   const pane = panes.get(name);
-  const start = pane?.start;
-  if (pane) pane.start = null;
-  await start?.();
+  if (pane) await (pane.started ??= Promise.resolve(pane.start?.()));
   dispatchEvent(new Event("panechange"));
 }
 

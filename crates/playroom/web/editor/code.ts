@@ -7,12 +7,19 @@ import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, type Tooltip, highlightActiveLine, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
 
+import type { Problem, Result, StateHeading } from "../calls.ts";
 import { attempt, html } from "../dom.ts";
-import type { Problem, Questions, Range, StateHeading } from "./calls.ts";
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export type QuestionName = "outline" | "problems" | "complete" | "hover" | "definition" | "format";
 
 /** What the view needs from the pane around it. */
 export interface Host {
-  ask<Name extends keyof Questions>(name: Name, position?: number): Promise<Questions[Name][1]>;
+  ask<Name extends QuestionName>(name: Name, position?: number): Promise<Result<Name>>;
   changed(text: string): void;
   showStates(states: StateHeading[]): void;
   goTo(path: string, place: Range): Promise<void>;
@@ -26,6 +33,8 @@ const tokens = StateField.define<DecorationSet>({
   update: (old, change) => change.effects.find((effect) => effect.is(setTokens))?.value ?? old.map(change.changes),
   provide: (field) => EditorView.decorations.from(field),
 });
+
+const readOnly = (path: string): Extension => [lineNumbers(), EditorState.readOnly.of(true), EditorView.contentAttributes.of({ "aria-label": path })];
 
 export class CodeView {
   readonly #view: EditorView;
@@ -41,17 +50,19 @@ export class CodeView {
     this.#view = new EditorView({ parent });
   }
 
-  show(path: string, text: string): void {
+  /** A file that is not `isSource`, such as a golden or a log, can only be read. */
+  show(path: string, text: string, isSource: boolean): void {
     this.#states.set(this.#path, this.#view.state);
     const kept = this.#states.get(path);
     this.#path = path;
-    this.#view.setState(kept?.doc.toString() === text ? kept : EditorState.create({ doc: text, extensions: this.#extensions(path) }));
+    this.#view.setState(kept?.doc.toString() === text ? kept : EditorState.create({ doc: text, extensions: isSource ? this.#extensions(path) : readOnly(path) }));
     this.select(this.#view.state.selection.main);
     this.#highlight();
   }
 
-  /** Forgets the other files' histories. */
+  /** Shows nothing, and forgets the histories. */
   reset(): void {
+    this.show("", "", false);
     this.#states.clear();
   }
 
@@ -82,7 +93,7 @@ export class CodeView {
   /** Replaces only the stretch that differs, so that the cursor stays where it can. */
   async format(): Promise<void> {
     const { doc } = this.#view.state;
-    const [old, tidy] = [doc.toString(), await this.#host.ask("editor.format")];
+    const [old, tidy] = [doc.toString(), await this.#host.ask("format")];
     if (doc !== this.#view.state.doc || old === tidy) return;
     let [from, end] = [0, 0];
     while (old[from] === tidy[from]) from++;
@@ -136,13 +147,14 @@ export class CodeView {
 
   /** Keeps one question under way, however fast the typing. */
   #highlight(): void {
+    if (this.#view.state.readOnly) return;
     this.#isStale = true;
     if (this.#isHighlighting) return;
     [this.#isHighlighting, this.#isStale] = [true, false];
     const { doc } = this.#view.state;
     void attempt(async () => {
-      const outline = await this.#host.ask("editor.outline", this.#view.viewport.from);
-      if (doc !== this.#view.state.doc) return;
+      const outline = await this.#host.ask("outline", this.#view.viewport.from).catch(() => null);
+      if (!outline || doc !== this.#view.state.doc) return;
       const marks = outline.tokens.map(({ from, to, role }) => Decoration.mark({ class: `word-${role}` }).range(from, to));
       this.#view.dispatch({ effects: setTokens.of(Decoration.set(marks)) });
       this.#host.showStates(outline.states);
@@ -154,7 +166,7 @@ export class CodeView {
 
   async #complete(context: CompletionContext): Promise<CompletionResult | null> {
     if (!context.explicit && !context.matchBefore(/[\p{L}_/]$|[\p{L}_][\w-]*$/u)) return null;
-    const found = await this.#host.ask("editor.complete", context.pos).catch(() => null);
+    const found = await this.#host.ask("complete", context.pos).catch(() => null);
     if (!found?.options.length) return null;
     const options = found.options.map(({ label, role, about }, place) => ({ label, detail: role, info: about || undefined, boost: -place / 100 }));
     // With the word complete, Enter should begin a line.
@@ -164,14 +176,14 @@ export class CodeView {
   }
 
   async #hover(position: number): Promise<Tooltip | null> {
-    const found = await this.#host.ask("editor.hover", position).catch(() => null);
+    const found = await this.#host.ask("hover", position).catch(() => null);
     if (!found) return null;
     const parts = [found.about && html("p", {}, found.about), found.source && html("pre", {}, found.source)];
     return { pos: found.from, end: found.to, above: true, create: () => ({ dom: html("div", { class: "meaning" }, ...parts) }) };
   }
 
   async #goToDefinition(position: number): Promise<void> {
-    const place = await this.#host.ask("editor.definition", position);
+    const place = await this.#host.ask("definition", position);
     if (place) await this.#host.goTo(place.path, place);
   }
 }

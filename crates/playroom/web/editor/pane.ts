@@ -1,40 +1,50 @@
-// The editor: a file, its problems, and what each edit does to the session.
+// The editor: a file of the workspace, and its problems.
 
-import type { Files } from "../calls.ts";
-import { attempt, button, download, element, html, onClick, set } from "../dom.ts";
-import { Cancelled, type Engine } from "../engine.ts";
-import type { Session } from "../session.ts";
-import { clockText } from "../time.ts";
-import type { Difference, Problem, Questions, Range, StateHeading } from "./calls.ts";
-import { CodeView, type Host } from "./code.ts";
-import { Drafts, encode, isScenario } from "./drafts.ts";
+import type { FileKind, Files, Result, StateHeading } from "../calls.ts";
+import type { Clock } from "../clock.ts";
+import { askText } from "../dialog.ts";
+import { attempt, download, element, html, onClick, write } from "../dom.ts";
+import { type Engine, Refusal } from "../engine.ts";
+import { type Workspace, baseName, encode } from "../files/workspace.ts";
+import type { Keeper } from "../pets/keeper.ts";
+import { CodeView, type Host, type QuestionName, type Range } from "./code.ts";
+import { listProblems, startStatus } from "./status.ts";
 import { startTests } from "./tests.ts";
 
-/** How long typing must pause before the files are checked and run. */
+/** How long typing must pause before the files are checked. */
 const PAUSE_MS = 200;
-const PROBLEMS_LISTED = 30;
-
-const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const STATES_LISTED = 2000;
+const SOURCES: FileKind[] = ["behavior", "manifest", "settings", "scenario"];
+const GROUPS: [label: string, ...FileKind[]][] = [
+  ["Manifest", "manifest", "settings"],
+  ["Scenarios", "scenario"],
+  ["Other behavior files", "behavior"],
+  ["Goldens", "golden"],
+  ["Dogs, logs and others", "dog", "log", "bag_part", "other"],
+];
 
 export class EditorPane implements Host {
-  readonly #session: Session;
-  readonly #drafts: Drafts;
+  readonly #keeper: Keeper;
+  readonly #workspace: Workspace;
   /** An engine of its own, which can be replaced once it has met too many half-typed names. */
   readonly #engine: Engine;
   readonly #code = new CodeView(element("code"), this);
   readonly #fileList = element<HTMLSelectElement>("edit-file");
   readonly #stateList = element<HTMLSelectElement>("edit-state");
+  /** The file on show, and its bytes as the editor has them. */
   #path = "";
-  #paths: string[] = [];
+  #bytes: Uint8Array | undefined;
+  #kinds = new Map<string, FileKind>();
+  #listed = "";
   #timer = 0;
   /** Counts the changes, so that an answer about an older text can be dropped. */
   #version = 0;
-  #checking = Promise.resolve();
-  /** Settles once the pane shows the files of the pet that is open. */
-  #following = Promise.resolve();
+  #showing = Promise.resolve();
 
-  constructor(session: Session) {
-    [this.#session, this.#drafts, this.#engine] = [session, new Drafts(session), session.engine.another()];
+  constructor(keeper: Keeper, clock: Clock, workspace: Workspace, engine: Engine) {
+    [this.#keeper, this.#workspace, this.#engine] = [keeper, workspace, engine.another()];
+    startStatus(keeper, clock, workspace, (path, line) => this.goTo(path, line));
+    startTests(keeper, workspace, engine.another(), (path) => this.open(path));
   }
 
   async start(): Promise<void> {
@@ -47,159 +57,175 @@ export class EditorPane implements Host {
     this.#stateList.addEventListener("keyup", ({ key }) => key === "Enter" && this.#code.focus());
     onClick("edit-format", () => this.#code.format());
     onClick("edit-new", () => this.#addFile());
-    onClick("edit-download", () => download(baseName(this.#path), new Uint8Array(this.#drafts.files.get(this.#path) ?? [])));
-    this.#session.on("opened", ({ isSamePet }) => isSamePet || void this.#follow());
-    startTests(this.#session, this.#drafts, (path) => this.open(path));
-    await this.#follow();
+    onClick("edit-rename", () => this.#renameFile());
+    onClick("edit-delete", () => this.#workspace.change(new Map([[this.#path, undefined]]), `deleting ${baseName(this.#path)}`));
+    onClick("edit-undo", () => this.#undo());
+    onClick("edit-download", () => download(baseName(this.#path), new Uint8Array(this.#workspace.files.get(this.#path) ?? [])));
+    this.#keeper.on("opened", () => void attempt(() => this.#showPet()));
+    this.#keeper.on("edited", () => this.#followFiles());
+    this.#keeper.on("pet", () => this.#listFiles());
+    this.#keeper.on("tried", () => this.#check(0));
+    await this.#showPet();
   }
 
-  async open(path: string): Promise<void> {
-    await this.#following;
-    await this.#showFile(path);
+  /** Shows a file, or the main one if that is gone. The pane takes no input meanwhile, which would go to the wrong file. */
+  open(path: string): Promise<void> {
+    const pane = element("editor");
+    const showing = this.#showing.then(() => this.#showFile(path)).finally(() => (pane.inert = this.#showing !== settled));
+    const settled: Promise<void> = (this.#showing = showing.catch(() => {}));
+    pane.inert = true;
+    return showing;
   }
 
-  ask<Name extends keyof Questions>(name: Name, position?: number): Promise<Questions[Name][1]> {
-    const question = { path: this.#path, position, lenient: this.#session.workspace.setup.lenient };
-    return this.#engine.call(name as keyof Questions, question, this.#sources(this.#path));
+  ask<Name extends QuestionName | "text">(name: Name, position = 0, path = this.#path): Promise<Result<Name>> {
+    return this.#engine.call<QuestionName | "text">(name, { spec: this.#keeper.spec, files: this.#sources(path), path, position }) as Promise<Result<Name>>;
   }
 
   changed(text: string): void {
-    this.#drafts.write(this.#path, encode(text));
-    this.#check(PAUSE_MS);
+    this.#bytes = encode(text);
+    this.#workspace.change(new Map([[this.#path, this.#bytes]]));
   }
 
   showStates(states: StateHeading[]): void {
     this.#stateList.hidden = !states.length;
-    const options = states.slice(0, 2000).map(({ name, comment, from }) => new Option(comment ? `${name}: ${comment}` : name, String(from)));
+    const options = states.slice(0, STATES_LISTED).map(({ name, comment, from }) => new Option(comment ? `${name}: ${comment}` : name, String(from)));
     const prompt = html("option", { disabled: true, selected: true }, "Go to state…");
     if (document.activeElement !== this.#stateList) this.#stateList.replaceChildren(prompt, ...options);
   }
 
   async goTo(path: string, place: Range | number): Promise<void> {
     if (path !== this.#path) await this.open(path);
+    if (path !== this.#path) return;
     this.#code.select(typeof place === "number" ? this.#code.lineAt(place) : place);
     this.#code.focus();
   }
 
   /** The files but for the logs that are played, which can be large. */
   #sources(path: string): Files {
-    const { logs = [] } = this.#session.workspace.setup;
-    return new Map([...this.#drafts.files].filter(([other]) => other === path || !logs.includes(other)));
+    const { logs = [] } = this.#keeper.spec;
+    return new Map([...this.#workspace.files].filter(([other]) => other === path || !logs.some((log) => other === log || other.startsWith(`${log}/`))));
   }
 
-  /** The pane is out of reach meanwhile: what was typed would be lost, or go to the last pet's file. */
-  async #follow(): Promise<void> {
-    const following = (this.#following = this.#following.then(() => attempt(() => this.#showPet())));
-    set(element("pane-edit"), { "aria-busy": true });
-    await following;
-    set(element("pane-edit"), { "aria-busy": following !== this.#following });
-  }
-
+  /** A pet that cannot run opens at its first error. */
   async #showPet(): Promise<void> {
-    await this.#drafts.follow();
     this.#code.reset();
-    this.#say("Each edit plays this session again, and returns to the same moment.");
-    const { files, running } = this.#drafts;
-    await this.#showFile(running.find((path) => files.has(path)) ?? [...files.keys()][0] ?? "");
+    [this.#path, this.#bytes, this.#kinds] = ["", undefined, new Map()];
+    listProblems([], "", () => {});
+    const { trouble } = this.#keeper;
+    const error = trouble instanceof Refusal ? trouble.problems.find(({ path, is_error }) => is_error && this.#workspace.files.has(path)) : undefined;
+    await (error ? this.goTo(error.path, error) : this.open(""));
   }
 
-  async #showFile(path: string): Promise<void> {
-    const text = await this.#engine.call("editor.text", { path }, this.#sources(path));
-    this.#path = path;
-    this.#code.show(path, text);
-    await this.#listFiles();
+  async #showFile(wanted: string): Promise<void> {
+    const id = this.#keeper.pet?.id;
+    await this.#sortFiles();
+    const { files, running } = this.#workspace;
+    const sources = [...files.keys()].filter((other) => this.#isSource(other)).sort();
+    const path = [wanted, ...running, ...sources, ...files.keys()].find((other) => files.has(other)) ?? "";
+    const text = path && (await this.ask("text", 0, path).catch((error: Error) => error));
+    if (id !== this.#keeper.pet?.id) return;
+    if (files.get(path) !== this.#workspace.files.get(path)) return this.#showFile(path);
+    const isEditable = typeof text === "string" && this.#isSource(path);
+    [this.#path, this.#bytes] = [path, files.get(path)];
+    this.#code.show(path, typeof text === "string" ? text : text.message, isEditable);
+    if (!isEditable) this.showStates([]);
+    element<HTMLButtonElement>("edit-format").disabled = !isEditable;
+    for (const name of ["rename", "delete", "download"]) element<HTMLButtonElement>(`edit-${name}`).disabled = !path;
+    this.#listFiles();
     this.#check(0);
   }
 
-  async #listFiles(): Promise<void> {
-    const files = this.#sources(this.#path);
+  /** A file that a manifest or the command line names as a dump is one, however faulty. */
+  #isSource(path: string): boolean {
+    const kind = this.#kinds.get(path) ?? "other";
+    return SOURCES.includes(kind) || path === this.#keeper.spec.behavior || (kind === "other" && !this.#keeper.spec.logs?.includes(path));
+  }
+
+  async #sortFiles(): Promise<void> {
+    const { files } = this.#workspace;
+    if (files.size === this.#kinds.size && [...files.keys()].every((path) => this.#kinds.has(path))) return;
+    this.#kinds = new Map((await this.#engine.call("kinds", files)).map(({ path, kind }) => [path, kind]));
+  }
+
+  /** Keeps up with a change of the workspace, whether it was typed or not. */
+  #followFiles(): void {
+    const { files, lastChange } = this.#workspace;
+    const hasOtherFiles = files.size !== this.#kinds.size || [...files.keys()].some((path) => !this.#kinds.has(path));
+    if (hasOtherFiles || files.get(this.#path) !== this.#bytes) void attempt(() => this.open(this.#path));
+    this.#showUndo(lastChange);
+    this.#check(PAUSE_MS);
+  }
+
+  #showUndo(change: string | undefined): void {
+    element("edit-undo").hidden = !change;
+    write(element("edit-undo"), `Undo ${change}`);
+  }
+
+  #listFiles(): void {
+    const { pack, running, files, lastChange } = this.#workspace;
     const paths = [...files.keys()].sort();
-    const kinds = await this.#engine.call("kinds", paths, files);
-    const group = (label: string, isIn: (path: string, kind?: string) => boolean): HTMLElement[] => {
-      const members = paths.filter((path, at) => isIn(path, kinds[at]));
-      const name = (path: string): string => path.replace(`${this.#drafts.pack}/`, "");
-      return members.length ? [html("optgroup", { label }, ...members.map((path) => new Option(name(path), path)))] : [];
-    };
-    const { running } = this.#drafts;
-    this.#paths = paths;
-    this.#fileList.replaceChildren(
-      ...group("Running now", (path) => running.includes(path)),
-      ...group("Manifest", (_, kind) => kind === "manifest"),
-      ...group("Scenarios", (_, kind) => kind === "scenario"),
-      ...group("Other behavior files", (path, kind) => kind === "behavior" && !running.includes(path)),
-    );
+    const others = (kinds: FileKind[]): string[] => paths.filter((path) => kinds.includes(this.#kinds.get(path) ?? "other") && !running.includes(path));
+    const groups = [["Running now", paths.filter((path) => running.includes(path))] as const, ...GROUPS.map(([label, ...kinds]) => [label, others(kinds)] as const)];
+    const option = (path: string): HTMLElement => new Option(path.startsWith(`${pack}/`) ? path.slice(`${pack}/`.length) : path, path);
+    if (this.#listed !== (this.#listed = JSON.stringify(groups))) {
+      this.#fileList.replaceChildren(...groups.filter(([, members]) => members.length).map(([label, members]) => html("optgroup", { label }, ...members.map(option))));
+    }
     this.#fileList.value = this.#path;
+    this.#showUndo(lastChange);
+  }
+
+  /** Asks for the name of a file in `folder`, and gives its path. */
+  async #askPath(question: string, value: string, yes: string, folder: string): Promise<string | null> {
+    const id = this.#keeper.pet?.id;
+    const isTaken = (path: string): boolean => [...this.#workspace.files.keys()].some((other) => other.toLowerCase() === path.toLowerCase());
+    const check = (name: string): string => {
+      if (!/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u.test(name)) return "Use letters, digits, _, - and dots.";
+      return isTaken(folder + name) ? "There is a file of that name." : "";
+    };
+    const name = await askText(question, value, yes, check);
+    return name && id === this.#keeper.pet?.id ? folder + name : null;
   }
 
   async #addFile(): Promise<void> {
-    const name = prompt("Name the new file. A behavior file is b_NAME, and a test is NAME.scenario.", "my.scenario")?.trim();
-    if (!name) return;
-    if (!/^(b_[\w-]+|[\w-]+\.(scenario|toml))$/i.test(name)) throw new Error(`“${name}” is not b_NAME, NAME.scenario or NAME.toml.`);
-    const { pack } = this.#drafts;
-    const path = pack && !isScenario(name) ? `${pack}/${name}` : name;
-    if (this.#paths.includes(path)) return this.open(path);
-    const subject = pack ? `pack ${pack}` : `behavior ${this.#session.workspace.setup.behavior}`;
-    const behavior = name.endsWith(".toml") ? "" : "State idle:\n    if TIMEOVER then stay\n";
-    this.#drafts.write(path, encode(isScenario(name) ? `${subject}\n\nwait 10s\nexpect action\n` : behavior));
-    await this.open(path);
+    const { pack } = this.#workspace;
+    const path = await this.#askPath("Name the new file. A behavior file is b_NAME, and a test is NAME.scenario.", "b_new", "Add", pack ? `${pack}/` : "");
+    if (!path) return;
+    const scenario = `${pack ? "pack ." : `behavior ${this.#keeper.spec.behavior}`}\n\nwait 10s\nexpect action\n`;
+    const text = /\.scenario$/i.test(path) ? scenario : /^b_/i.test(baseName(path)) ? "State idle:\n    if TIMEOVER then stay\n" : "";
+    this.#workspace.change(new Map([[path, encode(text)]]), `adding ${baseName(path)}`);
+    await this.goTo(path, 1);
+  }
+
+  async #renameFile(): Promise<void> {
+    const [from, name] = [this.#path, baseName(this.#path)];
+    const to = await this.#askPath(`What is ${name} to be called?`, name, "Rename", from.slice(0, -name.length));
+    if (!to) return;
+    this.#workspace.rename(from, to);
+    await this.open(to);
+  }
+
+  /** Shows the file that comes back, if one does. */
+  async #undo(): Promise<void> {
+    const before = this.#workspace.files;
+    this.#workspace.undo();
+    await this.open([...this.#workspace.files.keys()].find((path) => !before.has(path)) ?? this.#path);
   }
 
   #check(delay: number): void {
     const version = ++this.#version;
     clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => {
-      this.#checking = this.#checking.then(() => attempt(() => this.#checkAndRun(version)));
-    }, delay);
-  }
-
-  async #checkAndRun(version: number): Promise<void> {
-    if (version !== this.#version) return;
-    const { problems, needs_restart } = await this.ask("editor.problems");
-    if (needs_restart) this.#engine.restart();
-    if (version !== this.#version) return;
-    this.#code.showProblems(problems);
-    this.#listProblems(problems);
-    if (!this.#drafts.isWaiting) return;
-    const keepsRunning = "The last version without errors goes on running.";
-    if (problems.some(({ is_error, path }) => is_error && !isScenario(path))) return this.#say(`✗ ${keepsRunning}`);
-    try {
-      const began = performance.now();
-      this.#showDifference(await this.#drafts.run());
-      element("edit-status").dataset.replayMs = String(Math.round(performance.now() - began));
-    } catch (error) {
-      if (!(error instanceof Cancelled)) this.#say(`✗ ${keepsRunning}`, html("pre", {}, (error as Error).message));
-    }
-  }
-
-  #listProblems(problems: Problem[]): void {
-    const rank = ({ is_error, path }: Problem): number => (is_error ? 0 : 2) + Number(path !== this.#path);
-    const rows = problems.toSorted((a, b) => rank(a) - rank(b)).slice(0, PROBLEMS_LISTED).map((problem) => {
-      const { path, line, is_error, message, hint } = problem;
-      const place = button(`${baseName(path)}:${line}`, () => this.goTo(path, problem), { class: "link" });
-      const text = html("span", {}, html("b", {}, is_error ? "Error: " : "Warning: "), message, html("span", { class: "hint" }, hint ? ` (${hint})` : ""));
-      return html("li", { class: is_error ? "error" : "warning" }, place, text);
-    });
-    const more = problems.length - rows.length;
-    element("problems").replaceChildren(...rows, ...(more ? [html("li", { class: "hint" }, `And ${more} more.`)] : []));
-  }
-
-  #showDifference(difference: Difference | null): void {
-    const now = clockText(this.#session.scene.tick);
-    if (!difference) return this.#say(`✓ Played again to ${now}. So far, nothing differs from before this edit.`);
-    const { tick, before, after, place } = difference;
-    const goThere = async (): Promise<void> => {
-      this.#session.isRunning = false;
-      await this.#session.command(`seek ${tick}`);
-      if (place && this.#paths.includes(place[0])) await this.goTo(...place);
-    };
-    this.#say(
-      `✓ Played again to ${now}. The runs first differ at ${clockText(tick)}.`,
-      button("Go there", goThere),
-      html("pre", {}, `before  ${before ?? "nothing"}\nnow     ${after ?? "nothing"}`),
-    );
-  }
-
-  #say(text: string, ...more: HTMLElement[]): void {
-    element("edit-status").replaceChildren(html("p", {}, text), ...more);
+    this.#timer = window.setTimeout(() => void attempt(async () => {
+      const canBeChecked = this.#isSource(this.#path) && this.#workspace.files.has(this.#path);
+      const found = canBeChecked ? await this.ask("problems").catch(() => null) : null;
+      if (found?.needs_restart) void this.#showing.then(() => this.#engine.restart());
+      if (version !== this.#version) return;
+      // The check of one file may not reach what keeps the pet from running.
+      const { trouble } = this.#keeper;
+      const problems = found?.problems ?? [];
+      const refused = trouble instanceof Refusal && !problems.some(({ is_error }) => is_error) ? trouble.problems : [];
+      const all = [...refused.filter(({ is_error, path }) => is_error && this.#workspace.files.has(path)), ...problems];
+      if (canBeChecked) this.#code.showProblems(all);
+      listProblems(all, this.#path, (problem) => this.goTo(problem.path, problem));
+    }), delay);
   }
 }

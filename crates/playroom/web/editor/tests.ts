@@ -1,87 +1,89 @@
-// Runs scenarios and matches sheets, in an engine that Cancel can replace.
+// Runs the tests and matches sheets, on the text that is on screen, in an engine that Cancel can replace.
 
-import { attempt, button, element, html, onClick } from "../dom.ts";
-import type { Engine } from "../engine.ts";
-import { logOptions, readFiles } from "../files/reading.ts";
-import type { Session } from "../session.ts";
-import { clockText } from "../time.ts";
-import type { Verdict } from "./calls.ts";
-import { type Drafts, encode, isScenario } from "./drafts.ts";
+import type { Files } from "../calls.ts";
+import { button, element, html, onClick } from "../dom.ts";
+import { type Engine, Refusal } from "../engine.ts";
+import { PET_FLAGS, logsAmong } from "../files/opening.ts";
+import { onPick } from "../files/pane.ts";
+import { type Workspace, encode } from "../files/workspace.ts";
+import type { Keeper } from "../pets/keeper.ts";
+import { numbered } from "../pets/pet.ts";
 
-function inWords({ exact, observations, log_likelihood, least_likely, first_failure }: Verdict): [string, ...string[]] {
-  const bound = exact ? [] : ["So many runs fit that only the likeliest were followed."];
-  const list = (heading: string, lines: string[]): string[] => (lines.length ? [heading, ...lines.map((line) => `  ${line}`)] : []);
-  if (!first_failure) {
-    return [
-      `✓ These files could have done that. Observations explained: ${observations}.`,
-      `The log likelihood is ${exact ? "" : "at least "}${log_likelihood?.toFixed(3)}.`,
-      ...bound,
-      ...list("The least likely observations:", least_likely.map((it) => `${(100 * it.probability).toPrecision(2)}%  ${it.action}  ${it.file}:${it.line}`)),
-    ];
-  }
-  const { file, line, tick, action, states, arcs } = first_failure;
-  return [
-    `✗ ${exact ? "Nothing explains" : "Nothing was found that explains"} ${action ?? "the silence"} at ${clockText(tick)}${file ? `, in ${file}:${line}` : ""}.`,
-    ...bound,
-    ...list("The dog could have been in:", states.map((it) => `${it.file} state ${it.name ?? it.state}`)),
-    ...list("It could have played:", arcs.map((it) => `${it.action}, if ${it.condition}  ${it.source}:${it.line}`)),
-  ];
-}
+const heading = (text: string, hasPassed: boolean): HTMLElement => html("p", { class: hasPassed ? "passed" : "error" }, html("b", {}, text));
 
-export function startTests(session: Session, drafts: Drafts, edit: (path: string) => Promise<void>): void {
+export function startTests(keeper: Keeper, workspace: Workspace, engine: Engine, edit: (path: string) => Promise<void>): void {
   const results = element("test-results");
-  let engine: Engine | undefined;
 
-  async function work(doing: string, run: (engine: Engine) => Promise<HTMLElement[]>): Promise<void> {
-    engine?.restart();
-    engine ??= session.engine.another();
-    const waiting = html("p", {}, `${doing}… `, button("Cancel", () => engine?.restart()));
+  async function work(doing: string, run: () => Promise<HTMLElement[]>): Promise<void> {
+    engine.restart();
+    const waiting = html("p", {}, `${doing}… `, button("Cancel", () => engine.restart()));
     results.replaceChildren(waiting);
     try {
-      results.replaceChildren(...(await run(engine)));
+      results.replaceChildren(...(await run()));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      results.replaceChildren(html("pre", { class: "error" }, error.message));
     } finally {
       waiting.remove();
     }
   }
 
-  onClick("run-tests", () => work("Running", async (engine) => {
-    const { files } = drafts;
-    const paths = [...files.keys()].filter(isScenario).sort();
-    if (!paths.length) return [html("p", {}, "There are no scenarios yet. Save this session as one, or make a new file.")];
-    const outcomes = await engine.call("test", paths, files);
-    const failed = outcomes.filter(({ problem }) => problem).length;
-    const rows = outcomes.toSorted((a, b) => Number(!a.problem) - Number(!b.problem)).map(({ name, notes, problem }) => {
+  async function test(bless: boolean): Promise<HTMLElement[]> {
+    const [{ files, pack }, { spec }] = [workspace, keeper];
+    const outside = [...files.keys()].filter((path) => /\.scenario$/i.test(path) && !path.startsWith(`${pack}/`));
+    const report = await engine.call("test", { spec, files, paths: pack ? [pack, ...outside] : ["."], bless });
+    const renewed = report.goldens.map(([path, text]) => [path, text === null ? undefined : encode(text)] as const);
+    if (renewed.length) workspace.change(new Map(renewed), "renewing the goldens");
+    const failed = report.results.filter(({ problem }) => problem).length;
+    const rows = report.results.toSorted((one, other) => Number(!one.problem) - Number(!other.problem)).map(({ name, notes, problem }) => {
       const details = [...notes, problem ?? ""].join("\n").trim();
       return html("li", { class: problem ? "error" : "passed" }, `${problem ? "✗" : "✓"} ${name}`, details && html("pre", {}, details));
     });
-    return [html("p", {}, html("b", {}, `${outcomes.length - failed} passed, ${failed} failed.`)), html("ul", {}, ...rows)];
-  }));
+    const summary = `${rows.length - failed} passed, ${failed} failed.${bless ? ` Goldens renewed: ${renewed.length}.` : ""}`;
+    return [heading(summary, !failed), html("ul", {}, ...rows)];
+  }
 
-  onClick("keep-scenario", async () => {
-    const { files, setup } = session.workspace;
-    let number = 1;
-    while (files.has(`session-${number}.scenario`)) number++;
-    const name = `session-${number}`;
-    const { file, messages } = await session.cancellable(() => session.command(`save ${name}.scenario`));
-    if (!file) throw new Error(messages);
-    // The dog that the session began with is replaced as the pet lives on, so the scenario gets a copy.
-    const dog = files.get(setup.dog ?? "");
-    if (dog) drafts.write(`${name}.dog`, dog);
-    drafts.write(file.name, encode(dog ? file.text.replace(/^dog .*$/m, `dog ${name}.dog`) : file.text));
-    await edit(file.name);
+  /** The dog is fresh, as the command's is, and of the open pet's personality. */
+  async function match(sheets: Files): Promise<HTMLElement[]> {
+    const [{ pack, behavior, flags: own }, pet] = [keeper.spec, keeper.running?.pet];
+    const flags = await engine.call("flags", element<HTMLInputElement>("match-options").value);
+    const logs = logsAmong(await engine.call("kinds", sheets), flags);
+    if (!logs.length) throw new Error("None of those files is a sheet.");
+    const hasChoice = (pet?.models.flatMap(({ personalities }) => personalities).length ?? 0) > 1 && !flags.some(([name]) => name === "personality");
+    const kind = hasChoice ? { model: pet?.models[1] && pet.model, personality: pet?.personality } : {};
+    const spec = { pack, behavior, ...kind, logs, flags: own?.filter(([name]) => PET_FLAGS.includes(name)) };
+    const { passes, lines, warnings, command } = await engine.call("explain", { spec, flags, files: new Map([...workspace.files, ...sheets]) });
+    return [heading(lines[0] ?? "", passes), html("pre", {}, [...lines.slice(1), warnings].join("\n").trim()), html("p", { class: "hint" }, html("code", {}, command))];
+  }
+
+  async function keepScenario(): Promise<void> {
+    // A scenario tests the author's own pack, so there has to be one.
+    if (workspace.isBuiltIn) workspace.change(new Map());
+    await keeper.settle();
+    const folder = workspace.pack ? `${workspace.pack}/` : "";
+    const path = await keeper.withSession(async (call) => {
+      const name = numbered(`${folder}session`, "-", (other) => !workspace.files.has(`${other}.scenario`) && !workspace.files.has(`${other}.dog`));
+      // The dog that the session began with is replaced as the pet lives on, so the scenario gets a copy.
+      const dog = keeper.running?.replay.dog;
+      const text = await call("scenario", { scenario: `${name}.scenario`, dog: dog && `${name}.dog` });
+      workspace.change(new Map([[`${name}.scenario`, encode(text)], ...(dog ? [[`${name}.dog`, encode(dog)] as const] : [])]), "saving the session");
+      return `${name}.scenario`;
+    });
+    if (!path) throw new Error("This pet does not run, so it has no session.");
+    await edit(path);
+  }
+
+  let sheets: Files = new Map();
+  onClick("run-tests", () => work("Running", () => test(false)));
+  onClick("bless", () => work("Running", () => test(true)));
+  onClick("keep-scenario", keepScenario);
+  onPick("match-sheet", "sheets", (picked) => {
+    [sheets, element("match-again").hidden] = [picked, false];
+    return work("Matching", () => match(sheets));
   });
-
-  const sheets = element<HTMLInputElement>("sheets");
-  onClick("match-sheet", () => sheets.click());
-  sheets.addEventListener("change", () => void attempt(() => work("Matching", async (engine) => {
-    const logs = await readFiles([...(sheets.files ?? [])]);
-    sheets.value = "";
-    const { files, setup } = session.workspace;
-    const question = { setup: { ...setup, logs: [...logs.keys()], reading: logOptions() }, by_order: element<HTMLSelectElement>("timing").value === "order" };
-    const { verdict, warnings } = await engine.call("match", question, new Map([...files, ...logs]));
-    const [heading, ...details] = inWords(verdict);
-    return [html("p", { class: verdict.consistent ? "passed" : "error" }, html("b", {}, heading)), html("pre", {}, [...details, warnings].join("\n"))];
-  })));
-
-  session.on("opened", ({ isSamePet }) => isSamePet || results.replaceChildren());
+  onClick("match-again", () => work("Matching", () => match(sheets)));
+  keeper.on("opened", () => {
+    engine.restart();
+    results.replaceChildren();
+  });
 }

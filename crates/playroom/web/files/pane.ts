@@ -1,29 +1,25 @@
 // The buttons that open and download files, and dropping files anywhere on the page.
 
+import type { Files } from "../calls.ts";
 import { attempt, element, onClick } from "../dom.ts";
-import type { Session } from "../session.ts";
-import { type Keeper, downloadDog } from "../storage.ts";
-import { downloadPack, downloadSession } from "./downloads.ts";
-import { Opener } from "./opening.ts";
+import type { Downloads } from "./downloads.ts";
+import type { Opener } from "./opening.ts";
 import { readDropped, readFiles } from "./reading.ts";
 
-export function startFiles(session: Session, keeper: Keeper, edit: (path: string) => Promise<void>): void {
-  const opener = new Opener(session, keeper, edit);
-  for (const kind of ["files", "folder"]) {
-    const input = element<HTMLInputElement>(`pick-${kind}`);
-    onClick(`open-${kind}`, () => input.click());
-    input.addEventListener("change", () => void attempt(async () => {
-      const picked = [...(input.files ?? [])];
-      input.value = "";
-      await opener.open(await readFiles(picked));
-    }));
-  }
-  for (const name of ["built-in", "cat", "starter"]) onClick(`start-${name}`, () => opener.template(name));
+/** Joins a button to a hidden file input. */
+export function onPick(buttonId: string, inputId: string, act: (files: Files) => Promise<void>): void {
+  const input = element<HTMLInputElement>(inputId);
+  onClick(buttonId, () => input.click());
+  input.addEventListener("change", () => void attempt(async () => {
+    const picked = [...(input.files ?? [])];
+    input.value = "";
+    await act(await readFiles(picked));
+  }));
+}
 
-  onClick("download-pack", () => downloadPack(session));
-  onClick("download-dog", () => downloadDog(session));
-  onClick("download-log", () => downloadSession(session, "log"));
-  onClick("download-scenario", () => downloadSession(session, "scenario"));
+export function startFiles(opener: Opener, downloads: Downloads): void {
+  for (const kind of ["files", "folder"]) onPick(`open-${kind}`, `pick-${kind}`, (files) => opener.open(files));
+  for (const kind of ["pet", "pack", "dog"] as const) onClick(`download-${kind}`, () => downloads[kind]());
 
   const showTarget = (isShown: boolean): unknown => document.body.classList.toggle("dropping", isShown);
   addEventListener("dragover", (event) => {

@@ -1,10 +1,10 @@
 // From what the engine says that the dog does, to a pose for each frame.
 
-import type { Scene } from "../calls.ts";
-import { holds } from "../care.ts";
+import type { NewsItem, Scene } from "../calls.ts";
+import type { Running } from "../pets/keeper.ts";
 import type { Face } from "./figure.ts";
-import { type Motion, motionOf } from "./motions.ts";
-import { JOINTS, type Joint, POSTURES, type Pose, add } from "./pose.ts";
+import { type Motion, PRAISED, SCOLDED, motionOf } from "./motions.ts";
+import { JOINTS, type Joint, POSTURES, type Pose, type Posture, add } from "./pose.ts";
 
 /** How quickly a pose is reached, and how quickly the swings on top of it are, per second. */
 const EASING = { pose: 7, swing: 22 };
@@ -20,8 +20,12 @@ const FEELINGS: [gauge: string, least: number, word: string, Face][] = [
   ["joy", 65, "happy", "happy"],
 ];
 
-export function feelingOf({ gauges }: Scene): { word: string; face: Face } {
-  const found = FEELINGS.find(([gauge, least]) => (gauges[gauge] ?? 0) >= least);
+export const gauge = ({ gauges }: Scene, wanted: string): number | undefined => gauges.find(({ name }) => name === wanted)?.value;
+
+export const hasFallen = ({ scene, pet }: Running): boolean => pet.body.falls.some((event) => scene.levels.includes(event));
+
+export function feelingOf(scene: Scene): { word: string; face: Face } {
+  const found = FEELINGS.find(([name, least]) => (gauge(scene, name) ?? 0) >= least);
   return { word: found?.[2] ?? "", face: found?.[3] ?? "calm" };
 }
 
@@ -37,14 +41,17 @@ export class Animation {
   #time = 0;
   #gait = 0;
 
-  follow({ action, news }: Scene): void {
+  follow({ action }: Scene, news: NewsItem[]): void {
     const [before, now] = [this.#action, action?.has_begun ? action : null];
-    if (now?.action !== before?.action || (now && before && now.ticks_left > before.ticks_left)) {
-      [this.motion, this.age] = [now ? motionOf(now.action, now.tags) : {}, 0];
+    if (now?.action.name !== before?.action.name || (now && before && now.ticks_left > before.ticks_left)) {
+      [this.motion, this.age] = [now ? motionOf(now.action.name, now.action.tags) : {}, 0];
     }
     this.#action = now;
-    const gesture = news.findLast(({ kind, tags }) => kind === "gesture" && !tags?.includes("signal"));
-    if (gesture) this.#gesture = { motion: motionOf(gesture.text, gesture.tags ?? []), left: GESTURE_SECONDS };
+    for (const item of news) {
+      const isShown = item.kind === "gesture" && !item.action.tags.includes("signal") && this.#gesture?.motion !== SCOLDED;
+      const motion = item.kind === "praised" ? PRAISED : item.kind === "scolded" ? SCOLDED : isShown && motionOf(item.action.name, item.action.tags);
+      if (motion) this.#gesture = { motion, left: GESTURE_SECONDS };
+    }
   }
 
   face(scene: Scene): Face {
@@ -64,10 +71,11 @@ export class Animation {
    * Moves on by `real` seconds, in which `lived` passed for the dog and it walked `distance`.
    * If it `isStill`, it takes each pose at once and does not swing.
    */
-  move(scene: Scene, { real, lived, distance, isCarried, isStill }: { real: number; lived: number; distance: number; isCarried: boolean; isStill: boolean }): void {
+  move(running: Running, { real, lived, distance, isCarried, isStill }: { real: number; lived: number; distance: number; isCarried: boolean; isStill: boolean }): void {
+    const { scene } = running;
     [this.age, this.#time] = [this.age + lived, this.#time + (isStill ? 0 : lived)];
     if (this.#gesture && (this.#gesture.left -= real) < 0) this.#gesture = null;
-    const goal = this.#goal(scene, isCarried, isStill || !lived);
+    const goal = this.#goal(running, isCarried, isStill || !lived);
     const swing = this.#swings(scene, distance, isStill);
     const share = (rate: number): number => (isStill ? 1 : 1 - Math.exp(-rate * real));
     // A whole turn is no turn, so the dog does not unwind.
@@ -79,12 +87,13 @@ export class Animation {
     }
   }
 
-  #goal(scene: Scene, isCarried: boolean, isFrozen: boolean): Pose {
+  #goal(running: Running, isCarried: boolean, isFrozen: boolean): Pose {
+    const { scene, pet } = running;
     const { pose, keys, repeat, posture } = this.motion;
     if (isCarried) return { ...POSTURES.carried };
-    if (holds(scene, "FALLDOWN_")) return { ...POSTURES.fallen };
-    const isFree = scene.posture === "STD" && !scene.names_postures;
-    const goal = { ...POSTURES[scene.power === "off" && scene.posture !== "STA" ? "SLP" : isFree && posture ? posture : scene.posture] };
+    if (hasFallen(running)) return { ...POSTURES.fallen };
+    const isFree = scene.posture === "STD" && !pet.names_postures;
+    const goal = { ...POSTURES[scene.power === "off" && scene.posture !== "STA" ? "SLP" : isFree && posture ? posture : (scene.posture as Posture)] };
     if (scene.power === "off") add(goal, { neck: 44, reach: 14, tail: -30 });
     add(goal, pose);
     if (keys) {
@@ -95,7 +104,7 @@ export class Animation {
       add(goal, from, (end - age) / (end - start));
       add(goal, to, (age - start) / (end - start));
     }
-    const low = Math.max(scene.gauges.sadness ?? 0, scene.gauges.fear ?? 0) / 100;
+    const low = Math.max(gauge(scene, "sadness") ?? 0, gauge(scene, "fear") ?? 0) / 100;
     add(goal, { ears: -14, tail: -50, neck: 8 }, low);
     // However a motion and a posture add up, the body and the head stay above the floor.
     goal.y = Math.max(goal.y, 28);
@@ -105,8 +114,8 @@ export class Animation {
 
   #swings(scene: Scene, distance: number, isStill: boolean): Pose {
     const swing = Object.fromEntries(JOINTS.map((joint) => [joint, 0])) as Pose;
-    if (isStill || (scene.power ?? "running") !== "running") return swing;
-    const joy = (scene.gauges.joy ?? 30) / 100;
+    if (isStill || scene.power !== "running") return swing;
+    const joy = (gauge(scene, "joy") ?? 30) / 100;
     const always: Motion["waves"] = { y: [0.7, 0.4], tail: [this.motion.face === "closed" ? 0 : 16 * joy, joy > 0.6 ? 2.2 : 0.8] };
     const { tail, ears } = this.#gesture?.motion.waves ?? {};
     for (const [joint, wave] of Object.entries({ ...always, ...this.motion.waves, ...(tail && { tail }), ...(ears && { ears }) })) {

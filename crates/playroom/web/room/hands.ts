@@ -1,8 +1,12 @@
 // What a finger, a mouse or a key does to the things in the room. Each only sends an event.
 
-import { holds, send } from "../care.ts";
+import type { Care } from "../care.ts";
 import { attempt, element } from "../dom.ts";
-import type { Session } from "../session.ts";
+import type { Keeper } from "../pets/keeper.ts";
+import { hasFallen } from "./animation.ts";
+
+/** The events that the drawing has a picture for. A pet that lacks one lacks the picture. */
+export const [BALL, LIFT] = ["BALL", "LIFT"];
 
 /** A press that moves further than this, in the room's units, is a drag. */
 const SLACK = 12;
@@ -15,51 +19,54 @@ export class Hands {
   /** Where the ball, or the dog, is being held. */
   ball: DOMPoint | null = null;
   dog: DOMPoint | null = null;
-  readonly #session: Session;
+  readonly #keeper: Keeper;
+  readonly #care: Care;
 
-  constructor(session: Session) {
-    this.#session = session;
+  constructor(keeper: Keeper, care: Care) {
+    [this.#keeper, this.#care] = [keeper, care];
     this.#startHead();
+    const dock = (): string => keeper.running?.pet.body.dock ?? "";
+    const lift = (): void => void attempt(() => care.send(LIFT));
     let lifting: ReturnType<typeof setInterval> | undefined;
     onDrag(element("trunk"), {
       move: (point) => {
         if (!this.dog) {
-          this.#set("ON_STATION", "OFF_STATION", false);
-          this.#send("LIFT");
-          lifting = setInterval(() => this.#send("LIFT"), LIFT_EVERY_MS);
+          this.#set(dock(), false);
+          lift();
+          lifting = setInterval(lift, LIFT_EVERY_MS);
         }
         this.dog = point;
       },
       drop: (point) => {
         clearInterval(lifting);
         this.dog = null;
-        if (point && point.x > 520 && point.y > 250) this.#send("ON_STATION");
-        else if (point && holds(session.scene, "FALLDOWN_")) this.#send("RISE");
+        if (!point || !keeper.running) return;
+        if (hasFallen(keeper.running)) keeper.running.pet.body.falls.forEach((fall) => this.#set(fall, false));
+        if (point.x > 520 && point.y > 250) this.#set(dock(), true);
       },
     });
     onDrag(element("ball"), {
       move: (point) => (this.ball = point),
       drop: (point) => {
         this.ball = null;
-        const isInBasket = point && point.x < 200 && point.y < 370;
-        this.#set("BALL", "BALL_LOST", point ? !isInBasket : !holds(session.scene, "BALL"));
+        this.#set(BALL, point ? point.x >= 200 || point.y >= 370 : !care.holds(BALL));
       },
     });
-    element("basket").addEventListener("click", () => this.#set("BALL", "BALL_LOST", !holds(session.scene, "BALL")));
-    element("station").addEventListener("click", () => this.#set("ON_STATION", "OFF_STATION", !holds(session.scene, "ON_STATION")));
+    element("basket").addEventListener("click", () => this.#set(BALL, !care.holds(BALL)));
+    element("station").addEventListener("click", () => this.#set(dock(), !care.holds(dock())));
   }
 
   /** What the press on the head would be if it ended now. */
   pressSoFar(): string {
-    if (this.pressedAt === null) return "";
-    const [ms, { click_ms, hit_ms, pat_ms }] = [performance.now() - this.pressedAt, this.#session.pet.touch];
-    return ms < click_ms ? "click" : ms < hit_ms ? "scold…" : ms < pat_ms ? "pat ♥" : "long pat ♥♥";
+    const ms = this.pressedAt === null ? -1 : performance.now() - this.pressedAt;
+    return this.#keeper.running?.pet.body.presses.findLast(([from]) => from <= ms)?.[1] ?? "";
   }
 
   #startHead(): void {
     const head = element("head");
     const release = ({ timeStamp }: Event): void => {
-      if (this.pressedAt !== null) this.#send(`TOUCH ms=${Math.round(timeStamp - this.pressedAt)}`);
+      const { pressedAt } = this;
+      if (pressedAt !== null) void attempt(() => this.#care.press(Math.max(0, Math.round(timeStamp - pressedAt))));
       this.pressedAt = null;
     };
     head.addEventListener("pointerdown", (event) => {
@@ -75,15 +82,11 @@ export class Hands {
     head.addEventListener("keyup", release);
     for (const kind of ["pointercancel", "blur"]) head.addEventListener(kind, () => (this.pressedAt = null));
     // On a phone, a long press would open a menu.
-    element("room").addEventListener("contextmenu", (event) => this.pressedAt !== null && event.preventDefault());
+    element("room").addEventListener("contextmenu", (event) => (event as PointerEvent).pointerType !== "mouse" && event.preventDefault());
   }
 
-  #set(on: string, off: string, isWanted: boolean): void {
-    if (holds(this.#session.scene, on) !== isWanted) this.#send(isWanted ? on : off);
-  }
-
-  #send(event: string): void {
-    void attempt(() => send(this.#session, event));
+  #set(level: string, isWanted: boolean): void {
+    void attempt(() => this.#care.setLevel(level, isWanted));
   }
 }
 
@@ -100,8 +103,10 @@ function onDrag(node: HTMLElement, act: { move(point: DOMPoint): void; drop(poin
     const point = place(event);
     if (start && (last || Math.hypot(point.x - start.x, point.y - start.y) > SLACK)) act.move((last = point));
   });
-  node.addEventListener("lostpointercapture", () => {
+  const end = (isCancelled: boolean): void => {
+    if (start && (last || !isCancelled)) act.drop(last ?? null);
     start = null;
-    act.drop(last ?? null);
-  });
+  };
+  node.addEventListener("pointerup", () => end(false));
+  node.addEventListener("pointercancel", () => end(true));
 }

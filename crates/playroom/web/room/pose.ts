@@ -1,7 +1,7 @@
 // The numbers that say how the dog holds itself. Lengths are in the dog's own units, with the floor
 // at 0, and angles in degrees with the nose going up.
 
-import type { Posture } from "../calls.ts";
+export type Posture = "STD" | "SIT" | "SLP" | "STA";
 
 const STANDING = {
   /** The middle of the body: forward, up, and its tilt. */

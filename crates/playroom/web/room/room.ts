@@ -1,31 +1,34 @@
 // Draws the room, frame by frame. Where things stand in it is only for the eye: the engine knows
 // nothing of it, and it sends the engine nothing.
 
-import type { News, Scene } from "../calls.ts";
-import { eventInWords, holds } from "../care.ts";
-import { element, html, inWords, set, write } from "../dom.ts";
-import type { Session } from "../session.ts";
-import { Animation, feelingOf } from "./animation.ts";
+import type { Answer, NewsItem } from "../calls.ts";
+import type { Care } from "../care.ts";
+import type { Clock } from "../clock.ts";
+import { element, set, write } from "../dom.ts";
+import type { Keeper, Running } from "../pets/keeper.ts";
+import { Animation, feelingOf, gauge, hasFallen } from "./animation.ts";
 import { Figure } from "./figure.ts";
-import { Hands } from "./hands.ts";
+import { BALL, Hands, LIFT } from "./hands.ts";
 
 const SCALE = 1.3;
 const FLOOR = 420;
-/** How far the dog and the ball go. A narrow window shows little more than this. */
-const WALLS = { left: 230, right: 570, ballLeft: 125, ballRight: 675 };
+/** How far the dog and the ball go. However narrow the window, it shows the dog's head up to these. */
+const WALLS = { left: 258, right: 542, ballLeft: 125, ballRight: 675 };
+/** How high the dog's feet can be carried. */
+const CEILING = 375;
 const STATION = { x: 586, y: 338, scale: 0.98 };
 const BASKET = { x: 150, y: 312 };
 const BALL_RADIUS = 21;
 /** From the middle of the dog to a ball that it can kick. */
 const KICKING_DISTANCE = 108;
-const THINGS = { station: "ON_STATION", how: "ON_STATION", ball: "BALL", basket: "BALL", "basket-front": "BALL" };
 const NEWS_MS = 3500;
 
+const isDocked = ({ scene, pet }: Running): boolean => scene.levels.includes(pet.body.dock ?? "");
 const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 class Room {
-  readonly #session: Session;
+  readonly #clock: Clock;
   readonly #animation = new Animation();
   readonly #figure = new Figure();
   readonly #hands: Hands;
@@ -35,50 +38,46 @@ class Room {
   readonly #props = [...document.querySelectorAll<SVGElement>(".prop")];
   #liftedUntil = 0;
 
-  constructor(session: Session) {
-    this.#session = session;
-    this.#hands = new Hands(session);
+  constructor(clock: Clock, hands: Hands) {
+    [this.#clock, this.#hands] = [clock, hands];
   }
 
-  follow(scene: Scene): void {
-    this.#animation.follow(scene);
-    if (scene.news.some(({ kind, text }) => kind === "event" && text === "LIFT")) this.#liftedUntil = performance.now() + 2000;
-    for (const prop of this.#props) prop.classList.toggle("shown", holds(scene, prop.dataset.level ?? ""));
-    const battery = scene.gauges.battery ?? 100;
+  follow(running: Running, news: NewsItem[]): void {
+    const { scene } = running;
+    this.#animation.follow(scene, news);
+    if (news.some((item) => item.kind === "event" && item.event === LIFT)) this.#liftedUntil = performance.now() + 2000;
+    for (const prop of this.#props) prop.classList.toggle("shown", scene.levels.includes(prop.dataset.level ?? ""));
+    const battery = gauge(scene, "battery") ?? 100;
     set(element("charge"), { width: (19 * battery) / 100, fill: battery < 20 ? "#ff7d6b" : "#b6f5a0" });
-    set(element("bolt"), { fill: holds(scene, "ON_STATION") ? "#ffcf5a" : "var(--joint)" });
-    write(element("caption"), caption(scene));
-    if (this.#session.speed <= 4) scene.news.forEach(announce);
-    else scene.news.filter(({ kind }) => kind === "growth" || kind === "lesson").forEach(announce);
+    set(element("bolt"), { fill: isDocked(running) ? "#ffcf5a" : "var(--joint)" });
+    write(element("caption"), caption(running));
   }
 
-  draw(real: number): void {
-    const { scene, isRunning, speed } = this.#session;
+  draw(running: Running, real: number): void {
+    const [{ scene }, { isRunning, speed }] = [running, this.#clock];
     const [dog, hands, isStill] = [this.#dog, this.#hands, reducedMotion.matches];
-    const lived = isRunning && (scene.power ?? "running") === "running" ? real * Math.min(speed, 2.5) : 0;
+    const lived = isRunning && scene.power === "running" ? real * Math.min(speed, 2.5) : 0;
     const isCarried = hands.dog !== null || performance.now() < this.#liftedUntil;
-    const isDocked = holds(scene, "ON_STATION") && !hands.dog;
-    const isAfoot = !isCarried && !isDocked && !isStill && scene.posture === "STD" && !holds(scene, "FALLDOWN_") && hands.pressedAt === null;
+    const isOnStation = isDocked(running) && !hands.dog;
+    const isAfoot = !isCarried && !isOnStation && !isStill && scene.posture === "STD" && !hasFallen(running) && hands.pressedAt === null;
     const ease = isStill ? 1 : 1 - Math.exp(-9 * real);
 
     const distance = isAfoot ? this.#walk(lived) : 0;
     if (hands.dog) dog.floorX = clamp(hands.dog.x, WALLS.left, WALLS.right);
-    const goal = isDocked ? STATION : { x: dog.floorX, y: hands.dog ? clamp(hands.dog.y + 180, 300, FLOOR + 80) : FLOOR, scale: SCALE };
+    const goal = isOnStation ? STATION : { x: dog.floorX, y: hands.dog ? clamp(hands.dog.y + 180, CEILING, FLOOR + 60) : FLOOR, scale: SCALE };
     for (const key of ["x", "y", "scale"] as const) dog[key] += (goal[key] - dog[key]) * ease;
-    dog.turn += ((isDocked ? -1 : dog.facing) - dog.turn) * ease;
+    dog.turn += ((isOnStation ? -1 : dog.facing) - dog.turn) * ease;
     const age = this.#animation.age;
-    this.#animation.move(scene, { real, lived, distance: distance / SCALE, isCarried, isStill });
-    this.#moveBall(scene, { real, lived, ease, age });
+    this.#animation.move(running, { real, lived, distance: distance / SCALE, isCarried, isStill });
+    this.#moveBall(scene.levels.includes(BALL), { real, lived, ease, age });
 
     const { pose } = this.#animation;
     const wide = (dog.turn < 0 ? -1 : 1) * Math.max(0.45, Math.abs(dog.turn)) * dog.scale;
     set(element("dog"), { transform: `translate(${dog.x} ${dog.y}) scale(${wide} ${dog.scale})` });
-    set(element("shadow"), { cx: dog.x + 10 * dog.turn, cy: isDocked ? dog.y : FLOOR + 1, rx: isDocked ? 0 : Math.max(30, 96 - pose.hop / 2) });
+    set(element("shadow"), { cx: dog.x + 10 * dog.turn, cy: isOnStation ? dog.y : FLOOR + 1, rx: isOnStation ? 0 : Math.max(30, 96 - pose.hop / 2) });
     const [headX, headY] = this.#figure.show(pose, this.#animation.face(scene), this.#animation.blink());
-    const says = set(element("says"), { x: dog.x + wide * (headX + 34), y: dog.y + dog.scale * (headY - 60) });
+    const says = set(element("says"), { x: clamp(dog.x + wide * (headX + 34), 170, 630), y: Math.max(70, dog.y + dog.scale * (headY - 60)) });
     write(says, hands.pressSoFar() || this.#animation.says());
-    const ahead = `translate(${dog.x + dog.turn * 178} ${FLOOR}) scale(${dog.turn < 0 ? -1 : 1} 1)`;
-    for (const prop of this.#props) if (prop.classList.contains("shown")) prop.setAttribute("transform", ahead);
   }
 
   /** Returns how far it went forward. */
@@ -100,10 +99,10 @@ class Room {
     return (dog.floorX - before) * dog.facing;
   }
 
-  #moveBall(scene: Scene, { real, lived, ease, age }: Record<"real" | "lived" | "ease" | "age", number>): void {
+  #moveBall(isOut: boolean, { real, lived, ease, age }: Record<"real" | "lived" | "ease" | "age", number>): void {
     const [ball, dog, held, { kick }] = [this.#ball, this.#dog, this.#hands.ball, this.#animation.motion];
     const wasOut = ball.isOut;
-    ball.isOut = holds(scene, "BALL");
+    ball.isOut = isOut;
     if (held) {
       Object.assign(ball, { x: clamp(held.x, WALLS.ballLeft, WALLS.ballRight), y: Math.min(held.y, FLOOR), speed: 0 });
     } else if (ball.isOut) {
@@ -128,33 +127,52 @@ class Room {
   }
 }
 
-function caption(scene: Scene): string {
+function caption(running: Running): string {
+  const { scene, pet } = running;
   if (scene.power === "off") return "Switched off";
   if (scene.power === "paused") return "Stopped by its pause button";
-  const battery = scene.gauges.battery ?? 100;
-  const charge = holds(scene, "ON_STATION") ? `charging, ${battery}%` : battery < 20 ? "battery low" : "";
-  return [scene.action && inWords(scene.action.action), feelingOf(scene).word, charge].filter(Boolean).join(" · ");
+  const battery = gauge(scene, "battery") ?? 100;
+  const charge = isDocked(running) ? `charging, ${battery}%` : battery < 20 && "battery low";
+  return [scene.action?.action.label, feelingOf(scene).word, pet.body.has_battery && charge].filter(Boolean).join(" · ");
 }
 
-function announce({ kind, text }: News): void {
-  if (kind === "gesture") return;
-  const list = element("news");
-  const words = kind === "event" ? eventInWords(text) : text.replace(/[A-Z][A-Z0-9_]{2,}/g, (name) => `“${inWords(name)}”`).replace("->", "→");
-  const item = list.appendChild(html("p", { class: kind }, kind === "event" ? words : `It ${words}`));
-  if (list.childElementCount > 3) list.firstChild?.remove();
-  setTimeout(() => item.remove(), kind === "growth" ? 3 * NEWS_MS : NEWS_MS);
-}
-
-export function startRoom(session: Session): void {
-  const room = new Room(session);
-  session.on("answer", ({ scene }) => room.follow(scene));
-  session.on("pet", ({ triggers }) => {
-    // Another pet's room has only the things that mean something to it.
-    for (const [id, event] of Object.entries(THINGS)) element(id).style.display = triggers.includes(event) ? "" : "none";
+/** There is one place for the latest event and one for the latest lesson, so that neither covers anything. */
+function startNews(keeper: Keeper): void {
+  const timers = new Map<string, number>();
+  const show = (id: string, kind: string, text: string): void => {
+    write(set(element(id), { class: kind }), text);
+    clearTimeout(timers.get(id));
+    timers.set(id, window.setTimeout(() => write(element(id), ""), kind === "grown" ? 3 * NEWS_MS : NEWS_MS));
+  };
+  keeper.on("answer", ({ news }) => {
+    for (const item of news) {
+      if (item.kind === "event") show("heard", keeper.running?.pet.controls.find(({ event }) => event === item.event)?.teaches ?? "", item.text);
+      else if (item.kind !== "gesture") show("lesson", item.kind, item.text);
+    }
   });
+  keeper.on("opened", () => ["heard", "lesson"].forEach((id) => write(element(id), "")));
+}
+
+/** A pet's room has only the things that mean something to it. */
+function showThings({ pet: { body, controls } }: Running): void {
+  const has = (wanted: string): boolean => controls.some(({ event }) => event === wanted);
+  const things = { station: body.dock, battery: body.has_battery, ball: has(BALL), basket: has(BALL), "basket-front": has(BALL) };
+  for (const [id, isThere] of Object.entries(things)) element(id).style.display = isThere ? "" : "none";
+  const [first, second] = body.presses;
+  const press = second ? "Press its head: a short press scolds it, and one of a second or so is a pat." : first && `A press on its head is “${first[1]}”.`;
+  const drags = [has(BALL) && "the ball", (has(LIFT) || body.dock) && "the dog"].filter(Boolean).join(" or ");
+  write(element("how"), [press, drags && `You can drag ${drags}.`].filter(Boolean).join(" "));
+  set(element("head"), { "aria-label": second ? "Its head. Hold space briefly to scold it, or for a second to pat it." : `Its head. ${press ?? ""}` });
+}
+
+export function startRoom(keeper: Keeper, clock: Clock, care: Care): void {
+  const room = new Room(clock, new Hands(keeper, care));
+  startNews(keeper);
+  keeper.on("answer", ({ news }: Answer) => keeper.running && room.follow(keeper.running, news));
+  keeper.on("pet", () => keeper.running && showThings(keeper.running));
   let then = performance.now();
   const frame = (now: number): void => {
-    if (session.pet) room.draw(clamp(now - then, 0, 100) / 1000);
+    if (keeper.running) room.draw(keeper.running, clamp(now - then, 0, 100) / 1000);
     then = now;
     requestAnimationFrame(frame);
   };

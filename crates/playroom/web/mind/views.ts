@@ -1,14 +1,20 @@
 // The types of the report's own views, which `build.js` wraps in one function.
 
-import { loadViews } from "../generated/views.js";
-import type { ViewData } from "./calls.ts";
-import { html } from "./dom.ts";
+import { loadViews } from "../../generated/views.js";
+import { html } from "../dom.ts";
 
-export type StateId = number | string;
+export type StateId = number;
+
+/** What the report's `readRecord` takes, but for the layouts. */
+export interface ViewData {
+  timeline: unknown;
+  samples: unknown;
+  files: { name: string; source: string[] }[];
+}
 
 export interface ViewFile {
   name: string;
-  states: Map<StateId, { id: StateId; name?: string; lines: [number, number] | null }>;
+  states: Map<StateId, { id: StateId; lines: [number, number] | null }>;
   arcs: { index: number; pattern: number; from: StateId }[];
 }
 
@@ -18,7 +24,7 @@ export interface Views {
     version: string;
     leastSpan: number;
     gauges: { name: string }[];
-    steps: { ticks: number[]; values: { says: unknown[] }[] };
+    steps: { ticks: number[]; values: { says: [tone: string, event: string, file: string, change: unknown, text: string] }[] };
   };
   readRecord(data: ViewData & { layouts: unknown[] }): object;
   cursor: {
@@ -35,6 +41,7 @@ export interface Views {
     chosen: { state?: StateId; arc?: number } | null;
     reload(hasNewFiles: boolean): void;
   };
+  onDrag(node: Element, act: (x: number) => void): void;
   startSteps(): void;
   startSearch(explorer: unknown): void;
   startPlays(explorer: unknown, timeline: unknown): void;

@@ -1,0 +1,88 @@
+//! What stays the same while a pet keeps its files.
+
+use std::cmp::Reverse;
+
+use kennel_dog::file_name::{portable, role};
+use kennel_dog::{Dog, Files, Options, Pack};
+use kennel_ir::Symbol;
+use serde::Serialize;
+
+use crate::controls::{self, Body, Control, in_words};
+use crate::failure::{Failure, Result};
+
+page_types! {
+    #[derive(Serialize)]
+    pub(crate) struct Pet {
+        /// Its personality's, or its one file's name.
+        title: String,
+        model: Option<&'static str>,
+        personality: Option<&'static str>,
+        /// Changes with what its pack means.
+        digest: Option<String>,
+        /// Whether its pack is the built-in one, and so is not among the files.
+        is_built_in: bool,
+        /// The paths of the files that run: the main one, and then the largest first.
+        running: Vec<String>,
+        models: Vec<Model>,
+        /// Whether its actions need postures. If not, its motions choose them.
+        names_postures: bool,
+        controls: Vec<Control>,
+        body: Body,
+    }
+
+    #[derive(Serialize)]
+    pub(crate) struct Model {
+        name: &'static str,
+        title: &'static str,
+        /// Each one's name and title.
+        personalities: Vec<(&'static str, String)>,
+    }
+}
+
+impl Pet {
+    pub(crate) fn new(dog: &Dog, files: &dyn Files) -> Self {
+        let (repertoire, pack) = (dog.repertoire(), dog.pack());
+        let mut tables = Vec::from_iter(dog.tables().files());
+        tables.sort_by_key(|(_, table)| {
+            (role(table.name.name()) != "b_at", Reverse(table.arcs().count()))
+        });
+        let path = |file| portable(&files.real(repertoire.source(file).name().as_ref()));
+        let needs_posture = |action| {
+            repertoire.catalog().is_some_and(|catalog| catalog.get(action).posture.is_some())
+        };
+        let file_name = || tables.iter().map(|(_, table)| table.name.name()).collect();
+        Self {
+            title: repertoire.personality().map_or_else(file_name, |name| title(pack, name)),
+            model: dog.growth().map(|growth| growth.model().name.name()),
+            personality: repertoire.personality().map(Symbol::name),
+            digest: pack.map(|pack| pack.id().digest.clone()),
+            is_built_in: pack.is_some_and(|pack| pack.folder().is_none()),
+            running: tables.iter().map(|&(file, _)| path(file)).collect(),
+            models: pack.map(models).unwrap_or_default(),
+            names_postures: dog.tables().arcs().filter_map(|arc| arc.action).any(needs_posture),
+            controls: controls::all(dog),
+            body: Body::of(dog),
+        }
+    }
+}
+
+pub(crate) fn built_in_models() -> Result<Vec<Model>> {
+    Ok(models(&Pack::builtin(&Options::default()).map_err(Failure::new)?))
+}
+
+fn models(pack: &Pack) -> Vec<Model> {
+    let titled = |name: Symbol| (name.name(), title(Some(pack), name));
+    let models = pack.rules().models().iter().map(|model| Model {
+        name: model.name.name(),
+        title: model.title.name(),
+        personalities: model.personalities().map(titled).collect(),
+    });
+    models.collect()
+}
+
+/// What people call a personality.
+pub(crate) fn title(pack: Option<&Pack>, personality: Symbol) -> String {
+    let given = pack.and_then(|pack| pack.personality(personality)).map(|entry| &entry.title);
+    let is_given = |title: &&String| !title.is_empty() && *title != personality.name();
+    given.filter(is_given).cloned().unwrap_or_else(|| in_words(personality.name()))
+}

@@ -1,0 +1,80 @@
+// The open pet's files as their author sees them, and every way to change them.
+
+import type { Files, TextFile } from "../calls.ts";
+import type { Engine } from "../engine.ts";
+import type { Keeper } from "../pets/keeper.ts";
+import type { Draft } from "../pets/pet.ts";
+
+/** Where a pack that has no folder yet is put. */
+export const OWN_PACK = "my-pack";
+
+/** For each path, its new bytes, or nothing to delete it. */
+export type Changes = ReadonlyMap<string, Uint8Array | undefined>;
+
+export const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const inFolder = (folder: string, files: TextFile[]): Files => new Map(files.map(({ path, text }) => [`${folder}/${path}`, encode(text)]));
+
+export class Workspace {
+  readonly #keeper: Keeper;
+  /** Shown as the files of a pet that runs the built-in pack. They become its own with the first change. */
+  readonly #builtIn: Files;
+  #undoable: { what: string; undo: () => void }[] = [];
+
+  static async start(keeper: Keeper, engine: Engine): Promise<Workspace> {
+    return new Workspace(keeper, inFolder(OWN_PACK, await engine.call("template", "built_in")));
+  }
+
+  private constructor(keeper: Keeper, builtIn: Files) {
+    [this.#keeper, this.#builtIn] = [keeper, builtIn];
+    keeper.on("opened", () => (this.#undoable = []));
+  }
+
+  get isBuiltIn(): boolean {
+    const { pack, behavior } = this.#keeper.spec;
+    return this.#keeper.pet !== null && !pack && !behavior;
+  }
+
+  /** The folder of the pet's pack. A bare file has none. */
+  get pack(): string | null {
+    return this.isBuiltIn ? OWN_PACK : (this.#keeper.spec.pack ?? null);
+  }
+
+  get files(): Files {
+    const own = this.#keeper.pet?.draft.files ?? new Map();
+    return this.isBuiltIn ? new Map([...this.#builtIn, ...own]) : own;
+  }
+
+  /** The paths of the files that run, the main one first. */
+  get running(): string[] {
+    return this.#keeper.running?.pet.running.map((path) => (this.#keeper.running?.pet.is_built_in ? path.replace(/^built-in/, OWN_PACK) : path)) ?? [];
+  }
+
+  /** What `undo` would take back. */
+  get lastChange(): string | undefined {
+    return this.#undoable.at(-1)?.what;
+  }
+
+  /** A change that is named `what` can be undone. Typing has the editor's own undo. */
+  change(changes: Changes, what?: string, moved: Draft["moved"] = {}): void {
+    const [before, files] = [this.files, new Map(this.files)];
+    changes.forEach((bytes, path) => (bytes ? files.set(path, bytes) : files.delete(path)));
+    const undo = (): void => this.change(new Map([...changes.keys()].map((path) => [path, before.get(path)])));
+    if (what) this.#undoable.push({ what, undo });
+    this.#keeper.edit({ files, moved: { ...this.#keeper.pet?.draft.moved, ...(this.isBuiltIn && { pack: OWN_PACK }), ...moved } });
+  }
+
+  rename(from: string, to: string): void {
+    this.#undoable.push({ what: `renaming ${baseName(from)}`, undo: () => this.#move(to, from) });
+    this.#move(from, to);
+  }
+
+  undo(): void {
+    this.#undoable.pop()?.undo();
+  }
+
+  #move(from: string, to: string): void {
+    const changes = new Map([[from, undefined], [to, this.files.get(from)]]);
+    this.change(changes, undefined, this.#keeper.spec.behavior === from ? { behavior: to } : {});
+  }
+}

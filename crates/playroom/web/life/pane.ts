@@ -1,0 +1,33 @@
+// What the pet feels, learns and grows into.
+
+import type { Care } from "../care.ts";
+import { element, onChange } from "../dom.ts";
+import { isShown } from "../panes.ts";
+import type { Keeper, Running } from "../pets/keeper.ts";
+import { Bar } from "./bar.ts";
+import { followGrowth } from "./growth.ts";
+import { followLearning } from "./learning.ts";
+
+function followGauges(): (running: Running) => void {
+  let bars: Bar[] = [];
+  const list = onChange<string[]>((labels) => {
+    bars = labels.map((label) => new Bar(label));
+    element("mood").replaceChildren(...bars.map(({ root }) => root));
+    element("mood-card").hidden = !labels.length;
+  });
+  return ({ scene: { gauges } }) => {
+    list(gauges.map(({ label }) => label));
+    gauges.forEach(({ value }, at) => bars[at]?.show(value, String(value)));
+  };
+}
+
+export function startLife(keeper: Keeper, care: Care): void {
+  const show = (): void => {
+    const { running } = keeper;
+    if (running && isShown("life")) cards.forEach((follow) => follow(running));
+  };
+  const cards = [followLearning(), followGrowth(keeper, care, show), followGauges()];
+  keeper.on("answer", show);
+  addEventListener("panechange", show);
+  element("pane-life").addEventListener("toggle", show, { capture: true });
+}
