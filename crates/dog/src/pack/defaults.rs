@@ -2,9 +2,12 @@
 
 use toml::{Table, Value, toml};
 
-/// A manifest of format 1 has no gauges but the AIBO's.
+/// A manifest of format 1 has no gauges but the AIBO's, and may be older than some keys of `[learning]`.
 pub(super) fn fill_format_1(tree: &mut Table) {
     fill_each(tree.get_mut("mood"), |_| toml! { while_off = "resets" });
+    if let Some(learning) = tree.get_mut("learning") {
+        fill(learning, toml! { credit_without_choice = true });
+    }
 }
 
 /// Fills in the keys that the entries of a manifest of format 2 lack.

@@ -125,8 +125,10 @@ fn a_manifest_can_ask_for_each_guess_and_changes_nothing_else() {
 #[test]
 fn our_files_stand_in_only_when_asked_or_when_there_are_no_others() {
     let sandbox = folder();
-    let states = end(&sandbox, "", "--set stand_ins=true")["states"].clone();
+    let states = end(&sandbox, "", "--set stand_ins=true --learned-out out")["states"].clone();
     assert_eq!(states.as_object().unwrap().len(), 10, "{states}");
+    let files = |folder| std::fs::read_dir(sandbox.path(folder)).unwrap().count();
+    assert_eq!(files("out"), 5);
 
     sandbox.write("tuned/pack.toml", "[timers]\ntimeout_ticks = 100");
     assert_eq!(sandbox.json("replay --until 2h --pack tuned"), sandbox.json("replay --until 2h"));

@@ -23,16 +23,15 @@ fn a_pat_after_a_command_is_for_the_command() {
 }
 
 #[test]
-fn a_bare_file_has_the_new_rules_only_if_it_asks() {
+fn a_bare_file_credits_as_a_whole_dog_does() {
     let sandbox = Sandbox::new();
     sandbox.write("a.log", "0 BALL\n10 LOUD\n20 PAT\n").write(
         "b_demo",
         "if BALL then\n[50%] play A; goto 0\n[50%] play B; goto 0\nif LOUD then play JUMP; goto 0",
     );
     let call = "replay a.log --behavior b_demo";
-    sandbox.run(call).prints("50% -> 55%");
-    let call = format!("{call} --set learning.credit_without_choice=true");
-    sandbox.run(&call).prints("JUMP was no choice");
+    sandbox.run(call).prints("JUMP was no choice");
+    sandbox.run(&format!("{call} --set learning.credit_without_choice=false")).prints("50% -> 55%");
     sandbox.run(&format!("{call} --set learning.reaction_ticks=11")).prints("50% -> 55%");
 }
 

@@ -86,7 +86,14 @@ fn stored_files_give_the_released_answers() {
     let records = answers.iter().flat_map(|(_, records)| records);
     let released_types: BTreeSet<_> = records.map(|record| record["type"].as_str()).collect();
     let sandbox = stored_files();
+    // The changelog's upgrade step, since that release credited praise by another rule.
+    let settings = ["learning.reaction_ticks=0", "learning.credit_without_choice=false"];
+    let lines = settings.map(|setting| format!("set {setting}\n")).concat();
+    sandbox.write("tests/child.scenario", lines + &sandbox.read("tests/child.scenario"));
+    let flags = settings.map(|setting| format!(" --set {setting}")).concat();
     for (command, old) in &answers {
+        let runs_a_pack = command.contains("--dog ") || command.contains("--pack ");
+        let command = format!("{command}{}", if runs_a_pack { &*flags } else { "" });
         let code = i32::from(command.starts_with("diff"));
         let mut new = sandbox.run(&format!("{command} --format json")).exits(code).records();
         new.retain(|record| released_types.contains(&record["type"].as_str()));
