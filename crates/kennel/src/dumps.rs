@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Files, Home, Pack, disk};
+use kennel_dog::{Disk, Files, Home, Options, Pack, disk};
 use kennel_ir::Table;
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
@@ -115,6 +115,13 @@ pub(crate) fn for_each(paths: &[PathBuf], mut visit: impl FnMut(&Path) -> Result
         }
     }
     worst
+}
+
+/// Whether a folder has dumps that are more than trained copies of the built-in ones.
+pub(crate) fn holds_own_work(folder: &Path) -> bool {
+    let mut options = Options::default();
+    options.strictness = Strictness::Lenient;
+    Pack::load(&Disk, folder, &options).is_ok_and(|pack| pack.has_own_work())
 }
 
 /// Where a dump belongs in a folder that may have it already: as `B_AT.TXT`, say, or as the dog's

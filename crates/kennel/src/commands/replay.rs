@@ -195,12 +195,17 @@ pub(super) fn write_learned(
     output: &mut Output,
 ) -> Result {
     let (repertoire, is_whole) = (dog.repertoire(), dog.pack().is_some());
+    let has_own_files = dog.pack().is_some_and(|pack| pack.dumps().len() > 0);
+    if is_whole && !has_own_files && dumps::holds_own_work(path) {
+        let message =
+            format!("{} holds dumps of your own, and this dog runs kennel's", path.display());
+        return Err(Failure::call(message, "name another folder, or run yours with --pack"));
+    }
     if is_whole {
         fs::create_dir_all(path).map_err(|cause| Failure::file("make the folder", path, &cause))?;
     }
     let present = if is_whole { dumps::below(path)? } else { Vec::new() };
     let mut dumps = Vec::new();
-    let has_own_files = dog.pack().is_some_and(|pack| pack.dumps().len() > 0);
     let is_ours_among_theirs = |file| has_own_files && repertoire.is_builtin(file);
     for (file, table) in dog.tables().files().filter(|&(file, _)| !is_ours_among_theirs(file)) {
         let text = repertoire.learned_text(file, weights)?;

@@ -71,6 +71,10 @@ fn a_folder_of_learned_weights_is_a_pack_with_no_file_of_ours() {
     sandbox.write("own/b_at_c2", DUMP).write("seen.log", "1 STROKED\n1 play PURR\n");
     sandbox.run("replay run.log --pack own --set stand_ins=true --learned-out out").exits(0);
     assert_eq!(std::fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
+    sandbox.run("replay run.log --learned-out own").exits(2).says("dumps of your own");
+    for _ in 0..2 {
+        sandbox.run("replay run.log --learned-out ours").exits(0);
+    }
 
     sandbox.run("pack new cat --from cat").exits(0);
     sandbox.run("replay --pack cat --learned-out trained").exits(0);
@@ -156,11 +160,11 @@ fn an_output_of_another_kind_and_every_recording_are_kept() {
 #[test]
 fn a_dump_is_our_output_only_if_it_differs_in_learned_weights_alone() {
     let sandbox = sandbox();
-    let call = "replay run.log --personality rumble-child --learned-out mine";
-    sandbox.write("mine/b_at_c2", DUMP);
+    let call = "replay run.log --pack own --learned-out mine";
+    sandbox.write("mine/b_at_c2", DUMP).write("own/b_at_c2", "if PAT then play WAG; goto 0");
     sandbox.run(call).exits(0).says("b_at_c2.bak");
     assert_eq!(sandbox.read("mine/b_at_c2.bak"), DUMP);
-    assert_eq!(sandbox.run(&format!("{call} --seed 3")).exits(0).stderr, "");
+    assert!(!sandbox.run(&format!("{call} --seed 3")).exits(0).stderr.contains(".bak"));
 
     let commented = sandbox.read("mine/b_at_c2") + "// my note\n";
     sandbox.write("mine/b_at_c2", &commented);

@@ -39,14 +39,15 @@ struct Guards<'a>(BTreeSet<&'a str>);
 
 impl<'a> Guards<'a> {
     fn of(text: &'a str) -> Self {
-        Self(text.split(" and ").collect())
+        Self(text.split(" and ").filter(|guard| !guard.is_empty()).collect())
     }
 
-    /// Whether they differ at most in the numbers that they compare with.
-    fn is_retuned(&self, other: &Self) -> bool {
+    /// Whether `new` has them all, but for the numbers that they compare with. A guard is as likely
+    /// to be added as retuned, so neither counts for more.
+    fn are_kept_in(&self, new: &Self) -> bool {
         let shape =
             |guard: &&'a str| guard.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        self.0.iter().map(shape).eq(other.0.iter().map(shape))
+        self.0.iter().map(shape).all(|old| new.0.iter().map(shape).any(|kept| kept == old))
     }
 }
 
@@ -75,7 +76,7 @@ impl Traits for ArcTraits<'_> {
         let is_off = |arc: &Self| arc.instinct == Some(Weight::ZERO);
         let name = [self.guards == new.guards, self.goto == new.goto, is_off(self) == is_off(new)];
         let others = [
-            self.guards.is_retuned(&new.guards),
+            self.guards.are_kept_in(&new.guards),
             self.instinct == new.instinct,
             self.goto_digest.is_some() && self.goto_digest == new.goto_digest,
         ];
@@ -152,7 +153,7 @@ impl Traits for PatternTraits<'_> {
                 same_outline,
                 same_detail,
                 same_actions,
-                self.condition.is_retuned(&new.condition),
+                self.condition.are_kept_in(&new.condition),
                 is_at_home && self.has_same(new, |arc| &arc.guards),
                 is_at_home && self.has_same(new, |arc| arc.instinct),
                 is_at_home && self.has_same(new, |arc| arc.goto),

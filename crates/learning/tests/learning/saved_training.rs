@@ -98,6 +98,14 @@ fn of_two_equal_arcs_that_come_to_differ_neither_gets_the_weight() {
 }
 
 #[test]
+fn a_guard_that_may_be_new_or_retuned_decides_nothing() {
+    let text = |arcs: &str| format!("if WHISTLE then\n{arcs}[50%] play STARE; stay");
+    let guarded = |least: u8| format!("[25%] if joy > {least} then play FLAP; stay\n");
+    let pupil = trained(&text(&format!("[25%] play FLAP; stay\n{}", guarded(1))));
+    assert_eq!(set_aside(&pupil.edited(&text(&guarded(9)))).len(), 2);
+}
+
+#[test]
 fn renumbering_does_not_pass_a_weight_to_the_next_target() {
     let text = |first: u32| {
         let second = first + 1;
