@@ -20,6 +20,7 @@ pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
 use self::life::bad_request;
+pub use self::set_aside::SetAside;
 pub(crate) use self::set_aside::Stored;
 pub use self::unbound::UnboundWait;
 use crate::options::number_to_set;

@@ -53,7 +53,7 @@ mod trace;
 pub use bare::BareFile;
 #[cfg(feature = "disk")]
 pub use disk::{Disk, SaveError, SaveLock, SaveLock as Claim};
-pub use dog::{Dog, Observer, PresentAction, UnboundWait};
+pub use dog::{Dog, Observer, PresentAction, SetAside, UnboundWait};
 pub use driver::{Driver, Move, Watcher};
 pub use error::LoadError;
 pub use files::{FileKind, Files};

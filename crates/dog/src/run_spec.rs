@@ -77,7 +77,7 @@ pub type Flag = (&'static str, Option<String>);
 impl RunSpec {
     /// Loads the dog. Call [`open_logs`](Self::open_logs) or [`Dog::resume`] before running it.
     pub fn load(&self, files: &dyn Files) -> Result<Loaded, LoadError> {
-        self.load_with(files, || self.open_pack(files))
+        self.load_with(files, |spec| spec.open_pack(files))
     }
 
     /// As [`load`](Self::load), for a caller that keeps packs: it stands in for
@@ -85,7 +85,7 @@ impl RunSpec {
     pub fn load_with<E: From<LoadError>>(
         &self,
         files: &dyn Files,
-        open_pack: impl FnOnce() -> Result<Pack, E>,
+        open_pack: impl Fn(&Self) -> Result<Pack, E>,
     ) -> Result<Loaded, E> {
         let (seed, none) = (self.seed.unwrap_or(0), Diagnostics::default());
         let (dog, changes) = if let Some(path) = &self.behavior {
@@ -98,14 +98,16 @@ impl RunSpec {
         } else if let Some(path) = &self.dog {
             let saved = SavedDog::load(files, path)?;
             let (mut dog, changes) = saved.revive(&match self.pack {
-                Some(_) => open_pack()?,
+                Some(_) => saved.open_under(&self.options, |options| {
+                    open_pack(&Self { options: options.clone(), ..self.clone() })
+                })?,
                 None => saved.load_pack(files, &self.options)?,
             })?;
             self.seed.into_iter().for_each(|seed| dog.reseed(seed));
             (dog, changes)
         } else {
             let (model, personality) = (self.model.as_deref(), self.personality.as_deref());
-            (Dog::new(&open_pack()?, model, personality, seed)?, none)
+            (Dog::new(&open_pack(self)?, model, personality, seed)?, none)
         };
         let mut warnings = changes.clone();
         warnings.append(dog.repertoire().warnings().clone());

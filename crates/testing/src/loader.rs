@@ -95,7 +95,7 @@ impl Loader {
     }
 
     pub(crate) fn load(&self, spec: &RunSpec) -> TestResult<Loaded> {
-        let loaded = spec.load_with(self.files(), || self.pack(spec))?;
+        let loaded = spec.load_with(self.files(), |spec| self.pack(spec))?;
         let (mut dog, mut warnings) = (loaded.dog, loaded.changes);
         let mut log = spec.open_logs(self.files(), &mut dog)?;
         let events = log.by_ref().take(limits::LOG_EVENTS + 1).collect::<Result<Vec<_>, _>>();

@@ -132,7 +132,7 @@ fn the_options_of_a_new_dog_stay_and_those_of_a_run_do_not() {
         sandbox.json(&format!("replay --dog hen.dog --until 499 {flags}"))["actions"]["LOOK"]
             .clone()
     };
-    assert_eq!(looks(""), 10);
+    assert_eq!([looks(""), looks("--pack hen")], [10, 10]);
     assert_eq!(looks("--bind system(3)=LOUD"), Value::Null);
     assert_eq!(looks("--set timers.action_ticks=100 --save"), 5);
     assert_eq!((looks(""), gains(&sandbox)), (json!(10), json!([70, 95, 4])));
