@@ -231,6 +231,7 @@ fn later_dogs_of_format_1_open_whole() {
     }
     sandbox.run("replay --dog version-1-playing.dog --until 9 --save").exits(0);
     assert_eq!(sandbox.json("dog show version-1-playing.dog")["counters"]["G_FAV"], 130);
+    sandbox.run("dog weights version-1-hen.dog").prints("another personality, in b_nest");
     sandbox.run("dog set version-1-hen.dog personality=broody").exits(0);
     assert_eq!(sandbox.json("dog weights version-1-hen.dog")["weights"][0]["learned"], 80);
 }

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use kennel_ir::{Action, StateName, Weight};
 
-use super::pairing::{Agreement, Traits, pair_up};
+use super::pairing::{Agreement, Old, Traits, pair_up};
 use super::saved::{SavedArc, SavedPattern};
 use super::set_aside::SetAsideReason;
 
@@ -20,7 +20,11 @@ pub(super) fn pair_patterns(
 ) -> Vec<Result<usize, SetAsideReason>> {
     let keeps_state = saved.iter().any(|old| old.state_digests.is_none());
     let traits = |pattern| PatternTraits::of(pattern, keeps_state, states);
-    let old = Vec::from_iter(saved.iter().map(|&old| (traits(old), old.set_aside.is_some())));
+    let old = Vec::from_iter(saved.iter().map(|&old| Old {
+        traits: traits(old),
+        is_trained: old.is_trained(),
+        was_set_aside: old.set_aside.is_some(),
+    }));
     pair_up(&old, &Vec::from_iter(present.iter().map(traits)))
 }
 
@@ -29,7 +33,11 @@ pub(super) fn pair_arcs(
     saved: &[SavedArc],
     present: &[SavedArc],
 ) -> Vec<Result<usize, SetAsideReason>> {
-    let old = Vec::from_iter(saved.iter().map(|old| (ArcTraits::of(old), old.set_aside.is_some())));
+    let old = Vec::from_iter(saved.iter().map(|old| Old {
+        traits: ArcTraits::of(old),
+        is_trained: old.trained.is_some(),
+        was_set_aside: old.set_aside.is_some(),
+    }));
     pair_up(&old, &Vec::from_iter(present.iter().map(ArcTraits::of)))
 }
 
@@ -80,7 +88,9 @@ impl Traits for ArcTraits<'_> {
             self.instinct == new.instinct,
             self.goto_digest.is_some() && self.goto_digest == new.goto_digest,
         ];
-        Some(Agreement::of(&name, &others))
+        let is_guard_edit = self.guards.are_kept_in(&new.guards)
+            && (self.goto, self.instinct) == (new.goto, new.instinct);
+        Some(Agreement::of(&name, &others, is_guard_edit))
     }
 }
 
@@ -159,6 +169,8 @@ impl Traits for PatternTraits<'_> {
                 is_at_home && self.has_same(new, |arc| arc.goto),
             ]
         };
-        may_be_same.then(|| Agreement::of(&[same_state, same_condition], &others()))
+        let is_guard_edit =
+            same_state && same_actions && self.condition.are_kept_in(&new.condition);
+        may_be_same.then(|| Agreement::of(&[same_state, same_condition], &others(), is_guard_edit))
     }
 }

@@ -25,15 +25,25 @@ pub(super) struct Agreement {
     /// One bit for each respect.
     respects: u32,
     has_same_name: bool,
+    /// Whether new or retuned guards are all that it takes to turn one into the other.
+    is_guard_edit: bool,
 }
 
 impl Agreement {
     /// `name` has the respects by which a person would name the thing.
-    pub(super) fn of(name: &[bool], others: &[bool]) -> Self {
+    pub(super) fn of(name: &[bool], others: &[bool], is_guard_edit: bool) -> Self {
         let respects =
             name.iter().chain(others).fold(0, |bits, &agrees| bits << 1 | u32::from(agrees));
-        Self { respects, has_same_name: !name.contains(&false) }
+        Self { respects, has_same_name: !name.contains(&false), is_guard_edit }
     }
+}
+
+/// A thing of before the edit.
+pub(super) struct Old<T> {
+    pub(super) traits: T,
+    pub(super) is_trained: bool,
+    /// Such a one gives way to the others, unless its own name has come back.
+    pub(super) was_set_aside: bool,
 }
 
 /// Things that cannot be told apart, by their places in a list. They pair up in order, or not at all.
@@ -59,30 +69,84 @@ struct Pairing<'a, T> {
     found: Vec<Result<usize, SetAsideReason>>,
 }
 
-/// For each old thing, its place among the new ones. With each comes whether it was set aside
-/// already: such a one gives way to the others, unless its own name has come back.
-pub(super) fn pair_up<T: Traits>(
-    old: &[(T, bool)],
-    new: &[T],
-) -> Vec<Result<usize, SetAsideReason>> {
-    let found = vec![Err(SetAsideReason::Gone); old.len()];
-    let old = twins(old.iter().map(|(traits, was_set_aside)| (traits, *was_set_aside)));
-    let new = twins(new.iter().map(|traits| (traits, false)));
-    let (is_old_open, is_new_open) = (vec![true; old.len()], vec![true; new.len()]);
-    let mut pairing = Pairing { old, new, is_old_open, is_new_open, found };
-    pairing.pair_unchanged();
-
+/// For each old thing, its place among the new ones. Both are in the order of their files.
+pub(super) fn pair_up<T: Traits>(old: &[Old<T>], new: &[T]) -> Vec<Result<usize, SetAsideReason>> {
+    let old_sets = twins(old.iter().map(|old| (&old.traits, old.was_set_aside)));
+    let new_sets = twins(new.iter().map(|traits| (traits, false)));
+    let mut pairing = Pairing {
+        is_old_open: vec![true; old_sets.len()],
+        is_new_open: vec![true; new_sets.len()],
+        found: vec![Err(SetAsideReason::Gone); old.len()],
+        old: old_sets,
+        new: new_sets,
+    };
+    if is_undone(old, new) {
+        pairing.pair_unchanged(|old, _| old.was_set_aside);
+    }
+    pairing.pair_unchanged(|old, _| !old.was_set_aside);
     let (aside, present): (Vec<_>, Vec<_>) =
         pairing.candidates().into_iter().partition(|pair| pairing.old[pair.old].was_set_aside);
+
+    // A guard may give a trained thing the name of one that was deleted. It is still itself.
+    let mut choices = HashMap::<_, usize>::new();
+    present.iter().for_each(|pair| *choices.entry(pair.old).or_default() += 1);
+    let is_needed = |pair: &&Candidate| {
+        let is_trained = pairing.old[pair.old].places.iter().any(|&place| old[place].is_trained);
+        let Agreement { is_guard_edit, has_same_name, .. } = pair.agreement;
+        is_trained && is_guard_edit && !has_same_name && choices[&pair.old] == 1
+    };
+    let mut taken = HashSet::<_>::from_iter(present.iter().filter(is_needed).map(|pair| pair.new));
+    pairing.pair_unchanged(|old, new| old.was_set_aside && !taken.contains(&new));
     let has_name = |pair: &&Candidate| pair.agreement.has_same_name;
-    let named = HashSet::<_>::from_iter(present.iter().filter(has_name).map(|pair| pair.new));
-    let returned = aside.iter().filter(has_name).filter(|pair| !named.contains(&pair.new));
+    taken.extend(present.iter().filter(has_name).map(|pair| pair.new));
+    let returned = aside.iter().filter(has_name).filter(|pair| !taken.contains(&pair.new));
     pairing.pair_clear_winners(returned.copied().collect());
+
     for contested in pairing.pair_clear_winners(present) {
         pairing.is_new_open[contested.new] = false;
     }
     pairing.pair_clear_winners(aside);
+    doubt_crossings(old, new, &mut pairing.found);
     pairing.found
+}
+
+/// Whether all that was set aside is back as it was, some of it in the place of an untrained equal.
+fn is_undone<T: Traits>(old: &[Old<T>], new: &[T]) -> bool {
+    let aside =
+        HashSet::<_>::from_iter(old.iter().filter(|old| old.was_set_aside).map(|old| &old.traits));
+    let mut equals =
+        old.iter().filter(|old| !old.was_set_aside && aside.contains(&old.traits)).peekable();
+    equals.peek().is_some()
+        && equals.all(|old| !old.is_trained)
+        && aside.is_subset(&new.iter().collect())
+}
+
+/// If one guard is retuned to what another was, the two seem to have changed places. Unpairs those
+/// for which staying in their order takes nothing but edits to guards.
+fn doubt_crossings<T: Traits>(
+    old: &[Old<T>],
+    new: &[T],
+    found: &mut [Result<usize, SetAsideReason>],
+) {
+    let mut kinds = HashMap::<_, Vec<_>>::new();
+    for (from, to) in found.iter().enumerate().filter(|&(from, _)| !old[from].was_set_aside) {
+        kinds.entry(old[from].traits.kind()).or_default().extend(to.map(|to| (from, to)));
+    }
+    let compare = |from: usize, to: usize| old[from].traits.compare(&new[to]);
+    let is_guard_edit = |from, to| compare(from, to).is_some_and(|found| found.is_guard_edit);
+    for pairs in kinds.values() {
+        let is_renamed =
+            |&&(from, to): &&_| compare(from, to).is_some_and(|found| !found.has_same_name);
+        for &(from, to) in pairs.iter().filter(is_renamed) {
+            for &(other_from, other_to) in pairs {
+                let crosses = (from < other_from) != (to < other_to);
+                if crosses && is_guard_edit(from, other_to) && is_guard_edit(other_from, to) {
+                    (found[from], found[other_from]) =
+                        (Err(SetAsideReason::Unclear), Err(SetAsideReason::Unclear));
+                }
+            }
+        }
+    }
 }
 
 fn twins<'a, T: Traits>(all: impl Iterator<Item = (&'a T, bool)>) -> Vec<Twins<'a, T>> {
@@ -94,16 +158,16 @@ fn twins<'a, T: Traits>(all: impl Iterator<Item = (&'a T, bool)>) -> Vec<Twins<'
         });
         sets[set].places.push(place);
     }
-    sets.sort_by_key(|set| set.was_set_aside);
     sets
 }
 
 impl<T: Traits> Pairing<'_, T> {
-    fn pair_unchanged(&mut self) {
+    fn pair_unchanged(&mut self, may_pair: impl Fn(&Twins<'_, T>, usize) -> bool) {
         let by_traits = HashMap::<_, _>::from_iter(self.new.iter().map(|set| set.traits).zip(0..));
         for old in 0..self.old.len() {
             if let Some(&new) = by_traits.get(self.old[old].traits)
                 && self.is_new_open[new]
+                && may_pair(&self.old[old], new)
                 && self.old[old].places.len() == self.new[new].places.len()
             {
                 self.pair(old, new);

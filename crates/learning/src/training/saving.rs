@@ -33,8 +33,7 @@ impl Trainer {
         }
         let placed =
             anchors.into_iter().flat_map(|(file, anchors)| self.save_file(tables, file, &anchors));
-        let mut patterns = Vec::from_iter(placed.chain(self.shelf.unplaced.iter().cloned()));
-        patterns.sort_by_key(|pattern| !pattern.is_trained());
+        let patterns = Vec::from_iter(placed.chain(self.shelf.unplaced.iter().cloned()));
         SavedTraining {
             tick: now,
             running_ticks: self.clock.read(now),

@@ -1,6 +1,6 @@
 //! Learned weights that the present files have no place for.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -71,7 +71,7 @@ impl fmt::Display for SetAsideReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NoFile => "the dog no longer has its file",
-            Self::Gone => "it has no arc any more",
+            Self::Gone => "its arc is not to be found, or has no instinct",
             Self::Unclear => "it is unclear which arc is its own",
         })
     }
@@ -149,7 +149,13 @@ impl Trainer {
         all
     }
 
-    /// Drops those of them that `is_unwanted` picks, for good. Returns how many they were.
+    /// The trained files of the personalities that the dog has been, in alphabetical order.
+    pub fn dormant_files(&self) -> BTreeSet<&'static str> {
+        let trained = self.shelf.dormant.iter().filter(|pattern| pattern.is_trained());
+        trained.map(|pattern| pattern.file.name()).collect()
+    }
+
+    /// Drops the weights that are set aside and that `is_unwanted` picks, for good. Returns how many they were.
     pub fn drop_set_aside(
         &mut self,
         tables: &Tables,

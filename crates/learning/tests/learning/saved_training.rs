@@ -106,6 +106,27 @@ fn a_guard_that_may_be_new_or_retuned_decides_nothing() {
 }
 
 #[test]
+fn a_guard_that_is_retuned_to_what_another_was_swaps_no_weights() {
+    let arc = |least: u8| format!("[50%] if joy > {least} then play EAT; stay\n");
+    let arcs = |first, second| format!("if LOUD then\n{}{}", arc(first), arc(second));
+    let pupil = trained(&arcs(5, 2));
+    let edited = pupil.edited(&arcs(8, 5)).edited(&arcs(8, 5));
+    assert_eq!((edited.percents(), set_aside(&edited).len()), (vec![50.0, 50.0], 2));
+    assert_eq!(edited.edited(&arcs(5, 2)).percents(), pupil.percents());
+}
+
+#[test]
+fn a_pattern_keeps_its_weights_when_it_takes_the_guard_of_a_deleted_one() {
+    let pattern =
+        |guard: &str| format!("if LOUD{guard} then\n[50%] play EAT; stay\n[50%] play TOSS; stay\n");
+    let mut pupil = trained(&(pattern(" and BALL") + &pattern("")));
+    pupil.trainer.set(&pupil.tables, "b_demo:5", "20", Tick::ZERO).unwrap();
+    assert_eq!(pupil.edited(&pattern("")).edited(&pattern(" and BALL")).percents(), [20.0, 80.0]);
+    let swapped = pupil.edited(&(pattern(" and BALL and FAV") + &pattern(" and BALL")));
+    assert_eq!(set_aside(&swapped).len(), 4);
+}
+
+#[test]
 fn renumbering_does_not_pass_a_weight_to_the_next_target() {
     let text = |first: u32| {
         let second = first + 1;

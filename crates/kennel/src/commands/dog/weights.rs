@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use kennel_dog::Dog;
+use kennel_dog::{Dog, SetAside};
 use kennel_ir::{Action, StateId, Symbol, Weight};
 use kennel_text::{counted, printable};
 use serde::Serialize;
@@ -58,10 +58,10 @@ struct Learned {
 }
 
 #[derive(Serialize)]
-struct Listing<T> {
+struct Listing {
     weights: Vec<Learned>,
     actions: Vec<ActionChange>,
-    set_aside: T,
+    set_aside: SetAside,
 }
 
 /// All the arcs of one action that are listed.
@@ -80,13 +80,25 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
         return output.json(&listing);
     }
     let set_aside = listing.set_aside.describe();
-    match (listing.weights.is_empty(), set_aside.is_empty()) {
+    let dormant = Vec::from_iter(dog.trainer().dormant_files());
+    match (listing.weights.is_empty(), set_aside.is_empty() && dormant.is_empty()) {
+        (true, _) if args.trained && !learned(&dog, false).is_empty() => {
+            writeln!(output, "Its weights are those that its files came with.")?
+        }
         (true, true) => writeln!(
             output,
             "It has learned nothing yet: praise it after something that you like."
         )?,
         (true, false) => writeln!(output, "No learned weight is in use.")?,
         (false, _) => write_learned(&listing, args.trained, output)?,
+    }
+    if !dormant.is_empty() {
+        let files = dormant.join(", ");
+        writeln!(
+            output,
+            "\nIt keeps what it learned as another personality, in {}.",
+            printable(&files)
+        )?;
     }
     if !set_aside.is_empty() {
         writeln!(output, "\nSet aside, each until its place returns:")?;
@@ -99,11 +111,7 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     Ok(())
 }
 
-fn write_learned(
-    listing: &Listing<impl Serialize>,
-    is_trained_only: bool,
-    output: &mut Output,
-) -> Result {
+fn write_learned(listing: &Listing, is_trained_only: bool, output: &mut Output) -> Result {
     let Listing { weights: learned, actions, .. } = listing;
     let row = |it: &Learned| {
         [
