@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::fault::Fault;
-use crate::layout::Layout;
+use crate::layout::{Layout, layout_names};
 use crate::names::Names;
 use crate::number::Numbers;
 use crate::options::{Options, RowKind, Settings};
@@ -66,11 +66,11 @@ impl Context {
         let settings = options.settings(layout)?;
         let rules = Rules::new(&settings.rules, settings.match_case)?;
         let mut names = Names::new(rules, Arc::new(options.lexicon.clone()));
-        let is_a_tools = layout.is_some_and(Layout::is_of_a_table);
-        names.has_labels = is_a_tools || settings.rows == Some(RowKind::Frames);
+        let has_a_table = layout.is_some_and(Layout::is_of_a_table);
+        names.has_labels = has_a_table || settings.rows == Some(RowKind::Frames);
         let mut clock = Clock::new(&settings);
         clock.unit_conflict = match options.has("time-unit") && !has_other_inputs {
-            true if is_a_tools => UnitConflict::FlagWins,
+            true if has_a_table => UnitConflict::FlagWins,
             true => UnitConflict::Doubt,
             false => UnitConflict::HeadingWins,
         };
@@ -87,6 +87,12 @@ impl Context {
             settings,
             ..Self::default()
         })
+    }
+
+    /// Whether the input is read by the built-in layout of a tool.
+    pub(crate) fn is_of_a_tool(&self) -> bool {
+        let is_built_in = |layout: &Layout| layout_names().any(|name| name == layout.name);
+        self.names.has_labels && self.layout.as_ref().is_some_and(is_built_in)
     }
 
     pub(crate) fn time(&mut self, text: &str, bare: Bare) -> Result<Time, Fault> {

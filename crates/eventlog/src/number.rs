@@ -22,11 +22,15 @@ pub(crate) struct Numbers {
     stated: bool,
     /// Spreadsheets part cells with semicolons where the comma is taken for decimals.
     semicolons: bool,
+    /// Whether a tool wrote them that puts no marks between the thousands of its seconds.
+    pub(crate) are_a_tools: bool,
+    /// The mark that a number such as `3.300` was taken to have for decimals, for want of better.
+    assumed: Option<char>,
 }
 
 impl Numbers {
     pub(crate) fn new(mark: Option<char>, semicolons: bool) -> Self {
-        Self { mark, stated: mark.is_some(), semicolons }
+        Self { mark, stated: mark.is_some(), semicolons, ..Self::default() }
     }
 
     /// The decimal mark, if it is known.
@@ -77,7 +81,7 @@ impl Numbers {
 
     /// The mark that sets off the decimals of this number, if it has any.
     fn decimal_mark(
-        &self,
+        &mut self,
         digits: &str,
         scale: Scale,
         has_exponent: bool,
@@ -87,9 +91,16 @@ impl Numbers {
             return Ok(Some(last));
         }
         let is_decimal = match (self.mark, last, self.semicolons, scale) {
+            (None, ..) if digits.matches(last).count() > 1 && self.assumed == Some(last) => {
+                return Err(ambiguous(digits, last));
+            }
             _ if digits.matches(last).count() > 1 => false,
             (Some(mark), ..) => mark == last,
-            (None, '.', false, _) | (None, '.' | ',', true, Scale::Coarse) => true,
+            (None, '.', false, _) | (None, '.' | ',', true, Scale::Coarse) => {
+                self.assumed = Some(last);
+                true
+            }
+            (None, .., Scale::Coarse) if self.are_a_tools => true,
             _ => return Err(ambiguous(digits, last)),
         };
         Ok(is_decimal.then_some(last))

@@ -80,6 +80,17 @@ impl Options {
                     whole.given.extend(rules.into_iter().map(|rule| (flag, rule)));
                 }
                 "layout" if names_a_file(flag, value) => {
+                    if !is_file(path) && value.chars().all(char::is_alphabetic) {
+                        let names = Vec::from_iter(layout::layout_names()).join(", ");
+                        let error = Diagnostic::error(format!(
+                            "there is no layout or file {}",
+                            quoted(value)
+                        ));
+                        return Err(Diagnostics::from(
+                            error.hint(format!("the layouts are {names}")),
+                        )
+                        .into());
+                    }
                     whole.own_layouts = layout::parse(&read(path)?)?;
                 }
                 _ => whole.given.push((flag, value.clone())),

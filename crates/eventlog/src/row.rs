@@ -143,17 +143,17 @@ impl Context {
             (None, _) => Some(Switch::Point),
             (Some(value), Some(Switch::Unavailable)) => {
                 self.names.rules.apply(name);
-                self.skipped.value(value);
+                self.skipped.value(name, value);
                 return Ok(Signal::Nothing);
             }
             // Rules pick some of this sensor's values, and not this one.
             _ if self.names.rules.opens_a_rule(name) && !matters(&self.names) => None,
             (_, Some(switch)) => Some(switch),
+            _ if pressed_at.is_some() => Some(Switch::Point),
             (Some(value), None) if !matters(&self.names) => {
-                self.skipped.value(value);
+                self.skipped.value(name, value);
                 return Ok(Signal::Nothing);
             }
-            _ if pressed_at.is_some() => Some(Switch::Point),
             (Some(value), None) => return Err(strange_value(name, value, row.value_column)),
         };
         let target = match (switch, by_rule.as_deref().unwrap_or(name)) {

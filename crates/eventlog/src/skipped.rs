@@ -13,6 +13,7 @@ const NAMED: usize = 8;
 pub(crate) struct Skipped {
     values: BTreeMap<String, usize>,
     value_rows: usize,
+    value_names: Vec<String>,
     allows_bad_rows: bool,
     bad_rows: usize,
     bad_places: Vec<String>,
@@ -31,7 +32,8 @@ impl Skipped {
     }
 
     /// Counts a row whose value is neither on nor off, and changes nothing.
-    pub(crate) fn value(&mut self, value: &str) {
+    pub(crate) fn value(&mut self, name: &str, value: &str) {
+        note(&mut self.value_names, name);
         self.value_rows += 1;
         // A thermometer has a new value each time, and must leave room for the words.
         let is_number = value.starts_with(|c: char| c.is_ascii_digit());
@@ -85,7 +87,10 @@ impl Skipped {
             let values =
                 Vec::from_iter(named.chain((others > 0).then(|| format!("others ({others})"))));
             let (rows, values) = (counted(self.value_rows, "row"), values.join(", "));
-            let message = format!("skipped {rows} whose value is neither on nor off: {values}");
+            let message = format!(
+                "skipped {rows} of {} whose value is neither on nor off: {values}",
+                listed(&self.value_names)
+            );
             let hint =
                 "--map \"NAME VALUE=PAT\" gives a value an event, and --map NAME= drops a name";
             warnings.push(Diagnostic::warning(message).hint(hint).in_file(file));

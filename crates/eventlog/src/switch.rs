@@ -42,6 +42,9 @@ const WORDS: [(Switch, &[&str]); 6] = [
 
 impl Switch {
     pub(crate) fn of_word(text: &str) -> Option<Self> {
+        if text.contains('\u{a0}') {
+            return Self::of_word(&text.replace('\u{a0}', " "));
+        }
         let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
         WORDS.into_iter().find_map(|(switch, words)| is_among(words).then_some(switch))
     }

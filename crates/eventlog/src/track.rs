@@ -7,7 +7,7 @@ use crate::formats::{self, Latest, Next, Opened, Reader};
 use crate::input::Input;
 use crate::limits;
 use crate::options::Options;
-use crate::reading::Reading;
+use crate::reading::{ColumnUse, Reading};
 use crate::row::Record;
 use crate::start::Start;
 use crate::time::{Moment, Style, Time, stamped_zero};
@@ -158,9 +158,12 @@ impl Track {
         );
         // A file that lists one name after another also falls to its start, but with a new name.
         let is_near_start = tick.0 <= self.first_tick.0 + (latest.tick - self.first_tick).0 / 10;
+        let is_regrouped =
+            context.last_new_name == position && tick > self.first_tick && latest.rows < 3;
+        let names_sessions = |column: &ColumnUse| column.name.to_lowercase().contains("session");
         let starts_again = context.last_header > before
-            || (is_near_start && latest.rows >= 2 && context.last_new_name != position)
-            || (tick <= self.first_tick && latest.rows >= 3);
+            || (is_near_start && latest.rows >= 2 && !is_regrouped)
+            || self.reader.reading().columns.iter().any(names_sessions);
         let mut hint = String::from("--sort puts the events in order");
         if context.clock.styles.contains(&Style::LocalDate) {
             hint += "; but if the clocks were put back, name the place with --time-zone";

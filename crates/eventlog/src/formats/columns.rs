@@ -1,20 +1,21 @@
 //! Reads the cells of a table's row, or the members of a JSON object, as [`Row`]s.
 
-use kennel_ir::TimeUnit;
+use smallvec::SmallVec;
 
 use super::frames::FrameWatch;
 use super::heading::{self, Heading};
+use super::named::cell;
 use super::rival::Rival;
-use super::roles::{Roles, Shape, cell};
+use super::roles::{Roles, Shape};
 use super::spare::Column;
 use crate::context::Context;
-use crate::fault::{Fault, argument, quoted};
+use crate::fault::{Fault, quoted};
 use crate::options::{Role, RowKind};
 use crate::reading::{ColumnUse, Reading};
 use crate::row::{Row, key_of};
 use crate::spelling;
 use crate::switch::Switch;
-use crate::time::{Bare, Time, Unit};
+use crate::time::{Time, resembles_time};
 
 /// What spreadsheets and data frames write for no value.
 const NO_VALUE: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
@@ -116,21 +117,15 @@ impl Columns {
         if let Some(at) = self.roles.session {
             context.enter_session(&self.columns[at].flag_name, cell(cells, at));
         }
-        if let Some((frames, time)) = self.frames.as_mut().zip(self.roles.time) {
-            let name = self.roles.event.or(self.roles.actions.first().copied()).unwrap_or_default();
-            if !frames.watch(cell(cells, time.index), cell(cells, name))? {
-                self.frames = None;
-            }
-        }
+        self.watch_frames(cells)?;
         let filled = |at: usize| Some(cell(cells, at)).filter(|text| has_value(text));
         let value = self.roles.value.and_then(filled);
         // Under a heading that only may mean an action, a number is a field.
         let is_action = |&at: &usize| {
             filled(at).is_some_and(|it| self.roles.is_named(at) || it.parse::<f64>().is_err())
         };
-        let actions = smallvec::SmallVec::<[usize; 2]>::from_iter(
-            self.roles.actions.iter().copied().filter(is_action),
-        );
+        let actions =
+            SmallVec::<[usize; 2]>::from_iter(self.roles.actions.iter().copied().filter(is_action));
         let name = self.roles.event.map(|at| cell(cells, at));
         let is_meant =
             |name: &&str| has_value(name) || (actions.is_empty() && context.names.matters(name));
@@ -157,43 +152,63 @@ impl Columns {
             .fold(0u64, |key, &at| key.rotate_left(7) ^ key_of(cell(cells, at)));
         let row = || Row { time, position, subject, ..Row::default() };
         if let Some(name) = name.filter(|_| is_kept) {
-            let value = value.filter(|value| self.is_value(name, value, context));
-            let mut row = Row { name, value, end: self.end(cells, time, name, context)?, ..row() };
+            let mut row = Row { name, value: self.value_of(name, cells, context)?, ..row() };
+            if let Some((role, end)) =
+                self.roles.length.filter(|(_, end)| filled(end.index).is_some())
+            {
+                let column = (&self.columns[end.index], role, self.roles.is_named(end.index));
+                row.end = Some(end.read_end(cells, time, column, context)?);
+            }
             for &at in &self.spare {
                 let is_taken =
-                    (value.is_some() && self.roles.value == Some(at)) || actions.contains(&at);
+                    (row.value.is_some() && self.roles.value == Some(at)) || actions.contains(&at);
                 if let Some(text) = filled(at).filter(|_| !is_taken) {
-                    self.columns[at].read(text, &mut row.fields, context)?;
+                    self.columns[at].read(text, &mut row, context)?;
                 }
             }
-            context.add(Row {
-                value_column: self.roles.value.map(|at| &*self.columns[at].flag_name),
-                ..row
-            })?;
+            context.add(Row { value_column: self.value_column(), ..row })?;
         }
         if !self.roles.sensors.is_empty() {
             self.read_samples(cells, row(), context)?;
         }
         for at in actions {
             let action = cell(cells, at);
-            self.check_action(at, action, context)?;
+            if !self.roles.is_named(at) && context.names.played(action).is_none() {
+                self.columns[at].check_action(action, self.roles.event.is_some(), context)?;
+            }
             // Beside an event, the value is the event's.
-            let value =
-                value.filter(|value| name.is_none() && self.is_value(action, value, context));
-            let value_column = self.roles.value.map(|at| &*self.columns[at].flag_name);
+            let value = if name.is_none() { self.value_of(action, cells, context)? } else { None };
+            let value_column = self.value_column();
             context.add(Row { name: action, is_action: true, value, value_column, ..row() })?;
+        }
+        Ok(())
+    }
+
+    fn value_column(&self) -> Option<&str> {
+        self.roles.value.map(|at| &*self.columns[at].flag_name)
+    }
+
+    fn watch_frames(&mut self, cells: &[&str]) -> Result<(), Fault> {
+        if let Some((frames, time)) = self.frames.as_mut().zip(self.roles.time) {
+            let mut names =
+                self.roles.event.iter().chain(&self.roles.actions).map(|&at| cell(cells, at));
+            let name = names.find(|name| has_value(name)).unwrap_or_default();
+            if !frames.watch(cell(cells, time.index), name)? {
+                self.frames = None;
+            }
         }
         Ok(())
     }
 
     /// Whether the row has, in each column of a `--where`, one of the values given for it.
     fn is_kept(&self, cells: &[&str], context: &mut Context) -> bool {
-        let fates = smallvec::SmallVec::<[_; 4]>::from_iter(self.roles.filters.iter().filter_map(
+        let fates = SmallVec::<[_; 4]>::from_iter(self.roles.filters.iter().filter_map(
             |(column, wanted)| {
                 let ((value, is_wanted), text) =
                     (wanted.filter.as_ref()?, column.map(|at| cell(cells, at)));
-                let is_met =
-                    text.is_some_and(|text| text == value || key_of(text) == key_of(value));
+                let is_met = text.is_some_and(|text| {
+                    text == value || (!context.settings.match_case && key_of(text) == key_of(value))
+                });
                 Some((*column, *is_wanted, is_met))
             },
         ));
@@ -220,13 +235,11 @@ impl Columns {
             |at: usize| self.roles.of(at).is_none() && self.columns[at].kind != Heading::Unused;
         let mut others = (0..self.width()).filter(|&at| is_unread(at)).map(|at| cell(cells, at));
         let is_event = |text: &&str| has_value(text) && context.names.is_expected(text);
-        if let Some(text) =
-            value.filter(|value| Switch::of_word(value).is_some()).or(others.find(is_event))
-        {
-            return Err(Fault::error(
-                format!("this row has {}, but no event in its column", quoted(text)),
-                text,
-            ));
+        let is_edge =
+            |value: &&str| Switch::of_word(value).is_some_and(|it| it.begins() || it.ends());
+        if let Some(text) = value.filter(is_edge).or_else(|| others.find(is_event)) {
+            let message = format!("this row has {}, but no event in its column", quoted(text));
+            return Err(Fault::error(message, text));
         }
         let is_filled =
             |at: usize| self.roles.of(at) != Some(Role::Time) && has_value(cell(cells, at));
@@ -234,105 +247,39 @@ impl Columns {
         Ok(())
     }
 
-    /// When the row's bout ends, if it says.
-    fn end(
-        &self,
-        cells: &[&str],
-        time: Time,
+    /// The row's cell of the value column, unless that is a field or a note.
+    fn value_of<'a>(
+        &mut self,
         name: &str,
-        context: &mut Context,
-    ) -> Result<Option<Time>, Fault> {
-        let length = self.roles.length.filter(|(_, column)| has_value(cell(cells, column.index)));
-        let Some((role, column)) = length else { return Ok(None) };
-        let (text, heading) = (cell(cells, column.index), &self.columns[column.index]);
-        let (mut clock, from) = match role {
-            Role::End => (context.clock.aside(), 0),
-            _ => (context.clock.for_durations(), time),
-        };
-        let is_in_seconds = column.bare == Bare::In(Unit::Of(TimeUnit::Second));
-        let has_no_unit = heading::bare_under(&heading.heading) == Bare::Unknown
-            && !(is_in_seconds || context.settings.time_unit.is_some())
-            && crate::number::is_number(text);
-        if role == Role::Duration && has_no_unit && !self.roles.is_named(column.index) {
-            let (message, column) = (
-                format!("the duration of {} has no unit", quoted(name)),
-                argument(&heading.flag_name),
-            );
-            let hint = format!(
-                "if it is that of the times, add --duration-column {column}; else write it in the \
-                 heading, as in `duration (ms)`, or add --field-column {column}"
-            );
-            return Err(Fault::doubt(message, text, hint));
-        }
-        let end = column.read(cells, |text, bare| clock.read(text, bare, &mut context.numbers));
-        let end = end.and_then(|end| match from + end < time {
-            true => Err(Fault::error("this bout ends before it begins", text)),
-            false => Ok(Some(from + end)),
-        });
-        end.map_err(|fault| match self.roles.is_named(column.index) || fault.is_doubt {
-            true => fault,
-            false => fault.into_doubt().hint(format!(
-                "{} is read as a bout's {}; if it is none, add {}",
-                quoted(&heading.heading),
-                role.name(),
-                heading.field_or_ignore()
-            )),
-        })
-    }
-
-    /// Whether a cell of the value column is a value, and not a field or a note.
-    fn is_value(&mut self, name: &str, text: &str, context: &Context) -> bool {
-        let is_number = || {
-            text.trim_start_matches(['-', '+', '.', '−']).starts_with(|c: char| c.is_ascii_digit())
-        };
-        let is_meant = Switch::of_word(text).is_some() || context.names.pair(name, text).is_some();
+        cells: &[&'a str],
+        context: &Context,
+    ) -> Result<Option<&'a str>, Fault> {
+        let Some(at) = self.roles.value else { return Ok(None) };
+        let text = cell(cells, at);
+        let is_meant =
+            || Switch::of_word(text).is_some() || context.names.pair(name, text).is_some();
         let is_value = match self.value_kind {
-            ValueKind::Unproven if is_meant => {
+            _ if !has_value(text) && context.settings.rows == Some(RowKind::Samples) => {
+                return Ok(Some(if is_meant() { text } else { "unknown" }));
+            }
+            // A tool fills this column in every row, and a stop would be taken for a second start.
+            _ if !has_value(text) && context.is_of_a_tool() => {
+                let message =
+                    format!("this row has nothing under {}", quoted(&self.columns[at].heading));
+                return Err(Fault::error(message, name));
+            }
+            _ if !has_value(text) => false,
+            ValueKind::Named => true,
+            ValueKind::Unproven if is_meant() => {
                 self.value_kind = ValueKind::Proven;
                 true
             }
-            _ if is_meant => true,
-            ValueKind::Named => true,
-            ValueKind::Headed => !is_number(),
             ValueKind::Unproven => false,
+            ValueKind::Headed => is_meant() || !resembles_time(text),
             ValueKind::Proven => spelling::split_field(text).is_none(),
         };
-        if let Some(at) = self.roles.value {
-            self.columns[at].has_values |= is_value;
-        }
-        is_value
-    }
-
-    /// A heading `action` is as often that of the events, or of their starts and stops.
-    fn check_action(&self, at: usize, text: &str, context: &Context) -> Result<(), Fault> {
-        let Column { heading, flag_name, .. } = &self.columns[at];
-        if self.roles.is_named(at)
-            || !heading.eq_ignore_ascii_case("action")
-            || context.names.played(text).is_some()
-        {
-            return Ok(());
-        }
-        let (what, role) = match Switch::of_word(text) {
-            Some(_) => ("says on or off", Role::Value),
-            None if self.roles.event.is_none()
-                && context.names.matters(text)
-                && spelling::observed_action(text).is_none() =>
-            {
-                ("is an event", Role::Event)
-            }
-            None => return Ok(()),
-        };
-        let message = format!(
-            "{} under {} {what}, but is read as what the dog played",
-            quoted(text),
-            quoted(heading)
-        );
-        let column = argument(flag_name);
-        Err(Fault::doubt(
-            message,
-            text,
-            format!("add {} {column}, or else --action-column {column}", role.flag()),
-        ))
+        self.columns[at].has_values |= is_value;
+        Ok(is_value.then_some(text))
     }
 
     fn read_samples(

@@ -6,6 +6,7 @@ mod columns;
 mod frames;
 mod heading;
 mod json;
+mod named;
 mod object;
 mod reader;
 mod recognise;
@@ -16,6 +17,7 @@ mod sniff;
 mod spare;
 mod table;
 mod text;
+mod time_column;
 mod top;
 #[cfg(feature = "workbooks")]
 mod workbook;

@@ -10,7 +10,7 @@ use crate::lines::Lines;
 use crate::options::Options;
 
 /// A signature stands within so many lines of the top, and within so many bytes of a line's start.
-const SIGNATURE_LINES: usize = 8;
+const SIGNATURE_LINES: usize = 16;
 const SIGNATURE_BYTES: usize = 4096;
 
 /// After so many lines that begin with a digit, no header is to come.
@@ -50,26 +50,30 @@ pub(super) fn layout<'a>(
             .hint(advice));
     }
 
-    let (mut splitters, mut offset, mut rows) = (Splitters::default(), 0, 0);
+    let (mut splitters, mut offset, mut rows, mut has_text) = (Splitters::default(), 0, 0, false);
     // A tool's file is worth waiting for, but a pipe of events must not be held up.
     let mut may_wait = is_asked_for || layouts.iter().any(|layout| !layout.signatures.is_empty());
     // Those that would be suggested, if their first row follows their header.
     let mut resembled: Vec<&Layout> = Vec::new();
     for _ in 0..limits::PREAMBLE_LINES {
         if lines.unread().starts_with(['{', '['])
-            || (offset > 0 && !may_wait && !lines.unread()[offset..].contains('\n'))
+            || (has_text && !may_wait && !lines.unread()[offset..].contains('\n'))
         {
             break;
         }
         let Ok(line) = lines.peek(offset) else { break };
-        let start = line.trim_start_matches(['"', ' ', '-']);
+        let start = line.trim_start_matches(['"', ' ', '-', ',', ';', '\t']);
         rows += usize::from(start.starts_with(|c: char| c.is_ascii_digit()));
         if line.is_empty() || rows > FIRST_ROWS {
             break;
         }
+        if !line.contains(char::is_alphanumeric) {
+            offset += line.len();
+            continue;
+        }
         may_wait |= layouts.iter().any(|layout| layout.names_a_session(start));
         let (line, is_first) = (line.to_owned(), rows == 1);
-        let is_top = offset == 0;
+        let is_top = !std::mem::replace(&mut has_text, true);
         offset += line.len();
         for &layout in &layouts {
             let is_certain = is_asked_for || layout.suggestion.is_none();

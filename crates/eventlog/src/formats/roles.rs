@@ -3,15 +3,14 @@
 use kennel_ir::TimeUnit;
 
 use super::heading::{self, Heading, Rank};
+use super::named::{column_number, named_columns, not_plain, one_named, several_columns};
+use super::time_column::{SECONDS, TimeColumn};
 use crate::context::Context;
-use crate::fault::{Fault, argument, listed, quoted};
-use crate::layout::find_headings;
+use crate::fault::{Fault, argument, quoted};
 use crate::names::field_name;
-use crate::number::is_digits;
 use crate::options::{Role, RowKind, Settings, WantedColumn};
 use crate::time::{Bare, Unit};
 
-const SECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Second));
 const NANOSECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Nanosecond));
 
 /// What the headings are those of.
@@ -51,17 +50,6 @@ pub(super) struct Roles {
     pub(super) filters: Vec<(Option<usize>, WantedColumn)>,
     /// Another column that could have been the time, unless a flag chose.
     pub(super) rival: Option<usize>,
-}
-
-/// Where a time is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct TimeColumn {
-    pub(super) index: usize,
-    pub(super) bare: Bare,
-    /// The day, if it has a column of its own.
-    pub(super) date: Option<usize>,
-    /// Nanoseconds to add, as ROS writes them beside the seconds, or the clock beside a day.
-    pub(super) rest: Option<usize>,
 }
 
 impl Roles {
@@ -359,85 +347,4 @@ impl Roles {
         );
         Err(Fault::doubt(message, headings[at], hint))
     }
-}
-
-impl TimeColumn {
-    pub(super) fn at(index: usize, bare: Bare) -> Self {
-        Self { index, bare, date: None, rest: None }
-    }
-
-    pub(super) fn indices(self) -> impl Iterator<Item = usize> {
-        self.date.into_iter().chain([self.index]).chain(self.rest)
-    }
-
-    /// Hands `read` the time as one text.
-    pub(super) fn read<T>(
-        self,
-        cells: &[&str],
-        read: impl FnOnce(&str, Bare) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let (time, day) = (cell(cells, self.index), self.date.map_or("", |date| cell(cells, date)));
-        let is_time_of_day = || time.split_once(':').is_some_and(|(hour, _)| hour.len() <= 2);
-        let joined = match self.rest.map(|rest| cell(cells, rest)) {
-            _ if time.is_empty() => return Err(Fault::error("this event has no time", "")),
-            Some(nanos) if is_digits(time) && is_digits(nanos) => format!("{time}s{nanos}ns"),
-            // Two columns that are no numbers are a day and its time.
-            Some(rest) => format!("{time} {rest}"),
-            None if !day.is_empty() && is_time_of_day() => format!("{day} {time}"),
-            None => return read(time, self.bare),
-        };
-        read(&joined, self.bare)
-    }
-}
-
-/// The columns that have this heading, or else this number.
-pub(super) fn named_columns(headings: &[&str], name: &str) -> Vec<usize> {
-    let mut found = find_headings(headings, name);
-    found.extend(column_number(name).filter(|&at| found.is_empty() && at < headings.len()));
-    found
-}
-
-/// The one column that a flag names.
-pub(super) fn one_named(headings: &[&str], role: Role, name: &str) -> Result<usize, Fault> {
-    let (name, flag) = (name.trim(), role.flag());
-    let (message, hint) = match named_columns(headings, name)[..] {
-        [at] => return Ok(at),
-        [] if headings.iter().all(|text| text.is_empty()) => (
-            format!("there is no column {}", quoted(name)),
-            format!("this table has no header, so give {flag} a column's number, from 1"),
-        ),
-        [] => (
-            format!("there is no {} among {}", quoted(name), all(headings)),
-            format!("give its name or its number with {flag}"),
-        ),
-        ref several => return Err(several_columns(headings, role, several)),
-    };
-    Err(Fault::error(message, "").hint(hint))
-}
-
-fn not_plain(headings: &[&str], role: Role) -> Fault {
-    Fault::error(format!("the {} is not plain to see among {}", role.name(), all(headings)), "")
-        .hint(format!("give its name or its number with {}", role.flag()))
-}
-
-fn several_columns(headings: &[&str], role: Role, found: &[usize]) -> Fault {
-    let names = listed(found.iter().map(|&at| headings[at]));
-    let mut hint = format!("give its name or its number with {}", role.flag());
-    if role == Role::Action {
-        hint += ", once for each column that is to be read";
-    }
-    Fault::doubt(format!("the {} may be any of {names}", role.name()), "", hint)
-}
-
-fn all(headings: &[&str]) -> String {
-    listed(headings.iter().filter(|text| !text.is_empty()))
-}
-
-/// The index of a column that the user gave by its number.
-pub(super) fn column_number(text: &str) -> Option<usize> {
-    text.trim().parse::<usize>().ok()?.checked_sub(1)
-}
-
-pub(super) fn cell<'a>(cells: &[&'a str], index: usize) -> &'a str {
-    cells.get(index).copied().unwrap_or_default()
 }

@@ -7,8 +7,8 @@ use kennel_text::Diagnostic;
 use super::cells::{Splitter, Splitters};
 use super::heading::{self, Heading};
 use super::json::JsonReader;
+use super::named::column_number;
 use super::reader::Reader;
-use super::roles::column_number;
 use super::text::{self, TextReader};
 use super::top::{Peeked, Top, event_column, resembles_header};
 use crate::context::Context;
@@ -58,6 +58,15 @@ pub(super) fn open(mut lines: Lines, context: &mut Context) -> Result<Box<dyn Re
         && let Some(fault) = mistaken_for_a_log(&line.text)
     {
         return Err(top.lines.locate_ahead(fault, line.offset));
+    }
+    let layout = context
+        .layout
+        .as_ref()
+        .filter(|layout| layout.is_of_a_table() && !context.has_other_inputs);
+    if let Some(layout) = layout.filter(|_| matches!(shape, Some((Look::Text, _)))) {
+        let error =
+            top.lines.error(format!("this is a text log, and no table of `{}`", layout.name));
+        return Err(error.hint("leave --layout out"));
     }
     Ok(match shape {
         Some((Look::Header(delimiter), line)) => {

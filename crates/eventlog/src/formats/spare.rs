@@ -1,13 +1,14 @@
 //! A column that has no role. It gives fields, and raises a doubt if it seems to say more.
 
-use kennel_ir::Field;
-
 use super::heading::{self, FIELD_PREFIX, Heading};
 use super::roles::Roles;
 use crate::context::Context;
 use crate::fault::{Fault, argument, quoted};
 use crate::names::{field_name, hidden_field};
+use crate::number::is_number;
 use crate::options::Role;
+use crate::row::Row;
+use crate::rules::Target;
 use crate::switch::Switch;
 use crate::{event, spelling};
 
@@ -23,6 +24,8 @@ pub(super) struct Column {
     is_field: bool,
     /// Whether it stands before the event, where an unnamed number is an index.
     is_leading: bool,
+    /// Whether it stands after the time of a row that has no end.
+    may_be_an_end: bool,
     /// Whether the table has a column for each sensor, and this is not one of them.
     is_among_sensors: bool,
     /// Whether ones and zeros in it would most likely mean on and off.
@@ -52,6 +55,8 @@ impl Column {
             kind,
             is_field: roles.of(index) == Some(Role::Field) || heading.starts_with(FIELD_PREFIX),
             is_leading: Some(index) < roles.event,
+            may_be_an_end: roles.length.is_none()
+                && roles.time.is_some_and(|time| index > time.index),
             is_among_sensors,
             may_switch: is_among_sensors
                 || says_on
@@ -89,7 +94,7 @@ impl Column {
     pub(super) fn read(
         &mut self,
         text: &str,
-        fields: &mut Vec<Field>,
+        row: &mut Row,
         context: &mut Context,
     ) -> Result<(), Fault> {
         if !self.has_fields && !self.had_text {
@@ -106,9 +111,14 @@ impl Column {
             Heading::Unused | Heading::Date if !self.is_field => return Ok(()),
             Heading::Fields | Heading::Blank if spelling::split_field(text).is_some() => {
                 self.has_fields = true;
-                return event::parse_fields(text, fields, &mut context.names, &mut context.numbers);
+                return event::parse_fields(
+                    text,
+                    &mut row.fields,
+                    &mut context.names,
+                    &mut context.numbers,
+                );
             }
-            Heading::Blank => return self.pass_unnamed(text, context),
+            Heading::Blank => return self.pass_unnamed(text, row, context),
             _ => context.numbers.value(text)?.or_else(|| event::truth(text)),
         };
         let under = || format!("{} under {}", quoted(text), quoted(&self.heading));
@@ -127,7 +137,7 @@ impl Column {
             Some(value) => {
                 self.has_fields = true;
                 let name = context.names.field(heading::field_name(&self.heading))?;
-                return event::add_field(fields, name, value);
+                return event::add_field(&mut row.fields, name, value);
             }
             None if self.kind == Heading::Fields && text.contains(char::is_alphanumeric) => (
                 format!("{} cannot be read", under()),
@@ -144,16 +154,48 @@ impl Column {
         Err(self.doubt(message, text, cure))
     }
 
-    fn pass_unnamed(&mut self, text: &str, context: &mut Context) -> Result<(), Fault> {
+    fn pass_unnamed(&mut self, text: &str, row: &Row, context: &mut Context) -> Result<(), Fault> {
         self.had_text = true;
-        let is_number = !self.is_leading && crate::number::is_number(text);
-        if !is_number && (self.is_leading || !context.names.lexicon.is_event_word(text)) {
-            return Ok(());
-        }
+        let names = &mut context.names;
+        let (is_lost, flag) = match is_number(text) {
+            _ if !self.is_leading => {
+                (is_number(text) || names.lexicon.is_event_word(text), Role::Value)
+            }
+            // Only a level would be the worse for a lost end.
+            true if self.may_be_an_end && names.is_expected(row.name) => {
+                let target = names.target(row.name);
+                (
+                    matches!(target, Ok(Target::Event(name)) if names.lexicon.opposite(name).is_some()),
+                    Role::End,
+                )
+            }
+            _ => return Ok(()),
+        };
         let message = format!("{} has no heading, so {} would be lost", self.name(), quoted(text));
-        let cure =
-            format!("add a header; if it says on or off, add --value-column {}", self.flag_name);
-        Err(self.doubt(message, text, &cure))
+        let cure = format!("add a header, or name it as in {} {}", flag.flag(), self.flag_name);
+        if is_lost { Err(self.doubt(message, text, &cure)) } else { Ok(()) }
+    }
+
+    /// Takes a cell that only its heading calls an action, and that no loaded file plays. A column
+    /// `action` as often holds the events, or their starts and stops.
+    pub(super) fn check_action(
+        &mut self,
+        text: &str,
+        has_events: bool,
+        context: &Context,
+    ) -> Result<(), Fault> {
+        let is_event = || context.names.matters(text) && spelling::observed_action(text).is_none();
+        let (what, role) = match Switch::of_word(text) {
+            _ if !self.heading.eq_ignore_ascii_case("action") => return self.watch_switches(text),
+            Some(_) => ("says on or off", Role::Value),
+            None if !has_events && is_event() => ("is an event", Role::Event),
+            None => return Ok(()),
+        };
+        let (cell, heading, column) =
+            (quoted(text), quoted(&self.heading), argument(&self.flag_name));
+        let message = format!("{cell} under {heading} {what}, but is read as what the dog played");
+        let hint = format!("add {} {column}, or else --action-column {column}", role.flag());
+        Err(Fault::doubt(message, text, hint))
     }
 
     /// Takes a cell of a table with a column for each sensor, where this column is none of them.
@@ -179,8 +221,8 @@ impl Column {
         }
         let has_both = self.had_on && self.had_off;
         let is_certain = match (word, self.kind) {
-            // A note may happen to be `no`.
-            (Some(_), Heading::Unused) => has_both && !self.had_others,
+            // A note may happen to be `no`, and an action `STOP`.
+            (Some(_), Heading::Unused | Heading::Action) => has_both && !self.had_others,
             (Some(_), _) => has_both || self.is_misread(),
             (None, _) => has_both && !self.had_others && self.switches >= BITS_ENOUGH,
         };
@@ -189,7 +231,7 @@ impl Column {
 
     fn is_misread(&self) -> bool {
         let matters = if self.is_among_sensors { self.had_on } else { self.had_off };
-        matters && !self.had_others && self.kind != Heading::Unused
+        matters && !self.had_others && !matches!(self.kind, Heading::Unused | Heading::Action)
     }
 
     /// Refuses a column that had nothing but ones and zeros, though too few to be sure sooner.

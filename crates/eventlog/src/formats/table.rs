@@ -5,8 +5,9 @@ use kennel_text::Diagnostic;
 
 use super::cells::{self, Cells, Splitter};
 use super::columns::Columns;
+use super::named::{cell, column_number};
 use super::reader::{Latest, Next, Reader};
-use super::roles::{Shape, cell, column_number};
+use super::roles::Shape;
 use super::short_cut::{PlainLine, ShortCut};
 use super::top::{self, SPARE_COLUMNS};
 use crate::context::Context;
@@ -46,7 +47,10 @@ impl TableReader {
         context: &mut Context,
     ) -> Self {
         lines.joins_decimals &= delimiter == ',';
-        context.numbers = Numbers::new(context.settings.decimal_mark, delimiter == ';');
+        context.numbers = Numbers::new(
+            context.settings.decimal_mark,
+            delimiter == ';' || context.names.has_labels,
+        );
         let rows = Rows { delimiter, is_in_preamble: columns.is_none(), columns, caption: None };
         Self { lines, splitter: Splitter::new(delimiter), rows, short_cut: ShortCut::default() }
     }
@@ -67,7 +71,8 @@ impl TableReader {
             let cells: Vec<_> = line.split(self.rows.delimiter).map(str::trim).collect();
             let is_row = resembles_time(cell(&cells, time))
                 && (context.names.has_labels || context.names.is_expected(cell(&cells, event)));
-            if line.is_empty() || is_row {
+            let closes = cells[0].ends_with('"') && !cells[0].starts_with('"');
+            if line.is_empty() || (is_row && !closes) {
                 let fault = Fault::error("a quote opens in this row and is not closed", "\"")
                     .hint("within a quoted cell, a quote is written twice");
                 self.lines.take_bytes(first);
@@ -224,7 +229,8 @@ impl Rows {
             (self.columns, self.is_in_preamble) = (Some(columns?), false);
             return Ok(false);
         }
-        if let [heading, name, ..] = cells
+        if let [heading, name, ..] =
+            &cells[cells.iter().take_while(|text| text.is_empty()).count()..]
             && layout.names_a_session(heading)
             && !name.is_empty()
         {

@@ -16,7 +16,7 @@ use crate::time::{Bare, Moment, Unit, resembles_time};
 use crate::{limits, spelling};
 
 /// What serial monitors put between their time and a line.
-const ARROWS: [&str; 4] = [" ->", " =>", " >", " →"];
+const ARROWS: [&str; 4] = ["->", "=>", ">", "→"];
 
 pub(super) struct TextReader {
     lines: Lines,

@@ -4,8 +4,10 @@ use kennel_text::Diagnostic;
 
 use super::cells::Splitter;
 use super::columns::{Columns, ValueKind};
-use super::roles::{Shape, TimeColumn, cell, column_number, one_named};
+use super::named::{cell, column_number, one_named};
+use super::roles::Shape;
 use super::table::TableReader;
+use super::time_column::TimeColumn;
 use crate::context::Context;
 use crate::fault::{Fault, listed, quoted};
 use crate::limits;

@@ -8,7 +8,7 @@ use calamine::{Data, Ods, Reader, Xlsx};
 use jiff::SignedDuration;
 use kennel_text::Diagnostic;
 
-use super::roles::named_columns;
+use super::named::named_columns;
 use crate::fault::{argument, listed, quoted};
 use crate::input::Input;
 use crate::limits;

@@ -5,6 +5,12 @@ use crate::{read, read_as};
 /// Each log, with `/` for a line break, its cause, a flag that the refusal names, and what it then gives.
 const DOUBTS: &[[&str; 4]] = &[
     [
+        "tick,event,played/1,BALL,start/5,BALL,stop",
+        "says on and off",
+        "value-column played",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
         "tick,event,action/1,BALL,start/5,BALL,stop",
         "`start` under `action`",
         "value-column action",
@@ -93,6 +99,11 @@ fn each_doubt_names_its_cause_and_its_flag() {
 }
 
 #[test]
+fn the_end_of_a_level_is_not_lost_in_an_unnamed_column() {
+    read_as("1s\t2s\tLOUD\n3\t4\tBALL\n", "time-column 1; time-unit s").fails("--end-column 2");
+}
+
+#[test]
 fn a_hint_is_safe_to_paste_into_a_shell() {
     read("tick,event,it's $1\n1,PAT,stop\n").fails(&kennel_text::Shell::NATIVE.quote("it's $1"));
 }
@@ -134,6 +145,8 @@ fn the_files_of_other_tools_say_what_to_export() {
     read(format!(r#"{{"time_format": "hh:mm:ss", "project_name": "{}"}}"#, "x".repeat(70_000)))
         .fails("a BORIS project")
         .fails("Export events");
+    read("{\n \"project_name\": \"\",\n \"project_format_version\": \"7.0\"\n}")
+        .fails("a BORIS project");
     read("<?xml version=\"1.0\"?>\n<ANNOTATION_DOCUMENT AUTHOR=\"\">\n")
         .fails("Tab-delimited Text");
     for line in [

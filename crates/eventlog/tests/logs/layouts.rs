@@ -84,6 +84,20 @@ fn a_studys_own_variables_take_no_role() {
 }
 
 #[test]
+fn a_blank_type_or_state_is_no_start() {
+    read_as(recording("boris.csv").replace("STOP", ""), "map stroke=PAT").fails("`Behavior type`");
+    read("entity_id,state,last_changed\nPAT,,2024-05-01T10:00Z\nPAT,on,2024-05-01T10:01Z\n")
+        .warns("600 PAT", "`unknown` (1)");
+}
+
+#[test]
+fn seconds_that_a_spreadsheet_took_for_thousands_are_not_misread() {
+    let bids = |rows: &str| read(format!("\nonset\tduration\ttrial_type\n{rows}"));
+    bids("3,300\t0\tPAT\n").is("33 PAT");
+    bids("3.300\t0\tPAT\n1.003.300\t0\tPAT\n").fails("--decimal-mark");
+}
+
+#[test]
 fn a_label_is_taken_whole() {
     let boris = recording("boris.csv").replace("stroke", "ball toss");
     read(&boris).warns("20 BALL_TOSS; 60 BALL; 72 LOUD; 90 BALL_LOST", "ball toss=PAT");

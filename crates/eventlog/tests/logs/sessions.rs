@@ -37,7 +37,11 @@ fn sessions_are_never_blended() {
 
 #[test]
 fn time_that_starts_again_is_no_case_for_sorting() {
-    for log in ["1 PAT\n50 HIT\n2 PAT\n", "tick,event\n5,PAT\ntick,event\n3,HIT\n"] {
+    for log in [
+        "1 PAT\n50 HIT\n2 PAT\n",
+        "session,tick,event\n1,50,PAT\n2,20,HIT\n",
+        "tick,event\n5,PAT\ntick,event\n3,HIT\n",
+    ] {
         assert!(!read(log).fails("--session-column").error.contains("--sort"));
     }
     read("1 BALL\n50 BALL_LOST\n2 PAT\n").fails("--sort");

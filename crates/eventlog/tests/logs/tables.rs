@@ -13,6 +13,7 @@ fn ways_to_save_one_table() {
         "2024-05-01,Kitchen\nRun 5,,\n,,\n\n#,Ticks,Event\n1,12,PAT\n,,\n2,45,BALL size=320\n",
         "index;\"Time\n[min]\";Event name;size;Notes\n1;0,02;PAT;;7\n2;0,075;BALL;320;\"a\nb\"\n",
         "time,event,size\n1.2s,PAT,\n# a comment\ntime,event,size\n00:00:04.5,BALL,320,\n",
+        "notes,seconds,event,size\n\"two\nlines\",1.2,PAT,\n,4.5,BALL,320\n",
         "# seconds,event,size\n1.2,PAT,\n4.5,BALL,320\n",
         "1.2s,PAT\n4.5s,BALL,size=320\n",
         "1.2s,PAT,no ball\n4.5s,BALL,size=320\n",

@@ -1,0 +1,98 @@
+//! The cells that hold a row's time, and the end of its bout.
+
+use kennel_ir::TimeUnit;
+
+use super::heading;
+use super::named::cell;
+use super::spare::Column;
+use crate::context::Context;
+use crate::fault::{Fault, argument, quoted};
+use crate::number::{is_digits, is_number};
+use crate::options::Role;
+use crate::time::{Bare, Time, Unit};
+
+pub(super) const SECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Second));
+
+/// Where a time is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct TimeColumn {
+    pub(super) index: usize,
+    pub(super) bare: Bare,
+    /// The day, if it has a column of its own.
+    pub(super) date: Option<usize>,
+    /// Nanoseconds to add, as ROS writes them beside the seconds, or the clock beside a day.
+    pub(super) rest: Option<usize>,
+}
+
+impl TimeColumn {
+    pub(super) fn at(index: usize, bare: Bare) -> Self {
+        Self { index, bare, date: None, rest: None }
+    }
+
+    pub(super) fn indices(self) -> impl Iterator<Item = usize> {
+        self.date.into_iter().chain([self.index]).chain(self.rest)
+    }
+
+    /// Hands `read` the time as one text.
+    pub(super) fn read<T>(
+        self,
+        cells: &[&str],
+        read: impl FnOnce(&str, Bare) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let (time, day) = (cell(cells, self.index), self.date.map_or("", |date| cell(cells, date)));
+        let is_time_of_day = || time.split_once(':').is_some_and(|(hour, _)| hour.len() <= 2);
+        let joined = match self.rest.map(|rest| cell(cells, rest)) {
+            _ if time.is_empty() => return Err(Fault::error("this event has no time", "")),
+            Some(nanos) if is_digits(time) && is_digits(nanos) => format!("{time}s{nanos}ns"),
+            // Two columns that are no numbers are a day and its time.
+            Some(rest) => format!("{time} {rest}"),
+            None if !day.is_empty() && is_time_of_day() => format!("{day} {time}"),
+            None => return read(time, self.bare),
+        };
+        read(&joined, self.bare)
+    }
+
+    /// When a bout that begins at `start` ends. The `column` has the role of its end or its
+    /// duration, by a flag if it `is_named` and else by its heading.
+    pub(super) fn read_end(
+        self,
+        cells: &[&str],
+        start: Time,
+        (column, role, is_named): (&Column, Role, bool),
+        context: &mut Context,
+    ) -> Result<Time, Fault> {
+        let (text, heading) = (cell(cells, self.index), &column.heading);
+        let (mut clock, from) = match role {
+            Role::End => (context.clock.aside(), 0),
+            _ => (context.clock.for_durations(), start),
+        };
+        // Beside ticks or milliseconds, a duration is as often in another unit.
+        let has_a_unit = || {
+            self.bare == SECONDS
+                || context.settings.time_unit.is_some()
+                || heading::bare_under(heading) != Bare::Unknown
+                || !is_number(text)
+        };
+        if role == Role::Duration && !is_named && !has_a_unit() {
+            let name = argument(&column.flag_name);
+            let hint = format!(
+                "if it is that of the times, add --duration-column {name}; else write it in the \
+                 heading, as in `duration (ms)`, or add --field-column {name}"
+            );
+            return Err(Fault::doubt("this duration has no unit", text, hint));
+        }
+        let fault =
+            match self.read(cells, |text, bare| clock.read(text, bare, &mut context.numbers)) {
+                Ok(end) if from + end >= start => return Ok(from + end),
+                Ok(_) => Fault::error("this bout ends before it begins", text),
+                Err(fault) => fault,
+            };
+        if is_named || fault.is_doubt {
+            return Err(fault);
+        }
+        let (heading, role, flags) = (quoted(heading), role.name(), column.field_or_ignore());
+        Err(fault
+            .into_doubt()
+            .hint(format!("{heading} is read as a bout's {role}; if it is none, add {flags}")))
+    }
+}
