@@ -153,6 +153,16 @@ def test_an_error_has_its_place() -> None:
     assert "if PAT then goto" in str(error)
 
 
+def test_a_map_and_a_layout_may_be_files() -> None:
+    Path("day.csv").write_text("Zeit,Was\n2,Kopf\n")
+    Path("my.layout").write_text("time-column Zeit\ntime-unit s\n")
+    Path("my.map").write_text("Kopf=PAT\n")
+    flags = {"layout": Path("my.layout"), "map": "my.map", "event_column": 2}
+    steps = replay("day.csv", personality="adult-2", flags=flags)
+    Path("day.log").write_text("20 PAT\n")
+    assert steps == replay("day.log", personality="adult-2")
+
+
 def test_a_log_becomes_a_data_frame(command: Command) -> None:
     Path("day.csv").write_text("time,event\n2000,SCMD_TRICK\n1000,BALL\n5000,PATT\n")
     with pytest.warns(KennelWarning, match="PATT"):

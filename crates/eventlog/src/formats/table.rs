@@ -47,10 +47,8 @@ impl TableReader {
         context: &mut Context,
     ) -> Self {
         lines.joins_decimals &= delimiter == ',';
-        context.numbers = Numbers::new(
-            context.settings.decimal_mark,
-            delimiter == ';' || context.names.has_labels,
-        );
+        context.numbers = Numbers::new(context.settings.decimal_mark, delimiter == ';');
+        context.numbers.are_a_tools = context.is_of_a_tool();
         let rows = Rows { delimiter, is_in_preamble: columns.is_none(), columns, caption: None };
         Self { lines, splitter: Splitter::new(delimiter), rows, short_cut: ShortCut::default() }
     }

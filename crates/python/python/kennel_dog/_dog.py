@@ -5,7 +5,7 @@ import operator
 import warnings
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any, Literal, cast
 
 from . import _native
@@ -14,7 +14,7 @@ from ._sources import Behavior, Pack
 from ._types import Action, Path, Step, Time, Weight
 
 Settings = Mapping[str, float | str | bool]
-LogFlags = Mapping[str, str | bool | Sequence[str]]
+LogFlags = Mapping[str, Path | int | Sequence[Path | int]]
 
 
 def _time(time: Time) -> str:
@@ -218,10 +218,11 @@ class Dog:
         return f"<Dog {name}, in tick {self.tick}>"
 
 
-def _flag_values(value: str | bool | Sequence[str]) -> Sequence[str]:
+def _flag_values(value: Path | int | Sequence[Path | int]) -> Sequence[str]:
     if isinstance(value, bool):
         return [""] if value else []
-    return [value] if isinstance(value, str) else value
+    values = [value] if isinstance(value, str | int | PathLike) else value
+    return [str(one) if isinstance(one, int) else fspath(one) for one in values]
 
 
 def replay(
