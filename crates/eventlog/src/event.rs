@@ -58,7 +58,7 @@ pub(crate) fn split<'a>(text: &'a str, names: &Names) -> Result<(&'a str, &'a st
     if name.chars().all(|c| is_in_number(c) || c == ':') && !names.is_in_a_rule(name) {
         let rule = argument(&format!("{name}=PAT"));
         let hint = format!(
-            "if it is a code for an event, say which: --map {rule}; if the event is further on, give its column with --event-column"
+            "if it is a code for an event, say which: --map {rule}; if the event is further on in a table, give its column with --event-column"
         );
         return Err(Fault::error(format!("{} stands where the event should", quoted(name)), name)
             .hint(hint));

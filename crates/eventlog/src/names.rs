@@ -156,6 +156,12 @@ impl Names {
         self.rules.has(name) || self.lexicon.is_event_word(name) || self.played(name).is_some()
     }
 
+    /// Whether a name stands for a level.
+    pub(crate) fn is_level(&mut self, name: &str) -> bool {
+        self.is_expected(name)
+            && matches!(self.target(name), Ok(Target::Event(event)) if self.lexicon.opposite(event).is_some())
+    }
+
     /// How the loaded files spell this action, if they play it.
     pub(crate) fn played(&self, label: &str) -> Option<String> {
         [as_name(label), label.to_owned()].into_iter().rfind(|name| self.lexicon.plays(name))

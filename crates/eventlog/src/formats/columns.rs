@@ -72,11 +72,7 @@ impl Columns {
         let time = roles.time.filter(|_| may_be_frames);
         Ok(Self {
             value_kind,
-            columns: headings
-                .iter()
-                .enumerate()
-                .map(|(at, text)| Column::new(at, text, &roles))
-                .collect(),
+            columns: (0..headings.len()).map(|at| Column::new(at, headings, &roles)).collect(),
             spare: (0..headings.len()).filter(may_be_a_field).collect(),
             widest_row: 0,
             rival: roles.rival.map(|at| Rival::new(at, heading::bare_under(headings[at]))),
@@ -285,9 +281,19 @@ impl Columns {
     fn read_samples(
         &mut self,
         cells: &[&str],
-        row: Row,
+        mut row: Row,
         context: &mut Context,
     ) -> Result<(), Fault> {
+        for &at in &self.spare {
+            match cell(cells, at) {
+                text if self.roles.of(at) != Some(Role::Field) => {
+                    self.columns[at].pass_over(text, context)?
+                }
+                text if has_value(text) => self.columns[at].read(text, &mut row, context)?,
+                _ => {}
+            }
+        }
+        let has_samples = context.settings.rows != Some(RowKind::Events);
         let has_frames = context.settings.rows == Some(RowKind::Frames);
         let key = row.subject ^ self.roles.session.map_or(0, |at| key_of(cell(cells, at)));
         let (above, above_key) = &mut self.above;
@@ -296,14 +302,25 @@ impl Columns {
             std::mem::replace(above_key, key) == key && !above.is_empty() && !context.settings.sort;
         above.resize(self.roles.sensors.len(), String::new());
         for (&at, above) in self.roles.sensors.iter().zip(above) {
-            let (Column { heading, flag_name, .. }, text) = (&self.columns[at], cell(cells, at));
-            if is_next && above == text {
+            let text = cell(cells, at);
+            if !has_frames
+                && has_value(text)
+                && !context.drops(&self.columns[at].heading, None, true)
+            {
+                self.columns[at].note_sample(text, context);
+            }
+            let Column { heading, flag_name, .. } = &self.columns[at];
+            if is_next && has_samples && above == text {
                 continue;
             }
             text.clone_into(above);
             let is_action = self.roles.of(at) == Some(Role::Action);
-            let row =
-                Row { is_action, sampled: Some(key_of(flag_name)), fields: Vec::new(), ..row };
+            let row = Row {
+                is_action,
+                sampled: has_samples.then(|| key_of(flag_name)),
+                fields: row.fields.clone(),
+                ..row
+            };
             if has_frames {
                 let is_coded = has_value(text) && (is_action || !context.drops(text, None, false));
                 let sampled = row.sampled.map(|key| key.wrapping_add(at as u64));
@@ -317,7 +334,7 @@ impl Columns {
                 })?;
             }
         }
-        self.spare.iter().try_for_each(|&at| self.columns[at].pass_over(cell(cells, at), context))
+        Ok(())
     }
 
     /// Refuses a second column of times that does not keep pace with the one that is read.

@@ -44,7 +44,8 @@ impl Rival {
             }
         } else if let Ok(time) = self.clock.read(text, self.bare, &mut self.numbers) {
             // A spreadsheet often shows no seconds.
-            (seconds(time), &[Unit::Of(TimeUnit::Second)][..], 60.0)
+            let rounding = if text.matches(':').count() >= 2 { 1.0 } else { 60.0 };
+            (seconds(time), &[Unit::SECOND][..], rounding)
         } else {
             return false;
         };

@@ -139,7 +139,14 @@ impl Roles {
             && let Some((first, rest)) = name.split_once('+')
         {
             let [first, rest] = [first, rest].map(|name| one_named(headings, role, name));
-            self.set_time(TimeColumn { rest: Some(rest?), ..TimeColumn::at(first?, SECONDS) });
+            // Without units in the headings, they are seconds and nanoseconds, as ROS writes them.
+            let unit = |at: usize, usual| match heading::bare_under(headings[at]) {
+                Bare::In(unit) => (at, unit),
+                _ => (at, usual),
+            };
+            let ((first, own), rest) =
+                (unit(first?, Unit::SECOND), unit(rest?, Unit::Of(TimeUnit::Nanosecond)));
+            self.set_time(TimeColumn { rest: Some(rest), ..TimeColumn::at(first, Bare::In(own)) });
             return Ok(());
         }
         let takes_several = matches!(role, Role::Subject | Role::Ignore | Role::Field);
@@ -229,8 +236,9 @@ impl Roles {
         let found = self.only((headings, Role::Time), is_time);
         let found = found.and_then(|at| at.ok_or_else(|| not_plain(headings, Role::Time)));
         let index = found.map_err(|fault| {
-            let is_nanos = |&at: &usize| heading::bare_under(headings[at]) == NANOSECONDS;
-            (1..headings.len()).find(is_nanos).into_iter().fold(fault, |fault, at| {
+            let is_nanos =
+                |&at: &usize| [SECONDS, NANOSECONDS].contains(&heading::bare_under(headings[at]));
+            (1..headings.len()).rfind(is_nanos).into_iter().fold(fault, |fault, at| {
                 let both = argument(&format!("{}+{}", headings[at - 1], headings[at]));
                 fault.hint(format!(
                     "name it with --time-column, or add two up: --time-column {both}"
@@ -321,13 +329,14 @@ impl Roles {
                 Heading::Session if settings.sort && self.session.is_none() => {
                     self.take(Role::Session, at)
                 }
-                _ => self.check_nanoseconds(headings, at, settings)?,
+                _ => self.check_part_of_time(headings, at, settings)?,
             }
         }
         Ok(())
     }
 
-    fn check_nanoseconds(
+    /// Refuses a column that looks like the minutes or the nanoseconds of a time in seconds.
+    fn check_part_of_time(
         &self,
         headings: &[&str],
         at: usize,
@@ -335,12 +344,16 @@ impl Roles {
     ) -> Result<(), Fault> {
         let Some(time @ TimeColumn { rest: None, .. }) = self.time else { return Ok(()) };
         let is_in_seconds = time.bare == SECONDS || settings.time_unit == Some(TimeUnit::Second);
-        if !is_in_seconds || !matches!(Heading::of(headings[at]), Heading::Time(_, NANOSECONDS)) {
-            return Ok(());
-        }
+        let (unit, [first, rest]) = match Heading::of(headings[at]) {
+            Heading::Time(_, NANOSECONDS) if is_in_seconds => ("nanoseconds", [time.index, at]),
+            Heading::Time(_, Bare::In(Unit::Minute)) if is_in_seconds && at + 1 == time.index => {
+                ("minutes", [at, time.index])
+            }
+            _ => return Ok(()),
+        };
         let message =
-            format!("the nanoseconds under {} are not added to the time", quoted(headings[at]));
-        let both = argument(&format!("{}+{}", headings[time.index], headings[at]));
+            format!("the {unit} under {} are not added to the time", quoted(headings[at]));
+        let both = argument(&format!("{}+{}", headings[first], headings[rest]));
         let hint = format!(
             "add them with --time-column {both}, or else --ignore-column {}",
             argument(headings[at])

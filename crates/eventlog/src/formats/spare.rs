@@ -8,8 +8,8 @@ use crate::names::{field_name, hidden_field};
 use crate::number::is_number;
 use crate::options::Role;
 use crate::row::Row;
-use crate::rules::Target;
 use crate::switch::Switch;
+use crate::time::{Style, is_date, resembles_time};
 use crate::{event, spelling};
 
 /// So many ones and zeros with nothing else are no count and no measurement.
@@ -33,6 +33,11 @@ pub(super) struct Column {
     pub(super) has_fields: bool,
     pub(super) has_values: bool,
     had_text: bool,
+    /// What a flag would call the column of the time, and this one's first day or offset from UTC.
+    time_name: String,
+    first_day: Option<String>,
+    /// As a sensor that is no level, how often it has been on.
+    times_on: u32,
     had_on: bool,
     had_off: bool,
     switches: u32,
@@ -41,17 +46,18 @@ pub(super) struct Column {
 }
 
 impl Column {
-    pub(super) fn new(index: usize, heading: &str, roles: &Roles) -> Self {
+    pub(super) fn new(index: usize, headings: &[&str], roles: &Roles) -> Self {
+        let heading = headings[index];
+        let flag_name = |at: usize| match headings[at] {
+            "" => (at + 1).to_string(),
+            heading => heading.to_owned(),
+        };
         let kind = Heading::of(heading);
         let is_among_sensors = !roles.sensors.is_empty();
         let says_on = Switch::of_word(heading).is_some_and(Switch::begins);
         Self {
             heading: heading.to_owned(),
-            flag_name: if heading.is_empty() {
-                (index + 1).to_string()
-            } else {
-                heading.to_owned()
-            },
+            flag_name: flag_name(index),
             kind,
             is_field: roles.of(index) == Some(Role::Field) || heading.starts_with(FIELD_PREFIX),
             is_leading: Some(index) < roles.event,
@@ -65,6 +71,9 @@ impl Column {
             has_fields: false,
             has_values: false,
             had_text: false,
+            time_name: roles.time.map(|time| flag_name(time.index)).unwrap_or_default(),
+            first_day: None,
+            times_on: 0,
             had_on: false,
             had_off: false,
             switches: 0,
@@ -106,6 +115,11 @@ impl Column {
         }
         if !self.is_field {
             self.watch_switches(text)?;
+            self.watch_days(text, context)?;
+            // Other names may have measurements in the same column.
+            if self.may_switch && self.had_on && text == "0" && context.names.is_level(row.name) {
+                return Err(self.unread_switches(text));
+            }
         }
         let number = match self.kind {
             Heading::Unused | Heading::Date if !self.is_field => return Ok(()),
@@ -123,6 +137,11 @@ impl Column {
         };
         let under = || format!("{} under {}", quoted(text), quoted(&self.heading));
         let (message, cure) = match number {
+            None if (self.is_field || self.kind == Heading::Fields)
+                && Switch::of_word(text).is_some() =>
+            {
+                return Err(self.unread_switches(text));
+            }
             // Subjects and other times are of many forms, and no event is lost with them.
             None if matches!(
                 self.kind,
@@ -162,18 +181,50 @@ impl Column {
                 (is_number(text) || names.lexicon.is_event_word(text), Role::Value)
             }
             // Only a level would be the worse for a lost end.
-            true if self.may_be_an_end && names.is_expected(row.name) => {
-                let target = names.target(row.name);
-                (
-                    matches!(target, Ok(Target::Event(name)) if names.lexicon.opposite(name).is_some()),
-                    Role::End,
-                )
-            }
+            true if self.may_be_an_end => (names.is_level(row.name), Role::End),
             _ => return Ok(()),
         };
         let message = format!("{} has no heading, so {} would be lost", self.name(), quoted(text));
         let cure = format!("add a header, or name it as in {} {}", flag.flag(), self.flag_name);
         if is_lost { Err(self.doubt(message, text, &cure)) } else { Ok(()) }
+    }
+
+    /// Refuses a day or an offset from UTC that changes, beside times that have none.
+    fn watch_days(&mut self, text: &str, context: &Context) -> Result<(), Fault> {
+        let (own, time) = (&self.flag_name, &self.time_name);
+        let is_day = || {
+            (resembles_time(text) && is_date(text) && !text.contains(':'))
+                || own.eq_ignore_ascii_case("day")
+        };
+        let (what, [first, rest]) = match context.clock.styles.first() {
+            Some(Style::Clock) if is_day() => ("day", [own, time]),
+            Some(Style::LocalDate) if text.starts_with(['+', '-']) && text.contains(':') => {
+                ("offset", [time, own])
+            }
+            _ => return Ok(()),
+        };
+        if self.first_day.get_or_insert_with(|| text.to_owned()) == text {
+            return Ok(());
+        }
+        let message = format!(
+            "the {what} under {} changes, but is not read as part of the time",
+            quoted(&self.name())
+        );
+        let cure = match is_number(text) {
+            true => format!("take each day as a session with --session-column {}", argument(own)),
+            false => format!("add it with --time-column {}", argument(&format!("{first}+{rest}"))),
+        };
+        Err(self.doubt(message, text, &cure))
+    }
+
+    /// Takes a sample of a sensor that has this column.
+    pub(super) fn note_sample(&mut self, text: &str, context: &mut Context) {
+        if !self.had_off && context.settings.rows.is_none() {
+            self.had_off = Switch::of(text).is_some_and(Switch::ends);
+            if !self.had_off && self.times_on < 2 && !context.names.is_level(&self.heading) {
+                self.times_on += 1;
+            }
+        }
     }
 
     /// Takes a cell that only its heading calls an action, and that no loaded file plays. A column
@@ -201,6 +252,7 @@ impl Column {
     /// Takes a cell of a table with a column for each sensor, where this column is none of them.
     pub(super) fn pass_over(&mut self, text: &str, context: &mut Context) -> Result<(), Fault> {
         let is_read = self.kind == Heading::Other && !self.had_others && !text.is_empty();
+        self.watch_days(text, context)?;
         if is_read && !context.drops(&self.heading, None, true) {
             self.watch_switches(text)
         } else {
@@ -236,6 +288,12 @@ impl Column {
 
     /// Refuses a column that had nothing but ones and zeros, though too few to be sure sooner.
     pub(super) fn check_end(&self) -> Result<(), Fault> {
+        if self.times_on > 1 && !self.had_off {
+            let message = format!("{} is on in several rows, and never off", quoted(&self.name()));
+            let hint =
+                "if each is an event, add --rows events; if they are one, add --rows samples";
+            return Err(Fault::doubt(message, "", hint));
+        }
         if self.is_misread() { Err(self.unread_switches("")) } else { Ok(()) }
     }
 

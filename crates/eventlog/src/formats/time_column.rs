@@ -1,7 +1,5 @@
 //! The cells that hold a row's time, and the end of its bout.
 
-use kennel_ir::TimeUnit;
-
 use super::heading;
 use super::named::cell;
 use super::spare::Column;
@@ -11,7 +9,7 @@ use crate::number::{is_digits, is_number};
 use crate::options::Role;
 use crate::time::{Bare, Time, Unit};
 
-pub(super) const SECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Second));
+pub(super) const SECONDS: Bare = Bare::In(Unit::SECOND);
 
 /// Where a time is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +18,8 @@ pub(super) struct TimeColumn {
     pub(super) bare: Bare,
     /// The day, if it has a column of its own.
     pub(super) date: Option<usize>,
-    /// Nanoseconds to add, as ROS writes them beside the seconds, or the clock beside a day.
-    pub(super) rest: Option<usize>,
+    /// What is added to it, with its unit: seconds beside minutes, say, or the clock beside a day.
+    pub(super) rest: Option<(usize, Unit)>,
 }
 
 impl TimeColumn {
@@ -30,7 +28,7 @@ impl TimeColumn {
     }
 
     pub(super) fn indices(self) -> impl Iterator<Item = usize> {
-        self.date.into_iter().chain([self.index]).chain(self.rest)
+        self.date.into_iter().chain([self.index]).chain(self.rest.map(|(index, _)| index))
     }
 
     /// Hands `read` the time as one text.
@@ -41,11 +39,17 @@ impl TimeColumn {
     ) -> Result<T, Fault> {
         let (time, day) = (cell(cells, self.index), self.date.map_or("", |date| cell(cells, date)));
         let is_time_of_day = || time.split_once(':').is_some_and(|(hour, _)| hour.len() <= 2);
-        let joined = match self.rest.map(|rest| cell(cells, rest)) {
+        let joined = match self.rest.map(|(rest, unit)| (cell(cells, rest), unit)) {
             _ if time.is_empty() => return Err(Fault::error("this event has no time", "")),
-            Some(nanos) if is_digits(time) && is_digits(nanos) => format!("{time}s{nanos}ns"),
-            // Two columns that are no numbers are a day and its time.
-            Some(rest) => format!("{time} {rest}"),
+            Some((rest, unit)) if is_digits(time) && is_number(rest) => {
+                let first = if let Bare::In(first) = self.bare { first } else { Unit::SECOND };
+                format!("{time}{}{}{}", first.symbol(), rest.replace(',', "."), unit.symbol())
+            }
+            Some((rest, unit)) if time.contains(':') && is_digits(rest) && unit.seconds() < 0.1 => {
+                format!("{time}.{rest:0>0$}", -unit.seconds().log10().round() as usize)
+            }
+            // Two columns that are no numbers are a day and its time, or a time and its offset.
+            Some((rest, _)) => format!("{time} {rest}"),
             None if !day.is_empty() && is_time_of_day() => format!("{day} {time}"),
             None => return read(time, self.bare),
         };

@@ -104,6 +104,12 @@ pub(super) fn on_the_clock(
 
 pub(super) fn no_unit(text: &str, plain: &str) -> Fault {
     let mut hint = String::from("give every bare number a unit with --time-unit tick|s|ms|us|ns");
+    let is_unix = |unit: &&TimeUnit| {
+        Tick::parse_nanos(plain, Some(**unit)).is_ok_and(|nanos| UNIX_TIMES.contains(&nanos))
+    };
+    if let Some(unit) = TimeUnit::ALL.iter().filter(|&&unit| unit != TimeUnit::Tick).find(is_unix) {
+        hint += &format!("; with `{unit}`, this is a date in Unix time");
+    }
     // A spreadsheet counts days from 1900, and these are the years 1998 to 2064.
     if plain.parse().is_ok_and(|days: f64| (36_000.0..60_000.0).contains(&days)) {
         hint += "; but if this is a spreadsheet's number for a date, format the column as dates";
@@ -119,7 +125,7 @@ pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
             "is far past the limit of a year between events",
             "the times may be in another unit: name it with --time-unit s|ms|us|ns",
         ),
-        _ if text.split(':').skip(1).any(is_past_59) => {
+        _ if text.matches(':').count() <= 2 && text.split(':').skip(1).any(is_past_59) => {
             ("has minutes or seconds past 59", "the minute after 00:59 is 01:00")
         }
         _ if text.matches(':').count() == 1

@@ -17,7 +17,7 @@ pub(super) struct Written {
 }
 
 /// Whether a time is meant as a date: it begins with a name, or with three numbers.
-pub(super) fn is_date(text: &str) -> bool {
+pub(crate) fn is_date(text: &str) -> bool {
     let before_clock = text.split(':').next().unwrap_or(text);
     let is_compact_iso = text.split_once(['T', 't']).is_some_and(|(day, rest)| {
         day.len() == 8 && is_digits(day) && rest.starts_with(|c: char| c.is_ascii_digit())

@@ -9,7 +9,7 @@ mod style;
 mod unit;
 
 pub(crate) use clock::{Clock, UnitConflict, stamped_zero};
-pub(crate) use date::resembles_time;
+pub(crate) use date::{is_date, resembles_time};
 pub(crate) use moment::{HOUR, Moment, SECOND, Time};
 pub(crate) use style::Style;
 pub(crate) use unit::{Bare, Unit};

@@ -10,6 +10,7 @@ pub(crate) enum Unit {
 
 impl Unit {
     pub(crate) const TICK: Self = Self::Of(TimeUnit::Tick);
+    pub(crate) const SECOND: Self = Self::Of(TimeUnit::Second);
 
     /// The unit that a lower-case word names.
     pub(crate) fn named(word: &str) -> Option<Self> {
@@ -44,6 +45,11 @@ impl Unit {
     pub(crate) fn seconds(self) -> f64 {
         let (count, unit) = self.multiple();
         count as f64 * unit.nanos() as f64 / 1e9
+    }
+
+    /// As it is written after a number.
+    pub(crate) fn symbol(self) -> String {
+        if let Self::Of(unit) = self { unit.to_string() } else { self.plural().to_owned() }
     }
 
     pub(crate) fn plural(self) -> &'static str {

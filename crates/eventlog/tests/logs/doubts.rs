@@ -5,6 +5,37 @@ use crate::{read, read_as};
 /// Each log, with `/` for a line break, its cause, a flag that the refusal names, and what it then gives.
 const DOUBTS: &[[&str; 4]] = &[
     [
+        "Tag,time,event/2024-05-30,10:00:00,HIT/2024-05-31,11:00:00,PAT",
+        "the day under `Tag`",
+        "time-column Tag+time",
+        "0 HIT; 900000 PAT",
+    ],
+    [
+        "time,utc,event/2024-03-31 01:59:58,+01:00,HIT/2024-03-31 03:00:01,+02:00,PAT",
+        "the offset under `utc`",
+        "time-column time+utc",
+        "0 HIT; 30 PAT",
+    ],
+    [
+        "min,sec,event/0,30,HIT/1,45.5,PAT",
+        "the minutes under `min`",
+        "time-column min+sec",
+        "300 HIT; 1055 PAT",
+    ],
+    [
+        "time,millis,event/14:30:00,100,HIT/14:30:05,900,PAT",
+        "another pace",
+        "time-column time+millis",
+        "0 HIT; 58 PAT",
+    ],
+    ["tick,PAT,HIT/1,1,/2,,1/3,1,", "never off", "rows events", "1 PAT; 2 HIT; 3 PAT"],
+    [
+        "tick,event,value/1,LOUD,85/2,BALL,1/3,BALL,0",
+        "says on and off",
+        "field-column value",
+        "1 LOUD value=85; 2 BALL value=1; 3 BALL value=0",
+    ],
+    [
         "tick,event,played/1,BALL,start/5,BALL,stop",
         "says on and off",
         "value-column played",

@@ -70,6 +70,8 @@ fn a_column_for_each_sensor_gives_its_changes() {
     let table = "tick,head,ball\n0,0,1\n1,1,1\n2,1,\n3,0,false\n";
     read_as(table, "map head=PAT").is("0 BALL; 1 PAT; 3 BALL_LOST");
     read(table).fails("--map head=PAT");
+    read_as("tick,ball,size\n1,1,320\n3,0,\n", "field-column size")
+        .is("1 BALL size=320; 3 BALL_LOST");
     read_as(table, "map head=TOUCH; only-mapped").is("3 HIT ms=200");
     read(r#"{"tick":1,"ball":true} {"tick":2,"ball":true} {"tick":3,"ball":false}"#)
         .is("1 BALL; 3 BALL_LOST");

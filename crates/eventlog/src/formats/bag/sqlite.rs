@@ -46,9 +46,11 @@ impl Database {
             }
         };
         Self::at(&path, copy).map_err(|cause| {
-            input.error(format!(
-                "this SQLite database is no rosbag2 recording, or is damaged: {cause}"
-            ))
+            input
+                .error(format!(
+                    "this SQLite database is no rosbag2 recording, or is damaged: {cause}"
+                ))
+                .hint("a table of another database can be read once it is exported as CSV")
         })
     }
 
