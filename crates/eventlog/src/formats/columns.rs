@@ -90,12 +90,13 @@ impl Columns {
         &self.columns[index].heading
     }
 
-    /// Whether a row that begins with its time comes to the same wherever it stands.
-    pub(super) fn is_repeatable(&self) -> bool {
+    /// The column of the time, if a row comes to the same wherever it stands.
+    pub(super) fn time_of_repeatable_rows(&self) -> Option<usize> {
         let Roles { time, length, session, sensors, .. } = &self.roles;
-        time.is_some_and(|time| time.indices().eq([0]))
-            && (length.is_none() && session.is_none() && sensors.is_empty())
-            && (self.rival.is_none() && self.frames.is_none())
+        let is_repeatable = (length.is_none() && session.is_none() && sensors.is_empty())
+            && (self.rival.is_none() && self.frames.is_none());
+        let time = time.filter(|time| is_repeatable && time.date.is_none() && time.rest.is_none());
+        time.map(|time| time.index)
     }
 
     /// Hands the row to the `context`. Without a time column, its time is left at zero.

@@ -55,8 +55,9 @@ pub(super) fn layout<'a>(
     let mut may_wait = is_asked_for || layouts.iter().any(|layout| !layout.signatures.is_empty());
     // Those that would be suggested, if their first row follows their header.
     let mut resembled: Vec<&Layout> = Vec::new();
-    for _ in 0..limits::PREAMBLE_LINES {
-        if lines.unread().starts_with(['{', '['])
+    for number in 0..limits::PREAMBLE_LINES {
+        if (number > limits::TITLE_LINES && !may_wait)
+            || lines.unread().starts_with(['{', '['])
             || (has_text && !may_wait && !lines.unread()[offset..].contains('\n'))
         {
             break;

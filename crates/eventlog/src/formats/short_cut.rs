@@ -71,7 +71,7 @@ impl ShortCut {
 /// A line of a number, spaces or a delimiter, and at most 15 bytes more.
 pub(super) struct PlainLine {
     pub(super) tick: Tick,
-    /// The bytes after the spaces, with the line feed, as one number.
+    /// The bytes besides the time, with the line feed, as one number.
     pub(super) rest: u128,
     pub(super) length: usize,
 }
@@ -94,7 +94,7 @@ impl PlainLine {
         while start < LAST_START && matches!(window[start], b' ' | b'\t') {
             start += 1;
         }
-        let (rest, length) = through_line_feed(*window[start..].first_chunk()?)?;
+        let (rest, length) = through(*window[start..].first_chunk()?, b'\n')?;
         (digits > 0 && start > digits).then_some(Self {
             tick: Tick(tick),
             rest,
@@ -103,17 +103,28 @@ impl PlainLine {
     }
 
     /// The row that `text` begins with, if its time is a number in a `unit` of so many nanoseconds.
-    pub(super) fn of_table(text: &[u8], (delimiter, mark): (u8, u8), unit: u64) -> Option<Self> {
+    /// That is its first cell, or else its second.
+    pub(super) fn of_table(
+        text: &[u8],
+        is_second: bool,
+        (delimiter, mark): (u8, u8),
+        unit: u64,
+    ) -> Option<Self> {
         let window: &[u8; WINDOW] = text.first_chunk()?;
-        let digits_from = |start: usize, mut number: u64| {
-            let mut end = start;
-            while end < 18 && window[end].is_ascii_digit() {
+        let (first_cell, start) = match is_second {
+            true if window[0] == b'"' => return None,
+            true => through(*window.first_chunk()?, delimiter)?,
+            false => (0, 0),
+        };
+        let quotes = usize::from(window[start] == b'"');
+        let digits_from = |from: usize, mut number: u64| {
+            let mut end = from;
+            while end < start + 18 && window[end].is_ascii_digit() {
                 (number, end) = (number * 10 + u64::from(window[end] - b'0'), end + 1);
             }
-            (end > start).then_some((number, end))
+            (end > from).then_some((number, end))
         };
-        let (mut number, mut end) = digits_from(0, 0)?;
-        let mut unit = unit;
+        let ((mut number, mut end), mut unit) = (digits_from(start + quotes, 0)?, unit);
         if window[end] == mark && mark != 0 {
             let point = end;
             (number, end) = digits_from(point + 1, number)?;
@@ -121,22 +132,25 @@ impl PlainLine {
                 unit = Some(unit / 10).filter(|tenth| tenth * 10 == unit)?;
             }
         }
-        let (rest, length) = through_line_feed(*window[end + 1..].first_chunk()?)?;
+        let is_closed = quotes == 0 || window[end] == b'"';
+        end += quotes;
+        let (rest, length) = through(*window[end..].first_chunk()?, b'\n')?;
         let tick = Tick(number.checked_mul(unit)? / TimeUnit::Tick.nanos());
-        (window[end] == delimiter).then_some(Self { tick, rest, length: end + 1 + length })
+        (is_closed && [delimiter, b'\n'].contains(&window[end]) && start + length <= 16)
+            .then(|| Self { tick, rest: first_cell | rest << (8 * start), length: end + length })
     }
 }
 
-/// The bytes up to and with the first line feed, and how many those are. It looks at all sixteen at
+/// The bytes up to and with the first that is `last`, and how many those are. It looks at all sixteen at
 /// once, because a loop would end at a different place on each line, which no processor can predict.
 #[inline(always)]
-fn through_line_feed(bytes: [u8; 16]) -> Option<(u128, usize)> {
+fn through(bytes: [u8; 16], last: u8) -> Option<(u128, usize)> {
     const ONES: u128 = u128::MAX / 0xff;
     let word = u128::from_le_bytes(bytes);
-    let zero_at_feeds = word ^ (ONES * u128::from(b'\n'));
+    let zero_at_last = word ^ (ONES * u128::from(last));
     // Subtracting one borrows from a zero byte, and so sets a top bit that was clear.
-    let feeds = zero_at_feeds.wrapping_sub(ONES) & !zero_at_feeds & (ONES << 7);
-    (feeds != 0).then(|| (word & (feeds ^ (feeds - 1)), feeds.trailing_zeros() as usize / 8 + 1))
+    let found = zero_at_last.wrapping_sub(ONES) & !zero_at_last & (ONES << 7);
+    (found != 0).then(|| (word & (found ^ (found - 1)), found.trailing_zeros() as usize / 8 + 1))
 }
 
 #[cfg(test)]

@@ -113,14 +113,16 @@ impl TableReader {
 
     /// How to find the time of a plain line, if rows can take the short cut.
     fn plain_line(&self, context: &Context) -> Option<impl Fn(&[u8]) -> Option<PlainLine> + use<>> {
-        let unit = context.clock.habitual_unit()?;
-        let (delimiter, mark) =
-            (self.rows.delimiter as u8, context.numbers.mark().map_or(0, |it| it as u8));
-        let is_open = self.rows.columns.as_ref()?.is_repeatable()
-            && delimiter != b' '
-            && !self.rows.is_in_preamble;
-        let mark = if mark == delimiter { 0 } else { mark };
-        is_open.then_some(move |text: &[u8]| PlainLine::of_table(text, (delimiter, mark), unit))
+        // Any other cell before the time, such as an index, is seldom the same twice.
+        let columns = self.rows.columns.as_ref()?;
+        let time = columns
+            .time_of_repeatable_rows()
+            .filter(|&at| at == 0 || (at == 1 && columns.roles.event == Some(0)))?;
+        let (delimiter, unit) = (self.rows.delimiter as u8, context.clock.habitual_unit()?);
+        let mark = context.numbers.mark().map(|mark| mark as u8).filter(|&mark| mark != delimiter);
+        let marks = (delimiter, mark.unwrap_or(0));
+        (delimiter != b' ' && !self.rows.is_in_preamble)
+            .then_some(move |text: &[u8]| PlainLine::of_table(text, time == 1, marks, unit))
     }
 }
 

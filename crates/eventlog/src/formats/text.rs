@@ -112,8 +112,11 @@ pub(super) fn split_time(line: &str) -> (&str, &str) {
     if let Some((time, event)) = line.strip_prefix('[').and_then(|rest| rest.rsplit_once(']')) {
         return (time.trim(), event);
     }
+    // 0xe2 begins `→`.
+    let arrows =
+        if memchr::memchr2(b'>', 0xe2, line.as_bytes()).is_some() { &ARROWS[..] } else { &[] };
     if let Some((time, event)) =
-        ARROWS.iter().find_map(|arrow| line.split_once(arrow)).filter(|(time, _)| {
+        arrows.iter().find_map(|arrow| line.split_once(arrow)).filter(|(time, _)| {
             resembles_time(time)
                 && time.trim_end().ends_with(|c: char| c.is_ascii_digit() || "sM".contains(c))
                 && !time.contains(['(', '[', '='])

@@ -1,4 +1,6 @@
 use kennel_eventlog::{Log, Options};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use crate::{fixture, input, read, read_as};
 
@@ -136,4 +138,37 @@ fn a_reading_says_what_was_used() {
     let reading = log.readings().remove(0);
     assert_eq!((reading.delimiter, reading.time_column.as_deref()), (Some(';'), Some("Time (s)")));
     assert_eq!((reading.times, reading.unused), (vec!["seconds"], vec!["Notes".to_owned()]));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    /// A space before a time keeps its row off the short cut.
+    #[test]
+    fn the_short_cut_changes_nothing(
+        is_time_first: bool,
+        rows in prop::collection::vec(
+            (prop_oneof![30 => 0..3000i64, 1 => -500..0i64], 0..4usize, any::<bool>(), "(PAT|pat|NEAR_OBJ_LOST|\"HIT\"|BALL)", "(|;|;1|;2,5)"),
+            0..80,
+        )
+    ) {
+        let log = |indent: &str| {
+            let mut ms = 1000;
+            let rows = rows.iter().map(|(step, decimals, is_quoted, event, size)| {
+                ms += step;
+                let time = format!("{:.*}", decimals, ms as f64 / 1000.0).replace('.', ",");
+                let time = if *is_quoted { format!("{indent}\"{time}\"") } else { format!("{indent}{time}") };
+                if is_time_first { format!("{time};{event}{size}\n") } else { format!("{event};{time}{size}\n") }
+            });
+            let header = if is_time_first { "seconds;event;size" } else { "event;seconds;size" };
+            let outcome = read(format!("{header}\n{}", rows.collect::<String>()));
+            (outcome.events, outcome.error.lines().next().map(str::to_owned))
+        };
+        prop_assert_eq!(log(""), log(" "));
+    }
 }
