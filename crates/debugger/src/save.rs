@@ -38,7 +38,9 @@ pub(crate) fn save(
     files: &dyn Files,
     path: Option<PathBuf>,
 ) -> Result<Reply, Error> {
-    let path = path.unwrap_or_else(|| unused_name(files));
+    let loses_nothing = || log(history).1.is_none();
+    let path = path
+        .unwrap_or_else(|| unused_name(files, if loses_nothing() { "log" } else { "scenario" }));
     let needs_backup = check_target(&path, origin, files)?;
     let is_scenario = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("scenario"));
     let (text, warning) =
@@ -59,9 +61,9 @@ pub fn seed_of_log(bytes: &[u8]) -> Option<u64> {
     str::from_utf8(rest.split(|&byte| byte == b'.').next()?).ok()?.parse().ok()
 }
 
-fn unused_name(files: &dyn Files) -> PathBuf {
-    let numbered = (2..).map(|number| PathBuf::from(format!("session-{number}.log")));
-    let mut names = std::iter::once("session.log".into()).chain(numbered);
+fn unused_name(files: &dyn Files, extension: &str) -> PathBuf {
+    let numbered = (2..).map(|number| PathBuf::from(format!("session-{number}.{extension}")));
+    let mut names = std::iter::once(format!("session.{extension}").into()).chain(numbered);
     names.find(|name| files.kind(name).is_none()).unwrap_or_default()
 }
 

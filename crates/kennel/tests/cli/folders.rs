@@ -184,6 +184,14 @@ fn the_debugger_names_the_condition_and_binds_it() {
 }
 
 #[test]
+fn a_session_with_a_forced_arc_is_saved_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b_demo", "if PAT then\n [99%] play A; goto 0\n [1%] play B; goto 0");
+    sandbox.pipe("step --behavior b_demo", "force B\nPAT\nsave\n").exits(0);
+    assert!(sandbox.read("session.scenario").contains("expect action B"));
+}
+
+#[test]
 fn a_folder_in_the_wrong_place_gets_a_hint() {
     let sandbox = folder();
     for call in [
