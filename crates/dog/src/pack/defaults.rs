@@ -6,7 +6,7 @@ use toml::{Table, Value, toml};
 pub(super) fn fill_format_1(tree: &mut Table) {
     fill_each(tree.get_mut("mood"), |_| toml! { while_off = "resets" });
     if let Some(learning) = tree.get_mut("learning") {
-        fill(learning, toml! { credit_without_choice = true });
+        fill(learning, toml! { reaction_ticks = 5 credit_without_choice = true });
     }
 }
 

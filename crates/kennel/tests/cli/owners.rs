@@ -33,6 +33,10 @@ fn a_bare_file_credits_as_a_whole_dog_does() {
     sandbox.run(call).prints("JUMP was no choice");
     sandbox.run(&format!("{call} --set learning.credit_without_choice=false")).prints("50% -> 55%");
     sandbox.run(&format!("{call} --set learning.reaction_ticks=11")).prints("50% -> 55%");
+    for (pat, is_lesson) in [(0, true), (1, false), (4, false), (5, true)] {
+        let ran = sandbox.write("a.log", format!("0 BALL\n{pat} PAT\n")).run(call).exits(0);
+        assert_eq!(ran.stdout.contains("50% -> 55%"), is_lesson, "{}", ran.stdout);
+    }
 }
 
 #[test]

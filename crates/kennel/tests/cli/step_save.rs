@@ -18,9 +18,8 @@ fn a_saved_log_replays_as_the_run_up_to_the_present() {
 fn a_log_warns_of_the_forced_arcs_that_it_loses() {
     let sandbox = sandbox();
     assert!(!step(&sandbox, BY_HAND, "SCMD_GO; save").stderr.contains("forced"));
-    step(&sandbox, BY_HAND, "force 2; SCMD_GO; save")
-        .says("lost 1 forced arc")
-        .prints("in session-2.log");
+    step(&sandbox, BY_HAND, "force 2; SCMD_GO; save a.log").says("lost 1 forced arc");
+    step(&sandbox, BY_HAND, "SCMD_GO; save").prints("in session-2.log");
 }
 
 #[test]

@@ -5,6 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use kennel_ir::{Action, ArcId, Ending, FileId, PatternId, Tick};
 
+use super::settings::LearningSettings;
+
 /// An action that was played, and may earn a touch.
 #[derive(Clone, Copy, Debug, Hash)]
 pub(super) struct Played {
@@ -119,10 +121,15 @@ impl Credit {
 
     /// The action that a touch would go to now.
     #[inline(always)]
-    pub(super) fn credited(&self, now: Tick, window: Tick) -> Option<Played> {
+    pub(super) fn credited(&self, now: Tick, settings: &LearningSettings) -> Option<Played> {
         if self.recent.is_empty() {
-            return self.candidates.open(now, window);
+            return self.candidates.open(now, settings.window());
         }
-        self.candidates_at(now).open(now, window)
+        // Only a script gives a command and its praise in one tick, and it can mean nothing else.
+        let counts_from = now + Tick(settings.reaction_ticks.into());
+        let is_of_this_tick =
+            |action: &&Recent| action.is_prompted && action.counts_from == counts_from;
+        let scripted = || Some(self.recent.iter().rfind(is_of_this_tick)?.played);
+        self.candidates_at(now).open(now, settings.window()).or_else(scripted)
     }
 }

@@ -162,7 +162,7 @@ impl Trainer {
 
     #[inline(always)]
     fn credited(&self, now: Tick) -> Option<Played> {
-        let credited = self.credit.credited(self.clock.read(now), self.settings.window());
+        let credited = self.credit.credited(self.clock.read(now), &self.settings);
         credited.filter(|_| self.settings.enabled)
     }
 
