@@ -101,8 +101,11 @@ impl Pack {
     /// A pack in a folder, or just a folder of dumps.
     pub fn load(files: &dyn Files, folder: &Path, options: &Options) -> Result<Self, LoadError> {
         let folder = if is_manifest(folder) { folder_of(folder) } else { folder };
-        // Listing a plain file would succeed, and find only itself.
-        files.entries(folder).map_err(LoadError::unreadable(folder))?;
+        if files.kind(folder) == Some(crate::FileKind::File) {
+            let error = Diagnostic::error("this is a file, and a pack is a folder")
+                .hint("--behavior runs one behavior file");
+            return Err(LoadError::Request(error.in_file(folder.display().to_string())));
+        }
         let paths = files.files_below(folder).map_err(LoadError::unreadable(folder))?;
         let manifests = Self::folders_with_manifests(&paths);
         match manifests[..] {

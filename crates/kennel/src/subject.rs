@@ -175,6 +175,13 @@ impl SubjectArgs {
             );
             output::note(printable(&note));
         }
+        if let Some(folder) =
+            dog.pack().filter(|pack| pack.dumps().len() == 0).and_then(Pack::folder)
+        {
+            let note =
+                format!("note: {} has no b_* files, so kennel's own dog runs", folder.display());
+            output::note(printable(&note));
+        }
         self.lint(&dog);
         Ok(dog)
     }

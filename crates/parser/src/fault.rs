@@ -182,7 +182,7 @@ impl Fault<'_> {
             Problem::StateTwice(_) => "merge the two, or give one another number or name",
             Problem::StateTooLarge => "the largest is 4294967295",
             Problem::BadStateNumber => "a state has one number, in plain digits, as in `State 1000:`",
-            Problem::HeaderOrComment => "write a header like `State 10:`, or begin a comment with `//`",
+            Problem::HeaderOrComment => "write a header like `State 10:`, or a comment like `// see state 10`",
             Problem::CodeAfterHeader => "move it to a line of its own, or put `//` before a remark",
             Problem::TooHeavy => "only their proportions count, so scale them down",
             Problem::LineTooLong => "a dump has one statement a line; is this a dump?",

@@ -1,6 +1,6 @@
 use std::{iter, mem};
 
-use kennel_ir::Span;
+use kennel_ir::{Span, StateId};
 
 use crate::grammar;
 use crate::tokens::{in_a_word, is_blank, keyword, skip_blanks, trim_end};
@@ -76,6 +76,16 @@ impl<'a> Line<'a> {
         !self.code.starts_with('[')
             && !self.begins_with(&["if", "timeout"])
             && !self.has_word(&["then", "play", "goto"])
+    }
+
+    /// The state that a comment or a line of junk names, if it says no more, as `== State 1 ==` does.
+    pub(crate) fn named_state(&self) -> Option<StateId> {
+        let mut words = self.text().split(|c| !in_a_word(c)).filter(|word| !word.is_empty());
+        words
+            .next()
+            .filter(|word| ["state", "node"].iter().any(|own| own.eq_ignore_ascii_case(word)))?;
+        let id = words.next()?.parse().ok().map(StateId);
+        id.filter(|_| words.next().is_none())
     }
 
     fn begins_with(&self, keywords: &[&'static str]) -> bool {

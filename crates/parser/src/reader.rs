@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::mem;
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use kennel_ir::{
     Arc, Condition, Guard, Pattern, Span, State, StateId, StateName, Symbol, Table, Tick, Weight,
 };
@@ -40,6 +40,10 @@ pub(crate) struct Reader<'a, 'r> {
     open: Open<'a>,
     first_skipped: Option<(Line<'a>, Fault<'a>)>,
     skipped_lines: usize,
+    /// The latest line that was passed over and names a state, unless a header has come since; and
+    /// those that a pattern followed.
+    passed_header: Option<(Line<'a>, StateId)>,
+    passed_headers: Vec<(Line<'a>, StateId)>,
 }
 
 /// What the next arc belongs to.
@@ -81,6 +85,8 @@ impl<'a, 'r> Reader<'a, 'r> {
             open: Open::Nothing,
             first_skipped: None,
             skipped_lines: 0,
+            passed_header: None,
+            passed_headers: Vec::new(),
         }
     }
 
@@ -96,6 +102,7 @@ impl<'a, 'r> Reader<'a, 'r> {
             }
         }
         self.close_state();
+        self.report_lost_headers();
         self.report_skipped();
         self.require_start();
         self.diagnostics.sort();
@@ -110,6 +117,7 @@ impl<'a, 'r> Reader<'a, 'r> {
             return Err(Problem::LineTooLong.at(&whole[..0]));
         }
         if code.is_empty() {
+            self.note_passed_header();
             self.remarks.comment(comment);
             return Ok(());
         }
@@ -154,6 +162,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         // Only a title has no number by now.
         let (id, name) =
             self.resolve(label).map_err(|_| Problem::NoStatement.at(self.line.code))?;
+        self.passed_header = None;
         self.open_state(id, name, text);
         self.remarks.tie(Anchor::Header(id), remark);
         Ok(())
@@ -223,6 +232,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         }
         self.close_pattern();
         self.state();
+        self.passed_headers.extend(self.passed_header.take());
         self.open = Open::Pattern(OpenPattern {
             line: self.line,
             text: syntax.text,
@@ -308,6 +318,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         }
         if self.dialect.strictness == Strictness::Lenient && fault.problem.is_skippable() {
             self.first_skipped.get_or_insert((line, fault));
+            self.note_passed_header();
             self.skip(line);
         } else {
             self.error(line, fault);
@@ -317,6 +328,27 @@ impl<'a, 'r> Reader<'a, 'r> {
     fn skip(&mut self, line: Line<'a>) {
         self.skipped_lines += 1;
         self.remarks.skipped(line.text());
+    }
+
+    fn note_passed_header(&mut self) {
+        if let Some(id) = self.line.named_state() {
+            self.passed_header = Some((self.line, id));
+        }
+    }
+
+    /// If arcs go to such a state and it has no header, the line was one, and two states have merged.
+    fn report_lost_headers(&mut self) {
+        let mut passed = mem::take(&mut self.passed_headers);
+        passed.retain(|(_, id)| !self.headers.contains_key(id));
+        if !passed.is_empty() {
+            let patterns = self.states.iter().flat_map(|state| &state.patterns);
+            let targets = HashSet::from_iter(
+                patterns.flat_map(|pattern| &pattern.arcs).map(|arc| arc.target),
+            );
+            for (line, _) in passed.into_iter().filter(|(_, id)| targets.contains(id)) {
+                self.error(line, Problem::HeaderOrComment.at(line.text()));
+            }
+        }
     }
 
     fn report_skipped(&mut self) {

@@ -6,7 +6,6 @@ use foldhash::{HashMap, HashMapExt};
 use kennel_ir::{Action, ActionSpec, NamePattern, Symbol};
 
 use super::manifest::{ActionEntry, Asked, Manifest, Name};
-use super::sources::builtin_actions;
 
 /// The manifest's `[actions]`, ready to say which of its lines speak of an action.
 #[derive(Debug)]
@@ -27,10 +26,9 @@ pub(super) struct ActionIndex {
 /// What kind of file plays an action.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Player {
-    /// One of ours, for which the built-in catalogue was written.
+    /// One of ours, or an edited copy, for which the built-in catalogue was written.
     Builtin,
-    /// One of the user's. Our catalogue could only guess from its actions' names, so it speaks only
-    /// of those that were taken from our files, and never of their postures.
+    /// One of the user's. Our catalogue could only guess from its actions' names, so it says nothing.
     Dump,
 }
 
@@ -92,16 +90,10 @@ impl ActionIndex {
     pub(super) fn spec(&self, manifest: &Manifest, action: Action, player: Player) -> ActionSpec {
         let mut spec = ActionSpec::plain(manifest.timers.action_ticks.ticks());
         for line in self.lines(action) {
-            if player == Player::Builtin {
-                apply(&manifest.actions[line], &mut spec);
-                continue;
+            match player {
+                Player::Builtin => apply(&manifest.actions[line], &mut spec),
+                Player::Dump => self.asked[line].iter().for_each(|entry| apply(entry, &mut spec)),
             }
-            if builtin_actions().contains(&action) {
-                let postures = (spec.posture, spec.ends);
-                apply(&manifest.actions[line], &mut spec);
-                (spec.posture, spec.ends) = postures;
-            }
-            self.asked[line].iter().for_each(|entry| apply(entry, &mut spec));
         }
         let counted = self.counted.iter().filter(|(_, pattern)| pattern.matches(action.name()));
         spec.own_counters.extend(counted.map(|&(counter, _)| counter));

@@ -23,7 +23,7 @@ impl Contents {
             parts.iter().map(|part| (part.name, (part, self.provenance(part)))),
         );
         let has_dumps = provenances.values().any(|&(_, provenance)| provenance == Provenance::Own);
-        let specs = self.action_specs(provenances.values().copied());
+        let specs = self.action_specs(&parts);
         let files = parts.iter().map(|part| self.layered(part, provenances[part.name].1)).collect();
         let anatomy = self.anatomy(name, &specs, has_dumps || parts.is_empty());
         let setup = Setup::whole(files, &self.bindings(), manifest.timers, anatomy);
@@ -52,25 +52,37 @@ impl Contents {
     }
 
     /// What each action of these files does. One that a file of ours plays is ours.
-    fn action_specs<'a>(
-        &self,
-        parts: impl Iterator<Item = (&'a ResolvedFile<'a>, Provenance)>,
-    ) -> Vec<(Action, ActionSpec)> {
-        let (dumps, ours): (Vec<_>, Vec<_>) =
-            parts.partition(|&(_, provenance)| provenance == Provenance::Own);
+    fn action_specs(&self, parts: &[ResolvedFile<'_>]) -> Vec<(Action, ActionSpec)> {
         let mut players = BTreeMap::new();
-        for (parts, player) in [(dumps, self.own_player()), (ours, Player::Builtin)] {
-            let actions = actions_of(parts.iter().map(|(part, _)| part.dump.table()));
-            players.extend(actions.into_iter().map(|action| (action, player)));
+        for part in parts {
+            let player = self.player(part);
+            for action in actions_of([part.dump.table()].into_iter()) {
+                if player == Player::Builtin || !players.contains_key(&action) {
+                    players.insert(action, player);
+                }
+            }
         }
         let spec =
             |(action, player)| (action, self.action_index.spec(&self.manifest, action, player));
         players.into_iter().map(spec).collect()
     }
 
-    /// A standalone pack's catalogue is all its own, and was written for its files.
-    fn own_player(&self) -> Player {
-        if self.form.is_standalone { Player::Builtin } else { Player::Dump }
+    /// A file is an edited copy of ours if it has its name and most of its actions. A standalone
+    /// pack's catalogue is all its own, and was written for its files.
+    fn player(&self, part: &ResolvedFile<'_>) -> Player {
+        let is_copy = || {
+            self.builtin.get(part.name).is_some_and(|ours| {
+                let [ours, theirs] =
+                    [ours, part.dump].map(|dump| actions_of([dump.table()].into_iter()));
+                2 * ours.iter().filter(|action| theirs.binary_search(action).is_ok()).count()
+                    > ours.len()
+            })
+        };
+        if !part.is_own || self.form.is_standalone || is_copy() {
+            Player::Builtin
+        } else {
+            Player::Dump
+        }
     }
 
     /// Our battery and postures raise events, which dumps get only if the user asks for them.
@@ -147,21 +159,15 @@ impl Contents {
         unfed.retain(|counter| {
             counter.is_fed_by_actions() && (can_grow || model.reboot_rule(name).is_some())
         });
-        // Built-in files go first, since they feed every counter and may save reading a huge file.
-        let (own, builtin): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.is_own);
-        let arcs = builtin.into_iter().chain(own).flat_map(|part| part.dump.table().arcs());
-        let mut seen = foldhash::HashSet::default();
-        for action in arcs.filter_map(|arc| arc.action).filter(|&action| seen.insert(action)) {
-            unfed.first()?;
-            let player = if self.own.is_empty() { Player::Builtin } else { self.own_player() };
-            let fed = self.action_index.spec(&self.manifest, action, player).counters;
-            unfed.retain(|counter| !fed.contains(counter));
+        unfed.first()?;
+        for (_, spec) in self.action_specs(parts) {
+            unfed.retain(|counter| !spec.counters.contains(counter));
         }
         let names: Vec<_> = unfed.iter().map(|counter| counter.name()).collect();
         let message =
             format!("no action of {name} feeds {}, which its growth rule needs", names.join(", "));
         let hint = format!(
-            "tag an action with `counters = [\"{}\"]` in pack.toml; `kennel pack init` writes one",
+            "tag an action with `counters = [\"{}\"]` in pack.toml, which `kennel pack init` can start",
             names.first()?
         );
         Some(Diagnostic::warning(message).hint(hint))

@@ -84,6 +84,9 @@ impl Contents {
         };
         let best = self.rules.default_model().newborn();
         let hint = match self.has_chosen {
+            true if model.personality(best.name()).is_err() => {
+                format!("try --model {} --personality {best}", self.rules.default_model().name)
+            }
             true => format!(
                 "try --personality {best}, or for a saved dog `kennel dog set FILE personality={best}`"
             ),

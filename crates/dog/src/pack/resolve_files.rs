@@ -97,8 +97,8 @@ impl Contents {
         names.find_map(|name| self.own_file(&name))
     }
 
-    /// The user's files of roles that a personality does not list, since our lists are guesses: all
-    /// of a role that nobody lists, and of any other the one with its ending.
+    /// The user's files of roles that a personality does not list, since our lists are guesses: of
+    /// each role the one with its ending, and those of an unknown role that end in nobody's.
     fn unlisted_files(&self, name: Symbol, endings: [Option<&str>; 2]) -> Vec<ResolvedFile<'_>> {
         if self.form.is_standalone || self.own.is_empty() {
             return Vec::new();
@@ -111,10 +111,19 @@ impl Contents {
         let listed = roles(&mut personalities[&name].files.iter());
         let is_guessed = !self.is_listed_by_user(name);
         let others = known.difference(&listed).filter(|_| is_guessed);
-        let unknown = self.own.keys().filter(|file| !known.contains(role(file)));
-        (others.filter_map(|role| self.own_of_role(role, endings)))
-            .chain(unknown.filter_map(|file| self.own_file(file)))
-            .collect()
+        let models = self.rules.models().iter();
+        let letters = models.flat_map(|model| &model.stages).map(|stage| stage.letter.name());
+        let suffixes =
+            personalities.values().filter_map(|personality| personality.suffix.as_deref());
+        let all_endings = BTreeSet::from_iter(letters.chain(suffixes));
+        let unknown =
+            self.own.keys().filter(|file| !known.contains(role(file))).filter_map(|file| {
+                match ending(file).filter(|end| all_endings.contains(end)) {
+                    Some(_) => self.own_of_role(role(file), endings),
+                    None => self.own_file(file),
+                }
+            });
+        others.filter_map(|role| self.own_of_role(role, endings)).chain(unknown).collect()
     }
 
     pub(super) fn provenance(&self, part: &ResolvedFile<'_>) -> Provenance {
@@ -150,8 +159,7 @@ impl Contents {
             }
             let is_listed = missing.is_empty() || self.is_listed_by_user(name);
             for part in parts.iter().filter(|part| part.is_own) {
-                let ending =
-                    part.name.strip_prefix(role(part.name)).and_then(|end| end.strip_prefix('_'));
+                let ending = ending(part.name);
                 let ends_in = |end: Option<&str>| {
                     end.zip(ending).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
                 };
@@ -186,4 +194,9 @@ impl Contents {
         }
         fits
     }
+}
+
+/// `c2` for `b_at_c2`.
+fn ending(file: &str) -> Option<&str> {
+    file.strip_prefix(role(file))?.strip_prefix('_')
 }

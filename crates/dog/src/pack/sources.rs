@@ -1,10 +1,10 @@
 //! Where a pack's text comes from: a folder, or the program itself.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use kennel_ir::{Action, Table};
+use kennel_ir::Table;
 use kennel_parser::{Dialect, Strictness};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
@@ -145,15 +145,6 @@ pub(super) fn builtin_dumps() -> Dumps {
         (stem(path.as_ref()), Dump { source, parsed: OnceLock::new() })
     };
     dumps.map(dump).collect()
-}
-
-/// Every action that a built-in file plays.
-pub(super) fn builtin_actions() -> &'static BTreeSet<Action> {
-    static ACTIONS: OnceLock<BTreeSet<Action>> = OnceLock::new();
-    ACTIONS.get_or_init(|| {
-        let dumps = builtin_dumps();
-        dumps.values().flat_map(|dump| dump.table().arcs()).filter_map(|arc| arc.action).collect()
-    })
 }
 
 /// Adds the dumps' errors to those of a manifest, which stop a pack before its dumps are read.

@@ -90,6 +90,23 @@ fn every_dump_runs_or_is_named() {
 }
 
 #[test]
+fn a_file_of_unknown_role_goes_by_its_ending() {
+    let states =
+        end(&with_files("b_at_b b_xx_b b_xx_c2 b_yy_c b_zz_extra"), "", "")["states"].clone();
+    assert_eq!(states, json!({"b_at_b": 0, "b_xx_b": 0, "b_zz_extra": 0}));
+}
+
+#[test]
+fn our_catalogue_speaks_of_an_edited_copy_and_not_of_a_namesake() {
+    let sandbox = Sandbox::new();
+    sandbox.write("dumps/b_mode", "if LIFT then play MODE_LIMP; goto 0");
+    assert_eq!(end(&sandbox, "5 LIFT", "")["mode"], "autonomous");
+    let ours = std::fs::read_to_string(crate::sandbox::project("behaviors/pack/common/b_mode"));
+    sandbox.write("dumps/b_mode", ours.unwrap().replace("timeout 60", "timeout 70"));
+    assert_eq!(end(&sandbox, "5 LIFT", "")["mode"], "limp");
+}
+
+#[test]
 fn the_station_mode_outlasts_a_pause_a_reboot_and_a_save() {
     let sandbox = folder();
     for log in [

@@ -42,6 +42,19 @@ fn a_header_that_could_be_misread_is_an_error_even_to_a_lenient_reader() {
 }
 
 #[test]
+fn a_header_that_was_passed_over_is_an_error_if_arcs_go_there() {
+    for header in ["# State 1", "// State 1:", "=== Node #1 ==="] {
+        let has_errors =
+            |rest| parse(&format!("if PAT then goto 1\n{header}\n{rest}"), Lenient).1.has_errors();
+        assert!(has_errors("if HIT then goto 0"), "{header}");
+        assert!(
+            !has_errors("State 1:\nif HIT then goto 0") && !has_errors("// if HIT then goto 0"),
+            "{header}"
+        );
+    }
+}
+
+#[test]
 fn a_pattern_or_a_timeout_may_follow_its_header() {
     let joined = "State idle: if PAT then goto 1 // why\n#1: timeout 5\nState 2 if HIT then\n[1%] goto 1\n[2%] goto nap\nState nap:";
     let apart = joined.replace(": ", ":\n").replace("2 if", "2\nif");
