@@ -1,11 +1,15 @@
-//! The built-in behavior pack of kennel, and its example pets: original work, not Sony's.
+//! The words of an AIBO, the built-in behavior pack of kennel, and its example pets: original work, not Sony's.
 //!
 //! ```
 //! let (_, manifest) = kennel_behaviors::files().find(|(path, _)| *path == "pack.toml").unwrap();
 //! assert!(manifest.contains("standalone = true"));
 //! ```
 
+mod words;
+
 use include_dir::{Dir, DirEntry, include_dir};
+
+pub use crate::words::{aibo, without_body};
 
 static PACK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/pack");
 

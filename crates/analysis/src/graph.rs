@@ -118,8 +118,10 @@ impl Link<'_> {
             None => format!(" [{instinct}%]"),
         };
         let action = action.map(|action| format!(" / {action}")).unwrap_or_default();
-        let guard =
-            self.pattern.guard_text(self.place).map(|it| format!(" if {it}")).unwrap_or_default();
+        let guard = self.pattern.arcs[self.place]
+            .guard_text()
+            .map(|it| format!(" if {it}"))
+            .unwrap_or_default();
         printable(&format!("{}{weight}{guard}{action}", self.pattern.condition)).into_owned()
     }
 }

@@ -23,6 +23,6 @@ mod markov;
 #[cfg(feature = "odds")]
 pub mod odds;
 
-pub use diff::{Change, ChangeKind, DiffOptions, diff, diff_with};
+pub use diff::{Change, ChangeKind, DiffOptions, diff};
 pub use graph::{Graph, Link};
 pub use lint::{LintContext, lint, lint_partial};

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::Reply;
 
 /// What follows `bind`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Rebinding {
     /// Binds a condition.
     Add(Binding),

@@ -194,7 +194,7 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
             };
             let tables = || files.iter().map(|&file| dog.tables().file(file));
             let enters =
-                |arc: &kennel_ir::Arc, id| arc.target == id || arc.target_name() == StateName::Any;
+                |arc: &kennel_ir::Arc, id| arc.target == id || arc.target_name == StateName::Any;
             let is_entered = tables().any(|it| {
                 let id = it.id_of(state);
                 id.is_some_and(|id| state == StateName::Any || it.arcs().any(|arc| enters(arc, id)))
@@ -212,11 +212,14 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
             let message = (!is_played).then(|| format!("no arc plays `{action}`"))?;
             (message, did_you_mean(action.name(), names.actions()))
         }
-        Breakpoint::Event(Trigger::Event(event)) if !names.events().knows(event) => {
+        Breakpoint::Event(trigger)
+            if let Some(event) = trigger.event()
+                && !names.events().knows(event) =>
+        {
             (format!("no file waits for `{event}`"), names.events().hint(event.name()))
         }
-        Breakpoint::Condition { reading: kennel_dog::Reading::Own(_), .. }
-            if !breakpoint.holds(dog) =>
+        Breakpoint::Condition { reading, .. }
+            if is_declared(dog, reading.name()) && !breakpoint.holds(dog) =>
         {
             return None;
         }
@@ -229,4 +232,12 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
         _ => return None,
     };
     Some(hint.into_iter().fold(Diagnostic::warning(message), Diagnostic::hint))
+}
+
+/// Whether the pet's own pack declares this number.
+fn is_declared(dog: &Dog, name: &str) -> bool {
+    let vocabulary = dog.vocabulary();
+    vocabulary
+        .find_number(name)
+        .is_some_and(|id| vocabulary[id].standing == kennel_ir::Standing::Declared)
 }

@@ -144,7 +144,7 @@ pub(crate) fn parse(
     }
     let (word, rest) = split_word(line);
     // In capitals, a word is first of all an event, since a file may well wait for `BACK`.
-    let event = || names.events().knows_word(word).then(|| parse_event(line).ok()).flatten();
+    let event = || names.events().knows_text(word).then(|| parse_event(line).ok()).flatten();
     let topic = match (Topic::find(word), Topic::find(&word.to_lowercase())) {
         (Some(topic), _) => topic,
         (None, topic) => match (event(), topic) {
@@ -184,7 +184,7 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
             ("set", assignment) => Motion::NextAfter(Input::Set(assignment.parse()?)),
             ("finish", "") => Motion::NextAfter(Input::Finish),
             ("send", event) => Motion::NextAfter(Input::Event(parse_event(event)?)),
-            (word, _) if names.events().knows_word(word) => {
+            (word, _) if names.events().knows_text(word) => {
                 Motion::NextAfter(Input::Event(parse_event(rest)?))
             }
             _ => Motion::Next(given.map_or(Ok(1), count)?),
@@ -230,7 +230,7 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
 fn unknown(line: &str, names: &Names, warnings: &mut Diagnostics) -> Result<Command, Diagnostic> {
     let word = split_word(line).0;
     let word = word.split('(').next().filter(|base| !base.is_empty()).unwrap_or(word);
-    if names.events().knows_word(word) {
+    if names.events().knows_text(word) {
         return parse_event(line).map(send);
     }
     let is_capitals = word.contains(char::is_alphabetic) && word == word.to_uppercase();

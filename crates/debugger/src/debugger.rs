@@ -74,7 +74,7 @@ impl Debugger {
 
     /// Completes commands with the names of the files that run now.
     pub fn completer(&self) -> Completer {
-        Completer(self.names.following(self.history.dog()))
+        Completer(Names::of(self.history.dog()))
     }
 
     /// Carries out one line. `observer` is handed the steps that a forward move passes.
@@ -86,7 +86,7 @@ impl Debugger {
         files: &dyn Files,
         observer: Observer<'_>,
     ) -> Result<Reply, Error> {
-        self.names = self.names.following(self.history.dog());
+        self.names = Names::of(self.history.dog());
         let mut warnings = Diagnostics::default();
         let command = match line.trim() {
             "" => self.repeated.clone(),

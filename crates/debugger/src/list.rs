@@ -186,12 +186,8 @@ fn write_weights(dog: &Dog, pattern: PatternId, praised: Option<ArcId>, reply: &
             weight if weight == arc.instinct => format!("[{weight}%]"),
             learned => format!("[{}%->{learned}%]", arc.instinct),
         };
-        let remark = match dog.trainer().teachers() {
-            _ if praised != Some(id) => "",
-            Some(_) => "   <- praise or scolding now goes to this",
-            None => "   <- a pat or a hit now goes to this",
-        };
-        let arc = tables.pattern(pattern).arc_text(number - 1);
+        let remark =
+            if praised == Some(id) { "   <- praise or scolding now goes to this" } else { "" };
         reply.line(Plain, format_args!("{number:>3}  {weight:13}  {arc}{remark}"));
     }
 }
@@ -206,13 +202,13 @@ fn is_choice(dog: &Dog, pattern: PatternId) -> bool {
 
 fn pattern_record(dog: &Dog, id: PatternId) -> PatternRecord {
     let (tables, pattern) = (dog.tables(), dog.tables().pattern(id));
-    let arcs = tables.arcs_of(id).enumerate().map(|(at, (id, arc))| ArcRecord {
+    let arcs = tables.arcs_of(id).map(|(id, arc)| ArcRecord {
         weight: arc.instinct,
         learned: Some(dog.weights()[id.index()]).filter(|&weight| weight != arc.instinct),
         action: arc.action,
         goto: arc.target,
-        goto_name: arc.target_name().word(),
-        guard: pattern.guard_text(at),
+        goto_name: arc.target_name.word(),
+        guard: arc.guard_text(),
     });
     PatternRecord {
         file: tables.file(tables.file_of(id)).name,

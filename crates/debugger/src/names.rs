@@ -1,35 +1,29 @@
 //! The names in a dog's files, for completion and suggestions.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use kennel_dog::{Dog, Reading, Repertoire};
-use kennel_ir::{FileId, KnownEvents, StateName, Symbol, Tables};
+use kennel_ir::{FileId, StateName, Symbol, Tables, Vocabulary};
 use kennel_text::{Diagnostic, did_you_mean};
 
 /// Cheap to make and to clone: a list is worked out only when it is asked for.
 #[derive(Clone, Debug)]
 pub(crate) struct Names {
     repertoire: Arc<Repertoire>,
-    events: Arc<OnceLock<KnownEvents>>,
 }
 
 impl Names {
     pub(crate) fn of(dog: &Dog) -> Self {
-        Self { repertoire: Arc::clone(dog.repertoire()), events: Arc::default() }
-    }
-
-    /// Keeps up with a dog that may have changed its files.
-    pub(crate) fn following(&self, dog: &Dog) -> Self {
-        if Arc::ptr_eq(&self.repertoire, dog.repertoire()) { self.clone() } else { Self::of(dog) }
+        Self { repertoire: Arc::clone(dog.repertoire()) }
     }
 
     pub(crate) fn tables(&self) -> &Tables {
         self.repertoire.tables()
     }
 
-    pub(crate) fn events(&self) -> &KnownEvents {
-        self.events.get_or_init(|| self.repertoire.known_events())
+    pub(crate) fn events(&self) -> &Vocabulary {
+        self.repertoire.vocabulary()
     }
 
     /// The actions of patterns with several arcs.
@@ -44,29 +38,18 @@ impl Names {
         self.repertoire.actions().into_iter().map(|action| action.name()).collect()
     }
 
-    /// The gauges and the pack's own counters.
+    /// The gauges and the counters.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &'static str> {
-        self.repertoire.setup().program().words().numbers().map(Symbol::name)
+        self.events().numbers().map(|(_, number)| number.name.name())
     }
 
     /// All that `print` and `break if` can read.
     pub(crate) fn readings(&self) -> impl Iterator<Item = &'static str> {
-        let built_in = Reading::all().filter(|it| !matches!(it, Reading::Gauge(_)));
-        self.numbers().chain(built_in.map(Reading::name))
+        self.numbers().chain(Reading::TOTALS.map(Reading::name))
     }
 
     pub(crate) fn reading(&self, name: &str) -> Result<Reading, Diagnostic> {
-        let words = self.repertoire.setup().program().words();
-        match (words.number(name), name.parse()) {
-            (None, Ok(Reading::Gauge(gauge))) => {
-                Err(Diagnostic::error(format!("this pet has no `{gauge}`")))
-            }
-            (Some(own), Err(_)) => Ok(Reading::Own(own)),
-            (_, reading) => reading.map_err(|error: Diagnostic| {
-                let all = || format!("those are {}", Vec::from_iter(self.readings()).join(", "));
-                error.hint(did_you_mean(name, self.readings()).unwrap_or_else(all))
-            }),
-        }
+        Reading::named(name, &self.repertoire)
     }
 
     pub(crate) fn files(&self) -> Vec<&'static str> {

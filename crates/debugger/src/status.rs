@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 use kennel_dog::history::History;
-use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, Counter, EventName, FileId, Gauge, Posture, Power, StateId, Symbol, Tick};
+use kennel_dog::{Dog, Forced, Reading};
+use kennel_ir::{Action, EventName, FileId, NumberKind, Power, StateId, Symbol, Tick};
 use kennel_learning::Growth;
 use kennel_text::{Diagnostic, counted};
 use serde::Serialize;
@@ -32,8 +32,8 @@ struct WhereRecord {
     transitions: u64,
     timers: ByName<ByName<Tick>>,
     levels: Vec<EventName>,
-    posture: Posture,
-    gauges: ByName<u8>,
+    posture: Option<EventName>,
+    gauges: ByName<u64>,
     /// From 1.
     forced: Option<usize>,
     #[serde(flatten)]
@@ -81,8 +81,15 @@ fn by_file<T>(dog: &Dog, value: impl Fn(FileId) -> T) -> ByName<T> {
 
 pub(crate) fn reply(history: &History) -> Reply {
     let (dog, engine) = (history.dog(), history.dog().engine());
-    let (levels, gauges, transitions) =
-        (engine.levels(), engine.gauges(), history.summary().transitions());
+    let (levels, vocabulary) = (engine.levels(), dog.vocabulary());
+    let transitions = history.summary().transitions();
+    let gauges = || engine.numbers().filter(|(word, _)| word.is_gauge());
+    let counters = || engine.numbers().filter(|(word, _)| !word.is_gauge());
+    let (forced, forced_action) = match dog.forced() {
+        Some(Forced::Arc(arc)) => (Some(arc + 1), None),
+        Some(Forced::Action(action)) => (None, Some(action.text().to_owned())),
+        None => (None, None),
+    };
     let timers = |file| engine.timers(file).map(|(timer, left)| (timer.name(), left)).collect();
     let mut record = WhereRecord {
         tick: dog.now(),
@@ -90,13 +97,13 @@ pub(crate) fn reply(history: &History) -> Reply {
         events: dog.events(),
         transitions,
         timers: by_file(dog, timers),
-        levels: levels.kinds().iter().map(EventName::of).chain(engine.own_levels()).collect(),
-        posture: levels.posture(),
-        gauges: engine.named_gauges().map(|(gauge, points)| (gauge.name(), points)).collect(),
-        forced: engine.forced().map(|arc| arc + 1),
+        levels: levels.events(vocabulary).collect(),
+        posture: dog.posture(),
+        gauges: gauges().map(|(gauge, points)| (gauge.name.name(), points)).collect(),
+        forced,
         whole_dog: None,
-        counters: ByName::new(),
-        forced_action: engine.forced_action().map(|action| action.text().to_owned()),
+        counters: counters().map(|(counter, count)| (counter.name.name(), count)).collect(),
+        forced_action,
     };
     let mut reply = Reply::default();
     let (events, transitions) =
@@ -106,29 +113,20 @@ pub(crate) fn reply(history: &History) -> Reply {
         .files()
         .for_each(|(file, table)| reply.row(table.name.name(), file_row(dog, file)));
 
-    let (words, own) = (engine.words(), engine.own_levels().map(|level| level.to_string()));
-    let notable: Vec<_> = own.chain(levels.notable().map(|level| level.to_string())).collect();
+    let is_sensed = |&level: &_| Some(level) != dog.posture();
+    let notable =
+        Vec::from_iter(levels.changed(vocabulary).filter(is_sensed).map(|level| level.to_string()));
     reply.row("levels", if notable.is_empty() { vec!["nothing sensed".into()] } else { notable });
-    if !words.is_complete || dog.repertoire().has_postures() {
-        reply.row("posture", [format!("{} ({})", levels.posture().describe(), levels.posture())]);
-    }
-    if !words.is_complete {
-        let points = |&gauge: &Gauge| format!("{gauge} {}", gauges[gauge]);
-        reply.row("mood", Gauge::EMOTIONS.iter().map(points));
-        reply.row("instincts", Gauge::INSTINCTS.iter().map(points));
-    }
-    let own = words.declared_numbers().filter(|&name| !words.is_counter(name));
-    reply.row("gauges", own.filter_map(|name| Some(format!("{name} {}", engine.number(name)?))));
-    reply.row("battery", words.has(Gauge::Battery).then(|| format!("{}%", gauges[Gauge::Battery])));
+    reply.row(
+        "posture",
+        dog.posture().map(|posture| format!("{} ({posture})", vocabulary.label(posture))),
+    );
+    let moods = gauges().filter(|(word, _)| word.kind == NumberKind::Mood);
+    reply.row("mood", moods.map(|(word, points)| format!("{} {points}", word.name)));
+    reply.row("battery", vocabulary.battery().map(|id| format!("{}%", engine.number(id))));
     record.whole_dog = dog.growth().map(|growth| whole_dog(dog, growth, &mut reply));
-    let built_in =
-        Counter::ALL.iter().filter_map(|&it| Some((it.name(), Reading::Counter(it).read(dog)?)));
-    let own = || engine.counters().map(|(name, count)| (name.name(), count));
-    if dog.growth().is_some() || own().next().is_some() {
-        record.counters = built_in.clone().chain(own()).collect();
-    }
-    let counted = built_in.filter(|&(_, count)| count > 0).chain(own());
-    reply.row("counters", counted.map(|(name, count)| format!("{name} {count}")));
+    let counted = counters().filter(|&(word, count)| count > 0 || word.hides_a_field());
+    reply.row("counters", counted.map(|(word, count)| format!("{} {count}", word.name)));
     reply.row("forced", history.waiting_force().map(|change| force::promise(&change, dog)));
     reply.row("next input", history.next_input().map(|tick| format!("in tick {}", tick.0)));
     reply.with_record(record)

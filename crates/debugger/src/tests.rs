@@ -60,7 +60,7 @@ fn play(log: &str, commands: &str) -> (String, String, Debugger) {
     let (mut played, mut said) = (Vec::new(), String::new());
     for line in commands.split("; ") {
         let reply = debugger.execute(line, &files, &mut |step, _| {
-            if let kennel_ir::StepKind::Transition(transition) = step.kind {
+            if let kennel_ir::StepKind::Transition(transition) = &step.kind {
                 played.extend(transition.action.map(|action| action.name()));
             }
         });

@@ -22,7 +22,7 @@ pub(crate) fn reply(
     let forced = forced.filter(|_| !matches!(motion, Motion::Run));
     let mut forced = forced.map(|change| force::describe(&change, history.dog()));
     let trace = &mut |step: &Step, repertoire: &Repertoire| {
-        if let StepKind::Transition(transition) = step.kind
+        if let StepKind::Transition(transition) = &step.kind
             && let Some(arc) = forced.take_if(|_| transition.draw.is_choice())
             && transition.draw.roll.is_some()
         {

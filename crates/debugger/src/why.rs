@@ -80,7 +80,7 @@ pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic
     let (mut reply, mut records) = (Reply::default(), Vec::new());
     for (file, table) in dog.tables().files().filter(|it| only.is_none() || named.contains(&it.0)) {
         let coming = engine.coming_event(file);
-        if let Some(attempt) = engine.last_attempt(file) {
+        if let Some(attempt) = dog.last_attempt(file) {
             let tick = dog.now() - (dog.clock() - attempt.tick);
             let explanation = Explanation { dog, file, tick, attempt };
             records.push(explanation.record());
@@ -164,8 +164,10 @@ impl Explanation<'_> {
 
     /// The `system(N)` through which a pattern met the event, if it did so by a binding.
     fn bound(&self, pattern: PatternId, verdict: Verdict) -> Option<EventName> {
-        let trigger = self.dog.tables().pattern(pattern).condition.trigger;
-        trigger.bound_to(self.attempt.event.name).filter(|_| verdict != Verdict::OtherEvent)
+        let program = self.dog.engine().setup().program();
+        program
+            .matched_condition(pattern, self.attempt.event.name)
+            .filter(|_| verdict != Verdict::OtherEvent)
     }
 
     fn judge(&self, verdict: Verdict) -> String {
@@ -174,11 +176,11 @@ impl Explanation<'_> {
             Verdict::AllWeightsZero => "no: all its weights are zero".to_owned(),
             Verdict::GuardFailed { guard, found } => {
                 let fact = match (guard, found) {
-                    (Guard::Compare { quantity, .. }, Some(found)) => {
-                        format!("{quantity} is {found}")
+                    (Guard::Compare { name, .. }, Some(found)) => {
+                        format!("{name} is {found}")
                     }
-                    (Guard::Compare { quantity, .. }, None) => {
-                        format!("the event has no {quantity}")
+                    (Guard::Compare { name, .. }, None) => {
+                        format!("the event has no {name}")
                     }
                     (Guard::Level { level, negated: true }, _) => format!("{level} holds"),
                     (Guard::Level { level, .. }, _) => format!("{level} does not hold"),
@@ -207,14 +209,17 @@ impl Explanation<'_> {
                     }
                 }
             }
-            Outcome::Outranked { by } => {
+            Outcome::Outranked { by, .. } => {
                 format!(
                     "{action} was suppressed: {} has the body, and a higher priority.",
                     name(by)
                 )
             }
-            Outcome::WrongPosture { needs } => {
-                format!("{action} was suppressed: the dog must be {}.", needs.describe())
+            Outcome::WrongPosture { needs, .. } => {
+                format!(
+                    "{action} was suppressed: the dog must be {}.",
+                    self.dog.vocabulary().label(needs)
+                )
             }
             _ => return None,
         })

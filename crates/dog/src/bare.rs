@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kennel_ir::{Gauge, Gauges, TouchLimits};
+use kennel_ir::{Standing, Symbol};
 use kennel_learning::LearningSettings;
 use kennel_runtime::{BareOptions, Points, Setup, Timers};
 use kennel_text::Source;
 use serde::Deserialize;
 
 use crate::overlay::Overlay;
+use crate::pack::TouchLimits;
 use crate::repertoire::Provenance;
-use crate::{Home, LevelMode, LoadError, Options, Repertoire, Setting, document};
+use crate::{EnclosingPack, LevelMode, LoadError, Options, Repertoire, Setting, document};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,7 +22,7 @@ struct Settings {
     #[serde(default)]
     touch: TouchLimits,
     learning: LearningSettings,
-    gauges: BTreeMap<Gauge, Points>,
+    gauges: BTreeMap<Symbol, Points>,
 }
 
 /// One behavior file, read and compiled once for any number of [pets](crate::Dog::of_file). Clones
@@ -31,55 +32,60 @@ pub struct BareFile {
     pub(crate) repertoire: Arc<Repertoire>,
     pub(crate) learning: LearningSettings,
     pub(crate) options: Options,
-    pub(crate) teachers: Option<Arc<kennel_learning::Teachers>>,
 }
 
 impl BareFile {
     /// Reads the file.
     pub fn new(source: Source, options: &Options) -> Result<Self, LoadError> {
-        Self::at(&Home::default(), source, options)
+        Self::at(&EnclosingPack::default(), source, options)
     }
 
     /// Reads a file that may use the words of the pack that it lies in.
-    pub fn at(home: &Home, source: Source, options: &Options) -> Result<Self, LoadError> {
-        let (repertoire, learning) = load(source, home, options)?;
-        let (options, teachers) = (options.clone(), home.teachers.clone());
-        Ok(Self { repertoire: repertoire.into(), learning, options, teachers })
+    pub fn at(
+        enclosing: &EnclosingPack,
+        source: Source,
+        options: &Options,
+    ) -> Result<Self, LoadError> {
+        let (repertoire, learning) = load(source, enclosing, options)?;
+        Ok(Self { repertoire: repertoire.into(), learning, options: options.clone() })
     }
 }
 
 fn load(
     source: Source,
-    home: &Home,
+    enclosing: &EnclosingPack,
     options: &Options,
 ) -> Result<(Repertoire, LearningSettings), LoadError> {
     let defaults = Source::new("bare.toml", include_str!("bare.toml"));
     let (mut overlay, tree) = (Overlay::default(), document::parse(&defaults)?);
     overlay.add(defaults, tree, false);
-    let is_number =
-        |it: &Setting| it.gauge().is_some() || (home.words.has_interruptions && it.is_number());
+    let dialect = enclosing.dialect(options.strictness);
+    let is_number = |setting: &Setting| {
+        setting.is_number() || dialect.vocabulary.find_number(&setting.key()).is_some()
+    };
     let (numbers, keys): (Vec<_>, Vec<_>) = options.settings.iter().cloned().partition(is_number);
-    crate::options::check_numbers(&numbers, &home.words)?;
     overlay.set(&keys);
     let settings: Settings = overlay.convert(|_| true)?;
 
-    let (table, warnings) = kennel_parser::parse_in(&source, &home.dialect(options.strictness));
+    let (table, warnings) = kennel_parser::parse(&source, &dialect);
+    let vocabulary = settings
+        .touch
+        .apply(kennel_behaviors::without_body(&enclosing.vocabulary([&table], &options.bindings)));
+    crate::options::check_numbers(&numbers, &vocabulary)?;
     if warnings.has_errors() {
         return Err(warnings.into());
     }
-    let mut bare = BareOptions::default();
-    bare.bindings.clone_from(&options.bindings);
-    bare.timers = settings.timers;
-    bare.held_levels = options.levels == Some(LevelMode::Held);
-    let start = |name: &str| home.gauges.iter().find(|it| it.0.name() == name).map(|it| it.1);
-    bare.gauges = Gauges::from_fn(|gauge| {
-        let own = start(gauge.name()).filter(|_| home.words.is_complete);
-        own.or(settings.gauges.get(&gauge).copied()).unwrap_or_default()
-    });
-    bare.own_gauges = home.words.own_gauges().iter().filter_map(|it| start(it.name())).collect();
-    bare.words = home.words.clone();
+    let is_declared = |&(name, _): &_| {
+        vocabulary.number_id(name).is_some_and(|id| vocabulary[id].standing == Standing::Declared)
+    };
+    let bare = BareOptions {
+        gauges: settings.gauges.into_iter().chain(enclosing.starts().filter(is_declared)).collect(),
+        vocabulary: vocabulary.into(),
+        bindings: options.bindings.clone(),
+        timers: settings.timers,
+        held_levels: options.levels == Some(LevelMode::Held),
+    };
     let (setup, sources) = (Setup::bare(table, &bare), vec![(source.into(), Provenance::Own)]);
-    let repertoire =
-        Repertoire::new(None, setup, sources, options.strictness, settings.touch, warnings);
+    let repertoire = Repertoire::new(None, setup, sources, options.strictness, false, warnings);
     Ok((repertoire, settings.learning))
 }

@@ -17,13 +17,12 @@ use kennel_ir::EventName;
 use kennel_text::Diagnostics;
 
 use crate::file_name::is_dump;
-pub use crate::futile_bindings::binding_warnings;
-use crate::futile_bindings::conditions;
-use crate::{Files, Home, LoadError, Options, Pack};
+pub use crate::unused_bindings::binding_warnings;
+use crate::unused_bindings::conditions;
+use crate::{EnclosingPack, Files, LoadError, Options, Pack};
 
 /// What a check came to.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Checked {
     /// How many behavior files it covered. A pack with none counts as one.
     pub files: usize,
@@ -43,15 +42,15 @@ impl Checked {
 /// Checks one behavior file, with the words of the pack that it lies in. It fails only if the file
 /// cannot be opened.
 pub fn file(files: &dyn Files, path: &Path, options: &Options) -> Result<Checked, LoadError> {
-    match Home::of(files, path) {
+    match EnclosingPack::of(files, path) {
         Err(LoadError::Invalid(errors)) => Ok(Checked::new(1, errors)),
-        home => file_at(&home?, files, path, options),
+        enclosing => file_at(&enclosing?, files, path, options),
     }
 }
 
 /// As [`file()`], for a caller that checks many files of one pack.
 pub fn file_at(
-    home: &Home,
+    enclosing: &EnclosingPack,
     files: &dyn Files,
     path: &Path,
     options: &Options,
@@ -60,9 +59,9 @@ pub fn file_at(
         Err(LoadError::Invalid(errors)) => return Ok(Checked::new(1, errors)),
         source => source?,
     };
-    let (table, mut found) = kennel_parser::parse_in(&source, &home.dialect(options.strictness));
+    let (table, mut found) = kennel_parser::parse(&source, &enclosing.dialect(options.strictness));
     let lint = if found.has_errors() { lint_partial } else { lint };
-    found.append(lint(&table, &source, &home.lint_context([&table].into_iter(), options)));
+    found.append(lint(&table, &source, &enclosing.lint_context([&table].into_iter(), options)));
     Ok(Checked { conditions: conditions([&table].into_iter()), ..Checked::new(1, found) })
 }
 
@@ -76,7 +75,7 @@ pub fn pack(files: &dyn Files, folder: &Path, options: &Options) -> Result<Check
         }
         pack => pack?,
     };
-    let context = pack.home().lint_context(pack.dumps().map(|(_, table)| table), options);
+    let context = pack.as_enclosing().lint_context(pack.dumps().map(|(_, table)| table), options);
     let mut found = pack.check();
     pack.dumps().for_each(|(source, table)| found.append(lint(table, source, &context)));
     let conditions = conditions(pack.dumps().map(|(_, table)| table));

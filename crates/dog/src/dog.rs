@@ -3,15 +3,15 @@
 mod calendar;
 mod game_loop;
 mod life;
-mod readings;
 mod running;
 mod set_aside;
+mod steering;
 mod unbound;
 
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use kennel_ir::{Binding, Step, Tables, Tick, Weight};
+use kennel_ir::{Binding, Step, Tables, Tick, Vocabulary, Weight};
 use kennel_learning::{Growth, Learner, Trainer};
 use kennel_runtime::Engine;
 use kennel_text::{Diagnostics, Source};
@@ -22,10 +22,11 @@ pub(crate) use self::life::Life;
 use self::life::bad_request;
 pub use self::set_aside::SetAside;
 pub(crate) use self::set_aside::Stored;
+pub use self::steering::{Forced, Steering};
 pub use self::unbound::UnboundWait;
 use crate::options::number_to_set;
 use crate::saved::SavedOptions;
-use crate::{BareFile, LoadError, Options, Pack, Repertoire, futile_bindings};
+use crate::{BareFile, LoadError, Options, Pack, Repertoire, unused_bindings};
 
 /// Is handed every step, with the files that its numbers belong to.
 pub type Observer<'a> = &'a mut dyn FnMut(&Step, &Repertoire);
@@ -55,6 +56,7 @@ pub struct Dog {
     /// Whether a host counts time from the present tick. Once saved, such a dog goes on within that
     /// tick, where the log that follows another begins in the next.
     pub(crate) is_hosted: bool,
+    pub(crate) steering: Option<Box<Steering>>,
     /// Always empty between calls: it is kept for its allocation.
     steps: Vec<Step>,
 }
@@ -91,9 +93,8 @@ impl Dog {
 
     /// As [`bare`](Self::bare), for many pets that share one file.
     pub fn of_file(file: &BareFile, seed: u64) -> Self {
-        let BareFile { repertoire, learning, options, teachers } = file.clone();
-        let trainer = Trainer::new(repertoire.tables(), learning, Learner::BareFile, Tick::ZERO)
-            .taught_by(teachers);
+        let BareFile { repertoire, learning, options } = file.clone();
+        let trainer = Trainer::new(repertoire.tables(), learning, Learner::BareFile, Tick::ZERO);
         let engine = Engine::new(repertoire.setup.clone(), seed);
         Self::assemble(repertoire, engine, trainer, None, &options)
     }
@@ -107,16 +108,12 @@ impl Dog {
     ) -> Self {
         for setting in &options.settings {
             // The others are keys of the manifest.
-            if let Ok((name, value)) =
-                number_to_set(engine.words(), &setting.key(), &setting.value_text())
+            if let Ok((number, value)) =
+                number_to_set(engine.vocabulary(), &setting.key(), &setting.value_text())
             {
-                engine.set_number(name, value);
+                engine.set_number(number, value);
             }
         }
-        let trainer = match &life {
-            Some(life) => trainer.taught_by(life.pack.teachers()),
-            None => trainer,
-        };
         Self {
             repertoire,
             engine,
@@ -130,6 +127,7 @@ impl Dog {
             spare_nanos: 0,
             unbound_waits: Vec::new(),
             is_hosted: false,
+            steering: None,
             steps: Vec::new(),
         }
     }
@@ -138,42 +136,10 @@ impl Dog {
     pub fn binding_warnings(&self, bindings: &[Binding]) -> Diagnostics {
         let used = match self.pack() {
             _ if bindings.is_empty() => return Diagnostics::default(),
-            Some(pack) => futile_bindings::conditions(pack.dumps().map(|(_, table)| table)),
-            None => futile_bindings::conditions(self.tables().files().map(|(_, table)| table)),
+            Some(pack) => unused_bindings::conditions(pack.dumps().map(|(_, table)| table)),
+            None => unused_bindings::conditions(self.tables().files().map(|(_, table)| table)),
         };
-        futile_bindings::binding_warnings(bindings, &used)
-    }
-
-    /// Starts the generator again.
-    pub fn reseed(&mut self, seed: u64) {
-        self.engine.reseed(seed);
-    }
-
-    /// See [`Engine::force`].
-    pub fn force(&mut self, arc: Option<usize>) {
-        self.engine.force(arc);
-    }
-
-    /// See [`Engine::force_length`].
-    pub fn force_length(&mut self, length: Tick) {
-        self.engine.force_length(length);
-    }
-
-    /// See [`Engine::forget_unforced_range`].
-    #[doc(hidden)]
-    pub fn forget_unforced_range(&mut self) {
-        self.engine.forget_unforced_range();
-    }
-
-    /// See [`Engine::rule_out`].
-    #[doc(hidden)]
-    pub fn rule_out(&mut self, bindings: Arc<[kennel_ir::Binding]>) {
-        self.engine.rule_out(bindings);
-    }
-
-    /// See [`Engine::keep_attempts`]. An attempt's tick is on the dog's own clock.
-    pub fn keep_attempts(&mut self, keep: bool) {
-        self.engine.keep_attempts(keep);
+        unused_bindings::binding_warnings(bindings, &used, self.vocabulary())
     }
 
     /// The present tick of this run.
@@ -200,6 +166,11 @@ impl Dog {
         &self.repertoire
     }
 
+    /// Its events, levels, gauges and counters.
+    pub fn vocabulary(&self) -> &Arc<Vocabulary> {
+        self.repertoire.vocabulary()
+    }
+
     /// Those files, parsed.
     #[inline]
     pub fn tables(&self) -> &Tables {
@@ -222,7 +193,7 @@ impl Dog {
         self.trainer.weights()
     }
 
-    /// A whole dog's model, stage and counters.
+    /// A whole dog's model and stage.
     #[inline]
     pub fn growth(&self) -> Option<&Growth> {
         self.life.as_ref().map(|life| &life.growth)

@@ -13,11 +13,11 @@ use crate::{Dog, Input, RecordedLog, Repertoire};
 ///
 /// ```
 /// use kennel_dog::{Dog, Driver, Input, Options};
-/// use kennel_ir::{EventKind, FileId, StateId, Tick, TimedEvent};
+/// use kennel_ir::{EventName, FileId, StateId, Tick, TimedEvent};
 ///
 /// let text = "if PAT then\n [50%] goto 1\n [50%] goto 2";
 /// let dog = Dog::bare(kennel_text::Source::new("b_demo", text), &Options::default(), 0)?;
-/// let pat = TimedEvent { tick: Tick(5), event: EventKind::Pat.into() };
+/// let pat = TimedEvent { tick: Tick(5), event: EventName::new("PAT").into() };
 /// let mut driver = Driver::new(dog, [pat].into_iter().collect());
 ///
 /// driver.apply(&Input::force(1), &mut ()).unwrap();

@@ -6,7 +6,7 @@
 //! ```
 //! use kennel_dog::history::History;
 //! use kennel_dog::{Dog, Input, Options, RecordedLog};
-//! use kennel_ir::{EventKind, FileId, StateId, Tick};
+//! use kennel_ir::{EventName, FileId, StateId, Tick};
 //! use kennel_text::Source;
 //!
 //! let text = "State 0:\n if PAT then play WAG; goto 1\nState 1:\n if DONE then goto 0";
@@ -14,7 +14,7 @@
 //! let mut history = History::new(dog, RecordedLog::default());
 //!
 //! history.seek(Tick(5));
-//! history.apply(Input::Event(EventKind::Pat.into()).into(), &mut |_, _| {}).unwrap();
+//! history.apply(Input::Event(EventName::new("PAT").into()).into(), &mut |_, _| {}).unwrap();
 //! history.seek(Tick::HOUR);
 //! history.back(1);
 //! assert_eq!(history.dog().now(), Tick(5));
@@ -46,7 +46,7 @@ use self::cursor::{Cursor, Edit};
 pub use self::difference::Difference;
 use self::snapshots::Snapshots;
 use self::timeline::{Interrupted, Timeline};
-use crate::{Dog, Driver, Input, Observer, RecordedLog, Repertoire, Summary};
+use crate::{Dog, Driver, Forced, Input, Observer, RecordedLog, Repertoire, Summary};
 
 /// A dog, a log, what has been done by hand, and a position among all that.
 #[derive(Debug)]
@@ -144,9 +144,12 @@ impl History {
 
     /// The force that has yet to apply, if there is one.
     pub fn waiting_force(&self) -> Option<Change> {
-        let engine = self.dog().engine();
-        let action = || engine.forced_action().cloned().map(Input::ForceAction);
-        let next_choice = || engine.forced().map(Input::force).or_else(action).map(Change::Input);
+        let next_choice = || {
+            Some(Change::Input(match self.dog().forced()? {
+                Forced::Arc(arc) => Input::force(*arc),
+                Forced::Action(action) => Input::ForceAction(action.as_ref().clone()),
+            }))
+        };
         self.present.forced_arc.clone().map(Change::ForceArc).or_else(next_choice)
     }
 

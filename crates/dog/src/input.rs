@@ -3,18 +3,15 @@
 use std::{fmt, str};
 
 use kennel_ir::{
-    Event, EventKind, EventName, FileId, Gauge, NamePattern, Power, StateName, Step, StepKind,
-    Symbol, Tick,
+    Event, EventName, FileId, NamePattern, Power, StateName, Step, StepKind, Symbol, Tick,
 };
-use kennel_runtime::{Points, Timer, Wait};
+use kennel_runtime::{Timer, Wait};
 use kennel_text::{Diagnostic, did_you_mean};
 
-use crate::options::number_to_set;
-use crate::{Dog, Observer};
+use crate::{Dog, Forced, Observer};
 
 /// Something that is done to a dog, by a log, a scenario or a person.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Input {
     /// An event.
     Event(Event),
@@ -35,13 +32,12 @@ pub enum Input {
 }
 
 /// What follows `set`: `joy=80`, `state=11` or `state=b_mode:10`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Assignment {
-    /// An emotion, an instinct or the battery, which moves on from there.
-    Gauge(Gauge, Points),
-    /// One of the pack's own gauges or counters, by its lower-case name.
-    Own(Symbol, u64),
+    /// A name in lower case, and a value. It is a gauge or a counter if the pet has one of that name.
+    /// Otherwise `length=30` gives the next range of times that has none yet this length, and
+    /// `b_mode=10` puts a file into a state.
+    Named(Box<str>, Box<str>),
     /// A file enters a state, as if by an arc with no action.
     State {
         /// The file's name, which a dog with only one file does not need.
@@ -58,8 +54,6 @@ pub enum Assignment {
         /// The timer.
         timer: Timer,
     },
-    /// `length=30`: the next range of times that has none yet gives this length.
-    Length(Tick),
     /// `due=body`: the body reaches its next posture now, or ends its action.
     BodyDue,
     /// `host=off` says that no host ends actions, so that each lasts its `ticks`. `host=on` undoes it.
@@ -67,6 +61,16 @@ pub enum Assignment {
 }
 
 impl Assignment {
+    /// See [`Named`](Self::Named).
+    pub fn named(name: &str, value: &str) -> Self {
+        Self::Named(name.trim().to_lowercase().into(), value.trim().into())
+    }
+
+    /// Whether it can only be of a gauge or a counter, whatever the pet.
+    pub fn is_of_a_number(&self) -> bool {
+        matches!(self, Self::Named(name, _) if &**name != "length" && !name.starts_with("b_"))
+    }
+
     /// As a log carries it.
     pub fn directive(self) -> EventName {
         EventName::directive(&Input::Set(self).to_string())
@@ -120,32 +124,19 @@ impl Dog {
         match *input {
             Input::Event(ref event) => self.receive(event, observer),
             Input::Force { arc, .. } => self.force(Some(arc)),
-            Input::ForceAction(ref action) => self.engine.force_action(action.clone()),
-            Input::Set(Assignment::Gauge(gauge, points)) => {
-                self.set_number(gauge.name(), points.get().into())?
+            Input::ForceAction(ref action) => {
+                self.steer().forced = Some(Forced::Action(action.clone().into()))
             }
-            Input::Set(Assignment::Own(name, value)) => self.set_number(name.name(), value)?,
+            Input::Set(Assignment::Named(ref name, ref value)) => self.set_named(name, value)?,
             Input::Set(Assignment::Host(has_host)) => self.engine.set_has_host(has_host),
             Input::Finish => self.end_action(observer),
             Input::Set(Assignment::Delay(by)) => self.engine.postpone(by),
-            Input::Set(Assignment::Length(length)) => self.force_length(length),
             Input::Set(Assignment::BodyDue) => self.engine.hasten(Wait::Body),
             Input::Set(Assignment::TimerDue { file, timer }) => {
                 let wait = if timer == Timer::Timeover { Wait::Timeover } else { Wait::Done };
                 self.engine.hasten(wait(self.active_file(file)?));
             }
-            Input::Set(Assignment::State { file, state }) => {
-                let file = self.active_file(file)?;
-                let node =
-                    self.engine.setup().program().node_named(file, state).ok_or_else(|| {
-                        let table = self.tables().file(file);
-                        let error =
-                            Diagnostic::error(format!("{} has no state {state}", table.name));
-                        let hint = did_you_mean(&state.to_string(), table.state_words());
-                        hint.into_iter().fold(error, Diagnostic::hint)
-                    })?;
-                self.engine.set_state(file, node);
-            }
+            Input::Set(Assignment::State { file, state }) => self.set_state(file, state)?,
         }
         Ok(())
     }
@@ -172,9 +163,26 @@ impl Dog {
         }
     }
 
-    fn set_number(&mut self, name: &str, value: u64) -> Result<(), Diagnostic> {
-        let (name, value) = number_to_set(self.engine.words(), name, &value.to_string())?;
-        self.engine.set_number(name, value);
+    fn set_named(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        match name {
+            _ if self.vocabulary().find_number(name).is_some() => self.set_number(name, value),
+            "length" => time(value).map(|length| self.steer().lengths.push_back(length)),
+            file if file.starts_with("b_") => {
+                self.set_state(Some(Symbol::new(file)), state(value)?)
+            }
+            _ => self.set_number(name, value),
+        }
+    }
+
+    fn set_state(&mut self, file: Option<Symbol>, state: StateName) -> Result<(), Diagnostic> {
+        let file = self.active_file(file)?;
+        let node = self.engine.setup().program().node_named(file, state).ok_or_else(|| {
+            let table = self.tables().file(file);
+            let error = Diagnostic::error(format!("{} has no state {state}", table.name));
+            let hint = did_you_mean(&state.to_string(), table.state_words());
+            hint.into_iter().fold(error, Diagnostic::hint)
+        })?;
+        self.work(|engine, context| engine.set_state(file, node, context));
         Ok(())
     }
 
@@ -206,7 +214,9 @@ impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             // A name from outside the vocabulary could be taken for a command.
-            Self::Event(event) if event.name.kind() == EventKind::Other => {
+            Self::Event(event)
+                if !event.name.is_directive() && !kennel_behaviors::aibo().knows(event.name) =>
+            {
                 write!(f, "send {event}")
             }
             Self::Event(event) if let Some(order) = event.name.as_directive() => f.write_str(order),
@@ -222,11 +232,9 @@ impl fmt::Display for Input {
 impl fmt::Display for Assignment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Gauge(gauge, points) => write!(f, "{gauge}={}", points.get()),
             Self::Host(has_host) => write!(f, "host={}", if *has_host { "on" } else { "off" }),
-            Self::Own(name, value) => write!(f, "{name}={value}"),
+            Self::Named(name, value) => write!(f, "{name}={value}"),
             Self::Delay(by) => write!(f, "delay={}", by.0),
-            Self::Length(length) => write!(f, "length={}", length.0),
             Self::BodyDue => f.write_str("due=body"),
             Self::TimerDue { file: None, timer } => write!(f, "due={}", timer.name()),
             Self::TimerDue { file: Some(file), timer } => write!(f, "due={file}:{}", timer.name()),
@@ -255,48 +263,42 @@ impl str::FromStr for Assignment {
     type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self, Diagnostic> {
-        let usage = "write `set joy=80`, `set state 11` or `set state b_mode:10`";
-        let wrong = |message: String| Diagnostic::error(message).hint(usage);
         let is_separator = |c: char| c == '=' || c.is_whitespace();
-        let (key, value) = (text.trim().split_once(is_separator))
-            .ok_or_else(|| wrong("`set` needs a name and a value".to_owned()))?;
-        let value = value.trim_start_matches(is_separator);
-        if key.eq_ignore_ascii_case("host") && matches!(value, "on" | "off") {
-            return Ok(Self::Host(value == "on"));
-        }
-        if let Ok(gauge) = key.parse() {
-            let points = value.parse::<f64>().ok().and_then(|it| it.try_into().ok());
-            let refuse = || wrong(format!("`{value}` is not a whole number from 0 to 100"));
-            return Ok(Self::Gauge(gauge, points.ok_or_else(refuse)?));
-        }
-        let (file, state) = match key.to_lowercase().as_str() {
-            key @ ("delay" | "length") => {
-                let assignment = if key == "delay" { Self::Delay } else { Self::Length };
-                let by = value.parse().ok().filter(|&by| by <= Tick::MAX).map(assignment);
-                return by.ok_or_else(|| Diagnostic::error(format!("`{value}` is not a time")));
-            }
-            "due" => return Self::due(value),
-            "state" => match (value.split_once(" in "), value.rsplit_once([':', ' '])) {
-                (Some((state, file)), _) | (None, Some((file, state))) => (Some(file), state),
-                (None, None) => (None, value),
-            },
-            file if file.starts_with("b_") => (Some(key), value),
-            name if StateName::is_word(name)
-                && let Ok(value) = value.parse() =>
-            {
-                return Ok(Self::Own(Symbol::new(name), value));
-            }
-            _ => {
-                let keys = Gauge::ALL.iter().map(|gauge| gauge.name()).chain(["state"]);
-                let error = wrong(format!("`{key}` is neither a gauge nor a file's state"));
-                return Err(did_you_mean(key, keys).into_iter().fold(error, Diagnostic::hint));
-            }
-        };
-        let state = state
+        let (key, value) = text
             .trim()
-            .parse()
-            .map_err(|_| wrong(format!("`{state}` is not a state's number or name")))?;
-        let file = file.map(|file| Symbol::new(&file.trim().to_lowercase()));
-        Ok(Self::State { file, state })
+            .split_once(is_separator)
+            .ok_or_else(|| misused("`set` needs a name and a value"))?;
+        let value = value.trim_start_matches(is_separator);
+        Ok(match (key.to_lowercase().as_str(), value) {
+            ("host", "on" | "off") => Self::Host(value == "on"),
+            ("delay", _) => Self::Delay(time(value)?),
+            ("due", _) => Self::due(value)?,
+            ("state", _) => {
+                let (file, name) = match (value.split_once(" in "), value.rsplit_once([':', ' '])) {
+                    (Some((name, file)), _) | (None, Some((file, name))) => (Some(file), name),
+                    (None, None) => (None, value),
+                };
+                Self::State {
+                    file: file.map(|file| Symbol::lowercase(file.trim())),
+                    state: state(name)?,
+                }
+            }
+            _ if value.is_empty() => return Err(misused("`set` needs a name and a value")),
+            _ => Self::named(key, value),
+        })
     }
+}
+
+fn misused(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(message.into())
+        .hint("write `set joy=80`, `set state 11` or `set state b_mode:10`")
+}
+
+fn time(text: &str) -> Result<Tick, Diagnostic> {
+    let time = text.parse().ok().filter(|&time| time <= Tick::MAX);
+    time.ok_or_else(|| Diagnostic::error(format!("`{text}` is not a time")))
+}
+
+fn state(text: &str) -> Result<StateName, Diagnostic> {
+    text.trim().parse().map_err(|_| misused(format!("`{text}` is not a state's number or name")))
 }

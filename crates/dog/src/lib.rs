@@ -2,14 +2,14 @@
 //!
 //! ```
 //! use kennel_dog::{Dog, Options, Pack, Summary};
-//! use kennel_ir::{EventKind, Tick};
+//! use kennel_ir::{EventName, Tick};
 //!
 //! let pack = Pack::builtin(&Options::default())?;
 //! let mut dog = Dog::new(&pack, Some("ers-111a"), Some("rumble-child"), 7)?;
 //! let mut summary = Summary::default();
 //!
 //! dog.advance(Tick::MINUTE, &mut |step, _| summary.observe(step));
-//! dog.send(&EventKind::Ball.into(), &mut |step, _| summary.observe(step));
+//! dog.send(&EventName::new("BALL").into(), &mut |step, _| summary.observe(step));
 //! dog.advance(Tick::HOUR, &mut |step, _| summary.observe(step));
 //! assert!(summary.actions().len() >= 12);
 //! # Ok::<(), kennel_dog::LoadError>(())
@@ -35,7 +35,6 @@ mod error;
 #[doc(hidden)]
 pub mod file_name;
 mod files;
-mod futile_bindings;
 pub mod history;
 mod input;
 mod logs;
@@ -49,19 +48,20 @@ mod repertoire;
 mod run_spec;
 mod saved;
 mod trace;
+mod unused_bindings;
 
 pub use bare::BareFile;
 #[cfg(feature = "disk")]
-pub use disk::{Disk, SaveError, SaveLock, SaveLock as Claim};
-pub use dog::{Dog, Observer, PresentAction, SetAside, UnboundWait};
+pub use disk::{Disk, SaveError, SaveLock};
+pub use dog::{Dog, Forced, Observer, PresentAction, SetAside, Steering, UnboundWait};
 pub use driver::{Driver, Move, Watcher};
 pub use error::LoadError;
 pub use files::{FileKind, Files};
 pub use input::{Assignment, Input};
 pub use memory_files::MemoryFiles;
 pub use options::{LevelMode, OptionError, Options, Setting};
-pub use pack::{Home, ManifestChange, Pack, PackId, Personality};
-pub use reading::Reading;
+pub use pack::{EnclosingPack, ManifestChange, Pack, PackId, Personality};
+pub use reading::{Gauge, Reading};
 pub use recording::RecordedLog;
 pub use repertoire::Repertoire;
 pub use run_spec::{Flag, Loaded, RunSpec};
@@ -76,10 +76,9 @@ pub use trace::{
 pub use kennel_eventlog::{Log, parse_event};
 #[doc(no_inline)]
 pub use kennel_ir::{
-    Action, ActionSpecs, ArcId, Binding, Counter, Ending, Event, EventKind, EventName, Field,
-    FileId, Gauge, Gauges, KnownEvents, NamePattern, Origin, Outcome, Posture, Power, StateId,
-    Step, StepKind, Symbol, Table, Tables, Tick, TimedEvent, TouchLimits, Transition, Trigger,
-    Weight,
+    Action, ArcId, Binding, Catalog, Ending, Event, EventName, Field, FileId, NamePattern, Origin,
+    Outcome, Power, StateId, Step, StepKind, Symbol, Table, Tables, Tick, TimedEvent, Transition,
+    Trigger, Vocabulary, Weight,
 };
 #[doc(no_inline)]
 pub use kennel_learning::{Growth, GrowthRules, Trainer};

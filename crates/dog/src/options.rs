@@ -1,8 +1,8 @@
 use std::{fmt, str};
 
-use kennel_ir::{Binding, Gauge, OwnWords, Symbol};
+use kennel_ir::{Binding, NumberId, Vocabulary};
 use kennel_parser::Strictness;
-use kennel_runtime::{Engine, Points};
+use kennel_runtime::Engine;
 use kennel_text::{Diagnostic, did_you_mean};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,6 @@ use crate::LoadError;
 
 /// What a caller can change about a run, whether of a bare file or of a whole dog.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Options {
     /// What becomes of lines of a dump that are not understood.
     pub strictness: Strictness,
@@ -25,7 +24,6 @@ pub struct Options {
 /// When a pattern such as `if BALL` fires.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", try_from = "String")]
-#[non_exhaustive]
 pub enum LevelMode {
     /// When the ball is reported.
     #[default]
@@ -55,22 +53,25 @@ impl Options {
 }
 
 /// Whether each of these settings gives one of the pet's gauges or counters a value that it can have.
-pub(crate) fn check_numbers(settings: &[Setting], words: &OwnWords) -> Result<(), LoadError> {
+pub(crate) fn check_numbers(
+    settings: &[Setting],
+    vocabulary: &Vocabulary,
+) -> Result<(), LoadError> {
     settings.iter().try_for_each(|setting| {
         let refuse =
             |error: Diagnostic| LoadError::Request(error.in_file(format!("--set {setting}")));
-        number_to_set(words, &setting.key(), &setting.value_text()).map(drop).map_err(refuse)
+        number_to_set(vocabulary, &setting.key(), &setting.value_text()).map(drop).map_err(refuse)
     })
 }
 
 /// The gauge or the counter that `name` means in a pet with these words, and `value` as a value of it.
 pub(crate) fn number_to_set(
-    words: &OwnWords,
+    vocabulary: &Vocabulary,
     name: &str,
     value: &str,
-) -> Result<(Symbol, u64), Diagnostic> {
-    let name = words.number(name).ok_or_else(|| {
-        let names = Vec::from_iter(words.numbers().map(Symbol::name));
+) -> Result<(NumberId, u64), Diagnostic> {
+    let id = vocabulary.find_number(name).ok_or_else(|| {
+        let names = Vec::from_iter(vocabulary.numbers().map(|(_, number)| number.name.name()));
         let all = || {
             if names.is_empty() {
                 "it has none".into()
@@ -81,10 +82,11 @@ pub(crate) fn number_to_set(
         Diagnostic::error(format!("this pet has no gauge or counter `{name}`"))
             .hint(did_you_mean(name, names.iter().copied()).unwrap_or_else(all))
     })?;
-    let most = if words.is_counter(name) { Engine::MAX_COUNT } else { 100 };
+    let (name, most) =
+        (vocabulary[id].name, if vocabulary[id].is_gauge() { 100 } else { Engine::MAX_COUNT });
     match value.trim().parse::<f64>() {
         Ok(number) if number.fract() == 0.0 && (0.0..=most as f64).contains(&number) => {
-            Ok((name, number as u64))
+            Ok((id, number as u64))
         }
         _ => Err(Diagnostic::error(format!(
             "`{name}` takes a whole number from 0 to {most}, not `{value}`"
@@ -107,15 +109,6 @@ impl Setting {
     pub(crate) fn value_text(&self) -> String {
         self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned)
     }
-
-    pub(crate) fn gauge(&self) -> Option<Gauge> {
-        self.key().parse().ok()
-    }
-
-    fn points(&self) -> Result<Points, OptionError> {
-        let refuse = |error: toml::de::Error| OptionError(error.message().to_owned());
-        self.value.clone().try_into().map_err(refuse)
-    }
 }
 
 impl str::FromStr for Setting {
@@ -130,11 +123,7 @@ impl str::FromStr for Setting {
         if path.iter().any(String::is_empty) || path.len() > MAX_DEPTH {
             return Err(refuse());
         }
-        let setting = Self { path, value: value_of(value) };
-        if setting.gauge().is_some() {
-            setting.points()?;
-        }
-        Ok(setting)
+        Ok(Self { path, value: value_of(value) })
     }
 }
 

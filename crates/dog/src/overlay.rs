@@ -31,9 +31,9 @@ impl Overlay {
         self.sources.push((source, is_own));
     }
 
-    /// Lays the settings over the files, but for gauges, which are no keys.
+    /// Lays the settings over the files.
     pub(crate) fn set(&mut self, settings: &[Setting]) {
-        for setting in settings.iter().filter(|setting| setting.gauge().is_none()) {
+        for setting in settings {
             let nest = |value, key: &String| Value::Table(Table::from_iter([(key.clone(), value)]));
             if let Value::Table(tree) = setting.path.iter().rev().fold(setting.value.clone(), nest)
             {

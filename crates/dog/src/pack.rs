@@ -2,23 +2,26 @@
 
 mod action_index;
 mod check;
+mod check_words;
 mod compare;
 mod compile;
 mod declared;
 mod defaults;
 mod draft;
-mod futile;
+mod enclosing;
 mod manifest;
 mod resolve_files;
 mod sources;
+mod unused;
+mod upgrade;
 mod words;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use kennel_ir::{Binding, OwnWords, Symbol, Table};
-use kennel_learning::{GrowthRules, LearningSettings, Model, Teachers};
+use kennel_ir::{Binding, Symbol, Table, Vocabulary};
+use kennel_learning::{GrowthRules, LearningSettings, Model};
 use kennel_parser::{Dialect, Strictness};
 use kennel_text::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
@@ -26,13 +29,14 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use self::action_index::ActionIndex;
 pub use self::compare::ManifestChange;
-use self::declared::Declared;
-pub use self::declared::Home;
+use self::declared::{Declared, Traits};
+pub use self::enclosing::EnclosingPack;
 pub use self::manifest::Personality;
 use self::manifest::{Asked, Manifest};
 use self::resolve_files::ResolvedFile;
 use self::sources::{Dumps, Manifests};
-use self::words::Form;
+pub(crate) use self::words::TouchLimits;
+use self::words::Words;
 use crate::file_name::{folder_of, is_dump};
 use crate::overlay::Overlay;
 use crate::repertoire::Provenance;
@@ -56,9 +60,9 @@ struct Contents {
     has_manifest: bool,
     /// Whether its files decided what a fresh dog is.
     has_chosen: bool,
-    form: Form,
-    words: Arc<OwnWords>,
-    teachers: Option<Arc<Teachers>>,
+    traits: Traits,
+    words: Arc<Words>,
+    vocabulary: Arc<Vocabulary>,
     options: Options,
     dialect: Dialect,
     overlay: Overlay,
@@ -75,7 +79,6 @@ struct Contents {
 
 /// What tells one pack from another, for dogs and goldens to remember.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PackId {
     /// From the manifest.
     pub name: String,
@@ -152,18 +155,19 @@ impl Pack {
         let name = folder.zip(real_folder.as_ref()).map(|(folder, real)| {
             folder.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy()
         });
-        let Declared { overlay, figures, form, manifest, asked, words, teachers } =
+        let Declared { overlay, figures, traits, manifest, growth, asked, words, number_settings } =
             Declared::read(manifests, name.as_deref(), &options.settings)?;
-        let rules = GrowthRules::with_words(
-            &overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?,
-            &words,
-        )
-        .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
         let strictness = if manifest.lenient { Strictness::Lenient } else { options.strictness };
-        let dialect = Dialect::new(strictness, &words);
+        let dialect = Dialect::new(strictness, words.widest().into());
         let ((own, errors), builtin) =
             (sources::read_dumps(files, paths, &dialect)?, sources::builtin_dumps());
-        let in_use = own.iter().chain(builtin.iter().filter(|_| !form.is_standalone));
+        let stand_ins = builtin.values().filter(|_| manifest.stand_ins == Some(true));
+        let vocabulary = words
+            .vocabulary(own.values().chain(stand_ins).map(|dump| dump.table()), &options.bindings);
+        crate::options::check_numbers(&number_settings, &vocabulary)?;
+        let rules = GrowthRules::new(&growth, &vocabulary)
+            .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
+        let in_use = own.iter().chain(builtin.iter().filter(|_| !traits.is_standalone));
         let id = PackId {
             name: manifest.name.clone(),
             version: manifest.version.clone(),
@@ -181,12 +185,12 @@ impl Pack {
             real_folder,
             has_manifest,
             has_chosen: false,
-            form,
+            traits,
+            action_index: ActionIndex::new(&manifest, &asked, &words),
             words,
-            teachers,
+            vocabulary: vocabulary.into(),
             options: options.clone(),
             dialect,
-            action_index: ActionIndex::new(&manifest, &asked),
             repertoires: rules.models().iter().flat_map(of_model).collect(),
             overlay,
             manifest,
@@ -230,12 +234,12 @@ impl Pack {
 
     /// Whether it is complete in itself, rather than laid over the built-in pack.
     pub fn is_standalone(&self) -> bool {
-        self.0.form.is_standalone
+        self.0.traits.is_standalone
     }
 
     /// Whether the names of its files, and not its manifest, say what a fresh dog is.
     pub fn chooses_personality(&self) -> bool {
-        self.0.has_chosen && !self.0.form.is_standalone
+        self.0.has_chosen && !self.0.traits.is_standalone
     }
 
     /// Whether any of its files is more than a trained copy of a built-in one.
@@ -245,19 +249,15 @@ impl Pack {
         own.any(|part| self.0.provenance(&part) == Provenance::Own)
     }
 
-    /// The events, gauges and counters that it declares.
-    pub fn words(&self) -> &Arc<OwnWords> {
-        &self.0.words
+    /// Its events, levels, gauges and counters.
+    pub fn vocabulary(&self) -> &Arc<Vocabulary> {
+        &self.0.vocabulary
     }
 
     /// Whether it has stages. If not, its [`rules`](Self::rules) hold one model with one stage, both
     /// named after the pack, and its pets never change.
     pub fn grows(&self) -> bool {
-        self.0.form.grows
-    }
-
-    pub(crate) fn teachers(&self) -> Option<Arc<Teachers>> {
-        self.0.teachers.clone()
+        self.0.traits.grows
     }
 
     /// Whether any of its actions has a `host_timeout`.
@@ -280,9 +280,8 @@ impl Pack {
     }
 
     #[cfg(feature = "lints")]
-    pub(crate) fn home(&self) -> Home {
-        let Contents { manifest, asked, form, words, teachers, .. } = &*self.0;
-        Home::new(manifest, asked, *form, words.clone(), teachers.clone())
+    pub(crate) fn as_enclosing(&self) -> EnclosingPack {
+        EnclosingPack::new(self.0.manifest.clone(), self.0.asked.clone(), self.0.words.clone())
     }
 
     /// Whether the manifest says how long an action lasts.
@@ -292,7 +291,6 @@ impl Pack {
     }
 
     /// Where the manifest says how long an action lasts: `the length of NAP at pack.toml:12`.
-    #[doc(hidden)]
     pub fn place_of_ticks(&self, action: kennel_ir::Action) -> String {
         let Contents { manifest, action_index, overlay, .. } = &*self.0;
         let mut lines =
@@ -314,7 +312,7 @@ impl Pack {
     }
 
     /// The behavior files that were read from its folder.
-    pub fn dumps(&self) -> impl ExactSizeIterator<Item = (&Source, &Table)> {
+    pub fn dumps(&self) -> impl ExactSizeIterator<Item = (&Source, &Table)> + Clone {
         self.0.own.values().map(|dump| (&*dump.source, dump.table()))
     }
 
@@ -328,9 +326,7 @@ impl Pack {
 
 impl Contents {
     fn bindings(&self) -> Vec<Binding> {
-        let written =
-            self.manifest.bindings.keys().filter_map(|key| self.manifest.bindings_of(key));
-        written.flatten().chain(self.options.bindings.iter().copied()).collect()
+        self.manifest.all_bindings().chain(self.options.bindings.iter().cloned()).collect()
     }
 }
 

@@ -1,9 +1,12 @@
-//! The numbers of a dog that people ask for by name.
+//! The numbers of a dog that people read and set by name.
 
 use std::{fmt, str};
 
-use kennel_ir::{Counter, Gauge, Symbol};
+use kennel_ir::{StateName, Symbol};
 use kennel_text::{Diagnostic, did_you_mean};
+
+use crate::options::number_to_set;
+use crate::{Dog, Repertoire};
 
 /// A number in a dog, as a scenario, a breakpoint or a host names it.
 ///
@@ -15,12 +18,9 @@ use kennel_text::{Diagnostic, did_you_mean};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Reading {
-    /// An emotion, an instinct or the battery.
-    Gauge(Gauge),
-    /// A growth counter.
-    Counter(Counter),
+    /// A gauge or a counter, by its name as it is shown or in lower case.
+    Number(Symbol),
     /// The quality time of this stage.
     QualityTicks,
     /// The experience points of this stage.
@@ -29,8 +29,6 @@ pub enum Reading {
     RealSeconds,
     /// The days of this stage with any play.
     Days,
-    /// One of the pack's own gauges or counters, by its lower-case name.
-    Own(Symbol),
 }
 
 impl Reading {
@@ -38,49 +36,106 @@ impl Reading {
     pub const TOTALS: [Self; 4] =
         [Self::QualityTicks, Self::Experience, Self::RealSeconds, Self::Days];
 
-    /// Every built-in reading.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let gauges = Gauge::ALL.iter().copied().map(Self::Gauge);
-        gauges.chain(Counter::ALL.iter().copied().map(Self::Counter)).chain(Self::TOTALS)
+    /// Every reading that this dog has.
+    pub fn of(dog: &Dog) -> impl Iterator<Item = Self> {
+        Self::of_files(dog.repertoire()).filter(|reading| reading.read(dog).is_some())
     }
 
-    pub(crate) fn among(name: &str, readings: Vec<Self>) -> Result<Self, Diagnostic> {
-        readings
-            .iter()
-            .copied()
-            .find(|it| it.name().to_lowercase() == name.to_lowercase())
-            .ok_or_else(|| {
-                let names: Vec<_> = readings.iter().map(|it| it.name()).collect();
-                let hint = did_you_mean(name, names.iter().copied());
-                let message = match name {
-                    "" => "the name of a mood or a counter is missing".to_owned(),
-                    _ => format!("`{name}` is not a mood or a counter"),
+    fn of_files(files: &Repertoire) -> impl Iterator<Item = Self> {
+        let numbers = files.vocabulary().numbers().map(|(_, number)| Self::Number(number.name));
+        numbers.chain(Self::TOTALS.into_iter().filter(|_| files.personality().is_some()))
+    }
+
+    /// The reading of this name, in any letter case, if this dog has it.
+    pub fn find(name: &str, dog: &Dog) -> Result<Self, Diagnostic> {
+        let reading = Self::named(name, dog.repertoire())?;
+        let lacks =
+            || Diagnostic::error(format!("this pet has no `{reading}`")).hint("it does not grow");
+        reading.read(dog).map(|_| reading).ok_or_else(lacks)
+    }
+
+    /// The same, if a dog with these files could have it.
+    pub fn named(name: &str, files: &Repertoire) -> Result<Self, Diagnostic> {
+        let lower = name.trim().to_lowercase();
+        Self::of_files(files).find(|reading| reading.name().to_lowercase() == lower).ok_or_else(
+            || {
+                let aibo = kennel_behaviors::aibo();
+                let of_an_aibo =
+                    aibo.find_number(name).map(|id| (aibo[id].name.name(), aibo[id].is_gauge()));
+                let total = Self::TOTALS
+                    .iter()
+                    .find(|total| total.name() == lower)
+                    .map(|total| (total.name(), false));
+                let names = Vec::from_iter(Self::of_files(files).map(Self::name));
+                let all = || {
+                    if names.is_empty() {
+                        "it has none".to_owned()
+                    } else {
+                        format!("those are {}", names.join(", "))
+                    }
                 };
-                Diagnostic::error(message)
-                    .hint(hint.unwrap_or_else(|| format!("those are {}", names.join(", "))))
-            })
+                let (message, hint) = match of_an_aibo.or(total) {
+                    Some((name, is_gauge)) if is_gauge || files.personality().is_some() => {
+                        (format!("this pet has no `{name}`"), "its pack declares none".to_owned())
+                    }
+                    Some((name, _)) => (
+                        format!("a bare file has no `{name}`"),
+                        "only a whole dog counts and grows".to_owned(),
+                    ),
+                    None if name.is_empty() => {
+                        ("the name of a mood or a counter is missing".to_owned(), all())
+                    }
+                    None => (
+                        format!("`{name}` is not a mood or a counter"),
+                        did_you_mean(name, names.iter().copied()).unwrap_or_else(all),
+                    ),
+                };
+                Diagnostic::error(message).hint(hint)
+            },
+        )
     }
 
-    /// The canonical spelling.
+    /// Its present value, if this dog has it.
+    pub fn read(self, dog: &Dog) -> Option<u64> {
+        let progress = || {
+            Some(
+                dog.growth()
+                    .filter(|_| dog.pack().is_some_and(|pack| pack.grows()))?
+                    .progress(dog.clock()),
+            )
+        };
+        Some(match self {
+            Self::Number(name) => dog.engine().number(dog.vocabulary().number_id(name)?),
+            Self::QualityTicks => progress()?.quality_ticks,
+            Self::Experience => progress()?.experience,
+            Self::RealSeconds => progress()?.real_seconds,
+            Self::Days => progress()?.days,
+        })
+    }
+
+    /// Its name.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Gauge(gauge) => gauge.name(),
-            Self::Counter(counter) => counter.name(),
+            Self::Number(name) => name.name(),
             Self::QualityTicks => "quality_ticks",
             Self::Experience => "experience",
             Self::RealSeconds => "real_seconds",
             Self::Days => "days",
-            Self::Own(name) => name.name(),
         }
     }
 }
 
-/// Reads a built-in name. With a dog at hand, [`Reading::find`] is the one to use.
+/// Reads any name that a pet could have. With a dog at hand, [`Reading::find`] is the one to use.
 impl str::FromStr for Reading {
     type Err = Diagnostic;
 
     fn from_str(name: &str) -> Result<Self, Diagnostic> {
-        Self::among(name, Self::all().collect())
+        let name = name.trim().to_lowercase();
+        let total = Self::TOTALS.into_iter().find(|total| total.name() == name);
+        let number = || StateName::is_word(&name).then(|| Self::Number(Symbol::new(&name)));
+        total
+            .or_else(number)
+            .ok_or_else(|| Diagnostic::error(format!("`{name}` is not a mood or a counter")))
     }
 }
 
@@ -88,4 +143,37 @@ impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
+}
+
+impl Dog {
+    /// Sets a gauge or a counter, by its name in any letter case.
+    pub(crate) fn set_number(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        let (number, value) = number_to_set(self.vocabulary(), name, value)?;
+        self.engine.set_number(number, value);
+        Ok(())
+    }
+}
+
+/// The names of an AIBO's gauges, for [`Dog::set_gauge`].
+#[derive(Clone, Copy, Debug)]
+pub struct Gauge;
+
+#[expect(
+    non_upper_case_globals,
+    missing_docs,
+    reason = "each is only its name, as the manual writes it"
+)]
+impl Gauge {
+    pub const Joy: &str = "joy";
+    pub const Sadness: &str = "sadness";
+    pub const Anger: &str = "anger";
+    pub const Surprise: &str = "surprise";
+    pub const Fear: &str = "fear";
+    pub const Discontent: &str = "discontent";
+    pub const Love: &str = "love";
+    pub const Curiosity: &str = "curiosity";
+    pub const Movement: &str = "movement";
+    pub const Hunger: &str = "hunger";
+    pub const Sleep: &str = "sleep";
+    pub const Battery: &str = "battery";
 }

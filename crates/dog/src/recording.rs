@@ -24,7 +24,7 @@ impl RecordedLog {
     pub fn push(&mut self, timed: &TimedEvent) {
         let tick = timed.tick.max(self.end().unwrap_or_default());
         self.entries.push(Entry { tick, name: timed.event.name, first_field: self.fields.len() });
-        self.fields.extend(timed.event.fields());
+        self.fields.extend(&*timed.event.fields);
     }
 
     /// How many events it has.

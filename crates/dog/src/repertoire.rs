@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use kennel_ir::{
-    Action, ActionSpecs, ArcId, EventName, FileId, Guard, KnownEvents, Quantity, Symbol, Table,
-    Tables, TouchLimits, Trigger, Weight,
+    Action, ArcId, Catalog, EventName, FileId, Standing, Symbol, Table, Tables, Trigger,
+    Vocabulary, Weight,
 };
 use kennel_parser::Strictness;
 use kennel_runtime::{Node, Setup};
@@ -21,7 +21,8 @@ pub struct Repertoire {
     /// By [`FileId`].
     pub(crate) sources: Vec<(Arc<Source>, Provenance)>,
     pub(crate) strictness: Strictness,
-    pub(crate) touch: TouchLimits,
+    /// Whether an event that an action raises can praise or scold.
+    pub(crate) raised_events_teach: bool,
     pub(crate) warnings: Diagnostics,
     /// By [`ArcId`]. The tables have them too, but scattered over far more memory.
     lines: OnceLock<Box<[u32]>>,
@@ -44,7 +45,7 @@ impl Repertoire {
         setup: Setup,
         sources: Vec<(Arc<Source>, Provenance)>,
         strictness: Strictness,
-        touch: TouchLimits,
+        raised_events_teach: bool,
         warnings: Diagnostics,
     ) -> Self {
         let program = setup.program();
@@ -53,7 +54,16 @@ impl Repertoire {
         let unbound = unbound.filter(|(_, names)| !names.is_empty());
         let unbound = unbound.map(|(node, names)| (node, names.into())).collect();
         let (setup, lines) = (setup.into(), OnceLock::new());
-        Self { personality, setup, sources, strictness, touch, warnings, lines, unbound }
+        Self {
+            personality,
+            setup,
+            sources,
+            strictness,
+            raised_events_teach,
+            warnings,
+            lines,
+            unbound,
+        }
     }
 
     /// Whose files these are. A bare file is nobody's.
@@ -73,9 +83,14 @@ impl Repertoire {
         &self.setup
     }
 
+    /// The pet's words, with every event that these files wait for.
+    pub fn vocabulary(&self) -> &Arc<Vocabulary> {
+        self.setup.vocabulary()
+    }
+
     /// What a whole dog's actions do.
     #[inline]
-    pub fn catalog(&self) -> Option<&ActionSpecs> {
+    pub fn catalog(&self) -> Option<&Catalog> {
         self.setup.anatomy().map(|anatomy| &anatomy.catalog)
     }
 
@@ -90,7 +105,7 @@ impl Repertoire {
     pub fn has_postures(&self) -> bool {
         let Some(catalog) = self.catalog() else { return false };
         let mut specs = self.tables().arcs().filter_map(|arc| Some(catalog.get(arc.action?)));
-        let is_aibo = !self.setup.program().words().is_complete;
+        let is_aibo = !self.vocabulary().lists_all_fields;
         (is_aibo && self.setup.anatomy().is_some_and(|anatomy| anatomy.has_postures))
             || specs.any(|it| it.posture.or(it.ends).is_some())
     }
@@ -110,11 +125,6 @@ impl Repertoire {
         self.sources[file.index()].1 == Provenance::Own
     }
 
-    /// Where one kind of touch ends and the next begins.
-    pub fn touch_limits(&self) -> TouchLimits {
-        self.touch
-    }
-
     /// What a user should know before running it: skipped lines, stand-in files, counters never fed.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
@@ -125,39 +135,27 @@ impl Repertoire {
     pub fn triggers(&self) -> Vec<Trigger> {
         let program = self.setup.program();
         let all = self.tables().patterns().flat_map(|pattern| program.triggers(pattern));
-        let all = all.chain(program.words().events().iter().map(|it| Trigger::Event(it.name)));
+        let declared =
+            self.vocabulary().events().iter().filter(|word| word.standing == Standing::Declared);
+        let all = all.chain(declared.map(|word| word.name));
         let mut triggers = Vec::from_iter(all.collect::<foldhash::HashSet<_>>());
         triggers.sort_by_key(|trigger| trigger.name());
         triggers
     }
 
-    /// The events that mean something to these files, for telling a slip from an event.
-    pub fn known_events(&self) -> KnownEvents {
-        self.triggers().into_iter().collect()
-    }
-
     /// `options` for logs, with the words of these files.
     pub fn reading(&self, mut options: kennel_eventlog::Options) -> kennel_eventlog::Options {
-        let (words, lexicon) = (self.setup.program().words(), &mut options.lexicon);
-        (lexicon.events, lexicon.actions) = (self.known_events(), self.actions());
-        lexicon.touch = self.touch;
-        let pairs = words.groups().iter().filter(|group| group.len() == 2);
-        lexicon.opposites = pairs.map(|pair| (pair[0], pair[1])).collect();
-        let (mut fields, mut gauges) = (BTreeSet::new(), BTreeSet::new());
-        let patterns = self.tables().patterns().map(|it| self.tables().pattern(it));
-        for (guard, _) in patterns.flat_map(|it| it.all_guards()) {
-            match guard {
-                Guard::Compare { quantity: Quantity::Field(name), .. }
-                    if words.number(name.name()).is_none() =>
-                {
-                    fields.insert(name.name())
-                }
-                Guard::Compare { quantity, .. } => gauges.insert(quantity.name()),
-                _ => false,
-            };
-        }
-        lexicon.guarded_fields = fields.into_iter().collect();
-        lexicon.guarded_gauges = gauges.into_iter().collect();
+        let (vocabulary, lexicon) = (self.vocabulary(), &mut options.lexicon);
+        (lexicon.vocabulary, lexicon.actions) = (vocabulary.clone(), self.actions());
+        let compared = BTreeSet::from_iter(
+            self.setup.program().all_guards().filter_map(|guard| guard.compared()),
+        );
+        let hides_a_field =
+            |name| vocabulary.number_id(name).is_some_and(|id| vocabulary[id].hides_a_field());
+        let (gauges, fields): (Vec<_>, Vec<_>) =
+            compared.into_iter().partition(|&name| hides_a_field(name));
+        lexicon.guarded_fields = fields.into_iter().map(Symbol::name).collect();
+        lexicon.guarded_gauges = gauges.into_iter().map(Symbol::name).collect();
         options
     }
 
@@ -170,8 +168,8 @@ impl Repertoire {
     pub fn learned_text(&self, file: FileId, weights: &[Weight]) -> Result<String, Diagnostics> {
         let first = self.tables().patterns_of(file).next();
         let start = first.map_or(0, |pattern| self.tables().arc_range(pattern).start);
-        let dialect = kennel_parser::Dialect::new(self.strictness, self.setup.program().words());
-        kennel_parser::format_in(self.source(file), &dialect, &weights[start..])
+        let dialect = kennel_parser::Dialect::new(self.strictness, self.vocabulary().clone());
+        kennel_parser::format(self.source(file), &dialect, &weights[start..])
     }
 
     /// Sixteen hexadecimal digits that change with what the files mean, and not with their layout.

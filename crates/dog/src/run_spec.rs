@@ -93,7 +93,11 @@ impl RunSpec {
                 return Err(folder_for_pack(path, "a behavior file").into());
             }
             let source = files.read_dump(path)?;
-            let file = crate::BareFile::at(&crate::Home::of(files, path)?, source, &self.options)?;
+            let file = crate::BareFile::at(
+                &crate::EnclosingPack::of(files, path)?,
+                source,
+                &self.options,
+            )?;
             (Dog::of_file(&file, seed), none)
         } else if let Some(path) = &self.dog {
             let saved = SavedDog::load(files, path)?;

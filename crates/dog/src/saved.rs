@@ -93,9 +93,9 @@ impl SavedDog {
         let (life, now) = (dog.life.as_ref()?, dog.clock());
         let next_tick =
             if dog.has_begun { now + Tick((!dog.is_hosted).into()) } else { dog.origin };
-        let (growth, mut runtime) = (life.growth.save(now), dog.engine.snapshot());
+        let (growth, mut runtime) = (life.growth.save(now), dog.snapshot());
         runtime.gauges.extend(&life.stored.gauges);
-        runtime.counters.extend(growth.counters().chain(life.stored.counters.clone()));
+        runtime.counters.extend(&life.stored.counters);
         runtime.counters.retain(|_, count| *count > 0);
         let form = Form {
             format: FORMAT,
@@ -139,7 +139,7 @@ impl SavedDog {
         let damaged = |error: Diagnostic| {
             error.hint("this is no dog file, or a damaged one; kennel has left it as it is")
         };
-        let mut form: Form = match read_in_parts(source.text()) {
+        let form: Form = match read_in_parts(source.text()) {
             Some(form) if form.format <= FORMAT => form,
             _ => {
                 let mut tree = document::parse(source).map_err(damaged)?;
@@ -165,7 +165,6 @@ impl SavedDog {
             let error = Diagnostic::error(format!("no dog is saved with this `{key}`"));
             return Err(damaged(document::at_key(error, source, &[key])).into());
         }
-        form.growth.recall(&form.runtime.levels, |name| form.runtime.counters.get(&name).copied());
         Ok(Self { path: path.to_owned(), form })
     }
 
@@ -232,13 +231,15 @@ impl SavedDog {
         let stored = Stored { needs_backup: was != is, ..self.stored(pack) }.into();
         let life = Life { pack: pack.clone(), growth, stored };
         let (repertoire, learner) = (life.repertoire(), life.growth.stage().learner());
-        let (engine, restore_warnings) = Engine::restore(repertoire.setup.clone(), &form.runtime);
+        let (engine, restore_warnings) =
+            Engine::restore(repertoire.setup.clone(), &form.runtime, None);
         let trainer =
             Trainer::restore(repertoire.tables(), pack.learning(), learner, &form.training);
         let mut dog = Dog::assemble(repertoire, engine, trainer, Some(life), pack.options());
         (dog.origin, dog.date) = (form.next_tick, form.next_date);
         dog.boot_at = if form.boots { dog.origin } else { Tick::NEVER };
         dog.spare_nanos = form.spare_nanos.map_or(0, NonZeroU32::get);
+        dog.restore_lengths(&form.runtime);
         dog.engine.set_has_host(!form.host_off);
 
         let (then, now) = (&form.pack.id, pack.id());
@@ -267,11 +268,13 @@ impl SavedDog {
 
     /// What a dog of this pack has no other place for.
     fn stored(&self, pack: &Pack) -> Stored {
-        let Form { options, growth, runtime, .. } = &self.form;
+        let Form { options, runtime, .. } = &self.form;
         let (mut gauges, mut counters) = (runtime.gauges.clone(), runtime.counters.clone());
-        gauges.retain(|name, _| !pack.words().gauges().contains(name));
-        counters.retain(|&name, count| *count > 0 && !pack.words().is_counter(name));
-        growth.counters().for_each(|(name, _)| _ = counters.shift_remove(&name));
+        let is_gauge = |name: &kennel_ir::Symbol| {
+            pack.vocabulary().find_number(name.name()).map(|id| pack.vocabulary()[id].is_gauge())
+        };
+        gauges.retain(|name, _| is_gauge(name) != Some(true));
+        counters.retain(|name, count| *count > 0 && is_gauge(name) != Some(false));
         Stored { options: options.clone(), gauges, counters, needs_backup: false }
     }
 

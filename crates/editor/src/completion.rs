@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use kennel_dog::file_name::{folder_of, portable, stem};
 use kennel_dog::{Files, Reading};
-use kennel_ir::{EventKind, Level, Posture};
+use kennel_ir::{EventName, Trigger};
 use serde::Serialize;
 
 use crate::document::{Document, Language};
@@ -114,21 +114,22 @@ fn unwritten(
     word: &Word,
     role: Role,
 ) -> Vec<String> {
-    let kinds = EventKind::NAMED.iter().copied();
+    let aibo = kennel_behaviors::aibo();
     let has_aibo_words = project.documents().any(|it| project.is_built_in(it));
-    let readings = Reading::all().filter(|_| has_aibo_words);
     let names: Vec<&str> = match role {
         Role::Event => {
-            kinds.map(EventKind::name).chain(["SCMD_*", "FALLDOWN_*", "INTERRUPTED"]).collect()
+            let events = aibo.events().iter().map(|word| word.name.name());
+            events.chain([EventName::INTERRUPTED.name()]).collect()
         }
-        Role::Level => kinds.filter(|&it| Level::of(it).is_some()).map(EventKind::name).collect(),
-        Role::Gauge => {
-            readings.filter(|it| matches!(it, Reading::Gauge(_))).map(Reading::name).collect()
+        Role::Level => aibo.level_names().map(Trigger::name).collect(),
+        Role::Gauge if has_aibo_words => {
+            aibo.gauges().map(|(_, gauge)| gauge.name.name()).collect()
         }
-        Role::Counter if edited.language != Language::Behavior => {
-            readings.filter(|it| !matches!(it, Reading::Gauge(_))).map(Reading::name).collect()
+        Role::Counter if has_aibo_words && edited.language != Language::Behavior => {
+            let counters = aibo.counters().map(|(_, counter)| counter.name.name());
+            counters.chain(Reading::TOTALS.map(Reading::name)).collect()
         }
-        Role::Posture => Posture::ALL.iter().map(|it| it.name()).collect(),
+        Role::Posture => aibo.postures().map(EventName::name).collect(),
         Role::File => {
             let behaviors = project.documents().filter(|it| it.language == Language::Behavior);
             return behaviors.map(|it| stem(&it.path)).collect();

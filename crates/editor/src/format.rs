@@ -1,6 +1,7 @@
 //! The tidy form of a file. It keeps the meaning and the comments.
 
 use kennel_dog::{Options, document};
+use kennel_parser::Dialect;
 use kennel_testing::Scenario;
 use kennel_text::{Diagnostics, Source};
 
@@ -16,9 +17,9 @@ pub(crate) fn of(
 ) -> Result<String, Diagnostics> {
     match language {
         Language::Behavior => {
-            let mut dialect = kennel_parser::Dialect::from(options.strictness);
-            dialect.takes_any_level = true;
-            kennel_parser::format_in(source, &dialect, &[])
+            let (strictness, takes_any_level) = (options.strictness, true);
+            let dialect = Dialect { strictness, takes_any_level, ..Dialect::default() };
+            kennel_parser::format(source, &dialect, &[])
         }
         Language::Manifest => {
             document::read::<toml::Table>(source).map(|_| spaced(source.text())).map_err(Into::into)

@@ -1,5 +1,7 @@
 //! The built-in words, each in a sentence.
 
+use kennel_ir::{EventName, Trigger};
+
 use crate::document::Language;
 
 /// Words that share a meaning are parted by spaces.
@@ -64,45 +66,6 @@ const SCENARIO: Glossary = &[
     ("not no", "Turns the expectation around."),
 ];
 
-const EVENTS: Glossary = &[
-    ("CLICK", "The shortest press on the head."),
-    ("HIT", "A short press on the head, which scolds."),
-    ("PAT", "A press on the head of a second or so, which praises."),
-    ("LONGPAT", "The longest press on the head, which praises more."),
-    ("TOUCH", "Any of CLICK, HIT, PAT and LONGPAT."),
-    ("DONE", "This file's action has ended."),
-    ("TIMEOVER", "This state's timeout has passed."),
-    ("INTERRUPTED", "This file's action has lost the body."),
-    ("LOUD", "A loud noise."),
-    ("SCMD_*", "Any sound command."),
-    ("BALL BALL_LOST", "The ball comes into view, or leaves it."),
-    ("FAV FAV_LOST", "The favorite color comes into view, or leaves it."),
-    ("UNFAV UNFAV_LOST", "The disliked color comes into view, or leaves it."),
-    ("NEAR_OBJ NEAR_OBJ_LOST", "Something comes close, or goes away."),
-    ("MOVE_OBJ", "Something moves."),
-    ("TRACKING", "The dog follows something with its head."),
-    ("OBSTACLE SAFE", "The way is blocked, or clear again."),
-    ("ON_STATION OFF_STATION", "The dog is put on its station, or taken off."),
-    ("LIFT", "The dog is picked up."),
-    ("VIBRATION", "The dog is shaken."),
-    ("JAM", "A joint is blocked."),
-    ("HOLDDOWN", "The dog is held down."),
-    ("FALLDOWN_* FALLDOWN_FRONT FALLDOWN_LEFT FALLDOWN_REAR FALLDOWN_RIGHT", "The dog has fallen."),
-    ("RISE", "The dog is upright again."),
-    ("STD", "The dog stands."),
-    ("SIT", "The dog sits."),
-    ("SLP", "The dog lies."),
-    ("STA", "The dog lies on its station."),
-    ("ACT_ON ACT_OFF", "An action begins, or the body falls idle."),
-    ("ENERGY_LOW ENERGY_FULL", "The battery runs low, or is full."),
-    ("READY_CHARGE", "Charging starts."),
-    ("KEYSW_ON", "The chest button, which pauses and resumes."),
-    ("POWER_ON POWER_OFF", "The dog is switched on, or off."),
-    ("EMERGENCY", "The motors must stop."),
-    ("WTEMP_OVER", "The dog is too hot."),
-    ("system", "Nobody has deciphered these. A binding can make one match an event."),
-];
-
 fn find(glossary: Glossary, word: &str) -> Option<&'static str> {
     let has_word = |words: &str| words.split(' ').any(|it| it.eq_ignore_ascii_case(word));
     glossary.iter().find(|it| has_word(it.0)).map(|it| it.1)
@@ -117,13 +80,19 @@ pub(crate) fn keyword(language: Language, word: &str) -> Option<&'static str> {
 }
 
 pub(crate) fn event(name: &str) -> Option<&'static str> {
-    let is_command = name.to_uppercase().starts_with("SCMD_");
-    find(EVENTS, name.split('(').next()?).or(is_command.then_some("A sound command."))
+    let (aibo, name) = (kennel_behaviors::aibo(), name.split('(').next()?);
+    let trigger: Trigger =
+        if name == "system" { EventName::SYSTEM.into() } else { name.parse().ok()? };
+    if trigger == EventName::INTERRUPTED.into() {
+        return Some("This file's action has lost the body.");
+    }
+    let of_word = |trigger| aibo.word(trigger)?.meaning.as_deref();
+    aibo.triggers_over(trigger).into_iter().rev().find_map(of_word)
 }
 
 #[test]
 fn every_built_in_event_is_explained() {
-    for kind in kennel_ir::EventKind::NAMED {
-        assert!(event(kind.name()).is_some(), "{kind}");
+    for name in kennel_behaviors::aibo().names().chain(["system(3)", "SCMD_FETCH"]) {
+        assert!(event(name).is_some(), "{name}");
     }
 }

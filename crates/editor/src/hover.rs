@@ -1,6 +1,6 @@
 //! What a word means.
 
-use kennel_ir::{Gauge, Weight};
+use kennel_ir::Weight;
 use serde::Serialize;
 
 use crate::document::Document;
@@ -42,7 +42,9 @@ pub(crate) fn of(document: &Document, project: &Project, word: &Word) -> Option<
         Role::Event | Role::Level | Role::Posture if let Some(about) = glossary::event(name) => {
             about.to_owned()
         }
-        Role::Gauge if name.parse::<Gauge>().is_ok() => "A gauge, from 0 to 100.".to_owned(),
+        Role::Gauge if kennel_behaviors::aibo().find_number(name).is_some() => {
+            "A gauge, from 0 to 100.".to_owned()
+        }
         Role::Action if found.is_empty() => {
             "No manifest lists this action, so it takes the default time and changes nothing."
                 .to_owned()

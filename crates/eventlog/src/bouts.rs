@@ -115,7 +115,7 @@ impl Bouts {
         if let Some(opposite) = opposite.filter(|_| switch == Switch::On) {
             if self.levels.get(&opposite).is_some_and(|open| open.contains_key(&key)) {
                 // It holds already, so only new fields are news.
-                if event.is_some_and(|event| !event.fields().is_empty()) {
+                if event.is_some_and(|event| !event.fields.is_empty()) {
                     self.give(meaning);
                 }
                 return Ok(());
@@ -171,7 +171,7 @@ impl Bouts {
             let press = self.press(event, held.ok_or_else(no_start)?.0, now);
             self.give(Meaning::Event(press));
         } else if let Some(opposite) = self.lexicon.opposite(event.name) {
-            self.stop_level(sensor, Event::with_fields(opposite, event.fields().to_vec()));
+            self.stop_level(sensor, Event::with_fields(opposite, event.fields.to_vec()));
         }
         Ok(())
     }
@@ -228,7 +228,7 @@ impl Bouts {
     fn press(&self, touch: &Event, start: Moment, end: Moment) -> Event {
         let value = (end.nanos() - start.nanos()).max(0) as f64 / 1e6;
         let ms = Field { name: Symbol::new("ms"), value };
-        let others = touch.fields().iter().copied().filter(|field| field.name != ms.name);
+        let others = touch.fields.iter().copied().filter(|field| field.name != ms.name);
         let mut event = Event::with_fields(touch.name, [ms].into_iter().chain(others).collect());
         if !self.is_live {
             self.lexicon.classify(&mut event);

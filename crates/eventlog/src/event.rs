@@ -5,6 +5,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use kennel_ir::{Event, EventName, Field, Symbol};
 use kennel_text::Diagnostic;
 
+use crate::Lexicon;
 use crate::fault::{Fault, argument, quoted};
 use crate::limits;
 use crate::lines::narrow;
@@ -24,7 +25,12 @@ use crate::spelling::{split_field, split_name, without_comment};
 /// # Ok::<(), kennel_text::Diagnostic>(())
 /// ```
 pub fn parse_event(text: &str) -> Result<Event, Diagnostic> {
-    static NAMES: LazyLock<Mutex<Names>> = LazyLock::new(Mutex::default);
+    static NAMES: LazyLock<Mutex<Names>> = LazyLock::new(|| {
+        // Only the pet that hears an event knows its other spellings.
+        let mut names = Names::default();
+        names.lexicon = Lexicon { vocabulary: Default::default(), ..Lexicon::default() }.into();
+        names.into()
+    });
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     let text: String = text.chars().map(narrow).collect();
     let event = parse(without_comment(&text), &mut names, &mut Numbers::default());

@@ -1,17 +1,15 @@
 //! All that the reader knows of the pet that a log is for.
 
-use kennel_ir::{
-    Action, Event, EventKind, EventName, KnownEvents, Level, NamePattern, TouchLimits,
-};
+use std::sync::Arc;
+
+use kennel_ir::{Action, Event, EventName, NamePattern, Standing, Vocabulary};
 
 /// Which names are events and which are actions, and which events end each other. The default
 /// knows AIBO's events, and no actions.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Lexicon {
-    /// Any other name gets a warning.
-    pub events: KnownEvents,
-    /// A pet's own levels: pairs of events, each of which ends the other.
-    pub opposites: Vec<(EventName, EventName)>,
+    /// The pet's events. Any other name gets a warning.
+    pub vocabulary: Arc<Vocabulary>,
     /// What the loaded files play. Such a name, if it is no event, is an observation.
     pub actions: Vec<Action>,
     /// Whether every name that is no event is an observation, as when there is no table yet.
@@ -20,28 +18,42 @@ pub struct Lexicon {
     pub guarded_fields: Vec<&'static str>,
     /// The gauges that those guards read, each of which hides a field of its name.
     pub guarded_gauges: Vec<&'static str>,
-    /// How raw `TOUCH ms=N` presses are classified.
-    pub touch: TouchLimits,
+}
+
+impl Default for Lexicon {
+    fn default() -> Self {
+        Self {
+            vocabulary: kennel_behaviors::aibo().clone(),
+            actions: Vec::new(),
+            plays_anything: false,
+            guarded_fields: Vec::new(),
+            guarded_gauges: Vec::new(),
+        }
+    }
 }
 
 impl Lexicon {
     pub(crate) fn is_event(&self, name: EventName) -> bool {
-        self.events.knows(name)
+        self.vocabulary.knows(name)
     }
 
     /// Arguments do not count. It interns nothing.
     pub(crate) fn is_event_word(&self, word: &str) -> bool {
-        self.events.knows_word(word)
+        self.vocabulary.knows_text(word)
     }
 
     /// Whether a name is one of a fixed few, which need not be counted.
     pub(crate) fn is_fixed_word(&self, word: &str) -> bool {
-        word.parse::<EventKind>().is_ok()
+        self.vocabulary
+            .events()
+            .iter()
+            .take_while(|known| known.standing == Standing::Inherited)
+            .any(|known| known.name.name().eq_ignore_ascii_case(word))
     }
 
     /// The event that an unknown name was most likely meant for.
     pub(crate) fn meant(&self, name: EventName) -> Option<&'static str> {
-        self.events.meant(name.base())
+        self.vocabulary.meant(name.name())
     }
 
     pub(crate) fn plays(&self, name: &str) -> bool {
@@ -51,18 +63,16 @@ impl Lexicon {
 
     /// The event that ends the level which `name` sets.
     pub(crate) fn opposite(&self, name: EventName) -> Option<EventName> {
-        let own = self.opposites.iter().find_map(|&(one, other)| {
-            (name == one).then_some(other).or((name == other).then_some(one))
-        });
-        own.or_else(|| Level::opposite(name.kind()).map(EventName::of))
+        self.vocabulary.opposite(name)
     }
 
     /// Whether this is a raw press, which its length turns into another event.
     pub(crate) fn is_press(&self, name: EventName) -> bool {
-        name.kind() == EventKind::Touch
+        !self.vocabulary.event(name).split_at.is_empty()
+            && self.vocabulary.event(name).fields.first().is_some_and(|field| field.name() == "ms")
     }
 
     pub(crate) fn classify(&self, press: &mut Event) {
-        self.touch.classify(press);
+        press.name = self.vocabulary.true_name(press).unwrap_or(press.name);
     }
 }

@@ -191,13 +191,14 @@ impl Names {
             let label = self.has_labels.then(|| as_name(&written).parse().ok());
             label.flatten().ok_or_else(|| Fault::error(error.to_string(), spelling))
         })?;
+        let name = self.lexicon.vocabulary.spell(name);
         if name.name().starts_with("//") {
             let message =
                 format!("{} is no event name, since `//` begins a comment", quoted(spelling));
             return Err(Fault::error(message, spelling));
         }
         self.note_distinct(name.symbol(), spelling)?;
-        if !self.lexicon.is_event(name) && self.warned.insert(name.base()) {
+        if !self.lexicon.is_event(name) && self.warned.insert(name.base().name()) {
             self.warnings.push(self.unknown(name, spelling));
         }
         Ok(Target::Event(name))
@@ -212,7 +213,7 @@ impl Names {
             Some(meant) if !self.has_labels => format!("did you mean {meant}?"),
             _ => format!("if it stands for another event, say so: --map {rule}"),
         };
-        let message = format!("unknown event {}", quoted(name.base()));
+        let message = format!("unknown event {}", quoted(name.base().name()));
         Fault::new(Diagnostic::warning(message).hint(hint), spelling)
     }
 

@@ -254,7 +254,7 @@ impl Context {
         if !self.names.lexicon.is_press(name) || self.is_live {
             return Ok(event);
         }
-        match event.fields().iter().find(|field| field.name.name() == "ms") {
+        match event.fields.iter().find(|field| field.name.name() == "ms") {
             Some(ms) if ms.value < 0.0 => {
                 return Err(Fault::error("this touch has a negative length", ""));
             }

@@ -39,7 +39,7 @@ impl Stats {
         }
         let stats = self.names.entry(event.name).or_default();
         stats.count += 1;
-        for field in event.fields() {
+        for field in &*event.fields {
             stats.fields.insert(field.name);
         }
     }

@@ -1,36 +1,7 @@
-use crate::{Action, EventName, Gauge, Posture, Symbol, SymbolMap, Tick};
-
-named_enum! {
-    /// A count that the ERS-11x growth rules read. The names are documented; how they are fed is assumed.
-    #[non_exhaustive]
-    Counter, "a growth counter, such as G_BALL or S_Skill", {
-        Ball = "G_BALL",
-        Rise = "G_RISE",
-        Lift = "G_LIFT",
-        Pause = "G_DOSTOP",
-        Favorite = "G_FAV",
-        Unfavorite = "G_UNFAV",
-        OnStation = "G_ON_ST",
-        OffStation = "G_OFF_ST",
-        ShortSkill = "S_Skill",
-        LongSkill = "L_Skill",
-        ShortSound = "S_sound",
-        LongSound = "L_sound",
-        Walking = "Walking",
-        Special = "Special",
-    }
-}
-
-impl Counter {
-    /// Whether finished actions feed it, rather than sensors.
-    pub fn is_fed_by_actions(self) -> bool {
-        self >= Self::ShortSkill
-    }
-}
+use crate::{Action, EventName, NumberId, Symbol, SymbolMap, Tick};
 
 /// What playing an action means.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct ActionSpec {
     /// How long it lasts: at least one tick.
     pub ticks: Tick,
@@ -39,17 +10,13 @@ pub struct ActionSpec {
     /// Whether it needs the body. One that does not is never suppressed, and has its effects at once.
     pub body: bool,
     /// The posture that it needs.
-    pub posture: Option<Posture>,
+    pub posture: Option<EventName>,
     /// The posture that it leaves.
-    pub ends: Option<Posture>,
+    pub ends: Option<EventName>,
     /// Points added when it finishes.
-    pub mood: Vec<(Gauge, i8)>,
+    pub mood: Vec<(NumberId, i8)>,
     /// Counted when it finishes.
-    pub counters: Vec<Counter>,
-    /// Points added to the pack's own gauges when it finishes.
-    pub own_mood: Vec<(Symbol, i8)>,
-    /// The pack's own counters that count it when it finishes.
-    pub own_counters: Vec<Symbol>,
+    pub counters: Vec<NumberId>,
     /// Free words, such as `trick` or `rest`, by which owners and tests pick actions.
     pub tags: Vec<Symbol>,
     /// The mode that it switches to when it finishes.
@@ -71,8 +38,6 @@ impl ActionSpec {
             ends: None,
             mood: Vec::new(),
             counters: Vec::new(),
-            own_mood: Vec::new(),
-            own_counters: Vec::new(),
             tags: Vec::new(),
             mode: None,
             raises: None,
@@ -87,9 +52,6 @@ pub struct Catalog {
     unlisted: ActionSpec,
     listed: SymbolMap<ActionSpec>,
 }
-
-/// A name for [`Catalog`] that says what it holds.
-pub type ActionSpecs = Catalog;
 
 impl Catalog {
     /// A catalogue in which every action is `unlisted`.

@@ -1,108 +1,127 @@
 use std::{fmt, str};
 
-use crate::{EventKind, ParseError, Symbol};
+use crate::{ParseError, Symbol};
 
-/// An event's name with its argument, in canonical spelling: `PAT`, `TRACKING(BALL)`, `system(3)`.
+/// The names that are interned before all others, in the order of the constants below.
+pub(crate) const CONSTANT_NAMES: [&str; 6] =
+    ["*", "DONE", "TIMEOVER", "INTERRUPTED", "system", "[]"];
+
+/// An event's name with its argument, in canonical spelling: `CORN`, `WHISTLE(HIGH)`, `system(3)`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EventName {
     text: Symbol,
-    kind: EventKind,
-    has_argument: bool,
+    /// The text before the parentheses.
+    base: Symbol,
+}
+
+/// No sensor can have this name.
+impl Default for EventName {
+    fn default() -> Self {
+        Self::plain(Symbol::at(0))
+    }
 }
 
 impl EventName {
-    /// The event of this kind, without an argument. Meant for the kinds in [`EventKind::NAMED`].
-    #[inline]
-    pub const fn of(kind: EventKind) -> Self {
-        Self { text: Symbol::at(kind as usize), kind, has_argument: false }
+    /// A file's action has ended.
+    pub const DONE: Self = Self::plain(Symbol::at(1));
+    /// A state's timeout has passed.
+    pub const TIMEOVER: Self = Self::plain(Symbol::at(2));
+    /// A file's action has lost the body.
+    pub const INTERRUPTED: Self = Self::plain(Symbol::at(3));
+    /// The undeciphered conditions, which their arguments tell apart.
+    pub const SYSTEM: Self = Self::plain(Symbol::at(4));
+    const DIRECTIVE: Symbol = Symbol::at(5);
+
+    pub(crate) const fn plain(text: Symbol) -> Self {
+        Self { text, base: text }
+    }
+
+    /// A name that is written in the program.
+    ///
+    /// # Panics
+    ///
+    /// If the text is no event's name. For a user's text, use `parse`.
+    pub fn new(text: &'static str) -> Self {
+        text.parse().expect("this is an event's name")
     }
 
     /// A host's order as a log carries it: `finish` becomes `[finish]`. No sensor can have such a name.
     pub fn directive(order: &str) -> Self {
-        let text = Symbol::new(&format!("[{order}]"));
-        Self { text, kind: EventKind::Directive, has_argument: false }
+        Self { text: Symbol::new(&format!("[{order}]")), base: Self::DIRECTIVE }
+    }
+
+    /// Whether this is a [`directive`](Self::directive).
+    pub fn is_directive(self) -> bool {
+        self.base == Self::DIRECTIVE
     }
 
     /// The order, if this is a [`directive`](Self::directive).
     pub fn as_directive(self) -> Option<&'static str> {
-        let is_directive = self.kind == EventKind::Directive;
-        is_directive.then(|| self.name().strip_prefix('[')?.strip_suffix(']'))?
-    }
-
-    /// What kind of event this is.
-    #[inline]
-    pub fn kind(self) -> EventKind {
-        self.kind
+        self.is_directive().then(|| self.name().strip_prefix('[')?.strip_suffix(']'))?
     }
 
     /// The whole canonical text, interned.
-    #[inline]
     pub fn symbol(self) -> Symbol {
         self.text
     }
 
     /// The whole canonical text.
-    #[inline]
     pub fn name(self) -> &'static str {
         self.text.name()
     }
 
-    /// The text before the parentheses.
-    pub fn base(self) -> &'static str {
-        self.name().split_once('(').map_or(self.name(), |(base, _)| base)
+    /// The same event without its argument.
+    pub fn base(self) -> Self {
+        Self::plain(self.base)
     }
 
     /// Whether there are parentheses.
-    #[inline]
     pub fn has_argument(self) -> bool {
-        self.has_argument
+        self.text != self.base
     }
 
-    /// Reads a name without interning it. `None` if it is no event name, or one that no table, pack
-    /// or log of this process has held.
-    pub fn lookup(text: &str) -> Option<Self> {
-        let (canonical, kind) = Self::canonical(text).ok()?;
-        Some(Self {
-            text: Symbol::lookup(&canonical)?,
-            kind,
-            has_argument: canonical.ends_with(')'),
-        })
+    /// Whether it is a `system(N)`.
+    pub fn is_system(self) -> bool {
+        self.base == Self::SYSTEM.base
     }
 
-    fn canonical(text: &str) -> Result<(String, EventKind), ParseError> {
-        let refuse = || ParseError::new(text, "an event name, such as PAT or TRACKING(BALL)");
-        let upper = text.trim().to_uppercase();
-        let (base, argument) = match upper.split_once('(') {
-            Some((base, rest)) => (base.trim_end(), rest.strip_suffix(')').ok_or_else(refuse)?),
-            None => (upper.as_str(), ""),
-        };
-        let splits_a_line =
-            |c: char| c.is_whitespace() || c.is_control() || "()[]=;#*,\"".contains(c);
-        let ends_an_argument = |c: char| c == '(' || c == ')' || (c.is_control() && c != '\t');
-        if base.is_empty() || base.contains(splits_a_line) || argument.contains(ends_an_argument) {
-            return Err(refuse());
-        }
-        let (kind, base) = match base.parse::<EventKind>() {
-            Ok(kind) => (kind, kind.name()),
-            Err(_) if base == "MOVE_OBJECT" => (EventKind::MoveObj, EventKind::MoveObj.name()),
-            Err(_) if base.starts_with("SCMD_") => (EventKind::SoundCommand, base),
-            Err(_) => (EventKind::Other, base),
-        };
-        let tidy = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");
-        let argument = argument.split(',').map(tidy).collect::<Vec<_>>().join(",");
-        Ok((
-            if argument.is_empty() { base.to_owned() } else { format!("{base}({argument})") },
-            kind,
-        ))
+    /// The same argument after another name.
+    pub(crate) fn renamed(self, base: Self) -> Self {
+        let argument = &self.name()[self.base.name().len()..];
+        Self { text: Symbol::new(&format!("{base}{argument}")), base: base.text }
     }
+}
+
+/// The canonical text, and the length of its base.
+pub(crate) fn canonical(text: &str) -> Result<(String, usize), ParseError> {
+    let refuse = || ParseError::new(text, "an event name, such as WHISTLE or DOOR(OPEN)");
+    let upper = text.trim().to_uppercase();
+    let (base, argument) = match upper.split_once('(') {
+        Some((base, rest)) => (base.trim_end(), rest.strip_suffix(')').ok_or_else(refuse)?),
+        None => (upper.as_str(), ""),
+    };
+    let splits_a_line = |c: char| c.is_whitespace() || c.is_control() || "()[]=;#*,\"".contains(c);
+    let ends_an_argument = |c: char| c == '(' || c == ')' || (c.is_control() && c != '\t');
+    if base.is_empty() || base.contains(splits_a_line) || argument.contains(ends_an_argument) {
+        return Err(refuse());
+    }
+    let base = if base == "SYSTEM" { EventName::SYSTEM.name() } else { base };
+    let tidy = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");
+    let argument = argument.split(',').map(tidy).collect::<Vec<_>>().join(",");
+    let text = if argument.is_empty() { base.to_owned() } else { format!("{base}({argument})") };
+    Ok((text, base.len()))
 }
 
 impl str::FromStr for EventName {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let (canonical, kind) = Self::canonical(text)?;
-        Ok(Self { text: Symbol::new(&canonical), kind, has_argument: canonical.ends_with(')') })
+        let (whole, base) = canonical(text)?;
+        let text = Symbol::new(&whole);
+        Ok(Self {
+            text,
+            base: if base == whole.len() { text } else { Symbol::new(&whole[..base]) },
+        })
     }
 }
 
@@ -121,39 +140,28 @@ mod tests {
 
     #[test]
     fn spellings_of_one_event_are_equal() {
-        for (written, canonical, kind) in [
-            ("pat", "PAT", EventKind::Pat),
-            ("Move_Object", "MOVE_OBJ", EventKind::MoveObj),
-            ("tracking ( ball , 2 )", "TRACKING(BALL,2)", EventKind::Tracking),
-            ("SYSTEM(3)", "system(3)", EventKind::System),
-            ("BALL()", "BALL", EventKind::Ball),
-            ("scmd_sit", "SCMD_SIT", EventKind::SoundCommand),
-            ("head_touch", "HEAD_TOUCH", EventKind::Other),
+        for (written, canonical, base) in [
+            ("corn", "CORN", "CORN"),
+            ("whistle ( high , 2 )", "WHISTLE(HIGH,2)", "WHISTLE"),
+            ("SYSTEM(3)", "system(3)", "system"),
+            ("DAY()", "DAY", "DAY"),
         ] {
             let name: EventName = written.parse().unwrap();
-            assert_eq!((name.name(), name.kind()), (canonical, kind));
+            assert_eq!((name.name(), name.base().name()), (canonical, base));
             assert_eq!(canonical.parse(), Ok(name));
         }
     }
 
     #[test]
-    fn looking_up_interns_nothing() {
-        assert_eq!(EventName::lookup("never_met(1)"), None);
-        assert_eq!(Symbol::lookup("NEVER_MET(1)"), None);
-        let name = "NEVER_MET(1)".parse().ok();
-        assert!(name.is_some() && EventName::lookup("never_met( 1 )") == name);
-    }
-
-    #[test]
     fn constants_equal_parsed_names() {
-        for &kind in EventKind::NAMED {
-            assert_eq!(kind.name().parse(), Ok(EventName::of(kind)));
-        }
+        let constants =
+            [EventName::DONE, EventName::TIMEOVER, EventName::INTERRUPTED, EventName::SYSTEM];
+        assert_eq!(["done", "timeover", "interrupted", "system"].map(EventName::new), constants);
     }
 
     #[test]
     fn what_could_not_be_written_in_a_log_is_refused() {
-        for text in ["", "A B", "BALL(", "BALL(x))", "(x)", "SCMD_*", "*", "a=1", "P\u{1b}T"] {
+        for text in ["", "A B", "DAY(", "DAY(x))", "(x)", "WORD_*", "*", "a=1", "P\u{1b}T"] {
             assert!(text.parse::<EventName>().is_err(), "{text}");
         }
     }

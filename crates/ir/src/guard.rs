@@ -1,21 +1,22 @@
-use std::fmt;
+use std::{cmp, fmt, hash, str};
 
-use crate::{Gauge, Level, ParseError, Symbol};
+use crate::{ParseError, Symbol, Trigger};
 
 /// A test after `and`. Guards are kennel's addition to the published language.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Guard {
-    /// `BALL`, or `not BALL`.
+    /// `DAY`, or `not DAY`.
     Level {
         /// What is asked about.
-        level: Level,
+        level: Trigger,
         /// Whether it must not hold.
         negated: bool,
     },
-    /// `joy >= 60`. False when the event lacks the field.
+    /// `appetite >= 60`.
     Compare {
-        /// The left side.
-        quantity: Quantity,
+        /// In lower case: a number of the pet or, failing that, a field of the event. Without
+        /// either, the guard is false.
+        name: Symbol,
         /// The operator.
         comparison: Comparison,
         /// The right side, which is finite.
@@ -23,47 +24,77 @@ pub enum Guard {
     },
 }
 
-/// A number that a guard reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Quantity {
-    /// An emotion, an instinct or the battery.
-    Gauge(Gauge),
-    /// A field of the event, in lower case.
-    Field(Symbol),
-}
-
-impl Quantity {
-    /// The gauge of this name if there is one, else the field.
-    pub fn named(name: &str) -> Self {
-        name.parse().map_or_else(|_| Self::Field(Symbol::new(&name.to_lowercase())), Self::Gauge)
+impl Guard {
+    /// The level that it asks about, if it does.
+    pub fn level(self) -> Option<Trigger> {
+        if let Self::Level { level, .. } = self { Some(level) } else { None }
     }
 
-    /// The canonical spelling.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Gauge(gauge) => gauge.name(),
-            Self::Field(field) => field.name(),
-        }
+    /// The name that it compares, if it does.
+    pub fn compared(self) -> Option<Symbol> {
+        if let Self::Compare { name, .. } = self { Some(name) } else { None }
     }
 }
 
-display_as_name!(Quantity);
+/// The value is finite, so it equals itself.
+impl Eq for Guard {}
 
-named_enum! {
-    /// How two numbers are compared.
-    Comparison, "a comparison: < <= = != >= >", {
-        Less = "<",
-        AtMost = "<=",
-        Equal = "=",
-        NotEqual = "!=",
-        AtLeast = ">=",
-        Greater = ">",
+/// By their text.
+impl Ord for Guard {
+    fn cmp(&self, other: &Self) -> cmp::Ordering {
+        if self == other { cmp::Ordering::Equal } else { self.to_string().cmp(&other.to_string()) }
     }
+}
+
+impl PartialOrd for Guard {
+    fn partial_cmp(&self, other: &Self) -> Option<cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl hash::Hash for Guard {
+    fn hash<H: hash::Hasher>(&self, hasher: &mut H) {
+        (self.level(), self.compared()).hash(hasher);
+    }
+}
+
+/// How two numbers are compared.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
+pub enum Comparison {
+    /// `<`
+    #[strum(serialize = "<")]
+    Less,
+    /// `<=`
+    #[strum(serialize = "<=")]
+    AtMost,
+    /// `=`
+    #[strum(serialize = "=")]
+    Equal,
+    /// `!=`
+    #[strum(serialize = "!=")]
+    NotEqual,
+    /// `>=`
+    #[strum(serialize = ">=")]
+    AtLeast,
+    /// `>`
+    #[strum(serialize = ">")]
+    Greater,
 }
 
 impl Comparison {
     /// Whether `left OP right` is true.
-    #[inline]
     pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
         match self {
             Self::Less => left < right,
@@ -81,35 +112,31 @@ impl fmt::Display for Guard {
         match self {
             Self::Level { level, negated: false } => write!(f, "{level}"),
             Self::Level { level, negated: true } => write!(f, "not {level}"),
-            Self::Compare { quantity, comparison, value } => {
-                write!(f, "{quantity} {comparison} {value}")
-            }
+            Self::Compare { name, comparison, value } => write!(f, "{name} {comparison} {value}"),
         }
     }
 }
 
 /// Reads what `Display` writes, for the guards of a [`Binding`](crate::Binding).
-impl std::str::FromStr for Guard {
+impl str::FromStr for Guard {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let refuse = || ParseError::new(text, "a guard, such as joy > 60 or not BALL");
+        let refuse = || ParseError::new(text, "a guard, such as trust > 60 or not DAY");
         let is_operator = |c: char| "<>=!".contains(c);
         let Some((start, end)) = text.find(is_operator).zip(text.rfind(is_operator)) else {
             let (level, negated) = match text.trim().split_once(' ') {
                 Some((not, level)) if not.eq_ignore_ascii_case("not") => (level, true),
                 _ => (text, false),
             };
-            return Ok(Self::Level { level: level.trim().parse().map_err(|_| refuse())?, negated });
+            return Ok(Self::Level { level: level.parse().map_err(|_| refuse())?, negated });
         };
         let name = text[..start].trim();
-        let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let value =
-            text[end + 1..].trim().parse().ok().filter(|it: &f64| it.is_finite() && is_name);
+        let value = text[end + 1..].trim().parse().ok().filter(|value: &f64| value.is_finite());
         Ok(Self::Compare {
-            value: value.ok_or_else(refuse)?,
-            comparison: text[start..=end].parse()?,
-            quantity: Quantity::named(name),
+            value: value.filter(|_| crate::StateName::is_word(name)).ok_or_else(refuse)?,
+            comparison: text[start..=end].parse().map_err(|_| refuse())?,
+            name: Symbol::lowercase(name),
         })
     }
 }

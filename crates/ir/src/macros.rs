@@ -45,37 +45,18 @@ macro_rules! display_as_name {
     };
 }
 
-/// Defines an enum whose variants each have one spelling, read in any letter case.
-macro_rules! named_enum {
-    ($(#[$meta:meta])* $type:ident, $expected:literal, { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
-        $(#[$meta])*
+/// Defines a place in a list, for indexing side tables.
+macro_rules! id {
+    ($(#[$doc:meta])* $type:ident) => {
+        $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum $type {
-            $(#[doc = concat!("`", $name, "`")] $(#[$doc])* $variant,)*
-        }
+        pub struct $type(pub u32);
 
         impl $type {
-            /// Every value, in order: `ALL[value as usize] == value`.
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            /// The canonical spelling.
-            pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
+            /// For indexing a side table.
+            pub fn index(self) -> usize {
+                self.0 as usize
             }
         }
-
-        impl std::str::FromStr for $type {
-            type Err = $crate::ParseError;
-
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
-                let found = Self::ALL.iter().find(|value| value.name().eq_ignore_ascii_case(text));
-                found.copied().ok_or_else(|| $crate::ParseError::new(text, $expected))
-            }
-        }
-
-        display_as_name!($type);
-        serde_as_text!($type);
     };
 }

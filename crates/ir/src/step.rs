@@ -1,10 +1,10 @@
-use crate::{
-    Action, ArcId, EventName, Field, FileId, Gauges, PatternId, Posture, StateId, Symbol, Tick,
-    Weight,
-};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{Action, ArcId, EventName, Fields, FileId, PatternId, StateId, Symbol, Tick, Weight};
 
 /// One thing that happened in a run. Traces, learning, tests and reports all read this one stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     /// When.
     pub tick: Tick,
@@ -13,8 +13,7 @@ pub struct Step {
 }
 
 /// What happened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum StepKind {
     /// An event arrived from the log or from the body, and is about to be offered to the files.
     Sensed {
@@ -22,6 +21,8 @@ pub enum StepKind {
         event: EventName,
         /// [`Origin::Log`] or [`Origin::Body`].
         origin: Origin,
+        /// Whether it reports a level that already held.
+        is_repeat: bool,
     },
     /// A pattern fired.
     Transition(Transition),
@@ -44,9 +45,9 @@ pub enum StepKind {
     /// The body's posture changed.
     Posture {
         /// Before.
-        from: Posture,
+        from: EventName,
         /// After.
-        to: Posture,
+        to: EventName,
     },
     /// The dog changed mode, and with it the files that are active.
     Mode {
@@ -70,12 +71,7 @@ pub enum StepKind {
         reboot: bool,
     },
     /// An event or an action moved the mood.
-    Mood {
-        /// Whole points, after the change.
-        values: Gauges<u8>,
-        /// Whole points gained or lost.
-        changes: Gauges<i8>,
-    },
+    Mood(Mood),
     /// Praise or scolding moved a weight.
     Learn(Lesson),
     /// The dog's personality changed.
@@ -110,32 +106,32 @@ pub enum StepKind {
     /// The body starts to move to the next posture. [`Posture`](Self::Posture) says when it is there.
     PostureBegan {
         /// Where it is.
-        from: Posture,
+        from: EventName,
         /// Where it is going.
-        to: Posture,
+        to: EventName,
         /// How long that takes.
         ticks: u32,
     },
-    /// One field of the event that the next [`Transition`](Self::Transition) answers.
-    Field(Field),
-    /// An event or an action moved one of the pack's own gauges.
-    OwnGauge {
-        /// The gauge.
-        name: Symbol,
-        /// Whole points, after the change.
-        value: u8,
-        /// Whole points gained or lost.
-        change: i8,
-    },
+}
+
+/// The gauges after a change, each by its [`NumberId`](crate::NumberId).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mood {
+    /// Whole points.
+    pub values: SmallVec<[u8; 16]>,
+    /// Whole points gained or lost.
+    pub changes: SmallVec<[i8; 16]>,
 }
 
 /// A pattern fired, and why it went where it did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Transition {
     /// The file that moved.
     pub file: FileId,
     /// The event that was offered: `DONE`, not a `system(3)` bound to it.
     pub event: EventName,
+    /// Its fields.
+    pub fields: Fields,
     /// Where the event came from.
     pub origin: Origin,
     /// The state left.
@@ -167,7 +163,6 @@ pub struct Draw {
 
 impl Draw {
     /// Whether two or more arcs could have been taken.
-    #[inline]
     pub fn is_choice(self) -> bool {
         self.weight != self.total
     }
@@ -175,7 +170,6 @@ impl Draw {
 
 /// What became of a transition's action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Outcome {
     /// The arc has none.
     NoAction,
@@ -190,17 +184,20 @@ pub enum Outcome {
     Outranked {
         /// That file.
         by: FileId,
+        /// How long it would have lasted, which its file still waits.
+        ticks: u32,
     },
-    /// Suppressed: a dog that has fallen, or is on or off the station, cannot reach the posture.
+    /// Suppressed: a pet that has fallen, or is on or off its dock, cannot reach the posture.
     WrongPosture {
         /// The posture that the action needs.
-        needs: Posture,
+        needs: EventName,
+        /// How long it would have lasted, which its file still waits.
+        ticks: u32,
     },
 }
 
 impl Transition {
     /// The action, unless it was suppressed.
-    #[inline]
     pub fn played(&self) -> Option<Action> {
         self.action.filter(|_| matches!(self.outcome, Outcome::Played { .. }))
     }
@@ -225,38 +222,56 @@ pub struct Lesson {
     pub after: Weight,
 }
 
-named_enum! {
-    /// Where an event came from.
-    #[non_exhaustive]
-    Origin, "an origin", {
-        /// (a sensor)
-        Log = "log",
-        /// (the file's own `DONE`, `TIMEOVER` or `INTERRUPTED`)
-        Timer = "timer",
-        /// (a level that already held)
-        Held = "held",
-        /// (a posture, the battery or a finished action)
-        Body = "body",
-    }
+/// Where an event came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Origin {
+    /// A sensor.
+    Log,
+    /// The file's own `DONE`, `TIMEOVER` or `INTERRUPTED`.
+    Timer,
+    /// A level that already held.
+    Held,
+    /// A posture, the battery or a finished action.
+    Body,
 }
 
-named_enum! {
-    /// How an action ended.
-    #[non_exhaustive]
-    Ending, "an ending", {
-        Finished = "finished",
-        /// (interrupted)
-        Cut = "cut",
-        /// (interrupted while the body was still changing posture for it)
-        NeverBegun = "never-begun",
-    }
+/// How an action ended.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Ending {
+    /// It was played to its end.
+    Finished,
+    /// It was interrupted.
+    Cut,
+    /// It was interrupted while the body was still changing posture for it.
+    NeverBegun,
 }
 
-named_enum! {
-    /// Whether time passes for the dog.
-    Power, "running, paused or off", {
-        Running = "running",
-        Paused = "paused",
-        Off = "off",
-    }
+/// Whether time passes for the dog.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Power {
+    /// It does.
+    Running,
+    /// It stands still until the dog is resumed.
+    Paused,
+    /// It stands still until the dog is rebooted.
+    Off,
 }

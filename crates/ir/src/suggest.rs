@@ -1,5 +1,4 @@
 /// The candidate that `typed` most likely meant, if any is close. Letter case does not count.
-#[doc(hidden)]
 pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // No name is this long, and the distance takes quadratic time.
     if typed.len() > 64 {

@@ -2,8 +2,6 @@ use std::num::NonZeroU32;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{cmp, convert, fmt, str};
 
-use crate::EventKind;
-
 /// An interned name: four bytes that copy and compare like an integer, and print like a string.
 ///
 /// There is one pool for the process, so a step explains itself with no table at hand. Names are
@@ -17,9 +15,9 @@ struct Pool {
     texts: boxcar::Vec<&'static str>,
 }
 
-/// The vocabulary comes first, so that its symbols are constants.
+/// The language's own words come first, so that their symbols are constants.
 static POOL: LazyLock<Pool> = LazyLock::new(|| {
-    let names = || EventKind::ALL.iter().map(|kind| kind.name());
+    let names = || crate::event_name::CONSTANT_NAMES.into_iter();
     let symbols = names().enumerate().map(|(index, name)| (name, Symbol::at(index))).collect();
     Pool { symbols: Mutex::new(symbols), texts: names().collect() }
 });
@@ -35,6 +33,11 @@ impl Symbol {
         let symbol = Self::at(POOL.texts.push(text));
         symbols.insert(text, symbol);
         symbol
+    }
+
+    /// Interns `text` in lower case.
+    pub fn lowercase(text: &str) -> Self {
+        Self::new(&text.to_lowercase())
     }
 
     /// The symbol of `text`, if it has been interned. A name that has not is in no table, so a host
@@ -61,7 +64,6 @@ impl Symbol {
 
     /// Its place in the pool, which differs from run to run and grows with the whole process. For a
     /// side table, use a [`SymbolMap`](crate::SymbolMap).
-    #[inline]
     pub fn index(self) -> usize {
         self.0.get() as usize - 1
     }

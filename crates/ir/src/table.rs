@@ -2,11 +2,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Guard, Level, StateId, StateName, Symbol, Tick, Weight};
+use crate::{Condition, Guard, StateId, StateName, Symbol, Tick, Trigger, Weight};
 
 /// One behavior file, as it is written.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Table {
     /// The file's lower-case stem, such as `b_at_c2`.
     pub name: Symbol,
@@ -19,7 +18,6 @@ pub struct Table {
 
 /// A state, and what it reacts to.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct State {
     /// Its number. A named state is given one that its file does not use.
     pub id: StateId,
@@ -37,32 +35,30 @@ pub struct State {
 
 /// A condition, and the arcs among which it draws.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Pattern {
     /// When it fires.
     pub condition: Condition,
     /// At least one.
     pub arcs: Vec<Arc>,
-    /// What must hold for each arc to be drawn. It is empty if no arc has a guard.
-    pub arc_guards: Vec<Vec<Guard>>,
     /// The condition.
     pub span: Span,
 }
 
 /// One way to go on: an optional action, and the next state.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Arc {
     /// The weight that the dog was born with.
     pub instinct: Weight,
     /// The second figure of `[50%->61%]`.
     pub learned: Option<Weight>,
+    /// What must hold for it to be drawn.
+    pub guards: Vec<Guard>,
     /// What it plays.
     pub action: Option<Action>,
     /// Where it goes. The state need not be defined. For `stay`, the state that the arc is written in.
     pub target: StateId,
-    /// The target's name, if it has one.
-    pub target_word: Option<Symbol>,
+    /// What people call its target. For `stay` in `State *`, that is `*`.
+    pub target_name: StateName,
     /// Whether it is written with `stay`, and so enters the present state again.
     pub stays: bool,
     /// The arc, from its weight to its target.
@@ -146,14 +142,14 @@ impl Table {
             .flat_map(|state| state.patterns.iter().map(move |pattern| (state, pattern)))
     }
 
-    /// The level of every guard that asks about one, repeats included.
-    #[doc(hidden)]
-    pub fn guarded_levels(&self) -> impl Iterator<Item = Level> {
-        let guards = self.patterns().flat_map(|(_, pattern)| pattern.all_guards());
-        guards.filter_map(|(guard, _)| match guard {
-            Guard::Level { level, .. } => Some(level),
-            Guard::Compare { .. } => None,
-        })
+    /// The trigger of every pattern, repeats included.
+    pub fn triggers(&self) -> impl Iterator<Item = Trigger> {
+        self.patterns().map(|(_, pattern)| pattern.condition.trigger)
+    }
+
+    /// Every guard of every pattern and arc, repeats included.
+    pub fn guards(&self) -> impl Iterator<Item = Guard> {
+        self.patterns().flat_map(|(_, pattern)| pattern.all_guards()).map(|(guard, _)| guard)
     }
 
     /// Every arc, in file order.
@@ -190,45 +186,21 @@ impl Pattern {
         self.arcs.iter().position(|arc| arc.action.is_some_and(|it| action.matches(it.name())))
     }
 
-    /// A pattern of these arcs.
-    pub fn new(condition: Condition, arcs: Vec<Arc>, span: Span) -> Self {
-        Self { condition, arcs, arc_guards: Vec::new(), span }
-    }
-
-    /// The guards of one arc, counted from 0.
-    #[inline]
-    pub fn guards_of(&self, arc: usize) -> &[Guard] {
-        self.arc_guards.get(arc).map_or(&[], Vec::as_slice)
+    /// Whether any of its arcs has a guard.
+    pub fn has_guarded_arcs(&self) -> bool {
+        self.arcs.iter().any(|arc| !arc.guards.is_empty())
     }
 
     /// Whether it fires whenever its condition is met: some arc has weight and no guard.
     pub fn always_draws(&self) -> bool {
-        let is_open = |(at, arc): (usize, &Arc)| {
-            arc.weight() != Weight::ZERO && self.guards_of(at).is_empty()
-        };
-        self.arcs.iter().enumerate().any(is_open)
+        self.arcs.iter().any(|arc| arc.weight() != Weight::ZERO && arc.guards.is_empty())
     }
 
     /// The guards of its condition and of its arcs, each with where it is written.
     pub fn all_guards(&self) -> impl Iterator<Item = (Guard, Span)> {
-        let of_arcs = self.arc_guards.iter().zip(self.arcs.iter().map(|arc| arc.span));
         std::iter::once((&self.condition.guards, self.span))
-            .chain(of_arcs)
+            .chain(self.arcs.iter().map(|arc| (&arc.guards, arc.span)))
             .flat_map(|(guards, span)| guards.iter().map(move |&guard| (guard, span)))
-    }
-
-    /// One arc's guards as they are written, if it has any: `BALL and joy > 60`.
-    pub fn guard_text(&self, arc: usize) -> Option<String> {
-        let guards = Vec::from_iter(self.guards_of(arc).iter().map(Guard::to_string));
-        (!guards.is_empty()).then(|| guards.join(" and "))
-    }
-
-    /// One arc without its weight: `if BALL then play KICK; goto 0`.
-    pub fn arc_text(&self, arc: usize) -> String {
-        match self.guard_text(arc) {
-            Some(guards) => format!("if {guards} then {}", self.arcs[arc]),
-            None => self.arcs[arc].to_string(),
-        }
     }
 
     /// The sum of the weights that draws use. At zero, the pattern never matches.
@@ -238,18 +210,22 @@ impl Pattern {
 }
 
 impl Arc {
-    /// An arc with nothing learned.
+    /// An arc to a numbered state, with no guard and nothing learned.
     pub fn new(instinct: Weight, action: Option<Action>, target: StateId, span: Span) -> Self {
-        Self { instinct, learned: None, action, target, target_word: None, stays: false, span }
+        let (guards, target_name) = (Vec::new(), target.into());
+        Self { instinct, learned: None, guards, action, target, target_name, stays: false, span }
     }
 
-    /// What people call its target. For `stay` in `State *`, that is `*`.
-    pub fn target_name(&self) -> StateName {
-        match self.target_word {
-            Some(word) if word.name() == "*" => StateName::Any,
-            Some(word) => StateName::Word(word),
-            None => self.target.into(),
-        }
+    /// Its guards as they are written, if it has any: `DAY and appetite > 60`.
+    pub fn guard_text(&self) -> Option<String> {
+        let guards = Vec::from_iter(self.guards.iter().map(Guard::to_string));
+        (!guards.is_empty()).then(|| guards.join(" and "))
+    }
+
+    /// What it does, without its weight and its guards: `play PECK; goto 0`.
+    pub fn effect_text(&self) -> String {
+        let play = self.action.map(|action| format!("play {action}; ")).unwrap_or_default();
+        if self.stays { format!("{play}stay") } else { format!("{play}goto {}", self.target_name) }
     }
 
     /// The weight that draws use: the learned one, where there is one.
@@ -258,11 +234,11 @@ impl Arc {
     }
 }
 
-/// Without the weight: `play WAG; goto 11`.
+/// Without the weight: `if DAY then play PECK; goto 0`.
 impl fmt::Display for Arc {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.action.iter().try_for_each(|action| write!(f, "play {action}; "))?;
-        if self.stays { f.write_str("stay") } else { write!(f, "goto {}", self.target_name()) }
+        self.guard_text().iter().try_for_each(|guards| write!(f, "if {guards} then "))?;
+        f.write_str(&self.effect_text())
     }
 }
 

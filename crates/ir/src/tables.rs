@@ -2,22 +2,6 @@ use std::ops::Range;
 
 use crate::{Arc, Pattern, State, Table, Weight};
 
-macro_rules! id {
-    ($(#[$doc:meta])* $type:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $type(pub u32);
-
-        impl $type {
-            /// For indexing a side table.
-            #[inline]
-            pub fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    };
-}
-
 id! {
     /// A file's place in its [`Tables`].
     FileId
@@ -38,13 +22,13 @@ id! {
 #[derive(Clone, Debug)]
 pub struct Tables {
     files: Vec<Table>,
-    patterns: Vec<Place>,
+    patterns: Vec<PatternPlace>,
     /// Each pattern's first arc, and at the end the number of arcs.
     first_arcs: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Place {
+struct PatternPlace {
     file: FileId,
     state: u32,
     pattern: u32,
@@ -58,7 +42,7 @@ impl Tables {
             for (state, written) in (0..).zip(&table.states) {
                 for (pattern, written) in (0..).zip(&written.patterns) {
                     arcs += written.arcs.len() as u32;
-                    patterns.push(Place { file, state, pattern });
+                    patterns.push(PatternPlace { file, state, pattern });
                     first_arcs.push(arcs);
                 }
             }

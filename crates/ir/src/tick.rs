@@ -3,6 +3,8 @@ use std::{fmt, str};
 
 use serde::{Deserialize, Serialize};
 
+use crate::ParseError;
+
 /// A time, or a length of time, in tenths of a second.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -10,18 +12,52 @@ use serde::{Deserialize, Serialize};
 #[serde(transparent)]
 pub struct Tick(pub u64);
 
-named_enum! {
-    /// The unit of a bare number.
-    TimeUnit, "a time unit: tick, s, ms, us or ns", {
-        Tick = "tick",
-        Second = "s",
-        Millisecond = "ms",
-        Microsecond = "us",
-        Nanosecond = "ns",
-    }
+/// The unit of a bare number.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(ascii_case_insensitive, parse_err_ty = ParseError, parse_err_fn = no_unit)]
+pub enum TimeUnit {
+    /// `tick`
+    #[strum(serialize = "tick")]
+    Tick,
+    /// `s`
+    #[strum(serialize = "s")]
+    Second,
+    /// `ms`
+    #[strum(serialize = "ms")]
+    Millisecond,
+    /// `us`
+    #[strum(serialize = "us")]
+    Microsecond,
+    /// `ns`
+    #[strum(serialize = "ns")]
+    Nanosecond,
 }
 
+fn no_unit(text: &str) -> ParseError {
+    ParseError::new(text, "a time unit: tick, s, ms, us or ns")
+}
+
+display_as_name!(TimeUnit);
+serde_as_text!(TimeUnit);
+
 impl TimeUnit {
+    /// Its abbreviation.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
     /// Its length in nanoseconds.
     pub const fn nanos(self) -> u64 {
         match self {
@@ -36,7 +72,6 @@ impl TimeUnit {
 
 /// Why some text is not a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum TimeError {
     /// `1.5`: ticks or seconds?
     #[error("a decimal needs a unit, as in 1.5s")]

@@ -5,14 +5,13 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::time::Instant;
 
-use kennel_dog::{Dog, EventKind, Options, Pack, Tick};
+use kennel_dog::{Dog, EventName, Options, Pack, Tick};
 
 const DOGS: u64 = 10_000;
-const EVENTS: [EventKind; 4] =
-    [EventKind::Ball, EventKind::Pat, EventKind::BallLost, EventKind::Hit];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let pack = Pack::builtin(&Options::default())?;
+    let events = ["BALL", "PAT", "BALL_LOST", "HIT"].map(EventName::new);
     let hatch = |seed| Dog::new(&pack, None, Some("adult-2"), seed);
     hatch(0)?;
     let before = resident_bytes();
@@ -25,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             dog.advance_by(Tick(1), &mut |_, _| steps += 1);
             // Each dog meets something every ten seconds.
             if (tick + number) % 100 == 0 {
-                dog.send(&EVENTS[(tick / 100 % 4) as usize].into(), &mut |_, _| steps += 1);
+                dog.send(&events[(tick / 100 % 4) as usize].into(), &mut |_, _| steps += 1);
             }
         }
         millis.push(start.elapsed().as_secs_f64() * 1e3);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Disk, Files, Home, Options, Pack, disk};
+use kennel_dog::{Disk, EnclosingPack, Files, Options, Pack, disk};
 use kennel_ir::Table;
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
@@ -37,17 +37,18 @@ impl DumpArgs {
     /// Reads and parses a dump, and leaves its warnings to the caller.
     pub(crate) fn parse(self, path: &Path) -> Result<Dump> {
         let source = read(path)?;
-        let (table, warnings) = Home::reading(&CommandFiles, path, self.strictness(), |dialect| {
-            let (table, said) = kennel_parser::parse_in(&source, dialect);
-            if said.has_errors() { Err(said) } else { Ok((table, said)) }
-        })?;
+        let (table, warnings) =
+            EnclosingPack::reading(&CommandFiles, path, self.strictness(), |dialect| {
+                let (table, said) = kennel_parser::parse(&source, dialect);
+                if said.has_errors() { Err(said) } else { Ok((table, said)) }
+            })?;
         Ok(Dump { source, table, warnings })
     }
 
     /// The canonical text of the dump at `path`.
     pub(crate) fn format(self, path: &Path, source: &Source) -> Result<String> {
-        let format = |dialect: &_| kennel_parser::format_in(source, dialect, &[]);
-        Ok(Home::reading(&CommandFiles, path, self.strictness(), format)?)
+        let format = |dialect: &_| kennel_parser::format(source, dialect, &[]);
+        Ok(EnclosingPack::reading(&CommandFiles, path, self.strictness(), format)?)
     }
 
     /// Reads and parses a dump, and says which lines were skipped.

@@ -4,11 +4,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use kennel_analysis::odds::{Chain, Given, Mix, OddsError};
-use kennel_dog::{BareFile, Dog, Home, LevelMode, Options, Repertoire, Setting};
-use kennel_ir::{
-    Binding, EventName, Field, FileId, Gauge, Guard, Quantity, StateId, StateName, Symbol, Table,
-};
-use kennel_runtime::Points;
+use kennel_dog::{BareFile, Dog, EnclosingPack, LevelMode, Options, Repertoire, Setting};
+use kennel_ir::{Binding, EventName, Field, FileId, Standing, StateId, StateName, Symbol, Table};
 use kennel_text::{Diagnostic, Diagnostics, Source, did_you_mean};
 
 use crate::dumps::{self, DumpArgs};
@@ -35,8 +32,7 @@ pub(crate) struct ModelArgs {
 /// One `--set`.
 #[derive(Clone)]
 enum Value {
-    Gauge(Gauge, Points),
-    Field(Field),
+    Number(Field),
     Assumed(Setting),
 }
 
@@ -57,10 +53,7 @@ impl FromStr for Value {
         }
         let number = value.trim().parse().ok().filter(|value: &f64| value.is_finite());
         let value = number.ok_or("expected a number after `=`")?;
-        Ok(match Quantity::named(key) {
-            Quantity::Gauge(gauge) => Self::Gauge(gauge, value.try_into()?),
-            Quantity::Field(name) => Self::Field(Field { name, value }),
-        })
+        Ok(Self::Number(Field { name: Symbol::lowercase(key), value }))
     }
 }
 
@@ -72,15 +65,15 @@ impl ModelArgs {
         options.levels = levels;
         for value in &self.set {
             match value {
-                Value::Gauge(gauge, points) => given.gauges[*gauge] = Some(*points),
                 // The first field of a name is the one that is read, and the last `--set` counts.
-                Value::Field(field) => given.fields.insert(0, *field),
+                Value::Number(field) => given.numbers.insert(0, *field),
                 Value::Assumed(setting) => options.settings.push(setting.clone()),
             }
         }
-        let (source, home) = (dumps::read(file)?, Home::of(&CommandFiles, file)?);
-        // The pet itself checks the values of its own gauges and counters.
-        let own = given.fields.iter().filter(|field| home.words().slot(field.name).is_some());
+        let (source, home) = (dumps::read(file)?, EnclosingPack::of(&CommandFiles, file)?);
+        let words = home.vocabulary([], &[]);
+        // The pet itself checks the values of its gauges and counters.
+        let own = given.numbers.iter().filter(|field| words.number_id(field.name).is_some());
         options
             .settings
             .extend(own.filter_map(|it| format!("{}={}", it.name, it.value).parse().ok()));
@@ -88,7 +81,7 @@ impl ModelArgs {
         let model = Model { dog: Dog::of_file(&bare, 0), given };
         output::report(model.repertoire().warnings());
         output::report(&model.dog.binding_warnings(&self.bind));
-        warn(model.given.fields.iter().filter_map(|field| model.unread(field.name)));
+        warn(model.given.numbers.iter().filter_map(|field| model.unread(field.name)));
         Ok(model)
     }
 }
@@ -108,16 +101,21 @@ impl Model {
     }
 
     pub(crate) fn chain(&self, mix: &Mix) -> Result<Chain<'_>> {
-        warn(self.misspelt(mix).into_iter());
-        Chain::new(self.repertoire().setup(), mix, &self.given).map_err(|error| self.explain(error))
+        let mix = mix
+            .clone()
+            .spelt(self.dog.vocabulary())
+            .map_err(|error| Failure::Call(Diagnostic::error(error.to_string())))?;
+        warn(self.misspelt(&mix).into_iter());
+        Chain::new(self.repertoire().setup(), &mix, &self.given)
+            .map_err(|error| self.explain(error))
     }
 
     pub(crate) fn explain(&self, error: OddsError) -> Failure {
         let (source, said) =
             (self.repertoire().source(FileId(0)), Diagnostic::error(error.to_string()));
         let hint = match error {
-            OddsError::MissingValue { quantity, span } => {
-                let hint = format!("give it a value, as in --set {quantity}=80");
+            OddsError::MissingValue { name, span } => {
+                let hint = format!("give it a value, as in --set {name}=80");
                 return said.at(source, span).hint(hint).into();
             }
             OddsError::HostLine(_) => "`kennel replay` plays such a log",
@@ -135,21 +133,28 @@ impl Model {
     /// A warning for a field that no guard reads, which is likely to be a misspelt gauge.
     fn unread(&self, field: Symbol) -> Option<Diagnostic> {
         let program = self.dog.engine().setup().program();
-        let reads = |guard| matches!(guard, Guard::Compare { quantity, .. } if quantity == Quantity::Field(field));
-        if self.dog.tables().patterns().flat_map(|pattern| program.guards(pattern)).any(reads) {
+        let is_an_aibos =
+            |id: kennel_ir::NumberId| program.vocabulary()[id].standing == Standing::Inherited;
+        if program.vocabulary().number_id(field).is_some_and(is_an_aibos)
+            || program.all_guards().any(|guard| guard.compared() == Some(field))
+        {
             return None;
         }
         let warning = Diagnostic::warning(format!("no guard reads `{field}`, which --set gives"));
         let hint = did_you_mean(
             field.name(),
-            self.dog.engine().words().numbers().map(Symbol::name).filter(|&it| it != field.name()),
+            program
+                .vocabulary()
+                .numbers()
+                .map(|(_, number)| number.name.name())
+                .filter(|&it| it != field.name()),
         );
         Some(hint.into_iter().fold(warning, Diagnostic::hint))
     }
 
     /// A warning for each command or unknown event of a mix that the file does not wait for.
     fn misspelt(&self, mix: &Mix) -> Vec<Diagnostic> {
-        let known = self.repertoire().known_events();
+        let known = self.dog.vocabulary();
         let warning = |event: EventName| {
             let message = format!("no pattern waits for `{event}`, which is in the mix");
             known

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use kennel_analysis::LintContext;
-use kennel_dog::{Dog, LevelMode, Loaded, Options, Pack, RunSpec, SaveLock, Setting, Shell};
+use kennel_dog::{
+    Dog, EnclosingPack, LevelMode, Loaded, Options, Pack, RunSpec, SaveLock, Setting, Shell,
+};
 use kennel_eventlog::Log;
 use kennel_ir::{Binding, FileId, Tick};
 use kennel_text::{Diagnostics, Severity, counted, printable};
@@ -192,9 +194,17 @@ impl SubjectArgs {
             return;
         }
         let (table, source) = (dog.tables().file(FileId(0)), dog.repertoire().source(FileId(0)));
-        let mut context = LintContext::new(self.changes.bind.clone(), Vec::new());
-        context.timers = dog.repertoire().setup().timers();
-        context.words = dog.repertoire().setup().program().words().clone();
+        let enclosing =
+            self.behavior.as_ref().and_then(|path| EnclosingPack::of(&CommandFiles, path).ok());
+        let context = LintContext {
+            bindings: self.changes.bind.clone(),
+            timers: dog.repertoire().setup().timers(),
+            vocabulary: enclosing
+                .unwrap_or_default()
+                .vocabulary([table], &self.changes.bind)
+                .into(),
+            ..LintContext::default()
+        };
         let (all, mut shown) =
             (kennel_analysis::lint(table, source, &context), Diagnostics::default());
         all.iter().take(WARNINGS_SHOWN).for_each(|warning| shown.push(warning.clone()));

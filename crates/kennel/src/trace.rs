@@ -121,7 +121,11 @@ impl Trace {
         if is_json {
             return self.add(&JsonTrace::sample(dog));
         }
-        let gauges = dog.engine().named_gauges().map(|(name, points)| format!("{name} {points}"));
+        let gauges = dog
+            .engine()
+            .numbers()
+            .filter(|(number, _)| number.is_gauge())
+            .map(|(gauge, points)| format!("{} {points}", gauge.name));
         let remark = format!("sample: {}", Vec::from_iter(gauges).join(", "));
         match &self.form {
             Form::Text(columns) => columns.remark(dog.now(), &remark, &mut self.pending),

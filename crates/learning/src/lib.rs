@@ -4,17 +4,17 @@
 //! Every tick is on the dog's own clock, which also runs while it is paused or off.
 //!
 //! ```
-//! use kennel_ir::{ActionSpec, ActionSpecs, Origin, Step, StepKind, Tick};
+//! use kennel_ir::{Origin, Step, StepKind, Tick};
 //! use kennel_learning::{Growth, GrowthRules};
 //!
-//! let rules = GrowthRules::new(&toml::from_str(include_str!("../../../behaviors/pack/growth.toml"))?)
-//!     .expect("the built-in rules are sound");
+//! let manifest = toml::from_str(include_str!("../../../behaviors/pack/growth.toml"))?;
+//! let rules = GrowthRules::new(&manifest, kennel_behaviors::aibo()).expect("the built-in rules are sound");
 //! let mut growth = Growth::new(rules.model("ers-110")?, None, Tick::ZERO)?;
 //! assert_eq!(growth.next_deadline(), Tick(400_000), "an ignored dog grows at a quarter of the pace");
 //!
-//! let pat = StepKind::Sensed { event: "PAT".parse()?, origin: Origin::Log };
-//! growth.observe(&Step { tick: Tick::ZERO, kind: pat }, &ActionSpecs::new(ActionSpec::plain(Tick(20))));
-//! let evolution = growth.advance(Tick(399_100)).expect("the pat has saved 900 ticks");
+//! let pat = StepKind::Sensed { event: "PAT".parse()?, origin: Origin::Log, is_repeat: false };
+//! growth.observe(&Step { tick: Tick::ZERO, kind: pat });
+//! let evolution = growth.advance(Tick(399_100), &|_| 0).expect("the pat has saved 900 ticks");
 //! assert_eq!(evolution.to.name(), "baby");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -24,10 +24,10 @@ mod training;
 
 pub use growth::{
     Advice, Basis, Candidate, CandidateStatus, Decision, Evolution, GrowsBy, Growth, GrowthError,
-    GrowthManifest, GrowthRules, GrowthStatus, Limit, Measure, Model, Operand, Progress, Remaining,
-    Rule, RuleProblem, SavedGrowth, Stage, Term, TermStatus,
+    GrowthManifest, GrowthRules, GrowthStatus, Limit, Measure, Model, Operand, Remaining, Rule,
+    RuleProblem, SavedGrowth, Stage, StageProgress, Term, TermStatus,
 };
 pub use training::{
-    Learner, LearningSettings, SavedTraining, SetAsideReason, SetAsideWeight, Teachers,
-    TrainedPatterns, Trainer, WeightError,
+    Learner, LearningSettings, SavedTraining, SetAsideReason, SetAsideWeight, TrainedPatterns,
+    Trainer, WeightError,
 };

@@ -8,8 +8,8 @@ use std::hash::Hasher;
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-use kennel_ir::{Transition, Weight};
-use kennel_runtime::Engine;
+use kennel_dog::Steering;
+use kennel_ir::Transition;
 
 /// One way in which a choice can go.
 pub(crate) struct Arm<R> {
@@ -25,9 +25,9 @@ pub(crate) fn chance(transition: &Transition) -> f64 {
     f64::from(transition.draw.weight.0) / f64::from(transition.draw.total.0.max(1))
 }
 
-/// The arcs that a choice could have taken, each with its probability. `engine` has just made it.
-pub fn shares(engine: &Engine, choice: &Transition, weights: &[Weight]) -> Vec<(usize, f64)> {
-    let weights = engine.open_weights(choice.pattern, weights);
+/// The arcs that a choice could have taken, each with its probability. `steering` has just seen it.
+pub fn shares(steering: Option<&Steering>, choice: &Transition) -> Vec<(usize, f64)> {
+    let weights = steering.map_or(&[][..], |steering| &steering.open_weights);
     let shares = weights.iter().map(|weight| f64::from(weight.0) / f64::from(choice.draw.total.0));
     shares.enumerate().filter(|&(_, share)| share > 0.0).collect()
 }

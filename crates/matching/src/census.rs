@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use kennel_dog::Dog;
-use kennel_ir::{Binding, EventKind, EventName, Table, Trigger};
+use kennel_ir::{Binding, EventName, Table, Trigger};
 use serde::Serialize;
 
 /// How one `system(N)` is used. Each list has the commonest first.
@@ -17,7 +17,7 @@ pub struct ConditionUse {
     /// How many patterns wait for it.
     pub count: usize,
     /// What it is bound to.
-    pub bound_to: Vec<Trigger>,
+    pub bound_to: Vec<kennel_ir::Condition>,
     /// The files of those patterns.
     pub files: Vec<Tally>,
     /// The other triggers of their states.
@@ -47,8 +47,7 @@ struct Counts {
 
 /// The `system(N)` that a trigger is, if it is one.
 pub(crate) fn condition_of(trigger: Trigger) -> Option<EventName> {
-    let Trigger::Event(name) = trigger else { return None };
-    (name.kind() == EventKind::System).then_some(name)
+    trigger.system()
 }
 
 /// Sorts `system(3)` before `system(20)`.
@@ -73,8 +72,11 @@ pub fn census(dog: &Dog, bindings: &[Binding]) -> Vec<ConditionUse> {
             list.sort_by_key(|it| Reverse(it.count));
             list
         });
-        let bound_to =
-            bindings.iter().filter(|it| it.condition == condition).map(|it| it.to).collect();
+        let bound_to = bindings
+            .iter()
+            .filter(|it| it.condition == condition)
+            .map(|it| it.to.clone())
+            .collect();
         ConditionUse { condition, count, bound_to, files, beside, alone, after }
     };
     let mut all = Vec::from_iter(counts.into_iter().map(describe));
@@ -97,7 +99,7 @@ fn count(table: &Table, counts: &mut HashMap<EventName, Counts>) {
             *alone += usize::from(state.patterns.len() == 1);
             *files.entry(table.name.name()).or_default() += 1;
             if seen.insert(condition) {
-                let others = distinct.iter().filter(|&&it| it != Trigger::Event(condition));
+                let others = distinct.iter().filter(|&&it| it != condition.into());
                 others.for_each(|other| *beside.entry(other.name()).or_default() += 1);
                 let actions = leading_to.get(&state.id).into_iter().flatten();
                 actions.for_each(|action| *after.entry(action.name()).or_default() += 1);

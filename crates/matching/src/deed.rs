@@ -11,7 +11,7 @@ pub(crate) enum Deed {
 }
 
 /// What one call of [`Dog::step`] did.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Moved {
     /// There is none if the dog evolved.
     pub(crate) transition: Option<Transition>,
@@ -23,20 +23,21 @@ pub(crate) struct Moved {
 
 impl Moved {
     pub(crate) fn by(transition: Option<Transition>, tables: &Tables) -> Self {
-        let choice = transition.filter(|it| it.draw.is_choice());
+        let choice = transition.as_ref().filter(|it| it.draw.is_choice());
         let arc = choice.map(|it| it.arc.index() - tables.arc_range(it.pattern).start);
         Self { transition, arc, observation: None }
     }
 }
 
 pub(crate) fn transition_of(step: &Step) -> Option<Transition> {
-    if let StepKind::Transition(transition) = step.kind { Some(transition) } else { None }
+    if let StepKind::Transition(transition) = &step.kind { Some(transition.clone()) } else { None }
 }
 
 /// Runs a dog to just after its next move, if one comes by `until`.
 pub(crate) fn step(dog: &mut Dog, until: Tick) -> Option<Moved> {
     let mut transition = None;
-    let has_moved = dog.step(until, &mut |step, _| transition = transition_of(step).or(transition));
+    let has_moved =
+        dog.step(until, &mut |step, _| transition = transition_of(step).or(transition.take()));
     has_moved.then(|| Moved::by(transition, dog.tables()))
 }
 
@@ -64,7 +65,7 @@ impl Script {
     fn of(deeds: &[Deed], start: Tick, stops_at_last: bool) -> Self {
         // Lengths wait in a queue, so they can all be given first.
         let length = |deed: &Deed| match deed {
-            Deed::Input(_, input @ Input::Set(Assignment::Length(_))) => {
+            Deed::Input(_, input @ Input::Set(Assignment::Named(..))) => {
                 Some(Move::Apply(input.clone()))
             }
             _ => None,

@@ -101,6 +101,7 @@ pub(crate) fn find_target(
         RESTS.into_iter().filter(|_| dog.pack().is_some() && effort == Effort::Full).map(Some);
     for rest in [must_boot.then_some(Tick::ZERO)].into_iter().chain(rests) {
         let (mut rested, mut deeds, mut is_there) = (dog.clone(), Vec::new(), false);
+        rested.steer();
         rested.force(None);
         while !is_there
             && let Some(moved) = rest.and_then(|it| deed::step(&mut rested, dog.now() + it))

@@ -104,6 +104,6 @@ impl Meaning {
     /// The binding that it was decided to be, unless that is "never".
     pub fn binding(&self) -> Option<Binding> {
         let to = self.candidates.first().filter(|_| self.is_decided())?.trigger?;
-        Some(Binding { condition: self.condition, to })
+        Some(Binding { condition: self.condition, to: to.into() })
     }
 }

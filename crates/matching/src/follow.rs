@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use kennel_dog::{Dog, Input};
-use kennel_ir::{Action, EventKind, NamePattern, PatternId, StepKind, Tick, Transition, Weight};
+use kennel_ir::{Action, Effect, NamePattern, PatternId, StepKind, Tick, Transition, Weight};
 
 use self::guesses::{Guess, Guesses};
 use self::trail::{Choice, Trail};
@@ -140,11 +140,13 @@ pub(crate) fn follow(
 impl<'a> Sheet<'a> {
     fn new(session: &'a Session, first: usize) -> Self {
         let Session { dog, events, end, .. } = session;
-        let last_touch = events.iter().rposition(|it| dog.trainer().is_taught_by(it.event.name));
+        let last_touch = events.iter().rposition(|it| dog.is_taught_by(it.event.name));
         let may_evolve = dog.growth().is_some_and(|growth| {
             let mut scout = dog.clone();
             events.iter().for_each(|event| scout.play(event, &mut |_, _| {}));
-            events.iter().any(|it| it.event.name.kind() == EventKind::PowerOn)
+            events
+                .iter()
+                .any(|it| dog.vocabulary().event(it.event.name).does == Some(Effect::Reboot))
                 || scout.growth().is_some_and(|later| {
                     later.evolutions().len() > growth.evolutions().len()
                         || later.next_deadline() <= scout.clock() + (*end - scout.now())
@@ -177,7 +179,10 @@ impl Follower<'_, '_> {
             }
             let start = |(guess, trail): (Option<Rc<Guess>>, Trail)| {
                 let mut dog = session.dog.clone();
-                guess.iter().for_each(|guess| dog.rule_out(guess.ruled_out.clone()));
+                dog.steer();
+                guess
+                    .iter()
+                    .for_each(|guess| dog.steer().ruled_out = Some(guess.ruled_out.clone()));
                 Box::new(Run {
                     dog,
                     delivered: 0,
@@ -255,7 +260,7 @@ impl Follower<'_, '_> {
             }
         });
         let dog = &run.dog;
-        if matches!(&input, Input::Event(event) if dog.trainer().is_taught_by(event.name)) {
+        if matches!(&input, Input::Event(event) if dog.is_taught_by(event.name)) {
             run.lessons =
                 self.hasher.key(|hasher| dog.trainer().hash_lessons(dog.tables(), hasher));
         }
@@ -297,14 +302,14 @@ impl Follower<'_, '_> {
             }
             return next.extend(may_rest.then_some(scout));
         };
-        let Some(transition) = moved.transition else {
+        let Some(transition) = moved.transition.clone() else {
             return self.note(scout, moved, None, next);
         };
         let tables = run.dog.tables();
         if let Some([sure, rest]) = self.guesses.split(run.guess.as_deref(), tables, &transition) {
             let mut other = run.clone();
             for (run, guess) in [(&mut run, &sure), (&mut scout, &sure), (&mut other, &rest)] {
-                run.dog.rule_out(guess.ruled_out.clone());
+                run.dog.steer().ruled_out = Some(guess.ruled_out.clone());
                 run.guess = Some(guess.clone());
             }
             self.step(other, until, may_rest, next);
@@ -315,17 +320,17 @@ impl Follower<'_, '_> {
                     return follower.note(after, moved, choice, next);
                 }
                 for after in follower.each_length(&run, after, &again(moved.arc), room) {
-                    follower.note(after, moved, choice.clone(), next);
+                    follower.note(after, moved.clone(), choice.clone(), next);
                 }
             };
         if moved.arc.is_none() {
             return go_on(self, scout, moved, None);
         }
-        let shares = branch::shares(scout.dog.engine(), &transition, scout.dog.weights());
+        let shares = branch::shares(scout.dog.steering(), &transition);
         let mut scout = Some(scout);
         let arms = branch::arms(shares, |arc| {
             if let Some(scout) = scout.take_if(|_| moved.arc == Some(arc)) {
-                return Some((scout, transition));
+                return Some((scout, transition.clone()));
             }
             let mut copy = run.clone();
             copy.dog.force(Some(arc));
@@ -360,7 +365,8 @@ impl Follower<'_, '_> {
     ) {
         let (now, options) = (run.dog.now(), &self.study.options);
         let drawn = moved.transition.as_ref().map_or(0.0, |it| branch::chance(it).ln());
-        let Some((transition, action)) = moved.transition.and_then(|it| Some((it, it.played()?)))
+        let Some((transition, action)) =
+            moved.transition.clone().and_then(|it| Some((it.clone(), it.played()?)))
         else {
             run.trail.extend(Deed::Move(now, moved), choice, drawn);
             return next.push(run);
@@ -382,7 +388,7 @@ impl Follower<'_, '_> {
         };
         if let Some(mut run) = noted {
             let at = self.sheet.first + run.observed;
-            let deed = Deed::Move(now, Moved { observation: Some(at), ..moved });
+            let deed = Deed::Move(now, Moved { observation: Some(at), ..moved.clone() });
             run.trail.extend(deed, choice.clone(), drawn + (-options.missed).ln_1p());
             run.observed += 1;
             let likelihood = self.likelihood(&run);

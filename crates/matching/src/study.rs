@@ -114,7 +114,7 @@ impl Study {
     /// The same, with more bindings.
     pub(crate) fn binding(&self, more: &[Binding], files: &dyn Files) -> Result<Self, Error> {
         let mut study = self.clone();
-        study.spec.options.bindings.extend(more);
+        study.spec.options.bindings.extend_from_slice(more);
         let dog = study.spec.load(files)?.dog;
         for Session { dog: own, resume, .. } in &mut study.sessions {
             *own = dog.clone();

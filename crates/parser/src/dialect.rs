@@ -1,44 +1,53 @@
-use kennel_ir::{EventKind, EventName, Level, OwnWords};
+use std::sync::Arc;
+
+use kennel_ir::{Trigger, Vocabulary};
 use kennel_text::suggest;
 
 use crate::Strictness;
 
-/// How a file is read: how strictly, and which levels its guards may ask for.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
+/// How a file is read: how strictly, and with which words. The default is strict, with an AIBO's.
+#[derive(Clone, Debug)]
 pub struct Dialect {
     /// What becomes of a line that is not understood.
     pub strictness: Strictness,
-    /// The levels of the file's pack.
-    pub levels: Vec<Level>,
-    /// Whether a name that is neither a built-in event nor nearly a level passes for a level. This
+    /// The levels that its guards may ask for, the families of events, and their spellings.
+    pub vocabulary: Arc<Vocabulary>,
+    /// Whether a name that is neither a known event nor nearly a level passes for a level. This
     /// is for tools that do not run the file, and may not know its pack.
     pub takes_any_level: bool,
 }
 
-impl From<Strictness> for Dialect {
-    fn from(strictness: Strictness) -> Self {
-        Self { strictness, ..Self::default() }
+impl Default for Dialect {
+    fn default() -> Self {
+        Self::new(Strictness::Strict, kennel_behaviors::aibo().clone())
     }
 }
 
 impl Dialect {
     /// For the files of a pack with these words.
-    pub fn new(strictness: Strictness, words: &OwnWords) -> Self {
-        Self { strictness, levels: words.levels().collect(), takes_any_level: false }
+    pub fn new(strictness: Strictness, vocabulary: Arc<Vocabulary>) -> Self {
+        Self { strictness, vocabulary, takes_any_level: false }
     }
 
-    pub(crate) fn level(&self, word: &str) -> Option<Level> {
-        word.parse().ok().or_else(|| {
-            let event: EventName = word.parse().ok()?;
-            let could_be = || event.kind() == EventKind::Other && self.nearest(word).is_none();
-            let level = Level::own(event);
-            (self.levels.contains(&level) || (self.takes_any_level && could_be())).then_some(level)
-        })
+    pub(crate) fn trigger(&self, text: &str) -> Option<Trigger> {
+        let trigger: Trigger = text.parse().ok()?;
+        match trigger.event() {
+            Some(event) => Some(self.vocabulary.spell(event).into()),
+            None => self.vocabulary.word(trigger).map(|family| family.name),
+        }
+    }
+
+    pub(crate) fn level(&self, word: &str) -> Option<Trigger> {
+        let level: Trigger = word.parse().ok()?;
+        let could_be = || {
+            level.event().is_some_and(|event| !self.vocabulary.knows(event))
+                && self.nearest(word).is_none()
+        };
+        (self.vocabulary.level_of(level).is_some() || (self.takes_any_level && could_be()))
+            .then_some(level)
     }
 
     pub(crate) fn nearest(&self, typed: &str) -> Option<&'static str> {
-        let built_in = EventKind::NAMED.iter().filter_map(|&kind| Level::of(kind));
-        suggest(typed, self.levels.iter().copied().chain(built_in).map(Level::name))
+        suggest(typed, self.vocabulary.level_names().map(Trigger::name))
     }
 }

@@ -4,11 +4,11 @@
 //! reports every fault.
 //!
 //! ```
-//! use kennel_parser::{Strictness, parse, print};
+//! use kennel_parser::{Dialect, parse, print};
 //! use kennel_text::Source;
 //!
 //! let source = Source::new("B_DEMO.TXT", "IF hit THEN PLAY Startle; GOTO 50");
-//! let (table, diagnostics) = parse(&source, Strictness::Strict);
+//! let (table, diagnostics) = parse(&source, &Dialect::default());
 //! assert!(diagnostics.is_empty());
 //! assert_eq!(table.name.name(), "b_demo");
 //! assert_eq!(print(&table), "State 0:\n    if HIT then play Startle; goto 50\n");
@@ -53,12 +53,7 @@ pub enum Strictness {
 /// Reads a dump. If there are errors, the table holds what was understood, and is not fit to run.
 ///
 /// The table's name is the lower-case stem of the source's name.
-pub fn parse(source: &Source, strictness: Strictness) -> (Table, Diagnostics) {
-    parse_in(source, &strictness.into())
-}
-
-/// As [`parse`], for a file that may use the words of a pack.
-pub fn parse_in(source: &Source, dialect: &Dialect) -> (Table, Diagnostics) {
+pub fn parse(source: &Source, dialect: &Dialect) -> (Table, Diagnostics) {
     let _span = tracing::info_span!("parse", file = source.name()).entered();
     Reader::new(source, dialect, &mut Remarks::ignored()).read()
 }
@@ -79,22 +74,10 @@ pub fn print(table: &Table) -> String {
 }
 
 /// The canonical text of a source, with its comments, its title and any skipped lines.
-pub fn format(source: &Source, strictness: Strictness) -> Result<String, Diagnostics> {
-    format_learned(source, strictness, &[])
-}
-
-/// As [`format()`], with `weights`, in the order of [`Table::arcs`], as the learned weights. Each
-/// prints as `[50%->61%]` where it differs from instinct. Arcs past the last stay as they are.
-pub fn format_learned(
-    source: &Source,
-    strictness: Strictness,
-    weights: &[Weight],
-) -> Result<String, Diagnostics> {
-    format_in(source, &strictness.into(), weights)
-}
-
-/// As [`format_learned`], for a file that may use the words of a pack.
-pub fn format_in(
+///
+/// `weights`, in the order of [`Table::arcs`], become the learned weights. Each prints as
+/// `[50%->61%]` where it differs from instinct. Arcs past the last stay as they are.
+pub fn format(
     source: &Source,
     dialect: &Dialect,
     weights: &[Weight],

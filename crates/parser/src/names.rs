@@ -1,5 +1,5 @@
 use foldhash::HashMap;
-use kennel_ir::{Action, Condition, Guard, Level, Quantity, Trigger};
+use kennel_ir::{Action, Condition, Guard, Symbol, Trigger};
 
 use crate::Dialect;
 use crate::fault::{Fault, Problem};
@@ -11,8 +11,8 @@ use crate::tokens::{is_blank, trim_end};
 pub(crate) struct Names<'a> {
     actions: HashMap<&'a str, Action>,
     triggers: HashMap<&'a str, Trigger>,
-    quantities: HashMap<&'a str, Quantity>,
-    levels: HashMap<&'a str, Option<Level>>,
+    compared: HashMap<&'a str, Symbol>,
+    levels: HashMap<&'a str, Option<Trigger>>,
 }
 
 impl<'a> Names<'a> {
@@ -35,11 +35,10 @@ impl<'a> Names<'a> {
         syntax: &ConditionSyntax<'a>,
         dialect: &Dialect,
     ) -> Result<Condition, Fault<'a>> {
-        let trigger = self.trigger(syntax.trigger)?;
+        let trigger = self.trigger(syntax.trigger, dialect)?;
         Ok(Condition { trigger, guards: self.guards(&syntax.guards, dialect)? })
     }
 
-    #[inline]
     pub(crate) fn guards(
         &mut self,
         syntax: &[GuardSyntax<'a>],
@@ -52,15 +51,15 @@ impl<'a> Names<'a> {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.actions.len() + self.triggers.len() + self.quantities.len() + self.levels.len()
+        self.actions.len() + self.triggers.len() + self.compared.len() + self.levels.len()
     }
 
-    fn trigger(&mut self, text: &'a str) -> Result<Trigger, Fault<'a>> {
+    fn trigger(&mut self, text: &'a str, dialect: &Dialect) -> Result<Trigger, Fault<'a>> {
         if let Some(&trigger) = self.triggers.get(text) {
             return Ok(trigger);
         }
-        let trigger = text.replace(is_blank, " ").parse();
-        let trigger = trigger.map_err(|_| Problem::BadEventName.at(text))?;
+        let trigger =
+            dialect.trigger(&text.replace(is_blank, " ")).ok_or(Problem::BadEventName.at(text))?;
         self.triggers.insert(text, trigger);
         Ok(trigger)
     }
@@ -72,8 +71,8 @@ impl<'a> Names<'a> {
                 Guard::Level { level: level.ok_or(Problem::BadLevel.at(word))?, negated }
             }
             GuardSyntax::Compare { quantity: name, comparison, value } => {
-                let quantity = self.quantities.entry(name).or_insert_with(|| Quantity::named(name));
-                Guard::Compare { quantity: *quantity, comparison, value }
+                let name = *self.compared.entry(name).or_insert_with(|| Symbol::lowercase(name));
+                Guard::Compare { name, comparison, value }
             }
         })
     }

@@ -52,7 +52,7 @@ impl Printer<'_> {
         let (anchor, condition) = (Anchor::Line(pattern.span.line), &pattern.condition);
         if let [arc] = &pattern.arcs[..]
             && (arc.instinct, arc.learned) == (Weight::FULL, None)
-            && pattern.guards_of(0).is_empty()
+            && arc.guards.is_empty()
         {
             if arc.span.line == pattern.span.line || !self.remarks.has(anchor_of(arc)) {
                 return self.statement(anchor, 1, format_args!("if {condition} then {arc}"));
@@ -62,13 +62,12 @@ impl Printer<'_> {
             return self.statement(anchor_of(arc), 2, arc);
         }
         self.statement(anchor, 1, format_args!("if {condition} then"));
-        (0..pattern.arcs.len()).for_each(|index| self.arc(pattern, index));
+        pattern.arcs.iter().for_each(|arc| self.arc(arc));
     }
 
-    fn arc(&mut self, pattern: &Pattern, index: usize) {
-        let (arc, text) = (&pattern.arcs[index], pattern.arc_text(index));
+    fn arc(&mut self, arc: &Arc) {
         let learned = arc.learned.map(|learned| format!("->{learned}%")).unwrap_or_default();
-        self.statement(anchor_of(arc), 2, format_args!("[{}%{learned}] {text}", arc.instinct));
+        self.statement(anchor_of(arc), 2, format_args!("[{}%{learned}] {arc}", arc.instinct));
     }
 
     fn statement(&mut self, anchor: Anchor, depth: usize, text: impl Display) {
@@ -99,11 +98,12 @@ fn anchor_of(arc: &Arc) -> Anchor {
 mod tests {
     use kennel_text::Source;
 
-    use crate::{Strictness, format};
+    use crate::{Dialect, Strictness, format};
 
     #[test]
     fn formatting_revives_no_skipped_arc() {
         let text = "State 0:\n    if PAT then\n        goto 0 // alone\n    [5%] goto 1\n";
-        assert_eq!(format(&Source::new("b_demo", text), Strictness::Lenient).unwrap(), text);
+        let dialect = Dialect { strictness: Strictness::Lenient, ..Dialect::default() };
+        assert_eq!(format(&Source::new("b_demo", text), &dialect, &[]).unwrap(), text);
     }
 }

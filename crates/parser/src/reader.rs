@@ -7,7 +7,7 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use kennel_ir::{
-    Arc, Condition, Guard, Pattern, Span, State, StateId, StateName, Symbol, Table, Tick, Weight,
+    Arc, Condition, Pattern, Span, State, StateId, StateName, Symbol, Table, Tick, Weight,
 };
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
@@ -35,8 +35,6 @@ pub(crate) struct Reader<'a, 'r> {
     /// table's vectors are allocated once, at their size.
     patterns: Vec<Pattern>,
     arcs: Vec<Arc>,
-    /// Of those arcs, as far as the last that has any.
-    arc_guards: Vec<Vec<Guard>>,
     open: Open<'a>,
     first_skipped: Option<(Line<'a>, Fault<'a>)>,
     skipped_lines: usize,
@@ -72,7 +70,6 @@ impl<'a, 'r> Reader<'a, 'r> {
             source,
             dialect,
             named: OnceCell::new(),
-            arc_guards: Vec::new(),
             remarks,
             diagnostics: Diagnostics::default(),
             names: Names::default(),
@@ -267,14 +264,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         let mut arc = Arc::new(instinct, action, target, self.line.span(syntax.text));
         arc.learned = learned;
         arc.stays = matches!(syntax.target, Some(Goto::Stay)) || name == StateName::Any;
-        arc.target_word = match name {
-            StateName::Word(word) => Some(word),
-            other => other.word().map(Symbol::new),
-        };
-        if !guards.is_empty() {
-            self.arc_guards.resize(self.arcs.len(), Vec::new());
-            self.arc_guards.push(guards);
-        }
+        (arc.guards, arc.target_name) = (guards, name);
         self.arcs.push(arc);
         Ok(())
     }
@@ -286,12 +276,11 @@ impl<'a, 'r> Reader<'a, 'r> {
             self.error(open.line, Problem::TooHeavy.at(open.text));
         } else if !self.arcs.is_empty() {
             let span = open.line.span(open.text);
-            let mut pattern = Pattern::new(open.condition, self.arcs.clone(), span);
-            if !self.arc_guards.is_empty() {
-                self.arc_guards.resize(self.arcs.len(), Vec::new());
-                pattern.arc_guards = mem::take(&mut self.arc_guards);
-            }
-            self.patterns.push(pattern);
+            self.patterns.push(Pattern {
+                condition: open.condition,
+                arcs: self.arcs.drain(..).collect(),
+                span,
+            });
         } else if open.has_broken_arc {
             self.skipped_lines += 1;
             self.remarks.untie(Anchor::Line(open.line.number), open.line.text());
@@ -299,7 +288,6 @@ impl<'a, 'r> Reader<'a, 'r> {
             self.error(open.line, Problem::NoArcs.at(open.text));
         }
         self.arcs.clear();
-        self.arc_guards.clear();
     }
 
     /// Reports or skips the present line, so that the lines after it cause no faults of their own.
@@ -405,9 +393,9 @@ impl<'a, 'r> Reader<'a, 'r> {
 /// since states are numbered before it is known which lines are skipped.
 fn name_gotos_to_start(table: &mut Table) {
     let start = table.start();
-    let StateName::Word(word) = table.name_of(start) else { return };
+    let name @ StateName::Word(_) = table.name_of(start) else { return };
     for arc in table.arcs_mut().filter(|arc| arc.target == StateId::START) {
-        (arc.target, arc.target_word) = (start, Some(word));
+        (arc.target, arc.target_name) = (start, name);
     }
 }
 

@@ -1,41 +1,8 @@
 //! What an owner can do to a pet. This is all that the playroom knows of a pet's words.
 
 use kennel_dog::{Dog, Repertoire};
-use kennel_ir::{Event, EventKind, EventName, Field, Gauge, Symbol, Trigger};
+use kennel_ir::{Effect, Event, EventName, EventWord, Feedback, Field, Standing, Symbol};
 use serde::Serialize;
-
-/// AIBO's events from outside: each one's name, label and level.
-const AIBO_EVENTS: [(&str, &str, &str); 29] = [
-    ("CLICK", "Tap", ""),
-    ("HIT", "Hit", ""),
-    ("PAT", "Pat", ""),
-    ("LONGPAT", "Long pat", ""),
-    ("LOUD", "Make a loud noise", ""),
-    ("OFF_STATION", "Take off the station", "station"),
-    ("ON_STATION", "Put on the station", "station"),
-    ("BALL_LOST", "Hide the ball", "ball"),
-    ("BALL", "Show the ball", "ball"),
-    ("FAV_LOST", "Hide its favorite color", "favorite"),
-    ("FAV", "Show its favorite color", "favorite"),
-    ("UNFAV_LOST", "Hide the disliked color", "disliked"),
-    ("UNFAV", "Show the disliked color", "disliked"),
-    ("MOVE_OBJ", "Wave a hand", ""),
-    ("NEAR_OBJ_LOST", "Move away", "near"),
-    ("NEAR_OBJ", "Come close", "near"),
-    ("SAFE", "Clear the way", "way"),
-    ("OBSTACLE", "Block the way", "way"),
-    ("LIFT", "Lift", ""),
-    ("VIBRATION", "Shake", ""),
-    ("RISE", "Set upright", "fall"),
-    ("FALLDOWN_LEFT", "Tip to the left", "fall"),
-    ("JAM", "Block a joint", ""),
-    ("HOLDDOWN", "Hold down", ""),
-    ("EMERGENCY", "Emergency stop", ""),
-    ("KEYSW_ON", "Pause button", ""),
-    ("WTEMP_OVER", "Overheat", ""),
-    ("TRACKING", "Lead its gaze", ""),
-    ("POWER_ON", "Reboot", ""),
-];
 
 page_types! {
     /// A button, which sends an event.
@@ -73,105 +40,72 @@ page_types! {
 }
 
 pub(crate) fn all(dog: &Dog) -> Vec<Control> {
-    let (files, words) = (dog.repertoire(), dog.engine().words());
-    let triggers = files.triggers();
-    let is_awaited = |event: EventName| triggers.iter().any(|trigger| trigger.matches(event));
-    let control = |event: EventName, level, is_own| Control {
-        event: event.name(),
-        label: label(event, files),
-        fields: Vec::new(),
-        level,
-        teaches: teaching(dog, event),
-        is_own,
+    let vocabulary = dog.vocabulary();
+    let control = |event: EventName| {
+        let word = vocabulary.event(event);
+        Control {
+            event: event.name(),
+            label: vocabulary.label(event),
+            fields: word.fields.iter().map(|field| field.name()).collect(),
+            level: word.level.map(Symbol::name),
+            teaches: match word.teaches {
+                Some(Feedback::Praise | Feedback::LongPraise) => Some(Teaching::Praise),
+                Some(Feedback::Scold) => Some(Teaching::Scold),
+                Some(Feedback::Nothing) | None => None,
+            },
+            is_own: word.standing == Standing::Declared,
+        }
     };
-    let mut controls = Vec::from_iter(words.events().iter().map(|own| Control {
-        fields: own.fields.iter().map(|field| field.name()).collect(),
-        ..control(own.name, own.level.map(Symbol::name), true)
-    }));
-    let has_aibo_body = dog.pack().is_some() && !words.is_complete;
-    for (name, _, level) in AIBO_EVENTS {
-        let group = AIBO_EVENTS
-            .iter()
-            .filter(|other| other.0 == name || (other.2 == level && !level.is_empty()));
-        let is_used = group.filter_map(|other| other.0.parse().ok()).any(is_awaited);
-        if let Some(event) = name.parse().ok().filter(|_| has_aibo_body || is_used) {
-            controls.push(control(event, Some(level).filter(|level| !level.is_empty()), false));
-        }
-    }
-    let raised = Vec::from_iter(
-        files.actions().into_iter().filter_map(|action| files.catalog()?.get(action).raises),
-    );
-    for trigger in &triggers {
-        if let Trigger::Event(event) = *trigger
-            && matches!(event.kind(), EventKind::SoundCommand | EventKind::Other)
-            && event != kennel_ir::OwnWords::interrupted()
-            && !raised.contains(&event)
-        {
-            controls.push(control(event, None, false));
-        }
-    }
-    let mut seen = std::collections::BTreeSet::new();
-    controls.retain(|control| seen.insert(control.event));
+    let mut controls = Vec::from_iter(vocabulary.outside_events().map(control));
+    controls.sort_by_key(|control| !control.is_own);
     controls
 }
 
-fn teaching(dog: &Dog, event: EventName) -> Option<Teaching> {
-    let touch = dog.trainer().teachers().cloned().unwrap_or_default().touch_of(event)?;
-    Some(if touch == EventKind::Hit { Teaching::Scold } else { Teaching::Praise })
-}
-
 /// The name that people know an event by.
-pub(crate) fn label(event: EventName, _files: &Repertoire) -> String {
-    let known = AIBO_EVENTS.iter().find(|known| known.0 == event.name());
-    match (known, event.name().strip_prefix("SCMD_")) {
-        (Some(known), _) => known.1.to_owned(),
-        (None, Some(command)) => format!("Say {}", in_words(command).to_lowercase()),
-        (None, None) => in_words(event.name()),
-    }
+pub(crate) fn label(event: EventName, files: &Repertoire) -> String {
+    files.vocabulary().label(event)
 }
 
 /// The events whose level holds.
 pub(crate) fn holding(dog: &Dog) -> Vec<&'static str> {
-    let levels = dog.engine().levels().kinds().iter().map(EventName::of);
-    levels.chain(dog.engine().own_levels()).map(EventName::name).collect()
+    dog.engine().levels().events(dog.vocabulary()).map(EventName::name).collect()
 }
 
-/// A pet with praise of its own takes a press on its head as that.
-fn own_praise(controls: &[Control]) -> Option<&Control> {
-    controls.iter().find(|control| control.is_own && control.teaches == Some(Teaching::Praise))
+/// The family whose members differ by how long a press lasts.
+fn touch(dog: &Dog) -> Option<&EventWord> {
+    let is_timed =
+        |word: &&EventWord| word.fields.first().is_some_and(|field| field.name() == "ms");
+    dog.vocabulary().events().iter().filter(is_timed).find(|word| !word.split_at.is_empty())
 }
 
-fn feels_touch(controls: &[Control]) -> bool {
-    controls.iter().any(|control| matches!(control.event, "PAT" | "HIT") && !control.is_own)
-}
-
-/// The event that a press on the head is.
+/// The event that a press on the head is. A pet with praise of its own takes it as that.
 pub(crate) fn press(dog: &Dog, ms: u32) -> Option<Event> {
-    let controls = all(dog);
-    if let Some(praise) = own_praise(&controls) {
-        return praise.event.parse::<EventName>().ok().map(Event::from);
+    let is_own_praise =
+        |control: &Control| control.is_own && control.teaches == Some(Teaching::Praise);
+    if let Some(praise) = all(dog).into_iter().find(is_own_praise) {
+        return Some(EventName::new(praise.event).into());
     }
-    let length = Field { name: Symbol::new("ms"), value: ms.into() };
-    let mut touch = Event::with_fields(EventName::of(EventKind::Touch), vec![length]);
-    dog.repertoire().touch_limits().classify(&mut touch);
-    feels_touch(&controls).then_some(touch)
+    let family = touch(dog)?;
+    let length = Field { name: family.fields[0], value: ms.into() };
+    let press = Event::with_fields(family.name.event()?, vec![length]);
+    Some(Event { name: dog.vocabulary().true_name(&press)?, ..press })
 }
 
 impl Body {
     pub(crate) fn of(dog: &Dog) -> Self {
-        let (controls, limits) = (all(dog), dog.repertoire().touch_limits());
+        let vocabulary = dog.vocabulary();
+        let limits = touch(dog).into_iter().flat_map(|family| &family.split_at);
         let mut presses = Vec::new();
-        for ms in [0, limits.click_ms, limits.hit_ms, limits.pat_ms] {
-            presses.extend(press(dog, ms).map(|event| (ms, label(event.name, dog.repertoire()))));
+        for ms in [0].into_iter().chain(limits.map(|limit| limit.ceil() as u32)) {
+            presses.extend(press(dog, ms).map(|event| (ms, vocabulary.label(event.name))));
         }
         presses.dedup_by(|later, earlier| later.1 == earlier.1);
-        let inherited =
-            || controls.iter().filter(|control| !control.is_own).map(|control| control.event);
+        let falls = vocabulary.events().iter().filter(|word| word.does == Some(Effect::Fall));
         Self {
             presses,
-            dock: inherited().find(|&event| event == "ON_STATION"),
-            falls: kennel_ir::EventKinds::FALLS.iter().map(EventKind::name).collect(),
-            has_battery: dog.pack().is_some() && dog.engine().words().has(Gauge::Battery),
+            dock: vocabulary.event_that(Effect::Dock).map(EventName::name),
+            falls: falls.map(|word| word.name.name()).collect(),
+            has_battery: dog.pack().is_some() && vocabulary.battery().is_some(),
         }
     }
 }

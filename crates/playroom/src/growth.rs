@@ -73,7 +73,7 @@ impl Growth {
                 Comparison::Greater => "over",
                 _ => "at least",
             };
-            let rival = status.term.rival();
+            let rival = status.term.other_measure();
             let whose = rival.map(|rival| format!(" ({})", growth.model().meaning(rival)));
             let wants = if status.term.wants_more() { Some(status.term.measure) } else { rival };
             Term {
@@ -159,7 +159,7 @@ fn measures_after(pets: &[Dog], pressed: &[&Control]) -> BTreeMap<&'static str, 
         let mut values = BTreeMap::new();
         for status in paths.iter().flatten().flat_map(|path| &path.terms) {
             values.insert(status.term.measure.name(), status.value);
-            values.extend(status.term.rival().map(|rival| (rival.name(), status.against)));
+            values.extend(status.term.other_measure().map(|rival| (rival.name(), status.against)));
         }
         values.into_iter().for_each(|(measure, value)| *sums.entry(measure).or_default() += value);
     }

@@ -35,7 +35,7 @@ pub(crate) fn present_choice(history: &History) -> Option<Choice> {
     let lies_ahead = |&pattern: &PatternId| {
         let (file, arcs) = (tables.file_of(pattern), tables.arc_range(pattern).len());
         arcs > 1
-            && (0..arcs).all(|arc| tables.pattern(pattern).guards_of(arc).is_empty())
+            && tables.arcs_of(pattern).all(|(_, arc)| arc.guards.is_empty())
             && dog.engine().is_active(file)
             && dog.engine().state(file) == tables.state_of(pattern).id
     };
@@ -93,10 +93,10 @@ impl Choice {
         let instincts = shares(&|at| arcs[at].1.instinct);
         let weights = shares(&|at| dog.weights()[arcs[at].0.index()]);
         let odds = arcs.iter().enumerate().map(|(at, &(id, arc))| Odds {
-            label: arc.action.map_or_else(|| arc.to_string(), |action| in_words(action.name())),
+            label: arc.action.map_or_else(|| arc.effect_text(), |action| in_words(action.name())),
             instinct: instincts[at],
             now: weights[at],
-            shut_by: dog.tables().pattern(pattern).guard_text(at).filter(|_| !is_open(at)),
+            shut_by: arc.guard_text().filter(|_| !is_open(at)),
             earns: earner == Some(id),
         });
         Self { source: source(dog, pattern), arcs: odds.collect() }

@@ -42,8 +42,8 @@ impl News {
     }
 
     pub(crate) fn observe(&mut self, step: &Step, files: &Repertoire) {
-        let item = match step.kind {
-            StepKind::Sensed { event, origin: Origin::Log } => {
+        let item = match step.kind.clone() {
+            StepKind::Sensed { event, origin: Origin::Log, .. } => {
                 NewsItem::Event { event: event.name(), text: controls::label(event, files) }
             }
             StepKind::Learn(lesson) => {

@@ -23,7 +23,7 @@ page_types! {
         /// How many transitions the present tick has had, unless it is played out.
         transitions_so_far: Option<u64>,
         power: PowerState,
-        posture: &'static str,
+        posture: Option<&'static str>,
         /// The events whose level holds.
         levels: Vec<&'static str>,
         gauges: Vec<Gauge>,
@@ -76,10 +76,10 @@ impl Scene {
     pub(crate) fn new(debugger: &Debugger) -> Self {
         let history = debugger.history();
         let (dog, engine) = (history.dog(), history.dog().engine());
-        let gauge = |(name, value): (kennel_ir::Symbol, u8)| Gauge {
-            name: name.name(),
-            label: in_words(name.name()),
-            value,
+        let gauge = |(word, value): (&kennel_ir::NumberWord, u64)| Gauge {
+            name: word.name.name(),
+            label: in_words(word.name.name()),
+            value: value as u8,
         };
         let placed = |(listed, breakpoint)| {
             let tables = dog.tables().files().map(|(_, table)| table);
@@ -99,9 +99,13 @@ impl Scene {
                 Power::Paused => PowerState::Paused,
                 _ => PowerState::Off,
             },
-            posture: dog.posture().name(),
+            posture: dog.posture().map(|posture| posture.name()),
             levels: controls::holding(dog),
-            gauges: engine.named_gauges().filter(|_| dog.pack().is_some()).map(gauge).collect(),
+            gauges: engine
+                .numbers()
+                .filter(|(word, _)| word.is_gauge() && dog.pack().is_some())
+                .map(gauge)
+                .collect(),
             action: dog.action().map(|present| PresentAction {
                 action: NamedAction::new(present.action, dog.repertoire()),
                 has_begun: present.has_begun,

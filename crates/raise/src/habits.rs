@@ -2,28 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use kennel_dog::{Reading, Repertoire};
-use kennel_ir::{Action, EventKind, EventName, Guard, NamePattern, Tick};
+use kennel_behaviors::aibo;
+use kennel_dog::Repertoire;
+use kennel_ir::{Action, EventName, Guard, NamePattern, Tick};
 use kennel_text::{Diagnostic, did_you_mean};
 use serde::Deserialize;
 
-use crate::routine::{Drill, Routine, is_in_owners_hands};
+use crate::gestures::{HIT, PAT, PLAIN_WORDS};
+use crate::routine::{Drill, Routine};
 use crate::timing::WrittenTiming;
 
 /// The longest list or table. Each word of a reaction is matched against every action of the dog.
 const MAX_ENTRIES: usize = 100;
-
-/// The plain words of `[per_hour]`.
-const GESTURES: [(&str, EventKind); 8] = [
-    ("pat", EventKind::Pat),
-    ("long_pat", EventKind::LongPat),
-    ("scold", EventKind::Hit),
-    ("ball", EventKind::Ball),
-    ("lift", EventKind::Lift),
-    ("tip_over", EventKind::FalldownLeft),
-    ("pause", EventKind::KeyswOn),
-    ("dock", EventKind::OnStation),
-];
 
 /// The whole file, or its changes for one stage.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -73,6 +63,12 @@ impl Reactions {
 }
 
 impl Habits {
+    /// The keys that name an event, each after its section.
+    pub(crate) fn gestures(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let hourly = self.per_hour.keys().map(|word| ("per_hour", word));
+        hourly.chain(self.when.keys().map(|word| ("when", word)))
+    }
+
     /// What is wrong in this layer by itself, each with the keys that lead to it.
     pub(crate) fn faults(&self, is_stage: bool) -> Vec<(Vec<&str>, Diagnostic)> {
         let mut faults = Vec::new();
@@ -148,7 +144,7 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
     let scold = latest_first().find_map(|habits| habits.reactions.scold.as_ref());
     let praise = latest_first().find_map(|habits| habits.reactions.praise.as_ref());
     for by_name in [false, true] {
-        for (words, touch) in [(scold, EventKind::Hit), (praise, EventKind::Pat)] {
+        for (words, touch) in [(scold, *HIT), (praise, *PAT)] {
             for word in words.into_iter().flatten() {
                 let is_due = |action: &Action| action.name().eq_ignore_ascii_case(word) == by_name;
                 for action in actions_named(word, repertoire).into_iter().filter(is_due) {
@@ -173,40 +169,22 @@ pub(crate) fn actions_named(word: &str, repertoire: &Repertoire) -> Vec<Action> 
 
 /// One line of `[when]`. Whether the dog has the number that it reads is checked later.
 pub(crate) fn drill(word: &str, text: &str) -> Result<Drill, Diagnostic> {
-    let Ok(Guard::Compare { quantity, comparison, value }) = text.parse() else {
+    let Ok(Guard::Compare { name, comparison, value }) = text.parse() else {
         return Err(Diagnostic::error(format!("`{text}` is not a comparison"))
             .hint("write it like \"hunger >= 60\""));
     };
-    let reading =
-        quantity.name().parse().unwrap_or(Reading::Own(kennel_ir::Symbol::new(quantity.name())));
-    Ok(Drill { cue: gesture(word)?, reading, comparison, value })
+    Ok(Drill { cue: gesture(word)?, reading: name.name().parse()?, comparison, value })
 }
 
 /// The event that a key of `[per_hour]` stands for. Only capitals can name an event that kennel
 /// does not know, so that a misspelt word is caught.
 pub(crate) fn gesture(word: &str) -> Result<EventName, Diagnostic> {
-    if let Some((_, kind)) =
-        GESTURES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word))
-    {
-        return Ok(EventName::of(kind));
-    }
-    let is_meant =
-        |event: &EventName| event.kind() != EventKind::Other || word == word.to_uppercase();
-    match word.parse().ok().filter(is_meant) {
-        Some(event) if is_in_owners_hands(event.kind()) => Ok(event),
-        Some(event) => {
-            Err(Diagnostic::error(format!("`{event}` is not something that an owner does in play")))
-        }
-        None => {
-            let words = GESTURES.map(|(known, _)| known);
-            let guess = did_you_mean(word, words).map(|hint| hint + " ");
-            let hint = format!(
-                "{}use {}, or an event in capitals",
-                guess.unwrap_or_default(),
-                words.join(", ")
-            );
-            Err(Diagnostic::error(format!("`{word}` is not something that an owner does"))
-                .hint(hint))
-        }
-    }
+    let plain = PLAIN_WORDS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word));
+    let is_meant = |&event: &EventName| aibo().knows(event) || word == word.to_uppercase();
+    plain.map_or(word, |(_, event)| event).parse().ok().filter(is_meant).ok_or_else(|| {
+        let words = PLAIN_WORDS.map(|(known, _)| known);
+        let guess = did_you_mean(word, words).map(|hint| hint + " ").unwrap_or_default();
+        Diagnostic::error(format!("`{word}` is not something that an owner does"))
+            .hint(format!("{guess}use {}, or an event in capitals", words.join(", ")))
+    })
 }

@@ -15,6 +15,7 @@
 //! ```
 
 mod dice;
+mod gestures;
 mod habits;
 mod life;
 mod owner;
@@ -28,13 +29,6 @@ mod upbringing;
 
 pub use life::{Age, Chapter, Life};
 pub use owner::Owner;
-pub use plan::{Cue, Cues, Leg, OutOfReach, Plan, PlanError, Task};
+pub use plan::{Cue, CueFinder, OutOfReach, Plan, PlanError, PlanStage, Task};
 pub use population::{Obstacle, Population, Share, Spread, StageTimes};
 pub use upbringing::Upbringing;
-
-/// A clearer name for [`Leg`].
-pub type PlanStage = Leg;
-/// A clearer name for [`Cues`].
-pub type CueFinder<'a> = Cues<'a>;
-/// A clearer name for [`Obstacle`], which has nothing to do with the event `OBSTACLE`.
-pub type UnmetTerm = Obstacle;

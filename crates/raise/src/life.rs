@@ -7,7 +7,6 @@ use kennel_learning::Evolution;
 
 /// A time in a simulated life, or a stretch of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Age {
     /// By the calendar.
     pub elapsed: Tick,
@@ -31,7 +30,6 @@ impl Sub for Age {
 
 /// One simulated life.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Life {
     /// The dog at the end.
     pub dog: Dog,
@@ -47,7 +45,6 @@ pub struct Life {
 
 /// A dog's time with one personality.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Chapter {
     /// The personality.
     pub personality: Symbol,
@@ -91,11 +88,6 @@ impl Chapter {
     /// The actions that its body finished, and how often, commonest first.
     pub fn action_counts(&self) -> Vec<(Action, u64)> {
         commonest_first(self.actions.iter().map(|(&action, &times)| (action, times)))
-    }
-
-    /// The same as [`action_counts`](Self::action_counts).
-    pub fn pastimes(&self) -> Vec<(Action, u64)> {
-        self.action_counts()
     }
 }
 

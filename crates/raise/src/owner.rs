@@ -1,8 +1,9 @@
 use kennel_dog::{Dog, Pack, Reading, Repertoire, document};
-use kennel_ir::{Symbol, Tick};
+use kennel_ir::{Standing, Symbol, Tick};
 use kennel_learning::Stage;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, did_you_mean};
 
+use crate::gestures::{in_its_words, is_in_owners_hands};
 use crate::habits::{Habits, Layer, actions_named, drill, gesture, merged};
 use crate::routine::Routine;
 use crate::timing::{self, Wait};
@@ -103,9 +104,16 @@ impl Owner {
         }
     }
 
-    /// Refuses a line of `[when]` that reads what the dog does not have.
-    pub(crate) fn check_readings(&self, dog: &Dog) -> Result<(), Diagnostic> {
+    /// Refuses an event that no owner can bring about, and a number that the dog does not have.
+    pub(crate) fn check_words(&self, dog: &Dog) -> Result<(), Diagnostic> {
         for Layer { path, habits } in self.layers() {
+            for (key, word) in habits.gestures() {
+                let event = gesture(word)?;
+                if !is_in_owners_hands(event, dog.vocabulary()) {
+                    let message = format!("`{event}` is not something that an owner does in play");
+                    return Err(self.at(Diagnostic::error(message), &path, &[key, word]));
+                }
+            }
             for (word, text) in &habits.when {
                 let found = drill(word, text).and_then(|it| Reading::find(it.reading.name(), dog));
                 found.map_err(|fault| self.at(fault, &path, &["when", word]))?;
@@ -119,23 +127,20 @@ impl Owner {
         let mut warnings = Diagnostics::default();
         let is_unmatched =
             |word: &str| repertoires.iter().all(|files| actions_named(word, files).is_empty());
-        let declares =
-            repertoires.iter().any(|it| !it.setup().program().words().events().is_empty());
-        let known = kennel_ir::KnownEvents::from_iter(
-            repertoires.iter().filter(|_| declares).flat_map(|it| it.triggers()),
-        );
+        let vocabularies = || repertoires.iter().map(|files| files.vocabulary());
+        let declares = vocabularies().any(|vocabulary| {
+            vocabulary.lists_all_fields
+                || vocabulary.events().iter().any(|word| word.standing == Standing::Declared)
+        });
+        let is_unknown =
+            |event| !vocabularies().any(|words| words.knows(in_its_words(event, words)));
         let is_built_in = Self::builtin_names().any(|own| own == self.name());
         for Layer { path, habits } in self.layers().filter(|_| !(declares && is_built_in)) {
-            let events = habits
-                .per_hour
-                .keys()
-                .map(|it| ("per_hour", it))
-                .chain(habits.when.keys().map(|it| ("when", it)));
-            for (key, word) in
-                events.filter(|(_, it)| declares && gesture(it).is_ok_and(|it| !known.knows(it)))
-            {
+            let events = habits.gestures().filter(|_| declares);
+            for (key, word) in events.filter(|(_, word)| gesture(word).is_ok_and(is_unknown)) {
                 let warning = Diagnostic::warning(format!("`{word}` is no event of this pet"));
-                let warning = known.hint(word).into_iter().fold(warning, Diagnostic::hint);
+                let hint = vocabularies().find_map(|vocabulary| vocabulary.hint(word));
+                let warning = hint.into_iter().fold(warning, Diagnostic::hint);
                 warnings.push(self.at(warning, &path, &[key, word]));
             }
             for (key, words) in habits.reactions.lists() {

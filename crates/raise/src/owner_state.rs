@@ -1,10 +1,11 @@
 use kennel_dog::Repertoire;
-use kennel_ir::{Ending, EventKind, EventKinds, Origin, Step, StepKind, Tick};
+use kennel_ir::{Effect, Ending, EventName, Origin, Step, StepKind, Tick, Vocabulary};
 
 use crate::dice::Dice;
+use crate::gestures::ending_of;
 use crate::life::Chapter;
 use crate::routine::Routine;
-use crate::timing::{Wait, ending_of};
+use crate::timing::Wait;
 
 /// The part of the owner that sees the dog's steps, and so is borrowed while the dog runs.
 pub(crate) struct OwnerState<'a> {
@@ -13,12 +14,11 @@ pub(crate) struct OwnerState<'a> {
     pub(crate) is_playing: bool,
     pub(crate) keeps_log: bool,
     /// Answers and endings that are yet to be sent, soonest last.
-    pub(crate) to_send: Vec<(Tick, EventKind)>,
+    pub(crate) to_send: Vec<(Tick, EventName)>,
     pub(crate) chapter: Chapter,
 }
 
 impl OwnerState<'_> {
-    #[inline]
     pub(crate) fn see(&mut self, step: &Step, repertoire: &Repertoire) {
         let timing = &self.routine.timing;
         match step.kind {
@@ -36,27 +36,34 @@ impl OwnerState<'_> {
                     *self.chapter.actions.entry(action).or_default() += 1;
                 }
             }
-            StepKind::Sensed { event, origin: Origin::Body } => match event.kind() {
-                EventKind::EnergyLow if self.routine.recharges => {
-                    self.send_at(step.tick + timing.of(Wait::Turn), EventKind::OnStation)
-                }
-                EventKind::EnergyFull if self.routine.recharges => {
-                    self.send_at(step.tick + timing.of(Wait::Turn), EventKind::OffStation)
-                }
-                kind if EventKinds::FALLS.contains(kind) => self.schedule_ending(step.tick, kind),
-                _ => {}
-            },
+            StepKind::Sensed { event, origin: Origin::Body, .. } => {
+                self.tend(step.tick, event, repertoire.vocabulary())
+            }
             StepKind::Learn(_) => self.chapter.lessons += 1,
             _ => {}
         }
     }
 
-    fn send_at(&mut self, due: Tick, kind: EventKind) {
-        self.to_send.insert(self.to_send.partition_point(|&(other, _)| other > due), (due, kind));
+    /// Answers what the dog's body reports.
+    fn tend(&mut self, now: Tick, event: EventName, vocabulary: &Vocabulary) {
+        let dock = || vocabulary.event_that(Effect::Dock).filter(|_| self.routine.recharges);
+        let answer = match vocabulary.event(event).does {
+            Some(Effect::BatteryLow) => dock(),
+            Some(Effect::BatteryFull) => dock().and_then(|dock| vocabulary.opposite(dock)),
+            Some(Effect::Fall) => return self.schedule_ending(now, event, vocabulary),
+            _ => None,
+        };
+        if let Some(answer) = answer {
+            self.send_at(now + self.routine.timing.of(Wait::Turn), answer);
+        }
     }
 
-    pub(crate) fn schedule_ending(&mut self, now: Tick, kind: EventKind) {
-        if let Some((ending, wait)) = ending_of(kind) {
+    fn send_at(&mut self, due: Tick, event: EventName) {
+        self.to_send.insert(self.to_send.partition_point(|&(other, _)| other > due), (due, event));
+    }
+
+    pub(crate) fn schedule_ending(&mut self, now: Tick, event: EventName, vocabulary: &Vocabulary) {
+        if let Some((ending, wait)) = ending_of(event, vocabulary) {
             self.send_at(now + self.routine.timing.of(wait), ending);
         }
     }

@@ -31,7 +31,6 @@ pub struct Population {
 
 /// So many dogs out of so many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Share {
     /// How many.
     pub count: u64,
@@ -41,7 +40,6 @@ pub struct Share {
 
 /// How long dogs took to reach a stage.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct StageTimes {
     /// The stage's name.
     pub stage: Symbol,
@@ -57,7 +55,6 @@ pub struct StageTimes {
 
 /// How a time varies among dogs.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Spread {
     /// The mean.
     pub mean: f64,
@@ -71,7 +68,6 @@ pub struct Spread {
 
 /// A term that kept dogs from a personality.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Obstacle {
     /// What they were.
     pub from: Symbol,

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, Comparison, EventKind, EventKinds, EventName, Symbol, SymbolMap, Tick};
+use kennel_ir::{Action, Comparison, EventName, Symbol, SymbolMap, Tick};
 use kennel_learning::Model;
 
-use crate::timing::{Timing, Wait, ending_of};
+use crate::timing::{Timing, Wait};
 
 /// How a dog of each personality is treated, and until when.
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ pub(crate) struct Routine {
     pub(crate) blue_percent: u64,
     pub(crate) orange_percent: u64,
     /// The touch that answers each action.
-    answers: SymbolMap<EventKind>,
+    answers: SymbolMap<EventName>,
     pub(crate) notice_percent: u64,
     /// Whether a low battery is charged at once, rather than overnight.
     pub(crate) recharges: bool,
@@ -87,12 +87,11 @@ impl Routine {
         if time < play_ends { (true, play_ends) } else { (false, start(period + 1)) }
     }
 
-    pub(crate) fn answer_with(&mut self, action: Action, touch: EventKind) {
+    pub(crate) fn answer_with(&mut self, action: Action, touch: EventName) {
         self.answers.insert(action.0, touch);
     }
 
-    #[inline]
-    pub(crate) fn answer(&self, action: Action) -> Option<EventKind> {
+    pub(crate) fn answer(&self, action: Action) -> Option<EventName> {
         self.answers.get(action.0).copied()
     }
 
@@ -109,14 +108,4 @@ impl Routine {
             (roll < end).then_some(event)
         })
     }
-}
-
-/// Whether an owner can bring an event about in play. The rest come from inside the dog, or follow others.
-pub(crate) fn is_in_owners_hands(kind: EventKind) -> bool {
-    use EventKind::{
-        Holddown, Jam, Lift, Loud, MoveObj, Other, SoundCommand, System, Tracking, Vibration,
-    };
-    let moments =
-        [Loud, MoveObj, Lift, Vibration, Jam, Holddown, Tracking, System, SoundCommand, Other];
-    EventKinds::TOUCHES.contains(kind) || moments.contains(&kind) || ending_of(kind).is_some()
 }

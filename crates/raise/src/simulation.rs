@@ -1,10 +1,16 @@
 //! One owner and one dog, day after day. The owner has nothing but sensor events to work with.
 
+use std::sync::Arc;
+
 use kennel_dog::{Assignment, Dog, Pack};
-use kennel_ir::{EventKind, EventKinds, EventName, Level, Power, Tick, TimedEvent};
+use kennel_ir::{Effect, EventName, Power, Tick, TimedEvent};
 use kennel_learning::Growth;
 
 use crate::dice::Dice;
+use crate::gestures::{
+    CLICK, COLORS, MILD, clutter, ending_of, in_its_words, is_aibo_level, is_foreign, is_scolding,
+    is_touch, own_games,
+};
 use crate::life::{Age, Chapter, Life};
 use crate::owner_state::OwnerState;
 use crate::routine::{Routine, Schedule};
@@ -77,7 +83,7 @@ impl<'a> Simulation<'a> {
         // No host ends the actions of a simulated life, and its log must say so to its replay.
         let has_host_actions = self.dog.pack().is_some_and(Pack::waits_for_host);
         if has_host_actions {
-            self.send_name(Assignment::Host(false).directive());
+            self.send(Assignment::Host(false).directive());
         }
         while self.status() == Status::Going {
             let before = self.growth_so_far();
@@ -89,10 +95,11 @@ impl<'a> Simulation<'a> {
         }
         if self.log.last().map_or(Tick::ZERO, |last| last.tick) < self.dog.now() {
             // A replay ends with its last event, so one must stand in the last tick.
-            self.send(EventKind::Click);
+            let has_click = self.dog.vocabulary().knows(*CLICK);
+            self.send(if has_click { *CLICK } else { Assignment::Delay(Tick::ZERO).directive() });
         }
         if has_host_actions {
-            self.send_name(Assignment::Host(true).directive());
+            self.send(Assignment::Host(true).directive());
         }
         let is_complete = self.status() == Status::Succeeded;
         self.owner.chapter.lasted = self.age - self.owner.chapter.began;
@@ -194,18 +201,16 @@ impl<'a> Simulation<'a> {
     fn wake(&mut self) {
         self.morning = self.dog.now();
         self.watch_until(self.morning);
-        for tidy in [
-            EventKind::OffStation,
-            EventKind::Rise,
-            EventKind::BallLost,
-            EventKind::NearObjLost,
-            EventKind::Safe,
-        ] {
-            self.set_level(tidy);
+        let vocabulary = Arc::clone(self.dog.vocabulary());
+        let mishaps = [Effect::Dock, Effect::Fall].map(|does| vocabulary.event_that(does));
+        for level in mishaps.into_iter().flatten().chain(clutter()) {
+            if let Some((ending, _)) = ending_of(level, &vocabulary) {
+                self.send_if_new(ending);
+            }
         }
         match self.dog.engine().power() {
-            Power::Off => self.send(EventKind::PowerOn),
-            Power::Paused => self.send(EventKind::KeyswOn),
+            Power::Off => self.cause(Effect::Reboot),
+            Power::Paused => self.cause(Effect::Pause),
             Power::Running => {}
         }
     }
@@ -213,9 +218,9 @@ impl<'a> Simulation<'a> {
     /// The dog charges while it is off, which no counter sees.
     fn spend_night(&mut self) {
         self.owner.is_playing = false;
-        self.send(EventKind::PowerOff);
-        if self.dog.engine().words().has(kennel_ir::Gauge::Battery) {
-            self.set_level(EventKind::OnStation);
+        self.cause(Effect::SwitchOff);
+        if self.dog.vocabulary().battery().is_some() {
+            self.cause(Effect::Dock);
         }
         let morning = self.morning + Tick::DAY;
         self.age.elapsed += morning - self.dog.now();
@@ -228,10 +233,8 @@ impl<'a> Simulation<'a> {
     }
 
     fn send_due(&mut self) {
-        match self.owner.to_send.pop() {
-            Some((_, kind)) if Level::of(kind).is_some() => self.set_level(kind),
-            Some((_, kind)) => self.send(kind),
-            None => {}
+        if let Some((_, event)) = self.owner.to_send.pop() {
+            self.send_if_new(event);
         }
     }
 
@@ -240,8 +243,13 @@ impl<'a> Simulation<'a> {
         let roll = self.owner.dice.below(100);
         let (blue, orange) =
             (roll < blue_percent, (blue_percent..blue_percent + orange_percent).contains(&roll));
-        self.set_level(if blue { EventKind::Fav } else { EventKind::FavLost });
-        self.set_level(if orange { EventKind::Unfav } else { EventKind::UnfavLost });
+        for (color, is_in_view) in COLORS.into_iter().zip([blue, orange]) {
+            let vocabulary = self.dog.vocabulary();
+            if is_aibo_level(color, vocabulary) && self.holds(color) != is_in_view {
+                let change = if is_in_view { Some(color) } else { vocabulary.opposite(color) };
+                change.into_iter().for_each(|event| self.send(event));
+            }
+        }
         let longest = self.wait(Wait::LongestView);
         self.next_view = self.dog.now() + Tick(1 + self.owner.dice.below(longest.0));
     }
@@ -251,20 +259,15 @@ impl<'a> Simulation<'a> {
         if self.dog.engine().power() != Power::Running {
             return;
         }
-        let levels = self.dog.engine().levels();
-        let is_on_its_feet =
-            !levels.holds(Level::FALLEN) && levels.kinds().contains(EventKind::OffStation);
+        let is_on_its_feet = !self.dog.engine().has_fallen() && !self.dog.engine().is_docked();
         let roll = self.owner.dice.below(self.owner.routine.full_rate());
-        let habit = self
-            .owner
-            .routine
-            .habit(roll)
-            .filter(|it| is_on_its_feet || EventKinds::TOUCHES.contains(it.kind()));
+        let habit =
+            self.owner.routine.habit(roll).filter(|&event| is_on_its_feet || is_touch(event));
         let drill = if is_on_its_feet { self.drill() } else { None };
-        if let Some(event) = drill.or(habit).filter(|event| !levels.kinds().contains(event.kind()))
-        {
-            self.send_name(event);
-            self.owner.schedule_ending(self.dog.now(), event.kind());
+        let is_under_way = |event| self.holds(event) && is_aibo_level(event, self.dog.vocabulary());
+        if let Some(event) = drill.or(habit).filter(|&event| !is_under_way(event)) {
+            self.send(event);
+            self.owner.schedule_ending(self.dog.now(), event, self.dog.vocabulary());
         }
         // A touch that would count mostly after the period is left out, so that the hours come out right.
         let (_, lasts) = self.schedule.model.interactions();
@@ -274,7 +277,7 @@ impl<'a> Simulation<'a> {
             && is_worth_it
             && self.dog.engine().power() == Power::Running
         {
-            self.send_name(self.neutral_interaction());
+            self.send(self.neutral_interaction());
         }
     }
 
@@ -292,57 +295,48 @@ impl<'a> Simulation<'a> {
 
     /// The mildest event that the rules count as play.
     fn neutral_interaction(&self) -> EventName {
-        let (interactions, _) = self.schedule.model.interactions();
-        let mild = [
-            EventKind::Click,
-            EventKind::Pat,
-            EventKind::LongPat,
-            EventKind::Loud,
-            EventKind::MoveObj,
-        ];
+        let (vocabulary, (interactions, _)) =
+            (self.dog.vocabulary(), self.schedule.model.interactions());
         let is_allowed = |event: &EventName| !self.owner.routine.shunned.contains(event);
-        let mut mild =
-            mild.into_iter().filter(|&kind| interactions.contains(kind)).map(EventName::of);
         let own = || {
-            let own = self.schedule.model.own_interactions().iter().flat_map(|it| it.examples());
-            let touch = |event| self.dog.trainer().teachers().and_then(|it| it.touch_of(event));
-            own.filter(is_allowed)
-                .min_by_key(|&it| (touch(it) == Some(EventKind::Hit), touch(it).is_some()))
+            let games = own_games(interactions, vocabulary).into_iter().filter(is_allowed);
+            games.min_by_key(|&event| is_scolding(vocabulary.event(event)))
         };
-        mild.find(is_allowed).or_else(own).unwrap_or(EventName::of(EventKind::Click))
+        let mut mild = MILD.into_iter().filter(|&event| self.is_play(event));
+        mild.find(is_allowed).or_else(own).unwrap_or(*CLICK)
     }
 
-    /// To a pet with its own words for them, a pat is its praise and a hit its scolding.
-    fn in_its_words(&self, event: EventName) -> EventName {
-        let Some(teachers) = self.dog.trainer().teachers() else { return event };
-        let words = match event.kind() {
-            _ if teachers.touch_of(event).is_some() => return event,
-            EventKind::Pat | EventKind::LongPat => &teachers.praise,
-            EventKind::Hit => &teachers.scold,
-            _ => return event,
-        };
-        words.iter().flat_map(|it| it.examples()).next().unwrap_or(event)
+    fn is_play(&self, event: EventName) -> bool {
+        let (interactions, _) = self.schedule.model.interactions();
+        interactions.iter().any(|&trigger| self.dog.vocabulary().matches(trigger, event))
     }
 
-    fn set_level(&mut self, kind: EventKind) {
-        if !self.dog.engine().levels().kinds().contains(kind) {
-            self.send(kind);
+    fn holds(&self, level: EventName) -> bool {
+        self.dog.engine().levels().holds(level.base().into(), self.dog.vocabulary())
+    }
+
+    /// Sends the event that has this effect, if the pet has one.
+    fn cause(&mut self, effect: Effect) {
+        if let Some(event) = self.dog.vocabulary().event_that(effect) {
+            self.send_if_new(event);
         }
     }
 
-    fn send(&mut self, kind: EventKind) {
-        self.send_name(EventName::of(kind));
+    /// Leaves out a level that holds already.
+    fn send_if_new(&mut self, event: EventName) {
+        if !self.holds(event) {
+            self.send(event);
+        }
     }
 
-    fn send_name(&mut self, name: EventName) {
-        let name = self.in_its_words(name);
-        let timed = TimedEvent { tick: self.dog.now(), event: name.into() };
-        let (interactions, lasts) = self.schedule.model.interactions();
-        let is_own_play =
-            || self.schedule.model.own_interactions().iter().any(|it| it.matches(name));
-        if (interactions.contains(name.kind()) || is_own_play())
-            && self.dog.engine().power() == Power::Running
-        {
+    fn send(&mut self, event: EventName) {
+        let event = in_its_words(event, self.dog.vocabulary());
+        if is_foreign(event, self.dog.vocabulary()) {
+            return;
+        }
+        let timed = TimedEvent { tick: self.dog.now(), event: event.into() };
+        if self.is_play(event) && self.dog.engine().power() == Power::Running {
+            let (_, lasts) = self.schedule.model.interactions();
             self.attentive_until = timed.tick + lasts;
         }
         self.dog.play(&timed, &mut |step, files| self.owner.see(step, files));
@@ -352,7 +346,6 @@ impl<'a> Simulation<'a> {
     }
 }
 
-#[inline]
 pub(crate) fn growth_of(dog: &Dog) -> &Growth {
     dog.growth().expect("an upbringing is only made for a whole dog")
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use kennel_dog::document;
-use kennel_ir::{EventKind, EventKinds, Tick};
+use kennel_ir::Tick;
 use kennel_runtime::Delay;
 use kennel_text::Source;
 use serde::Deserialize;
@@ -48,24 +48,7 @@ impl Timing {
         self
     }
 
-    #[inline]
     pub(crate) fn of(&self, wait: Wait) -> Tick {
         self.0[wait as usize]
     }
-}
-
-/// What an owner begins must end: the ball is put away, the dog is stood up. Gives the event that
-/// ends it, and how long after.
-pub(crate) fn ending_of(kind: EventKind) -> Option<(EventKind, Wait)> {
-    Some(match kind {
-        EventKind::Ball => (EventKind::BallLost, Wait::Ball),
-        EventKind::OnStation => (EventKind::OffStation, Wait::Dock),
-        EventKind::KeyswOn => (EventKind::KeyswOn, Wait::Pause),
-        EventKind::NearObj => (EventKind::NearObjLost, Wait::Sight),
-        EventKind::Obstacle => (EventKind::Safe, Wait::Sight),
-        EventKind::Fav => (EventKind::FavLost, Wait::Sight),
-        EventKind::Unfav => (EventKind::UnfavLost, Wait::Sight),
-        _ if EventKinds::FALLS.contains(kind) => (EventKind::Rise, Wait::Fall),
-        _ => return None,
-    })
 }

@@ -42,7 +42,7 @@ impl Upbringing {
     pub fn new(dog: Dog, owner: &Owner) -> Result<Self, Diagnostic> {
         let (pack, growth) = whole(&dog)?;
         owner.check_stages(pack)?;
-        owner.check_readings(&dog)?;
+        owner.check_words(&dog)?;
         let model = Arc::clone(growth.model());
         let (mut routines, mut repertoires) = (BTreeMap::new(), Vec::<&Repertoire>::new());
         for stage in &model.stages {

@@ -1,5 +1,3 @@
-use std::collections::VecDeque;
-
 use kennel_ir::{Draw, Tick, Weight};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -10,11 +8,6 @@ use rand_chacha::ChaCha8Rng;
 pub(crate) struct Dice {
     seed: u64,
     generator: ChaCha8Rng,
-    /// The arc that the next choice is to take, from 0.
-    pub(crate) forced: Option<usize>,
-    /// What the next ranges are to give.
-    pub(crate) forced_lengths: VecDeque<Tick>,
-    pub(crate) unforced_range: Option<(Tick, Tick)>,
 }
 
 impl Dice {
@@ -24,13 +17,7 @@ impl Dice {
         key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut generator = ChaCha8Rng::from_seed(key);
         generator.set_word_pos(rolls.into());
-        Self {
-            seed,
-            generator,
-            forced: None,
-            forced_lengths: VecDeque::new(),
-            unforced_range: None,
-        }
+        Self { seed, generator }
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -41,25 +28,16 @@ impl Dice {
         self.generator.get_word_pos() as u64
     }
 
-    /// A length from a range. A forced one uses the rolls too, as a forced choice does.
+    /// A length from a range, each as likely. It uses two rolls, since a range can be wider than one.
     pub(crate) fn length(&mut self, least: Tick, most: Tick) -> Tick {
-        let drawn = least + Tick(self.up_to((most - least).0));
-        let forced = self.forced_lengths.pop_front();
-        self.unforced_range = self.unforced_range.or(forced.is_none().then_some((least, most)));
-        forced.map_or(drawn, |forced| forced.clamp(least, most))
-    }
-
-    /// A number from 0 to `most`, each as likely. It uses two rolls, since a range can be wider than one.
-    fn up_to(&mut self, most: u64) -> u64 {
         let (low, high) = (self.generator.next_u32(), self.generator.next_u32());
         let roll = u128::from(high) << 32 | u128::from(low);
-        ((roll * (u128::from(most) + 1)) >> 64) as u64
+        least + Tick(((roll * (u128::from((most - least).0) + 1)) >> 64) as u64)
     }
 
     /// Picks one of a pattern's arcs, in proportion to `weights`.
     ///
-    /// Only a real choice uses up a roll, so adding a plain arc to a file reshuffles nothing. A
-    /// forced choice uses one too, so the choices after it get the rolls that they would have had.
+    /// Only a real choice uses up a roll, so adding a plain arc to a file reshuffles nothing.
     #[inline(always)]
     pub(crate) fn draw(&mut self, weights: &[Weight]) -> (usize, Draw) {
         let (mut total, mut largest) = (0u32, 0);
@@ -72,9 +50,6 @@ impl Dice {
             return drawn(weights.iter().position(|&weight| weight == total).unwrap_or(0), None);
         }
         let roll = (u64::from(self.generator.next_u32()) * u64::from(total.0)) >> 32;
-        if let Some(forced) = self.forced.take().filter(|&forced| forced < weights.len()) {
-            return drawn(forced, None);
-        }
         // Counting the shares below the roll takes no branch, where a search would mispredict one.
         let (mut end, mut below) = (0, 0);
         for weight in weights {
@@ -150,12 +125,9 @@ mod tests {
     }
 
     #[test]
-    fn only_a_choice_uses_a_roll_or_a_forced_arc() {
+    fn only_a_choice_uses_a_roll() {
         let mut dice = Dice::new(3, 0);
-        dice.forced = Some(1);
-        assert_eq!(dice.draw(&[Weight(100), Weight(0)]).0, 0);
-        assert_eq!((dice.rolls(), dice.forced), (0, Some(1)));
-        assert_eq!(dice.draw(&[Weight(9999), Weight(1)]).0, 1);
-        assert_eq!((dice.rolls(), dice.forced), (1, None));
+        assert_eq!((dice.draw(&[Weight(100), Weight(0)]).0, dice.rolls()), (0, 0));
+        assert_eq!((dice.draw(&[Weight(9999), Weight(1)]).0, dice.rolls()), (0, 1));
     }
 }

@@ -1,72 +1,71 @@
 //! The one interpreter. This file is what callers see; its modules hold the rules.
 
 mod body;
-mod by_hand;
 mod host;
 mod lifecycle;
-mod own;
+mod numbers;
 mod ranges;
 mod retiming;
 mod state;
 mod turn;
 
-use std::sync;
+use std::sync::Arc;
 
 use kennel_ir::{
-    Event, FileId, Gauge, Gauges, Levels, Origin, Power, StateId, Step, Symbol, Tables, Tick,
-    Weight,
+    Event, EventName, FileId, Levels, Origin, Power, StateId, StateName, Step, Symbol, Tables,
+    Tick, Vocabulary, Weight,
 };
 
 pub use self::retiming::Wait;
-pub use self::state::{DrawnRange, Playing};
-pub(crate) use self::state::{Offered, Raised, State};
+pub use self::state::Playing;
+pub(crate) use self::state::{Raised, State};
 use self::turn::Turn;
-use crate::{Node, Points, Setup, Timer};
+use crate::machine::Machine;
+use crate::{Chooser, Node, Setup, Timer};
 
 /// Behavior files in motion. A clone is a complete, independent copy.
 ///
 /// Most callers alternate [`advance`](Self::advance) and [`send`](Self::send). A debugger uses what
 /// those are made of: [`enter`](Self::enter) a tick, [`receive`](Self::receive) an event, and
 /// [`step`](Self::step) from one transition to the next.
-///
-/// `weights` are by [`ArcId`](kennel_ir::ArcId), as [`Tables::weights`] gives them. They may differ from call to call,
-/// which is how a dog learns.
 #[derive(Clone, Debug)]
 pub struct Engine {
-    pub(crate) setup: sync::Arc<Setup>,
+    pub(crate) setup: Arc<Setup>,
     pub(crate) state: State,
+}
+
+/// What a caller lends an engine while it works.
+pub struct Context<'a> {
+    /// By [`ArcId`](kennel_ir::ArcId), as [`Tables::weights`] gives them. They may differ from call
+    /// to call, which is how a dog learns.
+    pub weights: &'a [Weight],
+    /// Where the steps go.
+    pub steps: &'a mut Vec<Step>,
+    /// Without one, the generator settles every draw.
+    pub chooser: Option<&'a mut (dyn Chooser + 'static)>,
 }
 
 impl Engine {
     /// Starts at tick 0, as if every active file had just entered state 0.
-    pub fn new(setup: sync::Arc<Setup>, seed: u64) -> Self {
+    pub fn new(setup: Arc<Setup>, seed: u64) -> Self {
         Self { state: State::booted(&setup, seed), setup }
     }
 
     /// Runs to the end of tick `until`, skipping the ticks in which nothing is due.
-    pub fn advance(&mut self, until: Tick, weights: &[Weight], steps: &mut Vec<Step>) {
+    pub fn advance(&mut self, until: Tick, context: &mut Context<'_>) {
         while self.next_deadline() <= until {
             self.enter(self.next_deadline());
-            self.step(weights, steps);
+            self.step(context);
         }
         self.enter(until);
     }
 
     /// Delivers an event in the present tick, after all that was due before it.
-    pub fn send(&mut self, event: &Event, weights: &[Weight], steps: &mut Vec<Step>) {
-        self.finish_tick(weights, steps);
-        // An event that a bare file ignores changes no deadline.
-        if self.turn(steps).deliver(event, weights) || self.setup.anatomy.is_some() {
-            self.state.reschedule();
-            self.finish_tick(weights, steps);
-        }
-    }
-
-    #[inline]
-    fn finish_tick(&mut self, weights: &[Weight], steps: &mut Vec<Step>) {
-        while self.state.due <= self.state.now {
-            self.step(weights, steps);
-        }
+    pub fn send(&mut self, event: &Event, context: &mut Context<'_>) {
+        let mut turn = self.turn(context);
+        turn.finish_tick();
+        turn.deliver(event);
+        turn.finish_tick();
     }
 
     /// The first tick with something to do: the present one until it is finished, and
@@ -83,49 +82,38 @@ impl Engine {
     }
 
     /// Takes in an event, for [`step`](Self::step) to offer. The present tick must be finished.
-    pub fn receive(&mut self, event: &Event, steps: &mut Vec<Step>) {
+    pub fn receive(&mut self, event: &Event, context: &mut Context<'_>) {
         debug_assert!(self.next_deadline() > self.now(), "the tick is not finished");
-        self.turn(steps).sense(event, Origin::Log);
+        self.turn(context).sense(event, Origin::Log);
         self.state.due = self.state.now;
     }
 
     /// Works through the present tick up to and including one transition. Returns whether there was one.
-    pub fn step(&mut self, weights: &[Weight], steps: &mut Vec<Step>) -> bool {
-        let has_moved = self.turn(steps).run(weights);
-        self.state.reschedule();
-        has_moved
+    pub fn step(&mut self, context: &mut Context<'_>) -> bool {
+        self.turn(context).run()
     }
 
     /// Swaps the files, between events. Those that stay keep their states and timers, and new ones
     /// start in state 0. Steps from this call still speak of the old files.
-    pub fn swap(&mut self, setup: sync::Arc<Setup>, steps: &mut Vec<Step>) {
+    pub fn swap(&mut self, setup: Arc<Setup>, context: &mut Context<'_>) {
         let stays = |file| setup.tables().find(self.tables().file(file).name.name()).is_some();
         if self.state.playing.is_some_and(|playing| !stays(playing.file)) {
-            self.turn(steps).interrupt();
+            self.turn(context).interrupt();
         }
-        let (mut swapped, _) = Self::restore(setup, &self.snapshot());
-        swapped.state.dice.forced = self.state.dice.forced;
-        swapped.state.forced_action = self.state.forced_action.take();
+        let (mut swapped, _) =
+            Self::restore(setup, &self.snapshot(), context.chooser.as_deref_mut());
         swapped.state.has_host = self.state.has_host;
-        swapped.state.drawn_ranges.append(&mut self.state.drawn_ranges);
-        swapped.state.ruled_out = self.state.ruled_out.take();
-        swapped.keep_attempts(self.state.attempts.is_some());
         *self = swapped;
     }
 
-    /// Makes the next choice take this arc, counted from 0. A choice with fewer arcs draws as usual.
-    pub fn force(&mut self, arc: Option<usize>) {
-        (self.state.dice.forced, self.state.forced_action) = (arc, None);
-    }
-
-    /// The arc that [`force`](Self::force) named, until a choice comes.
-    pub fn forced(&self) -> Option<usize> {
-        self.state.dice.forced
-    }
-
-    /// Starts the generator again.
-    pub fn reseed(&mut self, seed: u64) {
-        self.state.reseed(&self.setup, seed);
+    /// Puts an active file into one of its states, as if by an arc with no action.
+    pub fn set_state(&mut self, file: FileId, node: Node, context: &mut Context<'_>) {
+        if self.is_active(file) {
+            let (now, busy) = (self.state.timer_clock(), self.setup.timers.no_action_ticks.ticks());
+            self.state.machines.set(file, Machine::entering(&self.setup, file, node, now, busy));
+            self.state.draw_timeout(&self.setup, file, context.chooser.as_deref_mut());
+            self.state.reschedule();
+        }
     }
 
     /// The generator's seed.
@@ -133,31 +121,22 @@ impl Engine {
         self.state.dice.seed()
     }
 
-    /// Sets an emotion, an instinct or the battery, which moves on from there.
-    pub fn set_gauge(&mut self, gauge: Gauge, points: Points) {
-        let State { vitals, now, .. } = &mut self.state;
-        match gauge {
-            Gauge::Battery => vitals.set_battery(*now, points),
-            _ => vitals.ramps[gauge].set(*now, points),
-        }
-        self.state.steer_vitals(&self.setup);
-        self.state.reschedule();
-    }
-
     /// What it runs.
-    #[inline]
     pub fn setup(&self) -> &Setup {
         &self.setup
     }
 
+    /// Its words.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        self.setup.vocabulary()
+    }
+
     /// The files that it runs.
-    #[inline]
     pub fn tables(&self) -> &Tables {
         self.setup.tables()
     }
 
     /// The present tick.
-    #[inline]
     pub fn now(&self) -> Tick {
         self.state.now
     }
@@ -173,7 +152,7 @@ impl Engine {
     }
 
     /// The same, as people call it.
-    pub fn state_name(&self, file: FileId) -> kennel_ir::StateName {
+    pub fn state_name(&self, file: FileId) -> StateName {
         self.tables().file(file).name_of(self.state(file))
     }
 
@@ -188,18 +167,26 @@ impl Engine {
     }
 
     /// What the sensors have last reported, and the posture.
-    #[inline]
-    pub fn levels(&self) -> Levels {
-        self.state.levels
+    pub fn levels(&self) -> &Levels {
+        &self.state.levels
     }
 
-    /// The emotions, the instincts and the battery.
-    pub fn gauges(&self) -> Gauges<u8> {
-        self.state.vitals.points(self.state.now)
+    /// How the body rests, if the pet has postures.
+    pub fn posture(&self) -> Option<EventName> {
+        self.state.posture(&self.setup)
+    }
+
+    /// Whether it is on its dock.
+    pub fn is_docked(&self) -> bool {
+        self.state.is_docked(&self.setup)
+    }
+
+    /// Whether it has fallen.
+    pub fn has_fallen(&self) -> bool {
+        self.state.has_fallen(&self.setup)
     }
 
     /// Whether it runs, is paused or is off. A bare file always runs.
-    #[inline]
     pub fn power(&self) -> Power {
         self.state.power
     }
@@ -214,8 +201,14 @@ impl Engine {
         self.state.playing
     }
 
-    #[inline]
-    fn turn<'a>(&'a mut self, steps: &'a mut Vec<Step>) -> Turn<'a> {
-        Turn { setup: &self.setup, state: &mut self.state, steps }
+    fn turn<'a>(&'a mut self, context: &'a mut Context<'_>) -> Turn<'a> {
+        let Context { weights, steps, chooser } = context;
+        Turn {
+            setup: &self.setup,
+            state: &mut self.state,
+            weights,
+            steps,
+            chooser: chooser.as_deref_mut(),
+        }
     }
 }

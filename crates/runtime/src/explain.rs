@@ -1,15 +1,43 @@
 //! Why a file did what it did, and why it does nothing.
 
 use kennel_ir::{
-    Event, EventKind, FileId, Guard, Origin, PatternId, StateId, Tick, Transition, Trigger, Weight,
+    Event, FileId, Guard, Levels, Origin, PatternId, StateId, Tick, Transition, Weight,
 };
 
-use crate::Engine;
-use crate::engine::Offered;
+use crate::engine::State;
+use crate::program::Test;
+use crate::{Engine, Facts, Node, Setup};
+
+/// An event that a file is about to be offered.
+pub struct Offer<'a> {
+    /// The file.
+    pub file: FileId,
+    /// The event.
+    pub event: &'a Event,
+    /// Where it came from.
+    pub origin: Origin,
+    pub(crate) setup: &'a Setup,
+    pub(crate) state: &'a State,
+    /// Those of the pattern that fires.
+    pub(crate) weights: &'a [Weight],
+}
+
+/// The facts of an [`Offer`]. They are cheap to keep, and enough to work out the verdicts when asked.
+#[derive(Clone, Debug)]
+pub struct KeptOffer {
+    /// What came of it, for whoever keeps it to fill in.
+    pub transition: Option<Transition>,
+    tick: Tick,
+    event: Event,
+    origin: Origin,
+    node: Node,
+    levels: Levels,
+    numbers: Vec<u64>,
+    weights: Vec<Weight>,
+}
 
 /// What one file made of the last event that it was offered.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Attempt {
     /// When.
     pub tick: Tick,
@@ -31,7 +59,6 @@ pub struct Attempt {
 
 /// Why a pattern fired, or did not.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Verdict {
     /// It waits for another event.
     OtherEvent,
@@ -51,7 +78,6 @@ pub enum Verdict {
 
 /// Why a file may be resting for want of an option, rather than of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Stall {
     /// Only unbound `system(N)` patterns, such as this one, lead out of its state.
     Unbound(PatternId),
@@ -59,43 +85,60 @@ pub enum Stall {
     LevelHolds(PatternId),
 }
 
-impl Engine {
-    /// Starts or stops noting what [`last_attempt`](Self::last_attempt) needs. It changes no step.
-    pub fn keep_attempts(&mut self, keep: bool) {
-        let kept = self.state.attempts.take();
-        let none_yet = || vec![None; self.state.machines.len()];
-        self.state.attempts = keep.then(|| kept.unwrap_or_else(none_yet));
+impl Offer<'_> {
+    /// Keeps what is needed to explain it later.
+    pub fn keep(&self) -> KeptOffer {
+        KeptOffer {
+            transition: None,
+            tick: self.state.now,
+            event: self.event.clone(),
+            origin: self.origin,
+            node: self.state.machines[self.file.index()].node,
+            levels: self.state.levels.clone(),
+            numbers: self
+                .setup
+                .vocabulary()
+                .numbers()
+                .map(|(id, _)| self.state.number(id))
+                .collect(),
+            weights: self.weights.to_vec(),
+        }
     }
+}
 
-    /// Explains the last event that a file was offered while attempts were kept.
-    pub fn last_attempt(&self, file: FileId) -> Option<Attempt> {
-        let offered = self.state.attempts.as_ref()?[file.index()].clone()?;
-        let Offered { tick, event, origin, node, facts, mut weights, transition } = offered;
-        let (program, facts) = (&self.setup.program, (facts.0, facts.1, &facts.2[..]));
-        let failed = |guard| match guard {
-            Guard::Compare { quantity, .. } => {
-                Verdict::GuardFailed { guard, found: program.read(quantity, &event, &facts) }
+impl KeptOffer {
+    /// What the file made of the event. `setup` is the one that it was offered in.
+    pub fn explain(&self, setup: &Setup) -> Attempt {
+        let Self { transition, tick, event, origin, node, levels, numbers, mut weights } =
+            self.clone();
+        let (program, facts, word) =
+            (&setup.program, (&levels, &numbers[..]), setup.vocabulary().event(event.name));
+        let failed = |test: &Test| Verdict::GuardFailed {
+            guard: test.guard,
+            found: test.read(&event, &facts),
+        };
+        let verdict = |pattern| match () {
+            () if !program.waits_for(pattern, event.name) => Verdict::OtherEvent,
+            () if !program.is_live(pattern) => Verdict::AllWeightsZero,
+            () => {
+                program.failing_test(pattern, word, &event, &facts).map_or(Verdict::Fired, failed)
             }
-            Guard::Level { .. } => Verdict::GuardFailed { guard, found: None },
         };
-        let verdict = |pattern| match program.failing_guard(pattern, &event, &facts) {
-            _ if !program.waits_for(pattern, event.name) => Verdict::OtherEvent,
-            _ if !program.is_live(pattern) => Verdict::AllWeightsZero,
-            guard => guard.map_or(Verdict::Fired, failed),
-        };
-        let mut tried = Vec::from_iter(program.patterns(node).map(|it| (it, verdict(it))));
+        let mut tried =
+            Vec::from_iter(program.patterns(node).map(|pattern| (pattern, verdict(pattern))));
         let mut shut = Vec::new();
-        if let Some(fired) = transition {
-            tried.truncate(tried.iter().take_while(|it| it.0 != fired.pattern).count() + 1);
-            for (arc, weight) in weights.iter_mut().enumerate() {
-                let mut guards = self.tables().pattern(fired.pattern).guards_of(arc).iter();
-                if let Some(&guard) = guards.find(|&&it| !program.holds(it, &event, &facts)) {
-                    *weight = Weight::ZERO;
-                    shut.push((arc, failed(guard)));
+        if let Some(fired) = &transition {
+            tried.truncate(
+                tried.iter().take_while(|(pattern, _)| *pattern != fired.pattern).count() + 1,
+            );
+            for (place, arc) in setup.tables().arc_range(fired.pattern).enumerate() {
+                if let Some(test) = program.shutting_test(arc, &event, &facts) {
+                    weights[place] = Weight::ZERO;
+                    shut.push((place, failed(test)));
                 }
             }
         }
-        Some(Attempt {
+        Attempt {
             tick,
             event,
             origin,
@@ -104,13 +147,15 @@ impl Engine {
             weights,
             shut,
             transition,
-        })
+        }
     }
+}
 
+impl Engine {
     /// The event on its way round the files, if it has yet to reach this one.
     pub fn coming_event(&self, file: FileId) -> Option<&Event> {
-        let offer = self.state.offer.as_ref()?;
-        (file >= offer.next_file && self.is_active(file)).then_some(&offer.event)
+        let round = self.state.round.as_ref()?;
+        (file >= round.next_file && self.is_active(file)).then_some(&round.event)
     }
 
     /// Why an active file rests where it does, if a binding or held levels would move it on.
@@ -125,19 +170,15 @@ impl Engine {
                 arc.weight() != Weight::ZERO && !arc.stays && arc.target != self.state(file)
             })
         };
-        let is_unbound = |&pattern: &PatternId| {
-            let is_system =
-                |it| matches!(it, Trigger::Event(name) if name.kind() == EventKind::System);
-            program.triggers(pattern).all(is_system)
-        };
         let mut exits: Vec<_> = program.patterns(machine.node).filter(leaves).collect();
         if exits.is_empty() {
-            exits.extend(program.patterns(machine.node).filter(|&it| program.is_live(it)));
+            exits
+                .extend(program.patterns(machine.node).filter(|&pattern| program.is_live(pattern)));
         }
-        if exits.iter().all(is_unbound) && !exits.is_empty() {
+        if exits.iter().all(|&pattern| program.is_undeciphered(pattern)) && !exits.is_empty() {
             return Some(Stall::Unbound(exits[0]));
         }
-        let is_resting = machine.next_due() == Tick::NEVER && !self.setup.layer(file).held_levels;
+        let is_resting = machine.due == [Tick::NEVER; 3] && !self.setup.layer(file).held_levels;
         let held = program.held(machine.node, &self.state)?;
         let pattern = program.decide(machine.node, &held.into(), &self.state)?;
         is_resting.then_some(Stall::LevelHolds(pattern))

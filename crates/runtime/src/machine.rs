@@ -1,4 +1,4 @@
-use kennel_ir::{EventKind, FileId, Tick};
+use kennel_ir::{EventName, FileId, Tick};
 
 use crate::{Node, Setup};
 
@@ -7,6 +7,8 @@ use crate::{Node, Setup};
 pub(crate) struct Machine {
     pub(crate) node: Node,
     pub(crate) is_active: bool,
+    /// The classes of event that can move it: none while it is inactive.
+    pub(crate) listens: u64,
     /// By [`Timer`]. One that has fired, or that the state would ignore, is [`Tick::NEVER`]: that
     /// is what lets an idle file sleep through any length of time.
     pub(crate) due: [Tick; Timer::ALL.len()],
@@ -17,7 +19,6 @@ pub(crate) struct Machine {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Timer {
     /// The moment when a level that already holds is offered.
     Held,
@@ -29,53 +30,44 @@ pub enum Timer {
 
 impl Timer {
     /// In the order of firing. The engine and exact odds both go by this.
-    #[doc(hidden)]
     pub const ALL: [Self; 3] = [Self::Held, Self::Done, Self::Timeover];
 
     /// The event that it fires. A held level's depends on the state.
-    #[inline]
-    pub fn event(self) -> Option<EventKind> {
+    pub fn event(self) -> Option<EventName> {
         match self {
             Self::Held => None,
-            Self::Done => Some(EventKind::Done),
-            Self::Timeover => Some(EventKind::Timeover),
+            Self::Done => Some(EventName::DONE),
+            Self::Timeover => Some(EventName::TIMEOVER),
         }
     }
 
     /// What people call it.
     pub fn name(self) -> &'static str {
-        self.event().map_or("held level", EventKind::name)
+        self.event().map_or("held level", EventName::name)
     }
 }
 
 impl Machine {
     pub(crate) fn inactive(node: Node) -> Self {
-        Self { node, is_active: false, due: [Tick::NEVER; Timer::ALL.len()] }
-    }
-
-    /// A file that enters state 0 now, as if by an arc with no action.
-    pub(crate) fn started(setup: &Setup, file: FileId, now: Tick) -> Self {
-        let node = setup.program.start(file);
-        Self::entering(setup, file, node, now, setup.timers.no_action_ticks.ticks())
+        Self { node, is_active: false, listens: 0, due: [Tick::NEVER; Timer::ALL.len()] }
     }
 
     /// A file that enters `node` now, by an arc that keeps it `busy` for a time.
     #[inline(always)]
     pub(crate) fn entering(setup: &Setup, file: FileId, node: Node, now: Tick, busy: Tick) -> Self {
-        let listens = setup.program.listens(node);
-        let timeout = setup.program.timeout(node).unwrap_or(setup.timers.timeout_ticks.ticks());
+        let entry = setup.program.entry(node);
+        let timeout = if entry.timeout == Tick::ZERO {
+            setup.timers.timeout_ticks.ticks()
+        } else {
+            entry.timeout
+        };
         let arm = |is_wanted, delay: Tick| if is_wanted { now + delay } else { Tick::NEVER };
         let due = [
             arm(setup.layers[file.index()].held_levels, busy),
-            arm(listens.contains(EventKind::Done), busy),
-            arm(listens.contains(EventKind::Timeover), timeout.max(Tick(1))),
+            arm(entry.waits_for_done, busy),
+            arm(entry.waits_for_timeover, timeout),
         ];
-        Self { node, is_active: true, due }
-    }
-
-    #[inline]
-    pub(crate) fn next_due(&self) -> Tick {
-        self.due[0].min(self.due[1]).min(self.due[2])
+        Self { node, is_active: true, listens: entry.listens, due }
     }
 
     /// The timers that are running, and how long each has left at `now`.

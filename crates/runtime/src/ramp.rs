@@ -21,6 +21,10 @@ fn billionths(points: Points) -> i64 {
     i64::from(points.get()) * POINT
 }
 
+fn whole(billionths: i64) -> u8 {
+    ((billionths + POINT / 2) as u64 / POINT as u64) as u8
+}
+
 /// Billionths of a point in each tick.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slope(i64);
@@ -49,12 +53,12 @@ impl Ramp {
 
     fn at(&self, now: Tick) -> i64 {
         let moved = self.per_tick.saturating_mul((now - self.since).0 as i64);
-        self.value + (self.toward - self.value).clamp(-moved, moved)
+        self.value + (self.toward - self.value).min(moved).max(-moved)
     }
 
     /// The nearest whole point, which is what guards read and traces show.
     pub(crate) fn points(&self, now: Tick) -> u8 {
-        ((self.at(now) + POINT / 2) / POINT) as u8
+        whole(self.at(now))
     }
 
     /// In points. Eleven digits fit a float, so [`resting`](Self::resting) reads it back exactly.
@@ -66,8 +70,11 @@ impl Ramp {
         (self.value, self.since) = (billionths(points), now);
     }
 
-    pub(crate) fn add(&mut self, now: Tick, points: i8) {
-        (self.value, self.since) = ((self.at(now) + i64::from(points) * POINT).clamp(0, FULL), now);
+    /// Returns the whole points gained or lost.
+    pub(crate) fn add(&mut self, now: Tick, points: i8) -> i8 {
+        let before = self.at(now);
+        (self.value, self.since) = ((before + i64::from(points) * POINT).clamp(0, FULL), now);
+        whole(self.value) as i8 - whole(before) as i8
     }
 
     pub(crate) fn steer(&mut self, now: Tick, toward: Points, slope: Slope) {

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use kennel_ir::{FileId, Level, Tick, Trigger};
+use kennel_ir::{FileId, Tick, Trigger};
 
+use crate::chooser::Lent;
 use crate::engine::State;
 use crate::machine::Machine;
 use crate::{Node, Setup, Timer};
@@ -22,13 +23,10 @@ pub(crate) struct Listener {
 
 fn listeners(setup: &Setup, file: FileId, node: Node, timer: Timer) -> Vec<Listener> {
     let program = &setup.program;
-    let is_level = |trigger: &Trigger| {
-        trigger.kinds().iter().any(|kind| Level::of(kind).is_some())
-            || matches!(*trigger, Trigger::Event(name) if program.words().level_slot(name).is_some())
-    };
+    let vocabulary = setup.vocabulary();
     let hears = |trigger: &Trigger| match timer.event() {
-        Some(kind) => trigger.kinds().contains(kind),
-        None => setup.layer(file).held_levels && is_level(trigger),
+        Some(event) => trigger.base() == event.into(),
+        None => setup.layer(file).held_levels && vocabulary.level_of(trigger.base()).is_some(),
     };
     let mut listeners = Vec::new();
     for pattern in program.patterns(node).filter(|&pattern| program.is_live(pattern)) {
@@ -44,7 +42,7 @@ fn listeners(setup: &Setup, file: FileId, node: Node, timer: Timer) -> Vec<Liste
 
 impl State {
     pub(crate) fn spent(&self, setup: &Setup, file: FileId) -> Spent {
-        let Machine { node, is_active, due } = self.machines[file.index()];
+        let Machine { node, is_active, due, .. } = self.machines[file.index()];
         let stopped =
             Timer::ALL.into_iter().filter(|&timer| is_active && due[timer as usize] == Tick::NEVER);
         let conditions = |timer| {
@@ -59,6 +57,7 @@ impl State {
         &mut self,
         setup: &Setup,
         file: FileId,
+        mut chooser: Lent<'_>,
         is_new: impl Fn(Timer, &Listener) -> bool,
     ) {
         let Machine { node, due, .. } = self.machines[file.index()];
@@ -68,9 +67,9 @@ impl State {
             let has_event = timer != Timer::Held || setup.program.held(node, self).is_some();
             let listeners = listeners(setup, file, node, timer);
             if has_event && listeners.iter().any(|listener| is_new(timer, listener)) {
-                self.machines[file.index()].due[timer as usize] = fresh[timer as usize];
+                self.machines.set_due(file, timer, fresh[timer as usize]);
                 if timer == Timer::Timeover {
-                    self.draw_timeout(setup, file);
+                    self.draw_timeout(setup, file, chooser.as_deref_mut());
                 }
             }
         }
@@ -83,8 +82,8 @@ impl State {
         let Some(anatomy) = setup.anatomy().filter(|_| !playing.has_begun) else {
             return Some(left);
         };
-        let (spec, posture) = (anatomy.catalog.get(playing.action), self.levels.posture());
-        let moves = spec.posture.map_or(0, |needs| (needs as u64).abs_diff(posture as u64));
+        let spec = anatomy.catalog.get(playing.action);
+        let moves = setup.parts.moves(self.posture(setup), spec.posture);
         let later_moves = Tick(moves.saturating_sub(1) * anatomy.body.posture_ticks.ticks().0);
         Some(left + later_moves + spec.host_timeout.or(playing.drawn).unwrap_or(spec.ticks))
     }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Deserializer};
 /// How long the timers of a state run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Timers {
     /// Until `DONE`, after an action that the catalogue does not list.
     pub action_ticks: Delay,
@@ -26,7 +25,6 @@ impl Default for Timers {
 /// How the body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct BodySettings {
     /// From one posture to the next.
     pub posture_ticks: Delay,
@@ -35,22 +33,21 @@ pub struct BodySettings {
 /// How the battery drains and charges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct BatterySettings {
     /// From full to flat.
     pub life_ticks: Delay,
     /// From flat to full.
     pub charge_ticks: Delay,
-    /// Where `ENERGY_LOW` is raised.
+    /// Where it is said to be low.
     pub low: Points,
     /// Whether a flat battery switches the dog off.
     pub stops_when_flat: bool,
 }
 
-/// How one emotion or instinct moves when nothing happens. The default stays at 0.
+/// How one gauge moves when nothing happens. The default stays at 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Temper {
+pub struct GaugeSettings {
     /// Its value in a rested dog.
     pub start: Points,
     /// The value that time moves it to.
@@ -60,6 +57,13 @@ pub struct Temper {
     /// What it does while the pet is off.
     #[serde(default)]
     pub while_off: WhileOff,
+}
+
+impl GaugeSettings {
+    /// A gauge that time does not move.
+    pub(crate) fn standing(start: Points) -> Self {
+        Self { start, toward: start, ..Self::default() }
+    }
 }
 
 /// What a gauge does from when the pet is switched off until it has booted. A pause stops every gauge.
@@ -86,7 +90,6 @@ impl Delay {
     }
 
     /// Its length.
-    #[inline]
     pub fn ticks(self) -> Tick {
         Tick(self.0.into())
     }

@@ -1,12 +1,13 @@
 use std::cmp::Reverse;
-
 use std::sync::Arc;
 
 use kennel_ir::{
-    ActionSpecs, Binding, FileId, Gauge, Gauges, Level, OwnWords, Symbol, Table, Tables, Trigger,
+    Binding, Catalog, Counting, EventName, FileId, NumberId, Symbol, Table, Tables, Trigger,
+    Vocabulary,
 };
 
-use crate::{BatterySettings, BodySettings, Points, Program, Temper, Timers};
+use crate::responses::{Parts, Response, responses};
+use crate::{BatterySettings, BodySettings, GaugeSettings, Points, Program, Timers};
 
 /// All that an [`Engine`](crate::Engine) runs and never changes, so that many engines can share it.
 #[derive(Clone, Debug)]
@@ -15,35 +16,32 @@ pub struct Setup {
     /// By [`FileId`].
     pub(crate) layers: Vec<Layer>,
     pub(crate) timers: Timers,
-    /// The gauges of a rested dog.
-    pub(crate) rested: Gauges<Points>,
-    /// The same for the pack's own gauges, by slot.
-    pub(crate) own_rested: Vec<Points>,
+    /// By [`NumberId`].
+    pub(crate) gauges: Vec<GaugeSettings>,
+    /// By [`EventId`](kennel_ir::EventId).
+    pub(crate) responses: Vec<Response>,
+    pub(crate) parts: Parts,
     /// A bare file has none.
     pub(crate) anatomy: Option<Anatomy>,
 }
 
 /// How one file runs without a dog around it.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct BareOptions {
+    /// Its words.
+    pub vocabulary: Arc<Vocabulary>,
     /// What `system(N)` also matches.
     pub bindings: Vec<Binding>,
     /// How long the timers run.
     pub timers: Timers,
     /// Whether a level that already holds is offered once per entry.
     pub held_levels: bool,
-    /// What guards read. These never move.
-    pub gauges: Gauges<Points>,
-    /// The words of the pack that the file lies in.
-    pub words: Arc<OwnWords>,
-    /// That pack's own gauges, by slot. These never move either.
-    pub own_gauges: Vec<Points>,
+    /// Where gauges stand, by name. They never move, and any other is at 0.
+    pub gauges: Vec<(Symbol, Points)>,
 }
 
 /// One file's place in a whole dog.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Layer {
     /// A higher one is offered events first, and keeps the body.
     pub priority: i32,
@@ -55,34 +53,23 @@ pub struct Layer {
 
 /// What a whole dog has and a bare file lacks.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Anatomy {
-    /// The mode that it boots in.
-    pub first_mode: Symbol,
+    /// The mode that it boots in. Without one, every file is always active.
+    pub first_mode: Option<Symbol>,
+    /// Modes that last while a level holds. The first that holds counts, and else `first_mode`.
+    pub mode_while: Vec<(Symbol, Trigger)>,
+    /// Without postures, the dock and a fall change none.
+    pub has_postures: bool,
     /// What its actions do.
-    pub catalog: ActionSpecs,
+    pub catalog: Catalog,
     /// How its body moves.
     pub body: BodySettings,
-    /// How its battery drains and charges.
-    pub battery: BatterySettings,
-    /// How time moves each emotion and instinct.
-    pub tempers: Gauges<Temper>,
+    /// How its battery drains and charges. Without this, the gauge stands still and raises no event.
+    pub battery: Option<BatterySettings>,
+    /// How time moves each gauge of the mood, by name. Any other stays at 0.
+    pub mood: Vec<(Symbol, GaugeSettings)>,
     /// How events move them.
     pub feelings: Vec<Feeling>,
-    /// What its pack declares.
-    pub words: Arc<OwnWords>,
-    /// How time moves the pack's own gauges, by slot.
-    pub own_tempers: Vec<Temper>,
-    /// How events move those.
-    pub own_feelings: Vec<(Trigger, Vec<(Symbol, i8)>)>,
-    /// Without modes, `first_mode` means nothing, and every file is always active.
-    pub has_modes: bool,
-    /// Without a battery, nothing drains and no battery event is raised.
-    pub has_battery: bool,
-    /// Without postures, the station and a fall change none.
-    pub has_postures: bool,
-    /// Modes that last while a level holds. The first that holds counts, and else `first_mode`.
-    pub mode_while: Vec<(Symbol, Level)>,
 }
 
 /// What some events do to the mood.
@@ -91,33 +78,7 @@ pub struct Feeling {
     /// The events.
     pub trigger: Trigger,
     /// Points added.
-    pub changes: Vec<(Gauge, i8)>,
-}
-
-impl Anatomy {
-    /// A dog whose mood, so far, nothing but actions moves.
-    pub fn new(
-        first_mode: Symbol,
-        catalog: ActionSpecs,
-        body: BodySettings,
-        battery: BatterySettings,
-    ) -> Self {
-        Self {
-            first_mode,
-            catalog,
-            body,
-            battery,
-            tempers: Gauges::default(),
-            feelings: Vec::new(),
-            words: Arc::default(),
-            own_tempers: Vec::new(),
-            own_feelings: Vec::new(),
-            has_modes: true,
-            has_battery: true,
-            has_postures: true,
-            mode_while: Vec::new(),
-        }
-    }
+    pub changes: Vec<(NumberId, i8)>,
 }
 
 impl Layer {
@@ -129,35 +90,48 @@ impl Layer {
 impl Setup {
     /// One file, with no body, modes or battery, and no events but the caller's and its timers.
     pub fn bare(table: Table, options: &BareOptions) -> Self {
-        let mut own_rested = options.own_gauges.clone();
-        own_rested.resize(options.words.own_gauges().len(), Points::default());
-        Self {
-            program: Program::with_words(table.into(), &options.bindings, options.words.clone()),
-            own_rested,
-            layers: vec![Layer { held_levels: options.held_levels, ..Layer::default() }],
-            timers: options.timers,
-            rested: options.gauges,
-            anatomy: None,
-        }
+        let program = Program::new(table.into(), &options.bindings, &options.vocabulary);
+        let layers = vec![Layer { held_levels: options.held_levels, ..Layer::default() }];
+        let gauges =
+            options.gauges.iter().map(|&(name, start)| (name, GaugeSettings::standing(start)));
+        Self::new(program, layers, options.timers, gauges, None)
     }
 
     /// Files that share one body. They are numbered by falling priority, and else in this order.
     pub fn whole(
         mut files: Vec<(Table, Layer)>,
         bindings: &[Binding],
+        vocabulary: &Vocabulary,
         timers: Timers,
         anatomy: Anatomy,
     ) -> Self {
         files.sort_by_key(|(_, layer)| Reverse(layer.priority));
         let (tables, layers) = files.into_iter().unzip();
-        let rested = Gauges::from_fn(|gauge| match gauge {
-            Gauge::Battery => Points::FULL,
-            _ => anatomy.tempers[gauge].start,
-        });
-        let mut own_rested = Vec::from_iter(anatomy.own_tempers.iter().map(|it| it.start));
-        own_rested.resize(anatomy.words.own_gauges().len(), Points::default());
-        let program = Program::with_words(Tables::new(tables), bindings, anatomy.words.clone());
-        Self { program, layers, timers, rested, own_rested, anatomy: Some(anatomy) }
+        let vocabulary = vocabulary.using(anatomy.feelings.iter().map(|feeling| feeling.trigger));
+        let program = Program::new(Tables::new(tables), bindings, &vocabulary);
+        let battery = vocabulary
+            .battery()
+            .map(|id| (vocabulary[id].name, GaugeSettings::standing(Points::FULL)));
+        let gauges = Vec::from_iter(anatomy.mood.iter().copied().chain(battery));
+        Self::new(program, layers, timers, gauges.into_iter(), Some(anatomy))
+    }
+
+    fn new(
+        program: Program,
+        layers: Vec<Layer>,
+        timers: Timers,
+        named_gauges: impl Iterator<Item = (Symbol, GaugeSettings)>,
+        anatomy: Option<Anatomy>,
+    ) -> Self {
+        let vocabulary = program.vocabulary();
+        let mut gauges = vec![GaugeSettings::default(); vocabulary.gauges().count()];
+        for (name, settings) in named_gauges {
+            let gauge = vocabulary.number_id(name).and_then(|id| gauges.get_mut(id.index()));
+            gauge.into_iter().for_each(|gauge| *gauge = settings);
+        }
+        let parts = Parts::of(vocabulary);
+        let responses = responses(vocabulary, &parts, anatomy.as_ref());
+        Self { program, layers, timers, gauges, responses, parts, anatomy }
     }
 
     /// The compiled files.
@@ -165,8 +139,12 @@ impl Setup {
         &self.program
     }
 
+    /// The pet's words, with every event that these files wait for.
+    pub fn vocabulary(&self) -> &Arc<Vocabulary> {
+        self.program.vocabulary()
+    }
+
     /// The files as they are written.
-    #[inline]
     pub fn tables(&self) -> &Tables {
         self.program.tables()
     }
@@ -182,8 +160,21 @@ impl Setup {
     }
 
     /// What makes it a whole dog, unless it is a bare file.
-    #[inline]
     pub fn anatomy(&self) -> Option<&Anatomy> {
         self.anatomy.as_ref()
+    }
+
+    /// The counters to which an event adds one, in a pet that is running.
+    pub fn counted_by(&self, event: EventName, is_repeat: bool) -> impl Iterator<Item = NumberId> {
+        let counters = &self.responses[self.vocabulary().event_id(event).index()].counters;
+        counters
+            .iter()
+            .filter(move |&&(_, counts)| counts == Counting::Each || !is_repeat)
+            .map(|&(counter, _)| counter)
+    }
+
+    /// The gauge that drains and charges, and how.
+    pub(crate) fn battery(&self) -> Option<(NumberId, &BatterySettings)> {
+        self.parts.battery.zip(self.anatomy()?.battery.as_ref())
     }
 }

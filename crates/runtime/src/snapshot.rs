@@ -2,16 +2,17 @@ use std::collections::BTreeMap;
 use std::sync;
 
 use indexmap::IndexMap;
-use kennel_ir::{
-    Action, EventKind, EventKinds, EventName, Level, Power, StateId, StateName, Symbol, Tick,
-};
+use kennel_ir::{Action, EventName, Power, Standing, StateId, StateName, Symbol, Tick};
 use serde::{Deserialize, Serialize};
 
+use crate::chooser::Lent;
+use crate::counters::Counters;
 use crate::dice::Dice;
 use crate::engine::{self, State};
+use crate::gauges::{Announced, Gauges};
 use crate::machine::Machine;
+use crate::ramp::Ramp;
 use crate::rearm::Spent;
-use crate::vitals::Vitals;
 use crate::{Engine, Playing, Setup, Timer};
 
 /// All that an [`Engine`] holds between two events, fit to be stored.
@@ -32,10 +33,10 @@ pub struct Snapshot {
     /// The levels that hold. A group of which none is listed is at its start.
     pub levels: Vec<EventName>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    battery_announced: Vec<EventKind>,
-    /// What the next ranges of times are to give.
+    battery_announced: Vec<EventName>,
+    /// What the next ranges of times are to give. It is for a [`Chooser`](crate::Chooser) to fill in and to follow.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    forced_lengths: Vec<Tick>,
+    pub forced_lengths: Vec<Tick>,
     /// Whether the files' `spent` was not recorded. Whatever has a guard then counts as spent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     spent_unknown: bool,
@@ -128,10 +129,13 @@ impl Engine {
             ticks_left: due - clock,
             file: only.map(name),
         };
-        let exact = |&name: &Symbol| {
-            let own = self.words().slot(name).map(|slot| &state.vitals.own[slot]);
-            let ramp = own.or_else(|| Some(&state.vitals.ramps[name.name().parse().ok()?]))?;
-            Some((name, ramp.exact(state.now)))
+        let vocabulary = self.vocabulary();
+        let gauges = vocabulary.gauges().zip(&state.gauges.ramps);
+        let announced = Announced::ALL.into_iter().filter(|&news| state.gauges.announced.has(news));
+        // An edit can change which of a pack's own levels holds at the start.
+        let changed = Vec::from_iter(state.levels.changed(vocabulary));
+        let is_told = |level: &EventName| {
+            vocabulary.event(*level).standing == Standing::Declared || changed.contains(level)
         };
         Snapshot {
             tick: state.now,
@@ -139,10 +143,10 @@ impl Engine {
             rolls: state.dice.rolls(),
             power: state.power,
             mode: state.mode,
-            levels: state.levels.notable().map(EventName::of).chain(self.own_levels()).collect(),
-            forced_lengths: state.dice.forced_lengths.iter().copied().collect(),
+            levels: state.levels.events(vocabulary).filter(is_told).collect(),
+            forced_lengths: Vec::new(),
             spent_unknown: false,
-            battery_announced: state.vitals.announced.iter().collect(),
+            battery_announced: announced.filter_map(|news| vocabulary.event_that(news)).collect(),
             raised: state.raised.iter().map(raised).collect(),
             playing: self.present_action().map(
                 |Playing { file, action, has_begun, due, drawn }| Body {
@@ -153,57 +157,73 @@ impl Engine {
                     ticks_left: due - clock,
                 },
             ),
-            gauges: self.words().gauges().iter().filter_map(exact).collect(),
-            counters: self.counters().collect(),
+            gauges: gauges.map(|((_, gauge), ramp)| (gauge.name, ramp.exact(state.now))).collect(),
+            counters: vocabulary
+                .counters()
+                .map(|(id, counter)| (counter.name, self.number(id)))
+                .collect(),
             files: files.collect(),
         }
     }
 
     /// Goes on from a snapshot. With the setup that it was taken in, no step differs; with another,
     /// whatever still has a place is kept, and the timers that a state has come to wait for start.
-    pub fn restore(setup: sync::Arc<Setup>, snapshot: &Snapshot) -> (Self, Vec<RestoreWarning>) {
+    pub fn restore(
+        setup: sync::Arc<Setup>,
+        snapshot: &Snapshot,
+        chooser: Lent<'_>,
+    ) -> (Self, Vec<RestoreWarning>) {
         let (mut state, now) = (State::booted(&setup, snapshot.seed), snapshot.tick.min(Tick::MAX));
         let mut warnings = Vec::new();
         (state.now, state.power, state.power_since) = (now, snapshot.power, now);
         state.dice = Dice::new(snapshot.seed, snapshot.rolls);
-        state.dice.forced_lengths.extend(&snapshot.forced_lengths);
-        if now != Tick::ZERO || state.boot_rolls != Some(snapshot.rolls) {
-            (state.boot_rolls, state.drawn_ranges) = (None, Vec::new());
-        }
-        restore_numbers(&mut state, &setup, snapshot, &mut warnings);
-        state.vitals.announced = EventKinds::of(&snapshot.battery_announced);
+        state.boot_rolls.take_if(|&mut rolls| now != Tick::ZERO || rolls != snapshot.rolls);
+        restore_words(&mut state, &setup, snapshot, &mut warnings);
         if setup.anatomy.is_some() {
             restore_body(&mut state, &setup, snapshot, &mut warnings);
         } else {
             state.bare_action = restore_action(now, &setup, snapshot);
         }
-        restore_files(&mut state, &setup, snapshot, &mut warnings);
-        state.steer_vitals(&setup);
+        restore_files(&mut state, &setup, snapshot, &mut warnings, chooser);
+        state.steer(&setup);
         state.reschedule();
         (Self { setup, state }, warnings)
     }
 }
 
-fn restore_numbers(
+fn restore_words(
     state: &mut State,
     setup: &Setup,
     saved: &Snapshot,
     warnings: &mut Vec<RestoreWarning>,
 ) {
-    let words = setup.program.words();
-    state.vitals = Vitals::resting(setup, |name| saved.gauges.get(&Symbol::new(name)).copied());
-    for (&name, &count) in saved.counters.iter().filter(|&(&name, _)| words.is_counter(name)) {
-        words
-            .slot(name)
-            .into_iter()
-            .for_each(|slot| state.own[slot] = count.min(i64::MAX as u64 / 2));
+    let vocabulary = setup.vocabulary();
+    state.gauges = Gauges::rested(setup);
+    for (name, &points) in &saved.gauges {
+        if let Some(ramp) = vocabulary
+            .find_number(name.name())
+            .and_then(|id| state.gauges.ramps.get_mut(id.index()))
+        {
+            *ramp = Ramp::resting(points);
+        }
+    }
+    state.counters = Counters::new(setup);
+    for (name, &count) in &saved.counters {
+        if let Some(id) =
+            vocabulary.find_number(name.name()).filter(|&id| !vocabulary[id].is_gauge())
+        {
+            state.counters.set(id, state.now, count.min(i64::MAX as u64 / 2));
+        }
     }
     for &level in &saved.levels {
-        state.levels.follow(level.kind());
-        words.follow(level, &mut state.own);
-        let is_gone = Level::of(level.kind()).is_none() && words.level_slot(level).is_none();
-        warnings.extend(is_gone.then_some(RestoreWarning::Level(level)));
+        state.levels.follow(vocabulary.event(level));
+        warnings.extend(
+            vocabulary.event(level).level_id().is_none().then_some(RestoreWarning::Level(level)),
+        );
     }
+    let announced =
+        saved.battery_announced.iter().filter_map(|&event| vocabulary.event(event).does);
+    announced.for_each(|news| state.gauges.announced.add(news));
 }
 
 fn restore_body(
@@ -249,6 +269,7 @@ fn restore_files(
     setup: &Setup,
     saved: &Snapshot,
     warnings: &mut Vec<RestoreWarning>,
+    mut chooser: Lent<'_>,
 ) {
     let gone = saved.files.keys().filter(|name| setup.tables().find(name.name()).is_none());
     warnings.extend(gone.copied().map(RestoreWarning::File));
@@ -264,17 +285,27 @@ fn restore_files(
                 Some(node) if saved.active => {
                     let left = |timer| saved.ticks_left.get(&timer).copied().unwrap_or(Tick::NEVER);
                     let due = Timer::ALL.map(|timer| state.now + left(timer));
-                    (machine, spent) = (Machine { node, is_active: true, due }, Some(&saved.spent));
+                    (machine, spent) = (
+                        Machine {
+                            node,
+                            is_active: true,
+                            listens: setup.program.entry(node).listens,
+                            due,
+                        },
+                        Some(&saved.spent),
+                    );
                 }
                 Some(_) => {}
             }
         }
-        state.machines[file.index()] = machine;
+        state.machines.set(file, machine);
         match spent {
-            None => state.draw_timeout(setup, file),
-            Some(spent) => state.rearm(setup, file, |timer, listener| match spent.get(&timer) {
-                Some(conditions) => !conditions.contains(&listener.condition),
-                None => !(saved.spent_unknown && listener.is_guarded),
+            None => state.draw_timeout(setup, file, chooser.as_deref_mut()),
+            Some(spent) => state.rearm(setup, file, chooser.as_deref_mut(), |timer, listener| {
+                match spent.get(&timer) {
+                    Some(conditions) => !conditions.contains(&listener.condition),
+                    None => !(saved.spent_unknown && listener.is_guarded),
+                }
             }),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, ArcId, FileId, NamePattern, Posture, StateName, Symbol, Tables};
+use kennel_ir::{Action, ArcId, EventName, FileId, NamePattern, StateName, Tables};
 use kennel_learning::Growth;
 use kennel_text::{Diagnostic, counted, did_you_mean};
 
@@ -27,7 +27,7 @@ pub(crate) enum Check {
     Number(Quantity, Bound),
     Personality(NamePattern),
     Mode(NamePattern),
-    Posture(Posture),
+    Posture(EventName),
 }
 
 #[derive(Debug)]
@@ -36,8 +36,6 @@ pub(crate) enum Quantity {
     Weight(ArcFilter),
     /// A gauge, a counter or a total.
     Reading(Reading),
-    /// One that only the dog's pack can know.
-    Own(Symbol),
 }
 
 /// Picks out one arc.
@@ -79,7 +77,14 @@ impl Expectation {
             Check::Number(quantity, bound) => bound.holds(quantity.read(dog, played)?),
             Check::Personality(name) => name.matches(growth(dog)?.personality().name()),
             Check::Mode(name) => name.matches(mode(dog)?),
-            Check::Posture(posture) => engine.levels().posture() == *posture,
+            Check::Posture(wanted) => {
+                let (now, all) = (posture(dog)?, || dog.vocabulary().postures());
+                if all().all(|known| known != *wanted) {
+                    let error = Diagnostic::error(format!("`{wanted}` is not a posture"));
+                    return Err(error.hint(format!("there are: {}", some_of(all()))));
+                }
+                now == *wanted
+            }
         };
         Ok(is_so != self.is_negated)
     }
@@ -116,7 +121,7 @@ impl Expectation {
             Check::Number(quantity, _) => format!("it is {}", quantity.read(dog, played)?),
             Check::Personality(_) => format!("the personality is {}", growth(dog)?.personality()),
             Check::Mode(_) => format!("the mode is {}", mode(dog)?),
-            Check::Posture(_) => format!("the posture is {}", dog.engine().levels().posture()),
+            Check::Posture(_) => format!("the posture is {}", posture(dog)?),
         })
     }
 }
@@ -126,18 +131,12 @@ impl Quantity {
         Ok(match self {
             Self::Plays(name) => plays(name, played) as f64,
             Self::Weight(filter) => dog.weights()[filter.find(dog.tables())?.index()].percent(),
-            Self::Reading(reading) => match reading.read(dog) {
-                Some(value) => value as f64,
-                None if dog.engine().words().is_complete => {
-                    return Self::Own(Symbol::new(reading.name())).read(dog, played);
-                }
-                None => return Err(needs_whole_dog()),
-            },
-            Self::Own(name) => match dog.engine().words().slot(*name) {
-                Some(_) => dog.engine().number(*name),
-                None => Reading::find(name.name(), dog)?.read(dog),
+            Self::Reading(reading) => {
+                (match reading.read(dog) {
+                    Some(value) => value,
+                    None => Reading::find(reading.name(), dog)?.read(dog).unwrap_or_default(),
+                }) as f64
             }
-            .unwrap_or_default() as f64,
         })
     }
 }
@@ -154,7 +153,7 @@ impl ArcFilter {
         });
         let arcs = patterns.flat_map(|pattern| tables.arcs_of(pattern)).filter(|(_, arc)| {
             arc.action.is_some_and(|action| self.action.matches(action.name()))
-                && self.target.is_none_or(|id| id == arc.target_name() || id == arc.target.into())
+                && self.target.is_none_or(|id| id == arc.target_name || id == arc.target.into())
         });
         let mut found: Vec<_> = arcs.map(|(id, _)| id).collect();
         let has =
@@ -182,15 +181,8 @@ impl ArcFilter {
 
 /// All that must hold for an arc to be taken.
 fn guards(tables: &Tables, arc: ArcId) -> Vec<String> {
-    let id = tables.pattern_of(arc);
-    let (pattern, place) = (tables.pattern(id), arc.index() - tables.arc_range(id).start);
-    pattern
-        .condition
-        .guards
-        .iter()
-        .chain(pattern.guards_of(place))
-        .map(|it| it.to_string())
-        .collect()
+    let of_pattern = &tables.pattern(tables.pattern_of(arc)).condition.guards;
+    of_pattern.iter().chain(&tables.arc(arc).guards).map(ToString::to_string).collect()
 }
 
 /// An arc's place, as an [`ArcFilter`] is written.
@@ -198,7 +190,7 @@ fn place(tables: &Tables, arc: ArcId) -> String {
     let pattern = tables.pattern_of(arc);
     let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).name);
     let (trigger, target) =
-        (tables.pattern(pattern).condition.trigger, tables.arc(arc).target_name());
+        (tables.pattern(pattern).condition.trigger, tables.arc(arc).target_name);
     let guards = String::from_iter(guards(tables, arc).iter().map(|it| format!(" and {it}")));
     format!("`in {file} state {state} if {trigger}{guards} goto {target}`")
 }
@@ -218,6 +210,10 @@ fn find_file(tables: &Tables, name: &Option<NamePattern>) -> Result<FileId> {
 fn needs_whole_dog() -> Diagnostic {
     Diagnostic::error("a bare behavior file has no personality, counters or modes")
         .hint("run a whole dog: replace `behavior` with `model`, `personality` or `pack`")
+}
+
+fn posture(dog: &Dog) -> Result<EventName> {
+    dog.posture().ok_or_else(|| Diagnostic::error("this pet has no postures"))
 }
 
 fn growth(dog: &Dog) -> Result<&Growth> {

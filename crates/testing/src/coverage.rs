@@ -153,7 +153,7 @@ impl FileCoverage {
             let mut text = format!("state {}", entry.state);
             text.extend(entry.pattern.map(|pattern| format!(", if {}", pattern.condition)));
             text.extend(
-                entry.pattern.zip(entry.arc).map(|(it, arc)| format!(", {}", it.arc_text(arc))),
+                entry.pattern.zip(entry.arc).map(|(it, arc)| format!(", {}", it.arcs[arc])),
             );
             Gap { part: entry.part, line: entry.line, text }
         })

@@ -36,7 +36,8 @@ impl Watcher for FailureTrace {
             if self.recent.len() == STEPS_SHOWN {
                 self.recent.pop_front();
             }
-            self.recent.extend(self.repertoire.clone().map(|repertoire| (*step, repertoire)));
+            self.recent
+                .extend(self.repertoire.clone().map(|repertoire| (step.clone(), repertoire)));
         }
     }
 
@@ -92,7 +93,7 @@ fn debugger_command(command: &Move) -> String {
 
 fn describe(step: &Step, repertoire: &Repertoire) -> Option<String> {
     let Line { event, mut file, text, aside, .. } = Line::of(step, repertoire)?;
-    if let StepKind::Transition(it) = step.kind {
+    if let StepKind::Transition(it) = &step.kind {
         file += &format!(":{}", repertoire.tables().arc(it.arc).span.line);
     }
     let change = Line::states(step, repertoire)

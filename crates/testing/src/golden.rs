@@ -1,6 +1,7 @@
 //! Stored results, which tests compare against and `--bless` writes.
 
 pub(crate) mod home;
+mod moods;
 pub(crate) mod table;
 pub(crate) mod trace;
 

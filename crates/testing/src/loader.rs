@@ -71,8 +71,8 @@ impl Loader {
     pub(crate) fn table(&self, dump: &Path, strictness: Strictness) -> TestResult<(Source, Table)> {
         let source = self.files.read(dump, MAX_FILE_MIB)?;
         let parse = |strictness| {
-            kennel_dog::Home::reading(self.files(), dump, strictness, |dialect| {
-                let (table, said) = kennel_parser::parse_in(&source, dialect);
+            kennel_dog::EnclosingPack::reading(self.files(), dump, strictness, |dialect| {
+                let (table, said) = kennel_parser::parse(&source, dialect);
                 if said.has_errors() { Err(said) } else { Ok(table) }
             })
         };

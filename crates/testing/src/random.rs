@@ -1,28 +1,6 @@
-use foldhash::HashSet;
 use kennel_dog::Dog;
-use kennel_ir::{Event, EventKind, EventKinds, EventName, Tick, Trigger};
+use kennel_ir::{Effect, Event, EventName, Sender, Tick};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-/// What no sensor reports.
-const TIMERS: EventKinds = EventKinds::of(&[EventKind::Done, EventKind::Timeover]);
-
-/// What a whole dog's body raises by itself, and the switches that would leave it deaf to the rest.
-const NOT_FOR_WHOLE_DOGS: EventKinds = {
-    use EventKind::*;
-    EventKinds::of(&[
-        Std,
-        Sit,
-        Slp,
-        Sta,
-        ActOn,
-        ActOff,
-        EnergyLow,
-        EnergyFull,
-        ReadyCharge,
-        KeyswOn,
-        PowerOff,
-    ])
-};
 
 /// A `random` step. Each event is a hash of the seed and its own place, so it does not disturb the
 /// dog's generator, and is the same in every release.
@@ -52,18 +30,22 @@ impl RandomEvents {
     }
 }
 
-/// The events that a dog's files wait for, and those that set or clear a level in a guard.
+/// The outside events that a dog's files wait for, and those that set or clear a level in a guard.
 pub(crate) fn awaited(dog: &Dog) -> Vec<Event> {
-    let triggers = dog.repertoire().triggers();
-    let mut names: Vec<_> = triggers.into_iter().flat_map(Trigger::examples).collect();
-    let guarded: HashSet<_> = dog.engine().setup().program().guarded_levels().collect();
-    let moves_a_guard = |kind: &EventKind| guarded.iter().any(|level| level.is_moved_by(*kind));
-    names.extend(EventKind::NAMED.iter().copied().filter(moves_a_guard).map(EventName::of));
+    let vocabulary = dog.vocabulary();
+    let triggers = dog.repertoire().triggers().into_iter();
+    let mut names: Vec<_> = triggers.flat_map(|trigger| vocabulary.examples(trigger)).collect();
+    names.extend(dog.engine().setup().program().guarded_events());
     names.sort_by_key(|name| name.name());
     names.dedup();
-    let left_out = if dog.pack().is_some() { TIMERS | NOT_FOR_WHOLE_DOGS } else { TIMERS };
-    names.retain(|&name| {
-        !(dog.engine().words().has_interruptions && name == kennel_ir::OwnWords::interrupted())
-    });
-    names.into_iter().filter(|name| !left_out.contains(name.kind())).map(Event::from).collect()
+    // A bare file has no body to raise events, and no switch that would leave it deaf to the rest.
+    let is_sent = |&name: &EventName| match vocabulary.event(name) {
+        word if word.from == Sender::Timer => false,
+        _ if dog.pack().is_none() => true,
+        word => {
+            word.from != Sender::Body
+                && !matches!(word.does, Some(Effect::Pause | Effect::SwitchOff))
+        }
+    };
+    names.into_iter().filter(is_sent).map(Event::from).collect()
 }

@@ -138,7 +138,7 @@ impl Recorder {
 
     /// Notes what a step played.
     pub fn observe(&mut self, step: &Step) {
-        let StepKind::Transition(transition) = step.kind else { return };
+        let StepKind::Transition(transition) = &step.kind else { return };
         if let Some(action) = transition.played() {
             *self.played.entry(action).or_default() += 1;
         }

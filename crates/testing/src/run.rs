@@ -210,8 +210,10 @@ impl<'a> Run<'a> {
             };
         };
         let pattern = dog.tables().pattern(choice.pattern);
-        let weights = dog.engine().open_weights(choice.pattern, dog.weights());
-        let is_open = |&at: &usize| pattern.guards_of(at).is_empty() || weights[at].0 > 0;
+        let weights = dog.steering().map_or(&[][..], |steering| &steering.open_weights);
+        let is_open = |&at: &usize| {
+            pattern.arcs[at].guards.is_empty() || weights.get(at).is_some_and(|weight| weight.0 > 0)
+        };
         let mut open = (0..pattern.arcs.len()).filter(is_open);
         let found = match forced {
             Forced::Arc(arc) => open.find(|at| at == arc),
@@ -222,9 +224,7 @@ impl<'a> Run<'a> {
         found.ok_or_else(|| {
             let (file, line) = (dog.repertoire().source(choice.file).name(), pattern.span.line);
             let arcs = some_of(
-                (0..pattern.arcs.len())
-                    .filter(is_open)
-                    .map(|at| format!("`{}`", pattern.arc_text(at))),
+                (0..pattern.arcs.len()).filter(is_open).map(|at| format!("`{}`", pattern.arcs[at])),
             );
             Diagnostic::error("the next choice has no such arc")
                 .hint(format!("it is at {file}:{line}, among {arcs}"))
@@ -256,8 +256,8 @@ struct PlayCounter<'a> {
 
 impl Watcher for PlayCounter<'_> {
     fn step(&mut self, step: &Step, repertoire: &Repertoire) {
-        if let StepKind::Transition(transition) = step.kind {
-            self.drawn = transition.draw.roll.map(|_| transition);
+        if let StepKind::Transition(transition) = &step.kind {
+            self.drawn = transition.draw.roll.map(|_| transition.clone());
             if let Some(action) = transition.played() {
                 *self.played.entry(action).or_default() += 1;
             }

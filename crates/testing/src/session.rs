@@ -27,6 +27,7 @@ impl Scenario {
         let mut log = events.by_ref().collect::<Result<RecordedLog, _>>()?;
         events.stated_end().into_iter().for_each(|end| log.extend_to(end));
 
+        dog.steer();
         let plan = Plan {
             lines: &case.lines,
             awaited: random::awaited(&dog),

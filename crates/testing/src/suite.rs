@@ -10,7 +10,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use kennel_dog::{Files, LoadError, RunSpec};
+use kennel_analysis::DiffOptions;
+use kennel_dog::{EnclosingPack, Files, LoadError, RunSpec};
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostics, Source};
 
@@ -183,7 +184,19 @@ impl Suite {
         match &test.job {
             Job::Table => {
                 let (source, table) = self.loader.table(&test.file, self.config.strictness)?;
-                golden::table::test(&source, (table, self.config.ignore_learned), &golden, notes)
+                let pack = EnclosingPack::of(self.loader.files(), &test.file).unwrap_or_default();
+                let options = DiffOptions {
+                    ignore_learned: self.config.ignore_learned,
+                    ..DiffOptions::default()
+                };
+                golden::table::test(
+                    &source,
+                    table,
+                    pack.dialect(Strictness::Strict),
+                    options,
+                    &golden,
+                    notes,
+                )
             }
             Job::Scenario(source, case, subject) => {
                 scenario_test::run((source, case, subject), &golden, context, notes)

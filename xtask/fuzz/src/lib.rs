@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use kennel_dog::Dog;
 use kennel_eventlog::{Input, Log, Options};
-use kennel_ir::{EventKind, Tick, TimedEvent};
+use kennel_ir::{EventName, Tick, TimedEvent};
 use kennel_text::Source;
 
 /// A message must be safe to print, whatever it quotes.
@@ -49,8 +49,8 @@ fn read_log(bytes: &[u8], options: Options) -> Vec<TimedEvent> {
 
 /// A dog that was loaded can also live.
 pub fn play_with(dog: &mut Dog) {
-    for kind in [EventKind::Ball, EventKind::Pat, EventKind::Hit, EventKind::OnStation] {
+    for event in ["BALL", "PAT", "HIT", "ON_STATION"].map(EventName::new) {
         dog.advance(dog.now() + Tick::MINUTE, &mut |_, _| {});
-        dog.send(&kind.into(), &mut |_, _| {});
+        dog.send(&event.into(), &mut |_, _| {});
     }
 }

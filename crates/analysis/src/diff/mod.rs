@@ -14,7 +14,6 @@ use renumbering::Renumbering;
 
 /// What a comparison passes over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct DiffOptions {
     /// Learned weights, which any dog that has lived has of its own.
     pub ignore_learned: bool,
@@ -26,12 +25,7 @@ pub struct DiffOptions {
 ///
 /// Names of tables, positions, and the order of states and of guards do not count. The order of
 /// patterns does, and so does that of arcs, since it decides what a seed draws.
-pub fn diff(old: &Table, new: &Table) -> Vec<Change> {
-    diff_with(old, new, DiffOptions::default())
-}
-
-/// As [`diff`], less what `options` pass over.
-pub fn diff_with(old: &Table, new: &Table, options: DiffOptions) -> Vec<Change> {
+pub fn diff(old: &Table, new: &Table, options: DiffOptions) -> Vec<Change> {
     let [old, new] = [old, new].map(|table| {
         let mut table = std::borrow::Cow::Borrowed(table);
         if options.ignore_learned {
@@ -94,27 +88,25 @@ struct Place<'a> {
 /// An arc with its guards, which its pattern keeps.
 #[derive(Clone, Copy)]
 struct Way<'a> {
-    pattern: &'a Pattern,
-    index: usize,
     arc: &'a Arc,
 }
 
 fn ways(pattern: &Pattern) -> impl Iterator<Item = Way<'_>> {
-    pattern.arcs.iter().enumerate().map(move |(index, arc)| Way { pattern, index, arc })
+    pattern.arcs.iter().map(|arc| Way { arc })
 }
 
 impl Way<'_> {
     fn text(&self) -> String {
-        self.pattern.arc_text(self.index)
+        self.arc.to_string()
     }
 
     fn guards(&self) -> BTreeSet<String> {
-        guard_key(self.pattern.guards_of(self.index))
+        guard_key(&self.arc.guards)
     }
 
     fn meaning(self) -> impl Eq + std::hash::Hash + use<> {
         let arc = self.arc;
-        (arc.action, arc.target_name(), arc.instinct, arc.weight(), self.guards())
+        (arc.action, arc.target_name, arc.instinct, arc.weight(), self.guards())
     }
 }
 
@@ -221,9 +213,9 @@ impl Part for Pattern {
         let [old, new] = [old, self].map(|pattern| Vec::from_iter(ways(pattern)));
         Pairing::new(&old, &new)
             .by(|way| way.meaning())
-            .by(|way| (way.arc.action, way.arc.target_name()))
+            .by(|way| (way.arc.action, way.arc.target_name))
             .by(|way| way.arc.action)
-            .by(|way| way.arc.target_name())
+            .by(|way| way.arc.target_name)
             .fates()
             .for_each(|fate| compare(fate, place, changes));
     }
@@ -250,14 +242,14 @@ impl Part for Way<'_> {
             (old != new).then_some((old, new))
         }
         use ChangeKind::{Action, Guard, Instinct, Learned, NamedTarget, Target};
-        let guard = |way: &Self| way.pattern.guard_text(way.index);
+        let guard = |way: &Self| way.arc.guard_text();
         let guards =
             (old.guards() != self.guards()).then(|| Guard { old: guard(old), new: guard(self) });
         let (old, new) = (old.arc, self.arc);
         let kinds = [
             guards,
             changed(old.action, new.action).map(|(old, new)| Action { old, new }),
-            changed(old.target_name(), new.target_name()).map(|targets| match targets {
+            changed(old.target_name, new.target_name).map(|targets| match targets {
                 (StateName::Number(old), StateName::Number(new)) => Target { old, new },
                 (old, new) => NamedTarget { old, new },
             }),

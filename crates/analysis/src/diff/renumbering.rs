@@ -214,7 +214,10 @@ impl Renumbering {
             (state.id, state.name) = rename(state.id);
             for arc in state.patterns.iter_mut().flat_map(|pattern| &mut pattern.arcs) {
                 let (target, name) = rename(arc.target);
-                (arc.target, arc.target_word) = (target, arc.target_word.or(name.symbol()));
+                arc.target = target;
+                if let StateName::Number(_) = arc.target_name {
+                    arc.target_name = name.symbol().map_or(target.into(), StateName::Word);
+                }
             }
         }
         let mut changes = compare(&Table::new(old.name, states));

@@ -1,4 +1,4 @@
-use kennel_ir::{FileId, Levels};
+use kennel_ir::FileId;
 use kennel_text::printable;
 
 use super::join_lines;
@@ -41,47 +41,44 @@ pub fn prism(chain: &Chain) -> String {
 
 struct Model<'a> {
     chain: &'a Chain<'a>,
-    /// What each value of `l` stands for.
-    levels: indexmap::IndexSet<(Levels, usize)>,
     /// `s` and `l` in each place.
     values: Vec<(u32, usize)>,
 }
 
 impl<'a> Model<'a> {
     fn new(chain: &'a Chain) -> Self {
-        let (mut levels, mut values) = (indexmap::IndexSet::new(), Vec::new());
-        for &(node, holding, own) in &chain.places {
-            let l = levels.insert_full((holding, own)).0;
-            values.push((chain.program.state(node).0, l));
-        }
-        Self { chain, levels, values }
+        let values =
+            chain.places.iter().map(|&(node, levels)| (chain.program.state(node).0, levels));
+        Self { chain, values: values.collect() }
     }
 
     fn level_variable(&self) -> Vec<String> {
-        if self.levels.len() == 1 {
+        if self.chain.levels.len() == 1 {
             return Vec::new();
         }
-        let meanings = self.levels.iter().enumerate().map(|(l, &(levels, own))| {
-            let own = self.chain.program.words().holding(&self.chain.own[own]).map(|it| it.name());
-            let names: Vec<_> = levels.notable().map(|kind| kind.name()).chain(own).collect();
+        let meanings = self.chain.levels.iter().enumerate().map(|(l, levels)| {
+            let names = Vec::from_iter(
+                levels.changed(self.chain.program.vocabulary()).map(|level| level.name()),
+            );
             format!(
                 "    // l={l}: {}",
                 if l == 0 { "as at the start".into() } else { names.join(", ") }
             )
         });
-        meanings.chain([format!("    l : [0..{}] init 0;", self.levels.len() - 1)]).collect()
+        meanings.chain([format!("    l : [0..{}] init 0;", self.chain.levels.len() - 1)]).collect()
     }
 
     fn guard(&self, place: usize) -> String {
         let (s, l) = self.values[place];
-        if self.levels.len() == 1 { format!("s={s}") } else { format!("s={s} & l={l}") }
+        if self.chain.levels.len() == 1 { format!("s={s}") } else { format!("s={s} & l={l}") }
     }
 
     fn command(&self, place: usize) -> String {
         let update = |&(next, chance): &(usize, f64)| {
             // A sum of shares can round to just above 1.
             let ((s, l), chance) = (self.values[next], chance.min(1.0));
-            let level = if self.levels.len() == 1 { String::new() } else { format!("&(l'={l})") };
+            let level =
+                if self.chain.levels.len() == 1 { String::new() } else { format!("&(l'={l})") };
             format!("{chance}:(s'={s}){level}")
         };
         let updates: Vec<_> = self.chain.steps.row(place).iter().map(update).collect();

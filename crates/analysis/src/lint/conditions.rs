@@ -1,9 +1,6 @@
 //! Conditions that no sensor is known to meet.
 
-use kennel_ir::{
-    EventKind, EventKinds, EventName, Guard, KnownEvents, OwnWords, Pattern, Quantity, Span, Table,
-    Trigger,
-};
+use kennel_ir::{EventName, EventWord, Pattern, Span, Standing, Table, Trigger};
 use kennel_text::{Diagnostic, did_you_mean};
 
 use super::{LintContext, Report, first_of, hidden, tally, words};
@@ -11,7 +8,7 @@ use super::{LintContext, Report, first_of, hidden, tally, words};
 /// One warning for all unbound `system(N)`, since a real dump has hundreds.
 pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report) {
     let is_bound = |name| context.bindings.iter().any(|binding| binding.condition == name);
-    let unbound = tally(triggers(table, EventKind::System).filter(|&(name, _)| !is_bound(name)));
+    let unbound = tally(events(table).filter(|&(name, _)| name.is_system() && !is_bound(name)));
     let Some(&(first, span, _)) = unbound.first() else { return };
     let mut names: Vec<_> = unbound.iter().take(5).map(|(name, ..)| name.name()).collect();
     names.extend((unbound.len() > names.len()).then_some("..."));
@@ -28,27 +25,31 @@ pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report)
 
 /// One warning for each name outside the vocabulary.
 pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report) {
-    let declared = context.words.events().iter().map(|event| event.name);
-    let interrupted = context.words.has_interruptions.then(OwnWords::interrupted);
-    let known = declared.chain(interrupted).chain(context.known_events.iter().copied());
-    let known = KnownEvents::from_iter(known.map(Trigger::Event));
-    let otherwise = match context.words.has_interruptions {
+    let vocabulary = &context.vocabulary;
+    let is_declared = |word: &EventWord| word.standing == Standing::Declared;
+    let otherwise = match vocabulary.lists_all_fields || vocabulary.events().iter().any(is_declared)
+    {
         true => "declare it under [events]",
         false => "it still matches a log event of that name",
     };
-    // Any sound command is in the vocabulary, but a pack that lists its own has no others.
-    let lists_commands =
-        context.words.events().iter().any(|it| it.name.kind() == EventKind::SoundCommand);
-    let commands = triggers(table, EventKind::SoundCommand)
-        .filter(|_| lists_commands && context.words.is_complete);
-    for (name, span, count) in tally(triggers(table, EventKind::Other).chain(commands)) {
-        if known.expects(name)
-            || (name.kind() == EventKind::Other && known.can_meet(Trigger::Event(name)))
-        {
+    // Any sound command is in the vocabulary, but a pet that lists its own has no others.
+    let is_unlisted = |word: &EventWord| {
+        let is_listed = |family: Trigger| {
+            let is_open = vocabulary
+                .word(family)
+                .is_some_and(|family| family.is_family() && family.any_of.is_empty());
+            is_open && vocabulary.matched_by(family).iter().any(|&id| is_declared(&vocabulary[id]))
+        };
+        vocabulary.lists_all_fields && !is_declared(word) && word.triggers().any(is_listed)
+    };
+    for (name, span, count) in tally(events(table)) {
+        if vocabulary.can_meet(name.into()) && !is_unlisted(vocabulary.event(name)) {
             continue;
         }
         report.warn(span, || {
-            let hint = known.hint(name.name()).unwrap_or_else(|| otherwise.to_owned());
+            let hint = vocabulary.meant(name.name()).filter(|&meant| meant != name.name());
+            let hint =
+                hint.map_or(otherwise.to_owned(), |meant| format!("did you mean `{meant}`?"));
             Diagnostic::warning(format!("unknown condition `{name}`{}", first_of(count))).hint(hint)
         });
     }
@@ -57,18 +58,19 @@ pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report)
 /// Any name in a guard that is no gauge is a field, so a slip makes a guard that never holds.
 pub(super) fn missing_fields(table: &Table, context: &LintContext, report: &mut Report) {
     let fields = table.patterns().flat_map(|(_, pattern)| {
-        pattern.all_guards().filter_map(|(guard, span)| match guard {
-            Guard::Compare { quantity: Quantity::Field(name), .. }
-                if context.words.slot(name).is_none()
-                    && words::fields_of(pattern, context).is_none() =>
-            {
-                Some(((name, only_timer(pattern, context)), span))
-            }
-            _ => None,
+        pattern.all_guards().filter_map(|(guard, span)| {
+            let name =
+                guard.compared().filter(|&name| context.vocabulary.number_id(name).is_none())?;
+            words::fields_of(pattern, context)
+                .is_none()
+                .then(|| ((name, only_timer(pattern, context)), span))
         })
     });
     for ((name, timer), span, count) in tally(fields) {
-        let hint = did_you_mean(name.name(), context.words.numbers().map(|known| known.name()));
+        let hint = did_you_mean(
+            name.name(),
+            context.vocabulary.numbers().map(|(_, known)| known.name.name()),
+        );
         if let Some(timer) = timer {
             let message = format!(
                 "this guard never holds: `{name}` is no gauge, and {timer} has no fields{}",
@@ -85,15 +87,17 @@ pub(super) fn missing_fields(table: &Table, context: &LintContext, report: &mut 
 
 /// The timer that a pattern waits for, if it waits for nothing else.
 fn only_timer(pattern: &Pattern, context: &LintContext) -> Option<Trigger> {
-    const TIMERS: EventKinds = EventKinds::of(&[EventKind::Done, EventKind::Timeover]);
-    let all = || hidden::triggers(pattern, &context.bindings);
-    let known = || all().filter(|trigger| !trigger.kinds().contains(EventKind::System));
-    known().next().filter(|_| known().all(|it| it.kinds().intersection(TIMERS) == it.kinds()))
+    let is_timer = |trigger: Trigger| {
+        [EventName::DONE, EventName::TIMEOVER].map(Trigger::from).contains(&trigger.base())
+    };
+    let known = || {
+        hidden::triggers(pattern, &context.bindings).filter(|trigger| trigger.system().is_none())
+    };
+    known().next().filter(|_| known().all(is_timer))
 }
 
-fn triggers(table: &Table, kind: EventKind) -> impl Iterator<Item = (EventName, Span)> {
-    table.patterns().filter_map(move |(_, pattern)| match pattern.condition.trigger {
-        Trigger::Event(name) if name.kind() == kind => Some((name, pattern.span)),
-        _ => None,
-    })
+fn events(table: &Table) -> impl Iterator<Item = (EventName, Span)> {
+    table
+        .patterns()
+        .filter_map(|(_, pattern)| Some((pattern.condition.trigger.event()?, pattern.span)))
 }

@@ -1,22 +1,22 @@
 //! Patterns that never fire, because one above takes all their events.
 
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{
-    Binding, EventKind, EventKinds, Guard, Pattern, Span, State, Table, Trigger, Weight,
-};
+use kennel_ir::{Binding, Guard, Pattern, Span, State, Table, Trigger, Vocabulary, Weight};
 use kennel_text::{Diagnostic, Severity};
 
-use super::Report;
+use super::{LintContext, Report};
 
 /// How many guarded patterns of one trigger are tried as the culprit, and how many guards are
 /// compared. Without a bound, one huge state would take quadratic time.
 const MOST_COMPARED: usize = 32;
 
 /// Reports the hidden patterns, and returns their places.
-pub(super) fn patterns(table: &Table, bindings: &[Binding], report: &mut Report) -> HashSet<Span> {
-    let mut hidden = HashSet::default();
-    for state in table.states.iter().filter(|state| has_overlap(state, bindings)) {
-        let mut above = Above::default();
+pub(super) fn patterns(table: &Table, context: &LintContext, report: &mut Report) -> HashSet<Span> {
+    let (bindings, vocabulary, mut hidden) =
+        (&context.bindings, &*context.vocabulary, HashSet::default());
+    let mut roots = HashMap::default();
+    for state in table.states.iter().filter(|state| has_overlap(state, context, &mut roots)) {
+        let mut above = Above { patterns: HashMap::default(), vocabulary };
         for pattern in state.patterns.iter().filter(|pattern| pattern.total() != Weight::ZERO) {
             let Some(culprit) = above.hiding(pattern) else {
                 let taken = triggers(pattern, bindings).filter(|_| pattern.always_draws());
@@ -40,29 +40,44 @@ pub(super) fn patterns(table: &Table, bindings: &[Binding], report: &mut Report)
 /// A pattern's own trigger, and those that are bound to it.
 pub(super) fn triggers(pattern: &Pattern, bindings: &[Binding]) -> impl Iterator<Item = Trigger> {
     let own = pattern.condition.trigger;
-    let bound = bindings.iter().filter(move |binding| Trigger::Event(binding.condition) == own);
+    let bound = bindings.iter().filter(move |binding| own == binding.condition.into());
     // One with guards leaves some events to the patterns below.
-    bound.map(|binding| binding.to).filter(|to| !matches!(to, Trigger::Guarded(_))).chain([own])
+    bound
+        .filter(|binding| binding.to.guards.is_empty())
+        .map(|binding| binding.to.trigger)
+        .chain([own])
 }
 
-/// Whether two patterns wait for the same kind of event. In most states none do.
-fn has_overlap(state: &State, bindings: &[Binding]) -> bool {
-    let mut seen = EventKinds::NONE;
-    state.patterns.iter().flat_map(|pattern| triggers(pattern, bindings)).any(|trigger| {
-        let overlap = seen.intersection(trigger.kinds());
-        seen = seen | trigger.kinds();
-        overlap != EventKinds::NONE
-    })
+/// Whether two patterns wait for events of the same name or family. In most states none do.
+fn has_overlap(
+    state: &State,
+    context: &LintContext,
+    widest: &mut HashMap<Trigger, Trigger>,
+) -> bool {
+    let mut widest_of = |trigger| {
+        *widest.entry(trigger).or_insert_with(|| context.vocabulary.triggers_over(trigger)[0])
+    };
+    let mut seen = Vec::from_iter(
+        state
+            .patterns
+            .iter()
+            .flat_map(|pattern| triggers(pattern, &context.bindings))
+            .map(|trigger| widest_of(trigger).symbol().index()),
+    );
+    seen.sort_unstable();
+    seen.windows(2).any(|pair| pair[0] == pair[1])
 }
 
-/// The patterns so far, by the name of each event or kind that they take whole.
-#[derive(Default)]
-struct Above<'a>(HashMap<&'static str, Vec<&'a Pattern>>);
+/// The patterns so far, by each trigger that they take whole.
+struct Above<'a> {
+    patterns: HashMap<Trigger, Vec<&'a Pattern>>,
+    vocabulary: &'a Vocabulary,
+}
 
 impl<'a> Above<'a> {
     fn add(&mut self, trigger: Trigger, pattern: &'a Pattern) {
-        for name in members(trigger) {
-            let patterns = self.0.entry(name).or_default();
+        for member in self.members(trigger) {
+            let patterns = self.patterns.entry(member).or_default();
             if patterns.len() < MOST_COMPARED || pattern.condition.guards.is_empty() {
                 patterns.push(pattern);
             }
@@ -71,29 +86,23 @@ impl<'a> Above<'a> {
 
     /// The last of the patterns that between them take all that `pattern` waits for.
     fn hiding(&self, pattern: &Pattern) -> Option<&'a Pattern> {
-        let trigger = pattern.condition.trigger;
-        let wider = match trigger {
-            Trigger::Event(name) if name.kind() == EventKind::SoundCommand => {
-                vec![name.base(), EventKind::SoundCommand.name()]
-            }
-            Trigger::Event(name) => vec![name.base()],
-            _ => Vec::new(),
-        };
         let taking = |member| {
-            let names = wider.iter().chain([&member]);
-            let mut candidates = names.filter_map(|name| self.0.get(name)).flatten().copied();
+            let wider = self.vocabulary.triggers_over(member).into_iter();
+            let mut candidates =
+                wider.filter_map(|trigger| self.patterns.get(&trigger)).flatten().copied();
             candidates.find(|above| implies(&pattern.condition.guards, &above.condition.guards))
         };
-        let culprits: Option<Vec<_>> = members(trigger).into_iter().map(taking).collect();
+        let culprits: Option<Vec<_>> =
+            self.members(pattern.condition.trigger).into_iter().map(taking).collect();
         culprits?.into_iter().max_by_key(|culprit| culprit.span)
     }
-}
 
-/// `TOUCH` is its four touches; a plain name is itself.
-fn members(trigger: Trigger) -> Vec<&'static str> {
-    match trigger {
-        Trigger::Event(name) => vec![name.name()],
-        family => family.kinds().iter().map(EventKind::name).collect(),
+    /// A family that lists its members is those; any other trigger is itself.
+    fn members(&self, trigger: Trigger) -> Vec<Trigger> {
+        match self.vocabulary.word(trigger).filter(|family| !family.any_of.is_empty()) {
+            Some(family) => family.any_of.iter().map(|&member| member.into()).collect(),
+            None => vec![trigger],
+        }
     }
 }
 
@@ -106,14 +115,14 @@ fn implies(given: &[Guard], needed: &[Guard]) -> bool {
 
 fn guard_implies(given: Guard, needed: Guard) -> bool {
     let (
-        Guard::Compare { quantity, comparison, value },
-        Guard::Compare { quantity: other, comparison: needed_comparison, value: bound },
+        Guard::Compare { name, comparison, value },
+        Guard::Compare { name: other, comparison: needed_comparison, value: bound },
     ) = (given, needed)
     else {
         return given == needed;
     };
     // A comparison can only change its answer at its own number.
     let mut points = [value, bound].into_iter().flat_map(|at| [at.next_down(), at, at.next_up()]);
-    quantity == other
+    name == other
         && points.all(|at| !comparison.holds(at, value) || needed_comparison.holds(at, bound))
 }

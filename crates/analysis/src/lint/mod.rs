@@ -8,31 +8,21 @@ mod weights;
 mod words;
 
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{Action, Binding, EventName, OwnWords, Span, Table, Tick};
+use kennel_ir::{Action, Binding, Span, Table, Tick, Vocabulary};
 use kennel_runtime::Timers;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
 
 /// What is known about a table from outside its file.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct LintContext {
     /// What `system(N)` conditions stand for.
     pub bindings: Vec<Binding>,
-    /// Events outside the vocabulary that do occur, such as those that a pack's actions raise.
-    pub known_events: Vec<EventName>,
     /// How long the timers run.
     pub timers: Timers,
     /// The least and the most length of each action that a pack gives one.
     pub action_ticks: std::collections::HashMap<Action, [Tick; 2]>,
-    /// What the pack declares.
-    pub words: std::sync::Arc<OwnWords>,
-}
-
-impl LintContext {
-    /// A context of these bindings and extra events.
-    pub fn new(bindings: Vec<Binding>, known_events: Vec<EventName>) -> Self {
-        Self { bindings, known_events, ..Self::default() }
-    }
+    /// The pet's words.
+    pub vocabulary: std::sync::Arc<Vocabulary>,
 }
 
 /// Every warning about a table that was parsed from `source` without errors.
@@ -67,7 +57,7 @@ impl Report<'_> {
         conditions::missing_fields(table, context, self);
         words::undeclared(table, context, self);
         weights::all_zero(table, self);
-        hidden::patterns(table, &context.bindings, self)
+        hidden::patterns(table, context, self)
     }
 
     /// Adds a warning at `span`. It is only built if it will be shown.

@@ -1,7 +1,7 @@
 //! Timers that never run out, because a self-loop sets them again first.
 
 use foldhash::HashMap;
-use kennel_ir::{Arc, EventKind, Pattern, State, StateId, Table, Tick, Trigger, Weight};
+use kennel_ir::{Arc, EventName, Pattern, State, StateId, Table, Tick, Weight};
 use kennel_text::{Diagnostic, Severity};
 
 use super::hidden::triggers;
@@ -11,8 +11,8 @@ pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut 
     let both = |state| {
         Some((
             state,
-            waiting(state, EventKind::Done, context)?,
-            waiting(state, EventKind::Timeover, context)?,
+            waiting(state, EventName::DONE, context)?,
+            waiting(state, EventName::TIMEOVER, context)?,
         ))
     };
     let shared = table.shared();
@@ -59,8 +59,8 @@ pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut 
 
 /// The first pattern of a state that takes a timer's event whatever the guards, or else the first
 /// that may.
-fn waiting<'a>(state: &'a State, timer: EventKind, context: &LintContext) -> Option<&'a Pattern> {
-    let takes = |trigger: Trigger| trigger.takes_whole_kinds() && trigger.kinds().contains(timer);
+fn waiting<'a>(state: &'a State, timer: EventName, context: &LintContext) -> Option<&'a Pattern> {
+    let takes = |trigger| trigger == timer.into();
     let patterns = state.patterns.iter().filter(|pattern| {
         triggers(pattern, &context.bindings).any(takes) && drawn(pattern).next().is_some()
     });

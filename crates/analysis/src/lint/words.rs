@@ -1,35 +1,36 @@
 //! Guards that read what a pack does not declare.
 
-use kennel_ir::{Guard, Pattern, Quantity, Symbol, Table};
+use kennel_ir::{EventWord, NumberWord, Pattern, Standing, Symbol, Table};
 use kennel_text::{Diagnostic, did_you_mean};
 
 use super::{LintContext, Report, first_of, hidden, tally};
 
 /// The fields of the events that a pattern waits for, if its pack has said what they are.
 pub(super) fn fields_of(pattern: &Pattern, context: &LintContext) -> Option<Vec<Symbol>> {
-    let meets = |event| hidden::triggers(pattern, &context.bindings).any(|it| it.matches(event));
-    let mut events = context.words.events().iter().filter(|it| meets(it.name)).peekable();
-    let is_known = context.words.is_complete || events.peek().is_some();
+    let vocabulary = &context.vocabulary;
+    let met = hidden::triggers(pattern, &context.bindings)
+        .flat_map(|trigger| vocabulary.matched_by(trigger));
+    let is_declared = |word: &&EventWord| word.standing == Standing::Declared;
+    let mut events = met.map(|&id| &vocabulary[id]).filter(is_declared).peekable();
+    let is_known = vocabulary.lists_all_fields || events.peek().is_some();
     is_known.then(|| events.flat_map(|event| event.fields.iter().copied()).collect())
 }
 
 pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Report) {
-    let (words, mut strays, mut first_fields) = (&context.words, Vec::new(), Vec::new());
+    let (vocabulary, mut strays, mut first_fields) = (&context.vocabulary, Vec::new(), Vec::new());
+    // A gauge that a pet of its own only inherits never moves.
+    let has = |number: &NumberWord| {
+        !(vocabulary.lists_all_fields
+            && number.is_gauge()
+            && number.standing == Standing::Inherited)
+    };
+    let numbers =
+        || vocabulary.numbers().filter(|(_, number)| has(number)).map(|(_, number)| number.name);
     for (_, pattern) in table.patterns() {
-        let mut read = pattern
-            .all_guards()
-            .filter_map(|(guard, span)| match guard {
-                Guard::Compare { quantity: Quantity::Field(name), .. }
-                    if words.slot(name).is_none() =>
-                {
-                    Some((name, span))
-                }
-                Guard::Compare { quantity: Quantity::Gauge(gauge), .. } if !words.has(gauge) => {
-                    Some((Symbol::new(gauge.name()), span))
-                }
-                _ => None,
-            })
-            .peekable();
+        let compared =
+            pattern.all_guards().filter_map(|(guard, span)| Some((guard.compared()?, span)));
+        let is_missing = |name| vocabulary.number_id(name).is_none_or(|id| !has(&vocabulary[id]));
+        let mut read = compared.filter(|&(name, _)| is_missing(name)).peekable();
         let Some(fields) = read.peek().and_then(|_| fields_of(pattern, context)) else { continue };
         let trigger = pattern.condition.trigger;
         let before = strays.len();
@@ -43,7 +44,7 @@ pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Repo
             let fields =
                 first_fields.iter().find(|it| it.0 == trigger).into_iter().flat_map(|it| &it.1);
             let hint =
-                did_you_mean(name.name(), fields.copied().chain(words.numbers()).map(Symbol::name));
+                did_you_mean(name.name(), fields.copied().chain(numbers()).map(Symbol::name));
             let hint = hint.unwrap_or(
                 "declare it under [mood] or [counters], or among the event's `fields`".into(),
             );

@@ -17,9 +17,9 @@ const MAX_TRANSITIONS: usize = 10_000_000;
 pub struct Chain<'a> {
     pub(crate) program: &'a Program,
     /// What can be reached, the start first. Levels that no guard reads stay as they begin.
-    pub(crate) places: Vec<Place>,
-    /// Each set of values that the pack's own slots can have.
-    pub(crate) own: IndexSet<Vec<u64>>,
+    pub(crate) places: Vec<Situation>,
+    /// Each way in which the levels can stand, the first as they begin.
+    pub(crate) levels: IndexSet<Levels>,
     /// From each place, the chance of each next one.
     pub(crate) steps: Rows<f64>,
     /// From each place, the chance of each action.
@@ -27,12 +27,11 @@ pub struct Chain<'a> {
     pub(crate) actions: Vec<Action>,
 }
 
-/// A state, the built-in levels, and a place in [`Chain::own`].
-pub(crate) type Place = (Node, Levels, usize);
+/// A state, and an index into [`Chain::levels`].
+pub(crate) type Situation = (Node, usize);
 
 /// The odds of getting to a state. A run is in state 0 after no steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Reach {
     /// The probability of getting there at all.
     pub ever: f64,
@@ -44,7 +43,6 @@ pub struct Reach {
 
 /// Limiting averages over the steps of a run. What does not recur is left out.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct LongRun {
     /// The share of steps in each state.
     pub states: BTreeMap<StateId, f64>,
@@ -57,40 +55,33 @@ impl<'a> Chain<'a> {
     pub fn new(setup: &'a Setup, mix: &Mix, given: &Given) -> Result<Self, OddsError> {
         let program = setup.program();
         let decider = Decider::new(program, given, false);
-        let guarded: HashSet<_> = program.guarded_levels().collect();
+        let vocabulary = program.vocabulary();
         // Following the other events would multiply the size of the chain by up to 2,560 for nothing.
-        let moves_a_guard = |kind| guarded.iter().any(|level| level.is_moved_by(kind));
+        let guarded: HashSet<_> = program.guarded_events().collect();
         let events: Vec<(Event, f64, bool)> = (mix.chances())
             .map(|(name, chance)| {
-                (given.complete(&name.into()), chance, moves_a_guard(name.kind()))
+                (given.complete(&name.into()), chance, guarded.contains(&name.base()))
             })
             .collect();
-        let mut places = Places::default();
-        places.number((program.start(FileId(0)), Levels::default(), 0));
-        let (words, mut owns) = (program.words(), IndexSet::from([decider.own.clone()]));
-        let group = |event| words.level_slot(event).map(|(slot, _)| slot);
-        let groups: HashSet<_> = guarded.iter().filter_map(|it| group(it.own_event()?)).collect();
+        let (mut places, mut all_levels) =
+            (Places::default(), IndexSet::from([vocabulary.first_levels()]));
+        places.number((program.start(FileId(0)), 0));
         let (mut steps, mut plays) = (Rows::new(), Rows::new());
-        while let Some(&(node, before, own_before)) = places.all.get(steps.len()) {
+        while let Some(&(node, before)) = places.all.get(steps.len()) {
             for (event, chance, moves_a_guard) in &events {
                 let mut levels = before;
                 if *moves_a_guard {
-                    levels.follow(event.name.kind());
+                    let mut moved = all_levels[before].clone();
+                    moved.follow(vocabulary.event(event.name));
+                    levels = all_levels.insert_full(moved).0;
                 }
-                let mut own = own_before;
-                if !groups.is_empty()
-                    && group(event.name).is_some_and(|slot| groups.contains(&slot))
-                {
-                    let mut values = owns[own].clone();
-                    words.follow(event.name, &mut values);
-                    own = owns.insert_full(values).0;
-                }
-                let choices = decider.choices(node, event, levels, &owns[own])?;
+                let choices =
+                    decider.choices(node, event, &all_levels[levels], &decider.numbers)?;
                 if choices.is_empty() {
-                    steps.add(places.number((node, levels, own)), *chance);
+                    steps.add(places.number((node, levels)), *chance);
                 }
                 for choice in choices.iter().filter(|choice| choice.chance > 0.0) {
-                    steps.add(places.number((choice.target, levels, own)), chance * choice.chance);
+                    steps.add(places.number((choice.target, levels)), chance * choice.chance);
                     choice.action.inspect(|&action| plays.add(action, chance * choice.chance));
                 }
             }
@@ -100,7 +91,14 @@ impl<'a> Chain<'a> {
                 return Err(OddsError::TooLarge { limit: MAX_TRANSITIONS });
             }
         }
-        Ok(Self { program, places: places.all, own: owns, steps, plays, actions: decider.actions })
+        Ok(Self {
+            program,
+            places: places.all,
+            levels: all_levels,
+            steps,
+            plays,
+            actions: decider.actions,
+        })
     }
 
     /// The odds of getting to a state: ever, and `within` a number of steps.
@@ -143,12 +141,12 @@ impl<'a> Chain<'a> {
 /// Numbers places in the order in which they are met.
 #[derive(Default)]
 struct Places {
-    all: Vec<Place>,
-    numbers: HashMap<Place, usize>,
+    all: Vec<Situation>,
+    numbers: HashMap<Situation, usize>,
 }
 
 impl Places {
-    fn number(&mut self, place: Place) -> usize {
+    fn number(&mut self, place: Situation) -> usize {
         *self.numbers.entry(place).or_insert_with(|| {
             self.all.push(place);
             self.all.len() - 1

@@ -1,47 +1,38 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use kennel_ir::{Action, Event, Field, Gauges, Guard, Levels, PatternId, Quantity, Span, Weight};
-use kennel_runtime::{Node, Points, Program};
+use kennel_ir::{
+    Action, Counting, Event, Field, Guard, Levels, NumberKind, PatternId, Span, Symbol, Weight,
+};
+use kennel_runtime::{Node, Program};
 
 use super::OddsError;
 
 /// The numbers that guards read. They stay as they are throughout.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Given {
-    /// Emotions, instincts and the battery.
-    pub gauges: Gauges<Option<Points>>,
-    /// Fields for the events that lack them, and a pack's own gauges and counters.
-    pub fields: Vec<Field>,
+    /// Gauges and counters, and fields for the events that lack them, by lower-case name.
+    pub numbers: Vec<Field>,
 }
 
 impl Given {
     /// `event` with the fields that it lacks.
     pub(super) fn complete(&self, event: &Event) -> Event {
-        let lacking = self.fields.iter().filter(|field| event.field(field.name).is_none());
-        Event::with_fields(event.name, event.fields().iter().chain(lacking).copied().collect())
-    }
-
-    fn has(&self, quantity: Quantity) -> bool {
-        match quantity {
-            Quantity::Gauge(gauge) => self.gauges[gauge].is_some(),
-            Quantity::Field(name) => self.fields.iter().any(|field| field.name == name),
-        }
+        let lacking = self.numbers.iter().filter(|field| event.field(field.name).is_none());
+        Event::with_fields(event.name, event.fields.iter().chain(lacking).copied().collect())
     }
 }
 
 /// The runtime's decision, with the chance of each arc, and only where it rests on known numbers.
 pub(super) struct Decider<'a> {
     program: &'a Program,
-    gauges: Gauges<u8>,
     /// By `ArcId`.
     choices: Vec<Choice>,
     /// The patterns that read a number that is not known, each with its place among those of its node.
     unknown_reads: HashMap<Node, Vec<(usize, PatternId)>>,
-    unknown: foldhash::HashSet<Quantity>,
-    /// The pack's own gauges, counters and levels at the start, by slot.
-    pub(super) own: Vec<u64>,
+    unknown: foldhash::HashSet<Symbol>,
+    /// The gauges and counters at the start, by `NumberId`.
+    pub(super) numbers: Vec<u64>,
     /// Each action, by the number that choices call it.
     pub(super) actions: Vec<Action>,
 }
@@ -57,17 +48,14 @@ pub(super) struct Choice {
 impl<'a> Decider<'a> {
     /// In a log, an event that lacks a field is known to lack it, and events can be counted.
     pub(super) fn new(program: &'a Program, given: &Given, is_log: bool) -> Self {
-        let gauges = Gauges::from_fn(|gauge| given.gauges[gauge].unwrap_or_default().get());
-        let ((choices, actions), words) = (choices(program), program.words());
-        let is_in_log = |name| {
-            words.slot(name).is_none()
-                || words.counters().iter().any(|it| it.0 == name && !it.1.is_empty())
+        let ((choices, actions), vocabulary) = (choices(program), program.vocabulary());
+        let counts_events = |kind: &NumberKind| matches!(kind, NumberKind::Counter { on, counts } if !on.is_empty() && *counts != Counting::Ticks);
+        let is_in_log =
+            |name| vocabulary.number_id(name).is_none_or(|id| counts_events(&vocabulary[id].kind));
+        let is_known = |name| {
+            given.numbers.iter().any(|given| given.name == name) || (is_log && is_in_log(name))
         };
-        let is_known = |quantity| {
-            given.has(quantity)
-                || matches!(quantity, Quantity::Field(name) if is_log && is_in_log(name))
-        };
-        let read = |id| program.guards(id).filter_map(quantity_of);
+        let read = |id| program.guards(id).filter_map(Guard::compared);
         let all = program.tables().patterns().flat_map(read);
         let unknown: foldhash::HashSet<_> = all.filter(|&it| !is_known(it)).collect();
         let mut unknown_reads = HashMap::<_, Vec<_>>::default();
@@ -80,11 +68,14 @@ impl<'a> Decider<'a> {
                 }
             }
         }
-        let mut own = vec![0; words.slots()];
-        for field in given.fields.iter().rev() {
-            words.slot(field.name).into_iter().for_each(|slot| own[slot] = field.value as u64);
+        let mut numbers = vec![0; vocabulary.numbers().len()];
+        for given in given.numbers.iter().rev() {
+            vocabulary
+                .number_id(given.name)
+                .into_iter()
+                .for_each(|id| numbers[id.index()] = given.value as u64);
         }
-        Self { program, gauges, choices, unknown_reads, unknown, own, actions }
+        Self { program, choices, unknown_reads, unknown, numbers, actions }
     }
 
     /// The arcs among which `event` draws, those of weight 0 included. Empty if nothing matches.
@@ -93,17 +84,17 @@ impl<'a> Decider<'a> {
         &self,
         node: Node,
         event: &Event,
-        levels: Levels,
-        own: &[u64],
+        levels: &Levels,
+        numbers: &[u64],
     ) -> Result<Cow<'_, [Choice]>, OddsError> {
-        let (program, facts) = (self.program, (levels, self.gauges, own));
+        let (program, facts) = (self.program, (levels, numbers));
         let fired = program.decide(node, event, &facts);
         if let Some(unknown_reads) = self.unknown_reads.get(&node) {
             let last =
                 program.patterns(node).position(|it| Some(it) == fired).unwrap_or(usize::MAX);
             for &(_, id) in unknown_reads.iter().take_while(|(place, _)| *place <= last) {
-                if let Some((quantity, span)) = self.missing(id, event, &facts) {
-                    return Err(OddsError::MissingValue { quantity, span });
+                if let Some((name, span)) = self.missing(id, event, &facts) {
+                    return Err(OddsError::MissingValue { name, span });
                 }
             }
         }
@@ -128,38 +119,25 @@ impl<'a> Decider<'a> {
         id: PatternId,
         event: &Event,
         facts: &impl kennel_runtime::Facts,
-    ) -> Option<(Quantity, Span)> {
+    ) -> Option<(Symbol, Span)> {
         let (program, pattern) = (self.program, self.program.tables().pattern(id));
         let is_ruled_out = |guards: &[Guard]| {
             guards
                 .iter()
                 .any(|&it| matches!(it, Guard::Level { .. }) && !program.holds(it, event, facts))
         };
-        if !program.triggers(id).any(|it| it.matches(event.name))
-            || is_ruled_out(&pattern.condition.guards)
-        {
+        if !program.waits_for(id, event.name) || is_ruled_out(&pattern.condition.guards) {
             return None;
         }
         let bound = program.guards(id).skip(pattern.all_guards().count());
         let own =
             pattern.condition.guards.iter().copied().chain(bound).map(|it| (it, pattern.span));
-        let arcs = pattern
-            .arc_guards
-            .iter()
-            .zip(&pattern.arcs)
-            .filter(|(guards, _)| !is_ruled_out(guards));
+        let arcs = pattern.arcs.iter().filter(|arc| !is_ruled_out(&arc.guards));
         let mut read =
-            own.chain(arcs.flat_map(|(guards, arc)| guards.iter().map(|&it| (it, arc.span))));
+            own.chain(arcs.flat_map(|arc| arc.guards.iter().map(|&guard| (guard, arc.span))));
         read.find_map(|(guard, span)| {
-            Some((quantity_of(guard).filter(|it| self.unknown.contains(it))?, span))
+            Some((guard.compared().filter(|it| self.unknown.contains(it))?, span))
         })
-    }
-}
-
-fn quantity_of(guard: Guard) -> Option<Quantity> {
-    match guard {
-        Guard::Compare { quantity, .. } => Some(quantity),
-        Guard::Level { .. } => None,
     }
 }
 

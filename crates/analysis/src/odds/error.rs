@@ -1,4 +1,4 @@
-use kennel_ir::{Quantity, Span, StateId};
+use kennel_ir::{Span, StateId, Symbol};
 
 use crate::markov::NoConvergence;
 
@@ -7,10 +7,10 @@ use crate::markov::NoConvergence;
 #[non_exhaustive]
 pub enum OddsError {
     /// A guard that decides something reads a number that was not [`Given`](super::Given).
-    #[error("the odds depend on `{quantity}`, which the guard on line {} reads", span.line)]
+    #[error("the odds depend on `{name}`, which the guard on line {} reads", span.line)]
     MissingValue {
         /// What it reads.
-        quantity: Quantity,
+        name: Symbol,
         /// Its condition.
         span: Span,
     },

@@ -32,8 +32,8 @@ pub struct Forecast<'a> {
     now: Tick,
     /// The same in every run, since only the log moves them.
     levels: Levels,
-    /// The pack's own gauges, counters and levels, by slot.
-    own: Vec<u64>,
+    /// The gauges and counters, by `NumberId`.
+    numbers: Vec<u64>,
     /// The widest range that has split a run, and how many runs all splits have made since the last event.
     widest: Option<(Tick, Span)>,
     splits: u64,
@@ -59,7 +59,6 @@ pub struct Forecast<'a> {
 
 /// Where a log may leave a file.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Outlook {
     /// The probability of each state that it can be in.
     pub states: BTreeMap<StateId, f64>,
@@ -102,12 +101,12 @@ impl<'a> Forecast<'a> {
             setup,
             given,
             plays: vec![0.0; decider.actions.len()],
-            own: decider.own.clone(),
+            numbers: decider.numbers.clone(),
             widest: None,
             splits: 0,
             decider,
             now: Tick::ZERO,
-            levels: Levels::default(),
+            levels: setup.vocabulary().first_levels(),
             waiting: BTreeMap::new(),
             resting: tally(),
             arriving: [tally(), tally()],
@@ -153,9 +152,10 @@ impl<'a> Forecast<'a> {
         }
         self.seeking.as_mut().map_or(Ok(()), |seeking| seeking.send(event))?;
         let event = self.given.complete(event);
-        self.levels.follow(event.name.kind());
-        self.setup.program().words().follow(event.name, &mut self.own);
-        self.setup.program().words().count(event.name, &mut self.own);
+        let is_repeat = self.levels.follow(self.setup.vocabulary().event(event.name));
+        self.setup
+            .counted_by(event.name, is_repeat)
+            .for_each(|counter| self.numbers[counter.index()] += 1);
         self.splits = 0;
         let mut waiting = mem::take(&mut self.waiting);
         for runs in waiting.values_mut() {
@@ -223,13 +223,10 @@ impl<'a> Forecast<'a> {
         for timer in Timer::ALL {
             if run.due[timer as usize] <= self.now {
                 run.due[timer as usize] = Tick::NEVER;
-                let held = || {
-                    self.setup
-                        .program()
-                        .held(run.node, &(self.levels, Default::default(), &self.own[..]))
-                };
-                if let Some(kind) = timer.event().map(EventName::of).or_else(held)
-                    && self.offer(run.node, run.chance, &kind.into())?
+                let held =
+                    || self.setup.program().held(run.node, &(&self.levels, &self.numbers[..]));
+                if let Some(event) = timer.event().or_else(held)
+                    && self.offer(run.node, run.chance, &event.into())?
                 {
                     return Ok(());
                 }
@@ -241,7 +238,7 @@ impl<'a> Forecast<'a> {
 
     /// Returns whether the runs moved.
     fn offer(&mut self, node: Node, chance: f64, event: &Event) -> Result<bool, OddsError> {
-        let choices = self.decider.choices(node, event, self.levels, &self.own)?;
+        let choices = self.decider.choices(node, event, &self.levels, &self.numbers)?;
         for choice in &*choices {
             let chance = chance * choice.chance;
             self.arriving[usize::from(choice.action.is_some())].add(choice.target, chance);

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::{fmt, str};
 
-use kennel_ir::{EventKind, EventName, ParseError, Trigger};
+use kennel_ir::{EventName, ParseError, Standing, Vocabulary};
 use kennel_runtime::Program;
 
 /// Events with the proportions in which they occur: `PAT=3,HIT=1`. A bare name counts once.
@@ -10,7 +10,6 @@ pub struct Mix(Vec<(EventName, f64)>);
 
 /// Text that is no [`Mix`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum MixError {
     /// A bad name.
     #[error(transparent)]
@@ -18,9 +17,9 @@ pub enum MixError {
     /// A bad number.
     #[error("the share of {0} must be 0, or a number from 1e-100 to 1e100")]
     Share(EventName),
-    /// A raw press is never offered to a file.
-    #[error("TOUCH stands for four events: name CLICK, HIT, PAT or LONGPAT")]
-    Touch,
+    /// A family is never offered to a file.
+    #[error("{0} stands for several events: name one of {1}")]
+    Family(EventName, String),
     /// Nothing would ever happen.
     #[error("no event has a share above 0")]
     Empty,
@@ -30,16 +29,29 @@ impl Mix {
     /// Each event that some pattern waits for, equally often; `DONE` alone if there is none.
     pub fn even(program: &Program) -> Self {
         let triggers = program.tables().patterns().flat_map(|pattern| program.triggers(pattern));
-        let mut events: BTreeSet<_> = triggers.flat_map(Trigger::examples).collect();
-        let asked = Vec::from_iter(program.guarded_levels().filter_map(|level| level.own_event()));
-        let groups = program
-            .words()
-            .groups()
-            .iter()
-            .filter(|group| group.iter().any(|it| asked.contains(it)));
-        events.extend(groups.flatten());
-        events.extend(events.is_empty().then_some(EventName::of(EventKind::Done)));
+        let vocabulary = program.vocabulary();
+        let mut events: BTreeSet<_> =
+            triggers.flat_map(|trigger| vocabulary.examples(trigger)).collect();
+        events.extend(
+            program
+                .guarded_events()
+                .filter(|&event| vocabulary.event(event).standing == Standing::Declared),
+        );
+        events.extend(events.is_empty().then_some(EventName::DONE));
         Self(events.into_iter().map(|event| (event, 1.0)).collect())
+    }
+
+    /// The same, with each event by its usual spelling. It fails if one is a family.
+    pub fn spelt(mut self, vocabulary: &Vocabulary) -> Result<Self, MixError> {
+        for (event, _) in &mut self.0 {
+            let members =
+                Vec::from_iter(vocabulary.event(*event).any_of.iter().map(|member| member.name()));
+            if !members.is_empty() {
+                return Err(MixError::Family(*event, members.join(", ")));
+            }
+            *event = vocabulary.spell(*event);
+        }
+        Ok(self)
     }
 
     /// Each event with its probability, which is above 0.
@@ -69,9 +81,6 @@ fn share(text: &str) -> Result<(EventName, f64), MixError> {
     let split = text.rsplit_once('=').filter(|(_, share)| !share.contains(')'));
     let (event, share) = split.unwrap_or((text, "1"));
     let event: EventName = event.parse()?;
-    if event.kind() == EventKind::Touch {
-        return Err(MixError::Touch);
-    }
     let share = share.trim().parse().ok();
     let share = share.filter(|share| *share == 0.0 || (1e-100..=1e100).contains(share));
     Ok((event, share.ok_or(MixError::Share(event))?))

@@ -4,7 +4,7 @@ use crate::table;
 
 #[track_caller]
 fn check(old: &str, new: &str, expected: &[&str]) {
-    let changes = diff(&table(old), &table(new));
+    let changes = diff(&table(old), &table(new), Default::default());
     assert_eq!(changes.iter().map(ToString::to_string).collect::<Vec<_>>(), expected);
 }
 

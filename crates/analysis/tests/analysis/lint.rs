@@ -2,6 +2,10 @@ use kennel_analysis::{LintContext, lint};
 
 use crate::{source, table};
 
+fn usual() -> LintContext {
+    LintContext { vocabulary: crate::options().vocabulary, ..LintContext::default() }
+}
+
 fn warnings(text: &str, context: &LintContext) -> Vec<String> {
     let found = lint(&table(text), &source(text), context);
     found.iter().map(|it| format!("{}: {}", it.span().unwrap().line, it.message())).collect()
@@ -32,14 +36,17 @@ fn a_pattern_is_hidden_only_if_all_its_events_are_taken() {
         ("BALL and size > 1, BALL and joy > 2", false),
         ("system(3), DONE", false),
     ] {
-        assert_eq!(is_last_hidden(conditions, &LintContext::default()), expected, "{conditions}");
+        assert_eq!(is_last_hidden(conditions, &usual()), expected, "{conditions}");
     }
 }
 
 #[test]
 fn bindings_and_raised_events_are_known() {
-    let context =
-        LintContext::new(vec!["system(3)=DONE".parse().unwrap()], vec!["WOKE".parse().unwrap()]);
+    let context = LintContext {
+        bindings: vec!["system(3)=DONE".parse().unwrap()],
+        vocabulary: usual().vocabulary.using(["WOKE".parse().unwrap()]).into(),
+        ..usual()
+    };
     assert!(warnings("if system(3) then goto 0|if WOKE then goto 0", &context).is_empty());
     assert!(is_last_hidden("system(3), DONE", &context));
 }
@@ -51,13 +58,13 @@ fn a_pattern_of_no_weight_hides_nothing_and_leads_nowhere() {
         "3: state 1 is unreachable",
     ];
     let text = "if PAT then [0%] goto 1|if PAT then goto 0|1:";
-    assert_eq!(warnings(text, &LintContext::default()), expected);
+    assert_eq!(warnings(text, &usual()), expected);
 }
 
 #[test]
 fn what_a_dump_has_hundreds_of_is_one_warning() {
     let text = String::from_iter((0..300).map(|n| format!("if system({n}) then [90%] goto 9|")));
-    let found = warnings(&text, &LintContext::default());
+    let found = warnings(&text, &usual());
     assert_eq!(found.len(), 2, "{found:?}");
     assert!(found.iter().all(|warning| warning.contains("300")), "{found:?}");
 }

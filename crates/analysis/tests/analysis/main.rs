@@ -9,8 +9,8 @@ mod sampling;
 
 use kennel_analysis::odds::{Chain, Given, LongRun, Reach};
 use kennel_ir::{StateId, Table};
-use kennel_parser::Strictness;
-use kennel_runtime::Setup;
+use kennel_parser::Dialect;
+use kennel_runtime::{BareOptions, Setup};
 use kennel_text::Source;
 
 /// In these tests' dumps, `|` ends a line.
@@ -20,13 +20,17 @@ fn source(text: &str) -> Source {
 
 #[track_caller]
 fn table(text: &str) -> Table {
-    let (table, diagnostics) = kennel_parser::parse(&source(text), Strictness::Strict);
+    let (table, diagnostics) = kennel_parser::parse(&source(text), &Dialect::default());
     assert!(diagnostics.is_empty(), "{diagnostics}");
     table
 }
 
 fn setup(text: &str) -> Setup {
-    Setup::bare(table(text), &Default::default())
+    Setup::bare(table(text), &options())
+}
+
+fn options() -> BareOptions {
+    BareOptions { vocabulary: Dialect::default().vocabulary, ..BareOptions::default() }
 }
 
 fn solve(text: &str, mix: &str, goal: u32, within: Option<u64>) -> (Reach, LongRun) {

@@ -1,7 +1,7 @@
 //! Against answers that can be worked out on paper.
 
 use kennel_analysis::odds::{Chain, Forecast, Given, Mix, OddsError};
-use kennel_ir::{Action, EventKind, Gauge, StateId, Tick};
+use kennel_ir::{Action, EventName, Field, StateId, Symbol, Tick};
 
 use crate::{assert_close, setup, solve};
 
@@ -69,7 +69,7 @@ fn a_number_is_needed_only_where_a_guard_decides() {
     let missing = reach("PAT", &given);
     assert!(matches!(missing, Err(OddsError::MissingValue { span, .. }) if span.line == 2));
     for (joy, expected) in [(50.0, 0.0), (51.0, 1.0)] {
-        given.gauges[Gauge::Joy] = Some(joy.try_into().unwrap());
+        given.numbers = vec![Field { name: Symbol::new("joy"), value: joy }];
         assert_eq!(reach("PAT", &given), Ok(expected));
     }
 }
@@ -79,7 +79,8 @@ fn a_mix_reads_as_it_prints() {
     let mix: Mix = "pat=1.5, tracking(a,b) ,HIT=0".parse().unwrap();
     assert_eq!(mix.to_string(), "PAT=1.5,TRACKING(A,B)=1");
     for text in ["", "PAT=0", "PAT=-1", "PAT=NaN", "PAT=", "SCMD_*", "TOUCH"] {
-        assert!(text.parse::<Mix>().is_err(), "{text}");
+        let mix = text.parse::<Mix>().and_then(|mix| mix.spelt(&crate::options().vocabulary));
+        assert!(mix.is_err(), "{text}");
     }
 }
 
@@ -88,7 +89,7 @@ fn timers_depend_on_the_arc_that_was_drawn() {
     let setup = setup("if PAT then|[25%] play A; goto 1|[75%] goto 1|1:|if DONE then goto 2");
     let given = Given::default();
     let mut forecast = Forecast::new(&setup, &given);
-    forecast.send(&EventKind::Pat.into()).unwrap();
+    forecast.send(&EventName::new("PAT").into()).unwrap();
     for (tick, done) in [(0, 0.0), (1, 0.75), (19, 0.75), (20, 1.0), (Tick::YEAR.0, 1.0)] {
         forecast.advance(Tick(tick)).unwrap();
         assert_eq!(forecast.outlook().states.get(&StateId(2)).unwrap_or(&0.0), &done, "{tick}");

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kennel_analysis::odds::{Forecast, Given};
-use kennel_ir::{Action, EventKind, FileId, Step, StepKind, Tick};
-use kennel_runtime::{BareOptions, Engine, Setup};
+use kennel_ir::{Action, EventName, FileId, Step, StepKind, Tick};
+use kennel_runtime::{Context, Engine, Setup};
 
 use crate::{scramble, setup, solve, table};
 
@@ -17,7 +17,7 @@ const DOG: &str = "\
     if TIMEOVER and not BALL then|[50%] goto 0|[50%] play B; goto 2|if PAT then goto 1";
 
 fn played(steps: &[Step]) -> impl Iterator<Item = Action> {
-    steps.iter().filter_map(|step| match step.kind {
+    steps.iter().filter_map(|step| match &step.kind {
         StepKind::Transition(transition) => transition.played(),
         _ => None,
     })
@@ -38,16 +38,16 @@ fn assert_near<K: Ord + std::fmt::Debug>(
 #[test]
 fn a_forecast_agrees_with_the_engine() {
     const RUNS: u32 = 10_000;
-    use EventKind::{Ball, BallLost, Pat};
-    let log = [(3, Pat), (23, Ball), (23, Pat), (43, Pat), (70, BallLost), (90, Pat)];
+    let [ball, lost, pat] = ["BALL", "BALL_LOST", "PAT"].map(EventName::new);
+    let log = [(3, pat), (23, ball), (23, pat), (43, pat), (70, lost), (90, pat)];
     for held_levels in [false, true] {
-        let mut options = BareOptions::default();
+        let mut options = crate::options();
         options.held_levels = held_levels;
         options.bindings.push("system(3)=DONE".parse().unwrap());
         let (setup, given) = (Arc::new(Setup::bare(table(DOG), &options)), Given::default());
         let mut forecast = Forecast::new(&setup, &given);
-        for (tick, kind) in log {
-            forecast.advance(Tick(tick)).and_then(|()| forecast.send(&kind.into())).unwrap();
+        for (tick, name) in log {
+            forecast.advance(Tick(tick)).and_then(|()| forecast.send(&name.into())).unwrap();
         }
         forecast.advance(Tick(115)).unwrap();
 
@@ -55,11 +55,12 @@ fn a_forecast_agrees_with_the_engine() {
         let (weights, share) = (setup.tables().weights(), 1.0 / f64::from(RUNS));
         for seed in 0..RUNS {
             let (mut engine, mut steps) = (Engine::new(setup.clone(), seed.into()), Vec::new());
-            for (tick, kind) in log {
-                engine.advance(Tick(tick), &weights, &mut steps);
-                engine.send(&kind.into(), &weights, &mut steps);
+            let context = &mut Context { weights: &weights, steps: &mut steps, chooser: None };
+            for (tick, name) in log {
+                engine.advance(Tick(tick), context);
+                engine.send(&name.into(), context);
             }
-            engine.advance(Tick(115), &weights, &mut steps);
+            engine.advance(Tick(115), context);
             *states.entry(engine.state(FileId(0))).or_default() += share;
             played(&steps).for_each(|action| *actions.entry(action).or_default() += share);
         }
@@ -78,9 +79,10 @@ fn the_long_run_agrees_with_the_engine() {
     let mut engine = Engine::new(setup(DOG).into(), 0);
     let (weights, mut steps) = (engine.tables().weights(), Vec::new());
     let (mut states, mut actions) = (BTreeMap::new(), BTreeMap::new());
+    let context = &mut Context { weights: &weights, steps: &mut steps, chooser: None };
     for step in 0..STEPS {
         // All in tick 0, so that no timer runs.
-        engine.send(&events[scramble(step, 5) as usize], &weights, &mut steps);
+        engine.send(&events[scramble(step, 5) as usize], context);
         *states.entry(engine.state(FileId(0))).or_default() += 1.0 / f64::from(STEPS);
     }
     played(&steps).for_each(|action| *actions.entry(action).or_default() += 1.0 / f64::from(STEPS));

@@ -56,7 +56,7 @@ impl HostedDog {
         let dog = &self.dog;
         let progress = dog.has_begun.then(|| Progress {
             dog_file: self.save().ok(),
-            runtime: dog.engine.snapshot(),
+            runtime: dog.snapshot(),
             training: dog.trainer.save(dog.tables(), dog.clock()),
             origin: dog.origin,
             date: dog.date,
@@ -90,17 +90,17 @@ impl HostedDog {
                     progress.dog_file.unwrap_or_default().parse::<SavedDog>()?.revive(&pack)?;
             }
             Compiled::Bare(file) => {
-                let trainer = Trainer::restore(
+                dog.trainer = Trainer::restore(
                     dog.tables(),
                     file.learning,
                     Learner::BareFile,
                     &progress.training,
                 );
-                dog.trainer = trainer.taught_by(file.teachers);
             }
         }
         // Reviving has set the gauges that the options name once more.
-        (dog.engine, _) = Engine::restore(dog.repertoire.setup.clone(), &progress.runtime);
+        (dog.engine, _) = Engine::restore(dog.repertoire.setup.clone(), &progress.runtime, None);
+        dog.restore_lengths(&progress.runtime);
         dog.engine.set_has_host(progress.has_host);
         (dog.origin, dog.date, dog.has_begun) = (progress.origin, progress.date, true);
         (dog.events, dog.spare_nanos, dog.is_hosted) =

@@ -152,7 +152,7 @@ impl DogSource {
                 Compiled::Pack(Pack::load(&files, named, &options)?.kept_in(real))
             }
             Place::File(path) => Compiled::Bare(BareFile::at(
-                &crate::Home::of(&files, path)?,
+                &crate::EnclosingPack::of(&files, path)?,
                 files.read_dump(path)?,
                 &options,
             )?),

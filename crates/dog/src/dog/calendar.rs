@@ -1,7 +1,7 @@
 //! Where a run falls in a dog's life: time spent off, and dates.
 
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
-use kennel_ir::{EventKind, Tick};
+use kennel_ir::{Effect, Tick};
 use kennel_text::Diagnostic;
 
 use super::Dog;
@@ -24,8 +24,8 @@ impl Dog {
             _ => after,
         };
         if let Some(after) = after {
-            self.take_in(&EventKind::PowerOff.into(), &mut |_, _| {});
-            while self.engine.step(self.trainer.weights(), &mut self.steps) {}
+            self.switch(Effect::SwitchOff, &mut |_, _| {});
+            while self.work(kennel_runtime::Engine::step) {}
             self.publish(&mut |_, _| {});
             self.origin += after;
             self.boot_at = self.origin;

@@ -3,16 +3,15 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use kennel_ir::{Action, Posture, Symbol, Tick, TimeUnit};
+use kennel_ir::{Action, EventName, Symbol, Tick, TimeUnit};
 use kennel_text::Diagnostic;
 use serde::Serialize;
 
 use super::{Dog, Observer};
-use crate::Input;
+use crate::{Assignment, Input};
 
 /// The action that a dog is playing, or is changing posture for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct PresentAction {
     /// The action.
     pub action: Action,
@@ -26,7 +25,6 @@ pub struct PresentAction {
 
 impl Dog {
     /// Runs to the end of the tick that is `ticks` later.
-    #[inline]
     pub fn advance_by(&mut self, ticks: Tick, observer: Observer<'_>) {
         self.is_hosted = true;
         self.advance((self.now() + ticks).min(Tick::MAX), observer);
@@ -58,7 +56,7 @@ impl Dog {
         (Tick::from_nanos(nanos).unwrap_or(Tick::MAX), spare as u32)
     }
 
-    /// Sets a gauge, given as a [`Gauge`](kennel_ir::Gauge) or by its name, to between 0 and 100
+    /// Sets a gauge, given as a [`Gauge`](crate::Gauge) or by its name, to between 0 and 100
     /// points. It moves on from there. A bare file has gauges too.
     pub fn set_gauge(
         &mut self,
@@ -66,12 +64,12 @@ impl Dog {
         points: u8,
         observer: Observer<'_>,
     ) -> Result<(), Diagnostic> {
-        self.obey(&Input::Set(format!("{gauge}={points}").parse()?), observer)
+        self.obey(&Input::Set(Assignment::named(&gauge.to_string(), &points.to_string())), observer)
     }
 
-    /// How the body rests.
-    pub fn posture(&self) -> Posture {
-        self.engine.levels().posture()
+    /// How the body rests, if the pet has postures.
+    pub fn posture(&self) -> Option<EventName> {
+        self.engine.posture()
     }
 
     /// The present action, with its time left.

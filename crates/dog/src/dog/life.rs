@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use kennel_ir::{OwnWords, Step, Symbol};
+use kennel_ir::{Step, Symbol, Vocabulary};
 use kennel_learning::{Evolution, Growth, GrowthError, GrowthStatus};
 use kennel_runtime::Engine;
 use kennel_text::Diagnostic;
 
 use super::{Dog, Observer, Stored};
-use crate::options::number_to_set;
 use crate::{LoadError, Pack, Repertoire, Setting};
 
 /// What a whole dog has and a bare file lacks.
@@ -20,33 +19,26 @@ pub(crate) struct Life {
 }
 
 impl Life {
-    #[inline]
-    pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
-        repertoire.catalog().into_iter().for_each(|catalog| self.growth.observe(step, catalog));
-    }
-
-    /// Its growth, once that has been told the numbers that only the runtime keeps.
-    pub(super) fn growth_with(&mut self, engine: &Engine) -> &mut Growth {
-        let gauges = engine.named_gauges().map(|(name, points)| (name, points.into()));
-        self.growth.tell(gauges.chain(engine.counters()));
-        &mut self.growth
-    }
-
     pub(crate) fn repertoire(&self) -> Arc<Repertoire> {
         let repertoire = self.pack.repertoire(self.growth.model().name, self.growth.personality());
         Arc::clone(repertoire.expect("growth only names personalities of its model"))
     }
 }
 
+/// Reads the gauges and counters, for growth rules.
+pub(super) fn numbers_of(engine: &Engine) -> impl Fn(Symbol) -> u64 {
+    |name| engine.vocabulary().number_id(name).map_or(0, |id| engine.number(id))
+}
+
 pub(super) fn bad_request(error: GrowthError) -> LoadError {
     LoadError::Request(Diagnostic::error(error.to_string()))
 }
 
-/// Growth knows nothing of gauges, which can be set too.
-fn with_gauges(mut error: GrowthError, words: &OwnWords) -> LoadError {
+/// Growth knows nothing of gauges and counters, which can be set too.
+fn with_gauges(mut error: GrowthError, vocabulary: &Vocabulary) -> LoadError {
     let mut hint = None;
     if let GrowthError::UnknownKey { key, known, .. } = &mut error {
-        known.extend(words.numbers());
+        known.extend(vocabulary.numbers().map(|(_, number)| number.name));
         hint = kennel_text::did_you_mean(key, known.iter().map(|name| name.name()));
         known.extend(["weight.ACTION", "set_aside"].map(Symbol::new));
     }
@@ -67,16 +59,17 @@ impl Setting {
 }
 
 impl Dog {
-    /// All that an owner asks about a whole dog's growth. Unlike [`Growth::status`], it knows the
-    /// present gauges and the pack's own counters.
+    /// All that an owner asks about a whole dog's growth.
     pub fn growth_status(&self) -> Option<GrowthStatus> {
-        Some(self.life.clone()?.growth_with(&self.engine).status(self.clock()))
+        Some(self.growth()?.status(self.clock(), &numbers_of(&self.engine)))
     }
 
     fn restart_counters(&mut self) {
         if self.growth().is_some_and(|growth| growth.model().restarts_counters()) {
-            let names = Vec::from_iter(self.engine.counters().map(|(name, _)| name));
-            names.into_iter().for_each(|name| self.engine.set_number(name, 0));
+            self.repertoire
+                .vocabulary()
+                .counters()
+                .for_each(|(counter, _)| self.engine.set_number(counter, 0));
         }
     }
 
@@ -93,8 +86,9 @@ impl Dog {
     fn change_files(&mut self, observer: Observer<'_>) {
         let Some(life) = &self.life else { return };
         let (new, learner) = (life.repertoire(), life.growth.stage().learner());
-        self.engine.swap(new.setup.clone(), &mut self.steps);
+        self.work(|engine, context| engine.swap(new.setup.clone(), context));
         self.publish(observer);
+        self.steering.iter_mut().for_each(|steering| steering.forget_offers());
         self.trainer.swap(self.repertoire.tables(), new.tables(), learner, self.engine.now());
         self.repertoire = new;
     }
@@ -106,7 +100,7 @@ impl Dog {
     pub fn set(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
         let is_weight = |change: &Setting| change.path[0].eq_ignore_ascii_case("weight");
         let (weights, others): (Vec<_>, Vec<_>) = changes.iter().cloned().partition(is_weight);
-        let is_number = |change: &Setting| self.engine.words().number(&change.key()).is_some();
+        let is_number = |change: &Setting| self.vocabulary().find_number(&change.key()).is_some();
         let (numbers, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_number);
         let (mut dog, now) = (self.clone(), self.clock());
         let is_drop = |change: &Setting| change.path[0].eq_ignore_ascii_case("set_aside");
@@ -116,9 +110,7 @@ impl Dog {
             dog.set_growth(&others)?;
         }
         for change in numbers {
-            let number = number_to_set(dog.engine.words(), &change.key(), &change.value_text());
-            let (name, value) = number.map_err(LoadError::Request)?;
-            dog.engine.set_number(name, value);
+            dog.set_number(&change.key(), &change.value_text()).map_err(LoadError::Request)?;
         }
         for weight in weights {
             let (arc, percent) = (weight.path[1..].join("."), weight.value_text());
@@ -134,7 +126,7 @@ impl Dog {
             || LoadError::Request(Diagnostic::error("a bare file has no growth to set"));
         let life = self.life.as_mut().ok_or_else(no_growth)?;
         let (mut growth, now) = (life.growth.clone(), self.engine.now());
-        let words = life.pack.words().clone();
+        let vocabulary = life.pack.vocabulary().clone();
         let personality = Setting::personality(changes)
             .filter(|name| !name.eq_ignore_ascii_case(growth.personality().name()));
         let others = changes.iter().filter(|change| !change.is_personality());
@@ -142,7 +134,7 @@ impl Dog {
         for (key, value) in
             first.into_iter().chain(others.map(|change| (change.key(), change.value_text())))
         {
-            growth.set(&key, &value, now).map_err(|error| with_gauges(error, &words))?;
+            growth.set(&key, &value, now).map_err(|error| with_gauges(error, &vocabulary))?;
         }
         life.growth = growth;
         if personality.is_some() {

@@ -1,15 +1,22 @@
 //! Time and events, in the order that joins the runtime, training and growth.
 
 use kennel_ir::{
-    Event, EventKind, EventKinds, EventName, Origin, Power, Step, StepKind, Tick, TimedEvent,
+    Effect, Event, EventName, Feedback, Origin, Power, Step, StepKind, Tick, TimedEvent,
 };
 
+use kennel_runtime::{Chooser, Context, Engine};
+
+use super::life::numbers_of;
 use super::{Dog, Observer};
 
 impl Dog {
     /// Runs to the end of tick `until`, skipping the ticks in which nothing is due.
-    #[inline(always)]
     pub fn advance(&mut self, until: Tick, observer: Observer<'_>) {
+        self.run_to(until, observer);
+    }
+
+    #[inline(always)]
+    fn run_to(&mut self, until: Tick, observer: Observer<'_>) {
         // Between two events of a busy log, there is usually nothing to do but move the clock.
         if self.own_deadline().min(self.engine.next_deadline())
             > (self.origin + until).max(self.clock())
@@ -21,25 +28,30 @@ impl Dog {
     }
 
     /// Runs up to an event's tick and delivers it. One from the past is delivered in the present.
-    #[inline(always)]
     pub fn play(&mut self, timed: &TimedEvent, observer: Observer<'_>) {
-        self.advance(timed.tick, observer);
-        if timed.event.name.kind() == EventKind::Directive {
+        self.run_to(timed.tick, observer);
+        if timed.event.name.is_directive() {
             self.follow_directive(timed.event.name, observer);
             return while self.step(timed.tick, observer) {};
         }
         self.events += 1;
-        let named = self.prepare(&timed.event, observer);
-        self.engine.send(
-            named.as_ref().unwrap_or(&timed.event),
-            self.trainer.weights(),
-            &mut self.steps,
-        );
+        let renamed = self.prepare(&timed.event, observer);
+        self.work(|engine, context| engine.send(renamed.as_ref().unwrap_or(&timed.event), context));
         self.publish(observer);
         // An interaction can complete a stage's count of days.
         if self.growth().is_some_and(|growth| growth.next_deadline() <= self.clock()) {
             self.advance(timed.tick, observer);
         }
+    }
+
+    /// Lends the engine what it works with. The steps wait for [`publish`](Self::publish).
+    #[inline(always)]
+    pub(crate) fn work<T>(&mut self, job: impl FnOnce(&mut Engine, &mut Context<'_>) -> T) -> T {
+        let chooser = self.steering.as_deref_mut().map(|steering| steering as &mut dyn Chooser);
+        job(
+            &mut self.engine,
+            &mut Context { weights: self.trainer.weights(), steps: &mut self.steps, chooser },
+        )
     }
 
     /// Delivers an event in the present tick, after all that was due before it.
@@ -50,7 +62,7 @@ impl Dog {
     /// As [`send`](Self::send), but leaves it to [`step`](Self::step) to offer the event to the files.
     pub fn receive(&mut self, event: &Event, observer: Observer<'_>) {
         self.advance(self.now(), observer);
-        if event.name.kind() == EventKind::Directive {
+        if event.name.is_directive() {
             return self.follow_directive(event.name, observer);
         }
         self.events += 1;
@@ -69,7 +81,7 @@ impl Dog {
         if let Some(playing) = self.engine.present_action() {
             self.trainer.finish_early(playing.file, playing.action, self.clock());
         }
-        self.engine.finish(&mut self.steps);
+        self.work(Engine::finish);
         self.publish(observer);
     }
 
@@ -80,7 +92,7 @@ impl Dog {
         let until = (self.origin + until).max(self.engine.now());
         loop {
             if self.engine.next_deadline() == self.engine.now() {
-                let has_moved = self.engine.step(self.trainer.weights(), &mut self.steps);
+                let has_moved = self.work(Engine::step);
                 self.publish(observer);
                 if has_moved {
                     return true;
@@ -121,75 +133,90 @@ impl Dog {
             self.trainer.advance(self.repertoire.tables(), now);
         }
         let life = self.life.as_mut().filter(|life| life.growth.next_deadline() <= now);
-        if let Some(evolution) = life.and_then(|life| life.growth_with(&self.engine).advance(now)) {
+        if let Some(evolution) =
+            life.and_then(|life| life.growth.advance(now, &numbers_of(&self.engine)))
+        {
             self.evolve(&evolution, observer);
             return true;
         }
         if self.boot_at <= now {
             self.boot_at = Tick::NEVER;
-            self.take_in(&EventKind::PowerOn.into(), observer);
+            self.switch(Effect::Reboot, observer);
         }
         false
     }
 
+    /// Switches it off or on, by the event that does so.
+    pub(super) fn switch(&mut self, effect: Effect, observer: Observer<'_>) {
+        if let Some(event) = self.vocabulary().event_that(effect) {
+            self.take_in(&event.into(), observer);
+        }
+    }
+
     /// Hands an event to the runtime, for [`step`](Self::step) to offer.
-    pub(super) fn take_in(&mut self, event: &Event, observer: Observer<'_>) {
-        let named = self.prepare(event, observer);
-        self.engine.receive(named.as_ref().unwrap_or(event), &mut self.steps);
+    fn take_in(&mut self, event: &Event, observer: Observer<'_>) {
+        let renamed = self.prepare(event, observer);
+        self.work(|engine, context| engine.receive(renamed.as_ref().unwrap_or(event), context));
         self.publish(observer);
     }
 
-    /// What comes before the runtime sees an event: credit for a touch, and the personality at a reboot.
-    /// A raw `TOUCH` is returned under its real name.
+    /// What comes before the runtime sees an event: credit for praise, and the personality at a reboot.
+    /// An event that is heard by another name, as a raw press is, is returned under that.
     #[inline(always)]
     fn prepare(&mut self, event: &Event, observer: Observer<'_>) -> Option<Event> {
-        match event.name.kind() {
-            kind if EventKinds::TOUCHES.contains(kind) => self.give_credit(event.name, observer),
-            EventKind::Touch => {
-                let mut named = event.clone();
-                self.repertoire.touch.classify(&mut named);
-                self.give_credit(named.name, observer);
-                return Some(named);
-            }
-            EventKind::PowerOn => {
-                let now = self.clock();
-                let evolution =
-                    self.life.as_mut().and_then(|life| life.growth_with(&self.engine).reboot(now));
-                evolution.iter().for_each(|evolution| self.evolve(evolution, observer));
-            }
-            _ if self.trainer.teachers().is_some() => self.give_credit(event.name, observer),
-            _ => {}
+        let vocabulary = self.repertoire.vocabulary();
+        let (mut name, mut word) = (event.name, vocabulary.event(event.name));
+        if word.renames() {
+            name = vocabulary.true_name(event).unwrap_or(name);
+            word = vocabulary.event(name);
         }
-        None
-    }
-
-    fn give_credit(&mut self, touch: EventName, observer: Observer<'_>) {
-        if self.engine.power() == Power::Running
+        if let Some(feedback) = word.teaches.filter(|_| self.engine.power() == Power::Running)
             && let Some(kind) =
-                self.trainer.feedback(self.repertoire.tables(), self.engine.now(), touch)
+                self.trainer.feedback(self.repertoire.tables(), self.engine.now(), name, feedback)
         {
             observer(&Step { tick: self.now(), kind }, &self.repertoire);
         }
+        if word.does == Some(Effect::Reboot) {
+            self.reconsider_personality(observer);
+        }
+        (name != event.name).then(|| Event { name, fields: event.fields.clone() })
     }
 
+    #[cold]
+    fn reconsider_personality(&mut self, observer: Observer<'_>) {
+        let now = self.clock();
+        let evolution =
+            self.life.as_mut().and_then(|life| life.growth.reboot(now, &numbers_of(&self.engine)));
+        evolution.iter().for_each(|evolution| self.evolve(evolution, observer));
+    }
+
+    /// Whether this event praises or scolds it.
+    pub fn is_taught_by(&self, event: EventName) -> bool {
+        let teaches = self.vocabulary().event(event).teaches;
+        self.trainer.is_enabled() && teaches.is_some_and(|feedback| feedback != Feedback::Nothing)
+    }
+
+    /// Hands the steps to the trainer, to growth and to the caller.
     #[inline(always)]
-    pub(super) fn publish(&mut self, observer: Observer<'_>) {
+    pub(crate) fn publish(&mut self, observer: Observer<'_>) {
         let (repertoire, mut life) = (&*self.repertoire, self.life.as_mut());
+        let (vocabulary, catalog) = (&**repertoire.vocabulary(), repertoire.catalog());
         for step in &mut self.steps {
-            self.trainer.observe(step, repertoire.catalog());
-            if let Some(life) = &mut life {
-                life.observe(step, repertoire);
-            }
+            self.trainer.observe(step, vocabulary, catalog);
+            life.iter_mut().for_each(|life| life.growth.observe(step));
             step.tick = step.tick - self.origin;
             observer(step, repertoire);
-            // An event that an action raises can teach too.
-            if let StepKind::Sensed { event, origin: Origin::Body } = step.kind
-                && self.trainer.teachers().is_some()
+            if let StepKind::Sensed { event, origin: Origin::Body, .. } = step.kind
+                && repertoire.raised_events_teach
+                && let Some(feedback) = vocabulary.event(event).teaches
                 && let Some(kind) =
-                    self.trainer.feedback(repertoire.tables(), self.engine.now(), event)
+                    self.trainer.feedback(repertoire.tables(), self.engine.now(), event, feedback)
             {
-                observer(&Step { kind, ..*step }, repertoire);
+                observer(&Step { tick: step.tick, kind }, repertoire);
             }
+        }
+        if let Some(steering) = &mut self.steering {
+            self.steps.iter().for_each(|step| steering.observe(step));
         }
         self.steps.clear();
     }

@@ -65,14 +65,15 @@ impl Breakpoint {
                 it.action.is_some_and(|action| self.matches_action(action))
             }
             (Self::Event(trigger), StepKind::Transition(it)) => {
-                let bound = dog.tables().pattern(it.pattern).condition.trigger.bound_to(it.event);
-                (matches!(it.origin, Origin::Timer | Origin::Held) && trigger.matches(it.event))
-                    || bound.is_some_and(|condition| trigger.matches(condition))
+                let bound = dog.engine().setup().program().matched_condition(it.pattern, it.event);
+                (matches!(it.origin, Origin::Timer | Origin::Held)
+                    && dog.vocabulary().matches(trigger, it.event))
+                    || bound.is_some_and(|condition| trigger.names(condition))
             }
             (
                 Self::Event(trigger),
                 StepKind::Sensed { event, .. } | StepKind::Ignored { event, .. },
-            ) => trigger.matches(*event),
+            ) => dog.vocabulary().matches(trigger, *event),
             (Self::Evolution, StepKind::Evolve { .. }) => true,
             _ => false,
         }

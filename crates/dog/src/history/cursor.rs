@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kennel_ir::{PatternId, Step, StepKind, Tick, Transition, Weight};
+use kennel_ir::{PatternId, Step, StepKind, Tick, Transition};
 use serde::{Deserialize, Serialize};
 
 use super::{ArcName, Change};
@@ -72,10 +72,10 @@ impl Trail {
 
     fn observe(&mut self, step: &Step) {
         self.summary.observe(step);
-        self.latest.push(*step);
+        self.latest.push(step.clone());
         match step.kind {
             StepKind::Transition(_) => {
-                self.last_transition = Some(*step);
+                self.last_transition = Some(step.clone());
                 self.busy_tick = (step.tick, self.transitions_in(step.tick) + 1);
             }
             StepKind::Evolve { .. } => {
@@ -85,14 +85,14 @@ impl Trail {
         }
     }
 
-    /// Call it at once: the engine knows which arcs were open only until its next draw.
+    /// Call it at once: the dog knows which arcs were open only until the file's next event.
     fn note_draw(&mut self, transition: &Transition, dog: &Dog) {
         let (id, pattern) = (transition.pattern, dog.tables().pattern(transition.pattern));
-        let has_guards = |arc| !pattern.guards_of(arc).is_empty();
-        if (0..pattern.arcs.len()).any(has_guards) {
-            let weights = dog.engine().open_weights(id, dog.weights()).iter().enumerate();
-            let is_open = |(arc, &weight)| weight != Weight::ZERO || !has_guards(arc);
-            self.open_arcs.insert(id, weights.map(is_open).collect());
+        if dog.engine().setup().program().has_guarded_arcs(id)
+            && let Some(attempt) = dog.last_attempt(transition.file)
+        {
+            let is_open = |arc| attempt.shut.iter().all(|&(shut, _)| shut != arc);
+            self.open_arcs.insert(id, (0..pattern.arcs.len()).map(is_open).collect());
         }
         if transition.draw.is_choice() {
             self.last_choice = Some(id);
@@ -101,17 +101,18 @@ impl Trail {
 
     /// The transition that ended the latest beat, if one did.
     fn latest_transition(&self) -> Option<Transition> {
-        let Some(Step { kind: StepKind::Transition(transition), .. }) = self.last_transition else {
+        let Some(Step { kind: StepKind::Transition(transition), .. }) = &self.last_transition
+        else {
             return None;
         };
         let is_transition = |step: &Step| matches!(step.kind, StepKind::Transition(_));
-        self.latest.iter().any(is_transition).then_some(transition)
+        self.latest.iter().any(is_transition).then(|| transition.clone())
     }
 }
 
 impl Cursor {
     pub(super) fn start(mut driver: Driver) -> Self {
-        driver.dog.keep_attempts(true);
+        driver.dog.keep_attempts();
         let trail = Trail::default();
         Self {
             driver,
@@ -254,7 +255,7 @@ fn comes_next(name: &ArcName, dog: &Dog, tick: Tick) -> bool {
     let (mut scout, mut is_taken) = (dog.clone(), false);
     scout.force(Some(name.arc));
     scout.step(tick, &mut |step, _| {
-        is_taken |= matches!(step.kind, StepKind::Transition(taken) if taken.arc == arc);
+        is_taken |= matches!(&step.kind, StepKind::Transition(taken) if taken.arc == arc);
     });
     is_taken
 }

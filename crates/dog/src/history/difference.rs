@@ -39,7 +39,7 @@ impl History {
             .find(|pair| !matches!(pair, [Some(old), Some(new)] if is_same(old, new)))?;
         let tick = pair.iter().flatten().map(|(step, _)| step.tick).min()?;
         let [before, after] = pair.map(|seen| seen.filter(|(step, _)| step.tick == tick));
-        let place = after.as_ref().and_then(|(step, files)| match step.kind {
+        let place = after.as_ref().and_then(|(step, files)| match &step.kind {
             StepKind::Transition(it) => Some((
                 files.source(it.file).name().to_owned(),
                 files.tables().arc(it.arc).span.line,
@@ -70,7 +70,7 @@ fn steps(mut cursor: Cursor, edits: &[Edit], until: Tick) -> impl Iterator<Item 
                     | Power { .. } => {}
                     _ => continue,
                 }
-                waiting.push_back((*step, Arc::clone(&files)));
+                waiting.push_back((step.clone(), Arc::clone(&files)));
             }
         }
         waiting.pop_front()
@@ -87,7 +87,7 @@ fn line((step, files): &Seen) -> Option<String> {
 
 fn is_same(old: &Seen, new: &Seen) -> bool {
     let names = |(step, files): &Seen| {
-        let StepKind::Transition(it) = step.kind else { return None };
+        let StepKind::Transition(it) = &step.kind else { return None };
         let table = files.tables().file(it.file);
         Some((table.name, it.event, table.name_of(it.to), it.action, it.played()))
     };

@@ -20,7 +20,7 @@ impl History {
             let before = cursor.forced_arc.is_some().then(|| cursor.driver.dog().clone());
             let mut choice = None;
             let beat = cursor.beat(&self.timeline.edits, Tick::MAX, &mut |step, files| {
-                if let StepKind::Transition(it) = step.kind
+                if let StepKind::Transition(it) = &step.kind
                     && it.draw.is_choice()
                 {
                     let arc = it.arc.index() - files.tables().arc_range(it.pattern).start;
@@ -39,7 +39,10 @@ impl History {
                 _ => script.note(None, beat.has_moved, cursor.driver.dog()),
             }
         }
-        script.settle_force(self.dog().engine().forced());
+        script.settle_force(match self.dog().forced() {
+            Some(&crate::Forced::Arc(arc)) => Some(arc),
+            _ => None,
+        });
         script.reach(self.dog());
         Some(script.moves.into_iter().flatten().collect())
     }

@@ -3,9 +3,10 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashMapExt};
 
-use kennel_ir::{Action, ActionSpec, NamePattern, Symbol};
+use kennel_ir::{Action, ActionSpec, NamePattern, Symbol, Vocabulary};
 
-use super::manifest::{ActionEntry, Asked, Manifest, Name};
+use super::manifest::{ActionEntry, Asked, Manifest};
+use super::words::Words;
 
 /// The manifest's `[actions]`, ready to say which of its lines speak of an action.
 #[derive(Debug)]
@@ -40,7 +41,7 @@ pub(super) fn is_pattern(key: &str) -> bool {
 }
 
 impl ActionIndex {
-    pub(super) fn new(manifest: &Manifest, asked: &Asked) -> Self {
+    pub(super) fn new(manifest: &Manifest, asked: &Asked, words: &Words) -> Self {
         let (mut exact, mut patterns) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (place, key) in manifest.actions.keys().enumerate() {
             let pattern = NamePattern::new(key);
@@ -68,7 +69,7 @@ impl ActionIndex {
             asked.actions.get(key).or_else(|| folded.get(&key.to_lowercase()).copied())
         };
         let asked = manifest.actions.keys().map(|key| own(key).cloned()).collect();
-        Self { exact, patterns, by_piece, counted: manifest.counted_actions(), asked }
+        Self { exact, patterns, by_piece, counted: words.counted_actions.clone(), asked }
     }
 
     pub(super) fn counted(&self) -> &[(Symbol, NamePattern)] {
@@ -87,18 +88,24 @@ impl ActionIndex {
         patterns.map(|&(_, place)| place).chain(exact).collect()
     }
 
-    pub(super) fn spec(&self, manifest: &Manifest, action: Action, player: Player) -> ActionSpec {
+    pub(super) fn spec(
+        &self,
+        manifest: &Manifest,
+        vocabulary: &Vocabulary,
+        action: Action,
+        player: Player,
+    ) -> ActionSpec {
         let mut spec = ActionSpec::plain(manifest.timers.action_ticks.ticks());
         for line in self.lines(action) {
             match player {
-                Player::Builtin => apply(&manifest.actions[line], &mut spec),
-                Player::Dump => self.asked[line].iter().for_each(|entry| apply(entry, &mut spec)),
+                Player::Builtin => apply(&manifest.actions[line], vocabulary, &mut spec),
+                Player::Dump => self.asked[line].iter().for_each(|entry| apply(entry, vocabulary, &mut spec)),
             }
         }
         let counted = self.counted.iter().filter(|(_, pattern)| pattern.matches(action.name()));
-        spec.own_counters.extend(counted.map(|&(counter, _)| counter));
-        spec.own_counters.sort();
-        spec.own_counters.dedup();
+        spec.counters.extend(counted.filter_map(|&(counter, _)| vocabulary.number_id(counter)));
+        spec.counters.sort();
+        spec.counters.dedup();
         spec
     }
 }
@@ -110,7 +117,7 @@ fn pieces(pattern: &NamePattern) -> impl Iterator<Item = Box<[u8]>> {
     pattern.fixed_parts().into_iter().flat_map(windows)
 }
 
-fn apply(entry: &ActionEntry, spec: &mut ActionSpec) {
+fn apply(entry: &ActionEntry, vocabulary: &Vocabulary, spec: &mut ActionSpec) {
     if let Some(length) = entry.ticks {
         (spec.ticks, spec.most_ticks) = (length.least.ticks(), length.most.map(|it| it.ticks()));
     }
@@ -121,12 +128,10 @@ fn apply(entry: &ActionEntry, spec: &mut ActionSpec) {
     spec.raises = entry.raises.or(spec.raises);
     spec.host_timeout = entry.host_timeout.map(|delay| delay.ticks()).or(spec.host_timeout);
     if let Some(mood) = &entry.mood {
-        (spec.mood, spec.own_mood) = (mood.0.clone(), mood.1.clone());
+        spec.mood = mood.by_id(vocabulary);
     }
     if let Some(counters) = &entry.counters {
-        spec.counters = counters.iter().filter_map(|name| name.parse().ok()).collect();
-        let own = counters.iter().filter(|name| name.parse::<kennel_ir::Counter>().is_err());
-        spec.own_counters = own.map(|name| Name::new(name).0).collect();
+        spec.counters = counters.iter().filter_map(|name| vocabulary.find_number(name)).collect();
     }
     if let Some(tags) = &entry.tags {
         spec.tags.clone_from(tags);

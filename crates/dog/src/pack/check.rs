@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{Action, EventName, Gauge, KnownEvents, Symbol, Trigger};
+use kennel_ir::{Action, EventName, Standing, Symbol};
 use kennel_learning::RuleProblem;
 use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
 
 use super::action_index::is_pattern;
-use super::futile::Audience;
 use super::manifest::Name;
+use super::unused::Audience;
 use super::{Contents, Pack};
 use crate::LoadError;
 use crate::error::choices;
@@ -19,21 +19,28 @@ use crate::repertoire::actions_of;
 const MAX_PATTERNS: usize = 1000;
 
 /// An error, and the key of the manifest that it is about.
-pub(super) struct Fault(Vec<String>, Diagnostic);
+pub(super) struct KeyError(Vec<String>, Diagnostic);
 
-impl From<RuleProblem> for Fault {
+impl From<RuleProblem> for KeyError {
     fn from(problem: RuleProblem) -> Self {
         Self(problem.path, Diagnostic::error(problem.message))
     }
 }
 
-pub(super) fn fault(path: &[&dyn ToString], message: String, hint: impl Into<String>) -> Fault {
-    Fault(path.iter().map(|key| key.to_string()).collect(), Diagnostic::error(message).hint(hint))
+pub(super) fn key_error(
+    path: &[&dyn ToString],
+    message: String,
+    hint: impl Into<String>,
+) -> KeyError {
+    KeyError(
+        path.iter().map(|key| key.to_string()).collect(),
+        Diagnostic::error(message).hint(hint),
+    )
 }
 
-pub(super) fn refuse(overlay: &Overlay, faults: impl Iterator<Item = Fault>) -> LoadError {
+pub(super) fn refuse(overlay: &Overlay, key_errors: impl Iterator<Item = KeyError>) -> LoadError {
     let mut errors = Diagnostics::default();
-    for Fault(path, message) in faults {
+    for KeyError(path, message) in key_errors {
         if overlay.is_set(&path) {
             return overlay.error(&path, message);
         }
@@ -45,12 +52,12 @@ pub(super) fn refuse(overlay: &Overlay, faults: impl Iterator<Item = Fault>) -> 
 impl Contents {
     /// `errors` are those of its dumps.
     pub(super) fn validate(&self, mut errors: Diagnostics) -> Result<(), LoadError> {
-        let mut faults = Vec::new();
-        self.validate_modes(&mut faults);
-        self.validate_personalities(&mut faults);
-        self.validate_keys(&mut faults);
-        self.validate_words(&mut faults);
-        match refuse(&self.overlay, faults.into_iter()) {
+        let mut key_errors = Vec::new();
+        self.validate_modes(&mut key_errors);
+        self.validate_personalities(&mut key_errors);
+        self.validate_keys(&mut key_errors);
+        self.validate_words(&mut key_errors);
+        match refuse(&self.overlay, key_errors.into_iter()) {
             LoadError::Invalid(more) => errors.append(more),
             wrong_setting if errors.is_empty() => return Err(wrong_setting),
             _ => {}
@@ -58,21 +65,25 @@ impl Contents {
         if errors.has_errors() { Err(errors.into()) } else { Ok(()) }
     }
 
-    fn validate_modes(&self, faults: &mut Vec<Fault>) {
+    fn validate_modes(&self, key_errors: &mut Vec<KeyError>) {
         let modes: Vec<_> = self.manifest.modes.iter().map(|mode| mode.name()).collect();
-        if modes.is_empty() && !self.form.is_own_pet() {
-            faults.push(fault(&[&"modes"], "there is no mode".into(), "a dog boots in the first"));
+        if modes.is_empty() && !self.traits.is_own_pet {
+            key_errors.push(key_error(
+                &[&"modes"],
+                "there is no mode".into(),
+                "a dog boots in the first",
+            ));
         }
         let known = BTreeSet::from_iter(&self.manifest.modes);
         let mut expect_mode = |mode: Symbol, path: &[&dyn ToString]| {
             if !known.contains(&mode) {
-                let is_shown = faults.len() < Diagnostics::KEPT;
+                let is_shown = key_errors.len() < Diagnostics::KEPT;
                 let hint = match is_shown {
                     true if modes.is_empty() => format!("write `modes = [\"{mode}\"]` at the top"),
                     true => choices(mode.name(), &modes),
                     false => String::new(),
                 };
-                faults.push(fault(path, format!("unknown mode `{mode}`"), hint));
+                key_errors.push(key_error(path, format!("unknown mode `{mode}`"), hint));
             }
         };
         for (key, role) in &self.manifest.roles {
@@ -88,22 +99,33 @@ impl Contents {
         for mode in self.manifest.mode_while.keys().filter(is_own) {
             expect_mode(*mode, &[&"mode_while", mode]);
         }
-        for (mode, level) in
-            self.manifest.mode_while.iter().filter(|(_, level)| self.level(level).is_none())
+        for (mode, level) in self
+            .manifest
+            .mode_while
+            .iter()
+            .filter(|&(_, &level)| self.vocabulary.level_of(level).is_none())
         {
             let hint = "write it like `mode_while = { station = \"ON_STATION\" }`";
-            faults.push(fault(&[&"mode_while", mode], format!("`{level}` is not a level"), hint));
+            key_errors.push(key_error(
+                &[&"mode_while", mode],
+                format!("`{level}` is not a level"),
+                hint,
+            ));
         }
     }
 
-    fn validate_personalities(&self, faults: &mut Vec<Fault>) {
+    fn validate_personalities(&self, key_errors: &mut Vec<KeyError>) {
         let mut seen = BTreeSet::new();
         for stage in self.rules.models().iter().flat_map(|model| &model.stages) {
             for (index, name) in stage.personalities.iter().enumerate() {
                 let path: [&dyn ToString; _] = [&"stages", &stage.name, &"personalities", &index];
                 let message = format!("unknown personality `{name}`");
                 if !self.manifest.personalities.contains_key(name) && seen.insert(name) {
-                    faults.push(fault(&path, message, format!("add a [personalities.{name}]")));
+                    key_errors.push(key_error(
+                        &path,
+                        message,
+                        format!("add a [personalities.{name}]"),
+                    ));
                 }
             }
         }
@@ -111,35 +133,32 @@ impl Contents {
             for (index, file) in personality.files.iter().enumerate() {
                 let key = file.to_lowercase();
                 if !self.own.contains_key(&key) && !self.builtin.contains_key(&key) {
-                    let guess = (faults.len() < Diagnostics::KEPT)
+                    let guess = (key_errors.len() < Diagnostics::KEPT)
                         .then(|| did_you_mean(&key, self.own.keys().map(String::as_str)));
                     let hint = guess.flatten().unwrap_or_else(|| {
                         "behavior files are named b_*, and listed without an extension".into()
                     });
                     let path: [&dyn ToString; _] = [&"personalities", name, &"files", &index];
-                    faults.push(fault(&path, format!("missing file `{file}`"), hint));
+                    key_errors.push(key_error(&path, format!("missing file `{file}`"), hint));
                 }
             }
         }
     }
 
-    fn validate_keys(&self, faults: &mut Vec<Fault>) {
+    fn validate_keys(&self, key_errors: &mut Vec<KeyError>) {
         for key in
             self.manifest.bindings.keys().filter(|key| self.manifest.bindings_of(key).is_none())
         {
             let message = format!("`{key}` is not a system(N)");
-            faults.push(fault(&[&"bindings", key], message, "write \"system(3)\" = \"DONE\""));
-        }
-        if self.manifest.mood.contains_key(&Name::new(Gauge::Battery.name())) {
-            faults.push(fault(
-                &[&"mood", &"battery"],
-                "the battery is no mood".into(),
-                "see [battery]",
+            key_errors.push(key_error(
+                &[&"bindings", key],
+                message,
+                "write \"system(3)\" = \"DONE\"",
             ));
         }
         if self.manifest.actions.keys().filter(|key| is_pattern(key)).count() > MAX_PATTERNS {
             let message = format!("there are more than the limit of {MAX_PATTERNS} patterns");
-            faults.push(fault(&[&"actions"], message, "name actions exactly"));
+            key_errors.push(key_error(&[&"actions"], message, "name actions exactly"));
         }
         // A misspelt action would otherwise be a setting that silently does nothing.
         for setting in &self.options.settings {
@@ -147,13 +166,17 @@ impl Contents {
                 && section == "actions"
                 && let Some(hint) = self.unplayed_hint(&self.all_actions(), key)
             {
-                faults.push(fault(&[section, key], format!("unknown action `{key}`"), hint));
+                key_errors.push(key_error(
+                    &[section, key],
+                    format!("unknown action `{key}`"),
+                    hint,
+                ));
             }
         }
     }
 
     pub(super) fn all_actions(&self) -> Vec<Action> {
-        let builtin = self.builtin.values().filter(|_| !self.form.is_standalone);
+        let builtin = self.builtin.values().filter(|_| !self.traits.is_standalone);
         actions_of(self.own.values().chain(builtin).map(|dump| dump.table()))
     }
 
@@ -171,7 +194,7 @@ impl Contents {
                 let (parts, missing) = self.resolve_files(model, name);
                 let listed = self.manifest.personalities[&name].files.iter().enumerate();
                 for (index, file) in listed.filter(|(_, it)| {
-                    self.form.is_standalone
+                    self.traits.is_standalone
                         && self.manifest.stand_ins.is_none()
                         && missing.contains(&it.to_lowercase())
                 }) {
@@ -218,7 +241,7 @@ impl Contents {
             if let Some(action) = arc.action.filter(|&it| seen.insert(it))
                 && self.action_index.lines(action).is_empty()
                 // A pet may do without a catalogue.
-                && !(self.form.is_own_pet() && self.manifest.actions.is_empty())
+                && !(self.traits.is_own_pet && self.manifest.actions.is_empty())
             {
                 warnings.push_with(Severity::Warning, || {
                     let listed = self.manifest.actions.keys().map(String::as_str);
@@ -240,14 +263,19 @@ impl Contents {
             let warning = Diagnostic::warning(message).hint(hint);
             warnings.push_with(Severity::Warning, || self.overlay.locate(path, warning));
         };
-        let events = self.words.events();
-        for only in self.words.groups().iter().filter(|group| group.len() == 1).map(|it| it[0]) {
-            let Some(level) = self.manifest.events[&only].level else { continue };
-            let others = events.iter().filter(|it| it.name != only).filter_map(|it| it.level);
-            let hint = did_you_mean(level.0.name(), others.map(Symbol::name))
+        let vocabulary = &self.vocabulary;
+        for group in vocabulary.level_ids() {
+            let [only] = Vec::from_iter(vocabulary.members(group))[..] else { continue };
+            let (only, Some(level)) = (only.name, only.level) else { continue };
+            let others = self
+                .manifest
+                .events
+                .iter()
+                .filter(|&(&name, _)| name != only)
+                .filter_map(|(_, line)| line.level);
+            let hint = did_you_mean(level.name(), others.map(Symbol::name))
                 .unwrap_or_else(|| "give the event that ends it the same `level`".to_owned());
-            let message =
-                format!("`{only}` is alone in the level `{}`, so it always holds", level.0);
+            let message = format!("`{only}` is alone in the level `{level}`, so it always holds");
             warn(&["events", only.name(), "level"], message, hint);
         }
         let tagged = self.manifest.actions.values().flat_map(|it| it.counters.iter().flatten());
@@ -262,11 +290,15 @@ impl Contents {
                 hint,
             );
         }
-        let declared = KnownEvents::from_iter(events.iter().map(|it| Trigger::Event(it.name)));
-        for (key, action) in self.manifest.actions.iter().filter(|_| self.words.is_complete) {
-            if let Some(event) = action.raises.filter(|&event| !declared.knows(event)) {
-                let hint =
-                    declared.hint(event.name()).unwrap_or("declare it under [events]".into());
+        for (key, action) in self.manifest.actions.iter().filter(|_| self.traits.is_own_pet) {
+            let is_unknown = |&event: &EventName| {
+                vocabulary.event(event.base()).standing == Standing::Undeclared
+            };
+            if let Some(event) = action.raises.filter(is_unknown) {
+                let declared =
+                    vocabulary.events().iter().filter(|word| word.standing != Standing::Undeclared);
+                let hint = did_you_mean(event.name(), declared.map(|word| word.name.name()));
+                let hint = hint.unwrap_or("declare it under [events]".into());
                 warn(&["actions", key, "raises"], format!("unknown event `{event}`"), hint);
             }
         }
@@ -289,10 +321,5 @@ impl Pack {
         self.0.warn_of_settings(Audience::Check, &mut warnings);
         self.0.warn_of_words(&mut warnings);
         warnings
-    }
-
-    /// The events that its actions raise.
-    pub fn raised_events(&self) -> Vec<EventName> {
-        self.0.manifest.actions.values().filter_map(|action| action.raises).collect()
     }
 }

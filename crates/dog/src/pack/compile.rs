@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use kennel_ir::{Action, ActionSpec, ActionSpecs, Gauges, Level, Symbol, Table};
+use kennel_ir::{Action, ActionSpec, Catalog, NumberKind, Standing, Symbol, Table};
 use kennel_learning::Model;
 use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use super::Contents;
 use super::action_index::Player;
-use super::futile::Audience;
+use super::manifest::Role;
 use super::resolve_files::ResolvedFile;
+use super::unused::Audience;
 use crate::file_name::role;
 use crate::repertoire::{Provenance, actions_of};
 use crate::{LevelMode, Repertoire};
@@ -26,7 +27,8 @@ impl Contents {
         let specs = self.action_specs(&parts);
         let files = parts.iter().map(|part| self.layered(part, provenances[part.name].1)).collect();
         let anatomy = self.anatomy(name, &specs, has_dumps || parts.is_empty());
-        let setup = Setup::whole(files, &self.bindings(), manifest.timers, anatomy);
+        let setup =
+            Setup::whole(files, &self.bindings(), &self.vocabulary, manifest.timers, anatomy);
         let sources = (setup.tables().files().map(|(_, table)| provenances[table.name.name()]))
             .map(|(part, provenance)| (part.dump.source.clone(), provenance))
             .collect();
@@ -38,7 +40,7 @@ impl Contents {
             .no_own_file_runs(model, name, &parts)
             .or_else(|| self.missing_files(name, &missing));
         // In a standalone pack, a file runs where its author has listed it.
-        let idle = (!self.form.is_standalone).then(|| self.idle_files()).into_iter().flatten();
+        let idle = (!self.traits.is_standalone).then(|| self.idle_files()).into_iter().flatten();
         let others = idle.chain(self.unfed_counters(model, name, &parts));
         of_files.into_iter().chain(others).for_each(|warning| warnings.push(warning));
         Repertoire::new(
@@ -46,7 +48,7 @@ impl Contents {
             setup,
             sources,
             self.dialect.strictness,
-            manifest.touch,
+            self.words.raised_events_teach(),
             warnings,
         )
     }
@@ -62,8 +64,9 @@ impl Contents {
                 }
             }
         }
-        let spec =
-            |(action, player)| (action, self.action_index.spec(&self.manifest, action, player));
+        let spec = |(action, player)| {
+            (action, self.action_index.spec(&self.manifest, &self.vocabulary, action, player))
+        };
         players.into_iter().map(spec).collect()
     }
 
@@ -78,7 +81,7 @@ impl Contents {
                     > ours.len()
             })
         };
-        if !part.is_own || self.form.is_standalone || is_copy() {
+        if !part.is_own || self.traits.is_standalone || is_copy() {
             Player::Builtin
         } else {
             Player::Dump
@@ -88,55 +91,51 @@ impl Contents {
     /// Our battery and postures raise events, which dumps get only if the user asks for them.
     fn anatomy(&self, name: Symbol, specs: &[(Action, ActionSpec)], has_dumps: bool) -> Anatomy {
         let manifest = &self.manifest;
-        let mut catalog = ActionSpecs::new(ActionSpec::plain(manifest.timers.action_ticks.ticks()));
+        let mut catalog = Catalog::new(ActionSpec::plain(manifest.timers.action_ticks.ticks()));
         specs.iter().for_each(|(action, spec)| catalog.insert(*action, spec.clone()));
-        let first_mode = manifest.modes.first().copied().unwrap_or(name);
-        let mut anatomy = Anatomy::new(first_mode, catalog, manifest.body, manifest.battery);
-        let is_guess = has_dumps && !self.form.is_standalone;
-        anatomy.has_modes = !manifest.modes.is_empty();
-        anatomy.has_battery =
-            self.form.has_battery && (!is_guess || self.overlay.is_own(&["battery"]));
-        anatomy.has_postures =
-            !is_guess || specs.iter().any(|(_, spec)| spec.posture.or(spec.ends).is_some());
-        anatomy.mode_while = (manifest.mode_while.iter())
-            .filter(|&(mode, _)| manifest.modes.contains(mode))
-            .filter(|&(&mode, _)| specs.iter().all(|(_, spec)| spec.mode != Some(mode)))
-            .filter_map(|(&mode, level)| Some((mode, self.level(level)?)))
-            .collect();
-        anatomy.words = self.words.clone();
-        let temper = |gauge| manifest.temper(gauge, &manifest.personalities[&name]);
-        anatomy.tempers = Gauges::from_fn(|gauge| temper(Symbol::new(gauge.name())));
-        anatomy.own_tempers = self.words.own_gauges().iter().copied().map(temper).collect();
-        anatomy.own_feelings = (manifest.feelings.iter())
-            .filter(|(_, changes)| !changes.1.is_empty())
-            .map(|(&trigger, changes)| (trigger, changes.1.clone()))
-            .collect();
-        anatomy.feelings = (manifest.feelings.iter())
-            .map(|(&trigger, changes)| Feeling { trigger, changes: changes.0.clone() })
-            .collect();
-        anatomy
-    }
-
-    /// A built-in level, or one of the pack's own.
-    pub(super) fn level(&self, name: &str) -> Option<Level> {
-        let own = name.parse().ok().filter(|&event| self.words.level_slot(event).is_some());
-        own.map(Level::own).or_else(|| name.parse().ok())
+        let (is_guess, personality) =
+            (has_dumps && !self.traits.is_standalone, &manifest.personalities[&name]);
+        let mode_while = (manifest.mode_while.iter().map(|(&mode, &level)| (mode, level)))
+            .filter(|(mode, _)| manifest.modes.contains(mode))
+            .filter(|&(mode, _)| specs.iter().all(|(_, spec)| spec.mode != Some(mode)));
+        let mood = self.vocabulary.gauges().filter(|(_, gauge)| gauge.kind == NumberKind::Mood);
+        let feelings = manifest.feelings.iter();
+        Anatomy {
+            first_mode: manifest.modes.first().copied(),
+            mode_while: mode_while.collect(),
+            has_postures: !is_guess
+                || specs.iter().any(|(_, spec)| spec.posture.or(spec.ends).is_some()),
+            catalog,
+            body: manifest.body,
+            battery: manifest.battery.filter(|_| !is_guess || self.overlay.is_own(&["battery"])),
+            mood: mood
+                .map(|(_, gauge)| (gauge.name, manifest.gauge_settings(gauge.name, personality)))
+                .collect(),
+            feelings: feelings
+                .map(|(&trigger, changes)| Feeling {
+                    trigger,
+                    changes: changes.by_id(&self.vocabulary),
+                })
+                .collect(),
+        }
     }
 
     fn layered(&self, part: &ResolvedFile<'_>, provenance: Provenance) -> (Table, Layer) {
-        let (role, mut layer) = (self.manifest.role(part.name), Layer::default());
-        (layer.priority, layer.modes) = (role.priority, role.modes);
+        let Role { priority, modes } = self.manifest.role(part.name);
         // Our files are written for events, and would spin on held levels.
-        layer.held_levels = self.options.levels.unwrap_or(self.manifest.levels) == LevelMode::Held
+        let held_levels = self.options.levels.unwrap_or(self.manifest.levels) == LevelMode::Held
             && provenance == Provenance::Own;
-        (Table::new(Symbol::new(part.name), part.dump.table().states.clone()), layer)
+        (
+            Table::new(Symbol::new(part.name), part.dump.table().states.clone()),
+            Layer { priority, modes, held_levels },
+        )
     }
 
     /// A warning, unless the manifest says what is to become of missing files.
     fn missing_files(&self, name: Symbol, missing: &[String]) -> Option<Diagnostic> {
         let is_meant = self.has_stand_ins() || self.manifest.stand_ins.is_some();
         let names =
-            missing.iter().map(|file| if self.form.is_standalone { file } else { role(file) });
+            missing.iter().map(|file| if self.traits.is_standalone { file } else { role(file) });
         let names = Vec::from_iter(names).join(", ");
         let hint =
             "those parts do nothing; with `--set stand_ins=true`, kennel's own files play them";
@@ -156,14 +155,18 @@ impl Contents {
         let can_grow = next_stage
             .is_some_and(|stage| stage.personalities.iter().any(|&next| model.can_become(next)));
         let mut unfed = model.counters_needed(name);
-        unfed.retain(|counter| {
-            counter.is_fed_by_actions() && (can_grow || model.reboot_rule(name).is_some())
+        unfed.retain(|&counter| {
+            let counter = &self.vocabulary[counter];
+            counter.standing == Standing::Inherited
+                && counter.counted().is_empty()
+                && (can_grow || model.reboot_rule(name).is_some())
         });
         unfed.first()?;
         for (_, spec) in self.action_specs(parts) {
             unfed.retain(|counter| !spec.counters.contains(counter));
         }
-        let names: Vec<_> = unfed.iter().map(|counter| counter.name()).collect();
+        let names: Vec<_> =
+            unfed.iter().map(|&counter| self.vocabulary[counter].name.name()).collect();
         let message =
             format!("no action of {name} feeds {}, which its growth rule needs", names.join(", "));
         let hint = format!(

@@ -2,15 +2,7 @@
 
 use toml::{Table, Value, toml};
 
-/// A manifest of format 1 has no gauges but the AIBO's, and may be older than some keys of `[learning]`.
-pub(super) fn fill_format_1(tree: &mut Table) {
-    fill_each(tree.get_mut("mood"), |_| toml! { while_off = "resets" });
-    if let Some(learning) = tree.get_mut("learning") {
-        fill(learning, toml! { reaction_ticks = 5 credit_without_choice = true });
-    }
-}
-
-/// Fills in the keys that the entries of a manifest of format 2 lack.
+/// Fills in the keys that the entries of a manifest lack.
 pub(super) fn fill_entries(tree: &mut Table) {
     fill_each(tree.get_mut("mood"), |_| toml! { start = 0 toward = 0 per_hour = 0 });
     fill_each(tree.get_mut("personalities"), |name| toml! { title = name });
@@ -59,7 +51,8 @@ pub(super) fn fill_standalone(tree: &mut Table) {
     if growth.get("interactions").is_none() {
         fill(growth, toml! { ignored_percent = 100 });
     }
-    let defaults = include_str!("defaults.toml").parse().expect("the defaults are TOML");
+    let mut defaults: Table = include_str!("defaults.toml").parse().expect("the defaults are TOML");
+    defaults.retain(|key, _| key != "battery" || tree.contains_key(key));
     fill_table(tree, defaults);
 }
 
@@ -67,12 +60,12 @@ fn entries(section: Option<&mut Value>) -> impl Iterator<Item = (&String, &mut V
     section.and_then(Value::as_table_mut).into_iter().flatten()
 }
 
-fn fill_each(section: Option<&mut Value>, defaults: impl Fn(&str) -> Table) {
+pub(super) fn fill_each(section: Option<&mut Value>, defaults: impl Fn(&str) -> Table) {
     entries(section).for_each(|(name, entry)| fill(entry, defaults(name)));
 }
 
 /// What is no table is left for the manifest's reader to refuse.
-fn fill(value: &mut Value, defaults: Table) {
+pub(super) fn fill(value: &mut Value, defaults: Table) {
     if let Value::Table(table) = value {
         fill_table(table, defaults);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{Action, Binding, EventKind, Tick, Trigger};
+use kennel_ir::{Action, Binding, Tick};
 use kennel_parser::Strictness;
 use toml::{Table, Value};
 
@@ -71,16 +71,16 @@ impl Pack {
         }
         let (mut bound, mut actions) = (Table::new(), Table::new());
         let all = Vec::from_iter(
-            pack.iter().flat_map(|it| it.bindings()).chain(bindings.iter().copied()),
+            pack.iter().flat_map(|it| it.bindings()).chain(bindings.iter().cloned()),
         );
         for Binding { condition, .. } in bindings {
             let targets = BTreeSet::from_iter(
-                all.iter().filter(|it| it.condition == *condition).map(|it| it.to.name()),
+                all.iter().filter(|it| it.condition == *condition).map(|it| it.to.to_string()),
             );
             let targets = Vec::from_iter(targets);
             bound.insert(
                 condition.to_string(),
-                if let [only] = targets[..] { only.into() } else { targets.into() },
+                if let [only] = &targets[..] { only.as_str().into() } else { targets.into() },
             );
         }
         for (action, ticks) in lengths {
@@ -117,15 +117,9 @@ impl Pack {
     /// and bound. As it stands, it changes nothing about how they run.
     pub fn draft_manifest(&self) -> String {
         let tables = || self.dumps().map(|(_, table)| table);
-        let conditions = tables().flat_map(|table| table.patterns()).filter_map(|(_, it)| match it
-            .condition
-            .trigger
-        {
-            Trigger::Event(name) if name.kind() == EventKind::System => {
-                Some((name.name().len(), name.name()))
-            }
-            _ => None,
-        });
+        let conditions =
+            tables().flat_map(|table| table.triggers()).filter_map(|trigger| trigger.system());
+        let conditions = conditions.map(|name| (name.name().len(), name.name()));
         let bindings: String = BTreeSet::from_iter(conditions)
             .iter()
             .map(|(_, name)| format!("{} = []\n", quoted(name)))

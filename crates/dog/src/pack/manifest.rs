@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use kennel_ir::{Binding, EventName, Gauge, Posture, Symbol, TouchLimits, Trigger};
-use kennel_learning::{LearningSettings, Teachers};
+use kennel_ir::{
+    Binding, Condition, Counting, EventName, EventWord, NumberId, NumberKind, Symbol, Trigger,
+    Vocabulary,
+};
+use kennel_learning::LearningSettings;
 use kennel_runtime::{
     BatterySettings, BodySettings, Delay, GaugeSettings, Points, Rate, Timers, WhileOff,
 };
 use serde::Deserialize;
 
+use super::words::TouchLimits;
 use crate::LevelMode;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -26,14 +30,14 @@ pub(super) struct Manifest {
     pub(super) modes: Vec<Symbol>,
     /// The level with which each of these modes comes and goes.
     #[serde(default)]
-    pub(super) mode_while: IndexMap<Symbol, String>,
+    pub(super) mode_while: IndexMap<Symbol, Trigger>,
     #[serde(default)]
     pub(super) bindings: IndexMap<String, Targets>,
     pub(super) roles: IndexMap<String, Role>,
     pub(super) personalities: IndexMap<Symbol, Personality>,
     pub(super) mood: IndexMap<Name, GaugeSettings>,
     #[serde(default)]
-    pub(super) events: IndexMap<EventName, EventEntry>,
+    pub(super) events: IndexMap<Trigger, EventWord>,
     #[serde(default)]
     pub(super) counters: IndexMap<Name, CounterEntry>,
     #[serde(default)]
@@ -45,7 +49,7 @@ pub(super) struct Manifest {
     #[serde(default)]
     pub(super) touch: TouchLimits,
     pub(super) body: BodySettings,
-    pub(super) battery: BatterySettings,
+    pub(super) battery: Option<BatterySettings>,
     pub(super) learning: LearningSettings,
 }
 
@@ -63,26 +67,19 @@ pub(super) struct Name(pub(super) Symbol);
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct EventEntry {
-    #[serde(default)]
-    pub(super) fields: Vec<Name>,
-    pub(super) level: Option<Name>,
-    pub(super) key: Option<char>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct CounterEntry {
     /// Events, and actions.
     #[serde(default)]
     pub(super) on: Vec<String>,
+    #[serde(default)]
+    pub(super) counts: Counting,
 }
 
 /// The keys of `[learning]` that are lists, which [`LearningSettings`] has no room for.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub(super) struct TeacherLists {
-    praise: Option<Vec<Trigger>>,
-    scold: Option<Vec<Trigger>>,
+    pub(super) praise: Option<Vec<Trigger>>,
+    pub(super) scold: Option<Vec<Trigger>>,
 }
 
 /// An action's `ticks`: one length, or a range as `[20, 60]` or `"2s..6s"`.
@@ -121,11 +118,6 @@ impl Name {
     pub(super) fn new(text: &str) -> Self {
         Self(Symbol::new(&text.to_lowercase()))
     }
-
-    /// The built-in gauge of this name.
-    pub(super) fn gauge(self) -> Option<Gauge> {
-        self.0.name().parse().ok()
-    }
 }
 
 impl From<String> for Name {
@@ -137,40 +129,16 @@ impl From<String> for Name {
 impl TeacherLists {
     pub(super) const KEYS: [&str; 2] = ["praise", "scold"];
 
-    /// A list that is not given has its usual touches, less any that the other list takes.
-    pub(super) fn teachers(self) -> Option<Teachers> {
-        let given = Vec::from_iter(self.praise.as_ref().or(self.scold.as_ref())?.iter().copied());
-        let mut teachers = Teachers::default();
-        for (list, written) in
-            [(&mut teachers.praise, self.praise), (&mut teachers.scold, self.scold)]
-        {
-            list.retain(|usual| {
-                usual.examples().iter().all(|&it| !given.iter().any(|t| t.matches(it)))
-            });
-            *list = written.unwrap_or(std::mem::take(list));
-        }
-        Some(teachers)
+    pub(super) fn is_given(&self) -> bool {
+        self.praise.is_some() || self.scold.is_some()
     }
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "expected an event such as \"DONE\", or a list of events")]
 pub(super) enum Targets {
-    One(Target),
-    Many(Vec<Target>),
-}
-
-/// The right side of a binding, which may have guards.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct Target(Trigger);
-
-impl TryFrom<String> for Target {
-    type Error = kennel_ir::ParseError;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        format!("system(0)={text}").parse().map(|binding: Binding| Self(binding.to))
-    }
+    One(Condition),
+    Many(Vec<Condition>),
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -184,7 +152,6 @@ pub(super) struct Role {
 /// One of the dogs that a pack can be.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Personality {
     /// Its name for people.
     pub title: String,
@@ -211,10 +178,10 @@ struct GaugeChanges {
     while_off: Option<WhileOff>,
 }
 
-/// Points added to built-in gauges, and to the pack's own.
+/// Points added to gauges.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "BTreeMap<Name, i64>")]
-pub(super) struct MoodChanges(pub(super) Vec<(Gauge, i8)>, pub(super) Vec<(Symbol, i8)>);
+pub(super) struct MoodChanges(pub(super) Vec<(Symbol, i8)>);
 
 /// What one line of the catalogue says. Several lines can speak of one action.
 #[derive(Clone, Debug, Deserialize)]
@@ -222,8 +189,8 @@ pub(super) struct MoodChanges(pub(super) Vec<(Gauge, i8)>, pub(super) Vec<(Symbo
 pub(super) struct ActionEntry {
     pub(super) ticks: Option<Length>,
     pub(super) body: Option<bool>,
-    pub(super) posture: Option<Posture>,
-    pub(super) ends: Option<Posture>,
+    pub(super) posture: Option<EventName>,
+    pub(super) ends: Option<EventName>,
     pub(super) mood: Option<MoodChanges>,
     pub(super) counters: Option<Vec<String>>,
     pub(super) tags: Option<Vec<Symbol>>,
@@ -236,30 +203,24 @@ impl TryFrom<BTreeMap<Name, i64>> for MoodChanges {
     type Error = String;
 
     fn try_from(changes: BTreeMap<Name, i64>) -> Result<Self, String> {
-        let (mut built_in, mut own) = (Vec::new(), Vec::new());
-        for (name, points) in changes {
-            match (name.gauge(), points) {
-                (Some(Gauge::Battery), _) => {
-                    return Err("the battery is no mood: see [battery]".into());
-                }
-                (Some(gauge), -100..=100) => built_in.push((gauge, points as i8)),
-                (None, -100..=100) => own.push((name.0, points as i8)),
-                _ => {
-                    return Err(format!(
-                        "{} can move by -100 to 100 points, not by {points}",
-                        name.0
-                    ));
-                }
-            }
-        }
-        Ok(Self(built_in, own))
+        let change = |(Name(name), points)| match points {
+            -100..=100 => Ok((name, points as i8)),
+            _ => Err(format!("{name} can move by -100 to 100 points, not by {points}")),
+        };
+        changes.into_iter().map(change).collect::<Result<_, _>>().map(Self)
     }
 }
 
 impl MoodChanges {
     pub(super) fn names(&self) -> impl Iterator<Item = Name> {
-        let own = self.1.iter().map(|&(name, _)| Name(name));
-        self.0.iter().map(|(gauge, _)| Name::new(gauge.name())).chain(own)
+        self.0.iter().map(|&(name, _)| Name(name))
+    }
+
+    /// By id, less any name that is no gauge of the mood.
+    pub(super) fn by_id(&self, vocabulary: &Vocabulary) -> Vec<(NumberId, i8)> {
+        let changes =
+            self.0.iter().filter_map(|&(name, points)| Some((vocabulary.number_id(name)?, points)));
+        changes.filter(|&(id, _)| vocabulary[id].kind == NumberKind::Mood).collect()
     }
 }
 
@@ -277,12 +238,17 @@ impl Personality {
 impl Manifest {
     /// The bindings of one key, unless it is no `system(N)`.
     pub(super) fn bindings_of(&self, key: &str) -> Option<Vec<Binding>> {
-        let condition = format!("{key}=DONE").parse::<Binding>().ok()?.condition;
+        let condition = key.parse().ok().filter(|name: &EventName| name.is_system())?;
         let targets = match self.bindings.get(key)? {
             Targets::One(target) => std::slice::from_ref(target),
             Targets::Many(targets) => targets,
         };
-        Some(targets.iter().map(|&Target(to)| Binding { condition, to }).collect())
+        Some(targets.iter().map(|to| Binding { condition, to: to.clone() }).collect())
+    }
+
+    /// Every binding of a key that is a `system(N)`.
+    pub(super) fn all_bindings(&self) -> impl Iterator<Item = Binding> {
+        self.bindings.keys().filter_map(|key| self.bindings_of(key)).flatten()
     }
 
     /// The role whose key is the file's name, or else the longest start of it up to an underscore.
@@ -293,16 +259,16 @@ impl Manifest {
     }
 
     /// How a gauge of this lower-case name moves in a personality.
-    pub(super) fn temper(&self, gauge: Symbol, personality: &Personality) -> GaugeSettings {
+    pub(super) fn gauge_settings(&self, gauge: Symbol, personality: &Personality) -> GaugeSettings {
         // Only a gauge of the AIBO's can be left out.
         let unlisted = GaugeSettings { while_off: WhileOff::Resets, ..GaugeSettings::default() };
-        let mut temper = self.mood.get(&Name(gauge)).copied().unwrap_or(unlisted);
+        let mut settings = self.mood.get(&Name(gauge)).copied().unwrap_or(unlisted);
         if let Some(changes) = personality.mood.get(&Name(gauge)) {
-            temper.start = changes.start.unwrap_or(temper.start);
-            temper.toward = changes.toward.unwrap_or(temper.toward);
-            temper.per_hour = changes.per_hour.unwrap_or(temper.per_hour);
-            temper.while_off = changes.while_off.unwrap_or(temper.while_off);
+            settings.start = changes.start.unwrap_or(settings.start);
+            settings.toward = changes.toward.unwrap_or(settings.toward);
+            settings.per_hour = changes.per_hour.unwrap_or(settings.per_hour);
+            settings.while_off = changes.while_off.unwrap_or(settings.while_off);
         }
-        temper
+        settings
     }
 }

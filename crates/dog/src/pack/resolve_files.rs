@@ -93,14 +93,14 @@ impl Contents {
 
     fn own_of_role(&self, role: &str, endings: [Option<&str>; 2]) -> Option<ResolvedFile<'_>> {
         let names = endings.into_iter().flatten().map(|end| format!("{role}_{end}"));
-        let mut names = names.chain([role.to_owned()]).filter(|_| !self.form.is_standalone);
+        let mut names = names.chain([role.to_owned()]).filter(|_| !self.traits.is_standalone);
         names.find_map(|name| self.own_file(&name))
     }
 
     /// The user's files of roles that a personality does not list, since our lists are guesses: of
     /// each role the one with its ending, and those of an unknown role that end in nobody's.
     fn unlisted_files(&self, name: Symbol, endings: [Option<&str>; 2]) -> Vec<ResolvedFile<'_>> {
-        if self.form.is_standalone || self.own.is_empty() {
+        if self.traits.is_standalone || self.own.is_empty() {
             return Vec::new();
         }
         let roles = |files: &mut dyn Iterator<Item = &String>| {
@@ -174,7 +174,7 @@ impl Contents {
         }
         // A file such as `b_at` is everyone's, though some may have a better one.
         let is_shared = |file: &str, claims: &[_]| {
-            claims.len() == all.len() || (role(file) == file && !self.form.is_standalone)
+            claims.len() == all.len() || (role(file) == file && !self.traits.is_standalone)
         };
         claims.retain(|file, claims| !is_shared(file, claims));
         // The `b_ea_c` beside a `b_at_c2` is that child's, and makes no other child.

@@ -8,6 +8,7 @@ use kennel_ir::Table;
 use kennel_parser::{Dialect, Strictness};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
+use super::upgrade::SECTIONS_OF_FORMAT_1;
 use super::{FORMAT, MANIFEST};
 use crate::file_name::{folder_of, is_dump, stem};
 use crate::overlay::Overlay;
@@ -30,7 +31,7 @@ pub(super) type Dumps = BTreeMap<String, Dump>;
 
 impl Dump {
     fn parsed(&self) -> &(Table, Diagnostics) {
-        self.parsed.get_or_init(|| kennel_parser::parse(&self.source, Strictness::Strict))
+        self.parsed.get_or_init(|| kennel_parser::parse(&self.source, &Dialect::default()))
     }
 
     pub(super) fn table(&self) -> &Table {
@@ -70,7 +71,7 @@ impl Header {
 /// A manifest and the files that it includes, in the order in which they are laid down.
 pub(super) struct Manifests {
     pub(super) is_standalone: bool,
-    pub(super) is_format_2: bool,
+    pub(super) format: u32,
     files: Vec<(Source, toml::Table)>,
 }
 
@@ -118,9 +119,11 @@ impl Manifests {
         files.push((main, tree));
         // Without a number, it is of format 1 if it could be.
         let has = |key| files.iter().any(|(_, tree)| tree.contains_key(key));
-        let is_newer = has("events") || has("counters") || (header.standalone && !has("battery"));
-        let is_format_2 = header.format.map_or(is_newer, |format| format == 2);
-        Ok(Self { is_standalone: header.standalone, is_format_2, files })
+        let is_newer = has("events")
+            || has("counters")
+            || (header.standalone && !SECTIONS_OF_FORMAT_1.into_iter().all(has));
+        let format = header.format.unwrap_or(if is_newer { FORMAT } else { 1 });
+        Ok(Self { is_standalone: header.standalone, format, files })
     }
 
     /// For a manifest that may not be TOML at all.
@@ -163,8 +166,7 @@ pub(super) fn with_errors_of_dumps(
         let source = files.read(manifest, MAX_MANIFEST_MIB);
         let is_lenient = source.is_ok_and(|source| source.text().lines().any(is_lenient));
         let strictness = if is_lenient { Strictness::Lenient } else { strictness };
-        let mut dialect = Dialect::from(strictness);
-        dialect.takes_any_level = true;
+        let dialect = Dialect { strictness, takes_any_level: true, ..Dialect::default() };
         if let Ok((_, more)) = read_dumps(files, paths, &dialect) {
             errors.append(more);
         }
@@ -192,7 +194,7 @@ pub(super) fn read_dumps(
             }
             source => source?,
         };
-        let (table, said) = kennel_parser::parse_in(&source, dialect);
+        let (table, said) = kennel_parser::parse(&source, dialect);
         if said.has_errors() {
             errors.append(said.clone());
         }

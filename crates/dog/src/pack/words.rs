@@ -1,295 +1,206 @@
-//! The events, gauges and counters that a manifest declares, and the check of its uses of them.
+//! From what a manifest declares and its files use, to the pet's [`Vocabulary`].
 
-use std::collections::BTreeSet;
-
+use kennel_behaviors::aibo;
 use kennel_ir::{
-    Counter, EventKind, EventName, Gauge, KnownEvents, Level, NamePattern, OwnEvent, OwnWords,
-    StateName, Symbol, Trigger,
+    Binding, Effect, EventName, EventWord, Feedback, NamePattern, NumberKind, NumberWord, Sender,
+    Standing, Symbol, Table, Trigger, Uses, Vocabulary,
 };
-use kennel_learning::Measure;
-use kennel_text::did_you_mean;
+use kennel_learning::GrowthManifest;
+use serde::{Deserialize, Serialize};
 
-use super::Contents;
-use super::check::{Fault, fault};
-use super::manifest::{Manifest, MoodChanges, Name};
-use crate::Reading;
+use super::declared::Traits;
+use super::manifest::{Manifest, TeacherLists};
 
-/// Every event is tried on every counter, and every gauge is in every save.
-const MAX_NUMBERS: usize = 1000;
-const MAX_EVENTS: usize = 10_000;
-/// These mean something else after `set`, or at the top of a manifest.
-const RESERVED: [&str; 14] = [
-    "state",
-    "host",
-    "delay",
-    "due",
-    "personality",
-    "weight",
-    "name",
-    "version",
-    "levels",
-    "lenient",
-    "modes",
-    "not",
-    "and",
-    "then",
-];
-
-/// How a manifest is to be read.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Form {
-    pub(super) is_format_2: bool,
-    pub(super) is_standalone: bool,
-    pub(super) has_battery: bool,
-    /// Whether it has `[stages]`, its own or the built-in ones.
-    pub(super) grows: bool,
+/// What a manifest says of words. The default adds none to an AIBO's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Words {
+    events: Vec<EventWord>,
+    numbers: Vec<NumberWord>,
+    /// The actions that `[counters]` names, each after its counter.
+    pub(super) counted_actions: Vec<(Symbol, NamePattern)>,
+    raised: Vec<EventName>,
+    pub(super) teachers: TeacherLists,
+    touch: TouchLimits,
+    /// Those of the manifest.
+    uses: Uses,
+    /// Whether the pet has only those of an AIBO's words that it uses.
+    is_own_pet: bool,
 }
 
-impl Form {
-    /// Whether the pet has nothing but what the manifest declares.
-    pub(super) fn is_own_pet(self) -> bool {
-        self.is_format_2 && self.is_standalone
+/// Where one kind of touch ends and the next begins. Their order is documented; the limits are assumed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct TouchLimits {
+    click_ms: u32,
+    hit_ms: u32,
+    pat_ms: u32,
+}
+
+impl Default for TouchLimits {
+    fn default() -> Self {
+        let mut limits = aibo().events().iter().flat_map(|word| &word.split_at);
+        let [click_ms, hit_ms, pat_ms] = [(); 3].map(|()| limits.next().map_or(0, |&ms| ms as u32));
+        Self { click_ms, hit_ms, pat_ms }
     }
 }
 
-impl Manifest {
-    pub(super) fn words(&self, form: Form) -> OwnWords {
-        let events = self.events.iter().map(|(&name, entry)| {
-            let mut event = OwnEvent::new(name);
-            event.fields = entry.fields.iter().map(|field| field.0).collect();
-            (event.level, event.key) = (entry.level.map(|level| level.0), entry.key);
-            event
-        });
-        let built_in = |gauge: &Gauge| Symbol::new(gauge.name());
-        let mut gauges =
-            Vec::from_iter(Gauge::ALL.iter().filter(|_| !form.is_own_pet()).map(built_in));
-        let battery = form.has_battery.then(|| built_in(&Gauge::Battery));
-        for name in self.mood.keys().map(|name| name.0).chain(battery).take(MAX_NUMBERS + 1) {
-            gauges.extend((!gauges.contains(&name)).then_some(name));
-        }
-        let known = self.known_events();
-        let counters = self.counters.iter().map(|(name, entry)| {
-            (name.0, entry.on.iter().filter_map(|text| event_of(text, &known)).collect())
-        });
-        let mut words = OwnWords::new(events.collect(), gauges, counters.collect());
-        (words.has_interruptions, words.is_complete) = (form.is_format_2, form.is_own_pet());
+impl TouchLimits {
+    /// Moves the limits of an AIBO's raw press.
+    pub(crate) fn apply(self, vocabulary: Vocabulary) -> Vocabulary {
+        vocabulary.with_events(|word| {
+            if !word.split_at.is_empty()
+                && aibo().word(word.name).is_some_and(|press| press.any_of == word.any_of)
+            {
+                word.split_at = [self.click_ms, self.hit_ms, self.pat_ms].map(f64::from).into();
+            }
+        })
+    }
+}
+
+impl Words {
+    pub(super) fn new(
+        manifest: &Manifest,
+        growth: &GrowthManifest,
+        teachers: TeacherLists,
+        traits: Traits,
+    ) -> Self {
+        let declared = manifest.events.iter().map(|(&name, word)| word.clone().named(name));
+        let mood = manifest.mood.keys().map(|name| NumberWord::new(name.0, NumberKind::Mood));
+        let battery = aibo().battery().filter(|_| manifest.battery.is_some());
+        let mut words = Self {
+            events: traits
+                .is_told_of_interruptions
+                .then(EventWord::interrupted)
+                .into_iter()
+                .chain(declared)
+                .collect(),
+            numbers: mood
+                .chain(battery.map(|id| NumberWord::new(aibo()[id].name, NumberKind::Battery)))
+                .collect(),
+            counted_actions: Vec::new(),
+            raised: manifest.actions.values().filter_map(|action| action.raises).collect(),
+            teachers,
+            touch: manifest.touch,
+            uses: Uses::default(),
+            is_own_pet: traits.is_own_pet,
+        };
+        words.add_counters(manifest);
+        words.add_uses(manifest);
+        growth.add_uses(&mut words.uses);
         words
     }
 
-    /// The events that it declares or raises.
-    fn known_events(&self) -> KnownEvents {
-        let raised = self.actions.values().filter_map(|action| action.raises);
-        self.events.keys().copied().chain(raised).map(Trigger::Event).collect()
-    }
-
-    /// Each counter with what it counts that is no event, and so is a finished action.
-    pub(super) fn counted_actions(&self) -> Vec<(Symbol, NamePattern)> {
-        let known = self.known_events();
-        let entries =
-            self.counters.iter().flat_map(|(name, it)| it.on.iter().map(|on| (name.0, on)));
-        let actions = entries.filter(|(_, text)| event_of(text, &known).is_none());
-        actions.map(|(name, text)| (name, NamePattern::new(text))).collect()
-    }
-}
-
-fn event_of(text: &str, known: &KnownEvents) -> Option<Trigger> {
-    text.parse().ok().filter(|&trigger| known.can_meet(trigger))
-}
-
-/// Whether only one file at a time is offered this event.
-fn is_timer(event: EventName) -> bool {
-    matches!(event.kind(), EventKind::Done | EventKind::Timeover)
-        || event == OwnWords::interrupted()
-}
-
-/// Keys that an older kennel would refuse, in a manifest that says that it can read them.
-pub(super) fn newer_keys(manifest: &Manifest, has_teachers: bool) -> Vec<Fault> {
-    let range =
-        manifest.actions.iter().find(|(_, it)| it.ticks.is_some_and(|it| it.most.is_some()));
-    let gauge = manifest.mood.keys().find(|name| name.gauge().is_none());
-    let uses = [
-        (!manifest.events.is_empty()).then(|| (vec!["events"], "[events]".to_owned())),
-        (!manifest.counters.is_empty()).then(|| (vec!["counters"], "[counters]".to_owned())),
-        has_teachers.then(|| (vec!["learning"], "a list of events that teach".to_owned())),
-        range.map(|(key, _)| (vec!["actions", key, "ticks"], "a range".to_owned())),
-        gauge.map(|name| (vec!["mood", name.0.name()], format!("the gauge `{}`", name.0))),
-    ];
-    let refuse = |(path, what): (Vec<&str>, String)| {
-        let meant = did_you_mean(path[path.len() - 1], Gauge::ALL.iter().map(|it| it.name()));
-        let hint = meant.unwrap_or_else(|| "write `format = 2` at the top of pack.toml".to_owned());
-        let path = Vec::from_iter(path.iter().map(|key| key as &dyn ToString));
-        fault(&path, format!("{what} needs format 2"), hint)
-    };
-    uses.into_iter().flatten().map(refuse).collect()
-}
-
-impl Contents {
-    pub(super) fn validate_words(&self, faults: &mut Vec<Fault>) {
-        let (manifest, words) = (&self.manifest, &self.words);
-        for (section, count, limit) in [
-            ("events", manifest.events.len(), MAX_EVENTS),
-            ("mood", manifest.mood.len(), MAX_NUMBERS),
-            ("counters", manifest.counters.len(), MAX_NUMBERS),
-        ] {
-            if count > limit {
-                let message = format!("[{section}] has more than the limit of {limit} entries");
-                return faults.push(fault(&[&section], message, "remove some"));
+    /// What a counter counts is an event if there is one of that name, and else an action.
+    fn add_counters(&mut self, manifest: &Manifest) {
+        let known = (!manifest.counters.is_empty()).then(|| self.widest()).unwrap_or_default();
+        for (name, entry) in &manifest.counters {
+            let mut on = Vec::new();
+            for text in &entry.on {
+                match text.parse().ok().filter(|&trigger| known.can_meet(trigger)) {
+                    Some(trigger) => on.push(trigger),
+                    None => self.counted_actions.push((name.0, NamePattern::new(text))),
+                }
             }
+            self.uses.triggers.extend(&on);
+            self.numbers
+                .push(NumberWord::new(name.0, NumberKind::Counter { on, counts: entry.counts }));
         }
-        self.validate_declarations(faults);
+    }
 
-        let gauges = || words.gauges().iter().map(|name| name.name());
-        let mut expect_gauge = |name: Name, path: &[&dyn ToString]| {
-            if !words.gauges().contains(&name.0) {
-                let hint = did_you_mean(name.0.name(), gauges());
-                let hint = hint.unwrap_or_else(|| "declare it under [mood]".to_owned());
-                faults.push(fault(
-                    &[path, &[&name.0]].concat(),
-                    format!("unknown gauge `{}`", name.0),
-                    hint,
-                ));
+    fn add_uses(&mut self, manifest: &Manifest) {
+        let (uses, TeacherLists { praise, scold }) = (&mut self.uses, &self.teachers);
+        uses.triggers.extend(manifest.feelings.keys().chain(praise.iter().chain(scold).flatten()));
+        uses.triggers.extend(self.raised.iter().map(|&event| Trigger::from(event)));
+        let usual =
+            aibo().events().iter().filter(|word| self.teachers.keeps(word.teaches).is_some());
+        uses.triggers.extend(
+            usual.filter(|word| word.teaches != Some(Feedback::Nothing)).map(|word| word.name),
+        );
+        uses.levels.extend(manifest.mode_while.values());
+        manifest.all_bindings().for_each(|binding| uses.add_condition(&binding.to));
+        for action in manifest.actions.values() {
+            uses.levels.extend(action.posture.into_iter().chain(action.ends).map(Trigger::from));
+            uses.numbers
+                .extend(action.counters.iter().flatten().map(|name| Symbol::lowercase(name)));
+        }
+        // Any pet can be switched off and on, and paused, unless it takes that name for itself.
+        uses.effects.extend([Effect::Reboot, Effect::SwitchOff]);
+        uses.triggers.extend(aibo().event_that(Effect::Pause).map(Trigger::from));
+        if manifest.battery.is_some() {
+            uses.effects.extend([
+                Effect::Dock,
+                Effect::BatteryLow,
+                Effect::Charging,
+                Effect::BatteryFull,
+            ]);
+        }
+    }
+
+    /// All that a file of the pack could use, with which it is read.
+    pub(crate) fn widest(&self) -> Vocabulary {
+        let vocabulary = aibo().extended(self.events.clone(), self.numbers.clone(), None);
+        vocabulary.using(self.raised.iter().map(|&event| event.into()))
+    }
+
+    /// The words of a pet with these files and bindings.
+    pub(crate) fn vocabulary<'a>(
+        &self,
+        tables: impl Iterator<Item = &'a Table>,
+        bindings: &[Binding],
+    ) -> Vocabulary {
+        let uses = self.is_own_pet.then(|| {
+            let mut uses = self.uses.clone();
+            tables.for_each(|table| uses.add_table(table));
+            bindings.iter().for_each(|binding| uses.add_condition(&binding.to));
+            uses
+        });
+        let mut vocabulary =
+            aibo().extended(self.events.clone(), self.numbers.clone(), uses.as_ref());
+        vocabulary.lists_all_fields = self.is_own_pet;
+        let vocabulary = vocabulary.using(self.raised.iter().map(|&event| event.into()));
+        // What no event can meet is a slip, and stays unknown for the checks to find.
+        let mut named = Vec::from_iter(
+            self.uses.triggers.iter().copied().filter(|&name| vocabulary.can_meet(name)),
+        );
+        named.sort();
+        let raised = foldhash::HashSet::from_iter(&self.raised);
+        self.touch.apply(vocabulary.using(named)).with_events(|word| {
+            word.teaches = self.teachers.feedback_of(word);
+            let is_pets_own = word.standing != Standing::Inherited && word.key.is_none();
+            if word.from == Sender::Outside && is_pets_own && raised.contains(&word.event()) {
+                word.from = Sender::Action;
             }
+        })
+    }
+
+    /// Whether an event that an action raises can teach.
+    pub(crate) fn raised_events_teach(&self) -> bool {
+        self.teachers.is_given() || self.events.iter().any(|word| word.teaches.is_some())
+    }
+}
+
+impl TeacherLists {
+    fn feedback_of(&self, word: &EventWord) -> Option<Feedback> {
+        let has = |list: &Option<Vec<Trigger>>| {
+            list.iter().flatten().any(|&trigger| word.is_matched_by(trigger))
         };
-        for (trigger, changes) in &manifest.feelings {
-            changes.names().for_each(|name| expect_gauge(name, &[&"feelings", trigger]));
-        }
-        for (key, action) in &manifest.actions {
-            let names = action.mood.iter().flat_map(MoodChanges::names);
-            names.for_each(|name| expect_gauge(name, &[&"actions", key, &"mood"]));
-        }
-        for (key, personality) in &manifest.personalities {
-            personality
-                .gauges()
-                .for_each(|name| expect_gauge(name, &[&"personalities", key, &"mood"]));
-        }
-        for (key, action) in &manifest.actions {
-            for (index, name) in action.counters.iter().flatten().enumerate() {
-                if name.parse::<Counter>().is_err()
-                    && !manifest.counters.contains_key(&Name::new(name))
-                {
-                    let own = words.counters().iter().map(|(name, _)| name.name());
-                    let hint =
-                        did_you_mean(name, own.chain(Counter::ALL.iter().map(|it| it.name())));
-                    let hint = hint.unwrap_or_else(|| "declare it under [counters]".to_owned());
-                    let path: [&dyn ToString; _] = [&"actions", key, &"counters", &index];
-                    faults.push(fault(&path, format!("unknown counter `{name}`"), hint));
-                }
-            }
-        }
-        if self.form.is_format_2 {
-            self.validate_event_uses(faults);
+        // The usual lists go by name, so they have a pet's own word of that name too.
+        let by_name =
+            aibo().event(word.event()).teaches.filter(|&feedback| feedback != Feedback::Nothing);
+        match word.teaches.or(by_name) {
+            _ if has(&self.scold) => Some(Feedback::Scold),
+            Some(Feedback::LongPraise) if has(&self.praise) => Some(Feedback::LongPraise),
+            _ if has(&self.praise) => Some(Feedback::Praise),
+            usual => self.keeps(usual),
         }
     }
 
-    fn validate_declarations(&self, faults: &mut Vec<Fault>) {
-        let (manifest, words) = (&self.manifest, &self.words);
-        let gauges = words.own_gauges().iter().map(|&name| ("mood", name));
-        let counters = words.counters().iter().map(|&(name, _)| ("counters", name));
-        for (section, name) in gauges.chain(counters) {
-            let text = name.name();
-            let is_taken = RESERVED.contains(&text)
-                || text.parse::<Reading>().is_ok()
-                || Measure::try_from(text.to_owned()).is_ok()
-                || (section == "counters" && words.gauges().contains(&name));
-            if is_taken {
-                let message = format!("`{name}` already means something else");
-                faults.push(fault(&[&section, &name], message, "choose another name"));
-            } else if !StateName::is_word(text) {
-                let hint = "begin with a letter, and go on with letters, digits, `_` and `-`";
-                faults.push(fault(
-                    &[&section, &name],
-                    format!("`{name}` is no name for a guard"),
-                    hint,
-                ));
-            }
-        }
-        let mut keys = BTreeSet::new();
-        for (&name, entry) in &manifest.events {
-            let mut refuse = |key: &str, message, hint: &str| {
-                faults.push(fault(&[&"events", &name, &key], message, hint));
-            };
-            let is_built_in = Level::of(name.kind()).is_some() || name.kind() == EventKind::Touch;
-            if is_timer(name) {
-                refuse("", format!("`{name}` is a file's own event"), "it needs no declaration");
-            } else if entry.level.is_some() && (is_built_in || name.has_argument()) {
-                let hint =
-                    "a level has no argument, and a name that is not already one of kennel's";
-                refuse("level", format!("`{name}` cannot be a level of this pack"), hint);
-            }
-            for field in &entry.fields {
-                if field.gauge().is_some() || words.slot(field.0).is_some() {
-                    let message =
-                        format!("a guard would read `{}` as a gauge or a counter", field.0);
-                    refuse("fields", message, "give the field another name");
-                } else if !StateName::is_word(field.0.name()) {
-                    refuse(
-                        "fields",
-                        format!("`{}` is no name for a field", field.0),
-                        "write it like `size`",
-                    );
-                }
-            }
-            match entry.key {
-                Some(key) if !key.is_ascii_alphanumeric() || key == 'q' => {
-                    refuse(
-                        "key",
-                        format!("`{key}` cannot be an event's key"),
-                        "take a letter but q, or a digit",
-                    );
-                }
-                Some(key) if !keys.insert(key) => {
-                    refuse("key", format!("`{key}` is the key of two events"), "take another");
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn validate_event_uses(&self, faults: &mut Vec<Fault>) {
-        let (manifest, known) = (&self.manifest, self.manifest.known_events());
-        let mut expect = |trigger: Trigger, path: &[&dyn ToString]| match trigger {
-            Trigger::Event(name) if is_timer(name) => {
-                let message =
-                    format!("only one file is offered `{name}`, so it has no effect here");
-                faults.push(fault(path, message, "name an event that every file is offered"));
-            }
-            _ if !known.can_meet(trigger) => {
-                let hint = known.hint(trigger.name()).unwrap_or("declare it under [events]".into());
-                faults.push(fault(path, format!("unknown event `{trigger}`"), hint));
-            }
-            _ => {}
-        };
-        manifest.feelings.keys().for_each(|trigger| expect(*trigger, &[&"feelings", trigger]));
-        let teachers =
-            self.teachers.iter().flat_map(|it| [("praise", &it.praise), ("scold", &it.scold)]);
-        for (key, triggers) in teachers {
-            triggers
-                .iter()
-                .zip(0..)
-                .for_each(|(&it, index)| expect(it, &[&"learning", &key, &index]));
-        }
-        for (name, triggers) in self.words.counters() {
-            triggers.iter().for_each(|&trigger| expect(trigger, &[&"counters", name, &"on"]));
-        }
-        if let Some(teachers) = &self.teachers {
-            for both in teachers.praise.iter().filter(|it| teachers.scold.contains(it)) {
-                let message = format!("`{both}` both praises and scolds");
-                faults.push(fault(&[&"learning", &"scold"], message, "take it off one list"));
-            }
-        }
-        let counted = self.action_index.counted();
-        let actions = if counted.is_empty() { Vec::new() } else { self.all_actions() };
-        let listed = manifest.actions.keys().map(String::as_str);
-        let actions = Vec::from_iter(actions.iter().map(|it| it.name() as &str).chain(listed));
-        for (name, pattern) in
-            counted.iter().filter(|(_, it)| !actions.iter().any(|a| it.matches(a)))
-        {
-            let hint = known
-                .hint(pattern.text())
-                .or_else(|| did_you_mean(pattern.text(), actions.clone()));
-            let hint = hint.unwrap_or("declare it under [events] or [actions]".into());
-            let message = format!("`{pattern}` is neither an event nor an action");
-            faults.push(fault(&[&"counters", name, &"on"], message, hint));
-        }
+    /// What an event usually teaches, unless a list takes the place of that.
+    fn keeps(&self, usual: Option<Feedback>) -> Option<Feedback> {
+        usual.filter(|feedback| match feedback {
+            Feedback::Praise | Feedback::LongPraise => self.praise.is_none(),
+            Feedback::Scold => self.scold.is_none(),
+            Feedback::Nothing => !self.is_given(),
+        })
     }
 }

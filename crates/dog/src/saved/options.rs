@@ -77,7 +77,7 @@ impl SavedOptions {
     fn bindings_under(&self, run: &Options) -> impl Iterator<Item = Binding> {
         let is_free =
             |saved: &Binding| run.bindings.iter().all(|given| given.condition != saved.condition);
-        self.bindings.iter().copied().filter(is_free)
+        self.bindings.iter().cloned().filter(is_free)
     }
 
     /// Those that a pack which was opened with `options` does not have.

@@ -1,6 +1,6 @@
 //! What the built-in files do only to keep in step with each other, and an owner never sees.
 
-use kennel_ir::{EventKind, Origin, Step, StepKind};
+use kennel_ir::{Origin, Step, StepKind};
 
 use crate::{Line, Repertoire};
 
@@ -9,7 +9,7 @@ const TAG: &str = "bookkeeping";
 
 /// Whether a step is the built-in files' bookkeeping. The user's own files have none.
 pub fn is_bookkeeping(step: &Step, repertoire: &Repertoire) -> bool {
-    let StepKind::Transition(transition) = step.kind else { return false };
+    let StepKind::Transition(transition) = &step.kind else { return false };
     repertoire.is_builtin(transition.file)
         && match transition.action.zip(repertoire.catalog()) {
             Some((action, catalog)) => catalog.get(action).tags.iter().any(|tag| tag.name() == TAG),
@@ -20,10 +20,10 @@ pub fn is_bookkeeping(step: &Step, repertoire: &Repertoire) -> bool {
 /// A step's line, without the built-in files' bookkeeping.
 pub fn line_without_bookkeeping(step: &Step, repertoire: &Repertoire) -> Option<Line> {
     let mut line = Line::of(step, repertoire).filter(|_| !is_bookkeeping(step, repertoire))?;
-    if let StepKind::Transition(it) = step.kind
+    if let StepKind::Transition(it) = &step.kind
         && repertoire.is_builtin(it.file)
         && it.origin != Origin::Log
-        && matches!(it.event.kind(), EventKind::ActOn | EventKind::ActOff)
+        && matches!(it.event.base().name(), "ACT_ON" | "ACT_OFF")
     {
         line.event.clear();
     }

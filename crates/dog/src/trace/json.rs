@@ -1,4 +1,4 @@
-use kennel_ir::{Step, Symbol, SymbolMap, Weight};
+use kennel_ir::{NumberWord, Standing, Step, Symbol, SymbolMap, Weight};
 use serde_json::{Map, Value, json};
 
 use super::{Record, RecordMaker, RecordValue};
@@ -54,10 +54,9 @@ impl JsonTrace {
     /// A `sample` record: the gauges as they are now, and a pack's own counters.
     pub fn sample(dog: &Dog) -> Value {
         let engine = dog.engine();
-        let gauges = counts(engine.named_gauges().map(|(name, points)| (name, points.into())));
-        let mut record = json!({"type": "sample", "tick": dog.now(), "gauges": gauges});
-        if engine.counters().next().is_some() {
-            record["counters"] = counts(engine.counters());
+        let mut record = json!({"type": "sample", "tick": dog.now(), "gauges": numbers(dog, NumberWord::is_gauge)});
+        if engine.numbers().any(|(number, _)| is_own_counter(number)) {
+            record["counters"] = numbers(dog, is_own_counter);
         }
         record
     }
@@ -81,14 +80,14 @@ impl JsonTrace {
             record["personality"] = json!(personality);
             record["mode"] = json!(engine.mode());
             record["power"] = json!(engine.power());
-            record["posture"] = json!(engine.levels().posture());
-            record["gauges"] = counts(engine.named_gauges().map(|(name, it)| (name, it.into())));
+            record["posture"] = json!(engine.posture());
+            record["gauges"] = numbers(dog, NumberWord::is_gauge);
         }
         if !dog.unbound_waits().is_empty() {
             record["unbound"] = json!(dog.unbound_waits());
         }
-        if engine.words().has_interruptions {
-            record["counters"] = counts(engine.counters());
+        if dog.pack().is_some() || engine.numbers().any(|(number, _)| is_own_counter(number)) {
+            record["counters"] = numbers(dog, is_own_counter);
         }
         Self::add_state_names(&mut record, dog);
         record
@@ -164,6 +163,20 @@ fn weight(weight: Weight, line: &mut Vec<u8>) {
     line.extend_from_slice(&[b'.', b'0' + tenths, b'0' + hundredths]);
     let needless = usize::from(hundredths == 0) + 2 * usize::from(tenths + hundredths == 0);
     line.truncate(line.len() - needless);
+}
+
+fn is_own_counter(number: &NumberWord) -> bool {
+    !number.is_gauge() && number.standing == Standing::Declared
+}
+
+/// Some of a dog's gauges or counters, by name.
+pub(super) fn numbers(dog: &Dog, is_wanted: fn(&NumberWord) -> bool) -> Value {
+    counts(
+        dog.engine()
+            .numbers()
+            .filter(|(number, _)| is_wanted(number))
+            .map(|(number, value)| (number.name, value)),
+    )
 }
 
 fn counts(counts: impl Iterator<Item = (Symbol, u64)>) -> Value {

@@ -1,7 +1,7 @@
 use anstyle::{AnsiColor, Style};
 use kennel_ir::{
-    Ending, Gauges, Level, Origin, Outcome, Power, StateId, StateName, Step, StepKind, Tables,
-    Transition,
+    Ending, Mood, Origin, Outcome, Power, Standing, StateId, StateName, Step, StepKind, Transition,
+    Vocabulary,
 };
 use kennel_text::printable;
 
@@ -60,18 +60,19 @@ fn safe(text: impl ToString) -> String {
 impl Line {
     /// `None` for a step that the lines around it imply.
     pub fn of(step: &Step, repertoire: &Repertoire) -> Option<Self> {
-        let tables = repertoire.tables();
+        let (tables, vocabulary) = (repertoire.tables(), repertoire.vocabulary());
         let remark = |tone, text: String| Self { text: safe(text), tone, ..Self::default() };
         Some(match step.kind {
-            StepKind::Transition(transition) => Self::of_transition(&transition, tables),
+            StepKind::Transition(ref transition) => Self::of_transition(transition, repertoire),
             StepKind::Ignored { event, power } => {
                 let why =
                     if power == Power::Running { String::new() } else { format!(" while {power}") };
                 Self { event: safe(event), ..remark(Tone::Faint, format!("ignored{why}")) }
             }
             // A level that the body raises shows in the posture, or in the transitions that follow.
-            StepKind::Sensed { event, origin: Origin::Body }
-                if Level::of(event.kind()).is_none() =>
+            StepKind::Sensed { event, origin: Origin::Body, .. }
+                if vocabulary.event(event).level_id().is_none()
+                    || vocabulary.event(event).standing == Standing::Declared =>
             {
                 Self { event: safe(event), ..remark(Tone::Milestone, "raised by the body".into()) }
             }
@@ -80,15 +81,12 @@ impl Line {
                 ..remark(Tone::Faint, format!("{action} is cut short"))
             },
             StepKind::Posture { to, .. } => {
-                remark(Tone::Faint, format!("posture: {}", to.describe()))
+                remark(Tone::Faint, format!("posture: {}", vocabulary.label(to)))
             }
             StepKind::Mode { from, to } => remark(Tone::Milestone, format!("mode: {from} -> {to}")),
             StepKind::Power { reboot: true, .. } => remark(Tone::Milestone, "reboots".into()),
             StepKind::Power { to, .. } => remark(Tone::Milestone, format!("now {to}")),
-            StepKind::Mood { values, changes } => remark(Tone::Faint, mood(&values, &changes)),
-            StepKind::OwnGauge { name, value, change } => {
-                remark(Tone::Faint, format!("mood: {name} {value} ({change:+})"))
-            }
+            StepKind::Mood(ref change) => remark(Tone::Faint, mood(change, vocabulary)),
             StepKind::Learn(lesson) => {
                 let text =
                     format!("learns {}: {}% -> {}%", lesson.action, lesson.before, lesson.after);
@@ -115,21 +113,25 @@ impl Line {
         Some((table.name_of(it.from), table.name_of(it.to)))
     }
 
-    fn of_transition(transition: &Transition, tables: &Tables) -> Self {
+    fn of_transition(transition: &Transition, repertoire: &Repertoire) -> Self {
+        let tables = repertoire.tables();
         let Transition { draw, outcome, origin, .. } = *transition;
         let aside = match outcome {
-            Outcome::Outranked { by } => {
+            Outcome::Outranked { by, .. } => {
                 format!("suppressed: {} has the body", tables.file(by).name)
             }
-            Outcome::WrongPosture { needs } => {
-                format!("suppressed: it must be {}", needs.describe())
+            Outcome::WrongPosture { needs, .. } => {
+                format!("suppressed: it must be {}", repertoire.vocabulary().label(needs))
             }
             _ if !draw.is_choice() => String::new(),
             _ if draw.roll.is_none() => "forced".to_owned(),
             _ => format!("{:.0}%", 100.0 * draw.weight.percent() / draw.total.percent()),
         };
-        let trigger = tables.pattern(transition.pattern).condition.trigger;
-        let aside = match trigger.bound_to(transition.event) {
+        let aside = match repertoire
+            .setup()
+            .program()
+            .matched_condition(transition.pattern, transition.event)
+        {
             Some(condition) if aside.is_empty() => format!("as {condition}"),
             Some(condition) => format!("as {condition}; {aside}"),
             None => aside,
@@ -150,9 +152,11 @@ impl Line {
     }
 }
 
-fn mood(values: &Gauges<u8>, changes: &Gauges<i8>) -> String {
-    let moved = changes.iter().filter(|&(_, &change)| change != 0);
-    let moved: Vec<_> =
-        moved.map(|(gauge, change)| format!("{gauge} {} ({change:+})", values[gauge])).collect();
+fn mood(mood: &Mood, vocabulary: &Vocabulary) -> String {
+    let gauges = vocabulary.gauges().zip(mood.values.iter().zip(&mood.changes));
+    let moved = gauges.filter(|&(_, (_, &change))| change != 0);
+    let moved = Vec::from_iter(
+        moved.map(|((_, gauge), (value, change))| format!("{} {value} ({change:+})", gauge.name)),
+    );
     format!("mood: {}", moved.join(", "))
 }

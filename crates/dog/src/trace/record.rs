@@ -1,12 +1,11 @@
 //! The record of a step. It is declared once, for the JSON trace, for serde and for every binding.
 
-use kennel_ir::{Action, Ending, EventName, Field, Posture, Power, StateId, Symbol, Tick, Weight};
+use kennel_ir::{Action, Ending, EventName, Field, Fields, Power, StateId, Symbol, Tick, Weight};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 /// A step that speaks in names, and so needs no [`Repertoire`](crate::Repertoire) beside it. A
 /// [`RecordMaker`](crate::RecordMaker) makes them. It serialises as its line of the JSON trace.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Record {
     /// When.
     pub tick: Tick,
@@ -16,7 +15,6 @@ pub struct Record {
 
 /// What stands under one key of a [`Record`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum RecordValue<'a> {
     /// Nothing.
     Null,
@@ -41,11 +39,9 @@ macro_rules! records {
     })*) => {
         /// What a [`Record`] says. Each field is the JSON key of the same name.
         #[derive(Clone, Debug, PartialEq)]
-        #[non_exhaustive]
-        pub enum RecordKind {$(
+                pub enum RecordKind {$(
             $(#[$doc])*
-            #[non_exhaustive]
-            $kind { $($(#[$key_doc])* $key: $type),* },
+                        $kind { $($(#[$key_doc])* $key: $type),* },
         )*}
 
         impl Record {
@@ -77,7 +73,7 @@ records! {
         /// The event that it answered.
         event: EventName;
         /// That event's fields.
-        fields: Vec<Field>;
+        fields: Fields;
         /// The file that moved.
         file: Symbol;
         /// The state left.
@@ -113,7 +109,7 @@ records! {
         /// The file that had the body.
         by: Option<Symbol> [optional];
         /// The posture that was out of reach.
-        needs: Option<Posture> [optional];
+        needs: Option<EventName> [optional];
     }
     /// No file handled an event.
     Ignored = "ignored" {
@@ -169,18 +165,18 @@ records! {
     /// The body starts to move to the next posture.
     PostureBegin = "posture_begin" {
         /// Where it is.
-        from: Posture;
+        from: EventName;
         /// Where it is going.
-        to: Posture;
+        to: EventName;
         /// How long that takes.
         ticks: u32;
     }
     /// The posture changed.
     Posture = "posture" {
         /// Before.
-        from: Posture;
+        from: EventName;
         /// After.
-        to: Posture;
+        to: EventName;
     }
     /// The body or the battery raised an event.
     Raised = "raised" {
@@ -191,7 +187,7 @@ records! {
     Mood = "mood" {
         /// The points gained or lost, by the gauges that moved.
         changes: Vec<Field>;
-        /// Every built-in gauge after the change, or else the pack's own gauge that moved.
+        /// Every gauge after the change.
         gauges: Vec<Field>;
     }
     /// The dog changed mode.
@@ -249,12 +245,12 @@ entries! {
     u32 => |it| Count((*it).into());
     StateId => |it| Count(it.0.into());
     Weight => |it| Weight(*it);
-    Ending => |it| Word(it.name());
-    Posture => |it| Word(it.name());
-    Power => |it| Word(it.name());
+    Ending => |it| Word((*it).into());
+    Power => |it| Word((*it).into());
     Symbol => |it| Name(*it);
     Action => |it| Name(it.0);
     EventName => |it| Name(it.symbol());
+    Fields => |it| Numbers(it);
     Vec<Field> => |it| Numbers(it);
 }
 

@@ -1,15 +1,11 @@
 //! From steps to records.
 
-use std::mem;
-
-use kennel_ir::{
-    Field, Gauges, Lesson, Origin, Outcome, Power, Step, StepKind, Symbol, Transition,
-};
+use kennel_ir::{Field, Lesson, Mood, Origin, Outcome, Power, Step, StepKind, Transition};
 
 use super::{Record, RecordKind};
 use crate::Repertoire;
 
-/// Turns the steps of one dog into [`Record`]s. It must be shown every step, in order.
+/// Turns the steps of one dog into [`Record`]s.
 ///
 /// ```
 /// use kennel_dog::{Dog, Options, RecordMaker, Source, parse_event};
@@ -24,10 +20,7 @@ use crate::Repertoire;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct RecordMaker {
-    /// Those of the coming transition.
-    fields: Vec<Field>,
-}
+pub struct RecordMaker {}
 
 impl RecordMaker {
     /// A step's record, if it has one.
@@ -35,11 +28,7 @@ impl RecordMaker {
     pub fn record(&mut self, step: &Step, repertoire: &Repertoire) -> Option<Record> {
         let kind = match &step.kind {
             StepKind::Sensed { origin: Origin::Log, .. } => return None,
-            &StepKind::Field(field) => {
-                self.fields.push(field);
-                return None;
-            }
-            StepKind::Transition(it) => transition(it, mem::take(&mut self.fields), repertoire),
+            StepKind::Transition(it) => transition(it, repertoire),
             &StepKind::Ignored { event, power } => {
                 RecordKind::Ignored { event, power: (power != Power::Running).then_some(power) }
             }
@@ -54,22 +43,22 @@ impl RecordMaker {
 }
 
 #[inline(always)]
-fn transition(it: &Transition, fields: Vec<Field>, repertoire: &Repertoire) -> RecordKind {
+fn transition(it: &Transition, repertoire: &Repertoire) -> RecordKind {
     let name = |file| repertoire.tables().file(file).name;
     let (by, needs) = match it.outcome {
-        Outcome::Outranked { by } => (Some(name(by)), None),
-        Outcome::WrongPosture { needs } => (None, Some(needs)),
+        Outcome::Outranked { by, .. } => (Some(name(by)), None),
+        Outcome::WrongPosture { needs, .. } => (None, Some(needs)),
         _ => (None, None),
     };
-    let (lead_ticks, ticks) = match (it.outcome, it.action.zip(repertoire.catalog())) {
-        (Outcome::Played { lead_ticks, ticks }, _) => (lead_ticks, ticks),
-        (_, Some((action, catalog))) => (0, catalog.get(action).ticks.0 as u32),
-        _ => (0, 0),
+    let (lead_ticks, ticks) = match it.outcome {
+        Outcome::Played { lead_ticks, ticks } => (lead_ticks, ticks),
+        Outcome::Outranked { ticks, .. } | Outcome::WrongPosture { ticks, .. } => (0, ticks),
+        Outcome::NoAction => (0, 0),
     };
     let is_choice = it.draw.is_choice();
     RecordKind::Transition {
         event: it.event,
-        fields,
+        fields: it.fields.clone(),
         file: name(it.file),
         from: it.from,
         to: it.to,
@@ -110,26 +99,23 @@ fn rare_record(kind: &StepKind, repertoire: &Repertoire) -> Option<RecordKind> {
             RecordKind::Restart { file: name(file), from, from_name }
         }
         StepKind::Power { to, reboot } => RecordKind::Power { to, reboot },
-        StepKind::Mood { values, changes } => {
-            let mut changes = numbers(&changes);
-            changes.retain(|change| change.value != 0.0);
-            let (mut gauges, words) = (numbers(&values), repertoire.setup().program().words());
-            gauges.retain(|gauge| words.gauges().contains(&gauge.name));
-            RecordKind::Mood { changes, gauges }
+        StepKind::Mood(Mood { ref values, ref changes }) => {
+            let names = || repertoire.vocabulary().gauges().map(|(_, gauge)| gauge.name);
+            let moved = names().zip(changes).filter(|&(_, &change)| change != 0);
+            RecordKind::Mood {
+                changes: moved
+                    .map(|(name, &change)| Field { name, value: change.into() })
+                    .collect(),
+                gauges: names()
+                    .zip(values)
+                    .map(|(name, &value)| Field { name, value: value.into() })
+                    .collect(),
+            }
         }
-        StepKind::OwnGauge { name, value, change } => RecordKind::Mood {
-            changes: vec![Field { name, value: change.into() }],
-            gauges: vec![Field { name, value: value.into() }],
-        },
         StepKind::NoLesson { file, event, action } => {
             RecordKind::NoLesson { event, file: name(file), action }
         }
         StepKind::Evolve { from, to, new_stage } => RecordKind::Evolve { from, to, new_stage },
         _ => return None,
     })
-}
-
-fn numbers<T: Copy + Into<f64>>(values: &Gauges<T>) -> Vec<Field> {
-    let named = values.iter().map(|(gauge, &value)| (Symbol::new(gauge.name()), value.into()));
-    named.map(|(name, value)| Field { name, value }).collect()
 }

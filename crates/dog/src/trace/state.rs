@@ -1,8 +1,9 @@
 //! All that a dog is at one moment, as JSON.
 
-use kennel_ir::{EventName, FileId, StateName, Symbol};
+use kennel_ir::{FileId, NumberWord, StateName};
 use serde_json::{Value, json};
 
+use super::json::numbers;
 use crate::{Dog, JsonTrace, Reading};
 
 impl JsonTrace {
@@ -16,11 +17,7 @@ impl JsonTrace {
             let timers = engine.timers(file);
             timers.map(|(timer, left)| (timer.name(), dog.seen_from_now(left).0)).collect()
         };
-        let readings = |is_wanted: fn(&Reading) -> bool| -> Value {
-            Reading::of(dog).filter(is_wanted).map(|it| (it.name(), it.read(dog))).collect()
-        };
-        let named = |(name, value): (Symbol, u64)| (name.name(), value);
-        let levels = engine.levels().kinds().iter().map(EventName::of).chain(engine.own_levels());
+        let levels = engine.levels().events(dog.vocabulary());
         let mut record = json!({
             "type": "where",
             "tick": dog.now(),
@@ -29,7 +26,7 @@ impl JsonTrace {
             "timers": by_file(&timers),
             "levels": Vec::from_iter(levels),
             "posture": dog.posture(),
-            "gauges": Value::from_iter(engine.named_gauges().map(|(name, it)| named((name, it.into())))),
+            "gauges": numbers(dog, NumberWord::is_gauge),
             "playing": dog.action().map(|it| it.action),
             "action": dog.action(),
             "next_deadline": Some(dog.next_deadline()).filter(|&it| it != kennel_ir::Tick::NEVER),
@@ -39,13 +36,12 @@ impl JsonTrace {
             record["personality"] = json!(growth.personality());
             record["mode"] = json!(engine.mode());
             record["power"] = json!(engine.power());
-            record["counters"] = readings(|it| matches!(it, Reading::Counter(_)));
+            record["counters"] = numbers(dog, |number| !number.is_gauge());
             Reading::TOTALS.iter().for_each(|it| record[it.name()] = json!(it.read(dog)));
         }
-        engine
-            .counters()
-            .map(named)
-            .for_each(|(name, count)| record["counters"][name] = count.into());
+        if dog.vocabulary().counters().next().is_some() {
+            record["counters"] = numbers(dog, |number| !number.is_gauge());
+        }
         Self::add_state_names(&mut record, dog);
         record
     }
@@ -80,7 +76,7 @@ impl JsonTrace {
                 let weight = dog.weights()[id.index()];
                 if is_wanted(weight != arc.instinct) {
                     let names =
-                        [("state", tables.state_of(pattern).name), ("goto", arc.target_name())];
+                        [("state", tables.state_of(pattern).name), ("goto", arc.target_name)];
                     arcs.push(Self::with_names(
                         json!({
                             "file": tables.file(tables.file_of(pattern)).name,

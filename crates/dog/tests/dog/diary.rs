@@ -76,7 +76,7 @@ impl Diary {
     }
 
     fn note(&mut self, step: &Step, files: &Repertoire) {
-        if let StepKind::Transition(transition) = step.kind
+        if let StepKind::Transition(transition) = &step.kind
             && let Some(action) = transition.played()
         {
             self.0.push(Entry {

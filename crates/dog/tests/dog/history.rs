@@ -5,7 +5,9 @@ use std::sync::atomic::Ordering;
 use kennel_dog::history::{ArcName, Breakpoint, Change, History, Stop};
 use kennel_dog::{Dog, Driver, Options, Repertoire};
 use kennel_dog::{Input, Reading, RecordedLog};
-use kennel_ir::{Comparison, EventKind, Gauge, StateId, Step, StepKind, Tick, TimedEvent, Trigger};
+use kennel_ir::{
+    Comparison, EventName, StateId, Step, StepKind, Symbol, Tick, TimedEvent, Trigger,
+};
 use kennel_text::Source;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -20,20 +22,22 @@ enum Move {
     Continue,
     Reverse,
     Reload,
-    Send(EventKind),
+    Send(EventName),
     Force(usize),
 }
 
-const BREAKPOINTS: [Breakpoint; 4] = [
-    Breakpoint::State { file: None, state: kennel_ir::StateName::Number(StateId(20)) },
-    Breakpoint::Event(Trigger::AnyTouch),
-    Breakpoint::Evolution,
-    Breakpoint::Condition {
-        reading: Reading::Gauge(Gauge::Battery),
-        comparison: Comparison::Less,
-        value: 70.0,
-    },
-];
+fn breakpoints() -> [Breakpoint; 4] {
+    [
+        Breakpoint::State { file: None, state: kennel_ir::StateName::Number(StateId(20)) },
+        Breakpoint::Event(Trigger::new("TOUCH")),
+        Breakpoint::Evolution,
+        Breakpoint::Condition {
+            reading: Reading::Number(Symbol::new("battery")),
+            comparison: Comparison::Less,
+            value: 70.0,
+        },
+    ]
+}
 
 fn travels() -> impl Strategy<Value = Move> {
     prop_oneof![
@@ -45,14 +49,14 @@ fn travels() -> impl Strategy<Value = Move> {
 }
 
 fn edits() -> impl Strategy<Value = Move> {
-    let events = prop::sample::select(&[EventKind::Pat, EventKind::Loud, EventKind::PowerOn]);
+    let events = prop::sample::select(Vec::from(["PAT", "LOUD", "POWER_ON"].map(EventName::new)));
     prop_oneof![events.prop_map(Move::Send), (0..3usize).prop_map(Move::Force)]
 }
 
 /// Long enough for several snapshots.
 fn busy_logs() -> impl Strategy<Value = Vec<TimedEvent>> {
     logs().prop_map(|mut log| {
-        let pair = |tick| [(tick, EventKind::Loud), (tick + 4, EventKind::Pat)];
+        let pair = |tick| [(tick, EventName::new("LOUD")), (tick + 4, EventName::new("PAT"))];
         let noise = (0..END).step_by(10).flat_map(pair);
         log.extend(noise.map(|(tick, kind)| TimedEvent { tick: Tick(tick), event: kind.into() }));
         log.sort_by_key(|event| event.tick);
@@ -70,8 +74,8 @@ fn make(history: &mut History, start: &Dog, step: &Move) {
         Move::Next(count) => _ = history.forward(count, unseen),
         Move::Back(count) => _ = history.back(count),
         Move::Seek(tick) => _ = history.seek(Tick(tick)),
-        Move::Continue => _ = history.run(&BREAKPOINTS, unseen),
-        Move::Reverse => _ = history.reverse(&BREAKPOINTS),
+        Move::Continue => _ = history.run(&breakpoints(), unseen),
+        Move::Reverse => _ = history.reverse(&breakpoints()),
         Move::Reload => _ = history.reload(start.clone(), Some(history.log().clone())),
         Move::Send(kind) => history.apply(Input::Event(kind.into()).into(), unseen).unwrap(),
         Move::Force(arc) => history.apply(Input::force(arc).into(), unseen).unwrap(),
@@ -79,10 +83,10 @@ fn make(history: &mut History, start: &Dog, step: &Move) {
 }
 
 /// All that a dog is once its tick is over, weights and growth included.
-fn portrait(dog: &Dog) -> (Tick, u64, Option<usize>, String) {
+fn portrait(dog: &Dog) -> (Tick, u64, Option<String>, String) {
     let mut dog = dog.clone();
     dog.advance(dog.now(), &mut |_, _| {});
-    (dog.now(), dog.events(), dog.engine().forced(), text(&dog))
+    (dog.now(), dog.events(), dog.forced().map(|forced| format!("{forced:?}")), text(&dog))
 }
 
 /// Plays a history's past with nothing but a dog. A forced arc comes after the transitions before it.
@@ -186,7 +190,7 @@ proptest! {
         walk in prop::collection::vec(travels(), 12),
     ) {
         let (mut replayed, mut whole, mut rest) = (dog.clone(), Vec::new(), Vec::new());
-        log.iter().for_each(|event| replayed.play(event, &mut |step, _| whole.push(*step)));
+        log.iter().for_each(|event| replayed.play(event, &mut |step, _| whole.push(step.clone())));
         let mut history = start(&dog, &log);
         walk.iter().for_each(|step| make(&mut history, &dog, step));
         history.seek(history.dog().now().min(Tick(END / 2)));
@@ -195,7 +199,7 @@ proptest! {
         let made = history.summary().transitions() as usize;
         let moves = (1..).zip(&whole).filter(|(_, it)| matches!(it.kind, StepKind::Transition(_)));
         let last_move = moves.take(made).last().map_or(0, |(count, _)| count);
-        prop_assert_eq!(history.run(&[], &mut |step, _| rest.push(*step)), Stop::End);
+        prop_assert_eq!(history.run(&[], &mut |step, _| rest.push(step.clone())), Stop::End);
         // A transition may have steps of its own after it, such as a change of mode.
         let skipped = whole.len() - rest.len();
         prop_assert!(whole[last_move..skipped].iter().all(|it| !matches!(it.kind, StepKind::Transition(_))));
@@ -207,11 +211,11 @@ proptest! {
     fn reverse_finds_the_hits_of_continue_in_the_opposite_order(dog in dogs(), log in logs()) {
         let (mut history, mut forwards, mut backwards) = (start(&dog, &log), Vec::new(), Vec::new());
         prop_assume!(!log.is_empty());
-        while let Stop::Hit(_) = history.run(&BREAKPOINTS, &mut |_, _| {}) {
+        while let Stop::Hit(_) = history.run(&breakpoints(), &mut |_, _| {}) {
             forwards.push(position(&history));
         }
         let end = position(&history);
-        while let Stop::Hit(_) = history.reverse(&BREAKPOINTS) {
+        while let Stop::Hit(_) = history.reverse(&breakpoints()) {
             backwards.insert(0, position(&history));
         }
         forwards.dedup();
@@ -239,9 +243,9 @@ fn going_back_undoes_growth_and_training() {
     let dog = bare("if LOUD then\n [50%] play BOW; goto 0\n [50%] play SPIN; goto 0");
     let (instinct, mut history) =
         (dog.weights().to_vec(), History::new(dog, RecordedLog::default()));
-    history.apply(Input::Event(EventKind::Loud.into()).into(), &mut |_, _| {}).unwrap();
+    history.apply(Input::Event(EventName::new("LOUD").into()).into(), &mut |_, _| {}).unwrap();
     history.seek(Tick(5));
-    history.apply(Input::Event(EventKind::Pat.into()).into(), &mut |_, _| {}).unwrap();
+    history.apply(Input::Event(EventName::new("PAT").into()).into(), &mut |_, _| {}).unwrap();
     assert_ne!(history.dog().weights(), instinct);
     history.seek(Tick(4));
     assert_eq!(history.dog().weights(), instinct);
@@ -251,7 +255,7 @@ fn going_back_undoes_growth_and_training() {
 fn reverse_searches_back_through_many_snapshots() {
     let dog = bare("if DONE then goto 0\n if PAT then goto 1\nState 1:\n if DONE then goto 0");
     let pats = [700, 701, 20_000]
-        .map(|tick| TimedEvent { tick: Tick(tick), event: EventKind::Pat.into() });
+        .map(|tick| TimedEvent { tick: Tick(tick), event: EventName::new("PAT").into() });
     let mut history = start(&dog, &pats);
     history.seek(Tick(50_000));
     let breakpoints =

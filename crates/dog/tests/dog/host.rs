@@ -1,8 +1,8 @@
 //! `finish`, the steps that drive motors, and their records.
 
 use kennel_dog::{
-    Dog, Gauge, JsonTrace, MemoryFiles, Options, Pack, Posture, RecordMaker, Repertoire, Step,
-    Tick, Weight, parse_event,
+    Dog, JsonTrace, MemoryFiles, Options, Pack, RecordMaker, Repertoire, Step, Tick, Weight,
+    parse_event,
 };
 
 const MANIFEST: &str = r#"format = 2
@@ -59,7 +59,7 @@ fn finishing_gives_the_steps_of_running_out() {
     let ending = ["5 action_end GRAB", "5 mood", "5 raised LIFT", "5 transition DONE"];
     assert_eq!(early[2..], ending);
     assert_eq!(play(&mut waited, "BALL 600")[2..], ending.map(|it| it.replacen('5', "600", 1)));
-    assert_eq!((finished.action(), finished.engine().gauges()[Gauge::Joy]), (None, 15));
+    assert_eq!((finished.action(), crate::number(&finished, "joy")), (None, 15));
     assert!(play(&mut finished, "finish 700").is_empty());
 }
 
@@ -101,7 +101,7 @@ fn each_change_of_posture_and_then_the_action_announce_their_start() {
     );
     let mut dog = arm();
     play(&mut dog, "FAV finish");
-    assert_eq!(dog.posture(), Posture::Lying);
+    assert_eq!(dog.posture(), "SLP".parse().ok());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kennel_ir::{EventKind, Symbol, Tick};
+use kennel_ir::{Symbol, Tick};
 
 use crate::diary::{Diary, PACK, dog, everyone};
 
@@ -35,10 +35,9 @@ fn the_rumble_child_runs_the_published_files() {
 fn every_published_condition_triggers_something() {
     let triggers = everyone().into_iter().flat_map(|name| dog(name, 0).repertoire().triggers());
     let triggers: Vec<_> = triggers.collect();
-    // A dog can do nothing about being switched off, and nobody knows what `system(N)` means.
-    let exempt = [EventKind::PowerOff, EventKind::System];
-    for kind in EventKind::NAMED.iter().filter(|kind| !exempt.contains(kind)) {
-        assert!(triggers.iter().any(|it| it.name().starts_with(kind.name())), "{kind}");
+    // A dog can do nothing about being switched off.
+    for event in crate::named_events().into_iter().filter(|event| event.name() != "POWER_OFF") {
+        assert!(triggers.iter().any(|it| it.name().starts_with(event.name())), "{event}");
     }
 }
 
@@ -229,10 +228,14 @@ fn the_counters_that_a_rule_needs_are_earned_by_asking_and_not_otherwise() {
             }
         }
         ignored.advance(Tick(10 * Tick::HOUR.0), &mut |_, _| {});
-        for counter in model.counters_needed(name).into_iter().filter(|it| it.is_fed_by_actions()) {
-            let [earned, unearned] =
-                [&taught, &ignored].map(|dog| dog.growth().unwrap().counter(counter, dog.clock()));
-            assert!(earned >= 3 && unearned == 0, "{name}, {counter}: {earned} and {unearned}");
+        let vocabulary = taught.vocabulary().clone();
+        for counter in model
+            .counters_needed(name)
+            .into_iter()
+            .filter(|&it| vocabulary[it].counted().is_empty())
+        {
+            let [earned, unearned] = [&taught, &ignored].map(|dog| dog.engine().number(counter));
+            assert!(earned >= 3 && unearned == 0, "{name}, {counter:?}: {earned} and {unearned}");
         }
     }
 }

@@ -12,8 +12,9 @@ fn reloaded(dog: &Dog, pack: &Pack) -> Dog {
 /// One frame's steps, with their ticks counted from its start.
 fn frame(dog: &mut Dog, event: &str) -> Vec<Step> {
     let (start, mut steps) = (dog.now(), Vec::new());
-    let observer =
-        &mut |step: &Step, _: &Repertoire| steps.push(Step { tick: step.tick - start, ..*step });
+    let observer = &mut |step: &Step, _: &Repertoire| {
+        steps.push(Step { tick: step.tick - start, ..step.clone() })
+    };
     dog.elapse(Duration::from_millis(470), observer);
     dog.send(&parse_event(event).unwrap(), observer);
     steps
@@ -43,4 +44,25 @@ fn a_reload_after_every_frame_changes_no_step() {
         frame(&mut kept, "PAT"),
         "a boot that was to come is lost"
     );
+}
+
+#[test]
+fn a_forced_length_outlasts_a_reload_and_a_new_seed() {
+    let behavior = "if PAT then goto 1\nState 1:\ntimeout 1s..90s\nif TIMEOVER then goto 0";
+    let files = [
+        (
+            "pack.toml",
+            "format = 2\nstandalone = true\nname = \"hen\"\npersonalities.hen.files = [\"b_hen\"]",
+        ),
+        ("b_hen", behavior),
+    ];
+    let files = kennel_dog::MemoryFiles::from_iter(files);
+    let pack = Pack::load(&files, "".as_ref(), &Options::default()).unwrap();
+    let mut dog = Dog::new(&pack, None, None, 0).unwrap();
+    dog.obey(&Input::Set("length=77".parse().unwrap()), &mut |_, _| {}).unwrap();
+    let mut dog = reloaded(&dog, &pack);
+    dog.reseed(5);
+    dog.send(&parse_event("PAT").unwrap(), &mut |_, _| {});
+    let timers = Vec::from_iter(dog.engine().timers(kennel_ir::FileId(0)).map(|(_, left)| left));
+    assert_eq!(timers, [Tick(77)]);
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use kennel_dog::{Dog, Options, Pack, Repertoire, SavedDog};
-use kennel_ir::{EventKind, EventName, Step, Tick, TimedEvent};
+use kennel_ir::{Step, Tick, TimedEvent};
 use kennel_text::Source;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -46,7 +46,7 @@ pub(crate) fn logs() -> impl Strategy<Value = Vec<TimedEvent>> {
     ]);
     let name = prop_oneof![
         often.prop_map(|name| name.parse().unwrap()),
-        prop::sample::select(EventKind::NAMED).prop_map(EventName::of),
+        prop::sample::select(crate::named_events()),
     ];
     let event =
         (0..END, name).prop_map(|(tick, name)| TimedEvent { tick: Tick(tick), event: name.into() });
@@ -66,8 +66,9 @@ pub(crate) fn run(
 ) -> (Vec<Step>, Dog) {
     let (mut steps, mut origin, mut log) = (Vec::new(), Tick::ZERO, log.iter().peekable());
     for stop in stops.iter().copied().chain([END]).map(Tick) {
-        let mut keep =
-            |step: &Step, _: &Repertoire| steps.push(Step { tick: step.tick + origin, ..*step });
+        let mut keep = |step: &Step, _: &Repertoire| {
+            steps.push(Step { tick: step.tick + origin, ..step.clone() })
+        };
         while let Some(timed) = log.next_if(|timed| timed.tick <= stop) {
             dog.play(&TimedEvent { tick: timed.tick - origin, ..timed.clone() }, &mut keep);
         }

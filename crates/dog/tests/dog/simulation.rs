@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use kennel_dog::{Dog, Repertoire};
 use kennel_ir::{
-    Action, Event, EventKind, EventName, Field, FileId, Level, Power, Step, StepKind, Symbol, Tick,
-    TimedEvent,
+    Action, Event, EventName, Field, FileId, Power, Step, StepKind, Symbol, Tick, TimedEvent,
 };
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -30,7 +29,7 @@ impl Storm {
         let heeded = triggers.filter_map(|it| it.name().parse::<EventName>().ok()).map(Event::from);
         let size = Field { name: Symbol::new("size"), value: 400.0 };
         let odd = [Event::with_fields(event("BALL").name, vec![size]), event("SCMD_UNHEARD_OF")];
-        let named = EventKind::NAMED.iter().map(|&kind| Event::from(kind));
+        let named = crate::named_events().into_iter().map(Event::from);
         Self {
             rng: ChaCha8Rng::seed_from_u64(seed),
             everyday: EVERYDAY.split_whitespace().map(event).collect(),
@@ -87,7 +86,7 @@ impl Watch {
 
     fn follow(&mut self, step: &Step, files: &Repertoire) {
         let needs_body = |action: &Action| files.catalog().unwrap().get(*action).body;
-        match step.kind {
+        match &step.kind {
             StepKind::Transition(transition) => {
                 let file = files.tables().file(transition.file).name.name();
                 self.reached.extend([(file, transition.from.0), (file, transition.to.0)]);
@@ -96,9 +95,9 @@ impl Watch {
                     assert_eq!(other, None, "two actions have the body: {step:?}");
                 }
             }
-            StepKind::ActionEnded { action, .. } if needs_body(&action) => {
+            StepKind::ActionEnded { action, .. } if needs_body(action) => {
                 let playing = self.on_the_body.take().map(|(_, action)| action);
-                assert_eq!(playing, Some(action), "this did not have the body: {step:?}");
+                assert_eq!(playing, Some(*action), "this did not have the body: {step:?}");
             }
             _ => {}
         }
@@ -108,12 +107,16 @@ impl Watch {
 fn check_body_and_mood(dog: &Dog, name: &str, seed: u64) {
     let (engine, catalog) = (dog.engine(), dog.repertoire().catalog().unwrap());
     let place = || format!("{name}, seed {seed}, tick {}", dog.now().0);
-    assert!(engine.gauges().iter().all(|(_, &points)| points <= 100), "{}", place());
+    assert!(
+        engine.numbers().all(|(word, points)| !word.is_gauge() || points <= 100),
+        "{}",
+        place()
+    );
     if let Some(playing) = engine.playing().filter(|playing| playing.has_begun)
         && let Some(needs) = catalog.get(playing.action).posture
     {
-        assert_eq!(engine.levels().posture(), needs, "{playing:?} in {}", place());
-        assert!(!engine.levels().holds(Level::FALLEN), "{playing:?} in {}", place());
+        assert_eq!(engine.posture(), Some(needs), "{playing:?} in {}", place());
+        assert!(!engine.has_fallen(), "{playing:?} in {}", place());
     }
 }
 
@@ -145,11 +148,11 @@ fn life_resumes_wherever_a_storm_leaves_the_dog() {
             let mut diary = Diary::default();
             wake_up_call(&dog).into_iter().for_each(|call| diary.send(&mut dog, call));
             diary.wait(&mut dog, 120);
-            if dog.engine().levels().holds(Level::FALLEN) {
+            if dog.engine().has_fallen() {
                 assert!(diary.count("help") > 0, "{name}, seed {seed}, neither got up nor cried");
                 diary.send(&mut dog, "RISE");
             }
-            let is_docked = dog.engine().levels().holds("ON_STATION".parse().unwrap());
+            let is_docked = dog.engine().is_docked();
             let main_file = if is_docked { "b_st" } else { "b_at" };
 
             let mut calm = Diary::default();

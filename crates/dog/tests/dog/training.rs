@@ -1,7 +1,7 @@
 //! Praise and scolding work as training, on a whole dog.
 
 use kennel_dog::{Dog, Options, Pack};
-use kennel_ir::{Action, EventKind, StepKind, Tick};
+use kennel_ir::{Action, EventName, StepKind, Tick};
 
 const SEEDS: u64 = 25;
 
@@ -27,7 +27,8 @@ fn ask(dog: &mut Dog, round: u64) -> Option<Action> {
 fn train(dog: &mut Dog, wanted: &str, rounds: u64) {
     for round in 0..rounds {
         if let Some(trick) = ask(dog, round) {
-            let touch = if trick.name() == wanted { EventKind::Pat } else { EventKind::Hit };
+            let touch =
+                if trick.name() == wanted { EventName::new("PAT") } else { EventName::new("HIT") };
             dog.send(&touch.into(), &mut |_, _| {});
         }
         dog.advance(dog.now() + Tick(100), &mut |_, _| {});

@@ -2,7 +2,7 @@
 
 use kennel_dog::{Dog, Options, Pack, Repertoire};
 use kennel_eventlog::{Input, Log};
-use kennel_ir::{Ending, Gauge, Origin, Outcome, Step, StepKind, Tick};
+use kennel_ir::{Ending, Origin, Outcome, Step, StepKind, Tick};
 
 /// Two files, `b_hi` above `b_lo`, in place of the newborn's.
 const MANIFEST: &str = r#"
@@ -42,7 +42,7 @@ fn dog(high: &str, low: &str, settings: &[&str]) -> Dog {
 }
 
 fn brief(step: &Step, repertoire: &Repertoire) -> Option<String> {
-    let what = match step.kind {
+    let what = match step.kind.clone() {
         StepKind::Transition(it) => {
             let action = match (it.action, it.outcome) {
                 (None, _) => String::new(),
@@ -59,7 +59,7 @@ fn brief(step: &Step, repertoire: &Repertoire) -> Option<String> {
         StepKind::ActionEnded { action, ending, .. } if ending != Ending::Finished => {
             format!("{action} {ending}")
         }
-        StepKind::Sensed { event, origin: Origin::Body } => event.to_string(),
+        StepKind::Sensed { event, origin: Origin::Body, .. } => event.to_string(),
         StepKind::Mode { to, .. } => to.to_string(),
         StepKind::Power { to, .. } => to.to_string(),
         _ => return None,
@@ -175,7 +175,7 @@ fn mood_drifts_jumps_stays_in_range_and_stands_still_in_a_pause() {
     let mut dog = dog("0:", "0:", &[]);
     let mut joy_after = |log, until| {
         play(&mut dog, log, until);
-        dog.engine().gauges()[Gauge::Joy]
+        crate::number(&dog, "joy")
     };
     assert_eq!(joy_after("", 100), 40);
     assert_eq!(joy_after("100 SCMD_GLAD", 100), 100);
@@ -201,6 +201,6 @@ fn the_battery_runs_low_and_charges_and_stops_the_dog_only_if_asked() {
 fn the_logs_word_on_the_battery_corrects_ours() {
     let mut dog = dog("0:", "0:", &[]);
     assert_eq!(play(&mut dog, "0 ENERGY_LOW", 0), "");
-    assert_eq!(dog.engine().gauges()[Gauge::Battery], 20);
+    assert_eq!(crate::number(&dog, "battery"), 20);
     assert_eq!(play(&mut dog, "1000 ENERGY_FULL", 50_000), "44200 ENERGY_LOW");
 }

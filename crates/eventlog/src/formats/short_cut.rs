@@ -56,7 +56,7 @@ impl ShortCut {
         {
             (rest, tick) = (&rest[line.length..], line.tick);
             // A clone goes by way of the stack, which stalls the processor.
-            match event.fields() {
+            match &*event.fields {
                 [] => events.push(TimedEvent { tick, event: event.name.into() }),
                 _ => events.push(TimedEvent { tick, event: event.clone() }),
             }

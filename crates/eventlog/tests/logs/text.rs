@@ -68,7 +68,9 @@ fn an_unknown_name_gets_one_warning_unless_a_file_waits_for_it() {
     let log = "1 PATT\n2 patt(2)\n3 WHISTLE(HIGH)\n4 SCMD_ANY\n";
     let outcome = read_with(
         log,
-        &options(|o| o.lexicon.events.extend(["WHISTLE".parse::<Trigger>().unwrap()])),
+        &options(|o| {
+            o.lexicon.vocabulary = o.lexicon.vocabulary.using([Trigger::new("WHISTLE")]).into()
+        }),
     );
     outcome.warns("1 PATT; 2 PATT(2); 3 WHISTLE(HIGH); 4 SCMD_ANY", "did you mean PAT?");
     assert_eq!(outcome.warnings.matches("warning").count(), 1);

@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::check::{self, Checked};
-use kennel_dog::{Home, Options, Pack, disk};
+use kennel_dog::{EnclosingPack, Options, Pack, disk};
 use kennel_ir::{Binding, EventName};
 use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
 use serde_json::{Value, json};
@@ -43,8 +43,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let mut homes = std::collections::HashMap::new();
     let visited = dumps::for_each(&others, |path| {
-        let home = homes.entry(Home::manifest_of(&CommandFiles, path));
-        let checked = match home.or_insert_with(|| Home::of(&CommandFiles, path).ok()) {
+        let home = homes.entry(EnclosingPack::manifest_of(&CommandFiles, path));
+        let checked = match home.or_insert_with(|| EnclosingPack::of(&CommandFiles, path).ok()) {
             Some(home) => check::file_at(home, &CommandFiles, path, &options),
             None => check::file(&CommandFiles, path, &options),
         };
@@ -53,7 +53,14 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     });
     // A file with errors may use more than was understood of it.
     if findings.files > 0 && findings.errors == 0 {
-        findings.report(&check::binding_warnings(&options.bindings, &findings.conditions), output);
+        findings.report(
+            &check::binding_warnings(
+                &options.bindings,
+                &findings.conditions,
+                &EnclosingPack::default().vocabulary([], &[]),
+            ),
+            output,
+        );
     }
     if findings.files > 0 {
         findings.print(output)?;

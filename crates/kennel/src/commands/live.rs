@@ -117,7 +117,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let sensors = Sensors {
         reader: LineReader::new(&dog.repertoire().reading(reading))?,
-        known: dog.repertoire().known_events(),
+        known: dog.vocabulary().clone(),
         prefers_orders: is_hosted,
     };
     let tick_zero =

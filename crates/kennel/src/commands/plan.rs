@@ -104,7 +104,7 @@ fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
             format!("{} switched on, with {play} of play", duration(proof.age.on))
         }
     };
-    let is_own_pet = proof.dog.engine().words().is_complete;
+    let is_own_pet = proof.dog.vocabulary().lists_all_fields;
     let model = if is_own_pet { String::new() } else { format!(" on an {model}") };
     let heading = format!("From {} to {target}{model}: {time}, over {days}.", first.personality);
     writeln!(output, "{}", printable(&heading))?;

@@ -63,7 +63,7 @@ struct ArcRecord {
     action: Option<Action>,
     goto: StateId,
     #[serde(skip_serializing_if = "Option::is_none")]
-    goto_name: Option<Symbol>,
+    goto_name: Option<&'static str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     stay: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,16 +80,16 @@ impl From<&State> for StateRecord {
 
 impl From<&Pattern> for PatternRecord {
     fn from(pattern: &Pattern) -> Self {
-        let arc = |(at, arc): (usize, &Arc)| ArcRecord {
+        let arc = |arc: &Arc| ArcRecord {
             weight: arc.instinct,
             learned: arc.learned,
             action: arc.action,
             goto: arc.target,
-            goto_name: arc.target_word,
+            goto_name: arc.target_name.word(),
             stay: arc.stays,
-            guard: pattern.guard_text(at),
+            guard: arc.guard_text(),
         };
-        let arcs = pattern.arcs.iter().enumerate().map(arc).collect();
+        let arcs = pattern.arcs.iter().map(arc).collect();
         Self { condition: pattern.condition.to_string(), arcs }
     }
 }

@@ -45,7 +45,7 @@ impl Tracer {
         repertoire: &Repertoire,
         output: &mut Output,
     ) -> Result {
-        match (&mut self.tail, step.kind) {
+        match (&mut self.tail, &step.kind) {
             (_, StepKind::Sensed { origin: Origin::Log, .. }) => {}
             // The steps that wait speak of the files that the dog has just left.
             (Some(_), StepKind::Evolve { .. }) => {
@@ -56,7 +56,7 @@ impl Tracer {
             }
             (Some(_), _) if self.trace.hides(step, repertoire) => {}
             (Some(tail), _) => {
-                tail.push_back(*step);
+                tail.push_back(step.clone());
                 self.hide_all_but(TAIL);
             }
             (None, _) => self.trace.observe(step, repertoire),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Receiver;
 use kennel_dog::Input;
 use kennel_eventlog::{LineReader, parse_event};
-use kennel_ir::{Event, EventName, KnownEvents, Tick};
+use kennel_ir::{Event, EventName, Tick, Vocabulary};
 use kennel_text::Diagnostic;
 
 use super::lines::{self, InputLine};
@@ -27,7 +27,7 @@ pub(crate) fn listen(input: impl Read + Send + 'static, mut sensors: Sensors) ->
 pub(crate) struct Sensors {
     pub(crate) reader: LineReader,
     /// The words that are events, although a host has orders of the same names.
-    pub(crate) known: KnownEvents,
+    pub(crate) known: std::sync::Arc<Vocabulary>,
     /// Whether such a word is an order all the same if it is in small letters.
     pub(crate) prefers_orders: bool,
 }
@@ -55,7 +55,7 @@ impl Sensors {
     pub(super) fn order<'a>(&self, text: &'a str) -> Option<&'a str> {
         let order = text.split('#').next()?.trim();
         let word = order.split_whitespace().next()?;
-        ((self.prefers_orders && word == word.to_lowercase()) || !self.known.knows_word(word))
+        ((self.prefers_orders && word == word.to_lowercase()) || !self.known.knows_text(word))
             .then_some(order)
     }
 }
@@ -75,7 +75,7 @@ fn explain(line: &str, error: &Diagnostic) -> Diagnostic {
 }
 
 /// A warning, if no file waits for this event and it is not in the vocabulary either.
-pub(super) fn check_name(name: EventName, known: &KnownEvents) -> Option<Diagnostic> {
+pub(super) fn check_name(name: EventName, known: &Vocabulary) -> Option<Diagnostic> {
     if known.knows(name) {
         return None;
     }
@@ -99,7 +99,8 @@ mod tests {
     fn read(bytes: &[u8], chunk: usize) -> Vec<String> {
         let mut readings = Vec::new();
         let reader = LineReader::new(&Default::default()).unwrap();
-        let mut sensors = Sensors { reader, known: KnownEvents::default(), prefers_orders: false };
+        let mut sensors =
+            Sensors { reader, known: kennel_behaviors::aibo().clone(), prefers_orders: false };
         let read = |line: InputLine| {
             let number = line.number.to_string();
             match sensors.read(&line, Duration::ZERO, |_| readings.push(number.clone())) {

@@ -119,14 +119,12 @@ fn start_of(path: &Path) -> String {
 }
 
 fn any_dialect() -> Dialect {
-    let mut dialect = Dialect::from(Strictness::Lenient);
-    dialect.takes_any_level = true;
-    dialect
+    Dialect { strictness: Strictness::Lenient, takes_any_level: true, ..Dialect::default() }
 }
 
 fn parse(bytes: &[u8]) -> Option<(Source, Table)> {
     let source = Source::decode("", bytes).ok()?;
-    let (table, _) = kennel_parser::parse_in(&source, &any_dialect());
+    let (table, _) = kennel_parser::parse(&source, &any_dialect());
     Some((source, table))
 }
 
@@ -135,5 +133,5 @@ fn untrained(bytes: &[u8]) -> Option<String> {
     let (source, table) = parse(bytes)?;
     table.arcs().next()?;
     let instincts = Vec::from_iter(table.arcs().map(|arc| arc.instinct));
-    kennel_parser::format_in(&source, &any_dialect(), &instincts).ok()
+    kennel_parser::format(&source, &any_dialect(), &instincts).ok()
 }

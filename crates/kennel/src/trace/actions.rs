@@ -46,7 +46,7 @@ impl ActionTable {
         let (tick, name) = (step.tick, |file| repertoire.tables().file(file).name);
         self.end_due_action(tick);
         match step.kind {
-            StepKind::Transition(it)
+            StepKind::Transition(ref it)
                 if let (Some(action), Outcome::Played { ticks, .. }) = (it.action, it.outcome) =>
             {
                 let (file, event) = (name(it.file), it.event);

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anstyle::Style;
 use kennel_dog::{Dog, Summary};
-use kennel_ir::{Gauge, Power};
+use kennel_ir::{NumberKind, Power, Standing};
 use kennel_text::{counted, printable};
 
 use crate::failure::Result;
@@ -39,7 +39,7 @@ pub(super) fn write(dog: &Dog, summary: &Summary, output: &mut Output) -> Result
         ("not handled", most(&summary.ignored())),
         ("final state", states.collect::<Vec<_>>().join(", ")),
         (
-            if dog.engine().words().is_complete { "the pet" } else { "the dog" },
+            if dog.vocabulary().lists_all_fields { "the pet" } else { "the dog" },
             whole_dog(dog).unwrap_or_default(),
         ),
     ];
@@ -63,20 +63,19 @@ fn whole_dog(dog: &Dog) -> Option<String> {
         Power::Running => engine.mode().map(|mode| format!("in {mode} mode")),
         stopped => Some(stopped.to_string()),
     };
-    let (words, mut parts) = (engine.words(), vec![personality.to_string()]);
+    let (vocabulary, mut parts) = (dog.vocabulary(), vec![personality.to_string()]);
     parts.extend(
-        dog.repertoire().has_postures().then(|| engine.levels().posture().describe().into()),
+        dog.posture()
+            .filter(|_| dog.repertoire().has_postures())
+            .map(|posture| vocabulary.label(posture)),
     );
     parts.extend(doing);
-    parts.extend(
-        engine
-            .setup()
-            .anatomy()
-            .is_some_and(|anatomy| anatomy.has_battery)
-            .then(|| format!("battery {}%", engine.gauges()[Gauge::Battery])),
-    );
-    parts.extend(
-        words.declared_numbers().filter_map(|it| Some(format!("{it} {}", engine.number(it)?))),
-    );
+    let battery =
+        engine.setup().anatomy().and_then(|anatomy| anatomy.battery).and(vocabulary.battery());
+    parts.extend(battery.map(|gauge| format!("battery {}%", engine.number(gauge))));
+    let own = engine.numbers().filter(|(number, _)| {
+        number.standing == Standing::Declared && number.kind != NumberKind::Battery
+    });
+    parts.extend(own.map(|(number, value)| format!("{} {value}", number.name)));
     Some(parts.join(", "))
 }

@@ -1,6 +1,6 @@
 use anstyle::Style;
 use kennel_dog::{Dog, Line, Repertoire, Tone, line_without_bookkeeping};
-use kennel_ir::{EventKind, Step, StepKind};
+use kennel_ir::{Step, StepKind};
 use kennel_text::printable;
 use unicode_width::UnicodeWidthStr;
 
@@ -27,10 +27,10 @@ impl Columns {
         let events = repertoire.triggers().into_iter().map(|trigger| trigger.name().width());
         let files = tables.files().map(|(_, table)| table.name.name().width());
         let highest_state =
-            tables.arcs().map(|arc| arc.target_name()).filter(|it| it.word().is_none()).max();
+            tables.arcs().map(|arc| arc.target_name).filter(|it| it.word().is_none()).max();
         let states = tables.files().flat_map(|(_, table)| table.state_words()).map(str::width);
         Self {
-            event: events.fold(EventKind::FalldownFront.name().len(), usize::max).min(WIDEST),
+            event: events.fold("FALLDOWN_FRONT".len(), usize::max).min(WIDEST),
             file: repertoire.personality().map(|_| files.fold(0, usize::max).min(WIDEST)),
             state: states
                 .fold(highest_state.map_or(1, |it| it.to_string().len()), usize::max)
@@ -42,7 +42,7 @@ impl Columns {
 
     pub(super) fn heading(&self, dog: &Dog, tick_zero: Option<String>) -> String {
         let subject = match dog.growth() {
-            Some(growth) if dog.engine().words().is_complete => growth.personality().to_string(),
+            Some(growth) if dog.vocabulary().lists_all_fields => growth.personality().to_string(),
             Some(growth) => format!("{} {}", growth.model().title, growth.personality()),
             None => dog.tables().files().map(|(_, table)| table.name.name()).collect(),
         };

@@ -67,7 +67,7 @@ fn a_reader_that_leaves_early_does_not_lose_the_save() {
 #[test]
 fn the_second_of_two_savers_is_told_so() {
     let sandbox = with_dog("");
-    let claim = kennel_dog::Claim::new(&sandbox.path("pup.dog")).unwrap();
+    let claim = kennel_dog::SaveLock::new(&sandbox.path("pup.dog")).unwrap();
     sandbox.run("replay --dog pup.dog --save").exits(2).says("another kennel process");
     sandbox.run("dog set pup.dog G_BALL=1").exits(2).says("another kennel process");
     sandbox.run("dog show pup.dog").exits(0);

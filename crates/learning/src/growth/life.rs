@@ -1,8 +1,6 @@
 use std::sync::Arc;
 
-use kennel_ir::{
-    ActionSpecs, Counter, Ending, EventName, Origin, Power, Step, StepKind, Symbol, Tick, Weight,
-};
+use kennel_ir::{Origin, Step, StepKind, Symbol, Tick, Weight};
 use serde::{Deserialize, Serialize};
 
 use super::error::GrowthError;
@@ -10,7 +8,7 @@ use super::limit::GrowsBy;
 use super::model::{GrowthRules, Model, Stage};
 use super::rule::{Decision, Evolution};
 use super::term::Measure;
-use super::totals::Totals;
+use super::totals::{Numbers, Totals};
 
 /// One dog's way from birth to adulthood.
 ///
@@ -20,7 +18,7 @@ use super::totals::Totals;
 #[derive(Clone, Debug)]
 pub struct Growth {
     pub(super) model: Arc<Model>,
-    pub(super) ledger: Totals,
+    pub(super) totals: Totals,
     personality: Symbol,
     stage: usize,
     /// What it would have become, if its pack had files of that.
@@ -29,8 +27,7 @@ pub struct Growth {
     evolutions: Vec<Evolution>,
 }
 
-/// All of a [`Growth`] but its rules. Its levels and counters are not serialised, since a dog file has
-/// one list of each: see [`counters`](Self::counters) and [`recall`](Self::recall).
+/// All of a [`Growth`] but its rules.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SavedGrowth {
@@ -50,21 +47,6 @@ impl SavedGrowth {
     /// Its personality.
     pub fn personality(&self) -> Symbol {
         self.personality
-    }
-
-    /// The counters that growth keeps.
-    pub fn counters(&self) -> impl Iterator<Item = (Symbol, u64)> {
-        Counter::ALL
-            .iter()
-            .map(|&counter| (Symbol::new(counter.name()), self.stage.counters[counter]))
-    }
-
-    /// Takes back what is not serialised.
-    pub fn recall(&mut self, levels: &[EventName], count: impl Fn(Symbol) -> Option<u64>) {
-        levels.iter().for_each(|level| self.stage.levels.follow(level.kind()));
-        for &counter in Counter::ALL {
-            self.stage.counters[counter] = count(Symbol::new(counter.name())).unwrap_or(0);
-        }
     }
 
     /// What it is under rules that may have renamed its model or its personality: the one of the same
@@ -116,12 +98,12 @@ impl Growth {
         Ok(growth)
     }
 
-    fn with(model: &Arc<Model>, personality: Symbol, ledger: Totals) -> Self {
+    fn with(model: &Arc<Model>, personality: Symbol, totals: Totals) -> Self {
         let stage = model.stage_index(personality).unwrap_or_default();
         let model = Arc::clone(model);
         Self {
             model,
-            ledger,
+            totals,
             personality,
             stage,
             missed: None,
@@ -132,8 +114,7 @@ impl Growth {
 
     /// Everything that it knows, at the end of tick `now`.
     pub fn save(&self, now: Tick) -> SavedGrowth {
-        let mut stage = self.ledger.at(&self.model, now);
-        stage.own.clear();
+        let stage = self.totals.at(&self.model, now);
         SavedGrowth {
             model: self.model.name,
             personality: self.personality,
@@ -150,7 +131,7 @@ impl Growth {
         }
         let mut growth = Self::with(model, personality, saved.stage.clone());
         growth.missed = saved.missed.filter(|&missed| !model.can_become(missed));
-        if growth.ledger.memory.is_some() != (model.grows_by == GrowsBy::Experience) {
+        if growth.totals.memory.is_some() != (model.grows_by == GrowsBy::Experience) {
             growth.remember_typical_treatment();
         }
         growth.schedule();
@@ -191,42 +172,32 @@ impl Growth {
 
     /// Follows a step.
     #[inline]
-    pub fn observe(&mut self, step: &Step, catalog: &ActionSpecs) {
+    pub fn observe(&mut self, step: &Step) {
         match step.kind {
-            StepKind::ActionEnded { action, ending: Ending::Finished, .. } => {
-                for &counter in &catalog.get(action).counters {
-                    self.ledger.counters[counter] += 1;
-                }
+            StepKind::Sensed { event, origin: Origin::Log, is_repeat } => {
+                self.change(step.tick, |totals, model| totals.sense(model, event, is_repeat));
             }
-            StepKind::Sensed { event, origin }
-                if origin == Origin::Log || Totals::counts_body_event(event.kind()) =>
-            {
-                self.change(step.tick, |ledger, model| ledger.sense(model, event, origin));
-            }
-            StepKind::Power { to, .. } => self.change(step.tick, |ledger, _| {
-                ledger.counters[Counter::Pause] += u64::from(to == Power::Paused);
-                ledger.power = to;
-            }),
+            StepKind::Power { to, .. } => self.change(step.tick, |totals, _| totals.power = to),
             _ => {}
         }
     }
 
     fn change(&mut self, now: Tick, change: impl FnOnce(&mut Totals, &Model)) {
-        self.ledger.advance_to(&self.model, now);
-        change(&mut self.ledger, &self.model);
+        self.totals.advance_to(&self.model, now);
+        change(&mut self.totals, &self.model);
         self.schedule();
     }
 
     fn schedule(&mut self) {
         let limit = self.stage().limit.filter(|_| !self.is_held_back());
         self.deadline =
-            limit.map_or(Tick::NEVER, |(limit, _)| self.ledger.when_reached(&self.model, limit));
+            limit.map_or(Tick::NEVER, |(limit, _)| self.totals.when_reached(&self.model, limit));
     }
 
     /// Says that `tick` falls at `time_of_day` on a calendar `day`, counted from any fixed date.
     /// From then on, days turn at that calendar's midnights.
     pub fn set_date(&mut self, tick: Tick, day: i32, time_of_day: Tick) {
-        self.ledger.set_date(&self.model, tick, day, time_of_day);
+        self.totals.set_date(&self.model, tick, day, time_of_day);
     }
 
     /// When its stage ends if nothing else happens.
@@ -235,38 +206,34 @@ impl Growth {
         self.deadline
     }
 
-    /// Says what each [`Measure::Own`] stands at. Call it before [`advance`](Self::advance),
-    /// [`reboot`](Self::reboot) and [`status`](Self::status), which read them.
-    pub fn tell(&mut self, numbers: impl Iterator<Item = (Symbol, u64)>) {
-        self.ledger.own = numbers.collect();
-    }
-
-    /// Grows up, if the deadline has come.
-    pub fn advance(&mut self, now: Tick) -> Option<Evolution> {
+    /// Grows up, if the deadline has come. `numbers` reads a gauge or a counter.
+    pub fn advance(&mut self, now: Tick, numbers: Numbers<'_>) -> Option<Evolution> {
         if now < self.deadline {
             return None;
         }
-        self.ledger.advance_to(&self.model, now);
-        self.ledger.update_averages(&self.model);
+        self.totals.advance_to(&self.model, now);
+        self.totals.update_averages(&self.model);
         let rule = self.model.exit_rule(self.personality)?;
-        let decision = rule.decide(&self.model.settings, |measure| self.ledger.read(measure));
+        let decision =
+            rule.decide(&self.model.settings, |measure| self.totals.read(measure, numbers));
         if !self.model.can_become(decision.becomes) {
             (self.missed, self.deadline) = (Some(decision.becomes), Tick::NEVER);
             return None;
         }
         self.missed = None;
         self.stage += 1;
-        self.ledger.restart_stage(&self.model);
+        self.totals.restart_stage();
         self.schedule();
         Some(self.evolve(decision, true))
     }
 
     /// Decides the personality again, on a model that does. `None` if it stays the same.
-    pub fn reboot(&mut self, now: Tick) -> Option<Evolution> {
-        self.ledger.advance_to(&self.model, now);
-        self.ledger.update_averages(&self.model);
+    pub fn reboot(&mut self, now: Tick, numbers: Numbers<'_>) -> Option<Evolution> {
+        self.totals.advance_to(&self.model, now);
+        self.totals.update_averages(&self.model);
         let rule = self.model.reboot_rule(self.personality)?;
-        let decision = rule.decide(&self.model.settings, |measure| self.ledger.read(measure));
+        let decision =
+            rule.decide(&self.model.settings, |measure| self.totals.read(measure, numbers));
         let is_new = decision.becomes != self.personality;
         let is_missed = is_new && !self.model.can_become(decision.becomes);
         if !self.is_held_back() || (is_new && !is_missed) {
@@ -278,27 +245,27 @@ impl Growth {
 
     fn evolve(&mut self, decision: Decision, new_stage: bool) -> Evolution {
         let (from, to) = (self.personality, decision.becomes);
-        let evolution = Evolution { tick: self.ledger.tick, from, to, new_stage, decision };
+        let evolution = Evolution { tick: self.totals.tick, from, to, new_stage, decision };
         self.personality = to;
         self.evolutions.push(evolution.clone());
         evolution
     }
 
-    /// "Brain surgery": sets `personality`, which restarts the stage, a counter, a remembered
+    /// "Brain surgery": sets `personality`, which restarts the stage, a remembered
     /// measure, or one of the model's totals. A total past its limit makes the stage's end due at once. An error changes nothing.
     pub fn set(&mut self, key: &str, value: &str, now: Tick) -> Result<(), GrowthError> {
-        self.ledger.advance_to(&self.model, now);
+        self.totals.advance_to(&self.model, now);
         if key.eq_ignore_ascii_case("personality") {
             self.personality = self.model.personality(value)?;
             self.stage = self.model.stage_index(self.personality).unwrap_or_default();
-            self.ledger.restart_stage(&self.model);
-            self.ledger.counted_day = None;
+            self.totals.restart_stage();
+            self.totals.counted_day = None;
             self.remember_typical_treatment();
         } else if let Some(measure) = self.measures().find(|it| it.name().eq_ignore_ascii_case(key))
         {
             self.set_average(measure, value)?;
         } else {
-            self.set_number(key, value)?;
+            self.set_total(key, value)?;
         }
         self.missed = None;
         self.schedule();
@@ -308,12 +275,12 @@ impl Growth {
     fn remember_typical_treatment(&mut self) {
         let rule = self.model.reboot_rule(self.personality);
         let typical = rule.and_then(|rule| rule.typical.get(&self.personality));
-        self.ledger.remember(&self.model, typical.copied().unwrap_or_default());
+        self.totals.remember(&self.model, typical.copied().unwrap_or_default());
     }
 
     /// The measures that this dog remembers.
     fn measures(&self) -> impl Iterator<Item = Measure> + use<> {
-        let remembers = self.ledger.memory.is_some();
+        let remembers = self.totals.memory.is_some();
         Measure::TREATMENT.into_iter().filter(move |_| remembers)
     }
 
@@ -323,21 +290,20 @@ impl Growth {
             value: value.to_owned(),
         })?;
         // Otherwise the time since the last reboot would be blended into the new value.
-        self.ledger.update_averages(&self.model);
-        let averages = self.ledger.memory.as_mut().map(|memory| &mut memory.treatment);
+        self.totals.update_averages(&self.model);
+        let averages = self.totals.memory.as_mut().map(|memory| &mut memory.treatment);
         if let Some(average) = averages.and_then(|all| all.average_mut(measure)) {
             *average = number;
         }
         Ok(())
     }
 
-    fn set_number(&mut self, key: &str, value: &str) -> Result<(), GrowthError> {
-        let totals = match self.model.grows_by {
+    fn set_total(&mut self, key: &str, value: &str) -> Result<(), GrowthError> {
+        let names = match self.model.grows_by {
             GrowsBy::QualityTime => &["quality_ticks"][..],
             GrowsBy::Experience => &["experience", "real_seconds", "days"],
         };
-        let keys =
-            || totals.iter().copied().chain(Counter::ALL.iter().map(|counter| counter.name()));
+        let keys = || names.iter().copied();
         let Some(key) = keys().find(|known| known.eq_ignore_ascii_case(key)) else {
             let known = ["personality"].into_iter().chain(keys());
             let known = known.chain(self.measures().map(Measure::name)).map(Symbol::new).collect();
@@ -351,15 +317,14 @@ impl Growth {
             value.trim().parse().ok().filter(|&number| number <= MOST).ok_or_else(|| {
                 GrowthError::BadNumber { key: key.to_owned(), value: value.to_owned(), most: MOST }
             })?;
-        let ledger = &mut self.ledger;
-        match (key.parse::<Counter>(), key) {
-            (Ok(counter), _) => ledger.counters[counter] = number,
-            (_, "quality_ticks") => ledger.quality_hundredths = number * 100,
-            (_, "real_seconds") => ledger.real_ticks = Tick(number * Tick::SECOND.0),
-            (_, "days") => ledger.days = number,
+        let totals = &mut self.totals;
+        match key {
+            "quality_ticks" => totals.quality_hundredths = number * 100,
+            "real_seconds" => totals.real_ticks = Tick(number * Tick::SECOND.0),
+            "days" => totals.days = number,
             _ => {
                 let ticks = Tick(number.saturating_mul(self.model.ticks_per_point()));
-                ledger.played_ticks = ticks.min(Tick::MAX);
+                totals.played_ticks = ticks.min(Tick::MAX);
             }
         }
         Ok(())

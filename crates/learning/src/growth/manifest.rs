@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use kennel_ir::Symbol;
+use kennel_ir::{Symbol, Uses};
 use serde::Deserialize;
 
 use super::limit::{Basis, GrowsBy};
 use super::settings::Settings;
-use super::term::{Measure, Term, Written};
+use super::term::{Measure, Term};
 use super::treatment::Treatment;
 
 /// The sections `growth`, `models`, `stages` and `rules` of a manifest, whose other keys it passes
@@ -20,6 +20,21 @@ pub struct GrowthManifest {
     pub(super) stages: BTreeMap<Symbol, WrittenStage>,
     #[serde(default)]
     pub(super) rules: BTreeMap<Symbol, WrittenRule>,
+}
+
+impl GrowthManifest {
+    /// Adds the events and the numbers that it speaks of.
+    pub fn add_uses(&self, uses: &mut Uses) {
+        let Settings { interactions, treatment, measures, .. } = &self.growth;
+        uses.triggers.extend(interactions.iter().chain(&treatment.novelties));
+        if self.models.values().any(|model| model.grows_by == GrowsBy::Experience) {
+            uses.triggers
+                .extend(treatment.games.iter().chain(&treatment.pats).chain(&treatment.hits));
+        }
+        let terms = self.rules.values().flat_map(|rule| rule.becomes.values().flatten());
+        let read = terms.flat_map(|term| term.measures()).chain(measures.keys().copied());
+        uses.numbers.extend(read.filter_map(Measure::number));
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -57,10 +72,10 @@ pub(super) struct WrittenLimit {
 pub(super) struct WrittenRule {
     pub(super) basis: Basis,
     #[serde(default)]
-    pub(super) becomes: BTreeMap<Symbol, Vec<Written<Term>>>,
+    pub(super) becomes: BTreeMap<Symbol, Vec<Term>>,
     pub(super) otherwise: Symbol,
     #[serde(default)]
-    pub(super) without: BTreeMap<Symbol, Vec<Written<Measure>>>,
+    pub(super) without: BTreeMap<Symbol, Vec<Measure>>,
     #[serde(default)]
     pub(super) typical: BTreeMap<Symbol, Treatment>,
 }

@@ -1,6 +1,5 @@
 //! Growing up: the rules as data, and one evaluator that can explain itself.
 
-mod counters;
 mod error;
 mod life;
 mod limit;
@@ -21,5 +20,5 @@ pub use manifest::GrowthManifest;
 pub use model::{GrowthRules, Model, Stage};
 pub use rule::{Candidate, CandidateStatus, Decision, Evolution, Rule, TermStatus};
 pub use settings::Advice;
-pub use status::{GrowthStatus, Progress, Remaining};
+pub use status::{GrowthStatus, Remaining, StageProgress};
 pub use term::{Measure, Operand, Term};

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use kennel_ir::{Counter, EventKinds, Symbol, Tick, Trigger};
+use kennel_ir::{NumberId, Symbol, Tick, Trigger, Vocabulary};
 
 use super::error::GrowthError;
 use super::limit::{Basis, GrowsBy, Limit};
@@ -20,7 +20,6 @@ pub struct GrowthRules {
 
 /// How one model of dog grows up.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Model {
     /// As on the command line: `ers-111a`.
     pub name: Symbol,
@@ -31,8 +30,7 @@ pub struct Model {
     /// From birth. There is at least one.
     pub stages: Vec<Stage>,
     pub(super) settings: Settings,
-    pub(super) interactions: EventKinds,
-    pub(super) own_interactions: Vec<Trigger>,
+    pub(super) vocabulary: Arc<Vocabulary>,
     /// The personalities that its pack has no file of.
     pub(super) absent: BTreeSet<Symbol>,
     /// What a fresh dog is, unless it is told.
@@ -41,7 +39,6 @@ pub struct Model {
 
 /// One age of a dog's life.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Stage {
     /// Its key in the manifest: `child-b`.
     pub name: Symbol,
@@ -101,7 +98,6 @@ impl GrowthRules {
     }
 
     /// The default model if it has this personality, or else the first that does.
-    #[doc(hidden)]
     pub fn model_with(&self, personality: &str) -> Option<&Arc<Model>> {
         let mut models = std::iter::once(self.default_model()).chain(&self.models);
         models.find(|model| model.personality(personality).is_ok())
@@ -164,29 +160,25 @@ impl Model {
     }
 
     /// The counters that a personality's rules read, each once.
-    pub fn counters_needed(&self, personality: Symbol) -> Vec<Counter> {
+    pub fn counters_needed(&self, personality: Symbol) -> Vec<NumberId> {
         let rules = self.exit_rule(personality).into_iter().chain(self.reboot_rule(personality));
         let terms = rules.flat_map(|rule| &rule.candidates).flat_map(|candidate| &candidate.terms);
-        let mut counters: Vec<_> =
-            terms.flat_map(|term| term.measures()).filter_map(Measure::counter).collect();
-        counters.sort();
-        counters.dedup();
-        counters
+        let numbers = terms
+            .flat_map(|term| term.measures())
+            .filter_map(|measure| self.vocabulary.number_id(measure.number()?));
+        BTreeSet::from_iter(numbers.filter(|&id| !self.vocabulary[id].is_gauge()))
+            .into_iter()
+            .collect()
     }
 
     /// The events that count as playing with the dog, and how long each counts for.
-    pub fn interactions(&self) -> (EventKinds, Tick) {
-        (self.interactions, Tick(self.settings.interaction_ticks.into()))
-    }
-
-    /// The pack's own events that count as playing too.
-    pub fn own_interactions(&self) -> &[Trigger] {
-        &self.own_interactions
+    pub fn interactions(&self) -> (&[Trigger], Tick) {
+        (&self.settings.interactions, Tick(self.settings.interaction_ticks.into()))
     }
 
     /// The kinds of experience that [`Measure::Variety`] counts.
-    pub fn novelties(&self) -> impl Iterator<Item = EventKinds> {
-        self.settings.novelties()
+    pub fn novelties(&self) -> &[Trigger] {
+        &self.settings.treatment.novelties
     }
 
     /// What a measure means, in an owner's words.

@@ -3,27 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kennel_ir::{EventKinds, OwnWords, Symbol, Trigger, suggest};
+use kennel_ir::{Symbol, Vocabulary, suggest};
 
 use super::error::{RuleProblem, list};
 use super::limit::{Basis, GrowsBy, Limit};
 use super::manifest::{GrowthManifest, WrittenLimit, WrittenModel, WrittenRule, WrittenStage};
 use super::model::{GrowthRules, Model, Stage};
 use super::rule::{Candidate, Rule};
-use super::term::{Measure, Written};
+use super::term::Measure;
 
 impl GrowthRules {
     /// Checks a manifest's rules, and reports all that is wrong with them.
-    pub fn new(manifest: &GrowthManifest) -> Result<Self, Vec<RuleProblem>> {
-        Self::with_words(manifest, &OwnWords::new(Vec::new(), Vec::new(), Vec::new()))
-    }
-
-    /// As [`new`](Self::new), for rules that may use a pack's events, gauges and counters.
-    pub fn with_words(
+    pub fn new(
         manifest: &GrowthManifest,
-        words: &OwnWords,
+        vocabulary: &Vocabulary,
     ) -> Result<Self, Vec<RuleProblem>> {
-        let mut resolver = Resolver { manifest, words, problems: Vec::new() };
+        let mut resolver = Resolver { manifest, vocabulary, problems: Vec::new() };
         resolver.check_settings();
         manifest.rules.iter().for_each(|(&name, rule)| resolver.check_names(name, rule));
         let models: Vec<_> = (manifest.models.iter())
@@ -40,7 +35,7 @@ impl GrowthRules {
 
 struct Resolver<'a> {
     manifest: &'a GrowthManifest,
-    words: &'a OwnWords,
+    vocabulary: &'a Vocabulary,
     problems: Vec<RuleProblem>,
 }
 
@@ -78,32 +73,28 @@ impl<'a> Resolver<'a> {
                 self.report(path, "expected a percentage from 0 to 100");
             }
         }
-        for (path, triggers, own) in [
-            (&["growth", "interactions"][..], &settings.interactions, self.words.events()),
-            (&["growth", "treatment", "novelties"], &settings.treatment.novelties, &[]),
+        for (path, triggers) in [
+            (&["growth", "interactions"][..], &settings.interactions),
+            (&["growth", "treatment", "novelties"], &settings.treatment.novelties),
         ] {
-            let is_own = |trigger: Trigger| own.iter().any(|it| Trigger::Event(it.name) == trigger);
-            for trigger in triggers.iter().filter(|&&it| !it.takes_whole_kinds() && !is_own(it)) {
-                let hint = match suggest(trigger.name(), own.iter().map(|it| it.name.name())) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => {
-                        "use a known event without an argument, or a family such as SCMD_*".into()
-                    }
-                };
-                self.report(path, format!("`{trigger}` cannot be told apart here: {hint}"));
+            let vocabulary = self.vocabulary;
+            for trigger in triggers.iter().filter(|&&trigger| !vocabulary.can_meet(trigger)) {
+                let hint =
+                    vocabulary.hint(trigger.name()).unwrap_or("declare it under [events]".into());
+                self.report(path, format!("unknown event `{trigger}`: {hint}"));
             }
         }
-        for &Written(measure) in settings.measures.keys() {
+        for &measure in settings.measures.keys() {
             self.expect_measure(&["growth", "measures", measure.name()], measure);
         }
     }
 
     fn expect_measure(&mut self, path: &[&str], measure: Measure) {
-        if matches!(measure, Measure::Own(name) if self.words.number(name.name()).is_none()) {
-            let own = self.words.numbers().map(Symbol::name);
-            let known = Vec::from_iter(own.chain(Measure::built_in().map(Measure::name)));
+        if measure.number().is_some_and(|name| self.vocabulary.number_id(name).is_none()) {
+            let numbers = self.vocabulary.numbers().map(|(_, number)| number.name.name());
+            let known = Vec::from_iter(numbers.chain(Measure::TREATMENT.map(Measure::name)));
             let meant = suggest(measure.name(), known.iter().copied());
-            let meant = meant.map(|it| format!(": did you mean `{it}`?")).unwrap_or_default();
+            let meant = meant.map(|name| format!(": did you mean `{name}`?")).unwrap_or_default();
             self.report(path, format!("`{measure}` is not one of {}{meant}", known.join(", ")));
         }
     }
@@ -117,7 +108,7 @@ impl<'a> Resolver<'a> {
         for (&model, measures) in &rule.without {
             let path = ["rules", name.name(), "without", model.name()];
             self.expect_model(&path, model);
-            measures.iter().for_each(|measure| self.expect_measure(&path, measure.0));
+            measures.iter().for_each(|&measure| self.expect_measure(&path, measure));
         }
     }
 
@@ -126,18 +117,21 @@ impl<'a> Resolver<'a> {
         let stages = (0..stages.len())
             .map(|at| self.stage((name, written), stages[at], stages.get(at + 1).copied()))
             .collect();
-        let settings = self.manifest.growth.clone();
-        let (whole, own_interactions): (Vec<Trigger>, _) =
-            settings.interactions.iter().partition(|trigger| trigger.takes_whole_kinds());
-        let interactions = whole.iter().fold(EventKinds::NONE, |all, one| all | one.kinds());
+        let mut settings = self.manifest.growth.clone();
+        let measures = settings
+            .measures
+            .into_iter()
+            .map(|(measure, wording)| (measure.spelt(self.vocabulary), wording));
+        settings.measures = measures.collect();
+        let named = settings.interactions.iter().chain(&settings.treatment.novelties);
+        let vocabulary = self.vocabulary.using(named.copied()).into();
         Model {
             name,
             title: written.title,
             grows_by: written.grows_by,
             stages,
             settings,
-            interactions,
-            own_interactions,
+            vocabulary,
             absent: Default::default(),
             first: None,
         }
@@ -232,16 +226,22 @@ impl<'a> Resolver<'a> {
             }
             let (candidates, typical) = Default::default();
             // Nothing is published about a pet of somebody's own.
-            let basis = if self.words.is_complete { Basis::Assumed } else { Basis::Documented };
+            let basis =
+                if self.vocabulary.lists_all_fields { Basis::Assumed } else { Basis::Documented };
             return Rule { basis, candidates, otherwise: known[0], typical };
         };
         self.check_rule(model, (key, written), known);
         let dropped = written.without.get(&model.0).map_or(&[][..], Vec::as_slice);
         let candidate = |&personality: &Symbol| {
-            let mut terms =
-                Vec::from_iter(written.becomes.get(&personality)?.iter().map(|it| it.0));
-            terms.retain(|term| !dropped.contains(&Written(term.measure)));
-            Some(Candidate { personality, terms })
+            let terms = written
+                .becomes
+                .get(&personality)?
+                .iter()
+                .filter(|term| !dropped.contains(&term.measure));
+            Some(Candidate {
+                personality,
+                terms: terms.map(|term| term.spelt(self.vocabulary)).collect(),
+            })
         };
         Rule {
             basis: written.basis,
@@ -265,7 +265,7 @@ impl<'a> Resolver<'a> {
         for (&name, terms) in &rule.becomes {
             let path = ["rules", key.name(), "becomes", name.name()];
             self.expect_among(&path, name, what, known);
-            for measure in terms.iter().flat_map(|term| term.0.measures()) {
+            for measure in terms.iter().flat_map(|term| term.measures()) {
                 self.expect_measure(&path, measure);
                 if model.grows_by == GrowsBy::QualityTime && measure.is_average() {
                     self.report(

@@ -10,7 +10,6 @@ use super::treatment::Treatment;
 
 /// A choice of personality, as it stands on one model.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Rule {
     /// How we know it.
     pub basis: Basis,
@@ -23,7 +22,6 @@ pub struct Rule {
 
 /// A personality, and what it takes.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Candidate {
     /// The personality.
     pub personality: Symbol,
@@ -33,7 +31,6 @@ pub struct Candidate {
 
 /// A [`Rule`] applied to one dog at one time, term by term.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Decision {
     /// The outcome.
     pub becomes: Symbol,
@@ -47,7 +44,6 @@ pub struct Decision {
 
 /// How a dog stands against one [`Candidate`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct CandidateStatus {
     /// The personality.
     pub personality: Symbol,
@@ -57,7 +53,6 @@ pub struct CandidateStatus {
 
 /// How a dog stands against one [`Term`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct TermStatus {
     /// The term.
     pub term: Term,
@@ -75,7 +70,6 @@ pub struct TermStatus {
 
 /// A change of personality, and why.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Evolution {
     /// When, on the dog's clock.
     pub tick: Tick,
@@ -107,7 +101,7 @@ impl Rule {
             let value = read(term.measure);
             let against = match term.against {
                 Operand::Number(number) => number,
-                Operand::Measure(rival) => read(rival),
+                Operand::Measure(other) => read(other),
             };
             let (met, meaning) =
                 (term.comparison.holds(value, against), settings.meaning(term.measure));

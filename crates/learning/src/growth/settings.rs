@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use kennel_ir::{EventKinds, Symbol, Trigger};
+use kennel_ir::{Symbol, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::limit::Basis;
-use super::term::{Measure, Term, Written};
+use super::term::{Measure, Term};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,7 +21,7 @@ pub(super) struct Settings {
     pub(super) ages_while_paused: bool,
     pub(super) treatment: TreatmentSettings,
     #[serde(default)]
-    pub(super) measures: BTreeMap<Written<Measure>, Wording>,
+    pub(super) measures: BTreeMap<Measure, Wording>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -32,6 +32,27 @@ pub(super) struct TreatmentSettings {
     pub(super) most_percent: u32,
     pub(super) least_minutes: NonZeroU32,
     pub(super) novelties: Vec<Trigger>,
+    /// What `ball_play` counts, unless it already held.
+    #[serde(default = "the_ball")]
+    pub(super) games: Vec<Trigger>,
+    /// What `praise` counts.
+    #[serde(default = "the_pats")]
+    pub(super) pats: Vec<Trigger>,
+    /// What `scolding` counts.
+    #[serde(default = "the_hit")]
+    pub(super) hits: Vec<Trigger>,
+}
+
+fn the_ball() -> Vec<Trigger> {
+    vec![Trigger::new("BALL")]
+}
+
+fn the_pats() -> Vec<Trigger> {
+    vec![Trigger::new("PAT"), Trigger::new("LONGPAT")]
+}
+
+fn the_hit() -> Vec<Trigger> {
+    vec![Trigger::new("HIT")]
 }
 
 /// A measure in an owner's words.
@@ -46,7 +67,6 @@ pub(super) struct Wording {
 
 /// Something for an owner to do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Advice {
     /// An imperative: `show it the ball`.
     pub text: String,
@@ -57,31 +77,27 @@ pub struct Advice {
 impl Settings {
     /// What a measure means, in an owner's words.
     pub(super) fn meaning(&self, measure: Measure) -> String {
-        let wording = self.measures.get(&Written(measure));
+        let wording = self.measures.get(&measure);
         wording.map_or(measure.name(), |wording| &wording.meaning).to_owned()
     }
 
     /// What an owner can do to make a term hold.
     pub(super) fn advice(&self, term: Term) -> Advice {
         let left = self.advice_on(term.measure, term.wants_more());
-        let Some(rival) = term.rival() else { return left };
-        let right = self.advice_on(rival, !term.wants_more());
+        let Some(other) = term.other_measure() else { return left };
+        let right = self.advice_on(other, !term.wants_more());
         let text = format!("{}, and {}", left.text, right.text);
         Advice { text, basis: left.basis.max(right.basis) }
     }
 
     /// What an owner can do to raise a measure, or to keep it low.
     fn advice_on(&self, measure: Measure, more: bool) -> Advice {
-        let (text, basis) = match self.measures.get(&Written(measure)) {
+        let (text, basis) = match self.measures.get(&measure) {
             Some(wording) if more => (wording.more.clone(), wording.basis),
             Some(wording) => (wording.less.clone(), wording.basis),
             None if more => (format!("raise {measure}"), Basis::Assumed),
             None => (format!("keep {measure} low"), Basis::Assumed),
         };
         Advice { text, basis }
-    }
-
-    pub(super) fn novelties(&self) -> impl Iterator<Item = EventKinds> {
-        self.treatment.novelties.iter().map(|trigger| trigger.kinds())
     }
 }

@@ -1,18 +1,15 @@
 //! What a [`Growth`] can say about itself. Asking changes nothing.
 
-use std::collections::BTreeMap;
-
-use kennel_ir::{Counter, Tick};
+use kennel_ir::Tick;
 
 use super::life::Growth;
 use super::limit::Limit;
 use super::rule::{Decision, Rule};
-use super::totals::Totals;
+use super::totals::{Numbers, Totals};
 
 /// How far a dog is through its stage. Its model's [`GrowsBy`](super::GrowsBy) says which totals count.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Progress {
+pub struct StageProgress {
     /// Quality time.
     pub quality_ticks: u64,
     /// Experience points.
@@ -35,7 +32,6 @@ pub struct Progress {
 
 /// What it still takes to end a stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Remaining {
     /// The least time switched on.
     pub on: Tick,
@@ -47,12 +43,9 @@ pub struct Remaining {
 
 /// All that an owner asks about a dog's growth.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct GrowthStatus {
-    /// Every counter.
-    pub counters: BTreeMap<Counter, u64>,
     /// How far it is through its stage.
-    pub progress: Progress,
+    pub progress: StageProgress,
     /// What it would grow into now. An adult has none.
     pub next: Option<Decision>,
     /// What a reboot now would make it, where that decides the personality again.
@@ -60,20 +53,10 @@ pub struct GrowthStatus {
 }
 
 impl Growth {
-    /// One counter at the end of tick `now`.
-    pub fn counter(&self, counter: Counter, now: Tick) -> u64 {
-        match counter {
-            Counter::Favorite | Counter::Unfavorite => {
-                self.ledger.at(&self.model, now).counters[counter]
-            }
-            _ => self.ledger.counters[counter],
-        }
-    }
-
     /// How far it is through its stage at the end of tick `now`.
-    pub fn progress(&self, now: Tick) -> Progress {
+    pub fn progress(&self, now: Tick) -> StageProgress {
         let Totals { quality_hundredths, played_ticks, real_ticks, days, .. } =
-            self.ledger.at(&self.model, now);
+            self.totals.at(&self.model, now);
         let (quality, per_point) = (Tick(quality_hundredths / 100), self.model.ticks_per_point());
         let share =
             |done: u64, limit: u64| if done < limit { done as f64 / limit as f64 } else { 1.0 };
@@ -97,7 +80,7 @@ impl Growth {
         };
         let points = played_ticks.0 as f64 / per_point as f64;
         let per_100_seconds = points * 1000.0 / real_ticks.0 as f64;
-        Progress {
+        StageProgress {
             quality_ticks: quality.0,
             experience: played_ticks.0 / per_point,
             real_seconds: real_ticks.0 / Tick::SECOND.0,
@@ -115,16 +98,13 @@ impl Growth {
     }
 
     /// Everything, at the end of tick `now`.
-    pub fn status(&self, now: Tick) -> GrowthStatus {
-        let mut ledger = self.ledger.at(&self.model, now);
-        ledger.update_averages(&self.model);
-        let decide =
-            |rule: &Rule| rule.decide(&self.model.settings, |measure| ledger.read(measure));
+    pub fn status(&self, now: Tick, numbers: Numbers<'_>) -> GrowthStatus {
+        let mut totals = self.totals.at(&self.model, now);
+        totals.update_averages(&self.model);
+        let decide = |rule: &Rule| {
+            rule.decide(&self.model.settings, |measure| totals.read(measure, numbers))
+        };
         GrowthStatus {
-            counters: Counter::ALL
-                .iter()
-                .map(|&counter| (counter, ledger.counters[counter]))
-                .collect(),
             progress: self.progress(now),
             next: self.model.exit_rule(self.personality()).map(decide),
             at_reboot: self.model.reboot_rule(self.personality()).map(decide),

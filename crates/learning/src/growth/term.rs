@@ -1,15 +1,12 @@
 use std::fmt;
 
-use kennel_ir::{Comparison, Counter, StateName, Symbol};
+use kennel_ir::{Comparison, StateName, Symbol, Vocabulary};
 use serde::{Deserialize, Serialize};
 
 /// A number about a dog's life that a rule can ask about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "&'static str")]
-#[non_exhaustive]
 pub enum Measure {
-    /// One of the documented counters.
-    Counter(Counter),
     /// Experience points per 100 s, lately.
     QualityFactor,
     /// How many kinds of experience it has had, lately.
@@ -20,28 +17,8 @@ pub enum Measure {
     Praise,
     /// Hits an hour, lately.
     Scolding,
-    /// A gauge, or one of the pack's own counters, by its lower-case name.
-    Own(Symbol),
-}
-
-/// A measure or a term as a manifest has it. Any unknown name passes for one of the pack's own, until
-/// [`GrowthRules`](super::GrowthRules) checks it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Written<T>(pub(super) T);
-
-impl<'de> Deserialize<'de> for Written<Measure> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Measure::or_own(String::deserialize(deserializer)?)
-            .map(Self)
-            .map_err(serde::de::Error::custom)
-    }
-}
-
-impl<'de> Deserialize<'de> for Written<Term> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let term = Term::read(&String::deserialize(deserializer)?, Measure::or_own);
-        term.map(Self).map_err(serde::de::Error::custom)
-    }
+    /// A gauge or a counter.
+    Number(Symbol),
 }
 
 impl Measure {
@@ -52,24 +29,19 @@ impl Measure {
     /// As rules spell it.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Counter(counter) => counter.name(),
             Self::QualityFactor => "quality_factor",
             Self::Variety => "variety",
             Self::BallPlay => "ball_play",
             Self::Praise => "praise",
             Self::Scolding => "scolding",
-            Self::Own(name) => name.name(),
+            Self::Number(name) => name.name(),
         }
     }
 
-    pub(super) fn built_in() -> impl Iterator<Item = Self> {
-        Counter::ALL.iter().copied().map(Self::Counter).chain(Self::TREATMENT)
-    }
-
-    fn or_own(text: String) -> Result<Self, String> {
-        let name = text.trim().to_lowercase();
-        let own = || StateName::is_word(&name).then(|| Self::Own(Symbol::new(&name)));
-        Self::try_from(text).or_else(|error| own().ok_or(error))
+    /// The same, with a number's name as the pet's words have it.
+    pub(super) fn spelt(self, vocabulary: &Vocabulary) -> Self {
+        let known = self.number().and_then(|name| vocabulary.number_id(name));
+        known.map_or(self, |id| Self::Number(vocabulary[id].name))
     }
 
     /// Whether it is a moving average of recent treatment, which is always our assumption.
@@ -77,20 +49,22 @@ impl Measure {
         Self::TREATMENT.contains(&self)
     }
 
-    /// The counter that it is, if it is one.
-    pub fn counter(self) -> Option<Counter> {
-        if let Self::Counter(counter) = self { Some(counter) } else { None }
+    /// The gauge or the counter that it is, if it is one.
+    pub fn number(self) -> Option<Symbol> {
+        if let Self::Number(name) = self { Some(name) } else { None }
     }
 }
 
+/// Any other word passes for a number, until [`GrowthRules`](super::GrowthRules) checks it.
 impl TryFrom<String> for Measure {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let all = Self::built_in;
-        all().find(|measure| measure.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            let known = all().map(Self::name).collect::<Vec<_>>().join(", ");
-            format!("`{}` is not one of {known}", text.trim().escape_debug())
+        let name = text.trim().to_lowercase();
+        let average = Self::TREATMENT.into_iter().find(|measure| measure.name() == name);
+        let number = || StateName::is_word(&name).then(|| Self::Number(Symbol::new(&name)));
+        average.or_else(number).ok_or_else(|| {
+            format!("`{}` is no name of a gauge or a counter", text.trim().escape_debug())
         })
     }
 }
@@ -119,7 +93,6 @@ pub enum Operand {
 /// One comparison in a rule: `L_Skill >= 3`, `G_FAV > G_UNFAV`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-#[non_exhaustive]
 pub struct Term {
     /// The left side.
     pub measure: Measure,
@@ -147,13 +120,20 @@ impl Term {
     }
 
     /// The measure on the right side, if there is one.
-    pub fn rival(self) -> Option<Measure> {
-        if let Operand::Measure(rival) = self.against { Some(rival) } else { None }
+    pub fn other_measure(self) -> Option<Measure> {
+        if let Operand::Measure(other) = self.against { Some(other) } else { None }
+    }
+
+    pub(super) fn spelt(self, vocabulary: &Vocabulary) -> Self {
+        let against = self
+            .other_measure()
+            .map_or(self.against, |other| Operand::Measure(other.spelt(vocabulary)));
+        Self { measure: self.measure.spelt(vocabulary), against, ..self }
     }
 
     /// The measures on both sides.
     pub fn measures(self) -> impl Iterator<Item = Measure> {
-        std::iter::once(self.measure).chain(self.rival())
+        std::iter::once(self.measure).chain(self.other_measure())
     }
 }
 
@@ -161,12 +141,6 @@ impl TryFrom<String> for Term {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        Self::read(&text, Measure::try_from)
-    }
-}
-
-impl Term {
-    fn read(text: &str, measure: fn(String) -> Result<Measure, String>) -> Result<Self, String> {
         let refuse = || {
             let text = text.escape_debug();
             format!("`{text}` is not a term, such as `G_BALL > 0`: it compares with <, <=, >= or >")
@@ -176,10 +150,10 @@ impl Term {
         let against = match right.trim().parse::<f64>() {
             Ok(number) if number.is_finite() && number >= 0.0 => Operand::Number(number),
             Ok(_) => return Err(format!("`{}` is not a number from 0 up", right.trim())),
-            Err(_) => Operand::Measure(measure(right.to_owned())?),
+            Err(_) => Operand::Measure(right.to_owned().try_into()?),
         };
         let comparison = comparison.parse().map_err(|_| refuse())?;
-        Ok(Self { measure: measure(left.to_owned())?, comparison, against })
+        Ok(Self { measure: left.to_owned().try_into()?, comparison, against })
     }
 }
 
@@ -193,7 +167,7 @@ impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let against = match self.against {
             Operand::Number(number) => number.to_string(),
-            Operand::Measure(rival) => rival.to_string(),
+            Operand::Measure(other) => other.to_string(),
         };
         f.pad(&format!("{} {} {against}", self.measure, self.comparison))
     }

@@ -1,9 +1,8 @@
 //! What a dog has gathered toward growing up.
 
-use kennel_ir::{Counter, EventKind, EventKinds, EventName, Levels, Origin, Power, Symbol, Tick};
+use kennel_ir::{EventName, Power, Symbol, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::counters::Counters;
 use super::limit::{GrowsBy, Limit};
 use super::model::Model;
 use super::term::Measure;
@@ -16,9 +15,6 @@ use super::treatment::{Period, Treatment};
 pub(super) struct Totals {
     pub(super) tick: Tick,
     pub(super) power: Power,
-    /// These and the counters are saved with the runtime's.
-    #[serde(skip)]
-    pub(super) levels: Levels,
     /// The last tick that the latest interaction makes a tick of play.
     playing_until: Tick,
     /// In hundredths of a tick, since an ignored dog gains a fraction of each.
@@ -32,14 +28,9 @@ pub(super) struct Totals {
     /// The latest day that has been counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) counted_day: Option<i64>,
-    #[serde(skip)]
-    pub(super) counters: Counters,
     /// Only a dog that grows by experience has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) memory: Option<Memory>,
-    /// The gauges and the pack's own counters, as they were last told. The runtime saves them.
-    #[serde(skip)]
-    pub(super) own: Vec<(Symbol, u64)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -54,7 +45,6 @@ impl Totals {
         Self {
             tick: now,
             power: Power::Running,
-            levels: Levels::default(),
             playing_until: Tick::ZERO,
             quality_hundredths: 0,
             played_ticks: Tick::ZERO,
@@ -62,9 +52,7 @@ impl Totals {
             days: 0,
             calendar_offset: None,
             counted_day: None,
-            counters: Counters::default(),
             memory: None,
-            own: Vec::new(),
         }
     }
 
@@ -76,7 +64,6 @@ impl Totals {
             .map(|time| time.0)
             .chain([self.quality_hundredths / 100, self.days])
             .chain(self.calendar_offset.map(i64::unsigned_abs))
-            .chain(Counter::ALL.iter().map(|&counter| self.counters[counter]))
             .all(|number| number <= 10 * Tick::MAX.0)
     }
 
@@ -89,12 +76,6 @@ impl Totals {
         if self.power == Power::Running {
             let ignored_percent = u64::from(model.settings.ignored_percent);
             self.quality_hundredths += played.0 * 100 + (span - played).0 * ignored_percent;
-            for (color, counter) in
-                [(EventKind::Fav, Counter::Favorite), (EventKind::Unfav, Counter::Unfavorite)]
-            {
-                self.counters[counter] +=
-                    if self.levels.kinds().contains(color) { span.0 } else { 0 };
-            }
         }
         self.played_ticks += played;
         self.real_ticks += real;
@@ -107,9 +88,9 @@ impl Totals {
 
     /// A copy that has been brought up to `now`.
     pub(super) fn at(&self, model: &Model, now: Tick) -> Self {
-        let mut ledger = self.clone();
-        ledger.advance_to(model, now);
-        ledger
+        let mut totals = self.clone();
+        totals.advance_to(model, now);
+        totals
     }
 
     /// The ticks of play still to come from interactions so far.
@@ -124,40 +105,22 @@ impl Totals {
             || (self.power == Power::Paused && model.settings.ages_while_paused)
     }
 
-    /// Follows an event of the tick that it has been brought up to.
-    pub(super) fn sense(&mut self, model: &Model, event: EventName, origin: Origin) {
-        let kind = event.kind();
-        let is_change = !self.levels.kinds().contains(kind);
-        self.levels.follow(kind);
+    /// Follows an event of the log, in the tick that it has been brought up to.
+    pub(super) fn sense(&mut self, model: &Model, event: EventName, is_repeat: bool) {
         if self.power != Power::Running {
             return;
         }
-        if let Some(counter) = counter_fed_by(kind).filter(|_| is_change) {
-            self.counters[counter] += 1;
-        }
-        if origin != Origin::Log {
-            return;
-        }
+        let word = model.vocabulary.event(event);
         if let Some(Memory { period, .. }) = &mut self.memory {
-            period.record(kind);
-            period.balls =
-                period.balls.saturating_add((kind == EventKind::Ball && is_change).into());
+            period.record(&model.settings.treatment, word, is_repeat);
         }
         let (interactions, lasts) = model.interactions();
-        if interactions.contains(kind) || model.own_interactions.iter().any(|it| it.matches(event))
-        {
+        if interactions.iter().any(|&trigger| word.is_matched_by(trigger)) {
             self.playing_until = self.tick + lasts;
             let today = self.day_of(self.tick);
             self.days += u64::from(self.counted_day != Some(today));
             self.counted_day = Some(today);
         }
-    }
-
-    /// Whether [`sense`](Self::sense) could do anything with an event that the body raised.
-    #[inline]
-    pub(super) fn counts_body_event(kind: EventKind) -> bool {
-        use EventKind::{Sit, Slp, Sta, Std};
-        !EventKinds::of(&[Std, Sit, Slp, Sta]).contains(kind)
     }
 
     fn day_of(&self, tick: Tick) -> i64 {
@@ -203,7 +166,7 @@ impl Totals {
     /// Takes the time since the last reboot or evolution into the remembered treatment.
     pub(super) fn update_averages(&mut self, model: &Model) {
         if let Some(Memory { treatment, period }) = &mut self.memory {
-            *treatment = treatment.blend(period, &model.settings, self.tick);
+            *treatment = treatment.blend(period, model, self.tick);
             *period = Period::starting(self.tick);
         }
     }
@@ -214,34 +177,19 @@ impl Totals {
         self.memory = (model.grows_by == GrowsBy::Experience).then_some(memory);
     }
 
-    pub(super) fn restart_stage(&mut self, model: &Model) {
+    pub(super) fn restart_stage(&mut self) {
         (self.quality_hundredths, self.days) = (0, 0);
         (self.played_ticks, self.real_ticks) = (Tick::ZERO, Tick::ZERO);
-        if model.settings.restart_counters {
-            self.counters = Counters::default();
-        }
     }
 
-    pub(super) fn read(&self, measure: Measure) -> f64 {
+    pub(super) fn read(&self, measure: Measure, numbers: Numbers<'_>) -> f64 {
         match (measure, &self.memory) {
-            (Measure::Counter(counter), _) => self.counters[counter] as f64,
-            (Measure::Own(name), _) => {
-                self.own.iter().find(|it| it.0 == name).map_or(0.0, |it| it.1 as f64)
-            }
+            (Measure::Number(name), _) => numbers(name) as f64,
             (_, Some(memory)) => memory.treatment.read(measure),
             (_, None) => 0.0,
         }
     }
 }
 
-/// A level counts only when it changes: the ball comes into view, the dog rises from a fall.
-fn counter_fed_by(kind: EventKind) -> Option<Counter> {
-    match kind {
-        EventKind::Ball => Some(Counter::Ball),
-        EventKind::Rise => Some(Counter::Rise),
-        EventKind::Lift | EventKind::Vibration => Some(Counter::Lift),
-        EventKind::OnStation => Some(Counter::OnStation),
-        EventKind::OffStation => Some(Counter::OffStation),
-        _ => None,
-    }
-}
+/// Reads a gauge or a counter, which the runtime keeps.
+pub(super) type Numbers<'a> = &'a dyn Fn(Symbol) -> u64;

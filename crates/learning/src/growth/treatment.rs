@@ -1,9 +1,10 @@
 //! An ERS-210's memory of how it has been treated. All of this is assumed.
 
-use kennel_ir::{EventKind, Tick, Weight};
+use kennel_ir::{EventWord, Symbol, Tick, Trigger, Weight};
 use serde::{Deserialize, Serialize};
 
-use super::settings::Settings;
+use super::model::Model;
+use super::settings::TreatmentSettings;
 use super::term::Measure;
 
 /// A moving average of each measure. [`Weight`] serves as a number with two exact decimals.
@@ -24,10 +25,10 @@ pub(super) struct Period {
     pub(super) since: Tick,
     pub(super) real_ticks: Tick,
     pub(super) played_ticks: Tick,
-    pub(super) balls: u32,
+    balls: u32,
     pats: u32,
     hits: u32,
-    met: Vec<EventKind>,
+    met: Vec<Symbol>,
 }
 
 impl Period {
@@ -35,20 +36,28 @@ impl Period {
         Self { since: now, ..Self::default() }
     }
 
-    pub(super) fn record(&mut self, kind: EventKind) {
-        match kind {
-            EventKind::Pat | EventKind::LongPat => self.pats = self.pats.saturating_add(1),
-            EventKind::Hit => self.hits = self.hits.saturating_add(1),
-            _ => {}
-        }
-        if !self.met.contains(&kind) {
-            self.met.push(kind);
+    pub(super) fn record(
+        &mut self,
+        settings: &TreatmentSettings,
+        event: &EventWord,
+        is_repeat: bool,
+    ) {
+        let count = |count: &mut u32, triggers: &[Trigger]| {
+            *count = count.saturating_add(
+                triggers.iter().any(|&trigger| event.is_matched_by(trigger)).into(),
+            );
+        };
+        count(&mut self.pats, &settings.pats);
+        count(&mut self.hits, &settings.hits);
+        count(&mut self.balls, if is_repeat { &[] } else { &settings.games });
+        if !self.met.contains(&event.name.symbol()) {
+            self.met.push(event.name.symbol());
         }
     }
 }
 
 impl Treatment {
-    /// `None` for a counter.
+    /// `None` for a gauge or a counter.
     pub(super) fn average_mut(&mut self, measure: Measure) -> Option<&mut Weight> {
         Some(match measure {
             Measure::QualityFactor => &mut self.quality_factor,
@@ -65,9 +74,9 @@ impl Treatment {
     }
 
     /// The average once a period that ends `now` has been blended in.
-    pub(super) fn blend(&self, period: &Period, growth: &Settings, now: Tick) -> Self {
+    pub(super) fn blend(&self, period: &Period, model: &Model, now: Tick) -> Self {
         const WHOLE: u64 = 10_000;
-        let settings = &growth.treatment;
+        let (growth, settings) = (&model.settings, &model.settings.treatment);
         let share = |time: Tick, hours: u32| time.0 * WHOLE / (u64::from(hours) * Tick::HOUR.0);
         let weight = share(now - period.since, settings.memory_hours.get())
             .max(share(period.real_ticks, settings.memory_hours_on.get()))
@@ -81,8 +90,9 @@ impl Treatment {
         let on = period.real_ticks.0.max(u64::from(settings.least_minutes.get()) * Tick::MINUTE.0);
         let hourly = |count: u32| u64::from(count) * Tick::HOUR.0 * 100 / on;
         let points = period.played_ticks.0 * 100 / u64::from(growth.ticks_per_point.get());
-        let novelties =
-            growth.novelties().filter(|kinds| period.met.iter().any(|&met| kinds.contains(met)));
+        let met = period.met.iter().filter_map(|name| name.name().parse().ok());
+        let met = Vec::from_iter(met.flat_map(|event| model.vocabulary.triggers_over(event)));
+        let novelties = settings.novelties.iter().filter(|novelty| met.contains(novelty));
         Self {
             quality_factor: mix(self.quality_factor, points * 100 * Tick::SECOND.0 / on),
             variety: mix(self.variety, novelties.count() as u64 * 100),

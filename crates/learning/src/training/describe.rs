@@ -42,12 +42,12 @@ impl<'a> Describer<'a> {
         let (state, pattern) = (self.tables.state_of(id), self.tables.pattern(id));
         let mut uses = HashMap::<_, usize>::new();
         pattern.arcs.iter().for_each(|arc| *uses.entry(arc.action).or_default() += 1);
-        let arcs = pattern.arcs.iter().enumerate().map(|(at, arc)| {
+        let arcs = pattern.arcs.iter().map(|arc| {
             let leaves = arc.target != state.id;
             SavedArc {
-                guards: pattern.guard_text(at).unwrap_or_default(),
+                guards: arc.guard_text().unwrap_or_default(),
                 action: arc.action,
-                goto: if leaves { arc.target_name() } else { StateName::Any },
+                goto: if leaves { arc.target_name } else { StateName::Any },
                 goto_digest: (leaves && uses[&arc.action] > 1).then(|| self.digests(arc.target)[0]),
                 instinct: Some(arc.instinct),
                 repeat: 0,
@@ -76,9 +76,9 @@ impl<'a> Describer<'a> {
                 .iter()
                 .flat_map(|pattern| (0..pattern.arcs.len()).map(move |at| (pattern, at)))
             {
-                let (condition, arc) = (&pattern.condition, pattern.arcs[at]);
+                let (condition, arc) = (&pattern.condition, &pattern.arcs[at]);
                 let action = arc.action.map_or("", Action::name);
-                let guards = pattern.guard_text(at).unwrap_or_default();
+                let guards = arc.guard_text().unwrap_or_default();
                 let outline = format!("{} {action}", condition.trigger.name());
                 let detail = format!("{condition} {action} {guards} {}", arc.instinct.0);
                 for (sum, text) in sums.iter_mut().zip([outline, detail]) {

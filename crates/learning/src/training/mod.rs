@@ -19,5 +19,5 @@ mod trainer;
 pub use by_hand::WeightError;
 pub use saved::{SavedTraining, TrainedPatterns};
 pub use set_aside::{SetAsideReason, SetAsideWeight};
-pub use settings::{Learner, LearningSettings, Teachers};
+pub use settings::{Learner, LearningSettings};
 pub use trainer::Trainer;

@@ -50,7 +50,7 @@ impl<'a> ArcNames<'a> {
                     .entry((condition, arc.action, arc.target))
                     .and_modify(|n| *n += 1)
                     .or_insert(0);
-                let name = ArcName { action: arc.action, goto: arc.target_name(), repeat: *repeat };
+                let name = ArcName { action: arc.action, goto: arc.target_name, repeat: *repeat };
                 self.names.insert(id, name);
                 self.arcs.insert((file, state, condition, name), id);
             }
@@ -75,8 +75,8 @@ impl<'a> ArcNames<'a> {
         let id = self.tables.pattern_of(arc);
         let (pattern, at) =
             (self.tables.pattern(id), arc.index() - self.tables.arc_range(id).start);
-        let has_guards = (0..pattern.arcs.len()).any(|at| !pattern.guards_of(at).is_empty());
-        has_guards.then(|| pattern.guard_text(at).unwrap_or_default())
+        let has_guards = pattern.has_guarded_arcs();
+        has_guards.then(|| pattern.arcs[at].guard_text().unwrap_or_default())
     }
 
     pub(super) fn save(&mut self, played: Played) -> SavedChoice {

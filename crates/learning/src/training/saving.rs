@@ -144,6 +144,6 @@ impl Trainer {
         let mut saved = self.save(old, now);
         let was_run = |pattern: &mut SavedPattern| old.find(pattern.file.name()).is_some();
         saved.dormant.extend(saved.patterns.extract_if(.., was_run));
-        *self = Self::restore(new, self.settings, learner, &saved).taught_by(self.teachers.take());
+        *self = Self::restore(new, self.settings, learner, &saved);
     }
 }

@@ -1,4 +1,4 @@
-use kennel_ir::{EventKind, EventName, Tick, Trigger, Weight};
+use kennel_ir::{Feedback, Tick, Weight};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::arithmetic::Nudge;
@@ -6,7 +6,6 @@ use super::arithmetic::Nudge;
 /// The section `[learning]` of a pack. Every figure in it is assumed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct LearningSettings {
     /// Without it, weights are frozen: there are no lessons and no drift.
     pub enabled: bool,
@@ -18,13 +17,13 @@ pub struct LearningSettings {
     /// Whether an action that a sensor event set off takes the credit even if it was no choice.
     #[serde(default)]
     pub credit_without_choice: bool,
-    /// The share of each other arc's weight that a `PAT` moves to the arc that earned it.
+    /// The share of each other arc's weight that praise moves to the arc that earned it.
     #[serde(deserialize_with = "share")]
     pub pat_percent: Weight,
-    /// The same for a `LONGPAT`.
+    /// The same for long praise.
     #[serde(deserialize_with = "share")]
     pub long_pat_percent: Weight,
-    /// The share of its own weight that an arc loses to a `HIT`.
+    /// The share of its own weight that an arc loses to scolding.
     #[serde(deserialize_with = "share")]
     pub hit_percent: Weight,
     /// No arc is pushed below this, or below its instinct if that is less.
@@ -34,37 +33,6 @@ pub struct LearningSettings {
     pub hold_hours: u32,
     /// Running time after that in which the weights return to those of their file.
     pub fade_hours: u32,
-}
-
-/// The events that teach, in place of `PAT`, `LONGPAT` and `HIT`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Teachers {
-    /// Each counts as a `PAT` does, but a `LONGPAT` keeps its own rate.
-    pub praise: Vec<Trigger>,
-    /// Each counts as a `HIT` does.
-    pub scold: Vec<Trigger>,
-}
-
-impl Default for Teachers {
-    fn default() -> Self {
-        let trigger = |kind| Trigger::Event(EventName::of(kind));
-        let praise = [EventKind::Pat, EventKind::LongPat].map(trigger).into();
-        Self { praise, scold: vec![trigger(EventKind::Hit)] }
-    }
-}
-
-impl Teachers {
-    /// The touch that an event counts as, if it teaches.
-    pub fn touch_of(&self, event: EventName) -> Option<EventKind> {
-        let is_among = |triggers: &[Trigger]| triggers.iter().any(|it| it.matches(event));
-        match event.kind() {
-            _ if is_among(&self.scold) => Some(EventKind::Hit),
-            _ if !is_among(&self.praise) => None,
-            EventKind::LongPat => Some(EventKind::LongPat),
-            _ => Some(EventKind::Pat),
-        }
-    }
 }
 
 /// Who is learning.
@@ -82,17 +50,17 @@ pub enum Learner {
 impl LearningSettings {
     /// What a touch does, if anything.
     #[inline]
-    pub(super) fn nudge(&self, touch: EventKind, learner: Learner) -> Option<Nudge> {
+    pub(super) fn nudge(&self, feedback: Feedback, learner: Learner) -> Option<Nudge> {
         let percent = match learner {
             Learner::BareFile => 100,
             Learner::Dog { learning_percent } => learning_percent,
         };
         let scaled = |rate: Weight| Weight(rate.0.saturating_mul(percent) / 100).min(Weight::FULL);
-        match touch {
-            EventKind::Pat => Some(Nudge::Praise(scaled(self.pat_percent))),
-            EventKind::LongPat => Some(Nudge::Praise(scaled(self.long_pat_percent))),
-            EventKind::Hit => Some(Nudge::Scold(scaled(self.hit_percent))),
-            _ => None,
+        match feedback {
+            Feedback::Praise => Some(Nudge::Praise(scaled(self.pat_percent))),
+            Feedback::LongPraise => Some(Nudge::Praise(scaled(self.long_pat_percent))),
+            Feedback::Scold => Some(Nudge::Scold(scaled(self.hit_percent))),
+            Feedback::Nothing => None,
         }
     }
 

@@ -3,8 +3,8 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use kennel_ir::{
-    ActionSpecs, ArcId, Ending, EventKinds, EventName, Lesson, Origin, Outcome, PatternId, Power,
-    Step, StepKind, Tables, Tick, Transition, Weight,
+    ArcId, Catalog, Ending, EventName, Feedback, Lesson, Origin, Outcome, PatternId, Power, Step,
+    StepKind, Tables, Tick, Transition, Vocabulary, Weight,
 };
 
 use super::anchors::{Anchor, Anchors};
@@ -12,7 +12,7 @@ use super::arithmetic::{Nudge, Siblings, fade};
 use super::clock::RunningClock;
 use super::credit::{Credit, Played, Recent};
 use super::set_aside::Shelf;
-use super::settings::{Learner, LearningSettings, Teachers};
+use super::settings::{Learner, LearningSettings};
 
 /// The learned weights of some [`Tables`], and the choices that await praise.
 ///
@@ -23,8 +23,6 @@ use super::settings::{Learner, LearningSettings, Teachers};
 pub struct Trainer {
     pub(super) settings: LearningSettings,
     pub(super) learner: Learner,
-    /// Without any, the touches teach.
-    pub(super) teachers: Option<Arc<Teachers>>,
     pub(super) power: Power,
     pub(super) clock: RunningClock,
     pub(super) credit: Credit,
@@ -43,7 +41,6 @@ impl Trainer {
         Self {
             settings,
             learner,
-            teachers: None,
             power: Power::Running,
             clock: RunningClock::new(now, Tick::ZERO, settings.enabled),
             credit: Credit::default(),
@@ -53,17 +50,6 @@ impl Trainer {
             weights: tables.weights(),
             next_sweep: Tick::NEVER,
         }
-    }
-
-    /// Makes these events teach, in place of the touches.
-    pub fn taught_by(self, teachers: Option<Arc<Teachers>>) -> Self {
-        Self { teachers, ..self }
-    }
-
-    /// The events that teach, unless those are the touches.
-    #[inline]
-    pub fn teachers(&self) -> Option<&Teachers> {
-        self.teachers.as_deref()
     }
 
     /// The weights to draw with, by [`ArcId`].
@@ -84,11 +70,9 @@ impl Trainer {
         self.credit.hash_open(self.clock.read(now), self.settings.window(), hasher);
     }
 
-    /// Whether this event praises or scolds.
-    pub fn is_taught_by(&self, event: EventName) -> bool {
-        let touch = self.teachers.as_ref().map_or(Some(event.kind()), |it| it.touch_of(event));
+    /// Whether lessons move its weights.
+    pub fn is_enabled(&self) -> bool {
         self.settings.enabled
-            && touch.and_then(|it| self.settings.nudge(it, self.learner)).is_some()
     }
 
     /// About how many bytes a clone takes.
@@ -99,10 +83,10 @@ impl Trainer {
     /// Follows a step. An interrupted action's end must come before the transition that replaces it.
     /// A whole dog's `catalog` tells what an owner can see.
     #[inline(always)]
-    pub fn observe(&mut self, step: &Step, catalog: Option<&ActionSpecs>) {
+    pub fn observe(&mut self, step: &Step, vocabulary: &Vocabulary, catalog: Option<&Catalog>) {
         match &step.kind {
             StepKind::Transition(transition) if self.settings.enabled => {
-                self.note(transition, catalog, self.clock.read(step.tick));
+                self.note(transition, vocabulary, catalog, self.clock.read(step.tick));
             }
             &StepKind::ActionEnded { file, action, ending } if ending != Ending::Finished => {
                 self.credit.interrupt(file, action, ending, self.clock.read(step.tick));
@@ -124,7 +108,13 @@ impl Trainer {
 
     /// Remembers a transition, if a touch can be meant for it.
     #[inline(always)]
-    fn note(&mut self, transition: &Transition, catalog: Option<&ActionSpecs>, now: Tick) {
+    fn note(
+        &mut self,
+        transition: &Transition,
+        vocabulary: &Vocabulary,
+        catalog: Option<&Catalog>,
+        now: Tick,
+    ) {
         let &Transition { file, pattern, arc, event, origin, draw, .. } = transition;
         let (Some(action), Outcome::Played { lead_ticks, ticks }) =
             (transition.action, transition.outcome)
@@ -137,10 +127,7 @@ impl Trainer {
                 && is_prompted
                 && catalog.is_none_or(|catalog| catalog.get(action).body)
         };
-        let answers_feedback = || match &self.teachers {
-            Some(teachers) => teachers.touch_of(event).is_some(),
-            None => EventKinds::TOUCHES.contains(event.kind()),
-        };
+        let answers_feedback = || vocabulary.event(event).teaches.is_some();
         if (is_choice || is_seen_reaction()) && !answers_feedback() {
             let ends = now + Tick(lead_ticks.into()) + Tick(ticks.into());
             let played = Played { file, pattern, arc, action, ends, is_choice };
@@ -168,9 +155,14 @@ impl Trainer {
 
     /// Praises or scolds the choice that earned it. The step is a lesson, or [`StepKind::NoLesson`].
     #[inline(always)]
-    pub fn feedback(&mut self, tables: &Tables, now: Tick, event: EventName) -> Option<StepKind> {
-        let touch = self.teachers.as_ref().map_or(Some(event.kind()), |it| it.touch_of(event))?;
-        let nudge = self.settings.nudge(touch, self.learner)?;
+    pub fn feedback(
+        &mut self,
+        tables: &Tables,
+        now: Tick,
+        event: EventName,
+        feedback: Feedback,
+    ) -> Option<StepKind> {
+        let nudge = self.settings.nudge(feedback, self.learner)?;
         match self.credited(now)? {
             Played { file, action, is_choice: false, .. } => {
                 Some(StepKind::NoLesson { file, event, action })

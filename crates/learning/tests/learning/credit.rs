@@ -1,7 +1,7 @@
 //! Which choice a touch goes to, how far it moves it, and how that fades.
 
 use kennel_ir::Origin::{Log, Timer};
-use kennel_ir::{Ending, FileId, Outcome, Power, StepKind, Tick};
+use kennel_ir::{Ending, Feedback, FileId, Outcome, Power, StepKind, Tick};
 use kennel_learning::Learner;
 
 use crate::pupil::{ADULT, Pupil, TRICKS, settings, tables};
@@ -82,7 +82,8 @@ fn a_later_reaction_takes_the_credit_though_it_was_no_choice() {
     pupil.take(0, 0, Log);
     pupil.take(20, 6, Log);
     assert_eq!([24, 25].map(|tick| patted(&pupil, tick)), [Some("BOW"), None]);
-    let step = pupil.trainer.feedback(&pupil.tables, Tick(25), "PAT".parse().unwrap());
+    let step =
+        pupil.trainer.feedback(&pupil.tables, Tick(25), "PAT".parse().unwrap(), Feedback::Praise);
     assert!(matches!(step, Some(StepKind::NoLesson { action, .. }) if action.name() == "JUMP"));
 }
 
@@ -99,7 +100,7 @@ fn what_was_no_played_choice_of_its_own_takes_no_credit() {
     pupil.take(0, 0, Log);
     pupil.take(5, 4, Log);
     pupil.take(6, 6, Log);
-    pupil.take_with(7, 1, Log, Outcome::Outranked { by: FileId(0) });
+    pupil.take_with(7, 1, Log, Outcome::Outranked { by: FileId(0), ticks: 20 });
     assert_eq!(patted(&pupil, 8), Some("BOW"));
 }
 

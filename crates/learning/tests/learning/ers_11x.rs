@@ -1,6 +1,6 @@
-//! The documented stages and rules of the ERS-110 and ERS-111, and our counting.
+//! The documented stages and rules of the ERS-110 and ERS-111.
 
-use kennel_ir::{Action, ActionSpec, Counter, Ending, FileId, Power, StepKind, Tick};
+use kennel_ir::{Power, Tick};
 use kennel_learning::Growth;
 use proptest::prelude::*;
 
@@ -46,7 +46,7 @@ const PUBLISHED: [(&str, &str, &str, &str); 6] = [
 ];
 
 fn grown(puppy: &Puppy) -> &'static str {
-    let foretold = puppy.growth.status(puppy.now).next.unwrap().becomes.name();
+    let foretold = puppy.growth.status(puppy.now, &puppy.numbers()).next.unwrap().becomes.name();
     assert_eq!(puppy.clone().set("quality_ticks", 4_000_000).wait(Tick(1)).is(), foretold);
     foretold
 }
@@ -120,51 +120,12 @@ fn an_interaction_makes_the_next_300_ticks_count_in_full() {
 }
 
 #[test]
-fn a_dog_that_is_paused_or_off_follows_levels_and_gains_nothing() {
-    for (power, pauses) in [(Power::Paused, 1), (Power::Off, 0)] {
-        let mut puppy = Puppy::new("ers-110", "baby");
-        puppy.sense("PAT").power(power).sense("FAV BALL ON_STATION").wait(Tick::YEAR);
-        assert_eq!(puppy.progress().quality_ticks, 0);
-        puppy.power(Power::Running).sense("BALL").wait(Tick(9));
-        let counts = ["G_FAV", "G_BALL", "G_ON_ST", "G_DOSTOP"].map(|name| puppy.counter(name));
-        assert_eq!(counts, [9, 0, 0, pauses]);
-    }
-}
-
-#[test]
-fn sensors_count_changes_and_not_repeats() {
-    let mut puppy = Puppy::new("ers-110", "baby");
-    puppy.sense(
-        "BALL BALL BALL_LOST BALL RISE FALLDOWN_LEFT FALLDOWN_REAR RISE RISE LIFT LIFT VIBRATION",
-    );
-    puppy.sense("OFF_STATION ON_STATION ON_STATION OFF_STATION ON_STATION");
-    puppy.sense("UNFAV").wait(Tick(10)).sense("UNFAV UNFAV_LOST").wait(Tick(10));
-    let counts = ["G_BALL", "G_RISE", "G_LIFT", "G_ON_ST", "G_OFF_ST", "G_UNFAV"]
-        .map(|name| puppy.counter(name));
-    assert_eq!(counts, [2, 1, 3, 2, 1, 10]);
-}
-
-#[test]
-fn only_a_finished_action_feeds_its_counters_and_a_new_stage_clears_them() {
-    let (mut puppy, action) = (Puppy::new("ers-110", "baby"), Action::new("PAW"));
-    let mut spec = ActionSpec::plain(Tick(20));
-    spec.counters.push(Counter::ShortSkill);
-    puppy.catalog.insert(action, spec);
-    for &ending in Ending::ALL {
-        puppy.observe(StepKind::ActionEnded { file: FileId(0), action, ending });
-    }
-    assert_eq!(puppy.counter("S_Skill"), 1);
-    assert_eq!(puppy.wait(Tick(1_200_000)).counter("S_Skill"), 0);
-}
-
-#[test]
 fn bad_surgery_is_refused_by_name() {
     let mut puppy = Puppy::new("ers-110", "baby");
     let before = puppy.growth.save(Tick::ZERO);
     for (key, value, message) in [
         ("experience", "1", "the ERS-110 has no `experience` to set"),
         ("personality", "adult-1", "the ERS-110 has no personality `adult-1`"),
-        ("g_ball", "-1", "`G_BALL` takes a whole number"),
         ("quality_ticks", "18446744073709551615", "`quality_ticks` takes a whole number"),
     ] {
         let error = puppy.growth.set(key, value, Tick::ZERO).unwrap_err().to_string();
@@ -187,7 +148,7 @@ proptest! {
                 match ["PAT", "HIT", "BALL", "BALL_LOST", "FAV", "FAV_LOST"].get(act) {
                     Some(event) => puppy.sense(event),
                     None if act == 6 => puppy.sleep(),
-                    None => puppy.power(Power::ALL[act - 7]),
+                    None => puppy.power([Power::Running, Power::Paused][act - 7]),
                 };
             }
             let first = (ticks as f64 * share) as u64;

@@ -1,11 +1,12 @@
 //! A trainer with its tables, and short ways to act on it.
 
+use kennel_behaviors::aibo;
 use kennel_ir::{
     ArcId, Draw, Ending, FileId, Lesson, Origin, Outcome, Power, Step, StepKind, Tables, Tick,
     Transition,
 };
 use kennel_learning::{Learner, LearningSettings, Trainer};
-use kennel_parser::{Strictness, parse};
+use kennel_parser::{Dialect, parse};
 use kennel_text::Source;
 
 pub(crate) const ADULT: Learner = Learner::Dog { learning_percent: 100 };
@@ -30,7 +31,7 @@ pub(crate) fn settings() -> LearningSettings {
 
 pub(crate) fn tables(files: &[(&str, &str)]) -> Tables {
     let table = |&(name, text): &(&str, &str)| {
-        let (table, diagnostics) = parse(&Source::new(name, text), Strictness::Strict);
+        let (table, diagnostics) = parse(&Source::new(name, text), &Dialect::default());
         assert!(!diagnostics.has_errors(), "{text}");
         table
     };
@@ -74,6 +75,7 @@ impl Pupil {
         let transition = Transition {
             file: tables.file_of(pattern),
             event: tables.pattern(pattern).condition.trigger.name().parse().unwrap(),
+            fields: Default::default(),
             origin,
             from: tables.state_of(pattern).id,
             to: tables.arc(arc).target,
@@ -97,12 +99,18 @@ impl Pupil {
 
     fn observe(&mut self, tick: u64, kind: StepKind) {
         self.wait(tick);
-        self.trainer.observe(&Step { tick: Tick(tick), kind }, None);
+        self.trainer.observe(&Step { tick: Tick(tick), kind }, aibo(), None);
     }
 
     pub(crate) fn touch(&mut self, tick: u64, event: &str) -> Option<Lesson> {
         self.wait(tick);
-        match self.trainer.feedback(&self.tables, Tick(tick), event.parse().unwrap())? {
+        let event = event.parse().unwrap();
+        match self.trainer.feedback(
+            &self.tables,
+            Tick(tick),
+            event,
+            aibo().event(event).teaches?,
+        )? {
             StepKind::Learn(lesson) => Some(lesson),
             _ => None,
         }

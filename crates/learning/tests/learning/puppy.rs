@@ -1,46 +1,52 @@
 //! A growing dog under the built-in rules, and short ways to treat it.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use kennel_ir::{ActionSpec, Catalog, Origin, Power, Step, StepKind, Tick};
-use kennel_learning::{Growth, GrowthRules, Progress};
+use kennel_behaviors::aibo;
+use kennel_ir::{Levels, Origin, Power, Step, StepKind, Symbol, Tick};
+use kennel_learning::{Growth, GrowthRules, StageProgress};
 
 pub(crate) const RULES_TEXT: &str = include_str!("../../../../behaviors/pack/growth.toml");
 
 pub(crate) static RULES: LazyLock<GrowthRules> =
-    LazyLock::new(|| GrowthRules::new(&toml::from_str(RULES_TEXT).unwrap()).unwrap());
+    LazyLock::new(|| GrowthRules::new(&toml::from_str(RULES_TEXT).unwrap(), aibo()).unwrap());
 
 #[derive(Clone)]
 pub(crate) struct Puppy {
     pub(crate) growth: Growth,
     pub(crate) now: Tick,
-    pub(crate) catalog: Catalog,
+    /// What the engine keeps for a whole dog.
+    levels: Levels,
+    counters: HashMap<Symbol, u64>,
 }
 
 impl Puppy {
     pub(crate) fn new(model: &str, personality: &str) -> Self {
         let growth =
             Growth::new(RULES.model(model).unwrap(), Some(personality), Tick::ZERO).unwrap();
-        Self { growth, now: Tick::ZERO, catalog: Catalog::new(ActionSpec::plain(Tick(20))) }
+        Self { growth, now: Tick::ZERO, levels: aibo().first_levels(), counters: HashMap::new() }
     }
 
     pub(crate) fn wait(&mut self, ticks: Tick) -> &mut Self {
         self.now += ticks;
         while self.growth.next_deadline() <= self.now {
-            self.growth.advance(self.growth.next_deadline()).unwrap();
+            self.growth.advance(self.growth.next_deadline(), &self.numbers()).unwrap();
         }
         self
     }
 
     pub(crate) fn observe(&mut self, kind: StepKind) -> &mut Self {
-        self.growth.observe(&Step { tick: self.now, kind }, &self.catalog);
+        self.growth.observe(&Step { tick: self.now, kind });
         self.wait(Tick::ZERO)
     }
 
     /// Senses each of the words, in this tick.
     pub(crate) fn sense(&mut self, events: &str) -> &mut Self {
         for event in events.split_whitespace() {
-            self.observe(StepKind::Sensed { event: event.parse().unwrap(), origin: Origin::Log });
+            let event = event.parse().unwrap();
+            let is_repeat = self.levels.follow(aibo().event(event));
+            self.observe(StepKind::Sensed { event, origin: Origin::Log, is_repeat });
         }
         self
     }
@@ -63,12 +69,15 @@ impl Puppy {
         self.power(Power::Off)
             .wait(night)
             .observe(StepKind::Power { to: Power::Running, reboot: true });
-        self.growth.reboot(self.now);
+        self.growth.reboot(self.now, &self.numbers());
         self
     }
 
     pub(crate) fn set(&mut self, key: &str, value: u64) -> &mut Self {
-        self.growth.set(key, &value.to_string(), self.now).unwrap();
+        match aibo().find_number(key) {
+            Some(counter) => _ = self.counters.insert(aibo()[counter].name, value),
+            None => self.growth.set(key, &value.to_string(), self.now).unwrap(),
+        }
         self
     }
 
@@ -76,12 +85,13 @@ impl Puppy {
         self.growth.personality().name()
     }
 
-    pub(crate) fn progress(&self) -> Progress {
+    pub(crate) fn progress(&self) -> StageProgress {
         self.growth.progress(self.now)
     }
 
-    pub(crate) fn counter(&self, name: &str) -> u64 {
-        self.growth.counter(name.parse().unwrap(), self.now)
+    pub(crate) fn numbers(&self) -> impl Fn(Symbol) -> u64 + use<> {
+        let counters = self.counters.clone();
+        move |name| counters.get(&name).copied().unwrap_or(0)
     }
 
     /// When it first evolved.

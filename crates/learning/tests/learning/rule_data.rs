@@ -1,7 +1,7 @@
 //! The rules are data: edits take effect, and faults are reported with their keys.
 
-use kennel_ir::Tick;
-use kennel_learning::{Growth, GrowthManifest, GrowthRules};
+use kennel_behaviors::aibo;
+use kennel_learning::{GrowthManifest, GrowthRules};
 
 use crate::puppy::RULES_TEXT;
 
@@ -9,16 +9,7 @@ fn edited(old: &str, new: &str) -> Result<GrowthRules, String> {
     assert!(RULES_TEXT.contains(old), "{old}");
     let manifest: GrowthManifest = toml::from_str(&RULES_TEXT.replacen(old, new, 1))
         .map_err(|error| error.message().to_owned())?;
-    GrowthRules::new(&manifest).map_err(|problems| problems[0].to_string())
-}
-
-#[test]
-fn counters_can_be_kept_across_stages() {
-    let rules = edited("restart_counters = true", "restart_counters = false").unwrap();
-    let mut growth = Growth::new(rules.default_model(), None, Tick::ZERO).unwrap();
-    growth.set("G_BALL", "3", Tick::ZERO).unwrap();
-    let evolution = growth.advance(growth.next_deadline()).unwrap();
-    assert_eq!(growth.counter("G_BALL".parse().unwrap(), evolution.tick), 3);
+    GrowthRules::new(&manifest, aibo()).map_err(|problems| problems[0].to_string())
 }
 
 #[test]
@@ -54,7 +45,7 @@ fn faults_are_reported_with_their_place() {
             "ignored_percent = 101",
             "growth.ignored_percent: expected a percentage",
         ),
-        ("\"SCMD_*\"", "\"SCMD_SIT\"", "growth.interactions: `SCMD_SIT` cannot be told apart"),
+        ("\"SCMD_*\"", "\"WHISTLE\"", "growth.interactions: unknown event `WHISTLE`"),
         (
             "quality_ticks = 100_000",
             "days = 3",

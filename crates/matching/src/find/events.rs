@@ -5,45 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 use kennel_dog::Dog;
 use kennel_ir::{
-    Event, EventKind, EventKinds, EventName, Field, Guard, Level, PatternId, Power, Quantity,
-    Symbol, Trigger,
+    Effect, Event, EventName, Field, Guard, LevelId, NumberId, PatternId, Power, Sender, Standing,
+    Symbol,
 };
 use kennel_runtime::{Engine, Program};
 
 /// The most sets of fields that one event is tried with.
 const MOST_VARIANTS: usize = 4096;
 
-/// What no sensor reports.
-const NOT_SENSED: EventKinds =
-    EventKinds::of(&[EventKind::Done, EventKind::Timeover, EventKind::System]);
-
-/// What only a whole dog's own body raises.
-const OF_THE_BODY: EventKinds = {
-    use EventKind::*;
-    EventKinds::of(&[
-        Std,
-        Sit,
-        Slp,
-        Sta,
-        ActOn,
-        ActOff,
-        EnergyLow,
-        EnergyFull,
-        ReadyCharge,
-        PowerOff,
-    ])
-};
-
 pub(super) struct Events {
-    /// The levels that can make a difference, with those that end them.
-    pub(super) levels: EventKinds,
+    /// The levels that can make a difference.
+    pub(super) levels: BTreeSet<LevelId>,
     /// Events that matter even where no pattern waits for them.
     always: Vec<EventName>,
     /// The counters that guards read, each with the count from which no guard's answer changes.
-    counters: BTreeMap<Symbol, u64>,
-    left_out: EventKinds,
-    /// What a whole dog's actions raise.
-    raised: HashSet<EventName>,
+    counters: BTreeMap<NumberId, u64>,
     /// Whether some event had too many sets of fields to try.
     pub(super) is_cut_short: bool,
     pub(super) unbound: BTreeSet<EventName>,
@@ -51,74 +27,87 @@ pub(super) struct Events {
 
 impl Events {
     pub(super) fn of(dog: &Dog) -> Self {
-        let (setup, tables) = (dog.engine().setup(), dog.tables());
-        let mut asked: HashSet<_> = setup.program().guarded_levels().collect();
-        for (file, _) in tables.files().filter(|it| setup.layer(it.0).held_levels) {
-            let triggers = tables.patterns_of(file).flat_map(|it| setup.program().triggers(it));
-            asked.extend(triggers.flat_map(|it| it.kinds().iter()).filter_map(Level::of));
+        let (setup, tables, vocabulary) = (dog.engine().setup(), dog.tables(), dog.vocabulary());
+        let mut asked = Vec::from_iter(setup.program().all_guards().filter_map(Guard::level));
+        for (file, _) in tables.files().filter(|&(file, _)| setup.layer(file).held_levels) {
+            asked.extend(
+                tables.patterns_of(file).flat_map(|pattern| setup.program().triggers(pattern)),
+            );
         }
-        let moves_one = |kind: &EventKind| asked.iter().any(|level| level.is_moved_by(*kind));
-        let levels = Vec::from_iter(EventKind::NAMED.iter().copied().filter(moves_one));
-        let mut always = Vec::from_iter(levels.iter().copied().map(EventName::of));
-        let (words, mut counters) = (dog.engine().words(), BTreeMap::new());
-        for guard in tables.patterns().flat_map(|pattern| setup.program().guards(pattern)) {
-            if let Guard::Compare { quantity: Quantity::Field(name), value, .. } = guard
-                && words.is_counter(name)
+        asked.extend(
+            vocabulary
+                .events()
+                .iter()
+                .filter(|word| word.standing == Standing::Declared)
+                .map(|word| word.name),
+        );
+        let levels = BTreeSet::from_iter(
+            asked.into_iter().filter_map(|level| vocabulary.level_of(level.base())),
+        );
+        let mut counters = BTreeMap::new();
+        for guard in setup.program().all_guards() {
+            if let Guard::Compare { name, value, .. } = guard
+                && let Some(counter) =
+                    vocabulary.number_id(name).filter(|&id| !vocabulary[id].is_gauge())
             {
-                let settled: &mut u64 = counters.entry(name).or_default();
+                let settled: &mut u64 = counters.entry(counter).or_default();
                 *settled = (value as u64).saturating_add(1).max(*settled);
             }
         }
-        let counted = words.counters().iter().filter(|it| counters.contains_key(&it.0));
-        always.extend(counted.flat_map(|it| &it.1).flat_map(|it| it.examples()));
-        always.extend(words.groups().iter().flatten());
-        let (mut left_out, mut raised) = (NOT_SENSED, HashSet::default());
-        if let Some(anatomy) = setup.anatomy() {
-            left_out = left_out | OF_THE_BODY;
-            always.extend(anatomy.feelings.iter().flat_map(|it| it.trigger.examples()));
-            always.extend(anatomy.own_feelings.iter().flat_map(|it| it.0.examples()));
-            let actions = dog.repertoire().actions();
-            raised.extend(actions.into_iter().filter_map(|it| anatomy.catalog.get(it).raises));
-            // A person can do these too.
-            raised.retain(|name| name.kind() == EventKind::Other);
-        }
-        raised.extend(words.has_interruptions.then(kennel_ir::OwnWords::interrupted));
-        let (levels, unbound) = (EventKinds::of(&levels), BTreeSet::new());
-        Self { levels, always, counters, left_out, raised, is_cut_short: false, unbound }
+        let counted = counters.keys().flat_map(|&counter| vocabulary[counter].counted()).copied();
+        let felt = setup
+            .anatomy()
+            .into_iter()
+            .flat_map(|anatomy| &anatomy.feelings)
+            .map(|feeling| feeling.trigger);
+        let always =
+            levels.iter().flat_map(|&level| vocabulary.members(level)).map(|member| member.event());
+        let always = always
+            .chain(counted.chain(felt).flat_map(|trigger| vocabulary.examples(trigger)))
+            .collect();
+        Self { levels, always, counters, is_cut_short: false, unbound: BTreeSet::new() }
     }
 
     /// The counters, as far as guards can tell their counts apart.
-    pub(super) fn counts(&self, engine: &Engine) -> impl Iterator<Item = (Symbol, u64)> {
+    pub(super) fn counts(&self, engine: &Engine) -> impl Iterator<Item = (NumberId, u64)> {
         self.counters
             .iter()
-            .filter_map(|(&name, &settled)| Some((name, engine.number(name)?.min(settled))))
+            .map(|(&counter, &settled)| (counter, engine.number(counter).min(settled)))
     }
 
     pub(super) fn worth_sending(&mut self, engine: &Engine) -> Vec<Event> {
+        let (vocabulary, program) = (engine.vocabulary(), engine.setup().program());
+        let only = |effect| Vec::from_iter(vocabulary.event_that(effect).map(Event::from));
         match engine.power() {
             Power::Running => {}
-            Power::Paused => return vec![EventKind::KeyswOn.into()],
-            Power::Off => return vec![EventKind::PowerOn.into()],
+            Power::Paused => return only(Effect::Pause),
+            Power::Off => return only(Effect::Reboot),
         }
-        let program = engine.setup().program();
         let files = engine.tables().files().filter(|it| engine.is_active(it.0));
         let patterns = Vec::from_iter(files.flat_map(|it| program.patterns(engine.node(it.0))));
         let (mut names, mut seen) = (Vec::new(), HashSet::default());
         for &pattern in &patterns {
             let before = names.len();
-            names.extend(program.triggers(pattern).flat_map(Trigger::examples));
+            names
+                .extend(program.triggers(pattern).flat_map(|trigger| vocabulary.examples(trigger)));
             if let [only] = names[before..]
-                && only.kind() == EventKind::System
+                && only.is_system()
             {
                 self.unbound.insert(only);
             }
         }
         names.extend(&self.always);
-        names.retain(|&it| {
-            !self.left_out.contains(it.kind()) && !self.raised.contains(&it) && seen.insert(it)
+        // A whole dog that is switched off comes no nearer to any goal.
+        let stops = |name| {
+            engine.setup().anatomy().is_some()
+                && vocabulary.event(name).does == Some(Effect::SwitchOff)
+        };
+        names.retain(|&name| {
+            vocabulary.event(name).from == Sender::Outside && !stops(name) && seen.insert(name)
         });
-        let is_compared =
-            |guard| matches!(guard, Guard::Compare { quantity: Quantity::Field(_), .. });
+        let is_compared = |guard: Guard| {
+            guard.compared().is_some_and(|name| vocabulary.number_id(name).is_none())
+        };
         let reading = patterns.into_iter().filter(|&it| program.guards(it).any(is_compared));
         let reading = Vec::from_iter(reading);
         names.into_iter().flat_map(|name| self.variants(name, program, &reading)).collect()
@@ -132,11 +121,10 @@ impl Events {
         patterns: &[PatternId],
     ) -> Vec<Event> {
         let mut bounds = BTreeMap::<Symbol, Vec<f64>>::new();
-        let waiting =
-            patterns.iter().filter(|&&it| program.triggers(it).any(|it| it.matches(name)));
+        let waiting = patterns.iter().filter(|&&it| program.waits_for(it, name));
         for guard in waiting.flat_map(|&pattern| program.guards(pattern)) {
-            if let Guard::Compare { quantity: Quantity::Field(field), value, .. } = guard
-                && program.words().slot(field).is_none()
+            if let Guard::Compare { name: field, value, .. } = guard
+                && program.vocabulary().number_id(field).is_none()
             {
                 bounds.entry(field).or_default().push(value);
             }

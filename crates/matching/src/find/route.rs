@@ -109,7 +109,9 @@ impl Route {
                 .files()
                 .map(|(file, it)| (it.name, dog.engine().state(file)))
                 .collect(),
-            is_timed_by_chance: dog.engine().drawn_range().is_some(),
+            is_timed_by_chance: dog
+                .steering()
+                .is_some_and(|steering| !steering.drawn_ranges.is_empty()),
             target: target.clone(),
             transitions: stages.len(),
         })

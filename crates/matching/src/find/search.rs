@@ -9,9 +9,9 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use kennel_dog::{Dog, Input};
+use kennel_dog::{Dog, Forced, Input, Steering};
 use kennel_ir::{Event, Step, Tick, Transition, Weight};
-use kennel_runtime::Engine;
+use kennel_runtime::{Context, Engine};
 
 use super::events::Events;
 use super::{Effort, Finding, Preference, Target};
@@ -66,9 +66,10 @@ struct Search<'a> {
     links: Vec<Link>,
     pairs: HashSet<u64>,
     /// The gauges that guards near the goal read.
-    gates: Vec<kennel_ir::Symbol>,
+    gates: Vec<kennel_ir::NumberId>,
     hasher: KeyHasher,
     steps: Vec<Step>,
+    steering: Steering,
 }
 
 pub(super) fn search(
@@ -98,6 +99,7 @@ pub(super) fn search(
         pairs,
         hasher,
         steps,
+        steering: dog.clone().steer().clone(),
     };
     let (is_whole, states) = (dog.pack().is_some(), dog.engine().setup().program().nodes().len());
     let (most, expected) = if is_whole {
@@ -122,7 +124,7 @@ pub(super) fn search(
         }
         meter.count(|| search.links.len() as f64 / expected as f64)?;
         // Only one of a range's lengths is tried.
-        is_whole_search &= engine.drawn_range().is_none();
+        is_whole_search &= search.steering.unforced_range.is_none();
         finding.searched += 1;
         finding.most_events = finding.most_events.max(cost.events as usize);
         finding.longest = finding.longest.max(engine.now() - dog.clock());
@@ -149,7 +151,8 @@ impl Search<'_> {
         if deadline > engine.now() {
             for event in self.events.worth_sending(engine) {
                 let mut sent = engine.clone();
-                sent.receive(&event, &mut self.steps);
+                let (weights, chooser) = (self.dog.weights(), Some(&mut self.steering as _));
+                sent.receive(&event, &mut Context { weights, steps: &mut self.steps, chooser });
                 self.step(sent, Cost { events: cost.events + 1, ..cost }, before, Some(event));
             }
         }
@@ -158,17 +161,18 @@ impl Search<'_> {
     /// Takes an engine through its next transition in this tick, in every way.
     fn step(&mut self, engine: Engine, cost: Cost, before: Option<u32>, event: Option<Event>) {
         let (weights, steps) = (self.dog.weights(), &mut self.steps);
+        let steering = &mut self.steering;
         let mut scout = engine.clone();
-        let made = step(&mut scout, weights, steps);
+        let made = step(&mut scout, weights, steps, steering);
         let link = |arcs| Link { before, tick: engine.now(), event: event.clone(), arcs };
-        let Some(choice) = made.filter(|it| it.draw.is_choice()) else {
+        let Some(choice) = made.clone().filter(|it| it.draw.is_choice()) else {
             let key = self.key(&scout, made.as_ref());
             return self.add(scout, key, cost, link(made.map(|_| Vec::new())));
         };
-        let arms = branch::arms(branch::shares(&scout, &choice, weights), |arc| {
+        let arms = branch::arms(branch::shares(Some(steering), &choice), |arc| {
             let mut copy = engine.clone();
-            copy.force(Some(arc));
-            step(&mut copy, weights, steps).map(|transition| (copy, transition))
+            steering.forced = Some(Forced::Arc(arc));
+            step(&mut copy, weights, steps, steering).map(|transition| (copy, transition))
         });
         // Arcs that come to the same are one way, with the odds of them all.
         let mut ways = indexmap::IndexMap::<_, _, FixedState>::default();
@@ -186,14 +190,14 @@ impl Search<'_> {
 
     /// `None` at the goal.
     fn key(&mut self, engine: &Engine, transition: Option<&Transition>) -> Option<Key> {
-        let (is_whole, levels) = (self.dog.pack().is_some(), self.events.levels);
+        let is_whole = self.dog.pack().is_some();
         (!self.target.is_reached(engine, transition)).then(|| {
             self.hasher.key(|hasher| {
                 if is_whole {
                     return engine.hash_future(hasher);
                 }
                 let file = kennel_ir::FileId(0);
-                (engine.node(file), engine.levels().kinds().intersection(levels)).hash(hasher);
+                engine.node(file).hash(hasher);
                 let is_drawn = engine.setup().program().timeout_range(engine.node(file)).is_some();
                 let timers = Vec::from_iter(engine.timers(file));
                 // Of a drawn timeout, what matters is whether it comes first.
@@ -201,7 +205,10 @@ impl Search<'_> {
                     (timer as u8, (!is_drawn).then_some(left)).hash(hasher)
                 });
                 timers.iter().min_by_key(|it| it.1).map(|it| it.0 as u8).hash(hasher);
-                engine.own_levels().for_each(|level| level.hash(hasher));
+                self.events
+                    .levels
+                    .iter()
+                    .for_each(|&level| engine.levels().holding(level).hash(hasher));
                 self.events.counts(engine).for_each(|count| count.hash(hasher));
             })
         })
@@ -233,9 +240,13 @@ impl Search<'_> {
         let files = engine.tables().files().filter(|it| engine.is_active(it.0));
         let mut facts = Vec::from_iter(files.map(|(file, _)| fact(0, engine.node(file))));
         let playing = engine.playing().map(|it| (it.action, it.has_begun));
-        facts.push(fact(1, (playing, engine.levels().posture() as u8, engine.power() as u8)));
-        facts.extend(engine.levels().notable().map(|kind| fact(2, kind as u8)));
-        facts.extend(engine.own_levels().map(|level| fact(5, level.name())));
+        facts.push(fact(
+            1,
+            (playing, engine.posture().map(|posture| posture.name()), engine.power() as u8),
+        ));
+        facts.extend(
+            engine.levels().changed(engine.vocabulary()).map(|level| fact(2, level.name())),
+        );
         let known = self.pairs.len();
         for (index, &first) in facts.iter().enumerate() {
             self.pairs.extend(facts[index..].iter().map(|&second| first ^ second.rotate_left(1)));
@@ -245,7 +256,9 @@ impl Search<'_> {
             self.pairs.insert(fact(7, (gauge, engine.number(gauge), &facts)));
         }
         // Alone, these let a mood be built up, and a long timer be waited out.
-        self.pairs.extend(engine.named_gauges().map(|gauge| fact(3, gauge)));
+        self.pairs.extend(
+            engine.vocabulary().gauges().map(|(gauge, _)| fact(3, (gauge, engine.number(gauge)))),
+        );
         self.pairs.extend(self.events.counts(engine).map(|count| fact(6, count)));
         for (file, _) in engine.tables().files() {
             let timers = engine.timers(file).map(|(timer, left)| (timer as u8, left));
@@ -272,14 +285,19 @@ impl Search<'_> {
     }
 }
 
-fn step(engine: &mut Engine, weights: &[Weight], steps: &mut Vec<Step>) -> Option<Transition> {
+fn step(
+    engine: &mut Engine,
+    weights: &[Weight],
+    steps: &mut Vec<Step>,
+    steering: &mut Steering,
+) -> Option<Transition> {
     steps.clear();
-    engine.step(weights, steps);
+    engine.step(&mut Context { weights, steps, chooser: Some(steering) });
     steps.iter().find_map(transition_of)
 }
 
 /// The gauges that guards read on the last few arcs to a whole dog's goal.
-fn gates(dog: &Dog, target: &Target) -> Vec<kennel_ir::Symbol> {
+fn gates(dog: &Dog, target: &Target) -> Vec<kennel_ir::NumberId> {
     const ARCS_BACK: usize = 2;
     let (tables, engine, mut gates) = (dog.tables(), dog.engine(), Vec::new());
     let (mut states, actions) = match target {
@@ -297,14 +315,9 @@ fn gates(dog: &Dog, target: &Target) -> Vec<kennel_ir::Symbol> {
             };
             if tables.pattern(pattern).arcs.iter().any(leads) {
                 earlier.insert((file, tables.state_of(pattern).id));
-                gates.extend(engine.setup().program().guards(pattern).filter_map(
-                    |guard| match guard {
-                        kennel_ir::Guard::Compare { quantity, .. } => {
-                            engine.words().number(quantity.name())
-                        }
-                        kennel_ir::Guard::Level { .. } => None,
-                    },
-                ));
+                let compared =
+                    engine.setup().program().guards(pattern).filter_map(|guard| guard.compared());
+                gates.extend(compared.filter_map(|name| engine.vocabulary().number_id(name)));
             }
         }
         if !gates.is_empty() {

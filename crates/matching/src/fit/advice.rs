@@ -1,7 +1,7 @@
 //! What to try on the real dog, to tell the meanings of a condition apart.
 
 use kennel_dog::{Dog, Files};
-use kennel_ir::{EventKind, PatternId, StateName, Trigger};
+use kennel_ir::{EventName, PatternId, StateName, Trigger};
 
 use super::Meaning;
 use crate::find::{Effort, Target, find_target};
@@ -35,7 +35,7 @@ fn advice(
     timing: Timing,
     meter: &mut Meter,
 ) -> Result<Vec<String>, Error> {
-    let (tables, own) = (dog.tables(), Trigger::Event(meaning.condition));
+    let (tables, own) = (dog.tables(), Trigger::from(meaning.condition));
     let mut patterns =
         Vec::from_iter(tables.patterns().filter(|&it| tables.pattern(it).condition.trigger == own));
     // The best place to try it is one where the dog shows that it fired.
@@ -69,7 +69,7 @@ fn advice(
 
     let allowed = || meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
     let is_timer = |trigger: &Trigger| {
-        [EventKind::Done, EventKind::Timeover].iter().any(|&it| trigger.kinds().contains(it))
+        [EventName::DONE, EventName::TIMEOVER].iter().any(|&it| trigger.names(it))
     };
     let events = Vec::from_iter(allowed().filter(|it| !is_timer(it)).map(Trigger::name));
     let timers = allowed().filter(is_timer).count();

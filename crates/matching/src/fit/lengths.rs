@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kennel_ir::{Action, EventKind, EventName, FileId, Origin, Outcome, Tick, Transition};
+use kennel_ir::{Action, EventName, FileId, Origin, Outcome, Tick, Transition};
 use serde::Serialize;
 
 use super::Meaning;
@@ -50,10 +50,9 @@ pub(super) fn measure(study: &Study, deeds: &[Deed], meanings: &[Meaning]) -> Ve
         }
         // The numbers of a later personality's patterns mean nothing in the first one's tables.
         has_evolved |= moved.transition.is_none();
-        let Some(transition) = moved.transition.filter(|_| !has_evolved) else { continue };
+        let Some(transition) = moved.transition.clone().filter(|_| !has_evolved) else { continue };
         let Transition { file, event, origin, pattern, action, outcome, .. } = transition;
-        let is_done =
-            origin == Origin::Held || (origin, event.kind()) == (Origin::Timer, EventKind::Done);
+        let is_done = origin == Origin::Held || (origin, event) == (Origin::Timer, EventName::DONE);
         if let Some(mut earlier) = running.remove(&file).filter(|_| is_done) {
             let condition = condition_of(dog.tables().pattern(pattern).condition.trigger);
             let is_open = |name: &EventName| {

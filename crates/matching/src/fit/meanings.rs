@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use kennel_dog::Files;
-use kennel_ir::{EventKind, EventName, Trigger};
+use kennel_ir::{EventName, Trigger};
 use kennel_text::Diagnostic;
 
 use crate::census::{by_number, condition_of};
@@ -84,14 +84,12 @@ impl Unknowns {
         let conditions = unbound(study);
         let events =
             study.sessions.iter().flat_map(|session| &session.events).map(|it| it.event.name);
-        let timers = [EventKind::Done, EventKind::Timeover];
+        let timers = [EventName::DONE, EventName::TIMEOVER];
         let is_candidate = |name: &EventName| {
-            !timers.contains(&name.kind())
-                && !matches!(name.kind(), EventKind::System | EventKind::Directive)
+            !timers.contains(&name.base()) && !name.is_system() && !name.is_directive()
         };
         let events = BTreeSet::from_iter(foldhash::HashSet::from_iter(events.filter(is_candidate)));
-        let triggers =
-            Vec::from_iter(timers.map(EventName::of).into_iter().chain(events).map(Trigger::Event));
+        let triggers = Vec::from_iter(timers.into_iter().chain(events).map(Trigger::from));
         if conditions.is_empty() {
             let (guesses, scores, best) = Default::default();
             return Ok(Self { study: study.clone(), guesses, scores, best });

@@ -108,7 +108,7 @@ pub(super) fn estimate(
                 condition: tables.pattern(pattern).condition.to_string(),
                 action: arc.action,
                 goto: arc.target,
-                goto_name: arc.target_name().word(),
+                goto_name: arc.target_name.word(),
                 line: arc.span.line,
                 before: before[id],
                 weight,

@@ -65,7 +65,7 @@ impl Guesses {
     pub(crate) fn bindings_outside(&self, candidates: &[Candidates]) -> Vec<Binding> {
         let of_condition = |(&condition, &set): (&EventName, &Candidates)| {
             let outside = self.triggers.iter().enumerate().filter(move |it| set >> it.0 & 1 == 0);
-            outside.map(move |(_, &to)| Binding { condition, to })
+            outside.map(move |(_, &to)| Binding { condition, to: to.into() })
         };
         self.conditions.iter().zip(candidates).flat_map(of_condition).collect()
     }
@@ -95,11 +95,11 @@ impl Guesses {
         transition: &Transition,
     ) -> Option<[Rc<Guess>; 2]> {
         let (guess, own) = (guess?, tables.pattern(transition.pattern).condition.trigger);
-        let at = self.conditions.iter().position(|&it| Trigger::Event(it) == own)?;
+        let at = self.conditions.iter().position(|&it| Trigger::from(it) == own)?;
         let open = guess.candidates[at];
-        let matching = self.triggers.iter().enumerate().filter(|it| it.1.matches(transition.event));
+        let matching = self.triggers.iter().enumerate().filter(|it| it.1.names(transition.event));
         let bet = open & matching.map(|(number, _)| 1 << number).sum::<Candidates>();
-        (bet != open && !own.matches(transition.event)).then(|| {
+        (bet != open && !own.names(transition.event)).then(|| {
             [bet, open & !bet].map(|set| {
                 let mut candidates = guess.candidates.clone();
                 candidates[at] = set;

@@ -14,7 +14,7 @@ const FEW_LENGTHS: u64 = 6;
 impl Follower<'_, '_> {
     /// Whether the generator has decided a length that this run depends on.
     pub(super) fn has_drawn_length(&self, run: &Run) -> bool {
-        self.study.options.timing == Timing::Clock && run.dog.engine().unforced_range().is_some()
+        self.study.options.timing == Timing::Clock && unforced_range(&run.dog).is_some()
     }
 
     /// `after` is what `act` made of `before`. Does it again with each length that it could have drawn.
@@ -25,7 +25,7 @@ impl Follower<'_, '_> {
         act: &dyn Fn(&mut Dog),
         room: u64,
     ) -> Vec<Box<Run>> {
-        let Some((least, most)) = after.dog.engine().unforced_range() else { return vec![after] };
+        let Some((least, most)) = unforced_range(&after.dog) else { return vec![after] };
         let count = (most - least).0 + 1;
         let sparse = (count / FEW_LENGTHS).min(self.study.options.tolerance.0);
         let stride =
@@ -34,8 +34,11 @@ impl Follower<'_, '_> {
         let mut runs = Vec::new();
         for length in (least.0 + stride / 2..=most.0).step_by(stride as usize).map(Tick) {
             let mut forced = before.clone();
-            forced.dog.force_length(length);
-            let deed = Deed::Input(forced.dog.now(), Input::Set(Assignment::Length(length)));
+            forced.dog.steer().lengths.push_back(length);
+            let deed = Deed::Input(
+                forced.dog.now(),
+                Input::Set(Assignment::named("length", &length.0.to_string())),
+            );
             forced.trail.extend(deed, None, -(count as f64).ln());
             forced.trail.seal(&mut self.nodes);
             let mut after = Box::new(forced.clone());
@@ -59,7 +62,7 @@ impl Follower<'_, '_> {
         let is_drawn =
             |file: FileId| is_timed(file) && program.timeout_range(engine.node(file)).is_some();
         let files =
-            dog.tables().files().filter(|it| engine.unforced_range().is_some() && is_drawn(it.0));
+            dog.tables().files().filter(|it| unforced_range(dog).is_some() && is_drawn(it.0));
         for (file, table) in files {
             let (file, state) = (dog.pack().map(|_| table.name), engine.state_name(file));
             let input = Input::Set(Assignment::State { file, state });
@@ -68,7 +71,7 @@ impl Follower<'_, '_> {
                 self.room() / runs.len() as u64,
             );
             for mut run in std::mem::take(&mut runs) {
-                run.dog.forget_unforced_range();
+                run.dog.steer().unforced_range = None;
                 run.trail.seal(&mut self.nodes);
                 run.trail.extend(Deed::Input(Tick::ZERO, input.clone()), None, 0.0);
                 run.trail.seal(&mut self.nodes);
@@ -77,7 +80,7 @@ impl Follower<'_, '_> {
                 runs.extend(self.each_length(&run, after, &act, room));
             }
         }
-        runs.iter_mut().for_each(|run| run.dog.forget_unforced_range());
+        runs.iter_mut().for_each(|run| run.dog.steer().unforced_range = None);
         runs
     }
 
@@ -100,4 +103,8 @@ impl Follower<'_, '_> {
             .into_iter()
             .fold(error, |error, (file, span)| error.at(dog.repertoire().source(file), span)))
     }
+}
+
+fn unforced_range(dog: &kennel_dog::Dog) -> Option<(Tick, Tick)> {
+    dog.steering()?.unforced_range.map(|range| (range.least, range.most))
 }

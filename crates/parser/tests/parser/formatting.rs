@@ -1,12 +1,17 @@
 use kennel_ir::Weight;
 use kennel_parser::Strictness::{self, Lenient, Strict};
-use kennel_parser::{format, format_learned};
+use kennel_parser::format;
 use kennel_text::Source;
+
+use crate::dialect;
 
 #[track_caller]
 fn check(text: &str, strictness: Strictness, expected: &str) {
     for text in [text, expected] {
-        assert_eq!(format(&Source::new("b_demo", text), strictness).unwrap(), expected);
+        assert_eq!(
+            format(&Source::new("b_demo", text), &dialect(strictness), &[]).unwrap(),
+            expected
+        );
     }
 }
 
@@ -54,7 +59,7 @@ State 0:
 #[test]
 fn learned_weights_print_where_they_differ_from_instinct() {
     let source = Source::new("b_demo", "if PAT then\n[50%] goto 0 // a\n[50%->10%] goto 1");
-    let text = format_learned(&source, Strict, &[Weight(6125), Weight(5000)]).unwrap();
+    let text = format(&source, &dialect(Strict), &[Weight(6125), Weight(5000)]).unwrap();
     let arcs = "        [50%->61.25%] goto 0 // a\n        [50%] goto 1\n";
     assert_eq!(text, format!("State 0:\n    if PAT then\n{arcs}"));
 }

@@ -6,11 +6,15 @@ mod reading;
 mod round_trip;
 
 use kennel_ir::Table;
-use kennel_parser::Strictness;
+use kennel_parser::{Dialect, Strictness};
 use kennel_text::{Diagnostics, Source};
 
+fn dialect(strictness: Strictness) -> Dialect {
+    Dialect { strictness, ..Dialect::default() }
+}
+
 fn parse(text: &str, strictness: Strictness) -> (Table, Diagnostics) {
-    kennel_parser::parse(&Source::new("b_demo", text), strictness)
+    kennel_parser::parse(&Source::new("b_demo", text), &dialect(strictness))
 }
 
 /// The canonical text of what was understood, which must be without errors.

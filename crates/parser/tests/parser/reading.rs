@@ -60,7 +60,12 @@ fn a_pattern_or_a_timeout_may_follow_its_header() {
     let apart = joined.replace(": ", ":\n").replace("2 if", "2\nif");
     assert_eq!(understood(joined, Strict), understood(&apart, Strict));
     let format = |text: &str| {
-        kennel_parser::format(&kennel_text::Source::new("b_demo", text), Strict).unwrap()
+        kennel_parser::format(
+            &kennel_text::Source::new("b_demo", text),
+            &crate::dialect(Strict),
+            &[],
+        )
+        .unwrap()
     };
     assert_eq!(format(joined), format(&apart));
 }

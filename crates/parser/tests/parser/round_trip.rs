@@ -1,4 +1,4 @@
-use kennel_ir::{Action, Arc, Comparison, Condition, Guard, Pattern, Quantity, Span};
+use kennel_ir::{Action, Arc, Comparison, Condition, Guard, Pattern, Span};
 use kennel_ir::{State, StateId, Symbol, Table, Tick, Weight};
 use kennel_parser::Strictness::{Lenient, Strict};
 use kennel_parser::{format, print};
@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{parse, understood};
+use crate::{dialect, parse, understood};
 
 const TRIGGERS: &[&str] = &["PAT", "TOUCH", "SCMD_*", "system(?)", "TRACKING(A B,2)", "AND", "É"];
 const ACTIONS: &[&str] = &["7SUP1Y_REF", "goto", "a/b", "#1", "W(1; [2] (3))", "'", "わん", "%"];
@@ -35,11 +35,16 @@ const LINES: &[&str] = &[
 ];
 
 fn guard() -> impl Strategy<Value = Guard> {
+    use Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
     let level = (select(&["BALL", "SIT", "FALLDOWN_*"][..]), any::<bool>())
         .prop_map(|(level, negated)| Guard::Level { level: level.parse().unwrap(), negated });
-    let quantity = select(&["joy", "size", "not"][..]).prop_map(Quantity::named);
-    let compare = (quantity, select(Comparison::ALL), proptest::num::f64::NORMAL)
-        .prop_map(|(quantity, comparison, value)| Guard::Compare { quantity, comparison, value });
+    let name = select(&["joy", "size", "not"][..]).prop_map(Symbol::new);
+    let compare = (
+        name,
+        select(&[Less, AtMost, Equal, NotEqual, AtLeast, Greater][..]),
+        proptest::num::f64::NORMAL,
+    )
+        .prop_map(|(name, comparison, value)| Guard::Compare { name, comparison, value });
     prop_oneof![level, compare]
 }
 
@@ -56,7 +61,8 @@ fn arc() -> impl Strategy<Value = Arc> {
 fn table() -> impl Strategy<Value = Table> {
     let pattern = (select(TRIGGERS), vec(guard(), 0..3), vec(arc(), 1..4));
     let pattern = pattern.prop_map(|(trigger, guards, arcs)| {
-        Pattern::new(Condition { trigger: trigger.parse().unwrap(), guards }, arcs, Span::default())
+        let condition = Condition { trigger: trigger.parse().unwrap(), guards };
+        Pattern { condition, arcs, span: Span::default() }
     });
     let body = (maybe(prop_oneof![1..1000u64, 1..Tick::MAX.0]), vec(pattern, 0..4));
     btree_map(any::<u32>(), body, 1..4).prop_map(|bodies| {
@@ -94,12 +100,12 @@ proptest! {
         lines in vec(select(LINES), 0..10),
     ) {
         let text = format!("{start}\n{}", lines.join("\n"));
-        let Ok(formatted) = format(&Source::new("b_demo", &text), Lenient) else { return Ok(()) };
+        let Ok(formatted) = format(&Source::new("b_demo", &text), &dialect(Lenient), &[]) else { return Ok(()) };
         prop_assert_eq!(understood(&formatted, Lenient), understood(&text, Lenient));
         for remark in ["Title", "one", "// t", "// p", "// a", "// c", "# c", "REM", "junk", "when"] {
             prop_assert_eq!(formatted.matches(remark).count(), text.matches(remark).count());
         }
-        prop_assert_eq!(format(&Source::new("b_demo", &formatted), Lenient), Ok(formatted));
+        prop_assert_eq!(format(&Source::new("b_demo", &formatted), &dialect(Lenient), &[]), Ok(formatted));
     }
 
     #[test]

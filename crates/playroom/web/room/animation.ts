@@ -92,8 +92,9 @@ export class Animation {
     const { pose, keys, repeat, posture } = this.motion;
     if (isCarried) return { ...POSTURES.carried };
     if (hasFallen(running)) return { ...POSTURES.fallen };
-    const isFree = scene.posture === "STD" && !pet.names_postures;
-    const goal = { ...POSTURES[scene.power === "off" && scene.posture !== "STA" ? "SLP" : isFree && posture ? posture : (scene.posture as Posture)] };
+    const held = (scene.posture ?? "STD") as Posture;
+    const isFree = held === "STD" && !pet.names_postures;
+    const goal = { ...POSTURES[scene.power === "off" && held !== "STA" ? "SLP" : isFree && posture ? posture : held] };
     if (scene.power === "off") add(goal, { neck: 44, reach: 14, tail: -30 });
     add(goal, pose);
     if (keys) {

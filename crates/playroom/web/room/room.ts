@@ -59,7 +59,7 @@ class Room {
     const lived = isRunning && scene.power === "running" ? real * Math.min(speed, 2.5) : 0;
     const isCarried = hands.dog !== null || performance.now() < this.#liftedUntil;
     const isOnStation = isDocked(running) && !hands.dog;
-    const isAfoot = !isCarried && !isOnStation && !isStill && scene.posture === "STD" && !hasFallen(running) && hands.pressedAt === null;
+    const isAfoot = !isCarried && !isOnStation && !isStill && (scene.posture ?? "STD") === "STD" && !hasFallen(running) && hands.pressedAt === null;
     const ease = isStill ? 1 : 1 - Math.exp(-9 * real);
 
     const distance = isAfoot ? this.#walk(lived) : 0;

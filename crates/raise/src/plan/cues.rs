@@ -1,4 +1,4 @@
-//! What an owner must do to earn a counter. For those that actions feed, that depends on the behavior
+//! What an owner must do to move a gauge or a counter. Where actions move it, that depends on the behavior
 //! files, their guards and their priorities, so it is found by trying each event that they listen for.
 
 use std::collections::BTreeMap;
@@ -6,19 +6,21 @@ use std::fmt;
 use std::sync::Arc;
 
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, Counter, EventKind, EventName, Symbol, Tick, Trigger};
+use kennel_ir::{Action, EventName, NumberId, Sender, Standing, Symbol, Tick, Vocabulary};
 use rayon::prelude::*;
 
-use crate::routine::{Drill, Routine, Schedule, is_in_owners_hands};
+use crate::gestures::{
+    BALL, PLAIN_WORDS, ending_of, is_command, is_in_owners_hands, own_games, stand_in,
+};
+use crate::routine::{Drill, Routine, Schedule};
 use crate::simulation::{Simulation, growth_of};
 use crate::timing::{Timing, Wait};
 
 /// How often each event is tried: a few times, and if that earns nothing, many.
 const ROUNDS: [u64; 3] = [40, 300, 2000];
 
-/// An event that earns a counter.
+/// An event that moves a gauge or a counter.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Cue {
     /// The event.
     pub event: EventName,
@@ -29,10 +31,10 @@ pub struct Cue {
 /// `say SCMD_SING, which works about one time in 3`
 impl fmt::Display for Cue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.event.kind() {
-            EventKind::SoundCommand => write!(f, "say {}", self.event)?,
-            EventKind::Ball => f.write_str("show it the ball")?,
-            _ => write!(f, "let it sense {}", self.event)?,
+        match self.event {
+            event if is_command(event) => write!(f, "say {event}")?,
+            event if event.base() == *BALL => f.write_str("show it the ball")?,
+            event => write!(f, "let it sense {event}")?,
         }
         match self.tries {
             1 => Ok(()),
@@ -43,7 +45,7 @@ impl fmt::Display for Cue {
 
 /// Finds what earns a dog its counters, by trying events on an untrained dog like it.
 #[derive(Debug)]
-pub struct Cues<'a> {
+pub struct CueFinder<'a> {
     dog: &'a Dog,
     trials: BTreeMap<(Symbol, u64), Vec<Trial>>,
 }
@@ -52,13 +54,14 @@ pub struct Cues<'a> {
 struct Trial {
     event: EventName,
     tries: u64,
-    earned: BTreeMap<Counter, u64>,
-    /// By how much each gauge, and each of the pack's own counters, ended above that of a pet left alone.
-    moved: BTreeMap<Symbol, i64>,
+    /// Each gauge and counter at the end, by [`NumberId`].
+    reached: Vec<u64>,
+    /// By how much each ended above that of a pet left alone.
+    moved: Vec<i64>,
 }
 
 /// The actions of a personality that feed a counter.
-pub(super) fn actions_feeding(dog: &Dog, personality: Symbol, counter: Counter) -> Vec<Action> {
+pub(super) fn actions_feeding(dog: &Dog, personality: Symbol, counter: NumberId) -> Vec<Action> {
     let model = growth_of(dog).model().name;
     let Some(files) = dog.pack().and_then(|pack| pack.repertoire(model, personality)) else {
         return Vec::new();
@@ -69,73 +72,59 @@ pub(super) fn actions_feeding(dog: &Dog, personality: Symbol, counter: Counter) 
     files.actions().into_iter().filter(feeds).collect()
 }
 
-impl<'a> Cues<'a> {
+impl<'a> CueFinder<'a> {
     /// Nothing is tried until it is asked about, and nothing twice.
     pub fn new(dog: &'a Dog) -> Self {
         Self { dog, trials: BTreeMap::new() }
     }
 
-    /// The surest way for the dog, as it is now, to earn a counter that actions feed.
-    pub fn earning(&mut self, counter: Counter) -> Option<Cue> {
-        let personality = self.dog.growth()?.personality();
-        let is_fed = counter.is_fed_by_actions()
+    /// The surest way for the dog, as it is now, to earn one of an AIBO's counters that actions feed.
+    /// For its own counters, a pack has its own advice.
+    pub fn earning(&mut self, counter: Symbol) -> Option<Cue> {
+        let (personality, vocabulary) = (self.dog.growth()?.personality(), self.dog.vocabulary());
+        let counter = vocabulary.number_id(counter)?;
+        let is_fed = vocabulary[counter].standing == Standing::Inherited
             && !actions_feeding(self.dog, personality, counter).is_empty();
-        is_fed.then(|| self.find(personality, counter, &[]))?
+        is_fed.then(|| self.find(personality, counter, true, &[]))?
     }
 
-    /// The surest cue for a counter, of those that earn none that is `forbidden`.
+    /// The best cue to move a number, up if `is_raising`, of those that are not `shunned`.
     pub(super) fn find(
         &mut self,
         personality: Symbol,
-        counter: Counter,
-        forbidden: &[Counter],
-    ) -> Option<Cue> {
-        let sensed = match counter {
-            Counter::Ball => EventKind::Ball,
-            Counter::Rise => EventKind::FalldownLeft,
-            Counter::Lift => EventKind::Lift,
-            Counter::Pause => EventKind::KeyswOn,
-            Counter::OnStation | Counter::OffStation => EventKind::OnStation,
-            _ => {
-                return ROUNDS
-                    .into_iter()
-                    .find_map(|tries| self.best(personality, tries, counter, forbidden));
-            }
-        };
-        Some(Cue { event: EventName::of(sensed), tries: 1 })
-    }
-
-    /// The cue that moves a gauge or one of the pack's own counters furthest, up if `is_raising`, of those
-    /// that are not `shunned`.
-    pub(super) fn moving(
-        &mut self,
-        personality: Symbol,
-        name: Symbol,
+        number: NumberId,
         is_raising: bool,
         shunned: &[EventName],
     ) -> Option<Cue> {
-        let is_counter = self.dog.engine().words().is_counter(name);
-        ROUNDS[..2].iter().find_map(|&tries| {
-            let gain = |trial: &Trial| trial.moved[&name] * if is_raising { 1 } else { -1 };
-            let trials = self
-                .trials(personality, tries)
-                .iter()
-                .filter(|it| gain(it) > 0 && !shunned.contains(&it.event));
-            let best = trials.max_by_key(|trial| gain(trial))?;
-            let tries = if is_counter {
-                (best.tries + gain(best) as u64 / 2) / gain(best) as u64
+        let vocabulary = self.dog.vocabulary();
+        let is_allowed = |event: &EventName| !shunned.contains(event);
+        if let Some(event) = counted_gestures(number, vocabulary).find(is_allowed) {
+            return Some(Cue { event, tries: 1 });
+        }
+        let is_gauge = vocabulary[number].is_gauge();
+        let gain = |trial: &&Trial| trial.moved[number.index()] * if is_raising { 1 } else { -1 };
+        let earning = |&Trial { event, tries, ref reached, .. }: &Trial| {
+            let earned = reached[number.index()];
+            Some(Cue { event, tries: (tries + earned / 2).checked_div(earned)?.max(1) })
+        };
+        // A gauge soon shows what moves it.
+        ROUNDS[..ROUNDS.len() - usize::from(is_gauge)].iter().find_map(|&tries| {
+            let trials =
+                self.trials(personality, tries).iter().filter(|trial| is_allowed(&trial.event));
+            if is_gauge {
+                let furthest = trials.filter(|trial| gain(trial) > 0).max_by_key(gain)?;
+                Some(Cue { event: furthest.event, tries: 1 })
             } else {
-                1
-            };
-            Some(Cue { event: best.event, tries: tries.max(1) })
+                trials.filter_map(earning).min_by_key(|cue| (cue.tries, !is_command(cue.event)))
+            }
         })
     }
 
-    /// The events that add to one of the pack's own counters.
-    pub(super) fn feeding(&mut self, personality: Symbol, counter: Symbol) -> Vec<EventName> {
+    /// The events that add to a counter.
+    pub(super) fn feeding(&mut self, personality: Symbol, counter: NumberId) -> Vec<EventName> {
         // A pet that earns some by itself earns a few more or less by chance.
-        let trials = self.trials(personality, ROUNDS[0]).iter();
-        trials.filter(|it| it.moved[&counter] * 10 > it.tries as i64).map(|it| it.event).collect()
+        let feeds = |trial: &&Trial| trial.moved[counter.index()] * 10 > trial.tries as i64;
+        self.trials(personality, ROUNDS[0]).iter().filter(feeds).map(|trial| trial.event).collect()
     }
 
     fn trials(&mut self, personality: Symbol, tries: u64) -> &[Trial] {
@@ -143,25 +132,22 @@ impl<'a> Cues<'a> {
             .entry((personality, tries))
             .or_insert_with(|| try_all(self.dog, personality, tries))
     }
+}
 
-    fn best(
-        &mut self,
-        personality: Symbol,
-        tries: u64,
-        counter: Counter,
-        forbidden: &[Counter],
-    ) -> Option<Cue> {
-        let trials = self.trials(personality, tries);
-        let is_harmless = |trial: &&Trial| {
-            forbidden.iter().all(|&other| other == counter || trial.earned[&other] == 0)
-        };
-        let cue = |&Trial { event, tries, ref earned, .. }: &Trial| {
-            let tries = (tries + earned[&counter] / 2).checked_div(earned[&counter])?.max(1);
-            Some(Cue { event, tries })
-        };
-        let cues = trials.iter().filter(is_harmless).filter_map(cue);
-        cues.min_by_key(|cue| (cue.tries, cue.event.kind() != EventKind::SoundCommand))
-    }
+fn can_be_cue(event: EventName, vocabulary: &Vocabulary) -> bool {
+    is_in_owners_hands(event, vocabulary) && vocabulary.event(event).from != Sender::Action
+}
+
+/// What needs no trial: the events that a counter counts, and those whose endings it counts.
+fn counted_gestures(counter: NumberId, vocabulary: &Vocabulary) -> impl Iterator<Item = EventName> {
+    let counted = vocabulary[counter].counted();
+    let is_counted = |event| counted.iter().any(|&trigger| vocabulary.matches(trigger, event));
+    let ended =
+        PLAIN_WORDS.into_iter().map(|(_, name)| EventName::new(name)).filter(move |&event| {
+            ending_of(event, vocabulary).is_some_and(|(ending, _)| is_counted(ending))
+        });
+    let events = counted.iter().filter_map(|&trigger| stand_in(trigger, vocabulary));
+    events.chain(ended).filter(|&event| can_be_cue(event, vocabulary))
 }
 
 fn try_all(dog: &Dog, personality: Symbol, tries: u64) -> Vec<Trial> {
@@ -170,21 +156,9 @@ fn try_all(dog: &Dog, personality: Symbol, tries: u64) -> Vec<Trial> {
         .pack()
         .and_then(|pack| Dog::new(pack, Some(model.name.name()), Some(personality.name()), 0).ok());
     let Some(fresh) = fresh else { return Vec::new() };
-    let event = |trigger| match trigger {
-        Trigger::Event(event) => Some(event),
-        Trigger::AnySoundCommand => "SCMD_ANY".parse().ok(),
-        Trigger::AnyTouch => Some(EventName::of(EventKind::Pat)),
-        _ => Some(EventName::of(EventKind::FalldownLeft)),
-    };
-    let words = fresh.engine().words();
-    let is_inner = |event: &EventName| {
-        event.kind() == EventKind::Other
-            && words.is_complete
-            && words.events().iter().all(|it| it.name != *event)
-    };
-    let events = fresh.repertoire().triggers().into_iter().filter_map(event);
-    let events: Vec<_> =
-        events.filter(|event| is_in_owners_hands(event.kind()) && !is_inner(event)).collect();
+    let (triggers, vocabulary) = (fresh.repertoire().triggers(), fresh.vocabulary());
+    let events = triggers.into_iter().filter_map(|trigger| stand_in(trigger, vocabulary));
+    let events = Vec::from_iter(events.filter(|&event| can_be_cue(event, vocabulary)));
     // The counters would restart if the trial outlasted the stage.
     let stage = growth_of(&fresh).progress(fresh.clock()).play_left.unwrap_or(Tick::DAY);
     let lasts =
@@ -197,19 +171,15 @@ fn try_all(dog: &Dog, personality: Symbol, tries: u64) -> Vec<Trial> {
 fn try_one(fresh: &Dog, alone: &Dog, event: EventName, lasts: Tick) -> Trial {
     let model = growth_of(fresh).model();
     let mut routine = Routine::new(lasts, lasts);
-    routine.drills.push(Drill::up_to(event, Reading::Counter(Counter::Special), f64::INFINITY));
-    routine.shunned = model.own_interactions().iter().flat_map(|it| it.examples()).collect();
+    routine.drills.push(Drill::up_to(event, Reading::Days, f64::INFINITY));
+    routine.shunned = own_games(model.interactions().0, fresh.vocabulary());
     let routines =
         model.personalities().map(|personality| (personality, routine.clone())).collect();
     let schedule = Schedule { model: Arc::clone(model), routines, target: None, time_limit: lasts };
     let life = Simulation::new(&schedule, fresh.clone(), 0).with_log().live();
     let tries = life.log.iter().filter(|timed| timed.event.name == event).count() as u64;
-    let read = |dog: &Dog, name| dog.engine().number(name).unwrap_or(0) as i64;
-    let moved = fresh
-        .engine()
-        .words()
-        .numbers()
-        .map(|it| (it, read(&life.dog, it) - read(alone, it)))
-        .collect();
-    Trial { event, tries, moved, earned: growth_of(&life.dog).status(life.dog.clock()).counters }
+    let reached = Vec::from_iter(life.dog.engine().numbers().map(|(_, value)| value));
+    let both = reached.iter().zip(alone.engine().numbers());
+    let moved = both.map(|(&value, (_, unaided))| value as i64 - unaided as i64).collect();
+    Trial { event, tries, reached, moved }
 }

@@ -1,13 +1,18 @@
 //! From a stage's goals to a routine that meets them, and to words for it.
 
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Comparison, Counter, EventKind, EventName, Symbol, Tick};
+use kennel_ir::{
+    Comparison, Counting, EventName, NumberId, NumberKind, NumberWord, Standing, Symbol, Tick,
+};
 use kennel_learning::{Basis, Limit, Measure, Model, Term};
 
-use super::cues::{Cue, Cues, actions_feeding};
-use super::goals::{Bounds, is_color, ranking};
+use super::cues::{Cue, CueFinder, actions_feeding};
+use super::goals::{Bounds, ranking};
 use super::route::RouteStage;
-use crate::routine::{Drill, Routine, is_in_owners_hands};
+use crate::gestures::{
+    BALL, CLICK, COLORS, HIT, PAT, experience, is_in_owners_hands, ways_to_meet,
+};
+use crate::routine::{Drill, Routine};
 use crate::simulation::growth_of;
 
 /// How often a new kind of experience is offered, in an hour of play.
@@ -21,7 +26,6 @@ const TRIES_WORTH_TRAINING: u64 = 5;
 
 /// One thing to do or to avoid.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Task {
     /// What must hold when the rule is applied.
     pub term: Term,
@@ -41,9 +45,8 @@ struct Designer<'a> {
     personality: Symbol,
     route_stage: &'a RouteStage,
     routine: Routine,
-    cues: Vec<(Counter, Cue)>,
-    /// For a gauge or one of the pack's own counters, and whether the cue raises it.
-    own_cues: Vec<(Symbol, bool, Cue)>,
+    /// Each with what it moves, and whether it raises that.
+    cues: Vec<(Measure, bool, Cue)>,
 }
 
 /// A day with the least play at which a personality's stage ends as soon as it can.
@@ -69,25 +72,20 @@ pub(super) fn design(
     personality: Symbol,
     route_stage: &RouteStage,
     daily: Tick,
-    cues: &mut Cues,
+    cues: &mut CueFinder,
 ) -> Result<(Routine, Vec<Task>), String> {
     let model = growth_of(dog).model();
-    let routine =
-        match route_stage.goals.0.iter().any(|term| term.wants_more() || term.rival().is_some()) {
-            true => Routine::new(daily, daily),
-            false => just_enough_play(model, personality, daily),
-        };
-    let mut designer = Designer {
-        dog,
-        model,
-        personality,
-        route_stage,
-        routine,
-        cues: Vec::new(),
-        own_cues: Vec::new(),
+    let routine = match route_stage
+        .goals
+        .0
+        .iter()
+        .any(|term| term.wants_more() || term.other_measure().is_some())
+    {
+        true => Routine::new(daily, daily),
+        false => just_enough_play(model, personality, daily),
     };
+    let mut designer = Designer { dog, model, personality, route_stage, routine, cues: Vec::new() };
     designer.add_drills(cues)?;
-    designer.add_own_drills(cues);
     designer.color_room();
     designer.set_treatment();
     let tasks = route_stage.goals.0.iter().map(|&term| designer.task(term)).collect();
@@ -106,110 +104,103 @@ impl Designer<'_> {
     }
 
     /// The least that a counter must reach.
-    fn needed(&self, counter: Counter) -> u64 {
-        let own = self.bounds(Measure::Counter(counter)).least.ceil() as u64;
-        let above = self
-            .must_exceed(Measure::Counter(counter))
-            .map(|low| self.bounds(low).least as u64 + 1);
-        above.fold(own, u64::max)
+    fn needed(&self, counter: Measure) -> u64 {
+        let above = self.must_exceed(counter).map(|low| self.bounds(low).least as u64 + 1);
+        above.fold(self.bounds(counter).least.ceil() as u64, u64::max)
     }
 
-    fn lacks(&self, counter: Counter) -> bool {
-        self.needed(counter) > self.route_stage.start.value(Measure::Counter(counter))
+    fn lacks(&self, counter: Measure) -> bool {
+        self.needed(counter) > self.route_stage.start.value(counter)
     }
 
-    fn add_drills(&mut self, cues: &mut Cues) -> Result<(), String> {
-        let counters = || Counter::ALL.iter().copied().filter(|&counter| !is_color(counter));
-        let forbidden: Vec<_> =
-            counters().filter(|&it| self.route_stage.goals.cap(Measure::Counter(it))).collect();
-        for counter in counters() {
-            if !self.lacks(counter) {
-                continue;
+    fn must_lead(&self, measure: Measure) -> bool {
+        self.must_exceed(measure).next().is_some()
+    }
+
+    fn add_drills(&mut self, cues: &mut CueFinder) -> Result<(), String> {
+        let goals = &self.route_stage.goals;
+        let is_drilled = |(_, number): &(NumberId, &NumberWord)| {
+            let mut measures = goals.0.iter().flat_map(|term| term.measures());
+            !is_color(number) && measures.any(|measure| measure == Measure::Number(number.name))
+        };
+        let numbers = self.dog.vocabulary().numbers().filter(is_drilled);
+        for (id, number) in numbers.clone() {
+            if !number.is_gauge() && goals.cap(Measure::Number(number.name)) {
+                self.routine.shunned.extend(cues.feeding(self.personality, id));
             }
-            let cue = cues.find(self.personality, counter, &forbidden).ok_or_else(|| {
-                format!(
-                    "nothing that an owner can do was found to earn a {} any {counter}",
-                    self.personality
-                )
-            })?;
-            let least = self.needed(counter) as f64;
-            self.routine.drills.push(Drill::up_to(cue.event, Reading::Counter(counter), least));
-            self.cues.push((counter, cue));
-            if cue.tries > TRIES_WORTH_TRAINING && !self.route_stage.goals.cap(Measure::Praise) {
-                for action in actions_feeding(self.dog, self.personality, counter) {
-                    self.routine.answer_with(action, EventKind::Pat);
-                }
+        }
+        for (id, number) in numbers {
+            let measure = Measure::Number(number.name);
+            if self.must_lead(measure) || self.lacks(measure) {
+                self.add_drill(id, true, cues)?;
+            }
+            if number.is_gauge() && goals.cap(measure) {
+                self.add_drill(id, false, cues)?;
             }
         }
         Ok(())
     }
 
-    /// For gauges and the pack's own counters. One for which no cue is found may still come right by
-    /// itself, which the simulation will show.
-    fn add_own_drills(&mut self, cues: &mut Cues) {
-        let (words, goals) = (self.dog.engine().words(), &self.route_stage.goals);
-        let is_read = |&name: &Symbol| {
-            goals.0.iter().flat_map(|it| it.measures()).any(|it| it == Measure::Own(name))
+    fn add_drill(
+        &mut self,
+        id: NumberId,
+        is_raising: bool,
+        cues: &mut CueFinder,
+    ) -> Result<(), String> {
+        let (number, goals) = (&self.dog.vocabulary()[id], &self.route_stage.goals);
+        let (personality, name, measure) =
+            (self.personality, number.name, Measure::Number(number.name));
+        // A counter with a limit on each side is fed as far as the lower.
+        let is_hemmed_in = !number.is_gauge() && goals.cap(measure);
+        let shunned = if is_hemmed_in { &[][..] } else { &self.routine.shunned };
+        let Some(cue) = cues.find(personality, id, is_raising, shunned) else {
+            // A pack's own number may still come right by itself, which the simulation will show.
+            return match is_aibo_counter(number) {
+                true => Err(format!(
+                    "nothing that an owner can do was found to earn a {personality} any {name}"
+                )),
+                false => Ok(()),
+            };
         };
-        let names = Vec::from_iter(words.numbers().filter(is_read));
-        for &name in names.iter().filter(|&&it| words.is_counter(it) && goals.cap(Measure::Own(it)))
-        {
-            self.routine.shunned.extend(cues.feeding(self.personality, name));
-        }
-        for name in names {
-            let (measure, reading) = (Measure::Own(name), Reading::Own(name));
-            let Bounds { least, most } = self.bounds(measure);
-            let must_lead = self.must_exceed(measure).next().is_some();
-            // A gauge drifts, so it is kept well inside its bounds.
-            let margin = if words.is_counter(name) { 0.0 } else { (most - least) / 3.0 };
-            let (floor, ceiling) = (if must_lead { most } else { least + margin }, most - margin);
-            let must_rise = must_lead || least > self.route_stage.start.value(measure) as f64;
-            let must_fall = !words.is_counter(name) && goals.cap(measure);
-            for is_raising in
-                [must_rise.then_some(true), must_fall.then_some(false)].into_iter().flatten()
-            {
-                // A counter with a limit on each side is fed as far as the lower.
-                let shunned = if words.is_counter(name) && goals.cap(measure) {
-                    &[][..]
-                } else {
-                    &self.routine.shunned
-                };
-                let Some(cue) = cues.moving(self.personality, name, is_raising, shunned) else {
-                    continue;
-                };
-                self.routine.drills.push(match is_raising {
-                    true => Drill::up_to(cue.event, reading, floor),
-                    false => Drill {
-                        cue: cue.event,
-                        reading,
-                        comparison: Comparison::Greater,
-                        value: ceiling,
-                    },
-                });
-                self.routine.play = self.routine.on;
-                self.own_cues.push((name, is_raising, cue));
+        let Bounds { least, most } = self.bounds(measure);
+        // A gauge drifts, so it is kept well inside its bounds.
+        let margin = if number.is_gauge() { (most - least) / 3.0 } else { 0.0 };
+        let (comparison, value) = match is_raising {
+            true if self.must_lead(measure) => (Comparison::Less, most),
+            true => (Comparison::Less, least + margin),
+            false => (Comparison::Greater, most - margin),
+        };
+        let reading = Reading::Number(name);
+        self.routine.drills.push(Drill { cue: cue.event, reading, comparison, value });
+        self.routine.play = self.routine.on;
+        self.cues.push((measure, is_raising, cue));
+        if cue.tries > TRIES_WORTH_TRAINING && !goals.cap(Measure::Praise) {
+            for action in actions_feeding(self.dog, personality, id) {
+                self.routine.answer_with(action, *PAT);
             }
         }
+        Ok(())
     }
 
     fn color_room(&mut self) {
-        let colors = [Counter::Favorite, Counter::Unfavorite];
-        let wanted = colors.map(|color| {
-            self.lacks(color) || self.must_exceed(Measure::Counter(color)).next().is_some()
+        let colors = COLORS.map(|color| {
+            let mut counters = self.dog.vocabulary().counters().map(|(_, counter)| counter);
+            counters
+                .find(|counter| counts_time_of(counter, color))
+                .map(|counter| Measure::Number(counter.name))
         });
+        let wanted = colors
+            .map(|color| color.is_some_and(|color| self.lacks(color) || self.must_lead(color)));
         let share =
             |is_wanted: bool| u64::from(is_wanted) * if wanted == [true; 2] { 50 } else { 100 };
         [self.routine.blue_percent, self.routine.orange_percent] = wanted.map(share);
 
         // Play shortens the stage, so a dog with much to make up must be left alone to look.
-        let lack = |color| {
-            self.needed(color)
-                - self.route_stage.start.value(Measure::Counter(color)).min(self.needed(color))
-        };
+        let lack = |color| self.needed(color).saturating_sub(self.route_stage.start.value(color));
         let at_full_pace = self.route_stage.start.ticks_left
             * u64::from(self.model.ignored_percent().max(1))
             / 100;
-        if colors.into_iter().any(|color| lack(color) >= at_full_pace) {
+        if colors.into_iter().flatten().any(|color| lack(color) >= at_full_pace) {
             let drills = if self.routine.drills.is_empty() { 0 } else { 10 * Tick::MINUTE.0 };
             self.routine.play = self.routine.play.min(Tick(drills));
         }
@@ -239,15 +230,12 @@ impl Designer<'_> {
             let share = self.aim(Measure::QualityFactor) / self.model.best_quality_factor();
             self.routine.play = whole_minutes_of(self.routine.on, share);
         }
-        let rates = [
-            (Measure::BallPlay, EventKind::Ball),
-            (Measure::Praise, EventKind::Pat),
-            (Measure::Scolding, EventKind::Hit),
-        ];
-        for (measure, kind) in rates {
+        let rates =
+            [(Measure::BallPlay, *BALL), (Measure::Praise, *PAT), (Measure::Scolding, *HIT)];
+        for (measure, event) in rates {
             if let rate @ 1.. = self.rate(measure).ceil() as u64 {
                 let rate = rate.saturating_mul(1000).min(self.routine.full_rate() / 4);
-                self.routine.habits.push((EventName::of(kind), rate));
+                self.routine.habits.push((event, rate));
             }
         }
         let Bounds { least, most } = self.bounds(Measure::Variety);
@@ -258,22 +246,17 @@ impl Designer<'_> {
 
     /// Adds kinds of experience until there are `count`. Touch is always among them.
     fn add_novelties(&mut self, count: usize) {
-        let is_met = |routine: &Routine, kind| {
-            kind == EventKind::Click || routine.habits.iter().any(|(it, _)| it.kind() == kind)
+        let vocabulary = self.dog.vocabulary();
+        let usual = || self.routine.habits.iter().map(|&(event, _)| event).chain([*CLICK]);
+        let (met, new): (Vec<_>, Vec<_>) = (self.model.novelties().iter().copied())
+            .partition(|&novelty| usual().any(|event| vocabulary.matches(novelty, event)));
+        let is_allowed = |&event: &EventName| {
+            is_in_owners_hands(event, vocabulary)
+                && (event != *BALL || !self.route_stage.goals.cap(Measure::BallPlay))
         };
-        let (met, new): (Vec<_>, Vec<_>) = self
-            .model
-            .novelties()
-            .partition(|kinds| kinds.iter().any(|kind| is_met(&self.routine, kind)));
-        let is_allowed = |&kind: &EventKind| {
-            is_in_owners_hands(kind)
-                && (kind != EventKind::Ball || !self.route_stage.goals.cap(Measure::BallPlay))
-        };
-        let event = |kind| match kind {
-            EventKind::SoundCommand => "SCMD_TRICK".parse().ok(),
-            _ => Some(EventName::of(kind)),
-        };
-        let events = new.into_iter().filter_map(|kinds| event(kinds.iter().find(is_allowed)?));
+        let events = new
+            .into_iter()
+            .filter_map(|novelty| ways_to_meet(novelty, vocabulary).into_iter().find(is_allowed));
         let habits: Vec<_> = events
             .take(count.saturating_sub(met.len()))
             .map(|it| (it, NOVELTY_RATE * 1000))
@@ -283,14 +266,14 @@ impl Designer<'_> {
 
     fn task(&self, term: Term) -> Task {
         let advice = self.model.advice(term);
-        let cue = self.cues.iter().find(|&&(counter, _)| term.measure == Measure::Counter(counter));
-        let cue = cue
-            .filter(|(counter, _)| counter.is_fed_by_actions() && term.wants_more())
-            .map(|&(_, cue)| cue);
-        let (high, is_raising) =
+        let wanted =
             ranking(term).map_or((term.measure, term.wants_more()), |(high, ..)| (high, true));
-        let own = self.own_cues.iter().find(|it| (Measure::Own(it.0), it.1) == (high, is_raising));
-        let cue = cue.or(own.map(|it| it.2));
+        // The advice for an AIBO's counter of events names the event already.
+        let is_said = (self.route_stage.start.word(wanted.0))
+            .is_some_and(|number| is_aibo_counter(number) && !number.counted().is_empty());
+        let cue =
+            self.cues.iter().find(|&&(measure, is_raising, _)| (measure, is_raising) == wanted);
+        let cue = cue.filter(|_| !is_said).map(|&(.., cue)| cue);
         let details = self.amount(term).into_iter().chain(cue.map(describe));
         let text = details.fold(advice.text, |text, detail| text + &detail);
         let basis = advice.basis.max(self.route_stage.basis);
@@ -304,52 +287,50 @@ impl Designer<'_> {
             ranking(term).map_or(measure, |(high, ..)| high),
             self.route_stage.start.value(measure),
         );
-        let hourly = |kind| {
+        let hourly = |gesture| {
             self.routine
                 .habits
                 .iter()
-                .find(|(event, _)| event.kind() == kind)
+                .find(|&&(event, _)| event == gesture)
                 .map(|(_, rate)| rate / 1000)
         };
+        // A pack's advice for a number of its own need not be of something that is done so many times.
+        let is_counted = (self.route_stage.start.word(wanted))
+            .is_some_and(|number| is_aibo_counter(number) && !is_color(number));
         match wanted {
-            Measure::Counter(counter) if is_color(counter) || term.rival().is_some() => None,
-            Measure::Counter(_) if !term.wants_more() => (most > done as f64)
+            Measure::Number(_) if !is_counted || term.other_measure().is_some() => None,
+            Measure::Number(_) if !term.wants_more() => (most > done as f64)
                 .then(|| format!(" more than {}", times(most as u64 - done, done > 0))),
-            Measure::Counter(counter) if !self.lacks(counter) => Some(" (done already)".to_owned()),
-            Measure::Counter(counter) => {
-                Some(format!(", at least {}", times(self.needed(counter) - done, done > 0)))
+            Measure::Number(_) if !self.lacks(wanted) => Some(" (done already)".to_owned()),
+            Measure::Number(_) => {
+                Some(format!(", at least {}", times(self.needed(wanted) - done, done > 0)))
             }
             Measure::Variety if term.wants_more() => {
                 let events: Vec<_> =
                     self.routine.habits.iter().map(|&(event, _)| experience(event)).collect();
                 Some(format!(", each day: {}", events.join(", ")))
             }
-            Measure::BallPlay => {
-                hourly(EventKind::Ball).map(|rate| format!(": about {rate} games an hour"))
-            }
-            Measure::Praise => {
-                hourly(EventKind::Pat).map(|rate| format!(": about {rate} pats an hour"))
-            }
+            Measure::BallPlay => hourly(*BALL).map(|rate| format!(": about {rate} games an hour")),
+            Measure::Praise => hourly(*PAT).map(|rate| format!(": about {rate} pats an hour")),
             Measure::Scolding => {
-                hourly(EventKind::Hit).map(|rate| format!(": about {rate} scoldings an hour"))
+                hourly(*HIT).map(|rate| format!(": about {rate} scoldings an hour"))
             }
             _ => None,
         }
     }
 }
 
-fn experience(event: EventName) -> &'static str {
-    match event.kind() {
-        EventKind::Pat => "pats",
-        EventKind::SoundCommand => "commands",
-        EventKind::Ball => "the ball",
-        EventKind::Lift => "being lifted",
-        EventKind::Fav => "something blue",
-        EventKind::Unfav => "something orange",
-        EventKind::MoveObj => "things that move",
-        EventKind::NearObj => "things held near",
-        _ => event.name(),
-    }
+fn is_aibo_counter(number: &NumberWord) -> bool {
+    !number.is_gauge() && number.standing == Standing::Inherited
+}
+
+fn counts_time_of(number: &NumberWord, level: EventName) -> bool {
+    matches!(&number.kind, NumberKind::Counter { on, counts: Counting::Ticks } if on.contains(&level.into()))
+}
+
+/// Whether the room's color feeds it.
+fn is_color(number: &NumberWord) -> bool {
+    COLORS.iter().any(|&color| counts_time_of(number, color))
 }
 
 fn times(count: u64, more: bool) -> String {

@@ -1,25 +1,27 @@
 //! The terms that must hold for a rule to give one outcome.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use kennel_ir::{Comparison, Counter, Symbol};
+use kennel_ir::{Comparison, Counting, NumberKind, NumberWord, Symbol, Vocabulary};
 use kennel_learning::{Measure, Operand, Rule, Term};
+
+use crate::gestures::difficulty_of_avoiding;
 
 /// Terms that can all hold at once.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Goals(pub(super) Vec<Term>);
 
 /// What is settled before the owner does anything.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Start {
+    pub(super) vocabulary: Arc<Vocabulary>,
     /// Counters never go down.
-    pub(super) counters: BTreeMap<Counter, u64>,
-    /// Nor do the pack's own.
-    pub(super) own_counters: BTreeMap<Symbol, u64>,
-    /// The most that a color's counter can still gain.
+    pub(super) counters: BTreeMap<Symbol, u64>,
+    /// The most that a counter of ticks can still gain.
     pub(super) ticks_left: u64,
     /// Those that none of the dog's actions feeds.
-    pub(super) unfed: Vec<Counter>,
+    pub(super) unfed: Vec<Symbol>,
 }
 
 /// The values that goals leave to a measure. A counter moves in ones, and the others in hundredths.
@@ -29,14 +31,14 @@ pub(super) struct Bounds {
     pub(super) most: f64,
 }
 
-pub(super) fn is_color(counter: Counter) -> bool {
-    matches!(counter, Counter::Favorite | Counter::Unfavorite)
+fn counts_ticks(number: &NumberWord) -> bool {
+    matches!(number.kind, NumberKind::Counter { counts: Counting::Ticks, .. })
 }
 
 /// The larger and the smaller side of a term that compares two measures, and whether they must differ.
 pub(super) fn ranking(term: Term) -> Option<(Measure, Measure, bool)> {
     let (rival, is_strict) =
-        (term.rival()?, matches!(term.comparison, Comparison::Less | Comparison::Greater));
+        (term.other_measure()?, matches!(term.comparison, Comparison::Less | Comparison::Greater));
     Some(if term.wants_more() {
         (term.measure, rival, is_strict)
     } else {
@@ -45,24 +47,31 @@ pub(super) fn ranking(term: Term) -> Option<(Measure, Measure, bool)> {
 }
 
 impl Start {
+    /// The gauge or the counter that a measure is.
+    pub(super) fn word(&self, measure: Measure) -> Option<&NumberWord> {
+        Some(&self.vocabulary[self.vocabulary.number_id(measure.number()?)?])
+    }
+
     pub(super) fn value(&self, measure: Measure) -> u64 {
-        if let Measure::Own(name) = measure {
-            return self.own_counters.get(&name).copied().unwrap_or(0);
-        }
-        measure.counter().and_then(|counter| self.counters.get(&counter)).copied().unwrap_or(0)
+        measure.number().and_then(|counter| self.counters.get(&counter)).copied().unwrap_or(0)
     }
 
     fn bounds(&self, measure: Measure) -> Bounds {
         let least = self.value(measure) as f64;
-        let most = match measure.counter() {
-            Some(counter) if is_color(counter) => least + self.ticks_left as f64,
-            Some(counter) if self.unfed.contains(&counter) => least,
-            _ if matches!(measure, Measure::Own(gauge) if !self.own_counters.contains_key(&gauge)) => {
-                100.0
-            }
+        let most = match self.word(measure) {
+            Some(number) if number.is_gauge() => 100.0,
+            Some(counter) if counts_ticks(counter) => least + self.ticks_left as f64,
+            Some(counter) if self.unfed.contains(&counter.name) => least,
             _ => f64::INFINITY,
         };
         Bounds { least, most }
+    }
+
+    /// How hard a term is to live by. A level, such as the room's color, is set once.
+    fn difficulty(&self, term: Term) -> u8 {
+        let counter =
+            self.word(term.measure).filter(|word| !word.is_gauge() && !counts_ticks(word));
+        counter.map_or(0, difficulty_of_avoiding)
     }
 }
 
@@ -73,7 +82,7 @@ impl Goals {
         let mut goals = Self::default();
         let place = rule.candidates.iter().position(|candidate| candidate.personality == outcome);
         for &term in place.iter().flat_map(|&place| &rule.candidates[place].terms) {
-            goals = goals.with(term, start).ok_or_else(|| match term.measure.counter() {
+            goals = goals.with(term, start).ok_or_else(|| match term.measure.number() {
                 Some(counter) if start.unfed.contains(&counter) => {
                     format!("{outcome} needs {term}, and none of its actions feeds {counter}")
                 }
@@ -85,7 +94,7 @@ impl Goals {
                 continue;
             }
             let mut breaks: Vec<_> = rival.terms.iter().map(|term| term.negated()).collect();
-            breaks.sort_by_key(|&term| difficulty(term));
+            breaks.sort_by_key(|&term| start.difficulty(term));
             goals =
                 breaks.into_iter().find_map(|term| goals.with(term, start)).ok_or_else(|| {
                     format!(
@@ -134,19 +143,5 @@ impl Goals {
             Some((_, low, _)) => low == measure,
             None => term.measure == measure && !term.wants_more(),
         })
-    }
-}
-
-/// How hard a term is to live by. The room's color is set once; the ball is the last thing to forbid;
-/// and what the dog itself does is never wholly in the owner's hands.
-fn difficulty(term: Term) -> u8 {
-    match term.measure.counter() {
-        None | Some(Counter::Favorite | Counter::Unfavorite) => 0,
-        Some(Counter::Lift) => 1,
-        Some(Counter::Pause) => 2,
-        Some(Counter::Ball) => 4,
-        Some(Counter::LongSkill) => 5,
-        Some(counter) if counter.is_fed_by_actions() => 6,
-        Some(_) => 3,
     }
 }

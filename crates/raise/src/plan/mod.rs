@@ -14,7 +14,7 @@ use kennel_ir::{Symbol, Tick};
 use kennel_learning::{Basis, Growth, GrowthError, Remaining};
 use kennel_text::Diagnostic;
 
-pub use self::cues::{Cue, Cues};
+pub use self::cues::{Cue, CueFinder};
 pub use self::design::Task;
 use self::route::{RouteStage, Router};
 use crate::life::{Age, Chapter, Life};
@@ -31,14 +31,13 @@ const MAX_ROUTES: usize = 8;
 #[derive(Clone, Debug)]
 pub struct Plan {
     upbringing: Upbringing,
-    legs: Vec<Leg>,
+    legs: Vec<PlanStage>,
     proof: Life,
 }
 
 /// One stage of a [`Plan`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Leg {
+pub struct PlanStage {
     /// The stage's title.
     pub stage: Symbol,
     /// What the dog is as the leg begins.
@@ -61,7 +60,6 @@ pub struct Leg {
 
 /// Why there is no plan.
 #[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum PlanError {
     /// The model has no such personality.
     #[error(transparent)]
@@ -77,7 +75,6 @@ pub enum PlanError {
 /// A target that this dog cannot reach.
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize)]
 #[error("this {from} cannot become {target}: {reason}")]
-#[non_exhaustive]
 pub struct OutOfReach {
     /// What the dog is.
     pub from: Symbol,
@@ -94,7 +91,7 @@ impl Plan {
     pub fn new(dog: &Dog, target: &str, daily: Tick) -> Result<Self, PlanError> {
         let (_, growth) = whole(dog)?;
         let target = growth.model().personality(target)?;
-        let (router, mut cues) = (Router::new(dog), Cues::new(dog));
+        let (router, mut cues) = (Router::new(dog), CueFinder::new(dog));
         let daily = daily.clamp(Tick::MINUTE, Tick::DAY);
         let has_files = |name| name == growth.personality() || growth.model().can_become(name);
         let mut attempt = |target| {
@@ -132,7 +129,7 @@ impl Plan {
         target: Symbol,
         route: &[RouteStage],
         daily: Tick,
-        cues: &mut Cues,
+        cues: &mut CueFinder,
     ) -> Result<Self, String> {
         let model = Arc::clone(growth_of(dog).model());
         let mut routines: BTreeMap<_, _> = model
@@ -160,7 +157,7 @@ impl Plan {
     }
 
     /// Stage by stage. There are none if the dog is the target already.
-    pub fn legs(&self) -> &[Leg] {
+    pub fn legs(&self) -> &[PlanStage] {
         &self.legs
     }
 
@@ -176,7 +173,11 @@ impl Plan {
 }
 
 /// One leg for each stage of the life that proved the plan.
-fn legs(upbringing: &Upbringing, life: &Life, tasks: &BTreeMap<Symbol, Vec<Task>>) -> Vec<Leg> {
+fn legs(
+    upbringing: &Upbringing,
+    life: &Life,
+    tasks: &BTreeMap<Symbol, Vec<Task>>,
+) -> Vec<PlanStage> {
     let last =
         life.chapters.last().filter(|last| last.evolution.as_ref().is_some_and(|it| !it.new_stage));
     let (model, dog) = (upbringing.model(), &upbringing.dog);
@@ -193,7 +194,7 @@ fn legs(upbringing: &Upbringing, life: &Life, tasks: &BTreeMap<Symbol, Vec<Task>
                 Growth::new(model, Some(personality.name()), Tick::ZERO).ok()?.progress(Tick::ZERO)
             }
         };
-        Some(Leg {
+        Some(PlanStage {
             stage: stage.title,
             personality,
             becomes: next.personality,

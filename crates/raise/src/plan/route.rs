@@ -1,9 +1,10 @@
 //! The ways through the rules from one dog to a personality.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use kennel_dog::Dog;
-use kennel_ir::{Counter, Symbol, Tick};
+use kennel_ir::{NumberId, Symbol, Tick};
 use kennel_learning::{Basis, GrowsBy, Growth, Measure, Model, Rule};
 
 use super::cues::actions_feeding;
@@ -85,7 +86,8 @@ impl<'a> Router<'a> {
 
     fn search(&self, target: Symbol) -> Found {
         let (from, mut found) = (self.growth.personality(), Found::default());
-        let counters = self.growth.status(self.dog.clock()).counters;
+        let counters = self.dog.engine().numbers().filter(|(number, _)| !number.is_gauge());
+        let counters = counters.map(|(counter, count)| (counter.name, count)).collect();
         match self.model.grows_by {
             _ if from == target => found.routes.push(Vec::new()),
             GrowsBy::QualityTime => {
@@ -103,7 +105,7 @@ impl<'a> Router<'a> {
     fn descend(
         &self,
         from: Symbol,
-        counters: BTreeMap<Counter, u64>,
+        counters: BTreeMap<Symbol, u64>,
         target: Symbol,
         route: &mut Vec<RouteStage>,
         found: &mut Found,
@@ -147,7 +149,7 @@ impl<'a> Router<'a> {
     /// a reboot can still bring the dog round.
     fn by_treatment(
         &self,
-        counters: BTreeMap<Counter, u64>,
+        counters: BTreeMap<Symbol, u64>,
         target: Symbol,
     ) -> Result<Option<Vec<RouteStage>>, String> {
         let (from, model) = (self.growth.personality(), self.model);
@@ -161,7 +163,8 @@ impl<'a> Router<'a> {
         }
         let route_stage = |stage: usize| {
             let among = model.stages[stage].personalities.clone();
-            let counters = if stage == first { counters.clone() } else { BTreeMap::new() };
+            let is_kept = stage == first || !model.restarts_counters();
+            let counters = if is_kept { counters.clone() } else { BTreeMap::new() };
             let start = Start { ticks_left: Tick::MAX.0, ..self.start(among[0], counters) };
             self.route_stage(among, rule, target, start)
         };
@@ -186,35 +189,26 @@ impl<'a> Router<'a> {
         })
     }
 
-    fn start(&self, personality: Symbol, counters: BTreeMap<Counter, u64>) -> Start {
-        let is_unfed = |&counter: &Counter| {
-            counter.is_fed_by_actions()
+    fn start(&self, personality: Symbol, counters: BTreeMap<Symbol, u64>) -> Start {
+        let vocabulary = Arc::clone(self.dog.vocabulary());
+        let is_unfed = |&counter: &NumberId| {
+            vocabulary[counter].counted().is_empty()
                 && actions_feeding(self.dog, personality, counter).is_empty()
         };
-        let unfed = self.model.counters_needed(personality).into_iter().filter(is_unfed).collect();
+        let unfed = self.model.counters_needed(personality).into_iter().filter(is_unfed);
+        let unfed = unfed.map(|counter| vocabulary[counter].name).collect();
         // An ignored dog grows more slowly, which leaves it longer to look at a color.
         let play_left = self.growth.progress(self.dog.clock()).play_left;
         let ticks_left = (play_left.filter(|_| personality == self.growth.personality()))
             .and_then(|play| (play.0 * 100).checked_div(self.model.ignored_percent().into()));
-        let is_kept = personality == self.growth.personality() || !self.model.restarts_counters();
-        let own_counters = self
-            .dog
-            .engine()
-            .counters()
-            .map(|(name, count)| (name, count * u64::from(is_kept)))
-            .collect();
-        Start { counters, own_counters, ticks_left: ticks_left.unwrap_or(Tick::MAX.0), unfed }
+        Start { vocabulary, counters, ticks_left: ticks_left.unwrap_or(Tick::MAX.0), unfed }
     }
 
     /// The least that the counters will be as the next stage begins.
-    fn carried_over(&self, route_stage: &RouteStage) -> BTreeMap<Counter, u64> {
-        let least = |&counter: &Counter| {
-            (
-                counter,
-                route_stage.goals.bounds(Measure::Counter(counter), &route_stage.start).least
-                    as u64,
-            )
-        };
-        Counter::ALL.iter().filter(|_| !self.model.restarts_counters()).map(least).collect()
+    fn carried_over(&self, route_stage: &RouteStage) -> BTreeMap<Symbol, u64> {
+        let RouteStage { goals, start, .. } = route_stage;
+        let least = |name| (name, goals.bounds(Measure::Number(name), start).least as u64);
+        let kept = start.vocabulary.counters().filter(|_| !self.model.restarts_counters());
+        kept.map(|(_, counter)| least(counter.name)).collect()
     }
 }

@@ -53,7 +53,7 @@ fn an_owner_answers_actions_1_to_3_seconds_after_they_end_and_so_trains_the_dog(
             StepKind::ActionEnded { action, .. } if action.name() == "TRICK_SPIN_STD" => {
                 ended.push(step.tick)
             }
-            StepKind::Sensed { event, origin: Origin::Log } if event.name() == "PAT" => {
+            StepKind::Sensed { event, origin: Origin::Log, .. } if event.name() == "PAT" => {
                 assert!(ended.iter().any(|&end| (10..=30).contains(&(step.tick - end).0)));
                 pats += 1;
             }

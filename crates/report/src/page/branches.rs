@@ -50,7 +50,7 @@ impl Branch {
             verdict: if status.met { Verdict::Met } else { Verdict::Unmet },
             term: status.term.to_string(),
             meaning: safe(&status.meaning),
-            value: match status.term.rival() {
+            value: match status.term.other_measure() {
                 Some(_) => format!("{} vs {}", number(status.value), number(status.against)),
                 None => number(status.value),
             },

@@ -21,8 +21,11 @@ impl Samples {
         if dog.pack().is_none() {
             return samples;
         }
-        let (names, last): (_, Vec<_>) =
-            dog.engine().named_gauges().map(|(name, it)| (name.name(), it)).unzip();
+        let (names, last): (_, Vec<_>) = dog
+            .vocabulary()
+            .gauges()
+            .map(|(id, gauge)| (gauge.name.name(), dog.engine().number(id) as u8))
+            .unzip();
         samples.names = names;
         let (zeros, last) = (vec![0; last.len()], (dog.now(), last));
         let (mut then, mut before) = (Tick::ZERO, &zeros);

@@ -56,9 +56,9 @@ impl Recording {
         let files = &self.recorder.recorded.files;
         let mut omissions = Vec::from_iter(timeline.omission());
         omissions.extend(self.coarse_curves());
-        let (pack, words) = (self.dog().pack(), self.dog().engine().words());
-        let heading = if words.is_complete { "Gauges" } else { "Mood and battery" };
-        let gauges = (pack.is_some() && !words.gauges().is_empty()).then_some(heading);
+        let (pack, words) = (self.dog().pack(), self.dog().vocabulary());
+        let heading = if words.lists_all_fields { "Gauges" } else { "Mood and battery" };
+        let gauges = (pack.is_some() && words.gauges().next().is_some()).then_some(heading);
         let growth = self.dog().growth().filter(|_| pack.is_some_and(|pack| pack.grows()));
         let growth = growth.map(|it| GrowthSection::new(self.dog(), it, &mut omissions));
         let page = RunPage {
@@ -121,7 +121,9 @@ impl Recording {
 
     fn subject(&self) -> [String; 2] {
         let what = match self.dog().growth().zip(self.dog().pack()) {
-            Some((_, pack)) if pack.words().is_complete => format!("{} pack", pack.id().name),
+            Some((_, pack)) if pack.vocabulary().lists_all_fields => {
+                format!("{} pack", pack.id().name)
+            }
             Some((growth, pack)) => format!("{}, {} pack", growth.model().title, pack.id().name),
             None => "one bare file".to_owned(),
         };

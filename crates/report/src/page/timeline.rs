@@ -73,7 +73,10 @@ impl Timeline {
             }
             for &(tick, entry) in &stretch.rows {
                 let note = *places[entry].get_or_insert_with(|| {
-                    timeline.notes.insert_full(Note::new(journal.entries[entry], recorded)).0
+                    timeline
+                        .notes
+                        .insert_full(Note::new(journal.entries[entry].clone(), recorded))
+                        .0
                 });
                 timeline.rows.push((tick - before).0);
                 timeline.rows.push(note as u64);
@@ -108,14 +111,14 @@ impl Note {
             (Line::of(&step, &file_set.repertoire), Line::states(&step, &file_set.repertoire));
         let mut note =
             Self { says: line.map(|line| LineView::new(line, states)), ..Self::default() };
-        match kind {
+        match step.kind {
             StepKind::Transition(transition) => {
                 let told = scene::told_by(&transition, file_set);
                 note.sets = told.map(|(lane, fact)| (lane, Shown::new(fact))).collect();
                 note.arc = Some(file_set.place(transition.file, transition.arc));
             }
             StepKind::Learn(lesson) => note.arc = Some(file_set.place(lesson.file, lesson.arc)),
-            StepKind::Sensed { event, origin: Origin::Log }
+            StepKind::Sensed { event, origin: Origin::Log, .. }
             | StepKind::Ignored { event, power: Power::Off | Power::Paused } => {
                 note.event = Some(safe(event));
             }

@@ -11,7 +11,7 @@ const MOST_ROWS: usize = 1_200_000;
 const MOST_ENTRIES: usize = 200_000;
 
 /// What one row says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Entry {
     /// A step of the files of one [`FileSet`](super::files::FileSet).
     Step { file_set: usize, kind: StepKind },
@@ -97,7 +97,7 @@ impl Journal {
         self.closed_rows = self.closed.iter().map(|stretch| stretch.rows.len()).sum();
         let old = std::mem::take(&mut self.entries);
         for (_, entry) in self.closed.iter_mut().flat_map(|stretch| &mut stretch.rows) {
-            *entry = self.entries.insert_full(old[*entry]).0;
+            *entry = self.entries.insert_full(old[*entry].clone()).0;
         }
     }
 

@@ -1,12 +1,13 @@
 //! Samples of the emotions, the instincts and the battery, which drift without any step.
 
 use kennel_dog::Dog;
-use kennel_ir::{Gauge, Power, Tick};
+use kennel_ir::{Power, Tick};
 
 use super::curve::Curve;
 
-/// Of the built-in gauges. A pet with more has fewer.
+/// Of up to [`USUAL_GAUGES`]. A pet with more has fewer.
 const MOST_SAMPLES: usize = 40_000;
+const USUAL_GAUGES: usize = 12;
 /// A dog that is off or paused changes little, and is sampled this many times less often.
 const RESTING_FACTOR: u64 = 64;
 
@@ -19,8 +20,8 @@ pub(crate) struct Mood {
     first_unsampled: Tick,
 }
 
-fn gauges(dog: &Dog) -> Vec<u8> {
-    dog.engine().named_gauges().map(|(_, points)| points).collect()
+pub(super) fn gauges(dog: &Dog) -> Vec<u8> {
+    dog.vocabulary().gauges().map(|(id, _)| dog.engine().number(id) as u8).collect()
 }
 
 impl Mood {
@@ -41,8 +42,8 @@ impl Mood {
         self.curve.push(dog.now(), gauges(dog));
         self.first_unsampled = dog.now() + Tick(1);
         self.samples += 1;
-        let count = dog.engine().words().gauges().len().max(Gauge::ALL.len());
-        while self.samples * count >= MOST_SAMPLES * Gauge::ALL.len() {
+        let count = dog.vocabulary().gauges().count().max(USUAL_GAUGES);
+        while self.samples * count >= MOST_SAMPLES * USUAL_GAUGES {
             self.stride *= 2;
             self.curve.coarsen(self.stride);
             // Samples that were far apart already do not thin out.

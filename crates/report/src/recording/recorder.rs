@@ -1,7 +1,9 @@
 //! Turns a dog's steps, and how it stands between them, into the journal and the recorded files.
 
 use kennel_dog::{Dog, Line, Repertoire, Summary};
-use kennel_ir::{Ending, Origin, Outcome, Power, Step, StepKind, Tick, Transition, Weight};
+use kennel_ir::{
+    Effect, Ending, Fields, Origin, Outcome, Power, Step, StepKind, Tick, Transition, Weight,
+};
 
 use super::files::RecordedFiles;
 use super::journal::{Entry, Journal};
@@ -52,11 +54,13 @@ impl Recorder {
 
     pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         self.summary.observe(step);
-        let (file_set, mut kind) = (self.recorded.file_set_of(repertoire, step.tick), step.kind);
+        let (file_set, mut kind) =
+            (self.recorded.file_set_of(repertoire, step.tick), step.kind.clone());
         match &mut kind {
             StepKind::Transition(transition) => {
                 self.follow(transition, file_set, step.tick);
-                // The page gives the odds. With its roll, no draw would equal another.
+                // The page gives the odds. With its roll and its fields, no draw would equal another.
+                transition.fields = Fields::default();
                 transition.draw.roll = transition.draw.roll.map(|_| Weight::ZERO);
             }
             StepKind::Learn(_) | StepKind::Evolve { new_stage: false, .. } => {
@@ -66,7 +70,7 @@ impl Recorder {
                 self.expect_new_weights(step.tick);
                 self.journal.pin();
             }
-            _ if !is_journaled(step) => return,
+            _ if !is_journaled(step, repertoire) => return,
             _ => {}
         }
         self.journal.write(step.tick, Entry::Step { file_set, kind });
@@ -119,24 +123,21 @@ impl Recorder {
 
 /// Whether a step has a line in a page's list of steps.
 pub fn is_listed(step: &Step, repertoire: &Repertoire) -> bool {
-    is_journaled(step) && Line::of(step, repertoire).is_some()
+    is_journaled(step, repertoire) && Line::of(step, repertoire).is_some()
 }
 
 /// The lanes and the curves show the others.
-fn is_journaled(step: &Step) -> bool {
+fn is_journaled(step: &Step, repertoire: &Repertoire) -> bool {
     match step.kind {
         StepKind::Mood { .. }
         | StepKind::ActionBegan { .. }
         | StepKind::PostureBegan { .. }
-        | StepKind::Field(_)
         | StepKind::Posture { .. }
         | StepKind::Restarted { .. }
         | StepKind::ActionEnded { ending: Ending::Finished, .. } => false,
-        StepKind::Sensed { origin: Origin::Body, event } => !is_posture(event.kind()),
+        StepKind::Sensed { origin: Origin::Body, event, .. } => {
+            repertoire.vocabulary().event(event).does != Some(Effect::Posture)
+        }
         _ => true,
     }
-}
-
-fn is_posture(kind: kennel_ir::EventKind) -> bool {
-    kennel_ir::Posture::ALL.iter().any(|posture| posture.event() == kind)
 }

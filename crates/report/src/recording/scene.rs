@@ -1,7 +1,7 @@
 //! What the dog looks like at one moment: a [`Fact`] for each lane of the timeline.
 
 use kennel_dog::Dog;
-use kennel_ir::{Power, StateId, Transition};
+use kennel_ir::{Power, StateId, Symbol, Transition};
 
 use super::files::{ACTION_LANE, FileSet};
 
@@ -30,9 +30,10 @@ pub(super) fn look(
     let mode = if is_running {
         engine.mode().map(|mode| mode.name())
     } else {
-        Some(engine.power().name())
+        Some(engine.power().into())
     };
-    let posture = file_set.has_postures.then(|| engine.levels().posture().describe());
+    let posture = engine.posture().filter(|_| file_set.has_postures);
+    let posture = posture.map(|posture| Symbol::new(&dog.vocabulary().label(posture)).name());
     let action = engine.playing().filter(|_| is_running).map(|playing| playing.action.name());
 
     scene.fill(Fact::Nothing);

@@ -1,7 +1,7 @@
 //! A recording against a plain dog, which plays the same events without stopping for anything.
 
 use kennel_dog::{Options, Pack};
-use kennel_ir::{EventKind, FileId};
+use kennel_ir::{EventName, FileId};
 use kennel_text::Source;
 
 use super::curve::Curve;
@@ -19,7 +19,7 @@ fn lanes_at(Recorder { journal, recorded, .. }: &Recorder, tick: Tick) -> Vec<Fa
     let mut lanes = vec![Fact::Nothing; recorded.lanes.len()];
     let rows = journal.stretches(1).flat_map(|stretch| &stretch.rows);
     for &(_, entry) in rows.take_while(|&&(at, _)| at <= tick) {
-        match journal.entries[entry] {
+        match journal.entries[entry].clone() {
             Entry::Shows { lane, fact } => lanes[lane] = fact,
             Entry::Step { file_set, kind: kennel_ir::StepKind::Transition(transition) } => {
                 let told = scene::told_by(&transition, &recorded.file_sets[file_set]);
@@ -33,16 +33,15 @@ fn lanes_at(Recorder { journal, recorded, .. }: &Recorder, tick: Tick) -> Vec<Fa
 
 #[test]
 fn a_recording_holds_what_a_plain_dog_does() {
-    use EventKind::{Ball, BallLost, Hit, KeyswOn, Pat, PowerOff, PowerOn};
     let pack = Pack::builtin(&Options::default()).unwrap();
     let mut dog = Dog::new(&pack, None, Some("baby"), 3).unwrap();
     dog.set(&["quality_ticks=294000".parse().unwrap()]).unwrap();
-    let kinds = [Pat, Pat, Ball, Pat, Hit, BallLost, KeyswOn, KeyswOn, Pat, PowerOff, PowerOn];
-    let at = |(place, kind): (u64, &EventKind)| TimedEvent {
+    let names = "PAT PAT BALL PAT HIT BALL_LOST KEYSW_ON KEYSW_ON PAT POWER_OFF POWER_ON";
+    let at = |(place, name): (u64, _)| TimedEvent {
         tick: Tick(place * 197),
-        event: (*kind).into(),
+        event: EventName::new(name).into(),
     };
-    let events: Vec<_> = (1..150).zip(kinds.iter().cycle()).map(at).collect();
+    let events: Vec<_> = (1..150).zip(names.split(' ').cycle()).map(at).collect();
     let mut recording = Recording::new(dog.clone());
     events.iter().for_each(|event| recording.play(event));
     recording.advance(Tick::HOUR);
@@ -50,11 +49,8 @@ fn a_recording_holds_what_a_plain_dog_does() {
     let (recorder, mut summary) = (&mut recording.recorder, Summary::default());
     for event in &events {
         dog.play(event, &mut |step, _| summary.observe(step));
-        if event.event.name.kind() != PowerOff && event.event.name.kind() != KeyswOn {
-            assert_eq!(
-                value_at(&recording.mood.curve, event.tick),
-                Vec::from_iter(dog.engine().named_gauges().map(|it| it.1))
-            );
+        if !matches!(event.event.name.name(), "POWER_OFF" | "KEYSW_ON") {
+            assert_eq!(value_at(&recording.mood.curve, event.tick), mood::gauges(&dog));
         }
         let tick = event.tick + Tick(90);
         dog.advance(tick, &mut |step, _| summary.observe(step));
@@ -86,7 +82,7 @@ fn a_bare_action_ends_when_its_time_is_up() {
     let source =
         Source::new("b_demo", "if PAT then play WAG; goto 1\nState 1:\n if DONE then goto 0");
     let mut recording = Recording::new(Dog::bare(source, &Options::default(), 0).unwrap());
-    recording.play(&TimedEvent { tick: Tick(5), event: EventKind::Pat.into() });
+    recording.play(&TimedEvent { tick: Tick(5), event: EventName::new("PAT").into() });
     let (_, left) = recording.dog().engine().timers(FileId(0)).next().unwrap();
     recording.advance(Tick::YEAR);
     let plays = |tick| lanes_at(&recording.recorder, Tick(tick)).contains(&Fact::Word("WAG"));

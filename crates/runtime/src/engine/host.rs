@@ -1,8 +1,8 @@
 //! What a robot or a game tells the engine about the body that it drives.
 
-use kennel_ir::{Ending, Step, StepKind, Tick};
+use kennel_ir::{Ending, StepKind, Tick};
 
-use super::{Engine, Playing};
+use super::{Context, Engine, Playing};
 use crate::Timer;
 
 impl Engine {
@@ -11,15 +11,16 @@ impl Engine {
     ///
     /// A body that is still changing posture arrives at once. A dog that is paused ends the action
     /// as it resumes. With no action, nothing happens.
-    pub fn finish(&mut self, steps: &mut Vec<Step>) {
+    pub fn finish(&mut self, context: &mut Context<'_>) {
         let Some(Playing { file, action, due: mut planned_end, .. }) = self.present_action() else {
             return;
         };
-        let (now, mut turn) = (self.state.timer_clock(), self.turn(steps));
+        let (now, mut turn) = (self.state.timer_clock(), self.turn(context));
         if let Some(anatomy) = turn.setup.anatomy() {
             while let Some(playing) = turn.state.playing.filter(|playing| !playing.has_begun) {
                 turn.advance_action(anatomy, playing);
-                planned_end += turn.state.playing.map_or(Tick::ZERO, |it| it.due - turn.state.now);
+                planned_end +=
+                    turn.state.playing.map_or(Tick::ZERO, |next| next.due - turn.state.now);
             }
             turn.state.playing.iter_mut().for_each(|playing| playing.due = now);
         } else {
@@ -27,10 +28,9 @@ impl Engine {
             turn.record(StepKind::ActionEnded { file, action, ending: Ending::Finished });
         }
         // A file that has moved on since then waits for something else.
-        let timers = &mut self.state.machines[file.index()].due;
         for timer in [Timer::Held, Timer::Done] {
-            if timers[timer as usize] == planned_end {
-                timers[timer as usize] = now;
+            if self.state.machines[file.index()].due[timer as usize] == planned_end {
+                self.state.machines.set_due(file, timer, now);
             }
         }
         self.state.reschedule();
@@ -38,7 +38,7 @@ impl Engine {
 
     /// The action that has the body, or that a bare file is playing.
     pub fn present_action(&self) -> Option<Playing> {
-        self.state.playing.or(self.state.bare_action.filter(|it| it.due > self.state.now))
+        self.state.playing.or(self.state.bare_action.filter(|action| action.due > self.state.now))
     }
 
     /// The time until the present action ends by itself or, before it has begun, until the body

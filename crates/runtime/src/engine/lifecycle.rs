@@ -1,93 +1,97 @@
-//! What an event does to a whole dog before any file sees it: power, modes, posture and mood.
+//! What an event does before any file sees it: levels, counters, power, modes, posture and mood.
 
 use kennel_ir::{
-    EventKind, EventKinds, EventName, Level, Origin, Posture, Power, StepKind, Symbol, Tick,
+    Counting, Effect, EventId, EventName, EventWord, FileId, Origin, Power, StepKind, Symbol,
 };
 
 use super::state::State;
-use super::turn::Turn;
+use super::turn::{Admission, Turn};
 use crate::Anatomy;
+use crate::gauges::Announced;
 use crate::machine::Machine;
-
-const BATTERY_EVENTS: EventKinds =
-    EventKinds::of(&[EventKind::EnergyLow, EventKind::ReadyCharge, EventKind::EnergyFull]);
+use crate::responses::Response;
 
 impl Turn<'_> {
-    pub(super) fn is_power_switch(kind: EventKind) -> bool {
-        matches!(kind, EventKind::KeyswOn | EventKind::PowerOn | EventKind::PowerOff)
+    /// Lets an event act on the pet.
+    #[inline(always)]
+    pub(super) fn admit(&mut self, event: EventName, id: EventId, origin: Origin) -> Admission {
+        let (word, response) = (&self.setup.vocabulary()[id], &self.setup.responses[id.index()]);
+        if let Some(anatomy) = self.setup.anatomy() {
+            return self.admit_to_body(anatomy, event, word, response, origin);
+        }
+        let is_repeat = self.state.levels.follow(word);
+        self.record(StepKind::Sensed { event, origin, is_repeat });
+        self.count(response, true, is_repeat);
+        Admission::Unhandled
     }
 
-    /// Lets an event act on the dog. Returns whether the files get to see it.
-    pub(super) fn apply_event(
+    fn admit_to_body(
         &mut self,
         anatomy: &Anatomy,
         event: EventName,
+        word: &EventWord,
+        response: &Response,
         origin: Origin,
-    ) -> bool {
-        let kind = event.kind();
-        let new_power = match (kind, self.state.power) {
-            (EventKind::PowerOn, _) | (EventKind::KeyswOn, Power::Paused) => Some(Power::Running),
-            (EventKind::KeyswOn, Power::Running) => Some(Power::Paused),
-            (EventKind::PowerOff, Power::Running | Power::Paused) => Some(Power::Off),
+    ) -> Admission {
+        let (setup, power) = (self.setup, self.state.power);
+        let new_power = match (word.does, power) {
+            (Some(Effect::Reboot), _) | (Some(Effect::Pause), Power::Paused) => {
+                Some(Power::Running)
+            }
+            (Some(Effect::Pause), Power::Running) => Some(Power::Paused),
+            (Some(Effect::SwitchOff), Power::Running | Power::Paused) => Some(Power::Off),
             _ => None,
         };
-        let is_seen = self.state.power == Power::Running || new_power.is_some();
-        let is_level = Level::of(kind).is_some();
-        let mode_before = self.state.mode_by_levels(self.setup);
-        let mut is_own_level = false;
-        if !self.state.own.is_empty() {
-            self.follow_own(event, is_seen);
-            is_own_level = anatomy.words.level_slot(event).is_some();
+        let is_seen = power == Power::Running || new_power.is_some();
+        let stance = response.moves_body.then(|| self.stance());
+        let (mode, called_for) =
+            (self.state.mode, response.moves_mode.then(|| self.state.mode_by_levels(setup)));
+        let is_repeat = self.state.levels.follow(word);
+        if is_seen || word.level_id().is_some() {
+            self.record(StepKind::Sensed { event, origin, is_repeat });
         }
-        if is_seen || is_level || is_own_level {
-            self.record(StepKind::Sensed { event, origin });
+        self.count(response, is_seen, is_repeat);
+        if let Some(before) = stance {
+            self.follow_stance(anatomy, word, before);
         }
-        if is_level {
-            self.follow_level(anatomy, kind);
-        }
-        if let mode @ Some(new) = self.state.mode_by_levels(self.setup)
-            && mode != mode_before
+        if let Some(before) = called_for
+            && let Some(new) = self.state.mode_by_levels(setup).filter(|&new| Some(new) != before)
         {
             self.switch_mode(new);
         }
+        if !is_seen {
+            self.record(StepKind::Ignored { event, power });
+            return Admission::Unseen;
+        }
         if let Some(power) = new_power {
-            self.switch_power(anatomy, power, kind == EventKind::PowerOn);
+            self.switch_power(power, word.does == Some(Effect::Reboot));
         }
-        if is_seen && BATTERY_EVENTS.contains(kind) && anatomy.has_battery {
-            self.state.vitals.follow_battery_event(&anatomy.battery, self.state.now, kind);
-            self.state.steer_vitals(self.setup);
+        if let Some(news) = word.does.filter(|does| Announced::ALL.contains(does)) {
+            self.state.gauges.follow_battery_news(setup, self.state.now, news);
+            self.state.steer(setup);
         }
-        for feeling in anatomy.feelings.iter().filter(|it| is_seen && it.trigger.matches(event)) {
-            self.move_mood(&feeling.changes);
-        }
-        for (_, changes) in anatomy.own_feelings.iter().filter(|it| is_seen && it.0.matches(event))
-        {
-            self.move_own_mood(changes);
-        }
-        is_seen
-    }
-
-    fn follow_level(&mut self, anatomy: &Anatomy, kind: EventKind) {
-        let state = &mut *self.state;
-        let (was_docked, had_fallen, from) =
-            (state.is_docked(), state.has_fallen(), state.levels.posture());
-        state.levels.follow(kind);
-        if state.is_docked() != was_docked {
-            state.vitals.announced = EventKinds::NONE;
-            state.steer_vitals(self.setup);
-        }
-        let to = match (was_docked, state.is_docked(), had_fallen, state.has_fallen()) {
-            (false, true, ..) => Posture::Docked,
-            (true, false, ..) | (_, false, false, true) => Posture::Lying,
-            (_, false, true, false) => Posture::Standing,
-            _ => state.levels.posture(),
-        };
-        if anatomy.has_postures {
-            self.follow_forced_move(anatomy, from, to);
+        self.move_mood(&response.mood);
+        if new_power.is_some() || self.state.mode != mode {
+            Admission::Handled
+        } else {
+            Admission::Unhandled
         }
     }
 
-    fn switch_power(&mut self, anatomy: &Anatomy, to: Power, reboot: bool) {
+    #[inline(always)]
+    fn count(&mut self, response: &Response, is_seen: bool, is_repeat: bool) {
+        for &(counter, counts) in &response.counters {
+            let is_change = self.state.power == Power::Running && !is_repeat;
+            if if counts == Counting::Changes { is_change } else { is_seen } {
+                self.state.counters.add_one(counter);
+            }
+        }
+        if response.is_timed {
+            self.state.steer_counters(self.setup);
+        }
+    }
+
+    fn switch_power(&mut self, to: Power, reboot: bool) {
         self.resume_timers();
         (self.state.power, self.state.power_since) = (to, self.state.now);
         if reboot || to == Power::Off {
@@ -96,38 +100,31 @@ impl Turn<'_> {
         }
         self.record(StepKind::Power { to, reboot });
         if reboot {
-            self.reboot(anatomy);
+            self.state.gauges.reboot(self.setup, self.state.now);
+            self.state.mode_by_levels(self.setup).into_iter().for_each(|mode| self.set_mode(mode));
+            self.setup.tables().files().for_each(|(file, _)| self.restart(file));
         }
-        self.state.steer_vitals(self.setup);
+        self.state.steer(self.setup);
     }
 
     /// Puts every deadline off by the time for which the dog has been stopped.
     fn resume_timers(&mut self) {
         let frozen = self.state.now - self.state.timer_clock();
         let State { machines, playing, raised, .. } = &mut *self.state;
-        let timers = machines.iter_mut().flat_map(|machine| &mut machine.due);
-        let body = playing.iter_mut().map(|playing| &mut playing.due);
-        let deadlines = timers.chain(body).chain(raised.iter_mut().map(|raised| &mut raised.due));
-        deadlines.for_each(|due: &mut Tick| *due += frozen);
-    }
-
-    fn reboot(&mut self, anatomy: &Anatomy) {
-        self.state.vitals.reboot(anatomy, self.state.now);
-        if let Some(mode) = self.state.mode_by_levels(self.setup) {
-            self.set_mode(mode);
-        }
-        self.setup.tables().files().for_each(|(file, _)| self.restart(file));
+        machines.change_all(|due| *due += frozen);
+        playing.iter_mut().for_each(|playing| playing.due += frozen);
+        raised.iter_mut().for_each(|raised| raised.due += frozen);
     }
 
     /// Starts the files that `mode` makes active, and stops those that it does not.
     pub(super) fn switch_mode(&mut self, mode: Symbol) {
         self.set_mode(mode);
         for (file, _) in self.setup.tables().files() {
-            let machine = &mut self.state.machines[file.index()];
-            match (machine.is_active, self.setup.layer(file).is_active_in(Some(mode))) {
+            let Machine { node, is_active, .. } = self.state.machines[file.index()];
+            match (is_active, self.setup.layer(file).is_active_in(Some(mode))) {
                 (false, true) => self.restart(file),
                 (true, false) => {
-                    *machine = Machine::inactive(machine.node);
+                    self.state.machines.set(file, Machine::inactive(node));
                     if self.state.playing.is_some_and(|playing| playing.file == file) {
                         self.interrupt();
                     }
@@ -143,10 +140,10 @@ impl Turn<'_> {
         }
     }
 
-    fn restart(&mut self, file: kennel_ir::FileId) {
+    fn restart(&mut self, file: FileId) {
         let from = self.setup.program.state(self.state.machines[file.index()].node);
-        self.state.machines[file.index()] = self.state.fresh(self.setup, file);
-        self.state.draw_timeout(self.setup, file);
+        self.state.machines.set(file, self.state.fresh(self.setup, file));
+        self.state.draw_timeout(self.setup, file, self.chooser.as_deref_mut());
         self.state.raised.retain(|raised| raised.only != Some(file));
         self.record(StepKind::Restarted { file, from });
     }

@@ -7,7 +7,6 @@ use crate::Timer;
 
 /// Something that the engine is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Wait {
     /// A file's `DONE`, and the held level that is offered with it.
     Done(FileId),
@@ -29,9 +28,10 @@ impl Engine {
             return Vec::from_iter((state.power == Power::Running).then_some(Wait::Body));
         }
         let mut waits = Vec::from_iter(state.playing.map(|_| Wait::Body));
-        for (file, machine) in (0..).map(FileId).zip(&state.machines) {
+        for (file, machine) in (0..).map(FileId).zip(state.machines.iter()) {
             let busy = machine.due[Timer::Held as usize].min(machine.due[Timer::Done as usize]);
-            let is_the_bodys = state.playing.is_some_and(|it| it.file == file && it.due <= busy);
+            let is_the_bodys =
+                state.playing.is_some_and(|playing| playing.file == file && playing.due <= busy);
             waits.extend((busy != Tick::NEVER && !is_the_bodys).then_some(Wait::Done(file)));
             let runs = machine.due[Timer::Timeover as usize] != Tick::NEVER;
             waits.extend(runs.then_some(Wait::Timeover(file)));
@@ -45,9 +45,9 @@ impl Engine {
         let State { machines, playing, raised, .. } = &mut self.state;
         let mut shorten = |file: FileId, timers: &[Timer], least: Tick, by: Tick| {
             for &timer in timers {
-                let due = &mut machines[file.index()].due[timer as usize];
-                if (least..Tick::NEVER).contains(due) {
-                    *due = (*due - by).max(now);
+                let due = machines[file.index()].due[timer as usize];
+                if (least..Tick::NEVER).contains(&due) {
+                    machines.set_due(file, timer, (due - by).max(now));
                 }
             }
         };
@@ -58,7 +58,7 @@ impl Engine {
                 shorten(playing.file, &BUSY, playing.due, playing.due - now);
                 playing.due = now;
             }
-            (Wait::Body, _) => raised.iter_mut().for_each(|it| it.due = now),
+            (Wait::Body, _) => raised.iter_mut().for_each(|raised| raised.due = now),
         }
         self.state.reschedule();
     }
@@ -68,9 +68,8 @@ impl Engine {
         let due = self.state.timer_clock() + left;
         let State { machines, playing, .. } = &mut self.state;
         let mut set = |file: FileId, timer: Timer| {
-            let running = &mut machines[file.index()].due[timer as usize];
-            if *running != Tick::NEVER {
-                *running = due;
+            if machines[file.index()].due[timer as usize] != Tick::NEVER {
+                machines.set_due(file, timer, due);
             }
         };
         match wait {
@@ -83,9 +82,8 @@ impl Engine {
 
     /// Makes every running timer, and the action that has the body, last longer.
     pub fn postpone(&mut self, by: Tick) {
-        let State { machines, playing, .. } = &mut self.state;
-        let timers = machines.iter_mut().flat_map(|machine| &mut machine.due);
-        timers.chain(playing.iter_mut().map(|it| &mut it.due)).for_each(|due| *due += by);
+        self.state.machines.change_all(|due| *due += by);
+        self.state.playing.iter_mut().for_each(|playing| playing.due += by);
         self.state.reschedule();
     }
 }

@@ -1,133 +1,255 @@
 //! Building a [`Program`] from tables.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 use kennel_ir::{
-    Binding, EventKind, EventKinds, FileId, OwnWords, PatternId, State, StateId, StateName, Tables,
-    Weight,
+    Binding, EventName, FileId, Guard, Pattern, PatternId, State, StateId, StateName, Tables, Tick,
+    Trigger, Vocabulary, Weight,
 };
+use smallvec::SmallVec;
 
-use super::{Bound, CROWDED, Compiled, Extras, Node, Program, Shortcut};
+use super::guards::Test;
+use super::{Bound, CROWDED, CompiledPattern, Details, Entry, Node, Program, Shortcut};
+
+/// A program in the making.
+struct Compiler {
+    program: Program,
+    /// The classes that each trigger can match.
+    classes_of: HashMap<Trigger, u64>,
+    /// The bits that stand for more than one class.
+    shared_bits: u64,
+    arc_count: u32,
+}
 
 /// One state's own patterns, compiled.
-struct Own {
-    patterns: Range<u32>,
-    listens: EventKinds,
-    /// One for each kind that it listens to.
+#[derive(Default)]
+struct Patterns {
+    range: Range<u32>,
+    listens: u64,
+    waits_for_done: bool,
+    waits_for_timeover: bool,
+    /// One for each class that it listens to.
     shortcuts: Vec<Shortcut>,
 }
 
 impl Program {
     /// Compiles `tables`, in time linear in their size.
-    pub fn new(tables: Tables, bindings: &[Binding]) -> Self {
-        Self::with_words(tables, bindings, Arc::default())
-    }
-
-    /// As [`new`](Self::new), for files whose guards may use the words of a pack.
-    pub fn with_words(tables: Tables, bindings: &[Binding], words: Arc<OwnWords>) -> Self {
+    pub(crate) fn new(tables: Tables, bindings: &[Binding], vocabulary: &Vocabulary) -> Self {
         let _span = tracing::debug_span!("compile", files = tables.files().len()).entered();
-        let mut program = Self {
+        let written = tables.files().flat_map(|(_, table)| table.triggers());
+        let triggers = written.chain(bindings.iter().map(|binding| binding.to.trigger));
+        let mut compiler = Compiler::new(&triggers.collect(), vocabulary);
+        bindings.iter().for_each(|binding| compiler.add_binding(binding));
+        for (file, table) in tables.files() {
+            let compiled =
+                Vec::from_iter(table.states.iter().map(|state| compiler.add_patterns(state)));
+            let states = || table.states.iter().zip(&compiled);
+            let shared = states().find(|(state, _)| state.name == StateName::Any);
+            compiler.program.has_shared |= shared.is_some();
+            for (state, own) in states() {
+                compiler.add_node(
+                    file,
+                    state,
+                    own,
+                    shared.filter(|(shared, _)| shared.id != state.id),
+                );
+            }
+            compiler.node_or_empty(file, table.start(), shared);
+            for arc in table.arcs() {
+                let target = compiler.node_or_empty(file, arc.target, shared);
+                compiler.program.arcs.push((arc.action, target));
+            }
+        }
+        let program = compiler.program;
+        let tests = program
+            .tests
+            .iter()
+            .chain(program.bindings.values().flatten().flat_map(|bound| &bound.tests));
+        let counters =
+            tests.filter_map(Test::number).filter(|&id| !program.vocabulary[id].is_gauge());
+        let read_counters = std::collections::BTreeSet::from_iter(counters).into_iter().collect();
+        Self { tables, read_counters, ..program }
+    }
+}
+
+impl Compiler {
+    /// Sorts the events into classes, by which of `triggers` match them.
+    fn new(
+        triggers: &IndexSet<Trigger, foldhash::fast::RandomState>,
+        vocabulary: &Vocabulary,
+    ) -> Self {
+        let counted = vocabulary.counters().flat_map(|(_, counter)| counter.counted());
+        let vocabulary = vocabulary.using(triggers.iter().chain(counted).copied());
+        let (mut classes, mut shared_bits) = (vec![0; vocabulary.event_count()], 0);
+        let (mut known, mut classes_of) =
+            (IndexSet::<SmallVec<[Trigger; 2]>>::new(), HashMap::default());
+        for id in vocabulary.event_ids() {
+            let matching = SmallVec::from_iter(
+                vocabulary[id].triggers().filter(|trigger| triggers.contains(trigger)),
+            );
+            if !matching.is_empty() {
+                let (class, _) = known.insert_full(matching);
+                let bit = 1 << (class % u64::BITS as usize);
+                classes[id.index()] = bit;
+                shared_bits |= if class < u64::BITS as usize { 0 } else { bit };
+                known[class]
+                    .iter()
+                    .for_each(|&trigger| *classes_of.entry(trigger).or_default() |= bit);
+            }
+        }
+        let program = Program {
             tables: Tables::new(Vec::new()),
+            vocabulary: vocabulary.into(),
+            classes,
             bindings: HashMap::default(),
-            nodes: Vec::new(),
+            entries: Vec::new(),
+            details: Vec::new(),
             node_of: HashMap::default(),
             shortcuts: Vec::new(),
-            pattern_kinds: Vec::new(),
-            by_name: HashMap::default(),
+            patterns: Vec::new(),
+            by_trigger: HashMap::default(),
             arcs: Vec::new(),
-            words,
-            extras: Vec::new(),
-            has_guarded_arcs: Vec::new(),
+            tests: Vec::new(),
+            arc_tests: Vec::new(),
+            read_counters: Vec::new(),
             has_ranges: false,
             has_shared: false,
         };
-        for &whole in bindings {
-            let (trigger, guards) = whole.to.parts();
-            let bound = Bound { whole, trigger, guards };
-            program.bindings.entry(whole.condition).or_default().push(bound);
-        }
-        for (file, table) in tables.files() {
-            let owns = Vec::from_iter(table.states.iter().map(|it| program.add_patterns(it)));
-            let states = || table.states.iter().zip(&owns);
-            let shared = states().find(|(state, _)| state.name == StateName::Any);
-            program.has_shared |= shared.is_some();
-            for (state, own) in states() {
-                program.add_node(file, state, own, shared.filter(|(it, _)| it.id != state.id));
-            }
-            program.node_or_empty(file, table.start(), shared);
-            for arc in table.arcs() {
-                let target = program.node_or_empty(file, arc.target, shared);
-                program.arcs.push((arc.action, target));
-            }
-        }
-        Self { tables, ..program }
+        Self { program, classes_of, shared_bits, arc_count: 0 }
     }
 
-    fn add_patterns(&mut self, state: &State) -> Own {
-        let first_pattern = self.pattern_kinds.len() as u32;
-        let mut shortcuts = [None; EventKind::ALL.len()];
-        let mut listens = EventKinds::NONE;
-        for (pattern, written) in (first_pattern..).map(PatternId).zip(&state.patterns) {
-            let (condition, mut kinds) = (&written.condition, EventKinds::NONE);
-            let is_live = written.total() != Weight::ZERO;
-            let is_plain = condition.guards.is_empty() && written.arc_guards.is_empty();
-            for trigger in self.alternatives(condition.trigger).filter(|_| is_live) {
-                let is_certain =
-                    trigger == condition.trigger && trigger.takes_whole_kinds() && is_plain;
-                for kind in trigger.kinds().iter() {
-                    shortcuts[kind as usize].get_or_insert(Shortcut { pattern, is_certain });
-                }
-                kinds = kinds | trigger.kinds();
-            }
-            if state.patterns.len() > CROWDED && is_live {
-                for trigger in Vec::from_iter(self.alternatives(condition.trigger)) {
-                    let name = if trigger.takes_whole_kinds() { "" } else { trigger.name() };
-                    self.by_name.entry((first_pattern, name)).or_default().push(pattern);
-                }
-            }
-            if !written.arc_guards.is_empty() {
-                self.has_guarded_arcs.resize(pattern.index(), false);
-                self.has_guarded_arcs.push(true);
-            }
-            self.pattern_kinds.push(kinds);
-            listens = listens | kinds;
-        }
-        let shortcuts = listens.iter().filter_map(|kind| shortcuts[kind as usize]).collect();
-        Own { patterns: first_pattern..self.pattern_kinds.len() as u32, listens, shortcuts }
+    fn add_binding(&mut self, binding: &Binding) {
+        let tests =
+            binding.to.guards.iter().map(|&guard| Test::new(guard, &self.program.vocabulary));
+        let bound = Bound { binding: binding.clone(), tests: tests.collect() };
+        self.program.bindings.entry(binding.condition.into()).or_default().push(bound);
     }
 
-    fn add_node(&mut self, file: FileId, state: &State, own: &Own, shared: Option<(&State, &Own)>) {
+    fn add_tests(&mut self, guards: &[Guard]) -> Range<u32> {
+        let Program { tests, vocabulary, .. } = &mut self.program;
+        let first = tests.len() as u32;
+        tests.extend(guards.iter().map(|&guard| Test::new(guard, vocabulary)));
+        first..tests.len() as u32
+    }
+
+    fn add_pattern(&mut self, written: &Pattern) -> PatternId {
+        let (id, trigger) =
+            (PatternId(self.program.patterns.len() as u32), written.condition.trigger);
+        let (tests, has_guarded_arcs) =
+            (self.add_tests(&written.condition.guards), written.has_guarded_arcs());
+        if has_guarded_arcs {
+            self.program.arc_tests.resize(self.arc_count as usize, 0..0);
+            for arc in &written.arcs {
+                let tests = self.add_tests(&arc.guards);
+                self.program.arc_tests.push(tests);
+            }
+        }
+        self.arc_count += written.arcs.len() as u32;
+        let is_bound = self.program.bindings.contains_key(&trigger);
+        self.program.patterns.push(CompiledPattern {
+            trigger,
+            listens: 0,
+            tests,
+            has_guarded_arcs,
+            is_bound,
+        });
+        id
+    }
+
+    fn add_patterns(&mut self, state: &State) -> Patterns {
+        let first_pattern = self.program.patterns.len() as u32;
+        let (mut own, mut shortcuts) = (Patterns::default(), [None; u64::BITS as usize]);
+        for written in &state.patterns {
+            let (first_arc, pattern) = (self.arc_count, self.add_pattern(written));
+            if written.total() == Weight::ZERO {
+                continue;
+            }
+            let is_plain =
+                written.condition.guards.is_empty() && !self.program.has_guarded_arcs(pattern);
+            for trigger in SmallVec::<[_; 2]>::from_iter(self.program.triggers(pattern)) {
+                let classes = self.classes_of.get(&trigger).copied().unwrap_or(0);
+                for bit in bits(classes) {
+                    let is_certain = is_plain
+                        && trigger == written.condition.trigger
+                        && self.shared_bits >> bit & 1 == 0;
+                    let certain_arcs = if is_certain { written.arcs.len() as u32 } else { 0 };
+                    shortcuts[bit as usize].get_or_insert(Shortcut {
+                        pattern,
+                        first_arc,
+                        certain_arcs,
+                    });
+                }
+                if state.patterns.len() > CROWDED {
+                    self.program
+                        .by_trigger
+                        .entry((first_pattern, trigger))
+                        .or_default()
+                        .push(pattern);
+                }
+                self.program.patterns[pattern.index()].listens |= classes;
+                own.listens |= classes;
+                own.waits_for_done |= trigger.base() == EventName::DONE.into();
+                own.waits_for_timeover |= trigger.base() == EventName::TIMEOVER.into();
+            }
+        }
+        own.shortcuts = bits(own.listens).filter_map(|bit| shortcuts[bit as usize]).collect();
+        Patterns { range: first_pattern..self.program.patterns.len() as u32, ..own }
+    }
+
+    fn add_node(
+        &mut self,
+        file: FileId,
+        state: &State,
+        own: &Patterns,
+        shared: Option<(&State, &Patterns)>,
+    ) {
         let timed = shared.filter(|_| state.timeout.is_none()).map_or(state, |(shared, _)| shared);
-        let shared = shared.map(|(_, patterns)| patterns);
-        let listens = own.listens | shared.map_or(EventKinds::NONE, |it| it.listens);
-        self.node_of.insert((file, state.id), Node(self.nodes.len() as u32));
-        self.nodes.push(Compiled {
+        let none = Patterns::default();
+        let (shared, program) = (shared.map_or(&none, |(_, patterns)| patterns), &mut self.program);
+        let listens = own.listens | shared.listens;
+        program.node_of.insert((file, state.id), Node(program.entries.len() as u32));
+        program.entries.push(Entry {
             id: state.id,
-            first_shortcut: self.shortcuts.len() as u32,
+            first_shortcut: program.shortcuts.len() as u32,
             listens,
-            timeout: timed.timeout,
-            patterns: own.patterns.clone(),
-        });
-        self.extras.push(Extras {
-            shared: shared.map(|it| it.patterns.clone()).unwrap_or_default(),
+            timeout: timed.timeout.map_or(Tick::ZERO, |timeout| timeout.max(Tick(1))),
+            waits_for_done: own.waits_for_done || shared.waits_for_done,
+            waits_for_timeover: own.waits_for_timeover || shared.waits_for_timeover,
             is_shared: state.name == StateName::Any,
-            longest_timeout: timed.longest_timeout,
         });
-        self.has_ranges |= timed.longest_timeout.is_some();
-        self.shortcuts.extend(listens.iter().filter_map(|kind| {
-            let first = [own].into_iter().chain(shared).find(|it| it.listens.contains(kind))?;
-            Some(first.shortcuts[first.listens.rank(kind)])
+        let longest_timeout = timed.longest_timeout;
+        program.details.push(Details {
+            patterns: own.range.clone(),
+            shared: shared.range.clone(),
+            longest_timeout,
+        });
+        program.has_ranges |= longest_timeout.is_some();
+        program.shortcuts.extend(bits(listens).map(|bit| {
+            let first = if own.listens >> bit & 1 == 1 { own } else { shared };
+            first.shortcuts[(first.listens & ((1 << bit) - 1)).count_ones() as usize]
         }));
     }
 
-    fn node_or_empty(&mut self, file: FileId, id: StateId, shared: Option<(&State, &Own)>) -> Node {
-        self.node_of.get(&(file, id)).copied().unwrap_or_else(|| {
-            let state = State::new(id, Default::default());
-            let own = self.add_patterns(&state);
-            self.add_node(file, &state, &own, shared);
-            Node(self.nodes.len() as u32 - 1)
+    fn node_or_empty(
+        &mut self,
+        file: FileId,
+        id: StateId,
+        shared: Option<(&State, &Patterns)>,
+    ) -> Node {
+        self.program.node_of.get(&(file, id)).copied().unwrap_or_else(|| {
+            self.add_node(file, &State::new(id, Default::default()), &Patterns::default(), shared);
+            Node(self.program.entries.len() as u32 - 1)
         })
     }
+}
+
+/// The places of the bits that are set, from the lowest.
+fn bits(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(bit)
+    })
 }

@@ -2,69 +2,51 @@
 
 use std::ops::Range;
 
-use kennel_ir::{
-    Binding, Event, EventKind, EventName, Gauge, Guard, Level, Levels, PatternId, Quantity,
-    Trigger, Weight,
-};
+use kennel_ir::{Event, EventId, EventName, EventWord, Guard, PatternId, Weight};
 
-use super::{Bound, CROWDED, Node, Program};
+use super::guards::Test;
+use super::{Bound, CROWDED, Facts, Node, Program};
 
-/// What guards read, besides the event's own fields.
-pub trait Facts {
-    /// What the sensors have last reported.
-    fn levels(&self) -> Levels;
-    /// An emotion, an instinct or the battery, from 0 to 100.
-    fn gauge(&self, gauge: Gauge) -> u8;
-
-    /// Whether a binding is switched off. See [`Engine::rule_out`](crate::Engine::rule_out).
-    #[doc(hidden)]
-    fn is_ruled_out(&self, _binding: Binding) -> bool {
-        false
-    }
-
-    /// The value in one slot of a pack's [`OwnWords`](super::OwnWords).
-    fn own(&self, _slot: usize) -> u64 {
-        0
-    }
-}
-
-impl Facts for (Levels, kennel_ir::Gauges<u8>, &[u64]) {
-    fn levels(&self) -> Levels {
-        self.0
-    }
-
-    fn gauge(&self, gauge: Gauge) -> u8 {
-        self.1[gauge]
-    }
-
-    fn own(&self, slot: usize) -> u64 {
-        self.2[slot]
-    }
-}
-
-impl Facts for (Levels, kennel_ir::Gauges<u8>) {
-    fn levels(&self) -> Levels {
-        self.0
-    }
-
-    fn gauge(&self, gauge: Gauge) -> u8 {
-        self.1[gauge]
-    }
+/// A pattern that has fired.
+pub(crate) struct Match {
+    pub(crate) pattern: PatternId,
+    /// Where its arcs lie in an array by [`ArcId`](kennel_ir::ArcId).
+    pub(crate) arcs: Range<usize>,
+    pub(crate) has_guarded_arcs: bool,
 }
 
 impl Program {
     /// The first pattern of `node` that `event` fires. Its [open](Self::is_open) arcs are the candidates.
-    #[inline(always)]
     pub fn decide(&self, node: Node, event: &Event, facts: &impl Facts) -> Option<PatternId> {
-        let (place, node, kind) = (node, &self.nodes[node.index()], event.name.kind());
-        if !node.listens.contains(kind) {
+        let id = self.vocabulary.event_id(event.name);
+        self.first_match(node, id, event, facts).map(|found| found.pattern)
+    }
+
+    /// The bit of an event's class.
+    pub(crate) fn class(&self, event: EventId) -> u64 {
+        self.classes[event.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn first_match(
+        &self,
+        node: Node,
+        id: EventId,
+        event: &Event,
+        facts: &impl Facts,
+    ) -> Option<Match> {
+        let (entry, class) = (self.entry(node), self.class(id));
+        if entry.listens & class == 0 {
             return None;
         }
-        let shortcut = self.shortcuts[node.first_shortcut as usize + node.listens.rank(kind)];
-        if shortcut.is_certain {
-            return Some(shortcut.pattern);
+        let rank = (entry.listens & (class - 1)).count_ones();
+        let shortcut = self.shortcuts[(entry.first_shortcut + rank) as usize];
+        if shortcut.certain_arcs == 0 {
+            return self.search(node, shortcut.pattern, id, event, facts);
         }
-        self.search(place, shortcut.pattern, event, facts)
+        let arcs =
+            shortcut.first_arc as usize..(shortcut.first_arc + shortcut.certain_arcs) as usize;
+        Some(Match { pattern: shortcut.pattern, arcs, has_guarded_arcs: false })
     }
 
     #[inline(never)]
@@ -72,77 +54,82 @@ impl Program {
         &self,
         node: Node,
         first: PatternId,
+        id: EventId,
         event: &Event,
         facts: &impl Facts,
-    ) -> Option<PatternId> {
+    ) -> Option<Match> {
+        let (class, word) = (self.class(id), &self.vocabulary[id]);
         let fires = |&pattern: &PatternId| {
-            self.pattern_kinds[pattern.index()].contains(event.name.kind())
-                && self.waits_for(pattern, event.name)
-                && (self.bindings.is_empty() || !self.is_ruled_out(pattern, event.name, facts))
-                && self.failing_guard(pattern, event, facts).is_none()
+            self.patterns[pattern.index()].listens & class != 0
+                && self.takes(pattern, word, facts)
+                && self.failing_test(pattern, word, event, facts).is_none()
         };
         let among = |patterns: &Range<u32>, first: u32| {
             if patterns.len() <= CROWDED {
                 return (first..patterns.end).map(PatternId).find(fires);
             }
-            let first_under =
-                |name| self.by_name.get(&(patterns.start, name))?.iter().copied().find(fires);
-            [event.name.name(), event.name.base(), ""].into_iter().filter_map(first_under).min()
+            let first_under = |trigger| {
+                self.by_trigger.get(&(patterns.start, trigger))?.iter().copied().find(fires)
+            };
+            word.triggers().filter_map(first_under).min()
         };
-        let (own, shared) = (&self.nodes[node.index()].patterns, &self.extras[node.index()].shared);
+        let super::Details { patterns: own, shared, .. } = &self.details[node.index()];
         let fired = if own.contains(&first.0) { among(own, first.0) } else { None };
-        fired.or_else(|| among(shared, shared.start))
-    }
-
-    /// The event that held levels offer in `node`: the first of its level triggers that holds.
-    pub fn held_event(&self, node: Node, levels: Levels) -> Option<EventKind> {
-        self.patterns(node)
-            .find_map(|pattern| self.held_kind(pattern, &(levels, kennel_ir::Gauges::default())))
-    }
-
-    /// As [`held_event`](Self::held_event), with the pack's own levels.
-    pub fn held(&self, node: Node, facts: &impl Facts) -> Option<EventName> {
-        let own = |trigger| match trigger {
-            Trigger::Event(name) if !name.has_argument() => {
-                let (slot, place) = self.words.level_slot(name)?;
-                (facts.own(slot) == place).then_some(name)
-            }
-            _ => None,
-        };
-        self.patterns(node).filter(|&pattern| self.is_live(pattern)).find_map(|pattern| {
-            let built_in = self.held_kind(pattern, facts).map(EventName::of);
-            let has_own = !self.words.groups().is_empty();
-            built_in.or_else(|| has_own.then(|| self.triggers(pattern).find_map(own))?)
+        let pattern = fired.or_else(|| among(shared, shared.start))?;
+        Some(Match {
+            pattern,
+            arcs: self.tables.arc_range(pattern),
+            has_guarded_arcs: self.has_guarded_arcs(pattern),
         })
     }
 
-    fn held_kind(&self, pattern: PatternId, facts: &impl Facts) -> Option<EventKind> {
-        let holding = self.pattern_kinds[pattern.index()].intersection(facts.levels().kinds());
-        let fires =
-            |event| self.waits_for(pattern, event) && !self.is_ruled_out(pattern, event, facts);
-        holding.iter().find(|&kind| fires(EventName::of(kind)))
+    /// The event that held levels offer in `node`: the first of its level triggers that holds.
+    pub fn held(&self, node: Node, facts: &impl Facts) -> Option<EventName> {
+        let holding = facts.levels().ids().fold(0, |classes, id| classes | self.class(id));
+        let patterns = self
+            .patterns(node)
+            .filter(|pattern| self.patterns[pattern.index()].listens & holding != 0);
+        let taken_by = |pattern| {
+            facts
+                .levels()
+                .ids()
+                .map(|id| &self.vocabulary[id])
+                .find(|word| self.takes(pattern, word, facts))
+        };
+        patterns.filter_map(taken_by).next().map(EventWord::event)
     }
 
     /// Whether a pattern's trigger, or one that is bound to it, matches `event`.
-    #[inline(always)]
-    pub(crate) fn waits_for(&self, pattern: PatternId, event: EventName) -> bool {
-        let own = self.tables.pattern(pattern).condition.trigger;
-        own.matches(event) || self.bound_to(own).iter().any(|bound| bound.trigger.matches(event))
+    pub fn waits_for(&self, pattern: PatternId, event: EventName) -> bool {
+        let word = self.vocabulary.event(event);
+        self.triggers(pattern).any(|trigger| word.is_matched_by(trigger))
+    }
+
+    /// The same, but for bindings that are switched off.
+    fn takes(&self, pattern: PatternId, word: &EventWord, facts: &impl Facts) -> bool {
+        word.is_matched_by(self.patterns[pattern.index()].trigger)
+            || self.applying(pattern, word, facts).next().is_some()
+    }
+
+    /// The bindings by which an event matches a pattern.
+    fn applying(
+        &self,
+        pattern: PatternId,
+        word: &EventWord,
+        facts: &impl Facts,
+    ) -> impl Iterator<Item = &Bound> {
+        let applies = |bound: &&Bound| {
+            word.is_matched_by(bound.binding.to.trigger) && facts.allows(&bound.binding)
+        };
+        self.bound_to(pattern).iter().filter(applies)
     }
 
     /// The `system(N)` of a pattern that `event` has fired, if it took a binding to do so.
-    #[inline]
     pub fn matched_condition(&self, pattern: PatternId, event: EventName) -> Option<EventName> {
         // Most runs bind nothing, and need not fetch the pattern.
-        let has_bindings = !self.bindings.is_empty();
-        has_bindings.then(|| self.tables.pattern(pattern).condition.trigger.bound_to(event))?
-    }
-
-    /// Whether `event` matches a pattern only by bindings that are switched off.
-    fn is_ruled_out(&self, pattern: PatternId, event: EventName, facts: &impl Facts) -> bool {
-        let own = self.tables.pattern(pattern).condition.trigger;
-        let mut matching = self.bound_to(own).iter().filter(|bound| bound.trigger.matches(event));
-        !own.matches(event) && matching.all(|bound| facts.is_ruled_out(bound.whole))
+        let trigger =
+            (!self.bindings.is_empty()).then(|| self.patterns[pattern.index()].trigger)?;
+        trigger.system().filter(|_| !trigger.names(event))
     }
 
     /// Whether the guards of one of a pattern's arcs, counted from 0, all hold.
@@ -153,65 +140,62 @@ impl Program {
         event: &Event,
         facts: &impl Facts,
     ) -> bool {
-        let guards = self.tables.pattern(pattern).guards_of(arc);
-        guards.iter().all(|&guard| self.holds(guard, event, facts))
+        self.shutting_test(self.tables.arc_range(pattern).start + arc, event, facts).is_none()
+    }
+
+    /// The first guard that fails of an arc, which is given by its [`ArcId`](kennel_ir::ArcId).
+    pub(crate) fn shutting_test(
+        &self,
+        arc: usize,
+        event: &Event,
+        facts: &impl Facts,
+    ) -> Option<&Test> {
+        self.first_failing(self.tests_in(self.arc_tests.get(arc)?), event, facts)
     }
 
     /// The first guard of a pattern's condition that fails or, if no arc is open, of its first arc.
-    pub(crate) fn failing_guard(
+    pub(crate) fn failing_test(
         &self,
         pattern: PatternId,
+        word: &EventWord,
         event: &Event,
         facts: &impl Facts,
-    ) -> Option<Guard> {
-        let pattern = self.tables.pattern(pattern);
-        let failing =
-            |guards: &[Guard]| guards.iter().copied().find(|&it| !self.holds(it, event, facts));
-        // One binding whose guards hold is enough.
+    ) -> Option<&Test> {
+        let compiled = &self.patterns[pattern.index()];
+        // One binding whose guards hold is enough, and so is one arc.
         let of_bindings = || {
-            let applies =
-                |it: &&Bound| it.trigger.matches(event.name) && !facts.is_ruled_out(it.whole);
-            let bound = self.bound_to(pattern.condition.trigger).iter().filter(applies);
-            let mut failures = bound.map(|it| failing(&it.guards));
-            failures.next()?.filter(|_| failures.all(|failure| failure.is_some()))
+            let bindings = self.applying(pattern, word, facts);
+            first_if_all(bindings.map(|bound| self.first_failing(&bound.tests, event, facts)))
         };
-        failing(&pattern.condition.guards).or_else(of_bindings).or_else(|| {
-            let arcs = pattern.arc_guards.iter().zip(&pattern.arcs);
-            let mut failures =
-                arcs.filter(|it| it.1.weight() != Weight::ZERO).map(|it| failing(it.0));
-            failures.next()?.filter(|_| failures.all(|failure| failure.is_some()))
-        })
+        let of_arcs = || {
+            let arcs = self.tables.arcs_of(pattern).filter(|(_, arc)| arc.weight() != Weight::ZERO);
+            first_if_all(arcs.map(|(arc, _)| self.shutting_test(arc.index(), event, facts)))
+        };
+        (self.first_failing(self.tests_in(&compiled.tests), event, facts))
+            .or_else(|| compiled.is_bound.then(of_bindings)?)
+            .or_else(|| compiled.has_guarded_arcs.then(of_arcs)?)
+    }
+
+    fn tests_in(&self, range: &Range<u32>) -> &[Test] {
+        &self.tests[range.start as usize..range.end as usize]
+    }
+
+    fn first_failing<'a>(
+        &self,
+        tests: &'a [Test],
+        event: &Event,
+        facts: &impl Facts,
+    ) -> Option<&'a Test> {
+        tests.iter().find(|test| !test.holds(&self.vocabulary, event, facts))
     }
 
     /// Whether a guard holds.
-    #[inline]
     pub fn holds(&self, guard: Guard, event: &Event, facts: &impl Facts) -> bool {
-        match guard {
-            Guard::Level { level, negated } => self.level_holds(level, facts) != negated,
-            Guard::Compare { quantity, comparison, value } => self
-                .read(quantity, event, facts)
-                .is_some_and(|found| comparison.holds(found, value)),
-        }
+        Test::new(guard, &self.vocabulary).holds(&self.vocabulary, event, facts)
     }
+}
 
-    pub(crate) fn level_holds(&self, level: Level, facts: &impl Facts) -> bool {
-        let own = level.own_event().and_then(|event| self.words.level_slot(event));
-        own.map_or_else(|| facts.levels().holds(level), |(slot, place)| facts.own(slot) == place)
-    }
-
-    /// A name that is no built-in gauge is the pack's own gauge or counter, or else a field.
-    pub(crate) fn read(
-        &self,
-        quantity: Quantity,
-        event: &Event,
-        facts: &impl Facts,
-    ) -> Option<f64> {
-        match quantity {
-            Quantity::Gauge(gauge) => Some(facts.gauge(gauge).into()),
-            Quantity::Field(name) => match self.words.slot(name) {
-                Some(slot) => Some(facts.own(slot) as f64),
-                None => event.field(name),
-            },
-        }
-    }
+/// The first failure, if every one of these is one.
+fn first_if_all<'a>(mut failures: impl Iterator<Item = Option<&'a Test>>) -> Option<&'a Test> {
+    failures.next()?.filter(|_| failures.all(|failure| failure.is_some()))
 }

@@ -1,13 +1,12 @@
-use kennel_ir::{FileId, PatternId, Weight};
+use kennel_ir::{FileId, PatternId, StepKind, Weight};
 use kennel_runtime::{BareOptions, Engine, Stall, Verdict};
 
-use crate::{play, setup};
+use crate::{LastOffer, play, setup, watch};
 
 const FILE: FileId = FileId(0);
 
 fn after(behavior: &str, log: &str) -> Engine {
     let mut engine = Engine::new(setup(behavior, &BareOptions::default()), 0);
-    engine.keep_attempts(true);
     play(&mut engine, log, 5);
     engine
 }
@@ -16,7 +15,9 @@ fn after(behavior: &str, log: &str) -> Engine {
 fn an_attempt_has_a_verdict_on_each_pattern_as_far_as_the_one_that_fired() {
     let behavior = "if PAT then goto 1\nif BALL then [0%] goto 1\nif BALL and size > 9 then goto 1\n\
                     if BALL then\n [30%] goto 2\n [10%] goto 3\nif BALL then goto 4";
-    let attempt = after(behavior, "3 BALL size=4").last_attempt(FILE).unwrap();
+    let (setup, mut last) = (setup(behavior, &BareOptions::default()), LastOffer::default());
+    let steps = watch(&mut Engine::new(setup.clone(), 0), "3 BALL size=4", 5, Some(&mut last));
+    let attempt = last.0.unwrap().explain(&setup);
     let verdicts: Vec<_> = attempt.tried.iter().map(|&(_, verdict)| verdict).collect();
     assert!(matches!(
         verdicts[..],
@@ -29,7 +30,8 @@ fn an_attempt_has_a_verdict_on_each_pattern_as_far_as_the_one_that_fired() {
     ));
     assert_eq!(attempt.weights, [Weight(3000), Weight(1000)]);
     // The first word of seed 0 is 18.7% of the way up.
-    assert_eq!(attempt.transition.unwrap().draw.roll, Some(Weight(748)));
+    let StepKind::Transition(transition) = &steps.last().unwrap().kind else { panic!() };
+    assert_eq!(transition.draw.roll, Some(Weight(748)));
 }
 
 #[test]

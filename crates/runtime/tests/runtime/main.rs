@@ -6,14 +6,15 @@ mod restoring;
 mod ticks;
 
 use kennel_ir::{Event, Field, Step, StepKind, Symbol, Tick};
-use kennel_parser::{Strictness, parse};
-use kennel_runtime::{BareOptions, Engine, Setup};
+use kennel_parser::{Dialect, parse};
+use kennel_runtime::{BareOptions, Chooser, Context, Engine, KeptOffer, Offer, Setup};
 use kennel_text::Source;
 
 fn setup(behavior: &str, options: &BareOptions) -> std::sync::Arc<Setup> {
-    let (table, said) = parse(&Source::new("b_test", behavior), Strictness::Strict);
+    let (table, said) = parse(&Source::new("b_test", behavior), &Dialect::default());
     assert!(!said.has_errors(), "{said}");
-    Setup::bare(table, options).into()
+    let options = BareOptions { vocabulary: kennel_behaviors::aibo().clone(), ..options.clone() };
+    Setup::bare(table, &options).into()
 }
 
 /// `BALL size=3`
@@ -29,18 +30,34 @@ fn event(text: &str) -> Event {
 
 /// Plays `5 PAT, 9 HIT`, and on to `until`.
 fn play(engine: &mut Engine, log: &str, until: u64) -> Vec<Step> {
-    let (weights, mut steps) = (engine.tables().weights(), Vec::new());
-    for (tick, rest) in log.split(", ").filter_map(|line| line.split_once(' ')) {
-        engine.advance(Tick(tick.parse().unwrap()), &weights, &mut steps);
-        engine.send(&event(rest), &weights, &mut steps);
+    watch(engine, log, until, None)
+}
+
+/// Keeps the last offer.
+#[derive(Default)]
+struct LastOffer(Option<KeptOffer>);
+
+impl Chooser for LastOffer {
+    fn offered(&mut self, offer: &Offer<'_>) {
+        self.0 = Some(offer.keep());
     }
-    engine.advance(Tick(until), &weights, &mut steps);
+}
+
+fn watch(engine: &mut Engine, log: &str, until: u64, last: Option<&mut LastOffer>) -> Vec<Step> {
+    let (weights, mut steps) = (engine.tables().weights(), Vec::new());
+    let context =
+        &mut Context { weights: &weights, steps: &mut steps, chooser: last.map(|it| it as _) };
+    for (tick, rest) in log.split(", ").filter_map(|line| line.split_once(' ')) {
+        engine.advance(Tick(tick.parse().unwrap()), context);
+        engine.send(&event(rest), context);
+    }
+    engine.advance(Tick(until), context);
     steps
 }
 
 /// `5 PAT>1 WAG, 9 HIT ignored`
 fn brief(steps: &[Step]) -> String {
-    let word = |step: &Step| match step.kind {
+    let word = |step: &Step| match &step.kind {
         StepKind::Transition(it) => {
             let action = it.action.map(|action| format!(" {action}")).unwrap_or_default();
             Some(format!("{} {}>{}{action}", step.tick.0, it.event, it.to))

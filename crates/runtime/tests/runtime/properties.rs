@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use kennel_ir::{Step, Tick};
-use kennel_runtime::{BareOptions, Engine, Setup};
+use kennel_runtime::{BareOptions, Context, Engine, Setup};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{event, setup};
+use crate::{LastOffer, event, setup, watch};
 
 const EVENTS: &[&str] = &["PAT", "BALL", "BALL_LOST", "ON_STATION", "OFF_STATION", "system(1)"];
 const TRIGGERS: &[&str] =
@@ -46,12 +46,13 @@ fn run(
 ) -> Vec<Step> {
     let (weights, mut steps, mut log) =
         (engine.tables().weights(), Vec::new(), log.iter().peekable());
+    let context = &mut Context { weights: &weights, steps: &mut steps, chooser: None };
     for stop in stops.into_iter().chain([END]) {
         while let Some(&(tick, name)) = log.next_if(|&&(tick, _)| tick <= stop) {
-            engine.advance(Tick(tick), &weights, &mut steps);
-            engine.send(&event(name), &weights, &mut steps);
+            engine.advance(Tick(tick), context);
+            engine.send(&event(name), context);
         }
-        engine.advance(Tick(stop), &weights, &mut steps);
+        engine.advance(Tick(stop), context);
         pause(&mut engine);
     }
     steps
@@ -70,7 +71,7 @@ proptest! {
     fn a_snapshot_at_every_tick_changes_nothing(setup in setups(), log in logs(), seed: u64) {
         let engine = Engine::new(setup.clone(), seed);
         let restore = |engine: &mut Engine| {
-            let (restored, misfits) = Engine::restore(setup.clone(), &engine.snapshot());
+            let (restored, misfits) = Engine::restore(setup.clone(), &engine.snapshot(), None);
             assert_eq!(misfits, []);
             *engine = restored;
         };
@@ -78,9 +79,10 @@ proptest! {
     }
 
     #[test]
-    fn keeping_attempts_changes_no_step(setup in setups(), log in logs(), seed: u64) {
+    fn a_chooser_that_only_watches_changes_no_step(setup in setups(), log in logs(), seed: u64) {
         let engine = Engine::new(setup, seed);
-        let keep = |engine: &mut Engine| engine.keep_attempts(true);
-        prop_assert_eq!(run(engine.clone(), &log, [], |_| {}), run(engine, &log, [0], keep));
+        let text = Vec::from_iter(log.iter().map(|(tick, name)| format!("{tick} {name}"))).join(", ");
+        let watched = watch(&mut engine.clone(), &text, END, Some(&mut LastOffer::default()));
+        prop_assert_eq!(run(engine, &log, [], |_| {}), watched);
     }
 }

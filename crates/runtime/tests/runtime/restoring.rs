@@ -1,6 +1,5 @@
 //! Going on from a snapshot, with a file or bindings that have changed since.
 
-use kennel_ir::Tick;
 use kennel_runtime::{BareOptions, Engine};
 
 use crate::{brief, play, setup};
@@ -12,7 +11,7 @@ fn after_edit(before: &str, log: &str, after: &str, bindings: &[&str]) -> String
     let mut engine = Engine::new(setup(before, &options), 0);
     play(&mut engine, log, 200);
     options.bindings = bindings.iter().map(|binding| binding.parse().unwrap()).collect();
-    let (mut engine, _) = Engine::restore(setup(after, &options), &engine.snapshot());
+    let (mut engine, _) = Engine::restore(setup(after, &options), &engine.snapshot(), None);
     brief(&play(&mut engine, "", 400))
 }
 
@@ -40,15 +39,4 @@ fn a_timer_that_has_fired_starts_again_only_for_a_new_condition() {
         after_edit(guarded, "", &format!("{guarded}if DONE then goto 2"), &[]),
         "201 DONE>2"
     );
-}
-
-#[test]
-fn a_forced_length_outlasts_a_snapshot_and_a_new_seed() {
-    let text = "if PAT then goto 1\nState 1:\ntimeout 1s..90s\nif TIMEOVER then goto 0";
-    let setup = setup(text, &BareOptions::default());
-    let mut engine = Engine::new(setup.clone(), 0);
-    engine.force_length(Tick(77));
-    let (mut engine, _) = Engine::restore(setup, &engine.snapshot());
-    engine.reseed(5);
-    assert_eq!(brief(&play(&mut engine, "3 PAT", 1000)), "3 PAT>1, 80 TIMEOVER>0");
 }

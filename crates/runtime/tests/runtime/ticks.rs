@@ -1,4 +1,4 @@
-use kennel_ir::{Gauge, Tick};
+use kennel_ir::{Symbol, Tick};
 use kennel_runtime::{BareOptions, Engine};
 
 use crate::{brief, play, setup};
@@ -73,7 +73,7 @@ fn guards_read_fields_and_gauges() {
     let log = "0 BALL, 1 BALL size=5, 2 BALL size=6";
     check("if BALL and size != 5 then goto 0", log, "0 BALL ignored, 1 BALL ignored, 2 BALL>0");
     let mut glad = BareOptions::default();
-    glad.gauges[Gauge::Joy] = 80.0.try_into().unwrap();
+    glad.gauges.push((Symbol::new("joy"), 80.0.try_into().unwrap()));
     check_with(
         &glad,
         "if PAT and joy > 80 then goto 1\nif PAT and joy = 80 then goto 2",

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use kennel_dog::Input;
 use kennel_ir::Tick;
 use kennel_matching::branch::{self, Frontier, KeyHasher};
-use kennel_runtime::DrawnRange;
+use kennel_runtime::Timed;
 use kennel_text::Diagnostic;
 
 use super::Claim;
@@ -75,10 +75,9 @@ pub(super) fn percentages(
 
 /// Where the range is written that may have changed this run by now, if there is one.
 fn range_in_play(dog: &kennel_dog::Dog) -> Option<String> {
-    match dog.engine().drawn_ranges().iter().find(|(tick, _)| *tick <= dog.clock())?.1 {
-        DrawnRange::Timeout(file, span) => Some(format!("the timeout at {file}:{}", span.line)),
-        DrawnRange::Action(action) => Some(dog.pack()?.place_of_ticks(action)),
-        _ => Some("a time".to_owned()),
+    match dog.steering()?.drawn_ranges.iter().find(|(tick, _)| *tick <= dog.clock())?.1 {
+        Timed::Timeout(file, span) => Some(format!("the timeout at {file}:{}", span.line)),
+        Timed::Action(action) => Some(dog.pack()?.place_of_ticks(action)),
     }
 }
 
@@ -120,8 +119,7 @@ impl<'a> Tree<'a> {
         };
         self.moves += sure_moves;
         (0..sure_moves).try_for_each(|_| run.advance(&mut ()).map(drop))?;
-        let dog = scout.dog();
-        for (arc, share) in branch::shares(dog.engine(), &choice, dog.weights()) {
+        for (arc, share) in branch::shares(scout.dog().steering(), &choice) {
             let mut branch = run.clone();
             branch.driver.apply(&Input::force(arc), &mut ())?;
             branch.advance(watcher)?;
@@ -136,6 +134,8 @@ impl<'a> Tree<'a> {
 fn hash_future(run: &Run, hasher: &mut KeyHasher) {
     let (dog, lines) = (run.dog(), run.lines());
     dog.engine().hash_future(hasher);
+    dog.engine().numbers().for_each(|(_, value)| value.hash(hasher));
+    dog.hash_steering(hasher);
     dog.trainer().hash_lessons(dog.tables(), hasher);
     dog.trainer().hash_credit(dog.clock(), hasher);
     dog.growth().map(|growth| growth.save(dog.clock())).hash(hasher);
@@ -150,6 +150,7 @@ fn hash_future(run: &Run, hasher: &mut KeyHasher) {
             _ => None,
         })
         .collect();
-    let ranges = Vec::from_iter(run.dog().engine().drawn_ranges().iter().map(|it| it.0));
+    let ranges =
+        Vec::from_iter(dog.steering().iter().flat_map(|it| &it.drawn_ranges).map(|it| it.0));
     (run.began, run.driver.delivered(), counts, ranges).hash(hasher);
 }

@@ -28,7 +28,7 @@ impl RunWatcher for Hits {}
 impl Watcher for Hits {
     fn step(&mut self, step: &Step, repertoire: &Repertoire) {
         if let (StepKind::Transition(transition), Some(counts)) =
-            (step.kind, self.counts.last_mut())
+            (&step.kind, self.counts.last_mut())
         {
             counts.arcs[transition.arc.index()] += 1;
             // A file may become active and leave its first state between two looks.

@@ -1,6 +1,6 @@
 //! A table golden is a dump in canonical form, so that `git diff` and every kennel command read it.
 
-use kennel_analysis::Change;
+use kennel_analysis::{Change, DiffOptions};
 use kennel_ir::{Span, Table};
 use kennel_parser::Dialect;
 use kennel_text::{Diagnostic, Source, counted};
@@ -19,17 +19,17 @@ pub(super) fn format_of(first_line: &str) -> Option<u64> {
 
 pub(crate) fn test(
     source: &Source,
-    (mut table, ignore_learned): (Table, bool),
+    mut table: Table,
+    dialect: Dialect,
+    options: DiffOptions,
     golden: &Golden,
     notes: &mut Vec<String>,
 ) -> TestResult {
     if let Some(stored) = golden.read(format_of)? {
-        let mut dialect = Dialect::default();
-        (dialect.levels, dialect.takes_any_level) = (table.guarded_levels().collect(), true);
-        let (expected, said) = kennel_parser::parse_in(&stored, &dialect);
-        let mut options = kennel_analysis::DiffOptions::default();
-        options.ignore_learned = ignore_learned;
-        let changes = kennel_analysis::diff_with(&expected, &table, options);
+        // The golden may ask for a level that the pack has dropped since.
+        let dialect = Dialect { takes_any_level: true, ..dialect };
+        let (expected, said) = kennel_parser::parse(&stored, &dialect);
+        let changes = kennel_analysis::diff(&expected, &table, options);
         match (said.has_errors(), changes.is_empty()) {
             (false, true) => return Ok(Verdict::Passed),
             _ if golden.bless => {}

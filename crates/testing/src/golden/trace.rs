@@ -1,11 +1,11 @@
 //! A trace golden is a line about itself, and then the run's JSON records, less what may change freely.
 
 use kennel_dog::{Dog, JsonTrace, Move, Repertoire, Summary, Watcher};
-use kennel_ir::{Span, StateName, Step, StepKind};
+use kennel_ir::{EventName, Sender, Span, StateName, Step, StepKind, Tick, Vocabulary};
 use kennel_text::{Diagnostic, Source};
 use serde_json::{Map, Value, json};
 
-use super::{BLESS_HINT, FORMAT, Golden};
+use super::{BLESS_HINT, FORMAT, Golden, moods};
 use crate::failure_trace::FailureTrace;
 use crate::outcome::TestResult;
 use crate::run::RunWatcher;
@@ -102,12 +102,39 @@ fn changed_digests(stored: &str, now: &Value) -> Vec<String> {
     changed.filter(|&(key, _)| stored[key] != now[key]).map(note).collect()
 }
 
-fn compare(trial: &Trial, last: usize, stored: &Source) -> TestResult<()> {
+/// What is compared of a golden, each record with its line.
+fn records(stored: &Source, vocabulary: &Vocabulary) -> impl Iterator<Item = (usize, Value)> {
     let lines = (1..).zip(stored.text().lines()).skip(1).filter(|(_, it)| !it.trim().is_empty());
-    let mut expected = lines.filter_map(|(line, text)| match serde_json::from_str(text) {
+    let records = lines.filter_map(|(line, text)| match serde_json::from_str(text) {
         Ok(record) => Some((line, compared_part(record)?)),
         Err(_) => Some((line, text.into())),
     });
+    let mut records =
+        records.filter(|(_, record)| !is_of_another_body(record, vocabulary)).peekable();
+    let merged = std::iter::from_fn(move || {
+        let (line, mut record) = records.next()?;
+        while records.next_if(|(_, next)| moods::merge(&mut record, next)).is_some() {}
+        Some((line, record))
+    });
+    merged.filter(|(_, record)| !moods::is_idle(record))
+}
+
+/// A stored golden of a pet that is no AIBO may tell of an AIBO's body, which none of its files heard.
+fn is_of_another_body(record: &Value, vocabulary: &Vocabulary) -> bool {
+    let is_lacking = |event: EventName| {
+        kennel_behaviors::aibo().event(event).from == Sender::Body && !vocabulary.knows(event)
+    };
+    match record["type"].as_str() {
+        Some("posture") => vocabulary.postures().next().is_none(),
+        Some("raised") => {
+            record["event"].as_str().and_then(|it| it.parse().ok()).is_some_and(is_lacking)
+        }
+        _ => false,
+    }
+}
+
+fn compare(trial: &Trial, last: usize, stored: &Source) -> TestResult<()> {
+    let mut expected = records(stored, trial.plan.driver.dog().vocabulary());
     let mut differences = Vec::new();
     let result = trial.explain_failure(0, |trace| {
         let mut error = None;
@@ -152,7 +179,7 @@ impl RecordOrigin<'_> {
         last: usize,
     ) -> Diagnostic {
         let tables = self.repertoire.tables();
-        let taken = self.step.and_then(|step| match step.kind {
+        let taken = self.step.and_then(|step| match &step.kind {
             StepKind::Transition(it) => {
                 Some((it.file, tables.arc(it.arc).span, "the run took this arc"))
             }
@@ -184,7 +211,7 @@ fn play(
     take: impl FnMut(Option<&Found>, RecordOrigin) -> bool,
 ) -> Result<(), Diagnostic> {
     let (json, summary) = Default::default();
-    let mut sink = RecordSink { take, is_open: true, trace, json, summary };
+    let mut sink = RecordSink { take, is_open: true, mood: None, trace, json, summary };
     let mut run = trial.plan.start(trial.seed(0), &mut sink);
     let start = JsonTrace::start(run.dog(), &trial.subject.options);
     sink.offer(Found::of(start), RecordOrigin { step: None, repertoire: run.dog().repertoire() });
@@ -200,6 +227,8 @@ fn play(
 struct RecordSink<'a, F> {
     take: F,
     is_open: bool,
+    /// The latest record, if it is a mood to which more may be added.
+    mood: Option<Value>,
     trace: &'a mut FailureTrace,
     json: JsonTrace,
     summary: Summary,
@@ -207,9 +236,24 @@ struct RecordSink<'a, F> {
 
 impl<F: FnMut(Option<&Found>, RecordOrigin) -> bool> RecordSink<'_, F> {
     fn offer(&mut self, record: Option<Found>, origin: RecordOrigin) {
+        let next = record.as_ref().map(|record| &record.0[0]);
+        if self.mood.as_mut().zip(next).is_some_and(|(mood, next)| moods::merge(mood, next)) {
+            return;
+        }
+        if let Some(mood) = self.mood.take().filter(|mood| !moods::is_idle(mood)) {
+            let tick = mood["tick"].as_u64().map(Tick);
+            self.pass(Found::of(mood), RecordOrigin { step: None, ..origin }, tick);
+        }
+        self.mood = next.filter(|next| moods::is_mood(next)).cloned();
+        if self.mood.is_none() {
+            self.pass(record, origin, origin.step.map(|step| step.tick));
+        }
+    }
+
+    fn pass(&mut self, record: Option<Found>, origin: RecordOrigin, tick: Option<Tick>) {
         if self.is_open && !(self.take)(record.as_ref(), origin) {
             self.is_open = false;
-            origin.step.into_iter().for_each(|step| self.trace.note(Move::Until(step.tick)));
+            tick.into_iter().for_each(|tick| self.trace.note(Move::Until(tick)));
         }
     }
 }

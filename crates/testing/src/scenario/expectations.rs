@@ -1,7 +1,7 @@
 //! What follows `expect`.
 
 use kennel_dog::Reading;
-use kennel_ir::{Comparison, Counter, Gauge, Level, NamePattern, StateName, Symbol};
+use kennel_ir::{Comparison, NamePattern, StateName, Symbol};
 use kennel_text::suggest;
 
 use super::Instruction;
@@ -22,13 +22,13 @@ const CHECKS: &[(&str, Read)] = &[
     }),
     ("state", state),
     ("weight", |words| number(Quantity::Weight(arc_filter(words)?), words)),
-    ("counter", |words| number(counter(words)?, words)),
-    ("mood", |words| number(mood(words)?, words)),
-    ("gauge", |words| number(mood(words)?, words)),
-    ("battery", |words| number(gauge(Gauge::Battery), words)),
+    ("counter", |words| number(reading("a counter", words)?, words)),
+    ("mood", |words| number(reading("a gauge, such as joy", words)?, words)),
+    ("gauge", |words| number(reading("a gauge, such as joy", words)?, words)),
+    ("battery", |words| number(Quantity::Reading(Reading::Number(Symbol::new("battery"))), words)),
     ("personality", |words| Ok(Check::Personality(words.name("a personality")?))),
     ("mode", |words| Ok(Check::Mode(words.name("a mode")?))),
-    ("posture", |words| Ok(Check::Posture(words.parsed("a posture: STD, SIT, SLP or STA")?))),
+    ("posture", |words| Ok(Check::Posture(words.parsed("a posture, such as SIT")?))),
 ];
 
 pub(super) fn read(words: &mut Words) -> Result<Instruction> {
@@ -54,10 +54,12 @@ pub(super) fn read(words: &mut Words) -> Result<Instruction> {
 
 /// How a line whose first word was taken for an action may have been meant to begin.
 fn meant(word: &str) -> Option<String> {
-    let gauge = word.parse::<Gauge>().map(|gauge| format!("mood {gauge}"));
-    let counter = word.parse::<Counter>().map(|counter| format!("counter {counter}"));
+    let aibo = kennel_behaviors::aibo();
+    let number = aibo.find_number(word).map(|id| {
+        format!("{} {}", if aibo[id].is_gauge() { "mood" } else { "counter" }, aibo[id].name)
+    });
     let keyword = || suggest(word, CHECKS.iter().map(|it| it.0)).map(str::to_owned);
-    gauge.or(counter).ok().or_else(keyword)
+    number.or_else(keyword)
 }
 
 fn times(words: &mut Words) -> bool {
@@ -120,9 +122,8 @@ fn guard(words: &mut Words) -> Result<String> {
     let value = ahead.word().parse::<f64>();
     // The line's last comparison is about the weight.
     let is_last = ahead.is_empty() || ahead.rest().starts_with(['%', '±', '+']);
-    match (name.text().parse::<Level>(), value) {
-        (Ok(level), _) => Ok(format!("{negation}{level}")),
-        (_, Ok(value)) if !is_last => {
+    match value {
+        Ok(value) if !is_last => {
             *words = ahead;
             Ok(format!("{negation}{name} {comparison} {value}"))
         }
@@ -130,34 +131,9 @@ fn guard(words: &mut Words) -> Result<String> {
     }
 }
 
-fn gauge(gauge: Gauge) -> Quantity {
-    Quantity::Reading(Reading::Gauge(gauge))
-}
-
-/// Only a pack can tell whether this names one of its own gauges or counters.
-fn own(word: &str) -> Option<Quantity> {
-    let is_own = StateName::is_word(word) && word.parse::<Reading>().is_err();
-    is_own.then(|| Quantity::Own(Symbol::new(&word.to_lowercase())))
-}
-
-fn mood(words: &mut Words) -> Result<Quantity> {
-    let word = words.word();
-    word.parse()
-        .ok()
-        .map(gauge)
-        .or_else(|| own(word))
-        .ok_or_else(|| words.missing("a gauge, such as joy"))
-}
-
-fn counter(words: &mut Words) -> Result<Quantity> {
-    let word = words.word();
-    let is_counter = |it: &Reading| !matches!(it, Reading::Gauge(_));
-    word.parse().ok().filter(is_counter).map(Quantity::Reading).or_else(|| own(word)).ok_or_else(
-        || {
-            let names = Vec::from_iter(Reading::all().filter(is_counter).map(Reading::name));
-            words.missing("a counter").hint(format!("there are: {}", names.join(", ")))
-        },
-    )
+/// Only the dog can tell whether it has this number.
+fn reading(what: &str, words: &mut Words) -> Result<Quantity> {
+    words.word().parse().map(Quantity::Reading).map_err(|_| words.missing(what))
 }
 
 fn number(quantity: Quantity, words: &mut Words) -> Result<Check> {

@@ -123,7 +123,7 @@ impl Reader<'_> {
     fn is_step(&self, words: &Words) -> bool {
         let has_begun = self.case.lines.len() > self.inherited.0 || !self.repeats.is_empty();
         match words.rest().parse() {
-            Ok(Assignment::Gauge(..) | Assignment::Own(..)) => {
+            Ok(assignment) if Assignment::is_of_a_number(&assignment) => {
                 has_begun || !words.rest().contains('=')
             }
             Ok(_) => true,

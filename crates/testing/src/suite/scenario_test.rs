@@ -19,7 +19,7 @@ pub(super) fn run(
     context: SuiteContext,
     notes: &mut Vec<String>,
 ) -> TestResult {
-    let Loaded { dog, log, end_of_log, warnings } =
+    let Loaded { mut dog, log, end_of_log, warnings } =
         load_or_blame(source, case, subject, |spec| context.loader.load(spec))?;
     if !log.is_empty() && case.lines.iter().all(Line::expects) {
         let error =
@@ -32,6 +32,7 @@ pub(super) fn run(
     {
         notes.push(format!("warning: this runs none of the dumps in {}", folder.display()));
     }
+    dog.steer();
     let awaited = random::awaited(&dog);
     let mut log = RecordedLog::from_iter(log);
     log.extend_to(end_of_log);

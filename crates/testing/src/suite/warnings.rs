@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use kennel_dog::{Dog, Input, Repertoire};
-use kennel_ir::{Event, KnownEvents, NamePattern, StateName, Table};
+use kennel_ir::{Event, NamePattern, StateName, Table};
 use kennel_text::suggest;
 
 use crate::check::{Check, Quantity};
@@ -20,7 +20,6 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
     let (mut seen, repertoire) = (BTreeSet::new(), plan.driver.dog().repertoire());
     let known = Known {
         dog: plan.driver.dog(),
-        events: repertoire.known_events(),
         actions: repertoire.actions().into_iter().map(|it| it.name()).collect(),
     };
     let lines = plan
@@ -38,7 +37,6 @@ fn is_event(line: &Line) -> bool {
 
 struct Known<'a> {
     dog: &'a Dog,
-    events: KnownEvents,
     actions: Vec<&'static str>,
 }
 
@@ -64,9 +62,9 @@ impl Known<'_> {
     }
 
     fn event(&self, event: &Event) -> Option<String> {
-        let guess = || self.events.meant(event.name.base());
-        (!self.events.expects(event.name))
-            .then(|| with_guess("no file waits for", event.name.base(), guess()))
+        let (vocabulary, name) = (self.dog.vocabulary(), event.name.base().name());
+        (!vocabulary.expects(event.name))
+            .then(|| with_guess("no file waits for", name, vocabulary.meant(name)))
     }
 
     fn state(&self, name: Option<&NamePattern>, id: StateName) -> Option<String> {

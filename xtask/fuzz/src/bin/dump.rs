@@ -1,23 +1,24 @@
 //! Printing and formatting a dump keep its table, and formatting twice changes nothing.
 #![no_main]
 
-use kennel_parser::{Strictness, format, parse, print};
+use kennel_parser::{Dialect, Strictness, format, parse, print};
 use kennel_text::Source;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(source) = kennel_fuzz::source("b_fuzz", bytes) else { return };
     for strictness in [Strictness::Strict, Strictness::Lenient] {
-        let (table, diagnostics) = parse(&source, strictness);
+        let dialect = &Dialect { strictness, ..Dialect::default() };
+        let (table, diagnostics) = parse(&source, dialect);
         kennel_fuzz::check_message(&diagnostics);
         if diagnostics.has_errors() {
             continue;
         }
-        let (printed, formatted) = (print(&table), format(&source, strictness).unwrap());
+        let (printed, formatted) = (print(&table), format(&source, dialect, &[]).unwrap());
         for text in [&printed, &formatted] {
-            let (again, diagnostics) = parse(&Source::new("b_fuzz", text), strictness);
+            let (again, diagnostics) = parse(&Source::new("b_fuzz", text), dialect);
             assert!(!diagnostics.has_errors(), "{text}\n{diagnostics}");
             assert_eq!(print(&again), printed);
         }
-        assert_eq!(format(&Source::new("b_fuzz", &formatted), strictness).unwrap(), formatted);
+        assert_eq!(format(&Source::new("b_fuzz", &formatted), dialect, &[]).unwrap(), formatted);
     }
 });

@@ -3,11 +3,12 @@
 
 use kennel_eventlog::Options;
 use kennel_ir::{Tick, TimeUnit};
+use strum::VariantArray;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&flags, times)) = bytes.split_first() else { return };
     let mut options = Options::default();
-    let unit = TimeUnit::ALL.get(usize::from(flags & 7));
+    let unit = TimeUnit::VARIANTS.get(usize::from(flags & 7));
     unit.into_iter().for_each(|unit| options.set("time-unit", &unit.to_string()).unwrap());
     let others =
         [("sort", ""), ("date-order", "mdy"), ("decimal-mark", "comma"), ("time-zone", "Europe/Berlin")];

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 use kennel_dog::Dog;
-use kennel_ir::Power;
+use kennel_ir::{NumberWord, Power, Standing};
 use kennel_learning::{
-    Basis, Decision, GrowsBy, Growth, GrowthStatus, Limit, Progress, TermStatus,
+    Basis, Decision, GrowsBy, Growth, GrowthStatus, Limit, StageProgress, TermStatus,
 };
 use kennel_raise::CueFinder;
 use kennel_text::printable;
@@ -31,14 +31,16 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, output: &mut Output) -> Result {
     let dog = args.source.load_dog(&args.file)?;
     let Some(growth) = dog.growth() else { return Ok(()) };
-    let Some(mut status) = dog.growth_status() else { return Ok(()) };
-    let (engine, is_own_pet) = (dog.engine(), dog.engine().words().is_complete);
-    status.counters.retain(|_, count| *count > 0 || !is_own_pet);
+    let Some(status) = dog.growth_status() else { return Ok(()) };
+    let (engine, is_own_pet) = (dog.engine(), dog.vocabulary().lists_all_fields);
+    let numbers =
+        |is_gauge| engine.numbers().filter(move |(number, _)| number.is_gauge() == is_gauge);
     if output.is_json() {
         let mut record = record(growth, &status);
-        record["gauges"] =
-            engine.named_gauges().map(|(gauge, points)| (gauge.name(), points)).collect();
-        engine.counters().for_each(|(name, count)| record["counters"][name.name()] = count.into());
+        for (key, is_gauge) in [("counters", false), ("gauges", true)] {
+            record[key] =
+                numbers(is_gauge).map(|(number, value)| (number.name.name(), value)).collect();
+        }
         return output.json(&record);
     }
     write_identity(&dog, growth, output)?;
@@ -60,13 +62,11 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
             }
         }
     }
-    let counters = status.counters.iter().filter(|&(_, &count)| count > 0);
-    let counters = counters.map(|(counter, count)| format!("{counter}={count}"));
-    let counters = Vec::from_iter(
-        counters.chain(engine.counters().map(|(name, count)| format!("{name}={count}"))),
-    );
-    let gauges =
-        Vec::from_iter(engine.named_gauges().map(|(gauge, points)| format!("{gauge}={points}")));
+    let shown = |(number, value): (&NumberWord, u64)| format!("{}={value}", number.name);
+    let counters = numbers(false)
+        .filter(|&(counter, count)| count > 0 || counter.standing == Standing::Declared);
+    let (counters, gauges) =
+        (Vec::from_iter(counters.map(shown)), Vec::from_iter(numbers(true).map(shown)));
     if is_own_pet {
         writeln!(output)?;
         let mut rows =
@@ -88,7 +88,7 @@ fn write_identity(dog: &Dog, growth: &Growth, output: &mut Output) -> Result {
         Power::Running => String::new(),
         other => format!(", which is {other}"),
     };
-    let heading = match dog.pack().filter(|pack| pack.words().is_complete) {
+    let heading = match dog.pack().filter(|pack| pack.vocabulary().lists_all_fields) {
         Some(pack) => format!("{title} ({name}), of the pack {}{power}", pack.id().name),
         None => format!("{title} ({name}), an {}{power}", model.title),
     };
@@ -101,8 +101,14 @@ fn write_identity(dog: &Dog, growth: &Growth, output: &mut Output) -> Result {
 
 fn write_progress(growth: &Growth, status: &GrowthStatus, output: &mut Output) -> Result {
     let (model, stage) = (growth.model(), growth.stage());
-    let Progress {
-        quality_ticks, experience, real_seconds, days, quality_factor, fraction, ..
+    let StageProgress {
+        quality_ticks,
+        experience,
+        real_seconds,
+        days,
+        quality_factor,
+        fraction,
+        ..
     } = status.progress;
     let place = model.stage_index(growth.personality()).unwrap_or(0) + 1;
     let mut lines = vec![("Stage", format!("{}, {place} of {}", stage.title, model.stages.len()))];
@@ -174,13 +180,13 @@ fn write_decision(
 
 fn term_row(status: &TermStatus, cues: &mut CueFinder) -> [String; 5] {
     let TermStatus { term, value, against, met, meaning, advice, .. } = status;
-    let now =
-        if term.rival().is_some() { format!("{value} to {against}") } else { value.to_string() };
-    let cue = term
-        .measure
-        .counter()
-        .filter(|_| !met && term.wants_more())
-        .and_then(|it| cues.earning(it));
+    let now = if term.other_measure().is_some() {
+        format!("{value} to {against}")
+    } else {
+        value.to_string()
+    };
+    let cue =
+        term.measure.number().filter(|_| !met && term.wants_more()).and_then(|it| cues.earning(it));
     let to_do = match cue {
         _ if *met => String::new(),
         Some(cue) => format!("{cue}{}", star(Basis::Assumed)),
@@ -199,7 +205,6 @@ fn record(growth: &Growth, status: &GrowthStatus) -> Value {
     let mut record = json!({
         "model": growth.model().name,
         "personality": growth.personality(),
-        "counters": status.counters,
         "next": status.next.as_ref().map(|decision| decision.becomes),
     });
     let totals = match growth.model().grows_by {

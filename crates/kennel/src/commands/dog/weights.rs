@@ -46,7 +46,7 @@ struct Learned {
     action: Option<Action>,
     goto: StateId,
     #[serde(skip_serializing_if = "Option::is_none")]
-    goto_name: Option<Symbol>,
+    goto_name: Option<&'static str>,
     #[serde(skip)]
     text: String,
     instinct: Weight,
@@ -176,22 +176,22 @@ fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
     for pattern in tables.patterns() {
         let (written, mut uses) = (tables.pattern(pattern), BTreeMap::<_, usize>::new());
         written.arcs.iter().for_each(|arc| *uses.entry(arc.action).or_default() += 1);
-        let arcs = written.arcs.iter().zip(&dog.weights()[tables.arc_range(pattern)]).enumerate();
-        all.extend(arcs.filter(|&(_, (arc, &weight))| weight != before(arc)).map(
-            |(at, (arc, &learned))| Learned {
+        let arcs = written.arcs.iter().zip(&dog.weights()[tables.arc_range(pattern)]);
+        all.extend(arcs.filter(|&(arc, &weight)| weight != before(arc)).map(
+            |(arc, &learned)| Learned {
                 file: tables.file(tables.file_of(pattern)).name,
                 state: tables.state_of(pattern).id,
                 condition: written.condition.to_string(),
-                guards: written.guard_text(at),
+                guards: arc.guard_text(),
                 line: arc.span.line,
                 action: arc.action,
                 state_name: tables.state_of(pattern).name.word(),
                 goto: arc.target,
-                goto_name: arc.target_word,
+                goto_name: arc.target_name.word(),
                 text: match arc.action {
                     Some(action) if uses[&arc.action] == 1 => action.to_string(),
-                    Some(_) => format!("{} (line {})", written.arc_text(at), arc.span.line),
-                    None => written.arc_text(at),
+                    Some(_) => format!("{} (line {})", arc.to_string(), arc.span.line),
+                    None => arc.to_string(),
                 },
                 instinct: arc.instinct,
                 in_file: arc.weight(),

@@ -24,7 +24,7 @@ pub(super) fn run(subject: &SubjectArgs, output: &mut Output) -> Result {
         return Ok(writeln!(output, "These files have no system(N).")?);
     }
     for it in census {
-        let bound = Vec::from_iter(it.bound_to.iter().map(|to| to.name())).join(", ");
+        let bound = Vec::from_iter(it.bound_to.iter().map(ToString::to_string)).join(", ");
         let bound =
             if bound.is_empty() { "unbound".to_owned() } else { format!("bound to {bound}") };
         let alone =

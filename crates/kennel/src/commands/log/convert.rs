@@ -78,7 +78,7 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
                 write(output, seen.tick, &format_args!("{verb}{action}"), row)?;
             }
             if let Some(TimedEvent { tick, event }) = event {
-                let (name, fields) = (event.name.name(), event.fields());
+                let (name, fields) = (event.name.name(), &*event.fields);
                 write(output, *tick, event, JsonRow { event: name, fields, ..JsonRow::default() })?;
                 written += 1;
             }

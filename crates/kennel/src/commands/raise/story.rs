@@ -51,7 +51,7 @@ pub(super) fn write(life: &Life, model: &Model, owner: &Owner, output: &mut Outp
 
 /// Why a dog became what it did, where it could have become something else.
 fn cause(Evolution { to, new_stage, decision, .. }: &Evolution) -> Option<String> {
-    let stood = |it: &TermStatus| match it.term.rival() {
+    let stood = |it: &TermStatus| match it.term.other_measure() {
         Some(_) => format!("{} ({} to {})", it.term, it.value, it.against),
         None => format!("{} (it had {})", it.term, it.value),
     };

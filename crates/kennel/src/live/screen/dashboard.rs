@@ -61,7 +61,7 @@ impl Dashboard {
     pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         self.has_news = true;
         self.impressions.observe(step);
-        self.weights.observe(step);
+        self.weights.observe(step, repertoire.vocabulary());
         self.journal.observe(step, repertoire);
         if let StepKind::Evolve { .. } = step.kind {
             repertoire.warnings().iter().take(1).for_each(|warning| self.warn(warning));
@@ -131,9 +131,7 @@ impl Dashboard {
 
     fn submit(&mut self, text: &str, scene: &Scene) -> Option<Request> {
         let event = sensors::parse(text).inspect_err(|warning| self.warn(warning)).ok()?;
-        if let Some(warning) =
-            sensors::check_name(event.name, &scene.dog.repertoire().known_events())
-        {
+        if let Some(warning) = sensors::check_name(event.name, scene.dog.vocabulary()) {
             self.warn(&warning);
         }
         Some(Request::Send(event))
@@ -149,7 +147,7 @@ impl Dashboard {
         frame.render_widget(self.status(scene), places.header);
         let beat = if scene.is_paused { 1 } else { beat(scene.elapsed) };
         let look = Look::of(dog, &self.impressions);
-        match dog.engine().words().is_complete {
+        match dog.vocabulary().lists_all_fields {
             true => panels::draw_pet(frame, places.portrait, dog, look.action),
             false => portrait::draw(frame, places.portrait, &look, beat),
         }

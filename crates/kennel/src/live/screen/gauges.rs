@@ -1,7 +1,7 @@
 //! The bars: emotions, instincts, battery and growth.
 
 use kennel_dog::Dog;
-use kennel_ir::Gauge;
+use kennel_ir::{NumberKind, NumberWord, Standing};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Color;
@@ -12,24 +12,31 @@ use super::parts::{bar, fitted, titled};
 /// A title, the six emotions, and a row for the battery and growth.
 pub(super) const HEIGHT: u16 = 8;
 
-const LOW_BATTERY: u8 = 20;
+const EMOTIONS: usize = 6;
+const LOW_BATTERY: u64 = 20;
 
 pub(super) fn draw(frame: &mut Frame, area: Rect, dog: &Dog) {
     let [left, right] = area.layout(&Layout::horizontal([Constraint::Fill(1); 2]).spacing(2));
-    if dog.engine().words().is_complete || !dog.engine().words().own_gauges().is_empty() {
+    let gauges = || dog.engine().numbers().filter(|(number, _)| number.is_gauge());
+    if dog.vocabulary().lists_all_fields
+        || gauges().any(|(gauge, _)| gauge.standing == Standing::Declared)
+    {
         return draw_own(frame, area, dog);
     }
-    let points = dog.engine().gauges();
-    let of = |gauge: Gauge, area: Rect| {
-        row(gauge.name(), points[gauge].into(), color(gauge, points[gauge]), area.width)
+    let of = |(gauge, points): (&NumberWord, u64), area: Rect| {
+        row(gauge.name.name(), points as f64, color(gauge, points), area.width)
     };
-
-    let mut emotions = Text::from_iter(Gauge::EMOTIONS.iter().map(|&gauge| of(gauge, left)));
-    let mut instincts = Text::from_iter(Gauge::INSTINCTS.iter().map(|&gauge| of(gauge, right)));
+    let mood = || gauges().filter(|(gauge, _)| gauge.kind == NumberKind::Mood);
+    let mut emotions = Text::from_iter(mood().take(EMOTIONS).map(|gauge| of(gauge, left)));
+    let mut instincts = Text::from_iter(mood().skip(EMOTIONS).map(|gauge| of(gauge, right)));
     // A bare file has neither.
     if let Some(growth) = dog.growth() {
         let percent = 100.0 * growth.progress(dog.clock()).fraction;
-        emotions.push_line(of(Gauge::Battery, left));
+        emotions.extend(
+            gauges()
+                .filter(|(gauge, _)| gauge.kind == NumberKind::Battery)
+                .map(|gauge| of(gauge, left)),
+        );
         instincts.extend([Line::default(), row("growth", percent, Color::Magenta, right.width)]);
     }
     for (title, rows, area) in [("Emotions", emotions, left), ("Instincts", instincts, right)] {
@@ -40,13 +47,13 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, dog: &Dog) {
 
 /// A pack's own gauges and growth, and then as many of its other gauges as there is room for.
 fn draw_own(frame: &mut Frame, area: Rect, dog: &Dog) {
-    let (below, words) = (titled(frame, area, "Gauges", ""), dog.engine().words());
-    let bar = |(name, points): (kennel_ir::Symbol, u8)| {
-        let color = name.name().parse().map_or(Color::Cyan, |gauge| color(gauge, points));
-        (name.name(), f64::from(points), color)
+    let below = titled(frame, area, "Gauges", "");
+    let bar = |(gauge, points): (&NumberWord, u64)| {
+        (gauge.name.name(), points as f64, color(gauge, points))
     };
+    let gauges = dog.engine().numbers().filter(|(number, _)| number.is_gauge());
     let (own, others): (Vec<_>, Vec<_>) =
-        dog.engine().named_gauges().partition(|it| words.is_complete || words.slot(it.0).is_some());
+        gauges.partition(|(gauge, _)| gauge.standing == Standing::Declared);
     let growth = dog.growth().filter(|_| dog.pack().is_some_and(|pack| pack.grows()));
     let growth =
         growth.map(|it| ("growth", 100.0 * it.progress(dog.clock()).fraction, Color::Magenta));
@@ -70,14 +77,14 @@ fn row(label: &str, percent: f64, color: Color, width: u16) -> Line<'static> {
     Line::from(vec![fitted(label, LABEL).into(), filled, track, number.into()])
 }
 
-fn color(gauge: Gauge, points: u8) -> Color {
-    match gauge {
-        Gauge::Battery if points <= LOW_BATTERY => Color::Red,
-        Gauge::Joy | Gauge::Battery => Color::Green,
-        Gauge::Sadness => Color::Blue,
-        Gauge::Anger | Gauge::Discontent => Color::Red,
-        Gauge::Surprise => Color::Yellow,
-        Gauge::Fear => Color::Magenta,
+fn color(gauge: &NumberWord, points: u64) -> Color {
+    match gauge.name.name() {
+        "battery" if points <= LOW_BATTERY => Color::Red,
+        "joy" | "battery" => Color::Green,
+        "sadness" => Color::Blue,
+        "anger" | "discontent" => Color::Red,
+        "surprise" => Color::Yellow,
+        "fear" => Color::Magenta,
         _ => Color::Cyan,
     }
 }

@@ -42,12 +42,13 @@ pub(super) fn reminder(width: u16, dog: &Dog) -> Line<'static> {
     let mut line = Line::default();
     let mut reminders =
         Vec::from_iter(REMINDERS.map(|(key, meaning)| (key.to_owned(), meaning.to_owned())));
-    if dog.engine().words().is_complete {
+    if dog.vocabulary().lists_all_fields {
         reminders.retain(|(key, _)| ["?", "q", "space", "+-", ":"].contains(&key.as_str()));
     }
-    let own = keys::own(dog)
+    let own = keys::all(dog)
         .into_iter()
-        .map(|(key, events)| (key.to_string(), keys::meaning(&events, dog)));
+        .filter(|key| !key.is_inherited)
+        .map(|key| (key.letter.to_string(), key.meaning));
     reminders.splice(2..2, own);
     for (key, meaning) in reminders {
         let spans = [key.bold().cyan(), format!(" {}  ", kennel_text::printable(&meaning)).into()];
@@ -60,32 +61,34 @@ pub(super) fn reminder(width: u16, dog: &Dog) -> Line<'static> {
 }
 
 pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
-    let sensors = keys::SENSORS.iter().map(|key| entry(key.letter, 1, key.meaning));
-    let commands = keys::commands(dog)
-        .map(|(digit, name)| entry(digit, 1, &name.trim_start_matches("SCMD_").to_lowercase()));
-    let controls = CONTROLS.map(|(key, meaning)| entry(key, 5, meaning));
-    let own =
-        keys::own(dog).into_iter().map(|(key, events)| entry(key, 1, &keys::meaning(&events, dog)));
-    let (mut own, is_own_pet) = (Vec::from_iter(own), dog.engine().words().is_complete);
-    let [first, second] = match is_own_pet {
-        true => {
-            let more = own.split_off(own.len().min(keys::SENSORS.len()));
-            [("Events", 23, own), ("", 23, more)]
-        }
-        false => [("Sensors", 30, sensors.collect()), ("Commands", 16, Vec::from(commands))],
+    /// As many as an AIBO has keys for sensors.
+    const ROWS: usize = 15;
+    let (keys, is_own_pet) = (keys::all(dog), dog.vocabulary().lists_all_fields);
+    let entries = |width, is_wanted: fn(&keys::Key) -> bool| {
+        Vec::from_iter(
+            keys.iter()
+                .filter(|key| is_wanted(key))
+                .map(|key| entry(key.letter, width, &key.meaning)),
+        )
     };
-    let mut last = Vec::from(controls);
-    if !is_own_pet {
-        let own = keys::own(dog)
-            .into_iter()
-            .map(|(key, events)| entry(key, 5, &keys::meaning(&events, dog)));
-        last.extend(own);
-    }
+    let mut last = Vec::from(CONTROLS.map(|(key, meaning)| entry(key, 5, meaning)));
+    let [first, second] = if is_own_pet {
+        let mut own = entries(1, |_| true);
+        let more = own.split_off(own.len().min(ROWS));
+        [("Events", 23, own), ("", 23, more)]
+    } else {
+        last.extend(entries(5, |key| !key.is_inherited));
+        let sensors = entries(1, |key| key.is_inherited && !key.letter.is_ascii_digit());
+        [
+            ("Sensors", 30, sensors),
+            ("Commands", 16, entries(1, |key| key.is_inherited && key.letter.is_ascii_digit())),
+        ]
+    };
     let columns = [first, second, ("The run", 23, last)];
     let block = Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(2));
     let block =
         block.title(" Keys ".bold()).title_bottom(Line::from(" any key closes this ").centered());
-    let height = keys::SENSORS.len() as u16 + 5;
+    let height = ROWS as u16 + 5;
     let area = frame.area().centered(Constraint::Length(76), Constraint::Length(height));
     let inner = block.inner(area);
     frame.render_widget(Clear, Rect { x: 0, width: frame.area().width, ..area });

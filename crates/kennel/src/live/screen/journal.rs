@@ -65,8 +65,8 @@ impl Journal {
 
 /// Lines are scarce, so none goes to what the bars and the picture show, or to a file that marks time.
 fn is_news(step: &Step) -> bool {
-    match step.kind {
-        StepKind::Mood { .. } | StepKind::OwnGauge { .. } | StepKind::Posture { .. } => false,
+    match &step.kind {
+        StepKind::Mood { .. } | StepKind::Posture { .. } => false,
         StepKind::Transition(it) => {
             it.origin == Origin::Log || it.action.is_some() || it.from != it.to
         }

@@ -1,15 +1,15 @@
 //! How a dog looks: its pose and its feeling, read from its body, its action's tags and its mood.
 
-use kennel_dog::Dog;
-use kennel_ir::{
-    Action, EventKind, EventKinds, Gauge, Level, Outcome, Posture, Power, Step, StepKind, Symbol,
-    Tick,
-};
+use kennel_dog::{Dog, Gauge};
+use kennel_ir::{Action, Outcome, Power, Step, StepKind, Symbol, Tick};
 
 /// An emotion shows on the face from this many points.
-const SHOWS_FROM: u8 = 25;
+const SHOWS_FROM: u64 = 25;
 /// Joy rests higher than the others, so it counts for this much less.
-const RESTING_JOY: u8 = 25;
+const RESTING_JOY: u64 = 25;
+
+/// The events for which a hand is drawn.
+const TOUCHES: [&str; 4] = ["CLICK", "HIT", "PAT", "LONGPAT"];
 
 /// How long the hand stays in the picture after a touch, and after lifting.
 const TOUCH_LASTS: Tick = Tick(12);
@@ -57,7 +57,7 @@ const ACTED: [(&str, Feeling); 9] = [
 /// What shows for a while, and what the engine does not keep.
 #[derive(Default)]
 pub(super) struct Impressions {
-    touch: Option<(Tick, EventKind)>,
+    touch: Option<(Tick, &'static str)>,
     lifted: Option<Tick>,
     /// A bare file has no body to ask: its latest action, and when that ends.
     action: Option<(Tick, Action)>,
@@ -65,11 +65,11 @@ pub(super) struct Impressions {
 
 impl Impressions {
     pub(super) fn observe(&mut self, step: &Step) {
-        match step.kind {
-            StepKind::Sensed { event, .. } if EventKinds::TOUCHES.contains(event.kind()) => {
-                self.touch = Some((step.tick + TOUCH_LASTS, event.kind()));
+        match &step.kind {
+            StepKind::Sensed { event, .. } if TOUCHES.contains(&event.base().name()) => {
+                self.touch = Some((step.tick + TOUCH_LASTS, event.base().name()));
             }
-            StepKind::Sensed { event, .. } if event.kind() == EventKind::Lift => {
+            StepKind::Sensed { event, .. } if event.base().name() == "LIFT" => {
                 self.lifted = Some(step.tick + LIFT_LASTS);
             }
             StepKind::Transition(it) => {
@@ -85,7 +85,7 @@ impl Impressions {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Look {
     pub(super) pose: Pose,
     pub(super) feeling: Feeling,
@@ -93,9 +93,9 @@ pub(super) struct Look {
     pub(super) action: Option<Action>,
     /// Whether that action is a sound.
     pub(super) is_vocal: bool,
-    pub(super) touch: Option<EventKind>,
+    pub(super) touch: Option<&'static str>,
     /// The levels that hold, such as `BALL`.
-    pub(super) sees: EventKinds,
+    pub(super) sees: Vec<&'static str>,
 }
 
 impl Look {
@@ -116,7 +116,7 @@ impl Look {
             action,
             is_vocal: has(tags, &["sound"]),
             touch: impressions.touch.filter(|&(end, _)| lasts(end)).map(|(_, kind)| kind),
-            sees: engine.levels().kinds(),
+            sees: engine.levels().events(dog.vocabulary()).map(|level| level.name()).collect(),
         }
     }
 
@@ -133,7 +133,7 @@ impl Look {
             Pose::Limp => "limp",
         };
         let feeling = match self.feeling {
-            _ if self.power != Power::Running => self.power.name(),
+            _ if self.power != Power::Running => self.power.into(),
             Feeling::Calm => "calm",
             Feeling::Happy => "happy",
             Feeling::Sad => "sad",
@@ -153,32 +153,29 @@ fn has(tags: &[Symbol], any_of: &[&str]) -> bool {
 }
 
 fn pose(dog: &Dog, tags: &[Symbol], is_lifted: bool) -> Pose {
-    let levels = dog.engine().levels();
-    match levels.posture() {
-        _ if levels.kinds().contains(EventKind::OnStation) => Pose::Docked,
+    match dog.posture().map_or("STD", |posture| posture.name()) {
+        _ if dog.engine().is_docked() => Pose::Docked,
         _ if is_lifted => Pose::Lifted,
-        _ if levels.holds(Level::FALLEN) => Pose::Fallen,
+        _ if dog.engine().has_fallen() => Pose::Fallen,
         _ if dog.engine().mode().is_some_and(|mode| mode.name() == "limp") => Pose::Limp,
-        Posture::Standing if has(tags, &["walk", "kick", "play", "perform", "trick"]) => {
-            Pose::Walking
-        }
-        Posture::Standing => Pose::Standing,
-        Posture::Sitting if has(tags, &["trick", "beg", "greet", "perform"]) => Pose::Waving,
-        Posture::Sitting => Pose::Sitting,
-        Posture::Lying => Pose::Lying,
-        Posture::Docked => Pose::Docked,
+        "STD" if has(tags, &["walk", "kick", "play", "perform", "trick"]) => Pose::Walking,
+        "SIT" if has(tags, &["trick", "beg", "greet", "perform"]) => Pose::Waving,
+        "SIT" => Pose::Sitting,
+        "SLP" => Pose::Lying,
+        "STA" => Pose::Docked,
+        _ => Pose::Standing,
     }
 }
 
 fn strongest_emotion(dog: &Dog) -> Feeling {
-    let points = dog.engine().gauges();
+    let points = |name| dog.vocabulary().find_number(name).map_or(0, |id| dog.engine().number(id));
     let emotions = [
-        (points[Gauge::Discontent], Feeling::Grumpy),
-        (points[Gauge::Joy].saturating_sub(RESTING_JOY), Feeling::Happy),
-        (points[Gauge::Sadness], Feeling::Sad),
-        (points[Gauge::Anger], Feeling::Angry),
-        (points[Gauge::Fear], Feeling::Afraid),
-        (points[Gauge::Surprise], Feeling::Surprised),
+        (points(Gauge::Discontent), Feeling::Grumpy),
+        (points(Gauge::Joy).saturating_sub(RESTING_JOY), Feeling::Happy),
+        (points(Gauge::Sadness), Feeling::Sad),
+        (points(Gauge::Anger), Feeling::Angry),
+        (points(Gauge::Fear), Feeling::Afraid),
+        (points(Gauge::Surprise), Feeling::Surprised),
     ];
     let showing = emotions.into_iter().filter(|&(points, _)| points >= SHOWS_FROM);
     showing.max_by_key(|&(points, _)| points).map_or(Feeling::Calm, |(_, feeling)| feeling)

@@ -1,6 +1,7 @@
 //! Where everything goes on a terminal of any size, and the panels that are only text.
 
 use kennel_dog::Dog;
+use kennel_ir::Standing;
 use kennel_text::printable;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
@@ -80,7 +81,7 @@ impl Places {
 /// Who the dog is.
 pub(super) fn title(dog: &Dog, width: u16) -> Line<'static> {
     let (name, detail) = match dog.growth() {
-        Some(growth) if dog.engine().words().is_complete => {
+        Some(growth) if dog.vocabulary().lists_all_fields => {
             (growth.personality().name(), String::new())
         }
         Some(growth) => (growth.personality().name(), format!("  {}", growth.model().title)),
@@ -100,18 +101,19 @@ pub(super) fn draw_pet(
 ) {
     let engine = dog.engine();
     let power = Some(engine.power()).filter(|&it| it != kennel_ir::Power::Running);
-    let below = titled(frame, area, "Pet", power.map_or("", |power| power.name()));
+    let below =
+        titled(frame, area, "Pet", &power.map(|power| power.to_string()).unwrap_or_default());
     let action =
         action.map_or("no action".dim(), |it| printable(it.name()).into_owned().bold().cyan());
     let mut lines = vec![Line::default(), Line::from(action).centered(), Line::default()];
     let row = |label: &str, value: String| {
         Line::from(vec![fitted(label, 14).dim(), printable(&value).into_owned().into()])
     };
-    let level_of = |event| engine.words().events().iter().find(|it| it.name == event)?.level;
-    lines.extend(
-        engine.own_levels().filter_map(|it| Some(row(level_of(it)?.name(), it.to_string()))),
-    );
-    lines.extend(engine.counters().map(|(name, count)| row(name.name(), count.to_string())));
+    let levels = engine.levels().ids().map(|id| &engine.vocabulary()[id]);
+    let own = levels.filter(|word| word.standing == Standing::Declared);
+    lines.extend(own.filter_map(|word| Some(row(word.level?.name(), word.name.to_string()))));
+    let counters = engine.numbers().filter(|(number, _)| !number.is_gauge());
+    lines.extend(counters.map(|(counter, count)| row(counter.name.name(), count.to_string())));
     frame.render_widget(Text::from(lines), below);
 }
 

@@ -1,6 +1,6 @@
 //! The picture of the dog: a body, and on it the face, the ears and the tail of its feeling.
 
-use kennel_ir::{EventKind, Power};
+use kennel_ir::Power;
 use kennel_text::printable;
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
@@ -143,8 +143,8 @@ impl Canvas<'_> {
         };
         self.put((x + 11, (y - 2).max(0) - i32::from(y > 4)), sign, lit);
         let (word, color) = match look.touch {
-            Some(EventKind::Hit) => ("*bonk*", Color::Red),
-            Some(EventKind::Click) => (" *tap*", Color::Yellow),
+            Some("HIT") => ("*bonk*", Color::Red),
+            Some("CLICK") => (" *tap*", Color::Yellow),
             Some(_) => (on(beat, &["~pat~", " ~pat~"]), Color::Green),
             None => return,
         };
@@ -155,12 +155,12 @@ impl Canvas<'_> {
         let (floor, plain) = (i32::from(PICTURE_HEIGHT), Style::new());
         let ball = on(beat, &["\n▟██▙\n▜██▛", "▗▄▄▖\n████\n▝▀▀▘"]);
         let sights = [
-            (EventKind::Obstacle, (0, floor - 6), "▒▒\n▒▒\n▒▒\n▒▒\n▒▒\n▒▒", plain),
-            (EventKind::Ball, (2, floor - 3), ball, plain.light_magenta()),
-            (EventKind::Fav, (0, 0), "┌───┐\n│fav│\n└───┘", plain.light_blue()),
-            (EventKind::Unfav, (0, 3), "┌─────┐\n│unfav│\n└─────┘", plain.light_red()),
+            ("OBSTACLE", (0, floor - 6), "▒▒\n▒▒\n▒▒\n▒▒\n▒▒\n▒▒", plain),
+            ("BALL", (2, floor - 3), ball, plain.light_magenta()),
+            ("FAV", (0, 0), "┌───┐\n│fav│\n└───┘", plain.light_blue()),
+            ("UNFAV", (0, 3), "┌─────┐\n│unfav│\n└─────┘", plain.light_red()),
         ];
-        for (_, at, art, style) in sights.into_iter().filter(|sight| look.sees.contains(sight.0)) {
+        for (_, at, art, style) in sights.into_iter().filter(|sight| look.sees.contains(&sight.0)) {
             self.put(at, art, style);
         }
     }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use kennel_dog::{Dog, Options, Pack};
-use kennel_ir::{EventKind, EventKinds, Power, Tick};
+use kennel_ir::{Power, Tick};
 use kennel_text::Source;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -98,14 +98,14 @@ fn the_dog_in_every_pose_and_feeling() {
         action: None,
         is_vocal: false,
         touch: None,
-        sees: EventKinds::NONE,
+        sees: Vec::new(),
     };
-    let sights = EventKinds::of(&[EventKind::Ball, EventKind::Fav, EventKind::Obstacle]);
+    let sights = vec!["BALL", "FAV", "OBSTACLE"];
     let looks = [
         look(Pose::Standing, Feeling::Calm),
         Look { sees: sights, ..look(Pose::Walking, Feeling::Angry) },
-        Look { touch: Some(EventKind::Pat), ..look(Pose::Waving, Feeling::Happy) },
-        Look { touch: Some(EventKind::Hit), ..look(Pose::Sitting, Feeling::Sad) },
+        Look { touch: Some("PAT"), ..look(Pose::Waving, Feeling::Happy) },
+        Look { touch: Some("HIT"), ..look(Pose::Sitting, Feeling::Sad) },
         look(Pose::Lying, Feeling::Asleep),
         Look { is_vocal: true, ..look(Pose::Docked, Feeling::Puzzled) },
         look(Pose::Fallen, Feeling::Surprised),
@@ -136,7 +136,7 @@ fn everything_fits_80_by_24_for_every_personality() {
         let mut desk = Fixture::of(Dog::new(&pack, None, Some(name), 0).unwrap());
         let screen = desk.wait(600).screen();
         let files = desk.dog.tables().files().map(|(_, table)| table.name.name());
-        let gauges = kennel_ir::Gauge::ALL.iter().map(|gauge| gauge.name());
+        let gauges = kennel_behaviors::aibo().gauges().map(|(_, gauge)| gauge.name.name());
         for word in files.chain(gauges).chain([name, "growth", "Weights", "Trace", "╭───────╮"])
         {
             assert!(screen.contains(word), "no {word} in:\n{screen}");
@@ -206,7 +206,7 @@ fn growing_up_with_a_lesson_in_view_shows_the_new_dog() {
 fn the_help_lists_every_key_and_any_key_closes_it() {
     let mut desk = Fixture::bare(TRICKS);
     desk.keys("?").shows("1  roll").shows("pause time").shows("faster").shows("To train it");
-    for key in &keys::SENSORS {
+    for key in keys::all(&desk.dog) {
         desk.shows(&format!("{}  {}", key.letter, key.meaning));
     }
     assert!(!desk.press(KeyCode::Esc).screen().contains("pause time"));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kennel_dog::Dog;
-use kennel_ir::{Arc, EventKinds, Origin, PatternId, Power, Step, StepKind};
+use kennel_ir::{Arc, Origin, PatternId, Power, Step, StepKind, Vocabulary};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
@@ -36,11 +36,11 @@ struct Lesson {
 }
 
 impl Weights {
-    pub(super) fn observe(&mut self, step: &Step) {
-        match step.kind {
+    pub(super) fn observe(&mut self, step: &Step, vocabulary: &Vocabulary) {
+        match &step.kind {
             StepKind::Transition(it) if it.draw.is_choice() && it.played().is_some() => {
                 self.latest = Some((it.pattern, it.arc.index()));
-                let is_touch = EventKinds::TOUCHES.contains(it.event.kind());
+                let is_touch = vocabulary.event(it.event).teaches.is_some();
                 self.lesson.take_if(|_| it.origin == Origin::Log && !is_touch);
             }
             StepKind::Learn(it) => {

@@ -2,7 +2,7 @@ use std::fs;
 
 use crossbeam_channel::{Sender, unbounded};
 use kennel_dog::{Options, Pack, SavedDog};
-use kennel_ir::{EventKind, Origin, StepKind};
+use kennel_ir::{EventName, Origin, StepKind};
 
 use kennel_dog::SaveLock;
 
@@ -86,7 +86,7 @@ impl Fixture {
 }
 
 fn pat(orders: &Sender<Request>) {
-    orders.send(Request::Send(EventKind::Pat.into())).unwrap();
+    orders.send(Request::Send(EventName::new("PAT").into())).unwrap();
 }
 
 #[test]

@@ -2,27 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{
-    Binding, EventKind, EventName, Gauge, Guard, KnownEvents, Quantity, Table, Trigger,
-};
+use kennel_ir::{Binding, EventName, Table, Trigger, Vocabulary};
 use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
 /// The `system(N)` conditions that these tables wait for.
 pub(crate) fn conditions<'a>(tables: impl Iterator<Item = &'a Table>) -> BTreeSet<EventName> {
-    let triggers = tables.flat_map(Table::patterns).map(|(_, pattern)| pattern.condition.trigger);
-    let system = triggers.filter_map(|trigger| match trigger {
-        Trigger::Event(name) if name.kind() == EventKind::System => Some(name),
-        _ => None,
-    });
-    system.collect()
+    tables.flat_map(Table::triggers).filter_map(Trigger::system).collect()
 }
 
 /// What is wrong with a caller's bindings, for files that wait for the conditions in `used`.
 #[cfg_attr(not(feature = "lints"), allow(unreachable_pub, reason = "only `check` exports it"))]
-pub fn binding_warnings(bindings: &[Binding], used: &BTreeSet<EventName>) -> Diagnostics {
+pub fn binding_warnings(
+    bindings: &[Binding],
+    used: &BTreeSet<EventName>,
+    vocabulary: &Vocabulary,
+) -> Diagnostics {
     let mut warnings = Diagnostics::default();
     for binding in bindings {
-        faults(binding, used, &format!("`--bind {binding}`")).for_each(|it| warnings.push(it));
+        faults(binding, used, vocabulary, &format!("`--bind {binding}`"))
+            .for_each(|it| warnings.push(it));
     }
     warnings
 }
@@ -31,19 +29,20 @@ pub fn binding_warnings(bindings: &[Binding], used: &BTreeSet<EventName>) -> Dia
 pub(crate) fn faults(
     binding: &Binding,
     used: &BTreeSet<EventName>,
+    vocabulary: &Vocabulary,
     name: &str,
 ) -> impl Iterator<Item = Diagnostic> + use<> {
-    let to = binding.to.parts().0.name();
+    let to = binding.to.trigger.name();
     // A binding may name any event of a log, so an unknown one is not wrong in itself.
-    let right = if !binding.to.kinds().contains(EventKind::Other) {
+    let right = if vocabulary.can_meet(binding.to.trigger) {
         None
     } else if to.split('(').next().is_some_and(|it| it.contains(['<', '>', '!']))
-        || to.parse::<Gauge>().is_ok()
+        || vocabulary.find_number(to).is_some()
     {
         let hint = "a gauge goes in a guard after an event, as in `system(3)=DONE and joy > 60`";
         Some(Diagnostic::warning(format!("{name} can never match: `{to}` is no event")).hint(hint))
     } else {
-        let hint = KnownEvents::default().hint(to);
+        let hint = vocabulary.hint(to);
         hint.map(|hint| Diagnostic::warning(format!("{name} names an unknown event")).hint(hint))
     };
     let left = (!used.contains(&binding.condition)).then(|| {
@@ -57,13 +56,18 @@ pub(crate) fn faults(
         Diagnostic::warning(format!("{name} does nothing: no file uses {}", binding.condition))
             .hint(hint)
     });
-    let slip = binding.to.parts().1.into_iter().find_map(|guard| {
-        let Guard::Compare { quantity: Quantity::Field(field), .. } = guard else { return None };
-        let hint = did_you_mean(field.name(), Gauge::ALL.iter().map(|gauge| gauge.name()))?;
-        Some(
-            Diagnostic::warning(format!("{name} reads `{field}`, which is no built-in gauge"))
-                .hint(hint),
-        )
+    let slip = binding.to.guards.iter().find_map(|guard| {
+        if let Some(level) = guard.level().filter(|&level| vocabulary.level_of(level).is_none()) {
+            let hint = did_you_mean(level.name(), vocabulary.level_names().map(Trigger::name));
+            return Some(hint.into_iter().fold(
+                Diagnostic::warning(format!("{name} asks about `{level}`, which is no level")),
+                Diagnostic::hint,
+            ));
+        }
+        let field = guard.compared().filter(|&name| vocabulary.number_id(name).is_none())?;
+        let hint =
+            did_you_mean(field.name(), vocabulary.gauges().map(|(_, gauge)| gauge.name.name()))?;
+        Some(Diagnostic::warning(format!("{name} reads `{field}`, which is no gauge")).hint(hint))
     });
     left.into_iter().chain(right).chain(slip)
 }

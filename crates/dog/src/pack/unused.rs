@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{EventKind, EventKinds, KnownEvents, Symbol, Trigger};
+use kennel_ir::Symbol;
 use kennel_learning::Model;
 use kennel_text::{Diagnostic, Diagnostics};
 
 use super::Contents;
 use super::resolve_files::ResolvedFile;
-use crate::futile_bindings;
+use crate::unused_bindings;
 
 /// How sure a warning has to be.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,16 +26,12 @@ impl Contents {
         }
         let mut warn = |path: &[&str], warning| warnings.push(self.overlay.blame(path, warning));
         let own = || self.own.values().map(|dump| dump.table());
-        let raised = self.manifest.actions.values().filter_map(|action| action.raises);
-        let awaited = own().flat_map(|it| it.patterns()).map(|(_, it)| it.condition.trigger);
-        let bound = self.bindings().into_iter().map(|binding| binding.to.parts().0);
-        let raised = raised.chain(self.manifest.events.keys().copied());
-        let known = KnownEvents::from_iter(awaited.chain(raised.map(Trigger::Event)).chain(bound));
+        let bound = self.bindings().into_iter().map(|binding| binding.to.trigger);
+        let known = self.vocabulary.using(own().flat_map(|table| table.triggers()).chain(bound));
 
         for &trigger in self.manifest.feelings.keys() {
             let path = ["feelings", trigger.name()];
-            if [EventKind::Done, EventKind::Timeover].iter().any(|&it| trigger.kinds().contains(it))
-            {
+            if self.is_timer(trigger) {
                 let message = format!("the timer {trigger} belongs to one file, and moves no mood");
                 warn(&path, Diagnostic::warning(message).hint("give the action a `mood` instead"));
             } else if !known.can_meet(trigger) {
@@ -48,20 +44,23 @@ impl Contents {
             }
         }
         for (key, action) in &self.manifest.actions {
-            if let Some(touch) = action
-                .raises
-                .filter(|it| EventKinds::TOUCHES.contains(it.kind()) && self.teachers.is_none())
-            {
+            if let Some(touch) = action.raises.filter(|&event| {
+                known.event(event).teaches.is_some() && !self.words.raised_events_teach()
+            }) {
                 let warning = Diagnostic::warning(format!("a raised {touch} teaches nothing"));
                 let hint = "only a touch from outside moves weights; the files still see this one";
                 warn(&["actions", key, "raises"], warning.hint(hint));
             }
         }
-        let used = futile_bindings::conditions(own());
+        let used = unused_bindings::conditions(own());
         for key in self.manifest.bindings.keys() {
             for binding in self.manifest.bindings_of(key).into_iter().flatten() {
-                let faults =
-                    futile_bindings::faults(&binding, &used, &format!("the binding {binding}"));
+                let faults = unused_bindings::faults(
+                    &binding,
+                    &used,
+                    &self.vocabulary,
+                    &format!("the binding {binding}"),
+                );
                 faults.for_each(|warning| warn(&["bindings", key], warning));
             }
         }

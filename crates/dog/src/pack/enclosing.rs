@@ -1,0 +1,125 @@
+//! The pack that a behavior file lies in, for when the file is read by itself.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kennel_ir::{Binding, Symbol, Table, Vocabulary};
+use kennel_parser::{Dialect, Strictness};
+use kennel_runtime::Points;
+
+use super::MANIFEST;
+use super::declared::Declared;
+use super::manifest::{Asked, Manifest};
+use super::sources::Manifests;
+use super::words::Words;
+use crate::file_name::folder_of;
+use crate::{FileKind, Files, LoadError};
+
+/// What a behavior file takes from the pack that it lies in. The default is that of a file in no pack.
+#[derive(Clone, Debug, Default)]
+pub struct EnclosingPack {
+    words: Arc<Words>,
+    manifest: Option<Arc<(Manifest, Asked)>>,
+}
+
+impl EnclosingPack {
+    /// That of the nearest manifest in or above the file's folder. The errors of one that cannot
+    /// declare words do not concern the file.
+    pub fn of(files: &dyn Files, file: &Path) -> Result<Self, LoadError> {
+        let Some(path) = Self::manifest_of(files, file) else { return Ok(Self::default()) };
+        let manifests = Manifests::in_folder(files, &path);
+        let has_words = manifests
+            .as_ref()
+            .map_or_else(|_| Manifests::says_format_2(files, &path), |read| read.format > 1);
+        match manifests.and_then(|manifests| Declared::read(Some(manifests), None, &[])) {
+            Ok(Declared { manifest, asked, words, .. }) => Ok(Self::new(manifest, asked, words)),
+            Err(error) if has_words => Err(error),
+            Err(_) => Ok(Self::default()),
+        }
+    }
+
+    /// The manifest that [`of`](Self::of) reads.
+    pub fn manifest_of(files: &dyn Files, file: &Path) -> Option<PathBuf> {
+        let beside = |folder: &Path| {
+            let spellings =
+                [MANIFEST.to_owned(), MANIFEST.to_uppercase()].map(|name| folder.join(name));
+            spellings.into_iter().find(|path| files.kind(path).is_some())
+        };
+        files.kind(file).filter(|&kind| kind == FileKind::File)?;
+        beside(folder_of(file)).or_else(|| files.real(file).ancestors().skip(2).find_map(beside))
+    }
+
+    pub(super) fn new(manifest: Manifest, asked: Asked, words: Arc<Words>) -> Self {
+        Self { words, manifest: Some((manifest, asked).into()) }
+    }
+
+    /// The words of a pet of this pack with these files and bindings.
+    pub fn vocabulary<'a>(
+        &self,
+        tables: impl IntoIterator<Item = &'a Table>,
+        bindings: &[Binding],
+    ) -> Vocabulary {
+        self.words.vocabulary(tables.into_iter(), bindings)
+    }
+
+    /// Where each gauge of the manifest starts.
+    pub(crate) fn starts(&self) -> impl Iterator<Item = (Symbol, Points)> {
+        self.manifest
+            .iter()
+            .flat_map(|read| &read.0.mood)
+            .map(|(name, gauge)| (name.0, gauge.start))
+    }
+
+    /// How its files are read.
+    pub fn dialect(&self, strictness: Strictness) -> Dialect {
+        Dialect::new(strictness, self.words.widest().into())
+    }
+
+    /// What the lints should know about these files of the pack.
+    #[cfg(feature = "lints")]
+    pub(crate) fn lint_context<'a>(
+        &self,
+        tables: impl Iterator<Item = &'a Table> + Clone,
+        options: &crate::Options,
+    ) -> kennel_analysis::LintContext {
+        use super::action_index::{ActionIndex, Player};
+
+        let (bindings, vocabulary) =
+            (options.bindings.clone(), self.vocabulary(tables.clone(), &options.bindings).into());
+        let mut context =
+            kennel_analysis::LintContext { bindings, vocabulary, ..Default::default() };
+        let Some((manifest, asked)) = self.manifest.as_deref() else { return context };
+        context.bindings.extend(manifest.all_bindings());
+        context.timers = manifest.timers;
+        let index = ActionIndex::new(manifest, asked, &self.words);
+        for action in crate::repertoire::actions_of(tables) {
+            let spec = index.spec(manifest, &context.vocabulary, action, Player::Dump);
+            // A host may end it at once.
+            let by_host = spec.host_timeout.map(|most| [kennel_ir::Tick(1), most.max(spec.ticks)]);
+            let listed = [spec.ticks, spec.most_ticks.unwrap_or(spec.ticks)];
+            context.action_ticks.insert(action, by_host.unwrap_or(listed));
+        }
+        context
+    }
+
+    /// Reads or formats a file that is not going to run. It may have the levels of its pack or,
+    /// away from any, whatever does not look like a slip.
+    pub fn reading<T, E>(
+        files: &dyn Files,
+        file: &Path,
+        strictness: Strictness,
+        read: impl Fn(&Dialect) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let pack = Self::of(files, file).unwrap_or_default();
+        let has_levels = pack
+            .manifest
+            .iter()
+            .flat_map(|read| read.0.events.values())
+            .any(|word| word.level.is_some());
+        // A lenient reading skips the lines that a run would skip.
+        read(&Dialect {
+            takes_any_level: strictness == Strictness::Strict && !has_levels,
+            ..pack.dialect(strictness)
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Brings a manifest of format 1 up to the present one. No other code asks which it was.
+
+use kennel_behaviors::aibo;
+use kennel_text::did_you_mean;
+use toml::{Table, Value, toml};
+
+use super::check::{KeyError, key_error};
+use super::defaults::{fill, fill_each};
+use super::manifest::TeacherLists;
+
+/// What a standalone manifest of format 1 must have, since that format has no defaults.
+pub(super) const SECTIONS_OF_FORMAT_1: [&str; 10] = [
+    "version", "modes", "roles", "mood", "body", "battery", "learning", "growth", "models",
+    "stages",
+];
+
+/// The errors are of what a kennel that reads only format 1 would refuse.
+pub(super) fn from_format_1(tree: &mut Table) -> Vec<KeyError> {
+    fill_each(tree.get_mut("mood"), |_| toml! { while_off = "resets" });
+    if let Some(learning) = tree.get_mut("learning") {
+        fill(learning, toml! { reaction_ticks = 5 credit_without_choice = true });
+    }
+
+    let section = |key: &str| tree.get(key).and_then(Value::as_table).into_iter().flatten();
+    let is_range =
+        |ticks: &Value| ticks.is_array() || ticks.as_str().is_some_and(|text| text.contains(".."));
+    let range = section("actions").find(|(_, action)| action.get("ticks").is_some_and(is_range));
+    let gauge = section("mood").find(|(name, _)| aibo().find_number(name).is_none());
+    let teachers = section("learning").find(|(key, _)| TeacherLists::KEYS.contains(&key.as_str()));
+    let newer = [
+        section("events").next().map(|_| (vec!["events"], "[events]".to_owned())),
+        section("counters").next().map(|_| (vec!["counters"], "[counters]".to_owned())),
+        teachers.map(|_| (vec!["learning"], "a list of events that teach".to_owned())),
+        range.map(|(key, _)| (vec!["actions", key, "ticks"], "a range".to_owned())),
+        gauge.map(|(name, _)| (vec!["mood", name], format!("the gauge `{name}`"))),
+    ];
+    let mut newer = Vec::from_iter(newer.into_iter().flatten());
+    let missing = SECTIONS_OF_FORMAT_1
+        .into_iter()
+        .find(|&key| !tree.contains_key(key))
+        .filter(|_| newer.is_empty());
+    newer.extend(missing.map(|key| (vec!["format"], format!("a standalone pack without `{key}`"))));
+    let refuse = |(path, what): (Vec<&str>, String)| {
+        let meant =
+            did_you_mean(path[path.len() - 1], aibo().gauges().map(|(_, gauge)| gauge.name.name()));
+        let hint = meant.unwrap_or_else(|| "write `format = 2` at the top of pack.toml".to_owned());
+        let path = Vec::from_iter(path.iter().map(|key| key as &dyn ToString));
+        key_error(&path, format!("{what} needs format 2"), hint)
+    };
+    newer.into_iter().map(refuse).collect()
+}
