@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kennel_dog::Dog;
-use kennel_dog::history::Breakpoint;
 use kennel_ir::{Action, Comparison, StateName, Trigger};
+use kennel_session::history::Breakpoint;
 use kennel_text::{Diagnostic, counted, did_you_mean};
 use serde::{Deserialize, Serialize};
 

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use kennel_dog::history::{Breakpoint, Change};
 use kennel_dog::{Input, Reading, Repertoire};
 use kennel_eventlog::parse_event;
 use kennel_ir::{Event, StateName, Step, Symbol, Tick};
 use kennel_matching::{Goal, Preference};
+use kennel_session::history::{Breakpoint, Change};
 use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
 use crate::bind::Rebinding;

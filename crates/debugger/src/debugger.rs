@@ -2,9 +2,10 @@
 
 use std::sync::atomic::Ordering;
 
-use kennel_dog::history::{Breakpoint, Difference, History, Stop};
-use kennel_dog::{Files, LoadError, Observer, RunSpec};
+use kennel_dog::{Files, LoadError, Observer};
 use kennel_matching::{Goal, Preference};
+use kennel_session::RunSpec;
+use kennel_session::history::{Breakpoint, Difference, History, Stop};
 use kennel_text::{Diagnostic, Diagnostics, counted};
 
 use crate::bind::{self, Rebinding};

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use kennel_dog::history::{Change, History};
-use kennel_dog::{Move, Observer};
+use kennel_dog::Observer;
 use kennel_ir::{NamePattern, Tick};
 use kennel_matching::{Goal, Preference, Route};
+use kennel_session::Move;
+use kennel_session::history::{Change, History};
 use kennel_text::Diagnostic;
 use serde::Serialize;
 

@@ -1,8 +1,8 @@
 //! `force`: choosing an arc in place of a draw.
 
-use kennel_dog::history::{ArcName, Change, History};
 use kennel_dog::{Dog, Input};
 use kennel_ir::{ArcId, NamePattern, Tables, Tick};
+use kennel_session::history::{ArcName, Change, History};
 use kennel_text::{Diagnostic, counted, did_you_mean};
 use serde::Serialize;
 

@@ -1,6 +1,6 @@
 //! The list of commands, which parsing, completion and `help` all read.
 
-use kennel_dog::history::History;
+use kennel_session::history::History;
 use kennel_text::counted;
 use serde::Serialize;
 

@@ -4,7 +4,8 @@
 //!
 //! ```
 //! use kennel_debugger::Debugger;
-//! use kennel_dog::{MemoryFiles, RunSpec};
+//! use kennel_dog::{MemoryFiles};
+//! use kennel_session::{RunSpec};
 //!
 //! let files = MemoryFiles::from_iter([("b_demo", "if PAT then play WAG; goto 1")]);
 //! let mut spec = RunSpec::default();

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
-use kennel_dog::{Dog, FileKind, Files, LoadError, RecordedLog, RunSpec};
+use kennel_dog::{Dog, FileKind, Files, LoadError};
+use kennel_session::{RecordedLog, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
 
 #[derive(Debug)]

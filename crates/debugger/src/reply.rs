@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use kennel_dog::history::Stop;
+use kennel_session::history::Stop;
 use kennel_text::{Diagnostic, Diagnostics, printable};
 use serde::Serialize;
 use serde_json::Value;

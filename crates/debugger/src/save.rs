@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::history::{Change, History};
 use kennel_dog::{FileKind, Files};
 use kennel_ir::{Tick, TimedEvent};
+use kennel_session::history::{Change, History};
 use kennel_testing::{Recorder, Scenario};
 use kennel_text::{Diagnostic, Diagnostics, Source, counted};
 use serde::Serialize;

@@ -1,4 +1,4 @@
-use kennel_dog::history::Bookmark;
+use kennel_session::history::Bookmark;
 use serde::{Deserialize, Serialize};
 
 use crate::NumberedBreakpoint;

@@ -1,10 +1,10 @@
 //! `where`: all that the dog is at the present position.
 
 use indexmap::IndexMap;
-use kennel_dog::history::History;
 use kennel_dog::{Dog, Forced, Reading};
 use kennel_ir::{Action, EventName, FileId, NumberKind, Power, StateId, Symbol, Tick};
 use kennel_learning::Growth;
+use kennel_session::history::History;
 use kennel_text::{Diagnostic, counted};
 use serde::Serialize;
 

@@ -1,8 +1,8 @@
 //! What is shown whenever the position has moved.
 
 use kennel_dog::Dog;
-use kennel_dog::history::{History, Stop};
 use kennel_ir::{EventName, FileId, Power, Step, StepKind, Symbol, Tick, Transition};
+use kennel_session::history::{History, Stop};
 use serde::Serialize;
 
 use crate::breakpoints::Breakpoints;

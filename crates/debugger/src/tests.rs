@@ -1,5 +1,6 @@
-use kennel_dog::{MemoryFiles, RunSpec};
+use kennel_dog::MemoryFiles;
 use kennel_ir::Tick;
+use kennel_session::RunSpec;
 
 use crate::{Debugger, Effect};
 

@@ -1,8 +1,8 @@
 //! The commands that move.
 
-use kennel_dog::history::{Breakpoint, Change, History, Stop};
 use kennel_dog::{Observer, Repertoire};
 use kennel_ir::{Step, StepKind, Tick};
+use kennel_session::history::{Breakpoint, Change, History, Stop};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::breakpoints::Breakpoints;

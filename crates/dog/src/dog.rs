@@ -24,9 +24,9 @@ pub use self::set_aside::SetAside;
 pub(crate) use self::set_aside::Stored;
 pub use self::steering::{Forced, Steering};
 pub use self::unbound::UnboundWait;
-use crate::options::number_to_set;
 use crate::saved::SavedOptions;
-use crate::{BareFile, LoadError, Options, Pack, Repertoire, unused_bindings};
+use kennel_pack::number_to_set;
+use kennel_pack::{BareFile, LoadError, Options, Pack, Repertoire, unused_bindings};
 
 /// Is handed every step, with the files that its numbers belong to.
 pub type Observer<'a> = &'a mut dyn FnMut(&Step, &Repertoire);
@@ -82,7 +82,7 @@ impl Dog {
         let repertoire = life.repertoire();
         let learner = life.growth.stage().learner();
         let trainer = Trainer::new(repertoire.tables(), pack.learning(), learner, Tick::ZERO);
-        let engine = Engine::new(repertoire.setup.clone(), seed);
+        let engine = Engine::new(repertoire.setup().clone(), seed);
         Ok(Self::assemble(repertoire, engine, trainer, Some(life), pack.options()))
     }
 
@@ -95,7 +95,7 @@ impl Dog {
     pub fn of_file(file: &BareFile, seed: u64) -> Self {
         let BareFile { repertoire, learning, options } = file.clone();
         let trainer = Trainer::new(repertoire.tables(), learning, Learner::BareFile, Tick::ZERO);
-        let engine = Engine::new(repertoire.setup.clone(), seed);
+        let engine = Engine::new(repertoire.setup().clone(), seed);
         Self::assemble(repertoire, engine, trainer, None, &options)
     }
 

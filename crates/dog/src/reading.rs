@@ -5,8 +5,9 @@ use std::{fmt, str};
 use kennel_ir::{StateName, Symbol};
 use kennel_text::{Diagnostic, did_you_mean};
 
-use crate::options::number_to_set;
-use crate::{Dog, Repertoire};
+use crate::Dog;
+use kennel_pack::Repertoire;
+use kennel_pack::number_to_set;
 
 /// A number in a dog, as a scenario, a breakpoint or a host names it.
 ///
@@ -115,12 +116,14 @@ impl Reading {
 
     /// Its name.
     pub fn name(self) -> &'static str {
+        let [quality_ticks, experience, real_seconds, days] =
+            kennel_learning::StageProgress::TOTALS;
         match self {
             Self::Number(name) => name.name(),
-            Self::QualityTicks => "quality_ticks",
-            Self::Experience => "experience",
-            Self::RealSeconds => "real_seconds",
-            Self::Days => "days",
+            Self::QualityTicks => quality_ticks,
+            Self::Experience => experience,
+            Self::RealSeconds => real_seconds,
+            Self::Days => days,
         }
     }
 }

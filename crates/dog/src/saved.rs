@@ -1,5 +1,9 @@
 //! The dog file: all of a whole dog, as text.
 
+#[cfg(feature = "disk")]
+mod disk;
+#[cfg(feature = "disk")]
+mod lock;
 mod options;
 mod upgrade;
 
@@ -16,11 +20,14 @@ use kennel_runtime::{Engine, Snapshot};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "disk")]
+pub use self::lock::{SaveError, SaveLock};
 pub(crate) use self::options::SavedOptions;
 use self::upgrade::upgrade;
+use crate::Dog;
 use crate::dog::{Life, Stored, later};
-use crate::file_name::{folder_of, portable};
-use crate::{Dog, FileKind, Files, LoadError, Options, Pack, PackId, document};
+use kennel_pack::file_name::{folder_of, portable};
+use kennel_pack::{FileKind, Files, LoadError, Options, Pack, PackId, document};
 
 /// The version of the file's form. Every later kennel opens every earlier one.
 const FORMAT: i64 = 2;
@@ -232,7 +239,7 @@ impl SavedDog {
         let life = Life { pack: pack.clone(), growth, stored };
         let (repertoire, learner) = (life.repertoire(), life.growth.stage().learner());
         let (engine, restore_warnings) =
-            Engine::restore(repertoire.setup.clone(), &form.runtime, None);
+            Engine::restore(repertoire.setup().clone(), &form.runtime, None);
         let trainer =
             Trainer::restore(repertoire.tables(), pack.learning(), learner, &form.training);
         let mut dog = Dog::assemble(repertoire, engine, trainer, Some(life), pack.options());
@@ -279,8 +286,7 @@ impl SavedDog {
     }
 
     /// The folder that its pack was in, unless that is built in.
-    #[cfg(feature = "bindings")]
-    pub(crate) fn pack_folder(&self) -> Option<&str> {
+    pub fn pack_folder(&self) -> Option<&str> {
         self.form.pack.folder.as_deref().or(self.form.pack.folder_from_here.as_deref())
     }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use kennel_dog::file_name::{folder_of, portable, stem};
 use kennel_dog::{Files, Reading};
 use kennel_ir::{EventName, Trigger};
+use kennel_pack::file_name::{folder_of, portable, stem};
 use serde::Serialize;
 
 use crate::document::{Document, Language};

@@ -1,7 +1,7 @@
 use std::path::Path;
 
-use kennel_dog::file_name::{folder_of, portable, stem};
 use kennel_dog::{FileKind, Files, LoadError, Options};
+use kennel_pack::file_name::{folder_of, portable, stem};
 use kennel_text::{Diagnostics, Source};
 use serde::Serialize;
 

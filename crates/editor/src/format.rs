@@ -1,6 +1,7 @@
 //! The tidy form of a file. It keeps the meaning and the comments.
 
-use kennel_dog::{Options, document};
+use kennel_dog::Options;
+use kennel_pack::document;
 use kennel_parser::Dialect;
 use kennel_testing::Scenario;
 use kennel_text::{Diagnostics, Source};

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use kennel_dog::file_name::portable;
-use kennel_dog::{Files, Options, check, document};
+use kennel_dog::{Files, Options};
 use kennel_ir::Symbol;
+use kennel_pack::file_name::portable;
+use kennel_pack::{check, document};
 use kennel_testing::Scenario;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
 use serde::Serialize;

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use kennel_dog::file_name::{folder_of, is_dump, may_be_dump, stem};
 use kennel_dog::{FileKind, Files, Pack};
 use kennel_ir::NamePattern;
+use kennel_pack::file_name::{folder_of, is_dump, may_be_dump, stem};
 
 use crate::document::{Document, Language};
 use crate::manifest;

@@ -9,8 +9,8 @@ pub mod records;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use kennel_dog::bindings::{DogOptions, DogSource, HostedDog, Refusal, Time};
 use kennel_dog::{FileKind, Files, Record};
+use kennel_session::bindings::{DogOptions, DogSource, HostedDog, Refusal, Time};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, String>;

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering;
 
 use anstyle::{AnsiColor, Style};
 use kennel_debugger::{Debugger, Effect, Emphasis, Error, Reply};
-use kennel_dog::RunSpec;
+use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Diagnostics};
 use serde_json::json;
 

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Disk, EnclosingPack, Files, Options, Pack, disk};
+use kennel_dog::{Disk, Files, Options, Pack};
 use kennel_ir::Table;
+use kennel_pack::{EnclosingPack, disk};
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
 

@@ -3,8 +3,9 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Disk, FileKind, Files, disk};
+use kennel_dog::{Disk, FileKind, Files};
 use kennel_eventlog::Input;
+use kennel_pack::disk;
 use kennel_text::Source;
 
 use crate::failure::{Failure, Result};

@@ -41,7 +41,7 @@ impl LogArgs {
         if paths.iter().filter(|path| *path == "-").count() > 1 {
             return Err(Failure::call("standard input is named twice", "it can be read only once"));
         }
-        Ok(kennel_dog::open_logs(&CommandFiles, paths, &complete(self.options()?))?)
+        Ok(kennel_session::open_logs(&CommandFiles, paths, &complete(self.options()?))?)
     }
 }
 

@@ -29,7 +29,7 @@ fn main() -> ExitCode {
     // On Windows the shell leaves wildcards to the program.
     let cli = cli::Cli::parse_from(wild::args_os());
     logging::start(cli.verbose);
-    kennel_dog::disk::track_uses();
+    kennel_pack::disk::track_uses();
     let mut output = output::Output::new(cli.format);
     let result = cli.command.run(&mut output);
     // Whatever was produced before a failure comes before its message.

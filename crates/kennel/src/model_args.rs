@@ -4,8 +4,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use kennel_analysis::odds::{Chain, Given, Mix, OddsError};
-use kennel_dog::{BareFile, Dog, EnclosingPack, LevelMode, Options, Repertoire, Setting};
+use kennel_dog::{BareFile, Dog, LevelMode, Options, Repertoire, Setting};
 use kennel_ir::{Binding, EventName, Field, FileId, Standing, StateId, StateName, Symbol, Table};
+use kennel_pack::EnclosingPack;
 use kennel_text::{Diagnostic, Diagnostics, Source, did_you_mean};
 
 use crate::dumps::{self, DumpArgs};

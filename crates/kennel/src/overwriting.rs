@@ -15,8 +15,9 @@ use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use kennel_dog::disk::{self, Use};
-use kennel_dog::{Disk, Files, backup};
+use kennel_dog::{Disk, Files};
+use kennel_pack::disk::backup;
+use kennel_pack::disk::{self, Use};
 use kennel_text::printable;
 use same_file::Handle;
 

@@ -4,9 +4,10 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{Dog, Move, RunSpec};
+use kennel_dog::Dog;
 use kennel_ir::Tick;
 use kennel_matching::{Mismatch, Options, Play, Study, Timing};
+use kennel_session::{Move, RunSpec};
 use kennel_testing::Recorder;
 use kennel_text::{counted, printable};
 

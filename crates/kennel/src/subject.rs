@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use kennel_analysis::LintContext;
-use kennel_dog::{
-    Dog, EnclosingPack, LevelMode, Loaded, Options, Pack, RunSpec, SaveLock, Setting, Shell,
-};
+use kennel_dog::{Dog, LevelMode, Options, Pack, SaveLock, Setting, Shell};
 use kennel_eventlog::Log;
 use kennel_ir::{Binding, FileId, Tick};
+use kennel_pack::EnclosingPack;
+use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostics, Severity, counted, printable};
 
 use crate::dumps::DumpArgs;

@@ -1,7 +1,8 @@
 //! One run, written down so that the debugger and scenarios can repeat it.
 
-use kennel_dog::{Assignment, Dog, Input, Move};
+use kennel_dog::{Assignment, Dog, Input};
 use kennel_ir::{Step, StepKind, Tables, Tick, Transition};
+use kennel_session::Move;
 
 /// Something that happened in a run, and its tick.
 #[derive(Clone, Debug)]

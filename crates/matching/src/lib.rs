@@ -5,7 +5,8 @@
 //! choice, so they hold no rule of their own.
 //!
 //! ```
-//! use kennel_dog::{MemoryFiles, RunSpec};
+//! use kennel_dog::{MemoryFiles};
+//! use kennel_session::{RunSpec};
 //! use kennel_matching::{Options, Study, explain, unwatched};
 //!
 //! let files = MemoryFiles::from_iter([

@@ -1,8 +1,9 @@
 //! A dog, what was done to it, and what it was seen to play.
 
-use kennel_dog::{Dog, Files, Loaded, RunSpec};
+use kennel_dog::{Dog, Files};
 use kennel_eventlog::Observation;
 use kennel_ir::{Binding, Tick, TimedEvent};
+use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::Error;

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kennel_dog::{Dog, Move};
+use kennel_dog::Dog;
 use kennel_ir::{Action, FileId, StateId, Symbol, Tick, Transition};
+use kennel_session::Move;
 use serde::Serialize;
 
 use crate::follow::guesses::Guesses;

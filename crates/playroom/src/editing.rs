@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use kennel_dog::RunSpec;
 use kennel_editor::{Editor, Problem, StateHeading, Token};
+use kennel_session::RunSpec;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};

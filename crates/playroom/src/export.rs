@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use kennel_debugger::{Command, Effect, Motion};
-use kennel_dog::RunSpec;
+use kennel_session::RunSpec;
 use kennel_testing::Recorder;
 use serde::{Deserialize, Serialize};
 

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use kennel_dog::file_name::{is_dump, may_be_dump};
-use kennel_dog::{Files, MemoryFiles, Options, Pack, RunSpec, SavedDog, Strictness, check};
+use kennel_dog::{Files, MemoryFiles, Options, Pack, SavedDog, Strictness};
 use kennel_editor::Language;
+use kennel_pack::check;
+use kennel_pack::file_name::{is_dump, may_be_dump};
+use kennel_session::RunSpec;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 

@@ -1,8 +1,8 @@
 //! A pet's choices, and what it has learned about them.
 
 use kennel_dog::Dog;
-use kennel_dog::history::History;
 use kennel_ir::{ArcId, PatternId, Weight};
+use kennel_session::history::History;
 use serde::Serialize;
 
 use crate::controls::in_words;

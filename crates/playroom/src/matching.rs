@@ -1,7 +1,7 @@
 //! `kennel match`, on the files that come with the call.
 
-use kennel_dog::RunSpec;
 use kennel_matching::{Options, Study, Timing, unwatched};
+use kennel_session::RunSpec;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};

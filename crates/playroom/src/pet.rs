@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use kennel_dog::file_name::{portable, role};
 use kennel_dog::{Dog, Files, Options, Pack};
 use kennel_ir::Symbol;
+use kennel_pack::file_name::{portable, role};
 use serde::Serialize;
 
 use crate::controls::{self, Body, Control, in_words};

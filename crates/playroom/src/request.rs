@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use kennel_debugger::{Command, Motion};
-use kennel_dog::history::{ArcName, Breakpoint, Change, History};
 use kennel_dog::{Dog, Input};
 use kennel_ir::{Event, Field, FileId, StateId, Symbol, Tick};
 use kennel_matching::{Goal, Preference};
+use kennel_session::history::{ArcName, Breakpoint, Change, History};
 use serde::Deserialize;
 
 use crate::controls;

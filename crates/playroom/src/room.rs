@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use kennel_debugger::{Command, Debugger, Effect, Motion, Reply, ReplyLine, Session};
-use kennel_dog::file_name::portable;
-use kennel_dog::history::{Bookmark, Difference, History, Stop};
-use kennel_dog::{Dog, Files, MemoryFiles, RunSpec, SavedDog};
+use kennel_dog::{Dog, Files, MemoryFiles, SavedDog};
 use kennel_ir::Tick;
+use kennel_pack::file_name::portable;
 use kennel_report::Recording;
+use kennel_session::RunSpec;
+use kennel_session::history::{Bookmark, Difference, History, Stop};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};

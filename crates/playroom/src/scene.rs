@@ -1,9 +1,9 @@
 //! What the page draws: the pet at one moment.
 
 use kennel_debugger::{Debugger, NumberedBreakpoint};
-use kennel_dog::history::Breakpoint;
 use kennel_dog::{Dog, Repertoire};
 use kennel_ir::{Action, Power, Table};
+use kennel_session::history::Breakpoint;
 use serde::Serialize;
 
 use crate::controls::{self, in_words};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use kennel_dog::RunSpec;
-use kennel_dog::file_name::portable;
+use kennel_pack::file_name::portable;
+use kennel_session::RunSpec;
 use kennel_testing::{Config, Outcome, Suite};
 use serde::{Deserialize, Serialize};
 

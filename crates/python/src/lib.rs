@@ -5,8 +5,8 @@ mod records;
 
 use std::path::PathBuf;
 
-use kennel_dog::bindings::{DogOptions, DogSource, HostedDog, Refusal, Time};
 use kennel_dog::{Disk, Record};
+use kennel_session::bindings::{DogOptions, DogSource, HostedDog, Refusal, Time};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 

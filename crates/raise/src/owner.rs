@@ -1,6 +1,7 @@
-use kennel_dog::{Dog, Pack, Reading, Repertoire, document};
+use kennel_dog::{Dog, Pack, Reading, Repertoire};
 use kennel_ir::{Standing, Symbol, Tick};
 use kennel_learning::Stage;
+use kennel_pack::document;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, did_you_mean};
 
 use crate::gestures::{in_its_words, is_in_owners_hands};

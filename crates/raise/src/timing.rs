@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use kennel_dog::document;
 use kennel_ir::Tick;
+use kennel_pack::document;
 use kennel_runtime::Delay;
 use kennel_text::Source;
 use serde::Deserialize;

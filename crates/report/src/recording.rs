@@ -9,8 +9,9 @@ pub(crate) mod scene;
 #[cfg(test)]
 mod tests;
 
-use kennel_dog::{Dog, Driver, Input, Move, RecordedLog, Repertoire, Summary, Watcher};
+use kennel_dog::{Dog, Input, Repertoire, Summary};
 use kennel_ir::{Step, Tick, TimedEvent};
+use kennel_session::{Driver, Move, RecordedLog, Watcher};
 
 use self::mood::Mood;
 use self::recorder::Recorder;

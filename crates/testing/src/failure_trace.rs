@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use kennel_dog::{Dog, Line, Move, Repertoire, RunSpec, Watcher};
+use kennel_dog::{Dog, Line, Repertoire};
 use kennel_ir::{Step, StepKind, Tick};
+use kennel_session::{Move, RunSpec, Watcher};
 
 use crate::run::RunWatcher;
 use crate::writer::Writer;

@@ -5,9 +5,10 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use kennel_dog::{Dog, Files, Options, Pack, RunSpec};
+use kennel_dog::{Dog, Files, Options, Pack};
 use kennel_ir::{Table, Tick, TimedEvent};
 use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
 use crate::outcome::TestResult;
@@ -71,7 +72,7 @@ impl Loader {
     pub(crate) fn table(&self, dump: &Path, strictness: Strictness) -> TestResult<(Source, Table)> {
         let source = self.files.read(dump, MAX_FILE_MIB)?;
         let parse = |strictness| {
-            kennel_dog::EnclosingPack::reading(self.files(), dump, strictness, |dialect| {
+            kennel_pack::EnclosingPack::reading(self.files(), dump, strictness, |dialect| {
                 let (table, said) = kennel_parser::parse(&source, dialect);
                 if said.has_errors() { Err(said) } else { Ok(table) }
             })

@@ -2,8 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-pub(crate) use kennel_dog::file_name::{folder_of as folder, portable as text, stem};
-use kennel_dog::{FileKind, Files, RunSpec};
+use kennel_dog::{FileKind, Files};
+pub(crate) use kennel_pack::file_name::{folder_of as folder, portable as text, stem};
+use kennel_session::RunSpec;
 
 /// The absolute path, without links or dots. A file keeps its own name, which is its table's.
 pub(crate) fn real(files: &dyn Files, path: &Path) -> PathBuf {

@@ -2,9 +2,10 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use kennel_dog::history::History;
-use kennel_dog::{Dog, Files, Input, Move, Options, Pack, RunSpec};
+use kennel_dog::{Dog, Files, Input, Options, Pack};
 use kennel_ir::{Action, Event, NamePattern, Step, StepKind, Tick};
+use kennel_session::history::History;
+use kennel_session::{Move, RunSpec};
 
 use crate::check::plays;
 use crate::paths;

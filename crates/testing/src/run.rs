@@ -1,7 +1,8 @@
 //! One dog on its way through a scenario.
 
-use kennel_dog::{Dog, Driver, Input, Move, Repertoire, Watcher};
+use kennel_dog::{Dog, Input, Repertoire};
 use kennel_ir::{Event, Step, StepKind, Tick, Transition};
+use kennel_session::{Driver, Move, Watcher};
 use kennel_text::Diagnostic;
 
 use crate::check::{Played, some_of};

@@ -8,8 +8,9 @@ mod words;
 
 use std::sync::Arc;
 
-use kennel_dog::{Input, RunSpec};
+use kennel_dog::Input;
 use kennel_ir::{NamePattern, Span, Tick};
+use kennel_session::RunSpec;
 use kennel_text::{Diagnostics, Source};
 
 use crate::check::Expectation;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use kennel_dog::{Driver, Files, LoadError, Move, RecordedLog, RunSpec};
+use kennel_dog::{Files, LoadError};
+use kennel_session::{Driver, Move, RecordedLog, RunSpec};
 use kennel_text::Diagnostic;
 
 use crate::failure_trace::FailureTrace;

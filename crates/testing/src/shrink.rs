@@ -55,7 +55,7 @@ pub(crate) fn shrink(trial: &Trial, index: u64, failed: usize) -> Option<(usize,
 #[derive(Default)]
 pub(crate) struct Picked(pub(crate) Vec<String>);
 
-impl kennel_dog::Watcher for Picked {}
+impl kennel_session::Watcher for Picked {}
 
 impl RunWatcher for Picked {
     fn pick(&mut self, tick: kennel_ir::Tick, input: &kennel_dog::Input) {

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use kennel_dog::{Options, RunSpec};
+use kennel_dog::Options;
 use kennel_ir::{Tick, TimeUnit};
+use kennel_session::RunSpec;
 
 /// A [`RunSpec`] with only three of the options for reading logs. Each field is the `kennel` flag of the same name.
 ///

@@ -11,8 +11,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use kennel_analysis::DiffOptions;
-use kennel_dog::{EnclosingPack, Files, LoadError, RunSpec};
+use kennel_dog::{Files, LoadError};
+use kennel_pack::EnclosingPack;
 use kennel_parser::Strictness;
+use kennel_session::RunSpec;
 use kennel_text::{Diagnostics, Source};
 
 use crate::golden::{self, Golden};

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use kennel_dog::RunSpec;
 use kennel_ir::Tick;
+use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Source, counted};
 
 use crate::coverage::Hits;

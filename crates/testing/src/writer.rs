@@ -25,11 +25,11 @@ impl Writer {
     #[cfg(feature = "disk")]
     pub(crate) const DISK: Self = Self {
         write: |path, text| {
-            std::fs::create_dir_all(kennel_dog::file_name::folder_of(path))?;
-            kennel_dog::disk::replace(path, text.as_bytes())
+            std::fs::create_dir_all(kennel_pack::file_name::folder_of(path))?;
+            kennel_pack::disk::replace(path, text.as_bytes())
         },
         remove: |path| std::fs::remove_file(path),
-        back_up: kennel_dog::backup::keep,
+        back_up: kennel_pack::disk::backup::keep,
         keep_script: |text| {
             let mut script =
                 tempfile::Builder::new().prefix("kennel-").suffix(".step").tempfile()?;

@@ -1,7 +1,7 @@
 //! Tests that never touch the disk.
 
 use kennel_dog::MemoryFiles;
-use kennel_testing::{Config, Part, Suite};
+use kennel_testing::{Config, Part, Suite, Verdict};
 
 const GOLDEN: &str =
     "// kennel table golden, format 1\n\nState 0:\n if PAT then play WAG; goto 0\n";
@@ -17,7 +17,13 @@ fn run(behavior: &str, bless: bool) -> (Vec<String>, usize) {
     (config.coverage, config.bless) = (true, bless);
     let report = Suite::find_in(files, &[".".into()], config).unwrap().run(|_| {});
     let outcomes = report.outcomes.iter().map(|outcome| {
-        format!("{}: {}", outcome.name, outcome.problem().map_or("ok", |it| it.message()))
+        let is_blessed = outcome.verdict != Verdict::Passed && outcome.problem().is_none();
+        let ok = if is_blessed {
+            format!("ok, and {} to write", report.blessed.len())
+        } else {
+            "ok".into()
+        };
+        format!("{}: {}", outcome.name, outcome.problem().map_or(&*ok, |it| it.message()))
     });
     (outcomes.collect(), report.coverage.tally(Part::Arc).reached)
 }
@@ -33,7 +39,7 @@ fn scenarios_goldens_and_coverage_come_from_memory() {
 }
 
 #[test]
-fn blessing_from_memory_writes_nothing() {
+fn blessing_from_memory_hands_the_golden_back() {
     let (outcomes, _) = run("if PAT then play BOW; goto 0", true);
-    assert!(outcomes[0].ends_with("these tests are not on a disk"), "{outcomes:?}");
+    assert_eq!(outcomes[0], "pet/b_demo: ok, and 1 to write");
 }

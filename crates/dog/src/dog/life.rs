@@ -8,7 +8,7 @@ use kennel_runtime::Engine;
 use kennel_text::Diagnostic;
 
 use super::{Dog, Observer, Stored};
-use crate::{LoadError, Pack, Repertoire, Setting};
+use kennel_pack::{LoadError, Pack, Repertoire, Setting};
 
 /// What a whole dog has and a bare file lacks.
 #[derive(Clone, Debug)]
@@ -47,17 +47,6 @@ fn with_gauges(mut error: GrowthError, vocabulary: &Vocabulary) -> LoadError {
     )
 }
 
-impl Setting {
-    /// The personality that these changes give a dog, if they name one.
-    pub fn personality(changes: &[Self]) -> Option<String> {
-        changes.iter().rfind(|change| change.is_personality()).map(Self::value_text)
-    }
-
-    fn is_personality(&self) -> bool {
-        self.key().eq_ignore_ascii_case("personality")
-    }
-}
-
 impl Dog {
     /// All that an owner asks about a whole dog's growth.
     pub fn growth_status(&self) -> Option<GrowthStatus> {
@@ -86,7 +75,7 @@ impl Dog {
     fn change_files(&mut self, observer: Observer<'_>) {
         let Some(life) = &self.life else { return };
         let (new, learner) = (life.repertoire(), life.growth.stage().learner());
-        self.work(|engine, context| engine.swap(new.setup.clone(), context));
+        self.work(|engine, context| engine.swap(new.setup().clone(), context));
         self.publish(observer);
         self.steering.iter_mut().for_each(|steering| steering.forget_offers());
         self.trainer.swap(self.repertoire.tables(), new.tables(), learner, self.engine.now());

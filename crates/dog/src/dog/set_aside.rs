@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Dog;
 use crate::saved::SavedOptions;
-use crate::{LoadError, Setting};
+use kennel_pack::{LoadError, Setting};
 
 /// A few megabytes of a dog file, and more than an owner can teach in years.
 const MOST_WEIGHTS: usize = 10_000;

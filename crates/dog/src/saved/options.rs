@@ -3,7 +3,7 @@
 use kennel_ir::Binding;
 use serde::{Deserialize, Serialize};
 
-use crate::{LevelMode, OptionError, Options, Setting};
+use kennel_pack::{LevelMode, OptionError, Options, Setting};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -90,6 +90,6 @@ fn held_level(dog: &Dog, file: FileId) -> Option<String> {
     let (trigger, place) = written(dog, file, pattern);
     // A standalone pack is written for the kind of levels that its manifest names.
     let is_in_doubt = dog.repertoire().can_hold_levels(file)
-        && !dog.pack().is_some_and(crate::Pack::is_standalone);
+        && !dog.pack().is_some_and(kennel_pack::Pack::is_standalone);
     is_in_doubt.then(|| format!("{name} rests in state {state}, waiting for {trigger}, which already holds ({place}); try --levels held"))
 }

@@ -2,7 +2,8 @@
 
 use kennel_ir::{Origin, Step, StepKind};
 
-use crate::{Line, Repertoire};
+use crate::Line;
+use kennel_pack::Repertoire;
 
 /// The tag of an action that is only a word from one file to another.
 const TAG: &str = "bookkeeping";

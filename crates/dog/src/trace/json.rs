@@ -2,7 +2,8 @@ use kennel_ir::{NumberWord, Standing, Step, Symbol, SymbolMap, Weight};
 use serde_json::{Map, Value, json};
 
 use super::{Record, RecordMaker, RecordValue};
-use crate::{Dog, Options, Repertoire, Summary};
+use crate::{Dog, Summary};
+use kennel_pack::{Options, Repertoire};
 
 /// Writes a run as JSON, one [`Record`] a line.
 ///

@@ -5,7 +5,7 @@ use kennel_ir::{
 };
 use kennel_text::printable;
 
-use crate::Repertoire;
+use kennel_pack::Repertoire;
 
 /// A step in words that are safe to show. Each view lays them out in its own way.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use kennel_ir::{Action, Ending, EventName, Field, Fields, Power, StateId, Symbol, Tick, Weight};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-/// A step that speaks in names, and so needs no [`Repertoire`](crate::Repertoire) beside it. A
+/// A step that speaks in names, and so needs no [`Repertoire`](kennel_pack::Repertoire) beside it. A
 /// [`RecordMaker`](crate::RecordMaker) makes them. It serialises as its line of the JSON trace.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {

@@ -3,7 +3,7 @@
 use kennel_ir::{Field, Lesson, Mood, Origin, Outcome, Power, Step, StepKind, Transition};
 
 use super::{Record, RecordKind};
-use crate::Repertoire;
+use kennel_pack::Repertoire;
 
 /// Turns the steps of one dog into [`Record`]s.
 ///

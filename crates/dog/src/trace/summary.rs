@@ -81,7 +81,7 @@ impl Summary {
     }
 
     /// The bytes that a copy allocates.
-    pub(crate) fn footprint(&self) -> usize {
+    pub fn footprint(&self) -> usize {
         self.actions.0.footprint() + self.ignored.0.footprint()
     }
 }

@@ -2,12 +2,14 @@
 
 use std::sync::atomic::Ordering;
 
-use kennel_dog::history::{ArcName, Breakpoint, Change, History, Stop};
-use kennel_dog::{Dog, Driver, Options, Repertoire};
-use kennel_dog::{Input, Reading, RecordedLog};
+use kennel_dog::{Dog, Options, Repertoire};
+use kennel_dog::{Input, Reading};
 use kennel_ir::{
     Comparison, EventName, StateId, Step, StepKind, Symbol, Tick, TimedEvent, Trigger,
 };
+use kennel_session::Driver;
+use kennel_session::RecordedLog;
+use kennel_session::history::{ArcName, Breakpoint, Change, History, Stop};
 use kennel_text::Source;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -153,7 +155,7 @@ proptest! {
         walk in prop::collection::vec(prop_oneof![travels(), edits()], 40),
         named in prop::collection::vec(prop::option::weighted(0.2, any::<prop::sample::Index>()), 40),
     ) {
-        use kennel_dog::Move::{Apply, Next, NextAfter, Until};
+        use kennel_session::Move::{Apply, Next, NextAfter, Until};
         let mut history = start(&dog, &log);
         for (step, named) in walk.iter().zip(named) {
             if let Some(place) = named {

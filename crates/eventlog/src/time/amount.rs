@@ -108,7 +108,9 @@ pub(super) fn no_unit(text: &str, plain: &str) -> Fault {
     let is_unix = |unit: &&TimeUnit| {
         Tick::parse_nanos(plain, Some(**unit)).is_ok_and(|nanos| UNIX_TIMES.contains(&nanos))
     };
-    if let Some(unit) = TimeUnit::VARIANTS.iter().filter(|&&unit| unit != TimeUnit::Tick).find(is_unix) {
+    if let Some(unit) =
+        TimeUnit::VARIANTS.iter().filter(|&&unit| unit != TimeUnit::Tick).find(is_unix)
+    {
         hint += &format!("; with `{unit}`, this is a date in Unix time");
     }
     // A spreadsheet counts days from 1900, and these are the years 1998 to 2064.

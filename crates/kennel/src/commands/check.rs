@@ -2,9 +2,10 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::check::{self, Checked};
-use kennel_dog::{EnclosingPack, Options, Pack, disk};
+use kennel_dog::{Options, Pack};
 use kennel_ir::{Binding, EventName};
+use kennel_pack::check::{self, Checked};
+use kennel_pack::{EnclosingPack, disk};
 use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
 use serde_json::{Value, json};
 

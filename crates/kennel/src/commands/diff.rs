@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use kennel_analysis::{Change, ChangeKind, DiffOptions};
-use kennel_dog::{ManifestChange, Pack, disk};
+use kennel_dog::Pack;
+use kennel_pack::{ManifestChange, disk};
 use kennel_text::{Diagnostic, counted, printable};
 use serde::Serialize;
 

@@ -1,9 +1,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kennel_dog::RunSpec;
 use kennel_ir::NamePattern;
 use kennel_matching::{Goal, Preference, Route};
+use kennel_session::RunSpec;
 use kennel_text::printable;
 
 use crate::failure::{Failure, Result};

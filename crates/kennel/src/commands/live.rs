@@ -95,7 +95,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         *output = Output::new(Format::Json);
     }
     let reading = LogArgs::for_names(&args.map, args.only_mapped).options()?;
-    let reading = kennel_dog::read_flag_files(&crate::files::CommandFiles, &reading)?;
+    let reading = kennel_session::read_flag_files(&crate::files::CommandFiles, &reading)?;
     let lock = args.subject.lock(args.save)?;
     let mut dog = args.subject.load()?;
     let by_default = has_screen(output) && args.subject.dog.is_some();

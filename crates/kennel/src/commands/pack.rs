@@ -3,9 +3,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
-use kennel_dog::{Pack, Personality, disk};
+use kennel_dog::{Pack, Personality};
 use kennel_ir::Symbol;
 use kennel_learning::{Model, Stage};
+use kennel_pack::disk;
 use kennel_text::{counted, printable};
 use serde_json::{Map, Value, json};
 

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use kennel_dog::disk;
+use kennel_pack::disk;
 use kennel_testing::{Config, Outcome, Part, Report, Suite, Verdict};
 use kennel_text::{Diagnostic, Diagnostics, counted, printable};
 

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
 
-use kennel_dog::history::History;
 use kennel_dog::{Dog, JsonTrace, Options, Repertoire};
 use kennel_ir::{Origin, Step, StepKind};
+use kennel_session::history::History;
 use kennel_text::counted;
 
 use crate::failure::Result;

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
-use kennel_dog::RunSpec;
 use kennel_eventlog::{END_MARK, START_MARK};
 use kennel_ir::{Event, Tick, TimedEvent};
+use kennel_session::RunSpec;
 use kennel_text::printable;
 
 use crate::failure::{Failure, Result};

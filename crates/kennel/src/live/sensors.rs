@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn a_robot_on_the_real_clock_can_finish_and_set() {
-        let lines = b"finish # done\n[finish]\nset joy=80\nset joy=800\n";
+        let lines = b"finish # done\n[finish]\nset joy=80\nset joy\n";
         assert_eq!(read(lines, 99), ["[finish]", "[finish]", "[set joy=80]", "4"]);
     }
 

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use kennel_dog::disk;
 use kennel_ir::{Arc, Table};
+use kennel_pack::disk;
 use kennel_parser::{Dialect, MAX_FILE_MIB, Strictness};
 use kennel_text::Source;
 

@@ -9,7 +9,7 @@ fn a_session_by_keys_is_saved_and_replays_to_the_same_end() {
     let mut terminal = Terminal::spawn(sandbox.command("live --dog rex.dog --save --record a.log"));
     terminal.shows("rumble-child").shows("● rec").shows("? keys");
     assert!(!terminal.is_restored());
-    terminal.press("?").shows("show or hide the ball").press(" ").shows("PAUSED");
+    terminal.press("?").shows("show the ball").press(" ").shows("PAUSED");
     terminal.press("2").shows("SCMD_DOWN").press("d").shows("on its station");
     terminal.press("+++ ").shows("10x").shows("SETTLE").press("q");
     assert!(terminal.finish().success() && terminal.is_restored());

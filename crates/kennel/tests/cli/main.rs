@@ -4,7 +4,6 @@ mod dog_edits;
 mod dog_file;
 mod dumps;
 mod folders;
-mod futile;
 mod host;
 mod live;
 #[cfg(unix)]
@@ -31,3 +30,4 @@ mod step_save;
 #[cfg(unix)]
 mod terminal;
 mod testing;
+mod unused_settings;

@@ -59,7 +59,7 @@ fn follow(page: &str) -> usize {
         "fixtures/dumps",
         "fixtures/scenarios",
     ] {
-        for file in kennel_dog::disk::files_below(&project(folder)).unwrap() {
+        for file in kennel_pack::disk::files_below(&project(folder)).unwrap() {
             let name = file.strip_prefix(project("")).unwrap();
             sandbox.write(name.to_str().unwrap(), fs::read(&file).unwrap());
         }
@@ -113,7 +113,7 @@ fn the_page_on_real_dogs_is_true() {
 
 #[test]
 fn every_link_of_the_manual_leads_to_a_file() {
-    let pages = kennel_dog::disk::files_below(&project("docs"))
+    let pages = kennel_pack::disk::files_below(&project("docs"))
         .unwrap()
         .into_iter()
         .chain([project("README.md")]);

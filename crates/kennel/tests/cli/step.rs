@@ -121,7 +121,7 @@ fn the_words_of_gdb_work() {
     );
     step(&sandbox(), "--behavior b_demo --set joy=80", "p joy; p G_BALL; tick 9; until 3")
         .prints("joy = 80")
-        .says("a bare file has no counters")
+        .says("a bare file has no `G_BALL`")
         .says("tick 3 is in the past");
 }
 

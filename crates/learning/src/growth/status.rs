@@ -30,6 +30,11 @@ pub struct StageProgress {
     pub remaining: Option<Remaining>,
 }
 
+impl StageProgress {
+    /// The totals that people can read by name, which no gauge or counter may therefore have.
+    pub const TOTALS: [&str; 4] = ["quality_ticks", "experience", "real_seconds", "days"];
+}
+
 /// What it still takes to end a stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Remaining {

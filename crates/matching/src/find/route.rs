@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use kennel_dog::{Dog, Input, Move};
+use kennel_dog::{Dog, Input};
 use kennel_ir::{Event, Tick, TimedEvent, Transition, Weight};
+use kennel_session::Move;
 use kennel_text::counted;
 use serde::Serialize;
 

@@ -5,9 +5,10 @@ mod planted;
 mod routes;
 mod simulator;
 
-use kennel_dog::{MemoryFiles, RunSpec};
+use kennel_dog::MemoryFiles;
 use kennel_ir::Tick;
 use kennel_matching::{Fit, Options, Study, Timing, Verdict, unwatched};
+use kennel_session::RunSpec;
 
 fn options(tolerance: u64, missed: f64, timing: Timing) -> Options {
     let mut options = Options::default();

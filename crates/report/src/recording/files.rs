@@ -111,7 +111,7 @@ impl RecordedFiles {
 
     /// Files of one role, such as `b_at_c2` and `b_at_y3`, share a lane unless they run together.
     fn lane_for(&mut self, name: &'static str, taken: &[FileSlot]) -> usize {
-        let role = kennel_dog::file_name::role(name);
+        let role = kennel_pack::file_name::role(name);
         let is_free = |lane| taken.iter().all(|slot| slot.lane != lane);
         let mut lanes = DOG_LANES.len()..self.lanes.len();
         lanes.find(|&lane| self.lanes[lane] == role && is_free(lane)).unwrap_or_else(|| {

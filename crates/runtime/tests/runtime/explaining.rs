@@ -17,7 +17,10 @@ fn an_attempt_has_a_verdict_on_each_pattern_as_far_as_the_one_that_fired() {
                     if BALL then\n [30%] goto 2\n [10%] goto 3\nif BALL then goto 4";
     let (setup, mut last) = (setup(behavior, &BareOptions::default()), LastOffer::default());
     let steps = watch(&mut Engine::new(setup.clone(), 0), "3 BALL size=4", 5, Some(&mut last));
-    let attempt = last.0.unwrap().explain(&setup);
+    let StepKind::Transition(transition) = &steps.last().unwrap().kind else { panic!() };
+    let mut offer = last.0.unwrap();
+    offer.transition = Some(transition.clone());
+    let attempt = offer.explain(&setup);
     let verdicts: Vec<_> = attempt.tried.iter().map(|&(_, verdict)| verdict).collect();
     assert!(matches!(
         verdicts[..],
@@ -30,7 +33,6 @@ fn an_attempt_has_a_verdict_on_each_pattern_as_far_as_the_one_that_fired() {
     ));
     assert_eq!(attempt.weights, [Weight(3000), Weight(1000)]);
     // The first word of seed 0 is 18.7% of the way up.
-    let StepKind::Transition(transition) = &steps.last().unwrap().kind else { panic!() };
     assert_eq!(transition.draw.roll, Some(Weight(748)));
 }
 

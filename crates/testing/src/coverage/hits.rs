@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use kennel_dog::{Dog, Files, Repertoire, Watcher};
+use kennel_dog::{Dog, Files, Repertoire};
 use kennel_ir::{FileId, StateId, Step, StepKind, Symbol};
+use kennel_session::Watcher;
 
 use super::Coverage;
 use crate::run::RunWatcher;

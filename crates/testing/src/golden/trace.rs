@@ -1,7 +1,8 @@
 //! A trace golden is a line about itself, and then the run's JSON records, less what may change freely.
 
-use kennel_dog::{Dog, JsonTrace, Move, Repertoire, Summary, Watcher};
+use kennel_dog::{Dog, JsonTrace, Repertoire, Summary};
 use kennel_ir::{EventName, Sender, Span, StateName, Step, StepKind, Tick, Vocabulary};
+use kennel_session::{Move, Watcher};
 use kennel_text::{Diagnostic, Source};
 use serde_json::{Map, Value, json};
 

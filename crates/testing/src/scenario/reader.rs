@@ -1,7 +1,8 @@
 //! Lines to tests: keywords, `test` and `repeat` blocks, and the limits.
 
-use kennel_dog::{Assignment, RunSpec};
+use kennel_dog::Assignment;
 use kennel_ir::Span;
+use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
 use super::settings::{self, CONFLICTS, SETTINGS};

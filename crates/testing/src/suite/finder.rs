@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use kennel_dog::file_name::{is_dump, may_be_dump};
-use kennel_dog::{Files, LoadError, Pack, RunSpec};
+use kennel_dog::{Files, LoadError, Pack};
+use kennel_pack::file_name::{is_dump, may_be_dump};
 use kennel_parser::{MAX_FILE_MIB, Strictness};
+use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Source};
 
 use super::scenario_test::load_or_blame;

@@ -1,7 +1,8 @@
 //! One scenario test, from loading its dog to its verdict.
 
-use kennel_dog::{Driver, Pack, RecordedLog, RunSpec};
+use kennel_dog::Pack;
 use kennel_ir::Span;
+use kennel_session::{Driver, RecordedLog, RunSpec};
 use kennel_text::{Diagnostic, Source};
 
 use super::warnings;

@@ -3,7 +3,8 @@
 
 use std::sync::LazyLock;
 
-use kennel_dog::{Dog, Options, Pack, document};
+use kennel_dog::{Dog, Options, Pack};
+use kennel_pack::{document};
 use kennel_fuzz::checked;
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());

@@ -177,8 +177,8 @@ fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
         let (written, mut uses) = (tables.pattern(pattern), BTreeMap::<_, usize>::new());
         written.arcs.iter().for_each(|arc| *uses.entry(arc.action).or_default() += 1);
         let arcs = written.arcs.iter().zip(&dog.weights()[tables.arc_range(pattern)]);
-        all.extend(arcs.filter(|&(arc, &weight)| weight != before(arc)).map(
-            |(arc, &learned)| Learned {
+        all.extend(arcs.filter(|&(arc, &weight)| weight != before(arc)).map(|(arc, &learned)| {
+            Learned {
                 file: tables.file(tables.file_of(pattern)).name,
                 state: tables.state_of(pattern).id,
                 condition: written.condition.to_string(),
@@ -197,8 +197,8 @@ fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
                 in_file: arc.weight(),
                 change: (f64::from(learned.0) - f64::from(before(arc).0)) / 100.0,
                 learned,
-            },
-        ));
+            }
+        }));
     }
     all.sort_by(|a, b| {
         b.change.abs().total_cmp(&a.change.abs()).then(b.change.total_cmp(&a.change))

@@ -1,7 +1,7 @@
 use std::io::Write;
 
-use kennel_dog::Loaded;
 use kennel_matching::{Tally, census};
+use kennel_session::Loaded;
 use kennel_text::{counted, printable};
 
 use crate::failure::Result;

@@ -3,9 +3,10 @@ mod stats;
 
 use std::path::PathBuf;
 
-use kennel_dog::{Dog, RunSpec};
+use kennel_dog::Dog;
 use kennel_eventlog::{Log, Observation};
 use kennel_ir::TimedEvent;
+use kennel_session::RunSpec;
 
 use crate::failure::Result;
 use crate::files::CommandFiles;

@@ -80,7 +80,7 @@ pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
         last.extend(entries(5, |key| !key.is_inherited));
         let sensors = entries(1, |key| key.is_inherited && !key.letter.is_ascii_digit());
         [
-            ("Sensors", 30, sensors),
+            ("Sensors (again to undo)", 30, sensors),
             ("Commands", 16, entries(1, |key| key.is_inherited && key.letter.is_ascii_digit())),
         ]
     };

@@ -1,0 +1,182 @@
+use std::{fmt, str};
+
+use kennel_ir::{Binding, NumberId, Vocabulary};
+use kennel_parser::Strictness;
+use kennel_runtime::Engine;
+use kennel_text::{Diagnostic, did_you_mean};
+use serde::{Deserialize, Serialize};
+
+use crate::LoadError;
+
+/// What a caller can change about a run, whether of a bare file or of a whole dog.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// What becomes of lines of a dump that are not understood.
+    pub strictness: Strictness,
+    /// What `system(N)` also matches, besides what a pack says.
+    pub bindings: Vec<Binding>,
+    /// How level triggers fire. `None` leaves it to the pack.
+    pub levels: Option<LevelMode>,
+    /// Assumed numbers to replace. Of two for one key, the later counts.
+    pub settings: Vec<Setting>,
+}
+
+/// When a pattern such as `if BALL` fires.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", try_from = "String")]
+pub enum LevelMode {
+    /// When the ball is reported.
+    #[default]
+    Events,
+    /// Also once after entering the state, if the ball is in view already.
+    Held,
+}
+
+/// `KEY=VALUE`: a key of the manifest, such as `timers.timeout_ticks=50`, or a gauge, as in `joy=80`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    /// The parts of its key.
+    pub path: Vec<String>,
+    /// Its value.
+    pub value: toml::Value,
+}
+
+/// Text that is no [`Setting`], or no [`LevelMode`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct OptionError(String);
+
+impl Options {
+    /// Freezes the weights: neither touch nor time moves them.
+    pub fn freeze_weights(&mut self) {
+        let path = vec!["learning".to_owned(), "enabled".to_owned()];
+        self.settings.push(Setting { path, value: false.into() });
+    }
+}
+
+/// Whether each of these settings gives one of the pet's gauges or counters a value that it can have.
+pub(crate) fn check_numbers(
+    settings: &[Setting],
+    vocabulary: &Vocabulary,
+) -> Result<(), LoadError> {
+    settings.iter().try_for_each(|setting| {
+        let refuse =
+            |error: Diagnostic| LoadError::Request(error.in_file(format!("--set {setting}")));
+        number_to_set(vocabulary, &setting.key(), &setting.value_text()).map(drop).map_err(refuse)
+    })
+}
+
+/// The gauge or the counter that `name` means in a pet with these words, and `value` as a value of it.
+pub fn number_to_set(
+    vocabulary: &Vocabulary,
+    name: &str,
+    value: &str,
+) -> Result<(NumberId, u64), Diagnostic> {
+    let id = vocabulary.find_number(name).ok_or_else(|| {
+        let names = Vec::from_iter(vocabulary.numbers().map(|(_, number)| number.name.name()));
+        let all = || {
+            if names.is_empty() {
+                "it has none".into()
+            } else {
+                format!("it has {}", names.join(", "))
+            }
+        };
+        Diagnostic::error(format!("this pet has no gauge or counter `{name}`"))
+            .hint(did_you_mean(name, names.iter().copied()).unwrap_or_else(all))
+    })?;
+    let (name, most) =
+        (vocabulary[id].name, if vocabulary[id].is_gauge() { 100 } else { Engine::MAX_COUNT });
+    match value.trim().parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && (0.0..=most as f64).contains(&number) => {
+            Ok((id, number as u64))
+        }
+        _ => Err(Diagnostic::error(format!(
+            "`{name}` takes a whole number from 0 to {most}, not `{value}`"
+        ))),
+    }
+}
+
+impl Setting {
+    /// The personality that these changes give a dog, if they name one.
+    pub fn personality(changes: &[Self]) -> Option<String> {
+        changes.iter().rfind(|change| change.is_personality()).map(Self::value_text)
+    }
+
+    /// Whether it gives a dog a personality.
+    pub fn is_personality(&self) -> bool {
+        self.key().eq_ignore_ascii_case("personality")
+    }
+
+    /// Whether it can only be meant for a gauge or a counter: no key at the top of a manifest is a number.
+    pub fn is_number(&self) -> bool {
+        self.path.len() == 1 && (self.value.is_integer() || self.value.is_float())
+    }
+
+    /// The key, with dots between its parts.
+    pub fn key(&self) -> String {
+        self.path.join(".")
+    }
+
+    /// The value, without the quotes of a string.
+    pub fn value_text(&self) -> String {
+        self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned)
+    }
+}
+
+impl str::FromStr for Setting {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, OptionError> {
+        /// Deeper than any key of a manifest.
+        const MAX_DEPTH: usize = 16;
+        let refuse = || OptionError("expected KEY=VALUE, such as joy=80".to_owned());
+        let (key, value) = text.split_once('=').ok_or_else(refuse)?;
+        let path: Vec<_> = key.split('.').map(|part| part.trim().to_owned()).collect();
+        if path.iter().any(String::is_empty) || path.len() > MAX_DEPTH {
+            return Err(refuse());
+        }
+        Ok(Self { path, value: value_of(value) })
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = self.value_text();
+        // Text that would read back as a number, or without its spaces, keeps its quotes.
+        match value_of(&text) == self.value {
+            true => write!(f, "{}={text}", self.key()),
+            false => write!(f, "{}={}", self.key(), self.value),
+        }
+    }
+}
+
+/// A shell eats quotes, so what is no TOML value is taken as text.
+fn value_of(text: &str) -> toml::Value {
+    text.trim().parse().unwrap_or_else(|_| text.trim().into())
+}
+
+impl fmt::Display for LevelMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Held { "held" } else { "events" })
+    }
+}
+
+impl TryFrom<String> for LevelMode {
+    type Error = OptionError;
+
+    fn try_from(text: String) -> Result<Self, OptionError> {
+        text.parse()
+    }
+}
+
+impl str::FromStr for LevelMode {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, OptionError> {
+        match text.to_lowercase().as_str() {
+            "events" => Ok(Self::Events),
+            "held" => Ok(Self::Held),
+            _ => Err(OptionError("expected `events` or `held`".to_owned())),
+        }
+    }
+}

@@ -1,0 +1,331 @@
+//! The check of the words that a manifest declares, and of its uses of them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use kennel_ir::{Effect, EventWord, NumberKind, Sender, Standing, StateName, Trigger};
+use kennel_learning::Measure;
+use kennel_learning::StageProgress;
+use kennel_text::did_you_mean;
+use toml::{Table, Value};
+
+use super::Contents;
+use super::check::{KeyError, key_error};
+use super::manifest::{MoodChanges, Name};
+
+/// Every gauge is in every save, and in every record of the mood.
+const MAX_NUMBERS: usize = 1000;
+const MAX_EVENTS: usize = 10_000;
+/// These mean something else after `set`, or at the top of a manifest.
+const RESERVED: [&str; 14] = [
+    "state",
+    "host",
+    "delay",
+    "due",
+    "personality",
+    "weight",
+    "name",
+    "version",
+    "levels",
+    "lenient",
+    "modes",
+    "not",
+    "and",
+    "then",
+];
+
+fn section<'a>(tree: &'a Table, key: &str) -> impl Iterator<Item = &'a String> {
+    tree.get(key).and_then(Value::as_table).into_iter().flat_map(Table::keys)
+}
+
+pub(super) fn too_many(tree: &Table) -> Option<KeyError> {
+    let limits = [("events", MAX_EVENTS), ("mood", MAX_NUMBERS), ("counters", MAX_NUMBERS)];
+    let (key, limit) =
+        limits.into_iter().find(|&(key, limit)| section(tree, key).count() > limit)?;
+    Some(key_error(
+        &[&key],
+        format!("[{key}] has more than the limit of {limit} entries"),
+        "remove some",
+    ))
+}
+
+/// Names ignore letter case, so two such keys would be read as one.
+pub(super) fn names_in_two_cases(tree: &Table) -> Vec<KeyError> {
+    let mut errors = Vec::new();
+    for key in ["events", "mood", "counters", "feelings"] {
+        let mut spellings = HashMap::new();
+        for name in section(tree, key) {
+            if let Some(other) = spellings.insert(name.to_lowercase(), name) {
+                let message = format!(
+                    "`{other}` and `{name}` are one name, since letter case does not count"
+                );
+                errors.push(key_error(&[&key, name], message, "give one of them another name"));
+            }
+        }
+    }
+    errors
+}
+
+impl Contents {
+    pub(super) fn validate_words(&self, errors: &mut Vec<KeyError>) {
+        self.validate_number_names(errors);
+        self.manifest
+            .events
+            .iter()
+            .for_each(|(&name, line)| self.validate_event(name, line, errors));
+        self.validate_event_keys(errors);
+        self.validate_number_uses(errors);
+        self.validate_postures(errors);
+        if self.traits.must_declare_events {
+            self.validate_event_uses(errors);
+        }
+    }
+
+    fn validate_number_uses(&self, errors: &mut Vec<KeyError>) {
+        let (manifest, vocabulary) = (&self.manifest, &self.vocabulary);
+        let mut expect_gauge = |Name(name): Name, path: &[&dyn ToString]| {
+            let (message, hint) = match vocabulary.number_id(name).map(|id| &vocabulary[id].kind) {
+                Some(NumberKind::Mood) => return,
+                Some(NumberKind::Battery) => {
+                    ("the battery is no mood".to_owned(), "see [battery]".to_owned())
+                }
+                _ => {
+                    let hint = did_you_mean(
+                        name.name(),
+                        vocabulary.gauges().map(|(_, gauge)| gauge.name.name()),
+                    );
+                    (
+                        format!("unknown gauge `{name}`"),
+                        hint.unwrap_or("declare it under [mood]".to_owned()),
+                    )
+                }
+            };
+            errors.push(key_error(&[path, &[&name]].concat(), message, hint));
+        };
+        for (trigger, changes) in &manifest.feelings {
+            changes.names().for_each(|name| expect_gauge(name, &[&"feelings", trigger]));
+        }
+        for (key, action) in &manifest.actions {
+            let names = action.mood.iter().flat_map(MoodChanges::names);
+            names.for_each(|name| expect_gauge(name, &[&"actions", key, &"mood"]));
+        }
+        for (key, personality) in &manifest.personalities {
+            personality
+                .gauges()
+                .for_each(|name| expect_gauge(name, &[&"personalities", key, &"mood"]));
+        }
+        for (key, action) in &manifest.actions {
+            for (index, name) in action.counters.iter().flatten().enumerate() {
+                if vocabulary.find_number(name).is_none_or(|id| vocabulary[id].is_gauge()) {
+                    let hint = did_you_mean(
+                        name,
+                        vocabulary.counters().map(|(_, counter)| counter.name.name()),
+                    );
+                    let hint = hint.unwrap_or_else(|| "declare it under [counters]".to_owned());
+                    let path: [&dyn ToString; _] = [&"actions", key, &"counters", &index];
+                    errors.push(key_error(&path, format!("unknown counter `{name}`"), hint));
+                }
+            }
+        }
+    }
+
+    fn validate_number_names(&self, errors: &mut Vec<KeyError>) {
+        let (manifest, vocabulary) = (&self.manifest, &self.vocabulary);
+        let gauges = manifest.mood.keys().map(|name| ("mood", name.0));
+        for (section, name) in
+            gauges.chain(manifest.counters.keys().map(|name| ("counters", name.0)))
+        {
+            let (text, number) =
+                (name.name(), vocabulary.number_id(name).map(|id| &vocabulary[id]));
+            let is_another = number.is_some_and(|number| match section {
+                "mood" => number.kind != NumberKind::Mood,
+                _ => number.is_gauge() || number.standing != Standing::Declared,
+            });
+            let is_taken = is_another
+                || RESERVED.contains(&text)
+                || StageProgress::TOTALS.iter().any(|&total| total == text)
+                || Measure::try_from(text.to_owned()).is_ok_and(Measure::is_average);
+            let (message, hint) = match () {
+                () if (section, text) == ("mood", "battery") => {
+                    ("the battery is no mood".to_owned(), "see [battery]")
+                }
+                () if is_taken => {
+                    (format!("`{name}` already means something else"), "choose another name")
+                }
+                () if StateName::is_word(text) => continue,
+                () => (
+                    format!("`{name}` is no name for a guard"),
+                    "begin with a letter, and go on with letters, digits, `_` and `-`",
+                ),
+            };
+            errors.push(key_error(&[&section, &name], message, hint));
+        }
+    }
+
+    fn validate_event(&self, name: Trigger, line: &EventWord, errors: &mut Vec<KeyError>) {
+        let vocabulary = &self.vocabulary;
+        let mut refuse = |key: &str, message, hint: &str| {
+            errors.push(key_error(&[&"events", &name, &key], message, hint))
+        };
+        let is_aibos_level = || {
+            !self.traits.is_own_pet
+                && kennel_behaviors::aibo()
+                    .word(name)
+                    .is_some_and(|word| word.level.is_some() || word.is_family())
+        };
+        if self.is_timer(name) {
+            refuse("", format!("`{name}` is a file's own event"), "it needs no declaration");
+        } else if line.level.is_some()
+            && (name != name.base()
+                || name.system().is_some()
+                || !line.any_of.is_empty()
+                || name.prefix().is_some()
+                || is_aibos_level())
+        {
+            let hint = "a level has no argument, and a name that is not already one of kennel's";
+            refuse("level", format!("`{name}` cannot be a level of this pack"), hint);
+        }
+        for &field in &line.fields {
+            if vocabulary.number_id(field).is_some_and(|id| vocabulary[id].hides_a_field()) {
+                refuse(
+                    "fields",
+                    format!("a guard would read `{field}` as a gauge or a counter"),
+                    "give the field another name",
+                );
+            } else if !StateName::is_word(field.name()) {
+                refuse(
+                    "fields",
+                    format!("`{field}` is no name for a field"),
+                    "write it like `size`",
+                );
+            }
+        }
+        for member in line
+            .any_of
+            .iter()
+            .filter(|&&member| vocabulary.word(member.into()).is_none_or(EventWord::is_family))
+        {
+            refuse("any_of", format!("unknown event `{member}`"), "declare it under [events]");
+        }
+        if !line.split_at.is_empty()
+            && (line.fields.is_empty()
+                || line.any_of.len() != line.split_at.len() + 1
+                || !line.split_at.is_sorted())
+        {
+            refuse(
+                "split_at",
+                format!("`{name}` cannot be split so"),
+                "give it a field, and rising limits between the events of its `any_of`",
+            );
+        }
+        if line.level.is_none()
+            && matches!(line.does, Some(Effect::Dock | Effect::Fall | Effect::Posture))
+        {
+            refuse("does", "only a level can do this".to_owned(), "give it a `level`");
+        }
+        if let Some(posture) =
+            line.leaves.filter(|&posture| vocabulary.postures().all(|known| known != posture))
+        {
+            refuse(
+                "leaves",
+                format!("`{posture}` is not a posture"),
+                "give it `does = \"posture\"`",
+            );
+        }
+    }
+
+    fn validate_event_keys(&self, errors: &mut Vec<KeyError>) {
+        let mut keys = BTreeSet::new();
+        for (name, key) in
+            self.manifest.events.iter().filter_map(|(name, line)| Some((name, line.key?)))
+        {
+            let (message, hint) = match key {
+                _ if !key.is_ascii_alphanumeric() || key == 'q' => {
+                    (format!("`{key}` cannot be an event's key"), "take a letter but q, or a digit")
+                }
+                _ if keys.insert(key) => continue,
+                _ => (format!("`{key}` is the key of two events"), "take another"),
+            };
+            errors.push(key_error(&[&"events", name, &"key"], message, hint));
+        }
+    }
+
+    fn validate_postures(&self, errors: &mut Vec<KeyError>) {
+        let postures = Vec::from_iter(self.vocabulary.postures());
+        for (key, action) in &self.manifest.actions {
+            for (field, posture) in [("posture", action.posture), ("ends", action.ends)] {
+                if let Some(posture) = posture.filter(|posture| !postures.contains(posture)) {
+                    let known = if postures.is_empty() {
+                        kennel_behaviors::aibo()
+                    } else {
+                        &self.vocabulary
+                    };
+                    let hint = crate::error::choices(
+                        posture.name(),
+                        &Vec::from_iter(known.postures().map(|known| known.name())),
+                    );
+                    errors.push(key_error(
+                        &[&"actions", key, &field],
+                        format!("`{posture}` is not a posture"),
+                        hint,
+                    ));
+                }
+            }
+        }
+    }
+
+    /// Whether only one file at a time is offered this event.
+    pub(super) fn is_timer(&self, trigger: Trigger) -> bool {
+        self.vocabulary.word(trigger.base()).is_some_and(|word| word.from == Sender::Timer)
+    }
+
+    fn validate_event_uses(&self, errors: &mut Vec<KeyError>) {
+        let (manifest, known) = (&self.manifest, &self.vocabulary);
+        let mut expect = |trigger: Trigger, path: &[&dyn ToString]| {
+            if self.is_timer(trigger) {
+                let message =
+                    format!("only one file is offered `{trigger}`, so it has no effect here");
+                errors.push(key_error(path, message, "name an event that every file is offered"));
+            } else if !known.can_meet(trigger) {
+                let hint = self
+                    .dialect
+                    .vocabulary
+                    .hint(trigger.name())
+                    .unwrap_or("declare it under [events]".into());
+                errors.push(key_error(path, format!("unknown event `{trigger}`"), hint));
+            }
+        };
+        manifest.feelings.keys().for_each(|trigger| expect(*trigger, &[&"feelings", trigger]));
+        let [praise, scold] = [&self.words.teachers.praise, &self.words.teachers.scold]
+            .map(|list| list.as_deref().unwrap_or_default());
+        for (key, triggers) in [("praise", praise), ("scold", scold)] {
+            triggers
+                .iter()
+                .zip(0..)
+                .for_each(|(&trigger, index)| expect(trigger, &[&"learning", &key, &index]));
+        }
+        for (_, counter) in known.counters() {
+            counter
+                .counted()
+                .iter()
+                .for_each(|&trigger| expect(trigger, &[&"counters", &counter.name, &"on"]));
+        }
+        for both in praise.iter().filter(|trigger| scold.contains(trigger)) {
+            let message = format!("`{both}` both praises and scolds");
+            errors.push(key_error(&[&"learning", &"scold"], message, "take it off one list"));
+        }
+        let counted = self.action_index.counted();
+        let actions = if counted.is_empty() { Vec::new() } else { self.all_actions() };
+        let listed = manifest.actions.keys().map(String::as_str);
+        let actions = Vec::from_iter(actions.iter().map(|it| it.name() as &str).chain(listed));
+        for (name, pattern) in
+            counted.iter().filter(|(_, it)| !actions.iter().any(|a| it.matches(a)))
+        {
+            let hint = known
+                .hint(pattern.text())
+                .or_else(|| did_you_mean(pattern.text(), actions.clone()));
+            let hint = hint.unwrap_or("declare it under [events] or [actions]".into());
+            let message = format!("`{pattern}` is neither an event nor an action");
+            errors.push(key_error(&[&"counters", name, &"on"], message, hint));
+        }
+    }
+}

@@ -1,0 +1,190 @@
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use kennel_ir::{
+    Action, ArcId, Catalog, EventName, FileId, Standing, Symbol, Table, Tables, Trigger,
+    Vocabulary, Weight,
+};
+use kennel_parser::Strictness;
+use kennel_runtime::{Node, Setup};
+use kennel_text::{Diagnostics, Source};
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// The files that a dog runs at one time, compiled, with the text that they came from.
+///
+/// The numbers in a [`Step`](kennel_ir::Step) belong to one repertoire. An evolving dog changes to
+/// another, which is why every step is handed over together with its own.
+#[derive(Debug)]
+pub struct Repertoire {
+    pub(crate) personality: Option<Symbol>,
+    pub(crate) setup: Arc<Setup>,
+    /// By [`FileId`].
+    pub(crate) sources: Vec<(Arc<Source>, Provenance)>,
+    pub(crate) strictness: Strictness,
+    /// Whether an event that an action raises can praise or scold.
+    pub raised_events_teach: bool,
+    pub(crate) warnings: Diagnostics,
+    /// By [`ArcId`]. The tables have them too, but scattered over far more memory.
+    lines: OnceLock<Box<[u32]>>,
+    /// The unbound `system(N)` of each state that has any.
+    pub unbound: foldhash::HashMap<Node, Arc<BTreeSet<EventName>>>,
+}
+
+/// Whose work a file is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Provenance {
+    Builtin,
+    /// The user's copy of a built-in file, which differs only in what it has learned.
+    TrainedCopy,
+    Own,
+}
+
+impl Repertoire {
+    pub(crate) fn new(
+        personality: Option<Symbol>,
+        setup: Setup,
+        sources: Vec<(Arc<Source>, Provenance)>,
+        strictness: Strictness,
+        raised_events_teach: bool,
+        warnings: Diagnostics,
+    ) -> Self {
+        let program = setup.program();
+        let unbound =
+            program.nodes().map(|node| (node, BTreeSet::from_iter(program.unbound(node))));
+        let unbound = unbound.filter(|(_, names)| !names.is_empty());
+        let unbound = unbound.map(|(node, names)| (node, names.into())).collect();
+        let (setup, lines) = (setup.into(), OnceLock::new());
+        Self {
+            personality,
+            setup,
+            sources,
+            strictness,
+            raised_events_teach,
+            warnings,
+            lines,
+            unbound,
+        }
+    }
+
+    /// Whose files these are. A bare file is nobody's.
+    #[inline]
+    pub fn personality(&self) -> Option<Symbol> {
+        self.personality
+    }
+
+    /// The files, parsed.
+    #[inline]
+    pub fn tables(&self) -> &Tables {
+        self.setup.tables()
+    }
+
+    /// The files, compiled, with their priorities and modes.
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
+    /// The pet's words, with every event that these files wait for.
+    pub fn vocabulary(&self) -> &Arc<Vocabulary> {
+        self.setup.vocabulary()
+    }
+
+    /// What a whole dog's actions do.
+    #[inline]
+    pub fn catalog(&self) -> Option<&Catalog> {
+        self.setup.anatomy().map(|anatomy| &anatomy.catalog)
+    }
+
+    /// The line of its file on which an arc is written.
+    #[inline]
+    pub fn line_of(&self, arc: ArcId) -> u32 {
+        let all = || self.tables().arcs().map(|arc| arc.span.line).collect();
+        self.lines.get_or_init(all)[arc.index()]
+    }
+
+    /// Whether posture means anything to it. To a pet whose actions name none, it does not.
+    pub fn has_postures(&self) -> bool {
+        let Some(catalog) = self.catalog() else { return false };
+        let mut specs = self.tables().arcs().filter_map(|arc| Some(catalog.get(arc.action?)));
+        let is_aibo = !self.vocabulary().lists_all_fields;
+        (is_aibo && self.setup.anatomy().is_some_and(|anatomy| anatomy.has_postures))
+            || specs.any(|it| it.posture.or(it.ends).is_some())
+    }
+
+    /// A file's text.
+    pub fn source(&self, file: FileId) -> &Source {
+        &self.sources[file.index()].0
+    }
+
+    /// Whether a file is one of the built-in pack's, rather than the user's.
+    pub fn is_builtin(&self, file: FileId) -> bool {
+        self.sources[file.index()].1 == Provenance::Builtin
+    }
+
+    /// Whether held levels apply to a file. They never do to a built-in one, or a trained copy of one.
+    pub fn can_hold_levels(&self, file: FileId) -> bool {
+        self.sources[file.index()].1 == Provenance::Own
+    }
+
+    /// What a user should know before running it: skipped lines, stand-in files, counters never fed.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// Every trigger of the files, all that are bound to one, and the events that their pack declares,
+    /// in alphabetical order.
+    pub fn triggers(&self) -> Vec<Trigger> {
+        let program = self.setup.program();
+        let all = self.tables().patterns().flat_map(|pattern| program.triggers(pattern));
+        let declared =
+            self.vocabulary().events().iter().filter(|word| word.standing == Standing::Declared);
+        let all = all.chain(declared.map(|word| word.name));
+        let mut triggers = Vec::from_iter(all.collect::<foldhash::HashSet<_>>());
+        triggers.sort_by_key(|trigger| trigger.name());
+        triggers
+    }
+
+    /// `options` for logs, with the words of these files.
+    pub fn reading(&self, mut options: kennel_eventlog::Options) -> kennel_eventlog::Options {
+        let (vocabulary, lexicon) = (self.vocabulary(), &mut options.lexicon);
+        (lexicon.vocabulary, lexicon.actions) = (vocabulary.clone(), self.actions());
+        let compared = BTreeSet::from_iter(
+            self.setup.program().all_guards().filter_map(|guard| guard.compared()),
+        );
+        let hides_a_field =
+            |name| vocabulary.number_id(name).is_some_and(|id| vocabulary[id].hides_a_field());
+        let (gauges, fields): (Vec<_>, Vec<_>) =
+            compared.into_iter().partition(|&name| hides_a_field(name));
+        lexicon.guarded_fields = fields.into_iter().map(Symbol::name).collect();
+        lexicon.guarded_gauges = gauges.into_iter().map(Symbol::name).collect();
+        options
+    }
+
+    /// Every action of the files, in alphabetical order.
+    pub fn actions(&self) -> Vec<Action> {
+        actions_of(self.tables().files().map(|(_, table)| table))
+    }
+
+    /// A file's text with `weights`, which are those of all the files, as `[50%->61%]`.
+    pub fn learned_text(&self, file: FileId, weights: &[Weight]) -> Result<String, Diagnostics> {
+        let first = self.tables().patterns_of(file).next();
+        let start = first.map_or(0, |pattern| self.tables().arc_range(pattern).start);
+        let dialect = kennel_parser::Dialect::new(self.strictness, self.vocabulary().clone());
+        kennel_parser::format(self.source(file), &dialect, &weights[start..])
+    }
+
+    /// Sixteen hexadecimal digits that change with what the files mean, and not with their layout.
+    pub fn digest(&self) -> String {
+        let mut hash = Xxh3Default::new();
+        for (_, table) in self.tables().files() {
+            let mut sorted = table.clone();
+            sorted.sort_states();
+            hash.update(format!("{}\n{}", table.name, kennel_parser::print(&sorted)).as_bytes());
+        }
+        format!("{:016x}", hash.digest())
+    }
+}
+
+pub(crate) fn actions_of<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<Action> {
+    let actions = tables.flat_map(Table::arcs).filter_map(|arc| arc.action);
+    BTreeSet::from_iter(actions.collect::<foldhash::HashSet<_>>()).into_iter().collect()
+}

@@ -1,0 +1,80 @@
+//! Bindings that can never work.
+
+use std::collections::BTreeSet;
+
+use kennel_ir::{Binding, EventName, Standing, Table, Trigger, Vocabulary};
+use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
+
+/// The events and `system(N)` conditions that these tables wait for.
+pub fn conditions<'a>(tables: impl Iterator<Item = &'a Table>) -> BTreeSet<EventName> {
+    tables.flat_map(Table::triggers).filter_map(Trigger::event).collect()
+}
+
+/// What is wrong with a caller's bindings, for files that wait for the conditions in `used`.
+pub fn binding_warnings(
+    bindings: &[Binding],
+    used: &BTreeSet<EventName>,
+    vocabulary: &Vocabulary,
+) -> Diagnostics {
+    let mut warnings = Diagnostics::default();
+    for binding in bindings {
+        faults(binding, used, vocabulary, &format!("`--bind {binding}`"))
+            .for_each(|it| warnings.push(it));
+    }
+    warnings
+}
+
+/// What is wrong with one binding, which messages call `name`.
+pub(crate) fn faults(
+    binding: &Binding,
+    used: &BTreeSet<EventName>,
+    vocabulary: &Vocabulary,
+    name: &str,
+) -> impl Iterator<Item = Diagnostic> + use<> {
+    let to = binding.to.trigger.name();
+    // A binding may name any event of a log, so an unknown one is not wrong in itself.
+    // The vocabulary has a word for it by now, if only because of this binding.
+    let is_declared = |trigger| {
+        vocabulary.word(trigger).is_some_and(|word| word.standing != Standing::Undeclared)
+    };
+    let is_known = |trigger: Trigger| {
+        is_declared(trigger) || trigger.event().is_some_and(|event| used.contains(&event))
+    };
+    let right = if vocabulary.triggers_over(binding.to.trigger).into_iter().any(is_known) {
+        None
+    } else if to.split('(').next().is_some_and(|it| it.contains(['<', '>', '!']))
+        || vocabulary.find_number(to).is_some()
+    {
+        let hint = "a gauge goes in a guard after an event, as in `system(3)=DONE and joy > 60`";
+        Some(Diagnostic::warning(format!("{name} can never match: `{to}` is no event")).hint(hint))
+    } else {
+        let hint = did_you_mean(to, vocabulary.names().filter(|&name| name != to));
+        hint.map(|hint| Diagnostic::warning(format!("{name} names an unknown event")).hint(hint))
+    };
+    let left = (!used.contains(&binding.condition)).then(|| {
+        let used = Vec::from_iter(used.iter().filter(|condition| condition.is_system()));
+        let names = Vec::from_iter(used.iter().take(10).map(|it| it.name()));
+        let hint = match names[..] {
+            [] => "the files have no system(N) at all".to_owned(),
+            _ if used.len() == names.len() => format!("the files use {}", names.join(", ")),
+            _ => did_you_mean(binding.condition.name(), used.iter().map(|it| it.name()))
+                .unwrap_or_else(|| "`kennel check` lists the unbound conditions".to_owned()),
+        };
+        Diagnostic::warning(format!("{name} does nothing: no file uses {}", binding.condition))
+            .hint(hint)
+    });
+    let slip = binding.to.guards.iter().find_map(|guard| {
+        if let Some(level) = guard.level().filter(|&level| vocabulary.level_of(level).is_none()) {
+            let hint = did_you_mean(level.name(), vocabulary.level_names().map(Trigger::name));
+            return Some(hint.into_iter().fold(
+                Diagnostic::warning(format!("{name} asks about `{level}`, which is no level")),
+                Diagnostic::hint,
+            ));
+        }
+        let field = guard.compared().filter(|&name| vocabulary.number_id(name).is_none())?;
+        let hint =
+            did_you_mean(field.name(), vocabulary.gauges().map(|(_, gauge)| gauge.name.name()))?;
+        Some(Diagnostic::warning(format!("{name} reads `{field}`, which is no gauge")).hint(hint))
+    });
+    left.into_iter().chain(right).chain(slip)
+}

@@ -1,0 +1,17 @@
+//! A run of a dog: what runs, and who moves it on.
+//!
+//! A [`RunSpec`] says what runs, and opens it. A [`Driver`] plays a [`RecordedLog`] into the dog a
+//! transition at a time, and a [`History`](history::History) can also go back.
+
+#[cfg(feature = "bindings")]
+pub mod bindings;
+mod driver;
+pub mod history;
+mod logs;
+mod recording;
+mod run_spec;
+
+pub use driver::{Driver, Move, Watcher};
+pub use logs::{open_logs, read_flag_files, read_sessions};
+pub use recording::RecordedLog;
+pub use run_spec::{Flag, Loaded, RunSpec};

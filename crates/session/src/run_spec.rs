@@ -1,0 +1,199 @@
+mod json;
+
+use std::path::{Path, PathBuf};
+
+use kennel_ir::Tick;
+use kennel_parser::Strictness;
+use kennel_text::{Diagnostic, Diagnostics};
+use serde::{Deserialize, Serialize};
+
+use kennel_dog::{Dog, SavedDog, Shell};
+use kennel_pack::{FileKind, Files, LoadError, Options, Pack, file_name};
+
+/// What runs: one bare file, a saved dog or a fresh one, and the logs that it is given.
+///
+/// Each field is the `kennel` flag of the same name. The default is a newborn of the built-in pack.
+///
+/// ```
+/// use kennel_dog::{MemoryFiles};
+/// use kennel_session::{RunSpec};
+///
+/// let files = MemoryFiles::from_iter([("my dumps/b_demo", "if PAT then play WAG; goto 0")]);
+/// let mut spec = RunSpec::default();
+/// spec.behavior = Some("my dumps/b_demo".into());
+/// assert!(spec.load(&files)?.warnings.is_empty());
+/// assert_eq!(spec.command("step", &[]), r#"kennel step --behavior "my dumps/b_demo""#);
+/// # Ok::<(), kennel_dog::LoadError>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "json::RunSpecJson"))]
+#[serde(into = "json::RunSpecJson", try_from = "json::RunSpecJson")]
+#[non_exhaustive]
+pub struct RunSpec {
+    /// One file, run bare. With it, `dog`, `pack`, `model` and `personality` are not read.
+    pub behavior: Option<PathBuf>,
+    /// A saved dog. With it, `model` and `personality` are not read.
+    pub dog: Option<PathBuf>,
+    /// A pack, in place of the built-in one or the saved dog's own.
+    pub pack: Option<PathBuf>,
+    /// A fresh dog's model.
+    pub model: Option<String>,
+    /// A fresh dog's personality.
+    pub personality: Option<String>,
+    /// Without one, the seed is 0, and a saved dog's generator goes on.
+    pub seed: Option<u64>,
+    /// How long the saved dog was off.
+    pub after: Option<Tick>,
+    /// Bindings, levels, settings and strictness.
+    pub options: Options,
+    /// Logs, which are merged by time.
+    pub logs: Vec<PathBuf>,
+    /// How the logs are read. Their lexicon comes from the dog.
+    pub reading: kennel_eventlog::Options,
+}
+
+/// A dog before tick 0, and what its user should know.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The dog.
+    pub dog: Dog,
+    /// Every warning: about the dog file, the behavior files and the bindings.
+    pub warnings: Diagnostics,
+    /// Those of the warnings that say what has changed since the dog was saved.
+    pub changes: Diagnostics,
+}
+
+pub(crate) fn folder_for_pack(folder: &Path, wanted: &str) -> LoadError {
+    let name = folder.display().to_string();
+    let hint =
+        format!("to run a pack or a folder of dumps, write --pack {}", Shell::NATIVE.quote(&name));
+    LoadError::Request(
+        Diagnostic::error(format!("this is a folder, and not {wanted}")).in_file(name).hint(hint),
+    )
+}
+
+/// A flag's name without its dashes, and its value unless it is a switch.
+pub type Flag = (&'static str, Option<String>);
+
+impl RunSpec {
+    /// Loads the dog. Call [`open_logs`](Self::open_logs) or [`Dog::resume`] before running it.
+    pub fn load(&self, files: &dyn Files) -> Result<Loaded, LoadError> {
+        self.load_with(files, |spec| spec.open_pack(files))
+    }
+
+    /// As [`load`](Self::load), for a caller that keeps packs: it stands in for
+    /// [`open_pack`](Self::open_pack).
+    pub fn load_with<E: From<LoadError>>(
+        &self,
+        files: &dyn Files,
+        open_pack: impl Fn(&Self) -> Result<Pack, E>,
+    ) -> Result<Loaded, E> {
+        let (seed, none) = (self.seed.unwrap_or(0), Diagnostics::default());
+        let (dog, changes) = if let Some(path) = &self.behavior {
+            if files.kind(path) == Some(FileKind::Folder) {
+                return Err(folder_for_pack(path, "a behavior file").into());
+            }
+            let source = files.read_dump(path)?;
+            let file = kennel_pack::BareFile::at(
+                &kennel_pack::EnclosingPack::of(files, path)?,
+                source,
+                &self.options,
+            )?;
+            (Dog::of_file(&file, seed), none)
+        } else if let Some(path) = &self.dog {
+            let saved = SavedDog::load(files, path)?;
+            let (mut dog, changes) = saved.revive(&match self.pack {
+                Some(_) => saved.open_under(&self.options, |options| {
+                    open_pack(&Self { options: options.clone(), ..self.clone() })
+                })?,
+                None => saved.load_pack(files, &self.options)?,
+            })?;
+            self.seed.into_iter().for_each(|seed| dog.reseed(seed));
+            (dog, changes)
+        } else {
+            let (model, personality) = (self.model.as_deref(), self.personality.as_deref());
+            (Dog::new(&open_pack(self)?, model, personality, seed)?, none)
+        };
+        let mut warnings = changes.clone();
+        warnings.append(dog.repertoire().warnings().clone());
+        warnings.append(dog.binding_warnings(&self.options.bindings));
+        Ok(Loaded { dog, warnings, changes })
+    }
+
+    /// Whether it leaves what runs to the default, a newborn of the built-in pack.
+    pub fn names_nothing(&self) -> bool {
+        let Self { behavior, dog, pack, model, personality, .. } = self;
+        [behavior, dog, pack].iter().all(|path| path.is_none())
+            && model.is_none()
+            && personality.is_none()
+    }
+
+    /// Opens the pack that is named, or else the built-in one.
+    pub fn open_pack(&self, files: &dyn Files) -> Result<Pack, LoadError> {
+        match &self.pack {
+            Some(folder) => Pack::load(files, folder, &self.options),
+            None => Pack::builtin(&self.options),
+        }
+    }
+
+    /// Takes one of the [`flags`](Self::flags), by its name. The value of a switch is empty.
+    pub fn set(&mut self, flag: &str, value: &str) -> Result<(), Diagnostic> {
+        fn read<T: std::str::FromStr<Err: ToString>>(value: &str) -> Result<T, Diagnostic> {
+            let wrong = |cause: T::Err| format!("`{value}`: {}", cause.to_string());
+            value.parse().map_err(|cause| Diagnostic::error(wrong(cause)))
+        }
+        match flag {
+            "behavior" => self.behavior = Some(value.into()),
+            "dog" => self.dog = Some(value.into()),
+            "pack" => self.pack = Some(value.into()),
+            "model" => self.model = Some(value.into()),
+            "personality" => self.personality = Some(value.into()),
+            "seed" => self.seed = Some(read(value)?),
+            "after" => self.after = Some(read(value)?),
+            "levels" => self.options.levels = Some(read(value)?),
+            "bind" => self.options.bindings.push(read(value)?),
+            "set" => self.options.settings.push(read(value)?),
+            "lenient" => self.options.strictness = Strictness::Lenient,
+            _ => self.reading.set(flag, value)?,
+        }
+        Ok(())
+    }
+
+    /// The flags that say all this, but for the logs, with paths as `spell` writes them.
+    pub fn flags(&self, spell: impl Fn(&Path) -> String) -> Vec<Flag> {
+        let single = [
+            ("behavior", self.behavior.as_deref().map(&spell)),
+            ("dog", self.dog.as_deref().map(&spell)),
+            ("pack", self.pack.as_deref().map(&spell)),
+            ("model", self.model.clone()),
+            ("personality", self.personality.clone()),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("after", self.after.map(|time| time.to_string())),
+            ("levels", self.options.levels.map(|levels| levels.to_string())),
+        ];
+        let mut flags = Vec::from_iter(single.into_iter().filter(|(_, value)| value.is_some()));
+        flags.extend(self.options.bindings.iter().map(|it| ("bind", Some(it.to_string()))));
+        flags.extend(self.options.settings.iter().map(|it| ("set", Some(it.to_string()))));
+        flags.extend((self.options.strictness == Strictness::Lenient).then_some(("lenient", None)));
+        flags.extend(self.reading.flags(spell));
+        flags
+    }
+
+    /// `kennel SUBCOMMAND` with the logs, the flags and `more`, quoted for this system's shell.
+    pub fn command(&self, subcommand: &str, more: &[Flag]) -> String {
+        let spell = |path: &Path| match file_name::portable(path) {
+            text if text.starts_with('-') && text != "-" => format!("./{text}"),
+            text => text,
+        };
+        let quote = |text: &str| Shell::NATIVE.quote(text).into_owned();
+        let mut words = vec![format!("kennel {subcommand}")];
+        words.extend(self.logs.iter().map(|log| quote(&spell(log))));
+        words.extend(self.flags(spell).iter().chain(more).map(|(name, value)| match value {
+            Some(value) if value.starts_with('-') => format!("--{name}={}", quote(value)),
+            Some(value) => format!("--{name} {}", quote(value)),
+            None => format!("--{name}"),
+        }));
+        words.join(" ")
+    }
+}
