@@ -43,7 +43,7 @@ use crate::repertoire::Provenance;
 use crate::{Files, LoadError, MemoryFiles, Options, Repertoire};
 
 /// The latest version of the manifest's form.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const MANIFEST: &str = "pack.toml";
 const GROWTH_SECTIONS: [&str; 4] = ["growth", "models", "stages", "rules"];
 

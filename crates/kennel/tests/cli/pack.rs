@@ -127,7 +127,7 @@ fn check_finds_the_faults_of_a_pack_with_their_places_in_the_manifest() {
         ("[bindings]\nPAT = \"DONE\"", "pack.toml:2:1", "not a system(N)"),
         ("[battery]\nlow = 200", "pack.toml:2:1", "0 to 100"),
         ("include = [\"gone.toml\"]", "pack.toml:1:12", "gone.toml"),
-        ("format = 3", "pack.toml:1:1", "newer kennel"),
+        ("format = 4", "pack.toml:1:1", "newer kennel"),
         ("name = \"open", "pack.toml:1:13", "TOML"),
         ("", "b_zz_extra:3:9", "unknown action `4PEEK`"),
     ];

@@ -78,6 +78,9 @@ impl Declared {
                 ..traits
             };
         }
+        if format <= 2 {
+            errors.extend(upgrade::from_format_2(&overlay.tree));
+        }
         errors.extend(check_words::too_many(&overlay.tree));
         if !errors.is_empty() {
             return Err(check::refuse(&overlay, errors.into_iter()));

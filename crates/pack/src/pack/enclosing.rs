@@ -30,7 +30,7 @@ impl EnclosingPack {
         let manifests = Manifests::in_folder(files, &path);
         let has_words = manifests
             .as_ref()
-            .map_or_else(|_| Manifests::says_format_2(files, &path), |read| read.format > 1);
+            .map_or_else(|_| Manifests::says_a_later_format(files, &path), |read| read.format > 1);
         match manifests.and_then(|manifests| Declared::read(Some(manifests), None, &[])) {
             Ok(Declared { manifest, asked, words, .. }) => Ok(Self::new(manifest, asked, words)),
             Err(error) if has_words => Err(error),

@@ -117,18 +117,22 @@ impl Manifests {
             files.push((source, tree));
         }
         files.push((main, tree));
-        // Without a number, it is of format 1 if it could be.
+        // Without a number, it is of the earliest format that it could be.
         let has = |key| files.iter().any(|(_, tree)| tree.contains_key(key));
         let is_newer = has("events")
             || has("counters")
             || (header.standalone && !SECTIONS_OF_FORMAT_1.into_iter().all(has));
-        let format = header.format.unwrap_or(if is_newer { FORMAT } else { 1 });
+        let earliest = if has("values") { 3 } else { 1 + u32::from(is_newer) };
+        let format = header.format.unwrap_or(earliest);
         Ok(Self { is_standalone: header.standalone, format, files })
     }
 
     /// For a manifest that may not be TOML at all.
-    pub(super) fn says_format_2(files: &dyn Files, manifest: &Path) -> bool {
-        let says = |line: &str| line.replace([' ', '\t'], "").starts_with("format=2");
+    pub(super) fn says_a_later_format(files: &dyn Files, manifest: &Path) -> bool {
+        let says = |line: &str| {
+            let line = line.replace([' ', '\t'], "");
+            (2..=FORMAT).any(|format| line.starts_with(&format!("format={format}")))
+        };
         files.read(manifest, MAX_MANIFEST_MIB).is_ok_and(|source| source.text().lines().any(says))
     }
 

@@ -1,4 +1,4 @@
-//! Brings a manifest of format 1 up to the present one. No other code asks which it was.
+//! Brings a manifest of an earlier format up to the present one, a step at a time. No other code asks which it was.
 
 use kennel_behaviors::aibo;
 use kennel_text::did_you_mean;
@@ -48,4 +48,11 @@ pub(super) fn from_format_1(tree: &mut Table) -> Vec<KeyError> {
         key_error(&path, format!("{what} needs format 2"), hint)
     };
     newer.into_iter().map(refuse).collect()
+}
+
+/// The error is of what a kennel that reads only format 2 would refuse.
+pub(super) fn from_format_2(tree: &Table) -> Option<KeyError> {
+    let hint = "write `format = 3` at the top of pack.toml";
+    let refuse = || key_error(&[&"values"], "[values] needs format 3".to_owned(), hint);
+    tree.contains_key("values").then(refuse)
 }
