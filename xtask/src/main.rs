@@ -4,7 +4,6 @@ mod bench;
 mod bindings;
 mod browser;
 mod ci;
-mod compat;
 mod crosscheck;
 mod dist;
 mod fuzz;
@@ -29,8 +28,6 @@ enum Task {
     },
     /// Build, lint, install and test the Python and JavaScript packages
     Bindings,
-    /// Check the public items against the release (needs cargo-semver-checks)
-    Compat,
     /// Give the exports to Graphviz and Mermaid, and compare the odds with Storm's
     Crosscheck(crosscheck::Args),
     /// Make an archive with the binary, the playroom, completions and man pages, in target/dist
@@ -51,7 +48,6 @@ fn main() -> anyhow::Result<()> {
         Task::Ci => ci::run(),
         Task::Bench { groups } => bench::run(&groups),
         Task::Bindings => bindings::run(),
-        Task::Compat => compat::run(),
         Task::Crosscheck(args) => crosscheck::run(args),
         Task::Dist => dist::run(),
         Task::Npm(args) => npm::pack(&args).map(|archive| println!("{}", archive.display())),

@@ -14,7 +14,6 @@ pub struct Package {
     pub name: String,
     /// From the top of the checkout.
     pub folder: PathBuf,
-    pub is_library: bool,
 }
 
 pub fn published() -> Result<Vec<Package>> {
@@ -25,7 +24,6 @@ pub fn published() -> Result<Vec<Package>> {
         Some(Package {
             name: json["name"].as_str()?.to_owned(),
             folder: folder.strip_prefix(shell::root()).ok()?.to_owned(),
-            is_library: json["targets"].as_array()?.iter().any(|target| target["kind"][0] == "lib"),
         })
     };
     let members = metadata["packages"].as_array().context("cargo lists no packages")?;

@@ -18,7 +18,6 @@ pub struct Graph<'a> {
 
 /// One arc of a [`Graph`].
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Link<'a> {
     /// Its place in [`Table::arcs`]. Added to the file's first `ArcId`, it gives the arc's.
     pub index: usize,

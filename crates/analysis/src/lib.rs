@@ -15,7 +15,6 @@
 mod diff;
 pub mod export;
 mod graph;
-#[doc(hidden)]
 pub mod layout;
 mod lint;
 #[cfg(feature = "odds")]

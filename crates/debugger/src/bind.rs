@@ -30,8 +30,7 @@ impl Rebinding {
         let text = text.trim_matches(['"', '\'']);
         let parsed = match text.split_once('=').map(|(name, to)| (name.trim(), to.trim())) {
             Some((name, "")) => name.parse().map(Self::Clear),
-            Some((name, to)) => format!("{name}={to}").parse().map(Self::Add),
-            None => text.parse().map(Self::Add),
+            _ => text.parse().map(Self::Add),
         };
         parsed.map_err(|error| Diagnostic::error(error.to_string()))
     }

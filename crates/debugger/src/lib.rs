@@ -8,8 +8,7 @@
 //! use kennel_session::{RunSpec};
 //!
 //! let files = MemoryFiles::from_iter([("b_demo", "if PAT then play WAG; goto 1")]);
-//! let mut spec = RunSpec::default();
-//! spec.behavior = Some("b_demo".into());
+//! let spec = RunSpec { behavior: Some("b_demo".into()), ..RunSpec::default() };
 //! let (mut debugger, _welcome) = Debugger::open(spec, &files)?;
 //!
 //! let reply = debugger.execute("PAT", &files, &mut |_, _| {})?;

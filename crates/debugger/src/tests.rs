@@ -55,8 +55,11 @@ State 1:\n if LOUD then goto 0\nState *:\n if BALL then play KICK; stay\n";
 /// Runs commands beside a log. Returns the actions played, and all that the last command said.
 fn play(log: &str, commands: &str) -> (String, String, Debugger) {
     let files = MemoryFiles::from_iter([("b_demo", TWO_CHOICES), ("day.log", log)]);
-    let mut spec = RunSpec::default();
-    (spec.behavior, spec.logs) = (Some("b_demo".into()), vec!["day.log".into()]);
+    let spec = RunSpec {
+        behavior: Some("b_demo".into()),
+        logs: vec!["day.log".into()],
+        ..RunSpec::default()
+    };
     let (mut debugger, _) = Debugger::open(spec, &files).unwrap();
     let (mut played, mut said) = (Vec::new(), String::new());
     for line in commands.split("; ") {

@@ -147,7 +147,11 @@ impl Dog {
     }
 
     /// As [`apply`](Self::apply), and plays the rest of the tick.
-    pub fn obey(&mut self, input: &Input, observer: Observer<'_>) -> Result<(), Diagnostic> {
+    pub fn apply_and_advance(
+        &mut self,
+        input: &Input,
+        observer: Observer<'_>,
+    ) -> Result<(), Diagnostic> {
         self.apply(input, observer)?;
         self.advance(self.now(), observer);
         Ok(())

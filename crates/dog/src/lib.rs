@@ -28,7 +28,7 @@ pub use saved::SavedDog;
 #[cfg(feature = "disk")]
 pub use saved::{SaveError, SaveLock};
 pub use trace::{
-    JsonTrace, Line, Record, RecordKind, RecordMaker, RecordValue, Summary, Tone, advice,
+    JsonTrace, Record, RecordKind, RecordMaker, RecordValue, StepText, Summary, Tone, advice,
     is_bookkeeping, line_without_bookkeeping, stays_note, unbound_advice, unbound_wait,
 };
 

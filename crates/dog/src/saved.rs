@@ -41,12 +41,12 @@ const HEADING: &str =
 #[derive(Clone, Debug)]
 pub struct SavedDog {
     path: PathBuf,
-    form: Form,
+    contents: Contents,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Form {
+struct Contents {
     format: i64,
     /// On the dog's own clock: the tick with which the next run begins.
     next_tick: Tick,
@@ -104,7 +104,7 @@ impl SavedDog {
         runtime.gauges.extend(&life.stored.gauges);
         runtime.counters.extend(&life.stored.counters);
         runtime.counters.retain(|_, count| *count > 0);
-        let form = Form {
+        let contents = Contents {
             format: FORMAT,
             next_tick,
             next_date: dog.date.and_then(|date| later(date, next_tick - dog.origin)),
@@ -123,13 +123,13 @@ impl SavedDog {
             training: dog.trainer.save(dog.tables(), now),
             end: End {},
         };
-        Some(Self { path: UNNAMED.into(), form })
+        Some(Self { path: UNNAMED.into(), contents })
     }
 
     /// The same dog, to be kept at `path`. It notes the way from there to its pack, so that the two
     /// can be moved together.
     pub fn kept_at(mut self, files: &dyn Files, path: &Path) -> Self {
-        let (pack, file) = (&mut self.form.pack, files.real(path));
+        let (pack, file) = (&mut self.contents.pack, files.real(path));
         let way = pack.folder.as_ref().zip(file.parent());
         let way = way.and_then(|(folder, home)| pathdiff::diff_paths(folder, home));
         pack.folder_from_here = way.as_deref().map(portable);
@@ -146,8 +146,8 @@ impl SavedDog {
         let damaged = |error: Diagnostic| {
             error.hint("this is no dog file, or a damaged one; kennel has left it as it is")
         };
-        let form: Form = match read_in_parts(source.text()) {
-            Some(form) if form.format <= FORMAT => form,
+        let contents: Contents = match read_in_parts(source.text()) {
+            Some(contents) if contents.format <= FORMAT => contents,
             _ => {
                 let mut tree = document::parse(source).map_err(damaged)?;
                 check_format(&tree, source)?;
@@ -157,28 +157,32 @@ impl SavedDog {
                 })?
             }
         };
-        let clock = form.runtime.tick();
-        let latest_start = if form.boots { Tick::MAX } else { clock + Tick(1) };
+        let clock = contents.runtime.tick();
+        let latest_start = if contents.boots { Tick::MAX } else { clock + Tick(1) };
         let out_of_range = [
             (
                 "spare_nanos",
-                form.spare_nanos
+                contents
+                    .spare_nanos
                     .is_some_and(|nanos| u64::from(nanos.get()) >= TimeUnit::Tick.nanos()),
             ),
-            ("format", form.format != FORMAT),
-            ("next_tick", clock > Tick::MAX || !(clock..=latest_start).contains(&form.next_tick)),
+            ("format", contents.format != FORMAT),
+            (
+                "next_tick",
+                clock > Tick::MAX || !(clock..=latest_start).contains(&contents.next_tick),
+            ),
         ];
         if let Some((key, _)) = out_of_range.into_iter().find(|&(_, is_wrong)| is_wrong) {
             let error = Diagnostic::error(format!("no dog is saved with this `{key}`"));
             return Err(damaged(document::at_key(error, source, &[key])).into());
         }
-        Ok(Self { path: path.to_owned(), form })
+        Ok(Self { path: path.to_owned(), contents })
     }
 
     /// The file's text.
     pub fn to_text(&self) -> String {
         HEADING.to_owned()
-            + &toml::to_string(&self.form).expect("a dog's numbers and names fit TOML")
+            + &toml::to_string(&self.contents).expect("a dog's numbers and names fit TOML")
     }
 
     /// Has `open` open a pack with the bindings and settings that the dog was made with, under the
@@ -188,12 +192,12 @@ impl SavedDog {
         options: &Options,
         open: impl Fn(&Options) -> Result<P, E>,
     ) -> Result<P, E> {
-        self.form.options.open(options, open)
+        self.contents.options.open(options, open)
     }
 
     /// Loads the pack that the dog was saved with, as [`open_under`](Self::open_under) does.
     pub fn load_pack(&self, files: &dyn Files, options: &Options) -> Result<Pack, LoadError> {
-        let (saved, mut options) = (&self.form.pack, options.clone());
+        let (saved, mut options) = (&self.contents.pack, options.clone());
         if saved.lenient {
             options.strictness = Strictness::Lenient;
         }
@@ -217,14 +221,14 @@ impl SavedDog {
 
     /// Says which of the pack's personalities the dog is, if its own is gone and there are several.
     pub fn mend(&mut self, pack: &Pack, personality: &str) -> Result<(), LoadError> {
-        let mended = self.form.growth.mend(pack.rules(), personality);
+        let mended = self.contents.growth.mend(pack.rules(), personality);
         mended.map_err(|error| LoadError::Request(Diagnostic::error(error.to_string())))
     }
 
     /// The dog, ready to go on. The warnings say what has changed in the pack since, and what is set aside.
     pub fn revive(&self, pack: &Pack) -> Result<(Dog, Diagnostics), LoadError> {
-        let form = &self.form;
-        let growth = Growth::restore(pack.rules(), &form.growth).map_err(|error| {
+        let contents = &self.contents;
+        let growth = Growth::restore(pack.rules(), &contents.growth).map_err(|error| {
             let hint = "say what the dog is now with `kennel dog set FILE personality=NAME`";
             let hint = (error != GrowthError::Implausible).then_some(hint);
             hint.into_iter()
@@ -232,30 +236,30 @@ impl SavedDog {
                 .in_file(self.name())
         })?;
         let (was, is) = (
-            (form.growth.model(), form.growth.personality()),
+            (contents.growth.model(), contents.growth.personality()),
             (growth.model().name, growth.personality()),
         );
         let stored = Stored { needs_backup: was != is, ..self.stored(pack) }.into();
         let life = Life { pack: pack.clone(), growth, stored };
         let (repertoire, learner) = (life.repertoire(), life.growth.stage().learner());
         let (engine, restore_warnings) =
-            Engine::restore(repertoire.setup().clone(), &form.runtime, None);
+            Engine::restore(repertoire.setup().clone(), &contents.runtime, None);
         let trainer =
-            Trainer::restore(repertoire.tables(), pack.learning(), learner, &form.training);
+            Trainer::restore(repertoire.tables(), pack.learning(), learner, &contents.training);
         let mut dog = Dog::assemble(repertoire, engine, trainer, Some(life), pack.options());
-        (dog.origin, dog.date) = (form.next_tick, form.next_date);
-        dog.boot_at = if form.boots { dog.origin } else { Tick::NEVER };
-        dog.spare_nanos = form.spare_nanos.map_or(0, NonZeroU32::get);
-        dog.restore_lengths(&form.runtime);
-        dog.engine.set_has_host(!form.host_off);
+        (dog.origin, dog.date) = (contents.next_tick, contents.next_date);
+        dog.boot_at = if contents.boots { dog.origin } else { Tick::NEVER };
+        dog.spare_nanos = contents.spare_nanos.map_or(0, NonZeroU32::get);
+        dog.restore_lengths(&contents.runtime);
+        dog.engine.set_has_host(!contents.host_off);
 
-        let (then, now) = (&form.pack.id, pack.id());
+        let (then, now) = (&contents.pack.id, pack.id());
         let changed = (then.digest != now.digest).then(|| {
             format!("the pack has changed since this dog was saved (from {then} to {now})")
         });
         let renamed = (was.1 != is.1)
             .then(|| format!("its pack no longer has {}, so it is {} now", was.1, is.1));
-        let unused = form.options.missing_from(pack.options());
+        let unused = contents.options.missing_from(pack.options());
         let unused = unused.map(|option| {
             format!("this dog was made with `{option}`, which its pack does not take now")
         });
@@ -275,7 +279,7 @@ impl SavedDog {
 
     /// What a dog of this pack has no other place for.
     fn stored(&self, pack: &Pack) -> Stored {
-        let Form { options, runtime, .. } = &self.form;
+        let Contents { options, runtime, .. } = &self.contents;
         let (mut gauges, mut counters) = (runtime.gauges.clone(), runtime.counters.clone());
         let is_gauge = |name: &kennel_ir::Symbol| {
             pack.vocabulary().find_number(name.name()).map(|id| pack.vocabulary()[id].is_gauge())
@@ -287,7 +291,7 @@ impl SavedDog {
 
     /// The folder that its pack was in, unless that is built in.
     pub fn pack_folder(&self) -> Option<&str> {
-        self.form.pack.folder.as_deref().or(self.form.pack.folder_from_here.as_deref())
+        self.contents.pack.folder.as_deref().or(self.contents.pack.folder_from_here.as_deref())
     }
 
     fn name(&self) -> String {
@@ -310,7 +314,7 @@ fn check_format(tree: &toml::Table, source: &Source) -> Result<(), Diagnostic> {
 
 /// Reads a sound file, whose trained patterns are nearly all of it, one pattern at a time. As one
 /// tree it would take 50 times the file's size. With any fault, the caller reads it whole for a message.
-fn read_in_parts(text: &str) -> Option<Form> {
+fn read_in_parts(text: &str) -> Option<Contents> {
     const HEADER: &str = "\n[[training.patterns]]\n";
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
@@ -327,11 +331,11 @@ fn read_in_parts(text: &str) -> Option<Form> {
     let starts = Vec::from_iter(text.match_indices(HEADER).map(|(at, _)| at));
     // The last pattern is followed by the rest of the file, so it is read with that.
     let (first, last) = starts.first().copied().zip(starts.last().copied()).unwrap_or_default();
-    let mut form: Form = read(&[&text[..first], &text[last..]].concat())?;
+    let mut contents: Contents = read(&[&text[..first], &text[last..]].concat())?;
     let parts = starts.windows(2).map(|pair| read(&text[pair[0]..pair[1]]));
     let parts: Option<Vec<_>> = parts.map(|part: Option<Part>| Some(part?.training)).collect();
-    form.training.prepend(parts?);
-    Some(form)
+    contents.training.prepend(parts?);
+    Some(contents)
 }
 
 /// From the text of a dog file. A relative way to its pack starts at the working folder.

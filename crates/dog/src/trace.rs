@@ -12,7 +12,7 @@ mod summary;
 pub use advice::{advice, stays_note, unbound_advice, unbound_wait};
 pub use bookkeeping::{is_bookkeeping, line_without_bookkeeping};
 pub use json::JsonTrace;
-pub use line::{Line, Tone};
+pub use line::{StepText, Tone};
 pub use record::{Record, RecordKind, RecordValue};
 pub use records::RecordMaker;
 pub use summary::Summary;

@@ -10,7 +10,6 @@ use crate::{behavior, manifest, scenario};
 /// What a file is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Language {
     /// A behavior file.
     Behavior,

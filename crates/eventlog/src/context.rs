@@ -6,11 +6,11 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use kennel_text::{Diagnostic, Diagnostics};
 
-use crate::fault::Fault;
 use crate::layout::{Layout, layout_names};
 use crate::names::Names;
 use crate::number::Numbers;
 use crate::options::{Options, RowKind, Settings};
+use crate::record_error::RecordError;
 use crate::row::{Meaning, Record, Signal};
 use crate::rules::{Rules, Target};
 use crate::skipped::Skipped;
@@ -95,7 +95,7 @@ impl Context {
         self.names.has_labels && self.layout.as_ref().is_some_and(is_built_in)
     }
 
-    pub(crate) fn time(&mut self, text: &str, bare: Bare) -> Result<Time, Fault> {
+    pub(crate) fn time(&mut self, text: &str, bare: Bare) -> Result<Time, RecordError> {
         self.clock.read(text, bare, &mut self.numbers)
     }
 
@@ -159,7 +159,7 @@ impl Context {
     }
 
     /// Gives the warnings about the row that was read last their place.
-    pub(crate) fn place_warnings(&mut self, locate: impl Fn(Fault) -> Diagnostic) {
+    pub(crate) fn place_warnings(&mut self, locate: impl Fn(RecordError) -> Diagnostic) {
         for warning in self.names.warnings.drain(..) {
             self.warnings.push_with(warning.diagnostic.severity(), || locate(warning));
         }

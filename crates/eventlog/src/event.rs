@@ -6,11 +6,11 @@ use kennel_ir::{Event, EventName, Field, Symbol};
 use kennel_text::Diagnostic;
 
 use crate::Lexicon;
-use crate::fault::{Fault, argument, quoted};
 use crate::limits;
 use crate::lines::narrow;
 use crate::names::Names;
 use crate::number::{Numbers, is_in_number};
+use crate::record_error::{RecordError, argument, quoted};
 use crate::rules::Target;
 use crate::spelling::{split_field, split_name, without_comment};
 
@@ -43,31 +43,34 @@ fn parse(
     text: &str,
     names: &mut Names,
     numbers: &mut Numbers,
-) -> Result<(EventName, Vec<Field>), Fault> {
+) -> Result<(EventName, Vec<Field>), RecordError> {
     let ((name, rest), mut fields) = (split(text.trim(), names)?, Vec::new());
     parse_fields(rest, &mut fields, names, numbers)?;
     match names.target(name)? {
         Target::Event(name) => Ok((name, fields)),
-        _ => Err(Fault::error(format!("{} is no event", quoted(name)), name)),
+        _ => Err(RecordError::error(format!("{} is no event", quoted(name)), name)),
     }
 }
 
 /// Parts the name from what follows it. Only a rule can make it several words, or a number.
-pub(crate) fn split<'a>(text: &'a str, names: &Names) -> Result<(&'a str, &'a str), Fault> {
+pub(crate) fn split<'a>(text: &'a str, names: &Names) -> Result<(&'a str, &'a str), RecordError> {
     if let Some(name) = names.renamed_start(text) {
         return Ok((name, text[name.len()..].trim_start()));
     }
     let (name, rest) = split_name(text);
     if name.is_empty() {
-        return Err(Fault::error("the event is missing", "").hint("write one such as PAT"));
+        return Err(RecordError::error("the event is missing", "").hint("write one such as PAT"));
     }
     if name.chars().all(|c| is_in_number(c) || c == ':') && !names.is_in_a_rule(name) {
         let rule = argument(&format!("{name}=PAT"));
         let hint = format!(
             "if it is a code for an event, say which: --map {rule}; if the event is further on in a table, give its column with --event-column"
         );
-        return Err(Fault::error(format!("{} stands where the event should", quoted(name)), name)
-            .hint(hint));
+        return Err(RecordError::error(
+            format!("{} stands where the event should", quoted(name)),
+            name,
+        )
+        .hint(hint));
     }
     Ok((name, rest))
 }
@@ -78,11 +81,11 @@ pub(crate) fn parse_fields(
     fields: &mut Vec<Field>,
     names: &mut Names,
     numbers: &mut Numbers,
-) -> Result<(), Fault> {
+) -> Result<(), RecordError> {
     while !rest.is_empty() {
         let (key, value, after) = split_field(rest).ok_or_else(|| not_a_field(rest))?;
         let value = numbers.value(value)?.or_else(|| truth(value)).ok_or_else(|| {
-            Fault::error(format!("the field {} is not a number", quoted(key)), value)
+            RecordError::error(format!("the field {} is not a number", quoted(key)), value)
         })?;
         add_field(fields, names.field(key)?, value)?;
         rest = after;
@@ -90,19 +93,26 @@ pub(crate) fn parse_fields(
     Ok(())
 }
 
-fn not_a_field(rest: &str) -> Fault {
+fn not_a_field(rest: &str) -> RecordError {
     let word = rest.split_whitespace().next().unwrap_or(rest);
     let hint = "a field is written as size=320, and a comment begins with #; \
                 a name of several words needs --map \"head touch=PAT\"";
-    Fault::error(format!("{} is not a field", quoted(word)), word).hint(hint)
+    RecordError::error(format!("{} is not a field", quoted(word)), word).hint(hint)
 }
 
-pub(crate) fn add_field(fields: &mut Vec<Field>, name: Symbol, value: f64) -> Result<(), Fault> {
+pub(crate) fn add_field(
+    fields: &mut Vec<Field>,
+    name: Symbol,
+    value: f64,
+) -> Result<(), RecordError> {
     if fields.iter().any(|field| field.name == name) {
-        return Err(Fault::error(format!("the field {} is given twice", quoted(name.name())), ""));
+        return Err(RecordError::error(
+            format!("the field {} is given twice", quoted(name.name())),
+            "",
+        ));
     }
     if fields.len() == limits::FIELDS {
-        return Err(Fault::error(
+        return Err(RecordError::error(
             format!("this event has more than the limit of {} fields", limits::FIELDS),
             "",
         ));

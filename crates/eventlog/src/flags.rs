@@ -3,8 +3,8 @@
 use jiff::fmt::temporal::DateTimeParser;
 use kennel_text::Diagnostic;
 
-use crate::fault::quoted;
 use crate::options::{DateOrder, Role, RowKind, Settings, ShortTimes, WantedColumn, Wrap};
+use crate::record_error::quoted;
 use crate::rules::Rule;
 
 /// One of the [`Options`](crate::Options), as a person gives it.

@@ -6,10 +6,10 @@ use kennel_ir::Span;
 use kennel_text::{Diagnostic, Diagnostics, Source, did_you_mean};
 use wildmatch::WildMatch;
 
-use crate::fault::quoted;
 use crate::flags::{FLAGS, Flag};
 use crate::number::is_number;
 use crate::options::Settings;
+use crate::record_error::quoted;
 
 pub(crate) static BUILT_IN: LazyLock<Vec<Layout>> = LazyLock::new(|| {
     let source = Source::new("layouts.txt", include_str!("layouts.txt"));

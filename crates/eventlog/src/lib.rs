@@ -20,7 +20,6 @@
 mod bouts;
 mod context;
 mod event;
-mod fault;
 mod flags;
 mod formats;
 mod input;
@@ -36,6 +35,7 @@ mod number;
 mod observation;
 mod options;
 mod reading;
+mod record_error;
 mod row;
 mod rules;
 mod session;

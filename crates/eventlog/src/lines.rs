@@ -4,10 +4,10 @@ use jiff::ZonedDateTime;
 use kennel_ir::Tick;
 use kennel_text::{Decoder, Diagnostic};
 
-use crate::fault::Fault;
 use crate::input::Input;
 use crate::limits;
 use crate::reading::{Format, Reading};
+use crate::record_error::RecordError;
 
 /// How a line of a text log begins that says until when the run goes on after its last event.
 pub const END_MARK: &str = "# kennel: until ";
@@ -158,7 +158,7 @@ impl Lines {
     pub(crate) fn too_long(&self, what: &str, offset: usize) -> Diagnostic {
         let kib = limits::LINE_BYTES >> 10;
         let message = format!("this {what} is longer than the limit of {kib} KiB");
-        self.locate_ahead(Fault::error(message, ""), offset)
+        self.locate_ahead(RecordError::error(message, ""), offset)
     }
 
     /// Takes the next line, and says whether there was one.
@@ -166,11 +166,11 @@ impl Lines {
         let length = self.peek(0)?.len();
         self.take(length, 1);
         if let Some(time) = self.taken().strip_prefix(END_MARK).map(str::trim) {
-            let fault = |error: kennel_ir::TimeError| Fault::error(error.to_string(), time);
+            let fault = |error: kennel_ir::TimeError| RecordError::error(error.to_string(), time);
             self.stated_end = Some(time.parse().map_err(|error| self.locate(fault(error)))?);
         }
         if let Some(date) = self.taken().strip_prefix(START_MARK).map(str::trim) {
-            let fault = |error: jiff::Error| Fault::error(error.to_string(), date);
+            let fault = |error: jiff::Error| RecordError::error(error.to_string(), date);
             self.stated_start = Some(date.parse().map_err(|error| self.locate(fault(error)))?);
         }
         Ok(length > 0)
@@ -219,12 +219,12 @@ impl Lines {
     }
 
     /// Places a fault in what was taken last.
-    pub(crate) fn locate(&self, fault: Fault) -> Diagnostic {
+    pub(crate) fn locate(&self, fault: RecordError) -> Diagnostic {
         fault.at_line(&self.input.name, self.taken_line, self.taken())
     }
 
     /// Places a fault in the line that begins `offset` bytes into the unread text.
-    pub(crate) fn locate_ahead(&self, fault: Fault, offset: usize) -> Diagnostic {
+    pub(crate) fn locate_ahead(&self, fault: RecordError, offset: usize) -> Diagnostic {
         let (before, text) = self.unread().split_at(offset);
         let line = self.next_line.saturating_add(before.matches('\n').count() as u32);
         fault.at_line(&self.input.name, line, &text[..text.floor_char_boundary(200)])

@@ -6,12 +6,12 @@ use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::bouts::{Bouts, RowId, Unpaired};
-use crate::fault::{argument, listed, quoted};
 use crate::input::Input;
 use crate::lexicon::Lexicon;
 use crate::limits;
 use crate::observation::Observation;
 use crate::options::{Options, Role};
+use crate::record_error::{argument, listed, quoted};
 use crate::row::{Meaning, Record, Signal};
 use crate::start::{self, Origin};
 use crate::time::Moment;

@@ -4,9 +4,9 @@ use foldhash::{HashMap, HashSet};
 use kennel_ir::{EventName, Symbol};
 use kennel_text::Diagnostic;
 
-use crate::fault::{Fault, argument, quoted};
 use crate::lexicon::Lexicon;
 use crate::limits;
+use crate::record_error::{RecordError, argument, quoted};
 use crate::rules::{Rules, Target};
 use crate::spelling::{as_name, is_in_field_name, observed_action, resembles_event, split_name};
 
@@ -24,7 +24,7 @@ pub(crate) struct Names {
     distinct: HashSet<Symbol>,
     warned: HashSet<&'static str>,
     /// Warnings that wait to be given a place.
-    pub(crate) warnings: Vec<Fault>,
+    pub(crate) warnings: Vec<RecordError>,
 }
 
 impl Names {
@@ -43,14 +43,16 @@ impl Names {
     }
 
     /// A host's order, from what stands between the brackets.
-    pub(crate) fn directive(&mut self, order: &str) -> Result<EventName, Fault> {
+    pub(crate) fn directive(&mut self, order: &str) -> Result<EventName, RecordError> {
         let order = order.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_known = order == "finish" || (order.starts_with("set ") && order.contains('='));
         if !is_known || order.contains(char::is_control) {
             let hint = "the lines in brackets are [finish], [set KEY=VALUE] and [unseen]";
-            return Err(
-                Fault::error(format!("{} is no host's line", quoted(&order)), &order).hint(hint)
-            );
+            return Err(RecordError::error(
+                format!("{} is no host's line", quoted(&order)),
+                &order,
+            )
+            .hint(hint));
         }
         self.check_room(&order)?;
         let name = EventName::directive(&order);
@@ -58,7 +60,7 @@ impl Names {
     }
 
     /// What a name stands for where events are expected.
-    pub(crate) fn target(&mut self, spelling: &str) -> Result<Target, Fault> {
+    pub(crate) fn target(&mut self, spelling: &str) -> Result<Target, RecordError> {
         if let Some(target) = self.seen(spelling) {
             return Ok(target.clone());
         }
@@ -81,7 +83,7 @@ impl Names {
         }
     }
 
-    pub(crate) fn field(&mut self, spelling: &str) -> Result<Symbol, Fault> {
+    pub(crate) fn field(&mut self, spelling: &str) -> Result<Symbol, RecordError> {
         if let Some(&name) = self.fields.get(spelling) {
             return Ok(name);
         }
@@ -92,7 +94,7 @@ impl Names {
             let hint =
                 format!("give the field another name, or set the gauge with a line [set {name}=N]");
             let warning = Diagnostic::warning(hidden_field(name.name())).hint(hint);
-            self.warnings.push(Fault::new(warning, spelling));
+            self.warnings.push(RecordError::new(warning, spelling));
         }
         remember(&mut self.fields, spelling, name);
         Ok(name)
@@ -167,7 +169,7 @@ impl Names {
         [as_name(label), label.to_owned()].into_iter().rfind(|name| self.lexicon.plays(name))
     }
 
-    fn new_target(&mut self, spelling: &str) -> Result<Target, Fault> {
+    fn new_target(&mut self, spelling: &str) -> Result<Target, RecordError> {
         self.check_room(spelling)?;
         let (base, argument) = spelling.split_at(spelling.find('(').unwrap_or(spelling.len()));
         let written = match (self.rules.apply(spelling), self.rules.apply(base)) {
@@ -189,13 +191,13 @@ impl Names {
         }
         let name = written.parse::<EventName>().or_else(|error| {
             let label = self.has_labels.then(|| as_name(&written).parse().ok());
-            label.flatten().ok_or_else(|| Fault::error(error.to_string(), spelling))
+            label.flatten().ok_or_else(|| RecordError::error(error.to_string(), spelling))
         })?;
         let name = self.lexicon.vocabulary.spell(name);
         if name.name().starts_with("//") {
             let message =
                 format!("{} is no event name, since `//` begins a comment", quoted(spelling));
-            return Err(Fault::error(message, spelling));
+            return Err(RecordError::error(message, spelling));
         }
         self.note_distinct(name.symbol(), spelling)?;
         if !self.lexicon.is_event(name) && self.warned.insert(name.base().name()) {
@@ -204,7 +206,7 @@ impl Names {
         Ok(Target::Event(name))
     }
 
-    fn unknown(&self, name: EventName, spelling: &str) -> Fault {
+    fn unknown(&self, name: EventName, spelling: &str) -> RecordError {
         // Past the warnings that are shown, a suggestion would only cost time.
         let is_shown = self.warned.len() <= kennel_text::Diagnostics::KEPT;
         let rule =
@@ -214,15 +216,15 @@ impl Names {
             _ => format!("if it stands for another event, say so: --map {rule}"),
         };
         let message = format!("unknown event {}", quoted(name.base().name()));
-        Fault::new(Diagnostic::warning(message).hint(hint), spelling)
+        RecordError::new(Diagnostic::warning(message).hint(hint), spelling)
     }
 
     /// Comes before interning, so that a caller who goes on after errors cannot fill the memory.
-    fn check_room(&self, spelling: &str) -> Result<(), Fault> {
+    fn check_room(&self, spelling: &str) -> Result<(), RecordError> {
         if spelling.len() > limits::NAME_BYTES {
             let message =
                 format!("this name is longer than the limit of {} bytes", limits::NAME_BYTES);
-            return Err(Fault::error(message, spelling));
+            return Err(RecordError::error(message, spelling));
         }
         if self.distinct.len() > limits::NAMES && !self.lexicon.is_fixed_word(spelling) {
             return Err(too_many(spelling));
@@ -230,7 +232,7 @@ impl Names {
         Ok(())
     }
 
-    fn note_distinct(&mut self, name: Symbol, spelling: &str) -> Result<(), Fault> {
+    fn note_distinct(&mut self, name: Symbol, spelling: &str) -> Result<(), RecordError> {
         let is_new = !self.lexicon.is_fixed_word(name.name()) && self.distinct.insert(name);
         if is_new && self.distinct.len() > limits::NAMES { Err(too_many(spelling)) } else { Ok(()) }
     }
@@ -247,9 +249,9 @@ pub(crate) fn hidden_field(name: &str) -> String {
     format!("no guard can read the field `{name}`: the dog's gauge of that name hides it")
 }
 
-fn too_many(spelling: &str) -> Fault {
+fn too_many(spelling: &str) -> RecordError {
     let message = format!("there are more distinct names than the limit of {}", limits::NAMES);
-    Fault::error(message, spelling)
+    RecordError::error(message, spelling)
         .hint("a value that keeps changing belongs in a field, as in BALL size=320")
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::fault::{Fault, quoted};
+use crate::record_error::{RecordError, quoted};
 
 /// What a number measures, which says how likely it is to have decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Numbers {
     }
 
     /// The value of `text`, if it is a finite number.
-    pub(crate) fn value(&mut self, text: &str) -> Result<Option<f64>, Fault> {
+    pub(crate) fn value(&mut self, text: &str) -> Result<Option<f64>, RecordError> {
         let plain = self.plain(text, Scale::Coarse)?;
         Ok(plain.and_then(|plain| plain.parse().ok()).filter(|value: &f64| value.is_finite()))
     }
@@ -49,7 +49,7 @@ impl Numbers {
         &mut self,
         text: &'a str,
         scale: Scale,
-    ) -> Result<Option<Cow<'a, str>>, Fault> {
+    ) -> Result<Option<Cow<'a, str>>, RecordError> {
         if is_digits(text) {
             return Ok(Some(text.into()));
         }
@@ -85,7 +85,7 @@ impl Numbers {
         digits: &str,
         scale: Scale,
         has_exponent: bool,
-    ) -> Result<Option<char>, Fault> {
+    ) -> Result<Option<char>, RecordError> {
         let Some(last) = digits.chars().rfind(|c| matches!(c, '.' | ',')) else { return Ok(None) };
         if has_exponent || !is_grouped(digits) {
             return Ok(Some(last));
@@ -107,9 +107,13 @@ impl Numbers {
     }
 }
 
-fn ambiguous(digits: &str, mark: char) -> Fault {
+fn ambiguous(digits: &str, mark: char) -> RecordError {
     let message = format!("in {}, the `{mark}` may set off decimals or thousands", quoted(digits));
-    Fault::doubt(message, digits, "name the mark for decimals with --decimal-mark point|comma")
+    RecordError::doubt(
+        message,
+        digits,
+        "name the mark for decimals with --decimal-mark point|comma",
+    )
 }
 
 /// Whether `text` is a number, whichever its decimal mark.

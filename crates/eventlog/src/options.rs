@@ -4,10 +4,10 @@ use jiff::tz::TimeZone;
 use kennel_ir::TimeUnit;
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
-use crate::fault::quoted;
 use crate::flags::{FLAGS, Flag};
 use crate::layout::{self, Layout};
 use crate::lexicon::Lexicon;
+use crate::record_error::quoted;
 use crate::rules::{self, Rule};
 
 /// What a log cannot say about itself: the flags of its user, and the words of the pet.

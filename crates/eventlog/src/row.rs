@@ -10,9 +10,9 @@ use kennel_ir::{Event, EventName, Field};
 use kennel_text::Diagnostic;
 
 use crate::context::Context;
-use crate::fault::{Fault, argument, quoted};
 use crate::names::Names;
 use crate::options::RowKind;
+use crate::record_error::{RecordError, argument, quoted};
 use crate::rules::Target;
 use crate::switch::Switch;
 use crate::time::{SECOND, Time};
@@ -96,7 +96,7 @@ pub(crate) fn key_of(name: &str) -> u64 {
 }
 
 impl Context {
-    pub(crate) fn add(&mut self, row: Row) -> Result<(), Fault> {
+    pub(crate) fn add(&mut self, row: Row) -> Result<(), RecordError> {
         let (time, position) = (row.time, row.position);
         let is_plain = row.value.is_none() && row.end.is_none() && row.sampled.is_none();
         // Nearly every row of a long log is a name that has been seen before.
@@ -119,7 +119,7 @@ impl Context {
         self.settings.rows == Some(RowKind::Samples)
     }
 
-    fn signal(&mut self, mut row: Row) -> Result<Signal, Fault> {
+    fn signal(&mut self, mut row: Row) -> Result<Signal, RecordError> {
         row.name = row.name.trim();
         let is_order = !row.is_action && !self.names.is_in_a_rule(row.name);
         if let Some(order) = row.name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
@@ -194,7 +194,7 @@ impl Context {
     }
 
     /// Moves the value and the fields that follow a row's name to their own places.
-    fn take_apart(&mut self, row: &mut Row) -> Result<(), Fault> {
+    fn take_apart(&mut self, row: &mut Row) -> Result<(), RecordError> {
         let text = row.name;
         if row.is_action || self.names.is_label(text) || (text.is_empty() && row.sampled.is_some())
         {
@@ -249,14 +249,14 @@ impl Context {
     }
 
     /// An event that has no length, with a raw press classified.
-    fn point(&mut self, name: EventName, fields: Vec<Field>) -> Result<Event, Fault> {
+    fn point(&mut self, name: EventName, fields: Vec<Field>) -> Result<Event, RecordError> {
         let mut event = Event::with_fields(name, fields);
         if !self.names.lexicon.is_press(name) || self.is_live {
             return Ok(event);
         }
         match event.fields.iter().find(|field| field.name.name() == "ms") {
             Some(ms) if ms.value < 0.0 => {
-                return Err(Fault::error("this touch has a negative length", ""));
+                return Err(RecordError::error("this touch has a negative length", ""));
             }
             Some(_) => self.names.lexicon.classify(&mut event),
             None => {
@@ -265,7 +265,7 @@ impl Context {
                             or --map it to PAT";
                 // kennel's own recordings hold whatever a dog was sent.
                 if !self.is_text_log || self.names.rules.most_words > 0 {
-                    return Err(Fault::doubt(message, "", hint));
+                    return Err(RecordError::doubt(message, "", hint));
                 }
                 if !std::mem::replace(&mut self.has_raw_presses, true) {
                     self.names.warnings.push(Diagnostic::warning(message).hint(hint).into());
@@ -276,7 +276,7 @@ impl Context {
     }
 }
 
-fn strange_value(name: &str, value: &str, column: Option<&str>) -> Fault {
+fn strange_value(name: &str, value: &str, column: Option<&str>) -> RecordError {
     let rule = argument(&format!("{name} {value}=PAT"));
     let mut hint = format!("give it an event with --map {rule}, or none after the `=` to drop it");
     let mut place = format!("after {}", quoted(name));
@@ -287,5 +287,5 @@ fn strange_value(name: &str, value: &str, column: Option<&str>) -> Fault {
             "if the column does not say on or off, add --ignore-column {column}; else {hint}"
         );
     }
-    Fault::doubt(format!("{} {place} is neither on nor off", quoted(value)), value, hint)
+    RecordError::doubt(format!("{} {place} is neither on nor off", quoted(value)), value, hint)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use kennel_text::{Diagnostic, Diagnostics, counted};
 
-use crate::fault::{listed, quoted, with_advice};
+use crate::record_error::{listed, quoted, with_advice};
 
 /// How many distinct values, names and places a message lists.
 const NAMED: usize = 8;

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 /// What a log holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Stats {
     /// How many events there are.
     pub events: u64,
@@ -21,7 +20,6 @@ pub struct Stats {
 
 /// What a log holds of one event.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct EventStats {
     /// How often it comes.
     pub count: u64,

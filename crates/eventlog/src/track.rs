@@ -2,12 +2,12 @@ use kennel_ir::{Tick, TimedEvent};
 use kennel_text::Diagnostic;
 
 use crate::context::Context;
-use crate::fault::with_advice;
 use crate::formats::{self, Latest, Next, Opened, Reader};
 use crate::input::Input;
 use crate::limits;
 use crate::options::Options;
 use crate::reading::{ColumnUse, Reading};
+use crate::record_error::with_advice;
 use crate::row::Record;
 use crate::start::Start;
 use crate::time::{Moment, Style, Time, stamped_zero};

@@ -18,7 +18,7 @@ impl str::FromStr for Binding {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let refuse = || ParseError::new(text, "a binding, such as system(3)=DONE");
         let (condition, to) = text.split_once('=').ok_or_else(refuse)?;
-        let condition = condition.parse().ok().filter(|name: &EventName| name.is_system());
+        let condition = condition.trim().parse().ok().filter(|name: &EventName| name.is_system());
         Ok(Self { condition: condition.ok_or_else(refuse)?, to: to.parse()? })
     }
 }

@@ -13,19 +13,19 @@ use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Diagnostics};
 use serde_json::json;
 
-use self::prompt::Line;
+use self::prompt::CommandLine;
 pub(crate) use self::prompt::Prompt;
 use self::tracer::Tracer;
 use crate::failure::{Failure, Result};
 use crate::files::CommandFiles;
 use crate::output::{self, Output};
 use crate::overwriting::{self, Destination, OutputKind};
-use crate::subject::SubjectArgs;
+use crate::run_args;
 use crate::trace::TraceArgs;
 
 pub(crate) struct Session<'a> {
     debugger: Debugger,
-    subject: &'a SubjectArgs,
+    shows_lints: bool,
     tracer: Tracer,
     shown: TraceArgs,
     output: &'a mut Output,
@@ -34,7 +34,7 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub(crate) fn start(
         spec: RunSpec,
-        subject: &'a SubjectArgs,
+        shows_lints: bool,
         shown: TraceArgs,
         output: &'a mut Output,
     ) -> Result<Self> {
@@ -43,9 +43,11 @@ impl<'a> Session<'a> {
         // Not `ctrlc`, which would catch SIGTERM too, and that should end the debugger.
         signal_hook::flag::register(signal_hook::consts::SIGINT, history.interrupt_flag().clone())
             .map_err(|cause| Diagnostic::error(format!("cannot catch Ctrl-C: {cause}")))?;
-        subject.lint(history.dog());
+        if shows_lints {
+            run_args::lint(debugger.spec(), history.dog());
+        }
         let tracer = Tracer::start(history.dog(), &debugger.spec().options, shown, output)?;
-        let mut session = Self { debugger, subject, tracer, shown, output };
+        let mut session = Self { debugger, shows_lints, tracer, shown, output };
         session.show(&welcome)?;
         Ok(session)
     }
@@ -68,7 +70,7 @@ impl<'a> Session<'a> {
     }
 
     /// Prints the steps on the way, and does what the reply leaves to us.
-    fn execute(&mut self, line: &Line) -> Result<Reply> {
+    fn execute(&mut self, line: &CommandLine) -> Result<Reply> {
         let Self { debugger, tracer, output, .. } = self;
         let (interrupt, mut written) = (Arc::clone(debugger.history().interrupt_flag()), Ok(()));
         let reply = debugger.execute(&line.text, &CommandFiles, &mut |step, repertoire| {
@@ -85,7 +87,9 @@ impl<'a> Session<'a> {
         match &reply.effect {
             Effect::Reloaded => {
                 let dog = debugger.history().first_dog();
-                self.subject.lint(dog);
+                if self.shows_lints {
+                    run_args::lint(debugger.spec(), dog);
+                }
                 *tracer = Tracer::start(dog, &debugger.spec().options, self.shown, output)?;
             }
             Effect::Write { path, text, needs_backup } => {
@@ -95,7 +99,7 @@ impl<'a> Session<'a> {
                 }
                 file.write(text.as_bytes())?;
             }
-            _ => {}
+            Effect::None | Effect::Quit => {}
         }
         Ok(reply)
     }
@@ -131,6 +135,6 @@ fn style(emphasis: Emphasis) -> Style {
         Emphasis::Faint => Style::new().dimmed(),
         Emphasis::Marked => AnsiColor::Green.on_default().bold(),
         Emphasis::Notice => AnsiColor::Yellow.on_default(),
-        _ => Style::new(),
+        Emphasis::Plain => Style::new(),
     }
 }

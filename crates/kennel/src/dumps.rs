@@ -121,8 +121,7 @@ pub(crate) fn for_each(paths: &[PathBuf], mut visit: impl FnMut(&Path) -> Result
 
 /// Whether a folder has dumps that are more than trained copies of the built-in ones.
 pub(crate) fn holds_own_work(folder: &Path) -> bool {
-    let mut options = Options::default();
-    options.strictness = Strictness::Lenient;
+    let options = Options { strictness: Strictness::Lenient, ..Options::default() };
     Pack::load(&Disk, folder, &options).is_ok_and(|pack| pack.has_own_work())
 }
 

@@ -16,14 +16,14 @@ mod model_args;
 mod output;
 mod overwriting;
 mod progress;
+mod run_args;
 mod start_args;
 mod study;
-mod subject;
 mod trace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 fn main() -> ExitCode {
     // On Windows the shell leaves wildcards to the program.
@@ -31,7 +31,7 @@ fn main() -> ExitCode {
     logging::start(cli.verbose);
     kennel_pack::disk::track_uses();
     let mut output = output::Output::new(cli.format);
-    let result = cli.command.run(&mut output);
+    let result = cli.command.run(cli::Cli::command, &mut output);
     // Whatever was produced before a failure comes before its message.
     let flushed = output.finish();
     result.and(flushed).map_or_else(output::report_failure, |()| ExitCode::SUCCESS)

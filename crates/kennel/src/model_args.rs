@@ -33,7 +33,8 @@ pub(crate) struct ModelArgs {
 /// One `--set`.
 #[derive(Clone)]
 enum Value {
-    Number(Field),
+    /// A gauge, a counter or a field of an event.
+    Number(Field, Setting),
     Assumed(Setting),
 }
 
@@ -49,36 +50,40 @@ impl FromStr for Value {
     fn from_str(text: &str) -> std::result::Result<Self, String> {
         let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as joy=80")?;
         let key = key.trim().trim_start_matches("gauges.");
+        let setting = text.parse::<Setting>().map_err(|error| error.to_string())?;
         if key.contains('.') {
-            return text.parse().map(Self::Assumed).map_err(|error| error.to_string());
+            return Ok(Self::Assumed(setting));
         }
         let number = value.trim().parse().ok().filter(|value: &f64| value.is_finite());
         let value = number.ok_or("expected a number after `=`")?;
-        Ok(Self::Number(Field { name: Symbol::lowercase(key), value }))
+        let name = Symbol::lowercase(key);
+        Ok(Self::Number(Field { name, value }, Setting { path: vec![name.to_string()], ..setting }))
     }
 }
 
 impl ModelArgs {
     pub(crate) fn load(&self, file: &Path, levels: Option<LevelMode>) -> Result<Model> {
-        let (mut options, mut given) = (Options::default(), Given::default());
-        options.strictness = self.dump.strictness();
-        options.bindings.clone_from(&self.bind);
-        options.levels = levels;
+        let (source, enclosing) = (dumps::read(file)?, EnclosingPack::of(&CommandFiles, file)?);
+        let words = enclosing.vocabulary([], &[]);
+        let (mut settings, mut given) = (Vec::new(), Given::default());
         for value in &self.set {
             match value {
-                // The first field of a name is the one that is read, and the last `--set` counts.
-                Value::Number(field) => given.numbers.insert(0, *field),
-                Value::Assumed(setting) => options.settings.push(setting.clone()),
+                Value::Number(field, setting) => {
+                    // The first field of a name is the one that is read, and the last `--set` counts.
+                    given.numbers.insert(0, *field);
+                    // The pet itself checks the values of its gauges and counters.
+                    settings.extend(words.number_id(field.name).map(|_| setting.clone()));
+                }
+                Value::Assumed(setting) => settings.push(setting.clone()),
             }
         }
-        let (source, home) = (dumps::read(file)?, EnclosingPack::of(&CommandFiles, file)?);
-        let words = home.vocabulary([], &[]);
-        // The pet itself checks the values of its gauges and counters.
-        let own = given.numbers.iter().filter(|field| words.number_id(field.name).is_some());
-        options
-            .settings
-            .extend(own.filter_map(|it| format!("{}={}", it.name, it.value).parse().ok()));
-        let bare = BareFile::at(&home, source, &options)?;
+        let options = Options {
+            strictness: self.dump.strictness(),
+            bindings: self.bind.clone(),
+            levels,
+            settings,
+        };
+        let bare = BareFile::at(&enclosing, source, &options)?;
         let model = Model { dog: Dog::of_file(&bare, 0), given };
         output::report(model.repertoire().warnings());
         output::report(&model.dog.binding_warnings(&self.bind));
@@ -126,7 +131,9 @@ impl Model {
             OddsError::NoSuchState(id) => return no_such_state(id.into(), self.table(), source),
             OddsError::TooLarge { .. } => "leave events that change levels out of the mix",
             OddsError::TooLong => "ask about fewer steps or a shorter time",
-            _ => "`kennel export --to prism` writes the chain for a model checker",
+            OddsError::NoConvergence { .. } => {
+                "`kennel export --to prism` writes the chain for a model checker"
+            }
         };
         said.in_file(source.name()).hint(hint).into()
     }

@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use indicatif::{ProgressBar, ProgressStyle};
 use kennel_dog::Dog;
 use kennel_ir::TimedEvent;
+use kennel_session::RunSpec;
 use kennel_text::printable;
 
 use crate::failure::{Failure, Result};
 use crate::overwriting::Destination;
-use crate::subject::{OptionArgs, PackArgs, SubjectArgs};
+use crate::run_args::{self, OptionArgs, PackArgs};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "The dog", about = None, long_about = None)]
@@ -44,13 +45,13 @@ pub(crate) struct StartArgs {
 }
 
 impl StartArgs {
-    fn subject(&self) -> SubjectArgs {
+    fn spec(&self) -> RunSpec {
         let Self { model, personality, dog, seed, source, changes, .. } = self.clone();
-        SubjectArgs { model, personality, dog, seed, source, changes, ..SubjectArgs::default() }
+        changes.applied_to(RunSpec { model, personality, dog, seed, ..source.spec() })
     }
 
     pub(crate) fn load(&self) -> Result<Dog> {
-        self.subject().load()
+        run_args::load(&self.spec())
     }
 
     /// Does `work` on the threads that were asked for, with a bar on a terminal that it advances to `lives`.
@@ -82,8 +83,7 @@ impl StartArgs {
         number: u64,
         log: &[TimedEvent],
     ) -> Result<String> {
-        let mut spec = self.subject().spec();
-        spec.logs = vec![file.path().to_owned()];
+        let mut spec = RunSpec { logs: vec![file.path().to_owned()], ..self.spec() };
         if self.dog.is_none() {
             spec.model = dog.growth().map(|growth| growth.model().name.to_string());
         }

@@ -16,7 +16,7 @@ use crate::files::CommandFiles;
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
-use crate::subject::SubjectArgs;
+use crate::run_args::RunArgs;
 
 /// How many states or arcs a failure lists.
 const LISTED: usize = 20;
@@ -43,7 +43,7 @@ pub(crate) struct StudyArgs {
     #[arg(long, value_name = "N", default_value = "2000")]
     max_runs: NonZeroUsize,
     #[command(flatten)]
-    pub(crate) subject: SubjectArgs,
+    pub(crate) subject: RunArgs,
     #[command(flatten)]
     reading: LogArgs,
 }

@@ -7,7 +7,7 @@ mod columns;
 use std::io::Write;
 
 use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary, is_bookkeeping};
-pub(crate) use kennel_dog::{Line, Tone, line_without_bookkeeping};
+pub(crate) use kennel_dog::{StepText, Tone, line_without_bookkeeping};
 use kennel_ir::{Step, StepKind};
 
 pub(crate) use self::actions::ActionTable;
@@ -31,11 +31,11 @@ pub(crate) struct TraceArgs {
 pub(crate) struct Trace {
     pub(crate) summary: Summary,
     pub(crate) actions: Option<Box<ActionTable>>,
-    form: Form,
+    format: TraceFormat,
     pending: Vec<u8>,
 }
 
-enum Form {
+enum TraceFormat {
     Text(Columns),
     Json(JsonTrace),
     SummaryOnly,
@@ -54,21 +54,21 @@ impl Trace {
         tick_zero: Option<String>,
         output: &Output,
     ) -> Self {
-        let (form, heading) = if output.is_json() {
+        let (format, heading) = if output.is_json() {
             let mut start = JsonTrace::start(dog, options);
             tick_zero.into_iter().for_each(|time| start["tick_zero"] = time.into());
-            (Form::Json(JsonTrace::default()), format!("{start}\n"))
+            (TraceFormat::Json(JsonTrace::default()), format!("{start}\n"))
         } else {
             let columns = Columns::new(dog.repertoire(), output.has_color());
             let heading = columns.heading(dog, tick_zero);
-            (Form::Text(columns), heading)
+            (TraceFormat::Text(columns), heading)
         };
-        Self { summary: Summary::default(), actions: None, form, pending: heading.into_bytes() }
+        Self { summary: Summary::default(), actions: None, format, pending: heading.into_bytes() }
     }
 
     /// The same trace, showing only as much as was asked for.
     pub(crate) fn showing(mut self, asked: TraceArgs) -> Self {
-        if let Form::Text(columns) = &mut self.form {
+        if let TraceFormat::Text(columns) = &mut self.format {
             columns.has_bookkeeping = asked.bookkeeping;
         }
         self
@@ -76,7 +76,7 @@ impl Trace {
 
     /// Whether a step is bookkeeping that was not asked for.
     pub(crate) fn hides(&self, step: &Step, repertoire: &Repertoire) -> bool {
-        matches!(&self.form, Form::Text(columns) if !columns.has_bookkeeping)
+        matches!(&self.format, TraceFormat::Text(columns) if !columns.has_bookkeeping)
             && is_bookkeeping(step, repertoire)
     }
 
@@ -85,7 +85,7 @@ impl Trace {
         Self {
             summary: Summary::default(),
             actions: None,
-            form: Form::SummaryOnly,
+            format: TraceFormat::SummaryOnly,
             pending: Vec::new(),
         }
     }
@@ -101,10 +101,10 @@ impl Trace {
         if let Some(actions) = &mut self.actions {
             actions.observe(step, repertoire);
         }
-        match &mut self.form {
-            Form::SummaryOnly => {}
-            Form::Json(json) => json.write(step, repertoire, &mut self.pending),
-            Form::Text(columns) => columns.write(step, repertoire, &mut self.pending),
+        match &mut self.format {
+            TraceFormat::SummaryOnly => {}
+            TraceFormat::Json(json) => json.write(step, repertoire, &mut self.pending),
+            TraceFormat::Text(columns) => columns.write(step, repertoire, &mut self.pending),
         }
         if let StepKind::Evolve { .. } = step.kind {
             output::report(repertoire.warnings());
@@ -127,8 +127,8 @@ impl Trace {
             .filter(|(number, _)| number.is_gauge())
             .map(|(gauge, points)| format!("{} {points}", gauge.name));
         let remark = format!("sample: {}", Vec::from_iter(gauges).join(", "));
-        match &self.form {
-            Form::Text(columns) => columns.remark(dog.now(), &remark, &mut self.pending),
+        match &self.format {
+            TraceFormat::Text(columns) => columns.remark(dog.now(), &remark, &mut self.pending),
             _ => self.pending.extend(
                 format!("{:>7}  {}\n", dog.now().0, kennel_text::printable(&remark)).bytes(),
             ),
@@ -162,7 +162,7 @@ impl Trace {
         if output.is_json() {
             return output.json(&JsonTrace::end(dog, &self.summary));
         }
-        if !matches!(self.form, Form::SummaryOnly) {
+        if !matches!(self.format, TraceFormat::SummaryOnly) {
             writeln!(output)?;
         }
         closing::write(dog, &self.summary, output)

@@ -19,7 +19,7 @@ pub fn read<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
 
 /// Points a message at a key, or at the nearest table above it that the file has.
 pub fn at_key(message: Diagnostic, source: &Source, path: &[impl AsRef<str>]) -> Diagnostic {
-    at_bytes(message, source, Places::of(source).along(path).last())
+    at_bytes(message, source, KeySpans::of(source).along(path).last())
 }
 
 /// The tree of a TOML file.
@@ -42,9 +42,9 @@ pub fn convert<T: DeserializeOwned>(tree: toml::Table) -> Result<T, (Vec<String>
 
 /// Where each key of a file stands, by its lower-case name. In an array, the keys are numbers.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Places(HashMap<String, (Range<usize>, Places)>);
+pub(crate) struct KeySpans(HashMap<String, (Range<usize>, KeySpans)>);
 
-impl Places {
+impl KeySpans {
     pub(crate) fn of(source: &Source) -> Self {
         let text = plain_spaces(source.text());
         let root = DeTable::parse(&text).map(|root| DeValue::Table(root.into_inner()));

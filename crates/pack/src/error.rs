@@ -5,7 +5,6 @@ use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
 /// Why a dog, or what it is made of, could not be loaded.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum LoadError {
     /// A file or a folder cannot be opened.
     #[error("cannot read {}: {cause}", path.display())]

@@ -5,7 +5,7 @@ use kennel_text::{Diagnostic, Source};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
-use crate::document::Places;
+use crate::document::KeySpans;
 use crate::{LoadError, Setting, document};
 
 /// TOML files and settings laid over each other key by key. It remembers them all, so that a message
@@ -18,7 +18,7 @@ pub(crate) struct Overlay {
     /// Each with whether it is the user's.
     sources: Vec<(Source, bool)>,
     /// Of each source. Only messages need them.
-    places: OnceLock<Vec<Places>>,
+    places: OnceLock<Vec<KeySpans>>,
     settings: Vec<Setting>,
 }
 
@@ -105,7 +105,7 @@ impl Overlay {
     /// Points a message at a key, in the last file that has the most of its path.
     pub(crate) fn locate(&self, path: &[impl AsRef<str>], message: Diagnostic) -> Diagnostic {
         let sources = || self.sources.iter().map(|(source, _)| source);
-        let places = self.places.get_or_init(|| sources().map(Places::of).collect());
+        let places = self.places.get_or_init(|| sources().map(KeySpans::of).collect());
         match sources().zip(places).max_by_key(|(_, places)| places.along(path).count()) {
             Some((source, places)) => {
                 document::at_bytes(message, source, places.along(path).last())

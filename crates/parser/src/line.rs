@@ -100,7 +100,6 @@ impl<'a> Line<'a> {
 
 /// How a line divides, even one that is half typed. Finding out interns no name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LineParts {
     /// The byte at which its comment starts; its length if it has none.
     pub comment_start: usize,

@@ -104,8 +104,7 @@ pub(crate) fn sort(map: &FileMap) -> Vec<SortedFile> {
 /// A dump may be called anything, so a file of no known kind is tried as one.
 fn kind(path: &Path, files: &MemoryFiles) -> FileKind {
     let reads_as_dump = || {
-        let mut options = Options::default();
-        options.strictness = Strictness::Lenient;
+        let options = Options { strictness: Strictness::Lenient, ..Options::default() };
         let has_pattern = |text: String| text.contains("goto") || text.contains("stay");
         files.read_dump(path).is_ok_and(|source| has_pattern(source.text().to_lowercase()))
             && check::file(files, path, &options).is_ok_and(|found| !found.diagnostics.has_errors())

@@ -246,8 +246,8 @@ impl Room {
         let look = |history: &History| (SavedDog::new(history.dog()), history.waiting_force());
         self.dog().pack()?;
         let (dog, force) = self.debugger.at_frontier(look);
-        let mut spec = RunSpec::default();
-        spec.options = self.debugger.spec().options.clone();
+        let mut spec =
+            RunSpec { options: self.debugger.spec().options.clone(), ..RunSpec::default() };
         // A gauge that was set at the start would be set again.
         spec.options.settings.retain(|setting| !self.sets_a_number(setting));
         spec.pack = self.dog().pack()?.folder().map(|folder| self.files.real(folder));

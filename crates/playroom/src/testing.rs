@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kennel_pack::file_name::portable;
 use kennel_session::RunSpec;
-use kennel_testing::{Config, Outcome, Suite};
+use kennel_testing::{Config, FinishedTest, Suite};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -37,11 +37,10 @@ page_types! {
 }
 
 pub(crate) fn run(Tests { spec, files, paths, bless }: Tests) -> Result<TestReport> {
-    let mut config = Config::default();
-    (config.bless, config.strictness) = (bless, spec.options.strictness);
+    let config = Config { bless, strictness: spec.options.strictness, ..Config::default() };
     let suite = Suite::find_in(files.in_memory(), &paths, config).map_err(Failure::new)?;
     let report = suite.run(|_| {});
-    let result = |outcome: &Outcome| TestResult {
+    let result = |outcome: &FinishedTest| TestResult {
         name: format!("{} {}", outcome.kind, outcome.name),
         notes: outcome.notes.clone(),
         problem: outcome.problem().map(|problem| problem.render(false)),

@@ -16,7 +16,6 @@ mod words;
 /// A web page that needs no other file. It has less than 10 MB, unless the behavior files that it
 /// holds are themselves of megabytes.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Page {
     /// The whole document.
     pub html: String,

@@ -47,7 +47,6 @@ impl Watcher for () {}
 
 /// One line of a session. The debugger and scenarios have a command for each, with one meaning.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Move {
     /// Time passes to the end of this tick.
     Until(Tick),

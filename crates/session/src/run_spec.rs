@@ -13,14 +13,14 @@ use kennel_pack::{FileKind, Files, LoadError, Options, Pack, file_name};
 /// What runs: one bare file, a saved dog or a fresh one, and the logs that it is given.
 ///
 /// Each field is the `kennel` flag of the same name. The default is a newborn of the built-in pack.
+/// `behavior` goes before `dog`, and `dog` before `model` and `personality`.
 ///
 /// ```
 /// use kennel_dog::{MemoryFiles};
 /// use kennel_session::{RunSpec};
 ///
 /// let files = MemoryFiles::from_iter([("my dumps/b_demo", "if PAT then play WAG; goto 0")]);
-/// let mut spec = RunSpec::default();
-/// spec.behavior = Some("my dumps/b_demo".into());
+/// let spec = RunSpec { behavior: Some("my dumps/b_demo".into()), ..RunSpec::default() };
 /// assert!(spec.load(&files)?.warnings.is_empty());
 /// assert_eq!(spec.command("step", &[]), r#"kennel step --behavior "my dumps/b_demo""#);
 /// # Ok::<(), kennel_dog::LoadError>(())
@@ -28,33 +28,42 @@ use kennel_pack::{FileKind, Files, LoadError, Options, Pack, file_name};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "json::RunSpecJson"))]
 #[serde(into = "json::RunSpecJson", try_from = "json::RunSpecJson")]
-#[non_exhaustive]
+#[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
 pub struct RunSpec {
-    /// One file, run bare. With it, `dog`, `pack`, `model` and `personality` are not read.
+    /// Run this one behavior file, bare
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE", conflicts_with_all = ["dog", "model", "personality", "pack"]))]
     pub behavior: Option<PathBuf>,
-    /// A saved dog. With it, `model` and `personality` are not read.
+    /// Run this saved dog, from the tick after its last
+    #[cfg_attr(feature = "clap", arg(long, value_name = "FILE", conflicts_with_all = ["model", "personality"]))]
     pub dog: Option<PathBuf>,
-    /// A pack, in place of the built-in one or the saved dog's own.
-    pub pack: Option<PathBuf>,
-    /// A fresh dog's model.
+    /// Run a fresh dog: ers-110, ers-111a (the default), ers-111b or ers-210
+    #[cfg_attr(feature = "clap", arg(long))]
     pub model: Option<String>,
-    /// A fresh dog's personality.
+    /// The fresh dog's personality, from `kennel pack list` [default: the youngest that has files]
+    #[cfg_attr(feature = "clap", arg(long))]
     pub personality: Option<String>,
-    /// Without one, the seed is 0, and a saved dog's generator goes on.
+    /// Seed the draws [default: 0; a saved dog's generator goes on]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub seed: Option<u64>,
-    /// How long the saved dog was off.
+    /// The saved dog was off for this long, and now reboots
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TIME", requires = "dog", conflicts_with_all = ["behavior", "model", "personality"]))]
     pub after: Option<Tick>,
+    /// Use this pack, or folder of b_* dumps, in place of the built-in one
+    #[cfg_attr(feature = "clap", arg(long, value_name = "DIR"))]
+    pub pack: Option<PathBuf>,
     /// Bindings, levels, settings and strictness.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub options: Options,
     /// Logs, which are merged by time.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub logs: Vec<PathBuf>,
     /// How the logs are read. Their lexicon comes from the dog.
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub reading: kennel_eventlog::Options,
 }
 
 /// A dog before tick 0, and what its user should know.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Loaded {
     /// The dog.
     pub dog: Dog,

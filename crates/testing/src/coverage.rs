@@ -4,7 +4,6 @@ mod hits;
 mod lcov;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
 use foldhash::HashMap;
 use kennel_dog::Files;
@@ -34,8 +33,9 @@ pub struct FileCoverage {
 }
 
 /// What a behavior file is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Part {
     /// A state, which is reached when it is entered.
     State,
@@ -56,7 +56,6 @@ pub struct Tally {
 
 /// A part that no test reached.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Gap {
     /// What it is.
     pub part: Part,
@@ -75,16 +74,6 @@ struct Entry<'a> {
     pattern: Option<&'a kennel_ir::Pattern>,
     /// Its place in that pattern.
     arc: Option<usize>,
-}
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::State => "state",
-            Self::Pattern => "pattern",
-            Self::Arc => "arc",
-        })
-    }
 }
 
 impl Coverage {

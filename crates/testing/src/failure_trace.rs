@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use kennel_dog::{Dog, Line, Repertoire};
+use kennel_dog::{Dog, Repertoire, StepText};
 use kennel_ir::{Step, StepKind, Tick};
 use kennel_session::{Move, RunSpec, Watcher};
 
@@ -63,15 +63,15 @@ impl RunWatcher for FailureTrace {
 }
 
 impl FailureTrace {
-    /// Adds to a problem what led up to it. `subject` has the run's own seed.
-    pub(crate) fn attach(&self, problem: &mut Problem, subject: &RunSpec, writer: Writer) {
+    /// Adds to a problem what led up to it. `spec` has the run's own seed.
+    pub(crate) fn attach(&self, problem: &mut Problem, spec: &RunSpec, writer: Writer) {
         problem.history =
             self.recent.iter().filter_map(|(step, files)| describe(step, files)).collect();
-        problem.seed = subject.seed;
-        problem.reproduce = Some(self.shell_command(subject, writer));
+        problem.seed = spec.seed;
+        problem.reproduce = Some(self.shell_command(spec, writer));
     }
 
-    fn shell_command(&self, subject: &RunSpec, writer: Writer) -> String {
+    fn shell_command(&self, spec: &RunSpec, writer: Writer) -> String {
         let mut flags = Vec::new();
         let commands: Vec<_> =
             self.commands.iter().map(debugger_command).chain(["where".into()]).collect();
@@ -80,7 +80,7 @@ impl FailureTrace {
             Some(Ok(script)) => flags.push(("script", Some(paths::text(&script)))),
             _ => flags.extend(commands.into_iter().map(|command| ("command", Some(command)))),
         }
-        subject.command("step", &flags)
+        spec.command("step", &flags)
     }
 }
 
@@ -93,11 +93,11 @@ fn debugger_command(command: &Move) -> String {
 }
 
 fn describe(step: &Step, repertoire: &Repertoire) -> Option<String> {
-    let Line { event, mut file, text, aside, .. } = Line::of(step, repertoire)?;
+    let StepText { event, mut file, text, aside, .. } = StepText::of(step, repertoire)?;
     if let StepKind::Transition(it) = &step.kind {
         file += &format!(":{}", repertoire.tables().arc(it.arc).span.line);
     }
-    let change = Line::states(step, repertoire)
+    let change = StepText::states(step, repertoire)
         .map(|(from, to)| format!("{from} -> {to}"))
         .unwrap_or_default();
     let aside = if aside.is_empty() { aside } else { format!("({aside})") };

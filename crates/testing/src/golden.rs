@@ -1,6 +1,6 @@
 //! Stored results, which tests compare against and `--bless` writes.
 
-pub(crate) mod home;
+pub(crate) mod location;
 mod moods;
 pub(crate) mod table;
 pub(crate) mod trace;

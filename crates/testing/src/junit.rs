@@ -2,7 +2,7 @@ use std::fmt::{self, Write};
 
 use kennel_text::escape_xml;
 
-use crate::{Outcome, Report};
+use crate::{FinishedTest, Report};
 
 impl Report {
     /// As JUnit XML, which CI servers display.
@@ -25,7 +25,7 @@ impl Report {
     }
 }
 
-fn write_case(outcome: &Outcome, xml: &mut String) -> fmt::Result {
+fn write_case(outcome: &FinishedTest, xml: &mut String) -> fmt::Result {
     let (name, kind, file) = (escape_xml(&outcome.name), outcome.kind, escape_xml(&outcome.file));
     let time = outcome.duration.as_secs_f64();
     writeln!(

@@ -32,15 +32,13 @@ mod run;
 mod scenario;
 mod session;
 mod shrink;
-mod subject;
 mod suite;
 mod trial;
 mod writer;
 
 pub use coverage::{Coverage, FileCoverage, Gap, Part, Tally};
-pub use outcome::{Kind, Outcome, Problem, Verdict};
+pub use outcome::{FinishedTest, Kind, Problem, Verdict};
 pub use recorder::Recorder;
 pub use scenario::Scenario;
 pub use shrink::Shrunk;
-pub use subject::Subject;
 pub use suite::{Config, Report, Suite};

@@ -89,8 +89,10 @@ impl Loader {
         let dump = paths::real(self.files(), dump);
         let has_manifest =
             |folder: &&Path| paths::is_file(self.files(), &folder.join(Pack::MANIFEST));
-        let mut spec = RunSpec::default();
-        spec.pack = dump.ancestors().find(has_manifest).map(Path::to_owned);
+        let spec = RunSpec {
+            pack: dump.ancestors().find(has_manifest).map(Path::to_owned),
+            ..RunSpec::default()
+        };
         let holds_it = |pack: Pack| pack.dumps().any(|(source, _)| dump == *source.name());
         spec.pack.is_some() && self.pack(&spec).is_ok_and(holds_it)
     }

@@ -1,4 +1,4 @@
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::time::Duration;
 
 use kennel_dog::LoadError;
@@ -6,9 +6,9 @@ use kennel_text::{Diagnostic, Diagnostics, printable};
 use serde::Serialize;
 
 /// What kind of test something is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     /// A behavior file against its golden.
     Table,
@@ -22,21 +22,8 @@ pub enum Kind {
     Requirement,
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Table => "table",
-            Self::Trace => "trace",
-            Self::Scenario => "scenario",
-            Self::Path => "path",
-            Self::Requirement => "requirement",
-        })
-    }
-}
-
 /// How a test ended.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Verdict {
     /// All is as expected.
     Passed,
@@ -50,8 +37,7 @@ pub enum Verdict {
 
 /// One test, run.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Outcome {
+pub struct FinishedTest {
     /// Its kind.
     pub kind: Kind,
     /// The file that it comes from.
@@ -66,7 +52,7 @@ pub struct Outcome {
     pub duration: Duration,
 }
 
-impl Outcome {
+impl FinishedTest {
     /// Why it failed, if it did.
     pub fn problem(&self) -> Option<&Problem> {
         match &self.verdict {
@@ -78,7 +64,6 @@ impl Outcome {
 
 /// Why a test failed.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Problem {
     /// What is wrong, and where.
     pub errors: Diagnostics,

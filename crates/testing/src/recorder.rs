@@ -3,7 +3,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use kennel_dog::{Dog, Files, Input, Options, Pack};
-use kennel_ir::{Action, Event, NamePattern, Step, StepKind, Tick};
+use kennel_ir::{Action, NamePattern, Step, StepKind, Tick};
 use kennel_session::history::History;
 use kennel_session::{Move, RunSpec};
 
@@ -11,55 +11,24 @@ use crate::check::plays;
 use crate::paths;
 
 /// Writes down what was done to a dog, as a scenario that expects what came of it.
-///
-/// Tell it each thing before doing it, and let it [`observe`](Self::observe) every step.
-///
-/// ```
-/// use kennel_dog::Dog;
-/// use kennel_ir::{EventKind, Tick};
-/// use kennel_testing::{Recorder, Subject};
-///
-/// let mut subject = Subject::default();
-/// subject.behavior = Some("dumps/b_demo".into());
-/// let source = kennel_text::Source::new("b_demo", "if PAT then play WAG; goto 11");
-/// let mut dog = Dog::bare(source, &subject.options, 0)?;
-///
-/// let mut recorder = Recorder::new(&subject, "tests/pat.scenario".as_ref());
-/// recorder.send(Tick(12), &EventKind::Pat.into());
-/// dog.advance(Tick(12), &mut |step, _| recorder.observe(step));
-/// dog.send(&EventKind::Pat.into(), &mut |step, _| recorder.observe(step));
-/// assert_eq!(
-///     recorder.finish(&dog),
-///     "scenario 1\nbehavior ../dumps/b_demo\n\n12 PAT\n\nexpect state 11\nexpect action WAG 1 time\n"
-/// );
-/// # Ok::<(), kennel_dog::LoadError>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Recorder {
     lines: Vec<String>,
-    /// The line of a `force` whose choice has not come yet.
-    force: Option<usize>,
     played: BTreeMap<Action, u64>,
 }
 
 impl Recorder {
     /// Begins the scenario that will be saved as `file`, to whose folder its paths are relative.
-    #[cfg(feature = "disk")]
-    pub fn new(subject: &crate::Subject, file: &Path) -> Self {
-        Self::of(&subject.into(), &kennel_dog::Disk, file)
-    }
-
-    /// Begins the scenario that will be saved as `file` among `files`.
-    pub fn of(subject: &RunSpec, files: &dyn Files, file: &Path) -> Self {
+    pub fn of(spec: &RunSpec, files: &dyn Files, file: &Path) -> Self {
         let spell = |path: &Path| relative(files, path, file);
         // Beside behavior files, a scenario must say that it means the built-in dog.
-        let mut subject = subject.clone();
-        if subject.names_nothing() {
+        let mut spec = spec.clone();
+        if spec.names_nothing() {
             let builtin = Pack::builtin(&Options::default()).ok();
-            subject.model = builtin.map(|pack| pack.rules().default_model().name.to_string());
+            spec.model = builtin.map(|pack| pack.rules().default_model().name.to_string());
         }
-        let logs = subject.logs.iter().map(|log| ("log", Some(spell(log))));
-        let settings = subject.flags(spell).into_iter().chain(logs).map(|flag| match flag {
+        let logs = spec.logs.iter().map(|log| ("log", Some(spell(log))));
+        let settings = spec.flags(spell).into_iter().chain(logs).map(|flag| match flag {
             ("after", Some(time)) => format!("off {time}"),
             (name @ ("bind" | "set"), Some(value)) if !value.contains(['#', '/']) => {
                 format!("{name} {value}")
@@ -68,7 +37,7 @@ impl Recorder {
             (name, None) => name.to_owned(),
         });
         let lines = ["scenario 1".to_owned()].into_iter().chain(settings).chain([String::new()]);
-        Self { lines: lines.collect(), force: None, played: BTreeMap::new() }
+        Self { lines: lines.collect(), played: BTreeMap::new() }
     }
 
     /// The scenario of a whole session, which stops at exactly its present position and expects
@@ -104,7 +73,7 @@ impl Recorder {
         while let Some(next) = moves.next() {
             match next {
                 Move::Until(tick) if moves.peek().is_some_and(is_event) => now = tick,
-                Move::Apply(Input::Event(event)) => self.send(now, &event),
+                Move::Apply(Input::Event(event)) => self.line(format_args!("{} {event}", now.0)),
                 other => {
                     now = if let Move::Until(tick) = other { tick } else { now };
                     self.line(other);
@@ -113,47 +82,17 @@ impl Recorder {
         }
     }
 
-    /// Time passes to the end of `tick`, and the event is then offered to every file.
-    pub fn send(&mut self, tick: Tick, event: &Event) {
-        self.line(format_args!("{} {event}", tick.0));
-    }
-
-    /// Time passes to the end of `tick`.
-    pub fn seek(&mut self, tick: Tick) {
-        self.line(format_args!("until {}", tick.0));
-    }
-
-    /// Time passes until just after the next transition or evolution, as in [`Dog::step`].
-    pub fn next_transition(&mut self) {
-        self.line("next");
-    }
-
-    /// The next choice takes this arc, counted from 0, as in [`Dog::force`].
-    pub fn force(&mut self, arc: usize) {
-        if let Some(overruled) = self.force {
-            self.lines.remove(overruled);
-        }
-        self.force = Some(self.lines.len());
-        self.line(format_args!("force {}", arc + 1));
-    }
-
-    /// Notes what a step played.
-    pub fn observe(&mut self, step: &Step) {
-        let StepKind::Transition(transition) = &step.kind else { return };
-        if let Some(action) = transition.played() {
-            *self.played.entry(action).or_default() += 1;
-        }
-        // The dog shrugs off an arc that its choice lacks, but a scenario would fail there.
-        if let Some(line) = self.force.take_if(|_| transition.draw.is_choice())
-            && transition.draw.roll.is_some()
+    fn observe(&mut self, step: &Step) {
+        if let StepKind::Transition(transition) = &step.kind
+            && let Some(action) = transition.played()
         {
-            self.lines.remove(line);
+            *self.played.entry(action).or_default() += 1;
         }
     }
 
     /// The scenario, which ends by expecting the dog's states and personality, and
     /// each action as often as it was played.
-    pub fn finish(mut self, dog: &Dog) -> String {
+    fn finish(mut self, dog: &Dog) -> String {
         self.lines.extend(self.lines.last().is_some_and(|it| !it.is_empty()).then(String::new));
         let personality = dog.repertoire().personality();
         if let Some(personality) = personality {

@@ -6,12 +6,12 @@ use kennel_session::{Driver, Move, Watcher};
 use kennel_text::Diagnostic;
 
 use crate::check::{Played, some_of};
-use crate::scenario::{Forced, Instruction, Line};
+use crate::scenario::{Forced, Instruction, Statement};
 
 /// What is to be done, and to whom. All runs of a test share it.
 #[derive(Debug)]
 pub(crate) struct Plan<'a> {
-    pub(crate) lines: &'a [Line],
+    pub(crate) lines: &'a [Statement],
     /// Before tick 0.
     pub(crate) driver: Driver,
     /// What a `random` step without a list picks from.
@@ -32,7 +32,7 @@ pub(crate) type Pick = (usize, u64);
 impl RunWatcher for () {}
 
 /// How far one call of [`Run::advance`] got.
-pub(crate) enum Progress {
+pub(crate) enum Advanced {
     /// The dog moved, and the line goes on. This is its transition, if that was left to chance.
     Moved(Option<Transition>),
     LineDone,
@@ -70,12 +70,12 @@ impl<'a> Run<'a> {
         self.driver.dog()
     }
 
-    pub(crate) fn lines(&self) -> &'a [Line] {
+    pub(crate) fn lines(&self) -> &'a [Statement] {
         self.plan.lines
     }
 
     /// The line in hand, unless the run is over.
-    pub(crate) fn line(&self) -> Option<&'a Line> {
+    pub(crate) fn line(&self) -> Option<&'a Statement> {
         self.plan.lines.get(self.at)
     }
 
@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
     }
 
     /// Makes one transition, or else finishes the line in hand. Expectations are left to the caller.
-    pub(crate) fn advance(&mut self, watcher: &mut dyn RunWatcher) -> Result<Progress, Diagnostic> {
+    pub(crate) fn advance(&mut self, watcher: &mut dyn RunWatcher) -> Result<Advanced, Diagnostic> {
         let line = &self.plan.lines[self.at];
         let moved = match &line.instruction {
             Instruction::Apply(input) => {
@@ -139,12 +139,12 @@ impl<'a> Run<'a> {
         Ok(moved.unwrap_or_else(|| self.finish(line)))
     }
 
-    fn finish(&mut self, line: &Line) -> Progress {
+    fn finish(&mut self, line: &Statement) -> Advanced {
         (self.at, self.part, self.began) = (self.at + 1, 0, self.dog().now());
-        if line.expects() && !self.line().is_some_and(Line::expects) {
+        if line.expects() && !self.line().is_some_and(Statement::expects) {
             self.played.clear();
         }
-        Progress::LineDone
+        Advanced::LineDone
     }
 
     /// Applies each input at its delay, and then lets the rest of `time` pass.
@@ -153,7 +153,7 @@ impl<'a> Run<'a> {
         input_of: impl Fn(u64) -> Option<(Tick, Input)>,
         time: Tick,
         watcher: &mut dyn RunWatcher,
-    ) -> Result<Option<Progress>, Diagnostic> {
+    ) -> Result<Option<Advanced>, Diagnostic> {
         while let Some((delay, input)) = input_of(self.part) {
             if let moved @ Some(_) = self.seek(self.began + delay, watcher) {
                 return Ok(moved);
@@ -172,7 +172,7 @@ impl<'a> Run<'a> {
         &mut self,
         input: Option<&Input>,
         watcher: &mut dyn RunWatcher,
-    ) -> Result<Option<Progress>, Diagnostic> {
+    ) -> Result<Option<Advanced>, Diagnostic> {
         if self.part > 0 {
             return Ok(None);
         }
@@ -188,7 +188,7 @@ impl<'a> Run<'a> {
         moved.map(Some).ok_or_else(|| Diagnostic::error("no transition comes without an event"))
     }
 
-    fn seek(&mut self, until: Tick, watcher: &mut dyn RunWatcher) -> Option<Progress> {
+    fn seek(&mut self, until: Tick, watcher: &mut dyn RunWatcher) -> Option<Advanced> {
         let moved = self.move_toward(until, watcher);
         if moved.is_none() {
             watcher.note(Move::Until(until));
@@ -197,9 +197,9 @@ impl<'a> Run<'a> {
     }
 
     /// Plays the log up to the next transition, or else to the end of tick `until`.
-    fn move_toward(&mut self, until: Tick, watcher: &mut dyn RunWatcher) -> Option<Progress> {
+    fn move_toward(&mut self, until: Tick, watcher: &mut dyn RunWatcher) -> Option<Advanced> {
         let mut counter = PlayCounter { played: &mut self.played, drawn: None, watcher };
-        self.driver.step(until, &mut counter).then_some(Progress::Moved(counter.drawn))
+        self.driver.step(until, &mut counter).then_some(Advanced::Moved(counter.drawn))
     }
 
     /// Looks ahead to the next choice, to see that it has the arc.
@@ -239,7 +239,7 @@ impl<'a> Run<'a> {
         scout.driver.apply(&Input::force(usize::MAX), &mut ()).ok()?;
         scout.finish(self.line()?);
         while !matches!(scout.line()?.instruction, Instruction::Force(_)) {
-            if let Progress::Moved(Some(choice)) = scout.advance(&mut ()).ok()? {
+            if let Advanced::Moved(Some(choice)) = scout.advance(&mut ()).ok()? {
                 return Some((scout.dog().clone(), choice));
             }
         }

@@ -46,17 +46,17 @@ pub(crate) struct Case {
     /// Its `test` line.
     pub(crate) span: Option<Span>,
     /// With its paths as they are written.
-    pub(crate) subject: RunSpec,
+    pub(crate) spec: RunSpec,
     /// The lines that say what runs, by keyword.
     pub(crate) settings: Vec<(&'static str, Span)>,
     pub(crate) seeds: u64,
     pub(crate) every_personality: bool,
     /// With repeats written out.
-    pub(crate) lines: Vec<Line>,
+    pub(crate) lines: Vec<Statement>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Line {
+pub(crate) struct Statement {
     pub(crate) span: Span,
     pub(crate) instruction: Instruction,
 }
@@ -96,7 +96,7 @@ impl Case {
     }
 }
 
-impl Line {
+impl Statement {
     pub(crate) fn expectation(&self) -> Option<&Expectation> {
         match &self.instruction {
             Instruction::Expect(expectation) => Some(expectation),

@@ -22,7 +22,7 @@ impl Scenario {
                 Diagnostic::error("this scenario holds several tests, and the debugger runs one");
             return Err(error.in_file(source.name()).hint("put one in a file of its own").into());
         };
-        let spec = paths::resolve(files, case.subject.clone(), paths::folder(file));
+        let spec = paths::resolve(files, case.spec.clone(), paths::folder(file));
         let mut dog = spec.load(files)?.dog;
         let mut events = spec.open_logs(files, &mut dog)?;
         let mut log = events.by_ref().collect::<Result<RecordedLog, _>>()?;

@@ -23,11 +23,10 @@ use crate::outcome::TestResult;
 use crate::scenario::Case;
 use crate::trial::SuiteContext;
 use crate::writer::Writer;
-use crate::{Coverage, Kind, Outcome, Problem, Verdict, parallel, paths};
+use crate::{Coverage, FinishedTest, Kind, Problem, Verdict, parallel, paths};
 
 /// How to run tests.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Config {
     /// Whether to write goldens that are missing or differ, and remove those that are stale.
     pub bless: bool,
@@ -52,10 +51,9 @@ pub struct Suite {
 
 /// What a [`Suite`] came to.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Report {
     /// In the order of [`Suite::tests`].
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<FinishedTest>,
     /// How many tests the filters left out.
     pub filtered_out: usize,
     /// Empty, unless it was asked for.
@@ -97,10 +95,10 @@ impl Report {
             if errors.has_errors() { Verdict::Failed(errors.into()) } else { Verdict::Passed };
         let (file, notes, duration) = Default::default();
         let (kind, name) = (Kind::Requirement, name.to_owned());
-        self.outcomes.push(Outcome { kind, file, name, verdict, notes, duration });
+        self.outcomes.push(FinishedTest { kind, file, name, verdict, notes, duration });
     }
     /// The tests that failed, each with why.
-    pub fn failures(&self) -> impl Iterator<Item = (&Outcome, &Problem)> {
+    pub fn failures(&self) -> impl Iterator<Item = (&FinishedTest, &Problem)> {
         self.outcomes.iter().filter_map(|outcome| Some((outcome, outcome.problem()?)))
     }
 }
@@ -142,8 +140,8 @@ impl Suite {
         self.tests.iter().map(|test| (test.kind, test.name.as_str()))
     }
 
-    /// Runs the tests in parallel, and hands each to `tell`, in order, as soon as it can.
-    pub fn run(&self, mut tell: impl FnMut(&Outcome)) -> Report {
+    /// Runs the tests in parallel, and hands each to `on_finished`, in order, as soon as it can.
+    pub fn run(&self, mut on_finished: impl FnMut(&FinishedTest)) -> Report {
         let coverage = Mutex::new(self.nothing_reached());
         let context = SuiteContext {
             loader: &self.loader,
@@ -151,7 +149,7 @@ impl Suite {
             bless: self.config.bless,
         };
         let mut outcomes = Vec::new();
-        let take = |outcome| tell(outcomes.push_mut(outcome));
+        let take = |outcome| on_finished(outcomes.push_mut(outcome));
         let ((), duration) =
             timed(|| parallel::stream(&self.tests, |test| self.run_one(test, context), take));
         let coverage = coverage.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -172,12 +170,12 @@ impl Suite {
         coverage
     }
 
-    fn run_one(&self, test: &Test, context: SuiteContext) -> Outcome {
+    fn run_one(&self, test: &Test, context: SuiteContext) -> FinishedTest {
         let mut notes = Vec::new();
         let (verdict, duration) =
             timed(|| self.attempt(test, context, &mut notes).unwrap_or_else(Verdict::Failed));
         let (file, name) = (paths::text(&test.file), test.name.clone());
-        Outcome { kind: test.kind, file, name, verdict, notes, duration }
+        FinishedTest { kind: test.kind, file, name, verdict, notes, duration }
     }
 
     fn attempt(&self, test: &Test, context: SuiteContext, notes: &mut Vec<String>) -> TestResult {
@@ -200,8 +198,8 @@ impl Suite {
                     notes,
                 )
             }
-            Job::Scenario(source, case, subject) => {
-                scenario_test::run((source, case, subject), &golden, context, notes)
+            Job::Scenario(source, case, spec) => {
+                scenario_test::run((source, case, spec), &golden, context, notes)
             }
             Job::Stale => golden.test_stale(notes),
             Job::Fail(problem) => Err(problem.clone()),

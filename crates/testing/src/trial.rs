@@ -12,7 +12,7 @@ use crate::failure_trace::FailureTrace;
 use crate::loader::Loader;
 use crate::outcome::TestResult;
 use crate::run::{Pick, Plan, Run, RunWatcher};
-use crate::scenario::{Instruction, Line};
+use crate::scenario::{Instruction, Statement};
 use crate::shrink::{Picked, Shrunk, shrink};
 use crate::{Coverage, Problem, limits, parallel};
 
@@ -31,7 +31,7 @@ pub(crate) struct SuiteContext<'a> {
 
 pub(crate) struct Trial<'a> {
     pub(crate) source: &'a Source,
-    pub(crate) subject: &'a RunSpec,
+    pub(crate) spec: &'a RunSpec,
     pub(crate) plan: Plan<'a>,
     pub(crate) context: SuiteContext<'a>,
 }
@@ -46,7 +46,7 @@ impl Trial<'_> {
             Instruction::UntilEndOfLog => now.max(self.plan.driver.log().end().unwrap_or_default()),
             _ => now,
         });
-        let steps = self.plan.lines.iter().map(Line::cost).sum::<u64>()
+        let steps = self.plan.lines.iter().map(Statement::cost).sum::<u64>()
             + self.plan.driver.log().events() as u64;
         (limits::TOTAL_TIME.0 / time.0.max(1)).min(limits::TOTAL_STEPS / steps.max(1))
     }
@@ -64,8 +64,8 @@ impl Trial<'_> {
 
     /// The seed of the `index`th run. The first of a saved dog has none, unless the scenario gives one.
     pub(crate) fn seed(&self, index: u64) -> Option<u64> {
-        let goes_on = index == 0 && self.subject.dog.is_some() && self.subject.seed.is_none();
-        (!goes_on).then(|| self.subject.seed.unwrap_or(0).wrapping_add(index))
+        let goes_on = index == 0 && self.spec.dog.is_some() && self.spec.seed.is_none();
+        (!goes_on).then(|| self.spec.seed.unwrap_or(0).wrapping_add(index))
     }
 
     /// Does some work with a watcher that counts what it reaches, if coverage is wanted.
@@ -112,7 +112,12 @@ impl Trial<'_> {
     /// Tells how the `index`th run fails, with as few of its random events as it needs.
     fn explain_shrunk(&self, index: u64) -> TestResult<()> {
         let failed = self.check_run(index, None, &mut ()).err();
-        let shrunk = failed.and_then(|(at, _)| shrink(self, index, at));
+        let shrunk = failed.and_then(|(line, _)| {
+            let fails_there = |kept: &[Pick]| {
+                self.check_run(index, Some(kept), &mut ()).is_err_and(|(at, _)| at == line)
+            };
+            shrink(&self.plan.lines[..line], self.most_runs(), fails_there)
+        });
         let kept = shrunk.as_ref().map(|(_, kept)| &kept[..]);
         // If it fails with no events too, they were meant to bring something about, so show them all.
         let shown = kept.filter(|kept| !kept.is_empty());
@@ -172,9 +177,9 @@ impl Trial<'_> {
         let mut trace = FailureTrace::default();
         work(&mut trace).map_err(|error| {
             let mut problem: Box<Problem> = error.into();
-            let mut subject = self.subject.clone();
-            subject.seed = self.seed(index);
-            trace.attach(&mut problem, &subject, self.context.loader.writer);
+            let mut spec = self.spec.clone();
+            spec.seed = self.seed(index);
+            trace.attach(&mut problem, &spec, self.context.loader.writer);
             problem
         })
     }

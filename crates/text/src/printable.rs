@@ -16,7 +16,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// [`printable`] text with the characters that mean something in XML, or that it forbids, replaced.
-#[doc(hidden)]
 pub fn escape_xml(text: &str) -> String {
     printable(text)
         .replace('&', "&amp;")

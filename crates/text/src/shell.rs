@@ -2,7 +2,6 @@ use std::borrow::Cow;
 
 /// A shell for which a command is printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Shell {
     /// sh, bash or zsh.
     Posix,

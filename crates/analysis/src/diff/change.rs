@@ -6,7 +6,6 @@ use serde::Serialize;
 /// One difference in meaning between two tables. It displays as one line that names its place:
 /// ``state 0, if PAT, `play WAG; goto 11`: instinct 50% -> 49%``.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Change {
     /// The state.
     pub state: StateId,
@@ -29,7 +28,6 @@ pub struct Change {
 /// What became of a state, a pattern or an arc.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "change", rename_all = "snake_case")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "`old` and `new` speak for themselves")]
 pub enum ChangeKind {
     /// It is new. `new` says what it holds.

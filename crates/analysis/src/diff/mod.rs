@@ -70,7 +70,7 @@ fn compare_tables(old: &Table, new: &Table) -> Vec<Change> {
             Fate::Kept { old, new, .. } => Fate::Kept { old, new, moved: None },
             other => other,
         };
-        compare(fate, &Place::default(), &mut changes);
+        compare(fate, &ChangeSite::default(), &mut changes);
     }
     changes.sort_by_key(|change| change.state);
     changes
@@ -78,7 +78,7 @@ fn compare_tables(old: &Table, new: &Table) -> Vec<Change> {
 
 /// What a change is about.
 #[derive(Clone, Copy, Default)]
-struct Place<'a> {
+struct ChangeSite<'a> {
     state: StateId,
     state_name: Option<&'static str>,
     pattern: Option<&'a Pattern>,
@@ -112,18 +112,18 @@ impl Way<'_> {
 
 /// A state, a pattern or an arc.
 trait Part {
-    fn place<'a>(&'a self, within: &Place<'a>) -> Place<'a>;
+    fn place<'a>(&'a self, within: &ChangeSite<'a>) -> ChangeSite<'a>;
     fn line(&self) -> u32;
     /// What it holds, in a few words.
     fn contents(&self) -> String;
     /// How it differs from its old self, its own parts aside.
     fn differences(&self, old: &Self) -> Vec<ChangeKind>;
-    fn compare_parts(&self, _old: &Self, _place: &Place, _changes: &mut Vec<Change>) {}
+    fn compare_parts(&self, _old: &Self, _place: &ChangeSite, _changes: &mut Vec<Change>) {}
 }
 
-fn compare<T: Part>(fate: Fate<T>, within: &Place, changes: &mut Vec<Change>) {
+fn compare<T: Part>(fate: Fate<T>, within: &ChangeSite, changes: &mut Vec<Change>) {
     let mut push = |part: &T, old: Option<&T>, new: Option<&T>, kind| {
-        let Place { state, state_name, pattern, arc } = part.place(within);
+        let ChangeSite { state, state_name, pattern, arc } = part.place(within);
         changes.push(Change {
             state,
             state_name,
@@ -150,8 +150,8 @@ fn compare<T: Part>(fate: Fate<T>, within: &Place, changes: &mut Vec<Change>) {
 }
 
 impl Part for State {
-    fn place<'a>(&'a self, _: &Place<'a>) -> Place<'a> {
-        Place { state: self.id, state_name: self.name.word(), ..Place::default() }
+    fn place<'a>(&'a self, _: &ChangeSite<'a>) -> ChangeSite<'a> {
+        ChangeSite { state: self.id, state_name: self.name.word(), ..ChangeSite::default() }
     }
 
     fn line(&self) -> u32 {
@@ -174,7 +174,7 @@ impl Part for State {
         Vec::from_iter((old != new).then_some(ChangeKind::Timeout { old, new }))
     }
 
-    fn compare_parts(&self, old: &Self, place: &Place, changes: &mut Vec<Change>) {
+    fn compare_parts(&self, old: &Self, place: &ChangeSite, changes: &mut Vec<Change>) {
         let arcs = |pattern: &Pattern| ways(pattern).map(Way::meaning).collect::<Vec<_>>();
         Pairing::new(&old.patterns, &self.patterns)
             .by(|pattern| (condition_key(pattern), arcs(pattern)))
@@ -186,8 +186,8 @@ impl Part for State {
 }
 
 impl Part for Pattern {
-    fn place<'a>(&'a self, within: &Place<'a>) -> Place<'a> {
-        Place { pattern: Some(self), ..*within }
+    fn place<'a>(&'a self, within: &ChangeSite<'a>) -> ChangeSite<'a> {
+        ChangeSite { pattern: Some(self), ..*within }
     }
 
     fn line(&self) -> u32 {
@@ -206,7 +206,7 @@ impl Part for Pattern {
         vec![ChangeKind::Condition { old, new }]
     }
 
-    fn compare_parts(&self, old: &Self, place: &Place, changes: &mut Vec<Change>) {
+    fn compare_parts(&self, old: &Self, place: &ChangeSite, changes: &mut Vec<Change>) {
         if ways(old).map(Way::meaning).eq(ways(self).map(Way::meaning)) {
             return;
         }
@@ -222,8 +222,8 @@ impl Part for Pattern {
 }
 
 impl Part for Way<'_> {
-    fn place<'a>(&'a self, within: &Place<'a>) -> Place<'a> {
-        Place { arc: Some(*self), ..*within }
+    fn place<'a>(&'a self, within: &ChangeSite<'a>) -> ChangeSite<'a> {
+        ChangeSite { arc: Some(*self), ..*within }
     }
 
     fn line(&self) -> u32 {

@@ -31,7 +31,6 @@ const MOST_CHARACTERS: usize = 72;
 
 /// A placed [`Graph`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Layout {
     /// Of the whole picture, margins included.
     pub width: f64,
@@ -45,7 +44,6 @@ pub struct Layout {
 
 /// One state.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct StateBox {
     /// Its number. Its box has room for that, or for its name.
     pub id: StateId,
@@ -57,7 +55,6 @@ pub struct StateBox {
 
 /// All arcs from one state to another, or to itself.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Edge {
     /// The state left.
     pub from: StateId,

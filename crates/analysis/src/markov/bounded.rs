@@ -12,7 +12,7 @@ const MOST_DENSE: usize = 1500;
 
 /// What a state means for a run that is in it.
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+enum StateClass {
     Reached,
     Missed,
     Undecided,
@@ -31,9 +31,9 @@ pub(crate) fn reach_within(
     }
     let size = steps.len();
     let outcome = |state| match is_final(state) {
-        true if wanted(state) => Outcome::Reached,
-        true => Outcome::Missed,
-        false => Outcome::Undecided,
+        true if wanted(state) => StateClass::Reached,
+        true => StateClass::Missed,
+        false => StateClass::Undecided,
     };
     let outcomes: Vec<_> = (0..size).map(outcome).collect();
     if size > MOST_DENSE {
@@ -44,7 +44,7 @@ pub(crate) fn reach_within(
         .or_else(|| Some(by_squaring(steps, count, &outcomes)))
 }
 
-fn by_stepping(steps: &Rows<f64>, count: u64, outcomes: &[Outcome], budget: u64) -> Option<f64> {
+fn by_stepping(steps: &Rows<f64>, count: u64, outcomes: &[StateClass], budget: u64) -> Option<f64> {
     let (mut present, mut next) = (vec![(0, 1.0)], vec![0.0; steps.len()]);
     let (mut reached, mut work, mut touched) = (0.0, 0, Vec::new());
     for _ in 0..count {
@@ -58,9 +58,9 @@ fn by_stepping(steps: &Rows<f64>, count: u64, outcomes: &[Outcome], budget: u64)
         let mut moving = 0.0;
         for state in touched.drain(..) {
             let mass = std::mem::take(&mut next[state]);
-            if outcomes[state] == Outcome::Reached {
+            if outcomes[state] == StateClass::Reached {
                 reached += mass;
-            } else if outcomes[state] == Outcome::Undecided && mass > NEGLIGIBLE {
+            } else if outcomes[state] == StateClass::Undecided && mass > NEGLIGIBLE {
                 present.push((state, mass));
                 moving += mass;
             }
@@ -75,26 +75,26 @@ fn by_stepping(steps: &Rows<f64>, count: u64, outcomes: &[Outcome], budget: u64)
     Some(reached.min(1.0))
 }
 
-fn by_squaring(steps: &Rows<f64>, mut count: u64, outcomes: &[Outcome]) -> f64 {
+fn by_squaring(steps: &Rows<f64>, mut count: u64, outcomes: &[StateClass]) -> f64 {
     let size = steps.len();
     let mut power = vec![vec![0.0; size]; size];
     for (from, row) in steps.iter().enumerate() {
-        let row = if outcomes[from] == Outcome::Undecided { row } else { &[(from, 1.0)] };
+        let row = if outcomes[from] == StateClass::Undecided { row } else { &[(from, 1.0)] };
         row.iter().for_each(|&(to, chance)| power[from][to] = chance);
     }
-    let mass = |present: &[f64], wanted: Outcome| {
+    let mass = |present: &[f64], wanted: StateClass| {
         let masses = present.iter().zip(outcomes).filter(|(_, outcome)| **outcome == wanted);
         masses.map(|(mass, _)| mass).sum::<f64>()
     };
     let is_decided = |present: &[f64]| {
-        mass(present, Outcome::Undecided) <= mass(present, Outcome::Reached) * f64::EPSILON
+        mass(present, StateClass::Undecided) <= mass(present, StateClass::Reached) * f64::EPSILON
     };
     let mut present = Vec::from_iter((0..size).map(|state| f64::from(state == 0)));
     // What is left to do is `count` times `power`.
     while count > 0 {
         // Row 0 is where a run stands after one `power`. If that is decided, so is any longer run.
         if is_decided(&power[0]) {
-            return mass(&power[0], Outcome::Reached).min(1.0);
+            return mass(&power[0], StateClass::Reached).min(1.0);
         }
         // A squaring halves the number of applications, and costs about as much as `size` of them.
         if count.is_multiple_of(2) && count > size as u64 {
@@ -108,7 +108,7 @@ fn by_squaring(steps: &Rows<f64>, mut count: u64, outcomes: &[Outcome]) -> f64 {
             count -= 1;
         }
     }
-    mass(&present, Outcome::Reached).min(1.0)
+    mass(&present, StateClass::Reached).min(1.0)
 }
 
 /// Makes chances add up to 1 again, since squaring would double the rounding error of their sum.

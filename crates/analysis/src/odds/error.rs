@@ -4,7 +4,6 @@ use crate::markov::NoConvergence;
 
 /// Why there is no number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum OddsError {
     /// A guard that decides something reads a number that was not [`Given`](super::Given).
     #[error("the odds depend on `{name}`, which the guard on line {} reads", span.line)]

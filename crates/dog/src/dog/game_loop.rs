@@ -64,7 +64,10 @@ impl Dog {
         points: u8,
         observer: Observer<'_>,
     ) -> Result<(), Diagnostic> {
-        self.obey(&Input::Set(Assignment::named(&gauge.to_string(), &points.to_string())), observer)
+        self.apply_and_advance(
+            &Input::Set(Assignment::named(&gauge.to_string(), &points.to_string())),
+            observer,
+        )
     }
 
     /// How the body rests, if the pet has postures.

@@ -28,7 +28,6 @@ pub struct SaveLock {
 
 /// Why a dog was not saved. The file on the disk is as it was.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum SaveError {
     /// Another process has locked the file.
     #[error("{} is in use: another kennel process has it locked, and will save over it", .0.display())]

@@ -2,7 +2,7 @@
 
 use kennel_ir::{Origin, Step, StepKind};
 
-use crate::Line;
+use crate::StepText;
 use kennel_pack::Repertoire;
 
 /// The tag of an action that is only a word from one file to another.
@@ -19,8 +19,8 @@ pub fn is_bookkeeping(step: &Step, repertoire: &Repertoire) -> bool {
 }
 
 /// A step's line, without the built-in files' bookkeeping.
-pub fn line_without_bookkeeping(step: &Step, repertoire: &Repertoire) -> Option<Line> {
-    let mut line = Line::of(step, repertoire).filter(|_| !is_bookkeeping(step, repertoire))?;
+pub fn line_without_bookkeeping(step: &Step, repertoire: &Repertoire) -> Option<StepText> {
+    let mut line = StepText::of(step, repertoire).filter(|_| !is_bookkeeping(step, repertoire))?;
     if let StepKind::Transition(it) = &step.kind
         && repertoire.is_builtin(it.file)
         && it.origin != Origin::Log

@@ -9,12 +9,12 @@ use kennel_pack::Repertoire;
 
 /// A step in words that are safe to show. Each view lays them out in its own way.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Line {
+pub struct StepText {
     /// What caused it, if an event did.
     pub event: String,
     /// The file that it happened in, if any.
     pub file: String,
-    /// The numbers of the state left and the state entered. [`Line::states`] has their names.
+    /// The numbers of the state left and the state entered. [`StepText::states`] has their names.
     pub change: Option<(StateId, StateId)>,
     /// The action, or what else happened.
     pub text: String,
@@ -57,7 +57,7 @@ fn safe(text: impl ToString) -> String {
     printable(&text.to_string()).into_owned()
 }
 
-impl Line {
+impl StepText {
     /// `None` for a step that the lines around it imply.
     pub fn of(step: &Step, repertoire: &Repertoire) -> Option<Self> {
         let (tables, vocabulary) = (repertoire.tables(), repertoire.vocabulary());

@@ -112,15 +112,17 @@ fn moves(dog: Dog, log: &[TimedEvent]) -> Vec<(Tick, StateId, StateId, Option<Ac
 }
 
 fn bare(text: &str, seed: u64) -> Dog {
-    let mut options = Options::default();
-    options.settings = vec!["learning.enabled=false".parse().unwrap()];
+    let options =
+        Options { settings: vec!["learning.enabled=false".parse().unwrap()], ..Options::default() };
     Dog::bare(Source::new("b_pet", text), &options, seed).unwrap()
 }
 
 fn pack<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>, settings: &[&str]) -> Pack {
     let files = files.into_iter().map(|(name, text)| (format!("pet/{name}"), text));
-    let mut options = Options::default();
-    options.settings = settings.iter().map(|setting| setting.parse().unwrap()).collect();
+    let options = Options {
+        settings: settings.iter().map(|setting| setting.parse().unwrap()).collect(),
+        ..Options::default()
+    };
     Pack::load(&MemoryFiles::from_iter(files), "pet".as_ref(), &options).unwrap()
 }
 

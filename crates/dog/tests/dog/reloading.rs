@@ -32,7 +32,7 @@ fn a_reload_after_every_frame_changes_no_step() {
     assert_eq!(other.clock(), Tick(263));
 
     for dog in [&mut kept, &mut other] {
-        dog.obey(&Input::Set("host=off".parse().unwrap()), &mut |_, _| {}).unwrap();
+        dog.apply_and_advance(&Input::Set("host=off".parse().unwrap()), &mut |_, _| {}).unwrap();
         dog.advance_by(Tick::ZERO, &mut |_, _| {});
         *dog = reloaded(dog, &pack);
         dog.resume(Some(Tick::HOUR), None).unwrap();
@@ -59,7 +59,7 @@ fn a_forced_length_outlasts_a_reload_and_a_new_seed() {
     let files = kennel_dog::MemoryFiles::from_iter(files);
     let pack = Pack::load(&files, "".as_ref(), &Options::default()).unwrap();
     let mut dog = Dog::new(&pack, None, None, 0).unwrap();
-    dog.obey(&Input::Set("length=77".parse().unwrap()), &mut |_, _| {}).unwrap();
+    dog.apply_and_advance(&Input::Set("length=77".parse().unwrap()), &mut |_, _| {}).unwrap();
     let mut dog = reloaded(&dog, &pack);
     dog.reseed(5);
     dog.send(&parse_event("PAT").unwrap(), &mut |_, _| {});

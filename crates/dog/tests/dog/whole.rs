@@ -36,8 +36,10 @@ fn dog(high: &str, low: &str, settings: &[&str]) -> Dog {
     for (name, text) in [("pack.toml", MANIFEST), ("b_hi", high), ("b_lo", low)] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
-    let mut options = Options::default();
-    options.settings = settings.iter().map(|setting| setting.parse().unwrap()).collect();
+    let options = Options {
+        settings: settings.iter().map(|setting| setting.parse().unwrap()).collect(),
+        ..Options::default()
+    };
     Dog::new(&Pack::open(folder.path(), &options).unwrap(), None, None, 0).unwrap()
 }
 

@@ -2,16 +2,16 @@
 
 use smallvec::SmallVec;
 
+use super::alternative_time::AlternativeTime;
 use super::frames::FrameWatch;
 use super::heading::{self, Heading};
 use super::named::cell;
-use super::rival::Rival;
 use super::roles::{Roles, Shape};
 use super::spare::Column;
 use crate::context::Context;
-use crate::fault::{Fault, quoted};
 use crate::options::{Role, RowKind};
 use crate::reading::{ColumnUse, Reading};
+use crate::record_error::{RecordError, quoted};
 use crate::row::{Row, key_of};
 use crate::spelling;
 use crate::switch::Switch;
@@ -28,7 +28,7 @@ pub(super) struct Columns {
     spare: Vec<usize>,
     /// The most cells that a row has had.
     widest_row: usize,
-    rival: Option<Rival>,
+    alternative_time: Option<AlternativeTime>,
     frames: Option<FrameWatch>,
     /// What the sampled columns held in the row above, and a key for its session and subject.
     above: (Vec<String>, u64),
@@ -48,7 +48,11 @@ pub(super) enum ValueKind {
 }
 
 impl Columns {
-    pub(super) fn new(headings: &[&str], shape: Shape, context: &Context) -> Result<Self, Fault> {
+    pub(super) fn new(
+        headings: &[&str],
+        shape: Shape,
+        context: &Context,
+    ) -> Result<Self, RecordError> {
         let mut roles = Roles::find(headings, shape, context)?;
         let is_named = roles.value.is_some_and(|at| roles.is_named(at));
         let has_samples = context.settings.rows == Some(RowKind::Samples);
@@ -75,7 +79,9 @@ impl Columns {
             columns: (0..headings.len()).map(|at| Column::new(at, headings, &roles)).collect(),
             spare: (0..headings.len()).filter(may_be_a_field).collect(),
             widest_row: 0,
-            rival: roles.rival.map(|at| Rival::new(at, heading::bare_under(headings[at]))),
+            alternative_time: roles
+                .alternative_time
+                .map(|at| AlternativeTime::new(at, heading::bare_under(headings[at]))),
             frames: time.map(|time| FrameWatch::new(headings[time.index])),
             above: Default::default(),
             roles,
@@ -94,7 +100,7 @@ impl Columns {
     pub(super) fn time_of_repeatable_rows(&self) -> Option<usize> {
         let Roles { time, length, session, sensors, .. } = &self.roles;
         let is_repeatable = (length.is_none() && session.is_none() && sensors.is_empty())
-            && (self.rival.is_none() && self.frames.is_none());
+            && (self.alternative_time.is_none() && self.frames.is_none());
         let time = time.filter(|time| is_repeatable && time.date.is_none() && time.rest.is_none());
         time.map(|time| time.index)
     }
@@ -105,7 +111,7 @@ impl Columns {
         cells: &[&str],
         position: u32,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         self.widest_row = self.widest_row.max(cells.len());
         context.has_rows = true;
         if !self.roles.filters.is_empty() && !self.is_kept(cells, context) {
@@ -139,7 +145,7 @@ impl Columns {
             .roles
             .time
             .map_or(Ok(0), |time| time.read(cells, |text, bare| context.time(text, bare)))?;
-        if self.rival.is_some() {
+        if self.alternative_time.is_some() {
             self.compare_times(time, cells)?;
         }
         let subject = self
@@ -185,7 +191,7 @@ impl Columns {
         self.roles.value.map(|at| &*self.columns[at].flag_name)
     }
 
-    fn watch_frames(&mut self, cells: &[&str]) -> Result<(), Fault> {
+    fn watch_frames(&mut self, cells: &[&str]) -> Result<(), RecordError> {
         if let Some((frames, time)) = self.frames.as_mut().zip(self.roles.time) {
             let mut names =
                 self.roles.event.iter().chain(&self.roles.actions).map(|&at| cell(cells, at));
@@ -227,7 +233,7 @@ impl Columns {
         cells: &[&str],
         value: Option<&str>,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         let is_unread =
             |at: usize| self.roles.of(at).is_none() && self.columns[at].kind != Heading::Unused;
         let mut others = (0..self.width()).filter(|&at| is_unread(at)).map(|at| cell(cells, at));
@@ -236,7 +242,7 @@ impl Columns {
             |value: &&str| Switch::of_word(value).is_some_and(|it| it.begins() || it.ends());
         if let Some(text) = value.filter(is_edge).or_else(|| others.find(is_event)) {
             let message = format!("this row has {}, but no event in its column", quoted(text));
-            return Err(Fault::error(message, text));
+            return Err(RecordError::error(message, text));
         }
         let is_filled =
             |at: usize| self.roles.of(at) != Some(Role::Time) && has_value(cell(cells, at));
@@ -250,7 +256,7 @@ impl Columns {
         name: &str,
         cells: &[&'a str],
         context: &Context,
-    ) -> Result<Option<&'a str>, Fault> {
+    ) -> Result<Option<&'a str>, RecordError> {
         let Some(at) = self.roles.value else { return Ok(None) };
         let text = cell(cells, at);
         let is_meant =
@@ -263,7 +269,7 @@ impl Columns {
             _ if !has_value(text) && context.is_of_a_tool() => {
                 let message =
                     format!("this row has nothing under {}", quoted(&self.columns[at].heading));
-                return Err(Fault::error(message, name));
+                return Err(RecordError::error(message, name));
             }
             _ if !has_value(text) => false,
             ValueKind::Named => true,
@@ -284,7 +290,7 @@ impl Columns {
         cells: &[&str],
         mut row: Row,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         for &at in &self.spare {
             match cell(cells, at) {
                 text if self.roles.of(at) != Some(Role::Field) => {
@@ -339,18 +345,23 @@ impl Columns {
     }
 
     /// Refuses a second column of times that does not keep pace with the one that is read.
-    fn compare_times(&mut self, time: Time, cells: &[&str]) -> Result<(), Fault> {
-        let disagrees = |rival: &mut Rival| rival.contradicts(time, cell(cells, rival.index));
-        let Some((rival, column)) = self.rival.take_if(disagrees).zip(self.roles.time) else {
+    fn compare_times(&mut self, time: Time, cells: &[&str]) -> Result<(), RecordError> {
+        let disagrees = |alternative_time: &mut AlternativeTime| {
+            alternative_time.contradicts(time, cell(cells, alternative_time.index))
+        };
+        let Some((alternative_time, column)) =
+            self.alternative_time.take_if(disagrees).zip(self.roles.time)
+        else {
             return Ok(());
         };
-        let [used, other] = [column.index, rival.index].map(|at| quoted(&self.columns[at].heading));
+        let [used, other] =
+            [column.index, alternative_time.index].map(|at| quoted(&self.columns[at].heading));
         let message = format!("{used} is read as the time, but {other} runs at another pace");
         let hint = "a tick is 0.1 s; name the right one with --time-column";
-        Err(Fault::doubt(message, cell(cells, rival.index), hint))
+        Err(RecordError::doubt(message, cell(cells, alternative_time.index), hint))
     }
 
-    pub(super) fn check_end(&self) -> Result<(), Fault> {
+    pub(super) fn check_end(&self) -> Result<(), RecordError> {
         self.columns.iter().try_for_each(Column::check_end)
     }
 

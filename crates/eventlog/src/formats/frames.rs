@@ -1,6 +1,6 @@
 //! Tells a table that has a row for each frame of a video from one that has a row for each event.
 
-use crate::fault::Fault;
+use crate::record_error::RecordError;
 
 /// Times are rounded to hundredths of a second at worst.
 const ROUNDING: f64 = 0.011;
@@ -30,7 +30,7 @@ impl FrameWatch {
     }
 
     /// Takes a row's cells, and says whether the table may still be one of frames.
-    pub(super) fn watch(&mut self, time: &str, name: &str) -> Result<bool, Fault> {
+    pub(super) fn watch(&mut self, time: &str, name: &str) -> Result<bool, RecordError> {
         let Ok(time) = time.replace(',', ".").parse::<f64>() else { return Ok(false) };
         let step = time - std::mem::replace(&mut self.last_time, time);
         self.rows += 1;
@@ -52,7 +52,7 @@ impl FrameWatch {
                 "this table seems to have a row for each frame, so one bout would be many events";
             let hint = "--layout solomon or --rows frames reads each run of rows as one bout; \
                         --rows events reads each row as an event";
-            return Err(Fault::doubt(message, name, hint));
+            return Err(RecordError::doubt(message, name, hint));
         }
         Ok(self.has_blanks || self.rows < ROWS_WATCHED)
     }

@@ -9,11 +9,11 @@ use super::object::{self, Object, Shapes};
 use super::reader::{Next, Reader};
 use super::roles::Shape;
 use crate::context::Context;
-use crate::fault::{Fault, quoted};
 use crate::limits;
 use crate::lines::Lines;
 use crate::options::Role;
 use crate::reading::{Format, Reading};
+use crate::record_error::{RecordError, quoted};
 
 pub(super) struct JsonReader {
     lines: Lines,
@@ -94,7 +94,7 @@ impl JsonReader {
             .collect();
         let is_within = |(_, line): &&(usize, &str)| !error.is_eof() && !line.starts_with('{');
         let offset = starts.last().filter(is_within).map_or(0, |&(start, _)| start);
-        self.lines.locate_ahead(Fault::error(object::complaint(error), ""), offset)
+        self.lines.locate_ahead(RecordError::error(object::complaint(error), ""), offset)
     }
 }
 
@@ -105,14 +105,14 @@ impl Rows {
         values: &[&str],
         position: u32,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         let columns = self.shapes.get_or_make(keys, || {
             let columns = Columns::new(keys, Shape::Object, context)?;
             // Where the time has another key, `ms` is the length of a touch.
             let is_weak = |it| matches!(it, Heading::Time(Rank::Milliseconds | Rank::Short, _));
             let heading = Heading::of(keys[columns.roles.time.map_or(0, |time| time.index)]);
             if !is_weak(*self.first_time.get_or_insert(heading)) && is_weak(heading) {
-                return Err(Fault::error("this event has no time", ""));
+                return Err(RecordError::error("this event has no time", ""));
             }
             Ok(columns)
         })?;
@@ -179,7 +179,7 @@ impl Reader for JsonReader {
         self.lines.is_ready()
     }
 
-    fn locate(&self, fault: Fault) -> Diagnostic {
+    fn locate(&self, fault: RecordError) -> Diagnostic {
         let error = self.lines.locate(fault);
         if self.in_array { error.label(format!("in record {}", self.records)) } else { error }
     }

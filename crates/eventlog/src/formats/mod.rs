@@ -1,5 +1,6 @@
 //! One reader for each format. All give [rows](crate::row), and what follows from those is the same for all.
 
+mod alternative_time;
 mod bag;
 mod cells;
 mod columns;
@@ -10,7 +11,6 @@ mod named;
 mod object;
 mod reader;
 mod recognise;
-mod rival;
 mod roles;
 mod short_cut;
 mod sniff;
@@ -28,10 +28,10 @@ pub(crate) use self::reader::{Latest, Next, Reader};
 use self::recognise::Recognised;
 use self::table::TableReader;
 use crate::context::Context;
-use crate::fault::with_advice;
 use crate::input::Input;
 use crate::lines::Lines;
 use crate::options::Options;
+use crate::record_error::with_advice;
 
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 

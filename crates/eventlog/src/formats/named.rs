@@ -1,8 +1,8 @@
 //! Finds the columns that flags name, and says why it cannot.
 
-use crate::fault::{Fault, listed, quoted};
 use crate::layout::find_headings;
 use crate::options::Role;
+use crate::record_error::{RecordError, listed, quoted};
 
 /// The columns that have this heading, or else this number.
 pub(super) fn named_columns(headings: &[&str], name: &str) -> Vec<usize> {
@@ -12,7 +12,7 @@ pub(super) fn named_columns(headings: &[&str], name: &str) -> Vec<usize> {
 }
 
 /// The one column that a flag names.
-pub(super) fn one_named(headings: &[&str], role: Role, name: &str) -> Result<usize, Fault> {
+pub(super) fn one_named(headings: &[&str], role: Role, name: &str) -> Result<usize, RecordError> {
     let (name, flag) = (name.trim(), role.flag());
     let (message, hint) = match named_columns(headings, name)[..] {
         [at] => return Ok(at),
@@ -26,21 +26,24 @@ pub(super) fn one_named(headings: &[&str], role: Role, name: &str) -> Result<usi
         ),
         ref several => return Err(several_columns(headings, role, several)),
     };
-    Err(Fault::error(message, "").hint(hint))
+    Err(RecordError::error(message, "").hint(hint))
 }
 
-pub(super) fn not_plain(headings: &[&str], role: Role) -> Fault {
-    Fault::error(format!("the {} is not plain to see among {}", role.name(), all(headings)), "")
-        .hint(format!("give its name or its number with {}", role.flag()))
+pub(super) fn not_plain(headings: &[&str], role: Role) -> RecordError {
+    RecordError::error(
+        format!("the {} is not plain to see among {}", role.name(), all(headings)),
+        "",
+    )
+    .hint(format!("give its name or its number with {}", role.flag()))
 }
 
-pub(super) fn several_columns(headings: &[&str], role: Role, found: &[usize]) -> Fault {
+pub(super) fn several_columns(headings: &[&str], role: Role, found: &[usize]) -> RecordError {
     let names = listed(found.iter().map(|&at| headings[at]));
     let mut hint = format!("give its name or its number with {}", role.flag());
     if role == Role::Action {
         hint += ", once for each column that is to be read";
     }
-    Fault::doubt(format!("the {} may be any of {names}", role.name()), "", hint)
+    RecordError::doubt(format!("the {} may be any of {names}", role.name()), "", hint)
 }
 
 fn all(headings: &[&str]) -> String {

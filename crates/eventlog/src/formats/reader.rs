@@ -3,8 +3,8 @@ use kennel_ir::{Tick, TimedEvent};
 use kennel_text::Diagnostic;
 
 use crate::context::Context;
-use crate::fault::Fault;
 use crate::reading::Reading;
+use crate::record_error::RecordError;
 
 /// What came of reading on.
 pub(crate) enum Next {
@@ -16,7 +16,10 @@ pub(crate) enum Next {
 }
 
 impl Next {
-    pub(super) fn of(row: Result<(), Fault>, reader: &impl Reader) -> Result<Self, Diagnostic> {
+    pub(super) fn of(
+        row: Result<(), RecordError>,
+        reader: &impl Reader,
+    ) -> Result<Self, Diagnostic> {
         match row {
             Ok(()) => Ok(Self::More),
             Err(fault) if fault.is_doubt => Err(reader.locate(fault)),
@@ -45,7 +48,7 @@ pub(crate) trait Reader: Send {
     fn position(&self) -> u32;
 
     /// Places a fault in that row.
-    fn locate(&self, fault: Fault) -> Diagnostic;
+    fn locate(&self, fault: RecordError) -> Diagnostic;
 
     /// What the position of a record counts.
     fn noun(&self) -> &'static str {

@@ -3,11 +3,11 @@
 use kennel_text::Diagnostic;
 
 use super::cells::Splitters;
-use crate::fault::quoted;
 use crate::layout::{BUILT_IN, Layout};
 use crate::limits;
 use crate::lines::Lines;
 use crate::options::Options;
+use crate::record_error::quoted;
 
 /// A signature stands within so many lines of the top, and within so many bytes of a line's start.
 const SIGNATURE_LINES: usize = 16;

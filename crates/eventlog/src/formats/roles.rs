@@ -6,9 +6,9 @@ use super::heading::{self, Heading, Rank};
 use super::named::{column_number, named_columns, not_plain, one_named, several_columns};
 use super::time_column::{SECONDS, TimeColumn};
 use crate::context::Context;
-use crate::fault::{Fault, argument, quoted};
 use crate::names::field_name;
 use crate::options::{Role, RowKind, Settings, WantedColumn};
+use crate::record_error::{RecordError, argument, quoted};
 use crate::time::{Bare, Unit};
 
 const NANOSECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Nanosecond));
@@ -49,12 +49,16 @@ pub(super) struct Roles {
     /// Each `--where`, with its column if there is one.
     pub(super) filters: Vec<(Option<usize>, WantedColumn)>,
     /// Another column that could have been the time, unless a flag chose.
-    pub(super) rival: Option<usize>,
+    pub(super) alternative_time: Option<usize>,
 }
 
 impl Roles {
     /// The user's flags choose first, then the layout's, and then the headings.
-    pub(super) fn find(headings: &[&str], shape: Shape, context: &Context) -> Result<Self, Fault> {
+    pub(super) fn find(
+        headings: &[&str],
+        shape: Shape,
+        context: &Context,
+    ) -> Result<Self, RecordError> {
         let settings = &context.settings;
         let mut roles = Self { all: vec![None; headings.len()], ..Self::default() };
         let (of_layout, of_user): (Vec<_>, Vec<_>) =
@@ -94,7 +98,7 @@ impl Roles {
         }
         if is_exclusive {
             roles.all.iter_mut().for_each(|role| _ = role.get_or_insert((Role::Ignore, true)));
-            roles.rival = None;
+            roles.alternative_time = None;
         } else {
             roles.find_others(headings, &kinds, context)?;
         }
@@ -131,7 +135,7 @@ impl Roles {
         headings: &[&str],
         wanted: &WantedColumn,
         shape: Shape,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         let WantedColumn { role, ref name, is_from_layout, .. } = *wanted;
         let mut found = named_columns(headings, name);
         if role == Role::Time
@@ -214,7 +218,7 @@ impl Roles {
         &self,
         (headings, role): (&[&str], Role),
         fits: impl Fn(usize) -> bool,
-    ) -> Result<Option<usize>, Fault> {
+    ) -> Result<Option<usize>, RecordError> {
         let is_open = |at: usize| self.is_free(at) || self.is(at, Role::Where);
         match Vec::from_iter((0..headings.len()).filter(|&at| is_open(at) && fits(at)))[..] {
             [] => Ok(None),
@@ -223,7 +227,7 @@ impl Roles {
         }
     }
 
-    fn find_time(&mut self, headings: &[&str], kinds: &[Heading]) -> Result<(), Fault> {
+    fn find_time(&mut self, headings: &[&str], kinds: &[Heading]) -> Result<(), RecordError> {
         let rank = |at: usize| match kinds[at] {
             Heading::Time(rank, _) if self.is_free(at) => Some(rank),
             _ => None,
@@ -245,9 +249,9 @@ impl Roles {
                 ))
             })
         })?;
-        let is_rival =
+        let is_alternative =
             |&at: &usize| at != index && rank(at).is_some_and(|rank| rank <= Rank::Plain);
-        self.rival = (0..kinds.len()).find(is_rival);
+        self.alternative_time = (0..kinds.len()).find(is_alternative);
         let (date, bare) =
             (date.filter(|&date| date != index), heading::bare_under(headings[index]));
         self.set_time(TimeColumn { date, ..TimeColumn::at(index, bare) });
@@ -261,7 +265,7 @@ impl Roles {
         kinds: &[Heading],
         (shape, is_exclusive): (Shape, bool),
         context: &Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         let is_missing = |role| context.settings.wanted(role).any(|it| !it.is_from_layout);
         for (role, kind) in [(Role::Event, Heading::Event), (Role::Action, Heading::Action)] {
             let is_settled = (0..kinds.len()).any(|at| self.is(at, role))
@@ -294,7 +298,7 @@ impl Roles {
         headings: &[&str],
         kinds: &[Heading],
         context: &Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         let Context { settings, names, .. } = context;
         let field = |at: usize| field_name(heading::field_name(headings[at]));
         let is_guarded = |at: usize| names.lexicon.guarded_fields.contains(&field(at).as_str());
@@ -320,7 +324,7 @@ impl Roles {
             }
         }
         let free = Vec::from_iter((0..kinds.len()).filter(|&at| self.is_free(at)));
-        self.rival = self.rival.filter(|at| free.contains(at));
+        self.alternative_time = self.alternative_time.filter(|at| free.contains(at));
         for at in free {
             match kinds[at] {
                 // It may be a field as well.
@@ -341,7 +345,7 @@ impl Roles {
         headings: &[&str],
         at: usize,
         settings: &Settings,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         let Some(time @ TimeColumn { rest: None, .. }) = self.time else { return Ok(()) };
         let is_in_seconds = time.bare == SECONDS || settings.time_unit == Some(TimeUnit::Second);
         let (unit, [first, rest]) = match Heading::of(headings[at]) {
@@ -358,6 +362,6 @@ impl Roles {
             "add them with --time-column {both}, or else --ignore-column {}",
             argument(headings[at])
         );
-        Err(Fault::doubt(message, headings[at], hint))
+        Err(RecordError::doubt(message, headings[at], hint))
     }
 }

@@ -12,10 +12,10 @@ use super::reader::Reader;
 use super::text::{self, TextReader};
 use super::top::{Peeked, Top, event_column, resembles_header};
 use crate::context::Context;
-use crate::fault::Fault;
 use crate::lines::Lines;
 use crate::names::Names;
 use crate::options::{Role, Settings};
+use crate::record_error::RecordError;
 use crate::time::{Bare, resembles_time};
 use crate::{limits, spelling};
 
@@ -274,7 +274,7 @@ impl Sniffer<'_> {
 }
 
 /// What to say of a first line that belongs to another of kennel's files.
-fn mistaken_for_a_log(line: &str) -> Option<Fault> {
+fn mistaken_for_a_log(line: &str) -> Option<RecordError> {
     let line = line.to_lowercase();
     let (what, flag) = match Vec::from_iter(line.split_whitespace())[..] {
         ["state", id, ..] if id.ends_with(':') => ("a behavior file", "--behavior"),
@@ -283,7 +283,7 @@ fn mistaken_for_a_log(line: &str) -> Option<Fault> {
         _ => return None,
     };
     Some(
-        Fault::error(format!("this looks like {what}, not a log"), "")
+        RecordError::error(format!("this looks like {what}, not a log"), "")
             .hint(format!("name it with {flag}")),
     )
 }

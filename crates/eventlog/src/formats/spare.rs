@@ -3,10 +3,10 @@
 use super::heading::{self, FIELD_PREFIX, Heading};
 use super::roles::Roles;
 use crate::context::Context;
-use crate::fault::{Fault, argument, quoted};
 use crate::names::{field_name, hidden_field};
 use crate::number::is_number;
 use crate::options::Role;
+use crate::record_error::{RecordError, argument, quoted};
 use crate::row::Row;
 use crate::switch::Switch;
 use crate::time::{Style, is_date, resembles_time};
@@ -105,7 +105,7 @@ impl Column {
         text: &str,
         row: &mut Row,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         if !self.has_fields && !self.had_text {
             let name = field_name(heading::field_name(&self.heading));
             self.is_field |= context.names.lexicon.guarded_fields.contains(&name.as_str());
@@ -173,7 +173,12 @@ impl Column {
         Err(self.doubt(message, text, cure))
     }
 
-    fn pass_unnamed(&mut self, text: &str, row: &Row, context: &mut Context) -> Result<(), Fault> {
+    fn pass_unnamed(
+        &mut self,
+        text: &str,
+        row: &Row,
+        context: &mut Context,
+    ) -> Result<(), RecordError> {
         self.had_text = true;
         let names = &mut context.names;
         let (is_lost, flag) = match is_number(text) {
@@ -190,7 +195,7 @@ impl Column {
     }
 
     /// Refuses a day or an offset from UTC that changes, beside times that have none.
-    fn watch_days(&mut self, text: &str, context: &Context) -> Result<(), Fault> {
+    fn watch_days(&mut self, text: &str, context: &Context) -> Result<(), RecordError> {
         let (own, time) = (&self.flag_name, &self.time_name);
         let is_day = || {
             (resembles_time(text) && is_date(text) && !text.contains(':'))
@@ -234,7 +239,7 @@ impl Column {
         text: &str,
         has_events: bool,
         context: &Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         let is_event = || context.names.matters(text) && spelling::observed_action(text).is_none();
         let (what, role) = match Switch::of_word(text) {
             _ if !self.heading.eq_ignore_ascii_case("action") => return self.watch_switches(text),
@@ -246,11 +251,15 @@ impl Column {
             (quoted(text), quoted(&self.heading), argument(&self.flag_name));
         let message = format!("{cell} under {heading} {what}, but is read as what the dog played");
         let hint = format!("add {} {column}, or else --action-column {column}", role.flag());
-        Err(Fault::doubt(message, text, hint))
+        Err(RecordError::doubt(message, text, hint))
     }
 
     /// Takes a cell of a table with a column for each sensor, where this column is none of them.
-    pub(super) fn pass_over(&mut self, text: &str, context: &mut Context) -> Result<(), Fault> {
+    pub(super) fn pass_over(
+        &mut self,
+        text: &str,
+        context: &mut Context,
+    ) -> Result<(), RecordError> {
         let is_read = self.kind == Heading::Other && !self.had_others && !text.is_empty();
         self.watch_days(text, context)?;
         if is_read && !context.drops(&self.heading, None, true) {
@@ -261,7 +270,7 @@ impl Column {
     }
 
     /// An on-word changes nothing, but a row that says off must not be read as an event.
-    fn watch_switches(&mut self, text: &str) -> Result<(), Fault> {
+    fn watch_switches(&mut self, text: &str) -> Result<(), RecordError> {
         let word = text.starts_with(char::is_alphabetic).then(|| Switch::of_word(text)).flatten();
         match word.or_else(|| Switch::of(text).filter(|_| self.may_switch)) {
             Some(switch) => {
@@ -287,17 +296,17 @@ impl Column {
     }
 
     /// Refuses a column that had nothing but ones and zeros, though too few to be sure sooner.
-    pub(super) fn check_end(&self) -> Result<(), Fault> {
+    pub(super) fn check_end(&self) -> Result<(), RecordError> {
         if self.times_on > 1 && !self.had_off {
             let message = format!("{} is on in several rows, and never off", quoted(&self.name()));
             let hint =
                 "if each is an event, add --rows events; if they are one, add --rows samples";
-            return Err(Fault::doubt(message, "", hint));
+            return Err(RecordError::doubt(message, "", hint));
         }
         if self.is_misread() { Err(self.unread_switches("")) } else { Ok(()) }
     }
 
-    fn unread_switches(&self, culprit: &str) -> Fault {
+    fn unread_switches(&self, culprit: &str) -> RecordError {
         let name = quoted(&self.name());
         if self.is_among_sensors {
             let rule = argument(&format!("{}=PAT", self.heading));
@@ -310,12 +319,12 @@ impl Column {
             argument(&self.flag_name),
             self.field_or_ignore()
         );
-        Fault::doubt(message, culprit, hint)
+        RecordError::doubt(message, culprit, hint)
     }
 
-    fn doubt(&self, message: String, culprit: &str, cure: &str) -> Fault {
+    fn doubt(&self, message: String, culprit: &str, cure: &str) -> RecordError {
         let column = argument(&self.flag_name);
-        Fault::doubt(
+        RecordError::doubt(
             message,
             culprit,
             format!("{cure}, or leave it out with --ignore-column {column}"),

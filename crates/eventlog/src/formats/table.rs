@@ -11,12 +11,12 @@ use super::roles::Shape;
 use super::short_cut::{PlainLine, ShortCut};
 use super::top::{self, SPARE_COLUMNS};
 use crate::context::Context;
-use crate::fault::{Fault, quoted};
 use crate::limits;
 use crate::lines::Lines;
 use crate::number::Numbers;
 use crate::options::Role;
 use crate::reading::{Format, Reading};
+use crate::record_error::{RecordError, quoted};
 use crate::time::resembles_time;
 
 pub(super) struct TableReader {
@@ -59,7 +59,7 @@ impl TableReader {
         &mut self,
         first: usize,
         context: &Context,
-    ) -> Result<Result<(), Fault>, Diagnostic> {
+    ) -> Result<Result<(), RecordError>, Diagnostic> {
         let (mut is_whole, mut length) =
             (self.splitter.start(&self.lines.unread()[..first]), first);
         let (time, event) = self.rows.main_columns();
@@ -71,7 +71,7 @@ impl TableReader {
                 && (context.names.has_labels || context.names.is_expected(cell(&cells, event)));
             let closes = cells[0].ends_with('"') && !cells[0].starts_with('"');
             if line.is_empty() || (is_row && !closes) {
-                let fault = Fault::error("a quote opens in this row and is not closed", "\"")
+                let fault = RecordError::error("a quote opens in this row and is not closed", "\"")
                     .hint("within a quoted cell, a quote is written twice");
                 self.lines.take_bytes(first);
                 return Ok(Err(fault));
@@ -142,9 +142,9 @@ impl Rows {
         line: u32,
         below: &str,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         if context.names.has_labels
-            && !self.follow_layout(cells, below, context).map_err(Fault::into_doubt)?
+            && !self.follow_layout(cells, below, context).map_err(RecordError::into_doubt)?
         {
             return Ok(());
         }
@@ -167,7 +167,7 @@ impl Rows {
             && columns.roles.filters.is_empty()
             && !(is_time() && time_at < cells.len())
         {
-            return Err(Fault::error(
+            return Err(RecordError::error(
                 format!("this row has too few cells parted by {:?}", self.delimiter),
                 "",
             ));
@@ -187,7 +187,9 @@ impl Rows {
                 self.delimiter
             );
             let decimals = top::lost_decimals(cells, time_at + 1).filter(|_| self.delimiter == ',');
-            return Err(decimals.unwrap_or_else(|| Fault::error(message, cells[at]).hint(hint)));
+            return Err(
+                decimals.unwrap_or_else(|| RecordError::error(message, cells[at]).hint(hint))
+            );
         }
         let Some((_, session)) = &self.caption else { return columns.read(cells, line, context) };
         let padded = (0..width).map(|at| cell(cells, at)).chain([session.as_str()]);
@@ -200,7 +202,7 @@ impl Rows {
         cells: &[&str],
         below: &str,
         context: &mut Context,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, RecordError> {
         let Some(layout) = context.layout.as_ref().filter(|layout| layout.is_of_a_table()) else {
             return Ok(true);
         };
@@ -290,7 +292,7 @@ impl Reader for TableReader {
         self.lines.line()
     }
 
-    fn locate(&self, fault: Fault) -> Diagnostic {
+    fn locate(&self, fault: RecordError) -> Diagnostic {
         self.lines.locate(fault)
     }
 

@@ -7,10 +7,10 @@ use super::cells::is_rule;
 use super::reader::{Latest, Next, Reader};
 use super::short_cut::{PlainLine, ShortCut};
 use crate::context::Context;
-use crate::fault::Fault;
 use crate::lines::Lines;
 use crate::number::{is_digits, is_in_number};
 use crate::reading::{Format, Reading};
+use crate::record_error::RecordError;
 use crate::row::{Meaning, Row, Signal};
 use crate::time::{Bare, Moment, Unit, resembles_time};
 use crate::{limits, spelling};
@@ -34,7 +34,7 @@ impl TextReader {
         Self { lines, bare, short_cut: ShortCut::default() }
     }
 
-    fn row(&mut self, context: &mut Context) -> Result<(), Fault> {
+    fn row(&mut self, context: &mut Context) -> Result<(), RecordError> {
         let content = spelling::without_comment(self.lines.taken()).trim();
         let (time, rest) = split_time(content);
         let is_blank =
@@ -89,7 +89,7 @@ impl Reader for TextReader {
         self.lines.line()
     }
 
-    fn locate(&self, fault: Fault) -> Diagnostic {
+    fn locate(&self, fault: RecordError) -> Diagnostic {
         self.lines.locate(fault)
     }
 

@@ -4,9 +4,9 @@ use super::heading;
 use super::named::cell;
 use super::spare::Column;
 use crate::context::Context;
-use crate::fault::{Fault, argument, quoted};
 use crate::number::{is_digits, is_number};
 use crate::options::Role;
+use crate::record_error::{RecordError, argument, quoted};
 use crate::time::{Bare, Time, Unit};
 
 pub(super) const SECONDS: Bare = Bare::In(Unit::SECOND);
@@ -35,12 +35,12 @@ impl TimeColumn {
     pub(super) fn read<T>(
         self,
         cells: &[&str],
-        read: impl FnOnce(&str, Bare) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
+        read: impl FnOnce(&str, Bare) -> Result<T, RecordError>,
+    ) -> Result<T, RecordError> {
         let (time, day) = (cell(cells, self.index), self.date.map_or("", |date| cell(cells, date)));
         let is_time_of_day = || time.split_once(':').is_some_and(|(hour, _)| hour.len() <= 2);
         let joined = match self.rest.map(|(rest, unit)| (cell(cells, rest), unit)) {
-            _ if time.is_empty() => return Err(Fault::error("this event has no time", "")),
+            _ if time.is_empty() => return Err(RecordError::error("this event has no time", "")),
             Some((rest, unit)) if is_digits(time) && is_number(rest) => {
                 let first = if let Bare::In(first) = self.bare { first } else { Unit::SECOND };
                 format!("{time}{}{}{}", first.symbol(), rest.replace(',', "."), unit.symbol())
@@ -64,7 +64,7 @@ impl TimeColumn {
         start: Time,
         (column, role, is_named): (&Column, Role, bool),
         context: &mut Context,
-    ) -> Result<Time, Fault> {
+    ) -> Result<Time, RecordError> {
         let (text, heading) = (cell(cells, self.index), &column.heading);
         let (mut clock, from) = match role {
             Role::End => (context.clock.aside(), 0),
@@ -83,12 +83,12 @@ impl TimeColumn {
                 "if it is that of the times, add --duration-column {name}; else write it in the \
                  heading, as in `duration (ms)`, or add --field-column {name}"
             );
-            return Err(Fault::doubt("this duration has no unit", text, hint));
+            return Err(RecordError::doubt("this duration has no unit", text, hint));
         }
         let fault =
             match self.read(cells, |text, bare| clock.read(text, bare, &mut context.numbers)) {
                 Ok(end) if from + end >= start => return Ok(from + end),
-                Ok(_) => Fault::error("this bout ends before it begins", text),
+                Ok(_) => RecordError::error("this bout ends before it begins", text),
                 Err(fault) => fault,
             };
         if is_named || fault.is_doubt {

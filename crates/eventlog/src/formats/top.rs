@@ -9,11 +9,11 @@ use super::roles::Shape;
 use super::table::TableReader;
 use super::time_column::TimeColumn;
 use crate::context::Context;
-use crate::fault::{Fault, listed, quoted};
 use crate::limits;
 use crate::lines::Lines;
 use crate::number::{is_digits, is_in_number, is_number};
 use crate::options::Role;
+use crate::record_error::{RecordError, listed, quoted};
 use crate::spelling::resembles_event;
 use crate::switch::Switch;
 use crate::time::{Bare, resembles_time};
@@ -113,7 +113,7 @@ pub(super) fn columns_below(
     rows: &str,
     delimiter: char,
     context: &mut Context,
-) -> Result<Columns, Fault> {
+) -> Result<Columns, RecordError> {
     let first = rows.lines().next().unwrap_or_default();
     let first_row = Splitter::of(delimiter, first);
     let cells = first_row.cells();
@@ -180,7 +180,7 @@ fn headless(
     cells: &[&str],
     known_event: Option<usize>,
     context: &Context,
-) -> Result<Columns, Fault> {
+) -> Result<Columns, RecordError> {
     let blank = vec![""; cells.len()];
     let numbered = |role| {
         let wanted = context.settings.wanted(role).next();
@@ -210,9 +210,8 @@ fn headless(
             "name it with --end-column or --duration-column, or add --ignore-column {}",
             at + 1
         );
-        return Err(
-            lost_decimals(cells, at).unwrap_or_else(|| Fault::doubt(message, cells[at], hint))
-        );
+        return Err(lost_decimals(cells, at)
+            .unwrap_or_else(|| RecordError::doubt(message, cells[at], hint)));
     }
     // After a time, one more cell may be the other half of `0,5`.
     let spare = if time.index + 1 == cells.len() { 0 } else { SPARE_COLUMNS };
@@ -220,14 +219,14 @@ fn headless(
 }
 
 /// The doubt about a cell that may be the decimals of the clock time before it, as in `10:00:00,923`.
-pub(super) fn lost_decimals(cells: &[&str], at: usize) -> Option<Fault> {
+pub(super) fn lost_decimals(cells: &[&str], at: usize) -> Option<RecordError> {
     let (clock, decimals) = (cell(cells, at - 1), cell(cells, at));
     let ends_in_seconds = clock.rsplit_once(':').is_some_and(|(_, seconds)| is_digits(seconds));
     (ends_in_seconds && decimals.len() >= 3 && is_digits(decimals)).then(|| {
         let message = format!("{} may be the decimals of {}", quoted(decimals), quoted(clock));
         let hint =
             format!("if so, add --decimal-mark comma; if not, add --ignore-column {}", at + 1);
-        Fault::doubt(message, decimals, hint)
+        RecordError::doubt(message, decimals, hint)
     })
 }
 
@@ -235,7 +234,7 @@ fn time_column(
     cells: &[&str],
     event: usize,
     is_named: &dyn Fn(usize) -> bool,
-) -> Result<TimeColumn, Fault> {
+) -> Result<TimeColumn, RecordError> {
     let is_time = |&at: &usize| at != event && !is_named(at) && resembles_time(cells[at]);
     let mut times = Vec::from_iter((0..cells.len()).filter(is_time));
     let shows_its_unit =
@@ -254,7 +253,7 @@ fn time_column(
         _ => {
             let message =
                 format!("the time may be any of {}", listed(times.iter().map(|&at| cells[at])));
-            Err(Fault::error(message, "")
+            Err(RecordError::error(message, "")
                 .hint("add a header, or give the column's number with --time-column"))
         }
     }

@@ -9,9 +9,9 @@ use jiff::SignedDuration;
 use kennel_text::Diagnostic;
 
 use super::named::named_columns;
-use crate::fault::{argument, listed, quoted};
 use crate::input::Input;
 use crate::limits;
+use crate::record_error::{argument, listed, quoted};
 
 /// No log has a date before 1901, so a smaller count of days is a length of time.
 const FIRST_DATE: f64 = 367.0;

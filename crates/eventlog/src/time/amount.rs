@@ -9,9 +9,9 @@ use super::date;
 use super::moment::Time;
 use super::style::Style;
 use super::unit::Unit;
-use crate::fault::{Fault, quoted};
 use crate::number::{self, Numbers, Scale};
 use crate::options::ShortTimes;
+use crate::record_error::{RecordError, quoted};
 
 const SECOND: u128 = TimeUnit::Second.nanos() as u128;
 
@@ -61,7 +61,7 @@ pub(super) fn was_rounded(text: &str) -> bool {
 }
 
 /// `4,5s` as `4.5s`.
-pub(super) fn with_point(text: &str, numbers: &mut Numbers) -> Result<String, Fault> {
+pub(super) fn with_point(text: &str, numbers: &mut Numbers) -> Result<String, RecordError> {
     let (amount, unit) =
         text.split_at(text.find(|c| !number::is_in_number(c)).unwrap_or(text.len()));
     if !amount.contains(',') {
@@ -103,7 +103,7 @@ pub(super) fn on_the_clock(
     Ok((time.duration_since(jiff::civil::Time::midnight()).as_nanos(), Style::Clock))
 }
 
-pub(super) fn no_unit(text: &str, plain: &str) -> Fault {
+pub(super) fn no_unit(text: &str, plain: &str) -> RecordError {
     let mut hint = String::from("give every bare number a unit with --time-unit tick|s|ms|us|ns");
     let is_unix = |unit: &&TimeUnit| {
         Tick::parse_nanos(plain, Some(**unit)).is_ok_and(|nanos| UNIX_TIMES.contains(&nanos))
@@ -117,10 +117,10 @@ pub(super) fn no_unit(text: &str, plain: &str) -> Fault {
     if plain.parse().is_ok_and(|days: f64| (36_000.0..60_000.0).contains(&days)) {
         hint += "; but if this is a spreadsheet's number for a date, format the column as dates";
     }
-    Fault::doubt(format!("the time {} has no unit", quoted(text)), text, hint)
+    RecordError::doubt(format!("the time {} has no unit", quoted(text)), text, hint)
 }
 
-pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
+pub(super) fn refuse(text: &str, error: TimeError) -> RecordError {
     let is_past_59 =
         |part: &str| part.replace(',', ".").parse().is_ok_and(|count: f64| count >= 60.0);
     let (problem, hint) = match error {
@@ -138,7 +138,7 @@ pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
                 format!("{} may be hours and minutes, or minutes and seconds", quoted(text));
             let hint =
                 "say which with --time-format mm:ss or --time-format hh:mm, or write HH:MM:SS";
-            return Fault::doubt(message, text, hint);
+            return RecordError::doubt(message, text, hint);
         }
         _ => (
             "is not a time",
@@ -146,5 +146,5 @@ pub(super) fn refuse(text: &str, error: TimeError) -> Fault {
              a comment begins with #",
         ),
     };
-    Fault::error(format!("{} {problem}", quoted(text)), text).hint(hint)
+    RecordError::error(format!("{} {problem}", quoted(text)), text).hint(hint)
 }

@@ -13,9 +13,9 @@ use super::laps::{Laps, has_meridiem};
 use super::moment::{HOUR, SECOND, Time};
 use super::style::Style;
 use super::unit::{Bare, Unit};
-use crate::fault::{Fault, quoted};
 use crate::number::{Numbers, Scale};
 use crate::options::{DateOrder, Settings, ShortTimes, Wrap};
+use crate::record_error::{RecordError, quoted};
 
 const YEAR: Time = 365 * 24 * HOUR;
 
@@ -73,7 +73,7 @@ impl Clock {
         text: &str,
         bare: Bare,
         numbers: &mut Numbers,
-    ) -> Result<Time, Fault> {
+    ) -> Result<Time, RecordError> {
         if let Some((heading, unit, style)) = self.habit
             && heading == bare
             && (self.unit.is_some() || bare != Bare::Ticks)
@@ -109,7 +109,12 @@ impl Clock {
         (self.laps, self.last_date) = Default::default();
     }
 
-    fn read_any(&mut self, text: &str, bare: Bare, numbers: &mut Numbers) -> Result<Time, Fault> {
+    fn read_any(
+        &mut self,
+        text: &str,
+        bare: Bare,
+        numbers: &mut Numbers,
+    ) -> Result<Time, RecordError> {
         let unit = self.unit_under(bare, text)?;
         let is_coarse = unit.is_some_and(|unit| unit.multiple().1 == TimeUnit::Second);
         let scale = if is_coarse { Scale::Coarse } else { Scale::Fine };
@@ -140,15 +145,15 @@ impl Clock {
         };
         if style == Style::Unix && was_rounded(text) {
             let message = format!("the Unix time {} has lost its last digits", quoted(text));
-            return Err(Fault::error(message, text)
+            return Err(RecordError::error(message, text)
                 .hint("a spreadsheet rounded it: save the column as text"));
         }
-        self.note(time, style).map_err(|error| Fault::new(error, text))?;
+        self.note(time, style).map_err(|error| RecordError::new(error, text))?;
         self.habit = habit.filter(|_| self.is_settled).map(|unit| (bare, unit, style));
         Ok(sign * time)
     }
 
-    fn unit_under(&self, bare: Bare, text: &str) -> Result<Option<Unit>, Fault> {
+    fn unit_under(&self, bare: Bare, text: &str) -> Result<Option<Unit>, RecordError> {
         let asked = self.unit.map(Unit::Of);
         let Bare::In(unit) = bare else { return Ok(asked) };
         match (asked.filter(|&asked| asked != unit), self.unit_conflict) {
@@ -156,14 +161,14 @@ impl Clock {
             (Some(asked), UnitConflict::Doubt) => {
                 let (headed, asked) = (unit.plural(), asked.plural());
                 let message = format!("the heading says {headed}, but --time-unit says {asked}");
-                Err(Fault::doubt(message, text, "leave the flag out, or mend the heading"))
+                Err(RecordError::doubt(message, text, "leave the flag out, or mend the heading"))
             }
             _ => Ok(Some(unit)),
         }
     }
 
     /// A recorder's nanoseconds, which count from 1970 or else from the start of a simulation.
-    pub(crate) fn read_nanos(&mut self, nanos: u64) -> Result<Time, Fault> {
+    pub(crate) fn read_nanos(&mut self, nanos: u64) -> Result<Time, RecordError> {
         let (time, simulated) = (Time::from(nanos), Style::Bare(Unit::Of(TimeUnit::Nanosecond)));
         self.note(time, if time > YEAR { Style::Unix } else { simulated })?;
         Ok(time)
@@ -207,7 +212,7 @@ impl Clock {
         Ok(())
     }
 
-    fn place_date(&mut self, written: Written, text: &str) -> Result<(Time, Style), Fault> {
+    fn place_date(&mut self, written: Written, text: &str) -> Result<(Time, Style), RecordError> {
         let Written { mut local, offset, zone } = written;
         if self.last_date.is_some_and(|(day, _)| day != local.date()) {
             self.laps = Laps::default();
@@ -222,7 +227,7 @@ impl Clock {
         let style = if zone.is_some() { Style::Date } else { Style::LocalDate };
         let zone = zone.unwrap_or(TimeZone::UTC);
         let at = |offset: Offset| {
-            offset.to_timestamp(local).map_err(|error| Fault::error(error.to_string(), text))
+            offset.to_timestamp(local).map_err(|error| RecordError::error(error.to_string(), text))
         };
         let date = match (offset, zone.to_ambiguous_timestamp(local).offset()) {
             (Some(offset), _) | (None, AmbiguousOffset::Unambiguous { offset }) => at(offset)?,
@@ -236,7 +241,7 @@ impl Clock {
                 let is_gap = matches!(ambiguous, AmbiguousOffset::Gap { .. });
                 let how = if is_gap { "skipped" } else { "repeated" };
                 let message = format!("a change of the clocks {how} {}", quoted(text));
-                return Err(Fault::error(message, text)
+                return Err(RecordError::error(message, text)
                     .hint("check --time-zone, or give the time an offset"));
             }
         };

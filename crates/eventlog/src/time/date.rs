@@ -5,9 +5,9 @@ use jiff::fmt::strtime;
 use jiff::fmt::temporal::{DateTimeParser, Pieces};
 use jiff::tz::{Offset, TimeZone};
 
-use crate::fault::{Fault, quoted};
 use crate::number::is_digits;
 use crate::options::DateOrder;
+use crate::record_error::{RecordError, quoted};
 
 /// A date as it is written.
 pub(super) struct Written {
@@ -30,13 +30,14 @@ pub(crate) fn is_date(text: &str) -> bool {
 }
 
 /// `order` is that of day and month, as far as it is known. A date that shows it settles it.
-pub(super) fn parse(text: &str, order: &mut Option<DateOrder>) -> Result<Written, Fault> {
+pub(super) fn parse(text: &str, order: &mut Option<DateOrder>) -> Result<Written, RecordError> {
     let refuse = || {
-        Fault::error(format!("{} is not a valid date and time", quoted(text)), text)
+        RecordError::error(format!("{} is not a valid date and time", quoted(text)), text)
             .hint("write it as 2024-05-01T10:30:00, perhaps with an offset such as +02:00")
     };
     if let Ok(pieces) = Pieces::parse(text) {
-        let zone = pieces.to_time_zone().map_err(|error| Fault::error(error.to_string(), text))?;
+        let zone =
+            pieces.to_time_zone().map_err(|error| RecordError::error(error.to_string(), text))?;
         let local = pieces.date().to_datetime(pieces.time().unwrap_or_default());
         return Ok(Written { local, offset: pieces.to_numeric_offset(), zone });
     }
@@ -92,7 +93,7 @@ fn month(word: &str) -> Option<i8> {
     named(word, ["%b", "%B"])?.month()
 }
 
-fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> Result<Option<Date>, Fault> {
+fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> Result<Option<Date>, RecordError> {
     use DateOrder::{Day, Month, Year};
     let parts: Vec<_> = words(text).filter(|word| named(word, ["%a", "%A"]).is_none()).collect();
     let Ok(parts) = <[&str; 3]>::try_from(parts) else { return Ok(None) };
@@ -120,7 +121,11 @@ fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> Result<Option<Date
                 readings.iter().map(|(_, date)| date.strftime("%-d %B %Y").to_string()).collect();
             let text = text.trim_end_matches(|c: char| !c.is_ascii_digit());
             let hint = "say in which order day, month and year stand with --date-order dmy|mdy|ymd";
-            Err(Fault::doubt(format!("{} may be {}", quoted(text), dates.join(" or ")), text, hint))
+            Err(RecordError::doubt(
+                format!("{} may be {}", quoted(text), dates.join(" or ")),
+                text,
+                hint,
+            ))
         }
     }
 }

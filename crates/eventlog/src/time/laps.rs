@@ -1,8 +1,8 @@
 //! Clocks that start again: at midnight, after 12 on a dial, or when a stopwatch reaches the hour.
 
 use super::moment::{HOUR, Time};
-use crate::fault::{Fault, quoted};
 use crate::options::Wrap;
+use crate::record_error::{RecordError, quoted};
 
 const DAY: Time = 24 * HOUR;
 
@@ -23,7 +23,7 @@ impl Laps {
         (clock, text): (Time, &str),
         wrap: Option<Wrap>,
         in_order: bool,
-    ) -> Result<Time, Fault> {
+    ) -> Result<Time, RecordError> {
         let last = self.last.unwrap_or(clock);
         let fall = if last.max(clock) < DAY { last - clock } else { 0 };
         let doubt = |cause: &str, period: &str| {
@@ -32,7 +32,7 @@ impl Laps {
                 "if so, add --time-wrap {period}; if a new session begins here, tell the sessions \
                  apart with --session-column; if neither, add --time-wrap never"
             );
-            Err(Fault::doubt(message, text, hint))
+            Err(RecordError::doubt(message, text, hint))
         };
         let (on_a_dial, on_a_stopwatch) =
             if in_order { (2 * HOUR, HOUR / 2) } else { (10 * HOUR, HOUR * 11 / 12) };

@@ -23,7 +23,7 @@ use kennel_eventlog::{Input, Log, Options};
 
 /// What reading came to: the events with `; ` between them, and the messages as they are printed.
 #[derive(Debug, Default, PartialEq)]
-struct Outcome {
+struct ReadResult {
     events: String,
     warnings: String,
     error: String,
@@ -44,10 +44,10 @@ fn options(set: impl FnOnce(&mut Options)) -> Options {
     options
 }
 
-fn read_all(inputs: impl IntoIterator<Item = Input>, options: &Options) -> Outcome {
+fn read_all(inputs: impl IntoIterator<Item = Input>, options: &Options) -> ReadResult {
     let mut log = match Log::open(inputs, options.clone()) {
         Ok(log) => log,
-        Err(error) => return Outcome { error: error.to_string(), ..Outcome::default() },
+        Err(error) => return ReadResult { error: error.to_string(), ..ReadResult::default() },
     };
     let (mut events, mut error) = (Vec::new(), String::new());
     for event in log.by_ref() {
@@ -56,10 +56,10 @@ fn read_all(inputs: impl IntoIterator<Item = Input>, options: &Options) -> Outco
             Err(diagnostic) => error += &diagnostic.to_string(),
         }
     }
-    Outcome { events: events.join("; "), warnings: log.take_warnings().to_string(), error }
+    ReadResult { events: events.join("; "), warnings: log.take_warnings().to_string(), error }
 }
 
-fn read_with(bytes: impl AsRef<[u8]>, options: &Options) -> Outcome {
+fn read_with(bytes: impl AsRef<[u8]>, options: &Options) -> ReadResult {
     read_all([input(bytes)], options)
 }
 
@@ -73,15 +73,15 @@ fn flagged(flags: &str) -> Options {
     })
 }
 
-fn read_as(bytes: impl AsRef<[u8]>, flags: &str) -> Outcome {
+fn read_as(bytes: impl AsRef<[u8]>, flags: &str) -> ReadResult {
     read_with(bytes, &flagged(flags))
 }
 
-fn read(bytes: impl AsRef<[u8]>) -> Outcome {
+fn read(bytes: impl AsRef<[u8]>) -> ReadResult {
     read_with(bytes, &Options::default())
 }
 
-impl Outcome {
+impl ReadResult {
     /// These events, and not a word about them.
     #[track_caller]
     fn is(&self, events: &str) {

@@ -3,7 +3,7 @@ use std::io::{self, Read};
 
 use kennel_eventlog::{Input, Log, Options};
 
-use crate::{Outcome, fixture, flagged, input, read_all, walk};
+use crate::{ReadResult, fixture, flagged, input, read_all, walk};
 
 /// Gives one piece a read. Where a real pipe would wait, it panics.
 struct Pipe(VecDeque<Vec<u8>>);
@@ -20,7 +20,7 @@ impl Read for Pipe {
     }
 }
 
-fn merged(logs: &[&str], options: &Options) -> Outcome {
+fn merged(logs: &[&str], options: &Options) -> ReadResult {
     read_all(logs.iter().map(input), options)
 }
 

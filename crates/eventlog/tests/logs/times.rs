@@ -1,15 +1,15 @@
 use kennel_eventlog::{Log, Options};
 
-use crate::{Outcome, flagged, input, read, read_with};
+use crate::{ReadResult, flagged, input, read, read_with};
 
 /// Reads these times, each with a `PAT`, and leaves only the ticks.
-fn ticks(times: &[&str], options: &Options) -> Outcome {
+fn ticks(times: &[&str], options: &Options) -> ReadResult {
     let outcome =
         read_with(times.iter().map(|time| format!("{time} PAT\n")).collect::<String>(), options);
-    Outcome { events: outcome.events.replace(" PAT", "").replace(';', ""), ..outcome }
+    ReadResult { events: outcome.events.replace(" PAT", "").replace(';', ""), ..outcome }
 }
 
-fn plain(times: &[&str]) -> Outcome {
+fn plain(times: &[&str]) -> ReadResult {
     ticks(times, &Options::default())
 }
 

@@ -35,18 +35,19 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let mut options = Options::default();
-    (options.bindings, options.strictness) = (args.bind, args.dump.strictness());
+    let options =
+        Options { bindings: args.bind, strictness: args.dump.strictness(), ..Options::default() };
     let mut findings = Findings::default();
     let (packs, others) = split_off_packs(&args.paths);
     for folder in packs {
         findings.add(&check::pack(&CommandFiles, &folder, &options)?, output);
     }
-    let mut homes = std::collections::HashMap::new();
+    let mut enclosing_packs = std::collections::HashMap::new();
     let visited = dumps::for_each(&others, |path| {
-        let home = homes.entry(EnclosingPack::manifest_of(&CommandFiles, path));
-        let checked = match home.or_insert_with(|| EnclosingPack::of(&CommandFiles, path).ok()) {
-            Some(home) => check::file_at(home, &CommandFiles, path, &options),
+        let enclosing = enclosing_packs.entry(EnclosingPack::manifest_of(&CommandFiles, path));
+        let checked = match enclosing.or_insert_with(|| EnclosingPack::of(&CommandFiles, path).ok())
+        {
+            Some(enclosing) => check::file_at(enclosing, &CommandFiles, path, &options),
             None => check::file(&CommandFiles, path, &options),
         };
         findings.add(&checked?, output);

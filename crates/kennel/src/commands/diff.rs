@@ -67,8 +67,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     for pack in packs {
         files.extend(compare_manifests([&args.old, &args.new].map(|it| it.join(&pack)))?);
     }
-    let mut options = DiffOptions::default();
-    (options.ignore_learned, options.ignore_numbers) = (args.ignore_learned, args.ignore_numbers);
+    let options =
+        DiffOptions { ignore_learned: args.ignore_learned, ignore_numbers: args.ignore_numbers };
     for pair in pairs {
         files.extend(compare(&pair, args.dump, options)?);
     }

@@ -7,6 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::{Dog, Pack, SaveLock, SavedDog, Setting};
+use kennel_session::RunSpec;
 use kennel_text::printable;
 use serde_json::json;
 
@@ -14,7 +15,7 @@ use crate::failure::Result;
 use crate::files::CommandFiles;
 use crate::output::{self, Output};
 use crate::overwriting;
-use crate::subject::{OptionArgs, PackArgs, SubjectArgs};
+use crate::run_args::{self, OptionArgs, PackArgs};
 
 /// Make, look at and change saved dogs
 #[derive(clap::Args)]
@@ -92,9 +93,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
 fn new(args: NewArgs, output: &mut Output) -> Result {
     let NewArgs { model, personality, source, changes, .. } = args;
-    let seed = Some(args.seed);
-    let dog =
-        SubjectArgs { model, personality, seed, source, changes, ..Default::default() }.load()?;
+    let spec = RunSpec { model, personality, seed: Some(args.seed), ..source.spec() };
+    let dog = run_args::load(&changes.applied_to(spec))?;
     SavedDog::create(&dog, &args.file)?;
     confirm("made", &args.file, &dog, output)
 }

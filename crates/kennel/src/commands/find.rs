@@ -9,7 +9,7 @@ use kennel_text::printable;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
-use crate::subject::SubjectArgs;
+use crate::run_args::RunArgs;
 use crate::{progress, study};
 
 /// Find what to do to a dog to bring it to a state, or have it play an action
@@ -35,7 +35,7 @@ pub(crate) struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    subject: SubjectArgs,
+    subject: RunArgs,
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {

@@ -42,7 +42,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.logs.is_empty() {
         return census::run(subject, output);
     }
-    if subject.behavior.iter().chain(&subject.dog).any(|it| it == "-") {
+    if subject.named.behavior.iter().chain(&subject.named.dog).any(|it| it == "-") {
         return Err(Failure::call(
             "`fit` loads what runs more than once",
             "give its path, and not `-`",

@@ -4,9 +4,6 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
-
-use crate::cli::Cli;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
@@ -30,17 +27,21 @@ pub(crate) struct ManArgs {
     folder: PathBuf,
 }
 
-pub(crate) fn completions(args: CompletionsArgs, output: &mut Output) -> Result {
+pub(crate) fn completions(
+    args: CompletionsArgs,
+    mut kennel: clap::Command,
+    output: &mut Output,
+) -> Result {
     // The generator panics if a write fails, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "kennel", &mut script);
+    clap_complete::generate(args.shell, &mut kennel, "kennel", &mut script);
     Ok(output.write_all(&script)?)
 }
 
-pub(crate) fn man(args: ManArgs) -> Result {
+pub(crate) fn man(args: ManArgs, kennel: clap::Command) -> Result {
     fs::create_dir_all(&args.folder)
         .map_err(|cause| Failure::file("write to", &args.folder, &cause))?;
-    let mut kennel = Cli::command().disable_help_subcommand(true);
+    let mut kennel = kennel.disable_help_subcommand(true);
     kennel.build();
     write_pages(&kennel, &args.folder)
 }

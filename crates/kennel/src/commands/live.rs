@@ -13,7 +13,7 @@ use crate::live::{
 };
 use crate::log_args::LogArgs;
 use crate::output::{self, Format, Output};
-use crate::subject::SubjectArgs;
+use crate::run_args::RunArgs;
 use crate::trace::{Trace, TraceArgs};
 
 /// Run a dog in real time: on a screen with keys, or as a brain between two pipes
@@ -64,7 +64,7 @@ pub(crate) struct Args {
     trace: TraceArgs,
 
     #[command(flatten)]
-    subject: SubjectArgs,
+    subject: RunArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -80,7 +80,7 @@ enum Calendar {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    if args.subject.behavior.as_ref().is_some_and(|path| path == "-") {
+    if args.subject.named.behavior.as_ref().is_some_and(|path| path == "-") {
         let hint = "`live` reads its events there, so name the behavior file";
         return Err(Failure::call("the behavior cannot come from standard input", hint));
     }
@@ -98,10 +98,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let reading = kennel_session::read_flag_files(&crate::files::CommandFiles, &reading)?;
     let lock = args.subject.lock(args.save)?;
     let mut dog = args.subject.load()?;
-    let by_default = has_screen(output) && args.subject.dog.is_some();
+    let by_default = has_screen(output) && args.subject.named.dog.is_some();
     let has_calendar = args.calendar.map_or(by_default, |asked| asked == Calendar::On);
     let date = has_calendar.then(|| start_date(&dog));
-    dog.resume(args.subject.after, date.as_ref())?;
+    dog.resume(args.subject.named.after, date.as_ref())?;
     let recorder =
         args.record.as_ref().map(|log| Recorder::create(log, args.subject.spec(), args.save));
     let mut files = SessionFiles { recorder: recorder.transpose()?, lock, has_calendar };

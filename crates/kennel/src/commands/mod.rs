@@ -53,7 +53,8 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self, output: &mut Output) -> Result {
+    /// `describe` gives the whole command line, for completions and man pages.
+    pub(crate) fn run(self, describe: fn() -> clap::Command, output: &mut Output) -> Result {
         match self {
             Self::Replay(args) => replay::run(*args, output),
             Self::Live(args) => live::run(*args, output),
@@ -74,8 +75,8 @@ impl Command {
             Self::Log(args) => log::run(args, output),
             Self::Odds(args) => odds::run(*args, output),
             Self::Export(args) => export::run(args, output),
-            Self::Completions(args) => install::completions(args, output),
-            Self::Man(args) => install::man(args),
+            Self::Completions(args) => install::completions(args, describe(), output),
+            Self::Man(args) => install::man(args, describe()),
         }
     }
 }

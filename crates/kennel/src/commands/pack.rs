@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::subject::PackArgs;
+use crate::run_args::PackArgs;
 use crate::{files, grid};
 
 /// Start, list and export behavior packs

@@ -12,7 +12,7 @@ use crate::live::{Speed, SystemClock, TickClock};
 use crate::log_args::LogArgs;
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
-use crate::subject::SubjectArgs;
+use crate::run_args::RunArgs;
 use crate::trace::{ActionTable, Trace, TraceArgs};
 
 /// Run sensor logs through a behavior file or a whole dog, and print what it does
@@ -58,7 +58,7 @@ pub(crate) struct Args {
     trace: TraceArgs,
 
     #[command(flatten)]
-    subject: SubjectArgs,
+    subject: RunArgs,
 
     #[command(flatten)]
     reading: LogArgs,
@@ -110,7 +110,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if let Some(path) = &args.learned_out {
         write_learned(&dog, dog.weights(), path, output)?;
     }
-    let Some((mut lock, path)) = lock.zip(args.subject.dog) else { return Ok(()) };
+    let Some((mut lock, path)) = lock.zip(args.subject.named.dog) else { return Ok(()) };
     lock.save(&dog)?;
     lock.backup().into_iter().for_each(|kept| crate::overwriting::note_backup(&path, kept));
     Ok(())

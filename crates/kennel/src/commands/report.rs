@@ -13,7 +13,7 @@ use crate::feed::Feed;
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
 use crate::overwriting::{self, Destination, OutputKind};
-use crate::subject::SubjectArgs;
+use crate::run_args::RunArgs;
 use crate::{files, trace};
 
 /// Write a run as one web page that works offline: graphs, timeline, learning and growth
@@ -35,7 +35,7 @@ pub(crate) struct Args {
     until: Option<Tick>,
 
     #[command(flatten)]
-    subject: SubjectArgs,
+    subject: RunArgs,
 
     #[command(flatten)]
     reading: LogArgs,
@@ -87,7 +87,7 @@ fn record(args: &Args, dog: Dog, log: Log) -> Result<Recording> {
 fn details(args: &Args) -> Vec<String> {
     let name = |path: &PathBuf| files::display_name(path.file_name().map_or(path, Path::new));
     let changes = &args.subject.changes;
-    let mut details: Vec<_> = args.subject.dog.iter().chain(&args.logs).map(name).collect();
+    let mut details: Vec<_> = args.subject.named.dog.iter().chain(&args.logs).map(name).collect();
     details.extend(args.logs.is_empty().then(|| "left alone".to_owned()));
     details.extend(changes.no_learning.then(|| "weights frozen".to_owned()));
     details.extend(changes.bind.iter().map(ToString::to_string));

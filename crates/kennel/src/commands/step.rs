@@ -7,8 +7,8 @@ use crate::failure::{Failure, Result};
 use crate::files::CommandFiles;
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
+use crate::run_args::RunArgs;
 use crate::study::has_extension;
-use crate::subject::SubjectArgs;
 use crate::trace::TraceArgs;
 
 /// Step through a behavior file or a whole dog, forwards and backwards
@@ -36,7 +36,7 @@ pub(crate) struct Args {
     trace: TraceArgs,
 
     #[command(flatten)]
-    subject: SubjectArgs,
+    subject: RunArgs,
 
     #[command(flatten)]
     reading: LogArgs,
@@ -60,9 +60,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         let (spec, moves) = Scenario::session(&CommandFiles, scenario)?;
         let mut prompt = Prompt::new(&script, command, output)?;
         prompt.begin_with(moves.iter().map(ToString::to_string));
-        return Session::start(spec, &SubjectArgs::default(), trace, output)?.run(prompt);
+        return Session::start(spec, false, trace, output)?.run(prompt);
     }
-    let is_piped_in = logs.iter().chain(&subject.behavior).any(|path| path == "-");
+    let is_piped_in = logs.iter().chain(&subject.named.behavior).any(|path| path == "-");
     if is_piped_in && script.iter().all(|path| path == "-") && command.is_empty() {
         return Err(Failure::call(
             "standard input cannot hold both a file and the commands",
@@ -70,5 +70,5 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         ));
     }
     let prompt = Prompt::new(&script, command, output)?;
-    Session::start(subject.spec_with(&logs, &reading)?, &subject, trace, output)?.run(prompt)
+    Session::start(subject.spec_with(&logs, &reading)?, true, trace, output)?.run(prompt)
 }

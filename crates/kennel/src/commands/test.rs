@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kennel_pack::disk;
-use kennel_testing::{Config, Outcome, Part, Report, Suite, Verdict};
+use kennel_testing::{Config, FinishedTest, Part, Report, Suite, Verdict};
 use kennel_text::{Diagnostic, Diagnostics, counted, printable};
 
 use crate::dumps::DumpArgs;
@@ -127,13 +127,13 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
 impl Args {
     fn config(&self) -> Config {
-        let mut config = Config::default();
-        config.bless = self.bless;
-        config.ignore_learned = self.ignore_learned;
-        config.coverage = self.wants_totals();
-        config.strictness = self.dump.strictness();
-        config.filters.clone_from(&self.filter);
-        config
+        Config {
+            bless: self.bless,
+            ignore_learned: self.ignore_learned,
+            coverage: self.wants_totals(),
+            strictness: self.dump.strictness(),
+            filters: self.filter.clone(),
+        }
     }
 
     fn wants_totals(&self) -> bool {
@@ -173,7 +173,7 @@ fn list(suite: &Suite, output: &mut Output) -> Result {
 fn stream(
     suite: &Suite,
     output: &mut Output,
-    show: fn(&Outcome, &mut Output) -> Result,
+    show: fn(&FinishedTest, &mut Output) -> Result,
 ) -> Result<Report> {
     let mut shown = Ok(());
     let report = suite.run(|outcome| {

@@ -25,19 +25,19 @@ const LINES_REMEMBERED: usize = 1000;
 
 pub(crate) struct Prompt {
     /// From scripts, arguments, or a paste of several lines.
-    queue: VecDeque<Line>,
+    queue: VecDeque<CommandLine>,
     /// `None` for a pipe.
     editor: Option<Editor<Completion, DefaultHistory>>,
     piped_lines: u32,
 }
 
-pub(super) struct Line {
+pub(super) struct CommandLine {
     pub(super) text: String,
     /// The file and the line number, unless it was typed.
     place: Option<(Rc<str>, u32)>,
 }
 
-impl Line {
+impl CommandLine {
     fn typed(text: &str) -> Self {
         Self { text: text.to_owned(), place: None }
     }
@@ -56,12 +56,12 @@ impl Prompt {
         for path in scripts {
             let source = files::read_source(path, SCRIPT_LIMIT_MIB)?;
             let name = Rc::from(source.name());
-            queue.extend((1..).zip(source.text().lines()).map(|(number, text)| Line {
+            queue.extend((1..).zip(source.text().lines()).map(|(number, text)| CommandLine {
                 place: Some((Rc::clone(&name), number)),
-                ..Line::typed(text)
+                ..CommandLine::typed(text)
             }));
         }
-        queue.extend(commands.iter().flat_map(|command| command.lines()).map(Line::typed));
+        queue.extend(commands.iter().flat_map(|command| command.lines()).map(CommandLine::typed));
         // In a script, an empty line is only layout.
         queue.retain(|line| !line.text.trim().is_empty());
         // On a terminal too simple for editing, the editor would put its prompt among the records.
@@ -73,7 +73,7 @@ impl Prompt {
 
     /// Puts these commands before all others.
     pub(crate) fn begin_with(&mut self, commands: impl DoubleEndedIterator<Item = String>) {
-        commands.rev().for_each(|command| self.queue.push_front(Line::typed(&command)));
+        commands.rev().for_each(|command| self.queue.push_front(CommandLine::typed(&command)));
     }
 
     /// The next line, or `None` at the end of the input.
@@ -81,7 +81,7 @@ impl Prompt {
         &mut self,
         completer: Completer,
         output: &mut Output,
-    ) -> Result<Option<Line>> {
+    ) -> Result<Option<CommandLine>> {
         if let Some(line) = self.queue.pop_front() {
             if !output.is_json() {
                 writeln!(
@@ -100,8 +100,8 @@ impl Prompt {
         loop {
             match editor.readline(PROMPT) {
                 Ok(text) => {
-                    self.queue.extend(text.lines().skip(1).map(Line::typed));
-                    return Ok(Some(Line::typed(text.lines().next().unwrap_or_default())));
+                    self.queue.extend(text.lines().skip(1).map(CommandLine::typed));
+                    return Ok(Some(CommandLine::typed(text.lines().next().unwrap_or_default())));
                 }
                 Err(ReadlineError::Interrupted) => {}
                 Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => {}
@@ -116,7 +116,7 @@ impl Prompt {
         self.queue.clear();
     }
 
-    fn read_pipe(&mut self) -> Result<Option<Line>> {
+    fn read_pipe(&mut self) -> Result<Option<CommandLine>> {
         let (mut bytes, name) = (Vec::new(), files::display_name(Path::new("-")));
         let read = io::stdin().lock().take(LINE_BYTES as u64).read_until(b'\n', &mut bytes);
         self.piped_lines = self.piped_lines.saturating_add(1);
@@ -131,7 +131,7 @@ impl Prompt {
             _ => {
                 let text = String::from_utf8_lossy(&bytes);
                 let text = text.trim_start_matches('\u{feff}').trim_end().to_owned();
-                Ok(Some(Line { text, place: Some((name.into(), self.piped_lines)) }))
+                Ok(Some(CommandLine { text, place: Some((name.into(), self.piped_lines)) }))
             }
         }
     }

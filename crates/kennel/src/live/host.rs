@@ -36,7 +36,7 @@ pub(crate) struct HostSession {
 /// What a line asks for.
 enum Command {
     Tick(Tick),
-    Obey(Input),
+    Apply(Input),
     Where,
     Save,
 }
@@ -77,7 +77,7 @@ impl HostSession {
                     is_last = until > last;
                     self.run_to(until.min(last), next_save).map(Ok)?
                 }
-                Ok(Some(Command::Obey(input))) => self.obey(&input)?,
+                Ok(Some(Command::Apply(input))) => self.apply(&input)?,
                 Ok(Some(Command::Where)) => {
                     self.trace.add(&JsonTrace::state(&self.dog));
                     Ok(())
@@ -112,20 +112,21 @@ impl HostSession {
             "save" => Some(Command::Save),
             _ => {
                 let now = Duration::from_millis(self.dog.now().0 * 100);
-                self.sensors.read(line, now, |it| output::report(&it.into()))?.map(Command::Obey)
+                self.sensors.read(line, now, |it| output::report(&it.into()))?.map(Command::Apply)
             }
         })
     }
 
     /// The outer error ends the run, and the inner one is the line's answer.
-    fn obey(&mut self, input: &Input) -> Result<std::result::Result<(), Diagnostic>> {
-        let obeyed = self.dog.obey(input, &mut |step, files| self.trace.observe(step, files));
+    fn apply(&mut self, input: &Input) -> Result<std::result::Result<(), Diagnostic>> {
+        let applied =
+            self.dog.apply_and_advance(input, &mut |step, files| self.trace.observe(step, files));
         if let (Ok(()), Some(recorder), Some(event)) =
-            (&obeyed, &mut self.files.recorder, input.to_event())
+            (&applied, &mut self.files.recorder, input.to_event())
         {
             recorder.write(self.dog.now(), event)?;
         }
-        Ok(obeyed)
+        Ok(applied)
     }
 
     fn save(&mut self) -> std::result::Result<(), Diagnostic> {

@@ -118,7 +118,7 @@ impl<'a> Session<'a> {
                 return Ok(());
             }
             for input in first.into_iter().chain(inputs.try_iter().take(WAITING_INPUTS)) {
-                if self.obey(input, view)?.is_break() {
+                if self.handle(input, view)?.is_break() {
                     return Ok(());
                 }
             }
@@ -145,7 +145,7 @@ impl<'a> Session<'a> {
         self.dog.advance(until, &mut |step, repertoire| view.observe(step, repertoire));
     }
 
-    fn obey<V: View>(&mut self, input: V::Input, view: &mut V) -> Result<ControlFlow<()>> {
+    fn handle<V: View>(&mut self, input: V::Input, view: &mut V) -> Result<ControlFlow<()>> {
         match view.interpret(input, &self.scene()) {
             Some(Request::Send(event)) => {
                 self.dog.send(&event, &mut |step, repertoire| view.observe(step, repertoire));

@@ -1,5 +1,5 @@
 use anstyle::Style;
-use kennel_dog::{Dog, Line, Repertoire, Tone, line_without_bookkeeping};
+use kennel_dog::{Dog, Repertoire, StepText, Tone, line_without_bookkeeping};
 use kennel_ir::{Step, StepKind};
 use kennel_text::printable;
 use unicode_width::UnicodeWidthStr;
@@ -57,9 +57,9 @@ impl Columns {
             *self =
                 Self { has_bookkeeping: self.has_bookkeeping, ..Self::new(repertoire, self.color) };
         }
-        let describe = if self.has_bookkeeping { Line::of } else { line_without_bookkeeping };
+        let describe = if self.has_bookkeeping { StepText::of } else { line_without_bookkeeping };
         let Some(line) = describe(step, repertoire) else { return };
-        let change = Line::states(step, repertoire)
+        let change = StepText::states(step, repertoire)
             .map(|(from, to)| format!("{from:>0$} -> {to}", self.state));
         let time = [&*step.tick.0.to_string(), &step.tick.clock()];
         let row = self.row(time, &line.event, &line.file, &change.unwrap_or_default(), &line.text);

@@ -4,7 +4,6 @@ use kennel_ir::Symbol;
 
 /// Why a dog cannot be made, restored or changed as asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what the fields are")]
 pub enum GrowthError {
     #[error("there is no model `{}`: the models are {}", name.escape_debug(), list(known))]
@@ -30,7 +29,6 @@ pub(super) fn list(names: &[Symbol]) -> String {
 
 /// A fault in the growth rules of a manifest.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RuleProblem {
     /// The TOML keys that lead to it, such as `rules`, `baby`, `otherwise`. The last may be missing.
     pub path: Vec<String>,

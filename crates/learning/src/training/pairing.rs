@@ -1,6 +1,6 @@
 //! Telling which thing of before an edit is which thing of after it.
 //!
-//! A pair is made only if it agrees in everything in which any rival pair of either side does, and
+//! A pair is made only if it agrees in everything in which any alternative pair of either side does, and
 //! in more. No respect outweighs another, so evidence that points two ways makes no pair.
 
 use std::collections::{HashMap, HashSet};
@@ -239,7 +239,7 @@ fn winners(candidates: &[Candidate]) -> Vec<Candidate> {
     }
     // With the greatest last, only that one can hold all the others.
     of_old.values_mut().chain(of_new.values_mut()).for_each(|respects| respects.sort_unstable());
-    let rivals = |pair: &Candidate| {
+    let alternatives = |pair: &Candidate| {
         let own = pair.agreement.respects;
         let lesser = |all: &[u32]| {
             let (_, others) = all.split_last().filter(|&(&greatest, _)| greatest == own)?;
@@ -252,13 +252,13 @@ fn winners(candidates: &[Candidate]) -> Vec<Candidate> {
         };
         lesser(&of_old[&pair.old]).zip(lesser(&of_new[&pair.new]))
     };
-    let leaders = candidates.iter().filter_map(|pair| Some((*pair, rivals(pair)?)));
+    let leaders = candidates.iter().filter_map(|pair| Some((*pair, alternatives(pair)?)));
     let (named, renamed): (Vec<_>, Vec<_>) =
         leaders.partition(|(pair, _)| pair.agreement.has_same_name);
     if !named.is_empty() {
         return named.into_iter().map(|(pair, _)| pair).collect();
     }
-    // Two rival pairs may explain as much between them, with the edits shared out differently.
+    // Two alternative pairs may explain as much between them, with the edits shared out differently.
     let clear = renamed.into_iter().filter(|(pair, (of_old, of_new))| {
         of_old.iter().all(|one| of_new.iter().all(|other| one | other != pair.agreement.respects))
     });

@@ -74,7 +74,9 @@ impl Trainer {
 
     fn shelve(&mut self, pattern: &SavedPattern, reason: SetAsideReason) {
         let set_aside = pattern.set_aside.or(Some(reason));
-        Arc::make_mut(&mut self.shelf).unplaced.push(SavedPattern { set_aside, ..pattern.clone() });
+        Arc::make_mut(&mut self.shelf)
+            .unmatched
+            .push(SavedPattern { set_aside, ..pattern.clone() });
     }
 
     /// `found` says where each arc of `old` is in the pattern `id`.
@@ -86,7 +88,7 @@ impl Trainer {
         found: Vec<Result<usize, SetAsideReason>>,
     ) {
         let (arcs, siblings) = (&tables.pattern(id).arcs, self.siblings(tables, id));
-        let (mut learned, mut returned, mut unplaced) =
+        let (mut learned, mut returned, mut unmatched) =
             (vec![None; arcs.len()], Vec::new(), Vec::new());
         for (arc, found) in old.arcs.iter().zip(found).filter(|(arc, _)| arc.trained.is_some()) {
             match found {
@@ -96,7 +98,7 @@ impl Trainer {
                 }
                 _ => {
                     let set_aside = arc.set_aside.or(found.err()).or(Some(SetAsideReason::Gone));
-                    unplaced.push(SavedArc { set_aside, ..arc.clone() });
+                    unmatched.push(SavedArc { set_aside, ..arc.clone() });
                 }
             }
         }
@@ -107,10 +109,10 @@ impl Trainer {
         let fitted = siblings.fit(arcs, |at| learned[at]);
         let trained_at = old.trained_at.unwrap_or_default();
         let is_whole = |at: usize| learned[at] == Some(fitted[at]) || !siblings.is_trainable(at);
-        let is_whole = unplaced.is_empty() && (0..arcs.len()).all(is_whole);
+        let is_whole = unmatched.is_empty() && (0..arcs.len()).all(is_whole);
         self.anchors.set(tables, Anchor { pattern: id, trained_at, weights: &fitted });
         if !is_whole {
-            let refitted = Refitted { trained_at, learned, fitted, unplaced };
+            let refitted = Refitted { trained_at, learned, fitted, unmatched };
             Arc::make_mut(&mut self.shelf).refitted.insert(id, refitted);
         }
     }

@@ -29,7 +29,6 @@ pub struct SavedTraining {
 }
 
 /// Some of the `patterns` of a [`SavedTraining`], so that a large one can be read in parts.
-#[doc(hidden)]
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TrainedPatterns {
@@ -37,7 +36,7 @@ pub struct TrainedPatterns {
 }
 
 impl SavedTraining {
-    #[doc(hidden)]
+    /// Puts the patterns of these parts before its own.
     pub fn prepend(&mut self, parts: Vec<TrainedPatterns>) {
         self.patterns.splice(..0, parts.into_iter().flat_map(|part| part.patterns));
     }

@@ -27,13 +27,13 @@ impl Trainer {
             anchors.entry(tables.file_of(anchor.pattern)).or_default().push(anchor);
         }
         for file in
-            self.shelf.unplaced.iter().filter_map(|pattern| tables.find(pattern.file.name()))
+            self.shelf.unmatched.iter().filter_map(|pattern| tables.find(pattern.file.name()))
         {
             anchors.entry(file).or_default();
         }
         let placed =
             anchors.into_iter().flat_map(|(file, anchors)| self.save_file(tables, file, &anchors));
-        let patterns = Vec::from_iter(placed.chain(self.shelf.unplaced.iter().cloned()));
+        let patterns = Vec::from_iter(placed.chain(self.shelf.unmatched.iter().cloned()));
         SavedTraining {
             tick: now,
             running_ticks: self.clock.read(now),
@@ -64,16 +64,16 @@ impl Trainer {
             (anchor.pattern, self.with_training(describer.describe(anchor.pattern), anchor))
         };
         let mut saved = BTreeMap::<PatternId, _>::from_iter(anchors.iter().map(trained));
-        let unplaced = self
+        let unmatched = self
             .shelf
-            .unplaced
+            .unmatched
             .iter()
             .filter(|pattern| tables.find(pattern.file.name()) == Some(file));
-        let mut lookalikes = describer.lookalikes(saved.values().chain(unplaced.clone()));
+        let mut lookalikes = describer.lookalikes(saved.values().chain(unmatched.clone()));
         let is_crowded = lookalikes.len() > MOST_LOOKALIKES;
         if is_crowded {
             let states = HashSet::<_>::from_iter(
-                saved.values().chain(unplaced).map(|pattern| pattern.state),
+                saved.values().chain(unmatched).map(|pattern| pattern.state),
             );
             lookalikes.retain(|&id| states.contains(&tables.state_of(id).name));
         }
@@ -92,7 +92,9 @@ impl Trainer {
                 untouched.map_or(Some(anchor.weights[at]), |refitted| refitted.learned[at]);
             arc.trained = weight.filter(|_| arc.instinct != Some(Weight::ZERO));
         }
-        pattern.arcs.extend(refitted.iter().flat_map(|refitted| refitted.unplaced.iter().cloned()));
+        pattern
+            .arcs
+            .extend(refitted.iter().flat_map(|refitted| refitted.unmatched.iter().cloned()));
         SavedPattern { trained_at: Some(anchor.trained_at), ..pattern }
     }
 
@@ -122,7 +124,7 @@ impl Trainer {
         let (shelf, mut by_file) =
             (Arc::make_mut(&mut trainer.shelf), BTreeMap::<_, Vec<_>>::new());
         for (patterns, away) in
-            [(&saved.patterns, &mut shelf.unplaced), (&saved.dormant, &mut shelf.dormant)]
+            [(&saved.patterns, &mut shelf.unmatched), (&saved.dormant, &mut shelf.dormant)]
         {
             for pattern in patterns {
                 match tables.find(pattern.file.name()) {

@@ -26,7 +26,7 @@ pub enum SetAsideReason {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shelf {
     /// Patterns with no place. A file that is missing has its lookalikes here too.
-    pub(super) unplaced: Vec<SavedPattern>,
+    pub(super) unmatched: Vec<SavedPattern>,
     /// All that was saved of the files of personalities that the dog has been.
     pub(super) dormant: Vec<SavedPattern>,
     pub(super) refitted: BTreeMap<PatternId, Refitted>,
@@ -40,7 +40,7 @@ pub(super) struct Refitted {
     /// By arc, as is `fitted`.
     pub(super) learned: Vec<Option<Weight>>,
     pub(super) fitted: Vec<Weight>,
-    pub(super) unplaced: Vec<SavedArc>,
+    pub(super) unmatched: Vec<SavedArc>,
 }
 
 /// A learned weight that waits for its arc to return.
@@ -117,19 +117,19 @@ impl Shelf {
                 (file, state, &condition),
                 refitted.trained_at,
                 SetAsideReason::Gone,
-                &mut refitted.unplaced,
+                &mut refitted.unmatched,
             );
-            refitted.unplaced.retain(|arc| arc.trained.is_some());
+            refitted.unmatched.retain(|arc| arc.trained.is_some());
         }
         for SavedPattern { file, state, condition, trained_at, set_aside, arcs, .. } in
-            &mut self.unplaced
+            &mut self.unmatched
         {
             let reason = set_aside.unwrap_or(SetAsideReason::NoFile);
             sift((*file, *state, condition), trained_at.unwrap_or_default(), reason, arcs);
         }
-        let trained = self.unplaced.iter().filter(|pattern| pattern.is_trained());
+        let trained = self.unmatched.iter().filter(|pattern| pattern.is_trained());
         let files = HashSet::<_>::from_iter(trained.map(|pattern| pattern.file));
-        self.unplaced.retain(|pattern| {
+        self.unmatched.retain(|pattern| {
             pattern.is_trained() || (pattern.set_aside.is_none() && files.contains(&pattern.file))
         });
     }
@@ -138,9 +138,9 @@ impl Shelf {
 impl Trainer {
     /// The learned weights that have no place in `tables`.
     pub fn set_aside(&self, tables: &Tables) -> Vec<SetAsideWeight> {
-        let Shelf { unplaced, refitted, .. } = &*self.shelf;
+        let Shelf { unmatched, refitted, .. } = &*self.shelf;
         let mut copy =
-            Shelf { unplaced: unplaced.clone(), refitted: refitted.clone(), dormant: Vec::new() };
+            Shelf { unmatched: unmatched.clone(), refitted: refitted.clone(), dormant: Vec::new() };
         let mut all = Vec::new();
         copy.retain(tables, |weight| {
             all.push(weight);

@@ -12,15 +12,15 @@ use toml::{Table, Value};
 /// The keys from the top to the fault, and what is wrong.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", .0.1)]
-pub(crate) struct Fault(pub(crate) Box<(Vec<String>, String)>);
+pub(crate) struct KeyError(pub(crate) Box<(Vec<String>, String)>);
 
-impl de::Error for Fault {
+impl de::Error for KeyError {
     fn custom<T: Display>(message: T) -> Self {
         Self::new(&message)
     }
 }
 
-impl Fault {
+impl KeyError {
     #[inline(never)]
     fn new(message: &dyn Display) -> Self {
         Self(Box::new((Vec::new(), message.to_string())))
@@ -52,9 +52,9 @@ impl<'a> From<&'a Value> for Node<'a> {
 }
 
 impl<'de> de::Deserializer<'de> for Node<'de> {
-    type Error = Fault;
+    type Error = KeyError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         match self {
             Self::Text(text) => visitor.visit_str(text),
             Self::Table(table) => visitor.visit_map(Entries { rest: table.iter(), latest: None }),
@@ -73,7 +73,7 @@ impl<'de> de::Deserializer<'de> for Node<'de> {
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         visitor.visit_some(self)
     }
 
@@ -81,7 +81,7 @@ impl<'de> de::Deserializer<'de> for Node<'de> {
         self,
         _: &str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, KeyError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -91,7 +91,7 @@ impl<'de> de::Deserializer<'de> for Node<'de> {
         _: &str,
         _: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, KeyError> {
         match self {
             Self::Text(word) => visitor.visit_enum(BorrowedStrDeserializer::new(word)),
             _ => Err(de::Error::invalid_type(Unexpected::Other("this value"), &"a word in quotes")),
@@ -115,18 +115,18 @@ struct Entries<'a> {
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'de> {
-    type Error = Fault;
+    type Error = KeyError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
+    ) -> Result<Option<S::Value>, KeyError> {
         self.latest = self.rest.next();
         let Some((key, _)) = self.latest else { return Ok(None) };
         seed.deserialize(Node::Text(key)).map(Some).map_err(|fault| fault.below(key))
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, KeyError> {
         let (key, value) = self.latest.expect("serde asks for a key before its value");
         seed.deserialize(Node::from(value)).map_err(|fault| fault.below(key))
     }
@@ -138,12 +138,12 @@ struct Items<'a> {
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'de> {
-    type Error = Fault;
+    type Error = KeyError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
+    ) -> Result<Option<S::Value>, KeyError> {
         let (Some(item), place) = (self.all.get(self.taken), self.taken) else { return Ok(None) };
         self.taken += 1;
         seed.deserialize(Node::from(item)).map(Some).map_err(|fault| fault.below(&place))

@@ -13,7 +13,6 @@ use crate::{Files, LoadError};
 
 /// One key of a manifest that was added, removed or given another value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct ManifestChange {
     /// With dots between its parts, as `--set` takes it.
     pub key: String,

@@ -37,12 +37,12 @@ fn counts_ticks(number: &NumberWord) -> bool {
 
 /// The larger and the smaller side of a term that compares two measures, and whether they must differ.
 pub(super) fn ranking(term: Term) -> Option<(Measure, Measure, bool)> {
-    let (rival, is_strict) =
+    let (alternative, is_strict) =
         (term.other_measure()?, matches!(term.comparison, Comparison::Less | Comparison::Greater));
     Some(if term.wants_more() {
-        (term.measure, rival, is_strict)
+        (term.measure, alternative, is_strict)
     } else {
-        (rival, term.measure, is_strict)
+        (alternative, term.measure, is_strict)
     })
 }
 
@@ -89,17 +89,17 @@ impl Goals {
                 _ => format!("{outcome} needs {term}, which can no longer come true in this stage"),
             })?;
         }
-        for rival in &rule.candidates[..place.unwrap_or(rule.candidates.len())] {
-            if rival.terms.iter().any(|&term| goals.with(term, start).is_none()) {
+        for alternative in &rule.candidates[..place.unwrap_or(rule.candidates.len())] {
+            if alternative.terms.iter().any(|&term| goals.with(term, start).is_none()) {
                 continue;
             }
-            let mut breaks: Vec<_> = rival.terms.iter().map(|term| term.negated()).collect();
+            let mut breaks: Vec<_> = alternative.terms.iter().map(|term| term.negated()).collect();
             breaks.sort_by_key(|&term| start.difficulty(term));
             goals =
                 breaks.into_iter().find_map(|term| goals.with(term, start)).ok_or_else(|| {
                     format!(
                         "it has already met every term for {}, and that cannot be undone",
-                        rival.personality
+                        alternative.personality
                     )
                 })?;
         }

@@ -13,8 +13,10 @@ use kennel_raise::{Owner, Upbringing};
 static PACK: LazyLock<Pack> = LazyLock::new(|| pack_with(&[]));
 
 fn pack_with(settings: &[&str]) -> Pack {
-    let mut options = Options::default();
-    options.settings = settings.iter().map(|setting| setting.parse().unwrap()).collect();
+    let options = Options {
+        settings: settings.iter().map(|setting| setting.parse().unwrap()).collect(),
+        ..Options::default()
+    };
     Pack::builtin(&options).unwrap()
 }
 

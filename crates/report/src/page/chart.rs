@@ -32,13 +32,13 @@ pub(super) struct Chart {
     pub(super) height: f64,
     /// Each stage's title, and the middle of its row.
     pub(super) stages: Vec<(String, f64)>,
-    pub(super) boxes: Vec<Place>,
+    pub(super) boxes: Vec<ChartNode>,
     /// Those that were taken come last, to be drawn on top.
     pub(super) ways: Vec<ChartEdge>,
 }
 
 /// A personality, by the middle of its box.
-pub(super) struct Place {
+pub(super) struct ChartNode {
     personality: Symbol,
     pub(super) name: String,
     pub(super) caption: Option<String>,
@@ -70,7 +70,7 @@ impl Chart {
             }
             stages.push((safe(stage.title), y));
             let first = GUTTER + (room - (count - 1) as f64 * (box_width + GAP)) / 2.0;
-            boxes.extend((0..).zip(&stage.personalities).map(|(column, &personality)| Place {
+            boxes.extend((0..).zip(&stage.personalities).map(|(column, &personality)| ChartNode {
                 personality,
                 name: safe(personality),
                 caption: path_shares.reached.get(&personality).cloned(),
@@ -90,7 +90,7 @@ impl Chart {
     }
 }
 
-fn ways(model: &Model, path_shares: &PathShares, boxes: &[Place]) -> Vec<ChartEdge> {
+fn ways(model: &Model, path_shares: &PathShares, boxes: &[ChartNode]) -> Vec<ChartEdge> {
     let possible = model.personalities().flat_map(|from| {
         let outcomes = model.exit_rule(from).into_iter().flat_map(|rule| rule.outcomes());
         outcomes.map(move |to| (from, to))
@@ -109,7 +109,7 @@ fn ways(model: &Model, path_shares: &PathShares, boxes: &[Place]) -> Vec<ChartEd
     untaken.chain(path_shares.taken.keys().copied()).filter_map(way).collect()
 }
 
-fn path(from: &Place, to: &Place) -> String {
+fn path(from: &ChartNode, to: &ChartNode) -> String {
     let start = from.y + BOX_HEIGHT / 2.0;
     if from.y == to.y {
         // A change at a reboot dips below its row, beside the ways that lead on.

@@ -21,14 +21,14 @@ struct PopulationPage {
     chart: Chart,
     branches: Vec<Branch>,
     why_no_branches: &'static str,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<ShareRow>,
     /// Each way through the stages, with its dogs and their share.
     paths: Vec<[String; 3]>,
     /// For each stage: its title, and the dogs, days and hours switched on until it.
     stages: Vec<[String; 4]>,
 }
 
-struct Outcome {
+struct ShareRow {
     personality: String,
     dogs: String,
     percent: String,
@@ -39,7 +39,7 @@ impl Page {
     /// A population on its model's evolution chart. `details` say how it was raised.
     pub fn of_population(population: &Population, details: &[String]) -> Self {
         let (model, path_shares) = (population.model(), path_shares(population));
-        let outcomes: Vec<_> = population.personalities().into_iter().map(Outcome::new).collect();
+        let outcomes: Vec<_> = population.personalities().into_iter().map(ShareRow::new).collect();
         let figures = vec![
             Figure::count(population.dogs(), "dog"),
             Figure::new(percent(population.complete().fraction()), "grew up"),
@@ -129,7 +129,7 @@ fn percent(fraction: f64) -> String {
     format!("{}%", (fraction * 1000.0).round() / 10.0)
 }
 
-impl Outcome {
+impl ShareRow {
     fn new((personality, share): (Symbol, Share)) -> Self {
         let (low, high) = share.interval();
         Self {

@@ -1,7 +1,7 @@
 //! The journal, as the page's timeline reads it.
 
 use indexmap::IndexSet;
-use kennel_dog::{Line, Tone};
+use kennel_dog::{StepText, Tone};
 use kennel_ir::{Origin, Power, StateId, StateName, Step, StepKind, Tick};
 use serde::Serialize;
 
@@ -43,7 +43,7 @@ struct Note {
     sets: Vec<(usize, Option<Shown>)>,
 }
 
-/// A [`Line`] as an array, since there are thousands: tone, event, file, change, text and aside.
+/// A [`StepText`] as an array, since there are thousands: tone, event, file, change, text and aside.
 #[derive(PartialEq, Eq, Hash, Serialize)]
 struct LineView(&'static str, String, String, Option<(StateName, StateName)>, String, String);
 
@@ -107,8 +107,10 @@ impl Note {
             Entry::Step { file_set, kind } => (&recorded.file_sets[file_set], kind),
         };
         let step = Step { tick: Tick::ZERO, kind };
-        let (line, states) =
-            (Line::of(&step, &file_set.repertoire), Line::states(&step, &file_set.repertoire));
+        let (line, states) = (
+            StepText::of(&step, &file_set.repertoire),
+            StepText::states(&step, &file_set.repertoire),
+        );
         let mut note =
             Self { says: line.map(|line| LineView::new(line, states)), ..Self::default() };
         match step.kind {
@@ -129,7 +131,7 @@ impl Note {
 }
 
 impl LineView {
-    fn new(line: Line, states: Option<(StateName, StateName)>) -> Self {
+    fn new(line: StepText, states: Option<(StateName, StateName)>) -> Self {
         let tone = match line.tone {
             Tone::Response => "response",
             Tone::Plain => "plain",

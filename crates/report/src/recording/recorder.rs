@@ -1,6 +1,6 @@
 //! Turns a dog's steps, and how it stands between them, into the journal and the recorded files.
 
-use kennel_dog::{Dog, Line, Repertoire, Summary};
+use kennel_dog::{Dog, Repertoire, StepText, Summary};
 use kennel_ir::{
     Effect, Ending, Fields, Origin, Outcome, Power, Step, StepKind, Tick, Transition, Weight,
 };
@@ -123,7 +123,7 @@ impl Recorder {
 
 /// Whether a step has a line in a page's list of steps.
 pub fn is_listed(step: &Step, repertoire: &Repertoire) -> bool {
-    is_journaled(step, repertoire) && Line::of(step, repertoire).is_some()
+    is_journaled(step, repertoire) && StepText::of(step, repertoire).is_some()
 }
 
 /// The lanes and the curves show the others.

@@ -110,7 +110,7 @@ impl Turn<'_> {
 
     /// Offers `INTERRUPTED` to a file, if that is what is raised next. Returns whether the file moved.
     #[inline(always)]
-    pub(super) fn tell_interrupted(&mut self) -> Option<bool> {
+    pub(super) fn offer_raised_interruption(&mut self) -> Option<bool> {
         let now = self.state.now;
         let index = self
             .state

@@ -66,9 +66,9 @@ impl Turn<'_> {
                 Some(round) => self.go_round(round),
                 None if self.state.due > self.state.now => return false,
                 None if self.state.power != Power::Running => false,
-                None => {
-                    self.tell_interrupted().unwrap_or_else(|| !self.run_body() && self.fire_timer())
-                }
+                None => self
+                    .offer_raised_interruption()
+                    .unwrap_or_else(|| !self.run_body() && self.fire_timer()),
             };
             self.state.reschedule();
             if has_moved {

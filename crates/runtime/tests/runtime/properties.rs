@@ -23,8 +23,7 @@ fn setups() -> impl Strategy<Value = Arc<Setup>> {
         let state = |(id, (timeout, patterns)): (_, &(u32, Vec<String>))| {
             format!("State {id}:\ntimeout {timeout}\n{}", patterns.concat())
         };
-        let mut options = BareOptions::default();
-        options.held_levels = held_levels;
+        let mut options = BareOptions { held_levels, ..BareOptions::default() };
         options.bindings.push("system(1)=TIMEOVER".parse().unwrap());
         setup(&states.iter().enumerate().map(state).collect::<String>(), &options)
     })
@@ -71,8 +70,8 @@ proptest! {
     fn a_snapshot_at_every_tick_changes_nothing(setup in setups(), log in logs(), seed: u64) {
         let engine = Engine::new(setup.clone(), seed);
         let restore = |engine: &mut Engine| {
-            let (restored, misfits) = Engine::restore(setup.clone(), &engine.snapshot(), None);
-            assert_eq!(misfits, []);
+            let (restored, warnings) = Engine::restore(setup.clone(), &engine.snapshot(), None);
+            assert_eq!(warnings, []);
             *engine = restored;
         };
         prop_assert_eq!(run(engine.clone(), &log, [], |_| {}), run(engine, &log, 0..END, restore));

@@ -6,8 +6,7 @@ use crate::{brief, play, setup};
 
 /// What a file does until tick 400, if it was `before` until tick 200.
 fn after_edit(before: &str, log: &str, after: &str, bindings: &[&str]) -> String {
-    let mut options = BareOptions::default();
-    options.held_levels = true;
+    let mut options = BareOptions { held_levels: true, ..BareOptions::default() };
     let mut engine = Engine::new(setup(before, &options), 0);
     play(&mut engine, log, 200);
     options.bindings = bindings.iter().map(|binding| binding.parse().unwrap()).collect();

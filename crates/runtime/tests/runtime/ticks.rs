@@ -93,8 +93,7 @@ fn a_binding_adds_an_event_and_takes_none_away() {
 
 #[test]
 fn a_held_level_is_offered_once_just_before_done() {
-    let mut held = BareOptions::default();
-    held.held_levels = true;
+    let held = BareOptions { held_levels: true, ..BareOptions::default() };
     let waits = "0:\n if DONE then goto 9\n if ON_STATION then goto 1\n if OFF_STATION then play A; goto 2\n\
                  2:\n if SAFE and BALL then goto 3\n if DONE then goto 4";
     check_with(&held, waits, "", "1 OFF_STATION>2 A, 21 DONE>4");

@@ -175,7 +175,7 @@ impl HostedDog {
         // On a copy, since a dog that has yet to begin plays tick 0 before it can refuse.
         let mut dog = self.dog.clone();
         let observer: Observer<'_> = &mut collect(records);
-        dog.obey(&input, observer)?;
+        dog.apply_and_advance(&input, observer)?;
         self.dog = dog;
         self.note(|| input.to_event());
         Ok(())

@@ -7,7 +7,7 @@ use kennel_ir::{Step, StepKind, Tick};
 
 use super::History;
 use super::cursor::{Cursor, Edit};
-use kennel_dog::{Dog, Line};
+use kennel_dog::{Dog, StepText};
 use kennel_pack::Repertoire;
 
 /// The first step at which two runs part.
@@ -79,8 +79,8 @@ fn steps(mut cursor: Cursor, edits: &[Edit], until: Tick) -> impl Iterator<Item 
 }
 
 fn line((step, files): &Seen) -> Option<String> {
-    let Line { event, file, text, aside, .. } = Line::of(step, files)?;
-    let change = Line::states(step, files).map(|(from, to)| format!("{from} -> {to}"));
+    let StepText { event, file, text, aside, .. } = StepText::of(step, files)?;
+    let change = StepText::states(step, files).map(|(from, to)| format!("{from} -> {to}"));
     let aside = if aside.is_empty() { aside } else { format!("({aside})") };
     let parts = [event, file, change.unwrap_or_default(), text, aside];
     Some(Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("  "))

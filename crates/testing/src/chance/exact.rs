@@ -10,8 +10,8 @@ use kennel_text::Diagnostic;
 
 use super::Claim;
 use crate::check::{Check, Quantity, plays};
-use crate::run::{Progress, Run, RunWatcher};
-use crate::scenario::{Instruction, Line};
+use crate::run::{Advanced, Run, RunWatcher};
+use crate::scenario::{Instruction, Statement};
 use crate::trial::Trial;
 
 /// The most runs under way at once, unless their weights would take more memory than `MOST_WEIGHTS`.
@@ -41,7 +41,7 @@ pub(super) fn percentages(
     watcher: &mut dyn RunWatcher,
 ) -> Result<(Vec<f64>, Option<String>), Diagnostic> {
     let lines = trial.plan.lines;
-    let is_random = |line: &Line| matches!(line.instruction, Instruction::Random(_));
+    let is_random = |line: &Statement| matches!(line.instruction, Instruction::Random(_));
     let first_random = lines.iter().position(is_random).unwrap_or(lines.len());
     let mut claims = claims.iter().take_while(|claim| claim.at < first_random).peekable();
     let most_runs = MOST_RUNS.min(MOST_WEIGHTS / trial.plan.driver.dog().weights().len().max(1));
@@ -108,9 +108,9 @@ impl<'a> Tree<'a> {
         let (mut scout, mut sure_moves) = (run.clone(), 0);
         let choice = loop {
             match scout.advance(watcher).map_err(|error| trial.place(error, &scout))? {
-                Progress::Moved(Some(choice)) => break choice,
-                Progress::Moved(None) => sure_moves += 1,
-                Progress::LineDone => {
+                Advanced::Moved(Some(choice)) => break choice,
+                Advanced::Moved(None) => sure_moves += 1,
+                Advanced::LineDone => {
                     self.moves += sure_moves + 1;
                     self.add(scout, probability);
                     return Ok(());
@@ -142,7 +142,7 @@ fn hash_future(run: &Run, hasher: &mut KeyHasher) {
 
     // Of the actions played, only what the next expectations ask about matters.
     let ahead = lines[run.at..].iter().skip_while(|it| !it.expects()).take_while(|it| it.expects());
-    let counts: Vec<_> = (ahead.filter_map(Line::expectation))
+    let counts: Vec<_> = (ahead.filter_map(Statement::expectation))
         .filter_map(|expectation| match &expectation.check {
             Check::Number(Quantity::Plays(name), bound) => {
                 Some(plays(name, &run.played).min(bound.settled_from()))

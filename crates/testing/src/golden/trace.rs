@@ -214,7 +214,7 @@ fn play(
     let (json, summary) = Default::default();
     let mut sink = RecordSink { take, is_open: true, mood: None, trace, json, summary };
     let mut run = trial.plan.start(trial.seed(0), &mut sink);
-    let start = JsonTrace::start(run.dog(), &trial.subject.options);
+    let start = JsonTrace::start(run.dog(), &trial.spec.options);
     sink.offer(Found::of(start), RecordOrigin { step: None, repertoire: run.dog().repertoire() });
     while sink.is_open && run.at < last {
         run.advance(&mut sink).map_err(|error| trial.place(error, &run))?;

@@ -7,8 +7,8 @@ use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
 use super::settings::{self, CONFLICTS, SETTINGS};
 use super::steps::{self, STEPS};
-use super::words::{self, Fault, Result, Words};
-use super::{Case, Instruction, Line};
+use super::words::{self, LineError, Result, Words};
+use super::{Case, Instruction, Statement};
 use crate::limits;
 
 const VERSION: u32 = 1;
@@ -38,7 +38,7 @@ pub(super) fn read(source: &Source) -> std::result::Result<Vec<Case>, Diagnostic
     let case = Case {
         name: None,
         span: None,
-        subject: RunSpec::default(),
+        spec: RunSpec::default(),
         settings: Vec::new(),
         seeds: 1,
         every_personality: false,
@@ -113,7 +113,7 @@ impl Reader<'_> {
                 steps::log_line(words)?
             }
         };
-        for line in instructions.into_iter().map(|instruction| Line { span, instruction }) {
+        for line in instructions.into_iter().map(|instruction| Statement { span, instruction }) {
             self.count_steps(line.cost(), words)?;
             self.case.lines.push(line);
         }
@@ -183,7 +183,7 @@ impl Reader<'_> {
         }
         self.case = self.shared.get_or_insert_with(|| self.case.clone()).clone();
         self.inherited = (self.case.lines.len(), self.case.settings.len());
-        self.count_steps(self.case.lines.iter().map(Line::cost).sum(), words)?;
+        self.count_steps(self.case.lines.iter().map(Statement::cost).sum(), words)?;
         let name = words.text("the test's name")?;
         let is_taken = self.finished.iter().any(|it| it.name.as_ref() == Some(&name));
         (self.case.name, self.case.span) = (Some(name), Some(span));
@@ -242,11 +242,11 @@ impl Reader<'_> {
         }
     }
 
-    fn past_limit(&mut self, words: &Words, limit: usize, things: &str) -> Fault {
+    fn past_limit(&mut self, words: &Words, limit: usize, things: &str) -> LineError {
         self.give_up(words, format!("here the scenario passes the limit of {limit} {things}"))
     }
 
-    fn give_up(&mut self, words: &Words, message: String) -> Fault {
+    fn give_up(&mut self, words: &Words, message: String) -> LineError {
         self.has_given_up = true;
         words.wrong(message)
     }
@@ -271,14 +271,14 @@ fn whole_test_error(case: &Case) -> Option<(&'static str, Option<Span>)> {
         case.lines.iter().filter(move |it| is_wanted(&it.instruction)).map(|it| it.span)
     };
     let traces = || lines(|it| matches!(it, Instruction::ExpectTrace));
-    let has_log = !case.subject.logs.is_empty();
-    let is_idle = case.lines.iter().all(Line::expects);
-    if !case.lines.iter().any(Line::expects) {
+    let has_log = !case.spec.logs.is_empty();
+    let is_idle = case.lines.iter().all(Statement::expects);
+    if !case.lines.iter().any(Statement::expects) {
         let message = "this scenario has no expectation: add a line such as `expect state 0`";
         return Some((message, case.span));
     }
     let flaws = [
-        ("`off` needs a saved `dog`", case.setting("off").filter(|_| case.subject.dog.is_none())),
+        ("`off` needs a saved `dog`", case.setting("off").filter(|_| case.spec.dog.is_none())),
         ("a test has only one trace", traces().nth(1)),
         ("a trace is of one seed, and this test has several", traces().find(|_| case.seeds > 1)),
         ("no time passes before this: add `until end`", traces().find(|_| has_log && is_idle)),

@@ -5,7 +5,7 @@ use kennel_parser::Strictness;
 use kennel_text::did_you_mean;
 
 use super::Case;
-use super::words::{Fault, Result, Words};
+use super::words::{LineError, Result, Words};
 use crate::limits;
 
 type Apply = fn(&mut Words, &mut Case) -> Result<()>;
@@ -13,14 +13,14 @@ type Apply = fn(&mut Words, &mut Case) -> Result<()>;
 /// Each keyword, and what its line does.
 pub(super) const SETTINGS: &[(&str, Apply)] = &[
     ("behavior", |words, case| {
-        set(&mut case.subject.behavior, Some(words.text("a behavior file")?.into()))
+        set(&mut case.spec.behavior, Some(words.text("a behavior file")?.into()))
     }),
-    ("dog", |words, case| set(&mut case.subject.dog, Some(words.text("a dog file")?.into()))),
-    ("pack", |words, case| set(&mut case.subject.pack, Some(words.text("a folder")?.into()))),
-    ("model", |words, case| set(&mut case.subject.model, Some(words.text("a model")?))),
+    ("dog", |words, case| set(&mut case.spec.dog, Some(words.text("a dog file")?.into()))),
+    ("pack", |words, case| set(&mut case.spec.pack, Some(words.text("a folder")?.into()))),
+    ("model", |words, case| set(&mut case.spec.model, Some(words.text("a model")?))),
     ("personality", |words, case| {
         case.every_personality = false;
-        set(&mut case.subject.personality, Some(words.text("a personality")?))
+        set(&mut case.spec.personality, Some(words.text("a personality")?))
     }),
     ("every", |words, case| {
         case.every_personality = true;
@@ -29,27 +29,28 @@ pub(super) const SETTINGS: &[(&str, Apply)] = &[
             .then_some(())
             .ok_or_else(|| words.missing("`every personality`"))
     }),
-    ("seed", |words, case| set(&mut case.subject.seed, Some(words.parsed("a whole number")?))),
+    ("seed", |words, case| set(&mut case.spec.seed, Some(words.parsed("a whole number")?))),
     ("seeds", |words, case| set(&mut case.seeds, words.count("seeds", limits::SEEDS)?)),
-    ("off", |words, case| set(&mut case.subject.after, Some(words.value("a time")?))),
-    ("bind", |words, case| add(&mut case.subject.options.bindings, words.value("a binding")?)),
-    ("set", |words, case| add(&mut case.subject.options.settings, words.value("KEY=VALUE")?)),
+    ("off", |words, case| set(&mut case.spec.after, Some(words.value("a time")?))),
+    ("bind", |words, case| add(&mut case.spec.options.bindings, words.value("a binding")?)),
+    ("set", |words, case| add(&mut case.spec.options.settings, words.value("KEY=VALUE")?)),
     ("levels", |words, case| {
-        set(&mut case.subject.options.levels, Some(words.value("`held` or `events`")?))
+        set(&mut case.spec.options.levels, Some(words.value("`held` or `events`")?))
     }),
-    ("lenient", |_, case| set(&mut case.subject.options.strictness, Strictness::Lenient)),
+    ("lenient", |_, case| set(&mut case.spec.options.strictness, Strictness::Lenient)),
     ("no-learning", |_, case| {
-        case.subject.options.freeze_weights();
+        case.spec.options.freeze_weights();
         Ok(())
     }),
     ("log", |words, case| {
-        case.subject.logs.push(words.until_flag().text("a log file")?.into());
+        case.spec.logs.push(words.until_flag().text("a log file")?.into());
         while words.symbol("--") {
             let mut option = words.until_flag();
             let name = option.take_while(|c| c != '=' && !c.is_whitespace());
             let flag = Flag::named(name).ok_or_else(|| {
                 let hint = did_you_mean(name, Options::FLAGS.iter().map(|flag| flag.name));
-                hint.into_iter().fold(option.wrong("this is not an option for logs"), Fault::hint)
+                hint.into_iter()
+                    .fold(option.wrong("this is not an option for logs"), LineError::hint)
             })?;
             option.symbol("=");
             log_option(flag, &mut option, case)?;
@@ -71,7 +72,7 @@ pub(super) fn log_flag(keyword: &str, words: &Words) -> Option<&'static Flag> {
 pub(super) fn log_option(flag: &Flag, words: &mut Words, case: &mut Case) -> Result<()> {
     let value = flag.value_name.map(|what| words.text(what)).transpose()?.unwrap_or_default();
     let value = value.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(&value);
-    case.subject.reading.set(flag.name, value).map_err(|error| words.wrong(error.message()))
+    case.spec.reading.set(flag.name, value).map_err(|error| words.wrong(error.message()))
 }
 
 /// Pairs of lines that one test cannot both have.

@@ -4,7 +4,7 @@ use kennel_dog::Input;
 use kennel_ir::{Event, Tick};
 use kennel_text::Diagnostic;
 
-use super::words::{Fault, Result, Words};
+use super::words::{LineError, Result, Words};
 use super::{Forced, Instruction, expectations};
 use crate::limits;
 use crate::random::RandomEvents;
@@ -53,8 +53,8 @@ fn input(words: &mut Words) -> Result<Input> {
     }
 }
 
-fn fault(words: &Words, error: &Diagnostic) -> Fault {
-    error.hint_text().into_iter().fold(words.wrong(error.message()), Fault::hint)
+fn fault(words: &Words, error: &Diagnostic) -> LineError {
+    error.hint_text().into_iter().fold(words.wrong(error.message()), LineError::hint)
 }
 
 fn begins_with_digit(words: &Words) -> bool {

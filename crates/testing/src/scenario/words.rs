@@ -11,15 +11,15 @@ const QUOTES: [char; 3] = ['"', '“', '”'];
 
 /// What is wrong with a line. It is cheap, since a wrong file may have a million.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct LineError {
     pub(super) message: String,
     pub(super) hint: Option<String>,
     pub(super) bytes: Range<usize>,
 }
 
-pub(super) type Result<T> = std::result::Result<T, Fault>;
+pub(super) type Result<T> = std::result::Result<T, LineError>;
 
-impl Fault {
+impl LineError {
     pub(super) fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
@@ -203,12 +203,12 @@ impl<'a> Words<'a> {
     }
 
     /// Finds fault with what was taken last.
-    pub(super) fn wrong(&self, message: impl Into<String>) -> Fault {
+    pub(super) fn wrong(&self, message: impl Into<String>) -> LineError {
         let end = self.text[..self.at].trim_end().len().max(self.last);
-        Fault { message: message.into(), hint: None, bytes: self.last..end }
+        LineError { message: message.into(), hint: None, bytes: self.last..end }
     }
 
-    pub(super) fn missing(&self, what: &str) -> Fault {
+    pub(super) fn missing(&self, what: &str) -> LineError {
         self.wrong(format!("expected {what}"))
     }
 }

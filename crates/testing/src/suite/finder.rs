@@ -13,7 +13,7 @@ use kennel_text::{Diagnostic, Source};
 
 use super::scenario_test::load_or_blame;
 use super::{Job, Test};
-use crate::golden::{self, home, table, trace};
+use crate::golden::{self, location, table, trace};
 use crate::loader::Loader;
 use crate::outcome::TestResult;
 use crate::scenario::Case;
@@ -54,7 +54,7 @@ fn is_scenario(file: &Path) -> bool {
 
 fn is_golden(files: &dyn Files, file: &Path) -> bool {
     [table::EXTENSION, trace::EXTENSION].iter().any(|it| paths::has_extension(file, it))
-        && home::owner_folder(file).is_some()
+        && location::owner_folder(file).is_some()
         && golden::is_ours(files, file)
 }
 
@@ -74,7 +74,7 @@ impl Finder<'_> {
             false => (paths::folder(&root), vec![root.clone()]),
         };
         let is_outside = |it: &PathBuf| paths::is_folder(self.files, it) && !it.starts_with(&root);
-        for mirror in home::mirrors(self.files, &root).filter(is_outside) {
+        for mirror in location::mirrors(self.files, &root).filter(is_outside) {
             files.extend(self.files.files_below(&mirror)?);
         }
         let mut has_tests = false;
@@ -103,7 +103,7 @@ impl Finder<'_> {
         }
         if !is_scenario(file) {
             let name = format!("{}.{}", paths::stem(file), table::EXTENSION);
-            let golden = home::golden_of(self.files, file, &name, root);
+            let golden = location::golden_of(self.files, file, &name, root);
             self.tests.push(test(self.files, Kind::Table, file, Some(golden), Job::Table));
         } else if let Err(problem) = self.add_scenario(file, root) {
             self.unread.insert(file.to_owned());
@@ -116,21 +116,21 @@ impl Finder<'_> {
             Arc::new(self.files.read(&paths::near(self.files, file), limits::SCENARIO_MIB)?);
         let folder = paths::folder(&paths::near(self.files, file)).to_owned();
         for case in Scenario::parse(&source)?.cases.into_iter().map(Arc::new) {
-            let mut written = paths::resolve(self.files, case.subject.clone(), &folder);
+            let mut written = paths::resolve(self.files, case.spec.clone(), &folder);
             if self.strictness == Strictness::Lenient {
                 written.options.strictness = self.strictness;
             }
             self.require_subject(&source, &case, paths::folder(file))?;
             let is_trace = case.trace_line().is_some();
-            for subject in
-                load_or_blame(&source, &case, &written, |it| self.subjects(&case, it.clone()))?
+            for spec in load_or_blame(&source, &case, &written, |it| self.specs(&case, it.clone()))?
             {
-                let personality = subject.personality.clone().filter(|_| case.every_personality);
+                let personality = spec.personality.clone().filter(|_| case.every_personality);
                 let names: Vec<_> = case.name.iter().cloned().chain(personality).collect();
-                let golden = is_trace
-                    .then(|| home::golden_of(self.files, file, &trace_name(file, &names), root));
+                let golden = is_trace.then(|| {
+                    location::golden_of(self.files, file, &trace_name(file, &names), root)
+                });
                 let kind = if is_trace { Kind::Trace } else { Kind::Scenario };
-                let job = Job::Scenario(Arc::clone(&source), Arc::clone(&case), subject.into());
+                let job = Job::Scenario(Arc::clone(&source), Arc::clone(&case), spec.into());
                 let mut test = test(self.files, kind, file, golden, job);
                 test.name.extend(names.iter().map(|name| format!("::{name}")));
                 self.tests.push(test);
@@ -141,7 +141,7 @@ impl Finder<'_> {
 
     /// Beside behavior files, a test that names nothing to run was surely meant for them.
     fn require_subject(&self, source: &Source, case: &Case, folder: &Path) -> TestResult<()> {
-        if !case.subject.names_nothing() || case.every_personality {
+        if !case.spec.names_nothing() || case.every_personality {
             return Ok(());
         }
         let mut beside = self.files.entries(folder).unwrap_or_default();
@@ -164,12 +164,12 @@ impl Finder<'_> {
     }
 
     /// What a case runs: one dog, or one of each personality.
-    fn subjects(&self, case: &Case, mut subject: RunSpec) -> TestResult<Vec<RunSpec>> {
+    fn specs(&self, case: &Case, mut spec: RunSpec) -> TestResult<Vec<RunSpec>> {
         if !case.every_personality {
-            return Ok(vec![subject]);
+            return Ok(vec![spec]);
         }
-        let pack = self.loader.pack(&subject)?;
-        let models = match subject.model.as_deref().map(|name| pack.rules().model(name)) {
+        let pack = self.loader.pack(&spec)?;
+        let models = match spec.model.as_deref().map(|name| pack.rules().model(name)) {
             Some(model) => {
                 std::slice::from_ref(model.map_err(|it| Diagnostic::error(it.to_string()))?)
             }
@@ -181,8 +181,8 @@ impl Finder<'_> {
             .flat_map(|model| model.personalities().filter(|&name| model.can_become(name)))
             .filter(|&it| seen.insert(it));
         let each = all.map(|personality| {
-            subject.personality = Some(personality.to_string());
-            subject.clone()
+            spec.personality = Some(personality.to_string());
+            spec.clone()
         });
         Ok(each.collect())
     }
@@ -218,7 +218,7 @@ fn owners(files: &dyn Files, golden: &Path) -> Vec<PathBuf> {
         true => is_scenario(file) && format!("{name}.").starts_with(&(paths::stem(file) + ".")),
         false => paths::stem(file) == name && may_be_dump(file) && paths::is_file(files, file),
     };
-    let entries = home::owner_folder(golden).and_then(|folder| files.entries(&folder).ok());
+    let entries = location::owner_folder(golden).and_then(|folder| files.entries(&folder).ok());
     entries.into_iter().flatten().filter(is_owner).collect()
 }
 

@@ -10,19 +10,19 @@ use crate::golden::{self, Golden};
 use crate::loader::Loaded;
 use crate::outcome::TestResult;
 use crate::run::Plan;
-use crate::scenario::{Case, Line};
+use crate::scenario::{Case, Statement};
 use crate::trial::{SuiteContext, Trial};
 use crate::{Problem, Verdict, chance, random};
 
 pub(super) fn run(
-    (source, case, subject): (&Source, &Case, &RunSpec),
+    (source, case, spec): (&Source, &Case, &RunSpec),
     golden: &Golden,
     context: SuiteContext,
     notes: &mut Vec<String>,
 ) -> TestResult {
     let Loaded { mut dog, log, end_of_log, warnings } =
-        load_or_blame(source, case, subject, |spec| context.loader.load(spec))?;
-    if !log.is_empty() && case.lines.iter().all(Line::expects) {
+        load_or_blame(source, case, spec, |spec| context.loader.load(spec))?;
+    if !log.is_empty() && case.lines.iter().all(Statement::expects) {
         let error =
             Diagnostic::error("no time passes, so the log is not played").hint("add `until end`");
         return Err(placed(error.into(), source, || case.setting("log")));
@@ -40,7 +40,7 @@ pub(super) fn run(
     let plan = Plan { lines: &case.lines, driver: Driver::new(dog, log), awaited };
     notes.extend(warnings.iter().map(|it| format!("warning: {}", it.message())));
     notes.extend(warnings::about(&plan));
-    let trial = Trial { source, subject, plan, context };
+    let trial = Trial { source, spec, plan, context };
     let seeds_line = || case.setting("seeds").or(case.span);
     trial.check_limits(case.seeds).map_err(|it| placed(it.into(), source, seeds_line))?;
     trial.check_seeds(case.seeds)?;
@@ -56,18 +56,18 @@ pub(super) fn run(
 pub(super) fn load_or_blame<T>(
     source: &Source,
     case: &Case,
-    subject: &RunSpec,
+    spec: &RunSpec,
     load: impl Fn(&RunSpec) -> TestResult<T>,
 ) -> TestResult<T> {
-    load(subject).map_err(|problem| {
+    load(spec).map_err(|problem| {
         let is_to_blame = |(_, spec): &(_, _)| load(spec).err().as_ref() != Some(&problem);
-        let line = || without_each_line(case, subject).into_iter().find(is_to_blame).map(|it| it.0);
+        let line = || without_each_line(case, spec).into_iter().find(is_to_blame).map(|it| it.0);
         placed(problem.clone(), source, || line().or(case.span))
     })
 }
 
 /// Each line that says what runs, with what would run without it. Those that others rest on come last.
-fn without_each_line(case: &Case, subject: &RunSpec) -> Vec<(Span, RunSpec)> {
+fn without_each_line(case: &Case, spec: &RunSpec) -> Vec<(Span, RunSpec)> {
     type Remove = fn(&mut RunSpec, usize);
     const LINES: &[(&[&str], Remove)] = &[
         (&["log"], |spec, index| drop(spec.logs.remove(index))),
@@ -83,7 +83,7 @@ fn without_each_line(case: &Case, subject: &RunSpec) -> Vec<(Span, RunSpec)> {
     for (keywords, remove) in LINES {
         let spans = case.settings.iter().filter(|it| keywords.contains(&it.0)).map(|it| it.1);
         for (index, span) in Vec::from_iter(spans).into_iter().enumerate().rev() {
-            remove(&mut all.push_mut((span, subject.clone())).1, index);
+            remove(&mut all.push_mut((span, spec.clone())).1, index);
         }
     }
     all

@@ -11,7 +11,7 @@ use kennel_text::suggest;
 
 use crate::check::{Check, Quantity};
 use crate::run::Plan;
-use crate::scenario::{Instruction, Line};
+use crate::scenario::{Instruction, Statement};
 
 const MOST: usize = 10;
 
@@ -26,12 +26,13 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
         .lines
         .iter()
         .filter(|line| seen.insert((line.span.line, line.expects(), is_event(line))));
-    let warn =
-        |line: &Line| Some(format!("warning: line {}: {}", line.span.line, known.warning(line)?));
+    let warn = |line: &Statement| {
+        Some(format!("warning: line {}: {}", line.span.line, known.warning(line)?))
+    };
     lines.filter_map(warn).take(MOST).collect()
 }
 
-fn is_event(line: &Line) -> bool {
+fn is_event(line: &Statement) -> bool {
     matches!(line.instruction, Instruction::Apply(_))
 }
 
@@ -41,7 +42,7 @@ struct Known<'a> {
 }
 
 impl Known<'_> {
-    fn warning(&self, line: &Line) -> Option<String> {
+    fn warning(&self, line: &Statement) -> Option<String> {
         match &line.instruction {
             Instruction::Apply(Input::Event(event))
             | Instruction::Next(Some(Input::Event(event))) => self.event(event),

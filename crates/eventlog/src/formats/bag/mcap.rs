@@ -160,8 +160,9 @@ fn within_limit(length: u64) -> Result<usize, Stop> {
 /// The records in a chunk. If it is whole, they must have its size and its checksum.
 fn checked(header: &ChunkHeader, data: &[u8], is_whole: bool) -> Result<Vec<u8>, Stop> {
     let size = within_limit(header.uncompressed_size)?;
-    let records = unpack(&header.compression, data, size)
-        .ok_or_else(|| Stop::UnknownCompression(crate::fault::quoted(&header.compression)))?;
+    let records = unpack(&header.compression, data, size).ok_or_else(|| {
+        Stop::UnknownCompression(crate::record_error::quoted(&header.compression))
+    })?;
     if is_whole && records.len() != size {
         return Err(Stop::Damaged("a chunk does not unpack to its stated size".to_owned()));
     }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use super::unpack::unpack;
 use crate::context::Context;
-use crate::fault::Fault;
 use crate::formats::columns::Columns;
 use crate::formats::heading::Heading;
 use crate::formats::named::named_columns;
@@ -12,6 +11,7 @@ use crate::formats::object::{self, Object, Shapes};
 use crate::formats::roles::Shape;
 use crate::input::ZSTD_MAGIC;
 use crate::options::Role;
+use crate::record_error::RecordError;
 use crate::row::Row;
 use crate::{limits, spelling};
 
@@ -36,7 +36,7 @@ impl Payload {
     }
 
     /// `true` or `false`, from a `std_msgs/Bool`.
-    pub(super) fn truth(self, data: &[u8]) -> Result<&'static str, Fault> {
+    pub(super) fn truth(self, data: &[u8]) -> Result<&'static str, RecordError> {
         let is_on = match (self, data) {
             (Self::Cdr, [0, _, _, _, byte, ..]) | (Self::Ros1, [byte]) => Some(*byte != 0),
             (Self::Json, _) => serde_json::from_slice::<serde_json::Value>(data)
@@ -46,10 +46,10 @@ impl Payload {
         };
         is_on
             .map(|is_on| if is_on { "true" } else { "false" })
-            .ok_or_else(|| Fault::error("this message is no std_msgs/Bool", ""))
+            .ok_or_else(|| RecordError::error("this message is no std_msgs/Bool", ""))
     }
 
-    pub(super) fn text(self, data: &[u8]) -> Result<&str, Fault> {
+    pub(super) fn text(self, data: &[u8]) -> Result<&str, RecordError> {
         let bytes = match (self, data) {
             (Self::Json, _) => Some(data),
             (Self::Ros1, _) => counted(data, u32::from_le_bytes),
@@ -60,7 +60,7 @@ impl Payload {
             (Self::Cdr, _) => None,
         };
         let text = bytes.and_then(|bytes| std::str::from_utf8(bytes).ok());
-        let text = text.ok_or_else(|| Fault::error("this message is not valid text", ""))?;
+        let text = text.ok_or_else(|| RecordError::error("this message is not valid text", ""))?;
         Ok(text.trim_end_matches('\0').trim())
     }
 }
@@ -92,21 +92,25 @@ pub(super) fn is_event(text: &str, context: &Context, must_be_known: bool) -> bo
 }
 
 /// Hands a message to the `context`: an event as in a text log, or JSON.
-pub(super) fn read(text: &str, shapes: &mut Shapes, context: &mut Context) -> Result<(), Fault> {
+pub(super) fn read(
+    text: &str,
+    shapes: &mut Shapes,
+    context: &mut Context,
+) -> Result<(), RecordError> {
     if text.len() > limits::LINE_BYTES {
         let kib = limits::LINE_BYTES >> 10;
-        return Err(Fault::error(
+        return Err(RecordError::error(
             format!("this message is longer than the limit of {kib} KiB"),
             "",
         ));
     }
-    let bad_json = |error| Fault::error(object::complaint(&error), "");
+    let bad_json = |error| RecordError::error(object::complaint(&error), "");
     if text.starts_with('{') {
         let object: Object = serde_json::from_str(text).map_err(bad_json)?;
         let keys = object.keys();
         let columns = shapes.get_or_make(&keys, || {
             let no_event = || {
-                Fault::error("this message has no event", "")
+                RecordError::error("this message has no event", "")
                     .hint("name its key with --event-column")
             };
             let event = event_key(&keys, context).ok_or_else(no_event)?;

@@ -15,11 +15,11 @@ use self::topic::Topic;
 use super::object::Shapes;
 use super::reader::{Next, Reader};
 use crate::context::Context;
-use crate::fault::{Fault, listed, quoted};
 use crate::input::Input;
 use crate::limits;
 use crate::options::Role;
 use crate::reading::{Format, Reading};
+use crate::record_error::{RecordError, listed, quoted};
 use crate::row::{Record, Signal};
 
 /// What a part holds next. It numbers its channels itself.
@@ -215,7 +215,11 @@ impl BagReader {
         Err(Diagnostic::error(missing).hint(topic::CHOOSE_A_TOPIC).in_file(&self.name))
     }
 
-    fn place(&self, fault: Fault, MessageId { part, number, topic }: MessageId) -> Diagnostic {
+    fn place(
+        &self,
+        fault: RecordError,
+        MessageId { part, number, topic }: MessageId,
+    ) -> Diagnostic {
         let topic = self.topics.get(topic).map_or("", |topic| &topic.name);
         fault.diagnostic.in_file(format!("{}, message {number} on {topic}", self.part_names[part]))
     }
@@ -254,7 +258,7 @@ impl Reader for BagReader {
         self.given.number
     }
 
-    fn locate(&self, fault: Fault) -> Diagnostic {
+    fn locate(&self, fault: RecordError) -> Diagnostic {
         self.place(fault, self.given)
     }
 

@@ -4,9 +4,9 @@ use kennel_text::Diagnostic;
 
 use super::message::{self, Payload};
 use crate::context::Context;
-use crate::fault::{Fault, argument, quoted};
 use crate::formats::object::Shapes;
 use crate::limits;
+use crate::record_error::{RecordError, argument, quoted};
 use crate::row::{Meaning, Row, Signal, key_of};
 use crate::rules::Target;
 
@@ -99,7 +99,7 @@ impl Topic {
         data: &[u8],
         shapes: &mut Shapes,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         let Some(payload) = self.payload else { return Ok(()) };
         let (data, before) = (message::unpacked(data), context.records.len());
         let text = if self.is_bool { payload.truth(&data) } else { payload.text(&data) };
@@ -137,7 +137,7 @@ impl Topic {
         text: &str,
         shapes: &mut Shapes,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RecordError> {
         match &self.sensor {
             _ if text.is_empty() => Ok(()),
             Some(name) if self.is_bool || !message::is_event(text, context, true) => {
@@ -151,23 +151,26 @@ impl Topic {
             }
             None if self.is_bool => {
                 let rule = argument(&format!("{}=ON_STATION", self.name));
-                Err(Fault::error(format!("{} holds Bools and is no event", quoted(&self.name)), "")
-                    .hint(format!("say which event it stands for, as in --map {rule}")))
+                Err(RecordError::error(
+                    format!("{} holds Bools and is no event", quoted(&self.name)),
+                    "",
+                )
+                .hint(format!("say which event it stands for, as in --map {rule}")))
             }
             _ if self.is_proven || self.has_events || message::is_event(text, context, false) => {
                 message::read(text, shapes, context)
             }
-            _ => Err(Fault::error(format!("{} is not an event", quoted(text)), "")),
+            _ => Err(RecordError::error(format!("{} is not an event", quoted(text)), "")),
         }
     }
 
-    fn has_both(&self, event: &str) -> Fault {
+    fn has_both(&self, event: &str) -> RecordError {
         let message = format!(
             "{} is an event, but this topic was skipped for a message that is none",
             quoted(event)
         );
         let [topic, rule] = ["", "="].map(|sign| argument(&format!("{}{sign}", self.name)));
         let hint = format!("read it with --topic {topic} --skip-bad, or drop it with --map {rule}");
-        Fault::doubt(message, "", hint)
+        RecordError::doubt(message, "", hint)
     }
 }

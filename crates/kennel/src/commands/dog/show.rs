@@ -15,7 +15,7 @@ use crate::failure::Result;
 use crate::figures::{STAR_NOTE, bar, hours, remaining, star};
 use crate::grid;
 use crate::output::Output;
-use crate::subject::PackArgs;
+use crate::run_args::PackArgs;
 
 /// Show a dog's stage and progress, and what it would become now, term by term
 #[derive(clap::Args)]

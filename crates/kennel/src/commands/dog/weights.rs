@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::failure::Result;
 use crate::grid;
 use crate::output::Output;
-use crate::subject::PackArgs;
+use crate::run_args::PackArgs;
 
 /// List what a dog has learned, largest change first, and what is set aside
 #[derive(clap::Args)]

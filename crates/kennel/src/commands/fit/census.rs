@@ -7,12 +7,12 @@ use kennel_text::{counted, printable};
 use crate::failure::Result;
 use crate::files::CommandFiles;
 use crate::output::{self, Output};
-use crate::subject::SubjectArgs;
+use crate::run_args::RunArgs;
 
 /// How many names a line shows.
 const SHOWN: usize = 8;
 
-pub(super) fn run(subject: &SubjectArgs, output: &mut Output) -> Result {
+pub(super) fn run(subject: &RunArgs, output: &mut Output) -> Result {
     let spec = subject.spec();
     let Loaded { dog, changes, .. } = spec.load(&CommandFiles)?;
     output::report(&changes);

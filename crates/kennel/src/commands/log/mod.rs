@@ -51,8 +51,7 @@ struct Logs {
 impl Logs {
     /// Opens them, with their observations.
     fn open(&self) -> Result<Log> {
-        let mut spec = RunSpec::default();
-        spec.pack.clone_from(&self.pack);
+        let spec = RunSpec { pack: self.pack.clone(), ..RunSpec::default() };
         let pack = self.pack.as_ref().map(|_| spec.open_pack(&CommandFiles)).transpose()?;
         let newborn = pack.as_ref().map(|pack| Dog::new(pack, None, None, 0)).transpose()?;
         self.reading.open(&self.paths, |mut options| {

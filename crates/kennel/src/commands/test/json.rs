@@ -1,6 +1,6 @@
 //! Results for scripts, a record a line.
 
-use kennel_testing::{Outcome, Part, Report, Suite, Tally, Verdict};
+use kennel_testing::{FinishedTest, Part, Report, Suite, Tally, Verdict};
 use serde_json::{Value, json};
 
 use super::{Args, PARTS};
@@ -27,12 +27,12 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
     Ok(report)
 }
 
-fn record(outcome: &Outcome) -> Value {
+fn record(outcome: &FinishedTest) -> Value {
     let result = match outcome.verdict {
         Verdict::Passed => "ok",
         Verdict::Blessed => "blessed",
         Verdict::Removed => "removed",
-        _ => "failed",
+        Verdict::Failed(_) => "failed",
     };
     let mut record = json!({
         "type": "test", "kind": outcome.kind, "name": outcome.name, "file": outcome.file,

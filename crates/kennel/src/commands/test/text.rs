@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anstyle::AnsiColor;
-use kennel_testing::{Coverage, Outcome, Part, Report, Suite, Tally, Verdict};
+use kennel_testing::{Coverage, FinishedTest, Part, Report, Suite, Tally, Verdict};
 use kennel_text::{counted, printable};
 
 use super::{Args, PARTS};
@@ -45,16 +45,16 @@ fn not_ok(output: &Output) -> String {
     output.paint(AnsiColor::Red.on_default(), "FAILED")
 }
 
-fn title(outcome: &Outcome) -> String {
+fn title(outcome: &FinishedTest) -> String {
     format!("{} {}", outcome.kind, printable(&outcome.name))
 }
 
-fn outcome(outcome: &Outcome, output: &mut Output) -> Result {
+fn outcome(outcome: &FinishedTest, output: &mut Output) -> Result {
     let verdict = match outcome.verdict {
         Verdict::Passed => ok(output),
         Verdict::Blessed => output.paint(AnsiColor::Yellow.on_default(), "blessed"),
         Verdict::Removed => output.paint(AnsiColor::Yellow.on_default(), "removed"),
-        _ => not_ok(output),
+        Verdict::Failed(_) => not_ok(output),
     };
     writeln!(output, "test {} ... {verdict}", title(outcome))?;
     Ok(outcome.notes.iter().try_for_each(|note| writeln!(output, "    {}", printable(note)))?)

@@ -10,7 +10,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{self, Span, Text};
 
 use super::parts::{fitted, titled};
-use crate::trace::{Line, Tone, line_without_bookkeeping};
+use crate::trace::{StepText, Tone, line_without_bookkeeping};
 
 /// How many lines can be scrolled back to.
 const KEPT: usize = 2000;
@@ -23,7 +23,7 @@ type Move = (StateName, StateName);
 
 #[derive(Default)]
 pub(super) struct Journal {
-    lines: VecDeque<(Tick, Line, Option<Move>)>,
+    lines: VecDeque<(Tick, StepText, Option<Move>)>,
     /// How many lines are below the panel. While there are any, it stays where it is.
     newer: usize,
 }
@@ -37,7 +37,7 @@ impl Journal {
         if self.lines.len() == KEPT {
             self.lines.pop_front();
         }
-        self.lines.push_back((step.tick, line, Line::states(step, repertoire)));
+        self.lines.push_back((step.tick, line, StepText::states(step, repertoire)));
         self.newer += usize::from(self.newer > 0);
     }
 
@@ -76,7 +76,7 @@ fn is_news(step: &Step) -> bool {
 
 fn row(
     tick: Tick,
-    line: &Line,
+    line: &StepText,
     states: Option<(StateName, StateName)>,
     area: Rect,
 ) -> text::Line<'_> {

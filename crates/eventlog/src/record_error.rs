@@ -3,7 +3,7 @@ use kennel_text::{Diagnostic, Shell};
 
 /// A message about one record, from code that does not know where the record stands.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct RecordError {
     pub(crate) diagnostic: Diagnostic,
     /// The words at fault, to be underlined if they are found in the line.
     culprit: String,
@@ -11,7 +11,7 @@ pub(crate) struct Fault {
     pub(crate) is_doubt: bool,
 }
 
-impl Fault {
+impl RecordError {
     pub(crate) fn new(diagnostic: Diagnostic, culprit: &str) -> Self {
         Self { diagnostic, culprit: culprit.to_owned(), is_doubt: false }
     }
@@ -52,7 +52,7 @@ impl Fault {
     }
 }
 
-impl From<Diagnostic> for Fault {
+impl From<Diagnostic> for RecordError {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::new(diagnostic, "")
     }

@@ -18,7 +18,7 @@ const ANY_UNIT: [Unit; 5] = [
 /// The share by which a recorder's two clocks may differ.
 const DRIFT: f64 = 0.1;
 
-pub(super) struct Rival {
+pub(super) struct AlternativeTime {
     pub(super) index: usize,
     bare: Bare,
     /// Its own, so that its values settle nothing for the columns that are read.
@@ -28,7 +28,7 @@ pub(super) struct Rival {
     first: Option<(f64, f64)>,
 }
 
-impl Rival {
+impl AlternativeTime {
     pub(super) fn new(index: usize, bare: Bare) -> Self {
         let clock = Clock::default();
         Self { index, bare, clock, numbers: Numbers::default(), first: None }
