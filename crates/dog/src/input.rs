@@ -72,8 +72,8 @@ impl Assignment {
     }
 
     /// As a log carries it.
-    pub fn directive(self) -> EventName {
-        EventName::directive(&Input::Set(self).to_string())
+    pub fn into_event(self) -> Event {
+        Event::from_order(&Input::Set(self).to_string())
     }
 }
 
@@ -93,7 +93,7 @@ impl Input {
     pub fn to_event(&self) -> Option<Event> {
         match self {
             Self::Event(event) => Some(event.clone()),
-            Self::Set(_) | Self::Finish => Some(EventName::directive(&self.to_string()).into()),
+            Self::Set(_) | Self::Finish => Some(Event::from_order(&self.to_string())),
             Self::Force { .. } | Self::ForceAction(_) => None,
         }
     }
@@ -159,10 +159,11 @@ impl Dog {
 
     /// Applies a host's line of a log. One that this dog cannot obey shows as an ignored event.
     #[cold]
-    pub(crate) fn follow_directive(&mut self, event: EventName, observer: Observer<'_>) {
-        let order = event.as_directive().and_then(Input::parse_order).and_then(Result::ok);
-        if order.is_none_or(|order| self.apply(&order, observer).is_err()) {
-            let kind = StepKind::Ignored { event, power: Power::Running };
+    pub(crate) fn follow_order(&mut self, order: &str, observer: Observer<'_>) {
+        let input = Input::parse_order(order).and_then(Result::ok);
+        if input.is_none_or(|input| self.apply(&input, observer).is_err()) {
+            let kind =
+                StepKind::Ignored { event: EventName::of_order(order), power: Power::Running };
             observer(&Step { tick: self.now(), kind }, &self.repertoire);
         }
     }
@@ -217,13 +218,11 @@ impl Dog {
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Event(event) if let Some(order) = event.order() => f.write_str(order),
             // A name from outside the vocabulary could be taken for a command.
-            Self::Event(event)
-                if !event.name.is_directive() && !kennel_behaviors::aibo().knows(event.name) =>
-            {
+            Self::Event(event) if !kennel_behaviors::aibo().knows(event.name) => {
                 write!(f, "send {event}")
             }
-            Self::Event(event) if let Some(order) = event.name.as_directive() => f.write_str(order),
             Self::Event(event) => event.fmt(f),
             Self::Force { arc, .. } => write!(f, "force {}", arc + 1),
             Self::ForceAction(action) => write!(f, "force {action}"),

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{EventName, Symbol};
+use kennel_ir::{Event, EventName, Symbol};
 use kennel_text::Diagnostic;
 
 use crate::lexicon::Lexicon;
@@ -43,7 +43,7 @@ impl Names {
     }
 
     /// A host's order, from what stands between the brackets.
-    pub(crate) fn directive(&mut self, order: &str) -> Result<EventName, RecordError> {
+    pub(crate) fn order(order: &str) -> Result<Event, RecordError> {
         let order = order.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_known = order == "finish" || (order.starts_with("set ") && order.contains('='));
         if !is_known || order.contains(char::is_control) {
@@ -54,9 +54,7 @@ impl Names {
             )
             .hint(hint));
         }
-        self.check_room(&order)?;
-        let name = EventName::directive(&order);
-        self.note_distinct(name.symbol(), &order).map(|()| name)
+        Ok(Event::from_order(&order))
     }
 
     /// What a name stands for where events are expected.

@@ -126,7 +126,7 @@ impl Context {
             && is_order
             && spelling::observed_action(row.name).is_none()
         {
-            return Ok(Signal::Point(Meaning::Event(self.names.directive(order)?.into())));
+            return Ok(Signal::Point(Meaning::Event(Names::order(order)?)));
         }
         self.take_apart(&mut row)?;
         let (name, value) = (row.name, row.value);

@@ -13,19 +13,29 @@ pub struct Event {
 
 /// An event's fields, in the order given. Most events have none, and then cost no allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Fields(Option<sync::Arc<Vec<Field>>>);
+pub struct Fields(Option<sync::Arc<Content>>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Content {
+    Numbers(Vec<Field>),
+    /// It is no name, so a log may hold any number of different ones.
+    Order(Box<str>),
+}
 
 impl ops::Deref for Fields {
     type Target = [Field];
 
     fn deref(&self) -> &[Field] {
-        self.0.as_deref().map_or(&[], Vec::as_slice)
+        match self.0.as_deref() {
+            Some(Content::Numbers(fields)) => fields,
+            _ => &[],
+        }
     }
 }
 
 impl From<Vec<Field>> for Fields {
     fn from(fields: Vec<Field>) -> Self {
-        Self((!fields.is_empty()).then(|| fields.into()))
+        Self((!fields.is_empty()).then(|| Content::Numbers(fields).into()))
     }
 }
 
@@ -63,6 +73,21 @@ impl Event {
         Self { name, fields: fields.into() }
     }
 
+    /// A host's order, such as `set joy=80`, to stand among the events of a log. It is named by its verb.
+    pub fn from_order(order: &str) -> Self {
+        let verb = order.split(' ').next().unwrap_or(order);
+        let fields = Fields(Some(Content::Order(order.into()).into()));
+        Self { name: EventName::of_order(verb), fields }
+    }
+
+    /// The host's order, if it is one.
+    pub fn order(&self) -> Option<&str> {
+        match self.fields.0.as_deref()? {
+            Content::Order(order) => Some(order),
+            Content::Numbers(_) => None,
+        }
+    }
+
     /// The value of one field.
     pub fn field(&self, name: Symbol) -> Option<f64> {
         self.fields.iter().find(|field| field.name == name).map(|field| field.value)
@@ -78,6 +103,9 @@ impl From<EventName> for Event {
 /// As in a text log, after the time.
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(order) = self.order() {
+            return write!(f, "[{order}]");
+        }
         f.write_str(self.name.name())?;
         self.fields.iter().try_for_each(|field| write!(f, " {}={}", field.name, field.value))
     }

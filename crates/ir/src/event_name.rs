@@ -30,7 +30,7 @@ impl EventName {
     pub const INTERRUPTED: Self = Self::plain(Symbol::at(3));
     /// The undeciphered conditions, which their arguments tell apart.
     pub const SYSTEM: Self = Self::plain(Symbol::at(4));
-    const DIRECTIVE: Symbol = Symbol::at(5);
+    const ORDER: Symbol = Symbol::at(5);
 
     pub(crate) const fn plain(text: Symbol) -> Self {
         Self { text, base: text }
@@ -45,19 +45,14 @@ impl EventName {
         text.parse().expect("this is an event's name")
     }
 
-    /// A host's order as a log carries it: `finish` becomes `[finish]`. No sensor can have such a name.
-    pub fn directive(order: &str) -> Self {
-        Self { text: Symbol::new(&format!("[{order}]")), base: Self::DIRECTIVE }
+    /// How a host's order is shown among events: `[finish]`. No sensor can have such a name.
+    pub fn of_order(order: &str) -> Self {
+        Self { text: Symbol::new(&format!("[{order}]")), base: Self::ORDER }
     }
 
-    /// Whether this is a [`directive`](Self::directive).
-    pub fn is_directive(self) -> bool {
-        self.base == Self::DIRECTIVE
-    }
-
-    /// The order, if this is a [`directive`](Self::directive).
-    pub fn as_directive(self) -> Option<&'static str> {
-        self.is_directive().then(|| self.name().strip_prefix('[')?.strip_suffix(']'))?
+    /// Whether it is [that of an order](Self::of_order).
+    pub fn is_order(self) -> bool {
+        self.base == Self::ORDER
     }
 
     /// The whole canonical text, interned.

@@ -83,7 +83,7 @@ impl<'a> Simulation<'a> {
         // No host ends the actions of a simulated life, and its log must say so to its replay.
         let has_host_actions = self.dog.pack().is_some_and(Pack::waits_for_host);
         if has_host_actions {
-            self.send(Assignment::Host(false).directive());
+            self.deliver(Assignment::Host(false).into_event());
         }
         while self.status() == Status::Going {
             let before = self.growth_so_far();
@@ -96,10 +96,14 @@ impl<'a> Simulation<'a> {
         if self.log.last().map_or(Tick::ZERO, |last| last.tick) < self.dog.now() {
             // A replay ends with its last event, so one must stand in the last tick.
             let has_click = self.dog.vocabulary().knows(*CLICK);
-            self.send(if has_click { *CLICK } else { Assignment::Delay(Tick::ZERO).directive() });
+            self.deliver(if has_click {
+                (*CLICK).into()
+            } else {
+                Assignment::Delay(Tick::ZERO).into_event()
+            });
         }
         if has_host_actions {
-            self.send(Assignment::Host(true).directive());
+            self.deliver(Assignment::Host(true).into_event());
         }
         let is_complete = self.status() == Status::Succeeded;
         self.owner.chapter.lasted = self.age - self.owner.chapter.began;
@@ -331,11 +335,14 @@ impl<'a> Simulation<'a> {
 
     fn send(&mut self, event: EventName) {
         let event = in_its_words(event, self.dog.vocabulary());
-        if is_foreign(event, self.dog.vocabulary()) {
-            return;
+        if !is_foreign(event, self.dog.vocabulary()) {
+            self.deliver(event.into());
         }
-        let timed = TimedEvent { tick: self.dog.now(), event: event.into() };
-        if self.is_play(event) && self.dog.engine().power() == Power::Running {
+    }
+
+    fn deliver(&mut self, event: kennel_ir::Event) {
+        let timed = TimedEvent { tick: self.dog.now(), event };
+        if self.is_play(timed.event.name) && self.dog.engine().power() == Power::Running {
             let (_, lasts) = self.schedule.model.interactions();
             self.attentive_until = timed.tick + lasts;
         }

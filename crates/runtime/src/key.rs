@@ -77,7 +77,14 @@ impl Engine {
         (body, is_awaited, has_host, raised.len()).hash(hasher);
         raised.iter().for_each(|raised| (left(raised.due), raised.event, raised.only).hash(hasher));
         let round = round.as_ref().map(|round| {
-            (round.event.name, &round.event.fields, round.origin, round.next_file, round.is_handled)
+            (
+                round.event.name,
+                &round.event.fields,
+                round.origin,
+                round.next_file,
+                round.is_handled,
+                round.switch,
+            )
         });
         round.hash(hasher);
     }

@@ -2,29 +2,20 @@
 
 use std::ops::Range;
 
-use kennel_ir::{Event, EventName, Field, Tick, TimedEvent};
+use kennel_ir::{Event, Tick, TimedEvent};
 
-/// A whole log in memory, at 24 bytes an event and 16 a field.
+/// A whole log in memory, at 24 bytes for an event without fields.
 #[derive(Clone, Debug, Default)]
 pub struct RecordedLog {
-    entries: Vec<Entry>,
-    fields: Vec<Field>,
+    entries: Vec<TimedEvent>,
     stated_end: Option<Tick>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    tick: Tick,
-    name: EventName,
-    first_field: usize,
 }
 
 impl RecordedLog {
     /// Appends an event. One from the past takes the tick of the event before it.
     pub fn push(&mut self, timed: &TimedEvent) {
         let tick = timed.tick.max(self.end().unwrap_or_default());
-        self.entries.push(Entry { tick, name: timed.event.name, first_field: self.fields.len() });
-        self.fields.extend(&*timed.event.fields);
+        self.entries.push(TimedEvent { tick, event: timed.event.clone() });
     }
 
     /// How many events it has.
@@ -49,9 +40,7 @@ impl RecordedLog {
     }
 
     pub(crate) fn event(&self, index: usize) -> Event {
-        let Entry { name, first_field, .. } = self.entries[index];
-        let end = self.entries.get(index + 1).map_or(self.fields.len(), |next| next.first_field);
-        Event::with_fields(name, self.fields[first_field..end].to_vec())
+        self.entries[index].event.clone()
     }
 
     fn events_in(&self, tick: Tick) -> Range<usize> {

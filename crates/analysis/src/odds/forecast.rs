@@ -147,8 +147,8 @@ impl<'a> Forecast<'a> {
 
     /// Delivers an event in the present tick.
     pub fn send(&mut self, event: &Event) -> Result<(), OddsError> {
-        if event.name.as_directive().is_some() {
-            return Err(OddsError::HostLine(event.name));
+        if let Some(order) = event.order() {
+            return Err(OddsError::HostLine(EventName::of_order(order)));
         }
         self.seeking.as_mut().map_or(Ok(()), |seeking| seeking.send(event))?;
         let event = self.given.complete(event);

@@ -30,8 +30,8 @@ impl Dog {
     /// Runs up to an event's tick and delivers it. One from the past is delivered in the present.
     pub fn play(&mut self, timed: &TimedEvent, observer: Observer<'_>) {
         self.run_to(timed.tick, observer);
-        if timed.event.name.is_directive() {
-            self.follow_directive(timed.event.name, observer);
+        if let Some(order) = timed.event.order() {
+            self.follow_order(order, observer);
             return while self.step(timed.tick, observer) {};
         }
         self.events += 1;
@@ -62,8 +62,8 @@ impl Dog {
     /// As [`send`](Self::send), but leaves it to [`step`](Self::step) to offer the event to the files.
     pub fn receive(&mut self, event: &Event, observer: Observer<'_>) {
         self.advance(self.now(), observer);
-        if event.name.is_directive() {
-            return self.follow_directive(event.name, observer);
+        if let Some(order) = event.order() {
+            return self.follow_order(order, observer);
         }
         self.events += 1;
         self.take_in(event, observer);

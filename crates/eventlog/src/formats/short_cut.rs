@@ -57,7 +57,9 @@ impl ShortCut {
             (rest, tick) = (&rest[line.length..], line.tick);
             // A clone goes by way of the stack, which stalls the processor.
             match &*event.fields {
-                [] => events.push(TimedEvent { tick, event: event.name.into() }),
+                [] if !event.name.is_order() => {
+                    events.push(TimedEvent { tick, event: event.name.into() })
+                }
                 _ => events.push(TimedEvent { tick, event: event.clone() }),
             }
         }

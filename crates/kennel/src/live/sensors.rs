@@ -47,7 +47,7 @@ impl Sensors {
         let event = self.reader.read(text, now);
         self.reader.take_warnings().iter().for_each(|warning| warn(line.point(warning.clone())));
         let Some(event) = event.map_err(|error| explain(text, &error))? else { return Ok(None) };
-        let order = event.name.as_directive().and_then(Input::parse_order);
+        let order = event.order().and_then(Input::parse_order);
         order.unwrap_or(Ok(Input::Event(event))).map(Some)
     }
 

@@ -237,3 +237,21 @@ fn a_scenario_beside_behavior_files_must_name_what_runs() {
     sandbox.pipe("step", "PAT\nsave dumps/b.scenario\n").exits(0);
     sandbox.run("test dumps/b.scenario").exits(0);
 }
+
+#[test]
+fn the_files_of_both_modes_answer_the_event_that_switches_them() {
+    let sandbox = folder();
+    sandbox.write("dumps/b_st_c2", "if OFF_STATION then play UNDOCK; goto 0");
+    sandbox.write("dumps/b_at_c2", "if OFF_STATION then goto 1\nState 1:");
+    let end = end(&sandbox, "5 ON_STATION\n50 OFF_STATION\n200 LOUD", "");
+    assert_eq!((&end["actions"], &end["states"]["b_at_c2"]), (&json!({"UNDOCK": 1}), &json!(1)));
+    let trace = sandbox.run("replay run.log --pack dumps --format json").stdout;
+    assert!(trace.contains(r#""action":"UNDOCK","ending":"finished""#), "{trace}");
+}
+
+#[test]
+fn a_log_may_set_any_number_of_different_values() {
+    let log = String::from_iter((1..=12_000).map(|n| format!("{n} [set G_BALL={n}]\n")));
+    let end = end(&folder(), &log, "");
+    assert_eq!((&end["tick"], &end["ignored"]), (&json!(12_000), &json!({})));
+}

@@ -86,7 +86,7 @@ impl Unknowns {
             study.sessions.iter().flat_map(|session| &session.events).map(|it| it.event.name);
         let timers = [EventName::DONE, EventName::TIMEOVER];
         let is_candidate = |name: &EventName| {
-            !timers.contains(&name.base()) && !name.is_system() && !name.is_directive()
+            !timers.contains(&name.base()) && !name.is_system() && !name.is_order()
         };
         let events = BTreeSet::from_iter(foldhash::HashSet::from_iter(events.filter(is_candidate)));
         let triggers = Vec::from_iter(timers.into_iter().chain(events).map(Trigger::from));

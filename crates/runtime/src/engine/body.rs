@@ -181,7 +181,7 @@ impl Turn<'_> {
             self.take_posture(posture);
         }
         if let Some(mode) = spec.mode {
-            self.switch_mode(mode);
+            self.switch_mode(mode, None);
         }
         if let Some(event) = spec.raises {
             // An action without the body takes no time, so two files could else raise events for ever.

@@ -44,8 +44,7 @@ impl Turn<'_> {
         };
         let is_seen = power == Power::Running || new_power.is_some();
         let stance = response.moves_body.then(|| self.stance());
-        let (mode, called_for) =
-            (self.state.mode, response.moves_mode.then(|| self.state.mode_by_levels(setup)));
+        let called_for = response.moves_mode.then(|| self.state.mode_by_levels(setup));
         let is_repeat = self.state.levels.follow(word);
         if is_seen || word.level_id().is_some() {
             self.record(StepKind::Sensed { event, origin, is_repeat });
@@ -54,10 +53,10 @@ impl Turn<'_> {
         if let Some(before) = stance {
             self.follow_stance(anatomy, word, before);
         }
-        if let Some(before) = called_for
-            && let Some(new) = self.state.mode_by_levels(setup).filter(|&new| Some(new) != before)
-        {
-            self.switch_mode(new);
+        let mut new_mode = called_for
+            .and_then(|before| self.state.mode_by_levels(setup).filter(|&new| Some(new) != before));
+        if let Some(new) = new_mode.take_if(|_| !is_seen || new_power.is_some()) {
+            self.switch_mode(new, None);
         }
         if !is_seen {
             self.record(StepKind::Ignored { event, power });
@@ -71,10 +70,10 @@ impl Turn<'_> {
             self.state.steer(setup);
         }
         self.move_mood(&response.mood);
-        if new_power.is_some() || self.state.mode != mode {
-            Admission::Handled
-        } else {
-            Admission::Unhandled
+        match new_mode.filter(|&new| Some(new) != self.state.mode) {
+            Some(new) => Admission::CallsFor(new),
+            None if new_power.is_some() => Admission::Handled,
+            None => Admission::Unhandled,
         }
     }
 
@@ -116,8 +115,9 @@ impl Turn<'_> {
         raised.iter_mut().for_each(|raised| raised.due += frozen);
     }
 
-    /// Starts the files that `mode` makes active, and stops those that it does not.
-    pub(super) fn switch_mode(&mut self, mode: Symbol) {
+    /// Starts the files that `mode` makes active, and stops those that it does not. These lose the
+    /// body, but for `spared`.
+    pub(super) fn switch_mode(&mut self, mode: Symbol, spared: Option<FileId>) {
         self.set_mode(mode);
         for (file, _) in self.setup.tables().files() {
             let Machine { node, is_active, .. } = self.state.machines[file.index()];
@@ -125,7 +125,9 @@ impl Turn<'_> {
                 (false, true) => self.restart(file),
                 (true, false) => {
                     self.state.machines.set(file, Machine::inactive(node));
-                    if self.state.playing.is_some_and(|playing| playing.file == file) {
+                    if self.state.playing.is_some_and(|playing| playing.file == file)
+                        && spared != Some(file)
+                    {
                         self.interrupt();
                     }
                 }

@@ -55,6 +55,16 @@ pub(crate) struct Round {
     pub(crate) origin: Origin,
     pub(crate) next_file: FileId,
     pub(crate) is_handled: bool,
+    pub(crate) switch: Option<ModeSwitch>,
+}
+
+/// An event whose level calls for another mode goes round twice, so that the files of both hear it.
+#[derive(Clone, Copy, Debug, Hash)]
+pub(crate) enum ModeSwitch {
+    /// The mode that is to come, and the file whose answer has the body, which it keeps.
+    Before(Symbol, Option<FileId>),
+    /// The mode that was left, whose files have had their turn.
+    After(Option<Symbol>),
 }
 
 /// The action that has the body.

@@ -2,11 +2,11 @@
 
 use kennel_ir::{
     ArcId, Binding, Draw, Event, EventId, FileId, Levels, NumberId, Origin, Outcome, Power, Step,
-    StepKind, Tick, Transition, Weight,
+    StepKind, Symbol, Tick, Transition, Weight,
 };
 use smallvec::SmallVec;
 
-use super::state::{Round, State};
+use super::state::{ModeSwitch, Round, State};
 use crate::chooser::Lent;
 use crate::machine::Machine;
 use crate::program::Match;
@@ -28,8 +28,10 @@ pub(super) enum Admission {
     Unseen,
     /// It is ignored unless a file reacts.
     Unhandled,
-    /// It switched the power or the mode, so it is handled whatever the files do.
+    /// It switched the power, so it is handled whatever the files do.
     Handled,
+    /// So it is if its level calls for this mode.
+    CallsFor(Symbol),
 }
 
 impl Facts for Turn<'_> {
@@ -82,6 +84,10 @@ impl Turn<'_> {
     pub(super) fn deliver(&mut self, event: &Event) {
         let id = self.setup.vocabulary().event_id(event.name);
         let admission = self.admit(event.name, id, Origin::Log);
+        if let Admission::CallsFor(_) = admission {
+            self.start_round(event, id, Origin::Log, admission);
+            return self.state.reschedule();
+        }
         let (mut next, mut is_handled) = (FileId(0), admission != Admission::Unhandled);
         while let Some(file) =
             self.next_listener(next, id).filter(|_| admission != Admission::Unseen)
@@ -108,22 +114,41 @@ impl Turn<'_> {
     pub(super) fn sense(&mut self, event: &Event, origin: Origin) {
         let id = self.setup.vocabulary().event_id(event.name);
         let admission = self.admit(event.name, id, origin);
-        self.state.round = (admission != Admission::Unseen).then(|| {
-            let is_handled = admission == Admission::Handled;
-            Round { event: event.clone(), id, origin, next_file: FileId(0), is_handled }
-        });
+        self.start_round(event, id, origin, admission);
+    }
+
+    fn start_round(&mut self, event: &Event, id: EventId, origin: Origin, admission: Admission) {
+        let (is_handled, switch) = match admission {
+            Admission::Unseen => return,
+            Admission::CallsFor(mode) => (true, Some(ModeSwitch::Before(mode, None))),
+            other => (other == Admission::Handled, None),
+        };
+        let (event, next_file) = (event.clone(), FileId(0));
+        self.state.round = Some(Round { event, id, origin, next_file, is_handled, switch });
     }
 
     /// Offers an event to further files, until one moves.
     fn go_round(&mut self, mut round: Round) -> bool {
         while let Some(file) = self.next_listener(round.next_file, round.id) {
             round.next_file.0 = file.0 + 1;
-            if self.offer_apart(file, &round.event, round.id, round.origin) {
+            let had_its_turn = matches!(round.switch, Some(ModeSwitch::After(left)) if self.setup.layer(file).is_active_in(left));
+            let playing = self.state.playing;
+            if !had_its_turn && self.offer_apart(file, &round.event, round.id, round.origin) {
                 round.is_handled = true;
-                self.state.round =
-                    (round.next_file.index() < self.state.machines.len()).then_some(round);
+                let mut goes_on = round.next_file.index() < self.state.machines.len();
+                if let Some(ModeSwitch::Before(_, spared)) = &mut round.switch {
+                    *spared = (self.state.playing != playing).then_some(file).or(*spared);
+                    goes_on = true;
+                }
+                self.state.round = goes_on.then_some(round);
                 return true;
             }
+        }
+        if let Some(ModeSwitch::Before(mode, spared)) = round.switch {
+            let switch = Some(ModeSwitch::After(self.state.mode));
+            self.switch_mode(mode, spared);
+            self.state.round = Some(Round { next_file: FileId(0), switch, ..round });
+            return false;
         }
         if !round.is_handled && round.origin == Origin::Log {
             self.record(StepKind::Ignored { event: round.event.name, power: Power::Running });

@@ -195,7 +195,7 @@ impl Cursor {
         let mut is_refused = false;
         let observer = &mut |step: &Step, repertoire: &Repertoire| {
             if let StepKind::Ignored { event, .. } = step.kind {
-                is_refused |= event.as_directive().is_some();
+                is_refused |= event.is_order();
             }
             trail.observe(step);
             observer(step, repertoire);

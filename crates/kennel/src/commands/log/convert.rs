@@ -78,7 +78,9 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
                 write(output, seen.tick, &format_args!("{verb}{action}"), row)?;
             }
             if let Some(TimedEvent { tick, event }) = event {
-                let (name, fields) = (event.name.name(), &*event.fields);
+                let order = event.order().map(|_| event.to_string());
+                let (name, fields) =
+                    (order.as_deref().unwrap_or(event.name.name()), &*event.fields);
                 write(output, *tick, event, JsonRow { event: name, fields, ..JsonRow::default() })?;
                 written += 1;
             }
