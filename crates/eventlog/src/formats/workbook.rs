@@ -43,7 +43,12 @@ pub(super) fn as_csv(input: &mut Input, wanted: Option<&str>) -> Result<String, 
             );
         }
     };
-    let Sheet { name, csv, .. } = sheets.swap_remove(index);
+    let Sheet { name, csv, uncalculated_row, .. } = sheets.swap_remove(index);
+    if let Some(row) = uncalculated_row {
+        let error =
+            input.error(format!("row {} has a formula whose value was never saved", row + 1));
+        return Err(error.hint("open the workbook in a spreadsheet program, and save it again"));
+    }
     input.bytes = Box::new(Cursor::new(csv + "\n"));
     Ok(name)
 }
@@ -71,10 +76,20 @@ fn read_sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Failure> {
     for about in workbook.sheets_metadata().to_vec() {
         let sheet = sheets.push_mut(Sheet::new(about.name));
         if about.typ == calamine::SheetType::WorkSheet {
+            let mut formulas = foldhash::HashSet::default();
+            let mut cells = workbook.worksheet_cells_reader(&sheet.name)?;
+            while let Some(cell) = cells.next_formula()? {
+                formulas.extend((!cell.get_value().is_empty()).then(|| cell.get_position()));
+            }
+            drop(cells);
             // Cell by cell, since a whole range has room for every cell up to the farthest.
             let mut cells = workbook.worksheet_cells_reader(&sheet.name)?;
             while let Some(cell) = cells.next_cell()? {
-                sheet.add(cell.get_position(), &cell.get_value().clone().into(), &mut room)?;
+                let (position, data) = (cell.get_position(), Data::from(cell.get_value().clone()));
+                if data == Data::Empty && formulas.contains(&position) {
+                    sheet.uncalculated_row.get_or_insert(position.0);
+                }
+                sheet.add(position, &data, &mut room)?;
             }
         }
     }
@@ -93,6 +108,8 @@ struct Sheet {
     last: Option<(u32, u32)>,
     /// Whether it is more than a page of notes, which have one cell to a row and no time.
     has_data: bool,
+    /// Programs that write workbooks often leave formulas for a spreadsheet to work out.
+    uncalculated_row: Option<u32>,
 }
 
 impl Sheet {

@@ -22,3 +22,8 @@ fn a_damaged_workbook_is_refused() {
     let workbook = fixture("times.xlsx");
     read(&workbook[..workbook.len() / 2]).fails("cannot be read as a workbook");
 }
+
+#[test]
+fn a_formula_without_its_value_is_no_empty_cell() {
+    read(fixture("formula.xlsx")).fails("row 3 has a formula");
+}
