@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 use kennel_debugger::{Debugger, Effect, Emphasis, Error, Reply};
 use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Diagnostics};
-use serde_json::json;
+use serde::Serialize;
 
 use self::prompt::CommandLine;
 pub(crate) use self::prompt::Prompt;
@@ -29,6 +29,13 @@ pub(crate) struct Session<'a> {
     tracer: Tracer,
     shown: TraceArgs,
     output: &'a mut Output,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "error")]
+struct ErrorRecord<'a> {
+    message: &'a str,
+    hint: Option<&'a str>,
 }
 
 impl<'a> Session<'a> {
@@ -121,7 +128,7 @@ impl<'a> Session<'a> {
     fn complain(&mut self, errors: &Diagnostics) -> Result {
         if let Some(first) = errors.iter().next().filter(|_| self.output.is_json()) {
             let (message, hint) = (first.message(), first.hint_text());
-            self.output.json(&json!({"type": "error", "message": message, "hint": hint}))?;
+            self.output.json(&ErrorRecord { message, hint })?;
         }
         self.output.flush()?;
         output::report(errors);

@@ -7,7 +7,7 @@ use kennel_ir::{Binding, EventName};
 use kennel_pack::check::{self, Checked};
 use kennel_pack::{EnclosingPack, disk};
 use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
@@ -90,12 +90,13 @@ fn split_off_packs(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<PathBuf>) {
 }
 
 /// What has been found so far.
-#[derive(Default)]
+#[derive(Default, Serialize)]
 struct Findings {
     files: usize,
     errors: usize,
     warnings: usize,
-    records: Vec<Value>,
+    diagnostics: Vec<DiagnosticRecord>,
+    #[serde(skip)]
     conditions: BTreeSet<EventName>,
 }
 
@@ -112,16 +113,14 @@ impl Findings {
         self.errors += diagnostics.count(Severity::Error);
         self.warnings += diagnostics.count(Severity::Warning);
         if output.is_json() {
-            self.records.extend(diagnostics.iter().map(record));
+            self.diagnostics.extend(diagnostics.iter().map(DiagnosticRecord::of));
         }
     }
 
     fn print(&self, output: &mut Output) -> Result {
-        let Self { files, errors, warnings, records, .. } = self;
+        let Self { files, errors, warnings, .. } = self;
         if output.is_json() {
-            return output.json(&json!({
-                "files": files, "errors": errors, "warnings": warnings, "diagnostics": records,
-            }));
+            return output.json(self);
         }
         let found = match (*errors, *warnings) {
             (0, 0) => "all is well".to_owned(),
@@ -135,14 +134,27 @@ impl Findings {
     }
 }
 
-fn record(diagnostic: &Diagnostic) -> Value {
-    json!({
-        "severity": if diagnostic.severity() == Severity::Error { "error" } else { "warning" },
-        "file": diagnostic.file(),
-        "line": diagnostic.span().map(|span| span.line),
-        "column": diagnostic.span().map(|span| span.column),
-        "end_column": diagnostic.span().map(|span| span.column + span.width),
-        "message": diagnostic.message(),
-        "hint": diagnostic.hint_text(),
-    })
+#[derive(Serialize)]
+struct DiagnosticRecord {
+    severity: &'static str,
+    file: Option<String>,
+    line: Option<u32>,
+    column: Option<u32>,
+    end_column: Option<u32>,
+    message: String,
+    hint: Option<String>,
+}
+
+impl DiagnosticRecord {
+    fn of(diagnostic: &Diagnostic) -> Self {
+        Self {
+            severity: if diagnostic.severity() == Severity::Error { "error" } else { "warning" },
+            file: diagnostic.file().map(str::to_owned),
+            line: diagnostic.span().map(|span| span.line),
+            column: diagnostic.span().map(|span| span.column),
+            end_column: diagnostic.span().map(|span| span.column + span.width),
+            message: diagnostic.message().to_owned(),
+            hint: diagnostic.hint_text().map(str::to_owned),
+        }
+    }
 }

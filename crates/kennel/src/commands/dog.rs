@@ -7,9 +7,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::{Dog, Pack, SaveLock, SavedDog, Setting};
+use kennel_ir::Symbol;
 use kennel_session::RunSpec;
 use kennel_text::printable;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::failure::Result;
 use crate::files::CommandFiles;
@@ -117,12 +118,18 @@ fn set(args: SetArgs, output: &mut Output) -> Result {
     confirm("changed", &args.file, &dog, output)
 }
 
+#[derive(Serialize)]
+struct Confirmation<'a> {
+    file: &'a str,
+    model: Symbol,
+    personality: Symbol,
+}
+
 fn confirm(verb: &str, path: &Path, dog: &Dog, output: &mut Output) -> Result {
     let Some(growth) = dog.growth() else { return Ok(()) };
     let (file, model, personality) = (path.to_string_lossy(), growth.model(), growth.personality());
     if output.is_json() {
-        return output
-            .json(&json!({"file": file, "model": model.name, "personality": personality}));
+        return output.json(&Confirmation { file: &file, model: model.name, personality });
     }
     Ok(writeln!(output, "{}", printable(&format!("{verb} {file}: {} {personality}", model.title)))?)
 }

@@ -6,7 +6,6 @@ use kennel_analysis::{Graph, export};
 use kennel_ir::StateName;
 use kennel_text::Diagnostic;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::failure::{Failure, Result};
 use crate::model_args::{ModelArgs, no_such_state};
@@ -62,6 +61,12 @@ enum Target {
     Prism,
 }
 
+#[derive(Serialize)]
+struct Exported {
+    to: Target,
+    text: String,
+}
+
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let (kind, text) = match args.to {
         Target::Dot => (OutputKind::DOT, draw(&args, |graph| Ok(export::dot(graph)))?),
@@ -71,7 +76,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     };
     match args.output.as_ref().filter(|path| *path != "-") {
         Some(path) => Destination::reserve(path, kind)?.write(text.as_bytes()),
-        None if output.is_json() => output.json(&json!({ "to": args.to, "text": text })),
+        None if output.is_json() => output.json(&Exported { to: args.to, text }),
         None => Ok(output.write_all(text.as_bytes())?),
     }
 }

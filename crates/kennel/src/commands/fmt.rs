@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use kennel_text::{counted, printable};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
@@ -27,6 +27,13 @@ pub(crate) struct Args {
     dump: DumpArgs,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Formatted<'a> {
+    Files { files: usize, changed: &'a [String] },
+    Piped { text: &'a str },
+}
+
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if !args.check && args.paths.iter().any(|path| path == "-") {
         return filter(&args, output);
@@ -38,7 +45,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         Ok(())
     });
     if output.is_json() {
-        output.json(&json!({ "files": count, "changed": changed }))?;
+        output.json(&Formatted::Files { files: count, changed: &changed })?;
     } else {
         let verb = if args.check { "would format" } else { "formatted" };
         changed.iter().try_for_each(|name| writeln!(output, "{verb} {}", printable(name)))?;
@@ -69,7 +76,7 @@ fn filter(args: &Args, output: &mut Output) -> Result {
     let source = dumps::read(path)?;
     let text = args.dump.format(path, &source)?;
     if output.is_json() {
-        return output.json(&json!({ "text": text }));
+        return output.json(&Formatted::Piped { text: &text });
     }
     if io::stdout().is_terminal() {
         return Ok(text.lines().try_for_each(|line| writeln!(output, "{}", printable(line)))?);

@@ -8,9 +8,9 @@ use kennel_analysis::odds::{Forecast, Mix, Reach};
 use kennel_dog::LevelMode;
 use kennel_ir::{EventName, FileId, StateId, StateName, Tick, TimedEvent};
 use kennel_text::{counted, printable};
-use serde_json::json;
+use serde::Serialize;
 
-use self::figures::{percent, rounded, significant};
+use self::figures::{Figures, percent, rounded, significant};
 use crate::failure::{Failure, Result};
 use crate::feed::Feed;
 use crate::log_args::LogArgs;
@@ -59,6 +59,27 @@ pub(crate) struct Args {
     reading: LogArgs,
 }
 
+#[derive(Serialize)]
+struct MixOdds {
+    reach: Option<f64>,
+    expected_steps: Option<f64>,
+    long_run: Figures,
+    long_run_actions: Figures,
+    reach_ever: Option<f64>,
+    certain: Option<bool>,
+    unbound: BTreeSet<EventName>,
+}
+
+#[derive(Serialize)]
+struct LogOdds {
+    r#final: Figures,
+    expected_actions: Figures,
+    tick: Tick,
+    unbound: BTreeSet<EventName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reach: Option<f64>,
+}
+
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.file == *"-" && args.log.iter().any(|log| log == "-") {
         return Err(Failure::call("standard input is named twice", "it can be read only once"));
@@ -101,15 +122,15 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
     };
     note_unbound(model, &how_long, &unbound);
     if output.is_json() {
-        return output.json(&json!({
-            "reach": reach.map(|reach| rounded(reach.within.unwrap_or(reach.ever))),
-            "expected_steps": reach.and_then(|reach| reach.expected_steps).map(rounded),
-            "long_run": figures::object(&by_name(&long_run.states, model)),
-            "long_run_actions": figures::object(&long_run.actions),
-            "reach_ever": reach.map(|reach| rounded(reach.ever)),
-            "certain": reach.map(|reach| reach.expected_steps.is_some()),
-            "unbound": unbound,
-        }));
+        return output.json(&MixOdds {
+            reach: reach.map(|reach| rounded(reach.within.unwrap_or(reach.ever))),
+            expected_steps: reach.and_then(|reach| reach.expected_steps).map(rounded),
+            long_run: figures::object(&by_name(&long_run.states, model)),
+            long_run_actions: figures::object(&long_run.actions),
+            reach_ever: reach.map(|reach| rounded(reach.ever)),
+            certain: reach.map(|reach| reach.expected_steps.is_some()),
+            unbound,
+        });
     }
     if let Some((state, reach)) = args.reach.zip(reach) {
         write_reach(state, args.within, reach, output)?;
@@ -169,16 +190,13 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     let waited = Tick(outlook.unbound_ticks.round() as u64);
     note_unbound(model, &format!("waited {waited}, on average,"), &outlook.unbound);
     if output.is_json() {
-        let mut report = json!({
-            "final": figures::object(&by_name(&outlook.states, model)),
-            "expected_actions": figures::object(&outlook.actions),
-            "tick": end,
-            "unbound": outlook.unbound,
+        return output.json(&LogOdds {
+            r#final: figures::object(&by_name(&outlook.states, model)),
+            expected_actions: figures::object(&outlook.actions),
+            tick: end,
+            unbound: outlook.unbound,
+            reach: outlook.reach.map(rounded),
         });
-        if let Some(chance) = outlook.reach {
-            report["reach"] = rounded(chance).into();
-        }
-        return output.json(&report);
     }
     if let Some((state, chance)) = args.reach.zip(outlook.reach) {
         writeln!(output, "reaches state {state} by {}: {}\n", end.clock(), percent(chance))?;

@@ -3,12 +3,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
+use indexmap::IndexMap;
 use kennel_dog::{Pack, Personality};
 use kennel_ir::Symbol;
 use kennel_learning::{Model, Stage};
-use kennel_pack::disk;
+use kennel_pack::{PackId, disk};
 use kennel_text::{counted, printable};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
 use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
@@ -82,8 +83,8 @@ fn personalities<'a>(
 fn list(pack: &Pack, output: &mut Output) -> Result {
     let models = pack.rules().models();
     if output.is_json() {
-        let models: Vec<_> = models.iter().map(|model| model_record(pack, model)).collect();
-        return output.json(&json!({"pack": pack.id(), "models": models}));
+        let models = models.iter().map(|model| model_record(pack, model)).collect();
+        return output.json(&PackRecord { pack: pack.id(), models });
     }
     for alike in models.chunk_by(|a, b| a.personalities().eq(b.personalities())) {
         let names: Vec<_> = alike.iter().map(|model| model.name.name()).collect();
@@ -114,17 +115,41 @@ fn list(pack: &Pack, output: &mut Output) -> Result {
     Ok(())
 }
 
-fn model_record(pack: &Pack, model: &Model) -> Value {
-    let record = |(stage, name, it): (&Stage, Symbol, &Personality)| {
-        let attributes =
-            Map::from_iter(it.attributes().map(|(key, value)| (key.into(), value.into())));
-        json!({
-            "name": name, "stage": stage.name, "title": it.title, "old_title": it.old_title,
-            "description": it.description, "attributes": attributes, "files": it.files,
-        })
-    };
-    let personalities: Vec<_> = personalities(pack, model).map(record).collect();
-    json!({"name": model.name, "title": model.title, "personalities": personalities})
+#[derive(Serialize)]
+struct PackRecord<'a> {
+    pack: &'a PackId,
+    models: Vec<ModelRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct ModelRecord<'a> {
+    name: Symbol,
+    title: Symbol,
+    personalities: Vec<PersonalityRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct PersonalityRecord<'a> {
+    name: Symbol,
+    stage: Symbol,
+    title: &'a str,
+    old_title: Option<&'a str>,
+    description: Option<&'a str>,
+    attributes: IndexMap<&'a str, &'a str>,
+    files: &'a [String],
+}
+
+fn model_record<'a>(pack: &'a Pack, model: &'a Model) -> ModelRecord<'a> {
+    let records = personalities(pack, model).map(|(stage, name, personality)| PersonalityRecord {
+        name,
+        stage: stage.name,
+        title: &personality.title,
+        old_title: personality.old_title.as_deref(),
+        description: personality.description.as_deref(),
+        attributes: personality.attributes().collect(),
+        files: &personality.files,
+    });
+    ModelRecord { name: model.name, title: model.title, personalities: records.collect() }
 }
 
 fn new(folder: &Path, example: &str, output: &mut Output) -> Result {
@@ -175,10 +200,16 @@ fn init(folder: PathBuf, dump: DumpArgs, output: &mut Output) -> Result {
     written(&path, 1, output)
 }
 
+#[derive(Serialize)]
+struct Written<'a> {
+    path: &'a str,
+    files: usize,
+}
+
 fn written(path: &Path, files: usize, output: &mut Output) -> Result {
     let path = path.to_string_lossy();
     if output.is_json() {
-        return output.json(&json!({"path": path, "files": files}));
+        return output.json(&Written { path: &path, files });
     }
     Ok(writeln!(output, "wrote {}: {}", counted(files, "file"), printable(&path))?)
 }

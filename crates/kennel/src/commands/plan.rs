@@ -3,11 +3,11 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 use kennel_dog::Dog;
-use kennel_ir::Tick;
-use kennel_learning::GrowsBy;
+use kennel_ir::{Symbol, Tick};
+use kennel_learning::{Basis, GrowsBy};
 use kennel_raise::{OutOfReach, Plan, PlanError, PlanStage, Share, Task};
 use kennel_text::{Diagnostic, counted, printable};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::failure::{Failure, Result};
 use crate::figures::{STAR_NOTE, day, duration, hours, percent, remaining, star};
@@ -78,11 +78,19 @@ fn load(args: &Args) -> Result<Dog> {
     }
 }
 
+#[derive(Serialize)]
+struct RefusalRecord<'a> {
+    target: Symbol,
+    from: Symbol,
+    reachable: bool,
+    reason: &'a str,
+    possible: &'a [Symbol],
+}
+
 fn refuse(refusal: &OutOfReach, output: &mut Output) -> Result {
-    let OutOfReach { from, target, reason, possible, .. } = refusal;
+    let &OutOfReach { from, target, ref reason, ref possible } = refusal;
     if output.is_json() {
-        let record = json!({"target": target, "from": from, "reachable": false, "reason": reason, "possible": possible});
-        output.json(&record)?;
+        output.json(&RefusalRecord { target, from, reachable: false, reason, possible })?;
     }
     let hint = match Vec::from_iter(possible.iter().map(|name| name.name())).join(", ") {
         names if names.is_empty() => "it can become nothing else".to_owned(),
@@ -153,36 +161,66 @@ fn write_stage(number: usize, stage: &PlanStage, output: &mut Output) -> Result 
     Ok(())
 }
 
-fn record(plan: &Plan, success: Share) -> Value {
-    let stage = |stage: &PlanStage| {
-        json!({
-            "stage": stage.stage,
-            "personality": stage.personality,
-            "becomes": stage.becomes,
-            "hours_on": hours(stage.lasts.on),
-            "hours_of_play": hours(stage.lasts.play),
-            "daily_hours_on": hours(stage.daily_on),
-            "daily_hours_of_play": hours(stage.daily_play),
-            "least_hours_on": stage.needs.map(|needs| hours(needs.on)),
-            "least_hours_of_play": stage.needs.map(|needs| hours(needs.play)),
-            "time_basis": stage.time_basis,
-            "tasks": stage.tasks,
-        })
+#[derive(Serialize)]
+struct PlanRecord<'a> {
+    target: Symbol,
+    from: Option<Symbol>,
+    reachable: bool,
+    model: Option<Symbol>,
+    days: u64,
+    hours_on: f64,
+    hours_of_play: f64,
+    stages: Vec<StageRecord<'a>>,
+    seeds: u64,
+    successes: u64,
+    success_rate: f64,
+    low: f64,
+    high: f64,
+}
+
+#[derive(Serialize)]
+struct StageRecord<'a> {
+    stage: Symbol,
+    personality: Symbol,
+    becomes: Symbol,
+    hours_on: f64,
+    hours_of_play: f64,
+    daily_hours_on: f64,
+    daily_hours_of_play: f64,
+    least_hours_on: Option<f64>,
+    least_hours_of_play: Option<f64>,
+    time_basis: Basis,
+    tasks: &'a [Task],
+}
+
+fn record<'a>(plan: &'a Plan, success: Share) -> PlanRecord<'a> {
+    let stage = |stage: &'a PlanStage| StageRecord {
+        stage: stage.stage,
+        personality: stage.personality,
+        becomes: stage.becomes,
+        hours_on: hours(stage.lasts.on),
+        hours_of_play: hours(stage.lasts.play),
+        daily_hours_on: hours(stage.daily_on),
+        daily_hours_of_play: hours(stage.daily_play),
+        least_hours_on: stage.needs.map(|needs| hours(needs.on)),
+        least_hours_of_play: stage.needs.map(|needs| hours(needs.play)),
+        time_basis: stage.time_basis,
+        tasks: &stage.tasks,
     };
     let (proof, (low, high)) = (plan.proof(), success.interval());
-    json!({
-        "target": proof.personality(),
-        "from": proof.chapters.first().map(|first| first.personality),
-        "reachable": true,
-        "model": proof.dog.growth().map(|growth| growth.model().name),
-        "days": day(proof.age.elapsed),
-        "hours_on": hours(proof.age.on),
-        "hours_of_play": hours(proof.age.play),
-        "stages": Vec::from_iter(plan.legs().iter().map(stage)),
-        "seeds": success.of,
-        "successes": success.count,
-        "success_rate": success.fraction(),
-        "low": low,
-        "high": high,
-    })
+    PlanRecord {
+        target: proof.personality(),
+        from: proof.chapters.first().map(|first| first.personality),
+        reachable: true,
+        model: proof.dog.growth().map(|growth| growth.model().name),
+        days: day(proof.age.elapsed),
+        hours_on: hours(proof.age.on),
+        hours_of_play: hours(proof.age.play),
+        stages: Vec::from_iter(plan.legs().iter().map(stage)),
+        seeds: success.of,
+        successes: success.count,
+        success_rate: success.fraction(),
+        low,
+        high,
+    }
 }

@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kennel_raise::{Owner, Population, Upbringing};
 use kennel_report::Page;
 use kennel_text::{did_you_mean, printable};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::failure::{Failure, Result};
 use crate::files;
@@ -64,6 +64,23 @@ fn formats() -> impl TypedValueParser<Value = Format> {
     })
 }
 
+#[derive(Serialize)]
+struct Raised<'a> {
+    #[serde(flatten)]
+    population: population::PopulationRecord<'a>,
+    owner: &'a str,
+    seed: u64,
+    first: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    life: Option<story::LifeRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct OwnerRecord<'a> {
+    owner: &'a str,
+    text: &'a str,
+}
+
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let owner = load_owner(&args.owner)?;
     if args.print_owner {
@@ -101,12 +118,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     match (output.format(), &life) {
         (Format::Csv, _) => population::write_csv(&population, output),
         (Format::Json, _) => {
-            let mut record = population::record(&population);
-            let asked =
-                [("owner", json!(owner.name())), ("seed", json!(seed)), ("first", json!(first))];
-            let life = life.iter().map(|life| ("life", story::record(life)));
-            asked.into_iter().chain(life).for_each(|(key, value)| record[key] = value);
-            output.json(&record)
+            let (population, life) =
+                (population::record(&population), life.as_ref().map(story::record));
+            output.json(&Raised { population, owner: owner.name(), seed, first, life })
         }
         (Format::Text, Some(life)) => story::write(life, population.model(), &owner, output),
         (Format::Text, None) => population::write(&population, &owner, output),
@@ -129,7 +143,7 @@ fn load_owner(path: &Path) -> Result<Owner> {
 
 fn print_owner(owner: &Owner, output: &mut Output) -> Result {
     if output.is_json() {
-        return output.json(&json!({"owner": owner.name(), "text": owner.text()}));
+        return output.json(&OwnerRecord { owner: owner.name(), text: owner.text() });
     }
     Ok(owner.text().lines().try_for_each(|line| writeln!(output, "{}", printable(line)))?)
 }

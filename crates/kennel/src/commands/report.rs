@@ -6,7 +6,7 @@ use kennel_eventlog::Log;
 use kennel_ir::Tick;
 use kennel_report::Recording;
 use kennel_text::printable;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::failure::Result;
 use crate::feed::Feed;
@@ -44,6 +44,15 @@ pub(crate) struct Args {
 /// With no log and no `--until`, a run of no length would make an empty page.
 const TIME_ALONE: Tick = Tick(10 * Tick::MINUTE.0);
 
+#[derive(Serialize)]
+struct Written {
+    path: String,
+    bytes: usize,
+    tick: u64,
+    transitions: u64,
+    summarised: Vec<String>,
+}
+
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
     let path = Some(&*args.output).filter(|path| !overwriting::is_stdout(path));
@@ -58,13 +67,13 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let (path, bytes) = (args.output.display().to_string(), page.html.len());
     let (end, transitions) = (recording.dog().now(), recording.summary().transitions());
     if output.is_json() {
-        return output.json(&json!({
-            "path": path,
-            "bytes": bytes,
-            "tick": end.0,
-            "transitions": transitions,
-            "summarised": page.omissions,
-        }));
+        return output.json(&Written {
+            path,
+            bytes,
+            tick: end.0,
+            transitions,
+            summarised: page.omissions,
+        });
     }
     let transitions = kennel_text::counted(transitions as usize, "transition");
     let (path, size) = (printable(&path), bytes.div_ceil(1000));

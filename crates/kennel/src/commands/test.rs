@@ -157,9 +157,7 @@ impl Args {
 fn list(suite: &Suite, output: &mut Output) -> Result {
     for (kind, name) in suite.tests() {
         match output.is_json() {
-            true => {
-                output.json(&serde_json::json!({"type": "test", "kind": kind, "name": name}))?
-            }
+            true => output.json(&json::Record::Listed { kind, name })?,
             false => writeln!(output, "{kind} {}", printable(name))?,
         }
     }

@@ -4,7 +4,8 @@ use kennel_dog::{Dog, JsonTrace, Repertoire, Summary};
 use kennel_ir::{EventName, Sender, Span, StateName, Step, StepKind, Tick, Vocabulary};
 use kennel_session::{Move, Watcher};
 use kennel_text::{Diagnostic, Source};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::{BLESS_HINT, FORMAT, Golden, moods};
 use crate::failure_trace::FailureTrace;
@@ -89,9 +90,19 @@ pub(crate) fn test(
     Ok(Verdict::Passed)
 }
 
+/// The first line of a golden.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "kennel-golden")]
+struct Header {
+    format: u64,
+    pack: Option<String>,
+    tables: String,
+}
+
 fn header(dog: &Dog) -> Value {
     let pack = dog.pack().map(|pack| pack.id().to_string());
-    json!({"type": "kennel-golden", "format": FORMAT, "pack": pack, "tables": dog.repertoire().digest()})
+    let header = Header { format: FORMAT, pack, tables: dog.repertoire().digest() };
+    serde_json::to_value(header).expect("it is text and a number")
 }
 
 fn changed_digests(stored: &str, now: &Value) -> Vec<String> {

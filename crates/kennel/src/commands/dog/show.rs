@@ -2,14 +2,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anstyle::Style;
+use indexmap::IndexMap;
 use kennel_dog::Dog;
-use kennel_ir::{NumberWord, Power, Standing};
+use kennel_ir::{NumberWord, Power, Standing, Symbol};
 use kennel_learning::{
     Basis, Decision, GrowsBy, Growth, GrowthStatus, Limit, StageProgress, TermStatus,
 };
 use kennel_raise::CueFinder;
 use kennel_text::printable;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::failure::Result;
 use crate::figures::{STAR_NOTE, bar, hours, remaining, star};
@@ -36,12 +37,7 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     let numbers =
         |is_gauge| engine.numbers().filter(move |(number, _)| number.is_gauge() == is_gauge);
     if output.is_json() {
-        let mut record = record(growth, &status);
-        for (key, is_gauge) in [("counters", false), ("gauges", true)] {
-            record[key] =
-                numbers(is_gauge).map(|(number, value)| (number.name.name(), value)).collect();
-        }
-        return output.json(&record);
+        return output.json(&record(&dog, growth, &status));
     }
     write_identity(&dog, growth, output)?;
     if dog.pack().is_some_and(|pack| pack.grows()) {
@@ -200,34 +196,66 @@ fn term_row(status: &TermStatus, cues: &mut CueFinder) -> [String; 5] {
     [met.to_owned(), term.to_string(), now, meaning, to_do]
 }
 
-fn record(growth: &Growth, status: &GrowthStatus) -> Value {
-    let (progress, limit) = (status.progress, growth.stage().limit);
-    let mut record = json!({
-        "model": growth.model().name,
-        "personality": growth.personality(),
-        "next": status.next.as_ref().map(|decision| decision.becomes),
-    });
-    let totals = match growth.model().grows_by {
-        GrowsBy::QualityTime => json!({"quality_ticks": progress.quality_ticks}),
-        GrowsBy::Experience => json!({
-            "experience": progress.experience,
-            "real_seconds": progress.real_seconds,
-            "days": progress.days,
-            "quality_factor": progress.quality_factor,
-            "at_reboot": status.at_reboot,
-        }),
+#[derive(Serialize)]
+struct DogRecord<'a> {
+    model: Symbol,
+    personality: Symbol,
+    next: Option<Symbol>,
+    #[serde(flatten)]
+    totals: Totals<'a>,
+    stage: Symbol,
+    progress: f64,
+    hours_of_play_left: Option<f64>,
+    hours_on_left: Option<f64>,
+    limit: Option<Limit>,
+    limit_basis: Option<Basis>,
+    decision: Option<&'a Decision>,
+    counters: IndexMap<Symbol, u64>,
+    gauges: IndexMap<Symbol, u64>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Totals<'a> {
+    QualityTime {
+        quality_ticks: u64,
+    },
+    Experience {
+        experience: u64,
+        real_seconds: u64,
+        days: u64,
+        quality_factor: f64,
+        at_reboot: Option<&'a Decision>,
+    },
+}
+
+fn record<'a>(dog: &Dog, growth: &Growth, status: &'a GrowthStatus) -> DogRecord<'a> {
+    let StageProgress { quality_ticks, experience, real_seconds, days, quality_factor, .. } =
+        status.progress;
+    let (at_reboot, (limit, limit_basis)) =
+        (status.at_reboot.as_ref(), growth.stage().limit.unzip());
+    let numbers = |is_gauge| {
+        let wanted = dog.engine().numbers().filter(|(number, _)| number.is_gauge() == is_gauge);
+        wanted.map(|(number, value)| (number.name, value)).collect()
     };
-    let details = json!({
-        "stage": growth.stage().name,
-        "progress": progress.fraction,
-        "hours_of_play_left": progress.remaining.map(|left| hours(left.play)),
-        "hours_on_left": progress.remaining.map(|left| hours(left.on)),
-        "limit": limit.map(|(limit, _)| limit),
-        "limit_basis": limit.map(|(_, basis)| basis),
-        "decision": status.next,
-    });
-    for (key, value) in [totals, details].iter().filter_map(Value::as_object).flatten() {
-        record[key] = value.clone();
+    DogRecord {
+        model: growth.model().name,
+        personality: growth.personality(),
+        next: status.next.as_ref().map(|decision| decision.becomes),
+        totals: match growth.model().grows_by {
+            GrowsBy::QualityTime => Totals::QualityTime { quality_ticks },
+            GrowsBy::Experience => {
+                Totals::Experience { experience, real_seconds, days, quality_factor, at_reboot }
+            }
+        },
+        stage: growth.stage().name,
+        progress: status.progress.fraction,
+        hours_of_play_left: status.progress.remaining.map(|left| hours(left.play)),
+        hours_on_left: status.progress.remaining.map(|left| hours(left.on)),
+        limit,
+        limit_basis,
+        decision: status.next.as_ref(),
+        counters: numbers(false),
+        gauges: numbers(true),
     }
-    record
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Write;
 
-use serde_json::Value;
+use indexmap::IndexMap;
 
 use crate::failure::Result;
 use crate::grid;
@@ -18,7 +18,10 @@ pub(super) fn rounded(value: f64) -> f64 {
     format!("{value:.13e}").parse().unwrap_or(value)
 }
 
-pub(super) fn object(figures: &BTreeMap<impl Display, f64>) -> Value {
+/// Rounded figures by name, as JSON has them.
+pub(super) type Figures = IndexMap<String, f64>;
+
+pub(super) fn object(figures: &BTreeMap<impl Display, f64>) -> Figures {
     figures.iter().map(|(key, &value)| (key.to_string(), rounded(value))).collect()
 }
 

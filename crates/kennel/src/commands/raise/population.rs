@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexMap;
 use kennel_ir::Symbol;
 use kennel_raise::{Obstacle, Owner, Population, Share, Spread, StageTimes, Upbringing};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
 use crate::failure::Result;
 use crate::figures::{bar, percent};
@@ -104,24 +105,85 @@ fn write_obstacles(population: &Population, output: &mut Output) -> Result {
     grid::write(["as", "missed", "dogs", "mostly for want of"], groups.map(row), output)
 }
 
-pub(super) fn record(population: &Population) -> Value {
-    let share = |key: &str, name: Value, share: Share| {
+#[derive(Serialize)]
+pub(super) struct PopulationRecord<'a> {
+    dogs: u64,
+    personalities: IndexMap<Symbol, u64>,
+    model: Symbol,
+    unfinished: u64,
+    shares: Vec<ShareRecord<'a>>,
+    paths: Vec<ShareRecord<'a>>,
+    stages: Vec<StageRecord>,
+    obstacles: Vec<ObstacleRecord>,
+}
+
+#[derive(Serialize)]
+struct ShareRecord<'a> {
+    #[serde(flatten)]
+    group: Group<'a>,
+    dogs: u64,
+    share: f64,
+    low: f64,
+    high: f64,
+}
+
+/// What the dogs of a share have in common.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Group<'a> {
+    Personality(Symbol),
+    Path(&'a [Symbol]),
+}
+
+#[derive(Serialize)]
+struct StageRecord {
+    stage: Symbol,
+    dogs: u64,
+    days: Spread,
+    hours_on: Spread,
+}
+
+#[derive(Serialize)]
+struct ObstacleRecord {
+    from: Symbol,
+    missed: Symbol,
+    term: String,
+    dogs: u64,
+    of: u64,
+}
+
+pub(super) fn record(population: &Population) -> PopulationRecord<'_> {
+    let record = |group, share: Share| {
         let (low, high) = share.interval();
-        json!({key: name, "dogs": share.count, "share": share.fraction(), "low": low, "high": high})
+        ShareRecord { group, dogs: share.count, share: share.fraction(), low, high }
     };
-    let stage = |it: &StageTimes| json!({"stage": it.stage, "dogs": it.dogs, "days": it.days, "hours_on": it.hours_on});
-    let obstacle = |it: &Obstacle| json!({"from": it.from, "missed": it.missed, "term": it.term, "dogs": it.share.count, "of": it.share.of});
-    let outcomes = population.personalities();
-    json!({
-        "dogs": population.dogs(),
-        "personalities": Map::from_iter(outcomes.iter().map(|(name, it)| (name.to_string(), it.count.into()))),
-        "model": population.model().name,
-        "unfinished": population.dogs() - population.complete().count,
-        "shares": Vec::from_iter(outcomes.iter().map(|&(name, it)| share("personality", json!(name), it))),
-        "paths": Vec::from_iter(population.paths().iter().map(|&(path, it)| share("path", json!(path), it))),
-        "stages": Vec::from_iter(population.stages().iter().map(stage)),
-        "obstacles": Vec::from_iter(population.obstacles().iter().map(obstacle)),
-    })
+    let stage = |StageTimes { stage, dogs, days, hours_on, .. }| StageRecord {
+        stage,
+        dogs,
+        days,
+        hours_on,
+    };
+    let obstacle = |Obstacle { from, missed, term, share }| ObstacleRecord {
+        from,
+        missed,
+        term,
+        dogs: share.count,
+        of: share.of,
+    };
+    let (outcomes, paths) = (population.personalities(), population.paths());
+    PopulationRecord {
+        dogs: population.dogs(),
+        personalities: outcomes.iter().map(|&(name, share)| (name, share.count)).collect(),
+        model: population.model().name,
+        unfinished: population.dogs() - population.complete().count,
+        shares: outcomes
+            .iter()
+            .map(|&(name, share)| record(Group::Personality(name), share))
+            .collect(),
+        paths: paths.iter().map(|&(path, share)| record(Group::Path(path), share)).collect(),
+        stages: population.stages().into_iter().map(stage).collect(),
+        obstacles: population.obstacles().into_iter().map(obstacle).collect(),
+    }
 }
 
 /// One table: each row is an estimate, with its 95% interval.

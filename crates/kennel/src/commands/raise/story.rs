@@ -3,10 +3,12 @@
 use std::io::Write;
 
 use anstyle::Style;
-use kennel_learning::{Evolution, Growth, Model, TermStatus};
+use indexmap::IndexMap;
+use kennel_ir::{Action, Symbol, Tick};
+use kennel_learning::{Decision, Evolution, Growth, Model, TermStatus};
 use kennel_raise::{Chapter, Life, Owner, Upbringing};
 use kennel_text::{counted, printable};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
 use crate::failure::Result;
 use crate::figures::{STAR_NOTE, day, duration, hours, star};
@@ -80,23 +82,41 @@ fn doings(chapter: &Chapter) -> Option<String> {
         .then(|| format!("{on} on, {play} of play, {lessons}. Most often: {}.", actions.join(", ")))
 }
 
-pub(super) fn record(life: &Life) -> Value {
-    let chapter = |it: &Chapter| {
-        json!({
-            "personality": it.personality,
-            "tick": it.began.elapsed,
-            "day": day(it.began.elapsed),
-            "hours_on": hours(it.lasted.on),
-            "hours_of_play": hours(it.lasted.play),
-            "lessons": it.lessons,
-            "decision": it.evolution.as_ref().map(|evolution| &evolution.decision),
-            "actions": Map::from_iter(it.action_counts().into_iter().map(|(action, times)| (action.to_string(), times.into()))),
-        })
-    };
-    json!({
-        "ticks": life.age.elapsed,
-        "hours_on": hours(life.age.on),
-        "hours_of_play": hours(life.age.play),
-        "chapters": Vec::from_iter(life.chapters.iter().map(chapter)),
-    })
+#[derive(Serialize)]
+pub(super) struct LifeRecord<'a> {
+    ticks: Tick,
+    hours_on: f64,
+    hours_of_play: f64,
+    chapters: Vec<ChapterRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChapterRecord<'a> {
+    personality: Symbol,
+    tick: Tick,
+    day: u64,
+    hours_on: f64,
+    hours_of_play: f64,
+    lessons: u64,
+    decision: Option<&'a Decision>,
+    actions: IndexMap<Action, u64>,
+}
+
+pub(super) fn record(life: &Life) -> LifeRecord<'_> {
+    let chapters = life.chapters.iter().map(|chapter| ChapterRecord {
+        personality: chapter.personality,
+        tick: chapter.began.elapsed,
+        day: day(chapter.began.elapsed),
+        hours_on: hours(chapter.lasted.on),
+        hours_of_play: hours(chapter.lasted.play),
+        lessons: chapter.lessons,
+        decision: chapter.evolution.as_ref().map(|evolution| &evolution.decision),
+        actions: chapter.action_counts().into_iter().collect(),
+    });
+    LifeRecord {
+        ticks: life.age.elapsed,
+        hours_on: hours(life.age.on),
+        hours_of_play: hours(life.age.play),
+        chapters: chapters.collect(),
+    }
 }

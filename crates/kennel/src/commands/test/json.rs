@@ -1,54 +1,99 @@
 //! Results for scripts, a record a line.
 
-use kennel_testing::{FinishedTest, Part, Report, Suite, Tally, Verdict};
-use serde_json::{Value, json};
+use kennel_testing::{FinishedTest, Gap, Kind, Part, Report, Suite, Tally, Verdict};
+use serde::Serialize;
 
-use super::{Args, PARTS};
+use super::Args;
 use crate::failure::Result;
 use crate::output::Output;
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(super) enum Record<'a> {
+    #[serde(rename = "test")]
+    Listed { kind: Kind, name: &'a str },
+    Test {
+        kind: Kind,
+        name: &'a str,
+        file: &'a str,
+        result: &'a str,
+        notes: &'a [String],
+        #[serde(flatten)]
+        problem: Option<ProblemRecord<'a>>,
+    },
+    Coverage {
+        file: &'a str,
+        unreached: Vec<Gap>,
+        #[serde(flatten)]
+        tallies: Tallies,
+    },
+    Summary {
+        ok: bool,
+        passed: usize,
+        failed: usize,
+        blessed: usize,
+        removed: usize,
+        filtered_out: usize,
+        #[serde(flatten)]
+        tallies: Option<Tallies>,
+    },
+}
+
+#[derive(Serialize)]
+pub(super) struct ProblemRecord<'a> {
+    message: &'a str,
+    report: String,
+    shrunk: Option<&'a [String]>,
+    seed: Option<u64>,
+    reproduce: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Tallies {
+    states: Tally,
+    patterns: Tally,
+    arcs: Tally,
+}
+
 pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Report> {
-    let report = super::stream(suite, output, |outcome, output| output.json(&record(outcome)))?;
+    let report = super::stream(suite, output, |test, output| output.json(&record(test)))?;
     for file in report.coverage.files().filter(|_| args.coverage) {
-        let unreached = Vec::from_iter(file.gaps());
-        let record = json!({"type": "coverage", "file": file.name(), "unreached": unreached});
-        output.json(&with_tallies(record, |part| file.tally(part)))?;
+        let (unreached, tallies) = (file.gaps().collect(), tallies(|part| file.tally(part)));
+        output.json(&Record::Coverage { file: file.name(), unreached, tallies })?;
     }
     let [passed, failed, blessed, removed] = super::totals(&report);
-    let mut summary = json!({
-        "type": "summary", "ok": args.is_success(&report),
-        "passed": passed, "failed": failed, "blessed": blessed, "removed": removed,
-        "filtered_out": report.filtered_out,
-    });
-    if args.wants_totals() {
-        summary = with_tallies(summary, |part| report.coverage.tally(part));
-    }
-    output.json(&summary)?;
+    let (ok, filtered_out) = (args.is_success(&report), report.filtered_out);
+    let tallies = args.wants_totals().then(|| tallies(|part| report.coverage.tally(part)));
+    output.json(&Record::Summary {
+        ok,
+        passed,
+        failed,
+        blessed,
+        removed,
+        filtered_out,
+        tallies,
+    })?;
     Ok(report)
 }
 
-fn record(outcome: &FinishedTest) -> Value {
-    let result = match outcome.verdict {
+fn record(test: &FinishedTest) -> Record<'_> {
+    let result = match test.verdict {
         Verdict::Passed => "ok",
         Verdict::Blessed => "blessed",
         Verdict::Removed => "removed",
         Verdict::Failed(_) => "failed",
     };
-    let mut record = json!({
-        "type": "test", "kind": outcome.kind, "name": outcome.name, "file": outcome.file,
-        "result": result, "notes": outcome.notes,
+    let problem = test.problem().map(|problem| ProblemRecord {
+        message: problem.message(),
+        report: problem.render(false),
+        shrunk: problem.shrunk.as_ref().map(|shrunk| &shrunk.events[..]),
+        seed: problem.seed,
+        reproduce: problem.reproduce.as_deref(),
     });
-    if let Some(problem) = outcome.problem() {
-        record["message"] = json!(problem.message());
-        record["report"] = json!(problem.render(false));
-        record["shrunk"] = json!(problem.shrunk.as_ref().map(|it| &it.events));
-        record["seed"] = json!(problem.seed);
-        record["reproduce"] = json!(problem.reproduce);
-    }
-    record
+    let FinishedTest { kind, name, file, notes, .. } = test;
+    Record::Test { kind: *kind, name, file, result, notes, problem }
 }
 
-fn with_tallies(mut record: Value, tally: impl Fn(Part) -> Tally) -> Value {
-    PARTS.into_iter().for_each(|part| record[format!("{part}s")] = json!(tally(part)));
-    record
+fn tallies(tally: impl Fn(Part) -> Tally) -> Tallies {
+    Tallies { states: tally(Part::State), patterns: tally(Part::Pattern), arcs: tally(Part::Arc) }
 }
