@@ -11,6 +11,8 @@ use crate::sandbox::{Sandbox, project};
 const RELEASE: &str = "fixtures/release-0.1.0";
 /// The keys whose text may change: sentences for people, and the program's version.
 const FREE_TEXT: [&str; 4] = ["message", "hint", "outcome", "version"];
+/// The records that were added since. Any other that an answer lacks is a change.
+const ADDED_TYPES: [&str; 2] = ["action_begin", "posture_begin"];
 
 fn read(name: &str) -> String {
     fs::read_to_string(project(RELEASE).join(name)).unwrap()
@@ -83,8 +85,6 @@ fn stored_files_give_the_released_answers() {
         (command, Vec::<Value>::from_iter(text.lines().map(|it| it.parse().unwrap())))
     };
     let answers: Vec<_> = commands.lines().map(answer).collect();
-    let records = answers.iter().flat_map(|(_, records)| records);
-    let released_types: BTreeSet<_> = records.map(|record| record["type"].as_str()).collect();
     let sandbox = stored_files();
     // The changelog's upgrade step, since that release credited praise by another rule.
     let settings = ["learning.reaction_ticks=0", "learning.credit_without_choice=false"];
@@ -96,9 +96,18 @@ fn stored_files_give_the_released_answers() {
         let command = format!("{command}{}", if runs_a_pack { &*flags } else { "" });
         let code = i32::from(command.starts_with("diff"));
         let mut new = sandbox.run(&format!("{command} --format json")).exits(code).records();
-        new.retain(|record| released_types.contains(&record["type"].as_str()));
+        new.retain(|record| !ADDED_TYPES.iter().any(|added| record["type"] == *added));
         assert_eq!(first_loss(&json!(old), &json!(new)), None, "kennel {command}");
     }
+}
+
+#[test]
+fn a_released_trace_with_a_mood_record_for_each_gauge_still_passes() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("fixtures/goldens").run("test fixtures/goldens/cat/day.scenario").exits(0);
+    let golden = "fixtures/goldens/cat/goldens/day.trace";
+    sandbox.write(golden, sandbox.read(golden).replace(r#"{"trust":4}"#, r#"{"trust":5}"#));
+    sandbox.run("test fixtures/goldens/cat/day.scenario").exits(1).prints("trust");
 }
 
 /// The built-in pack may be retuned, so what this dog does next is not pinned.

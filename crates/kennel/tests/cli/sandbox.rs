@@ -34,6 +34,15 @@ impl Sandbox {
         self
     }
 
+    /// Copies a folder of the checkout, to the same path.
+    pub(crate) fn copy(&self, folder: &str) -> &Self {
+        for file in kennel_pack::disk::files_below(&project(folder)).unwrap() {
+            let name = file.strip_prefix(project("")).unwrap();
+            self.write(name.to_str().unwrap(), fs::read(&file).unwrap());
+        }
+        self
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -51,10 +60,12 @@ impl Sandbox {
     }
 
     pub(crate) fn pipe(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Ran {
-        let output = assert_cmd::Command::from_std(self.command(arguments))
-            .write_stdin(stdin)
-            .output()
-            .unwrap();
+        self.pipe_words(&Vec::from_iter(arguments.split_whitespace()), stdin)
+    }
+
+    pub(crate) fn pipe_words(&self, words: &[&str], stdin: impl Into<Vec<u8>>) -> Ran {
+        let mut command = assert_cmd::Command::from_std(self.command(""));
+        let output = command.args(words).write_stdin(stdin).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
