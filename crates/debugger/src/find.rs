@@ -56,13 +56,7 @@ pub(crate) fn search(
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
     };
-    let finding =
-        kennel_matching::find(history.dog(), goal, preference, progress).map_err(|error| {
-            match error {
-                kennel_matching::Error::Load(error) => Error::from(error),
-                _ => Diagnostic::error("the search was interrupted").into(),
-            }
-        })?;
+    let finding = kennel_matching::find(history.dog(), goal, preference, progress)?;
     let moves = finding.route.iter().flat_map(|route| &route.moves);
     let commands = Vec::from_iter(moves.map(ToString::to_string));
     let tick = history.dog().now();

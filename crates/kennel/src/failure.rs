@@ -15,6 +15,8 @@ pub(crate) enum Failure {
     Found,
     /// Exit 2: a wrong call, or a file that cannot be opened or written.
     Call(Diagnostic),
+    /// Exit 130, as after any Ctrl-C: the answer so far has been given.
+    Interrupted,
     /// Exit 0: whoever read our output has seen enough, as `head` does.
     ClosedPipe,
 }

@@ -135,6 +135,7 @@ pub(crate) fn report_failure(failure: Failure) -> ExitCode {
         Failure::Input(diagnostics) => (1, diagnostics),
         Failure::Found => (1, Diagnostics::default()),
         Failure::Call(diagnostic) => (2, diagnostic.into()),
+        Failure::Interrupted => (130, Diagnostics::default()),
         Failure::ClosedPipe => (0, Diagnostics::default()),
     };
     report(&diagnostics);

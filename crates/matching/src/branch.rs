@@ -58,7 +58,6 @@ impl KeyHasher {
 }
 
 impl Hasher for KeyHasher {
-    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }
@@ -69,11 +68,11 @@ impl Hasher for KeyHasher {
 }
 
 /// Runs that have come equally far, in the order of their coming.
-pub type Abreast<R> = IndexMap<Key, R, foldhash::fast::FixedState>;
+pub type RunsByKey<R> = IndexMap<Key, R, foldhash::fast::FixedState>;
 
 /// The runs under way, by how far each has come.
 pub struct Frontier<P, R> {
-    places: BTreeMap<P, Abreast<R>>,
+    places: BTreeMap<P, RunsByKey<R>>,
     runs: usize,
 }
 
@@ -101,7 +100,7 @@ impl<P: Ord, R> Frontier<P, R> {
     }
 
     /// Removes the hindmost runs.
-    pub fn take_hindmost(&mut self) -> Option<(P, Abreast<R>)> {
+    pub fn take_hindmost(&mut self) -> Option<(P, RunsByKey<R>)> {
         self.places.pop_first().inspect(|(_, runs)| self.runs -= runs.len())
     }
 

@@ -10,7 +10,6 @@ use serde::Serialize;
 
 /// How one `system(N)` is used. Each list has the commonest first.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ConditionUse {
     /// The condition.
     pub condition: EventName,
@@ -30,7 +29,6 @@ pub struct ConditionUse {
 
 /// A name, and how often it was met.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Tally {
     /// The name.
     pub name: &'static str,

@@ -10,11 +10,12 @@ use kennel_dog::Dog;
 use kennel_ir::{FileId, NamePattern, StateId, Symbol, Tick, Transition};
 use kennel_runtime::Engine;
 use kennel_text::{Diagnostic, did_you_mean};
+use serde::Serialize;
 
 pub use self::route::{Instruction, Route};
-use crate::deed::{self, Deed};
+use crate::OnProgress;
 use crate::progress::Meter;
-use crate::{Error, Progress};
+use crate::script::{self, Entry};
 
 /// A whole dog's mood and battery move with time, so it is also left alone for this long first.
 const RESTS: [Tick; 4] = [Tick(3_000), Tick(18_000), Tick(36_000), Tick(108_000)];
@@ -29,7 +30,6 @@ pub(crate) enum Effort {
 
 /// Where to go.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Goal {
     /// A state, by its number or name, alone or after `FILE:`.
     State(String),
@@ -39,7 +39,6 @@ pub enum Goal {
 
 /// What makes one route better than another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Preference {
     /// The fewest events, and then the best odds. Waiting is free.
     #[default]
@@ -49,13 +48,14 @@ pub enum Preference {
 }
 
 /// What [`find`] found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
 pub struct Finding {
     /// The best way that was found.
     pub route: Option<Route>,
     /// Whether all that the dog can do was tried, so that no route is better, or there is none.
     pub is_proof: bool,
+    /// Whether the caller stopped the search.
+    pub is_interrupted: bool,
     /// How many different situations were tried.
     pub searched: usize,
     /// The most events that any of those took.
@@ -74,15 +74,38 @@ pub(crate) enum Target {
     Actions(Vec<kennel_ir::Action>),
 }
 
-/// Finds what a person can do to `dog`, from where it is now, to bring it to `goal`.
+/// What `kennel find --format json` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct FindingRecord<'a> {
+    found: bool,
+    events: Option<usize>,
+    probability: Option<f64>,
+    seed: Option<u64>,
+    ticks: Option<Tick>,
+    steps: &'a [Instruction],
+    proof: bool,
+    interrupted: bool,
+    searched: Searched,
+    unbound: &'a [kennel_ir::EventName],
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Searched {
+    situations: usize,
+    events: usize,
+    ticks: Tick,
+}
+
+/// Finds what a person can do to `dog`, from where it is now, to bring it to `goal`. It fails if the
+/// dog has no such state or action.
 pub fn find(
     dog: &Dog,
     goal: &Goal,
     preference: Preference,
-    progress: Progress,
-) -> Result<Finding, Error> {
-    let target = Target::of(goal, dog).map_err(Error::request)?;
-    find_target(dog, &target, preference, Effort::Full, &mut Meter::new(progress, "searching"))
+    on_progress: OnProgress,
+) -> Result<Finding, Diagnostic> {
+    let meter = &mut Meter::new(on_progress, "searching");
+    Ok(find_target(dog, &Target::of(goal, dog)?, preference, Effort::Full, meter))
 }
 
 pub(crate) fn find_target(
@@ -91,41 +114,38 @@ pub(crate) fn find_target(
     preference: Preference,
     effort: Effort,
     meter: &mut Meter,
-) -> Result<Finding, Error> {
-    let (route, unbound, longest) = (None, Vec::new(), Tick::ZERO);
-    let mut finding =
-        Finding { route, is_proof: false, searched: 0, most_events: 0, longest, unbound };
+) -> Finding {
+    let mut finding = Finding::default();
     // The search runs the engine alone, so a saved dog must have booted.
     let must_boot = dog.next_deadline() <= dog.now() && dog.engine().next_deadline() > dog.clock();
     let rests =
         RESTS.into_iter().filter(|_| dog.pack().is_some() && effort == Effort::Full).map(Some);
     for rest in [must_boot.then_some(Tick::ZERO)].into_iter().chain(rests) {
-        let (mut rested, mut deeds, mut is_there) = (dog.clone(), Vec::new(), false);
-        rested.steer();
+        let (mut rested, mut entries, mut is_there) = (dog.clone(), Vec::new(), false);
         rested.force(None);
         while !is_there
-            && let Some(moved) = rest.and_then(|it| deed::step(&mut rested, dog.now() + it))
+            && let Some(moved) = rest.and_then(|it| script::step(&mut rested, dog.now() + it))
         {
             is_there = target.is_reached(rested.engine(), moved.transition.as_ref());
-            deeds.push((Deed::Move(rested.now(), moved), Vec::new()));
+            entries.push((Entry::Move(rested.now(), moved), Vec::new()));
         }
         finding.longest = finding.longest.max(rested.now() - dog.now());
         let rest_of_way = match is_there {
             true => Some(Vec::new()),
-            false => search::search(&rested, target, (preference, effort), &mut finding, meter)?,
+            false => search::search(&rested, target, (preference, effort), &mut finding, meter),
         };
         if let Some(rest_of_way) = rest_of_way {
-            deeds.extend(rest_of_way);
-            finding.route = Route::new(dog, target, &deeds);
+            entries.extend(rest_of_way);
+            finding.route = Route::new(dog, target, &entries);
         }
-        if finding.route.is_some() {
+        if finding.route.is_some() || meter.is_interrupted {
             break;
         }
     }
     finding.unbound.sort_by_key(crate::census::by_number);
     // A real dog may take the arcs of those conditions, which the search could not.
     finding.is_proof &= finding.unbound.is_empty();
-    Ok(finding)
+    Finding { is_interrupted: meter.is_interrupted, ..finding }
 }
 
 impl Target {
@@ -203,21 +223,27 @@ impl fmt::Display for Goal {
 }
 
 impl Finding {
-    /// The record that `kennel find --format json` prints.
-    pub fn record(&self, seed: Option<u64>) -> serde_json::Value {
+    /// For JSON. `seed` is one with which the route replays.
+    pub fn record(&self, seed: Option<u64>) -> FindingRecord<'_> {
         let route = self.route.as_ref();
-        serde_json::json!({
-            "found": route.is_some(),
-            "events": route.map(|it| it.log.len()),
-            "probability": route.map(|it| it.probability),
-            "seed": seed,
-            "ticks": route.map(|it| it.end),
-            "steps": route.map_or(&[][..], |it| &it.steps),
-            "proof": self.is_proof,
-            "searched": {"situations": self.searched, "events": self.most_events, "ticks": self.longest},
-            "unbound": self.unbound,
-        })
+        FindingRecord {
+            found: route.is_some(),
+            events: route.map(|route| route.log.len()),
+            probability: route.map(|route| route.probability),
+            seed,
+            ticks: route.map(|route| route.end),
+            steps: route.map_or(&[], |route| &route.steps),
+            proof: self.is_proof,
+            interrupted: self.is_interrupted,
+            searched: Searched {
+                situations: self.searched,
+                events: self.most_events,
+                ticks: self.longest,
+            },
+            unbound: &self.unbound,
+        }
     }
+
     /// In plain words, a line each: the route's steps and odds, or how sure it is that there is none.
     pub fn lines(&self, goal: &Goal) -> Vec<String> {
         if let Some(route) = &self.route {
@@ -225,6 +251,11 @@ impl Finding {
             lines.extend(route.is_timed_by_chance.then(|| {
                 "Some lengths of time are drawn. These waits and odds are for this seed's lengths.".to_owned()
             }));
+            lines.extend(
+                self.is_interrupted.then(|| {
+                    "The search was interrupted, so there may be a better way.".to_owned()
+                }),
+            );
             let is_rare = route.probability < 0.001;
             lines.extend(
                 is_rare.then(|| {
@@ -242,6 +273,7 @@ impl Finding {
                 self.longest
             ),
         }];
+        lines.extend(self.is_interrupted.then(|| "The search was interrupted.".to_owned()));
         if !self.unbound.is_empty() {
             let names = Vec::from_iter(self.unbound.iter().map(|name| name.name()));
             lines.push(format!(

@@ -1,85 +1,229 @@
-//! Estimates what the tables leave open: meanings, weights and action lengths.
+//! Estimates what the tables leave open, by expectation-maximisation.
+//!
+//! Each round follows the sheet under what is believed so far, and then improves every belief: the
+//! meanings, the lengths, the weights and the observer's habits. A last pass, with one meaning for
+//! each condition, says whether the explanation holds as a whole.
 
 mod advice;
-mod lattice;
+mod habits;
 mod lengths;
 mod meanings;
+mod measurements;
+mod record;
+mod text;
 mod weights;
 
-use kennel_dog::{Files, Pack};
-use kennel_ir::{Binding, Weight};
+use kennel_dog::{Files, LoadError, Pack};
+use kennel_ir::{Binding, Tick, Weight};
 
+pub use self::habits::Habits;
 pub use self::lengths::ActionLength;
-use self::meanings::Unknowns;
+use self::lengths::Timings;
+use self::meanings::Ranking;
 pub use self::meanings::{Candidate, Meaning};
+use self::measurements::Measurements;
+use self::weights::Draws;
 pub use self::weights::FittedWeight;
-use crate::follow::{Query, follow};
+use crate::follow::{Followed, Search, follow};
+use crate::model::Model;
+use crate::observer::Observer;
 use crate::progress::Meter;
-use crate::verdict::mismatch;
-use crate::{Error, Mismatch, Progress, Study, Timing};
+use crate::situations::Situations;
+use crate::subject::Premises;
 
-/// What [`fit`] found.
+use crate::{Mismatch, OnProgress, Slip, Study, slips};
+
+const MOST_ROUNDS: usize = 7;
+/// The rounds end when one gains less than this log likelihood for each observation.
+const LEAST_GAIN: f64 = 0.04;
+/// A person's times are tried in steps of a fifth of the tolerance, but no more than this.
+const LONGEST_STRIDE: u64 = 4;
+
+/// What [`fit`] found. It serialises as `kennel fit --format json` prints it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Fit {
+    /// Whether the likeliest explanation is plausible, and has no slip.
+    pub consistent: bool,
+    /// Whether its slips and misses are believable of a person. If not, no meaning is decided.
+    pub plausible: bool,
     /// Whether every run was followed, under every meaning.
     pub exact: bool,
+    /// Whether the caller stopped the work, so that these are the estimates so far.
+    pub interrupted: bool,
+    /// How many observations there are.
+    pub observations: usize,
     /// As in a [`Verdict`](crate::Verdict), under the best meanings and the weights of the files.
-    /// `None` if no meanings explain the observations.
+    /// There is none after a failure.
     pub log_likelihood: Option<f64>,
-    /// The first line that no meanings explain.
+    /// Where no slip is allowed, the first line that the best meanings do not explain. All else is
+    /// then of the lines before it.
     pub first_failure: Option<Mismatch>,
+    /// Those of the likeliest explanation.
+    pub slips: Vec<Slip>,
+    /// How the observer did, by that explanation.
+    pub observer: Habits,
     /// One for each unbound `system(N)`.
     pub meanings: Vec<Meaning>,
     /// One for each arc of each choice, in the order of the files.
     pub weights: Vec<FittedWeight>,
-    /// Under [`Timing::Order`], one for each action that could be timed.
+    /// One for each action that could be timed, and whose length was open.
     pub lengths: Vec<ActionLength>,
+    /// The default timeout, if the assumed one does not explain the sheet.
+    pub timeout: Option<Tick>,
     /// The dog's weights, by [`ArcId`](kennel_ir::ArcId), with the fitted ones in their places.
     pub learned: Vec<Weight>,
 }
 
-/// Estimates meanings, weights and action lengths. `files` are those that the study was opened from.
-pub fn fit(study: &Study, files: &dyn Files, progress: Progress) -> Result<Fit, Error> {
-    let meter = &mut Meter::new(progress, "trying meanings");
-    let mut unknowns = Unknowns::new(study, files)?;
-    let (query, outcome) = unknowns.solve_together(meter)?;
-    let first_failure = mismatch(&unknowns.study, &unknowns.guesses, &query, &outcome, meter)?;
-    let learned = study.dog().weights().to_vec();
-    let (meanings, weights, lengths) = Default::default();
-    let exact = outcome.is_exact;
-    let mut fit =
-        Fit { exact, log_likelihood: None, first_failure, meanings, weights, lengths, learned };
-    if fit.first_failure.is_some() {
-        fit.meanings = unknowns.meanings();
-        return Ok(fit);
-    }
-    let width = Some(outcome.width);
-    drop(outcome);
-    if !exact {
-        unknowns.look_again(meter)?;
-    }
+/// What is believed after a round.
+struct Beliefs {
+    /// What the round was followed with, and what came of that.
+    used: Model,
+    followed: Followed,
+    /// What to go on with.
+    next: Model,
+    ranking: Ranking,
+}
 
-    meter.stage = "following the draws".to_owned();
-    let query = Query { guess: unknowns.best_guess(), keeps_all_ways: true, ..Query::default() };
-    let mut outcome = follow(&unknowns.study, &unknowns.guesses, &query, meter)?;
-    if outcome.ends.is_empty() {
-        // Past the bound, a narrower question can lose the runs that the wider one kept.
-        let query = Query { guess: unknowns.open_guess(), width, ..query };
-        outcome = follow(&unknowns.study, &unknowns.guesses, &query, meter)?;
-    }
-    fit.meanings = unknowns.meanings();
-    let best =
-        outcome.ends.into_iter().map(|it| it.1).max_by(|a, b| a.log_sum.total_cmp(&b.log_sum));
-    if let Some(trail) = best {
-        fit.log_likelihood = Some(trail.likelihood(study.options.timing) + 0.0);
-        if study.options.timing == Timing::Order {
-            fit.lengths = lengths::measure(study, &trail.deeds(), &fit.meanings);
-        }
-        fit.weights = weights::estimate(study.dog(), trail, &mut fit.learned, meter)?;
-    }
+struct Fitter<'a, 'b> {
+    study: &'a Study,
+    premises: &'a Premises,
+    situations: Situations<'a>,
+    search: Search,
+    meter: &'a mut Meter<'b>,
+}
+
+/// Estimates meanings, lengths and weights. `files` are those that the study was opened from.
+pub fn fit(study: &Study, files: &dyn Files, on_progress: OnProgress) -> Result<Fit, LoadError> {
+    let (meter, options) = (&mut Meter::new(on_progress, "fitting"), study.options);
+    let (conditions, candidates) = meanings::unknowns(study)?;
+    let bind = |&condition| candidates.iter().map(move |&to| Binding { condition, to: to.into() });
+    let bound = &study.binding(&Vec::from_iter(conditions.iter().flat_map(bind)), files)?;
+    let mut premises = Premises::new(bound);
+    (premises.conditions, premises.candidates) = (conditions, candidates);
+    premises.unknown_lengths = lengths::unknown(bound);
+    premises.first_shares = Some(weights::shares(bound.dog()));
+    let search = Search {
+        tries_exactly: options.slip_rate() == 0.0 && options.slack() == Tick::ZERO,
+        stride: (options.slack().0 / 5).clamp(1, LONGEST_STRIDE),
+        keeps_all_ways: true,
+        stop_before: None,
+    };
+    let situations = Situations::new(&premises, &bound.sheet.events);
+    let mut fit = Fitter { study: bound, premises: &premises, situations, search, meter }.fit();
     advice::add(&mut fit.meanings, study, files, meter)?;
     Ok(fit)
+}
+
+impl Fitter<'_, '_> {
+    fn fit(&mut self) -> Fit {
+        let mut first_failure = None;
+        loop {
+            let mut beliefs = self.settle();
+            if self.meter.is_interrupted {
+                return self.conclude(beliefs, first_failure);
+            }
+            self.meter.stage = "checking the whole".to_owned();
+            let model = Model { firing: beliefs.ranking.firmly(), ..beliefs.next.clone() };
+            let Self { study, situations, meter, .. } = self;
+            let followed = follow(study, &model, self.search, situations, meter);
+            if followed.dead_end.is_some() {
+                (first_failure, self.search.stop_before) = (followed.failure, followed.dead_end);
+                continue;
+            }
+            if !meter.is_interrupted {
+                let is_exact = followed.is_exact && beliefs.followed.is_exact;
+                (beliefs.used, beliefs.followed) = (model, Followed { is_exact, ..followed });
+            }
+            return self.conclude(beliefs, first_failure);
+        }
+    }
+
+    /// Goes round until the beliefs stop changing.
+    fn settle(&mut self) -> Beliefs {
+        let options = self.study.options;
+        let mut model = Model::new(Observer::new(&options, options.slip_rate()));
+        model.firing = Ranking::ignorance(self.premises);
+        if self.premises.unknown_lengths.is_some() {
+            model.lengths = Timings::of(self.study, self.premises, &[], 1.0).lengths();
+            habits::first_guess(&mut model.observer, &options);
+        }
+        let mut beliefs = self.round(1, model);
+        for number in 2..=MOST_ROUNDS {
+            if beliefs.followed.is_exact || self.meter.is_interrupted {
+                break;
+            }
+            let later = self.round(number, beliefs.next.clone());
+            if self.meter.is_interrupted {
+                break;
+            }
+            let gain = later.followed.log_likelihood - beliefs.followed.log_likelihood;
+            let is_settled = gain < 0.5 + LEAST_GAIN * self.study.observations() as f64
+                && later.ranking.agrees_with(&beliefs.ranking);
+            beliefs = later;
+            if is_settled {
+                break;
+            }
+        }
+        beliefs
+    }
+
+    fn round(&mut self, number: usize, used: Model) -> Beliefs {
+        self.meter.stage = format!("fitting, round {number}");
+        let Self { study, premises, situations, meter, .. } = self;
+        let (mut followed, mut search) =
+            (follow(study, &used, self.search, situations, meter), self.search);
+        while followed.dead_end.is_some() {
+            search.stop_before = followed.dead_end;
+            followed = follow(study, &used, search, situations, meter);
+        }
+        // The first round's lattice is by far the largest, and only has to point the way.
+        let mut ranking =
+            Ranking::new(&followed, &used, premises, number > 1 || followed.is_exact, meter);
+        let mut next = used.clone();
+        if premises.unknown_lengths.is_some() {
+            let way = followed.lattice.likeliest(followed.end);
+            let measurements = Measurements::of(&way, study);
+            habits::improve(&mut next.observer, &way, &measurements, study, search.stride);
+            ranking.weigh_timers(|timers| measurements.timings(study, premises, timers).evidence());
+            next.lengths = measurements.timings(study, premises, &ranking.timers()).lengths();
+            next.shares = Some(Draws::new(&followed, &used, study.dog()).improved_shares(meter));
+        } else if study.options.is_by_order() {
+            ranking.weigh_timers(|_| 0.0);
+        }
+        next.firing = ranking.softly();
+        Beliefs { used, followed, next, ranking }
+    }
+
+    fn conclude(&mut self, beliefs: Beliefs, first_failure: Option<Mismatch>) -> Fit {
+        let (Beliefs { used, followed, ranking, .. }, study) = (beliefs, self.study);
+        let way = followed.lattice.likeliest(followed.end);
+        let (slips, mistakes) = slips::list(&way, &study.sheet);
+        let measurements = Measurements::of(&way, study);
+        let plausible =
+            first_failure.is_none() && habits::are_believable(&mistakes, &study.options);
+        let meanings = ranking.meanings(&way, plausible);
+        let timings = measurements.timings(study, self.premises, &ranking.timers());
+        let is_timed = self.premises.unknown_lengths.is_some() || study.options.is_by_order();
+        let draws = Draws::new(&followed, &used, study.dog());
+        let log_likelihood = followed.log_likelihood + draws.gain_of_first_shares();
+        let (weights, learned) = draws.estimate(self.meter);
+        Fit {
+            consistent: plausible && slips.is_empty(),
+            plausible,
+            exact: followed.is_exact && !self.meter.is_interrupted,
+            interrupted: self.meter.is_interrupted,
+            observations: study.observations(),
+            log_likelihood: first_failure.is_none().then_some(log_likelihood + 0.0),
+            first_failure,
+            slips,
+            observer: Habits::new(&mistakes, &measurements),
+            lengths: if is_timed { timings.given(&meanings) } else { Vec::new() },
+            timeout: timings.timeout(&meanings).filter(|_| is_timed),
+            meanings,
+            weights,
+            learned,
+        }
+    }
 }
 
 impl Fit {
@@ -93,17 +237,14 @@ impl Fit {
         bindings.extend(self.meanings.iter().filter_map(Meaning::binding));
         let sure = self.lengths.iter().filter(|length| length.assumes.is_empty());
         let lengths = Vec::from_iter(sure.map(|length| (length.action, length.ticks)));
-        let text =
-            Pack::manifest_with(study.dog().pack(), &study.spec.options, &bindings, &lengths);
+        let text = Pack::manifest_with(
+            study.dog().pack(),
+            &study.spec.options,
+            &bindings,
+            &lengths,
+            self.timeout,
+        );
         let observations = kennel_text::counted(study.observations(), "observation");
         format!("{}, from {observations}.\n{text}", Self::MANIFEST_MARK)
-    }
-}
-
-impl Meaning {
-    /// The binding that it was decided to be, unless that is "never".
-    pub fn binding(&self) -> Option<Binding> {
-        let to = self.candidates.first().filter(|_| self.is_decided())?.trigger?;
-        Some(Binding { condition: self.condition, to: to.into() })
     }
 }

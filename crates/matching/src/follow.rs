@@ -1,414 +1,390 @@
-//! Follows every run that fits the observations. This file takes one run a step on; its modules
-//! say in what order, for each [`Timing`].
+//! The forward pass: follows every run that could have left the sheet, from tick to tick.
+//!
+//! A run is a situation of the dog, the tick since when it has been in it, and the rows that it has
+//! accounted for. Runs that agree in all three are joined, so the work grows with the sheet's length
+//! and not with the number of its explanations. This file goes through the ticks. Its modules hold
+//! what can happen in one.
 
-#![expect(clippy::vec_box, reason = "a run is large, and moves between lists at every step")]
+mod gaps;
+mod happenings;
+mod notes;
+mod retrying;
+mod runs;
 
-mod clock;
-pub(crate) mod guesses;
-mod order;
-mod ranges;
-pub(crate) mod trail;
-
-use std::hash::Hash;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::ops::Range;
 
 use foldhash::HashMap;
-use kennel_dog::{Dog, Input};
-use kennel_ir::{Action, Effect, NamePattern, PatternId, StepKind, Tick, Transition, Weight};
+use kennel_ir::{Action, Tick};
 
-use self::guesses::{Guess, Guesses};
-use self::trail::{Choice, Trail};
-use crate::branch::{self, Arm, Key, KeyHasher};
-use crate::deed::{self, Deed, Moved};
+use self::retrying::{Checkpoint, Retry};
+use self::runs::{Cursor, Run, Runs};
+use crate::lattice::{Fact, Lattice, LinkId};
+use crate::model::Model;
 use crate::progress::Meter;
-use crate::study::Session;
-use crate::verdict::Sightings;
-use crate::{Error, Study, Timing};
+use crate::sheet::{Row, Sitting};
+use crate::sightings::Sightings;
+use crate::situations::Situations;
+use crate::subject::{Premises, Subject};
+use crate::{Mismatch, Study};
 
-/// Past the bound, few runs are kept at first, since that is quick and usually enough.
-const FIRST_WIDTH: usize = 40;
-/// The most weights that all runs together may hold.
-const MOST_WEIGHTS: usize = 25_000_000;
+/// The copies of the dog in all runs together take at most about this many bytes.
+const MOST_BYTES: usize = 600 << 20;
+/// Runs are thinned within a tick once they are this many times what the bound allows. With those
+/// that rest and those of the checkpoints, there are then up to `MOST_CROWDS` times as many.
+const CROWD: usize = 2;
+const MOST_CROWDS: usize = 3 + 2 * CROWD;
+/// A dog with few situations is in each at so many different times, and those cost little.
+const TIMES_OF_A_SMALL_DOG: usize = 10;
+/// Past the bound, one run in this many of it is kept, since that is quick and usually enough. A
+/// small dog's runs are cheap, and more are kept of those, as they are after a gap or a failure.
+const NARROWING: usize = 25;
+const WIDENING_IF_SMALL: usize = 4;
+const WIDENING_IN_DOUBT: usize = 8;
+/// Past the bound, a run is dropped when it is this much less likely than the best. Where no slip is
+/// allowed, nothing can make up for the loss of the true run, so the square of this counts.
+const DEPTH: f64 = 1e-6;
+/// Within the bound, only when an `f64` could soon not hold it.
+const EXACT_DEPTH: f64 = 1e-200;
+/// Ways that are less likely than this are swept from an inexact lattice.
+const LEAST_WAY: f64 = 1e-5;
+/// A run that is a note behind has yet to pay for it, so each note earns this until the end.
+const NOTE_CREDIT: f64 = 4.0;
 
-/// What to look for, besides the likelihood.
-#[derive(Clone, Default)]
-pub(crate) struct Query<'a> {
-    /// The meanings that runs may take. Without it, there are no unknown conditions.
-    pub(crate) guess: Option<Rc<Guess>>,
-    /// By observation, through all sessions: a run that is less likely when it gets there is dropped.
-    pub(crate) floor: &'a [f64],
+/// How to follow the runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Search {
+    /// Whether to keep every run, for as long as the bound allows.
+    pub(crate) tries_exactly: bool,
+    /// Otherwise, what may happen at any time is tried in one tick of so many.
+    pub(crate) stride: u64,
     /// Whether to keep every way to each run, and not only the likeliest.
     pub(crate) keeps_all_ways: bool,
-    /// The observation at which to note where runs are, and what they play.
-    pub(crate) focus: Option<usize>,
-    /// How many runs to keep past the bound. Without it, more and more are tried.
-    pub(crate) width: Option<usize>,
+
+    pub(crate) stop_before: Option<Moment>,
 }
+
+/// One of the sheet's runs, and a tick of it.
+pub(crate) type Moment = (usize, Tick);
 
 /// What came of following the runs.
-pub(crate) struct Outcome {
-    /// Those that explain everything: one for each guess.
-    pub(crate) ends: Vec<(Option<Rc<Guess>>, Trail)>,
+pub(crate) struct Followed {
+    pub(crate) lattice: Lattice,
+    /// Where all ways end. It means nothing after a dead end.
+    pub(crate) end: LinkId,
+    /// That of all ways; by order, that of the likeliest.
+    pub(crate) log_likelihood: f64,
     pub(crate) is_exact: bool,
-    /// For each observation that was reached, the log probability of noting all up to it.
+    /// Whether any run was dropped for want of room.
+    pub(crate) was_crowded: bool,
+    /// When the last run failed, if all did.
+    pub(crate) dead_end: Option<Moment>,
+    /// What they could not explain.
+    pub(crate) failure: Option<Mismatch>,
+    /// For each note that some run came to, the log probability of noting all up to it.
     pub(crate) reached: Vec<f64>,
-    pub(crate) width: usize,
-    /// The session in which the last run ended.
-    pub(crate) session: usize,
-    pub(crate) sightings: Sightings,
 }
 
-#[derive(Clone)]
-struct Run {
-    dog: Dog,
-    delivered: usize,
-    observed: usize,
-    trail: Trail,
-    guess: Option<Rc<Guess>>,
-    /// Stands for all that it has learned.
-    lessons: Key,
-    /// For each trained pattern, how much of its first weights is left in its present ones.
-    retained: Option<Rc<HashMap<PatternId, f64>>>,
-}
-
-struct Follower<'a, 'm> {
+struct Follower<'a, 'b> {
     study: &'a Study,
-    query: &'a Query<'a>,
-    guesses: &'a Guesses,
-    meter: &'a mut Meter<'m>,
-    /// How many runs are kept once the bound is passed.
-    width: usize,
-    most_runs: usize,
-    outcome: Outcome,
-    hasher: KeyHasher,
-    nodes: u64,
-    sheet: Sheet<'a>,
+    model: &'a Model,
+    search: Search,
+    situations: &'a mut Situations<'b>,
+    result: Followed,
+    sitting: &'a Sitting,
+    now: Tick,
+    /// The runs that have nothing more to do in this tick, unless something else happens.
+    runs: Runs,
+    /// Those that have just come to that point, and those that are still on their way to it.
+    settled: Runs,
+    moving: Runs,
+    /// What has happened to the run in hand since its last link.
+    facts: Vec<Fact>,
+    /// Whether its moves rest only on stimuli that were noted.
+    is_evidence: bool,
+    /// The rows that can have happened now.
+    open_stimuli: Range<usize>,
+    open_notes: Range<usize>,
+    /// For each open note, how well it suits an action that begins now.
+    timeliness: Vec<f64>,
+    /// Whether a label names an action.
+    names: HashMap<(u32, Action), bool>,
+    /// The first gap that is not over.
+    gap: usize,
+    /// The first note by which the dog's state should be clear again.
+    unsure_until: usize,
+    /// How many runs the bound allows.
+    room: usize,
+    /// Whether every run has been kept so far.
+    keeps_every_run: bool,
+    /// No run is begun that is less likely than this.
+    floor: f64,
+    /// The logs of the units in which the runs' `mass` and `best` are counted.
+    log_units: [f64; 2],
+    checkpoints: Vec<Checkpoint>,
+    retry: Option<Retry>,
+    sightings: Sightings,
 }
 
-/// The session in hand, ready for quick questions.
-struct Sheet<'a> {
-    session: &'a Session,
-    /// How many observations the sessions before it have.
-    first: usize,
-    /// Whether an observation's text names an action.
-    names: HashMap<(&'a str, Action), bool>,
-    /// After this many events, no touch is left to teach anything.
-    taught_until: usize,
-    /// If not, runs that differ only in their growth counters are as good as equal.
-    may_evolve: bool,
+impl Search {
+    /// As exact as the bound allows.
+    pub(crate) const EXACT: Self =
+        Self { tries_exactly: true, stride: 1, keeps_all_ways: false, stop_before: None };
 }
 
 pub(crate) fn follow(
     study: &Study,
-    guesses: &Guesses,
-    query: &Query,
+    model: &Model,
+    search: Search,
+    situations: &mut Situations,
     meter: &mut Meter,
-) -> Result<Outcome, Error> {
-    let room = MOST_WEIGHTS / study.dog().weights().len().max(1);
-    let most_runs = study.options.most_runs.min(room).max(1);
-    let mut width = query.width.unwrap_or(FIRST_WIDTH).min(most_runs);
-    loop {
-        let (reached, sightings) = Default::default();
-        let ends = vec![(query.guess.clone(), Trail::default())];
-        let outcome = Outcome { ends, is_exact: true, reached, width, session: 0, sightings };
-        let (hasher, sheet) = (KeyHasher::default(), Sheet::new(&study.sessions[0], 0));
-        let follower = Follower {
-            study,
-            query,
-            guesses,
-            meter,
-            width,
-            most_runs,
-            outcome,
-            hasher,
-            nodes: 0,
-            sheet,
-        };
-        let outcome = follower.follow_all()?;
-        if outcome.is_exact
-            || !outcome.ends.is_empty()
-            || query.width.is_some()
-            || width == most_runs
-        {
-            return Ok(outcome);
+) -> Followed {
+    situations.change_model();
+    let room = room(study, situations.premises);
+
+    let (lattice, reached, sightings) = Default::default();
+    let is_exact = search.tries_exactly && !situations.premises.blurs_lessons;
+    let (runs, settled, moving, facts, timeliness, names) = Default::default();
+    let mut follower = Follower {
+        study,
+        model,
+        search,
+        situations,
+        result: Followed {
+            lattice,
+            end: 0,
+            log_likelihood: 0.0,
+            is_exact,
+            was_crowded: false,
+            dead_end: None,
+            failure: None,
+            reached,
+        },
+        sitting: &study.sheet.runs[0],
+        now: Tick::ZERO,
+        runs,
+        settled,
+        moving,
+        facts,
+        is_evidence: true,
+        open_stimuli: 0..0,
+        open_notes: 0..0,
+        timeliness,
+        names,
+        gap: 0,
+        unsure_until: 0,
+        room,
+        keeps_every_run: search.tries_exactly,
+        floor: 0.0,
+        log_units: [0.0; 2],
+        checkpoints: Vec::new(),
+        retry: None,
+        sightings,
+    };
+    for number in 0..study.sheet.runs.len() {
+        if !follower.follow_sitting(number, meter) {
+            break;
         }
-        width = most_runs.min(width * 8);
     }
+    follower.result
 }
 
-impl<'a> Sheet<'a> {
-    fn new(session: &'a Session, first: usize) -> Self {
-        let Session { dog, events, end, .. } = session;
-        let last_touch = events.iter().rposition(|it| dog.is_taught_by(it.event.name));
-        let may_evolve = dog.growth().is_some_and(|growth| {
-            let mut scout = dog.clone();
-            events.iter().for_each(|event| scout.play(event, &mut |_, _| {}));
-            events
-                .iter()
-                .any(|it| dog.vocabulary().event(it.event.name).does == Some(Effect::Reboot))
-                || scout.growth().is_some_and(|later| {
-                    later.evolutions().len() > growth.evolutions().len()
-                        || later.next_deadline() <= scout.clock() + (*end - scout.now())
-                })
-        });
-        let taught_until = last_touch.map_or(0, |last| last + 1);
-        Self { session, first, names: HashMap::default(), taught_until, may_evolve }
-    }
-
-    fn event_tick(&self, run: &Run) -> Tick {
-        self.session.events.get(run.delivered).map_or(Tick::NEVER, |it| it.tick)
-    }
-
-    fn observation_tick(&self, run: &Run) -> Tick {
-        self.session.observations.get(run.observed).map_or(Tick::NEVER, |it| it.tick)
-    }
-
-    fn names(&mut self, observation: usize, action: Action) -> bool {
-        let text = self.session.observations[observation].action.as_str();
-        let matches = || NamePattern::new(text).matches(action.name());
-        *self.names.entry((text, action)).or_insert_with(matches)
+/// How many runs the bound and the memory allow.
+fn room(study: &Study, premises: &Premises) -> usize {
+    let (dog, max_runs) = (study.dog(), study.options.max_runs);
+    let affordable = (MOST_BYTES / MOST_CROWDS / Subject::new(dog, premises).0.footprint()).max(1);
+    // Runs that are in one situation share its copy of the dog.
+    let states: usize = dog.tables().files().map(|(_, table)| table.states.len()).sum();
+    match premises.is_small() && study.options.slack() > Tick::ZERO && states <= affordable {
+        true => max_runs.min(affordable) * TIMES_OF_A_SMALL_DOG,
+        false => max_runs.min(affordable),
     }
 }
 
 impl Follower<'_, '_> {
-    fn follow_all(mut self) -> Result<Outcome, Error> {
-        for (index, session) in self.study.sessions.iter().enumerate() {
-            if index > 0 {
-                self.sheet = Sheet::new(session, self.outcome.reached.len());
-            }
-            let start = |(guess, trail): (Option<Rc<Guess>>, Trail)| {
-                let mut dog = session.dog.clone();
-                dog.steer();
-                guess
-                    .iter()
-                    .for_each(|guess| dog.steer().ruled_out = Some(guess.ruled_out.clone()));
-                Box::new(Run {
-                    dog,
-                    delivered: 0,
-                    observed: 0,
-                    trail,
-                    guess,
-                    lessons: 0,
-                    retained: None,
-                })
-            };
-            let runs = std::mem::take(&mut self.outcome.ends).into_iter().map(start).collect();
-            let ends = match self.study.options.timing {
-                Timing::Clock => self.follow_clock(runs)?,
-                Timing::Order => self.follow_order(runs)?,
-            };
-            self.outcome.session = index;
-            self.outcome.ends = ends.into_iter().map(|run| (run.guess, run.trail)).collect();
-            if self.outcome.ends.is_empty() {
+    /// Returns whether it came to the end.
+    fn follow_sitting(&mut self, number: usize, meter: &mut Meter) -> bool {
+        self.begin(number);
+        let (rows, total) = (&self.study.sheet, self.study.observations() as f64);
+        let mut is_whole = true;
+        while self.now <= self.sitting.end {
+            is_whole = meter.still_goes_on(|| self.open_notes.start as f64 / total)
+                && self.search.stop_before.is_none_or(|stop| (number, self.now) < stop);
+            if !is_whole {
                 break;
             }
+            self.make_checkpoint();
+            advance(&mut self.open_stimuli, &rows.stimuli[..self.sitting.stimuli.end], self.now);
+            advance(&mut self.open_notes, &rows.notes[..self.sitting.notes.end], self.now);
+            self.weigh_open_notes();
+            self.resume_watching();
+            self.fire_timers();
+            match self.study.options.is_by_order() {
+                true => self.try_every_order(),
+                false => self.deliver_stimuli(),
+            }
+            self.add_unnoted_stimuli();
+            self.close_rows();
+            self.prune();
+            if !self.runs.is_empty() {
+                self.now = self.next_tick();
+            } else if !self.retry() {
+                self.result.dead_end = Some((number, self.now));
+                return false;
+            }
         }
-        Ok(self.outcome)
+        self.finish();
+        is_whole
     }
 
-    /// Reports progress.
-    fn count(&mut self) -> Result<(), Error> {
-        let (reached, study) = (self.outcome.reached.len(), self.study);
-        self.meter.count(|| reached as f64 / study.observations().max(1) as f64)
+    fn begin(&mut self, number: usize) {
+        self.sitting = &self.study.sheet.runs[number];
+        let (stimuli, notes) = (self.sitting.stimuli.start, self.sitting.notes.start);
+        (self.open_stimuli, self.open_notes) = (stimuli..stimuli, notes..notes);
+        let (subject, first) = Subject::new(&self.study.dogs[number], self.situations.premises);
+        let (situation, age) = self.situations.of(subject);
+        let link = self.result.lattice.add(self.result.end, Tick::ZERO, Fact::Start(first.into()));
+        let (stimuli, notes) = (Cursor::at(stimuli), Cursor::at(notes));
+        let run =
+            Run { situation, since: -age, stimuli, notes, mass: 1.0, best: 1.0, link, slips: 0 };
+        (self.runs, self.checkpoints, self.retry) = Default::default();
+        self.log_units = [self.result.log_likelihood; 2];
+        (self.gap, self.now, self.floor) = (0, Tick::ZERO, 0.0);
+        self.rest(run);
+        self.now = self.skip_gap().unwrap_or_default();
     }
 
-    fn is_focused(&self, run: &Run) -> bool {
-        self.query.focus == Some(self.sheet.first + run.observed)
+    /// Joins all runs into the result.
+    fn finish(&mut self) {
+        let first = self.sitting.notes.start;
+        let mut runs = Vec::from_iter(std::mem::take(&mut self.runs));
+        let fewest = runs.iter().map(|run| run.notes.count()).min().unwrap_or(first);
+        for run in &mut runs {
+            run.scale(NOTE_CREDIT.powi(fewest as i32 - run.notes.count() as i32));
+        }
+        let mut all = runs.swap_remove(0);
+        runs.into_iter().for_each(|run| all.join(run, self.now, self.ways()));
+        self.result.log_likelihood = self.log_likelihood(&all, fewest);
+        self.result.end = all.link;
+        let least = self.least_way();
+        self.result.is_exact &= self.result.lattice.sweep(&mut [&mut self.result.end], least);
+        self.result.lattice.shrink_to_fit();
     }
 
-    fn key(&mut self, run: &Run) -> Key {
-        let (dog, sheet, timing) = (&run.dog, &self.sheet, self.study.options.timing);
-        self.hasher.key(|hasher| {
-            match timing {
-                Timing::Clock => dog.engine().hash_future(hasher),
-                Timing::Order => dog.engine().hash_untimed_future(hasher),
-            }
-            (run.delivered, run.observed, run.lessons, Guess::id(&run.guess)).hash(hasher);
-            if run.delivered < sheet.taught_until {
-                dog.trainer().hash_credit(dog.clock(), hasher);
-            }
-            if let Some(growth) = dog.growth() {
-                (growth.personality(), growth.next_deadline()).hash(hasher);
-                sheet.may_evolve.then(|| growth.save(dog.clock())).hash(hasher);
-            }
-        })
-    }
-
-    fn joiner(&self) -> impl Fn(&mut Box<Run>, Box<Run>) + use<> {
-        let keeps_all_ways = self.query.keeps_all_ways;
-        move |known, mut other| {
-            // The explanation is that of the likelier run, so its dog is the one to go on.
-            if other.trail.log_best > known.trail.log_best {
-                std::mem::swap(known, &mut other);
-            }
-            known.trail.join(other.trail, keeps_all_ways);
+    /// That of a run which has earned the credit for all notes before the one numbered `notes`.
+    fn log_likelihood(&self, run: &Run, notes: usize) -> f64 {
+        let credit = (notes - self.sitting.notes.start) as f64 * NOTE_CREDIT.ln();
+        match self.study.options.is_by_order() {
+            true => run.best.ln() + self.log_units[1] - credit,
+            false => run.mass.ln() + self.log_units[0] - credit,
         }
     }
 
-    /// The log probability that counts: that of all ways, or of the likeliest where timers are free.
-    fn likelihood(&self, run: &Run) -> f64 {
-        run.trail.likelihood(self.study.options.timing)
+    /// The lattice, if joins are to be recorded in it.
+    fn ways(&mut self) -> Option<&mut Lattice> {
+        self.search.keeps_all_ways.then_some(&mut self.result.lattice)
     }
 
-    fn apply(&mut self, run: &mut Run, input: Input) {
-        let mut lesson = None;
-        // Only an assignment can fail, and ours name files that are active.
-        _ = run.dog.apply(&input, &mut |step, _| {
-            if let StepKind::Learn(learned) = step.kind {
-                lesson = Some(learned);
-            }
-        });
-        let dog = &run.dog;
-        if matches!(&input, Input::Event(event) if dog.is_taught_by(event.name)) {
-            run.lessons =
-                self.hasher.key(|hasher| dog.trainer().hash_lessons(dog.tables(), hasher));
+    fn least_way(&self) -> f64 {
+        if self.result.is_exact { 0.0 } else { LEAST_WAY }
+    }
+
+    fn stride(&self) -> u64 {
+        if self.keeps_every_run { 1 } else { self.search.stride }
+    }
+
+    /// The next tick in which anything can happen.
+    fn next_tick(&mut self) -> Tick {
+        if let Some(resumed) = self.skip_gap() {
+            return resumed;
         }
-        if let Some(lesson) = lesson.filter(|_| self.query.keeps_all_ways) {
-            let [before, after] = [lesson.before, lesson.after].map(Weight::percent);
-            let total = total_of(dog, lesson.pattern);
-            let kept =
-                if after > before { (total - after) / (total - before) } else { after / before };
-            let retained = Rc::make_mut(run.retained.get_or_insert_default());
-            *retained.entry(lesson.pattern).or_insert(1.0) *= kept;
-        }
-        run.trail.seal(&mut self.nodes);
-        run.trail.extend(Deed::Input(dog.now(), input), None, 0.0);
-    }
-
-    fn deliver(&mut self, run: &mut Run) {
-        let timed = &self.sheet.session.events[run.delivered];
-        run.dog.advance(timed.tick, &mut |_, _| {});
-        run.delivered += 1;
-        self.apply(run, Input::Event(timed.event.clone()));
-    }
-
-    /// Takes a run to just after its next move, in every way that fits; or else, if `may_rest`, to
-    /// the end of tick `until`.
-    fn step(&mut self, mut run: Box<Run>, until: Tick, may_rest: bool, next: &mut Vec<Box<Run>>) {
-        run.trail.seal(&mut self.nodes);
-        // What a move depends on is known only once it is made, so a scout goes first.
-        let mut scout = run.clone();
-        let moved = deed::step(&mut scout.dog, until);
-        let (room, again) = (self.room(), |arc| {
-            move |dog: &mut Dog| {
-                dog.force(arc);
-                deed::step(dog, until);
-            }
-        });
-        let Some(moved) = moved else {
-            if self.has_drawn_length(&scout) {
-                return next.extend(self.each_length(&run, scout, &again(None), room));
-            }
-            return next.extend(may_rest.then_some(scout));
+        let (sheet, next) = (&self.study.sheet, self.now + Tick(1));
+        let first_after = |rows: &[Row], open: &Range<usize>, end: usize| {
+            let mut rows = rows[open.start..end].iter();
+            rows.find(|row| row.to >= next).map(|row| (row.from.max(next), row.to))
         };
-        let Some(transition) = moved.transition.clone() else {
-            return self.note(scout, moved, None, next);
-        };
-        let tables = run.dog.tables();
-        if let Some([sure, rest]) = self.guesses.split(run.guess.as_deref(), tables, &transition) {
-            let mut other = run.clone();
-            for (run, guess) in [(&mut run, &sure), (&mut scout, &sure), (&mut other, &rest)] {
-                run.dog.steer().ruled_out = Some(guess.ruled_out.clone());
-                run.guess = Some(guess.clone());
-            }
-            self.step(other, until, may_rest, next);
+        let stimulus = first_after(&sheet.stimuli, &self.open_stimuli, self.sitting.stimuli.end);
+        let note = first_after(&sheet.notes, &self.open_notes, self.sitting.notes.end);
+        let on_stride = |tick: Tick| Tick(tick.max(next).0.next_multiple_of(self.stride()));
+        let is_open = |run: &Run| !run.situation.identity.open_timers.is_empty();
+        let has_open_timers = !self.study.options.is_by_order() && self.runs.iter().any(is_open);
+        let ticks = [
+            self.runs.iter().map(Run::wake).min(),
+            stimulus.map(|(from, _)| from),
+            note.map(|(_, to)| to),
+            note.and_then(|(from, _)| self.unnoted_stimuli_from(from)).map(on_stride),
+            has_open_timers.then(|| on_stride(next)),
+            self.next_gap_tick(),
+        ];
+        ticks.into_iter().flatten().min().unwrap_or(Tick::NEVER).max(next)
+    }
+
+    /// Drops the runs that there is no room for, and sets the floor for new ones.
+    fn prune(&mut self) {
+        if self.runs.len() > self.room {
+            self.give_up_exactness();
         }
-        let mut go_on =
-            |follower: &mut Self, after: Box<Run>, moved: Moved, choice: Option<Rc<Choice>>| {
-                if !follower.has_drawn_length(&after) {
-                    return follower.note(after, moved, choice, next);
-                }
-                for after in follower.each_length(&run, after, &again(moved.arc), room) {
-                    follower.note(after, moved.clone(), choice.clone(), next);
-                }
+        let mut runs = std::mem::take(&mut self.runs);
+        let cut = self.thin(&mut runs);
+        let units = runs.rescale();
+        (0..2).for_each(|at| self.log_units[at] += units[at].ln());
+        self.floor = cut / units[0];
+        if self.result.lattice.needs_sweeping() {
+            let least = self.least_way();
+            let earlier =
+                self.checkpoints.iter_mut().flat_map(|checkpoint| checkpoint.runs.iter_mut());
+            let mut ends = Vec::from_iter(runs.iter_mut().chain(earlier).map(|run| &mut run.link));
+            self.result.is_exact &= self.result.lattice.sweep(&mut ends, least);
+        }
+        self.runs = runs;
+    }
+
+    /// Returns the mass under which a run is of no more interest.
+    fn thin(&mut self, runs: &mut Runs) -> f64 {
+        let top = runs.iter().map(|run| run.mass).fold(0.0, f64::max);
+        let mut floor = top
+            * match self.model.observer.slips() {
+                _ if self.keeps_every_run => EXACT_DEPTH,
+                true => DEPTH,
+                false => DEPTH * DEPTH,
             };
-        if moved.arc.is_none() {
-            return go_on(self, scout, moved, None);
+        if runs.iter().any(|run| run.mass < floor || run.mass == 0.0) {
+            self.result.is_exact &= runs.iter().all(|run| run.mass >= floor || run.mass == 0.0);
+            runs.retain(|run| run.mass >= floor && run.mass > 0.0);
         }
-        let shares = branch::shares(scout.dog.steering(), &transition);
-        let mut scout = Some(scout);
-        let arms = branch::arms(shares, |arc| {
-            if let Some(scout) = scout.take_if(|_| moved.arc == Some(arc)) {
-                return Some((scout, transition.clone()));
-            }
-            let mut copy = run.clone();
-            copy.dog.force(Some(arc));
-            deed::step(&mut copy.dog, until)?.transition.map(|transition| (copy, transition))
-        });
-        let choice = self.choice(&run, &transition, &arms);
-        for Arm { arc, run, transition } in arms {
-            let moved = Moved { transition: Some(transition), arc: Some(arc), observation: None };
-            go_on(self, run, moved, choice.clone());
-        }
-    }
-
-    /// What fitting the weights must know of a choice. Those of a later personality are left out.
-    fn choice<R>(&self, run: &Run, made: &Transition, arms: &[Arm<R>]) -> Option<Rc<Choice>> {
-        let is_first = Arc::ptr_eq(run.dog.repertoire(), self.sheet.session.dog.repertoire());
-        (self.query.keeps_all_ways && is_first).then(|| {
-            let (pattern, total) = (made.pattern, total_of(&run.dog, made.pattern));
-            let share = |arm: &Arm<R>| (arm.arc, arm.transition.draw.weight.percent() / total);
-            let retained = run.retained.as_ref().and_then(|all| all.get(&pattern).copied());
-            let shares = arms.iter().map(share).collect();
-            Rc::new(Choice { pattern, shares, retained: retained.unwrap_or(1.0) })
-        })
-    }
-
-    /// Holds a move against the next observation. Its action may be the one noted, or go unnoted.
-    fn note(
-        &mut self,
-        mut run: Box<Run>,
-        moved: Moved,
-        choice: Option<Rc<Choice>>,
-        next: &mut Vec<Box<Run>>,
-    ) {
-        let (now, options) = (run.dog.now(), &self.study.options);
-        let drawn = moved.transition.as_ref().map_or(0.0, |it| branch::chance(it).ln());
-        let Some((transition, action)) =
-            moved.transition.clone().and_then(|it| Some((it.clone(), it.played()?)))
-        else {
-            run.trail.extend(Deed::Move(now, moved), choice, drawn);
-            return next.push(run);
-        };
-        let seen_at = self.sheet.observation_tick(&run);
-        let is_in_time = seen_at != Tick::NEVER
-            && match options.timing {
-                Timing::Clock => seen_at.0.abs_diff(now.0) <= options.tolerance.0,
-                Timing::Order => seen_at <= self.sheet.event_tick(&run),
+        let is_small = self.situations.premises.is_small();
+        let widening = if is_small { WIDENING_IF_SMALL } else { 1 }
+            * if self.focus().is_some() || self.open_notes.start < self.unsure_until {
+                WIDENING_IN_DOUBT
+            } else {
+                1
             };
-        if self.is_focused(&run) && (is_in_time || options.missed == 0.0) {
-            self.outcome.sightings.see_play(&run.dog, &transition, is_in_time);
+        let width = self
+            .study
+            .options
+            .max_runs
+            .div_ceil(NARROWING)
+            .max(20)
+            .saturating_mul(widening)
+            .min(self.room);
+        if !self.keeps_every_run && runs.len() > width + width / 4 {
+            self.result.was_crowded = true;
+            // The next move may cost every run much, so the floor stays well under the cut.
+            floor = floor.max(runs.keep_likeliest(width, !is_small) / 30.0);
         }
-        let is_named = is_in_time && self.sheet.names(run.observed, action);
-        let (unnoted, noted) = match (options.missed > 0.0, is_named) {
-            (true, true) => (Some(run.clone()), Some(run)),
-            (true, false) => (Some(run), None),
-            (false, _) => (None, is_named.then_some(run)),
-        };
-        if let Some(mut run) = noted {
-            let at = self.sheet.first + run.observed;
-            let deed = Deed::Move(now, Moved { observation: Some(at), ..moved.clone() });
-            run.trail.extend(deed, choice.clone(), drawn + (-options.missed).ln_1p());
-            run.observed += 1;
-            let likelihood = self.likelihood(&run);
-            if self.query.floor.get(at).is_none_or(|&floor| likelihood >= floor) {
-                match (self.outcome.reached.get_mut(at), options.timing) {
-                    (Some(sum), Timing::Clock) => *sum = trail::log_add(*sum, likelihood),
-                    (Some(best), Timing::Order) => *best = best.max(likelihood),
-                    (None, _) => self.outcome.reached.push(likelihood),
-                }
-                next.push(run);
-            }
-        }
-        if let Some(mut run) = unnoted {
-            run.trail.extend(Deed::Move(now, moved), choice, drawn + options.missed.ln());
-            next.push(run);
+        floor
+    }
+
+    /// From here on only the likeliest runs are kept, and those that are nearly equal are joined.
+    fn give_up_exactness(&mut self) {
+        if std::mem::take(&mut self.keeps_every_run) {
+            (self.result.is_exact, self.result.was_crowded) = (false, true);
         }
     }
 }
 
-/// The sum of a pattern's weights, in percent.
-fn total_of(dog: &Dog, pattern: PatternId) -> f64 {
-    dog.weights()[dog.tables().arc_range(pattern)].iter().copied().sum::<Weight>().percent()
+/// Moves a range of rows on to those that can have happened at `now`.
+fn advance(open: &mut Range<usize>, rows: &[Row], now: Tick) {
+    open.start += rows[open.start..].iter().take_while(|row| row.to < now).count();
+    open.end = open.end.max(open.start);
+    open.end += rows[open.end..].iter().take_while(|row| row.from <= now).count();
 }

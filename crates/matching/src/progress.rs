@@ -2,62 +2,38 @@
 
 use std::ops::ControlFlow;
 
-use kennel_dog::LoadError;
-use kennel_text::Diagnostic;
-
 /// Is told the name of the stage in hand and how much of it is done, from 0 to 1, many times a
-/// second. It cancels the work by breaking.
-pub type Progress<'a> = &'a mut dyn FnMut(&str, f64) -> ControlFlow<()>;
+/// second. If it breaks, the work ends soon with the best answer so far.
+pub type OnProgress<'a> = &'a mut dyn FnMut(&str, f64) -> ControlFlow<()>;
 
-/// A [`Progress`] that lets the work go on.
+/// An [`OnProgress`] that lets the work go on.
 pub fn unwatched(_stage: &str, _done: f64) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
-/// Why there is no answer.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The caller's [`Progress`] broke.
-    #[error("cancelled")]
-    Cancelled,
-    /// The dog, a log or the question is wrong.
-    #[error(transparent)]
-    Load(#[from] LoadError),
-}
-
-impl Error {
-    pub(crate) fn request(error: Diagnostic) -> Self {
-        Self::Load(LoadError::Request(error))
-    }
-}
-
-impl From<Diagnostic> for Error {
-    fn from(error: Diagnostic) -> Self {
-        Self::Load(error.into())
-    }
-}
-
 pub(crate) struct Meter<'a> {
-    progress: Progress<'a>,
+    on_progress: OnProgress<'a>,
     pub(crate) stage: String,
+    /// Once set, it stays so.
+    pub(crate) is_interrupted: bool,
     calls: u32,
 }
 
 impl<'a> Meter<'a> {
-    pub(crate) fn new(progress: Progress<'a>, stage: &str) -> Self {
-        Self { progress, stage: stage.to_owned(), calls: 0 }
+    pub(crate) fn new(on_progress: OnProgress<'a>, stage: &str) -> Self {
+        Self { on_progress, stage: stage.to_owned(), is_interrupted: false, calls: 0 }
     }
 
-    pub(crate) fn report(&mut self, done: f64) -> Result<(), Error> {
-        let flow = (self.progress)(&self.stage, done.clamp(0.0, 1.0));
-        flow.continue_value().ok_or(Error::Cancelled)
+    /// Reports progress, and says whether the work should go on.
+    pub(crate) fn goes_on(&mut self, done: f64) -> bool {
+        self.is_interrupted =
+            self.is_interrupted || (self.on_progress)(&self.stage, done.clamp(0.0, 1.0)).is_break();
+        !self.is_interrupted
     }
 
     /// For a hot loop: it reports on only one call of many.
-    #[inline]
-    pub(crate) fn count(&mut self, done: impl FnOnce() -> f64) -> Result<(), Error> {
+    pub(crate) fn still_goes_on(&mut self, done: impl FnOnce() -> f64) -> bool {
         self.calls = self.calls.wrapping_add(1);
-        if self.calls % 1024 == 1 { self.report(done()) } else { Ok(()) }
+        if self.calls % 32 == 1 { self.goes_on(done()) } else { !self.is_interrupted }
     }
 }

@@ -1,100 +1,58 @@
 //! A dog, what was done to it, and what it was seen to play.
 
-use kennel_dog::{Dog, Files};
-use kennel_eventlog::Observation;
-use kennel_ir::{Binding, Tick, TimedEvent};
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use kennel_dog::{Dog, Files, LoadError};
+use kennel_ir::{Binding, Tick};
 use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
 
-use crate::Error;
+use crate::Options;
 
-/// Logs are played many times, so they are held in memory.
-const MOST_EVENTS: usize = 5_000_000;
+use crate::sheet::Sheet;
+use crate::subject::{is_order, longest_action};
 
-/// How observations are held against a run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    /// How far an observation may be from its action.
-    pub tolerance: Tick,
-    /// The probability that a played action goes unnoted: at least 0, and less than 1.
-    pub missed: f64,
-    /// What the times of the lines say.
-    pub timing: Timing,
-    /// When a run ends. Without it, that is the tolerance after the last line.
-    pub until: Option<Tick>,
-    /// Whether each log is a run of its own, rather than merged with the others.
-    pub each: bool,
-    /// The answer is exact while at most this many different runs fit.
-    pub most_runs: usize,
-}
-
-/// What the times of a log say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Timing {
-    /// Timers run as in a replay.
-    #[default]
-    Clock,
-    /// Times only order the lines, and a running timer may fire at any moment between them.
-    Order,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let (tolerance, timing) = (Tick(20), Timing::Clock);
-        Self { tolerance, missed: 0.1, timing, until: None, each: false, most_runs: 2000 }
-    }
-}
+/// How often an event that no row notes is taken to have come, for the sake of its rate.
+const NEVER_NOTED: f64 = 0.3;
 
 /// What runs, and its logs with their observations, in memory.
 #[derive(Clone, Debug)]
 pub struct Study {
     pub(crate) spec: RunSpec,
     pub(crate) options: Options,
-    pub(crate) sessions: Vec<Session>,
+    pub(crate) sheet: Sheet,
+    /// One for each of the sheet's runs, before its tick 0.
+    pub(crate) dogs: Vec<Dog>,
+    /// All that may have been done to the dog, the commonest first.
+    pub(crate) kinds: Vec<StimulusKind>,
+    pub(crate) watched_ticks: f64,
+    /// The longest that a file can be kept waiting for `DONE`, by the dog's own figures.
+    pub(crate) longest_action: Tick,
     warnings: Diagnostics,
 }
 
-/// One run of the dog.
-#[derive(Clone, Debug)]
-pub(crate) struct Session {
-    /// Before tick 0.
-    pub(crate) dog: Dog,
-    pub(crate) events: Vec<TimedEvent>,
-    pub(crate) observations: Vec<Observation>,
-    pub(crate) end: Tick,
-    /// Places another dog at the same point of its life.
-    resume: Resume,
+/// The stimuli of one name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StimulusKind {
+    /// The first of them, by its place among the sheet's events.
+    pub(crate) event: u32,
+    pub(crate) per_tick: f64,
+    pub(crate) is_noted: bool,
 }
 
-#[derive(Clone, Debug)]
-struct Resume(Option<Tick>, Option<jiff::ZonedDateTime>);
-
 impl Study {
-    /// Loads the dog and reads its logs.
-    pub fn open(spec: &RunSpec, files: &dyn Files, options: Options) -> Result<Self, Error> {
-        if !(0.0..1.0).contains(&options.missed) {
-            let message =
-                format!("an action cannot go unnoted with probability {}", options.missed);
-            return Err(Error::request(
-                Diagnostic::error(message).hint("give at least 0, and less than 1"),
-            ));
-        }
+    /// Loads the dog and reads its logs. It fails if they hold no observation.
+    pub fn open(spec: &RunSpec, files: &dyn Files, options: Options) -> Result<Self, LoadError> {
         let Loaded { dog, mut warnings, .. } = spec.load(files)?;
-        let at_once = if options.each { 1 } else { spec.logs.len().max(1) };
-        let mut sessions = Vec::new();
-        for logs in spec.logs.chunks(at_once) {
-            let mut spec = spec.clone();
-            (spec.logs, spec.reading.observations) = (logs.to_vec(), true);
-            sessions.push(Session::read(&spec, files, dog.clone(), &options, &mut warnings)?);
-        }
-        if sessions.is_empty() {
-            return Err(Error::request(Diagnostic::error(
-                "there is no log to hold the tables against",
-            )));
-        }
-        Ok(Self { spec: spec.clone(), options, sessions, warnings })
+        let mut sheet = Sheet::read(spec, files, &options, &mut warnings, |spec| {
+            spec.read_sessions(files, &dog)
+        })?;
+        let kinds = kinds(&mut sheet, &dog);
+        let dogs = resumed(&dog, spec, &sheet)?;
+        let (spec, watched_ticks) = (spec.clone(), sheet.watched_ticks());
+        let longest_action = longest_action(&dog);
+        Ok(Self { spec, options, sheet, dogs, kinds, watched_ticks, longest_action, warnings })
     }
 
     /// What the user should know of the dog and the logs.
@@ -104,55 +62,58 @@ impl Study {
 
     /// The dog before tick 0 of the first run.
     pub fn dog(&self) -> &Dog {
-        &self.sessions[0].dog
+        &self.dogs[0]
     }
 
     /// How many observations there are.
     pub fn observations(&self) -> usize {
-        self.sessions.iter().map(|session| session.observations.len()).sum()
+        self.sheet.notes.len()
+    }
+
+    /// How many runs of the dog the logs hold.
+    pub fn runs(&self) -> usize {
+        self.dogs.len()
+    }
+
+    pub(crate) fn has_gaps(&self) -> bool {
+        self.sheet.runs.iter().any(|run| run.gaps.iter().any(|gap| gap.to <= run.end))
     }
 
     /// The same, with more bindings.
-    pub(crate) fn binding(&self, more: &[Binding], files: &dyn Files) -> Result<Self, Error> {
+    pub(crate) fn binding(&self, more: &[Binding], files: &dyn Files) -> Result<Self, LoadError> {
         let mut study = self.clone();
-        study.spec.options.bindings.extend_from_slice(more);
-        let dog = study.spec.load(files)?.dog;
-        for Session { dog: own, resume, .. } in &mut study.sessions {
-            *own = dog.clone();
-            own.resume(resume.0, resume.1.as_ref())?;
+        if !more.is_empty() {
+            study.spec.options.bindings.extend_from_slice(more);
+            study.dogs = resumed(&study.spec.load(files)?.dog, &study.spec, &study.sheet)?;
         }
         Ok(study)
     }
 }
 
-impl Session {
-    fn read(
-        spec: &RunSpec,
-        files: &dyn Files,
-        mut dog: Dog,
-        options: &Options,
-        warnings: &mut Diagnostics,
-    ) -> Result<Self, Error> {
-        let mut log = spec.open_logs(files, &mut dog)?;
-        let mut events = log.by_ref().take(MOST_EVENTS + 1).collect::<Result<Vec<_>, _>>()?;
-        if events.len() > MOST_EVENTS {
-            return Err(
-                Diagnostic::error(format!("the logs hold more than {MOST_EVENTS} events")).into()
-            );
+fn resumed(dog: &Dog, spec: &RunSpec, sheet: &Sheet) -> Result<Vec<Dog>, Diagnostic> {
+    let dogs = sheet.runs.iter().map(|run| {
+        let mut dog = dog.clone();
+        dog.resume(spec.after, run.date.as_ref()).map(|()| dog)
+    });
+    dogs.collect()
+}
+
+fn kinds(sheet: &mut Sheet, dog: &Dog) -> Vec<StimulusKind> {
+    let mut counts = IndexMap::<_, _, foldhash::fast::FixedState>::default();
+    for row in &sheet.stimuli {
+        let event = &sheet.events[row.name as usize];
+        if !is_order(event) {
+            counts.entry(event.name).or_insert((row.name, 0_usize)).1 += 1;
         }
-        let mut observations = log.take_observations();
-        warnings.append(log.take_warnings());
-        let last_line = events.last().map(|it| it.tick).max(observations.last().map(|it| it.tick));
-        let usual_end = last_line.map(|last| last + options.tolerance).max(log.stated_end());
-        let end = options.until.or(usual_end).unwrap_or_default().min(Tick::MAX);
-        events.retain(|it| it.tick <= end);
-        observations.retain(|it| it.tick <= end);
-        if observations.is_empty() {
-            let names = Vec::from_iter(spec.logs.iter().map(|log| files.name(log)));
-            let hint = "write `42 play WAG`, or name a table's column with --action-column";
-            let warning = Diagnostic::warning("nothing here says what the dog played");
-            warnings.push(warning.hint(hint).in_file(names.join(", ")));
-        }
-        Ok(Self { dog, events, observations, end, resume: Resume(spec.after, log.start_date()) })
     }
+    for name in dog.vocabulary().outside_events() {
+        counts.entry(name).or_insert_with(|| (sheet.number_of(&name.into()), 0));
+    }
+    counts.sort_by_key(|_, &(_, count)| Reverse(count));
+    let watched = sheet.watched_ticks();
+    let kind = |(event, count): (u32, usize)| {
+        let per_tick = (count as f64).max(NEVER_NOTED) / watched;
+        StimulusKind { event, per_tick, is_noted: count > 0 }
+    };
+    counts.into_values().map(kind).collect()
 }

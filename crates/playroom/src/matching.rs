@@ -1,6 +1,6 @@
 //! `kennel match`, on the files that come with the call.
 
-use kennel_matching::{Options, Study, Timing, unwatched};
+use kennel_matching::{Options, Study, unwatched};
 use kennel_session::RunSpec;
 use serde::{Deserialize, Serialize};
 
@@ -29,27 +29,23 @@ page_types! {
     }
 }
 
-/// The flags that say how to match. The others say what runs, and how the sheets are read.
-const MATCH_FLAGS: [&str; 1] = ["timing"];
-
 pub(crate) fn explain(Sheets { mut spec, files, flags }: Sheets) -> Result<Explanation> {
     let (mut options, mut own_flags) = (Options::default(), Vec::new());
     for (name, value) in flags {
         let text = value.as_deref().unwrap_or_default();
-        match MATCH_FLAGS.into_iter().find(|&known| known == name) {
+        match Options::FLAGS.into_iter().find(|&known| known == name) {
             Some(name) => {
-                options.timing = if text == "order" { Timing::Order } else { Timing::Clock };
+                options.set(name, text).map_err(Failure::new)?;
                 own_flags.push((name, value));
             }
             None => spec.set(&name, text).map_err(Failure::new)?,
         }
     }
     let study = Study::open(&spec, &files.in_memory(), options).map_err(Failure::new)?;
-    let verdict = kennel_matching::explain(&study, &mut unwatched).map_err(Failure::new)?;
-    let heading = if verdict.consistent { "Consistent." } else { "Impossible." };
+    let verdict = kennel_matching::explain(&study, &mut unwatched);
     Ok(Explanation {
-        passes: verdict.consistent,
-        lines: vec![heading.to_owned()],
+        passes: verdict.passes(),
+        lines: verdict.lines(),
         warnings: study.warnings().to_string(),
         command: spec.command("match", &own_flags),
     })

@@ -1,154 +1,190 @@
 //! `match`, `fit` and `find`, on synthetic dogs with planted answers.
 
+#[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../../crates/matching/tests/matching/simulator.rs"]
 mod simulator;
 
 use std::fs;
 use std::process::Stdio;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use self::simulator::{Dice, Observer, SyntheticDog};
+use self::simulator::{Dice, EVENTS, Person, SyntheticDog};
 use super::measure::Kennel;
 use super::report;
 
-const USUAL: Observer = Observer { missed: 0.1, delay: 10, mistaken: 0.0 };
+const FIVE: [&str; 5] = ["DONE", "TIMEOVER", "LOUD", "MOVE_OBJ", "never"];
+const DOGS: u64 = 10;
+const FIT: &str = "fit planted.log --behavior b_planted";
 
 pub fn run(kennel: &Kennel) -> Result<()> {
+    finding(kennel)?;
     whole_dog(kennel)?;
-    let (seconds, peak) = kennel.watch("find --behavior b_100000 --state 7 --likeliest", "")?;
-    report("find, 100,000 states", format!("{seconds:.2} s, {peak}"));
-    let lone = fs::read_to_string(kennel.folder.join("b_100000"))?
-        + "State 100000:\n if DONE then goto 100001\n";
-    fs::write(kennel.folder.join("b_lone"), lone)?;
-    let start = std::time::Instant::now();
-    let finding = kennel.json("find --behavior b_lone --state 100001 --format json")?;
-    ensure!(finding["found"] == false && finding["proof"] == true, "find proved nothing");
-    report(
-        "the same, to prove that there is no way",
-        format!("{:.2} s", start.elapsed().as_secs_f64()),
-    );
-
-    plant(kennel, 0, USUAL)?;
-    let (seconds, peak) = kennel.watch("fit planted.log --behavior b_planted", "")?;
-    report("fit, 12 unknowns, 300 states, 2,000 observations", format!("{seconds:.2} s, {peak}"));
-    for (what, observer, flags) in [
-        ("a tenth missed, up to 1 s late", USUAL, ""),
-        ("half missed", Observer { missed: 0.5, ..USUAL }, "--missed 0.5"),
-        ("half missed, and fit is not told", Observer { missed: 0.5, ..USUAL }, ""),
-        ("up to 4 s late", Observer { delay: 40, ..USUAL }, "--tolerance 4s"),
-        ("up to 4 s late, and fit is not told", Observer { delay: 40, ..USUAL }, ""),
-        ("one name in 100 wrong", Observer { mistaken: 0.01, ..USUAL }, ""),
+    let twelve = [&FIVE[..], &EVENTS[2..], &["DONE"]].concat();
+    for (what, meanings, lengths_vary, person) in [
+        ("every action lasts 2 s", &FIVE[..], false, Person::USUAL),
+        ("unknown lengths", &FIVE, true, Person::USUAL),
+        ("the same, four times as careless", &FIVE, true, Person::CARELESS),
+        ("twelve unknowns, and unknown lengths", &twelve, true, Person::USUAL),
     ] {
-        let (start, mut tally) = (std::time::Instant::now(), Tally::default());
-        for seed in 0..3 {
-            let dog = plant(kennel, seed, observer)?;
-            tally.add(
-                &dog,
-                &kennel
-                    .json(&format!("fit planted.log --behavior b_planted --format json {flags}"))?,
-            );
+        let (start, mut tally) = (Instant::now(), Tally::default());
+        for seed in 0..DOGS {
+            let dog = plant(kennel, seed, meanings, lengths_vary, (30, person))?;
+            tally.add(&dog, &kennel.json(&format!("{FIT} --format json"))?);
         }
-        let Tally { right, wrong, undecided, refused, held, intervals } = tally;
-        let covered = (100 * held)
-            .checked_div(intervals)
-            .map_or("no".to_owned(), |it| format!("{it}% of {intervals}"));
-        let seconds = start.elapsed().as_secs_f64() / 3.0;
+        let Tally { deciphered, right, wrong, lengths, close } = tally;
+        let seconds = start.elapsed().as_secs_f64() / DOGS as f64;
         report(
-            &format!("  {what}"),
+            &format!("fit, 300 states, 30 minutes: {what}"),
             format!(
-                "{right} right, {wrong} wrong, {undecided} undecided, {refused} of 3 logs unexplained; {covered} intervals hold; {seconds:.1} s"
+                "{deciphered} of {DOGS} dogs deciphered; {right} right and {wrong} wrong decisions; \
+                 {close} of {lengths} lengths within 0.5 s; {seconds:.1} s"
             ),
         );
     }
+    for minutes in [30, 120] {
+        plant(kennel, 0, &FIVE, true, (minutes, Person::USUAL))?;
+        measure(kennel, &format!("fit, one dog, {minutes} minutes"), FIT)?;
+    }
     Ok(())
 }
 
-/// An hour of the built-in rumble child, with a tenth of its actions unnoted.
+fn measure(kennel: &Kennel, what: &str, call: &str) -> Result<()> {
+    let (seconds, peak) = kennel.watch(call, "")?;
+    report(what, format!("{seconds:.2} s, {peak}"));
+    Ok(())
+}
+
+fn finding(kennel: &Kennel) -> Result<()> {
+    measure(kennel, "find, 100,000 states", "find --behavior b_100000 --state 7 --likeliest")?;
+    let lone = fs::read_to_string(kennel.folder.join("b_100000"))?
+        + "State 100000:\n if DONE then goto 100001\n";
+    fs::write(kennel.folder.join("b_lone"), lone)?;
+    let start = Instant::now();
+    let finding = kennel.json("find --behavior b_lone --state 100001 --format json")?;
+    ensure!(finding["found"] == false && finding["proof"] == true, "find proved nothing");
+    let seconds = start.elapsed().as_secs_f64();
+    report("the same, to prove that there is no way", format!("{seconds:.2} s"));
+    Ok(())
+}
+
+/// The built-in rumble child, which has ten files.
 fn whole_dog(kennel: &Kennel) -> Result<()> {
-    let (dice, mut lines, mut tick) = (&mut Dice(1), Vec::new(), 0);
-    while tick < 35_600 {
-        tick += 50 + dice.below(350) as u64;
-        let event = ["PAT", "PAT", "HIT", "BALL", "BALL_LOST", "LOUD", "MOVE_OBJ"][dice.below(7)];
-        lines.push((tick, format!("{tick} {event}\n")));
+    let dog = "--personality rumble-child";
+    for (what, minutes, person, flags) in [
+        ("an hour", 60, Person::CAREFUL, "--slips 0.03"),
+        ("30 minutes with slips and gaps", 30, Person::USUAL, "--slips 0.03"),
+        ("10 minutes by order", 10, Person::CAREFUL, "--slips 0.03 --timing order"),
+        ("30 minutes by order", 30, Person::CAREFUL, "--slips 0.03 --timing order"),
+    ] {
+        // By order, a stimulus that is noted after its answer is a slip.
+        let stimulus_delay = if flags.contains("order") { 0 } else { person.stimulus_delay };
+        watch_whole_dog(kennel, minutes, Person { stimulus_delay, ..person })?;
+        measure(
+            kennel,
+            &format!("match, a whole dog: {what}"),
+            &format!("match whole.log {dog} {flags}"),
+        )?;
     }
-    let write = |lines: &[(u64, String)]| {
-        fs::write(kennel.folder.join("hour.log"), String::from_iter(lines.iter().map(|it| &*it.1)))
-    };
-    write(&lines)?;
-    let mut replay = kennel
-        .command("replay hour.log --personality rumble-child --seed 7 --until 1h --format json");
-    for record in
-        serde_json::Deserializer::from_slice(&replay.stdout(Stdio::piped()).output()?.stdout)
-            .into_iter::<Value>()
-    {
-        let record = record?;
-        let is_played = record["type"] == "transition" && record["suppressed"] != true;
-        if let Some((tick, action)) = record["tick"].as_u64().zip(record["action"].as_str()) {
-            lines.extend(
-                (is_played && !dice.happens(0.1))
-                    .then(|| (tick, format!("{tick} play {action}\n"))),
-            );
+
+    // The same files, with four conditions hidden.
+    let folder = kennel.folder.join("hidden");
+    if !folder.exists() {
+        ensure!(kennel.command("pack export hidden").status()?.success(), "no pack was exported");
+        for group in ["common", "ers-11x"] {
+            for file in fs::read_dir(folder.join(group))? {
+                let path = file?.path();
+                let hide = |text: String, (number, name): (usize, &&str)| {
+                    text.replace(&format!("if {name} "), &format!("if system({number}) "))
+                };
+                fs::write(
+                    &path,
+                    FIVE[..4].iter().enumerate().fold(fs::read_to_string(&path)?, hide),
+                )?;
+            }
         }
     }
-    lines.sort_by_key(|line| line.0);
-    // By order, a gauge drifts from the dog's, and the search may not get through the hour.
-    for (timing, minutes) in [("clock", 60), ("order", 10)] {
-        lines.retain(|&(tick, _)| tick <= minutes * 600);
-        write(&lines)?;
-        let (seconds, peak) = kennel
-            .watch(&format!("match hour.log --personality rumble-child --timing {timing}"), "")?;
-        report(
-            &format!("match, {minutes} minutes of a whole dog, by {timing}"),
-            format!("{seconds:.2} s, {peak}"),
-        );
-    }
-    Ok(())
+    watch_whole_dog(kennel, 30, Person::USUAL)?;
+    let (call, mut tally) = (format!("fit whole.log --pack hidden {dog}"), Tally::default());
+    tally.count_decisions(&FIVE[..4], &kennel.json(&format!("{call} --format json"))?);
+    let what =
+        format!("fit, a whole dog, 30 minutes: {} of 4 right, {} wrong", tally.right, tally.wrong);
+    measure(kennel, &what, &call)
 }
 
-/// Writes the dump, with even weights in place of the dog's own, and the log.
-fn plant(kennel: &Kennel, seed: u64, observer: Observer) -> Result<SyntheticDog> {
+/// Writes `whole.log`.
+fn watch_whole_dog(kennel: &Kennel, minutes: u64, person: Person) -> Result<()> {
+    const STIMULI: [&str; 7] = ["PAT", "PAT", "HIT", "BALL", "BALL_LOST", "LOUD", "MOVE_OBJ"];
+    let (dice, end) = (&mut Dice(1), person.arrives + minutes * 600);
+    let (mut events, mut played, mut tick) = (Vec::new(), Vec::new(), 50);
+    while tick < end {
+        events.push((tick, STIMULI[dice.below(STIMULI.len())]));
+        tick += 50 + dice.below(350) as u64;
+    }
+    let lines = events.iter().map(|(tick, event)| format!("{tick} {event}\n"));
+    fs::write(kennel.folder.join("whole.log"), String::from_iter(lines))?;
+    let call =
+        format!("replay whole.log --personality rumble-child --seed 7 --until {end} --format json");
+    let trace = kennel.command(&call).stdout(Stdio::piped()).output()?.stdout;
+    for record in serde_json::Deserializer::from_slice(&trace).into_iter::<Value>() {
+        let record = record?;
+        let action = record["action"].as_str().filter(|_| record["type"] == "action_begin");
+        played.extend(record["tick"].as_u64().zip(action.map(str::to_owned)));
+    }
+    Ok(fs::write(kennel.folder.join("whole.log"), person.sheet(&events, &played, dice))?)
+}
+
+/// Writes the dump and the sheet.
+fn plant(
+    kennel: &Kennel,
+    seed: u64,
+    meanings: &[&'static str],
+    lengths_vary: bool,
+    (minutes, person): (u64, Person),
+) -> Result<SyntheticDog> {
     let dice = &mut Dice(seed);
-    let dog = SyntheticDog::new(300, 40, 12, dice);
-    fs::write(kennel.folder.join("b_planted"), dog.dump(false))?;
-    fs::write(kennel.folder.join("planted.log"), simulator::log(&dog.watch(2000, observer, dice)))?;
+    let mut dog = SyntheticDog::restless(300, meanings, dice);
+    if lengths_vary {
+        dog.lengths.fill_with(|| 15 + dice.below(46) as u64);
+    }
+    fs::write(kennel.folder.join("b_planted"), dog.dump(true))?;
+    fs::write(kennel.folder.join("planted.log"), dog.sheet(minutes, person, dice))?;
     Ok(dog)
 }
 
 #[derive(Default)]
 struct Tally {
+    /// The dogs in which every condition that fires was decided.
+    deciphered: u32,
     right: u32,
     wrong: u32,
-    undecided: u32,
-    refused: u32,
-    held: u32,
-    intervals: u32,
+    lengths: u32,
+    close: u32,
 }
 
 impl Tally {
-    fn add(&mut self, dog: &SyntheticDog, fit: &Value) {
-        if fit["consistent"] != true {
-            self.refused += 1;
-            return;
-        }
-        for (number, planted) in dog.meanings.iter().enumerate() {
+    fn count_decisions(&mut self, planted: &[&str], fit: &Value) {
+        let mut is_deciphered = true;
+        for (number, &planted) in planted.iter().enumerate() {
             let name = format!("system({number})");
-            *match fit["undecided"].as_array().is_some_and(|all| all.iter().any(|it| *it == *name))
-            {
-                true => &mut self.undecided,
-                false if fit["bindings"][&name][0]["binding"] == *planted => &mut self.right,
-                false => &mut self.wrong,
-            } += 1;
+            let is_decided =
+                fit["undecided"].as_array().is_some_and(|all| !all.contains(&name.clone().into()));
+            let is_right = fit["bindings"][&name][0]["binding"] == planted;
+            self.right += u32::from(is_decided && is_right);
+            self.wrong += u32::from(is_decided && !is_right);
+            is_deciphered &= (is_decided && is_right) || planted == "never";
         }
-        let arcs =
-            dog.states.iter().flatten().filter(|it| it.arcs.len() > 1).flat_map(|it| &it.arcs);
-        for (arc, fitted) in arcs.zip(fit["weights"].as_array().into_iter().flatten()) {
-            let [low, high, draws] =
-                ["low", "high", "draws"].map(|key| fitted[key].as_f64().unwrap_or_default());
-            if draws >= 5.0 {
-                self.intervals += 1;
-                self.held += u32::from((low..=high).contains(&arc.weight.into()));
+        self.deciphered += u32::from(is_deciphered);
+    }
+
+    fn add(&mut self, dog: &SyntheticDog, fit: &Value) {
+        self.count_decisions(&dog.meanings, fit);
+        for (number, planted) in dog.lengths.iter().enumerate() {
+            if let Some(ticks) = fit["action_ticks"][format!("A{number}")].as_u64() {
+                self.lengths += 1;
+                self.close += u32::from(ticks.abs_diff(*planted) <= 5);
             }
         }
     }

@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_ir::NamePattern;
@@ -61,11 +60,12 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
             ));
         }
     };
-    let (finding, seed) = progress::show(|progress| {
-        let finding = kennel_matching::find(&dog, &goal, preference, progress)?;
-        let seed = finding.route.as_ref().map(|route| route.seed(&dog, progress)).transpose()?;
-        Ok((finding, seed.flatten()))
-    })?;
+    let (finding, seed) = progress::show(|on_progress| {
+        let finding = kennel_matching::find(&dog, &goal, preference, on_progress)?;
+        let seed = finding.route.as_ref().and_then(|route| route.seed(&dog, on_progress));
+        Ok((finding, seed))
+    })
+    .map_err(Failure::Call)?;
 
     let mut lines = finding.lines(&goal);
     if let Some(route) = &finding.route {
@@ -81,13 +81,12 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
             lines.push(write_log(file, route, spec, seed)?);
         }
     }
-    // The exit code is the answer, even if nobody reads to the end.
-    output.outlive_reader();
-    match output.is_json() {
-        true => output.json(&finding.record(seed.map(|it| it.0)))?,
-        false => lines.iter().try_for_each(|line| writeln!(output, "{}", printable(line)))?,
+    study::write_answer(&finding.record(seed.map(|(seed, _)| seed)), &lines, output)?;
+    match finding.route {
+        _ if finding.is_interrupted => Err(Failure::Interrupted),
+        Some(_) => Ok(()),
+        None => Err(Failure::Found),
     }
-    finding.route.map(drop).ok_or(Failure::Found)
 }
 
 /// Returns what to tell the user.

@@ -20,6 +20,8 @@ pub(crate) enum OutputKind {
     LearnedDump,
     /// A manifest from `fit`, or one for trained dumps.
     Manifest,
+    /// A behavior file from `fit --draft`.
+    Draft,
     /// A log or a scenario from the debugger's `save`.
     Session,
     /// A live run's log. It cannot be made again, so even an earlier one is kept.
@@ -65,8 +67,8 @@ impl OutputKind {
                 old.is_some() && bytes.is_none_or(|bytes| old == untrained(bytes))
             }
             Self::Session => start_of(path).starts_with("# Saved by kennel step"),
-            // People go on to edit a manifest, so even an earlier one is kept.
-            Self::Recording | Self::RecordedDog | Self::Manifest => false,
+            // People go on to edit a manifest or a draft, so even an earlier one is kept.
+            Self::Recording | Self::RecordedDog | Self::Manifest | Self::Draft => false,
         }
     }
 
@@ -90,6 +92,7 @@ impl OutputKind {
             it if it == "dog" || start.starts_with("# A dog, saved by kennel") => {
                 (self != Self::RecordedDog).then_some("a dog")
             }
+            _ if self == Self::Draft && start.starts_with(kennel_matching::Draft::MARK) => None,
             "scenario" if self != Self::Session && self != Self::FOUND_SCENARIO => {
                 Some("a scenario")
             }

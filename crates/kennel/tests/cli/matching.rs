@@ -20,7 +20,7 @@ fn a_line_that_nothing_explains_is_named_with_its_source_lines() {
     assert!(!sandbox.path("seen.scenario").exists());
     sandbox.write("b_wide", TRICK.replace("SPIN; goto 0", "SPIN; goto 1") + "State 1:");
     sandbox
-        .run("match seen.log --behavior b_wide --max-runs 1 --tolerance 9s")
+        .run("match seen.log --behavior b_wide --max-runs 1 --tolerance 0")
         .exits(1)
         .prints("Not found");
     sandbox.run("match seen.log --behavior b_demo --missed 1").exits(2).says("less than 1");
@@ -34,8 +34,8 @@ fn each_log_can_be_a_run_of_its_own() {
         .write("a.log", "10 SCMD_GO\n10 play BOW\n20 PAT\n")
         .write("b.log", "50 SCMD_GO\n50 play BOW\n");
     for (flag, chance) in [("", 0.5 * 0.55), ("--each", 0.5 * 0.5)] {
-        let verdict =
-            sandbox.json(&format!("match a.log b.log --behavior b_demo --missed 0 {flag}"));
+        let verdict = sandbox
+            .json(&format!("match a.log b.log --behavior b_demo --missed 0 --tolerance 0 {flag}"));
         assert!(
             (verdict["log_likelihood"].as_f64().unwrap().exp() - chance).abs() < 1e-12,
             "{verdict}"
@@ -50,7 +50,7 @@ fn a_whole_dogs_own_trace_is_explained_by_a_scenario_that_plays_it() {
     let mut lines = Vec::from_iter(events.map(|(tick, event)| (tick, format!("{tick} {event}\n"))));
     sandbox.write("did.log", String::from_iter(lines.iter().map(|it| &*it.1)));
     let trace = sandbox.records(&format!("replay did.log {dog} --seed 5 --until 500"));
-    for played in trace.iter().filter(|it| it["type"] == "transition" && it["suppressed"] != true) {
+    for played in trace.iter().filter(|it| it["type"] == "action_begin") {
         let (tick, action) = (played["tick"].as_u64().unwrap(), played["action"].as_str());
         lines.extend(action.map(|action| (tick, format!("{tick} play {action}\n"))));
     }
@@ -63,15 +63,10 @@ fn a_whole_dogs_own_trace_is_explained_by_a_scenario_that_plays_it() {
             .as_u64()
             .unwrap();
         let scenario = sandbox.read("seen.scenario");
-        let counts =
-            scenario.lines().filter_map(|it| it.strip_prefix("expect action ")?.split(' ').nth(1));
-        assert_eq!(counts.map(|it| it.parse::<u64>().unwrap()).sum::<u64>(), noted, "{scenario}");
         sandbox.write("seeds.scenario", scenario.replace("scenario 1\n", "seeds 5\n"));
         sandbox.run("test seeds.scenario").exits(0);
         let stepped = sandbox.records("step seen.scenario");
-        let is_played = |it: &&serde_json::Value| {
-            it["type"] == "transition" && it["action"].is_string() && it["suppressed"] != true
-        };
+        let is_played = |it: &&serde_json::Value| it["type"] == "action_begin";
         assert_eq!(stepped.iter().filter(is_played).count() as u64, noted);
     }
 }
@@ -83,7 +78,7 @@ fn a_manifest_keeps_the_callers_bindings_and_the_way_that_a_folder_runs() {
         "dumps/b_system",
         "if system(1) then play A; goto 0\nif system(2) then play B; goto 0\n",
     );
-    sandbox.write("seen.log", "10 JAM\n10 play A\n");
+    sandbox.write("seen.log", "10 JAM\n10 play A\n50 JAM\n50 play A\n77 JAM\n77 play A\n");
     let mut fit = sandbox.command("fit seen.log --pack dumps --tolerance 0 --max-runs 50 --manifest-out dumps/pack.toml --bind");
     assert!(fit.arg("system(2)=LOUD and joy>60").output().unwrap().status.success());
     let manifest = sandbox.read("dumps/pack.toml");
@@ -98,6 +93,85 @@ fn a_manifest_keeps_the_callers_bindings_and_the_way_that_a_folder_runs() {
         .run("fit seen.log --pack dumps --manifest-out dumps/pack.toml")
         .exits(2)
         .says("is an input");
+}
+
+#[test]
+fn drawn_lengths_are_written_into_the_scenario() {
+    let sandbox = Sandbox::new();
+    let manifest = "format = 2\nname = 'pet'\nstandalone = true\n[actions]\nNAP = { ticks = [20, 90], posture = 'SLP' }\n\
+                    [personalities.pet]\nfiles = ['b_pet']";
+    let behavior = "State 0:\n timeout 1s..9s\n if TIMEOVER then play NAP; goto 1\nState 1:\n if DONE then play YAWN; goto 0";
+    sandbox.write("pet/pack.toml", manifest).write("pet/b_pet", behavior);
+    sandbox.write("seen.log", "53 play NAP\n117 play YAWN\n130 play NAP\n151 play YAWN\n");
+    let verdict =
+        sandbox.json("match seen.log --pack pet --tolerance 0 --missed 0 -o seen.scenario");
+    let chance = verdict["log_likelihood"].as_f64().unwrap().exp();
+    assert!((chance * (81.0_f64 * 71.0).powi(2) - 1.0).abs() < 1e-9, "{verdict}");
+    let stepped = sandbox.records("step seen.scenario");
+    let began = stepped.iter().filter(|record| record["type"] == "action_begin");
+    assert_eq!(Vec::from_iter(began.map(|record| record["tick"].clone())), [53, 117, 130, 151]);
+}
+
+#[test]
+fn a_sheet_without_observations_or_of_two_days_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b_demo", TRICK).write("did.log", "10 SCMD_GO\n");
+    sandbox
+        .run("match did.log --behavior b_demo")
+        .exits(1)
+        .says("nothing here says what the dog played");
+    sandbox
+        .write("a.log", "10 SCMD_GO\n10 play BOW\n90 LOUD\n")
+        .write("b.log", "50 SCMD_GO\n50 play BOW\n");
+    sandbox.run("match a.log b.log --behavior b_demo").exits(2).says("--each");
+    sandbox.run("match a.log b.log --behavior b_demo --each").exits(0);
+    // One log of stimuli and one of observations are one run.
+    sandbox.write("seen.log", "12 play tail\n");
+    sandbox.run("match did.log seen.log --behavior b_demo").exits(1);
+    let mut coarse = sandbox.command("match did.log seen.log --behavior b_demo --map");
+    assert!(coarse.arg("tail=play WAG|SP*").output().unwrap().status.success());
+}
+
+#[test]
+fn one_command_goes_from_a_sheet_to_a_pack_that_explains_it() {
+    let sandbox = Sandbox::new();
+    let dump = "State 0:\n if system(1) then play PERK; goto 1\nState 1:\n if DONE then play SNIFF; goto 2\n\
+                State 2:\n if TIMEOVER then play REST; goto 0\n";
+    let trial = |at: u32| {
+        let tick = at * 400 + at * at;
+        format!(
+            "{tick} LOUD\n{} play PERK\n{} play SNIFF\n{} play REST\n",
+            tick + 4,
+            tick + 74,
+            tick + 234
+        )
+    };
+    sandbox.write("b_demo", dump).write("seen.log", String::from_iter((1..9).map(trial)));
+    sandbox.run("fit seen.log --behavior b_demo -o fitted").exits(0).prints("times out after 16s");
+    sandbox.run("match seen.log --pack fitted").exits(0).prints("Consistent");
+    // What the manifest gives is not fitted again.
+    let again = sandbox.json("fit seen.log --pack fitted");
+    assert_eq!([&again["action_ticks"], &again["timeout_ticks"]], [&json!({}), &json!(null)]);
+}
+
+#[test]
+fn a_draft_passes_check_with_events_of_its_own_and_replaces_no_dump() {
+    let sandbox = Sandbox::new();
+    let trial = |at: u32| format!("{0},WHISTLE,\n{0}.5,,come here\n", at * 30);
+    sandbox.write(
+        "sheet.csv",
+        "seconds,event,played\n".to_owned() + &String::from_iter((1..9).map(trial)),
+    );
+    for _ in 0..2 {
+        sandbox.run("fit sheet.csv --draft b_draft").exits(0).prints("frequencies alone");
+        sandbox.run("check b_draft --deny-warnings").exits(0);
+    }
+    sandbox.run("match sheet.csv --behavior b_draft").exits(0);
+    sandbox
+        .write("b_demo", TRICK)
+        .run("fit sheet.csv --draft b_demo")
+        .exits(2)
+        .says("a behavior file");
 }
 
 #[test]

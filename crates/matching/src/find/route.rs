@@ -10,9 +10,9 @@ use serde::Serialize;
 
 use super::search::Stage;
 use super::{Goal, Target};
-use crate::deed::{self, Deed, Moved};
 use crate::progress::Meter;
-use crate::{Error, Progress, branch};
+use crate::script::{self, Entry, Moved};
+use crate::{OnProgress, branch};
 
 /// Seeds are tried until about this many moves have been played.
 const MOST_MOVES: usize = 3_000_000;
@@ -24,7 +24,6 @@ const RESULTS_SHOWN: usize = 4;
 
 /// A way to a goal.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Route {
     /// What a person does, in order.
     pub steps: Vec<Instruction>,
@@ -45,7 +44,6 @@ pub struct Route {
 
 /// One thing that a person does: wait, or send an event.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Instruction {
     /// The tick at which it is over.
     pub tick: Tick,
@@ -67,37 +65,37 @@ impl Route {
     pub(super) fn new(start: &Dog, target: &Target, stages: &[Stage]) -> Option<Self> {
         let (mut dog, mut last) = (start.clone(), None);
         let (mut steps, mut log) = (Vec::<Instruction>::new(), Vec::new());
-        for (deed, as_good) in stages {
-            let (Deed::Input(tick, _) | Deed::Move(tick, _)) = *deed;
-            if tick > dog.now() || steps.is_empty() && matches!(deed, Deed::Move(..)) {
+        for (entry, as_good) in stages {
+            let (Entry::Input(tick, _) | Entry::Move(tick, _)) = *entry;
+            if tick > dog.now() || steps.is_empty() && matches!(entry, Entry::Move(..)) {
                 if steps.last().is_none_or(|step| step.event.is_some()) {
                     steps.push(Instruction::new(tick, None, None));
                 }
                 let wait = steps.last_mut()?;
                 (wait.tick, wait.wait_ticks) = (tick, wait.wait_ticks + (tick - dog.now()));
             }
-            match deed {
-                Deed::Input(_, Input::Event(event)) => {
+            match entry {
+                Entry::Input(_, Input::Event(event)) => {
                     dog.advance(tick, &mut |_, _| {});
                     let deadline = Some(dog.next_deadline()).filter(|&it| it < tick + Tick::MINUTE);
                     steps.push(Instruction::new(tick, Some(event), deadline.map(|it| it - tick)));
                     log.push(TimedEvent { tick, event: event.clone() });
                     dog.receive(event, &mut |_, _| {});
                 }
-                Deed::Input(..) => {}
-                Deed::Move(_, Moved { arc, .. }) => {
+                Entry::Input(..) => {}
+                Entry::Move(_, Moved { arc, .. }) => {
                     dog.force(*arc);
-                    last = deed::step(&mut dog, tick)?.transition;
+                    last = script::step(&mut dog, tick)?.transition;
                     last.iter().for_each(|it| {
                         steps.last_mut().into_iter().for_each(|step| step.add(&dog, it, as_good))
                     });
                 }
             }
         }
-        let deeds = Vec::from_iter(stages.iter().map(|(deed, _)| deed.clone()));
-        let mut moves = deed::moves(&deeds, start.now(), dog.now());
+        let entries = Vec::from_iter(stages.iter().map(|(entry, _)| entry.clone()));
+        let mut moves = script::moves(&entries, start.now(), dog.now());
         if dog.next_deadline() <= dog.now() {
-            moves = deed::moves_to_last(&deeds, start.now());
+            moves = script::moves_to_last(&entries, start.now());
         }
         target.is_reached(dog.engine(), last.as_ref()).then(|| Self {
             probability: steps.iter().map(|step| step.probability).product(),
@@ -121,16 +119,20 @@ impl Route {
     /// A seed with which a replay of the [`log`](Self::log) gets to the goal, if the odds allow finding
     /// one, and the tick to replay to. That is the route's [`end`](Self::end), unless the dog has to be
     /// left alone for longer. `dog` is the one that the route was found for.
-    pub fn seed(&self, dog: &Dog, progress: Progress) -> Result<Option<(u64, Tick)>, Error> {
+    pub fn seed(&self, dog: &Dog, on_progress: OnProgress) -> Option<(u64, Tick)> {
         // Copying the dog costs about as much as a move for every 2 KB.
-        let cost = 2 + self.transitions + dog.trainer().footprint() / 2000;
-        let (tries, mut meter) = ((MOST_MOVES / cost).max(1), Meter::new(progress, "trying seeds"));
+        let cost =
+            2 + self.transitions + (dog.engine().footprint() + dog.trainer().footprint()) / 2000;
+        let (tries, mut meter) =
+            ((MOST_MOVES / cost).max(1), Meter::new(on_progress, "trying seeds"));
         // Other draws may lead there too, so even hopeless odds get a few tries.
         let is_hopeless = self.probability * (tries as f64) < 1e-3;
         let tries = if is_hopeless { (tries / 20).max(1) } else { tries };
         let mut second_best = None;
         for index in 0..tries {
-            meter.count(|| index as f64 / tries as f64)?;
+            if !meter.still_goes_on(|| index as f64 / tries as f64) {
+                break;
+            }
             let (seed, mut dog) = (dog.engine().seed().wrapping_add(index as u64), dog.clone());
             dog.reseed(seed);
             let is_there = |dog: &Dog, moved: Moved| {
@@ -138,7 +140,8 @@ impl Route {
             };
             let mut was_there = false;
             for event in self.log.iter().map(Some).chain([None]) {
-                while let Some(moved) = deed::step(&mut dog, event.map_or(self.end, |it| it.tick)) {
+                while let Some(moved) = script::step(&mut dog, event.map_or(self.end, |it| it.tick))
+                {
                     was_there |= is_there(&dog, moved);
                 }
                 event.iter().for_each(|it| dog.receive(&it.event, &mut |_, _| {}));
@@ -146,14 +149,14 @@ impl Route {
             if is_there(&dog, Moved::default())
                 || was_there && matches!(self.target, Target::Actions(_))
             {
-                return Ok(Some((seed, self.end)));
+                return Some((seed, self.end));
             }
             // Some states are always left within their tick.
             second_best = second_best.or(was_there.then_some((seed, self.end)));
             let mut moves =
                 if index < PATIENT_TRIES && second_best.is_none() { LATER_MOVES } else { 0 };
             while moves > 0
-                && let Some(moved) = deed::step(&mut dog, self.end + Tick::HOUR)
+                && let Some(moved) = script::step(&mut dog, self.end + Tick::HOUR)
             {
                 second_best = is_there(&dog, moved).then(|| (seed, dog.now()));
                 moves = if second_best.is_some() { 0 } else { moves - 1 };
@@ -162,7 +165,7 @@ impl Route {
                 break;
             }
         }
-        Ok(second_best)
+        second_best
     }
 
     /// The [`log`](Self::log) as text, which goes on to `end`.

@@ -15,19 +15,18 @@ use kennel_runtime::{Context, Engine};
 
 use super::events::Events;
 use super::{Effort, Finding, Preference, Target};
-use crate::Error;
 use crate::branch::{self, Arm, Key, KeyHasher};
-use crate::deed::{Deed, Moved, transition_of};
 use crate::progress::Meter;
+use crate::script::{Entry, Moved, transition_of};
 
-/// These keep a search under 1 GB.
+/// What a search holds takes at most about this many bytes.
+const MOST_BYTES: usize = 600 << 20;
 const MOST_SITUATIONS: usize = 2_000_000;
-const MOST_WAITING: usize = 400_000;
 /// A whole dog's situations take far longer to try.
 const MOST_OF_A_WHOLE_DOG: usize = 30_000;
 
-/// A deed, and for a choice, the arcs that would have done as well.
-pub(super) type Stage = (Deed, Vec<usize>);
+/// A entry, and for a choice, the arcs that would have done as well.
+pub(super) type Stage = (Entry, Vec<usize>);
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
@@ -62,6 +61,8 @@ struct Search<'a> {
     queue: BinaryHeap<Reverse<(Rank, u64)>>,
     waiting: HashMap<u64, Box<Waiting>>,
     added: u64,
+    /// Whether a situation was left out for want of memory.
+    is_full: bool,
     best: HashMap<Key, Rank>,
     links: Vec<Link>,
     pairs: HashSet<u64>,
@@ -78,10 +79,10 @@ pub(super) fn search(
     (preference, effort): (Preference, Effort),
     finding: &mut Finding,
     meter: &mut Meter,
-) -> Result<Option<Vec<Stage>>, Error> {
+) -> Option<Vec<Stage>> {
     if target.is_reached(dog.engine(), None) {
         finding.is_proof = true;
-        return Ok(Some(Vec::new()));
+        return Some(Vec::new());
     }
     let (queue, waiting, best, links, pairs, hasher, steps) = Default::default();
     let (events, gates) = (Events::of(dog), gates(dog, target));
@@ -94,6 +95,7 @@ pub(super) fn search(
         queue,
         waiting,
         added: 0,
+        is_full: false,
         best,
         links,
         pairs,
@@ -118,11 +120,13 @@ pub(super) fn search(
         if !is_goal && (search.best[&key] < rank || (is_whole && !search.is_new(&engine))) {
             continue;
         }
-        if !is_goal && (search.links.len() >= most || search.waiting.len() > MOST_WAITING) {
+        let goes_on = meter.still_goes_on(|| search.links.len() as f64 / expected as f64);
+        if !is_goal && (search.links.len() >= most || search.is_full || !goes_on) {
+            // A way that has been seen is better than none, though it may not be the best.
             is_whole_search = false;
-            break;
+            search.waiting.retain(|_, waiting| waiting.is_goal);
+            continue;
         }
-        meter.count(|| search.links.len() as f64 / expected as f64)?;
         // Only one of a range's lengths is tried.
         is_whole_search &= search.steering.unforced_range.is_none();
         finding.searched += 1;
@@ -135,9 +139,9 @@ pub(super) fn search(
             false => search.follow(&engine, cost, place),
         }
     }
-    finding.is_proof = is_whole_search && !search.events.is_cut_short;
+    finding.is_proof = is_whole_search && !search.events.is_cut_short && !search.is_full;
     finding.unbound = search.events.unbound.iter().copied().collect();
-    Ok(goal.map(|goal| search.stages(goal)))
+    goal.map(|goal| search.stages(goal))
 }
 
 impl Search<'_> {
@@ -221,12 +225,23 @@ impl Search<'_> {
             Preference::Likeliest => (odds, events, engine.now()),
         };
         let (is_goal, key) = (key.is_none(), key.unwrap_or_default());
-        if self.best.get(&key).is_none_or(|&known| rank < known) {
+        self.is_full |= self.bytes(&engine) > MOST_BYTES;
+        if (is_goal || !self.is_full) && self.best.get(&key).is_none_or(|&known| rank < known) {
             self.best.insert(key, rank);
             self.added += 1;
             self.queue.push(Reverse((rank, self.added)));
             self.waiting.insert(self.added, Waiting { engine, cost, link, key, is_goal }.into());
         }
+    }
+
+    /// About how much memory it holds, if each waiting engine is as large as this one. A table that
+    /// grows is there twice for a moment.
+    fn bytes(&self, engine: &Engine) -> usize {
+        let tables = self.best.capacity() * size_of::<(Key, Rank)>()
+            + self.pairs.capacity() * size_of::<u64>()
+            + self.links.capacity() * size_of::<Link>()
+            + self.queue.capacity() * size_of::<(Rank, u64)>();
+        self.waiting.len() * (size_of::<Waiting>() + engine.footprint()) + tables * 3 / 2
     }
 
     /// Whether a whole dog shows two facts together for the first time. Within a tick, it counts as new.
@@ -275,10 +290,10 @@ impl Search<'_> {
         for Link { tick, event, arcs, .. } in links {
             let tick = *tick - origin;
             stages.extend(arcs.clone().map(|arcs| {
-                (Deed::Move(tick, Moved { arc: arcs.first().copied(), ..Moved::default() }), arcs)
+                (Entry::Move(tick, Moved { arc: arcs.first().copied(), ..Moved::default() }), arcs)
             }));
             stages
-                .extend(event.clone().map(|it| (Deed::Input(tick, Input::Event(it)), Vec::new())));
+                .extend(event.clone().map(|it| (Entry::Input(tick, Input::Event(it)), Vec::new())));
         }
         stages.reverse();
         stages

@@ -1,40 +1,35 @@
 //! What to try on the real dog, to tell the meanings of a condition apart.
 
-use kennel_dog::{Dog, Files};
-use kennel_ir::{EventName, PatternId, StateName, Trigger};
+use kennel_dog::{Dog, Files, LoadError};
+use kennel_ir::{PatternId, StateName, Trigger};
+use kennel_runtime::Timer;
 
 use super::Meaning;
 use crate::find::{Effort, Target, find_target};
 use crate::progress::Meter;
-use crate::{Error, Instruction, Preference, Study, Timing};
-
-/// How many events or actions a sentence names.
-const NAMED: usize = 6;
+use crate::subject::trigger_of;
+use crate::text::either;
+use crate::{Instruction, Preference, Study, Timing};
 
 pub(super) fn add(
     meanings: &mut [Meaning],
     study: &Study,
     files: &dyn Files,
     meter: &mut Meter,
-) -> Result<(), Error> {
-    if meanings.iter().all(Meaning::is_decided) {
+) -> Result<(), LoadError> {
+    if meanings.iter().all(|meaning| meaning.is_decided) {
         return Ok(());
     }
     let decided =
         study.binding(&Vec::from_iter(meanings.iter().filter_map(Meaning::binding)), files)?;
-    for meaning in meanings.iter_mut().filter(|meaning| !meaning.is_decided()) {
+    for meaning in meanings.iter_mut().filter(|meaning| !meaning.is_decided) {
         meter.stage = format!("planning a test of {}", meaning.condition);
-        meaning.advice = advice(meaning, decided.dog(), study.options.timing, meter)?;
+        meaning.advice = advice(meaning, decided.dog(), study.options.timing, meter);
     }
     Ok(())
 }
 
-fn advice(
-    meaning: &Meaning,
-    dog: &Dog,
-    timing: Timing,
-    meter: &mut Meter,
-) -> Result<Vec<String>, Error> {
+fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Vec<String> {
     let (tables, own) = (dog.tables(), Trigger::from(meaning.condition));
     let mut patterns =
         Vec::from_iter(tables.patterns().filter(|&it| tables.pattern(it).condition.trigger == own));
@@ -49,12 +44,12 @@ fn advice(
         (table.name, if state.name == StateName::Any { table.start() } else { state.id })
     };
     let Some(&first) = patterns.first() else {
-        return Ok(vec![
+        return vec![
             "No file of this personality waits for it: watch a dog that runs one.".to_owned(),
-        ]);
+        ];
     };
     let target = Target::States(patterns.iter().map(place).collect());
-    let route = find_target(dog, &target, Preference::FewestEvents, Effort::Brief, meter)?.route;
+    let route = find_target(dog, &target, Preference::FewestEvents, Effort::Brief, meter).route;
     let is_reached =
         |pattern: &&PatternId| route.as_ref().is_some_and(|it| it.states.contains(&place(pattern)));
     let pattern = *patterns.iter().find(is_reached).unwrap_or(&first);
@@ -68,9 +63,8 @@ fn advice(
         }];
 
     let allowed = || meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
-    let is_timer = |trigger: &Trigger| {
-        [EventName::DONE, EventName::TIMEOVER].iter().any(|&it| trigger.names(it))
-    };
+    let is_timer =
+        |trigger: &Trigger| [Timer::Done, Timer::Timeover].map(trigger_of).contains(trigger);
     let events = Vec::from_iter(allowed().filter(|it| !is_timer(it)).map(Trigger::name));
     let timers = allowed().filter(is_timer).count();
     if timers > 0 {
@@ -81,14 +75,15 @@ fn advice(
             "Leave it alone for a minute. DONE comes as its action ends, and TIMEOVER after about {timeout}."
         ));
     }
-    if timers == 2 && timing == Timing::Order {
-        lines.push(
-            "Only times can tell those two apart, so fit with --timing clock as well.".to_owned(),
-        );
+    if timers == 2 {
+        lines.push(match timing {
+            Timing::Order => "Only times can tell those two apart, so fit without --timing order.".to_owned(),
+            Timing::Clock => "Get there by several actions, since DONE follows their lengths and TIMEOVER does not.".to_owned(),
+        });
     }
     if !events.is_empty() {
         let how = if events.len() == 1 { "by itself" } else { "each by itself" };
-        lines.push(format!("Try {} there, {how}, with a pause before and after.", listed(events)));
+        lines.push(format!("Try {} there, {how}, with a pause before and after.", either(events)));
     }
     let mut actions = Vec::from_iter(
         tables.pattern(pattern).arcs.iter().filter_map(|it| Some(it.action?.name())),
@@ -96,17 +91,7 @@ fn advice(
     actions.dedup();
     lines.push(match actions.is_empty() {
         true => "It plays nothing as it moves on, so note all that it plays afterwards.".to_owned(),
-        false => format!("Note when it plays {}.", listed(actions)),
+        false => format!("Note when it plays {}.", either(actions)),
     });
-    Ok(lines)
-}
-
-fn listed(mut names: Vec<&str>) -> String {
-    if names.len() > NAMED {
-        names.splice(NAMED - 1.., ["the others"]);
-    }
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => names.concat(),
-    }
+    lines
 }

@@ -1,18 +1,46 @@
-//! How long actions last: the time from an action to the next, where only its `DONE` lay between.
+//! How long actions and the default timeout last, from the waits that were measured.
+//!
+//! Each length has a posterior over whole ticks. Its prior puts some weight on the assumed figure,
+//! and spreads the rest widely.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
-use kennel_ir::{Action, EventName, FileId, Origin, Outcome, Tick, Transition};
+use foldhash::HashSet;
+use kennel_ir::{Action, EventName, Tick};
+use kennel_runtime::Timer;
 use serde::Serialize;
 
 use super::Meaning;
+use super::measurements::MeasuredWait;
 use crate::Study;
-use crate::census::condition_of;
-use crate::deed::Deed;
+use crate::length::{Lengths, Survival};
+use crate::observer::Lag;
+use crate::subject::{Premises, Timeout, length_of};
+
+/// No length is fitted that is longer than five minutes.
+const LONGEST: usize = 3001;
+/// The share of the waits that may be anything, since the explanation is wrong there.
+const STRAY_SHARE: f64 = 0.1;
+/// The share of the actions that last as long as is assumed may be any of these.
+const SHARES_AS_ASSUMED: [f64; 3] = [0.3, 0.02, 0.9];
+/// How sure the assumed timeout is.
+const TIMEOUT_AS_ASSUMED: f64 = 0.99;
+/// A real action is not as long every time, and the search tries only some ticks.
+const JITTER: Lag = Lag { mean: 0.0, deviation: 2.0 };
+/// A length is given if it is this likely to be right, to within twice the error of one measurement.
+const LEAST_CONFIDENCE: f64 = 0.6;
+
+/// By length, its probability if nothing is known: most actions last some seconds.
+static ANY_LENGTH: LazyLock<Vec<f64>> = LazyLock::new(|| {
+    let density = |ticks: f64| (0.01 + (-(ticks / 40.0).ln().powi(2) / 1.6).exp()) / ticks;
+    normalised(
+        (0..LONGEST).map(|ticks| if ticks == 0 { 0.0 } else { density(ticks as f64) }).collect(),
+    )
+});
 
 /// How long an action was seen to last.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ActionLength {
     /// The action.
     pub action: Action,
@@ -24,73 +52,222 @@ pub struct ActionLength {
     pub assumes: Vec<EventName>,
 }
 
-/// An action that was noted, and whose file has since moved by nothing but `DONE`.
-struct Running {
-    action: Action,
-    /// When it would be noted if the action took no time.
-    from: Tick,
-    assumes: BTreeSet<EventName>,
+/// The actions whose lengths are to be found by the clock, unless none is or the timeout.
+pub(super) fn unknown(study: &Study) -> Option<HashSet<Action>> {
+    let (dog, options) = (study.dog(), study.options);
+    let is_open = |&action: &Action| dog.pack().is_none_or(|pack| !pack.gives_length(action));
+    (options.slack() > Tick::ZERO)
+        .then(|| dog.repertoire().actions().into_iter().filter(is_open).collect())
 }
 
-pub(super) fn measure(study: &Study, deeds: &[Deed], meanings: &[Meaning]) -> Vec<ActionLength> {
-    let sessions = study.sessions.iter().enumerate();
-    let seen =
-        sessions.flat_map(|(at, it)| it.observations.iter().map(move |seen| (at, seen.tick)));
-    let (seen, dog) = (Vec::from_iter(seen), study.dog());
-    let idle = dog.engine().setup().timers().no_action_ticks.ticks();
-    let (mut running, mut session) = (BTreeMap::<FileId, Running>::new(), 0);
-    let mut samples = BTreeMap::<Action, Vec<(Tick, BTreeSet<EventName>)>>::new();
-    let mut has_evolved = false;
-    for deed in deeds {
-        let Deed::Move(_, moved) = deed else { continue };
-        let noted = moved.observation.map(|at| seen[at]);
-        if let Some((next, _)) = noted.filter(|it| it.0 != session) {
-            (session, has_evolved) = (next, false);
-            running.clear();
-        }
-        // The numbers of a later personality's patterns mean nothing in the first one's tables.
-        has_evolved |= moved.transition.is_none();
-        let Some(transition) = moved.transition.clone().filter(|_| !has_evolved) else { continue };
-        let Transition { file, event, origin, pattern, action, outcome, .. } = transition;
-        let is_done = origin == Origin::Held || (origin, event) == (Origin::Timer, EventName::DONE);
-        if let Some(mut earlier) = running.remove(&file).filter(|_| is_done) {
-            let condition = condition_of(dog.tables().pattern(pattern).condition.trigger);
-            let is_open = |name: &EventName| {
-                meanings.iter().any(|it| it.condition == *name && !it.is_decided())
+/// All that some waits say of the lengths.
+pub(super) struct Timings<'a> {
+    study: &'a Study,
+    error: Lag,
+    actions: BTreeMap<Action, Samples>,
+    timeout: Samples,
+    /// The log likelihood of the waits whose lengths are known.
+    known: f64,
+    share_as_assumed: f64,
+    conditions: &'a [EventName],
+}
+
+/// The measurements of one length.
+struct Samples {
+    /// Each with the unknown condition that it rests on.
+    ticks: Vec<(f64, Option<usize>)>,
+    assumed: usize,
+    /// By length, the likelihood of them all, in units of `log_unit`.
+    likelihoods: Vec<f64>,
+    log_unit: f64,
+}
+
+impl<'a> Timings<'a> {
+    /// `error` is the standard deviation of a measurement.
+    pub(super) fn of(
+        study: &'a Study,
+        premises: &'a Premises,
+        waits: &[MeasuredWait],
+        error: f64,
+    ) -> Self {
+        let (dog, error) = (study.dog(), Lag { mean: 0.0, deviation: error.max(JITTER.deviation) });
+        let is_open = |action: &Action| {
+            premises.unknown_lengths.as_ref().is_none_or(|all| all.contains(action))
+        };
+        let (mut actions, mut timeouts, mut known) =
+            (BTreeMap::<_, Vec<_>>::new(), Vec::new(), 0.0);
+        for &MeasuredWait { ticks, action, lead, timeout, timer, condition } in waits {
+            let (ticks, (least, most)) = match (timer, timeout, action.filter(is_open)) {
+                (Timer::Timeover, Timeout::Own(least, most), _) => (ticks, (least, most)),
+                (Timer::Timeover, Timeout::Default, _) => {
+                    timeouts.push((ticks, condition));
+                    continue;
+                }
+                (.., Some(action)) => {
+                    actions.entry(action).or_default().push((ticks - lead, condition));
+                    continue;
+                }
+                _ => (ticks - lead, length_of(dog, action)),
             };
-            earlier.assumes.extend(condition.filter(is_open));
-            if let Some((_, tick)) = noted {
-                samples
-                    .entry(earlier.action)
-                    .or_default()
-                    .push((tick - earlier.from, earlier.assumes));
-            } else if action.is_none() {
-                running.insert(file, Running { from: earlier.from + idle, ..earlier });
-            }
+            let off = ticks - ticks.clamp(least.0 as f64, most.0 as f64);
+            let within = error.chance(off) / (1.0 + error.chance(0.0) * (most - least).0 as f64);
+            known += (stray(ticks) + (1.0 - STRAY_SHARE) * within).ln();
         }
-        if let (Some((_, tick)), Some(action), Outcome::Played { lead_ticks, .. }) =
-            (noted, action, outcome)
-        {
-            let from = tick + Tick(lead_ticks.into());
-            running.insert(file, Running { action, from, assumes: BTreeSet::new() });
+        let samples =
+            |(action, ticks)| (action, Samples::new(ticks, length_of(dog, Some(action)).0, error));
+        let timeout =
+            Samples::new(timeouts, dog.engine().setup().timers().timeout_ticks.ticks(), error);
+        let (actions, conditions) =
+            (actions.into_iter().map(samples).collect(), &premises.conditions);
+        let mut timings =
+            Self { study, error, actions, timeout, known, share_as_assumed: 0.0, conditions };
+        // One or two actions cannot tell, and then the first share holds.
+        let fit = |share: f64| {
+            timings.evidence_of_actions(share) + f64::from(share == SHARES_AS_ASSUMED[0]) * 3.0
+        };
+        timings.share_as_assumed = SHARES_AS_ASSUMED
+            .into_iter()
+            .max_by(|&a, &b| fit(a).total_cmp(&fit(b)))
+            .unwrap_or_default();
+        timings
+    }
+
+    fn evidence_of_actions(&self, share_as_assumed: f64) -> f64 {
+        self.actions.values().map(|samples| samples.evidence(share_as_assumed)).sum()
+    }
+
+    /// The log likelihood of the waits, over all lengths that there may be.
+    pub(super) fn evidence(&self) -> f64 {
+        self.known
+            + self.evidence_of_actions(self.share_as_assumed)
+            + self.timeout.evidence(TIMEOUT_AS_ASSUMED)
+    }
+
+    /// What to expect of each timer in the next round.
+    pub(super) fn lengths(&self) -> Lengths {
+        let usual = self.study.dog().engine().setup().timers().action_ticks.ticks();
+        let of_action = |samples: &Samples| samples.expectation(self.share_as_assumed);
+        Lengths {
+            measured: self
+                .actions
+                .iter()
+                .map(|(&action, samples)| (action, of_action(samples)))
+                .collect(),
+            unmeasured: of_action(&Samples::new(Vec::new(), usual, self.error)),
+            timeout: self.timeout.expectation(TIMEOUT_AS_ASSUMED),
         }
     }
-    let length = |(action, mut samples): (Action, Vec<(Tick, BTreeSet<EventName>)>)| {
-        if samples.iter().any(|it| it.1.is_empty()) {
-            samples.retain(|it| it.1.is_empty());
+
+    /// The lengths that are sure enough to be given.
+    pub(super) fn given(&self, meanings: &[Meaning]) -> Vec<ActionLength> {
+        let length = |(&action, samples): (&Action, &Samples)| {
+            let (ticks, times, assumes) =
+                self.estimate(samples, self.share_as_assumed, meanings)?;
+            Some(ActionLength { action, ticks, times, assumes })
+        };
+        self.actions.iter().filter_map(length).collect()
+    }
+
+    /// The default timeout, if it is surely not the assumed one.
+    pub(super) fn timeout(&self, meanings: &[Meaning]) -> Option<Tick> {
+        let (ticks, times, assumes) = self.estimate(&self.timeout, TIMEOUT_AS_ASSUMED, meanings)?;
+        (ticks.0 != self.timeout.assumed as u64 && times > 2 && assumes.is_empty()).then_some(ticks)
+    }
+
+    /// A length, how many measurements agree with it, and the undecided conditions that it needs.
+    fn estimate(
+        &self,
+        samples: &Samples,
+        share_as_assumed: f64,
+        meanings: &[Meaning],
+    ) -> Option<(Tick, usize, Vec<EventName>)> {
+        let posterior = samples.posterior(share_as_assumed);
+        let reach = (2.0 * self.error.deviation).ceil() as usize;
+        let around = |ticks: usize| {
+            &posterior[ticks.saturating_sub(reach)..(ticks + reach + 1).min(LONGEST)]
+        };
+        let mode = (0..LONGEST).max_by(|&a, &b| posterior[a].total_cmp(&posterior[b]))?;
+        let is_near = |(ticks, _): &&(f64, _)| (ticks - mode as f64).abs() <= 1.5 * reach as f64;
+        let near = Vec::from_iter(samples.ticks.iter().filter(is_near));
+        if near.is_empty() || around(mode).iter().sum::<f64>() < LEAST_CONFIDENCE {
+            return None;
         }
-        let assumes = BTreeSet::from_iter(samples.iter().flat_map(|it| it.1.iter().copied()));
-        let ticks = typical(samples.iter().map(|it| it.0.0).collect()).clamp(Tick(1), Tick::YEAR);
-        ActionLength { action, ticks, times: samples.len(), assumes: assumes.into_iter().collect() }
-    };
-    samples.into_iter().map(length).collect()
+        let mean = near.iter().map(|(ticks, _)| ticks).sum::<f64>() / near.len() as f64;
+        // Measurements that agree closely outweigh the error that was expected of them.
+        let squares: f64 = near.iter().map(|(ticks, _)| (ticks - mean).powi(2)).sum();
+        let error_of_mean = (squares + self.error.deviation.powi(2)).sqrt() / near.len() as f64;
+        let is_as_assumed = posterior[samples.assumed] > 0.5
+            && (mean - samples.assumed as f64).abs() < 3.0 * error_of_mean + 0.5;
+        let ticks =
+            if is_as_assumed { samples.assumed as u64 } else { mean.round().max(1.0) as u64 };
+        let undecided =
+            near.iter().map(|(_, condition)| condition.filter(|&at| !meanings[at].is_decided));
+        // One measurement that rests on nothing undecided is enough.
+        let assumes = undecided.collect::<Option<BTreeSet<_>>>().unwrap_or_default();
+        Some((Tick(ticks), near.len(), assumes.into_iter().map(|at| self.conditions[at]).collect()))
+    }
 }
 
-/// The mean of the times that lie near their median. The others hide an action that was missed.
-fn typical(mut times: Vec<u64>) -> Tick {
-    let median = |values: &mut [u64]| *values.select_nth_unstable((values.len() - 1) / 2).1;
-    let middle = median(&mut times);
-    let spread = median(&mut Vec::from_iter(times.iter().map(|time| time.abs_diff(middle))));
-    times.retain(|time| time.abs_diff(middle) <= 4 * spread + 1);
-    Tick((times.iter().map(|&time| time as f64).sum::<f64>() / times.len() as f64).round() as u64)
+impl Samples {
+    fn new(ticks: Vec<(f64, Option<usize>)>, assumed: Tick, error: Lag) -> Self {
+        let (mut logs, mut log_unit) = (vec![0.0; LONGEST], 0.0);
+        for &(ticks, _) in &ticks {
+            log_unit += stray(ticks).ln();
+            let reach = 8.0 * error.deviation;
+            let lengths = logs.iter_mut().enumerate().take((ticks + reach) as usize);
+            for (length, log) in lengths.skip((ticks - reach) as usize) {
+                *log += ((1.0 - STRAY_SHARE) * error.chance(ticks - length as f64) / stray(ticks))
+                    .ln_1p();
+            }
+        }
+        let top = logs.iter().copied().fold(0.0, f64::max);
+        let likelihoods = logs.into_iter().map(|log| (log - top).exp()).collect();
+        Self {
+            ticks,
+            assumed: (assumed.0 as usize).min(LONGEST - 1),
+            likelihoods,
+            log_unit: log_unit + top,
+        }
+    }
+
+    /// By length, its prior times its likelihood.
+    fn joint(&self, share_as_assumed: f64) -> Vec<f64> {
+        let spread = ANY_LENGTH.iter().zip(&self.likelihoods);
+        let mut joint = Vec::from_iter(
+            spread.map(|(prior, likelihood)| (1.0 - share_as_assumed) * prior * likelihood),
+        );
+        joint[self.assumed] += share_as_assumed * self.likelihoods[self.assumed];
+        joint
+    }
+
+    fn evidence(&self, share_as_assumed: f64) -> f64 {
+        self.joint(share_as_assumed).iter().sum::<f64>().ln() + self.log_unit
+    }
+
+    fn posterior(&self, share_as_assumed: f64) -> Vec<f64> {
+        normalised(self.joint(share_as_assumed))
+    }
+
+    fn expectation(&self, share_as_assumed: f64) -> Survival {
+        const REACH: usize = 10;
+        let jitter = Vec::from_iter((0..=REACH).map(|off| JITTER.chance(off as f64)));
+        let mut chances = Vec::from_iter(ANY_LENGTH.iter().map(|chance| STRAY_SHARE * chance));
+        for (length, belief) in self.posterior(share_as_assumed).into_iter().enumerate() {
+            for ticks in length.saturating_sub(REACH).max(1)..(length + REACH + 1).min(LONGEST) {
+                chances[ticks] += (1.0 - STRAY_SHARE) * belief * jitter[ticks.abs_diff(length)];
+            }
+        }
+        Survival::new(&chances)
+    }
+}
+
+/// The probability that a wait is a stray one, and of this length.
+fn stray(ticks: f64) -> f64 {
+    STRAY_SHARE * ANY_LENGTH[(ticks as usize).clamp(10, LONGEST - 1)]
+}
+
+fn normalised(mut chances: Vec<f64>) -> Vec<f64> {
+    let sum: f64 = chances.iter().sum();
+    chances.iter_mut().for_each(|chance| *chance /= sum);
+    chances
 }

@@ -1,43 +1,59 @@
 //! What each unbound `system(N)` may mean.
+//!
+//! Every candidate is bound to every condition, and a run branches wherever one could fire. Meanings
+//! are then compared on that one lattice, as if a condition went against its meaning one time in 32.
+//! So no single occasion is worth more than 31 to 1, and two cannot add up to a decision.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
-use kennel_dog::Files;
-use kennel_ir::{EventName, Trigger};
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+use kennel_ir::{Binding, EventName, Trigger};
+use kennel_runtime::Timer;
 use kennel_text::Diagnostic;
 
+use crate::Study;
 use crate::census::{by_number, condition_of};
-use crate::follow::guesses::{Candidates, Guess, Guesses};
-use crate::follow::{Outcome, Query, follow};
+use crate::follow::Followed;
+use crate::lattice::{Fact, Link, Reweighing};
+use crate::model::{Firing, Model};
 use crate::progress::Meter;
-use crate::{Error, Study, Timing};
+use crate::subject::{Candidates, Offer, Premises, trigger_of};
 
 /// The data allows a candidate unless the best makes it this many times as likely.
 const DECISIVE_ODDS: f64 = 1000.0;
-/// On a second look, a run is given up when its log likelihood is this far behind the best guess's.
-const HOPELESS: f64 = 30.0;
-/// The most steps spent on finding the best company for one candidate.
-const MOST_STEPS: usize = 20_000;
+const DOUBT: f64 = 1.0 / 32.0;
+/// The runs are followed with less, which is quicker and still keeps every rival in the lattice.
+const SEARCH_DOUBT: f64 = 0.003;
+/// Where no slip is allowed, this stands in for no doubt while the best meanings are looked for.
+const NEXT_TO_NO_DOUBT: f64 = 1e-45;
+/// A meaning must be borne out by at least this many observations.
+const LEAST_WITNESSES: usize = 3;
+/// While it takes at most this many steps, each candidate is tried with every other.
+const MOST_STEPS_FOR_ALL_PAIRS: usize = 50_000_000;
+/// The first two candidates.
+const TIMERS: [Timer; 2] = [Timer::Done, Timer::Timeover];
 
 /// What the observations say of one condition.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Meaning {
     /// The `system(N)`.
     pub condition: EventName,
     /// Those that can explain the observations, the best first.
     pub candidates: Vec<Candidate>,
-    /// The names of those that cannot.
+    /// The names of those that cannot. There are none if slips are allowed.
     pub ruled_out: Vec<&'static str>,
+    /// Whether the best is the only one that the data allows, and rests on enough lines of a
+    /// plausible explanation.
+    pub is_decided: bool,
+    /// After how many of its firings there is an observation, by the likeliest explanation.
+    pub witnesses: usize,
     /// What to try on the real dog, if the meaning is not decided: a line each.
     pub advice: Vec<String>,
 }
 
 /// One thing that a condition may mean.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Candidate {
     /// What it matches. `None` is "never".
     pub trigger: Option<Trigger>,
@@ -55,220 +71,366 @@ impl Candidate {
 impl Meaning {
     /// The candidates that the best beats by less than 1,000 to 1, itself included.
     pub fn allowed(&self) -> &[Candidate] {
-        let least =
-            self.candidates.first().map_or(0.0, |it| it.log_likelihood) - DECISIVE_ODDS.ln();
-        &self.candidates[..self.candidates.partition_point(|it| it.log_likelihood > least)]
+        let best = self.candidates.first().map_or(0.0, |best| best.log_likelihood);
+        let is_allowed = |other: &Candidate| other.log_likelihood > best - DECISIVE_ODDS.ln();
+        &self.candidates[..self.candidates.partition_point(is_allowed)]
     }
 
-    /// Whether the data allows just one candidate.
-    pub fn is_decided(&self) -> bool {
-        self.allowed().len() == 1
+    /// The binding that it was decided to be, unless that is "never".
+    pub fn binding(&self) -> Option<Binding> {
+        let to = self.candidates.first().filter(|_| self.is_decided)?.trigger?;
+        Some(Binding { condition: self.condition, to: to.into() })
     }
 }
 
-pub(super) struct Unknowns {
-    /// With every candidate bound to every condition.
-    pub(super) study: Study,
-    pub(super) guesses: Guesses,
-    /// The best log likelihood so far, by condition and candidate.
-    scores: Vec<Vec<f64>>,
-    /// The best so far of all, and the candidates that have it together.
-    best: (f64, Vec<Candidates>),
+/// The conditions without a binding, in the files that run or that the dog may grow into, and what
+/// they may mean besides "never".
+pub(super) fn unknowns(study: &Study) -> Result<(Vec<EventName>, Vec<Trigger>), Diagnostic> {
+    let (dog, given) = (study.dog(), &study.spec.options.bindings);
+    let running = dog.repertoire().triggers().into_iter().filter_map(condition_of);
+    let used = crate::census(dog, given).into_iter().map(|used| used.condition);
+    let mut conditions = BTreeSet::from_iter(used.chain(running));
+    for binding in dog.pack().map_or(given.clone(), |pack| pack.bindings()) {
+        conditions.remove(&binding.condition);
+    }
+    let mut conditions = Vec::from_iter(conditions);
+    conditions.sort_by_key(by_number);
+
+    let timers = TIMERS.map(trigger_of);
+    let noted = study.kinds.iter().filter(|kind| kind.is_noted);
+    let events = noted.map(|kind| Trigger::from(study.sheet.events[kind.event as usize].name));
+    let mut events = Vec::from_iter(
+        events.filter(|&event| !timers.contains(&event) && condition_of(event).is_none()),
+    );
+    events.sort_by_key(|event| event.name());
+    let most = Candidates::BITS as usize - timers.len() - 1;
+    if events.len() > most && !conditions.is_empty() {
+        let message =
+            format!("the logs hold {} different events, and the limit is {most}", events.len());
+        return Err(
+            Diagnostic::error(message).hint("--map can drop an event, or give several one name")
+        );
+    }
+    Ok((conditions, timers.into_iter().chain(events).collect()))
 }
 
-/// Runs that explain everything: the candidates under which they do, and their log likelihood.
-type Explanation<'a> = (&'a [Candidates], f64);
+/// For each condition, the number of a candidate. The one after the last trigger is "never".
+type Assignment = Vec<usize>;
 
-impl Unknowns {
-    pub(super) fn new(study: &Study, files: &dyn Files) -> Result<Self, Error> {
-        let conditions = unbound(study);
-        let events =
-            study.sessions.iter().flat_map(|session| &session.events).map(|it| it.event.name);
-        let timers = [EventName::DONE, EventName::TIMEOVER];
-        let is_candidate = |name: &EventName| {
-            !timers.contains(&name.base()) && !name.is_system() && !name.is_order()
-        };
-        let events = BTreeSet::from_iter(foldhash::HashSet::from_iter(events.filter(is_candidate)));
-        let triggers = Vec::from_iter(timers.into_iter().chain(events).map(Trigger::from));
-        if conditions.is_empty() {
-            let (guesses, scores, best) = Default::default();
-            return Ok(Self { study: study.clone(), guesses, scores, best });
-        }
-        if triggers.len() > Guesses::MOST_TRIGGERS {
-            let (count, most) = (triggers.len() - 2, Guesses::MOST_TRIGGERS - 2);
-            let error = Diagnostic::error(format!(
-                "the logs hold {count} different events, and the limit is {most}"
-            ));
-            return Err(error.hint("--map can drop an event, or give several one name").into());
-        }
-        let scores = vec![vec![f64::NEG_INFINITY; triggers.len() + 1]; conditions.len()];
-        let guesses = Guesses::new(conditions, triggers);
-        let study = study.binding(&guesses.bindings_outside(&vec![0; scores.len()]), files)?;
-        Ok(Self { study, guesses, scores, best: (f64::NEG_INFINITY, Vec::new()) })
+/// By condition and candidate, a log likelihood with the best meanings for all other conditions.
+type Scores = Vec<Vec<f64>>;
+
+pub(super) struct Ranking {
+    conditions: Vec<EventName>,
+    candidates: Vec<Trigger>,
+    best: Assignment,
+    /// With doubt.
+    scores: Scores,
+    /// With none, if no slip is allowed.
+    strict_scores: Option<Scores>,
+    /// If not, rivals may have been scored too low, and nothing is decided.
+    is_thorough: bool,
+}
+
+/// A lattice, ready to be weighed under any meanings.
+struct Scorer {
+    graph: Reweighing,
+    offers: IndexSet<Offer, FixedState>,
+    /// The chance that each offer had as the runs were followed.
+    chances: Vec<f64>,
+    log_likelihood: f64,
+    never: usize,
+    /// Whether a rival is also tried with other meanings for the other conditions.
+    repairs: bool,
+    tries_all_pairs: bool,
+}
+
+impl Ranking {
+    /// Every candidate is as likely.
+    pub(super) fn ignorance(premises: &Premises) -> Firing {
+        let count = premises.candidates.len() + 1;
+        let beliefs = vec![vec![1.0 / count as f64; count]; premises.conditions.len()];
+        Firing { beliefs, doubt: SEARCH_DOUBT }
     }
 
-    fn open(&self) -> Vec<Candidates> {
-        vec![self.guesses.all(); self.scores.len()]
-    }
-
-    /// The guess that allows everything.
-    pub(super) fn open_guess(&self) -> Option<Rc<Guess>> {
-        (!self.scores.is_empty()).then(|| self.guesses.guess(self.open()))
-    }
-
-    /// One candidate for each condition, which together explain the observations best.
-    fn best_candidates(&self) -> Vec<Candidates> {
-        let pick = |&set: &Candidates| self.numbers().find(|number| set >> number & 1 == 1);
-        self.best.1.iter().map(|set| 1 << pick(set).unwrap_or_default()).collect()
-    }
-
-    pub(super) fn best_guess(&self) -> Option<Rc<Guess>> {
-        (!self.scores.is_empty()).then(|| self.guesses.guess(self.best_candidates()))
-    }
-
-    /// The candidates in the order that breaks ties. A timer that is free explains anything, so
-    /// then it comes last.
-    fn numbers(&self) -> impl Iterator<Item = usize> + use<> {
-        let count = self.guesses.triggers.len() + 1;
-        let first = if self.study.options.timing == Timing::Order { 2 } else { 0 };
-        (first..count).chain(0..first)
-    }
-
-    pub(super) fn solve_together(
-        &mut self,
+    pub(super) fn new(
+        followed: &Followed,
+        model: &Model,
+        premises: &Premises,
+        is_thorough: bool,
         meter: &mut Meter,
-    ) -> Result<(Query<'static>, Outcome), Error> {
-        let query = Query { guess: self.open_guess(), ..Query::default() };
-        let outcome = self.score(&query, meter)?;
-        Ok((query, outcome))
-    }
-
-    /// Past the bound, a rival meaning may have been dropped for want of room. So the rivals of
-    /// each condition are followed by themselves: first with the other conditions at their best,
-    /// and then, if none is left, with the others open.
-    pub(super) fn look_again(&mut self, meter: &mut Meter) -> Result<(), Error> {
-        if self.scores.is_empty() {
-            return Ok(());
-        }
-        let best = self.score(&Query { guess: self.best_guess(), ..Query::default() }, meter)?;
-        let floor = Vec::from_iter(best.reached.iter().map(|reached| reached - HOPELESS));
-        for is_open in [false, true] {
-            for at in 0..self.scores.len() {
-                if is_open && !self.meaning(at).is_decided() {
-                    continue;
-                }
-                meter.stage = format!("checking {}", self.guesses.conditions[at]);
-                let best_candidates = self.best_candidates();
-                let mut candidates = if is_open { self.open() } else { best_candidates.clone() };
-                candidates[at] = self.guesses.all() & !best_candidates[at];
-                let (guess, width) = (Some(self.guesses.guess(candidates)), Some(best.width));
-                self.score(&Query { guess, floor: &floor, width, ..Query::default() }, meter)?;
+    ) -> Self {
+        let (conditions, candidates) = (premises.conditions.clone(), premises.candidates.clone());
+        let scorer = Scorer { repairs: is_thorough, ..Scorer::new(followed, model, premises) };
+        let mut best = scorer.first_guess(conditions.len());
+        let scores = scorer.rank(&mut best, DOUBT, DOUBT, meter);
+        let is_strict = !model.observer.slips();
+        let strict_scores = is_strict.then(|| scorer.rank(&mut best, NEXT_TO_NO_DOUBT, 0.0, meter));
+        // A condition for which next to nothing speaks is best left alone.
+        let (doubt, indifference) = if is_strict { (NEXT_TO_NO_DOUBT, 1e-9) } else { (DOUBT, 2.0) };
+        for condition in 0..best.len() {
+            let silent = with(&best, condition, scorer.never);
+            if scorer.score(&silent, doubt) >= scorer.score(&best, doubt) - indifference {
+                best = silent;
             }
         }
-        Ok(())
+        let is_thorough = is_thorough && !meter.is_interrupted;
+        Self { conditions, candidates, best, scores, strict_scores, is_thorough }
     }
 
-    fn score(&mut self, query: &Query, meter: &mut Meter) -> Result<Outcome, Error> {
-        let (outcome, timing) =
-            (follow(&self.study, &self.guesses, query, meter)?, self.study.options.timing);
-        let ends = outcome.ends.iter().filter_map(|(guess, trail)| {
-            Some((&guess.as_ref()?.candidates[..], trail.likelihood(timing)))
-        });
-        let mut ends = Vec::from_iter(ends);
-        ends.sort_by(|a, b| b.1.total_cmp(&a.1));
-        for at in 0..self.scores.len() {
-            meter.report(1.0)?;
-            for number in self.numbers() {
-                let mut within = self.open();
-                within[at] = 1 << number;
-                let fitting =
-                    Vec::from_iter(ends.iter().copied().filter(|end| end.0[at] & within[at] != 0));
-                let Some(found) = best_company(&fitting, within, timing) else { continue };
-                self.scores[at][number] = self.scores[at][number].max(found.0);
-                if found.0 > self.best.0 + 1e-9 {
-                    self.best = found;
-                }
-            }
-        }
-        Ok(outcome)
-    }
-
-    fn meaning(&self, at: usize) -> Meaning {
-        let candidate = |number: usize| Candidate {
-            trigger: self.guesses.triggers.get(number).copied(),
-            log_likelihood: self.scores[at][number] + 0.0,
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        let allowed = |scores: &[f64]| {
+            let top = scores.iter().copied().fold(f64::MIN, f64::max);
+            Vec::from_iter((0..scores.len()).filter(|&at| scores[at] > top - DECISIVE_ODDS.ln()))
         };
-        let (mut candidates, ruled_out): (Vec<_>, Vec<_>) =
-            self.numbers().map(candidate).partition(|it| it.log_likelihood.is_finite());
-        // Sums in another order differ in their last digits, which must not break a tie.
-        candidates
-            .iter_mut()
-            .for_each(|it| it.log_likelihood = (it.log_likelihood * 1e10).round() / 1e10);
-        candidates.sort_by_key(|it| Reverse((it.log_likelihood * 1e10).round() as i128));
-        let ruled_out = ruled_out.iter().map(Candidate::name).collect();
-        Meaning {
-            condition: self.guesses.conditions[at],
-            candidates,
-            ruled_out,
-            advice: Vec::new(),
+        let decided = |scores: &Vec<f64>| Some(allowed(scores)).filter(|all| all.len() == 1);
+        self.scores.iter().map(decided).eq(other.scores.iter().map(decided))
+    }
+
+    /// For each condition, the timer that it best means, if it is one.
+    pub(super) fn timers(&self) -> Vec<Option<Timer>> {
+        self.best.iter().map(|&candidate| TIMERS.get(candidate).copied()).collect()
+    }
+
+    /// The lattice cannot show that the other timer would do as well with other lengths. `evidence`
+    /// gives the log likelihood of the measured times for any meanings, whatever the lengths are.
+    pub(super) fn weigh_timers(&mut self, evidence: impl Fn(&[Option<Timer>]) -> f64) {
+        let timed = Vec::from_iter((0..self.best.len()).filter(|&at| self.best[at] < TIMERS.len()));
+        let mut swaps = vec![timed.clone()];
+        for (place, &first) in timed.iter().enumerate() {
+            swaps.push(vec![first]);
+            swaps.extend(timed[..place].iter().map(|&second| vec![first, second]));
+        }
+        let unswapped = evidence(&self.timers());
+        let gain = |swap: &Vec<usize>| {
+            let mut timers = self.timers();
+            swap.iter().for_each(|&at| timers[at] = Some(TIMERS[1 - self.best[at]]));
+            evidence(&timers) - unswapped
+        };
+        let gains = Vec::from_iter(swaps.iter().map(gain));
+        for (swap, gain) in swaps.iter().zip(&gains) {
+            for scores in [&mut self.scores].into_iter().chain(&mut self.strict_scores) {
+                for &at in swap {
+                    let (own, scores) = (self.best[at], &mut scores[at]);
+                    scores[1 - own] = scores[1 - own].max(scores[own] + gain);
+                }
+            }
+        }
+        let best = swaps.iter().zip(gains).max_by(|a, b| a.1.total_cmp(&b.1));
+        for &at in best.filter(|&(_, gain)| gain > 0.0).map_or(&[][..], |(swap, _)| swap) {
+            self.best[at] = 1 - self.best[at];
         }
     }
 
-    pub(super) fn meanings(&self) -> Vec<Meaning> {
-        (0..self.scores.len()).map(|at| self.meaning(at)).collect()
+    /// What to believe in the next round. Rivals get more than their due, so that they stay in sight.
+    pub(super) fn softly(&self) -> Firing {
+        let beliefs = self.scores.iter().map(|scores| {
+            let top = scores.iter().copied().fold(f64::MIN, f64::max);
+            let odds = Vec::from_iter(scores.iter().map(|score| ((score - top) / 2.0).exp()));
+            let sum: f64 = odds.iter().sum();
+            odds.into_iter().map(|odds| odds / sum).collect()
+        });
+        Firing { beliefs: beliefs.collect(), doubt: SEARCH_DOUBT }
+    }
+
+    /// The best meanings, and no others.
+    pub(super) fn firmly(&self) -> Firing {
+        let only =
+            |&best: &usize| (0..=self.candidates.len()).map(|at| f64::from(at == best)).collect();
+        Firing { beliefs: self.best.iter().map(only).collect(), doubt: 0.0 }
+    }
+
+    /// `way` is the likeliest explanation.
+    pub(super) fn meanings(&self, way: &[&Link], is_plausible: bool) -> Vec<Meaning> {
+        let (mut witnesses, mut fired) = (vec![0; self.best.len()], BTreeSet::new());
+        for link in way {
+            match &link.fact {
+                Fact::Moved { moved, is_evidence: true } => {
+                    let offers = moved.offers.iter().filter(|offer| offer.has_fired);
+                    fired.extend(offers.map(|offer| offer.condition));
+                }
+                Fact::Noted { is_misnamed: false, .. } => {
+                    std::mem::take(&mut fired).into_iter().for_each(|at| witnesses[at] += 1);
+                }
+                _ => {}
+            }
+        }
+        let meaning = |(at, witnesses): (usize, usize)| {
+            let (best, doubted) = (self.best[at], &self.scores[at]);
+            let scores = self.strict_scores.as_ref().map_or(doubted, |scores| &scores[at]);
+            let candidate = |(number, score): (usize, &f64)| Candidate {
+                trigger: self.candidates.get(number).copied(),
+                // Sums in another order differ in their last digits, which must not break a tie.
+                log_likelihood: (score * 1e10).round() / 1e10 + 0.0,
+            };
+            let all = scores.iter().enumerate().map(candidate);
+            let (mut candidates, ruled_out): (Vec<_>, Vec<_>) =
+                all.partition(|candidate| candidate.log_likelihood.is_finite());
+            candidates.sort_by(|a, b| b.log_likelihood.total_cmp(&a.log_likelihood));
+            let is_clear = |scores: &[f64]| {
+                let is_beaten = |other| scores[other] <= scores[best] - DECISIVE_ODDS.ln();
+                scores[best].is_finite()
+                    && (0..scores.len()).all(|other| other == best || is_beaten(other))
+            };
+            let is_witnessed = best == self.candidates.len() || witnesses >= LEAST_WITNESSES;
+            Meaning {
+                condition: self.conditions[at],
+                candidates,
+                ruled_out: ruled_out.iter().map(Candidate::name).collect(),
+                is_decided: is_plausible
+                    && self.is_thorough
+                    && is_witnessed
+                    && is_clear(doubted)
+                    && is_clear(scores),
+                witnesses,
+                advice: Vec::new(),
+            }
+        };
+        witnesses.into_iter().enumerate().map(meaning).collect()
     }
 }
 
-/// The conditions without a binding, in the files that run or that the dog may grow into.
-fn unbound(study: &Study) -> Vec<EventName> {
-    let uses = crate::census(study.dog(), &study.spec.options.bindings);
-    let running = study.dog().repertoire().triggers().into_iter().filter_map(condition_of);
-    let mut all = BTreeSet::from_iter(uses.iter().map(|it| it.condition).chain(running));
-    let bindings =
-        study.dog().pack().map_or(study.spec.options.bindings.clone(), |it| it.bindings());
-    bindings.iter().for_each(|binding| _ = all.remove(&binding.condition));
-    let mut all = Vec::from_iter(all);
-    all.sort_by_key(by_number);
-    all
+fn with(meanings: &[usize], condition: usize, candidate: usize) -> Assignment {
+    let mut meanings = meanings.to_vec();
+    meanings[condition] = candidate;
+    meanings
 }
 
-/// The meanings `within` these that have the greatest likelihood, and its log. That of some
-/// meanings is the sum over all explanations that allow them, of which the likeliest come first.
-fn best_company(
-    explanations: &[Explanation],
-    within: Vec<Candidates>,
-    timing: Timing,
-) -> Option<(f64, Vec<Candidates>)> {
-    let shared = |a: &[Candidates], b: &[Candidates]| {
-        let pairs = || a.iter().zip(b).map(|(a, b)| a & b);
-        pairs().all(|set| set != 0).then(|| Vec::from_iter(pairs()))
-    };
-    let &(first, top) = explanations.first()?;
-    if timing == Timing::Order {
-        return Some((top, shared(first, &within)?));
-    }
-    let shares = Vec::from_iter(explanations.iter().map(|it| (it.1 - top).exp()));
-    let mut left = shares.clone();
-    (1..left.len()).rev().for_each(|at| left[at - 1] += left[at]);
+fn fires(offer: &Offer, candidate: usize) -> bool {
+    offer.candidates >> candidate & 1 == 1
+}
 
-    // Branch and bound: each explanation that would narrow the meanings is taken, and then not.
-    let (mut best, mut steps) = ((0.0, within.clone()), 0);
-    let mut stack = vec![(0, 0.0, within)];
-    while let Some((from, mut sum, mut meanings)) = stack.pop().filter(|_| steps < MOST_STEPS) {
-        for at in from..explanations.len() {
-            steps += 1;
-            if sum + left[at] <= best.0 * (1.0 + 1e-12) {
-                break;
+impl Scorer {
+    fn new(followed: &Followed, model: &Model, premises: &Premises) -> Self {
+        let mut offers = IndexSet::<Offer, FixedState>::default();
+        let graph = Reweighing::new(&followed.lattice, followed.end, |fact, factors| {
+            if let Fact::Moved { moved, is_evidence: true } = fact {
+                factors
+                    .extend(moved.offers.iter().map(|&offer| offers.insert_full(offer).0 as u32));
             }
-            let Some(narrower) = shared(explanations[at].0, &meanings) else { continue };
-            if narrower != meanings {
-                stack.push((at + 1, sum, std::mem::replace(&mut meanings, narrower)));
-            }
-            sum += shares[at];
-        }
-        if sum > best.0 {
-            best = (sum, meanings);
+        });
+        let chances = offers.iter().map(|offer| model.firing.chance(offer)).collect();
+        let never = premises.candidates.len();
+        let rivals = premises.conditions.len() * (never + 1);
+        let tries_all_pairs =
+            (rivals * rivals).saturating_mul(graph.size()) <= MOST_STEPS_FOR_ALL_PAIRS;
+        Self {
+            graph,
+            offers,
+            chances,
+            log_likelihood: followed.log_likelihood,
+            never,
+            repairs: true,
+            tries_all_pairs,
         }
     }
-    Some((top + f64::ln(best.0), best.1))
+
+    fn ratios(&self, meanings: &[usize], doubt: f64) -> Vec<f64> {
+        let ratio = |(offer, before): (&Offer, &f64)| {
+            offer.chance(f64::from(fires(offer, meanings[offer.condition])), doubt) / before
+        };
+        self.offers.iter().zip(&self.chances).map(ratio).collect()
+    }
+
+    fn score(&self, meanings: &[usize], doubt: f64) -> f64 {
+        self.log_likelihood + self.graph.gain(&self.ratios(meanings, doubt))
+    }
+
+    /// How many offers are expected to agree with `candidate` and not with `other`.
+    fn support(&self, counts: &[f64], condition: usize, candidate: usize, other: usize) -> f64 {
+        let supports = |offer: &Offer| {
+            offer.condition == condition
+                && fires(offer, candidate) == offer.has_fired
+                && fires(offer, other) != offer.has_fired
+        };
+        self.offers
+            .iter()
+            .zip(counts)
+            .filter(|(offer, _)| supports(offer))
+            .map(|(_, count)| count)
+            .sum()
+    }
+
+    fn first_guess(&self, conditions: usize) -> Assignment {
+        let counts = self.graph.counts(&vec![1.0; self.offers.len()]);
+        let best = |at| {
+            let lead = |&candidate: &usize| {
+                self.support(&counts, at, candidate, self.never)
+                    - self.support(&counts, at, self.never, candidate)
+            };
+            (0..=self.never).max_by(|a, b| lead(a).total_cmp(&lead(b))).unwrap_or(self.never)
+        };
+        (0..conditions).map(best).collect()
+    }
+
+    /// Scores every candidate, and improves `best` on the way. The search goes by `doubt`, and what
+    /// it finds is scored with `final_doubt`.
+    fn rank(
+        &self,
+        best: &mut Assignment,
+        doubt: f64,
+        final_doubt: f64,
+        meter: &mut Meter,
+    ) -> Scores {
+        let (mut top, mut scores) = (self.score(best, doubt), Scores::new());
+        let mut is_improved = true;
+        while std::mem::take(&mut is_improved) {
+            scores.clear();
+            for condition in 0..best.len() {
+                let mut row = Vec::new();
+                for candidate in 0..=self.never {
+                    let mut rival = with(best, condition, candidate);
+                    let mut score = self.score(&rival, doubt);
+                    while meter.goes_on(1.0)
+                        && self.repairs
+                        && let Some(better) = self.repair(&rival, condition, score, doubt)
+                    {
+                        (score, rival) = better;
+                    }
+                    row.push(match final_doubt == doubt {
+                        true => score,
+                        false => {
+                            let own = self.score(&rival, final_doubt);
+                            self.repair(&rival, condition, own, final_doubt)
+                                .map_or(own, |better| better.0)
+                        }
+                    });
+                    if score > top + 1e-6 {
+                        (top, *best, is_improved) = (score, rival, true);
+                    }
+                }
+                scores.push(row);
+            }
+        }
+        scores
+    }
+
+    /// Another meaning for one condition but `fixed`, if that does better than `score`. Where one
+    /// condition stops firing, another may take over.
+    fn repair(
+        &self,
+        meanings: &[usize],
+        fixed: usize,
+        score: f64,
+        doubt: f64,
+    ) -> Option<(f64, Assignment)> {
+        let counts = match self.tries_all_pairs {
+            true => Vec::new(),
+            false => self.graph.counts(&self.ratios(meanings, doubt)),
+        };
+        let is_promising = |condition, candidate| {
+            let support = self.support(&counts, condition, candidate, meanings[condition]);
+            support > 0.3
+                && 2.0 * support > self.support(&counts, condition, meanings[condition], candidate)
+        };
+        let others = (0..meanings.len()).filter(|&condition| condition != fixed);
+        let changes = others.flat_map(|condition| (0..=self.never).map(move |to| (condition, to)));
+        let changes = changes.filter(|&(at, to)| {
+            to != meanings[at] && (self.tries_all_pairs || is_promising(at, to))
+        });
+        let tried = changes
+            .map(|(at, to)| with(meanings, at, to))
+            .map(|other| (self.score(&other, doubt), other));
+        tried.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(other, _)| *other > score + 1e-9)
+    }
 }

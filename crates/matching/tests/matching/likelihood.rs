@@ -1,18 +1,16 @@
 use std::ops::ControlFlow;
 
-use kennel_matching::{Error, Timing};
+use kennel_matching::{Options, Timing};
 
-use crate::simulator::{Dice, Observer, SyntheticDog, log};
+use crate::simulator::{Dice, Observer, Person, SyntheticDog, log};
 use crate::{assert_near, explain, fit, options, study};
 
 /// The probability of noting just `notes`, summed over every way to pair them with `played`.
-fn noting(notes: &[(u64, usize)], played: &[(u64, usize)], tolerance: u64, missed: f64) -> f64 {
-    let Some((&(tick, action), later)) = played.split_first() else {
-        return f64::from(notes.is_empty());
-    };
-    let noted = notes.first().filter(|note| note.1 == action && note.0.abs_diff(tick) <= tolerance);
-    missed * noting(notes, later, tolerance, missed)
-        + noted.map_or(0.0, |_| (1.0 - missed) * noting(&notes[1..], later, tolerance, missed))
+fn noting(notes: &[(u64, usize)], played: &[(u64, usize)], missed: f64) -> f64 {
+    let Some((first, later)) = played.split_first() else { return f64::from(notes.is_empty()) };
+    let noted = notes.first().filter(|&note| note == first);
+    missed * noting(notes, later, missed)
+        + noted.map_or(0.0, |_| (1.0 - missed) * noting(&notes[1..], later, missed))
 }
 
 /// Runs the dog once for every sequence of draws. `None` if there are too many.
@@ -20,10 +18,9 @@ fn brute_force(
     dog: &SyntheticDog,
     events: &[(u64, &str)],
     notes: &[(u64, usize)],
-    (tolerance, missed): (u64, f64),
+    missed: f64,
 ) -> Option<f64> {
-    let (end, mut sum, mut draws) =
-        (notes.last()?.0 + tolerance, 0.0, Vec::<(usize, usize)>::new());
+    let (end, mut sum, mut draws) = (notes.last()?.0, 0.0, Vec::<(usize, usize)>::new());
     for _ in 0..3000 {
         let (mut at, mut chance) = (0, 1.0);
         let played = dog.run(events, end, |arcs| {
@@ -32,7 +29,7 @@ fn brute_force(
             chance *= f64::from(arcs[draws[at - 1].0].weight) / 100.0;
             draws[at - 1].0
         });
-        sum += chance * noting(notes, &played, tolerance, missed);
+        sum += chance * noting(notes, &played, missed);
         while draws.pop_if(|last| last.0 + 1 == last.1).is_some() {}
         match draws.last_mut() {
             Some(last) => last.0 += 1,
@@ -47,13 +44,14 @@ fn the_likelihood_equals_brute_force() {
     let (mut possible, mut impossible) = (0, 0);
     for seed in 0..150 {
         let dice = &mut Dice(seed);
-        let (dog, how) =
-            (SyntheticDog::new(4, 3, 0, dice), [(0, 0.0), (20, 0.1), (45, 0.3)][seed as usize % 3]);
-        let seen =
-            dog.watch(3, Observer { missed: how.1, delay: how.0 as usize, mistaken: 0.15 }, dice);
-        let Some(expected) = brute_force(&dog, &seen.0, &seen.1, how) else { continue };
-        let verdict = explain(&dog.dump(true), &log(&seen), options(how.0, how.1, Timing::Clock));
-        assert!(verdict.exact && verdict.consistent == (expected > 0.0), "seed {seed}");
+        let (dog, missed) = (SyntheticDog::new(4, 3, 0, dice), [0.0, 0.1, 0.3][seed as usize % 3]);
+        let seen = dog.watch(3, Observer { missed, delay: 0, mistaken: 0.15 }, dice);
+        let Some(expected) = brute_force(&dog, &seen.0, &seen.1, missed) else { continue };
+        let verdict = explain(&dog.dump(true), &log(&seen), options(0, missed, Timing::Clock));
+        assert!(
+            verdict.exact && verdict.first_failure.is_none() == (expected > 0.0),
+            "seed {seed}"
+        );
         assert_near(verdict.log_likelihood.map_or(0.0, f64::exp), expected, expected * 1e-9);
         *if verdict.consistent { &mut possible } else { &mut impossible } += 1;
     }
@@ -67,7 +65,7 @@ fn each_candidate_scores_its_best_combination() {
         let dice = &mut Dice(seed);
         let dog = SyntheticDog::new(3, 3, 2, dice);
         let seen = log(&dog.watch(4, Observer { missed: 0.2, ..Observer::default() }, dice));
-        let (dump, options) = (dog.dump(true), options(5, 0.2, Timing::Clock));
+        let (dump, options) = (dog.dump(true), options(0, 0.2, Timing::Clock));
         let fit = fit(&dump, &seen, options);
         let ([first, second], true) = (&fit.meanings[..], fit.exact) else { continue };
         let names = Vec::from_iter(
@@ -80,9 +78,7 @@ fn each_candidate_scores_its_best_combination() {
                     format!("{}={other}", second.condition),
                 ];
                 let study = study(&dump, &seen, options, &bindings).0;
-                kennel_matching::explain(&study, &mut kennel_matching::unwatched)
-                    .unwrap()
-                    .log_likelihood
+                kennel_matching::explain(&study, &mut kennel_matching::unwatched).log_likelihood
             };
             let best = names.iter().filter_map(|other| with(other)).reduce(f64::max);
             let found =
@@ -133,11 +129,11 @@ fn an_action_that_no_line_notes_is_named() {
 #[test]
 fn past_the_bound_it_is_a_lower_bound_and_says_so() {
     let dice = &mut Dice(5);
-    let dog = SyntheticDog::new(40, 2, 0, dice);
+    let dog = SyntheticDog::new(40, 1, 0, dice);
     let seen = log(&dog.watch(30, Observer { missed: 0.3, ..Observer::default() }, dice));
-    let mut options = options(20, 0.3, Timing::Clock);
+    let mut options = options(0, 0.3, Timing::Clock);
     let whole = explain(&dog.dump(true), &seen, options);
-    options.most_runs = 12;
+    options.max_runs = 12;
     let cut = explain(&dog.dump(true), &seen, options);
     assert!(whole.exact && !cut.exact);
     assert!(cut.log_likelihood.unwrap() < whole.log_likelihood.unwrap());
@@ -149,7 +145,6 @@ fn guarded_arcs_and_bindings_are_drawn_as_the_engine_draws_them() {
     let chance = |seen: &str, binding: &str| {
         let study = study(dump, seen, options(0, 0.0, Timing::Clock), &[binding.to_owned()]).0;
         kennel_matching::explain(&study, &mut kennel_matching::unwatched)
-            .unwrap()
             .log_likelihood
             .map_or(0.0, f64::exp)
     };
@@ -182,8 +177,22 @@ fn each_length_of_a_range_is_as_likely() {
 }
 
 #[test]
-fn the_caller_can_cancel() {
-    let study = study(STEPS, "10 LOUD\n10 play WAG", options(0, 0.1, Timing::Clock), &[]).0;
-    let cancelled = kennel_matching::explain(&study, &mut |_, _| ControlFlow::Break(()));
-    assert!(matches!(cancelled, Err(Error::Cancelled)));
+fn an_interruption_gives_the_answer_so_far() {
+    let dice = &mut Dice(2);
+    let dog = SyntheticDog::restless(20, &["DONE", "TIMEOVER", "LOUD"], dice);
+    let sheet = dog.sheet(10, Person::CAREFUL, dice);
+    let (study, files) = study(&dog.dump(true), &sheet, Options::default(), &[]);
+    let halfway = &mut |_: &str, done| match done > 0.5 {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    };
+    let fit = kennel_matching::fit(&study, &files, halfway).unwrap();
+    assert!(fit.interrupted && fit.lengths.len() > 5, "{:?}", fit.lengths);
+    assert_eq!(fit.meanings[0].candidates[0].name(), "DONE");
+
+    let bindings = ["system(0)=DONE", "system(1)=TIMEOVER", "system(2)=LOUD"].map(String::from);
+    let study = crate::study(&dog.dump(true), &sheet, Options::default(), &bindings).0;
+    let verdict = kennel_matching::explain(&study, halfway);
+    assert!(verdict.interrupted && verdict.consistent && !verdict.passes());
+    assert!((verdict.observations / 3..verdict.observations).contains(&verdict.played));
 }

@@ -1,6 +1,8 @@
 //! Matching, fitting and finding, held against synthetic dogs with planted answers.
 
+mod drafts;
 mod likelihood;
+mod people;
 mod planted;
 mod routes;
 mod simulator;
@@ -11,9 +13,7 @@ use kennel_matching::{Fit, Options, Study, Timing, Verdict, unwatched};
 use kennel_session::RunSpec;
 
 fn options(tolerance: u64, missed: f64, timing: Timing) -> Options {
-    let mut options = Options::default();
-    (options.tolerance, options.missed, options.timing) = (Tick(tolerance), missed, timing);
-    options
+    Options { tolerance: Tick(tolerance), missed: Some(missed), timing, ..Options::default() }
 }
 
 fn study(dump: &str, log: &str, options: Options, bindings: &[String]) -> (Study, MemoryFiles) {
@@ -25,7 +25,7 @@ fn study(dump: &str, log: &str, options: Options, bindings: &[String]) -> (Study
 }
 
 fn explain(dump: &str, log: &str, options: Options) -> Verdict {
-    kennel_matching::explain(&study(dump, log, options, &[]).0, &mut unwatched).unwrap()
+    kennel_matching::explain(&study(dump, log, options, &[]).0, &mut unwatched)
 }
 
 fn fit(dump: &str, log: &str, options: Options) -> Fit {

@@ -53,7 +53,7 @@ fn routes_are_the_best_and_their_seeds_work() {
             assert_near(likeliest.route.map_or(0.0, |it| it.probability), chance, 1e-9);
             if let Some(route) = fewest.route.filter(|route| route.probability > 0.01) {
                 let mut replay = dog.clone();
-                replay.reseed(route.seed(&dog, &mut unwatched).unwrap().unwrap().0);
+                replay.reseed(route.seed(&dog, &mut unwatched).unwrap().0);
                 route.log.iter().for_each(|event| replay.play(event, &mut |_, _| {}));
                 replay.advance(route.end, &mut |_, _| {});
                 assert_eq!(replay.engine().state(kennel_ir::FileId(0)).0, state as u32);

@@ -5,7 +5,6 @@ use std::fmt::Write;
 
 pub(crate) const EVENTS: [&str; 8] =
     ["CLICK", "LOUD", "BALL", "LIFT", "MOVE_OBJ", "VIBRATION", "JAM", "SCMD_GO"];
-const TIMEOUT: u64 = 100;
 
 /// SplitMix64.
 pub(crate) struct Dice(pub(crate) u64);
@@ -53,6 +52,7 @@ pub(crate) struct SyntheticDog {
     pub(crate) meanings: Vec<&'static str>,
     /// In ticks, by action. Action 3 is named `A3`.
     pub(crate) lengths: Vec<u64>,
+    pub(crate) timeout: u64,
 }
 
 /// A person with a pencil.
@@ -69,7 +69,7 @@ pub(crate) struct Observer {
 pub(crate) type Timed<T> = Vec<(u64, T)>;
 
 impl SyntheticDog {
-    /// Its actions last 20 ticks, as kennel guesses, until `lengths` is changed.
+    /// Its actions last 20 ticks and its timeout 100, as kennel guesses, until they are changed.
     pub(crate) fn new(states: usize, actions: usize, unknowns: usize, dice: &mut Dice) -> Self {
         let candidates = [&EVENTS[..], &["DONE", "DONE", "TIMEOVER", "never"]].concat();
         let meanings =
@@ -106,7 +106,35 @@ impl SyntheticDog {
             patterns
         };
         let states = (0..states).map(&mut state).collect();
-        Self { states, meanings, lengths: vec![20; actions] }
+        Self { states, meanings, lengths: vec![20; actions], timeout: 100 }
+    }
+
+    /// A dog that never rests: each state moves on by a timer, and half answer each of some stimuli.
+    /// Every arc plays one of 45 actions. `meanings` begin with `DONE` and `TIMEOVER`.
+    pub(crate) fn restless(states: usize, meanings: &[&'static str], dice: &mut Dice) -> Self {
+        let unknown = |number: usize| (format!("system({number})"), meanings[number]);
+        let known = ["JAM", "SCMD_GO"].map(|name| (name.to_owned(), name));
+        let mut state = |number: usize| {
+            let mut conditions =
+                Vec::from_iter((2..meanings.len()).map(unknown).chain(known.clone()));
+            let share = (2.0 / conditions.len() as f64).min(0.5);
+            conditions.retain(|_| dice.happens(share));
+            conditions.push(unknown(usize::from(dice.below(3) == 0)));
+            let pattern = |(condition, means)| {
+                let first = 25 + dice.below(40) as u32;
+                let weights = [vec![100], vec![first, 100 - first], vec![first, 20, 80 - first]];
+                let weights = weights[dice.below(3)].clone().into_iter().enumerate();
+                let arcs = weights.map(|(place, weight)| Arc {
+                    weight,
+                    action: Some(dice.below(45)),
+                    target: if place == 0 { (number * 7 + 1) % states } else { dice.below(states) },
+                });
+                Pattern { condition, means, arcs: arcs.collect() }
+            };
+            conditions.into_iter().map(pattern).collect()
+        };
+        let states = (0..states).map(&mut state).collect();
+        Self { states, meanings: meanings.to_vec(), lengths: vec![20; 45], timeout: 100 }
     }
 
     /// Without `shows_weights`, every arc of a choice is written as equally likely.
@@ -134,7 +162,7 @@ impl SyntheticDog {
         end: u64,
         mut draw: impl FnMut(&[Arc]) -> usize,
     ) -> Timed<usize> {
-        let (mut state, mut timers, mut played) = (0, [1, TIMEOUT], Vec::new());
+        let (mut state, mut timers, mut played) = (0, [1, self.timeout], Vec::new());
         let mut events = events.iter().peekable();
         for tick in 0..=end {
             loop {
@@ -153,12 +181,28 @@ impl SyntheticDog {
                 {
                     let arc = &arcs[draw(arcs)];
                     played.extend(arc.action.map(|action| (tick, action)));
-                    timers = [tick + arc.action.map_or(1, |it| self.lengths[it]), tick + TIMEOUT];
+                    timers =
+                        [tick + arc.action.map_or(1, |it| self.lengths[it]), tick + self.timeout];
                     state = arc.target;
                 }
             }
         }
         played
+    }
+
+    /// The sheet of a person who sends one of its stimuli every 4 to 20 s.
+    pub(crate) fn sheet(&self, minutes: u64, person: Person, dice: &mut Dice) -> String {
+        let (end, mut tick, mut events) = (person.arrives + minutes * 600, 0, Vec::new());
+        let is_awaited = |name: &&str| self.states.iter().flatten().any(|own| own.means == *name);
+        let stimuli = Vec::from_iter(EVENTS.into_iter().filter(is_awaited));
+        while tick < end {
+            events.extend((tick > 0).then(|| (tick, stimuli[dice.below(stimuli.len())])));
+            tick += 40 + dice.below(161) as u64;
+        }
+        let played = self.run(&events, end, |arcs| dice.pick(arcs));
+        let played =
+            Vec::from_iter(played.into_iter().map(|(tick, action)| (tick, format!("A{action}"))));
+        person.sheet(&events, &played, dice)
     }
 
     /// Plays with the dog until `count` of its actions are noted. Returns the events and the notes.
@@ -197,4 +241,64 @@ pub(crate) fn log((events, notes): &(Timed<&str>, Timed<usize>)) -> String {
     let mut lines = Vec::from_iter(events.chain(notes));
     lines.sort_by_key(|line| line.0);
     lines.into_iter().map(|line| line.1).collect()
+}
+
+/// Somebody who makes every kind of mistake. An action is noted 0.3 to 1 s late.
+#[derive(Clone, Copy)]
+pub(crate) struct Person {
+    pub(crate) missed: f64,
+    pub(crate) misnamed: f64,
+    pub(crate) unnoted: f64,
+    /// How many ticks late a stimulus can be noted.
+    pub(crate) stimulus_delay: usize,
+    /// The tick at which the sheet begins.
+    pub(crate) arrives: u64,
+    /// The tick from which nobody watches for a minute.
+    pub(crate) leaves: Option<u64>,
+}
+
+impl Person {
+    pub(crate) const USUAL: Self = Self {
+        missed: 0.1,
+        misnamed: 0.03,
+        unnoted: 0.03,
+        stimulus_delay: 5,
+        arrives: 3000,
+        leaves: Some(9000),
+    };
+    /// Four times as careless.
+    pub(crate) const CARELESS: Self =
+        Self { missed: 0.4, misnamed: 0.12, unnoted: 0.12, stimulus_delay: 20, ..Self::USUAL };
+    /// Watches throughout, and makes no slip.
+    pub(crate) const CAREFUL: Self =
+        Self { misnamed: 0.0, unnoted: 0.0, arrives: 0, leaves: None, ..Self::USUAL };
+
+    /// A text log.
+    pub(crate) fn sheet(
+        self,
+        events: &[(u64, &str)],
+        played: &[(u64, String)],
+        dice: &mut Dice,
+    ) -> String {
+        let is_watching = |tick: &u64| {
+            *tick >= self.arrives
+                && !self.leaves.is_some_and(|left| (left..left + 600).contains(tick))
+        };
+        let gaps = (self.arrives > 0).then_some(self.arrives).into_iter();
+        let gaps = gaps.chain(self.leaves.map(|left| left + 20));
+        let mut rows = Vec::from_iter(gaps.map(|tick| (tick, "[unseen]".to_owned())));
+        for (tick, event) in events.iter().filter(|(tick, _)| is_watching(tick)) {
+            let late = dice.below(self.stimulus_delay + 1) as u64;
+            rows.extend((!dice.happens(self.unnoted)).then(|| (tick + late, (*event).to_owned())));
+        }
+        for (tick, action) in played.iter().filter(|(tick, _)| is_watching(tick)) {
+            let (late, other) = (3 + dice.below(8) as u64, &played[dice.below(played.len())].1);
+            let name = if dice.happens(self.misnamed) { other } else { action };
+            rows.extend(
+                (!dice.happens(self.missed)).then(|| (tick + late, format!("play {name}"))),
+            );
+        }
+        rows.sort_by_key(|(tick, _)| *tick);
+        rows.iter().map(|(tick, text)| format!("{} {text}\n", tick - self.arrives)).collect()
+    }
 }

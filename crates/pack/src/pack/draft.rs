@@ -49,13 +49,14 @@ impl Pack {
     /// The name of a pack's manifest.
     pub const MANIFEST: &str = MANIFEST;
 
-    /// The manifest of `pack` and its includes as one file, with these bindings and lengths added.
+    /// The manifest of `pack` and its includes as one file, with these bindings and times added.
     /// Without a pack it is one for a folder, whose dumps then run as `options` have a bare file run.
     pub fn manifest_with(
         pack: Option<&Self>,
         options: &Options,
         bindings: &[Binding],
         lengths: &[(Action, Tick)],
+        timeout: Option<Tick>,
     ) -> String {
         let mut tree = Table::new();
         if pack.is_none_or(|pack| !pack.0.has_manifest) {
@@ -87,8 +88,10 @@ impl Pack {
             let entry = Table::from_iter([("ticks".to_owned(), Value::from(ticks.0 as i64))]);
             actions.insert(action.to_string(), entry.into());
         }
+        let timers = timeout.map(|ticks| ("timeout_ticks".to_owned(), Value::from(ticks.0 as i64)));
         let added =
-            [("bindings", bound), ("actions", actions)].into_iter().filter(|it| !it.1.is_empty());
+            [("timers", Table::from_iter(timers)), ("bindings", bound), ("actions", actions)];
+        let added = added.into_iter().filter(|it| !it.1.is_empty());
         overlay::merge(
             &mut tree,
             added.map(|(key, table)| (key.to_owned(), table.into())).collect(),
@@ -106,8 +109,8 @@ impl Pack {
             listed.flat_map(|(_, listed)| &listed.files).map(|file| file.to_lowercase()),
         );
         let dumps = own.iter().filter(|&(name, _)| names.contains(name));
-        let manifest =
-            has_manifest.then(|| Self::manifest_with(Some(self), &Options::default(), &[], &[]));
+        let manifest = has_manifest
+            .then(|| Self::manifest_with(Some(self), &Options::default(), &[], &[], None));
         (dumps.map(|(name, dump)| (name.as_str(), dump.source.text().to_owned())))
             .chain(manifest.map(|text| (MANIFEST, text)))
             .collect()

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use kennel_matching::{Tally, census};
+use kennel_matching::{ConditionUse, Tally, census};
 use kennel_session::Loaded;
 use kennel_text::{counted, printable};
 
@@ -12,13 +12,18 @@ use crate::run_args::RunArgs;
 /// How many names a line shows.
 const SHOWN: usize = 8;
 
+#[derive(serde::Serialize)]
+struct CensusRecord {
+    census: Vec<ConditionUse>,
+}
+
 pub(super) fn run(subject: &RunArgs, output: &mut Output) -> Result {
     let spec = subject.spec();
     let Loaded { dog, changes, .. } = spec.load(&CommandFiles)?;
     output::report(&changes);
     let census = census(&dog, &spec.options.bindings);
     if output.is_json() {
-        return output.json(&serde_json::json!({"census": census}));
+        return output.json(&CensusRecord { census });
     }
     if census.is_empty() {
         return Ok(writeln!(output, "These files have no system(N).")?);

@@ -6,7 +6,7 @@ use kennel_session::Move;
 
 /// Something that happened in a run, and its tick.
 #[derive(Clone, Debug)]
-pub(crate) enum Deed {
+pub(crate) enum Entry {
     Input(Tick, Input),
     Move(Tick, Moved),
 }
@@ -18,15 +18,13 @@ pub(crate) struct Moved {
     pub(crate) transition: Option<Transition>,
     /// The arc that a choice took, counted from 0.
     pub(crate) arc: Option<usize>,
-    /// The observation that noted the action.
-    pub(crate) observation: Option<usize>,
 }
 
 impl Moved {
     pub(crate) fn by(transition: Option<Transition>, tables: &Tables) -> Self {
         let choice = transition.as_ref().filter(|it| it.draw.is_choice());
         let arc = choice.map(|it| it.arc.index() - tables.arc_range(it.pattern).start);
-        Self { transition, arc, observation: None }
+        Self { transition, arc }
     }
 }
 
@@ -42,16 +40,16 @@ pub(crate) fn step(dog: &mut Dog, until: Tick) -> Option<Moved> {
     has_moved.then(|| Moved::by(transition, dog.tables()))
 }
 
-/// The moves that take a dog from `start` through these deeds to the end of tick `end`.
-pub(crate) fn moves(deeds: &[Deed], start: Tick, end: Tick) -> Vec<Move> {
-    let mut script = Script::of(deeds, start, false);
+/// The moves that take a dog from `start` through these entries to the end of tick `end`.
+pub(crate) fn moves(entries: &[Entry], start: Tick, end: Tick) -> Vec<Move> {
+    let mut script = Script::of(entries, start, false);
     script.wait_until(end);
     script.moves
 }
 
-/// The same, to just after the last deed, though more is due in its tick.
-pub(crate) fn moves_to_last(deeds: &[Deed], start: Tick) -> Vec<Move> {
-    Script::of(deeds, start, true).moves
+/// The same, to just after the last entry, though more is due in its tick.
+pub(crate) fn moves_to_last(entries: &[Entry], start: Tick) -> Vec<Move> {
+    Script::of(entries, start, true).moves
 }
 
 struct Script {
@@ -63,30 +61,31 @@ struct Script {
 }
 
 impl Script {
-    fn of(deeds: &[Deed], start: Tick, stops_at_last: bool) -> Self {
+    fn of(entries: &[Entry], start: Tick, stops_at_last: bool) -> Self {
         // Lengths wait in a queue, so they can all be given first.
-        let length = |deed: &Deed| match deed {
-            Deed::Input(_, input @ Input::Set(Assignment::Named(..))) => {
+        let length = |entry: &Entry| match entry {
+            Entry::Input(_, input @ Input::Set(Assignment::Named(..))) => {
                 Some(Move::Apply(input.clone()))
             }
             _ => None,
         };
         let mut script = Self {
-            moves: deeds.iter().filter_map(length).collect(),
+            moves: entries.iter().filter_map(length).collect(),
             now: start,
             is_settled: false,
         };
-        let deeds = Vec::from_iter(deeds.iter().filter(|deed| length(deed).is_none()).cloned());
-        let mut groups = deeds.chunk_by(|_, next| matches!(next, Deed::Move(..))).peekable();
+        let entries =
+            Vec::from_iter(entries.iter().filter(|entry| length(entry).is_none()).cloned());
+        let mut groups = entries.chunk_by(|_, next| matches!(next, Entry::Move(..))).peekable();
         while let Some(group) = groups.next() {
             let mut input = None;
-            if let Deed::Input(tick, first) = &group[0] {
+            if let Entry::Input(tick, first) = &group[0] {
                 script.wait_until(*tick);
                 input = Some(first.clone());
             }
-            let moved = group.iter().filter_map(|deed| match deed {
-                Deed::Move(tick, moved) => Some((*tick, moved.arc)),
-                Deed::Input(..) => None,
+            let moved = group.iter().filter_map(|entry| match entry {
+                Entry::Move(tick, moved) => Some((*tick, moved.arc)),
+                Entry::Input(..) => None,
             });
             let moved = Vec::from_iter(moved);
             let done = script.force_all(&mut input, &moved);

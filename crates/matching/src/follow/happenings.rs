@@ -1,0 +1,266 @@
+//! What can set the dog moving in a tick: its timers, and stimuli that were noted or not.
+
+use kennel_ir::Tick;
+
+use super::Follower;
+use super::runs::{Run, Runs};
+use crate::lattice::Fact;
+use crate::observer::OUT_OF_ORDER;
+use crate::subject::Cause;
+
+/// A stimulus that nobody noted is looked for only this long before a note that could show it.
+const UNNOTED_WITHIN: Tick = Tick::MINUTE;
+/// By order, what the end of a timer counts against a run when there is no room for all.
+const FREE_TIMER: f64 = 0.3;
+/// By order, the most timers that end between two rows.
+const MOST_FREE_TIMERS: usize = 24;
+
+impl Follower<'_, '_> {
+    /// Lets each open timer end or not, and the engine do what is then due.
+    pub(super) fn fire_timers(&mut self) {
+        let (now, stride) = (self.now, self.stride());
+        let (mut runs, mut hazards) = (std::mem::take(&mut self.runs), Vec::new());
+        for run in runs.iter_mut() {
+            hazards.clear();
+            if now.0.is_multiple_of(stride) {
+                let timers = run.situation.identity.open_timers.iter();
+                hazards.extend(timers.map(|&(length, age)| {
+                    self.model.lengths.hazard(length, age + run.waited(now), stride)
+                }));
+            }
+            self.end_some_timers(run, &hazards, 0, 1.0);
+            run.scale(match run.wake() <= now {
+                true => 0.0,
+                false => hazards.iter().map(|hazard| 1.0 - hazard).product(),
+            });
+        }
+        self.runs = runs;
+        self.settle().into_iter().for_each(|run| self.rest(run));
+    }
+
+    /// `hazards` are those of the timers that are not decided yet, and `ending` is what was decided.
+    fn end_some_timers(&mut self, run: &Run, hazards: &[f64], ending: u64, chance: f64) {
+        match hazards.split_last() {
+            _ if !self.is_worth(run, chance) => {}
+            Some((&hazard, others)) => {
+                self.end_some_timers(run, others, ending | 1 << others.len(), chance * hazard);
+                self.end_some_timers(run, others, ending, chance * (1.0 - hazard));
+            }
+            None if ending != 0 || run.wake() <= self.now => {
+                self.go_on(&run.scaled(chance), Cause::Timers(ending));
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn deliver_stimuli(&mut self) {
+        let (tolerance, stride) = (self.study.options.slack(), self.stride());
+        let (first, now) = (self.open_stimuli.start, self.now);
+        let rows = &self.study.sheet.stimuli[self.open_stimuli.clone()];
+        let hazards = Vec::from_iter(rows.iter().map(|row| match row.tick.0.abs_diff(now.0) {
+            _ if row.to == now => 1.0,
+            off if !off.is_multiple_of(stride) => 0.0,
+            _ => self.model.observer.stimulus_hazard(row.tick, now, tolerance, stride),
+        }));
+        if hazards.iter().all(|&hazard| hazard == 0.0) {
+            return;
+        }
+        let end = self.open_stimuli.end;
+        let offer = |follower: &mut Self, run: &mut Run| {
+            // Of the rows that are out of order, only neighbours are swapped.
+            let mut left = run.stimuli.left(end.min(run.stimuli.next() + 2));
+            let Some(next) = left.next() else { return };
+            let swapped =
+                left.next().filter(|row| rows[row - first].name != rows[next - first].name);
+            let swapped = swapped.map(|row| (row, OUT_OF_ORDER));
+            for (row, readiness) in [(next, 1.0)].into_iter().chain(swapped) {
+                let hazard = readiness * hazards[row - first];
+                follower.deliver(run, row, hazard);
+                run.scale(1.0 - hazard);
+            }
+        };
+        let mut runs = std::mem::take(&mut self.runs);
+        runs.iter_mut().for_each(|run| offer(self, run));
+        self.runs = runs;
+        // Each that has had one may have the next.
+        while let runs = self.settle()
+            && !runs.is_empty()
+        {
+            for mut run in runs {
+                offer(self, &mut run);
+                self.rest(run);
+            }
+        }
+    }
+
+    /// Accounts for a row of a stimulus: that came, or else another or none did.
+    fn deliver(&mut self, run: &Run, row: usize, chance: f64) {
+        if !self.is_worth(run, chance) {
+            return;
+        }
+        let (study, slip) = (self.study, self.model.observer.imagined);
+        let (written, name) = (study.sheet.stimuli[row].name, study.sheet.event(row).name);
+        let noted = study.kinds.iter().take_while(|kind| kind.is_noted && slip > 0.0);
+        let others = noted.map(|kind| kind.event);
+        let others = others.filter(|&event| study.sheet.events[event as usize].name != name);
+        let each = slip / others.clone().count().max(1) as f64;
+        let ways = [(Some(written), 1.0 - 2.0 * slip), (None, slip)];
+        for (event, share) in ways.into_iter().chain(others.map(|event| (Some(event), each))) {
+            if !self.is_worth(run, chance * share) {
+                continue;
+            }
+            let run = Run { stimuli: run.stimuli.with(row), ..run.scaled(chance * share) };
+            self.facts.push(Fact::Stimulus { row: row as u32, event });
+            match event {
+                Some(event) => self.go_on(&run, Cause::Event(event)),
+                None => self.emit(run),
+            }
+            self.facts.pop();
+        }
+    }
+
+    /// By order: lets the rows of this tick and any running timers come one after another.
+    pub(super) fn try_every_order(&mut self) {
+        let (sheet, now) = (&self.study.sheet, self.now);
+        let stimuli = self.open_stimuli.end;
+        let notes_now = sheet.notes[self.open_notes.clone()].partition_point(|row| row.to == now);
+        let notes = self.open_notes.start + notes_now;
+        let rows = self.open_stimuli.len() + notes_now;
+        if rows == 0 {
+            return;
+        }
+        let mut runs = Vec::from_iter(self.runs.iter().filter(|run| run.mass > 0.0).cloned());
+        for _ in 0..rows * (MOST_FREE_TIMERS + 1) {
+            for run in runs.drain(..) {
+                if run.stimuli.next() < stimuli {
+                    self.deliver(&run, run.stimuli.next(), 1.0);
+                } else if run.notes.next() >= notes {
+                    continue;
+                }
+                let hastened = Run { mass: run.mass * FREE_TIMER, ..run };
+                for timer in 0..hastened.situation.identity.open_timers.len() {
+                    self.go_on(&hastened, Cause::Timers(1 << timer));
+                }
+            }
+            let mut settled = self.settle();
+            if settled.len() + self.runs.len() > self.room {
+                self.give_up_exactness();
+            }
+            self.thin(&mut settled);
+            for run in settled {
+                // A loop of timers ends here.
+                if self.equal_of(&run).is_none_or(|known| known.best < run.best) {
+                    runs.push(run.clone());
+                }
+                self.rest(run);
+            }
+            if runs.is_empty() {
+                return;
+            }
+        }
+        self.result.is_exact = false;
+    }
+
+    /// From when stimuli that nobody noted are tried, if the next note is from this tick on.
+    pub(super) fn unnoted_stimuli_from(&self, note: Tick) -> Option<Tick> {
+        let are_tried = self.model.observer.unnoted > 0.0 && !self.study.options.is_by_order();
+        are_tried.then(|| note - UNNOTED_WITHIN)
+    }
+
+    pub(super) fn add_unnoted_stimuli(&mut self) {
+        let notes = &self.study.sheet.notes[self.open_notes.start..self.sitting.notes.end];
+        let Some(note) = notes.first() else { return };
+        let (is_watched, stride) = (!self.are_stimuli_unseen(), self.stride());
+        let ticks = match self.unnoted_stimuli_from(note.from) {
+            // By order, one that came at any time since the last row comes now.
+            _ if self.study.options.is_by_order() => (note.to - note.from).0.max(1),
+            _ if !self.now.0.is_multiple_of(stride) && self.now != note.to => 0,
+            _ if !is_watched => stride,
+            from => from.filter(|&from| from <= self.now).map_or(0, |_| stride),
+        };
+        let share = ticks as f64 * if is_watched { self.model.observer.unnoted } else { 1.0 };
+        if share == 0.0 {
+            return;
+        }
+        // Other explanations are held against its coming at any fitting time, and not in just this tick.
+        let ticks_as_good = (self.model.observer.ticks_as_good(self.study.options.slack())
+            / stride as f64)
+            .max(1.0);
+        self.is_evidence = false;
+        let runs = std::mem::take(&mut self.runs);
+        for run in runs.iter() {
+            for kind in &self.study.kinds {
+                let chance = (share * kind.per_tick).min(0.5);
+                if !self.is_worth(run, chance) {
+                    break;
+                }
+                self.facts.push(Fact::Unnoted { event: kind.event, is_watched });
+                let best = run.best * (chance * ticks_as_good).min(0.5);
+                self.go_on(&Run { best, ..run.scaled(chance) }, Cause::Event(kind.event));
+                self.facts.pop();
+            }
+        }
+        self.runs = runs;
+        self.settle().into_iter().for_each(|run| self.rest(run));
+        self.is_evidence = true;
+    }
+
+    /// Whether what a run becomes with this chance could still be kept, after the credit for a note.
+    pub(super) fn is_worth(&mut self, run: &Run, chance: f64) -> bool {
+        let credit = if self.open_notes.is_empty() { 1.0 } else { super::NOTE_CREDIT };
+        let mass = run.mass * chance;
+        self.result.is_exact &= mass == 0.0 || mass * credit >= self.floor;
+        mass > 0.0 && mass * credit >= self.floor
+    }
+
+    /// Takes a run through one move, in every way.
+    fn go_on(&mut self, run: &Run, cause: Cause) {
+        let (premises, identity) = (self.situations.premises, &run.situation.identity);
+        let mut waited = Tick(run.waited(self.now) as u64);
+        if premises.is_memoryless && waited < identity.idle {
+            waited = Tick::ZERO;
+        }
+        for next in &*self.situations.after(&run.situation, waited, cause) {
+            let (moved, chance) = (&next.moved, self.situations.chance(next, self.model));
+            // An unnoted stimulus that does nothing is none of our business.
+            let is_idle = !self.is_evidence
+                && matches!(cause, Cause::Event(_))
+                && !moved.has_moved
+                && (!premises.is_timeless() || next.situation.identity.exact == identity.exact);
+            if is_idle || !self.is_worth(run, chance) {
+                continue;
+            }
+            let then =
+                if moved.has_moved { self.now.0 as i64 } else { run.since + waited.0 as i64 };
+            let (situation, since) = (next.situation.clone(), then - next.age);
+            let (mass, best) = (run.mass * chance, run.best * chance);
+            let run = Run { situation, since, mass, best, ..*run };
+            if self.focus() == Some(run.notes.next()) {
+                self.record_play(&run, moved);
+            }
+            let known = self.facts.len();
+            if moved.has_moved
+                || !moved.offers.is_empty()
+                || !moved.ended.is_empty()
+                || !moved.ranges.is_empty()
+            {
+                let is_evidence = self.is_evidence;
+                self.facts.push(Fact::Moved { moved: moved.clone(), is_evidence });
+            }
+            self.account_for(run, &moved.began);
+            self.facts.truncate(known);
+        }
+    }
+
+    /// Lets the engine finish the tick in each run that is moving, and returns all that have moved.
+    pub(super) fn settle(&mut self) -> Runs {
+        while !self.moving.is_empty() {
+            let mut moving = std::mem::take(&mut self.moving);
+            if !self.keeps_every_run {
+                self.thin(&mut moving);
+            }
+            moving.iter().for_each(|run| self.go_on(run, Cause::Timers(0)));
+        }
+        std::mem::take(&mut self.settled)
+    }
+}

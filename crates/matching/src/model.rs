@@ -1,0 +1,57 @@
+//! All the probabilities that a sheet is weighed by.
+
+use crate::branch;
+use crate::length::Lengths;
+use crate::observer::Observer;
+use crate::subject::{Move, Offer};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub(crate) observer: Observer,
+    pub(crate) lengths: Lengths,
+    pub(crate) firing: Firing,
+    /// Each arc's share of its pattern as the runs begin. Without them, the dog's own count.
+    pub(crate) shares: Option<Vec<f64>>,
+}
+
+/// How readily each unknown condition fires.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Firing {
+    /// By condition and candidate, the probability that this is its meaning.
+    pub(crate) beliefs: Vec<Vec<f64>>,
+    /// The probability that a condition goes against its meaning, each time that it is asked.
+    pub(crate) doubt: f64,
+}
+
+impl Model {
+    pub(crate) fn new(observer: Observer) -> Self {
+        Self { observer, lengths: Lengths::default(), firing: Firing::default(), shares: None }
+    }
+
+    pub(crate) fn chance(&self, moved: &Move) -> f64 {
+        let drawn = match moved.draw.as_ref().zip(self.shares.as_ref()) {
+            Some((draw, shares)) => draw.chance(shares),
+            None => moved.transition.as_ref().map_or(1.0, branch::chance),
+        };
+        moved.offers.iter().fold(drawn, |chance, offer| chance * self.firing.chance(offer))
+    }
+}
+
+impl Firing {
+    pub(crate) fn chance(&self, offer: &Offer) -> f64 {
+        let (mut left, mut belief) = (offer.candidates, 0.0);
+        while left != 0 {
+            belief += self.beliefs[offer.condition][left.trailing_zeros() as usize];
+            left &= left - 1;
+        }
+        offer.chance(belief, self.doubt)
+    }
+}
+
+impl Offer {
+    /// Its probability, given that of a meaning under which it fires.
+    pub(crate) fn chance(&self, belief: f64, doubt: f64) -> f64 {
+        let agreement = if self.has_fired { belief } else { (1.0 - belief).max(0.0) };
+        doubt + (1.0 - 2.0 * doubt) * agreement
+    }
+}

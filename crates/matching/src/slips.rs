@@ -1,0 +1,105 @@
+//! What the likeliest explanation holds against the observer.
+
+use kennel_ir::Tick;
+use serde::Serialize;
+
+use crate::lattice::{Fact, Link};
+use crate::observer::Mistakes;
+use crate::sheet::{Row, Sheet};
+
+/// A row that is probably wrong, or that follows one which is missing.
+#[derive(Clone, Debug, Serialize)]
+pub struct Slip {
+    /// Its log.
+    pub file: String,
+    /// Its line. For a stimulus that went unnoted, that of the next observation.
+    pub line: u32,
+    /// The row's time, or that of the stimulus that went unnoted.
+    pub tick: Tick,
+    /// What sort of slip it is.
+    pub kind: SlipKind,
+    /// What the row says.
+    pub written: String,
+    /// The action or the stimulus that there probably was, if there was one.
+    pub happened: Option<String>,
+    /// What probably happened, in words.
+    pub probably: String,
+}
+
+/// What is wrong with a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SlipKind {
+    /// Something else happened then.
+    WrongName,
+    /// Nothing happened then.
+    DidNotHappen,
+    /// A stimulus came before it, which no row notes.
+    UnnotedStimulus,
+    /// The rows after it fit only another state than the tables lead to.
+    LostTrack,
+}
+
+/// The slips of one way through a sheet, and the count of all its mistakes.
+pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> (Vec<Slip>, Mistakes) {
+    let (mut slips, mut mistakes) = (Vec::new(), Mistakes::default());
+    let note = |row: u32| (&sheet.notes[row as usize], sheet.label(row as usize).text.clone());
+    let event = |event: u32| sheet.events[event as usize].to_string();
+    for (at, link) in way.iter().enumerate() {
+        let (kind, (row, written), happened) = match link.fact {
+            Fact::Missed => {
+                (mistakes.played, mistakes.missed) = (mistakes.played + 1, mistakes.missed + 1);
+                continue;
+            }
+            Fact::Noted { action, row, is_misnamed, .. } => {
+                (mistakes.played, mistakes.notes) = (mistakes.played + 1, mistakes.notes + 1);
+                if !is_misnamed {
+                    continue;
+                }
+                (SlipKind::WrongName, note(row), Some(action.to_string()))
+            }
+            Fact::Imagined { row } => {
+                mistakes.notes += 1;
+                (SlipKind::DidNotHappen, note(row), None)
+            }
+            Fact::Stimulus { row, event: came } => {
+                mistakes.stimuli += 1;
+                let row = &sheet.stimuli[row as usize];
+                if came == Some(row.name) {
+                    continue;
+                }
+                let kind =
+                    if came.is_some() { SlipKind::WrongName } else { SlipKind::DidNotHappen };
+                (kind, (row, event(row.name)), came.map(event))
+            }
+            Fact::Unnoted { event: came, is_watched: true } => {
+                let row_of = |link: &&Link| match link.fact {
+                    Fact::Noted { row, .. } | Fact::Imagined { row } => Some(row),
+                    _ => None,
+                };
+                let next = way[at..].iter().find_map(row_of);
+                let next = next.unwrap_or(sheet.notes.len() as u32 - 1);
+                (SlipKind::UnnotedStimulus, note(next), Some(event(came)))
+            }
+            Fact::Jumped { lost_at: Some(row) } => (SlipKind::LostTrack, note(row), None),
+            _ => continue,
+        };
+        slips.push(Slip::new(kind, row, written, happened, link.tick));
+    }
+    mistakes.slips = slips.len();
+    (slips, mistakes)
+}
+
+impl Slip {
+    fn new(kind: SlipKind, row: &Row, written: String, happened: Option<String>, at: Tick) -> Self {
+        let real = happened.as_deref().unwrap_or_default();
+        let probably = match kind {
+            SlipKind::WrongName => format!("{written} was {real}"),
+            SlipKind::DidNotHappen => format!("{written} did not happen"),
+            SlipKind::UnnotedStimulus => format!("{real} came before {written}, and went unnoted"),
+            SlipKind::LostTrack => format!("after {written}, the dog was in some other state"),
+        };
+        let tick = if kind == SlipKind::UnnotedStimulus { at } else { row.tick };
+        Self { file: row.file.to_string(), line: row.line, tick, kind, written, happened, probably }
+    }
+}
