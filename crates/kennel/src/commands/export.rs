@@ -12,8 +12,9 @@ use crate::model_args::{ModelArgs, no_such_state};
 use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
 
-/// Mermaid's own limit, unless its `maxEdges` is raised.
+/// Mermaid's own limits, unless its `maxEdges` and `maxTextSize` are raised.
 const MERMAID_EDGES: usize = 500;
+const MERMAID_CHARACTERS: usize = 50_000;
 const AROUND_HINT: &str = "draw a part of it, as in --around 0, or at a lower --depth";
 
 /// Write a behavior file as a graph, or as a model for PRISM and Storm
@@ -90,13 +91,19 @@ fn draw(args: &Args, write: fn(&Graph) -> Result<String>) -> Result<String> {
 }
 
 fn mermaid(graph: &Graph) -> Result<String> {
-    let arcs = graph.links().len();
-    if arcs > MERMAID_EDGES {
-        let message =
-            format!("Mermaid usually draws up to {MERMAID_EDGES} arcs, and this has {arcs}");
-        output::report(&Diagnostic::warning(message).hint(AROUND_HINT).into());
+    let text = export::mermaid(graph);
+    // It counts characters as JavaScript does.
+    for (count, limit, what) in [
+        (graph.links().len(), MERMAID_EDGES, "arcs"),
+        (text.encode_utf16().count(), MERMAID_CHARACTERS, "characters"),
+    ] {
+        if count > limit {
+            let message =
+                format!("Mermaid usually draws up to {limit} {what}, and this has {count}");
+            output::report(&Diagnostic::warning(message).hint(AROUND_HINT).into());
+        }
     }
-    Ok(export::mermaid(graph))
+    Ok(text)
 }
 
 fn svg(graph: &Graph) -> Result<String> {

@@ -97,6 +97,31 @@ fn names_stay_text_in_every_format() {
 }
 
 #[test]
+fn a_prism_model_has_no_reserved_label_and_no_number_past_31_bits() {
+    let sandbox = Sandbox::new();
+    let states = ["max", "max_", "clock", "1", "4294967295", "2147483647"];
+    let state = |(at, name)| format!("State {name}:\nif PAT then goto {}\n", states[(at + 1) % 6]);
+    sandbox.write("b_x", String::from_iter(states.iter().enumerate().map(state)));
+    sandbox
+        .run("export b_x --to prism")
+        .exits(0)
+        .prints("s : [0..20] init 0;")
+        .prints("// s=3: 4294967295\n")
+        .prints("[] s=1 -> 1:(s'=3);\n    [] s=2 -> 1:(s'=0);\n    [] s=3 -> 1:(s'=2);")
+        .prints("label \"max__\" = s=0;\nlabel \"max_\" = s=10;\nlabel \"clock_\" = s=20;")
+        .prints("label \"state_4294967295\" = s=3;");
+}
+
+#[test]
+fn too_much_text_for_mermaid_is_warned_of() {
+    let sandbox = Sandbox::new();
+    let file = |letters| format!("if PAT then play {}; goto 0", "A".repeat(letters));
+    sandbox.write("b_long", file(50_000)).write("b_short", file(49_000));
+    sandbox.run("export b_long --to mermaid").exits(0).says("up to 50000 characters");
+    assert_eq!(sandbox.run("export b_short --to mermaid").exits(0).stderr, "");
+}
+
+#[test]
 fn a_big_graph_is_drawn_in_parts() {
     let sandbox = sandbox();
     let states = (0..600).map(|state| format!("{state}:\nif PAT then goto {}\n", state + 1));
