@@ -10,17 +10,17 @@ const AFTER_CONDITION: Slot = Slot::keywords(&["then", "and"]);
 const AFTER_WEIGHT: Slot = Slot::keywords(&["play", "goto", "stay", "if", "then"]);
 const ARC: Slot = Slot::keywords(&["play", "goto", "stay"]);
 const AFTER_ACTION: Slot = Slot::keywords(&["goto", "stay"]);
+/// These count wherever no name is due, so that a slip does not hide the rest of its line.
+const LANDMARKS: Slot = Slot::keywords(&["then", "play", "goto", "stay"]);
 
 pub(crate) fn words(text: &str) -> Vec<Word> {
     let mut words = Vec::new();
     for (start, line) in word::lines(text) {
-        let LineParts { comment_start, is_header, .. } = LineParts::of(line);
-        let code = &line[..comment_start];
-        if is_header {
-            header(start, code, &mut words)
-        } else {
-            statement(start, code, &mut words)
+        let LineParts { comment_start, header_end } = LineParts::of(line);
+        if header_end > 0 {
+            header(start, &line[..header_end], &mut words);
         }
+        statement(start + header_end, &line[header_end..comment_start], &mut words);
         if comment_start < line.len() {
             words.push(Word::new(start + comment_start..start + line.len(), Role::Comment));
         }
@@ -51,6 +51,10 @@ fn header(start: usize, code: &str, words: &mut Vec<Word>) {
 fn statement(start: usize, code: &str, words: &mut Vec<Word>) {
     let (mut slot, mut has_weight) = (LINE_START, false);
     for (at, text) in word::split(start, code) {
+        let is_name_due = matches!(slot.names, [Role::Action | Role::State | Role::Event]);
+        if !is_name_due && slot.keyword(text).is_none() && LANDMARKS.keyword(text).is_some() {
+            slot = LANDMARKS;
+        }
         let mut word = slot.word(at, text);
         slot = match (slot.keyword(text), word.role) {
             _ if text.starts_with('[') => {

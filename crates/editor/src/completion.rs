@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use kennel_dog::{Files, Reading};
-use kennel_ir::{EventName, Trigger};
+use kennel_ir::{EventName, Trigger, Vocabulary};
 use kennel_pack::file_name::{folder_of, portable, stem};
 use serde::Serialize;
 
@@ -43,6 +43,7 @@ pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Complet
         return Completions::default();
     };
     let (project, mut options) = (Project::around(&probed, files), Vec::new());
+    let vocabulary = project.pack(files).map(|pack| pack.vocabulary([], &[])).unwrap_or_default();
     let mut seen = BTreeSet::new();
     let mut offer = |role, label: &str, about: &dyn Fn() -> String| {
         if !label.is_empty() && seen.insert(label.to_owned()) {
@@ -55,15 +56,15 @@ pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Complet
     }
     for &role in word.slot.names {
         for (file, name) in written(&project, word, role) {
-            let about = || match glossary::event(file.spelling(name)) {
-                Some(about) if name.role == Role::Event => about.to_owned(),
+            let about = || match glossary::event(&vocabulary, file.spelling(name)) {
+                Some(about) if name.role == Role::Event => about,
                 _ if name.is_definition || role == Role::Key => file.comment_on(name),
                 _ => String::new(),
             };
             offer(role, file.spelling(name), &about);
         }
-        for name in unwritten(&project, &probed, files, word, role) {
-            offer(role, &name, &|| glossary::event(&name).unwrap_or_default().to_owned());
+        for name in unwritten(&project, &vocabulary, &probed, files, word, role) {
+            offer(role, &name, &|| glossary::event(&vocabulary, &name).unwrap_or_default());
         }
     }
     let typed = &probed.text[word.bytes.start..byte];
@@ -73,9 +74,6 @@ pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Complet
 
 /// The names of this role that the files have.
 fn written<'a>(project: &'a Project, word: &'a Word, role: Role) -> Vec<project::Found<'a>> {
-    let is_level = |(file, it): project::Found| {
-        file.words.iter().any(|key| matches!(&key.key[..], [_, event, last] if last == "level" && event == file.spelling(it)))
-    };
     let words = project.words().filter(|&(file, it)| {
         let is_pattern = it.role == Role::Action && file.spelling(it).contains(['*', '?']);
         !std::ptr::eq(it, word) && !is_pattern
@@ -89,11 +87,7 @@ fn written<'a>(project: &'a Project, word: &'a Word, role: Role) -> Vec<project:
             };
             project::known_keys().filter(|it| is_sibling(&it.1)).map(|it| it.0).collect()
         }
-        Role::Level => words
-            .filter(|&found| {
-                found.1.role == Role::Event && found.1.is_definition && is_level(found)
-            })
-            .collect(),
+        Role::Level => words.filter(|(_, it)| it.role == Role::Level).collect(),
         Role::Text | Role::Number | Role::Path | Role::File | Role::Posture => Vec::new(),
         _ => {
             let may_be_new = matches!(role, Role::Action | Role::Event);
@@ -106,30 +100,26 @@ fn written<'a>(project: &'a Project, word: &'a Word, role: Role) -> Vec<project:
     }
 }
 
-/// The names of this role that are built in, or are those of files.
+/// The names of this role that the pet has, or that its files have.
 fn unwritten(
     project: &Project,
+    vocabulary: &Vocabulary,
     edited: &Document,
     files: &dyn Files,
     word: &Word,
     role: Role,
 ) -> Vec<String> {
-    let aibo = kennel_behaviors::aibo();
     let has_aibo_words = project.documents().any(|it| project.is_built_in(it));
     let names: Vec<&str> = match role {
-        Role::Event => {
-            let events = aibo.events().iter().map(|word| word.name.name());
-            events.chain([EventName::INTERRUPTED.name()]).collect()
+        Role::Event => vocabulary.events().iter().map(|word| word.name.name()).collect(),
+        Role::Level => vocabulary.level_names().map(Trigger::name).collect(),
+        Role::Gauge => vocabulary.gauges().map(|(_, gauge)| gauge.name.name()).collect(),
+        Role::Counter if edited.language != Language::Behavior => {
+            let counters = vocabulary.counters().map(|(_, counter)| counter.name.name());
+            let totals = Reading::TOTALS.map(Reading::name).into_iter();
+            counters.chain(totals.filter(|_| has_aibo_words)).collect()
         }
-        Role::Level => aibo.level_names().map(Trigger::name).collect(),
-        Role::Gauge if has_aibo_words => {
-            aibo.gauges().map(|(_, gauge)| gauge.name.name()).collect()
-        }
-        Role::Counter if has_aibo_words && edited.language != Language::Behavior => {
-            let counters = aibo.counters().map(|(_, counter)| counter.name.name());
-            counters.chain(Reading::TOTALS.map(Reading::name)).collect()
-        }
-        Role::Posture => aibo.postures().map(EventName::name).collect(),
+        Role::Posture => vocabulary.postures().map(EventName::name).collect(),
         Role::File => {
             let behaviors = project.documents().filter(|it| it.language == Language::Behavior);
             return behaviors.map(|it| stem(&it.path)).collect();

@@ -1,6 +1,7 @@
 //! One file's text and words.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::Serialize;
 
@@ -35,19 +36,23 @@ pub(crate) struct Document {
     pub(crate) path: PathBuf,
     pub(crate) language: Language,
     pub(crate) text: String,
-    /// In the order of the text.
-    pub(crate) words: Vec<Word>,
+    /// Looking for problems needs none.
+    words: OnceLock<Vec<Word>>,
 }
 
 impl Document {
     pub(crate) fn new(path: &Path, text: &str) -> Self {
         let language = Language::of(path);
-        let words = match language {
-            Language::Behavior => behavior::words(text),
-            Language::Manifest => manifest::words(text),
-            Language::Scenario => scenario::words(text),
-        };
-        Self { path: path.to_owned(), language, text: text.to_owned(), words }
+        Self { path: path.to_owned(), language, text: text.to_owned(), words: OnceLock::new() }
+    }
+
+    /// In the order of the text.
+    pub(crate) fn words(&self) -> &[Word] {
+        self.words.get_or_init(|| match self.language {
+            Language::Behavior => behavior::words(&self.text),
+            Language::Manifest => manifest::words(&self.text),
+            Language::Scenario => scenario::words(&self.text),
+        })
     }
 
     pub(crate) fn spelling(&self, word: &Word) -> &str {
@@ -56,7 +61,7 @@ impl Document {
 
     /// The word that a byte is in, or else the one that ends there.
     pub(crate) fn word_at(&self, byte: usize) -> Option<&Word> {
-        let started = &self.words[..self.words.partition_point(|it| it.bytes.start <= byte)];
+        let started = &self.words()[..self.words().partition_point(|it| it.bytes.start <= byte)];
         let mut near = started.iter().rev().take_while(|it| byte <= it.bytes.end);
         near.find(|it| it.role != Role::Operator)
     }
@@ -64,8 +69,8 @@ impl Document {
     /// The words of the line that a word is in.
     pub(crate) fn line_of(&self, word: &Word) -> &[Word] {
         let (start, end) = (self.line_start(word.bytes.start), self.line_end(word.bytes.start));
-        let index = |byte| self.words.partition_point(|it| it.bytes.start < byte);
-        &self.words[index(start)..index(end)]
+        let index = |byte| self.words().partition_point(|it| it.bytes.start < byte);
+        &self.words()[index(start)..index(end)]
     }
 
     pub(crate) fn line_start(&self, byte: usize) -> usize {

@@ -1,15 +1,18 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kennel_dog::{FileKind, Files, LoadError, Options};
 use kennel_pack::file_name::{folder_of, portable, stem};
-use kennel_text::{Diagnostics, Source};
+use kennel_text::{Diagnostic, Diagnostics};
 use serde::Serialize;
 
 use crate::document::{Document, Language};
 use crate::positions::Positions;
 use crate::project::Project;
 use crate::word::{Role, Word};
-use crate::{Completions, Hover, Problem, completion, format, hover, problems};
+use crate::{
+    Completions, Hover, OutlineItem, Problem, Reference, completion, fixes, format, hover, outline,
+    problems, references,
+};
 
 /// One file as it stands, among the others. Open it again after each change.
 pub struct Editor<'a> {
@@ -30,18 +33,6 @@ pub struct Token {
     pub role: Role,
 }
 
-/// A state of a behavior file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct StateHeading {
-    /// Its name or number.
-    pub name: String,
-    /// The comment on its header.
-    pub comment: String,
-    /// Where its name starts.
-    pub from: usize,
-}
-
 /// A stretch of some file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -52,6 +43,15 @@ pub struct Location {
     pub from: usize,
     /// Where it ends.
     pub to: usize,
+}
+
+/// New text for a stretch of some file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    /// What is replaced.
+    pub location: Location,
+    /// What takes its place.
+    pub text: String,
 }
 
 impl<'a> Editor<'a> {
@@ -73,27 +73,18 @@ impl<'a> Editor<'a> {
 
     /// Every word, in order.
     pub fn tokens(&self) -> Vec<Token> {
-        let words = self.document.words.iter().filter(|it| !it.bytes.is_empty());
-        let position = |byte| self.positions.position(byte);
-        words
-            .map(|it| Token {
-                from: position(it.bytes.start),
-                to: position(it.bytes.end),
-                role: it.role,
-            })
-            .collect()
+        let words = self.document.words().iter().filter(|it| !it.bytes.is_empty());
+        words.map(|word| self.token(word)).collect()
     }
 
-    /// The states that have a header, in order.
-    pub fn states(&self) -> Vec<StateHeading> {
-        let headers =
-            self.document.words.iter().filter(|it| it.role == Role::State && it.is_definition);
-        let heading = |word| StateHeading {
-            name: self.document.spelling(word).to_owned(),
-            comment: self.document.comment_on(word),
-            from: self.positions.position(word.bytes.start),
+    /// Its states, its tests, or its tables and the names that they define, in order.
+    pub fn outline(&self) -> Vec<OutlineItem> {
+        let placed = |item: OutlineItem| {
+            let [from, to, end] =
+                [item.from, item.to, item.end].map(|byte| self.positions.position(byte));
+            OutlineItem { from, to, end, ..item }
         };
-        headers.map(heading).collect()
+        outline::of(&self.document).into_iter().map(placed).collect()
     }
 
     /// What can be typed at a position.
@@ -104,7 +95,7 @@ impl<'a> Editor<'a> {
 
     /// What the word at a position means.
     pub fn hover(&self, position: usize) -> Option<Hover> {
-        let found = hover::of(&self.document, &self.project(), self.word_at(position)?)?;
+        let found = hover::of(&self.document, self.files, self.word_at(position)?)?;
         let [from, to] = [found.from, found.to].map(|byte| self.positions.position(byte));
         Some(Hover { from, to, ..found })
     }
@@ -135,6 +126,41 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// Every use of the name at a position: in this file, in its pack, and in the scenarios that run
+    /// them. Scenarios are looked for in the pack, beside this file, and below `folders`.
+    pub fn references(&self, position: usize, folders: &[PathBuf]) -> Vec<Reference> {
+        let of = |word| references::of(&self.document, word, self.files, folders);
+        self.word_at(position).map(of).unwrap_or_default()
+    }
+
+    /// The state's name at a position, which is what [`rename`](Self::rename) takes.
+    pub fn renamable(&self, position: usize) -> Option<Token> {
+        self.state_at(position).map(|word| self.token(word))
+    }
+
+    /// The edits that give the state at a position another name, in all its
+    /// [`references`](Self::references). A name that would change what the file does is refused.
+    pub fn rename(
+        &self,
+        position: usize,
+        name: &str,
+        folders: &[PathBuf],
+        options: &Options,
+    ) -> Result<Vec<Edit>, Diagnostic> {
+        let state = self.state_at(position);
+        let state = state.ok_or_else(|| Diagnostic::error("only a state can be renamed"))?;
+        references::rename(&self.document, state, name.trim(), self.files, folders, options)
+    }
+
+    /// The edit that takes the advice of a "did you mean", for a problem that lies in this file.
+    pub fn fix(&self, problem: &Problem) -> Option<Edit> {
+        let mut advice = problem.hint.iter().chain([&problem.message]);
+        let (bytes, text) =
+            advice.find_map(|advice| fixes::of(&self.document, self.byte(problem.from), advice))?;
+        let [from, to] = [bytes.start, bytes.end].map(|byte| self.positions.position(byte));
+        Some(Edit { location: Location { path: problem.path.clone(), from, to }, text })
+    }
+
     /// The errors and warnings of this file, and of the pack that it lies in.
     pub fn problems(&self, options: &Options) -> Vec<Problem> {
         problems::of(&self.document, self.files, options)
@@ -142,8 +168,7 @@ impl<'a> Editor<'a> {
 
     /// The text in its tidy form, unless it has errors. For a behavior file, that is `kennel fmt`'s.
     pub fn format(&self, options: &Options) -> Result<String, Diagnostics> {
-        let source = Source::new(self.files.name(&self.document.path), self.text());
-        format::of(&source, self.language(), options)
+        format::of(&self.document, self.files, options)
     }
 
     fn byte(&self, position: usize) -> usize {
@@ -152,6 +177,17 @@ impl<'a> Editor<'a> {
 
     fn word_at(&self, position: usize) -> Option<&Word> {
         self.document.word_at(self.byte(position))
+    }
+
+    fn state_at(&self, position: usize) -> Option<&Word> {
+        let state = self.word_at(position).filter(|word| word.role == Role::State);
+        state.filter(|word| !["", "*"].contains(&self.document.spelling(word)))
+    }
+
+    fn token(&self, word: &Word) -> Token {
+        let [from, to] =
+            [word.bytes.start, word.bytes.end].map(|byte| self.positions.position(byte));
+        Token { from, to, role: word.role }
     }
 
     fn project(&self) -> Project<'_> {

@@ -1,26 +1,26 @@
 //! The tidy form of a file. It keeps the meaning and the comments.
 
-use kennel_dog::Options;
-use kennel_pack::document;
-use kennel_parser::Dialect;
+use kennel_dog::{Files, Options};
+use kennel_pack::{EnclosingPack, document};
 use kennel_testing::Scenario;
 use kennel_text::{Diagnostics, Source};
 
-use crate::document::Language;
+use crate::document::{Document, Language};
 use crate::manifest::{self, Piece};
 
 const INDENT: &str = "    ";
 
 pub(crate) fn of(
-    source: &Source,
-    language: Language,
+    edited: &Document,
+    files: &dyn Files,
     options: &Options,
 ) -> Result<String, Diagnostics> {
-    match language {
+    let source = &Source::new(files.name(&edited.path), &edited.text);
+    match edited.language {
         Language::Behavior => {
-            let (strictness, takes_any_level) = (options.strictness, true);
-            let dialect = Dialect { strictness, takes_any_level, ..Dialect::default() };
-            kennel_parser::format(source, &dialect, &[])
+            EnclosingPack::reading(files, &edited.path, options.strictness, |dialect| {
+                kennel_parser::format(source, dialect, &[])
+            })
         }
         Language::Manifest => {
             document::read::<toml::Table>(source).map(|_| spaced(source.text())).map_err(Into::into)

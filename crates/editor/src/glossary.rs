@@ -1,6 +1,6 @@
 //! The built-in words, each in a sentence.
 
-use kennel_ir::{EventName, Trigger};
+use kennel_ir::{EventName, Trigger, Vocabulary};
 
 use crate::document::Language;
 
@@ -79,20 +79,15 @@ pub(crate) fn keyword(language: Language, word: &str) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn event(name: &str) -> Option<&'static str> {
-    let (aibo, name) = (kennel_behaviors::aibo(), name.split('(').next()?);
-    let trigger: Trigger =
-        if name == "system" { EventName::SYSTEM.into() } else { name.parse().ok()? };
-    if trigger == EventName::INTERRUPTED.into() {
-        return Some("This file's action has lost the body.");
-    }
-    let of_word = |trigger| aibo.word(trigger)?.meaning.as_deref();
-    aibo.triggers_over(trigger).into_iter().rev().find_map(of_word)
-}
-
-#[test]
-fn every_built_in_event_is_explained() {
-    for name in kennel_behaviors::aibo().names().chain(["system(3)", "SCMD_FETCH"]) {
-        assert!(event(name).is_some(), "{name}");
-    }
+/// What an event means to a pet with these words.
+pub(crate) fn event(vocabulary: &Vocabulary, name: &str) -> Option<String> {
+    let name = name.split('(').next()?;
+    let trigger: Trigger = match name {
+        "system" => EventName::SYSTEM.into(),
+        // Parsing would keep a half-typed name for good.
+        _ if !vocabulary.knows_text(name) && !name.ends_with('*') => return None,
+        _ => name.parse().ok()?,
+    };
+    let of_word = |trigger| vocabulary.word(trigger)?.meaning.clone();
+    vocabulary.triggers_over(trigger).into_iter().rev().find_map(of_word)
 }

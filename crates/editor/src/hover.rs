@@ -1,6 +1,8 @@
 //! What a word means.
 
+use kennel_dog::Files;
 use kennel_ir::Weight;
+use kennel_parser::Strictness;
 use serde::Serialize;
 
 use crate::document::Document;
@@ -26,7 +28,12 @@ pub struct Hover {
 }
 
 /// `from` and `to` are left as bytes.
-pub(crate) fn of(document: &Document, project: &Project, word: &Word) -> Option<Hover> {
+pub(crate) fn of(document: &Document, files: &dyn Files, word: &Word) -> Option<Hover> {
+    let project = Project::around(document, files);
+    let vocabulary = project
+        .pack(files)
+        .map(|pack| pack.dialect(Strictness::Strict).vocabulary)
+        .unwrap_or_default();
     let name = document.spelling(word);
     let mut found = project.definitions(word);
     let about = match word.role {
@@ -39,10 +46,17 @@ pub(crate) fn of(document: &Document, project: &Project, word: &Word) -> Option<
                 Vec::from_iter(keys.filter(|(file, it)| !file.comment_on(it).is_empty()).take(1));
             found.first().map(|(file, it)| file.comment_on(it))?
         }
-        Role::Event | Role::Level | Role::Posture if let Some(about) = glossary::event(name) => {
-            about.to_owned()
+        Role::Event | Role::Level | Role::Posture
+            if let Some(about) = glossary::event(&vocabulary, name) =>
+        {
+            about
         }
-        Role::Gauge if kennel_behaviors::aibo().find_number(name).is_some() => {
+        Role::Gauge
+            if found
+                .iter()
+                .all(|(file, it)| project.is_built_in(file) || file.comment_on(it).is_empty())
+                && vocabulary.find_number(name).is_some_and(|id| vocabulary[id].is_gauge()) =>
+        {
             "A gauge, from 0 to 100.".to_owned()
         }
         Role::Action if found.is_empty() => {
@@ -63,7 +77,7 @@ fn quote((file, word): Found) -> String {
         Role::State => {
             let is_next = |it: &&Word| it.is_definition && it.bytes.start > word.bytes.start;
             let end = file
-                .words
+                .words()
                 .iter()
                 .find(is_next)
                 .map_or(file.text.len(), |it| file.line_start(it.bytes.start));
@@ -87,8 +101,8 @@ fn share(document: &Document, word: &Word) -> Option<String> {
         let figure = document.spelling(word).rsplit(['[', '>', '→']).next()?;
         figure.trim_matches([']', '%', ' ']).parse().ok().map(Weight::percent)
     };
-    let index = document.words.partition_point(|it| it.bytes.start < word.bytes.start);
-    let (above, below) = document.words.split_at(index);
+    let index = document.words().partition_point(|it| it.bytes.start < word.bytes.start);
+    let (above, below) = document.words().split_at(index);
     let is_same_pattern = |it: &&Word| it.role != Role::Event && !it.is_definition;
     let arcs = above
         .iter()

@@ -13,27 +13,32 @@
 //! # Ok::<(), kennel_dog::LoadError>(())
 //! ```
 //!
-//! Only [`Editor::problems`] and [`Editor::format`] run the real parsers, which keep every name that
-//! they meet. A host that calls them at each keystroke does so in a process or a worker that holds
-//! nothing else, and starts that afresh when [`needs_restart`] says so.
+//! The real parsers keep every name that they meet. [`Editor::problems`], [`Editor::format`] and
+//! [`Editor::rename`] run them, and completion and hover read the manifest. A host that is short of
+//! memory checks in a worker that holds nothing else, and starts that afresh when [`needs_restart`] says so.
 
 mod behavior;
 mod completion;
 mod document;
 mod editor;
+mod fixes;
 mod format;
 mod glossary;
 mod hover;
 mod manifest;
+mod outline;
 mod positions;
 mod problems;
 mod project;
+mod references;
 mod scenario;
 mod word;
 
 pub use completion::{Completion, Completions};
 pub use document::Language;
-pub use editor::{Editor, Location, StateHeading, Token};
+pub use editor::{Edit, Editor, Location, Token};
 pub use hover::Hover;
-pub use problems::{Problem, needs_restart};
+pub use outline::OutlineItem;
+pub use problems::{Problem, affects, needs_restart};
+pub use references::Reference;
 pub use word::Role;

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use kennel_pack::document::plain_spaces;
+use toml_parser::lexer::TokenKind;
+
 use crate::word::{Role, Slot, Word};
 
 /// The tables whose keys are names that the author chooses, and what those name.
@@ -36,82 +39,67 @@ pub(crate) enum Piece {
     Comment,
 }
 
-pub(crate) fn pieces(text: &str) -> impl Iterator<Item = (Range<usize>, Piece)> {
-    const SIGNS: &str = "=[]{},\n";
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
-        let (length, piece) = match rest.chars().next()? {
-            '#' => (rest.find('\n'), Piece::Comment),
-            quote @ ('"' | '\'') => {
-                let triple = if quote == '"' { "\"\"\"" } else { "'''" };
-                let quotes = if rest.starts_with(triple) { triple } else { &triple[..1] };
-                (string_length(rest, quotes), Piece::Quoted(quotes.len()))
-            }
-            sign if SIGNS.contains(sign) => (Some(1), Piece::Sign(sign)),
-            _ => {
-                let ends = |c: char| c.is_whitespace() || SIGNS.contains(c) || "#\"'".contains(c);
-                (rest.find(ends), Piece::Bare)
-            }
+/// The tokens of TOML's own lexer, without blanks. A dotted key or a decimal is one piece.
+pub(crate) fn pieces(text: &str) -> Vec<(Range<usize>, Piece)> {
+    let mut pieces: Vec<(Range<usize>, Piece)> = Vec::new();
+    for token in toml_parser::Source::new(&plain_spaces(text)).lex() {
+        let bytes = token.span().start()..token.span().end();
+        let piece = match token.kind() {
+            TokenKind::Whitespace | TokenKind::Eof => continue,
+            TokenKind::Comment => Piece::Comment,
+            TokenKind::Atom | TokenKind::Dot => Piece::Bare,
+            TokenKind::BasicString | TokenKind::LiteralString => Piece::Quoted(1),
+            TokenKind::MlBasicString | TokenKind::MlLiteralString => Piece::Quoted(3),
+            _ => Piece::Sign(text.as_bytes()[bytes.start].into()),
         };
-        let start = text.len() - rest.len();
-        rest = &rest[length.unwrap_or(rest.len())..];
-        Some((start..text.len() - rest.len(), piece))
-    })
-}
-
-/// A string of one line that is not closed ends with its line.
-fn string_length(text: &str, quotes: &str) -> Option<usize> {
-    let mut chars = text.char_indices().skip(quotes.len());
-    loop {
-        match chars.next()? {
-            (at, _) if text[at..].starts_with(quotes) => return Some(at + quotes.len()),
-            (at, '\n') if quotes.len() == 1 => return Some(at),
-            (_, '\\') if quotes.starts_with('"') => drop(chars.next()),
-            _ => {}
+        match pieces.last_mut() {
+            Some((last, Piece::Bare)) if piece == Piece::Bare && last.end == bytes.start => {
+                last.end = bytes.end;
+            }
+            _ => pieces.push((bytes, piece)),
         }
     }
+    pieces
 }
 
+/// Which part of a line a piece is in.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Side {
     Heading,
     Key,
     Value,
 }
 
 pub(crate) fn words(text: &str) -> Vec<Word> {
-    let (mut words, mut place) = (Vec::new(), Place::Key);
+    let (mut words, mut side) = (Vec::new(), Side::Key);
     let (mut table, mut key) = (Vec::<String>::new(), Vec::<String>::new());
     // The open arrays and inline tables: the length of each one's key, and what comes after a comma.
-    let mut open: Vec<(usize, Place)> = Vec::new();
+    let mut open: Vec<(usize, Side)> = Vec::new();
     for (mut bytes, piece) in pieces(text) {
         if let Piece::Quoted(quotes) = piece {
             let whole = &text[bytes.clone()];
             let inner = whole[quotes..].strip_suffix(&whole[..quotes]).unwrap_or(&whole[quotes..]);
             bytes = bytes.start + quotes..bytes.start + quotes + inner.len();
         }
-        match (piece, place) {
+        match (piece, side) {
             (Piece::Comment, _) => words.push(Word::new(bytes, Role::Comment)),
-            (Piece::Sign('\n'), _) if open.is_empty() => (key, place) = (table.clone(), Place::Key),
-            (Piece::Sign('['), Place::Key | Place::Heading) => {
-                (key, place) = (vec![], Place::Heading)
-            }
-            (Piece::Sign(']'), Place::Heading) => table.clone_from(&key),
-            (Piece::Sign('='), _) => place = Place::Value,
+            (Piece::Sign('\n'), _) if open.is_empty() => (key, side) = (table.clone(), Side::Key),
+            (Piece::Sign('['), Side::Key | Side::Heading) => (key, side) = (vec![], Side::Heading),
+            (Piece::Sign(']'), Side::Heading) => table.clone_from(&key),
+            (Piece::Sign('='), _) => side = Side::Value,
             (Piece::Sign(sign @ ('[' | '{')), _) => {
-                place = if sign == '{' { Place::Key } else { Place::Value };
-                open.push((key.len(), place));
+                side = if sign == '{' { Side::Key } else { Side::Value };
+                open.push((key.len(), side));
             }
             (Piece::Sign(sign @ (']' | '}' | ',')), _) => {
                 let Some(&(length, next)) = open.last() else { continue };
                 key.truncate(length);
-                place = if sign == ',' { next } else { Place::Value };
+                side = if sign == ',' { next } else { Side::Value };
                 open.pop_if(|_| sign != ',');
             }
             (Piece::Sign(_), _) => {}
-            (_, Place::Value) => words.push(value(bytes, piece, text, &key)),
-            (_, Place::Key | Place::Heading) => {
+            (_, Side::Value) => words.push(value(bytes, piece, text, &key)),
+            (_, Side::Key | Side::Heading) => {
                 let mut start = bytes.start;
                 for part in text[bytes].split(|c| c == '.' && piece == Piece::Bare) {
                     if !part.is_empty() {

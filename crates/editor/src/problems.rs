@@ -1,5 +1,6 @@
 //! Errors and warnings, from the same checks as `kennel check`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -12,6 +13,7 @@ use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
 use serde::Serialize;
 
 use crate::document::{Document, Language};
+use crate::positions::Positions;
 use crate::project;
 
 /// At some 60 bytes each, this many names take about a megabyte.
@@ -46,6 +48,17 @@ pub fn needs_restart() -> bool {
     Symbol::interned() > at_first + MOST_NAMES
 }
 
+/// Whether a change to one file can change the problems of another.
+pub fn affects(files: &dyn Files, changed: &Path, other: &Path) -> bool {
+    let pack = |path| project::pack_folder(files, path);
+    match [changed, other].map(Language::of) {
+        [Language::Scenario, _] | [_, Language::Scenario] => false,
+        // It may be included from anywhere.
+        [Language::Manifest, _] => true,
+        _ => pack(changed).is_some_and(|folder| other.starts_with(folder)),
+    }
+}
+
 pub(crate) fn of(edited: &Document, files: &dyn Files, options: &Options) -> Vec<Problem> {
     let source = Source::new(files.name(&edited.path), &edited.text);
     let found = |checked: Result<check::Checked, _>| {
@@ -72,48 +85,48 @@ pub(crate) fn of(edited: &Document, files: &dyn Files, options: &Options) -> Vec
             [document::read::<toml::Table>(&source).err().map(Into::into), of_pack()]
         }
     };
-    let mut problems = Vec::new();
-    for problem in lists
-        .iter()
-        .flatten()
-        .flat_map(Diagnostics::iter)
-        .map(|it| Problem::new(it, &edited.path, files))
-    {
-        problems.extend((!problems.contains(&problem)).then_some(problem));
-    }
-    problems
+    Problem::list(lists.iter().flatten().flat_map(Diagnostics::iter), &edited.path, files)
 }
 
 impl Problem {
-    /// Places a diagnostic in its file, or else at the start of `edited`.
-    pub fn new(diagnostic: &Diagnostic, edited: &Path, files: &dyn Files) -> Self {
-        let source = diagnostic.file().and_then(|name| files.read_dump(name.as_ref()).ok());
-        let path = source.as_ref().map_or(edited, |it| it.name().as_ref());
-        let (mut line, mut from, mut to) = (1, 0, 0);
-        if let Some((source, span)) = source.as_ref().zip(diagnostic.span()) {
-            let above =
-                source.text().split_inclusive('\n').take((span.line as usize).saturating_sub(1));
-            let start: usize = above.map(|it| it.encode_utf16().count()).sum();
-            let after = |chars: u32| {
-                start
-                    + source
-                        .line(span.line)
-                        .chars()
-                        .take(chars as usize)
-                        .map(char::len_utf16)
-                        .sum::<usize>()
+    /// Places each diagnostic in its file, or else at the start of `edited`. Repeats are left out.
+    pub fn list<'a>(
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+        edited: &Path,
+        files: &dyn Files,
+    ) -> Vec<Self> {
+        // A file may be huge and have a hundred problems, so it is read once.
+        let (mut problems, mut read) = (Vec::new(), BTreeMap::new());
+        for diagnostic in diagnostics {
+            let file = read.entry(diagnostic.file()).or_insert_with_key(|name| {
+                let source = files.read_dump((*name)?.as_ref()).ok()?;
+                Some((Positions::of(source.text()), source))
+            });
+            let path = file.as_ref().map_or(edited, |(_, source)| source.name().as_ref());
+            let (mut line, mut from, mut to) = (1, 0, 0);
+            if let Some(((positions, source), span)) = file.as_ref().zip(diagnostic.span()) {
+                let before = span.column.saturating_sub(1);
+                let after = |chars| positions.position(byte_after(source, span.line, chars));
+                (line, from, to) = (span.line, after(before), after(before + span.width));
+            }
+            let problem = Self {
+                path: portable(&files.real(path)),
+                line,
+                from,
+                to,
+                is_error: diagnostic.severity() == Severity::Error,
+                message: diagnostic.message().to_owned(),
+                hint: diagnostic.hint_text().map(str::to_owned),
             };
-            let before = span.column.saturating_sub(1);
-            (line, from, to) = (span.line, after(before), after(before + span.width));
+            problems.extend((!problems.contains(&problem)).then_some(problem));
         }
-        Self {
-            path: portable(&files.real(path)),
-            line,
-            from,
-            to,
-            is_error: diagnostic.severity() == Severity::Error,
-            message: diagnostic.message().to_owned(),
-            hint: diagnostic.hint_text().map(str::to_owned),
-        }
+        problems
     }
+}
+
+/// The byte that follows some characters of a line. Past the last line, it is the end of the text.
+fn byte_after(source: &Source, line: u32, chars: u32) -> usize {
+    let (text, line) = (source.text(), source.line(line));
+    let start = line.as_ptr().addr().wrapping_sub(text.as_ptr().addr()).min(text.len());
+    start + line.chars().take(chars as usize).map(char::len_utf8).sum::<usize>()
 }

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use kennel_dog::{FileKind, Files, Pack};
 use kennel_ir::NamePattern;
+use kennel_pack::EnclosingPack;
 use kennel_pack::file_name::{folder_of, is_dump, may_be_dump, stem};
 
 use crate::document::{Document, Language};
 use crate::manifest;
-use crate::word::{Role, Word};
+use crate::word::{Role, Word, is_same_name};
 
 static BUILT_IN: LazyLock<Vec<Document>> = LazyLock::new(|| {
     let files = Pack::builtin_files().filter(|(path, _)| is_source(path.as_ref()));
@@ -46,7 +47,7 @@ impl<'a> Project<'a> {
             _ => pack_folder(files, &edited.path),
         });
         if edited.language == Language::Scenario {
-            for word in edited.words.iter().filter(|it| it.role == Role::Path) {
+            for word in edited.words().iter().filter(|it| it.role == Role::Path) {
                 roots.extend(files.follow(folder_of(&edited.path), edited.spelling(word).as_ref()));
             }
         }
@@ -73,13 +74,23 @@ impl<'a> Project<'a> {
         project
     }
 
+    /// What the pack's manifest declares, unless it has errors.
+    pub(crate) fn pack(&self, files: &dyn Files) -> Option<EnclosingPack> {
+        let mut own = self.documents().filter(|file| !self.is_built_in(file));
+        let read = match own.find(|file| file.language != Language::Scenario) {
+            Some(file) => EnclosingPack::of(files, &file.path).ok(),
+            None => None,
+        };
+        read.or_else(|| (!self.built_in.is_empty()).then(EnclosingPack::default))
+    }
+
     /// The edited file first, and the built-in ones last.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
         std::iter::once(self.edited).chain(&self.others).chain(self.built_in)
     }
 
     pub(crate) fn words(&self) -> impl Iterator<Item = Found<'_>> {
-        self.documents().flat_map(|file| file.words.iter().map(move |word| (file, word)))
+        self.documents().flat_map(|file| file.words().iter().map(move |word| (file, word)))
     }
 
     pub(crate) fn is_built_in(&self, file: &Document) -> bool {
@@ -108,7 +119,7 @@ impl<'a> Project<'a> {
     /// Where a word of the edited file is defined. For an action, patterns such as `*_SIT` follow.
     pub(crate) fn definitions(&self, word: &Word) -> Vec<Found<'_>> {
         let name = self.edited.spelling(word);
-        let is_same = |(file, it): &Found| file.spelling(it).eq_ignore_ascii_case(name);
+        let is_same = |(file, it): &Found| is_same_name(file.spelling(it), name);
         let roles = match word.role {
             Role::State => return self.states(word).filter(is_same).take(1).collect(),
             Role::Level => &[Role::Event][..],
@@ -129,7 +140,7 @@ impl<'a> Project<'a> {
 /// Every key that a manifest is known to take, with the file that explains it.
 pub(crate) fn known_keys() -> impl Iterator<Item = (Found<'static>, Vec<&'static str>)> {
     let words = [&*KEYS].into_iter().chain(&*BUILT_IN).flat_map(|file| {
-        file.words.iter().filter(|it| it.role == Role::Key).map(move |word| (file, word))
+        file.words().iter().filter(|it| it.role == Role::Key).map(move |word| (file, word))
     });
     words
         .map(|found| (found, manifest::general(&found.1.key)))

@@ -49,7 +49,9 @@ fn statement(start: usize, code: &str, words: &mut Vec<Word>) {
     for (at, text) in word::split(start, code) {
         // A name or a path takes the rest of its line, blanks and all.
         if let [role @ (Role::Path | Role::Text)] = slot.names {
-            return words.push(Word { slot, ..Word::new(at..start + code.len(), *role) });
+            let (word, is_definition) =
+                (Word::new(at..start + code.len(), *role), *role == Role::Text);
+            return words.push(Word { slot, is_definition, ..word });
         }
         let (word, keyword) = (slot.word(at, text), slot.keyword(text));
         let is_first = line_keyword.is_none();

@@ -53,6 +53,26 @@ pub enum Role {
     Tag,
 }
 
+impl Role {
+    /// The same for all roles that one name can have, and `None` for what is no name.
+    pub(crate) fn kind_of_name(self) -> Option<Self> {
+        match self {
+            Self::Comment | Self::Keyword | Self::Operator | Self::Number | Self::Weight => None,
+            Self::Text | Self::Key | Self::Path => None,
+            Self::Level | Self::Posture => Some(Self::Event),
+            Self::Counter | Self::Field => Some(Self::Gauge),
+            role => Some(role),
+        }
+    }
+}
+
+/// Letter case does not count, nor do zeros before a number.
+pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
+    let letters = |name| str::chars(name).flat_map(char::to_lowercase);
+    let is_same_number = || one.parse::<u32>().is_ok_and(|number| other.parse() == Ok(number));
+    letters(one).eq(letters(other)) || is_same_number()
+}
+
 pub(crate) type Keywords = &'static [&'static str];
 
 #[derive(Clone, Debug)]

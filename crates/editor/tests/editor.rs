@@ -1,7 +1,7 @@
 //! The editor's answers. In each text, `|` is the cursor.
 
 use kennel_dog::{MemoryFiles, Options, Pack};
-use kennel_editor::Editor;
+use kennel_editor::{Edit, Editor};
 
 const MANIFEST: &str = "\
 format = 2
@@ -118,7 +118,7 @@ fn a_name_leads_to_its_definition() {
         Some(("cat/pack.toml".into(), MANIFEST.find("FED").unwrap()))
     );
     assert_eq!(place("a.scenario", "expect WAG|_TAIL"), None);
-    let states = at("cat/b_cat", CAT, |editor, _| editor.states());
+    let states = at("cat/b_cat", CAT, |editor, _| editor.outline());
     assert_eq!(
         Vec::from_iter(states.iter().map(|it| (&*it.name, &*it.comment))),
         [("idle", "猫 😺"), ("nap", "")]
@@ -189,4 +189,130 @@ fn half_typed_names_are_not_kept() {
         });
     }
     assert_eq!(["qqa", "QQB", "qqc", "QQD", "qqe"].map(kennel_ir::Symbol::lookup), [None; 5]);
+}
+
+fn edited(text: &str, edits: &[Edit]) -> String {
+    let mut units = Vec::from_iter(text.encode_utf16());
+    for Edit { location, text } in edits.iter().rev() {
+        units.splice(location.from..location.to, text.encode_utf16());
+    }
+    String::from_utf16(&units).unwrap()
+}
+
+#[test]
+fn each_did_you_mean_has_its_fix() {
+    let lists = format!("{MANIFEST}[counters.meals]\non = [\n  \"DRINK\", # FEED\n  \"FED\",\n]\n");
+    for (path, right, word, slip) in [
+        ("cat/b_cat", CAT, "goto nap", "goto napp"),
+        ("cat/b_cat", CAT, "FED", "FEED"),
+        ("cat/b_cat", &CAT.replace("FED", "FED and thirst>3"), "thirst", "thrist"),
+        ("cat/b_cat", &CAT.replace("FED", "FED and not DOOR_OPEN"), "OPEN", "OPN"),
+        ("b_x", "if TRACKING(BALL) then stay", "TRACKING", "TRAKING"),
+        ("cat/pack.toml", MANIFEST, "{ thirst", "{ thrist"),
+        ("cat/pack.toml", MANIFEST, "b_cat", "b_cta"),
+        ("cat/pack.toml", &lists, "\"FED\"", "\"FEED\""),
+        ("a.scenario", "PAT\nexpect WAG", "expect", "expcet"),
+        ("a.scenario", "PAT\nexpect state 10", "state", "stat"),
+        ("a.scenario", "PAT\nexpect mood joy > 3", "mood joy", "joy"),
+    ] {
+        let wrong = right.replacen(word, slip, 1);
+        let (problems, fixed) = at(path, &wrong, |editor, _| {
+            let problems = editor.problems(&Options::default());
+            let fix = problems.iter().filter(|it| it.path == path).find_map(|it| editor.fix(it));
+            (problems, edited(&wrong, fix.as_slice()))
+        });
+        assert_eq!(fixed, right, "{problems:?}");
+    }
+}
+
+#[test]
+fn a_state_is_renamed_however_it_is_written() {
+    let rename = |text: &str, name| {
+        at("b_x", text, |editor, at| {
+            let edits = editor.rename(at, name, &[], &Options::default());
+            edits.map(|edits| edited(editor.text(), &edits)).map_err(|why| why.message().to_owned())
+        })
+    };
+    assert_eq!(
+        rename(
+            "State 0: if PAT then goto #010 // 10\n#1|0: awake\nif HIT then play 10; goto 10",
+            "up"
+        ),
+        Ok("State 0: if PAT then goto up // 10\nState up: awake\nif HIT then play 10; goto up"
+            .into())
+    );
+    assert_eq!(
+        rename("State0 the start\nif PAT then goto |0", "idle"),
+        Ok("State idle: the start\nif PAT then goto idle".into())
+    );
+    assert_eq!(
+        rename("State É|a:\nif PAT then goto éA", "b"),
+        Ok("State b:\nif PAT then goto b".into())
+    );
+    let text = "State 5:\nif PAT then goto 7\nState |0:\nif PAT then goto 5";
+    assert!(rename(text, "idle").unwrap_err().contains("start in another"));
+    assert!(rename(text, "5").unwrap_err().contains("twice"));
+    assert!(rename(text, "a b").unwrap_err().contains("cannot name"));
+    assert!(
+        rename("State 0:\nif PAT then goto 7\nState |5:\nif PAT then stay", "7")
+            .unwrap_err()
+            .contains("elsewhere")
+    );
+    assert!(rename("if PAT then goto |7", "a").unwrap_err().contains("no header"));
+    assert!(rename("if |PAT then stay", "a").unwrap_err().contains("only a state"));
+}
+
+#[test]
+fn references_keep_to_their_own_pet() {
+    let files = MemoryFiles::from_iter([
+        ("cat/pack.toml", MANIFEST),
+        ("cat/b_cat", CAT),
+        ("cat/b_tail", "State nap:\nif FED then goto nap"),
+        ("b_other", CAT),
+        (
+            "tests/cat.scenario",
+            "pack ../cat\nFED\nexpect state nap in b_cat\nexpect state nap in b_tail",
+        ),
+        ("tests/other.scenario", "behavior ../b_other\nFED\nexpect state nap"),
+    ]);
+    let editor = Editor::open(&files, "cat/b_cat".as_ref()).unwrap();
+    let paths = |word| {
+        let at = CAT[..CAT.find(word).unwrap()].encode_utf16().count();
+        Vec::from_iter(
+            editor.references(at, &["tests".into()]).into_iter().map(|it| it.location.path),
+        )
+    };
+    assert_eq!(paths("nap"), ["cat/b_cat", "cat/b_cat", "tests/cat.scenario"]);
+    assert_eq!(paths("FED"), ["cat/b_cat", "cat/b_tail", "cat/pack.toml", "tests/cat.scenario"]);
+    assert!(paths("then").is_empty());
+}
+
+#[test]
+fn manifests_and_scenarios_have_outlines() {
+    let names = |path, text| {
+        at(path, text, |editor, _| {
+            Vec::from_iter(editor.outline().into_iter().map(|it| it.name)).join(" ")
+        })
+    };
+    assert_eq!(
+        names("cat/pack.toml", MANIFEST),
+        "events FED DOOR_SHUT DOOR_OPEN mood thirst actions DRINK DR* personalities cat"
+    );
+    assert_eq!(names("a.scenario", "seed 1\ntest \"a pat\"\nPAT\ntest b"), "a pat b");
+}
+
+#[test]
+fn a_pet_is_offered_only_its_own_words() {
+    let has = |path, name: &str| offers(path, "if |").iter().any(|it| it == name);
+    assert!(has("b_x", "OFF_STATION") && has("cat/b_cat", "TIMEOVER"));
+    assert!(!has("cat/b_cat", "OFF_STATION"));
+}
+
+#[test]
+fn every_built_in_event_is_explained() {
+    let vocabulary = kennel_pack::EnclosingPack::default().vocabulary([], &[]);
+    for name in vocabulary.names().chain(["system(3)", "SCMD_FETCH", "SCMD_*"]) {
+        let hover = at("b_x", &format!("if |{name} then"), |editor, at| editor.hover(at));
+        assert!(hover.is_some_and(|hover| !hover.about.is_empty()), "{name}");
+    }
 }

@@ -24,14 +24,15 @@ pub fn at_key(message: Diagnostic, source: &Source, path: &[impl AsRef<str>]) ->
 
 /// The tree of a TOML file.
 pub fn parse(source: &Source) -> Result<toml::Table, Diagnostic> {
-    // Pasting from a web page leaves these in place of spaces. Both take two bytes, so positions hold.
     toml::from_str(&plain_spaces(source.text())).map_err(|error: toml::de::Error| {
         let message = Diagnostic::error(format!("this is not valid TOML: {}", error.message()));
         at_bytes(message, source, error.span())
     })
 }
 
-fn plain_spaces(text: &str) -> String {
+/// Without the non-breaking spaces that pasting from a web page leaves. Each takes two bytes and
+/// becomes two spaces, so positions hold.
+pub fn plain_spaces(text: &str) -> String {
     text.replace('\u{a0}', "  ")
 }
 

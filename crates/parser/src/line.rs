@@ -103,21 +103,23 @@ impl<'a> Line<'a> {
 pub struct LineParts {
     /// The byte at which its comment starts; its length if it has none.
     pub comment_start: usize,
-    /// Whether it is a state's header.
-    pub is_header: bool,
+    /// The byte at which a state's header ends, and a statement may follow; 0 if it has no header.
+    pub header_end: usize,
 }
 
 impl LineParts {
     /// `text` is one line, without its ending.
     pub fn of(text: &str) -> Self {
         let Line { code, comment, .. } = Line::all(text).next().unwrap_or_default();
-        let (is_header, comment) = match grammar::statement(code) {
-            Ok(grammar::Statement::Header { remark: "", .. }) => (true, comment),
-            Ok(grammar::Statement::Header { remark, .. }) => (true, remark),
-            _ => (false, comment),
+        let start_of = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+        let (header_end, comment) = match grammar::statement(code) {
+            Ok(grammar::Statement::Header { text: header, remark, .. }) => {
+                (start_of(header) + header.len(), if remark.is_empty() { comment } else { remark })
+            }
+            _ => (0, comment),
         };
-        let start = || comment.as_ptr().addr() - text.as_ptr().addr();
-        Self { comment_start: if comment.is_empty() { text.len() } else { start() }, is_header }
+        let comment_start = if comment.is_empty() { text.len() } else { start_of(comment) };
+        Self { comment_start, header_end }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use kennel_editor::{Editor, Problem, StateHeading, Token};
+use kennel_editor::{Editor, OutlineItem, Problem, Role, Token};
 use kennel_session::RunSpec;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ page_types! {
     #[derive(Serialize)]
     pub(crate) struct Outline {
         tokens: Vec<Token>,
-        states: Vec<StateHeading>,
+        states: Vec<OutlineItem>,
     }
 
     #[derive(Serialize)]
@@ -46,7 +46,9 @@ impl Question {
         self.ask(|editor| {
             let mut tokens = editor.tokens();
             tokens.retain(|token| token.from.abs_diff(self.position) < REACH);
-            Outline { tokens, states: editor.states() }
+            let mut states = editor.outline();
+            states.retain(|item| item.role == Role::State);
+            Outline { tokens, states }
         })
     }
 

@@ -23,7 +23,7 @@ impl Failure {
 
     pub(crate) fn in_files(errors: impl Into<Diagnostics>, files: &dyn Files) -> Self {
         let errors = errors.into();
-        let problems = errors.iter().map(|error| Problem::new(error, "".as_ref(), files)).collect();
+        let problems = Problem::list(errors.iter(), "".as_ref(), files);
         Self { message: errors.to_string(), problems }
     }
 }

@@ -7,7 +7,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, type Tooltip, highlightActiveLine, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
 
-import type { Problem, Result, StateHeading } from "../calls.ts";
+import type { Problem, Result, OutlineItem } from "../calls.ts";
 import { attempt, html } from "../dom.ts";
 
 export interface Range {
@@ -21,7 +21,7 @@ export type QuestionName = "outline" | "problems" | "complete" | "hover" | "defi
 export interface Host {
   ask<Name extends QuestionName>(name: Name, position?: number): Promise<Result<Name>>;
   changed(text: string): void;
-  showStates(states: StateHeading[]): void;
+  showStates(states: OutlineItem[]): void;
   goTo(path: string, place: Range): Promise<void>;
 }
 

@@ -1,6 +1,6 @@
 // The editor: a file of the workspace, and its problems.
 
-import type { FileKind, Files, Result, StateHeading } from "../calls.ts";
+import type { FileKind, Files, Result, OutlineItem } from "../calls.ts";
 import type { Clock } from "../clock.ts";
 import { askText } from "../dialog.ts";
 import { attempt, download, element, html, onClick, write } from "../dom.ts";
@@ -86,7 +86,7 @@ export class EditorPane implements Host {
     this.#workspace.change(new Map([[this.#path, this.#bytes]]));
   }
 
-  showStates(states: StateHeading[]): void {
+  showStates(states: OutlineItem[]): void {
     this.#stateList.hidden = !states.length;
     const options = states.slice(0, STATES_LISTED).map(({ name, comment, from }) => new Option(comment ? `${name}: ${comment}` : name, String(from)));
     const prompt = html("option", { disabled: true, selected: true }, "Go to state…");

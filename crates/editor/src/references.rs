@@ -1,0 +1,204 @@
+//! Every use of a name, and giving a state another.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use kennel_dog::{Files, Options};
+use kennel_ir::StateName;
+use kennel_pack::EnclosingPack;
+use kennel_pack::file_name::{folder_of, portable};
+use kennel_text::{Diagnostic, Severity, Source};
+
+use crate::document::{Document, Language};
+use crate::positions::Positions;
+use crate::project::{self, Project};
+use crate::word::{self, Role, Word};
+use crate::{Edit, Location};
+
+/// A place where a name is written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// The name.
+    pub location: Location,
+    /// Whether it is introduced here.
+    pub is_definition: bool,
+}
+
+/// The uses of a name in one file.
+struct Uses {
+    file: Document,
+    words: Vec<Word>,
+}
+
+impl Uses {
+    fn in_file(file: &Document, is_use: impl Fn(&Word) -> bool) -> Option<Self> {
+        let words = Vec::from_iter(file.words().iter().filter(|word| is_use(word)).cloned());
+        (!words.is_empty()).then(|| Self { file: file.clone(), words })
+    }
+
+    fn locator(&self, files: &dyn Files) -> impl Fn(&Range<usize>) -> Location {
+        let path = portable(&files.real(&self.file.path));
+        let positions = Positions::of(&self.file.text);
+        move |bytes| {
+            let [from, to] = [bytes.start, bytes.end].map(|byte| positions.position(byte));
+            Location { path: path.clone(), from, to }
+        }
+    }
+}
+
+pub(crate) fn of(
+    edited: &Document,
+    word: &Word,
+    files: &dyn Files,
+    folders: &[PathBuf],
+) -> Vec<Reference> {
+    let mut references = Vec::new();
+    for uses in find(edited, word, files, folders) {
+        let locate = uses.locator(files);
+        references.extend(uses.words.iter().map(|word| Reference {
+            location: locate(&word.bytes),
+            is_definition: word.is_definition,
+        }));
+    }
+    references
+}
+
+/// A state belongs to one behavior file, and any other name to a pack. Scenarios use both.
+fn find(edited: &Document, word: &Word, files: &dyn Files, folders: &[PathBuf]) -> Vec<Uses> {
+    let Some(kind) = word.role.kind_of_name() else { return Vec::new() };
+    let (project, name) = (Project::around(edited, files), edited.spelling(word));
+    let is_named = |file: &Document, other: &Word| {
+        other.role.kind_of_name() == Some(kind) && word::is_same_name(file.spelling(other), name)
+    };
+    let owner_of = |project: &Project, state: &Word| {
+        project.definitions(state).first().map(|(file, _)| files.real(&file.path))
+    };
+    let own_files = || project.documents().filter(|file| !project.is_built_in(file));
+    let owners = BTreeSet::from_iter(match kind {
+        Role::State => vec![owner_of(&project, word).unwrap_or_else(|| files.real(&edited.path))],
+        _ => own_files().map(|file| files.real(&file.path)).collect(),
+    });
+    let mut found = Vec::from_iter(
+        own_files()
+            .filter(|file| file.language != Language::Scenario)
+            .filter(|file| owners.contains(&files.real(&file.path)))
+            .filter_map(|file| Uses::in_file(file, |other| is_named(file, other))),
+    );
+    for path in scenarios(files, &edited.path, folders) {
+        let Ok(source) = files.read_dump(&path) else { continue };
+        let file = Document::new(&path, source.text());
+        if !file.words().iter().any(|other| is_named(&file, other)) {
+            continue;
+        }
+        let theirs = Project::around(&file, files);
+        let runs_an_owner = theirs.documents().any(|it| owners.contains(&files.real(&it.path)));
+        let is_ours = |other: &Word| match kind {
+            Role::State if !owners.contains(&path) => {
+                owner_of(&theirs, other).is_some_and(|owner| owners.contains(&owner))
+            }
+            _ => runs_an_owner,
+        };
+        found.extend(Uses::in_file(&file, |other| is_named(&file, other) && is_ours(other)));
+    }
+    found
+}
+
+/// Those beside a file, in its pack, and below `folders`.
+fn scenarios(files: &dyn Files, near: &Path, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let pack = project::pack_folder(files, near);
+    let below = pack.iter().chain(folders).flat_map(|folder| files.files_below(folder));
+    let paths = below.chain(files.entries(folder_of(near))).flatten();
+    let scenarios = paths.filter(|path| Language::of(path) == Language::Scenario);
+    scenarios.map(|path| files.real(&path)).collect()
+}
+
+pub(crate) fn rename(
+    edited: &Document,
+    state: &Word,
+    name: &str,
+    files: &dyn Files,
+    folders: &[PathBuf],
+    options: &Options,
+) -> Result<Vec<Edit>, Diagnostic> {
+    if !StateName::is_word(name) && (name.starts_with('+') || name.parse::<u32>().is_err()) {
+        return Err(Diagnostic::error(format!("`{name}` cannot name a state"))
+            .hint("begin with a letter, and go on with letters, digits, `_` and `-`"));
+    }
+    let found = find(edited, state, files, folders);
+    if !found.iter().flat_map(|uses| &uses.words).any(|word| word.is_definition) {
+        let old = edited.spelling(state);
+        return Err(Diagnostic::error(format!("state `{old}` has no header in your files")));
+    }
+    let mut edits = Vec::new();
+    for uses in &found {
+        let changes = Vec::from_iter(uses.words.iter().map(|word| change(&uses.file, word, name)));
+        if uses.file.language == Language::Behavior {
+            check_same_machine(&uses.file, &changes, files, options)?;
+        }
+        let locate = uses.locator(files);
+        edits.extend(changes.into_iter().map(|(at, text)| Edit { location: locate(&at), text }));
+    }
+    Ok(edits)
+}
+
+/// A number may be written `#10:` or `State10`, and a name may not.
+fn change(file: &Document, word: &Word, name: &str) -> (Range<usize>, String) {
+    let Range { start, end } = word.bytes;
+    if file.language != Language::Behavior || !StateName::is_word(name) {
+        return (start..end, name.to_owned());
+    }
+    let before = &file.text[file.line_start(start)..start];
+    let kept = before.trim_end().strip_suffix('#').unwrap_or(before);
+    let lead = match kept {
+        _ if kept.trim().is_empty() => "State ",
+        _ if kept.ends_with(char::is_whitespace) => "",
+        _ => " ",
+    };
+    let colon = if word.is_definition && !file.text[end..].trim_start().starts_with(':') {
+        ":"
+    } else {
+        ""
+    };
+    (start - (before.len() - kept.len())..end, format!("{lead}{name}{colon}"))
+}
+
+/// The parser judges a new name: the file must start where it did, and each arc lead where it did.
+fn check_same_machine(
+    file: &Document,
+    changes: &[(Range<usize>, String)],
+    files: &dyn Files,
+    options: &Options,
+) -> Result<(), Diagnostic> {
+    let (mut renamed, mut copied) = (String::new(), 0);
+    for (bytes, text) in changes {
+        renamed.extend([&file.text[copied..bytes.start], text]);
+        copied = bytes.end;
+    }
+    renamed += &file.text[copied..];
+    let dialect =
+        EnclosingPack::of(files, &file.path).unwrap_or_default().dialect(options.strictness);
+    let [(before, old_faults), (after, new_faults)] = [&file.text, &renamed].map(|text| {
+        let (table, faults) = kennel_parser::parse(&Source::new("", text), &dialect);
+        let lines = table.states.iter().map(|state| (state.id, state.span.line));
+        let lines = BTreeMap::from_iter(lines);
+        let entered = [table.start()].into_iter().chain(table.arcs().map(|arc| arc.target));
+        (Vec::from_iter(entered.map(|id| lines.get(&id).copied())), faults)
+    });
+    let line = |fault: &Diagnostic| fault.span().map(|span| span.line);
+    let is_new = |fault: &&Diagnostic| {
+        fault.severity() == Severity::Error
+            && !old_faults.iter().any(|old| line(old) == line(fault))
+    };
+    match new_faults.iter().filter(is_new).last() {
+        Some(fault) => Err(Diagnostic::error(format!("with that name, {}", fault.message()))),
+        None if before[0] != after[0] => {
+            Err(Diagnostic::error("with that name, the file would start in another state")
+                .hint("a file starts in state 0 or, if it has names and no 0, in its first state"))
+        }
+        None if before != after => {
+            Err(Diagnostic::error("with that name, an arc would lead elsewhere"))
+        }
+        None => Ok(()),
+    }
+}
