@@ -1,6 +1,7 @@
 //! The figures of docs/performance.md: the release binary, as whole processes, on generated workloads.
 
 mod clock;
+mod lsp;
 mod matching;
 mod measure;
 mod peers;
@@ -28,6 +29,7 @@ pub enum Group {
     Shapes,
     Clock,
     Step,
+    Lsp,
     Crowd,
     Peers,
     Playroom,
@@ -55,6 +57,7 @@ pub fn run(groups: &[Group]) -> Result<()> {
             Group::Crowd => shell::run(&mut shell::cargo("run --quiet --release --example crowd")),
             Group::Peers => peers::run(&kennel),
             Group::Step => step::run(&kennel),
+            Group::Lsp => lsp::run(&kennel),
             Group::Playroom => crate::playroom::measure(),
         }
     })

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
-use crate::{bindings, browser, packages, playroom};
+use crate::{bindings, browser, editors, packages, playroom};
 
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("fmt --all --check"))?;
@@ -11,6 +11,8 @@ pub fn run() -> Result<()> {
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))?;
     // The README's test command.
     shell::run(&mut cargo("test --workspace"))?;
+    editors::test_neovim()?;
+    editors::pack_vscode()?;
     bindings::test(&browser::built_kennel())?;
     browser::run(browser::Args::after_tests())?;
     playroom::run(&playroom::Args { debug: true, test: true }).map(drop)

@@ -6,6 +6,7 @@ mod browser;
 mod ci;
 mod crosscheck;
 mod dist;
+mod editors;
 mod fuzz;
 mod npm;
 mod packages;
@@ -38,6 +39,10 @@ enum Task {
     Playroom(playroom::Args),
     /// Test the pages of `kennel report` in headless Chromium: the one on PATH, or in CHROMIUM
     Browser(browser::Args),
+    /// Test target/debug/kennel's language server in headless Neovim: the one on PATH, or in NEOVIM
+    Neovim,
+    /// Make the extension for VS Code, in target/dist (needs Node.js)
+    Vscode,
     /// Feed random inputs to each parser (needs cargo-fuzz and a C++ compiler)
     Fuzz(fuzz::Args),
 }
@@ -53,6 +58,8 @@ fn main() -> anyhow::Result<()> {
         Task::Npm(args) => npm::pack(&args).map(|archive| println!("{}", archive.display())),
         Task::Playroom(args) => playroom::run(&args).map(|page| println!("{}", page.display())),
         Task::Browser(args) => browser::run(args),
+        Task::Neovim => editors::test_neovim(),
+        Task::Vscode => editors::pack_vscode().map(|file| println!("{}", file.display())),
         Task::Fuzz(args) => fuzz::run(&args),
     }
 }

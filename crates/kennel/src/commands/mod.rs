@@ -10,6 +10,7 @@ mod fmt;
 mod install;
 mod live;
 mod log;
+mod lsp;
 mod matching;
 mod odds;
 mod pack;
@@ -48,6 +49,7 @@ pub(crate) enum Command {
     Log(log::Args),
     Odds(Box<odds::Args>),
     Export(export::Args),
+    Lsp(lsp::Args),
     Completions(install::CompletionsArgs),
     Man(install::ManArgs),
 }
@@ -75,6 +77,7 @@ impl Command {
             Self::Log(args) => log::run(args, output),
             Self::Odds(args) => odds::run(*args, output),
             Self::Export(args) => export::run(args, output),
+            Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => install::completions(args, describe(), output),
             Self::Man(args) => install::man(args, describe()),
         }

@@ -11,6 +11,7 @@ mod live_screen;
 #[cfg(unix)]
 mod live_signals;
 mod log;
+mod lsp;
 mod manual;
 mod matching;
 mod odds;

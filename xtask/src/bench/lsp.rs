@@ -1,0 +1,58 @@
+//! The language server: how long after a keystroke its problems come.
+
+use std::fs;
+use std::io::BufReader;
+use std::process::Stdio;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+
+use super::measure::Kennel;
+use super::report;
+
+/// Typed at the end of the file, so that most of its beginnings are errors.
+const TYPED: &str = "State 99999:\n    if PAT and joy > 50 then play WAG_TAIL; goto 0\n";
+
+pub fn run(kennel: &Kennel) -> Result<()> {
+    let mut child = kennel.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let (mut input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
+    let mut output = BufReader::new(output);
+    let mut next = || Message::read(&mut output)?.context("the server has stopped");
+    let start = Request::new(1.into(), "initialize".to_owned(), json!({ "capabilities": {} }));
+    Message::from(start).write(&mut input)?;
+    next()?;
+    let mut tell = |method: &str, params: Value| {
+        Message::from(Notification { method: method.to_owned(), params }).write(&mut input)
+    };
+    tell("initialized", json!({}))?;
+    let (uri, saved) = ("untitled:b_1000", fs::read_to_string(kennel.folder.join("b_1000"))?);
+    let file = json!({ "uri": uri, "languageId": "kennel", "version": 0, "text": saved });
+    tell("textDocument/didOpen", json!({ "textDocument": file }))?;
+    next()?;
+
+    let mut times = Vec::new();
+    for version in 1..=TYPED.len() {
+        let change = json!({
+            "textDocument": { "uri": uri, "version": version },
+            "contentChanges": [{ "text": format!("{saved}{}", &TYPED[..version]) }],
+        });
+        let start = Instant::now();
+        tell("textDocument/didChange", change)?;
+        let answer = next()?;
+        times.push(start.elapsed().as_secs_f64() * 1e3);
+        let is_answered =
+            matches!(&answer, Message::Notification(told) if told.params["version"] == version);
+        ensure!(is_answered, "keystroke {version} got {answer:?}");
+    }
+    drop(input);
+    ensure!(child.wait()?.success(), "`kennel lsp` failed");
+    times.sort_by(f64::total_cmp);
+    let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
+    report(
+        "problems after a keystroke, 1,000 states",
+        format!("median {median:.1} ms, worst {worst:.1} ms"),
+    );
+    Ok(())
+}
