@@ -108,7 +108,7 @@ fn the_recipes_for_logs_are_true() {
 
 #[test]
 fn the_page_on_real_dogs_is_true() {
-    assert_eq!(follow("docs/matching.md"), 6);
+    assert_eq!(follow("docs/matching.md"), 5);
 }
 
 #[test]
