@@ -110,13 +110,17 @@ impl Link<'_> {
 
     /// `PAT [50%→61%] / WAG`, without control characters.
     pub fn label(&self) -> String {
-        let Arc { instinct, learned, action, .. } = *self.arc;
+        let Arc { instinct, learned, continues, .. } = *self.arc;
         let weight = match learned {
             Some(learned) => format!(" [{instinct}%→{learned}%]"),
             None if instinct == Weight::FULL && self.pattern.arcs.len() == 1 => String::new(),
             None => format!(" [{instinct}%]"),
         };
-        let action = action.map(|action| format!(" / {action}")).unwrap_or_default();
+        let sets = self.arc.sets().iter().map(|(name, formula)| format!("{name} = {formula}"));
+        let deeds = sets.chain(self.arc.actions().map(|action| action.to_string()));
+        let deeds = Vec::from_iter(deeds.chain(continues.then(|| "continue".to_owned())));
+        let action =
+            if deeds.is_empty() { String::new() } else { format!(" / {}", deeds.join("; ")) };
         let guard = self.pattern.arcs[self.place]
             .guard_text()
             .map(|it| format!(" if {it}"))

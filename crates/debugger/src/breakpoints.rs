@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kennel_dog::Dog;
-use kennel_ir::{Action, Comparison, StateName, Trigger};
+use kennel_ir::{Action, Guard, StateName, Trigger};
 use kennel_session::history::Breakpoint;
 use kennel_text::{Diagnostic, counted, did_you_mean};
 use serde::{Deserialize, Serialize};
@@ -171,13 +171,18 @@ fn condition(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic> {
         Diagnostic::error(format!("`{text}` is not a condition"))
             .hint("write `break if joy >= 80` or `break if G_BALL > 2`")
     };
-    let (name, rest) = text.split_at(text.find(OPERATORS).ok_or_else(malformed)?);
-    let (name, number) = (name.trim(), rest.trim_start_matches(OPERATORS));
-    let operator = rest[..rest.len() - number.len()].replace("==", "=");
-    let comparison: Comparison = operator.parse().map_err(|_| malformed())?;
-    let value =
-        number.trim().parse().ok().filter(|it: &f64| it.is_finite()).ok_or_else(malformed)?;
-    Ok(Breakpoint::Condition { reading: names.reading(name)?, comparison, value })
+    let guard: Guard = text.parse().map_err(|_| malformed())?;
+    guard.compared().try_for_each(|name| names.reading(name.name()).map(drop))?;
+    if guard.levels().any(|level| names.events().level_of(level).is_none()) {
+        return Err(malformed());
+    }
+    match guard {
+        Guard::Compare { name, comparison, value } => {
+            Ok(Breakpoint::Condition { reading: names.reading(name.name())?, comparison, value })
+        }
+        Guard::Formula(formula) => Ok(Breakpoint::Formula(formula)),
+        Guard::Level { .. } => Err(malformed()),
+    }
 }
 
 /// Why a breakpoint may not do what was meant.

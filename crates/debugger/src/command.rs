@@ -182,7 +182,7 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
         Verb::Run => alone(Command::Move(Motion::Run))?,
         Verb::Next => Command::Move(match split_word(rest) {
             ("set", assignment) => Motion::NextAfter(Input::Set(assignment.parse()?)),
-            ("finish", "") => Motion::NextAfter(Input::Finish),
+            ("finish", which) => Motion::NextAfter(finish(which)?),
             ("send", event) => Motion::NextAfter(Input::Event(parse_event(event)?)),
             (word, _) if names.events().knows_text(word) => {
                 Motion::NextAfter(Input::Event(parse_event(rest)?))
@@ -190,7 +190,7 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
             _ => Motion::Next(given.map_or(Ok(1), count)?),
         }),
         Verb::Set => Command::Move(Motion::Apply(Input::Set(rest.parse()?))),
-        Verb::Finish => alone(Command::Move(Motion::Apply(Input::Finish)))?,
+        Verb::Finish => Command::Move(Motion::Apply(finish(rest)?)),
         Verb::Back => Command::Move(Motion::Back(given.map_or(Ok(1), count)?)),
         Verb::Continue => alone(Command::Move(Motion::Continue))?,
         Verb::Reverse => alone(Command::Move(Motion::Reverse))?,
@@ -287,4 +287,8 @@ fn seek(text: &str) -> Result<Motion, Diagnostic> {
 
 fn send(event: Event) -> Command {
     Command::Move(Motion::Apply(Input::Event(event)))
+}
+
+fn finish(which: &str) -> Result<Input, Diagnostic> {
+    Input::parse_order(&format!("finish {which}")).expect("`finish` is an order")
 }

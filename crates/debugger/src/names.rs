@@ -40,7 +40,7 @@ impl Names {
 
     /// The gauges and the counters.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &'static str> {
-        self.events().numbers().map(|(_, number)| number.name.name())
+        self.events().number_names().map(kennel_ir::Symbol::name)
     }
 
     /// All that `print` and `break if` can read.

@@ -58,7 +58,7 @@ struct WholeDog {
 #[serde(tag = "type", rename = "value")]
 struct ValueRecord {
     name: &'static str,
-    value: u64,
+    value: serde_json::Number,
 }
 
 impl States {
@@ -123,6 +123,8 @@ pub(crate) fn reply(history: &History) -> Reply {
     );
     let moods = gauges().filter(|(word, _)| word.kind == NumberKind::Mood);
     reply.row("mood", moods.map(|(word, points)| format!("{} {points}", word.name)));
+    let values = vocabulary.values().iter().zip(engine.values());
+    reply.row("values", values.map(|(word, value)| format!("{} {value}", word.name)));
     reply.row("battery", vocabulary.battery().map(|id| format!("{}%", engine.number(id))));
     record.whole_dog = dog.growth().map(|growth| whole_dog(dog, growth, &mut reply));
     let counted = counters().filter(|&(word, count)| count > 0 || word.hides_a_field());
@@ -137,7 +139,8 @@ pub(crate) fn print(dog: &Dog, reading: Reading) -> Result<Reply, Diagnostic> {
         Some(_) => Diagnostic::error(format!("this pet has no `{reading}`")),
         None => Diagnostic::error("a bare file has no counters"),
     })?;
-    let record = ValueRecord { name: reading.name(), value };
+    let record =
+        ValueRecord { name: reading.name(), value: kennel_dog::RecordValue::number(value) };
     Ok(Reply::new(record).with_line(format_args!("{} = {value}", reading.name())))
 }
 

@@ -184,6 +184,7 @@ impl Explanation<'_> {
                     }
                     (Guard::Level { level, negated: true }, _) => format!("{level} holds"),
                     (Guard::Level { level, .. }, _) => format!("{level} does not hold"),
+                    (Guard::Formula(_), _) => return format!("no: `{guard}` failed"),
                 };
                 format!("no: `{guard}` failed, as {fact}")
             }

@@ -108,10 +108,10 @@ impl Dog {
     ) -> Self {
         for setting in &options.settings {
             // The others are keys of the manifest.
-            if let Ok((number, value)) =
+            if let Ok(number) =
                 number_to_set(engine.vocabulary(), &setting.key(), &setting.value_text())
             {
-                engine.set_number(number, value);
+                number.apply(&mut engine);
             }
         }
         Self {

@@ -5,7 +5,7 @@ use std::{fmt, str};
 use kennel_ir::{
     Event, EventName, FileId, NamePattern, Power, StateName, Step, StepKind, Symbol, Tick,
 };
-use kennel_runtime::{Timer, Wait};
+use kennel_runtime::{Finish, Timer, Wait};
 use kennel_text::{Diagnostic, did_you_mean};
 
 use crate::{Dog, Forced, Observer};
@@ -27,8 +27,8 @@ pub enum Input {
     ForceAction(NamePattern),
     /// A gauge or a file's state is set.
     Set(Assignment),
-    /// The present action ends now, as if its time had run out.
-    Finish,
+    /// An action ends now, as if its time had run out, or fails.
+    Finish(Finish),
 }
 
 /// What follows `set`: `joy=80`, `state=11` or `state=b_mode:10`.
@@ -93,19 +93,21 @@ impl Input {
     pub fn to_event(&self) -> Option<Event> {
         match self {
             Self::Event(event) => Some(event.clone()),
-            Self::Set(_) | Self::Finish => Some(Event::from_order(&self.to_string())),
+            Self::Set(_) | Self::Finish(_) => Some(Event::from_order(&self.to_string())),
             Self::Force { .. } | Self::ForceAction(_) => None,
         }
     }
 
-    /// Reads `finish` or `set KEY=VALUE`, in any letter case. `None` if the text is neither.
+    /// Reads `finish [ID] [failed]` or `set KEY=VALUE`, in any letter case. `None` if the text is neither.
     pub fn parse_order(text: &str) -> Option<Result<Self, Diagnostic>> {
         let text = text.trim();
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         match (word.to_lowercase().as_str(), rest) {
-            ("finish", "") => Some(Ok(Self::Finish)),
-            ("finish", _) => Some(Err(Diagnostic::error("nothing may follow `finish`")
-                .hint("it ends the present action, whichever that is"))),
+            ("finish", _) => Some(rest.parse().map(Self::Finish).map_err(|_| {
+                Diagnostic::error(format!("`{}` is not the id of an action", rest.trim())).hint(
+                    "write `finish 7` or `finish 7 failed`, with the `id` of its `action_begin`",
+                )
+            })),
             ("set", _) => Some(rest.parse().map(Self::Set)),
             _ => None,
         }
@@ -129,7 +131,7 @@ impl Dog {
             }
             Input::Set(Assignment::Named(ref name, ref value)) => self.set_named(name, value)?,
             Input::Set(Assignment::Host(has_host)) => self.engine.set_has_host(has_host),
-            Input::Finish => self.end_action(observer),
+            Input::Finish(finish) => self.end_action(finish, observer),
             Input::Set(Assignment::Delay(by)) => self.engine.postpone(by),
             Input::Set(Assignment::BodyDue) => self.engine.hasten(Wait::Body),
             Input::Set(Assignment::TimerDue { file, timer }) => {
@@ -171,6 +173,7 @@ impl Dog {
     fn set_named(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
         match name {
             _ if self.vocabulary().find_number(name).is_some() => self.set_number(name, value),
+            _ if self.vocabulary().find_value(name).is_some() => self.set_number(name, value),
             "length" => time(value).map(|length| self.steer().lengths.push_back(length)),
             file if file.starts_with("b_") => {
                 self.set_state(Some(Symbol::new(file)), state(value)?)
@@ -227,7 +230,7 @@ impl fmt::Display for Input {
             Self::Force { arc, .. } => write!(f, "force {}", arc + 1),
             Self::ForceAction(action) => write!(f, "force {action}"),
             Self::Set(assignment) => write!(f, "set {assignment}"),
-            Self::Finish => f.write_str("finish"),
+            Self::Finish(finish) => finish.fmt(f),
         }
     }
 }

@@ -23,6 +23,7 @@ mod trace;
 
 pub use dog::{Dog, Forced, Observer, PresentAction, SetAside, Steering, UnboundWait};
 pub use input::{Assignment, Input};
+pub use kennel_runtime::Finish;
 pub use reading::{Gauge, Reading};
 pub use saved::SavedDog;
 #[cfg(feature = "disk")]

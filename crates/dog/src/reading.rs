@@ -15,12 +15,12 @@ use kennel_pack::number_to_set;
 /// use kennel_dog::{Dog, Options, Pack, Reading};
 ///
 /// let dog = Dog::new(&Pack::builtin(&Options::default())?, None, None, 0)?;
-/// assert_eq!(Reading::find("Battery", &dog)?.read(&dog), Some(100));
+/// assert_eq!(Reading::find("Battery", &dog)?.read(&dog), Some(100.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
-    /// A gauge or a counter, by its name as it is shown or in lower case.
+    /// A gauge, a counter or a value, by its name as it is shown or in lower case.
     Number(Symbol),
     /// The quality time of this stage.
     QualityTicks,
@@ -43,7 +43,7 @@ impl Reading {
     }
 
     fn of_files(files: &Repertoire) -> impl Iterator<Item = Self> {
-        let numbers = files.vocabulary().numbers().map(|(_, number)| Self::Number(number.name));
+        let numbers = files.vocabulary().number_names().map(Self::Number);
         numbers.chain(Self::TOTALS.into_iter().filter(|_| files.personality().is_some()))
     }
 
@@ -96,8 +96,18 @@ impl Reading {
         )
     }
 
-    /// Its present value, if this dog has it.
-    pub fn read(self, dog: &Dog) -> Option<u64> {
+    /// What it is now, if this dog has it.
+    pub fn read(self, dog: &Dog) -> Option<f64> {
+        match self {
+            Self::Number(name) if let Some(id) = dog.vocabulary().value_id(name) => {
+                Some(dog.engine().values()[id.index()])
+            }
+            _ => self.count(dog).map(|count| count as f64),
+        }
+    }
+
+    /// The same, for any but a value.
+    pub fn count(self, dog: &Dog) -> Option<u64> {
         let progress = || {
             Some(
                 dog.growth()
@@ -151,8 +161,7 @@ impl fmt::Display for Reading {
 impl Dog {
     /// Sets a gauge or a counter, by its name in any letter case.
     pub(crate) fn set_number(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
-        let (number, value) = number_to_set(self.vocabulary(), name, value)?;
-        self.engine.set_number(number, value);
+        number_to_set(self.vocabulary(), name, value)?.apply(&mut self.engine);
         Ok(())
     }
 }

@@ -102,6 +102,7 @@ impl SavedDog {
             if dog.has_begun { now + Tick((!dog.is_hosted).into()) } else { dog.origin };
         let (growth, mut runtime) = (life.growth.save(now), dog.snapshot());
         runtime.gauges.extend(&life.stored.gauges);
+        runtime.values.extend(&life.stored.values);
         runtime.counters.extend(&life.stored.counters);
         runtime.counters.retain(|_, count| *count > 0);
         let contents = Contents {
@@ -286,7 +287,9 @@ impl SavedDog {
         };
         gauges.retain(|name, _| is_gauge(name) != Some(true));
         counters.retain(|name, count| *count > 0 && is_gauge(name) != Some(false));
-        Stored { options: options.clone(), gauges, counters, needs_backup: false }
+        let mut values = runtime.values.clone();
+        values.retain(|name, _| pack.vocabulary().find_value(name.name()).is_none());
+        Stored { options: options.clone(), gauges, counters, values, needs_backup: false }
     }
 
     /// The folder that its pack was in, unless that is built in.

@@ -45,9 +45,13 @@ impl Names {
     /// A host's order, from what stands between the brackets.
     pub(crate) fn order(order: &str) -> Result<Event, RecordError> {
         let order = order.split_whitespace().collect::<Vec<_>>().join(" ");
-        let is_known = order == "finish" || (order.starts_with("set ") && order.contains('='));
+        let is_finish = order.strip_prefix("finish").is_some_and(|rest| {
+            let id = rest.strip_suffix(" failed").unwrap_or(rest);
+            id.is_empty() || id.strip_prefix(' ').is_some_and(|id| id.parse::<u64>().is_ok())
+        });
+        let is_known = is_finish || (order.starts_with("set ") && order.contains('='));
         if !is_known || order.contains(char::is_control) {
-            let hint = "the lines in brackets are [finish], [set KEY=VALUE] and [unseen]";
+            let hint = "the lines in brackets are [finish ID], [finish ID failed], [set KEY=VALUE] and [unseen]";
             return Err(RecordError::error(
                 format!("{} is no host's line", quoted(&order)),
                 &order,

@@ -12,6 +12,16 @@ pub struct Binding {
     pub to: Condition,
 }
 
+impl Binding {
+    /// One for each trigger of its right side, which together mean the same.
+    pub fn split(&self) -> impl Iterator<Item = Self> {
+        self.to.triggers().map(|trigger| Self {
+            condition: self.condition,
+            to: Condition { guards: self.to.guards.clone(), ..trigger.into() },
+        })
+    }
+}
+
 impl str::FromStr for Binding {
     type Err = ParseError;
 

@@ -19,6 +19,8 @@ pub struct ActionSpec {
     pub counters: Vec<NumberId>,
     /// Free words, such as `trick` or `rest`, by which owners and tests pick actions.
     pub tags: Vec<Symbol>,
+    /// Whatever its manifest has to tell a host.
+    pub data: Option<std::sync::Arc<serde_json::Value>>,
     /// The mode that it switches to when it finishes.
     pub mode: Option<Symbol>,
     /// An event that every file is offered when it finishes.
@@ -39,6 +41,7 @@ impl ActionSpec {
             mood: Vec::new(),
             counters: Vec::new(),
             tags: Vec::new(),
+            data: None,
             mode: None,
             raises: None,
             host_timeout: None,

@@ -3,8 +3,8 @@ use std::{fmt, str};
 use crate::{ParseError, Symbol};
 
 /// The names that are interned before all others, in the order of the constants below.
-pub(crate) const CONSTANT_NAMES: [&str; 6] =
-    ["*", "DONE", "TIMEOVER", "INTERRUPTED", "system", "[]"];
+pub(crate) const CONSTANT_NAMES: [&str; 7] =
+    ["*", "DONE", "TIMEOVER", "INTERRUPTED", "system", "[]", "FAILED"];
 
 /// An event's name with its argument, in canonical spelling: `CORN`, `WHISTLE(HIGH)`, `system(3)`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +28,8 @@ impl EventName {
     pub const TIMEOVER: Self = Self::plain(Symbol::at(2));
     /// A file's action has lost the body.
     pub const INTERRUPTED: Self = Self::plain(Symbol::at(3));
+    /// The host could not play a file's action.
+    pub const FAILED: Self = Self::plain(Symbol::at(6));
     /// The undeciphered conditions, which their arguments tell apart.
     pub const SYSTEM: Self = Self::plain(Symbol::at(4));
     const ORDER: Symbol = Symbol::at(5);

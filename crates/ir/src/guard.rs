@@ -1,6 +1,6 @@
 use std::{cmp, fmt, hash, str};
 
-use crate::{ParseError, Symbol, Trigger};
+use crate::{AnyPet, Formula, Operand, ParseError, Symbol, Syntax, Trigger};
 
 /// A test after `and`. Guards are kennel's addition to the published language.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,17 +22,40 @@ pub enum Guard {
         /// The right side, which is finite.
         value: f64,
     },
+    /// Anything else, such as `x + 1 > edge or not DAY`.
+    Formula(Formula),
 }
 
 impl Guard {
-    /// The level that it asks about, if it does.
-    pub fn level(self) -> Option<Trigger> {
-        if let Self::Level { level, .. } = self { Some(level) } else { None }
+    /// Its words, repeats included.
+    pub fn operands(self) -> impl Iterator<Item = Operand> {
+        let (only, many) = match self {
+            Self::Level { level, .. } => (Some(Operand::Level(level)), Vec::new()),
+            Self::Compare { name, .. } => (Some(Operand::Number(name)), Vec::new()),
+            Self::Formula(formula) => (None, formula.operands()),
+        };
+        only.into_iter().chain(many)
     }
 
-    /// The name that it compares, if it does.
-    pub fn compared(self) -> Option<Symbol> {
-        if let Self::Compare { name, .. } = self { Some(name) } else { None }
+    /// The numbers that are written in it.
+    pub fn constants(self) -> Vec<f64> {
+        match self {
+            Self::Level { .. } => Vec::new(),
+            Self::Compare { value, .. } => vec![value],
+            Self::Formula(formula) => formula.constants(),
+        }
+    }
+
+    /// The levels that it asks about.
+    pub fn levels(self) -> impl Iterator<Item = Trigger> {
+        self.operands()
+            .filter_map(|word| if let Operand::Level(level) = word { Some(level) } else { None })
+    }
+
+    /// The names that it compares.
+    pub fn compared(self) -> impl Iterator<Item = Symbol> {
+        self.operands()
+            .filter_map(|word| if let Operand::Number(name) = word { Some(name) } else { None })
     }
 }
 
@@ -54,7 +77,11 @@ impl PartialOrd for Guard {
 
 impl hash::Hash for Guard {
     fn hash<H: hash::Hasher>(&self, hasher: &mut H) {
-        (self.level(), self.compared()).hash(hasher);
+        match self {
+            Self::Level { level, .. } => level.hash(hasher),
+            Self::Compare { name, .. } => name.hash(hasher),
+            Self::Formula(formula) => formula.hash(hasher),
+        }
     }
 }
 
@@ -113,30 +140,17 @@ impl fmt::Display for Guard {
             Self::Level { level, negated: false } => write!(f, "{level}"),
             Self::Level { level, negated: true } => write!(f, "not {level}"),
             Self::Compare { name, comparison, value } => write!(f, "{name} {comparison} {value}"),
+            Self::Formula(formula) if formula.is_alternative() => write!(f, "({formula})"),
+            Self::Formula(formula) => write!(f, "{formula}"),
         }
     }
 }
 
-/// Reads what `Display` writes, for the guards of a [`Binding`](crate::Binding).
 impl str::FromStr for Guard {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let refuse = || ParseError::new(text, "a guard, such as trust > 60 or not DAY");
-        let is_operator = |c: char| "<>=!".contains(c);
-        let Some((start, end)) = text.find(is_operator).zip(text.rfind(is_operator)) else {
-            let (level, negated) = match text.trim().split_once(' ') {
-                Some((not, level)) if not.eq_ignore_ascii_case("not") => (level, true),
-                _ => (text, false),
-            };
-            return Ok(Self::Level { level: level.parse().map_err(|_| refuse())?, negated });
-        };
-        let name = text[..start].trim();
-        let value = text[end + 1..].trim().parse().ok().filter(|value: &f64| value.is_finite());
-        Ok(Self::Compare {
-            value: value.filter(|_| crate::StateName::is_word(name)).ok_or_else(refuse)?,
-            comparison: text[start..=end].parse().map_err(|_| refuse())?,
-            name: Symbol::lowercase(name),
-        })
+        let guard = Syntax::read_all(text, &AnyPet).and_then(|syntax| syntax.whole_guard(&AnyPet));
+        guard.map_err(|_| ParseError::new(text, "a guard, such as trust > 60 or not DAY"))
     }
 }

@@ -19,6 +19,7 @@ mod binding;
 mod catalog;
 mod event;
 mod event_name;
+mod expression;
 mod guard;
 mod name_pattern;
 mod state_name;
@@ -37,6 +38,9 @@ pub use binding::Binding;
 pub use catalog::{ActionSpec, Catalog};
 pub use event::{Event, Field, Fields, TimedEvent};
 pub use event_name::EventName;
+pub use expression::{
+    AnyPet, ExpressionError, ExpressionProblem, Formula, MAX_NESTING, Operand, Scope, Syntax,
+};
 pub use guard::{Comparison, Guard};
 pub use macros::ParseError;
 pub use name_pattern::NamePattern;
@@ -45,12 +49,12 @@ pub use step::{Draw, Ending, Lesson, Mood, Origin, Outcome, Power, Step, StepKin
 pub use suggest::suggest;
 pub use symbol::Symbol;
 pub use symbol_map::SymbolMap;
-pub use table::{Action, Arc, Pattern, Span, State, Table};
+pub use table::{Action, Arc, ArcExtras, Pattern, Span, State, Table};
 pub use tables::{ArcId, FileId, PatternId, Tables};
 pub use tick::{Tick, TimeError, TimeUnit};
 pub use trigger::{Condition, Trigger};
 pub use vocabulary::{
     Counting, Effect, EventId, EventWord, Feedback, LevelId, Levels, NumberId, NumberKind,
-    NumberWord, Sender, Standing, Uses, Vocabulary,
+    NumberWord, Sender, Standing, Uses, ValueId, ValueWord, Vocabulary,
 };
 pub use weight::Weight;

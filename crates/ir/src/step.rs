@@ -102,6 +102,26 @@ pub enum StepKind {
         ticks: u32,
         /// Whether it waits for the host to end it, in which case `ticks` is its `host_timeout`.
         waits_for_host: bool,
+        /// Counts the actions of the dog's life, from 1.
+        id: u64,
+    },
+    /// An arc of several actions goes on to its next.
+    NextAction {
+        /// The file that plays it.
+        file: FileId,
+        /// The action.
+        action: Action,
+        /// What became of it. Unless it plays, the rest is dropped.
+        outcome: Outcome,
+    },
+    /// A `set` gave no finite number, and so changed nothing.
+    NotSet {
+        /// The file of the arc.
+        file: FileId,
+        /// The arc.
+        arc: ArcId,
+        /// The value.
+        name: Symbol,
     },
     /// The body starts to move to the next posture. [`Posture`](Self::Posture) says when it is there.
     PostureBegan {
@@ -196,6 +216,17 @@ pub enum Outcome {
     },
 }
 
+impl StepKind {
+    /// The action that it plays, as an arc's first or a later one, unless that was suppressed.
+    pub fn played(&self) -> Option<Action> {
+        match self {
+            Self::Transition(transition) => transition.played(),
+            &Self::NextAction { action, outcome: Outcome::Played { .. }, .. } => Some(action),
+            _ => None,
+        }
+    }
+}
+
 impl Transition {
     /// The action, unless it was suppressed.
     pub fn played(&self) -> Option<Action> {
@@ -229,10 +260,12 @@ pub struct Lesson {
 pub enum Origin {
     /// A sensor.
     Log,
-    /// The file's own `DONE`, `TIMEOVER` or `INTERRUPTED`.
+    /// The file's own `DONE`, `TIMEOVER`, `INTERRUPTED` or `FAILED`.
     Timer,
-    /// A level that already held.
+    /// A level or a comparison that already held.
     Held,
+    /// A comparison that has become true.
+    Comparison,
     /// A posture, the battery or a finished action.
     Body,
 }
@@ -250,6 +283,8 @@ pub enum Ending {
     Cut,
     /// It was interrupted while the body was still changing posture for it.
     NeverBegun,
+    /// The host could not play it.
+    Failed,
 }
 
 /// Whether time passes for the dog.

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Guard, StateId, StateName, Symbol, Tick, Trigger, Weight};
+use crate::{Condition, Formula, Guard, StateId, StateName, Symbol, Tick, Trigger, Weight};
 
 /// One behavior file, as it is written.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,16 +53,29 @@ pub struct Arc {
     pub learned: Option<Weight>,
     /// What must hold for it to be drawn.
     pub guards: Vec<Guard>,
-    /// What it plays.
+    /// What it plays first.
     pub action: Option<Action>,
+    /// What else it does, if anything.
+    pub extras: Option<Box<ArcExtras>>,
     /// Where it goes. The state need not be defined. For `stay`, the state that the arc is written in.
     pub target: StateId,
     /// What people call its target. For `stay` in `State *`, that is `*`.
     pub target_name: StateName,
-    /// Whether it is written with `stay`, and so enters the present state again.
+    /// Whether it is written with `stay` or `continue`, and so goes to the present state.
     pub stays: bool,
+    /// Whether it is written with `continue`, and so does not enter that state again.
+    pub continues: bool,
     /// The arc, from its weight to its target.
     pub span: Span,
+}
+
+/// What few arcs do. It is kept apart so that the others stay small.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ArcExtras {
+    /// The values that it sets, in order, each by its lower-case name.
+    pub sets: Vec<(Symbol, Formula)>,
+    /// What it plays after its first action.
+    pub later_actions: Vec<Action>,
 }
 
 /// An action as a file spells it, arguments included.
@@ -142,12 +155,12 @@ impl Table {
             .flat_map(|state| state.patterns.iter().map(move |pattern| (state, pattern)))
     }
 
-    /// The trigger of every pattern, repeats included.
+    /// The triggers of every pattern, repeats included.
     pub fn triggers(&self) -> impl Iterator<Item = Trigger> {
-        self.patterns().map(|(_, pattern)| pattern.condition.trigger)
+        self.patterns().flat_map(|(_, pattern)| pattern.condition.triggers())
     }
 
-    /// Every guard of every pattern and arc, repeats included.
+    /// What [`Pattern::all_guards`] gives, for every pattern.
     pub fn guards(&self) -> impl Iterator<Item = Guard> {
         self.patterns().flat_map(|(_, pattern)| pattern.all_guards()).map(|(guard, _)| guard)
     }
@@ -196,11 +209,13 @@ impl Pattern {
         self.arcs.iter().any(|arc| arc.weight() != Weight::ZERO && arc.guards.is_empty())
     }
 
-    /// The guards of its condition and of its arcs, each with where it is written.
+    /// Every expression of its condition and of its arcs, as a guard, with where it is written.
     pub fn all_guards(&self) -> impl Iterator<Item = (Guard, Span)> {
-        std::iter::once((&self.condition.guards, self.span))
-            .chain(self.arcs.iter().map(|arc| (&arc.guards, arc.span)))
-            .flat_map(|(guards, span)| guards.iter().map(move |&guard| (guard, span)))
+        let of_arcs = self.arcs.iter().flat_map(|arc| {
+            let set_to = arc.sets().iter().map(|&(_, formula)| Guard::Formula(formula));
+            arc.guards.iter().copied().chain(set_to).map(|guard| (guard, arc.span))
+        });
+        self.condition.tests().map(|guard| (guard, self.span)).chain(of_arcs)
     }
 
     /// The sum of the weights that draws use. At zero, the pattern never matches.
@@ -213,7 +228,39 @@ impl Arc {
     /// An arc to a numbered state, with no guard and nothing learned.
     pub fn new(instinct: Weight, action: Option<Action>, target: StateId, span: Span) -> Self {
         let (guards, target_name) = (Vec::new(), target.into());
-        Self { instinct, learned: None, guards, action, target, target_name, stays: false, span }
+        let (learned, extras, stays, continues) = (None, None, false, false);
+        Self {
+            instinct,
+            learned,
+            guards,
+            action,
+            extras,
+            target,
+            target_name,
+            stays,
+            continues,
+            span,
+        }
+    }
+
+    /// See [`ArcExtras::sets`].
+    pub fn sets(&self) -> &[(Symbol, Formula)] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.sets)
+    }
+
+    /// See [`ArcExtras::later_actions`].
+    pub fn later_actions(&self) -> &[Action] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.later_actions)
+    }
+
+    /// All that it plays, in order.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        self.action.into_iter().chain(self.later_actions().iter().copied())
+    }
+
+    /// Whether it does no more than play one action and enter a state.
+    pub fn is_plain(&self) -> bool {
+        self.extras.is_none() && !self.continues
     }
 
     /// Its guards as they are written, if it has any: `DAY and appetite > 60`.
@@ -224,8 +271,14 @@ impl Arc {
 
     /// What it does, without its weight and its guards: `play PECK; goto 0`.
     pub fn effect_text(&self) -> String {
-        let play = self.action.map(|action| format!("play {action}; ")).unwrap_or_default();
-        if self.stays { format!("{play}stay") } else { format!("{play}goto {}", self.target_name) }
+        let sets = self.sets().iter().map(|(name, formula)| format!("set {name} = {formula}; "));
+        let deeds =
+            String::from_iter(sets.chain(self.actions().map(|action| format!("play {action}; "))));
+        match (self.continues, self.stays) {
+            (true, _) => deeds + "continue",
+            (_, true) => deeds + "stay",
+            _ => format!("{deeds}goto {}", self.target_name),
+        }
     }
 
     /// The weight that draws use: the learned one, where there is one.

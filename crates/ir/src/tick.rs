@@ -108,6 +108,16 @@ impl Tick {
         ticks.ok().filter(|&tick| tick <= Self::MAX).ok_or(TimeError::TooLarge)
     }
 
+    /// A warning's words, if `text` is a time, or a range, that falls between two ticks.
+    pub fn rounding(text: &str) -> Option<String> {
+        text.split("..").find_map(|time| {
+            let nanos = Self::parse_nanos(time, None).ok()?;
+            let ticks = Self::from_nanos(nanos).ok()?;
+            let is_whole = nanos.is_multiple_of(TimeUnit::Tick.nanos().into());
+            (!is_whole).then(|| format!("`{}` is rounded down to {ticks}", time.trim()))
+        })
+    }
+
     /// Reads `45`, `4.5s`, `1h30m` or `00:01:10.5` as nanoseconds, by exact decimal arithmetic.
     ///
     /// A bare number is in `unit`. Without one it is in ticks, and must be whole.

@@ -1,10 +1,10 @@
 use std::{fmt, str};
 
 use crate::event_name::canonical;
-use crate::{EventName, Guard, ParseError, Symbol};
+use crate::{AnyPet, EventName, Formula, Guard, ParseError, Symbol, Syntax};
 
-/// What a pattern waits for: an event, or a family of them such as `WORD_*`. Without an argument,
-/// a name takes its event with any argument or none. [`Vocabulary::matches`](crate::Vocabulary::matches) knows the families.
+/// What a pattern waits for: an event, a family of them such as `WORD_*`, or a comparison, which is
+/// offered as an event whose name is its text. Without an argument, a name takes its event with any argument or none. [`Vocabulary::matches`](crate::Vocabulary::matches) knows the families.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Trigger(pub(crate) EventName);
 
@@ -33,9 +33,19 @@ impl Trigger {
         self.name().strip_suffix('*')
     }
 
-    /// The event of the same name, unless it has a `*`.
+    /// The event of the same name, unless it has a `*` or is a comparison.
     pub fn event(self) -> Option<EventName> {
-        self.prefix().is_none().then_some(self.0)
+        (self.prefix().is_none() && !self.is_comparison()).then_some(self.0)
+    }
+
+    /// Whether it is a comparison. No event's name has a blank outside its argument.
+    pub fn is_comparison(self) -> bool {
+        !self.0.has_argument() && self.name().contains(' ')
+    }
+
+    /// If it is a comparison, the event that is offered for it, and what must become true.
+    pub fn comparison(self) -> Option<(EventName, Formula)> {
+        Some((self.0, Formula::of_text(self.is_comparison().then(|| self.symbol())?)?))
     }
 
     /// The same without its argument.
@@ -87,35 +97,49 @@ serde_as_text!(Trigger);
 pub struct Condition {
     /// The events that it waits for.
     pub trigger: Trigger,
+    /// More of them, each after an `or`.
+    pub others: Box<[Trigger]>,
     /// What must hold as well.
     pub guards: Vec<Guard>,
 }
 
+impl Condition {
+    /// All that it waits for.
+    pub fn triggers(&self) -> impl Iterator<Item = Trigger> {
+        std::iter::once(self.trigger).chain(self.others.iter().copied())
+    }
+
+    /// Its guards, and then the comparisons that it waits for.
+    pub fn tests(&self) -> impl Iterator<Item = Guard> {
+        let comparisons = self.triggers().filter_map(|trigger| trigger.comparison());
+        self.guards.iter().copied().chain(comparisons.map(|(_, formula)| Guard::Formula(formula)))
+    }
+}
+
 impl From<Trigger> for Condition {
     fn from(trigger: Trigger) -> Self {
-        Self { trigger, guards: Vec::new() }
+        Self { trigger, others: Box::default(), guards: Vec::new() }
     }
 }
 
 /// The canonical text, guards included.
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.trigger.name())?;
+        let is_grouped = !self.others.is_empty() && !self.guards.is_empty();
+        let (open, close) = if is_grouped { ("(", ")") } else { ("", "") };
+        write!(f, "{open}{}", self.trigger)?;
+        self.others.iter().try_for_each(|other| write!(f, " or {other}"))?;
+        f.write_str(close)?;
         self.guards.iter().try_for_each(|guard| write!(f, " and {guard}"))
     }
 }
 
-/// Reads `EVENT and GUARD and GUARD`.
 impl str::FromStr for Condition {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let words = Vec::from_iter(text.split_whitespace());
-        let mut parts =
-            words.split(|word| word.eq_ignore_ascii_case("and")).map(|part| part.join(" "));
-        let refuse = |_| ParseError::new(text, "an event, such as DONE, or DONE and trust > 60");
-        let trigger = parts.next().unwrap_or_default().parse().map_err(refuse)?;
-        Ok(Self { trigger, guards: parts.map(|guard| guard.parse()).collect::<Result<_, _>>()? })
+        let read = Syntax::read_all(text, &AnyPet).and_then(|syntax| syntax.condition(&AnyPet));
+        read.map_err(|_| ParseError::new(text, "an event, such as DONE, or DONE and trust > 60"))
     }
 }
 

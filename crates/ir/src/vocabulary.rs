@@ -5,11 +5,13 @@ mod inheriting;
 mod levels;
 mod numbers;
 mod spelling;
+mod values;
 
 pub use self::event_word::{Effect, EventWord, Feedback, Sender, Standing};
 pub use self::inheriting::Uses;
 pub use self::levels::Levels;
 pub use self::numbers::{Counting, NumberKind, NumberWord};
+pub use self::values::ValueWord;
 use crate::{Event, EventName, SymbolMap, Trigger};
 
 id! {
@@ -23,6 +25,11 @@ id! {
 id! {
     /// The place in its [`Vocabulary`] of a gauge or, after all of those, of a counter.
     NumberId
+}
+
+id! {
+    /// A value's place in its [`Vocabulary`].
+    ValueId
 }
 
 impl EventId {
@@ -50,6 +57,9 @@ pub struct Vocabulary {
     numbers: Vec<NumberWord>,
     /// By lower-case name.
     number_ids: SymbolMap<NumberId>,
+    /// By [`ValueId`].
+    values: Vec<ValueWord>,
+    value_ids: SymbolMap<ValueId>,
     /// Whether its events have no fields but those declared, so that any other name is a slip.
     pub lists_all_fields: bool,
 }
@@ -74,6 +84,8 @@ impl Vocabulary {
             levels: Vec::new(),
             numbers: Vec::new(),
             number_ids: SymbolMap::default(),
+            values: Vec::new(),
+            value_ids: SymbolMap::default(),
             lists_all_fields: false,
         };
         for word in EventWord::of_the_language().into_iter().chain(events) {

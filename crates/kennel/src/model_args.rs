@@ -124,6 +124,10 @@ impl Model {
                 let hint = format!("give it a value, as in --set {name}=80");
                 return said.at(source, span).hint(hint).into();
             }
+            OddsError::NeedsMemory { span, .. } => {
+                let hint = "a scenario's `expect chance` runs the whole pet: see `kennel test`";
+                return said.at(source, span).hint(hint).into();
+            }
             OddsError::HostLine(_) => "`kennel replay` plays such a log",
             OddsError::WideRange { span } => {
                 return said.at(source, span).hint("narrow it, or ask about a shorter time").into();
@@ -144,7 +148,7 @@ impl Model {
         let is_an_aibos =
             |id: kennel_ir::NumberId| program.vocabulary()[id].standing == Standing::Inherited;
         if program.vocabulary().number_id(field).is_some_and(is_an_aibos)
-            || program.all_guards().any(|guard| guard.compared() == Some(field))
+            || program.all_guards().any(|guard| guard.compared().any(|name| name == field))
         {
             return None;
         }

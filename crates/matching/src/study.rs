@@ -45,6 +45,12 @@ impl Study {
     /// Loads the dog and reads its logs. It fails if they hold no observation.
     pub fn open(spec: &RunSpec, files: &dyn Files, options: Options) -> Result<Self, LoadError> {
         let Loaded { dog, mut warnings, .. } = spec.load(files)?;
+        if let Some((what, file, span)) = dog.engine().setup().program().first_extra() {
+            let message = format!("matching cannot follow {what} on line {}", span.line);
+            return Err(kennel_text::Diagnostic::error(message)
+                .at(dog.repertoire().source(file), span)
+                .into());
+        }
         let mut sheet = Sheet::read(spec, files, &options, &mut warnings, |spec| {
             spec.read_sessions(files, &dog)
         })?;

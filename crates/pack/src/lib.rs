@@ -25,6 +25,6 @@ pub use disk::Disk;
 pub use error::{LoadError, choices};
 pub use files::{FileKind, Files};
 pub use memory_files::MemoryFiles;
-pub use options::{LevelMode, OptionError, Options, Setting, number_to_set};
+pub use options::{LevelMode, NewNumber, OptionError, Options, Setting, number_to_set};
 pub use pack::{EnclosingPack, ManifestChange, Pack, PackId, Personality};
 pub use repertoire::Repertoire;

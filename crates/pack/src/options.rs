@@ -1,6 +1,6 @@
 use std::{fmt, str};
 
-use kennel_ir::{Binding, NumberId, Vocabulary};
+use kennel_ir::{Binding, NumberId, ValueId, Vocabulary};
 use kennel_parser::Strictness;
 use kennel_runtime::Engine;
 use kennel_text::{Diagnostic, did_you_mean};
@@ -66,14 +66,38 @@ pub(crate) fn check_numbers(
     })
 }
 
-/// The gauge or the counter that `name` means in a pet with these words, and `value` as a value of it.
+/// One of a pet's numbers, and what it is to become.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NewNumber {
+    /// A gauge or a counter.
+    Whole(NumberId, u64),
+    /// A value.
+    Value(ValueId, f64),
+}
+
+impl NewNumber {
+    /// Sets it.
+    pub fn apply(self, engine: &mut Engine) {
+        match self {
+            Self::Whole(id, number) => engine.set_number(id, number),
+            Self::Value(id, number) => engine.set_value(id, number),
+        }
+    }
+}
+
+/// The gauge, the counter or the value that `name` means in a pet with these words, set to `value`.
 pub fn number_to_set(
     vocabulary: &Vocabulary,
     name: &str,
     value: &str,
-) -> Result<(NumberId, u64), Diagnostic> {
+) -> Result<NewNumber, Diagnostic> {
+    if let Some(id) = vocabulary.find_value(name) {
+        let number = value.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        let refuse = || Diagnostic::error(format!("`{name}` takes a finite number, not `{value}`"));
+        return Ok(NewNumber::Value(id, number.ok_or_else(refuse)?));
+    }
     let id = vocabulary.find_number(name).ok_or_else(|| {
-        let names = Vec::from_iter(vocabulary.numbers().map(|(_, number)| number.name.name()));
+        let names = Vec::from_iter(vocabulary.number_names().map(kennel_ir::Symbol::name));
         let all = || {
             if names.is_empty() {
                 "it has none".into()
@@ -88,7 +112,7 @@ pub fn number_to_set(
         (vocabulary[id].name, if vocabulary[id].is_gauge() { 100 } else { Engine::MAX_COUNT });
     match value.trim().parse::<f64>() {
         Ok(number) if number.fract() == 0.0 && (0.0..=most as f64).contains(&number) => {
-            Ok((id, number as u64))
+            Ok(NewNumber::Whole(id, number as u64))
         }
         _ => Err(Diagnostic::error(format!(
             "`{name}` takes a whole number from 0 to {most}, not `{value}`"

@@ -104,7 +104,8 @@ impl Repertoire {
     /// Whether posture means anything to it. To a pet whose actions name none, it does not.
     pub fn has_postures(&self) -> bool {
         let Some(catalog) = self.catalog() else { return false };
-        let mut specs = self.tables().arcs().filter_map(|arc| Some(catalog.get(arc.action?)));
+        let mut specs =
+            self.tables().arcs().flat_map(|arc| arc.actions()).map(|action| catalog.get(action));
         let is_aibo = !self.vocabulary().lists_all_fields;
         (is_aibo && self.setup.anatomy().is_some_and(|anatomy| anatomy.has_postures))
             || specs.any(|it| it.posture.or(it.ends).is_some())
@@ -137,7 +138,8 @@ impl Repertoire {
         let all = self.tables().patterns().flat_map(|pattern| program.triggers(pattern));
         let declared =
             self.vocabulary().events().iter().filter(|word| word.standing == Standing::Declared);
-        let all = all.chain(declared.map(|word| word.name));
+        let all =
+            all.filter(|trigger| !trigger.is_comparison()).chain(declared.map(|word| word.name));
         let mut triggers = Vec::from_iter(all.collect::<foldhash::HashSet<_>>());
         triggers.sort_by_key(|trigger| trigger.name());
         triggers
@@ -148,13 +150,21 @@ impl Repertoire {
         let (vocabulary, lexicon) = (self.vocabulary(), &mut options.lexicon);
         (lexicon.vocabulary, lexicon.actions) = (vocabulary.clone(), self.actions());
         let compared = BTreeSet::from_iter(
-            self.setup.program().all_guards().filter_map(|guard| guard.compared()),
+            self.setup
+                .program()
+                .all_guards()
+                .flat_map(|guard| guard.compared())
+                .filter(|&name| vocabulary.value_id(name).is_none()),
         );
         let hides_a_field =
             |name| vocabulary.number_id(name).is_some_and(|id| vocabulary[id].hides_a_field());
         let (gauges, fields): (Vec<_>, Vec<_>) =
             compared.into_iter().partition(|&name| hides_a_field(name));
-        lexicon.guarded_fields = fields.into_iter().map(Symbol::name).collect();
+        let kept = vocabulary.values().iter().filter_map(|value| Some(value.from?.1));
+        lexicon.guarded_fields = BTreeSet::from_iter(fields.into_iter().chain(kept))
+            .into_iter()
+            .map(Symbol::name)
+            .collect();
         lexicon.guarded_gauges = gauges.into_iter().map(Symbol::name).collect();
         options
     }
@@ -185,6 +195,6 @@ impl Repertoire {
 }
 
 pub(crate) fn actions_of<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<Action> {
-    let actions = tables.flat_map(Table::arcs).filter_map(|arc| arc.action);
+    let actions = tables.flat_map(Table::arcs).flat_map(|arc| arc.actions());
     BTreeSet::from_iter(actions.collect::<foldhash::HashSet<_>>()).into_iter().collect()
 }

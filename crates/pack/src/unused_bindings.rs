@@ -64,14 +64,14 @@ pub(crate) fn faults(
             .hint(hint)
     });
     let slip = binding.to.guards.iter().find_map(|guard| {
-        if let Some(level) = guard.level().filter(|&level| vocabulary.level_of(level).is_none()) {
+        if let Some(level) = guard.levels().find(|&level| vocabulary.level_of(level).is_none()) {
             let hint = did_you_mean(level.name(), vocabulary.level_names().map(Trigger::name));
             return Some(hint.into_iter().fold(
                 Diagnostic::warning(format!("{name} asks about `{level}`, which is no level")),
                 Diagnostic::hint,
             ));
         }
-        let field = guard.compared().filter(|&name| vocabulary.number_id(name).is_none())?;
+        let field = guard.compared().find(|&name| vocabulary.is_field(name))?;
         let hint =
             did_you_mean(field.name(), vocabulary.gauges().map(|(_, gauge)| gauge.name.name()))?;
         Some(Diagnostic::warning(format!("{name} reads `{field}`, which is no gauge")).hint(hint))

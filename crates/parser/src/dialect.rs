@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
-use kennel_ir::{Trigger, Vocabulary};
+use kennel_ir::{Scope, Trigger, Vocabulary};
 use kennel_text::suggest;
 
 use crate::Strictness;
+use crate::tokens::is_blank;
 
 /// How a file is read: how strictly, and with which words. The default is strict, with an AIBO's.
 #[derive(Clone, Debug)]
@@ -12,8 +13,8 @@ pub struct Dialect {
     pub strictness: Strictness,
     /// The levels that its guards may ask for, the families of events, and their spellings.
     pub vocabulary: Arc<Vocabulary>,
-    /// Whether a name that is neither a known event nor nearly a level passes for a level. This
-    /// is for tools that do not run the file, and may not know its pack.
+    /// Whether a name that is neither a known event nor nearly a level passes for a level, and any
+    /// name for a value. This is for tools that do not run the file, and may not know its pack.
     pub takes_any_level: bool,
 }
 
@@ -29,15 +30,25 @@ impl Dialect {
         Self { strictness, vocabulary, takes_any_level: false }
     }
 
-    pub(crate) fn trigger(&self, text: &str) -> Option<Trigger> {
-        let trigger: Trigger = text.parse().ok()?;
+    pub(crate) fn can_set(&self, name: &str) -> bool {
+        self.takes_any_level || self.vocabulary.find_value(name).is_some()
+    }
+
+    pub(crate) fn nearest(&self, typed: &str) -> Option<&'static str> {
+        suggest(typed, self.vocabulary.level_names().map(Trigger::name))
+    }
+}
+
+impl Scope for Dialect {
+    fn trigger(&self, text: &str) -> Option<Trigger> {
+        let trigger: Trigger = text.replace(is_blank, " ").parse().ok()?;
         match trigger.event() {
             Some(event) => Some(self.vocabulary.spell(event).into()),
             None => self.vocabulary.word(trigger).map(|family| family.name),
         }
     }
 
-    pub(crate) fn level(&self, word: &str) -> Option<Trigger> {
+    fn level(&self, word: &str) -> Option<Trigger> {
         let level: Trigger = word.parse().ok()?;
         let could_be = || {
             level.event().is_some_and(|event| !self.vocabulary.knows(event))
@@ -47,7 +58,7 @@ impl Dialect {
             .then_some(level)
     }
 
-    pub(crate) fn nearest(&self, typed: &str) -> Option<&'static str> {
-        suggest(typed, self.vocabulary.level_names().map(Trigger::name))
+    fn declares(&self, word: &str) -> bool {
+        self.vocabulary.declares(word)
     }
 }

@@ -1,6 +1,6 @@
 //! What can be wrong with a line, and how that is put to its author.
 
-use kennel_ir::{Span, StateName, TimeError, Weight};
+use kennel_ir::{ExpressionError, ExpressionProblem, Span, StateName, TimeError, Weight};
 use kennel_text::Diagnostic;
 use nom::error::{ErrorKind, ParseError};
 
@@ -20,6 +20,8 @@ pub(crate) enum Problem {
     Expected(Expected),
     BadEventName,
     BadLevel,
+    BadExpression(ExpressionProblem),
+    NoValue,
     BadWeight,
     BadTimeout(TimeError),
     BadRange,
@@ -66,13 +68,27 @@ impl<'a> ParseError<&'a str> for Fault<'a> {
     }
 }
 
+impl<'a> From<ExpressionError<'a>> for Fault<'a> {
+    fn from(ExpressionError { at, problem }: ExpressionError<'a>) -> Self {
+        let problem = match problem {
+            ExpressionProblem::NoGuard => Problem::Expected(Expected::Guard),
+            ExpressionProblem::NoNumber => Problem::Expected(Expected::Number),
+            ExpressionProblem::Unclosed => Problem::Expected(Expected::Parenthesis),
+            ExpressionProblem::NoTrigger => Problem::BadEventName,
+            ExpressionProblem::NoLevel => Problem::BadLevel,
+            other => Problem::BadExpression(other),
+        };
+        problem.at(at)
+    }
+}
+
 impl Expected {
     /// Its name, and an example.
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Trigger => ("an event after `if`", "if PAT then goto 1"),
-            Self::Guard => ("a guard after `and`", "if PAT and not BALL and joy > 50 then"),
-            Self::Number => ("a number to compare with", "if BALL and size >= 200 then"),
+            Self::Guard => ("a level or a comparison", "if PAT and not BALL and joy > 50 then"),
+            Self::Number => ("a number", "if BALL and size >= 200 then"),
             Self::Then => ("`then` or `and`", "if PAT then goto 1"),
             Self::Arc => ("`play`, `goto` or `stay`", "play WAG; goto 1"),
             Self::Weight => ("a weight", "[50%]` or `[50%->61%]"),
@@ -99,6 +115,8 @@ impl Problem {
                 | Expected(_)
                 | BadEventName
                 | BadLevel
+                | BadExpression(_)
+                | NoValue
                 | BadWeight
                 | BadTimeout(_)
                 | BadRange
@@ -132,6 +150,8 @@ impl Fault<'_> {
             Problem::Expected(what) => format!("expected {}, found `{text}`", what.words().0),
             Problem::BadEventName => format!("`{text}` is not an event name"),
             Problem::BadLevel => format!("`{text}` is not a level"),
+            Problem::BadExpression(problem) => problem.to_string(),
+            Problem::NoValue => format!("`{text}` is not a value"),
             Problem::BadWeight => format!("`{text}` is not a weight"),
             Problem::BadTimeout(cause) => format!("this timeout is not a time: {cause}"),
             Problem::BadRange => format!("`{text}` is not a range of times"),
@@ -167,6 +187,8 @@ impl Fault<'_> {
             Problem::BadLevel => {
                 "a guard is like `BALL`, `not SIT` or `joy >= 60`, and a pack can declare more levels"
             }
+            Problem::BadExpression(_) => "write it like `if (PAT or HIT) and (BALL or joy > 50) then`",
+            Problem::NoValue => "an arc can set only what its pack declares under [values]",
             Problem::BadRange => "write it like `2s..6s`: the shorter first, and both with units",
             Problem::UnknownState => return format!("add `State {}:`", self.at),
             Problem::NoStatement => "a line begins with `State`, `timeout`, `if`, `[` or `//`",

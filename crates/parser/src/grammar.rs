@@ -1,13 +1,12 @@
 //! The grammar of one line, once its comment is off.
 
-use kennel_ir::{Comparison, StateId, StateName, Tick, Weight};
+use kennel_ir::{AnyPet, StateId, StateName, Syntax, Tick, Weight};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{digit1, one_of, satisfy};
 use nom::combinator::{cond, eof, fail, not, opt, recognize, rest, value, verify};
-use nom::multi::{many1, separated_list1};
-use nom::number::complete::recognize_float;
+use nom::multi::many1;
 use nom::sequence::{delimited, preceded, terminated};
 
 use crate::fault::{Expected, Fault, Problem};
@@ -43,17 +42,19 @@ pub(crate) enum Label<'a> {
 pub(crate) enum Goto<'a> {
     State(Label<'a>),
     Stay,
+    Continue,
 }
 
 pub(crate) struct ConditionSyntax<'a> {
     pub(crate) text: &'a str,
-    pub(crate) trigger: &'a str,
-    pub(crate) guards: Vec<GuardSyntax<'a>>,
+    /// Whether it is one event and no more, as most are.
+    pub(crate) is_plain: bool,
 }
 
-pub(crate) enum GuardSyntax<'a> {
-    Level { word: &'a str, negated: bool },
-    Compare { quantity: &'a str, comparison: Comparison, value: f64 },
+pub(crate) enum Extra<'a> {
+    Play(&'a str),
+    /// A name, and an expression.
+    Set(&'a str, &'a str),
 }
 
 pub(crate) struct ArcSyntax<'a> {
@@ -61,7 +62,10 @@ pub(crate) struct ArcSyntax<'a> {
     /// Instinct, and learned.
     pub(crate) weights: Option<(Weight, Option<Weight>)>,
     pub(crate) action: Option<&'a str>,
-    pub(crate) guards: Vec<GuardSyntax<'a>>,
+    /// What stands between `if` and `then`.
+    pub(crate) guards: Option<&'a str>,
+    /// All that it does but play its first action.
+    pub(crate) extras: Vec<Extra<'a>>,
     pub(crate) target: Option<Goto<'a>>,
 }
 
@@ -213,72 +217,71 @@ fn pattern(input: &str) -> Parsed<'_, Statement<'_>> {
     Ok((end, Statement::Pattern(condition, arc)))
 }
 
-/// `TRIGGER [and GUARD]...`
 fn condition(input: &str) -> Parsed<'_, ConditionSyntax<'_>> {
-    let trigger = preceded(not(keyword("then")), call(name));
-    let (after, trigger) = expect(Expected::Trigger, trigger)(input)?;
-    // `many0` would allocate for the many conditions that have no guard.
-    let (after, guards) = match keyword("and")(after) {
-        Ok(_) => many1(preceded(keyword("and"), guard)).parse_complete(after)?,
-        Err(_) => (after, Vec::new()),
-    };
-    Ok((after, ConditionSyntax { text: before(input, after), trigger, guards }))
+    let is_negation = keyword("not")(input).is_ok_and(|(after, ())| after.starts_with('('));
+    if let Ok((after, text)) = call(name)(input)
+        && keyword("then")(after).is_ok()
+        && !is_negation
+    {
+        return Ok((after, ConditionSyntax { text, is_plain: true }));
+    }
+    let (after, text) = expression(Expected::Trigger, input)?;
+    Ok((after, ConditionSyntax { text, is_plain: false }))
 }
 
-fn guard(input: &str) -> Parsed<'_, GuardSyntax<'_>> {
-    expect(Expected::Guard, preceded(not(keyword("then")), alt((compare, level))))(input)
+/// The text of an expression, whose words the reader looks up. `first` is what it must begin with.
+fn expression(first: Expected, input: &str) -> Parsed<'_, &str> {
+    match Syntax::read(input, &AnyPet) {
+        Ok(Syntax { rest, .. }) => Ok((rest, before(input, rest))),
+        Err(error) if error.at.as_ptr() == input.as_ptr() => {
+            Err(refuse(Problem::Expected(first), error.at))
+        }
+        Err(error) => Err(nom::Err::Failure(error.into())),
+    }
 }
 
-/// `if GUARD [and GUARD]... then`, after an arc's weight.
-fn arc_guards(input: &str) -> Parsed<'_, Vec<GuardSyntax<'_>>> {
-    let guards = preceded(keyword("if"), separated_list1(keyword("and"), guard));
+/// `if GUARDS then`, after an arc's weight.
+fn arc_guards(input: &str) -> Parsed<'_, &str> {
+    let guards = preceded(keyword("if"), |input| expression(Expected::Guard, input));
     terminated(guards, expect(Expected::Then, keyword("then"))).parse_complete(input)
 }
 
-/// `[not] LEVEL`
-fn level(input: &str) -> Parsed<'_, GuardSyntax<'_>> {
-    let (after, (negation, word)) = (opt(keyword("not")), name).parse_complete(input)?;
-    Ok((after, GuardSyntax::Level { word, negated: negation.is_some() }))
+/// `set NAME = NUMBER;`
+fn set(input: &str) -> Parsed<'_, Extra<'_>> {
+    let (input, name) = delimited(keyword("set"), state_word, sign("=")).parse_complete(input)?;
+    let (input, formula) = expression(Expected::Number, input)?;
+    let (input, _) =
+        cond(!input.is_empty(), expect(Expected::Semicolon, sign(";"))).parse_complete(input)?;
+    Ok((input, Extra::Set(name, formula)))
 }
 
-/// `NAME OP NUMBER`
-fn compare(input: &str) -> Parsed<'_, GuardSyntax<'_>> {
-    let comparison = alt((
-        value(Comparison::AtMost, sign("<=")),
-        value(Comparison::AtLeast, sign(">=")),
-        value(Comparison::NotEqual, sign("!=")),
-        value(Comparison::Less, sign("<")),
-        value(Comparison::Greater, sign(">")),
-        value(Comparison::Equal, alt((sign("=="), sign("=")))),
-    ));
-    (name, comparison, expect(Expected::Number, number))
-        .map(|(quantity, comparison, value)| GuardSyntax::Compare { quantity, comparison, value })
-        .parse_complete(input)
-}
-
-fn number(input: &str) -> Parsed<'_, f64> {
-    let (after, word) = name(input)?;
-    let finite = |text: &str| text.parse().ok().filter(|value: &f64| value.is_finite());
-    let value = terminated(recognize_float::<_, ()>, eof).map_opt(finite).parse_complete(word);
-    Ok((after, value.map_err(|_| refuse(Problem::Expected(Expected::Number), word))?.1))
-}
-
-/// `[WEIGHT] [if GUARDS] [then] [play ACTION;] [goto STATE]`, to the end of the line. Whether `goto`
-/// may be missing is for the reader to say.
+/// `[WEIGHT] [if GUARDS] [then] [play ACTION; | set NAME = NUMBER;]... [goto STATE]`, to the end of
+/// the line. Whether `goto` may be missing is for the reader to say.
 fn arc(text: &str) -> Parsed<'_, ArcSyntax<'_>> {
     let (input, weights) = opt(weights).parse_complete(text)?;
     let (input, guards) = match weights.is_some() && keyword("if")(input).is_ok() {
-        true => arc_guards(input)?,
-        false => (opt(keyword("then")).parse_complete(input)?.0, Vec::new()),
+        true => arc_guards.map(Some).parse_complete(input)?,
+        false => (opt(keyword("then")).parse_complete(input)?.0, None),
     };
-    let (input, action) = opt(play).parse_complete(input)?;
-    let (input, target) = opt(alt((goto, stay))).parse_complete(input)?;
+    let (mut input, mut action) = opt(play).parse_complete(input)?;
+    let (mut extras, mut target) = (Vec::new(), None);
+    while target.is_none() {
+        (input, target) = opt(alt((goto, stay))).parse_complete(input)?;
+        let more = cond(target.is_none(), opt(alt((play.map(Extra::Play), set))));
+        let (after, extra) = more.map(Option::flatten).parse_complete(input)?;
+        match extra {
+            Some(Extra::Play(first)) if action.is_none() => action = Some(first),
+            Some(extra) => extras.push(extra),
+            None => break,
+        }
+        input = after;
+    }
     if input.len() == text.len() {
         return fail().parse_complete(text);
     }
     let (end, _) =
         expect(if target.is_some() { Expected::End } else { Expected::Arc }, eof)(input)?;
-    Ok((end, ArcSyntax { text, weights, action, guards, target }))
+    Ok((end, ArcSyntax { text, weights, action, guards, extras, target }))
 }
 
 /// `[50%]` or `[50%->61%]`
@@ -323,7 +326,9 @@ fn goto(input: &str) -> Parsed<'_, Goto<'_>> {
     Ok((input, Goto::State(label)))
 }
 
-/// It ends its line, so that a title may begin with the word.
+/// `stay` or `continue`. It ends its line, so that a title may begin with the word.
 fn stay(input: &str) -> Parsed<'_, Goto<'_>> {
-    value(Goto::Stay, (keyword("stay"), opt(sign(";")), eof)).parse_complete(input)
+    let word =
+        alt((value(Goto::Stay, keyword("stay")), value(Goto::Continue, keyword("continue"))));
+    terminated(word, (opt(sign(";")), eof)).parse_complete(input)
 }

@@ -1,9 +1,9 @@
-use foldhash::HashMap;
-use kennel_ir::{Action, Condition, Guard, Symbol, Trigger};
+use foldhash::{HashMap, HashSet};
+use kennel_ir::{Action, ArcExtras, Condition, Guard, Scope, Symbol, Syntax, Trigger};
 
 use crate::Dialect;
 use crate::fault::{Fault, Problem};
-use crate::grammar::{ConditionSyntax, GuardSyntax};
+use crate::grammar::{ArcSyntax, ConditionSyntax, Extra};
 use crate::tokens::{is_blank, trim_end};
 
 /// The names of one file by their spelling. Interning takes a lock, so each is interned once.
@@ -11,8 +11,9 @@ use crate::tokens::{is_blank, trim_end};
 pub(crate) struct Names<'a> {
     actions: HashMap<&'a str, Action>,
     triggers: HashMap<&'a str, Trigger>,
-    compared: HashMap<&'a str, Symbol>,
-    levels: HashMap<&'a str, Option<Trigger>>,
+    conditions: HashMap<&'a str, Condition>,
+    /// Those of expressions.
+    words: HashSet<&'a str>,
 }
 
 impl<'a> Names<'a> {
@@ -32,48 +33,69 @@ impl<'a> Names<'a> {
 
     pub(crate) fn condition(
         &mut self,
-        syntax: &ConditionSyntax<'a>,
+        &ConditionSyntax { text, is_plain }: &ConditionSyntax<'a>,
         dialect: &Dialect,
     ) -> Result<Condition, Fault<'a>> {
-        let trigger = self.trigger(syntax.trigger, dialect)?;
-        Ok(Condition { trigger, guards: self.guards(&syntax.guards, dialect)? })
+        if is_plain {
+            return Ok(self.trigger(text, dialect)?.into());
+        }
+        if let Some(condition) = self.conditions.get(text) {
+            return Ok(condition.clone());
+        }
+        let condition = self.read(text, dialect)?.condition(dialect)?;
+        self.conditions.insert(text, condition.clone());
+        Ok(condition)
     }
 
     pub(crate) fn guards(
         &mut self,
-        syntax: &[GuardSyntax<'a>],
+        arc: &ArcSyntax<'a>,
         dialect: &Dialect,
     ) -> Result<Vec<Guard>, Fault<'a>> {
-        if syntax.is_empty() {
-            return Ok(Vec::new());
+        let Some(text) = arc.guards else { return Ok(Vec::new()) };
+        Ok(self.read(text, dialect)?.guards(dialect)?)
+    }
+
+    pub(crate) fn extras(
+        &mut self,
+        arc: &ArcSyntax<'a>,
+        dialect: &Dialect,
+    ) -> Result<Option<Box<ArcExtras>>, Fault<'a>> {
+        let mut extras: Option<Box<ArcExtras>> = None;
+        for extra in &arc.extras {
+            let extras = extras.get_or_insert_default();
+            match *extra {
+                Extra::Play(action) => extras.later_actions.push(self.action(action)),
+                Extra::Set(name, _) if !dialect.can_set(name) => {
+                    return Err(Problem::NoValue.at(name));
+                }
+                Extra::Set(name, formula) => {
+                    self.words.insert(name);
+                    extras
+                        .sets
+                        .push((Symbol::lowercase(name), self.read(formula, dialect)?.formula()?));
+                }
+            }
         }
-        syntax.iter().map(|guard| self.guard(guard, dialect)).collect()
+        Ok(extras)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.actions.len() + self.triggers.len() + self.compared.len() + self.levels.len()
+        self.actions.len() + self.triggers.len() + self.words.len()
     }
 
     fn trigger(&mut self, text: &'a str, dialect: &Dialect) -> Result<Trigger, Fault<'a>> {
         if let Some(&trigger) = self.triggers.get(text) {
             return Ok(trigger);
         }
-        let trigger =
-            dialect.trigger(&text.replace(is_blank, " ")).ok_or(Problem::BadEventName.at(text))?;
+        let trigger = dialect.trigger(text).ok_or(Problem::BadEventName.at(text))?;
         self.triggers.insert(text, trigger);
         Ok(trigger)
     }
 
-    fn guard(&mut self, syntax: &GuardSyntax<'a>, dialect: &Dialect) -> Result<Guard, Fault<'a>> {
-        Ok(match *syntax {
-            GuardSyntax::Level { word, negated } => {
-                let level = self.levels.entry(word).or_insert_with(|| dialect.level(word));
-                Guard::Level { level: level.ok_or(Problem::BadLevel.at(word))?, negated }
-            }
-            GuardSyntax::Compare { quantity: name, comparison, value } => {
-                let name = *self.compared.entry(name).or_insert_with(|| Symbol::lowercase(name));
-                Guard::Compare { name, comparison, value }
-            }
-        })
+    fn read(&mut self, text: &'a str, dialect: &Dialect) -> Result<Syntax<'a>, Fault<'a>> {
+        let syntax = Syntax::read_all(text, dialect)?;
+        self.words.extend(syntax.words());
+        Ok(syntax)
     }
 }

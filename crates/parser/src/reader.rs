@@ -209,6 +209,9 @@ impl<'a, 'r> Reader<'a, 'r> {
         }
         let span = self.line.span(self.line.code);
         self.state().longest_timeout = longest.map(|longest| (longest, span));
+        if let Some(message) = Tick::rounding(&self.line.code["timeout".len()..]) {
+            self.warning(self.line.code, &message, "a tick is 0.1 s");
+        }
         let anchor = Anchor::Timeout(self.state().id);
         self.remarks.tie(anchor, self.line.comment);
         Ok(())
@@ -222,7 +225,8 @@ impl<'a, 'r> Reader<'a, 'r> {
         let condition = self.names.condition(syntax, self.dialect)?;
         // A line that is skipped must be skipped whole, before it opens a pattern.
         if let Some(arc) = &arc {
-            self.names.guards(&arc.guards, self.dialect)?;
+            self.names.guards(arc, self.dialect)?;
+            self.names.extras(arc, self.dialect)?;
             if let Some(Goto::State(label)) = arc.target {
                 self.resolve(label)?;
             }
@@ -242,7 +246,8 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     fn arc(&mut self, syntax: &ArcSyntax<'a>) -> Result<(), Fault<'a>> {
-        let guards = self.names.guards(&syntax.guards, self.dialect)?;
+        let guards = self.names.guards(syntax, self.dialect)?;
+        let extras = self.names.extras(syntax, self.dialect)?;
         let goto = match syntax.target {
             Some(Goto::State(label)) => Some(self.resolve(label)?),
             _ => None,
@@ -263,8 +268,10 @@ impl<'a, 'r> Reader<'a, 'r> {
         let action = syntax.action.map(|text| self.names.action(text));
         let mut arc = Arc::new(instinct, action, target, self.line.span(syntax.text));
         arc.learned = learned;
-        arc.stays = matches!(syntax.target, Some(Goto::Stay)) || name == StateName::Any;
-        (arc.guards, arc.target_name) = (guards, name);
+        arc.continues = matches!(syntax.target, Some(Goto::Continue));
+        arc.stays =
+            matches!(syntax.target, Some(Goto::Stay | Goto::Continue)) || name == StateName::Any;
+        (arc.guards, arc.extras, arc.target_name) = (guards, extras, name);
         self.arcs.push(arc);
         Ok(())
     }

@@ -59,7 +59,7 @@ impl Pet {
             is_built_in: pack.is_some_and(|pack| pack.folder().is_none()),
             running: tables.iter().map(|&(file, _)| path(file)).collect(),
             models: pack.map(models).unwrap_or_default(),
-            names_postures: dog.tables().arcs().filter_map(|arc| arc.action).any(needs_posture),
+            names_postures: dog.tables().arcs().flat_map(|arc| arc.actions()).any(needs_posture),
             controls: controls::all(dog),
             body: Body::of(dog),
         }

@@ -59,7 +59,7 @@ impl Drill {
     }
 
     pub(crate) fn is_needed(&self, dog: &Dog) -> bool {
-        self.reading.read(dog).is_some_and(|found| self.comparison.holds(found as f64, self.value))
+        self.reading.read(dog).is_some_and(|found| self.comparison.holds(found, self.value))
     }
 }
 

@@ -39,6 +39,10 @@ impl Counters {
         *count = Count { value, since: count.since.max(now) };
     }
 
+    pub(crate) fn is_ticking(&self, counter: NumberId) -> bool {
+        self.counts[counter.index() - self.first].since != Tick::NEVER
+    }
+
     pub(crate) fn add_one(&mut self, counter: NumberId) {
         self.counts[counter.index() - self.first].value += 1;
     }

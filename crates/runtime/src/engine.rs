@@ -6,8 +6,11 @@ mod lifecycle;
 mod numbers;
 mod ranges;
 mod retiming;
+mod sequences;
 mod state;
 mod turn;
+mod values;
+mod watching;
 
 use std::sync::Arc;
 
@@ -16,10 +19,13 @@ use kennel_ir::{
     Tick, Vocabulary, Weight,
 };
 
+pub use self::host::Finish;
 pub use self::retiming::Wait;
+pub(crate) use self::sequences::Sequence;
 pub use self::state::Playing;
 pub(crate) use self::state::{Raised, State};
 use self::turn::Turn;
+pub(crate) use self::watching::Truth;
 use crate::machine::Machine;
 use crate::{Chooser, Node, Setup, Timer};
 
@@ -110,7 +116,9 @@ impl Engine {
     pub fn set_state(&mut self, file: FileId, node: Node, context: &mut Context<'_>) {
         if self.is_active(file) {
             let (now, busy) = (self.state.timer_clock(), self.setup.timers.no_action_ticks.ticks());
+            let left = self.node(file);
             self.state.machines.set(file, Machine::entering(&self.setup, file, node, now, busy));
+            self.state.start_watching(&self.setup, file, left, &[]);
             self.state.draw_timeout(&self.setup, file, context.chooser.as_deref_mut());
             self.state.reschedule();
         }

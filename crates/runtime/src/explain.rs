@@ -33,6 +33,7 @@ pub struct KeptOffer {
     node: Node,
     levels: Levels,
     numbers: Vec<u64>,
+    values: Vec<f64>,
     weights: Vec<Weight>,
 }
 
@@ -69,7 +70,7 @@ pub enum Verdict {
     GuardFailed {
         /// The guard.
         guard: Guard,
-        /// The number that it read; `None` for a level, or a field that the event lacks.
+        /// The number that it read; `None` for a level, a formula, or a field that the event lacks.
         found: Option<f64>,
     },
     /// It fired.
@@ -101,6 +102,7 @@ impl Offer<'_> {
                 .numbers()
                 .map(|(id, _)| self.state.number(id))
                 .collect(),
+            values: self.state.values.clone(),
             weights: self.weights.to_vec(),
         }
     }
@@ -109,10 +111,13 @@ impl Offer<'_> {
 impl KeptOffer {
     /// What the file made of the event. `setup` is the one that it was offered in.
     pub fn explain(&self, setup: &Setup) -> Attempt {
-        let Self { transition, tick, event, origin, node, levels, numbers, mut weights } =
+        let Self { transition, tick, event, origin, node, levels, numbers, values, mut weights } =
             self.clone();
-        let (program, facts, word) =
-            (&setup.program, (&levels, &numbers[..]), setup.vocabulary().event(event.name));
+        let (program, facts, word) = (
+            &setup.program,
+            (&levels, &numbers[..], &values[..]),
+            setup.vocabulary().event(event.name),
+        );
         let failed = |test: &Test| Verdict::GuardFailed {
             guard: test.guard,
             found: test.read(&event, &facts),

@@ -28,7 +28,9 @@ impl Engine {
 
     /// About how many bytes a clone takes on the heap.
     pub fn footprint(&self) -> usize {
-        self.state.machines.footprint() + self.vocabulary().numbers().len() * size_of::<Ramp>()
+        self.state.machines.footprint()
+            + self.vocabulary().numbers().len() * size_of::<Ramp>()
+            + size_of_val(self.values())
     }
 
     fn hash_with(&self, left: impl Fn(Tick) -> Tick + Copy, hasher: &mut impl Hasher) {
@@ -39,6 +41,11 @@ impl Engine {
             levels,
             gauges,
             counters,
+            values,
+            watching,
+            sequences,
+            last_action_id: _,
+            body_action_id: _,
             round,
             power,
             mode,
@@ -62,6 +69,9 @@ impl Engine {
             .read_counters()
             .iter()
             .for_each(|&id| counters.get(id, *now).hash(hasher));
+        values.iter().for_each(|value| value.to_bits().hash(hasher));
+        watching.truths.iter().for_each(|truth| truth.hash(hasher));
+        sequences.iter().for_each(|rest| (rest.file, &rest.actions, left(rest.due)).hash(hasher));
         let body = playing.map(|Playing { file, action, has_begun, due, drawn }| {
             (
                 file,

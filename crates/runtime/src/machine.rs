@@ -20,7 +20,7 @@ pub(crate) struct Machine {
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Timer {
-    /// The moment when a level that already holds is offered.
+    /// The moment when a level or a comparison that already holds is offered.
     Held,
     /// `DONE`
     Done,
@@ -63,7 +63,7 @@ impl Machine {
         };
         let arm = |is_wanted, delay: Tick| if is_wanted { now + delay } else { Tick::NEVER };
         let due = [
-            arm(setup.layers[file.index()].held_levels, busy),
+            arm(setup.layers[file.index()].held_levels | entry.has_watches, busy),
             arm(entry.waits_for_done, busy),
             arm(entry.waits_for_timeover, timeout),
         ];

@@ -1,6 +1,7 @@
 mod compile;
 mod decide;
 mod guards;
+mod watches;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use kennel_ir::{
 pub(crate) use self::decide::Match;
 pub use self::guards::Facts;
 pub(crate) use self::guards::Test;
+pub(crate) use self::watches::Watch;
 
 /// Tables compiled for deciding which pattern an event fires.
 ///
@@ -48,6 +50,10 @@ pub struct Program {
     arc_tests: Vec<Range<u32>>,
     /// The counters that some guard reads.
     read_counters: Vec<NumberId>,
+    /// In the order of their patterns.
+    watches: Vec<Watch>,
+    /// Whether there is a watch, or an arc that is not plain.
+    has_extras: bool,
     has_ranges: bool,
     has_shared: bool,
 }
@@ -70,6 +76,7 @@ pub(crate) struct Entry {
     pub(crate) timeout: Tick,
     pub(crate) waits_for_done: bool,
     pub(crate) waits_for_timeover: bool,
+    pub(crate) has_watches: bool,
     /// Whether it is `State *` itself, which no run is ever in.
     is_shared: bool,
 }
@@ -90,6 +97,8 @@ struct CompiledPattern {
     tests: Range<u32>,
     has_guarded_arcs: bool,
     is_bound: bool,
+    /// Whether it has more triggers, after `or`.
+    has_others: bool,
 }
 
 /// A binding, with its guards compiled.
@@ -170,6 +179,39 @@ impl Program {
         self.has_ranges
     }
 
+    /// Whether an arc sets a value, plays a sequence or continues, or a comparison is a trigger.
+    pub fn has_extras(&self) -> bool {
+        self.has_extras
+    }
+
+    /// The first use of those, or of a value, in words and with its place. A tool that knows a run by
+    /// its states and timers alone cannot follow it.
+    pub fn first_extra(&self) -> Option<(&'static str, FileId, Span)> {
+        let is_value = |name| self.vocabulary.value_id(name).is_some();
+        let may_have = self.has_extras || !self.vocabulary.values().is_empty();
+        self.tables.patterns().take_while(|_| may_have).find_map(|id| {
+            let pattern = self.tables.pattern(id);
+            let of_arcs = pattern.arcs.iter().flat_map(|arc| {
+                [
+                    (!arc.sets().is_empty(), "`set`", arc.span),
+                    (!arc.later_actions().is_empty(), "a sequence", arc.span),
+                    (arc.continues, "`continue`", arc.span),
+                ]
+            });
+            let of_pattern = [
+                (
+                    self.triggers(id).any(Trigger::is_comparison),
+                    "a comparison as a trigger",
+                    pattern.span,
+                ),
+                (self.guards(id).flat_map(Guard::compared).any(is_value), "a value", pattern.span),
+            ];
+            let (_, what, span) =
+                of_pattern.into_iter().chain(of_arcs).find(|&(is_used, ..)| is_used)?;
+            Some((what, self.tables.file_of(id), span))
+        })
+    }
+
     pub(crate) fn read_counters(&self) -> &[NumberId] {
         &self.read_counters
     }
@@ -206,10 +248,17 @@ impl Program {
         self.patterns[pattern.index()].listens != 0
     }
 
-    /// A pattern's trigger, then those that are bound to it.
+    /// A pattern's triggers, then those that are bound to them.
     pub fn triggers(&self, pattern: PatternId) -> impl Iterator<Item = Trigger> {
-        let bound = self.bound_to(pattern).iter().map(|bound| bound.binding.to.trigger);
-        std::iter::once(self.patterns[pattern.index()].trigger).chain(bound)
+        let bound = self.bound_to(pattern).map(|bound| bound.binding.to.trigger);
+        self.own_triggers(pattern).chain(bound)
+    }
+
+    fn own_triggers(&self, pattern: PatternId) -> impl Iterator<Item = Trigger> {
+        let CompiledPattern { trigger, has_others, .. } = self.patterns[pattern.index()];
+        let others =
+            if has_others { &self.tables.pattern(pattern).condition.others[..] } else { &[] };
+        std::iter::once(trigger).chain(others.iter().copied())
     }
 
     /// The `system(N)` that a node waits for, and that no binding gives a meaning.
@@ -226,26 +275,31 @@ impl Program {
         self.triggers(pattern).all(|trigger| trigger.system().is_some())
     }
 
-    fn bound_to(&self, pattern: PatternId) -> &[Bound] {
-        let CompiledPattern { trigger, is_bound, .. } = &self.patterns[pattern.index()];
-        if *is_bound { &self.bindings[trigger] } else { &[] }
+    fn bound_to(&self, pattern: PatternId) -> impl Iterator<Item = &Bound> {
+        let triggers =
+            self.own_triggers(pattern).filter(move |_| self.patterns[pattern.index()].is_bound);
+        triggers.filter_map(|trigger| self.bindings.get(&trigger)).flatten()
     }
 
-    /// The guards of a pattern and of its arcs, then those of all that is bound to its trigger.
+    /// The expressions of a pattern and of its arcs, then those of all that is bound to its trigger.
     pub fn guards(&self, pattern: PatternId) -> impl Iterator<Item = Guard> {
-        let bound = self.bound_to(pattern).iter().flat_map(|bound| &bound.binding.to.guards);
-        self.tables.pattern(pattern).all_guards().map(|(guard, _)| guard).chain(bound.copied())
+        let bound = self.bound_to(pattern).flat_map(|bound| bound.binding.to.tests());
+        self.tables.pattern(pattern).all_guards().map(|(guard, _)| guard).chain(bound)
     }
 
     /// Every guard of the files and of the bindings, repeats included.
     pub fn all_guards(&self) -> impl Iterator<Item = Guard> {
-        let bound = self.bindings.values().flatten().flat_map(|bound| &bound.tests);
-        self.tests.iter().chain(bound).map(|test| test.guard)
+        let bound = self.bindings.values().flatten().flat_map(|bound| bound.binding.to.tests());
+        let files = self.tables.files().filter(|_| self.has_extras || !self.tests.is_empty());
+        files.flat_map(|(_, table)| table.guards()).chain(bound)
     }
 
     /// The events that can set or clear a level which some guard asks about, in the vocabulary's order.
     pub fn guarded_events(&self) -> impl Iterator<Item = EventName> {
-        let asked = self.all_guards().filter_map(|guard| self.vocabulary.level_of(guard.level()?));
+        let asked = self
+            .all_guards()
+            .flat_map(Guard::levels)
+            .filter_map(|level| self.vocabulary.level_of(level));
         let groups = std::collections::BTreeSet::from_iter(asked).into_iter();
         groups.flat_map(|level| self.vocabulary.members(level)).map(|member| member.event())
     }

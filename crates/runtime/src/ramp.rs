@@ -82,6 +82,17 @@ impl Ramp {
         *self = Self { value: self.at(now), since: now, toward, per_tick: slope.0 };
     }
 
+    /// The first tick after `now` in which [`points`](Self::points) is another.
+    pub(crate) fn next_point(&self, now: Tick) -> Tick {
+        let at = self.at(now);
+        if whole(at) == whole(self.toward) || self.per_tick == 0 {
+            return Tick::NEVER;
+        }
+        let above_edge = (at + POINT / 2) % POINT;
+        let left = if self.toward > at { POINT - above_edge } else { above_edge + 1 };
+        now + Tick((left as u64).div_ceil(self.per_tick as u64))
+    }
+
     /// When it is first at or past `level`, which lies between its far end and where it is heading.
     pub(crate) fn passes(&self, level: Points, is_rising: bool) -> Tick {
         let left = (billionths(level) - self.value) * if is_rising { 1 } else { -1 };

@@ -76,7 +76,7 @@ impl State {
     }
 
     /// The time until the action that a file is playing ends, with any moves that come before it.
-    fn action_left(&self, setup: &Setup, file: FileId) -> Option<Tick> {
+    pub(crate) fn action_left(&self, setup: &Setup, file: FileId) -> Option<Tick> {
         let playing = self.playing.or(self.bare_action).filter(|playing| playing.file == file)?;
         let left = playing.due - self.timer_clock();
         let Some(anatomy) = setup.anatomy().filter(|_| !playing.has_begun) else {
@@ -85,6 +85,13 @@ impl State {
         let spec = anatomy.catalog.get(playing.action);
         let moves = setup.parts.moves(self.posture(setup), spec.posture);
         let later_moves = Tick(moves.saturating_sub(1) * anatomy.body.posture_ticks.ticks().0);
-        Some(left + later_moves + spec.host_timeout.or(playing.drawn).unwrap_or(spec.ticks))
+        Some(
+            left + later_moves
+                + spec
+                    .host_timeout
+                    .filter(|_| self.has_host)
+                    .or(playing.drawn)
+                    .unwrap_or(spec.ticks),
+        )
     }
 }

@@ -1,6 +1,8 @@
 //! What the engine needs of a vocabulary, worked out once so that no event searches it.
 
-use kennel_ir::{Counting, Effect, EventName, LevelId, NumberId, NumberKind, Vocabulary};
+use kennel_ir::{
+    Counting, Effect, EventName, LevelId, NumberId, NumberKind, Symbol, ValueId, Vocabulary,
+};
 
 use crate::Anatomy;
 
@@ -10,6 +12,8 @@ pub(crate) struct Response {
     /// Points added, in order.
     pub(crate) mood: Vec<(NumberId, i8)>,
     pub(crate) counters: Vec<(NumberId, Counting)>,
+    /// The values that keep one of its fields.
+    pub(crate) readings: Vec<(ValueId, Symbol)>,
     /// Whether its level is a posture, the dock or a fall.
     pub(crate) moves_body: bool,
     /// Whether a mode lasts while its level holds, or while it does not.
@@ -30,6 +34,7 @@ pub(crate) struct Parts {
     pub(crate) battery: Option<NumberId>,
     pub(crate) tick_counters: Vec<NumberId>,
     pub(crate) tells_interruptions: bool,
+    pub(crate) tells_failures: bool,
 }
 
 impl Parts {
@@ -50,6 +55,7 @@ impl Parts {
             tick_counters: tick_counters.map(|(id, _)| id).collect(),
             tells_interruptions: vocabulary.event(EventName::INTERRUPTED).from
                 == kennel_ir::Sender::Timer,
+            tells_failures: vocabulary.event(EventName::FAILED).from == kennel_ir::Sender::Timer,
         }
     }
 
@@ -83,6 +89,12 @@ pub(crate) fn responses(
     for feeling in anatomy.iter().flat_map(|anatomy| &anatomy.feelings) {
         for id in vocabulary.matched_by(feeling.trigger) {
             responses[id.index()].mood.extend(&feeling.changes);
+        }
+    }
+    for (value, word) in (0..).map(ValueId).zip(vocabulary.values()) {
+        let Some((trigger, field)) = word.from else { continue };
+        for id in vocabulary.matched_by(trigger) {
+            responses[id.index()].readings.push((value, field));
         }
     }
     let mut timed = Vec::new();

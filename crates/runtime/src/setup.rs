@@ -21,6 +21,8 @@ pub struct Setup {
     /// By [`EventId`](kennel_ir::EventId).
     pub(crate) responses: Vec<Response>,
     pub(crate) parts: Parts,
+    /// Whether an event may bring a reading, or make a comparison true.
+    pub(crate) is_attentive: bool,
     /// A bare file has none.
     pub(crate) anatomy: Option<Anatomy>,
 }
@@ -131,7 +133,8 @@ impl Setup {
         }
         let parts = Parts::of(vocabulary);
         let responses = responses(vocabulary, &parts, anatomy.as_ref());
-        Self { program, layers, timers, gauges, responses, parts, anatomy }
+        let is_attentive = program.watch_count() > 0 || !vocabulary.values().is_empty();
+        Self { program, layers, timers, gauges, responses, parts, is_attentive, anatomy }
     }
 
     /// The compiled files.

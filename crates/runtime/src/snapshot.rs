@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::chooser::Lent;
 use crate::counters::Counters;
 use crate::dice::Dice;
-use crate::engine::{self, State};
+use crate::engine::{self, Sequence, State, Truth};
 use crate::gauges::{Announced, Gauges};
 use crate::machine::Machine;
 use crate::ramp::Ramp;
@@ -27,6 +27,8 @@ pub struct Snapshot {
     #[serde(with = "as_text")]
     seed: u64,
     rolls: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_action_id: Option<u64>,
     power: Power,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mode: Option<Symbol>,
@@ -49,6 +51,11 @@ pub struct Snapshot {
     /// As for the gauges.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub counters: IndexMap<Symbol, u64>,
+    /// As for the gauges.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub values: IndexMap<Symbol, f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sequences: Vec<Rest>,
     files: BTreeMap<Symbol, File>,
 }
 
@@ -61,6 +68,20 @@ struct File {
     ticks_left: BTreeMap<Timer, Tick>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     spent: Spent,
+    /// The comparisons that hold, each by its text and that of its guards.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    comparisons: BTreeMap<String, Truth>,
+}
+
+/// What a sequence has yet to play.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Rest {
+    file: Symbol,
+    actions: Vec<Action>,
+    /// Unless it waits for the action that has the body.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ticks_left: Option<Tick>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +93,8 @@ struct Body {
     ticks_left: Tick,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     drawn_ticks: Option<Tick>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,6 +144,13 @@ impl Engine {
                 active: self.is_active(file),
                 ticks_left: self.timers(file).collect(),
                 spent: state.spent(&self.setup, file),
+                comparisons: state
+                    .watches(&self.setup, file)
+                    .map(|watch| {
+                        (self.setup.program.watch_text(watch), state.watching.truths[watch.id])
+                    })
+                    .filter(|&(_, truth)| truth != Truth::False)
+                    .collect(),
             };
             (table.name, saved)
         });
@@ -128,6 +158,11 @@ impl Engine {
             event,
             ticks_left: due - clock,
             file: only.map(name),
+        };
+        let rest = |Sequence { file, actions, due }: &Sequence| Rest {
+            file: name(*file),
+            actions: actions.clone(),
+            ticks_left: (*due != Tick::NEVER).then(|| *due - clock),
         };
         let vocabulary = self.vocabulary();
         let gauges = vocabulary.gauges().zip(&state.gauges.ramps);
@@ -141,6 +176,7 @@ impl Engine {
             tick: state.now,
             seed: state.dice.seed(),
             rolls: state.dice.rolls(),
+            last_action_id: Some(state.last_action_id).filter(|&id| id > 0),
             power: state.power,
             mode: state.mode,
             levels: state.levels.events(vocabulary).filter(is_told).collect(),
@@ -151,6 +187,7 @@ impl Engine {
             playing: self.present_action().map(
                 |Playing { file, action, has_begun, due, drawn }| Body {
                     drawn_ticks: drawn,
+                    id: self.action_id().filter(|&id| id > 0),
                     file: name(file),
                     action,
                     has_begun,
@@ -162,6 +199,13 @@ impl Engine {
                 .counters()
                 .map(|(id, counter)| (counter.name, self.number(id)))
                 .collect(),
+            values: vocabulary
+                .values()
+                .iter()
+                .map(|word| word.name)
+                .zip(state.values.clone())
+                .collect(),
+            sequences: state.sequences.iter().map(rest).collect(),
             files: files.collect(),
         }
     }
@@ -185,7 +229,11 @@ impl Engine {
             state.bare_action = restore_action(now, &setup, snapshot);
         }
         restore_files(&mut state, &setup, snapshot, &mut warnings, chooser);
+        restore_sequences(&mut state, &setup, snapshot);
         state.steer(&setup);
+        // The tick of the snapshot is over.
+        state.look_again();
+        state.watching.due += Tick(1);
         state.reschedule();
         (Self { setup, state }, warnings)
     }
@@ -215,6 +263,9 @@ fn restore_words(
             state.counters.set(id, state.now, count.min(i64::MAX as u64 / 2));
         }
     }
+    for (name, &value) in saved.values.iter().filter(|(_, value)| value.is_finite()) {
+        vocabulary.find_value(name.name()).into_iter().for_each(|id| state.set_value(id, value));
+    }
     for &level in &saved.levels {
         state.levels.follow(vocabulary.event(level));
         warnings.extend(
@@ -233,7 +284,7 @@ fn restore_body(
     warnings: &mut Vec<RestoreWarning>,
 ) {
     let switches_to = |mode| {
-        let mut actions = setup.tables().arcs().filter_map(|arc| arc.action);
+        let mut actions = setup.tables().arcs().flat_map(|arc| arc.actions());
         setup
             .anatomy()
             .is_some_and(|it| actions.any(|action| it.catalog.get(action).mode == Some(mode)))
@@ -250,6 +301,20 @@ fn restore_body(
     };
     state.raised = saved.raised.iter().filter_map(raised).collect();
     state.playing = restore_action(state.now, setup, saved);
+    state.last_action_id = saved.last_action_id.unwrap_or(0).min(i64::MAX as u64 / 2);
+    state.body_action_id = saved.playing.as_ref().and_then(|body| body.id).unwrap_or(0);
+}
+
+fn restore_sequences(state: &mut State, setup: &Setup, saved: &Snapshot) {
+    let sequence = |rest: &Rest| {
+        let file = setup.tables().find(rest.file.name())?;
+        let has_body = state.playing.is_some_and(|playing| playing.file == file);
+        let due =
+            rest.ticks_left.map(|left| state.now + left).or(has_body.then_some(Tick::NEVER))?;
+        let goes_on = !rest.actions.is_empty() && state.machines[file.index()].is_active;
+        goes_on.then(|| Sequence { file, actions: rest.actions.clone(), due })
+    };
+    state.sequences = saved.sequences.iter().filter_map(sequence).collect();
 }
 
 fn restore_action(now: Tick, setup: &Setup, saved: &Snapshot) -> Option<Playing> {
@@ -299,10 +364,19 @@ fn restore_files(
             }
         }
         state.machines.set(file, machine);
+        state.start_watching(setup, file, setup.program.start(file), &[]);
+        if let Some(saved) = saved.files.get(&table.name).filter(|_| spent.is_some()) {
+            for watch in state.watches(setup, file) {
+                let truth = saved.comparisons.get(&setup.program.watch_text(watch));
+                state.watching.truths[watch.id] = truth.copied().unwrap_or_default();
+            }
+        }
         match spent {
             None => state.draw_timeout(setup, file, chooser.as_deref_mut()),
             Some(spent) => state.rearm(setup, file, chooser.as_deref_mut(), |timer, listener| {
                 match spent.get(&timer) {
+                    // An earlier kennel stopped a timeout whose guards had failed.
+                    _ if timer == Timer::Timeover && listener.is_guarded => true,
                     Some(conditions) => !conditions.contains(&listener.condition),
                     None => !(saved.spent_unknown && listener.is_guarded),
                 }

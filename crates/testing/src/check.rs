@@ -131,12 +131,10 @@ impl Quantity {
         Ok(match self {
             Self::Plays(name) => plays(name, played) as f64,
             Self::Weight(filter) => dog.weights()[filter.find(dog.tables())?.index()].percent(),
-            Self::Reading(reading) => {
-                (match reading.read(dog) {
-                    Some(value) => value,
-                    None => Reading::find(reading.name(), dog)?.read(dog).unwrap_or_default(),
-                }) as f64
-            }
+            Self::Reading(reading) => match reading.read(dog) {
+                Some(value) => value,
+                None => Reading::find(reading.name(), dog)?.read(dog).unwrap_or_default(),
+            },
         })
     }
 }
@@ -149,7 +147,11 @@ impl ArcFilter {
             let state = tables.state_of(pattern);
             self.state.is_none_or(|id| id == state.name || id == state.id.into())
                 && fits(&self.file, tables.file(tables.file_of(pattern)).name.name())
-                && fits(&self.trigger, tables.pattern(pattern).condition.trigger.name())
+                && tables
+                    .pattern(pattern)
+                    .condition
+                    .triggers()
+                    .any(|trigger| fits(&self.trigger, trigger.name()))
         });
         let arcs = patterns.flat_map(|pattern| tables.arcs_of(pattern)).filter(|(_, arc)| {
             arc.action.is_some_and(|action| self.action.matches(action.name()))

@@ -259,9 +259,9 @@ impl Watcher for PlayCounter<'_> {
     fn step(&mut self, step: &Step, repertoire: &Repertoire) {
         if let StepKind::Transition(transition) = &step.kind {
             self.drawn = transition.draw.roll.map(|_| transition.clone());
-            if let Some(action) = transition.played() {
-                *self.played.entry(action).or_default() += 1;
-            }
+        }
+        if let Some(action) = step.kind.played() {
+            *self.played.entry(action).or_default() += 1;
         }
         self.watcher.step(step, repertoire);
     }

@@ -108,6 +108,11 @@ impl Statement {
         matches!(self.instruction, Instruction::Expect(_) | Instruction::ExpectTrace)
     }
 
+    /// Whether it is a `finish` with an id.
+    pub(crate) fn names_an_action(&self) -> bool {
+        matches!(&self.instruction, Instruction::Apply(Input::Finish(finish)) if finish.id.is_some())
+    }
+
     /// How many steps it counts as.
     pub(crate) fn cost(&self) -> u64 {
         match &self.instruction {

@@ -59,6 +59,8 @@ pub enum ChangeKind {
     Renumbered { old: StateId, new: StateId, old_last: StateId, new_last: StateId, states: usize },
     /// An arc's guards.
     Guard { old: Option<String>, new: Option<String> },
+    /// What an arc sets, what it plays after its first action, and whether it continues.
+    Extras { old: Option<String>, new: Option<String> },
     /// The state that a run starts in.
     Start { old: StateName, new: StateName },
 }
@@ -86,6 +88,9 @@ impl fmt::Display for ChangeKind {
             Self::Range { old, new } => write!(f, "timeout {} -> {}", text(old), text(new)),
             Self::NamedTarget { old, new } => write!(f, "target {old} -> {new}"),
             Self::Guard { old, new } => write!(f, "guard {} -> {}", text(old), text(new)),
+            Self::Extras { old, new } => {
+                write!(f, "besides its action, {} -> {}", text(old), text(new))
+            }
             Self::Start { old, new } => write!(f, "start {old} -> {new}"),
             Self::Renumbered { old, new, states: 1, .. } => write!(f, "renumbered {old} -> {new}"),
             Self::Renumbered { old, new, old_last, new_last, states } => {

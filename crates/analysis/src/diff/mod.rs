@@ -106,7 +106,15 @@ impl Way<'_> {
 
     fn meaning(self) -> impl Eq + std::hash::Hash + use<> {
         let arc = self.arc;
-        (arc.action, arc.target_name, arc.instinct, arc.weight(), self.guards())
+        (arc.action, arc.target_name, arc.instinct, arc.weight(), self.guards(), self.extras())
+    }
+
+    /// All that it does but play its first action and go to its target.
+    fn extras(&self) -> Option<String> {
+        let sets = self.arc.sets().iter().map(|(name, formula)| format!("set {name} = {formula}"));
+        let plays = self.arc.later_actions().iter().map(|action| format!("play {action}"));
+        let parts = sets.chain(plays).chain(self.arc.continues.then(|| "continue".to_owned()));
+        (!self.arc.is_plain()).then(|| Vec::from_iter(parts).join("; "))
     }
 }
 
@@ -245,9 +253,12 @@ impl Part for Way<'_> {
         let guard = |way: &Self| way.arc.guard_text();
         let guards =
             (old.guards() != self.guards()).then(|| Guard { old: guard(old), new: guard(self) });
+        let extras =
+            changed(old.extras(), self.extras()).map(|(old, new)| ChangeKind::Extras { old, new });
         let (old, new) = (old.arc, self.arc);
         let kinds = [
             guards,
+            extras,
             changed(old.action, new.action).map(|(old, new)| Action { old, new }),
             changed(old.target_name, new.target_name).map(|targets| match targets {
                 (StateName::Number(old), StateName::Number(new)) => Target { old, new },
@@ -268,9 +279,9 @@ fn guard_key(guards: &[Guard]) -> BTreeSet<String> {
     guards.iter().map(ToString::to_string).collect()
 }
 
-/// Equal for conditions that differ only in the order of their guards.
+/// Equal for conditions that differ only in the order of their triggers and guards.
 fn condition_key(pattern: &Pattern) -> impl Eq + std::hash::Hash + use<> {
-    (pattern.condition.trigger, guard_key(&pattern.condition.guards))
+    (BTreeSet::from_iter(pattern.condition.triggers()), guard_key(&pattern.condition.guards))
 }
 
 /// The first few items, on one line.

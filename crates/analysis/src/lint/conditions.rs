@@ -58,19 +58,17 @@ pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report)
 /// Any name in a guard that is no gauge is a field, so a slip makes a guard that never holds.
 pub(super) fn missing_fields(table: &Table, context: &LintContext, report: &mut Report) {
     let fields = table.patterns().flat_map(|(_, pattern)| {
-        pattern.all_guards().filter_map(|(guard, span)| {
-            let name =
-                guard.compared().filter(|&name| context.vocabulary.number_id(name).is_none())?;
-            words::fields_of(pattern, context)
-                .is_none()
-                .then(|| ((name, only_timer(pattern, context)), span))
-        })
+        words::compared(pattern).filter(|&(name, _)| context.vocabulary.is_field(name)).filter_map(
+            |(name, span)| {
+                words::fields_of(pattern, context)
+                    .is_none()
+                    .then(|| ((name, only_timer(pattern, context)), span))
+            },
+        )
     });
     for ((name, timer), span, count) in tally(fields) {
-        let hint = did_you_mean(
-            name.name(),
-            context.vocabulary.numbers().map(|(_, known)| known.name.name()),
-        );
+        let hint =
+            did_you_mean(name.name(), context.vocabulary.number_names().map(|known| known.name()));
         if let Some(timer) = timer {
             let message = format!(
                 "this guard never holds: `{name}` is no gauge, and {timer} has no fields{}",
@@ -89,6 +87,7 @@ pub(super) fn missing_fields(table: &Table, context: &LintContext, report: &mut 
 fn only_timer(pattern: &Pattern, context: &LintContext) -> Option<Trigger> {
     let is_timer = |trigger: Trigger| {
         [EventName::DONE, EventName::TIMEOVER].map(Trigger::from).contains(&trigger.base())
+            || trigger.is_comparison()
     };
     let known = || {
         hidden::triggers(pattern, &context.bindings).filter(|trigger| trigger.system().is_none())
@@ -97,7 +96,7 @@ fn only_timer(pattern: &Pattern, context: &LintContext) -> Option<Trigger> {
 }
 
 fn events(table: &Table) -> impl Iterator<Item = (EventName, Span)> {
-    table
-        .patterns()
-        .filter_map(|(_, pattern)| Some((pattern.condition.trigger.event()?, pattern.span)))
+    table.patterns().flat_map(|(_, pattern)| {
+        pattern.condition.triggers().filter_map(|trigger| Some((trigger.event()?, pattern.span)))
+    })
 }

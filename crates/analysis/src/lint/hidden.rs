@@ -39,13 +39,14 @@ pub(super) fn patterns(table: &Table, context: &LintContext, report: &mut Report
 
 /// A pattern's own trigger, and those that are bound to it.
 pub(super) fn triggers(pattern: &Pattern, bindings: &[Binding]) -> impl Iterator<Item = Trigger> {
-    let own = pattern.condition.trigger;
-    let bound = bindings.iter().filter(move |binding| own == binding.condition.into());
+    let own = || pattern.condition.triggers();
+    let bound =
+        bindings.iter().filter(move |binding| own().any(|own| own == binding.condition.into()));
     // One with guards leaves some events to the patterns below.
     bound
         .filter(|binding| binding.to.guards.is_empty())
-        .map(|binding| binding.to.trigger)
-        .chain([own])
+        .flat_map(|binding| binding.to.triggers())
+        .chain(own())
 }
 
 /// Whether two patterns wait for events of the same name or family. In most states none do.
@@ -92,8 +93,12 @@ impl<'a> Above<'a> {
                 wider.filter_map(|trigger| self.patterns.get(&trigger)).flatten().copied();
             candidates.find(|above| implies(&pattern.condition.guards, &above.condition.guards))
         };
-        let culprits: Option<Vec<_>> =
-            self.members(pattern.condition.trigger).into_iter().map(taking).collect();
+        let culprits: Option<Vec<_>> = pattern
+            .condition
+            .triggers()
+            .flat_map(|trigger| self.members(trigger))
+            .map(taking)
+            .collect();
         culprits?.into_iter().max_by_key(|culprit| culprit.span)
     }
 

@@ -3,6 +3,7 @@
 mod conditions;
 mod flow;
 mod hidden;
+mod shut;
 mod timers;
 mod weights;
 mod words;
@@ -30,6 +31,7 @@ pub fn lint(table: &Table, source: &Source, context: &LintContext) -> Diagnostic
     let mut report = Report { source, diagnostics: Diagnostics::default() };
     let hidden = report.patterns(table, context);
     flow::check(table, &hidden, &mut report);
+    shut::dead_ends(table, context, &mut report);
     timers::reset_for_ever(table, context, &mut report);
     report.diagnostics.sort();
     report.diagnostics
@@ -56,6 +58,7 @@ impl Report<'_> {
         conditions::unknown(table, context, self);
         conditions::missing_fields(table, context, self);
         words::undeclared(table, context, self);
+        shut::impossible_guards(table, context, self);
         weights::all_zero(table, self);
         hidden::patterns(table, context, self)
     }

@@ -8,14 +8,23 @@ use super::hidden::triggers;
 use super::{LintContext, Report};
 
 pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut Report) {
-    let both = |state| {
-        Some((
-            state,
-            waiting(state, EventName::DONE, context)?,
-            waiting(state, EventName::TIMEOVER, context)?,
-        ))
-    };
     let shared = table.shared();
+    let heard = |state, timer| {
+        let first = [Some(state), shared]
+            .into_iter()
+            .flatten()
+            .filter_map(|state| waiting(state, timer, context));
+        first.min_by_key(|pattern| !pattern.condition.guards.is_empty())
+    };
+    // A timer that only `State *` waits for may be meant for other states.
+    let both = |state| {
+        waiting(state, EventName::DONE, context).or(waiting(
+            state,
+            EventName::TIMEOVER,
+            context,
+        ))?;
+        Some((state, heard(state, EventName::DONE)?, heard(state, EventName::TIMEOVER)?))
+    };
     let states = table.states.iter().filter(|state| shared.is_none_or(|it| it.id != state.id));
     let mut states = states.filter_map(both).peekable();
     if states.peek().is_none() {
@@ -38,7 +47,8 @@ pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut 
             () if latest < shortest => (timeover, done),
             () => continue,
         };
-        let loops = drawn(culprit).all(|arc| arc.target == state.id);
+        let loops =
+            drawn(culprit).all(|arc| (arc.stays || arc.target == state.id) && !arc.continues);
         if !loops
             || !culprit.always_draws()
             || !culprit.condition.guards.is_empty()
@@ -67,7 +77,7 @@ fn waiting<'a>(state: &'a State, timer: EventName, context: &LintContext) -> Opt
     patterns.min_by_key(|pattern| !pattern.condition.guards.is_empty())
 }
 
-fn drawn(pattern: &Pattern) -> impl Iterator<Item = &Arc> {
+pub(super) fn drawn(pattern: &Pattern) -> impl Iterator<Item = &Arc> {
     pattern.arcs.iter().filter(|arc| arc.weight().max(arc.instinct) != Weight::ZERO)
 }
 
@@ -76,9 +86,12 @@ fn busy_on_entry(table: &Table, context: &LintContext) -> HashMap<StateId, (Tick
     let (idle, plain) =
         (context.timers.no_action_ticks.ticks(), context.timers.action_ticks.ticks());
     let mut busy = HashMap::from_iter([(table.start(), (idle, idle))]);
-    for arc in table.patterns().flat_map(|(_, pattern)| drawn(pattern)) {
+    for arc in table.patterns().flat_map(|(_, pattern)| drawn(pattern)).filter(|arc| !arc.continues)
+    {
         let listed = |action| context.action_ticks.get(&action).copied().unwrap_or([plain; 2]);
-        let [least, most] = arc.action.map_or([idle; 2], listed);
+        let lengths = arc.actions().map(listed);
+        let [least, most] =
+            lengths.reduce(|sum, next| [sum[0] + next[0], sum[1] + next[1]]).unwrap_or([idle; 2]);
         let (shortest, longest) = busy.entry(arc.target).or_insert((least, most));
         (*shortest, *longest) = (least.min(*shortest), most.max(*longest));
     }

@@ -16,6 +16,11 @@ pub(super) fn fields_of(pattern: &Pattern, context: &LintContext) -> Option<Vec<
     is_known.then(|| events.flat_map(|event| event.fields.iter().copied()).collect())
 }
 
+/// Each name that a pattern reads as a number, with where it does.
+pub(super) fn compared(pattern: &Pattern) -> impl Iterator<Item = (Symbol, kennel_ir::Span)> {
+    pattern.all_guards().flat_map(|(guard, span)| guard.compared().map(move |name| (name, span)))
+}
+
 pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Report) {
     let (vocabulary, mut strays, mut first_fields) = (&context.vocabulary, Vec::new(), Vec::new());
     // A gauge that a pet of its own only inherits never moves.
@@ -27,8 +32,7 @@ pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Repo
     let numbers =
         || vocabulary.numbers().filter(|(_, number)| has(number)).map(|(_, number)| number.name);
     for (_, pattern) in table.patterns() {
-        let compared =
-            pattern.all_guards().filter_map(|(guard, span)| Some((guard.compared()?, span)));
+        let compared = compared(pattern).filter(|&(name, _)| vocabulary.value_id(name).is_none());
         let is_missing = |name| vocabulary.number_id(name).is_none_or(|id| !has(&vocabulary[id]));
         let mut read = compared.filter(|&(name, _)| is_missing(name)).peekable();
         let Some(fields) = read.peek().and_then(|_| fields_of(pattern, context)) else { continue };
@@ -43,8 +47,14 @@ pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Repo
         report.warn(span, || {
             let fields =
                 first_fields.iter().find(|it| it.0 == trigger).into_iter().flat_map(|it| &it.1);
-            let hint =
-                did_you_mean(name.name(), fields.copied().chain(numbers()).map(Symbol::name));
+            let hint = did_you_mean(
+                name.name(),
+                fields
+                    .copied()
+                    .chain(numbers())
+                    .chain(vocabulary.values().iter().map(|value| value.name))
+                    .map(Symbol::name),
+            );
             let hint = hint.unwrap_or(
                 "declare it under [mood] or [counters], or among the event's `fields`".into(),
             );

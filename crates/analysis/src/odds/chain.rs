@@ -54,7 +54,7 @@ impl<'a> Chain<'a> {
     /// The chain of the first file of `setup`, from state 0.
     pub fn new(setup: &'a Setup, mix: &Mix, given: &Given) -> Result<Self, OddsError> {
         let program = setup.program();
-        let decider = Decider::new(program, given, false);
+        let decider = Decider::new(program, given, false)?;
         let vocabulary = program.vocabulary();
         // Following the other events would multiply the size of the chain by up to 2,560 for nothing.
         let guarded: HashSet<_> = program.guarded_events().collect();

@@ -47,7 +47,14 @@ pub(super) struct Choice {
 
 impl<'a> Decider<'a> {
     /// In a log, an event that lacks a field is known to lack it, and events can be counted.
-    pub(super) fn new(program: &'a Program, given: &Given, is_log: bool) -> Self {
+    pub(super) fn new(
+        program: &'a Program,
+        given: &Given,
+        is_log: bool,
+    ) -> Result<Self, OddsError> {
+        if let Some((what, _, span)) = program.first_extra() {
+            return Err(OddsError::NeedsMemory { what, span });
+        }
         let ((choices, actions), vocabulary) = (choices(program), program.vocabulary());
         let counts_events = |kind: &NumberKind| matches!(kind, NumberKind::Counter { on, counts } if !on.is_empty() && *counts != Counting::Ticks);
         let is_in_log =
@@ -55,7 +62,7 @@ impl<'a> Decider<'a> {
         let is_known = |name| {
             given.numbers.iter().any(|given| given.name == name) || (is_log && is_in_log(name))
         };
-        let read = |id| program.guards(id).filter_map(Guard::compared);
+        let read = |id| program.guards(id).flat_map(Guard::compared);
         let all = program.tables().patterns().flat_map(read);
         let unknown: foldhash::HashSet<_> = all.filter(|&it| !is_known(it)).collect();
         let mut unknown_reads = HashMap::<_, Vec<_>>::default();
@@ -75,7 +82,7 @@ impl<'a> Decider<'a> {
                 .into_iter()
                 .for_each(|id| numbers[id.index()] = given.value as u64);
         }
-        Self { program, choices, unknown_reads, unknown, numbers, actions }
+        Ok(Self { program, choices, unknown_reads, unknown, numbers, actions })
     }
 
     /// The arcs among which `event` draws, those of weight 0 included. Empty if nothing matches.
@@ -87,7 +94,7 @@ impl<'a> Decider<'a> {
         levels: &Levels,
         numbers: &[u64],
     ) -> Result<Cow<'_, [Choice]>, OddsError> {
-        let (program, facts) = (self.program, (levels, numbers));
+        let (program, facts) = (self.program, (levels, numbers, &[][..]));
         let fired = program.decide(node, event, &facts);
         if let Some(unknown_reads) = self.unknown_reads.get(&node) {
             let last =
@@ -136,7 +143,7 @@ impl<'a> Decider<'a> {
         let mut read =
             own.chain(arcs.flat_map(|arc| arc.guards.iter().map(|&guard| (guard, arc.span))));
         read.find_map(|(guard, span)| {
-            Some((guard.compared().filter(|it| self.unknown.contains(it))?, span))
+            Some((guard.compared().find(|it| self.unknown.contains(it))?, span))
         })
     }
 }

@@ -13,6 +13,14 @@ pub enum OddsError {
         /// Its condition.
         span: Span,
     },
+    /// The file remembers more than its state and its timers.
+    #[error("exact odds cannot follow {what} on line {}", span.line)]
+    NeedsMemory {
+        /// What it uses.
+        what: &'static str,
+        /// Where.
+        span: Span,
+    },
     /// The log has a host's line, such as `[finish]`.
     #[error("exact odds cannot follow the host's line {0} in the log")]
     HostLine(kennel_ir::EventName),

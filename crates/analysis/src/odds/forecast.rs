@@ -83,19 +83,23 @@ struct Run {
 
 impl<'a> Forecast<'a> {
     /// At tick 0, with the first file of `setup` in state 0.
-    pub fn new(setup: &'a Setup, given: &'a Given) -> Self {
+    pub fn new(setup: &'a Setup, given: &'a Given) -> Result<Self, OddsError> {
         Self::ending_at(None, setup, given)
     }
 
     /// Like [`new`](Self::new), but it also works out [`Outlook::reach`] for `state`.
     pub fn reaching(setup: &'a Setup, given: &'a Given, state: StateId) -> Result<Self, OddsError> {
         let goal = setup.program().node(FILE, state).ok_or(OddsError::NoSuchState(state))?;
-        let seeking = Some(Box::new(Self::ending_at(Some(goal), setup, given)));
-        Ok(Self { seeking, ..Self::new(setup, given) })
+        let seeking = Some(Box::new(Self::ending_at(Some(goal), setup, given)?));
+        Ok(Self { seeking, ..Self::new(setup, given)? })
     }
 
-    fn ending_at(goal: Option<Node>, setup: &'a Setup, given: &'a Given) -> Self {
-        let decider = Decider::new(setup.program(), given, true);
+    fn ending_at(
+        goal: Option<Node>,
+        setup: &'a Setup,
+        given: &'a Given,
+    ) -> Result<Self, OddsError> {
+        let decider = Decider::new(setup.program(), given, true)?;
         let tally = || Tally::new(setup.program().nodes().len());
         let mut forecast = Self {
             setup,
@@ -123,7 +127,7 @@ impl<'a> Forecast<'a> {
         };
         forecast.arriving[0].add(setup.program().start(FILE), 1.0);
         forecast.set_timers();
-        forecast
+        Ok(forecast)
     }
 
     /// Runs to the end of tick `until`. After an error, the forecast is of no further use.
@@ -223,12 +227,24 @@ impl<'a> Forecast<'a> {
         for timer in Timer::ALL {
             if run.due[timer as usize] <= self.now {
                 run.due[timer as usize] = Tick::NEVER;
-                let held =
-                    || self.setup.program().held(run.node, &(&self.levels, &self.numbers[..]));
+                let held = || {
+                    self.setup.program().held(run.node, &(&self.levels, &self.numbers[..], &[][..]))
+                };
                 if let Some(event) = timer.event().or_else(held)
                     && self.offer(run.node, run.chance, &event.into())?
                 {
                     return Ok(());
+                }
+                let (program, facts) =
+                    (self.setup.program(), (&self.levels, &self.numbers[..], &[][..]));
+                if timer == Timer::Timeover && program.awaits(run.node, EventName::TIMEOVER, &facts)
+                {
+                    run.due[timer as usize] =
+                        self.setup.deadlines(FILE, run.node, self.now, Tick::ZERO)[timer as usize];
+                    if let Some((least, most, span)) = program.timeout_range(run.node) {
+                        self.split(run, most - least, span);
+                        return Ok(());
+                    }
                 }
             }
         }

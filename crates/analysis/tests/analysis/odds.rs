@@ -88,7 +88,7 @@ fn a_mix_reads_as_it_prints() {
 fn timers_depend_on_the_arc_that_was_drawn() {
     let setup = setup("if PAT then|[25%] play A; goto 1|[75%] goto 1|1:|if DONE then goto 2");
     let given = Given::default();
-    let mut forecast = Forecast::new(&setup, &given);
+    let mut forecast = Forecast::new(&setup, &given).unwrap();
     forecast.send(&EventName::new("PAT").into()).unwrap();
     for (tick, done) in [(0, 0.0), (1, 0.75), (19, 0.75), (20, 1.0), (Tick::YEAR.0, 1.0)] {
         forecast.advance(Tick(tick)).unwrap();

@@ -45,7 +45,7 @@ fn a_forecast_agrees_with_the_engine() {
         options.held_levels = held_levels;
         options.bindings.push("system(3)=DONE".parse().unwrap());
         let (setup, given) = (Arc::new(Setup::bare(table(DOG), &options)), Given::default());
-        let mut forecast = Forecast::new(&setup, &given);
+        let mut forecast = Forecast::new(&setup, &given).unwrap();
         for (tick, name) in log {
             forecast.advance(Tick(tick)).and_then(|()| forecast.send(&name.into())).unwrap();
         }

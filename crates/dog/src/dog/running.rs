@@ -4,7 +4,7 @@ use kennel_ir::{
     Effect, Event, EventName, Feedback, Origin, Power, Step, StepKind, Tick, TimedEvent,
 };
 
-use kennel_runtime::{Chooser, Context, Engine};
+use kennel_runtime::{Chooser, Context, Engine, Finish};
 
 use super::life::numbers_of;
 use super::{Dog, Observer};
@@ -73,15 +73,15 @@ impl Dog {
     /// take effect, and its file gets `DONE` in this tick. With no action, nothing happens.
     pub fn finish(&mut self, observer: Observer<'_>) {
         self.advance(self.now(), observer);
-        self.end_action(observer);
+        self.end_action(Finish::default(), observer);
         self.advance(self.now(), observer);
     }
 
-    pub(crate) fn end_action(&mut self, observer: Observer<'_>) {
-        if let Some(playing) = self.engine.present_action() {
+    pub(crate) fn end_action(&mut self, finish: Finish, observer: Observer<'_>) {
+        if let Some(playing) = self.engine.finished_by(finish) {
             self.trainer.finish_early(playing.file, playing.action, self.clock());
         }
-        self.work(Engine::finish);
+        self.work(|engine, context| engine.finish(finish, context));
         self.publish(observer);
     }
 
@@ -203,6 +203,9 @@ impl Dog {
         let (vocabulary, catalog) = (&**repertoire.vocabulary(), repertoire.catalog());
         for step in &mut self.steps {
             self.trainer.observe(step, vocabulary, catalog);
+            if repertoire.setup().program().has_extras() {
+                self.trainer.observe_sequence(step, repertoire.tables(), catalog);
+            }
             life.iter_mut().for_each(|life| life.growth.observe(step));
             step.tick = step.tick - self.origin;
             observer(step, repertoire);

@@ -26,6 +26,7 @@ pub(crate) struct Stored {
     /// Those that are set aside, the latest first.
     pub(crate) gauges: IndexMap<Symbol, f64>,
     pub(crate) counters: IndexMap<Symbol, u64>,
+    pub(crate) values: IndexMap<Symbol, f64>,
     /// Whether the file that it came from holds something that it no longer does.
     pub(crate) needs_backup: bool,
 }

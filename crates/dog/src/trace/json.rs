@@ -90,6 +90,7 @@ impl JsonTrace {
         if dog.pack().is_some() || engine.numbers().any(|(number, _)| is_own_counter(number)) {
             record["counters"] = numbers(dog, is_own_counter);
         }
+        add_values(&mut record, dog);
         Self::add_state_names(&mut record, dog);
         record
     }
@@ -164,6 +165,13 @@ fn weight(weight: Weight, line: &mut Vec<u8>) {
     line.extend_from_slice(&[b'.', b'0' + tenths, b'0' + hundredths]);
     let needless = usize::from(hundredths == 0) + 2 * usize::from(tenths + hundredths == 0);
     line.truncate(line.len() - needless);
+}
+
+/// Adds `values`, if the pet has any.
+pub(super) fn add_values(record: &mut Value, dog: &Dog) {
+    for (word, &value) in dog.vocabulary().values().iter().zip(dog.engine().values()) {
+        record["values"][word.name.name()] = RecordValue::number(value).into();
+    }
 }
 
 fn is_own_counter(number: &NumberWord) -> bool {

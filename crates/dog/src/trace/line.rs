@@ -76,6 +76,23 @@ impl StepText {
             {
                 Self { event: safe(event), ..remark(Tone::Milestone, "raised by the body".into()) }
             }
+            StepKind::NextAction { file, action, outcome } => Self {
+                file: safe(tables.file(file).name),
+                aside: match outcome {
+                    Outcome::Played { .. } => "next in its sequence".to_owned(),
+                    _ => "suppressed, with the rest of its sequence".to_owned(),
+                },
+                ..remark(Tone::Plain, action.to_string())
+            },
+            StepKind::NotSet { file, arc, name } => {
+                let line = repertoire.line_of(arc);
+                let text = format!("{name} stays as it is: line {line} gives no finite number");
+                Self { file: safe(tables.file(file).name), ..remark(Tone::Milestone, text) }
+            }
+            StepKind::ActionEnded { file, action, ending: Ending::Failed } => Self {
+                file: safe(tables.file(file).name),
+                ..remark(Tone::Plain, format!("{action} fails"))
+            },
             StepKind::ActionEnded { file, action, ending } if ending != Ending::Finished => Self {
                 file: safe(tables.file(file).name),
                 ..remark(Tone::Faint, format!("{action} is cut short"))
@@ -144,7 +161,7 @@ impl StepText {
             text: transition.action.map(safe).unwrap_or_default(),
             aside: safe(aside),
             tone: match origin {
-                Origin::Log => Tone::Response,
+                Origin::Log | Origin::Comparison => Tone::Response,
                 _ if transition.played().is_some() => Tone::Plain,
                 _ => Tone::Faint,
             },

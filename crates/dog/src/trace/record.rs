@@ -30,6 +30,8 @@ pub enum RecordValue<'a> {
     Name(Symbol),
     /// Numbers by name.
     Numbers(&'a [Field]),
+    /// A list or a table from a manifest.
+    Json(&'a serde_json::Value),
 }
 
 /// A field's name is its key. One that is marked `[optional]` is left out while it is `None` or false.
@@ -152,6 +154,30 @@ records! {
         body: bool;
         /// Whether it waits for `finish`.
         waits_for_host: bool;
+        /// What `finish` calls it. It counts the actions of the pet's life.
+        id: u64;
+        /// Its `tags` in the manifest.
+        tags: Tags;
+        /// Its `data` in the manifest.
+        data: Option<Data> [optional];
+    }
+    /// An arc of several actions goes on to its next.
+    NextAction = "next_action" {
+        /// The file that plays it.
+        file: Symbol;
+        /// The action.
+        action: Action;
+        /// Whether it did not get the body, so that the rest is dropped.
+        suppressed: bool [optional];
+    }
+    /// A `set` gave no finite number, and changed nothing.
+    NotSet = "not_set" {
+        /// The file of the arc.
+        file: Symbol;
+        /// The arc's line.
+        line: u32;
+        /// The value.
+        name: Symbol;
     }
     /// An action is over.
     ActionEnd = "action_end" {
@@ -224,6 +250,14 @@ records! {
     }
 }
 
+/// An action's tags, as a list of strings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tags(pub serde_json::Value);
+
+/// An action's table for its host.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Data(pub std::sync::Arc<serde_json::Value>);
+
 trait Entry {
     fn value(&self) -> RecordValue<'_>;
 }
@@ -243,6 +277,9 @@ macro_rules! entries {
 entries! {
     bool => |it| Flag(*it);
     u32 => |it| Count((*it).into());
+    u64 => |it| Count(*it);
+    Tags => |it| Json(&it.0);
+    Data => |it| Json(&it.0);
     StateId => |it| Count(it.0.into());
     Weight => |it| Weight(*it);
     Ending => |it| Word((*it).into());
@@ -262,6 +299,12 @@ impl<T: Entry> Entry for Option<T> {
 }
 
 impl RecordValue<'_> {
+    /// A finite number as the trace writes it.
+    pub fn number(number: f64) -> serde_json::Number {
+        let whole = Self::whole(number).map(serde_json::Number::from);
+        whole.or_else(|| serde_json::Number::from_f64(number)).unwrap_or(0.into())
+    }
+
     /// A field's value as an integer, if it is one. The trace writes `3`, and not `3.0`.
     pub fn whole(number: f64) -> Option<i64> {
         (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
@@ -285,6 +328,7 @@ impl Serialize for RecordValue<'_> {
             Self::Weight(weight) => weight.serialize(serializer),
             Self::Word(word) => word.serialize(serializer),
             Self::Name(name) => name.serialize(serializer),
+            Self::Json(json) => json.serialize(serializer),
             Self::Numbers(fields) => {
                 let mut map = serializer.serialize_map(Some(fields.len()))?;
                 fields.iter().try_for_each(|Field { name, value }| match Self::whole(*value) {

@@ -2,6 +2,7 @@
 
 use kennel_ir::{Field, Lesson, Mood, Origin, Outcome, Power, Step, StepKind, Transition};
 
+use super::record::{Data, Tags};
 use super::{Record, RecordKind};
 use kennel_pack::Repertoire;
 
@@ -84,9 +85,18 @@ fn rare_record(kind: &StepKind, repertoire: &Repertoire) -> Option<RecordKind> {
     let name = |file| repertoire.tables().file(file).name;
     Some(match *kind {
         StepKind::Sensed { event, .. } => RecordKind::Raised { event },
-        StepKind::ActionBegan { file, action, ticks, waits_for_host } => {
-            let body = repertoire.catalog().is_none_or(|catalog| catalog.get(action).body);
-            RecordKind::ActionBegin { file: name(file), action, ticks, body, waits_for_host }
+        StepKind::ActionBegan { file, action, ticks, waits_for_host, id } => {
+            let spec = repertoire.catalog()?.get(action);
+            let tags = Tags(spec.tags.iter().map(|tag| tag.name()).collect());
+            let (file, body, data) = (name(file), spec.body, spec.data.clone().map(Data));
+            RecordKind::ActionBegin { file, action, ticks, body, waits_for_host, id, tags, data }
+        }
+        StepKind::NextAction { file, action, outcome } => {
+            let suppressed = !matches!(outcome, Outcome::Played { .. });
+            RecordKind::NextAction { file: name(file), action, suppressed }
+        }
+        StepKind::NotSet { file, arc, name: value } => {
+            RecordKind::NotSet { file: name(file), line: repertoire.line_of(arc), name: value }
         }
         StepKind::ActionEnded { file, action, ending } => {
             RecordKind::ActionEnd { file: name(file), action, ending }

@@ -37,11 +37,12 @@ impl JsonTrace {
             record["mode"] = json!(engine.mode());
             record["power"] = json!(engine.power());
             record["counters"] = numbers(dog, |number| !number.is_gauge());
-            Reading::TOTALS.iter().for_each(|it| record[it.name()] = json!(it.read(dog)));
+            Reading::TOTALS.iter().for_each(|it| record[it.name()] = json!(it.count(dog)));
         }
         if dog.vocabulary().counters().next().is_some() {
             record["counters"] = numbers(dog, |number| !number.is_gauge());
         }
+        super::json::add_values(&mut record, dog);
         Self::add_state_names(&mut record, dog);
         record
     }

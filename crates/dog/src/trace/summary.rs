@@ -41,6 +41,10 @@ impl Summary {
                     None => self.suppressed += u64::from(transition.action.is_some()),
                 }
             }
+            StepKind::NextAction { action, outcome: kennel_ir::Outcome::Played { .. }, .. } => {
+                self.actions.add(action.0)
+            }
+            StepKind::NextAction { .. } => self.suppressed += 1,
             StepKind::Ignored { event, power } => {
                 self.ignored.add(event.symbol());
                 self.unseen += u64::from(*power != Power::Running);

@@ -7,6 +7,7 @@ mod host;
 mod personalities;
 mod pets;
 mod reloading;
+mod remembering;
 mod repeatability;
 mod simulation;
 mod training;
@@ -14,7 +15,7 @@ mod whole;
 
 /// A gauge or a counter.
 fn number(dog: &kennel_dog::Dog, name: &str) -> u64 {
-    kennel_dog::Reading::find(name, dog).unwrap().read(dog).unwrap()
+    kennel_dog::Reading::find(name, dog).unwrap().count(dog).unwrap()
 }
 
 /// One of each of an AIBO's events.

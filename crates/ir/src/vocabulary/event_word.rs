@@ -135,6 +135,15 @@ impl EventWord {
         )
     }
 
+    /// `FAILED`. A pet without this word is told `DONE`, and may use the name as it likes.
+    pub fn failed() -> Self {
+        Self::built_in(
+            EventName::FAILED,
+            Sender::Timer,
+            "The host could not play this file's action.",
+        )
+    }
+
     pub(super) fn of_the_language() -> [Self; 3] {
         let system = "Nobody has deciphered these. A binding can make one match an event.";
         [
@@ -153,6 +162,7 @@ impl EventWord {
     pub(super) fn variant(&self, name: Trigger) -> Self {
         let Self { fields, from, does, leaves, teaches, member, families, .. } = self.clone();
         let standing = Standing::Undeclared;
+        let from = if name.is_comparison() { Sender::Timer } else { from };
         Self {
             name,
             fields,

@@ -27,12 +27,12 @@ impl Uses {
 
     /// Adds those of a condition.
     pub fn add_condition(&mut self, condition: &Condition) {
-        self.triggers.insert(condition.trigger);
-        condition.guards.iter().for_each(|&guard| self.add_guard(guard));
+        self.triggers.extend(condition.triggers());
+        condition.tests().for_each(|guard| self.add_guard(guard));
     }
 
     fn add_guard(&mut self, guard: Guard) {
-        self.levels.extend(guard.level());
+        self.levels.extend(guard.levels());
         self.numbers.extend(guard.compared());
     }
 }

@@ -31,13 +31,14 @@ impl Vocabulary {
     /// Whether a known event can match a pattern that waits for `trigger`.
     pub fn can_meet(&self, trigger: Trigger) -> bool {
         !self.matched_by(trigger).is_empty()
+            || trigger.is_comparison()
             || trigger.event().is_some_and(|event| self.knows(event))
     }
 
     /// The names that a log can have, the pet's own first: for completion.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         let words = |is_own: bool| {
-            let all = self.events().iter().filter(|word| word.name.prefix().is_none());
+            let all = self.events().iter().filter(|word| word.name.event().is_some());
             all.filter(move |word| (word.is_used || word.standing != Standing::Inherited) == is_own)
         };
         words(true).chain(words(false)).map(|word| word.name.name())

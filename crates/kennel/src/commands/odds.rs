@@ -178,7 +178,7 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
         Some(state) => {
             Forecast::reaching(setup, &model.given, model.state(state)?).map_err(explain)?
         }
-        None => Forecast::new(setup, &model.given),
+        None => Forecast::new(setup, &model.given).map_err(explain)?,
     };
     let end = feed.play(args.until, |events| {
         let play =

@@ -68,6 +68,12 @@ struct ArcRecord {
     stay: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     guard: Option<String>,
+    #[serde(rename = "continue", skip_serializing_if = "std::ops::Not::not")]
+    continues: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    later_actions: Vec<Action>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sets: Vec<String>,
 }
 
 impl From<&State> for StateRecord {
@@ -86,7 +92,10 @@ impl From<&Pattern> for PatternRecord {
             action: arc.action,
             goto: arc.target,
             goto_name: arc.target_name.word(),
-            stay: arc.stays,
+            stay: arc.stays && !arc.continues,
+            continues: arc.continues,
+            later_actions: arc.later_actions().to_vec(),
+            sets: arc.sets().iter().map(|(name, formula)| format!("{name} = {formula}")).collect(),
             guard: arc.guard_text(),
         };
         let arcs = pattern.arcs.iter().map(arc).collect();

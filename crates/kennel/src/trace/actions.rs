@@ -49,16 +49,10 @@ impl ActionTable {
             StepKind::Transition(ref it)
                 if let (Some(action), Outcome::Played { ticks, .. }) = (it.action, it.outcome) =>
             {
-                let (file, event) = (name(it.file), it.event);
-                let mut row =
-                    Row { tick, file, event, action, begin: None, end: None, due: Tick::NEVER };
-                if repertoire.catalog().is_none() {
-                    self.rows
-                        .iter_mut()
-                        .for_each(|earlier| _ = earlier.end.get_or_insert((tick, Ending::Cut)));
-                    (row.begin, row.due) = (Some(tick), tick + Tick(ticks.into()));
-                }
-                self.rows.push_back(row);
+                self.add(tick, it.event, (name(it.file), action, ticks), repertoire);
+            }
+            StepKind::NextAction { file, action, outcome: Outcome::Played { ticks, .. } } => {
+                self.add(tick, EventName::DONE, (name(file), action, ticks), repertoire);
             }
             StepKind::ActionBegan { file, action, .. } => {
                 self.playing(name(file), action).into_iter().for_each(|row| row.begin = Some(tick));
@@ -81,6 +75,23 @@ impl ActionTable {
         std::mem::take(&mut self.rows).iter().for_each(|row| self.write(row));
         let flushed = self.table.and_then(|mut table| table.flush());
         flushed.map_err(|cause| Failure::file("write", self.destination.path(), &cause))
+    }
+
+    fn add(
+        &mut self,
+        tick: Tick,
+        event: EventName,
+        (file, action, ticks): (Symbol, Action, u32),
+        repertoire: &Repertoire,
+    ) {
+        let mut row = Row { tick, file, event, action, begin: None, end: None, due: Tick::NEVER };
+        if repertoire.catalog().is_none() {
+            self.rows
+                .iter_mut()
+                .for_each(|earlier| _ = earlier.end.get_or_insert((tick, Ending::Cut)));
+            (row.begin, row.due) = (Some(tick), tick + Tick(ticks.into()));
+        }
+        self.rows.push_back(row);
     }
 
     fn end_due_action(&mut self, now: Tick) {

@@ -77,5 +77,7 @@ fn whole_dog(dog: &Dog) -> Option<String> {
         number.standing == Standing::Declared && number.kind != NumberKind::Battery
     });
     parts.extend(own.map(|(number, value)| format!("{} {value}", number.name)));
+    let values = vocabulary.values().iter().zip(engine.values());
+    parts.extend(values.map(|(word, value)| format!("{} {value}", word.name)));
     Some(parts.join(", "))
 }

@@ -107,6 +107,26 @@ impl Credit {
         self.recent.retain_mut(|action| !is_void(&mut action.played));
     }
 
+    /// Lets a choice that plays `action` after its first last until `ends`.
+    pub(super) fn move_end(
+        &mut self,
+        tables: &kennel_ir::Tables,
+        (file, action): (FileId, Action),
+        now: Tick,
+        ends: Tick,
+    ) {
+        let Candidates { prompted, unprompted } = &mut self.candidates;
+        let recent = self.recent.iter_mut().map(|action| &mut action.played);
+        for played in prompted.iter_mut().chain(unprompted).chain(recent) {
+            if played.file == file
+                && now <= played.ends
+                && tables.arc(played.arc).later_actions().contains(&action)
+            {
+                played.ends = ends;
+            }
+        }
+    }
+
     /// Hashes the actions that can still earn a touch, with their times counted from `now`.
     pub(super) fn hash_open(&self, now: Tick, window: Tick, hasher: &mut impl Hasher) {
         let open = |it: Played| (it.arc, it.is_choice, (it.ends + window + Tick(1)) - now);

@@ -101,6 +101,28 @@ impl Trainer {
         }
     }
 
+    /// Follows the later actions of an arc, which with its first are one choice.
+    pub fn observe_sequence(&mut self, step: &Step, tables: &Tables, catalog: Option<&Catalog>) {
+        let now = self.clock.read(step.tick);
+        match step.kind {
+            StepKind::NextAction {
+                file,
+                action,
+                outcome: Outcome::Played { lead_ticks, ticks },
+            } => {
+                let ends = now + Tick(lead_ticks.into()) + Tick(ticks.into());
+                self.credit.move_end(tables, (file, action), now, ends);
+            }
+            // One without the body ends at once, and its file still waits for it.
+            StepKind::ActionEnded { file, action, .. }
+                if catalog.is_none_or(|catalog| catalog.get(action).body) =>
+            {
+                self.credit.move_end(tables, (file, action), now, now);
+            }
+            _ => {}
+        }
+    }
+
     /// Notes that the host has finished an action, so that the time for praising it runs from now.
     pub fn finish_early(&mut self, file: kennel_ir::FileId, action: kennel_ir::Action, now: Tick) {
         self.credit.interrupt(file, action, Ending::Finished, self.clock.read(now));

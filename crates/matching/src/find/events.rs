@@ -28,7 +28,7 @@ pub(super) struct Events {
 impl Events {
     pub(super) fn of(dog: &Dog) -> Self {
         let (setup, tables, vocabulary) = (dog.engine().setup(), dog.tables(), dog.vocabulary());
-        let mut asked = Vec::from_iter(setup.program().all_guards().filter_map(Guard::level));
+        let mut asked = Vec::from_iter(setup.program().all_guards().flat_map(Guard::levels));
         for (file, _) in tables.files().filter(|&(file, _)| setup.layer(file).held_levels) {
             asked.extend(
                 tables.patterns_of(file).flat_map(|pattern| setup.program().triggers(pattern)),
@@ -60,12 +60,17 @@ impl Events {
             .into_iter()
             .flat_map(|anatomy| &anatomy.feelings)
             .map(|feeling| feeling.trigger);
+        let kept = vocabulary.values().iter().filter_map(|value| Some(value.from?.0));
         let always =
             levels.iter().flat_map(|&level| vocabulary.members(level)).map(|member| member.event());
         let always = always
             .chain(counted.chain(felt).flat_map(|trigger| vocabulary.examples(trigger)))
+            .chain(kept.flat_map(|trigger| vocabulary.examples(trigger)))
             .collect();
-        Self { levels, always, counters, is_cut_short: false, unbound: BTreeSet::new() }
+        // Values and formulas can tell more numbers apart than are tried.
+        let is_cut_short = setup.program().first_extra().is_some()
+            || setup.program().all_guards().any(|guard| matches!(guard, Guard::Formula(_)));
+        Self { levels, always, counters, is_cut_short, unbound: BTreeSet::new() }
     }
 
     /// The counters, as far as guards can tell their counts apart.
@@ -105,9 +110,8 @@ impl Events {
         names.retain(|&name| {
             vocabulary.event(name).from == Sender::Outside && !stops(name) && seen.insert(name)
         });
-        let is_compared = |guard: Guard| {
-            guard.compared().is_some_and(|name| vocabulary.number_id(name).is_none())
-        };
+        let is_compared =
+            |guard: Guard| guard.compared().any(|name| vocabulary.number_id(name).is_none());
         let reading = patterns.into_iter().filter(|&it| program.guards(it).any(is_compared));
         let reading = Vec::from_iter(reading);
         names.into_iter().flat_map(|name| self.variants(name, program, &reading)).collect()
@@ -121,14 +125,24 @@ impl Events {
         patterns: &[PatternId],
     ) -> Vec<Event> {
         let mut bounds = BTreeMap::<Symbol, Vec<f64>>::new();
+        let vocabulary = program.vocabulary();
         let waiting = patterns.iter().filter(|&&it| program.waits_for(it, name));
         for guard in waiting.flat_map(|&pattern| program.guards(pattern)) {
-            if let Guard::Compare { name: field, value, .. } = guard
-                && program.vocabulary().number_id(field).is_none()
-            {
-                bounds.entry(field).or_default().push(value);
+            for field in guard.compared().filter(|&field| vocabulary.is_field(field)) {
+                bounds.entry(field).or_default().extend(guard.constants());
             }
         }
+        for value in vocabulary.values() {
+            if let Some((_, field)) =
+                value.from.filter(|&(event, _)| vocabulary.matches(event, name))
+            {
+                let reading = program
+                    .all_guards()
+                    .filter(|guard| guard.compared().any(|read| read == value.name));
+                bounds.entry(field).or_default().extend(reading.flat_map(Guard::constants));
+            }
+        }
+        bounds.retain(|_, bounds| !bounds.is_empty());
         let mut sets = vec![Vec::new()];
         for (field, bounds) in bounds {
             let without = sets.clone();

@@ -331,7 +331,7 @@ fn gates(dog: &Dog, target: &Target) -> Vec<kennel_ir::NumberId> {
             if tables.pattern(pattern).arcs.iter().any(leads) {
                 earlier.insert((file, tables.state_of(pattern).id));
                 let compared =
-                    engine.setup().program().guards(pattern).filter_map(|guard| guard.compared());
+                    engine.setup().program().guards(pattern).flat_map(|guard| guard.compared());
                 gates.extend(compared.filter_map(|name| engine.vocabulary().number_id(name)));
             }
         }

@@ -135,6 +135,9 @@ fn apply(entry: &ActionEntry, vocabulary: &Vocabulary, spec: &mut ActionSpec) {
     if let Some(counters) = &entry.counters {
         spec.counters = counters.iter().filter_map(|name| vocabulary.find_number(name)).collect();
     }
+    if let Some(data) = &entry.data {
+        spec.data = Some(data.0.clone());
+    }
     if let Some(tags) = &entry.tags {
         spec.tags.clone_from(tags);
     }

@@ -228,17 +228,19 @@ impl Contents {
             if self.manifest.actions.get_index_of(&key).is_some_and(|line| !used.contains(&line)) {
                 warnings.push_with(Severity::Warning, || {
                     let warning =
-                        Diagnostic::warning(format!("unknown action `{key}`: no file plays it"));
+                        Diagnostic::warning(format!("unused action `{key}`: no file plays it"));
                     self.overlay
                         .locate(&["actions", &key], warning.hint(misspelling_hint(&key, &actions)))
                 });
             }
         }
         let mut seen = BTreeSet::new();
-        for (dump, arc) in
-            self.own.values().flat_map(|it| it.table().arcs().map(move |arc| (it, arc)))
+        let arcs =
+            self.own.values().flat_map(|dump| dump.table().arcs().map(move |arc| (dump, arc)));
+        for (dump, arc, action) in
+            arcs.flat_map(|(dump, arc)| arc.actions().map(move |action| (dump, arc, action)))
         {
-            if let Some(action) = arc.action.filter(|&it| seen.insert(it))
+            if seen.insert(action)
                 && self.action_index.lines(action).is_empty()
                 // A pet may do without a catalogue.
                 && !(self.traits.is_own_pet && self.manifest.actions.is_empty())
@@ -305,6 +307,30 @@ impl Contents {
     }
 }
 
+impl Contents {
+    /// Lengths that are no whole number of ticks, in `value` and below it.
+    fn warn_of_rounding(&self, path: &[&str], value: &toml::Value, warnings: &mut Diagnostics) {
+        let is_length = |key: &&str| key.ends_with("ticks") || *key == "host_timeout";
+        match value {
+            toml::Value::Table(table) => {
+                for (key, value) in table.iter().filter(|(key, _)| *key != "data") {
+                    self.warn_of_rounding(&[path, &[key]].concat(), value, warnings);
+                }
+            }
+            toml::Value::Array(ends) => {
+                ends.iter().for_each(|end| self.warn_of_rounding(path, end, warnings))
+            }
+            toml::Value::String(text) if path.last().is_some_and(is_length) => {
+                if let Some(message) = kennel_ir::Tick::rounding(text) {
+                    let warning = Diagnostic::warning(message).hint("a tick is 0.1 s");
+                    warnings.push_with(Severity::Warning, || self.overlay.locate(path, warning));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
 fn misspelling_hint(key: &str, actions: &[Action]) -> String {
     did_you_mean(key, actions.iter().map(|action| action.name()))
         .unwrap_or_else(|| "remove it, or check its spelling".to_owned())
@@ -320,6 +346,9 @@ impl Pack {
         self.0.warn_of_actions(&mut warnings);
         self.0.warn_of_settings(Audience::Check, &mut warnings);
         self.0.warn_of_words(&mut warnings);
+        for (key, value) in &self.0.overlay.own {
+            self.0.warn_of_rounding(&[key], value, &mut warnings);
+        }
         warnings
     }
 }

@@ -38,7 +38,12 @@ fn section<'a>(tree: &'a Table, key: &str) -> impl Iterator<Item = &'a String> {
 }
 
 pub(super) fn too_many(tree: &Table) -> Option<KeyError> {
-    let limits = [("events", MAX_EVENTS), ("mood", MAX_NUMBERS), ("counters", MAX_NUMBERS)];
+    let limits = [
+        ("events", MAX_EVENTS),
+        ("mood", MAX_NUMBERS),
+        ("counters", MAX_NUMBERS),
+        ("values", MAX_NUMBERS),
+    ];
     let (key, limit) =
         limits.into_iter().find(|&(key, limit)| section(tree, key).count() > limit)?;
     Some(key_error(
@@ -51,7 +56,7 @@ pub(super) fn too_many(tree: &Table) -> Option<KeyError> {
 /// Names ignore letter case, so two such keys would be read as one.
 pub(super) fn names_in_two_cases(tree: &Table) -> Vec<KeyError> {
     let mut errors = Vec::new();
-    for key in ["events", "mood", "counters", "feelings"] {
+    for key in ["events", "mood", "counters", "values", "feelings"] {
         let mut spellings = HashMap::new();
         for name in section(tree, key) {
             if let Some(other) = spellings.insert(name.to_lowercase(), name) {
@@ -72,6 +77,7 @@ impl Contents {
             .events
             .iter()
             .for_each(|(&name, line)| self.validate_event(name, line, errors));
+        self.validate_values(errors);
         self.validate_event_keys(errors);
         self.validate_number_uses(errors);
         self.validate_postures(errors);
@@ -131,13 +137,15 @@ impl Contents {
     fn validate_number_names(&self, errors: &mut Vec<KeyError>) {
         let (manifest, vocabulary) = (&self.manifest, &self.vocabulary);
         let gauges = manifest.mood.keys().map(|name| ("mood", name.0));
+        let values = manifest.values.keys().map(|name| ("values", name.0));
         for (section, name) in
-            gauges.chain(manifest.counters.keys().map(|name| ("counters", name.0)))
+            gauges.chain(values).chain(manifest.counters.keys().map(|name| ("counters", name.0)))
         {
             let (text, number) =
                 (name.name(), vocabulary.number_id(name).map(|id| &vocabulary[id]));
             let is_another = number.is_some_and(|number| match section {
                 "mood" => number.kind != NumberKind::Mood,
+                "values" => true,
                 _ => number.is_gauge() || number.standing != Standing::Declared,
             });
             let is_taken = is_another
@@ -158,6 +166,42 @@ impl Contents {
                 ),
             };
             errors.push(key_error(&[&section, &name], message, hint));
+        }
+    }
+
+    fn validate_values(&self, errors: &mut Vec<KeyError>) {
+        let vocabulary = &self.vocabulary;
+        for value in vocabulary.values() {
+            let mut refuse = |key: &str, message, hint: String| {
+                errors.push(key_error(&[&"values", &value.name, &key], message, hint));
+            };
+            if !value.start.is_finite() {
+                refuse(
+                    "start",
+                    format!("`{}` is no finite number", value.start),
+                    "write it like 300".into(),
+                );
+            }
+            let Some((event, field)) = value.from else { continue };
+            let words = || vocabulary.matched_by(event).iter().map(|&id| &vocabulary[id]);
+            let fields = || words().flat_map(|word| &word.fields).map(|field| field.name());
+            if self.is_timer(event) || !vocabulary.can_meet(event) {
+                let hint = self.dialect.vocabulary.hint(event.name());
+                refuse(
+                    "from",
+                    format!("unknown event `{event}`"),
+                    hint.unwrap_or("declare it under [events]".into()),
+                );
+            } else if words().any(|word| word.standing == Standing::Declared)
+                && fields().all(|known| known != field.name())
+            {
+                let hint = did_you_mean(field.name(), fields());
+                refuse(
+                    "from",
+                    format!("`{event}` has no field `{field}`"),
+                    hint.unwrap_or("list it among the event's `fields`".into()),
+                );
+            }
         }
     }
 

@@ -34,6 +34,7 @@ pub(super) struct Traits {
     /// Whether it has `[stages]`, its own or the built-in ones.
     pub(super) grows: bool,
     pub(super) is_told_of_interruptions: bool,
+    pub(super) is_told_of_failures: bool,
     /// Whether the manifest may name only events that exist.
     pub(super) must_declare_events: bool,
 }
@@ -66,6 +67,7 @@ impl Declared {
             is_own_pet: is_standalone,
             grows,
             is_told_of_interruptions: true,
+            is_told_of_failures: true,
             must_declare_events: true,
         };
         let mut errors = check_words::names_in_two_cases(&overlay.tree);
@@ -80,6 +82,7 @@ impl Declared {
         }
         if format <= 2 {
             errors.extend(upgrade::from_format_2(&overlay.tree));
+            traits.is_told_of_failures = false;
         }
         errors.extend(check_words::too_many(&overlay.tree));
         if !errors.is_empty() {
@@ -122,7 +125,7 @@ fn sort_settings(
     };
     for setting in settings.iter() {
         if let [section, name, ..] = &setting.path[..]
-            && ["mood", "counters", "events"].contains(&section.as_str())
+            && ["mood", "counters", "values", "events"].contains(&section.as_str())
             && !keys(section).any(|key| key.to_lowercase() == name.to_lowercase())
         {
             let error = Diagnostic::error(format!("[{section}] has no `{name}`"));
@@ -132,7 +135,10 @@ fn sort_settings(
         }
     }
     let is_declared = |name: &str| {
-        keys("mood").chain(keys("counters")).any(|key| key.to_lowercase() == name.to_lowercase())
+        ["mood", "counters", "values"]
+            .into_iter()
+            .flat_map(keys)
+            .any(|key| key.to_lowercase() == name.to_lowercase())
     };
     Ok(settings
         .iter()

@@ -41,6 +41,8 @@ pub(super) struct Manifest {
     #[serde(default)]
     pub(super) counters: IndexMap<Name, CounterEntry>,
     #[serde(default)]
+    pub(super) values: IndexMap<Name, ValueEntry>,
+    #[serde(default)]
     pub(super) feelings: IndexMap<Trigger, MoodChanges>,
     #[serde(default)]
     pub(super) actions: IndexMap<String, ActionEntry>,
@@ -73,6 +75,61 @@ pub(super) struct CounterEntry {
     pub(super) on: Vec<String>,
     #[serde(default)]
     pub(super) counts: Counting,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ValueEntry {
+    #[serde(default)]
+    pub(super) start: f64,
+    pub(super) from: Option<EventField>,
+}
+
+/// `SONAR.cm`
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct EventField(pub(super) Trigger, pub(super) Symbol);
+
+impl TryFrom<String> for EventField {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let read = |(event, field): (&str, &str)| {
+            Some(Self(event.parse().ok()?, Symbol::lowercase(field.trim())))
+        };
+        text.rsplit_once('.')
+            .and_then(read)
+            .ok_or("expected an event and its field, such as \"SONAR.cm\"")
+    }
+}
+
+/// An action's `data`, as JSON.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "toml::Table")]
+pub(super) struct ActionData(pub(super) std::sync::Arc<serde_json::Value>);
+
+impl TryFrom<toml::Table> for ActionData {
+    type Error = &'static str;
+
+    fn try_from(table: toml::Table) -> Result<Self, Self::Error> {
+        fn json(value: toml::Value) -> Option<serde_json::Value> {
+            Some(match value {
+                toml::Value::String(text) => text.into(),
+                toml::Value::Integer(number) => number.into(),
+                toml::Value::Float(number) => serde_json::Number::from_f64(number)?.into(),
+                toml::Value::Boolean(flag) => flag.into(),
+                toml::Value::Datetime(date) => date.to_string().into(),
+                toml::Value::Array(items) => items.into_iter().map(json).collect::<Option<_>>()?,
+                toml::Value::Table(table) => table
+                    .into_iter()
+                    .map(|(key, value)| Some((key, json(value)?)))
+                    .collect::<Option<_>>()?,
+            })
+        }
+        json(table.into())
+            .map(|data| Self(data.into()))
+            .ok_or("JSON has no room for `inf` or `nan`")
+    }
 }
 
 /// The keys of `[learning]` that are lists, which [`LearningSettings`] has no room for.
@@ -194,6 +251,7 @@ pub(super) struct ActionEntry {
     pub(super) mood: Option<MoodChanges>,
     pub(super) counters: Option<Vec<String>>,
     pub(super) tags: Option<Vec<Symbol>>,
+    pub(super) data: Option<ActionData>,
     pub(super) mode: Option<Symbol>,
     pub(super) raises: Option<EventName>,
     pub(super) host_timeout: Option<Delay>,
@@ -243,7 +301,8 @@ impl Manifest {
             Targets::One(target) => std::slice::from_ref(target),
             Targets::Many(targets) => targets,
         };
-        Some(targets.iter().map(|to| Binding { condition, to: to.clone() }).collect())
+        let split = |to: &Condition| Vec::from_iter(Binding { condition, to: to.clone() }.split());
+        Some(targets.iter().flat_map(split).collect())
     }
 
     /// Every binding of a key that is a `system(N)`.

@@ -3,19 +3,20 @@
 use kennel_behaviors::aibo;
 use kennel_ir::{
     Binding, Effect, EventName, EventWord, Feedback, NamePattern, NumberKind, NumberWord, Sender,
-    Standing, Symbol, Table, Trigger, Uses, Vocabulary,
+    Standing, Symbol, Table, Trigger, Uses, ValueWord, Vocabulary,
 };
 use kennel_learning::GrowthManifest;
 use serde::{Deserialize, Serialize};
 
 use super::declared::Traits;
-use super::manifest::{Manifest, TeacherLists};
+use super::manifest::{Manifest, Name, TeacherLists, ValueEntry};
 
 /// What a manifest says of words. The default adds none to an AIBO's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Words {
     events: Vec<EventWord>,
     numbers: Vec<NumberWord>,
+    values: Vec<ValueWord>,
     /// The actions that `[counters]` names, each after its counter.
     pub(super) counted_actions: Vec<(Symbol, NamePattern)>,
     raised: Vec<EventName>,
@@ -67,16 +68,23 @@ impl Words {
         let declared = manifest.events.iter().map(|(&name, word)| word.clone().named(name));
         let mood = manifest.mood.keys().map(|name| NumberWord::new(name.0, NumberKind::Mood));
         let battery = aibo().battery().filter(|_| manifest.battery.is_some());
+        let value = |(name, entry): (&Name, &ValueEntry)| ValueWord {
+            name: name.0,
+            start: entry.start + 0.0,
+            from: entry.from.map(|from| (from.0, from.1)),
+        };
         let mut words = Self {
             events: traits
                 .is_told_of_interruptions
                 .then(EventWord::interrupted)
                 .into_iter()
+                .chain(traits.is_told_of_failures.then(EventWord::failed))
                 .chain(declared)
                 .collect(),
             numbers: mood
                 .chain(battery.map(|id| NumberWord::new(aibo()[id].name, NumberKind::Battery)))
                 .collect(),
+            values: manifest.values.iter().map(value).collect(),
             counted_actions: Vec::new(),
             raised: manifest.actions.values().filter_map(|action| action.raises).collect(),
             teachers,
@@ -116,6 +124,7 @@ impl Words {
         uses.triggers.extend(
             usual.filter(|word| word.teaches != Some(Feedback::Nothing)).map(|word| word.name),
         );
+        uses.triggers.extend(self.values.iter().filter_map(|value| Some(value.from?.0)));
         uses.levels.extend(manifest.mode_while.values());
         manifest.all_bindings().for_each(|binding| uses.add_condition(&binding.to));
         for action in manifest.actions.values() {
@@ -138,7 +147,9 @@ impl Words {
 
     /// All that a file of the pack could use, with which it is read.
     pub(crate) fn widest(&self) -> Vocabulary {
-        let vocabulary = aibo().extended(self.events.clone(), self.numbers.clone(), None);
+        let vocabulary = aibo()
+            .extended(self.events.clone(), self.numbers.clone(), None)
+            .with_values(&self.values);
         vocabulary.using(self.raised.iter().map(|&event| event.into()))
     }
 
@@ -152,10 +163,12 @@ impl Words {
             let mut uses = self.uses.clone();
             tables.for_each(|table| uses.add_table(table));
             bindings.iter().for_each(|binding| uses.add_condition(&binding.to));
+            uses.numbers.retain(|&name| self.values.iter().all(|value| value.name != name));
             uses
         });
-        let mut vocabulary =
-            aibo().extended(self.events.clone(), self.numbers.clone(), uses.as_ref());
+        let mut vocabulary = aibo()
+            .extended(self.events.clone(), self.numbers.clone(), uses.as_ref())
+            .with_values(&self.values);
         vocabulary.lists_all_fields = self.is_own_pet;
         let vocabulary = vocabulary.using(self.raised.iter().map(|&event| event.into()));
         // What no event can meet is a slip, and stays unknown for the checks to find.

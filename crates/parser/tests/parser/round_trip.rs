@@ -61,7 +61,7 @@ fn arc() -> impl Strategy<Value = Arc> {
 fn table() -> impl Strategy<Value = Table> {
     let pattern = (select(TRIGGERS), vec(guard(), 0..3), vec(arc(), 1..4));
     let pattern = pattern.prop_map(|(trigger, guards, arcs)| {
-        let condition = Condition { trigger: trigger.parse().unwrap(), guards };
+        let condition = Condition { trigger: trigger.parse().unwrap(), others: [].into(), guards };
         Pattern { condition, arcs, span: Span::default() }
     });
     let body = (maybe(prop_oneof![1..1000u64, 1..Tick::MAX.0]), vec(pattern, 0..4));

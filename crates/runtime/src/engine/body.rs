@@ -53,6 +53,29 @@ impl Turn<'_> {
         (Outcome::Played { lead_ticks: lead.0 as u32, ticks: length.0 as u32 }, lead + length)
     }
 
+    /// Starts an action of a bare file. Also returns the time until its `DONE`.
+    pub(super) fn begin_bare(&mut self, file: FileId, action: Action) -> (Outcome, Tick) {
+        let ticks = self.setup.timers.action_ticks.ticks();
+        let due = self.state.now + ticks;
+        self.state.bare_action = Some(Playing { file, action, has_begun: true, due, drawn: None });
+        (Outcome::Played { lead_ticks: 0, ticks: ticks.0 as u32 }, ticks)
+    }
+
+    /// Announces an action that was not suppressed. One without the body has its effects at once.
+    pub(super) fn play(
+        &mut self,
+        anatomy: &Anatomy,
+        file: FileId,
+        action: Action,
+        spec: &ActionSpec,
+        ticks: u32,
+    ) {
+        self.announce(anatomy, file, action, spec, ticks);
+        if !spec.body {
+            self.finish(file, action, spec);
+        }
+    }
+
     /// How long an action waits for the host, if it does.
     fn host_timeout(&self, spec: &ActionSpec) -> Option<Tick> {
         let timeout = spec.host_timeout.filter(|_| self.state.has_host && spec.body);
@@ -69,19 +92,23 @@ impl Turn<'_> {
         ticks: u32,
     ) {
         let is_moving = spec.body && self.state.playing.is_some_and(|playing| !playing.has_begun);
-        self.record(match is_moving.then(|| self.next_move(spec)).flatten() {
+        let kind = match is_moving.then(|| self.next_move(spec)).flatten() {
             Some((from, to)) => StepKind::PostureBegan {
                 from,
                 to,
                 ticks: anatomy.body.posture_ticks.ticks().0 as u32,
             },
-            None => StepKind::ActionBegan {
-                file,
-                action,
-                ticks,
-                waits_for_host: self.host_timeout(spec).is_some(),
-            },
-        });
+            None => {
+                self.state.last_action_id += 1;
+                let (id, waits_for_host) =
+                    (self.state.last_action_id, self.host_timeout(spec).is_some());
+                if spec.body {
+                    self.state.body_action_id = id;
+                }
+                StepKind::ActionBegan { file, action, ticks, waits_for_host, id }
+            }
+        };
+        self.record(kind);
     }
 
     /// The present posture and the next, unless the body is in the one that an action needs.
@@ -101,6 +128,7 @@ impl Turn<'_> {
         if let Some(Playing { file, action, has_begun, .. }) = self.state.playing.take() {
             let ending = if has_begun { Ending::Cut } else { Ending::NeverBegun };
             self.record(StepKind::ActionEnded { file, action, ending });
+            self.release_sequence(false);
             if self.setup.parts.tells_interruptions {
                 let (due, event) = (self.state.timer_clock(), EventName::INTERRUPTED);
                 self.state.raised.push(Raised { due, event, only: Some(file) });
@@ -108,7 +136,7 @@ impl Turn<'_> {
         }
     }
 
-    /// Offers `INTERRUPTED` to a file, if that is what is raised next. Returns whether the file moved.
+    /// Offers `INTERRUPTED` or `FAILED` to a file, if that is what is raised next. Returns whether the file moved.
     #[inline(always)]
     pub(super) fn offer_raised_interruption(&mut self) -> Option<bool> {
         let now = self.state.now;
@@ -159,6 +187,7 @@ impl Turn<'_> {
         let spec = anatomy.catalog.get(playing.action);
         if playing.has_begun {
             self.state.playing = None;
+            self.release_sequence(true);
             return self.finish(playing.file, playing.action, spec);
         }
         self.next_move(spec).into_iter().for_each(|(_, next)| self.take_posture(next));
@@ -175,6 +204,7 @@ impl Turn<'_> {
     /// Has the effects of an action that was played to its end.
     pub(super) fn finish(&mut self, file: FileId, action: Action, spec: &ActionSpec) {
         self.record(StepKind::ActionEnded { file, action, ending: Ending::Finished });
+        self.state.look_again();
         self.move_mood(&spec.mood);
         spec.counters.iter().for_each(|&counter| self.state.counters.add_one(counter));
         if let Some(posture) = spec.ends.filter(|&posture| spec.body && self.can_reach(posture)) {

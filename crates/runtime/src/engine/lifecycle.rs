@@ -1,7 +1,7 @@
 //! What an event does before any file sees it: levels, counters, power, modes, posture and mood.
 
 use kennel_ir::{
-    Counting, Effect, EventId, EventName, EventWord, FileId, Origin, Power, StepKind, Symbol,
+    Counting, Effect, Event, EventId, EventName, EventWord, FileId, Origin, Power, StepKind, Symbol,
 };
 
 use super::state::State;
@@ -14,7 +14,11 @@ use crate::responses::Response;
 impl Turn<'_> {
     /// Lets an event act on the pet.
     #[inline(always)]
-    pub(super) fn admit(&mut self, event: EventName, id: EventId, origin: Origin) -> Admission {
+    pub(super) fn admit(&mut self, event: &Event, id: EventId, origin: Origin) -> Admission {
+        if self.setup.is_attentive {
+            self.keep_readings(event, id);
+        }
+        let event = event.name;
         let (word, response) = (&self.setup.vocabulary()[id], &self.setup.responses[id.index()]);
         if let Some(anatomy) = self.setup.anatomy() {
             return self.admit_to_body(anatomy, event, word, response, origin);
@@ -96,6 +100,7 @@ impl Turn<'_> {
         if reboot || to == Power::Off {
             self.interrupt();
             self.state.raised.clear();
+            self.state.sequences.clear();
         }
         self.record(StepKind::Power { to, reboot });
         if reboot {
@@ -109,10 +114,11 @@ impl Turn<'_> {
     /// Puts every deadline off by the time for which the dog has been stopped.
     fn resume_timers(&mut self) {
         let frozen = self.state.now - self.state.timer_clock();
-        let State { machines, playing, raised, .. } = &mut *self.state;
+        let State { machines, playing, raised, sequences, .. } = &mut *self.state;
         machines.change_all(|due| *due += frozen);
         playing.iter_mut().for_each(|playing| playing.due += frozen);
         raised.iter_mut().for_each(|raised| raised.due += frozen);
+        sequences.iter_mut().for_each(|sequence| sequence.due += frozen);
     }
 
     /// Starts the files that `mode` makes active, and stops those that it does not. These lose the
@@ -125,6 +131,8 @@ impl Turn<'_> {
                 (false, true) => self.restart(file),
                 (true, false) => {
                     self.state.machines.set(file, Machine::inactive(node));
+                    self.state.start_watching(self.setup, file, node, &[]);
+                    self.state.sequences.retain(|sequence| sequence.file != file);
                     if self.state.playing.is_some_and(|playing| playing.file == file)
                         && spared != Some(file)
                     {
@@ -143,8 +151,11 @@ impl Turn<'_> {
     }
 
     fn restart(&mut self, file: FileId) {
-        let from = self.setup.program.state(self.state.machines[file.index()].node);
+        let left = self.state.machines[file.index()].node;
+        let from = self.setup.program.state(left);
         self.state.machines.set(file, self.state.fresh(self.setup, file));
+        self.state.start_watching(self.setup, file, left, &[]);
+        self.state.sequences.retain(|sequence| sequence.file != file);
         self.state.draw_timeout(self.setup, file, self.chooser.as_deref_mut());
         self.state.raised.retain(|raised| raised.only != Some(file));
         self.record(StepKind::Restarted { file, from });

@@ -25,9 +25,10 @@ impl Engine {
         if setup.vocabulary()[id].is_gauge() {
             state.gauges.set(setup, state.now, id, Points(value.min(100) as u8));
             state.steer(setup);
-            state.reschedule();
         } else {
             state.counters.set(id, state.now, value.min(Self::MAX_COUNT));
         }
+        state.look_again();
+        state.reschedule();
     }
 }

@@ -84,6 +84,7 @@ impl Engine {
     pub fn postpone(&mut self, by: Tick) {
         self.state.machines.change_all(|due| *due += by);
         self.state.playing.iter_mut().for_each(|playing| playing.due += by);
+        self.state.sequences.iter_mut().for_each(|sequence| sequence.due += by);
         self.state.reschedule();
     }
 }

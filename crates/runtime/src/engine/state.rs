@@ -3,6 +3,8 @@ use kennel_ir::{
     Symbol, Tick,
 };
 
+use super::Sequence;
+use super::watching::Watching;
 use crate::counters::Counters;
 use crate::dice::Dice;
 use crate::gauges::Gauges;
@@ -20,6 +22,9 @@ pub(crate) struct State {
     pub(crate) levels: Levels,
     pub(crate) gauges: Gauges,
     pub(crate) counters: Counters,
+    /// By [`ValueId`](kennel_ir::ValueId).
+    pub(crate) values: Vec<f64>,
+    pub(crate) watching: Watching,
     pub(crate) dice: Dice,
     /// The rolls that the first timeouts took, unless the run did not begin with this generator.
     pub(crate) boot_rolls: Option<u64>,
@@ -32,6 +37,11 @@ pub(crate) struct State {
     pub(crate) playing: Option<Playing>,
     /// The last action of a bare file, which may be over: it has no body, and its end is no deadline.
     pub(crate) bare_action: Option<Playing>,
+    pub(crate) sequences: Vec<Sequence>,
+    /// The id of the last action that began.
+    pub(crate) last_action_id: u64,
+    /// The id of the last action that began with the body.
+    pub(crate) body_action_id: u64,
     /// Whether an action with a `host_timeout` waits.
     pub(crate) has_host: bool,
     /// Events of the body that the files have yet to be offered. No two are the same.
@@ -43,7 +53,7 @@ pub(crate) struct State {
 pub(crate) struct Raised {
     pub(crate) due: Tick,
     pub(crate) event: EventName,
-    /// The one file that it is for, if it is `INTERRUPTED`.
+    /// The one file that it is for, if it is `INTERRUPTED` or `FAILED`.
     pub(crate) only: Option<FileId>,
 }
 
@@ -91,6 +101,8 @@ impl State {
             levels: setup.vocabulary().first_levels(),
             gauges: Gauges::rested(setup),
             counters: Counters::new(setup),
+            values: setup.vocabulary().values().iter().map(|value| value.start).collect(),
+            watching: Watching::new(setup),
             dice: Dice::new(seed, 0),
             boot_rolls: None,
             round: None,
@@ -99,6 +111,9 @@ impl State {
             mode: None,
             playing: None,
             bare_action: None,
+            sequences: Vec::new(),
+            last_action_id: 0,
+            body_action_id: 0,
             has_host: true,
             raised: Vec::new(),
             battery_event: None,
@@ -110,6 +125,9 @@ impl State {
         setup.tables().files().for_each(|(file, _)| state.draw_timeout(setup, file, None));
         state.boot_rolls = Some(state.dice.rolls());
         state.steer(setup);
+        for (file, _) in setup.tables().files() {
+            state.start_watching(setup, file, setup.program.start(file), &[]);
+        }
         state.reschedule();
         state
     }
@@ -176,7 +194,11 @@ impl State {
             let body = self.playing.map_or(Tick::NEVER, |playing| playing.due);
             let battery = self.battery_event.map_or(Tick::NEVER, |(due, _)| due);
             let raised = self.raised.iter().map(|raised| raised.due);
-            raised.fold(self.machines.next_due().min(body).min(battery), Tick::min)
+            let waiting = raised.chain(self.sequences.iter().map(|sequence| sequence.due));
+            waiting.fold(
+                self.machines.next_due().min(body).min(battery).min(self.watching.due),
+                Tick::min,
+            )
         } else {
             Tick::NEVER
         };
@@ -186,6 +208,10 @@ impl State {
 impl Facts for State {
     fn levels(&self) -> &Levels {
         &self.levels
+    }
+
+    fn values(&self) -> &[f64] {
+        &self.values
     }
 
     fn number(&self, id: NumberId) -> u64 {

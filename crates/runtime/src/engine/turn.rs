@@ -1,8 +1,8 @@
 //! The order of things within a tick, and what a file does with an event.
 
 use kennel_ir::{
-    ArcId, Binding, Draw, Event, EventId, FileId, Levels, NumberId, Origin, Outcome, Power, Step,
-    StepKind, Symbol, Tick, Transition, Weight,
+    ArcId, Binding, Draw, Event, EventId, EventName, FileId, Levels, NumberId, Origin, Outcome,
+    Power, Step, StepKind, Symbol, Tick, Transition, Weight,
 };
 use smallvec::SmallVec;
 
@@ -10,7 +10,7 @@ use super::state::{ModeSwitch, Round, State};
 use crate::chooser::Lent;
 use crate::machine::Machine;
 use crate::program::Match;
-use crate::{Choice, Facts, Offer, Playing, Setup};
+use crate::{Choice, Facts, Node, Offer, Setup, Timer};
 
 /// An engine at work: what it runs, what changes, and what its caller has lent it.
 pub(super) struct Turn<'a> {
@@ -43,6 +43,10 @@ impl Facts for Turn<'_> {
         self.state.number(id)
     }
 
+    fn values(&self) -> &[f64] {
+        &self.state.values
+    }
+
     fn allows(&self, binding: &Binding) -> bool {
         self.chooser.as_ref().is_none_or(|chooser| chooser.allows(binding))
     }
@@ -70,7 +74,7 @@ impl Turn<'_> {
                 None if self.state.power != Power::Running => false,
                 None => self
                     .offer_raised_interruption()
-                    .unwrap_or_else(|| !self.run_body() && self.fire_timer()),
+                    .unwrap_or_else(|| !self.run_body() && self.run_files()),
             };
             self.state.reschedule();
             if has_moved {
@@ -83,7 +87,7 @@ impl Turn<'_> {
     #[inline(always)]
     pub(super) fn deliver(&mut self, event: &Event) {
         let id = self.setup.vocabulary().event_id(event.name);
-        let admission = self.admit(event.name, id, Origin::Log);
+        let admission = self.admit(event, id, Origin::Log);
         if let Admission::CallsFor(_) = admission {
             self.start_round(event, id, Origin::Log, admission);
             return self.state.reschedule();
@@ -113,7 +117,7 @@ impl Turn<'_> {
     /// Takes in an event of the log or of the body, and starts it on its way round the files.
     pub(super) fn sense(&mut self, event: &Event, origin: Origin) {
         let id = self.setup.vocabulary().event_id(event.name);
-        let admission = self.admit(event.name, id, origin);
+        let admission = self.admit(event, id, origin);
         self.start_round(event, id, origin, admission);
     }
 
@@ -156,6 +160,14 @@ impl Turn<'_> {
         false
     }
 
+    /// Does the first thing that is due of comparisons, sequences and timers. Returns whether a file moved.
+    fn run_files(&mut self) -> bool {
+        if self.state.watching.due <= self.state.now {
+            return self.look();
+        }
+        (self.state.sequences.is_empty() || !self.play_next()) && self.fire_timer()
+    }
+
     /// Fires the first timer that is due. Returns whether its file moved.
     fn fire_timer(&mut self) -> bool {
         let Some((file, timer)) = self.state.machines.due_timer(self.state.now) else {
@@ -163,19 +175,35 @@ impl Turn<'_> {
         };
         let (event, origin) = match timer.event() {
             Some(event) => (Some(event), Origin::Timer),
+            None if let Some(has_moved) = self.offer_held_comparison(file) => return has_moved,
+            None if !self.setup.layer(file).held_levels => (None, Origin::Held),
             None => (
                 self.setup.program.held(self.state.machines[file.index()].node, self),
                 Origin::Held,
             ),
         };
-        // A file that moves sets all its timers again.
         let has_moved = event.is_some_and(|event| {
             self.offer_apart(file, &event.into(), self.setup.vocabulary().event_id(event), origin)
         });
-        if !has_moved {
-            self.state.machines.set_due(file, timer, Tick::NEVER);
+        // A file that enters a state has set all its timers again.
+        if self.state.machines[file.index()].due[timer as usize] <= self.state.now {
+            self.spend(file, timer);
         }
         has_moved
+    }
+
+    /// Stops a timer that has fired, but starts a timeout again: the file may have no other way on.
+    fn spend(&mut self, file: FileId, timer: Timer) {
+        let (setup, node) = (self.setup, self.state.machines[file.index()].node);
+        if timer == Timer::Timeover && setup.program.awaits(node, EventName::TIMEOVER, self) {
+            let due = setup.deadlines(file, node, self.state.now, Tick::ZERO)[timer as usize];
+            self.state.machines.set_due(file, timer, due);
+            if setup.program.has_ranges() {
+                self.state.draw_timeout(setup, file, self.chooser.as_deref_mut());
+            }
+        } else {
+            self.state.machines.set_due(file, timer, Tick::NEVER);
+        }
     }
 
     /// One copy of [`offer_to`](Self::offer_to), for all but the events of a log.
@@ -216,17 +244,11 @@ impl Turn<'_> {
         let (outcome, busy) = match (action, spec) {
             (None, _) => (Outcome::NoAction, setup.timers.no_action_ticks.ticks()),
             (_, Some((action, anatomy, spec))) => self.begin(anatomy, file, action, spec),
-            (Some(action), None) => {
-                let ticks = setup.timers.action_ticks.ticks();
-                let due = self.state.now + ticks;
-                self.state.bare_action =
-                    Some(Playing { file, action, has_begun: true, due, drawn: None });
-                (Outcome::Played { lead_ticks: 0, ticks: ticks.0 as u32 }, ticks)
-            }
+            (Some(action), None) => self.begin_bare(file, action),
         };
-        self.state.machines.set(file, Machine::entering(setup, file, target, self.state.now, busy));
-        if program.has_ranges() {
-            self.state.draw_timeout(setup, file, self.chooser.as_deref_mut());
+        match program.has_extras() {
+            false => self.enter_state(file, target, busy),
+            true => self.follow_extras(file, arc, (event, origin), (outcome, busy)),
         }
         self.record(StepKind::Transition(Transition {
             file,
@@ -242,12 +264,42 @@ impl Turn<'_> {
             outcome,
         }));
         if let (Some((action, anatomy, spec)), Outcome::Played { ticks, .. }) = (spec, outcome) {
-            self.announce(anatomy, file, action, spec, ticks);
-            if !spec.body {
-                self.finish(file, action, spec);
-            }
+            self.play(anatomy, file, action, spec, ticks);
         }
         true
+    }
+
+    #[inline(always)]
+    fn enter_state(&mut self, file: FileId, node: Node, busy: Tick) {
+        self.state
+            .machines
+            .set(file, Machine::entering(self.setup, file, node, self.state.now, busy));
+        if self.setup.program.has_ranges() {
+            self.state.draw_timeout(self.setup, file, self.chooser.as_deref_mut());
+        }
+    }
+
+    /// Takes an arc in a program that has `set`, sequences, `continue` or comparisons as triggers.
+    #[cold]
+    fn follow_extras(
+        &mut self,
+        file: FileId,
+        arc: ArcId,
+        (event, origin): (&Event, Origin),
+        (outcome, busy): (Outcome, Tick),
+    ) {
+        let (setup, left) = (self.setup, self.state.machines[file.index()].node);
+        // A pattern that answers a reading must not put off the comparison that it made true.
+        let is_sensed = matches!(origin, Origin::Log | Origin::Body);
+        let rising = if is_sensed { self.state.rising(setup, file) } else { Vec::new() };
+        self.assign(file, arc, event);
+        if let (Some(first), Outcome::Played { .. }) = (setup.program.action(arc), outcome) {
+            self.start_sequence(file, arc, first, busy);
+        }
+        if !setup.tables().arc(arc).continues {
+            self.enter_state(file, setup.program.target_from(left, arc), busy);
+            self.state.start_watching(setup, file, left, &rising);
+        }
     }
 
     /// Draws among the arcs whose guards hold, and lets the chooser have its say.

@@ -20,6 +20,8 @@ struct Compiler {
     classes_of: HashMap<Trigger, u64>,
     /// The bits that stand for more than one class.
     shared_bits: u64,
+    /// The bits of the comparisons that are triggers.
+    comparison_bits: u64,
     arc_count: u32,
 }
 
@@ -30,6 +32,7 @@ struct Patterns {
     listens: u64,
     waits_for_done: bool,
     waits_for_timeover: bool,
+    has_watches: bool,
     /// One for each class that it listens to.
     shortcuts: Vec<Shortcut>,
 }
@@ -38,6 +41,7 @@ impl Program {
     /// Compiles `tables`, in time linear in their size.
     pub(crate) fn new(tables: Tables, bindings: &[Binding], vocabulary: &Vocabulary) -> Self {
         let _span = tracing::debug_span!("compile", files = tables.files().len()).entered();
+        let bindings = Vec::from_iter(bindings.iter().flat_map(Binding::split));
         let written = tables.files().flat_map(|(_, table)| table.triggers());
         let triggers = written.chain(bindings.iter().map(|binding| binding.to.trigger));
         let mut compiler = Compiler::new(&triggers.collect(), vocabulary);
@@ -60,17 +64,19 @@ impl Program {
             for arc in table.arcs() {
                 let target = compiler.node_or_empty(file, arc.target, shared);
                 compiler.program.arcs.push((arc.action, target));
+                compiler.program.has_extras |= !arc.is_plain();
             }
         }
-        let program = compiler.program;
-        let tests = program
-            .tests
-            .iter()
-            .chain(program.bindings.values().flatten().flat_map(|bound| &bound.tests));
-        let counters =
-            tests.filter_map(Test::number).filter(|&id| !program.vocabulary[id].is_gauge());
-        let read_counters = std::collections::BTreeSet::from_iter(counters).into_iter().collect();
-        Self { tables, read_counters, ..program }
+        let mut program = Self { tables, ..compiler.program };
+        if compiler.comparison_bits != 0 {
+            (program.watches, program.has_extras) = (program.find_watches(), true);
+        }
+        let read = program.all_guards().flat_map(Guard::compared);
+        let read = read.filter_map(|name| program.vocabulary.number_id(name));
+        let counters = read.filter(|&id| !program.vocabulary[id].is_gauge());
+        program.read_counters =
+            std::collections::BTreeSet::from_iter(counters).into_iter().collect();
+        program
     }
 }
 
@@ -81,10 +87,11 @@ impl Compiler {
         vocabulary: &Vocabulary,
     ) -> Self {
         let counted = vocabulary.counters().flat_map(|(_, counter)| counter.counted());
-        let vocabulary = vocabulary.using(triggers.iter().chain(counted).copied());
+        let read = vocabulary.values().iter().filter_map(|value| Some(value.from?.0));
+        let vocabulary = vocabulary.using(triggers.iter().chain(counted).copied().chain(read));
         let (mut classes, mut shared_bits) = (vec![0; vocabulary.event_count()], 0);
         let (mut known, mut classes_of) =
-            (IndexSet::<SmallVec<[Trigger; 2]>>::new(), HashMap::default());
+            (IndexSet::<SmallVec<[Trigger; 2]>>::new(), HashMap::<Trigger, u64>::default());
         for id in vocabulary.event_ids() {
             let matching = SmallVec::from_iter(
                 vocabulary[id].triggers().filter(|trigger| triggers.contains(trigger)),
@@ -114,10 +121,14 @@ impl Compiler {
             tests: Vec::new(),
             arc_tests: Vec::new(),
             read_counters: Vec::new(),
+            watches: Vec::new(),
+            has_extras: false,
             has_ranges: false,
             has_shared: false,
         };
-        Self { program, classes_of, shared_bits, arc_count: 0 }
+        let comparisons = classes_of.iter().filter(|(trigger, _)| trigger.is_comparison());
+        let comparison_bits = comparisons.fold(0, |all, (_, bits)| all | bits);
+        Self { program, classes_of, shared_bits, comparison_bits, arc_count: 0 }
     }
 
     fn add_binding(&mut self, binding: &Binding) {
@@ -147,13 +158,15 @@ impl Compiler {
             }
         }
         self.arc_count += written.arcs.len() as u32;
-        let is_bound = self.program.bindings.contains_key(&trigger);
+        let is_bound =
+            written.condition.triggers().any(|own| self.program.bindings.contains_key(&own));
         self.program.patterns.push(CompiledPattern {
             trigger,
             listens: 0,
             tests,
             has_guarded_arcs,
             is_bound,
+            has_others: !written.condition.others.is_empty(),
         });
         id
     }
@@ -168,7 +181,11 @@ impl Compiler {
             }
             let is_plain =
                 written.condition.guards.is_empty() && !self.program.has_guarded_arcs(pattern);
-            for trigger in SmallVec::<[_; 2]>::from_iter(self.program.triggers(pattern)) {
+            let bound =
+                written.condition.triggers().filter_map(|own| self.program.bindings.get(&own));
+            let bound = bound.flatten().map(|bound| bound.binding.to.trigger);
+            for trigger in SmallVec::<[_; 2]>::from_iter(written.condition.triggers().chain(bound))
+            {
                 let classes = self.classes_of.get(&trigger).copied().unwrap_or(0);
                 for bit in bits(classes) {
                     let is_certain = is_plain
@@ -190,6 +207,7 @@ impl Compiler {
                 }
                 self.program.patterns[pattern.index()].listens |= classes;
                 own.listens |= classes;
+                own.has_watches |= classes & self.comparison_bits != 0 && trigger.is_comparison();
                 own.waits_for_done |= trigger.base() == EventName::DONE.into();
                 own.waits_for_timeover |= trigger.base() == EventName::TIMEOVER.into();
             }
@@ -217,6 +235,7 @@ impl Compiler {
             timeout: timed.timeout.map_or(Tick::ZERO, |timeout| timeout.max(Tick(1))),
             waits_for_done: own.waits_for_done || shared.waits_for_done,
             waits_for_timeover: own.waits_for_timeover || shared.waits_for_timeover,
+            has_watches: own.has_watches || shared.has_watches,
             is_shared: state.name == StateName::Any,
         });
         let longest_timeout = timed.longest_timeout;

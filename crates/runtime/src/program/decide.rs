@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use kennel_ir::{Event, EventId, EventName, EventWord, Guard, PatternId, Weight};
+use kennel_ir::{Event, EventId, EventName, EventWord, Formula, Guard, PatternId, Weight};
 
-use super::guards::Test;
+use super::guards::{Test, read_operand};
 use super::{Bound, CROWDED, Facts, Node, Program};
 
 /// A pattern that has fired.
@@ -105,9 +105,15 @@ impl Program {
         self.triggers(pattern).any(|trigger| word.is_matched_by(trigger))
     }
 
-    /// The same, but for bindings that are switched off.
+    /// Whether some pattern of `node` would take `event` if its guards held.
+    pub fn awaits(&self, node: Node, event: EventName, facts: &impl Facts) -> bool {
+        let word = self.vocabulary.event(event);
+        self.patterns(node).any(|pattern| self.is_live(pattern) && self.takes(pattern, word, facts))
+    }
+
+    /// As [`waits_for`](Self::waits_for), but for bindings that are switched off.
     fn takes(&self, pattern: PatternId, word: &EventWord, facts: &impl Facts) -> bool {
-        word.is_matched_by(self.patterns[pattern.index()].trigger)
+        self.own_triggers(pattern).any(|trigger| word.is_matched_by(trigger))
             || self.applying(pattern, word, facts).next().is_some()
     }
 
@@ -121,15 +127,18 @@ impl Program {
         let applies = |bound: &&Bound| {
             word.is_matched_by(bound.binding.to.trigger) && facts.allows(&bound.binding)
         };
-        self.bound_to(pattern).iter().filter(applies)
+        self.bound_to(pattern).filter(applies)
     }
 
     /// The `system(N)` of a pattern that `event` has fired, if it took a binding to do so.
     pub fn matched_condition(&self, pattern: PatternId, event: EventName) -> Option<EventName> {
         // Most runs bind nothing, and need not fetch the pattern.
-        let trigger =
-            (!self.bindings.is_empty()).then(|| self.patterns[pattern.index()].trigger)?;
-        trigger.system().filter(|_| !trigger.names(event))
+        let is_bound = !self.bindings.is_empty() && self.patterns[pattern.index()].is_bound;
+        let word = is_bound.then(|| self.vocabulary.event(event))?;
+        let is_own = self.own_triggers(pattern).any(|trigger| word.is_matched_by(trigger));
+        let bound =
+            self.bound_to(pattern).find(|bound| word.is_matched_by(bound.binding.to.trigger));
+        bound.filter(|_| !is_own).map(|bound| bound.binding.condition)
     }
 
     /// Whether the guards of one of a pattern's arcs, counted from 0, all hold.
@@ -162,6 +171,7 @@ impl Program {
         facts: &impl Facts,
     ) -> Option<&Test> {
         let compiled = &self.patterns[pattern.index()];
+        let is_own = || self.own_triggers(pattern).any(|trigger| word.is_matched_by(trigger));
         // One binding whose guards hold is enough, and so is one arc.
         let of_bindings = || {
             let bindings = self.applying(pattern, word, facts);
@@ -172,7 +182,7 @@ impl Program {
             first_if_all(arcs.map(|(arc, _)| self.shutting_test(arc.index(), event, facts)))
         };
         (self.first_failing(self.tests_in(&compiled.tests), event, facts))
-            .or_else(|| compiled.is_bound.then(of_bindings)?)
+            .or_else(|| (compiled.is_bound && !is_own()).then(of_bindings)?)
             .or_else(|| compiled.has_guarded_arcs.then(of_arcs)?)
     }
 
@@ -187,6 +197,11 @@ impl Program {
         facts: &impl Facts,
     ) -> Option<&'a Test> {
         tests.iter().find(|test| !test.holds(&self.vocabulary, event, facts))
+    }
+
+    /// What a formula gives, if that is a finite number.
+    pub(crate) fn value(&self, formula: Formula, event: &Event, facts: &impl Facts) -> Option<f64> {
+        formula.value(&|word| read_operand(word, &self.vocabulary, event, facts))
     }
 
     /// Whether a guard holds.

@@ -166,7 +166,7 @@ impl HostedDog {
     /// Ends the present action.
     pub fn finish(&mut self, records: &mut Vec<Record>) {
         self.dog.finish(&mut collect(records));
-        self.note(|| Input::Finish.to_event());
+        self.note(|| Input::Finish(Default::default()).to_event());
     }
 
     /// Sets a gauge, or a file's state.

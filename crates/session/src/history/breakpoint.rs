@@ -3,7 +3,8 @@
 use std::fmt;
 
 use kennel_ir::{
-    Action, Comparison, NamePattern, Origin, StateName, Step, StepKind, Symbol, Trigger,
+    Action, Comparison, Formula, NamePattern, Operand, Origin, StateName, Step, StepKind, Symbol,
+    Trigger,
 };
 
 use super::cursor::Cursor;
@@ -36,13 +37,23 @@ pub enum Breakpoint {
         /// The right side.
         value: f64,
     },
+    /// The same, for any other expression.
+    Formula(Formula),
 }
 
 impl Breakpoint {
     /// Whether it is a condition that is true now.
     pub fn holds(&self, dog: &Dog) -> bool {
+        if let Self::Formula(formula) = self {
+            return formula.holds(&|word| match word {
+                Operand::Level(level) => {
+                    Some(dog.engine().levels().holds(level, dog.vocabulary()).into())
+                }
+                Operand::Number(name) => name.name().parse::<Reading>().ok()?.read(dog),
+            });
+        }
         let Self::Condition { reading, comparison, value } = *self else { return false };
-        reading.read(dog).is_some_and(|found| comparison.holds(found as f64, value))
+        reading.read(dog).is_some_and(|found| comparison.holds(found, value))
     }
 
     /// Whether it waits for this action.
@@ -64,6 +75,7 @@ impl Breakpoint {
             (Self::Action(_), StepKind::Transition(it)) => {
                 it.action.is_some_and(|action| self.matches_action(action))
             }
+            (Self::Action(_), &StepKind::NextAction { action, .. }) => self.matches_action(action),
             (Self::Event(trigger), StepKind::Transition(it)) => {
                 let bound = dog.engine().setup().program().matched_condition(it.pattern, it.event);
                 (matches!(it.origin, Origin::Timer | Origin::Held)
@@ -88,6 +100,7 @@ impl fmt::Display for Breakpoint {
             Self::State { file: Some(file), state } => write!(f, "state {file}:{state}"),
             Self::Action(action) => write!(f, "action {action}"),
             Self::Event(trigger) => write!(f, "event {trigger}"),
+            Self::Formula(formula) => write!(f, "if {formula}"),
             Self::Evolution => f.write_str("evolution"),
             Self::Condition { reading, comparison, value } => {
                 write!(f, "if {} {comparison} {value}", reading.name())

@@ -135,6 +135,10 @@ fn hash_future(run: &Run, hasher: &mut KeyHasher) {
     let (dog, lines) = (run.dog(), run.lines());
     dog.engine().hash_future(hasher);
     dog.engine().numbers().for_each(|(_, value)| value.hash(hasher));
+    // Only a `finish` can tell ids apart, so runs that differ in nothing else are usually joined.
+    if lines[run.at..].iter().any(|line| line.names_an_action()) {
+        (dog.engine().action_id(), dog.engine().last_action_id()).hash(hasher);
+    }
     dog.hash_steering(hasher);
     dog.trainer().hash_lessons(dog.tables(), hasher);
     dog.trainer().hash_credit(dog.clock(), hasher);

@@ -44,7 +44,10 @@ pub(super) fn log_line(words: &mut Words) -> Result<Vec<Instruction>> {
 fn input(words: &mut Words) -> Result<Input> {
     let rest = words.rest();
     let order = rest.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
-    match order.or((rest == "finish").then_some(rest)).and_then(Input::parse_order) {
+    match order
+        .or((rest.split_whitespace().next() == Some("finish")).then_some(rest))
+        .and_then(Input::parse_order)
+    {
         Some(order) => {
             words.take_rest();
             order.map_err(|error| fault(words, &error))

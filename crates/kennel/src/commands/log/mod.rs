@@ -60,7 +60,7 @@ impl Logs {
             let mut options = newborn.repertoire().reading(options);
             // The log may be of any personality.
             let arcs = pack.dumps().flat_map(|(_, table)| table.arcs());
-            options.lexicon.actions.extend(arcs.filter_map(|arc| arc.action));
+            options.lexicon.actions.extend(arcs.flat_map(|arc| arc.actions()));
             options
         })
     }

@@ -1,0 +1,139 @@
+//! Expressions whose words are looked up, and how they are worked out.
+
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::{fmt, hash};
+
+use foldhash::HashMap;
+
+use super::{Expression, Operator};
+use crate::{EventName, Symbol, Trigger};
+
+/// An expression that gives a number, or that holds or does not. Like a name it is interned, by its
+/// canonical text, so that it is cheap to copy and to compare.
+#[derive(Clone, Copy)]
+pub struct Formula(&'static (Symbol, Expression<Operand>));
+
+static FORMULAS: LazyLock<Mutex<HashMap<Symbol, Formula>>> = LazyLock::new(Mutex::default);
+
+/// A word of a [`Formula`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    /// A level. It reads as 1 while it holds, and else as 0.
+    Level(Trigger),
+    /// In lower case: a value, a gauge, a counter or, failing those, a field of the event.
+    Number(Symbol),
+}
+
+impl Formula {
+    pub(super) fn new(tree: Expression<Operand>) -> Self {
+        let text = Symbol::new(&tree.to_string());
+        let mut formulas = FORMULAS.lock().unwrap_or_else(PoisonError::into_inner);
+        *formulas.entry(text).or_insert_with(|| Self(Box::leak(Box::new((text, tree)))))
+    }
+
+    pub(crate) fn of_text(text: Symbol) -> Option<Self> {
+        FORMULAS.lock().unwrap_or_else(PoisonError::into_inner).get(&text).copied()
+    }
+
+    pub(super) fn as_trigger(self) -> Trigger {
+        EventName::plain(self.0.0).into()
+    }
+
+    /// The canonical text.
+    pub fn name(self) -> &'static str {
+        self.0.0.name()
+    }
+
+    /// Whether it needs parentheses beside an `and`.
+    pub(crate) fn is_alternative(self) -> bool {
+        matches!(self.0.1, Expression::Any(_))
+    }
+
+    /// Its words, repeats included.
+    pub fn operands(self) -> Vec<Operand> {
+        self.pick(|part| if let Expression::Word(word) = part { Some(*word) } else { None })
+    }
+
+    /// The numbers that are written in it.
+    pub fn constants(self) -> Vec<f64> {
+        self.pick(|part| if let Expression::Number(number) = part { Some(*number) } else { None })
+    }
+
+    fn pick<T>(self, pick: fn(&Expression<Operand>) -> Option<T>) -> Vec<T> {
+        let mut picked = Vec::new();
+        self.0.1.walk(&mut |part| picked.extend(pick(part)));
+        picked
+    }
+
+    /// Its result, unless `read` lacks a word or some step gives no finite number.
+    pub fn value(self, read: &dyn Fn(Operand) -> Option<f64>) -> Option<f64> {
+        value(&self.0.1, read)
+    }
+
+    /// Whether it holds. A comparison with a side that has no [`value`](Self::value) does not.
+    pub fn holds(self, read: &dyn Fn(Operand) -> Option<f64>) -> bool {
+        holds(&self.0.1, read)
+    }
+}
+
+fn holds(tree: &Expression<Operand>, read: &dyn Fn(Operand) -> Option<f64>) -> bool {
+    value(tree, read).is_some_and(|truth| truth != 0.0)
+}
+
+fn value(tree: &Expression<Operand>, read: &dyn Fn(Operand) -> Option<f64>) -> Option<f64> {
+    let truth = |holds: bool| Some(f64::from(holds));
+    match tree {
+        Expression::Number(number) => Some(*number),
+        Expression::Word(word) => read(*word),
+        Expression::Minus(inner) => Some(-value(inner, read)?),
+        Expression::Arithmetic(first, rest) => {
+            rest.iter().try_fold(value(first, read)?, |left, (operator, right)| {
+                let right = value(right, read)?;
+                let result = match operator {
+                    Operator::Add => left + right,
+                    Operator::Subtract => left - right,
+                    Operator::Multiply => left * right,
+                    Operator::Divide => left / right,
+                };
+                result.is_finite().then_some(result)
+            })
+        }
+        Expression::Compare(left, comparison, right) => {
+            truth(comparison.holds(value(left, read)?, value(right, read)?))
+        }
+        Expression::Not(inner) => truth(!holds(inner, read)),
+        Expression::All(parts) => truth(parts.iter().all(|part| holds(part, read))),
+        Expression::Any(parts) => truth(parts.iter().any(|part| holds(part, read))),
+    }
+}
+
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.0 == other.0.0
+    }
+}
+
+impl Eq for Formula {}
+
+impl hash::Hash for Formula {
+    fn hash<H: hash::Hasher>(&self, hasher: &mut H) {
+        self.0.0.hash(hasher);
+    }
+}
+
+impl fmt::Debug for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+display_as_name!(Formula);
+
+impl fmt::Display for Operand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Level(level) => level.fmt(f),
+            Self::Number(name) => name.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Values, and the three things that change them: a reading, an arc and a host.
+
+use kennel_ir::{ArcId, Event, EventId, FileId, StepKind, ValueId};
+
+use super::Engine;
+use super::turn::Turn;
+
+impl Engine {
+    /// Every value, by [`ValueId`].
+    pub fn values(&self) -> &[f64] {
+        &self.state.values
+    }
+
+    /// Sets a value, unless `value` is not finite.
+    pub fn set_value(&mut self, id: ValueId, value: f64) {
+        if value.is_finite() {
+            self.state.set_value(id, value);
+            self.state.reschedule();
+        }
+    }
+}
+
+impl super::State {
+    pub(crate) fn set_value(&mut self, id: ValueId, value: f64) {
+        // Adding zero makes one number of 0 and -0.
+        self.values[id.index()] = value + 0.0;
+        self.look_again();
+    }
+}
+
+impl Turn<'_> {
+    /// Keeps the readings that an event brings.
+    #[cold]
+    pub(super) fn keep_readings(&mut self, event: &Event, id: EventId) {
+        for &(value, field) in &self.setup.responses[id.index()].readings {
+            event.field(field).into_iter().for_each(|reading| self.state.set_value(value, reading));
+        }
+        self.state.look_again();
+    }
+
+    /// Does what the `set`s of an arc say, one after another.
+    pub(super) fn assign(&mut self, file: FileId, arc: ArcId, event: &Event) {
+        let setup = self.setup;
+        for &(name, formula) in setup.tables().arc(arc).sets() {
+            let result = setup.program.value(formula, event, self.state);
+            match setup.vocabulary().value_id(name).zip(result) {
+                Some((id, result)) => self.state.set_value(id, result),
+                None => self.record(StepKind::NotSet { file, arc, name }),
+            }
+        }
+    }
+}
