@@ -3,7 +3,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use kennel_dog::{Dog, Files, Input, Options, Pack};
-use kennel_ir::{Action, NamePattern, Step, StepKind, Tick};
+use kennel_ir::{Action, NamePattern, Step, Tick};
 use kennel_session::history::History;
 use kennel_session::{Move, RunSpec};
 
@@ -83,9 +83,7 @@ impl Recorder {
     }
 
     fn observe(&mut self, step: &Step) {
-        if let StepKind::Transition(transition) = &step.kind
-            && let Some(action) = transition.played()
-        {
+        if let Some(action) = step.kind.played() {
             *self.played.entry(action).or_default() += 1;
         }
     }

@@ -41,6 +41,28 @@ fn a_pattern_is_hidden_only_if_all_its_events_are_taken() {
 }
 
 #[test]
+fn what_can_freeze_a_pet_is_found() {
+    for (text, words, expected) in [
+        ("if PAT and joy > 100 then stay", "never hold", true),
+        ("if PAT and joy >= 100 then stay", "never hold", false),
+        ("if PAT and joy > 5 and joy < 6 then stay", "never hold", true),
+        ("if BALL and size > 5 and size < 6 then stay", "never hold", false),
+        ("if PAT and SIT and STD then stay", "never hold", true),
+        ("if DONE and joy > 5 then goto 1|1:", "may be shut", true),
+        (
+            "if DONE and joy > 5 then goto 1|if DONE and joy <= 5 then goto 1|1:",
+            "may be shut",
+            false,
+        ),
+        ("if DONE and BALL then goto 1|if PAT then goto 1|1:", "may be shut", false),
+        ("if TIMEOVER then goto 1|1:|State *:|if DONE then goto 0", "resets the timer", true),
+    ] {
+        let found = warnings(text, &usual());
+        assert_eq!(found.iter().any(|warning| warning.contains(words)), expected, "{text}");
+    }
+}
+
+#[test]
 fn bindings_and_raised_events_are_known() {
     let context = LintContext {
         bindings: vec!["system(3)=DONE".parse().unwrap()],

@@ -74,6 +74,7 @@ fn a_comparison_fires_as_it_becomes_true_and_again_before_done() {
     let script = "5, SONAR cm=9, 5, SONAR cm=8, 20, SONAR cm=50, 99";
     assert_eq!(begun("if dist < 15 then play BACK; stay", script), "5 BACK, 25 BACK");
     assert_eq!(begun("if dist < 15 then play BACK; continue", script), "5 BACK");
+    assert_eq!(brief(&play(&mut rover("if GO then stay"), script), "ignored", "event"), "");
     let busy = "if SONAR then stay\nif dist < 15 then play BACK; goto 1\nState 1:";
     assert_eq!(begun(busy, script), "5 BACK");
     let elsewhere =

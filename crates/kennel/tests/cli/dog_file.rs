@@ -223,7 +223,10 @@ fn later_dogs_of_format_1_open_whole() {
             json!([end["gauges"], end["counters"]]),
             json!([{"hunger": 22, "trust": 44}, {"meals": 2}])
         );
-        assert_eq!(end["state_names"]["b_watch"], "wary", "a timer that had fired has fired again");
+        assert_eq!(
+            end["state_names"]["b_watch"], "asleep",
+            "a timeout that was stopped comes again"
+        );
         let end = sandbox.records("replay --dog version-1-playing.dog")[0].clone();
         assert_eq!(json!([end["counters"]["G_BALL"], end["counters"]["G_FAV"]]), json!([1, 120]));
         sandbox.run("dog set version-1-hen.dog meals=2").exits(0);

@@ -26,7 +26,7 @@ impl Turn<'_> {
         let is_repeat = self.state.levels.follow(word);
         self.record(StepKind::Sensed { event, origin, is_repeat });
         self.count(response, true, is_repeat);
-        Admission::Unhandled
+        if response.readings.is_empty() { Admission::Unhandled } else { Admission::Handled }
     }
 
     fn admit_to_body(
@@ -76,7 +76,7 @@ impl Turn<'_> {
         self.move_mood(&response.mood);
         match new_mode.filter(|&new| Some(new) != self.state.mode) {
             Some(new) => Admission::CallsFor(new),
-            None if new_power.is_some() => Admission::Handled,
+            None if new_power.is_some() || !response.readings.is_empty() => Admission::Handled,
             None => Admission::Unhandled,
         }
     }

@@ -41,8 +41,9 @@ fn every_transition_sets_both_timers_again_and_an_ignored_event_neither() {
 }
 
 #[test]
-fn a_timer_fires_once_even_if_its_guard_fails() {
-    check("if TIMEOVER and BALL then goto 1", "150 BALL", "150 BALL ignored");
+fn a_timeout_whose_guard_fails_comes_again_and_done_does_not() {
+    check("if TIMEOVER and BALL then goto 1", "150 BALL", "150 BALL ignored, 200 TIMEOVER>1");
+    check("if DONE and BALL then goto 1", "150 BALL", "150 BALL ignored");
 }
 
 #[test]

@@ -25,6 +25,10 @@ const CHECKS: &[(&str, Read)] = &[
     ("counter", |words| number(reading("a counter", words)?, words)),
     ("mood", |words| number(reading("a gauge, such as joy", words)?, words)),
     ("gauge", |words| number(reading("a gauge, such as joy", words)?, words)),
+    ("value", |words| {
+        let value = reading("a value", words)?;
+        Ok(Check::Number(value, bound(words, true)?.0))
+    }),
     ("battery", |words| number(Quantity::Reading(Reading::Number(Symbol::new("battery"))), words)),
     ("personality", |words| Ok(Check::Personality(words.name("a personality")?))),
     ("mode", |words| Ok(Check::Mode(words.name("a mode")?))),
@@ -68,12 +72,12 @@ fn times(words: &mut Words) -> bool {
 
 /// Whether a count or a chance comes next, rather than an action whose name begins with a digit.
 fn is_bound_alone(mut words: Words) -> bool {
-    bound(&mut words).is_ok_and(|(_, is_percent)| is_percent || times(&mut words))
+    bound(&mut words, false).is_ok_and(|(_, is_percent)| is_percent || times(&mut words))
 }
 
 fn action(name: NamePattern, words: &mut Words) -> Result<Check> {
     let mut ahead = *words;
-    match bound(&mut ahead) {
+    match bound(&mut ahead, false) {
         Ok((count, false)) if times(&mut ahead) => {
             *words = ahead;
             Ok(Check::Number(Quantity::Plays(name), count))
@@ -137,7 +141,7 @@ fn reading(what: &str, words: &mut Words) -> Result<Quantity> {
 }
 
 fn number(quantity: Quantity, words: &mut Words) -> Result<Check> {
-    Ok(Check::Number(quantity, bound(words)?.0))
+    Ok(Check::Number(quantity, bound(words, false)?.0))
 }
 
 fn chance(words: &mut Words) -> Result<Option<Bound>> {
@@ -147,7 +151,7 @@ fn chance(words: &mut Words) -> Result<Option<Bound>> {
     let mut all = *words;
     all.take_rest();
     let hint = "a probability is written as 50% ± 2, and a count as 3 times";
-    match bound(words) {
+    match bound(words, false) {
         Ok((bound, true)) if bound.value > 100.0 => Err(all.wrong("a probability is at most 100%")),
         Ok((mut bound, true)) => {
             let is_certain = bound.value == 0.0 || bound.value == 100.0;
@@ -161,9 +165,10 @@ fn chance(words: &mut Words) -> Result<Option<Bound>> {
 }
 
 /// A bound, and whether it has a percent sign.
-fn bound(words: &mut Words) -> Result<(Bound, bool)> {
+fn bound(words: &mut Words, is_signed: bool) -> Result<(Bound, bool)> {
     let comparison = comparison(words);
-    let value = decimal(words)?;
+    let sign = if is_signed && words.symbol("-") { -1.0 } else { 1.0 };
+    let value = sign * decimal(words)?;
     let is_percent = words.symbol("%");
     // Shift-JIS reads the byte that is `±` in Windows-1252 as `ｱ`, and one byte cannot tell them apart.
     let has_tolerance = ["±", "+-", "+/-", "ｱ"].iter().any(|sign| words.symbol(sign));
