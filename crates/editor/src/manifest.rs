@@ -12,6 +12,7 @@ const NAMED: &[(&str, &[Role], Kind)] = &[
     ("actions", &[Role::Action], Kind::Defines),
     ("events", &[Role::Event], Kind::Defines),
     ("mood", &[Role::Gauge], Kind::Defines),
+    ("values", &[Role::Gauge], Kind::Defines),
     ("counters", &[Role::Counter], Kind::Defines),
     ("personalities", &[Role::Personality], Kind::Defines),
     ("models", &[Role::Model], Kind::Defines),

@@ -132,7 +132,7 @@ impl Word {
     }
 }
 
-fn is_sign(c: char) -> bool {
+pub(crate) fn is_sign(c: char) -> bool {
     ";,:<>=!≤≥≠±".contains(c)
 }
 

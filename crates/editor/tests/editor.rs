@@ -68,7 +68,7 @@ fn completion_offers_what_fits_the_place() {
     let behavior = |line: &str| offers("cat/b_cat", &format!("{CAT}{line}"));
     assert_eq!(behavior("if FED then goto n|"), ["idle", "nap"]);
     assert_eq!(behavior("if FED then play DRI|; stay"), ["DRINK"]);
-    assert_eq!(behavior("if FED |"), ["then", "and"]);
+    assert_eq!(behavior("if FED |"), ["then", "and", "or"]);
     assert_eq!(behavior("if |")[0], "FED");
     assert!(behavior("// if |").is_empty());
     let guards = behavior("if FED then\n[50%] if |");
@@ -315,4 +315,19 @@ fn every_built_in_event_is_explained() {
         let hover = at("b_x", &format!("if |{name} then"), |editor, at| editor.hover(at));
         assert!(hover.is_some_and(|hover| !hover.about.is_empty()), "{name}");
     }
+}
+
+#[test]
+fn expressions_have_their_words() {
+    assert_eq!(
+        roles(
+            "b_x",
+            "if (x+1<e or SCMD_*) and not(SIT) then set y = -y*2; play A+; play B; continue"
+        ),
+        "if:Keyword (:Operator x:Gauge +:Operator 1:Number <:Operator e:Gauge or:Keyword SCMD_*:Event \
+         ):Operator and:Keyword not:Keyword (:Operator SIT:Level ):Operator then:Keyword set:Keyword \
+         y:Gauge =:Operator -:Operator y:Gauge *:Operator 2:Number ;:Operator play:Keyword A+:Action \
+         ;:Operator play:Keyword B:Action ;:Operator continue:Keyword"
+    );
+    assert_eq!(roles("a.toml", "[values]\nx = {}"), "values:Key x:Gauge");
 }
