@@ -63,10 +63,12 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
         .filter(|&(counter, count)| count > 0 || counter.standing == Standing::Declared);
     let (counters, gauges) =
         (Vec::from_iter(counters.map(shown)), Vec::from_iter(numbers(true).map(shown)));
+    let values = Vec::from_iter(values(&dog).map(|(name, value)| format!("{name}={value}")));
     if is_own_pet {
         writeln!(output)?;
-        let mut rows =
-            [("Gauges", gauges), ("Counters", counters)].into_iter().filter(|it| !it.1.is_empty());
+        let mut rows = [("Gauges", gauges), ("Counters", counters), ("Values", values)]
+            .into_iter()
+            .filter(|it| !it.1.is_empty());
         return Ok(
             rows.try_for_each(|(label, all)| writeln!(output, "{label:<15} {}", all.join(" ")))?
         );
@@ -74,6 +76,11 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     let counters = if counters.is_empty() { "all 0".to_owned() } else { counters.join(" ") };
     writeln!(output, "\nMood and battery *: {}", gauges.join(" "))?;
     Ok(writeln!(output, "Counters, as kennel counts them *: {counters}\n{STAR_NOTE}")?)
+}
+
+fn values(dog: &Dog) -> impl Iterator<Item = (Symbol, f64)> {
+    let names = dog.vocabulary().values().iter().map(|value| value.name);
+    names.zip(dog.engine().values().iter().copied())
 }
 
 fn write_identity(dog: &Dog, growth: &Growth, output: &mut Output) -> Result {
@@ -212,6 +219,8 @@ struct DogRecord<'a> {
     decision: Option<&'a Decision>,
     counters: IndexMap<Symbol, u64>,
     gauges: IndexMap<Symbol, u64>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    values: IndexMap<Symbol, f64>,
 }
 
 #[derive(Serialize)]
@@ -257,5 +266,6 @@ fn record<'a>(dog: &Dog, growth: &Growth, status: &'a GrowthStatus) -> DogRecord
         decision: status.next.as_ref(),
         counters: numbers(false),
         gauges: numbers(true),
+        values: values(dog).collect(),
     }
 }
