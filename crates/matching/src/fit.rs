@@ -60,6 +60,8 @@ pub struct Fit {
     pub first_failure: Option<Mismatch>,
     /// Those of the likeliest explanation.
     pub slips: Vec<Slip>,
+    /// As in a [`Verdict`](crate::Verdict).
+    pub doubts: Vec<String>,
     /// How the observer did, by that explanation.
     pub observer: Habits,
     /// One for each unbound `system(N)`.
@@ -216,6 +218,7 @@ impl Fitter<'_, '_> {
             log_likelihood: first_failure.is_none().then_some(log_likelihood + 0.0),
             first_failure,
             slips,
+            doubts: slips::doubts(&way, &study.sheet),
             observer: Habits::new(&mistakes, &measurements),
             lengths: if is_timed { timings.given(&meanings) } else { Vec::new() },
             timeout: timings.timeout(&meanings).filter(|_| is_timed),

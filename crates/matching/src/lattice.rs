@@ -33,7 +33,7 @@ pub(crate) enum Fact {
     /// An action began, and a row notes it.
     Noted { file: FileId, action: Action, row: u32, is_misnamed: bool },
     /// An action began while somebody watched, and no row notes it.
-    Missed,
+    Missed(Action),
     /// A row notes an action, and none began.
     Imagined { row: u32 },
     /// The dog is put into another state: after a gap, or else just after this row.

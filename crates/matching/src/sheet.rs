@@ -146,7 +146,7 @@ impl Sheet {
             Gap {
                 from: (!gap.is_first_row).then_some(gap.from),
                 to,
-                ends_with_note: observations.binary_search_by_key(&to, |seen| seen.tick).is_ok(),
+                ends_with_note: events.binary_search_by_key(&to, |event| event.tick).is_err(),
             }
         });
         self.runs.push(Sitting {

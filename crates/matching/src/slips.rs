@@ -1,11 +1,16 @@
 //! What the likeliest explanation holds against the observer.
 
-use kennel_ir::Tick;
+use std::collections::BTreeMap;
+
+use kennel_ir::{Action, Tick};
 use serde::Serialize;
 
 use crate::lattice::{Fact, Link};
 use crate::observer::Mistakes;
 use crate::sheet::{Row, Sheet};
+
+/// An action that goes wrong this often, and never right, is hardly the observer's mistake.
+const LEAST_HABIT: usize = 4;
 
 /// A row that is probably wrong, or that follows one which is missing.
 #[derive(Clone, Debug, Serialize)]
@@ -47,7 +52,7 @@ pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> (Vec<Slip>, Mistakes) {
     let event = |event: u32| sheet.events[event as usize].to_string();
     for (at, link) in way.iter().enumerate() {
         let (kind, (row, written), happened) = match link.fact {
-            Fact::Missed => {
+            Fact::Missed(_) => {
                 (mistakes.played, mistakes.missed) = (mistakes.played + 1, mistakes.missed + 1);
                 continue;
             }
@@ -84,10 +89,43 @@ pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> (Vec<Slip>, Mistakes) {
             Fact::Jumped { lost_at: Some(row) } => (SlipKind::LostTrack, note(row), None),
             _ => continue,
         };
-        slips.push(Slip::new(kind, row, written, happened, link.tick));
+        let mut slip = Slip::new(kind, row, written, happened, link.tick);
+        if matches!(link.fact, Fact::Stimulus { event: None, .. }) {
+            slip.probably += ", or all that it led to went unnoted";
+        }
+        slips.push(slip);
     }
     mistakes.slips = slips.len();
     (slips, mistakes)
+}
+
+/// Says of each action that is played often and never noted by its name that the tables may be wrong.
+pub(crate) fn doubts(way: &[&Link], sheet: &Sheet) -> Vec<String> {
+    // By action: whether it was ever noted rightly, and how often under each wrong label or none.
+    let mut actions = BTreeMap::<Action, (bool, BTreeMap<Option<u32>, usize>)>::new();
+    for link in way {
+        let (action, label) = match link.fact {
+            Fact::Noted { action, is_misnamed: false, .. } => {
+                actions.entry(action).or_default().0 = true;
+                continue;
+            }
+            Fact::Noted { action, row, .. } => (action, Some(sheet.notes[row as usize].name)),
+            Fact::Missed(action) => (action, None),
+            _ => continue,
+        };
+        *actions.entry(action).or_default().1.entry(label).or_default() += 1;
+    }
+    let doubt = |(action, (is_noted, labels)): (Action, (bool, BTreeMap<Option<u32>, usize>))| {
+        let (label, count) = labels.into_iter().max_by_key(|&(_, count)| count)?;
+        (!is_noted && count >= LEAST_HABIT).then(|| match label {
+            Some(label) => format!(
+                "{action} is noted as {} {count} times, and never by its name. The tables may be wrong there, or you need --map.",
+                sheet.labels[label as usize].text
+            ),
+            None => format!("{action} is due {count} times, and never noted. The tables may be wrong there."),
+        })
+    };
+    actions.into_iter().filter_map(doubt).collect()
 }
 
 impl Slip {

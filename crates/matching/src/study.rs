@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 use kennel_dog::{Dog, Files, LoadError};
-use kennel_ir::{Binding, Tick};
+use kennel_ir::{Binding, EventName, Tick};
 use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
 
@@ -113,11 +113,18 @@ fn kinds(sheet: &mut Sheet, dog: &Dog) -> Vec<StimulusKind> {
             counts.entry(event.name).or_insert((row.name, 0_usize)).1 += 1;
         }
     }
-    for name in dog.vocabulary().outside_events() {
+    // Any other would only part runs by levels that nothing reads.
+    let (vocabulary, triggers) = (dog.vocabulary(), dog.repertoire().triggers());
+    let guarded = Vec::from_iter(dog.engine().setup().program().guarded_events());
+    let is_awaited = |name: &EventName| {
+        guarded.contains(name) || triggers.iter().any(|&trigger| vocabulary.matches(trigger, *name))
+    };
+    for name in vocabulary.outside_events().filter(is_awaited) {
         counts.entry(name).or_insert_with(|| (sheet.number_of(&name.into()), 0));
     }
     counts.sort_by_key(|_, &(_, count)| Reverse(count));
-    let watched = sheet.watched_ticks();
+    // A few seconds say little of any rate.
+    let watched = sheet.watched_ticks().max(Tick::MINUTE.0 as f64);
     let kind = |(event, count): (u32, usize)| {
         let per_tick = (count as f64).max(NEVER_NOTED) / watched;
         StimulusKind { event, per_tick, is_noted: count > 0 }

@@ -3,6 +3,8 @@
 mod scenario;
 pub(crate) mod text;
 
+use std::collections::BTreeSet;
+
 use kennel_ir::Tick;
 use kennel_session::Move;
 use serde::Serialize;
@@ -11,9 +13,11 @@ use crate::follow::{Followed, Search, follow};
 use crate::model::Model;
 use crate::observer::{Mistakes, Observer};
 use crate::progress::Meter;
+use crate::sheet::Row;
 use crate::situations::Situations;
 use crate::subject::Premises;
-use crate::{Mismatch, OnProgress, Options, Slip, Study, slips};
+use crate::text::either;
+use crate::{FileState, Mismatch, OnProgress, Options, Slip, Study, slips};
 
 /// How many of the least likely observations are named.
 const SURPRISES: usize = 5;
@@ -43,6 +47,8 @@ pub struct Verdict {
     pub first_failure: Option<Mismatch>,
     /// Those of the likeliest explanation, in the order of their times.
     pub slips: Vec<Slip>,
+    /// In words, each action that goes wrong so regularly there that the tables may be at fault.
+    pub doubts: Vec<String>,
     /// How many actions begin in that explanation while somebody watches.
     pub played: usize,
     /// How many of those go unnoted.
@@ -50,6 +56,9 @@ pub struct Verdict {
     /// The likeliest explanation of a sheet that passes, if that is one run with no gap in it.
     #[serde(skip)]
     pub explanation: Option<Vec<Move>>,
+    /// What to try about a failure.
+    #[serde(skip)]
+    hints: Vec<String>,
     #[serde(skip)]
     options: Options,
     #[serde(skip)]
@@ -101,6 +110,8 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
         least_likely: Vec::new(),
         first_failure: followed.failure.take(),
         slips: Vec::new(),
+        doubts: Vec::new(),
+        hints: Vec::new(),
         played: 0,
         misses: 0,
         explanation: None,
@@ -133,6 +144,8 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
             verdict.first_failure.take_if(|_| verdict.consistent);
         }
     }
+    verdict.hints =
+        verdict.first_failure.as_ref().map(|failure| hints(study, failure)).unwrap_or_default();
     verdict.interrupted = meter.is_interrupted;
     verdict.exact &= !verdict.interrupted;
     verdict.explanation = verdict.explanation.take().filter(|_| verdict.passes());
@@ -143,11 +156,41 @@ impl Verdict {
     fn judge(&mut self, study: &Study, followed: &Followed) {
         let way = followed.lattice.likeliest(followed.end);
         (self.slips, self.mistakes) = slips::list(&way, &study.sheet);
+        self.doubts = slips::doubts(&way, &study.sheet);
         (self.played, self.misses) = (self.mistakes.played, self.mistakes.missed);
         self.plausible = self.mistakes.are_misses_believable(self.options.missed_rate())
             && self.mistakes.are_slips_believable(self.options.slip_rate());
         self.explanation = scenario::moves(study, &way);
     }
+}
+
+/// The usual causes of a failure that apply to this one.
+fn hints(study: &Study, failure: &Mismatch) -> Vec<String> {
+    let (dog, notes) = (study.dog(), &study.sheet.notes);
+    let program = dog.engine().setup().program();
+    let node = |state: &FileState| program.node(dog.tables().find(state.file.name())?, state.state);
+    let unbound = failure.states.iter().filter_map(node).flat_map(|node| program.unbound(node));
+    let unbound = Vec::from_iter(BTreeSet::from_iter(unbound.map(|name| name.name())));
+    let is_failed =
+        |row: &Row| Some(row.line) == failure.line && Some(&*row.file) == failure.file.as_deref();
+    let repeated = notes.array_windows().find(|[first, second]| {
+        (is_failed(first) || is_failed(second))
+            && (first.name, first.tick) == (second.name, second.tick)
+    });
+    let hints = [
+        (!unbound.is_empty()).then(|| {
+            format!(
+                "The dog may have waited for {}, which nothing binds: try `kennel fit`, or --bind.",
+                either(unbound)
+            )
+        }),
+        repeated
+            .map(|[first, second]| format!("Line {} repeats line {}.", second.line, first.line)),
+        (is_failed(&notes[0]) && !study.has_gaps()).then(|| {
+            "If the dog was already running, begin the sheet with a row [unseen].".to_owned()
+        }),
+    ];
+    hints.into_iter().flatten().collect()
 }
 
 fn surprises(study: &Study, reached: &[f64]) -> Vec<Surprise> {

@@ -77,7 +77,10 @@ impl Route {
             match entry {
                 Entry::Input(_, Input::Event(event)) => {
                     dog.advance(tick, &mut |_, _| {});
-                    let deadline = Some(dog.next_deadline()).filter(|&it| it < tick + Tick::MINUTE);
+                    // A timer that moves nothing sets no deadline.
+                    let mut left_alone = dog.clone();
+                    let deadline = script::step(&mut left_alone, tick + Tick::MINUTE)
+                        .map(|_| left_alone.now());
                     steps.push(Instruction::new(tick, Some(event), deadline.map(|it| it - tick)));
                     log.push(TimedEvent { tick, event: event.clone() });
                     dog.receive(event, &mut |_, _| {});

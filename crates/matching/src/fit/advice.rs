@@ -78,7 +78,7 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
     if timers == 2 {
         lines.push(match timing {
             Timing::Order => "Only times can tell those two apart, so fit without --timing order.".to_owned(),
-            Timing::Clock => "Get there by several actions, since DONE follows their lengths and TIMEOVER does not.".to_owned(),
+            Timing::Clock => "Time the action that leads there, and give its length in the manifest. Or get there by another.".to_owned(),
         });
     }
     if !events.is_empty() {

@@ -19,6 +19,7 @@ struct FitRecord<'a> {
     log_likelihood: Option<f64>,
     first_failure: &'a Option<Mismatch>,
     slips: &'a [Slip],
+    doubts: &'a [String],
     observer: Habits,
     bindings: ByCondition<Vec<CandidateRecord>>,
     ruled_out: ByCondition<&'a [&'static str]>,
@@ -55,6 +56,7 @@ impl Serialize for Fit {
             log_likelihood: self.log_likelihood,
             first_failure: &self.first_failure,
             slips: &self.slips,
+            doubts: &self.doubts,
             observer: self.observer,
             bindings: self.meanings.iter().map(ranked).collect(),
             ruled_out: self

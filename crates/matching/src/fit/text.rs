@@ -28,7 +28,18 @@ impl Fit {
         }));
         let mut parts = vec![self.summary(), table(["condition", "means", "evidence"], meanings)];
         parts.extend(advice);
-        parts.extend([lengths, self.weight_lines(), slip_lines(&self.slips)]);
+        parts.extend([lengths, self.weight_lines(), slip_lines(&self.slips), self.doubts.clone()]);
+        let needed = self
+            .meanings
+            .iter()
+            .filter(|meaning| !meaning.is_decided && meaning.witnesses > 0 && self.plausible);
+        let warning = |meaning: &Meaning| {
+            format!(
+                "{} stays unbound, so `match` will not explain this sheet without a --bind for it.",
+                meaning.condition
+            )
+        };
+        parts.push(needed.map(warning).collect());
         parts.retain(|part| !part.concat().is_empty());
         parts.join(&String::new())
     }

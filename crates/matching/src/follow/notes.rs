@@ -60,7 +60,7 @@ impl Follower<'_, '_> {
         if self.are_actions_unseen() {
             go_on(self, run, None);
         } else if self.is_worth(&run, observer.missed) {
-            go_on(self, run.scaled(observer.missed), Some(Fact::Missed));
+            go_on(self, run.scaled(observer.missed), Some(Fact::Missed(action)));
         }
     }
 

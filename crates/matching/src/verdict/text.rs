@@ -23,6 +23,8 @@ impl Verdict {
             lines.extend(self.plausibility());
             lines.extend(slip_lines(&self.slips));
         }
+        lines.extend(self.doubts.iter().cloned());
+        lines.extend(self.hints.iter().filter(|_| !self.passes()).cloned());
         lines.extend(self.is_sampled.then(|| {
             "This is approximate: where a whole dog was after [unseen] can only be sampled.".into()
         }));
@@ -87,7 +89,7 @@ impl Verdict {
         match self.plausible {
             _ if self.passes() || self.interrupted => None,
             true => Some("With --slips 0.03, a plausible sheet passes."),
-            false if self.options.is_by_order() => None,
+            false if self.options.is_by_order() || !self.hints.is_empty() => None,
             false => Some(
                 "If only the times are off, try `kennel fit`, --timing order, or a wider --tolerance.",
             ),

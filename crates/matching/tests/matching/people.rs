@@ -54,6 +54,16 @@ fn each_kind_of_slip_is_named_by_its_line() {
 }
 
 #[test]
+fn a_mistake_that_is_made_every_time_casts_doubt_on_the_tables() {
+    let sheet = commands("")
+        + &String::from_iter((30..35).map(|at| format!("{at}00 LOUD\n{at}03 play HOWL\n")));
+    let verdict = explain(GREETER, &sheet, Options::default());
+    assert!(verdict.doubts[0].starts_with("PERK is noted as HOWL 5 times"));
+    assert!(verdict.lines().iter().any(|line| line.contains("system(9), which nothing binds")));
+    assert!(explain(GREETER, &commands(""), Options::default()).doubts.is_empty());
+}
+
+#[test]
 fn close_rows_may_be_out_of_order_unless_a_machine_wrote_them() {
     let pair = "State 0:\n if LOUD then play PERK; goto 1\nState 1:\n timeout 5\n if TIMEOVER then play WAG; goto 2\nState 2:";
     let lock = "State 0:\n if LOUD then goto 1\nState 1:\n if JAM then play WAG; goto 1";
@@ -90,7 +100,7 @@ fn after_a_gap_the_dog_is_anywhere_that_it_can_have_gone() {
     assert!(
         explain(
             pacer,
-            "1 play STEP\n5 [unseen]\n601 play STEP\n621 play STEP\n625 [unseen]\n# end 900",
+            "1 play STEP\n5 [unseen]\n601 play STEP\n621 play STEP\n625 [unseen]\n# kennel: until 900",
             strict
         )
         .consistent
