@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 
 import { findChromium } from "../../report/tests/browser/chromium.js";
-import { command, PAGE, press, visit, visitMind } from "../tests/playroom.js";
+import { command, editor, PAGE, press, visit, visitMind } from "../tests/playroom.js";
 
 const ROUNDS = 5;
 
@@ -34,7 +34,7 @@ async function timeToLife(page) {
 async function frameRate(page, tab) {
   await visit(page);
   await press(page, tab);
-  await press(page, "Bring the ball");
+  await press(page, "Show the ball");
   return page.evaluate(async () => {
     const began = await new Promise(requestAnimationFrame);
     let frames = 1;
@@ -51,11 +51,21 @@ async function replayTimes(page) {
   }
   await press(page, "Edit");
   const times = [];
+  // The call is timed where it leaves the page and where its answer comes back.
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message, ...rest) {
+      const began = performance.now();
+      const note = ({ data }) => data.id === message.id && (window.replayMs = Math.ceil(performance.now() - began));
+      if (message.argumentList?.[0]?.value === "rerun") this.addEventListener("message", note);
+      postMessage.call(this, message, ...rest);
+    };
+  });
   for (let round = 0; round < ROUNDS; round++) {
-    await page.evaluate(() => delete document.getElementById("edit-status").dataset.replayMs);
-    await page.locator(".cm-line .word-action").first().dblclick();
+    await page.evaluate(() => delete window.replayMs);
+    await editor(page).locator(".word-action").first().dblclick();
     await page.keyboard.insertText(round % 2 ? "WAG" : "SNEEZE");
-    times.push(Number(await page.locator("#edit-status[data-replay-ms]").getAttribute("data-replay-ms")));
+    times.push(await (await page.waitForFunction(() => window.replayMs)).jsonValue());
   }
   return times;
 }

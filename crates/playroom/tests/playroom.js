@@ -27,7 +27,10 @@ export function kennel(folder, ...args) {
 }
 
 /** Makes a fresh dog's seed 7. */
-export const fixSeed = () => (Math.random = () => 0.0000075);
+export function fixSeed() {
+  const random = crypto.getRandomValues.bind(crypto);
+  crypto.getRandomValues = (numbers) => (numbers.length === 1 ? numbers.fill(7) : random(numbers));
+}
 
 export const test = base.extend({
   context: async ({ context }, use) => {

@@ -30,7 +30,7 @@ export interface KeptPet extends PetSummary {
 
 const NAMES = ["Biscuit", "Pixel", "Mochi", "Sprocket", "Clover", "Widget", "Pepper", "Comet", "Noodle", "Bolt"];
 
-export const newSeed = (): number => Math.floor(Math.random() * 1_000_000);
+export const newSeed = (): number => (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 1_000_000;
 
 /** Without a name, it is given one when it is adopted. */
 export function newPet(snapshot: Snapshot, files: Files = new Map(), name = ""): KeptPet {
