@@ -29,6 +29,7 @@ test("cancelling keeps the inputs and the breakpoints, with a log open too", asy
   await page.fill("#console-input", "tick 300000d");
   await page.press("#console-input", "Enter");
   await press(page, "Cancel");
+  await expect(page.locator("#console-log")).toContainText("That was cancelled.");
   expect(await look()).toEqual(before);
   expect(await command(page, "continue")).toContain("Breakpoint 1 hit");
 });

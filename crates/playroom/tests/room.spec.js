@@ -99,7 +99,7 @@ test("a motion is chosen by whole words", () => {
   expect(motionOf("highFive2", [])).toBe(motionOf("TRICK_HIGH_FIVE", []));
 });
 
-test("the mouse drags the ball and lifts the dog, and the theme is remembered", async ({ page }) => {
+test("the mouse drags the ball and lifts the dog, another is adopted, and the theme is remembered", async ({ page }) => {
   await visit(page);
   await press(page, "Pause");
   await page.locator("#ball").dragTo(page.locator("#shadow"), { force: true });
@@ -107,6 +107,10 @@ test("the mouse drags the ball and lifts the dog, and the theme is remembered", 
   await press(page, "Pause");
   await page.locator("#charge").dragTo(page.locator("#station"), { force: true });
   await expect(page.locator("#caption")).toContainText("charging");
+  await press(page, "Pets");
+  await page.selectOption("#personality", { label: "Lazy Cat (ERS-111A)" });
+  await press(page, "Adopt");
+  await expect(page.locator("#pet-model")).toHaveText("Lazy Cat · ERS-111A");
   await press(page, "Switch between light and dark");
   await visit(page);
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
