@@ -23,6 +23,8 @@ test("an edit plays the session again, and one with errors leaves the last good 
   await press(page, "Go there");
   await expect(page.locator("#caption")).toContainText("Bow");
 
+  await retype(page, "DONE", "DONNE");
+  await expect(page.locator("#edit-status")).toContainText(/✓.*This file has .*warning/);
   await retype(page, "glad", "gladd");
   await expect(page.locator("#problems")).toContainText("b_demo:2Error: there is no state `gladd` (did you mean `glad`?)");
   await expect(page.locator(".cm-lintRange-error")).toHaveText("gladd");

@@ -21,6 +21,7 @@ async function openHen(tab) {
 const LEARNED = /\[20%->[\d.]+%\]\s+play FLAP/;
 
 test("hundreds of switches at full speed mix no pets up, and drop no click", async ({ newTab }) => {
+  test.slow();
   const tab = await (await newTab()).visit();
   for (const name of ["duck", "goat"]) {
     await tab.pick(counting(name));

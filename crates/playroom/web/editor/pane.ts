@@ -198,7 +198,7 @@ export class EditorPane implements Host {
 
   async #renameFile(): Promise<void> {
     const [from, name] = [this.#path, baseName(this.#path)];
-    const to = await this.#askPath(`What is ${name} to be called?`, name, "Rename", from.slice(0, -name.length));
+    const to = await this.#askPath(`What is ${name} to be called? If a manifest or a scenario names it, change the name there too.`, name, "Rename", from.slice(0, -name.length));
     if (!to) return;
     this.#workspace.rename(from, to);
     await this.open(to);

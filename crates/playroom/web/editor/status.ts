@@ -2,7 +2,7 @@
 
 import type { Problem, Rerun } from "../calls.ts";
 import type { Clock } from "../clock.ts";
-import { button, element, html } from "../dom.ts";
+import { button, element, html, write } from "../dom.ts";
 import { Refusal } from "../engine.ts";
 import { type Workspace, baseName } from "../files/workspace.ts";
 import type { Keeper } from "../pets/keeper.ts";
@@ -10,6 +10,9 @@ import { newPet, newSeed } from "../pets/pet.ts";
 import { clockText } from "../time.ts";
 
 const PROBLEMS_LISTED = 30;
+
+/** Stands beside the tick of an edit that ran, which would else read as "all is well". */
+const warningCount = html("b", { class: "warning" });
 
 export function listProblems(problems: Problem[], shownPath: string, goTo: (problem: Problem) => unknown): void {
   const rank = ({ is_error, path }: Problem): number => (is_error ? 0 : 2) + Number(path !== shownPath);
@@ -19,12 +22,14 @@ export function listProblems(problems: Problem[], shownPath: string, goTo: (prob
     const text = html("span", {}, html("b", {}, is_error ? "Error: " : "Warning: "), message, html("span", { class: "hint" }, hint ? ` (${hint})` : ""));
     return html("li", { class: is_error ? "error" : "warning" }, place, text);
   });
+  const warnings = problems.filter(({ is_error, path }) => !is_error && path === shownPath).length;
+  write(warningCount, warnings ? `This file has ${warnings === 1 ? "a warning" : `${warnings} warnings`}, below.` : "");
   const more = problems.length - rows.length;
   element("problems").replaceChildren(...rows, ...(more ? [html("li", { class: "hint" }, `And ${more} more.`)] : []));
 }
 
 export function startStatus(keeper: Keeper, clock: Clock, workspace: Workspace, goTo: (path: string, line: number) => Promise<void>): void {
-  const say = (text: string, ...more: (HTMLElement | false)[]): void => element("edit-status").replaceChildren(html("p", {}, text), ...more.filter((node) => node !== false));
+  const say = (text: string, ...more: (HTMLElement | false)[]): void => element("edit-status").replaceChildren(html("p", {}, text), warningCount, ...more.filter((node) => node !== false));
   const startAfresh = (): HTMLElement => button("Start a new pet from these files", () => {
     const { pack, behavior, flags } = keeper.spec;
     return keeper.adopt(newPet({ spec: { pack, behavior, flags, seed: newSeed() } }, keeper.pet?.draft.files));

@@ -39,6 +39,7 @@ export class Downloads {
       this.#overridden.clear();
       notify("download", "");
     });
+    addEventListener("panechange", () => notify("download", ""));
     keeper.on("tried", (result) => result instanceof Error || result?.overridden.forEach((sentence) => this.#overridden.add(sentence)));
   }
 
@@ -74,8 +75,9 @@ export class Downloads {
     if (spec.behavior) throw new Error("A single behavior file runs with no dog around it, so there is no dog to save.");
     if (pet?.snapshot.spec.logs?.length) throw new Error("The dog can be saved once its log has been played to the end.");
     if (!pet?.snapshot.dog) throw new Error("This pet has never run, so it has no dog file yet.");
-    download(`${fileName(pet.name)}.dog`, pet.snapshot.dog);
-    notify("download", spec.pack ? `This dog needs its pack beside it, in the folder ${spec.pack}.` : "");
+    const name = `${fileName(pet.name)}.dog`;
+    download(name, pet.snapshot.dog);
+    notify("download", spec.pack ? `Downloaded ${name}. To use it, keep its pack beside it, in the folder ${spec.pack}.` : "");
   }
 
   #testCommand(): string | false {
