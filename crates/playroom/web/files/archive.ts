@@ -58,14 +58,15 @@ export function packUp(pet: KeptPet, { dog, ...snapshot }: Snapshot): Map<string
 
 /** The pets that `packUp` has put among these files. A file that was added to a pet's pack since comes along. */
 export function unpackPets(all: Files): KeptPet[] {
-  return [...all].filter(([path]) => baseName(path) === PET_FILE).map(([path, bytes]) => {
+  return [...all].filter(([path]) => baseName(path) === PET_FILE).map(([path, bytes], place) => {
     const folder = path.slice(0, -PET_FILE.length);
     const { name, title, seenAt, snapshot, inputs, files } = readPetFile(path, bytes);
     const within = [...all].filter(([other]) => other.startsWith(folder)).map(([other, content]) => [other.slice(folder.length), content] as const);
     const isOwn = (other: string): boolean => files.includes(other) || other.startsWith(`${snapshot.spec.pack}/`);
     const dog = within.find(([other]) => other === snapshot.spec.dog)?.[1];
     const pet = newPet({ ...snapshot, dog: dog && new TextDecoder().decode(dog) }, new Map(within.filter(([other]) => isOwn(other))), name);
-    return { ...pet, title, seenAt, inputs };
+    // Pets are listed by birth, so these keep the order of the archive.
+    return { ...pet, title, seenAt, inputs, bornAt: pet.bornAt + place };
   });
 }
 
