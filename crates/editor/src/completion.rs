@@ -76,7 +76,7 @@ pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Complet
 fn written<'a>(project: &'a Project, word: &'a Word, role: Role) -> Vec<project::Found<'a>> {
     let words = project.words().filter(|&(file, it)| {
         let is_pattern = it.role == Role::Action && file.spelling(it).contains(['*', '?']);
-        !std::ptr::eq(it, word) && !is_pattern
+        !std::ptr::eq(it, word) && !is_pattern && !it.is_event_or_action()
     });
     match role {
         Role::State => project.states(word).filter(|(file, it)| file.spelling(it) != "*").collect(),

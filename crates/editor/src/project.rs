@@ -123,6 +123,7 @@ impl<'a> Project<'a> {
         let roles = match word.role {
             Role::State => return self.states(word).filter(is_same).take(1).collect(),
             Role::Level => &[Role::Event][..],
+            _ if word.is_event_or_action() => word.slot.names,
             Role::Gauge => &[Role::Gauge, Role::Counter, Role::Field],
             _ => std::slice::from_ref(&word.role),
         };

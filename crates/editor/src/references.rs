@@ -69,7 +69,8 @@ fn find(edited: &Document, word: &Word, files: &dyn Files, folders: &[PathBuf]) 
     let Some(kind) = word.role.kind_of_name() else { return Vec::new() };
     let (project, name) = (Project::around(edited, files), edited.spelling(word));
     let is_named = |file: &Document, other: &Word| {
-        other.role.kind_of_name() == Some(kind) && word::is_same_name(file.spelling(other), name)
+        other.kinds_of_name().any(|its| word.kinds_of_name().any(|own| own == its))
+            && word::is_same_name(file.spelling(other), name)
     };
     let owner_of = |project: &Project, state: &Word| {
         project.definitions(state).first().map(|(file, _)| files.real(&file.path))
@@ -185,12 +186,11 @@ fn check_same_machine(
         let entered = [table.start()].into_iter().chain(table.arcs().map(|arc| arc.target));
         (Vec::from_iter(entered.map(|id| lines.get(&id).copied())), faults)
     });
-    let line = |fault: &Diagnostic| fault.span().map(|span| span.line);
-    let is_new = |fault: &&Diagnostic| {
-        fault.severity() == Severity::Error
-            && !old_faults.iter().any(|old| line(old) == line(fault))
-    };
-    match new_faults.iter().filter(is_new).last() {
+    if old_faults.has_errors() {
+        let error = Diagnostic::error("this state's file has errors, which may hide a use of it");
+        return Err(error.hint("mend them first"));
+    }
+    match new_faults.iter().filter(|fault| fault.severity() == Severity::Error).last() {
         Some(fault) => Err(Diagnostic::error(format!("with that name, {}", fault.message()))),
         None if before[0] != after[0] => {
             Err(Diagnostic::error("with that name, the file would start in another state")

@@ -127,6 +127,18 @@ impl Slot {
 }
 
 impl Word {
+    /// What a counter counts may be an event or an action.
+    pub(crate) fn is_event_or_action(&self) -> bool {
+        self.slot.names == [Role::Event, Role::Action]
+    }
+
+    pub(crate) fn kinds_of_name(&self) -> impl Iterator<Item = Role> {
+        self.role
+            .kind_of_name()
+            .into_iter()
+            .chain(self.is_event_or_action().then_some(Role::Action))
+    }
+
     pub(crate) fn new(bytes: Range<usize>, role: Role) -> Self {
         Self { bytes, role, is_definition: false, slot: Slot::default(), key: Vec::new() }
     }

@@ -259,6 +259,7 @@ fn a_state_is_renamed_however_it_is_written() {
             .contains("elsewhere")
     );
     assert!(rename("if PAT then goto |7", "a").unwrap_err().contains("no header"));
+    assert!(rename("State |a:\nif PAT then gto a", "b").unwrap_err().contains("has errors"));
     assert!(rename("if |PAT then stay", "a").unwrap_err().contains("only a state"));
 }
 
@@ -330,4 +331,15 @@ fn expressions_have_their_words() {
          ;:Operator play:Keyword B:Action ;:Operator continue:Keyword"
     );
     assert_eq!(roles("a.toml", "[values]\nx = {}"), "values:Key x:Gauge");
+}
+
+#[test]
+fn a_counted_action_is_that_action() {
+    let text = format!("{MANIFEST}[counters]\nsips = {{ on = [\"DR|INK\"] }}\n[feelings]\n");
+    at("cat/pack.toml", &text, |editor, at| {
+        assert_eq!(editor.definition(at).map(|it| it.from), MANIFEST.find("DRINK"));
+        assert_eq!(editor.references(at, &[]).len(), 3);
+    });
+    let events = offers("cat/pack.toml", &(text.replace('|', "") + "|"));
+    assert!(events.contains(&"FED".into()) && !events.contains(&"DRINK".into()));
 }

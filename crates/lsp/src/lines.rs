@@ -46,9 +46,11 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub(crate) fn new(text: &str, encoding: Encoding) -> Self {
-        let mut mark = Mark::default();
-        let (mut starts, mut shifts) = (vec![mark], vec![mark]);
+    /// The editor's `text` never begins with a byte order mark, though the client's may.
+    pub(crate) fn new(text: &str, has_byte_order_mark: bool, encoding: Encoding) -> Self {
+        let client = if has_byte_order_mark { encoding.length('\u{feff}') } else { 0 };
+        let mut mark = Mark { editor: 0, client };
+        let (mut starts, mut shifts) = (vec![Mark::default()], vec![mark]);
         for c in text.chars().chain(['\n']) {
             mark.editor += c.len_utf16();
             mark.client += encoding.length(c);
@@ -81,7 +83,8 @@ impl Lines {
         else {
             return self.end();
         };
-        let client = start.client.saturating_add(position.character as usize).min(next.client - 1);
+        let client = start.client.saturating_add(position.character as usize);
+        let client = client.clamp(self.shifts[0].client, next.client - 1);
         let shift = self.shifts[self.shifts.partition_point(|mark| mark.client <= client) - 1];
         shift.editor + (client - shift.client)
     }

@@ -227,8 +227,9 @@ impl Server<'_> {
 
     /// A file that cannot be read has no answers, and a problem that says why.
     fn open(&self, file: &TextDocumentIdentifier) -> Option<(Editor<'_>, Lines)> {
-        let editor = Editor::open(&self.workspace, &uri::to_path(&file.uri)).ok()?;
-        let lines = Lines::new(editor.text(), self.workspace.encoding);
+        let path = uri::to_path(&file.uri);
+        let editor = Editor::open(&self.workspace, &path).ok()?;
+        let lines = self.workspace.lines_of(&path, editor.text());
         Some((editor, lines))
     }
 
@@ -249,7 +250,6 @@ impl Server<'_> {
         }
     }
 
-    #[expect(clippy::mutable_key_type, reason = "the protocol's type has these keys")]
     fn workspace_edit(&self, edits: Vec<Edit>) -> WorkspaceEdit {
         let (mut changes, mut locate) = (HashMap::<_, Vec<_>>::new(), self.locator());
         for Edit { location, text } in edits {

@@ -36,7 +36,13 @@ impl Workspace {
     /// A file that cannot be read has one empty line.
     pub(crate) fn lines(&self, path: &Path) -> Lines {
         let source = self.read_dump(path);
-        Lines::new(source.as_ref().map_or("", |source| source.text()), self.encoding)
+        self.lines_of(path, source.as_ref().map_or("", |source| source.text()))
+    }
+
+    /// `text` is the file as the editor has read it.
+    pub(crate) fn lines_of(&self, path: &Path, text: &str) -> Lines {
+        let sent = self.open.get(path).map_or(&[][..], |file| &file.text);
+        Lines::new(text, sent.starts_with("\u{feff}".as_bytes()), self.encoding)
     }
 
     /// The rest of each open file's path that begins with `start`.

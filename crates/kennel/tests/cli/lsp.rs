@@ -143,6 +143,14 @@ fn a_slip_has_its_place_and_its_fix_in_each_encoding() {
 }
 
 #[test]
+fn a_byte_order_mark_that_the_client_sends_is_counted() {
+    let mut client = Client::start(json!({}));
+    client.open("my hen/b_hen", &format!("\u{feff}{HEN}"));
+    assert_eq!(client.ask("prepareRename", "my hen/b_hen", at(0, 11)), range(0, 7, 11));
+    assert_eq!(client.ask("hover", "my hen/b_hen", at(0, 0))["range"], range(0, 1, 6));
+}
+
+#[test]
 fn a_change_of_the_manifest_checks_its_files_again() {
     let mut client = Client::start(json!({}));
     assert_eq!(client.open("my hen/pack.toml", MANIFEST), json!([]));
