@@ -11,7 +11,10 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 pub use crate::words::{aibo, without_body};
 
+#[cfg(not(feature = "supplied-pack"))]
 static PACK: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/pack");
+#[cfg(feature = "supplied-pack")]
+static PACK: std::sync::OnceLock<Vec<(String, String)>> = std::sync::OnceLock::new();
 
 static EXAMPLES: [(&str, Dir<'_>); 2] = [
     ("starter", include_dir!("$CARGO_MANIFEST_DIR/starter")),
@@ -30,7 +33,16 @@ pub fn example(name: &str) -> Option<impl Iterator<Item = (&'static str, &'stati
 
 /// Every file of the pack: its path within the pack, with `/` between folders, and its text.
 pub fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
+    #[cfg(feature = "supplied-pack")]
+    return PACK.get().into_iter().flatten().map(|(path, text)| (path.as_str(), text.as_str()));
+    #[cfg(not(feature = "supplied-pack"))]
     files_in(&PACK)
+}
+
+/// Hands over the pack's [`files`]. Only the first call counts.
+#[cfg(feature = "supplied-pack")]
+pub fn supply(files: impl Iterator<Item = (String, String)>) {
+    PACK.get_or_init(|| std::collections::BTreeMap::from_iter(files).into_iter().collect());
 }
 
 fn files_in(folder: &'static Dir<'_>) -> std::vec::IntoIter<(&'static str, &'static str)> {

@@ -1,6 +1,7 @@
 // Makes dist/ from src/, once `cargo xtask npm` has put the engine in src/generated.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { deflateRawSync } from "node:zlib";
 
 import { deflateAsync } from "@gfx/zopfli";
@@ -33,4 +34,13 @@ buildSync({
   outfile: "dist/generated/packed.js",
 });
 writeFileSync("src/generated/packed.d.ts", 'export { inflateSync } from "fflate";\nexport const PACKED: string;\n');
+
+// The built-in pack is a module of its own, which "kennel-dog/standalone" does not import.
+const PACK = "../../behaviors/pack";
+const files = readdirSync(PACK, { recursive: true, encoding: "utf8" })
+  .filter((file) => statSync(path.join(PACK, file)).isFile())
+  .sort()
+  .map((file) => [file.replaceAll(path.sep, "/"), readFileSync(path.join(PACK, file), "utf8")]);
+writeFileSync("dist/generated/builtin.js", `export const FILES = ${JSON.stringify(Object.fromEntries(files))};\n`);
+writeFileSync("src/generated/builtin.d.ts", "export const FILES: Record<string, string>;\n");
 node("node_modules/typescript/bin/tsc");

@@ -1,4 +1,4 @@
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig({ ignores: ["dist", "src/generated"] }, typescript.configs.strict);
+export default defineConfig({ ignores: ["dist", "src/generated", "src/schema.ts"] }, typescript.configs.strict);

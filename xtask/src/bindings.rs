@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::npm::{self, npm};
 use crate::python::{self, Venv};
 use crate::shell::{self, cargo};
-use crate::{browser, dist, wasm};
+use crate::{browser, dist, types, wasm};
 
 /// `kennel` is the command, whose steps both packages must give.
 pub fn test(kennel: &Path) -> Result<()> {
@@ -27,7 +27,8 @@ pub fn run() -> Result<()> {
 
 fn test_python(kennel: &Path, scratch: &Path) -> Result<Venv> {
     let (folder, venv) = (Path::new(python::FOLDER), Venv::create(scratch.join("venv"))?);
-    for lint in ["ruff format --check .", "ruff check .", "mypy python tests examples bench"] {
+    types::check(&venv)?;
+    for lint in ["ruff format --check .", "ruff check .", "mypy python examples bench"] {
         shell::run(venv.module(lint).current_dir(folder))?;
     }
     venv.install_package(false)?;
@@ -62,6 +63,7 @@ fn test_javascript(kennel: &Path, venv: &Venv, scratch: &Path) -> Result<()> {
         npm("install --no-audit --no-fund --ignore-scripts", scratch).arg(archive).args(tools),
     )?;
     let mut node = Command::new("node");
-    node.args(["--test", "tests/dog.test.js", "tests/browser.test.js"]).current_dir(scratch);
+    node.args(["--test", "tests/dog.test.js", "tests/hosts.test.js", "tests/browser.test.js"])
+        .current_dir(scratch);
     shell::run(node.env("KENNEL", kennel).env("PYTHON", venv.python()))
 }

@@ -13,6 +13,7 @@ mod packages;
 mod playroom;
 mod python;
 mod shell;
+mod types;
 mod wasm;
 
 use clap::Parser;
@@ -35,6 +36,8 @@ enum Task {
     Dist,
     /// Make the JavaScript package, in target/dist (needs Node.js)
     Npm(npm::Args),
+    /// Generate the Python and TypeScript types of steps and states (needs Python and Node.js)
+    Types,
     /// Make kennel-playroom.html, in target/dist (needs Node.js)
     Playroom(playroom::Args),
     /// Test the pages of `kennel report` in headless Chromium: the one on PATH, or in CHROMIUM
@@ -57,6 +60,7 @@ fn main() -> anyhow::Result<()> {
         Task::Dist => dist::run(),
         Task::Npm(args) => npm::pack(&args).map(|archive| println!("{}", archive.display())),
         Task::Playroom(args) => playroom::run(&args).map(|page| println!("{}", page.display())),
+        Task::Types => types::run(),
         Task::Browser(args) => browser::run(args),
         Task::Neovim => editors::test_neovim(),
         Task::Vscode => editors::pack_vscode().map(|file| println!("{}", file.display())),

@@ -20,7 +20,9 @@ pub struct Args {
 /// Writes the archive, and returns its path.
 pub fn pack(args: &Args) -> Result<PathBuf> {
     let generated = Path::new(FOLDER).join("src/generated");
-    wasm::build("kennel-js", "", !args.debug, &generated, "engine")?;
+    // A debug build shares its work with that of the types.
+    let features = if args.debug { "schema" } else { "" };
+    wasm::build("kennel-js", features, !args.debug, &generated, "engine")?;
     let dist = shell::target().join(if args.debug { "debug-dist" } else { "dist" });
     fs::create_dir_all(&dist)?;
     shell::run(&mut npm("ci --no-audit --no-fund", FOLDER.as_ref()))?;

@@ -42,16 +42,19 @@ impl Venv {
         self.module("pip install --quiet --disable-pip-version-check")
     }
 
-    /// Builds the wheel, and installs it.
+    /// Builds the source distribution, and from that the wheel, and installs it.
     pub fn install_package(&self, is_optimised: bool) -> Result<()> {
         let wheels = self.0.join("wheels");
         if wheels.exists() {
             fs::remove_dir_all(&wheels)?;
         }
-        let mut maturin = self.module("maturin build --locked --manifest-path");
+        let mut maturin = self.module("maturin build --sdist --manifest-path");
         maturin.arg(Path::new(FOLDER).join("Cargo.toml")).args(is_optimised.then_some("--release"));
+        maturin.env("CARGO_TARGET_DIR", shell::target());
         shell::run(maturin.arg("--interpreter").arg(self.python()).arg("--out").arg(&wheels))?;
-        let wheel = fs::read_dir(&wheels)?.next().context("maturin made no wheel")??.path();
+        let wheel = (fs::read_dir(&wheels)?.flatten().map(|entry| entry.path()))
+            .find(|path| path.extension().is_some_and(|extension| extension == "whl"))
+            .context("maturin made no wheel")?;
         shell::run(self.pip_install().arg("--force-reinstall").arg(wheel))
     }
 }

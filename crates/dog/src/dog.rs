@@ -3,6 +3,7 @@
 mod calendar;
 mod game_loop;
 mod life;
+mod midway;
 mod running;
 mod set_aside;
 mod steering;
@@ -20,6 +21,7 @@ pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
 use self::life::bad_request;
+pub use self::midway::Midway;
 pub use self::set_aside::SetAside;
 pub(crate) use self::set_aside::Stored;
 pub use self::steering::{Forced, Steering};
@@ -53,8 +55,7 @@ pub struct Dog {
     /// What [`elapse`](Self::elapse) has been given beyond whole ticks.
     pub(crate) spare_nanos: u32,
     unbound_waits: Vec<UnboundWait>,
-    /// Whether a host counts time from the present tick. Once saved, such a dog goes on within that
-    /// tick, where the log that follows another begins in the next.
+    /// See [`hand_to_host`](Self::hand_to_host).
     pub(crate) is_hosted: bool,
     pub(crate) steering: Option<Box<Steering>>,
     /// Always empty between calls: it is kept for its allocation.

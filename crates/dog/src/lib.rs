@@ -21,7 +21,7 @@ mod reading;
 mod saved;
 mod trace;
 
-pub use dog::{Dog, Forced, Observer, PresentAction, SetAside, Steering, UnboundWait};
+pub use dog::{Dog, Forced, Midway, Observer, PresentAction, SetAside, Steering, UnboundWait};
 pub use input::{Assignment, Input};
 pub use kennel_runtime::Finish;
 pub use reading::{Gauge, Reading};
@@ -29,8 +29,9 @@ pub use saved::SavedDog;
 #[cfg(feature = "disk")]
 pub use saved::{SaveError, SaveLock};
 pub use trace::{
-    JsonTrace, Record, RecordKind, RecordMaker, RecordValue, StepText, Summary, Tone, advice,
-    is_bookkeeping, line_without_bookkeeping, stays_note, unbound_advice, unbound_wait,
+    ArcWeight, DogState, EndRecord, JsonTrace, Record, RecordKind, RecordMaker, RecordValue,
+    SampleRecord, StartRecord, StepText, Summary, Tone, advice, is_bookkeeping,
+    line_without_bookkeeping, stays_note, unbound_advice, unbound_wait,
 };
 
 // All that the signatures above use, so that an embedder needs no other crate.

@@ -6,9 +6,9 @@ let transitions = 0;
 
 async function kennel() {
   const { Dog } = await import("kennel-dog");
-  const dog = new Dog({ behavior: "b_1000" });
+  const dog = new Dog({ behavior: "b_1000", steps: ["transition"] });
   return () => {
-    for (const event of events) if (dog.send(event).at(-1)?.type === "transition") transitions++;
+    for (const event of events) transitions += dog.send(event).length;
   };
 }
 

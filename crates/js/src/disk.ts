@@ -28,6 +28,7 @@ export const disk = {
       return undefined;
     }
   },
+  isAbsolute: (path: string) => paths?.isAbsolute(path) ?? false,
   real(path: string): string {
     try {
       return withSlashes(fs.realpathSync(path));

@@ -1,9 +1,12 @@
 import { disk } from "./disk.js";
 import * as engine from "./engine.js";
 import { KennelError, call, text } from "./error.js";
+import { type Handle, handle } from "./handle.js";
 import { readSteps } from "./records.js";
+import type { Action, State, Step, Weight } from "./schema.js";
 import { Behavior, Pack } from "./sources.js";
-import type { Action, Posture, RunOptions, State, Step, Time, Weight } from "./types.js";
+import type { Fields, Item, Posture, RunOptions, Time } from "./types.js";
+import { json, withEvent } from "./values.js";
 
 export interface DogOptions extends RunOptions {
   /** A pack, or its folder. The default is the built-in one. */
@@ -22,14 +25,26 @@ export interface LoadOptions extends RunOptions {
   after?: Time;
 }
 
-/** JSON has no room for a large seed, and would turn NaN into null, which means no value at all. */
-function json(options: object): string {
-  const isOdd = (it: unknown) => typeof it === "bigint" || (typeof it === "number" && !isFinite(it));
-  return JSON.stringify(options, (_, value) => (isOdd(value) ? String(value) : value));
+function optionsAsJson(options: RunOptions): string {
+  if (typeof options.seed === "number" && options.seed > Number.MAX_SAFE_INTEGER) {
+    throw new KennelError({ text: `the seed ${options.seed} may have lost digits: past 2^53, give a BigInt` });
+  }
+  return json(options);
 }
 
-function packOf(pack: Pack | string, { lenient }: RunOptions): engine.Source {
-  return (pack instanceof Pack ? pack : Pack.open(pack, { lenient })).source;
+/** Lends `use` what the user gave, or else what `open` gives, which is then freed. */
+function lend(given: unknown, open: () => Pack | Behavior, use: (source: engine.Source) => engine.Dog): engine.Dog {
+  const files = given instanceof Pack || given instanceof Behavior ? given : open();
+  try {
+    return call(() => use(files.source.get()));
+  } finally {
+    if (files !== given) files.free();
+  }
+}
+
+/** As the engine takes a time: its ticks, or else its text. */
+function ticksOrText(time: Time): [number, string | undefined] {
+  return typeof time === "number" ? [time, undefined] : [0, text(time, "a time that is no number")];
 }
 
 function steps(move: () => number): Step[] {
@@ -42,22 +57,25 @@ function steps(move: () => number): Step[] {
  * Its memory is freed some time after it is dropped, or at once by `free`.
  */
 export class Dog {
-  #dog: engine.Dog | undefined;
+  /** @internal */
+  private readonly dog: Handle<engine.Dog>;
 
   constructor(options: DogOptions = {}) {
     if (options instanceof engine.Dog) {
-      this.#dog = options;
+      this.dog = handle(options, "dog");
       return;
     }
+    if (options instanceof Map) throw new KennelError({ text: "the options must be an object" });
     const { pack, behavior, ...rest } = options;
     if (pack !== undefined && behavior !== undefined) {
       throw new KennelError({ text: "a dog runs either a pack or one behavior, and this has both" });
     }
-    const source =
-      behavior === undefined
-        ? packOf(pack ?? Pack.builtin(), rest)
-        : (behavior instanceof Behavior ? behavior : Behavior.open(behavior, rest)).source;
-    this.#dog = call(() => engine.Dog.new(source, json(rest)));
+    const open = () => {
+      if (behavior !== undefined) return Behavior.open(behavior as string, rest);
+      return pack === undefined ? Pack.builtin() : Pack.open(pack as string, rest);
+    };
+    const dog = lend(behavior ?? pack, open, (source) => engine.Dog.new(source, optionsAsJson(rest)));
+    this.dog = handle(dog, "dog");
   }
 
   /**
@@ -66,16 +84,13 @@ export class Dog {
    */
   static load(saved: string, { pack, ...rest }: LoadOptions = {}): Dog {
     text(saved, "a saved dog");
-    const load = () =>
+    const options = optionsAsJson(rest);
+    const open = () => Pack.open(pack as string, rest);
+    const dog =
       pack === undefined
-        ? engine.Dog.load(disk, saved, json(rest))
-        : engine.Dog.load_with(disk, saved, packOf(pack, rest), json(rest));
-    return new Dog(call(load) as DogOptions);
-  }
-
-  get #alive(): engine.Dog {
-    if (this.#dog === undefined) throw new KennelError({ text: "this dog has been freed" });
-    return this.#dog;
+        ? call(() => engine.Dog.load(disk, saved, options))
+        : lend(pack, open, (source) => engine.Dog.load_into(disk, saved, source, options));
+    return new Dog(dog as DogOptions);
   }
 
   /**
@@ -83,86 +98,90 @@ export class Dog {
    * in the next call, so frames of any length add up.
    */
   advance(time: Time = 1): Step[] {
-    if (typeof time === "number") return steps(() => this.#alive.advance(time));
-    return steps(() => this.#alive.advance_by_text(text(time, "a time that is no number")));
+    return steps(() => this.dog.get().advance(...ticksOrText(time)));
+  }
+
+  /** Lives through that time as `advance` does, but keeps none of its steps. */
+  skip(time: Time): void {
+    call(() => this.dog.get().skip(...ticksOrText(time)));
   }
 
   /** Delivers an event in the present tick. */
-  send(event: string, fields?: Record<string, number | boolean>): Step[] {
-    text(event, "an event");
-    if (fields === undefined) return steps(() => this.#alive.send(event));
-    if (typeof fields !== "object" || fields === null || Symbol.iterator in fields) {
-      throw new KennelError({ text: "the fields must be an object, such as { size: 320 }" });
-    }
-    // The engine words the refusal of what is no number.
-    const number = (it: unknown) => (typeof it === "number" || typeof it === "boolean" ? +it : NaN);
-    const [keys, values] = [Object.keys(fields), Float64Array.from(Object.values(fields), number)];
-    return steps(() => this.#alive.send_with(event, keys, values));
+  send(event: string, fields?: Fields): Step[] {
+    return steps(() => withEvent(event, fields, (read) => this.dog.get().send(read)));
   }
 
-  /** Ends the present action now, as if its time had run out. */
-  finish(): Step[] {
-    return steps(() => this.#alive.finish());
+  /** Delivers events and lets time pass, as in `["PAT", "2s", ["BALL", { size: 320 }]]`. */
+  sendAll(items: readonly Item[]): Step[] {
+    if (!Array.isArray(items)) throw new KennelError({ text: "`sendAll` takes an array" });
+    // As text, a number that is not finite would be the name of an event.
+    const written = json(items.map((item) => (typeof item === "number" && !isFinite(item) ? null : item)));
+    return steps(() => this.dog.get().send_all(written));
+  }
+
+  /** Ends the action of this `id`, or else the present one, as if its time had run out. */
+  finish(id?: number, { failed = false }: { failed?: boolean } = {}): Step[] {
+    return steps(() => this.dog.get().finish(id, failed));
   }
 
   /** Sets a gauge, as in `set("joy", 80)`, or a state, as in `set("state", "b_mode:10")`. */
   set(key: string, value: number | string): Step[] {
     const written = String(value);
-    return steps(() => this.#alive.set(text(key, "a key"), written));
+    return steps(() => this.dog.get().set(text(key, "a key"), written));
   }
 
   /** The text of its dog file, which the command and the Python package read too. */
   save(): string {
-    return call(() => this.#alive.save());
+    return call(() => this.dog.get().save());
   }
 
   /** All that a dog made with `record: true` has been told, as a log. */
   log(): string {
-    return call(() => this.#alive.log());
+    return call(() => this.dog.get().log());
   }
 
   /** A complete, independent copy, for looking ahead or for undo. */
   copy(): Dog {
-    return new Dog(this.#alive.copy() as DogOptions);
+    return new Dog(this.dog.get().copy() as DogOptions);
   }
 
   /** All that it is now, but for its weights. */
   state(): State {
-    return JSON.parse(this.#alive.state());
+    return JSON.parse(this.dog.get().state());
   }
 
   /** Every arc of a choice, in the order of the files. */
   weights(): Weight[] {
-    return JSON.parse(this.#alive.weights());
+    return JSON.parse(this.dog.get().weights());
   }
 
   /** The present tick. */
   get tick(): number {
-    return this.#alive.tick();
+    return this.dog.get().tick();
   }
 
   /** The next tick in which something happens by itself; null if only an event can move it. */
   get nextDeadline(): number | null {
-    return this.#alive.next_deadline() ?? null;
+    return this.dog.get().next_deadline() ?? null;
   }
 
-  get posture(): Posture {
-    return this.#alive.posture() as Posture;
+  /** Null for a pet without postures. */
+  get posture(): Posture | null {
+    return this.dog.get().posture() ?? null;
   }
 
   /** The present action, with its time left. */
   get action(): Action | null {
-    return JSON.parse(this.#alive.action());
+    return JSON.parse(this.dog.get().action());
   }
 
   /** What the command would print as it loads this dog. */
   get warnings(): string[] {
-    return this.#alive.warnings();
+    return this.dog.get().warnings();
   }
 
   /** Frees its memory now. It can no longer be used. */
   free(): void {
-    this.#dog?.free();
-    this.#dog = undefined;
+    this.dog.free();
   }
 }

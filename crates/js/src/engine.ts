@@ -7,4 +7,4 @@ const bytes = new Uint8Array(text.length);
 for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
 export const { memory } = initSync({ module: inflateSync(bytes) });
 
-export { Dog, Source, word } from "./generated/engine.js";
+export { Dog, Event, Source, supply_builtin_pack, take_warnings, types, word } from "./generated/engine.js";

@@ -1,10 +1,4 @@
-interface Parts {
-  text: string;
-  file?: string | null;
-  line?: number | null;
-  column?: number | null;
-  hint?: string | null;
-}
+import type { ErrorParts } from "./schema.js";
 
 /** Bad input. The message is the one that the command prints, and the dog is as it was. */
 export class KennelError extends Error {
@@ -14,7 +8,7 @@ export class KennelError extends Error {
   readonly column?: number;
   readonly hint?: string;
 
-  constructor({ text, file, line, column, hint }: Parts) {
+  constructor({ text, file, line, column, hint }: Partial<ErrorParts>) {
     super(text);
     this.file = file ?? undefined;
     this.line = line ?? undefined;

@@ -1,4 +1,6 @@
-export { Dog, type DogOptions, type LoadOptions } from "./dog.js";
-export { KennelError } from "./error.js";
-export { Behavior, Pack } from "./sources.js";
-export type * from "./types.js";
+import { supply_builtin_pack } from "./engine.js";
+import { FILES } from "./generated/builtin.js";
+
+supply_builtin_pack(Object.keys(FILES), Object.values(FILES));
+
+export * from "./standalone.js";

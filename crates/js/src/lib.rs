@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use kennel_dog::{FileKind, Files, Record};
-use kennel_session::bindings::{DogOptions, DogSource, HostedDog, Refusal, Time};
+use kennel_session::bindings::{Caller, HostedDog, Refusal, RunFiles, Time, read_event};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, String>;
@@ -31,6 +31,8 @@ extern "C" {
     fn kind_of(this: &Disk, path: &str) -> Option<String>;
     #[wasm_bindgen(method, js_name = real)]
     fn real_path(this: &Disk, path: &str) -> String;
+    #[wasm_bindgen(method, js_name = isAbsolute)]
+    fn is_absolute(this: &Disk, path: &str) -> bool;
 }
 
 fn io_error(thrown: JsValue) -> io::Error {
@@ -59,21 +61,55 @@ impl Files for Disk {
     fn real(&self, path: &Path) -> PathBuf {
         self.real_path(&path.to_string_lossy()).into()
     }
+
+    /// Here, `C:/cat` would count as relative.
+    fn join(&self, from: &Path, written: &Path) -> PathBuf {
+        if self.is_absolute(&written.to_string_lossy()) {
+            written.into()
+        } else {
+            from.join(written)
+        }
+    }
+}
+
+/// Hands over the files of the built-in pack, which a page with a pet of its own does without.
+#[wasm_bindgen]
+pub fn supply_builtin_pack(paths: Vec<String>, texts: Vec<String>) {
+    kennel_behaviors::supply(paths.into_iter().zip(texts));
+}
+
+/// The JSON schema of what a dog gives.
+#[cfg(feature = "schema")]
+#[wasm_bindgen]
+pub fn schema() -> String {
+    kennel_session::bindings::schema()
+}
+
+/// An event that has been read, and can be sent any number of times.
+#[wasm_bindgen]
+pub struct Event(kennel_dog::Event);
+
+#[wasm_bindgen]
+impl Event {
+    /// The event of this name, with these fields.
+    pub fn read(name: &str, keys: Vec<String>, values: Vec<f64>) -> Result<Self> {
+        read_event(name, &Vec::from_iter(keys.into_iter().zip(values))).map(Self).map_err(thrown)
+    }
 }
 
 /// A pack or a bare file.
 #[wasm_bindgen]
-pub struct Source(DogSource);
+pub struct Source(RunFiles);
 
-#[allow(missing_docs, reason = "each is the method of `DogSource` of the same name")]
+#[allow(missing_docs, reason = "each is the method of `RunFiles` of the same name")]
 #[wasm_bindgen]
 impl Source {
     pub fn builtin() -> Self {
-        Self(DogSource::builtin())
+        Self(RunFiles::builtin())
     }
 
     pub fn open_pack(disk: &Disk, folder: &str, lenient: bool) -> Result<Self> {
-        DogSource::open_pack(disk, folder.as_ref(), lenient).map(Self).map_err(thrown)
+        RunFiles::open_pack(disk, folder.as_ref(), lenient).map(Self).map_err(thrown)
     }
 
     /// The files' bytes come end to end.
@@ -86,15 +122,15 @@ impl Source {
     ) -> Result<Self> {
         let take = |&size: &u32| bytes.split_off(..size as usize).unwrap_or_default().to_vec();
         let files = paths.into_iter().zip(sizes.iter().map(take)).collect();
-        DogSource::pack_of(name, files, lenient).map(Self).map_err(thrown)
+        RunFiles::pack_of(name, files, lenient).map(Self).map_err(thrown)
     }
 
     pub fn open_file(disk: &Disk, path: &str, lenient: bool) -> Result<Self> {
-        DogSource::open_file(disk, path.as_ref(), lenient).map(Self).map_err(thrown)
+        RunFiles::open_file(disk, path.as_ref(), lenient).map(Self).map_err(thrown)
     }
 
     pub fn file_of(name: &str, bytes: &[u8], lenient: bool) -> Result<Self> {
-        DogSource::file_of(name, bytes, lenient).map(Self).map_err(thrown)
+        RunFiles::file_of(name, bytes, lenient).map(Self).map_err(thrown)
     }
 
     pub fn describe(&self) -> Result<String> {
@@ -110,45 +146,39 @@ pub struct Dog(HostedDog);
 #[wasm_bindgen]
 impl Dog {
     pub fn new(source: &Source, options: &str) -> Result<Self> {
-        let dog = DogOptions::parse(options).and_then(|it| HostedDog::new(source.0.clone(), it));
-        dog.map(Self).map_err(thrown)
+        HostedDog::new(source.0.clone(), options).map(Self).map_err(thrown)
     }
 
     pub fn load(disk: &Disk, text: &str, options: &str) -> Result<Self> {
-        let dog = DogOptions::parse(options).and_then(|it| HostedDog::load(disk, text, None, it));
-        dog.map(Self).map_err(thrown)
+        HostedDog::load(disk, text, None, options).map(Self).map_err(thrown)
     }
 
-    pub fn load_with(disk: &Disk, text: &str, pack: &Source, options: &str) -> Result<Self> {
-        let load = |options| HostedDog::load(disk, text, Some(pack.0.clone()), options);
-        DogOptions::parse(options).and_then(load).map(Self).map_err(thrown)
+    pub fn load_into(disk: &Disk, text: &str, pack: &Source, options: &str) -> Result<Self> {
+        HostedDog::load(disk, text, Some(pack.0.clone()), options).map(Self).map_err(thrown)
     }
 
-    pub fn advance(&mut self, ticks: f64) -> Result<usize> {
-        steps(|records| self.0.advance(Time::Ticks(ticks), records))
+    pub fn advance(&mut self, ticks: f64, text: Option<String>) -> Result<usize> {
+        steps(|caller| self.0.advance(time(ticks, &text), caller))
     }
 
-    pub fn advance_by_text(&mut self, time: &str) -> Result<usize> {
-        steps(|records| self.0.advance(Time::Text(time), records))
+    pub fn skip(&mut self, ticks: f64, text: Option<String>) -> Result<()> {
+        self.0.skip(time(ticks, &text), &mut Warnings::default()).map_err(thrown)
     }
 
-    pub fn send(&mut self, event: &str) -> Result<usize> {
-        steps(|records| self.0.send(event, &[], records))
+    pub fn send(&mut self, event: &Event) -> Result<usize> {
+        steps(|caller| self.0.send(&event.0, caller))
     }
 
-    pub fn send_with(&mut self, event: &str, keys: Vec<String>, values: Vec<f64>) -> Result<usize> {
-        steps(|records| self.0.send(event, &Vec::from_iter(keys.into_iter().zip(values)), records))
+    pub fn send_all(&mut self, items: &str) -> Result<usize> {
+        steps(|caller| self.0.send_all(items, caller))
     }
 
-    pub fn finish(&mut self) -> Result<usize> {
-        steps(|records| {
-            self.0.finish(records);
-            Ok(())
-        })
+    pub fn finish(&mut self, id: Option<f64>, failed: bool) -> Result<usize> {
+        steps(|caller| self.0.finish(id, failed, caller))
     }
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<usize> {
-        steps(|records| self.0.set(key, value, records))
+        steps(|caller| self.0.set(key, value, caller))
     }
 
     pub fn copy(&self) -> Self {
@@ -171,8 +201,8 @@ impl Dog {
         self.0.next_deadline().map(|tick| tick.0 as f64)
     }
 
-    pub fn posture(&self) -> String {
-        self.0.dog().posture().to_string()
+    pub fn posture(&self) -> Option<String> {
+        self.0.dog().posture().map(|posture| posture.to_string())
     }
 
     pub fn action(&self) -> String {
@@ -192,8 +222,28 @@ impl Dog {
     }
 }
 
-fn steps(call: impl FnOnce(&mut Vec<Record>) -> std::result::Result<(), Refusal>) -> Result<usize> {
-    let mut records = Vec::new();
-    call(&mut records).map_err(thrown)?;
-    Ok(records::write(&records))
+fn time(ticks: f64, text: &Option<String>) -> Time<'_> {
+    text.as_deref().map_or(Time::Ticks(ticks), Time::Text)
+}
+
+/// JavaScript shows them once the call is over, and has no way to interrupt one.
+#[derive(Default)]
+struct Warnings(Vec<String>);
+
+impl Caller for Warnings {
+    fn warn(&mut self, warning: String) {
+        self.0.push(warning);
+    }
+
+    fn goes_on(&mut self) -> bool {
+        true
+    }
+}
+
+fn steps(
+    call: impl FnOnce(&mut Warnings) -> std::result::Result<Vec<Record>, Refusal>,
+) -> Result<usize> {
+    let mut warnings = Warnings::default();
+    let records = call(&mut warnings).map_err(thrown)?;
+    Ok(records::write(&records, warnings.0))
 }

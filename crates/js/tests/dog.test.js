@@ -117,7 +117,7 @@ test("bad input throws, and the dog goes on", () => {
   const untyped = (value) => /** @type {never} */ (value);
   /** @type {[() => unknown, RegExp][]} */
   const calls = [
-    [() => dog.advance(-1), /whole number of ticks/],
+    [() => dog.advance(-1), /negative/],
     [() => dog.advance(NaN), /whole number of ticks/],
     [() => dog.advance(1e30), /limit of a year/],
     [() => dog.advance(untyped(null)), /must be a string/],
@@ -127,6 +127,8 @@ test("bad input throws, and the dog goes on", () => {
     [() => dog.set("joyy", 1), /did you mean/],
     [() => new Dog({ personality: "adult2" }), /no personality `adult2`/],
     [() => new Dog(untyped({ sed: 1 })), /did you mean `seed`/],
+    [() => new Dog({ seed: 2 ** 53 + 2 }), /give a BigInt/],
+    [() => dog.sendAll(["PAT", 5, NaN]), /item 2/],
     [() => new Dog({ seed: NaN }), /`seed` is/],
     [() => new Dog({ pack: "nowhere" }), /cannot read nowhere/],
     [() => Dog.load("format = 1"), /no dog file/],

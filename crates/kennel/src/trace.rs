@@ -6,7 +6,10 @@ mod columns;
 
 use std::io::Write;
 
-use kennel_dog::{Dog, JsonTrace, Options, Repertoire, Summary, is_bookkeeping};
+use kennel_dog::{
+    Dog, EndRecord, JsonTrace, Options, Repertoire, SampleRecord, StartRecord, Summary,
+    is_bookkeeping,
+};
 pub(crate) use kennel_dog::{StepText, Tone, line_without_bookkeeping};
 use kennel_ir::{Step, StepKind};
 
@@ -46,6 +49,10 @@ pub(crate) fn notes(dog: &Dog, summary: &Summary) -> Vec<String> {
     [kennel_dog::unbound_advice(dog), kennel_dog::advice(dog, summary)].concat()
 }
 
+fn json_line(record: &impl serde::Serialize) -> String {
+    serde_json::to_string(record).expect("a record fits JSON") + "\n"
+}
+
 impl Trace {
     /// A trace that begins with its heading, or its `start` record.
     pub(crate) fn start(
@@ -55,9 +62,9 @@ impl Trace {
         output: &Output,
     ) -> Self {
         let (format, heading) = if output.is_json() {
-            let mut start = JsonTrace::start(dog, options);
-            tick_zero.into_iter().for_each(|time| start["tick_zero"] = time.into());
-            (TraceFormat::Json(JsonTrace::default()), format!("{start}\n"))
+            let mut start = StartRecord::of(dog, options);
+            start.tick_zero = tick_zero;
+            (TraceFormat::Json(JsonTrace::default()), json_line(&start))
         } else {
             let columns = Columns::new(dog.repertoire(), output.has_color());
             let heading = columns.heading(dog, tick_zero);
@@ -112,14 +119,14 @@ impl Trace {
     }
 
     /// Adds a record that is no step to a JSON trace.
-    pub(crate) fn add(&mut self, record: &serde_json::Value) {
-        self.pending.extend_from_slice(format!("{record}\n").as_bytes());
+    pub(crate) fn add(&mut self, record: &impl serde::Serialize) {
+        self.pending.extend_from_slice(json_line(record).as_bytes());
     }
 
     /// Adds the dog's gauges as they are now.
     pub(crate) fn sample(&mut self, dog: &Dog, is_json: bool) {
         if is_json {
-            return self.add(&JsonTrace::sample(dog));
+            return self.add(&SampleRecord::of(dog));
         }
         let gauges = dog
             .engine()
@@ -160,7 +167,7 @@ impl Trace {
             output::note(format_args!("note: {note}"));
         }
         if output.is_json() {
-            return output.json(&JsonTrace::end(dog, &self.summary));
+            return output.json(&EndRecord::of(dog, &self.summary));
         }
         if !matches!(self.format, TraceFormat::SummaryOnly) {
             writeln!(output)?;

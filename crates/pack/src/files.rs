@@ -21,6 +21,11 @@ pub trait Files {
     /// The one spelling of a path, without links or dots. It need not exist.
     fn real(&self, path: &Path) -> PathBuf;
 
+    /// Where a path that was written in the folder `from` leads. An absolute one stands for itself.
+    fn join(&self, from: &Path, written: &Path) -> PathBuf {
+        from.join(written)
+    }
+
     /// What messages call a file.
     fn name(&self, path: &Path) -> String {
         path.display().to_string()
@@ -86,7 +91,7 @@ pub trait Files {
     /// Finds a path that may have been written on Windows: with backslashes, in any letter case.
     fn follow(&self, from: &Path, written: &Path) -> Option<PathBuf> {
         let existing = |path: PathBuf| self.kind(&path).map(|_| path);
-        existing(from.join(written)).or_else(|| {
+        existing(self.join(from, written)).or_else(|| {
             let written = PathBuf::from(written.to_string_lossy().replace('\\', "/"));
             written.components().try_fold(from.to_owned(), |here, part| {
                 let is_meant =

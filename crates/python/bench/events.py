@@ -14,12 +14,12 @@ EVENTS = [line.split()[1] for line in Path("short.log").read_text().splitlines()
 def kennel() -> Callable[[], int]:
     from kennel_dog import Dog
 
-    dog = Dog(behavior="b_1000")
+    dog = Dog(behavior="b_1000", steps=["transition"])
 
     def loop() -> int:
         played = 0
         for event in EVENTS:
-            played += dog.send(event)[-1]["type"] == "transition"
+            played += len(dog.send(event))
         return played
 
     return loop

@@ -4,9 +4,11 @@
 mod records;
 
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use kennel_dog::{Disk, Record};
-use kennel_session::bindings::{DogOptions, DogSource, HostedDog, Refusal, Time};
+use kennel_session::bindings::{self, Caller, HostedDog, Refusal, RunFiles, Time, read_event};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
@@ -21,24 +23,54 @@ fn raised(refusal: Refusal) -> PyErr {
     Python::attach(make).unwrap_or_else(|error| error)
 }
 
+/// Keeps what Python raises during a call: a `KeyboardInterrupt`, or a warning that is an error.
+#[derive(Default)]
+struct Interpreter(Option<PyErr>);
+
+impl Caller for Interpreter {
+    fn warn(&mut self, warning: String) {
+        let warn = |py: Python<'_>| {
+            py.import("kennel_dog._error")?.call_method1("warn", (warning,)).map(drop)
+        };
+        self.0 = self.0.take().or_else(|| Python::attach(warn).err());
+    }
+
+    fn goes_on(&mut self) -> bool {
+        self.0 = self.0.take().or_else(|| Python::attach(|py| py.check_signals()).err());
+        self.0.is_none()
+    }
+}
+
 fn steps<'py>(
     py: Python<'py>,
-    call: impl FnOnce(&mut Vec<Record>) -> Result<(), Refusal>,
+    call: impl FnOnce(&mut Interpreter) -> Result<Vec<Record>, Refusal>,
 ) -> Steps<'py> {
-    let mut records = Vec::new();
-    call(&mut records).map_err(raised)?;
+    let mut caller = Interpreter::default();
+    let records =
+        call(&mut caller).map_err(|refusal| caller.0.unwrap_or_else(|| raised(refusal)))?;
     records::to_list(py, &records)
 }
 
+fn time<'a>(given: &'a Bound<'_, PyAny>) -> PyResult<Time<'a>> {
+    match given.cast::<PyString>() {
+        Ok(text) => Ok(Time::Text(text.to_str()?)),
+        Err(_) => Ok(Time::Ticks(given.extract()?)),
+    }
+}
+
+/// Logs on their way into a dog.
+#[pyclass(frozen, module = "kennel_dog._native")]
+struct Replay(Mutex<bindings::Replay>);
+
 /// A pack or a bare file.
 #[pyclass(frozen, module = "kennel_dog._native")]
-struct Source(DogSource);
+struct Source(RunFiles);
 
 #[pymethods]
 impl Source {
     #[new]
     fn unpickle(text: &str) -> PyResult<Self> {
-        DogSource::unpickle(text).map(Self).map_err(raised)
+        RunFiles::unpickle(text).map(Self).map_err(raised)
     }
 
     fn __getnewargs__(&self) -> PyResult<(String,)> {
@@ -47,27 +79,27 @@ impl Source {
 
     #[staticmethod]
     fn builtin() -> Self {
-        Self(DogSource::builtin())
+        Self(RunFiles::builtin())
     }
 
     #[staticmethod]
     fn open_pack(folder: PathBuf, lenient: bool) -> PyResult<Self> {
-        DogSource::open_pack(&Disk, &folder, lenient).map(Self).map_err(raised)
+        RunFiles::open_pack(&Disk, &folder, lenient).map(Self).map_err(raised)
     }
 
     #[staticmethod]
     fn pack_of(name: &str, files: Vec<(String, Vec<u8>)>, lenient: bool) -> PyResult<Self> {
-        DogSource::pack_of(name, files, lenient).map(Self).map_err(raised)
+        RunFiles::pack_of(name, files, lenient).map(Self).map_err(raised)
     }
 
     #[staticmethod]
     fn open_file(path: PathBuf, lenient: bool) -> PyResult<Self> {
-        DogSource::open_file(&Disk, &path, lenient).map(Self).map_err(raised)
+        RunFiles::open_file(&Disk, &path, lenient).map(Self).map_err(raised)
     }
 
     #[staticmethod]
     fn file_of(name: &str, bytes: &[u8], lenient: bool) -> PyResult<Self> {
-        DogSource::file_of(name, bytes, lenient).map(Self).map_err(raised)
+        RunFiles::file_of(name, bytes, lenient).map(Self).map_err(raised)
     }
 
     fn describe(&self) -> PyResult<String> {
@@ -87,60 +119,90 @@ impl Dog {
     }
 
     fn __getnewargs__(&self) -> PyResult<(Source, String)> {
-        Ok((Source(self.0.source()), self.0.pickle().map_err(raised)?))
+        Ok((Source(self.0.files()), self.0.pickle().map_err(raised)?))
     }
 
     #[staticmethod]
     fn fresh(source: &Source, options: &str) -> PyResult<Self> {
-        let dog = DogOptions::parse(options).and_then(|it| HostedDog::new(source.0.clone(), it));
-        dog.map(Self).map_err(raised)
+        HostedDog::new(source.0.clone(), options).map(Self).map_err(raised)
     }
 
     #[staticmethod]
     fn load(text: &str, pack: Option<&Source>, options: &str) -> PyResult<Self> {
-        let load = |options| HostedDog::load(&Disk, text, pack.map(|it| it.0.clone()), options);
-        DogOptions::parse(options).and_then(load).map(Self).map_err(raised)
+        let pack = pack.map(|pack| pack.0.clone());
+        HostedDog::load(&Disk, text, pack, options).map(Self).map_err(raised)
     }
 
-    fn advance<'py>(&mut self, time: &Bound<'py, PyAny>) -> Steps<'py> {
-        let given = match time.cast::<PyString>() {
-            Ok(text) => Time::Text(text.to_str()?),
-            Err(_) => Time::Ticks(time.extract()?),
-        };
-        steps(time.py(), |records| self.0.advance(given, records))
+    fn advance<'py>(&mut self, length: &Bound<'py, PyAny>) -> Steps<'py> {
+        let time = time(length)?;
+        steps(length.py(), |caller| self.0.advance(time, caller))
     }
 
-    fn send<'py>(&mut self, event: &str, fields: &Bound<'py, PyDict>) -> Steps<'py> {
-        // The library words the refusal of what is no number.
+    fn skip(&mut self, length: &Bound<'_, PyAny>) -> PyResult<()> {
+        let time = time(length)?;
+        steps(length.py(), |caller| self.0.skip(time, caller).map(|()| Vec::new())).map(drop)
+    }
+
+    fn send<'py>(
+        &mut self,
+        py: Python<'py>,
+        event: &str,
+        fields: Option<Bound<'py, PyDict>>,
+    ) -> Steps<'py> {
+        // The library words the refusal of a number that is too large.
         let field = |(key, value): (Bound<'py, PyAny>, Bound<'py, PyAny>)| {
             Ok((key.extract()?, value.extract().unwrap_or(f64::NAN)))
         };
-        let numbers = fields.iter().map(field).collect::<PyResult<Vec<_>>>()?;
-        steps(fields.py(), |records| self.0.send(event, &numbers, records))
+        let numbers = fields.map(|fields| fields.iter().map(field).collect::<PyResult<Vec<_>>>());
+        let numbers = numbers.transpose()?.unwrap_or_default();
+        steps(py, |caller| self.0.send(&read_event(event, &numbers)?, caller))
     }
 
-    fn finish<'py>(&mut self, py: Python<'py>) -> Steps<'py> {
-        steps(py, |records| {
-            self.0.finish(records);
-            Ok(())
-        })
+    fn send_all<'py>(&mut self, py: Python<'py>, items: &str) -> Steps<'py> {
+        steps(py, |caller| self.0.send_all(items, caller))
+    }
+
+    fn finish<'py>(&mut self, py: Python<'py>, id: Option<f64>, failed: bool) -> Steps<'py> {
+        steps(py, |caller| self.0.finish(id, failed, caller))
     }
 
     fn set<'py>(&mut self, py: Python<'py>, key: &str, value: &str) -> Steps<'py> {
-        steps(py, |records| self.0.set(key, value, records))
+        steps(py, |caller| self.0.set(key, value, caller))
     }
 
-    fn replay<'py>(
+    fn open_logs(
+        &mut self,
+        py: Python<'_>,
+        logs: Vec<PathBuf>,
+        until: Option<Bound<'_, PyAny>>,
+        flags: Vec<(String, String)>,
+    ) -> PyResult<Replay> {
+        let until = until.as_ref().map(time).transpose()?;
+        let replay = py.detach(|| self.0.open_logs(&Disk, logs, until, &flags));
+        Ok(Replay(replay.map_err(raised)?.into()))
+    }
+
+    /// The next steps, the warnings, and whether there is more; or for that, the error that ends it.
+    fn play_some<'py>(
         &mut self,
         py: Python<'py>,
-        logs: Vec<PathBuf>,
-        until: Option<&str>,
-        flags: Vec<(String, String)>,
-    ) -> PyResult<(Bound<'py, PyList>, Vec<String>)> {
+        replay: &Replay,
+    ) -> PyResult<(Bound<'py, PyList>, Vec<String>, Bound<'py, PyAny>)> {
         let mut records = Vec::new();
-        let warnings = py.detach(|| self.0.replay(&Disk, logs, until, &flags, &mut records));
-        let warnings = warnings.map_err(raised)?;
-        Ok((records::to_list(py, &records)?, warnings))
+        let (played, warnings) = py.detach(|| {
+            let mut replay = replay.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let played = self.0.play_some(&mut replay, &mut Interpreter::default(), &mut records);
+            (played, replay.take_warnings())
+        });
+        let rest = match played {
+            Ok(has_more) => has_more.into_bound_py_any(py)?,
+            Err(refusal) => raised(refusal).into_bound_py_any(py)?,
+        };
+        Ok((records::to_list(py, &records)?, warnings, rest))
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.copy()
     }
 
     fn copy(&self) -> Self {
@@ -163,8 +225,8 @@ impl Dog {
         self.0.next_deadline().map(|tick| tick.0)
     }
 
-    fn posture(&self) -> &'static str {
-        self.0.dog().posture().name()
+    fn posture(&self) -> Option<&'static str> {
+        self.0.dog().posture().map(|posture| posture.name())
     }
 
     fn action(&self) -> String {

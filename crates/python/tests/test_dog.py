@@ -1,13 +1,16 @@
 import copy
 import pickle
 import shutil
+import signal
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 
+import numpy
 import pandas  # type: ignore[import-untyped]
 import pytest
 
@@ -46,7 +49,9 @@ def test_the_command_gives_the_same_steps_across_a_save(command: Command) -> Non
 
 
 def test_saving_and_loading_changes_no_step() -> None:
-    kept, reloaded = (Dog(personality="adult-2", settings={"timers.timeout_ticks": 7}) for _ in "ab")
+    kept, reloaded = (
+        Dog(personality="adult-2", settings={"timers.timeout_ticks": 7}) for _ in "ab"
+    )
     for _ in range(100):
         start, reloaded = kept.tick, Dog.load(reloaded.save())
         steps = [{**step, "tick": start + step["tick"]} for step in reloaded.advance("470ms")]
@@ -61,6 +66,7 @@ def test_saving_and_loading_changes_no_step() -> None:
         lambda: Dog(behavior=Behavior(TRICK), seed=2**64 - 1, record=True),
         lambda: Dog(Pack.from_files(ARM_FILES), record=True),
         lambda: Dog.load(Dog(ARM).save(), after=timedelta(hours=1), record=True),
+        lambda: Dog(steps=["action_begin"], learning=False, record=True),
     ],
 )
 def test_a_copy_and_a_pickle_go_on_exactly(make: Callable[[], Dog]) -> None:
@@ -116,12 +122,23 @@ def test_frames_add_up_to_ticks() -> None:
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda dog: dog.advance(-1), "whole number of ticks"),
+        (lambda dog: dog.advance(-1), "negative"),
         (lambda dog: dog.advance(0.5), "whole number of ticks"),
         (lambda dog: dog.advance(float("nan")), "whole number of ticks"),
         (lambda dog: dog.advance(10**30), "limit of a year"),
         (lambda dog: dog.advance("300d"), "limit of 1000000 steps"),
         (lambda dog: dog.advance("soon"), "no time"),
+        (lambda dog: dog.advance(timedelta(seconds=-1)), "negative"),
+        (lambda dog: dog.advance(True), "no length of time"),
+        (lambda dog: dog.advance(numpy.timedelta64(5)), "no length of time"),
+        (lambda dog: dog.advance(numpy.timedelta64(1, "M")), "no length of time"),
+        (lambda dog: dog.advance(numpy.timedelta64("NaT", "s")), "no length of time"),
+        (lambda dog: dog.advance(numpy.datetime64(5, "ns")), "no length of time"),
+        (lambda dog: dog.advance(pandas.NaT), "no length of time"),
+        (lambda dog: dog.send("TOUCH", ms=numpy.timedelta64(5, "ns")), "`ms` is not a finite"),
+        (lambda dog: dog.send_all(["PAT", 5, ("BALL", {"a b": 1})]), "item 2"),
+        (lambda dog: dog.send_all("PAT"), "takes a list"),
+        (lambda _: Dog(steps=["transitions"]), "did you mean `transition`"),
         (lambda dog: dog.send(""), "missing"),
         (lambda dog: dog.send("PAT\n5 HIT"), "not an event"),
         (lambda dog: dog.send("BALL", size="big"), "`size` is not a finite number"),
@@ -193,3 +210,116 @@ def test_the_robot_ends_its_own_motions_and_replays(command: Command) -> None:
         line for line in printed.splitlines() if "finished" in line
     ]
     assert len(ends) == Path("robot.log").read_text().count("[finish]") == 8
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        numpy.timedelta64(16_000_000, "ns"),
+        numpy.timedelta64(8, "2ms"),
+        numpy.array(numpy.timedelta64(16, "ms")),
+        pandas.Timedelta(milliseconds=16),
+        "1.6e-02s",
+    ],
+)
+def test_any_duration_is_a_time(frame: str) -> None:
+    dog = Dog(behavior=Behavior(TRICK))
+    for _ in range(625):
+        dog.advance(frame)
+    assert dog.tick == 100
+
+
+def test_numpy_numbers_and_booleans_are_plain_ones() -> None:
+    dog = Dog(seed=numpy.uint64(9), record=numpy.True_, settings={"joy": numpy.float32(80)})
+    assert dog.state()["gauges"]["joy"] == 80
+    dog.advance(numpy.int8(3))
+    dog.send("BALL", size=numpy.int64(3), x=numpy.float32(0.1), near=numpy.True_)
+    dog.set("joy", numpy.float64(20))
+    assert "\n3 BALL size=3 x=0.1 near=1\n3 [set joy=20]\n" in dog.log()
+
+
+def test_a_host_can_choose_steps_send_many_and_skip() -> None:
+    one, many = Dog(seed=3, record=True), Dog(seed=3, record=True, steps=["learn", "transition"])
+    steps = one.advance(600) + one.send("BALL", size=320) + one.advance("2.5s") + one.send("PAT")
+    wanted = [step for step in steps if step["type"] in ("learn", "transition")]
+    assert 0 < len(wanted) < len(steps)
+    assert many.send_all([600, ("BALL", {"size": 320}), timedelta(seconds=2.5), "PAT"]) == wanted
+    one.advance("2h")
+    many.skip("2h")
+    assert (many.save(), many.log()) == (one.save(), one.log())
+
+
+def test_a_slip_gets_one_warning_at_its_line() -> None:
+    dog = Dog(ARM)
+    with pytest.warns(KennelWarning) as caught:
+        dog.send_all(["REACHH", ("REACH", {"x": 1, "y": 2})] * 2)
+    assert [warning.filename for warning in caught] == [__file__] * 2
+    assert "did you mean REACH?" in str(caught[0].message)
+    assert "REACH has no field `y`" in str(caught[1].message)
+    before = dog.state()
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        dog.send("REACHH")
+        with pytest.raises(KennelWarning):
+            dog.send("SONNAR")
+    assert dog.state()["events"] == before["events"] + 1
+
+
+def test_a_replay_streams_up_to_a_bad_line(command: Command) -> None:
+    lines = "".join(f"{tick} SCMD_GO\n" for tick in range(0, 90_000, 30))
+    Path("long.log").write_text(lines)
+    Path("b_trick").write_text(TRICK)
+    dog = Dog(behavior="b_trick")
+    stream = dog.iter_replay("long.log")
+    first = next(stream)
+    assert dog.tick < 45_000
+    expected = command("replay", "long.log", "--behavior", "b_trick")
+    assert [first, *stream] == expected
+
+    Path("bad.log").write_text(lines + "90000 BALL size=big\n")
+    dog, steps = Dog(behavior="b_trick"), []
+    with pytest.raises(KennelError, match="big"):
+        dog.replay("bad.log")
+    assert dog.tick == 0
+    with pytest.raises(KennelError, match="big"):
+        steps.extend(dog.iter_replay("bad.log"))
+    assert steps
+    assert steps == expected[: len(steps)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
+@pytest.mark.parametrize("call", ["skip", "replay"])
+def test_ctrl_c_undoes_a_long_call(call: str, tmp_path: Path) -> None:
+    (tmp_path / "short.log").write_text("0 PAT\n")
+    dog = Dog(
+        behavior=Behavior("if PAT then play A; goto 0\nif DONE then play A; goto 0"), steps=[]
+    )
+    dog.send("PAT")
+    usual = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+    with pytest.raises(KeyboardInterrupt):
+        dog.skip("365d") if call == "skip" else dog.replay(tmp_path / "short.log", until="365d")
+    signal.signal(signal.SIGVTALRM, usual)
+    assert dog.tick == 0
+
+
+class Named(Dog):
+    __slots__ = ("__dict__", "name")
+
+
+def test_a_copy_of_a_subclass_has_its_attributes() -> None:
+    dog = Named(ARM)
+    dog.name, dog.toys = "Rex", ["ball"]
+    for twin in [dog.copy(), copy.copy(dog), copy.deepcopy(dog), pickle.loads(pickle.dumps(dog))]:
+        twin.advance(5)
+        assert (type(twin), twin.name, twin.toys, dog.tick) == (Named, "Rex", ["ball"], 0)
+    assert copy.deepcopy(dog).toys is not dog.toys
+    assert dog.posture is None
+
+
+def test_an_action_comes_with_its_data_and_ends_by_its_id() -> None:
+    dog = Dog(EXAMPLES / "rover", steps=["action_begin", "action_end"])
+    begin = dog.send("SONAR", cm=9.5)[0]
+    assert (begin["data"], dog.state()["values"]["dist"]) == ({"cm_per_tick": -2}, 9.5)
+    assert dog.finish(begin["id"] + 1) == []
+    assert dog.finish(begin["id"], failed=True)[0]["ending"] == "failed"

@@ -7,11 +7,15 @@
 pub mod bindings;
 mod driver;
 pub mod history;
+mod host;
 mod logs;
 mod recording;
 mod run_spec;
+mod slips;
 
 pub use driver::{Driver, Move, Watcher};
+pub use host::{Host, read_host_time};
 pub use logs::{open_logs, read_flag_files, read_sessions};
 pub use recording::RecordedLog;
 pub use run_spec::{Flag, Loaded, RunSpec};
+pub use slips::Slips;

@@ -44,6 +44,11 @@ impl Dog {
         Ok(())
     }
 
+    /// Before its run has begun, lets a log of any date follow at once.
+    pub fn forget_date(&mut self) {
+        self.date = self.date.filter(|_| self.has_begun);
+    }
+
     /// The date of the present tick, once a run has had dates.
     pub fn date(&self) -> Option<Timestamp> {
         later(self.date?, self.now())

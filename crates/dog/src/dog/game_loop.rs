@@ -12,14 +12,18 @@ use crate::{Assignment, Input};
 
 /// The action that a dog is playing, or is changing posture for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Action"))]
 pub struct PresentAction {
     /// The action.
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub action: Action,
     /// The file that played it.
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub file: Symbol,
     /// False while the body is still changing posture for it.
     pub has_begun: bool,
     /// Until it ends by itself or, before it has begun, until the body reaches its next posture.
+    #[cfg_attr(feature = "schema", schemars(with = "u64"))]
     pub ticks_left: Tick,
 }
 
@@ -49,8 +53,23 @@ impl Dog {
         self.advance_by(ticks, observer);
     }
 
+    /// As [`later_by`](Self::later_by), for any length of time. The dog keeps what is left over from
+    /// whole ticks for the next call, so the caller must go on to that tick.
+    pub fn begin_wait(&mut self, nanos: u128) -> Result<Tick, Diagnostic> {
+        let (ticks, spare_nanos) = self.whole_ticks(nanos);
+        let until = self.later_by(ticks)?;
+        self.spare_nanos = spare_nanos;
+        Ok(until)
+    }
+
+    /// Says that a host counts time from the present tick. Once saved, such a dog goes on within that
+    /// tick, where the log that follows another begins in the next.
+    pub fn hand_to_host(&mut self) {
+        self.is_hosted = true;
+    }
+
     /// The ticks that `nanos` more would complete, and the nanoseconds left over.
-    pub(crate) fn whole_ticks(&self, nanos: u128) -> (Tick, u32) {
+    fn whole_ticks(&self, nanos: u128) -> (Tick, u32) {
         let nanos = nanos + u128::from(self.spare_nanos);
         let spare = nanos % u128::from(TimeUnit::Tick.nanos());
         (Tick::from_nanos(nanos).unwrap_or(Tick::MAX), spare as u32)

@@ -1,9 +1,8 @@
-use kennel_ir::{NumberWord, Standing, Step, Symbol, SymbolMap, Weight};
-use serde_json::{Map, Value, json};
+use kennel_ir::{Step, Symbol, SymbolMap, Weight};
+use serde_json::Value;
 
 use super::{Record, RecordMaker, RecordValue};
-use crate::{Dog, Summary};
-use kennel_pack::{Options, Repertoire};
+use kennel_pack::Repertoire;
 
 /// Writes a run as JSON, one [`Record`] a line.
 ///
@@ -17,84 +16,6 @@ pub struct JsonTrace {
 }
 
 impl JsonTrace {
-    /// The `start` record: all that is needed to repeat the run, and the state that the dog begins in.
-    pub fn start(dog: &Dog, options: &Options) -> Value {
-        // A saved dog's pack also has those that the dog was made with.
-        let options = dog.pack().map_or(options, |pack| pack.options());
-        let settings = options.settings.iter().map(|it| (it.key(), json!(it.value)));
-        let mut record = json!({
-            "type": "start",
-            "seed": dog.engine().seed(),
-            "version": env!("CARGO_PKG_VERSION"),
-            "digest": dog.repertoire().digest(),
-            "settings": Map::from_iter(settings),
-            "bindings": options.bindings,
-        });
-        if let Some(levels) = options.levels {
-            record["levels"] = json!(levels);
-        }
-        if let Some((growth, pack)) = dog.growth().zip(dog.pack()) {
-            record["model"] = json!(growth.model().name);
-            record["personality"] = json!(growth.personality());
-            record["pack"] = json!(pack.id());
-        }
-        for (key, value) in Self::state(dog).as_object().into_iter().flatten() {
-            match key.as_str() {
-                "type" | "tick" | "events" | "next_deadline" => {}
-                // Here, `levels` is the flag of that name.
-                "levels" => record["sensed"] = value.clone(),
-                _ => record[key] = value.clone(),
-            }
-        }
-        if dog.growth().is_some() {
-            record["learned"] = Self::arcs(dog, |is_learned| is_learned).into();
-        }
-        record
-    }
-
-    /// A `sample` record: the gauges as they are now, and a pack's own counters.
-    pub fn sample(dog: &Dog) -> Value {
-        let engine = dog.engine();
-        let mut record = json!({"type": "sample", "tick": dog.now(), "gauges": numbers(dog, NumberWord::is_gauge)});
-        if engine.numbers().any(|(number, _)| is_own_counter(number)) {
-            record["counters"] = numbers(dog, is_own_counter);
-        }
-        record
-    }
-
-    /// The `end` record.
-    pub fn end(dog: &Dog, summary: &Summary) -> Value {
-        let engine = dog.engine();
-        let actions = summary.actions().into_iter().map(|(action, count)| (action.0, count));
-        let states =
-            dog.tables().files().map(|(file, table)| (table.name, engine.state(file).0.into()));
-        let mut record = json!({
-            "type": "end",
-            "tick": dog.now(),
-            "events": dog.events(),
-            "transitions": summary.transitions(),
-            "actions": counts(actions),
-            "ignored": counts(summary.ignored().into_iter()),
-            "states": counts(states),
-        });
-        if let Some(personality) = dog.repertoire().personality() {
-            record["personality"] = json!(personality);
-            record["mode"] = json!(engine.mode());
-            record["power"] = json!(engine.power());
-            record["posture"] = json!(engine.posture());
-            record["gauges"] = numbers(dog, NumberWord::is_gauge);
-        }
-        if !dog.unbound_waits().is_empty() {
-            record["unbound"] = json!(dog.unbound_waits());
-        }
-        if dog.pack().is_some() || engine.numbers().any(|(number, _)| is_own_counter(number)) {
-            record["counters"] = numbers(dog, is_own_counter);
-        }
-        add_values(&mut record, dog);
-        Self::add_state_names(&mut record, dog);
-        record
-    }
-
     /// Appends a step's record and a newline, if it has one.
     pub fn write(&mut self, step: &Step, repertoire: &Repertoire, line: &mut Vec<u8>) {
         if let Some(record) = self.maker.record(step, repertoire) {
@@ -139,7 +60,8 @@ impl JsonTrace {
 
     #[inline]
     fn name(&mut self, name: Symbol, line: &mut Vec<u8>) {
-        let escaped = self.names.get_or_insert_with(name, || json!(name).to_string().into());
+        let escaped =
+            self.names.get_or_insert_with(name, || Value::from(name.name()).to_string().into());
         line.extend_from_slice(escaped.as_bytes());
     }
 }
@@ -165,31 +87,6 @@ fn weight(weight: Weight, line: &mut Vec<u8>) {
     line.extend_from_slice(&[b'.', b'0' + tenths, b'0' + hundredths]);
     let needless = usize::from(hundredths == 0) + 2 * usize::from(tenths + hundredths == 0);
     line.truncate(line.len() - needless);
-}
-
-/// Adds `values`, if the pet has any.
-pub(super) fn add_values(record: &mut Value, dog: &Dog) {
-    for (word, &value) in dog.vocabulary().values().iter().zip(dog.engine().values()) {
-        record["values"][word.name.name()] = RecordValue::number(value).into();
-    }
-}
-
-fn is_own_counter(number: &NumberWord) -> bool {
-    !number.is_gauge() && number.standing == Standing::Declared
-}
-
-/// Some of a dog's gauges or counters, by name.
-pub(super) fn numbers(dog: &Dog, is_wanted: fn(&NumberWord) -> bool) -> Value {
-    counts(
-        dog.engine()
-            .numbers()
-            .filter(|(number, _)| is_wanted(number))
-            .map(|(number, value)| (number.name, value)),
-    )
-}
-
-fn counts(counts: impl Iterator<Item = (Symbol, u64)>) -> Value {
-    counts.map(|(name, count)| (name.name(), count)).collect()
 }
 
 #[cfg(test)]

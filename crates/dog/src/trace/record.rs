@@ -36,17 +36,53 @@ pub enum RecordValue<'a> {
 
 /// A field's name is its key. One that is marked `[optional]` is left out while it is `None` or false.
 macro_rules! records {
-    ($($(#[$doc:meta])* $kind:ident = $word:literal {
-        $($(#[$key_doc:meta])* $key:ident: $type:ty $([$optional:ident])?;)*
+    ($($(#[doc = $doc:literal])* $kind:ident = $word:literal {
+        $($(#[doc = $key_doc:literal])* $key:ident: $type:ty $([$optional:ident])?;)*
     })*) => {
         /// What a [`Record`] says. Each field is the JSON key of the same name.
         #[derive(Clone, Debug, PartialEq)]
-                pub enum RecordKind {$(
-            $(#[$doc])*
-                        $kind { $($(#[$key_doc])* $key: $type),* },
+        pub enum RecordKind {$(
+            $(#[doc = $doc])*
+            $kind { $($(#[doc = $key_doc])* $key: $type),* },
         )*}
 
+        /// Numbers the kinds as [`Record::TYPES`] has them.
+        enum KindIndex { $($kind),* }
+
         impl Record {
+            /// Each `type`, with the keys that may follow `type` and `tick`.
+            pub const TYPES: &[(&str, &[&str])] = &[$(($word, &[$(stringify!($key)),*])),*];
+
+            #[cfg(feature = "schema")]
+            pub(super) const DECLARED: &[super::schema::DeclaredKind] = &[$(
+                super::schema::DeclaredKind {
+                    name: stringify!($kind),
+                    word: $word,
+                    doc: concat!($($doc),*),
+                    keys: &[$(super::schema::DeclaredKey {
+                        name: stringify!($key),
+                        doc: concat!($($key_doc),*),
+                        is_optional: !stringify!($($optional)?).is_empty(),
+                        schema: <$type as super::schema::Described>::schema,
+                    }),*],
+                }
+            ),*];
+
+            /// Its place in [`TYPES`](Self::TYPES).
+            pub fn type_index(&self) -> usize {
+                match self.kind { $(RecordKind::$kind { .. } => KindIndex::$kind as usize),* }
+            }
+
+            /// Hands over a value for each of its keys in [`TYPES`](Self::TYPES); `None` for one that
+            /// is left out. A binding so needs to look no key up.
+            pub fn values<'a>(&'a self, mut take: impl FnMut(Option<RecordValue<'a>>)) {
+                match &self.kind {$(
+                    RecordKind::$kind { $($key),* } => {
+                        $(take((true $(&& $optional($key.value()))?).then(|| $key.value()));)*
+                    }
+                )*}
+            }
+
             /// Hands over each key with its value, beginning with `type` and `tick`.
             #[inline(always)]
             pub fn entries<'a>(&'a self, mut take: impl FnMut(&'static str, RecordValue<'a>)) {

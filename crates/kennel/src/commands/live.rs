@@ -119,21 +119,23 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         reader: LineReader::new(&dog.repertoire().reading(reading))?,
         known: dog.vocabulary().clone(),
         prefers_orders: is_hosted,
+        slips: Default::default(),
     };
     let tick_zero =
         date.map(|date| date.timestamp().display_with_offset(date.offset()).to_string());
     let trace = Trace::start(&dog, &args.subject.options(), tick_zero, output).showing(args.trace);
     if is_hosted {
         let session = HostSession {
-            dog,
             files,
             sensors,
             trace,
             queue,
             until: args.until,
             stop: stop.clone(),
+            next_save: std::time::Instant::now() + crate::live::SAVE_EVERY,
+            written: Ok(()),
         };
-        return print_end(|| session.run(io::stdin()), (stop, printer), output);
+        return print_end(|| session.run(dog, io::stdin()), (stop, printer), output);
     }
     if io::stdin().is_terminal() {
         output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");

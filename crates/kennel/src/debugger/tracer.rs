@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
 
-use kennel_dog::{Dog, JsonTrace, Options, Repertoire};
+use kennel_dog::{Dog, EndRecord, Options, Repertoire};
 use kennel_ir::{Origin, Step, StepKind};
 use kennel_session::history::History;
 use kennel_text::counted;
@@ -76,7 +76,7 @@ impl Tracer {
     /// Prints the `end` record, if the output is JSON.
     pub(super) fn end(self, history: &History, output: &mut Output) -> Result {
         match output.is_json() {
-            true => output.json(&JsonTrace::end(history.dog(), history.summary())),
+            true => output.json(&EndRecord::of(history.dog(), history.summary())),
             false => Ok(()),
         }
     }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::Receiver;
 use kennel_dog::Input;
 use kennel_eventlog::{LineReader, parse_event};
-use kennel_ir::{Event, EventName, Tick, Vocabulary};
+use kennel_ir::{Event, Tick, Vocabulary};
+use kennel_session::Slips;
 use kennel_text::Diagnostic;
 
 use super::lines::{self, InputLine};
@@ -30,6 +31,7 @@ pub(crate) struct Sensors {
     pub(crate) known: std::sync::Arc<Vocabulary>,
     /// Whether such a word is an order all the same if it is in small letters.
     pub(crate) prefers_orders: bool,
+    pub(crate) slips: Slips,
 }
 
 impl Sensors {
@@ -47,6 +49,9 @@ impl Sensors {
         let event = self.reader.read(text, now);
         self.reader.take_warnings().iter().for_each(|warning| warn(line.point(warning.clone())));
         let Some(event) = event.map_err(|error| explain(text, &error))? else { return Ok(None) };
+        for warning in self.slips.of_fields(&event, &self.known) {
+            warn(line.point(warning));
+        }
         let order = event.order().and_then(Input::parse_order);
         order.unwrap_or(Ok(Input::Event(event))).map(Some)
     }
@@ -74,18 +79,6 @@ fn explain(line: &str, error: &Diagnostic) -> Diagnostic {
         .hint("a line is one event and its fields, as in BALL size=320")
 }
 
-/// A warning, if no file waits for this event and it is not in the vocabulary either.
-pub(super) fn check_name(name: EventName, known: &Vocabulary) -> Option<Diagnostic> {
-    if known.knows(name) {
-        return None;
-    }
-    let warning = Diagnostic::warning(format!("unknown event `{}`", name.base()));
-    Some(match known.meant(name.name()) {
-        Some(meant) => warning.hint(format!("did you mean {meant}?")),
-        None => warning,
-    })
-}
-
 fn skipped(error: &Diagnostic) -> Diagnostic {
     let warning = Diagnostic::warning(format!("skipped a line: {}", error.message()));
     error.hint_text().into_iter().fold(warning, Diagnostic::hint)
@@ -99,8 +92,12 @@ mod tests {
     fn read(bytes: &[u8], chunk: usize) -> Vec<String> {
         let mut readings = Vec::new();
         let reader = LineReader::new(&Default::default()).unwrap();
-        let mut sensors =
-            Sensors { reader, known: kennel_behaviors::aibo().clone(), prefers_orders: false };
+        let mut sensors = Sensors {
+            reader,
+            known: kennel_behaviors::aibo().clone(),
+            prefers_orders: false,
+            slips: Slips::default(),
+        };
         let read = |line: InputLine| {
             let number = line.number.to_string();
             match sensors.read(&line, Duration::ZERO, |_| readings.push(number.clone())) {

@@ -178,3 +178,11 @@ fn odds_refuse_a_hosts_line_rather_than_skip_it() {
     sandbox.write("b_demo", "if PAT then play WAG; goto 0").write("a.log", "1 PAT\n3 [finish]\n");
     sandbox.run("odds b_demo --log a.log").exits(1).says("[finish]");
 }
+
+#[test]
+fn a_slip_in_a_name_or_a_field_gets_one_warning() {
+    let ran = arm().pipe("live --clock host --pack arm", "REACHH\nREACH x=1 y=2\n".repeat(2));
+    for warning in ["did you mean REACH?", "REACH has no field `y`"] {
+        assert_eq!(ran.stderr.matches(warning).count(), 1, "{}", ran.stderr);
+    }
+}

@@ -79,7 +79,10 @@ impl Manifests {
     pub(super) fn builtin() -> Result<Self, LoadError> {
         Self::read(|name| {
             let found = kennel_behaviors::files().find(|&(path, _)| path == name);
-            let missing = || Diagnostic::error(format!("the built-in pack lacks {name}"));
+            let missing = || {
+                Diagnostic::error("this needs the built-in pack, which this program leaves out")
+                    .hint("import from \"kennel-dog\", or give a pack that is standalone")
+            };
             Ok(found.map(|(path, text)| builtin_source(path, text)).ok_or_else(missing)?)
         })
     }

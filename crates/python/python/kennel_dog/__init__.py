@@ -9,8 +9,8 @@
 from ._dog import Dog, replay
 from ._error import KennelError, KennelWarning
 from ._native import VERSION as __version__
+from ._records import Action, State, Step, Weight
 from ._sources import Behavior, Pack
-from ._types import Action, Step, Weight
 
 __all__ = [
     "Action",
@@ -19,6 +19,7 @@ __all__ = [
     "KennelError",
     "KennelWarning",
     "Pack",
+    "State",
     "Step",
     "Weight",
     "__version__",

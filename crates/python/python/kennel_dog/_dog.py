@@ -1,32 +1,28 @@
 from __future__ import annotations
 
 import json
-import operator
-import warnings
-from collections.abc import Mapping, Sequence
-from datetime import timedelta
-from os import PathLike, fspath
-from typing import Any, Literal, cast
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from os import PathLike
+from types import MemberDescriptorType
+from typing import TYPE_CHECKING, Any, Literal, SupportsFloat, cast
 
-from . import _native
-from ._error import KennelError, KennelWarning
+from . import _native, _values
+from ._error import KennelError, warn
+from ._records import Action, State, Step, Weight
 from ._sources import Behavior, Pack
-from ._types import Action, Path, Step, Time, Weight
+from ._types import Item, Path, Time
 
-Settings = Mapping[str, float | str | bool]
-LogFlags = Mapping[str, Path | int | Sequence[Path | int]]
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+Settings = Mapping[str, Time]
+LogFlags = Mapping[str, Path | Time | Sequence[Path | Time]]
 
 
-def _time(time: Time) -> str:
-    return f"{time // timedelta(microseconds=1)}us" if isinstance(time, timedelta) else str(time)
-
-
-def _options(**options: object) -> str:
-    def plain(value: Any) -> object:
-        # NumPy's integers, and mappings other than dicts.
-        return dict(value) if isinstance(value, Mapping) else operator.index(value)
-
-    return json.dumps(options, default=plain)
+def _options(steps: Iterable[str] | None, **options: object) -> str:
+    types = [steps] if isinstance(steps, str) else steps
+    return json.dumps({**_values.plain(options), "steps": None if types is None else list(types)})
 
 
 def _pack(pack: Pack | Path | None, lenient: bool) -> _native.Source:
@@ -38,7 +34,8 @@ class Dog:
 
     The options are the command's flags of the same names. With none, it is a newborn of the
     built-in pack. `settings` is `--set`, as in `{"joy": 80}`, and `bindings` is `--bind`, as in
-    `{"system(3)": "DONE"}`. With `record`, the dog keeps its `log`.
+    `{"system(3)": "DONE"}`. With `record`, the dog keeps its `log`. With `steps`, as in
+    `["action_begin"]`, its calls return only steps of those types.
 
     It can be copied and pickled. Use one dog on one thread at a time.
     """
@@ -59,6 +56,7 @@ class Dog:
         learning: bool = True,
         lenient: bool = False,
         record: bool = False,
+        steps: Iterable[str] | None = None,
     ) -> None:
         if behavior is None:
             source = _pack(pack, lenient)
@@ -69,6 +67,7 @@ class Dog:
         else:
             source = Behavior.open(behavior, lenient=lenient)._source
         options = _options(
+            steps,
             model=model,
             personality=personality,
             seed=seed,
@@ -95,14 +94,16 @@ class Dog:
         learning: bool | None = None,
         lenient: bool = False,
         record: bool = False,
-    ) -> Dog:
+        steps: Iterable[str] | None = None,
+    ) -> Self:
         """The dog of a dog file's text. Its ticks count from where it was saved.
 
         It finds its own pack, unless that was in memory. With `after`, it was off for that long.
         It has the options that it was made with, and those given here hold for this run.
         """
         options = _options(
-            after=None if after is None else _time(after),
+            steps,
+            after=None if after is None else _values.time(after),
             seed=seed,
             settings=settings,
             bindings=bindings,
@@ -112,12 +113,8 @@ class Dog:
             record=record,
         )
         source = None if pack is None else _pack(pack, lenient)
-        return cls._of(_native.Dog.load(text, source, options))
-
-    @classmethod
-    def _of(cls, native: _native.Dog) -> Dog:
         dog = cls.__new__(cls)
-        dog._dog = native
+        dog._dog = _native.Dog.load(text, source, options)
         return dog
 
     def advance(self, time: Time = 1) -> list[Step]:
@@ -125,19 +122,29 @@ class Dog:
 
         What is left over from whole ticks counts in the next call, so frames of any length add up.
         """
-        return self._dog.advance(_time(time) if isinstance(time, timedelta) else time)
+        return self._dog.advance(time if type(time) is int else _values.time(time))
 
-    def send(self, event: str, /, **fields: float) -> list[Step]:
+    def skip(self, time: Time) -> None:
+        """Lives through that time as `advance` does, but keeps none of its steps."""
+        self._dog.skip(_values.time(time))
+
+    def send(self, event: str, /, **fields: SupportsFloat) -> list[Step]:
         """Delivers an event in the present tick."""
-        return self._dog.send(event, fields)
+        return self._dog.send(event, _values.fields(fields) if fields else None)
 
-    def finish(self) -> list[Step]:
-        """Ends the present action now, as if its time had run out."""
-        return self._dog.finish()
+    def send_all(self, items: Iterable[Item]) -> list[Step]:
+        """Delivers events and lets time pass, as in `["PAT", "2s", ("BALL", {"size": 320})]`."""
+        if isinstance(items, str):
+            raise KennelError("`send_all` takes a list, and this is one string")
+        return self._dog.send_all(json.dumps(list(map(_values.item, items))))
 
-    def set(self, key: str, value: float | str) -> list[Step]:
+    def finish(self, id: int | None = None, *, failed: bool = False) -> list[Step]:
+        """Ends the action of this `id`, or else the present one, as if its time had run out."""
+        return self._dog.finish(id, bool(failed))
+
+    def set(self, key: str, value: Time) -> list[Step]:
         """Sets a gauge, as in `set("joy", 80)`, or a state, as in `set("state", "b_mode:10")`."""
-        return self._dog.set(key, str(value))
+        return self._dog.set(key, str(_values.plain(value)))
 
     def replay(
         self,
@@ -150,16 +157,23 @@ class Dog:
 
         `flags` are the command's flags for reading logs, as in `{"time-unit": "ms", "sort": True}`.
         """
-        logs = [log] if isinstance(log, str | PathLike) else list(log)
-        pairs = [
-            (flag.replace("_", "-"), text)
-            for flag, value in (flags or {}).items()
-            for text in _flag_values(value)
-        ]
-        steps, doubts = self._dog.replay(logs, None if until is None else _time(until), pairs)
-        for doubt in doubts:
-            warnings.warn(doubt, KennelWarning, stacklevel=2)
+        twin = self._dog.copy()
+        steps = list(_play(twin, _open_logs(twin, log, until, flags)))
+        self._dog = twin
         return steps
+
+    def iter_replay(
+        self,
+        log: Path | Sequence[Path],
+        *,
+        until: Time | None = None,
+        flags: LogFlags | None = None,
+    ) -> Iterator[Step]:
+        """As `replay`, but it yields the steps, so a log of any length takes little memory.
+
+        The dog runs a little ahead of them, and stays where it is if they stop early.
+        """
+        return _play(self._dog, _open_logs(self._dog, log, until, flags))
 
     def save(self) -> str:
         """The text of its dog file, which the command and the JavaScript package read too."""
@@ -169,13 +183,21 @@ class Dog:
         """All that a dog made with `record=True` has been told, as a log."""
         return self._dog.log()
 
-    def copy(self) -> Dog:
-        """A complete, independent copy, for looking ahead or for undo."""
-        return self._of(self._dog.copy())
+    def copy(self) -> Self:
+        """An independent copy, for looking ahead or for undo. It has a subclass's attributes."""
+        twin = object.__new__(type(self))
+        if hasattr(self, "__dict__"):
+            vars(twin).update(vars(self))
+        for member in (member for cls in type(self).__mro__ for member in vars(cls).values()):
+            if isinstance(member, MemberDescriptorType):
+                with suppress(AttributeError):
+                    member.__set__(twin, member.__get__(self))
+        twin._dog = self._dog.copy()
+        return twin
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         """Its `states`, `timers`, `levels`, `gauges`, `counters` and so on: the `where` record."""
-        return dict(json.loads(self._dog.state()))
+        return cast("State", json.loads(self._dog.state()))
 
     def weights(self) -> list[Weight]:
         """Every arc of a choice, in the order of the files."""
@@ -192,8 +214,8 @@ class Dog:
         return self._dog.next_deadline()
 
     @property
-    def posture(self) -> str:
-        """STD (standing), SIT, SLP (lying) or STA (on the station)."""
+    def posture(self) -> str | None:
+        """Such as STD (standing), SIT or SLP (lying); None for a pet without postures."""
         return self._dog.posture()
 
     @property
@@ -206,10 +228,7 @@ class Dog:
         """What the command would print as it loads this dog."""
         return self._dog.warnings()
 
-    def __copy__(self) -> Dog:
-        return self.copy()
-
-    def __deepcopy__(self, memo: object) -> Dog:
+    def __copy__(self) -> Self:
         return self.copy()
 
     def __repr__(self) -> str:
@@ -218,11 +237,28 @@ class Dog:
         return f"<Dog {name}, in tick {self.tick}>"
 
 
-def _flag_values(value: Path | int | Sequence[Path | int]) -> Sequence[str]:
-    if isinstance(value, bool):
-        return [""] if value else []
-    values = [value] if isinstance(value, str | int | PathLike) else value
-    return [str(one) if isinstance(one, int) else fspath(one) for one in values]
+def _open_logs(
+    dog: _native.Dog, log: Path | Sequence[Path], until: Time | None, flags: LogFlags | None
+) -> _native.Replay:
+    logs = [log] if isinstance(log, str | PathLike) else list(log)
+    pairs = [
+        (flag.replace("_", "-"), text)
+        for flag, value in (flags or {}).items()
+        for text in _values.flag_values(value)
+    ]
+    return dog.open_logs(logs, None if until is None else _values.time(until), pairs)
+
+
+def _play(dog: _native.Dog, logs: _native.Replay) -> Iterator[Step]:
+    """Between two batches, Python sees Ctrl-C."""
+    more: bool | KennelError = True
+    while more:
+        steps, doubts, more = dog.play_some(logs)
+        for doubt in doubts:
+            warn(doubt)
+        yield from steps
+        if isinstance(more, KennelError):
+            raise more
 
 
 def replay(

@@ -1,4 +1,6 @@
 import json
+import sys
+import warnings
 
 
 class KennelError(ValueError):
@@ -11,7 +13,15 @@ class KennelError(ValueError):
 
 
 class KennelWarning(UserWarning):
-    """A log can be played, but may not mean what its author thinks."""
+    """A log or an event can be played, but may not mean what its author thinks."""
+
+
+def warn(text: str) -> None:
+    """Warns at the line that called this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(text, KennelWarning, stacklevel=level)
 
 
 def from_json(text: str) -> KennelError:

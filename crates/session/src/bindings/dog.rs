@@ -1,40 +1,37 @@
-use std::cell::RefCell;
-use std::fmt::Write;
 use std::sync::Arc;
 
-use kennel_eventlog::{END_MARK, parse_event};
-use kennel_ir::{Event, Step, Tick, TimedEvent};
+use kennel_dog::{ArcWeight, Dog, DogState, Finish, Input, Record, SavedDog};
+use kennel_eventlog::END_MARK;
+use kennel_ir::{Event, Tick, TimeUnit};
+use kennel_pack::{Files, MemoryFiles};
 use kennel_text::{Diagnostic, Diagnostics};
+use serde_json::Value;
 
-use super::source::Compiled;
-use super::{DogOptions, DogSource, Refusal, Result};
-use kennel_dog::{Dog, Input, JsonTrace, Observer, Record, RecordMaker, SavedDog};
-use kennel_pack::{Files, Repertoire, Setting};
+use super::steps::{Call, MOST_RECORDS, Reporting};
+use super::{Caller, Refusal, Result, RunFiles, options, read_event, to_json};
+use crate::{Host, Loaded, RunSpec, read_host_time};
 
-/// The most records of one call to `advance`, which would else fill the memory and end the process.
-const MOST_RECORDS: usize = 1_000_000;
-/// No dog makes that many in so short a time, so there is no need to prepare for going back.
+/// No dog makes too many steps in so short a time, so there is no need to prepare for going back.
 const SHORT_WAIT: Tick = Tick::MINUTE;
+/// What messages call a dog file that came as text.
+const DOG_FILE: &str = "<dog>";
 
-const REMEMBERED_EVENTS: usize = 256;
-
-/// A dog in another language's hands. Each call appends its records, or is refused and changes nothing.
+/// A dog in another language's hands. Each call gives its records, or is refused and changes nothing.
 #[derive(Clone, Debug)]
 pub struct HostedDog {
     pub(super) dog: Dog,
     pub(super) recipe: Arc<Recipe>,
-    /// The lines so far, if it is being recorded.
-    pub(super) log: Option<String>,
+    pub(super) reporting: Reporting,
 }
 
 /// What a dog was made from.
 #[derive(Debug)]
 pub(super) struct Recipe {
-    pub(super) source: DogSource,
-    pub(super) options: DogOptions,
+    pub(super) spec: RunSpec,
+    pub(super) files: RunFiles,
+    /// The text of `spec.dog`.
     pub(super) saved: Option<String>,
-    /// What has changed since it was saved.
-    changes: Diagnostics,
+    warnings: Diagnostics,
 }
 
 /// A length of time, as a host gives it.
@@ -42,70 +39,89 @@ pub(super) struct Recipe {
 pub enum Time<'a> {
     /// It must be whole.
     Ticks(f64),
-    /// As in a log, such as `16ms` or `1h30m`. What is less than a tick counts in the next call.
+    /// Such as `16ms` or `1h30m`.
     Text(&'a str),
 }
 
+impl Time<'_> {
+    fn nanos(self) -> Result<u128> {
+        match self {
+            Self::Text(text) => Ok(read_host_time(text)?),
+            Self::Ticks(ticks) if ticks < 0.0 => Ok(read_host_time(&ticks.to_string())?),
+            Self::Ticks(ticks) if ticks.fract() == 0.0 => {
+                Ok(u128::from(ticks as u64) * u128::from(TimeUnit::Tick.nanos()))
+            }
+            Self::Ticks(ticks) => Err(Refusal::with_hint(
+                format!("{ticks} is not a whole number of ticks"),
+                "a tick is 0.1 s; any other time is text with a unit, such as \"16ms\"",
+            )),
+        }
+    }
+
+    pub(super) fn whole_ticks(self) -> Result<Tick> {
+        Tick::from_nanos(self.nanos()?).map_err(|cause| Refusal::new(cause.to_string()))
+    }
+}
+
 impl HostedDog {
-    /// A fresh dog.
-    pub fn new(source: DogSource, options: DogOptions) -> Result<Self> {
-        let (model, personality) = (options.text("model"), options.text("personality"));
-        let seed = options.seed()?.unwrap_or(0);
-        if options.after()?.is_some() {
+    /// A fresh dog, with the `options` of a JSON object.
+    pub fn new(files: RunFiles, options: &str) -> Result<Self> {
+        let mut spec = files.spec().clone();
+        let reporting = options::read(options, &mut spec)?;
+        if spec.after.is_some() {
             return Err(Refusal::new("only a dog that is loaded can have been off for a time"));
         }
-        let dog = match source.compile(options.for_loading()?)? {
-            Compiled::Pack(pack) => {
-                Dog::new(&pack, model.as_deref(), personality.as_deref(), seed)?
-            }
-            Compiled::Bare(_) if model.or(personality).is_some() => {
-                return Err(Refusal::new("a bare file has no model and no personality"));
-            }
-            Compiled::Bare(file) => Dog::of_file(&file, seed),
-        };
-        Self::assemble(
-            dog,
-            Recipe { source, options, saved: None, changes: Diagnostics::default() },
-        )
+        if spec.behavior.is_some() && (spec.model.is_some() || spec.personality.is_some()) {
+            return Err(Refusal::new("a bare file has no model and no personality"));
+        }
+        Self::start(spec, files, None, reporting)
     }
 
     /// The dog of a dog file's text, with its own pack unless another is given. The options hold for
     /// this run, over those that it was made with.
     pub fn load(
-        files: &dyn Files,
+        disk: &dyn Files,
         text: &str,
-        pack: Option<DogSource>,
-        options: DogOptions,
+        pack: Option<RunFiles>,
+        options: &str,
     ) -> Result<Self> {
-        let saved: SavedDog = text.parse()?;
-        let source = match pack {
-            Some(pack) => pack,
-            None => DogSource::of_saved(files, &saved, options.switch("lenient", false)?)?,
-        };
-        if options.text("model").or(options.text("personality")).is_some() {
+        // With a `pack`, whatever its name, the dog does not look for its own.
+        let mut spec =
+            RunSpec { dog: Some(DOG_FILE.into()), pack: Some("".into()), ..RunSpec::default() };
+        let reporting = options::read(options, &mut spec)?;
+        if spec.model.is_some() || spec.personality.is_some() {
             return Err(Refusal::new("a saved dog has its model and personality already"));
         }
-        let mut given = options.for_loading()?;
-        if options.switch("learning", false)? {
-            given.settings.push(Setting {
-                path: vec!["learning".into(), "enabled".into()],
-                value: true.into(),
-            });
-        }
-        let compiled = saved.open_under(&given, |options| source.compile(options.clone()))?;
-        let Compiled::Pack(pack) = compiled else {
-            return Err(Refusal::new("a saved dog needs a pack, and not a bare file"));
+        let files = match pack {
+            Some(pack) => pack,
+            None => RunFiles::of_saved(disk, &text.parse()?, spec.options.strictness)?,
         };
-        let (mut dog, changes) = saved.revive(&pack)?;
-        options.seed()?.into_iter().for_each(|seed| dog.reseed(seed));
-        dog.resume(options.after()?, None)?;
-        Self::assemble(dog, Recipe { source, options, saved: Some(text.to_owned()), changes })
+        Self::start(spec, files, Some(text.to_owned()), reporting)
     }
 
-    fn assemble(mut dog: Dog, recipe: Recipe) -> Result<Self> {
-        dog.is_hosted = true;
-        let log = recipe.options.switch("record", false)?.then(String::new);
-        Ok(Self { dog, recipe: recipe.into(), log })
+    pub(super) fn start(
+        spec: RunSpec,
+        files: RunFiles,
+        saved: Option<String>,
+        reporting: Reporting,
+    ) -> Result<Self> {
+        let (mut dog, warnings) = if let Some(file) = files.bare_file(&spec.options)? {
+            if saved.is_some() {
+                return Err(Refusal::new("a saved dog needs a pack, and not a bare file"));
+            }
+            let dog = Dog::of_file(&file, spec.seed.unwrap_or(0));
+            let mut warnings = dog.repertoire().warnings().clone();
+            warnings.append(dog.binding_warnings(&spec.options.bindings));
+            (dog, warnings)
+        } else {
+            let dog_file = MemoryFiles::from_iter(saved.iter().map(|text| (DOG_FILE, text)));
+            let Loaded { dog, warnings, .. } =
+                spec.load_with(&dog_file, |spec| files.pack(&spec.options))?;
+            (dog, warnings)
+        };
+        dog.resume(spec.after, None)?;
+        dog.hand_to_host();
+        Ok(Self { dog, recipe: Recipe { spec, files, saved, warnings }.into(), reporting })
     }
 
     /// The dog, for reading.
@@ -113,80 +129,146 @@ impl HostedDog {
         &self.dog
     }
 
-    /// Runs to the end of the tick that is `time` later.
-    pub fn advance(&mut self, time: Time<'_>, records: &mut Vec<Record>) -> Result<()> {
-        let (ticks, spare_nanos) = match time {
-            Time::Ticks(ticks) if ticks >= 0.0 && ticks.fract() == 0.0 => {
-                (Tick(ticks as u64), self.dog.spare_nanos)
-            }
-            Time::Ticks(ticks) => {
-                let hint = "a tick is 0.1 s; any other time is text with a unit, such as \"16ms\"";
-                return Err(Refusal::with_hint(
-                    format!("{ticks} is not a whole number of ticks from 0 up"),
-                    hint,
-                ));
-            }
-            Time::Text(text) => self.dog.whole_ticks(
-                Tick::parse_nanos(text, None)
-                    .map_err(|error| Refusal::new(format!("`{text}` is no time: {error}")))?,
-            ),
-        };
-        let until = self.dog.later_by(ticks)?;
-        if ticks <= SHORT_WAIT {
-            self.dog.advance(until, &mut collect(records));
+    pub(super) fn call<'a>(&'a mut self, caller: &'a mut dyn Caller) -> (Call<'a>, &'a mut Dog) {
+        let Reporting { wanted, log, .. } = &mut self.reporting;
+        (Call { caller, wanted: *wanted, log: log.as_mut(), records: Vec::new() }, &mut self.dog)
+    }
+
+    /// Does `work` on a copy, which takes this dog's place only if all went well.
+    fn all_or_nothing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        // A log only grows, so it need not be copied.
+        let log = self.reporting.log.take();
+        let mut copy = self.clone();
+        let length = log.as_ref().map_or(0, String::len);
+        copy.reporting.log = log;
+        let result = work(&mut copy);
+        if result.is_ok() {
+            *self = copy;
         } else {
-            let mut dog = self.dog.clone();
-            while dog.step(until, &mut collect(records)) {
-                if records.len() > MOST_RECORDS {
-                    *records = Vec::new();
-                    let message =
-                        format!("{ticks} would give more than the limit of {MOST_RECORDS} steps");
-                    return Err(Refusal::with_hint(message, "advance in several shorter calls"));
-                }
-            }
-            self.dog = dog;
+            self.reporting.log = copy.reporting.log;
+            self.reporting.log.iter_mut().for_each(|log| log.truncate(length));
         }
-        self.dog.spare_nanos = spare_nanos;
-        Ok(())
+        result
+    }
+
+    /// Runs to the end of the tick that is `time` later. What is less than a tick counts in the
+    /// next call.
+    pub fn advance(&mut self, time: Time<'_>, caller: &mut dyn Caller) -> Result<Vec<Record>> {
+        let nanos = time.nanos()?;
+        if nanos > u128::from(SHORT_WAIT.0 * TimeUnit::Tick.nanos()) {
+            return self.all_or_nothing(|copy| copy.wait(nanos, caller));
+        }
+        let until = self.dog.begin_wait(nanos)?;
+        let (mut call, dog) = self.call(caller);
+        dog.advance(until, &mut |step, repertoire| call.step(step, repertoire));
+        Ok(call.records)
+    }
+
+    /// As [`advance`](Self::advance), but it keeps no step, and so has no limit of them.
+    pub fn skip(&mut self, time: Time<'_>, caller: &mut dyn Caller) -> Result<()> {
+        self.all_or_nothing(|copy| {
+            let wanted = std::mem::take(&mut copy.reporting.wanted);
+            copy.wait(time.nanos()?, caller)?;
+            copy.reporting.wanted = wanted;
+            Ok(())
+        })
+    }
+
+    fn wait(&mut self, nanos: u128, caller: &mut dyn Caller) -> Result<Vec<Record>> {
+        let until = self.dog.begin_wait(nanos)?;
+        let (mut call, dog) = self.call(caller);
+        call.run_to(dog, until);
+        check(&call.records, call.caller)?;
+        Ok(call.records)
     }
 
     /// Delivers an event in the present tick.
-    pub fn send(
-        &mut self,
-        event: &str,
-        fields: &[(String, f64)],
-        records: &mut Vec<Record>,
-    ) -> Result<()> {
-        let event = read_event(event, fields)?;
-        self.dog.send(&event, &mut collect(records));
-        self.note(|| Some(event));
-        Ok(())
+    pub fn send(&mut self, event: &Event, caller: &mut dyn Caller) -> Result<Vec<Record>> {
+        let warnings = self.reporting.slips.of(event, self.dog.vocabulary());
+        if !warnings.is_empty() {
+            warnings.iter().for_each(|warning| caller.warn(warning.to_string().trim_end().into()));
+            // A program may have made its warnings errors.
+            check(&[], caller)?;
+        }
+        let (mut call, dog) = self.call(caller);
+        call.send(dog, event);
+        Ok(call.records)
     }
 
-    /// Ends the present action.
-    pub fn finish(&mut self, records: &mut Vec<Record>) {
-        self.dog.finish(&mut collect(records));
-        self.note(|| Input::Finish(Default::default()).to_event());
+    /// Plays a JSON list. Each item is an event, a list of an event and its fields, or a time to let
+    /// pass.
+    pub fn send_all(&mut self, json: &str, caller: &mut dyn Caller) -> Result<Vec<Record>> {
+        let Ok(Value::Array(items)) = json.parse() else {
+            return Err(Refusal::new(
+                "this must be a list of events and times, with finite numbers",
+            ));
+        };
+        self.all_or_nothing(|copy| {
+            let mut records = Vec::new();
+            for (index, item) in items.iter().enumerate() {
+                let mut more = copy.send_item(item, caller).map_err(|refusal| {
+                    let first = refusal.0.iter().next();
+                    let message = first.map_or("", Diagnostic::message);
+                    let error = Diagnostic::error(format!("item {index}: {message}"));
+                    first.and_then(Diagnostic::hint_text).into_iter().fold(error, Diagnostic::hint)
+                })?;
+                records.append(&mut more);
+                check(&records, caller)?;
+            }
+            Ok(records)
+        })
+    }
+
+    fn send_item(&mut self, item: &Value, caller: &mut dyn Caller) -> Result<Vec<Record>> {
+        let is_time = |text: &str| {
+            text.starts_with(|first: char| first.is_ascii_digit() || "-.".contains(first))
+        };
+        let number = |value: &Value| value.as_f64().or(value.as_bool().map(f64::from));
+        let event = match item {
+            Value::Number(ticks) => {
+                return self.advance(Time::Ticks(ticks.as_f64().unwrap_or(f64::NAN)), caller);
+            }
+            Value::String(time) if is_time(time) => return self.advance(Time::Text(time), caller),
+            Value::String(name) => read_event(name, &[])?,
+            Value::Array(pair) if let [Value::String(name), Value::Object(fields)] = &pair[..] => {
+                let fields = fields
+                    .iter()
+                    .map(|(key, value)| (key.clone(), number(value).unwrap_or(f64::NAN)));
+                read_event(name, &Vec::from_iter(fields))?
+            }
+            _ => {
+                let hint = "give an event, an event with its fields, or a time";
+                return Err(Refusal::with_hint(format!("{item} cannot be sent"), hint));
+            }
+        };
+        self.send(&event, caller)
+    }
+
+    /// Ends the action of this `id`, or else the present one.
+    pub fn finish(
+        &mut self,
+        id: Option<f64>,
+        failed: bool,
+        caller: &mut dyn Caller,
+    ) -> Result<Vec<Record>> {
+        if let Some(id) = id.filter(|&id| id < 0.0 || id.fract() != 0.0) {
+            let hint = "give the `id` of its `action_begin`";
+            return Err(Refusal::with_hint(format!("{id} is not the id of an action"), hint));
+        }
+        self.apply(&Input::Finish(Finish { id: id.map(|id| id as u64), failed }), caller)
     }
 
     /// Sets a gauge, or a file's state.
-    pub fn set(&mut self, key: &str, value: &str, records: &mut Vec<Record>) -> Result<()> {
+    pub fn set(&mut self, key: &str, value: &str, caller: &mut dyn Caller) -> Result<Vec<Record>> {
         let input = Input::Set(format!("{key}={value}").parse()?);
-        // On a copy, since a dog that has yet to begin plays tick 0 before it can refuse.
-        let mut dog = self.dog.clone();
-        let observer: Observer<'_> = &mut collect(records);
-        dog.apply_and_advance(&input, observer)?;
-        self.dog = dog;
-        self.note(|| input.to_event());
-        Ok(())
+        // A dog that has yet to begin plays tick 0 before it can refuse.
+        self.all_or_nothing(|copy| copy.apply(&input, caller))
     }
 
-    pub(super) fn note(&mut self, event: impl FnOnce() -> Option<Event>) {
-        if let Some(log) = &mut self.log
-            && let Some(event) = event()
-        {
-            _ = writeln!(log, "{}", TimedEvent { tick: self.dog.now(), event });
-        }
+    fn apply(&mut self, input: &Input, caller: &mut dyn Caller) -> Result<Vec<Record>> {
+        let (mut call, dog) = self.call(caller);
+        call.apply(dog, input)?;
+        Ok(call.records)
     }
 
     /// The text of its dog file.
@@ -202,7 +284,7 @@ impl HostedDog {
         let not_kept = || {
             Refusal::with_hint("this dog is not being recorded", "make it with the option `record`")
         };
-        let (lines, end) = (self.log.as_ref().ok_or_else(not_kept)?, self.dog.now().0);
+        let (lines, end) = (self.reporting.log.as_ref().ok_or_else(not_kept)?, self.dog.now().0);
         Ok(format!(
             "# Recorded by kennel-dog. Replay it with the options that it ran with.\n{lines}{END_MARK}{end}\n"
         ))
@@ -210,17 +292,17 @@ impl HostedDog {
 
     /// The `where` record, as JSON.
     pub fn state(&self) -> String {
-        JsonTrace::state(&self.dog).to_string()
+        to_json(&DogState::of(&self.dog))
     }
 
     /// The present action or null, as JSON.
     pub fn action(&self) -> String {
-        serde_json::json!(self.dog.action()).to_string()
+        to_json(&self.dog.action())
     }
 
     /// Every arc of a choice, as JSON.
     pub fn weights(&self) -> String {
-        serde_json::Value::from(JsonTrace::weights(&self.dog)).to_string()
+        to_json(&Vec::from_iter(ArcWeight::all(&self.dog)))
     }
 
     /// The next tick in which something happens by itself.
@@ -230,55 +312,15 @@ impl HostedDog {
 
     /// What the command would print as it loads this dog.
     pub fn warnings(&self) -> Vec<String> {
-        let all = self.recipe.changes.iter().chain(self.dog.repertoire().warnings().iter());
-        all.map(Diagnostic::to_string).collect()
+        self.recipe.warnings.iter().map(Diagnostic::to_string).collect()
     }
 }
 
-pub(super) fn collect(records: &mut Vec<Record>) -> impl FnMut(&Step, &Repertoire) {
-    let mut maker = RecordMaker::default();
-    move |step, repertoire| {
-        if let Some(record) = maker.record(step, repertoire) {
-            records.push(record);
-        }
+/// Fails if a call must be undone.
+fn check(records: &[Record], caller: &mut dyn Caller) -> Result<()> {
+    if records.len() > MOST_RECORDS {
+        let message = format!("this would give more than the limit of {MOST_RECORDS} steps");
+        return Err(Refusal::with_hint(message, "make several shorter calls, or `skip` the time"));
     }
-}
-
-/// Reads the line that a log would have, so that the same rules and limits hold.
-fn read_event(name: &str, fields: &[(String, f64)]) -> Result<Event> {
-    thread_local!(static READ: RefCell<foldhash::HashMap<Box<str>, Event>> = RefCell::default());
-    if !fields.is_empty() {
-        return read_line(name, fields);
-    }
-    // Reading a name costs more than playing its event.
-    READ.with_borrow_mut(|read| {
-        if let Some(event) = read.get(name) {
-            return Ok(event.clone());
-        }
-        let event = read_line(name, fields)?;
-        if read.len() < REMEMBERED_EVENTS {
-            read.insert(name.into(), event.clone());
-        }
-        Ok(event)
-    })
-}
-
-fn read_line(name: &str, fields: &[(String, f64)]) -> Result<Event> {
-    if name.contains(['\n', '\r', '#', '[']) || name.contains(" //") {
-        return Err(Refusal::with_hint(
-            format!("{name:?} is not an event"),
-            "write one such as PAT",
-        ));
-    }
-    let mut line = name.to_owned();
-    for (key, value) in fields {
-        if key.is_empty() || key.contains(|c: char| c.is_whitespace() || "=#/".contains(c)) {
-            return Err(Refusal::new(format!("{key:?} is not the name of a field")));
-        }
-        if !value.is_finite() {
-            return Err(Refusal::new(format!("the field `{key}` is not a finite number")));
-        }
-        _ = write!(line, " {key}={value}");
-    }
-    Ok(parse_event(&line)?)
+    if caller.goes_on() { Ok(()) } else { Err(Refusal::new("the call was interrupted")) }
 }

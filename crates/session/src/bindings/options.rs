@@ -1,22 +1,25 @@
+//! The options of `Dog(...)`, which both packages send as JSON. Most are the flags of a [`RunSpec`].
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use kennel_dog::Record;
 use kennel_ir::Tick;
+use kennel_pack::{Setting, choices};
 use kennel_parser::Strictness;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{Refusal, Result};
-use kennel_pack::Options;
+use super::steps::Reporting;
+use super::{Refusal, Result, Time};
+use crate::RunSpec;
 
-/// What a dog is made with: the command's flags, as the JSON that both packages send.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct DogOptions(Map<String, Value>);
-
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
     "model",
     "personality",
     "seed",
     "after",
     "record",
+    "steps",
     "settings",
     "bindings",
     "levels",
@@ -24,86 +27,78 @@ const KEYS: [&str; 10] = [
     "lenient",
 ];
 
-impl DogOptions {
-    /// Reads a JSON object. A key whose value is null counts as absent.
-    pub fn parse(json: &str) -> Result<Self> {
-        let Ok(Value::Object(mut given)) = json.parse() else {
-            return Err(Refusal::new(
-                "the options hold a value that is neither text nor a finite number",
-            ));
-        };
-        given.retain(|_, value| !value.is_null());
-        match given.keys().find(|key| !KEYS.contains(&key.as_str())) {
-            Some(key) => Err(Refusal::with_hint(
-                format!("there is no option `{key}`"),
-                &kennel_pack::choices(key, &KEYS),
-            )),
-            None => Ok(Self(given)),
-        }
-    }
-
-    pub(super) fn text(&self, key: &str) -> Option<String> {
-        self.0.get(key).map(text)
-    }
-
-    pub(super) fn switch(&self, key: &str, default: bool) -> Result<bool> {
-        let read =
-            |value: &Value| value.as_bool().ok_or_else(|| wrong(key, value, "true or false"));
-        self.0.get(key).map_or(Ok(default), read)
-    }
-
-    pub(super) fn seed(&self) -> Result<Option<u64>> {
-        let expected = "a whole number from 0 to 2^64 - 1";
-        let read = |value| text(value).parse().map_err(|_| wrong("seed", value, expected));
-        self.0.get("seed").map(read).transpose()
-    }
-
-    pub(super) fn after(&self) -> Result<Option<Tick>> {
-        let read = |value| {
-            text(value).parse().map_err(|_| wrong("after", value, "ticks, or a time such as 8h"))
-        };
-        self.0.get("after").map(read).transpose()
-    }
-
-    /// Those that apply to the pack or the file.
-    pub(super) fn for_loading(&self) -> Result<Options> {
-        let refuse =
-            |what: &str, error: &dyn std::fmt::Display| Refusal::new(format!("`{what}`: {error}"));
-        let mut options = Options::default();
-        for pair in self.pairs("settings")? {
-            options.settings.push(pair.parse().map_err(|error| refuse(&pair, &error))?);
-        }
-        for pair in self.pairs("bindings")? {
-            options.bindings.push(pair.parse().map_err(|error| refuse(&pair, &error))?);
-        }
-        if let Some(levels) = self.text("levels") {
-            options.levels = Some(levels.parse().map_err(|error| refuse("levels", &error))?);
-        }
-        if !self.switch("learning", true)? {
-            options.freeze_weights();
-        }
-        if self.switch("lenient", false)? {
-            options.strictness = Strictness::Lenient;
-        }
-        Ok(options)
-    }
-
-    /// An object's entries, as `KEY=VALUE`.
-    fn pairs(&self, key: &str) -> Result<Vec<String>> {
-        match self.0.get(key) {
-            None => Ok(Vec::new()),
-            Some(Value::Object(all)) => {
-                Ok(all.iter().map(|(key, it)| format!("{key}={}", text(it))).collect())
+/// Adds the options to `spec`, and returns the rest. A key whose value is null counts as absent.
+///
+/// [`RunSpec::set`] also reads the flags of logs, and would bring every time zone into a web page.
+pub(super) fn read(json: &str, spec: &mut RunSpec) -> Result<Reporting> {
+    let Ok(Value::Object(given)) = json.parse() else {
+        let message = "the options hold a value that is neither text nor a finite number";
+        return Err(Refusal::new(message));
+    };
+    let (mut reporting, mut learning) = (Reporting::default(), None);
+    for (key, value) in given.iter().filter(|(_, value)| !value.is_null()) {
+        let wrong = |expected| Refusal::new(format!("`{key}` is {value}, and must be {expected}"));
+        let switch = || value.as_bool().ok_or_else(|| wrong("true or false"));
+        match key.as_str() {
+            "model" => spec.model = Some(text(value)),
+            "personality" => spec.personality = Some(text(value)),
+            "levels" => spec.options.levels = Some(parse(&text(value))?),
+            "seed" => {
+                let seed =
+                    text(value).parse().map_err(|_| wrong("a whole number from 0 to 2^64 - 1"));
+                spec.seed = Some(seed?);
             }
-            Some(other) => Err(wrong(key, other, "a mapping from names to values")),
+            "after" => spec.after = Some(ticks(value)?),
+            "settings" | "bindings" => {
+                let pairs =
+                    value.as_object().ok_or_else(|| wrong("a mapping from names to values"));
+                for (name, value) in pairs? {
+                    let pair = format!("{name}={}", text(value));
+                    match key.as_str() {
+                        "settings" => spec.options.settings.push(parse(&pair)?),
+                        _ => spec.options.bindings.push(parse(&pair)?),
+                    }
+                }
+            }
+            "lenient" if switch()? => spec.options.strictness = Strictness::Lenient,
+            "lenient" => {}
+            "learning" => learning = Some(switch()?),
+            "record" => reporting.log = switch()?.then(String::new),
+            "steps" => {
+                let types = value.as_array().ok_or_else(|| wrong("a list of types of step"))?;
+                reporting.wanted =
+                    types.iter().try_fold(0, |all, name| bit(name).map(|bit| all | bit))?;
+            }
+            _ => {
+                let message = format!("there is no option `{key}`");
+                return Err(Refusal::with_hint(message, &choices(key, &KEYS)));
+            }
         }
     }
+    // Only a saved dog can have been made with learning off.
+    if let Some(learns) = learning.filter(|&learns| !learns || spec.dog.is_some()) {
+        let path = vec!["learning".into(), "enabled".into()];
+        spec.options.settings.push(Setting { path, value: learns.into() });
+    }
+    Ok(reporting)
+}
+
+fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
+    text.parse().map_err(|cause| Refusal::new(format!("`{text}`: {cause}")))
+}
+
+fn bit(name: &Value) -> Result<u64> {
+    let (name, types) = (text(name), Vec::from_iter(Record::TYPES.iter().map(|(name, _)| *name)));
+    let unknown =
+        || Refusal::with_hint(format!("there is no step `{name}`"), &choices(&name, &types));
+    Ok(1 << types.iter().position(|&known| known == name).ok_or_else(unknown)?)
+}
+
+fn ticks(value: &Value) -> Result<Tick> {
+    let text = text(value);
+    value.as_f64().map_or(Time::Text(&text), Time::Ticks).whole_ticks()
 }
 
 fn text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-fn wrong(key: &str, value: &Value, expected: &str) -> Refusal {
-    Refusal::new(format!("`{key}` is {value}, and must be {expected}"))
 }

@@ -1,51 +1,93 @@
 use std::path::PathBuf;
 
-use kennel_ir::{Tick, TimedEvent};
-
-use super::dog::collect;
-use super::{HostedDog, Refusal, Result};
-use crate::RunSpec;
 use kennel_dog::Record;
+use kennel_eventlog::Log;
+use kennel_ir::{Event, Tick, TimedEvent};
 use kennel_pack::Files;
 
+use super::{Caller, HostedDog, Result, Time};
+use crate::{Host, RunSpec};
+
+/// How many events and transitions are played before the caller has its turn.
+const BATCH: usize = 1024;
+
+/// Logs on their way into a dog.
+pub struct Replay {
+    log: Log,
+    /// The dog's tick at the log's tick 0.
+    start: Tick,
+    until: Option<Tick>,
+    /// The tick that the dog is on its way to, and the event there. The last stop has none.
+    next: Option<(Tick, Option<Event>)>,
+}
+
+impl Replay {
+    fn read_next(&mut self, last: Tick) -> Result<()> {
+        let is_in_time = |timed: &TimedEvent| self.until.is_none_or(|until| timed.tick <= until);
+        self.next = Some(match self.log.next().transpose()?.filter(is_in_time) {
+            Some(TimedEvent { tick, event }) => (tick, Some(event)),
+            None => (self.until.unwrap_or(last.max(self.log.stated_end().unwrap_or(last))), None),
+        });
+        Ok(())
+    }
+
+    /// The logs' warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.log.take_warnings().iter().map(ToString::to_string).collect()
+    }
+}
+
 impl HostedDog {
-    /// Plays logs as `kennel replay` does, with their tick 0 in the present tick. `flags` say how
-    /// they are read. Returns the logs' warnings.
-    pub fn replay(
+    /// Opens logs as `kennel replay` does, with their tick 0 in the present tick. `flags` say how
+    /// they are read.
+    pub fn open_logs(
         &mut self,
-        files: &dyn Files,
+        disk: &dyn Files,
         logs: Vec<PathBuf>,
-        until: Option<&str>,
+        until: Option<Time<'_>>,
         flags: &[(String, String)],
-        records: &mut Vec<Record>,
-    ) -> Result<Vec<String>> {
-        let read = |text: &str| {
-            text.parse().map_err(|error| Refusal::new(format!("`{text}` is no time: {error}")))
-        };
-        let until: Option<Tick> = until.map(read).transpose()?;
-        let (mut copy, start) = (self.clone(), self.dog.now());
-        let mut spec = RunSpec { logs, ..RunSpec::default() };
+    ) -> Result<Replay> {
+        let until = until.map(Time::whole_ticks).transpose()?;
+        let (mut dog, mut spec) = (self.dog.clone(), RunSpec { logs, ..RunSpec::default() });
         flags.iter().try_for_each(|(flag, value)| spec.reading.set(flag, value))?;
         // The dog was made with its `after`, which outranks the dates of a log.
-        if self.recipe.options.after()?.is_some() && !copy.dog.has_begun {
-            copy.dog.date = None;
+        if self.recipe.spec.after.is_some() {
+            dog.forget_date();
         }
-        let mut log = spec.open_logs(files, &mut copy.dog)?;
-        let observer = &mut collect(records);
-        let mut last = Tick::ZERO;
-        for timed in &mut log {
-            let TimedEvent { tick, event } = timed?;
-            if until.is_some_and(|until| tick > until) {
+        let log = spec.open_logs(disk, &mut dog)?;
+        let mut replay = Replay { log, start: self.dog.now(), until, next: None };
+        replay.read_next(Tick::ZERO)?;
+        self.dog = dog;
+        Ok(replay)
+    }
+
+    /// Plays a little more of the logs into `records`, and returns false once they have ended. After
+    /// a bad line, `records` has all that came before it.
+    pub fn play_some(
+        &mut self,
+        replay: &mut Replay,
+        caller: &mut dyn Caller,
+        records: &mut Vec<Record>,
+    ) -> Result<bool> {
+        let ((mut call, dog), mut read) = (self.call(caller), Ok(()));
+        let mut has_moved = false;
+        for turn in 0.. {
+            let Some((tick, _)) = replay.next else { break };
+            if turn >= BATCH && !has_moved {
                 break;
             }
-            let timed = TimedEvent { tick: start + tick, event };
-            copy.dog.play(&timed, observer);
-            copy.note(|| Some(timed.event));
-            last = tick;
+            // A batch ends with a whole tick, since a dog is never saved within one.
+            let until = if turn < BATCH { replay.start + tick } else { dog.now() };
+            has_moved = dog.step(until, &mut |step, repertoire| call.step(step, repertoire));
+            if !has_moved
+                && turn < BATCH
+                && let Some((_, Some(event))) = replay.next.take()
+            {
+                call.send(dog, &event);
+                read = replay.read_next(tick);
+            }
         }
-        let end = until.unwrap_or(last.max(log.stated_end().unwrap_or_default()));
-        copy.dog.advance(start + end, observer);
-        *self = copy;
-        Ok(log.take_warnings().iter().map(ToString::to_string).collect())
+        *records = call.records;
+        read.map(|()| replay.next.is_some())
     }
 }

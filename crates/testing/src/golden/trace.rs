@@ -1,6 +1,6 @@
 //! A trace golden is a line about itself, and then the run's JSON records, less what may change freely.
 
-use kennel_dog::{Dog, JsonTrace, Repertoire, Summary};
+use kennel_dog::{Dog, EndRecord, JsonTrace, Repertoire, StartRecord, Summary};
 use kennel_ir::{EventName, Sender, Span, StateName, Step, StepKind, Tick, Vocabulary};
 use kennel_session::{Move, Watcher};
 use kennel_text::{Diagnostic, Source};
@@ -225,13 +225,13 @@ fn play(
     let (json, summary) = Default::default();
     let mut sink = RecordSink { take, is_open: true, mood: None, trace, json, summary };
     let mut run = trial.plan.start(trial.seed(0), &mut sink);
-    let start = JsonTrace::start(run.dog(), &trial.spec.options);
+    let start = serde_json::json!(StartRecord::of(run.dog(), &trial.spec.options));
     sink.offer(Found::of(start), RecordOrigin { step: None, repertoire: run.dog().repertoire() });
     while sink.is_open && run.at < last {
         run.advance(&mut sink).map_err(|error| trial.place(error, &run))?;
     }
     let origin = RecordOrigin { step: None, repertoire: run.dog().repertoire() };
-    sink.offer(Found::of(JsonTrace::end(run.dog(), &sink.summary)), origin);
+    sink.offer(Found::of(serde_json::json!(EndRecord::of(run.dog(), &sink.summary))), origin);
     sink.offer(None, origin);
     Ok(())
 }

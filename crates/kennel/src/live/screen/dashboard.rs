@@ -131,7 +131,7 @@ impl Dashboard {
 
     fn submit(&mut self, text: &str, scene: &Scene) -> Option<Request> {
         let event = sensors::parse(text).inspect_err(|warning| self.warn(warning)).ok()?;
-        if let Some(warning) = sensors::check_name(event.name, scene.dog.vocabulary()) {
+        for warning in kennel_session::Slips::default().of(&event, scene.dog.vocabulary()) {
             self.warn(&warning);
         }
         Some(Request::Send(event))

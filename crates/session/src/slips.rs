@@ -1,0 +1,51 @@
+//! Warnings about events that a host or a person most likely mistyped.
+
+use kennel_ir::{Event, EventName, EventWord, Standing, Symbol, Vocabulary};
+use kennel_text::{Diagnostic, did_you_mean};
+
+/// Warns once of each unknown event and of each field that its event does not declare.
+#[derive(Clone, Debug, Default)]
+pub struct Slips {
+    warned: foldhash::HashSet<(EventName, Option<Symbol>)>,
+}
+
+impl Slips {
+    /// The warnings for an event's name and fields that have not been given yet.
+    pub fn of(&mut self, event: &Event, known: &Vocabulary) -> Vec<Diagnostic> {
+        match self.of_name(event.name, known) {
+            Some(warning) => vec![warning],
+            None => self.of_fields(event, known),
+        }
+    }
+
+    fn of_name(&mut self, name: EventName, known: &Vocabulary) -> Option<Diagnostic> {
+        if known.knows(name) || !self.warned.insert((name.base(), None)) {
+            return None;
+        }
+        let warning = Diagnostic::warning(format!("unknown event `{}`", name.base()));
+        Some(match known.meant(name.name()) {
+            Some(meant) => warning.hint(format!("did you mean {meant}?")),
+            None => warning,
+        })
+    }
+
+    /// The warnings for the fields of an event that a pack declares. Any other may have any fields.
+    pub fn of_fields(&mut self, event: &Event, known: &Vocabulary) -> Vec<Diagnostic> {
+        if event.fields.is_empty() || known.event(event.name).standing != Standing::Declared {
+            return Vec::new();
+        }
+        let (word, name) = (known.event(event.name), event.name.base());
+        let families = word.triggers().filter_map(|trigger| known.word(trigger));
+        let words = [word].into_iter().chain(families);
+        let declared = Vec::from_iter(words.flat_map(|word: &EventWord| &word.fields).copied());
+        let fields = event.fields.iter().map(|field| field.name);
+        let strays = fields
+            .filter(|field| !declared.contains(field) && self.warned.insert((name, Some(*field))));
+        let warn = |field: Symbol| {
+            let hint = did_you_mean(field.name(), declared.iter().map(|field| field.name()));
+            Diagnostic::warning(format!("{name} has no field `{field}`"))
+                .hint(hint.unwrap_or_else(|| "declare it among the event's `fields`".into()))
+        };
+        strays.map(warn).collect()
+    }
+}
