@@ -203,13 +203,13 @@ def test_other_threads_run_during_a_replay(tmp_path: Path) -> None:
 
 def test_the_robot_ends_its_own_motions_and_replays(command: Command) -> None:
     printed = subprocess.check_output([sys.executable, EXAMPLES / "robot.py"], text=True)
-    ends = [
-        it for it in command("replay", "robot.log", "--pack", ARM) if it["type"] == "action_end"
+    steps = command("replay", "robot.log", "--pack", EXAMPLES / "rover")
+    ends = [step for step in steps if step["type"] == "action_end"]
+    assert [f"{end['tick']:4} {end['ending']} {end['action']}" for end in ends] == [
+        line for line in printed.splitlines() if "start" not in line
     ]
-    assert [f"{it['tick']:4} finished {it['action']}" for it in ends] == [
-        line for line in printed.splitlines() if "finished" in line
-    ]
-    assert len(ends) == Path("robot.log").read_text().count("[finish]") == 8
+    assert {end["ending"] for end in ends} == {"finished", "cut", "failed"}
+    assert {end["action"] for end in ends} == {"WALK", "BACK", "TURN", "GET_UP"}
 
 
 @pytest.mark.parametrize(
