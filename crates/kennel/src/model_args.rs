@@ -125,7 +125,8 @@ impl Model {
                 return said.at(source, span).hint(hint).into();
             }
             OddsError::NeedsMemory { span, .. } => {
-                let hint = "a scenario's `expect chance` runs the whole pet: see `kennel test`";
+                let hint =
+                    "a scenario gives exact chances for any pet, as in `after BALL, KICK 50%`";
                 return said.at(source, span).hint(hint).into();
             }
             OddsError::HostLine(_) => "`kennel replay` plays such a log",

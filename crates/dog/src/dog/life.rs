@@ -84,12 +84,15 @@ impl Dog {
 
     /// "Brain surgery" on a whole dog: sets its `personality`, which is applied first and, if it is
     /// another, restarts the stage; a counter, a total such as `quality_ticks`, a remembered measure,
-    /// a gauge, or a weight as `weight.ACTION`. `set_aside=drop` drops what is
+    /// a gauge, a value, or a weight as `weight.ACTION`. `set_aside=drop` drops what is
     /// [set aside](Self::set_aside). An error changes nothing.
     pub fn set(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
         let is_weight = |change: &Setting| change.path[0].eq_ignore_ascii_case("weight");
         let (weights, others): (Vec<_>, Vec<_>) = changes.iter().cloned().partition(is_weight);
-        let is_number = |change: &Setting| self.vocabulary().find_number(&change.key()).is_some();
+        let is_number = |change: &Setting| {
+            let (vocabulary, name) = (self.vocabulary(), change.key());
+            vocabulary.find_number(&name).is_some() || vocabulary.find_value(&name).is_some()
+        };
         let (numbers, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_number);
         let (mut dog, now) = (self.clone(), self.clock());
         let is_drop = |change: &Setting| change.path[0].eq_ignore_ascii_case("set_aside");

@@ -46,12 +46,11 @@ impl Events {
         );
         let mut counters = BTreeMap::new();
         for guard in setup.program().all_guards() {
-            if let Guard::Compare { name, value, .. } = guard
-                && let Some(counter) =
-                    vocabulary.number_id(name).filter(|&id| !vocabulary[id].is_gauge())
-            {
+            let read = guard.compared().filter_map(|name| vocabulary.number_id(name));
+            for counter in read.filter(|&id| !vocabulary[id].is_gauge()) {
+                let most = guard.constants().into_iter().fold(0.0, f64::max);
                 let settled: &mut u64 = counters.entry(counter).or_default();
-                *settled = (value as u64).saturating_add(1).max(*settled);
+                *settled = (most as u64).saturating_add(1).max(*settled);
             }
         }
         let counted = counters.keys().flat_map(|&counter| vocabulary[counter].counted()).copied();

@@ -275,6 +275,8 @@ impl Search<'_> {
             engine.vocabulary().gauges().map(|(gauge, _)| fact(3, (gauge, engine.number(gauge)))),
         );
         self.pairs.extend(self.events.counts(engine).map(|count| fact(6, count)));
+        let values = engine.values().iter().map(|value| value.to_bits()).enumerate();
+        self.pairs.extend(values.map(|value| fact(8, value)));
         for (file, _) in engine.tables().files() {
             let timers = engine.timers(file).map(|(timer, left)| (timer as u8, left));
             self.pairs.extend(timers.map(|timer| fact(4, (engine.node(file), timer))));
