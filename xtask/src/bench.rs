@@ -31,6 +31,7 @@ pub enum Group {
     Step,
     Lsp,
     Crowd,
+    Learning,
     Peers,
     Playroom,
 }
@@ -55,6 +56,9 @@ pub fn run(groups: &[Group]) -> Result<()> {
             Group::Shapes => shapes::run(&kennel),
             Group::Clock => clock::run(&kennel.binary),
             Group::Crowd => shell::run(&mut shell::cargo("run --quiet --release --example crowd")),
+            Group::Learning => shell::run(&mut shell::cargo(
+                "run --quiet --release --example learning -- docs/learning.svg",
+            )),
             Group::Peers => peers::run(&kennel),
             Group::Step => step::run(&kennel),
             Group::Lsp => lsp::run(&kennel),

@@ -137,7 +137,7 @@ fn write_state(dog: &Dog, file: FileId, state: StateId, patterns: &[PatternId], 
 
 pub(crate) fn weights(dog: &Dog, scope: Scope) -> Result<Reply, Diagnostic> {
     let (tables, engine) = (dog.tables(), dog.engine());
-    let praised = dog.trainer().awaiting_credit(dog.clock());
+    let praised = dog.trainer().awaiting_credit(dog.tables(), dog.clock());
     let named = match scope {
         Scope::All(name @ Some(_)) => chosen_files(dog, name)?.pop(),
         _ => None,

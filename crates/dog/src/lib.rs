@@ -19,6 +19,7 @@ mod dog;
 mod input;
 mod reading;
 mod saved;
+mod state_times;
 mod trace;
 
 pub use dog::{Dog, Forced, Midway, Observer, PresentAction, SetAside, Steering, UnboundWait};
@@ -28,10 +29,11 @@ pub use reading::{Gauge, Reading};
 pub use saved::SavedDog;
 #[cfg(feature = "disk")]
 pub use saved::{SaveError, SaveLock};
+pub use state_times::StateTimes;
 pub use trace::{
     ArcWeight, DogState, EndRecord, JsonTrace, Record, RecordKind, RecordMaker, RecordValue,
     SampleRecord, StartRecord, StepText, Summary, Tone, advice, is_bookkeeping,
-    line_without_bookkeeping, stays_note, unbound_advice, unbound_wait,
+    is_bookkeeping_action, line_without_bookkeeping, stays_note, unbound_advice, unbound_wait,
 };
 
 // All that the signatures above use, so that an embedder needs no other crate.

@@ -13,7 +13,7 @@ mod state;
 mod summary;
 
 pub use advice::{advice, stays_note, unbound_advice, unbound_wait};
-pub use bookkeeping::{is_bookkeeping, line_without_bookkeeping};
+pub use bookkeeping::{is_bookkeeping, is_bookkeeping_action, line_without_bookkeeping};
 pub use json::JsonTrace;
 pub use line::{StepText, Tone};
 pub use milestones::{EndRecord, SampleRecord, StartRecord};

@@ -45,7 +45,9 @@ pub use guard::{Comparison, Guard};
 pub use macros::ParseError;
 pub use name_pattern::NamePattern;
 pub use state_name::{StateId, StateName};
-pub use step::{Draw, Ending, Lesson, Mood, Origin, Outcome, Power, Step, StepKind, Transition};
+pub use step::{
+    Draw, Ending, Lesson, Mood, NoLessonReason, Origin, Outcome, Power, Step, StepKind, Transition,
+};
 pub use suggest::suggest;
 pub use symbol::Symbol;
 pub use symbol_map::SymbolMap;

@@ -83,14 +83,14 @@ pub enum StepKind {
         /// Whether it grew up, rather than changed within its stage at a reboot.
         new_stage: bool,
     },
-    /// Praise or scolding went to an action that was no choice, so it taught nothing.
+    /// Praise or scolding taught nothing.
     NoLesson {
-        /// The file that played the action.
-        file: FileId,
         /// The touch.
         event: EventName,
-        /// The action.
-        action: Action,
+        /// The action that it was nearest to, and the file that played it.
+        played: Option<(FileId, Action)>,
+        /// Why.
+        reason: NoLessonReason,
     },
     /// A whole dog's action really starts, after any change of posture.
     ActionBegan {
@@ -251,6 +251,48 @@ pub struct Lesson {
     pub before: Weight,
     /// Its weight after.
     pub after: Weight,
+    /// The event whose own weights these are, in a pattern such as `if WORD(*)`.
+    pub word: Option<EventName>,
+    /// Whether the arc was not drawn, but its action was brought about just after the cue.
+    pub is_lured: bool,
+}
+
+/// Why praise or scolding taught nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum NoLessonReason {
+    /// The action was the only one that could be played.
+    NoChoice,
+    /// The action ended too long ago.
+    TooLate,
+    /// The action has only just begun.
+    TooEarly,
+    /// The pet has played nothing that could earn it.
+    NothingDone,
+    /// The performance has had all that it can earn.
+    Repeated,
+    /// The weight can go no further.
+    AtLimit,
+    /// The arc is outside training.
+    NoInstinct,
+    /// The weights are frozen.
+    LearningOff,
+}
+
+impl NoLessonReason {
+    /// In words, about the action that is called so.
+    pub fn explain(self, action: &str) -> String {
+        match self {
+            Self::NoChoice => format!("{action} was no choice"),
+            Self::TooLate => format!("too late for {action}"),
+            Self::TooEarly => format!("too early for {action}"),
+            Self::NothingDone => "it has chosen no action".into(),
+            Self::Repeated => format!("this {action} has had all that it can earn"),
+            Self::AtLimit => format!("the weight of {action} can go no further"),
+            Self::NoInstinct => format!("{action} has no instinct"),
+            Self::LearningOff => "learning is off".into(),
+        }
+    }
 }
 
 /// Where an event came from.

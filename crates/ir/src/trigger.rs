@@ -53,6 +53,12 @@ impl Trigger {
         Self(self.0.base())
     }
 
+    /// Whether it is written as `WORD(*)`, which takes what `WORD` takes, and has its pattern keep
+    /// weights for each argument.
+    pub fn is_per_argument(self) -> bool {
+        self.0.has_argument() && self.name().ends_with("(*)")
+    }
+
     /// The `system(N)` that it is, if it is one.
     pub fn system(self) -> Option<EventName> {
         self.0.is_system().then_some(self.0)

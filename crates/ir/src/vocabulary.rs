@@ -143,7 +143,8 @@ impl Vocabulary {
     /// stays as it is. A new word means what its name meant before: `DAY(2)` sets the level `DAY`.
     pub fn using(&self, triggers: impl IntoIterator<Item = Trigger>) -> Self {
         let mut vocabulary = self.clone();
-        for trigger in triggers {
+        for written in triggers {
+            let trigger = if written.is_per_argument() { written.base() } else { written };
             if vocabulary.event_ids.get(trigger.symbol()).is_none() && trigger.prefix().is_none() {
                 let meant = &vocabulary[vocabulary.event_id(trigger.0)];
                 let id = vocabulary.push(meant.variant(trigger));
@@ -151,6 +152,11 @@ impl Vocabulary {
             }
             if let Some(&id) = vocabulary.event_ids.get(trigger.symbol()) {
                 vocabulary.events[id.index()].is_used = true;
+            }
+            if written != trigger && vocabulary.matched_by(written).is_empty() {
+                let members = vocabulary.matched_by(trigger).to_vec();
+                members.iter().for_each(|id| vocabulary.events[id.index()].families.push(written));
+                vocabulary.matched.insert(written.symbol(), members);
             }
         }
         vocabulary

@@ -157,9 +157,17 @@ export interface LearnStep {
    * Its weight after.
    */
   after: number;
+  /**
+   * The event whose own weights these are, in a pattern such as `if WORD(*)`.
+   */
+  word?: string;
+  /**
+   * Whether the arc was not drawn, but its action was brought about just after the cue.
+   */
+  lured?: boolean;
 }
 /**
- * A touch went to an action that was no choice.
+ * A touch taught nothing.
  */
 export interface NoLessonStep {
   type: "no_lesson";
@@ -171,11 +179,15 @@ export interface NoLessonStep {
   /**
    * The file that played the action.
    */
-  file: string;
+  file?: string;
   /**
-   * The action.
+   * The action that it was nearest to.
    */
-  action: string;
+  action?: string;
+  /**
+   * Why.
+   */
+  reason: string;
 }
 /**
  * An action really starts, after any change of posture.

@@ -173,7 +173,8 @@ impl Premises {
     pub(crate) fn new(study: &Study) -> Self {
         let (dog, sheet, options) = (study.dog(), &study.sheet, study.options);
         let events = || (0..sheet.stimuli.len()).map(|stimulus| sheet.event(stimulus));
-        let is_taught = events().any(|event| dog.is_taught_by(event.name));
+        let is_taught =
+            dog.trainer().misses_praise() || events().any(|event| dog.is_taught_by(event.name));
         let may_evolve = sheet.runs.iter().zip(&study.dogs).any(|(run, dog)| {
             let Some(growth) = dog.growth().filter(|_| dog.pack().is_some_and(|pack| pack.grows()))
             else {
@@ -370,7 +371,10 @@ impl Subject {
         // When a lesson came matters only to how it fades.
         self.lessons = KeyHasher::default().key(|hasher| match premises.options.is_by_machine() {
             true => dog.trainer().hash_lessons(dog.tables(), hasher),
-            false => std::hash::Hash::hash(dog.weights(), hasher),
+            false => {
+                std::hash::Hash::hash(dog.weights(), hasher);
+                dog.trainer().words().for_each(|word| std::hash::Hash::hash(&word, hasher));
+            }
         });
         if premises.first_shares.is_some() {
             let [before, after] = [lesson.before, lesson.after].map(Weight::percent);

@@ -31,7 +31,7 @@ page_types! {
 /// The choice that praise would teach; or else the latest; or else one that lies ahead.
 pub(crate) fn present_choice(history: &History) -> Option<Choice> {
     let (dog, tables) = (history.dog(), history.dog().tables());
-    let earner = dog.trainer().awaiting_credit(dog.clock());
+    let earner = dog.trainer().awaiting_credit(dog.tables(), dog.clock());
     let lies_ahead = |&pattern: &PatternId| {
         let (file, arcs) = (tables.file_of(pattern), tables.arc_range(pattern).len());
         arcs > 1

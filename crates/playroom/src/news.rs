@@ -55,9 +55,11 @@ impl News {
                     false => NewsItem::Praised { text: text("more") },
                 }
             }
-            StepKind::NoLesson { action, .. } => NewsItem::Untaught {
-                text: format!("It learns nothing: “{}” was no choice", in_words(action.name())),
-            },
+            StepKind::NoLesson { played, reason, .. } => {
+                let action = played.map(|(_, action)| format!("“{}”", in_words(action.name())));
+                let why = reason.explain(&action.unwrap_or_default());
+                NewsItem::Untaught { text: format!("It learns nothing: {why}") }
+            }
             StepKind::Evolve { to, new_stage, .. } => {
                 self.has_grown = true;
                 let verb = if new_stage { "has grown into" } else { "has become" };

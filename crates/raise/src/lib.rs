@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod checkup;
 mod dice;
 mod gestures;
 mod habits;
@@ -27,6 +28,7 @@ mod simulation;
 mod timing;
 mod upbringing;
 
+pub use checkup::{CollapsedChoice, Findings};
 pub use life::{Age, Chapter, Life};
 pub use owner::Owner;
 pub use plan::{Cue, CueFinder, OutOfReach, Plan, PlanError, PlanStage, Task};

@@ -1,6 +1,7 @@
 use kennel_dog::Repertoire;
 use kennel_ir::{Effect, Ending, EventName, Origin, Step, StepKind, Tick, Vocabulary};
 
+use crate::checkup::Monitor;
 use crate::dice::Dice;
 use crate::gestures::ending_of;
 use crate::life::Chapter;
@@ -16,10 +17,12 @@ pub(crate) struct OwnerState<'a> {
     /// Answers and endings that are yet to be sent, soonest last.
     pub(crate) to_send: Vec<(Tick, EventName)>,
     pub(crate) chapter: Chapter,
+    pub(crate) monitor: Option<Monitor>,
 }
 
 impl OwnerState<'_> {
     pub(crate) fn see(&mut self, step: &Step, repertoire: &Repertoire) {
+        self.monitor.iter_mut().for_each(|monitor| monitor.see(step, repertoire));
         let timing = &self.routine.timing;
         match step.kind {
             StepKind::ActionEnded { action, ending: Ending::Finished, .. } => {

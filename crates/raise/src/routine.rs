@@ -19,6 +19,10 @@ pub(crate) struct Schedule {
     pub(crate) target: Option<Symbol>,
     /// When a life is given up.
     pub(crate) time_limit: Tick,
+    /// Whether a life goes on to that limit, whatever the dog becomes.
+    pub(crate) is_timed: bool,
+    /// Whether nothing is sent to the dog at all.
+    pub(crate) is_alone: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -6,6 +6,7 @@ use kennel_dog::{Assignment, Dog, Pack};
 use kennel_ir::{Effect, EventName, Power, Tick, TimedEvent};
 use kennel_learning::Growth;
 
+use crate::checkup::{Checkup, Monitor};
 use crate::dice::Dice;
 use crate::gestures::{
     CLICK, COLORS, MILD, clutter, ending_of, in_its_words, is_aibo_level, is_foreign, is_scolding,
@@ -31,6 +32,8 @@ pub(crate) struct Simulation<'a> {
     schedule: &'a Schedule,
     dog: Dog,
     owner: OwnerState<'a>,
+    /// When the time limit is reached.
+    ends: Tick,
     /// When this day began.
     morning: Tick,
     next_turn: Tick,
@@ -56,10 +59,12 @@ impl<'a> Simulation<'a> {
             keeps_log: false,
             to_send: Vec::new(),
             chapter: Chapter::new(growth.personality(), Age::default(), None),
+            monitor: None,
         };
         Self {
             schedule,
             owner,
+            ends: now + schedule.time_limit,
             morning: now,
             next_turn: now,
             next_view: now,
@@ -79,20 +84,37 @@ impl<'a> Simulation<'a> {
         self
     }
 
-    pub(crate) fn live(mut self) -> Life {
+    pub(crate) fn check_up(mut self) -> Checkup {
+        self.owner.monitor = Some(Monitor::new(&self.dog, self.schedule.time_limit));
+        self.spend_days();
+        self.owner.monitor.map(|monitor| monitor.finish(&self.dog)).unwrap_or_default()
+    }
+
+    fn has_host_actions(&self) -> bool {
+        self.dog.pack().is_some_and(Pack::waits_for_host)
+    }
+
+    fn spend_days(&mut self) {
         // No host ends the actions of a simulated life, and its log must say so to its replay.
-        let has_host_actions = self.dog.pack().is_some_and(Pack::waits_for_host);
-        if has_host_actions {
+        if self.has_host_actions() {
             self.deliver(Assignment::Host(false).into_event());
+        }
+        if self.schedule.is_alone {
+            return self.watch_until(self.ends);
         }
         while self.status() == Status::Going {
             let before = self.growth_so_far();
             self.spend_day();
-            if self.status() != Status::Going || self.growth_so_far() == before {
+            let has_stopped = !self.schedule.is_timed && self.growth_so_far() == before;
+            if self.status() != Status::Going || has_stopped {
                 break;
             }
             self.spend_night();
         }
+    }
+
+    pub(crate) fn live(mut self) -> Life {
+        self.spend_days();
         if self.log.last().map_or(Tick::ZERO, |last| last.tick) < self.dog.now() {
             // A replay ends with its last event, so one must stand in the last tick.
             let has_click = self.dog.vocabulary().knows(*CLICK);
@@ -102,7 +124,7 @@ impl<'a> Simulation<'a> {
                 Assignment::Delay(Tick::ZERO).into_event()
             });
         }
-        if has_host_actions {
+        if self.has_host_actions() {
             self.deliver(Assignment::Host(true).into_event());
         }
         let is_complete = self.status() == Status::Succeeded;
@@ -126,6 +148,8 @@ impl<'a> Simulation<'a> {
                 && (self.age - began).elapsed < ADULT_TIME_LIMIT
         };
         match *target {
+            _ if self.schedule.is_timed && self.dog.now() < self.ends => Status::Going,
+            _ if self.schedule.is_timed => Status::Succeeded,
             Some(target) if target == personality => Status::Succeeded,
             None if is_adult => Status::Succeeded,
             Some(target) if model.stage_index(personality) > model.stage_index(target) => {
@@ -170,21 +194,21 @@ impl<'a> Simulation<'a> {
 
     /// Runs the dog until the owner has something to do, or may have.
     fn pass_time(&mut self, period_ends: Tick) {
-        let (dog, owner) = (&mut self.dog, &mut self.owner);
+        let (dog, owner) = (&self.dog, &self.owner);
         let (now, was_on) = (dog.now(), dog.engine().power() != Power::Off);
         let evolves = now + (growth_of(dog).next_deadline() - dog.clock());
-        let mut until = evolves.min(self.next_view).min(period_ends);
+        let mut until = evolves.min(self.next_view).min(period_ends).min(self.ends);
         if owner.is_playing {
             // An action can end without any transition, and may be answered soon after.
             let soonest = owner.routine.timing.of(Wait::SoonestReaction);
             until = until.min(self.next_turn).min(dog.next_deadline() + soonest);
         }
         // Stopping at each transition lets an answer that it calls for bring the end forward.
-        while dog.step(until.min(owner.next_due()), &mut |step, files| owner.see(step, files)) {}
-        let passed = dog.now() - now;
+        while self.step(until.min(self.owner.next_due())) {}
+        let passed = self.dog.now() - now;
         self.age.elapsed += passed;
         self.age.on += if was_on { passed } else { Tick::ZERO };
-        self.age.play += if was_on && owner.is_playing { passed } else { Tick::ZERO };
+        self.age.play += if was_on && self.owner.is_playing { passed } else { Tick::ZERO };
     }
 
     /// Begins a chapter if the dog has changed. Returns whether that has ended the life.
@@ -226,14 +250,27 @@ impl<'a> Simulation<'a> {
         if self.dog.vocabulary().battery().is_some() {
             self.cause(Effect::Dock);
         }
-        let morning = self.morning + Tick::DAY;
+        let morning = (self.morning + Tick::DAY).min(self.ends);
         self.age.elapsed += morning - self.dog.now();
         self.watch_until(morning);
         self.owner.to_send.clear();
     }
 
     fn watch_until(&mut self, until: Tick) {
-        self.dog.advance(until, &mut |step, files| self.owner.see(step, files));
+        while self.step(until) {}
+    }
+
+    /// As [`Dog::step`], but it may also stop for the monitor.
+    fn step(&mut self, until: Tick) -> bool {
+        let stop =
+            self.owner.monitor.as_ref().map_or(until, |monitor| monitor.next_sample.min(until));
+        let has_moved = self.dog.step(stop, &mut |step, files| self.owner.see(step, files));
+        self.look();
+        has_moved || stop < until
+    }
+
+    fn look(&mut self) {
+        self.owner.monitor.iter_mut().for_each(|monitor| monitor.look(&self.dog));
     }
 
     fn send_due(&mut self) {
@@ -347,6 +384,7 @@ impl<'a> Simulation<'a> {
             self.attentive_until = timed.tick + lasts;
         }
         self.dog.play(&timed, &mut |step, files| self.owner.see(step, files));
+        self.look();
         if self.owner.keeps_log {
             self.log.push(timed);
         }

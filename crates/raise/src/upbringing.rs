@@ -8,6 +8,7 @@ use kennel_learning::{Growth, Model};
 use kennel_text::{Diagnostic, Diagnostics};
 use rayon::prelude::*;
 
+use crate::checkup::{Checkup, Findings};
 use crate::life::Life;
 use crate::owner::Owner;
 use crate::population::Population;
@@ -29,7 +30,8 @@ pub struct Upbringing {
 pub(crate) fn whole(dog: &Dog) -> Result<(&Pack, &Growth), Diagnostic> {
     if let Some(pack) = dog.pack().filter(|pack| !pack.grows()) {
         let error = Diagnostic::error(format!("the pets of {} do not grow up", pack.id().name));
-        return Err(error.hint("give its manifest [stages]"));
+        return Err(error
+            .hint("give its manifest [stages], or see how it lives with `kennel raise --for 7d`"));
     }
     dog.pack().zip(dog.growth()).ok_or_else(|| Diagnostic::error("a bare file cannot grow up"))
 }
@@ -40,26 +42,55 @@ impl Upbringing {
 
     /// `owner` raises `dog`, which must be a whole one, until it is an adult.
     pub fn new(dog: Dog, owner: &Owner) -> Result<Self, Diagnostic> {
-        let (pack, growth) = whole(&dog)?;
-        owner.check_stages(pack)?;
-        owner.check_words(&dog)?;
+        whole(&dog)?;
+        Self::under(dog, Some(owner))
+    }
+
+    /// A whole dog, which need not grow up, lives for `span`: with an owner, or left alone.
+    pub fn lasting(dog: Dog, owner: Option<&Owner>, span: Tick) -> Result<Self, Diagnostic> {
+        if span == Tick::ZERO || span.0 > Self::MAX_YEARS * Tick::YEAR.0 {
+            let message = format!("a life lasts from a tick to {} years", Self::MAX_YEARS);
+            return Err(Diagnostic::error(message));
+        }
+        let mut upbringing = Self::under(dog, owner)?;
+        let schedule = &mut upbringing.schedule;
+        (schedule.time_limit, schedule.is_timed, schedule.is_alone) = (span, true, owner.is_none());
+        Ok(upbringing)
+    }
+
+    fn under(dog: Dog, owner: Option<&Owner>) -> Result<Self, Diagnostic> {
+        let whole = dog.pack().zip(dog.growth());
+        let (pack, growth) =
+            whole.ok_or_else(|| Diagnostic::error("a bare file cannot be raised"))?;
+        if let Some(owner) = owner {
+            owner.check_stages(pack)?;
+            owner.check_words(&dog)?;
+        }
         let model = Arc::clone(growth.model());
         let (mut routines, mut repertoires) = (BTreeMap::new(), Vec::<&Repertoire>::new());
         for stage in &model.stages {
             for &personality in &stage.personalities {
                 let repertoire =
                     pack.repertoire(model.name, personality).unwrap_or(dog.repertoire());
-                routines.insert(personality, owner.routine(stage, personality, repertoire)?);
+                let routine = owner.map(|owner| owner.routine(stage, personality, repertoire));
+                routines.insert(personality, routine.transpose()?.unwrap_or_default());
                 repertoires.push(repertoire);
             }
         }
-        let warnings = owner.unmatched_words(&repertoires);
+        let warnings = owner.map(|owner| owner.unmatched_words(&repertoires)).unwrap_or_default();
         Ok(Self { warnings, ..Self::with(dog, model, routines) })
     }
 
     pub(crate) fn with(dog: Dog, model: Arc<Model>, routines: BTreeMap<Symbol, Routine>) -> Self {
         let time_limit = Tick(Self::MAX_YEARS * Tick::YEAR.0);
-        let schedule = Schedule { model, routines, target: None, time_limit };
+        let schedule = Schedule {
+            model,
+            routines,
+            target: None,
+            time_limit,
+            is_timed: false,
+            is_alone: false,
+        };
         Self { dog, schedule, warnings: Diagnostics::default() }
     }
 
@@ -89,6 +120,15 @@ impl Upbringing {
                 population
             })
             .reduce(empty, Population::merge)
+    }
+
+    /// Lives these lives as [`population`](Self::population) does, and says what the dogs did with their time.
+    pub fn findings(&self, numbers: Range<u64>, on_life: impl Fn() + Sync) -> Findings {
+        (numbers.into_par_iter())
+            .map(|number| Simulation::new(&self.schedule, self.nth_dog(number), 0).check_up())
+            .inspect(|_| on_life())
+            .reduce(Checkup::default, Checkup::merge)
+            .findings()
     }
 
     fn nth_dog(&self, number: u64) -> Dog {

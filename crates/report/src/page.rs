@@ -5,6 +5,8 @@ mod branches;
 mod chart;
 mod embed;
 mod files;
+#[cfg(feature = "population")]
+mod findings;
 mod gauges;
 mod layouts;
 #[cfg(feature = "population")]

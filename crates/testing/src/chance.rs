@@ -35,7 +35,7 @@ enum Estimate {
 
 impl Claim<'_> {
     fn comes_true(&self, run: &Run) -> Result<bool, Diagnostic> {
-        self.expectation.holds(run.dog(), &run.played)
+        self.expectation.holds(run)
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, ArcId, EventName, FileId, NamePattern, StateName, Tables};
+use kennel_ir::{Action, ArcId, EventName, FileId, NamePattern, StateName, Table, Tables};
 use kennel_learning::Growth;
 use kennel_text::{Diagnostic, counted, did_you_mean};
 
 use crate::bound::Bound;
+use crate::run::Run;
 
 /// How often each action has been played since the last expectations.
 pub(crate) type Played = BTreeMap<Action, u64>;
@@ -34,6 +35,11 @@ pub(crate) enum Check {
 pub(crate) enum Quantity {
     Plays(NamePattern),
     Weight(ArcFilter),
+    /// The percent of a file's time so far that it has spent in a state.
+    TimeIn {
+        file: Option<NamePattern>,
+        state: StateName,
+    },
     /// A gauge, a counter or a total.
     Reading(Reading),
 }
@@ -67,14 +73,19 @@ pub(crate) fn some_of(items: impl IntoIterator<Item: fmt::Display>) -> String {
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 impl Expectation {
-    pub(crate) fn holds(&self, dog: &Dog, played: &Played) -> Result<bool> {
+    pub(crate) fn is_about_time(&self) -> bool {
+        matches!(self.check, Check::Number(Quantity::TimeIn { .. }, _))
+    }
+
+    pub(crate) fn holds(&self, run: &Run) -> Result<bool> {
+        let dog = run.dog();
         let engine = dog.engine();
         let is_so = match &self.check {
             Check::State { file, id } => {
                 let file = find_file(dog.tables(), file)?;
                 Some(engine.state(file)) == dog.tables().file(file).id_of(*id)
             }
-            Check::Number(quantity, bound) => bound.holds(quantity.read(dog, played)?),
+            Check::Number(quantity, bound) => bound.holds(quantity.read(run)?),
             Check::Personality(name) => name.matches(growth(dog)?.personality().name()),
             Check::Mode(name) => name.matches(mode(dog)?),
             Check::Posture(wanted) => {
@@ -90,7 +101,8 @@ impl Expectation {
     }
 
     /// What is the case, in words.
-    pub(crate) fn finding(&self, dog: &Dog, played: &Played) -> Result<String> {
+    pub(crate) fn finding(&self, run: &Run) -> Result<String> {
+        let (dog, played) = (run.dog(), &run.played);
         Ok(match &self.check {
             Check::State { file, id } => {
                 let file = find_file(dog.tables(), file)?;
@@ -116,9 +128,12 @@ impl Expectation {
                 }
             }
             Check::Number(quantity @ Quantity::Weight(_), _) => {
-                format!("the weight is {}%", quantity.read(dog, played)?)
+                format!("the weight is {}%", quantity.read(run)?)
             }
-            Check::Number(quantity, _) => format!("it is {}", quantity.read(dog, played)?),
+            Check::Number(quantity @ Quantity::TimeIn { state, .. }, _) => {
+                format!("it spent {:.1}% of the time in {state}", quantity.read(run)?)
+            }
+            Check::Number(quantity, _) => format!("it is {}", quantity.read(run)?),
             Check::Personality(_) => format!("the personality is {}", growth(dog)?.personality()),
             Check::Mode(_) => format!("the mode is {}", mode(dog)?),
             Check::Posture(_) => format!("the posture is {}", posture(dog)?),
@@ -127,16 +142,44 @@ impl Expectation {
 }
 
 impl Quantity {
-    fn read(&self, dog: &Dog, played: &Played) -> Result<f64> {
+    fn read(&self, run: &Run) -> Result<f64> {
+        let (dog, played) = (run.dog(), &run.played);
         Ok(match self {
             Self::Plays(name) => plays(name, played) as f64,
             Self::Weight(filter) => dog.weights()[filter.find(dog.tables())?.index()].percent(),
+            Self::TimeIn { file, state } => time_in(run, file, *state)?,
             Self::Reading(reading) => match reading.read(dog) {
                 Some(value) => value,
                 None => Reading::find(reading.name(), dog)?.read(dog).unwrap_or_default(),
             },
         })
     }
+}
+
+fn time_in(run: &Run, file: &Option<NamePattern>, state: StateName) -> Result<f64> {
+    let tables = run.dog().tables();
+    let mut owners = tables.files().filter(|(_, table)| table.id_of(state).is_some());
+    let table = match (file, owners.next(), owners.next()) {
+        (None, Some((_, only)), None) => only,
+        (None, None, _) => {
+            return Err(no_such_state(state, tables.files().map(|(_, table)| table)));
+        }
+        _ => tables.file(find_file(tables, file)?),
+    };
+    let id = table.id_of(state).filter(|&id| table.states.iter().any(|known| known.id == id));
+    let state = table.name_of(id.ok_or_else(|| no_such_state(state, [table]))?);
+    let ticks = run.times.as_ref().and_then(|times| times.ticks().remove(&table.name));
+    let ticks = ticks.unwrap_or_default();
+    match ticks.values().map(|time| time.0).sum::<u64>() {
+        0 => Err(Diagnostic::error(format!("{} has not run for any time yet", table.name))),
+        all => Ok(100.0 * ticks.get(&state).map_or(0, |time| time.0) as f64 / all as f64),
+    }
+}
+
+fn no_such_state<'a>(state: StateName, tables: impl IntoIterator<Item = &'a Table>) -> Diagnostic {
+    let words = Vec::from_iter(tables.into_iter().flat_map(Table::state_words));
+    let error = Diagnostic::error(format!("there is no state {state}"));
+    did_you_mean(&state.to_string(), words).into_iter().fold(error, Diagnostic::hint)
 }
 
 impl ArcFilter {

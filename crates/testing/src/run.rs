@@ -1,11 +1,11 @@
 //! One dog on its way through a scenario.
 
-use kennel_dog::{Dog, Input, Repertoire};
+use kennel_dog::{Dog, Input, Repertoire, StateTimes};
 use kennel_ir::{Event, Step, StepKind, Tick, Transition};
 use kennel_session::{Driver, Move, Watcher};
 use kennel_text::Diagnostic;
 
-use crate::check::{Played, some_of};
+use crate::check::{Expectation, Played, some_of};
 use crate::scenario::{Forced, Instruction, Statement};
 
 /// What is to be done, and to whom. All runs of a test share it.
@@ -44,6 +44,8 @@ pub(crate) struct Run<'a> {
     plan: &'a Plan<'a>,
     pub(crate) driver: Driver,
     pub(crate) played: Played,
+    /// Kept only if an expectation asks.
+    pub(crate) times: Option<StateTimes>,
     /// The line in hand.
     pub(crate) at: usize,
     /// How many of that line's events have been sent, or its transitions made.
@@ -61,7 +63,11 @@ impl Plan<'_> {
         seed.into_iter().for_each(|seed| driver.reseed(seed));
         watcher.look(driver.dog());
         let (played, began) = (Played::new(), Tick::ZERO);
-        Run { plan: self, driver, played, at: 0, part: 0, began, kept: None }
+        let asks =
+            self.lines.iter().filter_map(Statement::expectation).any(Expectation::is_about_time);
+        let mut times = asks.then(StateTimes::default);
+        times.iter_mut().for_each(|times| times.look(driver.dog()));
+        Run { plan: self, driver, played, times, at: 0, part: 0, began, kept: None }
     }
 }
 
@@ -198,7 +204,10 @@ impl<'a> Run<'a> {
 
     /// Plays the log up to the next transition, or else to the end of tick `until`.
     fn move_toward(&mut self, until: Tick, watcher: &mut dyn RunWatcher) -> Option<Advanced> {
-        let mut counter = PlayCounter { played: &mut self.played, drawn: None, watcher };
+        // An input may have moved the dog since the last look.
+        self.times.iter_mut().for_each(|times| times.look(self.driver.dog()));
+        let (played, times) = (&mut self.played, &mut self.times);
+        let mut counter = PlayCounter { played, times, drawn: None, watcher };
         self.driver.step(until, &mut counter).then_some(Advanced::Moved(counter.drawn))
     }
 
@@ -250,6 +259,7 @@ impl<'a> Run<'a> {
 /// Counts the actions that are played, and passes everything on.
 struct PlayCounter<'a> {
     played: &'a mut Played,
+    times: &'a mut Option<StateTimes>,
     /// The latest transition, if the dice decided it.
     drawn: Option<Transition>,
     watcher: &'a mut dyn RunWatcher,
@@ -267,6 +277,7 @@ impl Watcher for PlayCounter<'_> {
     }
 
     fn look(&mut self, dog: &Dog) {
+        self.times.iter_mut().for_each(|times| times.look(dog));
         self.watcher.look(dog);
     }
 }

@@ -155,9 +155,9 @@ impl Trial<'_> {
         while let Some(line) = run.line() {
             let certain = line.expectation().filter(|it| it.chance.is_none());
             if let Some(expectation) = certain
-                && !expectation.holds(run.dog(), &run.played).map_err(|it| self.place(it, run))?
+                && !expectation.holds(run).map_err(|it| self.place(it, run))?
             {
-                let finding = expectation.finding(run.dog(), &run.played)?;
+                let finding = expectation.finding(run)?;
                 let seed =
                     self.seed(index).map(|it| format!(" with seed {it}")).unwrap_or_default();
                 let message = format!("this does not hold at tick {}{seed}", run.dog().now().0);

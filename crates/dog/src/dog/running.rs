@@ -176,6 +176,7 @@ impl Dog {
         {
             observer(&Step { tick: self.now(), kind }, &self.repertoire);
         }
+        self.trainer.hear(self.repertoire.tables(), name);
         if word.does == Some(Effect::Reboot) {
             self.reconsider_personality(observer);
         }
@@ -202,7 +203,7 @@ impl Dog {
         let (repertoire, mut life) = (&*self.repertoire, self.life.as_mut());
         let (vocabulary, catalog) = (&**repertoire.vocabulary(), repertoire.catalog());
         for step in &mut self.steps {
-            self.trainer.observe(step, vocabulary, catalog);
+            self.trainer.observe(step, repertoire.tables(), vocabulary, catalog);
             if repertoire.setup().program().has_extras() {
                 self.trainer.observe_sequence(step, repertoire.tables(), catalog);
             }

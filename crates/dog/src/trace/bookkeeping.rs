@@ -1,6 +1,6 @@
 //! What the built-in files do only to keep in step with each other, and an owner never sees.
 
-use kennel_ir::{Origin, Step, StepKind};
+use kennel_ir::{Action, Origin, Step, StepKind};
 
 use crate::StepText;
 use kennel_pack::Repertoire;
@@ -12,10 +12,16 @@ const TAG: &str = "bookkeeping";
 pub fn is_bookkeeping(step: &Step, repertoire: &Repertoire) -> bool {
     let StepKind::Transition(transition) = &step.kind else { return false };
     repertoire.is_builtin(transition.file)
-        && match transition.action.zip(repertoire.catalog()) {
-            Some((action, catalog)) => catalog.get(action).tags.iter().any(|tag| tag.name() == TAG),
+        && match transition.action.filter(|_| repertoire.catalog().is_some()) {
+            Some(action) => is_bookkeeping_action(action, repertoire),
             None => transition.origin != Origin::Log,
         }
+}
+
+/// Whether an action is only a word from one file to another.
+pub fn is_bookkeeping_action(action: Action, repertoire: &Repertoire) -> bool {
+    let mut tags = repertoire.catalog().into_iter().flat_map(|catalog| &catalog.get(action).tags);
+    tags.any(|tag| tag.name() == TAG)
 }
 
 /// A step's line, without the built-in files' bookkeeping.

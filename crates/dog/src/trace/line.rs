@@ -1,7 +1,7 @@
 use anstyle::{AnsiColor, Style};
 use kennel_ir::{
-    Ending, Mood, Origin, Outcome, Power, Standing, StateId, StateName, Step, StepKind, Transition,
-    Vocabulary,
+    Ending, Lesson, Mood, Origin, Outcome, Power, Standing, StateId, StateName, Step, StepKind,
+    Transition, Vocabulary,
 };
 use kennel_text::printable;
 
@@ -104,17 +104,25 @@ impl StepText {
             StepKind::Power { reboot: true, .. } => remark(Tone::Milestone, "reboots".into()),
             StepKind::Power { to, .. } => remark(Tone::Milestone, format!("now {to}")),
             StepKind::Mood(ref change) => remark(Tone::Faint, mood(change, vocabulary)),
-            StepKind::Learn(lesson) => {
-                let text =
-                    format!("learns {}: {}% -> {}%", lesson.action, lesson.before, lesson.after);
-                let file = safe(tables.file(lesson.file).name);
-                Self { event: safe(lesson.event), file, ..remark(Tone::Lesson, text) }
+            StepKind::Learn(Lesson {
+                file, event, action, before, after, word, is_lured, ..
+            }) => {
+                let word = word.map(|word| format!(" for {word}")).unwrap_or_default();
+                Self {
+                    event: safe(event),
+                    file: safe(tables.file(file).name),
+                    aside: if is_lured { "lured".into() } else { String::new() },
+                    ..remark(Tone::Lesson, format!("learns {action}{word}: {before}% -> {after}%"))
+                }
             }
-            StepKind::NoLesson { file, event, action } => Self {
-                event: safe(event),
-                file: safe(tables.file(file).name),
-                ..remark(Tone::Plain, format!("learns nothing: {action} was no choice"))
-            },
+            StepKind::NoLesson { event, played, reason } => {
+                let why = reason.explain(played.map_or("", |(_, action)| action.name()));
+                Self {
+                    event: safe(event),
+                    file: played.map(|(file, _)| safe(tables.file(file).name)).unwrap_or_default(),
+                    ..remark(Tone::Plain, format!("learns nothing: {why}"))
+                }
+            }
             StepKind::Evolve { from, to, new_stage } => {
                 let verb = if new_stage { "grows up" } else { "changes" };
                 remark(Tone::Milestone, format!("{verb}: {from} -> {to}"))

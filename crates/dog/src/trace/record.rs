@@ -1,6 +1,8 @@
 //! The record of a step. It is declared once, for the JSON trace, for serde and for every binding.
 
-use kennel_ir::{Action, Ending, EventName, Field, Fields, Power, StateId, Symbol, Tick, Weight};
+use kennel_ir::{
+    Action, Ending, EventName, Field, Fields, NoLessonReason, Power, StateId, Symbol, Tick, Weight,
+};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 /// A step that speaks in names, and so needs no [`Repertoire`](kennel_pack::Repertoire) beside it. A
@@ -168,15 +170,21 @@ records! {
         before: Weight;
         /// Its weight after.
         after: Weight;
+        /// The event whose own weights these are, in a pattern such as `if WORD(*)`.
+        word: Option<EventName> [optional];
+        /// Whether the arc was not drawn, but its action was brought about just after the cue.
+        lured: bool [optional];
     }
-    /// A touch went to an action that was no choice.
+    /// A touch taught nothing.
     NoLesson = "no_lesson" {
         /// The touch.
         event: EventName;
         /// The file that played the action.
-        file: Symbol;
-        /// The action.
-        action: Action;
+        file: Option<Symbol> [optional];
+        /// The action that it was nearest to.
+        action: Option<Action> [optional];
+        /// Why.
+        reason: NoLessonReason;
     }
     /// An action really starts, after any change of posture.
     ActionBegin = "action_begin" {
@@ -319,6 +327,7 @@ entries! {
     StateId => |it| Count(it.0.into());
     Weight => |it| Weight(*it);
     Ending => |it| Word((*it).into());
+    NoLessonReason => |it| Word((*it).into());
     Power => |it| Word((*it).into());
     Symbol => |it| Name(*it);
     Action => |it| Name(it.0);

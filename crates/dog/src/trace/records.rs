@@ -33,9 +33,11 @@ impl RecordMaker {
             &StepKind::Ignored { event, power } => {
                 RecordKind::Ignored { event, power: (power != Power::Running).then_some(power) }
             }
-            &StepKind::Learn(Lesson { file, event, action, before, after, .. }) => {
+            &StepKind::Learn(Lesson {
+                file, event, action, before, after, word, is_lured, ..
+            }) => {
                 let file = repertoire.tables().file(file).name;
-                RecordKind::Learn { event, file, action, before, after }
+                RecordKind::Learn { event, file, action, before, after, word, lured: is_lured }
             }
             other => rare_record(other, repertoire)?,
         };
@@ -122,8 +124,9 @@ fn rare_record(kind: &StepKind, repertoire: &Repertoire) -> Option<RecordKind> {
                     .collect(),
             }
         }
-        StepKind::NoLesson { file, event, action } => {
-            RecordKind::NoLesson { event, file: name(file), action }
+        StepKind::NoLesson { event, played, reason } => {
+            let (file, action) = played.unzip();
+            RecordKind::NoLesson { event, file: file.map(name), action, reason }
         }
         StepKind::Evolve { from, to, new_stage } => RecordKind::Evolve { from, to, new_stage },
         _ => return None,

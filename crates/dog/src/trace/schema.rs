@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use kennel_ir::{Action, Ending, EventName, Field, Fields, Power, StateId, Symbol, Weight};
+use kennel_ir::{
+    Action, Ending, EventName, Field, Fields, NoLessonReason, Power, StateId, Symbol, Weight,
+};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::Record;
@@ -32,7 +34,7 @@ described! {
     Weight => f64;
     Tags => Vec<String>;
     Data => BTreeMap<String, serde_json::Value>;
-    Symbol, Action, EventName => String;
+    Symbol, Action, EventName, NoLessonReason => String;
     Fields, Vec<Field> => BTreeMap<String, f64>;
 }
 

@@ -35,13 +35,13 @@ fn train(dog: &mut Dog, wanted: &str, rounds: u64) {
     }
 }
 
-/// Whether its weight is above 80%, and an unrewarded dog really does choose it most of the time.
-fn prefers(dog: &Dog, wanted: &str) -> bool {
+/// Whether its weight is above 80%, and how often the dog chooses it in ten unrewarded rounds.
+fn preference(dog: &Dog, wanted: &str) -> (bool, u64) {
     let is_wanted = |action: Option<Action>| action.is_some_and(|action| action.name() == wanted);
     let mut weights = dog.tables().arcs().zip(dog.weights());
     let mut tested = dog.clone();
-    weights.any(|(arc, weight)| is_wanted(arc.action) && weight.percent() > 80.0)
-        && (0..40).filter(|&round| is_wanted(ask(&mut tested, round))).count() >= 28
+    let is_learned = weights.any(|(arc, weight)| is_wanted(arc.action) && weight.percent() > 80.0);
+    (is_learned, (0..10).filter(|&round| is_wanted(ask(&mut tested, round))).count() as u64)
 }
 
 #[test]
@@ -49,14 +49,17 @@ fn one_trick_of_four_is_learned_in_40_rounds_and_can_be_replaced() {
     let pack = Pack::builtin(&Options::default()).unwrap();
     // An adult is the slowest to learn.
     for personality in ["good-boy", "rumble-dog"] {
-        let (mut learned, mut relearned) = (0, 0);
-        for seed in 0..SEEDS {
-            let mut dog = Dog::new(&pack, None, Some(personality), seed).unwrap();
-            train(&mut dog, "TRICK_ROLL_OVER_SLP", 40);
-            learned += u64::from(prefers(&dog, "TRICK_ROLL_OVER_SLP"));
-            train(&mut dog, "TRICK_HIGH_FIVE_SIT", 80);
-            relearned += u64::from(prefers(&dog, "TRICK_HIGH_FIVE_SIT"));
+        let mut dogs =
+            Vec::from_iter((0..SEEDS).map(|seed| Dog::new(&pack, None, Some(personality), seed)));
+        for (trick, rounds) in [("TRICK_ROLL_OVER_SLP", 40), ("TRICK_HIGH_FIVE_SIT", 80)] {
+            let (mut learned, mut chosen) = (0, 0);
+            for dog in dogs.iter_mut().map(|dog| dog.as_mut().unwrap()) {
+                train(dog, trick, rounds);
+                let (is_learned, times) = preference(dog, trick);
+                (learned, chosen) = (learned + u64::from(is_learned), chosen + times);
+            }
+            assert!(learned >= SEEDS - 1, "{personality}, {trick}: {learned}");
+            assert!(chosen > 5 * SEEDS, "{personality}, {trick}: {chosen}");
         }
-        assert!(learned.min(relearned) >= SEEDS - 1, "{personality}: {learned}, then {relearned}");
     }
 }

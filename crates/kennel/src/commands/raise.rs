@@ -1,5 +1,6 @@
 //! Simulated lives: one as a story, or many as a population.
 
+mod findings;
 mod population;
 mod story;
 
@@ -7,6 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kennel_ir::Tick;
 use kennel_raise::{Owner, Population, Upbringing};
 use kennel_report::Page;
 use kennel_text::{did_you_mean, printable};
@@ -18,14 +20,19 @@ use crate::output::{self, Format, Output};
 use crate::overwriting::{Destination, OutputKind};
 use crate::start_args::StartArgs;
 
-/// Simulate lives with an owner, from birth to adulthood
+/// Simulate lives with an owner, from birth to adulthood, or see how any pet spends its time
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kennel raise --owner blue-room --dogs 100\n  \
+    kennel raise --pack my-pet --for 7d\n  \
     kennel raise --owner active --print-owner > me.toml")]
 pub(crate) struct Args {
     /// very-active, active, lazy, blue-room, orange-room, or an owner file
-    #[arg(long, value_name = "NAME|FILE")]
-    owner: PathBuf,
+    #[arg(long, value_name = "NAME|FILE", required_unless_present = "span")]
+    owner: Option<PathBuf>,
+
+    /// Live this long, as in 7d, and say what looks dull. Without an owner, the pet is left alone
+    #[arg(long = "for", value_name = "TIME", conflicts_with = "print_owner")]
+    span: Option<Tick>,
 
     /// Print the owner's file, to copy and change, and raise nothing
     #[arg(long)]
@@ -43,7 +50,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LOG")]
     log_out: Option<PathBuf>,
 
-    /// Draw the dogs on their evolution chart, as one web page
+    /// Draw the dogs on their evolution chart, or what --for finds, as one web page
     #[arg(long, value_name = "FILE.html", conflicts_with = "print_owner")]
     report: Option<PathBuf>,
 
@@ -82,7 +89,11 @@ struct OwnerRecord<'a> {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let owner = load_owner(&args.owner)?;
+    let owner = args.owner.as_deref().map(load_owner).transpose()?;
+    if let Some(span) = args.span {
+        return findings::run(&args, owner.as_ref(), span, output);
+    }
+    let owner = owner.expect("the owner is required without --for");
     if args.print_owner {
         return print_owner(&owner, output);
     }

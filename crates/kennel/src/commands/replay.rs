@@ -108,7 +108,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     trace.end(&dog, output)?;
     output.flush()?;
     if let Some(path) = &args.learned_out {
-        write_learned(&dog, dog.weights(), path, output)?;
+        write_learned(&dog, &dog.trainer().wordless_weights(dog.tables()), path, output)?;
     }
     let Some((mut lock, path)) = lock.zip(args.subject.named.dog) else { return Ok(()) };
     lock.save(&dog)?;

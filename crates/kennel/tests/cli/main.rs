@@ -31,4 +31,5 @@ mod step_save;
 #[cfg(unix)]
 mod terminal;
 mod testing;
+mod training;
 mod unused_settings;

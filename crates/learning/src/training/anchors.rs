@@ -29,8 +29,23 @@ impl Anchors {
         self.weights[tables.arc_range(anchor.pattern)].copy_from_slice(anchor.weights);
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.trained_at.is_empty()
+    }
+
     pub(super) fn has(&self, pattern: PatternId) -> bool {
         self.trained_at.get(pattern.index()).is_some_and(|&tick| tick != Tick::NEVER)
+    }
+
+    /// When a pattern had its last lesson, and its weights to change without another.
+    pub(super) fn get_mut(
+        &mut self,
+        tables: &Tables,
+        pattern: PatternId,
+    ) -> Option<(Tick, &mut [Weight])> {
+        self.has(pattern).then(|| {
+            (self.trained_at[pattern.index()], &mut self.weights[tables.arc_range(pattern)])
+        })
     }
 
     pub(super) fn iter<'a>(&'a self, tables: &'a Tables) -> impl Iterator<Item = Anchor<'a>> {

@@ -7,7 +7,11 @@ use kennel_ir::{Arc, Weight};
 /// A touch, and the share of a weight that it moves.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Nudge {
-    Praise(Weight),
+    Praise {
+        rate: Weight,
+        /// The share of their gains that the other arcs [give back](give_back) first.
+        rivals: Weight,
+    },
     Scold(Weight),
 }
 
@@ -28,7 +32,7 @@ impl Siblings<'_> {
     pub(super) fn nudge(self, weights: &mut [Weight], chosen: usize, nudge: Nudge) {
         let others = (0..weights.len()).filter(|&at| at != chosen && self.is_trainable(at));
         match nudge {
-            Nudge::Praise(rate) => {
+            Nudge::Praise { rate, .. } => {
                 for other in others {
                     weights[chosen].0 += self.take(weights, other, rate);
                 }
@@ -44,11 +48,10 @@ impl Siblings<'_> {
         }
     }
 
-    /// Rounds up, so that a small weight still moves.
     fn take(self, weights: &mut [Weight], at: usize, rate: Weight) -> u32 {
         let weight = weights[at].0;
-        let share = (u64::from(weight) * u64::from(rate.0)).div_ceil(Weight::FULL.0.into()) as u32;
-        let taken = share.min(weight.saturating_sub(self.instincts[at].min(self.floor).0));
+        let taken =
+            share_of(weight, rate).min(weight.saturating_sub(self.instincts[at].min(self.floor).0));
         weights[at].0 -= taken;
         taken
     }
@@ -94,6 +97,34 @@ impl Siblings<'_> {
             weights[at].0 += gain;
         }
         weights
+    }
+}
+
+/// Rounds up, so that a small weight still moves.
+fn share_of(amount: u32, rate: Weight) -> u32 {
+    (u64::from(amount) * u64::from(rate.0)).div_ceil(Weight::FULL.0.into()) as u32
+}
+
+/// Has the arcs that `gives` picks return a share of what they weigh above their file, to the arcs
+/// that weigh less than theirs.
+///
+/// Praise alone is a fair random walk: an arc is praised as often as it is drawn, so chance affection
+/// ends with one arc holding everything. This is the pull that keeps it from that corner.
+pub(super) fn give_back(
+    arcs: &[Arc],
+    weights: &mut [Weight],
+    rate: Weight,
+    gives: impl Fn(usize) -> bool,
+) {
+    let (mut returned, mut lacks) = (0, Vec::with_capacity(arcs.len()));
+    for (at, (arc, weight)) in arcs.iter().zip(&mut *weights).enumerate() {
+        lacks.push(arc.weight().0.saturating_sub(weight.0));
+        let given =
+            if gives(at) { share_of(weight.0.saturating_sub(arc.weight().0), rate) } else { 0 };
+        (weight.0, returned) = (weight.0 - given, returned + given);
+    }
+    for (weight, gain) in weights.iter_mut().zip(apportion(returned, lacks.into_iter())) {
+        weight.0 += gain;
     }
 }
 

@@ -24,20 +24,27 @@ impl Trainer {
     ) -> Result<(), WeightError> {
         let weight = percent.trim_end_matches('%').parse::<Weight>();
         let weight = weight.map_err(|error| WeightError(error.to_string()))?;
-        self.set_weight(tables, find(tables, arc)?, weight, now).map_err(|range| {
-            let (least, most) = range.into_inner();
-            WeightError(format!("`{arc}` can weigh from {least}% to {most}%, and not {weight}%"))
-        })
+        self.own.set(tables, find(tables, arc)?, weight, self.clock.read(now)).map_err(
+            |range| {
+                let (least, most) = range.into_inner();
+                WeightError(format!(
+                    "`{arc}` can weigh from {least}% to {most}%, and not {weight}%"
+                ))
+            },
+        )?;
+        self.advance(tables, now);
+        Ok(())
     }
 }
 
-/// The one arc of this name, among those that training can move.
+/// The one arc of this name, among those that training can move. A word's weights are only taught.
 fn find(tables: &Tables, name: &str) -> Result<ArcId, WeightError> {
     let mut found = Vec::new();
     for pattern in tables.patterns() {
         let trainable = || tables.arcs_of(pattern).filter(|(_, arc)| arc.instinct != Weight::ZERO);
         let file = tables.file(tables.file_of(pattern)).name;
-        let is_choice = trainable().nth(1).is_some();
+        let is_choice = trainable().nth(1).is_some()
+            && !tables.pattern(pattern).condition.trigger.is_per_argument();
         for (id, arc) in trainable().filter(|_| is_choice) {
             let line = format!("{file}:{}", arc.span.line);
             let actions = arc.action.iter().flat_map(|it| [it.to_string(), format!("{file}.{it}")]);

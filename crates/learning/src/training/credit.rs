@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 
-use kennel_ir::{Action, ArcId, Ending, FileId, PatternId, Tick};
+use kennel_ir::{Action, ArcId, Ending, EventName, FileId, NoLessonReason, PatternId, Tick};
 
 use super::settings::LearningSettings;
 
@@ -13,10 +13,16 @@ pub(super) struct Played {
     pub(super) file: FileId,
     pub(super) pattern: PatternId,
     pub(super) arc: ArcId,
-    pub(super) action: Action,
+    /// Only a [cue](Credit::cue) can be without one.
+    pub(super) action: Option<Action>,
     pub(super) ends: Tick,
     /// Whether it was drawn among several arcs. If not, a touch has nothing to teach.
     pub(super) is_choice: bool,
+    /// The word whose weights it was drawn with.
+    pub(super) word: Option<EventName>,
+    /// How often this performance has been praised.
+    pub(super) praises: u8,
+    pub(super) scoldings: u8,
 }
 
 /// An action that the owner cannot have answered yet.
@@ -44,13 +50,17 @@ pub(super) struct Credit {
     pub(super) candidates: Candidates,
     /// Oldest first. Each becomes a candidate when its time comes.
     pub(super) recent: VecDeque<Recent>,
+    /// The latest choice that a sensor event set off. It `ends` when a lure can no longer teach it.
+    pub(super) cue: Option<Played>,
+    /// The latest unprompted choice and the latest prompted one, if their arcs weigh more than in
+    /// their files and no touch has answered them. The next choice of its kind settles each.
+    pub(super) unanswered: [Option<Played>; 2],
 }
 
 impl Candidates {
-    #[inline(always)]
-    fn open(&self, now: Tick, window: Tick) -> Option<Played> {
-        let is_open = |played: &&Played| now <= played.ends + window;
-        self.prompted.as_ref().filter(is_open).or(self.unprompted.as_ref().filter(is_open)).copied()
+    fn open(&mut self, now: Tick, window: Tick) -> Option<&mut Played> {
+        let is_open = |played: &&mut Played| now <= played.ends + window;
+        self.prompted.as_mut().filter(is_open).or(self.unprompted.as_mut().filter(is_open))
     }
 
     #[inline(always)]
@@ -97,7 +107,7 @@ impl Credit {
     /// Follows the early end of one action.
     pub(super) fn interrupt(&mut self, file: FileId, action: Action, ending: Ending, now: Tick) {
         let is_void = |played: &mut Played| {
-            let is_cut = (played.file, played.action) == (file, action) && now < played.ends;
+            let is_cut = (played.file, played.action) == (file, Some(action)) && now < played.ends;
             played.ends = if is_cut { now } else { played.ends };
             is_cut && ending == Ending::NeverBegun
         };
@@ -105,6 +115,16 @@ impl Credit {
         self.candidates.prompted.take_if(is_void);
         self.candidates.unprompted.take_if(is_void);
         self.recent.retain_mut(|action| !is_void(&mut action.played));
+        for played in &mut self.unanswered {
+            played.take_if(is_void);
+        }
+    }
+
+    /// Notes that a touch has gone to this arc.
+    pub(super) fn answer(&mut self, arc: ArcId, word: Option<EventName>) {
+        for played in &mut self.unanswered {
+            played.take_if(|played| (played.arc, played.word) == (arc, word));
+        }
     }
 
     /// Lets a choice that plays `action` after its first last until `ends`.
@@ -129,7 +149,13 @@ impl Credit {
 
     /// Hashes the actions that can still earn a touch, with their times counted from `now`.
     pub(super) fn hash_open(&self, now: Tick, window: Tick, hasher: &mut impl Hasher) {
-        let open = |it: Played| (it.arc, it.is_choice, (it.ends + window + Tick(1)) - now);
+        let open = |it: Played| {
+            let left = (it.ends + window + Tick(1)) - now;
+            (it.arc, it.is_choice, it.word, it.praises, it.scoldings, left)
+        };
+        let cue = self.cue.filter(|cue| now <= cue.ends);
+        cue.map(|cue| (cue.pattern, cue.word, cue.ends - now)).hash(hasher);
+        self.unanswered.map(|played| played.map(|played| (played.arc, played.word))).hash(hasher);
         let Candidates { prompted, unprompted } = self.candidates_at(now);
         for played in [prompted, unprompted] {
             played.map(open).filter(|&(.., left)| left > Tick::ZERO).hash(hasher);
@@ -140,16 +166,28 @@ impl Credit {
     }
 
     /// The action that a touch would go to now.
-    #[inline(always)]
-    pub(super) fn credited(&self, now: Tick, settings: &LearningSettings) -> Option<Played> {
-        if self.recent.is_empty() {
-            return self.candidates.open(now, settings.window());
+    pub(super) fn credited(
+        &mut self,
+        now: Tick,
+        settings: &LearningSettings,
+    ) -> Option<&mut Played> {
+        if !self.recent.is_empty() {
+            self.catch_up(now);
         }
         // Only a script gives a command and its praise in one tick, and it can mean nothing else.
         let counts_from = now + Tick(settings.reaction_ticks.into());
         let is_of_this_tick =
-            |action: &&Recent| action.is_prompted && action.counts_from == counts_from;
-        let scripted = || Some(self.recent.iter().rfind(is_of_this_tick)?.played);
-        self.candidates_at(now).open(now, settings.window()).or_else(scripted)
+            |action: &&mut Recent| action.is_prompted && action.counts_from == counts_from;
+        let open = self.candidates.open(now, settings.window());
+        open.or(self.recent.iter_mut().rfind(is_of_this_tick).map(|action| &mut action.played))
+    }
+
+    /// Why [`credited`](Self::credited) has just found nothing, and the action that came nearest.
+    pub(super) fn why_none(&self) -> (NoLessonReason, Option<Played>) {
+        match (self.recent.back(), self.candidates.unprompted.or(self.candidates.prompted)) {
+            (Some(recent), _) => (NoLessonReason::TooEarly, Some(recent.played)),
+            (None, None) => (NoLessonReason::NothingDone, None),
+            (None, latest) => (NoLessonReason::TooLate, latest),
+        }
     }
 }

@@ -6,6 +6,8 @@ mod by_hand;
 mod clock;
 mod credit;
 mod describe;
+mod learned;
+mod lesson;
 mod likeness;
 mod names;
 mod pairing;
@@ -15,6 +17,7 @@ mod saving;
 mod set_aside;
 mod settings;
 mod trainer;
+mod words;
 
 pub use by_hand::WeightError;
 pub use saved::{SavedTraining, TrainedPatterns};

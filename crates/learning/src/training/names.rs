@@ -80,7 +80,8 @@ impl<'a> ArcNames<'a> {
     }
 
     pub(super) fn save(&mut self, played: Played) -> SavedChoice {
-        let Played { file, pattern, arc, action, ends, is_choice } = played;
+        let Played { file, pattern, arc, action, ends, is_choice, word, praises, scoldings } =
+            played;
         let (tables, state) = (self.tables, self.tables.state_of(pattern));
         self.name_state(file, state.id);
         let ArcName { goto, repeat, .. } = self.names[&arc];
@@ -94,16 +95,30 @@ impl<'a> ArcNames<'a> {
             repeat,
             ends,
             no_choice: !is_choice,
+            word,
+            praises,
+            scoldings,
         }
     }
 
     pub(super) fn restore(&mut self, saved: &SavedChoice) -> Option<Played> {
         let &SavedChoice { file, state, action, goto, repeat, ends, no_choice, .. } = saved;
-        let name = ArcName { action: Some(action), goto, repeat };
+        let &SavedChoice { word, praises, scoldings, .. } = saved;
+        let name = ArcName { action, goto, repeat };
         let arc = self.find((file, state, &saved.condition), name)?;
         let pattern = self.tables.pattern_of(arc);
         let file = self.tables.file_of(pattern);
-        let played = Played { file, pattern, arc, action, ends, is_choice: !no_choice };
+        let played = Played {
+            file,
+            pattern,
+            arc,
+            action,
+            ends,
+            is_choice: !no_choice,
+            word,
+            praises,
+            scoldings,
+        };
         (saved.guards.is_none() || saved.guards == self.guards(arc)).then_some(played)
     }
 }

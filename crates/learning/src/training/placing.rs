@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use kennel_ir::{FileId, PatternId, Tables, Weight};
 
-use super::Trainer;
 use super::anchors::Anchor;
 use super::arithmetic::apportion;
 use super::describe::Describer;
+use super::learned::Learned;
 use super::likeness::{pair_arcs, pair_patterns};
 use super::names::{ArcName, ArcNames};
 use super::saved::{SavedArc, SavedPattern};
 use super::set_aside::{Refitted, SetAsideReason};
 
-impl Trainer {
+impl Learned {
     /// Places all that was saved of one file, or sets it aside.
     pub(super) fn place_file(
         &mut self,

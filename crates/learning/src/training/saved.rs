@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use kennel_ir::{Action, Power, StateName, Symbol, Tick, Weight};
+use kennel_ir::{Action, EventName, Power, StateName, Symbol, Tick, Weight};
 use serde::{Deserialize, Serialize};
 
 use super::set_aside::SetAsideReason;
@@ -21,9 +21,31 @@ pub struct SavedTraining {
     pub(super) unprompted_choice: Option<SavedChoice>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) recent_actions: Vec<SavedRecent>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) cue: Option<SavedChoice>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) unanswered_unprompted: Option<SavedChoice>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) unanswered_prompted: Option<SavedChoice>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) heard: Option<EventName>,
+    /// The one that was taught longest ago is first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) words: Vec<SavedWord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) patterns: Vec<SavedPattern>,
     /// Those of the files of personalities that the dog has been.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) dormant: Vec<SavedPattern>,
+}
+
+/// What `WORD(*)` patterns have learned for one argument.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedWord {
+    pub(super) word: EventName,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) patterns: Vec<SavedPattern>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) dormant: Vec<SavedPattern>,
 }
@@ -95,13 +117,20 @@ pub(super) struct SavedChoice {
     /// Only in a pattern that has guarded arcs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) guards: Option<String>,
-    pub(super) action: Action,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) action: Option<Action>,
     pub(super) goto: StateName,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) repeat: u32,
     pub(super) ends: Tick,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub(super) no_choice: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) word: Option<EventName>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) praises: u8,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) scoldings: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,8 +141,8 @@ pub(super) struct SavedRecent {
     pub(super) counts_from: Tick,
 }
 
-fn is_zero(count: &u32) -> bool {
-    *count == 0
+fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
+    *count == T::default()
 }
 
 impl SavedPattern {

@@ -8,8 +8,9 @@ use kennel_ir::{FileId, PatternId, Tables, Tick, Weight};
 use super::anchors::Anchor;
 use super::credit::{Candidates, Recent};
 use super::describe::Describer;
+use super::learned::Learned;
 use super::names::ArcNames;
-use super::saved::{SavedChoice, SavedPattern, SavedRecent, SavedTraining};
+use super::saved::{SavedChoice, SavedPattern, SavedRecent, SavedTraining, SavedWord};
 use super::{Learner, LearningSettings, Trainer};
 
 /// With more lookalikes than this, a file's weights do not follow their patterns to other states, so
@@ -22,18 +23,11 @@ impl Trainer {
         let names = &mut ArcNames::new(tables);
         let mut credit = self.credit.clone();
         credit.catch_up(self.clock.read(now));
-        let mut anchors = BTreeMap::<_, Vec<_>>::new();
-        for anchor in self.anchors.iter(tables) {
-            anchors.entry(tables.file_of(anchor.pattern)).or_default().push(anchor);
-        }
-        for file in
-            self.shelf.unmatched.iter().filter_map(|pattern| tables.find(pattern.file.name()))
-        {
-            anchors.entry(file).or_default();
-        }
-        let placed =
-            anchors.into_iter().flat_map(|(file, anchors)| self.save_file(tables, file, &anchors));
-        let patterns = Vec::from_iter(placed.chain(self.shelf.unmatched.iter().cloned()));
+        let save_word = |(word, learned): &(_, Arc<Learned>)| SavedWord {
+            word: *word,
+            patterns: learned.save(tables),
+            dormant: learned.shelf.dormant.clone(),
+        };
         SavedTraining {
             tick: now,
             running_ticks: self.clock.read(now),
@@ -47,9 +41,80 @@ impl Trainer {
                     counts_from,
                 })
                 .collect(),
-            patterns,
-            dormant: self.shelf.dormant.clone(),
+            cue: credit.cue.map(|played| names.save(played)),
+            unanswered_unprompted: credit.unanswered[0].map(|played| names.save(played)),
+            unanswered_prompted: credit.unanswered[1].map(|played| names.save(played)),
+            heard: self.words.heard,
+            words: self.words.taught.iter().map(save_word).collect(),
+            patterns: self.own.save(tables),
+            dormant: self.own.shelf.dormant.clone(),
         }
+    }
+
+    /// Goes on from a save, with files that may have been edited since. Each weight follows its arc,
+    /// or is [set aside](Self::set_aside).
+    ///
+    /// Where a pattern has changed, its surviving arcs keep their proportions, within its new total.
+    pub fn restore(
+        tables: &Tables,
+        settings: LearningSettings,
+        learner: Learner,
+        saved: &SavedTraining,
+    ) -> Self {
+        let mut trainer = Self::new(tables, settings, learner, saved.tick);
+        trainer.set_power(saved.power, saved.tick, saved.running_ticks);
+        let names = &mut ArcNames::new(tables);
+        let mut restore = |choice: &Option<SavedChoice>| names.restore(choice.as_ref()?);
+        trainer.credit.candidates = Candidates {
+            prompted: restore(&saved.prompted_choice),
+            unprompted: restore(&saved.unprompted_choice),
+        };
+        trainer.credit.cue = restore(&saved.cue);
+        trainer.credit.unanswered =
+            [&saved.unanswered_unprompted, &saved.unanswered_prompted].map(restore);
+        let restore_recent = |&SavedRecent { ref played, prompted, counts_from }| {
+            Some(Recent { played: names.restore(played)?, is_prompted: prompted, counts_from })
+        };
+        trainer.credit.recent = saved.recent_actions.iter().filter_map(restore_recent).collect();
+
+        trainer.own.restore(tables, names, &saved.patterns, &saved.dormant);
+        for SavedWord { word, patterns, dormant } in &saved.words {
+            let mut learned = Learned::new(tables, &settings);
+            learned.restore(tables, names, patterns, dormant);
+            trainer.words.taught.push((*word, learned.into()));
+        }
+        trainer.words.heard = saved.heard;
+        trainer.advance(tables, saved.tick);
+        trainer
+    }
+
+    /// Moves to the files of another personality. Weights stay with the files that stay, and those of
+    /// the others are kept in case the personality returns.
+    pub fn swap(&mut self, old: &Tables, new: &Tables, learner: Learner, now: Tick) {
+        let mut saved = self.save(old, now);
+        let was_run = |pattern: &mut SavedPattern| old.find(pattern.file.name()).is_some();
+        saved.dormant.extend(saved.patterns.extract_if(.., was_run));
+        for word in &mut saved.words {
+            word.dormant.extend(word.patterns.extract_if(.., was_run));
+        }
+        *self = Self::restore(new, self.settings, learner, &saved);
+    }
+}
+
+impl Learned {
+    fn save(&self, tables: &Tables) -> Vec<SavedPattern> {
+        let mut anchors = BTreeMap::<_, Vec<_>>::new();
+        for anchor in self.anchors.iter(tables) {
+            anchors.entry(tables.file_of(anchor.pattern)).or_default().push(anchor);
+        }
+        for file in
+            self.shelf.unmatched.iter().filter_map(|pattern| tables.find(pattern.file.name()))
+        {
+            anchors.entry(file).or_default();
+        }
+        let placed =
+            anchors.into_iter().flat_map(|(file, anchors)| self.save_file(tables, file, &anchors));
+        placed.chain(self.shelf.unmatched.iter().cloned()).collect()
     }
 
     /// A file's trained patterns, and the lookalikes of those and of what is set aside.
@@ -98,34 +163,15 @@ impl Trainer {
         SavedPattern { trained_at: Some(anchor.trained_at), ..pattern }
     }
 
-    /// Goes on from a save, with files that may have been edited since. Each weight follows its arc,
-    /// or is [set aside](Self::set_aside).
-    ///
-    /// Where a pattern has changed, its surviving arcs keep their proportions, within its new total.
-    pub fn restore(
+    fn restore(
+        &mut self,
         tables: &Tables,
-        settings: LearningSettings,
-        learner: Learner,
-        saved: &SavedTraining,
-    ) -> Self {
-        let mut trainer = Self::new(tables, settings, learner, saved.tick);
-        trainer.set_power(saved.power, saved.tick, saved.running_ticks);
-        let names = &mut ArcNames::new(tables);
-        let mut restore = |choice: &Option<SavedChoice>| names.restore(choice.as_ref()?);
-        trainer.credit.candidates = Candidates {
-            prompted: restore(&saved.prompted_choice),
-            unprompted: restore(&saved.unprompted_choice),
-        };
-        let restore_recent = |&SavedRecent { ref played, prompted, counts_from }| {
-            Some(Recent { played: names.restore(played)?, is_prompted: prompted, counts_from })
-        };
-        trainer.credit.recent = saved.recent_actions.iter().filter_map(restore_recent).collect();
-
-        let (shelf, mut by_file) =
-            (Arc::make_mut(&mut trainer.shelf), BTreeMap::<_, Vec<_>>::new());
-        for (patterns, away) in
-            [(&saved.patterns, &mut shelf.unmatched), (&saved.dormant, &mut shelf.dormant)]
-        {
+        names: &mut ArcNames<'_>,
+        patterns: &[SavedPattern],
+        dormant: &[SavedPattern],
+    ) {
+        let (shelf, mut by_file) = (Arc::make_mut(&mut self.shelf), BTreeMap::<_, Vec<_>>::new());
+        for (patterns, away) in [(patterns, &mut shelf.unmatched), (dormant, &mut shelf.dormant)] {
             for pattern in patterns {
                 match tables.find(pattern.file.name()) {
                     Some(file) => by_file.entry(file).or_default().push(pattern),
@@ -134,18 +180,7 @@ impl Trainer {
             }
         }
         for (file, patterns) in by_file {
-            trainer.place_file(tables, file, names, patterns);
+            self.place_file(tables, file, names, patterns);
         }
-        trainer.advance(tables, saved.tick);
-        trainer
-    }
-
-    /// Moves to the files of another personality. Weights stay with the files that stay, and those of
-    /// the others are kept in case the personality returns.
-    pub fn swap(&mut self, old: &Tables, new: &Tables, learner: Learner, now: Tick) {
-        let mut saved = self.save(old, now);
-        let was_run = |pattern: &mut SavedPattern| old.find(pattern.file.name()).is_some();
-        saved.dormant.extend(saved.patterns.extract_if(.., was_run));
-        *self = Self::restore(new, self.settings, learner, &saved);
     }
 }

@@ -138,20 +138,25 @@ impl Shelf {
 impl Trainer {
     /// The learned weights that have no place in `tables`.
     pub fn set_aside(&self, tables: &Tables) -> Vec<SetAsideWeight> {
-        let Shelf { unmatched, refitted, .. } = &*self.shelf;
-        let mut copy =
-            Shelf { unmatched: unmatched.clone(), refitted: refitted.clone(), dormant: Vec::new() };
         let mut all = Vec::new();
-        copy.retain(tables, |weight| {
-            all.push(weight);
-            true
-        });
+        for Shelf { unmatched, refitted, .. } in self.all_learned().map(|learned| &*learned.shelf) {
+            let mut copy = Shelf {
+                unmatched: unmatched.clone(),
+                refitted: refitted.clone(),
+                dormant: Vec::new(),
+            };
+            copy.retain(tables, |weight| {
+                all.push(weight);
+                true
+            });
+        }
         all
     }
 
     /// The trained files of the personalities that the dog has been, in alphabetical order.
     pub fn dormant_files(&self) -> BTreeSet<&'static str> {
-        let trained = self.shelf.dormant.iter().filter(|pattern| pattern.is_trained());
+        let dormant = self.all_learned().flat_map(|learned| &learned.shelf.dormant);
+        let trained = dormant.filter(|pattern| pattern.is_trained());
         trained.map(|pattern| pattern.file.name()).collect()
     }
 
@@ -162,11 +167,13 @@ impl Trainer {
         mut is_unwanted: impl FnMut(&SetAsideWeight) -> bool,
     ) -> usize {
         let mut dropped = 0;
-        Arc::make_mut(&mut self.shelf).retain(tables, |weight| {
-            let goes = is_unwanted(&weight);
-            dropped += usize::from(goes);
-            !goes
-        });
+        for learned in self.all_learned_mut() {
+            Arc::make_mut(&mut learned.shelf).retain(tables, |weight| {
+                let goes = is_unwanted(&weight);
+                dropped += usize::from(goes);
+                !goes
+            });
+        }
         dropped
     }
 

@@ -1,3 +1,5 @@
+use std::num::NonZeroU8;
+
 use kennel_ir::{Feedback, Tick, Weight};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -26,6 +28,21 @@ pub struct LearningSettings {
     /// The share of its own weight that an arc loses to scolding.
     #[serde(deserialize_with = "share")]
     pub hit_percent: Weight,
+    /// What each further praise, or scolding, of one performance is worth beside the one before it.
+    #[serde(deserialize_with = "share")]
+    pub repeat_percent: Weight,
+    /// The share of what an arc has gained that it gives back for a performance that earns nothing.
+    #[serde(deserialize_with = "share")]
+    pub unanswered_percent: Weight,
+    /// The share of what an arc has gained that it gives back when another of its pattern is praised.
+    #[serde(deserialize_with = "share")]
+    pub rival_percent: Weight,
+    /// How long after a cue's draw praise for an action that was no choice teaches the cue's arc for it.
+    pub lure_ticks: u32,
+    /// How many arguments have weights of their own. The one that was taught longest ago makes room.
+    pub most_words: NonZeroU8,
+    /// Whether every touch that teaches nothing says why, or only one for an action that was no choice.
+    pub explains: bool,
     /// No arc is pushed below this, or below its instinct if that is less.
     #[serde(deserialize_with = "floor")]
     pub floor_percent: Weight,
@@ -48,20 +65,27 @@ pub enum Learner {
 }
 
 impl LearningSettings {
-    /// What a touch does, if anything.
-    #[inline]
-    pub(super) fn nudge(&self, feedback: Feedback, learner: Learner) -> Option<Nudge> {
+    /// What a touch does after so many of its kind for the same performance, unless they have used it up.
+    pub(super) fn nudge(&self, feedback: Feedback, learner: Learner, earlier: u8) -> Option<Nudge> {
         let percent = match learner {
             Learner::BareFile => 100,
             Learner::Dog { learning_percent } => learning_percent,
         };
-        let scaled = |rate: Weight| Weight(rate.0.saturating_mul(percent) / 100).min(Weight::FULL);
-        match feedback {
-            Feedback::Praise => Some(Nudge::Praise(scaled(self.pat_percent))),
-            Feedback::LongPraise => Some(Nudge::Praise(scaled(self.long_pat_percent))),
-            Feedback::Scold => Some(Nudge::Scold(scaled(self.hit_percent))),
-            Feedback::Nothing => None,
-        }
+        let lessened = |rate: Weight| {
+            Weight(
+                (0..earlier).fold(rate.0, |rate, _| rate * self.repeat_percent.0 / Weight::FULL.0),
+            )
+        };
+        let rate = match feedback {
+            Feedback::Scold => self.hit_percent,
+            Feedback::LongPraise => self.long_pat_percent,
+            _ => self.pat_percent,
+        };
+        let rate = lessened(Weight(rate.0.saturating_mul(percent) / 100).min(Weight::FULL));
+        (earlier == 0 || rate != Weight::ZERO).then(|| match feedback {
+            Feedback::Scold => Nudge::Scold(rate),
+            _ => Nudge::Praise { rate, rivals: lessened(self.rival_percent) },
+        })
     }
 
     #[inline]

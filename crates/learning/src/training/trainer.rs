@@ -1,23 +1,20 @@
 use std::hash::{Hash, Hasher};
-use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
 
 use kennel_ir::{
-    ArcId, Catalog, Ending, EventName, Feedback, Lesson, Origin, Outcome, PatternId, Power, Step,
-    StepKind, Tables, Tick, Transition, Vocabulary, Weight,
+    ArcId, Catalog, Ending, Origin, Outcome, Power, Step, StepKind, Tables, Tick, Transition,
+    Vocabulary, Weight,
 };
 
-use super::anchors::{Anchor, Anchors};
-use super::arithmetic::{Nudge, Siblings, fade};
 use super::clock::RunningClock;
 use super::credit::{Credit, Played, Recent};
-use super::set_aside::Shelf;
+use super::learned::{Learned, whole_hour};
 use super::settings::{Learner, LearningSettings};
+use super::words::Words;
 
 /// The learned weights of some [`Tables`], and the choices that await praise.
 ///
 /// In each tick, call [`advance`](Self::advance) if [`next_deadline`](Self::next_deadline) is due.
-/// Then, for each sensor event, call [`feedback`](Self::feedback), offer the event to the files, and pass
+/// Then, for each sensor event, call [`feedback`](Self::feedback) and [`hear`](Self::hear), offer the event to the files, and pass
 /// every step to [`observe`](Self::observe). Methods must be given the tables that it was made for.
 #[derive(Clone, Debug)]
 pub struct Trainer {
@@ -26,13 +23,14 @@ pub struct Trainer {
     pub(super) power: Power,
     pub(super) clock: RunningClock,
     pub(super) credit: Credit,
-    pub(super) anchors: Anchors,
-    pub(super) shelf: Arc<Shelf>,
-    /// By [`ArcId`], as are the weights. The tables have them too, but scattered over far more memory.
-    instincts: Arc<[Weight]>,
-    weights: Vec<Weight>,
+    pub(super) own: Learned,
+    pub(super) words: Words,
     /// In running time.
-    next_sweep: Tick,
+    pub(super) next_sweep: Tick,
+    /// A digest of the performances that have cost weight since the last lesson. They make no step,
+    /// so this keeps runs apart for a caller that hashes the lessons only when it sees one.
+    pub(super) setbacks: u64,
+    pub(super) revision: u64,
 }
 
 impl Trainer {
@@ -44,30 +42,38 @@ impl Trainer {
             power: Power::Running,
             clock: RunningClock::new(now, Tick::ZERO, settings.enabled),
             credit: Credit::default(),
-            anchors: Anchors::default(),
-            shelf: Arc::default(),
-            instincts: tables.arcs().map(|arc| arc.instinct).collect(),
-            weights: tables.weights(),
+            own: Learned::new(tables, &settings),
+            words: Words::new(tables),
             next_sweep: Tick::NEVER,
+            setbacks: 0,
+            revision: 0,
         }
     }
 
     /// The weights to draw with, by [`ArcId`].
     #[inline]
     pub fn weights(&self) -> &[Weight] {
-        &self.weights
+        &self.own.weights
+    }
+
+    /// Changes whenever the weights may have changed without a step to say so.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Feeds `hasher` what has been learned, and when, so that equal runs can be told and joined.
     pub fn hash_lessons(&self, tables: &Tables, hasher: &mut impl Hasher) {
-        for Anchor { pattern, trained_at, weights } in self.anchors.iter(tables) {
-            (pattern, trained_at, weights).hash(hasher);
+        self.own.hash(tables, hasher);
+        for (word, learned) in &self.words.taught {
+            word.hash(hasher);
+            learned.hash(tables, hasher);
         }
     }
 
-    /// Feeds `hasher` the actions that can still earn a touch.
+    /// Feeds `hasher` the actions that can still earn a touch, and what has changed since the last lesson.
     pub fn hash_credit(&self, now: Tick, hasher: &mut impl Hasher) {
         self.credit.hash_open(self.clock.read(now), self.settings.window(), hasher);
+        (self.setbacks, self.words.heard).hash(hasher);
     }
 
     /// Whether lessons move its weights.
@@ -75,18 +81,30 @@ impl Trainer {
         self.settings.enabled
     }
 
+    /// Whether it has been trained, and so loses weight by performances that earn nothing.
+    pub fn misses_praise(&self) -> bool {
+        let is_trained = self.all_learned().any(|learned| !learned.anchors.is_empty());
+        is_trained && self.is_enabled() && self.settings.unanswered_percent != Weight::ZERO
+    }
+
     /// About how many bytes a clone takes.
     pub fn footprint(&self) -> usize {
-        size_of_val(self.weights()) + self.anchors.bytes()
+        self.all_learned().map(Learned::bytes).sum()
     }
 
     /// Follows a step. An interrupted action's end must come before the transition that replaces it.
     /// A whole dog's `catalog` tells what an owner can see.
     #[inline(always)]
-    pub fn observe(&mut self, step: &Step, vocabulary: &Vocabulary, catalog: Option<&Catalog>) {
+    pub fn observe(
+        &mut self,
+        step: &Step,
+        tables: &Tables,
+        vocabulary: &Vocabulary,
+        catalog: Option<&Catalog>,
+    ) {
         match &step.kind {
             StepKind::Transition(transition) if self.settings.enabled => {
-                self.note(transition, vocabulary, catalog, self.clock.read(step.tick));
+                self.note(transition, tables, vocabulary, catalog, self.clock.read(step.tick));
             }
             &StepKind::ActionEnded { file, action, ending } if ending != Ending::Finished => {
                 self.credit.interrupt(file, action, ending, self.clock.read(step.tick));
@@ -133,28 +151,48 @@ impl Trainer {
     fn note(
         &mut self,
         transition: &Transition,
+        tables: &Tables,
         vocabulary: &Vocabulary,
         catalog: Option<&Catalog>,
         now: Tick,
     ) {
-        let &Transition { file, pattern, arc, event, origin, draw, .. } = transition;
-        let (Some(action), Outcome::Played { lead_ticks, ticks }) =
-            (transition.action, transition.outcome)
-        else {
-            return;
-        };
+        let &Transition { file, pattern, arc, action, event, origin, draw, .. } = transition;
         let (is_choice, is_prompted) = (draw.is_choice(), origin == Origin::Log);
-        let is_seen_reaction = || {
+        let is_seen_reaction = |action| {
             self.settings.credit_without_choice
                 && is_prompted
                 && catalog.is_none_or(|catalog| catalog.get(action).body)
         };
         let answers_feedback = || vocabulary.event(event).teaches.is_some();
-        if (is_choice || is_seen_reaction()) && !answers_feedback() {
-            let ends = now + Tick(lead_ticks.into()) + Tick(ticks.into());
-            let played = Played { file, pattern, arc, action, ends, is_choice };
-            let counts_from = now + Tick(self.settings.reaction_ticks.into());
-            self.credit.add(Recent { played, is_prompted, counts_from }, now);
+        if !(is_choice || action.is_some_and(is_seen_reaction)) || answers_feedback() {
+            return;
+        }
+        let word = self.words.has(pattern).then(|| *self.words.heard.get_or_insert(event));
+        let ending_at = |ends| Played {
+            file,
+            pattern,
+            arc,
+            action,
+            ends,
+            is_choice,
+            word,
+            praises: 0,
+            scoldings: 0,
+        };
+        if is_choice && is_prompted && self.settings.lure_ticks > 0 {
+            self.credit.cue = Some(ending_at(now + Tick(self.settings.lure_ticks.into())));
+        }
+        let Outcome::Played { lead_ticks, ticks } = transition.outcome else { return };
+        let played = ending_at(now + Tick(lead_ticks.into()) + Tick(ticks.into()));
+        let counts_from = now + Tick(self.settings.reaction_ticks.into());
+        self.credit.add(Recent { played, is_prompted, counts_from }, now);
+        if is_choice && self.settings.unanswered_percent != Weight::ZERO {
+            let may_have_gained = word.is_some() || self.own.anchors.has(pattern);
+            let has_gained = may_have_gained && draw.weight > tables.arc(arc).weight();
+            let unanswered = &mut self.credit.unanswered[usize::from(is_prompted)];
+            if let Some(earlier) = std::mem::replace(unanswered, has_gained.then_some(played)) {
+                self.discourage(tables, earlier, now);
+            }
         }
     }
 
@@ -164,79 +202,16 @@ impl Trainer {
         self.clock = RunningClock::new(now, running_time, runs);
     }
 
-    /// The arc that praise or scolding would go to now.
-    pub fn awaiting_credit(&self, now: Tick) -> Option<ArcId> {
-        self.credited(now).filter(|played| played.is_choice).map(|played| played.arc)
-    }
-
-    #[inline(always)]
-    fn credited(&self, now: Tick) -> Option<Played> {
-        let credited = self.credit.credited(self.clock.read(now), &self.settings);
-        credited.filter(|_| self.settings.enabled)
-    }
-
-    /// Praises or scolds the choice that earned it. The step is a lesson, or [`StepKind::NoLesson`].
-    #[inline(always)]
-    pub fn feedback(
-        &mut self,
-        tables: &Tables,
-        now: Tick,
-        event: EventName,
-        feedback: Feedback,
-    ) -> Option<StepKind> {
-        let nudge = self.settings.nudge(feedback, self.learner)?;
-        match self.credited(now)? {
-            Played { file, action, is_choice: false, .. } => {
-                Some(StepKind::NoLesson { file, event, action })
-            }
-            choice => {
-                self.teach(tables, self.clock.read(now), event, choice, nudge).map(StepKind::Learn)
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn teach(
-        &mut self,
-        tables: &Tables,
-        trained_at: Tick,
-        event: EventName,
-        Played { file, pattern, arc, action, .. }: Played,
-        nudge: Nudge,
-    ) -> Option<Lesson> {
-        let range = tables.arc_range(pattern);
-        let chosen = arc.index() - range.start;
-        let siblings = siblings(&self.instincts, &self.settings, range.clone());
-        if !siblings.is_trainable(chosen) {
-            return None;
-        }
-        let weights = &mut self.weights[range];
-        let before = weights[chosen];
-        siblings.nudge(weights, chosen, nudge);
-        let after = weights[chosen];
-        // A touch that can move nothing further still keeps the training fresh.
-        self.anchors.set(tables, Anchor { pattern, trained_at, weights });
-        self.next_sweep = self.next_sweep.min(whole_hour(trained_at) + Tick::HOUR);
-        (before != after).then_some(Lesson { file, event, pattern, arc, action, before, after })
-    }
-
-    /// Sets one weight as if it had been learned. The pattern's other arcs share the rest of its
-    /// total. An error gives the weights that the arc can have.
-    pub(super) fn set_weight(
-        &mut self,
-        tables: &Tables,
-        arc: ArcId,
-        weight: Weight,
-        now: Tick,
-    ) -> Result<(), RangeInclusive<Weight>> {
-        let pattern = tables.pattern_of(arc);
-        let range = tables.arc_range(pattern);
-        let siblings = siblings(&self.instincts, &self.settings, range.clone());
-        let (chosen, weights) = (arc.index() - range.start, &mut self.weights[range]);
-        siblings.set(&tables.pattern(pattern).arcs, weights, chosen, weight)?;
-        self.anchors.set(tables, Anchor { pattern, trained_at: self.clock.read(now), weights });
-        self.advance(tables, now);
-        Ok(())
+    /// The arc that praise would go to now.
+    pub fn awaiting_credit(&self, tables: &Tables, now: Tick) -> Option<ArcId> {
+        let now = self.clock.read(now);
+        let played = self
+            .credit
+            .clone()
+            .credited(now, &self.settings)
+            .copied()
+            .filter(|_| self.is_enabled())?;
+        Some(if played.is_choice { played } else { self.lured(tables, played, now)? }.arc)
     }
 
     /// When weights next drift: on a whole hour of running time, while anything is left to forget.
@@ -247,40 +222,9 @@ impl Trainer {
 
     /// Lets trained weights drift toward those of their file. Calling it early or often changes nothing.
     pub fn advance(&mut self, tables: &Tables, now: Tick) {
-        let hour = whole_hour(self.clock.read(now));
-        self.next_sweep = Tick::NEVER;
-        for Anchor { pattern, trained_at, weights } in self.anchors.iter(tables) {
-            let (range, (part, whole)) =
-                (tables.arc_range(pattern), self.settings.faded(hour - trained_at));
-            match part {
-                0 => self.weights[range].copy_from_slice(weights),
-                _ => fade(
-                    &tables.pattern(pattern).arcs,
-                    weights,
-                    (part, whole),
-                    &mut self.weights[range],
-                ),
-            }
-            if part < whole {
-                self.next_sweep = hour + Tick::HOUR;
-            }
-        }
+        let (now, settings, mut is_left) = (self.clock.read(now), self.settings, false);
+        self.all_learned_mut().for_each(|learned| is_left |= learned.fade(tables, &settings, now));
+        self.next_sweep = if is_left { whole_hour(now) + Tick::HOUR } else { Tick::NEVER };
+        self.copy_heard(tables);
     }
-
-    pub(super) fn siblings(&self, tables: &Tables, pattern: PatternId) -> Siblings<'_> {
-        siblings(&self.instincts, &self.settings, tables.arc_range(pattern))
-    }
-}
-
-#[inline]
-fn siblings<'a>(
-    instincts: &'a [Weight],
-    settings: &LearningSettings,
-    arcs: Range<usize>,
-) -> Siblings<'a> {
-    Siblings { instincts: &instincts[arcs], floor: settings.floor_percent }
-}
-
-fn whole_hour(time: Tick) -> Tick {
-    Tick(time.0 - time.0 % Tick::HOUR.0)
 }

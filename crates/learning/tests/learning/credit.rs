@@ -84,7 +84,9 @@ fn a_later_reaction_takes_the_credit_though_it_was_no_choice() {
     assert_eq!([24, 25].map(|tick| patted(&pupil, tick)), [Some("BOW"), None]);
     let step =
         pupil.trainer.feedback(&pupil.tables, Tick(25), "PAT".parse().unwrap(), Feedback::Praise);
-    assert!(matches!(step, Some(StepKind::NoLesson { action, .. }) if action.name() == "JUMP"));
+    assert!(
+        matches!(step, Some(StepKind::NoLesson { played: Some((_, action)), .. }) if action.name() == "JUMP")
+    );
 }
 
 /// With the rules of a bare file, and of the first built-in pack.

@@ -99,7 +99,7 @@ impl Pupil {
 
     fn observe(&mut self, tick: u64, kind: StepKind) {
         self.wait(tick);
-        self.trainer.observe(&Step { tick: Tick(tick), kind }, aibo(), None);
+        self.trainer.observe(&Step { tick: Tick(tick), kind }, &self.tables, aibo(), None);
     }
 
     pub(crate) fn touch(&mut self, tick: u64, event: &str) -> Option<Lesson> {
@@ -116,10 +116,10 @@ impl Pupil {
         }
     }
 
-    /// Takes an arc on command, and is touched for it some times.
+    /// Takes an arc on command some times, and is touched for each.
     pub(crate) fn train(&mut self, arc: u32, event: &str, times: usize) {
-        self.take(0, arc, Origin::Log);
         for _ in 0..times {
+            self.take(0, arc, Origin::Log);
             self.touch(10, event);
         }
     }

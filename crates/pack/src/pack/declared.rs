@@ -84,6 +84,10 @@ impl Declared {
             errors.extend(upgrade::from_format_2(&overlay.tree));
             traits.is_told_of_failures = false;
         }
+        // Only the built-in pack has no name here.
+        if format < 3 && name.is_some() {
+            upgrade::keep_learning(&mut overlay);
+        }
         errors.extend(check_words::too_many(&overlay.tree));
         if !errors.is_empty() {
             return Err(check::refuse(&overlay, errors.into_iter()));

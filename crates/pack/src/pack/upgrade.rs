@@ -7,6 +7,7 @@ use toml::{Table, Value, toml};
 use super::check::{KeyError, key_error};
 use super::defaults::{fill, fill_each};
 use super::manifest::TeacherLists;
+use crate::overlay::Overlay;
 
 /// What a standalone manifest of format 1 must have, since that format has no defaults.
 pub(super) const SECTIONS_OF_FORMAT_1: [&str; 10] = [
@@ -55,4 +56,21 @@ pub(super) fn from_format_2(tree: &Table) -> Option<KeyError> {
     let hint = "write `format = 3` at the top of pack.toml";
     let refuse = || key_error(&[&"values"], "[values] needs format 3".to_owned(), hint);
     tree.contains_key("values").then(refuse)
+}
+
+/// Gives a pack from before format 3 the learning that it had, wherever it does not ask for other.
+pub(super) fn keep_learning(overlay: &mut Overlay) {
+    let earlier = toml! {
+        repeat_percent = 100
+        unanswered_percent = 0
+        rival_percent = 0
+        lure_ticks = 0
+        most_words = 100
+        explains = false
+    };
+    let unasked = earlier.into_iter().filter(|(key, _)| !overlay.is_own(&["learning", key]));
+    let unasked = Table::from_iter(unasked);
+    if let Value::Table(learning) = overlay.tree.entry("learning").or_insert(Table::new().into()) {
+        learning.extend(unasked);
+    }
 }

@@ -80,11 +80,19 @@ class LearnStep(TypedDict):
     """
     Its weight after.
     """
+    word: NotRequired[str]
+    """
+    The event whose own weights these are, in a pattern such as `if WORD(*)`.
+    """
+    lured: NotRequired[bool]
+    """
+    Whether the arc was not drawn, but its action was brought about just after the cue.
+    """
 
 
 class NoLessonStep(TypedDict):
     """
-    A touch went to an action that was no choice.
+    A touch taught nothing.
     """
 
     type: Literal['no_lesson']
@@ -93,13 +101,17 @@ class NoLessonStep(TypedDict):
     """
     The touch.
     """
-    file: str
+    file: NotRequired[str]
     """
     The file that played the action.
     """
-    action: str
+    action: NotRequired[str]
     """
-    The action.
+    The action that it was nearest to.
+    """
+    reason: str
+    """
+    Why.
     """
 
 

@@ -175,7 +175,14 @@ fn try_one(fresh: &Dog, alone: &Dog, event: EventName, lasts: Tick) -> Trial {
     routine.shunned = own_games(model.interactions().0, fresh.vocabulary());
     let routines =
         model.personalities().map(|personality| (personality, routine.clone())).collect();
-    let schedule = Schedule { model: Arc::clone(model), routines, target: None, time_limit: lasts };
+    let schedule = Schedule {
+        is_timed: false,
+        is_alone: false,
+        model: Arc::clone(model),
+        routines,
+        target: None,
+        time_limit: lasts,
+    };
     let life = Simulation::new(&schedule, fresh.clone(), 0).with_log().live();
     let tries = life.log.iter().filter(|timed| timed.event.name == event).count() as u64;
     let reached = Vec::from_iter(life.dog.engine().numbers().map(|(_, value)| value));

@@ -24,7 +24,7 @@ pub(crate) struct Recorder {
     /// A bare file's action and its end, of which no step tells.
     bare_action: Option<(&'static str, Tick)>,
     /// When the weights would next drift, as of when they were last read. `None` if they are stale.
-    drift: Option<Tick>,
+    drift: Option<u64>,
     /// The tick, and the row within it, from which the weights that are read next have held.
     weights_since: (Tick, usize),
 }
@@ -100,7 +100,7 @@ impl Recorder {
         self.running_time += now - self.running_since.unwrap_or(now);
         self.running_since = (dog.engine().power() == Power::Running).then_some(now);
 
-        let drift = dog.trainer().next_deadline();
+        let drift = dog.trainer().revision();
         if self.drift.replace(drift) != Some(drift) {
             let (since, row) = self.weights_since;
             self.recorded.weigh(file_set, dog.weights(), now, if since == now { row } else { 0 });

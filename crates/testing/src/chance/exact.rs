@@ -144,6 +144,8 @@ fn hash_future(run: &Run, hasher: &mut KeyHasher) {
     dog.trainer().hash_credit(dog.clock(), hasher);
     dog.growth().map(|growth| growth.save(dog.clock())).hash(hasher);
 
+    run.times.as_ref().map(kennel_dog::StateTimes::ticks).hash(hasher);
+
     // Of the actions played, only what the next expectations ask about matters.
     let ahead = lines[run.at..].iter().skip_while(|it| !it.expects()).take_while(|it| it.expects());
     let counts: Vec<_> = (ahead.filter_map(Statement::expectation))

@@ -21,6 +21,7 @@ const CHECKS: &[(&str, Read)] = &[
         action(name, words)
     }),
     ("state", state),
+    ("time in", time_in),
     ("weight", |words| number(Quantity::Weight(arc_filter(words)?), words)),
     ("counter", |words| number(reading("a counter", words)?, words)),
     ("mood", |words| number(reading("a gauge, such as joy", words)?, words)),
@@ -94,6 +95,18 @@ fn state(words: &mut Words) -> Result<Check> {
     let id = state_id(words).map_err(|it| it.hint("write: state 11, or: state 10 in b_mode"))?;
     let file = words.keyword("in").then(|| words.name("a file")).transpose()?;
     Ok(Check::State { file, id })
+}
+
+fn time_in(words: &mut Words) -> Result<Check> {
+    let hint = "write: time in beg < 10%, or: time in 10 in b_mode < 10%";
+    words.keyword("state");
+    let state = state_id(words).map_err(|fault| fault.hint(hint))?;
+    let file = words.keyword("in").then(|| words.name("a file")).transpose()?;
+    let start = *words;
+    match bound(words, false)? {
+        (bound, true) => Ok(Check::Number(Quantity::TimeIn { file, state }, bound)),
+        _ => Err(start.wrong("a share of the time needs a percent sign").hint(hint)),
+    }
 }
 
 fn arc_filter(words: &mut Words) -> Result<ArcFilter> {

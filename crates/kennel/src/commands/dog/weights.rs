@@ -1,10 +1,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::iter::repeat;
 use std::path::PathBuf;
 
 use kennel_dog::{Dog, SetAside};
-use kennel_ir::{Action, StateId, Symbol, Weight};
+use kennel_ir::{Action, EventName, StateId, Symbol, Weight};
 use kennel_text::{counted, printable};
 use serde::Serialize;
 
@@ -39,6 +40,9 @@ struct Learned {
     #[serde(skip_serializing_if = "Option::is_none")]
     state_name: Option<&'static str>,
     condition: String,
+    /// The event whose own weight this is, in a pattern such as `if WORD(*)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    word: Option<EventName>,
     /// The arc's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     guards: Option<String>,
@@ -122,7 +126,12 @@ fn write_learned(listing: &Listing, is_trained_only: bool, output: &mut Output) 
                 it.learned
             ),
             it.text.clone(),
-            format!("if {}", it.condition),
+            it.word.map_or(format!("if {}", it.condition), |word| {
+                format!(
+                    "if {}",
+                    it.condition.replacen(&format!("{}(*)", word.base()), word.name(), 1)
+                )
+            }),
             format!(
                 "{}, state {}",
                 it.file,
@@ -173,15 +182,22 @@ fn by_action(learned: &[Learned]) -> Vec<ActionChange> {
 fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
     let before = |arc: &kennel_ir::Arc| if is_trained_only { arc.weight() } else { arc.instinct };
     let (tables, mut all) = (dog.tables(), Vec::new());
-    for pattern in tables.patterns() {
+    let own = dog.trainer().wordless_weights(tables);
+    let words = dog.trainer().words().map(|(word, weights)| (Some(word), weights));
+    let sets = [(None, &*own)].into_iter().chain(words);
+    for (pattern, (word, weights)) in sets.flat_map(|set| tables.patterns().zip(repeat(set))) {
+        if word.is_some() && !tables.pattern(pattern).condition.trigger.is_per_argument() {
+            continue;
+        }
         let (written, mut uses) = (tables.pattern(pattern), BTreeMap::<_, usize>::new());
         written.arcs.iter().for_each(|arc| *uses.entry(arc.action).or_default() += 1);
-        let arcs = written.arcs.iter().zip(&dog.weights()[tables.arc_range(pattern)]);
+        let arcs = written.arcs.iter().zip(&weights[tables.arc_range(pattern)]);
         all.extend(arcs.filter(|&(arc, &weight)| weight != before(arc)).map(|(arc, &learned)| {
             Learned {
                 file: tables.file(tables.file_of(pattern)).name,
                 state: tables.state_of(pattern).id,
                 condition: written.condition.to_string(),
+                word,
                 guards: arc.guard_text(),
                 line: arc.span.line,
                 action: arc.action,

@@ -59,7 +59,8 @@ impl Weights {
     pub(super) fn draw(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {
         let (dog, tables) = (scene.dog, scene.dog.tables());
         let is_running = dog.engine().power() == Power::Running;
-        let credited = dog.trainer().awaiting_credit(dog.clock()).filter(|_| is_running);
+        let credited =
+            dog.trainer().awaiting_credit(dog.tables(), dog.clock()).filter(|_| is_running);
         self.lesson
             .take_if(|it| scene.elapsed > *it.since.get_or_insert(scene.elapsed) + LESSON_SHOWN);
         let taught = self.lesson.as_ref().map(|lesson| lesson.choice);

@@ -1,0 +1,103 @@
+//! What praise or scolding teaches, or why it teaches nothing.
+
+use kennel_ir::{EventName, Feedback, Lesson, NoLessonReason, StepKind, Tables, Tick, Weight};
+
+use super::Trainer;
+use super::credit::Played;
+use super::learned::whole_hour;
+
+impl Trainer {
+    /// Praises or scolds the choice that earned it. The step is a lesson, or [`StepKind::NoLesson`].
+    pub fn feedback(
+        &mut self,
+        tables: &Tables,
+        now: Tick,
+        event: EventName,
+        feedback: Feedback,
+    ) -> Option<StepKind> {
+        if feedback == Feedback::Nothing {
+            return None;
+        }
+        match self.teach(tables, self.clock.read(now), event, feedback) {
+            Ok(lesson) => Some(StepKind::Learn(lesson)),
+            Err((reason, played)) => {
+                let played = played.and_then(|played| Some((played.file, played.action?)));
+                (self.settings.explains || reason == NoLessonReason::NoChoice)
+                    .then_some(StepKind::NoLesson { event, played, reason })
+            }
+        }
+    }
+
+    /// An error has the action that the touch was nearest to.
+    fn teach(
+        &mut self,
+        tables: &Tables,
+        now: Tick,
+        event: EventName,
+        feedback: Feedback,
+    ) -> Result<Lesson, (NoLessonReason, Option<Played>)> {
+        if !self.settings.enabled {
+            return Err((NoLessonReason::LearningOff, None));
+        }
+        let Some(credited) = self.credit.credited(now, &self.settings) else {
+            return Err(self.credit.why_none());
+        };
+        let (played, is_scolding) = (*credited, feedback == Feedback::Scold);
+        let touches = if is_scolding { &mut credited.scoldings } else { &mut credited.praises };
+        let earlier = *touches;
+        // Where a repeat is worth as much, counting would only tell equal runs apart.
+        *touches = earlier.saturating_add((self.settings.repeat_percent != Weight::FULL).into());
+
+        let refuse = |reason| (reason, Some(played));
+        let taught = match played.is_choice {
+            true => Some(played),
+            false => self.lured(tables, played, now).filter(|_| !is_scolding),
+        };
+        let Some(Played { file, pattern, arc, action: Some(action), word, .. }) = taught else {
+            return Err(refuse(NoLessonReason::NoChoice));
+        };
+        if tables.arc(arc).instinct == Weight::ZERO {
+            return Err(refuse(NoLessonReason::NoInstinct));
+        }
+        self.credit.answer(arc, word);
+        let nudge = self.settings.nudge(feedback, self.learner, earlier);
+        let nudge = nudge.ok_or_else(|| refuse(NoLessonReason::Repeated))?;
+        let learned = match word {
+            Some(word) => self.word_to_teach(tables, word),
+            None => &mut self.own,
+        };
+        let (before, after) = learned.teach(tables, (pattern, arc), nudge, now);
+        if word.is_some() {
+            self.copy_heard(tables);
+        }
+        self.next_sweep = self.next_sweep.min(whole_hour(now) + Tick::HOUR);
+        if before == after {
+            return Err(refuse(NoLessonReason::AtLimit));
+        }
+        self.setbacks = 0;
+        let is_lured = !played.is_choice;
+        Ok(Lesson { file, event, pattern, arc, action, before, after, word, is_lured })
+    }
+
+    /// The arc that the latest cue has for an action that was no choice.
+    pub(super) fn lured(&self, tables: &Tables, played: Played, now: Tick) -> Option<Played> {
+        let cue = self.credit.cue.filter(|cue| now <= cue.ends)?;
+        let mut arcs = tables.arcs_of(cue.pattern);
+        let (arc, _) =
+            arcs.find(|(_, arc)| arc.action == played.action && arc.instinct != Weight::ZERO)?;
+        Some(Played { arc, action: played.action, ..cue })
+    }
+
+    /// Settles a performance that no touch has answered.
+    pub(super) fn discourage(&mut self, tables: &Tables, played: Played, now: Tick) {
+        let (Played { pattern, arc, word, .. }, settings) = (played, self.settings);
+        let at = word.map_or(Some(0), |word| Some(1 + self.words.position(word)?));
+        if let Some(learned) = at.and_then(|at| self.all_learned_mut().nth(at)) {
+            learned.discourage(tables, (pattern, arc), &settings, now);
+        }
+        self.copy_heard(tables);
+        let name = word.map_or("", EventName::name);
+        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), arc.0.into());
+        self.setbacks = self.setbacks.wrapping_add(digest);
+    }
+}

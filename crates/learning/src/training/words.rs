@@ -1,0 +1,91 @@
+//! The weights that a pattern such as `if WORD(*)` keeps for each argument.
+//!
+//! The engine knows one array of weights. So in the pet's own, such a pattern's place holds a copy of
+//! the weights of the word that was heard last.
+
+use std::sync::Arc;
+
+use kennel_ir::{EventName, PatternId, Tables, Weight};
+
+use super::Trainer;
+use super::learned::Learned;
+
+#[derive(Clone, Debug)]
+pub(super) struct Words {
+    /// Those that are written with `(*)`, in order.
+    patterns: Arc<[PatternId]>,
+    pub(super) heard: Option<EventName>,
+    /// The one that was taught longest ago is first.
+    pub(super) taught: Vec<(EventName, Arc<Learned>)>,
+}
+
+impl Words {
+    pub(super) fn new(tables: &Tables) -> Self {
+        let is_per_word = |&id: &PatternId| tables.pattern(id).condition.trigger.is_per_argument();
+        let patterns = tables.patterns().filter(is_per_word).collect();
+        Self { patterns, heard: None, taught: Vec::new() }
+    }
+
+    pub(super) fn has(&self, pattern: PatternId) -> bool {
+        self.patterns.binary_search(&pattern).is_ok()
+    }
+
+    pub(super) fn position(&self, word: EventName) -> Option<usize> {
+        self.taught.iter().position(|&(known, _)| known == word)
+    }
+}
+
+impl Trainer {
+    /// Notes an event that the files are about to be offered, so that they draw with its weights.
+    pub fn hear(&mut self, tables: &Tables, event: EventName) {
+        let takes = |&id: &PatternId| tables.pattern(id).condition.trigger.base().names(event);
+        if self.words.patterns.iter().any(takes) && self.words.heard != Some(event) {
+            self.words.heard = Some(event);
+            self.copy_heard(tables);
+        }
+    }
+
+    /// Each word that has been taught, with the weights that `WORD(*)` patterns have for it.
+    pub fn words(&self) -> impl Iterator<Item = (EventName, &[Weight])> {
+        self.words.taught.iter().map(|(word, learned)| (*word, &*learned.weights))
+    }
+
+    /// Its [`weights`](Self::weights), but with those of no word.
+    pub fn wordless_weights(&self, tables: &Tables) -> Vec<Weight> {
+        let mut weights = self.own.weights.clone();
+        for (id, arc) in self.words.patterns.iter().flat_map(|&pattern| tables.arcs_of(pattern)) {
+            weights[id.index()] = arc.weight();
+        }
+        weights
+    }
+
+    pub(super) fn copy_heard(&mut self, tables: &Tables) {
+        let Words { patterns, heard, taught } = &self.words;
+        let learned = taught.iter().find(|(word, _)| Some(*word) == *heard);
+        for (id, arc) in patterns.iter().flat_map(|&pattern| tables.arcs_of(pattern)) {
+            self.own.weights[id.index()] =
+                learned.map_or(arc.weight(), |(_, learned)| learned.weights[id.index()]);
+        }
+        self.revision += 1;
+    }
+
+    /// The weights of a word that is being taught, which makes it the last to be forgotten.
+    pub(super) fn word_to_teach(&mut self, tables: &Tables, word: EventName) -> &mut Learned {
+        let known = self.words.position(word).map(|at| self.words.taught.remove(at));
+        let taught = &mut self.words.taught;
+        taught.push(known.unwrap_or_else(|| (word, Learned::new(tables, &self.settings).into())));
+        taught.drain(..taught.len().saturating_sub(self.settings.most_words.get().into()));
+        let last = taught.len() - 1;
+        Arc::make_mut(&mut taught[last].1)
+    }
+
+    /// The pet's own weights, and then each word's.
+    pub(super) fn all_learned(&self) -> impl Iterator<Item = &Learned> {
+        std::iter::once(&self.own).chain(self.words.taught.iter().map(|(_, learned)| &**learned))
+    }
+
+    pub(super) fn all_learned_mut(&mut self) -> impl Iterator<Item = &mut Learned> {
+        let words = self.words.taught.iter_mut().map(|(_, learned)| Arc::make_mut(learned));
+        std::iter::once(&mut self.own).chain(words)
+    }
+}

@@ -1,0 +1,148 @@
+//! Watches one life.
+
+use kennel_dog::{Dog, Repertoire, StateTimes, is_bookkeeping_action};
+use kennel_ir::{Action, ArcId, FileId, Outcome, Power, Step, StepKind, Symbol, Tick, Weight};
+
+use super::{Checkup, CollapsedChoice};
+
+/// Gauges move between steps, so they are read at even intervals, about this often in a life.
+const SAMPLES: u64 = 20_000;
+
+pub(crate) struct Monitor {
+    checkup: Checkup,
+    times: StateTimes,
+    personality: Option<Symbol>,
+    pub(crate) next_sample: Tick,
+    interval: Tick,
+    /// The action that has the body.
+    playing: Option<(FileId, Action)>,
+    /// Since when the dog has run without an action.
+    idle_since: Option<Tick>,
+}
+
+impl Monitor {
+    pub(crate) fn new(dog: &Dog, span: Tick) -> Self {
+        let engine = dog.engine();
+        let playing = engine.playing().map(|playing| (playing.file, playing.action));
+        let is_idle = playing.is_none() && engine.power() == Power::Running;
+        let first_values = engine.numbers().map(|(word, value)| (word.name, value)).collect();
+        // An interval that ends in 1 does not keep time with a pet's round timeouts.
+        let interval = Tick(span.0 / SAMPLES / 10 * 10 + 1);
+        let mut monitor = Self {
+            checkup: Checkup { dogs: 1, first_values, ..Checkup::default() },
+            times: StateTimes::default(),
+            personality: None,
+            next_sample: dog.now(),
+            interval,
+            playing,
+            idle_since: is_idle.then_some(dog.now()),
+        };
+        monitor.look(dog);
+        monitor
+    }
+
+    pub(crate) fn see(&mut self, step: &Step, repertoire: &Repertoire) {
+        match step.kind {
+            StepKind::Transition(ref transition) => {
+                if let Some(action) = transition.played() {
+                    self.count(step.tick, transition.file, action, repertoire);
+                }
+            }
+            StepKind::NextAction { file, action, outcome: Outcome::Played { .. } } => {
+                self.count(step.tick, file, action, repertoire);
+            }
+            StepKind::ActionEnded { file, action, .. } if self.playing == Some((file, action)) => {
+                self.playing = None;
+                self.end_stretch(step.tick, true);
+            }
+            StepKind::Power { to, .. } => self.end_stretch(step.tick, to == Power::Running),
+            _ => {}
+        }
+    }
+
+    fn count(&mut self, now: Tick, file: FileId, action: Action, repertoire: &Repertoire) {
+        if is_bookkeeping_action(action, repertoire) {
+            return;
+        }
+        *self.checkup.plays.entry(action).or_default() += 1;
+        if repertoire.catalog().is_none_or(|catalog| catalog.get(action).body) {
+            self.playing = Some((file, action));
+        }
+        self.end_stretch(now, true);
+    }
+
+    fn end_stretch(&mut self, now: Tick, is_running: bool) {
+        let longest = &mut self.checkup.longest_without_action;
+        *longest = (*longest).max(now - self.idle_since.unwrap_or(now));
+        self.idle_since = (is_running && self.playing.is_none()).then_some(now);
+    }
+
+    /// Must be shown the dog after each transition and each event, and at [`Self::next_sample`].
+    pub(crate) fn look(&mut self, dog: &Dog) {
+        self.times.look(dog);
+        let checkup = &mut self.checkup;
+        if self.personality != dog.repertoire().personality() {
+            self.personality = dog.repertoire().personality();
+            let is_seen = |&action: &Action| !is_bookkeeping_action(action, dog.repertoire());
+            for action in dog.repertoire().actions().into_iter().filter(is_seen) {
+                checkup.plays.entry(action).or_default();
+            }
+            for (_, table) in dog.tables().files() {
+                checkup.first_states.insert(table.name, table.name_of(Default::default()));
+            }
+        }
+        if dog.now() < self.next_sample {
+            return;
+        }
+        self.next_sample = dog.now() + self.interval;
+        checkup.samples += 1;
+        if dog.engine().power() == Power::Running {
+            checkup.running_samples += 1;
+            for (word, value) in dog.engine().numbers().take_while(|(word, _)| word.is_gauge()) {
+                if value == 0 || value == 100 {
+                    *checkup.pinned.entry((word.name, value)).or_default() += 1;
+                }
+            }
+        }
+    }
+
+    pub(crate) fn finish(mut self, dog: &Dog) -> Checkup {
+        self.times.look(dog);
+        self.end_stretch(dog.now(), false);
+        for (file, states) in self.times.ticks() {
+            let times = states.into_iter().map(|(state, time)| ((file, state), time.0));
+            self.checkup.ticks.extend(times);
+        }
+        let own = dog.trainer().wordless_weights(dog.tables());
+        let words = dog.trainer().words().map(|(word, weights)| (Some(word.name()), weights));
+        for (word, weights) in [(None, &*own)].into_iter().chain(words) {
+            let choices = collapsed_arcs(dog, weights).map(|arc| (describe(dog, arc, word), 1));
+            self.checkup.collapsed.extend(choices);
+        }
+        self.checkup
+    }
+}
+
+/// The arcs that have taken over half of the weight that their file gives the others.
+fn collapsed_arcs(dog: &Dog, weights: &[Weight]) -> impl Iterator<Item = ArcId> {
+    let tables = dog.tables();
+    tables.patterns().flat_map(move |pattern| {
+        let total: Weight = weights[tables.arc_range(pattern)].iter().copied().sum();
+        tables.arcs_of(pattern).filter_map(move |(id, arc)| {
+            (2 * (total.0 - weights[id.index()].0) < total.0 - arc.weight().0).then_some(id)
+        })
+    })
+}
+
+fn describe(dog: &Dog, arc: ArcId, word: Option<&str>) -> CollapsedChoice {
+    let (tables, pattern) = (dog.tables(), dog.tables().pattern_of(arc));
+    CollapsedChoice {
+        file: tables.file(tables.file_of(pattern)).name.name(),
+        line: tables.arc(arc).span.line,
+        state: tables.state_of(pattern).name.to_string(),
+        condition: word
+            .map_or_else(|| tables.pattern(pattern).condition.to_string(), str::to_owned),
+        action: tables.arc(arc).action.map(Action::name),
+        dogs: 0,
+    }
+}
