@@ -11,8 +11,9 @@ use crate::branch::{Key, KeyHasher};
 use crate::model::Model;
 use crate::subject::{Cause, Identity, Move, Premises, Subject};
 
-/// Past this, all is forgotten that no run is in.
-const MOST_BYTES: usize = 64 << 20;
+/// Past this, all is forgotten that no run is in. A file of some hundred states must fit with room
+/// to spare, or every round asks the engine the same questions many times over.
+const MOST_BYTES: usize = 256 << 20;
 /// A dog that ages meets no situation twice, so only the latest answers are of use.
 const MOST_BYTES_IF_AGING: usize = 8 << 20;
 /// About what a [`Successor`] takes, with its move.
