@@ -189,7 +189,7 @@ test("with storage full it asks first, and one archive brings everything back", 
 const OLD_STORAGE = JSON.parse(readFileSync(`${ROOT}/fixtures/playroom/storage-1.json`, "utf8"));
 
 function withOldStorage(entries) {
-  if (localStorage.getItem("filled")) return;
+  if (location.protocol !== "file:" || localStorage.getItem("filled")) return;
   for (const [key, text] of Object.entries({ ...entries, filled: "yes", "kennel-playroom-1:torn": '{"title":' })) localStorage.setItem(key, text);
 }
 
