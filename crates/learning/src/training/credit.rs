@@ -87,13 +87,16 @@ impl Credit {
     fn add_later(&mut self, action: Recent, now: Tick) {
         self.catch_up(now);
         // It would displace these in the same tick, so a flood of events piles nothing up.
-        self.recent.retain(|other| !action.is_prompted || other.counts_from < action.counts_from);
+        let is_displaced =
+            |other: &mut Recent| action.is_prompted && other.counts_from >= action.counts_from;
+        while self.recent.pop_back_if(is_displaced).is_some() {}
         self.recent.push_back(action);
     }
 
     pub(super) fn catch_up(&mut self, now: Tick) {
-        self.candidates = self.candidates_at(now);
-        self.recent.retain(|action| now < action.counts_from);
+        while let Some(action) = self.recent.pop_front_if(|action| action.counts_from <= now) {
+            self.candidates.add(action);
+        }
     }
 
     #[inline]

@@ -24,7 +24,7 @@ impl Turn<'_> {
             return self.admit_to_body(anatomy, event, word, response, origin);
         }
         let is_repeat = self.state.levels.follow(word);
-        self.record(StepKind::Sensed { event, origin, is_repeat });
+        self.record_in_place(|| StepKind::Sensed { event, origin, is_repeat });
         self.count(response, true, is_repeat);
         if response.readings.is_empty() { Admission::Unhandled } else { Admission::Handled }
     }
@@ -51,7 +51,7 @@ impl Turn<'_> {
         let called_for = response.moves_mode.then(|| self.state.mode_by_levels(setup));
         let is_repeat = self.state.levels.follow(word);
         if is_seen || word.level_id().is_some() {
-            self.record(StepKind::Sensed { event, origin, is_repeat });
+            self.record_in_place(|| StepKind::Sensed { event, origin, is_repeat });
         }
         self.count(response, is_seen, is_repeat);
         if let Some(before) = stance {

@@ -58,6 +58,14 @@ impl Turn<'_> {
         self.steps.push(Step { tick: self.state.now, kind });
     }
 
+    /// Makes room first, so that the step is built where it goes. A pushed one is built on the stack
+    /// and copied, which stalls the processor, so the steps of every event come this way.
+    #[inline(always)]
+    pub(super) fn record_in_place(&mut self, kind: impl FnOnce() -> StepKind) {
+        let tick = self.state.now;
+        self.steps.extend(std::iter::once_with(|| Step { tick, kind: kind() }));
+    }
+
     #[inline(always)]
     pub(super) fn finish_tick(&mut self) {
         while self.state.due <= self.state.now {
@@ -100,7 +108,7 @@ impl Turn<'_> {
             next.0 = file.0 + 1;
         }
         if !is_handled {
-            self.record(StepKind::Ignored { event: event.name, power: Power::Running });
+            self.record_in_place(|| StepKind::Ignored { event: event.name, power: Power::Running });
         }
         self.state.reschedule();
     }
@@ -250,19 +258,21 @@ impl Turn<'_> {
             false => self.enter_state(file, target, busy),
             true => self.follow_extras(file, arc, (event, origin), (outcome, busy)),
         }
-        self.record(StepKind::Transition(Transition {
-            file,
-            event: event.name,
-            fields: event.fields.clone(),
-            origin,
-            from: program.state(node),
-            to: program.state(target),
-            pattern: found.pattern,
-            arc,
-            action,
-            draw,
-            outcome,
-        }));
+        self.record_in_place(|| {
+            StepKind::Transition(Transition {
+                file,
+                event: event.name,
+                fields: event.fields.clone(),
+                origin,
+                from: program.state(node),
+                to: program.state(target),
+                pattern: found.pattern,
+                arc,
+                action,
+                draw,
+                outcome,
+            })
+        });
         if let (Some((action, anatomy, spec)), Outcome::Played { ticks, .. }) = (spec, outcome) {
             self.play(anatomy, file, action, spec, ticks);
         }
