@@ -1,6 +1,7 @@
 //! Runs what the manual shows, and what `--help` promises.
 
-use std::fs;
+use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 use crate::sandbox::{Sandbox, project};
 
@@ -24,18 +25,41 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
 
 /// Runs one shown command. `shown` is its output, less what `...` stands for, with what was typed at the prompt.
 fn run(sandbox: &Sandbox, command: &str, shown: &[&str]) -> bool {
-    let command = command.split(" #").next().unwrap();
-    let Some(arguments) =
-        ["kennel ", "cargo run --release -- "].iter().find_map(|it| command.strip_prefix(it))
-    else {
+    let command = command.replace("cargo run --release --", "kennel");
+    if !command.split(['|', '&', ';']).any(|part| part.trim_start().starts_with("kennel ")) {
         return false;
+    }
+    let words = shlex::split(&command).unwrap();
+    let words = Vec::from_iter(words.iter().map(String::as_str));
+    // Of a pipeline, kennel runs alone, with what an `echo` gives it.
+    let mut typed = if let ["echo", text, "|", ..] = words[..] { vec![text] } else { Vec::new() };
+    let call = words.split(|&word| word == "|").find_map(|call| call.strip_prefix(&["kennel"]));
+    let (arguments, saved_as) = match call.unwrap_or_else(|| panic!("cannot run `{command}`")) {
+        [arguments @ .., ">", file] => (arguments, Some(file)),
+        arguments => (arguments, None),
     };
-    let typed: String = shown
-        .iter()
-        .filter_map(|line| line.strip_prefix("(kennel) "))
-        .flat_map(|it| [it, "\n"])
-        .collect();
-    let ran = sandbox.pipe(&arguments.replace('"', ""), typed).exits(0);
+    // This one is slow, and `testing.rs` runs it in the checkout.
+    if arguments.starts_with(&["test", "behaviors"]) {
+        return false;
+    }
+    // Only what a page names is there, so that `kennel test .` finds little else.
+    for argument in arguments {
+        let folder = match Vec::from_iter(argument.split('/'))[..] {
+            ["fixtures", name, ..] => format!("fixtures/{name}"),
+            ["behaviors", ..] => "behaviors".to_owned(),
+            _ => continue,
+        };
+        if !sandbox.path(&folder).exists() {
+            sandbox.copy(&folder);
+        }
+    }
+    typed.extend(shown.iter().filter_map(|line| line.strip_prefix("(kennel) ")));
+    let ran = sandbox
+        .pipe_words(arguments, String::from_iter(typed.iter().flat_map(|line| [line, "\n"])));
+    assert_eq!(ran.code, Some(0), "`{command}` fails:\n{}{}", ran.stdout, ran.stderr);
+    if let Some(file) = saved_as {
+        sandbox.write(file, &ran.stdout);
+    }
     let mut printed = ran.stdout.lines();
     for line in shown.iter().filter(|line| **line != "..." && !line.starts_with("(kennel) ")) {
         assert!(
@@ -47,31 +71,22 @@ fn run(sandbox: &Sandbox, command: &str, shown: &[&str]) -> bool {
     true
 }
 
-/// Follows a page from top to bottom, in a folder with the fixtures. Returns how many commands it ran.
-fn follow(page: &str) -> usize {
-    let (sandbox, page, mut commands) =
-        (Sandbox::new(), fs::read_to_string(project(page)).unwrap(), 0);
-    for folder in [
-        "fixtures/demo",
-        "fixtures/logs",
-        "fixtures/formats",
-        "fixtures/recordings",
-        "fixtures/dumps",
-        "fixtures/scenarios",
-    ] {
-        for file in kennel_pack::disk::files_below(&project(folder)).unwrap() {
-            let name = file.strip_prefix(project("")).unwrap();
-            sandbox.write(name.to_str().unwrap(), fs::read(&file).unwrap());
-        }
-    }
+/// Follows a page from top to bottom, in a folder of its own. Returns how many commands it ran.
+fn follow(page: &Path) -> usize {
+    let (sandbox, page, mut commands) = (Sandbox::new(), fs::read_to_string(page).unwrap(), 0);
     for Block { lead, language, text } in blocks(&page) {
         if let Some((_, name)) = lead.split_once("Save this as `") {
             sandbox.write(name.trim_end_matches(['`', ':']), text);
         }
         let sessions: Vec<_> = match language {
-            "sh" => text.lines().collect(),
             "console" => text.strip_prefix("$ ").unwrap().split("\n$ ").collect(),
-            _ => continue,
+            "sh" => text.lines().collect(),
+            // A wrong label hides no command. An indented line is part of a picture of the screen.
+            _ => text
+                .lines()
+                .filter(|line| !line.starts_with(' '))
+                .map(|line| line.trim_start_matches("$ "))
+                .collect(),
         };
         for session in sessions {
             let lines: Vec<_> = session.lines().collect();
@@ -81,43 +96,28 @@ fn follow(page: &str) -> usize {
     commands
 }
 
-#[test]
-fn the_readme_is_true() {
-    assert!(follow("README.md") >= 5);
+fn pages() -> Vec<PathBuf> {
+    let mut pages = kennel_pack::disk::files_below(&project("docs")).unwrap();
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    pages.push(project("README.md"));
+    pages
 }
 
 #[test]
-fn the_tutorial_is_true() {
-    assert_eq!(follow("docs/tutorial.md"), 14);
-}
-
-#[test]
-fn the_tutorial_on_own_pets_is_true() {
-    assert_eq!(follow("docs/own-pet.md"), 8);
-}
-
-#[test]
-fn the_page_on_replay_is_true() {
-    assert_eq!(follow("docs/replay.md"), 9);
-}
-
-#[test]
-fn the_recipes_for_logs_are_true() {
-    assert_eq!(follow("docs/logs.md"), 7);
-}
-
-#[test]
-fn the_page_on_real_dogs_is_true() {
-    assert_eq!(follow("docs/matching.md"), 5);
+fn every_page_is_true() {
+    // A thread is named after its page, so that a failure is too.
+    let threads = Vec::from_iter(pages().into_iter().map(|page| {
+        let thread = thread::Builder::new().name(page.display().to_string());
+        thread.spawn(move || follow(&page)).unwrap()
+    }));
+    let results = Vec::from_iter(threads.into_iter().map(|thread| thread.join().ok()));
+    let commands = results.into_iter().sum::<Option<usize>>().expect("a page is wrong");
+    assert!(commands > 70, "only {commands} commands were found");
 }
 
 #[test]
 fn every_link_of_the_manual_leads_to_a_file() {
-    let pages = kennel_pack::disk::files_below(&project("docs"))
-        .unwrap()
-        .into_iter()
-        .chain([project("README.md")]);
-    for page in pages.filter(|page| page.extension().is_some_and(|it| it == "md")) {
+    for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
         for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
             let is_sound = link.starts_with("http") || page.parent().unwrap().join(link).exists();
