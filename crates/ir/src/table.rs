@@ -194,11 +194,6 @@ impl State {
 }
 
 impl Pattern {
-    /// The first of its arcs that plays this action, counted from 0.
-    pub fn arc_playing(&self, action: &crate::NamePattern) -> Option<usize> {
-        self.arcs.iter().position(|arc| arc.action.is_some_and(|it| action.matches(it.name())))
-    }
-
     /// Whether any of its arcs has a guard.
     pub fn has_guarded_arcs(&self) -> bool {
         self.arcs.iter().any(|arc| !arc.guards.is_empty())

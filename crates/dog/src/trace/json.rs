@@ -30,11 +30,9 @@ impl JsonTrace {
         record.entries(
             #[inline(always)]
             |key, value| {
-                // The compiler joins these, so that a key is one copy of a constant.
-                let (mut head, end) = ([b'"'; 24], key.len() + 3);
-                (head[0], head[end]) = (opening, b':');
-                head[2..end - 1].copy_from_slice(key.as_bytes());
-                line.extend_from_slice(&head[..=end]);
+                line.extend_from_slice(&[opening, b'"']);
+                line.extend_from_slice(key.as_bytes());
+                line.extend_from_slice(b"\":");
                 self.value(value, line);
                 opening = b',';
             },

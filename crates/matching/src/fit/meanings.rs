@@ -23,7 +23,7 @@ use crate::subject::{Candidates, Offer, Premises, trigger_of};
 /// The data allows a candidate unless the best makes it this many times as likely.
 const DECISIVE_ODDS: f64 = 1000.0;
 const DOUBT: f64 = 1.0 / 32.0;
-/// The runs are followed with less, which is quicker and still keeps every rival in the lattice.
+/// The runs are followed with less, which is quicker and still keeps every alternative in the lattice.
 const SEARCH_DOUBT: f64 = 0.003;
 /// Where no slip is allowed, this stands in for no doubt while the best meanings are looked for.
 const NEXT_TO_NO_DOUBT: f64 = 1e-45;
@@ -128,7 +128,7 @@ pub(super) struct Ranking {
     scores: Scores,
     /// With none, if no slip is allowed.
     strict_scores: Option<Scores>,
-    /// If not, rivals may have been scored too low, and nothing is decided.
+    /// If not, alternatives may have been scored too low, and nothing is decided.
     is_thorough: bool,
 }
 
@@ -140,7 +140,7 @@ struct Scorer {
     chances: Vec<f64>,
     log_likelihood: f64,
     never: usize,
-    /// Whether a rival is also tried with other meanings for the other conditions.
+    /// Whether an alternative is also tried with other meanings for the other conditions.
     repairs: bool,
     tries_all_pairs: bool,
 }
@@ -311,9 +311,9 @@ impl Scorer {
         });
         let chances = offers.iter().map(|offer| model.firing.chance(offer)).collect();
         let never = premises.candidates.len();
-        let rivals = premises.conditions.len() * (never + 1);
+        let alternatives = premises.conditions.len() * (never + 1);
         let tries_all_pairs =
-            (rivals * rivals).saturating_mul(graph.size()) <= MOST_STEPS_FOR_ALL_PAIRS;
+            (alternatives * alternatives).saturating_mul(graph.size()) <= MOST_STEPS_FOR_ALL_PAIRS;
         Self {
             graph,
             offers,
@@ -379,24 +379,24 @@ impl Scorer {
             for condition in 0..best.len() {
                 let mut row = Vec::new();
                 for candidate in 0..=self.never {
-                    let mut rival = with(best, condition, candidate);
-                    let mut score = self.score(&rival, doubt);
+                    let mut alternative = with(best, condition, candidate);
+                    let mut score = self.score(&alternative, doubt);
                     while meter.goes_on(1.0)
                         && self.repairs
-                        && let Some(better) = self.repair(&rival, condition, score, doubt)
+                        && let Some(better) = self.repair(&alternative, condition, score, doubt)
                     {
-                        (score, rival) = better;
+                        (score, alternative) = better;
                     }
                     row.push(match final_doubt == doubt {
                         true => score,
                         false => {
-                            let own = self.score(&rival, final_doubt);
-                            self.repair(&rival, condition, own, final_doubt)
+                            let own = self.score(&alternative, final_doubt);
+                            self.repair(&alternative, condition, own, final_doubt)
                                 .map_or(own, |better| better.0)
                         }
                     });
                     if score > top + 1e-6 {
-                        (top, *best, is_improved) = (score, rival, true);
+                        (top, *best, is_improved) = (score, alternative, true);
                     }
                 }
                 scores.push(row);
