@@ -1,6 +1,8 @@
 //! How pets learn, over many seeds: the learning figures of docs/performance.md.
 //! With a path, it also draws the learning curves there, as SVG.
 
+#![expect(clippy::print_stdout, reason = "its figures are its output")]
+
 use std::error::Error;
 
 use kennel_dog::{Dog, EventName, MemoryFiles, Options, Pack, StepKind, Tick};

@@ -58,13 +58,10 @@ pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report)
 /// Any name in a guard that is no gauge is a field, so a slip makes a guard that never holds.
 pub(super) fn missing_fields(table: &Table, context: &LintContext, report: &mut Report) {
     let fields = table.patterns().flat_map(|(_, pattern)| {
-        words::compared(pattern).filter(|&(name, _)| context.vocabulary.is_field(name)).filter_map(
-            |(name, span)| {
-                words::fields_of(pattern, context)
-                    .is_none()
-                    .then(|| ((name, only_timer(pattern, context)), span))
-            },
-        )
+        let is_unlisted = words::fields_of(pattern, context).is_none();
+        words::compared(pattern)
+            .filter(move |&(name, _)| is_unlisted && context.vocabulary.is_field(name))
+            .map(|(name, span)| ((name, only_timer(pattern, context)), span))
     });
     for ((name, timer), span, count) in tally(fields) {
         let hint =

@@ -76,8 +76,8 @@ impl SavedOptions {
     /// Those whose condition the run does not bind.
     fn bindings_under(&self, run: &Options) -> impl Iterator<Item = Binding> {
         let is_free =
-            |saved: &Binding| run.bindings.iter().all(|given| given.condition != saved.condition);
-        self.bindings.iter().cloned().filter(is_free)
+            |saved: &&Binding| run.bindings.iter().all(|given| given.condition != saved.condition);
+        self.bindings.iter().filter(is_free).cloned()
     }
 
     /// Those that a pack which was opened with `options` does not have.

@@ -18,9 +18,9 @@ impl Vocabulary {
     /// The same, with these values.
     pub fn with_values(mut self, values: &[ValueWord]) -> Self {
         self.values = values.to_vec();
-        (0..)
-            .zip(values)
-            .for_each(|(id, value)| _ = self.value_ids.insert(value.name, ValueId(id)));
+        for (id, value) in (0..).zip(values) {
+            self.value_ids.insert(value.name, ValueId(id));
+        }
         self
     }
 

@@ -14,8 +14,7 @@ fn draft(logs: &[String]) -> Draft {
     let names = Vec::from_iter((0..logs.len()).map(|number| format!("{number}.log")));
     let files =
         MemoryFiles::from_iter(names.iter().zip(logs).map(|(name, log)| (&name[..], &log[..])));
-    let mut spec = RunSpec::default();
-    spec.logs = names.iter().map(Into::into).collect();
+    let spec = RunSpec { logs: names.iter().map(Into::into).collect(), ..RunSpec::default() };
     let options = Options { each: true, ..Options::default() };
     kennel_matching::draft(&spec, &files, options, &mut unwatched).unwrap()
 }

@@ -150,7 +150,7 @@ impl Contents {
             });
             let is_taken = is_another
                 || RESERVED.contains(&text)
-                || StageProgress::TOTALS.iter().any(|&total| total == text)
+                || StageProgress::TOTALS.contains(&text)
                 || Measure::try_from(text.to_owned()).is_ok_and(Measure::is_average);
             let (message, hint) = match () {
                 () if (section, text) == ("mood", "battery") => {

@@ -100,7 +100,10 @@ impl Words {
 
     /// What a counter counts is an event if there is one of that name, and else an action.
     fn add_counters(&mut self, manifest: &Manifest) {
-        let known = (!manifest.counters.is_empty()).then(|| self.widest()).unwrap_or_default();
+        if manifest.counters.is_empty() {
+            return;
+        }
+        let known = self.widest();
         for (name, entry) in &manifest.counters {
             let mut on = Vec::new();
             for text in &entry.on {

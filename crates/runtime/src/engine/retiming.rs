@@ -1,6 +1,6 @@
 //! Making timers late or early, to follow a dog whose actions are not as long as we guess.
 
-use kennel_ir::{FileId, Power, Tick};
+use kennel_ir::{FileId, Tick};
 
 use super::{Engine, State};
 use crate::Timer;
@@ -20,25 +20,6 @@ pub enum Wait {
 const BUSY: [Timer; 2] = [Timer::Held, Timer::Done];
 
 impl Engine {
-    /// All that could come next if any running timer were free to fire. The `DONE` of the action
-    /// that has the body comes with [`Wait::Body`], and raised events come before all else.
-    pub fn waits(&self) -> Vec<Wait> {
-        let state = &self.state;
-        if state.power != Power::Running || !state.raised.is_empty() {
-            return Vec::from_iter((state.power == Power::Running).then_some(Wait::Body));
-        }
-        let mut waits = Vec::from_iter(state.playing.map(|_| Wait::Body));
-        for (file, machine) in (0..).map(FileId).zip(state.machines.iter()) {
-            let busy = machine.due[Timer::Held as usize].min(machine.due[Timer::Done as usize]);
-            let is_the_bodys =
-                state.playing.is_some_and(|playing| playing.file == file && playing.due <= busy);
-            waits.extend((busy != Tick::NEVER && !is_the_bodys).then_some(Wait::Done(file)));
-            let runs = machine.due[Timer::Timeover as usize] != Tick::NEVER;
-            waits.extend(runs.then_some(Wait::Timeover(file)));
-        }
-        waits
-    }
-
     /// Makes it due in the present tick, if it is running.
     pub fn hasten(&mut self, wait: Wait) {
         let now = self.state.timer_clock();

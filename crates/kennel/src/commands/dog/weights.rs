@@ -206,7 +206,7 @@ fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
                 goto_name: arc.target_name.word(),
                 text: match arc.action {
                     Some(action) if uses[&arc.action] == 1 => action.to_string(),
-                    Some(_) => format!("{} (line {})", arc.to_string(), arc.span.line),
+                    Some(_) => format!("{arc} (line {})", arc.span.line),
                     None => arc.to_string(),
                 },
                 instinct: arc.instinct,
