@@ -32,22 +32,22 @@ pub(crate) fn faults(
     name: &str,
 ) -> impl Iterator<Item = Diagnostic> + use<> {
     let to = binding.to.trigger.name();
-    // A binding may name any event of a log, so an unknown one is not wrong in itself.
     // The vocabulary has a word for it by now, if only because of this binding.
     let is_declared = |trigger| {
         vocabulary.word(trigger).is_some_and(|word| word.standing != Standing::Undeclared)
     };
     let is_known = |trigger: Trigger| {
-        is_declared(trigger) || trigger.event().is_some_and(|event| used.contains(&event))
+        trigger.is_comparison()
+            || is_declared(trigger)
+            || trigger.event().is_some_and(|event| used.contains(&event))
     };
     let right = if vocabulary.triggers_over(binding.to.trigger).into_iter().any(is_known) {
         None
-    } else if to.split('(').next().is_some_and(|it| it.contains(['<', '>', '!']))
-        || vocabulary.find_number(to).is_some()
-    {
-        let hint = "a gauge goes in a guard after an event, as in `system(3)=DONE and joy > 60`";
+    } else if vocabulary.find_number(to).is_some() {
+        let hint = "compare a gauge with a number, as in `system(3)=joy > 60`";
         Some(Diagnostic::warning(format!("{name} can never match: `{to}` is no event")).hint(hint))
     } else {
+        // A binding may name any event of a log, so an unknown one is not wrong in itself.
         let hint = did_you_mean(to, vocabulary.names().filter(|&name| name != to));
         hint.map(|hint| Diagnostic::warning(format!("{name} names an unknown event")).hint(hint))
     };

@@ -109,7 +109,7 @@ fn a_pet_that_only_begs_is_found_out() {
         sandbox.json("raise --pack pet --for 2d --owner me.toml")["never_played"],
         json!([])
     );
-    for (claim, code, says) in [("beg > 90%", 0, ""), ("beg < 10%", 1, "94.9% of the time in beg")]
+    for (claim, code, says) in [("beg > 90%", 0, ""), ("beg < 10%", 1, "95.0% of the time in beg")]
     {
         sandbox.write("t.scenario", format!("pack pet\nwait 100h\nexpect time in {claim}"));
         sandbox.run("test t.scenario").exits(code).prints(says);

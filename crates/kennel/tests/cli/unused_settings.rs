@@ -23,7 +23,8 @@ fn a_timer_has_no_fields() {
 
 #[test]
 fn a_binding_needs_an_event_and_a_use() {
-    check(DUMP, "--bind system(3)=joy>60", "`JOY>60` is no event");
+    check(DUMP, "--bind system(3)=joy", "`JOY` is no event");
+    check(DUMP, "--bind system(3)=joy>60", "");
     check(DUMP, "--bind system(3)=DONE --bind system(4)=DONE", "no file uses system(4)");
     check(DUMP, "--bind system(3)=WHISTLE", "");
 
