@@ -19,7 +19,7 @@ pub enum Input {
     Force {
         /// The arc, counted from 0.
         arc: usize,
-        /// How many transitions of its tick came before it. A [`History`](crate::history::History)
+        /// How many transitions of its tick came before it. A history
         /// fills this in; it changes nothing.
         after: u64,
     },

@@ -1,13 +1,12 @@
 //! Every error and warning about a behavior file or a pack, as `kennel check` reports them.
 //!
 //! ```
-//! use kennel_dog::{MemoryFiles, Options};
-//! use kennel_pack::{check};
+//! use kennel_pack::{MemoryFiles, Options, check};
 //!
 //! let files = MemoryFiles::from_iter([("b_demo", "if PAT then play WAG; goto 7")]);
 //! let found = check::file(&files, "b_demo".as_ref(), &Options::default())?;
 //! assert!(found.diagnostics.to_string().contains("state 7"));
-//! # Ok::<(), kennel_dog::LoadError>(())
+//! # Ok::<(), kennel_pack::LoadError>(())
 //! ```
 
 use std::collections::BTreeSet;

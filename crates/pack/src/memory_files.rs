@@ -8,12 +8,12 @@ use crate::{FileKind, Files};
 /// Files that are kept in memory, by path. A folder exists if a file lies in it.
 ///
 /// ```
-/// use kennel_dog::{MemoryFiles, Options, Pack};
+/// use kennel_pack::{MemoryFiles, Options, Pack};
 ///
 /// let files = MemoryFiles::from_iter([("mine/b_tricks", "if PAT then play WAG; goto 0")]);
 /// let pack = Pack::load(&files, "mine".as_ref(), &Options::default())?;
 /// assert_eq!(pack.id().name, "mine");
-/// # Ok::<(), kennel_dog::LoadError>(())
+/// # Ok::<(), kennel_pack::LoadError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct MemoryFiles(BTreeMap<PathBuf, Arc<[u8]>>);

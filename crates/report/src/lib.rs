@@ -5,12 +5,12 @@
 //!
 //! ```
 //! use kennel_dog::{Dog, Options, Pack};
-//! use kennel_ir::{EventKind, Tick, TimedEvent};
+//! use kennel_ir::{EventName, Tick, TimedEvent};
 //! use kennel_report::Recording;
 //!
 //! let pack = Pack::builtin(&Options::default())?;
 //! let mut recording = Recording::new(Dog::new(&pack, None, Some("rumble-child"), 7)?);
-//! recording.play(&TimedEvent { tick: Tick::MINUTE, event: EventKind::Ball.into() });
+//! recording.play(&TimedEvent { tick: Tick::MINUTE, event: EventName::new("BALL").into() });
 //! recording.advance(Tick(3000));
 //!
 //! let page = recording.page(&["five minutes with a ball".into()], &[]);

@@ -4,12 +4,12 @@
 //! ```
 //! use kennel_analysis::odds::{Chain, Given};
 //! use kennel_ir::StateId;
-//! use kennel_parser::{Strictness, parse};
+//! use kennel_parser::{Dialect, parse};
 //! use kennel_runtime::Setup;
 //! use kennel_text::Source;
 //!
 //! let text = "if PAT then\n [50%] goto 0\n [20%] goto 1\n [30%] goto 2";
-//! let (table, _) = parse(&Source::new("b_demo", text), Strictness::Strict);
+//! let (table, _) = parse(&Source::new("b_demo", text), &Dialect::default());
 //! let setup = Setup::bare(table, &Default::default());
 //! let chain = Chain::new(&setup, &"PAT=3,HIT=1".parse()?, &Given::default())?;
 //! assert!((chain.reach(StateId(2), None)?.ever - 0.6).abs() < 1e-12);

@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::{dialect, parse, understood};
 
-const TRIGGERS: &[&str] = &["PAT", "TOUCH", "SCMD_*", "system(?)", "TRACKING(A B,2)", "AND", "É"];
+const TRIGGERS: &[&str] = &["PAT", "TOUCH", "SCMD_*", "system(?)", "TRACKING(A B,2)", "ANDY", "É"];
 const ACTIONS: &[&str] = &["7SUP1Y_REF", "goto", "a/b", "#1", "W(1; [2] (3))", "'", "わん", "%"];
 const LINES: &[&str] = &[
     "State 1: one",
