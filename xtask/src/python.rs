@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
 
@@ -51,6 +52,8 @@ impl Venv {
         let mut maturin = self.module("maturin build --sdist --manifest-path");
         maturin.arg(Path::new(FOLDER).join("Cargo.toml")).args(is_optimised.then_some("--release"));
         maturin.env("CARGO_TARGET_DIR", shell::target());
+        // Otherwise the archive's files all date from 2006, and cargo would keep an earlier build.
+        maturin.env("SOURCE_DATE_EPOCH", UNIX_EPOCH.elapsed()?.as_secs().to_string());
         shell::run(maturin.arg("--interpreter").arg(self.python()).arg("--out").arg(&wheels))?;
         let wheel = (fs::read_dir(&wheels)?.flatten().map(|entry| entry.path()))
             .find(|path| path.extension().is_some_and(|extension| extension == "whl"))
