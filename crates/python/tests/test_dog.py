@@ -254,6 +254,7 @@ def test_a_slip_gets_one_warning_at_its_line() -> None:
     with pytest.warns(KennelWarning) as caught:
         dog.send_all(["REACHH", ("REACH", {"x": 1, "y": 2})] * 2)
     assert [warning.filename for warning in caught] == [__file__] * 2
+    assert str(caught[0].message).startswith("unknown event `REACHH`")
     assert "did you mean REACH?" in str(caught[0].message)
     assert "REACH has no field `y`" in str(caught[1].message)
     before = dog.state()
