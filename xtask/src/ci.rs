@@ -1,7 +1,9 @@
+use std::{panic, thread};
+
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
-use crate::{bindings, browser, editors, packages, playroom};
+use crate::{bindings, browser, editors, packages, playroom, wasm};
 
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("fmt --all --check"))?;
@@ -11,9 +13,17 @@ pub fn run() -> Result<()> {
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "--deny warnings"))?;
     // The README's test command.
     shell::run(&mut cargo("test --workspace"))?;
-    editors::test_neovim()?;
-    editors::pack_vscode()?;
-    bindings::test(&browser::built_kennel())?;
-    browser::run(browser::Args::after_tests())?;
-    playroom::run(&playroom::Args { debug: true, test: true }).map(drop)
+    // Installs the toolchain, which both halves need.
+    wasm::wasm_cargo("build")?;
+    // Each half spends much of its time on one core, or waiting for a download.
+    thread::scope(|scope| {
+        let pages = scope.spawn(|| {
+            browser::run(browser::Args::after_tests())?;
+            playroom::run(&playroom::Args { debug: true, test: true }).map(drop)
+        });
+        editors::test_neovim()?;
+        editors::pack_vscode()?;
+        bindings::test(&browser::built_kennel())?;
+        pages.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+    })
 }
