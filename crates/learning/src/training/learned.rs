@@ -18,7 +18,7 @@ pub(super) struct Learned {
     pub(super) anchors: Anchors,
     pub(super) shelf: Arc<Shelf>,
     /// By [`ArcId`]. The tables have them too, but scattered over far more memory.
-    instincts: Arc<[Weight]>,
+    pub(super) instincts: Arc<[Weight]>,
     floor: Weight,
 }
 

@@ -56,7 +56,7 @@ impl Trainer {
         let Some(Played { file, pattern, arc, action: Some(action), word, .. }) = taught else {
             return Err(refuse(NoLessonReason::NoChoice));
         };
-        if tables.arc(arc).instinct == Weight::ZERO {
+        if self.own.instincts[arc.index()] == Weight::ZERO {
             return Err(refuse(NoLessonReason::NoInstinct));
         }
         self.credit.answer(arc, word);
