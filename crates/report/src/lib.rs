@@ -1,7 +1,8 @@
 //! One self-contained web page about a run, or about a population of dogs.
 //!
 //! A [`Recording`] plays a dog and keeps what it did, in bounded memory. Its [`Page`] only draws
-//! that: no script in it knows how a behavior file works.
+//! that: no script in it knows how a behavior file works. Scripts put text into the page only
+//! as text nodes. `cargo xtask browser` tests them, and with `--screenshots` remakes the manual's picture.
 //!
 //! ```
 //! use kennel_dog::{Dog, Options, Pack};
