@@ -4,6 +4,7 @@ mod calendar;
 mod game_loop;
 mod life;
 mod midway;
+mod plain;
 mod running;
 mod set_aside;
 mod steering;

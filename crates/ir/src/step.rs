@@ -229,6 +229,7 @@ impl StepKind {
 
 impl Transition {
     /// The action, unless it was suppressed.
+    #[inline]
     pub fn played(&self) -> Option<Action> {
         self.action.filter(|_| matches!(self.outcome, Outcome::Played { .. }))
     }

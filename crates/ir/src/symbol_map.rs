@@ -22,22 +22,19 @@ impl<T> SymbolMap<T> {
     /// The value for `name`.
     #[inline]
     pub fn get(&self, name: Symbol) -> Option<&T> {
-        self.slots[self.slot(name)].as_ref().map(|(_, value)| value)
+        self.slots[self.find(name).ok()?].as_ref().map(|(_, value)| value)
     }
 
     /// The value for `name`, which `first` makes if there is none yet.
-    #[inline]
+    #[inline(always)]
     pub fn get_or_insert_with(&mut self, name: Symbol, first: impl FnOnce() -> T) -> &mut T {
-        let mut slot = self.slot(name);
-        if self.slots[slot].is_none() {
-            slot = self.make_room(name);
-        }
+        let slot = self.find(name).unwrap_or_else(|_| self.make_room(name));
         &mut self.slots[slot].get_or_insert_with(|| (name, first())).1
     }
 
     /// Sets the value for `name`.
     pub fn insert(&mut self, name: Symbol, value: T) {
-        let slot = if self.get(name).is_some() { self.slot(name) } else { self.make_room(name) };
+        let slot = self.find(name).unwrap_or_else(|_| self.make_room(name));
         self.slots[slot] = Some((name, value));
     }
 
@@ -53,13 +50,16 @@ impl<T> SymbolMap<T> {
 
     /// The slot that holds `name`, or else the free one where it belongs.
     #[inline(always)]
-    fn slot(&self, name: Symbol) -> usize {
+    fn find(&self, name: Symbol) -> Result<usize, usize> {
         let hash = (name.index() as u32).wrapping_mul(0x9e37_79b9);
         let mut slot = ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize;
-        while self.slots[slot].as_ref().is_some_and(|(other, _)| *other != name) {
-            slot = (slot + 1) & (self.slots.len() - 1);
+        loop {
+            match &self.slots[slot] {
+                Some((other, _)) if *other == name => return Ok(slot),
+                Some(_) => slot = (slot + 1) & (self.slots.len() - 1),
+                None => return Err(slot),
+            }
         }
-        slot
     }
 
     /// Counts a name that is not here yet, and returns its slot.
@@ -69,11 +69,12 @@ impl<T> SymbolMap<T> {
         if 2 * self.len > self.slots.len() {
             let larger = free_slots(2 * self.slots.len());
             for entry in std::mem::replace(&mut self.slots, larger).into_iter().flatten() {
-                let slot = self.slot(entry.0);
+                let (Ok(slot) | Err(slot)) = self.find(entry.0);
                 self.slots[slot] = Some(entry);
             }
         }
-        self.slot(name)
+        let (Ok(slot) | Err(slot)) = self.find(name);
+        slot
     }
 }
 

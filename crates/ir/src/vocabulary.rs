@@ -35,6 +35,10 @@ id! {
 impl EventId {
     /// Any event that the vocabulary does not know.
     pub const UNKNOWN: Self = Self(0);
+    /// `DONE`. The language's own words come first in every vocabulary.
+    pub const DONE: Self = Self(1);
+    /// `TIMEOVER`
+    pub const TIMEOVER: Self = Self(2);
 }
 
 /// The events, levels, gauges and counters of a pet, each with a dense id.
@@ -93,6 +97,7 @@ impl Vocabulary {
                 vocabulary.push(EventWord { families: Default::default(), member: None, ..word });
             }
         }
+        debug_assert_eq!(vocabulary.event_id(EventName::TIMEOVER), EventId::TIMEOVER);
         vocabulary.link_families();
         vocabulary.link_levels();
         vocabulary.event_ids().for_each(|id| vocabulary.index(id));

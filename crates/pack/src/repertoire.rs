@@ -79,11 +79,13 @@ impl Repertoire {
     }
 
     /// The files, compiled, with their priorities and modes.
+    #[inline]
     pub fn setup(&self) -> &Arc<Setup> {
         &self.setup
     }
 
     /// The pet's words, with every event that these files wait for.
+    #[inline]
     pub fn vocabulary(&self) -> &Arc<Vocabulary> {
         self.setup.vocabulary()
     }

@@ -43,6 +43,7 @@ impl Counters {
         self.counts[counter.index() - self.first].since != Tick::NEVER
     }
 
+    #[inline]
     pub(crate) fn add_one(&mut self, counter: NumberId) {
         self.counts[counter.index() - self.first].value += 1;
     }

@@ -4,6 +4,7 @@ mod body;
 mod host;
 mod lifecycle;
 mod numbers;
+mod plain;
 mod ranges;
 mod retiming;
 mod sequences;
@@ -19,7 +20,9 @@ use kennel_ir::{
     Tick, Vocabulary, Weight,
 };
 
+pub(crate) use self::body::Stance;
 pub use self::host::Finish;
+pub use self::plain::PlainEngine;
 pub use self::retiming::Wait;
 pub(crate) use self::sequences::Sequence;
 pub use self::state::Playing;
@@ -38,6 +41,7 @@ use crate::{Chooser, Node, Setup, Timer};
 pub struct Engine {
     pub(crate) setup: Arc<Setup>,
     pub(crate) state: State,
+    pub(crate) is_brief: bool,
 }
 
 /// What a caller lends an engine while it works.
@@ -54,7 +58,7 @@ pub struct Context<'a> {
 impl Engine {
     /// Starts at tick 0, as if every active file had just entered state 0.
     pub fn new(setup: Arc<Setup>, seed: u64) -> Self {
-        Self { state: State::booted(&setup, seed), setup }
+        Self { state: State::booted(&setup, seed), setup, is_brief: false }
     }
 
     /// Runs to the end of tick `until`, skipping the ticks in which nothing is due.
@@ -68,10 +72,9 @@ impl Engine {
 
     /// Delivers an event in the present tick, after all that was due before it.
     pub fn send(&mut self, event: &Event, context: &mut Context<'_>) {
-        let mut turn = self.turn(context);
-        turn.finish_tick();
-        turn.deliver(event);
-        turn.finish_tick();
+        self.advance(self.now(), context);
+        self.receive(event, context);
+        self.advance(self.now(), context);
     }
 
     /// The first tick with something to do: the present one until it is finished, and
@@ -90,11 +93,12 @@ impl Engine {
     /// Takes in an event, for [`step`](Self::step) to offer. The present tick must be finished.
     pub fn receive(&mut self, event: &Event, context: &mut Context<'_>) {
         debug_assert!(self.next_deadline() > self.now(), "the tick is not finished");
-        self.turn(context).sense(event, Origin::Log);
+        self.state.round = self.turn(context).sense(event, Origin::Log);
         self.state.due = self.state.now;
     }
 
     /// Works through the present tick up to and including one transition. Returns whether there was one.
+    #[inline]
     pub fn step(&mut self, context: &mut Context<'_>) -> bool {
         self.turn(context).run()
     }
@@ -108,7 +112,7 @@ impl Engine {
         }
         let (mut swapped, _) =
             Self::restore(setup, &self.snapshot(), context.chooser.as_deref_mut());
-        swapped.state.has_host = self.state.has_host;
+        (swapped.state.has_host, swapped.is_brief) = (self.state.has_host, self.is_brief);
         *self = swapped;
     }
 
@@ -122,6 +126,12 @@ impl Engine {
             self.state.draw_timeout(&self.setup, file, context.chooser.as_deref_mut());
             self.state.reschedule();
         }
+    }
+
+    /// Lets it leave out the steps that only tell a reader what goes on: moods, postures, sensed
+    /// events, and the start and the due end of an action. It runs and learns the same, but sooner.
+    pub fn set_brief(&mut self, is_brief: bool) {
+        self.is_brief = is_brief;
     }
 
     /// The generator's seed.
@@ -181,17 +191,17 @@ impl Engine {
 
     /// How the body rests, if the pet has postures.
     pub fn posture(&self) -> Option<EventName> {
-        self.state.posture(&self.setup)
+        self.stance().posture
     }
 
     /// Whether it is on its dock.
     pub fn is_docked(&self) -> bool {
-        self.state.is_docked(&self.setup)
+        self.stance().is_docked
     }
 
     /// Whether it has fallen.
     pub fn has_fallen(&self) -> bool {
-        self.state.has_fallen(&self.setup)
+        self.stance().has_fallen
     }
 
     /// Whether it runs, is paused or is off. A bare file always runs.
@@ -209,6 +219,11 @@ impl Engine {
         self.state.playing
     }
 
+    fn stance(&self) -> Stance {
+        Stance::of(&self.state.levels, &self.setup)
+    }
+
+    #[inline]
     fn turn<'a>(&'a mut self, context: &'a mut Context<'_>) -> Turn<'a> {
         let Context { weights, steps, chooser } = context;
         Turn {
@@ -217,6 +232,7 @@ impl Engine {
             weights,
             steps,
             chooser: chooser.as_deref_mut(),
+            is_brief: self.is_brief,
         }
     }
 }

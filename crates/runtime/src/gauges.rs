@@ -49,6 +49,13 @@ impl Gauges {
         Some(Mood { values, changes })
     }
 
+    /// As [`add`](Self::add), for a caller that wants no mood.
+    pub(crate) fn add_silently(&mut self, now: Tick, added: &[(NumberId, i8)]) {
+        for &(gauge, points) in added {
+            self.ramps[gauge.index()].add(now, points);
+        }
+    }
+
     pub(crate) fn set(&mut self, setup: &Setup, now: Tick, gauge: NumberId, points: Points) {
         self.ramps[gauge.index()].set(now, points);
         if setup.parts.battery == Some(gauge) {

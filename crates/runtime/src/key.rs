@@ -53,6 +53,7 @@ impl Engine {
             bare_action,
             has_host,
             raised,
+            stance: _,
             dice: _,
             boot_rolls: _,
             due: _,

@@ -15,6 +15,8 @@ pub(crate) struct Machines {
     /// The second half has each file's first timer. Each other place has the earlier of the two at
     /// twice its index, so the first of all is at 1.
     firsts: Vec<Firing>,
+    /// The tick of that one.
+    next_due: Tick,
 }
 
 /// A tick, a timer and a file in one number, whose order is that of firing.
@@ -27,6 +29,7 @@ impl Firing {
     /// Seven times [`Tick::MAX`]. A later tick counts as never.
     const NEVER: u64 = u64::MAX >> Self::TICK_SHIFT;
 
+    #[inline(always)]
     fn first_of(machine: &Machine, file: FileId) -> Self {
         let of = |timer: Timer| {
             machine.due[timer as usize].0.min(Self::NEVER) << Self::TICK_SHIFT
@@ -39,7 +42,8 @@ impl Firing {
 impl Machines {
     pub(crate) fn new(machines: Vec<Machine>) -> Self {
         assert!(machines.len() <= 1 << Firing::FILE_BITS, "no pack has this many files");
-        let mut new = Self { firsts: vec![Firing(u64::MAX); 2 * machines.len().max(1)], machines };
+        let firsts = vec![Firing(u64::MAX); 2 * machines.len().max(1)];
+        let mut new = Self { machines, firsts, next_due: Tick::NEVER };
         new.change_all(|_| {});
         new
     }
@@ -54,6 +58,10 @@ impl Machines {
             (first, at) = (first.min(self.firsts[at ^ 1]), at / 2);
         }
         self.firsts[1] = first;
+        self.next_due = match first.0 >> Firing::TICK_SHIFT {
+            Firing::NEVER => Tick::NEVER,
+            tick => Tick(tick),
+        };
     }
 
     pub(crate) fn set_due(&mut self, file: FileId, timer: Timer, due: Tick) {
@@ -77,18 +85,14 @@ impl Machines {
 
     /// When the first timer is due.
     pub(crate) fn next_due(&self) -> Tick {
-        match self.firsts[1].0 >> Firing::TICK_SHIFT {
-            Firing::NEVER => Tick::NEVER,
-            tick => Tick(tick),
-        }
+        self.next_due
     }
 
     /// The first timer, if it is due. Within a tick they go by their kind, and then by their file.
     pub(crate) fn due_timer(&self, now: Tick) -> Option<(FileId, Timer)> {
-        let Firing(first) = self.firsts[1];
+        let Firing(first) = (self.next_due <= now).then(|| self.firsts[1])?;
         let timer = Timer::ALL.get((first >> Firing::FILE_BITS & 3) as usize)?;
-        (self.next_due() <= now)
-            .then_some((FileId((first & ((1 << Firing::FILE_BITS) - 1)) as u32), *timer))
+        Some((FileId((first & ((1 << Firing::FILE_BITS) - 1)) as u32), *timer))
     }
 }
 

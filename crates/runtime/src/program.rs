@@ -12,6 +12,7 @@ use kennel_ir::{
     StateName, Tables, Tick, Trigger, Vocabulary,
 };
 
+use self::decide::Arcs;
 pub(crate) use self::decide::Match;
 pub use self::guards::Facts;
 pub(crate) use self::guards::Test;
@@ -30,6 +31,8 @@ pub struct Program {
     vocabulary: Arc<Vocabulary>,
     /// By [`EventId`](kennel_ir::EventId): the bit of its class, or 0 if nothing waits for it.
     classes: Vec<u64>,
+    /// The bits that stand for more than one class.
+    shared_bits: u64,
     bindings: HashMap<Trigger, Vec<Bound>>,
     /// By [`Node`].
     entries: Vec<Entry>,
@@ -95,6 +98,7 @@ struct CompiledPattern {
     /// The classes that it can match, which is none if its weights are all zero.
     listens: u64,
     tests: Range<u32>,
+    arcs: Arcs,
     has_guarded_arcs: bool,
     is_bound: bool,
     /// Whether it has more triggers, after `or`.
@@ -112,9 +116,8 @@ struct Bound {
 #[derive(Clone, Copy, Debug)]
 struct Shortcut {
     pattern: PatternId,
-    first_arc: u32,
-    /// How many arcs it has if it is certain to fire, as most patterns are, and else 0.
-    certain_arcs: u32,
+    /// Its arcs if it is certain to fire, as most patterns are, and else none.
+    certain_arcs: Arcs,
 }
 
 impl Node {
@@ -155,11 +158,13 @@ impl Program {
         self.node_of[&(file, self.tables.file(file).start())]
     }
 
+    #[inline]
     pub(crate) fn entry(&self, node: Node) -> &Entry {
         &self.entries[node.index()]
     }
 
     /// A node's number in its file.
+    #[inline]
     pub fn state(&self, node: Node) -> StateId {
         self.entry(node).id
     }
@@ -177,6 +182,11 @@ impl Program {
 
     pub(crate) fn has_ranges(&self) -> bool {
         self.has_ranges
+    }
+
+    /// Whether one roll among all its arcs, an action and a state are all there is to any pattern.
+    pub(crate) fn has_only_plain_arcs(&self) -> bool {
+        !self.has_extras && !self.has_ranges && self.arc_tests.is_empty()
     }
 
     /// Whether an arc sets a value, plays a sequence or continues, or a comparison is a trigger.
@@ -228,17 +238,20 @@ impl Program {
     }
 
     /// Where an arc goes when it is taken in `node`.
+    #[inline]
     pub fn target_from(&self, node: Node, arc: ArcId) -> Node {
         let target = self.target(arc);
         if self.has_shared && self.entry(target).is_shared { node } else { target }
     }
 
     /// Where an arc goes, unless it is a `stay` of `State *`: see [`target_from`](Self::target_from).
+    #[inline]
     pub fn target(&self, arc: ArcId) -> Node {
         self.arcs[arc.index()].1
     }
 
     /// What an arc plays.
+    #[inline]
     pub fn action(&self, arc: ArcId) -> Option<Action> {
         self.arcs[arc.index()].0
     }

@@ -83,7 +83,7 @@ impl State {
             return Some(left);
         };
         let spec = anatomy.catalog.get(playing.action);
-        let moves = setup.parts.moves(self.posture(setup), spec.posture);
+        let moves = setup.parts.moves(self.stance.posture, spec.posture);
         let later_moves = Tick(moves.saturating_sub(1) * anatomy.body.posture_ticks.ticks().0);
         Some(
             left + later_moves

@@ -60,7 +60,11 @@ impl Parts {
     }
 
     /// How many moves lie between two postures.
+    #[inline]
     pub(crate) fn moves(&self, from: Option<EventName>, to: Option<EventName>) -> u64 {
+        if to.is_none() || to == from {
+            return 0;
+        }
         self.rank(from).zip(self.rank(to)).map_or(0, |(from, to)| from.abs_diff(to) as u64)
     }
 

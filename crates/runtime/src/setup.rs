@@ -23,6 +23,8 @@ pub struct Setup {
     pub(crate) parts: Parts,
     /// Whether an event may bring a reading, or make a comparison true.
     pub(crate) is_attentive: bool,
+    /// Whether a [`PlainEngine`](crate::PlainEngine) can run it.
+    pub(crate) is_plain: bool,
     /// A bare file has none.
     pub(crate) anatomy: Option<Anatomy>,
 }
@@ -134,7 +136,8 @@ impl Setup {
         let parts = Parts::of(vocabulary);
         let responses = responses(vocabulary, &parts, anatomy.as_ref());
         let is_attentive = program.watch_count() > 0 || !vocabulary.values().is_empty();
-        Self { program, layers, timers, gauges, responses, parts, is_attentive, anatomy }
+        let is_plain = anatomy.is_none() && !is_attentive && program.has_only_plain_arcs();
+        Self { program, layers, timers, gauges, responses, parts, is_attentive, is_plain, anatomy }
     }
 
     /// The compiled files.

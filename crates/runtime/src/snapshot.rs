@@ -223,6 +223,7 @@ impl Engine {
         state.dice = Dice::new(snapshot.seed, snapshot.rolls);
         state.boot_rolls.take_if(|&mut rolls| now != Tick::ZERO || rolls != snapshot.rolls);
         restore_words(&mut state, &setup, snapshot, &mut warnings);
+        state.stance = engine::Stance::of(&state.levels, &setup);
         if setup.anatomy.is_some() {
             restore_body(&mut state, &setup, snapshot, &mut warnings);
         } else {
@@ -235,7 +236,7 @@ impl Engine {
         state.look_again();
         state.watching.due += Tick(1);
         state.reschedule();
-        (Self { setup, state }, warnings)
+        (Self { setup, state, is_brief: false }, warnings)
     }
 }
 

@@ -4,6 +4,8 @@ use kennel_ir::{
     Effect, Event, EventName, Feedback, Origin, Power, Step, StepKind, Tick, TimedEvent,
 };
 
+use kennel_learning::Trainer;
+use kennel_pack::Repertoire;
 use kennel_runtime::{Chooser, Context, Engine, Finish};
 
 use super::life::numbers_of;
@@ -12,35 +14,28 @@ use super::{Dog, Observer};
 impl Dog {
     /// Runs to the end of tick `until`, skipping the ticks in which nothing is due.
     pub fn advance(&mut self, until: Tick, observer: Observer<'_>) {
-        self.run_to(until, observer);
+        self.run(until, false, observer);
     }
 
-    #[inline(always)]
-    fn run_to(&mut self, until: Tick, observer: Observer<'_>) {
-        // Between two events of a busy log, there is usually nothing to do but move the clock.
-        if self.own_deadline().min(self.engine.next_deadline())
-            > (self.origin + until).max(self.clock())
-        {
-            self.has_begun = true;
-            return self.enter(self.origin + until);
-        }
-        while self.step(until, observer) {}
+    /// See [`Engine::set_brief`].
+    pub fn set_brief(&mut self, is_brief: bool) {
+        self.engine.set_brief(is_brief);
     }
 
     /// Runs up to an event's tick and delivers it. One from the past is delivered in the present.
     pub fn play(&mut self, timed: &TimedEvent, observer: Observer<'_>) {
-        self.run_to(timed.tick, observer);
-        if let Some(order) = timed.event.order() {
-            self.follow_order(order, observer);
-            return while self.step(timed.tick, observer) {};
-        }
-        self.events += 1;
-        let renamed = self.prepare(&timed.event, observer);
-        self.work(|engine, context| engine.send(renamed.as_ref().unwrap_or(&timed.event), context));
-        self.publish(observer);
-        // An interaction can complete a stage's count of days.
-        if self.growth().is_some_and(|growth| growth.next_deadline() <= self.clock()) {
+        self.play_all(std::slice::from_ref(timed), observer);
+    }
+
+    /// [Plays](Self::play) each of these events.
+    pub fn play_all(&mut self, mut events: &[TimedEvent], observer: Observer<'_>) {
+        while let Some((timed, later)) = self.play_plain(events, observer).split_first() {
             self.advance(timed.tick, observer);
+            if !self.play_plain(std::slice::from_ref(timed), observer).is_empty() {
+                self.take(&timed.event, observer);
+                self.advance(timed.tick, observer);
+            }
+            events = later;
         }
     }
 
@@ -62,6 +57,10 @@ impl Dog {
     /// As [`send`](Self::send), but leaves it to [`step`](Self::step) to offer the event to the files.
     pub fn receive(&mut self, event: &Event, observer: Observer<'_>) {
         self.advance(self.now(), observer);
+        self.take(event, observer);
+    }
+
+    fn take(&mut self, event: &Event, observer: Observer<'_>) {
         if let Some(order) = event.order() {
             return self.follow_order(order, observer);
         }
@@ -88,23 +87,33 @@ impl Dog {
     /// Runs until just after the next transition or evolution, and returns true; or else to the end of
     /// tick `until`, and returns false.
     pub fn step(&mut self, until: Tick, observer: Observer<'_>) -> bool {
+        self.run(until, true, observer)
+    }
+
+    fn run(&mut self, until: Tick, stops_at_a_move: bool, observer: Observer<'_>) -> bool {
         self.has_begun = true;
         let until = (self.origin + until).max(self.engine.now());
+        let mut own = self.own_deadline();
         loop {
-            if self.engine.next_deadline() == self.engine.now() {
+            while self.engine.next_deadline() == self.engine.now() {
                 let has_moved = self.work(Engine::step);
-                self.publish(observer);
-                if has_moved {
+                if self.publish(observer) {
+                    own = self.own_deadline();
+                }
+                if has_moved && stops_at_a_move {
                     return true;
                 }
             }
-            let (own, next) = (self.own_deadline(), self.engine.next_deadline());
+            let next = self.engine.next_deadline();
             self.enter(own.min(until));
             if own.min(next) > until {
                 return false;
             }
-            if own <= next && self.run_due(observer) {
-                return true;
+            if own <= next {
+                if self.run_due(observer) && stops_at_a_move {
+                    return true;
+                }
+                own = self.own_deadline();
             }
         }
     }
@@ -153,34 +162,26 @@ impl Dog {
         }
     }
 
-    /// Hands an event to the runtime, for [`step`](Self::step) to offer.
+    /// Hands an event to the runtime, for [`step`](Self::step) to offer. Before that come credit for
+    /// praise, and the personality at a reboot.
     fn take_in(&mut self, event: &Event, observer: Observer<'_>) {
-        let renamed = self.prepare(event, observer);
-        self.work(|engine, context| engine.receive(renamed.as_ref().unwrap_or(event), context));
-        self.publish(observer);
-    }
-
-    /// What comes before the runtime sees an event: credit for praise, and the personality at a reboot.
-    /// An event that is heard by another name, as a raw press is, is returned under that.
-    #[inline(always)]
-    fn prepare(&mut self, event: &Event, observer: Observer<'_>) -> Option<Event> {
         let vocabulary = self.repertoire.vocabulary();
-        let (mut name, mut word) = (event.name, vocabulary.event(event.name));
-        if word.renames() {
-            name = vocabulary.true_name(event).unwrap_or(name);
-            word = vocabulary.event(name);
+        let (mut word, mut renamed) = (vocabulary.event(event.name), None);
+        if let Some(name) = word.renames().then(|| vocabulary.true_name(event)).flatten() {
+            (word, renamed) = (vocabulary.event(name), Some(Event { name, ..event.clone() }));
         }
-        if let Some(feedback) = word.teaches.filter(|_| self.engine.power() == Power::Running)
-            && let Some(kind) =
-                self.trainer.feedback(self.repertoire.tables(), self.engine.now(), name, feedback)
-        {
-            observer(&Step { tick: self.now(), kind }, &self.repertoire);
+        let event = renamed.as_ref().unwrap_or(event);
+        if let Some(feedback) = word.teaches.filter(|_| self.engine.power() == Power::Running) {
+            let (trainer, times) =
+                (&mut self.trainer, (self.engine.now(), self.engine.now() - self.origin));
+            teach(trainer, &self.repertoire, times, (event.name, feedback), observer);
         }
-        self.trainer.hear(self.repertoire.tables(), name);
+        self.trainer.hear(self.repertoire.tables(), event.name);
         if word.does == Some(Effect::Reboot) {
             self.reconsider_personality(observer);
         }
-        (name != event.name).then(|| Event { name, fields: event.fields.clone() })
+        self.work(|engine, context| engine.receive(event, context));
+        self.publish(observer);
     }
 
     #[cold]
@@ -197,31 +198,54 @@ impl Dog {
         self.trainer.is_enabled() && teaches.is_some_and(|feedback| feedback != Feedback::Nothing)
     }
 
-    /// Hands the steps to the trainer, to growth and to the caller.
+    /// Hands the steps to the trainer, to growth and to the caller. Returns whether the dog's own
+    /// deadline may have moved.
     #[inline(always)]
-    pub(crate) fn publish(&mut self, observer: Observer<'_>) {
-        let (repertoire, mut life) = (&*self.repertoire, self.life.as_mut());
-        let (vocabulary, catalog) = (&**repertoire.vocabulary(), repertoire.catalog());
+    pub(crate) fn publish(&mut self, observer: Observer<'_>) -> bool {
+        let (repertoire, mut is_stale) = (&*self.repertoire, false);
         for step in &mut self.steps {
-            self.trainer.observe(step, repertoire.tables(), vocabulary, catalog);
+            self.trainer.observe(
+                step,
+                repertoire.tables(),
+                repertoire.vocabulary(),
+                repertoire.catalog(),
+            );
             if repertoire.setup().program().has_extras() {
-                self.trainer.observe_sequence(step, repertoire.tables(), catalog);
+                self.trainer.observe_sequence(step, repertoire.tables(), repertoire.catalog());
             }
-            life.iter_mut().for_each(|life| life.growth.observe(step));
+            let is_news = matches!(step.kind, StepKind::Sensed { .. } | StepKind::Power { .. });
+            if is_news && let Some(life) = &mut self.life {
+                life.growth.observe(step);
+                is_stale = true;
+            }
             step.tick = step.tick - self.origin;
             observer(step, repertoire);
             if let StepKind::Sensed { event, origin: Origin::Body, .. } = step.kind
                 && repertoire.raised_events_teach
-                && let Some(feedback) = vocabulary.event(event).teaches
-                && let Some(kind) =
-                    self.trainer.feedback(repertoire.tables(), self.engine.now(), event, feedback)
+                && let Some(feedback) = repertoire.vocabulary().event(event).teaches
             {
-                observer(&Step { tick: step.tick, kind }, repertoire);
+                let times = (self.engine.now(), step.tick);
+                teach(&mut self.trainer, repertoire, times, (event, feedback), observer);
             }
         }
         if let Some(steering) = &mut self.steering {
             self.steps.iter().for_each(|step| steering.observe(step));
         }
         self.steps.clear();
+        is_stale
+    }
+}
+
+/// Lets praise or scolding move a weight. The times are those of the dog's own clock and of the run.
+#[inline(never)]
+pub(super) fn teach(
+    trainer: &mut Trainer,
+    repertoire: &Repertoire,
+    (now, tick): (Tick, Tick),
+    (event, feedback): (EventName, Feedback),
+    observer: Observer<'_>,
+) {
+    if let Some(kind) = trainer.feedback(repertoire.tables(), now, event, feedback) {
+        observer(&Step { tick, kind }, repertoire);
     }
 }

@@ -1,111 +1,213 @@
-use kennel_ir::{Step, Symbol, SymbolMap, Weight};
-use serde_json::Value;
+//! The JSON trace. Serde writes the same, but would take most of the time of a replay.
 
-use super::{Record, RecordMaker, RecordValue};
+use kennel_ir::{Step, StepKind, Symbol, SymbolMap, Weight};
 use kennel_pack::Repertoire;
 
+use super::{Record, RecordMaker, RecordValue};
+
+/// Names are copied in one piece of this size, which takes no call and no branch.
+const NAME_BYTES: usize = 32;
+/// Room for a key, with a name or a number.
+const ENTRY_BYTES: usize = 48;
+/// Smaller numbers are written here.
+const BILLION: u64 = 1_000_000_000;
+
 /// Writes a run as JSON, one [`Record`] a line.
-///
-/// It writes what serde would, but from names that are escaped once, so that the full trace costs
-/// little more than the summary.
 #[derive(Clone, Debug, Default)]
 pub struct JsonTrace {
-    maker: RecordMaker,
-    /// Each name as a JSON string.
-    names: SymbolMap<Box<str>>,
+    /// Each name as a JSON string with its length, which is 0 if it is too long.
+    names: SymbolMap<([u8; NAME_BYTES], u8)>,
 }
 
 impl JsonTrace {
     /// Appends a step's record and a newline, if it has one.
-    pub fn write(&mut self, step: &Step, repertoire: &Repertoire, line: &mut Vec<u8>) {
-        if let Some(record) = self.maker.record(step, repertoire) {
-            self.write_record(&record, line);
+    pub fn write(&mut self, step: &Step, repertoire: &Repertoire, output: &mut Vec<u8>) {
+        // The commonest steps each get a copy of the code that knows their keys.
+        match step.kind {
+            StepKind::Transition(_) => self.write_record(step, repertoire, output),
+            StepKind::Ignored { .. } => self.write_record(step, repertoire, output),
+            _ => self.write_other(step, repertoire, output),
         }
     }
 
-    /// Appends a record and a newline.
+    #[inline(never)]
+    fn write_other(&mut self, step: &Step, repertoire: &Repertoire, output: &mut Vec<u8>) {
+        self.write_record(step, repertoire, output);
+    }
+
     #[inline(always)]
-    pub fn write_record(&mut self, record: &Record, line: &mut Vec<u8>) {
-        let mut opening = b'{';
+    fn write_record(&mut self, step: &Step, repertoire: &Repertoire, output: &mut Vec<u8>) {
+        let Some(record) = RecordMaker::default().record(step, repertoire) else { return };
+        let (start, keys) = (output.len(), Record::TYPES[record.type_index()].1.len() + 2);
+        output.resize(start + keys * ENTRY_BYTES, 0);
+        let mut line = Line { room: &mut output[start..], end: 0 };
+        let (mut opening, mut left_out) = (b'{', Vec::new());
         record.entries(
             #[inline(always)]
             |key, value| {
-                line.extend_from_slice(&[opening, b'"']);
-                line.extend_from_slice(key.as_bytes());
-                line.extend_from_slice(b"\":");
-                self.value(value, line);
-                opening = b',';
+                line.word(&[std::mem::replace(&mut opening, b','), b'"'], key, b"\":");
+                match value {
+                    RecordValue::Count(count @ ..BILLION) => line.number(count as u32),
+                    RecordValue::Weight(weight) => line.weight(weight),
+                    RecordValue::Name(name) if let (text, length @ 1..) = self.name(name) => {
+                        line.put(text, *length)
+                    }
+                    RecordValue::Word(word) => line.word(b"\"", word, b"\""),
+                    RecordValue::Numbers([]) => line.put(b"{}", 2),
+                    RecordValue::Flag(true) => line.put(b"true", 4),
+                    RecordValue::Flag(false) => line.put(b"false", 5),
+                    RecordValue::Null => line.put(b"null", 4),
+                    other => leave_out(&mut left_out, line.end, other),
+                }
             },
         );
-        line.extend_from_slice(b"}\n");
-    }
-
-    #[inline(always)]
-    fn value(&mut self, value: RecordValue<'_>, line: &mut Vec<u8>) {
-        match value {
-            RecordValue::Count(count) => number(count, line),
-            RecordValue::Weight(percent) => weight(percent, line),
-            RecordValue::Name(name) => self.name(name, line),
-            RecordValue::Word(word) => {
-                line.push(b'"');
-                line.extend_from_slice(word.as_bytes());
-                line.push(b'"');
-            }
-            RecordValue::Numbers([]) => line.extend_from_slice(b"{}"),
-            other => by_serde(other, line),
+        line.put(b"}\n", 2);
+        let end = start + line.end as usize;
+        output.truncate(end);
+        for (place, value) in left_out.into_iter().rev() {
+            insert(value, output, start + place as usize);
         }
     }
 
-    #[inline]
-    fn name(&mut self, name: Symbol, line: &mut Vec<u8>) {
-        let escaped =
-            self.names.get_or_insert_with(name, || Value::from(name.name()).to_string().into());
-        line.extend_from_slice(escaped.as_bytes());
+    #[inline(always)]
+    fn name(&mut self, name: Symbol) -> &([u8; NAME_BYTES], u8) {
+        self.names.get_or_insert_with(name, || quoted(name))
     }
 }
 
-#[inline(never)]
-fn by_serde(value: RecordValue<'_>, line: &mut Vec<u8>) {
-    serde_json::to_writer(line, &value).expect("names and numbers fit JSON");
+#[cold]
+fn quoted(name: Symbol) -> ([u8; NAME_BYTES], u8) {
+    let mut padded = [0; NAME_BYTES];
+    let mut rest = &mut padded[..];
+    let length = serde_json::to_writer(&mut rest, &name).map_or(0, |()| NAME_BYTES - rest.len());
+    (padded, length as u8)
 }
 
-#[inline]
-fn number(number: u64, line: &mut Vec<u8>) {
-    match number {
-        0..10 => line.push(b'0' + number as u8),
-        _ => line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+/// Notes a value whose length has no bound, for serde to write once the rest of the line stands.
+#[cold]
+fn leave_out<'a>(left_out: &mut Vec<(u32, RecordValue<'a>)>, place: u32, value: RecordValue<'a>) {
+    left_out.push((place, value));
+}
+
+fn insert(value: RecordValue<'_>, output: &mut Vec<u8>, place: usize) {
+    let after = output.len() - place;
+    serde_json::to_writer(&mut *output, &value).expect("names and numbers fit JSON");
+    output[place..].rotate_left(after);
+}
+
+/// A line that is written into room which has been made for it, so that no piece has to ask for more.
+struct Line<'a> {
+    room: &'a mut [u8],
+    end: u32,
+}
+
+/// The three digits of each number below 1,000, and how many of them are leading zeros.
+static DIGITS: [[u8; 4]; 1000] = {
+    let (mut table, mut at) = ([[0; 4]; 1000], 0);
+    while at < 1000 {
+        let zeros = (at < 100) as u8 + (at < 10) as u8;
+        table[at] = [digit(at / 100), digit(at / 10), digit(at), zeros];
+        at += 1;
     }
+    table
+};
+
+const fn digit(number: usize) -> u8 {
+    b'0' + (number % 10) as u8
 }
 
-/// As [`Weight`] serialises, without going through a float.
-#[inline]
-fn weight(weight: Weight, line: &mut Vec<u8>) {
-    number((weight.0 / 100).into(), line);
-    let (tenths, hundredths) = ((weight.0 / 10 % 10) as u8, (weight.0 % 10) as u8);
-    line.extend_from_slice(&[b'.', b'0' + tenths, b'0' + hundredths]);
-    let needless = usize::from(hundredths == 0) + 2 * usize::from(tenths + hundredths == 0);
-    line.truncate(line.len() - needless);
+impl Line<'_> {
+    #[inline(always)]
+    fn next(&mut self, length: usize, kept: usize) -> &mut [u8] {
+        let start = self.end as usize;
+        self.end += kept as u32;
+        &mut self.room[start..start + length]
+    }
+
+    /// Keeps only the first bytes of `text`.
+    #[inline(always)]
+    fn put(&mut self, text: &[u8], kept: u8) {
+        self.next(text.len(), kept.into()).copy_from_slice(text);
+    }
+
+    /// Writes one of kennel's own words, which need no escaping, between two pieces.
+    #[inline(always)]
+    fn word(&mut self, before: &[u8], word: &str, after: &[u8]) {
+        let length = before.len() + word.len() + after.len();
+        let room = self.next(length, length);
+        let (first, rest) = room.split_at_mut(before.len());
+        let (second, third) = rest.split_at_mut(word.len());
+        first.copy_from_slice(before);
+        second.copy_from_slice(word.as_bytes());
+        third.copy_from_slice(after);
+    }
+
+    #[inline(always)]
+    fn number(&mut self, number: u32) {
+        let group = |number: u32| &DIGITS[(number % 1000) as usize];
+        match number {
+            ..1000 => self.leading_digits(number),
+            ..1_000_000 => {
+                self.leading_digits(number / 1000);
+                self.put(group(number), 3);
+            }
+            _ => {
+                self.leading_digits(number / 1_000_000);
+                self.put(group(number / 1000), 3);
+                self.put(group(number), 3);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn leading_digits(&mut self, number: u32) {
+        let digits @ [.., zeros] = DIGITS[number as usize];
+        self.put(&(u32::from_le_bytes(digits) >> (8 * zeros)).to_le_bytes(), 3 - zeros);
+    }
+
+    /// As [`Weight`] serialises, without going through a float.
+    #[inline(always)]
+    fn weight(&mut self, weight: Weight) {
+        self.number(weight.0 / 100);
+        let [_, tenths, hundredths, _] = DIGITS[weight.0 as usize % 100];
+        let kept = 2 * u8::from(weight.0 % 100 != 0) + u8::from(hundredths != b'0');
+        self.put(&[b'.', tenths, hundredths, 0], kept);
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn written(write: impl FnOnce(&mut Line<'_>)) -> Vec<u8> {
+        let mut line = Line { room: &mut [0; ENTRY_BYTES], end: 0 };
+        write(&mut line);
+        line.room[..line.end as usize].to_vec()
+    }
+
     #[test]
     fn numbers_of_every_length_are_written_whole() {
-        for count in (0..20).map(|it| 10u64.pow(it)).flat_map(|it| [it - 1, it, it + 7]) {
-            let mut line = b"x".to_vec();
-            number(count, &mut line);
-            assert_eq!(line, format!("x{count}").as_bytes());
+        let powers = (0..9).map(|power| 10u32.pow(power));
+        for count in
+            powers.flat_map(|power| [power - 1, power, power + 7]).chain([BILLION as u32 - 1])
+        {
+            assert_eq!(written(|line| line.number(count)), count.to_string().as_bytes());
         }
     }
 
     #[test]
     fn weights_are_written_as_serde_writes_them() {
-        for hundredths in (0..=10_101).chain([Weight::MAX_TOTAL.0 - 1]) {
-            let mut line = Vec::new();
-            weight(Weight(hundredths), &mut line);
-            assert_eq!(line, serde_json::to_vec(&Weight(hundredths)).unwrap());
+        for weight in (0..=10_101).chain([Weight::MAX_TOTAL.0 - 1]).map(Weight) {
+            assert_eq!(written(|line| line.weight(weight)), serde_json::to_vec(&weight).unwrap());
+        }
+    }
+
+    #[test]
+    fn every_record_fits_its_room() {
+        for (kind, keys) in Record::TYPES {
+            let entries = ["type", "tick"].iter().chain(*keys);
+            let most: usize = entries.map(|key| key.len() + 4 + NAME_BYTES).sum();
+            assert!(most + 2 <= (keys.len() + 2) * ENTRY_BYTES, "{kind}");
         }
     }
 }

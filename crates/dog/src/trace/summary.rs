@@ -17,7 +17,7 @@ pub struct Summary {
 struct Counts(SymbolMap<u64>);
 
 impl Counts {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, name: Symbol) {
         *self.0.get_or_insert_with(name, || 0) += 1;
     }
@@ -31,7 +31,7 @@ impl Counts {
 
 impl Summary {
     /// Counts a step.
-    #[inline(always)]
+    #[inline]
     pub fn observe(&mut self, step: &Step) {
         match &step.kind {
             StepKind::Transition(transition) => {

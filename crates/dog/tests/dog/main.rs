@@ -9,6 +9,7 @@ mod pets;
 mod reloading;
 mod remembering;
 mod repeatability;
+mod short_cuts;
 mod simulation;
 mod training;
 mod whole;

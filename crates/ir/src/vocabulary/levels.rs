@@ -13,8 +13,10 @@ impl Levels {
     /// Follows an event. One that is no level changes nothing. Returns whether it already held.
     #[inline]
     pub fn follow(&mut self, event: &EventWord) -> bool {
-        let Some((level, member)) = event.member else { return false };
-        std::mem::replace(&mut self.0[level.index()], member) == member
+        // Whether the next event is a level is a coin toss, so any other rewrites the first group.
+        let Some(&first) = self.0.first() else { return false };
+        let (level, member) = event.member.unwrap_or((LevelId(0), first));
+        (std::mem::replace(&mut self.0[level.index()], member) == member) & event.member.is_some()
     }
 
     /// The member of one group that holds.

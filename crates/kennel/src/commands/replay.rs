@@ -74,7 +74,7 @@ fn interval(text: &str) -> std::result::Result<Tick, String> {
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let lock = args.subject.lock(args.save)?;
-    let (dog, log) = args.subject.start(&args.logs, &args.reading)?;
+    let (mut dog, log) = args.subject.start(&args.logs, &args.reading)?;
     if let Some(path) = &args.learned_out {
         // Only to fail early: which files there will be depends on how the dog grows.
         Destination::reserve(path, OutputKind::LearnedDump)?;
@@ -92,9 +92,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
             Trace::start(&dog, &args.subject.options(), log.tick_zero(), output).showing(args.trace)
         }
     };
+    dog.set_brief(actions.is_none() && (args.summary || dog.pack().is_none()));
     trace.actions = actions.map(ActionTable::create).transpose()?.map(Box::new);
     let tick_clock = args.speed.map(|speed| TickClock::start(&SystemClock, speed));
-    let longest_leap = if tick_clock.is_some() { Tick::ZERO } else { Tick::MINUTE };
+    let longest_leap = if tick_clock.is_some() { Tick::ZERO } else { Tick(10 * Tick::MINUTE.0) };
     let (next_sample, sample_every) =
         args.sample.map_or((Tick::NEVER, Tick::NEVER), |it| (Tick::ZERO, it));
     let mut player =
@@ -115,6 +116,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     lock.backup().into_iter().for_each(|kept| crate::overwriting::note_backup(&path, kept));
     Ok(())
 }
+
+const EVENTS_AT_ONCE: usize = 256;
 
 struct Player<'a> {
     dog: Dog,
@@ -141,7 +144,6 @@ impl Player<'_> {
     }
 
     /// A sample waits for every event of its tick.
-    #[cold]
     fn sample_before(&mut self, tick: Tick) -> Result {
         while self.next_sample < tick {
             self.wait_until(self.next_sample)?;
@@ -152,22 +154,21 @@ impl Player<'_> {
         Ok(())
     }
 
-    /// The hot loop. In a function of its own, it has the registers to itself.
-    #[inline(never)]
-    fn deliver_all(&mut self, events: &[TimedEvent]) -> Result {
-        events.iter().try_for_each(|event| self.deliver(event))
-    }
-
-    #[inline(always)]
-    fn deliver(&mut self, event: &TimedEvent) -> Result {
-        if event.tick > self.next_sample {
-            self.sample_before(event.tick)?;
+    /// Plays a few at a time, so that the trace stays small.
+    fn deliver_all(&mut self, mut events: &[TimedEvent]) -> Result {
+        while let Some(&TimedEvent { tick, .. }) = events.first() {
+            self.sample_before(tick)?;
+            if tick > self.dog.now() + self.longest_leap {
+                self.wait_until(tick)?;
+            }
+            let last = self.next_sample.min(self.dog.now() + self.longest_leap).max(tick);
+            let count = events[..events.len().min(EVENTS_AT_ONCE)]
+                .partition_point(|event| event.tick <= last);
+            let played = events.split_off(..count).unwrap_or_default();
+            self.dog.play_all(played, &mut |step, repertoire| self.trace.observe(step, repertoire));
+            self.trace.drain(self.output)?;
         }
-        if event.tick > self.dog.now() + self.longest_leap {
-            self.wait_until(event.tick)?;
-        }
-        self.dog.play(event, &mut |step, repertoire| self.trace.observe(step, repertoire));
-        self.trace.drain(self.output)
+        Ok(())
     }
 
     fn wait_until(&mut self, tick: Tick) -> Result {

@@ -1,5 +1,6 @@
 //! How one pattern's weights move. It is all in whole numbers, and always keeps their total.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use kennel_ir::{Arc, Weight};
@@ -116,15 +117,18 @@ pub(super) fn give_back(
     rate: Weight,
     gives: impl Fn(usize) -> bool,
 ) {
-    let (mut returned, mut lacks) = (0, Vec::with_capacity(arcs.len()));
-    for (at, (arc, weight)) in arcs.iter().zip(&mut *weights).enumerate() {
-        lacks.push(arc.weight().0.saturating_sub(weight.0));
-        let given =
-            if gives(at) { share_of(weight.0.saturating_sub(arc.weight().0), rate) } else { 0 };
+    let mut returned = 0;
+    for (_, (arc, weight)) in
+        arcs.iter().zip(&mut *weights).enumerate().filter(|&(at, _)| gives(at))
+    {
+        let given = share_of(weight.0.saturating_sub(arc.weight().0), rate);
         (weight.0, returned) = (weight.0 - given, returned + given);
     }
-    for (weight, gain) in weights.iter_mut().zip(apportion(returned, lacks.into_iter())) {
-        weight.0 += gain;
+    let weights = Cell::from_mut(weights).as_slice_of_cells();
+    let lacks =
+        arcs.iter().zip(weights).map(|(arc, weight)| arc.weight().0.saturating_sub(weight.get().0));
+    for (gain, weight) in apportion(returned, lacks).zip(weights) {
+        weight.update(|weight| Weight(weight.0 + gain));
     }
 }
 
@@ -135,6 +139,9 @@ pub(super) fn fade(
     (part, whole): (u64, u64),
     into: &mut [Weight],
 ) {
+    if part == 0 {
+        return into.copy_from_slice(trained);
+    }
     // Rounding the running sum, not each weight, keeps the total exact.
     let (mut exact, mut given) = (0, 0);
     for ((weight, from), to) in into.iter_mut().zip(trained).zip(arcs.iter().map(Arc::weight)) {

@@ -81,10 +81,6 @@ impl Credit {
         if action.counts_from <= now && self.recent.is_empty() {
             return self.candidates.add(action);
         }
-        self.add_later(action, now);
-    }
-
-    fn add_later(&mut self, action: Recent, now: Tick) {
         self.catch_up(now);
         // It would displace these in the same tick, so a flood of events piles nothing up.
         let is_displaced =
@@ -93,6 +89,7 @@ impl Credit {
         self.recent.push_back(action);
     }
 
+    #[inline]
     pub(super) fn catch_up(&mut self, now: Tick) {
         while let Some(action) = self.recent.pop_front_if(|action| action.counts_from <= now) {
             self.candidates.add(action);

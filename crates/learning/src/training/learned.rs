@@ -99,10 +99,7 @@ impl Learned {
         for Anchor { pattern, trained_at, weights } in self.anchors.iter(tables) {
             let (part, whole) = settings.faded(whole_hour(now) - trained_at);
             let into = &mut self.weights[tables.arc_range(pattern)];
-            match part {
-                0 => into.copy_from_slice(weights),
-                _ => fade(&tables.pattern(pattern).arcs, weights, (part, whole), into),
-            }
+            fade(&tables.pattern(pattern).arcs, weights, (part, whole), into);
             is_left |= part < whole;
         }
         is_left

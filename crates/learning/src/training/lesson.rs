@@ -8,6 +8,7 @@ use super::learned::whole_hour;
 
 impl Trainer {
     /// Praises or scolds the choice that earned it. The step is a lesson, or [`StepKind::NoLesson`].
+    #[inline(always)]
     pub fn feedback(
         &mut self,
         tables: &Tables,
@@ -29,6 +30,7 @@ impl Trainer {
     }
 
     /// An error has the action that the touch was nearest to.
+    #[inline(always)]
     fn teach(
         &mut self,
         tables: &Tables,

@@ -163,7 +163,8 @@ impl Trainer {
                 && is_prompted
                 && catalog.is_none_or(|catalog| catalog.get(action).body)
         };
-        let answers_feedback = || vocabulary.event(event).teaches.is_some();
+        let answers_feedback =
+            || origin != Origin::Timer && vocabulary.event(event).teaches.is_some();
         if !(is_choice || action.is_some_and(is_seen_reaction)) || answers_feedback() {
             return;
         }
@@ -188,7 +189,9 @@ impl Trainer {
         self.credit.add(Recent { played, is_prompted, counts_from }, now);
         if is_choice && self.settings.unanswered_percent != Weight::ZERO {
             let may_have_gained = word.is_some() || self.own.anchors.has(pattern);
-            let has_gained = may_have_gained && draw.weight > tables.arc(arc).weight();
+            let written =
+                || &tables.pattern(pattern).arcs[arc.index() - tables.arc_range(pattern).start];
+            let has_gained = may_have_gained && draw.weight > written().weight();
             let unanswered = &mut self.credit.unanswered[usize::from(is_prompted)];
             if let Some(earlier) = std::mem::replace(unanswered, has_gained.then_some(played)) {
                 self.discourage(tables, earlier, now);

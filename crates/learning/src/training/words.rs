@@ -26,6 +26,7 @@ impl Words {
         Self { patterns, heard: None, taught: Vec::new() }
     }
 
+    #[inline]
     pub(super) fn has(&self, pattern: PatternId) -> bool {
         self.patterns.binary_search(&pattern).is_ok()
     }
@@ -37,7 +38,14 @@ impl Words {
 
 impl Trainer {
     /// Notes an event that the files are about to be offered, so that they draw with its weights.
+    #[inline]
     pub fn hear(&mut self, tables: &Tables, event: EventName) {
+        if !self.words.patterns.is_empty() {
+            self.hear_word(tables, event);
+        }
+    }
+
+    fn hear_word(&mut self, tables: &Tables, event: EventName) {
         let takes = |&id: &PatternId| tables.pattern(id).condition.trigger.base().names(event);
         if self.words.patterns.iter().any(takes) && self.words.heard != Some(event) {
             self.words.heard = Some(event);

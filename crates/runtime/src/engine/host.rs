@@ -65,7 +65,7 @@ impl Engine {
         let (now, mut turn) = (self.state.timer_clock(), self.turn(context));
         if finish.failed {
             (turn.state.playing, turn.state.bare_action) = (None, None);
-            turn.record(StepKind::ActionEnded { file, action, ending: Ending::Failed });
+            turn.record(|| StepKind::ActionEnded { file, action, ending: Ending::Failed });
             turn.release_sequence(false);
             turn.state
                 .sequences
@@ -77,8 +77,8 @@ impl Engine {
                 planned_end = now + left;
             }
         } else if let Some(anatomy) = turn.setup.anatomy() {
-            while let Some(playing) = turn.state.playing.filter(|playing| !playing.has_begun) {
-                turn.advance_action(anatomy, playing);
+            while turn.state.playing.is_some_and(|playing| !playing.has_begun) {
+                turn.advance_action(anatomy);
                 planned_end +=
                     turn.state.playing.map_or(Tick::ZERO, |next| next.due - turn.state.now);
             }
@@ -86,7 +86,7 @@ impl Engine {
         } else {
             turn.state.bare_action = None;
             turn.state.sequences.iter_mut().for_each(|sequence| sequence.due = now);
-            turn.record(StepKind::ActionEnded { file, action, ending: Ending::Finished });
+            turn.record(|| StepKind::ActionEnded { file, action, ending: Ending::Finished });
         }
         // A file that has moved on since then waits for something else.
         for timer in [Timer::Held, Timer::Done] {

@@ -6,10 +6,33 @@ use kennel_ir::{
 
 use super::state::State;
 use super::turn::{Admission, Turn};
-use crate::Anatomy;
 use crate::gauges::Announced;
 use crate::machine::Machine;
 use crate::responses::Response;
+use crate::{Anatomy, Setup};
+
+impl State {
+    /// Lets an event act on a bare file's levels and counters. Returns whether it already held.
+    #[inline(always)]
+    pub(super) fn follow_bare(&mut self, setup: &Setup, id: EventId) -> bool {
+        let is_repeat = self.levels.follow(&setup.vocabulary()[id]);
+        self.count(setup, &setup.responses[id.index()], true, is_repeat);
+        is_repeat
+    }
+
+    #[inline(always)]
+    fn count(&mut self, setup: &Setup, response: &Response, is_seen: bool, is_repeat: bool) {
+        for &(counter, counts) in &response.counters {
+            let is_change = self.power == Power::Running && !is_repeat;
+            if if counts == Counting::Changes { is_change } else { is_seen } {
+                self.counters.add_one(counter);
+            }
+        }
+        if response.is_timed {
+            self.steer_counters(setup);
+        }
+    }
+}
 
 impl Turn<'_> {
     /// Lets an event act on the pet.
@@ -23,12 +46,12 @@ impl Turn<'_> {
         if let Some(anatomy) = self.setup.anatomy() {
             return self.admit_to_body(anatomy, event, word, response, origin);
         }
-        let is_repeat = self.state.levels.follow(word);
-        self.record_in_place(|| StepKind::Sensed { event, origin, is_repeat });
-        self.count(response, true, is_repeat);
+        let is_repeat = self.state.follow_bare(self.setup, id);
+        self.narrate(|| StepKind::Sensed { event, origin, is_repeat });
         if response.readings.is_empty() { Admission::Unhandled } else { Admission::Handled }
     }
 
+    #[inline(never)]
     fn admit_to_body(
         &mut self,
         anatomy: &Anatomy,
@@ -47,15 +70,16 @@ impl Turn<'_> {
             _ => None,
         };
         let is_seen = power == Power::Running || new_power.is_some();
-        let stance = response.moves_body.then(|| self.stance());
         let called_for = response.moves_mode.then(|| self.state.mode_by_levels(setup));
         let is_repeat = self.state.levels.follow(word);
-        if is_seen || word.level_id().is_some() {
-            self.record_in_place(|| StepKind::Sensed { event, origin, is_repeat });
+        // Growth follows the log's events, and training those of the body that teach.
+        let is_wanted = !self.is_brief || origin == Origin::Log || word.teaches.is_some();
+        if is_wanted && (is_seen || word.level_id().is_some()) {
+            self.record(|| StepKind::Sensed { event, origin, is_repeat });
         }
-        self.count(response, is_seen, is_repeat);
-        if let Some(before) = stance {
-            self.follow_stance(anatomy, word, before);
+        self.state.count(setup, response, is_seen, is_repeat);
+        if response.moves_body {
+            self.follow_stance(anatomy, word);
         }
         let mut new_mode = called_for
             .and_then(|before| self.state.mode_by_levels(setup).filter(|&new| Some(new) != before));
@@ -63,7 +87,7 @@ impl Turn<'_> {
             self.switch_mode(new, None);
         }
         if !is_seen {
-            self.record(StepKind::Ignored { event, power });
+            self.record(|| StepKind::Ignored { event, power });
             return Admission::Unseen;
         }
         if let Some(power) = new_power {
@@ -81,19 +105,6 @@ impl Turn<'_> {
         }
     }
 
-    #[inline(always)]
-    fn count(&mut self, response: &Response, is_seen: bool, is_repeat: bool) {
-        for &(counter, counts) in &response.counters {
-            let is_change = self.state.power == Power::Running && !is_repeat;
-            if if counts == Counting::Changes { is_change } else { is_seen } {
-                self.state.counters.add_one(counter);
-            }
-        }
-        if response.is_timed {
-            self.state.steer_counters(self.setup);
-        }
-    }
-
     fn switch_power(&mut self, to: Power, reboot: bool) {
         self.resume_timers();
         (self.state.power, self.state.power_since) = (to, self.state.now);
@@ -102,7 +113,7 @@ impl Turn<'_> {
             self.state.raised.clear();
             self.state.sequences.clear();
         }
-        self.record(StepKind::Power { to, reboot });
+        self.record(|| StepKind::Power { to, reboot });
         if reboot {
             self.state.gauges.reboot(self.setup, self.state.now);
             self.state.mode_by_levels(self.setup).into_iter().for_each(|mode| self.set_mode(mode));
@@ -146,7 +157,7 @@ impl Turn<'_> {
 
     fn set_mode(&mut self, to: Symbol) {
         if let Some(from) = self.state.mode.replace(to).filter(|&from| from != to) {
-            self.record(StepKind::Mode { from, to });
+            self.record(|| StepKind::Mode { from, to });
         }
     }
 
@@ -158,6 +169,6 @@ impl Turn<'_> {
         self.state.sequences.retain(|sequence| sequence.file != file);
         self.state.draw_timeout(self.setup, file, self.chooser.as_deref_mut());
         self.state.raised.retain(|raised| raised.only != Some(file));
-        self.record(StepKind::Restarted { file, from });
+        self.record(|| StepKind::Restarted { file, from });
     }
 }

@@ -54,14 +54,14 @@ impl Turn<'_> {
         let whole = self.setup.anatomy().map(|anatomy| (anatomy, anatomy.catalog.get(action)));
         let (outcome, busy) = match whole {
             Some((anatomy, spec)) => self.begin(anatomy, file, action, spec),
-            None => self.begin_bare(file, action),
+            None => self.state.begin_bare(self.setup, file, action),
         };
         for timer in [Timer::Held, Timer::Done] {
             if self.state.machines[file.index()].due[timer as usize] <= now {
                 self.state.machines.set_due(file, timer, now + busy);
             }
         }
-        self.record(StepKind::NextAction { file, action, outcome });
+        self.record(|| StepKind::NextAction { file, action, outcome });
         if let Outcome::Played { ticks, .. } = outcome {
             self.queue(file, action, busy, actions);
             whole

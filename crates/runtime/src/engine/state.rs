@@ -1,10 +1,9 @@
 use kennel_ir::{
-    Action, Effect, Event, EventId, EventName, FileId, LevelId, Levels, NumberId, Origin, Power,
-    Symbol, Tick,
+    Action, Event, EventId, EventName, FileId, Levels, NumberId, Origin, Power, Symbol, Tick,
 };
 
-use super::Sequence;
 use super::watching::Watching;
+use super::{Sequence, Stance};
 use crate::counters::Counters;
 use crate::dice::Dice;
 use crate::gauges::Gauges;
@@ -34,6 +33,8 @@ pub(crate) struct State {
     /// When the power last changed, which is when the timers of a stopped dog froze.
     pub(crate) power_since: Tick,
     pub(crate) mode: Option<Symbol>,
+    /// What the levels say of a whole dog's body, which every action asks.
+    pub(crate) stance: Stance,
     pub(crate) playing: Option<Playing>,
     /// The last action of a bare file, which may be over: it has no body, and its end is no deadline.
     pub(crate) bare_action: Option<Playing>,
@@ -109,6 +110,7 @@ impl State {
             power: Power::Running,
             power_since: Tick::ZERO,
             mode: None,
+            stance: Stance::of(&setup.vocabulary().first_levels(), setup),
             playing: None,
             bare_action: None,
             sequences: Vec::new(),
@@ -154,27 +156,9 @@ impl State {
         if self.power == Power::Running { self.now } else { self.power_since }
     }
 
-    pub(crate) fn posture(&self, setup: &Setup) -> Option<EventName> {
-        Some(setup.vocabulary()[self.levels.holding(setup.parts.posture?)].event())
-    }
-
-    pub(crate) fn is_docked(&self, setup: &Setup) -> bool {
-        self.holds(setup, setup.parts.dock, Effect::Dock)
-    }
-
-    pub(crate) fn has_fallen(&self, setup: &Setup) -> bool {
-        self.holds(setup, setup.parts.fall, Effect::Fall)
-    }
-
-    fn holds(&self, setup: &Setup, level: Option<LevelId>, effect: Effect) -> bool {
-        level.is_some_and(|level| {
-            setup.vocabulary()[self.levels.holding(level)].does == Some(effect)
-        })
-    }
-
     /// Sets all that moves with time on its course. Call after any change to the power, the dock or a gauge.
     pub(crate) fn steer(&mut self, setup: &Setup) {
-        let is_docked = self.is_docked(setup);
+        let is_docked = Stance::of(&self.levels, setup).is_docked;
         self.gauges.steer(setup, self.now, self.power, is_docked);
         self.steer_counters(setup);
         let news = self.gauges.next_battery_news(setup, is_docked);

@@ -2,7 +2,7 @@
 
 use kennel_ir::{
     ArcId, Binding, Draw, Event, EventId, EventName, FileId, Levels, NumberId, Origin, Outcome,
-    Power, Step, StepKind, Symbol, Tick, Transition, Weight,
+    PatternId, Power, Step, StepKind, Symbol, Tick, Transition, Weight,
 };
 use smallvec::SmallVec;
 
@@ -19,6 +19,7 @@ pub(super) struct Turn<'a> {
     pub(super) weights: &'a [Weight],
     pub(super) steps: &'a mut Vec<Step>,
     pub(super) chooser: Lent<'a>,
+    pub(super) is_brief: bool,
 }
 
 /// What an event did before any file was offered it.
@@ -32,6 +33,17 @@ pub(super) enum Admission {
     Handled,
     /// So it is if its level calls for this mode.
     CallsFor(Symbol),
+}
+
+impl Round {
+    fn of(event: &Event, id: EventId, origin: Origin, admission: Admission) -> Option<Self> {
+        let (is_handled, switch) = match admission {
+            Admission::Unseen => return None,
+            Admission::CallsFor(mode) => (true, Some(ModeSwitch::Before(mode, None))),
+            other => (other == Admission::Handled, None),
+        };
+        Some(Self { event: event.clone(), id, origin, next_file: FileId(0), is_handled, switch })
+    }
 }
 
 impl Facts for Turn<'_> {
@@ -53,68 +65,57 @@ impl Facts for Turn<'_> {
 }
 
 impl Turn<'_> {
+    /// Makes room first, so that the step is built where it goes, and not on the stack.
     #[inline(always)]
-    pub(super) fn record(&mut self, kind: StepKind) {
-        self.steps.push(Step { tick: self.state.now, kind });
-    }
-
-    /// Makes room first, so that the step is built where it goes. A pushed one is built on the stack
-    /// and copied, which stalls the processor, so the steps of every event come this way.
-    #[inline(always)]
-    pub(super) fn record_in_place(&mut self, kind: impl FnOnce() -> StepKind) {
+    pub(super) fn record(&mut self, kind: impl FnOnce() -> StepKind) {
         let tick = self.state.now;
-        self.steps.extend(std::iter::once_with(|| Step { tick, kind: kind() }));
+        self.steps.reserve(1);
+        assert!(self.steps.len() < self.steps.capacity());
+        self.steps.push(Step { tick, kind: kind() });
     }
 
+    /// Records a step that a [brief](super::Engine::set_brief) engine leaves out.
     #[inline(always)]
-    pub(super) fn finish_tick(&mut self) {
-        while self.state.due <= self.state.now {
-            self.run();
+    pub(super) fn narrate(&mut self, kind: impl FnOnce() -> StepKind) {
+        if !self.is_brief {
+            self.record(kind);
         }
     }
 
     /// Works through the present tick up to and including one transition. Returns whether there was one.
+    #[inline(never)]
     pub(super) fn run(&mut self) -> bool {
-        loop {
-            let has_moved = match self.state.round.take() {
-                Some(round) => self.go_round(round),
-                None if self.state.due > self.state.now => return false,
-                None if self.state.power != Power::Running => false,
-                None => self
-                    .offer_raised_interruption()
-                    .unwrap_or_else(|| !self.run_body() && self.run_files()),
-            };
-            self.state.reschedule();
-            if has_moved {
-                return true;
-            }
-        }
-    }
-
-    /// Takes in an event of the log and offers it to every file, with no stop between them.
-    #[inline(always)]
-    pub(super) fn deliver(&mut self, event: &Event) {
-        let id = self.setup.vocabulary().event_id(event.name);
-        let admission = self.admit(event, id, Origin::Log);
-        if let Admission::CallsFor(_) = admission {
-            self.start_round(event, id, Origin::Log, admission);
-            return self.state.reschedule();
-        }
-        let (mut next, mut is_handled) = (FileId(0), admission != Admission::Unhandled);
-        while let Some(file) =
-            self.next_listener(next, id).filter(|_| admission != Admission::Unseen)
-        {
-            is_handled |= self.offer_to(file, event, id, Origin::Log);
-            next.0 = file.0 + 1;
-        }
-        if !is_handled {
-            self.record_in_place(|| StepKind::Ignored { event: event.name, power: Power::Running });
+        let mut has_moved = Some(false).filter(|_| self.state.due <= self.state.now);
+        while has_moved == Some(false) {
+            has_moved = self.do_next();
         }
         self.state.reschedule();
+        has_moved.is_some()
+    }
+
+    /// Does the first thing that is due, if there is one. Returns whether a file moved.
+    fn do_next(&mut self) -> Option<bool> {
+        let now = self.state.now;
+        if self.state.round.is_some() {
+            return self.state.round.take().as_mut().map(|round| self.go_round(round));
+        }
+        if self.state.power != Power::Running {
+            return None;
+        }
+        if let Some(has_moved) = self.offer_raised_interruption().or_else(|| self.run_body()) {
+            return Some(has_moved);
+        }
+        if self.state.watching.due <= now {
+            return Some(self.look());
+        }
+        if !self.state.sequences.is_empty() && self.play_next() {
+            return Some(false);
+        }
+        let (file, timer) = self.state.machines.due_timer(now)?;
+        Some(self.fire_timer(file, timer))
     }
 
     /// The first file from `first` on that an event may move. A chooser is shown every offer.
-    #[inline(always)]
     fn next_listener(&self, first: FileId, event: EventId) -> Option<FileId> {
         let (class, is_watched) = (self.setup.program.class(event), self.chooser.is_some());
         let mut later = self.state.machines.get(first.index()..)?.iter();
@@ -122,82 +123,64 @@ impl Turn<'_> {
         Some(FileId(first.0 + skipped as u32))
     }
 
-    /// Takes in an event of the log or of the body, and starts it on its way round the files.
-    pub(super) fn sense(&mut self, event: &Event, origin: Origin) {
+    /// Takes in an event of the log or of the body. Returns its way round the files, if they see it.
+    #[inline(always)]
+    pub(super) fn sense(&mut self, event: &Event, origin: Origin) -> Option<Round> {
         let id = self.setup.vocabulary().event_id(event.name);
-        let admission = self.admit(event, id, origin);
-        self.start_round(event, id, origin, admission);
-    }
-
-    fn start_round(&mut self, event: &Event, id: EventId, origin: Origin, admission: Admission) {
-        let (is_handled, switch) = match admission {
-            Admission::Unseen => return,
-            Admission::CallsFor(mode) => (true, Some(ModeSwitch::Before(mode, None))),
-            other => (other == Admission::Handled, None),
-        };
-        let (event, next_file) = (event.clone(), FileId(0));
-        self.state.round = Some(Round { event, id, origin, next_file, is_handled, switch });
+        Round::of(event, id, origin, self.admit(event, id, origin))
     }
 
     /// Offers an event to further files, until one moves.
-    fn go_round(&mut self, mut round: Round) -> bool {
+    pub(super) fn go_round(&mut self, round: &mut Round) -> bool {
         while let Some(file) = self.next_listener(round.next_file, round.id) {
             round.next_file.0 = file.0 + 1;
             let had_its_turn = matches!(round.switch, Some(ModeSwitch::After(left)) if self.setup.layer(file).is_active_in(left));
             let playing = self.state.playing;
-            if !had_its_turn && self.offer_apart(file, &round.event, round.id, round.origin) {
+            if !had_its_turn && self.offer(file, &round.event, round.id, round.origin) {
                 round.is_handled = true;
-                let mut goes_on = round.next_file.index() < self.state.machines.len();
                 if let Some(ModeSwitch::Before(_, spared)) = &mut round.switch {
                     *spared = (self.state.playing != playing).then_some(file).or(*spared);
-                    goes_on = true;
+                } else if round.next_file.index() == self.state.machines.len() {
+                    return true;
                 }
-                self.state.round = goes_on.then_some(round);
+                self.state.round = Some(round.clone());
                 return true;
             }
         }
         if let Some(ModeSwitch::Before(mode, spared)) = round.switch {
             let switch = Some(ModeSwitch::After(self.state.mode));
             self.switch_mode(mode, spared);
-            self.state.round = Some(Round { next_file: FileId(0), switch, ..round });
-            return false;
-        }
-        if !round.is_handled && round.origin == Origin::Log {
-            self.record(StepKind::Ignored { event: round.event.name, power: Power::Running });
+            self.state.round = Some(Round { next_file: FileId(0), switch, ..round.clone() });
+        } else if !round.is_handled && round.origin == Origin::Log {
+            self.record(|| StepKind::Ignored { event: round.event.name, power: Power::Running });
         }
         false
     }
 
-    /// Does the first thing that is due of comparisons, sequences and timers. Returns whether a file moved.
-    fn run_files(&mut self) -> bool {
-        if self.state.watching.due <= self.state.now {
-            return self.look();
-        }
-        (self.state.sequences.is_empty() || !self.play_next()) && self.fire_timer()
-    }
-
-    /// Fires the first timer that is due. Returns whether its file moved.
-    fn fire_timer(&mut self) -> bool {
-        let Some((file, timer)) = self.state.machines.due_timer(self.state.now) else {
-            return false;
+    /// Returns whether the timer's file moved.
+    fn fire_timer(&mut self, file: FileId, timer: Timer) -> bool {
+        let has_moved = match timer {
+            Timer::Done => self.offer(file, &EventName::DONE.into(), EventId::DONE, Origin::Timer),
+            Timer::Timeover => {
+                self.offer(file, &EventName::TIMEOVER.into(), EventId::TIMEOVER, Origin::Timer)
+            }
+            Timer::Held if let Some(has_moved) = self.offer_held_comparison(file) => {
+                return has_moved;
+            }
+            Timer::Held => self.offer_held_level(file),
         };
-        let (event, origin) = match timer.event() {
-            Some(event) => (Some(event), Origin::Timer),
-            None if let Some(has_moved) = self.offer_held_comparison(file) => return has_moved,
-            None if !self.setup.layer(file).held_levels => (None, Origin::Held),
-            None => (
-                self.setup.program.held(self.state.machines[file.index()].node, self),
-                Origin::Held,
-            ),
-        };
-        let has_moved = event.is_some_and(|event| {
-            self.offer_apart(file, &event.into(), self.setup.vocabulary().event_id(event), origin)
-        });
         // A file that enters a state has set all its timers again.
         if self.state.machines[file.index()].due[timer as usize] <= self.state.now {
             self.spend(file, timer);
         }
         has_moved
+    }
+
+    /// Offers a level that already holds. Returns whether the file moved.
+    fn offer_held_level(&mut self, file: FileId) -> bool {
+        let (setup, node) = (self.setup, self.state.machines[file.index()].node);
+        let level = setup.layer(file).held_levels.then(|| setup.program.held(node, self));
+        level.flatten().is_some_and(|level| self.offer_own(file, level, Origin::Held))
     }
 
     /// Stops a timer that has fired, but starts a timeout again: the file may have no other way on.
@@ -214,69 +197,114 @@ impl Turn<'_> {
         }
     }
 
-    /// One copy of [`offer_to`](Self::offer_to), for all but the events of a log.
-    #[inline(never)]
-    pub(super) fn offer_apart(
-        &mut self,
-        file: FileId,
-        event: &Event,
-        id: EventId,
-        origin: Origin,
-    ) -> bool {
-        self.offer_to(file, event, id, origin)
+    /// Offers a file an event that is for it alone. Returns whether it moved.
+    pub(super) fn offer_own(&mut self, file: FileId, event: EventName, origin: Origin) -> bool {
+        self.offer(file, &event.into(), self.setup.vocabulary().event_id(event), origin)
     }
 
     /// Offers one event to one file. Returns whether it moved.
-    #[inline(always)]
-    fn offer_to(&mut self, file: FileId, event: &Event, id: EventId, origin: Origin) -> bool {
-        let (setup, program) = (self.setup, &self.setup.program);
+    fn offer(&mut self, file: FileId, event: &Event, id: EventId, origin: Origin) -> bool {
         let Machine { node, is_active: true, .. } = self.state.machines[file.index()] else {
             return false;
         };
-        let found = program.first_match(node, id, event, self);
+        let found = self.setup.program.first_match(node, id, event, self);
+        let Some(Match { pattern, arcs, has_guarded_arcs: false }) =
+            found.filter(|_| self.chooser.is_none())
+        else {
+            return self.offer_with_care(file, found, event, origin);
+        };
+        let (index, draw) = self.state.dice.draw(&self.weights[arcs.range()]);
+        self.take_arc((file, node), (pattern, arcs.nth(index), draw), (event, origin));
+        true
+    }
+
+    /// Draws among the arcs whose guards hold, and lets the chooser have its say.
+    #[inline(never)]
+    fn offer_with_care(
+        &mut self,
+        file: FileId,
+        found: Option<Match>,
+        event: &Event,
+        origin: Origin,
+    ) -> bool {
+        let (setup, node) = (self.setup, self.state.machines[file.index()].node);
+        let weights = found.map_or(&[][..], |found| &self.weights[found.arcs.range()]);
         if let Some(chooser) = &mut self.chooser {
-            let weights = found.as_ref().map_or(&[][..], |found| &self.weights[found.arcs.clone()]);
             chooser.offered(&Offer { setup, state: self.state, file, event, origin, weights });
         }
-        let Some(found) = found else { return false };
+        let Some(Match { pattern, arcs, has_guarded_arcs }) = found else { return false };
+        let (mut weights, mut shut) =
+            (SmallVec::<[_; 16]>::from_slice(weights), SmallVec::<[_; 8]>::new());
+        for (index, weight) in weights.iter_mut().enumerate().take_while(|_| has_guarded_arcs) {
+            if setup.program.shutting_test(arcs.nth(index).index(), event, self).is_some() {
+                *weight = Weight::ZERO;
+                shut.push(index);
+            }
+        }
+        let (mut index, mut draw) = self.state.dice.draw(&weights);
+        let choice =
+            Choice { tables: setup.tables(), file, pattern, weights: &weights, shut: &shut };
+        if let Some(chooser) = self.chooser.as_mut().filter(|_| draw.is_choice())
+            && let Some(chosen) = chooser.arc(&choice).filter(|&arc| choice.is_open(arc))
+        {
+            (index, draw) = (chosen, Draw { weight: weights[chosen], roll: None, ..draw });
+        }
+        self.take_arc((file, node), (pattern, arcs.nth(index), draw), (event, origin));
+        true
+    }
 
-        let (index, draw) = match found.has_guarded_arcs || self.chooser.is_some() {
-            false => self.state.dice.draw(&self.weights[found.arcs.clone()]),
-            true => self.draw_with_care(file, &found, event),
-        };
-        let arc = ArcId((found.arcs.start + index) as u32);
+    /// Plays an arc's action, and enters its state.
+    #[inline(always)]
+    fn take_arc(
+        &mut self,
+        (file, node): (FileId, Node),
+        (pattern, arc, draw): (PatternId, ArcId, Draw),
+        (event, origin): (&Event, Origin),
+    ) {
+        let (setup, program) = (self.setup, &self.setup.program);
         let (action, target) = (program.action(arc), program.target_from(node, arc));
-        let spec = action
-            .zip(setup.anatomy())
-            .map(|(action, anatomy)| (action, anatomy, anatomy.catalog.get(action)));
-        let (outcome, busy) = match (action, spec) {
+        let (from, to, mut played) = (program.state(node), program.state(target), None);
+        let (outcome, busy) = match (action, setup.anatomy()) {
             (None, _) => (Outcome::NoAction, setup.timers.no_action_ticks.ticks()),
-            (_, Some((action, anatomy, spec))) => self.begin(anatomy, file, action, spec),
-            (Some(action), None) => self.begin_bare(file, action),
+            (Some(action), None) => self.state.begin_bare(setup, file, action),
+            (Some(action), Some(anatomy)) => {
+                let spec = anatomy.catalog.get(action);
+                played = Some((anatomy, action, spec));
+                self.begin(anatomy, file, action, spec)
+            }
         };
         match program.has_extras() {
             false => self.enter_state(file, target, busy),
-            true => self.follow_extras(file, arc, (event, origin), (outcome, busy)),
+            true => {
+                let is_played = matches!(outcome, Outcome::Played { .. });
+                self.follow_extras(file, arc, (event, origin), is_played, busy);
+            }
         }
-        self.record_in_place(|| {
+        let name = event.name;
+        self.record(move || {
             StepKind::Transition(Transition {
                 file,
-                event: event.name,
-                fields: event.fields.clone(),
+                event: name,
+                fields: Default::default(),
                 origin,
-                from: program.state(node),
-                to: program.state(target),
-                pattern: found.pattern,
+                from,
+                to,
+                pattern,
                 arc,
                 action,
                 draw,
                 outcome,
             })
         });
-        if let (Some((action, anatomy, spec)), Outcome::Played { ticks, .. }) = (spec, outcome) {
+        // Cloned apart, since a step that has something to drop is built on the stack after all.
+        if !event.fields.is_empty()
+            && let Some(Step { kind: StepKind::Transition(transition), .. }) = self.steps.last_mut()
+        {
+            transition.fields = event.fields.clone();
+        }
+        if let (Some((anatomy, action, spec)), Outcome::Played { ticks, .. }) = (played, outcome) {
             self.play(anatomy, file, action, spec, ticks);
         }
-        true
     }
 
     #[inline(always)]
@@ -296,49 +324,20 @@ impl Turn<'_> {
         file: FileId,
         arc: ArcId,
         (event, origin): (&Event, Origin),
-        (outcome, busy): (Outcome, Tick),
+        is_played: bool,
+        busy: Tick,
     ) {
         let (setup, left) = (self.setup, self.state.machines[file.index()].node);
         // A pattern that answers a reading must not put off the comparison that it made true.
         let is_sensed = matches!(origin, Origin::Log | Origin::Body);
         let rising = if is_sensed { self.state.rising(setup, file) } else { Vec::new() };
         self.assign(file, arc, event);
-        if let (Some(first), Outcome::Played { .. }) = (setup.program.action(arc), outcome) {
+        if let Some(first) = setup.program.action(arc).filter(|_| is_played) {
             self.start_sequence(file, arc, first, busy);
         }
         if !setup.tables().arc(arc).continues {
             self.enter_state(file, setup.program.target_from(left, arc), busy);
             self.state.start_watching(setup, file, left, &rising);
-        }
-    }
-
-    /// Draws among the arcs whose guards hold, and lets the chooser have its say.
-    #[inline(never)]
-    fn draw_with_care(&mut self, file: FileId, found: &Match, event: &Event) -> (usize, Draw) {
-        let mut weights = SmallVec::<[_; 16]>::from_slice(&self.weights[found.arcs.clone()]);
-        let is_shut = |&arc: &usize| {
-            self.setup.program.shutting_test(found.arcs.start + arc, event, self).is_some()
-        };
-        let shut = SmallVec::<[_; 8]>::from_iter(
-            (0..weights.len()).filter(|_| found.has_guarded_arcs).filter(is_shut),
-        );
-        shut.iter().for_each(|&arc| weights[arc] = Weight::ZERO);
-        let (drawn, draw) = self.state.dice.draw(&weights);
-        let choice = Choice {
-            tables: self.setup.tables(),
-            file,
-            pattern: found.pattern,
-            weights: &weights,
-            shut: &shut,
-        };
-        let chosen = self
-            .chooser
-            .as_mut()
-            .filter(|_| draw.is_choice())
-            .and_then(|chooser| chooser.arc(&choice));
-        match chosen.filter(|&arc| choice.is_open(arc)) {
-            Some(arc) => (arc, Draw { weight: weights[arc], roll: None, ..draw }),
-            None => (drawn, draw),
         }
     }
 }

@@ -45,7 +45,7 @@ impl Turn<'_> {
             let result = setup.program.value(formula, event, self.state);
             match setup.vocabulary().value_id(name).zip(result) {
                 Some((id, result)) => self.state.set_value(id, result),
-                None => self.record(StepKind::NotSet { file, arc, name }),
+                None => self.record(|| StepKind::NotSet { file, arc, name }),
             }
         }
     }

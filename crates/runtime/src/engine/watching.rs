@@ -139,7 +139,6 @@ impl Turn<'_> {
                 self.state.watching.truths[other.id] = Truth::Offered;
             }
         }
-        let id = self.setup.vocabulary().event_id(watch.event);
-        self.offer_apart(file, &watch.event.into(), id, origin)
+        self.offer_own(file, watch.event, origin)
     }
 }

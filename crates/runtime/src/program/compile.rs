@@ -11,15 +11,13 @@ use kennel_ir::{
 use smallvec::SmallVec;
 
 use super::guards::Test;
-use super::{Bound, CROWDED, CompiledPattern, Details, Entry, Node, Program, Shortcut};
+use super::{Arcs, Bound, CROWDED, CompiledPattern, Details, Entry, Node, Program, Shortcut};
 
 /// A program in the making.
 struct Compiler {
     program: Program,
     /// The classes that each trigger can match.
     classes_of: HashMap<Trigger, u64>,
-    /// The bits that stand for more than one class.
-    shared_bits: u64,
     /// The bits of the comparisons that are triggers.
     comparison_bits: u64,
     arc_count: u32,
@@ -110,6 +108,7 @@ impl Compiler {
             tables: Tables::new(Vec::new()),
             vocabulary: vocabulary.into(),
             classes,
+            shared_bits,
             bindings: HashMap::default(),
             entries: Vec::new(),
             details: Vec::new(),
@@ -128,7 +127,7 @@ impl Compiler {
         };
         let comparisons = classes_of.iter().filter(|(trigger, _)| trigger.is_comparison());
         let comparison_bits = comparisons.fold(0, |all, (_, bits)| all | bits);
-        Self { program, classes_of, shared_bits, comparison_bits, arc_count: 0 }
+        Self { program, classes_of, comparison_bits, arc_count: 0 }
     }
 
     fn add_binding(&mut self, binding: &Binding) {
@@ -157,13 +156,15 @@ impl Compiler {
                 self.program.arc_tests.push(tests);
             }
         }
-        self.arc_count += written.arcs.len() as u32;
+        let arcs = Arcs { first: self.arc_count, count: written.arcs.len() as u32 };
+        self.arc_count += arcs.count;
         let is_bound =
             written.condition.triggers().any(|own| self.program.bindings.contains_key(&own));
         self.program.patterns.push(CompiledPattern {
             trigger,
             listens: 0,
             tests,
+            arcs,
             has_guarded_arcs,
             is_bound,
             has_others: !written.condition.others.is_empty(),
@@ -175,7 +176,8 @@ impl Compiler {
         let first_pattern = self.program.patterns.len() as u32;
         let (mut own, mut shortcuts) = (Patterns::default(), [None; u64::BITS as usize]);
         for written in &state.patterns {
-            let (first_arc, pattern) = (self.arc_count, self.add_pattern(written));
+            let pattern = self.add_pattern(written);
+            let arcs = self.program.patterns[pattern.index()].arcs;
             if written.total() == Weight::ZERO {
                 continue;
             }
@@ -190,13 +192,9 @@ impl Compiler {
                 for bit in bits(classes) {
                     let is_certain = is_plain
                         && trigger == written.condition.trigger
-                        && self.shared_bits >> bit & 1 == 0;
-                    let certain_arcs = if is_certain { written.arcs.len() as u32 } else { 0 };
-                    shortcuts[bit as usize].get_or_insert(Shortcut {
-                        pattern,
-                        first_arc,
-                        certain_arcs,
-                    });
+                        && self.program.shared_bits >> bit & 1 == 0;
+                    let certain_arcs = if is_certain { arcs } else { Arcs { count: 0, ..arcs } };
+                    shortcuts[bit as usize].get_or_insert(Shortcut { pattern, certain_arcs });
                 }
                 if state.patterns.len() > CROWDED {
                     self.program

@@ -2,17 +2,34 @@
 
 use std::ops::Range;
 
-use kennel_ir::{Event, EventId, EventName, EventWord, Formula, Guard, PatternId, Weight};
+use kennel_ir::{ArcId, Event, EventId, EventName, EventWord, Formula, Guard, PatternId, Weight};
 
 use super::guards::{Test, read_operand};
-use super::{Bound, CROWDED, Facts, Node, Program};
+use super::{Bound, CROWDED, CompiledPattern, Facts, Node, Program};
 
 /// A pattern that has fired.
+#[derive(Clone, Copy)]
 pub(crate) struct Match {
     pub(crate) pattern: PatternId,
-    /// Where its arcs lie in an array by [`ArcId`](kennel_ir::ArcId).
-    pub(crate) arcs: Range<usize>,
+    pub(crate) arcs: Arcs,
     pub(crate) has_guarded_arcs: bool,
+}
+
+/// Where a pattern's arcs lie in an array by [`ArcId`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arcs {
+    pub(super) first: u32,
+    pub(super) count: u32,
+}
+
+impl Arcs {
+    pub(crate) fn range(self) -> Range<usize> {
+        self.first as usize..self.first as usize + self.count as usize
+    }
+
+    pub(crate) fn nth(self, index: usize) -> ArcId {
+        ArcId(self.first + index as u32)
+    }
 }
 
 impl Program {
@@ -23,6 +40,7 @@ impl Program {
     }
 
     /// The bit of an event's class.
+    #[inline]
     pub(crate) fn class(&self, event: EventId) -> u64 {
         self.classes[event.index()]
     }
@@ -41,14 +59,16 @@ impl Program {
         }
         let rank = (entry.listens & (class - 1)).count_ones();
         let shortcut = self.shortcuts[(entry.first_shortcut + rank) as usize];
-        if shortcut.certain_arcs == 0 {
-            return self.search(node, shortcut.pattern, id, event, facts);
+        let (pattern, arcs) = (shortcut.pattern, shortcut.certain_arcs);
+        if arcs.count > 0 {
+            return Some(Match { pattern, arcs, has_guarded_arcs: false });
         }
-        let arcs =
-            shortcut.first_arc as usize..(shortcut.first_arc + shortcut.certain_arcs) as usize;
-        Some(Match { pattern: shortcut.pattern, arcs, has_guarded_arcs: false })
+        let pattern = self.search(node, pattern, id, event, facts)?;
+        let CompiledPattern { arcs, has_guarded_arcs, .. } = self.patterns[pattern.index()];
+        Some(Match { pattern, arcs, has_guarded_arcs })
     }
 
+    /// The first pattern that fires, of those from `first` on.
     #[inline(never)]
     fn search(
         &self,
@@ -57,30 +77,59 @@ impl Program {
         id: EventId,
         event: &Event,
         facts: &impl Facts,
-    ) -> Option<Match> {
-        let (class, word) = (self.class(id), &self.vocabulary[id]);
-        let fires = |&pattern: &PatternId| {
-            self.patterns[pattern.index()].listens & class != 0
-                && self.takes(pattern, word, facts)
-                && self.failing_test(pattern, word, event, facts).is_none()
-        };
-        let among = |patterns: &Range<u32>, first: u32| {
-            if patterns.len() <= CROWDED {
-                return (first..patterns.end).map(PatternId).find(fires);
-            }
-            let first_under = |trigger| {
-                self.by_trigger.get(&(patterns.start, trigger))?.iter().copied().find(fires)
-            };
-            word.triggers().filter_map(first_under).min()
-        };
+    ) -> Option<PatternId> {
         let super::Details { patterns: own, shared, .. } = &self.details[node.index()];
-        let fired = if own.contains(&first.0) { among(own, first.0) } else { None };
-        let pattern = fired.or_else(|| among(shared, shared.start))?;
-        Some(Match {
-            pattern,
-            arcs: self.tables.arc_range(pattern),
-            has_guarded_arcs: self.has_guarded_arcs(pattern),
-        })
+        let class = self.class(id);
+        for patterns in [own, shared] {
+            let first = if patterns.contains(&first.0) { first.0 } else { patterns.start };
+            if patterns.len() > CROWDED {
+                match self.search_crowd(patterns.start, id, event, facts) {
+                    None => continue,
+                    fired => return fired,
+                }
+            }
+            for pattern in (first..patterns.end).map(PatternId) {
+                let compiled = &self.patterns[pattern.index()];
+                if compiled.listens & class == 0 {
+                    continue;
+                }
+                // For most patterns, the class and the guards of the condition say it all.
+                let is_plain = class & self.shared_bits == 0
+                    && !compiled.is_bound
+                    && !compiled.has_guarded_arcs;
+                if match is_plain {
+                    true => {
+                        self.first_failing(self.tests_in(&compiled.tests), event, facts).is_none()
+                    }
+                    false => self.fires(pattern, id, event, facts),
+                } {
+                    return Some(pattern);
+                }
+            }
+        }
+        None
+    }
+
+    /// The first pattern that fires of a crowded state, which is given by its first.
+    #[cold]
+    fn search_crowd(
+        &self,
+        state: u32,
+        id: EventId,
+        event: &Event,
+        facts: &impl Facts,
+    ) -> Option<PatternId> {
+        let first_under = |trigger| {
+            let mut patterns = self.by_trigger.get(&(state, trigger))?.iter().copied();
+            patterns.find(|&pattern| self.fires(pattern, id, event, facts))
+        };
+        self.vocabulary[id].triggers().filter_map(first_under).min()
+    }
+
+    #[inline(never)]
+    fn fires(&self, pattern: PatternId, id: EventId, event: &Event, facts: &impl Facts) -> bool {
+        let word = &self.vocabulary[id];
+        self.takes(pattern, word, facts) && self.failing_test(pattern, word, event, facts).is_none()
     }
 
     /// The event that held levels offer in `node`: the first of its level triggers that holds.
@@ -107,8 +156,12 @@ impl Program {
 
     /// Whether some pattern of `node` would take `event` if its guards held.
     pub fn awaits(&self, node: Node, event: EventName, facts: &impl Facts) -> bool {
-        let word = self.vocabulary.event(event);
-        self.patterns(node).any(|pattern| self.is_live(pattern) && self.takes(pattern, word, facts))
+        let id = self.vocabulary.event_id(event);
+        let listens =
+            |pattern: &PatternId| self.patterns[pattern.index()].listens & self.class(id) != 0;
+        self.patterns(node)
+            .filter(listens)
+            .any(|pattern| self.takes(pattern, &self.vocabulary[id], facts))
     }
 
     /// As [`waits_for`](Self::waits_for), but for bindings that are switched off.
@@ -131,10 +184,14 @@ impl Program {
     }
 
     /// The `system(N)` of a pattern that `event` has fired, if it took a binding to do so.
+    #[inline]
     pub fn matched_condition(&self, pattern: PatternId, event: EventName) -> Option<EventName> {
         // Most runs bind nothing, and need not fetch the pattern.
         let is_bound = !self.bindings.is_empty() && self.patterns[pattern.index()].is_bound;
-        let word = is_bound.then(|| self.vocabulary.event(event))?;
+        is_bound.then(|| self.bound_condition(pattern, self.vocabulary.event(event)))?
+    }
+
+    fn bound_condition(&self, pattern: PatternId, word: &EventWord) -> Option<EventName> {
         let is_own = self.own_triggers(pattern).any(|trigger| word.is_matched_by(trigger));
         let bound =
             self.bound_to(pattern).find(|bound| word.is_matched_by(bound.binding.to.trigger));
@@ -152,7 +209,7 @@ impl Program {
         self.shutting_test(self.tables.arc_range(pattern).start + arc, event, facts).is_none()
     }
 
-    /// The first guard that fails of an arc, which is given by its [`ArcId`](kennel_ir::ArcId).
+    /// The first guard that fails of an arc, which is given by its [`ArcId`].
     pub(crate) fn shutting_test(
         &self,
         arc: usize,
@@ -190,13 +247,19 @@ impl Program {
         &self.tests[range.start as usize..range.end as usize]
     }
 
+    #[inline(always)]
     fn first_failing<'a>(
         &self,
         tests: &'a [Test],
         event: &Event,
         facts: &impl Facts,
     ) -> Option<&'a Test> {
-        tests.iter().find(|test| !test.holds(&self.vocabulary, event, facts))
+        for test in tests {
+            if !test.holds(&self.vocabulary, event, facts) {
+                return Some(test);
+            }
+        }
+        None
     }
 
     /// What a formula gives, if that is a finite number.
