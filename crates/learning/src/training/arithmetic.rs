@@ -11,7 +11,7 @@ pub(super) enum Nudge {
     Praise {
         rate: Weight,
         /// The share of their gains that the other arcs [give back](give_back) first.
-        rivals: Weight,
+        others: Weight,
     },
     Scold(Weight),
 }

@@ -51,7 +51,7 @@ impl Learned {
         let siblings = Siblings { instincts: &self.instincts[range.clone()], floor: self.floor };
         let weights = &mut self.weights[range];
         let before = weights[chosen];
-        if let Nudge::Praise { rivals: rate @ Weight(1..), .. } = nudge {
+        if let Nudge::Praise { others: rate @ Weight(1..), .. } = nudge {
             give_back(&tables.pattern(pattern).arcs, weights, rate, |at| at != chosen);
         }
         siblings.nudge(weights, chosen, nudge);

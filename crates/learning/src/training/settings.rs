@@ -36,7 +36,7 @@ pub struct LearningSettings {
     pub unanswered_percent: Weight,
     /// The share of what an arc has gained that it gives back when another of its pattern is praised.
     #[serde(deserialize_with = "share")]
-    pub rival_percent: Weight,
+    pub other_praised_percent: Weight,
     /// How long after a cue's draw praise for an action that was no choice teaches the cue's arc for it.
     pub lure_ticks: u32,
     /// How many arguments have weights of their own. The one that was taught longest ago makes room.
@@ -84,7 +84,7 @@ impl LearningSettings {
         let rate = lessened(Weight(rate.0.saturating_mul(percent) / 100).min(Weight::FULL));
         (earlier == 0 || rate != Weight::ZERO).then(|| match feedback {
             Feedback::Scold => Nudge::Scold(rate),
-            _ => Nudge::Praise { rate, rivals: lessened(self.rival_percent) },
+            _ => Nudge::Praise { rate, others: lessened(self.other_praised_percent) },
         })
     }
 

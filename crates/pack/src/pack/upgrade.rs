@@ -63,7 +63,7 @@ pub(super) fn keep_learning(overlay: &mut Overlay) {
     let earlier = toml! {
         repeat_percent = 100
         unanswered_percent = 0
-        rival_percent = 0
+        other_praised_percent = 0
         lure_ticks = 0
         most_words = 100
         explains = false
