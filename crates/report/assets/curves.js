@@ -2,6 +2,7 @@
 
 const PLOT = { width: 200, height: 40, margin: 2 };
 const GAUGES_AT_FIRST = ["joy", "battery"];
+const VALUES_AT_FIRST = 3;
 const CHOICES_AT_FIRST = 6;
 const CHOICES_AT_A_TIME = 24;
 
@@ -10,7 +11,7 @@ function plot(series, period, [low, high], baseline) {
   const { width, height, margin } = PLOT;
   const scale = new Scale(period, [0, width], WAKING_TIME);
   const y = (value) =>
-    (height - margin - ((value - low) / (high - low)) * (height - 2 * margin)).toFixed(1);
+    (height - margin - shareOf(value, [low, high]) * (height - 2 * margin)).toFixed(1);
   const { line, spread } = scale.paths(series, y);
   const needle = svg("path", { class: "needle", d: `M0 0V${height}` });
   const picture = svg(
@@ -46,16 +47,20 @@ function reading(series, unit = "") {
 function startGauges(timeline) {
   const picked = new Set(record.gauges.filter(({ name }) => GAUGES_AT_FIRST.includes(name)));
   if (!picked.size) record.gauges.slice(0, 2).forEach((gauge) => picked.add(gauge));
-  const showPicked = () => timeline.showGauges(record.gauges.filter((gauge) => picked.has(gauge)));
-  for (const gauge of record.gauges) {
+  record.values.slice(0, VALUES_AT_FIRST).forEach((value) => picked.add(value));
+  const all = [...record.gauges, ...record.values];
+  const showPicked = () => timeline.showGauges(all.filter((gauge) => picked.has(gauge)));
+  for (const gauge of all) {
     const box = Object.assign(html("input", { type: "checkbox" }), { checked: picked.has(gauge) });
     box.addEventListener("change", () => {
       if (!picked.delete(gauge)) picked.add(gauge);
       showPicked();
     });
     const label = html("label", {}, box, gauge.name, reading(gauge));
-    byId("gauges").append(
-      html("div", { class: "gauge" }, label, plot(gauge, [0, record.end], [0, 100], 0)),
+    const curve = plot(gauge, [0, record.end], gauge.range ?? [0, 100], 0);
+    const ends = gauge.range ? span("hint", gauge.range.join(" to ")) : "";
+    byId(gauge.range ? "values" : "gauges").append(
+      html("div", { class: "gauge" }, label, curve, ends),
     );
   }
   showPicked();

@@ -105,10 +105,11 @@ class Painter {
     });
   }
 
-  /** A gauge from 0 to 100. */
+  /** A gauge from 0 to 100, or a value within its range. */
   curve(series, top, height) {
     const bottom = top + height - 2;
-    const paths = this.scale.paths(series, (value) => bottom - (value / 100) * (height - 5));
+    const y = (value) => bottom - shareOf(value, series.range ?? [0, 100]) * (height - 5);
+    const paths = this.scale.paths(series, y);
     this.box("line", this.scale.left, bottom, this.scale.right, 1);
     this.pen.lineWidth = 1.5;
     for (const [path, color] of [

@@ -12,7 +12,7 @@ function playsOf({ ticks, rows, values }, action) {
   const plays = new Series(action);
   values.forEach((value, at) => {
     // The lane also has values that no step set, as when a stretch repeats them.
-    if (value?.arc && value.word === action) plays.add(ticks[at], action, rows[at]);
+    if (value?.isFromStep && value.word === action) plays.add(ticks[at], action, rows[at]);
   });
   return plays;
 }

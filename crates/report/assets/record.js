@@ -53,11 +53,12 @@ class Series {
 /** Gives what a lane shows a `key` to compare, its `rank` by first appearance, and its step's `arc`. */
 function annotate(notes, laneCount) {
   const ranks = Array.from({ length: laneCount }, () => new Map());
-  for (const { sets = [], arc } of notes) {
+  for (const { sets = [], arc, says, continues } of notes) {
     for (const [lane, value] of sets.filter(([, value]) => value)) {
       const name = value.word ?? value.state;
       if (!ranks[lane].has(name)) ranks[lane].set(name, ranks[lane].size);
       Object.assign(value, { key: JSON.stringify(value), rank: ranks[lane].get(name), arc });
+      Object.assign(value, { isFromStep: Boolean(says), continues });
     }
   }
 }
@@ -110,6 +111,14 @@ function readWeight(learned, rowTicks) {
   return weight;
 }
 
+/** A pet's value, with the `range` that its curve is drawn in. The last digits of a sum of decimals are noise. */
+function readValue({ name, changes }, rowTicks) {
+  const rounded = changes.map(([tick, row, value]) => [tick, row, Number(value.toPrecision(15))]);
+  const series = readWeight(rounded, rowTicks);
+  const ends = [Math.min, Math.max].map((pick) => series.values.reduce((a, b) => pick(a, b)));
+  return Object.assign(series, { name, range: ends });
+}
+
 const usesOf = (arcs) => arcs.reduce((sum, { uses }) => sum + uses, 0);
 
 /** Reads what `FileView` in files.rs writes. `layout` is null if the file is too large for one. */
@@ -137,6 +146,7 @@ function readRecord({ timeline, samples, files, layouts }) {
     ...journal,
     version: "",
     gauges: readGauges(samples),
+    values: samples.values.map((value) => readValue(value, journal.ticks)),
     files: files.map((file, index) => readFile(file, index, layouts[index], journal.ticks)),
   };
 }

@@ -34,6 +34,11 @@ const WAKING_TIME = (() => {
   return { toPlace: through(knots, places), toTick: through(places, knots) };
 })();
 
+/** How far up a range a number is, from 0 to 1. It works in halves, since a value can be as large as a number can. */
+function shareOf(value, [low, high]) {
+  return low === high ? 0.5 : clamp((value / 2 - low / 2) / (high / 2 - low / 2), 0, 1);
+}
+
 /** A stretch of time, laid out from `left` to `right`. */
 class Scale {
   constructor([start, end], [left, right], time = EVEN_TIME) {
@@ -67,16 +72,16 @@ class Scale {
   paths({ ticks, values }, y) {
     let [line, spread] = ["", ""];
     this.each({ ticks, values }, (from, to, _, at, next) => {
-      let [low, high, sum] = [Infinity, -Infinity, 0];
+      let [low, high, mean] = [Infinity, -Infinity, 0];
       for (let place = at; place < next; place++) {
         low = Math.min(low, values[place]);
         high = Math.max(high, values[place]);
-        sum += values[place];
+        mean += values[place] / (next - at);
       }
       const [left, right] = [from, to].map((x) =>
         clamp(x, this.left - 1, this.right + 1).toFixed(1),
       );
-      line += `${line ? "L" : "M"}${left} ${y(sum / (next - at))}H${right}`;
+      line += `${line ? "L" : "M"}${left} ${y(mean)}H${right}`;
       if (low < high) spread += `M${left} ${y(low)}V${y(high)}`;
     });
     return { line, spread };

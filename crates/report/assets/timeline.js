@@ -6,6 +6,13 @@ const LANES = { height: 190, least: 18, most: 36 };
 const GAUGE_HEIGHT = 28;
 const SHORTEST_SPAN = 5 * SECOND;
 
+/** A file's lane without the arcs that `continue`, so that each bar is one stay in a state. */
+function entriesOf({ name, ticks, values, rows }) {
+  const entries = new Series(name);
+  values.forEach((value, at) => value?.continues || entries.add(ticks[at], value, rows[at]));
+  return entries;
+}
+
 class Timeline {
   start = 0;
   span = 0;
@@ -43,7 +50,8 @@ class Timeline {
     this.#lanes = [
       { series: events, form: "marks", color: "ink" },
       { series: lessons, form: "marks", color: "good" },
-      ...[...ages, mode, posture, action, ...roles].map((series) => ({ series, form: "bars" })),
+      ...[...ages, mode, posture, action].map((series) => ({ series, form: "bars" })),
+      ...roles.map((role) => ({ series: entriesOf(role), form: "bars" })),
       ...gauges.map((series) => ({ series, form: "curve", height: GAUGE_HEIGHT })),
     ].filter(({ series }) => series.ticks.length);
     let bottom = AXIS_HEIGHT;
@@ -101,6 +109,7 @@ class Timeline {
 
   #nameOf(series) {
     if (record.gauges.includes(series)) return `${series.name} ${series.atTick(cursor.tick)}`;
+    if (series.range) return `${series.name} ${series.atCursor(cursor)}`;
     return record.files[series.atRow(cursor.row)?.file]?.name ?? series.name;
   }
 

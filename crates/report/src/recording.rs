@@ -8,6 +8,7 @@ mod recorder;
 pub(crate) mod scene;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use kennel_dog::{Dog, Input, Repertoire, Summary};
 use kennel_ir::{Step, Tick, TimedEvent};

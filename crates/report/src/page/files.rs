@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kennel_analysis::{Graph, Link};
-use kennel_ir::{State, StateId, Weight};
+use kennel_ir::{Action, State, StateId, Weight};
 use kennel_text::printable;
 use serde::Serialize;
 
@@ -78,11 +78,12 @@ impl ArcView {
 
 impl TrainedArc {
     fn new(link: &Link, file: &File) -> Option<Self> {
-        let points = file.curves.get(&link.index)?.points().iter();
+        let learned = file.curves.get(&link.index)?.changes();
+        let actions = Vec::from_iter(link.arc.actions().map(Action::name));
         Some(Self {
             condition: safe(&link.pattern.condition),
-            text: link.arc.action.map_or_else(|| safe(link.arc), safe),
-            learned: points.map(|(tick, it)| (tick.0, it.row_in_tick, it.weight)).collect(),
+            text: if actions.is_empty() { safe(link.arc) } else { safe(actions.join("; ")) },
+            learned,
         })
     }
 }

@@ -1,9 +1,10 @@
-//! The curves of mood and battery, as the page reads them.
+//! The curves of gauges and values, as the page reads them.
 
 use kennel_ir::Tick;
 use serde::Serialize;
 
 use super::embed::Packed;
+use super::words::safe;
 use crate::Recording;
 
 #[derive(Default, Serialize)]
@@ -12,6 +13,14 @@ pub(super) struct Samples {
     names: Vec<&'static str>,
     /// For each sample: the ticks since the one before, and how much each gauge has changed.
     changes: Packed,
+    values: Vec<ValueView>,
+}
+
+#[derive(Serialize)]
+struct ValueView {
+    name: String,
+    /// Each a tick, the row within that tick, and the value from there on.
+    changes: Vec<(u64, usize, f64)>,
 }
 
 impl Samples {
@@ -21,6 +30,10 @@ impl Samples {
         if dog.pack().is_none() {
             return samples;
         }
+        let values = dog.vocabulary().values().iter().zip(&recording.recorder.values.curves);
+        samples.values = values
+            .map(|(value, curve)| ValueView { name: safe(value.name), changes: curve.changes() })
+            .collect();
         let (names, last): (_, Vec<_>) = dog
             .vocabulary()
             .gauges()

@@ -16,7 +16,7 @@ use super::words::{Figure, grouped, safe};
 use super::{Page, assets, embed};
 use crate::Recording;
 
-/// With the samples, which take at most 1.3 MB, these leave room for the rest under 10 MB.
+/// With the samples, which take at most 1.3 MB, and the curves, these leave room for the rest under 10 MB.
 const MOST_TIMELINE_BYTES: usize = 5_000_000;
 const MOST_LAYOUT_BYTES: usize = 1_000_000;
 /// An ERS-210 may change at every reboot. This many of those changes are explained.
@@ -36,6 +36,7 @@ struct RunPage<'a> {
     growth: Option<GrowthSection>,
     /// The heading of the gauges, if there are any to show.
     gauges: Option<&'static str>,
+    has_values: bool,
     timeline: String,
     files: String,
     layouts: String,
@@ -69,6 +70,7 @@ impl Recording {
             omissions: &omissions,
             growth,
             gauges,
+            has_values: !self.recorder.values.curves.is_empty(),
             timeline: timeline_json,
             files: embed::json(&Vec::from_iter(files.iter().map(FileView::new))),
             layouts: self.layouts_json(),
@@ -150,12 +152,15 @@ impl Recording {
     }
 
     fn coarse_curves(&self) -> impl Iterator<Item = String> {
-        let (mood, weights) = (Tick(self.mood.stride), Tick(self.recorder.recorded.stride));
+        let (mood, weights) = (Tick(self.mood.stride), Tick(self.recorder.recorded.budget.stride));
         let mood =
             (mood > Tick::SECOND).then(|| format!("Mood and battery are sampled every {mood}."));
         let weights = (weights > Tick::ZERO)
             .then(|| format!("Learning curves have at most one point in {weights}."));
-        mood.into_iter().chain(weights)
+        let values = Tick(self.recorder.values.budget.stride);
+        let values =
+            (values > Tick::ZERO).then(|| format!("Values have at most one point in {values}."));
+        mood.into_iter().chain(weights).chain(values)
     }
 }
 

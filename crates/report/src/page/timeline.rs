@@ -38,6 +38,9 @@ struct Note {
     /// The file and the arc that were taken, or taught.
     #[serde(skip_serializing_if = "Option::is_none")]
     arc: Option<(usize, usize)>,
+    /// Whether its arc enters no state.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    continues: bool,
     /// What lanes show from here on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     sets: Vec<(usize, Option<Shown>)>,
@@ -107,16 +110,19 @@ impl Note {
             Entry::Step { file_set, kind } => (&recorded.file_sets[file_set], kind),
         };
         let step = Step { tick: Tick::ZERO, kind };
-        let (line, states) = (
-            StepText::of(&step, &file_set.repertoire),
-            StepText::states(&step, &file_set.repertoire),
-        );
-        let mut note =
-            Self { says: line.map(|line| LineView::new(line, states)), ..Self::default() };
+        let files = &file_set.repertoire;
+        let continues = matches!(&step.kind, StepKind::Transition(taken) if files.tables().arc(taken.arc).continues);
+        let line = StepText::of(&step, files).map(|mut line| {
+            if continues {
+                line.aside += if line.aside.is_empty() { "continue" } else { "; continue" };
+            }
+            LineView::new(line, StepText::states(&step, files))
+        });
+        let told = scene::told_by(&step.kind, file_set);
+        let sets = told.map(|(lane, fact)| (lane, Shown::new(fact))).collect();
+        let mut note = Self { says: line, sets, continues, ..Self::default() };
         match step.kind {
             StepKind::Transition(transition) => {
-                let told = scene::told_by(&transition, file_set);
-                note.sets = told.map(|(lane, fact)| (lane, Shown::new(fact))).collect();
                 note.arc = Some(file_set.place(transition.file, transition.arc));
             }
             StepKind::Learn(lesson) => note.arc = Some(file_set.place(lesson.file, lesson.arc)),

@@ -7,13 +7,11 @@ use kennel_dog::{Dog, Pack, Repertoire};
 use kennel_ir::{ArcId, FileId, Symbol, Table, Tick, Weight};
 use kennel_text::Source;
 
-use super::curve::Curve;
+use super::curve::{Budget, Change, Curve};
 
 /// The lanes about the dog as a whole. One for each role of a file follows them.
 const DOG_LANES: [&str; 4] = ["personality", "mode", "posture", "action"];
 pub(super) const ACTION_LANE: usize = 3;
-/// Of all learning curves together.
-const MOST_POINTS: usize = 60_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct RecordedFiles {
@@ -21,12 +19,10 @@ pub(crate) struct RecordedFiles {
     pub(crate) file_sets: Vec<FileSet>,
     /// The name of each lane of the timeline.
     pub(crate) lanes: Vec<&'static str>,
-    /// The curves keep one point in this many ticks; 0 while they keep all.
-    pub(crate) stride: u64,
+    /// Of the learning curves.
+    pub(crate) budget: Budget,
     /// A whole dog's pack and model.
     kin: Option<(Pack, Symbol)>,
-    /// Points that may be added to the curves before they are counted again.
-    room: usize,
 }
 
 /// The files of one personality.
@@ -55,24 +51,16 @@ pub(crate) struct File {
     pub(crate) since: Tick,
     pub(crate) uses: Vec<u64>,
     /// Of the arcs whose weight has ever differed from their instinct.
-    pub(crate) curves: BTreeMap<usize, Curve<WeightChange>>,
+    pub(crate) curves: BTreeMap<usize, Curve<Change<Weight>>>,
     /// As last seen; empty at first.
     weights: Vec<Weight>,
-}
-
-/// A point of a learning curve. A draw and the pat that follows it can share a tick, so it also
-/// says from which of that tick's rows in the journal it holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct WeightChange {
-    pub(crate) row_in_tick: usize,
-    pub(crate) weight: Weight,
 }
 
 impl RecordedFiles {
     pub(super) fn new(dog: &Dog) -> Self {
         let kin = dog.pack().cloned().zip(dog.growth().map(|growth| growth.model().name));
         let (files, file_sets, lanes) = (Vec::new(), Vec::new(), DOG_LANES.to_vec());
-        let mut recorded = Self { files, file_sets, lanes, stride: 0, kin, room: MOST_POINTS };
+        let mut recorded = Self { files, file_sets, lanes, budget: Budget::default(), kin };
         recorded.add_file(Arc::clone(dog.repertoire()), dog.now());
         recorded
     }
@@ -133,32 +121,12 @@ impl RecordedFiles {
         now: Tick,
         row_in_tick: usize,
     ) {
+        let mut added = 0;
         for slot in &self.file_sets[file_set].slots {
             let file = &mut self.files[slot.file];
-            let added = file.weigh(&weights[slot.first_arc..][..file.uses.len()], now, row_in_tick);
-            self.room = self.room.saturating_sub(added);
+            added += file.weigh(&weights[slot.first_arc..][..file.uses.len()], now, row_in_tick);
         }
-        if self.room == 0 {
-            self.make_room();
-        }
-    }
-
-    /// Widens the stride only as far as it must, since new points have not been coarsened yet.
-    fn make_room(&mut self) {
-        self.stride = self.stride.max(1);
-        loop {
-            let mut points = 0;
-            for curve in self.files.iter_mut().flat_map(|file| file.curves.values_mut()) {
-                curve.coarsen(self.stride);
-                // No stride can take away a curve's two ends.
-                points += curve.points().len().saturating_sub(2);
-            }
-            self.room = MOST_POINTS.saturating_sub(points);
-            if self.room >= MOST_POINTS / 4 {
-                return;
-            }
-            self.stride *= 2;
-        }
+        self.budget.spend(added, self.files.iter_mut().flat_map(|file| file.curves.values_mut()));
     }
 }
 
@@ -196,8 +164,8 @@ impl File {
         let mut changed = 0;
         for (arc, (seen, &weight)) in self.weights.iter_mut().zip(weights).enumerate() {
             if *seen != weight {
-                let change = WeightChange { row_in_tick, weight };
-                let before = WeightChange { row_in_tick: 0, weight: *seen };
+                let change = Change { row_in_tick, value: weight };
+                let before = Change { row_in_tick: 0, value: *seen };
                 let start = if is_first_look { change } else { before };
                 let curve = self.curves.entry(arc).or_insert_with(|| Curve::new(self.since, start));
                 curve.push(now, change);
@@ -211,6 +179,7 @@ impl File {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::recording::curve::MOST_POINTS;
 
     #[test]
     fn endless_training_keeps_a_bounded_but_useful_curve() {
@@ -220,6 +189,9 @@ mod tests {
         let points = recorded.files[0].curves[&0].points();
         assert!((MOST_POINTS / 4..=MOST_POINTS + 2).contains(&points.len()), "{}", points.len());
         let &(tick, last) = points.last().unwrap();
-        assert_eq!((recorded.stride, tick, last.weight), (16, Tick(600_000), Weight(600_000)));
+        assert_eq!(
+            (recorded.budget.stride, tick, last.value),
+            (16, Tick(600_000), Weight(600_000))
+        );
     }
 }

@@ -8,11 +8,13 @@ use kennel_ir::{
 use super::files::RecordedFiles;
 use super::journal::{Entry, Journal};
 use super::scene::{self, Fact};
+use super::values::Values;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Recorder {
     pub(crate) journal: Journal,
     pub(crate) recorded: RecordedFiles,
+    pub(crate) values: Values,
     pub(crate) summary: Summary,
     /// For how long the dog was neither off nor paused.
     pub(crate) running_time: Tick,
@@ -27,6 +29,8 @@ pub(crate) struct Recorder {
     drift: Option<u64>,
     /// The tick, and the row within it, from which the weights that are read next have held.
     weights_since: (Tick, usize),
+    /// The tick of the last look, and how many rows it had then.
+    last_look: (Tick, usize),
 }
 
 impl Recorder {
@@ -34,6 +38,7 @@ impl Recorder {
         let mut recorder = Self {
             journal: Journal::new(),
             recorded: RecordedFiles::new(dog),
+            values: Values::new(dog),
             summary: Summary::default(),
             running_time: Tick::ZERO,
             running_since: None,
@@ -42,6 +47,7 @@ impl Recorder {
             bare_action: None,
             drift: None,
             weights_since: (dog.now(), 0),
+            last_look: (dog.now(), 0),
         };
         recorder.look_at(dog);
         recorder
@@ -56,9 +62,10 @@ impl Recorder {
         self.summary.observe(step);
         let (file_set, mut kind) =
             (self.recorded.file_set_of(repertoire, step.tick), step.kind.clone());
+        self.follow(step, file_set);
         match &mut kind {
             StepKind::Transition(transition) => {
-                self.follow(transition, file_set, step.tick);
+                self.recorded.count_use(file_set, transition.file, transition.arc);
                 // The page gives the odds. With its roll and its fields, no draw would equal another.
                 transition.fields = Fields::default();
                 transition.draw.roll = transition.draw.roll.map(|_| Weight::ZERO);
@@ -81,15 +88,17 @@ impl Recorder {
         (self.drift, self.weights_since) = (None, (now, self.journal.rows_in(now)));
     }
 
-    fn follow(&mut self, transition: &Transition, place: usize, now: Tick) {
-        self.recorded.count_use(place, transition.file, transition.arc);
+    /// Notes what a step says of the lanes.
+    fn follow(&mut self, step: &Step, place: usize) {
         let file_set = &self.recorded.file_sets[place];
         self.shown.resize(self.recorded.lanes.len(), Fact::Nothing);
-        scene::told_by(transition, file_set).for_each(|(lane, fact)| self.shown[lane] = fact);
-        if let (Some(action), Outcome::Played { ticks, .. }, None) =
-            (transition.action, transition.outcome, file_set.repertoire.personality())
+        scene::told_by(&step.kind, file_set).for_each(|(lane, fact)| self.shown[lane] = fact);
+        if let StepKind::Transition(Transition { action: Some(action), outcome, .. })
+        | StepKind::NextAction { action, outcome, .. } = step.kind
+            && let Outcome::Played { ticks, .. } = outcome
+            && file_set.repertoire.personality().is_none()
         {
-            self.bare_action = Some((action.name(), now + Tick(ticks.into())));
+            self.bare_action = Some((action.name(), step.tick + Tick(ticks.into())));
         }
     }
 
@@ -100,10 +109,11 @@ impl Recorder {
         self.running_time += now - self.running_since.unwrap_or(now);
         self.running_since = (dog.engine().power() == Power::Running).then_some(now);
 
+        let row_in_tick = |(since, row)| if since == now { row } else { 0 };
+        self.values.look_at(dog, row_in_tick(self.last_look));
         let drift = dog.trainer().revision();
         if self.drift.replace(drift) != Some(drift) {
-            let (since, row) = self.weights_since;
-            self.recorded.weigh(file_set, dog.weights(), now, if since == now { row } else { 0 });
+            self.recorded.weigh(file_set, dog.weights(), now, row_in_tick(self.weights_since));
         }
 
         self.bare_action.take_if(|&mut (_, end)| end <= now);
@@ -117,7 +127,8 @@ impl Recorder {
                 self.journal.write(now, Entry::Shows { lane, fact });
             }
         }
-        self.weights_since = (now, self.journal.rows_in(now));
+        self.last_look = (now, self.journal.rows_in(now));
+        self.weights_since = self.last_look;
     }
 }
 

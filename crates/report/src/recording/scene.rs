@@ -1,7 +1,7 @@
 //! What the dog looks like at one moment: a [`Fact`] for each lane of the timeline.
 
 use kennel_dog::Dog;
-use kennel_ir::{Power, StateId, Symbol, Transition};
+use kennel_ir::{Power, StateId, StepKind, Symbol};
 
 use super::files::{ACTION_LANE, FileSet};
 
@@ -9,7 +9,7 @@ use super::files::{ACTION_LANE, FileSet};
 pub(crate) enum Fact {
     Nothing,
     Word(&'static str),
-    /// `file` is a place in [`Roster::files`](super::files::Roster::files).
+    /// `file` is a place in [`RecordedFiles::files`](super::files::RecordedFiles::files).
     State {
         file: usize,
         state: StateId,
@@ -46,13 +46,17 @@ pub(super) fn look(
     }
 }
 
-/// The lanes that a transition says all about, so that they need no rows of their own.
-pub(crate) fn told_by(
-    transition: &Transition,
-    file_set: &FileSet,
-) -> impl Iterator<Item = (usize, Fact)> {
-    let slot = file_set.slots[transition.file.index()];
-    let state = Fact::State { file: slot.file, state: transition.to, is_active: true };
-    let action = transition.played().map(|action| (ACTION_LANE, Fact::Word(action.name())));
-    std::iter::once((slot.lane, state)).chain(action)
+/// The lanes that a step says all about, so that they need no rows of their own.
+pub(crate) fn told_by(step: &StepKind, file_set: &FileSet) -> impl Iterator<Item = (usize, Fact)> {
+    let state = match step {
+        StepKind::Transition(transition) => {
+            let slot = file_set.slots[transition.file.index()];
+            Some((
+                slot.lane,
+                Fact::State { file: slot.file, state: transition.to, is_active: true },
+            ))
+        }
+        _ => None,
+    };
+    state.into_iter().chain(step.played().map(|action| (ACTION_LANE, Fact::Word(action.name()))))
 }

@@ -21,11 +21,10 @@ fn lanes_at(Recorder { journal, recorded, .. }: &Recorder, tick: Tick) -> Vec<Fa
     for &(_, entry) in rows.take_while(|&&(at, _)| at <= tick) {
         match journal.entries[entry].clone() {
             Entry::Shows { lane, fact } => lanes[lane] = fact,
-            Entry::Step { file_set, kind: kennel_ir::StepKind::Transition(transition) } => {
-                let told = scene::told_by(&transition, &recorded.file_sets[file_set]);
+            Entry::Step { file_set, kind } => {
+                let told = scene::told_by(&kind, &recorded.file_sets[file_set]);
                 told.for_each(|(lane, fact)| lanes[lane] = fact);
             }
-            Entry::Step { .. } => {}
         }
     }
     lanes
@@ -63,7 +62,7 @@ fn a_recording_holds_what_a_plain_dog_does() {
             for (id, written) in dog.tables().arcs_of(pattern) {
                 let (file, arc) = file_set.place(dog.tables().file_of(pattern), id);
                 let curve = recorder.recorded.files[file].curves.get(&arc);
-                let weight = curve.map_or(written.instinct, |curve| value_at(curve, tick).weight);
+                let weight = curve.map_or(written.instinct, |curve| value_at(curve, tick).value);
                 assert_eq!(weight, dog.weights()[id.index()], "at {tick}");
             }
         }

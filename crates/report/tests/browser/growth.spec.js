@@ -69,3 +69,22 @@ test("the chart has every dog that a card counts, though they change at reboots"
   }
   await report.checkScreens();
 });
+
+test("the findings lead with what looks wrong, and leave no action out", async ({
+  report,
+  page,
+}) => {
+  const found = await report.open("raise --personality rumble-child --for 2h --report");
+  await expect(page.locator(".details")).toContainText("rumble-child, built-in pack");
+  expect(found.concerns).not.toEqual([]);
+  await expect(page.locator("#concerns li")).toHaveText(found.concerns);
+  await page.click("#never-played summary");
+  await expect(page.locator("#never-played p")).toHaveText(found.never_played.join(", "));
+  const actions = page.locator(".charts .card").first();
+  await expect(actions.locator("tr:visible")).toHaveCount(12);
+  await actions.locator("summary").click();
+  await expect(actions.locator("tr:visible")).toHaveCount(Object.keys(found.actions).length);
+  await expect(page.locator("main")).not.toContainText(/\D0\.0%/);
+  await report.checkScreens();
+  await expect(actions.locator(".bar").first()).toBeVisible();
+});

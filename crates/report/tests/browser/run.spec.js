@@ -202,3 +202,28 @@ test("escape clears the search and its marks", async ({ report, page }) => {
   await expect(page.locator("#search")).toHaveValue("");
   await expect(page.locator("#found")).toBeEmpty();
 });
+
+test("values follow the cursor, and sequences and `continue` show", async ({ report, page }) => {
+  report.write(
+    "pack.toml",
+    `name = "walker"\nstandalone = true\n[events]\nGO = {}\nBUMP = {}\n[values]\nx = { start = 0.1 }
+still = {}\n[personalities.walker]\nfiles = ["b_walk"]\n`,
+  );
+  report.write(
+    "b_walk",
+    `State out:\n    if GO then set x = x + 0.2; play RUN; play FETCH; stay
+    if BUMP then set x = -500; continue\n    if DONE and x < 0 then play FETCH; goto home\nState home:\n`,
+  );
+  report.write("walk.log", "1s GO\n2s BUMP\n");
+  await report.open("report walk.log --pack . --until 10s -o");
+  await expect(page.locator("#values .hint")).toHaveText(["-500 to 0.3", "0 to 0"]);
+  const readings = page.locator("#values .reading");
+  await expect(readings).toHaveText(["0.1", "0"]);
+  await page.click("#steps li:has-text('RUN')");
+  await expect(readings).toHaveText(["0.3", "0"]);
+  await page.click("#steps li:has-text('(continue)')");
+  await expect(readings).toHaveText(["-500", "0"]);
+  await page.click(".line:has-text('goto home')");
+  await expect(page.locator("#plays p")).toHaveText("FETCH was played 2 times");
+  await report.checkScreens();
+});

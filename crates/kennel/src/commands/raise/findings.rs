@@ -35,6 +35,8 @@ pub(super) fn run(args: &Args, owner: Option<&Owner>, span: Tick, output: &mut O
     let report = Destination::reserve_if(args.report.as_deref(), OutputKind::PAGE)?;
     let log_out = Destination::reserve_if(args.log_out.as_deref(), OutputKind::SIMULATED_LOG)?;
     let seed = dog.engine().seed();
+    let pet = dog.repertoire().personality().zip(dog.pack());
+    let pet = pet.map(|(personality, pack)| format!("{personality}, {} pack", pack.id().name));
     let upbringing = Upbringing::lasting(dog, owner, span)?;
     output::report(upbringing.warnings());
     if let Some(file) = log_out {
@@ -47,7 +49,7 @@ pub(super) fn run(args: &Args, owner: Option<&Owner>, span: Tick, output: &mut O
     let company = owner.map_or("left alone".into(), |owner| format!("with {}", owner.name()));
     let how = format!("{span}, {company}");
     if let Some(file) = report {
-        let details = [how.clone(), format!("seed {seed}")];
+        let details = Vec::from_iter(pet.into_iter().chain([how.clone(), format!("seed {seed}")]));
         file.write(Page::of_findings(&findings, &details).html.as_bytes())?;
         output::note(format_args!("wrote {}", printable(&file.path().to_string_lossy())));
     }
