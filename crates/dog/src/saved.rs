@@ -5,6 +5,7 @@ mod disk;
 #[cfg(feature = "disk")]
 mod lock;
 mod options;
+mod renaming;
 mod upgrade;
 
 use std::num::NonZeroU32;

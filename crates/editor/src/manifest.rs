@@ -143,7 +143,7 @@ fn value(bytes: Range<usize>, piece: Piece, text: &str, key: &[String]) -> Word 
     let slot = match general[..] {
         _ if piece == Piece::Bare => Slot::keywords(&["true", "false"]),
         ["levels"] => Slot::keywords(&["held", "events"]),
-        ["include"] => Slot::names(&[Role::Path]),
+        ["include"] | [.., "picture"] => Slot::names(&[Role::Path]),
         ["bindings", ..] => Slot::names(&[Role::Event]),
         ["counters", _, "on"] => Slot::names(&[Role::Event, Role::Action]),
         [.., "modes" | "mode"] => Slot::names(&[Role::Mode]),

@@ -343,3 +343,30 @@ fn a_counted_action_is_that_action() {
     let events = offers("cat/pack.toml", &(text.replace('|', "") + "|"));
     assert!(events.contains(&"FED".into()) && !events.contains(&"DRINK".into()));
 }
+
+#[test]
+fn manifests_and_scenarios_follow_a_renamed_file() {
+    let manifest = "standalone = true\npicture = 'art/b_cat.svg' # b_cat\n[roles]\nb_cat = {}
+[personalities.cat]\nfiles = [\"B_CAT\", \"b_cats\"]\n";
+    let files = MemoryFiles::from_iter([
+        ("cat/pack.toml", manifest),
+        ("cat/b_cat", CAT),
+        ("cat/art/b_cat.svg", ""),
+        ("cat/all.scenario", "pack .\nexpect state nap in b_cat\nexpect state b_cat:nap\n"),
+        ("one.scenario", "behavior cat/b_cat\n"),
+        ("other.scenario", "expect state nap in b_cat\n"),
+    ]);
+    let renamed = |path: &str, old: &str, name| {
+        kennel_editor::with_file_renamed(&files, path.as_ref(), old.as_ref(), name)
+    };
+    let with_tom = |path| renamed(path, "cat/b_cat", "b_tom.txt");
+    let expected = manifest.replace("b_cat =", "b_tom =").replace("B_CAT", "b_tom");
+    assert_eq!(with_tom("cat/pack.toml"), Some(expected));
+    let expected = "pack .\nexpect state nap in b_tom\nexpect state b_tom:nap\n";
+    assert_eq!(with_tom("cat/all.scenario").as_deref(), Some(expected));
+    assert_eq!(with_tom("one.scenario").as_deref(), Some("behavior cat/b_tom.txt\n"));
+    assert_eq!(with_tom("other.scenario"), None);
+    assert!(renamed("cat/pack.toml", "cat/b_cat", "b_a b").unwrap().contains("\"b_a b\" = {}"));
+    let expected = manifest.replace("art/b_cat", "art/rest");
+    assert_eq!(renamed("cat/pack.toml", "cat/art/b_cat.svg", "rest.svg"), Some(expected));
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use kennel_dog::{Disk, Files, Options, Pack};
 use kennel_ir::Table;
+use kennel_pack::file_name::folder_of;
 use kennel_pack::{EnclosingPack, disk};
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics, Source};
@@ -138,10 +139,18 @@ pub(crate) fn place_of(name: &str, folder: &Path, present: &[PathBuf]) -> PathBu
     text.cloned().unwrap_or_else(|| folder.join(format!("{name}{extension}")))
 }
 
-/// Gives a folder of trained dumps what else it needs to run as `pack` does. A dump that is there
-/// stays, and so does a manifest, unless it is an earlier copy or this command has another to write.
+/// Gives a folder of trained dumps what else it needs to run as `pack` does. A dump or a picture
+/// that is there stays, and so does a manifest, unless it is an earlier copy or this command has another to write.
 pub(crate) fn complete(pack: &Pack, folder: &Path) -> Result {
     let present = below(folder)?;
+    for picture in pack.pictures(&Disk).iter().filter(|picture| picture.warning.is_none()) {
+        let copy = folder.join(picture.name.replace('\\', "/"));
+        if !copy.exists() {
+            let copied =
+                fs::create_dir_all(folder_of(&copy)).and_then(|()| fs::copy(&picture.path, &copy));
+            copied.map_err(|cause| Failure::file("write", &copy, &cause))?;
+        }
+    }
     for (name, text) in pack.supporting_files() {
         if name != Pack::MANIFEST {
             let path = place_of(name, folder, &present);

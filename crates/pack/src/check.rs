@@ -77,6 +77,8 @@ pub fn pack(files: &dyn Files, folder: &Path, options: &Options) -> Result<Check
     };
     let context = pack.as_enclosing().lint_context(pack.dumps().map(|(_, table)| table), options);
     let mut found = pack.check();
+    let pictures = pack.pictures(files).into_iter();
+    pictures.filter_map(|picture| picture.warning).for_each(|warning| found.push(warning));
     pack.dumps().for_each(|(source, table)| found.append(lint(table, source, &context)));
     let conditions = conditions(pack.dumps().map(|(_, table)| table));
     Ok(Checked { conditions, ..Checked::new(pack.dumps().len(), found) })

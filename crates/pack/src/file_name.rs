@@ -5,7 +5,7 @@ use std::path::{self, Path};
 /// What lies beside dumps under a `b_*` name without being one: goldens, logs, exports and backups.
 const OTHER_EXTENSIONS: &[&str] = &[
     "golden", "trace", "scenario", "log", "csv", "tsv", "json", "jsonl", "mcap", "toml", "dog",
-    "md", "html", "svg", "dot", "mmd", "prism", "png", "bak", "orig", "swp", "tmp",
+    "md", "html", "svg", "dot", "mmd", "prism", "png", "gif", "bak", "orig", "swp", "tmp",
 ];
 
 /// Whether a file in a folder counts as a behavior dump: it is named `b_*`, in any letter case.
@@ -18,6 +18,12 @@ pub fn is_dump(path: &Path) -> bool {
 /// Whether a file that is named by itself may be a dump: it is no log, no manifest, no golden.
 pub fn may_be_dump(path: &Path) -> bool {
     is_dump(format!("b_{}", path.file_name().unwrap_or_default().display()).as_ref())
+}
+
+/// Whether a file is named as a picture that a manifest may use.
+pub fn is_picture(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["svg", "png", "gif"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// `b_at` for `b_at_c2`: the part of a behavior file's name that says what the file is for.

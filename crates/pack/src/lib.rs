@@ -26,5 +26,7 @@ pub use error::{LoadError, choices};
 pub use files::{FileKind, Files};
 pub use memory_files::MemoryFiles;
 pub use options::{LevelMode, NewNumber, OptionError, Options, Setting, number_to_set};
+#[cfg(feature = "lints")]
+pub use pack::Picture;
 pub use pack::{EnclosingPack, ManifestChange, Pack, PackId, Personality};
 pub use repertoire::Repertoire;

@@ -114,6 +114,13 @@ impl Overlay {
         }
     }
 
+    /// Where a key is written: `pack.toml:12`.
+    pub(crate) fn file_and_line(&self, path: &[&str]) -> String {
+        let found = self.locate(path, Diagnostic::error(""));
+        let line = found.span().map_or(0, |span| span.line);
+        format!("{}:{line}", found.file().unwrap_or(crate::Pack::MANIFEST))
+    }
+
     /// Lays the user's files, and nothing else, over `tree`.
     pub(crate) fn lay_own_over(&self, tree: &mut Table) {
         let own = self.sources.iter().filter(|&&(_, is_own)| is_own);

@@ -10,6 +10,8 @@ mod defaults;
 mod draft;
 mod enclosing;
 mod manifest;
+#[cfg(feature = "lints")]
+mod pictures;
 mod resolve_files;
 mod sources;
 mod unused;
@@ -33,6 +35,8 @@ use self::declared::{Declared, Traits};
 pub use self::enclosing::EnclosingPack;
 pub use self::manifest::Personality;
 use self::manifest::{Asked, Manifest};
+#[cfg(feature = "lints")]
+pub use self::pictures::Picture;
 use self::resolve_files::ResolvedFile;
 use self::sources::{Dumps, Manifests};
 pub(crate) use self::words::TouchLimits;
@@ -297,9 +301,7 @@ impl Pack {
         let mut lines =
             action_index.lines(action).into_iter().filter_map(|at| manifest.actions.get_index(at));
         let key = lines.rfind(|(_, entry)| entry.ticks.is_some()).map_or("", |(key, _)| key);
-        let place = overlay.locate(&["actions", key, "ticks"], Diagnostic::error(""));
-        let line = place.span().map_or(0, |span| span.line);
-        format!("the length of {action} at {}:{line}", place.file().unwrap_or(MANIFEST))
+        format!("the length of {action} at {}", overlay.file_and_line(&["actions", key, "ticks"]))
     }
 
     /// What it says of one of its personalities.

@@ -79,6 +79,7 @@ fn a_folder_of_learned_weights_is_a_pack_with_no_file_of_ours() {
     sandbox.run("pack new cat --from cat").exits(0);
     sandbox.run("replay --pack cat --learned-out trained").exits(0);
     sandbox.run("check trained").exits(0);
+    assert_eq!(sandbox.read("trained/pictures/sit.svg"), sandbox.read("cat/pictures/sit.svg"));
     for folder in ["trained", "fitted"] {
         let outputs = format!("--learned-out {folder} --manifest-out {folder}/pack.toml");
         sandbox.run(&format!("fit seen.log --pack cat {outputs}")).exits(0);

@@ -22,6 +22,44 @@ fn a_new_pack_passes_its_checks_and_tests() {
 }
 
 #[test]
+fn a_picture_that_cannot_be_shown_is_named_with_its_place_and_stops_no_run() {
+    let sandbox = Sandbox::new();
+    sandbox.run("pack new pet").exits(0);
+    let manifest = sandbox.read("pet/pack.toml");
+    let line = 1 + manifest.lines().position(|line| line.starts_with("HOP =")).unwrap();
+    let check = |picture: &str| {
+        let named = format!("HOP = {{ data.picture = {picture},");
+        sandbox.write("pet/pack.toml", manifest.replace("HOP = {", &named));
+        sandbox.run("check pet --deny-warnings")
+    };
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg'>\n<g/></svg>";
+    sandbox.write("pet/art/hop.svg", format!("\u{feff}<?xml version='1.0'?><!-- mine -->{svg}"));
+    sandbox.write("pet/b_hop.gif", "GIF89a;");
+    check("'Art\\HOP.svg'").exits(0);
+    check("'b_hop.gif'").exits(0);
+    sandbox.write("pet/bare.svg", "<svg/>").write("pet/page.svg", "<html/>");
+    sandbox
+        .write("pet/cut.svg", &svg[..svg.len() - 6])
+        .write("pet/open.svg", svg.replace("<g/", "<g"));
+    sandbox.write("pet/photo.png", b"\xff\xd8\xff").write("pet/cut.png", b"\x89PNG\r\n\x1a\n");
+    for (picture, why) in [
+        ("'art/hopp.svg'", "did you mean `art/hop.svg`?"),
+        ("'../pet/art/hop.svg'", "is not in the pack"),
+        ("'hop.jpg'", "is no .svg, .png or .gif file"),
+        ("3", "is no .svg, .png or .gif file"),
+        ("'bare.svg'", "lacks xmlns="),
+        ("'page.svg'", "an <svg> was expected"),
+        ("'cut.svg'", "cut short"),
+        ("'open.svg'", "in its line 2"),
+        ("'photo.png'", "neither PNG nor GIF"),
+        ("'cut.png'", "cut short"),
+    ] {
+        check(picture).exits(1).says(why).says(&format!("pack.toml:{line}"));
+    }
+    sandbox.run("replay --pack pet --until 1m").exits(0);
+}
+
+#[test]
 fn a_misspelt_word_gets_a_suggestion() {
     let sandbox = with_pets();
     let file = sandbox.read("pet/b_pet");

@@ -27,6 +27,9 @@ pub(super) struct Manifest {
     pub(super) levels: LevelMode,
     /// Whether a built-in file runs in place of one that the pack lacks.
     pub(super) stand_ins: Option<bool>,
+    /// What the pet looks like at rest.
+    #[cfg_attr(not(feature = "lints"), expect(dead_code))]
+    pub(super) picture: Option<String>,
     pub(super) modes: Vec<Symbol>,
     /// The level with which each of these modes comes and goes.
     #[serde(default)]
