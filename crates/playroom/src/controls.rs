@@ -1,7 +1,7 @@
 //! What an owner can do to a pet. This is all that the playroom knows of a pet's words.
 
 use kennel_dog::{Dog, Repertoire};
-use kennel_ir::{Effect, Event, EventName, EventWord, Feedback, Field, Standing, Symbol};
+use kennel_ir::{Effect, Event, EventName, EventWord, Feedback, Field, Standing, Symbol, Trigger};
 use serde::Serialize;
 
 page_types! {
@@ -12,6 +12,8 @@ page_types! {
         label: String,
         /// The numbers that it takes.
         pub(crate) fields: Vec<&'static str>,
+        /// Whether a file keeps weights for each of its arguments, as `if WORD(*)` does.
+        takes_word: bool,
         /// The group of events of which one always holds.
         pub(crate) level: Option<&'static str>,
         teaches: Option<Teaching>,
@@ -47,6 +49,7 @@ pub(crate) fn all(dog: &Dog) -> Vec<Control> {
             event: event.name(),
             label: vocabulary.label(event),
             fields: word.fields.iter().map(|field| field.name()).collect(),
+            takes_word: takes_word(word),
             level: word.level.map(Symbol::name),
             teaches: match word.teaches {
                 Some(Feedback::Praise | Feedback::LongPraise) => Some(Teaching::Praise),
@@ -63,7 +66,21 @@ pub(crate) fn all(dog: &Dog) -> Vec<Control> {
 
 /// The name that people know an event by.
 pub(crate) fn label(event: EventName, files: &Repertoire) -> String {
-    files.vocabulary().label(event)
+    let vocabulary = files.vocabulary();
+    match event.has_argument() && takes_word(vocabulary.event(event.base())) {
+        true => format!("{} {}", vocabulary.label(event.base()), quoted_word(event)),
+        false => vocabulary.label(event),
+    }
+}
+
+fn takes_word(event: &EventWord) -> bool {
+    event.triggers().any(Trigger::is_per_argument)
+}
+
+/// `“platz”` for `WORD(PLATZ)`.
+pub(crate) fn quoted_word(event: EventName) -> String {
+    let argument = event.name().split(['(', ')']).nth(1).unwrap_or(event.name());
+    format!("“{}”", argument.to_lowercase())
 }
 
 /// The events whose level holds.
@@ -108,6 +125,12 @@ impl Body {
             has_battery: dog.pack().is_some() && vocabulary.battery().is_some(),
         }
     }
+}
+
+/// All that an arc plays, or else what it does.
+pub(crate) fn arc_in_words(arc: &kennel_ir::Arc) -> String {
+    let actions = Vec::from_iter(arc.actions().map(|action| in_words(action.name())));
+    if actions.is_empty() { arc.effect_text() } else { actions.join(" → ") }
 }
 
 /// `TRICK_PLAY_DEAD_SLP` as `Trick play dead`.

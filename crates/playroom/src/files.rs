@@ -6,7 +6,7 @@ use std::path::Path;
 use kennel_dog::{Files, MemoryFiles, Options, Pack, SavedDog, Strictness};
 use kennel_editor::Language;
 use kennel_pack::check;
-use kennel_pack::file_name::{is_dump, may_be_dump};
+use kennel_pack::file_name::{is_dump, is_picture, may_be_dump};
 use kennel_session::RunSpec;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -60,6 +60,7 @@ page_types! {
         Dog,
         Log,
         BagPart,
+        Picture,
         Other,
     }
 
@@ -94,7 +95,9 @@ pub(crate) fn sort(map: &FileMap) -> Vec<SortedFile> {
     let naming: String = texts.map(|source| source.text().to_lowercase()).collect();
     let sorted = |&(path, kind): &(&String, FileKind)| {
         let name = path.rsplit('/').nth(usize::from(kind == FileKind::BagPart)).unwrap_or(path);
-        let is_named = naming.contains(&name.to_lowercase());
+        // A picture whose name the manifest misspells is needed once that is mended.
+        let is_named = naming.contains(&name.to_lowercase())
+            || (kind == FileKind::Picture && naming.contains("picture"));
         let seed = kennel_debugger::seed_of_log(&map.0[path]).and_then(|seed| seed.try_into().ok());
         SortedFile { path: path.clone(), kind, is_named, seed }
     };
@@ -119,6 +122,7 @@ fn kind(path: &Path, files: &MemoryFiles) -> FileKind {
         (Language::Manifest, _) if SavedDog::load(files, path).is_ok() => FileKind::Dog,
         (Language::Manifest, _) => FileKind::Settings,
         (Language::Scenario, _) => FileKind::Scenario,
+        _ if is_picture(path) => FileKind::Picture,
         _ if is_dump(path) => FileKind::Behavior,
         _ if files.kind(&path.with_file_name(BAG_METADATA)).is_some() => FileKind::BagPart,
         (_, extension) if LOG_EXTENSIONS.contains(&extension) => FileKind::Log,

@@ -73,9 +73,9 @@ impl Growth {
                 Comparison::Greater => "over",
                 _ => "at least",
             };
-            let rival = status.term.other_measure();
-            let whose = rival.map(|rival| format!(" ({})", growth.model().meaning(rival)));
-            let wants = if status.term.wants_more() { Some(status.term.measure) } else { rival };
+            let other = status.term.other_measure();
+            let whose = other.map(|other| format!(" ({})", growth.model().meaning(other)));
+            let wants = if status.term.wants_more() { Some(status.term.measure) } else { other };
             Term {
                 is_met: status.met,
                 meaning: status.meaning.clone(),
@@ -125,9 +125,9 @@ pub(crate) fn cues(dog: &Dog) -> Vec<Cue> {
     for control in &all {
         // A level that holds has to end before its event means anything.
         let holds = pets.first().is_some_and(|pet| controls::holding(pet).contains(&control.event));
-        let is_rival =
+        let ends_it =
             |other: &&Control| other.level == control.level && other.event != control.event;
-        let (with, without) = match all.iter().find(is_rival).filter(|_| holds) {
+        let (with, without) = match all.iter().find(ends_it).filter(|_| holds) {
             Some(first) => {
                 (measures_after(&pets, &[first, control]), measures_after(&pets, &[first]))
             }
@@ -159,7 +159,7 @@ fn measures_after(pets: &[Dog], pressed: &[&Control]) -> BTreeMap<&'static str, 
         let mut values = BTreeMap::new();
         for status in paths.iter().flatten().flat_map(|path| &path.terms) {
             values.insert(status.term.measure.name(), status.value);
-            values.extend(status.term.other_measure().map(|rival| (rival.name(), status.against)));
+            values.extend(status.term.other_measure().map(|other| (other.name(), status.against)));
         }
         values.into_iter().for_each(|(measure, value)| *sums.entry(measure).or_default() += value);
     }

@@ -22,6 +22,7 @@ mod lessons;
 mod matching;
 mod news;
 mod pet;
+mod renaming;
 mod request;
 mod room;
 mod scene;
@@ -95,6 +96,7 @@ calls! {
     transcript(name: String) -> export::Transcript = self.room()?.transcript(&name);
 
     kinds(files: files::FileMap) -> Vec<files::SortedFile> = Ok(files::sort(&files));
+    mentions(renaming: renaming::Renaming) -> Vec<files::TextFile> = Ok(renaming::mentions(renaming));
     template(name: files::Template) -> Vec<files::TextFile> = Ok(name.files());
     models(_: ()) -> Vec<pet::Model> = pet::built_in_models();
     flags(text: String) -> Vec<flags::Flag> = flags::parse(&text);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use kennel_dog::{Dog, Pack, Repertoire};
-use kennel_ir::{Origin, Step, StepKind};
+use kennel_ir::{Action, Event, FileId, Lesson, NoLessonReason, Origin, Power, Step, StepKind};
 use serde::Serialize;
 
 use crate::controls::{self, in_words};
@@ -34,11 +34,33 @@ pub(crate) struct News {
     pack: Option<Pack>,
     items: VecDeque<NewsItem>,
     has_grown: bool,
+    /// Why the event that was sent teaches nothing, until a step says what it did.
+    unexplained: Option<String>,
 }
 
 impl News {
     pub(crate) fn of(dog: &Dog) -> Self {
-        Self { pack: dog.pack().cloned(), items: VecDeque::new(), has_grown: false }
+        Self {
+            pack: dog.pack().cloned(),
+            items: VecDeque::new(),
+            has_grown: false,
+            unexplained: None,
+        }
+    }
+
+    /// Notes what an event that is about to be sent would teach. Bare files and older packs make no
+    /// step for most praise that teaches nothing, and nor does a pet that is off.
+    pub(crate) fn expect(&mut self, event: &Event, dog: &Dog) {
+        let name = dog.vocabulary().true_name(event).unwrap_or(event.name);
+        let feedback = dog.vocabulary().event(name).teaches;
+        let lesson = |feedback| dog.trainer().foresee(dog.tables(), dog.clock(), name, feedback);
+        self.unexplained = match (feedback.and_then(lesson), dog.engine().power()) {
+            (Some(StepKind::NoLesson { played, reason, .. }), Power::Running) => {
+                Some(why_untaught(played, reason))
+            }
+            (Some(_), power @ (Power::Off | Power::Paused)) => Some(format!("it is {power}")),
+            _ => None,
+        };
     }
 
     pub(crate) fn observe(&mut self, step: &Step, files: &Repertoire) {
@@ -46,29 +68,31 @@ impl News {
             StepKind::Sensed { event, origin: Origin::Log, .. } => {
                 NewsItem::Event { event: event.name(), text: controls::label(event, files) }
             }
-            StepKind::Learn(lesson) => {
-                let (action, before, after) =
-                    (in_words(lesson.action.name()), lesson.before, lesson.after);
-                let text = |how| format!("It learns “{action}” {how} often: {before}% → {after}%");
+            StepKind::Learn(Lesson { arc, before, after, word, is_lured, .. }) => {
+                self.unexplained = None;
+                let who = if is_lured { "Lured, it" } else { "It" };
+                let what = controls::arc_in_words(files.tables().arc(arc));
+                let cue = word.map(|word| format!(" for {}", controls::quoted_word(word)));
+                let cue = cue.unwrap_or_default();
+                let text =
+                    |how| format!("{who} learns “{what}” {how} often{cue}: {before}% → {after}%");
                 match after < before {
                     true => NewsItem::Scolded { text: text("less") },
                     false => NewsItem::Praised { text: text("more") },
                 }
             }
             StepKind::NoLesson { played, reason, .. } => {
-                let action = played.map(|(_, action)| format!("“{}”", in_words(action.name())));
-                let why = reason.explain(&action.unwrap_or_default());
-                NewsItem::Untaught { text: format!("It learns nothing: {why}") }
+                self.unexplained = None;
+                untaught(why_untaught(played, reason))
             }
             StepKind::Evolve { to, new_stage, .. } => {
                 self.has_grown = true;
                 let verb = if new_stage { "has grown into" } else { "has become" };
                 NewsItem::Grown { text: format!("It {verb} {}", title(self.pack.as_ref(), to)) }
             }
-            StepKind::Transition(transition)
-                if let Some((action, catalog)) = transition.played().zip(files.catalog())
-                    && !catalog.get(action).body
-                    && !kennel_dog::is_bookkeeping(step, files) =>
+            kind if let Some((action, catalog)) = kind.played().zip(files.catalog())
+                && !catalog.get(action).body
+                && !kennel_dog::is_bookkeeping(step, files) =>
             {
                 NewsItem::Gesture { action: NamedAction::new(action, files) }
             }
@@ -85,6 +109,15 @@ impl News {
     }
 
     pub(crate) fn into_items(self) -> Vec<NewsItem> {
-        self.items.into()
+        self.items.into_iter().chain(self.unexplained.map(untaught)).collect()
     }
+}
+
+fn untaught(why: String) -> NewsItem {
+    NewsItem::Untaught { text: format!("It learns nothing: {why}") }
+}
+
+fn why_untaught(played: Option<(FileId, Action)>, reason: NoLessonReason) -> String {
+    let action = played.map(|(_, action)| format!("“{}”", in_words(action.name())));
+    reason.explain(&action.unwrap_or_default())
 }

@@ -28,6 +28,21 @@ page_types! {
         names_postures: bool,
         controls: Vec<Control>,
         body: Body,
+        /// Whether it has AIBO's words, and so is drawn as a robot dog unless it has pictures.
+        is_aibo: bool,
+        /// The first that can be shown is the one for rest.
+        pictures: Vec<Picture>,
+    }
+
+    #[derive(Serialize)]
+    struct Picture {
+        /// As the manifest has it.
+        name: String,
+        named_at: String,
+        /// Its file, or where that should be.
+        path: String,
+        /// Why it cannot be shown, as `kennel check` says it.
+        warning: Option<String>,
     }
 
     #[derive(Serialize)]
@@ -50,6 +65,12 @@ impl Pet {
         let needs_posture = |action| {
             repertoire.catalog().is_some_and(|catalog| catalog.get(action).posture.is_some())
         };
+        let picture = |picture: kennel_pack::Picture| Picture {
+            name: picture.name,
+            named_at: picture.named_at,
+            path: portable(&files.real(&picture.path)),
+            warning: picture.warning.map(|warning| warning.to_string()),
+        };
         let file_name = || tables.iter().map(|(_, table)| table.name.name()).collect();
         Self {
             title: repertoire.personality().map_or_else(file_name, |name| title(pack, name)),
@@ -62,6 +83,8 @@ impl Pet {
             names_postures: dog.tables().arcs().flat_map(|arc| arc.actions()).any(needs_posture),
             controls: controls::all(dog),
             body: Body::of(dog),
+            is_aibo: !dog.vocabulary().lists_all_fields,
+            pictures: pack.iter().flat_map(|pack| pack.pictures(files)).map(picture).collect(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kennel_debugger::{Command, Debugger, Effect, Motion, Reply, ReplyLine, Session};
-use kennel_dog::{Dog, Files, MemoryFiles, SavedDog};
+use kennel_dog::{Dog, Files, Input, MemoryFiles, SavedDog};
 use kennel_ir::Tick;
 use kennel_pack::file_name::portable;
 use kennel_report::Recording;
@@ -16,6 +16,7 @@ use crate::files::{FileMap, Project, TextFile};
 use crate::lessons::{self, Choice};
 use crate::news::{News, NewsItem};
 use crate::pet::Pet;
+use crate::renaming;
 use crate::request::Request;
 use crate::scene::Scene;
 
@@ -154,6 +155,9 @@ impl Room {
     pub(crate) fn request(&mut self, request: Request) -> Result<Answer> {
         let (mut news, before) = (News::of(self.dog()), Arc::clone(self.dog().repertoire()));
         let command = request.command(self.history())?;
+        if let Some(Command::Move(Motion::Apply(Input::Event(event)))) = &command {
+            news.expect(event, self.dog());
+        }
         let observer: kennel_dog::Observer = &mut |step, files| news.observe(step, files);
         let reply = match (&request, command) {
             (Request::Line { line }, _) => self.debugger.execute(line, &self.files, observer),
@@ -193,10 +197,12 @@ impl Room {
     /// If the files have errors, the last good ones go on running.
     pub(crate) fn rerun(&mut self, Project { spec, files }: Project) -> Result<Rerun> {
         let (mut files, before) = (files.in_memory(), self.history().first_dog().clone());
-        spec.dog.iter().zip(&self.start_dog).for_each(|(path, text)| files.insert(path, text));
+        let start_dog =
+            self.start_dog.clone().map(|dog| renaming::follow(dog, &self.files, &files));
+        spec.dog.iter().zip(&start_dog).for_each(|(path, text)| files.insert(path, text));
         let (reply, difference) =
             self.debugger.rerun(spec, &files).map_err(|error| Failure::in_files(error, &files))?;
-        self.files = files;
+        (self.files, self.start_dog) = (files, start_dog);
         Ok(Rerun {
             overridden: lessons::overridden(&before, self.history().first_dog()),
             answer: self.full_answer(Reply { warnings: reply.warnings, ..Reply::default() }),

@@ -27,6 +27,8 @@ page_types! {
         /// The events whose level holds.
         levels: Vec<&'static str>,
         gauges: Vec<Gauge>,
+        /// Each of the pack's values, by name.
+        values: Vec<(&'static str, f64)>,
         action: Option<PresentAction>,
         choice: Option<Choice>,
         growth: Option<Growth>,
@@ -62,6 +64,8 @@ page_types! {
         name: &'static str,
         label: String,
         tags: Vec<String>,
+        /// Its `data.picture`.
+        picture: Option<String>,
     }
 
     #[derive(Serialize)]
@@ -81,6 +85,7 @@ impl Scene {
             label: in_words(word.name.name()),
             value: value as u8,
         };
+        let value_names = dog.vocabulary().values().iter().map(|value| value.name.name());
         let placed = |(listed, breakpoint)| {
             let tables = dog.tables().files().map(|(_, table)| table);
             let lines = tables.flat_map(|table| {
@@ -106,6 +111,7 @@ impl Scene {
                 .filter(|(word, _)| word.is_gauge() && dog.pack().is_some())
                 .map(gauge)
                 .collect(),
+            values: value_names.zip(engine.values().iter().copied()).collect(),
             action: dog.action().map(|present| PresentAction {
                 action: NamedAction::new(present.action, dog.repertoire()),
                 has_begun: present.has_begun,
@@ -132,11 +138,11 @@ fn lines_of(breakpoint: Breakpoint, table: &Table) -> Vec<u32> {
             states.map(|state| state.span.line).collect()
         }
         Breakpoint::Action(_) => (table.arcs())
-            .filter(|arc| arc.action.is_some_and(|action| breakpoint.matches_action(action)))
+            .filter(|arc| arc.actions().any(|action| breakpoint.matches_action(action)))
             .map(|arc| arc.span.line)
             .collect(),
         Breakpoint::Event(trigger) => (table.patterns())
-            .filter(|(_, pattern)| pattern.condition.trigger == trigger)
+            .filter(|(_, pattern)| pattern.condition.triggers().any(|own| own == trigger))
             .map(|(_, pattern)| pattern.span.line)
             .collect(),
         _ => Vec::new(),
@@ -145,8 +151,10 @@ fn lines_of(breakpoint: Breakpoint, table: &Table) -> Vec<u32> {
 
 impl NamedAction {
     pub(crate) fn new(action: Action, files: &Repertoire) -> Self {
-        let tags = files.catalog().into_iter().flat_map(|catalog| &catalog.get(action).tags);
-        let tags = tags.map(ToString::to_string).collect();
-        Self { name: action.name(), label: in_words(action.name()), tags }
+        let spec = files.catalog().map(|catalog| catalog.get(action));
+        let tags = spec.iter().flat_map(|spec| &spec.tags).map(ToString::to_string).collect();
+        let picture =
+            spec.and_then(|spec| Some(spec.data.as_ref()?["picture"].as_str()?.to_owned()));
+        Self { name: action.name(), label: in_words(action.name()), tags, picture }
     }
 }

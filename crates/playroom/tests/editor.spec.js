@@ -1,4 +1,4 @@
-import { DEMO, HEN, answer, command, downloaded, editor, expect, kennel, openPet, pick, press, retypeAll, showFile, test, visit, visitMind, writeFiles } from "./playroom.js";
+import { DEMO, HEN, adopt, answer, command, downloaded, editor, expect, kennel, openPet, pick, press, retypeAll, showFile, test, visit, visitMind, writeFiles } from "./playroom.js";
 
 /** Opens the demo, pats it at tick 5, and goes on to tick 60. */
 async function editDemo(page) {
@@ -89,9 +89,7 @@ test("a session becomes a scenario, which an edit then fails", async ({ page }) 
 
 test("the manual's hen is made from a new pet, and her download passes kennel test", async ({ page }, { outputDir }) => {
   await visit(page);
-  await press(page, "Pets");
-  await press(page, "A new pet");
-  await expect(page.locator("#pet-name")).toHaveText("Pixel");
+  await adopt(page, "A new pet", "Henrietta");
   // From here on it runs from a dog file.
   await visit(page);
   await press(page, "Edit");
@@ -130,7 +128,7 @@ test("the manual's hen is made from a new pet, and her download passes kennel te
   expect(kennel(outputDir, "test", "my-pet")).toContain("4 passed");
 });
 
-test("a rename is undone, and a learned weight that overrides an edit is named", async ({ page }, { outputDir }) => {
+test("the manifest and the lessons follow a rename, which is undone, and a learned weight that overrides an edit is named", async ({ page }, { outputDir }) => {
   await visitMind(page, HEN, "my-pack");
   await command(page, "force FLAP", "WHISTLE", "tick 5", "GOOD_HEN");
   await visit(page);
@@ -138,9 +136,13 @@ test("a rename is undone, and a learned weight that overrides an edit is named",
   await showFile(page, "my-pack/b_hen");
   await press(page, "Rename");
   await answer(page, "Rename", "b_chicken");
-  await expect(page.locator("#edit-status")).toContainText("The last version without errors goes on running.");
+  await expect(group(page, "Running now")).toHaveText(["b_chicken"]);
+  await press(page, "Life");
+  await page.click("#learned summary");
+  await expect(page.locator("#learned-list")).toContainText(/b_chicken.*Flap▲/);
+  await press(page, "Edit");
   await press(page, "Undo renaming b_hen");
-  await expect(page.locator("#edit-status")).toContainText("✓");
+  await expect(group(page, "Running now")).toHaveText(["b_hen"]);
   await expect(editor(page)).toHaveAttribute("aria-label", "my-pack/b_hen");
   await retypeAll(page, HEN.b_hen.replace("[20%]", "[90%]"));
   const sentence = /b_hen:8: the pet has learned [\d.]+% here, which overrides your 90%/;

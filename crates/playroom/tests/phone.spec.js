@@ -27,7 +27,6 @@ async function expectInRoom(page, selector) {
 }
 
 test("a finger drags the ball, the dog and the bar of time, and the page stays put", async ({ page }) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await visitMind(page);
   await command(page, "tick 1m");
   await page.evaluate(() => scrollTo(0, 0));
@@ -52,7 +51,6 @@ test("a finger drags the ball, the dog and the bar of time, and the page stays p
 for (const viewport of [{ width: 320, height: 568 }, { width: 568, height: 320 }, { width: 844, height: 390 }]) {
   test(`at ${viewport.width} by ${viewport.height}, all is in view and nothing covers anything`, async ({ page }) => {
     await page.setViewportSize(viewport);
-    await page.emulateMedia({ reducedMotion: "reduce" });
     await visitMind(page);
     await command(page, "FAV", "UNFAV", "OBSTACLE", "NEAR_OBJ", "tick 20s", "SCMD_TRICK", "tick 3s");
     await press(page, "Life");
@@ -79,7 +77,6 @@ for (const viewport of [{ width: 320, height: 568 }, { width: 568, height: 320 }
 }
 
 test("with reduced motion nothing swings", async ({ page }) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await visit(page);
   await openPet(page, { b_wag: "State 0:\n    if PAT then play WAG; goto 0\n" }, "b_wag");
   await press(page, "Pat");

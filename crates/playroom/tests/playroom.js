@@ -58,6 +58,14 @@ export async function answer(page, label, text) {
   await page.locator("dialog").getByRole("button", { name: label, exact: true }).click();
 }
 
+/** Starts a pet by a button of the Pets tab, and gives it a name. */
+export async function adopt(page, label, name) {
+  await press(page, "Pets");
+  await press(page, label);
+  await answer(page, "Adopt", name);
+  await expect(page.locator("#pet-name")).toHaveText(name);
+}
+
 /** Picks files, each given by its name and its content. */
 export const pick = (page, files, input = "#pick-files") =>
   page.setInputFiles(input, Object.entries(files).map(([name, content]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) })));
@@ -91,7 +99,7 @@ export async function command(page, ...lines) {
 export const editor = (page) => page.locator("#editor:not([inert]) .cm-content");
 
 export async function showFile(page, file) {
-  await editor(page).waitFor();
+  await editor(page).waitFor({ state: "attached" });
   await page.selectOption("#edit-file", file);
   await expect(editor(page)).toHaveAttribute("aria-label", file);
 }

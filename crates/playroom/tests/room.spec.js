@@ -1,9 +1,9 @@
 import { motionOf } from "../web/room/motions.ts";
-import { HEN, command, downloaded, expect, kennel, press, test, visit, visitMind } from "./playroom.js";
+import { HEN, adopt, command, downloaded, expect, kennel, openPet, press, test, visit, visitMind } from "./playroom.js";
 
 /** The times are the events' own, so that a busy machine cannot stretch a press. */
 const pressHead = (page, ms) =>
-  page.locator("#head").evaluate((head, ms) => {
+  page.locator(":is(#head, #own-figure):visible").evaluate((head, ms) => {
     for (const [kind, timeStamp] of [["keydown", 1000], ["keyup", 1000 + ms]]) {
       head.dispatchEvent(Object.defineProperty(new KeyboardEvent(kind, { key: " " }), "timeStamp", { value: timeStamp }));
     }
@@ -12,6 +12,7 @@ const pressHead = (page, ms) =>
 /** Gives the color and the text of the next lesson that is announced, however soon it fades. */
 const nextLesson = (page) =>
   page.locator("#lesson").evaluate((lesson) => {
+    lesson.textContent = "";
     window.lesson = new Promise((resolve) => {
       new MutationObserver(() => lesson.textContent && resolve([getComputedStyle(lesson).color, lesson.textContent])).observe(lesson, { childList: true });
     });
@@ -46,7 +47,8 @@ test("the length of a press on its head says which touch it is", async ({ page }
 
 test("a pet of one's own has its own buttons, praise and room", async ({ page }) => {
   await visitMind(page, HEN, "my-pack");
-  for (const id of ["station", "battery", "ball"]) await expect(page.locator(`#${id}`)).toBeHidden();
+  for (const id of ["station", "figure", "ball"]) await expect(page.locator(`#${id}`)).toBeHidden();
+  await expect(page.locator("#creature")).toBeVisible();
   await expect(page.locator("#main-controls [aria-pressed=true]")).toHaveText("Day");
   await page.getByLabel("Corn: grains").fill("0");
   await press(page, "Corn");
@@ -72,10 +74,54 @@ test("a pet of one's own has its own buttons, praise and room", async ({ page })
   }
 });
 
+test("the cat is drawn as a cat, and is lured into learning a word that is typed", async ({ page }) => {
+  await visitMind(page);
+  await adopt(page, "The example cat", "Tom");
+  await press(page, "Mind");
+  await command(page, "restart");
+  await expect(page.locator("#pictures image:visible")).toHaveAttribute("data-name", "pictures/sit.svg");
+  for (const word of ["Platz", "hop"]) {
+    await page.getByLabel("Word: which").fill(word);
+    await page.keyboard.press("Enter");
+    await command(page, "tick 2s", "TREAT_LOW", "tick 1s");
+    await expect(page.locator("#pictures image:visible")).toHaveAttribute("data-name", "pictures/loaf.svg");
+    const lesson = await nextLesson(page);
+    await pressHead(page, 200);
+    expect((await lesson())[1]).toMatch(new RegExp(`^Lured, it learns “Lie down” more often for “${word.toLowerCase()}”: 10% → [23]`));
+  }
+  await press(page, "Life");
+  await expect(page.locator("#words")).toHaveText("Words that it knows: “hop”, “platz”");
+  await page.click("#learned summary");
+  await expect(page.locator("#learned-list li")).toHaveText([/“hop”.*Lie down▲/, /“platz”.*Lie down▲/]);
+});
+
+test("praise that teaches nothing says why in an older pack too, and values and sequences show", async ({ page }) => {
+  const praise = async (...lines) => {
+    await command(page, ...lines);
+    const lesson = await nextLesson(page);
+    await press(page, "Pat");
+    return (await lesson())[1];
+  };
+  await visitMind(page, { b_old: "if BALL then\n    [50%] play BOW; goto 0\n    [50%] play SPIN; goto 0\n" }, "b_old");
+  expect(await praise()).toBe("It learns nothing: it has chosen no action");
+  expect(await praise("force BOW", "BALL", "tick 20s")).toBe("It learns nothing: too late for “Bow”");
+
+  await openPet(page, {
+    "pack.toml": 'name = "walker"\nstandalone = true\n[events]\nGO = {}\n[values]\nx = { start = 0.1 }\n[personalities.walker]\nfiles = ["b_walk"]\n',
+    b_walk: "if GO then\n    [50%] set x = x + 0.2; play RUN; play FETCH; stay\n    [50%] continue\n",
+  }, "my-pack");
+  expect(await praise("restart", "force RUN", "GO", "tick 3s")).toContain("“Run → Fetch” more often");
+  await press(page, "Life");
+  await expect(page.locator("#value-list")).toHaveText("x0.3");
+  await expect(page.locator("#caption")).toHaveText("Fetch");
+  await expect(page.locator("#choice .bar > :first-child")).toHaveText(["Run → Fetch", "continue"]);
+  await press(page, "Mind");
+  expect(await praise("POWER_OFF")).toBe("It learns nothing: it is off");
+});
+
 test("growth advice counts the cat's own counters, and a fast clock stops when it has grown", async ({ page }) => {
   await visit(page);
-  await press(page, "Pets");
-  await press(page, "The example cat");
+  await adopt(page, "The example cat", "Tom");
   await expect(page.locator("#pet-model")).toContainText("Kitten");
   await press(page, "Life");
   await page.click("#paths summary");
@@ -100,6 +146,7 @@ test("a motion is chosen by whole words", () => {
 });
 
 test("the mouse drags the ball and lifts the dog, another is adopted, and the theme is remembered", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "no-preference" });
   await visit(page);
   await press(page, "Pause");
   await page.locator("#ball").dragTo(page.locator("#shadow"), { force: true });
@@ -109,7 +156,7 @@ test("the mouse drags the ball and lifts the dog, another is adopted, and the th
   await expect(page.locator("#caption")).toContainText("charging");
   await press(page, "Pets");
   await page.selectOption("#personality", { label: "Lazy Cat (ERS-111A)" });
-  await press(page, "Adopt");
+  await adopt(page, "Adopt", "Rex");
   await expect(page.locator("#pet-model")).toHaveText("Lazy Cat · ERS-111A");
   await press(page, "Switch between light and dark");
   await visit(page);

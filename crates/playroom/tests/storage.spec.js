@@ -118,6 +118,7 @@ for (const hasLocks of [true, false]) {
     await first.expectText("#kept b", /^Biscuit\nmy-pack$/);
     await second.press("Pets");
     await second.press("A new pet");
+    await second.press("Adopt", "dialog");
     await first.expectText("#kept b", /^Biscuit\nmy-pack\nPixel$/);
   });
 }

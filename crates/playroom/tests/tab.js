@@ -115,8 +115,10 @@ class Tab {
 export const test = base.extend({
   engine: ["chromium", { option: true, scope: "worker" }],
   driver: [async ({ engine }, use) => {
-    const chromium = { executablePath: findChromium(), args: process.getuid?.() === 0 ? ["--no-sandbox"] : [] };
-    const browser = await puppeteer.launch({ ...(engine === "firefox" ? { browser: "firefox", executablePath: findFirefox() } : chromium), timeout: 0, protocolTimeout: 0 });
+    const chromium = { executablePath: findChromium(), args: ["--disable-gpu", "--force-prefers-reduced-motion", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])] };
+    // No page lives long enough to repay optimising all of the engine.
+    const extraPrefsFirefox = { "ui.prefersReducedMotion": 1, "javascript.options.wasm_optimizingjit": false };
+    const browser = await puppeteer.launch({ ...(engine === "firefox" ? { browser: "firefox", executablePath: findFirefox(), extraPrefsFirefox } : chromium), timeout: 0, protocolTimeout: 0 });
     await use(browser);
     await browser.close();
   }, { scope: "worker", timeout: 0 }],

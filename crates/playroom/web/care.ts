@@ -7,7 +7,7 @@ import { isShown } from "./panes.ts";
 import type { Keeper } from "./pets/keeper.ts";
 import { BALL } from "./room/hands.ts";
 
-/** What an AIBO has on the first screen. Any other pet has the first of its own events there. */
+/** What an AIBO has on the first screen. Any other pet has the first of its own events there, and a box for a word. */
 const FIRST_OF_AIBO = ["PAT", "HIT", BALL, "ON_STATION", "SCMD_SIT", "SCMD_TRICK"];
 const MOST_MAIN = 6;
 const MOST_OTHERS = 200;
@@ -19,9 +19,14 @@ function groupsOf({ controls }: Pet): { main: Group[]; others: Group[] } {
   const groups = [...Map.groupBy(controls, ({ event, level }) => (level ? `level ${level}` : event)).values()] as Group[];
   const own = groups.filter(([{ is_own }]) => is_own).sort(([one], [other]) => Number(!one.teaches) - Number(!other.teaches));
   const usual = FIRST_OF_AIBO.flatMap((name) => groups.filter((group) => group.some(({ event }) => event === name)));
-  const main = [...new Set([...own, ...usual, ...(groups.length <= MOST_MAIN || !(own.length + usual.length) ? groups : [])])].slice(0, MOST_MAIN);
+  const first = [...new Set([...own, ...usual, ...(groups.length <= MOST_MAIN || !(own.length + usual.length) ? groups : [])])].slice(0, MOST_MAIN);
+  const main = [...new Set([...first, ...groups.filter(([{ takes_word }]) => takes_word).slice(0, 1)])];
   return { main, others: groups.filter((group) => !main.includes(group)).slice(0, MOST_OTHERS) };
 }
+
+/** What is typed goes between the event's parentheses, so it can hold none. */
+const wordBox = ({ label }: Control): HTMLInputElement =>
+  html("input", { type: "text", required: true, maxlength: 60, pattern: String.raw`\s*[^\(\)\s][^\(\)]*`, title: "Any word, without parentheses", placeholder: "any word", autocapitalize: "off", "aria-label": `${label}: which` });
 
 export class Care {
   readonly #keeper: Keeper;
@@ -41,8 +46,8 @@ export class Care {
   }
 
   /** It does nothing to a pet that has no button for the event. */
-  async send(event: string, fields?: Record<string, number>): Promise<void> {
-    if (this.#control(event)) await this.#do({ kind: "send", event, fields });
+  async send(event: string, fields?: Record<string, number>, word?: string): Promise<void> {
+    if (this.#control(event)) await this.#do({ kind: "send", event: word ? `${event}(${word})` : event, fields });
   }
 
   async press(ms: number): Promise<void> {
@@ -56,15 +61,18 @@ export class Care {
     if (this.holds(event) !== isWanted) await this.send(isWanted ? event : (other?.event ?? ""));
   }
 
-  /** The button of an event, with a box for each of its fields. */
+  /** The button of an event, with a box for its word and for each of its fields. */
   button(event: string): HTMLElement | null {
     const control = this.#control(event);
     if (!control) return null;
     const inputs = control.fields.map((name) => html("input", { type: "number", step: "any", value: 1, name, "aria-label": `${control.label}: ${name}` }));
     const values = (): Record<string, number> => Object.fromEntries(inputs.filter((input) => input.value).map((input) => [input.name, input.valueAsNumber]));
-    const node = button(control.label, () => this.send(event, values()), { title: event, class: control.teaches ?? "" });
-    for (const input of inputs) input.addEventListener("keydown", ({ key }) => key === "Enter" && node.click());
-    return inputs.length ? html("span", { class: "joined" }, node, ...inputs.map((input) => html("label", {}, input.name, input))) : node;
+    const word = control.takes_word ? wordBox(control) : null;
+    const send = (): unknown => (word?.reportValidity() ?? true) && this.send(event, values(), word?.value.trim());
+    const node = button(control.label, send, { title: event, class: control.teaches ?? "" });
+    const boxes = word ? [word, ...inputs] : inputs;
+    for (const box of boxes) box.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && node.click());
+    return boxes.length ? html("span", { class: "joined" }, node, ...boxes.map((box) => html("label", {}, box.name, box))) : node;
   }
 
   /** Time goes on afterwards, unless the mind is being looked into. */

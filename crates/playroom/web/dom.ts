@@ -6,13 +6,14 @@ type Attributes = Record<string, string | number | boolean>;
 type Child = Node | string;
 
 export function element<Kind extends Element = HTMLElement>(id: string): Kind {
-  const found = document.querySelector<Kind>(`#${id}`);
+  const found = document.getElementById(id) as Kind | null;
   if (!found) throw new Error(`the page has no #${id}`);
   return found;
 }
 
+/** Leaves alone an attribute that is as it should be, so that a room in which nothing moves is not painted again. */
 export function set<Kind extends Element>(node: Kind, attributes: Attributes): Kind {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  for (const [name, value] of Object.entries(attributes)) if (node.getAttribute(name) !== String(value)) node.setAttribute(name, String(value));
   return node;
 }
 
@@ -20,6 +21,10 @@ export function html<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attribut
   const node = set(document.createElement(tag), attributes);
   node.append(...children);
   return node;
+}
+
+export function svg(tag: string, attributes: Attributes): SVGElement {
+  return set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
 }
 
 export function button(label: string, act: () => unknown, attributes: Attributes = {}): HTMLButtonElement {

@@ -29,6 +29,19 @@ impl Trainer {
         }
     }
 
+    /// What [`feedback`](Self::feedback) would give now, were it to explain every touch.
+    pub fn foresee(
+        &self,
+        tables: &Tables,
+        now: Tick,
+        event: EventName,
+        feedback: Feedback,
+    ) -> Option<StepKind> {
+        let mut copy = self.clone();
+        copy.settings.explains = true;
+        copy.feedback(tables, now, event, feedback)
+    }
+
     /// An error has the action that the touch was nearest to.
     #[inline(always)]
     fn teach(

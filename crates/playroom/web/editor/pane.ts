@@ -7,6 +7,7 @@ import { attempt, download, element, html, onClick, write } from "../dom.ts";
 import { type Engine, Refusal } from "../engine.ts";
 import { type Workspace, baseName, encode } from "../files/workspace.ts";
 import type { Keeper } from "../pets/keeper.ts";
+import { loadImage } from "../room/pictures.ts";
 import { CodeView, type Host, type QuestionName, type Range } from "./code.ts";
 import { listProblems, startStatus } from "./status.ts";
 import { startTests } from "./tests.ts";
@@ -19,6 +20,7 @@ const GROUPS: [label: string, ...FileKind[]][] = [
   ["Manifest", "manifest", "settings"],
   ["Scenarios", "scenario"],
   ["Other behavior files", "behavior"],
+  ["Pictures", "picture"],
   ["Goldens", "golden"],
   ["Dogs, logs and others", "dog", "log", "bag_part", "other"],
 ];
@@ -123,11 +125,13 @@ export class EditorPane implements Host {
     const sources = [...files.keys()].filter((other) => this.#isSource(other)).sort();
     const path = [wanted, ...running, ...sources, ...files.keys()].find((other) => files.has(other)) ?? "";
     const text = path && (await this.ask("text", 0, path).catch((error: Error) => error));
+    const image = this.#kinds.get(path) === "picture" ? await loadImage(path, files.get(path)).catch(() => null) : null;
     if (id !== this.#keeper.pet?.id) return;
     if (files.get(path) !== this.#workspace.files.get(path)) return this.#showFile(path);
     const isEditable = typeof text === "string" && this.#isSource(path);
     [this.#path, this.#bytes] = [path, files.get(path)];
     this.#code.show(path, typeof text === "string" ? text : text.message, isEditable);
+    element("picture-on-show").replaceChildren(...(image ? [Object.assign(image, { alt: path })] : []));
     if (!isEditable) this.showStates([]);
     element<HTMLButtonElement>("edit-format").disabled = !isEditable;
     for (const name of ["rename", "delete", "download"]) element<HTMLButtonElement>(`edit-${name}`).disabled = !path;
@@ -198,16 +202,16 @@ export class EditorPane implements Host {
 
   async #renameFile(): Promise<void> {
     const [from, name] = [this.#path, baseName(this.#path)];
-    const to = await this.#askPath(`What is ${name} to be called? If a manifest or a scenario names it, change the name there too.`, name, "Rename", from.slice(0, -name.length));
+    const to = await this.#askPath(`What is ${name} to be called?`, name, "Rename", from.slice(0, -name.length));
     if (!to) return;
-    this.#workspace.rename(from, to);
+    await this.#workspace.rename(from, to);
     await this.open(to);
   }
 
   /** Shows the file that comes back, if one does. */
   async #undo(): Promise<void> {
     const before = this.#workspace.files;
-    this.#workspace.undo();
+    await this.#workspace.undo();
     await this.open([...this.#workspace.files.keys()].find((path) => !before.has(path)) ?? this.#path);
   }
 

@@ -6,7 +6,8 @@ import { button, element, html, write } from "../dom.ts";
 import { Refusal } from "../engine.ts";
 import { type Workspace, baseName } from "../files/workspace.ts";
 import type { Keeper } from "../pets/keeper.ts";
-import { newPet, newSeed } from "../pets/pet.ts";
+import { adopt } from "../pets/pane.ts";
+import { newSeed } from "../pets/pet.ts";
 import { clockText } from "../time.ts";
 
 const PROBLEMS_LISTED = 30;
@@ -32,7 +33,7 @@ export function startStatus(keeper: Keeper, clock: Clock, workspace: Workspace, 
   const say = (text: string, ...more: (HTMLElement | false)[]): void => element("edit-status").replaceChildren(html("p", {}, text), warningCount, ...more.filter((node) => node !== false));
   const startAfresh = (): HTMLElement => button("Start a new pet from these files", () => {
     const { pack, behavior, flags } = keeper.spec;
-    return keeper.adopt(newPet({ spec: { pack, behavior, flags, seed: newSeed() } }, keeper.pet?.draft.files));
+    return adopt(keeper, { spec: { pack, behavior, flags, seed: newSeed() } }, keeper.pet?.draft.files);
   });
   const showTrouble = (trouble: Error): void => {
     const isInFiles = trouble instanceof Refusal && trouble.problems.some(({ path, is_error }) => is_error && workspace.files.has(path));

@@ -55,8 +55,8 @@ export class Opener {
     if (element<HTMLInputElement>("lenient").checked) flags.push(["lenient", null]);
     const sorted = await this.#engine.call("kinds", opened);
     if (pathsOf(sorted, "manifest", "behavior").length) return this.#openSources(opened, sorted, flags);
-    const [scenario] = pathsOf(sorted, "scenario");
-    return scenario ? this.#addScenarios(opened, sorted, scenario) : this.#joinOpenPet(opened, sorted, flags);
+    const [addition] = [...pathsOf(sorted, "scenario"), ...(pathsOf(sorted, "dog", "log", "bag_part").length ? [] : pathsOf(sorted, "picture"))];
+    return addition ? this.#addToPack(opened, sorted, addition) : this.#joinOpenPet(opened, sorted, flags);
   }
 
   async #restore(first: KeptPet, others: KeptPet[]): Promise<void> {
@@ -122,7 +122,7 @@ export class Opener {
     const dog = dogs.length > 1 ? dogs.find((path) => path === "start.dog") : dogs[0];
     if (dogs.length && !dog) throw new Error("Open one dog at a time.");
     const isRead = ({ path, kind, is_named }: SortedFile): boolean =>
-      is_named || !["log", "bag_part", "other"].includes(kind) || logs.some((log) => log === path || (log === folderOf(path) && kind === "bag_part") || log === ".") || flags.some(([, value]) => value === path);
+      is_named || !["log", "bag_part", "picture", "other"].includes(kind) || logs.some((log) => log === path || (log === folderOf(path) && kind === "bag_part") || log === ".") || flags.some(([, value]) => value === path);
     const leftOut = sorted.filter((file) => !isRead(file)).map(({ path }) => path);
     const more = leftOut.length > LEFT_OUT_SHOWN ? ` and ${leftOut.length - LEFT_OUT_SHOWN} more` : "";
     if (leftOut.length) notify("opening", `Left out, since this pet does not read them: ${leftOut.slice(0, LEFT_OUT_SHOWN).map(baseName).join(", ")}${more}.`);
@@ -133,15 +133,22 @@ export class Opener {
     return newPet({ spec: { ...spec, dog: dog ?? spec.dog, logs, seed }, dog: text }, files, dog && baseName(dog).replace(/\.\w+$/, ""));
   }
 
-  /** They go into the pack, where `kennel test` finds them. */
-  async #addScenarios(opened: Files, sorted: SortedFile[], first: string): Promise<void> {
+  /** Scenarios go where `kennel test` finds them, and a picture where the manifest looks for one of its name. */
+  async #addToPack(opened: Files, sorted: SortedFile[], first: string): Promise<void> {
     const [{ pack, files }, top, id] = [this.#workspace, commonFolder([...opened.keys()]), this.#keeper.pet?.id];
     if (!id) throw new Error("Open a pet first.");
-    const move = (path: string): string => `${pack ? `${pack}/` : ""}${top ? path.slice(top.length + 1) : path}`;
-    const read = sorted.filter(({ kind, is_named }) => is_named || kind === "scenario" || kind === "golden");
+    const pictures = pathsOf(sorted, "picture");
+    if (!pack && pictures.includes(first)) throw new Error("A single behavior file has no manifest that could name a picture.");
+    const wanted = this.#keeper.running?.pet.pictures.map(({ path }) => path).filter((path) => isIn(pack ?? "", path)) ?? [];
+    const move = (path: string): string => {
+      const inPack = `${pack ? `${pack}/` : ""}${top && !pictures.includes(path) ? path.slice(top.length + 1) : path}`;
+      const namesakes = wanted.filter((other) => baseName(other) === baseName(path));
+      return namesakes.length === 1 && namesakes[0] ? namesakes[0] : inPack;
+    };
+    const read = sorted.filter(({ kind, is_named }) => is_named || ["scenario", "golden", "picture"].includes(kind));
     const added = moved(new Map([...opened].filter(([path]) => read.some((file) => file.path === path))), move);
     const taken = [...added.keys()].filter((path) => files.has(path));
-    await this.#engine.call("text", { spec: {}, files: opened, path: first, position: 0 });
+    if (!pictures.includes(first)) await this.#engine.call("text", { spec: {}, files: opened, path: first, position: 0 });
     if ((taken.length && !(await confirm(`Replace ${taken.join(", ")}?`, "Replace"))) || id !== this.#keeper.pet?.id) return;
     this.#workspace.change(added, `adding ${baseName(first)}`);
     await this.#edit(move(first));

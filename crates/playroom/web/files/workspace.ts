@@ -17,16 +17,17 @@ export const inFolder = (folder: string, files: TextFile[]): Files => new Map(fi
 
 export class Workspace {
   readonly #keeper: Keeper;
+  readonly #engine: Engine;
   /** Shown as the files of a pet that runs the built-in pack. They become its own with the first change. */
   readonly #builtIn: Files;
-  #undoable: { what: string; undo: () => void }[] = [];
+  #undoable: { what: string; undo: () => unknown }[] = [];
 
   static async start(keeper: Keeper, engine: Engine): Promise<Workspace> {
-    return new Workspace(keeper, inFolder(OWN_PACK, await engine.call("template", "built_in")));
+    return new Workspace(keeper, engine.another(), inFolder(OWN_PACK, await engine.call("template", "built_in")));
   }
 
-  private constructor(keeper: Keeper, builtIn: Files) {
-    [this.#keeper, this.#builtIn] = [keeper, builtIn];
+  private constructor(keeper: Keeper, engine: Engine, builtIn: Files) {
+    [this.#keeper, this.#engine, this.#builtIn] = [keeper, engine, builtIn];
     keeper.on("opened", () => (this.#undoable = []));
   }
 
@@ -64,17 +65,23 @@ export class Workspace {
     this.#keeper.edit({ files, moved: { ...this.#keeper.pet?.draft.moved, ...(this.isBuiltIn && { pack: OWN_PACK }), ...moved } });
   }
 
-  rename(from: string, to: string): void {
-    this.#undoable.push({ what: `renaming ${baseName(from)}`, undo: () => this.#move(to, from) });
-    this.#move(from, to);
+  /** The manifests and scenarios that mention the file follow it. */
+  async rename(from: string, to: string): Promise<void> {
+    if (await this.#move(from, to)) this.#undoable.push({ what: `renaming ${baseName(from)}`, undo: () => this.#move(to, from) });
   }
 
-  undo(): void {
-    this.#undoable.pop()?.undo();
+  async undo(): Promise<void> {
+    await this.#undoable.pop()?.undo();
   }
 
-  #move(from: string, to: string): void {
-    const changes = new Map([[from, undefined], [to, this.files.get(from)]]);
+  /** Resolves to whether the pet is still the open one, and so the file was moved. */
+  async #move(from: string, to: string): Promise<boolean> {
+    const { pet } = this.#keeper;
+    const mentions = await this.#engine.call("mentions", { files: this.files, path: from, new_name: baseName(to) });
+    if (pet?.id !== this.#keeper.pet?.id) return false;
+    if (pet?.draft !== this.#keeper.pet?.draft) return this.#move(from, to);
+    const changes = new Map([[from, undefined], [to, this.files.get(from)], ...mentions.map(({ path, text }) => [path, encode(text)] as const)]);
     this.change(changes, undefined, this.#keeper.spec.behavior === from ? { behavior: to } : {});
+    return true;
   }
 }

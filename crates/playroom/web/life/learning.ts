@@ -22,10 +22,10 @@ export function followLearning(): (running: Running) => void {
     element("choice").replaceChildren(...bars.map(({ root }) => root), sourceOf(source));
   });
   const listLearned = onChange<Choice[]>((learned) => {
-    const items = learned.map(({ source, arcs }) => {
+    const items = learned.map(({ source, word, arcs }) => {
       const rows = arcs.map((odds) => [new Bar(odds.label), odds] as const);
       rows.forEach(([bar, odds]) => showOdds(bar, odds));
-      return html("li", {}, sourceOf(source), ...rows.map(([bar]) => bar.root));
+      return html("li", {}, word ? html("h3", {}, `The word ${word}`) : "", sourceOf(source), ...rows.map(([bar]) => bar.root));
     });
     element("learned-list").replaceChildren(...(items.length ? items : [html("li", { class: "hint" }, "Nothing yet. Praise it just after it does something that you like.")]));
   });
@@ -34,6 +34,8 @@ export function followLearning(): (running: Running) => void {
     write(element("praise"), earner ? `Praise now would teach “${earner.label}”.` : "Praise now would teach nothing. Wait until it makes a choice.");
     listArcs([choice?.source ?? "", choice?.arcs.map(({ label }) => label) ?? []]);
     choice?.arcs.forEach((odds, at) => showOdds(bars[at], odds));
+    const words = [...new Set(learned.flatMap(({ word }) => word ?? []))];
+    write(element("words"), words.length ? `Words that it knows: ${words.join(", ")}` : "");
     write(element("learned-count"), `All that it has learned (${learned.length})`);
     if (element<HTMLDetailsElement>("learned").open) listLearned(learned);
   };

@@ -1,7 +1,7 @@
 // What the pet feels, learns and grows into.
 
 import type { Care } from "../care.ts";
-import { element, onChange } from "../dom.ts";
+import { element, html, onChange, write } from "../dom.ts";
 import { isShown } from "../panes.ts";
 import type { Keeper, Running } from "../pets/keeper.ts";
 import { Bar } from "./bar.ts";
@@ -21,12 +21,26 @@ function followGauges(): (running: Running) => void {
   };
 }
 
+function followValues(): (running: Running) => void {
+  let cells: HTMLElement[] = [];
+  const list = onChange<string[]>((names) => {
+    cells = names.map(() => html("dd", { class: "number" }));
+    element("value-list").replaceChildren(...cells.flatMap((cell, at) => [html("dt", {}, names[at] ?? ""), cell]));
+    element("values-card").hidden = !names.length;
+  });
+  return ({ scene: { values } }) => {
+    list(values.map(([name]) => name));
+    // The last digits of a sum of decimals are noise.
+    cells.forEach((cell, at) => write(cell, String(Number(values[at]?.[1].toPrecision(15)))));
+  };
+}
+
 export function startLife(keeper: Keeper, care: Care): void {
   const show = (): void => {
     const { running } = keeper;
     if (running && isShown("life")) cards.forEach((follow) => follow(running));
   };
-  const cards = [followLearning(), followGrowth(keeper, care, show), followGauges()];
+  const cards = [followLearning(), followGrowth(keeper, care, show), followGauges(), followValues()];
   keeper.on("answer", show);
   addEventListener("panechange", show);
   element("pane-life").addEventListener("toggle", show, { capture: true });

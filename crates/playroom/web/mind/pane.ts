@@ -15,6 +15,7 @@ const REFRESH_MS = 400;
 /** A finger's click comes a little after it has been lifted. */
 const CLICK_DELAY_MS = 300;
 const GAUGES = ["joy", "battery"];
+const MOST_VALUES = 4;
 
 /** The run as the engine has recorded it. */
 interface Recorded {
@@ -124,7 +125,7 @@ class Mind {
     [record.version, this.#files] = [`${versions.run} ${record.steps.ticks.length}`, versions.files];
     set(this.#scrub, { max: Math.max(1, record.end) });
     const usual = record.gauges.filter(({ name }) => GAUGES.includes(name));
-    this.#timeline.showGauges(usual.length ? usual : record.gauges.slice(0, 2));
+    this.#timeline.showGauges([...(usual.length ? usual : record.gauges.slice(0, 2)), ...record.values.slice(0, MOST_VALUES)]);
     if (hasNewFiles || record.version !== before) this.#explorer.reload(hasNewFiles);
     this.showPosition();
   }

@@ -24,6 +24,7 @@ export interface Views {
     version: string;
     leastSpan: number;
     gauges: { name: string }[];
+    values: unknown[];
     steps: { ticks: number[]; values: { says: [tone: string, event: string, file: string, change: unknown, text: string] }[] };
   };
   readRecord(data: ViewData & { layouts: unknown[] }): object;

@@ -1,6 +1,6 @@
 // The pets of this browser: the list, new ones, and which of them the page shows.
 
-import type { Model, Template } from "../calls.ts";
+import type { Files, Model, Snapshot, Template } from "../calls.ts";
 import { askText, confirm } from "../dialog.ts";
 import { attempt, button, element, html, notify, onClick, write } from "../dom.ts";
 import type { Engine } from "../engine.ts";
@@ -17,6 +17,14 @@ const TEMPLATE_FOLDERS: [Template, string][] = [["cat", "cat"], ["starter", "my-
 export async function rename(keeper: Keeper, pet: PetSummary): Promise<void> {
   const name = await askText("What is this pet called?", pet.name, "Rename");
   if (name) await keeper.rename(pet, name);
+}
+
+/** Asks what a new pet is to be called, and opens it. */
+export async function adopt(keeper: Keeper, snapshot: Snapshot, files?: Files | Promise<Files>): Promise<void> {
+  const name = await askText("What is the new pet called?", unusedName("", await keeper.store.list()), "Adopt");
+  if (!name) return;
+  notify("error", "");
+  await keeper.adopt(newPet(snapshot, await files, name));
 }
 
 /** Opens a pet, or offers to take it from the tab that has it. */
@@ -74,7 +82,6 @@ function startList(keeper: Keeper): void {
       rows.set(id, row);
       row.show(pet, id === keeper.pet?.id, isHeld(id));
     }
-    element<HTMLInputElement>("new-name").placeholder = unusedName("", [...pets.values()]);
   };
   const refresh = (): void => void attempt(show);
   keeper.store.on("changed", refresh);
@@ -83,22 +90,16 @@ function startList(keeper: Keeper): void {
 }
 
 async function startAdoption(keeper: Keeper, engine: Engine): Promise<void> {
-  const [kinds, nameInput] = [element<HTMLSelectElement>("personality"), element<HTMLInputElement>("new-name")];
-  const adopt = async (...[snapshot, files]: Parameters<typeof newPet>): Promise<void> => {
-    const name = nameInput.value.trim();
-    nameInput.value = "";
-    notify("error", "");
-    await keeper.adopt(newPet(snapshot, files, name));
-  };
+  const kinds = element<HTMLSelectElement>("personality");
   for (const [template, pack] of TEMPLATE_FOLDERS) {
-    onClick(`start-${template}`, async () => adopt({ spec: { pack, seed: newSeed() } }, inFolder(pack, await engine.call("template", template))));
+    onClick(`start-${template}`, () => adopt(keeper, { spec: { pack, seed: newSeed() } }, engine.call("template", template).then((files) => inFolder(pack, files))));
   }
   onClick("adopt", () => {
     const { model, isOwn } = kinds.selectedOptions[0]?.dataset ?? {};
     const { pack, flags } = isOwn ? keeper.spec : {};
     // A pack may be renamed, and so may its only personality.
     const choice = kinds.selectedOptions[0]?.parentElement?.childElementCount === 1 ? {} : { model: isOwn && keeper.running?.pet.models.length === 1 ? null : model, personality: kinds.value };
-    return adopt({ spec: { pack, flags, ...choice, seed: newSeed() } }, isOwn ? keeper.pet?.draft.files : undefined);
+    return adopt(keeper, { spec: { pack, flags, ...choice, seed: newSeed() } }, isOwn ? keeper.pet?.draft.files : undefined);
   });
 
   const builtIn = await engine.call("models", null);

@@ -1,8 +1,8 @@
 // From what the engine says that the dog does, to a pose for each frame.
 
-import type { NewsItem, Scene } from "../calls.ts";
+import type { NamedAction, NewsItem, Scene } from "../calls.ts";
 import type { Running } from "../pets/keeper.ts";
-import type { Face } from "./figure.ts";
+import type { Face, Look } from "./figure.ts";
 import { type Motion, PRAISED, SCOLDED, motionOf } from "./motions.ts";
 import { JOINTS, type Joint, POSTURES, type Pose, type Posture, add } from "./pose.ts";
 
@@ -35,7 +35,7 @@ export class Animation {
   /** Seconds since the motion began. */
   age = 0;
   #action: Scene["action"] = null;
-  #gesture: { motion: Motion; left: number } | null = null;
+  #gesture: { motion: Motion; left: number; action?: NamedAction } | null = null;
   #held: Pose = { ...POSTURES.STD };
   #swing = Object.fromEntries(JOINTS.map((joint) => [joint, 0])) as Pose;
   #time = 0;
@@ -50,21 +50,18 @@ export class Animation {
     for (const item of news) {
       const isShown = item.kind === "gesture" && !item.action.tags.includes("signal") && this.#gesture?.motion !== SCOLDED;
       const motion = item.kind === "praised" ? PRAISED : item.kind === "scolded" ? SCOLDED : isShown && motionOf(item.action.name, item.action.tags);
-      if (motion) this.#gesture = { motion, left: GESTURE_SECONDS };
+      if (motion) this.#gesture = { motion, left: GESTURE_SECONDS, action: item.kind === "gesture" ? item.action : undefined };
     }
   }
 
-  face(scene: Scene): Face {
-    if (scene.power === "off") return "off";
-    return this.#gesture?.motion.face ?? this.motion.face ?? feelingOf(scene).face;
+  look(scene: Scene): Look {
+    const face = scene.power === "off" ? "off" : (this.#gesture?.motion.face ?? this.motion.face ?? feelingOf(scene).face);
+    const action = this.#gesture?.action?.picture ? this.#gesture.action : (this.#action?.action ?? null);
+    return { pose: this.pose, face, blink: this.#time % 4.3 > 4.18 ? 0.15 : 1, action };
   }
 
   says(): string {
     return this.#gesture?.motion.says ?? this.motion.says ?? "";
-  }
-
-  blink(): number {
-    return this.#time % 4.3 > 4.18 ? 0.15 : 1;
   }
 
   /**

@@ -24,12 +24,16 @@ export class Hands {
 
   constructor(keeper: Keeper, care: Care) {
     [this.#keeper, this.#care] = [keeper, care];
-    this.#startHead();
+    // Nothing says where the head of a picture is, so all of it takes both a press and a drag.
+    for (const id of ["head", "own-figure"]) this.#takePresses(element(id));
+    // On a phone, a long press would open a menu.
+    element("room").addEventListener("contextmenu", (event) => (event as PointerEvent).pointerType !== "mouse" && event.preventDefault());
     const dock = (): string => keeper.running?.pet.body.dock ?? "";
     const lift = (): void => void attempt(() => care.send(LIFT));
     let lifting: ReturnType<typeof setInterval> | undefined;
-    onDrag(element("trunk"), {
+    const carry: Drag = {
       move: (point) => {
+        this.pressedAt = null;
         if (!this.dog) {
           this.#set(dock(), false);
           lift();
@@ -44,7 +48,8 @@ export class Hands {
         if (hasFallen(keeper.running)) keeper.running.pet.body.falls.forEach((fall) => this.#set(fall, false));
         if (point.x > 520 && point.y > 250) this.#set(dock(), true);
       },
-    });
+    };
+    for (const id of ["trunk", "own-figure"]) onDrag(element(id), carry);
     onDrag(element("ball"), {
       move: (point) => (this.ball = point),
       drop: (point) => {
@@ -62,8 +67,7 @@ export class Hands {
     return this.#keeper.running?.pet.body.presses.findLast(([from]) => from <= ms)?.[1] ?? "";
   }
 
-  #startHead(): void {
-    const head = element("head");
+  #takePresses(head: HTMLElement): void {
     const release = ({ timeStamp }: Event): void => {
       const { pressedAt } = this;
       if (pressedAt !== null) void attempt(() => this.#care.press(Math.max(0, Math.round(timeStamp - pressedAt))));
@@ -81,8 +85,6 @@ export class Hands {
     head.addEventListener("pointerup", release);
     head.addEventListener("keyup", release);
     for (const kind of ["pointercancel", "blur"]) head.addEventListener(kind, () => (this.pressedAt = null));
-    // On a phone, a long press would open a menu.
-    element("room").addEventListener("contextmenu", (event) => (event as PointerEvent).pointerType !== "mouse" && event.preventDefault());
   }
 
   #set(level: string, isWanted: boolean): void {
@@ -90,8 +92,13 @@ export class Hands {
   }
 }
 
-/** `drop` gets no point if the thing was only clicked. */
-function onDrag(node: HTMLElement, act: { move(point: DOMPoint): void; drop(point: DOMPoint | null): void }): void {
+interface Drag {
+  move(point: DOMPoint): void;
+  /** It gets no point if the thing was only clicked. */
+  drop(point: DOMPoint | null): void;
+}
+
+function onDrag(node: HTMLElement, act: Drag): void {
   const place = ({ clientX, clientY }: PointerEvent): DOMPoint =>
     new DOMPoint(clientX, clientY).matrixTransform(element<SVGSVGElement>("room").getScreenCTM()?.inverse());
   let [start, last]: (DOMPoint | null)[] = [null, null];

@@ -1,14 +1,17 @@
 // Draws the room, frame by frame. Where things stand in it is only for the eye: the engine knows
 // nothing of it, and it sends the engine nothing.
 
-import type { Answer, NewsItem } from "../calls.ts";
+import type { Answer, Files, NewsItem, Pet } from "../calls.ts";
 import type { Care } from "../care.ts";
 import type { Clock } from "../clock.ts";
-import { element, set, write } from "../dom.ts";
+import { attempt, element, set, write } from "../dom.ts";
 import type { Keeper, Running } from "../pets/keeper.ts";
 import { Animation, feelingOf, gauge, hasFallen } from "./animation.ts";
-import { Figure } from "./figure.ts";
+import { Creature } from "./creature.ts";
+import type { Figure } from "./figure.ts";
 import { BALL, Hands, LIFT } from "./hands.ts";
+import { Pictures } from "./pictures.ts";
+import { RobotDog } from "./robot.ts";
 
 const SCALE = 1.3;
 const FLOOR = 420;
@@ -30,7 +33,9 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 class Room {
   readonly #clock: Clock;
   readonly #animation = new Animation();
-  readonly #figure = new Figure();
+  readonly #figures = { robot: new RobotDog(), creature: new Creature(), pictures: new Pictures() };
+  #figure: Figure = this.#figures.robot;
+  #pet: Pet | undefined;
   readonly #hands: Hands;
   /** `facing` is 1 or -1, and `turn` is on its way there. */
   readonly #dog = { x: 380, y: FLOOR, scale: SCALE, facing: 1, turn: 1, floorX: 380 };
@@ -40,6 +45,16 @@ class Room {
 
   constructor(clock: Clock, hands: Hands) {
     [this.#clock, this.#hands] = [clock, hands];
+  }
+
+  /** Chooses what the pet is drawn as. */
+  async dress(pet: Pet | undefined, files: Files = new Map()): Promise<void> {
+    this.#pet = pet;
+    await this.#figures.pictures.load(pet?.pictures ?? [], files);
+    if (pet !== this.#pet) return;
+    const kind = this.#figures.pictures.isEmpty ? (pet?.is_aibo ? "robot" : "creature") : "pictures";
+    this.#figure = this.#figures[kind];
+    set(element("dog"), { "data-figure": kind });
   }
 
   follow(running: Running, news: NewsItem[]): void {
@@ -75,7 +90,7 @@ class Room {
     const wide = (dog.turn < 0 ? -1 : 1) * Math.max(0.45, Math.abs(dog.turn)) * dog.scale;
     set(element("dog"), { transform: `translate(${dog.x} ${dog.y}) scale(${wide} ${dog.scale})` });
     set(element("shadow"), { cx: dog.x + 10 * dog.turn, cy: isOnStation ? dog.y : FLOOR + 1, rx: isOnStation ? 0 : Math.max(30, 96 - pose.hop / 2) });
-    const [headX, headY] = this.#figure.show(pose, this.#animation.face(scene), this.#animation.blink());
+    const [headX, headY] = this.#figure.show(this.#animation.look(scene));
     const says = set(element("says"), { x: clamp(dog.x + wide * (headX + 34), 170, 630), y: Math.max(70, dog.y + dog.scale * (headY - 60)) });
     write(says, hands.pressSoFar() || this.#animation.says());
   }
@@ -160,16 +175,20 @@ function showThings({ pet: { body, controls } }: Running): void {
   for (const [id, isThere] of Object.entries(things)) element(id).style.display = isThere ? "" : "none";
   const [first, second] = body.presses;
   const press = second ? "Press its head: a short press scolds it, and one of a second or so is a pat." : first && `A press on its head is “${first[1]}”.`;
-  const drags = [has(BALL) && "the ball", (has(LIFT) || body.dock) && "the dog"].filter(Boolean).join(" or ");
+  const drags = [has(BALL) && "the ball", (has(LIFT) || body.dock) && "the pet"].filter(Boolean).join(" or ");
   write(element("how"), [press, drags && `You can drag ${drags}.`].filter(Boolean).join(" "));
-  set(element("head"), { "aria-label": second ? "Its head. Hold space briefly to scold it, or for a second to pat it." : `Its head. ${press ?? ""}` });
+  for (const id of ["head", "own-figure"]) set(element(id), { "aria-label": second ? "Its head. Hold space briefly to scold it, or for a second to pat it." : `Its head. ${press ?? ""}` });
 }
 
 export function startRoom(keeper: Keeper, clock: Clock, care: Care): void {
   const room = new Room(clock, new Hands(keeper, care));
   startNews(keeper);
   keeper.on("answer", ({ news }: Answer) => keeper.running && room.follow(keeper.running, news));
-  keeper.on("pet", () => keeper.running && showThings(keeper.running));
+  keeper.on("opened", () => element("dog").removeAttribute("data-figure"));
+  keeper.on("pet", () => {
+    void attempt(() => room.dress(keeper.running?.pet, keeper.pet?.ran));
+    if (keeper.running) showThings(keeper.running);
+  });
   let then = performance.now();
   const frame = (now: number): void => {
     if (keeper.running) room.draw(keeper.running, clamp(now - then, 0, 100) / 1000);
