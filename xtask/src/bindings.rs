@@ -9,20 +9,14 @@ use serde_json::Value;
 
 use crate::npm::{self, npm};
 use crate::python::{self, Venv};
-use crate::shell::{self, cargo};
-use crate::{browser, dist, types, wasm};
+use crate::shell::{self};
+use crate::{dist, types, wasm};
 
 /// `kennel` is the command, whose steps both packages must give.
 pub fn test(kennel: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let venv = test_python(kennel, &scratch.path().join("python"))?;
     test_javascript(kennel, &venv, &scratch.path().join("js"))
-}
-
-/// As [`test()`], after building the command.
-pub fn run() -> Result<()> {
-    shell::run(&mut cargo("test --workspace --no-run --quiet"))?;
-    test(&browser::built_kennel())
 }
 
 fn test_python(kennel: &Path, scratch: &Path) -> Result<Venv> {
@@ -41,13 +35,7 @@ fn test_python(kennel: &Path, scratch: &Path) -> Result<Venv> {
 
 fn test_javascript(kennel: &Path, venv: &Venv, scratch: &Path) -> Result<()> {
     let (folder, archive) = (Path::new(npm::FOLDER), npm::pack(&npm::Args { debug: true })?);
-    shell::run(wasm::wasm_cargo("clippy")?.args([
-        "--package",
-        "kennel-js",
-        "--",
-        "--deny",
-        "warnings",
-    ]))?;
+    wasm::lint("kennel-js")?;
     shell::run(&mut npm("run --silent lint", folder))?;
 
     let manifest: Value = fs::read_to_string(folder.join("package.json"))?.parse()?;

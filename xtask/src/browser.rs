@@ -1,12 +1,11 @@
 //! Runs the Playwright tests of the pages of `kennel report`, in Chromium.
 
-use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{self, cargo};
+use crate::shell::{self};
 
 const TESTS: &str = "crates/report/tests/browser";
 
@@ -27,25 +26,16 @@ pub struct Args {
 impl Args {
     /// For after `cargo test`, which has built the binary.
     pub fn after_tests() -> Self {
-        Self { kennel: Some(built_kennel()), ..Self::default() }
+        Self { kennel: Some(shell::kennel("debug")), ..Self::default() }
     }
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let kennel = match args.kennel {
-        Some(kennel) => std::path::absolute(kennel)?,
-        // As the tests build it: any other selection changes features, and compiles much again.
-        None => {
-            shell::run(&mut cargo("test --workspace --no-run --quiet")).map(|()| built_kennel())?
-        }
-    };
+    let kennel =
+        args.kennel.map_or_else(shell::build_debug, |path| Ok(std::path::absolute(path)?))?;
     shell::run(Command::new("npm").arg("ci").current_dir(TESTS))?;
     let mut playwright = Command::new("node");
     playwright.current_dir(TESTS).args(["node_modules/@playwright/test/cli.js", "test"]);
     playwright.args(args.files).env("KENNEL", kennel);
     shell::run(playwright.envs(args.screenshots.then_some(("SCREENSHOTS", "1"))))
-}
-
-pub fn built_kennel() -> PathBuf {
-    shell::target().join("debug").join(format!("kennel{}", env::consts::EXE_SUFFIX))
 }

@@ -23,7 +23,7 @@ pub fn run() -> Result<()> {
         });
         editors::test_neovim()?;
         editors::pack_vscode()?;
-        bindings::test(&browser::built_kennel())?;
+        bindings::test(&shell::kennel("debug"))?;
         pages.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
     })
 }

@@ -3,7 +3,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{self, cargo};
+use crate::shell::{self};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,9 +22,6 @@ pub struct Args {
 
 /// The checks are in Python because Storm's library is.
 pub fn run(args: Args) -> Result<()> {
-    if args.kennel.is_none() {
-        shell::run(&mut cargo("build --release"))?;
-    }
-    let kennel = args.kennel.unwrap_or_else(|| "target/release/kennel".into());
+    let kennel = args.kennel.map_or_else(shell::build_release, Ok)?;
     shell::run(Command::new(args.python).arg("xtask/crosscheck.py").arg(kennel).arg(args.mmdc))
 }

@@ -55,7 +55,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
         Task::Bench { groups } => bench::run(&groups),
-        Task::Bindings => bindings::run(),
+        Task::Bindings => bindings::test(&shell::build_debug()?),
         Task::Crosscheck(args) => crosscheck::run(args),
         Task::Dist => dist::run(),
         Task::Npm(args) => npm::pack(&args).map(|archive| println!("{}", archive.display())),

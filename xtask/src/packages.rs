@@ -1,39 +1,34 @@
 //! The crates that are published, and what each one's package must carry.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Result, ensure};
+use serde::Deserialize;
 
 use crate::shell::{self, cargo};
 
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 
-pub struct Package {
-    pub name: String,
-    /// From the top of the checkout.
-    pub folder: PathBuf,
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
 }
 
-pub fn published() -> Result<Vec<Package>> {
-    let metadata: Value =
-        shell::printed(&mut cargo("metadata --no-deps --format-version 1"))?.parse()?;
-    let package = |json: &Value| {
-        let folder = Path::new(json["manifest_path"].as_str()?).parent()?;
-        Some(Package {
-            name: json["name"].as_str()?.to_owned(),
-            folder: folder.strip_prefix(shell::root()).ok()?.to_owned(),
-        })
-    };
-    let members = metadata["packages"].as_array().context("cargo lists no packages")?;
-    let published = members.iter().filter(|member| member["publish"].is_null());
-    published.map(package).collect::<Option<_>>().context("cannot read `cargo metadata`")
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    manifest_path: PathBuf,
+    publish: Option<Vec<String>>,
 }
 
 /// Fails unless each package has a README, and the same licences as the project.
 pub fn check() -> Result<()> {
-    for Package { name, folder, .. } in published()? {
+    let metadata = shell::printed(&mut cargo("metadata --no-deps --format-version 1"))?;
+    let Metadata { mut packages } = serde_json::from_str(&metadata)?;
+    packages.retain(|package| package.publish.is_none());
+    for Package { name, manifest_path, .. } in packages {
+        let folder = manifest_path.with_file_name("");
         let files = shell::printed(cargo("package --list --allow-dirty --package").arg(&name))?;
         for wanted in LICENCES.iter().chain(&["README.md"]) {
             let is_packaged = files.lines().any(|file| file == *wanted);

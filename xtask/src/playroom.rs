@@ -39,17 +39,10 @@ pub fn run(args: &Args) -> Result<PathBuf> {
     }
     shell::run(npm("run build --").arg(&page))?;
     if args.test {
-        shell::run(wasm::wasm_cargo("clippy")?.args([
-            "--package",
-            "kennel-playroom",
-            "--",
-            "--deny",
-            "warnings",
-        ]))?;
+        wasm::lint("kennel-playroom")?;
         shell::run(&mut npm("run check"))?;
-        let kennel =
-            shell::target().join("debug").join(format!("kennel{}", std::env::consts::EXE_SUFFIX));
-        shell::run(npm("test").env("PLAYROOM", &page).env("KENNEL", kennel))?;
+
+        shell::run(npm("test").env("PLAYROOM", &page).env("KENNEL", shell::kennel("debug")))?;
     }
     Ok(page)
 }
@@ -61,7 +54,5 @@ pub fn measure() -> Result<()> {
 }
 
 fn npm(arguments: &str) -> Command {
-    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
-    command.args(arguments.split(' ')).current_dir(FOLDER);
-    command
+    crate::npm::npm(arguments, FOLDER.as_ref())
 }

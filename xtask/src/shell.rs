@@ -16,7 +16,18 @@ pub fn target() -> PathBuf {
 /// Builds the optimised binary, and returns its path.
 pub fn build_release() -> Result<PathBuf> {
     run(&mut cargo("build --release --locked"))?;
-    Ok(target().join("release").join(format!("kennel{}", std::env::consts::EXE_SUFFIX)))
+    Ok(kennel("release"))
+}
+
+/// Builds the binary as the tests do: any other selection changes features, and compiles much again.
+pub fn build_debug() -> Result<PathBuf> {
+    run(&mut cargo("test --workspace --no-run --quiet"))?;
+    Ok(kennel("debug"))
+}
+
+/// Where a profile's binary is, once it is built.
+pub fn kennel(profile: &str) -> PathBuf {
+    target().join(profile).join(format!("kennel{}", std::env::consts::EXE_SUFFIX))
 }
 
 /// The cargo that runs us, with these arguments, which are split at white space.

@@ -26,18 +26,17 @@ pub fn build(
     name: &str,
 ) -> Result<PathBuf> {
     let (profile, built) = if is_optimised { ("wasm", "wasm") } else { ("dev", "debug") };
-    shell::run(wasm_cargo("build")?.args([
-        "--package",
-        package,
-        "--features",
-        features,
-        "--profile",
-        profile,
-    ]))?;
+    let mut build = wasm_cargo("build")?;
+    shell::run(build.args(["--package", package, "--features", features, "--profile", profile]))?;
     let module = target_folder().join(TARGET).join(built).join(package.replace('-', "_") + ".wasm");
     let mut bindgen = cargo("run --quiet --package xtask --features bindgen --bin bindgen --");
     shell::run(bindgen.arg(module).arg(folder).arg(name))?;
     Ok(folder.join(format!("{name}_bg.wasm")))
+}
+
+/// Runs Clippy on a package as it is built for WebAssembly.
+pub fn lint(package: &str) -> Result<()> {
+    shell::run(wasm_cargo("clippy")?.args(["--package", package, "--", "--deny", "warnings"]))
 }
 
 /// A cargo subcommand, such as `clippy`, for WebAssembly. It installs a toolchain if there is none.
@@ -89,5 +88,6 @@ fn toolchain() -> Result<Option<PathBuf>> {
 
 fn has_target(rustc: &Path) -> bool {
     let ask = ["--print", "target-libdir", "--target", TARGET];
-    shell::printed(Command::new(rustc).args(ask)).is_ok_and(|it| Path::new(it.trim()).is_dir())
+    shell::printed(Command::new(rustc).args(ask))
+        .is_ok_and(|folder| Path::new(folder.trim()).is_dir())
 }

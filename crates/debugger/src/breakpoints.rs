@@ -115,7 +115,7 @@ impl Breakpoints {
 
     /// With no numbers, all.
     fn named(&self, numbers: &[usize]) -> Result<BTreeSet<usize>, Diagnostic> {
-        if let Some(missing) = numbers.iter().find(|it| !self.by_number.contains_key(it)) {
+        if let Some(missing) = numbers.iter().find(|number| !self.by_number.contains_key(number)) {
             let error = Diagnostic::error(format!("there is no breakpoint {missing}"));
             return Err(error.hint("`breakpoints` lists them"));
         }
@@ -130,7 +130,7 @@ pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic>
     let state = |text| state(text, names);
     let condition = |text| condition(text, names);
     // Without its keyword, a word is a state only if the files have one of that name.
-    let is_known = |it: &Breakpoint| match *it {
+    let is_known = |breakpoint: &Breakpoint| match *breakpoint {
         Breakpoint::State { state: state @ StateName::Word(_), .. } => {
             names.states("").contains(&state)
         }
@@ -151,13 +151,14 @@ pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic>
         "evolution" | "evolve" if rest.is_empty() => Ok(Breakpoint::Evolution),
         "if" | "when" | "counter" | "mood" => condition(rest),
         _ if text.contains(OPERATORS) => condition(text),
-        _ => state(text).ok().flatten().filter(|it| rest.is_empty() && is_known(it)).ok_or_else(
-            || {
-                let hint = did_you_mean(kind, KINDS).filter(|_| !KINDS.contains(&kind));
-                Diagnostic::error(format!("`{text}` is not a breakpoint"))
-                    .hint(hint.unwrap_or_else(|| "`help break` shows every kind".to_owned()))
-            },
-        ),
+        _ => state(text)
+            .ok()
+            .flatten()
+            .filter(|state| rest.is_empty() && is_known(state))
+            .ok_or_else(|| {
+                let error = Diagnostic::error(format!("`{text}` is not a breakpoint"));
+                error.hint("`help break` shows every kind").suggest(kind, KINDS)
+            }),
     }
 }
 
@@ -200,20 +201,22 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
             let tables = || files.iter().map(|&file| dog.tables().file(file));
             let enters =
                 |arc: &kennel_ir::Arc, id| arc.target == id || arc.target_name == StateName::Any;
-            let is_entered = tables().any(|it| {
-                let id = it.id_of(state);
-                id.is_some_and(|id| state == StateName::Any || it.arcs().any(|arc| enters(arc, id)))
+            let is_entered = tables().any(|table| {
+                let id = table.id_of(state);
+                id.is_some_and(|id| {
+                    state == StateName::Any || table.arcs().any(|arc| enters(arc, id))
+                })
             });
             let typed = state.to_string();
             let hint = did_you_mean(
                 &typed,
-                tables().flat_map(|it| it.state_words()).filter(|&it| it != typed),
+                tables().flat_map(|table| table.state_words()).filter(|&word| word != typed),
             );
             ((!is_entered).then(|| format!("no arc goes to state {state}"))?, hint)
         }
         Breakpoint::Action(action) => {
             let is_played =
-                dog.repertoire().actions().iter().any(|&it| breakpoint.matches_action(it));
+                dog.repertoire().actions().iter().any(|&played| breakpoint.matches_action(played));
             let message = (!is_played).then(|| format!("no arc plays `{action}`"))?;
             (message, did_you_mean(action.name(), names.actions()))
         }
@@ -236,7 +239,7 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
         }
         _ => return None,
     };
-    Some(hint.into_iter().fold(Diagnostic::warning(message), Diagnostic::hint))
+    Some(Diagnostic::warning(message).maybe_hint(hint))
 }
 
 /// Whether the pet's own pack declares this number.

@@ -165,7 +165,7 @@ pub(crate) fn parse(
 }
 
 fn without_comment(text: &str) -> &str {
-    text.split(" #").next().filter(|it| !it.starts_with('#')).unwrap_or("").trim()
+    text.split(" #").next().filter(|code| !code.starts_with('#')).unwrap_or("").trim()
 }
 
 fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Diagnostic> {
@@ -252,9 +252,9 @@ fn unknown(line: &str, names: &Names, warnings: &mut Diagnostics) -> Result<Comm
 
 fn topic(name: &str) -> Result<&'static Topic, Diagnostic> {
     Topic::find(&name.to_lowercase()).ok_or_else(|| {
-        let hint = did_you_mean(name, TOPICS.iter().map(|topic| topic.name));
-        Diagnostic::error(format!("there is no command `{name}`"))
-            .hint(hint.unwrap_or_else(|| "`help` lists them".to_owned()))
+        let error =
+            Diagnostic::error(format!("there is no command `{name}`")).hint("`help` lists them");
+        error.suggest(name, TOPICS.iter().map(|topic| topic.name))
     })
 }
 

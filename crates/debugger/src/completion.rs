@@ -49,7 +49,8 @@ impl Completer {
     /// word could be.
     pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
         let start = line.rfind([' ', ':']).map_or(0, |separator| separator + 1);
-        let before: Vec<_> = line[..start].split([' ', ':']).filter(|it| !it.is_empty()).collect();
+        let before: Vec<_> =
+            line[..start].split([' ', ':']).filter(|word| !word.is_empty()).collect();
         let (typed, mut words) = (&line[start..], self.candidates(&before));
         // Letter case tells a command from an event, so it is let go only if nothing fits.
         match words.iter().any(|word| word.starts_with(typed)) {

@@ -5,15 +5,16 @@ use std::sync::atomic::Ordering;
 use kennel_dog::{Files, LoadError, Observer};
 use kennel_matching::{Goal, Preference};
 use kennel_session::RunSpec;
-use kennel_session::history::{Breakpoint, Difference, History, Stop};
+use kennel_session::history::{Bookmark, Breakpoint, Difference, History, Stop};
 use kennel_text::{Diagnostic, Diagnostics, counted};
+use serde::{Deserialize, Serialize};
 
 use crate::bind::{self, Rebinding};
 use crate::breakpoints::Breakpoints;
 use crate::command::{self, Command};
 use crate::names::Names;
 use crate::origin::Origin;
-use crate::{Completer, Effect, Error, NumberedBreakpoint, Reply, Session};
+use crate::{Completer, Effect, Error, NumberedBreakpoint, Reply};
 use crate::{find, force, help, list, save, status, stop, travel, why};
 
 /// A dog, its history and its breakpoints, moved by the commands of `kennel step`.
@@ -22,23 +23,32 @@ pub struct Debugger {
     origin: Origin,
     history: History,
     breakpoints: Breakpoints,
-    names: Names,
+
     /// What an empty line does.
     repeated: Option<Command>,
     /// That of the last `find`.
     goal: Option<(Goal, Preference)>,
 }
 
+/// What has been done in a [`Debugger`], so that another can take it up.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Session {
+    /// The inputs that were made by hand, and the position.
+    pub bookmark: Bookmark,
+    /// The breakpoints.
+    pub breakpoints: Vec<NumberedBreakpoint>,
+}
+
 impl Debugger {
     /// Loads what `spec` names, and stands before tick 0. The reply greets the user, and holds the
     /// warnings about the files.
     pub fn open(spec: RunSpec, files: &dyn Files) -> Result<(Self, Reply), LoadError> {
-        let (mut origin, mut warnings) = (Origin::new(spec), Diagnostics::default());
+        let (mut origin, mut warnings) = (Origin { spec, date: None }, Diagnostics::default());
         let (dog, log) = origin.open(files, &mut warnings)?;
-        let (names, history) = (Names::of(&dog), History::new(dog, log));
+        let history = History::new(dog, log);
         let welcome = Reply { warnings, ..help::welcome(&history) };
         let (breakpoints, repeated, goal) = Default::default();
-        Ok((Self { origin, history, breakpoints, names, repeated, goal }, welcome))
+        Ok((Self { origin, history, breakpoints, repeated, goal }, welcome))
     }
 
     /// What runs.
@@ -69,8 +79,9 @@ impl Debugger {
 
     /// Takes up a [`session`](Self::session) in place of its own.
     pub fn resume(&mut self, session: Session) {
+        let names = Names::of(self.history.dog());
         self.history.return_to(session.bookmark);
-        self.breakpoints = Breakpoints::restore(&session.breakpoints, &self.names);
+        self.breakpoints = Breakpoints::restore(&session.breakpoints, &names);
     }
 
     /// Completes commands with the names of the files that run now.
@@ -87,11 +98,10 @@ impl Debugger {
         files: &dyn Files,
         observer: Observer<'_>,
     ) -> Result<Reply, Error> {
-        self.names = Names::of(self.history.dog());
-        let mut warnings = Diagnostics::default();
+        let (names, mut warnings) = (Names::of(self.history.dog()), Diagnostics::default());
         let command = match line.trim() {
             "" => self.repeated.clone(),
-            _ => command::parse(line, &self.names, &mut warnings).map_err(Error::NotUnderstood)?,
+            _ => command::parse(line, &names, &mut warnings).map_err(Error::NotUnderstood)?,
         };
         let Some(command) = command else { return Ok(Reply::default()) };
         self.repeated = command.is_repeatable().then(|| command.clone());
@@ -125,7 +135,8 @@ impl Debugger {
         spec: RunSpec,
         files: &dyn Files,
     ) -> Result<(Reply, Option<Difference>), LoadError> {
-        let (origin, mut warnings) = (self.origin.with_spec(spec), Diagnostics::default());
+        let (origin, mut warnings) =
+            (Origin { spec, ..self.origin.clone() }, Diagnostics::default());
         let dog = origin.resumed_dog(files, &mut warnings)?;
         self.history.interrupt_flag().store(false, Ordering::Relaxed);
         let difference = self.history.first_difference(dog.clone());

@@ -1,14 +1,14 @@
-use std::fmt;
-
 use kennel_dog::LoadError;
 use kennel_text::{Diagnostic, Diagnostics};
 
 /// Why a command did nothing. The session goes on.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The line is no command. A caller that knows where the line came from can add its place.
+    #[error(transparent)]
     NotUnderstood(Diagnostic),
     /// The command cannot be carried out.
+    #[error(transparent)]
     Failed(Diagnostics),
 }
 
@@ -32,14 +32,3 @@ impl From<LoadError> for Error {
         Self::Failed(error.into())
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotUnderstood(error) => error.fmt(f),
-            Self::Failed(errors) => errors.fmt(f),
-        }
-    }
-}
-
-impl std::error::Error for Error {}

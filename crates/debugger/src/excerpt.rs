@@ -53,7 +53,7 @@ impl<'a> Excerpt<'a> {
             let gap = " ".repeat(width.saturating_sub(text.width()) + 3);
             let remarks = remarks.join("; ");
             reply.line(style, format_args!("{arrow} {line:digits$} | {text}{gap}{remarks}"));
-            let is_shared = |_: &Span| self.arcs.iter().filter(|it| it.line == line).count() > 1;
+            let is_shared = |_: &Span| self.arcs.iter().filter(|arc| arc.line == line).count() > 1;
             if let Some(span) = marked.filter(is_shared) {
                 reply.line(Faint, format_args!("   {:digits$} | {}", "", self.underline(span)));
             }

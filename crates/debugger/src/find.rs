@@ -28,7 +28,7 @@ pub(crate) fn parse(text: &str) -> Result<(Goal, Preference), Diagnostic> {
         ("state", state) => Goal::State(
             state
                 .split_once(" in ")
-                .map_or(state.replace(' ', ":"), |it| format!("{}:{}", it.1, it.0)),
+                .map_or(state.replace(' ', ":"), |(name, file)| format!("{}:{}", file, name)),
         ),
         ("action", action) => Goal::Action(NamePattern::new(action)),
         _ if text.contains(':') || text.parse::<u32>().is_ok() => Goal::State(text),

@@ -3,7 +3,7 @@
 use kennel_dog::{Dog, Input};
 use kennel_ir::{ArcId, NamePattern, Tables, Tick};
 use kennel_session::history::{ArcName, Change, History};
-use kennel_text::{Diagnostic, counted, did_you_mean};
+use kennel_text::{Diagnostic, counted, joined};
 use serde::Serialize;
 
 use crate::Reply;
@@ -51,14 +51,12 @@ fn arc_on_line(tables: &Tables, place: &str, number: Option<usize>) -> Result<Ar
         Some((name, line)) => (tables.find(file_name(name).name()), line),
         None => (tables.files().map(|(file, _)| file).find(|_| tables.files().len() == 1), place),
     };
-    let (file, line): (_, u32) = (
-        file.ok_or_else(|| {
-            let names = Vec::from_iter(tables.files().map(|(_, table)| table.name.name()));
-            Diagnostic::error(format!("`{place}` names no file that runs"))
-                .hint(format!("write FILE:LINE; the files are {}", names.join(", ")))
-        })?,
-        count(line)?,
-    );
+    let file = file.ok_or_else(|| {
+        let names = joined(tables.files().map(|(_, table)| table.name));
+        Diagnostic::error(format!("`{place}` names no file that runs"))
+            .hint(format!("write FILE:LINE; the files are {names}"))
+    })?;
+    let line: u32 = count(line)?;
     let mut found = Vec::new();
     for pattern in tables.patterns_of(file) {
         let is_on_line = |arc: ArcId| tables.arc(arc).span.line == line;
@@ -82,7 +80,7 @@ fn arc_on_line(tables: &Tables, place: &str, number: Option<usize>) -> Result<Ar
 pub(crate) fn reply(history: &mut History, change: Change) -> Result<Reply, Diagnostic> {
     let record = check(&change, history.dog())?;
     let replaced = history.waiting_force().filter(|_| change != Change::Unforce).map(|earlier| {
-        let earlier = describe(&earlier, history.dog());
+        let earlier = describe_force(&earlier, history.dog());
         Diagnostic::warning(format!("this replaces the force of {earlier}, which never applied"))
     });
     let promise = promise(&change, history.dog());
@@ -107,9 +105,8 @@ fn check(change: &Change, dog: &Dog) -> Result<ForceRecord, Diagnostic> {
         Change::Input(Input::ForceAction(action)) => {
             let actions = Names::of(dog).choosable_actions();
             if !actions.iter().any(|name| action.matches(name)) {
-                let guess = did_you_mean(action.text(), actions.iter().copied());
-                return Err(Diagnostic::error(format!("no choice plays {action}"))
-                    .hint(guess.as_deref().unwrap_or(LIST_HINT)));
+                let error = Diagnostic::error(format!("no choice plays {action}")).hint(LIST_HINT);
+                return Err(error.suggest(action.text(), actions));
             }
             record.action = Some(action.text().to_owned());
         }
@@ -133,7 +130,7 @@ fn check(change: &Change, dog: &Dog) -> Result<ForceRecord, Diagnostic> {
 }
 
 /// What a force is for: `arc 2`, `the arc that plays WAG`, or `WAG at b_demo:6`.
-pub fn describe(change: &Change, dog: &Dog) -> String {
+pub fn describe_force(change: &Change, dog: &Dog) -> String {
     let tables = dog.tables();
     match change {
         Change::Input(Input::Force { arc, .. }) => format!("arc {}", arc + 1),
@@ -149,7 +146,7 @@ pub fn describe(change: &Change, dog: &Dog) -> String {
 
 /// What a force will do, as a clause.
 pub(crate) fn promise(change: &Change, dog: &Dog) -> String {
-    let arc = describe(change, dog);
+    let arc = describe_force(change, dog);
     match change {
         Change::Input(_) => format!("the next choice takes {arc}"),
         Change::ForceArc(_) => format!("when its choice comes, it takes {arc}"),

@@ -33,7 +33,7 @@ mod names;
 mod origin;
 mod reply;
 mod save;
-mod session;
+
 mod status;
 mod stop;
 mod travel;
@@ -44,13 +44,12 @@ pub use bind::Rebinding;
 pub use breakpoints::NumberedBreakpoint;
 pub use command::{Command, Motion, Scope};
 pub use completion::Completer;
-pub use debugger::Debugger;
+pub use debugger::{Debugger, Session};
 pub use error::Error;
-pub use force::describe as describe_force;
+pub use force::describe_force;
 pub use help::Topic;
 pub use reply::{Effect, Emphasis, Reply, ReplyLine};
 pub use save::seed_of_log;
-pub use session::Session;
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,8 @@
 //! `list` and `weights`: the files as they stand, with what has been learned.
 
 use kennel_dog::Dog;
-use kennel_ir::{Action, ArcId, FileId, PatternId, StateId, StateName, Symbol, Weight};
+use kennel_ir::{Action, ArcId, FileId, PatternId, StateId, StateName, Symbol, Table, Weight};
+use kennel_pack::ArcRecord;
 use kennel_text::Diagnostic;
 use serde::Serialize;
 
@@ -19,36 +20,28 @@ enum ListRecord {
 }
 
 #[derive(Serialize)]
-struct StateRecord {
+struct StateOfFile {
     file: Symbol,
     state: StateId,
     #[serde(skip_serializing_if = "Option::is_none")]
     state_name: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct StateRecord {
+    #[serde(flatten)]
+    state: StateOfFile,
     patterns: Vec<PatternRecord>,
 }
 
 /// As `kennel table` has it, with its place, and with `learned` as it is now.
 #[derive(Serialize)]
 struct PatternRecord {
-    file: Symbol,
-    state: StateId,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    state_name: Option<&'static str>,
+    #[serde(flatten)]
+    state: StateOfFile,
     line: u32,
     condition: String,
     arcs: Vec<ArcRecord>,
-}
-
-#[derive(Serialize)]
-struct ArcRecord {
-    weight: Weight,
-    learned: Option<Weight>,
-    action: Option<Action>,
-    goto: StateId,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    goto_name: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    guard: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -67,7 +60,7 @@ pub(crate) fn states(
     let program = dog.engine().setup().program();
     for file in chosen_files(dog, only)? {
         let table = dog.tables().file(file);
-        let Some(state) = wanted.map_or(Some(dog.engine().state(file)), |it| table.id_of(it))
+        let Some(state) = wanted.map_or(Some(dog.engine().state(file)), |name| table.id_of(name))
         else {
             continue;
         };
@@ -76,24 +69,21 @@ pub(crate) fn states(
             None if table.name_of(state) == StateName::Any => dog
                 .tables()
                 .patterns_of(file)
-                .filter(|&it| dog.tables().state_of(it).id == state)
+                .filter(|&pattern| dog.tables().state_of(pattern).id == state)
                 .collect(),
             None => continue,
         };
         write_state(dog, file, state, &patterns, &mut reply);
-        let patterns = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
-        let state_name = table.name_of(state).word();
-        records.push(StateRecord { file: table.name, state, state_name, patterns });
+        let patterns = patterns.iter().map(|&pattern| pattern_record(dog, pattern)).collect();
+        records.push(StateRecord { state: state_of_file(table, state), patterns });
     }
     if let Some(state) = wanted.filter(|_| records.is_empty()) {
         let names = dog
             .tables()
             .files()
             .flat_map(|(_, table)| table.state_words().chain([table.name.name()]));
-        let hint = kennel_text::did_you_mean(&state.to_string(), names);
-        return Err(hint
-            .into_iter()
-            .fold(Diagnostic::error(format!("there is no state {state}")), Diagnostic::hint));
+        let error = Diagnostic::error(format!("there is no state {state}"));
+        return Err(error.suggest(&state.to_string(), names));
     }
     Ok(reply.with_record(ListRecord::List { files: records }))
 }
@@ -109,7 +99,7 @@ fn write_state(dog: &Dog, file: FileId, state: StateId, patterns: &[PatternId], 
     let timed = tables.file(file).shared().filter(|_| written.timeout.is_none()).unwrap_or(written);
     let timeout = timed
         .timeout_text(|time| time.to_string())
-        .map(|it| format!(", timeout {it}"))
+        .map(|time| format!(", timeout {time}"))
         .unwrap_or_default();
     reply.line(
         Strong,
@@ -147,7 +137,7 @@ pub(crate) fn weights(dog: &Dog, scope: Scope) -> Result<Reply, Diagnostic> {
         let is_present = engine.is_active(file)
             && [engine.state_name(file), StateName::Any].contains(&tables.state_of(pattern).name);
         let is_learned =
-            || tables.arcs_of(pattern).any(|(id, it)| dog.weights()[id.index()] != it.instinct);
+            || tables.arcs_of(pattern).any(|(id, arc)| dog.weights()[id.index()] != arc.instinct);
         let awaits_praise = praised.is_some_and(|arc| tables.pattern_of(arc) == pattern);
         match scope {
             Scope::Notable => {
@@ -157,7 +147,7 @@ pub(crate) fn weights(dog: &Dog, scope: Scope) -> Result<Reply, Diagnostic> {
         }
     };
     let patterns: Vec<_> = tables.patterns().filter(is_wanted).collect();
-    let choices = patterns.iter().map(|&it| pattern_record(dog, it)).collect();
+    let choices = patterns.iter().map(|&pattern| pattern_record(dog, pattern)).collect();
     let credit = praised.map(|arc| {
         let file = tables.file(tables.file_of(tables.pattern_of(arc))).name;
         CreditedArc { file, line: tables.arc(arc).span.line, action: tables.arc(arc).action }
@@ -200,20 +190,19 @@ fn is_choice(dog: &Dog, pattern: PatternId) -> bool {
     weights_of(dog, pattern).iter().filter(|&&weight| weight != Weight::ZERO).count() > 1
 }
 
+fn state_of_file(table: &Table, state: StateId) -> StateOfFile {
+    StateOfFile { file: table.name, state, state_name: table.name_of(state).word() }
+}
+
 fn pattern_record(dog: &Dog, id: PatternId) -> PatternRecord {
     let (tables, pattern) = (dog.tables(), dog.tables().pattern(id));
-    let arcs = tables.arcs_of(id).map(|(id, arc)| ArcRecord {
-        weight: arc.instinct,
-        learned: Some(dog.weights()[id.index()]).filter(|&weight| weight != arc.instinct),
-        action: arc.action,
-        goto: arc.target,
-        goto_name: arc.target_name.word(),
-        guard: arc.guard_text(),
-    });
+    let arcs = pattern
+        .arcs
+        .iter()
+        .zip(weights_of(dog, id))
+        .map(|(arc, &weight)| ArcRecord::new(arc, (weight != arc.instinct).then_some(weight)));
     PatternRecord {
-        file: tables.file(tables.file_of(id)).name,
-        state: tables.state_of(id).id,
-        state_name: tables.state_of(id).name.word(),
+        state: state_of_file(tables.file(tables.file_of(id)), tables.state_of(id).id),
         line: pattern.span.line,
         condition: pattern.condition.to_string(),
         arcs: arcs.collect(),

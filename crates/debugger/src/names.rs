@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kennel_dog::{Dog, Reading, Repertoire};
 use kennel_ir::{FileId, StateName, Symbol, Tables, Vocabulary};
-use kennel_text::{Diagnostic, did_you_mean};
+use kennel_text::Diagnostic;
 
 /// Cheap to make and to clone: a list is worked out only when it is asked for.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ impl Names {
     pub(crate) fn choosable_actions(&self) -> BTreeSet<&'static str> {
         let tables = self.repertoire.tables();
         let choices =
-            tables.patterns().map(|it| &tables.pattern(it).arcs).filter(|it| it.len() > 1);
+            tables.patterns().map(|id| &tables.pattern(id).arcs).filter(|arcs| arcs.len() > 1);
         choices.flatten().filter_map(|arc| Some(arc.action?.name())).collect()
     }
 
@@ -64,7 +64,7 @@ impl Names {
         files
             .flat_map(|(_, table)| &table.states)
             .map(|state| state.name)
-            .filter(|&it| it != StateName::Any)
+            .filter(|&name| name != StateName::Any)
             .collect()
     }
 }
@@ -77,8 +77,8 @@ pub(crate) fn chosen_files(dog: &Dog, name: Option<Symbol>) -> Result<Vec<FileId
     };
     dog.tables().find(name.name()).map(|file| vec![file]).ok_or_else(|| {
         let files = Names::of(dog).files();
-        let hint = did_you_mean(name.name(), files.iter().copied());
         Diagnostic::error(format!("no file named `{name}` is loaded"))
-            .hint(hint.unwrap_or_else(|| format!("the files are {}", files.join(", "))))
+            .hint(format!("the files are {}", files.join(", ")))
+            .suggest(name.name(), files)
     })
 }

@@ -7,18 +7,14 @@ use kennel_dog::{Dog, FileKind, Files, LoadError};
 use kennel_session::{RecordedLog, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Origin {
     pub(crate) spec: RunSpec,
     /// The date of tick 0, kept for a log that cannot be read twice.
-    date: Option<ZonedDateTime>,
+    pub(crate) date: Option<ZonedDateTime>,
 }
 
 impl Origin {
-    pub(crate) fn new(spec: RunSpec) -> Self {
-        Self { spec, date: None }
-    }
-
     pub(crate) fn open(
         &mut self,
         files: &dyn Files,
@@ -26,13 +22,9 @@ impl Origin {
     ) -> Result<(Dog, RecordedLog), LoadError> {
         let mut dog = self.load(files, warnings)?;
         let mut log = self.spec.open_logs(files, &mut dog)?;
-        let (date, mut recorded) = (log.start_date(), RecordedLog::default());
-        while let Some(event) = log.next() {
-            recorded.push(&event.map_err(|error| log.after_warnings(error))?);
-        }
-        log.stated_end().into_iter().for_each(|end| recorded.extend_to(end));
+        let recorded = RecordedLog::read(&mut log, usize::MAX)?;
         warnings.append(log.take_warnings());
-        self.date = date;
+        self.date = log.start_date();
         Ok((dog, recorded))
     }
 
@@ -43,15 +35,10 @@ impl Origin {
         warnings: &mut Diagnostics,
     ) -> Result<(Dog, Option<RecordedLog>), LoadError> {
         self.check_behavior_is_a_file(files)?;
-        if self.spec.logs.iter().all(|log| files.kind(log) == Some(FileKind::File)) {
+        if self.spec.logs.iter().all(|log| files.is_file(log)) {
             return self.open(files, warnings).map(|(dog, log)| (dog, Some(log)));
         }
         Ok((self.resumed_dog(files, warnings)?, None))
-    }
-
-    /// Another dog, for the same logs.
-    pub(crate) fn with_spec(&self, spec: RunSpec) -> Self {
-        Self { spec, date: self.date.clone() }
     }
 
     /// The dog at the start of the logs, which are not read again.
@@ -71,7 +58,7 @@ impl Origin {
         files: &dyn Files,
         warnings: &mut Diagnostics,
     ) -> Result<Dog, LoadError> {
-        let loaded = self.spec.load(files)?;
+        let loaded = self.spec.load(files, RunSpec::open_pack)?;
         warnings.append(loaded.warnings);
         Ok(loaded.dog)
     }

@@ -88,7 +88,7 @@ impl Reply {
     }
 
     pub(crate) fn with_warning(mut self, warning: Option<Diagnostic>) -> Self {
-        warning.into_iter().for_each(|warning| self.warnings.push(warning));
+        self.warnings.extend(warning);
         self
     }
 

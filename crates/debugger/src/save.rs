@@ -3,10 +3,11 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{FileKind, Files};
+use kennel_dog::Files;
 use kennel_ir::{Tick, TimedEvent};
+use kennel_pack::file_name::has_extension;
 use kennel_session::history::{Change, History};
-use kennel_testing::{Recorder, Scenario};
+use kennel_testing::{Scenario, record};
 use kennel_text::{Diagnostic, Diagnostics, Source, counted};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
@@ -42,9 +43,11 @@ pub(crate) fn save(
     let path = path
         .unwrap_or_else(|| unused_name(files, if loses_nothing() { "log" } else { "scenario" }));
     let needs_backup = check_target(&path, origin, files)?;
-    let is_scenario = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("scenario"));
-    let (text, warning) =
-        if is_scenario { scenario(history, origin, files, &path)? } else { log(history) };
+    let (text, warning) = if has_extension(&path, "scenario") {
+        scenario(history, origin, files, &path)?
+    } else {
+        log(history)
+    };
     let (events, tick, name) = (history.dog().events(), history.dog().now(), path.display());
     let message = warning.as_ref().map(Diagnostic::message);
     let record = SavedRecord { path: name.to_string(), tick, events, warning: message };
@@ -79,7 +82,7 @@ fn check_target(path: &Path, origin: &Origin, files: &dyn Files) -> Result<bool,
     };
     if path == "-" {
         return refuse("is no file, and `save` writes only to one");
-    } else if files.kind(path) != Some(FileKind::File) {
+    } else if !files.is_file(path) {
         return Ok(false);
     } else if origin.includes(files, path) {
         return refuse("is an input, and would be overwritten");
@@ -136,8 +139,8 @@ fn scenario(
     // The logs' events are among the steps.
     let mut spec = origin.spec.clone();
     (spec.logs, spec.reading) = Default::default();
-    let steps = Recorder::of(&spec, files, path).finish_with(history);
-    let text = format!("{MARK}.\n{}", steps.ok_or_else(|| Diagnostic::error("interrupted"))?);
+    let moves = history.moves().ok_or_else(|| Diagnostic::error("interrupted"))?;
+    let text = format!("{MARK}.\n{}", record(&spec, files, path, history.first_dog(), &moves));
     origin.check_behavior_is_a_file(files)?;
     let now = origin.load(files, &mut Diagnostics::default())?;
     let warning = (now.repertoire().digest() != history.first_dog().repertoire().digest())

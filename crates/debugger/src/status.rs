@@ -159,9 +159,9 @@ fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) -> WholeDog {
     reply.row("mode", mode.into_iter().chain(stopped));
     reply.row(
         "body",
-        engine.playing().map(|it| {
-            let verb = if it.has_begun { "plays" } else { "changes posture for" };
-            format!("{} {verb} {}", dog.tables().file(it.file).name, it.action)
+        engine.playing().map(|playing| {
+            let verb = if playing.has_begun { "plays" } else { "changes posture for" };
+            format!("{} {verb} {}", dog.tables().file(playing.file).name, playing.action)
         }),
     );
     let percent = (100.0 * progress.fraction).floor();

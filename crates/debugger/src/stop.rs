@@ -48,10 +48,8 @@ pub(crate) fn reply(
 ) -> Reply {
     let (dog, mut reply) = (history.dog(), Reply { stop: Some(stop), ..Reply::default() });
     let (reason, message) = explain(history, stop, breakpoints);
-    let breakpoint = match stop {
-        Stop::Hit(index) => breakpoints.enabled().nth(index).map(|(number, _)| number),
-        _ => None,
-    };
+    let hit = if let Stop::Hit(index) = stop { breakpoints.enabled().nth(index) } else { None };
+    let breakpoint = hit.map(|(number, _)| number);
     message.iter().for_each(|message| reply.line(Notice, message));
     if stop == Stop::AtRest {
         let notes = kennel_dog::advice(dog, history.summary());
@@ -77,7 +75,7 @@ fn explain(history: &History, stop: Stop, set: &Breakpoints) -> (&'static str, O
     match stop {
         Stop::Hit(index) => (
             "breakpoint",
-            set.enabled().nth(index).map(|(number, it)| format!("Breakpoint {number} hit: {it}")),
+            set.enabled().nth(index).map(|(number, hit)| format!("Breakpoint {number} hit: {hit}")),
         ),
         Stop::Start => say("start", "At the start."),
         Stop::End if history.log().end() == Some(history.dog().now()) => {
@@ -122,7 +120,8 @@ fn write_transition(
 fn write_standing(dog: &Dog, reply: &mut Reply) {
     let active = dog.tables().files().filter(|&(file, _)| dog.engine().is_active(file));
     let mut states = active.map(|(file, _)| in_state(dog, file));
-    let subject = dog.repertoire().personality().map(|it| it.to_string()).or_else(|| states.next());
+    let subject =
+        dog.repertoire().personality().map(|name| name.to_string()).or_else(|| states.next());
     reply.line(Strong, format_args!("{}: {}", status::time(dog), subject.unwrap_or_default()));
     reply.row("files", states);
 }

@@ -44,7 +44,7 @@ fn save_hands_back_a_scenario_that_passes_from_memory() {
     assert!(text.contains("behavior ../b_demo\n"), "{text}");
     files.insert(&path, text);
     let report =
-        kennel_testing::Suite::find_in(files, &[path], Default::default()).unwrap().run(|_| {});
+        kennel_testing::Suite::find(files, &[path], Default::default()).unwrap().run(|_| {});
     assert_eq!(report.outcomes[0].problem(), None);
 }
 
@@ -74,7 +74,7 @@ fn play(log: &str, commands: &str) -> (String, String, Debugger) {
         if let Effect::Write { path, text, .. } = reply.effect {
             let mut files = files.clone();
             files.insert(&path, text);
-            let suite = kennel_testing::Suite::find_in(files, &[path], Default::default()).unwrap();
+            let suite = kennel_testing::Suite::find(files, &[path], Default::default()).unwrap();
             assert_eq!(suite.run(|_| {}).outcomes[0].problem(), None);
         }
     }

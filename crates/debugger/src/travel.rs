@@ -20,7 +20,7 @@ pub(crate) fn reply(
     let is_for_next_choice = |change: &Change| matches!(change, Change::Input(_));
     let forced = history.waiting_force().filter(is_for_next_choice);
     let forced = forced.filter(|_| !matches!(motion, Motion::Run));
-    let mut forced = forced.map(|change| force::describe(&change, history.dog()));
+    let mut forced = forced.map(|change| force::describe_force(&change, history.dog()));
     let trace = &mut |step: &Step, repertoire: &Repertoire| {
         if let StepKind::Transition(transition) = &step.kind
             && let Some(arc) = forced.take_if(|_| transition.draw.is_choice())
@@ -32,11 +32,19 @@ pub(crate) fn reply(
         }
         observer(step, repertoire);
     };
-    let stop = travel(history, motion, breakpoints.enabled().map(|(_, it)| it).collect(), trace)?;
+    let stop = travel(
+        history,
+        motion,
+        breakpoints.enabled().map(|(_, breakpoint)| breakpoint).collect(),
+        trace,
+    )?;
     let mut reply = Reply { warnings, ..stop::reply(history, stop, breakpoints, note) };
     if matches!(stop, Stop::End | Stop::AtRest | Stop::OutOfReach { .. }) {
         let unused = |change| {
-            format!("{} is forced, and has not come up", force::describe(&change, history.dog()))
+            format!(
+                "{} is forced, and has not come up",
+                force::describe_force(&change, history.dog())
+            )
         };
         reply.notes.extend(history.waiting_force().map(unused));
     }

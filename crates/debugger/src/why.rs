@@ -78,7 +78,9 @@ struct ShutArc {
 pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic> {
     let (named, engine) = (chosen_files(dog, only)?, dog.engine());
     let (mut reply, mut records) = (Reply::default(), Vec::new());
-    for (file, table) in dog.tables().files().filter(|it| only.is_none() || named.contains(&it.0)) {
+    for (file, table) in
+        dog.tables().files().filter(|(file, _)| only.is_none() || named.contains(file))
+    {
         let coming = engine.coming_event(file);
         if let Some(attempt) = dog.last_attempt(file) {
             let tick = dog.now() - (dog.clock() - attempt.tick);
@@ -97,8 +99,9 @@ pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic
     let is_inactive = |&(file, _): &(FileId, _)| {
         !engine.is_active(file) && (only.is_none() || named.contains(&file))
     };
-    let inactive =
-        Vec::from_iter(dog.tables().files().filter(is_inactive).map(|it| it.1.name.name()));
+    let inactive = Vec::from_iter(
+        dog.tables().files().filter(is_inactive).map(|(_, table)| table.name.name()),
+    );
     if let (Some(mode), [_, ..]) = (engine.mode(), &inactive[..]) {
         let names = inactive.join(", ");
         reply.line(Faint, format_args!("{names}: inactive in {mode} mode, so offered nothing"));
@@ -148,7 +151,7 @@ impl Explanation<'_> {
         for (at, ((id, arc), &weight)) in arcs.enumerate() {
             excerpt.show_arc(arc.span, id == transition.arc);
             let end = Weight(start.0 + weight.0);
-            if let Ok(shut) = self.attempt.shut.binary_search_by_key(&at, |it| it.0) {
+            if let Ok(shut) = self.attempt.shut.binary_search_by_key(&at, |&(arc, _)| arc) {
                 excerpt.remark(arc.span, self.judge(self.attempt.shut[shut].1));
             } else if transition.draw.is_choice() {
                 excerpt.remark(arc.span, format!("weight {weight}: rolls {start} to {end}"));
@@ -176,12 +179,8 @@ impl Explanation<'_> {
             Verdict::AllWeightsZero => "no: all its weights are zero".to_owned(),
             Verdict::GuardFailed { guard, found } => {
                 let fact = match (guard, found) {
-                    (Guard::Compare { name, .. }, Some(found)) => {
-                        format!("{name} is {found}")
-                    }
-                    (Guard::Compare { name, .. }, None) => {
-                        format!("the event has no {name}")
-                    }
+                    (Guard::Compare { name, .. }, Some(found)) => format!("{name} is {found}"),
+                    (Guard::Compare { name, .. }, None) => format!("the event has no {name}"),
                     (Guard::Level { level, negated: true }, _) => format!("{level} holds"),
                     (Guard::Level { level, .. }, _) => format!("{level} does not hold"),
                     (Guard::Formula(_), _) => return format!("no: `{guard}` failed"),

@@ -32,7 +32,7 @@ pub(crate) fn file_and_state(
 ) -> Result<(Option<Symbol>, Option<StateName>), Diagnostic> {
     let (mut found_file, mut found_state) = (None, None);
     let words = Vec::from_iter(
-        text.split(|c: char| c == ':' || c.is_whitespace()).filter(|it| !it.is_empty()),
+        text.split(|c: char| c == ':' || c.is_whitespace()).filter(|word| !word.is_empty()),
     );
     let is_filler = |at: usize| matches!(words[at], "in" | "of") && at + 1 < words.len();
     for word in (0..words.len()).filter(|&at| !is_filler(at)).map(|at| words[at]) {

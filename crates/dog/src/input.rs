@@ -187,8 +187,7 @@ impl Dog {
         let node = self.engine.setup().program().node_named(file, state).ok_or_else(|| {
             let table = self.tables().file(file);
             let error = Diagnostic::error(format!("{} has no state {state}", table.name));
-            let hint = did_you_mean(&state.to_string(), table.state_words());
-            hint.into_iter().fold(error, Diagnostic::hint)
+            error.suggest(&state.to_string(), table.state_words())
         })?;
         self.work(|engine, context| engine.set_state(file, node, context));
         Ok(())
@@ -251,6 +250,26 @@ impl fmt::Display for Assignment {
 }
 
 impl Assignment {
+    /// What `set KEY VALUE` does.
+    pub fn new(key: &str, value: &str) -> Result<Self, Diagnostic> {
+        let (key, value) = (key.trim(), value.trim());
+        Ok(match (key.to_lowercase().as_str(), value) {
+            ("host", "on" | "off") => Self::Host(value == "on"),
+            ("delay", _) => Self::Delay(time(value)?),
+            ("due", _) => Self::due(value)?,
+            ("state", _) => {
+                let (file, name) = match (value.split_once(" in "), value.rsplit_once([':', ' '])) {
+                    (Some((name, file)), _) | (None, Some((file, name))) => (Some(file), name),
+                    (None, None) => (None, value),
+                };
+                let file = file.map(|file| Symbol::lowercase(file.trim()));
+                Self::State { file, state: state(name)? }
+            }
+            _ if value.is_empty() => return Err(misused("`set` needs a name and a value")),
+            _ => Self::named(key, value),
+        })
+    }
+
     fn due(value: &str) -> Result<Self, Diagnostic> {
         let lower = value.trim().to_lowercase();
         let (file, what) = lower.rsplit_once(':').map_or((None, &*lower), |it| (Some(it.0), it.1));
@@ -274,24 +293,7 @@ impl str::FromStr for Assignment {
             .trim()
             .split_once(is_separator)
             .ok_or_else(|| misused("`set` needs a name and a value"))?;
-        let value = value.trim_start_matches(is_separator);
-        Ok(match (key.to_lowercase().as_str(), value) {
-            ("host", "on" | "off") => Self::Host(value == "on"),
-            ("delay", _) => Self::Delay(time(value)?),
-            ("due", _) => Self::due(value)?,
-            ("state", _) => {
-                let (file, name) = match (value.split_once(" in "), value.rsplit_once([':', ' '])) {
-                    (Some((name, file)), _) | (None, Some((file, name))) => (Some(file), name),
-                    (None, None) => (None, value),
-                };
-                Self::State {
-                    file: file.map(|file| Symbol::lowercase(file.trim())),
-                    state: state(name)?,
-                }
-            }
-            _ if value.is_empty() => return Err(misused("`set` needs a name and a value")),
-            _ => Self::named(key, value),
-        })
+        Self::new(key, value.trim_start_matches(is_separator))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{fmt, str};
 
 use kennel_ir::{StateName, Symbol};
-use kennel_text::{Diagnostic, did_you_mean};
+use kennel_text::{Diagnostic, joined};
 
 use crate::Dog;
 use kennel_pack::Repertoire;
@@ -37,11 +37,6 @@ impl Reading {
     pub const TOTALS: [Self; 4] =
         [Self::QualityTicks, Self::Experience, Self::RealSeconds, Self::Days];
 
-    /// Every reading that this dog has.
-    pub fn of(dog: &Dog) -> impl Iterator<Item = Self> {
-        Self::of_files(dog.repertoire()).filter(|reading| reading.read(dog).is_some())
-    }
-
     fn of_files(files: &Repertoire) -> impl Iterator<Item = Self> {
         let numbers = files.vocabulary().number_names().map(Self::Number);
         numbers.chain(Self::TOTALS.into_iter().filter(|_| files.personality().is_some()))
@@ -58,42 +53,32 @@ impl Reading {
     /// The same, if a dog with these files could have it.
     pub fn named(name: &str, files: &Repertoire) -> Result<Self, Diagnostic> {
         let lower = name.trim().to_lowercase();
-        Self::of_files(files).find(|reading| reading.name().to_lowercase() == lower).ok_or_else(
-            || {
-                let aibo = kennel_behaviors::aibo();
-                let of_an_aibo =
-                    aibo.find_number(name).map(|id| (aibo[id].name.name(), aibo[id].is_gauge()));
-                let total = Self::TOTALS
-                    .iter()
-                    .find(|total| total.name() == lower)
-                    .map(|total| (total.name(), false));
-                let names = Vec::from_iter(Self::of_files(files).map(Self::name));
-                let all = || {
-                    if names.is_empty() {
-                        "it has none".to_owned()
-                    } else {
-                        format!("those are {}", names.join(", "))
-                    }
-                };
-                let (message, hint) = match of_an_aibo.or(total) {
-                    Some((name, is_gauge)) if is_gauge || files.personality().is_some() => {
-                        (format!("this pet has no `{name}`"), "its pack declares none".to_owned())
-                    }
-                    Some((name, _)) => (
-                        format!("a bare file has no `{name}`"),
-                        "only a whole dog counts and grows".to_owned(),
-                    ),
-                    None if name.is_empty() => {
-                        ("the name of a mood or a counter is missing".to_owned(), all())
-                    }
-                    None => (
-                        format!("`{name}` is not a mood or a counter"),
-                        did_you_mean(name, names.iter().copied()).unwrap_or_else(all),
-                    ),
-                };
-                Diagnostic::error(message).hint(hint)
-            },
-        )
+        let all = || Self::of_files(files);
+        if let Some(reading) = all().find(|reading| reading.name().to_lowercase() == lower) {
+            return Ok(reading);
+        }
+        let aibo = kennel_behaviors::aibo();
+        let of_an_aibo =
+            aibo.find_number(name).map(|id| (aibo[id].name.name(), aibo[id].is_gauge()));
+        let total = Self::TOTALS.map(Self::name).into_iter().find(|&total| total == lower);
+        let choices = match joined(all()) {
+            names if names.is_empty() => "it has none".to_owned(),
+            names => format!("those are {names}"),
+        };
+        Err(match of_an_aibo.or(total.zip(Some(false))) {
+            Some((name, is_gauge)) if is_gauge || files.personality().is_some() => {
+                Diagnostic::error(format!("this pet has no `{name}`"))
+                    .hint("its pack declares none")
+            }
+            Some((name, _)) => Diagnostic::error(format!("a bare file has no `{name}`"))
+                .hint("only a whole dog counts and grows"),
+            None if name.is_empty() => {
+                Diagnostic::error("the name of a mood or a counter is missing").hint(choices)
+            }
+            None => Diagnostic::error(format!("`{name}` is not a mood or a counter"))
+                .hint(choices)
+                .suggest(name, all().map(Self::name)),
+        })
     }
 
     /// What it is now, if this dog has it.

@@ -28,7 +28,7 @@ use self::upgrade::upgrade;
 use crate::Dog;
 use crate::dog::{Life, Stored, later};
 use kennel_pack::file_name::{folder_of, portable};
-use kennel_pack::{FileKind, Files, LoadError, Options, Pack, PackId, document};
+use kennel_pack::{Files, LoadError, Options, Pack, PackId, document};
 
 /// The version of the file's form. Every later kennel opens every earlier one.
 const FORMAT: i64 = 2;
@@ -154,9 +154,8 @@ impl SavedDog {
                 let mut tree = document::parse(source).map_err(damaged)?;
                 check_format(&tree, source)?;
                 upgrade(&mut tree);
-                document::convert(tree).map_err(|(path, message)| {
-                    damaged(document::at_key(Diagnostic::error(message), source, &path))
-                })?
+                document::convert(tree)
+                    .map_err(|(path, error)| damaged(document::at_key(error, source, &path)))?
             }
         };
         let clock = contents.runtime.tick();
@@ -206,7 +205,7 @@ impl SavedDog {
         let ways = || saved.folder_from_here.iter().chain(&saved.folder);
         let find = |way: &String| {
             let found = files.follow(folder_of(&files.real(&self.path)), way.as_ref());
-            found.filter(|it| files.kind(it) == Some(FileKind::Folder))
+            found.filter(|path| files.is_folder(path))
         };
         match (ways().find_map(find), ways().last()) {
             (Some(folder), _) => {
@@ -233,9 +232,7 @@ impl SavedDog {
         let growth = Growth::restore(pack.rules(), &contents.growth).map_err(|error| {
             let hint = "say what the dog is now with `kennel dog set FILE personality=NAME`";
             let hint = (error != GrowthError::Implausible).then_some(hint);
-            hint.into_iter()
-                .fold(Diagnostic::error(error.to_string()), Diagnostic::hint)
-                .in_file(self.name())
+            Diagnostic::error(error.to_string()).maybe_hint(hint).in_file(self.name())
         })?;
         let (was, is) = (
             (contents.growth.model(), contents.growth.personality()),

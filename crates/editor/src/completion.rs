@@ -34,12 +34,11 @@ pub struct Completion {
     pub about: String,
 }
 
-/// `from` is left as a byte.
 pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Completions {
     // With a letter typed at the cursor, there is always a word there whose slot can be asked.
     let (before, after) = document.text.split_at(byte);
     let probed = Document::new(&document.path, &format!("{before}x{after}"));
-    let Some(word) = probed.word_at(byte).filter(|it| it.bytes.contains(&byte)) else {
+    let Some(word) = probed.word_at(byte).filter(|word| word.bytes.contains(&byte)) else {
         return Completions::default();
     };
     let (project, mut options) = (Project::around(&probed, files), Vec::new());
@@ -69,32 +68,39 @@ pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Complet
     }
     let typed = &probed.text[word.bytes.start..byte];
     let start = if word.role == Role::Path { typed.rfind('/').map_or(0, |at| at + 1) } else { 0 };
-    Completions { from: word.bytes.start + start, options }
+    Completions { from: document.positions().position(word.bytes.start + start), options }
 }
 
 /// The names of this role that the files have.
 fn written<'a>(project: &'a Project, word: &'a Word, role: Role) -> Vec<project::Found<'a>> {
-    let words = project.words().filter(|&(file, it)| {
-        let is_pattern = it.role == Role::Action && file.spelling(it).contains(['*', '?']);
-        !std::ptr::eq(it, word) && !is_pattern && !it.is_event_or_action()
+    let words = project.words().filter(|&(file, other)| {
+        let is_pattern = other.role == Role::Action && file.spelling(other).contains(['*', '?']);
+        !std::ptr::eq(other, word) && !is_pattern && !other.is_event_or_action()
     });
     match role {
-        Role::State => project.states(word).filter(|(file, it)| file.spelling(it) != "*").collect(),
+        Role::State => {
+            project.states(word).filter(|(file, state)| file.spelling(state) != "*").collect()
+        }
         Role::Key => {
             let general = manifest::general(&word.key);
             let is_sibling = |key: &[&str]| {
-                key.split_last().map(|it| it.1) == general.split_last().map(|it| it.1)
+                key.split_last().map(|(_, above)| above)
+                    == general.split_last().map(|(_, above)| above)
             };
-            project::known_keys().filter(|it| is_sibling(&it.1)).map(|it| it.0).collect()
+            project::known_keys()
+                .filter(|(_, key)| is_sibling(key))
+                .map(|(found, _)| found)
+                .collect()
         }
-        Role::Level => words.filter(|(_, it)| it.role == Role::Level).collect(),
+        Role::Level => words.filter(|(_, other)| other.role == Role::Level).collect(),
         Role::Text | Role::Number | Role::Path | Role::File | Role::Posture => Vec::new(),
         _ => {
             let may_be_new = matches!(role, Role::Action | Role::Event);
-            let mut found = Vec::from_iter(
-                words.filter(|(_, it)| it.role == role && (may_be_new || it.is_definition)),
-            );
-            found.sort_by_key(|(file, it)| (project.is_built_in(file), !it.is_definition));
+            let mut found =
+                Vec::from_iter(words.filter(|(_, other)| {
+                    other.role == role && (may_be_new || other.is_definition)
+                }));
+            found.sort_by_key(|(file, name)| (project.is_built_in(file), !name.is_definition));
             found
         }
     }
@@ -109,7 +115,7 @@ fn unwritten(
     word: &Word,
     role: Role,
 ) -> Vec<String> {
-    let has_aibo_words = project.documents().any(|it| project.is_built_in(it));
+    let has_aibo_words = project.documents().any(|file| project.is_built_in(file));
     let names: Vec<&str> = match role {
         Role::Event => vocabulary.events().iter().map(|word| word.name.name()).collect(),
         Role::Level => vocabulary.level_names().map(Trigger::name).collect(),
@@ -121,15 +127,15 @@ fn unwritten(
         }
         Role::Posture => vocabulary.postures().map(EventName::name).collect(),
         Role::File => {
-            let behaviors = project.documents().filter(|it| it.language == Language::Behavior);
-            return behaviors.map(|it| stem(&it.path)).collect();
+            let behaviors = project.documents().filter(|file| file.language == Language::Behavior);
+            return behaviors.map(|file| stem(&file.path)).collect();
         }
         Role::Path => {
-            let typed = edited.spelling(word).rsplit_once('/').map_or("", |it| it.0);
+            let typed = edited.spelling(word).rsplit_once('/').map_or("", |(folder, _)| folder);
             let entries = files.entries(&folder_of(&edited.path).join(typed)).unwrap_or_default();
             return entries
                 .iter()
-                .filter_map(|it| Some(portable(it.file_name()?.as_ref())))
+                .filter_map(|entry| Some(portable(entry.file_name()?.as_ref())))
                 .collect();
         }
         _ => Vec::new(),

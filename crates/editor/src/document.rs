@@ -1,10 +1,15 @@
 //! One file's text and words.
 
+use kennel_dog::Files;
+use kennel_pack::file_name::{has_extension, portable};
+
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use serde::Serialize;
 
+use crate::positions::Positions;
 use crate::word::{Role, Word};
 use crate::{behavior, manifest, scenario};
 
@@ -23,12 +28,33 @@ pub enum Language {
 impl Language {
     /// Going by the file's name. A behavior file may be called anything.
     pub fn of(path: &Path) -> Self {
-        match path.extension().unwrap_or_default() {
-            it if it.eq_ignore_ascii_case("toml") => Self::Manifest,
-            it if it.eq_ignore_ascii_case("scenario") => Self::Scenario,
-            _ => Self::Behavior,
+        match () {
+            () if has_extension(path, "toml") => Self::Manifest,
+            () if has_extension(path, "scenario") => Self::Scenario,
+            () => Self::Behavior,
         }
     }
+}
+
+/// A stretch of some file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Location {
+    /// The file.
+    pub path: String,
+    /// Where it starts.
+    pub from: usize,
+    /// Where it ends.
+    pub to: usize,
+}
+
+/// New text for a stretch of some file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    /// What is replaced.
+    pub location: Location,
+    /// What takes its place.
+    pub text: String,
 }
 
 #[derive(Clone, Debug)]
@@ -38,12 +64,13 @@ pub(crate) struct Document {
     pub(crate) text: String,
     /// Looking for problems needs none.
     words: OnceLock<Vec<Word>>,
+    positions: OnceLock<Positions>,
 }
 
 impl Document {
     pub(crate) fn new(path: &Path, text: &str) -> Self {
-        let language = Language::of(path);
-        Self { path: path.to_owned(), language, text: text.to_owned(), words: OnceLock::new() }
+        let (language, (words, positions)) = (Language::of(path), Default::default());
+        Self { path: path.to_owned(), language, text: text.to_owned(), words, positions }
     }
 
     /// In the order of the text.
@@ -55,21 +82,36 @@ impl Document {
         })
     }
 
+    pub(crate) fn positions(&self) -> &Positions {
+        self.positions.get_or_init(|| Positions::of(&self.text))
+    }
+
+    /// The positions at which some bytes start and end.
+    pub(crate) fn stretch(&self, bytes: &Range<usize>) -> [usize; 2] {
+        [bytes.start, bytes.end].map(|byte| self.positions().position(byte))
+    }
+
+    pub(crate) fn locate(&self, bytes: &Range<usize>, files: &dyn Files) -> Location {
+        let [from, to] = self.stretch(bytes);
+        Location { path: portable(&files.real(&self.path)), from, to }
+    }
+
     pub(crate) fn spelling(&self, word: &Word) -> &str {
         self.text[word.bytes.clone()].trim_matches('"')
     }
 
     /// The word that a byte is in, or else the one that ends there.
     pub(crate) fn word_at(&self, byte: usize) -> Option<&Word> {
-        let started = &self.words()[..self.words().partition_point(|it| it.bytes.start <= byte)];
-        let mut near = started.iter().rev().take_while(|it| byte <= it.bytes.end);
-        near.find(|it| it.role != Role::Operator)
+        let started =
+            &self.words()[..self.words().partition_point(|word| word.bytes.start <= byte)];
+        let mut near = started.iter().rev().take_while(|word| byte <= word.bytes.end);
+        near.find(|word| word.role != Role::Operator)
     }
 
     /// The words of the line that a word is in.
     pub(crate) fn line_of(&self, word: &Word) -> &[Word] {
         let (start, end) = (self.line_start(word.bytes.start), self.line_end(word.bytes.start));
-        let index = |byte| self.words().partition_point(|it| it.bytes.start < byte);
+        let index = |byte| self.words().partition_point(|word| word.bytes.start < byte);
         &self.words()[index(start)..index(end)]
     }
 
@@ -83,13 +125,13 @@ impl Document {
 
     /// The comment beside a word's line, or else the one just above it, without its marks.
     pub(crate) fn comment_on(&self, word: &Word) -> String {
-        let unmarked = |it: &str| it.trim_start_matches(['#', '/', ' ']).trim_end().to_owned();
-        if let Some(comment) = self.line_of(word).last().filter(|it| it.role == Role::Comment) {
+        let unmarked = |line: &str| line.trim_start_matches(['#', '/', ' ']).trim_end().to_owned();
+        if let Some(comment) = self.line_of(word).last().filter(|last| last.role == Role::Comment) {
             return unmarked(self.spelling(comment));
         }
         let above = self.text[..self.line_start(word.bytes.start)].lines().rev().map(str::trim);
         let mut lines =
-            Vec::from_iter(above.take_while(|it| it.starts_with(['#', '/'])).map(unmarked));
+            Vec::from_iter(above.take_while(|line| line.starts_with(['#', '/'])).map(unmarked));
         lines.reverse();
         lines.join(" ")
     }

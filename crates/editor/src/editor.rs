@@ -1,12 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use kennel_dog::{FileKind, Files, LoadError, Options};
+use kennel_dog::{Files, LoadError, Options};
 use kennel_pack::file_name::{folder_of, portable, stem};
 use kennel_text::{Diagnostic, Diagnostics};
 use serde::Serialize;
 
-use crate::document::{Document, Language};
-use crate::positions::Positions;
+use crate::document::{Document, Edit, Location};
 use crate::project::Project;
 use crate::word::{Role, Word};
 use crate::{
@@ -18,7 +17,6 @@ use crate::{
 pub struct Editor<'a> {
     files: &'a dyn Files,
     document: Document,
-    positions: Positions,
 }
 
 /// A stretch of text to highlight.
@@ -33,32 +31,10 @@ pub struct Token {
     pub role: Role,
 }
 
-/// A stretch of some file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Location {
-    /// The file.
-    pub path: String,
-    /// Where it starts.
-    pub from: usize,
-    /// Where it ends.
-    pub to: usize,
-}
-
-/// New text for a stretch of some file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edit {
-    /// What is replaced.
-    pub location: Location,
-    /// What takes its place.
-    pub text: String,
-}
-
 impl<'a> Editor<'a> {
     /// Reads the file at `path`. Its name says what [`Language`] it is in.
     pub fn open(files: &'a dyn Files, path: &Path) -> Result<Self, LoadError> {
-        let document = Document::new(path, files.read_dump(path)?.text());
-        Ok(Self { files, positions: Positions::of(&document.text), document })
+        Ok(Self { files, document: Document::new(path, files.read_dump(path)?.text()) })
     }
 
     /// The text that positions count in: decoded, with `\n` between its lines.
@@ -66,62 +42,50 @@ impl<'a> Editor<'a> {
         &self.document.text
     }
 
-    /// What it is written in.
-    pub fn language(&self) -> Language {
-        self.document.language
-    }
-
     /// Every word, in order.
     pub fn tokens(&self) -> Vec<Token> {
-        let words = self.document.words().iter().filter(|it| !it.bytes.is_empty());
+        let words = self.document.words().iter().filter(|word| !word.bytes.is_empty());
         words.map(|word| self.token(word)).collect()
     }
 
     /// Its states, its tests, or its tables and the names that they define, in order.
     pub fn outline(&self) -> Vec<OutlineItem> {
-        let placed = |item: OutlineItem| {
-            let [from, to, end] =
-                [item.from, item.to, item.end].map(|byte| self.positions.position(byte));
-            OutlineItem { from, to, end, ..item }
-        };
-        outline::of(&self.document).into_iter().map(placed).collect()
+        outline::of(&self.document)
     }
 
     /// What can be typed at a position.
     pub fn complete(&self, position: usize) -> Completions {
-        let found = completion::at(&self.document, self.files, self.byte(position));
-        Completions { from: self.positions.position(found.from), ..found }
+        completion::at(&self.document, self.files, self.byte(position))
     }
 
     /// What the word at a position means.
     pub fn hover(&self, position: usize) -> Option<Hover> {
-        let found = hover::of(&self.document, self.files, self.word_at(position)?)?;
-        let [from, to] = [found.from, found.to].map(|byte| self.positions.position(byte));
-        Some(Hover { from, to, ..found })
+        hover::of(&self.document, self.files, self.word_at(position)?)
     }
 
     /// Where the state, the file or the other name at a position is defined, unless it is built in.
     pub fn definition(&self, position: usize) -> Option<Location> {
-        let (word, project) = (self.word_at(position)?, self.project());
+        let (word, project) =
+            (self.word_at(position)?, Project::around(&self.document, self.files));
         let name = self.document.spelling(word);
         let start_of =
             |path: &Path| Location { path: portable(&self.files.real(path)), from: 0, to: 0 };
         match word.role {
             Role::Path => {
                 let path = self.files.follow(folder_of(&self.document.path), name.as_ref())?;
-                (self.files.kind(&path) == Some(FileKind::File)).then(|| start_of(&path))
+                self.files.is_file(&path).then(|| start_of(&path))
             }
             Role::File => {
-                let file = project.documents().find(|it| stem(&it.path) == name.to_lowercase())?;
+                let file =
+                    project.documents().find(|file| stem(&file.path) == name.to_lowercase())?;
                 (!project.is_built_in(file)).then(|| start_of(&file.path))
             }
             _ => {
-                let (file, word) =
-                    project.definitions(word).into_iter().find(|it| !project.is_built_in(it.0))?;
-                let positions = Positions::of(&file.text);
-                let [from, to] =
-                    [word.bytes.start, word.bytes.end].map(|it| positions.position(it));
-                Some(Location { from, to, ..start_of(&file.path) })
+                let (file, word) = project
+                    .definitions(word)
+                    .into_iter()
+                    .find(|&(file, _)| !project.is_built_in(file))?;
+                Some(file.locate(&word.bytes, self.files))
             }
         }
     }
@@ -157,8 +121,7 @@ impl<'a> Editor<'a> {
         let mut advice = problem.hint.iter().chain([&problem.message]);
         let (bytes, text) =
             advice.find_map(|advice| fixes::of(&self.document, self.byte(problem.from), advice))?;
-        let [from, to] = [bytes.start, bytes.end].map(|byte| self.positions.position(byte));
-        Some(Edit { location: Location { path: problem.path.clone(), from, to }, text })
+        Some(Edit { location: self.document.locate(&bytes, self.files), text })
     }
 
     /// The errors and warnings of this file, and of the pack that it lies in.
@@ -172,7 +135,7 @@ impl<'a> Editor<'a> {
     }
 
     fn byte(&self, position: usize) -> usize {
-        self.positions.byte(position, self.text())
+        self.document.positions().byte(position, self.text())
     }
 
     fn word_at(&self, position: usize) -> Option<&Word> {
@@ -185,12 +148,7 @@ impl<'a> Editor<'a> {
     }
 
     fn token(&self, word: &Word) -> Token {
-        let [from, to] =
-            [word.bytes.start, word.bytes.end].map(|byte| self.positions.position(byte));
+        let [from, to] = self.document.stretch(&word.bytes);
         Token { from, to, role: word.role }
-    }
-
-    fn project(&self) -> Project<'_> {
-        Project::around(&self.document, self.files)
     }
 }

@@ -18,9 +18,8 @@ pub(crate) fn of(
     let source = &Source::new(files.name(&edited.path), &edited.text);
     match edited.language {
         Language::Behavior => {
-            EnclosingPack::reading(files, &edited.path, options.strictness, |dialect| {
-                kennel_parser::format(source, dialect, &[])
-            })
+            let dialect = EnclosingPack::dialect_of(files, &edited.path, options.strictness);
+            kennel_parser::format(source, &dialect, &[])
         }
         Language::Manifest => {
             document::read::<toml::Table>(source).map(|_| spaced(source.text())).map_err(Into::into)
@@ -37,9 +36,11 @@ fn indented(text: &str) -> String {
     let (mut tidy, mut depth) = (String::new(), 0_usize);
     for (index, line) in lines.iter().enumerate() {
         // A comment goes with the statement below it.
-        let statement =
-            lines[index..].iter().find(|it| it.is_empty() || Scenario::comment_start(it) > 0);
-        let indent = match (statement.map(|it| keyword(it)).as_deref(), keyword(line).as_str()) {
+        let statement = lines[index..]
+            .iter()
+            .find(|below| below.is_empty() || Scenario::comment_start(below) > 0);
+        let indent = match (statement.map(|code| keyword(code)).as_deref(), keyword(line).as_str())
+        {
             _ if line.is_empty() => 0,
             (Some("test"), _) => 0,
             (_, "end") => depth.saturating_sub(1),

@@ -70,8 +70,8 @@ const SCENARIO: Glossary = &[
 ];
 
 fn find(glossary: Glossary, word: &str) -> Option<&'static str> {
-    let has_word = |words: &str| words.split(' ').any(|it| it.eq_ignore_ascii_case(word));
-    glossary.iter().find(|it| has_word(it.0)).map(|it| it.1)
+    let has_word = |words: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+    glossary.iter().find(|&&(words, _)| has_word(words)).map(|&(_, about)| about)
 }
 
 pub(crate) fn keyword(language: Language, word: &str) -> Option<&'static str> {

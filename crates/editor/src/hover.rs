@@ -27,7 +27,6 @@ pub struct Hover {
     pub source: String,
 }
 
-/// `from` and `to` are left as bytes.
 pub(crate) fn of(document: &Document, files: &dyn Files, word: &Word) -> Option<Hover> {
     let project = Project::around(document, files);
     let vocabulary = project
@@ -41,10 +40,10 @@ pub(crate) fn of(document: &Document, files: &dyn Files, word: &Word) -> Option<
         Role::Weight => share(document, word)?,
         Role::Key => {
             let general = manifest::general(&word.key);
-            let keys = project::known_keys().filter(|it| it.1 == general).map(|it| it.0);
+            let keys = project::known_keys().filter(|(_, key)| *key == general).map(|(key, _)| key);
             found =
-                Vec::from_iter(keys.filter(|(file, it)| !file.comment_on(it).is_empty()).take(1));
-            found.first().map(|(file, it)| file.comment_on(it))?
+                Vec::from_iter(keys.filter(|(file, key)| !file.comment_on(key).is_empty()).take(1));
+            found.first().map(|(file, key)| file.comment_on(key))?
         }
         Role::Event | Role::Level | Role::Posture
             if let Some(about) = glossary::event(&vocabulary, name) =>
@@ -52,10 +51,9 @@ pub(crate) fn of(document: &Document, files: &dyn Files, word: &Word) -> Option<
             about
         }
         Role::Gauge
-            if found
-                .iter()
-                .all(|(file, it)| project.is_built_in(file) || file.comment_on(it).is_empty())
-                && vocabulary.find_number(name).is_some_and(|id| vocabulary[id].is_gauge()) =>
+            if found.iter().all(|(file, name)| {
+                project.is_built_in(file) || file.comment_on(name).is_empty()
+            }) && vocabulary.find_number(name).is_some_and(|id| vocabulary[id].is_gauge()) =>
         {
             "A gauge, from 0 to 100.".to_owned()
         }
@@ -63,10 +61,11 @@ pub(crate) fn of(document: &Document, files: &dyn Files, word: &Word) -> Option<
             "No manifest lists this action, so it takes the default time and changes nothing."
                 .to_owned()
         }
-        _ => found.first().map(|(file, it)| file.comment_on(it))?,
+        _ => found.first().map(|(file, name)| file.comment_on(name))?,
     };
     let source = Vec::from_iter(found.into_iter().map(quote)).join("\n");
-    Some(Hover { from: word.bytes.start, to: word.bytes.end, about, source })
+    let [from, to] = document.stretch(&word.bytes);
+    Some(Hover { from, to, about, source })
 }
 
 /// A definition's line. For a state, or a table with a heading, also the lines that it holds.
@@ -75,17 +74,18 @@ fn quote((file, word): Found) -> String {
     let first = lines.next().unwrap_or_default();
     let length = match word.role {
         Role::State => {
-            let is_next = |it: &&Word| it.is_definition && it.bytes.start > word.bytes.start;
+            let is_next =
+                |other: &&Word| other.is_definition && other.bytes.start > word.bytes.start;
             let end = file
                 .words()
                 .iter()
                 .find(is_next)
-                .map_or(file.text.len(), |it| file.line_start(it.bytes.start));
+                .map_or(file.text.len(), |next| file.line_start(next.bytes.start));
             file.text[word.bytes.start..end].trim_end().lines().count().saturating_sub(1)
         }
         Role::Key => 0,
         _ if first.starts_with('[') => {
-            lines.clone().take_while(|it| !it.is_empty() && !it.starts_with('[')).count()
+            lines.clone().take_while(|line| !line.is_empty() && !line.starts_with('[')).count()
         }
         _ => 0,
     };
@@ -101,15 +101,15 @@ fn share(document: &Document, word: &Word) -> Option<String> {
         let figure = document.spelling(word).rsplit(['[', '>', '→']).next()?;
         figure.trim_matches([']', '%', ' ']).parse().ok().map(Weight::percent)
     };
-    let index = document.words().partition_point(|it| it.bytes.start < word.bytes.start);
+    let index = document.words().partition_point(|other| other.bytes.start < word.bytes.start);
     let (above, below) = document.words().split_at(index);
-    let is_same_pattern = |it: &&Word| it.role != Role::Event && !it.is_definition;
+    let is_same_pattern = |other: &&Word| other.role != Role::Event && !other.is_definition;
     let arcs = above
         .iter()
         .rev()
         .take_while(is_same_pattern)
         .chain(below.iter().take_while(is_same_pattern));
-    let total: f64 = arcs.filter(|it| it.role == Role::Weight).filter_map(weight).sum();
+    let total: f64 = arcs.filter(|arc| arc.role == Role::Weight).filter_map(weight).sum();
     let own = weight(word).filter(|_| total > 0.0)?;
     let percent = (1000.0 * own / total).round() / 10.0;
     Some(format!(

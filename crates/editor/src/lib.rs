@@ -8,7 +8,7 @@
 //!
 //! let files = MemoryFiles::from_iter([("b_demo", "State 0:\n  if PA")]);
 //! let editor = Editor::open(&files, "b_demo".as_ref())?;
-//! assert!(editor.complete(16).options.iter().any(|it| it.label == "PAT"));
+//! assert!(editor.complete(16).options.iter().any(|option| option.label == "PAT"));
 //! assert!(editor.problems(&Options::default())[0].message.contains("expected `then`"));
 //! # Ok::<(), kennel_dog::LoadError>(())
 //! ```
@@ -36,8 +36,8 @@ mod scenario;
 mod word;
 
 pub use completion::{Completion, Completions};
-pub use document::Language;
-pub use editor::{Edit, Editor, Location, Token};
+pub use document::{Edit, Language, Location};
+pub use editor::{Editor, Token};
 pub use hover::Hover;
 pub use mentions::with_file_renamed;
 pub use outline::OutlineItem;

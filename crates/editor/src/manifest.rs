@@ -125,7 +125,9 @@ fn named_key(bytes: Range<usize>, key: &[String]) -> Word {
 /// What the last part of a key names, if the author chooses it.
 fn chosen_name(key: &[String]) -> Option<(&'static [Role], Kind)> {
     match key {
-        [table, _] => NAMED.iter().find(|it| it.0 == table).map(|it| (it.1, it.2)),
+        [table, _] => {
+            NAMED.iter().find(|&&(name, ..)| name == table).map(|&(_, roles, kind)| (roles, kind))
+        }
         [table, _, _] if table == "feelings" => Some((&[Role::Gauge], Kind::Refers)),
         [_, _, table, _] if table == "mood" => Some((&[Role::Gauge], Kind::Refers)),
         _ => None,

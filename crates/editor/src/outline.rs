@@ -23,7 +23,6 @@ pub struct OutlineItem {
     pub end: usize,
 }
 
-/// The positions are left as bytes.
 pub(crate) fn of(document: &Document) -> Vec<OutlineItem> {
     let words = document.words();
     let begins_item = |index: &usize| {
@@ -45,14 +44,9 @@ pub(crate) fn of(document: &Document) -> Vec<OutlineItem> {
         let is_within = |part: &&Word| next.is_none_or(|next| part.bytes.start < next);
         let code = words[index..].iter().take_while(is_within);
         let last = code.filter(|part| part.role != Role::Comment).last().unwrap_or(word);
-        OutlineItem {
-            name: document.spelling(word).to_owned(),
-            role: word.role,
-            comment: document.comment_on(word),
-            from: word.bytes.start,
-            to: word.bytes.end,
-            end: last.bytes.end,
-        }
+        let ([from, to], [_, end]) = (document.stretch(&word.bytes), document.stretch(&last.bytes));
+        let (name, comment) = (document.spelling(word).to_owned(), document.comment_on(word));
+        OutlineItem { name, role: word.role, comment, from, to, end }
     };
     starts.iter().enumerate().map(item).filter(|item| !item.name.trim().is_empty()).collect()
 }

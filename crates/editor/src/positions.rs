@@ -1,7 +1,7 @@
 //! From bytes to UTF-16 code units, and back.
 
 /// Each pair is the same place, just after a character outside ASCII: its byte, and its position.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Positions(Vec<(usize, usize)>);
 
 impl Positions {
@@ -15,13 +15,13 @@ impl Positions {
     }
 
     pub(crate) fn position(&self, byte: usize) -> usize {
-        let mark = self.0[self.0.partition_point(|it| it.0 <= byte) - 1];
+        let mark = self.0[self.0.partition_point(|&(start, _)| start <= byte) - 1];
         mark.1 + (byte - mark.0)
     }
 
     /// A position past the end is the end, and one within a character is its start.
     pub(crate) fn byte(&self, position: usize, text: &str) -> usize {
-        let mark = self.0[self.0.partition_point(|it| it.1 <= position) - 1];
+        let mark = self.0[self.0.partition_point(|&(_, start)| start <= position) - 1];
         text.floor_char_boundary(mark.0.saturating_add(position - mark.1))
     }
 }

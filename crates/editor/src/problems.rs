@@ -62,24 +62,20 @@ pub fn affects(files: &dyn Files, changed: &Path, other: &Path) -> bool {
 pub(crate) fn of(edited: &Document, files: &dyn Files, options: &Options) -> Vec<Problem> {
     let source = Source::new(files.name(&edited.path), &edited.text);
     let found = |checked: Result<check::Checked, _>| {
-        checked.map_or_else(Diagnostics::from, |it| it.diagnostics)
+        checked.map_or_else(Diagnostics::from, |checked| checked.diagnostics)
     };
-    let of_pack = || {
-        Some(found(check::pack(
-            files,
-            &project::pack_folder(files, &edited.path)?.join("."),
-            options,
-        )))
-    };
+    let folder = project::pack_folder(files, &edited.path);
+    let of_pack = || Some(found(check::pack(files, &folder?.join("."), options)));
     let lists = match edited.language {
         Language::Scenario => [Scenario::parse(&source).err(), None],
         // A fault in another file keeps the pack's check from linting this one.
         Language::Behavior => {
             let of_pack = of_pack();
-            let is_linted = of_pack.as_ref().is_some_and(|it| {
-                !it.has_errors() && it.count(Severity::Warning) <= Diagnostics::KEPT
+            let is_linted = of_pack.as_ref().is_some_and(|found| {
+                !found.has_errors() && found.count(Severity::Warning) <= Diagnostics::KEPT
             });
-            [(!is_linted).then(|| found(check::file(files, &edited.path, options))), of_pack]
+            let alone = || found(check::file(files, &edited.path, options, &mut <_>::default()));
+            [(!is_linted).then(alone), of_pack]
         }
         Language::Manifest => {
             [document::read::<toml::Table>(&source).err().map(Into::into), of_pack()]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use kennel_dog::{FileKind, Files, Pack};
+use kennel_dog::{Files, Pack};
 use kennel_ir::NamePattern;
 use kennel_pack::EnclosingPack;
 use kennel_pack::file_name::{folder_of, is_dump, may_be_dump, stem};
@@ -42,17 +42,13 @@ pub(crate) fn pack_folder(files: &dyn Files, path: &Path) -> Option<PathBuf> {
 impl<'a> Project<'a> {
     /// A scenario's files are those that it names. Any other file's are those of its pack.
     pub(crate) fn around(edited: &'a Document, files: &dyn Files) -> Self {
-        let mut roots = Vec::from_iter(match edited.language {
-            Language::Scenario => None,
-            _ => pack_folder(files, &edited.path),
-        });
-        if edited.language == Language::Scenario {
-            for word in edited.words().iter().filter(|it| it.role == Role::Path) {
-                roots.extend(files.follow(folder_of(&edited.path), edited.spelling(word).as_ref()));
-            }
-        }
-        let is_named =
-            |path: &PathBuf| files.kind(path) == Some(FileKind::File) && roots.contains(path);
+        let named = edited.words().iter().filter(|word| word.role == Role::Path);
+        let follow = |word| files.follow(folder_of(&edited.path), edited.spelling(word).as_ref());
+        let roots = match edited.language {
+            Language::Scenario => named.filter_map(follow).collect(),
+            _ => Vec::from_iter(pack_folder(files, &edited.path)),
+        };
+        let is_named = |path: &PathBuf| files.is_file(path) && roots.contains(path);
         let is_wanted = |path: &PathBuf| {
             (is_source(path) || (is_named(path) && may_be_dump(path)))
                 && files.real(path) != files.real(&edited.path)
@@ -77,10 +73,8 @@ impl<'a> Project<'a> {
     /// What the pack's manifest declares, unless it has errors.
     pub(crate) fn pack(&self, files: &dyn Files) -> Option<EnclosingPack> {
         let mut own = self.documents().filter(|file| !self.is_built_in(file));
-        let read = match own.find(|file| file.language != Language::Scenario) {
-            Some(file) => EnclosingPack::of(files, &file.path).ok(),
-            None => None,
-        };
+        let file = own.find(|file| file.language != Language::Scenario);
+        let read = file.and_then(|file| EnclosingPack::of(files, &file.path).ok());
         read.or_else(|| (!self.built_in.is_empty()).then(EnclosingPack::default))
     }
 
@@ -94,32 +88,33 @@ impl<'a> Project<'a> {
     }
 
     pub(crate) fn is_built_in(&self, file: &Document) -> bool {
-        self.built_in.iter().any(|it| std::ptr::eq(it, file))
+        self.built_in.iter().any(|other| std::ptr::eq(other, file))
     }
 
     /// The states that a word of the edited file could name.
     pub(crate) fn states(&self, word: &Word) -> impl Iterator<Item = Found<'_>> {
         let edited = self.edited;
         let names_file =
-            |it: &&Word| it.role == Role::File || edited.spelling(it).starts_with("b_");
+            |other: &&Word| other.role == Role::File || edited.spelling(other).starts_with("b_");
         let named = edited
             .line_of(word)
             .iter()
             .find(names_file)
-            .map(|it| edited.spelling(it).to_lowercase());
+            .map(|name| edited.spelling(name).to_lowercase());
         let is_meant = move |file: &Document| match (edited.language, &named) {
             (Language::Behavior, _) => std::ptr::eq(file, edited),
             (_, Some(name)) => stem(&file.path) == *name,
             (_, None) => !self.is_built_in(file),
         };
-        self.words()
-            .filter(move |(file, it)| it.role == Role::State && it.is_definition && is_meant(file))
+        self.words().filter(move |(file, state)| {
+            state.role == Role::State && state.is_definition && is_meant(file)
+        })
     }
 
     /// Where a word of the edited file is defined. For an action, patterns such as `*_SIT` follow.
     pub(crate) fn definitions(&self, word: &Word) -> Vec<Found<'_>> {
         let name = self.edited.spelling(word);
-        let is_same = |(file, it): &Found| is_same_name(file.spelling(it), name);
+        let is_same = |(file, other): &Found| is_same_name(file.spelling(other), name);
         let roles = match word.role {
             Role::State => return self.states(word).filter(is_same).take(1).collect(),
             Role::Level => &[Role::Event][..],
@@ -128,11 +123,11 @@ impl<'a> Project<'a> {
             _ => std::slice::from_ref(&word.role),
         };
         let defined =
-            || self.words().filter(|(_, it)| it.is_definition && roles.contains(&it.role));
-        let is_pattern = |found @ (file, it): &Found| {
-            it.role == Role::Action
+            || self.words().filter(|(_, other)| other.is_definition && roles.contains(&other.role));
+        let is_pattern = |found @ (file, other): &Found| {
+            other.role == Role::Action
                 && !is_same(found)
-                && NamePattern::new(file.spelling(it)).matches(name)
+                && NamePattern::new(file.spelling(other)).matches(name)
         };
         defined().find(is_same).into_iter().chain(defined().filter(is_pattern)).collect()
     }
@@ -141,9 +136,9 @@ impl<'a> Project<'a> {
 /// Every key that a manifest is known to take, with the file that explains it.
 pub(crate) fn known_keys() -> impl Iterator<Item = (Found<'static>, Vec<&'static str>)> {
     let words = [&*KEYS].into_iter().chain(&*BUILT_IN).flat_map(|file| {
-        file.words().iter().filter(|it| it.role == Role::Key).map(move |word| (file, word))
+        file.words().iter().filter(|word| word.role == Role::Key).map(move |word| (file, word))
     });
     words
         .map(|found| (found, manifest::general(&found.1.key)))
-        .filter(|it| it.1.last() != Some(&"*"))
+        .filter(|(_, key)| key.last() != Some(&"*"))
 }

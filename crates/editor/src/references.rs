@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use kennel_dog::{Files, Options};
 use kennel_ir::StateName;
 use kennel_pack::EnclosingPack;
-use kennel_pack::file_name::{folder_of, portable};
+use kennel_pack::file_name::folder_of;
 use kennel_text::{Diagnostic, Severity, Source};
 
 use crate::document::{Document, Language};
-use crate::positions::Positions;
 use crate::project::{self, Project};
 use crate::word::{self, Role, Word};
 use crate::{Edit, Location};
@@ -36,15 +35,6 @@ impl Uses {
         let words = Vec::from_iter(file.words().iter().filter(|word| is_use(word)).cloned());
         (!words.is_empty()).then(|| Self { file: file.clone(), words })
     }
-
-    fn locator(&self, files: &dyn Files) -> impl Fn(&Range<usize>) -> Location {
-        let path = portable(&files.real(&self.file.path));
-        let positions = Positions::of(&self.file.text);
-        move |bytes| {
-            let [from, to] = [bytes.start, bytes.end].map(|byte| positions.position(byte));
-            Location { path: path.clone(), from, to }
-        }
-    }
 }
 
 pub(crate) fn of(
@@ -55,9 +45,8 @@ pub(crate) fn of(
 ) -> Vec<Reference> {
     let mut references = Vec::new();
     for uses in find(edited, word, files, folders) {
-        let locate = uses.locator(files);
         references.extend(uses.words.iter().map(|word| Reference {
-            location: locate(&word.bytes),
+            location: uses.file.locate(&word.bytes, files),
             is_definition: word.is_definition,
         }));
     }
@@ -93,7 +82,7 @@ fn find(edited: &Document, word: &Word, files: &dyn Files, folders: &[PathBuf]) 
             continue;
         }
         let theirs = Project::around(&file, files);
-        let runs_an_owner = theirs.documents().any(|it| owners.contains(&files.real(&it.path)));
+        let runs_an_owner = theirs.documents().any(|file| owners.contains(&files.real(&file.path)));
         let is_ours = |other: &Word| match kind {
             Role::State if !owners.contains(&path) => {
                 owner_of(&theirs, other).is_some_and(|owner| owners.contains(&owner))
@@ -137,8 +126,8 @@ pub(crate) fn rename(
         if uses.file.language == Language::Behavior {
             check_same_machine(&uses.file, &changes, files, options)?;
         }
-        let locate = uses.locator(files);
-        edits.extend(changes.into_iter().map(|(at, text)| Edit { location: locate(&at), text }));
+        let locate = |bytes| uses.file.locate(&bytes, files);
+        edits.extend(changes.into_iter().map(|(at, text)| Edit { location: locate(at), text }));
     }
     Ok(edits)
 }

@@ -72,7 +72,13 @@ fn statement(start: usize, code: &str, words: &mut Vec<Word>) {
                 _ => Slot::names(&[Role::Number]),
             };
         }
-        word::push(words, word, text);
+        // What stands before a comparison is a quantity, and no level.
+        if text.starts_with(['<', '>', '=', '!'])
+            && let Some(last) = words.last_mut().filter(|last| last.role == Role::Level)
+        {
+            last.role = Role::Gauge;
+        }
+        words.push(word);
     }
 }
 

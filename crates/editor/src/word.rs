@@ -109,7 +109,7 @@ impl Slot {
     }
 
     pub(crate) fn keyword(self, text: &str) -> Option<&'static str> {
-        self.keywords.iter().copied().find(|it| it.eq_ignore_ascii_case(text))
+        self.keywords.iter().copied().find(|keyword| keyword.eq_ignore_ascii_case(text))
     }
 
     /// The word that `text`, at `start`, is in this slot.
@@ -165,7 +165,7 @@ pub(crate) fn split(start: usize, code: &str) -> impl Iterator<Item = (usize, &s
             closer = match (closer, c) {
                 (None, '(') => Some(')'),
                 (None, '"') => Some('"'),
-                (closer, c) => closer.filter(|&it| it != c),
+                (closer, c) => closer.filter(|&wanted| wanted != c),
             };
             !was_open && (c.is_whitespace() || is_sign(c))
         };
@@ -179,14 +179,4 @@ pub(crate) fn split(start: usize, code: &str) -> impl Iterator<Item = (usize, &s
         (word, rest) = rest.split_at(length.unwrap_or(rest.len()));
         Some((at, word))
     })
-}
-
-/// What stands before a comparison is a quantity, and no level.
-pub(crate) fn push(words: &mut Vec<Word>, word: Word, text: &str) {
-    if text.starts_with(['<', '>', '=', '!'])
-        && let Some(last) = words.last_mut().filter(|it| it.role == Role::Level)
-    {
-        last.role = Role::Gauge;
-    }
-    words.push(word);
 }

@@ -107,7 +107,7 @@ impl Bouts {
         row: RowId,
     ) -> Result<(), Unpaired> {
         let event = if let Meaning::Event(event) = &meaning { Some(event) } else { None };
-        let opposite = event.and_then(|event| self.lexicon.opposite(event.name));
+        let opposite = event.and_then(|event| self.lexicon.vocabulary.opposite(event.name));
         let is_press = event.is_some_and(|event| self.lexicon.is_press(event.name));
         let is_switched = matches!(switch, Switch::On | Switch::Off);
         // A level needs only the count of its bouts, even if a stop lacks the modifier of its start.
@@ -125,7 +125,7 @@ impl Bouts {
             let was_on = std::mem::replace(&mut said.is_on, switch == Switch::On);
             said.has_repeated_on |= was_on && said.is_on;
             said.has_been_off |= !said.is_on;
-            let matters = event.is_none_or(|event| self.lexicon.is_event(event.name));
+            let matters = event.is_none_or(|event| self.lexicon.vocabulary.knows(event.name));
             if said.has_repeated_on && said.has_been_off && matters && !self.is_live {
                 let hint = "if only a change counts, add --rows samples; if each `on` does, \
                             add --rows events, or name who does each with --subject-column";
@@ -156,7 +156,7 @@ impl Bouts {
             if self.lexicon.is_press(name) {
                 return self.presses.entry(sensor).or_default().push_back((now, row));
             }
-            if let Some(opposite) = self.lexicon.opposite(name) {
+            if let Some(opposite) = self.lexicon.vocabulary.opposite(name) {
                 *self.levels.entry(opposite).or_default().entry(sensor).or_default() += 1;
             }
         }
@@ -170,7 +170,7 @@ impl Bouts {
             let held = self.presses.get_mut(&sensor).and_then(VecDeque::pop_front);
             let press = self.press(event, held.ok_or_else(no_start)?.0, now);
             self.give(Meaning::Event(press));
-        } else if let Some(opposite) = self.lexicon.opposite(event.name) {
+        } else if let Some(opposite) = self.lexicon.vocabulary.opposite(event.name) {
             self.stop_level(sensor, Event::with_fields(opposite, event.fields.to_vec()));
         }
         Ok(())
@@ -192,7 +192,7 @@ impl Bouts {
         if let Meaning::Event(event) = &meaning {
             // An event ends the bouts of its opposite, and its own level is no longer known to be off.
             self.levels.get_mut(&event.name).into_iter().for_each(HashMap::clear);
-            if let Some(opposite) = self.lexicon.opposite(event.name)
+            if let Some(opposite) = self.lexicon.vocabulary.opposite(event.name)
                 && self.levels.get(&opposite).is_some_and(HashMap::is_empty)
             {
                 self.levels.remove(&opposite);
@@ -210,7 +210,7 @@ impl Bouts {
     pub(crate) fn end_next(&mut self, now: Moment) -> Option<(Moment, RowId)> {
         let next = self.ends.first_entry().filter(|next| next.key().0 <= now)?;
         let ((end, _), (sensor, event, row)) = next.remove_entry();
-        match sensor.zip(self.lexicon.opposite(event.name)) {
+        match sensor.zip(self.lexicon.vocabulary.opposite(event.name)) {
             Some((sensor, opposite)) => self.stop_level(sensor, opposite.into()),
             None => self.give(Meaning::Event(event)),
         }

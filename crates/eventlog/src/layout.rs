@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use kennel_ir::Span;
-use kennel_text::{Diagnostic, Diagnostics, Source, did_you_mean};
+use kennel_text::{Diagnostic, Diagnostics, Source};
 use wildmatch::WildMatch;
 
 use crate::flags::{FLAGS, Flag};
@@ -83,10 +83,9 @@ impl Layout {
             "layout" | "--layout" => return Err(Diagnostic::error("a layout cannot name another")),
             _ => {
                 let flag = Flag::named(key).ok_or_else(|| {
-                    let meant = did_you_mean(key, FLAGS.iter().map(|flag| flag.name));
-                    let usual = || "a layout has one flag a line, as in `time-unit s`".to_owned();
                     Diagnostic::error(format!("{} is not an option for logs", quoted(key)))
-                        .hint(meant.unwrap_or_else(usual))
+                        .hint("a layout has one flag a line, as in `time-unit s`")
+                        .suggest(key, FLAGS.iter().map(|flag| flag.name))
                 })?;
                 if flag.value_name.is_some() == value.is_empty() {
                     let count = if value.is_empty() { "a" } else { "no" };

@@ -33,15 +33,6 @@ impl Default for Lexicon {
 }
 
 impl Lexicon {
-    pub(crate) fn is_event(&self, name: EventName) -> bool {
-        self.vocabulary.knows(name)
-    }
-
-    /// Arguments do not count. It interns nothing.
-    pub(crate) fn is_event_word(&self, word: &str) -> bool {
-        self.vocabulary.knows_text(word)
-    }
-
     /// Whether a name is one of a fixed few, which need not be counted.
     pub(crate) fn is_fixed_word(&self, word: &str) -> bool {
         self.vocabulary
@@ -51,19 +42,9 @@ impl Lexicon {
             .any(|known| known.name.name().eq_ignore_ascii_case(word))
     }
 
-    /// The event that an unknown name was most likely meant for.
-    pub(crate) fn meant(&self, name: EventName) -> Option<&'static str> {
-        self.vocabulary.meant(name.name())
-    }
-
     pub(crate) fn plays(&self, name: &str) -> bool {
         let pattern = NamePattern::new(name);
         self.plays_anything || self.actions.iter().any(|action| pattern.matches(action.name()))
-    }
-
-    /// The event that ends the level which `name` sets.
-    pub(crate) fn opposite(&self, name: EventName) -> Option<EventName> {
-        self.vocabulary.opposite(name)
     }
 
     /// Whether this is a raw press, which its length turns into another event.

@@ -38,10 +38,14 @@ pub(crate) struct Lines {
     next_line: u32,
     /// Set once the input has no more to give. An error waits here until the text before it is read.
     end: Option<Result<(), Diagnostic>>,
-    /// The time of the last [`END_MARK`] that was taken.
-    pub(crate) stated_end: Option<Tick>,
-    /// The date after a [`START_MARK`].
-    pub(crate) stated_start: Option<ZonedDateTime>,
+    pub(crate) marks: Marks,
+}
+
+/// What follows the last [`START_MARK`] and [`END_MARK`] that were taken.
+#[derive(Clone, Default)]
+pub(crate) struct Marks {
+    pub(crate) start: Option<ZonedDateTime>,
+    pub(crate) end: Option<Tick>,
 }
 
 impl Lines {
@@ -58,8 +62,7 @@ impl Lines {
             taken_line: 0,
             next_line: 1,
             end: None,
-            stated_end: None,
-            stated_start: None,
+            marks: Marks::default(),
         }
     }
 
@@ -167,11 +170,11 @@ impl Lines {
         self.take(length, 1);
         if let Some(time) = self.taken().strip_prefix(END_MARK).map(str::trim) {
             let fault = |error: kennel_ir::TimeError| RecordError::error(error.to_string(), time);
-            self.stated_end = Some(time.parse().map_err(|error| self.locate(fault(error)))?);
+            self.marks.end = Some(time.parse().map_err(|error| self.locate(fault(error)))?);
         }
         if let Some(date) = self.taken().strip_prefix(START_MARK).map(str::trim) {
             let fault = |error: jiff::Error| RecordError::error(error.to_string(), date);
-            self.stated_start = Some(date.parse().map_err(|error| self.locate(fault(error)))?);
+            self.marks.start = Some(date.parse().map_err(|error| self.locate(fault(error)))?);
         }
         Ok(length > 0)
     }

@@ -91,7 +91,8 @@ impl Merge {
         }
         let names = self.session_names();
         let track = self.tracks.iter().max_by_key(|track| track.context.sessions.names.len());
-        let (file, column) = track.map_or(("", ""), |it| (&it.name, &it.context.sessions.column));
+        let (file, column) =
+            track.map_or(("", ""), |track| (&track.name, &track.context.sessions.column));
         let message = format!(
             "there are {} sessions, which are never blended: {}",
             names.len(),
@@ -289,7 +290,7 @@ impl Merge {
     /// The latest time that an input gives after an [`END_MARK`](crate::END_MARK).
     pub(crate) fn stated_end(&self) -> Option<Tick> {
         let end = |track: &Track| {
-            let nanos = Moment::at(track.reader.stated_end()?).nanos() - track.zero;
+            let nanos = Moment::at(track.reader.marks().end?).nanos() - track.zero;
             Some(Moment::after(nanos).unwrap_or_default().tick)
         };
         self.tracks.iter().filter_map(end).max()

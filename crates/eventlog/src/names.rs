@@ -75,7 +75,7 @@ impl Names {
     /// for the stimulus of the same name.
     pub(crate) fn action(&mut self, spelling: &str) -> Target {
         match self.rules.apply(spelling) {
-            Some(Target::Event(name)) if !self.lexicon.is_event(name) => {
+            Some(Target::Event(name)) if !self.lexicon.vocabulary.knows(name) => {
                 Target::Observation(name.name().into())
             }
             Some(Target::Event(_)) | None => {
@@ -117,7 +117,8 @@ impl Names {
             .map_or(text, |(before, _)| before.trim_end().trim_end_matches(is_in_field_name))
             .trim_end();
         let ends = words.match_indices(char::is_whitespace).map(|(at, _)| at).chain([words.len()]);
-        let starts = ends.map(|end| &words[..end]).filter(|it| !it.ends_with(char::is_whitespace));
+        let starts =
+            ends.map(|end| &words[..end]).filter(|start| !start.ends_with(char::is_whitespace));
         let has_no_argument = |start: &&str| !text[start.len()..].trim_start().starts_with('(');
         let starts = starts.take(self.rules.most_words).filter(has_no_argument);
         starts.filter(|start| self.rules.has(start)).last()
@@ -148,7 +149,7 @@ impl Names {
     /// Whether this is an event that would get no warning, or an observation. It interns nothing.
     pub(crate) fn is_expected(&self, event: &str) -> bool {
         let name = split_name(event).0;
-        (self.lexicon.is_event_word(name) && resembles_event(event))
+        (self.lexicon.vocabulary.knows_text(name) && resembles_event(event))
             || observed_action(event).is_some()
             || self.renamed_start(event).is_some()
             || self.is_in_a_rule(event)
@@ -157,13 +158,15 @@ impl Names {
 
     /// Whether a name does something to a run, so that its rows must be understood.
     pub(crate) fn matters(&self, name: &str) -> bool {
-        self.rules.has(name) || self.lexicon.is_event_word(name) || self.played(name).is_some()
+        self.rules.has(name)
+            || self.lexicon.vocabulary.knows_text(name)
+            || self.played(name).is_some()
     }
 
     /// Whether a name stands for a level.
     pub(crate) fn is_level(&mut self, name: &str) -> bool {
         self.is_expected(name)
-            && matches!(self.target(name), Ok(Target::Event(event)) if self.lexicon.opposite(event).is_some())
+            && matches!(self.target(name), Ok(Target::Event(event)) if self.lexicon.vocabulary.opposite(event).is_some())
     }
 
     /// How the loaded files spell this action, if they play it.
@@ -181,7 +184,8 @@ impl Names {
             (Some(target), _) | (None, Some(target)) => return Ok(target),
             (None, None) => spelling.to_owned(),
         };
-        if !self.lexicon.is_event_word(&written) && !self.lexicon.is_event_word(&as_name(&written))
+        if !self.lexicon.vocabulary.knows_text(&written)
+            && !self.lexicon.vocabulary.knows_text(&as_name(&written))
         {
             if let Some(action) = self.played(&written).filter(|_| !self.lexicon.plays_anything) {
                 return Ok(Target::Observation(action.into()));
@@ -202,7 +206,7 @@ impl Names {
             return Err(RecordError::error(message, spelling));
         }
         self.note_distinct(name.symbol(), spelling)?;
-        if !self.lexicon.is_event(name) && self.warned.insert(name.base().name()) {
+        if !self.lexicon.vocabulary.knows(name) && self.warned.insert(name.base().name()) {
             self.warnings.push(self.unknown(name, spelling));
         }
         Ok(Target::Event(name))
@@ -213,7 +217,7 @@ impl Names {
         let is_shown = self.warned.len() <= kennel_text::Diagnostics::KEPT;
         let rule =
             argument(&format!("{}=PAT", spelling.split('(').next().unwrap_or(spelling).trim()));
-        let hint = match is_shown.then(|| self.lexicon.meant(name)).flatten() {
+        let hint = match is_shown.then(|| self.lexicon.vocabulary.meant(name.name())).flatten() {
             Some(meant) if !self.has_labels => format!("did you mean {meant}?"),
             _ => format!("if it stands for another event, say so: --map {rule}"),
         };

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::tz::TimeZone;
 use kennel_ir::TimeUnit;
-use kennel_text::{Diagnostic, Diagnostics, Source};
+use kennel_text::{Diagnostic, Diagnostics, Source, joined};
 
 use crate::flags::{FLAGS, Flag};
 use crate::layout::{self, Layout};
@@ -81,15 +81,9 @@ impl Options {
                 }
                 "layout" if names_a_file(flag, value) => {
                     if !is_file(path) && value.chars().all(char::is_alphabetic) {
-                        let names = Vec::from_iter(layout::layout_names()).join(", ");
-                        let error = Diagnostic::error(format!(
-                            "there is no layout or file {}",
-                            quoted(value)
-                        ));
-                        return Err(Diagnostics::from(
-                            error.hint(format!("the layouts are {names}")),
-                        )
-                        .into());
+                        let message = format!("there is no layout or file {}", quoted(value));
+                        let hint = format!("the layouts are {}", joined(layout::layout_names()));
+                        return Err(Diagnostics::from(Diagnostic::error(message).hint(hint)).into());
                     }
                     whole.own_layouts = layout::parse(&read(path)?)?;
                 }
@@ -169,8 +163,9 @@ pub(crate) struct WantedColumn {
     pub(crate) filter: Option<(String, bool)>,
 }
 
-/// What a column is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a column is for. It prints as in the name of its flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Role {
     Time,
     Event,
@@ -186,13 +181,8 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// As in the name of its flag.
-    pub(crate) fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
     pub(crate) fn flag(self) -> String {
-        format!("--{}{}", self.name(), if self == Self::Where { "" } else { "-column" })
+        format!("--{self}{}", if self == Self::Where { "" } else { "-column" })
     }
 }
 

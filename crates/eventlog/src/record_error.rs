@@ -1,5 +1,5 @@
 use kennel_ir::Span;
-use kennel_text::{Diagnostic, Shell};
+use kennel_text::{Diagnostic, Shell, some_of};
 
 /// A message about one record, from code that does not know where the record stands.
 #[derive(Clone, Debug)]
@@ -79,8 +79,6 @@ pub(crate) fn argument(text: &str) -> String {
 
 /// The first few of some texts from a log, quoted.
 pub(crate) fn listed(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut texts = texts.into_iter();
-    let mut shown: Vec<_> = texts.by_ref().take(12).map(|text| quoted(text.as_ref())).collect();
-    shown.extend(texts.next().map(|_| "...".to_owned()));
-    if shown.is_empty() { "nothing".to_owned() } else { shown.join(", ") }
+    let shown = some_of(texts.into_iter().map(|text| quoted(text.as_ref())));
+    if shown.is_empty() { "nothing".to_owned() } else { shown }
 }

@@ -174,7 +174,7 @@ impl Context {
             return Ok(Signal::Sample(Box::new(Sample {
                 sensor: sensor ^ row.subject,
                 state: written
-                    .map_or_else(|| key_of(value.unwrap_or(name)), |it| it.begins().into()),
+                    .map_or_else(|| key_of(value.unwrap_or(name)), |switch| switch.begins().into()),
                 meaning: meaning.filter(|_| !switch.is_some_and(Switch::ends)),
                 holds: switch != Some(Switch::Point),
                 counts_as_first: !written.is_some_and(Switch::ends)
@@ -219,7 +219,9 @@ impl Context {
         let from_cells = std::mem::take(&mut row.fields);
         row.name = name;
         event::parse_fields(rest, &mut row.fields, &mut self.names, &mut self.numbers)?;
-        from_cells.iter().try_for_each(|it| event::add_field(&mut row.fields, it.name, it.value))
+        from_cells
+            .iter()
+            .try_for_each(|field| event::add_field(&mut row.fields, field.name, field.value))
     }
 
     /// Takes the word after a name for its value, if it can be one, and returns the fields after it.

@@ -64,7 +64,8 @@ impl Session {
     }
 
     fn part(merge: &mut Merge) -> Result<Vec<Self>, Diagnostic> {
-        let mut names = Vec::from_iter(merge.session_names().iter().map(|&it| Some(it.to_owned())));
+        let mut names =
+            Vec::from_iter(merge.session_names().iter().map(|&name| Some(name.to_owned())));
         // Beside one session, an input that names none belongs to it. Beside several, it is a run of its own.
         let is_unnamed = |track: &Track| track.context.sessions.names.is_empty();
         if names.is_empty() || (names.len() > 1 && merge.tracks.iter().any(is_unnamed)) {

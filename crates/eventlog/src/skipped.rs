@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kennel_text::{Diagnostic, Diagnostics, counted};
+use kennel_text::{Diagnostic, Diagnostics, counted, joined};
 
 use crate::record_error::{listed, quoted, with_advice};
 
@@ -84,9 +84,8 @@ impl Skipped {
             let named =
                 self.values.iter().map(|(value, count)| format!("{} ({count})", quoted(value)));
             let others = self.value_rows - self.values.values().sum::<usize>();
-            let values =
-                Vec::from_iter(named.chain((others > 0).then(|| format!("others ({others})"))));
-            let (rows, values) = (counted(self.value_rows, "row"), values.join(", "));
+            let values = joined(named.chain((others > 0).then(|| format!("others ({others})"))));
+            let rows = counted(self.value_rows, "row");
             let message = format!(
                 "skipped {rows} of {} whose value is neither on nor off: {values}",
                 listed(&self.value_names)
@@ -132,7 +131,9 @@ impl Skipped {
             (self.bad_rows > 0, "--skip-bad skips some".into()),
             (!self.filters.is_empty(), "--where chooses among them".into()),
         ];
-        let causes = Vec::from_iter(causes.into_iter().filter(|it| it.0).map(|(_, cause)| cause));
+        let causes = Vec::from_iter(
+            causes.into_iter().filter(|&(applies, _)| applies).map(|(_, cause)| cause),
+        );
         Diagnostic::error("nothing is left of this log: none of its rows gives an event").hint(
             match causes.is_empty() {
                 true => "its rows are blank, or only say that something is off".to_owned(),

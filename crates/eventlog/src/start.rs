@@ -67,7 +67,7 @@ pub(crate) fn settle(tracks: &mut [Track]) -> Result<Origin, Diagnostic> {
     let has_dates = of(Base::Calendar).next().is_some();
     let date_of = |track: &Track| {
         let own = earliest(track).and_then(|time| track.context.clock.date(time));
-        own.or_else(|| track.reader.stated_start())
+        own.or_else(|| track.reader.marks().start)
     };
     let first_date = tracks.iter().filter_map(date_of).min();
     check_comparable(tracks)?;
@@ -81,7 +81,7 @@ pub(crate) fn settle(tracks: &mut [Track]) -> Result<Origin, Diagnostic> {
             _ => first_date.clone(),
         };
         let nanos = |date: &ZonedDateTime| date.timestamp().as_nanosecond();
-        let stated = track.reader.stated_start().filter(|_| has_dates).zip(date.as_ref());
+        let stated = track.reader.marks().start.filter(|_| has_dates).zip(date.as_ref());
         track.zero = match (base, &track.start) {
             (Base::Calendar, _) => date.as_ref().map_or(0, nanos),
             _ if let Some((stated, date)) = stated => nanos(date) - nanos(&stated),
@@ -126,13 +126,14 @@ fn date_at(start: Time, clock: &Clock, first: Option<&ZonedDateTime>) -> Option<
 fn check_comparable(tracks: &[Track]) -> Result<(), Diagnostic> {
     let all = || tracks.iter().filter_map(|track| Some((track, base(track)?, earliest(track)?)));
     let dated = all().find(|&(_, base, _)| base == Base::Calendar);
-    let latest_clock = all().filter(|&(_, base, _)| base == Base::Midnight).max_by_key(|it| it.2);
+    let latest_clock =
+        all().filter(|&(_, base, _)| base == Base::Midnight).max_by_key(|&(_, _, first)| first);
     let clock = |time| Moment::after(time).unwrap_or_default().tick.clock();
     for (track, base, first) in all() {
         let may_be_midnight = track.context.clock.styles[0] == Style::Clock
             && latest_clock.is_some_and(|(.., dusk)| dusk - first > 12 * HOUR);
         let is_open = match track.start {
-            Start::Usual => track.reader.stated_start().is_none(),
+            Start::Usual => track.reader.marks().start.is_none(),
             Start::First => base == Base::Midnight || may_be_midnight,
             Start::At(..) => false,
         };

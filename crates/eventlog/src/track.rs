@@ -101,7 +101,7 @@ impl Track {
         self.context.clock.is_settled = true;
         let has_real_dates = self.context.clock.has_real_dates;
         while let Some(record) =
-            self.context.records.pop_front_if(|it| has_real_dates && it.time == 0)
+            self.context.records.pop_front_if(|record| has_real_dates && record.time == 0)
         {
             self.context.skipped.bad_row(self.at(stamped_zero(), record.position))?;
         }

@@ -86,16 +86,11 @@ impl NamePattern {
     }
 
     /// The forms of `name` that patterns are compared with: without its arguments if it has any, then
-    /// whole. With [`key`](Self::key), they let many patterns be looked up in a map.
+    /// whole. They let many patterns be looked up in a map.
     pub fn keys_of(name: &str) -> Vec<String> {
         let whole = fold(name);
         let base = whole.split_once('(').map(|(base, _)| base.to_owned());
         base.into_iter().chain([whole]).collect()
-    }
-
-    /// The one key that it matches, unless it is a wildcard or [`exact`](Self::exact).
-    pub fn key(&self) -> Option<&str> {
-        if let Rule::Folded(key) = &self.rule { Some(key) } else { None }
     }
 
     /// Whether it matches one of the [`keys_of`](Self::keys_of) a name. An exact pattern matches none.

@@ -12,7 +12,7 @@ pub use self::inheriting::Uses;
 pub use self::levels::Levels;
 pub use self::numbers::{Counting, NumberKind, NumberWord};
 pub use self::values::ValueWord;
-use crate::{Event, EventName, SymbolMap, Trigger};
+use crate::{Event, EventName, Symbol, SymbolMap, Trigger};
 
 id! {
     /// An event's place in its [`Vocabulary`].
@@ -242,7 +242,7 @@ impl Vocabulary {
     pub fn examples(&self, trigger: Trigger) -> Vec<EventName> {
         match (self.word(trigger), trigger.prefix()) {
             (Some(word), _) if !word.any_of.is_empty() => word.any_of.clone(),
-            (_, Some(prefix)) => Vec::from_iter(format!("{prefix}OTHER").parse()),
+            (_, Some(prefix)) => vec![EventName::plain(Symbol::new(&format!("{prefix}OTHER")))],
             (_, None) => vec![self.spell(trigger.0)],
         }
     }

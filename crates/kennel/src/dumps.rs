@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use kennel_dog::{Disk, Files, Options, Pack};
 use kennel_ir::Table;
-use kennel_pack::file_name::folder_of;
-use kennel_pack::{EnclosingPack, disk};
-use kennel_parser::Strictness;
-use kennel_text::{Diagnostic, Diagnostics, Source};
+use kennel_pack::EnclosingPack;
+use kennel_pack::file_name::{folder_of, is_dump};
+use kennel_parser::{Dialect, Strictness};
+use kennel_text::{Diagnostic, Source};
 
 use crate::failure::{Failure, Result};
 use crate::files::{self, CommandFiles};
@@ -27,8 +27,6 @@ pub(crate) struct DumpArgs {
 pub(crate) struct Dump {
     pub(crate) source: Source,
     pub(crate) table: Table,
-    /// About lines that were skipped.
-    pub(crate) warnings: Diagnostics,
 }
 
 impl DumpArgs {
@@ -36,32 +34,30 @@ impl DumpArgs {
         if self.lenient { Strictness::Lenient } else { Strictness::Strict }
     }
 
-    /// Reads and parses a dump, and leaves its warnings to the caller.
-    pub(crate) fn parse(self, path: &Path) -> Result<Dump> {
-        let source = read(path)?;
-        let (table, warnings) =
-            EnclosingPack::reading(&CommandFiles, path, self.strictness(), |dialect| {
-                let (table, said) = kennel_parser::parse(&source, dialect);
-                if said.has_errors() { Err(said) } else { Ok((table, said)) }
-            })?;
-        Ok(Dump { source, table, warnings })
+    /// The options of a run that has no other flags.
+    pub(crate) fn options(self) -> Options {
+        Options { strictness: self.strictness(), ..Options::default() }
     }
 
     /// The canonical text of the dump at `path`.
     pub(crate) fn format(self, path: &Path, source: &Source) -> Result<String> {
-        let format = |dialect: &_| kennel_parser::format(source, dialect, &[]);
-        Ok(EnclosingPack::reading(&CommandFiles, path, self.strictness(), format)?)
+        Ok(kennel_parser::format(source, &self.dialect(path), &[])?)
     }
 
     /// Reads and parses a dump, and says which lines were skipped.
     pub(crate) fn load(self, path: &Path) -> Result<Dump> {
-        self.parse(path).inspect(|dump| output::report(&dump.warnings))
+        let source = CommandFiles.read_dump(path)?;
+        let (table, said) = kennel_parser::parse(&source, &self.dialect(path));
+        if said.has_errors() {
+            return Err(said.into());
+        }
+        output::report(&said);
+        Ok(Dump { source, table })
     }
-}
 
-/// The text of a dump.
-pub(crate) fn read(path: &Path) -> Result<Source> {
-    Ok(CommandFiles.read_dump(path)?)
+    fn dialect(self, path: &Path) -> Dialect {
+        EnclosingPack::dialect_of(&CommandFiles, path, self.strictness())
+    }
 }
 
 /// A dump's new text in its old encoding, or else in UTF-8 with a warning.
@@ -76,8 +72,8 @@ pub(crate) fn encode(source: &Source, text: &str) -> Vec<u8> {
 
 /// The dumps in and below a folder, sorted. There may be none.
 pub(crate) fn below(folder: &Path) -> Result<Vec<PathBuf>> {
-    let files = disk::files_below(folder).map_err(|cause| Failure::file("read", folder, &cause))?;
-    Ok(files.into_iter().filter(|file| disk::is_dump(file)).collect())
+    let files = Disk.files_below(folder).map_err(|cause| Failure::file("read", folder, &cause))?;
+    Ok(files.into_iter().filter(|file| is_dump(file)).collect())
 }
 
 /// The dumps that a path stands for: itself, whatever its name, or those of a folder.
@@ -130,11 +126,12 @@ pub(crate) fn holds_own_work(folder: &Path) -> bool {
 /// own binary file, which must stay.
 pub(crate) fn place_of(name: &str, folder: &Path, present: &[PathBuf]) -> PathBuf {
     let is_namesake =
-        |path: &&PathBuf| path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name));
+        |path: &&PathBuf| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
     let mut namesakes = present.iter().filter(is_namesake).peekable();
     let extension = if namesakes.peek().is_some() { ".txt" } else { "" };
     // Not through `read`, which would make it an input.
-    let is_text = |path: &&PathBuf| fs::read(path).is_ok_and(|it| Source::decode("", &it).is_ok());
+    let is_text =
+        |path: &&PathBuf| fs::read(path).is_ok_and(|bytes| Source::decode("", &bytes).is_ok());
     let text = namesakes.find(is_text);
     text.cloned().unwrap_or_else(|| folder.join(format!("{name}{extension}")))
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use kennel_dog::{Disk, FileKind, Files};
 use kennel_eventlog::Input;
 use kennel_pack::disk;
-use kennel_text::Source;
 
 use crate::failure::{Failure, Result};
 
@@ -47,11 +46,6 @@ impl Files for CommandFiles {
 /// What messages call an input.
 pub(crate) fn display_name(path: &Path) -> String {
     if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() }
-}
-
-/// Reads and decodes a whole text file of at most `limit_mib` MiB.
-pub(crate) fn read_source(path: &Path, limit_mib: u64) -> Result<Source> {
-    Ok(CommandFiles.read(path, limit_mib)?)
 }
 
 /// Updates a file in place, atomically. An output goes through `overwriting::Destination` instead.

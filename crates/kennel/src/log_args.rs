@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use kennel_eventlog::{Flag, Log, Options};
+use kennel_eventlog::{Flag, Options};
+use kennel_session::RunSpec;
 use kennel_text::Diagnostic;
 
 use crate::failure::{Failure, Result};
-use crate::files::CommandFiles;
 
 /// The name and value of each flag that was given.
 #[derive(Clone, Debug, Default)]
@@ -32,16 +32,13 @@ impl LogArgs {
         Ok(options)
     }
 
-    /// Opens logs, merged by time. `complete` adds the options that no flag gives.
-    pub(crate) fn open(
-        &self,
-        paths: &[PathBuf],
-        complete: impl FnOnce(Options) -> Options,
-    ) -> Result<Log> {
-        if paths.iter().filter(|path| *path == "-").count() > 1 {
+    /// `spec` with these logs, read as the flags say.
+    pub(crate) fn applied_to(&self, spec: RunSpec, logs: &[PathBuf]) -> Result<RunSpec> {
+        let inputs = logs.iter().chain(&spec.behavior).chain(&spec.dog);
+        if inputs.filter(|path| *path == "-").count() > 1 {
             return Err(Failure::call("standard input is named twice", "it can be read only once"));
         }
-        Ok(kennel_session::open_logs(&CommandFiles, paths, &complete(self.options()?))?)
+        Ok(RunSpec { logs: logs.to_vec(), reading: self.options()?, ..spec })
     }
 }
 

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::str::FromStr;
 
 use kennel_analysis::odds::{Chain, Given, Mix, OddsError};
-use kennel_dog::{BareFile, Dog, LevelMode, Options, Repertoire, Setting};
+use kennel_dog::{BareFile, Dog, Files, LevelMode, Options, Repertoire, Setting};
 use kennel_ir::{Binding, EventName, Field, FileId, Standing, StateId, StateName, Symbol, Table};
 use kennel_pack::EnclosingPack;
-use kennel_text::{Diagnostic, Diagnostics, Source, did_you_mean};
+use kennel_text::{Diagnostic, Diagnostics, Source};
 
-use crate::dumps::{self, DumpArgs};
+use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
 use crate::files::CommandFiles;
 use crate::output;
@@ -63,7 +63,8 @@ impl FromStr for Value {
 
 impl ModelArgs {
     pub(crate) fn load(&self, file: &Path, levels: Option<LevelMode>) -> Result<Model> {
-        let (source, enclosing) = (dumps::read(file)?, EnclosingPack::of(&CommandFiles, file)?);
+        let (source, enclosing) =
+            (CommandFiles.read_dump(file)?, EnclosingPack::of(&CommandFiles, file)?);
         let words = enclosing.vocabulary([], &[]);
         let (mut settings, mut given) = (Vec::new(), Given::default());
         for value in &self.set {
@@ -87,7 +88,9 @@ impl ModelArgs {
         let model = Model { dog: Dog::of_file(&bare, 0), given };
         output::report(model.repertoire().warnings());
         output::report(&model.dog.binding_warnings(&self.bind));
-        warn(model.given.numbers.iter().filter_map(|field| model.unread(field.name)));
+        output::report(
+            &model.given.numbers.iter().filter_map(|field| model.unread(field.name)).collect(),
+        );
         Ok(model)
     }
 }
@@ -111,7 +114,7 @@ impl Model {
             .clone()
             .spelt(self.dog.vocabulary())
             .map_err(|error| Failure::Call(Diagnostic::error(error.to_string())))?;
-        warn(self.misspelt(&mix).into_iter());
+        output::report(&self.misspelt(&mix));
         Chain::new(self.repertoire().setup(), &mix, &self.given)
             .map_err(|error| self.explain(error))
     }
@@ -154,30 +157,20 @@ impl Model {
             return None;
         }
         let warning = Diagnostic::warning(format!("no guard reads `{field}`, which --set gives"));
-        let hint = did_you_mean(
-            field.name(),
-            program
-                .vocabulary()
-                .numbers()
-                .map(|(_, number)| number.name.name())
-                .filter(|&it| it != field.name()),
-        );
-        Some(hint.into_iter().fold(warning, Diagnostic::hint))
+        let numbers = program.vocabulary().numbers().map(|(_, number)| number.name.name());
+        Some(warning.suggest(field.name(), numbers.filter(|&name| name != field.name())))
     }
 
     /// A warning for each command or unknown event of a mix that the file does not wait for.
-    fn misspelt(&self, mix: &Mix) -> Vec<Diagnostic> {
+    fn misspelt(&self, mix: &Mix) -> Diagnostics {
         let known = self.dog.vocabulary();
         let warning = |event: EventName| {
             let message = format!("no pattern waits for `{event}`, which is in the mix");
-            known
-                .hint(event.name())
-                .into_iter()
-                .fold(Diagnostic::warning(message), Diagnostic::hint)
+            Diagnostic::warning(message).maybe_hint(known.hint(event.name()))
         };
         mix.chances()
             .map(|(event, _)| event)
-            .filter(|&it| !known.expects(it))
+            .filter(|&event| !known.expects(event))
             .map(warning)
             .collect()
     }
@@ -185,15 +178,7 @@ impl Model {
 
 /// The failure of a call that names a state which the file lacks.
 pub(crate) fn no_such_state(state: StateName, table: &Table, source: &Source) -> Failure {
-    let hint = did_you_mean(&state.to_string(), table.state_words());
-    let hint = hint.unwrap_or_else(|| "`kennel table` lists the states of a file".to_owned());
-    Failure::Call(
-        Diagnostic::error(format!("there is no state {state}")).in_file(source.name()).hint(hint),
-    )
-}
-
-fn warn(warnings: impl Iterator<Item = Diagnostic>) {
-    let mut all = Diagnostics::default();
-    warnings.for_each(|warning| all.push(warning));
-    output::report(&all);
+    let error = Diagnostic::error(format!("there is no state {state}")).in_file(source.name());
+    let error = error.hint("`kennel table` lists the states of a file");
+    Failure::Call(error.suggest(&state.to_string(), table.state_words()))
 }

@@ -92,10 +92,6 @@ impl Output {
         serde_json::to_writer(&mut self.stream, value).map_err(io::Error::from)?;
         Ok(self.stream.write_all(b"\n")?)
     }
-
-    pub(crate) fn finish(mut self) -> Result {
-        Ok(self.flush()?)
-    }
 }
 
 impl Write for Output {

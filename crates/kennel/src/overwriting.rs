@@ -18,6 +18,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use kennel_dog::{Disk, Files};
 use kennel_pack::disk::backup;
 use kennel_pack::disk::{self, Use};
+use kennel_pack::file_name::folder_of;
 use kennel_text::printable;
 use same_file::Handle;
 
@@ -162,15 +163,16 @@ fn is_open(stream: io::Result<Handle>, path: &Path) -> bool {
 
 /// A stream is written to and never replaced, even if the shell has redirected it to a file.
 fn is_stream(path: &Path) -> bool {
-    descriptor(path).is_some() || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+    descriptor(path).is_some()
+        || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 /// The number of the open file that a path such as `/dev/stdout` or `/dev/fd/3` stands for.
 fn descriptor(path: &Path) -> Option<String> {
     const MOST_LINKS: usize = 40;
-    let follow = |link: &PathBuf| Some(disk::folder_of(link).join(fs::read_link(link).ok()?));
+    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
     iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).find_map(|path| {
-        let folder = Disk.real(disk::folder_of(&path));
+        let folder = Disk.real(folder_of(&path));
         let is_listed =
             folder == *"/dev/fd" || (folder.starts_with("/proc") && folder.ends_with("fd"));
         is_listed.then(|| path.file_name().unwrap_or_default().display().to_string())

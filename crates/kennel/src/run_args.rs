@@ -8,7 +8,7 @@ use kennel_eventlog::Log;
 use kennel_ir::{Binding, FileId};
 use kennel_pack::EnclosingPack;
 use kennel_session::{Loaded, RunSpec};
-use kennel_text::{Diagnostics, Severity, counted, printable};
+use kennel_text::{Severity, counted, printable};
 
 use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
@@ -69,8 +69,7 @@ pub(crate) struct RunArgs {
 impl PackArgs {
     /// A newborn of this pack.
     pub(crate) fn spec(&self) -> RunSpec {
-        let options = Options { strictness: self.dump.strictness(), ..Options::default() };
-        RunSpec { pack: self.pack.clone(), options, ..RunSpec::default() }
+        RunSpec { pack: self.pack.clone(), options: self.dump.options(), ..RunSpec::default() }
     }
 
     /// Opens the pack that was named, or else the built-in one.
@@ -80,7 +79,8 @@ impl PackArgs {
 
     /// Loads a saved dog with its own pack, unless another was named, and says what has changed.
     pub(crate) fn load_dog(&self, path: &Path) -> Result<Dog> {
-        let loaded = RunSpec { dog: Some(path.to_owned()), ..self.spec() }.load(&CommandFiles)?;
+        let loaded = RunSpec { dog: Some(path.to_owned()), ..self.spec() }
+            .load(&CommandFiles, RunSpec::open_pack)?;
         output::report(&loaded.changes);
         if let Some(note) = kennel_dog::stays_note(&loaded.dog) {
             output::note(printable(&format!("note: {note}")));
@@ -104,23 +104,7 @@ impl OptionArgs {
 impl RunArgs {
     /// What the flags say, with no logs.
     pub(crate) fn spec(&self) -> RunSpec {
-        let options = Options { strictness: self.dump.strictness(), ..Options::default() };
-        self.changes.applied_to(RunSpec { options, ..self.named.clone() })
-    }
-
-    /// What the flags say, with these logs.
-    pub(crate) fn spec_with(&self, logs: &[PathBuf], reading: &LogArgs) -> Result<RunSpec> {
-        if logs
-            .iter()
-            .chain(&self.named.behavior)
-            .chain(&self.named.dog)
-            .filter(|it| *it == "-")
-            .count()
-            > 1
-        {
-            return Err(Failure::call("standard input is named twice", "it can be read only once"));
-        }
-        Ok(RunSpec { logs: logs.to_vec(), reading: reading.options()?, ..self.spec() })
+        self.changes.applied_to(RunSpec { options: self.dump.options(), ..self.named.clone() })
     }
 
     pub(crate) fn options(&self) -> Options {
@@ -141,7 +125,7 @@ impl RunArgs {
 
     /// Loads what runs and opens its logs, of which there may be none, and prints the warnings.
     pub(crate) fn start(&self, logs: &[PathBuf], reading: &LogArgs) -> Result<(Dog, Log)> {
-        let spec = self.spec_with(logs, reading)?;
+        let spec = reading.applied_to(self.spec(), logs)?;
         let mut dog = load(&spec)?;
         let log = spec.open_logs(&CommandFiles, &mut dog)?;
         Ok((dog, log))
@@ -154,7 +138,7 @@ impl RunArgs {
 
 /// Loads what runs, and prints the warnings. [`Dog::resume`] is left to the caller.
 pub(crate) fn load(spec: &RunSpec) -> Result<Dog> {
-    let Loaded { dog, warnings, .. } = spec.load(&CommandFiles)?;
+    let Loaded { dog, warnings, .. } = spec.load(&CommandFiles, RunSpec::open_pack)?;
     output::report(&warnings);
     if let Some((pack, personality)) = dog.pack().zip(dog.repertoire().personality())
         && pack.chooses_personality()
@@ -189,9 +173,8 @@ pub(crate) fn lint(spec: &RunSpec, dog: &Dog) {
             .into(),
         ..LintContext::default()
     };
-    let (all, mut shown) = (kennel_analysis::lint(table, source, &context), Diagnostics::default());
-    all.iter().take(WARNINGS_SHOWN).for_each(|warning| shown.push(warning.clone()));
-    output::report(&shown);
+    let all = kennel_analysis::lint(table, source, &context);
+    output::report(&all.iter().take(WARNINGS_SHOWN).cloned().collect());
     if let more @ 1.. = all.count(Severity::Warning).saturating_sub(WARNINGS_SHOWN) {
         let (more, file) = (counted(more, "more warning"), Shell::NATIVE.quote(source.name()));
         let file = printable(&file);

@@ -1,7 +1,5 @@
 //! What `raise` and `plan` share: the dog that they start from, their threads and their logs.
 
-use std::fmt::Write;
-use std::num::NonZero;
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -60,9 +58,8 @@ impl StartArgs {
         lives: u64,
         work: impl FnOnce(&ProgressBar) -> T + Send,
     ) -> Result<T> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or_else(cores, usize::from));
+        // With zero, rayon takes one for each core.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
         let pool = (pool.build()).map_err(|cause| {
             Failure::call(format!("cannot start threads: {cause}"), "try --jobs 1")
         })?;
@@ -91,11 +88,8 @@ impl StartArgs {
             spec.seed = Some(dog.engine().seed());
         }
         let command = printable(&spec.command("replay", &[])).replace('\n', " ");
-        let mut text = format!("# A synthetic log, for: {command}\n");
-        for event in log {
-            let _ = writeln!(text, "{event}");
-        }
-        file.write(text.as_bytes())?;
+        let events = String::from_iter(log.iter().map(|event| format!("{event}\n")));
+        file.write(format!("# A synthetic log, for: {command}\n{events}").as_bytes())?;
         Ok(command)
     }
 }

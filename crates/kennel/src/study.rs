@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use kennel_dog::Dog;
 use kennel_matching::{Options, Study};
 use kennel_session::{Move, RunSpec};
-use kennel_testing::Recorder;
+
 use kennel_text::{counted, printable};
 use serde::Serialize;
 
@@ -65,7 +65,7 @@ impl StudyArgs {
     }
 
     pub(crate) fn spec(&self, logs: &[PathBuf]) -> Result<RunSpec> {
-        self.subject.spec_with(logs, &self.reading)
+        self.reading.applied_to(self.subject.spec(), logs)
     }
 
     /// Loads what runs, reads the logs, and prints the warnings.
@@ -91,10 +91,6 @@ pub(crate) fn write_answer(
     Ok(output.flush()?)
 }
 
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 /// Reserves the file for a scenario, which has to name what runs.
 pub(crate) fn reserve_scenario(path: &Path, spec: &RunSpec) -> Result<Destination> {
     if spec.behavior.iter().chain(&spec.dog).any(|path| path == "-") {
@@ -110,7 +106,7 @@ pub(crate) fn write_scenario(
     (spec, dog): (&RunSpec, &Dog),
     moves: &[Move],
 ) -> Result {
-    let text = Recorder::of(spec, &CommandFiles, file.path()).finish_after(dog.clone(), moves);
+    let text = kennel_testing::record(spec, &CommandFiles, file.path(), dog, moves);
     let about = printable(about).replace('\n', " ");
     file.write(format!("{}{about}\n{text}", OutputKind::FOUND_MARK).as_bytes())?;
     let lines = counted(text.lines().count() + 1, "line");

@@ -59,7 +59,8 @@ pub fn draft(
     on_progress: OnProgress,
 ) -> Result<Draft, LoadError> {
     let (meter, mut warnings) = (&mut Meter::new(on_progress, "drafting"), Diagnostics::default());
-    let mut reading = spec.load(files)?.dog.repertoire().reading(spec.reading.clone());
+    let mut reading =
+        spec.load(files, RunSpec::open_pack)?.dog.repertoire().reading(spec.reading.clone());
     reading.lexicon.plays_anything = true;
     let sheet = Sheet::read(spec, files, &options, &mut warnings, |spec| {
         kennel_session::read_sessions(files, &spec.logs, &reading)

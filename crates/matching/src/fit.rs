@@ -240,7 +240,7 @@ impl Fit {
         bindings.extend(self.meanings.iter().filter_map(Meaning::binding));
         let sure = self.lengths.iter().filter(|length| length.assumes.is_empty());
         let lengths = Vec::from_iter(sure.map(|length| (length.action, length.ticks)));
-        let text = Pack::manifest_with(
+        let text = Pack::manifest_text(
             study.dog().pack(),
             &study.spec.options,
             &bindings,

@@ -44,7 +44,7 @@ pub(crate) struct StimulusKind {
 impl Study {
     /// Loads the dog and reads its logs. It fails if they hold no observation.
     pub fn open(spec: &RunSpec, files: &dyn Files, options: Options) -> Result<Self, LoadError> {
-        let Loaded { dog, mut warnings, .. } = spec.load(files)?;
+        let Loaded { dog, mut warnings, .. } = spec.load(files, RunSpec::open_pack)?;
         let extra = dog.engine().setup().program().first_extra();
         if let Some((what, file, span)) = extra.or_else(|| redrawn_timeout(&dog)) {
             let message = format!("matching cannot follow {what} on line {}", span.line);
@@ -91,7 +91,11 @@ impl Study {
         let mut study = self.clone();
         if !more.is_empty() {
             study.spec.options.bindings.extend_from_slice(more);
-            study.dogs = resumed(&study.spec.load(files)?.dog, &study.spec, &study.sheet)?;
+            study.dogs = resumed(
+                &study.spec.load(files, RunSpec::open_pack)?.dog,
+                &study.spec,
+                &study.sheet,
+            )?;
         }
         Ok(study)
     }

@@ -49,46 +49,48 @@ impl BareFile {
         source: Source,
         options: &Options,
     ) -> Result<Self, LoadError> {
-        let (repertoire, learning) = load(source, enclosing, options)?;
-        Ok(Self { repertoire: repertoire.into(), learning, options: options.clone() })
-    }
-}
+        let defaults = Source::new("bare.toml", include_str!("bare.toml"));
+        let (mut overlay, tree) = (Overlay::default(), document::parse(&defaults)?);
+        overlay.add(defaults, tree, false);
+        let dialect = enclosing.dialect(options.strictness);
+        let is_number = |setting: &Setting| {
+            setting.is_number() || dialect.vocabulary.find_number(&setting.key()).is_some()
+        };
+        let (numbers, keys): (Vec<_>, Vec<_>) =
+            options.settings.iter().cloned().partition(is_number);
+        overlay.set(&keys);
+        let settings: Settings = overlay.convert(|_| true)?;
 
-fn load(
-    source: Source,
-    enclosing: &EnclosingPack,
-    options: &Options,
-) -> Result<(Repertoire, LearningSettings), LoadError> {
-    let defaults = Source::new("bare.toml", include_str!("bare.toml"));
-    let (mut overlay, tree) = (Overlay::default(), document::parse(&defaults)?);
-    overlay.add(defaults, tree, false);
-    let dialect = enclosing.dialect(options.strictness);
-    let is_number = |setting: &Setting| {
-        setting.is_number() || dialect.vocabulary.find_number(&setting.key()).is_some()
-    };
-    let (numbers, keys): (Vec<_>, Vec<_>) = options.settings.iter().cloned().partition(is_number);
-    overlay.set(&keys);
-    let settings: Settings = overlay.convert(|_| true)?;
-
-    let (table, warnings) = kennel_parser::parse(&source, &dialect);
-    let vocabulary = settings
-        .touch
-        .apply(kennel_behaviors::without_body(&enclosing.vocabulary([&table], &options.bindings)));
-    crate::options::check_numbers(&numbers, &vocabulary)?;
-    if warnings.has_errors() {
-        return Err(warnings.into());
+        let (table, warnings) = kennel_parser::parse(&source, &dialect);
+        let vocabulary = settings.touch.apply(kennel_behaviors::without_body(
+            &enclosing.vocabulary([&table], &options.bindings),
+        ));
+        crate::options::check_numbers(&numbers, &vocabulary)?;
+        if warnings.has_errors() {
+            return Err(warnings.into());
+        }
+        let is_declared = |&(name, _): &_| {
+            vocabulary
+                .number_id(name)
+                .is_some_and(|id| vocabulary[id].standing == Standing::Declared)
+        };
+        let bare = BareOptions {
+            gauges: settings
+                .gauges
+                .into_iter()
+                .chain(enclosing.starts().filter(is_declared))
+                .collect(),
+            vocabulary: vocabulary.into(),
+            bindings: options.bindings.clone(),
+            timers: settings.timers,
+            held_levels: options.levels == Some(LevelMode::Held),
+        };
+        let (setup, sources) = (Setup::bare(table, &bare), vec![(source.into(), Provenance::Own)]);
+        let repertoire = Repertoire::new(None, setup, sources, options.strictness, false, warnings);
+        Ok(Self {
+            repertoire: repertoire.into(),
+            learning: settings.learning,
+            options: options.clone(),
+        })
     }
-    let is_declared = |&(name, _): &_| {
-        vocabulary.number_id(name).is_some_and(|id| vocabulary[id].standing == Standing::Declared)
-    };
-    let bare = BareOptions {
-        gauges: settings.gauges.into_iter().chain(enclosing.starts().filter(is_declared)).collect(),
-        vocabulary: vocabulary.into(),
-        bindings: options.bindings.clone(),
-        timers: settings.timers,
-        held_levels: options.levels == Some(LevelMode::Held),
-    };
-    let (setup, sources) = (Setup::bare(table, &bare), vec![(source.into(), Provenance::Own)]);
-    let repertoire = Repertoire::new(None, setup, sources, options.strictness, false, warnings);
-    Ok((repertoire, settings.learning))
 }

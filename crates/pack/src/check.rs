@@ -4,13 +4,14 @@
 //! use kennel_pack::{MemoryFiles, Options, check};
 //!
 //! let files = MemoryFiles::from_iter([("b_demo", "if PAT then play WAG; goto 7")]);
-//! let found = check::file(&files, "b_demo".as_ref(), &Options::default())?;
+//! let found = check::file(&files, "b_demo".as_ref(), &Options::default(), &mut <_>::default())?;
 //! assert!(found.diagnostics.to_string().contains("state 7"));
 //! # Ok::<(), kennel_pack::LoadError>(())
 //! ```
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
 use kennel_analysis::{lint, lint_partial};
 use kennel_ir::EventName;
@@ -20,6 +21,9 @@ use crate::file_name::is_dump;
 pub use crate::unused_bindings::binding_warnings;
 use crate::unused_bindings::conditions;
 use crate::{EnclosingPack, Files, LoadError, Options, Pack};
+
+/// The packs that have been read, by manifest, so that checking many files of one reads it once.
+pub type KnownPacks = HashMap<Option<PathBuf>, EnclosingPack>;
 
 /// What a check came to.
 #[derive(Clone, Debug)]
@@ -41,20 +45,19 @@ impl Checked {
 
 /// Checks one behavior file, with the words of the pack that it lies in. It fails only if the file
 /// cannot be opened.
-pub fn file(files: &dyn Files, path: &Path, options: &Options) -> Result<Checked, LoadError> {
-    match EnclosingPack::of(files, path) {
-        Err(LoadError::Invalid(errors)) => Ok(Checked::new(1, errors)),
-        enclosing => file_at(&enclosing?, files, path, options),
-    }
-}
-
-/// As [`file()`], for a caller that checks many files of one pack.
-pub fn file_at(
-    enclosing: &EnclosingPack,
+pub fn file(
     files: &dyn Files,
     path: &Path,
     options: &Options,
+    packs: &mut KnownPacks,
 ) -> Result<Checked, LoadError> {
+    let enclosing = match packs.entry(EnclosingPack::manifest_of(files, path)) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => match EnclosingPack::of(files, path) {
+            Err(LoadError::Invalid(errors)) => return Ok(Checked::new(1, errors)),
+            enclosing => new.insert(enclosing?),
+        },
+    };
     let source = match files.read_dump(path) {
         Err(LoadError::Invalid(errors)) => return Ok(Checked::new(1, errors)),
         source => source?,

@@ -9,11 +9,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use kennel_eventlog::Input;
-use kennel_text::Source;
 
 pub use self::uses::{Use, note_use, track_uses, uses};
 pub use self::write::{check_writable, create, draft_beside, is_unsupported, replace};
-pub use crate::file_name::{folder_of, is_dump, stem};
+use crate::file_name::folder_of;
 use crate::{FileKind, Files, LoadError, Options, Pack};
 
 /// The files of this machine.
@@ -77,16 +76,6 @@ impl Files for Disk {
             None => path.to_owned(),
         })
     }
-}
-
-/// [`Files::files_below`] on the disk.
-pub fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    Disk.files_below(folder)
-}
-
-/// [`Files::read`] on the disk.
-pub fn read_source(path: &Path, limit_mib: u64) -> Result<Source, LoadError> {
-    Disk.read(path, limit_mib)
 }
 
 impl Pack {

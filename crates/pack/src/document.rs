@@ -13,20 +13,19 @@ use self::tree::Node;
 
 /// Reads a TOML file as a `T`.
 pub fn read<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
-    convert(parse(source)?)
-        .map_err(|(path, message)| at_key(Diagnostic::error(message), source, &path))
+    convert(parse(source)?).map_err(|(path, error)| at_key(error, source, &path))
 }
 
 /// Points a message at a key, or at the nearest table above it that the file has.
 pub fn at_key(message: Diagnostic, source: &Source, path: &[impl AsRef<str>]) -> Diagnostic {
-    at_bytes(message, source, KeySpans::of(source).along(path).last())
+    KeySpans::of(source).point(message, source, path)
 }
 
 /// The tree of a TOML file.
 pub fn parse(source: &Source) -> Result<toml::Table, Diagnostic> {
     toml::from_str(&plain_spaces(source.text())).map_err(|error: toml::de::Error| {
         let message = Diagnostic::error(format!("this is not valid TOML: {}", error.message()));
-        at_bytes(message, source, error.span())
+        message.at(source, error.span().map(|bytes| source.span(bytes)))
     })
 }
 
@@ -37,8 +36,16 @@ pub fn plain_spaces(text: &str) -> String {
 }
 
 /// Converts a tree. An error comes with the path of the key at fault.
-pub fn convert<T: DeserializeOwned>(tree: toml::Table) -> Result<T, (Vec<String>, String)> {
-    T::deserialize(Node::Table(&tree)).map_err(|fault| *fault.0)
+pub fn convert<T: DeserializeOwned>(tree: toml::Table) -> Result<T, (Vec<String>, Diagnostic)> {
+    T::deserialize(Node::Table(&tree)).map_err(|fault| (fault.0.0, Diagnostic::error(fault.0.1)))
+}
+
+/// The entries of a table at the top of a tree. There are none if it is missing or no table.
+pub(crate) fn section<'a>(
+    tree: &'a toml::Table,
+    key: &str,
+) -> impl Iterator<Item = (&'a String, &'a toml::Value)> + use<'a> {
+    tree.get(key).and_then(toml::Value::as_table).into_iter().flatten()
 }
 
 /// Where each key of a file stands, by its lower-case name. In an array, the keys are numbers.
@@ -67,6 +74,15 @@ impl KeySpans {
         })
     }
 
+    pub(crate) fn point(
+        &self,
+        message: Diagnostic,
+        source: &Source,
+        path: &[impl AsRef<str>],
+    ) -> Diagnostic {
+        message.at(source, self.along(path).last().map(|bytes| source.span(bytes)))
+    }
+
     /// The places of as much of `path` as the file has.
     pub(crate) fn along(&self, path: &[impl AsRef<str>]) -> impl Iterator<Item = Range<usize>> {
         path.iter().scan(self, |places, key| {
@@ -74,16 +90,5 @@ impl KeySpans {
             *places = within;
             Some(bytes.clone())
         })
-    }
-}
-
-pub(crate) fn at_bytes(
-    message: Diagnostic,
-    source: &Source,
-    bytes: Option<Range<usize>>,
-) -> Diagnostic {
-    match bytes {
-        Some(bytes) => message.at(source, source.span(bytes)),
-        None => message.in_file(source.name()),
     }
 }

@@ -53,3 +53,8 @@ pub fn portable(path: &Path) -> String {
         text => text.replace(path::MAIN_SEPARATOR, "/"),
     }
 }
+
+/// Whether a file has this extension, in any letter case.
+pub fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}

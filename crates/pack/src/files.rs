@@ -26,6 +26,16 @@ pub trait Files {
         from.join(written)
     }
 
+    /// Whether a file that can be read again is at a path.
+    fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::File)
+    }
+
+    /// Whether a folder is at a path.
+    fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::Folder)
+    }
+
     /// What messages call a file.
     fn name(&self, path: &Path) -> String {
         path.display().to_string()
@@ -69,7 +79,7 @@ pub trait Files {
 
     /// Every file in and below a folder, sorted, but for hidden ones. A file stands for itself.
     fn files_below(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        if self.kind(folder) == Some(FileKind::File) {
+        if self.is_file(folder) {
             return Ok(vec![folder.to_owned()]);
         }
         let (mut found, real) = (Vec::new(), self.real(folder));
@@ -94,8 +104,9 @@ pub trait Files {
         existing(self.join(from, written)).or_else(|| {
             let written = PathBuf::from(written.to_string_lossy().replace('\\', "/"));
             written.components().try_fold(from.to_owned(), |here, part| {
-                let is_meant =
-                    |it: &PathBuf| it.file_name().is_some_and(|it| it.eq_ignore_ascii_case(part));
+                let is_meant = |entry: &PathBuf| {
+                    entry.file_name().is_some_and(|name| name.eq_ignore_ascii_case(part))
+                };
                 existing(here.join(part))
                     .or_else(|| self.entries(&here).ok()?.into_iter().find(is_meant))
             })

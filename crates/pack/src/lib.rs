@@ -3,6 +3,7 @@
 //! A [`Pack`] is a whole pet, and a [`BareFile`] is one file by itself. Either gives the [`Repertoire`]
 //! that a dog runs. All files come through [`Files`], so the same code serves a disk and a browser.
 
+mod arc_record;
 mod bare;
 #[cfg(feature = "lints")]
 pub mod check;
@@ -19,6 +20,7 @@ mod pack;
 mod repertoire;
 pub mod unused_bindings;
 
+pub use arc_record::ArcRecord;
 pub use bare::BareFile;
 #[cfg(feature = "disk")]
 pub use disk::Disk;

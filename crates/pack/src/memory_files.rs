@@ -24,11 +24,6 @@ impl MemoryFiles {
         self.0.insert(self.real(path.as_ref()), bytes.as_ref().into());
     }
 
-    /// Removes a file, and says whether it was there.
-    pub fn remove(&mut self, path: impl AsRef<Path>) -> bool {
-        self.0.remove(&self.real(path.as_ref())).is_some()
-    }
-
     /// The rest of each path that begins with `start`.
     fn below(&self, start: &Path) -> impl Iterator<Item = &Path> {
         let start = self.real(start);

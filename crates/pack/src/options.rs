@@ -3,7 +3,7 @@ use std::{fmt, str};
 use kennel_ir::{Binding, NumberId, ValueId, Vocabulary};
 use kennel_parser::Strictness;
 use kennel_runtime::Engine;
-use kennel_text::{Diagnostic, did_you_mean};
+use kennel_text::{Diagnostic, joined};
 use serde::{Deserialize, Serialize};
 
 use crate::LoadError;
@@ -22,8 +22,21 @@ pub struct Options {
 }
 
 /// When a pattern such as `if BALL` fires.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+)]
 #[serde(rename_all = "lowercase", try_from = "String")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = OptionError, parse_err_fn = no_level_mode)]
 pub enum LevelMode {
     /// When the ball is reported.
     #[default]
@@ -97,16 +110,10 @@ pub fn number_to_set(
         return Ok(NewNumber::Value(id, number.ok_or_else(refuse)?));
     }
     let id = vocabulary.find_number(name).ok_or_else(|| {
-        let names = Vec::from_iter(vocabulary.number_names().map(kennel_ir::Symbol::name));
-        let all = || {
-            if names.is_empty() {
-                "it has none".into()
-            } else {
-                format!("it has {}", names.join(", "))
-            }
-        };
-        Diagnostic::error(format!("this pet has no gauge or counter `{name}`"))
-            .hint(did_you_mean(name, names.iter().copied()).unwrap_or_else(all))
+        let names = || vocabulary.number_names().map(kennel_ir::Symbol::name);
+        let all = if names().next().is_some() { joined(names()) } else { "none".to_owned() };
+        let error = Diagnostic::error(format!("this pet has no gauge or counter `{name}`"));
+        error.hint(format!("it has {all}")).suggest(name, names())
     })?;
     let (name, most) =
         (vocabulary[id].name, if vocabulary[id].is_gauge() { 100 } else { Engine::MAX_COUNT });
@@ -179,12 +186,6 @@ fn value_of(text: &str) -> toml::Value {
     text.trim().parse().unwrap_or_else(|_| text.trim().into())
 }
 
-impl fmt::Display for LevelMode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Held { "held" } else { "events" })
-    }
-}
-
 impl TryFrom<String> for LevelMode {
     type Error = OptionError;
 
@@ -193,14 +194,6 @@ impl TryFrom<String> for LevelMode {
     }
 }
 
-impl str::FromStr for LevelMode {
-    type Err = OptionError;
-
-    fn from_str(text: &str) -> Result<Self, OptionError> {
-        match text.to_lowercase().as_str() {
-            "events" => Ok(Self::Events),
-            "held" => Ok(Self::Held),
-            _ => Err(OptionError("expected `events` or `held`".to_owned())),
-        }
-    }
+fn no_level_mode(_: &str) -> OptionError {
+    OptionError("expected `events` or `held`".to_owned())
 }

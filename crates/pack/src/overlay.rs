@@ -51,8 +51,7 @@ impl Overlay {
     ) -> Result<T, LoadError> {
         let part = self.tree.iter().filter(|(key, _)| is_wanted(key));
         let part = part.map(|(key, value)| (key.clone(), value.clone())).collect();
-        document::convert(part)
-            .map_err(|(path, message)| self.error(&path, Diagnostic::error(message)))
+        document::convert(part).map_err(|(path, error)| self.error(&path, error))
     }
 
     /// Takes some keys out of a section, and converts them.
@@ -63,17 +62,14 @@ impl Overlay {
     ) -> Result<T, LoadError> {
         let mut table = self.tree.get_mut(section).and_then(Value::as_table_mut);
         let taken = keys.iter().filter_map(|&key| table.as_mut()?.remove_entry(key)).collect();
-        document::convert(taken).map_err(|(path, message)| {
-            self.error(&[vec![section.to_owned()], path].concat(), Diagnostic::error(message))
-        })
+        document::convert(taken)
+            .map_err(|(path, error)| self.error(&[vec![section.to_owned()], path].concat(), error))
     }
 
     /// Blames the setting that gave a key its value, or else the file that did.
     pub(crate) fn error(&self, path: &[impl AsRef<str>], message: Diagnostic) -> LoadError {
-        match self.setting_on(path) {
-            Some(setting) => LoadError::Request(message.in_file(format!("--set {setting}"))),
-            None => self.locate(path, message).into(),
-        }
+        let error = self.blame(path, message);
+        if self.is_set(path) { LoadError::Request(error) } else { error.into() }
     }
 
     /// As [`error`](Self::error), for a warning.
@@ -107,9 +103,7 @@ impl Overlay {
         let sources = || self.sources.iter().map(|(source, _)| source);
         let places = self.places.get_or_init(|| sources().map(KeySpans::of).collect());
         match sources().zip(places).max_by_key(|(_, places)| places.along(path).count()) {
-            Some((source, places)) => {
-                document::at_bytes(message, source, places.along(path).last())
-            }
+            Some((source, places)) => places.point(message, source, path),
             None => message,
         }
     }
@@ -124,17 +118,8 @@ impl Overlay {
     /// Lays the user's files, and nothing else, over `tree`.
     pub(crate) fn lay_own_over(&self, tree: &mut Table) {
         let own = self.sources.iter().filter(|&&(_, is_own)| is_own);
-        own.filter_map(|(source, _)| document::parse(source).ok()).for_each(|it| merge(tree, it));
-    }
-
-    /// The keys of a top-level table that the user's files wrote.
-    pub(crate) fn own_keys(&self, section: &str) -> Vec<String> {
-        let own = self.sources.iter().filter(|&&(_, is_own)| is_own);
-        own.filter_map(|(source, _)| document::parse(source).ok()?.remove(section))
-            .flat_map(|table| {
-                table.as_table().into_iter().flat_map(Table::keys).cloned().collect::<Vec<_>>()
-            })
-            .collect()
+        own.filter_map(|(source, _)| document::parse(source).ok())
+            .for_each(|file| merge(tree, file));
     }
 }
 

@@ -30,11 +30,12 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use self::action_index::ActionIndex;
+use self::check::KeyErrors;
 pub use self::compare::ManifestChange;
 use self::declared::{Declared, Traits};
 pub use self::enclosing::EnclosingPack;
+use self::manifest::Manifest;
 pub use self::manifest::Personality;
-use self::manifest::{Asked, Manifest};
 #[cfg(feature = "lints")]
 pub use self::pictures::Picture;
 use self::resolve_files::ResolvedFile;
@@ -71,8 +72,7 @@ struct Contents {
     dialect: Dialect,
     overlay: Overlay,
     manifest: Manifest,
-    #[cfg_attr(not(feature = "lints"), expect(dead_code))]
-    asked: Asked,
+
     rules: GrowthRules,
     action_index: ActionIndex,
     own: Dumps,
@@ -108,7 +108,7 @@ impl Pack {
     /// A pack in a folder, or just a folder of dumps.
     pub fn load(files: &dyn Files, folder: &Path, options: &Options) -> Result<Self, LoadError> {
         let folder = if is_manifest(folder) { folder_of(folder) } else { folder };
-        if files.kind(folder) == Some(crate::FileKind::File) {
+        if files.is_file(folder) {
             let error = Diagnostic::error("this is a file, and a pack is a folder")
                 .hint("--behavior runs one behavior file");
             return Err(LoadError::Request(error.in_file(folder.display().to_string())));
@@ -121,16 +121,14 @@ impl Pack {
             }
             [] if !paths.iter().any(|file| is_dump(file)) => {
                 let message = format!("this folder holds neither a {MANIFEST} nor b_* files");
-                return Err(Diagnostic::error(message)
-                    .in_file(folder.display().to_string())
-                    .into());
+                return Err(Diagnostic::error(message).in_file(files.name(folder)).into());
             }
             _ => {}
         }
-        let manifest = paths.iter().find(|it| is_manifest(it) && it.parent() == Some(folder));
+        let manifest = paths.iter().find(|path| is_manifest(path) && path.parent() == Some(folder));
         let manifests = manifest.map(|path| Manifests::in_folder(files, path)).transpose();
         let pack =
-            manifests.and_then(|it| Self::assemble(files, Some(folder), it, &paths, options));
+            manifests.and_then(|read| Self::assemble(files, Some(folder), read, &paths, options));
         pack.map_err(|error| {
             sources::with_errors_of_dumps(error, files, manifest, &paths, options.strictness)
         })
@@ -159,8 +157,16 @@ impl Pack {
         let name = folder.zip(real_folder.as_ref()).map(|(folder, real)| {
             folder.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy()
         });
-        let Declared { overlay, figures, traits, manifest, growth, asked, words, number_settings } =
-            Declared::read(manifests, name.as_deref(), &options.settings)?;
+        let Declared {
+            overlay,
+            figures,
+            traits,
+            manifest,
+            growth,
+            action_index,
+            words,
+            number_settings,
+        } = Declared::read(manifests, name.as_deref(), &options.settings)?;
         let strictness = if manifest.lenient { Strictness::Lenient } else { options.strictness };
         let dialect = Dialect::new(strictness, words.widest().into());
         let ((own, errors), builtin) =
@@ -170,7 +176,7 @@ impl Pack {
             .vocabulary(own.values().chain(stand_ins).map(|dump| dump.table()), &options.bindings);
         crate::options::check_numbers(&number_settings, &vocabulary)?;
         let rules = GrowthRules::new(&growth, &vocabulary)
-            .map_err(|problems| check::refuse(&overlay, problems.into_iter().map(Into::into)))?;
+            .map_err(|problems| KeyErrors::from(problems).into_error(&overlay))?;
         let in_use = own.iter().chain(builtin.iter().filter(|_| !traits.is_standalone));
         let id = PackId {
             name: manifest.name.clone(),
@@ -181,7 +187,7 @@ impl Pack {
             ),
         };
         let of_model = |model: &Arc<Model>| -> Vec<_> {
-            model.personalities().map(|it| ((model.name, it), OnceLock::new())).collect()
+            model.personalities().map(|name| ((model.name, name), OnceLock::new())).collect()
         };
         let mut contents = Contents {
             id,
@@ -190,7 +196,7 @@ impl Pack {
             has_manifest,
             has_chosen: false,
             traits,
-            action_index: ActionIndex::new(&manifest, &asked, &words),
+            action_index,
             words,
             vocabulary: vocabulary.into(),
             options: options.clone(),
@@ -198,7 +204,6 @@ impl Pack {
             repertoires: rules.models().iter().flat_map(of_model).collect(),
             overlay,
             manifest,
-            asked,
             rules,
             own,
             builtin,
@@ -286,7 +291,11 @@ impl Pack {
 
     #[cfg(feature = "lints")]
     pub(crate) fn as_enclosing(&self) -> EnclosingPack {
-        EnclosingPack::new(self.0.manifest.clone(), self.0.asked.clone(), self.0.words.clone())
+        EnclosingPack::new(
+            self.0.manifest.clone(),
+            self.0.action_index.clone(),
+            self.0.words.clone(),
+        )
     }
 
     /// Whether the manifest says how long an action lasts.

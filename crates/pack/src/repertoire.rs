@@ -110,7 +110,7 @@ impl Repertoire {
             self.tables().arcs().flat_map(|arc| arc.actions()).map(|action| catalog.get(action));
         let is_aibo = !self.vocabulary().lists_all_fields;
         (is_aibo && self.setup.anatomy().is_some_and(|anatomy| anatomy.has_postures))
-            || specs.any(|it| it.posture.or(it.ends).is_some())
+            || specs.any(|spec| spec.posture.or(spec.ends).is_some())
     }
 
     /// A file's text.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use kennel_ir::{Binding, EventName, Standing, Table, Trigger, Vocabulary};
-use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
+use kennel_text::{Diagnostic, Diagnostics, did_you_mean, joined};
 
 /// The events and `system(N)` conditions that these tables wait for.
 pub fn conditions<'a>(tables: impl Iterator<Item = &'a Table>) -> BTreeSet<EventName> {
@@ -16,12 +16,8 @@ pub fn binding_warnings(
     used: &BTreeSet<EventName>,
     vocabulary: &Vocabulary,
 ) -> Diagnostics {
-    let mut warnings = Diagnostics::default();
-    for binding in bindings {
-        faults(binding, used, vocabulary, &format!("`--bind {binding}`"))
-            .for_each(|it| warnings.push(it));
-    }
-    warnings
+    let name = |binding| format!("`--bind {binding}`");
+    bindings.iter().flat_map(|binding| faults(binding, used, vocabulary, &name(binding))).collect()
 }
 
 /// What is wrong with one binding, which messages call `name`.
@@ -53,23 +49,24 @@ pub(crate) fn faults(
     };
     let left = (!used.contains(&binding.condition)).then(|| {
         let used = Vec::from_iter(used.iter().filter(|condition| condition.is_system()));
-        let names = Vec::from_iter(used.iter().take(10).map(|it| it.name()));
-        let hint = match names[..] {
-            [] => "the files have no system(N) at all".to_owned(),
-            _ if used.len() == names.len() => format!("the files use {}", names.join(", ")),
-            _ => did_you_mean(binding.condition.name(), used.iter().map(|it| it.name()))
-                .unwrap_or_else(|| "`kennel check` lists the unbound conditions".to_owned()),
-        };
-        Diagnostic::warning(format!("{name} does nothing: no file uses {}", binding.condition))
-            .hint(hint)
+        let names = used.iter().map(|condition| condition.name());
+        let warning =
+            Diagnostic::warning(format!("{name} does nothing: no file uses {}", binding.condition));
+        match used.len() {
+            0 => warning.hint("the files have no system(N) at all"),
+            1..=10 => warning.hint(format!("the files use {}", joined(names))),
+            _ => warning
+                .hint("`kennel check` lists the unbound conditions")
+                .suggest(binding.condition.name(), names),
+        }
     });
     let slip = binding.to.guards.iter().find_map(|guard| {
         if let Some(level) = guard.levels().find(|&level| vocabulary.level_of(level).is_none()) {
-            let hint = did_you_mean(level.name(), vocabulary.level_names().map(Trigger::name));
-            return Some(hint.into_iter().fold(
-                Diagnostic::warning(format!("{name} asks about `{level}`, which is no level")),
-                Diagnostic::hint,
-            ));
+            let warning = format!("{name} asks about `{level}`, which is no level");
+            return Some(
+                Diagnostic::warning(warning)
+                    .suggest(level.name(), vocabulary.level_names().map(Trigger::name)),
+            );
         }
         let field = guard.compared().find(|&name| vocabulary.is_field(name))?;
         let hint =

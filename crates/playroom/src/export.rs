@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kennel_debugger::{Command, Effect, Motion};
 use kennel_session::RunSpec;
-use kennel_testing::Recorder;
+use kennel_testing::record;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -34,8 +34,8 @@ impl Room {
     pub(crate) fn scenario(&self, paths: &ScenarioPaths) -> Result<String> {
         let mut spec = self.spec_without_logs();
         spec.dog = paths.dog.clone().or(spec.dog);
-        let recorder = Recorder::of(&spec, &self.files, &paths.scenario);
-        recorder.finish_with(self.history()).ok_or_else(|| Failure::new("interrupted"))
+        let moves = self.history().moves().ok_or_else(|| Failure::new("interrupted"))?;
+        Ok(record(&spec, &self.files, &paths.scenario, self.history().first_dog(), &moves))
     }
 
     /// A log named `name`, and a scenario too if a log cannot hold what was done.

@@ -110,7 +110,8 @@ fn kind(path: &Path, files: &MemoryFiles) -> FileKind {
         let options = Options { strictness: Strictness::Lenient, ..Options::default() };
         let has_pattern = |text: String| text.contains("goto") || text.contains("stay");
         files.read_dump(path).is_ok_and(|source| has_pattern(source.text().to_lowercase()))
-            && check::file(files, path, &options).is_ok_and(|found| !found.diagnostics.has_errors())
+            && check::file(files, path, &options, &mut <_>::default())
+                .is_ok_and(|found| !found.diagnostics.has_errors())
     };
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match (Language::of(path), extension.as_str()) {

@@ -38,7 +38,7 @@ page_types! {
 
 pub(crate) fn run(Tests { spec, files, paths, bless }: Tests) -> Result<TestReport> {
     let config = Config { bless, strictness: spec.options.strictness, ..Config::default() };
-    let suite = Suite::find_in(files.in_memory(), &paths, config).map_err(Failure::new)?;
+    let suite = Suite::find(files.in_memory(), &paths, config).map_err(Failure::new)?;
     let report = suite.run(|_| {});
     let result = |outcome: &FinishedTest| TestResult {
         name: format!("{} {}", outcome.kind, outcome.name),

@@ -141,7 +141,7 @@ impl Owner {
             for (key, word) in events.filter(|(_, word)| gesture(word).is_ok_and(is_unknown)) {
                 let warning = Diagnostic::warning(format!("`{word}` is no event of this pet"));
                 let hint = vocabularies().find_map(|vocabulary| vocabulary.hint(word));
-                let warning = hint.into_iter().fold(warning, Diagnostic::hint);
+                let warning = warning.maybe_hint(hint);
                 warnings.push(self.at(warning, &path, &[key, word]));
             }
             for (key, words) in habits.reactions.lists() {

@@ -192,7 +192,7 @@ impl History {
 
     /// The tick of the next input, if one lies ahead.
     pub fn next_input(&self) -> Option<Tick> {
-        Some(self.present.next_input(&self.timeline.edits)).filter(|&it| it != Tick::NEVER)
+        Some(self.present.next_input(&self.timeline.edits)).filter(|&tick| tick != Tick::NEVER)
     }
 
     /// Where the log ends. Without one, or once it is continued by hand, the furthest tick played.
@@ -211,24 +211,15 @@ impl History {
         self.timeline.edits.len() - self.present.edits_taken
     }
 
-    /// Goes on to just after the `count`th transition from here, past the end of the log if need be.
-    pub fn forward(&mut self, count: u64, observer: Observer<'_>) -> Stop {
-        self.go_on(count, Cursor::transitions, observer)
-    }
-
-    /// Makes [`Move::Next`](crate::Move::Next) `count` times: as [`forward`](Self::forward), but an
-    /// evolution counts too.
+    /// Makes [`Move::Next`](crate::Move::Next) `count` times: it goes on to just after that many
+    /// transitions or evolutions, past the end of the log if need be.
     pub fn step(&mut self, count: u64, observer: Observer<'_>) -> Stop {
-        self.go_on(count, |cursor| cursor.nexts, observer)
-    }
-
-    fn go_on(&mut self, count: u64, counted: fn(&Cursor) -> u64, observer: Observer<'_>) -> Stop {
-        let wanted = counted(&self.present).saturating_add(count);
+        let wanted = self.present.nexts.saturating_add(count);
         let end = self.log().end().max(self.timeline.edits.last().map(|edit| edit.tick));
         self.travel(|Self { timeline, present, .. }| {
             let (is_found, beats) = match count {
                 0 => (true, present.beats),
-                _ => timeline.look_ahead(present, |cursor| counted(cursor) >= wanted)?,
+                _ => timeline.look_ahead(present, |cursor| cursor.nexts >= wanted)?,
             };
             timeline.play_to(present, observer, |cursor| cursor.beats >= beats)?;
             if is_found {

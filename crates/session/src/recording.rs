@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use kennel_eventlog::Log;
 use kennel_ir::{Event, Tick, TimedEvent};
+use kennel_text::Diagnostics;
 
 /// A whole log in memory, at 24 bytes for an event without fields.
 #[derive(Clone, Debug, Default)]
@@ -12,10 +14,11 @@ pub struct RecordedLog {
 }
 
 impl RecordedLog {
-    /// Appends an event. One from the past takes the tick of the event before it.
-    pub fn push(&mut self, timed: &TimedEvent) {
-        let tick = timed.tick.max(self.end().unwrap_or_default());
-        self.entries.push(TimedEvent { tick, event: timed.event.clone() });
+    /// The events of `log`, up to `most`. An error comes after the log's warnings.
+    pub fn read(log: &mut Log, most: usize) -> Result<Self, Diagnostics> {
+        let recorded = log.by_ref().take(most).collect::<Result<Self, _>>();
+        let recorded = recorded.map_err(|error| log.after_warnings(error))?;
+        Ok(Self { stated_end: log.stated_end(), ..recorded })
     }
 
     /// How many events it has.
@@ -23,12 +26,7 @@ impl RecordedLog {
         self.entries.len()
     }
 
-    /// Makes it go on to `end`, once all its events are in.
-    pub fn extend_to(&mut self, end: Tick) {
-        self.stated_end = Some(end);
-    }
-
-    /// The tick of its last event, unless it was [extended](Self::extend_to).
+    /// The tick of its last event, unless the log says that its run goes on.
     pub fn end(&self) -> Option<Tick> {
         self.entries.last().map(|entry| entry.tick).max(self.stated_end)
     }
@@ -55,10 +53,13 @@ impl RecordedLog {
     }
 }
 
+/// An event from the past takes the tick of the event before it.
 impl FromIterator<TimedEvent> for RecordedLog {
     fn from_iter<I: IntoIterator<Item = TimedEvent>>(events: I) -> Self {
-        let mut recording = Self::default();
-        events.into_iter().for_each(|event| recording.push(&event));
-        recording
+        let entries = events.into_iter().scan(Tick::ZERO, |latest, timed| {
+            *latest = timed.tick.max(*latest);
+            Some(TimedEvent { tick: *latest, ..timed })
+        });
+        Self { entries: entries.collect(), stated_end: None }
     }
 }

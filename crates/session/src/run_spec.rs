@@ -8,7 +8,7 @@ use kennel_text::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
 
 use kennel_dog::{Dog, SavedDog, Shell};
-use kennel_pack::{FileKind, Files, LoadError, Options, Pack, file_name};
+use kennel_pack::{BareFile, EnclosingPack, Files, LoadError, Options, Pack, file_name};
 
 /// What runs: one bare file, a saved dog or a fresh one, and the logs that it is given.
 ///
@@ -21,7 +21,7 @@ use kennel_pack::{FileKind, Files, LoadError, Options, Pack, file_name};
 ///
 /// let files = MemoryFiles::from_iter([("my dumps/b_demo", "if PAT then play WAG; goto 0")]);
 /// let spec = RunSpec { behavior: Some("my dumps/b_demo".into()), ..RunSpec::default() };
-/// assert!(spec.load(&files)?.warnings.is_empty());
+/// assert!(spec.load(&files, RunSpec::open_pack)?.warnings.is_empty());
 /// assert_eq!(spec.command("step", &[]), r#"kennel step --behavior "my dumps/b_demo""#);
 /// # Ok::<(), kennel_dog::LoadError>(())
 /// ```
@@ -87,34 +87,26 @@ pub type Flag = (&'static str, Option<String>);
 
 impl RunSpec {
     /// Loads the dog. Call [`open_logs`](Self::open_logs) or [`Dog::resume`] before running it.
-    pub fn load(&self, files: &dyn Files) -> Result<Loaded, LoadError> {
-        self.load_with(files, |spec| spec.open_pack(files))
-    }
-
-    /// As [`load`](Self::load), for a caller that keeps packs: it stands in for
-    /// [`open_pack`](Self::open_pack).
-    pub fn load_with<E: From<LoadError>>(
+    ///
+    /// `open_pack` is [`RunSpec::open_pack`], unless the caller keeps packs.
+    pub fn load<E: From<LoadError>>(
         &self,
         files: &dyn Files,
-        open_pack: impl Fn(&Self) -> Result<Pack, E>,
+        open_pack: impl Fn(&Self, &dyn Files) -> Result<Pack, E>,
     ) -> Result<Loaded, E> {
         let (seed, none) = (self.seed.unwrap_or(0), Diagnostics::default());
         let (dog, changes) = if let Some(path) = &self.behavior {
-            if files.kind(path) == Some(FileKind::Folder) {
+            if files.is_folder(path) {
                 return Err(folder_for_pack(path, "a behavior file").into());
             }
             let source = files.read_dump(path)?;
-            let file = kennel_pack::BareFile::at(
-                &kennel_pack::EnclosingPack::of(files, path)?,
-                source,
-                &self.options,
-            )?;
+            let file = BareFile::at(&EnclosingPack::of(files, path)?, source, &self.options)?;
             (Dog::of_file(&file, seed), none)
         } else if let Some(path) = &self.dog {
             let saved = SavedDog::load(files, path)?;
             let (mut dog, changes) = saved.revive(&match self.pack {
                 Some(_) => saved.open_under(&self.options, |options| {
-                    open_pack(&Self { options: options.clone(), ..self.clone() })
+                    open_pack(&Self { options: options.clone(), ..self.clone() }, files)
                 })?,
                 None => saved.load_pack(files, &self.options)?,
             })?;
@@ -122,7 +114,7 @@ impl RunSpec {
             (dog, changes)
         } else {
             let (model, personality) = (self.model.as_deref(), self.personality.as_deref());
-            (Dog::new(&open_pack(self)?, model, personality, seed)?, none)
+            (Dog::new(&open_pack(self, files)?, model, personality, seed)?, none)
         };
         let mut warnings = changes.clone();
         warnings.append(dog.repertoire().warnings().clone());
@@ -182,8 +174,11 @@ impl RunSpec {
             ("levels", self.options.levels.map(|levels| levels.to_string())),
         ];
         let mut flags = Vec::from_iter(single.into_iter().filter(|(_, value)| value.is_some()));
-        flags.extend(self.options.bindings.iter().map(|it| ("bind", Some(it.to_string()))));
-        flags.extend(self.options.settings.iter().map(|it| ("set", Some(it.to_string()))));
+        flags.extend(
+            self.options.bindings.iter().map(|binding| ("bind", Some(binding.to_string()))),
+        );
+        flags
+            .extend(self.options.settings.iter().map(|setting| ("set", Some(setting.to_string()))));
         flags.extend((self.options.strictness == Strictness::Lenient).then_some(("lenient", None)));
         flags.extend(self.reading.flags(spell));
         flags

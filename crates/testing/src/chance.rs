@@ -10,7 +10,6 @@ use kennel_text::Diagnostic;
 use crate::bound::{Bound, Support};
 use crate::check::Expectation;
 use crate::outcome::TestResult;
-use crate::run::Run;
 use crate::trial::Trial;
 
 /// How many claims of one test get a note.
@@ -31,12 +30,6 @@ struct Claim<'a> {
 enum Estimate {
     Exact(f64),
     Sampled(sampling::Sample),
-}
-
-impl Claim<'_> {
-    fn comes_true(&self, run: &Run) -> Result<bool, Diagnostic> {
-        self.expectation.holds(run)
-    }
 }
 
 impl Estimate {
@@ -75,7 +68,7 @@ pub(crate) fn decide(trial: &Trial, notes: &mut Vec<String>) -> TestResult<()> {
     let (exact, range) =
         trial.with_coverage(|watcher| exact::percentages(trial, &claims, watcher))?;
     let why = range.map(|range| format!("{range} is a range, so it cannot be exact"));
-    if let Some(claim) = claims[exact.len()..].iter().find(|it| it.percent.is_certainty()) {
+    if let Some(claim) = claims[exact.len()..].iter().find(|claim| claim.percent.is_certainty()) {
         let error = Diagnostic::error("this needs sampling, which can never prove 100% or 0%")
             .hint("leave out the percentage and add `seeds 1000` to require it of every seed, or claim `>= 99%` or `<= 1%`");
         let error = error.at(trial.source, trial.plan.lines[claim.at].span);
@@ -108,7 +101,8 @@ fn refute(trial: &Trial, claim: &Claim, estimate: Estimate, why: &str) -> TestRe
     let is_too_likely = estimate.percent() > claim.percent.value;
     let is_example = |&index: &u64| {
         let mut run = trial.plan.start(trial.seed(index), &mut ());
-        run.reach(claim.at, &mut ()).and_then(|()| claim.comes_true(&run)) == Ok(is_too_likely)
+        run.reach(claim.at, &mut ()).and_then(|()| claim.expectation.holds(&run))
+            == Ok(is_too_likely)
     };
     let index = (0..EXAMPLES.min(trial.most_runs())).find(is_example).unwrap_or(0);
     trial.explain_failure(index, |trace| {

@@ -1,12 +1,11 @@
 //! What an expectation asks of a dog.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use kennel_dog::{Dog, Reading};
 use kennel_ir::{Action, ArcId, EventName, FileId, NamePattern, StateName, Table, Tables};
 use kennel_learning::Growth;
-use kennel_text::{Diagnostic, counted, did_you_mean};
+use kennel_text::{Diagnostic, counted, did_you_mean, some_of};
 
 use crate::bound::Bound;
 use crate::run::Run;
@@ -58,15 +57,7 @@ pub(crate) struct ArcFilter {
 
 /// How often the actions of this name were played.
 pub(crate) fn plays(name: &NamePattern, played: &Played) -> u64 {
-    played.iter().filter(|(action, _)| name.matches(action.name())).map(|it| it.1).sum()
-}
-
-/// The first few items, on one line.
-pub(crate) fn some_of(items: impl IntoIterator<Item: fmt::Display>) -> String {
-    let mut items = items.into_iter();
-    let mut shown: Vec<_> = items.by_ref().take(12).map(|it| it.to_string()).collect();
-    shown.extend(items.next().map(|_| "...".to_owned()));
-    shown.join(", ")
+    played.iter().filter(|(action, _)| name.matches(action.name())).map(|(_, count)| count).sum()
 }
 
 /// Why a question cannot be put to this dog. It has no place yet.
@@ -108,13 +99,10 @@ impl Expectation {
                 let file = find_file(dog.tables(), file)?;
                 let (table, state) = (dog.tables().file(file), dog.engine().state_name(file));
                 let meant = did_you_mean(&id.to_string(), table.state_words());
+                let meant = meant.map(|meant| format!("; {meant}")).unwrap_or_default();
                 match table.id_of(*id) {
                     Some(_) => format!("{} is in state {state}", table.name),
-                    None => format!(
-                        "{} has no state {id}{}",
-                        table.name,
-                        meant.map(|it| format!("; {it}")).unwrap_or_default()
-                    ),
+                    None => format!("{} has no state {id}{meant}", table.name),
                 }
             }
             Check::Number(Quantity::Plays(_), _) if played.is_empty() => {
@@ -177,15 +165,14 @@ fn time_in(run: &Run, file: &Option<NamePattern>, state: StateName) -> Result<f6
 }
 
 fn no_such_state<'a>(state: StateName, tables: impl IntoIterator<Item = &'a Table>) -> Diagnostic {
-    let words = Vec::from_iter(tables.into_iter().flat_map(Table::state_words));
-    let error = Diagnostic::error(format!("there is no state {state}"));
-    did_you_mean(&state.to_string(), words).into_iter().fold(error, Diagnostic::hint)
+    let words = tables.into_iter().flat_map(Table::state_words);
+    Diagnostic::error(format!("there is no state {state}")).suggest(&state.to_string(), words)
 }
 
 impl ArcFilter {
     fn find(&self, tables: &Tables) -> Result<ArcId> {
         let fits =
-            |name: &Option<NamePattern>, text| name.as_ref().is_none_or(|it| it.matches(text));
+            |name: &Option<NamePattern>, text| name.as_ref().is_none_or(|name| name.matches(text));
         let patterns = tables.patterns().filter(|&pattern| {
             let state = tables.state_of(pattern);
             self.state.is_none_or(|id| id == state.name || id == state.id.into())
@@ -201,8 +188,9 @@ impl ArcFilter {
                 && self.target.is_none_or(|id| id == arc.target_name || id == arc.target.into())
         });
         let mut found: Vec<_> = arcs.map(|(id, _)| id).collect();
-        let has =
-            |guards: &[String], wanted| guards.iter().any(|it| it.eq_ignore_ascii_case(wanted));
+        let has = |guards: &[String], wanted| {
+            guards.iter().any(|guard| guard.eq_ignore_ascii_case(wanted))
+        };
         found.retain(|&arc| self.guards.iter().all(|wanted| has(&guards(tables, arc), wanted)));
         // Only a choice can learn, so a lone arc with the same action is not what is meant.
         let is_choice = |arc: &ArcId| tables.arc_range(tables.pattern_of(*arc)).len() > 1;
@@ -236,7 +224,7 @@ fn place(tables: &Tables, arc: ArcId) -> String {
     let (file, state) = (tables.file(tables.file_of(pattern)).name, tables.state_of(pattern).name);
     let (trigger, target) =
         (tables.pattern(pattern).condition.trigger, tables.arc(arc).target_name);
-    let guards = String::from_iter(guards(tables, arc).iter().map(|it| format!(" and {it}")));
+    let guards = String::from_iter(guards(tables, arc).iter().map(|guard| format!(" and {guard}")));
     format!("`in {file} state {state} if {trigger}{guards} goto {target}`")
 }
 

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use kennel_dog::Files;
 use kennel_ir::{StateId, StateName, Table};
+use kennel_pack::file_name::portable;
 use kennel_text::{Diagnostic, Diagnostics};
 use serde::Serialize;
 
@@ -24,7 +25,8 @@ pub struct Coverage {
 /// What tests reached in one behavior file.
 #[derive(Clone, Debug)]
 pub struct FileCoverage {
-    name: String,
+    /// The file's path.
+    pub name: String,
     table: Table,
     /// In the order of [`Table::arcs`].
     arcs: Vec<u64>,
@@ -85,22 +87,17 @@ impl Coverage {
 
     /// The total over all [`files`](Self::files).
     pub fn tally(&self, part: Part) -> Tally {
-        self.files().map(|file| file.tally(part)).fold(Tally::default(), |sum, it| Tally {
-            reached: sum.reached + it.reached,
-            total: sum.total + it.total,
-        })
+        Tally::of(self.files().flat_map(|file| file.hits(part)))
     }
 
     /// An error for each such part that no test reached.
     pub fn require(&self, part: Part) -> Diagnostics {
-        let mut errors = Diagnostics::default();
-        for file in self.files() {
-            for gap in file.gaps().filter(|gap| gap.part == part) {
-                let error = Diagnostic::error(format!("no test reaches {}", gap.text));
-                errors.push(error.in_file(format!("{}:{}", file.name(), gap.line)));
-            }
-        }
-        errors
+        let error = |file: &FileCoverage, gap: Gap| {
+            Diagnostic::error(format!("no test reaches {}", gap.text))
+                .in_file(format!("{}:{}", file.name, gap.line))
+        };
+        let gaps = self.files().flat_map(|file| file.gaps().map(move |gap| (file, gap)));
+        gaps.filter(|(_, gap)| gap.part == part).map(|(file, gap)| error(file, gap)).collect()
     }
 
     /// A file's counts, which begin at zero.
@@ -111,11 +108,8 @@ impl Coverage {
         is_builtin: bool,
         table: &Table,
     ) -> &mut FileCoverage {
-        let name = if is_builtin {
-            name.to_owned()
-        } else {
-            paths::text(&paths::near(files, name.as_ref()))
-        };
+        let name =
+            if is_builtin { name.to_owned() } else { portable(&paths::near(files, name.as_ref())) };
         self.files.entry((is_builtin, name.clone())).or_insert_with(|| FileCoverage {
             name,
             table: table.clone(),
@@ -126,14 +120,13 @@ impl Coverage {
 }
 
 impl FileCoverage {
-    /// The file's path.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// How many of its states, patterns or arcs were reached.
     pub fn tally(&self, part: Part) -> Tally {
-        Tally::of(self.entries().iter().filter(|entry| entry.part == part).map(|entry| entry.hits))
+        Tally::of(self.hits(part))
+    }
+
+    fn hits(&self, part: Part) -> impl Iterator<Item = u64> {
+        self.entries().into_iter().filter(move |entry| entry.part == part).map(|entry| entry.hits)
     }
 
     /// All that was not reached, from the top of the file.
@@ -142,7 +135,10 @@ impl FileCoverage {
             let mut text = format!("state {}", entry.state);
             text.extend(entry.pattern.map(|pattern| format!(", if {}", pattern.condition)));
             text.extend(
-                entry.pattern.zip(entry.arc).map(|(it, arc)| format!(", {}", it.arcs[arc])),
+                entry
+                    .pattern
+                    .zip(entry.arc)
+                    .map(|(pattern, arc)| format!(", {}", pattern.arcs[arc])),
             );
             Gap { part: entry.part, line: entry.line, text }
         })
@@ -159,13 +155,8 @@ impl FileCoverage {
                 entries.push(Entry { part, line, hits, state: state.name, pattern, arc });
             };
             if state.name != StateName::Any {
-                push(
-                    Part::State,
-                    state.span.line,
-                    *entered.get(&state.id).unwrap_or(&0),
-                    None,
-                    None,
-                );
+                let hits = entered.get(&state.id).copied().unwrap_or(0);
+                push(Part::State, state.span.line, hits, None, None);
             }
             for pattern in &state.patterns {
                 let hits = arcs.split_off(..pattern.arcs.len()).unwrap_or_default();

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use kennel_dog::{Dog, Repertoire, StepText};
 use kennel_ir::{Step, StepKind, Tick};
+use kennel_pack::file_name::portable;
 use kennel_session::{Move, RunSpec, Watcher};
 
+use crate::Problem;
 use crate::run::RunWatcher;
 use crate::writer::Writer;
-use crate::{Problem, paths};
 
 const STEPS_SHOWN: usize = 8;
 /// More commands than this go into a script.
@@ -20,6 +21,10 @@ pub(crate) struct FailureTrace {
     pub(crate) commands: Vec<Move>,
     /// The tick at whose end the commands leave the debugger, if they leave it at an end.
     resting_at: Option<Tick>,
+    /// If it is to end early: how many more steps it hears, of which the last only gives the tick.
+    pub(crate) steps_left: Option<usize>,
+    /// Whether a move has been told since then.
+    is_over: bool,
     repertoire: Option<Arc<Repertoire>>,
     recent: VecDeque<(Step, Arc<Repertoire>)>,
 }
@@ -27,6 +32,13 @@ pub(crate) struct FailureTrace {
 impl Watcher for FailureTrace {
     fn step(&mut self, step: &Step, _: &Repertoire) {
         use StepKind::{Evolve, Ignored, Learn, Mode, Power, Transition};
+        if self.steps_left == Some(1) {
+            self.note(Move::Until(step.tick));
+        }
+        self.steps_left = self.steps_left.map(|left| left.saturating_sub(1));
+        if self.steps_left == Some(0) {
+            return;
+        }
         if let Transition(_)
         | Ignored { .. }
         | Learn(_)
@@ -49,6 +61,13 @@ impl Watcher for FailureTrace {
 
 impl RunWatcher for FailureTrace {
     fn note(&mut self, command: Move) {
+        // An input is told after its own steps, so the one that has caused the last step is yet to come.
+        if self.steps_left == Some(0)
+            && (std::mem::replace(&mut self.is_over, true)
+                || !matches!(command, Move::Apply(_) | Move::NextAfter(_)))
+        {
+            return;
+        }
         match command {
             Move::Until(tick) if self.resting_at == Some(tick) => return,
             Move::Until(tick) => {
@@ -77,7 +96,7 @@ impl FailureTrace {
             self.commands.iter().map(debugger_command).chain(["where".into()]).collect();
         let keep = || (writer.keep_script)(&(commands.join("\n") + "\n"));
         match (commands.len() > COMMANDS_INLINE).then(keep) {
-            Some(Ok(script)) => flags.push(("script", Some(paths::text(&script)))),
+            Some(Ok(script)) => flags.push(("script", Some(portable(&script)))),
             _ => flags.extend(commands.into_iter().map(|command| ("command", Some(command)))),
         }
         spec.command("step", &flags)

@@ -1,4 +1,4 @@
-use std::fmt::{self, Write};
+use std::fmt;
 
 use kennel_text::escape_xml;
 
@@ -7,12 +7,10 @@ use crate::{FinishedTest, Report};
 impl Report {
     /// As JUnit XML, which CI servers display.
     pub fn junit(&self) -> String {
-        let mut xml = String::new();
-        self.write_junit(&mut xml).expect("a String takes any text");
-        xml
+        fmt::from_fn(|xml| self.write_junit(xml)).to_string()
     }
 
-    fn write_junit(&self, xml: &mut String) -> fmt::Result {
+    fn write_junit(&self, xml: &mut fmt::Formatter) -> fmt::Result {
         let (tests, failures) = (self.outcomes.len(), self.failures().count());
         let time = self.duration.as_secs_f64();
         let totals = format!(
@@ -25,7 +23,7 @@ impl Report {
     }
 }
 
-fn write_case(outcome: &FinishedTest, xml: &mut String) -> fmt::Result {
+fn write_case(outcome: &FinishedTest, xml: &mut fmt::Formatter) -> fmt::Result {
     let (name, kind, file) = (escape_xml(&outcome.name), outcome.kind, escape_xml(&outcome.file));
     let time = outcome.duration.as_secs_f64();
     writeln!(

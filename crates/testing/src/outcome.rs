@@ -2,7 +2,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use kennel_dog::LoadError;
-use kennel_text::{Diagnostic, Diagnostics, printable};
+use kennel_text::{Diagnostic, Diagnostics, counted, printable};
 use serde::Serialize;
 
 /// What kind of test something is.
@@ -23,9 +23,11 @@ pub enum Kind {
 }
 
 /// How a test ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Verdict {
     /// All is as expected.
+    #[strum(serialize = "ok")]
     Passed,
     /// Its golden was written.
     Blessed,
@@ -91,13 +93,10 @@ impl Problem {
         let mut text = self.errors.render(color) + "\n";
         let with_seed = self.seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
         let none = ["(it fails without them too)".to_owned()];
-        let (shrunk, events) = self.shrunk.as_ref().map_or((String::new(), &[][..]), |it| {
-            let heading = format!(
-                "shrunk to {} of {}",
-                it.events.len(),
-                kennel_text::counted(it.from, "random event")
-            );
-            (heading, if it.events.is_empty() { &none } else { &it.events })
+        let (shrunk, events) = self.shrunk.as_ref().map_or((String::new(), &[][..]), |shrunk| {
+            let (kept, all) = (shrunk.events.len(), counted(shrunk.from, "random event"));
+            let heading = format!("shrunk to {kept} of {all}");
+            (heading, if shrunk.events.is_empty() { &none } else { &shrunk.events })
         });
         for (heading, lines) in [
             (shrunk, events),

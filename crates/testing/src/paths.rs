@@ -2,14 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use kennel_dog::{FileKind, Files};
-pub(crate) use kennel_pack::file_name::{folder_of as folder, portable as text, stem};
+use kennel_dog::Files;
+use kennel_pack::file_name::folder_of;
 use kennel_session::RunSpec;
 
 /// The absolute path, without links or dots. A file keeps its own name, which is its table's.
 pub(crate) fn real(files: &dyn Files, path: &Path) -> PathBuf {
-    match path.file_name().filter(|_| !is_folder(files, path)) {
-        Some(name) => real(files, folder(path)).join(name),
+    match path.file_name().filter(|_| !files.is_folder(path)) {
+        Some(name) => real(files, folder_of(path)).join(name),
         // Files in memory have no root of their own.
         None => Path::new("/").join(files.real(&files.real(".".as_ref()).join(path))),
     }
@@ -19,23 +19,12 @@ pub(crate) fn real(files: &dyn Files, path: &Path) -> PathBuf {
 pub(crate) fn near(files: &dyn Files, path: &Path) -> PathBuf {
     let path = real(files, path);
     let from_here = pathdiff::diff_paths(&path, real(files, ".".as_ref()));
-    let climbs = |it: &Path| it.components().filter(|&it| it == Component::ParentDir).count();
-    match from_here.filter(|it| climbs(it) <= 2) {
+    let climbs =
+        |path: &Path| path.components().filter(|&part| part == Component::ParentDir).count();
+    match from_here.filter(|path| climbs(path) <= 2) {
         Some(here) if here.as_os_str().is_empty() => ".".into(),
         from_here => from_here.unwrap_or(path),
     }
-}
-
-pub(crate) fn is_folder(files: &dyn Files, path: &Path) -> bool {
-    files.kind(path) == Some(FileKind::Folder)
-}
-
-pub(crate) fn is_file(files: &dyn Files, path: &Path) -> bool {
-    files.kind(path) == Some(FileKind::File)
-}
-
-pub(crate) fn has_extension(file: &Path, extension: &str) -> bool {
-    file.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 /// Finds the files that a scenario in `folder` names, which may have been written on Windows.

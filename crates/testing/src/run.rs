@@ -2,10 +2,11 @@
 
 use kennel_dog::{Dog, Input, Repertoire, StateTimes};
 use kennel_ir::{Event, Step, StepKind, Tick, Transition};
-use kennel_session::{Driver, Move, Watcher};
-use kennel_text::Diagnostic;
+use kennel_session::{Driver, Move, RecordedLog, Watcher};
+use kennel_text::{Diagnostic, some_of};
 
-use crate::check::{Expectation, Played, some_of};
+use crate::check::{Expectation, Played};
+use crate::random;
 use crate::scenario::{Forced, Instruction, Statement};
 
 /// What is to be done, and to whom. All runs of a test share it.
@@ -56,7 +57,12 @@ pub(crate) struct Run<'a> {
     pub(crate) kept: Option<&'a [Pick]>,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    pub(crate) fn new(lines: &'a [Statement], mut dog: Dog, log: RecordedLog) -> Self {
+        dog.steer();
+        Self { lines, awaited: random::awaited(&dog), driver: Driver::new(dog, log) }
+    }
+
     /// Without a seed, the dog's generator goes on as it was loaded.
     pub(crate) fn start(&self, seed: Option<u64>, watcher: &mut dyn RunWatcher) -> Run<'_> {
         let mut driver = self.driver.clone();
@@ -107,10 +113,13 @@ impl<'a> Run<'a> {
             }
             Instruction::Random(random) => {
                 let (place, awaited) = ((self.dog().engine().seed(), self.at), &self.plan.awaited);
-                let kept = self.kept.map(|all| &all[all.partition_point(|it| it.0 < place.1)..]);
+                let kept =
+                    self.kept.map(|all| &all[all.partition_point(|&(line, _)| line < place.1)..]);
                 let pick = |part: u64| {
                     let own = |kept: &[Pick]| {
-                        kept.get(part as usize).filter(|it| it.0 == place.1).map(|it| it.1)
+                        kept.get(part as usize)
+                            .filter(|&&(line, _)| line == place.1)
+                            .map(|&(_, index)| index)
                     };
                     let part = kept.map_or(Some(part), own)?;
                     let (delay, event) = random.pick(part, place, awaited)?;
@@ -227,9 +236,9 @@ impl<'a> Run<'a> {
         let mut open = (0..pattern.arcs.len()).filter(is_open);
         let found = match forced {
             Forced::Arc(arc) => open.find(|at| at == arc),
-            Forced::Action(name) => {
-                open.find(|&at| pattern.arcs[at].action.is_some_and(|it| name.matches(it.name())))
-            }
+            Forced::Action(name) => open.find(|&at| {
+                pattern.arcs[at].action.is_some_and(|action| name.matches(action.name()))
+            }),
         };
         found.ok_or_else(|| {
             let (file, line) = (dog.repertoire().source(choice.file).name(), pattern.span.line);

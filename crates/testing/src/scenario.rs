@@ -40,7 +40,7 @@ impl Scenario {
 }
 
 /// One test, with all that it shares with the others of its file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Case {
     pub(crate) name: Option<String>,
     /// Its `test` line.
@@ -87,7 +87,7 @@ pub(crate) enum Forced {
 impl Case {
     /// The latest line that begins with `keyword`.
     pub(crate) fn setting(&self, keyword: &str) -> Option<Span> {
-        self.settings.iter().rev().find(|it| it.0 == keyword).map(|it| it.1)
+        self.settings.iter().rev().find(|&&(word, _)| word == keyword).map(|&(_, span)| span)
     }
 
     /// Where it says `expect trace`.

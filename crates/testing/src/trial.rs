@@ -1,39 +1,30 @@
 //! The runs of one scenario test: their seeds, their limits, and why one failed.
 
 use std::ops::Range;
-use std::sync::Mutex;
 
 use kennel_ir::Tick;
 use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Source, counted};
 
+use crate::context::{SuiteContext, locked};
 use crate::coverage::Hits;
 use crate::failure_trace::FailureTrace;
-use crate::loader::Loader;
 use crate::outcome::TestResult;
 use crate::run::{Pick, Plan, Run, RunWatcher};
 use crate::scenario::{Instruction, Statement};
 use crate::shrink::{Picked, Shrunk, shrink};
-use crate::{Coverage, Problem, limits, parallel};
+use crate::{Problem, limits, parallel};
 
 /// Seeds are run in rounds, so that a failure ends the test early and yet always at the same place.
 const ROUND: u64 = 1024;
 /// How many seeds one thread takes at a time.
 const SHARE: u64 = 32;
 
-/// What all tests of a suite share.
-#[derive(Clone, Copy)]
-pub(crate) struct SuiteContext<'a> {
-    pub(crate) loader: &'a Loader,
-    pub(crate) coverage: Option<&'a Mutex<Coverage>>,
-    pub(crate) bless: bool,
-}
-
 pub(crate) struct Trial<'a> {
     pub(crate) source: &'a Source,
     pub(crate) spec: &'a RunSpec,
     pub(crate) plan: Plan<'a>,
-    pub(crate) context: SuiteContext<'a>,
+    pub(crate) context: &'a SuiteContext,
 }
 
 impl Trial<'_> {
@@ -70,11 +61,12 @@ impl Trial<'_> {
 
     /// Does some work with a watcher that counts what it reaches, if coverage is wanted.
     pub(crate) fn with_coverage<T>(&self, work: impl FnOnce(&mut dyn RunWatcher) -> T) -> T {
-        let Some(coverage) = self.context.coverage else { return work(&mut ()) };
+        if !self.context.config.coverage {
+            return work(&mut ());
+        }
         let mut hits = Hits::default();
         let result = work(&mut hits);
-        let mut coverage = coverage.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        coverage.absorb(self.context.loader.files(), &hits);
+        locked(&self.context.coverage).absorb(self.context.files(), &hits);
         result
     }
 
@@ -121,8 +113,9 @@ impl Trial<'_> {
         let kept = shrunk.as_ref().map(|(_, kept)| &kept[..]);
         // If it fails with no events too, they were meant to bring something about, so show them all.
         let shown = kept.filter(|kept| !kept.is_empty());
-        let explained = self
-            .explain_failure(index, |trace| self.check_run(index, shown, trace).map_err(|it| it.1));
+        let explained = self.explain_failure(index, |trace| {
+            self.check_run(index, shown, trace).map_err(|(_, error)| error)
+        });
         explained.map_err(|mut problem| {
             problem.shrunk = shrunk.as_ref().map(|&(from, _)| {
                 let mut picked = Picked::default();
@@ -153,13 +146,13 @@ impl Trial<'_> {
         watcher: &mut dyn RunWatcher,
     ) -> Result<(), Diagnostic> {
         while let Some(line) = run.line() {
-            let certain = line.expectation().filter(|it| it.chance.is_none());
+            let certain = line.expectation().filter(|expectation| expectation.chance.is_none());
             if let Some(expectation) = certain
-                && !expectation.holds(run).map_err(|it| self.place(it, run))?
+                && !expectation.holds(run).map_err(|error| self.place(error, run))?
             {
                 let finding = expectation.finding(run)?;
                 let seed =
-                    self.seed(index).map(|it| format!(" with seed {it}")).unwrap_or_default();
+                    self.seed(index).map(|seed| format!(" with seed {seed}")).unwrap_or_default();
                 let message = format!("this does not hold at tick {}{seed}", run.dog().now().0);
                 return Err(self.place(Diagnostic::error(message), run).label(finding));
             }
@@ -177,9 +170,8 @@ impl Trial<'_> {
         let mut trace = FailureTrace::default();
         work(&mut trace).map_err(|error| {
             let mut problem: Box<Problem> = error.into();
-            let mut spec = self.spec.clone();
-            spec.seed = self.seed(index);
-            trace.attach(&mut problem, &spec, self.context.loader.writer);
+            let spec = RunSpec { seed: self.seed(index), ..self.spec.clone() };
+            trace.attach(&mut problem, &spec, self.context.config.writer);
             problem
         })
     }

@@ -1,11 +1,11 @@
 //! All that tests write.
 
-use std::io;
+use std::io::{self, ErrorKind::Unsupported};
 use std::path::{Path, PathBuf};
 
 /// Where goldens and scripts go.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Writer {
+pub struct Writer {
     pub(crate) write: fn(&Path, &str) -> io::Result<()>,
     pub(crate) remove: fn(&Path) -> io::Result<()>,
     pub(crate) back_up: fn(&Path) -> io::Result<PathBuf>,
@@ -13,17 +13,22 @@ pub(crate) struct Writer {
     pub(crate) keep_script: fn(&str) -> io::Result<PathBuf>,
 }
 
-impl Writer {
-    /// The caller finds the goldens in [`Report::blessed`](crate::Report::blessed).
-    pub(crate) const NOWHERE: Self = Self {
-        write: |_, _| Ok(()),
-        remove: |_| Ok(()),
-        back_up: |_| refuse(),
-        keep_script: |_| refuse(),
-    };
+/// It writes nothing: the caller finds the goldens in [`Report::blessed`](crate::Report::blessed).
+impl Default for Writer {
+    fn default() -> Self {
+        Self {
+            write: |_, _| Ok(()),
+            remove: |_| Ok(()),
+            back_up: |_| Err(Unsupported.into()),
+            keep_script: |_| Err(Unsupported.into()),
+        }
+    }
+}
 
-    #[cfg(feature = "disk")]
-    pub(crate) const DISK: Self = Self {
+#[cfg(feature = "disk")]
+impl Writer {
+    /// The disk.
+    pub const DISK: Self = Self {
         write: |path, text| {
             std::fs::create_dir_all(kennel_pack::file_name::folder_of(path))?;
             kennel_pack::disk::replace(path, text.as_bytes())
@@ -37,8 +42,4 @@ impl Writer {
             Ok(script.keep()?.1)
         },
     };
-}
-
-fn refuse<T>() -> io::Result<T> {
-    Err(io::Error::new(io::ErrorKind::Unsupported, "these tests are not on a disk"))
 }

@@ -14,7 +14,7 @@ fn run(behavior: &str, bless: bool) -> (Vec<String>, usize) {
         ("tests/a.scenario", "behavior ../pet/b_demo\nlog day.log\nuntil end\nexpect WAG"),
     ]);
     let config = Config { coverage: true, bless, ..Config::default() };
-    let report = Suite::find_in(files, &[".".into()], config).unwrap().run(|_| {});
+    let report = Suite::find(files, &[".".into()], config).unwrap().run(|_| {});
     let outcomes = report.outcomes.iter().map(|outcome| {
         let is_blessed = outcome.verdict != Verdict::Passed && outcome.problem().is_none();
         let ok = if is_blessed {

@@ -1,9 +1,7 @@
-use std::fmt;
-
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use kennel_ir::Span;
 
-use crate::{NotText, printable};
+use crate::{NotText, did_you_mean, printable};
 
 /// How bad a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +14,8 @@ pub enum Severity {
 
 /// A message about an input: what is wrong, where, and what to do. It owns the lines that it quotes,
 /// so it outlives a streamed input.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}", self.render(false))]
 pub struct Diagnostic(Box<Parts>);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +76,16 @@ impl Diagnostic {
         self
     }
 
+    /// Says what to do about it if that is known, in place of any earlier hint.
+    pub fn maybe_hint(self, hint: Option<impl Into<String>>) -> Self {
+        hint.into_iter().fold(self, Self::hint)
+    }
+
+    /// Hints at the candidate that `typed` most likely meant, if any is close.
+    pub fn suggest<'a>(self, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        self.maybe_hint(did_you_mean(typed, candidates))
+    }
+
     /// How bad it is.
     pub fn severity(&self) -> Severity {
         self.0.severity
@@ -130,14 +139,6 @@ impl Diagnostic {
         if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }
 }
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(false))
-    }
-}
-
-impl std::error::Error for Diagnostic {}
 
 impl From<NotText> for Diagnostic {
     fn from(error: NotText) -> Self {

@@ -1,10 +1,9 @@
-use std::fmt;
-
-use crate::{Diagnostic, Severity};
+use crate::{Diagnostic, Severity, counted};
 
 /// The messages about an input. It keeps the first [`KEPT`](Self::KEPT) of each severity and counts
 /// the rest, so that a million faults cost neither memory nor a million screens.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, thiserror::Error)]
+#[error("{}", self.render(false))]
 pub struct Diagnostics {
     kept: Vec<Diagnostic>,
     /// By severity, kept or not.
@@ -31,7 +30,7 @@ impl Diagnostics {
     /// Adds the messages of `other`, and its counts.
     pub fn append(&mut self, other: Self) {
         let counts = [0, 1].map(|severity| self.counts[severity] + other.counts[severity]);
-        other.kept.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        self.extend(other.kept);
         self.counts = counts;
     }
 
@@ -63,29 +62,31 @@ impl Diagnostics {
     /// Every kept message, then a count of the others, with ANSI colors or without.
     pub fn render(&self, color: bool) -> String {
         let mut blocks: Vec<_> = self.iter().map(|diagnostic| diagnostic.render(color)).collect();
-        for (count, noun) in self.counts.into_iter().zip(["error", "warning"]) {
-            match count.saturating_sub(Self::KEPT) {
-                0 => {}
-                1 => blocks.push(format!("... and 1 more {noun}")),
-                more => blocks.push(format!("... and {more} more {noun}s")),
+        for (count, noun) in self.counts.into_iter().zip(["more error", "more warning"]) {
+            if let more @ 1.. = count.saturating_sub(Self::KEPT) {
+                blocks.push(format!("... and {}", counted(more, noun)));
             }
         }
         blocks.join("\n\n")
     }
 }
 
-impl From<Diagnostic> for Diagnostics {
-    fn from(diagnostic: Diagnostic) -> Self {
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, more: I) {
+        more.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+}
+
+impl FromIterator<Diagnostic> for Diagnostics {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(all: I) -> Self {
         let mut diagnostics = Self::default();
-        diagnostics.push(diagnostic);
+        diagnostics.extend(all);
         diagnostics
     }
 }
 
-impl fmt::Display for Diagnostics {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(false))
+impl From<Diagnostic> for Diagnostics {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::from_iter([diagnostic])
     }
 }
-
-impl std::error::Error for Diagnostics {}

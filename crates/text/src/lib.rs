@@ -10,20 +10,19 @@
 //! # Ok::<(), Diagnostic>(())
 //! ```
 
-mod counted;
 mod decoder;
 mod diagnostic;
 mod diagnostics;
 mod printable;
 mod shell;
 mod source;
-mod suggest;
+mod wording;
 
-pub use counted::counted;
 pub use decoder::{Decoder, NotText};
 pub use diagnostic::{Diagnostic, Severity};
 pub use diagnostics::Diagnostics;
+pub use kennel_ir::suggest;
 pub use printable::{escape_xml, printable};
 pub use shell::Shell;
 pub use source::Source;
-pub use suggest::{did_you_mean, suggest};
+pub use wording::{counted, did_you_mean, joined, rounded, some_of};

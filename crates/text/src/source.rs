@@ -144,8 +144,11 @@ fn decode_whole<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> (Cow<'a, st
 
 impl Diagnostic {
     /// Points at a place in a source. The first call gives the place of the fault, and later ones
-    /// add places in the same file.
-    pub fn at(self, source: &Source, span: Span) -> Self {
-        self.at_line(source.name(), span, source.line(span.line))
+    /// add places in the same file. Without a span, it only names the file.
+    pub fn at(self, source: &Source, span: impl Into<Option<Span>>) -> Self {
+        match span.into() {
+            Some(span) => self.at_line(source.name(), span, source.line(span.line)),
+            None => self.in_file(source.name()),
+        }
     }
 }

@@ -7,7 +7,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use lsp_server::{Message, Notification, Request};
-use serde_json::{Value, json};
+use lsp_types::{
+    DidChangeTextDocumentParams, DidOpenTextDocumentParams, InitializeParams, InitializedParams,
+    TextDocumentContentChangeEvent, TextDocumentItem, Uri, VersionedTextDocumentIdentifier,
+};
 
 use super::measure::Kennel;
 use super::report;
@@ -20,26 +23,27 @@ pub fn run(kennel: &Kennel) -> Result<()> {
     let (mut input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
     let mut output = BufReader::new(output);
     let mut next = || Message::read(&mut output)?.context("the server has stopped");
-    let start = Request::new(1.into(), "initialize".to_owned(), json!({ "capabilities": {} }));
+    let start = Request::new(1.into(), "initialize".to_owned(), InitializeParams::default());
     Message::from(start).write(&mut input)?;
     next()?;
-    let mut tell = |method: &str, params: Value| {
-        Message::from(Notification { method: method.to_owned(), params }).write(&mut input)
-    };
-    tell("initialized", json!({}))?;
-    let (uri, saved) = ("untitled:b_1000", fs::read_to_string(kennel.folder.join("b_1000"))?);
-    let file = json!({ "uri": uri, "languageId": "kennel", "version": 0, "text": saved });
-    tell("textDocument/didOpen", json!({ "textDocument": file }))?;
+    Message::from(Notification::new("initialized".into(), InitializedParams {}))
+        .write(&mut input)?;
+    let (uri, saved) =
+        ("untitled:b_1000".parse::<Uri>()?, fs::read_to_string(kennel.folder.join("b_1000"))?);
+    let text_document = TextDocumentItem::new(uri.clone(), "kennel".into(), 0, saved.clone());
+    let open = DidOpenTextDocumentParams { text_document };
+    Message::from(Notification::new("textDocument/didOpen".into(), open)).write(&mut input)?;
     next()?;
 
     let mut times = Vec::new();
     for version in 1..=TYPED.len() {
-        let change = json!({
-            "textDocument": { "uri": uri, "version": version },
-            "contentChanges": [{ "text": format!("{saved}{}", &TYPED[..version]) }],
-        });
+        let text = format!("{saved}{}", &TYPED[..version]);
+        let whole = TextDocumentContentChangeEvent { range: None, range_length: None, text };
+        let text_document = VersionedTextDocumentIdentifier::new(uri.clone(), version as i32);
+        let change = DidChangeTextDocumentParams { text_document, content_changes: vec![whole] };
         let start = Instant::now();
-        tell("textDocument/didChange", change)?;
+        Message::from(Notification::new("textDocument/didChange".into(), change))
+            .write(&mut input)?;
         let answer = next()?;
         times.push(start.elapsed().as_secs_f64() * 1e3);
         let is_answered =

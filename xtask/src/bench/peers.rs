@@ -11,7 +11,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::measure::Kennel;
 use super::{EVENTS, report, workload, write_log};
@@ -67,7 +67,7 @@ fn write_workload(folder: &Path) -> Result<String> {
         writeln!(text, "{state} {event} {}", numbers.join(" "))?;
         write!(chart[state as usize], r#"<transition event="{event}" target="s{}"/>"#, arcs[0][2])?;
         first_targets.insert((state, event), arcs[0][2]);
-        rows.push(json!([state, event, arcs]));
+        rows.push((state, event, arcs));
     }
     let states =
         chart.iter().enumerate().map(|(id, it)| format!(r#"<state id="s{id}">{it}</state>"#));
@@ -76,7 +76,7 @@ fn write_workload(folder: &Path) -> Result<String> {
         folder.join("machine.scxml"),
         format!("{heading}{}</scxml>", String::from_iter(states)),
     )?;
-    fs::write(folder.join("machine.json"), Value::from(rows).to_string())?;
+    fs::write(folder.join("machine.json"), serde_json::to_string(&rows)?)?;
     fs::write(folder.join("machine.txt"), text)?;
     fs::write(folder.join("events.txt"), workload::EVENTS.join("\n"))?;
     let log = fs::read_to_string(folder.join("short.log"))?;

@@ -42,9 +42,7 @@ fn with_gauges(mut error: GrowthError, vocabulary: &Vocabulary) -> LoadError {
         hint = kennel_text::did_you_mean(key, known.iter().map(|name| name.name()));
         known.extend(["weight.ACTION", "set_aside"].map(Symbol::new));
     }
-    LoadError::Request(
-        hint.into_iter().fold(Diagnostic::error(error.to_string()), Diagnostic::hint),
-    )
+    LoadError::Request(Diagnostic::error(error.to_string()).maybe_hint(hint))
 }
 
 impl Dog {

@@ -73,7 +73,7 @@ fn start(dog: &Dog, log: &[TimedEvent]) -> History {
 fn make(history: &mut History, start: &Dog, step: &Move) {
     let unseen = &mut |_: &Step, _: &Repertoire| {};
     match *step {
-        Move::Next(count) => _ = history.forward(count, unseen),
+        Move::Next(count) => _ = history.step(count, unseen),
         Move::Back(count) => _ = history.back(count),
         Move::Seek(tick) => _ = history.seek(Tick(tick)),
         Move::Continue => _ = history.run(&breakpoints(), unseen),

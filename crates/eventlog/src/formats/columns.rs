@@ -125,7 +125,7 @@ impl Columns {
         let value = self.roles.value.and_then(filled);
         // Under a heading that only may mean an action, a number is a field.
         let is_action = |&at: &usize| {
-            filled(at).is_some_and(|it| self.roles.is_named(at) || it.parse::<f64>().is_err())
+            filled(at).is_some_and(|text| self.roles.is_named(at) || text.parse::<f64>().is_err())
         };
         let actions =
             SmallVec::<[usize; 2]>::from_iter(self.roles.actions.iter().copied().filter(is_action));
@@ -238,8 +238,9 @@ impl Columns {
             |at: usize| self.roles.of(at).is_none() && self.columns[at].kind != Heading::Unused;
         let mut others = (0..self.width()).filter(|&at| is_unread(at)).map(|at| cell(cells, at));
         let is_event = |text: &&str| has_value(text) && context.names.is_expected(text);
-        let is_edge =
-            |value: &&str| Switch::of_word(value).is_some_and(|it| it.begins() || it.ends());
+        let is_edge = |value: &&str| {
+            Switch::of_word(value).is_some_and(|switch| switch.begins() || switch.ends())
+        };
         if let Some(text) = value.filter(is_edge).or_else(|| others.find(is_event)) {
             let message = format!("this row has {}, but no event in its column", quoted(text));
             return Err(RecordError::error(message, text));
@@ -374,10 +375,10 @@ impl Columns {
         let role_of = |at: usize| match (self.roles.of(at), &self.columns[at]) {
             (_, Column { has_fields: true, has_values: false, .. }) => "field".to_owned(),
             (Some(Role::Value), Column { has_values: false, .. }) => NOT_READ.to_owned(),
-            (None, _) if self.roles.subjects.contains(&at) => Role::Subject.name(),
+            (None, _) if self.roles.subjects.contains(&at) => Role::Subject.to_string(),
             (None | Some(Role::Ignore), _) => NOT_READ.to_owned(),
             (Some(Role::Where), _) => "--where".to_owned(),
-            (Some(role), _) => role.name(),
+            (Some(role), _) => role.to_string(),
         };
         let exists = |&at: &usize| at < self.widest_row || !self.columns[at].heading.is_empty();
         let column = |at: usize| ColumnUse { name: self.columns[at].name(), role: role_of(at) };
@@ -390,8 +391,9 @@ impl Columns {
                     .map(|column| column.name.clone()),
             )
         };
-        let joined =
-            |role: Role| Some(with(&role.name()).join(" and ")).filter(|names| !names.is_empty());
+        let joined = |role: Role| {
+            Some(with(&role.to_string()).join(" and ")).filter(|names| !names.is_empty())
+        };
         (reading.time_column, reading.end_column) = (joined(Role::Time), joined(Role::End));
         (reading.event_column, reading.value_column) = (joined(Role::Event), joined(Role::Value));
         (reading.action_column, reading.unused) = (joined(Role::Action), with(NOT_READ));

@@ -6,7 +6,7 @@ use crate::time::{Bare, Unit};
 /// Begins the heading of what is a field whatever it is called, as a member of `"fields": {...}` is.
 pub(super) const FIELD_PREFIX: &str = "fields.";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Heading {
     Time(Rank, Bare),
     /// The day alone, if another column has the time.
@@ -26,6 +26,7 @@ pub(super) enum Heading {
     Fields,
     /// An index, or notes.
     Unused,
+    #[default]
     Blank,
     Other,
 }

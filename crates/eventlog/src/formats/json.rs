@@ -109,7 +109,8 @@ impl Rows {
         let columns = self.shapes.get_or_make(keys, || {
             let columns = Columns::new(keys, Shape::Object, context)?;
             // Where the time has another key, `ms` is the length of a touch.
-            let is_weak = |it| matches!(it, Heading::Time(Rank::Milliseconds | Rank::Short, _));
+            let is_weak =
+                |heading| matches!(heading, Heading::Time(Rank::Milliseconds | Rank::Short, _));
             let heading = Heading::of(keys[columns.roles.time.map_or(0, |time| time.index)]);
             if !is_weak(*self.first_time.get_or_insert(heading)) && is_weak(heading) {
                 return Err(RecordError::error("this event has no time", ""));
@@ -127,9 +128,9 @@ impl Reader for JsonReader {
         let mut wanted = context.settings.columns.iter().filter(|_| context.has_rows);
         let is_needed =
             |role| !matches!(role, Role::Time | Role::Event | Role::Ignore | Role::Where);
-        match wanted
-            .find(|it| is_needed(it.role) && !shapes().any(|shape| shape.has_named(it.role)))
-        {
+        match wanted.find(|column| {
+            is_needed(column.role) && !shapes().any(|shape| shape.has_named(column.role))
+        }) {
             Some(wanted) => {
                 Err(Diagnostic::error(format!("no object has the key {}", quoted(&wanted.name)))
                     .hint(format!("check {}", wanted.role.flag())))

@@ -30,11 +30,8 @@ pub(super) fn one_named(headings: &[&str], role: Role, name: &str) -> Result<usi
 }
 
 pub(super) fn not_plain(headings: &[&str], role: Role) -> RecordError {
-    RecordError::error(
-        format!("the {} is not plain to see among {}", role.name(), all(headings)),
-        "",
-    )
-    .hint(format!("give its name or its number with {}", role.flag()))
+    RecordError::error(format!("the {role} is not plain to see among {}", all(headings)), "")
+        .hint(format!("give its name or its number with {}", role.flag()))
 }
 
 pub(super) fn several_columns(headings: &[&str], role: Role, found: &[usize]) -> RecordError {
@@ -43,7 +40,7 @@ pub(super) fn several_columns(headings: &[&str], role: Role, found: &[usize]) ->
     if role == Role::Action {
         hint += ", once for each column that is to be read";
     }
-    RecordError::doubt(format!("the {} may be any of {names}", role.name()), "", hint)
+    RecordError::doubt(format!("the {role} may be any of {names}"), "", hint)
 }
 
 fn all(headings: &[&str]) -> String {

@@ -1,8 +1,8 @@
-use jiff::ZonedDateTime;
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::Diagnostic;
 
 use crate::context::Context;
+use crate::lines::Marks;
 use crate::reading::Reading;
 use crate::record_error::RecordError;
 
@@ -63,14 +63,9 @@ pub(crate) trait Reader: Send {
         Ok(())
     }
 
-    /// The date of tick 0, if the input has given it after a [`START_MARK`](crate::START_MARK).
-    fn stated_start(&self) -> Option<ZonedDateTime> {
-        None
-    }
-
-    /// See [`Log::stated_end`](crate::Log::stated_end).
-    fn stated_end(&self) -> Option<Tick> {
-        None
+    /// What the input has said of its own start and end.
+    fn marks(&self) -> Marks {
+        Marks::default()
     }
 
     /// Takes the [short cut](super::short_cut) past [`next`](Self::next), until `events` has `limit`.

@@ -44,7 +44,9 @@ pub(super) fn layout<'a>(
     } else {
         layouts.retain(|layout| has_signature(lines.unread(), layout));
     }
-    if let Some((layout, advice)) = layouts.iter().find_map(|it| Some((it, it.refusal.as_ref()?))) {
+    if let Some((layout, advice)) =
+        layouts.iter().find_map(|layout| Some((layout, layout.refusal.as_ref()?)))
+    {
         return Err(lines
             .error(format!("this file is {}, which cannot be read", layout.name))
             .hint(advice));

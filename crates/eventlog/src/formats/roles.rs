@@ -266,7 +266,7 @@ impl Roles {
         (shape, is_exclusive): (Shape, bool),
         context: &Context,
     ) -> Result<(), RecordError> {
-        let is_missing = |role| context.settings.wanted(role).any(|it| !it.is_from_layout);
+        let is_missing = |role| context.settings.wanted(role).any(|wanted| !wanted.is_from_layout);
         for (role, kind) in [(Role::Event, Heading::Event), (Role::Action, Heading::Action)] {
             let is_settled = (0..kinds.len()).any(|at| self.is(at, role))
                 || is_missing(role)

@@ -152,7 +152,7 @@ impl Sniffer<'_> {
         let is_widest = self.likely_header.as_ref().is_none_or(|&(widest, ..)| width > widest);
         if is_widest
             && row.cells().len().abs_diff(width) <= 1
-            && row.cells().iter().any(|it| resembles_time(it))
+            && row.cells().iter().any(|cell| resembles_time(cell))
         {
             self.likely_header = Some((width, delimiter, above));
         }
@@ -165,18 +165,16 @@ impl Sniffer<'_> {
             let cells = Splitter::of(delimiter, &line.text)
                 .cells()
                 .iter()
-                .filter(|it| !it.is_empty())
+                .filter(|cell| !cell.is_empty())
                 .count();
             matches!(shape, Look::Row(_) | Look::Text)
                 && line.offset < header.offset
                 && cells < width
         };
         let has_a_log_above = found.is_none()
-            && self
-                .top
-                .titles
-                .iter()
-                .any(|it| it.offset < header.offset && mistaken_for_a_log(&it.text).is_some());
+            && self.top.titles.iter().any(|title| {
+                title.offset < header.offset && mistaken_for_a_log(&title.text).is_some()
+            });
         (found.is_none_or(is_preamble) && !has_a_log_above)
             .then_some((Look::Header(delimiter), header))
     }
@@ -208,8 +206,9 @@ impl Sniffer<'_> {
     fn header_shape(&mut self, header: &Peeked, names: &Names) -> Option<Look> {
         let (line, settings) = (header.text.as_str(), self.settings);
         let is_named = |text: &str, role| {
-            let mut parts =
-                settings.wanted(role).flat_map(|it| it.name.split('+').chain([&*it.name]));
+            let mut parts = settings
+                .wanted(role)
+                .flat_map(|wanted| wanted.name.split('+').chain([&*wanted.name]));
             parts.any(|wanted| column_number(wanted).is_none() && wanted.eq_ignore_ascii_case(text))
         };
         let is_time = |text: &&str| {
@@ -258,11 +257,11 @@ impl Sniffer<'_> {
             && !time.contains(", ")
             && spelling::resembles_event(rest);
         let numbered =
-            self.settings.wanted(Role::Event).next().and_then(|it| column_number(&it.name));
+            self.settings.wanted(Role::Event).next().and_then(|wanted| column_number(&wanted.name));
         let row = self.splitters.delimiter_where(line, |cells| {
             event_column(cells, is_event).is_some()
                 || (numbered.is_some_and(|at| at < cells.len() && at > 1)
-                    && cells.iter().any(|it| resembles_time(it)))
+                    && cells.iter().any(|cell| resembles_time(cell)))
         });
         // `12<tab>PAT` is both. It is a table if it has a title, or notes in the lines at hand.
         let has_notes = || self.top.lines.unread().lines().any(has_note);

@@ -15,6 +15,7 @@ use crate::{event, spelling};
 /// So many ones and zeros with nothing else are no count and no measurement.
 const BITS_ENOUGH: u32 = 4;
 
+#[derive(Default)]
 pub(super) struct Column {
     pub(super) heading: String,
     /// What a flag would call it: its heading, or else its number.
@@ -68,16 +69,9 @@ impl Column {
                 || says_on
                 || kind == Heading::Value
                 || heading.eq_ignore_ascii_case("level"),
-            has_fields: false,
-            has_values: false,
-            had_text: false,
+
             time_name: roles.time.map(|time| flag_name(time.index)).unwrap_or_default(),
-            first_day: None,
-            times_on: 0,
-            had_on: false,
-            had_off: false,
-            switches: 0,
-            had_others: false,
+            ..Self::default()
         }
     }
 
@@ -183,7 +177,7 @@ impl Column {
         let names = &mut context.names;
         let (is_lost, flag) = match is_number(text) {
             _ if !self.is_leading => {
-                (is_number(text) || names.lexicon.is_event_word(text), Role::Value)
+                (is_number(text) || names.lexicon.vocabulary.knows_text(text), Role::Value)
             }
             // Only a level would be the worse for a lost end.
             true if self.may_be_an_end => (names.is_level(row.name), Role::End),

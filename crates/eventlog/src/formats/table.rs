@@ -173,7 +173,10 @@ impl Rows {
             ));
         }
         let is_ignored = |at| {
-            context.settings.wanted(Role::Ignore).any(|it| column_number(&it.name) == Some(at))
+            context
+                .settings
+                .wanted(Role::Ignore)
+                .any(|wanted| column_number(&wanted.name) == Some(at))
         };
         if let Some(at) = (width..cells.len()).find(|&at| !cells[at].is_empty() && !is_ignored(at))
         {

@@ -7,7 +7,7 @@ use super::cells::is_rule;
 use super::reader::{Latest, Next, Reader};
 use super::short_cut::{PlainLine, ShortCut};
 use crate::context::Context;
-use crate::lines::Lines;
+use crate::lines::{Lines, Marks};
 use crate::number::{is_digits, is_in_number};
 use crate::reading::{Format, Reading};
 use crate::record_error::RecordError;
@@ -51,7 +51,7 @@ impl Reader for TextReader {
     fn next(&mut self, context: &mut Context) -> Result<Next, Diagnostic> {
         let plain = PlainLine::of_text(self.lines.unread().as_bytes());
         if let Some(plain) =
-            plain.as_ref().filter(|it| context.clock.counts_ticks() && it.tick <= Tick::MAX)
+            plain.as_ref().filter(|line| context.clock.counts_ticks() && line.tick <= Tick::MAX)
             && let Some(event) = self.short_cut.event(plain)
         {
             self.lines.take(plain.length, 1);
@@ -97,12 +97,8 @@ impl Reader for TextReader {
         self.lines.reading(Format::Text)
     }
 
-    fn stated_end(&self) -> Option<Tick> {
-        self.lines.stated_end
-    }
-
-    fn stated_start(&self) -> Option<jiff::ZonedDateTime> {
-        self.lines.stated_start.clone()
+    fn marks(&self) -> Marks {
+        self.lines.marks.clone()
     }
 }
 

@@ -94,7 +94,7 @@ impl TimeColumn {
         if is_named || fault.is_doubt {
             return Err(fault);
         }
-        let (heading, role, flags) = (quoted(heading), role.name(), column.field_or_ignore());
+        let (heading, flags) = (quoted(heading), column.field_or_ignore());
         Err(fault
             .into_doubt()
             .hint(format!("{heading} is read as a bout's {role}; if it is none, add {flags}")))

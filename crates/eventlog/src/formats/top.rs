@@ -97,8 +97,8 @@ impl Top {
             let values =
                 rows.filter_map(|row| Some(row.split(delimiter).nth(at)?.trim_matches([' ', '"'])));
             let values = Vec::from_iter(values);
-            let are_bits =
-                values.contains(&"0") && values.iter().all(|it| matches!(*it, "0" | "1" | ""));
+            let are_bits = values.contains(&"0")
+                && values.iter().all(|value| matches!(*value, "0" | "1" | ""));
             if are_bits || values.iter().any(|value| Switch::of_word(value).is_some()) {
                 columns.value_kind = ValueKind::Proven;
             }
@@ -193,7 +193,7 @@ fn headless(
     let event = numbered(Role::Event)?.or(known_event);
     let event = event.or_else(|| event_column(cells, &resembles_event)).unwrap_or_default();
     let is_named =
-        |at| context.settings.columns.iter().any(|it| column_number(&it.name) == Some(at));
+        |at| context.settings.columns.iter().any(|wanted| column_number(&wanted.name) == Some(at));
     let time = match numbered(Role::Time)? {
         Some(at) => TimeColumn::at(at, Bare::Unknown),
         None => time_column(cells, event, &is_named)?,

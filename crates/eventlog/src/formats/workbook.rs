@@ -150,7 +150,7 @@ fn text_of(data: &Data) -> String {
     match data {
         Data::Float(number) => {
             // A spreadsheet shows 15 digits, and 0.1 + 0.2 must not fall into another tick.
-            let shown = format!("{number:.14e}").parse().unwrap_or(*number).to_string();
+            let shown = kennel_text::rounded(*number, 15).to_string();
             // With three decimals, it could be taken for thousands.
             if shown.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) {
                 shown + "0"

@@ -132,7 +132,7 @@ pub(super) fn refuse(text: &str, error: TimeError) -> RecordError {
             ("has minutes or seconds past 59", "the minute after 00:59 is 01:00")
         }
         _ if text.matches(':').count() == 1
-            && text.split(':').all(|it| number::is_digits(it) && it.len() <= 3) =>
+            && text.split(':').all(|part| number::is_digits(part) && part.len() <= 3) =>
         {
             let message =
                 format!("{} may be hours and minutes, or minutes and seconds", quoted(text));

@@ -59,13 +59,20 @@ pub(super) fn time_of_day(text: &str) -> Option<(Time, Option<Offset>)> {
     let (clock, rest) = text.split_at(text.find(|c| !in_clock(c)).unwrap_or(text.len()));
     let (hour, after_hour) = clock.split_once(':')?;
     let rest = rest.to_ascii_uppercase().replace(|c: char| c == '.' || c.is_whitespace(), "");
-    let (hour, zone) = match (hour.parse::<u8>().ok()?, rest.split_at_checked(2)) {
+    let (hour, zone) = match (hour.parse::<i8>().ok()?, rest.split_at_checked(2)) {
         (hour @ 1..=12, Some(("AM", zone))) => (hour % 12, zone),
         (hour @ 1..=12, Some(("PM", zone))) => (hour % 12 + 12, zone),
         (hour, _) => (hour, rest.as_str()),
     };
     let offset = if zone.is_empty() { None } else { Some(offset(zone)?) };
-    Some((format!("{hour:02}:{after_hour}").parse().ok()?, offset))
+    // One digit is a slip, which could mean two things.
+    if after_hour.split(['.', ',']).next()?.split(':').any(|part| part.len() != 2) {
+        return None;
+    }
+    let read = |form| strtime::parse(form, after_hour.replace(',', ".")).ok();
+    let mut time = ["%M:%S%.f", "%M"].into_iter().find_map(read)?;
+    time.set_hour(Some(hour)).ok()?;
+    Some((time.to_time().ok()?, offset))
 }
 
 fn offset(zone: &str) -> Option<Offset> {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use kennel_dog::{Options, Pack};
 use kennel_ir::{Binding, EventName};
 use kennel_pack::check::{self, Checked};
-use kennel_pack::{EnclosingPack, disk};
-use kennel_text::{Diagnostic, Diagnostics, Severity, counted};
+use kennel_pack::file_name::is_dump;
+use kennel_pack::{Disk, EnclosingPack, Files};
+use kennel_text::{Diagnostic, Diagnostics, Severity, counted, joined};
 use serde::Serialize;
 
 use crate::dumps::{self, DumpArgs};
@@ -35,34 +36,22 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let options =
-        Options { bindings: args.bind, strictness: args.dump.strictness(), ..Options::default() };
+    let options = Options { bindings: args.bind, ..args.dump.options() };
     let mut findings = Findings::default();
     let (packs, others) = split_off_packs(&args.paths);
     for folder in packs {
         findings.add(&check::pack(&CommandFiles, &folder, &options)?, output);
     }
-    let mut enclosing_packs = std::collections::HashMap::new();
+    let mut known_packs = check::KnownPacks::new();
     let visited = dumps::for_each(&others, |path| {
-        let enclosing = enclosing_packs.entry(EnclosingPack::manifest_of(&CommandFiles, path));
-        let checked = match enclosing.or_insert_with(|| EnclosingPack::of(&CommandFiles, path).ok())
-        {
-            Some(enclosing) => check::file_at(enclosing, &CommandFiles, path, &options),
-            None => check::file(&CommandFiles, path, &options),
-        };
-        findings.add(&checked?, output);
+        findings.add(&check::file(&CommandFiles, path, &options, &mut known_packs)?, output);
         Ok(())
     });
     // A file with errors may use more than was understood of it.
     if findings.files > 0 && findings.errors == 0 {
-        findings.report(
-            &check::binding_warnings(
-                &options.bindings,
-                &findings.conditions,
-                &EnclosingPack::default().vocabulary([], &[]),
-            ),
-            output,
-        );
+        let vocabulary = EnclosingPack::default().vocabulary([], &[]);
+        let unused = check::binding_warnings(&options.bindings, &findings.conditions, &vocabulary);
+        findings.report(&unused, output);
     }
     if findings.files > 0 {
         findings.print(output)?;
@@ -76,10 +65,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 fn split_off_packs(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let (mut packs, mut others) = (Vec::new(), Vec::new());
     for path in paths {
-        let files = disk::files_below(path).unwrap_or_default();
+        let files = Disk.files_below(path).unwrap_or_default();
         let found = Pack::folders_with_manifests(&files);
         let is_loose =
-            |file: &&PathBuf| disk::is_dump(file) && !found.iter().any(|it| file.starts_with(it));
+            |file: &&PathBuf| is_dump(file) && !found.iter().any(|pack| file.starts_with(pack));
         match found[..] {
             [] => others.push(path.clone()),
             _ => others.extend(files.iter().filter(is_loose).cloned()),
@@ -122,14 +111,11 @@ impl Findings {
         if output.is_json() {
             return output.json(self);
         }
-        let found = match (*errors, *warnings) {
-            (0, 0) => "all is well".to_owned(),
-            (0, warnings) => counted(warnings, "warning"),
-            (errors, 0) => counted(errors, "error"),
-            (errors, warnings) => {
-                [counted(errors, "error"), counted(warnings, "warning")].join(", ")
-            }
-        };
+        let counts = [(*errors, "error"), (*warnings, "warning")].into_iter();
+        let found = joined(
+            counts.filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)),
+        );
+        let found = if found.is_empty() { "all is well" } else { &found };
         Ok(writeln!(output, "checked {}: {found}", counted(*files, "file"))?)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 use kennel_analysis::{Change, ChangeKind, DiffOptions};
 use kennel_dog::Pack;
-use kennel_pack::{ManifestChange, disk};
+use kennel_pack::{Disk, Files, ManifestChange};
 use kennel_text::{Diagnostic, counted, printable};
 use serde::Serialize;
 
@@ -65,7 +65,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let mut files = Vec::new();
     for pack in packs {
-        files.extend(compare_manifests([&args.old, &args.new].map(|it| it.join(&pack)))?);
+        files.extend(compare_manifests([&args.old, &args.new].map(|side| side.join(&pack)))?);
     }
     let options =
         DiffOptions { ignore_learned: args.ignore_learned, ignore_numbers: args.ignore_numbers };
@@ -114,7 +114,7 @@ fn pairs(old: &Path, new: &Path) -> Result<Vec<Pair>> {
 /// The way to each folder that has a manifest on either side.
 fn packs(old: &Path, new: &Path) -> BTreeSet<PathBuf> {
     let below = |folder: &Path| {
-        let files = disk::files_below(folder).unwrap_or_default();
+        let files = Disk.files_below(folder).unwrap_or_default();
         let packs = Pack::folders_with_manifests(&files).into_iter();
         Vec::from_iter(packs.filter_map(|pack| Some(pack.strip_prefix(folder).ok()?.to_owned())))
     };
@@ -150,9 +150,8 @@ fn print(file: &FileChanges, output: &mut Output) -> Result {
         let (text, color) = match (old, new) {
             (Some(old), Some(new)) => (format!("~ {key}: {old} -> {new}"), AnsiColor::Yellow),
             (Some(old), None) => (format!("- {key} = {old}"), AnsiColor::Red),
-            (None, new) => {
-                (format!("+ {key} = {}", new.as_deref().unwrap_or_default()), AnsiColor::Green)
-            }
+            (None, Some(new)) => (format!("+ {key} = {new}"), AnsiColor::Green),
+            (None, None) => continue,
         };
         writeln!(output, "  {}", output.paint(color.on_default(), printable(&text)))?;
     }

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use kennel_ir::NamePattern;
 use kennel_matching::{Goal, Preference, Route};
+use kennel_pack::file_name::has_extension;
 use kennel_session::RunSpec;
 use kennel_text::printable;
 
@@ -47,10 +48,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     dog.resume(spec.after, None)?;
     let (scenario, log) = match &args.output {
         None => (None, None),
-        Some(path) if study::has_extension(path, "scenario") => {
+        Some(path) if has_extension(path, "scenario") => {
             (Some(study::reserve_scenario(path, &spec)?), None)
         }
-        Some(path) if study::has_extension(path, "log") => {
+        Some(path) if has_extension(path, "log") => {
             (None, Some(Destination::reserve(path, OutputKind::SIMULATED_LOG)?))
         }
         Some(_) => {

@@ -1,12 +1,13 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use kennel_dog::Files;
 use kennel_text::{counted, printable};
 use serde::Serialize;
 
 use crate::dumps::{self, DumpArgs};
 use crate::failure::{Failure, Result};
-use crate::files;
+use crate::files::{self, CommandFiles};
 use crate::output::Output;
 
 /// Rewrite behavior files in the canonical form
@@ -59,7 +60,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
 /// Returns whether the file was not yet in the canonical form.
 fn format_file(path: &Path, args: &Args) -> Result<bool> {
-    let source = dumps::read(path)?;
+    let source = CommandFiles.read_dump(path)?;
     let text = args.dump.format(path, &source)?;
     let differs = text != source.text();
     if differs && !args.check {
@@ -73,7 +74,7 @@ fn filter(args: &Args, output: &mut Output) -> Result {
     let [path] = &args.paths[..] else {
         return Err(Failure::call("`-` cannot be formatted with other files", "give it by itself"));
     };
-    let source = dumps::read(path)?;
+    let source = CommandFiles.read_dump(path)?;
     let text = args.dump.format(path, &source)?;
     if output.is_json() {
         return output.json(&Formatted::Piped { text: &text });

@@ -24,8 +24,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result {
-    let options =
-        Options { bindings: args.bind, strictness: args.dump.strictness(), ..Options::default() };
+    let options = Options { bindings: args.bind, ..args.dump.options() };
     let stopped = |cause| Diagnostic::error(format!("the language server stopped: {cause}"));
     Ok(kennel_lsp::serve(&options).map_err(stopped)?)
 }

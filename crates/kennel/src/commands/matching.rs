@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use kennel_pack::file_name::has_extension;
 use kennel_text::counted;
 
 use crate::failure::{Failure, Result};
@@ -28,7 +29,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    if args.output.as_ref().is_some_and(|path| !study::has_extension(path, "scenario")) {
+    if args.output.as_ref().is_some_and(|path| !has_extension(path, "scenario")) {
         return Err(Failure::call("-o must name a .scenario file", "as in -o seen.scenario"));
     }
     let (study, spec) = (args.study.open(&args.logs)?, args.study.subject.spec());

@@ -7,12 +7,14 @@ use std::path::PathBuf;
 use kennel_analysis::odds::{Forecast, Mix, Reach};
 use kennel_dog::LevelMode;
 use kennel_ir::{EventName, FileId, StateId, StateName, Tick, TimedEvent};
+use kennel_session::RunSpec;
 use kennel_text::{counted, printable};
 use serde::Serialize;
 
 use self::figures::{Figures, percent, rounded, significant};
 use crate::failure::{Failure, Result};
 use crate::feed::Feed;
+use crate::files::CommandFiles;
 use crate::log_args::LogArgs;
 use crate::model_args::{Model, ModelArgs};
 use crate::output::{self, Output};
@@ -172,7 +174,8 @@ fn write_reach(state: StateName, within: Option<u64>, reach: Reach, output: &mut
 
 fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     let (repertoire, explain) = (model.repertoire(), |error| model.explain(error));
-    let log = args.reading.open(&args.log, |options| repertoire.reading(options))?;
+    let RunSpec { logs, reading, .. } = args.reading.applied_to(RunSpec::default(), &args.log)?;
+    let log = kennel_session::open_logs(&CommandFiles, &logs, &repertoire.reading(reading))?;
     let (feed, setup) = (Feed::new(log), repertoire.setup());
     let mut forecast = match args.reach {
         Some(state) => {

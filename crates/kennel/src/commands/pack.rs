@@ -8,7 +8,7 @@ use kennel_dog::{Pack, Personality};
 use kennel_ir::Symbol;
 use kennel_learning::{Model, Stage};
 use kennel_pack::{PackId, disk};
-use kennel_text::{counted, printable};
+use kennel_text::{counted, joined, printable};
 use serde::Serialize;
 
 use crate::dumps::DumpArgs;
@@ -87,18 +87,18 @@ fn list(pack: &Pack, output: &mut Output) -> Result {
         return output.json(&PackRecord { pack: pack.id(), models });
     }
     for alike in models.chunk_by(|a, b| a.personalities().eq(b.personalities())) {
-        let names: Vec<_> = alike.iter().map(|model| model.name.name()).collect();
-        writeln!(output, "{}", output.paint(Style::new().bold(), printable(&names.join(", "))))?;
-        let row = |(_, name, it): (_, Symbol, &Personality)| {
-            let attributes: Vec<_> =
-                it.attributes().map(|(key, value)| format!("{key}: {value}")).collect();
-            let about = if attributes.is_empty() { it.description.clone() } else { None };
-            let old_title = it.old_title.clone().unwrap_or_default();
+        let names = joined(alike.iter().map(|model| model.name));
+        writeln!(output, "{}", output.paint(Style::new().bold(), printable(&names)))?;
+        let row = |(_, name, personality): (_, Symbol, &Personality)| {
+            let attributes =
+                joined(personality.attributes().map(|(key, value)| format!("{key}: {value}")));
+            let about = personality.description.clone().filter(|_| attributes.is_empty());
+            let (title, old_title) = (personality.title.clone(), personality.old_title.clone());
             [
                 name.to_string(),
-                it.title.clone(),
-                old_title,
-                attributes.join(", "),
+                title,
+                old_title.unwrap_or_default(),
+                attributes,
                 about.unwrap_or_default(),
             ]
         };

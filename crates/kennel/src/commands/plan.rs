@@ -6,7 +6,7 @@ use kennel_dog::Dog;
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::{Basis, GrowsBy};
 use kennel_raise::{OutOfReach, Plan, PlanError, PlanStage, Share, Task};
-use kennel_text::{Diagnostic, counted, printable};
+use kennel_text::{Diagnostic, counted, joined, printable};
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
@@ -92,7 +92,7 @@ fn refuse(refusal: &OutOfReach, output: &mut Output) -> Result {
     if output.is_json() {
         output.json(&RefusalRecord { target, from, reachable: false, reason, possible })?;
     }
-    let hint = match Vec::from_iter(possible.iter().map(|name| name.name())).join(", ") {
+    let hint = match joined(possible) {
         names if names.is_empty() => "it can become nothing else".to_owned(),
         names => format!("it can still become: {names}"),
     };

@@ -8,6 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kennel_dog::Files;
 use kennel_ir::Tick;
 use kennel_raise::{Owner, Population, Upbringing};
 use kennel_report::Page;
@@ -149,7 +150,7 @@ fn load_owner(path: &Path) -> Result<Owner> {
         let hint = format!("{}the built-in owners are {names}", guess.unwrap_or_default());
         return Err(Failure::call(format!("there is no owner or file `{name}`"), hint));
     }
-    Ok(Owner::read(files::read_source(path, Owner::MAX_FILE_MIB)?)?)
+    Ok(Owner::read(files::CommandFiles.read(path, Owner::MAX_FILE_MIB)?)?)
 }
 
 fn print_owner(owner: &Owner, output: &mut Output) -> Result {

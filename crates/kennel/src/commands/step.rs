@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use kennel_pack::file_name::has_extension;
 use kennel_testing::Scenario;
 
 use crate::debugger::{Prompt, Session};
@@ -8,7 +9,6 @@ use crate::files::CommandFiles;
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
 use crate::run_args::RunArgs;
-use crate::study::has_extension;
 use crate::trace::TraceArgs;
 
 /// Step through a behavior file or a whole dog, forwards and backwards
@@ -54,7 +54,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
                 "it can name a log, with `log FILE`",
             ));
         }
-        if !subject.spec_with(&[], &reading)?.flags(|_| String::new()).is_empty() {
+        if !reading.applied_to(subject.spec(), &[])?.flags(|_| String::new()).is_empty() {
             output::note("note: the scenario says what runs, so the flags for that are not used");
         }
         let (spec, moves) = Scenario::session(&CommandFiles, scenario)?;
@@ -70,5 +70,5 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         ));
     }
     let prompt = Prompt::new(&script, command, output)?;
-    Session::start(subject.spec_with(&logs, &reading)?, true, trace, output)?.run(prompt)
+    Session::start(reading.applied_to(subject.spec(), &logs)?, true, trace, output)?.run(prompt)
 }

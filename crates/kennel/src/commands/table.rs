@@ -1,7 +1,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kennel_ir::{Action, Arc, Pattern, State, StateId, Symbol, Tick, Weight};
+use kennel_ir::{Pattern, State, StateId, Symbol, Tick};
+use kennel_pack::ArcRecord;
 use kennel_text::printable;
 use serde::Serialize;
 
@@ -56,49 +57,15 @@ struct PatternRecord {
     arcs: Vec<ArcRecord>,
 }
 
-#[derive(Serialize)]
-struct ArcRecord {
-    weight: Weight,
-    learned: Option<Weight>,
-    action: Option<Action>,
-    goto: StateId,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    goto_name: Option<&'static str>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    stay: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    guard: Option<String>,
-    #[serde(rename = "continue", skip_serializing_if = "std::ops::Not::not")]
-    continues: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    later_actions: Vec<Action>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    sets: Vec<String>,
-}
-
 impl From<&State> for StateRecord {
     fn from(state: &State) -> Self {
-        let patterns = state.patterns.iter().map(PatternRecord::from).collect();
-        let (name, timeout_max) = (state.name.word(), state.longest_timeout.map(|it| it.0));
-        Self { id: state.id, name, timeout: state.timeout, timeout_max, patterns }
-    }
-}
-
-impl From<&Pattern> for PatternRecord {
-    fn from(pattern: &Pattern) -> Self {
-        let arc = |arc: &Arc| ArcRecord {
-            weight: arc.instinct,
-            learned: arc.learned,
-            action: arc.action,
-            goto: arc.target,
-            goto_name: arc.target_name.word(),
-            stay: arc.stays && !arc.continues,
-            continues: arc.continues,
-            later_actions: arc.later_actions().to_vec(),
-            sets: arc.sets().iter().map(|(name, formula)| format!("{name} = {formula}")).collect(),
-            guard: arc.guard_text(),
+        let pattern = |pattern: &Pattern| PatternRecord {
+            condition: pattern.condition.to_string(),
+            arcs: pattern.arcs.iter().map(|arc| ArcRecord::new(arc, arc.learned)).collect(),
         };
-        let arcs = pattern.arcs.iter().map(arc).collect();
-        Self { condition: pattern.condition.to_string(), arcs }
+        let (name, timeout_max) =
+            (state.name.word(), state.longest_timeout.map(|longest| longest.0));
+        let patterns = state.patterns.iter().map(pattern).collect();
+        Self { id: state.id, name, timeout: state.timeout, timeout_max, patterns }
     }
 }

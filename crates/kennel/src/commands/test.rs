@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use kennel_pack::disk;
-use kennel_testing::{Config, FinishedTest, Part, Report, Suite, Verdict};
+use kennel_pack::{Disk, disk};
+use kennel_testing::{Config, FinishedTest, Part, Report, Suite, Verdict, Writer};
 use kennel_text::{Diagnostic, Diagnostics, counted, printable};
 
 use crate::dumps::DumpArgs;
@@ -86,7 +86,7 @@ fn parts() -> impl TypedValueParser<Value = Part> {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let suite = Suite::find(&args.paths, args.config())?;
+    let suite = Suite::find(Disk, &args.paths, args.config())?;
     // A dump is read only when its test runs.
     args.paths.iter().for_each(|path| disk::note_use(path, disk::Use::Read));
     let junit = Destination::reserve_if(args.junit.as_deref(), OutputKind::JUNIT)?;
@@ -108,7 +108,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if let Some(file) = junit {
         let mut report = report.clone();
         let name = if report.outcomes.is_empty() { "--filter" } else { "--require" };
-        args.shortfall(&report).into_iter().for_each(|it| report.add_requirement(name, it));
+        args.shortfall(&report).into_iter().for_each(|errors| report.add_requirement(name, errors));
         file.write(report.junit().as_bytes())?;
     }
     if let Some(file) = lcov {
@@ -133,6 +133,7 @@ impl Args {
             coverage: self.wants_totals(),
             strictness: self.dump.strictness(),
             filters: self.filter.clone(),
+            writer: Writer::DISK,
         }
     }
 
@@ -182,14 +183,20 @@ fn stream(
     shown.map(|()| report)
 }
 
-/// How many tests passed, failed and were blessed, and how many goldens were removed.
-fn totals(report: &Report) -> [usize; 4] {
-    let count =
-        |verdict| report.outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();
-    [
-        count(Verdict::Passed),
-        report.failures().count(),
-        count(Verdict::Blessed),
-        count(Verdict::Removed),
-    ]
+/// How many tests came to each verdict.
+#[derive(serde::Serialize)]
+pub(super) struct Totals {
+    passed: usize,
+    failed: usize,
+    blessed: usize,
+    removed: usize,
+    filtered_out: usize,
+}
+
+fn totals(report: &Report) -> Totals {
+    let count = |verdict| report.outcomes.iter().filter(|test| test.verdict == verdict).count();
+    let [passed, blessed, removed] =
+        [Verdict::Passed, Verdict::Blessed, Verdict::Removed].map(count);
+    let (failed, filtered_out) = (report.failures().count(), report.filtered_out);
+    Totals { passed, failed, blessed, removed, filtered_out }
 }

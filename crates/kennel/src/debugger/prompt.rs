@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use kennel_debugger::Completer;
+use kennel_dog::Files;
 use kennel_eventlog::limits::LINE_BYTES;
 use kennel_ir::Span;
 use kennel_text::{Diagnostic, printable};
@@ -15,7 +16,7 @@ use rustyline::history::DefaultHistory;
 use rustyline::{Behavior, CompletionType, Config, Context, Editor};
 
 use crate::failure::{Failure, Result};
-use crate::files;
+use crate::files::{self, CommandFiles};
 use crate::output::Output;
 use crate::trace::Tone;
 
@@ -54,7 +55,7 @@ impl Prompt {
     pub(crate) fn new(scripts: &[PathBuf], commands: Vec<String>, output: &Output) -> Result<Self> {
         let mut queue = VecDeque::new();
         for path in scripts {
-            let source = files::read_source(path, SCRIPT_LIMIT_MIB)?;
+            let source = CommandFiles.read(path, SCRIPT_LIMIT_MIB)?;
             let name = Rc::from(source.name());
             queue.extend((1..).zip(source.text().lines()).map(|(number, text)| CommandLine {
                 place: Some((Rc::clone(&name), number)),
@@ -65,7 +66,7 @@ impl Prompt {
         // In a script, an empty line is only layout.
         queue.retain(|line| !line.text.trim().is_empty());
         // On a terminal too simple for editing, the editor would put its prompt among the records.
-        let is_simple = std::env::var("TERM").is_ok_and(|it| ["dumb", "emacs"].contains(&&*it));
+        let is_simple = std::env::var("TERM").is_ok_and(|name| ["dumb", "emacs"].contains(&&*name));
         let wants_editor = io::stdin().is_terminal() && !(is_simple && output.is_json());
         let editor = wants_editor.then(editor).transpose().map_err(unreadable)?;
         Ok(Self { queue, editor, piped_lines: 0 })
@@ -162,7 +163,10 @@ impl rustyline::completion::Completer for Completion {
     ) -> rustyline::Result<(usize, Vec<String>)> {
         if line[..at].trim_start().starts_with("save ") {
             let (start, paths) = FilenameCompleter::new().complete_path(line, at)?;
-            return Ok((start, paths.iter().map(|it| printable(&it.replacement).into()).collect()));
+            return Ok((
+                start,
+                paths.iter().map(|path| printable(&path.replacement).into()).collect(),
+            ));
         }
         let (start, mut words) = self.0.complete(&line[..at]);
         if let [only] = &mut words[..] {

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use kennel_ir::{Arc, Table};
-use kennel_pack::disk;
+use kennel_pack::file_name::is_dump;
 use kennel_parser::{Dialect, MAX_FILE_MIB, Strictness};
 use kennel_text::Source;
 
@@ -53,8 +53,10 @@ impl OutputKind {
             Self::Mermaid => {
                 let start = start_of(path);
                 let first_node = start.strip_prefix("flowchart LR\n    s");
-                let shape = first_node.map(|it| it.trim_start_matches(char::is_numeric));
-                shape.is_some_and(|it| it.starts_with("(((\"0\")))\n") || it.starts_with("(\""))
+                let shape = first_node.map(|node| node.trim_start_matches(char::is_numeric));
+                shape.is_some_and(|shape| {
+                    shape.starts_with("(((\"0\")))\n") || shape.starts_with("(\"")
+                })
             }
             Self::Lcov => {
                 let start = start_of(path);
@@ -62,7 +64,7 @@ impl OutputKind {
                 start.starts_with("TN:\nSF:") && third_line.contains(",state_")
             }
             Self::LearnedDump => {
-                let is_small = path.metadata().is_ok_and(|it| it.len() <= MAX_FILE_MIB << 20);
+                let is_small = path.metadata().is_ok_and(|file| file.len() <= MAX_FILE_MIB << 20);
                 let old = is_small.then(|| untrained(&fs::read(path).ok()?)).flatten();
                 old.is_some() && bytes.is_none_or(|bytes| old == untrained(bytes))
             }
@@ -106,7 +108,7 @@ impl OutputKind {
             }
             "toml" => Some("a manifest or an owner"),
             // With another extension, as in `b_demo.xml`, it may be named after a dump.
-            "" | "txt" | "bas" if disk::is_dump(path) && self != Self::LearnedDump => {
+            "" | "txt" | "bas" if is_dump(path) && self != Self::LearnedDump => {
                 Some("a behavior file")
             }
             _ => None,

@@ -6,7 +6,7 @@ use std::io::Write;
 use anstyle::Style;
 use kennel_dog::{Dog, Summary};
 use kennel_ir::{NumberKind, Power, Standing};
-use kennel_text::{counted, printable};
+use kennel_text::{counted, joined, printable};
 
 use crate::failure::Result;
 use crate::output::Output;
@@ -28,7 +28,7 @@ pub(super) fn write(dog: &Dog, summary: &Summary, output: &mut Output) -> Result
         .files()
         .map(|(file, table)| format!("{} {}", table.name, dog.engine().state_name(file)));
     let waits = dog.unbound_waits().iter().map(|wait| format!("{} {}", wait.file, wait.ticks));
-    let waits = Vec::from_iter(waits).join(", ");
+    let waits = joined(waits);
     let rows = [
         (
             "waited",
@@ -37,7 +37,7 @@ pub(super) fn write(dog: &Dog, summary: &Summary, output: &mut Output) -> Result
         ("ran", format!("{}, to tick {}: {}", dog.now(), dog.now().0, totals.join(", "))),
         ("most played", most(&actions)),
         ("not handled", most(&summary.ignored())),
-        ("final state", states.collect::<Vec<_>>().join(", ")),
+        ("final state", joined(states)),
         (
             if dog.vocabulary().lists_all_fields { "the pet" } else { "the dog" },
             whole_dog(dog).unwrap_or_default(),
@@ -51,10 +51,10 @@ pub(super) fn write(dog: &Dog, summary: &Summary, output: &mut Output) -> Result
 }
 
 fn most(counts: &[(impl Display, u64)]) -> String {
-    let mut named: Vec<_> =
-        counts.iter().take(NAMED).map(|(name, count)| format!("{name} {count}")).collect();
-    named.extend((counts.len() > NAMED).then(|| format!("and {} more", counts.len() - NAMED)));
-    named.join(", ")
+    let named = counts.iter().take(NAMED).map(|(name, count)| format!("{name} {count}"));
+    joined(
+        named.chain((counts.len() > NAMED).then(|| format!("and {} more", counts.len() - NAMED))),
+    )
 }
 
 fn whole_dog(dog: &Dog) -> Option<String> {

@@ -27,13 +27,13 @@ impl Columns {
         let events = repertoire.triggers().into_iter().map(|trigger| trigger.name().width());
         let files = tables.files().map(|(_, table)| table.name.name().width());
         let highest_state =
-            tables.arcs().map(|arc| arc.target_name).filter(|it| it.word().is_none()).max();
+            tables.arcs().map(|arc| arc.target_name).filter(|name| name.word().is_none()).max();
         let states = tables.files().flat_map(|(_, table)| table.state_words()).map(str::width);
         Self {
             event: events.fold("FALLDOWN_FRONT".len(), usize::max).min(WIDEST),
             file: repertoire.personality().map(|_| files.fold(0, usize::max).min(WIDEST)),
             state: states
-                .fold(highest_state.map_or(1, |it| it.to_string().len()), usize::max)
+                .fold(highest_state.map_or(1, |name| name.to_string().len()), usize::max)
                 .min(WIDEST),
             color,
             has_bookkeeping: true,

@@ -91,7 +91,7 @@ fn recipes() -> Vec<String> {
 #[test]
 fn each_tools_recording_drives_a_whole_dog_from_the_command_and_from_a_scenario() {
     let (sandbox, folder) = (Sandbox::new(), crate::sandbox::project("fixtures/recordings"));
-    for file in kennel_pack::disk::files_below(&folder).unwrap() {
+    for file in kennel_pack::Files::files_below(&kennel_pack::Disk, &folder).unwrap() {
         sandbox.write(
             file.strip_prefix(&folder).unwrap().to_str().unwrap(),
             std::fs::read(&file).unwrap(),

@@ -97,7 +97,7 @@ fn follow(page: &Path) -> usize {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let mut pages = kennel_pack::disk::files_below(&project("docs")).unwrap();
+    let mut pages = kennel_pack::Files::files_below(&kennel_pack::Disk, &project("docs")).unwrap();
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     pages.push(project("README.md"));
     pages

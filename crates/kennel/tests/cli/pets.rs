@@ -123,3 +123,16 @@ fn the_live_screen_has_the_pets_keys_and_gauges() {
     assert!(!terminal.screen().contents().contains("battery"));
     assert!(terminal.press("q").finish().success());
 }
+
+#[test]
+fn a_pet_without_a_battery_may_have_a_mood_of_that_name() {
+    let sandbox = Sandbox::new();
+    let manifest = "format = 3\nstandalone = true\nname = \"toy\"\n[personalities.toy]\nfiles = [\"b_toy\"]\n\
+        [mood]\nbattery = { start = 40 }\n[feelings]\nPAT = { battery = 30 }\n";
+    sandbox.write("toy/pack.toml", manifest);
+    sandbox.write("toy/b_toy", "State 0:\n  if PAT and battery > 60 then play SPIN; goto 0\n");
+    sandbox.write("toy/pat.scenario", "pack .\nPAT\nexpect gauge battery = 70\nexpect SPIN\n");
+    sandbox.run("test toy/pat.scenario").exits(0);
+    sandbox.write("toy/pack.toml", format!("{manifest}[battery]\n"));
+    sandbox.run("check toy").exits(1).says("the battery is no mood");
+}

@@ -36,7 +36,7 @@ impl Sandbox {
 
     /// Copies a folder of the checkout, to the same path.
     pub(crate) fn copy(&self, folder: &str) -> &Self {
-        for file in kennel_pack::disk::files_below(&project(folder)).unwrap() {
+        for file in kennel_pack::Files::files_below(&kennel_pack::Disk, &project(folder)).unwrap() {
             let name = file.strip_prefix(project("")).unwrap();
             self.write(name.to_str().unwrap(), fs::read(&file).unwrap());
         }

@@ -232,7 +232,7 @@ fn a_failure_gives_what_was_learned_before_it() {
 fn whole_dog(minutes: u64, person: Person, options: Options) -> Verdict {
     let mut spec = RunSpec::default();
     (spec.personality, spec.logs) = (Some("rumble-child".into()), vec!["seen.log".into()]);
-    let mut dog: Dog = spec.load(&MemoryFiles::default()).unwrap().dog;
+    let mut dog: Dog = spec.load(&MemoryFiles::default(), RunSpec::open_pack).unwrap().dog;
     let (dice, end, mut played) = (&mut Dice(6), person.arrives + minutes * 600, Vec::new());
     let names = ["PAT", "BALL", "BALL_LOST", "LOUD", "HIT"];
     let events = Vec::from_iter(

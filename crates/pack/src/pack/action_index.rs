@@ -3,15 +3,16 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashMapExt};
 
+use indexmap::IndexMap;
 use kennel_ir::{Action, ActionSpec, NamePattern, Symbol, Vocabulary};
 
-use super::manifest::{ActionEntry, Asked, Manifest};
+use super::manifest::{ActionEntry, Manifest};
 use super::words::Words;
 
 /// The manifest's `[actions]`, ready to say which of its lines speak of an action.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct ActionIndex {
-    /// Places in `[actions]`, by [`NamePattern::key`].
+    /// Places in `[actions]`, by the last of [`NamePattern::keys_of`].
     exact: HashMap<String, Vec<usize>>,
     /// From the shortest pattern to the longest, which is the order of rank.
     patterns: Vec<(NamePattern, usize)>,
@@ -19,7 +20,7 @@ pub(super) struct ActionIndex {
     /// tried on few patterns, however many there are.
     by_piece: HashMap<Box<[u8]>, Vec<usize>>,
     /// The actions that `[counters]` names, each after its counter.
-    counted: Vec<(Symbol, NamePattern)>,
+    pub(super) counted: Vec<(Symbol, NamePattern)>,
     /// By place in `[actions]`: the part of each line that the user wrote.
     asked: Vec<Option<ActionEntry>>,
 }
@@ -41,7 +42,12 @@ pub(super) fn is_pattern(key: &str) -> bool {
 }
 
 impl ActionIndex {
-    pub(super) fn new(manifest: &Manifest, asked: &Asked, words: &Words) -> Self {
+    /// `asked` are the lines that the user wrote.
+    pub(super) fn new(
+        manifest: &Manifest,
+        asked: &IndexMap<String, ActionEntry>,
+        words: &Words,
+    ) -> Self {
         let (mut exact, mut patterns) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (place, key) in manifest.actions.keys().enumerate() {
             let pattern = NamePattern::new(key);
@@ -58,22 +64,16 @@ impl ActionIndex {
         all.for_each(|piece| *holders.entry(piece).or_default() += 1);
         let mut by_piece = HashMap::<_, Vec<_>>::new();
         for (rank, (pattern, _)) in patterns.iter().enumerate() {
-            let rarest = pieces(pattern).min_by_key(|it| (holders[it], Reverse(it.len())));
+            let rarest = pieces(pattern).min_by_key(|piece| (holders[piece], Reverse(piece.len())));
             by_piece.entry(rarest.unwrap_or_default()).or_default().push(rank);
         }
         // Laying one manifest over another keeps the first spelling of a key.
-        let folded = HashMap::from_iter(
-            asked.actions.iter().map(|(key, entry)| (key.to_lowercase(), entry)),
-        );
-        let own = |key: &String| {
-            asked.actions.get(key).or_else(|| folded.get(&key.to_lowercase()).copied())
-        };
+        let folded =
+            HashMap::from_iter(asked.iter().map(|(key, entry)| (key.to_lowercase(), entry)));
+        let own =
+            |key: &String| asked.get(key).or_else(|| folded.get(&key.to_lowercase()).copied());
         let asked = manifest.actions.keys().map(|key| own(key).cloned()).collect();
         Self { exact, patterns, by_piece, counted: words.counted_actions.clone(), asked }
-    }
-
-    pub(super) fn counted(&self) -> &[(Symbol, NamePattern)] {
-        &self.counted
     }
 
     /// The places of the lines about an action, from the lowest rank to the highest.
@@ -81,9 +81,10 @@ impl ActionIndex {
         let keys = NamePattern::keys_of(action.name());
         let whole = keys.last().map_or(&[][..], String::as_bytes);
         let held = (1..=PIECE).flat_map(|length| whole.windows(length)).chain([&[][..]]);
-        let ranks = BTreeSet::from_iter(held.filter_map(|it| self.by_piece.get(it)).flatten());
+        let ranks =
+            BTreeSet::from_iter(held.filter_map(|piece| self.by_piece.get(piece)).flatten());
         let patterns = (ranks.into_iter().map(|&rank| &self.patterns[rank]))
-            .filter(|(it, _)| keys.iter().any(|key| it.matches_key(key)));
+            .filter(|(pattern, _)| keys.iter().any(|key| pattern.matches_key(key)));
         let exact = keys.iter().filter_map(|key| self.exact.get(key)).flatten().copied();
         patterns.map(|&(_, place)| place).chain(exact).collect()
     }
@@ -121,7 +122,8 @@ fn pieces(pattern: &NamePattern) -> impl Iterator<Item = Box<[u8]>> {
 
 fn apply(entry: &ActionEntry, vocabulary: &Vocabulary, spec: &mut ActionSpec) {
     if let Some(length) = entry.ticks {
-        (spec.ticks, spec.most_ticks) = (length.least.ticks(), length.most.map(|it| it.ticks()));
+        (spec.ticks, spec.most_ticks) =
+            (length.least.ticks(), length.most.map(|most| most.ticks()));
     }
     spec.body = entry.body.unwrap_or(spec.body);
     spec.posture = entry.posture.or(spec.posture);

@@ -11,6 +11,7 @@ use super::manifest::Name;
 use super::unused::Audience;
 use super::{Contents, Pack};
 use crate::LoadError;
+use crate::document::section;
 use crate::error::choices;
 use crate::overlay::Overlay;
 use crate::repertoire::actions_of;
@@ -18,46 +19,65 @@ use crate::repertoire::actions_of;
 /// Each pattern is tried on every action.
 const MAX_PATTERNS: usize = 1000;
 
-/// An error, and the key of the manifest that it is about.
-pub(super) struct KeyError(Vec<String>, Diagnostic);
+/// A key of the manifest, part by part.
+type Key<'a> = &'a [&'a dyn ToString];
 
-impl From<RuleProblem> for KeyError {
-    fn from(problem: RuleProblem) -> Self {
-        Self(problem.path, Diagnostic::error(problem.message))
+/// Errors, each with the key that it is about. Placing one is costly, so that waits for the end.
+#[derive(Default)]
+pub(super) struct KeyErrors(Vec<(Vec<String>, Diagnostic)>);
+
+impl From<Vec<RuleProblem>> for KeyErrors {
+    fn from(problems: Vec<RuleProblem>) -> Self {
+        Self(
+            problems.into_iter().map(|rule| (rule.path, Diagnostic::error(rule.message))).collect(),
+        )
     }
 }
 
-pub(super) fn key_error(
-    path: &[&dyn ToString],
-    message: String,
-    hint: impl Into<String>,
-) -> KeyError {
-    KeyError(
-        path.iter().map(|key| key.to_string()).collect(),
-        Diagnostic::error(message).hint(hint),
-    )
-}
+impl KeyErrors {
+    pub(super) fn add(&mut self, key: Key, message: impl Into<String>, hint: impl Into<String>) {
+        let key = key.iter().map(|part| part.to_string()).collect();
+        self.0.push((key, Diagnostic::error(message).hint(hint)));
+    }
 
-pub(super) fn refuse(overlay: &Overlay, key_errors: impl Iterator<Item = KeyError>) -> LoadError {
-    let mut errors = Diagnostics::default();
-    for KeyError(path, message) in key_errors {
-        if overlay.is_set(&path) {
-            return overlay.error(&path, message);
+    /// Adds the error for an event, a gauge or a counter that is not declared.
+    pub(super) fn unknown(&mut self, key: Key, (kind, name): (&str, &str), meant: Option<String>) {
+        let section = if kind == "gauge" { "mood".to_owned() } else { format!("{kind}s") };
+        let hint = meant.unwrap_or_else(|| format!("declare it under [{section}]"));
+        self.add(key, format!("unknown {kind} `{name}`"), hint);
+    }
+
+    /// Whether one more would be shown, and so is worth a search for a hint.
+    fn has_room(&self) -> bool {
+        self.0.len() < Diagnostics::KEPT
+    }
+
+    /// Fails if there are any.
+    pub(super) fn refuse(self, overlay: &Overlay) -> Result<(), LoadError> {
+        if self.0.is_empty() { Ok(()) } else { Err(self.into_error(overlay)) }
+    }
+
+    pub(super) fn into_error(self, overlay: &Overlay) -> LoadError {
+        let mut errors = Diagnostics::default();
+        for (key, message) in self.0 {
+            if overlay.is_set(&key) {
+                return overlay.error(&key, message);
+            }
+            errors.push_with(Severity::Error, || overlay.locate(&key, message));
         }
-        errors.push_with(Severity::Error, || overlay.locate(&path, message));
+        errors.into()
     }
-    errors.into()
 }
 
 impl Contents {
     /// `errors` are those of its dumps.
     pub(super) fn validate(&self, mut errors: Diagnostics) -> Result<(), LoadError> {
-        let mut key_errors = Vec::new();
+        let mut key_errors = KeyErrors::default();
         self.validate_modes(&mut key_errors);
         self.validate_personalities(&mut key_errors);
         self.validate_keys(&mut key_errors);
         self.validate_words(&mut key_errors);
-        match refuse(&self.overlay, key_errors.into_iter()) {
+        match key_errors.into_error(&self.overlay) {
             LoadError::Invalid(more) => errors.append(more),
             wrong_setting if errors.is_empty() => return Err(wrong_setting),
             _ => {}
@@ -65,25 +85,20 @@ impl Contents {
         if errors.has_errors() { Err(errors.into()) } else { Ok(()) }
     }
 
-    fn validate_modes(&self, key_errors: &mut Vec<KeyError>) {
+    fn validate_modes(&self, errors: &mut KeyErrors) {
         let modes: Vec<_> = self.manifest.modes.iter().map(|mode| mode.name()).collect();
         if modes.is_empty() && !self.traits.is_own_pet {
-            key_errors.push(key_error(
-                &[&"modes"],
-                "there is no mode".into(),
-                "a dog boots in the first",
-            ));
+            errors.add(&[&"modes"], "there is no mode", "a dog boots in the first");
         }
         let known = BTreeSet::from_iter(&self.manifest.modes);
         let mut expect_mode = |mode: Symbol, path: &[&dyn ToString]| {
             if !known.contains(&mode) {
-                let is_shown = key_errors.len() < Diagnostics::KEPT;
-                let hint = match is_shown {
+                let hint = match errors.has_room() {
                     true if modes.is_empty() => format!("write `modes = [\"{mode}\"]` at the top"),
                     true => choices(mode.name(), &modes),
                     false => String::new(),
                 };
-                key_errors.push(key_error(path, format!("unknown mode `{mode}`"), hint));
+                errors.add(path, format!("unknown mode `{mode}`"), hint);
             }
         };
         for (key, role) in &self.manifest.roles {
@@ -99,33 +114,22 @@ impl Contents {
         for mode in self.manifest.mode_while.keys().filter(is_own) {
             expect_mode(*mode, &[&"mode_while", mode]);
         }
-        for (mode, level) in self
-            .manifest
-            .mode_while
-            .iter()
-            .filter(|&(_, &level)| self.vocabulary.level_of(level).is_none())
-        {
-            let hint = "write it like `mode_while = { station = \"ON_STATION\" }`";
-            key_errors.push(key_error(
-                &[&"mode_while", mode],
-                format!("`{level}` is not a level"),
-                hint,
-            ));
+        for (mode, &level) in &self.manifest.mode_while {
+            if self.vocabulary.level_of(level).is_none() {
+                let hint = "write it like `mode_while = { station = \"ON_STATION\" }`";
+                errors.add(&[&"mode_while", mode], format!("`{level}` is not a level"), hint);
+            }
         }
     }
 
-    fn validate_personalities(&self, key_errors: &mut Vec<KeyError>) {
+    fn validate_personalities(&self, errors: &mut KeyErrors) {
         let mut seen = BTreeSet::new();
         for stage in self.rules.models().iter().flat_map(|model| &model.stages) {
             for (index, name) in stage.personalities.iter().enumerate() {
                 let path: [&dyn ToString; _] = [&"stages", &stage.name, &"personalities", &index];
                 let message = format!("unknown personality `{name}`");
                 if !self.manifest.personalities.contains_key(name) && seen.insert(name) {
-                    key_errors.push(key_error(
-                        &path,
-                        message,
-                        format!("add a [personalities.{name}]"),
-                    ));
+                    errors.add(&path, message, format!("add a [personalities.{name}]"));
                 }
             }
         }
@@ -133,32 +137,28 @@ impl Contents {
             for (index, file) in personality.files.iter().enumerate() {
                 let key = file.to_lowercase();
                 if !self.own.contains_key(&key) && !self.builtin.contains_key(&key) {
-                    let guess = (key_errors.len() < Diagnostics::KEPT)
-                        .then(|| did_you_mean(&key, self.own.keys().map(String::as_str)));
-                    let hint = guess.flatten().unwrap_or_else(|| {
-                        "behavior files are named b_*, and listed without an extension".into()
-                    });
+                    let names =
+                        self.own.keys().map(String::as_str).take_while(|_| errors.has_room());
+                    let hint = did_you_mean(&key, names).unwrap_or(
+                        "behavior files are named b_*, and listed without an extension".into(),
+                    );
                     let path: [&dyn ToString; _] = [&"personalities", name, &"files", &index];
-                    key_errors.push(key_error(&path, format!("missing file `{file}`"), hint));
+                    errors.add(&path, format!("missing file `{file}`"), hint);
                 }
             }
         }
     }
 
-    fn validate_keys(&self, key_errors: &mut Vec<KeyError>) {
+    fn validate_keys(&self, errors: &mut KeyErrors) {
         for key in
             self.manifest.bindings.keys().filter(|key| self.manifest.bindings_of(key).is_none())
         {
             let message = format!("`{key}` is not a system(N)");
-            key_errors.push(key_error(
-                &[&"bindings", key],
-                message,
-                "write \"system(3)\" = \"DONE\"",
-            ));
+            errors.add(&[&"bindings", key], message, "write \"system(3)\" = \"DONE\"");
         }
         if self.manifest.actions.keys().filter(|key| is_pattern(key)).count() > MAX_PATTERNS {
             let message = format!("there are more than the limit of {MAX_PATTERNS} patterns");
-            key_errors.push(key_error(&[&"actions"], message, "name actions exactly"));
+            errors.add(&[&"actions"], message, "name actions exactly");
         }
         // A misspelt action would otherwise be a setting that silently does nothing.
         for setting in &self.options.settings {
@@ -166,11 +166,7 @@ impl Contents {
                 && section == "actions"
                 && let Some(hint) = self.unplayed_hint(&self.all_actions(), key)
             {
-                key_errors.push(key_error(
-                    &[section, key],
-                    format!("unknown action `{key}`"),
-                    hint,
-                ));
+                errors.add(&[section, key], format!("unknown action `{key}`"), hint);
             }
         }
     }
@@ -183,8 +179,14 @@ impl Contents {
     /// A hint, if the line of the catalogue with this key speaks of none of `actions`.
     fn unplayed_hint(&self, actions: &[Action], key: &str) -> Option<String> {
         let line = self.manifest.actions.get_index_of(key)?;
-        let is_played = actions.iter().any(|&it| self.action_index.lines(it).contains(&line));
+        let is_played =
+            actions.iter().any(|&action| self.action_index.lines(action).contains(&line));
         (!is_played).then(|| misspelling_hint(key, actions))
+    }
+
+    /// Adds a message about a key, which is placed only if it will be shown.
+    fn report(&self, all: &mut Diagnostics, key: &[&str], message: Diagnostic) {
+        all.push_with(message.severity(), || self.overlay.locate(key, message));
     }
 
     fn warn_of_files(&self, warnings: &mut Diagnostics) {
@@ -192,20 +194,19 @@ impl Contents {
         for model in self.rules.models() {
             for name in model.personalities().filter(|&name| staged.insert(name)) {
                 let (parts, missing) = self.resolve_files(model, name);
-                let listed = self.manifest.personalities[&name].files.iter().enumerate();
-                for (index, file) in listed.filter(|(_, it)| {
+                let lacks = |file: &str| {
                     self.traits.is_standalone
                         && self.manifest.stand_ins.is_none()
-                        && missing.contains(&it.to_lowercase())
-                }) {
+                        && missing.contains(&file.to_lowercase())
+                };
+                let listed = self.manifest.personalities[&name].files.iter().enumerate();
+                for (index, file) in listed.filter(|(_, file)| lacks(file)) {
                     let error = Diagnostic::error(format!("missing file `{file}`"))
                         .hint("add it, or take it off the list");
                     let path = ["personalities", name.name(), "files", &index.to_string()];
-                    warnings.push_with(Severity::Error, || self.overlay.locate(&path, error));
+                    self.report(warnings, &path, error);
                 }
-                self.unfed_counters(model, name, &parts)
-                    .into_iter()
-                    .for_each(|it| warnings.push(it));
+                warnings.extend(self.unfed_counters(model, name, &parts));
             }
         }
         for name in self.manifest.personalities.keys().filter(|name| !staged.contains(name)) {
@@ -216,21 +217,22 @@ impl Contents {
                 self.overlay.locate(&path, error.hint(choices(name.name(), &known)))
             });
         }
-        self.idle_files().for_each(|warning| warnings.push(warning));
+        warnings.extend(self.idle_files());
     }
 
     fn warn_of_actions(&self, warnings: &mut Diagnostics) {
         let actions = self.all_actions();
         let used: BTreeSet<_> =
-            actions.iter().flat_map(|&it| self.action_index.lines(it)).collect();
+            actions.iter().flat_map(|&action| self.action_index.lines(action)).collect();
         // A pattern for numbered variants is there for other people's dumps.
-        for key in self.overlay.own_keys("actions").into_iter().filter(|key| !key.ends_with('#')) {
-            if self.manifest.actions.get_index_of(&key).is_some_and(|line| !used.contains(&line)) {
+        let own = section(&self.overlay.own, "actions").map(|(key, _)| key);
+        for key in own.filter(|key| !key.ends_with('#')) {
+            if self.manifest.actions.get_index_of(key).is_some_and(|line| !used.contains(&line)) {
                 warnings.push_with(Severity::Warning, || {
                     let warning =
                         Diagnostic::warning(format!("unused action `{key}`: no file plays it"));
                     self.overlay
-                        .locate(&["actions", &key], warning.hint(misspelling_hint(&key, &actions)))
+                        .locate(&["actions", key], warning.hint(misspelling_hint(key, &actions)))
                 });
             }
         }
@@ -246,51 +248,42 @@ impl Contents {
                 && !(self.traits.is_own_pet && self.manifest.actions.is_empty())
             {
                 warnings.push_with(Severity::Warning, || {
-                    let listed = self.manifest.actions.keys().map(String::as_str);
-                    let hint = did_you_mean(action.name(), listed).unwrap_or_else(|| {
-                        "it gets the defaults; list it under [actions]".to_owned()
-                    });
-                    let message = format!("unknown action `{action}`: the catalogue lacks it");
-                    Diagnostic::warning(message).at(&dump.source, arc.span).hint(hint)
+                    Diagnostic::warning(format!(
+                        "unknown action `{action}`: the catalogue lacks it"
+                    ))
+                    .at(&dump.source, arc.span)
+                    .hint("it gets the defaults; list it under [actions]")
+                    .suggest(action.name(), self.manifest.actions.keys().map(String::as_str))
                 });
             }
         }
     }
-}
 
-impl Contents {
     /// Declarations that cannot do what they seem to.
     fn warn_of_words(&self, warnings: &mut Diagnostics) {
-        let mut warn = |path: &[&str], message: String, hint: String| {
-            let warning = Diagnostic::warning(message).hint(hint);
-            warnings.push_with(Severity::Warning, || self.overlay.locate(path, warning));
-        };
+        let mut warn = |key: &[&str], warning| self.report(warnings, key, warning);
         let vocabulary = &self.vocabulary;
         for group in vocabulary.level_ids() {
             let [only] = Vec::from_iter(vocabulary.members(group))[..] else { continue };
             let (only, Some(level)) = (only.name, only.level) else { continue };
-            let others = self
-                .manifest
-                .events
-                .iter()
-                .filter(|&(&name, _)| name != only)
-                .filter_map(|(_, line)| line.level);
-            let hint = did_you_mean(level.name(), others.map(Symbol::name))
-                .unwrap_or_else(|| "give the event that ends it the same `level`".to_owned());
+            let others = self.manifest.events.iter().filter(|&(&name, _)| name != only);
             let message = format!("`{only}` is alone in the level `{level}`, so it always holds");
-            warn(&["events", only.name(), "level"], message, hint);
+            let warning = Diagnostic::warning(message)
+                .hint("give the event that ends it the same `level`")
+                .suggest(level.name(), others.filter_map(|(_, line)| Some(line.level?.name())));
+            warn(&["events", only.name(), "level"], warning);
         }
-        let tagged = self.manifest.actions.values().flat_map(|it| it.counters.iter().flatten());
-        let tagged = BTreeSet::from_iter(tagged.map(|name| Name::new(name)));
-        for (name, _) in
-            self.manifest.counters.iter().filter(|it| it.1.on.is_empty() && !tagged.contains(it.0))
-        {
-            let hint = "list events or actions in its `on`".to_owned();
-            warn(
-                &["counters", name.0.name()],
-                format!("nothing feeds the counter `{}`", name.0),
-                hint,
-            );
+        let tagged =
+            self.manifest.actions.values().flat_map(|entry| entry.counters.iter().flatten());
+        let tagged = BTreeSet::from_iter(tagged.map(|name| Symbol::lowercase(name)));
+        for (Name(name), counter) in &self.manifest.counters {
+            if counter.on.is_empty() && !tagged.contains(name) {
+                let warning = Diagnostic::warning(format!("nothing feeds the counter `{name}`"));
+                warn(
+                    &["counters", name.name()],
+                    warning.hint("list events or actions in its `on`"),
+                );
+            }
         }
         for (key, action) in self.manifest.actions.iter().filter(|_| self.traits.is_own_pet) {
             let is_unknown = |&event: &EventName| {
@@ -299,15 +292,14 @@ impl Contents {
             if let Some(event) = action.raises.filter(is_unknown) {
                 let declared =
                     vocabulary.events().iter().filter(|word| word.standing != Standing::Undeclared);
-                let hint = did_you_mean(event.name(), declared.map(|word| word.name.name()));
-                let hint = hint.unwrap_or("declare it under [events]".into());
-                warn(&["actions", key, "raises"], format!("unknown event `{event}`"), hint);
+                let warning = Diagnostic::warning(format!("unknown event `{event}`"))
+                    .hint("declare it under [events]")
+                    .suggest(event.name(), declared.map(|word| word.name.name()));
+                warn(&["actions", key, "raises"], warning);
             }
         }
     }
-}
 
-impl Contents {
     /// Lengths that are no whole number of ticks, in `value` and below it.
     fn warn_of_rounding(&self, path: &[&str], value: &toml::Value, warnings: &mut Diagnostics) {
         let is_length = |key: &&str| key.ends_with("ticks") || *key == "host_timeout";
@@ -322,8 +314,11 @@ impl Contents {
             }
             toml::Value::String(text) if path.last().is_some_and(is_length) => {
                 if let Some(message) = kennel_ir::Tick::rounding(text) {
-                    let warning = Diagnostic::warning(message).hint("a tick is 0.1 s");
-                    warnings.push_with(Severity::Warning, || self.overlay.locate(path, warning));
+                    self.report(
+                        warnings,
+                        path,
+                        Diagnostic::warning(message).hint("a tick is 0.1 s"),
+                    );
                 }
             }
             _ => {}

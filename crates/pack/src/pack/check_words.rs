@@ -2,19 +2,24 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use kennel_ir::{Effect, EventWord, NumberKind, Sender, Standing, StateName, Trigger};
+use kennel_behaviors::aibo;
+use kennel_ir::{Effect, EventName, EventWord, NumberKind, Sender, Standing, StateName, Trigger};
 use kennel_learning::Measure;
 use kennel_learning::StageProgress;
 use kennel_text::did_you_mean;
-use toml::{Table, Value};
+use toml::Table;
 
 use super::Contents;
-use super::check::{KeyError, key_error};
+use super::check::KeyErrors;
 use super::manifest::{MoodChanges, Name};
+use crate::document::section;
+use crate::error::choices;
 
 /// Every gauge is in every save, and in every record of the mood.
 const MAX_NUMBERS: usize = 1000;
 const MAX_EVENTS: usize = 10_000;
+/// The sections that declare words.
+pub(super) const WORD_SECTIONS: [&str; 4] = ["events", "mood", "counters", "values"];
 /// These mean something else after `set`, or at the top of a manifest.
 const RESERVED: [&str; 14] = [
     "state",
@@ -33,50 +38,37 @@ const RESERVED: [&str; 14] = [
     "then",
 ];
 
-fn section<'a>(tree: &'a Table, key: &str) -> impl Iterator<Item = &'a String> {
-    tree.get(key).and_then(Value::as_table).into_iter().flat_map(Table::keys)
-}
-
-pub(super) fn too_many(tree: &Table) -> Option<KeyError> {
-    let limits = [
-        ("events", MAX_EVENTS),
-        ("mood", MAX_NUMBERS),
-        ("counters", MAX_NUMBERS),
-        ("values", MAX_NUMBERS),
-    ];
-    let (key, limit) =
-        limits.into_iter().find(|&(key, limit)| section(tree, key).count() > limit)?;
-    Some(key_error(
-        &[&key],
-        format!("[{key}] has more than the limit of {limit} entries"),
-        "remove some",
-    ))
+pub(super) fn too_many(tree: &Table, errors: &mut KeyErrors) {
+    let limit_of = |key| if key == "events" { MAX_EVENTS } else { MAX_NUMBERS };
+    if let Some(key) =
+        WORD_SECTIONS.into_iter().find(|&key| section(tree, key).count() > limit_of(key))
+    {
+        let message = format!("[{key}] has more than the limit of {} entries", limit_of(key));
+        errors.add(&[&key], message, "remove some");
+    }
 }
 
 /// Names ignore letter case, so two such keys would be read as one.
-pub(super) fn names_in_two_cases(tree: &Table) -> Vec<KeyError> {
-    let mut errors = Vec::new();
-    for key in ["events", "mood", "counters", "values", "feelings"] {
+pub(super) fn names_in_two_cases(tree: &Table, errors: &mut KeyErrors) {
+    for key in WORD_SECTIONS.into_iter().chain(["feelings"]) {
         let mut spellings = HashMap::new();
-        for name in section(tree, key) {
+        for (name, _) in section(tree, key) {
             if let Some(other) = spellings.insert(name.to_lowercase(), name) {
                 let message = format!(
                     "`{other}` and `{name}` are one name, since letter case does not count"
                 );
-                errors.push(key_error(&[&key, name], message, "give one of them another name"));
+                errors.add(&[&key, name], message, "give one of them another name");
             }
         }
     }
-    errors
 }
 
 impl Contents {
-    pub(super) fn validate_words(&self, errors: &mut Vec<KeyError>) {
+    pub(super) fn validate_words(&self, errors: &mut KeyErrors) {
         self.validate_number_names(errors);
-        self.manifest
-            .events
-            .iter()
-            .for_each(|(&name, line)| self.validate_event(name, line, errors));
+        for (&name, line) in &self.manifest.events {
+            self.validate_event(name, line, errors);
+        }
         self.validate_values(errors);
         self.validate_event_keys(errors);
         self.validate_number_uses(errors);
@@ -86,26 +78,20 @@ impl Contents {
         }
     }
 
-    fn validate_number_uses(&self, errors: &mut Vec<KeyError>) {
+    fn validate_number_uses(&self, errors: &mut KeyErrors) {
         let (manifest, vocabulary) = (&self.manifest, &self.vocabulary);
         let mut expect_gauge = |Name(name): Name, path: &[&dyn ToString]| {
-            let (message, hint) = match vocabulary.number_id(name).map(|id| &vocabulary[id].kind) {
-                Some(NumberKind::Mood) => return,
+            let key = [path, &[&name]].concat();
+            let gauges = vocabulary.gauges().map(|(_, gauge)| gauge.name.name());
+            match vocabulary.number_id(name).map(|id| &vocabulary[id].kind) {
+                Some(NumberKind::Mood) => {}
                 Some(NumberKind::Battery) => {
-                    ("the battery is no mood".to_owned(), "see [battery]".to_owned())
+                    errors.add(&key, "the battery is no mood", "see [battery]")
                 }
                 _ => {
-                    let hint = did_you_mean(
-                        name.name(),
-                        vocabulary.gauges().map(|(_, gauge)| gauge.name.name()),
-                    );
-                    (
-                        format!("unknown gauge `{name}`"),
-                        hint.unwrap_or("declare it under [mood]".to_owned()),
-                    )
+                    errors.unknown(&key, ("gauge", name.name()), did_you_mean(name.name(), gauges))
                 }
-            };
-            errors.push(key_error(&[path, &[&name]].concat(), message, hint));
+            }
         };
         for (trigger, changes) in &manifest.feelings {
             changes.names().for_each(|name| expect_gauge(name, &[&"feelings", trigger]));
@@ -122,20 +108,17 @@ impl Contents {
         for (key, action) in &manifest.actions {
             for (index, name) in action.counters.iter().flatten().enumerate() {
                 if vocabulary.find_number(name).is_none_or(|id| vocabulary[id].is_gauge()) {
-                    let hint = did_you_mean(
-                        name,
-                        vocabulary.counters().map(|(_, counter)| counter.name.name()),
-                    );
-                    let hint = hint.unwrap_or_else(|| "declare it under [counters]".to_owned());
-                    let path: [&dyn ToString; _] = [&"actions", key, &"counters", &index];
-                    errors.push(key_error(&path, format!("unknown counter `{name}`"), hint));
+                    let counters = vocabulary.counters().map(|(_, counter)| counter.name.name());
+                    let key: [&dyn ToString; _] = [&"actions", key, &"counters", &index];
+                    errors.unknown(&key, ("counter", name), did_you_mean(name, counters));
                 }
             }
         }
     }
 
-    fn validate_number_names(&self, errors: &mut Vec<KeyError>) {
+    fn validate_number_names(&self, errors: &mut KeyErrors) {
         let (manifest, vocabulary) = (&self.manifest, &self.vocabulary);
+        let has_battery = !self.traits.is_own_pet || manifest.battery.is_some();
         let gauges = manifest.mood.keys().map(|name| ("mood", name.0));
         let values = manifest.values.keys().map(|name| ("values", name.0));
         for (section, name) in
@@ -153,7 +136,7 @@ impl Contents {
                 || StageProgress::TOTALS.contains(&text)
                 || Measure::try_from(text.to_owned()).is_ok_and(Measure::is_average);
             let (message, hint) = match () {
-                () if (section, text) == ("mood", "battery") => {
+                () if (section, text) == ("mood", "battery") && has_battery => {
                     ("the battery is no mood".to_owned(), "see [battery]")
                 }
                 () if is_taken => {
@@ -165,56 +148,42 @@ impl Contents {
                     "begin with a letter, and go on with letters, digits, `_` and `-`",
                 ),
             };
-            errors.push(key_error(&[&section, &name], message, hint));
+            errors.add(&[&section, &name], message, hint);
         }
     }
 
-    fn validate_values(&self, errors: &mut Vec<KeyError>) {
+    fn validate_values(&self, errors: &mut KeyErrors) {
         let vocabulary = &self.vocabulary;
         for value in vocabulary.values() {
-            let mut refuse = |key: &str, message, hint: String| {
-                errors.push(key_error(&[&"values", &value.name, &key], message, hint));
-            };
+            let key =
+                |last: &'static &str| -> [&dyn ToString; 3] { [&"values", &value.name, last] };
             if !value.start.is_finite() {
-                refuse(
-                    "start",
-                    format!("`{}` is no finite number", value.start),
-                    "write it like 300".into(),
-                );
+                let message = format!("`{}` is no finite number", value.start);
+                errors.add(&key(&"start"), message, "write it like 300");
             }
             let Some((event, field)) = value.from else { continue };
             let words = || vocabulary.matched_by(event).iter().map(|&id| &vocabulary[id]);
             let fields = || words().flat_map(|word| &word.fields).map(|field| field.name());
             if self.is_timer(event) || !vocabulary.can_meet(event) {
-                let hint = self.dialect.vocabulary.hint(event.name());
-                refuse(
-                    "from",
-                    format!("unknown event `{event}`"),
-                    hint.unwrap_or("declare it under [events]".into()),
-                );
+                let meant = self.dialect.vocabulary.hint(event.name());
+                errors.unknown(&key(&"from"), ("event", event.name()), meant);
             } else if words().any(|word| word.standing == Standing::Declared)
                 && fields().all(|known| known != field.name())
             {
-                let hint = did_you_mean(field.name(), fields());
-                refuse(
-                    "from",
-                    format!("`{event}` has no field `{field}`"),
-                    hint.unwrap_or("list it among the event's `fields`".into()),
-                );
+                let hint = did_you_mean(field.name(), fields())
+                    .unwrap_or("list it among the event's `fields`".into());
+                errors.add(&key(&"from"), format!("`{event}` has no field `{field}`"), hint);
             }
         }
     }
 
-    fn validate_event(&self, name: Trigger, line: &EventWord, errors: &mut Vec<KeyError>) {
+    fn validate_event(&self, name: Trigger, line: &EventWord, errors: &mut KeyErrors) {
         let vocabulary = &self.vocabulary;
-        let mut refuse = |key: &str, message, hint: &str| {
-            errors.push(key_error(&[&"events", &name, &key], message, hint))
-        };
+        let mut refuse =
+            |key: &str, message, hint: &str| errors.add(&[&"events", &name, &key], message, hint);
         let is_aibos_level = || {
             !self.traits.is_own_pet
-                && kennel_behaviors::aibo()
-                    .word(name)
-                    .is_some_and(|word| word.level.is_some() || word.is_family())
+                && aibo().word(name).is_some_and(|word| word.level.is_some() || word.is_family())
         };
         if self.is_timer(name) {
             refuse("", format!("`{name}` is a file's own event"), "it needs no declaration");
@@ -277,7 +246,7 @@ impl Contents {
         }
     }
 
-    fn validate_event_keys(&self, errors: &mut Vec<KeyError>) {
+    fn validate_event_keys(&self, errors: &mut KeyErrors) {
         let mut keys = BTreeSet::new();
         for (name, key) in
             self.manifest.events.iter().filter_map(|(name, line)| Some((name, line.key?)))
@@ -289,29 +258,25 @@ impl Contents {
                 _ if keys.insert(key) => continue,
                 _ => (format!("`{key}` is the key of two events"), "take another"),
             };
-            errors.push(key_error(&[&"events", name, &"key"], message, hint));
+            errors.add(&[&"events", name, &"key"], message, hint);
         }
     }
 
-    fn validate_postures(&self, errors: &mut Vec<KeyError>) {
+    fn validate_postures(&self, errors: &mut KeyErrors) {
         let postures = Vec::from_iter(self.vocabulary.postures());
         for (key, action) in &self.manifest.actions {
             for (field, posture) in [("posture", action.posture), ("ends", action.ends)] {
                 if let Some(posture) = posture.filter(|posture| !postures.contains(posture)) {
-                    let known = if postures.is_empty() {
-                        kennel_behaviors::aibo()
-                    } else {
-                        &self.vocabulary
-                    };
-                    let hint = crate::error::choices(
+                    let known = if postures.is_empty() { aibo() } else { &self.vocabulary };
+                    let hint = choices(
                         posture.name(),
-                        &Vec::from_iter(known.postures().map(|known| known.name())),
+                        &Vec::from_iter(known.postures().map(EventName::name)),
                     );
-                    errors.push(key_error(
+                    errors.add(
                         &[&"actions", key, &field],
                         format!("`{posture}` is not a posture"),
                         hint,
-                    ));
+                    );
                 }
             }
         }
@@ -322,20 +287,16 @@ impl Contents {
         self.vocabulary.word(trigger.base()).is_some_and(|word| word.from == Sender::Timer)
     }
 
-    fn validate_event_uses(&self, errors: &mut Vec<KeyError>) {
+    fn validate_event_uses(&self, errors: &mut KeyErrors) {
         let (manifest, known) = (&self.manifest, &self.vocabulary);
         let mut expect = |trigger: Trigger, path: &[&dyn ToString]| {
             if self.is_timer(trigger) {
                 let message =
                     format!("only one file is offered `{trigger}`, so it has no effect here");
-                errors.push(key_error(path, message, "name an event that every file is offered"));
+                errors.add(path, message, "name an event that every file is offered");
             } else if !known.can_meet(trigger) {
-                let hint = self
-                    .dialect
-                    .vocabulary
-                    .hint(trigger.name())
-                    .unwrap_or("declare it under [events]".into());
-                errors.push(key_error(path, format!("unknown event `{trigger}`"), hint));
+                let meant = self.dialect.vocabulary.hint(trigger.name());
+                errors.unknown(path, ("event", trigger.name()), meant);
             }
         };
         manifest.feelings.keys().for_each(|trigger| expect(*trigger, &[&"feelings", trigger]));
@@ -355,21 +316,22 @@ impl Contents {
         }
         for both in praise.iter().filter(|trigger| scold.contains(trigger)) {
             let message = format!("`{both}` both praises and scolds");
-            errors.push(key_error(&[&"learning", &"scold"], message, "take it off one list"));
+            errors.add(&[&"learning", &"scold"], message, "take it off one list");
         }
-        let counted = self.action_index.counted();
+        let counted = &self.action_index.counted;
         let actions = if counted.is_empty() { Vec::new() } else { self.all_actions() };
         let listed = manifest.actions.keys().map(String::as_str);
-        let actions = Vec::from_iter(actions.iter().map(|it| it.name() as &str).chain(listed));
+        let actions =
+            Vec::from_iter(actions.iter().map(|action| action.name() as &str).chain(listed));
         for (name, pattern) in
-            counted.iter().filter(|(_, it)| !actions.iter().any(|a| it.matches(a)))
+            counted.iter().filter(|(_, pattern)| !actions.iter().any(|a| pattern.matches(a)))
         {
             let hint = known
                 .hint(pattern.text())
                 .or_else(|| did_you_mean(pattern.text(), actions.clone()));
             let hint = hint.unwrap_or("declare it under [events] or [actions]".into());
             let message = format!("`{pattern}` is neither an event nor an action");
-            errors.push(key_error(&[&"counters", name, &"on"], message, hint));
+            errors.add(&[&"counters", name, &"on"], message, hint);
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use kennel_text::joined;
 use serde::Serialize;
 use toml::{Table, Value};
 
@@ -46,10 +47,10 @@ impl Pack {
 type Values = BTreeMap<String, (String, String)>;
 
 fn values(files: &dyn Files, folder: &Path) -> Result<Values, LoadError> {
-    let path = files.entries(folder).unwrap_or_default().into_iter().find(|it| is_manifest(it));
+    let path = files.entries(folder).unwrap_or_default().into_iter().find(|path| is_manifest(path));
     let own = path.map(|path| Manifests::in_folder(files, &path)).transpose()?;
     let (mut overlay, is_standalone) =
-        (Overlay::default(), own.as_ref().is_some_and(|it| it.is_standalone));
+        (Overlay::default(), own.as_ref().is_some_and(|own| own.is_standalone));
     if !is_standalone {
         Manifests::builtin()?.lay_over(&mut overlay, false);
         super::defaults::fill_folder(&mut overlay.tree);
@@ -76,11 +77,12 @@ fn flatten(table: &Table, prefix: &str, values: &mut Values) {
 fn text(value: &Value) -> String {
     match value {
         Value::Float(number) => number.to_string(),
-        Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(text)).join(", ")),
+        Value::Array(items) => format!("[{}]", joined(items.iter().map(text))),
         Value::Table(table) => {
-            let pairs =
-                BTreeSet::from_iter(table.iter().map(|(key, it)| format!("{key} = {}", text(it))));
-            format!("{{ {} }}", Vec::from_iter(pairs).join(", "))
+            let pairs = BTreeSet::from_iter(
+                table.iter().map(|(key, item)| format!("{key} = {}", text(item))),
+            );
+            format!("{{ {} }}", joined(pairs))
         }
         value => value.to_string(),
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kennel_ir::{Action, ActionSpec, Catalog, NumberKind, Standing, Symbol, Table};
 use kennel_learning::Model;
 use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
-use kennel_text::{Diagnostic, Diagnostics};
+use kennel_text::{Diagnostic, Diagnostics, joined};
 
 use super::Contents;
 use super::action_index::Player;
@@ -42,7 +42,7 @@ impl Contents {
         // In a standalone pack, a file runs where its author has listed it.
         let idle = (!self.traits.is_standalone).then(|| self.idle_files()).into_iter().flatten();
         let others = idle.chain(self.unfed_counters(model, name, &parts));
-        of_files.into_iter().chain(others).for_each(|warning| warnings.push(warning));
+        warnings.extend(of_files.into_iter().chain(others));
         Repertoire::new(
             Some(name),
             setup,
@@ -134,9 +134,8 @@ impl Contents {
     /// A warning, unless the manifest says what is to become of missing files.
     fn missing_files(&self, name: Symbol, missing: &[String]) -> Option<Diagnostic> {
         let is_meant = self.has_stand_ins() || self.manifest.stand_ins.is_some();
-        let names =
-            missing.iter().map(|file| if self.traits.is_standalone { file } else { role(file) });
-        let names = Vec::from_iter(names).join(", ");
+        let shown = |file| if self.traits.is_standalone { file } else { role(file) };
+        let names = joined(missing.iter().map(String::as_str).map(shown));
         let hint =
             "those parts do nothing; with `--set stand_ins=true`, kennel's own files play them";
         (!is_meant && !missing.is_empty())

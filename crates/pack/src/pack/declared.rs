@@ -1,14 +1,17 @@
 //! A manifest, read with its defaults and a caller's settings, before any behavior file is.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use kennel_learning::GrowthManifest;
-use kennel_text::{Diagnostic, did_you_mean};
+use kennel_text::Diagnostic;
 
-use super::manifest::{Asked, Manifest, TeacherLists};
+use super::action_index::ActionIndex;
+use super::check::KeyErrors;
+use super::manifest::{Manifest, TeacherLists};
 use super::sources::Manifests;
 use super::words::Words;
-use super::{GROWTH_SECTIONS, check, check_words, defaults, upgrade};
+use super::{GROWTH_SECTIONS, check_words, defaults, upgrade};
 use crate::overlay::Overlay;
 use crate::{LoadError, Setting, document};
 
@@ -19,7 +22,7 @@ pub(super) struct Declared {
     pub(super) traits: Traits,
     pub(super) manifest: Manifest,
     pub(super) growth: GrowthManifest,
-    pub(super) asked: Asked,
+    pub(super) action_index: ActionIndex,
     pub(super) words: Arc<Words>,
     /// The settings that are for gauges and counters.
     pub(super) number_settings: Vec<Setting>,
@@ -46,7 +49,7 @@ impl Declared {
         name: Option<&str>,
         settings: &[Setting],
     ) -> Result<Self, LoadError> {
-        let is_standalone = manifests.as_ref().is_some_and(|it| it.is_standalone);
+        let is_standalone = manifests.as_ref().is_some_and(|own| own.is_standalone);
         let format = manifests.as_ref().map_or(1, |manifests| manifests.format);
         let mut overlay = Overlay::default();
         if !is_standalone {
@@ -56,42 +59,34 @@ impl Declared {
                 defaults::fill_folder(&mut overlay.tree);
             }
         }
-        manifests.into_iter().for_each(|it| it.lay_over(&mut overlay, true));
+        manifests.into_iter().for_each(|own| own.lay_over(&mut overlay, true));
         let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
         let (number_settings, keys) = sort_settings(&overlay.tree, settings)?;
         overlay.set(&keys);
 
         let grows = overlay.tree.contains_key("stages");
-        let mut traits = Traits {
+        let traits = Traits {
             is_standalone,
-            is_own_pet: is_standalone,
+            is_own_pet: is_standalone && format > 1,
             grows,
-            is_told_of_interruptions: true,
-            is_told_of_failures: true,
-            must_declare_events: true,
+            is_told_of_interruptions: format > 1,
+            is_told_of_failures: format > 2,
+            must_declare_events: format > 1,
         };
-        let mut errors = check_words::names_in_two_cases(&overlay.tree);
+        let mut errors = KeyErrors::default();
+        check_words::names_in_two_cases(&overlay.tree, &mut errors);
         if format == 1 {
-            errors.extend(upgrade::from_format_1(&mut overlay.tree));
-            traits = Traits {
-                is_own_pet: false,
-                is_told_of_interruptions: false,
-                must_declare_events: false,
-                ..traits
-            };
+            upgrade::from_format_1(&mut overlay.tree, &mut errors);
         }
         if format <= 2 {
-            errors.extend(upgrade::from_format_2(&overlay.tree));
-            traits.is_told_of_failures = false;
+            upgrade::from_format_2(&overlay.tree, &mut errors);
         }
         // Only the built-in pack has no name here.
         if format < 3 && name.is_some() {
             upgrade::keep_learning(&mut overlay);
         }
-        errors.extend(check_words::too_many(&overlay.tree));
-        if !errors.is_empty() {
-            return Err(check::refuse(&overlay, errors.into_iter()));
-        }
+        check_words::too_many(&overlay.tree, &mut errors);
+        errors.refuse(&overlay)?;
         if traits.is_own_pet {
             require_basics(&overlay)?;
             defaults::fill_standalone(&mut overlay.tree);
@@ -100,16 +95,28 @@ impl Declared {
         let teachers = overlay.take::<TeacherLists>("learning", &TeacherLists::KEYS)?;
         let manifest: Manifest = overlay.convert(|key| !GROWTH_SECTIONS.contains(&key))?;
         let growth = overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?;
-        let asked = document::convert(overlay.own.clone())
-            .map_err(|(path, message)| overlay.error(&path, Diagnostic::error(message)))?;
-        let words = Words::new(&manifest, &growth, teachers, traits).into();
-        Ok(Self { overlay, figures, traits, manifest, growth, asked, words, number_settings })
+        let mut asked = overlay.own.clone();
+        asked.retain(|key, _| key == "actions");
+        let asked: HashMap<String, _> =
+            document::convert(asked).map_err(|(path, error)| overlay.error(&path, error))?;
+        let words = Arc::new(Words::new(&manifest, &growth, teachers, traits));
+        let action_index =
+            ActionIndex::new(&manifest, &asked.into_values().next().unwrap_or_default(), &words);
+        Ok(Self {
+            overlay,
+            figures,
+            traits,
+            manifest,
+            growth,
+            action_index,
+            words,
+            number_settings,
+        })
     }
 }
 
 fn require_basics(overlay: &Overlay) -> Result<(), LoadError> {
-    let personalities = overlay.tree.get("personalities").and_then(toml::Value::as_table);
-    let (what, example) = match personalities.is_none_or(toml::Table::is_empty) {
+    let (what, example) = match document::section(&overlay.tree, "personalities").next().is_none() {
         true => ("a personality", "[personalities.cat], and under it files = [\"b_cat\"]"),
         false if overlay.tree.contains_key("name") => return Ok(()),
         false => ("a name", "name = \"cat\" at the top"),
@@ -124,28 +131,21 @@ fn sort_settings(
     tree: &toml::Table,
     settings: &[Setting],
 ) -> Result<(Vec<Setting>, Vec<Setting>), LoadError> {
-    let keys = |section: &str| {
-        tree.get(section).and_then(toml::Value::as_table).into_iter().flat_map(|it| it.keys())
-    };
+    let keys = |section: &str| document::section(tree, section).map(|(key, _)| key.as_str());
+    let has =
+        |section, name: &str| keys(section).any(|key| key.to_lowercase() == name.to_lowercase());
     for setting in settings.iter() {
         if let [section, name, ..] = &setting.path[..]
-            && ["mood", "counters", "values", "events"].contains(&section.as_str())
-            && !keys(section).any(|key| key.to_lowercase() == name.to_lowercase())
+            && check_words::WORD_SECTIONS.contains(&section.as_str())
+            && !has(section.as_str(), name)
         {
             let error = Diagnostic::error(format!("[{section}] has no `{name}`"));
-            let hint = did_you_mean(name, keys(section).map(String::as_str));
-            let error = hint.into_iter().fold(error, Diagnostic::hint);
+            let error = error.suggest(name, keys(section));
             return Err(LoadError::Request(error.in_file(format!("--set {setting}"))));
         }
     }
-    let is_declared = |name: &str| {
-        ["mood", "counters", "values"]
-            .into_iter()
-            .flat_map(keys)
-            .any(|key| key.to_lowercase() == name.to_lowercase())
-    };
-    Ok(settings
-        .iter()
-        .cloned()
-        .partition(|setting| setting.is_number() || is_declared(&setting.key())))
+    let is_declared =
+        |name: &str| ["mood", "counters", "values"].into_iter().any(|section| has(section, name));
+    let is_of_a_number = |setting: &Setting| setting.is_number() || is_declared(&setting.key());
+    Ok(settings.iter().cloned().partition(is_of_a_number))
 }

@@ -2,6 +2,8 @@
 
 use toml::{Table, Value, toml};
 
+use crate::document::section;
+
 /// Fills in the keys that the entries of a manifest lack.
 pub(super) fn fill_entries(tree: &mut Table) {
     fill_each(tree.get_mut("mood"), |_| toml! { start = 0 toward = 0 per_hour = 0 });
@@ -33,9 +35,7 @@ pub(super) fn fill_folder(tree: &mut Table) {
 /// pet that does not grow gets one of each, named after its pack.
 pub(super) fn fill_standalone(tree: &mut Table) {
     let name = tree.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
-    let keys = |tree: &Table, key| -> Vec<String> {
-        tree.get(key).and_then(Value::as_table).into_iter().flat_map(Table::keys).cloned().collect()
-    };
+    let keys = |tree: &Table, key| Vec::from_iter(section(tree, key).map(|(key, _)| key.clone()));
     let (key, personalities) = (name.to_lowercase(), keys(tree, "personalities"));
     let only = |entry: Table| Table::from_iter([(key.clone(), entry.into())]).into();
     let title = name.as_str();

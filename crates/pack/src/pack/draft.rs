@@ -51,7 +51,7 @@ impl Pack {
 
     /// The manifest of `pack` and its includes as one file, with these bindings and times added.
     /// Without a pack it is one for a folder, whose dumps then run as `options` have a bare file run.
-    pub fn manifest_with(
+    pub fn manifest_text(
         pack: Option<&Self>,
         options: &Options,
         bindings: &[Binding],
@@ -72,11 +72,13 @@ impl Pack {
         }
         let (mut bound, mut actions) = (Table::new(), Table::new());
         let all = Vec::from_iter(
-            pack.iter().flat_map(|it| it.bindings()).chain(bindings.iter().cloned()),
+            pack.iter().flat_map(|pack| pack.bindings()).chain(bindings.iter().cloned()),
         );
         for Binding { condition, .. } in bindings {
             let targets = BTreeSet::from_iter(
-                all.iter().filter(|it| it.condition == *condition).map(|it| it.to.to_string()),
+                all.iter()
+                    .filter(|binding| binding.condition == *condition)
+                    .map(|binding| binding.to.to_string()),
             );
             let targets = Vec::from_iter(targets);
             bound.insert(
@@ -91,7 +93,7 @@ impl Pack {
         let timers = timeout.map(|ticks| ("timeout_ticks".to_owned(), Value::from(ticks.0 as i64)));
         let added =
             [("timers", Table::from_iter(timers)), ("bindings", bound), ("actions", actions)];
-        let added = added.into_iter().filter(|it| !it.1.is_empty());
+        let added = added.into_iter().filter(|(_, table)| !table.is_empty());
         overlay::merge(
             &mut tree,
             added.map(|(key, table)| (key.to_owned(), table.into())).collect(),
@@ -110,7 +112,7 @@ impl Pack {
         );
         let dumps = own.iter().filter(|&(name, _)| names.contains(name));
         let manifest = has_manifest
-            .then(|| Self::manifest_with(Some(self), &Options::default(), &[], &[], None));
+            .then(|| Self::manifest_text(Some(self), &Options::default(), &[], &[], None));
         (dumps.map(|(name, dump)| (name.as_str(), dump.source.text().to_owned())))
             .chain(manifest.map(|text| (MANIFEST, text)))
             .collect()

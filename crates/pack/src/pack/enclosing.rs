@@ -7,19 +7,20 @@ use kennel_ir::{Binding, Symbol, Table, Vocabulary};
 use kennel_parser::{Dialect, Strictness};
 use kennel_runtime::Points;
 
-use super::MANIFEST;
+use super::action_index::ActionIndex;
 use super::declared::Declared;
-use super::manifest::{Asked, Manifest};
-use super::sources::Manifests;
+use super::manifest::Manifest;
+use super::sources::{Manifests, says};
 use super::words::Words;
+use super::{FORMAT, MANIFEST};
 use crate::file_name::folder_of;
-use crate::{FileKind, Files, LoadError};
+use crate::{Files, LoadError};
 
 /// What a behavior file takes from the pack that it lies in. The default is that of a file in no pack.
 #[derive(Clone, Debug, Default)]
 pub struct EnclosingPack {
     words: Arc<Words>,
-    manifest: Option<Arc<(Manifest, Asked)>>,
+    manifest: Option<Arc<(Manifest, ActionIndex)>>,
 }
 
 impl EnclosingPack {
@@ -28,11 +29,13 @@ impl EnclosingPack {
     pub fn of(files: &dyn Files, file: &Path) -> Result<Self, LoadError> {
         let Some(path) = Self::manifest_of(files, file) else { return Ok(Self::default()) };
         let manifests = Manifests::in_folder(files, &path);
-        let has_words = manifests
-            .as_ref()
-            .map_or_else(|_| Manifests::says_a_later_format(files, &path), |read| read.format > 1);
+        let says_later =
+            || (2..=FORMAT).any(|format| says(files, &path, &format!("format={format}")));
+        let has_words = manifests.as_ref().map_or_else(|_| says_later(), |read| read.format > 1);
         match manifests.and_then(|manifests| Declared::read(Some(manifests), None, &[])) {
-            Ok(Declared { manifest, asked, words, .. }) => Ok(Self::new(manifest, asked, words)),
+            Ok(Declared { manifest, action_index, words, .. }) => {
+                Ok(Self::new(manifest, action_index, words))
+            }
             Err(error) if has_words => Err(error),
             Err(_) => Ok(Self::default()),
         }
@@ -45,12 +48,12 @@ impl EnclosingPack {
                 [MANIFEST.to_owned(), MANIFEST.to_uppercase()].map(|name| folder.join(name));
             spellings.into_iter().find(|path| files.kind(path).is_some())
         };
-        files.kind(file).filter(|&kind| kind == FileKind::File)?;
+        files.is_file(file).then_some(())?;
         beside(folder_of(file)).or_else(|| files.real(file).ancestors().skip(2).find_map(beside))
     }
 
-    pub(super) fn new(manifest: Manifest, asked: Asked, words: Arc<Words>) -> Self {
-        Self { words, manifest: Some((manifest, asked).into()) }
+    pub(super) fn new(manifest: Manifest, action_index: ActionIndex, words: Arc<Words>) -> Self {
+        Self { words, manifest: Some((manifest, action_index).into()) }
     }
 
     /// The words of a pet of this pack with these files and bindings.
@@ -82,16 +85,16 @@ impl EnclosingPack {
         tables: impl Iterator<Item = &'a Table> + Clone,
         options: &crate::Options,
     ) -> kennel_analysis::LintContext {
-        use super::action_index::{ActionIndex, Player};
+        use super::action_index::Player;
 
         let (bindings, vocabulary) =
             (options.bindings.clone(), self.vocabulary(tables.clone(), &options.bindings).into());
         let mut context =
             kennel_analysis::LintContext { bindings, vocabulary, ..Default::default() };
-        let Some((manifest, asked)) = self.manifest.as_deref() else { return context };
+        let Some((manifest, index)) = self.manifest.as_deref() else { return context };
         context.bindings.extend(manifest.all_bindings());
         context.timers = manifest.timers;
-        let index = ActionIndex::new(manifest, asked, &self.words);
+
         for action in crate::repertoire::actions_of(tables) {
             let spec = index.spec(manifest, &context.vocabulary, action, Player::Dump);
             // A host may end it at once.
@@ -102,24 +105,14 @@ impl EnclosingPack {
         context
     }
 
-    /// Reads or formats a file that is not going to run. It may have the levels of its pack or,
+    /// How to read or format a file that is not going to run. It may have the levels of its pack or,
     /// away from any, whatever does not look like a slip.
-    pub fn reading<T, E>(
-        files: &dyn Files,
-        file: &Path,
-        strictness: Strictness,
-        read: impl Fn(&Dialect) -> Result<T, E>,
-    ) -> Result<T, E> {
+    pub fn dialect_of(files: &dyn Files, file: &Path, strictness: Strictness) -> Dialect {
         let pack = Self::of(files, file).unwrap_or_default();
-        let has_levels = pack
-            .manifest
-            .iter()
-            .flat_map(|read| read.0.events.values())
-            .any(|word| word.level.is_some());
+        let mut events = pack.manifest.iter().flat_map(|read| read.0.events.values());
         // A lenient reading skips the lines that a run would skip.
-        read(&Dialect {
-            takes_any_level: strictness == Strictness::Strict && !has_levels,
-            ..pack.dialect(strictness)
-        })
+        let takes_any_level =
+            strictness == Strictness::Strict && events.all(|word| word.level.is_none());
+        Dialect { takes_any_level, ..pack.dialect(strictness) }
     }
 }

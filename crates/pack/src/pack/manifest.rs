@@ -12,6 +12,7 @@ use kennel_runtime::{
     BatterySettings, BodySettings, Delay, GaugeSettings, Points, Rate, Timers, WhileOff,
 };
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::words::TouchLimits;
 use crate::LevelMode;
@@ -58,13 +59,6 @@ pub(super) struct Manifest {
     pub(super) learning: LearningSettings,
 }
 
-/// What the user's manifest and settings say themselves, without the built-in manifest.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Asked {
-    pub(super) actions: IndexMap<String, ActionEntry>,
-}
-
 /// The name of a gauge, a counter, a field or a level, in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(from = "String")]
@@ -108,30 +102,27 @@ impl TryFrom<String> for EventField {
 
 /// An action's `data`, as JSON.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "toml::Table")]
-pub(super) struct ActionData(pub(super) std::sync::Arc<serde_json::Value>);
+#[serde(try_from = "serde_json::Map<String, Value>")]
+pub(super) struct ActionData(pub(super) std::sync::Arc<Value>);
 
-impl TryFrom<toml::Table> for ActionData {
+impl TryFrom<serde_json::Map<String, Value>> for ActionData {
     type Error = &'static str;
 
-    fn try_from(table: toml::Table) -> Result<Self, Self::Error> {
-        fn json(value: toml::Value) -> Option<serde_json::Value> {
-            Some(match value {
-                toml::Value::String(text) => text.into(),
-                toml::Value::Integer(number) => number.into(),
-                toml::Value::Float(number) => serde_json::Number::from_f64(number)?.into(),
-                toml::Value::Boolean(flag) => flag.into(),
-                toml::Value::Datetime(date) => date.to_string().into(),
-                toml::Value::Array(items) => items.into_iter().map(json).collect::<Option<_>>()?,
-                toml::Value::Table(table) => table
-                    .into_iter()
-                    .map(|(key, value)| Some((key, json(value)?)))
-                    .collect::<Option<_>>()?,
-            })
+    fn try_from(data: serde_json::Map<String, Value>) -> Result<Self, Self::Error> {
+        // TOML has no null, so one stands for a number that is not finite.
+        fn has_null(value: &Value) -> bool {
+            match value {
+                Value::Array(items) => items.iter().any(has_null),
+                Value::Object(table) => table.values().any(has_null),
+                value => value.is_null(),
+            }
         }
-        json(table.into())
-            .map(|data| Self(data.into()))
-            .ok_or("JSON has no room for `inf` or `nan`")
+        let data = Value::Object(data);
+        if has_null(&data) {
+            Err("JSON has no room for `inf` or `nan`")
+        } else {
+            Ok(Self(data.into()))
+        }
     }
 }
 
@@ -154,12 +145,13 @@ impl TryFrom<toml::Value> for Length {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        let delay =
-            |it: &toml::Value| Delay::deserialize(it.clone()).map_err(|it| it.message().to_owned());
+        let delay = |value: &toml::Value| {
+            Delay::deserialize(value.clone()).map_err(|error| error.message().to_owned())
+        };
         let ends = match (&value, value.as_str().and_then(|text| text.split_once(".."))) {
             (toml::Value::Array(ends), _) => ends.clone(),
             (_, Some((least, most)))
-                if [least, most].iter().all(|it| it.trim().parse::<u64>().is_err()) =>
+                if [least, most].iter().all(|end| end.trim().parse::<u64>().is_err()) =>
             {
                 vec![least.into(), most.into()]
             }
@@ -174,15 +166,9 @@ impl TryFrom<toml::Value> for Length {
     }
 }
 
-impl Name {
-    pub(super) fn new(text: &str) -> Self {
-        Self(Symbol::new(&text.to_lowercase()))
-    }
-}
-
 impl From<String> for Name {
     fn from(text: String) -> Self {
-        Self::new(&text)
+        Self(Symbol::lowercase(&text))
     }
 }
 
@@ -316,7 +302,8 @@ impl Manifest {
     /// The role whose key is the file's name, or else the longest start of it up to an underscore.
     pub(super) fn role(&self, file: &str) -> Role {
         let mut keys = crate::file_name::role_keys(file).rev().chain(["*"]);
-        let role_of = |key: &str| self.roles.iter().rfind(|(it, _)| it.eq_ignore_ascii_case(key));
+        let role_of =
+            |key: &str| self.roles.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key));
         keys.find_map(role_of).map(|(_, role)| role.clone()).unwrap_or_default()
     }
 

@@ -55,14 +55,14 @@ struct Header {
 impl Header {
     /// Takes `keys` out of a manifest, and fails if its format is not ours.
     fn take(source: &Source, tree: &mut toml::Table, keys: &[&str]) -> Result<Self, Diagnostic> {
-        let at =
-            |path: &[String], message| document::at_key(Diagnostic::error(message), source, path);
         let header = keys.iter().filter_map(|&key| tree.remove_entry(key)).collect();
-        let header: Self = document::convert(header).map_err(|(path, why)| at(&path, why))?;
+        let header: Self = document::convert(header)
+            .map_err(|(path, error)| document::at_key(error, source, &path))?;
         if let Some(format) = header.format.filter(|format| !(1..=FORMAT).contains(format)) {
             let message =
                 format!("this pack has format {format}, and this kennel reads 1 to {FORMAT}");
-            return Err(at(&["format".into()], message).hint("a newer kennel may read it"));
+            let error = Diagnostic::error(message).hint("a newer kennel may read it");
+            return Err(document::at_key(error, source, &["format"]));
         }
         Ok(header)
     }
@@ -130,18 +130,15 @@ impl Manifests {
         Ok(Self { is_standalone: header.standalone, format, files })
     }
 
-    /// For a manifest that may not be TOML at all.
-    pub(super) fn says_a_later_format(files: &dyn Files, manifest: &Path) -> bool {
-        let says = |line: &str| {
-            let line = line.replace([' ', '\t'], "");
-            (2..=FORMAT).any(|format| line.starts_with(&format!("format={format}")))
-        };
-        files.read(manifest, MAX_MANIFEST_MIB).is_ok_and(|source| source.text().lines().any(says))
-    }
-
     pub(super) fn lay_over(self, overlay: &mut Overlay, is_own: bool) {
         self.files.into_iter().for_each(|(source, tree)| overlay.add(source, tree, is_own));
     }
+}
+
+/// Whether a line of a manifest begins like this, blanks aside. The manifest may not be TOML at all.
+pub(super) fn says(files: &dyn Files, manifest: &Path, start: &str) -> bool {
+    let has_start = |line: &str| line.replace([' ', '\t'], "").starts_with(start);
+    files.read(manifest, MAX_MANIFEST_MIB).is_ok_and(|source| source.text().lines().any(has_start))
 }
 
 fn builtin_source(path: &str, text: &str) -> Source {
@@ -168,10 +165,7 @@ pub(super) fn with_errors_of_dumps(
     let LoadError::Invalid(mut errors) = error else { return error };
     let is_in_dump = |error: &Diagnostic| error.file().is_none_or(|file| is_dump(file.as_ref()));
     if let Some(manifest) = manifest.filter(|_| !errors.iter().any(is_in_dump)) {
-        // The manifest may not be TOML at all, so this one key is looked for line by line.
-        let is_lenient = |line: &str| line.replace([' ', '\t'], "").starts_with("lenient=true");
-        let source = files.read(manifest, MAX_MANIFEST_MIB);
-        let is_lenient = source.is_ok_and(|source| source.text().lines().any(is_lenient));
+        let is_lenient = says(files, manifest, "lenient=true");
         let strictness = if is_lenient { Strictness::Lenient } else { strictness };
         let dialect = Dialect { strictness, takes_any_level: true, ..Dialect::default() };
         if let Ok((_, more)) = read_dumps(files, paths, &dialect) {

@@ -4,7 +4,7 @@ use kennel_behaviors::aibo;
 use kennel_text::did_you_mean;
 use toml::{Table, Value, toml};
 
-use super::check::{KeyError, key_error};
+use super::check::KeyErrors;
 use super::defaults::{fill, fill_each};
 use super::manifest::TeacherLists;
 use crate::overlay::Overlay;
@@ -16,13 +16,13 @@ pub(super) const SECTIONS_OF_FORMAT_1: [&str; 10] = [
 ];
 
 /// The errors are of what a kennel that reads only format 1 would refuse.
-pub(super) fn from_format_1(tree: &mut Table) -> Vec<KeyError> {
+pub(super) fn from_format_1(tree: &mut Table, errors: &mut KeyErrors) {
     fill_each(tree.get_mut("mood"), |_| toml! { while_off = "resets" });
     if let Some(learning) = tree.get_mut("learning") {
         fill(learning, toml! { reaction_ticks = 5 credit_without_choice = true });
     }
 
-    let section = |key: &str| tree.get(key).and_then(Value::as_table).into_iter().flatten();
+    let section = |key: &str| crate::document::section(tree, key);
     let is_range =
         |ticks: &Value| ticks.is_array() || ticks.as_str().is_some_and(|text| text.contains(".."));
     let range = section("actions").find(|(_, action)| action.get("ticks").is_some_and(is_range));
@@ -41,21 +41,24 @@ pub(super) fn from_format_1(tree: &mut Table) -> Vec<KeyError> {
         .find(|&key| !tree.contains_key(key))
         .filter(|_| newer.is_empty());
     newer.extend(missing.map(|key| (vec!["format"], format!("a standalone pack without `{key}`"))));
-    let refuse = |(path, what): (Vec<&str>, String)| {
-        let meant =
-            did_you_mean(path[path.len() - 1], aibo().gauges().map(|(_, gauge)| gauge.name.name()));
-        let hint = meant.unwrap_or_else(|| "write `format = 2` at the top of pack.toml".to_owned());
+    for (path, what) in newer {
+        let gauges = aibo().gauges().map(|(_, gauge)| gauge.name.name());
+        let hint = did_you_mean(path[path.len() - 1], gauges)
+            .unwrap_or("write `format = 2` at the top of pack.toml".into());
         let path = Vec::from_iter(path.iter().map(|key| key as &dyn ToString));
-        key_error(&path, format!("{what} needs format 2"), hint)
-    };
-    newer.into_iter().map(refuse).collect()
+        errors.add(&path, format!("{what} needs format 2"), hint);
+    }
 }
 
 /// The error is of what a kennel that reads only format 2 would refuse.
-pub(super) fn from_format_2(tree: &Table) -> Option<KeyError> {
-    let hint = "write `format = 3` at the top of pack.toml";
-    let refuse = || key_error(&[&"values"], "[values] needs format 3".to_owned(), hint);
-    tree.contains_key("values").then(refuse)
+pub(super) fn from_format_2(tree: &Table, errors: &mut KeyErrors) {
+    if tree.contains_key("values") {
+        errors.add(
+            &[&"values"],
+            "[values] needs format 3",
+            "write `format = 3` at the top of pack.toml",
+        );
+    }
 }
 
 /// Gives a pack from before format 3 the learning that it had, wherever it does not ask for other.

@@ -116,7 +116,7 @@ impl HostedDog {
         } else {
             let dog_file = MemoryFiles::from_iter(saved.iter().map(|text| (DOG_FILE, text)));
             let Loaded { dog, warnings, .. } =
-                spec.load_with(&dog_file, |spec| files.pack(&spec.options))?;
+                spec.load(&dog_file, |spec, _| files.pack(&spec.options))?;
             (dog, warnings)
         };
         dog.resume(spec.after, None)?;
@@ -260,7 +260,7 @@ impl HostedDog {
 
     /// Sets a gauge, or a file's state.
     pub fn set(&mut self, key: &str, value: &str, caller: &mut dyn Caller) -> Result<Vec<Record>> {
-        let input = Input::Set(format!("{key}={value}").parse()?);
+        let input = Input::Set(kennel_dog::Assignment::new(key, value)?);
         // A dog that has yet to begin plays tick 0 before it can refuse.
         self.all_or_nothing(|copy| copy.apply(&input, caller))
     }

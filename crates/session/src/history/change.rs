@@ -51,7 +51,8 @@ impl ArcName {
     pub fn of(tables: &Tables, arc: ArcId) -> Self {
         let pattern = tables.pattern_of(arc);
         let (file, state) = (tables.file_of(pattern), tables.state_of(pattern).name);
-        let siblings = tables.patterns_of(file).filter(|&it| tables.state_of(it).name == state);
+        let siblings =
+            tables.patterns_of(file).filter(|&sibling| tables.state_of(sibling).name == state);
         Self {
             file: tables.file(file).name.to_string(),
             state: state.to_string(),

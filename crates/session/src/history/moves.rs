@@ -101,7 +101,7 @@ impl Script {
     /// Adds the moves to where `dog` stands.
     fn reach(&mut self, dog: &Dog) {
         let now = dog.now();
-        let mut nexts = Some(std::mem::take(&mut self.nexts)).filter(|it| it.0 == now);
+        let mut nexts = Some(std::mem::take(&mut self.nexts)).filter(|&(tick, _)| tick == now);
         if dog.next_deadline() > now {
             self.write_input(TickPart::Finished);
             return self.finish_tick(now);
@@ -115,7 +115,8 @@ impl Script {
                 self.finish_tick(now - Tick(1));
             }
         }
-        self.moves.extend(std::iter::repeat_n(Some(Move::Next), nexts.map_or(0, |it| it.1)));
+        self.moves
+            .extend(std::iter::repeat_n(Some(Move::Next), nexts.map_or(0, |(_, count)| count)));
         self.reached = Some((now, TickPart::Midway));
     }
 

@@ -70,8 +70,13 @@ impl History {
         let awaits_growth = breakpoints.contains(&Breakpoint::Evolution);
         let (mut hit, mut searched_to) = (None, *frontier);
         let (has_stopped, beats) = timeline.look_ahead(present, |cursor| {
-            let will_grow =
-                || cursor.driver.dog().growth().is_some_and(|it| it.next_deadline() < Tick::MAX);
+            let will_grow = || {
+                cursor
+                    .driver
+                    .dog()
+                    .growth()
+                    .is_some_and(|growth| growth.next_deadline() < Tick::MAX)
+            };
             reach -= u64::from(cursor.now() > *frontier && !(awaits_growth && will_grow()));
             (hit, searched_to) = (watch.check(cursor), cursor.now());
             hit.is_some() || reach == 0

@@ -56,7 +56,7 @@ pub(super) fn percentages(
             continue;
         }
         for (run, probability) in
-            tree.frontier.take_hindmost().into_iter().flat_map(|it| it.1.into_values())
+            tree.frontier.take_hindmost().into_iter().flat_map(|(_, runs)| runs.into_values())
         {
             if tree.frontier.count() > most_runs
                 || tree.branches > MOST_BRANCHES
@@ -84,14 +84,16 @@ fn range_in_play(dog: &kennel_dog::Dog) -> Option<String> {
 impl<'a> Tree<'a> {
     fn add(&mut self, run: Run<'a>, probability: f64) {
         self.range = self.range.take().or_else(|| range_in_play(run.dog()));
-        let (place, key) =
-            ((run.at, run.dog().now(), run.part), self.hasher.key(|it| hash_future(&run, it)));
+        let (place, key) = (
+            (run.at, run.dog().now(), run.part),
+            self.hasher.key(|hasher| hash_future(&run, hasher)),
+        );
         self.frontier.add(place, key, (run, probability), |known, other| known.1 += other.1);
     }
 
     fn weigh(&self, claim: &Claim, trial: &Trial) -> Result<f64, Diagnostic> {
         self.frontier.runs().try_fold(0.0, |percent, (run, probability)| {
-            let is_true = claim.comes_true(run).map_err(|error| trial.place(error, run))?;
+            let is_true = claim.expectation.holds(run).map_err(|error| trial.place(error, run))?;
             Ok(if is_true { percent + 100.0 * probability } else { percent })
         })
     }
@@ -147,7 +149,8 @@ fn hash_future(run: &Run, hasher: &mut KeyHasher) {
     run.times.as_ref().map(kennel_dog::StateTimes::ticks).hash(hasher);
 
     // Of the actions played, only what the next expectations ask about matters.
-    let ahead = lines[run.at..].iter().skip_while(|it| !it.expects()).take_while(|it| it.expects());
+    let ahead =
+        lines[run.at..].iter().skip_while(|line| !line.expects()).take_while(|line| line.expects());
     let counts: Vec<_> = (ahead.filter_map(Statement::expectation))
         .filter_map(|expectation| match &expectation.check {
             Check::Number(Quantity::Plays(name), bound) => {
@@ -156,7 +159,8 @@ fn hash_future(run: &Run, hasher: &mut KeyHasher) {
             _ => None,
         })
         .collect();
-    let ranges =
-        Vec::from_iter(dog.steering().iter().flat_map(|it| &it.drawn_ranges).map(|it| it.0));
+    let ranges = Vec::from_iter(
+        dog.steering().iter().flat_map(|steering| &steering.drawn_ranges).map(|&(tick, _)| tick),
+    );
     (run.began, run.driver.delivered(), counts, ranges).hash(hasher);
 }

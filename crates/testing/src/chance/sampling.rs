@@ -79,7 +79,8 @@ pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> TestResult<Vec<Sample>
             hits.resize(claims.len(), 0);
             let mut run = trial.plan.start(trial.seed(index), watcher);
             open.iter().try_for_each(|(number, claim)| {
-                let is_true = run.reach(claim.at, watcher).and_then(|()| claim.comes_true(&run));
+                let is_true =
+                    run.reach(claim.at, watcher).and_then(|()| claim.expectation.holds(&run));
                 hits[*number] += u64::from(is_true.map_err(|error| trial.place(error, &run))?);
                 Ok(())
             })

@@ -53,7 +53,8 @@ impl Watcher for Hits {
                 starts: BTreeSet::new(),
             },
         };
-        let active = dog.tables().files().map(|(file, _)| file).filter(|&it| engine.is_active(it));
+        let active =
+            dog.tables().files().map(|(file, _)| file).filter(|&file| engine.is_active(file));
         counts.starts.extend(active.map(|file| (file, engine.state(file))));
         self.counts.push(counts);
         self.mode = engine.mode();
@@ -65,14 +66,12 @@ impl Coverage {
         for Counts { repertoire, arcs, starts } in &hits.counts {
             let mut arcs = arcs.iter();
             for (id, table) in repertoire.tables().files() {
-                let file = self.file(
-                    files,
-                    repertoire.source(id).name(),
-                    repertoire.is_builtin(id),
-                    table,
-                );
+                let (name, is_builtin) = (repertoire.source(id).name(), repertoire.is_builtin(id));
+                let file = self.file(files, name, is_builtin, table);
                 file.arcs.iter_mut().zip(&mut arcs).for_each(|(sum, hits)| *sum += hits);
-                file.starts.extend(starts.iter().filter(|it| it.0 == id).map(|it| it.1));
+                file.starts.extend(
+                    starts.iter().filter(|&&(started, _)| started == id).map(|&(_, state)| state),
+                );
             }
         }
     }

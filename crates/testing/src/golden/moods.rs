@@ -1,15 +1,27 @@
 //! A golden has one `mood` record for all that move together, however many a release writes.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-/// Whether it is a `mood` record.
-pub(super) fn is_mood(record: &Value) -> bool {
+/// The records, with each run of moods as one, and without those that cancel out. Each has its place.
+pub(super) fn merged<P>(
+    records: impl Iterator<Item = (P, Value)>,
+) -> impl Iterator<Item = (P, Value)> {
+    let mut records = records.peekable();
+    let merged = std::iter::from_fn(move || {
+        let (place, mut record) = records.next()?;
+        while is_mood(&record) && records.next_if(|(_, next)| merge(&mut record, next)).is_some() {}
+        Some((place, record))
+    });
+    merged.filter(|(_, record)| !is_mood(record) || record["changes"] != Value::Object(Map::new()))
+}
+
+fn is_mood(record: &Value) -> bool {
     record["type"] == "mood"
 }
 
-/// Adds `next` to `first`, if both are moods of one tick.
-pub(super) fn merge(first: &mut Value, next: &Value) -> bool {
-    let is_same = is_mood(first) && is_mood(next) && first["tick"] == next["tick"];
+/// Adds `next` to the mood `first`, if it is a mood of the same tick.
+fn merge(first: &mut Value, next: &Value) -> bool {
+    let is_same = is_mood(next) && first["tick"] == next["tick"];
     let (true, Some(sums), Some(added)) = (
         is_same,
         first.get_mut("changes").and_then(Value::as_object_mut),
@@ -25,9 +37,4 @@ pub(super) fn merge(first: &mut Value, next: &Value) -> bool {
         };
     }
     true
-}
-
-/// Whether it is a mood whose changes have cancelled out.
-pub(super) fn is_idle(record: &Value) -> bool {
-    is_mood(record) && record["changes"].as_object().is_some_and(serde_json::Map::is_empty)
 }

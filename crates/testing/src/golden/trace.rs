@@ -1,14 +1,16 @@
 //! A trace golden is a line about itself, and then the run's JSON records, less what may change freely.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+
 use kennel_dog::{Dog, EndRecord, JsonTrace, Repertoire, StartRecord, Summary};
-use kennel_ir::{EventName, Sender, Span, StateName, Step, StepKind, Tick, Vocabulary};
-use kennel_session::{Move, Watcher};
+use kennel_ir::{EventName, FileId, Sender, Span, StateName, Step, StepKind, Vocabulary};
+use kennel_session::Watcher;
 use kennel_text::{Diagnostic, Source};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{BLESS_HINT, FORMAT, Golden, moods};
-use crate::failure_trace::FailureTrace;
 use crate::outcome::TestResult;
 use crate::run::RunWatcher;
 use crate::trial::Trial;
@@ -46,23 +48,17 @@ fn compared_part(mut record: Value) -> Option<Value> {
     Some(Map::from_iter(["type", "tick"].iter().chain(*keys).filter_map(entry)).into())
 }
 
-/// A record of the run, with its states by name, as a golden stores it, and by number, as one that is
-/// older than the names has it.
-struct Found([Value; 2]);
-
-impl Found {
-    fn of(mut record: Value) -> Option<Self> {
-        let by_number = compared_part(record.clone())?;
-        for key in ["from", "to"] {
-            if let Some(name) = record.get(format!("{key}_name")) {
-                record[key] = name.clone();
-            }
+/// What is compared of a record of the run, with its states by name, as a golden stores it.
+fn with_names(mut record: Value) -> Option<Value> {
+    for key in ["from", "to"] {
+        if let Some(name) = record.get(format!("{key}_name")) {
+            record[key] = name.clone();
         }
-        for (file, name) in record["state_names"].as_object().cloned().unwrap_or_default() {
-            record["states"][file] = name;
-        }
-        Some(Self([compared_part(record)?, by_number]))
     }
+    for (file, name) in record["state_names"].as_object().cloned().unwrap_or_default() {
+        record["states"][file] = name;
+    }
+    compared_part(record)
 }
 
 /// Runs the test's lines up to `last`, and compares or stores what happens.
@@ -74,14 +70,16 @@ pub(crate) fn test(
 ) -> TestResult {
     let header = header(trial.plan.driver.dog());
     let stored = golden.read(format_of)?;
-    let changed = stored.iter().flat_map(|it| changed_digests(it.line(1), &header));
+    let changed = stored.iter().flat_map(|golden| changed_digests(golden.line(1), &header));
     let changed: Vec<_> = changed.collect();
-    if golden.bless {
-        let (mut text, mut trace) = (format!("{header}\n"), FailureTrace::default());
-        play(trial, last, &mut trace, |record, _| {
-            text.extend(record.map(|record| format!("{}\n", record.0[0])));
-            text.len() as u64 <= limits::GOLDEN_MIB << 20
-        })?;
+    if golden.context.config.bless {
+        let mut text = format!("{header}\n");
+        for (_, record) in play(trial, last) {
+            text += &format!("{record}\n");
+            if text.len() as u64 > limits::GOLDEN_MIB << 20 {
+                break;
+            }
+        }
         let is_current = stored.is_some_and(|stored| stored.text() == text);
         return if is_current { Ok(Verdict::Passed) } else { golden.write(&text, notes) };
     }
@@ -116,19 +114,13 @@ fn changed_digests(stored: &str, now: &Value) -> Vec<String> {
 
 /// What is compared of a golden, each record with its line.
 fn records(stored: &Source, vocabulary: &Vocabulary) -> impl Iterator<Item = (usize, Value)> {
-    let lines = (1..).zip(stored.text().lines()).skip(1).filter(|(_, it)| !it.trim().is_empty());
+    let lines =
+        (1..).zip(stored.text().lines()).skip(1).filter(|(_, text)| !text.trim().is_empty());
     let records = lines.filter_map(|(line, text)| match serde_json::from_str(text) {
         Ok(record) => Some((line, compared_part(record)?)),
         Err(_) => Some((line, text.into())),
     });
-    let mut records =
-        records.filter(|(_, record)| !is_of_another_body(record, vocabulary)).peekable();
-    let merged = std::iter::from_fn(move || {
-        let (line, mut record) = records.next()?;
-        while records.next_if(|(_, next)| moods::merge(&mut record, next)).is_some() {}
-        Some((line, record))
-    });
-    merged.filter(|(_, record)| !moods::is_idle(record))
+    moods::merged(records.filter(|(_, record)| !is_of_another_body(record, vocabulary)))
 }
 
 /// A stored golden of a pet that is no AIBO may tell of an AIBO's body, which none of its files heard.
@@ -139,7 +131,7 @@ fn is_of_another_body(record: &Value, vocabulary: &Vocabulary) -> bool {
     match record["type"].as_str() {
         Some("posture") => vocabulary.postures().next().is_none(),
         Some("raised") => {
-            record["event"].as_str().and_then(|it| it.parse().ok()).is_some_and(is_lacking)
+            record["event"].as_str().and_then(|name| name.parse().ok()).is_some_and(is_lacking)
         }
         _ => false,
     }
@@ -147,151 +139,123 @@ fn is_of_another_body(record: &Value, vocabulary: &Vocabulary) -> bool {
 
 fn compare(trial: &Trial, last: usize, stored: &Source) -> TestResult<()> {
     let mut expected = records(stored, trial.plan.driver.dog().vocabulary());
-    let mut differences = Vec::new();
-    let result = trial.explain_failure(0, |trace| {
-        let mut error = None;
-        play(trial, last, trace, |found, origin| {
-            let (line, expected) = expected.next().unzip();
-            if found.map_or(expected.is_none(), |found| {
-                expected.as_ref().is_some_and(|it| found.0.contains(it))
-            }) {
-                return true;
-            }
-            let found = found.map(|found| &found.0[0]);
-            let place = line.map(|line| format!(":{line}")).unwrap_or_default();
-            let message = format!("the run differs from {}{place}", stored.name());
-            error = Some(origin.point(Diagnostic::error(message), expected.as_ref(), trial, last));
-            let show = |it: Option<&Value>| it.map_or("nothing more".to_owned(), Value::to_string);
-            differences.push(format!("expected {}", show(expected.as_ref())));
-            differences.push(format!("found    {}", show(found)));
-            false
-        })?;
-        error.map_or(Ok(()), |error| Err(error.hint(BLESS_HINT)))
+    let (mut found, mut origin) = (play(trial, last), None);
+    let (line, expected, found) = loop {
+        let ((line, expected), (from, found)) = (expected.next().unzip(), found.next().unzip());
+        let by_number = from.as_ref().and_then(|from: &RecordOrigin| from.by_number.clone());
+        origin = from.or(origin);
+        if expected != found && (by_number.is_none() || expected != by_number) {
+            break (line, expected, found);
+        } else if found.is_none() {
+            return Ok(());
+        }
+    };
+    let origin = origin.expect("a run has a `start` record");
+    let place = line.map(|line| format!(":{line}")).unwrap_or_default();
+    let error = Diagnostic::error(format!("the run differs from {}{place}", stored.name()));
+    let error = match origin.culprit(expected.as_ref()) {
+        Some((file, span, label)) => error.at(origin.repertoire.source(file), span).label(label),
+        None => error.at(trial.source, trial.plan.lines[last].span),
+    };
+    let explained = trial.explain_failure(0, |trace| {
+        trace.steps_left = Some(origin.steps);
+        trial.plan.start(trial.seed(0), trace).reach(last, trace)?;
+        Err(error.hint(BLESS_HINT))
     });
-    result.map_err(|mut problem| {
-        problem.differences = differences;
+    explained.map_err(|mut problem| {
+        let show = |record: Option<Value>| {
+            record.map_or("nothing more".into(), |record| record.to_string())
+        };
+        problem.differences =
+            vec![format!("expected {}", show(expected)), format!("found    {}", show(found))];
         problem
     })
 }
 
-/// Where a record comes from.
-#[derive(Clone, Copy)]
-struct RecordOrigin<'a> {
-    step: Option<&'a Step>,
-    repertoire: &'a Repertoire,
+/// Where a record of the run comes from.
+struct RecordOrigin {
+    step: Option<Step>,
+    /// How many steps there have been, with this one.
+    steps: usize,
+    repertoire: Arc<Repertoire>,
+    /// The record as a golden has it that is older than the names of states, if that differs.
+    by_number: Option<Value>,
 }
 
-impl RecordOrigin<'_> {
-    /// Points at the arc that was taken, or else the state that should have moved, or else the test.
-    fn point(
-        self,
-        error: Diagnostic,
-        expected: Option<&Value>,
-        trial: &Trial,
-        last: usize,
-    ) -> Diagnostic {
+impl RecordOrigin {
+    /// The arc that was taken, or else the state that should have moved.
+    fn culprit(&self, expected: Option<&Value>) -> Option<(FileId, Span, &'static str)> {
         let tables = self.repertoire.tables();
-        let taken = self.step.and_then(|step| match &step.kind {
-            StepKind::Transition(it) => {
-                Some((it.file, tables.arc(it.arc).span, "the run took this arc"))
+        Some(match self.step.as_ref().map(|step| &step.kind) {
+            Some(StepKind::Transition(taken)) => {
+                (taken.file, tables.arc(taken.arc).span, "the run took this arc")
             }
-            StepKind::Learn(it) => Some((it.file, tables.arc(it.arc).span, "this arc learned")),
-            _ => None,
-        });
-        let missed = || -> Option<(_, Span, _)> {
-            let file = tables.find(expected?["file"].as_str()?)?;
-            let state = serde_json::from_value::<StateName>(expected?["from"].clone()).ok()?;
-            let state = tables.file(file).id_of(state)?;
-            Some((
-                file,
-                tables.file(file).state(state)?.span,
-                "the golden moves on from this state",
-            ))
-        };
-        match taken.or_else(missed) {
-            Some((file, span, label)) => error.at(self.repertoire.source(file), span).label(label),
-            None => error.at(trial.source, trial.plan.lines[last].span),
+            Some(StepKind::Learn(lesson)) => {
+                (lesson.file, tables.arc(lesson.arc).span, "this arc learned")
+            }
+            _ => {
+                let file = tables.find(expected?["file"].as_str()?)?;
+                let name = serde_json::from_value::<StateName>(expected?["from"].clone()).ok()?;
+                let state = tables.file(file).state(tables.file(file).id_of(name)?)?;
+                (file, state.span, "the golden moves on from this state")
+            }
+        })
+    }
+}
+
+/// The records of the test's lines up to `last`, which have been run once without an error.
+fn play(trial: &Trial, last: usize) -> impl Iterator<Item = (RecordOrigin, Value)> {
+    let mut records = Records::default();
+    let run = trial.plan.start(trial.seed(0), &mut records);
+    records.add(serde_json::to_value(StartRecord::of(run.dog(), &trial.spec.options)), None);
+    let mut run = Some(run);
+    moods::merged(std::iter::from_fn(move || {
+        while records.ready.is_empty() {
+            let going = run.as_mut()?;
+            if going.at >= last || going.advance(&mut records).is_err() {
+                records.steps = usize::MAX;
+                records.add(
+                    serde_json::to_value(EndRecord::of(run.take()?.dog(), &records.summary)),
+                    None,
+                );
+            }
         }
-    }
+        records.ready.pop_front()
+    }))
 }
 
-/// Hands each record to `take`, and then `None`, for as long as it returns true.
-fn play(
-    trial: &Trial,
-    last: usize,
-    trace: &mut FailureTrace,
-    take: impl FnMut(Option<&Found>, RecordOrigin) -> bool,
-) -> Result<(), Diagnostic> {
-    let (json, summary) = Default::default();
-    let mut sink = RecordSink { take, is_open: true, mood: None, trace, json, summary };
-    let mut run = trial.plan.start(trial.seed(0), &mut sink);
-    let start = serde_json::json!(StartRecord::of(run.dog(), &trial.spec.options));
-    sink.offer(Found::of(start), RecordOrigin { step: None, repertoire: run.dog().repertoire() });
-    while sink.is_open && run.at < last {
-        run.advance(&mut sink).map_err(|error| trial.place(error, &run))?;
-    }
-    let origin = RecordOrigin { step: None, repertoire: run.dog().repertoire() };
-    sink.offer(Found::of(serde_json::json!(EndRecord::of(run.dog(), &sink.summary))), origin);
-    sink.offer(None, origin);
-    Ok(())
-}
-
-struct RecordSink<'a, F> {
-    take: F,
-    is_open: bool,
-    /// The latest record, if it is a mood to which more may be added.
-    mood: Option<Value>,
-    trace: &'a mut FailureTrace,
+#[derive(Default)]
+struct Records {
     json: JsonTrace,
     summary: Summary,
+    steps: usize,
+    repertoire: Option<Arc<Repertoire>>,
+    ready: VecDeque<(RecordOrigin, Value)>,
 }
 
-impl<F: FnMut(Option<&Found>, RecordOrigin) -> bool> RecordSink<'_, F> {
-    fn offer(&mut self, record: Option<Found>, origin: RecordOrigin) {
-        let next = record.as_ref().map(|record| &record.0[0]);
-        if self.mood.as_mut().zip(next).is_some_and(|(mood, next)| moods::merge(mood, next)) {
-            return;
-        }
-        if let Some(mood) = self.mood.take().filter(|mood| !moods::is_idle(mood)) {
-            let tick = mood["tick"].as_u64().map(Tick);
-            self.pass(Found::of(mood), RecordOrigin { step: None, ..origin }, tick);
-        }
-        self.mood = next.filter(|next| moods::is_mood(next)).cloned();
-        if self.mood.is_none() {
-            self.pass(record, origin, origin.step.map(|step| step.tick));
-        }
-    }
-
-    fn pass(&mut self, record: Option<Found>, origin: RecordOrigin, tick: Option<Tick>) {
-        if self.is_open && !(self.take)(record.as_ref(), origin) {
-            self.is_open = false;
-            tick.into_iter().for_each(|tick| self.trace.note(Move::Until(tick)));
-        }
+impl Records {
+    fn add(&mut self, record: serde_json::Result<Value>, step: Option<Step>) -> Option<()> {
+        let (record, repertoire) = (record.ok()?, self.repertoire.clone()?);
+        let named = with_names(record.clone())?;
+        let by_number = compared_part(record).filter(|numbered| *numbered != named);
+        self.ready
+            .push_back((RecordOrigin { step, steps: self.steps, repertoire, by_number }, named));
+        Some(())
     }
 }
 
-impl<F: FnMut(Option<&Found>, RecordOrigin) -> bool> Watcher for RecordSink<'_, F> {
+impl RunWatcher for Records {}
+
+impl Watcher for Records {
     fn step(&mut self, step: &Step, repertoire: &Repertoire) {
         let mut line = Vec::new();
+        self.steps += 1;
         self.summary.observe(step);
         self.json.write(step, repertoire, &mut line);
-        if let record @ Some(_) = serde_json::from_slice(&line).ok().and_then(Found::of) {
-            self.offer(record, RecordOrigin { step: Some(step), repertoire });
-        }
-        if self.is_open {
-            self.trace.step(step, repertoire);
-        }
+        self.add(serde_json::from_slice(&line), Some(step.clone()));
     }
 
     fn look(&mut self, dog: &Dog) {
-        self.trace.look(dog);
-    }
-}
-
-impl<F: FnMut(Option<&Found>, RecordOrigin) -> bool> RunWatcher for RecordSink<'_, F> {
-    fn note(&mut self, command: Move) {
-        if self.is_open {
-            self.trace.note(command);
-        }
+        self.repertoire = Some(Arc::clone(dog.repertoire()));
     }
 }

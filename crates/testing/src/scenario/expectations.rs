@@ -45,11 +45,13 @@ pub(super) fn read(words: &mut Words) -> Result<Instruction> {
     let keyword = CHECKS.iter().find(|(keyword, _)| words.keyword(keyword));
     let check = match keyword {
         Some((_, read)) => read(words),
-        None => words.name("an action, or a word such as `state`").and_then(|it| action(it, words)),
+        None => {
+            words.name("an action, or a word such as `state`").and_then(|name| action(name, words))
+        }
     };
     let read =
         check.and_then(|check| Ok(Expectation { check, is_negated, chance: chance(words)? }));
-    read.map(|it| Instruction::Expect(it.into())).map_err(|fault| {
+    read.map(|expectation| Instruction::Expect(expectation.into())).map_err(|fault| {
         match meant({ start }.word()).filter(|_| keyword.is_none()) {
             Some(keyword) => fault.hint(format!("did you mean `expect {keyword}`?")),
             None => fault,
@@ -63,7 +65,7 @@ fn meant(word: &str) -> Option<String> {
     let number = aibo.find_number(word).map(|id| {
         format!("{} {}", if aibo[id].is_gauge() { "mood" } else { "counter" }, aibo[id].name)
     });
-    let keyword = || suggest(word, CHECKS.iter().map(|it| it.0)).map(str::to_owned);
+    let keyword = || suggest(word, CHECKS.iter().map(|&(keyword, _)| keyword)).map(str::to_owned);
     number.or_else(keyword)
 }
 
@@ -92,7 +94,8 @@ fn state_id(words: &mut Words) -> Result<StateName> {
 }
 
 fn state(words: &mut Words) -> Result<Check> {
-    let id = state_id(words).map_err(|it| it.hint("write: state 11, or: state 10 in b_mode"))?;
+    let id =
+        state_id(words).map_err(|fault| fault.hint("write: state 11, or: state 10 in b_mode"))?;
     let file = words.keyword("in").then(|| words.name("a file")).transpose()?;
     Ok(Check::State { file, id })
 }
@@ -204,7 +207,10 @@ fn comparison(words: &mut Words) -> Comparison {
         (Equal, &["==", "="]),
     ];
     let mut is_next = |spelling: &&str| words.keyword(spelling) || words.symbol(spelling);
-    spellings.iter().find(|(_, all)| all.iter().any(&mut is_next)).map_or(Equal, |it| it.0)
+    spellings
+        .iter()
+        .find(|(_, all)| all.iter().any(&mut is_next))
+        .map_or(Equal, |&(comparison, _)| comparison)
 }
 
 fn decimal(words: &mut Words) -> Result<f64> {
@@ -213,6 +219,6 @@ fn decimal(words: &mut Words) -> Result<f64> {
         let hint = "write thousands without a comma, and decimals with a point";
         return Err(words.wrong("this comma is ambiguous").hint(hint));
     }
-    let number = text.replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite());
+    let number = text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| words.missing("a number, as in `= 3`, `> 80` or `55 ± 2`"))
 }

@@ -2,7 +2,6 @@
 
 use kennel_dog::Assignment;
 use kennel_ir::Span;
-use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
 use super::settings::{self, CONFLICTS, SETTINGS};
@@ -35,26 +34,10 @@ struct Repeat {
 }
 
 pub(super) fn read(source: &Source) -> std::result::Result<Vec<Case>, Diagnostics> {
-    let case = Case {
-        name: None,
-        span: None,
-        spec: RunSpec::default(),
-        settings: Vec::new(),
-        seeds: 1,
-        every_personality: false,
-        lines: Vec::new(),
-    };
-    let mut reader = Reader {
-        source,
-        errors: Diagnostics::default(),
-        shared: None,
-        finished: Vec::new(),
-        case,
-        inherited: (0, 0),
-        repeats: Vec::new(),
-        steps: 0,
-        has_given_up: false,
-    };
+    let case = Case { seeds: 1, ..Case::default() };
+    let (errors, shared, finished, inherited, repeats, steps, has_given_up) = Default::default();
+    let mut reader =
+        Reader { source, errors, shared, finished, case, inherited, repeats, steps, has_given_up };
     for (number, text) in (1..).zip(source.text().lines()) {
         reader.line(number, text);
         if reader.has_given_up {
@@ -82,7 +65,7 @@ impl Reader<'_> {
             self.errors.push_with(Severity::Error, || {
                 let span = words::span(number, text, fault.bytes);
                 let error = Diagnostic::error(fault.message).at_line(source.name(), span, text);
-                misspelt(start).or(fault.hint).into_iter().fold(error, Diagnostic::hint)
+                error.maybe_hint(misspelt(start).or(fault.hint))
             });
             self.has_given_up |= self.errors.count(Severity::Error) as u64 >= limits::STEPS;
         }
@@ -92,7 +75,7 @@ impl Reader<'_> {
         let whole = *words;
         let keyword = words.word().trim_start_matches("--").trim_end_matches(':').to_lowercase();
         let keyword = if keyword == "behaviour" { "behavior" } else { &keyword };
-        if let Some(&(keyword, apply)) = SETTINGS.iter().find(|it| it.0 == keyword)
+        if let Some(&(keyword, apply)) = SETTINGS.iter().find(|&&(word, _)| word == keyword)
             && !(keyword == "set" && self.is_step(words))
         {
             self.admit_setting(keyword, words, span)?;
@@ -102,7 +85,7 @@ impl Reader<'_> {
             self.admit_setting(flag.name, words, span)?;
             return settings::log_option(flag, words, &mut self.case);
         }
-        let instructions = match (keyword, STEPS.iter().find(|it| it.0 == keyword)) {
+        let instructions = match (keyword, STEPS.iter().find(|&&(word, _)| word == keyword)) {
             ("scenario", _) => return self.version(words),
             ("test", _) => return self.begin_case(words, span),
             ("repeat", _) => return self.begin_repeat(words, span),
@@ -130,7 +113,7 @@ impl Reader<'_> {
             Ok(_) => true,
             // A key of the manifest has a dot in it, and can only say what runs.
             Err(_) => {
-                has_begun && !words.rest().split('=').next().is_some_and(|it| it.contains('.'))
+                has_begun && !words.rest().split('=').next().is_some_and(|key| key.contains('.'))
             }
         }
     }
@@ -157,7 +140,8 @@ impl Reader<'_> {
             return Err(self.past_limit(words, limits::SETTINGS, "lines that say what runs"));
         }
         let adds_up = ["bind", "set", "log", "map", "where", "topic"].contains(&keyword);
-        if let Some((_, earlier)) = self.case.settings[settings..].iter().find(|it| it.0 == keyword)
+        if let Some((_, earlier)) =
+            self.case.settings[settings..].iter().find(|&&(word, _)| word == keyword)
             && !adds_up
         {
             return Err(words.wrong(format!("line {} says `{keyword}` already", earlier.line)));
@@ -165,7 +149,7 @@ impl Reader<'_> {
         let clashes = |a, b| CONFLICTS.iter().any(|(one, others)| *one == a && others.contains(&b));
         let mut earlier = self.case.settings.iter();
         if let Some((other, at)) =
-            earlier.find(|it| clashes(keyword, it.0) || clashes(it.0, keyword))
+            earlier.find(|&&(word, _)| clashes(keyword, word) || clashes(word, keyword))
         {
             return Err(words.wrong(format!("this cannot go with `{other}` on line {}", at.line)));
         }
@@ -185,7 +169,7 @@ impl Reader<'_> {
         self.inherited = (self.case.lines.len(), self.case.settings.len());
         self.count_steps(self.case.lines.iter().map(Statement::cost).sum(), words)?;
         let name = words.text("the test's name")?;
-        let is_taken = self.finished.iter().any(|it| it.name.as_ref() == Some(&name));
+        let is_taken = self.finished.iter().any(|case| case.name.as_ref() == Some(&name));
         (self.case.name, self.case.span) = (Some(name), Some(span));
         if is_taken { Err(words.wrong("an earlier test has this name")) } else { Ok(()) }
     }
@@ -196,8 +180,7 @@ impl Reader<'_> {
         if !self.errors.has_errors()
             && let Some((message, span)) = whole_test_error(&self.case)
         {
-            let error = Diagnostic::error(message).in_file(self.source.name());
-            self.errors.push(span.into_iter().fold(error, |it, span| it.at(self.source, span)));
+            self.errors.push(Diagnostic::error(message).at(self.source, span));
         }
         self.finished.push(self.case.clone());
     }
@@ -253,7 +236,8 @@ impl Reader<'_> {
 }
 
 pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
-    let (steps, settings) = (STEPS.iter().map(|it| it.0), SETTINGS.iter().map(|it| it.0));
+    let (steps, settings) =
+        (STEPS.iter().map(|&(word, _)| word), SETTINGS.iter().map(|&(word, _)| word));
     let of_logs = kennel_eventlog::Options::FLAGS.iter().map(|flag| flag.name);
     settings.chain(steps).chain(["scenario", "test", "repeat", "end"]).chain(of_logs)
 }
@@ -261,16 +245,16 @@ pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
 /// A hint for a line that was taken for an event, but whose first word is nearly a keyword.
 fn misspelt(mut line: Words) -> Option<String> {
     let word = line.word();
-    let meant = suggest(word, keywords()).filter(|it| !it.eq_ignore_ascii_case(word))?;
+    let meant = suggest(word, keywords()).filter(|meant| !meant.eq_ignore_ascii_case(word))?;
     Some(format!("did you mean `{meant}`?"))
 }
 
 /// What is wrong with a test as a whole, and where.
 fn whole_test_error(case: &Case) -> Option<(&'static str, Option<Span>)> {
     let lines = |is_wanted: fn(&Instruction) -> bool| {
-        case.lines.iter().filter(move |it| is_wanted(&it.instruction)).map(|it| it.span)
+        case.lines.iter().filter(move |line| is_wanted(&line.instruction)).map(|line| line.span)
     };
-    let traces = || lines(|it| matches!(it, Instruction::ExpectTrace));
+    let traces = || lines(|step| matches!(step, Instruction::ExpectTrace));
     let has_log = !case.spec.logs.is_empty();
     let is_idle = case.lines.iter().all(Statement::expects);
     if !case.lines.iter().any(Statement::expects) {
@@ -284,7 +268,7 @@ fn whole_test_error(case: &Case) -> Option<(&'static str, Option<Span>)> {
         ("no time passes before this: add `until end`", traces().find(|_| has_log && is_idle)),
         (
             "`until end` needs a `log`",
-            lines(|it| matches!(it, Instruction::UntilEndOfLog)).find(|_| !has_log),
+            lines(|step| matches!(step, Instruction::UntilEndOfLog)).find(|_| !has_log),
         ),
     ];
     flaws.into_iter().find(|(_, span)| span.is_some())

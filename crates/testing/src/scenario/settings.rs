@@ -32,8 +32,10 @@ pub(super) const SETTINGS: &[(&str, Apply)] = &[
     ("seed", |words, case| set(&mut case.spec.seed, Some(words.parsed("a whole number")?))),
     ("seeds", |words, case| set(&mut case.seeds, words.count("seeds", limits::SEEDS)?)),
     ("off", |words, case| set(&mut case.spec.after, Some(words.value("a time")?))),
-    ("bind", |words, case| add(&mut case.spec.options.bindings, words.value("a binding")?)),
-    ("set", |words, case| add(&mut case.spec.options.settings, words.value("KEY=VALUE")?)),
+    ("bind", |words, case| {
+        words.value("a binding").map(|new| case.spec.options.bindings.push(new))
+    }),
+    ("set", |words, case| words.value("KEY=VALUE").map(|new| case.spec.options.settings.push(new))),
     ("levels", |words, case| {
         set(&mut case.spec.options.levels, Some(words.value("`held` or `events`")?))
     }),
@@ -71,7 +73,7 @@ pub(super) fn log_flag(keyword: &str, words: &Words) -> Option<&'static Flag> {
 
 pub(super) fn log_option(flag: &Flag, words: &mut Words, case: &mut Case) -> Result<()> {
     let value = flag.value_name.map(|what| words.text(what)).transpose()?.unwrap_or_default();
-    let value = value.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(&value);
+    let value = value.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(&value);
     case.spec.reading.set(flag.name, value).map_err(|error| words.wrong(error.message()))
 }
 
@@ -83,10 +85,5 @@ pub(super) const CONFLICTS: &[(&str, &[&str])] = &[
 
 fn set<T>(field: &mut T, value: T) -> Result<()> {
     *field = value;
-    Ok(())
-}
-
-fn add<T>(list: &mut Vec<T>, value: T) -> Result<()> {
-    list.push(value);
     Ok(())
 }

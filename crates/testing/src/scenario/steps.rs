@@ -43,7 +43,7 @@ pub(super) fn log_line(words: &mut Words) -> Result<Vec<Instruction>> {
 /// An event, `finish`, or a host's line as a log has it. In capitals, `FINISH` is an event.
 fn input(words: &mut Words) -> Result<Input> {
     let rest = words.rest();
-    let order = rest.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+    let order = rest.strip_prefix('[').and_then(|inner| inner.strip_suffix(']'));
     match order
         .or((rest.split_whitespace().next() == Some("finish")).then_some(rest))
         .and_then(Input::parse_order)

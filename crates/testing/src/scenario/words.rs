@@ -149,7 +149,9 @@ impl<'a> Words<'a> {
     pub(super) fn name(&mut self, what: &str) -> Result<NamePattern> {
         match self.word() {
             "" => Err(self.missing(what)),
-            word => Ok(unquoted(word).map_or(NamePattern::new(word), |it| NamePattern::exact(&it))),
+            word => {
+                Ok(unquoted(word).map_or(NamePattern::new(word), |name| NamePattern::exact(&name)))
+            }
         }
     }
 

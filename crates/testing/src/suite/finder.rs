@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use kennel_dog::{Files, LoadError, Pack};
-use kennel_pack::file_name::{is_dump, may_be_dump};
+use kennel_pack::file_name::{folder_of, has_extension, is_dump, may_be_dump, portable, stem};
 use kennel_parser::{MAX_FILE_MIB, Strictness};
 use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Source};
 
 use super::scenario_test::load_or_blame;
 use super::{Job, Test};
+use crate::context::SuiteContext;
 use crate::golden::{self, location, table, trace};
-use crate::loader::Loader;
 use crate::outcome::TestResult;
 use crate::scenario::Case;
 use crate::{Kind, Scenario, limits, paths};
@@ -22,8 +22,7 @@ use crate::{Kind, Scenario, limits, paths};
 /// Its own paths are [real](paths::real), so that they compare. Those in its tests are for showing.
 struct Finder<'a> {
     files: &'a dyn Files,
-    loader: &'a Loader,
-    strictness: Strictness,
+    context: &'a SuiteContext,
     tests: Vec<Test>,
     visited: HashSet<PathBuf>,
     /// Scenarios with errors, of whose traces nothing is known.
@@ -31,36 +30,30 @@ struct Finder<'a> {
     goldens: BTreeSet<PathBuf>,
 }
 
-pub(super) fn find(
-    roots: &[PathBuf],
-    loader: &Loader,
-    strictness: Strictness,
-) -> Result<Vec<Test>, LoadError> {
+pub(super) fn find(roots: &[PathBuf], context: &SuiteContext) -> Result<Vec<Test>, LoadError> {
     let (tests, visited, unread, goldens) = Default::default();
-    let files = loader.files();
-    let mut finder = Finder { files, loader, strictness, tests, visited, unread, goldens };
+    let files = context.files();
+    let mut finder = Finder { files, context, tests, visited, unread, goldens };
     for root in roots {
-        finder
-            .add_root(root)
-            .map_err(|cause| LoadError::Unreadable { path: root.clone(), cause })?;
+        finder.add_root(root).map_err(LoadError::unreadable(root))?;
     }
     finder.follow_goldens();
     Ok(without_clashes(files, finder.tests))
 }
 
 fn is_scenario(file: &Path) -> bool {
-    paths::has_extension(file, "scenario")
+    has_extension(file, "scenario")
 }
 
 fn is_golden(files: &dyn Files, file: &Path) -> bool {
-    [table::EXTENSION, trace::EXTENSION].iter().any(|it| paths::has_extension(file, it))
+    [table::EXTENSION, trace::EXTENSION].iter().any(|extension| has_extension(file, extension))
         && location::owner_folder(file).is_some()
         && golden::is_ours(files, file)
 }
 
 fn test(files: &dyn Files, kind: Kind, file: &Path, golden: Option<PathBuf>, job: Job) -> Test {
-    let (file, golden) = (paths::near(files, file), golden.map(|it| paths::near(files, &it)));
-    Test { kind, name: paths::text(&file), file, golden, job }
+    let (file, golden) = (paths::near(files, file), golden.map(|path| paths::near(files, &path)));
+    Test { kind, name: portable(&file), file, golden, job }
 }
 
 impl Finder<'_> {
@@ -68,12 +61,13 @@ impl Finder<'_> {
         if self.files.kind(root).is_none() {
             self.files.open(root)?;
         }
-        let (is_folder, root) = (paths::is_folder(self.files, root), paths::real(self.files, root));
+        let (is_folder, root) = (self.files.is_folder(root), paths::real(self.files, root));
         let (folder, mut files) = match is_folder {
             true => (root.as_path(), self.files.files_below(&root)?),
-            false => (paths::folder(&root), vec![root.clone()]),
+            false => (folder_of(&root), vec![root.clone()]),
         };
-        let is_outside = |it: &PathBuf| paths::is_folder(self.files, it) && !it.starts_with(&root);
+        let is_outside =
+            |mirror: &PathBuf| self.files.is_folder(mirror) && !mirror.starts_with(&root);
         for mirror in location::mirrors(self.files, &root).filter(is_outside) {
             files.extend(self.files.files_below(&mirror)?);
         }
@@ -91,7 +85,7 @@ impl Finder<'_> {
         if !has_tests {
             let hint = "tests are behavior files, named b_* in a folder, and *.scenario files";
             let error = Diagnostic::error("there are no tests here").hint(hint);
-            let error = error.in_file(paths::text(&paths::near(self.files, &root)));
+            let error = error.in_file(portable(&paths::near(self.files, &root)));
             self.tests.push(test(self.files, Kind::Path, &root, None, Job::Fail(error.into())));
         }
         Ok(())
@@ -102,7 +96,7 @@ impl Finder<'_> {
             return;
         }
         if !is_scenario(file) {
-            let name = format!("{}.{}", paths::stem(file), table::EXTENSION);
+            let name = format!("{}.{}", stem(file), table::EXTENSION);
             let golden = location::golden_of(self.files, file, &name, root);
             self.tests.push(test(self.files, Kind::Table, file, Some(golden), Job::Table));
         } else if let Err(problem) = self.add_scenario(file, root) {
@@ -114,15 +108,16 @@ impl Finder<'_> {
     fn add_scenario(&mut self, file: &Path, root: &Path) -> TestResult<()> {
         let source =
             Arc::new(self.files.read(&paths::near(self.files, file), limits::SCENARIO_MIB)?);
-        let folder = paths::folder(&paths::near(self.files, file)).to_owned();
+        let folder = folder_of(&paths::near(self.files, file)).to_owned();
         for case in Scenario::parse(&source)?.cases.into_iter().map(Arc::new) {
             let mut written = paths::resolve(self.files, case.spec.clone(), &folder);
-            if self.strictness == Strictness::Lenient {
-                written.options.strictness = self.strictness;
+            if self.context.config.strictness == Strictness::Lenient {
+                written.options.strictness = Strictness::Lenient;
             }
-            self.require_subject(&source, &case, paths::folder(file))?;
+            self.require_subject(&source, &case, folder_of(file))?;
             let is_trace = case.trace_line().is_some();
-            for spec in load_or_blame(&source, &case, &written, |it| self.specs(&case, it.clone()))?
+            for spec in
+                load_or_blame(&source, &case, &written, |spec| self.specs(&case, spec.clone()))?
             {
                 let personality = spec.personality.clone().filter(|_| case.every_personality);
                 let names: Vec<_> = case.name.iter().cloned().chain(personality).collect();
@@ -145,7 +140,7 @@ impl Finder<'_> {
             return Ok(());
         }
         let mut beside = self.files.entries(folder).unwrap_or_default();
-        beside.retain(|file| paths::is_file(self.files, file));
+        beside.retain(|file| self.files.is_file(file));
         let dump = beside.iter().find(|file| is_dump(file)).and_then(|file| file.file_name());
         let hint = match dump {
             Some(name) => format!("begin it with `behavior {}` or `pack .`", name.display()),
@@ -155,12 +150,7 @@ impl Finder<'_> {
         let error = Diagnostic::error("this scenario names nothing to run")
             .hint(format!("{hint}; `model ers-111a` runs the built-in dog"));
         let span = case.span.or(case.lines.first().map(|line| line.span));
-        Err(span
-            .map_or_else(
-                || error.clone().in_file(source.name()),
-                |span| error.clone().at(source, span),
-            )
-            .into())
+        Err(error.at(source, span).into())
     }
 
     /// What a case runs: one dog, or one of each personality.
@@ -168,10 +158,10 @@ impl Finder<'_> {
         if !case.every_personality {
             return Ok(vec![spec]);
         }
-        let pack = self.loader.pack(&spec)?;
+        let pack = self.context.pack(&spec)?;
         let models = match spec.model.as_deref().map(|name| pack.rules().model(name)) {
             Some(model) => {
-                std::slice::from_ref(model.map_err(|it| Diagnostic::error(it.to_string()))?)
+                std::slice::from_ref(model.map_err(|error| Diagnostic::error(error.to_string()))?)
             }
             None => pack.rules().models(),
         };
@@ -179,7 +169,7 @@ impl Finder<'_> {
         let all = models
             .iter()
             .flat_map(|model| model.personalities().filter(|&name| model.can_become(name)))
-            .filter(|&it| seen.insert(it));
+            .filter(|&name| seen.insert(name));
         let each = all.map(|personality| {
             spec.personality = Some(personality.to_string());
             spec.clone()
@@ -200,10 +190,11 @@ impl Finder<'_> {
                 continue;
             }
             let (owners, before) = (owners(self.files, &golden), self.tests.len());
-            owners.iter().for_each(|owner| self.add_file(owner, paths::folder(owner)));
+            owners.iter().for_each(|owner| self.add_file(owner, folder_of(owner)));
             claimed.extend(claims(&self.tests[before..]));
-            if !claimed.contains(&shown) && !owners.iter().any(|it| self.unread.contains(it)) {
-                let is_trace = paths::has_extension(&golden, trace::EXTENSION);
+            if !claimed.contains(&shown) && !owners.iter().any(|owner| self.unread.contains(owner))
+            {
+                let is_trace = has_extension(&golden, trace::EXTENSION);
                 let kind = if is_trace { Kind::Trace } else { Kind::Table };
                 self.tests.push(test(self.files, kind, &golden, None, Job::Stale));
             }
@@ -213,10 +204,10 @@ impl Finder<'_> {
 
 /// The files that a golden may belong to.
 fn owners(files: &dyn Files, golden: &Path) -> Vec<PathBuf> {
-    let name = paths::stem(golden);
-    let is_owner = |file: &PathBuf| match paths::has_extension(golden, trace::EXTENSION) {
-        true => is_scenario(file) && format!("{name}.").starts_with(&(paths::stem(file) + ".")),
-        false => paths::stem(file) == name && may_be_dump(file) && paths::is_file(files, file),
+    let name = stem(golden);
+    let is_owner = |file: &PathBuf| match has_extension(golden, trace::EXTENSION) {
+        true => is_scenario(file) && format!("{name}.").starts_with(&(stem(file) + ".")),
+        false => stem(file) == name && may_be_dump(file) && files.is_file(file),
     };
     let entries = location::owner_folder(golden).and_then(|folder| files.entries(&folder).ok());
     entries.into_iter().flatten().filter(is_owner).collect()
@@ -228,7 +219,7 @@ fn trace_name(file: &Path, names: &[String]) -> String {
         let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         Vec::from_iter(words).join("-").to_lowercase().chars().take(48).collect()
     };
-    let parts = [paths::stem(file)].into_iter().chain(names.iter().map(slug));
+    let parts = [stem(file)].into_iter().chain(names.iter().map(slug));
     Vec::from_iter(parts.chain([trace::EXTENSION.to_owned()])).join(".")
 }
 
@@ -241,7 +232,8 @@ fn without_clashes(files: &dyn Files, mut tests: Vec<Test>) -> Vec<Test> {
     }
     let is_text = |file: &PathBuf| files.read(file, MAX_FILE_MIB).is_ok();
     tests.retain(|test| {
-        let twins = sharers.get(&test.golden).filter(|it| test.golden.is_some() && it.len() > 1);
+        let twins =
+            sharers.get(&test.golden).filter(|twins| test.golden.is_some() && twins.len() > 1);
         twins.is_none_or(|twins| is_text(&test.file) || !twins.iter().any(is_text))
     });
     let mut first_users = HashMap::default();

@@ -2,30 +2,28 @@
 
 use kennel_dog::Pack;
 use kennel_ir::Span;
-use kennel_session::{Driver, RecordedLog, RunSpec};
+use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Source};
 
 use super::warnings;
 use crate::golden::{self, Golden};
-use crate::loader::Loaded;
+
 use crate::outcome::TestResult;
 use crate::run::Plan;
 use crate::scenario::{Case, Statement};
-use crate::trial::{SuiteContext, Trial};
-use crate::{Problem, Verdict, chance, random};
+use crate::trial::Trial;
+use crate::{Verdict, chance};
 
 pub(super) fn run(
     (source, case, spec): (&Source, &Case, &RunSpec),
     golden: &Golden,
-    context: SuiteContext,
     notes: &mut Vec<String>,
 ) -> TestResult {
-    let Loaded { mut dog, log, end_of_log, warnings } =
-        load_or_blame(source, case, spec, |spec| context.loader.load(spec))?;
-    if !log.is_empty() && case.lines.iter().all(Statement::expects) {
+    let (dog, log, warnings) = load_or_blame(source, case, spec, |spec| golden.context.load(spec))?;
+    if log.events() > 0 && case.lines.iter().all(Statement::expects) {
         let error =
             Diagnostic::error("no time passes, so the log is not played").hint("add `until end`");
-        return Err(placed(error.into(), source, || case.setting("log")));
+        return Err(error.at(source, case.setting("log")).into());
     }
     // A test of a personality that the folder lacks would stay green whatever became of the dumps.
     if let Some(folder) = dog.pack().filter(|pack| pack.dumps().len() > 0).and_then(Pack::folder)
@@ -33,16 +31,12 @@ pub(super) fn run(
     {
         notes.push(format!("warning: this runs none of the dumps in {}", folder.display()));
     }
-    dog.steer();
-    let awaited = random::awaited(&dog);
-    let mut log = RecordedLog::from_iter(log);
-    log.extend_to(end_of_log);
-    let plan = Plan { lines: &case.lines, driver: Driver::new(dog, log), awaited };
-    notes.extend(warnings.iter().map(|it| format!("warning: {}", it.message())));
+    let plan = Plan::new(&case.lines, dog, log);
+    notes.extend(warnings.iter().map(|warning| format!("warning: {}", warning.message())));
     notes.extend(warnings::about(&plan));
-    let trial = Trial { source, spec, plan, context };
-    let seeds_line = || case.setting("seeds").or(case.span);
-    trial.check_limits(case.seeds).map_err(|it| placed(it.into(), source, seeds_line))?;
+    let trial = Trial { source, spec, plan, context: golden.context };
+    let seeds_line = case.setting("seeds").or(case.span);
+    trial.check_limits(case.seeds).map_err(|error| error.at(source, seeds_line))?;
     trial.check_seeds(case.seeds)?;
     chance::decide(&trial, notes)?;
     match case.trace_line() {
@@ -60,9 +54,14 @@ pub(super) fn load_or_blame<T>(
     load: impl Fn(&RunSpec) -> TestResult<T>,
 ) -> TestResult<T> {
     load(spec).map_err(|problem| {
+        let Some(error) = problem.errors.iter().next().filter(|error| error.file().is_none())
+        else {
+            return problem;
+        };
         let is_to_blame = |(_, spec): &(_, _)| load(spec).err().as_ref() != Some(&problem);
-        let line = || without_each_line(case, spec).into_iter().find(is_to_blame).map(|it| it.0);
-        placed(problem.clone(), source, || line().or(case.span))
+        let line =
+            without_each_line(case, spec).into_iter().find(is_to_blame).map(|(line, _)| line);
+        error.clone().at(source, line.or(case.span)).into()
     })
 }
 
@@ -81,24 +80,11 @@ fn without_each_line(case: &Case, spec: &RunSpec) -> Vec<(Span, RunSpec)> {
     ];
     let mut all = Vec::new();
     for (keywords, remove) in LINES {
-        let spans = case.settings.iter().filter(|it| keywords.contains(&it.0)).map(|it| it.1);
+        let spans =
+            case.settings.iter().filter(|(word, _)| keywords.contains(word)).map(|&(_, span)| span);
         for (index, span) in Vec::from_iter(spans).into_iter().enumerate().rev() {
             remove(&mut all.push_mut((span, spec.clone())).1, index);
         }
     }
     all
-}
-
-fn placed(
-    problem: Box<Problem>,
-    source: &Source,
-    span: impl FnOnce() -> Option<Span>,
-) -> Box<Problem> {
-    let Some(error) = problem.errors.iter().next().filter(|it| it.file().is_none()) else {
-        return problem;
-    };
-    match span() {
-        Some(span) => error.clone().at(source, span).into(),
-        None => error.clone().in_file(source.name()).into(),
-    }
 }

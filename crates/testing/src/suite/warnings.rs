@@ -20,7 +20,7 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
     let (mut seen, repertoire) = (BTreeSet::new(), plan.driver.dog().repertoire());
     let known = Known {
         dog: plan.driver.dog(),
-        actions: repertoire.actions().into_iter().map(|it| it.name()).collect(),
+        actions: repertoire.actions().into_iter().map(|action| action.name()).collect(),
     };
     let lines = plan
         .lines
@@ -53,7 +53,7 @@ impl Known<'_> {
                     self.state(file.as_ref(), *id)
                 }
                 Check::Personality(name) => {
-                    let all = self.dog.growth()?.model().personalities().map(|it| it.name());
+                    let all = self.dog.growth()?.model().personalities().map(|known| known.name());
                     unknown("the model has no personality", name, &Vec::from_iter(all))
                 }
                 _ => None,
@@ -79,23 +79,28 @@ impl Known<'_> {
     fn action(&self, name: &NamePattern) -> Option<String> {
         let warning =
             unknown("no file plays", name, &self.actions).filter(|_| name.text() != "*")?;
-        let plays_it = |it: &Arc<Repertoire>| it.actions().iter().any(|it| name.matches(it.name()));
+        let plays_it = |files: &Arc<Repertoire>| {
+            files.actions().iter().any(|action| name.matches(action.name()))
+        };
         let is_played_at_another_age =
             self.dog.growth().zip(self.dog.pack()).is_some_and(|(growth, pack)| {
                 let model = growth.model();
-                model.personalities().filter_map(|it| pack.repertoire(model.name, it)).any(plays_it)
+                model
+                    .personalities()
+                    .filter_map(|age| pack.repertoire(model.name, age))
+                    .any(plays_it)
             });
         (!is_played_at_another_age).then_some(warning)
     }
 }
 
 fn unknown(complaint: &str, name: &NamePattern, known: &[&'static str]) -> Option<String> {
-    let is_known = known.iter().any(|it| name.matches(it));
+    let is_known = known.iter().any(|known| name.matches(known));
     (!is_known)
         .then(|| with_guess(complaint, name.text(), suggest(name.text(), known.iter().copied())))
 }
 
 fn with_guess(complaint: &str, name: &str, guess: Option<&str>) -> String {
-    let guess = guess.map(|it| format!("; did you mean {it}?")).unwrap_or_default();
+    let guess = guess.map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
     format!("{complaint} {name}{guess}")
 }

@@ -57,15 +57,8 @@ impl Part for Records {
 
 impl Records {
     pub(super) fn new(file: Box<dyn Read + Send>) -> Self {
-        let (file, chunk) = (BufReader::new(file), io::Cursor::default());
-        Self {
-            file,
-            is_started: false,
-            is_cut_off: false,
-            body: Vec::new(),
-            chunk,
-            schemas: BTreeMap::new(),
-        }
+        let (is_started, is_cut_off, body, chunk, schemas) = Default::default();
+        Self { file: BufReader::new(file), is_started, is_cut_off, body, chunk, schemas }
     }
 
     /// Reads the next schema, channel or message into `body`, and returns its opcode.

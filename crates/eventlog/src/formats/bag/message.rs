@@ -41,7 +41,7 @@ impl Payload {
             (Self::Cdr, [0, _, _, _, byte, ..]) | (Self::Ros1, [byte]) => Some(*byte != 0),
             (Self::Json, _) => serde_json::from_slice::<serde_json::Value>(data)
                 .ok()
-                .and_then(|it| it["data"].as_bool()),
+                .and_then(|json| json["data"].as_bool()),
             _ => None,
         };
         is_on

@@ -37,11 +37,11 @@ impl Topic {
         context: &mut Context,
     ) -> Result<Self, Diagnostic> {
         let cut = |text: &str| text[..text.floor_char_boundary(limits::NAME_BYTES)].to_owned();
-        let simple_type = match Vec::from_iter(message_type.split('/').filter(|&it| it != "msg"))[..]
-        {
-            ["std_msgs" | "example_interfaces", simple @ ("String" | "Bool")] => Some(simple),
-            _ => None,
-        };
+        let simple_type =
+            match Vec::from_iter(message_type.split('/').filter(|&part| part != "msg"))[..] {
+                ["std_msgs" | "example_interfaces", simple @ ("String" | "Bool")] => Some(simple),
+                _ => None,
+            };
         let mut topic = Self {
             name: cut(name),
             message_type: cut(message_type),
@@ -127,7 +127,7 @@ impl Topic {
         for record in context.records.range(before..) {
             self.has_events = true;
             self.is_proven |= !matches!(&record.signal,
-                Signal::Point(Meaning::Event(event)) if !context.names.lexicon.is_event(event.name));
+                Signal::Point(Meaning::Event(event)) if !context.names.lexicon.vocabulary.knows(event.name));
         }
         read
     }

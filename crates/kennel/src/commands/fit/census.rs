@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use kennel_matching::{ConditionUse, Tally, census};
-use kennel_session::Loaded;
+use kennel_session::{Loaded, RunSpec};
 use kennel_text::{counted, printable};
 
 use crate::failure::Result;
@@ -19,7 +19,7 @@ struct CensusRecord {
 
 pub(super) fn run(subject: &RunArgs, output: &mut Output) -> Result {
     let spec = subject.spec();
-    let Loaded { dog, changes, .. } = spec.load(&CommandFiles)?;
+    let Loaded { dog, changes, .. } = spec.load(&CommandFiles, RunSpec::open_pack)?;
     output::report(&changes);
     let census = census(&dog, &spec.options.bindings);
     if output.is_json() {

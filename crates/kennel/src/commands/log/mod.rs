@@ -52,17 +52,17 @@ impl Logs {
     /// Opens them, with their observations.
     fn open(&self) -> Result<Log> {
         let spec = RunSpec { pack: self.pack.clone(), ..RunSpec::default() };
-        let pack = self.pack.as_ref().map(|_| spec.open_pack(&CommandFiles)).transpose()?;
-        let newborn = pack.as_ref().map(|pack| Dog::new(pack, None, None, 0)).transpose()?;
-        self.reading.open(&self.paths, |mut options| {
-            options.observations = true;
-            let Some((pack, newborn)) = pack.zip(newborn) else { return options };
-            let mut options = newborn.repertoire().reading(options);
+        let RunSpec { logs, mut reading, .. } =
+            self.reading.applied_to(spec.clone(), &self.paths)?;
+        reading.observations = true;
+        if self.pack.is_some() {
+            let pack = spec.open_pack(&CommandFiles)?;
+            reading = Dog::new(&pack, None, None, 0)?.repertoire().reading(reading);
             // The log may be of any personality.
             let arcs = pack.dumps().flat_map(|(_, table)| table.arcs());
-            options.lexicon.actions.extend(arcs.flat_map(|arc| arc.actions()));
-            options
-        })
+            reading.lexicon.actions.extend(arcs.flat_map(|arc| arc.actions()));
+        }
+        Ok(kennel_session::open_logs(&CommandFiles, &logs, &reading)?)
     }
 }
 

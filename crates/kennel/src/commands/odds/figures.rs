@@ -15,7 +15,7 @@ const BAR_WIDTH: f64 = 20.0;
 
 /// To 14 digits, so that 0.6 does not print as 0.6000000000000001.
 pub(super) fn rounded(value: f64) -> f64 {
-    format!("{value:.13e}").parse().unwrap_or(value)
+    kennel_text::rounded(value, 14)
 }
 
 /// Rounded figures by name, as JSON has them.
@@ -27,7 +27,7 @@ pub(super) fn object(figures: &BTreeMap<impl Display, f64>) -> Figures {
 
 /// To six digits.
 pub(super) fn significant(value: f64) -> String {
-    let value: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    let value = kennel_text::rounded(value, 6);
     if value == 0.0 || (1e-4..1e6).contains(&value) {
         value.to_string()
     } else {

@@ -1,9 +1,9 @@
 //! Results for scripts, a record a line.
 
-use kennel_testing::{FinishedTest, Gap, Kind, Part, Report, Suite, Tally, Verdict};
+use kennel_testing::{FinishedTest, Gap, Kind, Part, Report, Suite, Tally};
 use serde::Serialize;
 
-use super::Args;
+use super::{Args, Totals};
 use crate::failure::Result;
 use crate::output::Output;
 
@@ -29,11 +29,8 @@ pub(super) enum Record<'a> {
     },
     Summary {
         ok: bool,
-        passed: usize,
-        failed: usize,
-        blessed: usize,
-        removed: usize,
-        filtered_out: usize,
+        #[serde(flatten)]
+        totals: Totals,
         #[serde(flatten)]
         tallies: Option<Tallies>,
     },
@@ -59,30 +56,15 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
     let report = super::stream(suite, output, |test, output| output.json(&record(test)))?;
     for file in report.coverage.files().filter(|_| args.coverage) {
         let (unreached, tallies) = (file.gaps().collect(), tallies(|part| file.tally(part)));
-        output.json(&Record::Coverage { file: file.name(), unreached, tallies })?;
+        output.json(&Record::Coverage { file: &file.name, unreached, tallies })?;
     }
-    let [passed, failed, blessed, removed] = super::totals(&report);
-    let (ok, filtered_out) = (args.is_success(&report), report.filtered_out);
+    let (ok, totals) = (args.is_success(&report), super::totals(&report));
     let tallies = args.wants_totals().then(|| tallies(|part| report.coverage.tally(part)));
-    output.json(&Record::Summary {
-        ok,
-        passed,
-        failed,
-        blessed,
-        removed,
-        filtered_out,
-        tallies,
-    })?;
+    output.json(&Record::Summary { ok, totals, tallies })?;
     Ok(report)
 }
 
 fn record(test: &FinishedTest) -> Record<'_> {
-    let result = match test.verdict {
-        Verdict::Passed => "ok",
-        Verdict::Blessed => "blessed",
-        Verdict::Removed => "removed",
-        Verdict::Failed(_) => "failed",
-    };
     let problem = test.problem().map(|problem| ProblemRecord {
         message: problem.message(),
         report: problem.render(false),
@@ -91,7 +73,7 @@ fn record(test: &FinishedTest) -> Record<'_> {
         reproduce: problem.reproduce.as_deref(),
     });
     let FinishedTest { kind, name, file, notes, .. } = test;
-    Record::Test { kind: *kind, name, file, result, notes, problem }
+    Record::Test { kind: *kind, name, file, result: (&test.verdict).into(), notes, problem }
 }
 
 fn tallies(tally: impl Fn(Part) -> Tally) -> Tallies {

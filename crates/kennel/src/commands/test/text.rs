@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use anstyle::AnsiColor;
-use kennel_testing::{Coverage, FinishedTest, Part, Report, Suite, Tally, Verdict};
+use kennel_testing::{Coverage, FinishedTest, Gap, Part, Report, Suite, Tally, Verdict};
 use kennel_text::{counted, printable};
 
-use super::{Args, PARTS};
+use super::{Args, PARTS, Totals};
 use crate::failure::Result;
 use crate::output::Output;
 
@@ -23,7 +23,7 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
     if args.wants_totals() {
         writeln!(output, "\ncoverage: {}", tallies(|part| report.coverage.tally(part)))?;
     }
-    let [passed, failed, blessed, removed] = super::totals(&report);
+    let Totals { passed, failed, blessed, removed, filtered_out } = super::totals(&report);
     let result = if args.is_success(&report) { ok(output) } else { not_ok(output) };
     write!(
         output,
@@ -32,7 +32,7 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
     if removed > 0 {
         write!(output, "{removed} removed; ")?;
     }
-    let (filtered_out, seconds) = (report.filtered_out, report.duration.as_secs_f64());
+    let seconds = report.duration.as_secs_f64();
     writeln!(output, "{filtered_out} filtered out; finished in {seconds:.2}s")?;
     Ok(report)
 }
@@ -52,8 +52,9 @@ fn title(outcome: &FinishedTest) -> String {
 fn outcome(outcome: &FinishedTest, output: &mut Output) -> Result {
     let verdict = match outcome.verdict {
         Verdict::Passed => ok(output),
-        Verdict::Blessed => output.paint(AnsiColor::Yellow.on_default(), "blessed"),
-        Verdict::Removed => output.paint(AnsiColor::Yellow.on_default(), "removed"),
+        Verdict::Blessed | Verdict::Removed => {
+            output.paint(AnsiColor::Yellow.on_default(), <&str>::from(&outcome.verdict))
+        }
         Verdict::Failed(_) => not_ok(output),
     };
     writeln!(output, "test {} ... {verdict}", title(outcome))?;
@@ -75,16 +76,10 @@ fn failures(report: &Report, output: &mut Output) -> Result {
 
 fn gaps(coverage: &Coverage, output: &mut Output) -> Result {
     for file in coverage.files() {
-        let (name, mut gaps) = (printable(file.name()), file.gaps());
+        let (name, mut gaps) = (printable(&file.name), file.gaps());
         writeln!(output, "\n{name}: {}", tallies(|part| file.tally(part)))?;
-        for gap in gaps.by_ref().take(GAPS_SHOWN) {
-            writeln!(
-                output,
-                "    {name}:{}: {} not reached: {}",
-                gap.line,
-                gap.part,
-                printable(&gap.text)
-            )?;
+        for Gap { line, part, text } in gaps.by_ref().take(GAPS_SHOWN) {
+            writeln!(output, "    {name}:{line}: {part} not reached: {}", printable(&text))?;
         }
         if let more @ 1.. = gaps.count() {
             writeln!(output, "    ... and {more} more, which --lcov or --format json gives")?;

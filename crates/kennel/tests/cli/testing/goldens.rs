@@ -185,3 +185,13 @@ fn a_trace_says_when_its_pack_has_changed() {
     sandbox.write("pack/pack.toml", "version = \"2\"");
     sandbox.run("test .").exits(0).prints("the pack has changed");
 }
+
+#[test]
+fn the_command_for_a_mood_that_differs_sends_the_event_behind_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.scenario", "personality rumble-child\nPAT\nwait 1s\nHIT\nexpect trace\n");
+    sandbox.run("test a.scenario --bless").exits(0);
+    let golden = sandbox.read("goldens/a.trace");
+    sandbox.write("goldens/a.trace", golden.replacen("\"joy\":", "\"fear\":", 1));
+    sandbox.run("test a.scenario").exits(1).prints("--command PAT --command where");
+}
