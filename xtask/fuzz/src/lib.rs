@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::Cursor;
 
-use kennel_dog::Dog;
+use kennel_dog::{Dog, MemoryFiles, Pack, parse_event};
 use kennel_eventlog::{Input, Log, Options};
-use kennel_ir::{EventName, Tick, TimedEvent};
+use kennel_ir::{Tick, TimedEvent};
 use kennel_text::Source;
 
 /// A message must be safe to print, whatever it quotes.
@@ -47,10 +47,24 @@ fn read_log(bytes: &[u8], options: Options) -> Vec<TimedEvent> {
     events
 }
 
+/// A manifest that has the words of `seeds/dump/expressions`.
+pub const MANIFEST: &str = include_str!("../seeds/manifest/pet.toml");
+
+/// A pack that loads can make a dog, and that can live.
+pub fn play_with_pack(manifest: &[u8], behavior: &[u8]) {
+    let files = MemoryFiles::from_iter([("pet/pack.toml", manifest), ("pet/b_pet", behavior)]);
+    let Some(pack) = checked(Pack::load(&files, "pet".as_ref(), &Default::default())) else {
+        return;
+    };
+    if let Some(mut dog) = checked(Dog::new(&pack, None, None, 0)) {
+        play_with(&mut dog);
+    }
+}
+
 /// A dog that was loaded can also live.
 pub fn play_with(dog: &mut Dog) {
-    for event in ["BALL", "PAT", "HIT", "ON_STATION"].map(EventName::new) {
-        dog.advance(dog.now() + Tick::MINUTE, &mut |_, _| {});
-        dog.send(&event.into(), &mut |_, _| {});
+    for line in ["BALL", "WORD(hop)", "PAT", "SONAR cm=0", "HIT", "BUMP", "ON_STATION"] {
+        dog.advance(dog.now() + Tick(100), &mut |_, _| {});
+        dog.send(&parse_event(line).unwrap(), &mut |_, _| {});
     }
 }
