@@ -40,6 +40,8 @@ struct WhereRecord {
     whole_dog: Option<WholeDog>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     counters: ByName<u64>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    values: ByName<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     forced_action: Option<String>,
 }
@@ -85,6 +87,7 @@ pub(crate) fn reply(history: &History) -> Reply {
     let transitions = history.summary().transitions();
     let gauges = || engine.numbers().filter(|(word, _)| word.is_gauge());
     let counters = || engine.numbers().filter(|(word, _)| !word.is_gauge());
+    let values = || vocabulary.values().iter().zip(engine.values());
     let (forced, forced_action) = match dog.forced() {
         Some(Forced::Arc(arc)) => (Some(arc + 1), None),
         Some(Forced::Action(action)) => (None, Some(action.text().to_owned())),
@@ -103,6 +106,7 @@ pub(crate) fn reply(history: &History) -> Reply {
         forced,
         whole_dog: None,
         counters: counters().map(|(counter, count)| (counter.name.name(), count)).collect(),
+        values: values().map(|(word, &value)| (word.name.name(), value)).collect(),
         forced_action,
     };
     let mut reply = Reply::default();
@@ -123,8 +127,7 @@ pub(crate) fn reply(history: &History) -> Reply {
     );
     let moods = gauges().filter(|(word, _)| word.kind == NumberKind::Mood);
     reply.row("mood", moods.map(|(word, points)| format!("{} {points}", word.name)));
-    let values = vocabulary.values().iter().zip(engine.values());
-    reply.row("values", values.map(|(word, value)| format!("{} {value}", word.name)));
+    reply.row("values", values().map(|(word, value)| format!("{} {value}", word.name)));
     reply.row("battery", vocabulary.battery().map(|id| format!("{}%", engine.number(id))));
     record.whole_dog = dog.growth().map(|growth| whole_dog(dog, growth, &mut reply));
     let counted = counters().filter(|&(word, count)| count > 0 || word.hides_a_field());

@@ -48,6 +48,34 @@ fn save_hands_back_a_scenario_that_passes_from_memory() {
     assert_eq!(report.outcomes[0].problem(), None);
 }
 
+#[test]
+fn why_gives_the_numbers_of_formulas_and_sets() {
+    let manifest = "format = 3\nname = 'p'\nstandalone = true\npersonalities.p.files = ['b_p']
+        events.GO.fields = ['n']\nvalues = { x = {}, y = { start = 2 } }";
+    let behavior = "if GO and (x + n > 9 or y < 0) then stay\nif GO and n / x > 1 then stay
+        if GO then set x = x + n * y; set y = 1 / (x - 6); continue\nif x > 7 then play UP; stay";
+    let files = MemoryFiles::from_iter([("p/pack.toml", manifest), ("p/b_p", behavior)]);
+    let spec = RunSpec { pack: Some("p".into()), ..RunSpec::default() };
+    let (mut debugger, _) = Debugger::open(spec, &files).unwrap();
+    let mut why_after = |command| {
+        debugger.execute(command, &files, &mut |_, _| {}).unwrap();
+        let lines = debugger.execute("why", &files, &mut |_, _| {}).unwrap().lines;
+        String::from_iter(lines.into_iter().map(|line| line.text + "\n"))
+    };
+    let said = why_after("GO n=3");
+    for part in [
+        "`(x + n > 9 or y < 0)` failed, as x is 0, n is 3 and y is 2",
+        "`n / x > 1` gave no finite number, as n is 3 and x is 0",
+        "continuing in state 0",
+        "It sets x from 0 to 6.",
+        "no finite number for y",
+    ] {
+        assert!(said.contains(part), "{said}");
+    }
+    let said = why_after("GO n=1");
+    assert!(said.contains("matches, as x is 8"), "{said}");
+}
+
 const TWO_CHOICES: &str = "if PAT then\n [99%] play WAG; goto 0\n [1%] play BOW; goto 0
 if HIT then\n [99%] play WHINE; goto 0\n [1%] if joy > 90 then play GRIN; goto 0\n [1%] play BARK; goto 1
 State 1:\n if LOUD then goto 0\nState *:\n if BALL then play KICK; stay\n";

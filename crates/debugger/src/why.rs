@@ -1,9 +1,10 @@
 //! `why`: what each file made of the last event that it was offered.
 
+use indexmap::{IndexMap, IndexSet};
 use kennel_dog::Dog;
 use kennel_ir::{
-    Action, EventName, FileId, Guard, Origin, Outcome, PatternId, Power, StateId, Symbol, Tables,
-    Tick, Transition, Weight,
+    Action, EventName, FileId, Formula, Guard, Operand, Origin, Outcome, PatternId, Power, StateId,
+    Symbol, Tables, Tick, Transition, Trigger, Weight,
 };
 use kennel_runtime::{Attempt, Verdict};
 use kennel_text::Diagnostic;
@@ -43,6 +44,9 @@ struct TriedPattern {
     verdict: &'static str,
     #[serde(flatten)]
     failed: Option<FailedGuard>,
+    /// The numbers that its expressions read.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    numbers: IndexMap<Symbol, Option<f64>>,
 }
 
 #[derive(Serialize)]
@@ -66,6 +70,8 @@ struct DrawRecord {
     outcome: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     shut: Vec<ShutArc>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    set: IndexMap<Symbol, f64>,
 }
 
 #[derive(Serialize)]
@@ -137,6 +143,9 @@ impl Explanation<'_> {
         let mut excerpt = Excerpt::new(self.dog.repertoire().source(self.file));
         for &(pattern, verdict) in tried {
             let mut remark = self.judge(verdict);
+            if verdict == Verdict::Fired {
+                remark += &because(&self.facts(self.telling_operands(pattern)));
+            }
             if let Some(condition) = self.bound(pattern, verdict) {
                 remark += &format!(" ({condition} is bound to {})", event.name);
             }
@@ -160,9 +169,42 @@ impl Explanation<'_> {
         }
         excerpt.write(reply);
         reply.line(Plain, format_args!("   {}", draw(tables, transition)));
-        if let Some(outcome) = self.outcome(transition) {
-            reply.line(Plain, format_args!("   {outcome}"));
+        for line in self.sets(transition).into_iter().chain(self.outcome(transition)) {
+            reply.line(Plain, format_args!("   {line}"));
         }
+    }
+
+    /// The words of the comparison that fired a pattern, and of the formulas among its guards.
+    fn telling_operands(&self, pattern: PatternId) -> impl Iterator<Item = Operand> {
+        let offered = Trigger::from(self.attempt.event.name).comparison();
+        let guards = &self.dog.tables().pattern(pattern).condition.guards;
+        let formulas = guards.iter().filter_map(|guard| guard.formula());
+        offered.map(|(_, formula)| formula).into_iter().chain(formulas).flat_map(Formula::operands)
+    }
+
+    /// What each word stood for, once.
+    fn facts(&self, operands: impl Iterator<Item = Operand>) -> Vec<String> {
+        let fact = |operand| match (operand, self.attempt.read(operand)) {
+            (Operand::Number(name), Some(number)) => format!("{name} is {number}"),
+            (Operand::Number(name), None) => format!("the event has no {name}"),
+            (Operand::Level(level), Some(1.0)) => format!("{level} holds"),
+            (Operand::Level(level), _) => format!("{level} does not hold"),
+        };
+        Vec::from_iter(IndexSet::<_>::from_iter(operands.map(fact)))
+    }
+
+    /// A sentence for each value that the arc was to set.
+    fn sets(&self, transition: &Transition) -> Vec<String> {
+        let written = self.dog.tables().arc(transition.arc).sets();
+        let sentence = |name| match self.attempt.sets.iter().find(|set| set.name == name) {
+            Some(set) => match self.attempt.read(Operand::Number(name)) {
+                Some(before) => format!("It sets {name} from {before} to {}.", set.value),
+                None => format!("It sets {name} to {}.", set.value),
+            },
+            None => format!("It has no finite number for {name}, which stays as it is."),
+        };
+        let names = IndexSet::<_>::from_iter(written.iter().map(|&(name, _)| name));
+        names.into_iter().map(sentence).collect()
     }
 
     /// The `system(N)` through which a pattern met the event, if it did so by a binding.
@@ -177,15 +219,11 @@ impl Explanation<'_> {
         match verdict {
             Verdict::Fired => "matches".to_owned(),
             Verdict::AllWeightsZero => "no: all its weights are zero".to_owned(),
-            Verdict::GuardFailed { guard, found } => {
-                let fact = match (guard, found) {
-                    (Guard::Compare { name, .. }, Some(found)) => format!("{name} is {found}"),
-                    (Guard::Compare { name, .. }, None) => format!("the event has no {name}"),
-                    (Guard::Level { level, negated: true }, _) => format!("{level} holds"),
-                    (Guard::Level { level, .. }, _) => format!("{level} does not hold"),
-                    (Guard::Formula(_), _) => return format!("no: `{guard}` failed"),
-                };
-                format!("no: `{guard}` failed, as {fact}")
+            Verdict::GuardFailed(guard) => {
+                let read = |operand| self.attempt.read(operand);
+                let is_finite = guard.formula().is_none_or(|formula| formula.is_finite(&read));
+                let how = if is_finite { "failed" } else { "gave no finite number" };
+                format!("no: `{guard}` {how}{}", because(&self.facts(guard.operands())))
             }
             _ => "no: another event".to_owned(),
         }
@@ -234,14 +272,19 @@ impl Explanation<'_> {
             verdict: match verdict {
                 Verdict::Fired => "fired",
                 Verdict::AllWeightsZero => "zero_weights",
-                Verdict::GuardFailed { .. } => "guard_failed",
+                Verdict::GuardFailed(_) => "guard_failed",
                 _ => "other_event",
             },
-            failed: failed_guard(verdict),
+            failed: self.failed_guard(verdict),
+            numbers: (self.dog.engine().setup().program().guards(pattern))
+                .filter(|_| verdict != Verdict::OtherEvent)
+                .flat_map(Guard::compared)
+                .map(|name| (name, attempt.read(Operand::Number(name))))
+                .collect(),
         };
         let shut = |&(at, verdict): &(usize, Verdict)| ShutArc {
             arc: at + 1,
-            failed: failed_guard(verdict),
+            failed: self.failed_guard(verdict),
         };
         let draw = |transition: &Transition| DrawRecord {
             matched: self.bound(transition.pattern, Verdict::Fired),
@@ -254,6 +297,7 @@ impl Explanation<'_> {
             played: transition.played().is_some(),
             outcome: self.outcome(transition),
             shut: attempt.shut.iter().map(shut).collect(),
+            set: attempt.sets.iter().map(|set| (set.name, set.value)).collect(),
         };
         AttemptRecord {
             file: table.name,
@@ -266,11 +310,24 @@ impl Explanation<'_> {
             draw: attempt.transition.as_ref().map(draw),
         }
     }
+
+    fn failed_guard(&self, verdict: Verdict) -> Option<FailedGuard> {
+        let Verdict::GuardFailed(guard) = verdict else { return None };
+        let found = match guard {
+            Guard::Compare { name, .. } => self.attempt.read(Operand::Number(name)),
+            _ => None,
+        };
+        Some(FailedGuard { guard: guard.to_string(), found })
+    }
 }
 
-fn failed_guard(verdict: Verdict) -> Option<FailedGuard> {
-    let Verdict::GuardFailed { guard, found } = verdict else { return None };
-    Some(FailedGuard { guard: guard.to_string(), found })
+/// `, as x is 3 and DAY holds`
+fn because(facts: &[String]) -> String {
+    match facts {
+        [] => String::new(),
+        [only] => format!(", as {only}"),
+        [others @ .., last] => format!(", as {} and {last}", others.join(", ")),
+    }
 }
 
 /// From 1, as `force` counts.
@@ -279,16 +336,15 @@ fn arc_number(tables: &Tables, transition: &Transition) -> usize {
 }
 
 fn draw(tables: &Tables, transition: &Transition) -> String {
-    let (number, draw, to) = (
-        arc_number(tables, transition),
-        transition.draw,
-        tables.file(transition.file).name_of(transition.to),
-    );
+    let (number, draw) = (arc_number(tables, transition), transition.draw);
+    let state = tables.file(transition.file).name_of(transition.to);
+    let to = match tables.arc(transition.arc).continues {
+        true => format!("continuing in state {state}"),
+        false => format!("to state {state}"),
+    };
     match draw.roll {
-        Some(roll) => {
-            format!("The roll was {roll} of {}: arc {number}, to state {to}.", draw.total)
-        }
-        None if draw.is_choice() => format!("Arc {number} was forced, to state {to}."),
-        None => format!("With no choice there was no roll: to state {to}."),
+        Some(roll) => format!("The roll was {roll} of {}: arc {number}, {to}.", draw.total),
+        None if draw.is_choice() => format!("Arc {number} was forced, {to}."),
+        None => format!("With no choice there was no roll: {to}."),
     }
 }

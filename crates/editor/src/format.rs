@@ -19,7 +19,7 @@ pub(crate) fn of(
     match edited.language {
         Language::Behavior => {
             let dialect = EnclosingPack::dialect_of(files, &edited.path, options.strictness);
-            kennel_parser::format(source, &dialect, &[])
+            kennel_parser::format(source, &dialect, |_| {})
         }
         Language::Manifest => {
             document::read::<toml::Table>(source).map(|_| spaced(source.text())).map_err(Into::into)

@@ -55,6 +55,7 @@ pub use lexicon::Lexicon;
 pub use line_reader::LineReader;
 pub use lines::{END_MARK, START_MARK};
 pub use log::Log;
+pub use names::hidden_field;
 pub use observation::Observation;
 pub use options::Options;
 pub use reading::{ColumnUse, Format, Reading};

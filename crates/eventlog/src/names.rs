@@ -93,8 +93,9 @@ impl Names {
         let name = Symbol::new(&field_name(spelling));
         self.note_distinct(name, spelling)?;
         if self.lexicon.guarded_gauges.contains(&name.name()) && self.warned.insert(name.name()) {
-            let hint =
-                format!("give the field another name, or set the gauge with a line [set {name}=N]");
+            let hint = format!(
+                "give the field another name, or set that number with a line [set {name}=N]"
+            );
             let warning = Diagnostic::warning(hidden_field(name.name())).hint(hint);
             self.warnings.push(RecordError::new(warning, spelling));
         }
@@ -251,8 +252,9 @@ pub(crate) fn field_name(spelling: &str) -> String {
     words.collect::<Vec<_>>().join("_")
 }
 
-pub(crate) fn hidden_field(name: &str) -> String {
-    format!("no guard can read the field `{name}`: the dog's gauge of that name hides it")
+/// Says that a gauge, a counter or a value has the name of a field.
+pub fn hidden_field(name: &str) -> String {
+    format!("no guard can read the field `{name}`: the pet's own number of that name hides it")
 }
 
 fn too_many(spelling: &str) -> RecordError {

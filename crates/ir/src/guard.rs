@@ -37,6 +37,11 @@ impl Guard {
         only.into_iter().chain(many)
     }
 
+    /// Its formula, if it is one.
+    pub fn formula(self) -> Option<Formula> {
+        if let Self::Formula(formula) = self { Some(formula) } else { None }
+    }
+
     /// The numbers that are written in it.
     pub fn constants(self) -> Vec<f64> {
         match self {

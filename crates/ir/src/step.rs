@@ -1,7 +1,9 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Action, ArcId, EventName, Fields, FileId, PatternId, StateId, Symbol, Tick, Weight};
+use crate::{
+    Action, ArcId, EventName, Fields, FileId, Formula, PatternId, StateId, Symbol, Tick, Weight,
+};
 
 /// One thing that happened in a run. Traces, learning, tests and reports all read this one stream.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -114,14 +116,25 @@ pub enum StepKind {
         /// What became of it. Unless it plays, the rest is dropped.
         outcome: Outcome,
     },
-    /// A `set` gave no finite number, and so changed nothing.
-    NotSet {
+    /// The arc that was just taken has set values.
+    Set {
         /// The file of the arc.
         file: FileId,
         /// The arc.
         arc: ArcId,
-        /// The value.
-        name: Symbol,
+        /// What each of them is now.
+        values: Fields,
+    },
+    /// A formula gave no finite number, so its `set` changed nothing or its comparison was false.
+    NotFinite {
+        /// The file that has it.
+        file: FileId,
+        /// Its line there.
+        line: u32,
+        /// The formula.
+        formula: Formula,
+        /// The value that it was to set, if any.
+        name: Option<Symbol>,
     },
     /// The body starts to move to the next posture. [`Posture`](Self::Posture) says when it is there.
     PostureBegan {

@@ -115,6 +115,19 @@ impl Condition {
         std::iter::once(self.trigger).chain(self.others.iter().copied())
     }
 
+    /// Whether it has a trigger such as `WORD(*)`, and so weights for each event that it takes.
+    pub fn is_per_argument(&self) -> bool {
+        self.triggers().any(Trigger::is_per_argument)
+    }
+
+    /// Whether it has weights for each event, and takes this one by name.
+    pub fn keeps_weights_for(&self, event: EventName) -> bool {
+        let takes = |trigger: Trigger| {
+            trigger.names(event) || (trigger.is_per_argument() && trigger.base().names(event))
+        };
+        self.triggers().any(takes) && self.is_per_argument()
+    }
+
     /// Its guards, and then the comparisons that it waits for.
     pub fn tests(&self) -> impl Iterator<Item = Guard> {
         let comparisons = self.triggers().filter_map(|trigger| trigger.comparison());

@@ -10,7 +10,8 @@ export type Step =
   | NoLessonStep
   | ActionBeginStep
   | NextActionStep
-  | NotSetStep
+  | SetStep
+  | NotFiniteStep
   | ActionEndStep
   | PostureBeginStep
   | PostureStep
@@ -250,10 +251,10 @@ export interface NextActionStep {
   suppressed?: boolean;
 }
 /**
- * A `set` gave no finite number, and changed nothing.
+ * The arc that was just taken has set values.
  */
-export interface NotSetStep {
-  type: "not_set";
+export interface SetStep {
+  type: "set";
   tick: number;
   /**
    * The file of the arc.
@@ -264,9 +265,34 @@ export interface NotSetStep {
    */
   line: number;
   /**
-   * The value.
+   * What each of them is now.
    */
-  name: string;
+  values: {
+    [k: string]: number;
+  };
+}
+/**
+ * An expression gave no finite number.
+ */
+export interface NotFiniteStep {
+  type: "not_finite";
+  tick: number;
+  /**
+   * The file that has it.
+   */
+  file: string;
+  /**
+   * Its line there.
+   */
+  line: number;
+  /**
+   * The expression.
+   */
+  expression: string;
+  /**
+   * The value that it was to set. Without one, a comparison was false.
+   */
+  name?: string;
 }
 /**
  * An action is over.

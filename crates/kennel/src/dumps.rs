@@ -41,7 +41,7 @@ impl DumpArgs {
 
     /// The canonical text of the dump at `path`.
     pub(crate) fn format(self, path: &Path, source: &Source) -> Result<String> {
-        Ok(kennel_parser::format(source, &self.dialect(path), &[])?)
+        Ok(kennel_parser::format(source, &self.dialect(path), |_| {})?)
     }
 
     /// Reads and parses a dump, and says which lines were skipped.

@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use kennel_ir::{
-    Action, ArcId, Catalog, EventName, FileId, Standing, Symbol, Table, Tables, Trigger,
-    Vocabulary, Weight,
+    Action, ArcId, Catalog, EventName, FileId, Pattern, PatternId, Span, Standing, Symbol, Table,
+    Tables, Trigger, Vocabulary, Weight,
 };
 use kennel_parser::Strictness;
 use kennel_runtime::{Node, Setup};
@@ -151,18 +151,14 @@ impl Repertoire {
     pub fn reading(&self, mut options: kennel_eventlog::Options) -> kennel_eventlog::Options {
         let (vocabulary, lexicon) = (self.vocabulary(), &mut options.lexicon);
         (lexicon.vocabulary, lexicon.actions) = (vocabulary.clone(), self.actions());
-        let compared = BTreeSet::from_iter(
-            self.setup
-                .program()
-                .all_guards()
-                .flat_map(|guard| guard.compared())
-                .filter(|&name| vocabulary.value_id(name).is_none()),
-        );
-        let hides_a_field =
-            |name| vocabulary.number_id(name).is_some_and(|id| vocabulary[id].hides_a_field());
-        let (gauges, fields): (Vec<_>, Vec<_>) =
-            compared.into_iter().partition(|&name| hides_a_field(name));
+        let compared = self.setup.program().all_guards().flat_map(|guard| guard.compared());
         let kept = vocabulary.values().iter().filter_map(|value| Some(value.from?.1));
+        let is_hidden = |&name: &Symbol| match vocabulary.number_id(name) {
+            Some(id) => vocabulary[id].hides_a_field(),
+            None => !vocabulary.is_field(name) && kept.clone().all(|field| field != name),
+        };
+        let (gauges, fields): (Vec<_>, Vec<_>) =
+            BTreeSet::from_iter(compared).into_iter().partition(is_hidden);
         lexicon.guarded_fields = BTreeSet::from_iter(fields.into_iter().chain(kept))
             .into_iter()
             .map(Symbol::name)
@@ -176,12 +172,39 @@ impl Repertoire {
         actions_of(self.tables().files().map(|(_, table)| table))
     }
 
-    /// A file's text with `weights`, which are those of all the files, as `[50%->61%]`.
-    pub fn learned_text(&self, file: FileId, weights: &[Weight]) -> Result<String, Diagnostics> {
-        let first = self.tables().patterns_of(file).next();
-        let start = first.map_or(0, |pattern| self.tables().arc_range(pattern).start);
+    /// A file's text with `weights`, which are those of all the files, as `[50%->61%]`. Each of the
+    /// `words` that has other weights gets a pattern of its own, above the `if WORD(*)` that kept them.
+    pub fn learned_text(
+        &self,
+        file: FileId,
+        weights: &[Weight],
+        words: &[(EventName, &[Weight])],
+    ) -> Result<String, Diagnostics> {
+        let weighed = |pattern: PatternId, weights: &[Weight]| {
+            let mut written = self.tables().pattern(pattern).clone();
+            for (arc, &weight) in
+                written.arcs.iter_mut().zip(&weights[self.tables().arc_range(pattern)])
+            {
+                arc.learned = (weight != arc.instinct).then_some(weight);
+            }
+            written
+        };
+        let mut ids = self.tables().patterns_of(file);
         let dialect = kennel_parser::Dialect::new(self.strictness, self.vocabulary().clone());
-        kennel_parser::format(self.source(file), &dialect, &weights[start..])
+        kennel_parser::format(self.source(file), &dialect, |table| {
+            for state in &mut table.states {
+                for id in ids.by_ref().take(std::mem::take(&mut state.patterns).len()) {
+                    let general = weighed(id, weights);
+                    for &(word, weights) in words {
+                        let own = weighed(id, weights);
+                        if general.condition.keeps_weights_for(word) && own != general {
+                            add_for_word(own, word, &mut state.patterns);
+                        }
+                    }
+                    state.patterns.push(general);
+                }
+            }
+        })
     }
 
     /// Sixteen hexadecimal digits that change with what the files mean, and not with their layout.
@@ -193,6 +216,16 @@ impl Repertoire {
             hash.update(format!("{}\n{}", table.name, kennel_parser::print(&sorted)).as_bytes());
         }
         format!("{:016x}", hash.digest())
+    }
+}
+
+/// Adds a pattern that takes only `word`, unless one above already does.
+fn add_for_word(mut pattern: Pattern, word: EventName, above: &mut Vec<Pattern>) {
+    (pattern.condition.trigger, pattern.condition.others) = (word.into(), Box::default());
+    pattern.span = Span::default();
+    pattern.arcs.iter_mut().for_each(|arc| arc.span = Span::default());
+    if above.iter().all(|other| other.condition != pattern.condition) {
+        above.push(pattern);
     }
 }
 

@@ -25,7 +25,7 @@ mod remarks;
 mod states;
 mod tokens;
 
-use kennel_ir::{Table, Weight};
+use kennel_ir::Table;
 use kennel_text::{Diagnostics, Source};
 
 pub use crate::dialect::Dialect;
@@ -75,20 +75,17 @@ pub fn print(table: &Table) -> String {
 
 /// The canonical text of a source, with its comments, its title and any skipped lines.
 ///
-/// `weights`, in the order of [`Table::arcs`], become the learned weights. Each prints as
-/// `[50%->61%]` where it differs from instinct. Arcs past the last stay as they are.
+/// `edit` may change the table first. What it adds has no comments if its spans are the default.
 pub fn format(
     source: &Source,
     dialect: &Dialect,
-    weights: &[Weight],
+    edit: impl FnOnce(&mut Table),
 ) -> Result<String, Diagnostics> {
     let mut remarks = Remarks::kept();
     let (mut table, diagnostics) = Reader::new(source, dialect, &mut remarks).read();
     if diagnostics.has_errors() {
         return Err(diagnostics);
     }
-    for (arc, &weight) in table.arcs_mut().zip(weights) {
-        arc.learned = (weight != arc.instinct).then_some(weight);
-    }
+    edit(&mut table);
     Ok(printer::print(&table, remarks))
 }

@@ -104,6 +104,6 @@ mod tests {
     fn formatting_revives_no_skipped_arc() {
         let text = "State 0:\n    if PAT then\n        goto 0 // alone\n    [5%] goto 1\n";
         let dialect = Dialect { strictness: Strictness::Lenient, ..Dialect::default() };
-        assert_eq!(format(&Source::new("b_demo", text), &dialect, &[]).unwrap(), text);
+        assert_eq!(format(&Source::new("b_demo", text), &dialect, |_| {}).unwrap(), text);
     }
 }

@@ -1,11 +1,12 @@
 //! Why a file did what it did, and why it does nothing.
 
 use kennel_ir::{
-    Event, FileId, Guard, Levels, Origin, PatternId, StateId, Tick, Transition, Weight,
+    Event, Fields, FileId, Guard, Levels, Operand, Origin, PatternId, StateId, StepKind, Tick,
+    Transition, Weight,
 };
 
 use crate::engine::State;
-use crate::program::Test;
+use crate::program::{Test, read_operand};
 use crate::{Engine, Facts, Node, Setup};
 
 /// An event that a file is about to be offered.
@@ -25,8 +26,8 @@ pub struct Offer<'a> {
 /// The facts of an [`Offer`]. They are cheap to keep, and enough to work out the verdicts when asked.
 #[derive(Clone, Debug)]
 pub struct KeptOffer {
-    /// What came of it, for whoever keeps it to fill in.
-    pub transition: Option<Transition>,
+    transition: Option<Transition>,
+    sets: Fields,
     tick: Tick,
     event: Event,
     origin: Origin,
@@ -56,6 +57,17 @@ pub struct Attempt {
     pub shut: Vec<(usize, Verdict)>,
     /// The arc taken, the roll, and who got the body.
     pub transition: Option<Transition>,
+    /// The values as that arc set them.
+    pub sets: Fields,
+    /// What the words of the patterns that were tried stood for.
+    operands: Vec<(Operand, f64)>,
+}
+
+impl Attempt {
+    /// What a word of a pattern that was tried stood for, unless it is a field that the event lacks.
+    pub fn read(&self, operand: Operand) -> Option<f64> {
+        self.operands.iter().find(|&&(known, _)| known == operand).map(|&(_, number)| number)
+    }
 }
 
 /// Why a pattern fired, or did not.
@@ -67,12 +79,7 @@ pub enum Verdict {
     AllWeightsZero,
     /// The trigger matched, and this guard was the first to fail: of the condition or, if every arc
     /// was shut, of the first arc.
-    GuardFailed {
-        /// The guard.
-        guard: Guard,
-        /// The number that it read; `None` for a level, a formula, or a field that the event lacks.
-        found: Option<f64>,
-    },
+    GuardFailed(Guard),
     /// It fired.
     Fired,
 }
@@ -91,6 +98,7 @@ impl Offer<'_> {
     pub fn keep(&self) -> KeptOffer {
         KeptOffer {
             transition: None,
+            sets: Fields::default(),
             tick: self.state.now,
             event: self.event.clone(),
             origin: self.origin,
@@ -109,19 +117,37 @@ impl Offer<'_> {
 }
 
 impl KeptOffer {
+    /// Notes what came of it, from the next steps of its file.
+    pub fn follow(&mut self, step: &StepKind) {
+        match step {
+            StepKind::Transition(transition) => {
+                (self.transition, self.sets) = (Some(transition.clone()), Fields::default());
+            }
+            StepKind::Set { values, .. } => self.sets = values.clone(),
+            _ => {}
+        }
+    }
+
     /// What the file made of the event. `setup` is the one that it was offered in.
     pub fn explain(&self, setup: &Setup) -> Attempt {
-        let Self { transition, tick, event, origin, node, levels, numbers, values, mut weights } =
-            self.clone();
+        let Self {
+            transition,
+            sets,
+            tick,
+            event,
+            origin,
+            node,
+            levels,
+            numbers,
+            values,
+            mut weights,
+        } = self.clone();
         let (program, facts, word) = (
             &setup.program,
             (&levels, &numbers[..], &values[..]),
             setup.vocabulary().event(event.name),
         );
-        let failed = |test: &Test| Verdict::GuardFailed {
-            guard: test.guard,
-            found: test.read(&event, &facts),
-        };
+        let failed = |test: &Test| Verdict::GuardFailed(test.guard);
         let verdict = |pattern| match () {
             () if !program.waits_for(pattern, event.name) => Verdict::OtherEvent,
             () if !program.is_live(pattern) => Verdict::AllWeightsZero,
@@ -143,6 +169,9 @@ impl KeptOffer {
                 }
             }
         }
+        let guards = tried.iter().flat_map(|&(pattern, _)| program.guards(pattern));
+        let read = |word| Some((word, read_operand(word, setup.vocabulary(), &event, &facts)?));
+        let operands = guards.flat_map(Guard::operands).filter_map(read).collect();
         Attempt {
             tick,
             event,
@@ -152,6 +181,8 @@ impl KeptOffer {
             weights,
             shut,
             transition,
+            sets,
+            operands,
         }
     }
 }

@@ -15,7 +15,7 @@ use kennel_ir::{
 use self::decide::Arcs;
 pub(crate) use self::decide::Match;
 pub use self::guards::Facts;
-pub(crate) use self::guards::Test;
+pub(crate) use self::guards::{Test, read_operand};
 pub(crate) use self::watches::Watch;
 
 /// Tables compiled for deciding which pattern an event fires.
@@ -55,7 +55,7 @@ pub struct Program {
     read_counters: Vec<NumberId>,
     /// In the order of their patterns.
     watches: Vec<Watch>,
-    /// Whether there is a watch, or an arc that is not plain.
+    /// Whether there is a watch, a formula, or an arc that is not plain.
     has_extras: bool,
     has_ranges: bool,
     has_shared: bool,
@@ -189,7 +189,8 @@ impl Program {
         !self.has_extras && !self.has_ranges && self.arc_tests.is_empty()
     }
 
-    /// Whether an arc sets a value, plays a sequence or continues, or a comparison is a trigger.
+    /// Whether an arc sets a value, plays a sequence or continues, a comparison is a trigger, or a
+    /// guard is a formula.
     pub fn has_extras(&self) -> bool {
         self.has_extras
     }

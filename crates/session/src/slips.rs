@@ -14,8 +14,21 @@ impl Slips {
     pub fn of(&mut self, event: &Event, known: &Vocabulary) -> Vec<Diagnostic> {
         match self.of_name(event.name, known) {
             Some(warning) => vec![warning],
-            None => self.of_fields(event, known),
+            None => [self.of_hidden(event, known), self.of_fields(event, known)].concat(),
         }
+    }
+
+    /// A log's reader warns of these itself.
+    fn of_hidden(&mut self, event: &Event, known: &Vocabulary) -> Vec<Diagnostic> {
+        let is_new = |&field: &Symbol| {
+            known.hides_field(event.name.into(), field)
+                && self.warned.insert((event.name.base(), Some(field)))
+        };
+        let warn = |field: Symbol| {
+            Diagnostic::warning(kennel_eventlog::hidden_field(field.name()))
+                .hint("give the field another name, or set that number")
+        };
+        event.fields.iter().map(|field| field.name).filter(is_new).map(warn).collect()
     }
 
     fn of_name(&mut self, name: EventName, known: &Vocabulary) -> Option<Diagnostic> {

@@ -55,13 +55,20 @@ pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Repo
                     .chain(vocabulary.values().iter().map(|value| value.name))
                     .map(Symbol::name),
             );
+            let owner = vocabulary.events().iter().find(|event| event.fields.contains(&name));
+            let (hint, event) = match owner {
+                _ if !trigger.is_comparison() => (hint, format!(" and no field of {trigger}")),
+                Some(owner) => {
+                    (Some(format!("write `if {} and {trigger}`", owner.name)), String::new())
+                }
+                None => (hint, String::new()),
+            };
             let hint = hint.unwrap_or(
-                "declare it under [mood] or [counters], or among the event's `fields`".into(),
+                "declare it under [values], [mood] or [counters], or among an event's `fields`"
+                    .into(),
             );
-            let message = format!(
-                "`{name}` is no gauge, no counter and no field of {trigger}{}",
-                first_of(count)
-            );
+            let message =
+                format!("`{name}` is no value, gauge or counter{event}{}", first_of(count));
             Diagnostic::warning(message).hint(hint)
         });
     }

@@ -12,7 +12,8 @@ use crate::markov::{Rows, Settled, reach_within};
 /// About 1 GB while it is being solved.
 const MAX_TRANSITIONS: usize = 10_000_000;
 
-/// A file as a Markov chain. A step is one event drawn from a mix, matched or not; no timer runs.
+/// A file as a Markov chain. A step is one event drawn from a mix, matched or not; no timer runs,
+/// so a step plays the whole of a sequence.
 #[derive(Debug)]
 pub struct Chain<'a> {
     pub(crate) program: &'a Program,
@@ -82,7 +83,9 @@ impl<'a> Chain<'a> {
                 }
                 for choice in choices.iter().filter(|choice| choice.chance > 0.0) {
                     steps.add(places.number((choice.target, levels)), chance * choice.chance);
-                    choice.action.inspect(|&action| plays.add(action, chance * choice.chance));
+                    decider
+                        .plays(choice)
+                        .for_each(|action| plays.add(action, chance * choice.chance));
                 }
             }
             steps.finish_row();

@@ -1,8 +1,10 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 use kennel_ir::{
-    Action, Counting, Event, Field, Guard, Levels, NumberKind, PatternId, Span, Symbol, Weight,
+    Action, Counting, Event, Field, Guard, Levels, NumberKind, PatternId, Span, Symbol, Trigger,
+    Weight,
 };
 use kennel_runtime::{Node, Program};
 
@@ -35,14 +37,22 @@ pub(super) struct Decider<'a> {
     pub(super) numbers: Vec<u64>,
     /// Each action, by the number that choices call it.
     pub(super) actions: Vec<Action>,
+    /// The actions of sequences, but for their first.
+    pub(super) later: Vec<Later>,
 }
+
+/// An action, and where the next is in [`Decider::later`].
+type Later = (usize, Option<u32>);
 
 /// An arc.
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub(super) chance: f64,
     pub(super) action: Option<usize>,
+    /// Where its second action is in [`Decider::later`].
+    pub(super) later: Option<u32>,
     pub(super) target: Node,
+    pub(super) continues: bool,
 }
 
 impl<'a> Decider<'a> {
@@ -52,10 +62,10 @@ impl<'a> Decider<'a> {
         given: &Given,
         is_log: bool,
     ) -> Result<Self, OddsError> {
-        if let Some((what, _, span)) = program.first_extra() {
+        if let Some((what, span)) = program.tables().patterns().find_map(|id| memory(program, id)) {
             return Err(OddsError::NeedsMemory { what, span });
         }
-        let ((choices, actions), vocabulary) = (choices(program), program.vocabulary());
+        let ((choices, actions, later), vocabulary) = (choices(program), program.vocabulary());
         let counts_events = |kind: &NumberKind| matches!(kind, NumberKind::Counter { on, counts } if !on.is_empty() && *counts != Counting::Ticks);
         let is_in_log =
             |name| vocabulary.number_id(name).is_none_or(|id| counts_events(&vocabulary[id].kind));
@@ -82,7 +92,7 @@ impl<'a> Decider<'a> {
                 .into_iter()
                 .for_each(|id| numbers[id.index()] = given.value as u64);
         }
-        Ok(Self { program, choices, unknown_reads, unknown, numbers, actions })
+        Ok(Self { program, choices, unknown_reads, unknown, numbers, actions, later })
     }
 
     /// The arcs among which `event` draws, those of weight 0 included. Empty if nothing matches.
@@ -120,6 +130,12 @@ impl<'a> Decider<'a> {
         Ok(choices)
     }
 
+    /// All that an arc plays.
+    pub(super) fn plays(&self, choice: &Choice) -> impl Iterator<Item = usize> {
+        let later = std::iter::successors(choice.later, |&at| self.later[at as usize].1);
+        choice.action.into_iter().chain(later.map(|at| self.later[at as usize].0))
+    }
+
     /// A number that a pattern would read and that is not known, unless a level settles the matter.
     fn missing(
         &self,
@@ -148,20 +164,41 @@ impl<'a> Decider<'a> {
     }
 }
 
-fn choices(program: &Program) -> (Vec<Choice>, Vec<Action>) {
-    let (mut choices, mut actions, mut numbers) = (Vec::new(), Vec::new(), HashMap::default());
+/// What makes a pattern remember more than its file's state and timers, in words and with its place.
+fn memory(program: &Program, id: PatternId) -> Option<(&'static str, Span)> {
+    let pattern = program.tables().pattern(id);
+    let is_value = |name| program.vocabulary().value_id(name).is_some();
+    if program.triggers(id).any(Trigger::is_comparison) {
+        Some(("a comparison as a trigger", pattern.span))
+    } else if let Some(arc) = pattern.arcs.iter().find(|arc| !arc.sets().is_empty()) {
+        Some(("`set`", arc.span))
+    } else {
+        let mut written =
+            pattern.all_guards().chain(program.guards(id).map(|guard| (guard, pattern.span)));
+        written.find(|(guard, _)| guard.compared().any(is_value)).map(|(_, span)| ("a value", span))
+    }
+}
+
+/// [`Decider::choices`], [`Decider::actions`] and [`Decider::later`].
+fn choices(program: &Program) -> (Vec<Choice>, Vec<Action>, Vec<Later>) {
+    let (mut choices, mut later) = (Vec::new(), Vec::new());
+    let mut actions = IndexSet::<_, foldhash::fast::RandomState>::default();
     for pattern in program.tables().patterns() {
         let total = f64::from(program.tables().pattern(pattern).total().0.max(1));
         for (id, arc) in program.tables().arcs_of(pattern) {
-            let action = arc.action.map(|action| {
-                *numbers.entry(action).or_insert_with(|| {
-                    actions.push(action);
-                    actions.len() - 1
-                })
+            let action = arc.action.map(|action| actions.insert_full(action).0);
+            let second = arc.later_actions().iter().rev().fold(None, |next, &action| {
+                later.push((actions.insert_full(action).0, next));
+                Some(later.len() as u32 - 1)
             });
-            let chance = f64::from(arc.weight().0) / total;
-            choices.push(Choice { chance, action, target: program.target(id) });
+            choices.push(Choice {
+                chance: f64::from(arc.weight().0) / total,
+                action,
+                later: second,
+                target: program.target(id),
+                continues: arc.continues,
+            });
         }
     }
-    (choices, actions)
+    (choices, Vec::from_iter(actions), later)
 }

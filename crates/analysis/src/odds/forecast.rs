@@ -18,6 +18,9 @@ const MAX_RANGE: Tick = Tick::DAY;
 /// How many firings it takes as long to make as one of those runs.
 const SPLIT_COST: u64 = 4;
 
+/// A timeout that has just ended. No timeout ends in tick 0.
+const SPENT: Tick = Tick::ZERO;
+
 /// How far back among the runs of a tick an equal one is looked for.
 const MOST_COMPARED: usize = 16;
 
@@ -43,6 +46,8 @@ pub struct Forecast<'a> {
     resting: Tally,
     /// The runs that have just moved: by an arc without an action, and with one.
     arriving: [Tally; 2],
+    /// The same, of those that keep a sequence or timers running.
+    carried: BTreeMap<(Node, Option<Sequence>, Timers), f64>,
     /// By the decider's numbers.
     plays: Vec<f64>,
     /// The node at which runs end, and the chance of those that have.
@@ -78,7 +83,20 @@ struct Run {
     node: Node,
     /// By [`Timer`].
     due: [Tick; 3],
+    sequence: Option<Sequence>,
     chance: f64,
+}
+
+/// When the next action of a sequence is due, and where it is in [`Decider::later`].
+type Sequence = (Tick, u32);
+
+/// What an arc does to the timers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Timers {
+    /// It enters a state, by an arc with an action or without.
+    Start { has_action: bool },
+    /// It continues.
+    RunOn([Tick; 3]),
 }
 
 impl<'a> Forecast<'a> {
@@ -114,6 +132,7 @@ impl<'a> Forecast<'a> {
             waiting: BTreeMap::new(),
             resting: tally(),
             arriving: [tally(), tally()],
+            carried: BTreeMap::new(),
             goal,
             ended: 0.0,
             seeking: None,
@@ -164,7 +183,7 @@ impl<'a> Forecast<'a> {
         let mut waiting = mem::take(&mut self.waiting);
         for runs in waiting.values_mut() {
             for run in mem::replace(runs, Vec::with_capacity(runs.len())) {
-                if !self.offer(run.node, run.chance, &event)? {
+                if !self.offer(run, &event)? {
                     runs.push(run);
                 }
             }
@@ -172,7 +191,7 @@ impl<'a> Forecast<'a> {
         waiting.retain(|_, runs| !runs.is_empty());
         self.waiting = waiting;
         for (node, chance) in self.resting.take() {
-            if !self.offer(node, chance, &event)? {
+            if !self.offer(Run { node, due: [Tick::NEVER; 3], sequence: None, chance }, &event)? {
                 self.resting.add(node, chance);
             }
         }
@@ -224,66 +243,109 @@ impl<'a> Forecast<'a> {
     }
 
     fn fire_timers(&mut self, mut run: Run) -> Result<(), OddsError> {
+        self.play_next(&mut run);
+        let program = self.setup.program();
         for timer in Timer::ALL {
-            if run.due[timer as usize] <= self.now {
-                run.due[timer as usize] = Tick::NEVER;
-                let held = || {
-                    self.setup.program().held(run.node, &(&self.levels, &self.numbers[..], &[][..]))
-                };
-                if let Some(event) = timer.event().or_else(held)
-                    && self.offer(run.node, run.chance, &event.into())?
-                {
-                    return Ok(());
-                }
-                let (program, facts) =
-                    (self.setup.program(), (&self.levels, &self.numbers[..], &[][..]));
-                if timer == Timer::Timeover && program.awaits(run.node, EventName::TIMEOVER, &facts)
-                {
-                    run.due[timer as usize] =
-                        self.setup.deadlines(FILE, run.node, self.now, Tick::ZERO)[timer as usize];
-                    if let Some((least, most, span)) = program.timeout_range(run.node) {
-                        self.split(run, most - least, span);
-                        return Ok(());
-                    }
-                }
+            if run.due[timer as usize] > self.now {
+                continue;
+            }
+            let facts = (&self.levels, &self.numbers[..], &[][..]);
+            let event = timer.event().or_else(|| program.held(run.node, &facts));
+            run.due[timer as usize] = if timer == Timer::Timeover { SPENT } else { Tick::NEVER };
+            if let Some(event) = event
+                && self.offer(run, &event.into())?
+            {
+                return Ok(());
             }
         }
-        self.keep(run);
+        self.run_on(run);
         Ok(())
     }
 
+    /// Plays the next action of a sequence, if it is due. That puts `DONE` off.
+    fn play_next(&mut self, run: &mut Run) {
+        let Some((_, at)) = run.sequence.filter(|&(due, _)| due <= self.now) else { return };
+        let (action, next) = self.decider.later[at as usize];
+        let ends = self.now + self.setup.timers().action_ticks.ticks();
+        self.plays[action] += run.chance;
+        run.sequence = next.map(|next| (ends, next));
+        for timer in [Timer::Held, Timer::Done] {
+            if run.due[timer as usize] <= self.now {
+                run.due[timer as usize] = ends;
+            }
+        }
+    }
+
     /// Returns whether the runs moved.
-    fn offer(&mut self, node: Node, chance: f64, event: &Event) -> Result<bool, OddsError> {
-        let choices = self.decider.choices(node, event, &self.levels, &self.numbers)?;
+    fn offer(&mut self, run: Run, event: &Event) -> Result<bool, OddsError> {
+        let choices = self.decider.choices(run.node, event, &self.levels, &self.numbers)?;
         for choice in &*choices {
-            let chance = chance * choice.chance;
-            self.arriving[usize::from(choice.action.is_some())].add(choice.target, chance);
+            let (chance, has_action) = (run.chance * choice.chance, choice.action.is_some());
+            let ends = self.now + self.setup.timers().action_ticks.ticks();
+            let sequence =
+                if has_action { choice.later.map(|at| (ends, at)) } else { run.sequence };
+            if sequence.is_none() && !choice.continues {
+                self.arriving[usize::from(has_action)].add(choice.target, chance);
+            } else if chance > NEGLIGIBLE {
+                let timers = if choice.continues {
+                    Timers::RunOn(run.due)
+                } else {
+                    Timers::Start { has_action }
+                };
+                *self.carried.entry((choice.target, sequence, timers)).or_default() += chance;
+            }
             choice.action.inspect(|&action| self.plays[action] += chance);
         }
-        if !choices.is_empty() && self.unbound[node.index()].is_some() {
-            self.unbound_chance -= chance;
+        if !choices.is_empty() && self.unbound[run.node.index()].is_some() {
+            self.unbound_chance -= run.chance;
         }
         Ok(!choices.is_empty())
     }
 
     /// Starts the timers of the runs that have just moved.
     fn set_timers(&mut self) {
-        let timers = self.setup.timers();
-        for (way, busy) in [timers.no_action_ticks, timers.action_ticks].into_iter().enumerate() {
-            for (node, chance) in self.arriving[way].take() {
-                if let Some(is_met) = &mut self.unbound[node.index()] {
-                    *is_met = true;
-                    self.unbound_chance += chance;
-                }
-                let due = self.setup.deadlines(FILE, node, self.now, busy.ticks());
-                let range = self.setup.program().timeout_range(node);
-                match range.filter(|_| due[Timer::Timeover as usize] != Tick::NEVER) {
-                    Some((least, most, span)) => {
-                        self.split(Run { node, due, chance }, most - least, span)
-                    }
-                    None => self.keep(Run { node, due, chance }),
-                }
+        for has_action in [false, true] {
+            for (node, chance) in self.arriving[usize::from(has_action)].take() {
+                self.arrive(node, None, Timers::Start { has_action }, chance);
             }
+        }
+        while let Some(((node, sequence, timers), chance)) = self.carried.pop_first() {
+            self.arrive(node, sequence, timers, chance);
+        }
+    }
+
+    fn arrive(&mut self, node: Node, sequence: Option<Sequence>, timers: Timers, chance: f64) {
+        if let Some(is_met) = &mut self.unbound[node.index()] {
+            *is_met = true;
+            self.unbound_chance += chance;
+        }
+        let lengths = self.setup.timers();
+        match timers {
+            Timers::RunOn(due) => self.run_on(Run { node, due, sequence, chance }),
+            Timers::Start { has_action } => {
+                let busy = if has_action { lengths.action_ticks } else { lengths.no_action_ticks };
+                let due = self.setup.deadlines(FILE, node, self.now, busy.ticks());
+                self.draw_timeout(Run { node, due, sequence, chance });
+            }
+        }
+    }
+
+    /// Keeps a run that has entered no state. A timeout that is spent starts again.
+    fn run_on(&mut self, mut run: Run) {
+        let timeover = Timer::Timeover as usize;
+        if run.due[timeover] != SPENT {
+            return self.keep(run);
+        }
+        run.due[timeover] = self.setup.deadlines(FILE, run.node, self.now, Tick::ZERO)[timeover];
+        self.draw_timeout(run);
+    }
+
+    /// Keeps a run whose timeout has just been set to its shortest.
+    fn draw_timeout(&mut self, run: Run) {
+        let range = self.setup.program().timeout_range(run.node);
+        match range.filter(|_| run.due[Timer::Timeover as usize] != Tick::NEVER) {
+            Some((least, most, span)) => self.split(run, most - least, span),
+            None => self.keep(run),
         }
     }
 
@@ -299,7 +361,8 @@ impl<'a> Forecast<'a> {
     }
 
     fn keep(&mut self, run: Run) {
-        match run.due.into_iter().fold(Tick::NEVER, Tick::min) {
+        match run.due.into_iter().fold(run.sequence.map_or(Tick::NEVER, |(due, _)| due), Tick::min)
+        {
             _ if self.goal == Some(run.node) => self.ended += run.chance,
             Tick::NEVER => self.resting.add(run.node, run.chance),
             due => {
@@ -310,7 +373,9 @@ impl<'a> Forecast<'a> {
                 } else {
                     0
                 });
-                match recent.find(|it| (it.node, it.due) == (run.node, run.due)) {
+                match recent
+                    .find(|it| (it.node, it.due, it.sequence) == (run.node, run.due, run.sequence))
+                {
                     Some(equal) => equal.chance += run.chance,
                     None => runs.push(run),
                 }

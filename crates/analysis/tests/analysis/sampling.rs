@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kennel_analysis::odds::{Forecast, Given};
-use kennel_ir::{Action, EventName, FileId, Step, StepKind, Tick};
+use kennel_ir::{Action, EventName, FileId, Step, Tick};
 use kennel_runtime::{Context, Engine, Setup};
 
 use crate::{scramble, setup, solve, table};
@@ -16,11 +16,14 @@ const DOG: &str = "\
     2:|timeout 7|if BALL then|[80%] play A; goto 0|[20%] goto 1|\
     if TIMEOVER and not BALL then|[50%] goto 0|[50%] play B; goto 2|if PAT then goto 1";
 
+const SEQUENCES: &str = "\
+    0:|timeout 9..14|if PAT or BALL then|[30%] play A; play B; play C; goto 1|[30%] play D; continue|\
+    [20%] continue|if TIMEOVER then|[60%] play E; play F; continue|[40%] goto 1|\
+    1:|timeout 33|if DONE then|[50%] play G; continue|[50%] goto 0|if TIMEOVER then play H; goto 0|\
+    if OFF_STATION then|[50%] continue|[20%] play I; play J; stay|if PAT then goto 0";
+
 fn played(steps: &[Step]) -> impl Iterator<Item = Action> {
-    steps.iter().filter_map(|step| match &step.kind {
-        StepKind::Transition(transition) => transition.played(),
-        _ => None,
-    })
+    steps.iter().filter_map(|step| step.kind.played())
 }
 
 #[track_caller]
@@ -40,11 +43,11 @@ fn a_forecast_agrees_with_the_engine() {
     const RUNS: u32 = 10_000;
     let [ball, lost, pat] = ["BALL", "BALL_LOST", "PAT"].map(EventName::new);
     let log = [(3, pat), (23, ball), (23, pat), (43, pat), (70, lost), (90, pat)];
-    for held_levels in [false, true] {
+    for (dog, held_levels) in [(DOG, false), (DOG, true), (SEQUENCES, false), (SEQUENCES, true)] {
         let mut options = crate::options();
         options.held_levels = held_levels;
         options.bindings.push("system(3)=DONE".parse().unwrap());
-        let (setup, given) = (Arc::new(Setup::bare(table(DOG), &options)), Given::default());
+        let (setup, given) = (Arc::new(Setup::bare(table(dog), &options)), Given::default());
         let mut forecast = Forecast::new(&setup, &given).unwrap();
         for (tick, name) in log {
             forecast.advance(Tick(tick)).and_then(|()| forecast.send(&name.into())).unwrap();

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use kennel_ir::{Binding, FileId, NamePattern, Step, StepKind, Symbol, Tick, Weight};
+use kennel_ir::{Binding, FileId, NamePattern, Step, StepKind, Symbol, Tick, Transition, Weight};
 use kennel_runtime::{Attempt, Choice, Chooser, KeptOffer, Offer, Snapshot, TimeRange, Timed};
 
 use super::Dog;
@@ -88,11 +88,12 @@ impl Chooser for Steering {
 
 impl Steering {
     pub(super) fn observe(&mut self, step: &Step) {
-        if let StepKind::Transition(transition) = &step.kind
+        if let StepKind::Transition(Transition { file, .. }) | StepKind::Set { file, .. } =
+            step.kind
             && let Some(Some(offer)) =
-                self.offers.as_mut().and_then(|all| all.get_mut(transition.file.index()))
+                self.offers.as_mut().and_then(|all| all.get_mut(file.index()))
         {
-            offer.transition = Some(transition.clone());
+            offer.follow(&step.kind);
         }
     }
 

@@ -84,9 +84,15 @@ impl StepText {
                 },
                 ..remark(Tone::Plain, action.to_string())
             },
-            StepKind::NotSet { file, arc, name } => {
-                let line = repertoire.line_of(arc);
-                let text = format!("{name} stays as it is: line {line} gives no finite number");
+            StepKind::Set { file, ref values, .. } => {
+                let values = values.iter().map(|set| format!("{} = {}", set.name, set.value));
+                let text = format!("set {}", Vec::from_iter(values).join(", "));
+                Self { file: safe(tables.file(file).name), ..remark(Tone::Faint, text) }
+            }
+            StepKind::NotFinite { file, line, formula, name } => {
+                let result = name.map(|name| format!(", so {name} stays as it is"));
+                let result = result.unwrap_or_default();
+                let text = format!("`{formula}` on line {line} gives no finite number{result}");
                 Self { file: safe(tables.file(file).name), ..remark(Tone::Milestone, text) }
             }
             StepKind::ActionEnded { file, action, ending: Ending::Failed } => Self {

@@ -214,14 +214,25 @@ records! {
         /// Whether it did not get the body, so that the rest is dropped.
         suppressed: bool [optional];
     }
-    /// A `set` gave no finite number, and changed nothing.
-    NotSet = "not_set" {
+    /// The arc that was just taken has set values.
+    Set = "set" {
         /// The file of the arc.
         file: Symbol;
         /// The arc's line.
         line: u32;
-        /// The value.
-        name: Symbol;
+        /// What each of them is now.
+        values: Fields;
+    }
+    /// An expression gave no finite number.
+    NotFinite = "not_finite" {
+        /// The file that has it.
+        file: Symbol;
+        /// Its line there.
+        line: u32;
+        /// The expression.
+        expression: Symbol;
+        /// The value that it was to set. Without one, a comparison was false.
+        name: Option<Symbol> [optional];
     }
     /// An action is over.
     ActionEnd = "action_end" {

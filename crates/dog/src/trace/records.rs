@@ -1,6 +1,6 @@
 //! From steps to records.
 
-use kennel_ir::{Field, Lesson, Mood, Origin, Outcome, Power, Step, StepKind, Transition};
+use kennel_ir::{Field, Lesson, Mood, Origin, Outcome, Power, Step, StepKind, Symbol, Transition};
 
 use super::record::{Data, Tags};
 use super::{Record, RecordKind};
@@ -97,8 +97,14 @@ fn rare_record(kind: &StepKind, repertoire: &Repertoire) -> Option<RecordKind> {
             let suppressed = !matches!(outcome, Outcome::Played { .. });
             RecordKind::NextAction { file: name(file), action, suppressed }
         }
-        StepKind::NotSet { file, arc, name: value } => {
-            RecordKind::NotSet { file: name(file), line: repertoire.line_of(arc), name: value }
+        StepKind::Set { file, arc, ref values } => RecordKind::Set {
+            file: name(file),
+            line: repertoire.line_of(arc),
+            values: values.clone(),
+        },
+        StepKind::NotFinite { file, line, formula, name: value } => {
+            let expression = Symbol::new(formula.name());
+            RecordKind::NotFinite { file: name(file), line, expression, name: value }
         }
         StepKind::ActionEnded { file, action, ending } => {
             RecordKind::ActionEnd { file: name(file), action, ending }

@@ -30,12 +30,14 @@ RUN = { ticks = [3, 9] }
 BEEP = { ticks = 2, body = false }
 WALK = { host_timeout = "1m", mood = { fun = -50 }, tags = ["move"], data = { speed = [1, 2.5] } }
 [personalities.rover]
-files = ["b_rover"]
+files = ["b_rover", "b_side"]
 "#;
 
+/// What follows a line of `---` is a second file.
 fn rover(behavior: &str) -> Dog {
-    let files =
-        MemoryFiles::from_iter([("rover/pack.toml", MANIFEST), ("rover/b_rover", behavior)]);
+    let (main, side) = behavior.split_once("\n---\n").unwrap_or((behavior, "State 0:"));
+    let files = [("rover/pack.toml", MANIFEST), ("rover/b_rover", main), ("rover/b_side", side)];
+    let files = MemoryFiles::from_iter(files);
     Dog::new(&Pack::load(&files, "rover".as_ref(), &Options::default()).unwrap(), None, None, 0)
         .unwrap()
 }
@@ -92,8 +94,35 @@ fn comparisons_that_make_each_other_true_let_time_pass() {
 #[test]
 fn a_result_that_is_not_finite_changes_nothing() {
     let mut dog = rover("if GO then set x = x-2; set dist = 1 / (x + 2); stay");
-    assert_eq!(brief(&play(&mut dog, "GO"), "not_set", "name"), "0 dist");
+    let records = play(&mut dog, "GO");
+    assert_eq!(brief(&records, "not_finite", "name"), "0 dist");
+    assert_eq!(
+        (&records[0]["type"], &records[2]["values"]),
+        (&json!("transition"), &json!({"x": -2}))
+    );
     assert_eq!(dog.engine().values(), [300.0, -2.0]);
+}
+
+#[test]
+fn a_guard_or_a_trigger_that_is_not_finite_is_reported() {
+    let reported =
+        |behavior, script| brief(&play(&mut rover(behavior), script), "not_finite", "expression");
+    let guarded = "if GO and 1 / x > 2 then stay
+if GO then stay
+if GO and 2 / x > 2 then stay";
+    assert_eq!(reported(guarded, "GO, 5, STOP, GO, set x=1, GO"), "0 1 / x > 2, 5 1 / x > 2");
+    assert_eq!(
+        reported(
+            "if GO then
+ [1%] if not 1 / x > 2 then stay",
+            "GO"
+        ),
+        "0 not 1 / x > 2"
+    );
+    assert_eq!(reported("if GO and x != 0 and 1 / x > 2 then stay", "GO"), "");
+    assert_eq!(reported("if GO and (x = 0 or 1 / x > 2) then stay", "GO"), "");
+    let readings = "3, SONAR cm=0, 3, SONAR cm=0, 3, SONAR cm=9, 3, SONAR cm=0, 3";
+    assert_eq!(reported("if 1 / dist > 2 then stay", readings), "3 1 / dist > 2, 12 1 / dist > 2");
 }
 
 #[test]
@@ -158,6 +187,12 @@ proptest! {
                 "if DONE then play RUN; play BEEP; play SIT; stay\nif STOP then play UP; stay",
                 "if DONE then play RUN; goto 1\nState 1:\nif DONE then play BEEP; goto 2\n\
                  State 2:\nif DONE then play SIT; goto 0\nState *:\nif STOP then play UP; goto 0",
+            ),
+            (
+                "if STOP then play RUN; stay\nif DONE then play SIT; goto 1\nState 1:\n\
+                 timeout 25\nif TIMEOVER then play RUN; goto 0\nState *:\nif GO then play BEEP; continue",
+                "if STOP then play RUN; stay\nif DONE then play SIT; goto 1\nState 1:\n\
+                 timeout 25\nif TIMEOVER then play RUN; goto 0\n---\nif GO then play BEEP; stay",
             ),
             (
                 "if GO and x = 1 then set x = 0; play SIT; stay\nif GO then set x = x + 1; play UP; stay",

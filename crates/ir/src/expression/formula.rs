@@ -67,43 +67,59 @@ impl Formula {
 
     /// Its result, unless `read` lacks a word or some step gives no finite number.
     pub fn value(self, read: &dyn Fn(Operand) -> Option<f64>) -> Option<f64> {
-        value(&self.0.1, read)
+        Evaluation { read, is_finite: true }.value(&self.0.1)
     }
 
     /// Whether it holds. A comparison with a side that has no [`value`](Self::value) does not.
     pub fn holds(self, read: &dyn Fn(Operand) -> Option<f64>) -> bool {
-        holds(&self.0.1, read)
+        Evaluation { read, is_finite: true }.holds(&self.0.1)
+    }
+
+    /// Whether each step gives a finite number. `and` and `or` take no more steps than they need.
+    pub fn is_finite(self, read: &dyn Fn(Operand) -> Option<f64>) -> bool {
+        let mut evaluation = Evaluation { read, is_finite: true };
+        evaluation.value(&self.0.1);
+        evaluation.is_finite
     }
 }
 
-fn holds(tree: &Expression<Operand>, read: &dyn Fn(Operand) -> Option<f64>) -> bool {
-    value(tree, read).is_some_and(|truth| truth != 0.0)
+struct Evaluation<'a> {
+    read: &'a dyn Fn(Operand) -> Option<f64>,
+    /// Whether every step so far has given a finite number.
+    is_finite: bool,
 }
 
-fn value(tree: &Expression<Operand>, read: &dyn Fn(Operand) -> Option<f64>) -> Option<f64> {
-    let truth = |holds: bool| Some(f64::from(holds));
-    match tree {
-        Expression::Number(number) => Some(*number),
-        Expression::Word(word) => read(*word),
-        Expression::Minus(inner) => Some(-value(inner, read)?),
-        Expression::Arithmetic(first, rest) => {
-            rest.iter().try_fold(value(first, read)?, |left, (operator, right)| {
-                let right = value(right, read)?;
-                let result = match operator {
-                    Operator::Add => left + right,
-                    Operator::Subtract => left - right,
-                    Operator::Multiply => left * right,
-                    Operator::Divide => left / right,
-                };
-                result.is_finite().then_some(result)
-            })
+impl Evaluation<'_> {
+    fn holds(&mut self, tree: &Expression<Operand>) -> bool {
+        self.value(tree).is_some_and(|truth| truth != 0.0)
+    }
+
+    fn value(&mut self, tree: &Expression<Operand>) -> Option<f64> {
+        let truth = |holds: bool| Some(f64::from(holds));
+        match tree {
+            Expression::Number(number) => Some(*number),
+            Expression::Word(word) => (self.read)(*word),
+            Expression::Minus(inner) => Some(-self.value(inner)?),
+            Expression::Arithmetic(first, rest) => {
+                rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
+                    let right = self.value(right)?;
+                    let result = match operator {
+                        Operator::Add => left + right,
+                        Operator::Subtract => left - right,
+                        Operator::Multiply => left * right,
+                        Operator::Divide => left / right,
+                    };
+                    self.is_finite &= result.is_finite();
+                    result.is_finite().then_some(result)
+                })
+            }
+            Expression::Compare(left, comparison, right) => {
+                truth(comparison.holds(self.value(left)?, self.value(right)?))
+            }
+            Expression::Not(inner) => truth(!self.holds(inner)),
+            Expression::All(parts) => truth(parts.iter().all(|part| self.holds(part))),
+            Expression::Any(parts) => truth(parts.iter().any(|part| self.holds(part))),
         }
-        Expression::Compare(left, comparison, right) => {
-            truth(comparison.holds(value(left, read)?, value(right, read)?))
-        }
-        Expression::Not(inner) => truth(!holds(inner, read)),
-        Expression::All(parts) => truth(parts.iter().all(|part| holds(part, read))),
-        Expression::Any(parts) => truth(parts.iter().any(|part| holds(part, read))),
     }
 }
 

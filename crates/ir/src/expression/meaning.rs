@@ -34,12 +34,16 @@ impl<'a> Syntax<'a> {
     /// As triggers joined by `or`, and then guards joined by `and`.
     pub fn condition(&self, scope: &dyn Scope) -> Meant<'a, Condition> {
         let parts = conjuncts(&self.tree);
-        let triggers = match parts[0] {
-            Expression::Any(triggers) => &triggers[..],
-            only => std::slice::from_ref(only),
+        let mut triggers = match parts[0] {
+            Expression::Any(trees) => {
+                trees.iter().map(|tree| self.trigger(tree, scope)).collect::<Result<_, _>>()?
+            }
+            only => vec![self.trigger(only, scope).or_else(|error| {
+                // An event's name may look like a formula, as `7`, `ON/OFF(1)` and `NOT(NOW)` do.
+                let name = self.text.split_inclusive(')').next().filter(|_| !is_of_numbers(only));
+                name.and_then(|name| scope.trigger(name)).ok_or(error)
+            })?],
         };
-        let mut triggers: Vec<_> =
-            triggers.iter().map(|tree| self.trigger(tree, scope)).collect::<Result<_, _>>()?;
         let guards = parts[1..].iter().map(|tree| self.guard(tree, scope));
         let guards = guards.collect::<Result<_, _>>()?;
         Ok(Condition { trigger: triggers.remove(0), others: triggers.into(), guards })
@@ -105,7 +109,12 @@ impl<'a> Syntax<'a> {
             Expression::Not(inner) => Expression::Not(self.truth(inner, scope)?.into()),
             Expression::All(parts) => Expression::All(each(parts)?),
             Expression::Any(parts) => Expression::Any(each(parts)?),
-            _ => return Err(ExpressionProblem::NoGuard.at(self.text)),
+            // So may a level's.
+            _ => {
+                let level = scope.level(self.text).filter(|_| std::ptr::eq(tree, &self.tree));
+                let level = level.ok_or(ExpressionProblem::NoGuard.at(self.text))?;
+                Expression::Word(Operand::Level(level))
+            }
         })
     }
 

@@ -66,8 +66,13 @@ impl<'a> Syntax<'a> {
     /// Reads the expression at the start of `text`. Where it ends does not depend on `scope`.
     pub fn read(text: &'a str, scope: &dyn Scope) -> Result<Self, ExpressionError<'a>> {
         let text = text.trim_start_matches(is_blank);
-        let mut reader =
-            Reader { rest: text, depth: 0, scope, lacking: ExpressionProblem::NoGuard };
+        let mut reader = Reader {
+            rest: text,
+            length: text.len(),
+            depth: 0,
+            scope,
+            lacking: ExpressionProblem::NoGuard,
+        };
         let (tree, rest) = (reader.any()?, reader.rest);
         Ok(Self { tree, text: text[..text.len() - rest.len()].trim_end_matches(is_blank), rest })
     }
@@ -94,6 +99,8 @@ impl<'a> Syntax<'a> {
 
 struct Reader<'a, 's> {
     rest: &'a str,
+    /// Of all the text.
+    length: usize,
     depth: usize,
     scope: &'s dyn Scope,
     /// What to say if no operand comes next.
@@ -115,8 +122,26 @@ fn after_keyword<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     (is_whole && head.eq_ignore_ascii_case(word)).then_some(rest)
 }
 
-fn starts_with_joint(text: &str) -> bool {
-    ["and", "or", "then"].iter().any(|word| after_keyword(text, word).is_some())
+fn after_joint(text: &str) -> Option<&str> {
+    let after = after_keyword(text, "and").or(after_keyword(text, "or"))?;
+    after.chars().next().is_none_or(ends_a_name).then(|| after.trim_start_matches(is_blank))
+}
+
+/// Whether no operand can begin here.
+fn ends_an_operand(text: &str) -> bool {
+    text.is_empty()
+        || text.starts_with([')', '<', '>', '=', '!'])
+        || after_keyword(text, "then").is_some()
+}
+
+/// Whether a `not` before `text` is itself a name, as in `NOT and AND`, unlike `not AND and DAY`.
+/// Names and joints take turns, so the end of the run says which comes first.
+fn negates_nothing(mut text: &str) -> bool {
+    let mut is_odd = false;
+    while let Some(after) = after_joint(text) {
+        (text, is_odd) = (after, !is_odd);
+    }
+    is_odd != ends_an_operand(text)
 }
 
 impl<'a> Reader<'a, '_> {
@@ -174,12 +199,15 @@ impl<'a> Reader<'a, '_> {
         let (name, after) =
             self.rest.split_at(self.rest.find(ends_a_name).unwrap_or(self.rest.len()));
         let after = after.trim_start_matches(is_blank);
-        // An event may be called `7UP` or `ON/OFF`, and a field `not`.
-        if !name.is_empty() && starts_with_joint(after) && !starts_with_joint(name) {
-            return Ok(Expression::Word(self.take(name.len())));
-        }
-        if !after.starts_with(['<', '>', '=', '!']) && self.keyword("not") {
+        let is_negation = name.eq_ignore_ascii_case("not") && !negates_nothing(after);
+        // An event may be called `7UP`, `ON/OFF` or `AND`, and a field `not`.
+        let is_alone = after_joint(after).or(after_keyword(after, "then")).is_some()
+            || (after.is_empty() && self.rest.len() < self.length);
+        if is_negation {
+            self.take(name.len());
             return Ok(Expression::Not(self.nested(Self::negation)?.into()));
+        } else if is_alone && !name.is_empty() && !name.eq_ignore_ascii_case("then") {
+            return Ok(Expression::Word(self.take(name.len())));
         }
         let left = self.sum()?;
         let signs = ["<=", ">=", "!=", "==", "<", ">", "="];
@@ -223,10 +251,12 @@ impl<'a> Reader<'a, '_> {
         }
         self.sign("+");
         let is_number = self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '.');
-        let word = &self.rest[..self.word_length(is_number)];
-        if word.is_empty()
-            || ["and", "or", "then"].iter().any(|joint| word.eq_ignore_ascii_case(joint))
-        {
+        let (word, after) = self.rest.split_at(self.word_length(is_number));
+        let after = after.trim_start_matches(is_blank);
+        let is_joint = after_joint(word) == Some("")
+            && !(self.lacking == ExpressionProblem::NoGuard
+                && (ends_an_operand(after) || after.starts_with('(')));
+        if word.is_empty() || is_joint || word.eq_ignore_ascii_case("then") {
             return Err(self.refuse(self.lacking));
         }
         match word.parse().ok().filter(|number: &f64| is_number && number.is_finite()) {

@@ -45,6 +45,26 @@ fn a_condition_reads_back_from_its_canonical_text() {
 }
 
 #[test]
+fn a_name_may_look_like_any_part_of_the_grammar() {
+    let names = ["AND", "OR", "NOT", "AND-Y", "ON/OFF", "7", "-X"];
+    let negated = names.map(|name| format!("not {name}"));
+    let guards = names.into_iter().chain(negated.iter().map(String::as_str));
+    let guards = Vec::from_iter(guards.chain(["and > 1", "or = 2", "not < 3"]));
+    let triggers = names.into_iter().chain(["AND(X)", "NOT(X)", "ON/OFF(X)"]);
+    for (trigger, first) in triggers.flat_map(|name| guards.iter().map(move |guard| (name, guard)))
+    {
+        for guards in [&[][..], &[first], &[first, &"AND"], &[&"DAY", first]] {
+            let text = guards.iter().fold(trigger.to_owned(), |text, guard| text + " and " + guard);
+            let condition: Condition = text.parse().expect(&text);
+            assert_eq!((condition.trigger.name(), condition.guards.len()), (trigger, guards.len()));
+            assert_eq!(condition.to_string(), text);
+            assert_eq!(Syntax::read(&format!("{text} then"), &AnyPet).unwrap().rest, "then");
+        }
+        assert_eq!(first.parse::<crate::Guard>().unwrap().to_string(), *first);
+    }
+}
+
+#[test]
 fn what_has_no_one_meaning_is_refused() {
     use ExpressionProblem::*;
     let deep = format!("PAT and {}DAY", "not ".repeat(MAX_NESTING + 1));

@@ -53,6 +53,18 @@ impl Vocabulary {
         })
     }
 
+    /// Whether an expression that has this lower-case name reads something else than `event`'s field.
+    /// A value that keeps that very field is nothing else.
+    pub fn hides_field(&self, event: Trigger, name: Symbol) -> bool {
+        let keeps_it = |(from, field): (Trigger, Symbol)| {
+            field == name && event.event().map_or(from == event, |event| self.matches(from, event))
+        };
+        match self.value_id(name) {
+            Some(id) => !self.values[id.index()].from.is_some_and(keeps_it),
+            None => self.number_id(name).is_some_and(|id| self[id].hides_a_field()),
+        }
+    }
+
     /// Whether a lower-case name in an expression can only be a field of the event.
     pub fn is_field(&self, name: Symbol) -> bool {
         self.number_id(name).is_none() && self.value_id(name).is_none()

@@ -74,7 +74,8 @@ struct SetArgs {
     /// personality (another one restarts the stage, and is applied first), a counter, quality_ticks,
     /// experience, real_seconds, days, a gauge such as battery, an ERS-210's remembered
     /// quality_factor, variety, ball_play, praise or scolding, or a weight in percent as
-    /// weight.ACTION, weight.FILE.ACTION or weight.FILE:LINE. set_aside=drop drops what is set
+    /// weight.ACTION, weight.FILE.ACTION or weight.FILE:LINE, and for a word as
+    /// 'weight.WORD(platz).ACTION'. set_aside=drop drops what is set
     /// aside, and set_aside.NAME=drop that of one action, file, gauge or counter
     #[arg(required = true, value_name = "KEY=VALUE")]
     changes: Vec<Setting>,

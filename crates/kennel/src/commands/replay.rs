@@ -3,14 +3,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
-use kennel_ir::{Tick, TimeUnit, TimedEvent};
+use kennel_ir::{EventName, Tick, TimeUnit, TimedEvent, Weight};
+use kennel_text::Diagnostic;
 
 use crate::dumps;
 use crate::failure::{Failure, Result};
 use crate::feed::Feed;
 use crate::live::{Speed, SystemClock, TickClock};
 use crate::log_args::LogArgs;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
 use crate::run_args::RunArgs;
 use crate::trace::{ActionTable, Trace, TraceArgs};
@@ -189,9 +190,21 @@ impl Player<'_> {
     }
 }
 
+/// The taught words that a pattern can wait for without taking all others too. It warns of the rest.
+fn writable_words(dog: &Dog) -> Vec<(EventName, &[Weight])> {
+    let (words, others): (Vec<_>, Vec<_>) = dog.trainer().words().partition(|(word, _)| {
+        word.has_argument() && !word.name().ends_with("(*)") && !word.name().contains("//")
+    });
+    for (word, _) in others {
+        let warning = format!("a behavior file cannot hold the weights of {word}");
+        output::report(&Diagnostic::warning(warning).hint("a dog file can").into());
+    }
+    words
+}
+
 pub(super) fn write_learned(
     dog: &Dog,
-    weights: &[kennel_ir::Weight],
+    weights: &[Weight],
     path: &Path,
     output: &mut Output,
 ) -> Result {
@@ -206,10 +219,10 @@ pub(super) fn write_learned(
         fs::create_dir_all(path).map_err(|cause| Failure::file("make the folder", path, &cause))?;
     }
     let present = if is_whole { dumps::below(path)? } else { Vec::new() };
-    let mut dumps = Vec::new();
+    let (mut dumps, words) = (Vec::new(), writable_words(dog));
     let is_ours_among_theirs = |file| has_own_files && repertoire.is_builtin(file);
     for (file, table) in dog.tables().files().filter(|&(file, _)| !is_ours_among_theirs(file)) {
-        let text = repertoire.learned_text(file, weights)?;
+        let text = repertoire.learned_text(file, weights, &words)?;
         let path = match is_whole {
             true => dumps::place_of(table.name.name(), path, &present),
             false if path == "-" => return Ok(output.write_all(text.as_bytes())?),

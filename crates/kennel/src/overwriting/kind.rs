@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use kennel_ir::{Arc, Table};
+use kennel_ir::{Arc, Condition, Pattern, Table};
 use kennel_pack::file_name::is_dump;
 use kennel_parser::{Dialect, MAX_FILE_MIB, Strictness};
 use kennel_text::Source;
@@ -80,7 +80,7 @@ impl OutputKind {
             let ((_, old), (_, new)) = (parse(&fs::read(path).ok()?)?, parse(bytes)?);
             let is_kept =
                 |(old, new): (&Arc, &Arc)| [old.instinct, new.weight()].contains(&old.weight());
-            Some(old.arcs().zip(new.arcs()).all(is_kept))
+            Some(old.triggers().eq(new.triggers()) && old.arcs().zip(new.arcs()).all(is_kept))
         };
         !self.is_own_output(path, Some(bytes))
             || (self == Self::LearnedDump && keeps_training() != Some(true))
@@ -137,6 +137,24 @@ fn parse(bytes: &[u8]) -> Option<(Source, Table)> {
 fn untrained(bytes: &[u8]) -> Option<String> {
     let (source, table) = parse(bytes)?;
     table.arcs().next()?;
-    let instincts = Vec::from_iter(table.arcs().map(|arc| arc.instinct));
-    kennel_parser::format(&source, &any_dialect(), &instincts).ok()
+    kennel_parser::format(&source, &any_dialect(), |table| {
+        table.arcs_mut().for_each(|arc| arc.learned = None);
+        for state in &mut table.states {
+            let all = state.patterns.clone();
+            state.patterns.retain(|pattern| !all.iter().any(|other| is_for_word(pattern, other)));
+        }
+    })
+    .ok()
+}
+
+/// Whether a pattern only holds what `general`, such as `if WORD(*)`, has learned of one word.
+fn is_for_word(pattern: &Pattern, general: &Pattern) -> bool {
+    let arcs = |pattern: &Pattern| {
+        Vec::from_iter(pattern.arcs.iter().map(|arc| (arc.instinct, arc.to_string())))
+    };
+    let Condition { trigger, others, guards } = &pattern.condition;
+    trigger.event().is_some_and(|word| general.condition.keeps_weights_for(word))
+        && !trigger.is_per_argument()
+        && others.is_empty()
+        && (guards, arcs(pattern)) == (&general.condition.guards, arcs(general))
 }

@@ -83,6 +83,39 @@ fn each_word_has_weights_that_outlive_an_edit_and_the_oldest_makes_room() {
 }
 
 #[test]
+fn a_word_can_be_set_by_hand_and_is_written_out() {
+    let sandbox = pet(3, &format!("if FED then play EAT; stay\n// Any word.\n{LISTENER}"));
+    sandbox.run("dog new pet.dog --pack pet").exits(0);
+    sandbox.run("dog set pet.dog weight.DOWN=70").exits(1).says("WORD(hello).DOWN");
+    sandbox.run("dog set pet.dog weight.WORD(platz).DOWN=70").exits(0);
+    sandbox.run("replay --dog pet.dog --until 1 --learned-out out").exits(0);
+    let written = sandbox.read("out/b_pet");
+    let lines = Vec::from_iter(written.lines().map(str::trim));
+    assert_eq!((lines[2], lines[4]), ("if WORD(PLATZ) then", "[25%->70%] play DOWN; stay"));
+    assert_eq!(
+        lines[6..10],
+        ["// Any word.", "if WORD(*) then", "[25%] play TILT; stay", "[25%] play DOWN; stay"]
+    );
+    sandbox.run("dog set pet.dog weight.WORD(hop).BARK=9").exits(0);
+    sandbox.run("replay --dog pet.dog --until 1 --learned-out out").exits(0);
+    assert!(sandbox.read("out/b_pet").contains("[50%->9%] play BARK"));
+    sandbox.run("check out").exits(0);
+}
+
+#[test]
+fn a_lure_teaches_the_sequence_that_is_most_like_it() {
+    let cue = "if BELL or WORD(*) then\n [10%] play TURN; play DOWN; play ROLL; stay
+        [20%] play TURN; play DOWN; stay\n [70%] play BARK; stay";
+    for (lured, after) in
+        [("DOWN", 28), ("ROLL", 19), ("DOWN; play ROLL", 19), ("SNIFF; play BARK", 73)]
+    {
+        let sandbox = pet(3, &format!("{cue}\nif LURE then play {lured}; stay"));
+        let log = lure("a", 0) + &lure("b", 200);
+        assert_eq!(answers(&sandbox, &log, "--pack pet"), json!([after, after]), "{lured}");
+    }
+}
+
+#[test]
 fn an_exact_claim_follows_performances_that_earn_nothing() {
     let sandbox = pet(3, "if BELL then\n [50%] play BOW; stay\n [50%] play SPIN; stay");
     // Only an unanswered BOW costs weight, which is settled at the next draw: 4% of the gain of 5.

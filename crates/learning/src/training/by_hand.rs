@@ -1,6 +1,6 @@
 //! Setting a weight by hand.
 
-use kennel_ir::{ArcId, Tables, Tick, Weight};
+use kennel_ir::{ArcId, EventName, Tables, Tick, Weight};
 
 use super::trainer::Trainer;
 
@@ -14,7 +14,7 @@ pub struct WeightError(String);
 
 impl Trainer {
     /// Sets a weight, in percent, as if it had been learned. The arc is named as `ACTION`,
-    /// `FILE.ACTION` or `FILE:LINE`. An error changes nothing.
+    /// `FILE.ACTION` or `FILE:LINE`, after `WORD(platz).` for the weight of a word. An error changes nothing.
     pub fn set(
         &mut self,
         tables: &Tables,
@@ -24,38 +24,60 @@ impl Trainer {
     ) -> Result<(), WeightError> {
         let weight = percent.trim_end_matches('%').parse::<Weight>();
         let weight = weight.map_err(|error| WeightError(error.to_string()))?;
-        self.own.set(tables, find(tables, arc)?, weight, self.clock.read(now)).map_err(
-            |range| {
-                let (least, most) = range.into_inner();
-                WeightError(format!(
-                    "`{arc}` can weigh from {least}% to {most}%, and not {weight}%"
-                ))
-            },
-        )?;
+        let (word, name) = match arc.split_once(").") {
+            Some((word, name)) => {
+                let word = format!("{word})").parse::<EventName>();
+                (Some(word.map_err(|error| WeightError(error.to_string()))?), name)
+            }
+            None => (None, arc),
+        };
+        let (id, running_time) = (find(tables, word, name)?, self.clock.read(now));
+        // On a copy, since a new word may push out an old one.
+        let mut changed = self.clone();
+        let learned = match word {
+            Some(word) => changed.word_to_teach(tables, word),
+            None => &mut changed.own,
+        };
+        learned.set(tables, id, weight, running_time).map_err(|range| {
+            let (least, most) = range.into_inner();
+            WeightError(format!("`{arc}` can weigh from {least}% to {most}%, and not {weight}%"))
+        })?;
+        *self = changed;
         self.advance(tables, now);
         Ok(())
     }
 }
 
-/// The one arc of this name, among those that training can move. A word's weights are only taught.
-fn find(tables: &Tables, name: &str) -> Result<ArcId, WeightError> {
-    let mut found = Vec::new();
+/// The one arc of this name, among those that training can move for `word`, or for no word.
+fn find(tables: &Tables, word: Option<EventName>, name: &str) -> Result<ArcId, WeightError> {
+    let (mut found, mut of_a_word) = (Vec::new(), None);
     for pattern in tables.patterns() {
         let trainable = || tables.arcs_of(pattern).filter(|(_, arc)| arc.instinct != Weight::ZERO);
         let file = tables.file(tables.file_of(pattern)).name;
-        let is_choice = trainable().nth(1).is_some()
-            && !tables.pattern(pattern).condition.trigger.is_per_argument();
+        let (is_choice, condition) =
+            (trainable().nth(1).is_some(), &tables.pattern(pattern).condition);
+        let is_meant =
+            word.map_or(!condition.is_per_argument(), |word| condition.keeps_weights_for(word));
         for (id, arc) in trainable().filter(|_| is_choice) {
             let line = format!("{file}:{}", arc.span.line);
             let actions = arc.action.iter().flat_map(|it| [it.to_string(), format!("{file}.{it}")]);
-            if actions.chain([line.clone()]).any(|known| known.eq_ignore_ascii_case(name)) {
-                found.push((id, format!("{line} (if {})", tables.pattern(pattern).condition)));
+            match actions.chain([line.clone()]).any(|known| known.eq_ignore_ascii_case(name)) {
+                true if is_meant => found.push((id, format!("{line} (if {condition})"))),
+                true => {
+                    of_a_word =
+                        of_a_word.or(condition.triggers().find(|trigger| trigger.is_per_argument()))
+                }
+                false => {}
             }
         }
     }
     let name = name.escape_debug();
     Err(WeightError(match &found[..] {
         [(only, _)] => return Ok(*only),
+        [] if let Some(trigger) = of_a_word => {
+            format!("`{name}` has a weight for each word: give {}(hello).{name}", trigger.base())
+        }
+        [] if let Some(word) = word => format!("no choice keeps a weight of `{name}` for {word}"),
         [] => format!("no choice of this dog has an arc `{name}`: give ACTION or FILE:LINE"),
         _ => {
             let lines = Vec::from_iter(found.iter().take(LISTED).map(|(_, line)| line.as_str()));

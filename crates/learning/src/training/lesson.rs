@@ -1,6 +1,8 @@
 //! What praise or scolding teaches, or why it teaches nothing.
 
-use kennel_ir::{EventName, Feedback, Lesson, NoLessonReason, StepKind, Tables, Tick, Weight};
+use std::cmp::Reverse;
+
+use kennel_ir::{Arc, EventName, Feedback, Lesson, NoLessonReason, StepKind, Tables, Tick, Weight};
 
 use super::Trainer;
 use super::credit::Played;
@@ -94,13 +96,18 @@ impl Trainer {
         Ok(Lesson { file, event, pattern, arc, action, before, after, word, is_lured })
     }
 
-    /// The arc that the latest cue has for an action that was no choice.
+    /// The arc that the latest cue has for an action that was no choice. Of sequences, it is the one
+    /// that has most of the lure's actions, and then the fewest others.
     pub(super) fn lured(&self, tables: &Tables, played: Played, now: Tick) -> Option<Played> {
         let cue = self.credit.cue.filter(|cue| now <= cue.ends)?;
-        let mut arcs = tables.arcs_of(cue.pattern);
-        let (arc, _) =
-            arcs.find(|(_, arc)| arc.action == played.action && arc.instinct != Weight::ZERO)?;
-        Some(Played { arc, action: played.action, ..cue })
+        let shared = |arc: &Arc| {
+            let lure = tables.arc(played.arc).actions();
+            lure.filter(|&lured| arc.actions().any(|action| action == lured)).count()
+        };
+        let (arc, written) = (tables.arcs_of(cue.pattern))
+            .filter(|(_, arc)| arc.instinct != Weight::ZERO && shared(arc) > 0)
+            .min_by_key(|(_, arc)| (Reverse(shared(arc)), arc.later_actions().len()))?;
+        Some(Played { arc, action: written.action, ..cue })
     }
 
     /// Settles a performance that no touch has answered.

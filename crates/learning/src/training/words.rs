@@ -21,7 +21,7 @@ pub(super) struct Words {
 
 impl Words {
     pub(super) fn new(tables: &Tables) -> Self {
-        let is_per_word = |&id: &PatternId| tables.pattern(id).condition.trigger.is_per_argument();
+        let is_per_word = |&id: &PatternId| tables.pattern(id).condition.is_per_argument();
         let patterns = tables.patterns().filter(is_per_word).collect();
         Self { patterns, heard: None, taught: Vec::new() }
     }
@@ -46,7 +46,7 @@ impl Trainer {
     }
 
     fn hear_word(&mut self, tables: &Tables, event: EventName) {
-        let takes = |&id: &PatternId| tables.pattern(id).condition.trigger.base().names(event);
+        let takes = |&id: &PatternId| tables.pattern(id).condition.keeps_weights_for(event);
         if self.words.patterns.iter().any(takes) && self.words.heard != Some(event) {
             self.words.heard = Some(event);
             self.copy_heard(tables);

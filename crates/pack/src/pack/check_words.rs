@@ -198,12 +198,17 @@ impl Contents {
             refuse("level", format!("`{name}` cannot be a level of this pack"), hint);
         }
         for &field in &line.fields {
-            if vocabulary.number_id(field).is_some_and(|id| vocabulary[id].hides_a_field()) {
-                refuse(
-                    "fields",
-                    format!("a guard would read `{field}` as a gauge or a counter"),
-                    "give the field another name",
-                );
+            if vocabulary.hides_field(name, field) {
+                let (other, hint) = match vocabulary.value_id(field) {
+                    Some(_) => (
+                        "the value",
+                        format!(
+                            "rename one, or let the value keep the field: from = \"{name}.{field}\""
+                        ),
+                    ),
+                    None => ("a gauge or a counter", "give the field another name".to_owned()),
+                };
+                refuse("fields", format!("a guard would read `{field}` as {other}"), &hint);
             } else if !StateName::is_word(field.name()) {
                 refuse(
                     "fields",

@@ -9,7 +9,7 @@ use crate::dialect;
 fn check(text: &str, strictness: Strictness, expected: &str) {
     for text in [text, expected] {
         assert_eq!(
-            format(&Source::new("b_demo", text), &dialect(strictness), &[]).unwrap(),
+            format(&Source::new("b_demo", text), &dialect(strictness), |_| {}).unwrap(),
             expected
         );
     }
@@ -57,9 +57,13 @@ State 0:
 }
 
 #[test]
-fn learned_weights_print_where_they_differ_from_instinct() {
+fn an_edit_keeps_the_comments() {
     let source = Source::new("b_demo", "if PAT then\n[50%] goto 0 // a\n[50%->10%] goto 1");
-    let text = format(&source, &dialect(Strict), &[Weight(6125), Weight(5000)]).unwrap();
+    let text = format(&source, &dialect(Strict), |table| {
+        let weights = [Some(Weight(6125)), None];
+        table.arcs_mut().zip(weights).for_each(|(arc, weight)| arc.learned = weight);
+    })
+    .unwrap();
     let arcs = "        [50%->61.25%] goto 0 // a\n        [50%] goto 1\n";
     assert_eq!(text, format!("State 0:\n    if PAT then\n{arcs}"));
 }

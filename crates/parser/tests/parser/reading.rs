@@ -63,7 +63,7 @@ fn a_pattern_or_a_timeout_may_follow_its_header() {
         kennel_parser::format(
             &kennel_text::Source::new("b_demo", text),
             &crate::dialect(Strict),
-            &[],
+            |_| {},
         )
         .unwrap()
     };

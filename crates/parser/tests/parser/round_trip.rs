@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::{dialect, parse, understood};
 
-const TRIGGERS: &[&str] = &["PAT", "TOUCH", "SCMD_*", "system(?)", "TRACKING(A B,2)", "ANDY", "É"];
+const TRIGGERS: &[&str] = &["PAT", "TOUCH", "SCMD_*", "system(?)", "TRACKING(A B,2)", "AND", "É"];
 const ACTIONS: &[&str] = &["7SUP1Y_REF", "goto", "a/b", "#1", "W(1; [2] (3))", "'", "わん", "%"];
 const LINES: &[&str] = &[
     "State 1: one",
@@ -100,12 +100,12 @@ proptest! {
         lines in vec(select(LINES), 0..10),
     ) {
         let text = format!("{start}\n{}", lines.join("\n"));
-        let Ok(formatted) = format(&Source::new("b_demo", &text), &dialect(Lenient), &[]) else { return Ok(()) };
+        let Ok(formatted) = format(&Source::new("b_demo", &text), &dialect(Lenient), |_| {}) else { return Ok(()) };
         prop_assert_eq!(understood(&formatted, Lenient), understood(&text, Lenient));
         for remark in ["Title", "one", "// t", "// p", "// a", "// c", "# c", "REM", "junk", "when"] {
             prop_assert_eq!(formatted.matches(remark).count(), text.matches(remark).count());
         }
-        prop_assert_eq!(format(&Source::new("b_demo", &formatted), &dialect(Lenient), &[]), Ok(formatted));
+        prop_assert_eq!(format(&Source::new("b_demo", &formatted), &dialect(Lenient), |_| {}), Ok(formatted));
     }
 
     #[test]

@@ -177,12 +177,12 @@ class NextActionStep(TypedDict):
     """
 
 
-class NotSetStep(TypedDict):
+class SetStep(TypedDict):
     """
-    A `set` gave no finite number, and changed nothing.
+    The arc that was just taken has set values.
     """
 
-    type: Literal['not_set']
+    type: Literal['set']
     tick: int
     file: str
     """
@@ -192,9 +192,34 @@ class NotSetStep(TypedDict):
     """
     The arc's line.
     """
-    name: str
+    values: dict[str, float]
     """
-    The value.
+    What each of them is now.
+    """
+
+
+class NotFiniteStep(TypedDict):
+    """
+    An expression gave no finite number.
+    """
+
+    type: Literal['not_finite']
+    tick: int
+    file: str
+    """
+    The file that has it.
+    """
+    line: int
+    """
+    Its line there.
+    """
+    expression: str
+    """
+    The expression.
+    """
+    name: NotRequired[str]
+    """
+    The value that it was to set. Without one, a comparison was false.
     """
 
 
@@ -384,7 +409,8 @@ Step: TypeAlias = (
     | NoLessonStep
     | ActionBeginStep
     | NextActionStep
-    | NotSetStep
+    | SetStep
+    | NotFiniteStep
     | ActionEndStep
     | PostureBeginStep
     | PostureStep

@@ -209,7 +209,7 @@ impl Turn<'_> {
         };
         let found = self.setup.program.first_match(node, id, event, self);
         let Some(Match { pattern, arcs, has_guarded_arcs: false }) =
-            found.filter(|_| self.chooser.is_none())
+            found.filter(|_| self.chooser.is_none() && !self.setup.program.has_extras())
         else {
             return self.offer_with_care(file, found, event, origin);
         };
@@ -228,6 +228,9 @@ impl Turn<'_> {
         origin: Origin,
     ) -> bool {
         let (setup, node) = (self.setup, self.state.machines[file.index()].node);
+        if setup.program.has_extras() {
+            self.report_guards(file, event, found.map(|found| found.pattern));
+        }
         let weights = found.map_or(&[][..], |found| &self.weights[found.arcs.range()]);
         if let Some(chooser) = &mut self.chooser {
             chooser.offered(&Offer { setup, state: self.state, file, event, origin, weights });
@@ -273,13 +276,6 @@ impl Turn<'_> {
                 self.begin(anatomy, file, action, spec)
             }
         };
-        match program.has_extras() {
-            false => self.enter_state(file, target, busy),
-            true => {
-                let is_played = matches!(outcome, Outcome::Played { .. });
-                self.follow_extras(file, arc, (event, origin), is_played, busy);
-            }
-        }
         let name = event.name;
         self.record(move || {
             StepKind::Transition(Transition {
@@ -301,6 +297,13 @@ impl Turn<'_> {
             && let Some(Step { kind: StepKind::Transition(transition), .. }) = self.steps.last_mut()
         {
             transition.fields = event.fields.clone();
+        }
+        match program.has_extras() {
+            false => self.enter_state(file, target, busy),
+            true => {
+                let is_played = matches!(outcome, Outcome::Played { .. });
+                self.follow_extras(file, arc, (event, origin), is_played, busy);
+            }
         }
         if let (Some((anatomy, action, spec)), Outcome::Played { ticks, .. }) = (played, outcome) {
             self.play(anatomy, file, action, spec, ticks);

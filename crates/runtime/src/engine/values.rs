@@ -1,6 +1,6 @@
 //! Values, and the three things that change them: a reading, an arc and a host.
 
-use kennel_ir::{ArcId, Event, EventId, FileId, StepKind, ValueId};
+use kennel_ir::{ArcId, Event, EventId, Field, FileId, PatternId, StepKind, ValueId};
 
 use super::Engine;
 use super::turn::Turn;
@@ -40,12 +40,34 @@ impl Turn<'_> {
 
     /// Does what the `set`s of an arc say, one after another.
     pub(super) fn assign(&mut self, file: FileId, arc: ArcId, event: &Event) {
-        let setup = self.setup;
-        for &(name, formula) in setup.tables().arc(arc).sets() {
+        let (setup, written) = (self.setup, self.setup.tables().arc(arc));
+        let mut values = Vec::<Field>::new();
+        for &(name, formula) in written.sets() {
             let result = setup.program.value(formula, event, self.state);
-            match setup.vocabulary().value_id(name).zip(result) {
-                Some((id, result)) => self.state.set_value(id, result),
-                None => self.record(|| StepKind::NotSet { file, arc, name }),
+            let Some((id, result)) = setup.vocabulary().value_id(name).zip(result) else {
+                let (line, name) = (written.span.line, Some(name));
+                self.record(|| StepKind::NotFinite { file, line, formula, name });
+                continue;
+            };
+            self.state.set_value(id, result);
+            values.retain(|earlier| earlier.name != name);
+            values.push(Field { name, value: self.state.values[id.index()] });
+        }
+        if !values.is_empty() {
+            self.record(|| StepKind::Set { file, arc, values: values.into() });
+        }
+    }
+
+    /// Reports the guards that gave no finite number as a file was offered `event`.
+    #[cold]
+    pub(super) fn report_guards(&mut self, file: FileId, event: &Event, fired: Option<PatternId>) {
+        let program = &self.setup.program;
+        for pattern in program.patterns(self.state.machines[file.index()].node) {
+            for (formula, line) in program.not_finite(pattern, event, self) {
+                self.record(|| StepKind::NotFinite { file, line, formula, name: None });
+            }
+            if Some(pattern) == fired {
+                return;
             }
         }
     }

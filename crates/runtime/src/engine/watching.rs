@@ -3,7 +3,7 @@
 //! They are looked at whenever something that they could read has changed, and in each tick in which
 //! a gauge of theirs comes to another whole point. So an idle pet still sleeps, and misses nothing.
 
-use kennel_ir::{FileId, Origin, Tick};
+use kennel_ir::{FileId, Origin, StepKind, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::State;
@@ -13,14 +13,22 @@ use crate::{Node, Setup};
 
 /// How a comparison stood when it was last looked at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Truth {
     #[default]
     False,
+    /// It is false for want of a finite number, which has been reported.
+    NotFinite,
     /// It has held since its state was entered, and is to be offered just before `DONE`.
     Held,
     /// It has been offered since it became true.
     Offered,
+}
+
+impl Truth {
+    fn is_false(self) -> bool {
+        matches!(self, Self::False | Self::NotFinite)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +88,7 @@ impl State {
     /// The comparisons of a file that have become true, and are yet to be offered.
     pub(super) fn rising(&self, setup: &Setup, file: FileId) -> Vec<usize> {
         let is_rising = |watch: &&Watch| {
-            self.watching.truths[watch.id] == Truth::False && setup.program.watch_holds(watch, self)
+            self.watching.truths[watch.id].is_false() && setup.program.watch_holds(watch, self)
         };
         self.watches(setup, file).filter(is_rising).map(|watch| watch.id).collect()
     }
@@ -105,8 +113,8 @@ impl Turn<'_> {
             for watch in self.state.watches(setup, file) {
                 due = due.min(self.state.next_change(watch));
                 if !setup.program.watch_holds(watch, self.state) {
-                    self.state.watching.truths[watch.id] = Truth::False;
-                } else if self.state.watching.truths[watch.id] == Truth::False {
+                    self.note_false(file, watch);
+                } else if self.state.watching.truths[watch.id].is_false() {
                     match self.state.watching.fired.contains(&watch.id) {
                         true => due = self.state.now + Tick(1),
                         false => first = first.or(Some((file, watch))),
@@ -121,6 +129,17 @@ impl Turn<'_> {
         };
         self.state.watching.fired.push(watch.id);
         self.offer_comparison(file, watch, Origin::Comparison)
+    }
+
+    /// Says so once when a comparison comes to give no finite number, however often it is looked at.
+    fn note_false(&mut self, file: FileId, watch: &Watch) {
+        let found = self.setup.program.not_finite(watch.pattern, &watch.event.into(), self.state);
+        let truth = if found.is_empty() { Truth::False } else { Truth::NotFinite };
+        if std::mem::replace(&mut self.state.watching.truths[watch.id], truth) != truth {
+            for (formula, line) in found {
+                self.record(|| StepKind::NotFinite { file, line, formula, name: None });
+            }
+        }
     }
 
     /// Offers a comparison that has held since a file entered its state, if there is one. Returns

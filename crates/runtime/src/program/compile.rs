@@ -69,6 +69,8 @@ impl Program {
         if compiler.comparison_bits != 0 {
             (program.watches, program.has_extras) = (program.find_watches(), true);
         }
+        let has_formula = program.all_guards().any(|guard| guard.formula().is_some());
+        program.has_extras |= has_formula;
         let read = program.all_guards().flat_map(Guard::compared);
         let read = read.filter_map(|name| program.vocabulary.number_id(name));
         let counters = read.filter(|&id| !program.vocabulary[id].is_gauge());

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use kennel_ir::{ArcId, Event, EventId, EventName, EventWord, Formula, Guard, PatternId, Weight};
+use kennel_ir::{
+    ArcId, Event, EventId, EventName, EventWord, Formula, Guard, PatternId, Span, Trigger, Weight,
+};
 
 use super::guards::{Test, read_operand};
 use super::{Bound, CROWDED, CompiledPattern, Facts, Node, Program};
@@ -265,6 +267,39 @@ impl Program {
     /// What a formula gives, if that is a finite number.
     pub(crate) fn value(&self, formula: Formula, event: &Event, facts: &impl Facts) -> Option<f64> {
         formula.value(&|word| read_operand(word, &self.vocabulary, event, facts))
+    }
+
+    /// The formulas that give no finite number as a pattern is tried on `event`, each with its line.
+    pub(crate) fn not_finite(
+        &self,
+        id: PatternId,
+        event: &Event,
+        facts: &impl Facts,
+    ) -> Vec<(Formula, u32)> {
+        let (pattern, word) = (self.tables.pattern(id), self.vocabulary.event(event.name));
+        let mut found = Vec::new();
+        if !self.is_live(id) || !self.takes(id, word, facts) {
+            return found;
+        }
+        let read = |word| read_operand(word, &self.vocabulary, event, facts);
+        let mut passes = |guard: Guard, span: Span| {
+            let formula = guard.formula().filter(|formula| !formula.is_finite(&read));
+            found.extend(formula.map(|formula| (formula, span.line)));
+            self.holds(guard, event, facts)
+        };
+        let comparison = Trigger::from(event.name).comparison();
+        let comparison = comparison.map(|(_, formula)| Guard::Formula(formula));
+        let mut own = comparison.iter().chain(&pattern.condition.guards);
+        if own.all(|&guard| passes(guard, pattern.span)) {
+            let bound = self.applying(id, word, facts);
+            let bound = bound.map(|bound| (&bound.binding.to.guards, pattern.span));
+            for (guards, span) in
+                bound.chain(pattern.arcs.iter().map(|arc| (&arc.guards, arc.span)))
+            {
+                guards.iter().all(|&guard| passes(guard, span));
+            }
+        }
+        found
     }
 
     /// Whether a guard holds.

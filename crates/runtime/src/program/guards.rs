@@ -75,7 +75,7 @@ impl Reads {
 }
 
 /// A word of a formula, if it is there to be read.
-pub(super) fn read_operand(
+pub(crate) fn read_operand(
     word: Operand,
     vocabulary: &Vocabulary,
     event: &Event,
@@ -104,16 +104,10 @@ impl Test {
         Self { guard, reads: reads.unwrap_or(Reads::Other) }
     }
 
-    /// What it compares, if that is there to be read.
-    pub(crate) fn read(&self, event: &Event, facts: &impl Facts) -> Option<f64> {
-        let Guard::Compare { name, .. } = self.guard else { return None };
-        self.reads.number(name, event, facts)
-    }
-
     pub(crate) fn holds(&self, vocabulary: &Vocabulary, event: &Event, facts: &impl Facts) -> bool {
         match (self.guard, self.reads) {
-            (Guard::Compare { comparison, value, .. }, _) => {
-                self.read(event, facts).is_some_and(|found| comparison.holds(found, value))
+            (Guard::Compare { name, comparison, value }, reads) => {
+                reads.number(name, event, facts).is_some_and(|found| comparison.holds(found, value))
             }
             (Guard::Level { negated, .. }, Reads::Member(group, member)) => {
                 (facts.levels().holding(group) == member) != negated

@@ -1,4 +1,4 @@
-use kennel_ir::{FileId, PatternId, StepKind, Weight};
+use kennel_ir::{FileId, Operand, PatternId, StepKind, Symbol, Weight};
 use kennel_runtime::{BareOptions, Engine, Stall, Verdict};
 
 use crate::{LastOffer, play, setup, watch};
@@ -19,18 +19,14 @@ fn an_attempt_has_a_verdict_on_each_pattern_as_far_as_the_one_that_fired() {
     let steps = watch(&mut Engine::new(setup.clone(), 0), "3 BALL size=4", 5, Some(&mut last));
     let StepKind::Transition(transition) = &steps.last().unwrap().kind else { panic!() };
     let mut offer = last.0.unwrap();
-    offer.transition = Some(transition.clone());
+    offer.follow(&steps.last().unwrap().kind);
     let attempt = offer.explain(&setup);
     let verdicts: Vec<_> = attempt.tried.iter().map(|&(_, verdict)| verdict).collect();
     assert!(matches!(
         verdicts[..],
-        [
-            Verdict::OtherEvent,
-            Verdict::AllWeightsZero,
-            Verdict::GuardFailed { found: Some(4.0), .. },
-            Verdict::Fired
-        ]
+        [Verdict::OtherEvent, Verdict::AllWeightsZero, Verdict::GuardFailed(_), Verdict::Fired]
     ));
+    assert_eq!(attempt.read(Operand::Number(Symbol::new("size"))), Some(4.0));
     assert_eq!(attempt.weights, [Weight(3000), Weight(1000)]);
     // The first word of seed 0 is 18.7% of the way up.
     assert_eq!(transition.draw.roll, Some(Weight(748)));

@@ -186,7 +186,7 @@ fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
     let words = dog.trainer().words().map(|(word, weights)| (Some(word), weights));
     let sets = [(None, &*own)].into_iter().chain(words);
     for (pattern, (word, weights)) in sets.flat_map(|set| tables.patterns().zip(repeat(set))) {
-        if word.is_some() && !tables.pattern(pattern).condition.trigger.is_per_argument() {
+        if word.is_some() && !tables.pattern(pattern).condition.is_per_argument() {
             continue;
         }
         let (written, mut uses) = (tables.pattern(pattern), BTreeMap::<_, usize>::new());

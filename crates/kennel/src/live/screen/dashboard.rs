@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kennel_dog::Repertoire;
-use kennel_ir::{Step, StepKind};
+use kennel_ir::{EventName, Step, StepKind};
 use kennel_text::{Diagnostic, printable};
 use ratatui::Frame;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -33,8 +33,8 @@ enum Focus {
     #[default]
     Dog,
     Help,
-    /// An event is being typed.
-    Prompt(String),
+    /// An event is being typed, or the argument of one such as `WORD`.
+    Prompt(Option<EventName>, String),
 }
 
 #[derive(Default)]
@@ -85,7 +85,7 @@ impl Dashboard {
         }
         self.warning = None;
         match std::mem::take(&mut self.focus) {
-            Focus::Prompt(text) => self.edit(text, key.code, scene),
+            Focus::Prompt(event, text) => self.edit(event, text, key.code, scene),
             Focus::Help if key.code == KeyCode::Char('?') => None,
             Focus::Help | Focus::Dog => self.command(key.code, scene),
         }
@@ -98,8 +98,11 @@ impl Dashboard {
             KeyCode::Char('+' | '=') => return Some(Request::SetSpeed(scene.speed.faster())),
             KeyCode::Char('-' | '_') => return Some(Request::SetSpeed(scene.speed.slower())),
             KeyCode::Char('?') | KeyCode::F(1) => self.focus = Focus::Help,
-            KeyCode::Char(':') => self.focus = Focus::Prompt(String::new()),
+            KeyCode::Char(':') => self.focus = Focus::Prompt(None, String::new()),
             KeyCode::Char(letter) => match keys::event(letter, scene.dog) {
+                Some(name) if keys::takes_a_word(name, scene.dog) => {
+                    self.focus = Focus::Prompt(Some(name), String::new());
+                }
                 Some(name) => return Some(Request::Send(name.into())),
                 None => {
                     let warning = Diagnostic::warning(format!("`{letter}` does nothing"));
@@ -117,15 +120,24 @@ impl Dashboard {
         None
     }
 
-    fn edit(&mut self, mut text: String, key: KeyCode, scene: &Scene) -> Option<Request> {
+    fn edit(
+        &mut self,
+        event: Option<EventName>,
+        mut text: String,
+        key: KeyCode,
+        scene: &Scene,
+    ) -> Option<Request> {
         match key {
-            KeyCode::Enter if !text.trim().is_empty() => return self.submit(&text, scene),
+            KeyCode::Enter if !text.trim().is_empty() => {
+                let line = event.map(|event| format!("{event}({text})"));
+                return self.submit(&line.unwrap_or(text), scene);
+            }
             KeyCode::Enter | KeyCode::Esc => return None,
             KeyCode::Backspace => drop(text.pop()?),
             KeyCode::Char(letter) => text.push(letter),
             _ => {}
         }
-        self.focus = Focus::Prompt(text);
+        self.focus = Focus::Prompt(event, text);
         None
     }
 
@@ -153,8 +165,11 @@ impl Dashboard {
         }
         gauges::draw(frame, places.gauges, dog);
         self.weights.draw(frame, places.weights, scene);
-        let mode = dog.engine().mode().map(|mode| format!("in {mode} mode")).unwrap_or_default();
-        let below = titled(frame, places.files, "Files", &mode);
+        let mode = dog.engine().mode().map(|mode| format!("in {mode} mode"));
+        // The picture of an AIBO leaves no room for them.
+        let values = panels::values(dog).filter(|_| !dog.vocabulary().lists_all_fields);
+        let remarks = mode.into_iter().chain(values.map(|(name, value)| format!("{name} {value}")));
+        let below = titled(frame, places.files, "Files", &Vec::from_iter(remarks).join(", "));
         frame.render_widget(files, below);
         self.journal.draw(frame, places.journal);
         self.draw_footer(frame, places.footer, dog);
@@ -185,11 +200,18 @@ impl Dashboard {
 
     fn draw_footer(&self, frame: &mut Frame, area: Rect, dog: &kennel_dog::Dog) {
         let line = match (&self.focus, &self.warning) {
-            (Focus::Prompt(text), _) => {
-                let mut line = Line::from(vec!["event: ".bold().cyan(), printable(text).into()]);
+            (Focus::Prompt(event, text), _) => {
+                let (label, example) = match event {
+                    Some(event) => (printable(event.name()).to_lowercase(), "hello"),
+                    None => ("event".to_owned(), "BALL size=320"),
+                };
+                let mut line =
+                    Line::from(vec![format!("{label}: ").bold().cyan(), printable(text).into()]);
                 let end = line.width().min(area.width.into()) as u16;
                 frame.set_cursor_position((area.x + end, area.y));
-                line.extend(text.is_empty().then(|| " such as BALL size=320; Esc cancels".dim()));
+                line.extend(
+                    text.is_empty().then(|| format!(" such as {example}; Esc cancels").dim()),
+                );
                 // A long line shows its end, where the typing is.
                 if line.width() > area.width.into() && !text.is_empty() {
                     line.right_aligned()

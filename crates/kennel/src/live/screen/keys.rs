@@ -80,6 +80,12 @@ fn add_own(word: &EventWord, vocabulary: &Vocabulary, keys: &mut Vec<Key>, taken
     }
 }
 
+/// Whether some pattern keeps weights for each argument of an event, as `if WORD(*)` does.
+pub(super) fn takes_a_word(event: EventName, dog: &Dog) -> bool {
+    let mut triggers = dog.tables().files().flat_map(|(_, table)| table.triggers());
+    triggers.any(|trigger| trigger.is_per_argument() && trigger.base() == event.into())
+}
+
 /// The event that a key sends to this pet.
 pub(super) fn event(letter: char, dog: &Dog) -> Option<EventName> {
     let (vocabulary, events) =

@@ -92,7 +92,7 @@ pub(super) fn title(dog: &Dog, width: u16) -> Line<'static> {
     Line::from(vec![program.dim(), name.bold(), detail.into()])
 }
 
-/// In place of the picture, for a pet whose looks we do not know: its action, levels and counters.
+/// In place of the picture, for a pet whose looks we do not know: its action, values, levels and counters.
 pub(super) fn draw_pet(
     frame: &mut ratatui::Frame,
     area: Rect,
@@ -109,12 +109,24 @@ pub(super) fn draw_pet(
     let row = |label: &str, value: String| {
         Line::from(vec![fitted(label, 14).dim(), printable(&value).into_owned().into()])
     };
+    lines.extend(values(dog).map(|(name, value)| row(name, value)));
     let levels = engine.levels().ids().map(|id| &engine.vocabulary()[id]);
     let own = levels.filter(|word| word.standing == Standing::Declared);
     lines.extend(own.filter_map(|word| Some(row(word.level?.name(), word.name.to_string()))));
     let counters = engine.numbers().filter(|(number, _)| !number.is_gauge());
     lines.extend(counters.map(|(counter, count)| row(counter.name.name(), count.to_string())));
     frame.render_widget(Text::from(lines), below);
+}
+
+/// Each value, to three decimals at most.
+pub(super) fn values(dog: &Dog) -> impl Iterator<Item = (&'static str, String)> {
+    let values = dog.vocabulary().values().iter().zip(dog.engine().values());
+    values.map(|(word, value)| {
+        (
+            word.name.name(),
+            format!("{value:.3}").trim_end_matches('0').trim_end_matches('.').to_owned(),
+        )
+    })
 }
 
 /// Each file with its state, in lines of at most `width`. One that is not active is in parentheses.

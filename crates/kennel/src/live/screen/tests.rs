@@ -223,6 +223,19 @@ fn any_event_can_be_typed_and_a_slip_is_explained() {
 }
 
 #[test]
+fn a_pet_shows_its_values_and_asks_for_a_word() {
+    let manifest = "format = 3\nname = 'p'\nstandalone = true\npersonalities.p.files = ['b_p']
+        events.WORD = {}\nvalues.heard = { start = 10 }";
+    let behavior = "if WORD(*) then set heard = heard / 3; continue";
+    let files =
+        kennel_dog::MemoryFiles::from_iter([("p/pack.toml", manifest), ("p/b_p", behavior)]);
+    let pack = Pack::load(&files, "p".as_ref(), &Options::default()).unwrap();
+    let mut desk = Fixture::of(Dog::new(&pack, None, None, 0).unwrap());
+    desk.shows("heard         10").keys("wsit down").shows("word: sit down");
+    desk.press(KeyCode::Enter).shows("WORD(SIT DOWN)").shows("heard         3.333");
+}
+
+#[test]
 fn a_trace_that_is_scrolled_back_stays_put() {
     let mut desk = Fixture::bare(TRICKS);
     desk.keys("n").wait(1).keys(&"w".repeat(30)).press(KeyCode::Home).shows("LOUD");
