@@ -216,9 +216,12 @@ impl Names {
     fn unknown(&self, name: EventName, spelling: &str) -> RecordError {
         // Past the warnings that are shown, a suggestion would only cost time.
         let is_shown = self.warned.len() <= kennel_text::Diagnostics::KEPT;
+        let vocabulary = &self.lexicon.vocabulary;
+        let other =
+            vocabulary.names().next().filter(|_| vocabulary.lists_all_fields).unwrap_or("PAT");
         let rule =
-            argument(&format!("{}=PAT", spelling.split('(').next().unwrap_or(spelling).trim()));
-        let hint = match is_shown.then(|| self.lexicon.vocabulary.meant(name.name())).flatten() {
+            argument(&format!("{}={other}", spelling.split('(').next().unwrap_or(spelling).trim()));
+        let hint = match is_shown.then(|| vocabulary.meant(name.name())).flatten() {
             Some(meant) if !self.has_labels => format!("did you mean {meant}?"),
             _ => format!("if it stands for another event, say so: --map {rule}"),
         };

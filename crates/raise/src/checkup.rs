@@ -3,8 +3,9 @@
 
 mod findings;
 mod monitor;
+mod occasions;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
 
 use kennel_ir::{Action, StateName, Symbol, Tick};
@@ -22,6 +23,13 @@ pub(crate) struct Checkup {
     first_states: BTreeMap<Symbol, StateName>,
     /// Every action of the files that ran, with how often it was played.
     plays: BTreeMap<Action, u64>,
+    /// How long each had the body.
+    action_ticks: BTreeMap<Action, u64>,
+    /// Those that the events of some life could have led to.
+    called_for: BTreeSet<Action>,
+    /// By gauge and end, if anything moves the gauge away from there: whether that had an occasion.
+    relief: BTreeMap<(Symbol, u64), bool>,
+    battery: Option<Symbol>,
     /// How often the gauges were read, and how often the dog was running then.
     samples: u64,
     running_samples: u64,
@@ -44,6 +52,12 @@ impl Checkup {
         self.first_values.extend(other.first_values);
         add_each(&mut self.ticks, other.ticks);
         add_each(&mut self.plays, other.plays);
+        add_each(&mut self.action_ticks, other.action_ticks);
+        self.battery = self.battery.or(other.battery);
+        self.called_for.extend(other.called_for);
+        for (end, had_occasion) in other.relief {
+            *self.relief.entry(end).or_default() |= had_occasion;
+        }
         add_each(&mut self.pinned, other.pinned);
         add_each(&mut self.collapsed, other.collapsed);
         self

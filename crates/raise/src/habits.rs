@@ -24,6 +24,7 @@ pub(crate) struct Habits {
     pub(crate) hours_on: Option<f64>,
     pub(crate) hours_of_play: Option<f64>,
     pub(crate) recharges: Option<bool>,
+    pub(crate) spare_battery: Option<bool>,
     pub(crate) per_hour: BTreeMap<String, f64>,
     /// Events, each with when the owner brings it about: `FED = "hunger >= 60"`.
     pub(crate) when: BTreeMap<String, String>,
@@ -129,6 +130,8 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
     routine.orange_percent = whole(number(|habits| habits.room.orange), 1);
     routine.notice_percent = whole(number(|habits| habits.reactions.percent).or(Some(100.0)), 1);
     routine.recharges = latest_first().find_map(|habits| habits.recharges).unwrap_or(false);
+    routine.has_spare_battery =
+        latest_first().find_map(|habits| habits.spare_battery).unwrap_or(false);
     routine.timing =
         layers.iter().fold(routine.timing, |all, layer| all.with(&layer.habits.timing));
 
@@ -180,7 +183,8 @@ pub(crate) fn drill(word: &str, text: &str) -> Result<Drill, Diagnostic> {
 /// does not know, so that a misspelt word is caught.
 pub(crate) fn gesture(word: &str) -> Result<EventName, Diagnostic> {
     let plain = PLAIN_WORDS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word));
-    let is_meant = |&event: &EventName| aibo().knows(event) || word == word.to_uppercase();
+    let base = word.split('(').next().unwrap_or(word);
+    let is_meant = |&event: &EventName| aibo().knows(event) || base == base.to_uppercase();
     plain.map_or(word, |(_, event)| event).parse().ok().filter(is_meant).ok_or_else(|| {
         let words = PLAIN_WORDS.map(|(known, _)| known);
         let guess = did_you_mean(word, words).map(|hint| hint + " ").unwrap_or_default();

@@ -50,8 +50,11 @@ impl OwnerState<'_> {
     /// Answers what the dog's body reports.
     fn tend(&mut self, now: Tick, event: EventName, vocabulary: &Vocabulary) {
         let dock = || vocabulary.event_that(Effect::Dock).filter(|_| self.routine.recharges);
+        let spare = || {
+            vocabulary.event_that(Effect::BatteryFull).filter(|_| self.routine.has_spare_battery)
+        };
         let answer = match vocabulary.event(event).does {
-            Some(Effect::BatteryLow) => dock(),
+            Some(Effect::BatteryLow) => dock().or_else(spare),
             Some(Effect::BatteryFull) => dock().and_then(|dock| vocabulary.opposite(dock)),
             Some(Effect::Fall) => return self.schedule_ending(now, event, vocabulary),
             _ => None,

@@ -44,6 +44,8 @@ pub(crate) struct Routine {
     pub(crate) notice_percent: u64,
     /// Whether a low battery is charged at once, rather than overnight.
     pub(crate) recharges: bool,
+    /// Whether it is otherwise changed for a full one.
+    pub(crate) has_spare_battery: bool,
     pub(crate) timing: Timing,
 }
 

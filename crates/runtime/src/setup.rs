@@ -64,6 +64,8 @@ pub struct Anatomy {
     pub mode_while: Vec<(Symbol, Trigger)>,
     /// Without postures, the dock and a fall change none.
     pub has_postures: bool,
+    /// Whether each praise and scolding gets a step of its own, and so is never called ignored.
+    pub answers_feedback: bool,
     /// What its actions do.
     pub catalog: Catalog,
     /// How its body moves.

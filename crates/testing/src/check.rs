@@ -134,7 +134,7 @@ impl Quantity {
         let (dog, played) = (run.dog(), &run.played);
         Ok(match self {
             Self::Plays(name) => plays(name, played) as f64,
-            Self::Weight(filter) => dog.weights()[filter.find(dog.tables())?.index()].percent(),
+            Self::Weight(filter) => filter.weight(dog)?.percent(),
             Self::TimeIn { file, state } => time_in(run, file, *state)?,
             Self::Reading(reading) => match reading.read(dog) {
                 Some(value) => value,
@@ -170,6 +170,22 @@ fn no_such_state<'a>(state: StateName, tables: impl IntoIterator<Item = &'a Tabl
 }
 
 impl ArcFilter {
+    fn weight(&self, dog: &Dog) -> Result<kennel_ir::Weight> {
+        let (tables, arc) = (dog.tables(), self.find(dog.tables())?);
+        let Some(word) = self.word(tables, tables.pattern_of(arc)) else {
+            return Ok(dog.weights()[arc.index()]);
+        };
+        let taught = dog.trainer().words().find(|&(known, _)| known == word);
+        Ok(taught.map_or(tables.arc(arc).weight(), |(_, weights)| weights[arc.index()]))
+    }
+
+    /// Its trigger, if that is a word for which a pattern such as `if WORD(*)` keeps weights.
+    fn word(&self, tables: &Tables, pattern: kennel_ir::PatternId) -> Option<kennel_ir::EventName> {
+        let word = self.trigger.as_ref()?.text().parse::<kennel_ir::Trigger>().ok()?;
+        let word = word.event().filter(|_| !word.is_per_argument())?;
+        tables.pattern(pattern).condition.keeps_weights_for(word).then_some(word)
+    }
+
     fn find(&self, tables: &Tables) -> Result<ArcId> {
         let fits =
             |name: &Option<NamePattern>, text| name.as_ref().is_none_or(|name| name.matches(text));
@@ -177,11 +193,12 @@ impl ArcFilter {
             let state = tables.state_of(pattern);
             self.state.is_none_or(|id| id == state.name || id == state.id.into())
                 && fits(&self.file, tables.file(tables.file_of(pattern)).name.name())
-                && tables
-                    .pattern(pattern)
-                    .condition
-                    .triggers()
-                    .any(|trigger| fits(&self.trigger, trigger.name()))
+                && (self.word(tables, pattern).is_some()
+                    || tables
+                        .pattern(pattern)
+                        .condition
+                        .triggers()
+                        .any(|trigger| fits(&self.trigger, trigger.name())))
         });
         let arcs = patterns.flat_map(|pattern| tables.arcs_of(pattern)).filter(|(_, arc)| {
             arc.action.is_some_and(|action| self.action.matches(action.name()))

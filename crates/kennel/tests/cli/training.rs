@@ -54,6 +54,11 @@ fn every_touch_says_what_it_did() {
         json!(["learning-off"])
     );
     assert_eq!(answers(&pet(2, LISTENER), &lure("a", 0), "--pack pet"), json!(["no-choice"]));
+    for (format, is_ignored) in [(2, true), (3, false)] {
+        let records =
+            pet(format, LISTENER).write("run.log", "0 GOOD").records("replay run.log --pack pet");
+        assert_eq!(records.iter().any(|record| record["type"] == "ignored"), is_ignored);
+    }
 }
 
 #[test]
@@ -86,7 +91,7 @@ fn each_word_has_weights_that_outlive_an_edit_and_the_oldest_makes_room() {
 fn a_word_can_be_set_by_hand_and_is_written_out() {
     let sandbox = pet(3, &format!("if FED then play EAT; stay\n// Any word.\n{LISTENER}"));
     sandbox.run("dog new pet.dog --pack pet").exits(0);
-    sandbox.run("dog set pet.dog weight.DOWN=70").exits(1).says("WORD(hello).DOWN");
+    sandbox.run("dog set pet.dog weight.DOWN=70").exits(2).says("WORD(hello).DOWN");
     sandbox.run("dog set pet.dog weight.WORD(platz).DOWN=70").exits(0);
     sandbox.run("replay --dog pet.dog --until 1 --learned-out out").exits(0);
     let written = sandbox.read("out/b_pet");
@@ -113,6 +118,54 @@ fn a_lure_teaches_the_sequence_that_is_most_like_it() {
         let log = lure("a", 0) + &lure("b", 200);
         assert_eq!(answers(&sandbox, &log, "--pack pet"), json!([after, after]), "{lured}");
     }
+}
+
+#[test]
+fn stray_words_push_out_none_that_is_well_known() {
+    let words = ["a", "a", "b", "c", "d", "e"].iter().zip((0..).step_by(200));
+    let log: String = words.map(|(word, at)| lure(word, at)).collect();
+    let claims = "expect weight DOWN if WORD(a) = 39.25\nexpect weight DOWN if WORD(b) = 25";
+    let sandbox = pet(3, LISTENER);
+    sandbox
+        .write("run.log", log)
+        .write("t.scenario", format!("pack pet\nlog run.log\nuntil end\n{claims}"));
+    sandbox.run("test t.scenario").exits(0);
+}
+
+#[test]
+fn praise_takes_nothing_from_an_arc_that_was_shut() {
+    let behavior = "if BELL then\n [25%] play HOP; stay\n [75%] play BOW; stay\n [100%] if hunger > 50 then play BEG; stay";
+    for (format, hunger, hop, beg) in [(3, 0, 32.5, 100), (3, 90, 42.5, 90), (2, 0, 42.5, 90)] {
+        let scenario = format!(
+            "pack pet\nwait 1s\nset hunger={hunger}\nforce HOP\nBELL\nwait 1s\nGOOD
+            expect weight HOP = {hop}\nexpect weight BEG = {beg}"
+        );
+        pet(format, behavior).write("t.scenario", scenario).run("test t.scenario").exits(0);
+    }
+}
+
+#[test]
+fn one_action_that_fills_a_life_is_found_out_and_neglect_is_told_apart() {
+    let found = |behavior, settings| {
+        pet(3, behavior).json(&format!("raise --pack pet --for 1d {settings}"))
+    };
+    let stares = found("if TIMEOVER then play STARE; stay\nif FED then play EAT; stay", "");
+    assert_eq!(
+        stares["concerns"],
+        json!([
+            "STARE is 100% of all that it plays.",
+            "hunger is pinned at 100 for 59% of the time."
+        ])
+    );
+    assert_eq!(stares["neglect"], json!(["No event came that calls for EAT."]));
+    let behavior = "if DONE then play HOP; play BOW; play STARE; stay\nif FED then play EAT; stay";
+    let slow = found(behavior, "--set actions.STARE.ticks=600 --set actions.EAT.mood.hunger=-50");
+    assert_eq!(slow["concerns"], json!(["STARE takes 94% of its time."]));
+    assert!(slow["neglect"][0].as_str().unwrap().ends_with("as nothing came that relieves it."));
+
+    let alone = Sandbox::new().json("raise --personality rumble-dog --for 6h");
+    assert!(!alone["concerns"].to_string().contains("battery"), "{alone}");
+    assert!(alone["neglect"][0].as_str().unwrap().contains("nobody charges it"), "{alone}");
 }
 
 #[test]
@@ -161,11 +214,11 @@ fn chance_affection_collapses_a_choice_only_under_the_older_rule() {
 }
 
 #[test]
-fn no_pet_of_ours_is_stuck_silent_or_bent_on_one_action() {
+fn every_pet_of_ours_is_alive_with_an_ordinary_owner() {
     let sandbox = Sandbox::new();
     sandbox.run("pack new cat --from cat").exits(0);
     sandbox.run("pack new starter").exits(0);
-    sandbox.write("me.toml", "hours_of_play = 3\nwhen.FED = 'hunger >= 60'");
+    sandbox.write("me.toml", "hours_of_play = 6\nwhen.FED = 'hunger >= 60'");
     let built_in = kennel_dog::Pack::builtin(&kennel_dog::Options::default()).unwrap();
     let names = built_in.rules().models().iter().flat_map(|model| model.personalities());
     let names = std::collections::BTreeSet::from_iter(names);
@@ -173,11 +226,13 @@ fn no_pet_of_ours_is_stuck_silent_or_bent_on_one_action() {
     let dogs = names.iter().map(|name| format!("--personality {name} --owner active"));
     let others = ["--pack cat --owner cat/owner.toml", "--pack starter --owner me.toml"];
     for pet in dogs.chain(others.map(String::from)) {
-        let found = sandbox.json(&format!("raise {pet} --for 3h"));
-        for concern in found["concerns"].as_array().unwrap() {
-            let signs = ["in state", "without an action", "of all that it plays"];
-            let is_dull = signs.iter().any(|sign| concern.as_str().unwrap().contains(sign));
-            assert!(!is_dull, "{pet}: {concern}");
+        let found = sandbox.json(&format!("raise {pet} --for 6h"));
+        for concern in found["concerns"].as_array().unwrap().iter().filter_map(Value::as_str) {
+            // Six hours are too few for every rare action, and the cat's owner teaches it a trick.
+            let expected = ["It never plays", "collapsed to HIGH_FIVE"];
+            assert!(expected.iter().any(|part| concern.contains(part)), "{pet}: {concern}");
         }
+        assert!(!found["neglect"].to_string().contains("pinned"), "{pet}: {found}");
+        assert_eq!(found["pinned"]["battery"], Value::Null, "{pet}");
     }
 }

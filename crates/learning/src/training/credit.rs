@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 
-use kennel_ir::{Action, ArcId, Ending, EventName, FileId, NoLessonReason, PatternId, Tick};
+use kennel_ir::{
+    Action, ArcId, Ending, EventName, FileId, NoLessonReason, PatternId, Tick, Weight,
+};
 
 use super::settings::LearningSettings;
 
@@ -18,6 +20,8 @@ pub(super) struct Played {
     pub(super) ends: Tick,
     /// Whether it was drawn among several arcs. If not, a touch has nothing to teach.
     pub(super) is_choice: bool,
+    /// The weight of the arcs that were open.
+    pub(super) open: Weight,
     /// The word whose weights it was drawn with.
     pub(super) word: Option<EventName>,
     /// How often this performance has been praised.
@@ -151,10 +155,10 @@ impl Credit {
     pub(super) fn hash_open(&self, now: Tick, window: Tick, hasher: &mut impl Hasher) {
         let open = |it: Played| {
             let left = (it.ends + window + Tick(1)) - now;
-            (it.arc, it.is_choice, it.word, it.praises, it.scoldings, left)
+            (it.arc, it.is_choice, it.open, it.word, it.praises, it.scoldings, left)
         };
         let cue = self.cue.filter(|cue| now <= cue.ends);
-        cue.map(|cue| (cue.pattern, cue.word, cue.ends - now)).hash(hasher);
+        cue.map(|cue| (cue.pattern, cue.open, cue.word, cue.ends - now)).hash(hasher);
         self.unanswered.map(|played| played.map(|played| (played.arc, played.word))).hash(hasher);
         let Candidates { prompted, unprompted } = self.candidates_at(now);
         for played in [prompted, unprompted] {

@@ -38,17 +38,24 @@ impl Learned {
         Siblings { instincts: &self.instincts[tables.arc_range(pattern)], floor: self.floor }
     }
 
-    /// Returns the weight before and after of an arc, which must have an instinct.
+    /// Returns the weight before and after of an arc, which must have an instinct. If it `spares_guarded`
+    /// arcs, only those take part that were certainly open beside it, unless that leaves none.
     pub(super) fn teach(
         &mut self,
         tables: &Tables,
         (pattern, arc): (PatternId, ArcId),
         nudge: Nudge,
+        spares_guarded: bool,
         trained_at: Tick,
     ) -> (Weight, Weight) {
         let range = tables.arc_range(pattern);
         let chosen = arc.index() - range.start;
-        let siblings = Siblings { instincts: &self.instincts[range.clone()], floor: self.floor };
+        let instincts = &self.instincts[range.clone()];
+        let open = spares_guarded
+            .then(|| instincts_beside(&tables.pattern(pattern).arcs, chosen))
+            .flatten();
+        let siblings =
+            Siblings { instincts: open.as_deref().unwrap_or(instincts), floor: self.floor };
         let weights = &mut self.weights[range];
         let before = weights[chosen];
         if let Nudge::Praise { others: rate @ Weight(1..), .. } = nudge {
@@ -114,6 +121,17 @@ impl Learned {
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&*self.weights) + self.anchors.bytes()
     }
+}
+
+/// The instincts, with 0 for each arc that has a guard which `chosen` lacks; `None` if that is every other.
+fn instincts_beside(arcs: &[kennel_ir::Arc], chosen: usize) -> Option<Vec<Weight>> {
+    let was_open =
+        |arc: &kennel_ir::Arc| arc.guards.iter().all(|guard| arcs[chosen].guards.contains(guard));
+    let instincts = Vec::from_iter(
+        arcs.iter().map(|arc| if was_open(arc) { arc.instinct } else { Weight::ZERO }),
+    );
+    (instincts.iter().filter(|&&instinct| instinct != Weight::ZERO).count() > 1)
+        .then_some(instincts)
 }
 
 pub(super) fn whole_hour(time: Tick) -> Tick {

@@ -70,7 +70,8 @@ impl Trainer {
             true => Some(played),
             false => self.lured(tables, played, now).filter(|_| !is_scolding),
         };
-        let Some(Played { file, pattern, arc, action: Some(action), word, .. }) = taught else {
+        let Some(Played { file, pattern, arc, action: Some(action), open, word, .. }) = taught
+        else {
             return Err(refuse(NoLessonReason::NoChoice));
         };
         if self.own.instincts[arc.index()] == Weight::ZERO {
@@ -79,11 +80,12 @@ impl Trainer {
         self.credit.answer(arc, word);
         let nudge = self.settings.nudge(feedback, self.learner, earlier);
         let nudge = nudge.ok_or_else(|| refuse(NoLessonReason::Repeated))?;
+        let spares = self.settings.spares_guarded_arcs && open < tables.pattern(pattern).total();
         let learned = match word {
             Some(word) => self.word_to_teach(tables, word),
             None => &mut self.own,
         };
-        let (before, after) = learned.teach(tables, (pattern, arc), nudge, now);
+        let (before, after) = learned.teach(tables, (pattern, arc), nudge, spares, now);
         if word.is_some() {
             self.copy_heard(tables);
         }

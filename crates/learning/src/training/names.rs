@@ -80,7 +80,7 @@ impl<'a> ArcNames<'a> {
     }
 
     pub(super) fn save(&mut self, played: Played) -> SavedChoice {
-        let Played { file, pattern, arc, action, ends, is_choice, word, praises, scoldings } =
+        let Played { file, pattern, arc, action, ends, is_choice, open, word, praises, scoldings } =
             played;
         let (tables, state) = (self.tables, self.tables.state_of(pattern));
         self.name_state(file, state.id);
@@ -95,6 +95,7 @@ impl<'a> ArcNames<'a> {
             repeat,
             ends,
             no_choice: !is_choice,
+            open: Some(open).filter(|&open| open != tables.pattern(pattern).total()),
             word,
             praises,
             scoldings,
@@ -115,6 +116,7 @@ impl<'a> ArcNames<'a> {
             action,
             ends,
             is_choice: !no_choice,
+            open: saved.open.unwrap_or(self.tables.pattern(pattern).total()),
             word,
             praises,
             scoldings,

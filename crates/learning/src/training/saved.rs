@@ -125,6 +125,9 @@ pub(super) struct SavedChoice {
     pub(super) ends: Tick,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub(super) no_choice: bool,
+    /// Only if a guard had shut an arc.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) open: Option<Weight>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) word: Option<EventName>,
     #[serde(default, skip_serializing_if = "is_zero")]

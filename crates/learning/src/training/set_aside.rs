@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
-use kennel_ir::{Action, PatternId, StateName, Symbol, Tables, Tick, Weight};
+use kennel_ir::{Action, EventName, PatternId, StateName, Symbol, Tables, Tick, Weight};
 use serde::{Deserialize, Serialize};
 
 use super::Trainer;
@@ -52,6 +52,9 @@ pub struct SetAsideWeight {
     pub state: StateName,
     /// The condition of its pattern.
     pub condition: String,
+    /// The event whose own weight it is, in a pattern such as `if WORD(*)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub word: Option<EventName>,
     /// The arc's own guards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guards: Option<String>,
@@ -80,7 +83,8 @@ impl fmt::Display for SetAsideReason {
 /// `b_at_c2, state 3, if BALL: play KICK; goto 4 (61%)`
 impl fmt::Display for SetAsideWeight {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, state {}, if {}: ", self.file, self.state, self.condition)?;
+        let word = self.word.map(|word| format!(", for {word}")).unwrap_or_default();
+        write!(f, "{}, state {}, if {}{word}: ", self.file, self.state, self.condition)?;
         self.guards.iter().try_for_each(|guards| write!(f, "if {guards} then "))?;
         self.action.iter().try_for_each(|action| write!(f, "play {action}; "))?;
         match self.goto {
@@ -100,6 +104,7 @@ impl Shelf {
                         file,
                         state,
                         condition: condition.to_owned(),
+                        word: None,
                         guards: Some(arc.guards.clone()).filter(|guards| !guards.is_empty()),
                         action: arc.action,
                         goto: if arc.goto == StateName::Any { state } else { arc.goto },
@@ -139,14 +144,16 @@ impl Trainer {
     /// The learned weights that have no place in `tables`.
     pub fn set_aside(&self, tables: &Tables) -> Vec<SetAsideWeight> {
         let mut all = Vec::new();
-        for Shelf { unmatched, refitted, .. } in self.all_learned().map(|learned| &*learned.shelf) {
+        let words = [None].into_iter().chain(self.words().map(|(word, _)| Some(word)));
+        for (word, learned) in words.zip(self.all_learned()) {
+            let Shelf { unmatched, refitted, .. } = &*learned.shelf;
             let mut copy = Shelf {
                 unmatched: unmatched.clone(),
                 refitted: refitted.clone(),
                 dormant: Vec::new(),
             };
             copy.retain(tables, |weight| {
-                all.push(weight);
+                all.push(SetAsideWeight { word, ..weight });
                 true
             });
         }

@@ -37,9 +37,11 @@ pub struct LearningSettings {
     /// The share of what an arc has gained that it gives back when another of its pattern is praised.
     #[serde(deserialize_with = "share")]
     pub other_praised_percent: Weight,
+    /// Whether a touch leaves the other guarded arcs alone, if a guard kept any arc out of the draw.
+    pub spares_guarded_arcs: bool,
     /// How long after a cue's draw praise for an action that was no choice teaches the cue's arc for it.
     pub lure_ticks: u32,
-    /// How many arguments have weights of their own. The one that was taught longest ago makes room.
+    /// How many arguments have weights of their own. The one that has learned least makes room.
     pub most_words: NonZeroU8,
     /// Whether every touch that teaches nothing says why, or only one for an action that was no choice.
     pub explains: bool,

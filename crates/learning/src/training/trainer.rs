@@ -176,6 +176,7 @@ impl Trainer {
             action,
             ends,
             is_choice,
+            open: draw.total,
             word,
             praises: 0,
             scoldings: 0,

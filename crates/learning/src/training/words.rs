@@ -77,12 +77,28 @@ impl Trainer {
         self.revision += 1;
     }
 
-    /// The weights of a word that is being taught, which makes it the last to be forgotten.
+    /// The word whose weights `WORD(*)` patterns have now.
+    pub fn heard(&self) -> Option<EventName> {
+        self.words.heard
+    }
+
+    /// The weights of a word that is being taught. Of those that have learned least, the oldest makes
+    /// room for a new one, so that stray words push out none that is well known.
     pub(super) fn word_to_teach(&mut self, tables: &Tables, word: EventName) -> &mut Learned {
         let known = self.words.position(word).map(|at| self.words.taught.remove(at));
-        let taught = &mut self.words.taught;
+        let Words { patterns, taught, .. } = &mut self.words;
+        let learned_by = |learned: &Learned| -> u32 {
+            let arcs = patterns.iter().flat_map(|&pattern| tables.arcs_of(pattern));
+            arcs.map(|(id, arc)| learned.weights[id.index()].0.abs_diff(arc.weight().0))
+                .max()
+                .unwrap_or(0)
+        };
+        while taught.len() >= self.settings.most_words.get().into()
+            && let Some(least) = (0..taught.len()).min_by_key(|&at| learned_by(&taught[at].1))
+        {
+            taught.remove(least);
+        }
         taught.push(known.unwrap_or_else(|| (word, Learned::new(tables, &self.settings).into())));
-        taught.drain(..taught.len().saturating_sub(self.settings.most_words.get().into()));
         let last = taught.len() - 1;
         Arc::make_mut(&mut taught[last].1)
     }

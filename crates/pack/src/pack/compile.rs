@@ -105,6 +105,7 @@ impl Contents {
             mode_while: mode_while.collect(),
             has_postures: !is_guess
                 || specs.iter().any(|(_, spec)| spec.posture.or(spec.ends).is_some()),
+            answers_feedback: manifest.learning.explains,
             catalog,
             body: manifest.body,
             battery: manifest.battery.filter(|_| !is_guess || self.overlay.is_own(&["battery"])),

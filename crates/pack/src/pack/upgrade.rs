@@ -67,6 +67,7 @@ pub(super) fn keep_learning(overlay: &mut Overlay) {
         repeat_percent = 100
         unanswered_percent = 0
         other_praised_percent = 0
+        spares_guarded_arcs = false
         lure_ticks = 0
         most_words = 100
         explains = false

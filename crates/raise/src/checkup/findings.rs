@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kennel_ir::Tick;
+use kennel_ir::{Action, Symbol, Tick};
 use kennel_text::counted;
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use super::Checkup;
 const PINNED: f64 = 0.05;
 /// More than this share, of the time or of the actions, is most of a life.
 const MOST: f64 = 0.5;
-/// A file that waits this much of the time in a later state than its first may be stuck there.
+/// A pet that spends this much of the time in one action, or in a later state than its first, may be stuck there.
 const STUCK: f64 = 0.8;
 const LONG_WITHOUT_ACTION: Tick = Tick(Tick::HOUR.0 / 6);
 /// How many actions a sentence names.
@@ -25,12 +25,16 @@ pub struct Findings {
     pub dogs: u64,
     /// What looks wrong, in sentences.
     pub concerns: Vec<String>,
+    /// What only comes of how they were kept, in sentences.
+    pub neglect: Vec<String>,
     /// The share of the time in which they were neither off nor paused. The rest is about that time.
     pub running: f64,
     /// By file and state, the share of the time in which the file was active.
     pub time_in_states: BTreeMap<&'static str, BTreeMap<String, f64>>,
     /// Each action's share of all that were played.
     pub actions: BTreeMap<&'static str, f64>,
+    /// The share of the time in which each action had the body.
+    pub time_in_actions: BTreeMap<&'static str, f64>,
     /// The actions of their files that no dog played.
     pub never_played: Vec<&'static str>,
     /// The gauges that stood at 0 or 100, with the share of the time.
@@ -88,9 +92,15 @@ impl Checkup {
         let (played, never_played): (Vec<_>, Vec<_>) = plays.into_iter().partition(|&(_, n)| n > 0);
         let with_dogs =
             |(choice, &dogs): (&CollapsedChoice, _)| CollapsedChoice { dogs, ..choice.clone() };
-        let findings = Findings {
+        let longest_ticks = file_ticks.into_values().max().unwrap_or(0);
+        let times = self.action_ticks.iter();
+        let mut findings = Findings {
             dogs: self.dogs,
             concerns: Vec::new(),
+            neglect: Vec::new(),
+            time_in_actions: times
+                .map(|(action, &ticks)| (action.name(), share(ticks, longest_ticks)))
+                .collect(),
             running: share(self.running_samples, self.samples),
             time_in_states,
             actions: played.into_iter().map(|(action, n)| (action, share(n, all_plays))).collect(),
@@ -100,14 +110,14 @@ impl Checkup {
             collapsed: self.collapsed.iter().map(with_dogs).collect(),
             longest_without_action_ticks: self.longest_without_action,
         };
-        let longest_ticks = file_ticks.into_values().max().unwrap_or(0);
-        Findings { concerns: self.concerns(&findings, longest_ticks), ..findings }
+        (findings.concerns, findings.neglect) = self.judge(&findings, longest_ticks);
+        findings
     }
 
-    /// `longest_ticks` is the time of the file that was active longest.
-    fn concerns(&self, findings: &Findings, longest_ticks: u64) -> Vec<String> {
+    /// The concerns, and the neglect. `longest_ticks` is the time of the file that was active longest.
+    fn judge(&self, findings: &Findings, longest_ticks: u64) -> (Vec<String>, Vec<String>) {
         let percent = |share: f64| format!("{:.0}%", 100.0 * share);
-        let mut concerns = Vec::new();
+        let (mut concerns, mut neglect) = (Vec::new(), Vec::new());
         // A file that is active only now and then, as on a dock, is stuck in none of its states.
         for ((file, state), &ticks) in &self.ticks {
             let share = share(ticks, longest_ticks);
@@ -120,21 +130,27 @@ impl Checkup {
             concerns.push(format!("It went {} without an action.", self.longest_without_action));
         }
         for (action, &share) in &findings.actions {
+            let time = findings.time_in_actions.get(action).copied().unwrap_or(0.0);
             // Of two actions, one is always most.
-            if share > MOST && self.plays.len() > 2 {
+            if share > if findings.actions.len() > 2 { MOST } else { STUCK } {
                 concerns.push(format!("{action} is {} of all that it plays.", percent(share)));
+            } else if time > STUCK {
+                concerns.push(format!("{action} takes {} of its time.", percent(time)));
             }
         }
-        for (gauge, &share) in &findings.pinned {
-            let end = findings.pinned_at[gauge];
-            let began_at_0 =
-                self.first_values.iter().any(|(name, &value)| (name.name(), value) == (*gauge, 0));
-            // A feeling such as fear rightly rests at 0.
-            if share > MOST && !(end == 0 && began_at_0) {
-                concerns.push(format!(
-                    "{gauge} is pinned at {end} for {} of the time.",
-                    percent(share)
-                ));
+        for (&gauge, &share) in findings.pinned.iter().filter(|&(_, &share)| share > MOST) {
+            let (name, end) = (Symbol::new(gauge), findings.pinned_at[gauge]);
+            let pinned = format!("{gauge} is pinned at {end} for {} of the time", percent(share));
+            match end {
+                0 if self.battery == Some(name) => neglect.push(format!(
+                    "{pinned}, as nobody charges it. An owner with `recharges = true` does."
+                )),
+                // A feeling such as fear rightly rests at 0.
+                0 if self.first_values.get(&name) == Some(&0) => {}
+                _ if self.relief.get(&(name, end)) == Some(&false) => {
+                    neglect.push(format!("{pinned}, as nothing came that relieves it."));
+                }
+                _ => concerns.push(format!("{pinned}.")),
             }
         }
         for CollapsedChoice { file, line, condition, action, dogs, .. } in &findings.collapsed {
@@ -143,15 +159,22 @@ impl Checkup {
                 "The choice `if {condition}` has collapsed to {action} ({file}:{line}) in {dogs} of {all}."
             ));
         }
-        if !findings.never_played.is_empty() {
-            let (named, others) =
-                findings.never_played.split_at(findings.never_played.len().min(NAMED));
-            let others = match others.len() {
-                0 => String::new(),
-                more => format!(" and {}", counted(more, "other action")),
-            };
-            concerns.push(format!("It never plays {}{others}.", named.join(", ")));
-        }
-        concerns
+        let unplayed = findings.never_played.iter().copied();
+        let (missed, uncalled): (Vec<_>, Vec<_>) =
+            unplayed.partition(|&action| self.called_for.contains(&Action::new(action)));
+        concerns.extend(some_of(&missed).map(|actions| format!("It never plays {actions}.")));
+        neglect.extend(
+            some_of(&uncalled).map(|actions| format!("No event came that calls for {actions}.")),
+        );
+        (concerns, neglect)
     }
+}
+
+fn some_of(actions: &[&str]) -> Option<String> {
+    let (named, others) = actions.split_at(actions.len().min(NAMED));
+    let others = match others.len() {
+        0 => String::new(),
+        more => format!(" and {}", counted(more, "other action")),
+    };
+    (!named.is_empty()).then(|| format!("{}{others}", named.join(", ")))
 }

@@ -1,7 +1,13 @@
 //! Watches one life.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use kennel_dog::{Dog, Repertoire, StateTimes, is_bookkeeping_action};
-use kennel_ir::{Action, ArcId, FileId, Outcome, Power, Step, StepKind, Symbol, Tick, Weight};
+use kennel_ir::{
+    Action, ArcId, EventName, FileId, Outcome, Power, Step, StepKind, Symbol, Tick, Weight,
+};
+use kennel_runtime::Setup;
 
 use super::{Checkup, CollapsedChoice};
 
@@ -14,8 +20,13 @@ pub(crate) struct Monitor {
     personality: Option<Symbol>,
     pub(crate) next_sample: Tick,
     interval: Tick,
-    /// The action that has the body.
+    /// Those of each personality that it has had.
+    setups: Vec<Arc<Setup>>,
+    /// The events that have come or that time brings, and the levels that it began with.
+    events: BTreeSet<EventName>,
+    /// The action that has the body, and since when.
     playing: Option<(FileId, Action)>,
+    playing_since: Tick,
     /// Since when the dog has run without an action.
     idle_since: Option<Tick>,
 }
@@ -28,13 +39,18 @@ impl Monitor {
         let first_values = engine.numbers().map(|(word, value)| (word.name, value)).collect();
         // An interval that ends in 1 does not keep time with a pet's round timeouts.
         let interval = Tick(span.0 / SAMPLES / 10 * 10 + 1);
+        let battery = dog.vocabulary().battery().map(|gauge| dog.vocabulary()[gauge].name);
+        let levels = engine.levels().events(dog.vocabulary());
         let mut monitor = Self {
-            checkup: Checkup { dogs: 1, first_values, ..Checkup::default() },
+            checkup: Checkup { dogs: 1, first_values, battery, ..Checkup::default() },
             times: StateTimes::default(),
             personality: None,
             next_sample: dog.now(),
             interval,
+            setups: Vec::new(),
+            events: levels.chain([EventName::DONE, EventName::TIMEOVER]).collect(),
             playing,
+            playing_since: dog.now(),
             idle_since: is_idle.then_some(dog.now()),
         };
         monitor.look(dog);
@@ -43,7 +59,9 @@ impl Monitor {
 
     pub(crate) fn see(&mut self, step: &Step, repertoire: &Repertoire) {
         match step.kind {
+            StepKind::Sensed { event, .. } => drop(self.events.insert(event)),
             StepKind::Transition(ref transition) => {
+                self.events.insert(transition.event);
                 if let Some(action) = transition.played() {
                     self.count(step.tick, transition.file, action, repertoire);
                 }
@@ -52,10 +70,17 @@ impl Monitor {
                 self.count(step.tick, file, action, repertoire);
             }
             StepKind::ActionEnded { file, action, .. } if self.playing == Some((file, action)) => {
-                self.playing = None;
+                self.change_action(step.tick, None);
                 self.end_stretch(step.tick, true);
             }
-            StepKind::Power { to, .. } => self.end_stretch(step.tick, to == Power::Running),
+            StepKind::Power { to, .. } => {
+                // An action stands still in a pause.
+                if to == Power::Paused {
+                    self.change_action(step.tick, self.playing);
+                }
+                self.playing_since = step.tick;
+                self.end_stretch(step.tick, to == Power::Running);
+            }
             _ => {}
         }
     }
@@ -66,9 +91,16 @@ impl Monitor {
         }
         *self.checkup.plays.entry(action).or_default() += 1;
         if repertoire.catalog().is_none_or(|catalog| catalog.get(action).body) {
-            self.playing = Some((file, action));
+            self.change_action(now, Some((file, action)));
         }
         self.end_stretch(now, true);
+    }
+
+    fn change_action(&mut self, now: Tick, next: Option<(FileId, Action)>) {
+        let lasted = now - std::mem::replace(&mut self.playing_since, now);
+        if let Some((_, action)) = std::mem::replace(&mut self.playing, next) {
+            *self.checkup.action_ticks.entry(action).or_default() += lasted.0;
+        }
     }
 
     fn end_stretch(&mut self, now: Tick, is_running: bool) {
@@ -83,6 +115,7 @@ impl Monitor {
         let checkup = &mut self.checkup;
         if self.personality != dog.repertoire().personality() {
             self.personality = dog.repertoire().personality();
+            self.setups.push(Arc::clone(dog.repertoire().setup()));
             let is_seen = |&action: &Action| !is_bookkeeping_action(action, dog.repertoire());
             for action in dog.repertoire().actions().into_iter().filter(is_seen) {
                 checkup.plays.entry(action).or_default();
@@ -113,6 +146,10 @@ impl Monitor {
             let times = states.into_iter().map(|(state, time)| ((file, state), time.0));
             self.checkup.ticks.extend(times);
         }
+        if dog.engine().power() == Power::Running {
+            self.change_action(dog.now(), None);
+        }
+        self.setups.iter().for_each(|setup| self.checkup.note_occasions(setup, &self.events));
         let own = dog.trainer().wordless_weights(dog.tables());
         let words = dog.trainer().words().map(|(word, weights)| (Some(word.name()), weights));
         for (word, weights) in [(None, &*own)].into_iter().chain(words) {

@@ -16,6 +16,7 @@ struct FindingsPage {
     details: Vec<String>,
     figures: Vec<Figure>,
     concerns: Vec<String>,
+    neglect: Vec<String>,
     never_played: Vec<String>,
     charts: Vec<Bars>,
     /// The files that never left one state.
@@ -85,6 +86,7 @@ impl Page {
                 Figure::new(longest.to_string(), "longest without an action"),
             ],
             concerns: findings.concerns.iter().map(safe).collect(),
+            neglect: findings.neglect.iter().map(safe).collect(),
             never_played: findings.never_played.iter().map(safe).collect(),
             charts,
             unmoved,

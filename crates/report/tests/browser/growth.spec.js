@@ -76,8 +76,8 @@ test("the findings lead with what looks wrong, and leave no action out", async (
 }) => {
   const found = await report.open("raise --personality rumble-child --for 2h --report");
   await expect(page.locator(".details")).toContainText("rumble-child, built-in pack");
-  expect(found.concerns).not.toEqual([]);
-  await expect(page.locator("#concerns li")).toHaveText(found.concerns);
+  expect(found.neglect).not.toEqual([]);
+  await expect(page.locator("#concerns li")).toHaveText([...found.concerns, ...found.neglect]);
   await page.click("#never-played summary");
   await expect(page.locator("#never-played p")).toHaveText(found.never_played.join(", "));
   const actions = page.locator(".charts .card").first();

@@ -1,7 +1,8 @@
 //! What an event does before any file sees it: levels, counters, power, modes, posture and mood.
 
 use kennel_ir::{
-    Counting, Effect, Event, EventId, EventName, EventWord, FileId, Origin, Power, StepKind, Symbol,
+    Counting, Effect, Event, EventId, EventName, EventWord, Feedback, FileId, Origin, Power,
+    StepKind, Symbol,
 };
 
 use super::state::State;
@@ -101,6 +102,11 @@ impl Turn<'_> {
         match new_mode.filter(|&new| Some(new) != self.state.mode) {
             Some(new) => Admission::CallsFor(new),
             None if new_power.is_some() || !response.readings.is_empty() => Admission::Handled,
+            None if anatomy.answers_feedback
+                && word.teaches.is_some_and(|feedback| feedback != Feedback::Nothing) =>
+            {
+                Admission::Handled
+            }
             None => Admission::Unhandled,
         }
     }

@@ -29,7 +29,7 @@ pub(super) enum Admission {
     Unseen,
     /// It is ignored unless a file reacts.
     Unhandled,
-    /// It switched the power or brought a reading, so it is handled whatever the files do.
+    /// It switched the power, brought a reading or taught, so it is handled whatever the files do.
     Handled,
     /// So it is if its level calls for this mode.
     CallsFor(Symbol),

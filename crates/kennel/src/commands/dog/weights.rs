@@ -68,10 +68,12 @@ struct Listing {
     set_aside: SetAside,
 }
 
-/// All the arcs of one action that are listed.
+/// All the arcs of one action, and of one word, that are listed.
 #[derive(Serialize)]
 struct ActionChange {
     action: Action,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    word: Option<EventName>,
     change: f64,
     arcs: usize,
 }
@@ -153,7 +155,8 @@ fn write_learned(listing: &Listing, is_trained_only: bool, output: &mut Output) 
 fn sentence((how, actions): (&str, Vec<&ActionChange>)) -> Option<String> {
     let part = |it: &&ActionChange| {
         let places = if it.arcs > 1 { format!(" in {} places", it.arcs) } else { String::new() };
-        format!("{} ({:+} points{places})", printable(it.action.name()), it.change)
+        let word = it.word.map(|word| format!(" for {word}")).unwrap_or_default();
+        printable(&format!("{}{word} ({:+} points{places})", it.action, it.change)).into_owned()
     };
     let more = (actions.len() > SUMMED).then(|| counted(actions.len() - SUMMED, "other action"));
     let mut parts = Vec::from_iter(actions.iter().take(SUMMED).map(part).chain(more));
@@ -164,15 +167,17 @@ fn sentence((how, actions): (&str, Vec<&ActionChange>)) -> Option<String> {
 
 /// The largest gain first.
 fn by_action(learned: &[Learned]) -> Vec<ActionChange> {
-    let mut sums = BTreeMap::<Action, (i64, usize)>::new();
-    for (action, change) in learned.iter().filter_map(|it| Some((it.action?, it.change))) {
+    let mut sums = BTreeMap::<_, (i64, usize)>::new();
+    for (action, change) in learned.iter().filter_map(|it| Some(((it.action?, it.word), it.change)))
+    {
         let (hundredths, arcs) = sums.entry(action).or_default();
         (*hundredths, *arcs) = (*hundredths + (change * 100.0).round() as i64, *arcs + 1);
     }
     let mut sums = Vec::from_iter(sums);
     sums.sort_by_key(|(_, (hundredths, _))| Reverse(*hundredths));
-    let change = |(action, (hundredths, arcs))| ActionChange {
+    let change = |((action, word), (hundredths, arcs))| ActionChange {
         action,
+        word,
         change: hundredths as f64 / 100.0,
         arcs,
     };

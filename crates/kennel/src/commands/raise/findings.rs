@@ -65,6 +65,10 @@ fn write(findings: &Findings, how: &str, output: &mut Output) -> Result {
         if findings.concerns.is_empty() { "Nothing looks wrong." } else { "What looks wrong:" };
     writeln!(output, "{heading}")?;
     findings.concerns.iter().try_for_each(|line| writeln!(output, "  {}", printable(line)))?;
+    if !findings.neglect.is_empty() {
+        writeln!(output, "\nNo fault of the pet, but of its company (see --owner):")?;
+        findings.neglect.iter().try_for_each(|line| writeln!(output, "  {}", printable(line)))?;
+    }
     let (dogs, running) = (counted(findings.dogs as usize, "dog"), 100.0 * findings.running);
     writeln!(output, "\n{dogs} for {}, running for {running:.0}% of that time.\n", printable(how))?;
     let rows =

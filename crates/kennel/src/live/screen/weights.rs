@@ -70,7 +70,11 @@ impl Weights {
             return frame.render_widget("It has made no choice yet.".dim(), below);
         };
         let file = tables.file(tables.file_of(pattern)).name;
-        let remark = format!("{file}, if {}", tables.pattern(pattern).condition);
+        let condition = &tables.pattern(pattern).condition;
+        let remark = match dog.trainer().heard().filter(|_| condition.is_per_argument()) {
+            Some(word) => format!("{file}, for {word}"),
+            None => format!("{file}, if {condition}"),
+        };
         let below = titled(frame, area, "Weights", &remark);
 
         let (arcs, height) = (tables.arc_range(pattern), usize::from(below.height));
