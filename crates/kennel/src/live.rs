@@ -20,8 +20,8 @@ mod stream;
 
 pub(crate) use self::calendar::start_date;
 pub(crate) use self::clock::{Speed, SystemClock, TickClock};
-pub(crate) use self::files::{SAVE_EVERY, SessionFiles};
-pub(crate) use self::host::HostSession;
+pub(crate) use self::files::SessionFiles;
+pub(crate) use self::host::HostPipe;
 pub(crate) use self::printer::Printer;
 pub(crate) use self::recorder::Recorder;
 pub(crate) use self::screen::Screen;

@@ -1,4 +1,4 @@
-//! A dog on another program's clock: the one loop behind the pipe and both packages.
+//! A dog on another program's clock: the one loop behind `kennel live` and both packages.
 
 use kennel_dog::{Dog, Input};
 use kennel_ir::{Event, Step, Tick, TimeError, TimeUnit};

@@ -8,8 +8,8 @@ use kennel_ir::Tick;
 use crate::failure::{Failure, Result};
 use crate::live::sensors::Sensors;
 use crate::live::{
-    HostSession, Printer, Recorder, Screen, Session, SessionFiles, Speed, Stop, Stream,
-    SystemClock, View, sensors, start_date,
+    HostPipe, Printer, Recorder, Screen, Session, SessionFiles, Speed, Stop, Stream, SystemClock,
+    View, sensors, start_date,
 };
 use crate::log_args::LogArgs;
 use crate::output::{self, Format, Output};
@@ -125,17 +125,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         date.map(|date| date.timestamp().display_with_offset(date.offset()).to_string());
     let trace = Trace::start(&dog, &args.subject.options(), tick_zero, output).showing(args.trace);
     if is_hosted {
-        let session = HostSession {
-            files,
-            sensors,
-            trace,
-            queue,
-            until: args.until,
-            stop: stop.clone(),
-            next_save: std::time::Instant::now() + crate::live::SAVE_EVERY,
-            written: Ok(()),
-        };
-        return print_end(|| session.run(dog, io::stdin()), (stop, printer), output);
+        let pipe = HostPipe::new(io::stdin(), sensors, trace, queue);
+        return play(&args, dog, files, pipe, (stop, printer), output);
     }
     if io::stdin().is_terminal() {
         output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
@@ -151,32 +142,18 @@ fn has_screen(output: &Output) -> bool {
 
 fn play(
     args: &Args,
-    dog: Dog,
+    mut dog: Dog,
     files: SessionFiles,
     mut view: impl View,
     (stop, printer): (Stop, Printer),
     output: &mut Output,
 ) -> Result {
-    let (speed, heard) = (args.speed.unwrap_or(Speed::REAL_TIME), stop.clone());
-    let run = || {
-        let (dog, ran) =
-            Session::new(dog, files, &SystemClock, speed, args.until).run(&mut view, &heard);
-        (dog, ran, || view.close())
-    };
-    print_end(run, (stop, printer), output)
-}
-
-/// Runs a session, which gives its dog, its result, and a way to close its output.
-fn print_end<C: FnOnce() -> Trace>(
-    run: impl FnOnce() -> (Dog, Result, C),
-    (stop, printer): (Stop, Printer),
-    output: &mut Output,
-) -> Result {
-    let had_terminal = io::stdout().is_terminal();
-    let (dog, ran, close) = run();
+    let (speed, had_terminal) =
+        (args.speed.unwrap_or(Speed::REAL_TIME), io::stdout().is_terminal());
+    let ran = Session::new(&mut view, &stop, files, &SystemClock, speed, args.until).run(&mut dog);
     // The files are safe by now. All that follows may have to wait for whoever reads the output.
     stop.exit_soon_after(ran.is_ok());
-    let trace = close();
+    let trace = view.close();
     let printed = printer.finish();
     ran?;
     // A terminal that has hung up is a reader that has left.

@@ -9,7 +9,7 @@ use super::calendar::dated_today;
 use super::recorder::Recorder;
 use crate::failure::Result;
 
-pub(crate) const SAVE_EVERY: Duration = Duration::from_secs(60);
+pub(super) const SAVE_EVERY: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub(crate) struct SessionFiles {

@@ -1,44 +1,32 @@
 //! `--clock host`: the dog moves only when a line tells it to, and every line is answered.
 
 use std::io::Read;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crossbeam_channel::{Receiver, select_biased};
-use kennel_dog::{Dog, DogState, Input, Repertoire};
-use kennel_ir::{Event, Step, Tick, TimeUnit};
-use kennel_session::{Host, read_host_time};
+use crossbeam_channel::Receiver;
+use kennel_dog::{Dog, DogState, Repertoire};
+use kennel_ir::{Step, Tick, TimeUnit};
+use kennel_session::read_host_time;
 use kennel_text::Diagnostic;
 use serde::Serialize;
 
-use super::files::SessionFiles;
 use super::lines::{self, InputLine};
 use super::printer::PrintQueue;
 use super::sensors::Sensors;
-use super::session::HEARTBEAT;
-use super::stop::Stop;
+use super::session::{HEARTBEAT, Request, Scene, View};
 use crate::failure::Result;
 use crate::output;
 use crate::trace::Trace;
 
-/// A run on the host's clock.
-pub(crate) struct HostSession {
-    pub(crate) files: SessionFiles,
-    pub(crate) sensors: Sensors,
-    pub(crate) trace: Trace,
-    pub(crate) queue: PrintQueue,
-    pub(crate) until: Option<Tick>,
-    pub(crate) stop: Stop,
-    pub(crate) next_save: Instant,
-    /// A failure to write, which ends the run.
-    pub(crate) written: Result,
-}
-
-/// What a line asks for.
-enum Command {
-    Tick(Tick),
-    Apply(Input),
-    Where,
-    Save,
+/// The view of a program that keeps the time.
+pub(crate) struct HostPipe {
+    lines: Receiver<InputLine>,
+    sensors: Sensors,
+    trace: Trace,
+    queue: PrintQueue,
+    /// The number of the line that is being answered, and whether it says `save`.
+    line: u32,
+    is_saving: bool,
 }
 
 /// The records that only the pipe has.
@@ -50,124 +38,84 @@ enum Answer<'a> {
     Saved { tick: Tick },
 }
 
-impl Host for HostSession {
-    fn step(&mut self, step: &Step, repertoire: &Repertoire) {
+impl View for HostPipe {
+    type Input = InputLine;
+
+    const KEEPS_TIME: bool = true;
+
+    fn inputs(&self) -> Receiver<InputLine> {
+        self.lines.clone()
+    }
+
+    fn interpret(&mut self, line: InputLine, scene: &Scene) -> Option<Request> {
+        self.line = line.number;
+        let request = self.read(scene.dog, &line);
+        self.is_saving = matches!(request, Ok(Some(Request::Save)));
+        request.map_err(|error| self.refuse(&error, scene.dog.now())).ok()?
+    }
+
+    fn answer(&mut self, refusal: Option<Diagnostic>, dog: &Dog) {
+        let tick = dog.now();
+        match refusal {
+            Some(error) => self.refuse(&error, tick),
+            None if self.is_saving => self.trace.add(&Answer::Saved { tick }),
+            None => {}
+        }
+        self.trace.add(&Answer::Ready { tick });
+    }
+
+    fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         self.trace.observe(step, repertoire);
     }
 
-    fn goes_on(&mut self, dog: &Dog) -> bool {
-        if self.written.is_ok() {
-            self.written = self.show(dog);
-        }
-        self.written.is_ok() && !self.stop.is_given()
+    fn show(&mut self, _: &Scene) -> Result<bool> {
+        Ok(self.queue.offer(&self.trace.take(), HEARTBEAT))
     }
 
-    fn record(&mut self, tick: Tick, event: &Event) {
-        if let (Some(recorder), Ok(())) = (&mut self.files.recorder, &self.written) {
-            self.written = recorder.write(tick, event.clone());
-        }
+    fn close(self) -> Trace {
+        self.trace
     }
 }
 
-impl HostSession {
-    /// Runs until the input ends. The dog is saved and the log closed even after a failure.
-    ///
-    /// The rest of the output is left to a function, since it may have to wait for its reader.
-    pub(crate) fn run(
-        mut self,
-        mut dog: Dog,
+impl HostPipe {
+    pub(crate) fn new(
         input: impl Read + Send + 'static,
-    ) -> (Dog, Result, impl FnOnce() -> Trace) {
-        let played = self.play(&mut dog, &lines::listen(input, Some));
-        let Self { files, trace, queue, written, .. } = self;
-        let ran = files.close(&dog).and(written).and(played);
-        (dog, ran, move || {
-            drop(queue);
-            trace
-        })
+        sensors: Sensors,
+        trace: Trace,
+        queue: PrintQueue,
+    ) -> Self {
+        Self { lines: lines::listen(input, Some), sensors, trace, queue, line: 0, is_saving: false }
     }
 
-    fn play(&mut self, dog: &mut Dog, lines: &Receiver<InputLine>) -> Result {
-        self.run_to(dog, Tick::ZERO);
-        let mut is_last = false;
-        while self.written.is_ok() && !is_last {
-            self.show(dog)?;
-            let line = select_biased! {
-                recv(self.stop.heard) -> _ => break,
-                recv(lines) -> line => line,
-                default(HEARTBEAT) => continue,
-            };
-            let Ok(line) = line else {
-                self.run_to(dog, self.until.unwrap_or_default());
-                break;
-            };
-            let answer = self.read(dog, &line).and_then(|command| {
-                match command {
-                    Some(Command::Tick(until)) => {
-                        let last = self.until.unwrap_or(until);
-                        is_last = until > last;
-                        self.run_to(dog, until.min(last));
-                    }
-                    Some(Command::Apply(input)) => self.apply(dog, &input)?,
-                    Some(Command::Where) => self.trace.add(&DogState::of(dog)),
-                    Some(Command::Save) => self.save(dog)?,
-                    None => {}
-                }
-                Ok(())
-            });
-            let tick = dog.now();
-            if let Err(error) = answer {
-                let (message, hint) = (error.message(), error.hint_text());
-                self.trace.add(&Answer::Error { tick, line: line.number, message, hint });
-            }
-            if self.written.is_ok() {
-                self.trace.add(&Answer::Ready { tick });
-            }
-        }
-        Ok(())
-    }
-
-    /// `None` for a line that asks for nothing, such as a comment.
+    /// `None` for a line that leaves the dog alone, such as a comment or `where`.
     fn read(
         &mut self,
         dog: &Dog,
         line: &InputLine,
-    ) -> std::result::Result<Option<Command>, Diagnostic> {
+    ) -> std::result::Result<Option<Request>, Diagnostic> {
         let order = line.content()?.and_then(|text| self.sensors.order(text)).unwrap_or_default();
         let (word, rest) = order.split_once(char::is_whitespace).unwrap_or((order, ""));
         Ok(match word.to_lowercase().as_str() {
-            "tick" => Some(Command::Tick(dog.later_by(ticks(rest.trim())?)?)),
+            "tick" => Some(Request::Wait(dog.later_by(ticks(rest.trim())?)?)),
             "where" | "save" if !rest.is_empty() => {
                 return Err(Diagnostic::error(format!("nothing may follow `{word}`")));
             }
-            "where" => Some(Command::Where),
-            "save" => Some(Command::Save),
+            "where" => {
+                self.trace.add(&DogState::of(dog));
+                None
+            }
+            "save" => Some(Request::Save),
             _ => {
                 let now = Duration::from_millis(dog.now().0 * 100);
-                self.sensors.read(line, now, |it| output::report(&it.into()))?.map(Command::Apply)
+                let warn = |warning: Diagnostic| output::report(&warning.into());
+                self.sensors.read(line, now, warn)?.map(Request::Apply)
             }
         })
     }
 
-    fn save(&mut self, dog: &Dog) -> std::result::Result<(), Diagnostic> {
-        if self.files.lock.is_none() {
-            let error = Diagnostic::error("this run has no dog file to write");
-            return Err(error.hint("start it with --dog FILE --save"));
-        }
-        self.files.save(dog).map_err(|error| Diagnostic::error(error.to_string()))?;
-        self.trace.add(&Answer::Saved { tick: dog.now() });
-        Ok(())
-    }
-
-    /// Hands the trace to the printer, and waits until that has room for more.
-    fn show(&mut self, dog: &Dog) -> Result {
-        loop {
-            let warning = self.files.keep(dog, Instant::now(), &mut self.next_save)?;
-            warning.into_iter().for_each(|warning| output::report(&warning.into()));
-            if self.queue.offer(&self.trace.take(), HEARTBEAT) || self.stop.is_given() {
-                return Ok(());
-            }
-        }
+    fn refuse(&mut self, error: &Diagnostic, tick: Tick) {
+        let (message, hint) = (error.message(), error.hint_text());
+        self.trace.add(&Answer::Error { tick, line: self.line, message, hint });
     }
 }
 

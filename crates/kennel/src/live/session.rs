@@ -1,4 +1,4 @@
-//! The loop that joins the clock, the input and the one dog.
+//! The one loop of `live`, which joins the clock, the input and the dog.
 
 #[cfg(test)]
 mod tests;
@@ -7,14 +7,16 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, never, select_biased};
-use kennel_dog::{Dog, Repertoire};
+use kennel_dog::{Dog, Input, Repertoire};
 use kennel_ir::{Event, Step, Tick};
+use kennel_session::Host;
 use kennel_text::Diagnostic;
 
 use super::clock::Clock;
 use super::files::{SAVE_EVERY, SessionFiles};
 use super::{Speed, Stop, TickClock};
 use crate::failure::Result;
+use crate::output;
 use crate::trace::Trace;
 
 /// The longest that the loop waits for anything, even while the dog's time stands still.
@@ -30,16 +32,24 @@ const LONGEST_LEAP: Tick = Tick::HOUR;
 pub(crate) trait View {
     type Input;
 
+    /// Whether time passes only when it asks to [wait](Request::Wait).
+    const KEEPS_TIME: bool = false;
+
     fn inputs(&self) -> Receiver<Self::Input>;
 
     fn interpret(&mut self, input: Self::Input, scene: &Scene) -> Option<Request>;
+
+    /// Is told of each input that it is dealt with, and why if it was refused.
+    fn answer(&mut self, _refusal: Option<Diagnostic>, _dog: &Dog) {}
 
     fn observe(&mut self, step: &Step, repertoire: &Repertoire);
 
     /// Shows what it has observed, and says whether it has room for more. Until it does, the dog waits.
     fn show(&mut self, scene: &Scene) -> Result<bool>;
 
-    fn warn(&mut self, warning: Diagnostic);
+    fn warn(&mut self, warning: Diagnostic) {
+        output::report(&warning.into());
+    }
 
     /// Gives up the output, and returns the trace for its end to be written.
     fn close(self) -> Trace;
@@ -49,6 +59,10 @@ pub(crate) trait View {
 #[derive(Debug, PartialEq)]
 pub(crate) enum Request {
     Send(Event),
+    Apply(Input),
+    /// Until the end of this tick.
+    Wait(Tick),
+    Save,
     TogglePause,
     SetSpeed(Speed),
     Quit,
@@ -64,68 +78,92 @@ pub(crate) struct Scene<'a> {
     pub(super) elapsed: Duration,
 }
 
-pub(crate) struct Session<'a> {
-    dog: Dog,
+pub(crate) struct Session<'a, V> {
+    view: &'a mut V,
+    stop: &'a Stop,
     files: SessionFiles,
     clock: &'a dyn Clock,
     tick_clock: TickClock<'a>,
     until: Option<Tick>,
     started: Instant,
     next_save: Instant,
+    /// A failure to write, which ends the run.
+    written: Result,
 }
 
-impl<'a> Session<'a> {
+impl<V: View> Host for Session<'_, V> {
+    fn step(&mut self, step: &Step, repertoire: &Repertoire) {
+        self.view.observe(step, repertoire);
+    }
+
+    fn goes_on(&mut self, dog: &Dog) -> bool {
+        if self.written.is_ok() {
+            self.written = self.show(dog);
+        }
+        self.written.is_ok() && !self.stop.is_given()
+    }
+
+    fn record(&mut self, tick: Tick, event: &Event) {
+        if let (Some(recorder), Ok(())) = (&mut self.files.recorder, &self.written) {
+            self.written = recorder.write(tick, event.clone());
+        }
+    }
+}
+
+impl<'a, V: View> Session<'a, V> {
     pub(crate) fn new(
-        dog: Dog,
+        view: &'a mut V,
+        stop: &'a Stop,
         files: SessionFiles,
         clock: &'a dyn Clock,
         speed: Speed,
         until: Option<Tick>,
     ) -> Self {
-        let (tick_clock, started) = (TickClock::start(clock, speed), clock.now());
-        Self { dog, files, clock, tick_clock, until, started, next_save: started + SAVE_EVERY }
+        let (mut tick_clock, started) = (TickClock::start(clock, speed), clock.now());
+        if V::KEEPS_TIME {
+            tick_clock.toggle_pause();
+        }
+        let next_save = started + SAVE_EVERY;
+        Self { view, stop, files, clock, tick_clock, until, started, next_save, written: Ok(()) }
     }
 
     /// Runs to the end. The dog is saved and the log closed even after a failure, since time that was
     /// spent with a live dog cannot be played again.
-    pub(crate) fn run(mut self, view: &mut impl View, stop: &Stop) -> (Dog, Result) {
-        let played = self.play(view, stop);
-        let closed = self.files.close(&self.dog);
-        (self.dog, closed.and(played))
+    pub(crate) fn run(mut self, dog: &mut Dog) -> Result {
+        let played = self.play(dog);
+        self.files.close(dog).and(self.written).and(played)
     }
 
-    fn play<V: View>(&mut self, view: &mut V, stop: &Stop) -> Result {
-        let mut inputs = view.inputs();
-        self.advance(Tick::ZERO, view);
-        loop {
-            let warning = self.files.keep(&self.dog, self.clock.now(), &mut self.next_save)?;
-            warning.into_iter().for_each(|warning| view.warn(warning));
-            if !view.show(&self.scene())? && !stop.is_given() {
-                continue;
-            }
+    fn play(&mut self, dog: &mut Dog) -> Result {
+        let mut inputs = self.view.inputs();
+        self.run_to(dog, Tick::ZERO);
+        while self.written.is_ok() {
+            self.show(dog)?;
             let (mut first, mut is_last) = (None, false);
             select_biased! {
-                recv(stop.heard) -> _ => is_last = true,
-                recv(inputs) -> input => match input {
-                    Ok(input) => first = Some(input),
-                    Err(_) if self.until.is_some() => inputs = never(),
-                    Err(_) => is_last = true,
+                recv(self.stop.heard) -> _ => is_last = true,
+                recv(inputs) -> input => match (input, self.until) {
+                    (Ok(input), _) => first = Some(input),
+                    (Err(_), None) => is_last = true,
+                    (Err(_), Some(until)) if V::KEEPS_TIME => {
+                        self.run_to(dog, until);
+                        is_last = true;
+                    }
+                    (Err(_), Some(_)) => inputs = never(),
                 },
                 recv(self.clock.alarm(self.next_turn())) -> _ => {}
             }
             // The clock is read on every turn, so input that never lets up cannot starve it.
-            if self.catch_up(view).is_break() {
-                return Ok(());
+            let present = self.tick_clock.read().min(dog.now() + LONGEST_LEAP);
+            if self.wait(dog, present).is_break() {
+                break;
             }
-            for input in first.into_iter().chain(inputs.try_iter().take(WAITING_INPUTS)) {
-                if self.handle(input, view)?.is_break() {
-                    return Ok(());
-                }
-            }
-            if is_last {
-                return Ok(());
+            let mut waiting = first.into_iter().chain(inputs.try_iter().take(WAITING_INPUTS));
+            if waiting.try_for_each(|input| self.handle(dog, input)).is_break() || is_last {
+                break;
             }
         }
+        Ok(())
     }
 
     fn next_turn(&self) -> Instant {
@@ -133,37 +171,54 @@ impl<'a> Session<'a> {
         self.tick_clock.due().map_or(heartbeat, |due| due.min(heartbeat))
     }
 
-    /// Plays up to the present tick. Breaks once the last tick is over.
-    fn catch_up(&mut self, view: &mut impl View) -> ControlFlow<()> {
-        let present = self.tick_clock.read().min(self.dog.now() + LONGEST_LEAP);
-        let last = self.until.unwrap_or(Tick::MAX);
-        self.advance(present.min(last), view);
-        if present > last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    /// Plays to the end of a tick. Breaks if the run ends before then.
+    fn wait(&mut self, dog: &mut Dog, tick: Tick) -> ControlFlow<()> {
+        self.run_to(dog, tick.min(self.until.unwrap_or(Tick::MAX)));
+        if dog.now() < tick { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn advance(&mut self, until: Tick, view: &mut impl View) {
-        self.dog.advance(until, &mut |step, repertoire| view.observe(step, repertoire));
-    }
-
-    fn handle<V: View>(&mut self, input: V::Input, view: &mut V) -> Result<ControlFlow<()>> {
-        match view.interpret(input, &self.scene()) {
-            Some(Request::Send(event)) => {
-                self.dog.send(&event, &mut |step, repertoire| view.observe(step, repertoire));
-                if let Some(recorder) = &mut self.files.recorder {
-                    recorder.write(self.dog.now(), event)?;
-                }
-            }
+    fn handle(&mut self, dog: &mut Dog, input: V::Input) -> ControlFlow<()> {
+        let (scene, mut flow, mut refusal) = (self.scene(dog), ControlFlow::Continue(()), None);
+        match self.view.interpret(input, &scene) {
+            Some(Request::Send(event)) => self.send(dog, &event),
+            Some(Request::Apply(input)) => refusal = self.apply(dog, &input).err(),
+            Some(Request::Wait(tick)) => flow = self.wait(dog, tick),
+            Some(Request::Save) => refusal = self.save(dog).err(),
             Some(Request::TogglePause) => self.tick_clock.toggle_pause(),
             Some(Request::SetSpeed(speed)) => self.tick_clock.set_speed(speed),
-            Some(Request::Quit) => return Ok(ControlFlow::Break(())),
+            Some(Request::Quit) => flow = ControlFlow::Break(()),
             None => {}
         }
-        Ok(ControlFlow::Continue(()))
+        if self.written.is_err() {
+            return ControlFlow::Break(());
+        }
+        self.view.answer(refusal, dog);
+        flow
     }
 
-    fn scene(&self) -> Scene<'_> {
+    fn save(&mut self, dog: &Dog) -> std::result::Result<(), Diagnostic> {
+        if self.files.lock.is_none() {
+            let error = Diagnostic::error("this run has no dog file to write");
+            return Err(error.hint("start it with --dog FILE --save"));
+        }
+        self.files.save(dog).map_err(|error| Diagnostic::error(error.to_string()))
+    }
+
+    /// Keeps the files up to date, and waits until the view has room for more.
+    fn show(&mut self, dog: &Dog) -> Result {
+        loop {
+            let warning = self.files.keep(dog, self.clock.now(), &mut self.next_save)?;
+            warning.into_iter().for_each(|warning| self.view.warn(warning));
+            let scene = self.scene(dog);
+            if self.view.show(&scene)? || self.stop.is_given() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn scene<'dog>(&self, dog: &'dog Dog) -> Scene<'dog> {
         Scene {
-            dog: &self.dog,
+            dog,
             speed: self.tick_clock.speed(),
             is_paused: self.tick_clock.is_paused(),
             elapsed: self.clock.now() - self.started,

@@ -1,12 +1,10 @@
 use crossbeam_channel::Receiver;
 use kennel_dog::Repertoire;
 use kennel_ir::{Event, Step};
-use kennel_text::Diagnostic;
 
 use super::printer::PrintQueue;
 use super::session::{HEARTBEAT, Request, Scene, View};
 use crate::failure::Result;
-use crate::output;
 use crate::trace::Trace;
 
 /// The view between two pipes: events come in, and the trace goes out.
@@ -39,10 +37,6 @@ impl View for Stream {
 
     fn show(&mut self, _: &Scene) -> Result<bool> {
         Ok(self.queue.offer(&self.trace.take(), HEARTBEAT))
-    }
-
-    fn warn(&mut self, warning: Diagnostic) {
-        output::report(&warning.into());
     }
 
     fn close(self) -> Trace {

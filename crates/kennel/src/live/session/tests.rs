@@ -72,9 +72,10 @@ impl Fixture {
         let lock = Some(SaveLock::new(&self.folder.path().join("dog")).unwrap());
         let (files, speed) =
             (SessionFiles { lock, ..SessionFiles::default() }, "1".parse().unwrap());
-        let session = Session::new(self.dog.clone(), files, &self.clock, speed, until.map(Tick));
         let mut script = Script { direct, orders: unbounded(), stamps: vec![], warnings: vec![] };
-        let (dog, result) = session.run(&mut script, &self.stop);
+        let (mut dog, until) = (self.dog.clone(), until.map(Tick));
+        let result =
+            Session::new(&mut script, &self.stop, files, &self.clock, speed, until).run(&mut dog);
         (dog.now(), result, script)
     }
 
