@@ -1,4 +1,4 @@
-// `events.js kennel|xstate` times one event a call, for `cargo xtask bench peers`.
+// `events.js kennel|xstate` gives the CPU time of one event a call, for `cargo xtask bench peers`.
 import { readFileSync } from "node:fs";
 
 const events = readFileSync("short.log", "latin1").trim().split("\n").map((line) => line.split(" ")[1]);
@@ -35,6 +35,7 @@ async function xstate() {
 }
 
 const loop = await (process.argv[2] === "kennel" ? kennel() : xstate());
-const start = performance.now();
+const start = process.cpuUsage();
 loop();
-console.log(JSON.stringify({ seconds: (performance.now() - start) / 1e3, transitions }));
+const { user, system } = process.cpuUsage(start);
+console.log(JSON.stringify({ seconds: (user + system) / 1e6, transitions }));

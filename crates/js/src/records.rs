@@ -1,8 +1,8 @@
-//! Records as numbers in the module's memory, which `records.ts` reads. It is several times as quick
-//! as writing and parsing JSON.
+//! Records as numbers in the module's memory, which `records.ts` reads. `serde-wasm-bindgen` calls
+//! into JavaScript for every value, and is too slow: see docs/performance.md.
 //!
-//! The first number says how many there are, and the second whether there are warnings. Each record
-//! is its type's place in [`types`] and its tick, and then a tag and a value for each key of the type.
+//! The numbers come in pairs. The first pair says how many there are, and whether there are warnings.
+//! Each other is a [`Tag`] with a place in [`types`], and a value.
 
 use std::cell::RefCell;
 
@@ -13,9 +13,11 @@ use wasm_bindgen::prelude::*;
 /// How many numbers keep their room after a large call.
 const KEPT: usize = 1 << 12;
 
-/// `records.ts` has the same list.
+/// `records.ts` has the same list. A tag takes the lowest three bits of its number.
 enum Tag {
-    Absent,
+    /// A record begins. The place is its type's, and the value its tick. With any other tag, the place
+    /// is that of a key of the type.
+    Record,
     Number,
     Word,
     Flag,
@@ -62,8 +64,14 @@ pub(crate) fn write(records: &[Record], warnings: Vec<String>) -> usize {
         buffer.pair(0.0, warnings.len() as f64);
         buffer.warnings = warnings;
         for record in records {
-            buffer.pair(record.type_index() as f64, record.tick.0 as f64);
-            record.values(|value| buffer.value(value));
+            buffer.tagged(Tag::Record, record.type_index(), record.tick.0 as f64);
+            let mut key = 0;
+            record.values(|value| {
+                if let Some(value) = value {
+                    buffer.value(key, value);
+                }
+                key += 1;
+            });
         }
         buffer.numbers[0] = buffer.numbers.len() as f64;
         buffer.numbers.as_ptr().addr()
@@ -76,22 +84,23 @@ impl Buffer {
         self.numbers.push(second);
     }
 
-    fn value(&mut self, value: Option<RecordValue<'_>>) {
+    fn tagged(&mut self, tag: Tag, place: usize, value: f64) {
+        self.pair((place << 3 | tag as usize) as f64, value);
+    }
+
+    fn value(&mut self, key: usize, value: RecordValue<'_>) {
         let (tag, number) = match value {
-            None => (Tag::Absent, 0.0),
-            Some(RecordValue::Null) => (Tag::Null, 0.0),
-            Some(RecordValue::Count(count)) => (Tag::Number, count as f64),
-            Some(RecordValue::Weight(weight)) => (Tag::Number, weight.percent()),
-            Some(RecordValue::Word(word)) => (Tag::Word, self.place(Symbol::new(word))),
-            Some(RecordValue::Name(name)) => (Tag::Word, self.place(name)),
-            Some(RecordValue::Json(json)) => {
-                (Tag::Json, self.place(Symbol::new(&json.to_string())))
-            }
-            Some(RecordValue::Flag(flag)) => (Tag::Flag, flag.into()),
-            Some(RecordValue::Numbers(fields)) => (Tag::Numbers, fields.len() as f64),
+            RecordValue::Null => (Tag::Null, 0.0),
+            RecordValue::Count(count) => (Tag::Number, count as f64),
+            RecordValue::Weight(weight) => (Tag::Number, weight.percent()),
+            RecordValue::Word(word) => (Tag::Word, self.place(Symbol::new(word))),
+            RecordValue::Name(name) => (Tag::Word, self.place(name)),
+            RecordValue::Json(json) => (Tag::Json, self.place(Symbol::new(&json.to_string()))),
+            RecordValue::Flag(flag) => (Tag::Flag, flag.into()),
+            RecordValue::Numbers(fields) => (Tag::Numbers, fields.len() as f64),
         };
-        self.pair(f64::from(tag as u8), number);
-        if let Some(RecordValue::Numbers(fields)) = value {
+        self.tagged(tag, key, number);
+        if let RecordValue::Numbers(fields) = value {
             for field in fields {
                 let name = self.place(field.name);
                 // Adding zero turns -0 into 0, as the JSON trace does.

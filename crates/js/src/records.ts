@@ -2,7 +2,7 @@
 import { memory, take_warnings, types, word } from "./engine.js";
 import type { Step } from "./schema.js";
 
-const [ABSENT, NUMBER, WORD, FLAG, NULL, JSON_TEXT] = [0, 1, 2, 3, 4, 5];
+const [RECORD, NUMBER, WORD, FLAG, NULL, JSON_TEXT] = [0, 1, 2, 3, 4, 5];
 const TYPES: [string, string[]][] = JSON.parse(types());
 
 const words: string[] = [];
@@ -32,26 +32,25 @@ export function readSteps(address: number): Step[] {
   const steps: Record<string, unknown>[] = [];
   const start = address >>> 3;
   const hasWarnings = numbers[start + 1] !== 0;
-  for (let at = start + 2, end = start + numbers[start]; at < end; ) {
-    const type = TYPES[numbers[at]];
-    const step: Record<string, unknown> = { type: type[0], tick: numbers[at + 1] };
-    at += 2;
-    for (const key of type[1]) {
-      const tag = numbers[at];
-      const value = numbers[at + 1];
-      at += 2;
-      if (tag === ABSENT) continue;
-      if (tag === NUMBER) step[key] = value;
-      else if (tag === WORD) step[key] = wordAt(at - 1);
-      else if (tag === FLAG) step[key] = value !== 0;
-      else if (tag === NULL) step[key] = null;
-      else if (tag === JSON_TEXT) step[key] = JSON.parse(wordAt(at - 1));
-      else {
-        step[key] = value === 0 ? {} : readNumbers(at, value);
-        at += 2 * value;
-      }
+  let step: Record<string, unknown> = {};
+  let keys: string[] = [];
+  for (let at = start + 2, end = start + numbers[start]; at < end; at += 2) {
+    const tag = numbers[at] & 7;
+    const place = numbers[at] >> 3;
+    const value = numbers[at + 1];
+    if (tag === RECORD) {
+      step = { type: TYPES[place][0], tick: value };
+      keys = TYPES[place][1];
+      steps.push(step);
+    } else if (tag === NUMBER) step[keys[place]] = value;
+    else if (tag === WORD) step[keys[place]] = wordAt(at + 1);
+    else if (tag === FLAG) step[keys[place]] = value !== 0;
+    else if (tag === NULL) step[keys[place]] = null;
+    else if (tag === JSON_TEXT) step[keys[place]] = JSON.parse(wordAt(at + 1));
+    else {
+      step[keys[place]] = value === 0 ? {} : readNumbers(at + 2, value);
+      at += 2 * value;
     }
-    steps.push(step);
   }
   if (hasWarnings) take_warnings().forEach(warn);
   return steps as unknown as Step[];

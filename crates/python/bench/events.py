@@ -1,4 +1,4 @@
-"""`events.py kennel|transitions` times one event a call, for `cargo xtask bench peers`."""
+"""`events.py kennel|transitions` gives the CPU time of one event a call, for `xtask bench peers`."""
 
 import json
 import logging
@@ -68,6 +68,6 @@ def transitions() -> Callable[[], int]:
 
 
 loop = {"kennel": kennel, "transitions": transitions}[sys.argv[1]]()
-start = time.perf_counter()
+start = time.process_time()
 played = loop()
-print(json.dumps({"seconds": time.perf_counter() - start, "transitions": played}))
+print(json.dumps({"seconds": time.process_time() - start, "transitions": played}))

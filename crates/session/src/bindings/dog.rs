@@ -130,6 +130,7 @@ impl HostedDog {
     }
 
     pub(super) fn call<'a>(&'a mut self, caller: &'a mut dyn Caller) -> (Call<'a>, &'a mut Dog) {
+        self.dog.set_brief(self.reporting.is_brief());
         let Reporting { wanted, log, .. } = &mut self.reporting;
         (Call { caller, wanted: *wanted, log: log.as_mut(), records: Vec::new() }, &mut self.dog)
     }

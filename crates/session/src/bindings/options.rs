@@ -9,7 +9,7 @@ use kennel_pack::{Setting, choices};
 use kennel_parser::Strictness;
 use serde_json::Value;
 
-use super::steps::Reporting;
+use super::steps::{Reporting, bit_of};
 use super::{Refusal, Result, Time};
 use crate::RunSpec;
 
@@ -91,7 +91,7 @@ fn bit(name: &Value) -> Result<u64> {
     let (name, types) = (text(name), Vec::from_iter(Record::TYPES.iter().map(|(name, _)| *name)));
     let unknown =
         || Refusal::with_hint(format!("there is no step `{name}`"), &choices(&name, &types));
-    Ok(1 << types.iter().position(|&known| known == name).ok_or_else(unknown)?)
+    bit_of(&name).ok_or_else(unknown)
 }
 
 fn ticks(value: &Value) -> Result<Tick> {

@@ -1,6 +1,7 @@
 //! What a call hands back: its steps, its warnings and the lines of a log.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use kennel_dog::{Dog, Record, RecordMaker};
 use kennel_ir::{Event, Step, Tick, TimedEvent};
@@ -34,6 +35,23 @@ impl Default for Reporting {
     fn default() -> Self {
         Self { wanted: u64::MAX, log: None, slips: Slips::default() }
     }
+}
+
+impl Reporting {
+    /// Whether it wants none of the steps that a [brief](Dog::set_brief) dog leaves out.
+    pub(super) fn is_brief(&self) -> bool {
+        static NARRATING: LazyLock<u64> = LazyLock::new(|| {
+            let types =
+                ["mood", "posture", "posture_begin", "raised", "action_begin", "action_end"];
+            types.into_iter().filter_map(bit_of).sum()
+        });
+        self.wanted & *NARRATING == 0
+    }
+}
+
+/// The bit of a type of record in [`Reporting::wanted`].
+pub(super) fn bit_of(name: &str) -> Option<u64> {
+    Record::TYPES.iter().position(|&(known, _)| known == name).map(|index| 1 << index)
 }
 
 /// One call, as the dog's host.
