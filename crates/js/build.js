@@ -2,9 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { deflateRawSync } from "node:zlib";
 
-import { deflateAsync } from "@gfx/zopfli";
+import { compress, init } from "@bokuweb/zstd-wasm";
 import { buildSync } from "esbuild";
 
 const ENGINE = "src/generated/engine_bg.wasm";
@@ -21,19 +20,19 @@ mkdirSync("dist/generated", { recursive: true });
 copyFileSync("src/generated/engine.js", "dist/generated/engine.js");
 
 // As text, the engine needs no fetch, no await and no help from a bundler. It is packed first,
-// because a server could not pack the text nearly as well.
-const engine = readFileSync(ENGINE);
-const deflated = isOptimised ? await deflateAsync(engine, { numiterations: 5 }) : deflateRawSync(engine);
-const packed = Buffer.from(deflated).toString("base64");
-const contents = `export { inflateSync } from "fflate"; export const PACKED = "${packed}";`;
+// because a server could not pack the text nearly as well. Zstandard finds the far repeats of
+// generic code, which gzip cannot.
+await init();
+const packed = Buffer.from(compress(readFileSync(ENGINE), isOptimised ? 19 : 3)).toString("base64");
+const contents = `export { decompress } from "fzstd"; export const PACKED = "${packed}";`;
 buildSync({
   stdin: { contents, resolveDir: "." },
-  banner: { js: `/*! inflateSync is from fflate.\n\n${readFileSync("node_modules/fflate/LICENSE", "utf8")} */` },
+  banner: { js: `/*! decompress is from fzstd.\n\n${readFileSync("node_modules/fzstd/LICENSE", "utf8")} */` },
   bundle: true,
   format: "esm",
   outfile: "dist/generated/packed.js",
 });
-writeFileSync("src/generated/packed.d.ts", 'export { inflateSync } from "fflate";\nexport const PACKED: string;\n');
+writeFileSync("src/generated/packed.d.ts", 'export { decompress } from "fzstd";\nexport const PACKED: string;\n');
 
 // The built-in pack is a module of its own, which "kennel-dog/standalone" does not import.
 const PACK = "../../behaviors/pack";
