@@ -6,7 +6,7 @@ import { readSteps } from "./records.js";
 import type { Action, State, Step, Weight } from "./schema.js";
 import { Behavior, Pack } from "./sources.js";
 import type { Fields, Item, Posture, RunOptions, Time } from "./types.js";
-import { json, withEvent } from "./values.js";
+import { checked, json, withEvent } from "./values.js";
 
 export interface DogOptions extends RunOptions {
   /** A pack, or its folder. The default is the built-in one. */
@@ -44,7 +44,9 @@ function lend(given: unknown, open: () => Pack | Behavior, use: (source: engine.
 
 /** As the engine takes a time: its ticks, or else its text. */
 function ticksOrText(time: Time): [number, string | undefined] {
-  return typeof time === "number" ? [time, undefined] : [0, text(time, "a time that is no number")];
+  if (typeof time === "number") return [time, undefined];
+  if (typeof time === "string") return [0, time];
+  throw new KennelError({ text: `a time is a number of ticks, or text such as "16ms", and this is ${typeof time}` });
 }
 
 function steps(move: () => number): Step[] {
@@ -65,14 +67,14 @@ export class Dog {
       this.dog = handle(options, "dog");
       return;
     }
-    if (options instanceof Map) throw new KennelError({ text: "the options must be an object" });
-    const { pack, behavior, ...rest } = options;
+    const { pack, behavior, ...rest } = checked(options, "{ pack }");
+    const { lenient } = rest;
     if (pack !== undefined && behavior !== undefined) {
       throw new KennelError({ text: "a dog runs either a pack or one behavior, and this has both" });
     }
     const open = () => {
-      if (behavior !== undefined) return Behavior.open(behavior as string, rest);
-      return pack === undefined ? Pack.builtin() : Pack.open(pack as string, rest);
+      if (behavior !== undefined) return Behavior.open(behavior as string, { lenient });
+      return pack === undefined ? Pack.builtin() : Pack.open(pack as string, { lenient });
     };
     const dog = lend(behavior ?? pack, open, (source) => engine.Dog.new(source, optionsAsJson(rest)));
     this.dog = handle(dog, "dog");
@@ -80,12 +82,13 @@ export class Dog {
 
   /**
    * The dog of a dog file's text. Its ticks count from where it was saved. It has the options that
-   * it was made with, and those given here hold for this run.
+   * it was made with, but for `steps` and `record`. Those given here hold for this run.
    */
-  static load(saved: string, { pack, ...rest }: LoadOptions = {}): Dog {
-    text(saved, "a saved dog");
+  static load(saved: string, given: LoadOptions = {}): Dog {
+    text(saved, "the text of a dog file");
+    const { pack, ...rest } = checked(given, "{ pack }");
     const options = optionsAsJson(rest);
-    const open = () => Pack.open(pack as string, rest);
+    const open = () => Pack.open(pack as string, { lenient: rest.lenient });
     const dog =
       pack === undefined
         ? call(() => engine.Dog.load(disk, saved, options))
@@ -120,8 +123,12 @@ export class Dog {
   }
 
   /** Ends the action of this `id`, or else the present one, as if its time had run out. */
-  finish(id?: number, { failed = false }: { failed?: boolean } = {}): Step[] {
-    return steps(() => this.dog.get().finish(id, failed));
+  finish(id?: number, options: { failed?: boolean } = {}): Step[] {
+    const { failed } = checked(options, "{ failed: true }", ["failed"]);
+    if (id != null && typeof id !== "number") {
+      throw new KennelError({ text: `the id of an action must be a number, and this is ${typeof id}` });
+    }
+    return steps(() => this.dog.get().finish(id, Boolean(failed)));
   }
 
   /** Sets a gauge, as in `set("joy", 80)`, or a state, as in `set("state", "b_mode:10")`. */

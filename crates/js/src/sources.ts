@@ -4,11 +4,15 @@ import { Source } from "./engine.js";
 import { call, text } from "./error.js";
 import { type Handle, handle } from "./handle.js";
 import type { Mapping, SourceOptions } from "./types.js";
-import { entries } from "./values.js";
+import { checked, entries } from "./values.js";
 
 function bytes(content: string | Uint8Array): Uint8Array {
   if (content instanceof Uint8Array) return content;
   return new TextEncoder().encode(text(content, "a file that is no Uint8Array"));
+}
+
+function sourceOptions(options: SourceOptions): SourceOptions {
+  return checked(options, "{ lenient: true }", ["name", "lenient"]);
 }
 
 /** Behavior files and their manifest. */
@@ -27,16 +31,15 @@ export class Pack {
   }
 
   /** The pack in a folder. A browser has none. */
-  static open(folder: string, { lenient = false }: SourceOptions = {}): Pack {
+  static open(folder: string, options: SourceOptions = {}): Pack {
+    const { lenient = false } = sourceOptions(options);
     const path = withSlashes(text(folder, "a folder"));
     return new Pack(call(() => Source.open_pack(disk, path, lenient)));
   }
 
   /** A pack in memory, from each file's path and content. */
-  static fromFiles(
-    files: Mapping<string | Uint8Array>,
-    { name = "pack", lenient = false }: SourceOptions = {},
-  ): Pack {
+  static fromFiles(files: Mapping<string | Uint8Array>, options: SourceOptions = {}): Pack {
+    const { name = "pack", lenient = false } = sourceOptions(options);
     const pairs = entries(files, "the files");
     const contents = pairs.map(([, content]) => bytes(content));
     const sizes = Uint32Array.from(contents, (content) => content.length);
@@ -68,13 +71,15 @@ export class Behavior {
   readonly source: Handle<Source>;
 
   /** From the file's text. */
-  constructor(content: string | Uint8Array, { name = "b_main", lenient = false }: SourceOptions = {}) {
+  constructor(content: string | Uint8Array, options: SourceOptions = {}) {
+    const { name = "b_main", lenient = false } = sourceOptions(options);
     const source = call(() => Source.file_of(text(name, "a name"), bytes(content), lenient));
     this.source = handle(source, "behavior");
   }
 
   /** The behavior in a file. A browser has none. */
-  static open(path: string, { lenient = false }: SourceOptions = {}): Behavior {
+  static open(path: string, options: SourceOptions = {}): Behavior {
+    const { lenient = false } = sourceOptions(options);
     const source = call(() => Source.open_file(disk, withSlashes(text(path, "a path")), lenient));
     return Object.assign(Object.create(Behavior.prototype), { source: handle(source, "behavior") });
   }

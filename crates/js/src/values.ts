@@ -10,10 +10,24 @@ const events = new Map<string, Event>();
 /** The pairs of an object or a Map. @internal */
 export function entries<T>(mapping: Mapping<T>, what: string): [string, T][] {
   if (mapping instanceof Map) return Array.from(mapping, ([key, value]) => [text(key, "a key"), value]);
-  if (typeof mapping === "object" && mapping !== null && !(Symbol.iterator in mapping)) {
-    return Object.entries(mapping);
-  }
-  throw new KennelError({ text: `${what} must be an object or a Map` });
+  if (isPlain(mapping)) return Object.entries(mapping);
+  throw new KennelError({ text: `${what} must be a plain object or a Map` });
+}
+
+/** Any other object may have getters or inherited keys, which would go unread. */
+function isPlain(given: unknown): boolean {
+  if (typeof given !== "object" || given === null) return false;
+  const prototype = Object.getPrototypeOf(given);
+  // Another frame has an `Object` of its own.
+  return prototype === null || Object.hasOwn(prototype, "isPrototypeOf");
+}
+
+/** Refuses what is no object of options, and any key but the `known` ones if those are given. @internal */
+export function checked<T extends object>(options: T, example: string, known?: string[]): T {
+  if (!isPlain(options)) throw new KennelError({ text: `the options must be an object, such as ${example}` });
+  const stray = known && Object.keys(options).find((key) => !known.includes(key));
+  if (stray) throw new KennelError({ text: `there is no option \`${stray}\`: choose from ${known.join(", ")}` });
+  return options;
 }
 
 /** Left alone, JSON would drop a Map, refuse a BigInt, and turn NaN into null, which is no value. @internal */

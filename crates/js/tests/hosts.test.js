@@ -131,3 +131,20 @@ test("an action comes with its data, and ends by its id", () => {
   const end = dog.finish(begin.id, { failed: true }).find((step) => step.type === "action_end");
   assert.equal(end?.ending, "failed");
 });
+
+test("what could be misread is refused, and any failure is one", () => {
+  /** @type {any} */
+  const dog = new Dog({ pack: Pack.fromFiles(ARM) });
+  dog.send("SONAR");
+  assert.throws(() => dog.finish(1, true), /such as { failed: true }/);
+  assert.throws(() => dog.finish(1, { fail: true }), /no option `fail`/);
+  assert.throws(() => dog.finish(true), /must be a number/);
+  assert.throws(() => dog.send("SONAR", Object.create({ cm: 3 })), /plain object/);
+  assert.equal(dog.finish(undefined, { failed: new Error("stall") })[0].ending, "failed");
+});
+
+test("frames of 1/30 s complete their tick", () => {
+  const dog = new Dog({ pack: Pack.fromFiles(ARM) });
+  dog.sendAll(Array(30).fill(`${1000 / 30}ms`));
+  assert.equal(dog.tick, 10);
+});

@@ -123,8 +123,8 @@ def test_frames_add_up_to_ticks() -> None:
     ("call", "message"),
     [
         (lambda dog: dog.advance(-1), "negative"),
-        (lambda dog: dog.advance(0.5), "whole number of ticks"),
-        (lambda dog: dog.advance(float("nan")), "whole number of ticks"),
+        (lambda dog: dog.advance(0.5), "ticks or seconds"),
+        (lambda dog: dog.advance(float("nan")), "ticks or seconds"),
         (lambda dog: dog.advance(10**30), "limit of a year"),
         (lambda dog: dog.advance("300d"), "limit of 1000000 steps"),
         (lambda dog: dog.advance("soon"), "no time"),
@@ -324,3 +324,28 @@ def test_an_action_comes_with_its_data_and_ends_by_its_id() -> None:
     assert (begin["data"], dog.state()["values"]["dist"]) == ({"cm_per_tick": -2}, 9.5)
     assert dog.finish(begin["id"] + 1) == []
     assert dog.finish(begin["id"], failed=True)[0]["ending"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("misuse", "why"),
+    [
+        (lambda dog: dog.advance(2.0), "ticks or seconds"),
+        (lambda dog: dog.advance(-0.5), "negative"),
+        (lambda dog: dog.finish(True), "not the id"),
+        (lambda dog: dog.send_all({"REACH": {"x": 1}}), "takes a list"),
+        (lambda dog: dog.send_all(b"PAT"), "takes a list"),
+        (lambda dog: dog.replay(pandas.DataFrame({"tick": [1]})), "by its path"),
+    ],
+)
+def test_what_could_be_misread_is_refused(misuse, why: str) -> None:
+    with pytest.raises(KennelError, match=why):
+        misuse(Dog(ARM))
+
+
+def test_a_dog_that_was_moved_does_not_go_on_replaying(tmp_path: Path) -> None:
+    (tmp_path / "short.log").write_text("10 REACH\n")
+    dog = Dog(ARM)
+    stream = dog.iter_replay(tmp_path / "short.log")
+    dog.advance(30)
+    with pytest.raises(KennelError, match="moved"):
+        next(stream)

@@ -44,7 +44,9 @@ impl Slips {
 
     /// The warnings for the fields of an event that a pack declares. Any other may have any fields.
     pub fn of_fields(&mut self, event: &Event, known: &Vocabulary) -> Vec<Diagnostic> {
-        if event.fields.is_empty() || known.event(event.name).standing != Standing::Declared {
+        let is_declared =
+            |name| known.knows(name) && known.event(name).standing == Standing::Declared;
+        if event.fields.is_empty() || !is_declared(event.name) {
             return Vec::new();
         }
         let (word, name) = (known.event(event.name), event.name.base());

@@ -99,7 +99,8 @@ class Dog:
         """The dog of a dog file's text. Its ticks count from where it was saved.
 
         It finds its own pack, unless that was in memory. With `after`, it was off for that long.
-        It has the options that it was made with, and those given here hold for this run.
+        It has the options that it was made with, but for `steps` and `record`. Those given here
+        hold for this run.
         """
         options = _options(
             steps,
@@ -134,13 +135,14 @@ class Dog:
 
     def send_all(self, items: Iterable[Item]) -> list[Step]:
         """Delivers events and lets time pass, as in `["PAT", "2s", ("BALL", {"size": 320})]`."""
-        if isinstance(items, str):
-            raise KennelError("`send_all` takes a list, and this is one string")
+        # Each of these would give its letters, bytes, keys or headings.
+        if isinstance(items, str | bytes | bytearray | Mapping) or hasattr(items, "columns"):
+            raise KennelError(f"`send_all` takes a list, and not one {type(items).__name__}")
         return self._dog.send_all(json.dumps(list(map(_values.item, items))))
 
     def finish(self, id: int | None = None, *, failed: bool = False) -> list[Step]:
         """Ends the action of this `id`, or else the present one, as if its time had run out."""
-        return self._dog.finish(id, bool(failed))
+        return self._dog.finish(None if id is None else _values.action_id(id), bool(failed))
 
     def set(self, key: str, value: Time) -> list[Step]:
         """Sets a gauge, as in `set("joy", 80)`, or a state, as in `set("state", "b_mode:10")`."""
@@ -158,7 +160,7 @@ class Dog:
         `flags` are the command's flags for reading logs, as in `{"time-unit": "ms", "sort": True}`.
         """
         twin = self._dog.copy()
-        steps = list(_play(twin, _open_logs(twin, log, until, flags)))
+        steps = list(_play(twin, _open_logs(twin, log, until, flags), twin.tick()))
         self._dog = twin
         return steps
 
@@ -171,9 +173,10 @@ class Dog:
     ) -> Iterator[Step]:
         """As `replay`, but it yields the steps, so a log of any length takes little memory.
 
-        The dog runs a little ahead of them, and stays where it is if they stop early.
+        The dog runs about a thousand events ahead of them, so leave it alone until they end. It
+        stays where it is if they stop early.
         """
-        return _play(self._dog, _open_logs(self._dog, log, until, flags))
+        return _play(self._dog, _open_logs(self._dog, log, until, flags), self.tick)
 
     def save(self) -> str:
         """The text of its dog file, which the command and the JavaScript package read too."""
@@ -240,6 +243,8 @@ class Dog:
 def _open_logs(
     dog: _native.Dog, log: Path | Sequence[Path], until: Time | None, flags: LogFlags | None
 ) -> _native.Replay:
+    if hasattr(log, "read") or hasattr(log, "columns"):
+        raise KennelError(f"a log is given by its path, and not as a {type(log).__name__}")
     logs = [log] if isinstance(log, str | PathLike) else list(log)
     pairs = [
         (flag.replace("_", "-"), text)
@@ -249,11 +254,14 @@ def _open_logs(
     return dog.open_logs(logs, None if until is None else _values.time(until), pairs)
 
 
-def _play(dog: _native.Dog, logs: _native.Replay) -> Iterator[Step]:
+def _play(dog: _native.Dog, logs: _native.Replay, tick: int) -> Iterator[Step]:
     """Between two batches, Python sees Ctrl-C."""
     more: bool | KennelError = True
     while more:
+        if dog.tick() != tick:
+            raise KennelError("the dog was moved while it was replaying a log")
         steps, doubts, more = dog.play_some(logs)
+        tick = dog.tick()
         for doubt in doubts:
             warn(doubt)
         yield from steps

@@ -8,7 +8,7 @@ from typing import SupportsFloat, TypeAlias
 Path: TypeAlias = str | PathLike[str]
 
 Time: TypeAlias = int | str | timedelta | SupportsFloat
-"""Whole ticks of 0.1 s, a time such as "16ms" or "1h30m", or a duration of NumPy or pandas."""
+"""An int of ticks of 0.1 s, a time such as "16ms" or "1h30m", or a duration of NumPy or pandas."""
 
 Item: TypeAlias = Time | tuple[str, Mapping[str, SupportsFloat]]
 """An event, an event with its fields, or a time to let pass."""

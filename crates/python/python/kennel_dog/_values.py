@@ -50,10 +50,22 @@ def plain(value: Any) -> Any:
 
 
 def time(value: Any) -> float | str:
-    """Ticks, or text with a unit."""
+    """Ticks, or text with a unit. A float is neither, since elsewhere in Python it is seconds."""
     given = plain(value)
     if isinstance(given, bool) or not isinstance(given, int | float | str):
         raise KennelError(f"{value!r} is no length of time")
+    if isinstance(value, Real | Decimal) and not isinstance(value, Integral):
+        if isinstance(given, int | float) and given < 0:
+            raise KennelError(f"the time {value!r} is negative")
+        hint = f"give an int of ticks, or timedelta(seconds={value})"
+        raise KennelError(f"{value!r} could be ticks or seconds: {hint}")
+    return given
+
+
+def action_id(value: Any) -> int:
+    given = plain(value)
+    if type(given) is not int:
+        raise KennelError(f"{value!r} is not the id of an action")
     return given
 
 
@@ -75,7 +87,9 @@ def item(given: Any) -> object:
     """One of the items of `send_all`."""
     if isinstance(given, str):
         return given
-    if isinstance(given, tuple | list) and len(given) == 2 and isinstance(given[1], Mapping):
+    if isinstance(given, tuple | list) and len(given) == 2 and isinstance(given[0], str):
+        if not isinstance(given[1], Mapping):
+            raise KennelError(f"the fields of {given[0]} must be a dict, and not {given[1]!r}")
         return [given[0], fields(given[1])]
     return time(given)
 
