@@ -1,4 +1,4 @@
-"""`events.py kennel|transitions` gives the CPU time of one event a call, for `xtask bench peers`."""
+"""`events.py kennel|transitions` times one event a call, for `cargo xtask bench peers`."""
 
 import json
 import logging
