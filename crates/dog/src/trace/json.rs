@@ -146,8 +146,8 @@ impl Line<'_> {
     fn number(&mut self, number: u32) {
         let group = |number: u32| &DIGITS[(number % 1000) as usize];
         match number {
-            ..1000 => self.leading_digits(number),
-            ..1_000_000 => {
+            0..1000 => self.leading_digits(number),
+            1000..1_000_000 => {
                 self.leading_digits(number / 1000);
                 self.put(group(number), 3);
             }
@@ -170,7 +170,7 @@ impl Line<'_> {
     fn weight(&mut self, weight: Weight) {
         self.number(weight.0 / 100);
         let [_, tenths, hundredths, _] = DIGITS[weight.0 as usize % 100];
-        let kept = 2 * u8::from(weight.0 % 100 != 0) + u8::from(hundredths != b'0');
+        let kept = 2 * u8::from(!weight.0.is_multiple_of(100)) + u8::from(hundredths != b'0');
         self.put(&[b'.', tenths, hundredths, 0], kept);
     }
 }

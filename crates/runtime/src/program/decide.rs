@@ -256,12 +256,7 @@ impl Program {
         event: &Event,
         facts: &impl Facts,
     ) -> Option<&'a Test> {
-        for test in tests {
-            if !test.holds(&self.vocabulary, event, facts) {
-                return Some(test);
-            }
-        }
-        None
+        Some(&tests[tests.iter().position(|test| !test.holds(&self.vocabulary, event, facts))?])
     }
 
     /// What a formula gives, if that is a finite number.
