@@ -30,16 +30,19 @@ for (const isBundled of [false, true]) {
       const file = new URL(route.request().url()).pathname;
       if (isBundled && file === "/meadow.js") {
         const entryPoints = [path.join(MEADOW, file)];
-        const body = buildSync({ entryPoints, bundle: true, write: false }).outputFiles[0].text;
+        const body = buildSync({ entryPoints, bundle: true, format: "esm", write: false }).outputFiles[0].text;
         return route.fulfill({ body, contentType: "text/javascript" });
       }
       const folder = file.startsWith("/node_modules") && !isBundled ? INSTALLED : MEADOW;
       return route.fulfill({ path: path.join(folder, file) });
     });
     await page.goto("http://localhost/index.html");
-    assert.equal(await page.locator("#meadow button").count(), 300);
+    await page.locator('#meadow [data-action="TURN"]').first().waitFor();
+    const places = await page.locator("#meadow button").evaluateAll((pets) => pets.flatMap(({ style }) => [style.left, style.top]));
+    assert.equal(places.length, 2 * 300);
+    assert.deepEqual(places.filter((place) => !(parseFloat(place) >= 0 && parseFloat(place) <= 100)), []);
     await page.getByText("Ask for a trick", { exact: true }).click();
-    await page.locator("#meadow button", { hasText: "TRICK_" }).first().waitFor();
+    await page.locator("#meadow button", { hasText: /bows|hops|spins/ }).first().waitFor();
     await page.locator("#clock", { hasText: /tick \d\d/ }).waitFor();
     assert.deepEqual(errors, []);
   });
