@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-import { findChromium } from "../report/tests/browser/chromium.js";
+import { CHROMIUM_FLAGS, findChromium } from "../report/tests/browser/chromium.js";
 
 export default defineConfig({
   testDir: "tests",
@@ -21,6 +21,6 @@ export default defineConfig({
     actionTimeout: 60_000,
     // Without a graphics card, painting a pet that moves takes most of a core.
     contextOptions: { reducedMotion: "reduce" },
-    launchOptions: { executablePath: findChromium(), args: ["--disable-gpu"] },
+    launchOptions: { executablePath: findChromium(), args: CHROMIUM_FLAGS },
   },
 });

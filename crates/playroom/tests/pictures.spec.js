@@ -29,10 +29,14 @@ test("a pet is shown by its pictures, which last through a reload, a rename, a d
   await expect(page.locator("#figure")).toBeVisible();
   await openPet(page, { "fox.zip": zip(FOX) }, "fox");
   await press(page, "Mind");
-  for (const [line, picture] of [["restart", SCRIPTED], ["GO", PNG], ["tick 25", SCRIPTED], ["tick 15", GIF]]) {
+  for (const [line, picture] of [["restart", SCRIPTED], ["GO", PNG], ["tick 25", SCRIPTED]]) {
     await command(page, line);
     await expectPicture(page, picture);
   }
+  // An action that needs no body is shown only for a moment.
+  await page.locator("#pictures image").last().evaluate((image) => new MutationObserver(() => (window.glimpse = image.href.baseVal)).observe(image, { attributes: true }));
+  await command(page, "tick 15");
+  await expect.poll(() => page.evaluate(() => window.glimpse)).toContain(GIF.toString("base64"));
   await expect(page.locator("#figure")).toBeHidden();
   await expect(page.locator("#notices")).toBeEmpty();
 

@@ -7,7 +7,7 @@ import { test as base, expect } from "@playwright/test";
 import { unzipSync } from "fflate";
 import puppeteer from "puppeteer-core";
 
-import { findChromium } from "../../report/tests/browser/chromium.js";
+import { CHROMIUM_FLAGS, findChromium } from "../../report/tests/browser/chromium.js";
 import { PAGE, fixSeed } from "./playroom.js";
 
 function findFirefox() {
@@ -115,7 +115,7 @@ class Tab {
 export const test = base.extend({
   engine: ["chromium", { option: true, scope: "worker" }],
   driver: [async ({ engine }, use) => {
-    const chromium = { executablePath: findChromium(), args: ["--disable-gpu", "--force-prefers-reduced-motion", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])] };
+    const chromium = { executablePath: findChromium(), args: [...CHROMIUM_FLAGS, "--force-prefers-reduced-motion", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])] };
     // No page lives long enough to repay optimising all of the engine.
     const extraPrefsFirefox = { "ui.prefersReducedMotion": 1, "javascript.options.wasm_optimizingjit": false };
     const browser = await puppeteer.launch({ ...(engine === "firefox" ? { browser: "firefox", executablePath: findFirefox(), extraPrefsFirefox } : chromium), timeout: 0, protocolTimeout: 0 });

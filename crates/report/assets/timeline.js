@@ -51,7 +51,7 @@ class Timeline {
       { series: events, form: "marks", color: "ink" },
       { series: lessons, form: "marks", color: "good" },
       ...[...ages, mode, posture, action].map((series) => ({ series, form: "bars" })),
-      ...roles.map((role) => ({ series: entriesOf(role), form: "bars" })),
+      ...roles.map((role) => ({ series: entriesOf(role), form: "bars", isFile: true })),
       ...gauges.map((series) => ({ series, form: "curve", height: GAUGE_HEIGHT })),
     ].filter(({ series }) => series.ticks.length);
     let bottom = AXIS_HEIGHT;
@@ -141,9 +141,8 @@ class Timeline {
   #drawOverview() {
     const painter = new Painter(byId("overview"), this.#palette, [0, record.end], 0, WAKING_TIME);
     const half = painter.height / 2;
-    const ages = [record.personality, record.mode, ...record.roles].find(
-      ({ ticks }) => ticks.length > 1,
-    );
+    const files = this.#lanes.filter(({ isFile }) => isFile).map(({ series }) => series);
+    const ages = [record.personality, record.mode, ...files].find(({ ticks }) => ticks.length > 1);
     painter.bars(ages ?? record.personality, 0, half + 1);
     painter.marks(record.events, half, half, "muted", false);
     if (this.#plays) painter.pins(this.#plays, 0, painter.height);

@@ -11,3 +11,12 @@ export function findChromium() {
   if (!found) throw new Error("there is no Chromium on PATH: install it, or name it in CHROMIUM");
   return found;
 }
+
+/**
+ * Each new window would spend a second on the pages of its address bar. The list replaces
+ * Playwright's own, so it repeats the features that would use the network or hold back a click.
+ */
+export const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch",
+];

@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-import { findChromium } from "./chromium.js";
+import { CHROMIUM_FLAGS, findChromium } from "./chromium.js";
 import { OUTPUT } from "./paths.js";
 
 export default defineConfig({
@@ -14,6 +14,6 @@ export default defineConfig({
   use: {
     viewport: { width: 1280, height: 976 },
     actionTimeout: 60_000,
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: { executablePath: findChromium(), args: CHROMIUM_FLAGS },
   },
 });
