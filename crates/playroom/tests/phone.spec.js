@@ -48,11 +48,12 @@ test("a finger drags the ball, the dog and the bar of time, and the page stays p
   await expect(page.locator("#time")).toHaveText(/^0:00:[23]/);
 });
 
-for (const viewport of [{ width: 320, height: 568 }, { width: 568, height: 320 }, { width: 844, height: 390 }]) {
-  test(`at ${viewport.width} by ${viewport.height}, all is in view and nothing covers anything`, async ({ page }) => {
+test("at 320 px and in landscape, all is in view and nothing covers anything", async ({ page }) => {
+  await visitMind(page);
+  await command(page, "FAV", "UNFAV", "OBSTACLE", "NEAR_OBJ", "tick 20s", "SCMD_TRICK", "tick 3s");
+  const viewports = [{ width: 320, height: 568 }, { width: 568, height: 320 }, { width: 844, height: 390 }];
+  for (const viewport of viewports) {
     await page.setViewportSize(viewport);
-    await visitMind(page);
-    await command(page, "FAV", "UNFAV", "OBSTACLE", "NEAR_OBJ", "tick 20s", "SCMD_TRICK", "tick 3s");
     await press(page, "Life");
     await page.evaluate(() => {
       scrollTo(0, 0);
@@ -63,18 +64,23 @@ for (const viewport of [{ width: 320, height: 568 }, { width: 568, height: 320 }
     expect(parts).toHaveLength(8);
     expect(parts.flatMap((one, at) => parts.slice(at + 1).filter((other) => overlap(one, other)))).toEqual([]);
     for (const level of ["FAV", "UNFAV", "OBSTACLE", "NEAR_OBJ"]) await expectInRoom(page, `[data-level=${level}]`);
-    for (const x of [0, viewport.width - 1]) {
-      const from = await middle(page, "#charge");
-      await drag(page, from, { x, y: from.y });
-      await expectInRoom(page, "#jaw");
-    }
     for (const tab of await page.locator("#tabs button").all()) {
       await tab.click();
       await page.waitForSelector(".pane:not([hidden]) :is(.bar, #stage .state, .cm-line .word-state, #open-files, #kept li)");
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
     }
-  });
-}
+  }
+  // A drag lifts the dog and starts the clock, so these come last.
+  for (const viewport of viewports) {
+    await page.setViewportSize(viewport);
+    await page.evaluate(() => scrollTo(0, 0));
+    for (const x of [0, viewport.width - 1]) {
+      const from = await middle(page, "#charge");
+      await drag(page, from, { x, y: from.y });
+      await expectInRoom(page, "#jaw");
+    }
+  }
+});
 
 test("with reduced motion nothing swings", async ({ page }) => {
   await visit(page);

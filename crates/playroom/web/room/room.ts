@@ -25,6 +25,7 @@ const BALL_RADIUS = 21;
 /** From the middle of the dog to a ball that it can kick. */
 const KICKING_DISTANCE = 108;
 const NEWS_MS = 3500;
+const LONGEST_FRAME_MS = 100;
 
 const isDocked = ({ scene, pet }: Running): boolean => scene.levels.includes(pet.body.dock ?? "");
 const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
@@ -189,11 +190,19 @@ export function startRoom(keeper: Keeper, clock: Clock, care: Care): void {
     void attempt(() => room.dress(keeper.running?.pet, keeper.pet?.ran));
     if (keeper.running) showThings(keeper.running);
   });
-  let then = performance.now();
-  const frame = (now: number): void => {
-    if (keeper.running) room.draw(keeper.running, clamp(now - then, 0, 100) / 1000);
-    then = now;
-    requestAnimationFrame(frame);
+  let [then, frame, pause] = [performance.now(), 0, 0];
+  const draw = (now: number): void => {
+    if (keeper.running) room.draw(keeper.running, clamp(now - then, 0, LONGEST_FRAME_MS) / 1000);
+    [then, frame] = [now, 0];
+    // With reduced motion, little changes between one answer or touch and the next.
+    if (reducedMotion.matches) pause = window.setTimeout(drawSoon, LONGEST_FRAME_MS);
+    else drawSoon();
   };
-  requestAnimationFrame(frame);
+  const drawSoon = (): void => {
+    clearTimeout(pause);
+    frame ||= requestAnimationFrame(draw);
+  };
+  keeper.on("answer", drawSoon);
+  for (const kind of ["pointermove", "pointerup"]) element("room").addEventListener(kind, drawSoon);
+  drawSoon();
 }
