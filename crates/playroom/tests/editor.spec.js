@@ -99,6 +99,7 @@ test("the manual's hen is made from a new pet, and her download passes kennel te
   await press(page, "Rename");
   await answer(page, "Rename", "b_hen");
   await expect(editor(page)).toHaveAttribute("aria-label", "my-pet/b_hen");
+  await expect(group(page, "Goldens")).toHaveText(["goldens/b_hen.golden"]);
   await showFile(page, "my-pet/pack.toml");
   await retypeAll(page, HEN["pack.toml"]);
   await expect(group(page, "Running now")).toHaveText(["b_hen"]);
@@ -117,9 +118,9 @@ test("the manual's hen is made from a new pet, and her download passes kennel te
   await retypeAll(page, HEN["hen.scenario"]);
 
   await press(page, "Run the tests");
-  await expect(page.locator("#test-results")).toContainText("2 passed, 2 failed.");
+  await expect(page.locator("#test-results")).toContainText("2 passed, 1 failed.");
   await press(page, "Renew the goldens");
-  await expect(group(page, "Goldens")).toHaveText(["goldens/b_hen.golden"]);
+  await expect(page.locator("#test-results")).toContainText("Goldens renewed: 1.");
   await press(page, "Save this session as a scenario");
   await expect(group(page, "Scenarios")).toHaveText(["hen.scenario", "session.scenario"]);
   await press(page, "Files");
@@ -144,6 +145,10 @@ test("the manifest and the lessons follow a rename, which is undone, and a learn
   await press(page, "Undo renaming b_hen");
   await expect(group(page, "Running now")).toHaveText(["b_hen"]);
   await expect(editor(page)).toHaveAttribute("aria-label", "my-pack/b_hen");
+  await retypeAll(page, HEN.b_hen.replace("play FLAP", "play SCRATCH"));
+  await expect(page.locator("#edit-status")).toContainText(/set aside the weight .*FLAP/);
+  await retypeAll(page, HEN.b_hen);
+  await expect(page.locator("#edit-status")).not.toContainText("set aside");
   await retypeAll(page, HEN.b_hen.replace("[20%]", "[90%]"));
   const sentence = /b_hen:8: the pet has learned [\d.]+% here, which overrides your 90%/;
   await expect(page.locator("#edit-status")).toContainText(sentence);

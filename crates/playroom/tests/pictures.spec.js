@@ -3,7 +3,7 @@ import path from "node:path";
 
 import { zipSync } from "fflate";
 
-import { answer, command, downloaded, editor, expect, kennel, openPet, pick, press, showFile, test, visit, writeFiles } from "./playroom.js";
+import { answer, command, downloaded, editor, expect, kennel, openPet, pick, press, test, visit, writeFiles } from "./playroom.js";
 
 const PNG = Buffer.from("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==", "base64");
 const GIF = Buffer.from("R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs=", "base64");
@@ -47,6 +47,8 @@ test("a pet is shown by its pictures, which last through a reload, a rename, a d
   await page.selectOption("#edit-file", "fox/art/rest.svg");
   await expect(page.locator("#picture-on-show img")).toBeVisible();
   await press(page, "Rename");
+  await page.fill("dialog input", "at ease");
+  await expect(page.locator("dialog input")).toHaveJSProperty("validationMessage", "Keep its ending, .svg.");
   await answer(page, "Rename", "at ease.svg");
   await expect(page.locator("#pictures image:visible")).toHaveAttribute("data-name", "art/at ease.svg");
 
@@ -75,5 +77,8 @@ test("a missing or damaged picture is named with its place, and can be dropped i
   await expectPicture(page, rest);
   await expect(notice).toHaveCount(0);
   await expect(page.locator("#creature")).toBeHidden();
-  await showFile(page, "fox/b_fox");
+  await pick(page, { "dig.png": PNG });
+  await expect(page.locator("#notices")).toContainText('Nothing shows dig.png yet. In pack.toml, write picture = "dig.png"');
+  await pick(page, { "dig.jpg": "a photo" });
+  await expect(page.locator("#notices")).toContainText("has to be an SVG, a PNG or a GIF");
 });

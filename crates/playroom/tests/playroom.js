@@ -99,7 +99,7 @@ export async function command(page, ...lines) {
 export const editor = (page) => page.locator("#editor:not([inert]) .cm-content");
 
 export async function showFile(page, file) {
-  await editor(page).waitFor({ state: "attached" });
+  await editor(page).waitFor();
   await page.selectOption("#edit-file", file);
   await expect(editor(page)).toHaveAttribute("aria-label", file);
 }

@@ -45,6 +45,8 @@ async function main(): Promise<void> {
     notify("warnings", "");
     isNew = true;
   });
+  // The editor says what holds of the edited files.
+  keeper.on("tried", (result) => result && !(result instanceof Error) && notify("warnings", ""));
   keeper.on("answer", ({ warnings }) => {
     if (isNew) notify("warnings", warnings.trim());
     isNew = false;

@@ -179,11 +179,12 @@ export class EditorPane implements Host {
   }
 
   /** Asks for the name of a file in `folder`, and gives its path. */
-  async #askPath(question: string, value: string, yes: string, folder: string): Promise<string | null> {
+  async #askPath(question: string, value: string, yes: string, folder: string, ending = ""): Promise<string | null> {
     const id = this.#keeper.pet?.id;
     const isTaken = (path: string): boolean => [...this.#workspace.files.keys()].some((other) => other.toLowerCase() === path.toLowerCase());
     const check = (name: string): string => {
       if (!/^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$/u.test(name)) return "Use letters, digits, _, - and dots.";
+      if (!name.toLowerCase().endsWith(ending.toLowerCase())) return `Keep its ending, ${ending}.`;
       return isTaken(folder + name) ? "There is a file of that name." : "";
     };
     const name = await askText(question, value, yes, check);
@@ -202,7 +203,8 @@ export class EditorPane implements Host {
 
   async #renameFile(): Promise<void> {
     const [from, name] = [this.#path, baseName(this.#path)];
-    const to = await this.#askPath(`What is ${name} to be called?`, name, "Rename", from.slice(0, -name.length));
+    const ending = this.#kinds.get(from) === "picture" ? name.slice(name.lastIndexOf(".")) : "";
+    const to = await this.#askPath(`What is ${name} to be called?`, name, "Rename", from.slice(0, -name.length), ending);
     if (!to) return;
     await this.#workspace.rename(from, to);
     await this.open(to);

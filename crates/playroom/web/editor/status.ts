@@ -43,7 +43,8 @@ export function startStatus(keeper: Keeper, clock: Clock, workspace: Workspace, 
   };
   const showRerun = ({ answer, difference, overridden }: Rerun): void => {
     const played = `✓ Played again to ${clockText(answer.scene.tick)}.`;
-    const notes = overridden.length ? [html("pre", { class: "warning" }, overridden.join("\n")), startAfresh()] : [];
+    const warnings = [...overridden, answer.warnings.trim()].filter(Boolean).map((text) => html("pre", { class: "warning" }, text));
+    const notes = overridden.length ? [...warnings, startAfresh()] : warnings;
     if (!difference) return say(`${played} So far, nothing differs from before this edit.`, ...notes);
     const { tick, before, after, place } = difference;
     const goThere = async (): Promise<void> => {

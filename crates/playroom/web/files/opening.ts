@@ -49,6 +49,7 @@ export class Opener {
   async open(opened: Files): Promise<void> {
     if (!opened.size) throw new Error("There is no file in that.");
     for (const topic of ["error", "opening"]) notify(topic, "");
+    if ([...opened.keys()].every((path) => /\.(jpe?g|webp|avif|heic|bmp|tiff?)$/i.test(path))) throw new Error("A pet's picture has to be an SVG, a PNG or a GIF. Save it as one of those.");
     const [first, ...others] = unpackPets(opened);
     if (first) return this.#restore(first, others);
     const flags = await this.#engine.call("flags", element<HTMLInputElement>("log-options").value);
@@ -150,7 +151,9 @@ export class Opener {
     const taken = [...added.keys()].filter((path) => files.has(path));
     if (!pictures.includes(first)) await this.#engine.call("text", { spec: {}, files: opened, path: first, position: 0 });
     if ((taken.length && !(await confirm(`Replace ${taken.join(", ")}?`, "Replace"))) || id !== this.#keeper.pet?.id) return;
-    this.#workspace.change(added, `adding ${baseName(first)}`);
+    this.#workspace.change(added, `adding ${added.size > 1 ? `${added.size} files` : baseName(first)}`);
+    const unnamed = pictures.map(move).find((path) => !wanted.includes(path))?.slice(`${pack}/`.length);
+    if (unnamed) notify("opening", `Nothing shows ${unnamed} yet. In pack.toml, write picture = "${unnamed}" at the top, for rest, or give an action data.picture = "${unnamed}".`);
     await this.#edit(move(first));
   }
 }

@@ -65,7 +65,7 @@ export class Workspace {
     this.#keeper.edit({ files, moved: { ...this.#keeper.pet?.draft.moved, ...(this.isBuiltIn && { pack: OWN_PACK }), ...moved } });
   }
 
-  /** The manifests and scenarios that mention the file follow it. */
+  /** Its golden, and the manifests and scenarios that mention it, follow the file. */
   async rename(from: string, to: string): Promise<void> {
     if (await this.#move(from, to)) this.#undoable.push({ what: `renaming ${baseName(from)}`, undo: () => this.#move(to, from) });
   }
@@ -81,6 +81,10 @@ export class Workspace {
     if (pet?.id !== this.#keeper.pet?.id) return false;
     if (pet?.draft !== this.#keeper.pet?.draft) return this.#move(from, to);
     const changes = new Map([[from, undefined], [to, this.files.get(from)], ...mentions.map(({ path, text }) => [path, encode(text)] as const)]);
+    const [golden, renamed] = [from, to].map((path) => `${this.pack ? `${this.pack}/` : ""}goldens/${baseName(path).replace(/\.[^.]*$/, "").toLowerCase()}.golden`);
+    if (golden && renamed && /^b_/i.test(baseName(from)) && !/\.(svg|png|gif|golden|scenario)$/i.test(from) && this.files.has(golden) && !this.files.has(renamed)) {
+      changes.set(golden, undefined).set(renamed, this.files.get(golden));
+    }
     this.change(changes, undefined, this.#keeper.spec.behavior === from ? { behavior: to } : {});
     return true;
   }
