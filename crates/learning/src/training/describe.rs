@@ -44,9 +44,12 @@ impl<'a> Describer<'a> {
         pattern.arcs.iter().for_each(|arc| *uses.entry(arc.action).or_default() += 1);
         let arcs = pattern.arcs.iter().map(|arc| {
             let leaves = arc.target != state.id;
+            let sets = arc.sets().iter().map(|(name, formula)| format!("set {name} = {formula}"));
+            let later = arc.later_actions().iter().map(|action| format!("play {action}"));
             SavedArc {
                 guards: arc.guard_text().unwrap_or_default(),
                 action: arc.action,
+                extras: sets.chain(later).chain(arc.continues.then(|| "continue".into())).collect(),
                 goto: if leaves { arc.target_name } else { StateName::Any },
                 goto_digest: (leaves && uses[&arc.action] > 1).then(|| self.digests(arc.target)[0]),
                 instinct: Some(arc.instinct),

@@ -62,6 +62,7 @@ impl<'a> Guards<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct ArcTraits<'a> {
     action: Option<Action>,
+    extras: &'a [String],
     guards: Guards<'a>,
     instinct: Option<Weight>,
     goto: StateName,
@@ -71,7 +72,14 @@ struct ArcTraits<'a> {
 impl<'a> ArcTraits<'a> {
     fn of(arc: &'a SavedArc) -> Self {
         let &SavedArc { action, instinct, goto, goto_digest, .. } = arc;
-        Self { action, guards: Guards::of(&arc.guards), instinct, goto, goto_digest }
+        Self {
+            action,
+            extras: &arc.extras,
+            guards: Guards::of(&arc.guards),
+            instinct,
+            goto,
+            goto_digest,
+        }
     }
 }
 
@@ -86,10 +94,11 @@ impl Traits for ArcTraits<'_> {
         let others = [
             self.guards.are_kept_in(&new.guards),
             self.instinct == new.instinct,
+            self.extras == new.extras,
             self.goto_digest.is_some() && self.goto_digest == new.goto_digest,
         ];
         let is_guard_edit = self.guards.are_kept_in(&new.guards)
-            && (self.goto, self.instinct) == (new.goto, new.instinct);
+            && (self.goto, self.instinct, self.extras) == (new.goto, new.instinct, new.extras);
         Some(Agreement::of(&name, &others, is_guard_edit))
     }
 }

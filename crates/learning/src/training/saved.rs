@@ -90,6 +90,9 @@ pub(super) struct SavedArc {
     pub(super) guards: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) action: Option<Action>,
+    /// Its `set`s, its later actions and its `continue`, which tell it from an arc that begins alike.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) extras: Vec<String>,
     /// `*` for the state that it is in.
     pub(super) goto: StateName,
     /// The outline of that state, if another arc of the pattern has the same action.

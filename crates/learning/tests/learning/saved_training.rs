@@ -35,6 +35,21 @@ fn moved_arcs_keep_their_weights() {
 }
 
 #[test]
+fn an_arc_is_told_from_a_new_one_that_begins_with_its_action() {
+    let pupil = trained(YARD);
+    for twin in ["play FLAP; play HOP; stay", "play FLAP; continue"] {
+        let edited = pupil.edited(&YARD.replace("[20%]", &format!("[20%] {twin}\n[20%]")));
+        let percents = edited.percents();
+        assert!(
+            set_aside(&edited).is_empty() && percents[0] == 20.0 && percents[1] > 60.0,
+            "{twin}"
+        );
+    }
+    let lengthened = pupil.edited(&YARD.replace("play FLAP;", "play FLAP; play HOP;"));
+    assert_eq!(lengthened.percents(), pupil.percents());
+}
+
+#[test]
 fn a_new_total_is_shared_in_the_old_proportions_until_the_old_one_is_back() {
     let mut pupil = Pupil::new(TRICKS);
     pupil.train(0, "PAT", 1);
