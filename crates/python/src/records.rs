@@ -17,6 +17,8 @@ struct Shape {
     dict: Py<PyDict>,
     /// Those of the type, there or not.
     keys: Vec<Py<PyString>>,
+    /// By key, the values that `dict` has already: those of the first record.
+    known: Vec<Option<RecordValue<'static>>>,
 }
 
 thread_local! {
@@ -27,6 +29,10 @@ thread_local! {
 }
 
 pub(crate) fn to_list<'py>(py: Python<'py>, records: &[Record]) -> PyResult<Bound<'py, PyList>> {
+    // Most calls give one record or none, and a list that grows allocates for four.
+    if let [record] = records {
+        return PyList::new(py, [to_dict(py, record)?]);
+    }
     let list = PyList::empty(py);
     records.iter().try_for_each(|record| list.append(to_dict(py, record)?))?;
     Ok(list)
@@ -34,10 +40,12 @@ pub(crate) fn to_list<'py>(py: Python<'py>, records: &[Record]) -> PyResult<Boun
 
 fn to_dict<'py>(py: Python<'py>, record: &Record) -> PyResult<Bound<'py, PyDict>> {
     let shape = shape_of(py, record)?;
-    let (dict, mut keys) = (shape.dict.bind(py).copy()?, shape.keys.iter());
+    let (dict, mut keys) = (shape.dict.bind(py).copy()?, shape.keys.iter().zip(&shape.known));
     let mut result = dict.set_item(pyo3::intern!(py, "tick"), record.tick.0);
     record.values(|value| {
-        if let (Some(key), Some(value), Ok(())) = (keys.next(), value, &result) {
+        if let (Some((key, known)), Some(value), Ok(())) = (keys.next(), value, &result)
+            && *known != Some(value)
+        {
             result = to_object(py, value).and_then(|object| dict.set_item(key, object));
         }
     });
@@ -56,10 +64,25 @@ fn shape_of(py: Python<'_>, record: &Record) -> PyResult<Rc<Shape>> {
     record.entries(|key, _| entries.push(key));
     entries.iter().try_for_each(|key| dict.set_item(PyString::intern(py, key), py.None()))?;
     dict.set_item("type", PyString::intern(py, word))?;
-    let keys = keys.iter().map(|key| PyString::intern(py, key).unbind()).collect();
-    let shape = Rc::new(Shape { present, dict: dict.unbind(), keys });
+    let keys = Vec::from_iter(keys.iter().map(|key| PyString::intern(py, key).unbind()));
+    let mut known = Vec::new();
+    record.values(|value| known.push(value.and_then(immutable)));
+    for (key, value) in keys.iter().zip(&known) {
+        value.iter().try_for_each(|&value| dict.set_item(key, to_object(py, value)?))?;
+    }
+    let shape = Rc::new(Shape { present, dict: dict.unbind(), keys, known });
     SHAPES.with_borrow_mut(|shapes| shapes[index].push(shape.clone()));
     Ok(shape)
+}
+
+/// The value, if its object can be shared among dicts.
+fn immutable(value: RecordValue<'_>) -> Option<RecordValue<'static>> {
+    match value {
+        RecordValue::Count(count) => Some(RecordValue::Count(count)),
+        RecordValue::Weight(weight) => Some(RecordValue::Weight(weight)),
+        RecordValue::Name(name) => Some(RecordValue::Name(name)),
+        _ => None,
+    }
 }
 
 fn to_object<'py>(py: Python<'py>, value: RecordValue<'_>) -> PyResult<Bound<'py, PyAny>> {
