@@ -63,10 +63,9 @@ fn trained(dog: &Dog) -> Vec<(PatternId, Option<EventName>, &[Weight])> {
     let mut trained = Vec::new();
     for (word, weights) in sets.into_iter().rev() {
         let is_trained = |&pattern: &PatternId| {
-            let trigger = tables.pattern(pattern).condition.trigger;
-            let is_its = word.map_or(!trigger.is_per_argument(), |word| {
-                trigger.is_per_argument() && trigger.base().names(word)
-            });
+            let condition = &tables.pattern(pattern).condition;
+            let is_its =
+                word.map_or(!condition.is_per_argument(), |word| condition.keeps_weights_for(word));
             is_its && tables.arcs_of(pattern).any(|(id, arc)| weights[id.index()] != arc.instinct)
         };
         trained

@@ -268,6 +268,7 @@ fn why_says_which_guard_failed_and_who_has_the_body() {
     let tried = &records(BY_HAND, "BALL size=120; why", "why")[0]["files"][0]["tried"][1];
     let expected = json!({
         "condition": "BALL and size > 300", "line": 3, "verdict": "guard_failed", "guard": "size > 300", "found": 120.0,
+        "numbers": {"size": 120.0},
     });
     assert_eq!(tried, &expected);
 }

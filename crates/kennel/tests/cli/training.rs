@@ -121,6 +121,23 @@ fn a_lure_teaches_the_sequence_that_is_most_like_it() {
 }
 
 #[test]
+fn the_weights_of_a_pattern_with_several_triggers_are_saved() {
+    for condition in
+        ["BELL or LURE", "(BELL or LURE) and hunger < 5", "hunger > 5 and hunger < 9 or BELL"]
+    {
+        let behavior = format!("if {condition} then\n [50%] play HOP; stay\n [50%] play BOW; stay");
+        let sandbox = pet(3, &behavior);
+        sandbox.run("dog new pet.dog --pack pet").exits(0);
+        sandbox.run("dog set pet.dog weight.HOP=70").exits(0);
+        assert_eq!(
+            sandbox.json("dog weights pet.dog")["weights"][0]["learned"].as_f64(),
+            Some(70.0),
+            "{condition}"
+        );
+    }
+}
+
+#[test]
 fn stray_words_push_out_none_that_is_well_known() {
     let words = ["a", "a", "b", "c", "d", "e"].iter().zip((0..).step_by(200));
     let log: String = words.map(|(word, at)| lure(word, at)).collect();

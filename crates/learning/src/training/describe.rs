@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use kennel_ir::{Action, FileId, Pattern, PatternId, State, StateId, StateName, Tables};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::saved::{SavedArc, SavedPattern};
+use super::saved::{SavedArc, SavedPattern, first_trigger};
 
 /// Describes the patterns of one file.
 pub(super) struct Describer<'a> {
@@ -32,7 +32,8 @@ impl<'a> Describer<'a> {
         });
         let is_alike = |&id: &PatternId| {
             let Pattern { condition, arcs, .. } = self.tables.pattern(id);
-            arcs.iter().any(|arc| wanted.contains(&(condition.trigger.name(), arc.action)))
+            let trigger = first_trigger(condition.trigger.name());
+            arcs.iter().any(|arc| wanted.contains(&(trigger, arc.action)))
         };
         self.tables.patterns_of(self.file).filter(is_alike).collect()
     }

@@ -151,10 +151,15 @@ fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
     *count == T::default()
 }
 
+/// A condition up to its first joint, which a new guard or a further trigger leaves as it is.
+pub(super) fn first_trigger(condition: &str) -> &str {
+    let end = [" and ", " or "].into_iter().filter_map(|joint| condition.find(joint)).min();
+    condition[..end.unwrap_or(condition.len())].trim_start_matches('(')
+}
+
 impl SavedPattern {
-    /// Its condition without the guards.
     pub(super) fn trigger(&self) -> &str {
-        self.condition.split(" and ").next().unwrap_or_default()
+        first_trigger(&self.condition)
     }
 
     pub(super) fn is_trained(&self) -> bool {
