@@ -56,7 +56,8 @@ pub fn without_body(vocabulary: &Vocabulary) -> Vocabulary {
     let numbers = vocabulary.numbers().map(|(_, number)| number.clone());
     let numbers =
         numbers.filter(|number| number.is_gauge() || number.standing != Standing::Inherited);
-    let mut bare = Vocabulary::new(vocabulary.events().to_vec(), numbers.collect());
+    let bare = Vocabulary::new(vocabulary.events().to_vec(), numbers.collect());
+    let mut bare = bare.with_values(vocabulary.values());
     bare.lists_all_fields = vocabulary.lists_all_fields;
     bare.with_events(|word| {
         if matches!(word.from, Sender::Body | Sender::Action) {

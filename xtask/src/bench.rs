@@ -36,10 +36,16 @@ pub enum Group {
     Playroom,
 }
 
-pub fn run(groups: &[Group]) -> Result<()> {
+pub fn run(groups: &[Group], binary: Option<&Path>) -> Result<()> {
     let folder = shell::target().join("bench");
     std::fs::create_dir_all(&folder)?;
-    let kennel = Kennel { binary: shell::build_release()?, folder };
+    let binary = match binary {
+        Some(path) => {
+            path.canonicalize().with_context(|| format!("there is no {}", path.display()))?
+        }
+        None => shell::build_release()?,
+    };
+    let kennel = Kennel { binary, folder };
     // With more events a state, the largest would pass the size limit of a dump.
     for (states, handled) in [(1_000, 8), (10_000, 4), (100_000, 4)] {
         workload::write_dump(&kennel.folder.join(format!("b_{states}")), states, handled)?;
@@ -108,7 +114,7 @@ fn replay(kennel: &Kennel) -> Result<()> {
 fn memory(kennel: &Kennel) -> Result<()> {
     for events in [EVENTS, 10 * EVENTS] {
         write_log(&kennel.folder.join("sized.log"), events)?;
-        let (seconds, peak) = kennel.watch("replay sized.log --behavior b_1000 --summary", "")?;
+        let (seconds, peak) = kennel.watch("replay sized.log --behavior b_1000 --summary")?;
         report(
             &format!("replay --summary, {} million events", events / 1_000_000),
             format!("{seconds:.2} s, {peak}"),

@@ -27,6 +27,9 @@ enum Task {
     Bench {
         /// Only these groups
         groups: Vec<bench::Group>,
+        /// Measure this binary, and build none
+        #[arg(long, value_name = "PATH")]
+        binary: Option<std::path::PathBuf>,
     },
     /// Build, lint, install and test the Python and JavaScript packages
     Bindings,
@@ -54,7 +57,7 @@ fn main() -> anyhow::Result<()> {
     std::env::set_current_dir(shell::root())?;
     match Task::parse() {
         Task::Ci => ci::run(),
-        Task::Bench { groups } => bench::run(&groups),
+        Task::Bench { groups, binary } => bench::run(&groups, binary.as_deref()),
         Task::Bindings => bindings::test(&shell::build_debug()?),
         Task::Crosscheck(args) => crosscheck::run(args),
         Task::Dist => dist::run(),

@@ -11,15 +11,6 @@ use indexmap::map::Entry;
 use kennel_dog::Steering;
 use kennel_ir::Transition;
 
-/// One way in which a choice can go.
-pub(crate) struct Arm<R> {
-    /// Counted from 0.
-    pub(crate) arc: usize,
-    /// Just after it.
-    pub(crate) run: R,
-    pub(crate) transition: Transition,
-}
-
 /// The probability with which a transition's arc was drawn.
 pub(crate) fn chance(transition: &Transition) -> f64 {
     f64::from(transition.draw.weight.0) / f64::from(transition.draw.total.0.max(1))
@@ -30,15 +21,6 @@ pub fn shares(steering: Option<&Steering>, choice: &Transition) -> Vec<(usize, f
     let weights = steering.map_or(&[][..], |steering| &steering.open_weights);
     let shares = weights.iter().map(|weight| f64::from(weight.0) / f64::from(choice.draw.total.0));
     shares.enumerate().filter(|&(_, share)| share > 0.0).collect()
-}
-
-/// Every way in which a choice could have gone. `force` makes it again with one arc forced.
-pub(crate) fn arms<R>(
-    shares: Vec<(usize, f64)>,
-    mut force: impl FnMut(usize) -> Option<(R, Transition)>,
-) -> Vec<Arm<R>> {
-    let arm = |(arc, _)| force(arc).map(|(run, transition)| Arm { arc, run, transition });
-    shares.into_iter().filter_map(arm).collect()
 }
 
 /// Stands for a run's condition. At 128 bits, two conditions never share one.

@@ -1,13 +1,14 @@
 //! The way to a state or an action.
 
 mod events;
+mod novelty;
 mod route;
 mod search;
 
 use std::fmt;
 
 use kennel_dog::Dog;
-use kennel_ir::{FileId, NamePattern, StateId, Symbol, Tick, Transition};
+use kennel_ir::{Action, EventName, FileId, NamePattern, StateId, Symbol, Tick};
 use kennel_runtime::Engine;
 use kennel_text::{Diagnostic, did_you_mean};
 use serde::Serialize;
@@ -63,7 +64,9 @@ pub struct Finding {
     /// The longest time that any took.
     pub longest: Tick,
     /// The unbound conditions that it met, which no person can send.
-    pub unbound: Vec<kennel_ir::EventName>,
+    pub unbound: Vec<EventName>,
+    /// A meaning with which one of those could fire.
+    binding_to_try: Option<(EventName, EventName)>,
 }
 
 /// A [`Goal`], looked up in a dog's files.
@@ -71,7 +74,7 @@ pub struct Finding {
 pub(crate) enum Target {
     /// Any of these.
     States(Vec<(Symbol, StateId)>),
-    Actions(Vec<kennel_ir::Action>),
+    Actions(Vec<Action>),
 }
 
 /// What `kennel find --format json` prints.
@@ -86,7 +89,7 @@ pub struct FindingRecord<'a> {
     proof: bool,
     interrupted: bool,
     searched: Searched,
-    unbound: &'a [kennel_ir::EventName],
+    unbound: &'a [EventName],
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -122,12 +125,20 @@ pub(crate) fn find_target(
         RESTS.into_iter().filter(|_| dog.pack().is_some() && effort == Effort::Full).map(Some);
     for rest in [must_boot.then_some(Tick::ZERO)].into_iter().chain(rests) {
         let (mut rested, mut entries, mut is_there) = (dog.clone(), Vec::new(), false);
+        let mut played = Vec::new();
         rested.force(None);
         while !is_there
-            && let Some(moved) = rest.and_then(|it| script::step(&mut rested, dog.now() + it))
+            && let Some(end) = rest.map(|rest| dog.now() + rest)
+            && (rested.now() < end || rested.next_deadline() <= end)
         {
-            is_there = target.is_reached(rested.engine(), moved.transition.as_ref());
-            entries.push((Entry::Move(rested.now(), moved), Vec::new()));
+            // A sequence goes on with no transition, so it is stopped at each deadline.
+            let until = rested.next_deadline().min(end);
+            let moved = script::step(&mut rested, until, &mut played);
+            is_there = target.is_reached(rested.engine(), &played);
+            played.clear();
+            let entry = moved.map(|moved| Entry::Move(rested.now(), moved));
+            let entry = entry.or(is_there.then_some(Entry::Wait(rested.now())));
+            entries.extend(entry.map(|entry| (entry, Vec::new())));
         }
         finding.longest = finding.longest.max(rested.now() - dog.now());
         let rest_of_way = match is_there {
@@ -200,15 +211,13 @@ impl Target {
         }
     }
 
-    /// Whether an engine is there, just after `transition`.
-    pub(crate) fn is_reached(&self, engine: &Engine, transition: Option<&Transition>) -> bool {
+    /// Whether an engine is there, when it has just played these actions.
+    pub(crate) fn is_reached(&self, engine: &Engine, played: &[Action]) -> bool {
         match self {
             Self::States(states) => engine.tables().files().any(|(file, table)| {
                 engine.is_active(file) && states.contains(&(table.name, engine.state(file)))
             }),
-            Self::Actions(actions) => {
-                transition.and_then(Transition::played).is_some_and(|it| actions.contains(&it))
-            }
+            Self::Actions(actions) => played.iter().any(|action| actions.contains(action)),
         }
     }
 }
@@ -276,10 +285,12 @@ impl Finding {
         lines.extend(self.is_interrupted.then(|| "The search was interrupted.".to_owned()));
         if !self.unbound.is_empty() {
             let names = Vec::from_iter(self.unbound.iter().map(|name| name.name()));
+            let advice =
+                self.binding_to_try.map(|(name, to)| format!(" Try --bind \"{name}={to}\"."));
             lines.push(format!(
-                "This is no proof: the unbound {} might open a way. Try --bind \"{}=DONE\".",
+                "This is no proof: the unbound {} might open a way.{}",
                 names.join(" or "),
-                names[0]
+                advice.unwrap_or_default()
             ));
         }
         lines

@@ -30,7 +30,6 @@ use crate::observer::Observer;
 use crate::progress::Meter;
 use crate::situations::Situations;
 use crate::subject::Premises;
-
 use crate::{Mismatch, OnProgress, Slip, Study, slips};
 
 const MOST_ROUNDS: usize = 7;
@@ -186,7 +185,8 @@ impl Fitter<'_, '_> {
             let way = followed.lattice.likeliest(followed.end);
             let measurements = Measurements::of(&way, study);
             habits::improve(&mut next.observer, &way, &measurements, study, search.stride);
-            ranking.weigh_timers(|timers| measurements.timings(study, premises, timers).evidence());
+            let comparable = measurements.comparable();
+            ranking.weigh_timers(|timers| comparable.timings(study, premises, timers).evidence());
             next.lengths = measurements.timings(study, premises, &ranking.timers()).lengths();
             next.shares = Some(Draws::new(&followed, &used, study.dog()).improved_shares(meter));
         } else if study.options.is_by_order() {

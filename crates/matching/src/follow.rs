@@ -59,7 +59,6 @@ pub(crate) struct Search {
     pub(crate) stride: u64,
     /// Whether to keep every way to each run, and not only the likeliest.
     pub(crate) keeps_all_ways: bool,
-
     pub(crate) stop_before: Option<Moment>,
 }
 
@@ -142,7 +141,7 @@ pub(crate) fn follow(
     let room = room(study, situations.premises);
 
     let (lattice, reached, sightings) = Default::default();
-    let is_exact = search.tries_exactly && !situations.premises.blurs_lessons;
+    let is_exact = search.tries_exactly && !situations.premises.is_rough;
     let (runs, settled, moving, facts, timeliness, names) = Default::default();
     let mut follower = Follower {
         study,
@@ -194,7 +193,8 @@ fn room(study: &Study, premises: &Premises) -> usize {
     let affordable = (MOST_BYTES / MOST_CROWDS / Subject::new(dog, premises).0.footprint()).max(1);
     // Runs that are in one situation share its copy of the dog.
     let states: usize = dog.tables().files().map(|(_, table)| table.states.len()).sum();
-    match premises.is_small() && study.options.slack() > Tick::ZERO && states <= affordable {
+    let has_few = premises.is_small() && states <= affordable && dog.engine().values().is_empty();
+    match has_few && study.options.slack() > Tick::ZERO {
         true => max_runs.min(affordable) * TIMES_OF_A_SMALL_DOG,
         false => max_runs.min(affordable),
     }

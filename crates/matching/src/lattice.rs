@@ -4,12 +4,12 @@ mod reweighing;
 
 use std::rc::Rc;
 
-use kennel_ir::{Action, FileId, Tick};
+use kennel_ir::{Action, FileId, StateId, Tick};
 
 pub(crate) use self::reweighing::Reweighing;
 use crate::subject::Move;
 
-/// Links are swept once there are this many more than the last sweep left.
+/// Links are swept once there are a quarter more than the last sweep left, and this many again.
 const SWEEP_EVERY: usize = 300_000;
 /// With more links than this left, unlikely ways are dropped ever more readily.
 const MOST_LINKS: usize = 2_000_000;
@@ -38,6 +38,8 @@ pub(crate) enum Fact {
     Imagined { row: u32 },
     /// The dog is put into another state: after a gap, or else just after this row.
     Jumped { lost_at: Option<u32> },
+    /// It has jumped to this state of its one file, and nothing else of it has changed.
+    Placed(StateId),
 }
 
 pub(crate) struct Link {
@@ -65,7 +67,7 @@ impl Lattice {
     }
 
     pub(crate) fn needs_sweeping(&self) -> bool {
-        self.links.len() > 2 * self.swept + SWEEP_EVERY
+        self.links.len() > self.swept + self.swept / 4 + SWEEP_EVERY
     }
 
     /// Keeps the likeliest way to each of `ends`, and every other that has a probability of at

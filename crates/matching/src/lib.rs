@@ -37,7 +37,6 @@ mod options;
 mod progress;
 mod script;
 mod sheet;
-
 mod sightings;
 mod situations;
 mod slips;

@@ -1,7 +1,7 @@
 //! One run, written down so that the debugger and scenarios can repeat it.
 
 use kennel_dog::{Assignment, Dog, Input};
-use kennel_ir::{Step, StepKind, Tables, Tick, Transition};
+use kennel_ir::{Action, Step, StepKind, Tables, Tick, Transition};
 use kennel_session::Move;
 
 /// Something that happened in a run, and its tick.
@@ -9,6 +9,8 @@ use kennel_session::Move;
 pub(crate) enum Entry {
     Input(Tick, Input),
     Move(Tick, Moved),
+    /// Time passes to the end of this tick, with no transition.
+    Wait(Tick),
 }
 
 /// What one call of [`Dog::step`] did.
@@ -32,11 +34,13 @@ pub(crate) fn transition_of(step: &Step) -> Option<Transition> {
     if let StepKind::Transition(transition) = &step.kind { Some(transition.clone()) } else { None }
 }
 
-/// Runs a dog to just after its next move, if one comes by `until`.
-pub(crate) fn step(dog: &mut Dog, until: Tick) -> Option<Moved> {
+/// Runs a dog to just after its next move, if one comes by `until`, and adds all that it plays to `played`.
+pub(crate) fn step(dog: &mut Dog, until: Tick, played: &mut Vec<Action>) -> Option<Moved> {
     let mut transition = None;
-    let has_moved =
-        dog.step(until, &mut |step, _| transition = transition_of(step).or(transition.take()));
+    let has_moved = dog.step(until, &mut |step, _| {
+        played.extend(step.kind.played());
+        transition = transition_of(step).or(transition.take());
+    });
     has_moved.then(|| Moved::by(transition, dog.tables()))
 }
 
@@ -74,8 +78,8 @@ impl Script {
             now: start,
             is_settled: false,
         };
-        let entries =
-            Vec::from_iter(entries.iter().filter(|entry| length(entry).is_none()).cloned());
+        let is_left = |entry: &&Entry| length(entry).is_none() && !matches!(entry, Entry::Wait(_));
+        let entries = Vec::from_iter(entries.iter().filter(is_left).cloned());
         let mut groups = entries.chunk_by(|_, next| matches!(next, Entry::Move(..))).peekable();
         while let Some(group) = groups.next() {
             let mut input = None;
@@ -85,7 +89,7 @@ impl Script {
             }
             let moved = group.iter().filter_map(|entry| match entry {
                 Entry::Move(tick, moved) => Some((*tick, moved.arc)),
-                Entry::Input(..) => None,
+                Entry::Input(..) | Entry::Wait(_) => None,
             });
             let moved = Vec::from_iter(moved);
             let done = script.force_all(&mut input, &moved);
@@ -101,6 +105,7 @@ impl Script {
         self.is_settled &= count == 0;
         self.moves.extend((0..count).map(|_| input.take().map_or(Move::Next, Move::NextAfter)));
     }
+
     fn wait_until(&mut self, tick: Tick) {
         if tick > self.now || !self.is_settled {
             self.moves.pop_if(|last| matches!(last, Move::Until(_)));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kennel_dog::Dog;
-use kennel_ir::{Action, FileId, StateId, Symbol, Tick, Transition};
+use kennel_ir::{Action, ArcId, FileId, StateId, Symbol, Tick};
 use serde::Serialize;
 
 use crate::Study;
@@ -97,14 +97,19 @@ impl Sightings {
     }
 
     /// `off` is how far it is from the observation, if it is in time for that.
-    pub(crate) fn see_play(&mut self, dog: &Dog, made: &Transition, tick: Tick, off: Option<u64>) {
-        let (tables, Some(action)) = (dog.tables(), made.action) else { return };
-        let line = tables.arc(made.arc).span.line;
-        let (key, off) =
-            ((off.is_some(), action, tables.file(made.file).name, line), off.unwrap_or(0));
+    pub(crate) fn see_play(
+        &mut self,
+        dog: &Dog,
+        (arc, action): (ArcId, Action),
+        tick: Tick,
+        off: Option<u64>,
+    ) {
+        let (tables, pattern) = (dog.tables(), dog.tables().pattern_of(arc));
+        let (file, line) = (tables.file_of(pattern), tables.arc(arc).span.line);
+        let (key, off) = ((off.is_some(), action, tables.file(file).name, line), off.unwrap_or(0));
         if self.plays.get(&key).is_none_or(|&(nearest, _)| off < nearest) {
-            let condition = tables.pattern(made.pattern).condition.to_string();
-            let source = dog.repertoire().source(made.file).name().to_owned();
+            let condition = tables.pattern(pattern).condition.to_string();
+            let source = dog.repertoire().source(file).name().to_owned();
             self.plays.insert(key, (off, Play { action, tick, condition, source, line }));
         }
     }

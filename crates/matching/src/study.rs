@@ -9,9 +9,8 @@ use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::Options;
-
 use crate::sheet::Sheet;
-use crate::subject::{is_order, longest_action};
+use crate::subject::longest_action;
 
 /// How often an event that no row notes is taken to have come, for the sake of its rate.
 const NEVER_NOTED: f64 = 0.3;
@@ -45,13 +44,6 @@ impl Study {
     /// Loads the dog and reads its logs. It fails if they hold no observation.
     pub fn open(spec: &RunSpec, files: &dyn Files, options: Options) -> Result<Self, LoadError> {
         let Loaded { dog, mut warnings, .. } = spec.load(files, RunSpec::open_pack)?;
-        let extra = dog.engine().setup().program().first_extra();
-        if let Some((what, file, span)) = extra.or_else(|| redrawn_timeout(&dog)) {
-            let message = format!("matching cannot follow {what} on line {}", span.line);
-            return Err(kennel_text::Diagnostic::error(message)
-                .at(dog.repertoire().source(file), span)
-                .into());
-        }
         let mut sheet = Sheet::read(spec, files, &options, &mut warnings, |spec| {
             spec.read_sessions(files, &dog)
         })?;
@@ -113,7 +105,7 @@ fn kinds(sheet: &mut Sheet, dog: &Dog) -> Vec<StimulusKind> {
     let mut counts = IndexMap::<_, _, foldhash::fast::FixedState>::default();
     for row in &sheet.stimuli {
         let event = &sheet.events[row.name as usize];
-        if !is_order(event) {
+        if !event.name.is_order() {
             counts.entry(event.name).or_insert((row.name, 0_usize)).1 += 1;
         }
     }
@@ -134,31 +126,4 @@ fn kinds(sheet: &mut Sheet, dog: &Dog) -> Vec<StimulusKind> {
         StimulusKind { event, per_tick, is_noted: count > 0 }
     };
     counts.into_values().map(kind).collect()
-}
-
-/// The first range that is drawn again when every guard of its `TIMEOVER` fails. Matching opens a
-/// range only as a state is entered.
-fn redrawn_timeout(dog: &Dog) -> Option<(&'static str, kennel_ir::FileId, kennel_ir::Span)> {
-    let (program, tables) = (dog.engine().setup().program(), dog.tables());
-    let states = tables
-        .files()
-        .flat_map(|(file, table)| table.states.iter().map(move |state| (file, state)));
-    states.filter_map(|(file, state)| Some((file, program.node(file, state.id)?))).find_map(
-        |(file, node)| {
-            let (.., span) = program.timeout_range(node)?;
-            let waiting = || {
-                let patterns = program
-                    .patterns(node)
-                    .filter(|&id| program.waits_for(id, kennel_ir::EventName::TIMEOVER));
-                patterns.map(|id| tables.pattern(id))
-            };
-            let is_sure = waiting()
-                .any(|pattern| pattern.condition.guards.is_empty() && pattern.always_draws());
-            (waiting().next().is_some() && !is_sure).then_some((
-                "a range whose TIMEOVER may be shut",
-                file,
-                span,
-            ))
-        },
-    )
 }

@@ -53,7 +53,7 @@ pub struct Verdict {
     pub played: usize,
     /// How many of those go unnoted.
     pub misses: usize,
-    /// The likeliest explanation of a sheet that passes, if that is one run with no gap in it.
+    /// The likeliest explanation of a sheet that passes, if a scenario can repeat it.
     #[serde(skip)]
     pub explanation: Option<Vec<Move>>,
     /// What to try about a failure.

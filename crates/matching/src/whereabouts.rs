@@ -13,6 +13,7 @@ const LIVES: [u64; 2] = [12, 200];
 /// A life lasts at most this long, and has at most this many stimuli.
 const LONGEST_LIFE: Tick = Tick(12_000);
 const MOST_STIMULI: u64 = 12;
+const ACTIONS_OF_AN_ANSWER: u64 = 3;
 
 /// Some states of a dog's active files.
 pub(crate) struct States(Vec<(FileId, Node)>);
@@ -89,7 +90,7 @@ pub(crate) fn enter(dog: &Dog, file: FileId, state: StateId) -> Assignment {
     Assignment::State { file: dog.pack().map(|_| table.name), state: table.name_of(state) }
 }
 
-/// What may have become of a dog's levels, mood and files in the time that it was `away`, or in any
+/// What may have become of a dog's levels, mood, values and files in the time that it was `away`, or in any
 /// time. Each is a life of the real engine, with stimuli like the sheet's. If nothing but the state
 /// of its one file can matter, it is just the dog.
 pub(crate) fn lives(
@@ -118,11 +119,16 @@ pub(crate) fn lives(
         let (mut life, stimuli) = (subject.clone(), seed % MOST_STIMULI);
         life.close_timers();
         life.dog.reseed(seed);
+        // Every other life ends while the dog may still be answering its last stimulus.
+        let answering = roll(MOST_STIMULI) % (ACTIONS_OF_AN_ANSWER * study.longest_action.0);
+        let last = length.0 / (stimuli + 1);
+        let last = if seed % 2 == 1 { answering.min(last) } else { last };
         for turn in 0..=stimuli {
             if turn > 0 && !events.is_empty() {
                 life.dog.send(events[(roll(turn) % events.len() as u64) as usize], &mut |_, _| {});
             }
-            life.dog.advance(life.dog.now() + Tick(length.0 / (stimuli + 1)), &mut |_, _| {});
+            let wait = if turn == stimuli { last } else { (length.0 - last) / stimuli };
+            life.dog.advance(life.dog.now() + Tick(wait), &mut |_, _| {});
         }
         life
     };

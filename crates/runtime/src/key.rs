@@ -71,7 +71,7 @@ impl Engine {
             .iter()
             .for_each(|&id| counters.get(id, *now).hash(hasher));
         values.iter().for_each(|value| value.to_bits().hash(hasher));
-        watching.truths.iter().for_each(|truth| truth.hash(hasher));
+        (&watching.truths, &watching.fired, watching.due <= *now).hash(hasher);
         sequences.iter().for_each(|rest| (rest.file, &rest.actions, left(rest.due)).hash(hasher));
         let body = playing.map(|Playing { file, action, has_begun, due, drawn }| {
             (

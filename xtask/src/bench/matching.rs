@@ -4,15 +4,14 @@
 #[path = "../../../crates/matching/tests/matching/simulator.rs"]
 mod simulator;
 
-use std::fs;
 use std::process::Stdio;
-use std::time::Instant;
+use std::{fmt, fs};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use self::simulator::{Dice, EVENTS, Person, SyntheticDog};
-use super::measure::Kennel;
+use super::measure::{Kennel, Usage};
 use super::report;
 
 const FIVE: [&str; 5] = ["DONE", "TIMEOVER", "LOUD", "MOVE_OBJ", "never"];
@@ -20,8 +19,6 @@ const DOGS: u64 = 10;
 const FIT: &str = "fit planted.log --behavior b_planted";
 
 pub fn run(kennel: &Kennel) -> Result<()> {
-    finding(kennel)?;
-    whole_dog(kennel)?;
     let twelve = [&FIVE[..], &EVENTS[2..], &["DONE"]].concat();
     for (what, meanings, lengths_vary, person) in [
         ("every action lasts 2 s", &FIVE[..], false, Person::USUAL),
@@ -29,89 +26,122 @@ pub fn run(kennel: &Kennel) -> Result<()> {
         ("the same, four times as careless", &FIVE, true, Person::CARELESS),
         ("twelve unknowns, and unknown lengths", &twelve, true, Person::USUAL),
     ] {
-        let (start, mut tally) = (Instant::now(), Tally::default());
+        let (mut costs, mut tally) = (Costs::default(), Tally::default());
         for seed in 0..DOGS {
             let dog = plant(kennel, seed, meanings, lengths_vary, (30, person))?;
-            tally.add(&dog, &kennel.json(&format!("{FIT} --format json"))?);
+            tally.add(&dog, &costs.ask(kennel, FIT)?);
         }
         let Tally { deciphered, right, wrong, lengths, close } = tally;
-        let seconds = start.elapsed().as_secs_f64() / DOGS as f64;
         report(
             &format!("fit, 300 states, 30 minutes: {what}"),
             format!(
                 "{deciphered} of {DOGS} dogs deciphered; {right} right and {wrong} wrong decisions; \
-                 {close} of {lengths} lengths within 0.5 s; {seconds:.1} s"
+                 {close} of {lengths} lengths within 0.5 s; {costs}"
             ),
         );
     }
-    for minutes in [30, 120] {
+    for minutes in [15, 30, 60, 120] {
         plant(kennel, 0, &FIVE, true, (minutes, Person::USUAL))?;
-        measure(kennel, &format!("fit, one dog, {minutes} minutes"), FIT)?;
+        measure(kennel, &format!("fit, one dog, {minutes} minutes"), FIT, &["observations"])?;
     }
-    Ok(())
+    whole_dog(kennel)?;
+    finding(kennel)
 }
 
-fn measure(kennel: &Kennel, what: &str, call: &str) -> Result<()> {
-    let (seconds, peak) = kennel.watch(call, "")?;
-    report(what, format!("{seconds:.2} s, {peak}"));
-    Ok(())
+/// The CPU time and the peak memory of each of some calls.
+#[derive(Default)]
+struct Costs(Vec<[f64; 2]>);
+
+impl Costs {
+    /// What a call answers, be that yes or no.
+    fn ask(&mut self, kennel: &Kennel, call: &str) -> Result<Value> {
+        let path = kennel.folder.join("answer.json");
+        let mut command = kennel.command(&format!("{call} --format json"));
+        let usage = Usage::of(command.stdout(fs::File::create(&path)?))?;
+        ensure!(matches!(usage.status.code(), Some(0 | 1)), "`kennel {call}` failed");
+        self.0.push([usage.cpu_seconds, usage.peak_mb].map(|figure| figure.unwrap_or(f64::NAN)));
+        serde_json::from_slice(&fs::read(path)?)
+            .with_context(|| format!("`kennel {call}` gave no JSON"))
+    }
+}
+
+impl fmt::Display for Costs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [[seconds, most_seconds], [megabytes, most_megabytes]] = [0, 1].map(|kind| {
+            let mut all = Vec::from_iter(self.0.iter().map(|costs| costs[kind]));
+            all.sort_by(f64::total_cmp);
+            [all[all.len() / 2], all[all.len() - 1]]
+        });
+        write!(f, "{seconds:.1} s of CPU, {megabytes:.0} MB")?;
+        match self.0.len() {
+            1 => Ok(()),
+            _ => write!(f, " (medians; at most {most_seconds:.1} s, {most_megabytes:.0} MB)"),
+        }
+    }
+}
+
+/// Reports what a call costs, and these keys of its answer.
+fn measure(kennel: &Kennel, what: &str, call: &str, keys: &[&str]) -> Result<Value> {
+    let mut costs = Costs::default();
+    let answer = costs.ask(kennel, call)?;
+    let shown = String::from_iter(keys.iter().map(|key| format!("; {key} {}", answer[key])));
+    report(what, format!("{costs}{shown}"));
+    Ok(answer)
 }
 
 fn finding(kennel: &Kennel) -> Result<()> {
-    measure(kennel, "find, 100,000 states", "find --behavior b_100000 --state 7 --likeliest")?;
+    let call = "find --behavior b_100000 --state 7 --likeliest";
+    measure(kennel, "find, 100,000 states", call, &["found"])?;
     let lone = fs::read_to_string(kennel.folder.join("b_100000"))?
         + "State 100000:\n if DONE then goto 100001\n";
     fs::write(kennel.folder.join("b_lone"), lone)?;
-    let start = Instant::now();
-    let finding = kennel.json("find --behavior b_lone --state 100001 --format json")?;
-    ensure!(finding["found"] == false && finding["proof"] == true, "find proved nothing");
-    let seconds = start.elapsed().as_secs_f64();
-    report("the same, to prove that there is no way", format!("{seconds:.2} s"));
-    Ok(())
+    let call = "find --behavior b_lone --state 100001";
+    measure(kennel, "the same, to prove that there is no way", call, &["found", "proof"]).map(drop)
 }
 
 /// The built-in rumble child, which has ten files.
 fn whole_dog(kennel: &Kennel) -> Result<()> {
     let dog = "--personality rumble-child";
     for (what, minutes, person, flags) in [
-        ("an hour", 60, Person::CAREFUL, "--slips 0.03"),
-        ("30 minutes with slips and gaps", 30, Person::USUAL, "--slips 0.03"),
-        ("10 minutes by order", 10, Person::CAREFUL, "--slips 0.03 --timing order"),
-        ("30 minutes by order", 30, Person::CAREFUL, "--slips 0.03 --timing order"),
+        ("an hour", 60, Person::CAREFUL, ""),
+        ("30 minutes with slips and gaps", 30, Person::USUAL, ""),
+        ("10 minutes by order", 10, Person::CAREFUL, "--timing order"),
+        ("30 minutes by order", 30, Person::CAREFUL, "--timing order"),
     ] {
         // By order, a stimulus that is noted after its answer is a slip.
         let stimulus_delay = if flags.contains("order") { 0 } else { person.stimulus_delay };
         watch_whole_dog(kennel, minutes, Person { stimulus_delay, ..person })?;
+        let call = format!("match whole.log {dog} --slips 0.03 {flags}");
         measure(
             kennel,
             &format!("match, a whole dog: {what}"),
-            &format!("match whole.log {dog} {flags}"),
+            &call,
+            &["observations", "plausible"],
         )?;
     }
 
     // The same files, with four conditions hidden.
     let folder = kennel.folder.join("hidden");
-    if !folder.exists() {
-        ensure!(kennel.command("pack export hidden").status()?.success(), "no pack was exported");
-        for group in ["common", "ers-11x"] {
-            for file in fs::read_dir(folder.join(group))? {
-                let path = file?.path();
-                let hide = |text: String, (number, name): (usize, &&str)| {
-                    text.replace(&format!("if {name} "), &format!("if system({number}) "))
-                };
-                fs::write(
-                    &path,
-                    FIVE[..4].iter().enumerate().fold(fs::read_to_string(&path)?, hide),
-                )?;
-            }
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    ensure!(kennel.command("pack export hidden").status()?.success(), "no pack was exported");
+    for group in ["common", "ers-11x"] {
+        for file in fs::read_dir(folder.join(group))? {
+            let path = file?.path();
+            let hide = |text: String, (number, name): (usize, &&str)| {
+                text.replace(&format!("if {name} "), &format!("if system({number}) "))
+            };
+            fs::write(&path, FIVE[..4].iter().enumerate().fold(fs::read_to_string(&path)?, hide))?;
         }
     }
     watch_whole_dog(kennel, 30, Person::USUAL)?;
     let (call, mut tally) = (format!("fit whole.log --pack hidden {dog}"), Tally::default());
-    tally.count_decisions(&FIVE[..4], &kennel.json(&format!("{call} --format json"))?);
-    let what =
-        format!("fit, a whole dog, 30 minutes: {} of 4 right, {} wrong", tally.right, tally.wrong);
-    measure(kennel, &what, &call)
+    let fit =
+        measure(kennel, "fit, a whole dog, 30 minutes", &call, &["observations", "plausible"])?;
+    tally.count_decisions(&FIVE[..4], &fit);
+    report("its four hidden conditions", format!("{} right, {} wrong", tally.right, tally.wrong));
+    Ok(())
 }
 
 /// Writes `whole.log`.

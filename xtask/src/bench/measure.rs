@@ -1,6 +1,5 @@
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -35,22 +34,12 @@ impl Kennel {
         }))
     }
 
-    /// The wall time of one call, and its peak memory in words, which only Linux tells.
-    pub fn watch(&self, call: &str, input: &str) -> Result<(f64, String)> {
-        let start = Instant::now();
-        let mut child = self.command(call).stdin(Stdio::piped()).spawn()?;
-        child.stdin.take().context("no pipe to kennel")?.write_all(input.as_bytes())?;
-        let mut peak_kib = None;
-        let status = loop {
-            peak_kib = peak_so_far_kib(child.id()).or(peak_kib);
-            match child.try_wait()? {
-                Some(status) => break status,
-                None => std::thread::sleep(Duration::from_millis(2)),
-            }
-        };
-        ensure!(status.success(), "`kennel {call}` failed");
-        let peak = peak_kib.map(|kib| format!("at most {:.1} MB", kib * 1024.0 / 1e6));
-        Ok((start.elapsed().as_secs_f64(), peak.unwrap_or("memory not measured".into())))
+    /// The wall time of one call, and its peak memory in words.
+    pub fn watch(&self, call: &str) -> Result<(f64, String)> {
+        let usage = Usage::of(&mut self.command(call))?;
+        ensure!(usage.status.success(), "`kennel {call}` failed");
+        let peak = usage.peak_mb.map(|peak| format!("at most {peak:.1} MB"));
+        Ok((usage.seconds, peak.unwrap_or("memory not measured".into())))
     }
 
     /// What a call prints.
@@ -59,6 +48,43 @@ impl Kennel {
         serde_json::from_slice(&output.stdout)
             .with_context(|| format!("`kennel {call}` gave no JSON"))
     }
+}
+
+/// What one process took. Only Linux tells its CPU time and its memory.
+pub struct Usage {
+    pub status: ExitStatus,
+    pub seconds: f64,
+    pub cpu_seconds: Option<f64>,
+    pub peak_mb: Option<f64>,
+}
+
+impl Usage {
+    pub fn of(command: &mut Command) -> Result<Self> {
+        let (start, before, mut peak_kib) = (Instant::now(), cpu_seconds_of_children(), None);
+        let mut child = command.spawn()?;
+        let status = loop {
+            peak_kib = peak_so_far_kib(child.id()).or(peak_kib);
+            match child.try_wait()? {
+                Some(status) => break status,
+                None => std::thread::sleep(Duration::from_millis(2)),
+            }
+        };
+        Ok(Self {
+            status,
+            seconds: start.elapsed().as_secs_f64(),
+            cpu_seconds: cpu_seconds_of_children()
+                .zip(before)
+                .map(|(after, before)| after - before),
+            peak_mb: peak_kib.map(|kib| kib * 1024.0 / 1e6),
+        })
+    }
+}
+
+/// Of all that have ended: the fields `cutime` and `cstime`, which count hundredths of a second.
+fn cpu_seconds_of_children() -> Option<f64> {
+    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
+    let after_name = stat.rsplit_once(')')?.1.split_whitespace();
+    after_name.skip(13).take(2).map(|field| Some(field.parse::<f64>().ok()? / 100.0)).sum()
 }
 
 pub fn peak_so_far_kib(process: u32) -> Option<f64> {

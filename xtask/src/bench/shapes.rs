@@ -42,7 +42,7 @@ pub fn run(kennel: &Kennel) -> Result<()> {
             ("export --to prism: events in a state", "export b_events --to prism"),
             ("list: arcs in a pattern", "step --behavior b_arcs -c list"),
         ] {
-            let (seconds, peak) = kennel.watch(call, "")?;
+            let (seconds, peak) = kennel.watch(call)?;
             report(&format!("{what}, {size}"), format!("{seconds:.2} s, {peak}"));
         }
     }

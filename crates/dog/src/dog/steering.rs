@@ -24,8 +24,6 @@ pub struct Steering {
     /// Forcing arcs does not cover that, so exact odds have to stop there. Once one of those ticks
     /// has come, no more are added.
     pub drawn_ranges: Vec<(Tick, Timed)>,
-    /// The first range that the generator has decided.
-    pub unforced_range: Option<TimeRange>,
     /// Each file's latest offer, by [`FileId`], if explanations are wanted.
     offers: Option<Vec<Option<KeptOffer>>>,
 }
@@ -69,9 +67,7 @@ impl Chooser for Steering {
         if !self.drawn_ranges.iter().any(is_needless) {
             self.drawn_ranges.push((first_end, range.of));
         }
-        let forced = self.lengths.pop_front();
-        self.unforced_range = self.unforced_range.or(forced.is_none().then_some(*range));
-        forced
+        self.lengths.pop_front()
     }
 
     /// A timeout that is dropped before it could have ended has changed nothing.
@@ -137,7 +133,7 @@ impl Dog {
             return self.engine.reseed(seed, None);
         };
         let lengths = std::mem::take(&mut steering.lengths);
-        (steering.forced, steering.unforced_range) = (None, None);
+        steering.forced = None;
         self.engine.reseed(seed, Some(steering));
         steering.lengths = lengths;
     }

@@ -49,8 +49,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let Some(file) = scenario else { return Ok(()) };
     let Some(moves) = &verdict.explanation else {
         return Err(Failure::call(
-            "no scenario can repeat a run in which the dog's state is unknown for a time",
-            "end the run with --until, before the first [unseen] and before the track is lost",
+            "no scenario can repeat a run in which more than the state of one file is unknown",
+            "end the run with --until before the first [unseen] or lost track, and leave out --timing order",
         ));
     };
     let observations = counted(verdict.observations, "observation");

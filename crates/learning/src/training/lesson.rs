@@ -93,7 +93,6 @@ impl Trainer {
         if before == after {
             return Err(refuse(NoLessonReason::AtLimit));
         }
-        self.setbacks = 0;
         let is_lured = !played.is_choice;
         Ok(Lesson { file, event, pattern, arc, action, before, after, word, is_lured })
     }
@@ -120,8 +119,5 @@ impl Trainer {
             learned.discourage(tables, (pattern, arc), &settings, now);
         }
         self.copy_heard(tables);
-        let name = word.map_or("", EventName::name);
-        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), arc.0.into());
-        self.setbacks = self.setbacks.wrapping_add(digest);
     }
 }

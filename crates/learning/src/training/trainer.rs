@@ -27,9 +27,6 @@ pub struct Trainer {
     pub(super) words: Words,
     /// In running time.
     pub(super) next_sweep: Tick,
-    /// A digest of the performances that have cost weight since the last lesson. They make no step,
-    /// so this keeps runs apart for a caller that hashes the lessons only when it sees one.
-    pub(super) setbacks: u64,
     pub(super) revision: u64,
 }
 
@@ -45,7 +42,6 @@ impl Trainer {
             own: Learned::new(tables, &settings),
             words: Words::new(tables),
             next_sweep: Tick::NEVER,
-            setbacks: 0,
             revision: 0,
         }
     }
@@ -70,10 +66,10 @@ impl Trainer {
         }
     }
 
-    /// Feeds `hasher` the actions that can still earn a touch, and what has changed since the last lesson.
+    /// Feeds `hasher` the actions that can still earn a touch, and the last word that it heard.
     pub fn hash_credit(&self, now: Tick, hasher: &mut impl Hasher) {
         self.credit.hash_open(self.clock.read(now), self.settings.window(), hasher);
-        (self.setbacks, self.words.heard).hash(hasher);
+        self.words.heard.hash(hasher);
     }
 
     /// Whether lessons move its weights.

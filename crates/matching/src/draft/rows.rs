@@ -8,7 +8,7 @@ use kennel_runtime::Timer;
 
 use crate::census::condition_of;
 use crate::sheet::Sheet;
-use crate::subject::{is_order, trigger_of};
+use crate::subject::trigger_of;
 
 /// A stimulus must have been answered with an action this often, for that action to be taken as its
 /// answer when it is noted just before it.
@@ -54,7 +54,7 @@ impl Rows {
             for row in run.stimuli.clone() {
                 let (event, trigger) = (sheet.event(row), Trigger::from(sheet.event(row).name));
                 let is_timer = [Timer::Done, Timer::Timeover].map(trigger_of).contains(&trigger);
-                if !is_order(event) && !is_timer && condition_of(trigger).is_none() {
+                if !event.name.is_order() && !is_timer && condition_of(trigger).is_none() {
                     rows.push((
                         sheet.stimuli[row].tick.0,
                         Sign::Stimulus(stimuli.insert_full(event.name).0),

@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
-use kennel_dog::Dog;
+use kennel_dog::{Dog, Input};
 use kennel_ir::{
-    Effect, Event, EventName, Field, Guard, LevelId, NumberId, PatternId, Power, Sender, Standing,
-    Symbol,
+    Arc, Effect, Event, EventName, Field, Guard, LevelId, NumberId, PatternId, Power, Sender,
+    Standing, Symbol, Trigger, Vocabulary,
 };
-use kennel_runtime::{Engine, Program};
+use kennel_runtime::{Engine, Finish, Program};
+
+use crate::census::by_number;
+use crate::subject::reads_ticks;
 
 /// The most sets of fields that one event is tried with.
 const MOST_VARIANTS: usize = 4096;
@@ -20,9 +23,12 @@ pub(super) struct Events {
     always: Vec<EventName>,
     /// The counters that guards read, each with the count from which no guard's answer changes.
     counters: BTreeMap<NumberId, u64>,
-    /// Whether some event had too many sets of fields to try.
+    /// Whether some way may need numbers, or a moment, that are not tried.
     pub(super) is_cut_short: bool,
-    pub(super) unbound: BTreeSet<EventName>,
+    /// Whether any pattern waits for `FAILED`.
+    pub(super) can_fail: bool,
+    /// The unbound conditions that were met, each with the triggers that would be taken before it.
+    pub(super) unbound: BTreeMap<EventName, BTreeSet<Trigger>>,
 }
 
 impl Events {
@@ -48,7 +54,7 @@ impl Events {
         for guard in setup.program().all_guards() {
             let read = guard.compared().filter_map(|name| vocabulary.number_id(name));
             for counter in read.filter(|&id| !vocabulary[id].is_gauge()) {
-                let most = guard.constants().into_iter().fold(0.0, f64::max);
+                let most: f64 = guard.constants().into_iter().sum();
                 let settled: &mut u64 = counters.entry(counter).or_default();
                 *settled = (most as u64).saturating_add(1).max(*settled);
             }
@@ -66,10 +72,20 @@ impl Events {
             .chain(counted.chain(felt).flat_map(|trigger| vocabulary.examples(trigger)))
             .chain(kept.flat_map(|trigger| vocabulary.examples(trigger)))
             .collect();
-        // Values and formulas can tell more numbers apart than are tried.
-        let is_cut_short = setup.program().first_extra().is_some()
-            || setup.program().all_guards().any(|guard| matches!(guard, Guard::Formula(_)));
-        Self { levels, always, counters, is_cut_short, unbound: BTreeSet::new() }
+        // A formula can tell more counts and readings apart than are tried.
+        let is_from_outside = |name| match vocabulary.value_id(name) {
+            Some(value) => vocabulary.values()[value.index()].from.is_some(),
+            None => vocabulary.number_id(name).is_none_or(|id| !vocabulary[id].is_gauge()),
+        };
+        let is_too_fine = |guard: Guard| {
+            matches!(guard, Guard::Formula(_)) && guard.compared().any(is_from_outside)
+        };
+        // An event is sent as early as it can be, but its moment counts beside a sequence or a clock.
+        let is_cut_short = setup.program().all_guards().any(is_too_fine)
+            || tables.arcs().any(|arc| !arc.later_actions().is_empty())
+            || reads_ticks(dog);
+        let can_fail = dog.repertoire().triggers().contains(&EventName::FAILED.into());
+        Self { levels, always, counters, is_cut_short, can_fail, unbound: BTreeMap::new() }
     }
 
     /// The counters, as far as guards can tell their counts apart.
@@ -88,16 +104,27 @@ impl Events {
             Power::Off => return only(Effect::Reboot),
         }
         let files = engine.tables().files().filter(|it| engine.is_active(it.0));
-        let patterns = Vec::from_iter(files.flat_map(|it| program.patterns(engine.node(it.0))));
-        let (mut names, mut seen) = (Vec::new(), HashSet::default());
-        for &pattern in &patterns {
-            let before = names.len();
-            names
-                .extend(program.triggers(pattern).flat_map(|trigger| vocabulary.examples(trigger)));
-            if let [only] = names[before..]
-                && only.is_system()
-            {
-                self.unbound.insert(only);
+        let (mut patterns, mut names, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
+        let mut awaits_failure = false;
+        for (file, _) in files {
+            let above = || program.patterns(engine.node(file));
+            for pattern in program.patterns(engine.node(file)) {
+                let before = names.len();
+                names.extend(
+                    program.triggers(pattern).flat_map(|trigger| vocabulary.examples(trigger)),
+                );
+                if let [only] = names[before..]
+                    && only.is_system()
+                {
+                    let above = above().take_while(|&other| other != pattern);
+                    self.unbound
+                        .entry(only)
+                        .or_default()
+                        .extend(above.flat_map(|other| program.triggers(other)));
+                }
+                awaits_failure |= names[before..].contains(&EventName::FAILED)
+                    && engine.present_action().is_some_and(|playing| playing.file == file);
+                patterns.push(pattern);
             }
         }
         names.extend(&self.always);
@@ -106,14 +133,25 @@ impl Events {
             engine.setup().anatomy().is_some()
                 && vocabulary.event(name).does == Some(Effect::SwitchOff)
         };
-        names.retain(|&name| {
-            vocabulary.event(name).from == Sender::Outside && !stops(name) && seen.insert(name)
-        });
+        names.retain(|&name| comes_from_outside(name, engine) && !stops(name) && seen.insert(name));
         let is_compared =
             |guard: Guard| guard.compared().any(|name| vocabulary.number_id(name).is_none());
         let reading = patterns.into_iter().filter(|&it| program.guards(it).any(is_compared));
         let reading = Vec::from_iter(reading);
-        names.into_iter().flat_map(|name| self.variants(name, program, &reading)).collect()
+        let failure = awaits_failure.then_some(Input::Finish(Finish { id: None, failed: true }));
+        let events = names.into_iter().flat_map(|name| self.variants(name, program, &reading));
+        events.chain(failure.as_ref().and_then(Input::to_event)).collect()
+    }
+
+    /// An unbound condition, and a meaning for it that no pattern above it takes.
+    pub(super) fn binding_to_try(&self, vocabulary: &Vocabulary) -> Option<(EventName, EventName)> {
+        let (&condition, above) = self.unbound.iter().min_by_key(|(name, _)| by_number(name))?;
+        let is_plain = |&name: &EventName| vocabulary.event(name).does.is_none();
+        let mut meanings =
+            [EventName::DONE].into_iter().chain(vocabulary.outside_events().filter(is_plain));
+        let meaning = meanings
+            .find(|&name| above.iter().all(|&trigger| !vocabulary.matches(trigger, name)))?;
+        Some((condition, meaning))
     }
 
     /// The event with each set of fields that the guards of these patterns can tell apart.
@@ -128,7 +166,7 @@ impl Events {
         let waiting = patterns.iter().filter(|&&it| program.waits_for(it, name));
         for guard in waiting.flat_map(|&pattern| program.guards(pattern)) {
             for field in guard.compared().filter(|&field| vocabulary.is_field(field)) {
-                bounds.entry(field).or_default().extend(guard.constants());
+                bounds.entry(field).or_default().extend(turning_points(guard, program));
             }
         }
         for value in vocabulary.values() {
@@ -138,7 +176,10 @@ impl Events {
                 let reading = program
                     .all_guards()
                     .filter(|guard| guard.compared().any(|read| read == value.name));
-                bounds.entry(field).or_default().extend(reading.flat_map(Guard::constants));
+                bounds
+                    .entry(field)
+                    .or_default()
+                    .extend(reading.flat_map(|guard| turning_points(guard, program)));
             }
         }
         bounds.retain(|_, bounds| !bounds.is_empty());
@@ -155,6 +196,35 @@ impl Events {
         }
         sets.into_iter().map(|fields| Event::with_fields(name, fields)).collect()
     }
+}
+
+/// Whether a log is where an event comes from. That goes for the news of a body too, where the dog has
+/// no body that gives such news.
+fn comes_from_outside(name: EventName, engine: &Engine) -> bool {
+    let (word, anatomy) = (engine.vocabulary().event(name), engine.setup().anatomy());
+    match (word.from, word.does) {
+        (Sender::Body, Some(Effect::Posture)) => anatomy.is_none_or(|body| !body.has_postures),
+        (Sender::Body, Some(_)) => anatomy.is_none_or(|body| body.battery.is_none()),
+        (from, _) => matches!(from, Sender::Outside | Sender::Body),
+    }
+}
+
+/// The readings at which a guard may turn. For a formula they are a guess: the numbers in it, and in
+/// the guards of the values that a `set` may copy it to.
+fn turning_points(guard: Guard, program: &Program) -> Vec<f64> {
+    let (vocabulary, Guard::Formula(_)) = (program.vocabulary(), guard) else {
+        return guard.constants();
+    };
+    let start = |name| Some(vocabulary.values()[vocabulary.value_id(name)?.index()].start);
+    let numbers =
+        |guard: Guard| guard.constants().into_iter().chain(guard.compared().filter_map(start));
+    let is_set_to =
+        |arc: &Arc| arc.sets().iter().any(|&(_, formula)| Guard::Formula(formula) == guard);
+    let copies = program.tables().arcs().filter(|arc| is_set_to(arc)).flat_map(Arc::sets);
+    let copies = Vec::from_iter(copies.map(|&(name, _)| name));
+    let reads_a_copy = |other: &Guard| other.compared().any(|name| copies.contains(&name));
+    let others = program.all_guards().take_while(|_| !copies.is_empty()).filter(reads_a_copy);
+    Vec::from_iter([guard].into_iter().chain(others).flat_map(numbers))
 }
 
 /// A number below, at, between and above these, as plain as it can be.

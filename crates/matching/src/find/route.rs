@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use kennel_dog::{Dog, Input};
-use kennel_ir::{Event, Tick, TimedEvent, Transition, Weight};
+use kennel_ir::{Action, Event, Tick, TimedEvent, Transition, Weight};
 use kennel_session::Move;
 use kennel_text::counted;
 use serde::Serialize;
@@ -63,11 +63,12 @@ impl Route {
     /// Plays the stages on a copy of the dog, which learns and grows as the search's engine did not.
     /// `None` if that leads elsewhere.
     pub(super) fn new(start: &Dog, target: &Target, stages: &[Stage]) -> Option<Self> {
-        let (mut dog, mut last) = (start.clone(), None);
+        let (mut dog, mut played) = (start.clone(), Vec::new());
         let (mut steps, mut log) = (Vec::<Instruction>::new(), Vec::new());
         for (entry, as_good) in stages {
-            let (Entry::Input(tick, _) | Entry::Move(tick, _)) = *entry;
-            if tick > dog.now() || steps.is_empty() && matches!(entry, Entry::Move(..)) {
+            let (Entry::Input(tick, _) | Entry::Move(tick, _) | Entry::Wait(tick)) = *entry;
+            played.clear();
+            if tick > dog.now() || steps.is_empty() && !matches!(entry, Entry::Input(..)) {
                 if steps.last().is_none_or(|step| step.event.is_some()) {
                     steps.push(Instruction::new(tick, None, None));
                 }
@@ -76,22 +77,28 @@ impl Route {
             }
             match entry {
                 Entry::Input(_, Input::Event(event)) => {
-                    dog.advance(tick, &mut |_, _| {});
+                    dog.advance(tick, &mut |step, _| played.extend(step.kind.played()));
+                    steps.last_mut().into_iter().for_each(|step| step.add_actions(&played));
                     // A timer that moves nothing sets no deadline.
                     let mut left_alone = dog.clone();
-                    let deadline = script::step(&mut left_alone, tick + Tick::MINUTE)
-                        .map(|_| left_alone.now());
+                    let deadline =
+                        script::step(&mut left_alone, tick + Tick::MINUTE, &mut Vec::new())
+                            .map(|_| left_alone.now());
                     steps.push(Instruction::new(tick, Some(event), deadline.map(|it| it - tick)));
                     log.push(TimedEvent { tick, event: event.clone() });
                     dog.receive(event, &mut |_, _| {});
                 }
                 Entry::Input(..) => {}
+                Entry::Wait(_) => {
+                    dog.advance(tick, &mut |step, _| played.extend(step.kind.played()));
+                    steps.last_mut()?.add_actions(&played);
+                }
                 Entry::Move(_, Moved { arc, .. }) => {
                     dog.force(*arc);
-                    last = script::step(&mut dog, tick)?.transition;
-                    last.iter().for_each(|it| {
-                        steps.last_mut().into_iter().for_each(|step| step.add(&dog, it, as_good))
-                    });
+                    let made = script::step(&mut dog, tick, &mut played)?.transition;
+                    let step = steps.last_mut()?;
+                    step.add_actions(&played);
+                    made.iter().for_each(|made| step.add_move(&dog, made, as_good));
                 }
             }
         }
@@ -100,7 +107,7 @@ impl Route {
         if dog.next_deadline() <= dog.now() {
             moves = script::moves_to_last(&entries, start.now());
         }
-        target.is_reached(dog.engine(), last.as_ref()).then(|| Self {
+        target.is_reached(dog.engine(), &played).then(|| Self {
             probability: steps.iter().map(|step| step.probability).product(),
             steps,
             log,
@@ -138,18 +145,25 @@ impl Route {
             }
             let (seed, mut dog) = (dog.engine().seed().wrapping_add(index as u64), dog.clone());
             dog.reseed(seed);
-            let is_there = |dog: &Dog, moved: Moved| {
-                self.target.is_reached(dog.engine(), moved.transition.as_ref())
+            // Makes one move, and says whether there was one and whether the goal was reached.
+            let step = |dog: &mut Dog, until| {
+                let mut played = Vec::new();
+                let has_moved = script::step(dog, until, &mut played).is_some();
+                (has_moved, self.target.is_reached(dog.engine(), &played))
             };
             let mut was_there = false;
             for event in self.log.iter().map(Some).chain([None]) {
-                while let Some(moved) = script::step(&mut dog, event.map_or(self.end, |it| it.tick))
-                {
-                    was_there |= is_there(&dog, moved);
+                loop {
+                    let (has_moved, is_there) =
+                        step(&mut dog, event.map_or(self.end, |it| it.tick));
+                    was_there |= is_there;
+                    if !has_moved {
+                        break;
+                    }
                 }
                 event.iter().for_each(|it| dog.receive(&it.event, &mut |_, _| {}));
             }
-            if is_there(&dog, Moved::default())
+            if self.target.is_reached(dog.engine(), &[])
                 || was_there && matches!(self.target, Target::Actions(_))
             {
                 return Some((seed, self.end));
@@ -158,11 +172,10 @@ impl Route {
             second_best = second_best.or(was_there.then_some((seed, self.end)));
             let mut moves =
                 if index < PATIENT_TRIES && second_best.is_none() { LATER_MOVES } else { 0 };
-            while moves > 0
-                && let Some(moved) = script::step(&mut dog, self.end + Tick::HOUR)
-            {
-                second_best = is_there(&dog, moved).then(|| (seed, dog.now()));
-                moves = if second_best.is_some() { 0 } else { moves - 1 };
+            while moves > 0 {
+                let (has_moved, is_there) = step(&mut dog, self.end + Tick::HOUR);
+                second_best = is_there.then(|| (seed, dog.now()));
+                moves = if is_there || !has_moved { 0 } else { moves - 1 };
             }
             if second_best.is_some() && is_hopeless {
                 break;
@@ -202,7 +215,11 @@ impl Instruction {
         Self { tick, event, wait_ticks: Tick::ZERO, within_ticks, results, probability: 1.0 }
     }
 
-    fn add(&mut self, dog: &Dog, transition: &Transition, as_good: &[usize]) {
+    fn add_actions(&mut self, played: &[Action]) {
+        self.results.extend(played.iter().map(|action| format!("plays {action}")));
+    }
+
+    fn add_move(&mut self, dog: &Dog, transition: &Transition, as_good: &[usize]) {
         let weights = &dog.weights()[dog.tables().arc_range(transition.pattern)];
         self.probability *= match as_good {
             [] => branch::chance(transition),
@@ -212,10 +229,9 @@ impl Instruction {
             }
         };
         let is_whole = dog.pack().is_some();
-        let played = transition.played().map(|action| format!("plays {action}"));
         let entered = (transition.from != transition.to && !is_whole)
             .then(|| format!("enters state {}", dog.engine().state_name(transition.file)));
-        self.results.extend(played.into_iter().chain(entered));
+        self.results.extend(entered);
     }
 
     /// `wait 2s`, or `PAT`.

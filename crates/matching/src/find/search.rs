@@ -1,21 +1,22 @@
 //! Dijkstra's search over copies of the engine. From each, a person can wait or send an event.
 //!
-//! A bare file has finitely many situations, and all are tried. A whole dog has far too many, so
-//! one is followed only if it shows a pair of facts that none before it did.
+//! All of a bare file's situations are tried, while its values stay few. A whole dog has far too
+//! many, so one is followed only if it shows something new.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use foldhash::{HashMap, HashSet};
 use kennel_dog::{Dog, Forced, Input, Steering};
-use kennel_ir::{Event, Step, Tick, Transition, Weight};
-use kennel_runtime::{Context, Engine};
+use kennel_ir::{Event, FileId, Step, Tick};
+use kennel_runtime::{Context, Engine, Timer};
 
 use super::events::Events;
+use super::novelty::Novelty;
 use super::{Effort, Finding, Preference, Target};
-use crate::branch::{self, Arm, Key, KeyHasher};
+use crate::branch::{self, Key, KeyHasher};
 use crate::progress::Meter;
 use crate::script::{Entry, Moved, transition_of};
 
@@ -25,7 +26,7 @@ const MOST_SITUATIONS: usize = 2_000_000;
 /// A whole dog's situations take far longer to try.
 const MOST_OF_A_WHOLE_DOG: usize = 30_000;
 
-/// A entry, and for a choice, the arcs that would have done as well.
+/// An entry, and for a choice, the arcs that would have done as well.
 pub(super) type Stage = (Entry, Vec<usize>);
 
 #[derive(Clone, Copy, Default)]
@@ -65,9 +66,7 @@ struct Search<'a> {
     is_full: bool,
     best: HashMap<Key, Rank>,
     links: Vec<Link>,
-    pairs: HashSet<u64>,
-    /// The gauges that guards near the goal read.
-    gates: Vec<kennel_ir::NumberId>,
+    novelty: Novelty,
     hasher: KeyHasher,
     steps: Vec<Step>,
     steering: Steering,
@@ -80,25 +79,24 @@ pub(super) fn search(
     finding: &mut Finding,
     meter: &mut Meter,
 ) -> Option<Vec<Stage>> {
-    if target.is_reached(dog.engine(), None) {
+    if target.is_reached(dog.engine(), &[]) {
         finding.is_proof = true;
         return Some(Vec::new());
     }
-    let (queue, waiting, best, links, pairs, hasher, steps) = Default::default();
-    let (events, gates) = (Events::of(dog), gates(dog, target));
+    let (queue, waiting, best, links, hasher, steps) = Default::default();
+    let (events, novelty) = (Events::of(dog), Novelty::new(dog, target));
     let mut search = Search {
         dog,
         target,
         preference,
         events,
-        gates,
+        novelty,
         queue,
         waiting,
         added: 0,
         is_full: false,
         best,
         links,
-        pairs,
         hasher,
         steps,
         steering: dog.clone().steer().clone(),
@@ -111,13 +109,18 @@ pub(super) fn search(
     };
     let most = if effort == Effort::Brief { most / 10 } else { most };
     search.follow(dog.engine(), Cost::default(), None);
-    let (mut goal, mut is_whole_search) = (None, !is_whole);
+    let (mut goal, mut is_whole_search) = (None, !is_whole && !has_drawn_timeout(dog.engine()));
     while goal.is_none()
         && let Some(Reverse((rank, number))) = search.queue.pop()
     {
         let Some(next) = search.waiting.remove(&number) else { continue };
         let Waiting { engine, cost, link, key, is_goal } = *next;
-        if !is_goal && (search.best[&key] < rank || (is_whole && !search.is_new(&engine))) {
+        if !is_goal && search.best[&key] < rank {
+            continue;
+        }
+        let is_one_of_many = is_whole || search.novelty.blurs(&engine);
+        if !is_goal && is_one_of_many && !search.novelty.is_new(&engine, &search.events) {
+            is_whole_search = false;
             continue;
         }
         let goes_on = meter.still_goes_on(|| search.links.len() as f64 / expected as f64);
@@ -127,8 +130,7 @@ pub(super) fn search(
             search.waiting.retain(|_, waiting| waiting.is_goal);
             continue;
         }
-        // Only one of a range's lengths is tried.
-        is_whole_search &= search.steering.unforced_range.is_none();
+        is_whole_search &= is_goal || !has_drawn_timeout(&engine);
         finding.searched += 1;
         finding.most_events = finding.most_events.max(cost.events as usize);
         finding.longest = finding.longest.max(engine.now() - dog.clock());
@@ -140,8 +142,16 @@ pub(super) fn search(
         }
     }
     finding.is_proof = is_whole_search && !search.events.is_cut_short && !search.is_full;
-    finding.unbound = search.events.unbound.iter().copied().collect();
+    finding.unbound = search.events.unbound.keys().copied().collect();
+    finding.binding_to_try = search.events.binding_to_try(dog.vocabulary());
     goal.map(|goal| search.stages(goal))
+}
+
+/// Only one of a range's lengths is tried.
+fn has_drawn_timeout(engine: &Engine) -> bool {
+    let file = FileId(0);
+    engine.setup().program().timeout_range(engine.node(file)).is_some()
+        && engine.timers(file).any(|(timer, _)| timer == Timer::Timeover)
 }
 
 impl Search<'_> {
@@ -156,7 +166,11 @@ impl Search<'_> {
             for event in self.events.worth_sending(engine) {
                 let mut sent = engine.clone();
                 let (weights, chooser) = (self.dog.weights(), Some(&mut self.steering as _));
-                sent.receive(&event, &mut Context { weights, steps: &mut self.steps, chooser });
+                let context = &mut Context { weights, steps: &mut self.steps, chooser };
+                match event.order().and_then(Input::parse_order) {
+                    Some(Ok(Input::Finish(finish))) => sent.finish(finish, context),
+                    _ => sent.receive(&event, context),
+                }
                 self.step(sent, Cost { events: cost.events + 1, ..cost }, before, Some(event));
             }
         }
@@ -164,26 +178,28 @@ impl Search<'_> {
 
     /// Takes an engine through its next transition in this tick, in every way.
     fn step(&mut self, engine: Engine, cost: Cost, before: Option<u32>, event: Option<Event>) {
-        let (weights, steps) = (self.dog.weights(), &mut self.steps);
-        let steering = &mut self.steering;
-        let mut scout = engine.clone();
-        let made = step(&mut scout, weights, steps, steering);
+        let attempt = |search: &mut Self, arc: Option<usize>| {
+            let (Self { dog, steps, steering, target, .. }, mut engine) =
+                (&mut *search, engine.clone());
+            steering.forced = arc.map(Forced::Arc);
+            steps.clear();
+            engine.step(&mut Context { weights: dog.weights(), steps, chooser: Some(steering) });
+            let made = steps.iter().find_map(transition_of);
+            let played = Vec::from_iter(steps.iter().filter_map(|step| step.kind.played()));
+            let key = (!target.is_reached(&engine, &played)).then(|| search.key(&engine));
+            (engine, made, key)
+        };
+        let (scout, made, key) = attempt(self, None);
         let link = |arcs| Link { before, tick: engine.now(), event: event.clone(), arcs };
-        let Some(choice) = made.clone().filter(|it| it.draw.is_choice()) else {
-            let key = self.key(&scout, made.as_ref());
+        let Some(choice) = made.as_ref().filter(|made| made.draw.is_choice()) else {
             return self.add(scout, key, cost, link(made.map(|_| Vec::new())));
         };
-        let arms = branch::arms(branch::shares(Some(steering), &choice), |arc| {
-            let mut copy = engine.clone();
-            steering.forced = Some(Forced::Arc(arc));
-            step(&mut copy, weights, steps, steering).map(|transition| (copy, transition))
-        });
         // Arcs that come to the same are one way, with the odds of them all.
         let mut ways = indexmap::IndexMap::<_, _, FixedState>::default();
-        for Arm { arc, run, transition } in arms {
-            let way =
-                ways.entry(self.key(&run, Some(&transition))).or_insert((run, 0.0, Vec::new()));
-            way.1 += branch::chance(&transition);
+        for (arc, chance) in branch::shares(Some(&self.steering), choice) {
+            let (engine, _, key) = attempt(self, Some(arc));
+            let way = ways.entry(key).or_insert((engine, 0.0, Vec::new()));
+            way.1 += chance;
             way.2.push(arc);
         }
         for (key, (engine, chance, arcs)) in ways {
@@ -192,32 +208,35 @@ impl Search<'_> {
         }
     }
 
-    /// `None` at the goal.
-    fn key(&mut self, engine: &Engine, transition: Option<&Transition>) -> Option<Key> {
-        let is_whole = self.dog.pack().is_some();
-        (!self.target.is_reached(engine, transition)).then(|| {
-            self.hasher.key(|hasher| {
-                if is_whole {
-                    return engine.hash_future(hasher);
-                }
-                let file = kennel_ir::FileId(0);
-                engine.node(file).hash(hasher);
-                let is_drawn = engine.setup().program().timeout_range(engine.node(file)).is_some();
-                let timers = Vec::from_iter(engine.timers(file));
-                // Of a drawn timeout, what matters is whether it comes first.
-                timers.iter().for_each(|&(timer, left)| {
-                    (timer as u8, (!is_drawn).then_some(left)).hash(hasher)
-                });
-                timers.iter().min_by_key(|it| it.1).map(|it| it.0 as u8).hash(hasher);
-                self.events
-                    .levels
-                    .iter()
-                    .for_each(|&level| engine.levels().holding(level).hash(hasher));
-                self.events.counts(engine).for_each(|count| count.hash(hasher));
-            })
+    fn key(&mut self, engine: &Engine) -> Key {
+        let (program, file) = (engine.setup().program(), FileId(0));
+        self.hasher.key(|hasher| {
+            if self.dog.pack().is_some() || program.has_extras() || !engine.values().is_empty() {
+                engine.present_action().is_some().hash(hasher);
+                return engine.hash_future(hasher);
+            }
+            (engine.node(file), self.events.can_fail && engine.present_action().is_some())
+                .hash(hasher);
+            let is_drawn = program.timeout_range(engine.node(file)).is_some();
+            let timers = Vec::from_iter(engine.timers(file));
+            // Of a drawn timeout, what matters is whether it comes first.
+            timers
+                .iter()
+                .for_each(|&(timer, left)| (timer as u8, (!is_drawn).then_some(left)).hash(hasher));
+            timers
+                .iter()
+                .min_by_key(|&&(_, left)| left)
+                .map(|&(timer, _)| timer as u8)
+                .hash(hasher);
+            self.events
+                .levels
+                .iter()
+                .for_each(|&level| engine.levels().holding(level).hash(hasher));
+            self.events.counts(engine).for_each(|count| count.hash(hasher));
         })
     }
 
+    /// There is no `key` at the goal.
     fn add(&mut self, engine: Engine, key: Option<Key>, cost: Cost, link: Link) {
         let (events, odds) = (cost.events.into(), (-cost.log_chance * 1e9).round() as u64);
         let rank = match self.preference {
@@ -238,57 +257,19 @@ impl Search<'_> {
     /// grows is there twice for a moment.
     fn bytes(&self, engine: &Engine) -> usize {
         let tables = self.best.capacity() * size_of::<(Key, Rank)>()
-            + self.pairs.capacity() * size_of::<u64>()
+            + self.novelty.bytes()
             + self.links.capacity() * size_of::<Link>()
             + self.queue.capacity() * size_of::<(Rank, u64)>();
         self.waiting.len() * (size_of::<Waiting>() + engine.footprint()) + tables * 3 / 2
-    }
-
-    /// Whether a whole dog shows two facts together for the first time. Within a tick, it counts as new.
-    fn is_new(&mut self, engine: &Engine) -> bool {
-        fn fact(kind: u8, value: impl Hash) -> u64 {
-            FixedState::default().hash_one((kind, value))
-        }
-        if engine.next_deadline() <= engine.now() {
-            return true;
-        }
-        let files = engine.tables().files().filter(|it| engine.is_active(it.0));
-        let mut facts = Vec::from_iter(files.map(|(file, _)| fact(0, engine.node(file))));
-        let playing = engine.playing().map(|it| (it.action, it.has_begun));
-        facts.push(fact(
-            1,
-            (playing, engine.posture().map(|posture| posture.name()), engine.power() as u8),
-        ));
-        facts.extend(
-            engine.levels().changed(engine.vocabulary()).map(|level| fact(2, level.name())),
-        );
-        let known = self.pairs.len();
-        for (index, &first) in facts.iter().enumerate() {
-            self.pairs.extend(facts[index..].iter().map(|&second| first ^ second.rotate_left(1)));
-        }
-        // It takes several moves to shift a gauge again, and each must count as new.
-        for &gauge in &self.gates {
-            self.pairs.insert(fact(7, (gauge, engine.number(gauge), &facts)));
-        }
-        // Alone, these let a mood be built up, and a long timer be waited out.
-        self.pairs.extend(
-            engine.vocabulary().gauges().map(|(gauge, _)| fact(3, (gauge, engine.number(gauge)))),
-        );
-        self.pairs.extend(self.events.counts(engine).map(|count| fact(6, count)));
-        let values = engine.values().iter().map(|value| value.to_bits()).enumerate();
-        self.pairs.extend(values.map(|value| fact(8, value)));
-        for (file, _) in engine.tables().files() {
-            let timers = engine.timers(file).map(|(timer, left)| (timer as u8, left));
-            self.pairs.extend(timers.map(|timer| fact(4, (engine.node(file), timer))));
-        }
-        self.pairs.len() > known
     }
 
     fn stages(&self, goal: u32) -> Vec<Stage> {
         let link = |place: u32| &self.links[place as usize];
         let links = std::iter::successors(Some(link(goal)), |it| it.before.map(link));
         let origin = self.dog.clock() - self.dog.now();
-        let mut stages = Vec::new();
+        // A sequence gets to its next action with no transition.
+        let last = link(goal).arcs.is_none().then(|| Entry::Wait(link(goal).tick - origin));
+        let mut stages = Vec::from_iter(last.map(|entry| (entry, Vec::new())));
         for Link { tick, event, arcs, .. } in links {
             let tick = *tick - origin;
             stages.extend(arcs.clone().map(|arcs| {
@@ -300,49 +281,4 @@ impl Search<'_> {
         stages.reverse();
         stages
     }
-}
-
-fn step(
-    engine: &mut Engine,
-    weights: &[Weight],
-    steps: &mut Vec<Step>,
-    steering: &mut Steering,
-) -> Option<Transition> {
-    steps.clear();
-    engine.step(&mut Context { weights, steps, chooser: Some(steering) });
-    steps.iter().find_map(transition_of)
-}
-
-/// The gauges that guards read on the last few arcs to a whole dog's goal.
-fn gates(dog: &Dog, target: &Target) -> Vec<kennel_ir::NumberId> {
-    const ARCS_BACK: usize = 2;
-    let (tables, engine, mut gates) = (dog.tables(), dog.engine(), Vec::new());
-    let (mut states, actions) = match target {
-        _ if dog.pack().is_none() => return gates,
-        Target::States(states) => (HashSet::from_iter(states.iter().copied()), &[][..]),
-        Target::Actions(actions) => (HashSet::default(), &actions[..]),
-    };
-    for _ in 0..ARCS_BACK {
-        let mut earlier = HashSet::default();
-        for pattern in tables.patterns() {
-            let file = tables.file(tables.file_of(pattern)).name;
-            let leads = |arc: &kennel_ir::Arc| {
-                states.contains(&(file, arc.target))
-                    || arc.action.is_some_and(|it| actions.contains(&it))
-            };
-            if tables.pattern(pattern).arcs.iter().any(leads) {
-                earlier.insert((file, tables.state_of(pattern).id));
-                let compared =
-                    engine.setup().program().guards(pattern).flat_map(|guard| guard.compared());
-                gates.extend(compared.filter_map(|name| engine.vocabulary().number_id(name)));
-            }
-        }
-        if !gates.is_empty() {
-            break;
-        }
-        states = earlier;
-    }
-    gates.sort();
-    gates.dedup();
-    gates
 }

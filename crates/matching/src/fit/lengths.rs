@@ -96,7 +96,7 @@ impl<'a> Timings<'a> {
         };
         let (mut actions, mut timeouts, mut known) =
             (BTreeMap::<_, Vec<_>>::new(), Vec::new(), 0.0);
-        for &MeasuredWait { ticks, action, lead, timeout, timer, condition } in waits {
+        for &MeasuredWait { ticks, action, lead, timeout, timer, condition, .. } in waits {
             let (ticks, (least, most)) = match (timer, timeout, action.filter(is_open)) {
                 (Timer::Timeover, Timeout::Own(least, most), _) => (ticks, (least, most)),
                 (Timer::Timeover, Timeout::Default, _) => {

@@ -3,14 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use kennel_ir::{Action, FileId, Origin, Outcome, Tick, Transition};
+use kennel_ir::{Action, FileId, Origin, Tick, Transition};
 use kennel_runtime::Timer;
 
 use super::lengths::Timings;
 use crate::Study;
 use crate::lattice::{Fact, Link};
 use crate::observer::Lag;
-use crate::subject::{Move, Premises, Timeout, length_of, timeout_of};
+use crate::subject::{Move, Played, Premises, Timeout, length_of, timeout_of};
 
 /// The lag that is assumed until it is measured, and how many measurements that is worth.
 const USUAL_LAG: Lag = Lag { mean: 3.0, deviation: 6.0 };
@@ -34,9 +34,13 @@ pub(super) struct MeasuredWait {
     pub(super) timer: Timer,
     /// The unknown condition that fired, if it was one.
     pub(super) condition: Option<usize>,
+    /// Where that may be either timer, `ticks` are those of `DONE`. The timeout began this much earlier,
+    /// as it does before the last action of a sequence.
+    head_start: f64,
 }
 
-/// A file's latest move.
+/// A move of a file, or the next action of its sequence.
+#[derive(Clone, Copy)]
 struct Entry {
     action: Option<Action>,
     lead: f64,
@@ -44,6 +48,23 @@ struct Entry {
     time: Option<(f64, Source)>,
     /// The wait that it ends, with the time from which that counts.
     ends: Option<(MeasuredWait, f64, Source)>,
+}
+
+/// The entries, by their places, from which one file's waits count.
+#[derive(Clone, Copy, Default)]
+struct Latest {
+    done: Option<usize>,
+    timeout: Option<usize>,
+    /// The latest that played an action, whose note may be yet to come.
+    played: Option<usize>,
+    /// The action after which its sequence goes on.
+    sequence: Option<usize>,
+}
+
+#[derive(Default)]
+struct Entries {
+    all: Vec<Entry>,
+    files: BTreeMap<FileId, Latest>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,23 +76,26 @@ enum Source {
 impl Measurements {
     pub(super) fn of(way: &[&Link], study: &Study) -> Self {
         let (mut found, mut from_stimuli) = (Self::default(), Vec::new());
-        let (mut files, mut stimulus) = (BTreeMap::<FileId, Entry>::new(), None);
+        let (mut entries, mut stimulus) = (Entries::default(), None);
         let longest_lag = 2.0 * study.options.tolerance.0 as f64;
         for link in way {
             match link.fact {
-                Fact::Start(_) | Fact::Jumped { .. } => files.clear(),
+                Fact::Start(_) | Fact::Jumped { .. } => entries.files.clear(),
                 Fact::Stimulus { row, .. } => {
                     stimulus = Some(study.sheet.stimuli[row as usize].tick)
                 }
                 Fact::Unnoted { .. } => stimulus = None,
-                Fact::Moved { ref moved, .. } if moved.has_evolved => files.clear(),
+                Fact::Moved { ref moved, .. } if moved.has_evolved => entries.files.clear(),
                 Fact::Moved { ref moved, .. } => {
-                    let Some(made) = &moved.transition else { continue };
-                    let before = files.remove(&made.file);
-                    files.insert(made.file, Entry::after(before, moved, made, stimulus, study));
+                    moved.later.iter().for_each(|&played| entries.add_later(played));
+                    if let Some(made) = &moved.transition {
+                        entries.add_move(moved, made, stimulus, study);
+                    }
                 }
                 Fact::Noted { file, action, row, .. } => {
-                    let entry = files.get_mut(&file).filter(|entry| entry.action == Some(action));
+                    let played = entries.files.get(&file).and_then(|latest| latest.played);
+                    let entry = played.map(|at| &mut entries.all[at]);
+                    let entry = entry.filter(|entry| entry.action == Some(action));
                     let Some(entry) = entry else { continue };
                     let time = study.sheet.notes[row as usize].tick.0 as f64 - entry.lead;
                     if let Some((asked, Source::Stimulus)) =
@@ -94,6 +118,13 @@ impl Measurements {
         found
     }
 
+    /// The waits that can tell `DONE` from `TIMEOVER`: those in which both count from the same row.
+    /// In any other, the observer's noise would speak for one of them.
+    pub(super) fn comparable(&self) -> Self {
+        let waits = self.waits.iter().filter(|wait| wait.head_start == 0.0).copied().collect();
+        Self { waits, lags: self.lags.clone() }
+    }
+
     /// From the row of a stimulus to that of its answer.
     pub(super) fn lag(&self) -> Lag {
         let count = self.lags.len() as f64 + USUAL_LAG_WEIGHT;
@@ -112,44 +143,81 @@ impl Measurements {
     ) -> Timings<'a> {
         let waits = self.waits.iter().filter_map(|&wait| {
             let timer = wait.condition.map_or(Some(wait.timer), |condition| timers[condition])?;
-            Some(MeasuredWait { timer, ..wait })
+            let head_start = if timer == Timer::Timeover { wait.head_start } else { 0.0 };
+            Some(MeasuredWait { timer, ticks: wait.ticks + head_start, ..wait })
         });
         // A wait has the errors of two notes, and a lag those of a note and of a stimulus.
         Timings::of(study, premises, &Vec::from_iter(waits), 1.2 * self.lag().deviation)
     }
 }
 
-impl Entry {
-    fn after(
-        before: Option<Self>,
-        moved: &Move,
-        made: &Transition,
-        stimulus: Option<Tick>,
-        study: &Study,
-    ) -> Self {
-        let lead = match made.outcome {
-            Outcome::Played { lead_ticks, .. } => lead_ticks.into(),
-            _ => 0.0,
+impl Entries {
+    fn add_later(&mut self, Played { file, action, lead }: Played) {
+        let (latest, at) = (self.files.entry(file).or_default(), Some(self.all.len()));
+        let before = latest.sequence.map(|before| self.all[before]);
+        let ends = before.and_then(|before| before.wait(Timer::Done, Timeout::Default, None));
+        self.all.push(Entry { action: Some(action), lead: lead.0 as f64, time: None, ends });
+        let done = if latest.done == latest.sequence { at } else { latest.done };
+        *latest = Latest { done, played: at, sequence: at, ..*latest };
+    }
+
+    fn add_move(&mut self, moved: &Move, made: &Transition, stimulus: Option<Tick>, study: &Study) {
+        let (dog, played) = (study.dog(), Played::by(made));
+        let (latest, at) = (self.files.entry(made.file).or_default(), Some(self.all.len()));
+        let ended = |timer| {
+            let [done, entered] = [latest.done, latest.timeout].map(|at| Some(self.all[at?]));
+            let before = if timer == Timer::Timeover { entered? } else { done? };
+            let timeout = timeout_of(dog, made.file, made.from);
+            // A silent move whose timer is known only puts off the end of the wait before it.
+            let known = match (timer, timeout) {
+                (Timer::Timeover, Timeout::Own(least, most)) if least == most => Some(least),
+                (Timer::Done, _) if before.action.is_none() => Some(length_of(dog, None).0),
+                _ => None,
+            };
+            if let Some(((wait, since, source), known)) = before.ends.zip(known) {
+                return Some((wait, since + known.0 as f64, source));
+            }
+            let fired = moved.offers.last().filter(|offer| offer.has_fired);
+            let Some(fired) = fired else { return before.wait(timer, timeout, None) };
+            // The two meanings can be compared only on waits that are measured for both.
+            let (wait, since, source) = done?.wait(timer, timeout, Some(fired.condition))?;
+            let (entered_at, _) = entered?.time.filter(|&(_, own)| own == source)?;
+            let head_start = since - entered_at;
+            Some((MeasuredWait { head_start, ..wait }, since, source))
         };
         let asked = stimulus.filter(|_| made.origin == Origin::Log);
-        let time = asked.map(|tick| (tick.0 as f64, Source::Stimulus));
-        let mut entry = Self { action: made.action, lead, time, ends: None };
-        let Some((before, timer)) = before.zip(moved.timer) else { return entry };
-        let fired = moved.offers.last().filter(|offer| offer.has_fired);
-        let (action, lead) = (before.action, before.lead);
-        let (timeout, condition) =
-            (timeout_of(study.dog(), made.file, made.from), fired.map(|offer| offer.condition));
-        let wait = MeasuredWait { ticks: 0.0, action, lead, timeout, timer, condition };
-        entry.ends = before.time.map(|(since, source)| (wait, since, source));
-        // A silent move whose timer is known only puts off the end of the wait before it.
-        let known = match (timer, timeout) {
-            (Timer::Timeover, Timeout::Own(least, most)) if least == most => Some(least),
-            (Timer::Done, _) if action.is_none() => Some(length_of(study.dog(), None).0),
-            _ => None,
+        let entry = Entry {
+            action: made.action,
+            lead: played.map_or(0.0, |played| played.lead.0 as f64),
+            time: asked.map(|tick| (tick.0 as f64, Source::Stimulus)),
+            ends: moved.timer.and_then(ended),
         };
-        if let Some(((wait, since, source), known)) = before.ends.zip(known) {
-            entry.ends = Some((wait, since + known.0 as f64, source));
-        }
-        entry
+        self.all.push(entry);
+
+        let arc = dog.tables().arc(made.arc);
+        let set_if = |is_set: bool, place: Option<usize>| if is_set { at } else { place };
+        *latest = Latest {
+            done: set_if(!arc.continues, latest.done),
+            timeout: set_if(!arc.continues || moved.timer == Some(Timer::Timeover), latest.timeout),
+            played: set_if(played.is_some(), latest.played),
+            sequence: set_if(played.is_some() && !arc.later_actions().is_empty(), latest.sequence),
+        };
+    }
+}
+
+impl Entry {
+    /// The wait that began with it, with the time from which that counts.
+    fn wait(
+        self,
+        timer: Timer,
+        timeout: Timeout,
+        condition: Option<usize>,
+    ) -> Option<(MeasuredWait, f64, Source)> {
+        let (Self { action, lead, .. }, (since, source)) = (self, self.time?);
+        Some((
+            MeasuredWait { ticks: 0.0, action, lead, timeout, timer, condition, head_start: 0.0 },
+            since,
+            source,
+        ))
     }
 }

@@ -87,6 +87,9 @@ impl Fit {
         let shown = Vec::from_iter(self.weights.iter().filter(|weight| weight.draws > too_few));
         let heading = ["weight", "95% interval", "was", "draws", "action", "when", "where"];
         let mut lines = table(heading, shown.iter().map(|weight| weight.row()));
+        lines.extend(self.weights.iter().any(|weight| weight.approximate).then(|| {
+            "Weights marked ~ are approximate: learning moved them during the sheet, and fit undoes that only roughly.".to_owned()
+        }));
         let others = self.weights.len() - shown.len();
         lines.extend((others > 0).then(|| {
             format!(
@@ -126,7 +129,7 @@ impl FittedWeight {
         let name = |name: Option<&str>, number| name.map_or(format!("{number}"), str::to_owned);
         let goto = || format!("goto {}", name(self.goto_name, self.goto));
         [
-            format!("{:.1}%", self.weight),
+            format!("{}{:.1}%", if self.approximate { "~" } else { "" }, self.weight),
             format!("{:.1} to {:.1}", self.low, self.high),
             format!("{}%", self.before),
             format!("{:.0}", self.draws),

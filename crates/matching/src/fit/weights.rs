@@ -3,7 +3,7 @@
 mod intervals;
 mod shrinkage;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use kennel_dog::Dog;
 use kennel_ir::{Action, PatternId, StateId, Symbol, Weight};
 use serde::Serialize;
@@ -54,6 +54,9 @@ pub struct FittedWeight {
     pub high: f64,
     /// How often its choice was drawn. A hidden draw counts by its probability.
     pub draws: f64,
+    /// Whether learning had moved its choice before some draw. The estimate then follows the learning
+    /// rule only roughly.
+    pub approximate: bool,
 }
 
 /// The arcs of one choice that can be drawn.
@@ -81,11 +84,10 @@ struct Slopes {
 
 /// Each arc's share of its pattern's weights.
 pub(super) fn shares(dog: &Dog) -> Vec<f64> {
+    let weights = dog.trainer().wordless_weights(dog.tables());
     let of_pattern = |pattern| {
         let total = total_percent(dog, pattern).max(f64::MIN_POSITIVE);
-        dog.weights()[dog.tables().arc_range(pattern)]
-            .iter()
-            .map(move |weight| weight.percent() / total)
+        weights[dog.tables().arc_range(pattern)].iter().map(move |weight| weight.percent() / total)
     };
     dog.tables().patterns().flat_map(of_pattern).collect()
 }
@@ -181,8 +183,13 @@ impl<'a> Draws<'a> {
         }
         let shares = shrinkage::shrink(&choices, &self.first, &likeliest, &as_plain);
 
-        let (tables, before) = (self.dog.tables(), self.dog.weights());
-        let (mut fitted, mut learned) = (Vec::new(), before.to_vec());
+        let counts = self.draws.iter().zip(self.graph.counts(&self.ratios(&likeliest)));
+        let taught = counts.filter(|((draw, _), count)| draw.retained < 1.0 && *count > 1e-3);
+        let taught = HashSet::from_iter(taught.map(|((draw, _), _)| draw.pattern));
+
+        let tables = self.dog.tables();
+        let before = self.dog.trainer().wordless_weights(tables);
+        let (mut fitted, mut learned) = (Vec::new(), before.clone());
         for (pattern, arcs) in self.choices() {
             let total: Weight = before[tables.arc_range(pattern)].iter().copied().sum();
             let state = tables.state_of(pattern);
@@ -207,6 +214,7 @@ impl<'a> Draws<'a> {
                     low,
                     high,
                     draws: (draws[id] * 100.0).round() / 100.0,
+                    approximate: taught.contains(&pattern),
                 });
             }
             // Rounding must not change the total.

@@ -2,7 +2,7 @@
 //!
 //! The likeliest run is then put into every state that the dog could be in, with timers of any age.
 
-use kennel_ir::Tick;
+use kennel_ir::{FileId, Tick};
 
 use super::Follower;
 use super::runs::Run;
@@ -95,6 +95,7 @@ impl Follower<'_, '_> {
         self.unsure_until = self.open_notes.start + NOTES_AHEAD;
         self.result.is_exact &= lives.len() == 1 && count <= most;
         self.keeps_every_run &= !premises.is_whole_dog();
+        let is_placed = is_one_file && lives.len() == 1;
         let others = count * placed.len() + if is_one_file { 0 } else { lives.len() };
         let placed = placed.iter().flat_map(|life| states.place(life));
         let mut subjects = Vec::from_iter(placed.map(|(_, subject)| subject));
@@ -105,7 +106,7 @@ impl Follower<'_, '_> {
 
         let mut all = likeliest.scaled(0.0);
         runs.iter().for_each(|run| all.join(run.clone(), self.now, self.ways()));
-        self.scatter(&all.scaled(1.0 / others as f64), subjects, None);
+        self.scatter(&all.scaled(1.0 / others as f64), subjects, None, is_placed);
     }
 
     /// After a row, if the likeliest run has just needed slips for most notes, lets it start afresh.
@@ -122,16 +123,26 @@ impl Follower<'_, '_> {
             subject
         });
         self.result.is_exact = false;
-        self.scatter(&run.scaled(share), subjects.collect(), Some(row as u32));
+        let is_placed = subject.dog.tables().files().len() == 1;
+        self.scatter(&run.scaled(share), subjects.collect(), Some(row as u32), is_placed);
     }
 
     fn notes_ahead(&self, run: &Run) -> Vec<usize> {
         run.notes.left(self.sitting.notes.end).take(NOTES_AHEAD).collect()
     }
 
-    fn scatter(&mut self, run: &Run, subjects: Vec<Subject>, lost_at: Option<u32>) {
-        let link = self.result.lattice.add(run.link, self.now, Fact::Jumped { lost_at });
+    /// `is_placed` says that the subjects differ from the run only in the state of their one file.
+    fn scatter(
+        &mut self,
+        run: &Run,
+        subjects: Vec<Subject>,
+        lost_at: Option<u32>,
+        is_placed: bool,
+    ) {
+        let jump = self.result.lattice.add(run.link, self.now, Fact::Jumped { lost_at });
         for subject in subjects {
+            let placed = is_placed.then(|| Fact::Placed(subject.dog.engine().state(FileId(0))));
+            let link = placed.map_or(jump, |fact| self.result.lattice.add(jump, self.now, fact));
             let (situation, age) = self.situations.of(subject);
             let since = self.now.0 as i64 - age;
             self.rest(Run { situation, since, link, slips: 0, ..*run });

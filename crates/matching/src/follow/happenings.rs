@@ -230,20 +230,16 @@ impl Follower<'_, '_> {
             if is_idle || !self.is_worth(run, chance) {
                 continue;
             }
+            if self.focus() == Some(run.notes.next()) {
+                self.record_play(run, moved);
+            }
             let then =
                 if moved.has_moved { self.now.0 as i64 } else { run.since + waited.0 as i64 };
             let (situation, since) = (next.situation.clone(), then - next.age);
             let (mass, best) = (run.mass * chance, run.best * chance);
             let run = Run { situation, since, mass, best, ..*run };
-            if self.focus() == Some(run.notes.next()) {
-                self.record_play(&run, moved);
-            }
             let known = self.facts.len();
-            if moved.has_moved
-                || !moved.offers.is_empty()
-                || !moved.ended.is_empty()
-                || !moved.ranges.is_empty()
-            {
+            if moved.is_of_note() {
                 let is_evidence = self.is_evidence;
                 self.facts.push(Fact::Moved { moved: moved.clone(), is_evidence });
             }

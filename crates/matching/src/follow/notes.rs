@@ -1,12 +1,13 @@
 //! Pairing the actions that begin with the notes of them.
 
-use kennel_ir::{Action, FileId, Outcome, Tick};
+use kennel_dog::Dog;
+use kennel_ir::{Action, ArcId, FileId, Tick};
 
 use super::runs::Run;
 use super::{Follower, NOTE_CREDIT};
 use crate::lattice::Fact;
 use crate::observer::OUT_OF_ORDER;
-use crate::subject::Move;
+use crate::subject::{Move, Played};
 
 impl Follower<'_, '_> {
     pub(super) fn weigh_open_notes(&mut self) {
@@ -117,16 +118,27 @@ impl Follower<'_, '_> {
 
     /// Records what a run plays on its way to the note that nothing explains.
     pub(super) fn record_play(&mut self, run: &Run, moved: &Move) {
-        let Some(transition) = &moved.transition else { return };
-        let Outcome::Played { lead_ticks, .. } = transition.outcome else { return };
-        let lead = if self.study.options.is_by_order() { 0 } else { lead_ticks.into() };
-        let (begins, notes) = (self.now + Tick(lead), &self.study.sheet.notes);
+        let (dog, notes) = (&run.situation.subject.dog, &self.study.sheet.notes);
         let note = notes[..self.sitting.notes.end].get(run.notes.next());
-        let is_in_time = note.is_some_and(|note| (note.from..=note.to).contains(&begins));
-        if is_in_time || self.model.observer.missed == 0.0 {
-            let dog = &run.situation.subject.dog;
-            let off = note.map_or(0, |note| note.tick.0.abs_diff(begins.0));
-            self.sightings.see_play(dog, transition, begins, is_in_time.then_some(off));
+        let first = moved.transition.as_ref().and_then(|made| Some((Played::by(made)?, made.arc)));
+        let later =
+            moved.later.iter().filter_map(|&played| Some((played, sequence_with(dog, played)?)));
+        for (Played { action, lead, .. }, arc) in later.chain(first) {
+            let begins =
+                self.now + if self.study.options.is_by_order() { Tick::ZERO } else { lead };
+            let is_in_time = note.is_some_and(|note| (note.from..=note.to).contains(&begins));
+            if is_in_time || self.model.observer.missed == 0.0 {
+                let off = note.map_or(0, |note| note.tick.0.abs_diff(begins.0));
+                self.sightings.see_play(dog, (arc, action), begins, is_in_time.then_some(off));
+            }
         }
     }
+}
+
+/// An arc that ends with all that a dog's sequence had yet to play.
+fn sequence_with(dog: &Dog, Played { file, action, .. }: Played) -> Option<ArcId> {
+    let (_, rest) =
+        dog.engine().sequences().find(|&(own, rest)| own == file && rest[0] == action)?;
+    let mut arcs = dog.tables().patterns_of(file).flat_map(|pattern| dog.tables().arcs_of(pattern));
+    arcs.find(|(_, arc)| arc.later_actions().ends_with(rest)).map(|(id, _)| id)
 }

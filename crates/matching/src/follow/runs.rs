@@ -97,9 +97,11 @@ impl Run {
 
     fn key(&self, is_exact: bool) -> RunKey {
         let identity = &self.situation.identity;
+        let is_dated = is_exact && identity.changes_by_waiting;
+        let first_timer = identity.first_timer.or(is_dated.then_some(Tick::ZERO));
         RunKey {
             situation: if is_exact { identity.exact as u64 } else { identity.rough },
-            first_timer: identity.first_timer.map_or(0, |left| self.since + left.0 as i64),
+            first_timer: first_timer.map_or(0, |left| self.since + left.0 as i64),
             rows: [self.stimuli, self.notes],
         }
     }

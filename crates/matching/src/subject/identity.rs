@@ -3,7 +3,6 @@
 use std::hash::Hash;
 
 use kennel_ir::{Power, Tick};
-use kennel_runtime::Wait;
 
 use super::timers::is_parked;
 use super::{Premises, Subject};
@@ -20,10 +19,12 @@ pub(crate) struct Identity {
     pub(crate) untimed: u64,
     /// How long the first timer has left, if any is running down.
     pub(crate) first_timer: Option<Tick>,
+    /// Whether waiting changes it even with no timer running, as it closes the time for praise.
+    pub(crate) changes_by_waiting: bool,
     /// How long until the engine has something to do by itself.
     pub(crate) idle: Tick,
     /// The timers that it will not end by itself, each with its age.
-    pub(crate) open_timers: Vec<(OpenLength, i64)>,
+    pub(crate) open_timers: Box<[(OpenLength, i64)]>,
 }
 
 impl Subject {
@@ -31,8 +32,8 @@ impl Subject {
         let (dog, engine) = (&self.dog, self.dog.engine());
         let files = || dog.tables().files().map(|(file, _)| file);
 
-        let timers = files().flat_map(|file| engine.timers(file).map(|(_, left)| left));
-        let mut timers = Vec::from_iter(timers.chain(self.left(Wait::Body)));
+        let countdowns = Vec::from_iter(self.countdowns());
+        let mut timers = Vec::from_iter(countdowns.iter().map(|timer| timer.left_in_first_slot()));
         let mut idle = dog.next_deadline() - dog.now();
         if premises.ages_unseen && idle > Tick(1) {
             idle = timers.iter().copied().min().unwrap_or(Tick::NEVER);
@@ -49,7 +50,13 @@ impl Subject {
             false => engine.hash_untimed_future(hasher),
         });
         let untimed = hasher.key(|hasher| {
-            self.hash_open_timers(hasher);
+            // Which slot a length has is of no account, but which timers share it is.
+            for timer in countdowns.iter().filter(|timer| is_parked(timer.left)) {
+                let first = countdowns.iter().position(|other| other.slot() == timer.slot());
+                (timer.wait, first, timer.slot().and_then(|slot| self.slots.get(slot)))
+                    .hash(hasher);
+            }
+            self.is_done_after_posture.hash(hasher);
             if !premises.ages && !premises.ages_unseen {
                 return whole.hash(hasher);
             }
@@ -59,6 +66,8 @@ impl Subject {
             }
             let playing = engine.playing().map(|it| (it.file, it.action, it.has_begun));
             (playing, dog.posture(), engine.power()).hash(hasher);
+            engine.sequences().for_each(|sequence| sequence.hash(hasher));
+            engine.values().iter().for_each(|value| value.to_bits().hash(hasher));
             (is_busy.then_some(self.last), dog.repertoire().personality()).hash(hasher);
         });
         let rough = hasher.key(|hasher| {
@@ -66,7 +75,16 @@ impl Subject {
             timers.iter().for_each(|&left| from_first(left).hash(hasher));
         });
         let exact = hasher.key(|hasher| {
-            (rough, whole, idle.map(from_first), self.lessons).hash(hasher);
+            (rough, whole, idle.map(from_first), self.lessons.key).hash(hasher);
+            if premises.has_orders {
+                (engine.action_id(), engine.last_action_id()).hash(hasher);
+                // A bare file's action is no timer, but can be finished until it ends.
+                engine
+                    .action_ticks_left()
+                    .filter(|_| dog.pack().is_none())
+                    .map(from_first)
+                    .hash(hasher);
+            }
             if !premises.is_timeless() {
                 first_timer.hash(hasher);
             }
@@ -86,8 +104,9 @@ impl Subject {
             rough: if premises.is_timeless() { exact } else { rough } as u64,
             untimed: untimed as u64,
             first_timer,
+            changes_by_waiting: !premises.is_timeless() || premises.has_orders || idle.is_some(),
             idle: idle.unwrap_or(Tick::NEVER),
-            open_timers: self.endable().map(|(_, length, age)| (length, age)).collect(),
+            open_timers: self.endable().iter().map(|timer| (timer.length, timer.age)).collect(),
         }
     }
 }

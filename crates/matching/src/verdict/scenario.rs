@@ -1,99 +1,127 @@
 //! One way through a sheet, as the moves that make the dog go that way.
 
-use foldhash::HashMap;
-use kennel_dog::{Assignment, Input};
-use kennel_ir::{FileId, Outcome, Tick};
+use kennel_dog::{Assignment, Dog, Input};
+use kennel_ir::{FileId, StateId, Tick};
 use kennel_runtime::{Timer, Wait};
 use kennel_session::Move;
 
 use crate::lattice::{Fact, Link};
+use crate::length::OpenLength;
 use crate::script::{self, Entry, Moved};
-use crate::{Study, subject, whereabouts};
+use crate::subject::{DrawnRange, Ends, OpenTimer};
+use crate::{Study, whereabouts};
 
-/// There are none for several runs, or for one in which the dog jumps.
+/// There are none for several runs, or for one in which more than the state of one file is unknown.
 pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
     let [run] = &study.sheet.runs[..] else { return None };
     let (dog, is_by_order) = (study.dog(), study.options.is_by_order());
     let (mut entries, mut lengths, mut now) = (Vec::new(), DrawnLengths::default(), Tick::ZERO);
     let set = |tick, assignment| Entry::Input(tick, Input::Set(assignment));
-    for &&Link { tick, ref fact, .. } in way {
-        // By order, no timer may end by itself on the way to the next row.
-        if is_by_order && tick > now {
+    for (at, &&Link { tick, ref fact, .. }) in way.iter().enumerate() {
+        // No timer may end by itself in a gap or, by order, on the way to the next row.
+        if (is_by_order || matches!(fact, Fact::Jumped { .. })) && tick > now {
             entries.push(set(now, Assignment::Delay(tick - now)));
         }
         now = tick;
         match *fact {
-            Fact::Jumped { .. } => return None,
-            Fact::Start(ref first) if !is_by_order => {
+            Fact::Jumped { .. } if !matches!(way.get(at + 1)?.fact, Fact::Placed(_)) => {
+                return None;
+            }
+            Fact::Placed(state) => {
+                entries.push(set(tick, whereabouts::enter(dog, FileId(0), state)));
+                // Its timers are of any age, so each is ended by hand.
+                entries.push(set(tick, Assignment::Delay(run.end - tick + Tick(1))));
+                lengths.add(range_on_entering(dog, state).as_slice(), tick);
+            }
+            Fact::Start(ref first) => {
                 // A fresh dog has drawn its first timeouts already, so its files enter their states again.
-                for &(wait, _) in &first.ranges {
-                    let Wait::Timeover(file) = wait else { continue };
+                for &DrawnRange { file, .. } in &first.ranges {
                     entries
                         .push(set(tick, whereabouts::enter(dog, file, dog.engine().state(file))));
                 }
-                lengths.follow(first, tick);
+                lengths.add(&first.ranges, tick);
             }
             Fact::Stimulus { event: Some(event), .. } | Fact::Unnoted { event, .. } => {
                 let event = study.sheet.events[event as usize].clone();
                 entries.push(Entry::Input(tick, Input::Event(event)));
             }
             Fact::Moved { ref moved, .. } => {
-                match is_by_order {
-                    true if moved.has_evolved && !moved.ended.is_empty() => return None,
-                    true => {
-                        entries.extend(moved.ended.iter().map(|&wait| set(tick, due(study, wait))))
+                for timer in &moved.ended {
+                    match (timer.length, timer.wait) {
+                        (OpenLength::Between(Tick(1..), _), _) => lengths.end(timer, tick, dog),
+                        _ if moved.has_evolved => return None,
+                        // The `DONE` of the same tick has entered another state.
+                        (_, Wait::Timeover(_)) if moved.timer == Some(Timer::Done) => {}
+                        (_, wait) => entries.push(set(tick, due(dog, wait)?)),
                     }
-                    false => lengths.follow(moved, tick),
                 }
+                lengths.add(if is_by_order { &[] } else { &moved.ranges }, tick);
                 let made = Moved { transition: moved.transition.clone(), arc: moved.arc };
                 entries.extend(moved.has_moved.then_some(Entry::Move(tick, made)));
             }
             _ => {}
         }
     }
-    entries.extend(
-        lengths
-            .all
-            .into_iter()
-            .map(|length| set(Tick::ZERO, Assignment::named("length", &length.0.to_string()))),
-    );
+    let given = |drawn: &DrawnLength| {
+        Assignment::named("length", &drawn.ticks.unwrap_or(drawn.range.most).0.to_string())
+    };
+    entries.extend(lengths.0.iter().map(|drawn| set(Tick::ZERO, given(drawn))));
     // Where timers are free, none has to fire after the last line.
     Some(script::moves(&entries, Tick::ZERO, if is_by_order { now } else { run.end }))
 }
 
-fn due(study: &Study, wait: Wait) -> Assignment {
-    let dog = study.dog();
+/// The assignment that ends a timer. None ends a sequence that runs beside a whole dog's body.
+fn due(dog: &Dog, wait: Wait) -> Option<Assignment> {
     let name = |file: FileId| dog.pack().map(|_| dog.tables().file(file).name);
-    match wait {
+    Some(match wait {
         Wait::Done(file) => Assignment::TimerDue { file: name(file), timer: Timer::Done },
         Wait::Timeover(file) => Assignment::TimerDue { file: name(file), timer: Timer::Timeover },
-        _ => Assignment::BodyDue,
-    }
+        Wait::NextAction(_) if dog.pack().is_some() => return None,
+        Wait::Body | Wait::NextAction(_) => Assignment::BodyDue,
+    })
 }
 
-/// What each range must give. That is its longest, unless it is seen to end.
+/// The timeout that the first file draws as it enters a state.
+fn range_on_entering(dog: &Dog, state: StateId) -> Option<DrawnRange> {
+    let (setup, file, lead) = (dog.engine().setup(), FileId(0), Tick::ZERO);
+    let node = setup.program().node(file, state)?;
+    let (least, most, _) = setup.program().timeout_range(node)?;
+    let due = setup.deadlines(file, node, Tick::ZERO, Tick::ZERO)[Timer::Timeover as usize];
+    (due != Tick::NEVER).then_some(DrawnRange { file, ends: Ends::Timeout, least, most, lead })
+}
+
+/// What each range must give, in the order of the draws.
 #[derive(Default)]
-struct DrawnLengths {
-    all: Vec<Tick>,
-    /// Each timer's latest place in `all`, and when it began to count.
-    latest: HashMap<u32, (usize, Tick)>,
+struct DrawnLengths(Vec<DrawnLength>);
+
+struct DrawnLength {
+    range: DrawnRange,
+    begins: Tick,
+    /// Unless it is seen to end, it gives its longest.
+    ticks: Option<Tick>,
 }
 
 impl DrawnLengths {
-    fn follow(&mut self, moved: &subject::Move, now: Tick) {
-        for &wait in &moved.ended {
-            let wait = moved.had_body.filter(|_| wait == Wait::Body).map_or(wait, Wait::Done);
-            if let Some(&(place, began)) = self.latest.get(&subject::number_of(wait)) {
-                self.all[place] = now - began;
-            }
-        }
-        for &(wait, longest) in &moved.ranges {
-            let lead = match (wait, moved.transition.as_ref().map(|made| made.outcome)) {
-                (Wait::Done(_), Some(Outcome::Played { lead_ticks, .. })) => lead_ticks.into(),
-                _ => 0,
-            };
-            self.latest.insert(subject::number_of(wait), (self.all.len(), now + Tick(lead)));
-            self.all.push(longest);
+    fn add(&mut self, ranges: &[DrawnRange], now: Tick) {
+        let drawn =
+            |&range: &DrawnRange| DrawnLength { range, begins: now + range.lead, ticks: None };
+        self.0.extend(ranges.iter().map(drawn));
+    }
+
+    fn end(&mut self, timer: &OpenTimer, now: Tick, dog: &Dog) {
+        let age = Tick(timer.age.max(0) as u64);
+        // A pause may have come between, so it need not have begun just that long ago.
+        let is_its = |drawn: &&mut DrawnLength| {
+            let DrawnRange { file, ends, least, most, .. } = drawn.range;
+            file == timer.file
+                && ends.includes(timer)
+                && drawn.ticks.is_none()
+                && timer.length == OpenLength::Between(least, most)
+                && drawn.begins + age <= now
+        };
+        if let Some(drawn) = self.0.iter_mut().rfind(is_its) {
+            // A bare file never pauses, and is moved without waiting where that changes nothing.
+            drawn.ticks = Some(if dog.pack().is_some() { age } else { now - drawn.begins });
         }
     }
 }

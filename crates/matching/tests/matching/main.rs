@@ -3,6 +3,7 @@
 mod drafts;
 mod likelihood;
 mod people;
+mod pets;
 mod planted;
 mod routes;
 mod simulator;

@@ -1,6 +1,7 @@
-use kennel_dog::{Dog, Options, Pack};
-use kennel_ir::NamePattern;
+use kennel_dog::{Dog, MemoryFiles, Options, Pack};
+use kennel_ir::{NamePattern, Tick};
 use kennel_matching::{Finding, Goal, Preference, find, unwatched};
+use kennel_session::RunSpec;
 use kennel_text::Source;
 
 use crate::assert_near;
@@ -100,4 +101,31 @@ fn a_whole_dog_is_brought_to_kick_without_its_bodys_own_events() {
     .unwrap();
     let log = finding.route.unwrap().log;
     assert_eq!((finding.is_proof, log.len(), log[0].event.name.name()), (false, 1, "BALL"));
+}
+
+#[test]
+fn a_folder_of_dumps_is_sent_the_news_that_it_has_no_body_to_give() {
+    for event in ["ENERGY_LOW", "SIT", "ACT_ON"] {
+        let dump = format!("State 0:\n if {event} then goto 1\nState 1:");
+        let spec = RunSpec { pack: Some("dumps".into()), ..RunSpec::default() };
+        let dog = spec
+            .load(&MemoryFiles::from_iter([("dumps/b_at_c2", &dump[..])]), RunSpec::open_pack)
+            .unwrap()
+            .dog;
+        let route = to_state(&dog, 1, Preference::FewestEvents).route.unwrap();
+        assert_eq!(route.log_text(Tick::ZERO), format!("0 {event}\n"));
+    }
+}
+
+#[test]
+fn the_binding_that_is_suggested_can_fire() {
+    for above in ["", "if DONE then goto 0\n", "if DONE then goto 0\nif TOUCH then goto 0\n"] {
+        let dump = format!("{above}if system(9) then goto 9");
+        let lines =
+            to_state(&bare(&dump), 9, Preference::FewestEvents).lines(&Goal::State("9".into()));
+        let mut options = Options::default();
+        options.bindings.push(lines[1].split('"').nth(1).unwrap().parse().unwrap());
+        let bound = Dog::bare(Source::new("b_dog", &dump[..]), &options, 0).unwrap();
+        assert!(to_state(&bound, 9, Preference::FewestEvents).route.is_some(), "{lines:?}");
+    }
 }

@@ -39,7 +39,7 @@ pub(crate) struct Watching {
     pub(crate) due: Tick,
     /// Those that have fired since all was last at rest. Two comparisons that make each other true
     /// would else do so for ever within one tick.
-    fired: Vec<usize>,
+    pub(crate) fired: Vec<usize>,
 }
 
 impl Watching {
