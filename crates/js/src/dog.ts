@@ -43,7 +43,8 @@ function lend(given: unknown, open: () => Pack | Behavior, use: (source: engine.
 }
 
 /** As the engine takes a time: its ticks, or else its text. */
-function ticksOrText(time: Time): [number, string | undefined] {
+function ticksOrText(time: Time, more: unknown[]): [number, string | undefined] {
+  if (more.length > 0) throw new KennelError({ text: 'this takes one time, with any unit in its text: "5s"' });
   if (typeof time === "number") return [time, undefined];
   if (typeof time === "string") return [0, time];
   throw new KennelError({ text: `a time is a number of ticks, or text such as "16ms", and this is ${typeof time}` });
@@ -100,13 +101,13 @@ export class Dog {
    * Runs to the end of the tick that is this much later. What is left over from whole ticks counts
    * in the next call, so frames of any length add up.
    */
-  advance(time: Time = 1): Step[] {
-    return steps(() => this.dog.get().advance(...ticksOrText(time)));
+  advance(time: Time = 1, ...more: never[]): Step[] {
+    return steps(() => this.dog.get().advance(...ticksOrText(time, more)));
   }
 
   /** Lives through that time as `advance` does, but keeps none of its steps. */
-  skip(time: Time): void {
-    call(() => this.dog.get().skip(...ticksOrText(time)));
+  skip(time: Time, ...more: never[]): void {
+    call(() => this.dog.get().skip(...ticksOrText(time, more)));
   }
 
   /** Delivers an event in the present tick. */

@@ -518,6 +518,10 @@ export interface Action {
    * Until it ends by itself or, before it has begun, until the body reaches its next posture.
    */
   ticks_left: number;
+  /**
+   * What `finish` calls it, once a whole dog's action has begun.
+   */
+  id: number | null;
 }
 /**
  * One arc of a choice, with the weight that its file gives and the one that it has now.

@@ -101,7 +101,8 @@ test("a bare file shows its action, learns, and can be copied", () => {
   const dog = new Dog({ behavior: new Behavior(TRICK, { name: "b_trick" }) });
   dog.send("SCMD_GO");
   for (let frame = 0; frame < 50; frame++) dog.advance("16ms");
-  assert.deepEqual(dog.action, { action: "BOW", file: "b_trick", has_begun: true, ticks_left: 12 });
+  assert.deepEqual(dog.action, { action: "BOW", file: "b_trick", has_begun: true, ticks_left: 12, id: null });
+  assert.throws(() => dog.advance(5, "s"), /one time/);
   assert.deepEqual([dog.tick, dog.nextDeadline, dog.posture], [8, 20, "STD"]);
   const twin = dog.copy();
   dog.send("PAT");

@@ -104,7 +104,8 @@ def test_a_bare_file_shows_its_action_and_learns() -> None:
     assert (dog.action, dog.next_deadline, dog.posture) == (None, 6, "STD")
     dog.send("SCMD_GO")
     dog.advance(8)
-    assert dog.action == {"action": "BOW", "file": "b_trick", "has_begun": True, "ticks_left": 12}
+    begun = {"action": "BOW", "file": "b_trick", "has_begun": True}
+    assert dog.action == {**begun, "ticks_left": 12, "id": None}
     assert [(it["tick"], it.get("event")) for it in dog.finish()] == [(13, None), (13, "DONE")]
     dog.send("PAT")
     assert [(it["action"], it["weight"]) for it in dog.weights()] == [("BOW", 55), ("SPIN", 45)]

@@ -312,7 +312,11 @@ fn restore_sequences(state: &mut State, setup: &Setup, saved: &Snapshot) {
         let has_body = state.playing.is_some_and(|playing| playing.file == file);
         let due =
             rest.ticks_left.map(|left| state.now + left).or(has_body.then_some(Tick::NEVER))?;
-        let goes_on = !rest.actions.is_empty() && state.machines[file.index()].is_active;
+        // An edit may have taken its arc away, and with it what the host knows of those actions.
+        let mut arcs = setup.tables().file(file).arcs();
+        let is_written = arcs.any(|arc| arc.later_actions().ends_with(&rest.actions));
+        let goes_on =
+            !rest.actions.is_empty() && is_written && state.machines[file.index()].is_active;
         goes_on.then(|| Sequence { file, actions: rest.actions.clone(), due })
     };
     state.sequences = saved.sequences.iter().filter_map(sequence).collect();

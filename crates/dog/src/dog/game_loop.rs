@@ -25,6 +25,8 @@ pub struct PresentAction {
     /// Until it ends by itself or, before it has begun, until the body reaches its next posture.
     #[cfg_attr(feature = "schema", schemars(with = "u64"))]
     pub ticks_left: Tick,
+    /// What `finish` calls it, once a whole dog's action has begun.
+    pub id: Option<u64>,
 }
 
 impl Dog {
@@ -102,6 +104,7 @@ impl Dog {
             file: self.tables().file(playing.file).name,
             has_begun: playing.has_begun,
             ticks_left: self.seen_from_now(self.engine.action_ticks_left()?),
+            id: self.engine.action_id(),
         })
     }
 

@@ -1,5 +1,6 @@
 //! What a dog has learned or gathered, and its pack has no place for today.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -14,7 +15,7 @@ use kennel_pack::{LoadError, Setting};
 
 /// A few megabytes of a dog file, and more than an owner can teach in years.
 const MOST_WEIGHTS: usize = 10_000;
-/// Of gauges, and of counters: twice what a pack can declare.
+/// Of gauges, of counters and of values: twice what a pack can declare.
 const MOST_NUMBERS: usize = 2000;
 /// How many a run names in its warnings.
 const NAMED: usize = 10;
@@ -40,29 +41,31 @@ pub struct SetAside {
     pub gauges: IndexMap<Symbol, f64>,
     /// Counters, with their counts.
     pub counters: IndexMap<Symbol, u64>,
+    /// Values.
+    pub values: IndexMap<Symbol, f64>,
 }
 
 impl SetAside {
     /// A sentence for each.
     pub fn describe(&self) -> Vec<String> {
-        let number = |kind, name: &Symbol, value| {
+        let number = |kind, name: &Symbol, value: &dyn Display| {
             format!("the {kind} {name} ({value}): its pack no longer has it")
         };
-        let gauges =
-            self.gauges.iter().map(|(name, value)| number("gauge", name, value.round() as u64));
-        let counters = self.counters.iter().map(|(name, &count)| number("counter", name, count));
+        let gauges = self.gauges.iter().map(|(name, value)| number("gauge", name, &value.round()));
+        let counters = self.counters.iter().map(|(name, count)| number("counter", name, count));
+        let values = self.values.iter().map(|(name, value)| number("value", name, value));
         let weights =
             self.weights.iter().map(|weight| format!("the weight of {weight}: {}", weight.reason));
-        gauges.chain(counters).chain(weights).collect()
+        gauges.chain(counters).chain(values).chain(weights).collect()
     }
 }
 
 impl Dog {
-    /// The weights, gauges and counters that its pack has no place for.
+    /// The weights, gauges, counters and values that its pack has no place for.
     pub fn set_aside(&self) -> SetAside {
         let stored = self.life.as_ref().map(|life| Arc::clone(&life.stored)).unwrap_or_default();
-        let (gauges, counters) = (stored.gauges.clone(), stored.counters.clone());
-        SetAside { weights: self.trainer.set_aside(self.tables()), gauges, counters }
+        let Stored { gauges, counters, values, .. } = Arc::unwrap_or_clone(stored);
+        SetAside { weights: self.trainer.set_aside(self.tables()), gauges, counters, values }
     }
 
     /// Keeps what is set aside within its bounds, and says what there is.
@@ -72,13 +75,14 @@ impl Dog {
         let stored = Arc::make_mut(&mut life.stored);
         let dropped = self.trainer.limit_set_aside(self.repertoire.tables(), MOST_WEIGHTS)
             + stored.gauges.drain(MOST_NUMBERS.min(stored.gauges.len())..).len()
-            + stored.counters.drain(MOST_NUMBERS.min(stored.counters.len())..).len();
+            + stored.counters.drain(MOST_NUMBERS.min(stored.counters.len())..).len()
+            + stored.values.drain(MOST_NUMBERS.min(stored.values.len())..).len();
         if dropped > 0 {
             stored.needs_backup = true;
             let message =
                 format!("more is set aside than a dog keeps, so a save drops the oldest {dropped}");
             let hint = format!(
-                "the limits are {MOST_WEIGHTS} weights, {MOST_NUMBERS} gauges and {MOST_NUMBERS} counters; a file is backed up first"
+                "the limits are {MOST_WEIGHTS} weights, and {MOST_NUMBERS} each of gauges, counters and values; a file is backed up first"
             );
             warnings.push(Diagnostic::warning(message).hint(hint));
         }
@@ -93,7 +97,7 @@ impl Dog {
         warnings
     }
 
-    /// Obeys `set_aside=drop`, or `set_aside.NAME=drop` for an action, a file, a gauge or a counter.
+    /// Obeys `set_aside=drop`, or `set_aside.NAME=drop` for an action, a file, a gauge, a counter or a value.
     pub(super) fn drop_set_aside(&mut self, order: &Setting) -> Result<(), LoadError> {
         let refuse =
             |message: String, hint| Err(LoadError::Request(Diagnostic::error(message).hint(hint)));
@@ -112,6 +116,7 @@ impl Dog {
             let stored = Arc::make_mut(&mut life.stored);
             dropped += stored.gauges.extract_if(.., |name, _| picks(name.name())).count();
             dropped += stored.counters.extract_if(.., |name, _| picks(name.name())).count();
+            dropped += stored.values.extract_if(.., |name, _| picks(name.name())).count();
             stored.needs_backup |= dropped > 0;
         }
         match dropped {

@@ -166,6 +166,27 @@ fn finish_ends_the_action_that_it_names() {
     assert!(records.iter().all(|record| record["type"] != "mood"));
 }
 
+#[test]
+fn a_restart_keeps_the_id_and_drops_what_an_edit_took_away() {
+    let behavior = "if GO then set x = 2.5; play WALK; play SIT; stay";
+    let mut dog = rover(behavior);
+    play(&mut dog, "GO, 3");
+    let saved = kennel_dog::SavedDog::new(&dog).unwrap();
+    let revive = |manifest: &str, behavior: &str| {
+        let files = [("r/pack.toml", manifest), ("r/b_rover", behavior), ("r/b_side", "State 0:")];
+        let pack = Pack::load(&MemoryFiles::from_iter(files), "r".as_ref(), &Options::default());
+        saved.revive(&pack.unwrap()).unwrap().0
+    };
+    let mut same = revive(MANIFEST, behavior);
+    assert_eq!(same.action().unwrap().id, Some(1));
+    assert!(brief(&play(&mut same, "finish 1"), "action_begin", "action").ends_with("SIT"));
+
+    let mut edited =
+        revive(&MANIFEST.replace("x = {}", "y = {}"), "if GO then play WALK; play LIE; stay");
+    assert_eq!(brief(&play(&mut edited, "finish 1"), "action_begin", "action"), "");
+    assert_eq!(edited.set_aside().describe(), ["the value x (2.5): its pack no longer has it"]);
+}
+
 fn script() -> impl Strategy<Value = String> {
     let lines = ["GO", "STOP", "GOOD", "SONAR cm=5", "SONAR cm=99", "1", "4", "30", "200"];
     prop::collection::vec(prop::sample::select(lines.to_vec()), 1..30)

@@ -370,6 +370,10 @@ class Action(TypedDict):
     """
     Until it ends by itself or, before it has begun, until the body reaches its next posture.
     """
+    id: int | None
+    """
+    What `finish` calls it, once a whole dog's action has begun.
+    """
 
 
 class Weight(TypedDict):
