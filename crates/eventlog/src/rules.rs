@@ -135,6 +135,6 @@ impl Rules {
         let words = name.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|'));
         let key = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         let key = if key.is_empty() { name.to_owned() } else { key };
-        if self.match_case { key } else { key.to_uppercase() }
+        if self.match_case { key } else { kennel_ir::folded(&key) }
     }
 }

@@ -1,5 +1,7 @@
 use std::{fmt, str};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{ParseError, Symbol};
 
 /// The names that are interned before all others, in the order of the constants below.
@@ -89,10 +91,16 @@ impl EventName {
     }
 }
 
+/// In capitals, and with accents in one form: `ä` is one character on some systems, and two on others.
+pub fn folded(text: &str) -> String {
+    let upper = text.to_uppercase();
+    if upper.is_ascii() { upper } else { upper.nfc().collect() }
+}
+
 /// The canonical text, and the length of its base.
 pub(crate) fn canonical(text: &str) -> Result<(String, usize), ParseError> {
     let refuse = || ParseError::new(text, "an event name, such as WHISTLE or DOOR(OPEN)");
-    let upper = text.trim().to_uppercase();
+    let upper = folded(text.trim());
     let (base, argument) = match upper.split_once('(') {
         Some((base, rest)) => (base.trim_end(), rest.strip_suffix(')').ok_or_else(refuse)?),
         None => (upper.as_str(), ""),
@@ -142,6 +150,7 @@ mod tests {
             ("whistle ( high , 2 )", "WHISTLE(HIGH,2)", "WHISTLE"),
             ("SYSTEM(3)", "system(3)", "system"),
             ("DAY()", "DAY", "DAY"),
+            ("word(pla\u{308}tz)", "WORD(PL\u{c4}TZ)", "WORD"),
         ] {
             let name: EventName = written.parse().unwrap();
             assert_eq!((name.name(), name.base().name()), (canonical, base));

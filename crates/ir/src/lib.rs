@@ -37,7 +37,7 @@ mod weight;
 pub use binding::Binding;
 pub use catalog::{ActionSpec, Catalog};
 pub use event::{Event, Field, Fields, TimedEvent};
-pub use event_name::EventName;
+pub use event_name::{EventName, folded};
 pub use expression::{
     AnyPet, ExpressionError, ExpressionProblem, Formula, MAX_NESTING, Operand, Scope, Syntax,
 };

@@ -110,7 +110,7 @@ impl NamePattern {
 }
 
 fn fold(text: &str) -> String {
-    text.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_uppercase).collect()
+    crate::event_name::folded(text).split_whitespace().collect()
 }
 
 impl fmt::Display for NamePattern {
