@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use kennel_ir::Tick;
+use kennel_ir::{EventName, Tick};
 
 use crate::engine::State;
 use crate::machine::Machine;
@@ -82,10 +82,15 @@ impl Engine {
                 drawn.map(|length| left(self.state.timer_clock() + length)),
             )
         });
-        // Of a bare file's action, all that matters is whether `finish` would move a timer.
+        // Of a bare file's action, it matters whether `finish` would move a timer.
         let is_awaited =
             bare_action.is_some_and(|action| machines[0].due[..2].contains(&action.due));
-        (body, is_awaited, has_host, raised.len()).hash(hasher);
+        // If the file waits for `FAILED`, so does how long the action can still fail.
+        let hears_failure =
+            self.setup.program.class(self.vocabulary().event_id(EventName::FAILED)) != 0;
+        let can_fail = bare_action.filter(|action| hears_failure && action.due > *now);
+        (body, is_awaited, can_fail.map(|action| left(action.due)), has_host, raised.len())
+            .hash(hasher);
         raised.iter().for_each(|raised| (left(raised.due), raised.event, raised.only).hash(hasher));
         let round = round.as_ref().map(|round| {
             (

@@ -39,3 +39,19 @@ fn a_timer_that_has_fired_starts_again_only_for_a_new_condition() {
         "201 DONE>2"
     );
 }
+
+#[test]
+fn an_action_that_can_still_fail_is_part_of_the_future() {
+    let future = |failed: &str, log| {
+        let behavior = format!("if BALL then play KICK; goto 0\n{failed}");
+        let mut engine = Engine::new(setup(&behavior, &BareOptions::default()), 0);
+        play(&mut engine, log, 5);
+        let mut hasher = std::hash::DefaultHasher::new();
+        engine.hash_future(&mut hasher);
+        std::hash::Hasher::finish(&hasher)
+    };
+    let (earlier, later) = ("1 BALL", "3 BALL");
+    assert_eq!(future("", earlier), future("", later));
+    let failed = "if FAILED then play SULK; goto 0";
+    assert_ne!(future(failed, earlier), future(failed, later));
+}

@@ -231,8 +231,8 @@ fn a_pet_shows_its_values_and_asks_for_a_word() {
         kennel_dog::MemoryFiles::from_iter([("p/pack.toml", manifest), ("p/b_p", behavior)]);
     let pack = Pack::load(&files, "p".as_ref(), &Options::default()).unwrap();
     let mut desk = Fixture::of(Dog::new(&pack, None, None, 0).unwrap());
-    desk.shows("heard         10").keys("wsit down").shows("word: sit down");
-    desk.press(KeyCode::Enter).shows("WORD(SIT DOWN)").shows("heard         3.333");
+    desk.shows("heard         10").keys("wgo up").shows("word: go up");
+    desk.press(KeyCode::Enter).shows("WORD(GO UP)").shows("heard         3.333");
 }
 
 #[test]
