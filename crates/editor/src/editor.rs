@@ -32,7 +32,7 @@ pub struct Token {
 }
 
 impl<'a> Editor<'a> {
-    /// Reads the file at `path`. Its name says what [`Language`] it is in.
+    /// Reads the file at `path`. Its name says what language it is in.
     pub fn open(files: &'a dyn Files, path: &Path) -> Result<Self, LoadError> {
         Ok(Self { files, document: Document::new(path, files.read_dump(path)?.text()) })
     }
