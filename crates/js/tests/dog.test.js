@@ -102,6 +102,7 @@ test("a bare file shows its action, learns, and can be copied", () => {
   dog.send("SCMD_GO");
   for (let frame = 0; frame < 50; frame++) dog.advance("16ms");
   assert.deepEqual(dog.action, { action: "BOW", file: "b_trick", has_begun: true, ticks_left: 12, id: null });
+  // @ts-expect-error The unit belongs in the text.
   assert.throws(() => dog.advance(5, "s"), /one time/);
   assert.deepEqual([dog.tick, dog.nextDeadline, dog.posture], [8, 20, "STD"]);
   const twin = dog.copy();

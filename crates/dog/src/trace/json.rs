@@ -35,7 +35,8 @@ impl JsonTrace {
         self.write_record(step, repertoire, output);
     }
 
-    #[inline(always)]
+    /// Unoptimised, so many copies would have more locals than WebAssembly allows a function.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_record(&mut self, step: &Step, repertoire: &Repertoire, output: &mut Vec<u8>) {
         let Some(record) = RecordMaker::default().record(step, repertoire) else { return };
         let (start, keys) = (output.len(), Record::TYPES[record.type_index()].1.len() + 2);
@@ -43,7 +44,7 @@ impl JsonTrace {
         let mut line = Line { room: &mut output[start..], end: 0 };
         let (mut opening, mut left_out) = (b'{', Vec::new());
         record.entries(
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |key, value| {
                 line.word(&[std::mem::replace(&mut opening, b','), b'"'], key, b"\":");
                 match value {
