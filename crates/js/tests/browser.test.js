@@ -19,7 +19,9 @@ function findChromium() {
 
 for (const isBundled of [false, true]) {
   test(`the meadow lives ${isBundled ? "with" : "without"} a bundler`, async (context) => {
-    const browser = await chromium.launch({ executablePath: findChromium() });
+    // A page may compile 8 MB at once. The optimised engine is a quarter of that, and CI's is over it.
+    const args = ["--enable-features=WebAssemblyUnlimitedSyncCompilation"];
+    const browser = await chromium.launch({ executablePath: findChromium(), args });
     context.after(() => browser.close());
     const page = await browser.newPage();
     page.setDefaultTimeout(120_000);
@@ -36,8 +38,10 @@ for (const isBundled of [false, true]) {
       const folder = file.startsWith("/node_modules") && !isBundled ? INSTALLED : MEADOW;
       return route.fulfill({ path: path.join(folder, file) });
     });
+    const firstError = page.waitForEvent("pageerror", { timeout: 0 }).catch(() => {});
     await page.goto("http://localhost/index.html");
-    await page.locator('#meadow [data-action="TURN"]').first().waitFor();
+    await Promise.race([page.locator('#meadow [data-action="TURN"]').first().waitFor(), firstError]);
+    assert.deepEqual(errors, []);
     const places = await page.locator("#meadow button").evaluateAll((pets) => pets.flatMap(({ style }) => [style.left, style.top]));
     assert.equal(places.length, 2 * 300);
     assert.deepEqual(places.filter((place) => !(parseFloat(place) >= 0 && parseFloat(place) <= 100)), []);
