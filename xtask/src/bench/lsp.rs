@@ -1,7 +1,7 @@
 //! The language server: how long after a keystroke its problems come.
 
 use std::fs;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::process::Stdio;
 use std::time::Instant;
 
