@@ -24,7 +24,6 @@ pub(crate) struct Habits {
     pub(crate) hours_on: Option<f64>,
     pub(crate) hours_of_play: Option<f64>,
     pub(crate) recharges: Option<bool>,
-    pub(crate) spare_battery: Option<bool>,
     pub(crate) per_hour: BTreeMap<String, f64>,
     /// Events, each with when the owner brings it about: `FED = "hunger >= 60"`.
     pub(crate) when: BTreeMap<String, String>,
@@ -130,8 +129,6 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
     routine.orange_percent = whole(number(|habits| habits.room.orange), 1);
     routine.notice_percent = whole(number(|habits| habits.reactions.percent).or(Some(100.0)), 1);
     routine.recharges = latest_first().find_map(|habits| habits.recharges).unwrap_or(false);
-    routine.has_spare_battery =
-        latest_first().find_map(|habits| habits.spare_battery).unwrap_or(false);
     routine.timing =
         layers.iter().fold(routine.timing, |all, layer| all.with(&layer.habits.timing));
 

@@ -55,6 +55,10 @@ impl Upbringing {
         let mut upbringing = Self::under(dog, owner)?;
         let schedule = &mut upbringing.schedule;
         (schedule.time_limit, schedule.is_timed, schedule.is_alone) = (span, true, owner.is_none());
+        // A flat battery would hide all that the pet might have done.
+        for routine in schedule.routines.values_mut() {
+            routine.has_spare_battery = owner.is_some();
+        }
         Ok(upbringing)
     }
 

@@ -41,9 +41,12 @@ pub fn run(kennel: &Kennel) -> Result<()> {
         let whole = TextDocumentContentChangeEvent { range: None, range_length: None, text };
         let text_document = VersionedTextDocumentIdentifier::new(uri.clone(), version as i32);
         let change = DidChangeTextDocumentParams { text_document, content_changes: vec![whole] };
-        let start = Instant::now();
+        // Encoding is the editor's time, and not the server's.
+        let mut bytes = Vec::new();
         Message::from(Notification::new("textDocument/didChange".into(), change))
-            .write(&mut input)?;
+            .write(&mut bytes)?;
+        let start = Instant::now();
+        input.write_all(&bytes)?;
         let answer = next()?;
         times.push(start.elapsed().as_secs_f64() * 1e3);
         let is_answered =
