@@ -35,8 +35,6 @@ use crate::{Mismatch, OnProgress, Slip, Study, slips};
 const MOST_ROUNDS: usize = 7;
 /// The rounds end when one gains less than this log likelihood for each observation.
 const LEAST_GAIN: f64 = 0.04;
-/// A person's times are tried in steps of a fifth of the tolerance, but no more than this.
-const LONGEST_STRIDE: u64 = 4;
 
 /// What [`fit`] found. It serialises as `kennel fit --format json` prints it.
 #[derive(Clone, Debug)]
@@ -105,7 +103,7 @@ pub fn fit(study: &Study, files: &dyn Files, on_progress: OnProgress) -> Result<
     premises.first_shares = Some(weights::shares(bound.dog()));
     let search = Search {
         tries_exactly: options.slip_rate() == 0.0 && options.slack() == Tick::ZERO,
-        stride: (options.slack().0 / 5).clamp(1, LONGEST_STRIDE),
+        stride: Search::stride_of_a_person(&options),
         keeps_all_ways: true,
         stop_before: None,
     };

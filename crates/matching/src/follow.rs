@@ -25,7 +25,7 @@ use crate::sheet::{Row, Sitting};
 use crate::sightings::Sightings;
 use crate::situations::Situations;
 use crate::subject::{Premises, Subject};
-use crate::{Mismatch, Study};
+use crate::{Mismatch, Options, Study};
 
 /// The copies of the dog in all runs together take at most about this many bytes.
 const MOST_BYTES: usize = 600 << 20;
@@ -128,6 +128,11 @@ impl Search {
     /// As exact as the bound allows.
     pub(crate) const EXACT: Self =
         Self { tries_exactly: true, stride: 1, keeps_all_ways: false, stop_before: None };
+
+    /// A person's times are tried in steps of a fifth of the tolerance, and of at most 0.4 s.
+    pub(crate) fn stride_of_a_person(options: &Options) -> u64 {
+        (options.slack().0 / 5).clamp(1, 4)
+    }
 }
 
 pub(crate) fn follow(

@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 use kennel_dog::Dog;
 use kennel_ir::{
-    Action, Ending, Event, EventName, FileId, Origin, Outcome, Power, StepKind, Tick, Transition,
+    Action, Ending, Event, EventName, FileId, NumberId, Origin, Outcome, Power, StepKind, Tick,
+    Transition,
 };
 use kennel_runtime::{Timer, Wait};
 
@@ -71,6 +72,8 @@ pub(crate) struct Move {
     pub(crate) began: Box<[(FileId, Action)]>,
     /// In the engine's order.
     pub(crate) ranges: Box<[DrawnRange]>,
+    /// If the mood is in doubt, the changes to it that would have turned a guard on the way.
+    pub(crate) margins: Box<[(NumberId, i8)]>,
 }
 
 /// An action that was not suppressed.
@@ -120,6 +123,17 @@ impl Subject {
 
     fn has_evolved(&self, premises: &Premises) -> bool {
         !Arc::ptr_eq(self.dog.repertoire(), &premises.first)
+    }
+
+    /// A copy that has waited for a time in which nothing is due, and then has another mood.
+    pub(crate) fn shifted(&self, waited: Tick, gauge: NumberId, points: i8) -> Self {
+        let mut subject = self.clone();
+        if waited > Tick::ZERO {
+            subject.dog.advance(self.dog.now() + waited, &mut |_, _| {});
+        }
+        // One point more, since the gauge may drift before it is read.
+        subject.dog.shift_gauge(gauge, points + points.signum());
+        subject
     }
 
     /// Every way to wait for a time in which nothing is due, meet a cause, and make one move.
@@ -172,6 +186,7 @@ impl Subject {
             let attempt = |arc: Option<usize>, offers: &[Offer]| {
                 let (mut after, mut steps) = (start.clone(), received.clone());
                 after.dog.force(arc);
+                after.dog.steer().margins = (premises.doubts_mood && arc.is_none()).then(Vec::new);
                 let has_moved = after.dog.step(now, &mut |step, _| steps.push(step.kind.clone()));
                 after.learn(&steps[received.len()..], &start, premises);
                 let ranges = after
@@ -181,7 +196,8 @@ impl Subject {
                 let taken =
                     read.transition.as_ref().and_then(|made| premises.offer(&after.dog, made));
                 let offers = offers.iter().copied().chain(taken).collect();
-                (after, Move { ended: ended.clone(), has_moved, offers, ranges, ..read })
+                let margins = after.dog.steer().margins.take().unwrap_or_default().into();
+                (after, Move { ended: ended.clone(), has_moved, offers, ranges, margins, ..read })
             };
             // What a move depends on is known only once it is made, so a scout goes first.
             let (scout, moved) = attempt(None, &offers);

@@ -99,7 +99,10 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
     let premises = Premises::new(study);
     let situations = &mut Situations::new(&premises, &study.sheet.events);
     let strict = Model::new(Observer::new(&options, 0.0));
-    let mut followed = follow(study, &strict, Search::EXACT, situations, meter);
+    let is_sampled = study.has_gaps() && premises.is_whole_dog();
+    let stride = if premises.is_small() { 1 } else { Search::stride_of_a_person(&options) };
+    let search = Search { stride: if is_sampled { stride } else { 1 }, ..Search::EXACT };
+    let mut followed = follow(study, &strict, search, situations, meter);
     let mut verdict = Verdict {
         consistent: false,
         plausible: false,
@@ -117,7 +120,7 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
         explanation: None,
         options,
         mistakes: Mistakes::default(),
-        is_sampled: study.has_gaps() && premises.is_whole_dog(),
+        is_sampled,
         was_crowded: followed.was_crowded,
     };
     if verdict.first_failure.is_none() {
@@ -132,7 +135,7 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
         let rate = options.slips.filter(|&rate| rate > 0.0);
         let mut observer = Observer::new(&options, rate.unwrap_or(Options::USUAL_SLIPS));
         observer.missed = observer.missed.max(LEAST_MISSED);
-        let search = Search { tries_exactly: false, ..Search::EXACT };
+        let search = Search { tries_exactly: false, stride, ..Search::EXACT };
         let followed = follow(study, &Model::new(observer), search, situations, meter);
         if followed.dead_end.is_none() {
             verdict.judge(study, &followed);

@@ -1,11 +1,12 @@
 //! Why a file did what it did, and why it does nothing.
 
 use kennel_ir::{
-    Event, Fields, FileId, Guard, Levels, Operand, Origin, PatternId, StateId, StepKind, Tick,
-    Transition, Weight,
+    Event, Fields, FileId, Guard, Levels, NumberId, Operand, Origin, PatternId, StateId, StepKind,
+    Tick, Transition, Weight,
 };
 
 use crate::engine::State;
+use crate::machine::Machine;
 use crate::program::{Test, read_operand};
 use crate::{Engine, Facts, Node, Setup};
 
@@ -94,6 +95,25 @@ pub enum Stall {
 }
 
 impl Offer<'_> {
+    /// For each guard that compares a gauge, in the patterns that wait for the event: the gauge, and
+    /// the fewest points by which it would have to differ for the other answer.
+    pub fn margins(&self) -> impl Iterator<Item = (NumberId, i8)> {
+        let (program, vocabulary) = (&self.setup.program, self.setup.vocabulary());
+        let Machine { node, listens, .. } = self.state.machines[self.file.index()];
+        let is_heard = listens & program.class(vocabulary.event_id(self.event.name)) != 0;
+        let patterns = program.patterns(node).take_while(move |_| is_heard);
+        let waiting = patterns.filter(|&pattern| program.waits_for(pattern, self.event.name));
+        waiting.flat_map(|pattern| program.guards(pattern)).filter_map(|guard| {
+            let Guard::Compare { name, comparison, value } = guard else { return None };
+            let gauge = vocabulary.number_id(name).filter(|&id| vocabulary[id].is_gauge())?;
+            let (now, edge) = (self.state.number(gauge) as i8, value.clamp(0.0, 100.0) as i8);
+            let holds = |points: i8| comparison.holds(f64::from(points), value);
+            let others =
+                ((edge - 1).max(0)..=(edge + 1).min(100)).filter(|&it| holds(it) != holds(now));
+            Some((gauge, others.map(|it| it - now).min_by_key(|points| points.abs())?))
+        })
+    }
+
     /// Keeps what is needed to explain it later.
     pub fn keep(&self) -> KeptOffer {
         KeptOffer {

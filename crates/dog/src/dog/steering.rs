@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use kennel_ir::{Binding, FileId, NamePattern, Step, StepKind, Symbol, Tick, Transition, Weight};
+use kennel_ir::{
+    Binding, FileId, NamePattern, NumberId, Step, StepKind, Symbol, Tick, Transition, Weight,
+};
 use kennel_runtime::{Attempt, Choice, Chooser, KeptOffer, Offer, Snapshot, TimeRange, Timed};
 
 use super::Dog;
@@ -24,6 +26,8 @@ pub struct Steering {
     /// Forcing arcs does not cover that, so exact odds have to stop there. Once one of those ticks
     /// has come, no more are added.
     pub drawn_ranges: Vec<(Tick, Timed)>,
+    /// If it is given a list, that gets the [margins](Offer::margins) of every offer.
+    pub margins: Option<Vec<(NumberId, i8)>>,
     /// Each file's latest offer, by [`FileId`], if explanations are wanted.
     offers: Option<Vec<Option<KeptOffer>>>,
 }
@@ -39,6 +43,9 @@ pub enum Forced {
 
 impl Chooser for Steering {
     fn offered(&mut self, offer: &Offer<'_>) {
+        if let Some(margins) = &mut self.margins {
+            margins.extend(offer.margins());
+        }
         if let Some(offers) = &mut self.offers {
             offers.resize(offers.len().max(offer.file.index() + 1), None);
             offers[offer.file.index()] = Some(offer.keep());
@@ -120,6 +127,12 @@ impl Dog {
     /// Makes the next choice take this arc, counted from 0.
     pub fn force(&mut self, arc: Option<usize>) {
         self.steer().forced = arc.map(Forced::Arc);
+    }
+
+    /// Moves a gauge by some points, even between two transitions of a tick.
+    pub fn shift_gauge(&mut self, gauge: NumberId, points: i8) {
+        self.engine
+            .set_number(gauge, self.engine.number(gauge).saturating_add_signed(points.into()));
     }
 
     /// What the next choice is to take, until one comes.

@@ -8,7 +8,8 @@ use super::Follower;
 use super::runs::Run;
 use crate::lattice::Fact;
 use crate::sheet::Gap;
-use crate::subject::Subject;
+use crate::situations::Successor;
+use crate::subject::{Cause, Subject};
 use crate::whereabouts::{self, States};
 
 /// The runs that begin when the track is lost have this much of all runs' probability.
@@ -17,6 +18,11 @@ const LOST: f64 = 0.5;
 const WITHOUT_SLIP: f64 = 0.05;
 /// When there are too many states to try, those are tried that could lead to the next few notes.
 const NOTES_AHEAD: usize = 2;
+/// The chance that a gauge is on the other side of a guard, however far that is. More is added for
+/// one that is nearly there, which falls off over about so many points.
+const FAR_OFF: f64 = 0.02;
+const NEARLY: f64 = 0.3;
+const NEAR_POINTS: f64 = 4.0;
 
 impl Follower<'_, '_> {
     /// The last tick to follow before a gap, and the first after it. In a short one they cross.
@@ -125,6 +131,27 @@ impl Follower<'_, '_> {
         self.result.is_exact = false;
         let is_placed = subject.dog.tables().files().len() == 1;
         self.scatter(&run.scaled(share), subjects.collect(), Some(row as u32), is_placed);
+    }
+
+    /// After a gap the mood is only a guess, so each guard that a move has met may have gone the other
+    /// way. A run that goes on so has its gauge put just there.
+    pub(super) fn doubt_mood(&mut self, run: &Run, cause: Cause, successors: &[Successor]) {
+        let pattern = |all: &[Successor]| Some(all.first()?.moved.transition.as_ref()?.pattern);
+        for &(gauge, points) in successors.iter().flat_map(|next| &next.moved.margins) {
+            let chance = FAR_OFF + NEARLY * (-f64::from(points.abs()) / NEAR_POINTS).exp();
+            if self.gap == 0 || !self.is_worth(run, chance) {
+                continue;
+            }
+            let waited = Tick(run.waited(self.now) as u64) - Tick(1);
+            let (situation, age) =
+                self.situations.of(run.situation.subject.shifted(waited, gauge, points));
+            let run =
+                Run { situation, since: run.since + waited.0 as i64 - age, ..run.scaled(chance) };
+            let others = self.successors(&run, cause);
+            if pattern(&others) != pattern(successors) {
+                self.go_on_to(&run, cause, &others);
+            }
+        }
     }
 
     fn notes_ahead(&self, run: &Run) -> Vec<usize> {

@@ -1,15 +1,20 @@
 //! What can set the dog moving in a tick: its timers, and stimuli that were noted or not.
 
+use std::rc::Rc;
+
 use kennel_ir::Tick;
 
 use super::Follower;
 use super::runs::{Run, Runs};
 use crate::lattice::Fact;
 use crate::observer::OUT_OF_ORDER;
+use crate::situations::Successor;
 use crate::subject::Cause;
 
 /// A stimulus that nobody noted is looked for only this long before a note that could show it.
 const UNNOTED_WITHIN: Tick = Tick::MINUTE;
+/// A large dog is given a stimulus that no row has only in one stride of this many.
+const RARE_STRIDES: u64 = 4;
 /// By order, what the end of a timer counts against a run when there is no room for all.
 const FREE_TIMER: f64 = 0.3;
 /// By order, the most timers that end between two rows.
@@ -173,7 +178,10 @@ impl Follower<'_, '_> {
         let (is_watched, stride) = (!self.are_stimuli_unseen(), self.stride());
         let ticks = match self.unnoted_stimuli_from(note.from) {
             // By order, one that came at any time since the last row comes now.
-            _ if self.study.options.is_by_order() => (note.to - note.from).0.max(1),
+            _ if self.study.options.is_by_order() => {
+                let is_row = self.now == note.to || !self.open_stimuli.is_empty();
+                u64::from(is_row) * (note.to - note.from).0.max(1)
+            }
             _ if !self.now.0.is_multiple_of(stride) && self.now != note.to => 0,
             _ if !is_watched => stride,
             from => from.filter(|&from| from <= self.now).map_or(0, |_| stride),
@@ -188,14 +196,19 @@ impl Follower<'_, '_> {
             .max(1.0);
         self.is_evidence = false;
         let runs = std::mem::take(&mut self.runs);
-        for run in runs.iter() {
+        // Where the engine's answers cannot be remembered, it is asked less often.
+        let is_thrifty = !self.keeps_every_run && !self.situations.premises.is_small();
+        let gathered = is_thrifty.then(|| runs.without_times());
+        let rarity = if is_thrifty && !self.study.options.is_by_order() { RARE_STRIDES } else { 1 };
+        for run in gathered.as_ref().unwrap_or(&runs).iter() {
             for kind in &self.study.kinds {
-                let chance = (share * kind.per_tick).min(0.5);
-                if !self.is_worth(run, chance) {
+                let strides = if kind.is_noted { 1 } else { rarity };
+                let chance = (share * strides as f64 * kind.per_tick).min(0.5);
+                if !(self.now.0 / stride).is_multiple_of(strides) || !self.is_worth(run, chance) {
                     break;
                 }
                 self.facts.push(Fact::Unnoted { event: kind.event, is_watched });
-                let best = run.best * (chance * ticks_as_good).min(0.5);
+                let best = run.best * (share * kind.per_tick * ticks_as_good).min(0.5);
                 self.go_on(&Run { best, ..run.scaled(chance) }, Cause::Event(kind.event));
                 self.facts.pop();
             }
@@ -215,12 +228,27 @@ impl Follower<'_, '_> {
 
     /// Takes a run through one move, in every way.
     fn go_on(&mut self, run: &Run, cause: Cause) {
+        let successors = self.successors(run, cause);
+        self.go_on_to(run, cause, &successors);
+        self.doubt_mood(run, cause, &successors);
+    }
+
+    /// How long a run has been in its situation, as far as its next move can tell.
+    fn wait_of(&self, run: &Run) -> Tick {
+        let waited = Tick(run.waited(self.now) as u64);
+        let is_idle =
+            self.situations.premises.is_memoryless && waited < run.situation.identity.idle;
+        if is_idle { Tick::ZERO } else { waited }
+    }
+
+    pub(super) fn successors(&mut self, run: &Run, cause: Cause) -> Rc<[Successor]> {
+        self.situations.after(&run.situation, self.wait_of(run), cause)
+    }
+
+    pub(super) fn go_on_to(&mut self, run: &Run, cause: Cause, successors: &[Successor]) {
         let (premises, identity) = (self.situations.premises, &run.situation.identity);
-        let mut waited = Tick(run.waited(self.now) as u64);
-        if premises.is_memoryless && waited < identity.idle {
-            waited = Tick::ZERO;
-        }
-        for next in &*self.situations.after(&run.situation, waited, cause) {
+        let waited = self.wait_of(run);
+        for next in successors {
             let (moved, chance) = (&next.moved, self.situations.chance(next, self.model));
             // An unnoted stimulus that does nothing is none of our business.
             let is_idle = !self.is_evidence

@@ -151,6 +151,19 @@ impl Runs {
         }
     }
 
+    /// Of all runs that differ only in their times, the likeliest, with the mass of them all.
+    pub(super) fn without_times(&self) -> Self {
+        let mut gathered = Self::default();
+        for run in self.iter() {
+            let (situation, rows) = (run.situation.identity.untimed, [run.stimuli, run.notes]);
+            match gathered.0.entry(RunKey { situation, first_timer: 0, rows }) {
+                Entry::Occupied(known) => known.into_mut().join(run.clone(), Tick::ZERO, None),
+                Entry::Vacant(slot) => _ = slot.insert(run.clone()),
+            }
+        }
+        gathered
+    }
+
     /// Returns the mass of the last that is kept. With `spreads`, runs that differ only in their
     /// times cannot take all the room.
     pub(super) fn keep_likeliest(&mut self, count: usize, spreads: bool) -> f64 {

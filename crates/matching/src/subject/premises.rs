@@ -36,6 +36,8 @@ pub(crate) struct Premises {
     pub(super) may_evolve: bool,
     /// Whether more than its timers moves with time, as a mood does, and can change what it does.
     pub(super) ages: bool,
+    /// Whether it has a mood that guards may read, after a time that nobody watched.
+    pub(super) doubts_mood: bool,
     /// Whether it has a mood, a battery or growth that no pattern can tell.
     pub(super) ages_unseen: bool,
     /// Whether the engine is followed only roughly: lessons fade by another clock, or the trainer or a
@@ -149,6 +151,7 @@ impl Premises {
             has_orders,
             may_evolve,
             ages,
+            doubts_mood: ages && has_gauges && study.has_gaps(),
             ages_unseen,
             is_rough: (forgets && !ages)
                 || ((is_taught || has_orders)
