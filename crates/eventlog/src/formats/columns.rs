@@ -92,6 +92,15 @@ impl Columns {
         self.columns.len()
     }
 
+    /// How many cells a row needs to reach the last column that has a heading or has been read.
+    pub(super) fn width_in_use(&self) -> usize {
+        let is_in_use = |&at: &usize| {
+            let Column { heading, has_fields, has_values, .. } = &self.columns[at];
+            !heading.is_empty() || *has_fields || *has_values || self.roles.event == Some(at)
+        };
+        (0..self.width()).rfind(is_in_use).map_or(0, |at| at + 1)
+    }
+
     pub(super) fn heading(&self, index: usize) -> &str {
         &self.columns[index].heading
     }

@@ -13,7 +13,7 @@ use super::top::{self, SPARE_COLUMNS};
 use crate::context::Context;
 use crate::limits;
 use crate::lines::Lines;
-use crate::number::Numbers;
+use crate::number::{Numbers, is_digits};
 use crate::options::Role;
 use crate::reading::{Format, Reading};
 use crate::record_error::{RecordError, quoted};
@@ -35,6 +35,8 @@ struct Rows {
     is_in_preamble: bool,
     /// The heading and the value of a session that a preamble names. It is read as a last column.
     caption: Option<(String, String)>,
+    /// The fewest cells that a row has had.
+    narrowest_row: usize,
 }
 
 impl TableReader {
@@ -49,7 +51,13 @@ impl TableReader {
         lines.joins_decimals &= delimiter == ',';
         context.numbers = Numbers::new(context.settings.decimal_mark, delimiter == ';');
         context.numbers.are_a_tools = context.is_of_a_tool();
-        let rows = Rows { delimiter, is_in_preamble: columns.is_none(), columns, caption: None };
+        let rows = Rows {
+            delimiter,
+            is_in_preamble: columns.is_none(),
+            columns,
+            caption: None,
+            narrowest_row: usize::MAX,
+        };
         Self { lines, splitter: Splitter::new(delimiter), rows, short_cut: ShortCut::default() }
     }
 
@@ -93,7 +101,8 @@ impl TableReader {
             && let Some(length @ ..=limits::LINE_BYTES) =
                 self.splitter.split_plain(text, &mut cells)
         {
-            let row = self.rows.read(&cells, self.lines.next_line(), &text[length..], context);
+            let row =
+                self.rows.read(&cells, self.lines.next_line(), Some(&text[length..]), context);
             drop(cells);
             self.lines.take(length, 1);
             return Next::of(row, self);
@@ -106,7 +115,8 @@ impl TableReader {
             return Ok(if length == 0 { Next::End } else { Next::More });
         }
         let row = self.take_row(length, context)?.and_then(|()| {
-            self.rows.read(&self.splitter.cells(), self.lines.line(), self.lines.unread(), context)
+            let below = self.lines.taken().ends_with('\n').then(|| self.lines.unread());
+            self.rows.read(&self.splitter.cells(), self.lines.line(), below, context)
         });
         Next::of(row, self)
     }
@@ -135,16 +145,18 @@ impl Rows {
         })
     }
 
-    /// `below` is the text after the row, as far as it is at hand.
+    /// `below` is the text after the row, as far as it is at hand. None if the row has no line ending.
     fn read(
         &mut self,
         cells: &[&str],
         line: u32,
-        below: &str,
+        below: Option<&str>,
         context: &mut Context,
     ) -> Result<(), RecordError> {
         if context.names.has_labels
-            && !self.follow_layout(cells, below, context).map_err(RecordError::into_doubt)?
+            && !self
+                .follow_layout(cells, below.unwrap_or_default(), context)
+                .map_err(RecordError::into_doubt)?
         {
             return Ok(());
         }
@@ -159,6 +171,15 @@ impl Rows {
                 if cell(cells, time_at).is_empty() { context.last_header } else { line };
             return Ok(());
         }
+        // Some files leave out the empty cells at the end of a row, and then a short one says nothing.
+        if below.is_none()
+            && cells.len() < columns.width_in_use().min(width).min(self.narrowest_row)
+        {
+            let message = "the file ends within this row, which seems to be cut short";
+            return Err(RecordError::error(message, "")
+                .hint("if the row is whole, end it with a line break"));
+        }
+        self.narrowest_row = self.narrowest_row.min(cells.len());
         // Most likely it has another delimiter, and then it is an event that must not be lost.
         let is_time =
             || cell(cells, time_at).chars().all(|c| c.is_ascii_digit() || ".,:".contains(c));
@@ -184,11 +205,18 @@ impl Rows {
                 "this row has more cells than the {width} of the first, so {} would be lost",
                 quoted(cells[at])
             );
-            let hint = format!(
+            let mut hint = format!(
                 "give its column a heading, or add --ignore-column {}; a cell that holds a {:?} needs quotes",
                 at + 1,
                 self.delimiter
             );
+            let (time, next) = (cell(cells, time_at), cell(cells, time_at + 1));
+            if self.delimiter == ',' && is_digits(time) && top::may_be_decimals(next) {
+                hint += &format!(", as `{time},{next}` does if it is one number");
+                if cells[0] == "1" {
+                    hint += "; if the first cell only numbers the rows, add --decimal-mark point";
+                }
+            }
             let decimals = top::lost_decimals(cells, time_at + 1).filter(|_| self.delimiter == ',');
             return Err(
                 decimals.unwrap_or_else(|| RecordError::error(message, cells[at]).hint(hint))

@@ -21,6 +21,9 @@ use crate::time::{Bare, resembles_time};
 /// Columns past those of the first row, for notes and fields that only later rows have.
 pub(super) const SPARE_COLUMNS: usize = 16;
 
+/// So many rows that count on are no times that happen to fall one in each second.
+const ROWS_TO_BE_SURE: usize = 10;
+
 /// A line that was looked at and not taken, by its offset in the unread text.
 #[derive(Clone)]
 pub(super) struct Peeked {
@@ -117,16 +120,13 @@ pub(super) fn columns_below(
     let first = rows.lines().next().unwrap_or_default();
     let first_row = Splitter::of(delimiter, first);
     let cells = first_row.cells();
-    // R begins each row with a name that the header has no cell for. But `1,5,PAT` may as well be
-    // 1.5 seconds, unless the rows count on.
-    let counts_on = || {
-        let numbered =
-            rows.lines().take(3).zip(1..).map(|(row, at)| row.starts_with(&format!("{at},")));
-        matches!(Vec::from_iter(numbered)[..], [true, true] | [true, true, true])
-    };
+    // R begins each row with a name that the header has no cell for.
     let may_have_row_names = cells.len() == headings.len() + 1
         && !cells[0].contains(':')
-        && (first.starts_with('"') || delimiter != ',' || !is_digits(cells[1]) || counts_on());
+        && (first.starts_with('"')
+            || delimiter != ','
+            || !may_be_decimals(cells[1])
+            || are_numbered(rows, context));
     // Only a rule can make a number a name.
     let has_rules = context.names.rules.most_words > 0;
     let fits = |columns: &Columns| {
@@ -162,6 +162,28 @@ pub(super) fn columns_below(
     let columns = Columns::new(&shifted, Shape::Table, context);
     context.settings.columns = given;
     columns.ok().filter(fits_shifted).map_or(plain, Ok)
+}
+
+/// Whether a cell may be the end of a number that a comma has split, as in `1,5` and `1,5s`.
+pub(super) fn may_be_decimals(cell: &str) -> bool {
+    is_digits(cell.trim_end_matches(char::is_alphabetic).trim_end())
+}
+
+/// Whether rows such as `1,5,PAT` surely begin with their own number, and not with 1.5 seconds.
+fn are_numbered(rows: &str, context: &Context) -> bool {
+    let rows = rows.lines().take_while(|row| !row.trim().is_empty()).take(ROWS_TO_BE_SURE);
+    let second_cells = rows.zip(1..).map(|(row, number)| {
+        row.strip_prefix(&format!("{number},")).and_then(|rest| rest.split(',').next())
+    });
+    let Some(cells) = second_cells.collect::<Option<Vec<_>>>() else { return false };
+    // Times rise from row to row. Decimals do not for long, and may begin with a zero.
+    let times = cells.iter().filter(|cell| **cell == "0" || !cell.starts_with('0'));
+    let times = Vec::from_iter(times.filter_map(|cell| cell.parse::<u64>().ok()));
+    match context.settings.decimal_mark {
+        Some(mark) => mark == '.',
+        None if cells.iter().any(|cell| cell.contains('.')) => true,
+        None => times.len() == ROWS_TO_BE_SURE && times.is_sorted() && times.first() < times.last(),
+    }
 }
 
 pub(super) fn resembles_header(cells: &[&str]) -> bool {

@@ -162,12 +162,51 @@ fn the_row_names_of_r_go_with_a_named_column() {
         "\"seconds\",\"what\"\n\"1\",1,\"head touch\"\n\"2\",2,\"HIT\"\n",
         "\"what\" \"seconds\"\n\"1\" \"head touch\" 1\n\"2\" \"HIT\" 2\n",
         "seconds\twhat\n1\t1\thead touch\n2\t2\tHIT\n",
-        "seconds,what\n1,1,head touch\n2,2,HIT\n",
+        "seconds,what\n1,1,head touch\n2,2.0,HIT\n",
     ] {
         read_as(table, "event-column what; map head touch=PAT").is("10 PAT; 20 HIT");
     }
     for column in ["2", "3"] {
         read_as("seconds\twhat\n1\t1\tPAT\n", &format!("event-column {column}")).is("10 PAT");
+    }
+}
+
+#[test]
+fn a_decimal_comma_without_quotes_is_no_row_name() {
+    let table = "seconds,event\n1,5,BALL\n2,7,PAT\n";
+    read(table).fails("log:2:5").fails("`1,5` does if it is one").fails("--decimal-mark point");
+    read_as(table, "decimal-mark comma").fails("`BALL` would be lost");
+    read_as(table, "decimal-mark point").is("50 BALL; 70 PAT");
+    read("time,event\n1,5s,BALL\n").fails("`1,5s` does if it is one");
+    read("seconds,PAT,BALL\n1,5,1,0\n2,5,0,1\n").fails("`1,5` does if it is one");
+
+    let long = |second: fn(u32) -> String| {
+        let rows = (1..=12).map(|row| format!("{row},{},PAT\n", second(row)));
+        read(format!("seconds,event\n{}", String::from_iter(rows)))
+    };
+    assert!(long(|row| (3 * row).to_string()).events.starts_with("30 PAT; 60 PAT"));
+    long(|_| "5".into()).fails("would be lost");
+    long(|row| format!("{row:03}")).fails("would be lost");
+}
+
+#[test]
+fn a_last_row_that_is_cut_short_is_refused() {
+    for table in [
+        "seconds,event,size\n1,BALL,300\n2,BALL",
+        "seconds\tevent\tstate\n1\tBALL\ton\n2\tBALL",
+        "seconds,event\n1,BALL\n2",
+        "1s,BALL,on\n1s,BALL,on\n2s,BALL",
+    ] {
+        read(table).fails("log:3:1").fails("cut short");
+    }
+    read_as("seconds,event,size\n1,BALL,300\n2,BA", "skip-bad").warns("10 BALL size=300", "log:3");
+    for whole in [
+        "seconds,event\n1,BALL\n2,PAT",
+        "seconds,event,note\n1,BALL,red\n2,PAT\n",
+        "seconds,event,note\n1,BALL\n2,PAT",
+        "1s,BALL,a note\n2s,PAT",
+    ] {
+        read(whole).is("10 BALL; 20 PAT");
     }
 }
 
