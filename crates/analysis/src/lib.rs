@@ -24,4 +24,4 @@ pub mod odds;
 
 pub use diff::{Change, ChangeKind, DiffOptions, diff};
 pub use graph::{Graph, Link};
-pub use lint::{LintContext, lint, lint_partial};
+pub use lint::{LintContext, lint, lint_names, lint_partial};

@@ -61,7 +61,7 @@ impl BareFile {
         overlay.set(&keys);
         let settings: Settings = overlay.convert(|_| true)?;
 
-        let (table, warnings) = kennel_parser::parse(&source, &dialect);
+        let (table, mut warnings) = kennel_parser::parse(&source, &dialect);
         let vocabulary = settings.touch.apply(kennel_behaviors::without_body(
             &enclosing.vocabulary([&table], &options.bindings),
         ));
@@ -69,6 +69,7 @@ impl BareFile {
         if warnings.has_errors() {
             return Err(warnings.into());
         }
+        warnings.extend(enclosing.unapplied_bindings(&table, &source, &options.bindings));
         let is_declared = |&(name, _): &_| {
             vocabulary
                 .number_id(name)

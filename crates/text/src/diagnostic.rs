@@ -111,6 +111,11 @@ impl Diagnostic {
         self.0.hint.as_deref()
     }
 
+    /// Whether its hint names what was most likely meant.
+    pub fn has_suggestion(&self) -> bool {
+        self.hint_text().is_some_and(|hint| hint.starts_with("did you mean"))
+    }
+
     /// As rustc would print it, with ANSI colors or without.
     pub fn render(&self, color: bool) -> String {
         let parts = &*self.0;

@@ -45,6 +45,14 @@ pub fn lint_partial(table: &Table, source: &Source, context: &LintContext) -> Di
     report.diagnostics
 }
 
+/// Only the warnings about events, gauges and fields that the pet does not have.
+pub fn lint_names(table: &Table, source: &Source, context: &LintContext) -> Diagnostics {
+    let mut report = Report { source, diagnostics: Diagnostics::default() };
+    report.names(table, context);
+    report.diagnostics.sort();
+    report.diagnostics
+}
+
 struct Report<'a> {
     source: &'a Source,
     diagnostics: Diagnostics,
@@ -55,12 +63,16 @@ impl Report<'_> {
     fn patterns(&mut self, table: &Table, context: &LintContext) -> HashSet<Span> {
         // Only the first warnings are kept, so those that speak for the whole file go first.
         conditions::unbound(table, context, self);
-        conditions::unknown(table, context, self);
-        conditions::missing_fields(table, context, self);
-        words::undeclared(table, context, self);
+        self.names(table, context);
         shut::impossible_guards(table, context, self);
         weights::all_zero(table, self);
         hidden::patterns(table, context, self)
+    }
+
+    fn names(&mut self, table: &Table, context: &LintContext) {
+        conditions::unknown(table, context, self);
+        conditions::missing_fields(table, context, self);
+        words::undeclared(table, context, self);
     }
 
     /// Adds a warning at `span`. It is only built if it will be shown.

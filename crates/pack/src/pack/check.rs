@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{Action, EventName, Standing, Symbol};
+use kennel_ir::{Action, Symbol};
 use kennel_learning::RuleProblem;
 use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
 
@@ -236,27 +236,7 @@ impl Contents {
                 });
             }
         }
-        let mut seen = BTreeSet::new();
-        let arcs =
-            self.own.values().flat_map(|dump| dump.table().arcs().map(move |arc| (dump, arc)));
-        for (dump, arc, action) in
-            arcs.flat_map(|(dump, arc)| arc.actions().map(move |action| (dump, arc, action)))
-        {
-            if seen.insert(action)
-                && self.action_index.lines(action).is_empty()
-                // A pet may do without a catalogue.
-                && !(self.traits.is_own_pet && self.manifest.actions.is_empty())
-            {
-                warnings.push_with(Severity::Warning, || {
-                    Diagnostic::warning(format!(
-                        "unknown action `{action}`: the catalogue lacks it"
-                    ))
-                    .at(&dump.source, arc.span)
-                    .hint("it gets the defaults; list it under [actions]")
-                    .suggest(action.name(), self.manifest.actions.keys().map(String::as_str))
-                });
-            }
-        }
+        self.warn_of_unlisted_actions(self.own.values(), Audience::Check, warnings);
     }
 
     /// Declarations that cannot do what they seem to.
@@ -283,19 +263,6 @@ impl Contents {
                     &["counters", name.name()],
                     warning.hint("list events or actions in its `on`"),
                 );
-            }
-        }
-        for (key, action) in self.manifest.actions.iter().filter(|_| self.traits.is_own_pet) {
-            let is_unknown = |&event: &EventName| {
-                vocabulary.event(event.base()).standing == Standing::Undeclared
-            };
-            if let Some(event) = action.raises.filter(is_unknown) {
-                let declared =
-                    vocabulary.events().iter().filter(|word| word.standing != Standing::Undeclared);
-                let warning = Diagnostic::warning(format!("unknown event `{event}`"))
-                    .hint("declare it under [events]")
-                    .suggest(event.name(), declared.map(|word| word.name.name()));
-                warn(&["actions", key, "raises"], warning);
             }
         }
     }

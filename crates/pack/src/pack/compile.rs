@@ -43,6 +43,7 @@ impl Contents {
         let idle = (!self.traits.is_standalone).then(|| self.idle_files()).into_iter().flatten();
         let others = idle.chain(self.unfed_counters(model, name, &parts));
         warnings.extend(of_files.into_iter().chain(others));
+        self.warn_of_names(&parts, &mut warnings);
         Repertoire::new(
             Some(name),
             setup,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use kennel_ir::{Binding, Symbol, Table, Vocabulary};
 use kennel_parser::{Dialect, Strictness};
 use kennel_runtime::Points;
+use kennel_text::{Diagnostic, Shell, Source};
 
 use super::action_index::ActionIndex;
 use super::declared::Declared;
@@ -71,6 +72,31 @@ impl EnclosingPack {
             .iter()
             .flat_map(|read| &read.0.mood)
             .map(|(name, gauge)| (name.0, gauge.start))
+    }
+
+    /// A warning for each `system(N)` of a bare file that the manifest binds, and the caller does not.
+    pub(crate) fn unapplied_bindings(
+        &self,
+        table: &Table,
+        source: &Source,
+        given: &[Binding],
+    ) -> Vec<Diagnostic> {
+        let mut bindings =
+            Vec::from_iter(self.manifest.iter().flat_map(|read| read.0.all_bindings()));
+        bindings.retain(|binding| given.iter().all(|other| other.condition != binding.condition));
+        let warn = |bindings: &[Binding]| {
+            let condition = bindings[0].condition;
+            let (_, pattern) = table.patterns().find(|(_, pattern)| {
+                pattern.condition.triggers().any(|trigger| trigger == condition.into())
+            })?;
+            let flag =
+                |binding: &Binding| format!("--bind {}", Shell::NATIVE.quote(&binding.to_string()));
+            let flags = Vec::from_iter(bindings.iter().map(flag)).join(" ");
+            let message = format!("{MANIFEST} binds {condition}, but not for a file by itself");
+            let hint = format!("add {flags}, or run the whole pack");
+            Some(Diagnostic::warning(message).at(source, pattern.span).hint(hint))
+        };
+        bindings.chunk_by(|one, next| one.condition == next.condition).filter_map(warn).collect()
     }
 
     /// How its files are read.

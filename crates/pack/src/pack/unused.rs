@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use kennel_ir::Symbol;
+use kennel_analysis::{LintContext, lint_names};
+use kennel_ir::{Action, EventName, EventWord, Standing, Symbol};
 use kennel_learning::Model;
-use kennel_text::{Diagnostic, Diagnostics};
+use kennel_text::{Diagnostic, Diagnostics, Severity, suggest};
 
 use super::Contents;
 use super::resolve_files::ResolvedFile;
+use super::sources::Dump;
+use crate::document::section;
 use crate::unused_bindings;
 
 /// How sure a warning has to be.
@@ -52,6 +55,17 @@ impl Contents {
                 warn(&["actions", key, "raises"], warning.hint(hint));
             }
         }
+        for (key, action) in self.manifest.actions.iter().filter(|_| self.traits.is_own_pet) {
+            let is_declared = |word: &&EventWord| word.standing != Standing::Undeclared;
+            let is_unknown = |event: &EventName| !is_declared(&self.vocabulary.event(event.base()));
+            if let Some(event) = action.raises.filter(is_unknown) {
+                let declared = self.vocabulary.events().iter().filter(is_declared);
+                let warning = Diagnostic::warning(format!("unknown event `{event}`"))
+                    .hint("declare it under [events]")
+                    .suggest(event.name(), declared.map(|word| word.name.name()));
+                warn(&["actions", key, "raises"], warning);
+            }
+        }
         let used = unused_bindings::conditions(own());
         for key in self.manifest.bindings.keys() {
             for binding in self.manifest.bindings_of(key).into_iter().flatten() {
@@ -62,6 +76,59 @@ impl Contents {
                     &format!("the binding {binding}"),
                 );
                 faults.for_each(|warning| warn(&["bindings", key], warning));
+            }
+        }
+    }
+
+    /// Warns a run of the names in the user's files that their pack does not declare. An AIBO's
+    /// dumps have many that nobody knows, so there only a near miss counts.
+    pub(super) fn warn_of_names(&self, parts: &[ResolvedFile<'_>], warnings: &mut Diagnostics) {
+        let own = || parts.iter().filter(|part| part.is_own).map(|part| part.dump);
+        for dump in own() {
+            let (bindings, vocabulary) = (self.bindings(), self.vocabulary.clone());
+            let context = LintContext { bindings, vocabulary, ..LintContext::default() };
+            let found = lint_names(dump.table(), &dump.source, &context);
+            if self.traits.is_own_pet {
+                warnings.append(found);
+            } else {
+                warnings.extend(found.iter().filter(|warning| warning.has_suggestion()).cloned());
+            }
+        }
+        self.warn_of_unlisted_actions(own(), Audience::Run, warnings);
+    }
+
+    /// Warns of each action of these files that no line of `[actions]` speaks of.
+    pub(super) fn warn_of_unlisted_actions<'a>(
+        &self,
+        dumps: impl Iterator<Item = &'a Dump>,
+        audience: Audience,
+        warnings: &mut Diagnostics,
+    ) {
+        // A pet may do without a catalogue.
+        if self.traits.is_own_pet && self.manifest.actions.is_empty() {
+            return;
+        }
+        let is_slip = |action: Action| {
+            let own_keys = section(&self.overlay.own, "actions").map(|(key, _)| key.as_str());
+            self.traits.is_own_pet || suggest(action.name(), own_keys).is_some()
+        };
+        let mut seen = foldhash::HashSet::default();
+        for (dump, arc) in dumps.flat_map(|dump| dump.table().arcs().map(move |arc| (dump, arc))) {
+            for action in arc.actions().filter(|&action| seen.insert(action)) {
+                if self.action_index.lines(action).is_empty()
+                    && (audience == Audience::Check || is_slip(action))
+                {
+                    warnings.push_with(Severity::Warning, || {
+                        let message = format!("unknown action `{action}`: the catalogue lacks it");
+                        Diagnostic::warning(message)
+                            .at(&dump.source, arc.span)
+                            .hint("it gets the defaults; list it under [actions]")
+                            .suggest(
+                                action.name(),
+                                self.manifest.actions.keys().map(String::as_str),
+                            )
+                    });
+                }
             }
         }
     }
