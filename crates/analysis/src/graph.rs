@@ -1,14 +1,13 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashSet;
-use kennel_ir::{Arc, Pattern, StateId, StateName, Symbol, Table, Weight};
+use kennel_ir::{Arc, Pattern, StateId, StateName, Table, Weight};
 use kennel_text::printable;
 
 /// A table, or a part of one, as a picture shows it.
 #[derive(Clone, Debug)]
 pub struct Graph<'a> {
-    pub(crate) name: Symbol,
-    table: &'a Table,
+    pub(crate) table: &'a Table,
     /// The state that is shown whatever else is left out.
     pub(crate) focus: StateId,
     pub(crate) states: BTreeSet<StateId>,
@@ -27,34 +26,20 @@ pub struct Link<'a> {
     pub pattern: &'a Pattern,
     /// The arc.
     pub arc: &'a Arc,
-    /// Its place in its pattern.
-    place: usize,
 }
 
 impl<'a> Graph<'a> {
     /// The whole table, with the states that arcs go to but nothing defines. `State *` is one more.
     pub fn new(table: &'a Table) -> Self {
         let arcs = table.patterns().flat_map(|(state, pattern)| {
-            pattern.arcs.iter().enumerate().map(move |arc| (state.id, pattern, arc))
+            pattern.arcs.iter().map(move |arc| (state.id, pattern, arc))
         });
-        let links = arcs.enumerate().map(|(index, (from, pattern, (place, arc)))| Link {
-            place,
-            index,
-            from,
-            pattern,
-            arc,
-        });
+        let link = |(index, (from, pattern, arc))| Link { index, from, pattern, arc };
+        let links = arcs.enumerate().map(link).collect();
         let defined: HashSet<_> = table.states.iter().map(|state| state.id).collect();
         let mut states: BTreeSet<_> = defined.iter().copied().collect();
         states.extend(table.arcs().map(|arc| arc.target).chain([table.start()]));
-        Self {
-            name: table.name,
-            table,
-            focus: table.start(),
-            states,
-            links: links.collect(),
-            defined,
-        }
+        Self { table, focus: table.start(), states, links, defined }
     }
 
     /// Only what lies within `depth` arcs of a state, in either direction. `None` if there is no
@@ -121,10 +106,7 @@ impl Link<'_> {
         let deeds = Vec::from_iter(deeds.chain(continues.then(|| "continue".to_owned())));
         let action =
             if deeds.is_empty() { String::new() } else { format!(" / {}", deeds.join("; ")) };
-        let guard = self.pattern.arcs[self.place]
-            .guard_text()
-            .map(|it| format!(" if {it}"))
-            .unwrap_or_default();
+        let guard = self.arc.guard_text().map(|it| format!(" if {it}")).unwrap_or_default();
         printable(&format!("{}{weight}{guard}{action}", self.pattern.condition)).into_owned()
     }
 }

@@ -68,9 +68,9 @@ impl NamedStates {
         {
             states.ids.insert(first.to_lowercase(), StateId::START);
         }
-        words.sort_by_key(|word| word == "*");
+        let (shared, words): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| word == "*");
         let mut free = (0..=u32::MAX).step_by(STRIDE).skip(1).map(StateId);
-        for word in words.into_iter().take(MAX_NAMES + 1) {
+        for word in words.into_iter().chain(shared).take(MAX_NAMES + 1) {
             let next = || free.find(|id| !used.contains(id)).unwrap_or_default();
             states.ids.entry(word).or_insert_with(next);
         }
@@ -86,7 +86,7 @@ impl NamedStates {
     /// In the order of the file.
     pub(crate) fn words(&self) -> Vec<&str> {
         let mut words = Vec::from_iter(self.ids.iter().filter(|(word, _)| *word != "*"));
-        words.sort_by_key(|&(_, id)| id);
+        words.sort_unstable_by_key(|&(_, id)| id);
         words.into_iter().map(|(word, _)| word.as_str()).collect()
     }
 

@@ -53,16 +53,10 @@ fn compare_tables(old: &Table, new: &Table) -> Vec<Change> {
     let mut changes = Vec::new();
     let (was, is) = (old.name_of(old.start()), new.name_of(new.start()));
     if was != is {
-        let line = |table: &Table| table.state(table.start()).map(State::line);
-        changes.push(Change {
-            state: new.start(),
-            state_name: is.word(),
-            condition: None,
-            arc: None,
-            kind: ChangeKind::Start { old: was, new: is },
-            old_line: line(old),
-            new_line: line(new),
-        });
+        let lines = [old, new].map(|table| table.state(table.start()).map(State::line));
+        let site =
+            ChangeSite { state: new.start(), state_name: is.word(), ..ChangeSite::default() };
+        changes.push(site.change(ChangeKind::Start { old: was, new: is }, lines));
     }
     for fate in Pairing::new(&old.states, &new.states).by(|state| state.name).fates() {
         // States have no order.
@@ -82,40 +76,28 @@ struct ChangeSite<'a> {
     state: StateId,
     state_name: Option<&'static str>,
     pattern: Option<&'a Pattern>,
-    arc: Option<Way<'a>>,
+    arc: Option<&'a Arc>,
 }
 
-/// An arc with its guards, which its pattern keeps.
-#[derive(Clone, Copy)]
-struct Way<'a> {
-    arc: &'a Arc,
+impl ChangeSite<'_> {
+    fn change(self, kind: ChangeKind, [old_line, new_line]: [Option<u32>; 2]) -> Change {
+        let Self { state, state_name, pattern, arc } = self;
+        let condition = pattern.map(|pattern| pattern.condition.to_string());
+        let arc = arc.map(Arc::to_string);
+        Change { state, state_name, condition, arc, kind, old_line, new_line }
+    }
 }
 
-fn ways(pattern: &Pattern) -> impl Iterator<Item = Way<'_>> {
-    pattern.arcs.iter().map(|arc| Way { arc })
+fn meaning(arc: &Arc) -> impl Eq + std::hash::Hash + use<> {
+    (arc.action, arc.target_name, arc.instinct, arc.weight(), guard_key(&arc.guards), extras(arc))
 }
 
-impl Way<'_> {
-    fn text(&self) -> String {
-        self.arc.to_string()
-    }
-
-    fn guards(&self) -> BTreeSet<String> {
-        guard_key(&self.arc.guards)
-    }
-
-    fn meaning(self) -> impl Eq + std::hash::Hash + use<> {
-        let arc = self.arc;
-        (arc.action, arc.target_name, arc.instinct, arc.weight(), self.guards(), self.extras())
-    }
-
-    /// All that it does but play its first action and go to its target.
-    fn extras(&self) -> Option<String> {
-        let sets = self.arc.sets().iter().map(|(name, formula)| format!("set {name} = {formula}"));
-        let plays = self.arc.later_actions().iter().map(|action| format!("play {action}"));
-        let parts = sets.chain(plays).chain(self.arc.continues.then(|| "continue".to_owned()));
-        (!self.arc.is_plain()).then(|| Vec::from_iter(parts).join("; "))
-    }
+/// All that an arc does but play its first action and go to its target.
+fn extras(arc: &Arc) -> Option<String> {
+    let sets = arc.sets().iter().map(|(name, formula)| format!("set {name} = {formula}"));
+    let plays = arc.later_actions().iter().map(|action| format!("play {action}"));
+    let parts = sets.chain(plays).chain(arc.continues.then(|| "continue".to_owned()));
+    (!arc.is_plain()).then(|| Vec::from_iter(parts).join("; "))
 }
 
 /// A state, a pattern or an arc.
@@ -131,16 +113,7 @@ trait Part {
 
 fn compare<T: Part>(fate: Fate<T>, within: &ChangeSite, changes: &mut Vec<Change>) {
     let mut push = |part: &T, old: Option<&T>, new: Option<&T>, kind| {
-        let ChangeSite { state, state_name, pattern, arc } = part.place(within);
-        changes.push(Change {
-            state,
-            state_name,
-            condition: pattern.map(|pattern| pattern.condition.to_string()),
-            arc: arc.map(|way| way.text()),
-            kind,
-            old_line: old.map(T::line),
-            new_line: new.map(T::line),
-        });
+        changes.push(part.place(within).change(kind, [old.map(T::line), new.map(T::line)]));
     };
     match fate {
         Fate::Removed(old) => {
@@ -183,7 +156,7 @@ impl Part for State {
     }
 
     fn compare_parts(&self, old: &Self, place: &ChangeSite, changes: &mut Vec<Change>) {
-        let arcs = |pattern: &Pattern| ways(pattern).map(Way::meaning).collect::<Vec<_>>();
+        let arcs = |pattern: &Pattern| Vec::from_iter(pattern.arcs.iter().map(meaning));
         Pairing::new(&old.patterns, &self.patterns)
             .by(|pattern| (condition_key(pattern), arcs(pattern)))
             .by(condition_key)
@@ -203,7 +176,7 @@ impl Part for Pattern {
     }
 
     fn contents(&self) -> String {
-        list(ways(self).map(|way| format!("[{}] {}", way.contents(), way.text())))
+        list(self.arcs.iter().map(|arc| format!("[{}] {arc}", arc.contents())))
     }
 
     fn differences(&self, old: &Self) -> Vec<ChangeKind> {
@@ -215,33 +188,32 @@ impl Part for Pattern {
     }
 
     fn compare_parts(&self, old: &Self, place: &ChangeSite, changes: &mut Vec<Change>) {
-        if ways(old).map(Way::meaning).eq(ways(self).map(Way::meaning)) {
+        if old.arcs.iter().map(meaning).eq(self.arcs.iter().map(meaning)) {
             return;
         }
-        let [old, new] = [old, self].map(|pattern| Vec::from_iter(ways(pattern)));
-        Pairing::new(&old, &new)
-            .by(|way| way.meaning())
-            .by(|way| (way.arc.action, way.arc.target_name))
-            .by(|way| way.arc.action)
-            .by(|way| way.arc.target_name)
+        Pairing::new(&old.arcs, &self.arcs)
+            .by(meaning)
+            .by(|arc| (arc.action, arc.target_name))
+            .by(|arc| arc.action)
+            .by(|arc| arc.target_name)
             .fates()
             .for_each(|fate| compare(fate, place, changes));
     }
 }
 
-impl Part for Way<'_> {
+impl Part for Arc {
     fn place<'a>(&'a self, within: &ChangeSite<'a>) -> ChangeSite<'a> {
-        ChangeSite { arc: Some(*self), ..*within }
+        ChangeSite { arc: Some(self), ..*within }
     }
 
     fn line(&self) -> u32 {
-        self.arc.span.line
+        self.span.line
     }
 
     fn contents(&self) -> String {
-        match learned(self.arc) {
-            Some(learned) => format!("{}%->{learned}%", self.arc.instinct),
-            None => format!("{}%", self.arc.instinct),
+        match learned(self) {
+            Some(learned) => format!("{}%->{learned}%", self.instinct),
+            None => format!("{}%", self.instinct),
         }
     }
 
@@ -249,16 +221,12 @@ impl Part for Way<'_> {
         fn changed<T: PartialEq>(old: T, new: T) -> Option<(T, T)> {
             (old != new).then_some((old, new))
         }
-        use ChangeKind::{Action, Guard, Instinct, Learned, NamedTarget, Target};
-        let guard = |way: &Self| way.arc.guard_text();
-        let guards =
-            (old.guards() != self.guards()).then(|| Guard { old: guard(old), new: guard(self) });
-        let extras =
-            changed(old.extras(), self.extras()).map(|(old, new)| ChangeKind::Extras { old, new });
-        let (old, new) = (old.arc, self.arc);
+        use ChangeKind::{Action, Extras, Guard, Instinct, Learned, NamedTarget, Target};
+        let new = self;
         let kinds = [
-            guards,
-            extras,
+            changed(guard_key(&old.guards), guard_key(&new.guards))
+                .map(|_| Guard { old: old.guard_text(), new: new.guard_text() }),
+            changed(extras(old), extras(new)).map(|(old, new)| Extras { old, new }),
             changed(old.action, new.action).map(|(old, new)| Action { old, new }),
             changed(old.target_name, new.target_name).map(|targets| match targets {
                 (StateName::Number(old), StateName::Number(new)) => Target { old, new },

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use kennel_ir::{Pattern, State, StateId, StateName, Symbol, Table};
 
-use super::{Change, ChangeKind, condition_key};
+use super::{Change, ChangeKind, ChangeSite, condition_key};
 
 /// How many arcs ahead a state's outlook sees.
 const DEPTH: usize = 6;
@@ -50,7 +50,7 @@ impl<'a> Side<'a> {
         let defined = HashMap::from_iter(table.states.iter().map(|state| (state.id, state)));
         let mut ids =
             Vec::from_iter(defined.keys().copied().chain(table.arcs().map(|arc| arc.target)));
-        ids.sort();
+        ids.sort_unstable();
         ids.dedup();
         let places = HashMap::from_iter(ids.iter().copied().zip(0..));
         let states = Vec::from_iter(ids.iter().map(|id| defined.get(id).copied()));
@@ -201,12 +201,8 @@ impl Renumbering {
             (Some(&new), _) => (new, new.into()),
             (None, name) if !taken.contains(&id) => (id, name),
             (None, name) => *aside.entry(id).or_insert_with(|| {
-                let name = if name.word().is_some() {
-                    name
-                } else {
-                    StateName::Word(Symbol::new(&format!("old {id}")))
-                };
-                (unused.next().unwrap_or(id), name)
+                let numbered = || StateName::Word(Symbol::new(&format!("old {id}")));
+                (unused.next().unwrap_or(id), name.word().map_or_else(numbered, |_| name))
             }),
         };
         let mut states = old.states.clone();
@@ -235,19 +231,14 @@ impl Renumbering {
         let [old_lines, new_lines] = [old, new]
             .map(|it| HashMap::from_iter(it.states.iter().map(|it| (it.id, it.span.line))));
         let mut pairs = Vec::from_iter(self.0.iter().map(|(&old, &new)| (old, new)));
-        pairs.sort();
+        pairs.sort_unstable();
         let runs = pairs.chunk_by(|a, b| a.1.0.wrapping_sub(a.0.0) == b.1.0.wrapping_sub(b.0.0));
         let change = |run: &[(StateId, StateId)]| {
             let ((old, new), (old_last, new_last)) = (run[0], run[run.len() - 1]);
-            Change {
-                state: new,
-                state_name: None,
-                condition: None,
-                arc: None,
-                kind: ChangeKind::Renumbered { old, new, old_last, new_last, states: run.len() },
-                old_line: old_lines.get(&old).copied().or(Some(1)),
-                new_line: new_lines.get(&new).copied().or(Some(1)),
-            }
+            let kind = ChangeKind::Renumbered { old, new, old_last, new_last, states: run.len() };
+            let lines =
+                [old_lines.get(&old), new_lines.get(&new)].map(|it| it.copied().or(Some(1)));
+            ChangeSite { state: new, ..ChangeSite::default() }.change(kind, lines)
         };
         runs.filter(|run| run[0].0 != run[0].1).map(change).collect()
     }

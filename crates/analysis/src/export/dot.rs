@@ -9,7 +9,7 @@ const MOST_CHARACTERS: usize = 1000;
 /// The graph in Graphviz's DOT language, with an edge for each arc.
 pub fn dot(graph: &Graph) -> String {
     let mut lines = vec![
-        format!("digraph {} {{", quoted(graph.name.name())),
+        format!("digraph {} {{", quoted(graph.table.name.name())),
         "    rankdir=LR;".to_owned(),
         "    node [shape=box, style=rounded, fontname=Helvetica];".to_owned(),
         "    edge [fontname=Helvetica, fontsize=10];".to_owned(),
@@ -21,12 +21,8 @@ pub fn dot(graph: &Graph) -> String {
         node => format!("    {node} [style=\"rounded,dashed\"];"),
     }));
     lines.extend(graph.links.iter().map(|link| {
-        format!(
-            "    {} -> {} [label={}];",
-            node(link.from),
-            node(link.arc.target),
-            quoted(&link.label())
-        )
+        let [from, to] = link.ends().map(node);
+        format!("    {from} -> {to} [label={}];", quoted(&link.label()))
     }));
     lines.push("}".to_owned());
     join_lines(lines)

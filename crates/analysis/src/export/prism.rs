@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kennel_ir::{FileId, StateId, Table};
-use kennel_text::printable;
+use kennel_text::{joined, printable};
 
 use super::join_lines;
 use crate::odds::Chain;
@@ -91,12 +91,10 @@ impl<'a> Model<'a> {
             return Vec::new();
         }
         let meanings = self.chain.levels.iter().enumerate().map(|(l, levels)| {
-            let names = Vec::from_iter(
-                levels.changed(self.chain.program.vocabulary()).map(|level| level.name()),
-            );
+            let names = levels.changed(self.chain.program.vocabulary()).map(|level| level.name());
             format!(
                 "    // l={l}: {}",
-                if l == 0 { "as at the start".into() } else { names.join(", ") }
+                if l == 0 { "as at the start".into() } else { joined(names) }
             )
         });
         meanings.chain([format!("    l : [0..{}] init 0;", self.chain.levels.len() - 1)]).collect()

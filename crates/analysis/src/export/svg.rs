@@ -13,7 +13,7 @@ pub fn svg(graph: &Graph) -> Result<String, TooLarge> {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="monospace" font-size="{FONT_SIZE}">"#
         ),
-        format!("<title>{}</title>", escape_xml(graph.name.name())),
+        format!("<title>{}</title>", escape_xml(graph.table.name.name())),
         ARROWHEAD.to_owned(),
         format!(r#"<rect width="{width}" height="{height}" fill="white"/>"#),
         r##"<g fill="none" stroke="#8c959f">"##.to_owned(),

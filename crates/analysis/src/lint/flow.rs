@@ -1,9 +1,10 @@
 //! States that are used but not defined, or defined but never entered.
 
 use foldhash::{HashMap, HashSet};
-use kennel_ir::{Span, StateId, Table, Weight};
+use kennel_ir::{Span, StateId, Table};
 use kennel_text::Diagnostic;
 
+use super::timers::drawn;
 use super::{Report, first_of, tally};
 
 /// More unreachable states than this are one list.
@@ -50,10 +51,8 @@ fn reached(table: &Table, places: &HashMap<StateId, usize>, hidden: &HashSet<Spa
     waiting.extend(table.shared().and_then(|shared| enter(shared.id)));
     while let Some(place) = waiting.pop() {
         let patterns = table.states[place].patterns.iter();
-        let arcs = patterns.filter(|pattern| !hidden.contains(&pattern.span)).flat_map(|p| &p.arcs);
-        // A learned weight of 0 can drift back to instinct.
-        let drawn = arcs.filter(|arc| arc.weight().max(arc.instinct) != Weight::ZERO);
-        waiting.extend(drawn.filter_map(|arc| enter(arc.target)));
+        let arcs = patterns.filter(|pattern| !hidden.contains(&pattern.span)).flat_map(drawn);
+        waiting.extend(arcs.filter_map(|arc| enter(arc.target)));
     }
     reached
 }

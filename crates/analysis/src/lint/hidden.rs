@@ -1,4 +1,4 @@
-//! Patterns that never fire, because one above takes all their events.
+//! Patterns that never fire, because they have no weight or one above takes all their events.
 
 use foldhash::{HashMap, HashSet};
 use kennel_ir::{Binding, Guard, Pattern, Span, State, Table, Trigger, Vocabulary, Weight};
@@ -9,6 +9,15 @@ use super::{LintContext, Report};
 /// How many guarded patterns of one trigger are tried as the culprit, and how many guards are
 /// compared. Without a bound, one huge state would take quadratic time.
 const MOST_COMPARED: usize = 32;
+
+pub(super) fn all_zero(table: &Table, report: &mut Report) {
+    for (_, pattern) in table.patterns().filter(|(_, pattern)| pattern.total() == Weight::ZERO) {
+        report.warn(pattern.span, || {
+            Diagnostic::warning("all weights of this pattern are zero, so it never matches")
+                .hint("give an arc some weight, or remove the pattern")
+        });
+    }
+}
 
 /// Reports the hidden patterns, and returns their places.
 pub(super) fn patterns(table: &Table, context: &LintContext, report: &mut Report) -> HashSet<Span> {
@@ -58,13 +67,8 @@ fn has_overlap(
     let mut widest_of = |trigger| {
         *widest.entry(trigger).or_insert_with(|| context.vocabulary.triggers_over(trigger)[0])
     };
-    let mut seen = Vec::from_iter(
-        state
-            .patterns
-            .iter()
-            .flat_map(|pattern| triggers(pattern, &context.bindings))
-            .map(|trigger| widest_of(trigger).symbol().index()),
-    );
+    let all = state.patterns.iter().flat_map(|pattern| triggers(pattern, &context.bindings));
+    let mut seen = Vec::from_iter(all.map(|trigger| widest_of(trigger).symbol().index()));
     seen.sort_unstable();
     seen.windows(2).any(|pair| pair[0] == pair[1])
 }
@@ -93,12 +97,8 @@ impl<'a> Above<'a> {
                 wider.filter_map(|trigger| self.patterns.get(&trigger)).flatten().copied();
             candidates.find(|above| implies(&pattern.condition.guards, &above.condition.guards))
         };
-        let culprits: Option<Vec<_>> = pattern
-            .condition
-            .triggers()
-            .flat_map(|trigger| self.members(trigger))
-            .map(taking)
-            .collect();
+        let members = pattern.condition.triggers().flat_map(|trigger| self.members(trigger));
+        let culprits: Option<Vec<_>> = members.map(taking).collect();
         culprits?.into_iter().max_by_key(|culprit| culprit.span)
     }
 

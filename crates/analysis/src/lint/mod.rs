@@ -5,10 +5,12 @@ mod flow;
 mod hidden;
 mod shut;
 mod timers;
-mod weights;
+
 mod words;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use kennel_ir::{Action, Binding, Span, Table, Tick, Vocabulary};
 use kennel_runtime::Timers;
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
@@ -28,29 +30,22 @@ pub struct LintContext {
 
 /// Every warning about a table that was parsed from `source` without errors.
 pub fn lint(table: &Table, source: &Source, context: &LintContext) -> Diagnostics {
-    let mut report = Report { source, diagnostics: Diagnostics::default() };
-    let hidden = report.patterns(table, context);
-    flow::check(table, &hidden, &mut report);
-    shut::dead_ends(table, context, &mut report);
-    timers::reset_for_ever(table, context, &mut report);
-    report.diagnostics.sort();
-    report.diagnostics
+    Report::of(source, |report| {
+        let hidden = report.patterns(table, context);
+        flow::check(table, &hidden, report);
+        shut::dead_ends(table, context, report);
+        timers::reset_for_ever(table, context, report);
+    })
 }
 
 /// The warnings about a table that was parsed with errors, less those that a missing line could cause.
 pub fn lint_partial(table: &Table, source: &Source, context: &LintContext) -> Diagnostics {
-    let mut report = Report { source, diagnostics: Diagnostics::default() };
-    report.patterns(table, context);
-    report.diagnostics.sort();
-    report.diagnostics
+    Report::of(source, |report| drop(report.patterns(table, context)))
 }
 
 /// Only the warnings about events, gauges and fields that the pet does not have.
 pub fn lint_names(table: &Table, source: &Source, context: &LintContext) -> Diagnostics {
-    let mut report = Report { source, diagnostics: Diagnostics::default() };
-    report.names(table, context);
-    report.diagnostics.sort();
-    report.diagnostics
+    Report::of(source, |report| report.names(table, context))
 }
 
 struct Report<'a> {
@@ -59,13 +54,20 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    fn of(source: &Source, check: impl FnOnce(&mut Report)) -> Diagnostics {
+        let mut report = Report { source, diagnostics: Diagnostics::default() };
+        check(&mut report);
+        report.diagnostics.sort();
+        report.diagnostics
+    }
+
     /// Checks each pattern, and returns the places of the hidden ones.
     fn patterns(&mut self, table: &Table, context: &LintContext) -> HashSet<Span> {
         // Only the first warnings are kept, so those that speak for the whole file go first.
         conditions::unbound(table, context, self);
         self.names(table, context);
         shut::impossible_guards(table, context, self);
-        weights::all_zero(table, self);
+        hidden::all_zero(table, self);
         hidden::patterns(table, context, self)
     }
 
@@ -90,13 +92,9 @@ fn first_of(count: usize) -> String {
 fn tally<K: Copy + Eq + std::hash::Hash>(
     items: impl Iterator<Item = (K, Span)>,
 ) -> Vec<(K, Span, usize)> {
-    let (mut places, mut tally) = (HashMap::default(), Vec::new());
+    let mut tally = IndexMap::<_, _, RandomState>::default();
     for (key, span) in items {
-        let place = *places.entry(key).or_insert_with(|| {
-            tally.push((key, span, 0));
-            tally.len() - 1
-        });
-        tally[place].2 += 1;
+        tally.entry(key).or_insert((key, span, 0)).2 += 1;
     }
-    tally
+    tally.into_values().collect()
 }

@@ -1,7 +1,7 @@
 //! Guards that never hold, and states that guards can shut a pet into.
 
 use kennel_ir::{Comparison, EventName, Guard, Pattern, State, Symbol, Table, Trigger, Vocabulary};
-use kennel_text::Diagnostic;
+use kennel_text::{Diagnostic, joined};
 
 use super::hidden::triggers;
 use super::timers::drawn;
@@ -45,12 +45,10 @@ fn contradiction(guards: &[Guard], vocabulary: &Vocabulary) -> Option<String> {
                 }
                 _ => true,
             };
-            let is_possible = vocabulary
-                .members(group)
-                .any(|member| guards.iter().all(|guard| allows(member, guard)));
-            let names =
-                || Vec::from_iter(vocabulary.members(group).map(|member| member.name.name()));
-            (!is_possible).then(|| format!("just one of {} holds at a time", names().join(", ")))
+            let members = || vocabulary.members(group);
+            let is_possible = members().any(|member| guards.iter().all(|it| allows(member, it)));
+            let names = members().map(|member| member.name);
+            (!is_possible).then(|| format!("just one of {} holds at a time", joined(names)))
         }
         Guard::Compare { name, .. } => number_contradiction(name, guards, vocabulary),
         Guard::Formula(_) => None,
@@ -140,14 +138,15 @@ fn opposite(guard: Guard) -> Option<Guard> {
     Some(match guard {
         Guard::Level { level, negated } => Guard::Level { level, negated: !negated },
         Guard::Compare { name, comparison, value } => {
-            let pairs = [(Less, AtLeast), (AtMost, Greater), (Equal, NotEqual)];
-            let mut both_ways =
-                pairs.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
-            Guard::Compare {
-                name,
-                comparison: both_ways.find(|pair| pair.0 == comparison)?.1,
-                value,
-            }
+            let comparison = match comparison {
+                Less => AtLeast,
+                AtLeast => Less,
+                AtMost => Greater,
+                Greater => AtMost,
+                Equal => NotEqual,
+                NotEqual => Equal,
+            };
+            Guard::Compare { name, comparison, value }
         }
         Guard::Formula(_) => return None,
     })

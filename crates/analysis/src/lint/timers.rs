@@ -1,5 +1,7 @@
 //! Timers that never run out, because a self-loop sets them again first.
 
+use std::iter;
+
 use foldhash::HashMap;
 use kennel_ir::{Arc, EventName, Pattern, State, StateId, Table, Tick, Weight};
 use kennel_text::{Diagnostic, Severity};
@@ -10,19 +12,14 @@ use super::{LintContext, Report};
 pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut Report) {
     let shared = table.shared();
     let heard = |state, timer| {
-        let first = [Some(state), shared]
-            .into_iter()
-            .flatten()
-            .filter_map(|state| waiting(state, timer, context));
+        let first = iter::once(state).chain(shared).filter_map(|it| waiting(it, timer, context));
         first.min_by_key(|pattern| !pattern.condition.guards.is_empty())
     };
     // A timer that only `State *` waits for may be meant for other states.
     let both = |state| {
-        waiting(state, EventName::DONE, context).or(waiting(
-            state,
-            EventName::TIMEOVER,
-            context,
-        ))?;
+        [EventName::DONE, EventName::TIMEOVER]
+            .iter()
+            .find_map(|&it| waiting(state, it, context))?;
         Some((state, heard(state, EventName::DONE)?, heard(state, EventName::TIMEOVER)?))
     };
     let states = table.states.iter().filter(|state| shared.is_none_or(|it| it.id != state.id));
@@ -77,6 +74,7 @@ fn waiting<'a>(state: &'a State, timer: EventName, context: &LintContext) -> Opt
     patterns.min_by_key(|pattern| !pattern.condition.guards.is_empty())
 }
 
+/// The arcs that can be drawn. A learned weight of 0 can drift back to instinct.
 pub(super) fn drawn(pattern: &Pattern) -> impl Iterator<Item = &Arc> {
     pattern.arcs.iter().filter(|arc| arc.weight().max(arc.instinct) != Weight::ZERO)
 }

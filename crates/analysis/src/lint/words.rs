@@ -47,14 +47,9 @@ pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Repo
         report.warn(span, || {
             let fields =
                 first_fields.iter().find(|it| it.0 == trigger).into_iter().flat_map(|it| &it.1);
-            let hint = did_you_mean(
-                name.name(),
-                fields
-                    .copied()
-                    .chain(numbers())
-                    .chain(vocabulary.values().iter().map(|value| value.name))
-                    .map(Symbol::name),
-            );
+            let values = vocabulary.values().iter().map(|value| value.name);
+            let known = fields.copied().chain(numbers()).chain(values);
+            let hint = did_you_mean(name.name(), known.map(Symbol::name));
             let owner = vocabulary.events().iter().find(|event| event.fields.contains(&name));
             let (hint, event) = match owner {
                 _ if !trigger.is_comparison() => (hint, format!(" and no field of {trigger}")),

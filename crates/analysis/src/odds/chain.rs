@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use kennel_ir::{Action, Event, EventName, FileId, Levels, StateId};
 use kennel_runtime::{Node, Program, Setup};
@@ -18,7 +19,7 @@ const MAX_TRANSITIONS: usize = 10_000_000;
 pub struct Chain<'a> {
     pub(crate) program: &'a Program,
     /// What can be reached, the start first. Levels that no guard reads stay as they begin.
-    pub(crate) places: Vec<Situation>,
+    pub(crate) places: IndexSet<Situation, RandomState>,
     /// Each way in which the levels can stand, the first as they begin.
     pub(crate) levels: IndexSet<Levels>,
     /// From each place, the chance of each next one.
@@ -64,11 +65,10 @@ impl<'a> Chain<'a> {
                 (given.complete(&name.into()), chance, guarded.contains(&name.base()))
             })
             .collect();
-        let (mut places, mut all_levels) =
-            (Places::default(), IndexSet::from([vocabulary.first_levels()]));
-        places.number((program.start(FileId(0)), 0));
+        let mut places = IndexSet::from_iter([(program.start(FileId(0)), 0)]);
+        let mut all_levels = IndexSet::from([vocabulary.first_levels()]);
         let (mut steps, mut plays) = (Rows::new(), Rows::new());
-        while let Some(&(node, before)) = places.all.get(steps.len()) {
+        while let Some(&(node, before)) = places.get_index(steps.len()) {
             for (event, chance, moves_a_guard) in &events {
                 let mut levels = before;
                 if *moves_a_guard {
@@ -79,13 +79,12 @@ impl<'a> Chain<'a> {
                 let choices =
                     decider.choices(node, event, &all_levels[levels], &decider.numbers)?;
                 if choices.is_empty() {
-                    steps.add(places.number((node, levels)), *chance);
+                    steps.add(places.insert_full((node, levels)).0, *chance);
                 }
                 for choice in choices.iter().filter(|choice| choice.chance > 0.0) {
-                    steps.add(places.number((choice.target, levels)), chance * choice.chance);
-                    decider
-                        .plays(choice)
-                        .for_each(|action| plays.add(action, chance * choice.chance));
+                    let chance = chance * choice.chance;
+                    steps.add(places.insert_full((choice.target, levels)).0, chance);
+                    decider.plays(choice).for_each(|action| plays.add(action, chance));
                 }
             }
             steps.finish_row();
@@ -94,14 +93,7 @@ impl<'a> Chain<'a> {
                 return Err(OddsError::TooLarge { limit: MAX_TRANSITIONS });
             }
         }
-        Ok(Self {
-            program,
-            places: places.all,
-            levels: all_levels,
-            steps,
-            plays,
-            actions: decider.actions,
-        })
+        Ok(Self { program, places, levels: all_levels, steps, plays, actions: decider.actions })
     }
 
     /// The odds of getting to a state: ever, and `within` a number of steps.
@@ -138,21 +130,5 @@ impl<'a> Chain<'a> {
         }
         let actions = self.actions.iter().copied().zip(plays).filter(|&(_, share)| share > 0.0);
         Ok(LongRun { states, actions: actions.collect() })
-    }
-}
-
-/// Numbers places in the order in which they are met.
-#[derive(Default)]
-struct Places {
-    all: Vec<Situation>,
-    numbers: HashMap<Situation, usize>,
-}
-
-impl Places {
-    fn number(&mut self, place: Situation) -> usize {
-        *self.numbers.entry(place).or_insert_with(|| {
-            self.all.push(place);
-            self.all.len() - 1
-        })
     }
 }

@@ -87,10 +87,9 @@ impl<'a> Decider<'a> {
         }
         let mut numbers = vec![0; vocabulary.numbers().len()];
         for given in given.numbers.iter().rev() {
-            vocabulary
-                .number_id(given.name)
-                .into_iter()
-                .for_each(|id| numbers[id.index()] = given.value as u64);
+            if let Some(id) = vocabulary.number_id(given.name) {
+                numbers[id.index()] = given.value as u64;
+            }
         }
         Ok(Self { program, choices, unknown_reads, unknown, numbers, actions, later })
     }

@@ -117,8 +117,10 @@ impl<'a> Forecast<'a> {
         setup: &'a Setup,
         given: &'a Given,
     ) -> Result<Self, OddsError> {
-        let decider = Decider::new(setup.program(), given, true)?;
-        let tally = || Tally::new(setup.program().nodes().len());
+        let program = setup.program();
+        let decider = Decider::new(program, given, true)?;
+        let tally = || Tally::new(program.nodes().len());
+        let unbound = program.nodes().map(|node| program.unbound(node).next().map(|_| false));
         let mut forecast = Self {
             setup,
             given,
@@ -136,15 +138,11 @@ impl<'a> Forecast<'a> {
             goal,
             ended: 0.0,
             seeking: None,
-            unbound: setup
-                .program()
-                .nodes()
-                .map(|node| setup.program().unbound(node).next().map(|_| false))
-                .collect(),
+            unbound: unbound.collect(),
             unbound_chance: 0.0,
             unbound_ticks: 0.0,
         };
-        forecast.arriving[0].add(setup.program().start(FILE), 1.0);
+        forecast.arriving[0].add(program.start(FILE), 1.0);
         forecast.set_timers();
         Ok(forecast)
     }
@@ -206,11 +204,8 @@ impl<'a> Forecast<'a> {
 
     fn check_size(&self, firings: u64) -> Result<(), OddsError> {
         let is_too_wide = self.widest.is_some_and(|(width, _)| width > MAX_RANGE);
-        if firings + SPLIT_COST * self.splits > MAX_FIRINGS || is_too_wide {
-            Err(self.too_much())
-        } else {
-            Ok(())
-        }
+        let is_too_long = firings + SPLIT_COST * self.splits > MAX_FIRINGS;
+        if is_too_long || is_too_wide { Err(self.too_much()) } else { Ok(()) }
     }
 
     fn too_much(&self) -> OddsError {
@@ -287,11 +282,8 @@ impl<'a> Forecast<'a> {
             if sequence.is_none() && !choice.continues {
                 self.arriving[usize::from(has_action)].add(choice.target, chance);
             } else if chance > NEGLIGIBLE {
-                let timers = if choice.continues {
-                    Timers::RunOn(run.due)
-                } else {
-                    Timers::Start { has_action }
-                };
+                let started = Timers::Start { has_action };
+                let timers = if choice.continues { Timers::RunOn(run.due) } else { started };
                 *self.carried.entry((choice.target, sequence, timers)).or_default() += chance;
             }
             choice.action.inspect(|&action| self.plays[action] += chance);
@@ -368,14 +360,9 @@ impl<'a> Forecast<'a> {
             due => {
                 let runs = self.waiting.entry(due).or_default();
                 // With ranges, runs that entered a state at different times come to wait for one tick.
-                let mut recent = runs.iter_mut().rev().take(if self.widest.is_some() {
-                    MOST_COMPARED
-                } else {
-                    0
-                });
-                match recent
-                    .find(|it| (it.node, it.due, it.sequence) == (run.node, run.due, run.sequence))
-                {
+                let compared = if self.widest.is_some() { MOST_COMPARED } else { 0 };
+                let key = |run: &Run| (run.node, run.due, run.sequence);
+                match runs.iter_mut().rev().take(compared).find(|it| key(it) == key(&run)) {
                     Some(equal) => equal.chance += run.chance,
                     None => runs.push(run),
                 }

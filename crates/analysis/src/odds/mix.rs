@@ -32,11 +32,8 @@ impl Mix {
         let vocabulary = program.vocabulary();
         let mut events: BTreeSet<_> =
             triggers.flat_map(|trigger| vocabulary.examples(trigger)).collect();
-        events.extend(
-            program
-                .guarded_events()
-                .filter(|&event| vocabulary.event(event).standing == Standing::Declared),
-        );
+        let is_declared = |&event: &_| vocabulary.event(event).standing == Standing::Declared;
+        events.extend(program.guarded_events().filter(is_declared));
         events.extend(events.is_empty().then_some(EventName::DONE));
         Self(events.into_iter().map(|event| (event, 1.0)).collect())
     }
@@ -44,10 +41,9 @@ impl Mix {
     /// The same, with each event by its usual spelling. It fails if one is a family.
     pub fn spelt(mut self, vocabulary: &Vocabulary) -> Result<Self, MixError> {
         for (event, _) in &mut self.0 {
-            let members =
-                Vec::from_iter(vocabulary.event(*event).any_of.iter().map(|member| member.name()));
+            let members = &vocabulary.event(*event).any_of;
             if !members.is_empty() {
-                return Err(MixError::Family(*event, members.join(", ")));
+                return Err(MixError::Family(*event, kennel_text::joined(members)));
             }
             *event = vocabulary.spell(*event);
         }
