@@ -83,14 +83,9 @@ fn written<'a>(project: &'a Project, word: &'a Word, role: Role) -> Vec<project:
         }
         Role::Key => {
             let general = manifest::general(&word.key);
-            let is_sibling = |key: &[&str]| {
-                key.split_last().map(|(_, above)| above)
-                    == general.split_last().map(|(_, above)| above)
-            };
-            project::known_keys()
-                .filter(|(_, key)| is_sibling(key))
-                .map(|(found, _)| found)
-                .collect()
+            let is_sibling = |key: &[&str]| key[..key.len() - 1] == general[..general.len() - 1];
+            let siblings = project::known_keys().filter(|(_, key)| is_sibling(key));
+            siblings.map(|(found, _)| found).collect()
         }
         Role::Level => words.filter(|(_, other)| other.role == Role::Level).collect(),
         Role::Text | Role::Number | Role::Path | Role::File | Role::Posture => Vec::new(),

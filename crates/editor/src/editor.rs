@@ -1,22 +1,21 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kennel_dog::{Files, LoadError, Options};
 use kennel_pack::file_name::{folder_of, portable, stem};
-use kennel_text::{Diagnostic, Diagnostics};
+use kennel_text::Diagnostics;
 use serde::Serialize;
 
 use crate::document::{Document, Edit, Location};
 use crate::project::Project;
 use crate::word::{Role, Word};
 use crate::{
-    Completions, Hover, OutlineItem, Problem, Reference, completion, fixes, format, hover, outline,
-    problems, references,
+    Completions, Hover, OutlineItem, Problem, completion, fixes, format, hover, outline, problems,
 };
 
 /// One file as it stands, among the others. Open it again after each change.
 pub struct Editor<'a> {
-    files: &'a dyn Files,
-    document: Document,
+    pub(crate) files: &'a dyn Files,
+    pub(crate) document: Document,
 }
 
 /// A stretch of text to highlight.
@@ -76,44 +75,15 @@ impl<'a> Editor<'a> {
                 self.files.is_file(&path).then(|| start_of(&path))
             }
             Role::File => {
-                let file =
-                    project.documents().find(|file| stem(&file.path) == name.to_lowercase())?;
-                (!project.is_built_in(file)).then(|| start_of(&file.path))
+                let is_meant = |file: &&Document| stem(&file.path) == name.to_lowercase();
+                project.own_documents().find(is_meant).map(|file| start_of(&file.path))
             }
             _ => {
-                let (file, word) = project
-                    .definitions(word)
-                    .into_iter()
-                    .find(|&(file, _)| !project.is_built_in(file))?;
+                let mut found = project.definitions(word).into_iter();
+                let (file, word) = found.find(|&(file, _)| !project.is_built_in(file))?;
                 Some(file.locate(&word.bytes, self.files))
             }
         }
-    }
-
-    /// Every use of the name at a position: in this file, in its pack, and in the scenarios that run
-    /// them. Scenarios are looked for in the pack, beside this file, and below `folders`.
-    pub fn references(&self, position: usize, folders: &[PathBuf]) -> Vec<Reference> {
-        let of = |word| references::of(&self.document, word, self.files, folders);
-        self.word_at(position).map(of).unwrap_or_default()
-    }
-
-    /// The state's name at a position, which is what [`rename`](Self::rename) takes.
-    pub fn renamable(&self, position: usize) -> Option<Token> {
-        self.state_at(position).map(|word| self.token(word))
-    }
-
-    /// The edits that give the state at a position another name, in all its
-    /// [`references`](Self::references). A name that would change what the file does is refused.
-    pub fn rename(
-        &self,
-        position: usize,
-        name: &str,
-        folders: &[PathBuf],
-        options: &Options,
-    ) -> Result<Vec<Edit>, Diagnostic> {
-        let state = self.state_at(position);
-        let state = state.ok_or_else(|| Diagnostic::error("only a state can be renamed"))?;
-        references::rename(&self.document, state, name.trim(), self.files, folders, options)
     }
 
     /// The edit that takes the advice of a "did you mean", for a problem that lies in this file.
@@ -138,16 +108,11 @@ impl<'a> Editor<'a> {
         self.document.positions().byte(position, self.text())
     }
 
-    fn word_at(&self, position: usize) -> Option<&Word> {
+    pub(crate) fn word_at(&self, position: usize) -> Option<&Word> {
         self.document.word_at(self.byte(position))
     }
 
-    fn state_at(&self, position: usize) -> Option<&Word> {
-        let state = self.word_at(position).filter(|word| word.role == Role::State);
-        state.filter(|word| !["", "*"].contains(&self.document.spelling(word)))
-    }
-
-    fn token(&self, word: &Word) -> Token {
+    pub(crate) fn token(&self, word: &Word) -> Token {
         let [from, to] = self.document.stretch(&word.bytes);
         Token { from, to, role: word.role }
     }

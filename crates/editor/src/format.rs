@@ -75,11 +75,8 @@ fn spaced(text: &str) -> String {
             (Piece::Sign(_), _) | (_, Piece::Sign(_)) => " ".to_owned(),
             _ => " ".repeat(gap.len().min(1)),
         };
-        tidy += if piece == Piece::Comment {
-            text[bytes.clone()].trim_end()
-        } else {
-            &text[bytes.clone()]
-        };
+        let written = &text[bytes.clone()];
+        tidy += if piece == Piece::Comment { written.trim_end() } else { written };
         depth += usize::from(matches!(piece, Piece::Sign('[' | '{')));
         (last, last_end) = (piece, bytes.end);
     }

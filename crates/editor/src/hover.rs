@@ -76,11 +76,8 @@ fn quote((file, word): Found) -> String {
         Role::State => {
             let is_next =
                 |other: &&Word| other.is_definition && other.bytes.start > word.bytes.start;
-            let end = file
-                .words()
-                .iter()
-                .find(is_next)
-                .map_or(file.text.len(), |next| file.line_start(next.bytes.start));
+            let next = file.words().iter().find(is_next);
+            let end = next.map_or(file.text.len(), |next| file.line_start(next.bytes.start));
             file.text[word.bytes.start..end].trim_end().lines().count().saturating_sub(1)
         }
         Role::Key => 0,
@@ -104,11 +101,8 @@ fn share(document: &Document, word: &Word) -> Option<String> {
     let index = document.words().partition_point(|other| other.bytes.start < word.bytes.start);
     let (above, below) = document.words().split_at(index);
     let is_same_pattern = |other: &&Word| other.role != Role::Event && !other.is_definition;
-    let arcs = above
-        .iter()
-        .rev()
-        .take_while(is_same_pattern)
-        .chain(below.iter().take_while(is_same_pattern));
+    let above = above.iter().rev().take_while(is_same_pattern);
+    let arcs = above.chain(below.iter().take_while(is_same_pattern));
     let total: f64 = arcs.filter(|arc| arc.role == Role::Weight).filter_map(weight).sum();
     let own = weight(word).filter(|_| total > 0.0)?;
     let percent = (1000.0 * own / total).round() / 10.0;

@@ -23,15 +23,14 @@ pub fn with_file_renamed(
     let document = Document::new(path, files.read_dump(path).ok()?.text());
     let (old, old_stem, new_stem) = (files.real(old), stem(old), stem(new_name.as_ref()));
     let project = Project::around(&document, files);
-    let own_files = || project.documents().filter(|file| !project.is_built_in(file));
-    let runs_it = own_files().any(|file| file.path == old);
+
+    let runs_it = project.own_documents().any(|file| file.path == old);
     // A key of `[roles]` speaks of every file whose name begins with it.
-    let is_role_of_others = own_files()
+    let is_role_of_others = project
+        .own_documents()
         .any(|file| is_dump(&file.path) && stem(&file.path).starts_with(&format!("{old_stem}_")));
-    let home = match document.language {
-        Language::Manifest => project::pack_folder(files, path),
-        _ => None,
-    };
+    let home =
+        project::pack_folder(files, path).filter(|_| document.language == Language::Manifest);
     let home = home.as_deref().unwrap_or(folder_of(path));
 
     let replacement = |word: &Word| {

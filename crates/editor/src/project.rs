@@ -57,11 +57,8 @@ impl<'a> Project<'a> {
         let read = |path: PathBuf| {
             Some(Document::new(&files.real(&path), files.read_dump(&path).ok()?.text()))
         };
-        let mut project = Self {
-            edited,
-            others: paths.filter(is_wanted).filter_map(read).collect(),
-            built_in: &[],
-        };
+        let others = paths.filter(is_wanted).filter_map(read).collect();
+        let mut project = Self { edited, others, built_in: &[] };
         let is_standalone =
             |(file, word): Found| word.key == ["standalone"] && file.spelling(word) == "true";
         if !project.words().any(is_standalone) {
@@ -72,15 +69,19 @@ impl<'a> Project<'a> {
 
     /// What the pack's manifest declares, unless it has errors.
     pub(crate) fn pack(&self, files: &dyn Files) -> Option<EnclosingPack> {
-        let mut own = self.documents().filter(|file| !self.is_built_in(file));
-        let file = own.find(|file| file.language != Language::Scenario);
+        let file = self.own_documents().find(|file| file.language != Language::Scenario);
         let read = file.and_then(|file| EnclosingPack::of(files, &file.path).ok());
         read.or_else(|| (!self.built_in.is_empty()).then(EnclosingPack::default))
     }
 
-    /// The edited file first, and the built-in ones last.
+    /// The user's files, the edited one first.
+    pub(crate) fn own_documents(&self) -> impl Iterator<Item = &Document> {
+        std::iter::once(self.edited).chain(&self.others)
+    }
+
+    /// Those, and then the built-in ones.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
-        std::iter::once(self.edited).chain(&self.others).chain(self.built_in)
+        self.own_documents().chain(self.built_in)
     }
 
     pub(crate) fn words(&self) -> impl Iterator<Item = Found<'_>> {
@@ -96,11 +97,8 @@ impl<'a> Project<'a> {
         let edited = self.edited;
         let names_file =
             |other: &&Word| other.role == Role::File || edited.spelling(other).starts_with("b_");
-        let named = edited
-            .line_of(word)
-            .iter()
-            .find(names_file)
-            .map(|name| edited.spelling(name).to_lowercase());
+        let named = edited.line_of(word).iter().find(names_file);
+        let named = named.map(|name| edited.spelling(name).to_lowercase());
         let is_meant = move |file: &Document| match (edited.language, &named) {
             (Language::Behavior, _) => std::ptr::eq(file, edited),
             (_, Some(name)) => stem(&file.path) == *name,

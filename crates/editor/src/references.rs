@@ -13,7 +13,7 @@ use kennel_text::{Diagnostic, Severity, Source};
 use crate::document::{Document, Language};
 use crate::project::{self, Project};
 use crate::word::{self, Role, Word};
-use crate::{Edit, Location};
+use crate::{Edit, Editor, Location, Token};
 
 /// A place where a name is written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,20 +37,63 @@ impl Uses {
     }
 }
 
-pub(crate) fn of(
-    edited: &Document,
-    word: &Word,
-    files: &dyn Files,
-    folders: &[PathBuf],
-) -> Vec<Reference> {
-    let mut references = Vec::new();
-    for uses in find(edited, word, files, folders) {
-        references.extend(uses.words.iter().map(|word| Reference {
-            location: uses.file.locate(&word.bytes, files),
-            is_definition: word.is_definition,
-        }));
+impl Editor<'_> {
+    /// Every use of the name at a position: in this file, in its pack, and in the scenarios that run
+    /// them. Scenarios are looked for in the pack, beside this file, and below `folders`.
+    pub fn references(&self, position: usize, folders: &[PathBuf]) -> Vec<Reference> {
+        let Some(word) = self.word_at(position) else { return Vec::new() };
+        let mut references = Vec::new();
+        for uses in find(&self.document, word, self.files, folders) {
+            references.extend(uses.words.iter().map(|word| Reference {
+                location: uses.file.locate(&word.bytes, self.files),
+                is_definition: word.is_definition,
+            }));
+        }
+        references
     }
-    references
+
+    /// The state's name at a position, which is what [`rename`](Self::rename) takes.
+    pub fn renamable(&self, position: usize) -> Option<Token> {
+        self.state_at(position).map(|word| self.token(word))
+    }
+
+    /// The edits that give the state at a position another name, in all its
+    /// [`references`](Self::references). A name that would change what the file does is refused.
+    pub fn rename(
+        &self,
+        position: usize,
+        name: &str,
+        folders: &[PathBuf],
+        options: &Options,
+    ) -> Result<Vec<Edit>, Diagnostic> {
+        let (state, name) = (self.state_at(position), name.trim());
+        let state = state.ok_or_else(|| Diagnostic::error("only a state can be renamed"))?;
+        if !StateName::is_word(name) && (name.starts_with('+') || name.parse::<u32>().is_err()) {
+            return Err(Diagnostic::error(format!("`{name}` cannot name a state"))
+                .hint("begin with a letter, and go on with letters, digits, `_` and `-`"));
+        }
+        let found = find(&self.document, state, self.files, folders);
+        if !found.iter().flat_map(|uses| &uses.words).any(|word| word.is_definition) {
+            let old = self.document.spelling(state);
+            return Err(Diagnostic::error(format!("state `{old}` has no header in your files")));
+        }
+        let mut edits = Vec::new();
+        for uses in &found {
+            let changes =
+                Vec::from_iter(uses.words.iter().map(|word| change(&uses.file, word, name)));
+            if uses.file.language == Language::Behavior {
+                check_same_machine(&uses.file, &changes, self.files, options)?;
+            }
+            let locate = |bytes| uses.file.locate(&bytes, self.files);
+            edits.extend(changes.into_iter().map(|(at, text)| Edit { location: locate(at), text }));
+        }
+        Ok(edits)
+    }
+
+    fn state_at(&self, position: usize) -> Option<&Word> {
+        let state = self.word_at(position).filter(|word| word.role == Role::State);
+        state.filter(|word| !["", "*"].contains(&self.document.spelling(word)))
+    }
 }
 
 /// A state belongs to one behavior file, and any other name to a pack. Scenarios use both.
@@ -64,13 +107,14 @@ fn find(edited: &Document, word: &Word, files: &dyn Files, folders: &[PathBuf]) 
     let owner_of = |project: &Project, state: &Word| {
         project.definitions(state).first().map(|(file, _)| files.real(&file.path))
     };
-    let own_files = || project.documents().filter(|file| !project.is_built_in(file));
+
     let owners = BTreeSet::from_iter(match kind {
         Role::State => vec![owner_of(&project, word).unwrap_or_else(|| files.real(&edited.path))],
-        _ => own_files().map(|file| files.real(&file.path)).collect(),
+        _ => project.own_documents().map(|file| files.real(&file.path)).collect(),
     });
     let mut found = Vec::from_iter(
-        own_files()
+        project
+            .own_documents()
             .filter(|file| file.language != Language::Scenario)
             .filter(|file| owners.contains(&files.real(&file.path)))
             .filter_map(|file| Uses::in_file(file, |other| is_named(file, other))),
@@ -103,35 +147,6 @@ fn scenarios(files: &dyn Files, near: &Path, folders: &[PathBuf]) -> BTreeSet<Pa
     scenarios.map(|path| files.real(&path)).collect()
 }
 
-pub(crate) fn rename(
-    edited: &Document,
-    state: &Word,
-    name: &str,
-    files: &dyn Files,
-    folders: &[PathBuf],
-    options: &Options,
-) -> Result<Vec<Edit>, Diagnostic> {
-    if !StateName::is_word(name) && (name.starts_with('+') || name.parse::<u32>().is_err()) {
-        return Err(Diagnostic::error(format!("`{name}` cannot name a state"))
-            .hint("begin with a letter, and go on with letters, digits, `_` and `-`"));
-    }
-    let found = find(edited, state, files, folders);
-    if !found.iter().flat_map(|uses| &uses.words).any(|word| word.is_definition) {
-        let old = edited.spelling(state);
-        return Err(Diagnostic::error(format!("state `{old}` has no header in your files")));
-    }
-    let mut edits = Vec::new();
-    for uses in &found {
-        let changes = Vec::from_iter(uses.words.iter().map(|word| change(&uses.file, word, name)));
-        if uses.file.language == Language::Behavior {
-            check_same_machine(&uses.file, &changes, files, options)?;
-        }
-        let locate = |bytes| uses.file.locate(&bytes, files);
-        edits.extend(changes.into_iter().map(|(at, text)| Edit { location: locate(at), text }));
-    }
-    Ok(edits)
-}
-
 /// A number may be written `#10:` or `State10`, and a name may not.
 fn change(file: &Document, word: &Word, name: &str) -> (Range<usize>, String) {
     let Range { start, end } = word.bytes;
@@ -145,11 +160,8 @@ fn change(file: &Document, word: &Word, name: &str) -> (Range<usize>, String) {
         _ if kept.ends_with(char::is_whitespace) => "",
         _ => " ",
     };
-    let colon = if word.is_definition && !file.text[end..].trim_start().starts_with(':') {
-        ":"
-    } else {
-        ""
-    };
+    let lacks_colon = word.is_definition && !file.text[end..].trim_start().starts_with(':');
+    let colon = if lacks_colon { ":" } else { "" };
     (start - (before.len() - kept.len())..end, format!("{lead}{name}{colon}"))
 }
 
