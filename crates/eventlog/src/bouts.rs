@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use kennel_ir::{Event, EventName, Field, Symbol};
-use kennel_text::Diagnostic;
 
 use crate::lexicon::Lexicon;
+use crate::record_error::RecordError;
 use crate::row::{Edge, Meaning, Sample, Signal};
 use crate::switch::Switch;
 use crate::time::Moment;
@@ -45,13 +45,6 @@ struct Switched {
     has_been_off: bool,
 }
 
-/// Why a row cannot be followed.
-pub(crate) enum Unpaired {
-    /// A press has a stop and no start, which `--skip-bad` can skip.
-    Stop(Diagnostic),
-    Doubt(Diagnostic),
-}
-
 impl Bouts {
     pub(crate) fn new(lexicon: Arc<Lexicon>) -> Self {
         Self { lexicon, ..Self::default() }
@@ -68,7 +61,7 @@ impl Bouts {
         signal: Signal,
         (now, end): (Moment, Option<Moment>),
         row: RowId,
-    ) -> Result<(), Unpaired> {
+    ) -> Result<(), RecordError> {
         match signal {
             Signal::Nothing => {}
             Signal::Point(meaning) => self.give(meaning),
@@ -78,7 +71,7 @@ impl Bouts {
         Ok(())
     }
 
-    fn sample(&mut self, sample: Sample, now: Moment, row: RowId) -> Result<(), Unpaired> {
+    fn sample(&mut self, sample: Sample, now: Moment, row: RowId) -> Result<(), RecordError> {
         let Sample { sensor, state, meaning, holds, counts_as_first } = sample;
         if self.samples.get(&sensor).is_some_and(|&(before, _)| before == state) {
             return Ok(());
@@ -105,7 +98,7 @@ impl Bouts {
         Edge { meaning, switch, sensor, subject, .. }: Edge,
         (now, end): (Moment, Option<Moment>),
         row: RowId,
-    ) -> Result<(), Unpaired> {
+    ) -> Result<(), RecordError> {
         let event = if let Meaning::Event(event) = &meaning { Some(event) } else { None };
         let opposite = event.and_then(|event| self.lexicon.vocabulary.opposite(event.name));
         let is_press = event.is_some_and(|event| self.lexicon.is_press(event.name));
@@ -129,8 +122,11 @@ impl Bouts {
             if said.has_repeated_on && said.has_been_off && matters && !self.is_live {
                 let hint = "if only a change counts, add --rows samples; if each `on` does, \
                             add --rows events, or name who does each with --subject-column";
-                let error = Diagnostic::error("this sensor says on twice, with no off between");
-                return Err(Unpaired::Doubt(error.hint(hint)));
+                return Err(RecordError::doubt(
+                    "this sensor says on twice, with no off between",
+                    "",
+                    hint,
+                ));
             }
             if is_press && was_on == said.is_on {
                 return Ok(());
@@ -163,10 +159,9 @@ impl Bouts {
         self.give(meaning);
     }
 
-    fn stop(&mut self, sensor: u64, event: &Event, now: Moment) -> Result<(), Unpaired> {
+    fn stop(&mut self, sensor: u64, event: &Event, now: Moment) -> Result<(), RecordError> {
         if self.lexicon.is_press(event.name) {
-            let no_start =
-                || Unpaired::Stop(Diagnostic::error("this press stops, but never began"));
+            let no_start = || RecordError::error("this press stops, but never began", "");
             let held = self.presses.get_mut(&sensor).and_then(VecDeque::pop_front);
             let press = self.press(event, held.ok_or_else(no_start)?.0, now);
             self.give(Meaning::Event(press));

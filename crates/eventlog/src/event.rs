@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use kennel_ir::{Event, EventName, Field, Symbol};
+use kennel_ir::{Event, Field, Symbol};
 use kennel_text::Diagnostic;
 
 use crate::Lexicon;
@@ -33,21 +33,16 @@ pub fn parse_event(text: &str) -> Result<Event, Diagnostic> {
     });
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     let text: String = text.chars().map(narrow).collect();
-    let event = parse(without_comment(&text), &mut names, &mut Numbers::default());
+    let event = parse(without_comment(&text), &mut names);
     names.warnings.clear();
-    let (name, fields) = event.map_err(|fault| fault.diagnostic)?;
-    Ok(Event::with_fields(name, fields))
+    event.map_err(|fault| fault.diagnostic)
 }
 
-fn parse(
-    text: &str,
-    names: &mut Names,
-    numbers: &mut Numbers,
-) -> Result<(EventName, Vec<Field>), RecordError> {
+fn parse(text: &str, names: &mut Names) -> Result<Event, RecordError> {
     let ((name, rest), mut fields) = (split(text.trim(), names)?, Vec::new());
-    parse_fields(rest, &mut fields, names, numbers)?;
+    parse_fields(rest, &mut fields, names, &mut Numbers::default())?;
     match names.target(name)? {
-        Target::Event(name) => Ok((name, fields)),
+        Target::Event(name) => Ok(Event::with_fields(name, fields)),
         _ => Err(RecordError::error(format!("{} is no event", quoted(name)), name)),
     }
 }
@@ -66,11 +61,8 @@ pub(crate) fn split<'a>(text: &'a str, names: &Names) -> Result<(&'a str, &'a st
         let hint = format!(
             "if it is a code for an event, say which: --map {rule}; if the event is further on in a table, give its column with --event-column"
         );
-        return Err(RecordError::error(
-            format!("{} stands where the event should", quoted(name)),
-            name,
-        )
-        .hint(hint));
+        let message = format!("{} stands where the event should", quoted(name));
+        return Err(RecordError::error(message, name).hint(hint));
     }
     Ok((name, rest))
 }
@@ -105,20 +97,15 @@ pub(crate) fn add_field(
     name: Symbol,
     value: f64,
 ) -> Result<(), RecordError> {
-    if fields.iter().any(|field| field.name == name) {
-        return Err(RecordError::error(
-            format!("the field {} is given twice", quoted(name.name())),
-            "",
-        ));
-    }
-    if fields.len() == limits::FIELDS {
-        return Err(RecordError::error(
-            format!("this event has more than the limit of {} fields", limits::FIELDS),
-            "",
-        ));
-    }
-    fields.push(Field { name, value });
-    Ok(())
+    let message = if fields.iter().any(|field| field.name == name) {
+        format!("the field {} is given twice", quoted(name.name()))
+    } else if fields.len() == limits::FIELDS {
+        format!("this event has more than the limit of {} fields", limits::FIELDS)
+    } else {
+        fields.push(Field { name, value });
+        return Ok(());
+    };
+    Err(RecordError::error(message, ""))
 }
 
 /// 1 for `true` and 0 for `false`.

@@ -190,11 +190,11 @@ impl Flag {
             Effect::Switch(apply) => apply(settings),
             Effect::Text(apply) => apply(settings, value)?,
             Effect::Choice(apply) => {
-                let choices = self.choices.join(", ");
-                let refuse = || wrong(format!("{} is not one of {choices}", quoted(value)));
+                let (typed, choices) = (quoted(value), self.choices.join(", "));
+                let place = self.choices.iter().position(|&word| word == value);
                 apply(
                     settings,
-                    self.choices.iter().position(|&word| word == value).ok_or_else(refuse)?,
+                    place.ok_or_else(|| wrong(format!("{typed} is not one of {choices}")))?,
                 );
             }
             Effect::Column(role) => self.add_column(settings, role, value)?,

@@ -33,7 +33,7 @@ impl Input {
     pub fn bag(
         folder: &Path,
         entries: &[PathBuf],
-        open: impl Fn(&Path) -> io::Result<Self>,
+        open: &dyn Fn(&Path) -> io::Result<Self>,
     ) -> io::Result<Self> {
         let file_name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
         let named = entries.iter().filter_map(|path| Some((file_name(path)?, path)));
@@ -41,7 +41,9 @@ impl Input {
             .filter_map(|(name, path)| Some((part_name(&name)?, !name.ends_with(".zstd"), path)))
             .collect();
         // `bag_2` comes before `bag_10`. Playing a packed bag leaves unpacked copies beside its parts.
-        parts.sort_by_key(|(name, is_plain, _)| (name.len(), name.clone(), *is_plain));
+        parts.sort_unstable_by_key(|(name, is_plain, path)| {
+            (name.len(), name.clone(), *is_plain, *path)
+        });
         parts.dedup_by(|copy, part| copy.0 == part.0);
         for (_, index) in named.filter(|(name, _)| name == "metadata.yaml") {
             let mut bytes = Vec::new();

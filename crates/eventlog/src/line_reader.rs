@@ -50,11 +50,8 @@ impl LineReader {
         self.context.add(row).map_err(|fault| fault.diagnostic)?;
         if let Some(record) = self.context.records.pop_front() {
             // A sensor may have gone on before the dog began to listen.
-            _ = self.bouts.hear(
-                record.signal,
-                (Moment::after(time).unwrap_or_default(), None),
-                (0, 0),
-            );
+            let now = Moment::after(time).unwrap_or_default();
+            _ = self.bouts.hear(record.signal, (now, None), (0, 0));
         }
         Ok(match self.bouts.results.pop() {
             Some(Meaning::Event(event)) => Some(event),

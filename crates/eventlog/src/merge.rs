@@ -1,17 +1,17 @@
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
-use crate::bouts::{Bouts, RowId, Unpaired};
+use crate::bouts::{Bouts, RowId};
 use crate::input::Input;
 use crate::lexicon::Lexicon;
 use crate::limits;
 use crate::observation::Observation;
 use crate::options::{Options, Role};
-use crate::record_error::{argument, listed, quoted};
+use crate::record_error::{argument, listed, quoted, sorted};
 use crate::row::{Meaning, Record, Signal};
 use crate::start::{self, Origin};
 use crate::time::Moment;
@@ -93,11 +93,8 @@ impl Merge {
         let track = self.tracks.iter().max_by_key(|track| track.context.sessions.names.len());
         let (file, column) =
             track.map_or(("", ""), |track| (&track.name, &track.context.sessions.column));
-        let message = format!(
-            "there are {} sessions, which are never blended: {}",
-            names.len(),
-            listed(&names)
-        );
+        let (count, all) = (names.len(), listed(&names));
+        let message = format!("there are {count} sessions, which are never blended: {all}");
         let choice = argument(&format!("{column}={}", names[0]));
         let hint = format!("choose one, as in --where {choice}; `match` and `fit` take them all");
         Err(Diagnostic::error(message).hint(hint).in_file(file))
@@ -184,8 +181,8 @@ impl Merge {
         let end = end.and_then(|end| Moment::after(end - self.tracks[track].zero));
         match self.bouts.hear(signal, (now, end), row) {
             Ok(()) => self.take_results(now.tick, row, events),
-            Err(Unpaired::Doubt(error)) => Err(self.tracks[track].at(error, position)),
-            Err(Unpaired::Stop(error)) => self.bad_row(error, row),
+            Err(fault) if fault.is_doubt => Err(self.tracks[track].at(fault.diagnostic, position)),
+            Err(fault) => self.bad_row(fault.diagnostic, row),
         }
     }
 
@@ -244,23 +241,22 @@ impl Merge {
 
     fn move_on(&mut self, tick: Tick, (track, position): RowId) -> Result<(), Diagnostic> {
         let gap = tick - std::mem::replace(&mut self.delivered, tick);
-        if gap <= limits::GAP {
-            Ok(())
-        } else {
-            Err(self.tracks[track].at(too_long(gap), position))
+        if gap > limits::GAP {
+            return Err(self.tracks[track].at(too_long(gap), position));
         }
+        Ok(())
     }
 
     /// Once all is delivered: whether the flags have met what they were given for, and anything is left.
     pub(crate) fn check_end(&mut self) -> Result<(), Diagnostic> {
         let contexts = || self.tracks.iter().map(|track| &track.context);
-        let mut rules = BTreeMap::new();
-        for (rule, is_used) in contexts().flat_map(|context| context.names.rules.uses()) {
-            *rules.entry(rule).or_insert(false) |= is_used;
-        }
-        rules.retain(|_, is_used| !*is_used);
-        if !rules.is_empty() {
-            let message = format!("--map never matched: {}", listed(rules.keys()));
+        let rules = || contexts().flat_map(|context| context.names.rules.uses());
+        let used = foldhash::HashSet::from_iter(
+            rules().filter(|&(_, is_used)| is_used).map(|(rule, _)| rule),
+        );
+        let unused = sorted(rules().map(|(rule, _)| rule).filter(|rule| !used.contains(rule)));
+        if !unused.is_empty() {
+            let message = format!("--map never matched: {}", listed(unused));
             let hint = "`kennel log stats` lists the names in a log";
             self.warnings.push(Diagnostic::warning(message).hint(hint));
         }

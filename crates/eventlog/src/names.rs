@@ -52,11 +52,8 @@ impl Names {
         let is_known = is_finish || (order.starts_with("set ") && order.contains('='));
         if !is_known || order.contains(char::is_control) {
             let hint = "the lines in brackets are [finish ID], [finish ID failed], [set KEY=VALUE] and [unseen]";
-            return Err(RecordError::error(
-                format!("{} is no host's line", quoted(&order)),
-                &order,
-            )
-            .hint(hint));
+            let message = format!("{} is no host's line", quoted(&order));
+            return Err(RecordError::error(message, &order).hint(hint));
         }
         Ok(Event::from_order(&order))
     }

@@ -109,11 +109,8 @@ impl Numbers {
 
 fn ambiguous(digits: &str, mark: char) -> RecordError {
     let message = format!("in {}, the `{mark}` may set off decimals or thousands", quoted(digits));
-    RecordError::doubt(
-        message,
-        digits,
-        "name the mark for decimals with --decimal-mark point|comma",
-    )
+    let hint = "name the mark for decimals with --decimal-mark point|comma";
+    RecordError::doubt(message, digits, hint)
 }
 
 /// Whether `text` is a number, whichever its decimal mark.

@@ -77,6 +77,14 @@ pub(crate) fn argument(text: &str) -> String {
     Shell::NATIVE.quote(text).into_owned()
 }
 
+/// Each text once, in alphabetical order.
+pub(crate) fn sorted<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut texts = Vec::from_iter(texts);
+    texts.sort_unstable();
+    texts.dedup();
+    texts
+}
+
 /// The first few of some texts from a log, quoted.
 pub(crate) fn listed(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let shown = some_of(texts.into_iter().map(|text| quoted(text.as_ref())));

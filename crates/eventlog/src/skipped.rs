@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use kennel_text::{Diagnostic, Diagnostics, counted, joined};
 
 use crate::record_error::{listed, quoted, with_advice};
@@ -23,7 +24,7 @@ pub(crate) struct Skipped {
     pub(crate) has_observations: bool,
     dropped: Vec<String>,
     /// For each `--where`, by its place among them: whether a row has met it, and some values that did not.
-    pub(crate) filters: BTreeMap<usize, (bool, Vec<String>)>,
+    pub(crate) filters: HashMap<usize, (bool, Vec<String>)>,
 }
 
 impl Skipped {
@@ -114,32 +115,23 @@ impl Skipped {
             "some have the values {}: name the events with --map, or leave their column out with --ignore-column",
             listed(self.values.keys())
         );
+        let dropped = format!("--map or --only-mapped drops {}", listed(&self.dropped));
+        let observed = "some say what the dog played, which only `match` and `fit` read";
         let causes = [
-            (
-                !self.dropped.is_empty(),
-                format!("--map or --only-mapped drops {}", listed(&self.dropped)),
-            ),
-            (self.value_rows > 0, values),
-            (
-                self.has_observations,
-                "some say what the dog played, which only `match` and `fit` read".into(),
-            ),
-            (
-                self.nameless_rows > 0,
-                "some have no event: name its column with --event-column".into(),
-            ),
-            (self.bad_rows > 0, "--skip-bad skips some".into()),
-            (!self.filters.is_empty(), "--where chooses among them".into()),
+            (!self.dropped.is_empty(), dropped.as_str()),
+            (self.value_rows > 0, &values),
+            (self.has_observations, observed),
+            (self.nameless_rows > 0, "some have no event: name its column with --event-column"),
+            (self.bad_rows > 0, "--skip-bad skips some"),
+            (!self.filters.is_empty(), "--where chooses among them"),
         ];
-        let causes = Vec::from_iter(
-            causes.into_iter().filter(|&(applies, _)| applies).map(|(_, cause)| cause),
-        );
-        Diagnostic::error("nothing is left of this log: none of its rows gives an event").hint(
-            match causes.is_empty() {
-                true => "its rows are blank, or only say that something is off".to_owned(),
-                false => causes.join("; "),
-            },
-        )
+        let mut causes =
+            Vec::from_iter(causes.iter().filter_map(|&(applies, cause)| applies.then_some(cause)));
+        if causes.is_empty() {
+            causes.push("its rows are blank, or only say that something is off");
+        }
+        Diagnostic::error("nothing is left of this log: none of its rows gives an event")
+            .hint(causes.join("; "))
     }
 }
 

@@ -45,7 +45,7 @@ impl Stats {
     /// Each event, the most frequent first.
     pub fn by_count(&self) -> Vec<(EventName, &EventStats)> {
         let mut names: Vec<_> = self.names.iter().map(|(&name, stats)| (name, stats)).collect();
-        names.sort_by_key(|&(name, stats)| (std::cmp::Reverse(stats.count), name));
+        names.sort_unstable_by_key(|&(name, stats)| (std::cmp::Reverse(stats.count), name));
         names
     }
 }

@@ -67,7 +67,8 @@ impl Track {
             }
             Next::End => {
                 self.is_over = true;
-                self.reader.check_end(&self.context).map_err(|error| error.in_file(&self.name))?;
+                let checked = self.reader.check_end(&self.context);
+                checked.map_err(|fault| fault.diagnostic.in_file(&self.name))?;
             }
         }
         Ok(!self.is_over)

@@ -75,12 +75,9 @@ impl BareFile {
                 .number_id(name)
                 .is_some_and(|id| vocabulary[id].standing == Standing::Declared)
         };
+        let starts = enclosing.starts().filter(is_declared);
         let bare = BareOptions {
-            gauges: settings
-                .gauges
-                .into_iter()
-                .chain(enclosing.starts().filter(is_declared))
-                .collect(),
+            gauges: settings.gauges.into_iter().chain(starts).collect(),
             vocabulary: vocabulary.into(),
             bindings: options.bindings.clone(),
             timers: settings.timers,

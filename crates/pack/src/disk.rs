@@ -52,7 +52,7 @@ impl Files for Disk {
             let (file, is_file) = (Unopened(path.into(), Some(File::open(path)?)), path.is_file());
             return Ok(if is_file { input(path, file) } else { Input::new(self.name(path), file) });
         }
-        Input::bag(path, &self.entries(path)?, |part| Ok(input(part, Unopened(part.into(), None))))
+        Input::bag(path, &self.entries(path)?, &|part| Ok(input(part, Unopened(part.into(), None))))
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {

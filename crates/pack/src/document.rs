@@ -9,7 +9,7 @@ use kennel_text::{Diagnostic, Source};
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
-use self::tree::Node;
+pub(crate) use self::tree::Node;
 
 /// Reads a TOML file as a `T`.
 pub fn read<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {

@@ -22,8 +22,7 @@ pub fn may_be_dump(path: &Path) -> bool {
 
 /// Whether a file is named as a picture that a manifest may use.
 pub fn is_picture(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["svg", "png", "gif"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    ["svg", "png", "gif"].iter().any(|known| has_extension(path, known))
 }
 
 /// `b_at` for `b_at_c2`: the part of a behavior file's name that says what the file is for.

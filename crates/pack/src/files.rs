@@ -50,7 +50,7 @@ pub trait Files {
     fn open_log(&self, path: &Path) -> io::Result<Input> {
         let file = |path: &Path| Ok(Input::new(self.name(path), self.open(path)?));
         match self.kind(path) {
-            Some(FileKind::Folder) => Input::bag(path, &self.entries(path)?, file),
+            Some(FileKind::Folder) => Input::bag(path, &self.entries(path)?, &file),
             _ => file(path),
         }
     }

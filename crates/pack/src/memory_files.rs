@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -57,7 +57,8 @@ impl Files for MemoryFiles {
         if self.kind(folder).ok_or_else(not_found)? != FileKind::Folder {
             return Err(io::ErrorKind::NotADirectory.into());
         }
-        let names = BTreeSet::from_iter(self.below(folder).filter_map(|rest| rest.iter().next()));
+        let mut names = Vec::from_iter(self.below(folder).filter_map(|rest| rest.iter().next()));
+        names.dedup();
         Ok(names.into_iter().map(|name| folder.join(name)).collect())
     }
 

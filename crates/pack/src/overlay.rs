@@ -62,7 +62,16 @@ impl Overlay {
     ) -> Result<T, LoadError> {
         let mut table = self.tree.get_mut(section).and_then(Value::as_table_mut);
         let taken = keys.iter().filter_map(|&key| table.as_mut()?.remove_entry(key)).collect();
-        document::convert(taken)
+        self.convert_section(section, taken)
+    }
+
+    /// Converts a table that is a section, or a part of one.
+    pub(crate) fn convert_section<T: DeserializeOwned>(
+        &self,
+        section: &str,
+        table: Table,
+    ) -> Result<T, LoadError> {
+        document::convert(table)
             .map_err(|(path, error)| self.error(&[vec![section.to_owned()], path].concat(), error))
     }
 

@@ -18,10 +18,10 @@ mod unused;
 mod upgrade;
 mod words;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use kennel_ir::{Binding, Symbol, Table, Vocabulary};
 use kennel_learning::{GrowthRules, LearningSettings, Model};
 use kennel_parser::{Dialect, Strictness};
@@ -71,10 +71,10 @@ struct Contents {
     options: Options,
     dialect: Dialect,
     overlay: Overlay,
-    manifest: Manifest,
+    manifest: Arc<Manifest>,
 
     rules: GrowthRules,
-    action_index: ActionIndex,
+    action_index: Arc<ActionIndex>,
     own: Dumps,
     builtin: Dumps,
     /// By model and personality, each compiled when a dog first needs it.
@@ -157,16 +157,8 @@ impl Pack {
         let name = folder.zip(real_folder.as_ref()).map(|(folder, real)| {
             folder.file_name().or(real.file_name()).unwrap_or_default().to_string_lossy()
         });
-        let Declared {
-            overlay,
-            figures,
-            traits,
-            manifest,
-            growth,
-            action_index,
-            words,
-            number_settings,
-        } = Declared::read(manifests, name.as_deref(), &options.settings)?;
+        let declared = Declared::read(manifests, name.as_deref(), &options.settings)?;
+        let Declared { overlay, traits, manifest, action_index, words, .. } = declared;
         let strictness = if manifest.lenient { Strictness::Lenient } else { options.strictness };
         let dialect = Dialect::new(strictness, words.widest().into());
         let ((own, errors), builtin) =
@@ -174,18 +166,13 @@ impl Pack {
         let stand_ins = builtin.values().filter(|_| manifest.stand_ins == Some(true));
         let vocabulary = words
             .vocabulary(own.values().chain(stand_ins).map(|dump| dump.table()), &options.bindings);
-        crate::options::check_numbers(&number_settings, &vocabulary)?;
-        let rules = GrowthRules::new(&growth, &vocabulary)
+        crate::options::check_numbers(&declared.number_settings, &vocabulary)?;
+        let rules = GrowthRules::new(&declared.growth, &vocabulary)
             .map_err(|problems| KeyErrors::from(problems).into_error(&overlay))?;
         let in_use = own.iter().chain(builtin.iter().filter(|_| !traits.is_standalone));
-        let id = PackId {
-            name: manifest.name.clone(),
-            version: manifest.version.clone(),
-            digest: digest(
-                &figures,
-                in_use.map(|(name, dump)| (name.as_str(), dump.source.text())),
-            ),
-        };
+        let texts = in_use.map(|(name, dump)| (name.as_str(), dump.source.text()));
+        let digest = digest(&declared.figures, texts);
+        let id = PackId { name: manifest.name.clone(), version: manifest.version.clone(), digest };
         let of_model = |model: &Arc<Model>| -> Vec<_> {
             model.personalities().map(|name| ((model.name, name), OnceLock::new())).collect()
         };
@@ -291,11 +278,11 @@ impl Pack {
 
     #[cfg(feature = "lints")]
     pub(crate) fn as_enclosing(&self) -> EnclosingPack {
-        EnclosingPack::new(
-            self.0.manifest.clone(),
-            self.0.action_index.clone(),
-            self.0.words.clone(),
-        )
+        let Contents { manifest, action_index, words, .. } = &*self.0;
+        EnclosingPack {
+            words: words.clone(),
+            manifest: Some((manifest.clone(), action_index.clone())),
+        }
     }
 
     /// Whether the manifest says how long an action lasts.

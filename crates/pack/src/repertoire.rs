@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
 use kennel_ir::{
@@ -143,7 +144,7 @@ impl Repertoire {
         let all =
             all.filter(|trigger| !trigger.is_comparison()).chain(declared.map(|word| word.name));
         let mut triggers = Vec::from_iter(all.collect::<foldhash::HashSet<_>>());
-        triggers.sort_by_key(|trigger| trigger.name());
+        triggers.sort_unstable_by_key(|trigger| trigger.name());
         triggers
     }
 
@@ -157,13 +158,9 @@ impl Repertoire {
             Some(id) => vocabulary[id].hides_a_field(),
             None => !vocabulary.is_field(name) && kept.clone().all(|field| field != name),
         };
-        let (gauges, fields): (Vec<_>, Vec<_>) =
-            BTreeSet::from_iter(compared).into_iter().partition(is_hidden);
-        lexicon.guarded_fields = BTreeSet::from_iter(fields.into_iter().chain(kept))
-            .into_iter()
-            .map(Symbol::name)
-            .collect();
-        lexicon.guarded_gauges = gauges.into_iter().map(Symbol::name).collect();
+        let (gauges, fields): (Vec<_>, Vec<_>) = compared.partition(is_hidden);
+        lexicon.guarded_fields = alphabetical(fields.into_iter().chain(kept).map(Symbol::name));
+        lexicon.guarded_gauges = alphabetical(gauges.into_iter().map(Symbol::name));
         options
     }
 
@@ -231,5 +228,12 @@ fn add_for_word(mut pattern: Pattern, word: EventName, above: &mut Vec<Pattern>)
 
 pub(crate) fn actions_of<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<Action> {
     let actions = tables.flat_map(Table::arcs).flat_map(|arc| arc.actions());
-    BTreeSet::from_iter(actions.collect::<foldhash::HashSet<_>>()).into_iter().collect()
+    alphabetical(actions)
+}
+
+/// Each name once. There are many repeats, so those go before the sorting.
+fn alphabetical<T: Ord + Hash>(names: impl Iterator<Item = T>) -> Vec<T> {
+    let mut names = Vec::from_iter(foldhash::HashSet::from_iter(names));
+    names.sort_unstable();
+    names
 }

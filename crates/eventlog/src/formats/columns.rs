@@ -8,6 +8,7 @@ use super::heading::{self, Heading};
 use super::named::cell;
 use super::roles::{Roles, Shape};
 use super::spare::Column;
+use super::time_column::TimeColumn;
 use crate::context::Context;
 use crate::options::{Role, RowKind};
 use crate::reading::{ColumnUse, Reading};
@@ -150,18 +151,13 @@ impl Columns {
             return Ok(());
         }
 
-        let time = self
-            .roles
-            .time
-            .map_or(Ok(0), |time| time.read(cells, |text, bare| context.time(text, bare)))?;
+        let read = |time: TimeColumn| time.read(cells, |text, bare| context.time(text, bare));
+        let time = self.roles.time.map_or(Ok(0), read)?;
         if self.alternative_time.is_some() {
             self.compare_times(time, cells)?;
         }
-        let subject = self
-            .roles
-            .subjects
-            .iter()
-            .fold(0u64, |key, &at| key.rotate_left(7) ^ key_of(cell(cells, at)));
+        let subjects = self.roles.subjects.iter().map(|&at| key_of(cell(cells, at)));
+        let subject = subjects.fold(0u64, |all, key| all.rotate_left(7) ^ key);
         let row = || Row { time, position, subject, ..Row::default() };
         if let Some(name) = name.filter(|_| is_kept) {
             let mut row = Row { name, value: self.value_of(name, cells, context)?, ..row() };
@@ -332,23 +328,15 @@ impl Columns {
             }
             text.clone_into(above);
             let is_action = self.roles.of(at) == Some(Role::Action);
-            let row = Row {
-                is_action,
-                sampled: has_samples.then(|| key_of(flag_name)),
-                fields: row.fields.clone(),
-                ..row
-            };
+            let sampled = has_samples.then(|| key_of(flag_name));
+            let row = Row { is_action, sampled, fields: row.fields.clone(), ..row };
             if has_frames {
                 let is_coded = has_value(text) && (is_action || !context.drops(text, None, false));
                 let sampled = row.sampled.map(|key| key.wrapping_add(at as u64));
                 context.add(Row { name: if is_coded { text } else { "" }, sampled, ..row })?;
             } else if has_value(text) && !context.drops(heading, Some(text), true) {
-                context.add(Row {
-                    name: heading,
-                    value: Some(text),
-                    value_column: Some(flag_name),
-                    ..row
-                })?;
+                let value_column = Some(flag_name.as_str());
+                context.add(Row { name: heading, value: Some(text), value_column, ..row })?;
             }
         }
         Ok(())
@@ -356,19 +344,17 @@ impl Columns {
 
     /// Refuses a second column of times that does not keep pace with the one that is read.
     fn compare_times(&mut self, time: Time, cells: &[&str]) -> Result<(), RecordError> {
-        let disagrees = |alternative_time: &mut AlternativeTime| {
-            alternative_time.contradicts(time, cell(cells, alternative_time.index))
-        };
-        let Some((alternative_time, column)) =
-            self.alternative_time.take_if(disagrees).zip(self.roles.time)
+        let disagrees =
+            |other: &mut AlternativeTime| other.contradicts(time, cell(cells, other.index));
+        let Some((other, used)) = self.alternative_time.take_if(disagrees).zip(self.roles.time)
         else {
             return Ok(());
         };
-        let [used, other] =
-            [column.index, alternative_time.index].map(|at| quoted(&self.columns[at].heading));
+        let culprit = cell(cells, other.index);
+        let [used, other] = [used.index, other.index].map(|at| quoted(self.heading(at)));
         let message = format!("{used} is read as the time, but {other} runs at another pace");
         let hint = "a tick is 0.1 s; name the right one with --time-column";
-        Err(RecordError::doubt(message, cell(cells, alternative_time.index), hint))
+        Err(RecordError::doubt(message, culprit, hint))
     }
 
     pub(super) fn check_end(&self) -> Result<(), RecordError> {
@@ -393,12 +379,8 @@ impl Columns {
         let column = |at: usize| ColumnUse { name: self.columns[at].name(), role: role_of(at) };
         let columns = Vec::from_iter((0..self.width()).filter(exists).map(column));
         let with = |role: &str| {
-            Vec::from_iter(
-                columns
-                    .iter()
-                    .filter(|column| column.role == role)
-                    .map(|column| column.name.clone()),
-            )
+            let found = columns.iter().filter(|column| column.role == role);
+            Vec::from_iter(found.map(|column| column.name.clone()))
         };
         let joined = |role: Role| {
             Some(with(&role.to_string()).join(" and ")).filter(|names| !names.is_empty())

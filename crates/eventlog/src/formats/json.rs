@@ -34,13 +34,8 @@ struct Rows {
 impl JsonReader {
     pub(super) fn new(mut lines: Lines) -> Self {
         lines.joins_decimals = false;
-        Self {
-            lines,
-            rows: Rows::default(),
-            format: Format::JsonLines,
-            in_array: false,
-            records: 0,
-        }
+        let (rows, format) = (Rows::default(), Format::JsonLines);
+        Self { lines, rows, format, in_array: false, records: 0 }
     }
 
     /// Reads the object that the unread text begins with.
@@ -122,21 +117,16 @@ impl Rows {
 }
 
 impl Reader for JsonReader {
-    fn check_end(&self, context: &Context) -> Result<(), Diagnostic> {
-        let shapes = || self.rows.shapes.iter();
-        shapes().try_for_each(Columns::check_end).map_err(|fault| fault.diagnostic)?;
+    fn check_end(&self, context: &Context) -> Result<(), RecordError> {
+        self.rows.shapes.check_end()?;
+        let is_met = |role| {
+            matches!(role, Role::Time | Role::Event | Role::Ignore | Role::Where)
+                || self.rows.shapes.iter().any(|shape| shape.has_named(role))
+        };
         let mut wanted = context.settings.columns.iter().filter(|_| context.has_rows);
-        let is_needed =
-            |role| !matches!(role, Role::Time | Role::Event | Role::Ignore | Role::Where);
-        match wanted.find(|column| {
-            is_needed(column.role) && !shapes().any(|shape| shape.has_named(column.role))
-        }) {
-            Some(wanted) => {
-                Err(Diagnostic::error(format!("no object has the key {}", quoted(&wanted.name)))
-                    .hint(format!("check {}", wanted.role.flag())))
-            }
-            None => Ok(()),
-        }
+        let Some(missing) = wanted.find(|column| !is_met(column.role)) else { return Ok(()) };
+        let message = format!("no object has the key {}", quoted(&missing.name));
+        Err(RecordError::error(message, "").hint(format!("check {}", missing.role.flag())))
     }
 
     fn position(&self) -> u32 {
@@ -149,10 +139,8 @@ impl Reader for JsonReader {
         }
         if self.lines.unread().is_empty() && !self.lines.fill()? {
             if self.in_array {
-                return Err(self
-                    .lines
-                    .error("the file ends before the array does")
-                    .hint("it may have been cut off"));
+                let error = self.lines.error("the file ends before the array does");
+                return Err(error.hint("it may have been cut off"));
             }
             return Ok(Next::End);
         }

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::cells::Cells;
 use super::columns::Columns;
 use super::heading::{FIELD_PREFIX, Heading};
+use crate::record_error::RecordError;
 
 /// A JSON object as a row of a table: its keys are the headings. Numbers stay as they are written,
 /// because a float cannot hold a Unix time in nanoseconds.
@@ -158,11 +159,11 @@ impl Shapes {
     /// So many that a search stays quick.
     const KEPT: usize = 32;
 
-    pub(super) fn get_or_make<E>(
+    pub(super) fn get_or_make(
         &mut self,
         keys: &[&str],
-        make: impl FnOnce() -> Result<Columns, E>,
-    ) -> Result<&mut Columns, E> {
+        make: impl FnOnce() -> Result<Columns, RecordError>,
+    ) -> Result<&mut Columns, RecordError> {
         let index = match self.0.iter().position(|(known, _)| known == keys) {
             Some(index) => index,
             None => {
@@ -172,6 +173,10 @@ impl Shapes {
             }
         };
         Ok(&mut self.0[index].1)
+    }
+
+    pub(super) fn check_end(&self) -> Result<(), RecordError> {
+        self.iter().try_for_each(Columns::check_end)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Columns> {

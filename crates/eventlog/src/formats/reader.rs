@@ -59,7 +59,7 @@ pub(crate) trait Reader: Send {
     fn reading(&self) -> Reading;
 
     /// The doubts that only the whole input can raise.
-    fn check_end(&self, _context: &Context) -> Result<(), Diagnostic> {
+    fn check_end(&self, _context: &Context) -> Result<(), RecordError> {
         Ok(())
     }
 

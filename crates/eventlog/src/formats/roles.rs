@@ -307,10 +307,9 @@ impl Roles {
             let values =
                 (0..kinds.len()).filter(|&at| kinds[at] == Heading::Value && self.is_free(at));
             let value = values.min_by_key(|&at| headings[at].eq_ignore_ascii_case("value"));
-            value
-                .filter(|_| self.value.is_none())
-                .into_iter()
-                .for_each(|at| self.take(Role::Value, at));
+            if let Some(at) = value.filter(|_| self.value.is_none()) {
+                self.take(Role::Value, at);
+            }
             for (role, kind) in [(Role::End, Heading::End), (Role::Duration, Heading::Duration)] {
                 if self.length.is_none()
                     && self.time.is_some()

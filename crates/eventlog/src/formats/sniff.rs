@@ -59,11 +59,8 @@ pub(super) fn open(mut lines: Lines, context: &mut Context) -> Result<Box<dyn Re
     {
         return Err(top.lines.locate_ahead(fault, line.offset));
     }
-    let layout = context
-        .layout
-        .as_ref()
-        .filter(|layout| layout.is_of_a_table() && !context.has_other_inputs);
-    if let Some(layout) = layout.filter(|_| matches!(shape, Some((Look::Text, _)))) {
+    let is_text = matches!(shape, Some((Look::Text, _))) && !context.has_other_inputs;
+    if let Some(layout) = context.layout.as_ref().filter(|it| is_text && it.is_of_a_table()) {
         let error =
             top.lines.error(format!("this is a text log, and no table of `{}`", layout.name));
         return Err(error.hint("leave --layout out"));
@@ -117,11 +114,11 @@ impl Sniffer<'_> {
             let Ok(text) = self.top.lines.peek(offset) else { break };
             let line = Peeked { offset, text: text.to_owned() };
             offset = line.end();
-            if line.text.contains(char::is_alphanumeric) && comment(&line.text).is_none() {
-                above
-                    .replace(line.clone())
-                    .into_iter()
-                    .for_each(|above| self.note_header(above, &line));
+            if line.text.contains(char::is_alphanumeric)
+                && comment(&line.text).is_none()
+                && let Some(above) = above.replace(line.clone())
+            {
+                self.note_header(above, &line);
             }
             if let Some(comment) = comment(&line.text) {
                 comment.clone_into(&mut self.top.comment);
@@ -145,10 +142,8 @@ impl Sniffer<'_> {
         let Some(delimiter) = self.splitters.delimiter_where(&above.text, resembles_header) else {
             return;
         };
-        let (width, row) = (
-            Splitter::of(delimiter, &above.text).cells().len(),
-            Splitter::of(delimiter, &row.text),
-        );
+        let width = Splitter::of(delimiter, &above.text).cells().len();
+        let row = Splitter::of(delimiter, &row.text);
         let is_widest = self.likely_header.as_ref().is_none_or(|&(widest, ..)| width > widest);
         if is_widest
             && row.cells().len().abs_diff(width) <= 1
@@ -162,11 +157,8 @@ impl Sniffer<'_> {
     fn header_below(&mut self, found: Option<&(Look, Peeked)>) -> Option<(Look, Peeked)> {
         let (width, delimiter, header) = self.likely_header.take()?;
         let is_preamble = |(shape, line): &(Look, Peeked)| {
-            let cells = Splitter::of(delimiter, &line.text)
-                .cells()
-                .iter()
-                .filter(|cell| !cell.is_empty())
-                .count();
+            let row = Splitter::of(delimiter, &line.text);
+            let cells = row.cells().iter().filter(|cell| !cell.is_empty()).count();
             matches!(shape, Look::Row(_) | Look::Text)
                 && line.offset < header.offset
                 && cells < width
@@ -281,10 +273,8 @@ fn mistaken_for_a_log(line: &str) -> Option<RecordError> {
         ["format", "=", _] => ("a saved dog", "--dog"),
         _ => return None,
     };
-    Some(
-        RecordError::error(format!("this looks like {what}, not a log"), "")
-            .hint(format!("name it with {flag}")),
-    )
+    let error = RecordError::error(format!("this looks like {what}, not a log"), "");
+    Some(error.hint(format!("name it with {flag}")))
 }
 
 /// Whether what passes for a time is the start of a row, as in `5,PAT,a note`, and not `0,5`.

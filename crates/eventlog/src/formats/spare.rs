@@ -77,11 +77,7 @@ impl Column {
 
     /// The heading, or else `column 3`.
     pub(super) fn name(&self) -> String {
-        if self.heading.is_empty() {
-            format!("column {}", self.flag_name)
-        } else {
-            self.heading.clone()
-        }
+        format!("{}{}", if self.heading.is_empty() { "column " } else { "" }, self.flag_name)
     }
 
     /// The flags that say that it holds nothing but numbers, or nothing of use.
@@ -119,12 +115,8 @@ impl Column {
             Heading::Unused | Heading::Date if !self.is_field => return Ok(()),
             Heading::Fields | Heading::Blank if spelling::split_field(text).is_some() => {
                 self.has_fields = true;
-                return event::parse_fields(
-                    text,
-                    &mut row.fields,
-                    &mut context.names,
-                    &mut context.numbers,
-                );
+                let Context { names, numbers, .. } = context;
+                return event::parse_fields(text, &mut row.fields, names, numbers);
             }
             Heading::Blank => return self.pass_unnamed(text, row, context),
             _ => context.numbers.value(text)?.or_else(|| event::truth(text)),
@@ -256,11 +248,8 @@ impl Column {
     ) -> Result<(), RecordError> {
         let is_read = self.kind == Heading::Other && !self.had_others && !text.is_empty();
         self.watch_days(text, context)?;
-        if is_read && !context.drops(&self.heading, None, true) {
-            self.watch_switches(text)
-        } else {
-            Ok(())
-        }
+        let is_watched = is_read && !context.drops(&self.heading, None, true);
+        if is_watched { self.watch_switches(text) } else { Ok(()) }
     }
 
     /// An on-word changes nothing, but a row that says off must not be read as an event.
@@ -318,11 +307,8 @@ impl Column {
 
     fn doubt(&self, message: String, culprit: &str, cure: &str) -> RecordError {
         let column = argument(&self.flag_name);
-        RecordError::doubt(
-            message,
-            culprit,
-            format!("{cure}, or leave it out with --ignore-column {column}"),
-        )
+        let hint = format!("{cure}, or leave it out with --ignore-column {column}");
+        RecordError::doubt(message, culprit, hint)
     }
 }
 

@@ -188,17 +188,11 @@ impl Rows {
             && columns.roles.filters.is_empty()
             && !(is_time() && time_at < cells.len())
         {
-            return Err(RecordError::error(
-                format!("this row has too few cells parted by {:?}", self.delimiter),
-                "",
-            ));
+            let message = format!("this row has too few cells parted by {:?}", self.delimiter);
+            return Err(RecordError::error(message, ""));
         }
-        let is_ignored = |at| {
-            context
-                .settings
-                .wanted(Role::Ignore)
-                .any(|wanted| column_number(&wanted.name) == Some(at))
-        };
+        let ignored = || context.settings.wanted(Role::Ignore);
+        let is_ignored = |at| ignored().any(|wanted| column_number(&wanted.name) == Some(at));
         if let Some(at) = (width..cells.len()).find(|&at| !cells[at].is_empty() && !is_ignored(at))
         {
             let message = format!(
@@ -311,8 +305,8 @@ impl Reader for TableReader {
         }
     }
 
-    fn check_end(&self, _: &Context) -> Result<(), Diagnostic> {
-        self.rows.columns.iter().try_for_each(Columns::check_end).map_err(|fault| fault.diagnostic)
+    fn check_end(&self, _: &Context) -> Result<(), RecordError> {
+        self.rows.columns.iter().try_for_each(Columns::check_end)
     }
 
     fn is_ready(&self) -> bool {

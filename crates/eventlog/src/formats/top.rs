@@ -74,10 +74,8 @@ impl Top {
         let event = event_column(&cells, &|text| context.names.is_expected(text));
         while let Some(title) = self.titles.pop() {
             let above = Splitter::of(delimiter, &title.text);
-            let has_an_event = title
-                .text
-                .split([' ', '\t', ',', ';', '|', '\n'])
-                .any(|word| context.names.is_expected(word));
+            let mut words = title.text.split([' ', '\t', ',', ';', '|', '\n']);
+            let has_an_event = words.any(|word| context.names.is_expected(word));
             if event.is_some_and(|event| context.names.is_expected(cell(&above.cells(), event)))
                 || (has_an_event && resembles_time(title.text.trim().trim_end_matches([',', ';'])))
             {
@@ -206,11 +204,8 @@ fn headless(
     let blank = vec![""; cells.len()];
     let numbered = |role| {
         let wanted = context.settings.wanted(role).next();
-        wanted
-            .map(|wanted| {
-                one_named(&blank, role, wanted.name.split('+').next().unwrap_or_default())
-            })
-            .transpose()
+        let first = wanted.and_then(|wanted| wanted.name.split('+').next());
+        first.map(|name| one_named(&blank, role, name)).transpose()
     };
     let event = numbered(Role::Event)?.or(known_event);
     let event = event.or_else(|| event_column(cells, &resembles_event)).unwrap_or_default();

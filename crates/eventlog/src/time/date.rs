@@ -128,11 +128,8 @@ fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> Result<Option<Date
                 readings.iter().map(|(_, date)| date.strftime("%-d %B %Y").to_string()).collect();
             let text = text.trim_end_matches(|c: char| !c.is_ascii_digit());
             let hint = "say in which order day, month and year stand with --date-order dmy|mdy|ymd";
-            Err(RecordError::doubt(
-                format!("{} may be {}", quoted(text), dates.join(" or ")),
-                text,
-                hint,
-            ))
+            let message = format!("{} may be {}", quoted(text), dates.join(" or "));
+            Err(RecordError::doubt(message, text, hint))
         }
     }
 }

@@ -38,17 +38,14 @@ impl Style {
     pub(crate) fn check_beside(self, other: Self) -> Result<(), Diagnostic> {
         if self.is_dated() != other.is_dated() {
             let message = format!("this log has both {} and {}", self.name(), other.name());
-            return Err(
-                Diagnostic::error(message).hint("either every time has a date, or none has")
-            );
+            let hint = "either every time has a date, or none has";
+            return Err(Diagnostic::error(message).hint(hint));
         }
         let is_local = |style| style == Self::LocalDate;
         if is_local(self) != is_local(other) {
-            let error =
-                Diagnostic::error("some dates have a zone or an offset, and some have none");
-            return Err(
-                error.hint("name the zone of those without, as in --time-zone Europe/Berlin")
-            );
+            let message = "some dates have a zone or an offset, and some have none";
+            let hint = "name the zone of those without, as in --time-zone Europe/Berlin";
+            return Err(Diagnostic::error(message).hint(hint));
         }
         Ok(())
     }

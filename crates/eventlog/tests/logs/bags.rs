@@ -59,7 +59,7 @@ fn the_parts_of_a_bag_are_one_recording() {
         }))
     };
     let entries = ["b_10.mcap", "b_11.mcap", "b_2.mcap", "notes.txt"].map(Into::into);
-    let whole = Input::bag("b".as_ref(), &entries, part).unwrap();
+    let whole = Input::bag("b".as_ref(), &entries, &part).unwrap();
     read_all([whole], &flagged("map /dock=ON_STATION")).is("0 ON_STATION; 1 PAT; 3 OFF_STATION");
 }
 
@@ -91,7 +91,7 @@ fn a_recording_has_its_own_times() {
 fn folder(files: &[(&str, &[u8])]) -> std::io::Result<Input> {
     let entries = Vec::from_iter(files.iter().map(|(name, _)| name.into()));
     let open = |path: &Path| Ok(input(files.iter().find(|(name, _)| path == *name).unwrap().1));
-    Input::bag("b".as_ref(), &entries, open)
+    Input::bag("b".as_ref(), &entries, &open)
 }
 
 fn zstd(data: &[u8]) -> Vec<u8> {

@@ -1,8 +1,6 @@
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashMapExt};
-
 use indexmap::IndexMap;
 use kennel_ir::{Action, ActionSpec, NamePattern, Symbol, Vocabulary};
 
@@ -10,7 +8,7 @@ use super::manifest::{ActionEntry, Manifest};
 use super::words::Words;
 
 /// The manifest's `[actions]`, ready to say which of its lines speak of an action.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct ActionIndex {
     /// Places in `[actions]`, by the last of [`NamePattern::keys_of`].
     exact: HashMap<String, Vec<usize>>,
@@ -58,7 +56,7 @@ impl ActionIndex {
                 patterns.push((pattern, place));
             }
         }
-        patterns.sort_by_key(|(pattern, _)| pattern.length());
+        patterns.sort_unstable_by_key(|(pattern, place)| (pattern.length(), *place));
         let mut holders = HashMap::<_, usize>::new();
         let all = patterns.iter().flat_map(|(pattern, _)| pieces(pattern));
         all.for_each(|piece| *holders.entry(piece).or_default() += 1);
@@ -81,9 +79,11 @@ impl ActionIndex {
         let keys = NamePattern::keys_of(action.name());
         let whole = keys.last().map_or(&[][..], String::as_bytes);
         let held = (1..=PIECE).flat_map(|length| whole.windows(length)).chain([&[][..]]);
-        let ranks =
-            BTreeSet::from_iter(held.filter_map(|piece| self.by_piece.get(piece)).flatten());
-        let patterns = (ranks.into_iter().map(|&rank| &self.patterns[rank]))
+        let ranks = held.filter_map(|piece| self.by_piece.get(piece)).flatten();
+        let mut ranks = Vec::from_iter(ranks.copied());
+        ranks.sort_unstable();
+        ranks.dedup();
+        let patterns = (ranks.into_iter().map(|rank| &self.patterns[rank]))
             .filter(|(pattern, _)| keys.iter().any(|key| pattern.matches_key(key)));
         let exact = keys.iter().filter_map(|key| self.exact.get(key)).flatten().copied();
         patterns.map(|&(_, place)| place).chain(exact).collect()
@@ -98,16 +98,15 @@ impl ActionIndex {
     ) -> ActionSpec {
         let mut spec = ActionSpec::plain(manifest.timers.action_ticks.ticks());
         for line in self.lines(action) {
-            match player {
-                Player::Builtin => apply(&manifest.actions[line], vocabulary, &mut spec),
-                Player::Dump => {
-                    self.asked[line].iter().for_each(|entry| apply(entry, vocabulary, &mut spec))
-                }
-            }
+            let entry = match player {
+                Player::Builtin => Some(&manifest.actions[line]),
+                Player::Dump => self.asked[line].as_ref(),
+            };
+            entry.into_iter().for_each(|entry| apply(entry, vocabulary, &mut spec));
         }
         let counted = self.counted.iter().filter(|(_, pattern)| pattern.matches(action.name()));
         spec.counters.extend(counted.filter_map(|&(counter, _)| vocabulary.number_id(counter)));
-        spec.counters.sort();
+        spec.counters.sort_unstable();
         spec.counters.dedup();
         spec
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
 use kennel_ir::{Action, Symbol};
 use kennel_learning::RuleProblem;
 use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
@@ -28,9 +29,8 @@ pub(super) struct KeyErrors(Vec<(Vec<String>, Diagnostic)>);
 
 impl From<Vec<RuleProblem>> for KeyErrors {
     fn from(problems: Vec<RuleProblem>) -> Self {
-        Self(
-            problems.into_iter().map(|rule| (rule.path, Diagnostic::error(rule.message))).collect(),
-        )
+        let error = |problem: RuleProblem| (problem.path, Diagnostic::error(problem.message));
+        Self(problems.into_iter().map(error).collect())
     }
 }
 
@@ -90,7 +90,7 @@ impl Contents {
         if modes.is_empty() && !self.traits.is_own_pet {
             errors.add(&[&"modes"], "there is no mode", "a dog boots in the first");
         }
-        let known = BTreeSet::from_iter(&self.manifest.modes);
+        let known = HashSet::from_iter(&self.manifest.modes);
         let mut expect_mode = |mode: Symbol, path: &[&dyn ToString]| {
             if !known.contains(&mode) {
                 let hint = match errors.has_room() {
@@ -123,7 +123,7 @@ impl Contents {
     }
 
     fn validate_personalities(&self, errors: &mut KeyErrors) {
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::default();
         for stage in self.rules.models().iter().flat_map(|model| &model.stages) {
             for (index, name) in stage.personalities.iter().enumerate() {
                 let path: [&dyn ToString; _] = [&"stages", &stage.name, &"personalities", &index];
@@ -222,7 +222,7 @@ impl Contents {
 
     fn warn_of_actions(&self, warnings: &mut Diagnostics) {
         let actions = self.all_actions();
-        let used: BTreeSet<_> =
+        let used: HashSet<_> =
             actions.iter().flat_map(|&action| self.action_index.lines(action)).collect();
         // A pattern for numbered variants is there for other people's dumps.
         let own = section(&self.overlay.own, "actions").map(|(key, _)| key);
@@ -255,14 +255,12 @@ impl Contents {
         }
         let tagged =
             self.manifest.actions.values().flat_map(|entry| entry.counters.iter().flatten());
-        let tagged = BTreeSet::from_iter(tagged.map(|name| Symbol::lowercase(name)));
+        let tagged = HashSet::from_iter(tagged.map(|name| Symbol::lowercase(name)));
         for (Name(name), counter) in &self.manifest.counters {
             if counter.on.is_empty() && !tagged.contains(name) {
                 let warning = Diagnostic::warning(format!("nothing feeds the counter `{name}`"));
-                warn(
-                    &["counters", name.name()],
-                    warning.hint("list events or actions in its `on`"),
-                );
+                let hint = "list events or actions in its `on`";
+                warn(&["counters", name.name()], warning.hint(hint));
             }
         }
     }
@@ -281,11 +279,8 @@ impl Contents {
             }
             toml::Value::String(text) if path.last().is_some_and(is_length) => {
                 if let Some(message) = kennel_ir::Tick::rounding(text) {
-                    self.report(
-                        warnings,
-                        path,
-                        Diagnostic::warning(message).hint("a tick is 0.1 s"),
-                    );
+                    let warning = Diagnostic::warning(message).hint("a tick is 0.1 s");
+                    self.report(warnings, path, warning);
                 }
             }
             _ => {}

@@ -1,7 +1,6 @@
 //! The check of the words that a manifest declares, and of its uses of them.
 
-use std::collections::{BTreeSet, HashMap};
-
+use foldhash::{HashMap, HashSet};
 use kennel_behaviors::aibo;
 use kennel_ir::{Effect, EventName, EventWord, NumberKind, Sender, Standing, StateName, Trigger};
 use kennel_learning::Measure;
@@ -51,7 +50,7 @@ pub(super) fn too_many(tree: &Table, errors: &mut KeyErrors) {
 /// Names ignore letter case, so two such keys would be read as one.
 pub(super) fn names_in_two_cases(tree: &Table, errors: &mut KeyErrors) {
     for key in WORD_SECTIONS.into_iter().chain(["feelings"]) {
-        let mut spellings = HashMap::new();
+        let mut spellings = HashMap::default();
         for (name, _) in section(tree, key) {
             if let Some(other) = spellings.insert(name.to_lowercase(), name) {
                 let message = format!(
@@ -199,29 +198,22 @@ impl Contents {
         }
         for &field in &line.fields {
             if vocabulary.hides_field(name, field) {
-                let (other, hint) = match vocabulary.value_id(field) {
-                    Some(_) => (
-                        "the value",
-                        format!(
-                            "rename one, or let the value keep the field: from = \"{name}.{field}\""
-                        ),
-                    ),
-                    None => ("a gauge or a counter", "give the field another name".to_owned()),
-                };
-                refuse("fields", format!("a guard would read `{field}` as {other}"), &hint);
-            } else if !StateName::is_word(field.name()) {
-                refuse(
-                    "fields",
-                    format!("`{field}` is no name for a field"),
-                    "write it like `size`",
+                let keep = format!(
+                    "rename one, or let the value keep the field: from = \"{name}.{field}\""
                 );
+                let (other, hint) = match vocabulary.value_id(field) {
+                    Some(_) => ("the value", keep.as_str()),
+                    None => ("a gauge or a counter", "give the field another name"),
+                };
+                refuse("fields", format!("a guard would read `{field}` as {other}"), hint);
+            } else if !StateName::is_word(field.name()) {
+                let message = format!("`{field}` is no name for a field");
+                refuse("fields", message, "write it like `size`");
             }
         }
-        for member in line
-            .any_of
-            .iter()
-            .filter(|&&member| vocabulary.word(member.into()).is_none_or(EventWord::is_family))
-        {
+        let is_event =
+            |name: EventName| vocabulary.word(name.into()).is_some_and(|it| !it.is_family());
+        for member in line.any_of.iter().filter(|&&member| !is_event(member)) {
             refuse("any_of", format!("unknown event `{member}`"), "declare it under [events]");
         }
         if !line.split_at.is_empty()
@@ -229,11 +221,8 @@ impl Contents {
                 || line.any_of.len() != line.split_at.len() + 1
                 || !line.split_at.is_sorted())
         {
-            refuse(
-                "split_at",
-                format!("`{name}` cannot be split so"),
-                "give it a field, and rising limits between the events of its `any_of`",
-            );
+            let hint = "give it a field, and rising limits between the events of its `any_of`";
+            refuse("split_at", format!("`{name}` cannot be split so"), hint);
         }
         if line.level.is_none()
             && matches!(line.does, Some(Effect::Dock | Effect::Fall | Effect::Posture))
@@ -243,16 +232,13 @@ impl Contents {
         if let Some(posture) =
             line.leaves.filter(|&posture| vocabulary.postures().all(|known| known != posture))
         {
-            refuse(
-                "leaves",
-                format!("`{posture}` is not a posture"),
-                "give it `does = \"posture\"`",
-            );
+            let message = format!("`{posture}` is not a posture");
+            refuse("leaves", message, "give it `does = \"posture\"`");
         }
     }
 
     fn validate_event_keys(&self, errors: &mut KeyErrors) {
-        let mut keys = BTreeSet::new();
+        let mut keys = HashSet::default();
         for (name, key) in
             self.manifest.events.iter().filter_map(|(name, line)| Some((name, line.key?)))
         {
@@ -273,14 +259,12 @@ impl Contents {
             for (field, posture) in [("posture", action.posture), ("ends", action.ends)] {
                 if let Some(posture) = posture.filter(|posture| !postures.contains(posture)) {
                     let known = if postures.is_empty() { aibo() } else { &self.vocabulary };
-                    let hint = choices(
-                        posture.name(),
-                        &Vec::from_iter(known.postures().map(EventName::name)),
-                    );
+                    let known = Vec::from_iter(known.postures().map(EventName::name));
+                    let message = format!("`{posture}` is not a posture");
                     errors.add(
                         &[&"actions", key, &field],
-                        format!("`{posture}` is not a posture"),
-                        hint,
+                        message,
+                        choices(posture.name(), &known),
                     );
                 }
             }
@@ -308,16 +292,14 @@ impl Contents {
         let [praise, scold] = [&self.words.teachers.praise, &self.words.teachers.scold]
             .map(|list| list.as_deref().unwrap_or_default());
         for (key, triggers) in [("praise", praise), ("scold", scold)] {
-            triggers
-                .iter()
-                .zip(0..)
-                .for_each(|(&trigger, index)| expect(trigger, &[&"learning", &key, &index]));
+            for (index, &trigger) in triggers.iter().enumerate() {
+                expect(trigger, &[&"learning", &key, &index]);
+            }
         }
         for (_, counter) in known.counters() {
-            counter
-                .counted()
-                .iter()
-                .for_each(|&trigger| expect(trigger, &[&"counters", &counter.name, &"on"]));
+            for &trigger in counter.counted() {
+                expect(trigger, &[&"counters", &counter.name, &"on"]);
+            }
         }
         for both in praise.iter().filter(|trigger| scold.contains(trigger)) {
             let message = format!("`{both}` both praises and scolds");

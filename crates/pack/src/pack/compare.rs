@@ -79,9 +79,9 @@ fn text(value: &Value) -> String {
         Value::Float(number) => number.to_string(),
         Value::Array(items) => format!("[{}]", joined(items.iter().map(text))),
         Value::Table(table) => {
-            let pairs = BTreeSet::from_iter(
-                table.iter().map(|(key, item)| format!("{key} = {}", text(item))),
-            );
+            let mut pairs =
+                Vec::from_iter(table.iter().map(|(key, it)| format!("{key} = {}", text(it))));
+            pairs.sort();
             format!("{{ {} }}", joined(pairs))
         }
         value => value.to_string(),

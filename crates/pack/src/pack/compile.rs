@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use kennel_ir::{Action, ActionSpec, Catalog, NumberKind, Standing, Symbol, Table};
 use kennel_learning::Model;
 use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
@@ -20,9 +21,8 @@ impl Contents {
     pub(super) fn compile(&self, model: &Model, name: Symbol) -> Repertoire {
         let _span = tracing::info_span!("load personality", %name).entered();
         let (manifest, (parts, missing)) = (&self.manifest, self.resolve_files(model, name));
-        let provenances = BTreeMap::from_iter(
-            parts.iter().map(|part| (part.name, (part, self.provenance(part)))),
-        );
+        let provenances =
+            HashMap::from_iter(parts.iter().map(|part| (part.name, (part, self.provenance(part)))));
         let has_dumps = provenances.values().any(|&(_, provenance)| provenance == Provenance::Own);
         let specs = self.action_specs(&parts);
         let files = parts.iter().map(|part| self.layered(part, provenances[part.name].1)).collect();
@@ -44,14 +44,8 @@ impl Contents {
         let others = idle.chain(self.unfed_counters(model, name, &parts));
         warnings.extend(of_files.into_iter().chain(others));
         self.warn_of_names(&parts, &mut warnings);
-        Repertoire::new(
-            Some(name),
-            setup,
-            sources,
-            self.dialect.strictness,
-            self.words.raised_events_teach(),
-            warnings,
-        )
+        let (strictness, teach) = (self.dialect.strictness, self.words.raised_events_teach());
+        Repertoire::new(Some(name), setup, sources, strictness, teach, warnings)
     }
 
     /// What each action of these files does. One that a file of ours plays is ours.
@@ -82,11 +76,8 @@ impl Contents {
                     > ours.len()
             })
         };
-        if !part.is_own || self.traits.is_standalone || is_copy() {
-            Player::Builtin
-        } else {
-            Player::Dump
-        }
+        let is_ours = !part.is_own || self.traits.is_standalone || is_copy();
+        if is_ours { Player::Builtin } else { Player::Dump }
     }
 
     /// Our battery and postures raise events, which dumps get only if the user asks for them.
@@ -100,7 +91,10 @@ impl Contents {
             .filter(|(mode, _)| manifest.modes.contains(mode))
             .filter(|&(mode, _)| specs.iter().all(|(_, spec)| spec.mode != Some(mode)));
         let mood = self.vocabulary.gauges().filter(|(_, gauge)| gauge.kind == NumberKind::Mood);
-        let feelings = manifest.feelings.iter();
+        let mood =
+            mood.map(|(_, gauge)| (gauge.name, manifest.gauge_settings(gauge.name, personality)));
+        let feelings = (manifest.feelings.iter())
+            .map(|(&trigger, it)| Feeling { trigger, changes: it.by_id(&self.vocabulary) });
         Anatomy {
             first_mode: manifest.modes.first().copied(),
             mode_while: mode_while.collect(),
@@ -110,15 +104,8 @@ impl Contents {
             catalog,
             body: manifest.body,
             battery: manifest.battery.filter(|_| !is_guess || self.overlay.is_own(&["battery"])),
-            mood: mood
-                .map(|(_, gauge)| (gauge.name, manifest.gauge_settings(gauge.name, personality)))
-                .collect(),
-            feelings: feelings
-                .map(|(&trigger, changes)| Feeling {
-                    trigger,
-                    changes: changes.by_id(&self.vocabulary),
-                })
-                .collect(),
+            mood: mood.collect(),
+            feelings: feelings.collect(),
         }
     }
 
@@ -127,10 +114,8 @@ impl Contents {
         // Our files are written for events, and would spin on held levels.
         let held_levels = self.options.levels.unwrap_or(self.manifest.levels) == LevelMode::Held
             && provenance == Provenance::Own;
-        (
-            Table::new(Symbol::new(part.name), part.dump.table().states.clone()),
-            Layer { priority, modes, held_levels },
-        )
+        let table = Table::new(Symbol::new(part.name), part.dump.table().states.clone());
+        (table, Layer { priority, modes, held_levels })
     }
 
     /// A warning, unless the manifest says what is to become of missing files.

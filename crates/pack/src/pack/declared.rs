@@ -1,6 +1,5 @@
 //! A manifest, read with its defaults and a caller's settings, before any behavior file is.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use kennel_learning::GrowthManifest;
@@ -20,9 +19,9 @@ pub(super) struct Declared {
     /// What the files say, for the pack's digest.
     pub(super) figures: String,
     pub(super) traits: Traits,
-    pub(super) manifest: Manifest,
+    pub(super) manifest: Arc<Manifest>,
     pub(super) growth: GrowthManifest,
-    pub(super) action_index: ActionIndex,
+    pub(super) action_index: Arc<ActionIndex>,
     pub(super) words: Arc<Words>,
     /// The settings that are for gauges and counters.
     pub(super) number_settings: Vec<Setting>,
@@ -95,13 +94,11 @@ impl Declared {
         let teachers = overlay.take::<TeacherLists>("learning", &TeacherLists::KEYS)?;
         let manifest: Manifest = overlay.convert(|key| !GROWTH_SECTIONS.contains(&key))?;
         let growth = overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?;
-        let mut asked = overlay.own.clone();
-        asked.retain(|key, _| key == "actions");
-        let asked: HashMap<String, _> =
-            document::convert(asked).map_err(|(path, error)| overlay.error(&path, error))?;
+        let asked = overlay.own.get("actions").and_then(toml::Value::as_table).cloned();
+        let asked = overlay.convert_section("actions", asked.unwrap_or_default())?;
         let words = Arc::new(Words::new(&manifest, &growth, teachers, traits));
-        let action_index =
-            ActionIndex::new(&manifest, &asked.into_values().next().unwrap_or_default(), &words);
+        let action_index = ActionIndex::new(&manifest, &asked, &words).into();
+        let manifest = manifest.into();
         Ok(Self {
             overlay,
             figures,

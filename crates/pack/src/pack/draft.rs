@@ -1,7 +1,6 @@
 //! What a new pack starts from: an example, or a first manifest for a folder of dumps.
 
-use std::collections::BTreeSet;
-
+use foldhash::HashSet;
 use kennel_ir::{Action, Binding, Tick};
 use kennel_parser::Strictness;
 use toml::{Table, Value};
@@ -39,11 +38,9 @@ impl Pack {
         let [old, new] =
             [example.as_str(), name].map(|name| format!("\nname = {}\n", quoted(name)));
         let files = kennel_behaviors::example(&example)?;
-        Some(
-            files
-                .map(|(path, text)| (path, text.replacen(&old, &new, (path == MANIFEST).into())))
-                .collect(),
-        )
+        let renamed =
+            |(path, text): (_, &str)| (path, text.replacen(&old, &new, (path == MANIFEST).into()));
+        Some(files.map(renamed).collect())
     }
 
     /// The name of a pack's manifest.
@@ -71,20 +68,15 @@ impl Pack {
             tree.insert("lenient".into(), true.into());
         }
         let (mut bound, mut actions) = (Table::new(), Table::new());
-        let all = Vec::from_iter(
-            pack.iter().flat_map(|pack| pack.bindings()).chain(bindings.iter().cloned()),
-        );
+        let all = [&pack.map(Self::bindings).unwrap_or_default(), bindings].concat();
         for Binding { condition, .. } in bindings {
-            let targets = BTreeSet::from_iter(
-                all.iter()
-                    .filter(|binding| binding.condition == *condition)
-                    .map(|binding| binding.to.to_string()),
-            );
-            let targets = Vec::from_iter(targets);
-            bound.insert(
-                condition.to_string(),
-                if let [only] = &targets[..] { only.as_str().into() } else { targets.into() },
-            );
+            let same = all.iter().filter(|binding| binding.condition == *condition);
+            let mut targets = Vec::from_iter(same.map(|binding| binding.to.to_string()));
+            targets.sort();
+            targets.dedup();
+            let value =
+                if let [only] = &targets[..] { only.as_str().into() } else { targets.into() };
+            bound.insert(condition.to_string(), value);
         }
         for (action, ticks) in lengths {
             let entry = Table::from_iter([("ticks".to_owned(), Value::from(ticks.0 as i64))]);
@@ -94,10 +86,8 @@ impl Pack {
         let added =
             [("timers", Table::from_iter(timers)), ("bindings", bound), ("actions", actions)];
         let added = added.into_iter().filter(|(_, table)| !table.is_empty());
-        overlay::merge(
-            &mut tree,
-            added.map(|(key, table)| (key.to_owned(), table.into())).collect(),
-        );
+        let added = added.map(|(key, table)| (key.to_owned(), table.into()));
+        overlay::merge(&mut tree, added.collect());
         tree.to_string()
     }
 
@@ -107,9 +97,8 @@ impl Pack {
         let Contents { manifest, own, has_manifest, .. } = &*self.0;
         let listed =
             manifest.personalities.iter().filter(|&(&name, _)| self.0.is_listed_by_user(name));
-        let names = BTreeSet::from_iter(
-            listed.flat_map(|(_, listed)| &listed.files).map(|file| file.to_lowercase()),
-        );
+        let names = listed.flat_map(|(_, listed)| &listed.files).map(|file| file.to_lowercase());
+        let names = HashSet::from_iter(names);
         let dumps = own.iter().filter(|&(name, _)| names.contains(name));
         let manifest = has_manifest
             .then(|| Self::manifest_text(Some(self), &Options::default(), &[], &[], None));
@@ -124,15 +113,12 @@ impl Pack {
         let tables = || self.dumps().map(|(_, table)| table);
         let conditions =
             tables().flat_map(|table| table.triggers()).filter_map(|trigger| trigger.system());
-        let conditions = conditions.map(|name| (name.name().len(), name.name()));
-        let bindings: String = BTreeSet::from_iter(conditions)
-            .iter()
-            .map(|(_, name)| format!("{} = []\n", quoted(name)))
-            .collect();
-        let actions: String = actions_of(tables())
-            .iter()
-            .map(|action| format!("{} = {{}}\n", quoted(action.name())))
-            .collect();
+        let mut conditions = Vec::from_iter(HashSet::from_iter(conditions.map(|name| name.name())));
+        conditions.sort_unstable_by_key(|&name| (name.len(), name));
+        let line = |key: &str, value: &str| format!("{} = {value}\n", quoted(key));
+        let bindings = String::from_iter(conditions.iter().map(|name| line(name, "[]")));
+        let actions =
+            String::from_iter(actions_of(tables()).iter().map(|it| line(it.name(), "{}")));
         let (name, lenient) =
             (quoted(&self.id().name), self.0.dialect.strictness == Strictness::Lenient);
         format!(

@@ -20,8 +20,8 @@ use crate::{Files, LoadError};
 /// What a behavior file takes from the pack that it lies in. The default is that of a file in no pack.
 #[derive(Clone, Debug, Default)]
 pub struct EnclosingPack {
-    words: Arc<Words>,
-    manifest: Option<Arc<(Manifest, ActionIndex)>>,
+    pub(super) words: Arc<Words>,
+    pub(super) manifest: Option<(Arc<Manifest>, Arc<ActionIndex>)>,
 }
 
 impl EnclosingPack {
@@ -35,7 +35,7 @@ impl EnclosingPack {
         let has_words = manifests.as_ref().map_or_else(|_| says_later(), |read| read.format > 1);
         match manifests.and_then(|manifests| Declared::read(Some(manifests), None, &[])) {
             Ok(Declared { manifest, action_index, words, .. }) => {
-                Ok(Self::new(manifest, action_index, words))
+                Ok(Self { words, manifest: Some((manifest, action_index)) })
             }
             Err(error) if has_words => Err(error),
             Err(_) => Ok(Self::default()),
@@ -53,10 +53,6 @@ impl EnclosingPack {
         beside(folder_of(file)).or_else(|| files.real(file).ancestors().skip(2).find_map(beside))
     }
 
-    pub(super) fn new(manifest: Manifest, action_index: ActionIndex, words: Arc<Words>) -> Self {
-        Self { words, manifest: Some((manifest, action_index).into()) }
-    }
-
     /// The words of a pet of this pack with these files and bindings.
     pub fn vocabulary<'a>(
         &self,
@@ -68,10 +64,8 @@ impl EnclosingPack {
 
     /// Where each gauge of the manifest starts.
     pub(crate) fn starts(&self) -> impl Iterator<Item = (Symbol, Points)> {
-        self.manifest
-            .iter()
-            .flat_map(|read| &read.0.mood)
-            .map(|(name, gauge)| (name.0, gauge.start))
+        let gauges = self.manifest.iter().flat_map(|read| &read.0.mood);
+        gauges.map(|(name, gauge)| (name.0, gauge.start))
     }
 
     /// A warning for each `system(N)` of a bare file that the manifest binds, and the caller does not.
@@ -117,7 +111,7 @@ impl EnclosingPack {
             (options.bindings.clone(), self.vocabulary(tables.clone(), &options.bindings).into());
         let mut context =
             kennel_analysis::LintContext { bindings, vocabulary, ..Default::default() };
-        let Some((manifest, index)) = self.manifest.as_deref() else { return context };
+        let Some((manifest, index)) = &self.manifest else { return context };
         context.bindings.extend(manifest.all_bindings());
         context.timers = manifest.timers;
 

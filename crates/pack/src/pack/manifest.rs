@@ -16,8 +16,9 @@ use serde_json::Value;
 
 use super::words::TouchLimits;
 use crate::LevelMode;
+use crate::document::Node;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Manifest {
     pub(super) name: String,
@@ -119,10 +120,9 @@ impl TryFrom<serde_json::Map<String, Value>> for ActionData {
         }
         let data = Value::Object(data);
         if has_null(&data) {
-            Err("JSON has no room for `inf` or `nan`")
-        } else {
-            Ok(Self(data.into()))
+            return Err("JSON has no room for `inf` or `nan`");
         }
+        Ok(Self(data.into()))
     }
 }
 
@@ -146,7 +146,7 @@ impl TryFrom<toml::Value> for Length {
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let delay = |value: &toml::Value| {
-            Delay::deserialize(value.clone()).map_err(|error| error.message().to_owned())
+            Delay::deserialize(Node::from(value)).map_err(|error| error.to_string())
         };
         let ends = match (&value, value.as_str().and_then(|text| text.split_once(".."))) {
             (toml::Value::Array(ends), _) => ends.clone(),

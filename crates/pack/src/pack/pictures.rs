@@ -10,8 +10,8 @@ use quick_xml::events::Event;
 use quick_xml::name::{Namespace, ResolveResult};
 
 use super::Pack;
-use crate::file_name::{folder_of, is_picture, portable};
-use crate::{FileKind, Files};
+use crate::Files;
+use crate::file_name::{folder_of, has_extension, is_picture, portable};
 
 /// A page holds every picture of its pet.
 const MAX_PICTURE_MIB: u64 = 8;
@@ -66,7 +66,7 @@ fn check(files: &dyn Files, name: &str, path: &Path) -> Result<(), Diagnostic> {
     if !is_picture(path) {
         return Err(warning("is no .svg, .png or .gif file").hint(example));
     }
-    if files.kind(path) != Some(FileKind::File) {
+    if !files.is_file(path) {
         let beside = files.entries(folder_of(path)).unwrap_or_default();
         let beside = Vec::from_iter(beside.iter().map(|other| {
             portable(&Path::new(name).with_file_name(other.file_name().unwrap_or_default()))
@@ -79,8 +79,7 @@ fn check(files: &dyn Files, name: &str, path: &Path) -> Result<(), Diagnostic> {
     if read.map_err(|error| warning(&format!("cannot be read: {error}")))? as u64 > limit {
         return Err(warning(&format!("is larger than the limit of {MAX_PICTURE_MIB} MiB")));
     }
-    let is_svg = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
-    let checked = if is_svg { check_svg(&bytes) } else { check_bitmap(&bytes) };
+    let checked = if has_extension(path, "svg") { check_svg(&bytes) } else { check_bitmap(&bytes) };
     checked.map_err(|why| warning(&format!("cannot be shown: {why}")))
 }
 

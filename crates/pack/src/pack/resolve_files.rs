@@ -1,7 +1,8 @@
 //! Which files each personality runs, and which personalities a folder has files for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use foldhash::{HashMap, HashSet};
 use kennel_ir::Symbol;
 use kennel_learning::Model;
 
@@ -61,17 +62,18 @@ impl Contents {
                 Some(own) => parts.push(own),
                 None => {
                     let stand_in = builtin.filter(|_| self.has_stand_ins());
-                    parts.extend(stand_in.map(|(name, dump)| ResolvedFile {
-                        name,
+                    let ours = |(name, dump)| ResolvedFile {
+                        name: String::as_str(name),
                         dump,
                         is_own: false,
-                    }));
+                    };
+                    parts.extend(stand_in.map(ours));
                     missing.push(listed);
                 }
             }
         }
         parts.extend(self.unlisted_files(name, endings));
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::default();
         parts.retain(|part| seen.insert(part.name));
         (parts, missing)
     }
@@ -115,7 +117,7 @@ impl Contents {
         let letters = models.flat_map(|model| &model.stages).map(|stage| stage.letter.name());
         let suffixes =
             personalities.values().filter_map(|personality| personality.suffix.as_deref());
-        let all_endings = BTreeSet::from_iter(letters.chain(suffixes));
+        let all_endings = HashSet::from_iter(letters.chain(suffixes));
         let unknown =
             self.own.keys().filter(|file| !known.contains(role(file))).filter_map(|file| {
                 match ending(file).filter(|end| all_endings.contains(end)) {
@@ -142,8 +144,9 @@ impl Contents {
     /// Each model and personality that the folder has files for. A file is of those personalities
     /// that have the strongest claim to it, and says nothing if all run it. It is empty if no file
     /// tells the personalities apart.
-    pub(super) fn fits(&self) -> BTreeMap<(Symbol, Symbol), Fit> {
-        let (mut fits, mut claims) = (BTreeMap::<_, Fit>::new(), BTreeMap::<_, Vec<_>>::new());
+    pub(super) fn fits(&self) -> HashMap<(Symbol, Symbol), Fit> {
+        let (mut fits, mut claims) =
+            (HashMap::<_, Fit>::default(), HashMap::<_, Vec<_>>::default());
         if self.own.is_empty() {
             return fits;
         }
@@ -179,7 +182,7 @@ impl Contents {
         claims.retain(|file, claims| !is_shared(file, claims));
         // The `b_ea_c` beside a `b_at_c2` is that child's, and makes no other child.
         let named = claims.values().flatten().filter(|&&(claim, _)| claim == Claim::Suffix);
-        let named = BTreeSet::from_iter(named.map(|&(_, key)| key));
+        let named = HashSet::from_iter(named.map(|&(_, key)| key));
         let rank =
             |&(claim, key): &(Claim, _)| (claim, claim < Claim::Suffix && named.contains(&key));
         for claims in claims.values() {

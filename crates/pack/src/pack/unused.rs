@@ -1,7 +1,6 @@
 //! What a pack can say, and yet can never work as its author means it to.
 
-use std::collections::BTreeSet;
-
+use foldhash::HashSet;
 use kennel_analysis::{LintContext, lint_names};
 use kennel_ir::{Action, EventName, EventWord, Standing, Symbol};
 use kennel_learning::Model;
@@ -69,12 +68,8 @@ impl Contents {
         let used = unused_bindings::conditions(own());
         for key in self.manifest.bindings.keys() {
             for binding in self.manifest.bindings_of(key).into_iter().flatten() {
-                let faults = unused_bindings::faults(
-                    &binding,
-                    &used,
-                    &self.vocabulary,
-                    &format!("the binding {binding}"),
-                );
+                let name = format!("the binding {binding}");
+                let faults = unused_bindings::faults(&binding, &used, &self.vocabulary, &name);
                 faults.for_each(|warning| warn(&["bindings", key], warning));
             }
         }
@@ -112,7 +107,7 @@ impl Contents {
             let own_keys = section(&self.overlay.own, "actions").map(|(key, _)| key.as_str());
             self.traits.is_own_pet || suggest(action.name(), own_keys).is_some()
         };
-        let mut seen = foldhash::HashSet::default();
+        let mut seen = HashSet::default();
         for (dump, arc) in dumps.flat_map(|dump| dump.table().arcs().map(move |arc| (dump, arc))) {
             for action in arc.actions().filter(|&action| seen.insert(action)) {
                 if self.action_index.lines(action).is_empty()
@@ -163,7 +158,7 @@ impl Contents {
 
     /// A warning for each of the folder's files that no personality runs.
     pub(super) fn idle_files(&self) -> impl Iterator<Item = Diagnostic> {
-        let mut used = BTreeSet::new();
+        let mut used = HashSet::default();
         for model in self.rules.models().iter().filter(|_| !self.own.is_empty()) {
             let parts = model.personalities().flat_map(|name| self.resolve_files(model, name).0);
             used.extend(parts.map(|part| part.name));

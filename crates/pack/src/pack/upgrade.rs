@@ -53,11 +53,8 @@ pub(super) fn from_format_1(tree: &mut Table, errors: &mut KeyErrors) {
 /// The error is of what a kennel that reads only format 2 would refuse.
 pub(super) fn from_format_2(tree: &Table, errors: &mut KeyErrors) {
     if tree.contains_key("values") {
-        errors.add(
-            &[&"values"],
-            "[values] needs format 3",
-            "write `format = 3` at the top of pack.toml",
-        );
+        let hint = "write `format = 3` at the top of pack.toml";
+        errors.add(&[&"values"], "[values] needs format 3", hint);
     }
 }
 

@@ -73,17 +73,12 @@ impl Words {
             start: entry.start + 0.0,
             from: entry.from.map(|from| (from.0, from.1)),
         };
+        let interrupted = traits.is_told_of_interruptions.then(EventWord::interrupted);
+        let failed = traits.is_told_of_failures.then(EventWord::failed);
+        let battery = battery.map(|id| NumberWord::new(aibo()[id].name, NumberKind::Battery));
         let mut words = Self {
-            events: traits
-                .is_told_of_interruptions
-                .then(EventWord::interrupted)
-                .into_iter()
-                .chain(traits.is_told_of_failures.then(EventWord::failed))
-                .chain(declared)
-                .collect(),
-            numbers: mood
-                .chain(battery.map(|id| NumberWord::new(aibo()[id].name, NumberKind::Battery)))
-                .collect(),
+            events: interrupted.into_iter().chain(failed).chain(declared).collect(),
+            numbers: mood.chain(battery).collect(),
             values: manifest.values.iter().map(value).collect(),
             counted_actions: Vec::new(),
             raised: manifest.actions.values().filter_map(|action| action.raises).collect(),
@@ -139,20 +134,22 @@ impl Words {
         uses.effects.extend([Effect::Reboot, Effect::SwitchOff]);
         uses.triggers.extend(aibo().event_that(Effect::Pause).map(Trigger::from));
         if manifest.battery.is_some() {
-            uses.effects.extend([
-                Effect::Dock,
-                Effect::BatteryLow,
-                Effect::Charging,
-                Effect::BatteryFull,
-            ]);
+            use Effect::{BatteryFull, BatteryLow, Charging, Dock};
+            uses.effects.extend([Dock, BatteryLow, Charging, BatteryFull]);
         }
     }
 
     /// All that a file of the pack could use, with which it is read.
     pub(crate) fn widest(&self) -> Vocabulary {
-        let vocabulary = aibo()
-            .extended(self.events.clone(), self.numbers.clone(), None)
+        self.with_aibos(None)
+    }
+
+    /// These words, with those of an AIBO's that a pet `uses`, or else all.
+    fn with_aibos(&self, uses: Option<&Uses>) -> Vocabulary {
+        let mut vocabulary = aibo()
+            .extended(self.events.clone(), self.numbers.clone(), uses)
             .with_values(&self.values);
+        vocabulary.lists_all_fields = uses.is_some();
         vocabulary.using(self.raised.iter().map(|&event| event.into()))
     }
 
@@ -169,16 +166,12 @@ impl Words {
             uses.numbers.retain(|&name| self.values.iter().all(|value| value.name != name));
             uses
         });
-        let mut vocabulary = aibo()
-            .extended(self.events.clone(), self.numbers.clone(), uses.as_ref())
-            .with_values(&self.values);
-        vocabulary.lists_all_fields = self.is_own_pet;
-        let vocabulary = vocabulary.using(self.raised.iter().map(|&event| event.into()));
+        let vocabulary = self.with_aibos(uses.as_ref());
         // What no event can meet is a slip, and stays unknown for the checks to find.
         let mut named = Vec::from_iter(
             self.uses.triggers.iter().copied().filter(|&name| vocabulary.can_meet(name)),
         );
-        named.sort();
+        named.sort_unstable();
         let raised = foldhash::HashSet::from_iter(&self.raised);
         self.touch.apply(vocabulary.using(named)).with_events(|word| {
             word.teaches = self.teachers.feedback_of(word);

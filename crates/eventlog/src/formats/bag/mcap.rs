@@ -4,9 +4,10 @@
 //! recording is one chunk. So the nine bytes that frame a record are read here.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+
 use std::io::{self, BufReader, Read};
 
+use foldhash::HashMap;
 use mcap::records::{ChunkHeader, Record, op};
 use mcap::{MAGIC, McapError};
 
@@ -30,7 +31,7 @@ pub(super) struct Records {
     body: Vec<u8>,
     chunk: io::Cursor<Vec<u8>>,
     /// The names of the types of messages, by their numbers.
-    schemas: BTreeMap<u16, String>,
+    schemas: HashMap<u16, String>,
 }
 
 impl Part for Records {

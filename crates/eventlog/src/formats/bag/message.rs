@@ -99,10 +99,8 @@ pub(super) fn read(
 ) -> Result<(), RecordError> {
     if text.len() > limits::LINE_BYTES {
         let kib = limits::LINE_BYTES >> 10;
-        return Err(RecordError::error(
-            format!("this message is longer than the limit of {kib} KiB"),
-            "",
-        ));
+        let message = format!("this message is longer than the limit of {kib} KiB");
+        return Err(RecordError::error(message, ""));
     }
     let bad_json = |error| RecordError::error(object::complaint(&error), "");
     if text.starts_with('{') {

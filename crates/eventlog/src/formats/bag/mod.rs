@@ -7,8 +7,9 @@ mod sqlite;
 mod topic;
 mod unpack;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use kennel_text::Diagnostic;
 
 use self::topic::Topic;
@@ -19,7 +20,7 @@ use crate::input::Input;
 use crate::limits;
 use crate::options::Role;
 use crate::reading::{Format, Reading};
-use crate::record_error::{RecordError, listed, quoted};
+use crate::record_error::{RecordError, listed, quoted, sorted};
 use crate::row::{Record, Signal};
 
 /// What a part holds next. It numbers its channels itself.
@@ -81,7 +82,7 @@ pub(super) struct BagReader {
     later_parts: std::vec::IntoIter<Input>,
     /// Those of all parts, and their places by the channels of the present part.
     topics: Vec<Topic>,
-    channels: BTreeMap<i64, usize>,
+    channels: HashMap<i64, usize>,
     shapes: Shapes,
     /// Messages are stored as they arrived, which is only roughly by log time. So they wait here,
     /// by their time and then in that order.
@@ -198,7 +199,7 @@ impl BagReader {
             self.part = open_part(next)?.0;
             return Ok(true);
         }
-        let all = listed(BTreeSet::from_iter(self.topics.iter().map(|topic| &topic.name)));
+        let all = listed(sorted(self.topics.iter().map(|topic| topic.name.as_str())));
         let is_absent = |wanted: &&String| !self.topics.iter().any(|topic| topic.is_named(wanted));
         let missing = match context.settings.topics.iter().find(is_absent) {
             Some(wanted) => format!("there is no topic {} among {all}", quoted(wanted)),
@@ -243,11 +244,8 @@ impl Reader for BagReader {
         Next::of(row, self)
     }
 
-    fn check_end(&self, _: &Context) -> Result<(), Diagnostic> {
-        self.shapes
-            .iter()
-            .try_for_each(|columns| columns.check_end())
-            .map_err(|fault| fault.diagnostic)
+    fn check_end(&self, _: &Context) -> Result<(), RecordError> {
+        self.shapes.check_end()
     }
 
     fn is_ready(&self) -> bool {
@@ -269,13 +267,9 @@ impl Reader for BagReader {
     fn reading(&self) -> Reading {
         let names = |has_events| {
             let topics = self.topics.iter().filter(|topic| topic.has_events == has_events);
-            Vec::from_iter(BTreeSet::from_iter(topics.map(|topic| topic.name.clone())))
+            sorted(topics.map(|topic| topic.name.as_str())).into_iter().map(String::from).collect()
         };
-        Reading {
-            format: self.format,
-            topics: names(true),
-            unused: names(false),
-            ..Reading::default()
-        }
+        let (topics, unused) = (names(true), names(false));
+        Reading { format: self.format, topics, unused, ..Reading::default() }
     }
 }

@@ -46,11 +46,10 @@ impl Database {
             }
         };
         Self::at(&path, copy).map_err(|cause| {
-            input
-                .error(format!(
-                    "this SQLite database is no rosbag2 recording, or is damaged: {cause}"
-                ))
-                .hint("a table of another database can be read once it is exported as CSV")
+            let message =
+                format!("this SQLite database is no rosbag2 recording, or is damaged: {cause}");
+            let hint = "a table of another database can be read once it is exported as CSV";
+            input.error(message).hint(hint)
         })
     }
 

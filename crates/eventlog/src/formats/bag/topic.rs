@@ -116,10 +116,8 @@ impl Topic {
         {
             let warning = format!("{}, so this topic is skipped", fault.diagnostic.message());
             let hint = fault.diagnostic.hint_text().filter(|_| self.is_bool);
-            context
-                .names
-                .warnings
-                .push(Diagnostic::warning(warning).hint(hint.unwrap_or(CHOOSE_A_TOPIC)).into());
+            let warning = Diagnostic::warning(warning).hint(hint.unwrap_or(CHOOSE_A_TOPIC));
+            context.names.warnings.push(warning.into());
             (self.is_chatter, self.has_events) = (true, false);
             context.records.truncate(before);
             return Ok(());
@@ -142,20 +140,14 @@ impl Topic {
             _ if text.is_empty() => Ok(()),
             Some(name) if self.is_bool || !message::is_event(text, context, true) => {
                 context.has_rows = true;
-                context.add(Row {
-                    name,
-                    value: Some(text),
-                    sampled: Some(key_of(name)),
-                    ..Row::default()
-                })
+                let (value, sampled) = (Some(text), Some(key_of(name)));
+                context.add(Row { name, value, sampled, ..Row::default() })
             }
             None if self.is_bool => {
                 let rule = argument(&format!("{}=ON_STATION", self.name));
-                Err(RecordError::error(
-                    format!("{} holds Bools and is no event", quoted(&self.name)),
-                    "",
-                )
-                .hint(format!("say which event it stands for, as in --map {rule}")))
+                let message = format!("{} holds Bools and is no event", quoted(&self.name));
+                let hint = format!("say which event it stands for, as in --map {rule}");
+                Err(RecordError::error(message, "").hint(hint))
             }
             _ if self.is_proven || self.has_events || message::is_event(text, context, false) => {
                 message::read(text, shapes, context)

@@ -44,7 +44,8 @@ fn zstd_frame(data: &mut &[u8], room: usize, records: &mut Vec<u8>) -> bool {
     let is_sound =
         matches!(decoder.decode_blocks(data, BlockDecodingStrategy::UptoBytes(room + 1)), Ok(true));
     // The decoder keeps its window to itself until the frame ends, so a broken frame is given an end.
-    if is_sound || decoder.decode_blocks(&END_OF_FRAME[..], BlockDecodingStrategy::All).is_ok() {
+    if is_sound || decoder.decode_blocks(&mut &END_OF_FRAME[..], BlockDecodingStrategy::All).is_ok()
+    {
         records.extend(decoder.collect().unwrap_or_default());
     }
     is_sound
