@@ -232,7 +232,7 @@ pub(crate) fn actions_of<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<Act
 }
 
 /// Each name once. There are many repeats, so those go before the sorting.
-fn alphabetical<T: Ord + Hash>(names: impl Iterator<Item = T>) -> Vec<T> {
+pub(crate) fn alphabetical<T: Ord + Hash>(names: impl Iterator<Item = T>) -> Vec<T> {
     let mut names = Vec::from_iter(foldhash::HashSet::from_iter(names));
     names.sort_unstable();
     names

@@ -1,14 +1,14 @@
 //! Which files this process has read or written, so that a command's output can spare them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// `None` unless it was asked for, since it only grows.
-static USES: Mutex<Option<BTreeSet<(PathBuf, Use)>>> = Mutex::new(None);
+static USES: Mutex<Option<HashSet<(PathBuf, Use)>>> = Mutex::new(None);
 
 /// What was done with a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Use {
     /// It was opened through [`Disk`](super::Disk).
     Read,
@@ -33,6 +33,6 @@ pub fn uses(is_meant: impl Fn(&Path) -> bool) -> BTreeSet<Use> {
     all().iter().flatten().filter(|(path, _)| is_meant(path)).map(|&(_, used)| used).collect()
 }
 
-fn all() -> MutexGuard<'static, Option<BTreeSet<(PathBuf, Use)>>> {
+fn all() -> MutexGuard<'static, Option<HashSet<(PathBuf, Use)>>> {
     USES.lock().unwrap_or_else(PoisonError::into_inner)
 }

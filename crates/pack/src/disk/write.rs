@@ -1,10 +1,10 @@
 //! Writing files so that no crash can damage them.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -85,7 +85,7 @@ pub fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
 
 fn clear_stale_drafts(folder: &Path) {
     // Once for each folder, or writing all the files of one would take quadratic time.
-    static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    static CLEARED: LazyLock<Mutex<HashSet<PathBuf>>> = LazyLock::new(Mutex::default);
     if !CLEARED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
         return;
     }

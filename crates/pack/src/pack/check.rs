@@ -1,7 +1,5 @@
 //! Faults of a pack as a whole: errors that keep it from running, and warnings for `kennel check`.
 
-use std::collections::BTreeSet;
-
 use foldhash::HashSet;
 use kennel_ir::{Action, Symbol};
 use kennel_learning::RuleProblem;
@@ -15,7 +13,7 @@ use crate::LoadError;
 use crate::document::section;
 use crate::error::choices;
 use crate::overlay::Overlay;
-use crate::repertoire::actions_of;
+use crate::repertoire::{actions_of, alphabetical};
 
 /// Each pattern is tried on every action.
 const MAX_PATTERNS: usize = 1000;
@@ -190,7 +188,7 @@ impl Contents {
     }
 
     fn warn_of_files(&self, warnings: &mut Diagnostics) {
-        let mut staged = BTreeSet::new();
+        let mut staged = HashSet::default();
         for model in self.rules.models() {
             for name in model.personalities().filter(|&name| staged.insert(name)) {
                 let (parts, missing) = self.resolve_files(model, name);
@@ -209,8 +207,8 @@ impl Contents {
                 warnings.extend(self.unfed_counters(model, name, &parts));
             }
         }
+        let known = alphabetical(staged.iter().map(|name| name.name()));
         for name in self.manifest.personalities.keys().filter(|name| !staged.contains(name)) {
-            let known: Vec<_> = staged.iter().map(|name| name.name()).collect();
             let error = Diagnostic::error(format!("unknown personality `{name}`: no stage has it"));
             let path = ["personalities", name.name()];
             warnings.push_with(Severity::Error, || {

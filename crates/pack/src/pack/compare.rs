@@ -1,8 +1,8 @@
 //! What differs between the manifests of two packs.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use foldhash::HashMap;
 use kennel_text::joined;
 use serde::Serialize;
 use toml::{Table, Value};
@@ -10,6 +10,7 @@ use toml::{Table, Value};
 use super::sources::Manifests;
 use super::{Pack, is_manifest};
 use crate::overlay::Overlay;
+use crate::repertoire::alphabetical;
 use crate::{Files, LoadError};
 
 /// One key of a manifest that was added, removed or given another value.
@@ -32,7 +33,7 @@ impl Pack {
         new: &Path,
     ) -> Result<Vec<ManifestChange>, LoadError> {
         let (old, new) = (values(files, old)?, values(files, new)?);
-        let keys = BTreeSet::from_iter(old.keys().chain(new.keys()));
+        let keys = alphabetical(old.keys().chain(new.keys()));
         let change = |key: &String| {
             let [before, after] = [&old, &new].map(|side| side.get(key));
             let (spelling, _) = after.or(before)?.clone();
@@ -44,7 +45,7 @@ impl Pack {
 }
 
 /// Each key as it is spelled and its value, by the key in lower case.
-type Values = BTreeMap<String, (String, String)>;
+type Values = HashMap<String, (String, String)>;
 
 fn values(files: &dyn Files, folder: &Path) -> Result<Values, LoadError> {
     let path = files.entries(folder).unwrap_or_default().into_iter().find(|path| is_manifest(path));
@@ -58,7 +59,7 @@ fn values(files: &dyn Files, folder: &Path) -> Result<Values, LoadError> {
     own.into_iter().for_each(|own| own.lay_over(&mut overlay, true));
     overlay.tree.insert("standalone".into(), is_standalone.into());
     overlay.tree.entry("lenient").or_insert(false.into());
-    let mut values = Values::new();
+    let mut values = Values::default();
     flatten(&overlay.tree, "", &mut values);
     Ok(values)
 }
@@ -79,10 +80,8 @@ fn text(value: &Value) -> String {
         Value::Float(number) => number.to_string(),
         Value::Array(items) => format!("[{}]", joined(items.iter().map(text))),
         Value::Table(table) => {
-            let mut pairs =
-                Vec::from_iter(table.iter().map(|(key, it)| format!("{key} = {}", text(it))));
-            pairs.sort();
-            format!("{{ {} }}", joined(pairs))
+            let pairs = table.iter().map(|(key, item)| format!("{key} = {}", text(item)));
+            format!("{{ {} }}", joined(alphabetical(pairs)))
         }
         value => value.to_string(),
     }

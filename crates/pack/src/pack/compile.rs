@@ -1,7 +1,5 @@
 //! The repertoire that a personality's files make, and what its user should know of it.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
 use kennel_ir::{Action, ActionSpec, Catalog, NumberKind, Standing, Symbol, Table};
 use kennel_learning::Model;
@@ -50,19 +48,13 @@ impl Contents {
 
     /// What each action of these files does. One that a file of ours plays is ours.
     fn action_specs(&self, parts: &[ResolvedFile<'_>]) -> Vec<(Action, ActionSpec)> {
-        let mut players = BTreeMap::new();
-        for part in parts {
-            let player = self.player(part);
-            for action in actions_of([part.dump.table()].into_iter()) {
-                if player == Player::Builtin || !players.contains_key(&action) {
-                    players.insert(action, player);
-                }
-            }
-        }
-        let spec = |(action, player)| {
+        let ours = parts.iter().filter(|part| self.player(part) == Player::Builtin);
+        let ours = actions_of(ours.map(|part| part.dump.table()));
+        let spec = |action| {
+            let player = ours.binary_search(&action).map_or(Player::Dump, |_| Player::Builtin);
             (action, self.action_index.spec(&self.manifest, &self.vocabulary, action, player))
         };
-        players.into_iter().map(spec).collect()
+        actions_of(parts.iter().map(|part| part.dump.table())).into_iter().map(spec).collect()
     }
 
     /// A file is an edited copy of ours if it has its name and most of its actions. A standalone

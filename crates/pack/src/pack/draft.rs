@@ -6,7 +6,7 @@ use kennel_parser::Strictness;
 use toml::{Table, Value};
 
 use super::{Contents, MANIFEST, Pack};
-use crate::repertoire::actions_of;
+use crate::repertoire::{actions_of, alphabetical};
 use crate::{LevelMode, Options, overlay};
 
 const BINDINGS_HELP: &str = r#"# What each undeciphered condition also matches: an event, such as "DONE", or a list of them."#;
@@ -71,9 +71,7 @@ impl Pack {
         let all = [&pack.map(Self::bindings).unwrap_or_default(), bindings].concat();
         for Binding { condition, .. } in bindings {
             let same = all.iter().filter(|binding| binding.condition == *condition);
-            let mut targets = Vec::from_iter(same.map(|binding| binding.to.to_string()));
-            targets.sort();
-            targets.dedup();
+            let targets = alphabetical(same.map(|binding| binding.to.to_string()));
             let value =
                 if let [only] = &targets[..] { only.as_str().into() } else { targets.into() };
             bound.insert(condition.to_string(), value);

@@ -1,7 +1,5 @@
 //! Which files each personality runs, and which personalities a folder has files for.
 
-use std::collections::BTreeSet;
-
 use foldhash::{HashMap, HashSet};
 use kennel_ir::Symbol;
 use kennel_learning::Model;
@@ -9,7 +7,7 @@ use kennel_learning::Model;
 use super::Contents;
 use super::sources::Dump;
 use crate::file_name::role;
-use crate::repertoire::Provenance;
+use crate::repertoire::{Provenance, alphabetical};
 
 /// One file as a personality runs it.
 pub(super) struct ResolvedFile<'a> {
@@ -106,20 +104,21 @@ impl Contents {
             return Vec::new();
         }
         let roles = |files: &mut dyn Iterator<Item = &String>| {
-            BTreeSet::from_iter(files.map(|file| role(file).to_lowercase()))
+            alphabetical(files.map(|file| role(file).to_lowercase()))
         };
         let personalities = &self.manifest.personalities;
         let known = roles(&mut personalities.values().flat_map(|personality| &personality.files));
         let listed = roles(&mut personalities[&name].files.iter());
         let is_guessed = !self.is_listed_by_user(name);
-        let others = known.difference(&listed).filter(|_| is_guessed);
+        let others = known.iter().filter(|role| is_guessed && listed.binary_search(role).is_err());
         let models = self.rules.models().iter();
         let letters = models.flat_map(|model| &model.stages).map(|stage| stage.letter.name());
         let suffixes =
             personalities.values().filter_map(|personality| personality.suffix.as_deref());
         let all_endings = HashSet::from_iter(letters.chain(suffixes));
+        let is_known = |file| known.binary_search_by_key(&role(file), String::as_str).is_ok();
         let unknown =
-            self.own.keys().filter(|file| !known.contains(role(file))).filter_map(|file| {
+            self.own.keys().filter(|file| !is_known(file)).filter_map(|file| {
                 match ending(file).filter(|end| all_endings.contains(end)) {
                     Some(_) => self.own_of_role(role(file), endings),
                     None => self.own_file(file),
