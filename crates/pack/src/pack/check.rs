@@ -1,8 +1,7 @@
 //! Faults of a pack as a whole: errors that keep it from running, and warnings for `kennel check`.
 
-use std::collections::BTreeSet;
-
-use kennel_ir::{Action, EventName, Standing, Symbol};
+use foldhash::HashSet;
+use kennel_ir::{Action, Symbol};
 use kennel_learning::RuleProblem;
 use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
 
@@ -14,7 +13,7 @@ use crate::LoadError;
 use crate::document::section;
 use crate::error::choices;
 use crate::overlay::Overlay;
-use crate::repertoire::actions_of;
+use crate::repertoire::{actions_of, alphabetical};
 
 /// Each pattern is tried on every action.
 const MAX_PATTERNS: usize = 1000;
@@ -28,9 +27,8 @@ pub(super) struct KeyErrors(Vec<(Vec<String>, Diagnostic)>);
 
 impl From<Vec<RuleProblem>> for KeyErrors {
     fn from(problems: Vec<RuleProblem>) -> Self {
-        Self(
-            problems.into_iter().map(|rule| (rule.path, Diagnostic::error(rule.message))).collect(),
-        )
+        let error = |problem: RuleProblem| (problem.path, Diagnostic::error(problem.message));
+        Self(problems.into_iter().map(error).collect())
     }
 }
 
@@ -90,7 +88,7 @@ impl Contents {
         if modes.is_empty() && !self.traits.is_own_pet {
             errors.add(&[&"modes"], "there is no mode", "a dog boots in the first");
         }
-        let known = BTreeSet::from_iter(&self.manifest.modes);
+        let known = HashSet::from_iter(&self.manifest.modes);
         let mut expect_mode = |mode: Symbol, path: &[&dyn ToString]| {
             if !known.contains(&mode) {
                 let hint = match errors.has_room() {
@@ -123,7 +121,7 @@ impl Contents {
     }
 
     fn validate_personalities(&self, errors: &mut KeyErrors) {
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::default();
         for stage in self.rules.models().iter().flat_map(|model| &model.stages) {
             for (index, name) in stage.personalities.iter().enumerate() {
                 let path: [&dyn ToString; _] = [&"stages", &stage.name, &"personalities", &index];
@@ -190,7 +188,7 @@ impl Contents {
     }
 
     fn warn_of_files(&self, warnings: &mut Diagnostics) {
-        let mut staged = BTreeSet::new();
+        let mut staged = HashSet::default();
         for model in self.rules.models() {
             for name in model.personalities().filter(|&name| staged.insert(name)) {
                 let (parts, missing) = self.resolve_files(model, name);
@@ -209,8 +207,8 @@ impl Contents {
                 warnings.extend(self.unfed_counters(model, name, &parts));
             }
         }
+        let known = alphabetical(staged.iter().map(|name| name.name()));
         for name in self.manifest.personalities.keys().filter(|name| !staged.contains(name)) {
-            let known: Vec<_> = staged.iter().map(|name| name.name()).collect();
             let error = Diagnostic::error(format!("unknown personality `{name}`: no stage has it"));
             let path = ["personalities", name.name()];
             warnings.push_with(Severity::Error, || {
@@ -222,7 +220,7 @@ impl Contents {
 
     fn warn_of_actions(&self, warnings: &mut Diagnostics) {
         let actions = self.all_actions();
-        let used: BTreeSet<_> =
+        let used: HashSet<_> =
             actions.iter().flat_map(|&action| self.action_index.lines(action)).collect();
         // A pattern for numbered variants is there for other people's dumps.
         let own = section(&self.overlay.own, "actions").map(|(key, _)| key);
@@ -236,27 +234,7 @@ impl Contents {
                 });
             }
         }
-        let mut seen = BTreeSet::new();
-        let arcs =
-            self.own.values().flat_map(|dump| dump.table().arcs().map(move |arc| (dump, arc)));
-        for (dump, arc, action) in
-            arcs.flat_map(|(dump, arc)| arc.actions().map(move |action| (dump, arc, action)))
-        {
-            if seen.insert(action)
-                && self.action_index.lines(action).is_empty()
-                // A pet may do without a catalogue.
-                && !(self.traits.is_own_pet && self.manifest.actions.is_empty())
-            {
-                warnings.push_with(Severity::Warning, || {
-                    Diagnostic::warning(format!(
-                        "unknown action `{action}`: the catalogue lacks it"
-                    ))
-                    .at(&dump.source, arc.span)
-                    .hint("it gets the defaults; list it under [actions]")
-                    .suggest(action.name(), self.manifest.actions.keys().map(String::as_str))
-                });
-            }
-        }
+        self.warn_of_unlisted_actions(self.own.values(), Audience::Check, warnings);
     }
 
     /// Declarations that cannot do what they seem to.
@@ -275,27 +253,12 @@ impl Contents {
         }
         let tagged =
             self.manifest.actions.values().flat_map(|entry| entry.counters.iter().flatten());
-        let tagged = BTreeSet::from_iter(tagged.map(|name| Symbol::lowercase(name)));
+        let tagged = HashSet::from_iter(tagged.map(|name| Symbol::lowercase(name)));
         for (Name(name), counter) in &self.manifest.counters {
             if counter.on.is_empty() && !tagged.contains(name) {
                 let warning = Diagnostic::warning(format!("nothing feeds the counter `{name}`"));
-                warn(
-                    &["counters", name.name()],
-                    warning.hint("list events or actions in its `on`"),
-                );
-            }
-        }
-        for (key, action) in self.manifest.actions.iter().filter(|_| self.traits.is_own_pet) {
-            let is_unknown = |&event: &EventName| {
-                vocabulary.event(event.base()).standing == Standing::Undeclared
-            };
-            if let Some(event) = action.raises.filter(is_unknown) {
-                let declared =
-                    vocabulary.events().iter().filter(|word| word.standing != Standing::Undeclared);
-                let warning = Diagnostic::warning(format!("unknown event `{event}`"))
-                    .hint("declare it under [events]")
-                    .suggest(event.name(), declared.map(|word| word.name.name()));
-                warn(&["actions", key, "raises"], warning);
+                let hint = "list events or actions in its `on`";
+                warn(&["counters", name.name()], warning.hint(hint));
             }
         }
     }
@@ -314,11 +277,8 @@ impl Contents {
             }
             toml::Value::String(text) if path.last().is_some_and(is_length) => {
                 if let Some(message) = kennel_ir::Tick::rounding(text) {
-                    self.report(
-                        warnings,
-                        path,
-                        Diagnostic::warning(message).hint("a tick is 0.1 s"),
-                    );
+                    let warning = Diagnostic::warning(message).hint("a tick is 0.1 s");
+                    self.report(warnings, path, warning);
                 }
             }
             _ => {}

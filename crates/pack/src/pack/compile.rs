@@ -1,7 +1,6 @@
 //! The repertoire that a personality's files make, and what its user should know of it.
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use kennel_ir::{Action, ActionSpec, Catalog, NumberKind, Standing, Symbol, Table};
 use kennel_learning::Model;
 use kennel_runtime::{Anatomy, Feeling, Layer, Setup};
@@ -20,9 +19,8 @@ impl Contents {
     pub(super) fn compile(&self, model: &Model, name: Symbol) -> Repertoire {
         let _span = tracing::info_span!("load personality", %name).entered();
         let (manifest, (parts, missing)) = (&self.manifest, self.resolve_files(model, name));
-        let provenances = BTreeMap::from_iter(
-            parts.iter().map(|part| (part.name, (part, self.provenance(part)))),
-        );
+        let provenances =
+            HashMap::from_iter(parts.iter().map(|part| (part.name, (part, self.provenance(part)))));
         let has_dumps = provenances.values().any(|&(_, provenance)| provenance == Provenance::Own);
         let specs = self.action_specs(&parts);
         let files = parts.iter().map(|part| self.layered(part, provenances[part.name].1)).collect();
@@ -43,31 +41,20 @@ impl Contents {
         let idle = (!self.traits.is_standalone).then(|| self.idle_files()).into_iter().flatten();
         let others = idle.chain(self.unfed_counters(model, name, &parts));
         warnings.extend(of_files.into_iter().chain(others));
-        Repertoire::new(
-            Some(name),
-            setup,
-            sources,
-            self.dialect.strictness,
-            self.words.raised_events_teach(),
-            warnings,
-        )
+        self.warn_of_names(&parts, &mut warnings);
+        let (strictness, teach) = (self.dialect.strictness, self.words.raised_events_teach());
+        Repertoire::new(Some(name), setup, sources, strictness, teach, warnings)
     }
 
     /// What each action of these files does. One that a file of ours plays is ours.
     fn action_specs(&self, parts: &[ResolvedFile<'_>]) -> Vec<(Action, ActionSpec)> {
-        let mut players = BTreeMap::new();
-        for part in parts {
-            let player = self.player(part);
-            for action in actions_of([part.dump.table()].into_iter()) {
-                if player == Player::Builtin || !players.contains_key(&action) {
-                    players.insert(action, player);
-                }
-            }
-        }
-        let spec = |(action, player)| {
+        let ours = parts.iter().filter(|part| self.player(part) == Player::Builtin);
+        let ours = actions_of(ours.map(|part| part.dump.table()));
+        let spec = |action| {
+            let player = ours.binary_search(&action).map_or(Player::Dump, |_| Player::Builtin);
             (action, self.action_index.spec(&self.manifest, &self.vocabulary, action, player))
         };
-        players.into_iter().map(spec).collect()
+        actions_of(parts.iter().map(|part| part.dump.table())).into_iter().map(spec).collect()
     }
 
     /// A file is an edited copy of ours if it has its name and most of its actions. A standalone
@@ -81,11 +68,8 @@ impl Contents {
                     > ours.len()
             })
         };
-        if !part.is_own || self.traits.is_standalone || is_copy() {
-            Player::Builtin
-        } else {
-            Player::Dump
-        }
+        let is_ours = !part.is_own || self.traits.is_standalone || is_copy();
+        if is_ours { Player::Builtin } else { Player::Dump }
     }
 
     /// Our battery and postures raise events, which dumps get only if the user asks for them.
@@ -99,7 +83,10 @@ impl Contents {
             .filter(|(mode, _)| manifest.modes.contains(mode))
             .filter(|&(mode, _)| specs.iter().all(|(_, spec)| spec.mode != Some(mode)));
         let mood = self.vocabulary.gauges().filter(|(_, gauge)| gauge.kind == NumberKind::Mood);
-        let feelings = manifest.feelings.iter();
+        let mood =
+            mood.map(|(_, gauge)| (gauge.name, manifest.gauge_settings(gauge.name, personality)));
+        let feelings = (manifest.feelings.iter())
+            .map(|(&trigger, it)| Feeling { trigger, changes: it.by_id(&self.vocabulary) });
         Anatomy {
             first_mode: manifest.modes.first().copied(),
             mode_while: mode_while.collect(),
@@ -109,15 +96,8 @@ impl Contents {
             catalog,
             body: manifest.body,
             battery: manifest.battery.filter(|_| !is_guess || self.overlay.is_own(&["battery"])),
-            mood: mood
-                .map(|(_, gauge)| (gauge.name, manifest.gauge_settings(gauge.name, personality)))
-                .collect(),
-            feelings: feelings
-                .map(|(&trigger, changes)| Feeling {
-                    trigger,
-                    changes: changes.by_id(&self.vocabulary),
-                })
-                .collect(),
+            mood: mood.collect(),
+            feelings: feelings.collect(),
         }
     }
 
@@ -126,10 +106,8 @@ impl Contents {
         // Our files are written for events, and would spin on held levels.
         let held_levels = self.options.levels.unwrap_or(self.manifest.levels) == LevelMode::Held
             && provenance == Provenance::Own;
-        (
-            Table::new(Symbol::new(part.name), part.dump.table().states.clone()),
-            Layer { priority, modes, held_levels },
-        )
+        let table = Table::new(Symbol::new(part.name), part.dump.table().states.clone());
+        (table, Layer { priority, modes, held_levels })
     }
 
     /// A warning, unless the manifest says what is to become of missing files.
