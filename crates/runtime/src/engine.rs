@@ -55,6 +55,16 @@ pub struct Context<'a> {
     pub chooser: Option<&'a mut (dyn Chooser + 'static)>,
 }
 
+/// How far an engine may go before its caller has seen the steps. It always stops after an event
+/// that teaches, and when the power changes.
+#[derive(Clone, Copy)]
+pub struct Leeway {
+    /// The last tick that it may enter.
+    pub until: Tick,
+    /// Whether a choice can change the weights, as it does where praise is missed.
+    pub stops_at_a_choice: bool,
+}
+
 impl Engine {
     /// Starts at tick 0, as if every active file had just entered state 0.
     pub fn new(setup: Arc<Setup>, seed: u64) -> Self {
@@ -100,7 +110,13 @@ impl Engine {
     /// Works through the present tick up to and including one transition. Returns whether there was one.
     #[inline]
     pub fn step(&mut self, context: &mut Context<'_>) -> bool {
-        self.turn(context).run()
+        self.turn(context).run(None)
+    }
+
+    /// Takes a [`step`](Self::step), and maybe some more, in this tick or in later ones.
+    #[inline]
+    pub fn step_on(&mut self, leeway: Leeway, context: &mut Context<'_>) {
+        self.turn(context).run(Some(leeway));
     }
 
     /// Swaps the files, between events. Those that stay keep their states and timers, and new ones
@@ -233,6 +249,8 @@ impl Engine {
             steps,
             chooser: chooser.as_deref_mut(),
             is_brief: self.is_brief,
+            has_news: false,
+            has_chosen: false,
         }
     }
 }

@@ -41,7 +41,7 @@ mod setup;
 mod snapshot;
 
 pub use chooser::{Choice, Chooser, TimeRange, Timed};
-pub use engine::{Context, Engine, Finish, PlainEngine, Playing, Wait};
+pub use engine::{Context, Engine, Finish, Leeway, PlainEngine, Playing, Wait};
 pub use explain::{Attempt, KeptOffer, Offer, Stall, Verdict};
 pub use machine::Timer;
 pub use program::{Facts, Node, Program};

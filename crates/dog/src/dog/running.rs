@@ -6,7 +6,7 @@ use kennel_ir::{
 
 use kennel_learning::Trainer;
 use kennel_pack::Repertoire;
-use kennel_runtime::{Chooser, Context, Engine, Finish};
+use kennel_runtime::{Chooser, Context, Engine, Finish, Leeway};
 
 use super::life::numbers_of;
 use super::{Dog, Observer};
@@ -96,7 +96,14 @@ impl Dog {
         let mut own = self.own_deadline();
         loop {
             while self.engine.next_deadline() == self.engine.now() {
-                let has_moved = self.work(Engine::step);
+                let mut has_moved = false;
+                if stops_at_a_move || self.steering.is_some() {
+                    has_moved = self.work(Engine::step);
+                } else {
+                    let stops_at_a_choice = self.trainer.misses_praise();
+                    let leeway = Leeway { until: until.min(own - Tick(1)), stops_at_a_choice };
+                    self.work(|engine, context| engine.step_on(leeway, context));
+                }
                 if self.publish(observer) {
                     own = self.own_deadline();
                 }

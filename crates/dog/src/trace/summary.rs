@@ -31,7 +31,7 @@ impl Counts {
 
 impl Summary {
     /// Counts a step.
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, step: &Step) {
         match &step.kind {
             StepKind::Transition(transition) => {

@@ -163,8 +163,9 @@ impl Player<'_> {
                 self.wait_until(tick)?;
             }
             let last = self.next_sample.min(self.dog.now() + self.longest_leap).max(tick);
-            let count = events[..events.len().min(EVENTS_AT_ONCE)]
-                .partition_point(|event| event.tick <= last);
+            // Read in order, and not searched, since they have yet to come from the other core.
+            let count =
+                events.iter().take(EVENTS_AT_ONCE).take_while(|event| event.tick <= last).count();
             let played = events.split_off(..count).unwrap_or_default();
             self.dog.play_all(played, &mut |step, repertoire| self.trace.observe(step, repertoire));
             self.trace.drain(self.output)?;

@@ -78,9 +78,11 @@ impl Trainer {
     }
 
     /// Whether it has been trained, and so loses weight by performances that earn nothing.
+    #[inline]
     pub fn misses_praise(&self) -> bool {
-        let is_trained = self.all_learned().any(|learned| !learned.anchors.is_empty());
-        is_trained && self.is_enabled() && self.settings.unanswered_percent != Weight::ZERO
+        self.settings.unanswered_percent != Weight::ZERO
+            && self.is_enabled()
+            && self.all_learned().any(|learned| !learned.anchors.is_empty())
     }
 
     /// About how many bytes a clone takes.

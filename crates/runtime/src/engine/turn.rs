@@ -10,7 +10,7 @@ use super::state::{ModeSwitch, Round, State};
 use crate::chooser::Lent;
 use crate::machine::Machine;
 use crate::program::Match;
-use crate::{Choice, Facts, Node, Offer, Setup, Timer};
+use crate::{Choice, Facts, Leeway, Node, Offer, Setup, Timer};
 
 /// An engine at work: what it runs, what changes, and what its caller has lent it.
 pub(super) struct Turn<'a> {
@@ -20,7 +20,13 @@ pub(super) struct Turn<'a> {
     pub(super) steps: &'a mut Vec<Step>,
     pub(super) chooser: Lent<'a>,
     pub(super) is_brief: bool,
+    /// Whether the pet has met something that may change the weights, or its caller's deadlines.
+    pub(super) has_news: bool,
+    pub(super) has_chosen: bool,
 }
+
+/// With this many steps waiting, they are handed over whatever the [`Leeway`].
+const MOST_STEPS_HELD: usize = 16;
 
 /// What an event did before any file was offered it.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,8 +89,8 @@ impl Turn<'_> {
     }
 
     /// Works through the present tick up to and including one transition. Returns whether there was one.
-    #[inline(never)]
-    pub(super) fn run(&mut self) -> bool {
+    #[inline(always)]
+    fn step(&mut self) -> bool {
         let mut has_moved = Some(false).filter(|_| self.state.due <= self.state.now);
         while has_moved == Some(false) {
             has_moved = self.do_next();
@@ -93,7 +99,25 @@ impl Turn<'_> {
         has_moved.is_some()
     }
 
+    /// Takes one [`step`](Self::step), and then any more that `leeway` allows.
+    #[inline(never)]
+    pub(super) fn run(&mut self, leeway: Option<Leeway>) -> bool {
+        loop {
+            let has_moved = self.step();
+            let is_allowed = |leeway: Leeway| {
+                (self.state.due <= leeway.until)
+                    & !(self.has_news | (self.has_chosen & leeway.stops_at_a_choice))
+                    & (self.steps.len() < MOST_STEPS_HELD)
+            };
+            if !leeway.is_some_and(is_allowed) {
+                return has_moved;
+            }
+            self.state.now = self.state.now.max(self.state.due);
+        }
+    }
+
     /// Does the first thing that is due, if there is one. Returns whether a file moved.
+    #[inline(always)]
     fn do_next(&mut self) -> Option<bool> {
         let now = self.state.now;
         if self.state.round.is_some() {
@@ -277,6 +301,7 @@ impl Turn<'_> {
             }
         };
         let name = event.name;
+        self.has_chosen |= draw.is_choice();
         self.record(move || {
             StepKind::Transition(Transition {
                 file,

@@ -64,6 +64,7 @@ impl Reads {
         }
     }
 
+    #[inline(always)]
     fn number(self, name: Symbol, event: &Event, facts: &impl Facts) -> Option<f64> {
         match self {
             Self::Number(id) => Some(facts.number(id) as f64),
