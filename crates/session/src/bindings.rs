@@ -70,11 +70,7 @@ impl From<Diagnostic> for Refusal {
 
 impl From<LoadError> for Refusal {
     fn from(error: LoadError) -> Self {
-        match error {
-            LoadError::Invalid(errors) => Self(errors),
-            LoadError::Request(error) => error.into(),
-            other => Self::new(other.to_string()),
-        }
+        Self(error.into())
     }
 }
 

@@ -246,9 +246,7 @@ impl History {
 
     /// Plays on to the end of `tick`, if that lies ahead.
     pub fn advance(&mut self, tick: Tick, observer: Observer<'_>) -> Stop {
-        self.travel(|Self { timeline, present, .. }| {
-            timeline.play_through(present, tick.min(Tick::MAX), observer).map(|()| Stop::Arrived)
-        })
+        self.advance_or_break(tick, &[], observer)
     }
 
     /// Jumps to the end of `tick`, in either direction.

@@ -131,8 +131,7 @@ impl HostedDog {
 
     pub(super) fn call<'a>(&'a mut self, caller: &'a mut dyn Caller) -> (Call<'a>, &'a mut Dog) {
         self.dog.set_brief(self.reporting.is_brief());
-        let Reporting { wanted, log, .. } = &mut self.reporting;
-        (Call { caller, wanted: *wanted, log: log.as_mut(), records: Vec::new() }, &mut self.dog)
+        (Call { caller, reporting: &mut self.reporting, records: Vec::new() }, &mut self.dog)
     }
 
     /// Does `work` on a copy, which takes this dog's place only if all went well.
@@ -210,8 +209,8 @@ impl HostedDog {
                 let mut more = copy.send_item(item, caller).map_err(|refusal| {
                     let first = refusal.0.iter().next();
                     let message = first.map_or("", Diagnostic::message);
-                    let error = Diagnostic::error(format!("item {index}: {message}"));
-                    first.and_then(Diagnostic::hint_text).into_iter().fold(error, Diagnostic::hint)
+                    Diagnostic::error(format!("item {index}: {message}"))
+                        .maybe_hint(first.and_then(Diagnostic::hint_text))
                 })?;
                 records.append(&mut more);
                 check(&records, caller)?;

@@ -13,8 +13,7 @@ use crate::RunSpec;
 struct Pickle {
     spec: RunSpec,
     saved: Option<String>,
-    wanted: u64,
-    log: Option<String>,
+    reporting: Reporting,
     /// A dog that has yet to begin is simply made again.
     midway: Option<Midway>,
 }
@@ -43,17 +42,15 @@ impl HostedDog {
         write(&Pickle {
             spec: self.recipe.spec.clone(),
             saved: self.recipe.saved.clone(),
-            wanted: self.reporting.wanted,
-            log: self.reporting.log.clone(),
+            reporting: self.reporting.clone(),
             midway: self.dog.midway(),
         })
     }
 
     /// Reads what [`pickle`](Self::pickle) wrote.
     pub fn unpickle(files: RunFiles, text: &str) -> Result<Self> {
-        let Pickle { spec, saved, wanted, log, midway } = read(text)?;
+        let Pickle { spec, saved, reporting, midway } = read(text)?;
         let file = files.bare_file(&spec.options)?;
-        let reporting = Reporting { wanted, log, ..Reporting::default() };
         let mut hosted = Self::start(spec, files, saved, reporting)?;
         if let Some(midway) = midway {
             hosted.dog.go_on_from(midway, file.as_ref())?;

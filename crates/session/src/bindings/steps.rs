@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use kennel_dog::{Dog, Record, RecordMaker};
 use kennel_ir::{Event, Step, Tick, TimedEvent};
 use kennel_pack::Repertoire;
+use serde::{Deserialize, Serialize};
 
 use crate::{Host, Slips};
 
@@ -22,12 +23,13 @@ pub trait Caller {
 }
 
 /// What a dog tells its host, and has told it so far.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Reporting {
     /// A bit for each of [`Record::TYPES`].
     pub(super) wanted: u64,
     /// The lines so far, if it is being recorded.
     pub(super) log: Option<String>,
+    #[serde(skip)]
     pub(super) slips: Slips,
 }
 
@@ -57,16 +59,15 @@ pub(super) fn bit_of(name: &str) -> Option<u64> {
 /// One call, as the dog's host.
 pub(super) struct Call<'a> {
     pub(super) caller: &'a mut dyn Caller,
-    pub(super) wanted: u64,
-    pub(super) log: Option<&'a mut String>,
+    pub(super) reporting: &'a mut Reporting,
     pub(super) records: Vec<Record>,
 }
 
 impl Host for Call<'_> {
     fn step(&mut self, step: &Step, repertoire: &Repertoire) {
-        if self.wanted != 0
+        if self.reporting.wanted != 0
             && let Some(record) = RecordMaker::default().record(step, repertoire)
-            && self.wanted & (1 << record.type_index()) != 0
+            && self.reporting.wanted & (1 << record.type_index()) != 0
         {
             self.records.push(record);
         }
@@ -77,7 +78,7 @@ impl Host for Call<'_> {
     }
 
     fn record(&mut self, tick: Tick, event: &Event) {
-        if let Some(log) = &mut self.log {
+        if let Some(log) = &mut self.reporting.log {
             _ = writeln!(log, "{}", TimedEvent { tick, event: event.clone() });
         }
     }

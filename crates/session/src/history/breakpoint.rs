@@ -115,12 +115,8 @@ pub(super) struct Watch(Vec<(Breakpoint, bool)>);
 impl Watch {
     /// `cursor` must stand just after a beat, or at the start.
     pub(super) fn new(breakpoints: &[Breakpoint], cursor: &Cursor) -> Self {
-        Self(
-            breakpoints
-                .iter()
-                .map(|&breakpoint| (breakpoint, breakpoint.holds(cursor.driver.dog())))
-                .collect(),
-        )
+        let dog = cursor.driver.dog();
+        Self(breakpoints.iter().map(|&breakpoint| (breakpoint, breakpoint.holds(dog))).collect())
     }
 
     /// The first breakpoint that the latest beat hit. Call it after every beat.

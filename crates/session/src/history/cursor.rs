@@ -115,16 +115,8 @@ impl Trail {
 impl Cursor {
     pub(super) fn start(mut driver: Driver) -> Self {
         driver.dog.keep_attempts();
-        let trail = Trail::default();
-        Self {
-            driver,
-            edits_taken: 0,
-            beats: 0,
-            beats_in_tick: 0,
-            nexts: 0,
-            forced_arc: None,
-            trail,
-        }
+        let (edits_taken, beats, beats_in_tick, nexts, forced_arc, trail) = Default::default();
+        Self { driver, edits_taken, beats, beats_in_tick, nexts, forced_arc, trail }
     }
 
     pub(super) fn now(&self) -> Tick {

@@ -23,18 +23,11 @@ impl History {
         self.travel(|history| {
             let (beats, now) = (history.present.beats, history.present.now());
             let last_beat = history.timeline.find(|cursor| cursor.beats >= beats)?;
-            let mut watch = Watch::new(breakpoints, &last_beat);
+            let watch = Watch::new(breakpoints, &last_beat);
             let Some(end) = history.log_end().filter(|&end| now <= end) else {
                 return history.run_free(breakpoints, watch, observer);
             };
-            let mut hit = None;
-            history.timeline.play(&mut history.present, end, observer, |cursor| {
-                hit = watch.check(cursor);
-                hit.is_some()
-            })?;
-            if hit.is_none() && history.present.now() < end {
-                history.timeline.play_through(&mut history.present, end, observer)?;
-            }
+            let hit = history.timeline.play_or_break(&mut history.present, end, watch, observer)?;
             Ok(hit.map_or(Stop::End, Stop::Hit))
         })
     }
@@ -47,14 +40,8 @@ impl History {
         observer: Observer<'_>,
     ) -> Stop {
         self.travel(|Self { timeline, present, .. }| {
-            let (mut watch, mut hit) = (Watch::new(breakpoints, present), None);
-            timeline.play(present, tick.min(Tick::MAX), observer, |cursor| {
-                hit = watch.check(cursor);
-                hit.is_some()
-            })?;
-            if hit.is_none() {
-                present.wait_until(tick.min(Tick::MAX));
-            }
+            let watch = Watch::new(breakpoints, present);
+            let hit = timeline.play_or_break(present, tick.min(Tick::MAX), watch, observer)?;
             Ok(hit.map_or(Stop::Arrived, Stop::Hit))
         })
     }
@@ -70,14 +57,9 @@ impl History {
         let awaits_growth = breakpoints.contains(&Breakpoint::Evolution);
         let (mut hit, mut searched_to) = (None, *frontier);
         let (has_stopped, beats) = timeline.look_ahead(present, |cursor| {
-            let will_grow = || {
-                cursor
-                    .driver
-                    .dog()
-                    .growth()
-                    .is_some_and(|growth| growth.next_deadline() < Tick::MAX)
-            };
-            reach -= u64::from(cursor.now() > *frontier && !(awaits_growth && will_grow()));
+            let growth = cursor.driver.dog().growth().filter(|_| awaits_growth);
+            let will_grow = growth.is_some_and(|growth| growth.next_deadline() < Tick::MAX);
+            reach -= u64::from(cursor.now() > *frontier && !will_grow);
             (hit, searched_to) = (watch.check(cursor), cursor.now());
             hit.is_some() || reach == 0
         })?;

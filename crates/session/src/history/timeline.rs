@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use kennel_ir::Tick;
 
+use super::breakpoint::Watch;
 use super::cursor::{Cursor, Edit};
 use super::snapshots::Snapshots;
 use kennel_dog::Observer;
@@ -48,9 +49,26 @@ impl Timeline {
         tick: Tick,
         observer: Observer<'_>,
     ) -> Result<(), Interrupted> {
-        self.play(cursor, tick, observer, |_| false)?;
-        cursor.wait_until(tick);
-        Ok(())
+        self.play_or_break(cursor, tick, Watch::new(&[], cursor), observer).map(drop)
+    }
+
+    /// Plays to the end of `tick`, unless a breakpoint is hit before. Returns the index of that.
+    pub(super) fn play_or_break(
+        &mut self,
+        cursor: &mut Cursor,
+        tick: Tick,
+        mut watch: Watch,
+        observer: Observer<'_>,
+    ) -> Result<Option<usize>, Interrupted> {
+        let mut hit = None;
+        self.play(cursor, tick, observer, |cursor| {
+            hit = watch.check(cursor);
+            hit.is_some()
+        })?;
+        if hit.is_none() {
+            cursor.wait_until(tick);
+        }
+        Ok(hit)
     }
 
     /// Plays to the first position that `is_there`, which may be this one.
