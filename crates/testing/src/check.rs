@@ -191,14 +191,11 @@ impl ArcFilter {
             |name: &Option<NamePattern>, text| name.as_ref().is_none_or(|name| name.matches(text));
         let patterns = tables.patterns().filter(|&pattern| {
             let state = tables.state_of(pattern);
+            let mut triggers = tables.pattern(pattern).condition.triggers();
             self.state.is_none_or(|id| id == state.name || id == state.id.into())
                 && fits(&self.file, tables.file(tables.file_of(pattern)).name.name())
                 && (self.word(tables, pattern).is_some()
-                    || tables
-                        .pattern(pattern)
-                        .condition
-                        .triggers()
-                        .any(|trigger| fits(&self.trigger, trigger.name())))
+                    || triggers.any(|trigger| fits(&self.trigger, trigger.name())))
         });
         let arcs = patterns.flat_map(|pattern| tables.arcs_of(pattern)).filter(|(_, arc)| {
             arc.action.is_some_and(|action| self.action.matches(action.name()))
@@ -272,8 +269,6 @@ fn growth(dog: &Dog) -> Result<&Growth> {
 
 fn mode(dog: &Dog) -> Result<&'static str> {
     growth(dog)?;
-    dog.engine()
-        .mode()
-        .map(|mode| mode.name())
-        .ok_or(Diagnostic::error("this pet's pack has no modes"))
+    let mode = dog.engine().mode().ok_or(Diagnostic::error("this pet's pack has no modes"))?;
+    Ok(mode.name())
 }

@@ -74,8 +74,7 @@ struct Entry<'a> {
     hits: u64,
     state: StateName,
     pattern: Option<&'a kennel_ir::Pattern>,
-    /// Its place in that pattern.
-    arc: Option<usize>,
+    arc: Option<&'a kennel_ir::Arc>,
 }
 
 impl Coverage {
@@ -134,12 +133,7 @@ impl FileCoverage {
         self.entries().into_iter().filter(|entry| entry.hits == 0).map(|entry| {
             let mut text = format!("state {}", entry.state);
             text.extend(entry.pattern.map(|pattern| format!(", if {}", pattern.condition)));
-            text.extend(
-                entry
-                    .pattern
-                    .zip(entry.arc)
-                    .map(|(pattern, arc)| format!(", {}", pattern.arcs[arc])),
-            );
+            text.extend(entry.arc.map(|arc| format!(", {arc}")));
             Gap { part: entry.part, line: entry.line, text }
         })
     }
@@ -161,8 +155,8 @@ impl FileCoverage {
             for pattern in &state.patterns {
                 let hits = arcs.split_off(..pattern.arcs.len()).unwrap_or_default();
                 push(Part::Pattern, pattern.span.line, hits.iter().sum(), Some(pattern), None);
-                for (at, (arc, &hits)) in pattern.arcs.iter().zip(hits).enumerate() {
-                    push(Part::Arc, arc.span.line, hits, Some(pattern), Some(at));
+                for (arc, &hits) in pattern.arcs.iter().zip(hits) {
+                    push(Part::Arc, arc.span.line, hits, Some(pattern), Some(arc));
                 }
             }
         }

@@ -1,13 +1,13 @@
 //! One dog on its way through a scenario.
 
-use kennel_dog::{Dog, Input, Repertoire, StateTimes};
+use kennel_dog::{Dog, Forced, Input, Repertoire, StateTimes};
 use kennel_ir::{Event, Step, StepKind, Tick, Transition};
 use kennel_session::{Driver, Move, RecordedLog, Watcher};
 use kennel_text::{Diagnostic, some_of};
 
 use crate::check::{Expectation, Played};
 use crate::random;
-use crate::scenario::{Forced, Instruction, Statement};
+use crate::scenario::{Instruction, Statement};
 
 /// What is to be done, and to whom. All runs of a test share it.
 #[derive(Debug)]

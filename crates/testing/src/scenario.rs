@@ -8,8 +8,8 @@ mod words;
 
 use std::sync::Arc;
 
-use kennel_dog::Input;
-use kennel_ir::{NamePattern, Span, Tick};
+use kennel_dog::{Forced, Input};
+use kennel_ir::{Span, Tick};
 use kennel_session::RunSpec;
 use kennel_text::{Diagnostics, Source};
 
@@ -75,13 +75,6 @@ pub(crate) enum Instruction {
     Forget,
     Expect(Arc<Expectation>),
     ExpectTrace,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Forced {
-    /// Counted from 0.
-    Arc(usize),
-    Action(Arc<NamePattern>),
 }
 
 impl Case {

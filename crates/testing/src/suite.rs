@@ -68,10 +68,9 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 }
 
 impl Report {
-    /// Adds the outcome of a demand on all the tests together, which fails if there are errors.
+    /// Adds a demand on all the tests together that they have failed.
     pub fn add_requirement(&mut self, name: &str, errors: Diagnostics) {
-        let verdict =
-            if errors.has_errors() { Verdict::Failed(errors.into()) } else { Verdict::Passed };
+        let verdict = Verdict::Failed(errors.into());
         let (file, notes, duration) = Default::default();
         let (kind, name) = (Kind::Requirement, name.to_owned());
         self.outcomes.push(FinishedTest { kind, file, name, verdict, notes, duration });

@@ -36,7 +36,8 @@ fn record(file: &FileCoverage, text: &mut fmt::Formatter) -> fmt::Result {
     totals("BR", file.tally(Part::Arc), text)?;
 
     // Where parts share a line, the last is the least often reached.
-    let lines: BTreeMap<_, _> = entries.iter().map(|entry| (entry.line, entry.hits)).collect();
+    let mut lines = BTreeMap::new();
+    lines.extend(entries.iter().map(|entry| (entry.line, entry.hits)));
     lines.iter().try_for_each(|(line, hits)| writeln!(text, "DA:{line},{hits}"))?;
     totals("L", Tally::of(lines.into_values()), text)?;
     writeln!(text, "end_of_record")

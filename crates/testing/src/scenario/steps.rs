@@ -1,11 +1,11 @@
 //! The lines that do something to the dog, or expect something of it.
 
-use kennel_dog::Input;
+use kennel_dog::{Forced, Input};
 use kennel_ir::{Event, Tick};
 use kennel_text::Diagnostic;
 
 use super::words::{LineError, Result, Words};
-use super::{Forced, Instruction, expectations};
+use super::{Instruction, expectations};
 use crate::limits;
 use crate::random::RandomEvents;
 
@@ -16,10 +16,7 @@ pub(super) const STEPS: &[(&str, Read)] = &[
     ("send", |words| Ok(vec![Instruction::Apply(Input::Event(event(words)?))])),
     ("set", |words| Ok(vec![Instruction::Apply(set(words)?)])),
     ("wait", wait),
-    (
-        "tick",
-        |words| if words.is_empty() { Ok(vec![Instruction::Wait(Tick(1))]) } else { wait(words) },
-    ),
+    ("tick", tick),
     ("until", until),
     ("seek", until),
     ("next", next),
@@ -44,10 +41,8 @@ pub(super) fn log_line(words: &mut Words) -> Result<Vec<Instruction>> {
 fn input(words: &mut Words) -> Result<Input> {
     let rest = words.rest();
     let order = rest.strip_prefix('[').and_then(|inner| inner.strip_suffix(']'));
-    match order
-        .or((rest.split_whitespace().next() == Some("finish")).then_some(rest))
-        .and_then(Input::parse_order)
-    {
+    let finish = (rest.split_whitespace().next() == Some("finish")).then_some(rest);
+    match order.or(finish).and_then(Input::parse_order) {
         Some(order) => {
             words.take_rest();
             order.map_err(|error| fault(words, &error))
@@ -90,6 +85,10 @@ fn next(words: &mut Words) -> Result<Vec<Instruction>> {
 
 fn wait(words: &mut Words) -> Result<Vec<Instruction>> {
     Ok(vec![Instruction::Wait(words.value("a time, such as 30 or 3s")?)])
+}
+
+fn tick(words: &mut Words) -> Result<Vec<Instruction>> {
+    if words.is_empty() { Ok(vec![Instruction::Wait(Tick(1))]) } else { wait(words) }
 }
 
 fn until(words: &mut Words) -> Result<Vec<Instruction>> {
