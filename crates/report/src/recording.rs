@@ -3,15 +3,15 @@
 pub(crate) mod curve;
 pub(crate) mod files;
 pub(crate) mod journal;
-mod mood;
+pub(crate) mod mood;
 mod recorder;
 pub(crate) mod scene;
 #[cfg(test)]
 mod tests;
 mod values;
 
-use kennel_dog::{Dog, Input, Repertoire, Summary};
-use kennel_ir::{Step, Tick, TimedEvent};
+use kennel_dog::{Dog, Input, Summary};
+use kennel_ir::{Tick, TimedEvent};
 use kennel_session::{Driver, Move, RecordedLog, Watcher};
 
 use self::mood::Mood;
@@ -85,15 +85,5 @@ impl Recording {
     /// The totals of the run so far.
     pub fn summary(&self) -> &Summary {
         &self.recorder.summary
-    }
-}
-
-impl Watcher for Recorder {
-    fn step(&mut self, step: &Step, repertoire: &Repertoire) {
-        self.observe(step, repertoire);
-    }
-
-    fn look(&mut self, dog: &Dog) {
-        self.look_at(dog);
     }
 }

@@ -60,16 +60,13 @@ impl Branch {
             terms: candidate.terms.iter().map(row).collect(),
             count: String::new(),
         };
-        let options = decision.candidates.iter().map(choice).collect();
-        let (heading, otherwise) = (safe(heading), safe(decision.otherwise));
-        let is_unfolded = !decision.candidates.is_empty();
         Self {
-            heading,
+            heading: safe(heading),
             tick,
-            is_unfolded,
+            is_unfolded: !decision.candidates.is_empty(),
             basis: decision.basis,
-            options,
-            otherwise,
+            options: decision.candidates.iter().map(choice).collect(),
+            otherwise: safe(decision.otherwise),
             otherwise_count: String::new(),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use kennel_ir::Symbol;
 use kennel_learning::Model;
 
@@ -22,7 +23,7 @@ const MARGIN: f64 = 4.0;
 #[derive(Default)]
 pub(super) struct PathShares {
     /// The personalities that were reached, each with what its box says about that.
-    pub(super) reached: BTreeMap<Symbol, String>,
+    pub(super) reached: IndexMap<Symbol, String>,
     /// The ways that were taken, each with the share of the dogs that took it.
     pub(super) taken: BTreeMap<(Symbol, Symbol), f64>,
 }

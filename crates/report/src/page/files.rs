@@ -1,8 +1,9 @@
 //! Each file's source, states, arcs and learning curves, as the page reads them. They are always
 //! whole, so that a search finds whatever the file has.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use kennel_analysis::{Graph, Link};
 use kennel_ir::{Action, State, StateId, Weight};
 use kennel_text::printable;
@@ -18,10 +19,10 @@ pub(super) struct FileView {
     /// Each with its first and last line, unless nothing defines it.
     states: Vec<(StateId, Option<[u32; 2]>)>,
     /// Of the states that have one.
-    names: BTreeMap<StateId, String>,
+    names: IndexMap<StateId, String>,
     arcs: Vec<ArcView>,
     /// The arcs whose weight was not always their instinct, by their place in `arcs`.
-    trained: BTreeMap<usize, TrainedArc>,
+    trained: IndexMap<usize, TrainedArc>,
 }
 
 /// An array, since there may be very many: the states that it leaves and enters, its line, its
@@ -39,24 +40,20 @@ struct TrainedArc {
 
 impl FileView {
     pub(super) fn new(file: &File) -> Self {
-        let (graph, source) = (Graph::new(file.table()), file.source());
-        let defined: BTreeMap<_, _> =
-            file.table().states.iter().map(|state| (state.id, lines_of(state))).collect();
-        let targets = graph.links().iter().map(|link| link.arc.target);
-        let states: BTreeSet<_> =
-            defined.keys().copied().chain(targets).chain([file.table().start()]).collect();
+        let (table, source) = (file.table(), file.source());
+        let graph = Graph::new(table);
+        let mut states = BTreeMap::new();
+        states
+            .extend(table.arcs().map(|arc| arc.target).chain([table.start()]).map(|id| (id, None)));
+        states.extend(table.states.iter().map(|state| (state.id, Some(lines_of(state)))));
+        let named = |state: &State| Some((state.id, safe(state.name.word()?)));
         let line = |text: &str| printable(&text.replace('\t', "    ")).into_owned();
         let trained = |link: &Link| Some((link.index, TrainedArc::new(link, file)?));
         Self {
-            name: safe(file.table().name),
+            name: safe(table.name),
             source: source.text().lines().map(line).collect(),
-            states: states.into_iter().map(|id| (id, defined.get(&id).copied())).collect(),
-            names: file
-                .table()
-                .states
-                .iter()
-                .filter_map(|it| Some((it.id, safe(it.name.word()?))))
-                .collect(),
+            states: states.into_iter().collect(),
+            names: table.states.iter().filter_map(named).collect(),
             arcs: graph.links().iter().map(|link| ArcView::new(link, file)).collect(),
             trained: graph.links().iter().filter_map(trained).collect(),
         }

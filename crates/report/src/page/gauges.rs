@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::embed::Packed;
 use super::words::safe;
 use crate::Recording;
+use crate::recording::mood;
 
 #[derive(Default, Serialize)]
 pub(super) struct Samples {
@@ -34,13 +35,8 @@ impl Samples {
         samples.values = values
             .map(|(value, curve)| ValueView { name: safe(value.name), changes: curve.changes() })
             .collect();
-        let (names, last): (_, Vec<_>) = dog
-            .vocabulary()
-            .gauges()
-            .map(|(id, gauge)| (gauge.name.name(), dog.engine().number(id) as u8))
-            .unzip();
-        samples.names = names;
-        let (zeros, last) = (vec![0; last.len()], (dog.now(), last));
+        samples.names = dog.vocabulary().gauges().map(|(_, gauge)| gauge.name.name()).collect();
+        let (zeros, last) = (vec![0; samples.names.len()], (dog.now(), mood::gauges(dog)));
         let (mut then, mut before) = (Tick::ZERO, &zeros);
         for (tick, values) in mood.curve.points().iter().chain([&last]) {
             samples.changes.push((*tick - then).0);

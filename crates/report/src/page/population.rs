@@ -1,8 +1,7 @@
 //! The page about many dogs of one owner.
 
-use std::collections::BTreeSet;
-
 use askama::Template;
+use indexmap::IndexSet;
 use kennel_ir::Symbol;
 use kennel_learning::{Candidate, Rule, Term};
 use kennel_raise::{Population, Share, Spread};
@@ -76,10 +75,10 @@ impl Page {
 fn path_shares(population: &Population) -> PathShares {
     let caption = |(name, share): (Symbol, Share)| (name, percent(share.fraction()));
     let fraction = |(ends, share): (_, Share)| (ends, share.fraction());
-    PathShares {
-        reached: population.personalities_had().into_iter().map(caption).collect(),
-        taken: population.changes().into_iter().map(fraction).collect(),
-    }
+    let mut shares = PathShares::default();
+    shares.reached.extend(population.personalities_had().into_iter().map(caption));
+    shares.taken.extend(population.changes().into_iter().map(fraction));
+    shares
 }
 
 /// The choices that any dog had before it, with how often each term stood in the way.
@@ -91,7 +90,8 @@ fn branches(population: &Population, path_shares: &PathShares) -> Vec<Branch> {
     };
     let branch = |from| {
         let rule @ Rule { basis, candidates, otherwise, .. } = model.exit_rule(from)?;
-        let came: u64 = BTreeSet::from_iter(rule.outcomes()).iter().map(|&to| took(from, to)).sum();
+        let came: u64 =
+            IndexSet::<_>::from_iter(rule.outcomes()).iter().map(|&to| took(from, to)).sum();
         let count = |to| format!("{} of {}", grouped(took(from, to)), grouped(came));
         let row = |to, term: &Term| {
             let text = term.to_string();

@@ -75,12 +75,9 @@ impl Timeline {
                 timeline.gaps.push([before.0, first.0]);
             }
             for &(tick, entry) in &stretch.rows {
-                let note = *places[entry].get_or_insert_with(|| {
-                    timeline
-                        .notes
-                        .insert_full(Note::new(journal.entries[entry].clone(), recorded))
-                        .0
-                });
+                let note = || Note::new(journal.entries[entry].clone(), recorded);
+                let note =
+                    *places[entry].get_or_insert_with(|| timeline.notes.insert_full(note()).0);
                 timeline.rows.push((tick - before).0);
                 timeline.rows.push(note as u64);
                 before = tick;

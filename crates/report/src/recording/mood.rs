@@ -20,7 +20,7 @@ pub(crate) struct Mood {
     first_unsampled: Tick,
 }
 
-pub(super) fn gauges(dog: &Dog) -> Vec<u8> {
+pub(crate) fn gauges(dog: &Dog) -> Vec<u8> {
     dog.vocabulary().gauges().map(|(id, _)| dog.engine().number(id) as u8).collect()
 }
 

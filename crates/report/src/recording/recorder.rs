@@ -4,6 +4,7 @@ use kennel_dog::{Dog, Repertoire, StepText, Summary};
 use kennel_ir::{
     Effect, Ending, Fields, Origin, Outcome, Power, Step, StepKind, Tick, Transition, Weight,
 };
+use kennel_session::Watcher;
 
 use super::files::RecordedFiles;
 use super::journal::{Entry, Journal};
@@ -49,7 +50,7 @@ impl Recorder {
             weights_since: (dog.now(), 0),
             last_look: (dog.now(), 0),
         };
-        recorder.look_at(dog);
+        recorder.look(dog);
         recorder
     }
 
@@ -58,7 +59,28 @@ impl Recorder {
         self.bare_action.map_or(Tick::NEVER, |(_, end)| end)
     }
 
-    pub(super) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+    /// Notes that the step which is about to be written has changed the weights.
+    fn expect_new_weights(&mut self, now: Tick) {
+        (self.drift, self.weights_since) = (None, (now, self.journal.rows_in(now)));
+    }
+
+    /// Notes what a step says of the lanes.
+    fn follow(&mut self, step: &Step, place: usize) {
+        let file_set = &self.recorded.file_sets[place];
+        self.shown.resize(self.recorded.lanes.len(), Fact::Nothing);
+        scene::told_by(&step.kind, file_set).for_each(|(lane, fact)| self.shown[lane] = fact);
+        if let StepKind::Transition(Transition { action: Some(action), outcome, .. })
+        | StepKind::NextAction { action, outcome, .. } = step.kind
+            && let Outcome::Played { ticks, .. } = outcome
+            && file_set.repertoire.personality().is_none()
+        {
+            self.bare_action = Some((action.name(), step.tick + Tick(ticks.into())));
+        }
+    }
+}
+
+impl Watcher for Recorder {
+    fn step(&mut self, step: &Step, repertoire: &Repertoire) {
         self.summary.observe(step);
         let (file_set, mut kind) =
             (self.recorded.file_set_of(repertoire, step.tick), step.kind.clone());
@@ -83,27 +105,8 @@ impl Recorder {
         self.journal.write(step.tick, Entry::Step { file_set, kind });
     }
 
-    /// Notes that the step which is about to be written has changed the weights.
-    fn expect_new_weights(&mut self, now: Tick) {
-        (self.drift, self.weights_since) = (None, (now, self.journal.rows_in(now)));
-    }
-
-    /// Notes what a step says of the lanes.
-    fn follow(&mut self, step: &Step, place: usize) {
-        let file_set = &self.recorded.file_sets[place];
-        self.shown.resize(self.recorded.lanes.len(), Fact::Nothing);
-        scene::told_by(&step.kind, file_set).for_each(|(lane, fact)| self.shown[lane] = fact);
-        if let StepKind::Transition(Transition { action: Some(action), outcome, .. })
-        | StepKind::NextAction { action, outcome, .. } = step.kind
-            && let Outcome::Played { ticks, .. } = outcome
-            && file_set.repertoire.personality().is_none()
-        {
-            self.bare_action = Some((action.name(), step.tick + Tick(ticks.into())));
-        }
-    }
-
     /// Writes down whatever has changed that the steps did not say.
-    pub(super) fn look_at(&mut self, dog: &Dog) {
+    fn look(&mut self, dog: &Dog) {
         let now = dog.now();
         let file_set = self.recorded.file_set_of(dog.repertoire(), now);
         self.running_time += now - self.running_since.unwrap_or(now);
