@@ -77,6 +77,17 @@ fn report(what: &str, figure: String) {
     println!("{what:<52} {figure}");
 }
 
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// The median and the worst of some milliseconds.
+fn latency(times: Vec<f64>, decimals: usize) -> String {
+    let worst = times.iter().copied().fold(0.0, f64::max);
+    format!("median {:.decimals$} ms, worst {worst:.1} ms", median(times))
+}
+
 fn write_log(path: &Path, events: u64) -> Result<()> {
     workload::write_log(std::fs::File::create(path)?, events)
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::npm::{self, npm};
 use crate::python::{self, Venv};
-use crate::shell::{self};
+use crate::shell;
 use crate::{dist, types, wasm};
 
 /// `kennel` is the command, whose steps both packages must give.

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{self};
+use crate::shell;
 
 const TESTS: &str = "crates/report/tests/browser";
 

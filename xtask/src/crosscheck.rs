@@ -3,7 +3,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{self};
+use crate::shell;
 
 #[derive(clap::Args)]
 pub struct Args {

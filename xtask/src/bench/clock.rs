@@ -88,9 +88,7 @@ fn load_until(child: &Child, end: Instant) -> String {
     percent.map_or("not measured".into(), |percent| format!("{percent:.2}% of a core"))
 }
 
-/// User and system time of all threads: fields 14 and 15 of `stat`, in hundredths of a second.
+/// The user and system time of all its threads: the fields `utime` and `stime`.
 fn cpu_seconds(child: &Child) -> Option<f64> {
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).ok()?;
-    let from_third = stat.rsplit_once(')')?.1.split_whitespace();
-    from_third.skip(11).take(2).map(|field| Some(field.parse::<f64>().ok()? / 100.0)).sum()
+    super::measure::cpu_seconds(&child.id().to_string(), 14)
 }

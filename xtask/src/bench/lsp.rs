@@ -13,7 +13,7 @@ use lsp_types::{
 };
 
 use super::measure::Kennel;
-use super::report;
+use super::{latency, report};
 
 /// Typed at the end of the file, so that most of its beginnings are errors.
 const TYPED: &str = "State 99999:\n    if PAT and joy > 50 then play WAG_TAIL; goto 0\n";
@@ -55,11 +55,6 @@ pub fn run(kennel: &Kennel) -> Result<()> {
     }
     drop(input);
     ensure!(child.wait()?.success(), "`kennel lsp` failed");
-    times.sort_by(f64::total_cmp);
-    let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
-    report(
-        "problems after a keystroke, 1,000 states",
-        format!("median {median:.1} ms, worst {worst:.1} ms"),
-    );
+    report("problems after a keystroke, 1,000 states", latency(times, 1));
     Ok(())
 }

@@ -28,10 +28,7 @@ impl Kennel {
                 times.push(start.elapsed().as_secs_f64());
             }
         }
-        Ok(times.map(|mut times| {
-            times.sort_by(f64::total_cmp);
-            times[times.len() / 2]
-        }))
+        Ok(times.map(super::median))
     }
 
     /// The wall time of one call, and its peak memory in words.
@@ -80,20 +77,20 @@ impl Usage {
     }
 }
 
-/// Of all that have ended: the fields `cutime` and `cstime`, which count hundredths of a second.
+/// Of all that have ended: the fields `cutime` and `cstime`.
 fn cpu_seconds_of_children() -> Option<f64> {
-    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-    let after_name = stat.rsplit_once(')')?.1.split_whitespace();
-    after_name.skip(13).take(2).map(|field| Some(field.parse::<f64>().ok()? / 100.0)).sum()
+    cpu_seconds("self", 16)
+}
+
+/// The sum of a field of `stat`, counted from 1, and the next. They hold hundredths of a second.
+pub fn cpu_seconds(process: &str, field: usize) -> Option<f64> {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    let from_third = stat.rsplit_once(')')?.1.split_whitespace();
+    from_third.skip(field - 3).take(2).map(|field| Some(field.parse::<f64>().ok()? / 100.0)).sum()
 }
 
 pub fn peak_so_far_kib(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    peak.split_whitespace().next()?.parse().ok()
 }

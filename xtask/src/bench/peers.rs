@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::measure::Kennel;
-use super::{EVENTS, report, workload, write_log};
+use super::{EVENTS, median, report, workload, write_log};
 use crate::npm::{self, npm};
 use crate::python::{self, Venv};
 use crate::shell::{self, cargo};
@@ -154,9 +154,4 @@ fn rate(command: &mut Command, last_state: &str) -> Result<f64> {
         None => ensure!(result["state"] == last_state, "it ended in {}", result["state"]),
     }
     Ok(events / seconds)
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }

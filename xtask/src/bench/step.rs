@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::measure::{Kennel, peak_so_far_kib};
-use super::{report, write_log};
+use super::{latency, report, write_log};
 
 const EVENTS: u64 = 1_000_000;
 const SEEKS: usize = 1_000;
@@ -39,16 +39,12 @@ fn seeks(kennel: &Kennel, what: &str, subject: &str, ticks: u64) -> Result<()> {
     let first = milliseconds(ticks)?;
     let mut random = ChaCha8Rng::seed_from_u64(3);
     let times = (0..SEEKS).map(|_| milliseconds(random.random_range(0..ticks)));
-    let mut times = times.collect::<Result<Vec<_>>>()?;
-    times.sort_by(f64::total_cmp);
+    let times = latency(times.collect::<Result<_>>()?, 2);
     let peak = peak_so_far_kib(child.id()).map(|kib| format!(", {:.0} MB", kib * 1024.0 / 1e6));
     drop(input);
     ensure!(child.wait()?.success(), "`kennel step` failed");
 
-    let (median, worst, peak) = (times[SEEKS / 2], times[SEEKS - 1], peak.unwrap_or_default());
-    report(
-        &format!("seek in a million events, {what}"),
-        format!("median {median:.2} ms, worst {worst:.1} ms{peak}; first pass {first:.0} ms"),
-    );
+    let figures = format!("{times}{}; first pass {first:.0} ms", peak.unwrap_or_default());
+    report(&format!("seek in a million events, {what}"), figures);
     Ok(())
 }
