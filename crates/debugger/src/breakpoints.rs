@@ -1,6 +1,6 @@
 //! Breakpoints as the user writes, numbers and lists them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use kennel_dog::Dog;
 use kennel_ir::{Action, Guard, StateName, Trigger};
@@ -47,17 +47,18 @@ pub struct NumberedBreakpoint {
 enum BreakpointRecord {
     Breakpoint { number: usize, on: String },
     Breakpoints { breakpoints: Vec<NumberedBreakpoint> },
-    Deleted { numbers: BTreeSet<usize> },
+    Deleted { numbers: Vec<usize> },
 }
 
 impl Breakpoints {
     /// One that reads a number which the pet no longer has is left out.
     pub(crate) fn restore(listed: &[NumberedBreakpoint], names: &Names) -> Self {
-        let entry = |listed: &NumberedBreakpoint| {
-            let breakpoint = parse(&listed.on, names).ok()?;
-            Some((listed.number, Entry { breakpoint, is_enabled: listed.enabled }))
-        };
-        let by_number = BTreeMap::from_iter(listed.iter().filter_map(entry));
+        let mut by_number = BTreeMap::new();
+        for &NumberedBreakpoint { number, ref on, enabled: is_enabled } in listed {
+            by_number.extend(
+                parse(on, names).map(|breakpoint| (number, Entry { breakpoint, is_enabled })),
+            );
+        }
         Self { made: by_number.keys().copied().max().unwrap_or(0), by_number }
     }
 
@@ -114,7 +115,7 @@ impl Breakpoints {
     }
 
     /// With no numbers, all.
-    fn named(&self, numbers: &[usize]) -> Result<BTreeSet<usize>, Diagnostic> {
+    fn named(&self, numbers: &[usize]) -> Result<Vec<usize>, Diagnostic> {
         if let Some(missing) = numbers.iter().find(|number| !self.by_number.contains_key(number)) {
             let error = Diagnostic::error(format!("there is no breakpoint {missing}"));
             return Err(error.hint("`breakpoints` lists them"));
@@ -144,21 +145,22 @@ pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic>
         "action" if rest.is_empty() => Err(missing("action WAG")),
         "action" => Ok(Breakpoint::Action(Action::new(rest))),
         "event" if rest.is_empty() => Err(missing("event PAT")),
-        "event" => rest
-            .parse::<Trigger>()
-            .map(Breakpoint::Event)
-            .map_err(|cause| Diagnostic::error(cause.to_string())),
+        "event" => match rest.parse::<Trigger>() {
+            Ok(trigger) => Ok(Breakpoint::Event(trigger)),
+            Err(cause) => Err(Diagnostic::error(cause.to_string())),
+        },
         "evolution" | "evolve" if rest.is_empty() => Ok(Breakpoint::Evolution),
         "if" | "when" | "counter" | "mood" => condition(rest),
         _ if text.contains(OPERATORS) => condition(text),
-        _ => state(text)
-            .ok()
-            .flatten()
-            .filter(|state| rest.is_empty() && is_known(state))
-            .ok_or_else(|| {
-                let error = Diagnostic::error(format!("`{text}` is not a breakpoint"));
-                error.hint("`help break` shows every kind").suggest(kind, KINDS)
-            }),
+        _ if let (Ok(Some(state)), "") = (state(text), rest)
+            && is_known(&state) =>
+        {
+            Ok(state)
+        }
+        _ => {
+            let error = Diagnostic::error(format!("`{text}` is not a breakpoint"));
+            Err(error.hint("`help break` shows every kind").suggest(kind, KINDS))
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 
 use crate::bind::Rebinding;
 use crate::breakpoints;
-use crate::help::{TOPICS, Topic, Verb};
+use crate::help::{TOPICS, Topic};
 use crate::names::Names;
 
 use crate::words::{count, file_and_state, file_name, split_word};
@@ -161,26 +161,26 @@ pub(crate) fn parse(
         let motion = seek(without_comment(rest)).map_err(|error| error.hint(GOTO_HINT))?;
         return Ok(Some(Command::Goto(motion)));
     }
-    parse_arguments(topic.verb, rest, names).map(Some).map_err(with_usage)
+    parse_arguments(topic, rest, names).map(Some).map_err(with_usage)
 }
 
 fn without_comment(text: &str) -> &str {
     text.split(" #").next().filter(|code| !code.starts_with('#')).unwrap_or("").trim()
 }
 
-fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Diagnostic> {
+fn parse_arguments(command: &Topic, text: &str, names: &Names) -> Result<Command, Diagnostic> {
     let rest = without_comment(text);
     let given = Some(rest).filter(|rest| !rest.is_empty());
     let alone = |command| match given {
         None => Ok(command),
         Some(extra) => Err(Diagnostic::error(format!("`{extra}` is more than this command takes"))),
     };
-    Ok(match verb {
-        Verb::Send => send(parse_event(text)?),
-        Verb::Tick => Command::Move(Motion::Tick(given.map_or(Ok(Tick(1)), time)?)),
-        Verb::Until => Command::Move(Motion::Until(time(rest)?)),
-        Verb::Run => alone(Command::Move(Motion::Run))?,
-        Verb::Next => Command::Move(match split_word(rest) {
+    Ok(match command.name {
+        "send" => send(parse_event(text)?),
+        "tick" => Command::Move(Motion::Tick(given.map_or(Ok(Tick(1)), time)?)),
+        "until" => Command::Move(Motion::Until(time(rest)?)),
+        "run" => alone(Command::Move(Motion::Run))?,
+        "next" => Command::Move(match split_word(rest) {
             ("set", assignment) => Motion::NextAfter(Input::Set(assignment.parse()?)),
             ("finish", which) => Motion::NextAfter(finish(which)?),
             ("send", event) => Motion::NextAfter(Input::Event(parse_event(event)?)),
@@ -189,40 +189,41 @@ fn parse_arguments(verb: Verb, text: &str, names: &Names) -> Result<Command, Dia
             }
             _ => Motion::Next(given.map_or(Ok(1), count)?),
         }),
-        Verb::Set => Command::Move(Motion::Apply(Input::Set(rest.parse()?))),
-        Verb::Finish => Command::Move(Motion::Apply(finish(rest)?)),
-        Verb::Back => Command::Move(Motion::Back(given.map_or(Ok(1), count)?)),
-        Verb::Continue => alone(Command::Move(Motion::Continue))?,
-        Verb::Reverse => alone(Command::Move(Motion::Reverse))?,
-        Verb::Seek => Command::Move(seek(rest)?),
-        Verb::Restart => alone(Command::Move(Motion::Restart))?,
-        Verb::Force => Command::Force(crate::force::parse(rest, names)?),
-        Verb::Break | Verb::Breakpoints if rest.is_empty() => Command::Breakpoints,
-        Verb::Break => Command::Break(breakpoints::parse(rest, names)?),
-        Verb::Breakpoints if "breakpoints".starts_with(rest) => Command::Breakpoints,
-        Verb::Breakpoints => alone(Command::Breakpoints)?,
-        Verb::Delete => Command::Delete(numbers(rest)?),
-        Verb::Disable => Command::Disable(numbers(rest)?),
-        Verb::Enable => Command::Enable(numbers(rest)?),
-        Verb::Print => Command::Print(names.reading(rest)?),
-        Verb::Where => alone(Command::Where)?,
-        Verb::Why => Command::Why(given.map(file_name)),
-        Verb::Find => {
+        "set" => Command::Move(Motion::Apply(Input::Set(rest.parse()?))),
+        "finish" => Command::Move(Motion::Apply(finish(rest)?)),
+        "back" => Command::Move(Motion::Back(given.map_or(Ok(1), count)?)),
+        "continue" => alone(Command::Move(Motion::Continue))?,
+        "reverse" => alone(Command::Move(Motion::Reverse))?,
+        "seek" => Command::Move(seek(rest)?),
+        "restart" => alone(Command::Move(Motion::Restart))?,
+        "force" => Command::Force(crate::force::parse(rest, names)?),
+        "break" | "breakpoints" if rest.is_empty() => Command::Breakpoints,
+        "break" => Command::Break(breakpoints::parse(rest, names)?),
+        "breakpoints" if "breakpoints".starts_with(rest) => Command::Breakpoints,
+        "breakpoints" => alone(Command::Breakpoints)?,
+        "delete" => Command::Delete(numbers(rest)?),
+        "disable" => Command::Disable(numbers(rest)?),
+        "enable" => Command::Enable(numbers(rest)?),
+        "print" => Command::Print(names.reading(rest)?),
+        "where" => alone(Command::Where)?,
+        "why" => Command::Why(given.map(file_name)),
+        "find" => {
             crate::find::parse(rest).map(|(goal, preference)| Command::Find(goal, preference))?
         }
-        Verb::Follow => alone(Command::Follow)?,
-        Verb::List => {
+        "follow" => alone(Command::Follow)?,
+        "list" => {
             file_and_state(rest, &names.files()).map(|(file, state)| Command::List(file, state))?
         }
-        Verb::Weights => Command::Weights(match given {
+        "weights" => Command::Weights(match given {
             None => Scope::Notable,
             Some(name) => Scope::All((name != "all").then(|| file_name(name))),
         }),
-        Verb::Bind => Command::Bind(given.map(Rebinding::parse).transpose()?),
-        Verb::Reload => alone(Command::Reload)?,
-        Verb::Save => Command::Save(given.map(path)),
-        Verb::Help => Command::Help(given.map(topic).transpose()?),
-        Verb::Quit => alone(Command::Quit)?,
+        "bind" => Command::Bind(given.map(Rebinding::parse).transpose()?),
+        "reload" => alone(Command::Reload)?,
+        "save" => Command::Save(given.map(path)),
+        "help" => Command::Help(given.map(topic).transpose()?),
+        "quit" => alone(Command::Quit)?,
+        name => unreachable!("`{name}` is among the topics, and has no reader"),
     })
 }
 

@@ -3,7 +3,7 @@
 use kennel_text::printable;
 
 use crate::breakpoints::KINDS;
-use crate::help::{TOPICS, Topic, Verb};
+use crate::help::{TOPICS, Topic};
 use crate::names::Names;
 
 /// Offers the words that can come next in a command.
@@ -20,28 +20,24 @@ impl Completer {
         let Some((first, arguments)) = before.split_first() else {
             return owned(commands.chain(names.events().names()));
         };
-        match (Topic::find(first).map(|topic| topic.verb), arguments) {
-            (Some(Verb::Send | Verb::Next), []) | (Some(Verb::Break), ["event"]) => {
-                owned(names.events().names())
-            }
-            (Some(Verb::Break), []) => owned(KINDS),
-            (Some(Verb::Force), []) => owned(names.choosable_actions()),
-            (Some(Verb::Force), ["line"]) => owned(names.files()),
-            (Some(Verb::Set), []) => owned(names.numbers().chain(["state"])),
-            (Some(Verb::Break), ["action"]) => owned(names.actions()),
-            (Some(Verb::Break), ["if"]) | (Some(Verb::Print), []) => owned(names.readings()),
-            (Some(Verb::Break | Verb::Set), ["state"]) | (Some(Verb::List), []) => {
+        match (Topic::find(first).map_or("", |topic| topic.name), arguments) {
+            ("send" | "next", []) | ("break", ["event"]) => owned(names.events().names()),
+            ("break", []) => owned(KINDS),
+            ("force", []) => owned(names.choosable_actions()),
+            ("force", ["line"]) => owned(names.files()),
+            ("set", []) => owned(names.numbers().chain(["state"])),
+            ("break", ["action"]) => owned(names.actions()),
+            ("break", ["if"]) | ("print", []) => owned(names.readings()),
+            ("break" | "set", ["state"]) | ("list", []) => {
                 [owned(names.states("")), owned(names.files())].concat()
             }
-            (Some(Verb::Break | Verb::Set), ["state", file]) | (Some(Verb::List), [file]) => {
-                owned(names.states(file))
-            }
-            (Some(Verb::Why), []) => owned(names.files()),
-            (Some(Verb::Weights), []) => owned(names.files().into_iter().chain(["all"])),
-            (Some(Verb::Find), []) => owned(["action", "likeliest", "state"]),
-            (Some(Verb::Seek), []) => owned(["start", "end"]),
-            (Some(Verb::Breakpoints), []) => owned(["breakpoints"]),
-            (Some(Verb::Help), []) => owned(commands),
+            ("break" | "set", ["state", file]) | ("list", [file]) => owned(names.states(file)),
+            ("why", []) => owned(names.files()),
+            ("weights", []) => owned(names.files().into_iter().chain(["all"])),
+            ("find", []) => owned(["action", "likeliest", "state"]),
+            ("seek", []) => owned(["start", "end"]),
+            ("breakpoints", []) => owned(["breakpoints"]),
+            ("help", []) => owned(commands),
             _ => Vec::new(),
         }
     }

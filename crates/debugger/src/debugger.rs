@@ -4,8 +4,8 @@ use std::sync::atomic::Ordering;
 
 use kennel_dog::{Files, LoadError, Observer};
 use kennel_matching::{Goal, Preference};
-use kennel_session::RunSpec;
 use kennel_session::history::{Bookmark, Breakpoint, Difference, History, Stop};
+use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics, counted};
 use serde::{Deserialize, Serialize};
 
@@ -43,8 +43,8 @@ impl Debugger {
     /// Loads what `spec` names, and stands before tick 0. The reply greets the user, and holds the
     /// warnings about the files.
     pub fn open(spec: RunSpec, files: &dyn Files) -> Result<(Self, Reply), LoadError> {
-        let (mut origin, mut warnings) = (Origin { spec, date: None }, Diagnostics::default());
-        let (dog, log) = origin.open(files, &mut warnings)?;
+        let mut origin = Origin { spec, date: None };
+        let (Loaded { dog, warnings, .. }, log) = origin.open(files)?;
         let history = History::new(dog, log);
         let welcome = Reply { warnings, ..help::welcome(&history) };
         let (breakpoints, repeated, goal) = Default::default();
@@ -135,9 +135,8 @@ impl Debugger {
         spec: RunSpec,
         files: &dyn Files,
     ) -> Result<(Reply, Option<Difference>), LoadError> {
-        let (origin, mut warnings) =
-            (Origin { spec, ..self.origin.clone() }, Diagnostics::default());
-        let dog = origin.resumed_dog(files, &mut warnings)?;
+        let origin = Origin { spec, ..self.origin.clone() };
+        let Loaded { dog, warnings, .. } = origin.open_dog(files)?;
         self.history.interrupt_flag().store(false, Ordering::Relaxed);
         let difference = self.history.first_difference(dog.clone());
         let stop = self.history.reload(dog, None);
@@ -202,12 +201,16 @@ impl Debugger {
         Ok(self.rerun(spec, files)?.0)
     }
 
-    /// Changes nothing unless every file reads well.
+    /// Reads everything again, but for a log that came down a pipe. It changes nothing unless every
+    /// file reads well.
     fn reload(&mut self, files: &dyn Files) -> Result<Reply, Error> {
-        let mut warnings = Diagnostics::default();
-        let (dog, log) = self.origin.reopen(files, &mut warnings)?;
-        let stop = self.history.reload(dog, log);
-        Ok(self.reloaded(stop, warnings))
+        self.origin.check_behavior_is_a_file(files)?;
+        let (loaded, log) = match self.spec().logs.iter().all(|log| files.is_file(log)) {
+            true => self.origin.open(files).map(|(loaded, log)| (loaded, Some(log)))?,
+            false => (self.origin.open_dog(files)?, None),
+        };
+        let stop = self.history.reload(loaded.dog, log);
+        Ok(self.reloaded(stop, loaded.warnings))
     }
 
     fn reloaded(&self, stop: Stop, warnings: Diagnostics) -> Reply {

@@ -7,45 +7,9 @@ use serde::Serialize;
 use crate::reply::Emphasis::{Faint, Plain, Strong};
 use crate::reply::Reply;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verb {
-    Send,
-    Tick,
-    Until,
-    Next,
-    Back,
-    Continue,
-    Reverse,
-    Seek,
-    Restart,
-    Run,
-    Force,
-    Set,
-    Finish,
-    Break,
-    Breakpoints,
-    Delete,
-    Disable,
-    Enable,
-    Where,
-    Print,
-    Why,
-    Find,
-    Follow,
-    List,
-    Weights,
-    Bind,
-    Reload,
-    Save,
-    Help,
-    Quit,
-}
-
 /// One command, as `help` explains it.
 #[derive(Debug, Serialize)]
 pub struct Topic {
-    #[serde(skip)]
-    pub(crate) verb: Verb,
     pub(crate) name: &'static str,
     arguments: &'static str,
     aliases: &'static [&'static str],
@@ -55,57 +19,56 @@ pub struct Topic {
 
 /// `usage` is the name and the arguments, and `about` the summary and the details.
 const fn topic(
-    verb: Verb,
     [name, arguments]: [&'static str; 2],
     aliases: &'static [&'static str],
     [summary, details]: [&'static str; 2],
 ) -> Topic {
-    Topic { verb, name, arguments, aliases, summary, details }
+    Topic { name, arguments, aliases, summary, details }
 }
 
 #[rustfmt::skip]
 pub(crate) const TOPICS: &[Topic] = &[
-    topic(Verb::Send, ["send", "EVENT [fields]"], &[], [
+    topic(["send", "EVENT [fields]"], &[], [
         "send an event now; the event alone does the same",
         "PAT, or BALL size=320. In the past, this starts a new future: the rest of the\n\
          log still comes, but what you did later by hand is forgotten.",
     ]),
-    topic(Verb::Tick, ["tick", "[N]"], &["t", "wait"], [
+    topic(["tick", "[N]"], &["t", "wait"], [
         "let N ticks pass, or a time such as 5s",
         "It plays the log, and passes breakpoints.",
     ]),
-    topic(Verb::Until, ["until", "TIME"], &["u", "advance"], [
+    topic(["until", "TIME"], &["u", "advance"], [
         "let time pass to the end of a tick",
         "Unlike `seek`, it prints the steps on the way.",
     ]),
-    topic(Verb::Next, ["next", "[N|EVENT]"], &["n", "step", "s"], [
+    topic(["next", "[N|EVENT]"], &["n", "step", "s"], [
         "go on to just after the next transition",
         "It goes past the end of the log if a timer is running. `next PAT` sends the\n\
          event, and stops at the first transition from there.",
     ]),
-    topic(Verb::Back, ["back", "[N]"], &["rn", "rs", "reverse-next", "reverse-step"], [
+    topic(["back", "[N]"], &["rn", "rs", "reverse-next", "reverse-step"], [
         "undo the latest transition",
         "It stops just after the transition before, or at the start.",
     ]),
-    topic(Verb::Continue, ["continue", ""], &["c", "cont"], [
+    topic(["continue", ""], &["c", "cont"], [
         "run to the next breakpoint, or to the end",
         "Without a log it looks ahead first, and stays if the dog would go on for ever\n\
          without a hit. Ctrl-C interrupts it.",
     ]),
-    topic(Verb::Reverse, ["reverse", ""], &["rc", "reverse-continue"], [
+    topic(["reverse", ""], &["rc", "reverse-continue"], [
         "run back to the previous breakpoint, or to the start",
         "It skips the hit that you stand on.",
     ]),
-    topic(Verb::Seek, ["seek", "TIME"], &["goto"], [
+    topic(["seek", "TIME"], &["goto"], [
         "jump to the end of a tick: 120, 1m30s, +5s, -5s, end",
         "`seek start` goes to before tick 0.",
     ]),
-    topic(Verb::Restart, ["restart", ""], &["start"], [
+    topic(["restart", ""], &["start"], [
         "go back to the start",
         "What you did by hand happens again as you go forward.",
     ]),
-    topic(Verb::Run, ["run", ""], &["r"], ["restart, and then continue", ""]),
-    topic(Verb::Force, ["force", "K|ACTION|line N"], &[], [
+    topic(["run", ""], &["r"], ["restart, and then continue", ""]),
+    topic(["force", "K|ACTION|line N"], &[], [
         "make the next choice take its Kth arc, or play ACTION",
         "A choice is a pattern with two or more arcs to draw from, in any file.\n\
          `list` numbers them, from 1. Like an event, this starts a new future.\n\
@@ -113,7 +76,7 @@ pub(crate) const TOPICS: &[Topic] = &[
          force 2 line b_at:40     the second arc of the choice on that line\n\
          force nothing            ends a force that has not applied",
     ]),
-    topic(Verb::Set, ["set", "NAME VALUE"], &[], [
+    topic(["set", "NAME VALUE"], &[], [
         "change a gauge, or put a file in a state",
         "set joy=80               an emotion, an instinct or the battery\n\
          set state 11             the only file enters state 11\n\
@@ -121,11 +84,11 @@ pub(crate) const TOPICS: &[Topic] = &[
          set due=DONE             a running timer fires now; also b_at:TIMEOVER, or body\n\
          set delay=3s             every running timer lasts that much longer",
     ]),
-    topic(Verb::Finish, ["finish", ""], &[], [
+    topic(["finish", ""], &[], [
         "end the present action now, as a robot would",
         "It has its effects, and its file gets DONE, as if its time had run out.",
     ]),
-    topic(Verb::Break, ["break", "KIND ..."], &["b", "watch"], [
+    topic(["break", "KIND ..."], &["b", "watch"], [
         "stop at a state, action, event, evolution or condition",
         "break state 11           any file enters state 11\n\
          break state b_mode:10    that file does\n\
@@ -134,61 +97,61 @@ pub(crate) const TOPICS: &[Topic] = &[
          break evolution          the personality changes\n\
          break if joy >= 80       a mood, the battery or a counter comes to be so",
     ]),
-    topic(Verb::Breakpoints, ["breakpoints", ""], &["info", "i"], [
+    topic(["breakpoints", ""], &["info", "i"], [
         "list the breakpoints",
         "`info breakpoints` and a bare `break` do the same.",
     ]),
-    topic(Verb::Delete, ["delete", "[N...]"], &["d"], [
+    topic(["delete", "[N...]"], &["d"], [
         "delete those breakpoints, or all",
         "`breakpoints` shows their numbers.",
     ]),
-    topic(Verb::Disable, ["disable", "[N...]"], &[], ["set those breakpoints aside, or all", ""]),
-    topic(Verb::Enable, ["enable", "[N...]"], &[], ["take them up again", ""]),
-    topic(Verb::Where, ["where", ""], &["w", "bt", "when"], [
+    topic(["disable", "[N...]"], &[], ["set those breakpoints aside, or all", ""]),
+    topic(["enable", "[N...]"], &[], ["take them up again", ""]),
+    topic(["where", ""], &["w", "bt", "when"], [
         "show the time, states, timers, levels, posture and mood",
         "For a whole dog, also its mode, its action and its growth.",
     ]),
-    topic(Verb::Print, ["print", "NAME"], &["p"], [
+    topic(["print", "NAME"], &["p"], [
         "show an emotion, an instinct, the battery or a counter",
         "As in `print joy` or `print G_BALL`.",
     ]),
-    topic(Verb::Why, ["why", "[FILE]"], &[], [
+    topic(["why", "[FILE]"], &[], [
         "explain what each file made of its last event",
         "The patterns tried, the guard that failed, the weights, the roll, and who got\n\
          the body.",
     ]),
-    topic(Verb::Find, ["find", "GOAL"], &[], [
+    topic(["find", "GOAL"], &[], [
         "show the way from here to a state or an action",
         "`find state 30`, `find state b_at:30` or `find action WAG` gives the fewest\n\
          events, and with `likeliest` the best odds. It moves nothing.",
     ]),
-    topic(Verb::Follow, ["follow", ""], &[], [
+    topic(["follow", ""], &[], [
         "take the way to the goal of the last `find`",
         "It forces the draws, and drops the events that would come in between.",
     ]),
-    topic(Verb::List, ["list", "[FILE] [STATE]"], &["l"], [
+    topic(["list", "[FILE] [STATE]"], &["l"], [
         "show what the present state reacts to",
         "Each choice has its arcs numbered for `force`, with their odds as they are now.",
     ]),
-    topic(Verb::Weights, ["weights", "[FILE|all]"], &[], [
+    topic(["weights", "[FILE|all]"], &[], [
         "show the present choices, and all that was learned",
         "It also names the arc that a pat would praise now.",
     ]),
-    topic(Verb::Bind, ["bind", "[system(N)=EVENT]"], &[], [
+    topic(["bind", "[system(N)=EVENT]"], &[], [
         "give a condition a meaning, or list those with none",
         "As --bind, from tick 0: the run is played again up to here. `bind system(3)=`\n\
          takes it back.",
     ]),
-    topic(Verb::Reload, ["reload", ""], &[], [
+    topic(["reload", ""], &[], [
         "read edited files again, and play back to here",
         "If a file has errors, nothing changes.",
     ]),
-    topic(Verb::Save, ["save", "[FILE]"], &[], [
+    topic(["save", "[FILE]"], &[], [
         "write the run up to here as a log, or as FILE.scenario",
         "A log cannot hold forced arcs. A scenario can, and `kennel test` runs it.",
     ]),
-    topic(Verb::Help, ["help", "[COMMAND]"], &["h", "?"], ["say more about a command", ""]),
-    topic(Verb::Quit, ["quit", ""], &["q", "exit"], ["leave, as Ctrl-D does", ""]),
+    topic(["help", "[COMMAND]"], &["h", "?"], ["say more about a command", ""]),
+    topic(["quit", ""], &["q", "exit"], ["leave, as Ctrl-D does", ""]),
 ];
 
 impl Topic {

@@ -57,20 +57,18 @@ pub(crate) fn states(
     wanted: Option<StateName>,
 ) -> Result<Reply, Diagnostic> {
     let (mut reply, mut records) = (Reply::default(), Vec::new());
-    let program = dog.engine().setup().program();
+    let (tables, program) = (dog.tables(), dog.engine().setup().program());
     for file in chosen_files(dog, only)? {
-        let table = dog.tables().file(file);
+        let table = tables.file(file);
         let Some(state) = wanted.map_or(Some(dog.engine().state(file)), |name| table.id_of(name))
         else {
             continue;
         };
         let patterns: Vec<_> = match program.node(file, state) {
             Some(node) => program.patterns(node).collect(),
-            None if table.name_of(state) == StateName::Any => dog
-                .tables()
-                .patterns_of(file)
-                .filter(|&pattern| dog.tables().state_of(pattern).id == state)
-                .collect(),
+            None if table.name_of(state) == StateName::Any => {
+                tables.patterns_of(file).filter(|&id| tables.state_of(id).id == state).collect()
+            }
             None => continue,
         };
         write_state(dog, file, state, &patterns, &mut reply);
@@ -78,10 +76,8 @@ pub(crate) fn states(
         records.push(StateRecord { state: state_of_file(table, state), patterns });
     }
     if let Some(state) = wanted.filter(|_| records.is_empty()) {
-        let names = dog
-            .tables()
-            .files()
-            .flat_map(|(_, table)| table.state_words().chain([table.name.name()]));
+        let names =
+            tables.files().flat_map(|(_, table)| table.state_words().chain([table.name.name()]));
         let error = Diagnostic::error(format!("there is no state {state}"));
         return Err(error.suggest(&state.to_string(), names));
     }
@@ -196,11 +192,8 @@ fn state_of_file(table: &Table, state: StateId) -> StateOfFile {
 
 fn pattern_record(dog: &Dog, id: PatternId) -> PatternRecord {
     let (tables, pattern) = (dog.tables(), dog.tables().pattern(id));
-    let arcs = pattern
-        .arcs
-        .iter()
-        .zip(weights_of(dog, id))
-        .map(|(arc, &weight)| ArcRecord::new(arc, (weight != arc.instinct).then_some(weight)));
+    let arcs = pattern.arcs.iter().zip(weights_of(dog, id));
+    let arcs = arcs.map(|(arc, &now)| ArcRecord::new(arc, (now != arc.instinct).then_some(now)));
     PatternRecord {
         state: state_of_file(tables.file(tables.file_of(id)), tables.state_of(id).id),
         line: pattern.span.line,

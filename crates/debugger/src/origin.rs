@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
-use kennel_dog::{Dog, FileKind, Files, LoadError};
-use kennel_session::{RecordedLog, RunSpec};
-use kennel_text::{Diagnostic, Diagnostics};
+use kennel_dog::{FileKind, Files, LoadError};
+use kennel_session::{Loaded, RecordedLog, RunSpec};
+use kennel_text::Diagnostic;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
@@ -15,52 +15,21 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub(crate) fn open(
-        &mut self,
-        files: &dyn Files,
-        warnings: &mut Diagnostics,
-    ) -> Result<(Dog, RecordedLog), LoadError> {
-        let mut dog = self.load(files, warnings)?;
-        let mut log = self.spec.open_logs(files, &mut dog)?;
+    /// The dog at the start of its logs, and the logs.
+    pub(crate) fn open(&mut self, files: &dyn Files) -> Result<(Loaded, RecordedLog), LoadError> {
+        let mut loaded = self.spec.load(files, RunSpec::open_pack)?;
+        let mut log = self.spec.open_logs(files, &mut loaded.dog)?;
         let recorded = RecordedLog::read(&mut log, usize::MAX)?;
-        warnings.append(log.take_warnings());
+        loaded.warnings.append(log.take_warnings());
         self.date = log.start_date();
-        Ok((dog, recorded))
+        Ok((loaded, recorded))
     }
 
-    /// Reads everything again, but for a log that came down a pipe.
-    pub(crate) fn reopen(
-        &mut self,
-        files: &dyn Files,
-        warnings: &mut Diagnostics,
-    ) -> Result<(Dog, Option<RecordedLog>), LoadError> {
-        self.check_behavior_is_a_file(files)?;
-        if self.spec.logs.iter().all(|log| files.is_file(log)) {
-            return self.open(files, warnings).map(|(dog, log)| (dog, Some(log)));
-        }
-        Ok((self.resumed_dog(files, warnings)?, None))
-    }
-
-    /// The dog at the start of the logs, which are not read again.
-    pub(crate) fn resumed_dog(
-        &self,
-        files: &dyn Files,
-        warnings: &mut Diagnostics,
-    ) -> Result<Dog, LoadError> {
-        let mut dog = self.load(files, warnings)?;
-        dog.resume(self.spec.after, self.date.as_ref())?;
-        Ok(dog)
-    }
-
-    /// The dog as the files give it now.
-    pub(crate) fn load(
-        &self,
-        files: &dyn Files,
-        warnings: &mut Diagnostics,
-    ) -> Result<Dog, LoadError> {
-        let loaded = self.spec.load(files, RunSpec::open_pack)?;
-        warnings.append(loaded.warnings);
-        Ok(loaded.dog)
+    /// The same dog, without reading the logs again.
+    pub(crate) fn open_dog(&self, files: &dyn Files) -> Result<Loaded, LoadError> {
+        let mut loaded = self.spec.load(files, RunSpec::open_pack)?;
+        loaded.dog.resume(self.spec.after, self.date.as_ref())?;
+        Ok(loaded)
     }
 
     pub(crate) fn check_behavior_is_a_file(&self, files: &dyn Files) -> Result<(), Diagnostic> {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use kennel_dog::Files;
 use kennel_ir::{Tick, TimedEvent};
 use kennel_pack::file_name::has_extension;
+use kennel_session::RunSpec;
 use kennel_session::history::{Change, History};
 use kennel_testing::{Scenario, record};
-use kennel_text::{Diagnostic, Diagnostics, Source, counted};
+use kennel_text::{Diagnostic, Source, counted};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -142,7 +143,7 @@ fn scenario(
     let moves = history.moves().ok_or_else(|| Diagnostic::error("interrupted"))?;
     let text = format!("{MARK}.\n{}", record(&spec, files, path, history.first_dog(), &moves));
     origin.check_behavior_is_a_file(files)?;
-    let now = origin.load(files, &mut Diagnostics::default())?;
+    let now = origin.spec.load(files, RunSpec::open_pack)?.dog;
     let warning = (now.repertoire().digest() != history.first_dog().repertoire().digest())
         .then(|| Diagnostic::warning("the files have changed since they were read"));
     // A run can be longer than a scenario may be.

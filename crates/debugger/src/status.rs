@@ -1,8 +1,8 @@
 //! `where`: all that the dog is at the present position.
 
 use indexmap::IndexMap;
-use kennel_dog::{Dog, Forced, Reading};
-use kennel_ir::{Action, EventName, FileId, NumberKind, Power, StateId, Symbol, Tick};
+use kennel_dog::{Dog, DogState, Forced, Reading};
+use kennel_ir::{FileId, NumberKind, Power, StateId};
 use kennel_learning::Growth;
 use kennel_session::history::History;
 use kennel_text::{Diagnostic, counted};
@@ -15,45 +15,23 @@ use crate::reply::Reply;
 type ByName<T> = IndexMap<&'static str, T>;
 
 /// Every file's state, as in the `end` record.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct States {
     states: ByName<StateId>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     state_names: ByName<&'static str>,
 }
 
+/// The record of a host's `where`, and what only a debugger knows.
 #[derive(Serialize)]
-#[serde(tag = "type", rename = "where")]
 struct WhereRecord {
-    tick: Tick,
     #[serde(flatten)]
-    states: States,
-    events: u64,
+    state: DogState,
     transitions: u64,
-    timers: ByName<ByName<Tick>>,
-    levels: Vec<EventName>,
-    posture: Option<EventName>,
-    gauges: ByName<u64>,
     /// From 1.
     forced: Option<usize>,
-    #[serde(flatten)]
-    whole_dog: Option<WholeDog>,
-    #[serde(skip_serializing_if = "IndexMap::is_empty")]
-    counters: ByName<u64>,
-    #[serde(skip_serializing_if = "IndexMap::is_empty")]
-    values: ByName<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     forced_action: Option<String>,
-}
-
-#[derive(Serialize)]
-struct WholeDog {
-    personality: Symbol,
-    mode: Option<Symbol>,
-    power: Power,
-    playing: Option<Action>,
-    quality_ticks: u64,
-    experience: u64,
 }
 
 #[derive(Serialize)]
@@ -65,11 +43,13 @@ struct ValueRecord {
 
 impl States {
     pub(crate) fn of(dog: &Dog) -> Self {
-        let names = by_file(dog, |file| dog.engine().state_name(file).word());
-        Self {
-            states: by_file(dog, |file| dog.engine().state(file)),
-            state_names: names.into_iter().filter_map(|(file, name)| Some((file, name?))).collect(),
+        let mut all = Self::default();
+        for (file, table) in dog.tables().files() {
+            let (name, word) = (table.name.name(), dog.engine().state_name(file).word());
+            all.states.insert(name, dog.engine().state(file));
+            all.state_names.extend(word.map(|word| (name, word)));
         }
+        all
     }
 }
 
@@ -77,39 +57,17 @@ pub(crate) fn time(dog: &Dog) -> String {
     format!("tick {} ({})", dog.now().0, dog.now().clock())
 }
 
-fn by_file<T>(dog: &Dog, value: impl Fn(FileId) -> T) -> ByName<T> {
-    dog.tables().files().map(|(file, table)| (table.name.name(), value(file))).collect()
-}
-
 pub(crate) fn reply(history: &History) -> Reply {
     let (dog, engine) = (history.dog(), history.dog().engine());
     let (levels, vocabulary) = (engine.levels(), dog.vocabulary());
     let transitions = history.summary().transitions();
-    let gauges = || engine.numbers().filter(|(word, _)| word.is_gauge());
-    let counters = || engine.numbers().filter(|(word, _)| !word.is_gauge());
-    let values = || vocabulary.values().iter().zip(engine.values());
     let (forced, forced_action) = match dog.forced() {
         Some(Forced::Arc(arc)) => (Some(arc + 1), None),
         Some(Forced::Action(action)) => (None, Some(action.text().to_owned())),
         None => (None, None),
     };
-    let timers = |file| engine.timers(file).map(|(timer, left)| (timer.name(), left)).collect();
-    let mut record = WhereRecord {
-        tick: dog.now(),
-        states: States::of(dog),
-        events: dog.events(),
-        transitions,
-        timers: by_file(dog, timers),
-        levels: levels.events(vocabulary).collect(),
-        posture: dog.posture(),
-        gauges: gauges().map(|(gauge, points)| (gauge.name.name(), points)).collect(),
-        forced,
-        whole_dog: None,
-        counters: counters().map(|(counter, count)| (counter.name.name(), count)).collect(),
-        values: values().map(|(word, &value)| (word.name.name(), value)).collect(),
-        forced_action,
-    };
-    let mut reply = Reply::default();
+    let mut reply =
+        Reply::new(WhereRecord { state: DogState::of(dog), transitions, forced, forced_action });
     let (events, transitions) =
         (counted(dog.events() as usize, "event"), counted(transitions as usize, "transition"));
     reply.line(Strong, format_args!("{}, after {events} and {transitions}", time(dog)));
@@ -125,16 +83,18 @@ pub(crate) fn reply(history: &History) -> Reply {
         "posture",
         dog.posture().map(|posture| format!("{} ({posture})", vocabulary.label(posture))),
     );
-    let moods = gauges().filter(|(word, _)| word.kind == NumberKind::Mood);
+    let moods = engine.numbers().filter(|(word, _)| word.kind == NumberKind::Mood);
     reply.row("mood", moods.map(|(word, points)| format!("{} {points}", word.name)));
-    reply.row("values", values().map(|(word, value)| format!("{} {value}", word.name)));
+    let values = vocabulary.values().iter().zip(engine.values());
+    reply.row("values", values.map(|(word, value)| format!("{} {value}", word.name)));
     reply.row("battery", vocabulary.battery().map(|id| format!("{}%", engine.number(id))));
-    record.whole_dog = dog.growth().map(|growth| whole_dog(dog, growth, &mut reply));
-    let counted = counters().filter(|&(word, count)| count > 0 || word.hides_a_field());
+    dog.growth().into_iter().for_each(|growth| write_whole_dog(dog, growth, &mut reply));
+    let counters = engine.numbers().filter(|(word, _)| !word.is_gauge());
+    let counted = counters.filter(|&(word, count)| count > 0 || word.hides_a_field());
     reply.row("counters", counted.map(|(word, count)| format!("{} {count}", word.name)));
     reply.row("forced", history.waiting_force().map(|change| force::promise(&change, dog)));
     reply.row("next input", history.next_input().map(|tick| format!("in tick {}", tick.0)));
-    reply.with_record(record)
+    reply
 }
 
 pub(crate) fn print(dog: &Dog, reading: Reading) -> Result<Reply, Diagnostic> {
@@ -155,7 +115,7 @@ fn file_row(dog: &Dog, file: FileId) -> Vec<String> {
     items
 }
 
-fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) -> WholeDog {
+fn write_whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) {
     let (engine, progress) = (dog.engine(), growth.progress(dog.clock()));
     let mode = engine.mode().map(|mode| mode.to_string());
     let stopped = (engine.power() != Power::Running).then(|| engine.power().to_string());
@@ -171,13 +131,5 @@ fn whole_dog(dog: &Dog, growth: &Growth, reply: &mut Reply) -> WholeDog {
     let stage = progress.play_left.map(|_| format!("{percent}% through its stage"));
     if dog.pack().is_some_and(|pack| pack.grows()) {
         reply.row("growth", [growth.personality().to_string()].into_iter().chain(stage));
-    }
-    WholeDog {
-        personality: growth.personality(),
-        mode: engine.mode(),
-        power: engine.power(),
-        playing: engine.playing().map(|playing| playing.action),
-        quality_ticks: progress.quality_ticks,
-        experience: progress.experience,
     }
 }

@@ -162,3 +162,12 @@ fn another_debugger_takes_up_the_inputs_the_position_and_the_breakpoints() {
     names.sort_unstable();
     assert_eq!((names, second.history().dog().now()), (vec!["BOW", "KICK", "WAG"], Tick(4)));
 }
+
+#[test]
+fn every_command_that_help_lists_is_read() {
+    for topic in crate::help::TOPICS {
+        let (mut debugger, files) = session("tick");
+        let error = debugger.execute(topic.name, &files, &mut |_, _| {}).err();
+        assert!(error.is_none_or(|error| !error.to_string().contains("neither")), "{}", topic.name);
+    }
+}

@@ -32,21 +32,14 @@ pub(crate) fn reply(
         }
         observer(step, repertoire);
     };
-    let stop = travel(
-        history,
-        motion,
-        breakpoints.enabled().map(|(_, breakpoint)| breakpoint).collect(),
-        trace,
-    )?;
+    let enabled = breakpoints.enabled().map(|(_, breakpoint)| breakpoint).collect();
+    let stop = travel(history, motion, enabled, trace)?;
     let mut reply = Reply { warnings, ..stop::reply(history, stop, breakpoints, note) };
-    if matches!(stop, Stop::End | Stop::AtRest | Stop::OutOfReach { .. }) {
-        let unused = |change| {
-            format!(
-                "{} is forced, and has not come up",
-                force::describe_force(&change, history.dog())
-            )
-        };
-        reply.notes.extend(history.waiting_force().map(unused));
+    if let (Stop::End | Stop::AtRest | Stop::OutOfReach { .. }, Some(change)) =
+        (stop, history.waiting_force())
+    {
+        let arc = force::describe_force(&change, history.dog());
+        reply.notes.push(format!("{arc} is forced, and has not come up"));
     }
     Ok(reply)
 }

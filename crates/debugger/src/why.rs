@@ -83,10 +83,11 @@ struct ShutArc {
 
 pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic> {
     let (named, engine) = (chosen_files(dog, only)?, dog.engine());
-    let (mut reply, mut records) = (Reply::default(), Vec::new());
+    let (mut reply, mut records, mut inactive) = (Reply::default(), Vec::new(), Vec::new());
     for (file, table) in
         dog.tables().files().filter(|(file, _)| only.is_none() || named.contains(file))
     {
+        inactive.extend((!engine.is_active(file)).then(|| table.name.name()));
         let coming = engine.coming_event(file);
         if let Some(attempt) = dog.last_attempt(file) {
             let tick = dog.now() - (dog.clock() - attempt.tick);
@@ -102,12 +103,6 @@ pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic
             reply.line(Faint, format_args!("{}: has yet to be offered {event}", table.name));
         }
     }
-    let is_inactive = |&(file, _): &(FileId, _)| {
-        !engine.is_active(file) && (only.is_none() || named.contains(&file))
-    };
-    let inactive = Vec::from_iter(
-        dog.tables().files().filter(is_inactive).map(|(_, table)| table.name.name()),
-    );
     if let (Some(mode), [_, ..]) = (engine.mode(), &inactive[..]) {
         let names = inactive.join(", ");
         reply.line(Faint, format_args!("{names}: inactive in {mode} mode, so offered nothing"));
@@ -248,16 +243,12 @@ impl Explanation<'_> {
                 }
             }
             Outcome::Outranked { by, .. } => {
-                format!(
-                    "{action} was suppressed: {} has the body, and a higher priority.",
-                    name(by)
-                )
+                let by = name(by);
+                format!("{action} was suppressed: {by} has the body, and a higher priority.")
             }
             Outcome::WrongPosture { needs, .. } => {
-                format!(
-                    "{action} was suppressed: the dog must be {}.",
-                    self.dog.vocabulary().label(needs)
-                )
+                let posture = self.dog.vocabulary().label(needs);
+                format!("{action} was suppressed: the dog must be {posture}.")
             }
             _ => return None,
         })
