@@ -1,5 +1,7 @@
 //! Shares, times and assumptions, as people read them.
 
+use std::cmp::Ordering;
+
 use kennel_ir::Tick;
 use kennel_learning::{Basis, Remaining};
 
@@ -22,8 +24,19 @@ pub(crate) fn bar(fraction: f64) -> String {
     "█".repeat(filled) + &"░".repeat(WIDTH - filled)
 }
 
+/// `PAT, HIT, and 3 more`
+pub(crate) fn first_of(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
+    kennel_text::joined(items.take(most).chain(more))
+}
+
 pub(crate) fn percent(fraction: f64) -> String {
     format!("{:.1}%", fraction * 100.0)
+}
+
+/// The order in which named figures are shown.
+pub(crate) fn largest_first((_, one): &(String, f64), (_, other): &(String, f64)) -> Ordering {
+    other.total_cmp(one)
 }
 
 /// A time in hours, for JSON.

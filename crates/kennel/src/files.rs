@@ -48,6 +48,11 @@ pub(crate) fn display_name(path: &Path) -> String {
     if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
+/// Makes a folder, and those above it, unless they are there.
+pub(crate) fn make_folder(path: &Path) -> Result {
+    std::fs::create_dir_all(path).map_err(|cause| Failure::file("make the folder", path, &cause))
+}
+
 /// Updates a file in place, atomically. An output goes through `overwriting::Destination` instead.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result {
     disk::replace(path, bytes).map_err(|cause| Failure::file("write", path, &cause))

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
-use kennel_text::Diagnostics;
+use kennel_text::{Diagnostics, printable};
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
@@ -23,7 +23,8 @@ pub(crate) enum Format {
     Csv,
 }
 
-/// Buffered standard output. Text from users' files goes through `kennel_text::printable` first.
+/// Buffered standard output. Text from users' files goes through [`Output::line`], or else through
+/// [`printable`] first.
 pub(crate) struct Output {
     format: Format,
     color: bool,
@@ -58,11 +59,8 @@ impl Write for Stdout {
 impl Output {
     pub(crate) fn new(format: Format) -> Self {
         let color = wants_color(AutoStream::choice(&io::stdout()));
-        Self {
-            format,
-            color,
-            stream: BufWriter::with_capacity(1 << 16, Stdout { outlives_reader: false }),
-        }
+        let stream = BufWriter::with_capacity(1 << 16, Stdout { outlives_reader: false });
+        Self { format, color, stream }
     }
 
     pub(crate) fn format(&self) -> Format {
@@ -85,6 +83,20 @@ impl Output {
     /// Makes a closed pipe swallow the output rather than end the command, which has files to write.
     pub(crate) fn outlive_reader(&mut self) {
         self.stream.get_mut().outlives_reader = true;
+    }
+
+    /// Writes a line, without any control characters that it may have.
+    pub(crate) fn line(&mut self, text: impl Display) -> Result {
+        Ok(writeln!(self, "{}", printable(&text.to_string()))?)
+    }
+
+    pub(crate) fn lines(&mut self, lines: impl IntoIterator<Item: Display>) -> Result {
+        lines.into_iter().try_for_each(|line| self.line(line))
+    }
+
+    /// A [`line`](Self::line) in bold.
+    pub(crate) fn heading(&mut self, text: impl Display) -> Result {
+        Ok(writeln!(self, "{}", self.paint(Style::new().bold(), printable(&text.to_string())))?)
     }
 
     /// Writes one line of JSON.
@@ -118,10 +130,8 @@ fn wants_color(choice: ColorChoice) -> bool {
 /// Prints errors and warnings.
 pub(crate) fn report(diagnostics: &Diagnostics) {
     if !diagnostics.is_empty() {
-        note(format_args!(
-            "{}\n",
-            diagnostics.render(wants_color(AutoStream::choice(&io::stderr())))
-        ));
+        let text = diagnostics.render(wants_color(AutoStream::choice(&io::stderr())));
+        let _ = writeln!(io::stderr(), "{text}\n");
     }
 }
 
@@ -138,7 +148,7 @@ pub(crate) fn report_failure(failure: Failure) -> ExitCode {
     code.into()
 }
 
-/// Prints a line on standard error. If that fails, there is nowhere left to say so.
+/// As [`Output::line`], on standard error. If that fails, there is nowhere left to say so.
 pub(crate) fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
 }

@@ -19,7 +19,6 @@ use kennel_dog::{Disk, Files};
 use kennel_pack::disk::backup;
 use kennel_pack::disk::{self, Use};
 use kennel_pack::file_name::folder_of;
-use kennel_text::printable;
 use same_file::Handle;
 
 pub(crate) use self::kind::OutputKind;
@@ -133,8 +132,7 @@ pub(crate) fn keep_backup(path: &Path) -> Result {
 }
 
 pub(crate) fn note_backup(path: &Path, kept: &Path) {
-    let note = format!("note: the earlier {} is kept as {}", path.display(), kept.display());
-    output::note(printable(&note));
+    output::note(format!("note: the earlier {} is kept as {}", path.display(), kept.display()));
 }
 
 /// Whether a path means standard output: `-`, or a name such as `/dev/stdout`.

@@ -8,7 +8,7 @@ use kennel_eventlog::Log;
 use kennel_ir::{Binding, FileId};
 use kennel_pack::EnclosingPack;
 use kennel_session::{Loaded, RunSpec};
-use kennel_text::{Severity, counted, printable};
+use kennel_text::{Severity, counted};
 
 use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
@@ -83,7 +83,7 @@ impl PackArgs {
             .load(&CommandFiles, RunSpec::open_pack)?;
         output::report(&loaded.changes);
         if let Some(note) = kennel_dog::stays_note(&loaded.dog) {
-            output::note(printable(&format!("note: {note}")));
+            output::note(format!("note: {note}"));
         }
         Ok(loaded.dog)
     }
@@ -146,14 +146,15 @@ pub(crate) fn load(spec: &RunSpec) -> Result<Dog> {
         && spec.dog.is_none()
         && spec.personality.is_none()
     {
-        let note = format!(
+        output::note(format!(
             "note: this runs {personality}, the youngest personality that the folder has files for"
-        );
-        output::note(printable(&note));
+        ));
     }
     if let Some(folder) = dog.pack().filter(|pack| pack.dumps().len() == 0).and_then(Pack::folder) {
-        let note = format!("note: {} has no b_* files, so kennel's own dog runs", folder.display());
-        output::note(printable(&note));
+        output::note(format!(
+            "note: {} has no b_* files, so kennel's own dog runs",
+            folder.display()
+        ));
     }
     lint(spec, &dog);
     Ok(dog)
@@ -163,21 +164,18 @@ pub(crate) fn load(spec: &RunSpec) -> Result<Dog> {
 pub(crate) fn lint(spec: &RunSpec, dog: &Dog) {
     let Some(path) = &spec.behavior else { return };
     let (table, source) = (dog.tables().file(FileId(0)), dog.repertoire().source(FileId(0)));
-    let enclosing = EnclosingPack::of(&CommandFiles, path);
+    let enclosing = EnclosingPack::of(&CommandFiles, path).unwrap_or_default();
     let context = LintContext {
         bindings: spec.options.bindings.clone(),
         timers: dog.repertoire().setup().timers(),
-        vocabulary: enclosing
-            .unwrap_or_default()
-            .vocabulary([table], &spec.options.bindings)
-            .into(),
+        vocabulary: enclosing.vocabulary([table], &spec.options.bindings).into(),
         ..LintContext::default()
     };
     let all = kennel_analysis::lint(table, source, &context);
     output::report(&all.iter().take(WARNINGS_SHOWN).cloned().collect());
     if let more @ 1.. = all.count(Severity::Warning).saturating_sub(WARNINGS_SHOWN) {
         let (more, file) = (counted(more, "more warning"), Shell::NATIVE.quote(source.name()));
-        let file = printable(&file);
-        output::note(format_args!("... and {more}, which `kennel check {file}` shows\n"));
+        output::note(format!("... and {more}, which `kennel check {file}` shows"));
+        output::note("");
     }
 }

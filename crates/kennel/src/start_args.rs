@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use kennel_dog::Dog;
-use kennel_ir::TimedEvent;
+use kennel_raise::Life;
 use kennel_session::RunSpec;
-use kennel_text::printable;
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::overwriting::Destination;
+use crate::progress;
 use crate::run_args::{self, OptionArgs, PackArgs};
+use crate::study;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "The dog", about = None, long_about = None)]
@@ -48,48 +48,22 @@ impl StartArgs {
         changes.applied_to(RunSpec { model, personality, dog, seed, ..source.spec() })
     }
 
-    pub(crate) fn load(&self) -> Result<Dog> {
+    /// Loads the dog, and starts the threads.
+    pub(crate) fn start(&self) -> Result<Dog> {
+        progress::use_threads(self.jobs.map(usize::from))?;
         run_args::load(&self.spec())
     }
 
-    /// Does `work` on the threads that were asked for, with a bar on a terminal that it advances to `lives`.
-    pub(crate) fn simulate<T: Send>(
-        &self,
-        lives: u64,
-        work: impl FnOnce(&ProgressBar) -> T + Send,
-    ) -> Result<T> {
-        // With zero, rayon takes one for each core.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
-        let pool = (pool.build()).map_err(|cause| {
-            Failure::call(format!("cannot start threads: {cause}"), "try --jobs 1")
-        })?;
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} lives, {eta} left");
-        let bar = ProgressBar::new(lives)
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let result = pool.install(|| work(&bar));
-        bar.finish_and_clear();
-        Ok(result)
-    }
-
-    /// Writes the log of life `number`, in which the dog became `dog`. Returns the command that
-    /// replays it, which is also the log's first line.
-    pub(crate) fn write_log(
-        &self,
-        file: &Destination,
-        dog: &Dog,
-        number: u64,
-        log: &[TimedEvent],
-    ) -> Result<String> {
-        let mut spec = RunSpec { logs: vec![file.path().to_owned()], ..self.spec() };
+    /// Writes the log of life `number`, and returns the command that replays it.
+    pub(crate) fn write_log(&self, file: &Destination, life: &Life, number: u64) -> Result<String> {
+        let mut spec = self.spec();
         if self.dog.is_none() {
-            spec.model = dog.growth().map(|growth| growth.model().name.to_string());
+            spec.model = life.dog.growth().map(|growth| growth.model().name.to_string());
         }
         if self.dog.is_none() || self.seed.is_some() || number > 0 {
-            spec.seed = Some(dog.engine().seed());
+            spec.seed = Some(life.dog.engine().seed());
         }
-        let command = printable(&spec.command("replay", &[])).replace('\n', " ");
-        let events = String::from_iter(log.iter().map(|event| format!("{event}\n")));
-        file.write(format!("# A synthetic log, for: {command}\n{events}").as_bytes())?;
-        Ok(command)
+        let events = String::from_iter(life.log.iter().map(|event| format!("{event}\n")));
+        study::write_log(file, spec, &events)
     }
 }

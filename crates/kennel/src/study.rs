@@ -86,7 +86,7 @@ pub(crate) fn write_answer(
     output.outlive_reader();
     match output.is_json() {
         true => output.json(record)?,
-        false => lines.iter().try_for_each(|line| writeln!(output, "{}", printable(line)))?,
+        false => output.lines(lines)?,
     }
     Ok(output.flush()?)
 }
@@ -107,9 +107,17 @@ pub(crate) fn write_scenario(
     moves: &[Move],
 ) -> Result {
     let text = kennel_testing::record(spec, &CommandFiles, file.path(), dog, moves);
-    let about = printable(about).replace('\n', " ");
+    let about = printable(about);
     file.write(format!("{}{about}\n{text}", OutputKind::FOUND_MARK).as_bytes())?;
     let lines = counted(text.lines().count() + 1, "line");
-    output::note(printable(&format!("wrote {} ({lines})", file.path().display())));
+    output::note(format!("wrote {} ({lines})", file.path().display()));
     Ok(())
+}
+
+/// Writes a synthetic log. Returns the command that replays it, which is also its first line.
+pub(crate) fn write_log(file: &Destination, spec: RunSpec, text: &str) -> Result<String> {
+    let spec = RunSpec { logs: vec![file.path().to_owned()], ..spec };
+    let command = printable(&spec.command("replay", &[])).into_owned();
+    file.write(format!("# A synthetic log, for: {command}\n{text}").as_bytes())?;
+    Ok(command)
 }

@@ -72,8 +72,6 @@ impl Habits {
     /// What is wrong in this layer by itself, each with the keys that lead to it.
     pub(crate) fn faults(&self, is_stage: bool) -> Vec<(Vec<&str>, Diagnostic)> {
         let mut faults = Vec::new();
-        let lists =
-            self.reactions.lists().map(|(key, words)| (vec!["reactions", key], words.len()));
         for (word, text) in self.when.iter().take(MAX_ENTRIES) {
             faults.extend(drill(word, text).err().map(|fault| (vec!["when", word], fault)));
         }
@@ -82,12 +80,11 @@ impl Habits {
             (vec!["when"], self.when.len()),
             (vec!["stages"], self.stages.len()),
         ];
-        for (keys, _) in tables.into_iter().chain(lists).filter(|&(_, length)| length > MAX_ENTRIES)
-        {
-            faults.push((
-                keys,
-                Diagnostic::error(format!("this has more than {MAX_ENTRIES} entries")),
-            ));
+        let lists =
+            self.reactions.lists().map(|(key, words)| (vec!["reactions", key], words.len()));
+        for (keys, length) in tables.into_iter().chain(lists) {
+            let fault = || Diagnostic::error(format!("this has more than {MAX_ENTRIES} entries"));
+            faults.extend((length > MAX_ENTRIES).then(|| (keys, fault())));
         }
         if is_stage && !self.stages.is_empty() {
             faults.push((vec!["stages"], Diagnostic::error("a stage has no stages of its own")));
@@ -105,11 +102,9 @@ impl Habits {
         }
         for (keys, number, range) in numbers {
             if number.is_some_and(|number| !range.contains(&number)) {
-                let (least, most) = range.into_inner();
-                faults.push((
-                    keys,
-                    Diagnostic::error(format!("expected a number from {least} to {most}")),
-                ));
+                let message =
+                    format!("expected a number from {} to {}", range.start(), range.end());
+                faults.push((keys, Diagnostic::error(message)));
             }
         }
         faults
@@ -132,14 +127,16 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
     routine.timing =
         layers.iter().fold(routine.timing, |all, layer| all.with(&layer.habits.timing));
 
-    let rates = layers.iter().flat_map(|layer| &layer.habits.per_hour);
-    let rates =
-        rates.filter_map(|(word, &rate)| Some((gesture(word).ok()?, whole(Some(rate), 1000))));
-    routine.habits = BTreeMap::from_iter(rates).into_iter().filter(|&(_, rate)| rate > 0).collect();
-
-    let drills = layers.iter().flat_map(|layer| &layer.habits.when);
-    let drills = drills.filter_map(|(word, text)| drill(word, text).ok()).map(|it| (it.cue, it));
-    routine.drills = BTreeMap::from_iter(drills).into_values().collect();
+    let (mut rates, mut drills) = (BTreeMap::new(), BTreeMap::new());
+    for Habits { per_hour, when, .. } in layers.iter().map(|layer| layer.habits) {
+        let rate =
+            |(word, &rate): (&String, _)| Some((gesture(word).ok()?, whole(Some(rate), 1000)));
+        rates.extend(per_hour.iter().filter_map(rate));
+        drills
+            .extend(when.iter().flat_map(|(word, text)| drill(word, text)).map(|it| (it.cue, it)));
+    }
+    routine.habits = rates.into_iter().filter(|&(_, rate)| rate > 0).collect();
+    routine.drills = drills.into_values().collect();
     // An action's own name outranks a tag or a pattern, so `scold = ["trick"]` can spare one trick.
     let scold = latest_first().find_map(|habits| habits.reactions.scold.as_ref());
     let praise = latest_first().find_map(|habits| habits.reactions.praise.as_ref());

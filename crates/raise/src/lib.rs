@@ -15,6 +15,7 @@
 //! ```
 
 mod checkup;
+mod counts;
 mod dice;
 mod gestures;
 mod habits;

@@ -1,9 +1,10 @@
-use std::collections::HashMap;
 use std::ops::Sub;
 
 use kennel_dog::Dog;
 use kennel_ir::{Action, Symbol, Tick, TimedEvent};
 use kennel_learning::Evolution;
+
+use crate::counts::Counts;
 
 /// A time in a simulated life, or a stretch of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +57,7 @@ pub struct Chapter {
     pub evolution: Option<Evolution>,
     /// The touches that moved a weight.
     pub lessons: u64,
-    pub(crate) actions: HashMap<Action, u64>,
+    pub(crate) actions: Counts<Action>,
 }
 
 impl Life {
@@ -75,25 +76,12 @@ impl Life {
 
 impl Chapter {
     pub(crate) fn new(personality: Symbol, began: Age, evolution: Option<Evolution>) -> Self {
-        Self {
-            personality,
-            began,
-            lasted: Age::default(),
-            evolution,
-            lessons: 0,
-            actions: HashMap::new(),
-        }
+        let (lasted, lessons, actions) = Default::default();
+        Self { personality, began, lasted, evolution, lessons, actions }
     }
 
     /// The actions that its body finished, and how often, commonest first.
     pub fn action_counts(&self) -> Vec<(Action, u64)> {
-        commonest_first(self.actions.iter().map(|(&action, &times)| (action, times)))
+        self.actions.commonest_first().into_iter().map(|(&action, times)| (action, times)).collect()
     }
-}
-
-/// Ties are in the keys' order, so the result never depends on a hash.
-pub(crate) fn commonest_first<T: Ord>(counts: impl Iterator<Item = (T, u64)>) -> Vec<(T, u64)> {
-    let mut counts: Vec<_> = counts.collect();
-    counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-    counts
 }

@@ -36,7 +36,7 @@ impl OwnerState<'_> {
                     self.send_at(step.tick + delay, touch);
                 }
                 if self.keeps_log && repertoire.catalog().is_some_and(|all| all.get(action).body) {
-                    *self.chapter.actions.entry(action).or_default() += 1;
+                    self.chapter.actions.add(action, 1);
                 }
             }
             StepKind::Sensed { event, origin: Origin::Body, .. } => {

@@ -2,13 +2,16 @@
 //! and the order in which they are added makes no difference.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use kennel_ir::{Symbol, Tick};
-use kennel_learning::{Evolution, Model};
+use kennel_learning::{Evolution, Model, Stage};
+use serde::Serialize;
 
-use crate::life::{Life, commonest_first};
+use crate::counts::Counts;
+use crate::life::Life;
 
 /// The standard normal deviate of a 95% confidence interval.
 const Z: f64 = 1.959_963_984_540_054;
@@ -19,31 +22,39 @@ pub struct Population {
     model: Arc<Model>,
     dogs: u64,
     complete: u64,
-    personalities: BTreeMap<Symbol, u64>,
-    paths: BTreeMap<Vec<Symbol>, u64>,
-    personalities_had: BTreeMap<Symbol, u64>,
-    changes: BTreeMap<(Symbol, Symbol), u64>,
-    /// Calendar time and time switched on, until each stage.
-    arrivals: BTreeMap<usize, (Sums, Sums)>,
+    /// By stage: the calendar time and the time switched on until it.
+    arrivals: Vec<(Sums, Sums)>,
+    counts: Outcomes,
+}
+
+/// How many dogs there are of each.
+#[derive(Clone, Debug, Default)]
+struct Outcomes {
+    personalities: Counts<Symbol>,
+    paths: Counts<Vec<Symbol>>,
+    personalities_had: Counts<Symbol>,
+    changes: Counts<(Symbol, Symbol)>,
     /// By the personality left and the one missed. The count under `None` is of all that missed it.
-    misses: BTreeMap<(Symbol, Symbol, Option<String>), u64>,
+    misses: Counts<(Symbol, Symbol, Option<String>)>,
 }
 
 /// So many dogs out of so many.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Share {
     /// How many.
+    #[serde(rename = "dogs")]
     pub count: u64,
     /// Out of how many.
     pub of: u64,
 }
 
 /// How long dogs took to reach a stage.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct StageTimes {
     /// The stage's name.
     pub stage: Symbol,
     /// Its title.
+    #[serde(skip)]
     pub title: Symbol,
     /// How many reached it.
     pub dogs: u64,
@@ -54,7 +65,7 @@ pub struct StageTimes {
 }
 
 /// How a time varies among dogs.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Spread {
     /// The mean.
     pub mean: f64,
@@ -67,7 +78,7 @@ pub struct Spread {
 }
 
 /// A term that kept dogs from a personality.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Obstacle {
     /// What they were.
     pub from: Symbol,
@@ -76,6 +87,7 @@ pub struct Obstacle {
     /// The term, as rules spell it.
     pub term: String,
     /// Those that failed it, of those that missed the personality.
+    #[serde(flatten)]
     pub share: Share,
 }
 
@@ -134,31 +146,19 @@ impl Sums {
 impl Population {
     /// No dogs yet.
     pub fn new(model: Arc<Model>) -> Self {
-        let (personalities, paths, personalities_had, changes, arrivals, misses) =
-            Default::default();
-        Self {
-            model,
-            dogs: 0,
-            complete: 0,
-            personalities,
-            paths,
-            personalities_had,
-            changes,
-            arrivals,
-            misses,
-        }
+        let arrivals = vec![(Sums::NONE, Sums::NONE); model.stages.len()];
+        Self { model, dogs: 0, complete: 0, arrivals, counts: Outcomes::default() }
     }
 
     /// Counts one life of a dog of its model.
     pub fn add(&mut self, life: &Life) {
         self.dogs += 1;
         self.complete += u64::from(life.is_complete);
-        *self.personalities.entry(life.personality()).or_default() += 1;
-        *self.paths.entry(life.path().map(|chapter| chapter.personality).collect()).or_default() +=
-            1;
+        self.counts.personalities.add(life.personality(), 1);
+        self.counts.paths.add(life.path().map(|chapter| chapter.personality).collect(), 1);
         let had = || life.chapters.iter().map(|chapter| chapter.personality);
-        count_once(&mut self.personalities_had, had());
-        count_once(&mut self.changes, had().zip(had().skip(1)));
+        count_once(&mut self.counts.personalities_had, had());
+        count_once(&mut self.counts.changes, had().zip(had().skip(1)));
         for chapter in life.path() {
             let Some(evolution) = &chapter.evolution else { continue };
             let stage = self.model.stage_index(evolution.to).unwrap_or_default();
@@ -168,16 +168,15 @@ impl Population {
     }
 
     fn arrive(&mut self, stage: usize, (elapsed, on): (Sums, Sums)) {
-        let sums = self.arrivals.entry(stage).or_insert((Sums::NONE, Sums::NONE));
-        sums.0.add(elapsed);
-        sums.1.add(on);
+        self.arrivals[stage].0.add(elapsed);
+        self.arrivals[stage].1.add(on);
     }
 
     fn blame(&mut self, Evolution { from, to, decision, .. }: &Evolution) {
         for candidate in decision.candidates.iter().filter(|_| *to == decision.otherwise) {
             let unmet = candidate.terms.iter().filter(|status| !status.met);
             for term in unmet.map(|status| Some(status.term.to_string())).chain([None]) {
-                *self.misses.entry((*from, candidate.personality, term)).or_default() += 1;
+                self.counts.misses.add((*from, candidate.personality, term), 1);
             }
         }
     }
@@ -186,12 +185,12 @@ impl Population {
     pub fn merge(mut self, other: Self) -> Self {
         self.dogs += other.dogs;
         self.complete += other.complete;
-        add_counts(&mut self.personalities, other.personalities);
-        add_counts(&mut self.paths, other.paths);
-        add_counts(&mut self.personalities_had, other.personalities_had);
-        add_counts(&mut self.changes, other.changes);
-        add_counts(&mut self.misses, other.misses);
-        other.arrivals.into_iter().for_each(|(stage, sums)| self.arrive(stage, sums));
+        self.counts.personalities.merge(other.counts.personalities);
+        self.counts.paths.merge(other.counts.paths);
+        self.counts.personalities_had.merge(other.counts.personalities_had);
+        self.counts.changes.merge(other.counts.changes);
+        self.counts.misses.merge(other.counts.misses);
+        other.arrivals.into_iter().enumerate().for_each(|(stage, sums)| self.arrive(stage, sums));
         self
     }
 
@@ -212,50 +211,59 @@ impl Population {
 
     /// What they ended as, commonest first.
     pub fn personalities(&self) -> Vec<(Symbol, Share)> {
-        self.shares(self.personalities.iter().map(|(&personality, &count)| (personality, count)))
+        self.shares(&self.counts.personalities, |&name| name)
     }
 
     /// The personalities with which they entered each stage, commonest first.
     pub fn paths(&self) -> Vec<(&[Symbol], Share)> {
-        self.shares(self.paths.iter().map(|(path, &count)| (path.as_slice(), count)))
+        self.shares(&self.counts.paths, Vec::as_slice)
     }
 
     /// The dogs that ever had each personality, by growing up or at a reboot, commonest first.
     pub fn personalities_had(&self) -> Vec<(Symbol, Share)> {
-        self.shares(self.personalities_had.iter().map(|(&name, &count)| (name, count)))
+        self.shares(&self.counts.personalities_had, |&name| name)
     }
 
     /// The dogs that ever went straight from one personality to another, commonest first.
     pub fn changes(&self) -> Vec<((Symbol, Symbol), Share)> {
-        self.shares(self.changes.iter().map(|(&ends, &count)| (ends, count)))
+        self.shares(&self.counts.changes, |&ends| ends)
     }
 
-    fn shares<T: Ord>(&self, counts: impl Iterator<Item = (T, u64)>) -> Vec<(T, Share)> {
-        let share = |(key, count)| (key, Share { count, of: self.dogs });
-        commonest_first(counts).into_iter().map(share).collect()
+    fn shares<'a, K: Ord + Hash, T>(
+        &self,
+        counts: &'a Counts<K>,
+        name: fn(&'a K) -> T,
+    ) -> Vec<(T, Share)> {
+        let share = |(key, count)| (name(key), Share { count, of: self.dogs });
+        counts.commonest_first().into_iter().map(share).collect()
     }
 
     /// The time to each stage that any of them entered, youngest first.
     pub fn stages(&self) -> Vec<StageTimes> {
-        let times = |(&stage, &(elapsed, on)): (&usize, &(Sums, Sums))| StageTimes {
-            stage: self.model.stages[stage].name,
-            title: self.model.stages[stage].title,
+        let times = |(stage, &(elapsed, on)): (&Stage, &(Sums, Sums))| StageTimes {
+            stage: stage.name,
+            title: stage.title,
             dogs: on.count,
             days: elapsed.spread(Tick::DAY),
             hours_on: on.spread(Tick::HOUR),
         };
-        self.arrivals.iter().map(times).collect()
+        self.model
+            .stages
+            .iter()
+            .zip(&self.arrivals)
+            .filter(|(_, (_, on))| on.count > 0)
+            .map(times)
+            .collect()
     }
 
     /// The terms that failed where a rule fell through to its `otherwise`: by stage and personality,
     /// then commonest first.
     pub fn obstacles(&self) -> Vec<Obstacle> {
-        let obstacle =
-            |(&(from, missed, ref term), &count): (&(Symbol, Symbol, Option<String>), &u64)| {
-                let share = Share { count, of: self.misses[&(from, missed, None)] };
-                Some(Obstacle { from, missed, term: term.clone()?, share })
-            };
-        let mut obstacles: Vec<_> = self.misses.iter().filter_map(obstacle).collect();
+        let (misses, mut obstacles) = (&self.counts.misses, Vec::new());
+        for (&(from, missed, ref term), count) in misses.by_key() {
+            let share = Share { count, of: misses.get(&(from, missed, None)) };
+            obstacles.extend(term.clone().map(|term| Obstacle { from, missed, term, share }));
+        }
         obstacles.sort_by_key(|it| {
             (self.model.stage_index(it.from), it.from, it.missed, Reverse(it.share.count))
         });
@@ -264,14 +272,8 @@ impl Population {
 }
 
 /// Counts one dog under each key, however often the key comes.
-fn count_once<K: Ord>(counts: &mut BTreeMap<K, u64>, keys: impl Iterator<Item = K>) {
-    BTreeSet::from_iter(keys).into_iter().for_each(|key| *counts.entry(key).or_default() += 1);
-}
-
-fn add_counts<K: Ord>(into: &mut BTreeMap<K, u64>, counts: BTreeMap<K, u64>) {
-    for (key, count) in counts {
-        *into.entry(key).or_default() += count;
-    }
+fn count_once<K: Ord + Hash>(counts: &mut Counts<K>, keys: impl Iterator<Item = K>) {
+    HashSet::from_iter(keys).into_iter().for_each(|key| counts.add(key, 1));
 }
 
 #[cfg(test)]

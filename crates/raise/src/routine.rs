@@ -1,8 +1,8 @@
 //! What an owner does with a dog of one personality, whether a file or a plan says so.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use kennel_dog::{Dog, Reading};
 use kennel_ir::{Action, Comparison, EventName, Symbol, SymbolMap, Tick};
 use kennel_learning::Model;
@@ -14,7 +14,7 @@ use crate::timing::{Timing, Wait};
 pub(crate) struct Schedule {
     pub(crate) model: Arc<Model>,
     /// One for each personality of the model.
-    pub(crate) routines: BTreeMap<Symbol, Routine>,
+    pub(crate) routines: HashMap<Symbol, Routine>,
     /// Where a life ends, if before or within adulthood.
     pub(crate) target: Option<Symbol>,
     /// When a life is given up.
@@ -59,11 +59,6 @@ pub(crate) struct Drill {
 }
 
 impl Drill {
-    /// Until a number has come up to `least`.
-    pub(crate) fn up_to(cue: EventName, reading: Reading, least: f64) -> Self {
-        Self { cue, reading, comparison: Comparison::Less, value: least }
-    }
-
     pub(crate) fn is_needed(&self, dog: &Dog) -> bool {
         self.reading.read(dog).is_some_and(|found| self.comparison.holds(found, self.value))
     }

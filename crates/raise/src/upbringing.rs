@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use kennel_dog::{Dog, Pack, Repertoire};
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::{Growth, Model};
@@ -13,7 +13,7 @@ use crate::life::Life;
 use crate::owner::Owner;
 use crate::population::Population;
 use crate::routine::{Routine, Schedule};
-use crate::simulation::Simulation;
+use crate::simulation::{Simulation, growth_of};
 
 /// A dog and a way of treating it, from which any number of lives can be lived.
 ///
@@ -70,8 +70,8 @@ impl Upbringing {
             owner.check_stages(pack)?;
             owner.check_words(&dog)?;
         }
-        let model = Arc::clone(growth.model());
-        let (mut routines, mut repertoires) = (BTreeMap::new(), Vec::<&Repertoire>::new());
+        let model = growth.model();
+        let (mut routines, mut repertoires) = (HashMap::default(), Vec::<&Repertoire>::new());
         for stage in &model.stages {
             for &personality in &stage.personalities {
                 let repertoire =
@@ -82,16 +82,15 @@ impl Upbringing {
             }
         }
         let warnings = owner.map(|owner| owner.unmatched_words(&repertoires)).unwrap_or_default();
-        Ok(Self { warnings, ..Self::with(dog, model, routines) })
+        Ok(Self { warnings, ..Self::with(dog, routines) })
     }
 
-    pub(crate) fn with(dog: Dog, model: Arc<Model>, routines: BTreeMap<Symbol, Routine>) -> Self {
-        let time_limit = Tick(Self::MAX_YEARS * Tick::YEAR.0);
+    pub(crate) fn with(dog: Dog, routines: HashMap<Symbol, Routine>) -> Self {
         let schedule = Schedule {
-            model,
+            model: Arc::clone(growth_of(&dog).model()),
             routines,
             target: None,
-            time_limit,
+            time_limit: Tick(Self::MAX_YEARS * Tick::YEAR.0),
             is_timed: false,
             is_alone: false,
         };
@@ -101,6 +100,11 @@ impl Upbringing {
     /// What in the owner's file has no effect on this dog.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
+    }
+
+    /// The dog, before any of its lives.
+    pub fn dog(&self) -> &Dog {
+        &self.dog
     }
 
     /// The dog's model.

@@ -118,7 +118,9 @@ fn packs(old: &Path, new: &Path) -> BTreeSet<PathBuf> {
         let packs = Pack::folders_with_manifests(&files).into_iter();
         Vec::from_iter(packs.filter_map(|pack| Some(pack.strip_prefix(folder).ok()?.to_owned())))
     };
-    [old, new].into_iter().flat_map(below).collect()
+    let mut packs = BTreeSet::new();
+    packs.extend([old, new].into_iter().flat_map(below));
+    packs
 }
 
 fn compare_manifests([old, new]: [PathBuf; 2]) -> Result<Option<FileChanges>> {
@@ -145,7 +147,7 @@ fn print(file: &FileChanges, output: &mut Output) -> Result {
         (Some(old), None) => format!("{old}: file removed"),
         (None, new) => format!("{}: file added", new.as_deref().unwrap_or_default()),
     };
-    writeln!(output, "{}", output.paint(Style::new().bold(), printable(&heading)))?;
+    output.heading(heading)?;
     for ManifestChange { key, old, new, .. } in &file.settings {
         let (text, color) = match (old, new) {
             (Some(old), Some(new)) => (format!("~ {key}: {old} -> {new}"), AnsiColor::Yellow),

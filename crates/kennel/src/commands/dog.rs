@@ -3,13 +3,11 @@
 mod show;
 mod weights;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::{Dog, Pack, SaveLock, SavedDog, Setting};
 use kennel_ir::Symbol;
 use kennel_session::RunSpec;
-use kennel_text::printable;
 use serde::Serialize;
 
 use crate::failure::Result;
@@ -132,5 +130,5 @@ fn confirm(verb: &str, path: &Path, dog: &Dog, output: &mut Output) -> Result {
     if output.is_json() {
         return output.json(&Confirmation { file: &file, model: model.name, personality });
     }
-    Ok(writeln!(output, "{}", printable(&format!("{verb} {file}: {} {personality}", model.title)))?)
+    output.line(format!("{verb} {file}: {} {personality}", model.title))
 }

@@ -4,7 +4,6 @@ use kennel_ir::NamePattern;
 use kennel_matching::{Goal, Preference, Route};
 use kennel_pack::file_name::has_extension;
 use kennel_session::RunSpec;
-use kennel_text::printable;
 
 use crate::failure::{Failure, Result};
 use crate::output::Output;
@@ -46,21 +45,12 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let preference = if args.likeliest { Preference::Likeliest } else { Preference::FewestEvents };
     let (spec, mut dog) = (args.subject.spec(), args.subject.load()?);
     dog.resume(spec.after, None)?;
-    let (scenario, log) = match &args.output {
-        None => (None, None),
-        Some(path) if has_extension(path, "scenario") => {
-            (Some(study::reserve_scenario(path, &spec)?), None)
-        }
-        Some(path) if has_extension(path, "log") => {
-            (None, Some(Destination::reserve(path, OutputKind::SIMULATED_LOG)?))
-        }
-        Some(_) => {
-            return Err(Failure::call(
-                "-o must name a .scenario or a .log file",
-                "as in -o way.log",
-            ));
-        }
+    let reserve = |path: &PathBuf| match path {
+        _ if has_extension(path, "scenario") => study::reserve_scenario(path, &spec),
+        _ if has_extension(path, "log") => Destination::reserve(path, OutputKind::SIMULATED_LOG),
+        _ => Err(Failure::call("-o must name a .scenario or a .log file", "as in -o way.log")),
     };
+    let file = args.output.as_ref().map(reserve).transpose()?;
     let (finding, seed) = progress::show(|on_progress| {
         let finding = kennel_matching::find(&dog, &goal, preference, on_progress)?;
         let seed = finding.route.as_ref().and_then(|route| route.seed(&dog, on_progress));
@@ -69,17 +59,12 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     .map_err(Failure::Call)?;
 
     let mut lines = finding.lines(&goal);
-    if let Some(route) = &finding.route {
-        if let Some(file) = &scenario {
-            study::write_scenario(
-                file,
-                &format!("find: the way to {goal}."),
-                (&spec, &dog),
-                &route.moves,
-            )?;
-        }
-        if let Some(file) = &log {
-            lines.push(write_log(file, route, spec, seed)?);
+    if let Some((route, file)) = finding.route.as_ref().zip(file) {
+        if has_extension(file.path(), "log") {
+            lines.push(write_log(&file, route, spec, seed)?);
+        } else {
+            let about = format!("find: the way to {goal}.");
+            study::write_scenario(&file, &about, (&spec, &dog), &route.moves)?;
         }
     }
     study::write_answer(&finding.record(seed.map(|(seed, _)| seed)), &lines, output)?;
@@ -94,16 +79,13 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 fn write_log(
     file: &Destination,
     route: &Route,
-    mut spec: RunSpec,
+    spec: RunSpec,
     replay: Option<(u64, kennel_ir::Tick)>,
 ) -> Result<String> {
     let (seed, end) = replay.map_or((None, route.end), |(seed, end)| (Some(seed), end));
-    (spec.logs, spec.seed) = (vec![file.path().to_owned()], seed);
-    let command = printable(&spec.command("replay", &[])).replace('\n', " ");
     let no_seed = "No seed was found with which the draws go that way. A .scenario forces them.";
     let caveat = if seed.is_some() { String::new() } else { format!("# {no_seed}\n") };
-    file.write(
-        format!("# A synthetic log, for: {command}\n{caveat}{}", route.log_text(end)).as_bytes(),
-    )?;
+    let command =
+        study::write_log(file, RunSpec { seed, ..spec }, &(caveat + &route.log_text(end)))?;
     Ok(if seed.is_some() { format!("To see it: {command}") } else { no_seed.to_owned() })
 }

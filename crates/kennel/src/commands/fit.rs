@@ -1,16 +1,14 @@
 mod census;
 mod draft;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::{Dog, Pack};
 use kennel_pack::file_name;
-use kennel_text::printable;
 
 use super::replay::write_learned;
 use crate::failure::{Failure, Result};
-use crate::files::CommandFiles;
+use crate::files::{self, CommandFiles};
 use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
 use crate::study::{self, StudyArgs};
@@ -56,10 +54,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         return draft::run(&args.study, &args.logs, path, output);
     }
     if subject.named.behavior.iter().chain(&subject.named.dog).any(|path| path == "-") {
-        return Err(Failure::call(
-            "`fit` loads what runs more than once",
-            "give its path, and not `-`",
-        ));
+        let hint = "give its path, and not `-`";
+        return Err(Failure::call("`fit` loads what runs more than once", hint));
     }
     let study = args.study.open(&args.logs)?;
     let (learned_path, manifest_path) = match &args.output {
@@ -75,10 +71,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if fit.interrupted || !fit.plausible {
         return Err(if fit.interrupted { Failure::Interrupted } else { Failure::Found });
     }
-    if let Some(folder) = &args.output {
-        fs::create_dir_all(folder)
-            .map_err(|cause| Failure::file("make the folder", folder, &cause))?;
-    }
+    args.output.as_deref().map_or(Ok(()), files::make_folder)?;
     if let Some(path) = &learned_path {
         write_learned(study.dog(), &fit.learned, path, output)?;
     }
@@ -87,7 +80,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         if let Some(pack) = study.dog().pack().filter(|_| file.path().ends_with(Pack::MANIFEST)) {
             dumps::complete(pack, file_name::folder_of(file.path()))?;
         }
-        output::note(printable(&format!("wrote {}", file.path().display())));
+        output::note(format!("wrote {}", file.path().display()));
     }
     Ok(())
 }

@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Files;
-use kennel_text::{counted, printable};
+use kennel_text::counted;
 use serde::Serialize;
 
 use crate::dumps::{self, DumpArgs};
@@ -49,7 +49,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         output.json(&Formatted::Files { files: count, changed: &changed })?;
     } else {
         let verb = if args.check { "would format" } else { "formatted" };
-        changed.iter().try_for_each(|name| writeln!(output, "{verb} {}", printable(name)))?;
+        output.lines(changed.iter().map(|name| format!("{verb} {name}")))?;
         if count > changed.len() {
             writeln!(output, "{} already formatted", counted(count - changed.len(), "file"))?;
         }
@@ -80,7 +80,7 @@ fn filter(args: &Args, output: &mut Output) -> Result {
         return output.json(&Formatted::Piped { text: &text });
     }
     if io::stdout().is_terminal() {
-        return Ok(text.lines().try_for_each(|line| writeln!(output, "{}", printable(line)))?);
+        return output.lines(text.lines());
     }
     Ok(output.write_all(&dumps::encode(&source, &text))?)
 }

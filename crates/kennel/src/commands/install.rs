@@ -1,10 +1,10 @@
 //! What a shell and a manual need to know about kennel.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
+use crate::files;
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
 
@@ -39,8 +39,7 @@ pub(crate) fn completions(
 }
 
 pub(crate) fn man(args: ManArgs, kennel: clap::Command) -> Result {
-    fs::create_dir_all(&args.folder)
-        .map_err(|cause| Failure::file("write to", &args.folder, &cause))?;
+    files::make_folder(&args.folder)?;
     let mut kennel = kennel.disable_help_subcommand(true);
     kennel.build();
     write_pages(&kennel, &args.folder)

@@ -86,10 +86,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let is_hosted = args.clock == ClockKind::Host;
     if is_hosted && args.speed.is_some() {
-        return Err(Failure::call(
-            "--speed does not go with --clock host",
-            "the host sets the pace",
-        ));
+        let hint = "the host sets the pace";
+        return Err(Failure::call("--speed does not go with --clock host", hint));
     }
     if is_hosted {
         *output = Output::new(Format::Json);

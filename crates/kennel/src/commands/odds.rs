@@ -8,7 +8,7 @@ use kennel_analysis::odds::{Forecast, Mix, Reach};
 use kennel_dog::LevelMode;
 use kennel_ir::{EventName, FileId, StateId, StateName, Tick, TimedEvent};
 use kennel_session::RunSpec;
-use kennel_text::{counted, printable};
+use kennel_text::counted;
 use serde::Serialize;
 
 use self::figures::{Figures, percent, rounded, significant};
@@ -107,16 +107,11 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
     let mut unbound = chain.unbound();
     unbound.retain(|&condition| mix.chances().all(|(event, _)| event != condition));
     let program = model.repertoire().setup().program();
-    let waits = |state| {
-        program
-            .node(FileId(0), state)
-            .is_some_and(|node| program.unbound(node).any(|name| unbound.contains(&name)))
-    };
-    let share = long_run
-        .states
-        .iter()
-        .filter(|&(&state, _)| waits(state))
-        .fold(0.0, |sum, (_, share)| sum + share);
+    let waits = |node| program.unbound(node).any(|name| unbound.contains(&name));
+    let waiting =
+        long_run.states.iter().filter(|&(&id, _)| program.node(FileId(0), id).is_some_and(waits));
+    let share = waiting.fold(0.0, |sum, (_, share)| sum + share);
+    let (states, actions) = (by_name(&long_run.states, model), figures::of(&long_run.actions));
     let how_long = if share > 0.0 {
         format!("waits for {} of its steps in the long run", percent(share))
     } else {
@@ -127,8 +122,8 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
         return output.json(&MixOdds {
             reach: reach.map(|reach| rounded(reach.within.unwrap_or(reach.ever))),
             expected_steps: reach.and_then(|reach| reach.expected_steps).map(rounded),
-            long_run: figures::object(&by_name(&long_run.states, model)),
-            long_run_actions: figures::object(&long_run.actions),
+            long_run: states,
+            long_run_actions: actions,
             reach_ever: reach.map(|reach| rounded(reach.ever)),
             certain: reach.map(|reach| reach.expected_steps.is_some()),
             unbound,
@@ -137,25 +132,22 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
     if let Some((state, reach)) = args.reach.zip(reach) {
         write_reach(state, args.within, reach, output)?;
     }
-    figures::write(
-        ["state", "long-run share of steps"],
-        &by_name(&long_run.states, model),
-        percent,
-        output,
-    )?;
-    figures::write_more(["action", "long-run share of steps"], &long_run.actions, percent, output)
+    figures::write(["state", "long-run share of steps"], &states, percent, output)?;
+    figures::write_more(["action", "long-run share of steps"], &actions, percent, output)
 }
 
 /// The figures are exact only if these conditions never come true.
 fn note_unbound(model: &Model, how_long: &str, conditions: &BTreeSet<EventName>) {
     if !conditions.is_empty() {
         let wait = kennel_dog::unbound_wait(conditions, None);
-        output::note(printable(&format!("note: {} {how_long} {wait}", model.table().name)));
+        output::note(format!("note: {} {how_long} {wait}", model.table().name));
     }
 }
 
-fn by_name(states: &BTreeMap<StateId, f64>, model: &Model) -> BTreeMap<StateName, f64> {
-    states.iter().map(|(&id, &figure)| (model.table().name_of(id), figure)).collect()
+fn by_name(states: &BTreeMap<StateId, f64>, model: &Model) -> Figures {
+    let mut named = BTreeMap::new();
+    named.extend(states.iter().map(|(&id, &figure)| (model.table().name_of(id), figure)));
+    figures::of(&named)
 }
 
 fn write_reach(state: StateName, within: Option<u64>, reach: Reach, output: &mut Output) -> Result {
@@ -190,12 +182,13 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     })?;
     forecast.advance(end).map_err(explain)?;
     let outlook = forecast.outlook();
+    let (states, actions) = (by_name(&outlook.states, model), figures::of(&outlook.actions));
     let waited = Tick(outlook.unbound_ticks.round() as u64);
     note_unbound(model, &format!("waited {waited}, on average,"), &outlook.unbound);
     if output.is_json() {
         return output.json(&LogOdds {
-            r#final: figures::object(&by_name(&outlook.states, model)),
-            expected_actions: figures::object(&outlook.actions),
+            r#final: states,
+            expected_actions: actions,
             tick: end,
             unbound: outlook.unbound,
             reach: outlook.reach.map(rounded),
@@ -205,6 +198,6 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
         writeln!(output, "reaches state {state} by {}: {}\n", end.clock(), percent(chance))?;
     }
     let heading = format!("chance at {}", end.clock());
-    figures::write(["final state", &heading], &by_name(&outlook.states, model), percent, output)?;
-    figures::write_more(["action", "expected count"], &outlook.actions, significant, output)
+    figures::write(["final state", &heading], &states, percent, output)?;
+    figures::write_more(["action", "expected count"], &actions, significant, output)
 }

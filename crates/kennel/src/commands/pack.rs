@@ -2,13 +2,12 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anstyle::Style;
 use indexmap::IndexMap;
 use kennel_dog::{Pack, Personality};
 use kennel_ir::Symbol;
 use kennel_learning::{Model, Stage};
 use kennel_pack::{PackId, disk};
-use kennel_text::{counted, joined, printable};
+use kennel_text::{counted, joined};
 use serde::Serialize;
 
 use crate::dumps::DumpArgs;
@@ -87,29 +86,22 @@ fn list(pack: &Pack, output: &mut Output) -> Result {
         return output.json(&PackRecord { pack: pack.id(), models });
     }
     for alike in models.chunk_by(|a, b| a.personalities().eq(b.personalities())) {
-        let names = joined(alike.iter().map(|model| model.name));
-        writeln!(output, "{}", output.paint(Style::new().bold(), printable(&names)))?;
+        output.heading(joined(alike.iter().map(|model| model.name)))?;
         let row = |(_, name, personality): (_, Symbol, &Personality)| {
             let attributes =
                 joined(personality.attributes().map(|(key, value)| format!("{key}: {value}")));
             let about = personality.description.clone().filter(|_| attributes.is_empty());
             let (title, old_title) = (personality.title.clone(), personality.old_title.clone());
-            [
-                name.to_string(),
-                title,
-                old_title.unwrap_or_default(),
-                attributes,
-                about.unwrap_or_default(),
-            ]
+            let [old_title, about] = [old_title, about].map(Option::unwrap_or_default);
+            [name.to_string(), title, old_title, attributes, about]
         };
         let heading = ["personality", "name", "old name", "attributes", "about"];
         grid::write(heading, personalities(pack, &alike[0]).map(row), output)?;
         writeln!(output)?;
     }
     if pack.folder().is_none() {
-        writeln!(
-            output,
-            "Names and attributes are documented. The behaviors are kennel's own, not Sony's."
+        output.line(
+            "Names and attributes are documented. The behaviors are kennel's own, not Sony's.",
         )?;
     }
     Ok(())
@@ -159,7 +151,7 @@ fn new(folder: &Path, example: &str, output: &mut Output) -> Result {
     write_files(folder, files.iter().map(|(path, text)| (*path, text.as_str())), output)?;
     if !output.is_json() {
         let folder = kennel_dog::Shell::NATIVE.quote(&folder.to_string_lossy()).into_owned();
-        writeln!(output, "To play with it: kennel live --pack {}", printable(&folder))?;
+        output.line(format!("To play with it: kennel live --pack {folder}"))?;
     }
     Ok(())
 }
@@ -174,15 +166,11 @@ fn write_files<'a>(
         |(path, text): &&(PathBuf, &str)| fs::read(path).is_ok_and(|old| old != text.as_bytes());
     if let Some((path, _)) = all.iter().find(differs) {
         let message = format!("{} exists and differs, so nothing was written", path.display());
-        return Err(Failure::call(
-            message,
-            "write to a new folder, and compare with `kennel diff`",
-        ));
+        let hint = "write to a new folder, and compare with `kennel diff`";
+        return Err(Failure::call(message, hint));
     }
     for (path, text) in &all {
-        let parent = path.parent().unwrap_or(folder);
-        fs::create_dir_all(parent)
-            .map_err(|cause| Failure::file("make the folder", parent, &cause))?;
+        files::make_folder(path.parent().unwrap_or(folder))?;
         files::write(path, text.as_bytes())?;
     }
     written(folder, all.len(), output)
@@ -211,5 +199,5 @@ fn written(path: &Path, files: usize, output: &mut Output) -> Result {
     if output.is_json() {
         return output.json(&Written { path: &path, files });
     }
-    Ok(writeln!(output, "wrote {}: {}", counted(files, "file"), printable(&path))?)
+    output.line(format!("wrote {}: {path}", counted(files, "file")))
 }

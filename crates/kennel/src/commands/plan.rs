@@ -1,7 +1,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anstyle::Style;
 use kennel_dog::Dog;
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::{Basis, GrowsBy};
@@ -13,6 +12,7 @@ use crate::failure::{Failure, Result};
 use crate::figures::{STAR_NOTE, day, duration, hours, percent, remaining, star};
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
+use crate::progress;
 use crate::start_args::StartArgs;
 
 /// Say how to raise a personality, and prove it by simulation
@@ -47,29 +47,23 @@ fn daily(text: &str) -> std::result::Result<Tick, String> {
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let dog = load(&args)?;
     let log_out = Destination::reserve_if(args.log_out.as_deref(), OutputKind::SIMULATED_LOG)?;
-    let planned = args.start.simulate(args.seeds, |bar| {
-        Plan::new(&dog, &args.target, args.daily)
-            .map(|plan| (plan.success(args.seeds, || bar.inc(1)), plan))
-    })?;
-    let (success, plan) = match planned {
-        Ok(planned) => planned,
+    let plan = match Plan::new(&dog, &args.target, args.daily) {
+        Ok(plan) => plan,
         Err(PlanError::OutOfReach(refusal)) => return refuse(&refusal, output),
-        Err(PlanError::NoDog(error)) => return Err(Failure::Call(error)),
-        Err(other) => return Err(Failure::Call(Diagnostic::error(other.to_string()))),
+        Err(PlanError::Request(error)) => return Err(Failure::Call(error)),
     };
-    let proof = plan.proof();
-    let write_log = |file| args.start.write_log(&file, &proof.dog, 0, &proof.log);
-    let command = log_out.map(write_log).transpose()?;
+    let success = progress::count_lives(args.seeds, |on_life| plan.success(args.seeds, on_life));
+    let command = log_out.map(|file| args.start.write_log(&file, plan.proof(), 0)).transpose()?;
     if output.is_json() {
         return output.json(&record(&plan, success));
     }
     write(&plan, success, output)?;
-    Ok(command.iter().try_for_each(|command| writeln!(output, "To see it happen: {command}"))?)
+    output.lines(command.map(|command| format!("To see it happen: {command}")))
 }
 
 /// Where nothing says which model is meant, the target does.
 fn load(args: &Args) -> Result<Dog> {
-    let (dog, StartArgs { model, personality, dog: file, .. }) = (args.start.load()?, &args.start);
+    let (dog, StartArgs { model, personality, dog: file, .. }) = (args.start.start()?, &args.start);
     let is_free = model.is_none() && personality.is_none() && file.is_none();
     let Some(pack) = dog.pack().filter(|_| is_free) else { return Ok(dog) };
     match pack.rules().model_with(&args.target) {
@@ -102,7 +96,7 @@ fn refuse(refusal: &OutOfReach, output: &mut Output) -> Result {
 fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
     let (proof, target) = (plan.proof(), plan.proof().personality());
     let Some((first, growth)) = plan.legs().first().zip(proof.dog.growth()) else {
-        return Ok(writeln!(output, "{}", printable(&format!("The dog is already {target}.")))?);
+        return output.line(format!("The dog is already {target}."));
     };
     let days = counted(day(proof.age.elapsed) as usize, "day");
     let (model, play) = (growth.model().title, duration(proof.age.play));
@@ -114,30 +108,22 @@ fn write(plan: &Plan, success: Share, output: &mut Output) -> Result {
     };
     let is_own_pet = proof.dog.vocabulary().lists_all_fields;
     let model = if is_own_pet { String::new() } else { format!(" on an {model}") };
-    let heading = format!("From {} to {target}{model}: {time}, over {days}.", first.personality);
-    writeln!(output, "{}", printable(&heading))?;
+    output.line(format!("From {} to {target}{model}: {time}, over {days}.", first.personality))?;
     (1..).zip(plan.legs()).try_for_each(|(number, stage)| write_stage(number, stage, output))?;
 
     let (low, high) = success.interval();
-    let rate = format!(
-        "{}; 95% interval {} to {}",
-        percent(success.fraction()),
-        percent(low),
-        percent(high)
-    );
+    let [rate, low, high] = [success.fraction(), low, high].map(percent);
+    let count = format!("{} of {}", success.count, counted(success.of as usize, "seed"));
     writeln!(output, "\n{STAR_NOTE}. So are the days and the simulated dog's behavior.")?;
-    Ok(writeln!(
-        output,
-        "In simulation, it worked for {} of {} ({rate}).",
-        success.count,
-        counted(success.of as usize, "seed")
-    )?)
+    output.line(format!(
+        "In simulation, it worked for {count} ({rate}; 95% interval {low} to {high})."
+    ))
 }
 
 fn write_stage(number: usize, stage: &PlanStage, output: &mut Output) -> Result {
-    let heading =
-        format!("{number}. {}: from {} to {}", stage.stage, stage.personality, stage.becomes);
-    writeln!(output, "\n{}", output.paint(Style::new().bold(), printable(&heading)))?;
+    let PlanStage { stage: title, personality, becomes, .. } = stage;
+    writeln!(output)?;
+    output.heading(format!("{number}. {title}: from {personality} to {becomes}"))?;
     let (on, play, daily) =
         (duration(stage.lasts.on), duration(stage.daily_play), duration(stage.daily_on));
     let pace =

@@ -12,13 +12,14 @@ use kennel_dog::Files;
 use kennel_ir::Tick;
 use kennel_raise::{Owner, Population, Upbringing};
 use kennel_report::Page;
-use kennel_text::{did_you_mean, printable};
+use kennel_text::did_you_mean;
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
 use crate::files;
 use crate::output::{self, Format, Output};
 use crate::overwriting::{Destination, OutputKind};
+use crate::progress::count_lives;
 use crate::start_args::StartArgs;
 
 /// Simulate lives with an owner, from birth to adulthood, or see how any pet spends its time
@@ -91,42 +92,45 @@ struct OwnerRecord<'a> {
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let owner = args.owner.as_deref().map(load_owner).transpose()?;
-    if let Some(span) = args.span {
-        return findings::run(&args, owner.as_ref(), span, output);
+    if let Some(owner) = owner.as_ref().filter(|_| args.print_owner) {
+        return print_owner(owner, output);
     }
-    let owner = owner.expect("the owner is required without --for");
-    if args.print_owner {
-        return print_owner(&owner, output);
+    if args.span.is_some() && output.format() == Format::Csv {
+        return Err(Failure::call("--for has no CSV", "use --format json"));
     }
-    let (dog, first) = (args.start.load()?, u64::from(args.first));
+    let (dog, first) = (args.start.start()?, u64::from(args.first));
     let report = Destination::reserve_if(args.report.as_deref(), OutputKind::PAGE)?;
     let log_out = Destination::reserve_if(args.log_out.as_deref(), OutputKind::SIMULATED_LOG)?;
     let seed = dog.engine().seed();
-    let upbringing = Upbringing::new(dog, &owner)?;
+    let upbringing = match (args.span, &owner) {
+        (Some(span), _) => Upbringing::lasting(dog, owner.as_ref(), span)?,
+        (None, Some(owner)) => Upbringing::new(dog, owner)?,
+        (None, None) => unreachable!("the owner is required without --for"),
+    };
     output::report(upbringing.warnings());
-
-    let life = (args.dogs == 1 || args.log_out.is_some()).then(|| upbringing.life(first));
-    if let Some((file, life)) = log_out.as_ref().zip(life.as_ref()) {
-        let command = args.start.write_log(file, &life.dog, first, &life.log)?;
-        output::note(format_args!("wrote the log, for: {command}"));
+    let is_story = args.dogs == 1 && args.span.is_none();
+    let life = (is_story || log_out.is_some()).then(|| upbringing.life(first));
+    if let Some((file, life)) = log_out.zip(life.as_ref()) {
+        output::note(format!("wrote the log, for: {}", args.start.write_log(&file, life, first)?));
     }
+    let (None, Some(owner)) = (args.span, &owner) else {
+        return findings::run(&args, &upbringing, owner.as_ref(), report, output);
+    };
     if let Some(note) = life.as_ref().and_then(|life| kennel_dog::stays_note(&life.dog)) {
-        output::note(printable(&format!("note: {note}")));
+        output::note(format!("note: {note}"));
     }
+
     let mut population = Population::new(upbringing.model().clone());
     life.iter().for_each(|life| population.add(life));
     let rest = first + population.dogs()..first + args.dogs;
-    let rest = args
-        .start
-        .simulate(rest.end - rest.start, |bar| upbringing.population(rest, || bar.inc(1)))?;
+    let rest = count_lives(rest.end - rest.start, |on_life| upbringing.population(rest, on_life));
     let population = population.merge(rest);
     if let Some(file) = report {
         let details = [format!("raised by {}", owner.name()), format!("seed {seed}")];
-        file.write(Page::of_population(&population, &details).html.as_bytes())?;
-        output::note(format_args!("wrote {}", printable(&file.path().to_string_lossy())));
+        write_page(&file, Page::of_population(&population, &details))?;
     }
 
-    let life = life.filter(|_| args.dogs == 1);
+    let life = life.filter(|_| is_story);
     match (output.format(), &life) {
         (Format::Csv, _) => population::write_csv(&population, output),
         (Format::Json, _) => {
@@ -134,9 +138,15 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
                 (population::record(&population), life.as_ref().map(story::record));
             output.json(&Raised { population, owner: owner.name(), seed, first, life })
         }
-        (Format::Text, Some(life)) => story::write(life, population.model(), &owner, output),
-        (Format::Text, None) => population::write(&population, &owner, output),
+        (Format::Text, Some(life)) => story::write(life, population.model(), owner, output),
+        (Format::Text, None) => population::write(&population, owner, output),
     }
+}
+
+fn write_page(file: &Destination, page: Page) -> Result {
+    file.write(page.html.as_bytes())?;
+    output::note(format!("wrote {}", file.path().display()));
+    Ok(())
 }
 
 fn load_owner(path: &Path) -> Result<Owner> {
@@ -157,11 +167,11 @@ fn print_owner(owner: &Owner, output: &mut Output) -> Result {
     if output.is_json() {
         return output.json(&OwnerRecord { owner: owner.name(), text: owner.text() });
     }
-    Ok(owner.text().lines().try_for_each(|line| writeln!(output, "{}", printable(line)))?)
+    output.lines(owner.text().lines())
 }
 
 /// Who raised what, and what that owner is like.
 fn introduce(dogs: &str, owner: &Owner, output: &mut Output) -> Result {
     let line = format!("{dogs}, raised by {}. {}", owner.name(), owner.description());
-    Ok(writeln!(output, "{}\n", printable(line.trim_end()))?)
+    output.lines([line.trim_end(), ""])
 }

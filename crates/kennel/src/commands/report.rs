@@ -5,7 +5,6 @@ use kennel_dog::Dog;
 use kennel_eventlog::Log;
 use kennel_ir::Tick;
 use kennel_report::Recording;
-use kennel_text::printable;
 use serde::Serialize;
 
 use crate::failure::Result;
@@ -67,18 +66,12 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let (path, bytes) = (args.output.display().to_string(), page.html.len());
     let (end, transitions) = (recording.dog().now(), recording.summary().transitions());
     if output.is_json() {
-        return output.json(&Written {
-            path,
-            bytes,
-            tick: end.0,
-            transitions,
-            summarised: page.omissions,
-        });
+        let summarised = page.omissions;
+        return output.json(&Written { path, bytes, tick: end.0, transitions, summarised });
     }
     let transitions = kennel_text::counted(transitions as usize, "transition");
-    let (path, size) = (printable(&path), bytes.div_ceil(1000));
-    writeln!(output, "wrote {path} ({size} kB): {transitions} in {end}")?;
-    Ok(page.omissions.iter().try_for_each(|omission| writeln!(output, "  {omission}"))?)
+    output.line(format!("wrote {path} ({} kB): {transitions} in {end}", bytes.div_ceil(1000)))?;
+    output.lines(page.omissions.iter().map(|omission| format!("  {omission}")))
 }
 
 fn record(args: &Args, dog: Dog, log: Log) -> Result<Recording> {

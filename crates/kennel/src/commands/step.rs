@@ -49,10 +49,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         Vec::from_iter(logs.extract_if(.., is_scenario).chain(script.extract_if(.., is_scenario)));
     if let Some(scenario) = scenarios.first() {
         if scenarios.len() > 1 || !logs.is_empty() {
-            return Err(Failure::call(
-                "a scenario runs by itself",
-                "it can name a log, with `log FILE`",
-            ));
+            let hint = "it can name a log, with `log FILE`";
+            return Err(Failure::call("a scenario runs by itself", hint));
         }
         if !reading.applied_to(subject.spec(), &[])?.flags(|_| String::new()).is_empty() {
             output::note("note: the scenario says what runs, so the flags for that are not used");

@@ -1,9 +1,7 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_ir::{Pattern, State, StateId, Symbol, Tick};
 use kennel_pack::ArcRecord;
-use kennel_text::printable;
 use serde::Serialize;
 
 use crate::dumps::DumpArgs;
@@ -29,8 +27,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         let states = table.states.iter().map(StateRecord::from).collect();
         return output.json(&TableRecord { name: table.name, states });
     }
-    let text = kennel_parser::print(&table);
-    Ok(text.lines().try_for_each(|line| writeln!(output, "{}", printable(line)))?)
+    output.lines(kennel_parser::print(&table).lines())
 }
 
 #[derive(Serialize)]

@@ -8,12 +8,13 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kennel_pack::{Disk, disk};
 use kennel_testing::{Config, FinishedTest, Part, Report, Suite, Verdict, Writer};
-use kennel_text::{Diagnostic, Diagnostics, counted, printable};
+use kennel_text::{Diagnostic, Diagnostics, counted};
 
 use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
 use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
+use crate::progress;
 
 const PARTS: [Part; 3] = [Part::State, Part::Pattern, Part::Arc];
 
@@ -94,10 +95,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.list {
         return list(&suite, output);
     }
-    if let Some(jobs) = args.jobs {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(256)).build_global();
-        pool.map_err(|cause| Failure::call(cause.to_string(), "try fewer --jobs"))?;
-    }
+    progress::use_threads(args.jobs.map(|jobs| jobs.get().min(256)))?;
     // The verdict and the files matter even if nobody reads to the end.
     output.outlive_reader();
     let report = match output.is_json() {
@@ -159,7 +157,7 @@ fn list(suite: &Suite, output: &mut Output) -> Result {
     for (kind, name) in suite.tests() {
         match output.is_json() {
             true => output.json(&json::Record::Listed { kind, name })?,
-            false => writeln!(output, "{kind} {}", printable(name))?,
+            false => output.line(format!("{kind} {name}"))?,
         }
     }
     if !output.is_json() {

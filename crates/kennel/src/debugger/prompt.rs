@@ -85,12 +85,8 @@ impl Prompt {
     ) -> Result<Option<CommandLine>> {
         if let Some(line) = self.queue.pop_front() {
             if !output.is_json() {
-                writeln!(
-                    output,
-                    "{}{}",
-                    output.paint(Tone::Faint.style(), PROMPT),
-                    printable(&line.text)
-                )?;
+                let prompt = output.paint(Tone::Faint.style(), PROMPT);
+                writeln!(output, "{prompt}{}", printable(&line.text))?;
             }
             output.flush()?;
             return Ok(Some(line));
@@ -163,10 +159,8 @@ impl rustyline::completion::Completer for Completion {
     ) -> rustyline::Result<(usize, Vec<String>)> {
         if line[..at].trim_start().starts_with("save ") {
             let (start, paths) = FilenameCompleter::new().complete_path(line, at)?;
-            return Ok((
-                start,
-                paths.iter().map(|path| printable(&path.replacement).into()).collect(),
-            ));
+            let paths = paths.iter().map(|path| printable(&path.replacement).into());
+            return Ok((start, paths.collect()));
         }
         let (start, mut words) = self.0.complete(&line[..at]);
         if let [only] = &mut words[..] {

@@ -81,7 +81,7 @@ fn explain(line: &str, error: &Diagnostic) -> Diagnostic {
 
 fn skipped(error: &Diagnostic) -> Diagnostic {
     let warning = Diagnostic::warning(format!("skipped a line: {}", error.message()));
-    error.hint_text().into_iter().fold(warning, Diagnostic::hint)
+    warning.maybe_hint(error.hint_text())
 }
 
 #[cfg(test)]

@@ -5,10 +5,11 @@ use std::io::Write;
 
 use anstyle::Style;
 use kennel_dog::{Dog, Summary};
-use kennel_ir::{NumberKind, Power, Standing};
+use kennel_ir::{NumberKind, Power, Standing, Table};
 use kennel_text::{counted, joined, printable};
 
 use crate::failure::Result;
+use crate::figures::first_of;
 use crate::output::Output;
 
 /// How many actions and events the summary names.
@@ -23,25 +24,19 @@ pub(super) fn write(dog: &Dog, summary: &Summary, output: &mut Output) -> Result
     totals
         .extend((summary.suppressed() > 0).then(|| format!("{} suppressed", summary.suppressed())));
     totals.extend((summary.lessons() > 0).then(|| count(summary.lessons(), "lesson")));
-    let states = dog
-        .tables()
-        .files()
-        .map(|(file, table)| format!("{} {}", table.name, dog.engine().state_name(file)));
-    let waits = dog.unbound_waits().iter().map(|wait| format!("{} {}", wait.file, wait.ticks));
-    let waits = joined(waits);
+    let state =
+        |(file, table): (_, &Table)| format!("{} {}", table.name, dog.engine().state_name(file));
+    let waits =
+        joined(dog.unbound_waits().iter().map(|wait| format!("{} {}", wait.file, wait.ticks)));
+    let why = if waits.is_empty() { "" } else { ", on a system(N) that needs --bind" };
+    let pet = if dog.vocabulary().lists_all_fields { "the pet" } else { "the dog" };
     let rows = [
-        (
-            "waited",
-            if waits.is_empty() { waits } else { waits + ", on a system(N) that needs --bind" },
-        ),
+        ("waited", waits + why),
         ("ran", format!("{}, to tick {}: {}", dog.now(), dog.now().0, totals.join(", "))),
         ("most played", most(&actions)),
         ("not handled", most(&summary.ignored())),
-        ("final state", joined(states)),
-        (
-            if dog.vocabulary().lists_all_fields { "the pet" } else { "the dog" },
-            whole_dog(dog).unwrap_or_default(),
-        ),
+        ("final state", joined(dog.tables().files().map(state))),
+        (pet, whole_dog(dog).unwrap_or_default()),
     ];
     for (label, text) in rows.iter().filter(|(_, text)| !text.is_empty()) {
         let label = output.paint(Style::new().bold(), format_args!("{label:>11}"));
@@ -51,10 +46,7 @@ pub(super) fn write(dog: &Dog, summary: &Summary, output: &mut Output) -> Result
 }
 
 fn most(counts: &[(impl Display, u64)]) -> String {
-    let named = counts.iter().take(NAMED).map(|(name, count)| format!("{name} {count}"));
-    joined(
-        named.chain((counts.len() > NAMED).then(|| format!("and {} more", counts.len() - NAMED))),
-    )
+    first_of(counts.iter().map(|(name, count)| format!("{name} {count}")), NAMED)
 }
 
 fn whole_dog(dog: &Dog) -> Option<String> {
@@ -64,11 +56,8 @@ fn whole_dog(dog: &Dog) -> Option<String> {
         stopped => Some(stopped.to_string()),
     };
     let (vocabulary, mut parts) = (dog.vocabulary(), vec![personality.to_string()]);
-    parts.extend(
-        dog.posture()
-            .filter(|_| dog.repertoire().has_postures())
-            .map(|posture| vocabulary.label(posture)),
-    );
+    let posture = dog.posture().filter(|_| dog.repertoire().has_postures());
+    parts.extend(posture.map(|posture| vocabulary.label(posture)));
     parts.extend(doing);
     let battery =
         engine.setup().anatomy().and_then(|anatomy| anatomy.battery).and(vocabulary.battery());

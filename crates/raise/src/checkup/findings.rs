@@ -7,6 +7,7 @@ use kennel_text::counted;
 use serde::Serialize;
 
 use super::Checkup;
+use crate::counts::Counts;
 
 /// A gauge that is at an end for less of the time than this only touches it.
 const PINNED: f64 = 0.05;
@@ -19,7 +20,7 @@ const LONG_WITHOUT_ACTION: Tick = Tick(Tick::HOUR.0 / 6);
 const NAMED: usize = 8;
 
 /// What some dogs did with their time. Shares run from 0 to 1.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Findings {
     /// How many dogs.
     pub dogs: u64,
@@ -48,7 +49,7 @@ pub struct Findings {
 }
 
 /// An arc that ended with over half of the weight that its file gives the others.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct CollapsedChoice {
     /// Its file.
     pub file: &'static str,
@@ -70,46 +71,41 @@ fn share(part: u64, whole: u64) -> f64 {
 
 impl Checkup {
     pub(crate) fn findings(&self) -> Findings {
-        let mut file_ticks = BTreeMap::<_, u64>::new();
-        self.ticks
-            .iter()
-            .for_each(|((file, _), ticks)| *file_ticks.entry(file).or_default() += ticks);
-        let mut time_in_states = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for ((file, state), &ticks) in self.ticks.iter().filter(|&(_, &ticks)| ticks > 0) {
-            let states = time_in_states.entry(file.name()).or_default();
-            states.insert(state.to_string(), share(ticks, file_ticks[file]));
-        }
-        let (mut pinned, mut pinned_at) = (BTreeMap::new(), BTreeMap::new());
-        for &(gauge, _) in self.pinned.keys() {
-            let [low, high] = [0, 100].map(|end| *self.pinned.get(&(gauge, end)).unwrap_or(&0));
-            if share(low + high, self.running_samples) >= PINNED {
-                pinned.insert(gauge.name(), share(low + high, self.running_samples));
-                pinned_at.insert(gauge.name(), if high >= low { 100 } else { 0 });
-            }
-        }
-        let plays = BTreeMap::from_iter(self.plays.iter().map(|(action, &n)| (action.name(), n)));
-        let all_plays = plays.values().sum();
-        let (played, never_played): (Vec<_>, Vec<_>) = plays.into_iter().partition(|&(_, n)| n > 0);
-        let with_dogs =
-            |(choice, &dogs): (&CollapsedChoice, _)| CollapsedChoice { dogs, ..choice.clone() };
-        let longest_ticks = file_ticks.into_values().max().unwrap_or(0);
-        let times = self.action_ticks.iter();
         let mut findings = Findings {
             dogs: self.dogs,
-            concerns: Vec::new(),
-            neglect: Vec::new(),
-            time_in_actions: times
-                .map(|(action, &ticks)| (action.name(), share(ticks, longest_ticks)))
-                .collect(),
             running: share(self.running_samples, self.samples),
-            time_in_states,
-            actions: played.into_iter().map(|(action, n)| (action, share(n, all_plays))).collect(),
-            never_played: never_played.into_iter().map(|(action, _)| action).collect(),
-            pinned,
-            pinned_at,
-            collapsed: self.collapsed.iter().map(with_dogs).collect(),
             longest_without_action_ticks: self.longest_without_action,
+            ..Findings::default()
         };
+
+        let (ticks, mut file_ticks) = (self.ticks.by_key(), Counts::default());
+        ticks.iter().for_each(|&(&(file, _), ticks)| file_ticks.add(file, ticks));
+        let longest_ticks = file_ticks.commonest_first().first().map_or(0, |&(_, ticks)| ticks);
+        for ((file, state), ticks) in ticks.into_iter().filter(|&(_, ticks)| ticks > 0) {
+            let states = findings.time_in_states.entry(file.name()).or_default();
+            states.insert(state.to_string(), share(ticks, file_ticks.get(file)));
+        }
+        for (&(gauge, _), _) in self.pinned.by_key() {
+            let [low, high] = [0, 100].map(|end| self.pinned.get(&(gauge, end)));
+            if share(low + high, self.running_samples) >= PINNED {
+                findings.pinned.insert(gauge.name(), share(low + high, self.running_samples));
+                findings.pinned_at.insert(gauge.name(), if high >= low { 100 } else { 0 });
+            }
+        }
+        let plays = self.plays.by_key();
+        let all_plays = plays.iter().map(|(_, count)| count).sum();
+        for (action, count) in plays {
+            match count {
+                0 => findings.never_played.push(action.name()),
+                _ => _ = findings.actions.insert(action.name(), share(count, all_plays)),
+            }
+        }
+        for (action, ticks) in self.action_ticks.by_key() {
+            findings.time_in_actions.insert(action.name(), share(ticks, longest_ticks));
+        }
+        for (choice, dogs) in self.collapsed.by_key() {
+            findings.collapsed.push(CollapsedChoice { dogs, ..choice.clone() });
+        }
         (findings.concerns, findings.neglect) = self.judge(&findings, longest_ticks);
         findings
     }
@@ -119,7 +115,7 @@ impl Checkup {
         let percent = |share: f64| format!("{:.0}%", 100.0 * share);
         let (mut concerns, mut neglect) = (Vec::new(), Vec::new());
         // A file that is active only now and then, as on a dock, is stuck in none of its states.
-        for ((file, state), &ticks) in &self.ticks {
+        for ((file, state), ticks) in self.ticks.by_key() {
             let share = share(ticks, longest_ticks);
             if share > STUCK && self.first_states.get(file) != Some(state) {
                 let share = percent(share);

@@ -1,8 +1,8 @@
 //! Watches one life.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use kennel_dog::{Dog, Repertoire, StateTimes, is_bookkeeping_action};
 use kennel_ir::{
     Action, ArcId, EventName, FileId, Outcome, Power, Step, StepKind, Symbol, Tick, Weight,
@@ -23,7 +23,7 @@ pub(crate) struct Monitor {
     /// Those of each personality that it has had.
     setups: Vec<Arc<Setup>>,
     /// The events that have come or that time brings, and the levels that it began with.
-    events: BTreeSet<EventName>,
+    events: HashSet<EventName>,
     /// The action that has the body, and since when.
     playing: Option<(FileId, Action)>,
     playing_since: Tick,
@@ -89,7 +89,7 @@ impl Monitor {
         if is_bookkeeping_action(action, repertoire) {
             return;
         }
-        *self.checkup.plays.entry(action).or_default() += 1;
+        self.checkup.plays.add(action, 1);
         if repertoire.catalog().is_none_or(|catalog| catalog.get(action).body) {
             self.change_action(now, Some((file, action)));
         }
@@ -99,7 +99,7 @@ impl Monitor {
     fn change_action(&mut self, now: Tick, next: Option<(FileId, Action)>) {
         let lasted = now - std::mem::replace(&mut self.playing_since, now);
         if let Some((_, action)) = std::mem::replace(&mut self.playing, next) {
-            *self.checkup.action_ticks.entry(action).or_default() += lasted.0;
+            self.checkup.action_ticks.add(action, lasted.0);
         }
     }
 
@@ -118,7 +118,7 @@ impl Monitor {
             self.setups.push(Arc::clone(dog.repertoire().setup()));
             let is_seen = |&action: &Action| !is_bookkeeping_action(action, dog.repertoire());
             for action in dog.repertoire().actions().into_iter().filter(is_seen) {
-                checkup.plays.entry(action).or_default();
+                checkup.plays.add(action, 0);
             }
             for (_, table) in dog.tables().files() {
                 checkup.first_states.insert(table.name, table.name_of(Default::default()));
@@ -133,7 +133,7 @@ impl Monitor {
             checkup.running_samples += 1;
             for (word, value) in dog.engine().numbers().take_while(|(word, _)| word.is_gauge()) {
                 if value == 0 || value == 100 {
-                    *checkup.pinned.entry((word.name, value)).or_default() += 1;
+                    checkup.pinned.add((word.name, value), 1);
                 }
             }
         }
@@ -143,8 +143,9 @@ impl Monitor {
         self.times.look(dog);
         self.end_stretch(dog.now(), false);
         for (file, states) in self.times.ticks() {
-            let times = states.into_iter().map(|(state, time)| ((file, state), time.0));
-            self.checkup.ticks.extend(times);
+            states
+                .into_iter()
+                .for_each(|(state, time)| self.checkup.ticks.add((file, state), time.0));
         }
         if dog.engine().power() == Power::Running {
             self.change_action(dog.now(), None);
@@ -152,10 +153,12 @@ impl Monitor {
         self.setups.iter().for_each(|setup| self.checkup.note_occasions(setup, &self.events));
         let own = dog.trainer().wordless_weights(dog.tables());
         let words = dog.trainer().words().map(|(word, weights)| (Some(word.name()), weights));
+        // Two arcs on one line may read alike, and are then one choice of this dog.
+        let mut choices = HashSet::default();
         for (word, weights) in [(None, &*own)].into_iter().chain(words) {
-            let choices = collapsed_arcs(dog, weights).map(|arc| (describe(dog, arc, word), 1));
-            self.checkup.collapsed.extend(choices);
+            choices.extend(collapsed_arcs(dog, weights).map(|arc| describe(dog, arc, word)));
         }
+        choices.into_iter().for_each(|choice| self.checkup.collapsed.add(choice, 1));
         self.checkup
     }
 }

@@ -1,7 +1,6 @@
 //! What a pet had occasion to do. What nobody gave it cause for is no fault of its own.
 
-use std::collections::BTreeSet;
-
+use foldhash::HashSet;
 use kennel_ir::{Action, EventName, FileId, Guard, Trigger};
 use kennel_runtime::Setup;
 
@@ -9,11 +8,12 @@ use super::Checkup;
 
 impl Checkup {
     /// Notes what the files of `setup` could have done in a life that had these events.
-    pub(super) fn note_occasions(&mut self, setup: &Setup, events: &BTreeSet<EventName>) {
+    pub(super) fn note_occasions(&mut self, setup: &Setup, events: &HashSet<EventName>) {
         let vocabulary = setup.vocabulary();
         let came = |trigger| events.iter().any(|&event| vocabulary.matches(trigger, event));
+        let active = HashSet::from_iter(self.ticks.by_key().iter().map(|&(&(file, _), _)| file));
         for (file, table) in setup.tables().files() {
-            if self.ticks.keys().any(|&(active, _)| active == table.name) {
+            if active.contains(&table.name) {
                 self.called_for.extend(reachable_actions(setup, file, &came));
             }
         }
@@ -41,7 +41,7 @@ fn reachable_actions(setup: &Setup, file: FileId, came: &dyn Fn(Trigger) -> bool
         })
     };
     let (mut waiting, mut actions) = (vec![program.start(file)], Vec::new());
-    let mut met = BTreeSet::from_iter(waiting.clone());
+    let mut met = HashSet::from_iter(waiting.clone());
     while let Some(node) = waiting.pop() {
         let may_fire = |&pattern: &_| {
             program.triggers(pattern).any(|trigger| trigger.is_comparison() || came(trigger))

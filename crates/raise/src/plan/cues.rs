@@ -1,20 +1,22 @@
 //! What an owner must do to move a gauge or a counter. Where actions move it, that depends on the behavior
 //! files, their guards and their priorities, so it is found by trying each event that they listen for.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
+use foldhash::HashMap;
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, EventName, NumberId, Sender, Standing, Symbol, Tick, Vocabulary};
+use kennel_ir::{
+    Action, Comparison, EventName, NumberId, Sender, Standing, Symbol, Tick, Vocabulary,
+};
 use rayon::prelude::*;
 
 use crate::gestures::{
     BALL, PLAIN_WORDS, ending_of, is_command, is_in_owners_hands, own_games, stand_in,
 };
-use crate::routine::{Drill, Routine, Schedule};
-use crate::simulation::{Simulation, growth_of};
+use crate::routine::{Drill, Routine};
+use crate::simulation::growth_of;
 use crate::timing::{Timing, Wait};
+use crate::upbringing::Upbringing;
 
 /// How often each event is tried: a few times, and if that earns nothing, many.
 const ROUNDS: [u64; 3] = [40, 300, 2000];
@@ -47,7 +49,7 @@ impl fmt::Display for Cue {
 #[derive(Debug)]
 pub struct CueFinder<'a> {
     dog: &'a Dog,
-    trials: BTreeMap<(Symbol, u64), Vec<Trial>>,
+    trials: HashMap<(Symbol, u64), Vec<Trial>>,
 }
 
 #[derive(Debug)]
@@ -75,7 +77,7 @@ pub(super) fn actions_feeding(dog: &Dog, personality: Symbol, counter: NumberId)
 impl<'a> CueFinder<'a> {
     /// Nothing is tried until it is asked about, and nothing twice.
     pub fn new(dog: &'a Dog) -> Self {
-        Self { dog, trials: BTreeMap::new() }
+        Self { dog, trials: HashMap::default() }
     }
 
     /// The surest way for the dog, as it is now, to earn one of an AIBO's counters that actions feed.
@@ -171,19 +173,14 @@ fn try_all(dog: &Dog, personality: Symbol, tries: u64) -> Vec<Trial> {
 fn try_one(fresh: &Dog, alone: &Dog, event: EventName, lasts: Tick) -> Trial {
     let model = growth_of(fresh).model();
     let mut routine = Routine::new(lasts, lasts);
-    routine.drills.push(Drill::up_to(event, Reading::Days, f64::INFINITY));
+    // A drill that is never done.
+    let (reading, comparison) = (Reading::Days, Comparison::Less);
+    routine.drills.push(Drill { cue: event, reading, comparison, value: f64::INFINITY });
     routine.shunned = own_games(model.interactions().0, fresh.vocabulary());
-    let routines =
-        model.personalities().map(|personality| (personality, routine.clone())).collect();
-    let schedule = Schedule {
-        is_timed: false,
-        is_alone: false,
-        model: Arc::clone(model),
-        routines,
-        target: None,
-        time_limit: lasts,
-    };
-    let life = Simulation::new(&schedule, fresh.clone(), 0).with_log().live();
+    let routines = model.personalities().map(|personality| (personality, routine.clone()));
+    let mut upbringing = Upbringing::with(fresh.clone(), routines.collect());
+    upbringing.schedule.time_limit = lasts;
+    let life = upbringing.life(0);
     let tries = life.log.iter().filter(|timed| timed.event.name == event).count() as u64;
     let reached = Vec::from_iter(life.dog.engine().numbers().map(|(_, value)| value));
     let both = reached.iter().zip(alone.engine().numbers());

@@ -5,6 +5,7 @@ use kennel_ir::{
     Comparison, Counting, EventName, NumberId, NumberKind, NumberWord, Standing, Symbol, Tick,
 };
 use kennel_learning::{Basis, Limit, Measure, Model, Term};
+use kennel_text::joined;
 
 use super::cues::{Cue, CueFinder, actions_feeding};
 use super::goals::{Bounds, ranking};
@@ -75,12 +76,8 @@ pub(super) fn design(
     cues: &mut CueFinder,
 ) -> Result<(Routine, Vec<Task>), String> {
     let model = growth_of(dog).model();
-    let routine = match route_stage
-        .goals
-        .0
-        .iter()
-        .any(|term| term.wants_more() || term.other_measure().is_some())
-    {
+    let takes_play = |term: &Term| term.wants_more() || term.other_measure().is_some();
+    let routine = match route_stage.goals.0.iter().any(takes_play) {
         true => Routine::new(daily, daily),
         false => just_enough_play(model, personality, daily),
     };
@@ -287,12 +284,9 @@ impl Designer<'_> {
             ranking(term).map_or(measure, |(high, ..)| high),
             self.route_stage.start.value(measure),
         );
-        let hourly = |gesture| {
-            self.routine
-                .habits
-                .iter()
-                .find(|&&(event, _)| event == gesture)
-                .map(|(_, rate)| rate / 1000)
+        let hourly = |gesture, what| {
+            let (_, rate) = self.routine.habits.iter().find(|&&(event, _)| event == gesture)?;
+            Some(format!(": about {} {what} an hour", rate / 1000))
         };
         // A pack's advice for a number of its own need not be of something that is done so many times.
         let is_counted = (self.route_stage.start.word(wanted))
@@ -306,15 +300,12 @@ impl Designer<'_> {
                 Some(format!(", at least {}", times(self.needed(wanted) - done, done > 0)))
             }
             Measure::Variety if term.wants_more() => {
-                let events: Vec<_> =
-                    self.routine.habits.iter().map(|&(event, _)| experience(event)).collect();
-                Some(format!(", each day: {}", events.join(", ")))
+                let events = self.routine.habits.iter().map(|&(event, _)| experience(event));
+                Some(format!(", each day: {}", joined(events)))
             }
-            Measure::BallPlay => hourly(*BALL).map(|rate| format!(": about {rate} games an hour")),
-            Measure::Praise => hourly(*PAT).map(|rate| format!(": about {rate} pats an hour")),
-            Measure::Scolding => {
-                hourly(*HIT).map(|rate| format!(": about {rate} scoldings an hour"))
-            }
+            Measure::BallPlay => hourly(*BALL, "games"),
+            Measure::Praise => hourly(*PAT, "pats"),
+            Measure::Scolding => hourly(*HIT, "scoldings"),
             _ => None,
         }
     }
@@ -343,8 +334,6 @@ fn times(count: u64, more: bool) -> String {
 }
 
 fn describe(cue: Cue) -> String {
-    format!(
-        ": {cue}{}",
-        if cue.tries > TRIES_WORTH_TRAINING { ", and pat it when it does" } else { "" }
-    )
+    let training = if cue.tries > TRIES_WORTH_TRAINING { ", and pat it when it does" } else { "" };
+    format!(": {cue}{training}")
 }

@@ -1,8 +1,8 @@
 //! The terms that must hold for a rule to give one outcome.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use kennel_ir::{Comparison, Counting, NumberKind, NumberWord, Symbol, Vocabulary};
 use kennel_learning::{Measure, Operand, Rule, Term};
 
@@ -17,7 +17,7 @@ pub(super) struct Goals(pub(super) Vec<Term>);
 pub(super) struct Start {
     pub(super) vocabulary: Arc<Vocabulary>,
     /// Counters never go down.
-    pub(super) counters: BTreeMap<Symbol, u64>,
+    pub(super) counters: HashMap<Symbol, u64>,
     /// The most that a counter of ticks can still gain.
     pub(super) ticks_left: u64,
     /// Those that none of the dog's actions feeds.

@@ -6,12 +6,10 @@ mod design;
 mod goals;
 mod route;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
+use foldhash::HashMap;
 use kennel_dog::Dog;
 use kennel_ir::{Symbol, Tick};
-use kennel_learning::{Basis, Growth, GrowthError, Remaining};
+use kennel_learning::{Basis, Growth, Remaining};
 use kennel_text::Diagnostic;
 
 pub use self::cues::{Cue, CueFinder};
@@ -61,19 +59,16 @@ pub struct PlanStage {
 /// Why there is no plan.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum PlanError {
-    /// The model has no such personality.
+    /// The dog does not grow, or its model has no such personality.
     #[error(transparent)]
-    Unknown(#[from] GrowthError),
-    /// The dog is a bare file.
-    #[error(transparent)]
-    NoDog(#[from] Diagnostic),
+    Request(#[from] Diagnostic),
     /// The dog cannot become the target.
     #[error(transparent)]
     OutOfReach(#[from] OutOfReach),
 }
 
 /// A target that this dog cannot reach.
-#[derive(Clone, Debug, thiserror::Error, serde::Serialize)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("this {from} cannot become {target}: {reason}")]
 pub struct OutOfReach {
     /// What the dog is.
@@ -90,7 +85,10 @@ impl Plan {
     /// Works out how `dog` can become `target`, for an owner who has it on for `daily` each day.
     pub fn new(dog: &Dog, target: &str, daily: Tick) -> Result<Self, PlanError> {
         let (_, growth) = whole(dog)?;
-        let target = growth.model().personality(target)?;
+        let target = growth
+            .model()
+            .personality(target)
+            .map_err(|error| Diagnostic::error(error.to_string()))?;
         let (router, mut cues) = (Router::new(dog), CueFinder::new(dog));
         let daily = daily.clamp(Tick::MINUTE, Tick::DAY);
         let has_files = |name| name == growth.personality() || growth.model().can_become(name);
@@ -131,12 +129,12 @@ impl Plan {
         daily: Tick,
         cues: &mut CueFinder,
     ) -> Result<Self, String> {
-        let model = Arc::clone(growth_of(dog).model());
-        let mut routines: BTreeMap<_, _> = model
+        let model = growth_of(dog).model();
+        let mut routines: HashMap<_, _> = model
             .personalities()
-            .map(|personality| (personality, design::just_enough_play(&model, personality, daily)))
+            .map(|personality| (personality, design::just_enough_play(model, personality, daily)))
             .collect();
-        let mut tasks = BTreeMap::new();
+        let mut tasks = HashMap::default();
         for route_stage in route {
             for &personality in &route_stage.among {
                 let (routine, to_do) = design::design(dog, personality, route_stage, daily, cues)?;
@@ -144,7 +142,7 @@ impl Plan {
                 tasks.insert(personality, to_do);
             }
         }
-        let mut upbringing = Upbringing::with(dog.clone(), model, routines);
+        let mut upbringing = Upbringing::with(dog.clone(), routines);
         upbringing.schedule.target = Some(target);
         let attempt =
             |owner| Simulation::new(&upbringing.schedule, dog.clone(), owner).with_log().live();
@@ -176,7 +174,7 @@ impl Plan {
 fn legs(
     upbringing: &Upbringing,
     life: &Life,
-    tasks: &BTreeMap<Symbol, Vec<Task>>,
+    tasks: &HashMap<Symbol, Vec<Task>>,
 ) -> Vec<PlanStage> {
     let last =
         life.chapters.last().filter(|last| last.evolution.as_ref().is_some_and(|it| !it.new_stage));

@@ -1,8 +1,8 @@
 //! The ways through the rules from one dog to a personality.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use kennel_dog::Dog;
 use kennel_ir::{NumberId, Symbol, Tick};
 use kennel_learning::{Basis, GrowsBy, Growth, Measure, Model, Rule};
@@ -23,6 +23,12 @@ pub(super) struct RouteStage {
     pub(super) start: Start,
     /// That of the rule.
     pub(super) basis: Basis,
+}
+
+impl RouteStage {
+    fn new(among: Vec<Symbol>, rule: &Rule, outcome: Symbol, start: Start) -> Result<Self, String> {
+        Ok(Self { among, goals: Goals::toward(rule, outcome, &start)?, start, basis: rule.basis })
+    }
 }
 
 pub(super) struct Router<'a> {
@@ -74,9 +80,7 @@ impl<'a> Router<'a> {
                 model.title
             );
         }
-        let leads_there = |&parent: &Symbol| {
-            model.exit_rule(parent).is_some_and(|rule| rule.outcomes().any(|to| to == target))
-        };
+        let leads_there = |&parent: &Symbol| self.outcomes(parent).any(|to| to == target);
         let parents: Vec<_> = model.personalities().filter(leads_there).map(Symbol::name).collect();
         match parents.as_slice() {
             [] => "no rule leads there".to_owned(),
@@ -105,7 +109,7 @@ impl<'a> Router<'a> {
     fn descend(
         &self,
         from: Symbol,
-        counters: BTreeMap<Symbol, u64>,
+        counters: HashMap<Symbol, u64>,
         target: Symbol,
         route: &mut Vec<RouteStage>,
         found: &mut Found,
@@ -117,7 +121,7 @@ impl<'a> Router<'a> {
         let start = self.start(from, counters);
         let line = self.ancestors(target);
         for next in rule.outcomes().filter(|next| line.contains(next)) {
-            match self.route_stage(vec![from], rule, next, start.clone()) {
+            match RouteStage::new(vec![from], rule, next, start.clone()) {
                 Ok(route_stage) if found.routes.len() < MAX_ROUTES => {
                     let carried = self.carried_over(&route_stage);
                     route.push(route_stage);
@@ -130,15 +134,16 @@ impl<'a> Router<'a> {
         }
     }
 
+    /// What a personality can grow into.
+    fn outcomes(&self, from: Symbol) -> impl Iterator<Item = Symbol> {
+        self.model.exit_rule(from).into_iter().flat_map(Rule::outcomes)
+    }
+
     /// A personality, and all that can grow into it.
     fn ancestors(&self, target: Symbol) -> Vec<Symbol> {
         let mut line = vec![target];
         for &older in self.model.stages.iter().rev().flat_map(|stage| &stage.personalities) {
-            if self
-                .model
-                .exit_rule(older)
-                .is_some_and(|rule| rule.outcomes().any(|to| line.contains(&to)))
-            {
+            if self.outcomes(older).any(|to| line.contains(&to)) {
                 line.push(older);
             }
         }
@@ -149,7 +154,7 @@ impl<'a> Router<'a> {
     /// a reboot can still bring the dog round.
     fn by_treatment(
         &self,
-        counters: BTreeMap<Symbol, u64>,
+        counters: HashMap<Symbol, u64>,
         target: Symbol,
     ) -> Result<Option<Vec<RouteStage>>, String> {
         let (from, model) = (self.growth.personality(), self.model);
@@ -164,9 +169,9 @@ impl<'a> Router<'a> {
         let route_stage = |stage: usize| {
             let among = model.stages[stage].personalities.clone();
             let is_kept = stage == first || !model.restarts_counters();
-            let counters = if is_kept { counters.clone() } else { BTreeMap::new() };
+            let counters = if is_kept { counters.clone() } else { HashMap::default() };
             let start = Start { ticks_left: Tick::MAX.0, ..self.start(among[0], counters) };
-            self.route_stage(among, rule, target, start)
+            RouteStage::new(among, rule, target, start)
         };
         (last.saturating_sub(1).max(first)..=last)
             .map(route_stage)
@@ -174,22 +179,7 @@ impl<'a> Router<'a> {
             .map(Some)
     }
 
-    fn route_stage(
-        &self,
-        among: Vec<Symbol>,
-        rule: &Rule,
-        outcome: Symbol,
-        start: Start,
-    ) -> Result<RouteStage, String> {
-        Ok(RouteStage {
-            among,
-            goals: Goals::toward(rule, outcome, &start)?,
-            start,
-            basis: rule.basis,
-        })
-    }
-
-    fn start(&self, personality: Symbol, counters: BTreeMap<Symbol, u64>) -> Start {
+    fn start(&self, personality: Symbol, counters: HashMap<Symbol, u64>) -> Start {
         let vocabulary = Arc::clone(self.dog.vocabulary());
         let is_unfed = |&counter: &NumberId| {
             vocabulary[counter].counted().is_empty()
@@ -205,7 +195,7 @@ impl<'a> Router<'a> {
     }
 
     /// The least that the counters will be as the next stage begins.
-    fn carried_over(&self, route_stage: &RouteStage) -> BTreeMap<Symbol, u64> {
+    fn carried_over(&self, route_stage: &RouteStage) -> HashMap<Symbol, u64> {
         let RouteStage { goals, start, .. } = route_stage;
         let least = |name| (name, goals.bounds(Measure::Number(name), start).least as u64);
         let kept = start.vocabulary.counters().filter(|_| !self.model.restarts_counters());

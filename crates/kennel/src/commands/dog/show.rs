@@ -52,29 +52,27 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
             write_decision(occasion, decision, &mut cues, output)?;
             let becomes = decision.becomes;
             if becomes != growth.personality() && !growth.model().can_become(becomes) {
-                let note =
-                    format!("Its pack has no file of a {becomes}, so it would stay as it is.");
-                writeln!(output, "{}", printable(&note))?;
+                output.line(format!(
+                    "Its pack has no file of a {becomes}, so it would stay as it is."
+                ))?;
             }
         }
     }
     let shown = |(number, value): (&NumberWord, u64)| format!("{}={value}", number.name);
     let counters = numbers(false)
         .filter(|&(counter, count)| count > 0 || counter.standing == Standing::Declared);
-    let (counters, gauges) =
-        (Vec::from_iter(counters.map(shown)), Vec::from_iter(numbers(true).map(shown)));
-    let values = Vec::from_iter(values(&dog).map(|(name, value)| format!("{name}={value}")));
+    let counters = Vec::from_iter(counters.map(shown)).join(" ");
+    let gauges = Vec::from_iter(numbers(true).map(shown)).join(" ");
+    let values =
+        Vec::from_iter(values(&dog).map(|(name, value)| format!("{name}={value}"))).join(" ");
+    writeln!(output)?;
     if is_own_pet {
-        writeln!(output)?;
-        let mut rows = [("Gauges", gauges), ("Counters", counters), ("Values", values)]
-            .into_iter()
-            .filter(|it| !it.1.is_empty());
-        return Ok(
-            rows.try_for_each(|(label, all)| writeln!(output, "{label:<15} {}", all.join(" ")))?
-        );
+        let rows = [("Gauges", gauges), ("Counters", counters), ("Values", values)];
+        let mut rows = rows.into_iter().filter(|(_, text)| !text.is_empty());
+        return rows.try_for_each(|(label, text)| output.line(format!("{label:<15} {text}")));
     }
-    let counters = if counters.is_empty() { "all 0".to_owned() } else { counters.join(" ") };
-    writeln!(output, "\nMood and battery *: {}", gauges.join(" "))?;
+    let counters = if counters.is_empty() { "all 0" } else { &counters };
+    writeln!(output, "Mood and battery *: {gauges}")?;
     Ok(writeln!(output, "Counters, as kennel counts them *: {counters}\n{STAR_NOTE}")?)
 }
 
@@ -95,70 +93,45 @@ fn write_identity(dog: &Dog, growth: &Growth, output: &mut Output) -> Result {
         Some(pack) => format!("{title} ({name}), of the pack {}{power}", pack.id().name),
         None => format!("{title} ({name}), an {}{power}", model.title),
     };
-    writeln!(output, "{}", output.paint(Style::new().bold(), printable(&heading)))?;
-    Ok(about
-        .iter()
-        .flat_map(|about| &about.description)
-        .try_for_each(|text| writeln!(output, "{}", printable(text)))?)
+    output.heading(heading)?;
+    output.lines(about.iter().flat_map(|about| &about.description))
 }
 
 fn write_progress(growth: &Growth, status: &GrowthStatus, output: &mut Output) -> Result {
     let (model, stage) = (growth.model(), growth.stage());
-    let StageProgress {
-        quality_ticks,
-        experience,
-        real_seconds,
-        days,
-        quality_factor,
-        fraction,
-        ..
-    } = status.progress;
+    let StageProgress { quality_ticks, experience, real_seconds, days, .. } = status.progress;
+    let StageProgress { quality_factor, fraction, .. } = status.progress;
+    writeln!(output)?;
+    let mut row = |label: &str, text: String| output.line(format!("{label:<15} {text}"));
     let place = model.stage_index(growth.personality()).unwrap_or(0) + 1;
-    let mut lines = vec![("Stage", format!("{}, {place} of {}", stage.title, model.stages.len()))];
-    match stage.limit.zip(status.progress.remaining) {
-        None => lines.push(("Progress", "fully grown".to_owned())),
-        Some(((limit, basis), left)) => {
-            let (star, left) = (star(basis), remaining(left));
-            lines.push((
-                "Progress",
-                format!("{} {:.0}%", bar(fraction), (fraction * 100.0).floor()),
-            ));
-            match limit {
-                Limit::QualityTime { quality_ticks: limit } => lines.extend([
-                    ("Quality time", format!("{quality_ticks} of {limit} ticks{star}")),
-                    (
-                        "Left",
-                        format!(
-                            "{left}{star}; left alone, it grows at {}% of that pace *",
-                            model.ignored_percent()
-                        ),
-                    ),
-                ]),
-                Limit::Experience {
-                    experience: points,
-                    real_seconds: seconds,
-                    days: most_days,
-                } => lines.extend([
-                    ("Experience", format!("{experience} of {points} points{star}")),
-                    ("Real time", format!("{real_seconds} of {seconds} seconds{star}")),
-                    ("Days of play", format!("{days} of {most_days}{star}")),
-                    ("Left", format!("{left}{star}")),
-                ]),
+    row("Stage", format!("{}, {place} of {}", stage.title, model.stages.len()))?;
+    if let Some(((limit, basis), left)) = stage.limit.zip(status.progress.remaining) {
+        let (star, left) = (star(basis), remaining(left));
+        row("Progress", format!("{} {:.0}%", bar(fraction), (fraction * 100.0).floor()))?;
+        match limit {
+            Limit::QualityTime { quality_ticks: limit } => {
+                let pace = model.ignored_percent();
+                row("Quality time", format!("{quality_ticks} of {limit} ticks{star}"))?;
+                row(
+                    "Left",
+                    format!("{left}{star}; left alone, it grows at {pace}% of that pace *"),
+                )?;
+            }
+            Limit::Experience { experience: points, real_seconds: seconds, days: most_days } => {
+                row("Experience", format!("{experience} of {points} points{star}"))?;
+                row("Real time", format!("{real_seconds} of {seconds} seconds{star}"))?;
+                row("Days of play", format!("{days} of {most_days}{star}"))?;
+                row("Left", format!("{left}{star}"))?;
             }
         }
+    } else {
+        row("Progress", "fully grown".to_owned())?;
     }
     if model.grows_by == GrowsBy::Experience {
-        lines.push((
-            "Quality factor",
-            format!(
-                "{quality_factor} points per 100 s in this stage, if a second of play is a point *"
-            ),
-        ));
+        let unit = "points per 100 s in this stage, if a second of play is a point *";
+        row("Quality factor", format!("{quality_factor} {unit}"))?;
     }
-    writeln!(output)?;
-    Ok(lines
-        .iter()
-        .try_for_each(|(label, text)| writeln!(output, "{label:<15} {}", printable(text)))?)
+    Ok(())
 }
 
 fn write_decision(
@@ -176,7 +149,7 @@ fn write_decision(
         grid::write(["met", "term", "now", "meaning", "what to do"], rows, output)?;
     }
     if !decision.candidates.is_empty() {
-        writeln!(output, "Otherwise it is {}.", printable(decision.otherwise.name()))?;
+        output.line(format!("Otherwise it is {}.", decision.otherwise))?;
     }
     Ok(())
 }

@@ -1,9 +1,9 @@
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::iter::repeat;
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
 use kennel_dog::{Dog, SetAside};
 use kennel_ir::{Action, EventName, StateId, Symbol, Weight};
 use kennel_text::{counted, printable};
@@ -87,31 +87,24 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     }
     let set_aside = listing.set_aside.describe();
     let dormant = Vec::from_iter(dog.trainer().dormant_files());
-    match (listing.weights.is_empty(), set_aside.is_empty() && dormant.is_empty()) {
-        (true, _) if args.trained && !learned(&dog, false).is_empty() => {
-            writeln!(output, "Its weights are those that its files came with.")?
-        }
-        (true, true) => writeln!(
-            output,
-            "It has learned nothing yet: praise it after something that you like."
-        )?,
-        (true, false) => writeln!(output, "No learned weight is in use.")?,
-        (false, _) => write_learned(&listing, args.trained, output)?,
+    if !listing.weights.is_empty() {
+        write_learned(&listing, args.trained, output)?;
+    } else if args.trained && !learned(&dog, false).is_empty() {
+        output.line("Its weights are those that its files came with.")?;
+    } else if set_aside.is_empty() && dormant.is_empty() {
+        output.line("It has learned nothing yet: praise it after something that you like.")?;
+    } else {
+        output.line("No learned weight is in use.")?;
     }
     if !dormant.is_empty() {
-        let files = dormant.join(", ");
-        writeln!(
-            output,
-            "\nIt keeps what it learned as another personality, in {}.",
-            printable(&files)
-        )?;
+        let files = printable(&dormant.join(", ")).into_owned();
+        writeln!(output, "\nIt keeps what it learned as another personality, in {files}.")?;
     }
     if !set_aside.is_empty() {
         writeln!(output, "\nSet aside, each until its place returns:")?;
-        set_aside.iter().try_for_each(|line| writeln!(output, "  {}", printable(line)))?;
-        writeln!(
-            output,
-            "`kennel dog set FILE set_aside=drop` drops them all, and `set_aside.NAME=drop` some."
+        output.lines(set_aside.iter().map(|line| format!("  {line}")))?;
+        output.line(
+            "`kennel dog set FILE set_aside=drop` drops them all, and `set_aside.NAME=drop` some.",
         )?;
     }
     Ok(())
@@ -120,25 +113,18 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
 fn write_learned(listing: &Listing, is_trained_only: bool, output: &mut Output) -> Result {
     let Listing { weights: learned, actions, .. } = listing;
     let row = |it: &Learned| {
+        let before = if is_trained_only { it.in_file } else { it.instinct };
+        let condition = match it.word {
+            Some(word) => &it.condition.replacen(&format!("{}(*)", word.base()), word.name(), 1),
+            None => &it.condition,
+        };
+        let state = it.state_name.map_or(it.state.to_string(), str::to_owned);
         [
             format!("{:+.2}", it.change),
-            format!(
-                "[{}%->{}%]",
-                if is_trained_only { it.in_file } else { it.instinct },
-                it.learned
-            ),
+            format!("[{before}%->{}%]", it.learned),
             it.text.clone(),
-            it.word.map_or(format!("if {}", it.condition), |word| {
-                format!(
-                    "if {}",
-                    it.condition.replacen(&format!("{}(*)", word.base()), word.name(), 1)
-                )
-            }),
-            format!(
-                "{}, state {}",
-                it.file,
-                it.state_name.map_or(it.state.to_string(), str::to_owned)
-            ),
+            format!("if {condition}"),
+            format!("{}, state {state}", it.file),
         ]
     };
     grid::write(["change", "weight", "action", "when", "where"], learned.iter().map(row), output)?;
@@ -167,14 +153,14 @@ fn sentence((how, actions): (&str, Vec<&ActionChange>)) -> Option<String> {
 
 /// The largest gain first.
 fn by_action(learned: &[Learned]) -> Vec<ActionChange> {
-    let mut sums = BTreeMap::<_, (i64, usize)>::new();
-    for (action, change) in learned.iter().filter_map(|it| Some(((it.action?, it.word), it.change)))
-    {
-        let (hundredths, arcs) = sums.entry(action).or_default();
+    let mut sums = IndexMap::<_, (i64, usize)>::new();
+    for Learned { action, word, change, .. } in learned {
+        let Some(action) = *action else { continue };
+        let (hundredths, arcs) = sums.entry((action, *word)).or_default();
         (*hundredths, *arcs) = (*hundredths + (change * 100.0).round() as i64, *arcs + 1);
     }
     let mut sums = Vec::from_iter(sums);
-    sums.sort_by_key(|(_, (hundredths, _))| Reverse(*hundredths));
+    sums.sort_unstable_by_key(|&(key, (hundredths, _))| (Reverse(hundredths), key));
     let change = |((action, word), (hundredths, arcs))| ActionChange {
         action,
         word,
@@ -194,7 +180,7 @@ fn learned(dog: &Dog, is_trained_only: bool) -> Vec<Learned> {
         if word.is_some() && !tables.pattern(pattern).condition.is_per_argument() {
             continue;
         }
-        let (written, mut uses) = (tables.pattern(pattern), BTreeMap::<_, usize>::new());
+        let (written, mut uses) = (tables.pattern(pattern), IndexMap::<_, usize>::new());
         written.arcs.iter().for_each(|arc| *uses.entry(arc.action).or_default() += 1);
         let arcs = written.arcs.iter().zip(&weights[tables.arc_range(pattern)]);
         all.extend(arcs.filter(|&(arc, &weight)| weight != before(arc)).map(|(arc, &learned)| {

@@ -2,9 +2,10 @@ use std::io::Write;
 
 use kennel_matching::{ConditionUse, Tally, census};
 use kennel_session::{Loaded, RunSpec};
-use kennel_text::{counted, printable};
+use kennel_text::{counted, joined};
 
 use crate::failure::Result;
+use crate::figures::first_of;
 use crate::files::CommandFiles;
 use crate::output::{self, Output};
 use crate::run_args::RunArgs;
@@ -29,25 +30,17 @@ pub(super) fn run(subject: &RunArgs, output: &mut Output) -> Result {
         return Ok(writeln!(output, "These files have no system(N).")?);
     }
     for it in census {
-        let bound = Vec::from_iter(it.bound_to.iter().map(ToString::to_string)).join(", ");
-        let bound =
-            if bound.is_empty() { "unbound".to_owned() } else { format!("bound to {bound}") };
-        let alone =
-            if it.alone > 0 { format!(", {} alone in a state", it.alone) } else { String::new() };
-        let heading = format!("{}: {}{alone}, {bound}", it.condition, counted(it.count, "pattern"));
-        writeln!(output, "{}", output.paint(anstyle::Style::new().bold(), printable(&heading)))?;
+        let alone = (it.alone > 0).then(|| format!("{} alone in a state", it.alone));
+        let bound = match joined(&it.bound_to) {
+            events if events.is_empty() => "unbound".to_owned(),
+            events => format!("bound to {events}"),
+        };
+        let facts = [counted(it.count, "pattern")].into_iter().chain(alone).chain([bound]);
+        output.heading(format!("{}: {}", it.condition, joined(facts)))?;
         for (label, list) in [("in", it.files), ("beside", it.beside), ("after", it.after)] {
-            let shown = list
-                .iter()
-                .take(SHOWN)
-                .map(|Tally { name, count, .. }| format!("{name} ({count})"));
-            let more = (list.len() > SHOWN).then(|| format!("and {} more", list.len() - SHOWN));
+            let names = list.iter().map(|Tally { name, count, .. }| format!("{name} ({count})"));
             if !list.is_empty() {
-                writeln!(
-                    output,
-                    "  {label:7} {}",
-                    printable(&Vec::from_iter(shown.chain(more)).join(", "))
-                )?;
+                output.line(format!("  {label:7} {}", first_of(names, SHOWN)))?;
             }
         }
     }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use kennel_dog::Pack;
 use kennel_matching::Draft;
 use kennel_pack::file_name;
-use kennel_text::{Diagnostic, printable};
+use kennel_text::{Diagnostic, joined};
 
 use crate::failure::{Failure, Result};
 use crate::files::CommandFiles;
@@ -21,7 +21,7 @@ pub(super) fn run(args: &StudyArgs, logs: &[PathBuf], path: &Path, output: &mut 
     output::report(&draft.warnings);
     file.write(draft.text.as_bytes())?;
     study::write_answer(&draft, &draft.lines(), output)?;
-    output::note(printable(&format!("wrote {}", path.display())));
+    output::note(format!("wrote {}", path.display()));
     if !draft.own_events.is_empty() {
         declare_events(&draft, path)?;
     }
@@ -41,7 +41,7 @@ fn declare_events(draft: &Draft, path: &Path) -> Result {
     let has_other_dumps =
         entries.any(|entry| entry.file_name() != own_name && file_name::is_dump(&entry.path()));
     if manifest.exists() || has_other_dumps || !file_name::is_dump(path) {
-        let names = Vec::from_iter(draft.own_events.iter().map(|name| name.name())).join(", ");
+        let names = joined(&draft.own_events);
         let warning =
             Diagnostic::warning(format!("`check` warns of {names}, unless a pack declares them"));
         let hint = "list them under [events], or draft a b_* file in an empty folder, which gets a pack.toml";
@@ -49,6 +49,6 @@ fn declare_events(draft: &Draft, path: &Path) -> Result {
         return Ok(());
     }
     Destination::reserve(&manifest, OutputKind::Manifest)?.write(text.as_bytes())?;
-    output::note(printable(&format!("wrote {}, which declares its events", manifest.display())));
+    output::note(format!("wrote {}, which declares its events", manifest.display()));
     Ok(())
 }

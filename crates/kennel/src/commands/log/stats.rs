@@ -1,10 +1,8 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use anstyle::Style;
 use kennel_eventlog::{Reading, Stats, limits};
 use kennel_ir::Tick;
-use kennel_text::printable;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -67,6 +65,7 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
 fn how_it_was_read(input: &Reading) -> Vec<(&'static str, String)> {
     let delimiter = input.delimiter.filter(|&delimiter| delimiter != '\t');
     let delimiter = delimiter.map(|delimiter| format!(" with `{delimiter}`")).unwrap_or_default();
+    let unused = if input.columns.is_empty() { &input.unused[..] } else { &[] };
     vec![
         ("format", format!("{}{delimiter}", input.format.name())),
         ("sheet", input.sheet.clone().unwrap_or_default()),
@@ -74,10 +73,7 @@ fn how_it_was_read(input: &Reading) -> Vec<(&'static str, String)> {
         ("encoding", input.encoding.unwrap_or_default().to_owned()),
         ("times", input.times.join(", ")),
         ("topics", input.topics.join(", ")),
-        (
-            "not used",
-            if input.columns.is_empty() { input.unused.join(", ") } else { String::new() },
-        ),
+        ("not used", unused.join(", ")),
     ]
 }
 
@@ -99,11 +95,10 @@ fn write_section(output: &mut Output, title: &str, rows: &[(&str, String)]) -> R
         return Ok(());
     }
     let width = rows.iter().map(|(label, _)| label.width()).max().unwrap_or(0).clamp(12, 48);
-    let title = output.paint(Style::new().bold(), printable(title));
-    writeln!(output, "{title}")?;
+    output.heading(title)?;
     for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
         let padding = " ".repeat(width.saturating_sub(label.width()));
-        writeln!(output, "  {}{padding} {}", printable(label), printable(value))?;
+        output.line(format!("  {label}{padding} {value}"))?;
     }
     Ok(writeln!(output)?)
 }
@@ -116,7 +111,7 @@ fn write_counts(output: &mut Output, stats: &Stats) -> Result {
         let padding = " ".repeat(name_width - name.name().width());
         let fields: Vec<_> = event.fields.iter().map(|field| field.name()).collect();
         let row = format!("  {name}{padding}  {:count_width$}  {}", event.count, fields.join(" "));
-        writeln!(output, "{}", printable(row.trim_end()))?;
+        output.line(row.trim_end())?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use std::io::Write;
 use indexmap::IndexMap;
 
 use crate::failure::Result;
+use crate::figures::largest_first;
 use crate::grid;
 use crate::output::Output;
 
@@ -18,10 +19,10 @@ pub(super) fn rounded(value: f64) -> f64 {
     kennel_text::rounded(value, 14)
 }
 
-/// Rounded figures by name, as JSON has them.
+/// Rounded figures by name.
 pub(super) type Figures = IndexMap<String, f64>;
 
-pub(super) fn object(figures: &BTreeMap<impl Display, f64>) -> Figures {
+pub(super) fn of(figures: &BTreeMap<impl Display, f64>) -> Figures {
     figures.iter().map(|(key, &value)| (key.to_string(), rounded(value))).collect()
 }
 
@@ -45,15 +46,15 @@ pub(super) fn percent(chance: f64) -> String {
 /// The largest figures, with bars.
 pub(super) fn write(
     heading: [&str; 2],
-    figures: &BTreeMap<impl Display, f64>,
+    figures: &Figures,
     show: fn(f64) -> String,
     output: &mut Output,
 ) -> Result {
-    let mut rows: Vec<_> = figures.iter().map(|(key, &value)| (key, rounded(value))).collect();
-    rows.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut rows = Vec::from_iter(figures.clone());
+    rows.sort_by(largest_first);
     let (shown, rest) = rows.split_at(rows.len().min(MOST_ROWS));
     let bar = |value: f64| "#".repeat((BAR_WIDTH * value / shown[0].1).round() as usize);
-    let row = |&(key, value): &(_, f64)| [format!("{key}"), show(value), bar(value)];
+    let row = |&(ref key, value): &(String, f64)| [key.clone(), show(value), bar(value)];
     grid::write([heading[0], heading[1], ""], shown.iter().map(row), output)?;
     if !rest.is_empty() {
         let (count, sum) = (rest.len(), show(rest.iter().map(|(_, value)| value).sum()));
@@ -65,7 +66,7 @@ pub(super) fn write(
 /// A further table, unless it would be empty.
 pub(super) fn write_more(
     heading: [&str; 2],
-    figures: &BTreeMap<impl Display, f64>,
+    figures: &Figures,
     show: fn(f64) -> String,
     output: &mut Output,
 ) -> Result {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use indexmap::IndexMap;
 use kennel_ir::Symbol;
 use kennel_raise::{Obstacle, Owner, Population, Share, Spread, StageTimes, Upbringing};
+use kennel_text::joined;
 use serde::Serialize;
 
 use crate::failure::Result;
@@ -16,29 +17,21 @@ use crate::output::Output;
 const PATHS_SHOWN: usize = 12;
 
 pub(super) fn write(population: &Population, owner: &Owner, output: &mut Output) -> Result {
-    super::introduce(
-        &format!("{} {} dogs", population.dogs(), population.model().title),
-        owner,
-        output,
-    )?;
+    let dogs = format!("{} {} dogs", population.dogs(), population.model().title);
+    super::introduce(&dogs, owner, output)?;
     let outcomes =
         population.personalities().into_iter().map(|(name, share)| (name.to_string(), share));
     write_shares("became", outcomes, output)?;
     if let unfinished @ 1.. = population.dogs() - population.complete().count {
-        let years = Upbringing::MAX_YEARS;
-        writeln!(
-            output,
-            "{unfinished} never grew up: they had stopped growing, or {years} years had passed."
-        )?;
+        let why =
+            format!("they had stopped growing, or {} years had passed", Upbringing::MAX_YEARS);
+        writeln!(output, "{unfinished} never grew up: {why}.")?;
     }
 
     writeln!(output)?;
     let paths = population.paths();
-    write_shares(
-        "path",
-        paths.iter().take(PATHS_SHOWN).map(|&(path, share)| (choices(population, path), share)),
-        output,
-    )?;
+    let shown = paths.iter().take(PATHS_SHOWN);
+    write_shares("path", shown.map(|&(path, share)| (choices(population, path), share)), output)?;
     if let more @ 1.. = paths.len().saturating_sub(PATHS_SHOWN) {
         writeln!(output, "... and {more} rarer, which --format csv lists")?;
     }
@@ -46,13 +39,9 @@ pub(super) fn write(population: &Population, owner: &Owner, output: &mut Output)
     let spread =
         |it: Spread| format!("{:.1} ± {:.1} ({:.1} to {:.1})", it.mean, it.margin, it.min, it.max);
     let row = |it: &StageTimes| [it.title.to_string(), spread(it.days), spread(it.hours_on)];
-    if !population.stages().is_empty() {
+    if let stages @ [_, ..] = &population.stages()[..] {
         writeln!(output)?;
-        grid::write(
-            ["reached", "after days", "after hours on"],
-            population.stages().iter().map(row),
-            output,
-        )?;
+        grid::write(["reached", "after days", "after hours on"], stages.iter().map(row), output)?;
     }
     write_obstacles(population, output)
 }
@@ -74,13 +63,8 @@ fn write_shares(
     let row = |(name, share): (String, Share)| {
         let (fraction, (low, high)) = (share.fraction(), share.interval());
         let interval = format!("{} to {}", percent(low), percent(high));
-        [
-            name,
-            format!("{:>4}", share.count),
-            format!("{:>6}", percent(fraction)),
-            bar(fraction),
-            interval,
-        ]
+        let (dogs, figure) = (format!("{:>4}", share.count), format!("{:>6}", percent(fraction)));
+        [name, dogs, figure, bar(fraction), interval]
     };
     grid::write([heading, "dogs", " share", "", "95% interval"], shares.map(row), output)
 }
@@ -90,12 +74,7 @@ fn write_obstacles(population: &Population, output: &mut Output) -> Result {
     let row = |all: &[Obstacle]| {
         let terms = all.iter().take(3).map(|it| format!("{} ({})", it.term, it.share.count));
         let Obstacle { from, missed, share, .. } = &all[0];
-        [
-            from.to_string(),
-            missed.to_string(),
-            format!("{:>4}", share.of),
-            Vec::from_iter(terms).join(", "),
-        ]
+        [from.to_string(), missed.to_string(), format!("{:>4}", share.of), joined(terms)]
     };
     if obstacles.is_empty() {
         return Ok(());
@@ -113,8 +92,8 @@ pub(super) struct PopulationRecord<'a> {
     unfinished: u64,
     shares: Vec<ShareRecord<'a>>,
     paths: Vec<ShareRecord<'a>>,
-    stages: Vec<StageRecord>,
-    obstacles: Vec<ObstacleRecord>,
+    stages: Vec<StageTimes>,
+    obstacles: Vec<Obstacle>,
 }
 
 #[derive(Serialize)]
@@ -135,40 +114,10 @@ enum Group<'a> {
     Path(&'a [Symbol]),
 }
 
-#[derive(Serialize)]
-struct StageRecord {
-    stage: Symbol,
-    dogs: u64,
-    days: Spread,
-    hours_on: Spread,
-}
-
-#[derive(Serialize)]
-struct ObstacleRecord {
-    from: Symbol,
-    missed: Symbol,
-    term: String,
-    dogs: u64,
-    of: u64,
-}
-
 pub(super) fn record(population: &Population) -> PopulationRecord<'_> {
     let record = |group, share: Share| {
         let (low, high) = share.interval();
         ShareRecord { group, dogs: share.count, share: share.fraction(), low, high }
-    };
-    let stage = |StageTimes { stage, dogs, days, hours_on, .. }| StageRecord {
-        stage,
-        dogs,
-        days,
-        hours_on,
-    };
-    let obstacle = |Obstacle { from, missed, term, share }| ObstacleRecord {
-        from,
-        missed,
-        term,
-        dogs: share.count,
-        of: share.of,
     };
     let (outcomes, paths) = (population.personalities(), population.paths());
     PopulationRecord {
@@ -176,58 +125,36 @@ pub(super) fn record(population: &Population) -> PopulationRecord<'_> {
         personalities: outcomes.iter().map(|&(name, share)| (name, share.count)).collect(),
         model: population.model().name,
         unfinished: population.dogs() - population.complete().count,
-        shares: outcomes
-            .iter()
-            .map(|&(name, share)| record(Group::Personality(name), share))
-            .collect(),
+        shares: outcomes.iter().map(|&(name, it)| record(Group::Personality(name), it)).collect(),
         paths: paths.iter().map(|&(path, share)| record(Group::Path(path), share)).collect(),
-        stages: population.stages().into_iter().map(stage).collect(),
-        obstacles: population.obstacles().into_iter().map(obstacle).collect(),
+        stages: population.stages(),
+        obstacles: population.obstacles(),
     }
 }
 
 /// One table: each row is an estimate, with its 95% interval.
 pub(super) fn write_csv(population: &Population, output: &mut Output) -> Result {
-    let share = |kind, name: String, share: Share| {
-        (kind, name, share.count, share.fraction(), share.interval())
-    };
-    let mean = |kind, stage: &StageTimes, it: Spread| {
-        (
-            kind,
-            stage.stage.to_string(),
-            stage.dogs,
-            it.mean,
-            (it.mean - it.margin, it.mean + it.margin),
-        )
-    };
-    let joined = |path: &[Symbol]| Vec::from_iter(path.iter().map(|name| name.name())).join(" > ");
-    let rows = (population
-        .personalities()
-        .into_iter()
-        .map(|(name, it)| share("personality", name.to_string(), it)))
-    .chain(population.paths().into_iter().map(|(path, it)| share("path", joined(path), it)))
-    .chain(
-        population
-            .stages()
-            .into_iter()
-            .flat_map(|it| [mean("days", &it, it.days), mean("hours_on", &it, it.hours_on)]),
-    );
-
     let mut table = csv::Writer::from_writer(Vec::new());
     table
-        .write_record(["kind", "name", "dogs", "estimate", "low", "high"])
+        .serialize(["kind", "name", "dogs", "estimate", "low", "high"])
         .map_err(io::Error::from)?;
-    for (kind, name, dogs, estimate, (low, high)) in rows {
-        let [estimate, low, high] = [estimate, low, high].map(|number| format!("{number:.6}"));
-        let record = [
-            kind,
-            &crate::grid::spreadsheet_text(&name),
-            &dogs.to_string(),
-            &estimate,
-            &low,
-            &high,
-        ];
-        table.write_record(record).map_err(io::Error::from)?;
+    let mut row = |kind: &str, name: &str, dogs: u64, estimate, (low, high)| {
+        let figures = [estimate, low, high].map(|number: f64| format!("{number:.6}"));
+        table
+            .serialize((kind, grid::spreadsheet_text(name), dogs, figures))
+            .map_err(io::Error::from)
+    };
+    for (name, share) in population.personalities() {
+        row("personality", name.name(), share.count, share.fraction(), share.interval())?;
+    }
+    for (path, share) in population.paths() {
+        let path = Vec::from_iter(path.iter().map(|name| name.name())).join(" > ");
+        row("path", &path, share.count, share.fraction(), share.interval())?;
+    }
+    for StageTimes { stage, dogs, days, hours_on, .. } in population.stages() {
+        for (kind, Spread { mean, margin, .. }) in [("days", days), ("hours_on", hours_on)] {
+            row(kind, stage.name(), dogs, mean, (mean - margin, mean + margin))?;
+        }
     }
     Ok(output.write_all(&table.into_inner().map_err(|error| error.into_error())?)?)
 }

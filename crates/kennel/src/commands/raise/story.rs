@@ -2,12 +2,11 @@
 
 use std::io::Write;
 
-use anstyle::Style;
 use indexmap::IndexMap;
 use kennel_ir::{Action, Symbol, Tick};
 use kennel_learning::{Decision, Evolution, Growth, Model, TermStatus};
 use kennel_raise::{Chapter, Life, Owner, Upbringing};
-use kennel_text::{counted, printable};
+use kennel_text::{counted, joined};
 use serde::Serialize;
 
 use crate::failure::Result;
@@ -22,27 +21,19 @@ pub(super) fn write(life: &Life, model: &Model, owner: &Owner, output: &mut Outp
     super::introduce(&format!("{article} {}", model.title), owner, output)?;
     let mut has_stars = false;
     for chapter in &life.chapters {
-        let heading = format!("Day {}: {}", day(chapter.began.elapsed), chapter.personality);
-        writeln!(output, "{}", output.paint(Style::new().bold(), printable(&heading)))?;
+        output.heading(format!("Day {}: {}", day(chapter.began.elapsed), chapter.personality))?;
         for line in chapter.evolution.iter().filter_map(cause).chain(doings(chapter)) {
             has_stars |= line.ends_with('*');
-            writeln!(output, "  {}", printable(&line))?;
+            output.line(format!("  {line}"))?;
         }
     }
-    let (days, on, play) = (
-        counted(day(life.age.elapsed) as usize, "day"),
-        duration(life.age.on),
-        duration(life.age.play),
-    );
+    let days = counted(day(life.age.elapsed) as usize, "day");
+    let (on, play) = (duration(life.age.on), duration(life.age.play));
     let ending = match life.is_complete {
-        true => "It grew up".to_owned(),
-        false if life.dog.growth().is_some_and(Growth::is_held_back) => {
-            "It stopped growing".to_owned()
-        }
-        false if day(life.age.elapsed) > 365 * Upbringing::MAX_YEARS => {
-            "It had still not grown up".to_owned()
-        }
-        false => "It stopped growing, for want of play,".to_owned(),
+        true => "It grew up",
+        false if life.dog.growth().is_some_and(Growth::is_held_back) => "It stopped growing",
+        false if day(life.age.elapsed) > 365 * Upbringing::MAX_YEARS => "It had still not grown up",
+        false => "It stopped growing, for want of play,",
     };
     writeln!(output, "\n{ending} after {days}: {on} switched on, with {play} of play.")?;
     if has_stars {
@@ -58,13 +49,10 @@ fn cause(Evolution { to, new_stage, decision, .. }: &Evolution) -> Option<String
         None => format!("{} (it had {})", it.term, it.value),
     };
     let reasons = match decision.candidates.iter().find(|it| it.personality == *to) {
-        Some(taken) => vec![format!(
-            "It met {}",
-            Vec::from_iter(taken.terms.iter().map(|it| it.term.to_string())).join(", ")
-        )],
+        Some(taken) => vec![format!("It met {}", joined(taken.terms.iter().map(|it| it.term)))],
         None => Vec::from_iter(decision.candidates.iter().map(|missed| {
-            let unmet = Vec::from_iter(missed.terms.iter().filter(|it| !it.met).map(stood));
-            format!("For {} it lacked {}", missed.personality, unmet.join(", "))
+            let unmet = joined(missed.terms.iter().filter(|it| !it.met).map(stood));
+            format!("For {} it lacked {unmet}", missed.personality)
         })),
     };
     let occasion = if *new_stage { "" } else { "It changed at a reboot. " };
@@ -73,13 +61,11 @@ fn cause(Evolution { to, new_stage, decision, .. }: &Evolution) -> Option<String
 }
 
 fn doings(chapter: &Chapter) -> Option<String> {
-    let actions = chapter.action_counts();
-    let actions =
-        Vec::from_iter(actions.iter().take(ACTIONS_SHOWN).map(|(action, _)| action.name()));
+    let actions = joined(chapter.action_counts().iter().take(ACTIONS_SHOWN).map(|(name, _)| name));
     let (on, play) = (duration(chapter.lasted.on), duration(chapter.lasted.play));
     let lessons = counted(chapter.lessons as usize, "lesson");
     (!actions.is_empty())
-        .then(|| format!("{on} on, {play} of play, {lessons}. Most often: {}.", actions.join(", ")))
+        .then(|| format!("{on} on, {play} of play, {lessons}. Most often: {actions}."))
 }
 
 #[derive(Serialize)]

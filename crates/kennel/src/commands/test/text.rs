@@ -25,15 +25,11 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
     }
     let Totals { passed, failed, blessed, removed, filtered_out } = super::totals(&report);
     let result = if args.is_success(&report) { ok(output) } else { not_ok(output) };
-    write!(
-        output,
-        "\ntest result: {result}. {passed} passed; {failed} failed; {blessed} blessed; "
-    )?;
-    if removed > 0 {
-        write!(output, "{removed} removed; ")?;
-    }
-    let seconds = report.duration.as_secs_f64();
-    writeln!(output, "{filtered_out} filtered out; finished in {seconds:.2}s")?;
+    let removed = if removed > 0 { format!("{removed} removed; ") } else { String::new() };
+    let counts = format!("{passed} passed; {failed} failed; {blessed} blessed; {removed}");
+    let end =
+        format!("{filtered_out} filtered out; finished in {:.2}s", report.duration.as_secs_f64());
+    writeln!(output, "\ntest result: {result}. {counts}{end}")?;
     Ok(report)
 }
 
@@ -58,7 +54,7 @@ fn outcome(outcome: &FinishedTest, output: &mut Output) -> Result {
         Verdict::Failed(_) => not_ok(output),
     };
     writeln!(output, "test {} ... {verdict}", title(outcome))?;
-    Ok(outcome.notes.iter().try_for_each(|note| writeln!(output, "    {}", printable(note)))?)
+    output.lines(outcome.notes.iter().map(|note| format!("    {note}")))
 }
 
 fn failures(report: &Report, output: &mut Output) -> Result {
@@ -71,7 +67,7 @@ fn failures(report: &Report, output: &mut Output) -> Result {
         write!(output, "\n---- {} ----\n{text}", title(outcome))?;
     }
     writeln!(output, "\nfailures:")?;
-    Ok(report.failures().try_for_each(|(outcome, _)| writeln!(output, "    {}", title(outcome)))?)
+    output.lines(report.failures().map(|(outcome, _)| format!("    {}", title(outcome))))
 }
 
 fn gaps(coverage: &Coverage, output: &mut Output) -> Result {
@@ -79,7 +75,7 @@ fn gaps(coverage: &Coverage, output: &mut Output) -> Result {
         let (name, mut gaps) = (printable(&file.name), file.gaps());
         writeln!(output, "\n{name}: {}", tallies(|part| file.tally(part)))?;
         for Gap { line, part, text } in gaps.by_ref().take(GAPS_SHOWN) {
-            writeln!(output, "    {name}:{line}: {part} not reached: {}", printable(&text))?;
+            output.line(format!("    {name}:{line}: {part} not reached: {text}"))?;
         }
         if let more @ 1.. = gaps.count() {
             writeln!(output, "    ... and {more} more, which --lcov or --format json gives")?;

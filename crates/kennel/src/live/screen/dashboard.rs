@@ -185,13 +185,9 @@ impl Dashboard {
         let mut line = Line::from(" ").right_aligned();
         line.extend(self.is_recorded.then(|| "● rec  ".red()));
         line.extend(self.is_saved.then(|| "autosave  ".dim()));
-        line.extend(
-            scene
-                .is_paused
-                .then(|| [" PAUSED ".yellow().reversed(), "  ".into()])
-                .into_iter()
-                .flatten(),
-        );
+        if scene.is_paused {
+            line.extend([" PAUSED ".yellow().reversed(), "  ".into()]);
+        }
         let mut time = scene.dog.now().clock();
         time.truncate(time.len() - ".0".len());
         line.extend([format!("{}  ", scene.speed).into(), time.bold()]);

@@ -45,11 +45,8 @@ pub(super) fn reminder(width: u16, dog: &Dog) -> Line<'static> {
     if dog.vocabulary().lists_all_fields {
         reminders.retain(|(key, _)| ["?", "q", "space", "+-", ":"].contains(&key.as_str()));
     }
-    let own = keys::all(dog)
-        .into_iter()
-        .filter(|key| !key.is_inherited)
-        .map(|key| (key.letter.to_string(), key.meaning));
-    reminders.splice(2..2, own);
+    let own = keys::all(dog).into_iter().filter(|key| !key.is_inherited);
+    reminders.splice(2..2, own.map(|key| (key.letter.to_string(), key.meaning)));
     for (key, meaning) in reminders {
         let spans = [key.bold().cyan(), format!(" {}  ", kennel_text::printable(&meaning)).into()];
         if line.width() + spans.iter().map(Span::width).sum::<usize>() > usize::from(width) + 2 {
@@ -65,11 +62,8 @@ pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
     const ROWS: usize = 15;
     let (keys, is_own_pet) = (keys::all(dog), dog.vocabulary().lists_all_fields);
     let entries = |width, is_wanted: fn(&keys::Key) -> bool| {
-        Vec::from_iter(
-            keys.iter()
-                .filter(|key| is_wanted(key))
-                .map(|key| entry(key.letter, width, &key.meaning)),
-        )
+        let wanted = keys.iter().filter(|key| is_wanted(key));
+        Vec::from_iter(wanted.map(|key| entry(key.letter, width, &key.meaning)))
     };
     let mut last = Vec::from(CONTROLS.map(|(key, meaning)| entry(key, 5, meaning)));
     let [first, second] = if is_own_pet {
@@ -99,10 +93,8 @@ pub(super) fn draw(frame: &mut Frame, dog: &Dog) {
         frame.render_widget(Text::from_iter(lines), area);
     }
     let last_row = Rect { y: inner.y + height - 3, height: 1, ..inner };
-    frame.render_widget(
-        Line::from(if is_own_pet { OWN_TIP } else { TIP }),
-        last_row.intersection(inner),
-    );
+    let tip = if is_own_pet { OWN_TIP } else { TIP };
+    frame.render_widget(Line::from(tip), last_row.intersection(inner));
 }
 
 fn entry(key: impl std::fmt::Display, width: usize, meaning: &str) -> Line<'static> {

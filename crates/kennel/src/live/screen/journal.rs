@@ -56,10 +56,8 @@ impl Journal {
         let below = titled(frame, area, "Trace", &remark);
         let end = self.lines.len() - self.newer;
         let shown = self.lines.range(end.saturating_sub(height)..end);
-        frame.render_widget(
-            Text::from_iter(shown.map(|(tick, line, states)| row(*tick, line, *states, area))),
-            below,
-        );
+        let rows = shown.map(|(tick, line, states)| row(*tick, line, *states, area));
+        frame.render_widget(Text::from_iter(rows), below);
     }
 }
 
@@ -74,12 +72,7 @@ fn is_news(step: &Step) -> bool {
     }
 }
 
-fn row(
-    tick: Tick,
-    line: &StepText,
-    states: Option<(StateName, StateName)>,
-    area: Rect,
-) -> text::Line<'_> {
+fn row(tick: Tick, line: &StepText, states: Option<Move>, area: Rect) -> text::Line<'_> {
     let style = match line.tone {
         Tone::Response => Style::new().bold(),
         Tone::Plain => Style::new(),

@@ -67,12 +67,8 @@ fn add_own(word: &EventWord, vocabulary: &Vocabulary, keys: &mut Vec<Key>, taken
         return key.events.push(word.event());
     }
     let name = level.map_or(word.name.name(), |level| level.name()).to_lowercase();
-    let mut letters = name
-        .chars()
-        .filter(char::is_ascii_lowercase)
-        .chain('1'..='9')
-        .chain('a'..='z')
-        .chain('A'..='Z');
+    let spare = ('1'..='9').chain('a'..='z').chain('A'..='Z');
+    let mut letters = name.chars().filter(char::is_ascii_lowercase).chain(spare);
     if let Some(letter) = word.key.or_else(|| letters.find(|letter| !taken.contains(letter))) {
         taken.push(letter);
         let meaning = vocabulary.label(word.event()).to_lowercase();
@@ -90,14 +86,10 @@ pub(super) fn takes_a_word(event: EventName, dog: &Dog) -> bool {
 pub(super) fn event(letter: char, dog: &Dog) -> Option<EventName> {
     let (vocabulary, events) =
         (dog.vocabulary(), all(dog).into_iter().find(|key| key.letter == letter)?.events);
-    let holding = vocabulary
-        .event(events[0])
-        .level_id()
-        .map(|level| vocabulary[dog.engine().levels().holding(level)].event());
-    let next = events
-        .iter()
-        .position(|&event| Some(event) == holding)
-        .map(|at| events[(at + 1) % events.len()]);
+    let level = vocabulary.event(events[0]).level_id();
+    let holding = level.map(|level| vocabulary[dog.engine().levels().holding(level)].event());
+    let place = events.iter().position(|&event| Some(event) == holding);
+    let next = place.map(|at| events[(at + 1) % events.len()]);
     let ending = || vocabulary.opposite(holding?).filter(|ending| events.contains(ending));
     next.or_else(ending).or(events.first().copied())
 }

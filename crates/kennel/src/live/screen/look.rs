@@ -15,20 +15,26 @@ const TOUCHES: [&str; 4] = ["CLICK", "HIT", "PAT", "LONGPAT"];
 const TOUCH_LASTS: Tick = Tick(12);
 const LIFT_LASTS: Tick = Tick(30);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Pose {
     Standing,
+    #[strum(to_string = "on the move")]
     Walking,
     Sitting,
+    #[strum(to_string = "sitting")]
     Waving,
     Lying,
+    #[strum(to_string = "on its station")]
     Docked,
+    #[strum(to_string = "fallen over")]
     Fallen,
     Lifted,
     Limp,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Feeling {
     Calm,
     Happy,
@@ -122,29 +128,10 @@ impl Look {
 
     /// As in "sitting, happy".
     pub(super) fn describe(&self) -> String {
-        let pose = match self.pose {
-            Pose::Standing => "standing",
-            Pose::Walking => "on the move",
-            Pose::Sitting | Pose::Waving => "sitting",
-            Pose::Lying => "lying",
-            Pose::Docked => "on its station",
-            Pose::Fallen => "fallen over",
-            Pose::Lifted => "lifted",
-            Pose::Limp => "limp",
-        };
-        let feeling = match self.feeling {
-            _ if self.power != Power::Running => self.power.into(),
-            Feeling::Calm => "calm",
-            Feeling::Happy => "happy",
-            Feeling::Sad => "sad",
-            Feeling::Angry => "angry",
-            Feeling::Surprised => "surprised",
-            Feeling::Afraid => "afraid",
-            Feeling::Grumpy => "grumpy",
-            Feeling::Puzzled => "puzzled",
-            Feeling::Asleep => "asleep",
-        };
-        format!("{pose}, {feeling}")
+        match self.power {
+            Power::Running => format!("{}, {}", self.pose, self.feeling),
+            stopped => format!("{}, {stopped}", self.pose),
+        }
     }
 }
 

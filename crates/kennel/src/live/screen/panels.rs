@@ -122,10 +122,8 @@ pub(super) fn draw_pet(
 pub(super) fn values(dog: &Dog) -> impl Iterator<Item = (&'static str, String)> {
     let values = dog.vocabulary().values().iter().zip(dog.engine().values());
     values.map(|(word, value)| {
-        (
-            word.name.name(),
-            format!("{value:.3}").trim_end_matches('0').trim_end_matches('.').to_owned(),
-        )
+        let text = format!("{value:.3}");
+        (word.name.name(), text.trim_end_matches('0').trim_end_matches('.').to_owned())
     })
 }
 
