@@ -12,7 +12,7 @@ mod values;
 
 use kennel_dog::{Dog, Input, Summary};
 use kennel_ir::{Tick, TimedEvent};
-use kennel_session::{Driver, Move, RecordedLog, Watcher};
+use kennel_session::{Driver, Move, RecordedLog};
 
 use self::mood::Mood;
 use self::recorder::Recorder;

@@ -4,7 +4,6 @@ mod findings;
 mod population;
 mod story;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
