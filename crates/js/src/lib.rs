@@ -202,7 +202,7 @@ impl Dog {
     }
 
     pub fn posture(&self) -> Option<String> {
-        self.0.dog().posture().map(|posture| posture.to_string())
+        self.0.posture().map(str::to_owned)
     }
 
     pub fn action(&self) -> String {

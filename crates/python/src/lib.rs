@@ -5,6 +5,7 @@ mod records;
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use kennel_dog::{Disk, Record};
 use kennel_session::bindings::{self, Caller, HostedDog, Refusal, RunFiles, Time, read_event};
@@ -41,6 +42,27 @@ impl Caller for Interpreter {
     }
 }
 
+/// For a call that has let go of the interpreter. Taking that back can mean a wait for another
+/// thread, so it seldom looks for signals.
+struct Detached {
+    interpreter: Interpreter,
+    looked: Instant,
+}
+
+impl Caller for Detached {
+    fn warn(&mut self, warning: String) {
+        self.interpreter.warn(warning);
+    }
+
+    fn goes_on(&mut self) -> bool {
+        if self.looked.elapsed() > Duration::from_millis(50) {
+            self.interpreter.goes_on();
+            self.looked = Instant::now();
+        }
+        self.interpreter.0.is_none()
+    }
+}
+
 fn steps<'py>(
     py: Python<'py>,
     call: impl FnOnce(&mut Interpreter) -> Result<Vec<Record>, Refusal>,
@@ -60,7 +82,11 @@ fn time<'a>(given: &'a Bound<'_, PyAny>) -> PyResult<Time<'a>> {
 
 /// Logs on their way into a dog.
 #[pyclass(frozen, module = "kennel_dog._native")]
-struct Replay(Mutex<bindings::Replay>);
+struct Replay {
+    logs: Mutex<bindings::Replay>,
+    /// Whether one is a pipe, which another thread may have to fill.
+    may_block: bool,
+}
 
 /// A pack or a bare file.
 #[pyclass(frozen, module = "kennel_dog._native")]
@@ -140,7 +166,9 @@ impl Dog {
 
     fn skip(&mut self, length: &Bound<'_, PyAny>) -> PyResult<()> {
         let time = time(length)?;
-        steps(length.py(), |caller| self.0.skip(time, caller).map(|()| Vec::new())).map(drop)
+        let mut caller = Detached { interpreter: Interpreter::default(), looked: Instant::now() };
+        let skipped = length.py().detach(|| self.0.skip(time, &mut caller));
+        skipped.map_err(|refusal| caller.interpreter.0.unwrap_or_else(|| raised(refusal)))
     }
 
     fn send<'py>(
@@ -178,8 +206,9 @@ impl Dog {
         flags: Vec<(String, String)>,
     ) -> PyResult<Replay> {
         let until = until.as_ref().map(time).transpose()?;
+        let may_block = !logs.iter().all(|log| log.is_file() || log.is_dir());
         let replay = py.detach(|| self.0.open_logs(&Disk, logs, until, &flags));
-        Ok(Replay(replay.map_err(raised)?.into()))
+        Ok(Replay { logs: replay.map_err(raised)?.into(), may_block })
     }
 
     /// The next steps, the warnings, and whether there is more; or for that, the error that ends it.
@@ -187,13 +216,18 @@ impl Dog {
         &mut self,
         py: Python<'py>,
         replay: &Replay,
+        keeps_pace: bool,
     ) -> PyResult<(Bound<'py, PyList>, Vec<String>, Bound<'py, PyAny>)> {
         let mut records = Vec::new();
-        let (played, warnings) = py.detach(|| {
-            let mut replay = replay.0.lock().unwrap_or_else(PoisonError::into_inner);
-            let played = self.0.play_some(&mut replay, &mut Interpreter::default(), &mut records);
-            (played, replay.take_warnings())
-        });
+        let mut play = || {
+            let mut logs = replay.logs.lock().unwrap_or_else(PoisonError::into_inner);
+            let played =
+                self.0.play_some(&mut logs, keeps_pace, &mut Interpreter::default(), &mut records);
+            (played, logs.take_warnings())
+        };
+        // Letting go for each few steps would mean as many waits for other threads.
+        let (played, warnings) =
+            if keeps_pace && !replay.may_block { play() } else { py.detach(play) };
         let rest = match played {
             Ok(has_more) => has_more.into_bound_py_any(py)?,
             Err(refusal) => raised(refusal).into_bound_py_any(py)?,
@@ -226,7 +260,7 @@ impl Dog {
     }
 
     fn posture(&self) -> Option<&'static str> {
-        self.0.dog().posture().map(|posture| posture.name())
+        self.0.posture()
     }
 
     fn action(&self) -> String {

@@ -202,6 +202,33 @@ def test_other_threads_run_during_a_replay(tmp_path: Path) -> None:
     assert replay(pipe, behavior=Behavior(TRICK))[-1]["tick"] == 5
 
 
+def test_other_threads_run_during_a_skip() -> None:
+    dog = Dog(behavior=Behavior("if PAT then play A; goto 0\nif DONE then play A; goto 0"))
+    dog.send("PAT")
+    # With the interpreter held, the timer could not fire until the year was over.
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        dog.skip("365d")
+    assert dog.tick == 0
+
+
+def test_a_dog_keeps_pace_with_the_steps_of_its_replay(tmp_path: Path) -> None:
+    log = tmp_path / "pats.log"
+    log.write_text("".join(f"{tick} PAT\n" for tick in range(0, 3000, 70)))
+    dog, steps = Dog(personality="adult-2"), []
+    for step in dog.iter_replay(log):
+        assert dog.tick == step["tick"]
+        steps.append(step)
+    assert steps == replay(log, personality="adult-2")
+
+
+def test_a_dog_that_was_off_shows_its_state_after_that_time() -> None:
+    dog = Dog.load(Dog(personality="adult-2", settings={"joy": 99}).save(), after="8h")
+    seen = (dog.state(), dog.posture, dog.action)
+    assert dog.advance(0)
+    assert seen == (dog.state(), dog.posture, dog.action)
+
+
 def test_the_robot_ends_its_own_motions_and_replays(command: Command) -> None:
     printed = subprocess.check_output([sys.executable, EXAMPLES / "robot.py"], text=True)
     steps = command("replay", "robot.log", "--pack", EXAMPLES / "rover")

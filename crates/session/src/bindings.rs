@@ -7,6 +7,8 @@ mod pickle;
 mod replay;
 mod run_files;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use kennel_pack::LoadError;
 use kennel_text::{Diagnostic, Diagnostics};

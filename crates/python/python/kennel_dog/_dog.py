@@ -126,7 +126,7 @@ class Dog:
         return self._dog.advance(time if type(time) is int else _values.time(time))
 
     def skip(self, time: Time) -> None:
-        """Lives through that time as `advance` does, but keeps none of its steps."""
+        """Lives through that time as `advance` does, but keeps no step. Other threads run on."""
         self._dog.skip(_values.time(time))
 
     def send(self, event: str, /, **fields: SupportsFloat) -> list[Step]:
@@ -160,7 +160,7 @@ class Dog:
         `flags` are the command's flags for reading logs, as in `{"time-unit": "ms", "sort": True}`.
         """
         twin = self._dog.copy()
-        steps = list(_play(twin, _open_logs(twin, log, until, flags), twin.tick()))
+        steps = list(_play(twin, _open_logs(twin, log, until, flags), twin.tick(), False))
         self._dog = twin
         return steps
 
@@ -173,10 +173,10 @@ class Dog:
     ) -> Iterator[Step]:
         """As `replay`, but it yields the steps, so a log of any length takes little memory.
 
-        The dog runs about a thousand events ahead of them, so leave it alone until they end. It
-        stays where it is if they stop early.
+        The dog is in the tick of each step as it is yielded. Look at it, but do not move it until
+        they end. It stays where it is if they stop early.
         """
-        return _play(self._dog, _open_logs(self._dog, log, until, flags), self.tick)
+        return _play(self._dog, _open_logs(self._dog, log, until, flags), self.tick, True)
 
     def save(self) -> str:
         """The text of its dog file, which the command and the JavaScript package read too."""
@@ -254,13 +254,13 @@ def _open_logs(
     return dog.open_logs(logs, None if until is None else _values.time(until), pairs)
 
 
-def _play(dog: _native.Dog, logs: _native.Replay, tick: int) -> Iterator[Step]:
+def _play(dog: _native.Dog, logs: _native.Replay, tick: int, keeps_pace: bool) -> Iterator[Step]:
     """Between two batches, Python sees Ctrl-C."""
     more: bool | KennelError = True
     while more:
         if dog.tick() != tick:
             raise KennelError("the dog was moved while it was replaying a log")
-        steps, doubts, more = dog.play_some(logs)
+        steps, doubts, more = dog.play_some(logs, keeps_pace)
         tick = dog.tick()
         for doubt in doubts:
             warn(doubt)

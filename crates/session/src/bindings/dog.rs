@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use kennel_dog::{ArcWeight, Dog, DogState, Finish, Input, Record, SavedDog};
@@ -290,19 +291,34 @@ impl HostedDog {
         ))
     }
 
+    /// The dog as a host should see it. One that was off for a time has had that time and its reboot,
+    /// although their steps wait for the first call.
+    fn present(&self) -> Cow<'_, Dog> {
+        let mut dog = Cow::Borrowed(&self.dog);
+        if self.recipe.spec.after.is_some() && dog.next_deadline() == Tick::ZERO {
+            dog.to_mut().advance(Tick::ZERO, &mut |_, _| {});
+        }
+        dog
+    }
+
+    /// How its body rests, if it has postures.
+    pub fn posture(&self) -> Option<&'static str> {
+        self.present().posture().map(|posture| posture.name())
+    }
+
     /// The `where` record, as JSON.
     pub fn state(&self) -> String {
-        to_json(&DogState::of(&self.dog))
+        to_json(&DogState::of(&self.present()))
     }
 
     /// The present action or null, as JSON.
     pub fn action(&self) -> String {
-        to_json(&self.dog.action())
+        to_json(&self.present().action())
     }
 
     /// Every arc of a choice, as JSON.
     pub fn weights(&self) -> String {
-        to_json(&Vec::from_iter(ArcWeight::all(&self.dog)))
+        to_json(&Vec::from_iter(ArcWeight::all(&self.present())))
     }
 
     /// The next tick in which something happens by itself.

@@ -8,7 +8,7 @@ use kennel_pack::Files;
 use super::{Caller, HostedDog, Result, Time};
 use crate::{Host, RunSpec};
 
-/// How many events and transitions are played before the caller has its turn.
+/// How many events and busy ticks are played before the caller has its turn.
 const BATCH: usize = 1024;
 
 /// Logs on their way into a dog.
@@ -63,28 +63,29 @@ impl HostedDog {
 
     /// Plays a little more of the logs into `records`, and returns false once they have ended. After
     /// a bad line, `records` has all that came before it.
+    ///
+    /// If it `keeps_pace`, it stops as soon as there are records, so the dog is still in their tick.
     pub fn play_some(
         &mut self,
         replay: &mut Replay,
+        keeps_pace: bool,
         caller: &mut dyn Caller,
         records: &mut Vec<Record>,
     ) -> Result<bool> {
         let ((mut call, dog), mut read) = (self.call(caller), Ok(()));
-        let mut has_moved = false;
-        for turn in 0.. {
+        for _ in 0..BATCH {
             let Some((tick, _)) = replay.next else { break };
-            if turn >= BATCH && !has_moved {
-                break;
-            }
-            // A batch ends with a whole tick, since a dog is never saved within one.
-            let until = if turn < BATCH { replay.start + tick } else { dog.now() };
-            has_moved = dog.step(until, &mut |step, repertoire| call.step(step, repertoire));
-            if !has_moved
-                && turn < BATCH
+            // Each turn ends with a whole tick, since a dog is never saved within one.
+            let (due, deadline) = (replay.start + tick, dog.next_deadline());
+            dog.advance(due.min(deadline), &mut |step, repertoire| call.step(step, repertoire));
+            if deadline > due
                 && let Some((_, Some(event))) = replay.next.take()
             {
                 call.send(dog, &event);
                 read = replay.read_next(tick);
+            }
+            if keeps_pace && !call.records.is_empty() {
+                break;
             }
         }
         *records = call.records;
