@@ -7,6 +7,8 @@ mod pickle;
 mod replay;
 mod run_files;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use kennel_pack::LoadError;
 use kennel_text::{Diagnostic, Diagnostics};
@@ -70,11 +72,7 @@ impl From<Diagnostic> for Refusal {
 
 impl From<LoadError> for Refusal {
     fn from(error: LoadError) -> Self {
-        match error {
-            LoadError::Invalid(errors) => Self(errors),
-            LoadError::Request(error) => error.into(),
-            other => Self::new(other.to_string()),
-        }
+        Self(error.into())
     }
 }
 

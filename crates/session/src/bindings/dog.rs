@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use kennel_dog::{ArcWeight, Dog, DogState, Finish, Input, Record, SavedDog};
@@ -131,8 +132,7 @@ impl HostedDog {
 
     pub(super) fn call<'a>(&'a mut self, caller: &'a mut dyn Caller) -> (Call<'a>, &'a mut Dog) {
         self.dog.set_brief(self.reporting.is_brief());
-        let Reporting { wanted, log, .. } = &mut self.reporting;
-        (Call { caller, wanted: *wanted, log: log.as_mut(), records: Vec::new() }, &mut self.dog)
+        (Call { caller, reporting: &mut self.reporting, records: Vec::new() }, &mut self.dog)
     }
 
     /// Does `work` on a copy, which takes this dog's place only if all went well.
@@ -210,8 +210,8 @@ impl HostedDog {
                 let mut more = copy.send_item(item, caller).map_err(|refusal| {
                     let first = refusal.0.iter().next();
                     let message = first.map_or("", Diagnostic::message);
-                    let error = Diagnostic::error(format!("item {index}: {message}"));
-                    first.and_then(Diagnostic::hint_text).into_iter().fold(error, Diagnostic::hint)
+                    Diagnostic::error(format!("item {index}: {message}"))
+                        .maybe_hint(first.and_then(Diagnostic::hint_text))
                 })?;
                 records.append(&mut more);
                 check(&records, caller)?;
@@ -291,19 +291,34 @@ impl HostedDog {
         ))
     }
 
+    /// The dog as a host should see it. One that was off for a time has had that time and its reboot,
+    /// although their steps wait for the first call.
+    fn present(&self) -> Cow<'_, Dog> {
+        let mut dog = Cow::Borrowed(&self.dog);
+        if self.recipe.spec.after.is_some() && dog.next_deadline() == Tick::ZERO {
+            dog.to_mut().advance(Tick::ZERO, &mut |_, _| {});
+        }
+        dog
+    }
+
+    /// How its body rests, if it has postures.
+    pub fn posture(&self) -> Option<&'static str> {
+        self.present().posture().map(|posture| posture.name())
+    }
+
     /// The `where` record, as JSON.
     pub fn state(&self) -> String {
-        to_json(&DogState::of(&self.dog))
+        to_json(&DogState::of(&self.present()))
     }
 
     /// The present action or null, as JSON.
     pub fn action(&self) -> String {
-        to_json(&self.dog.action())
+        to_json(&self.present().action())
     }
 
     /// Every arc of a choice, as JSON.
     pub fn weights(&self) -> String {
-        to_json(&Vec::from_iter(ArcWeight::all(&self.dog)))
+        to_json(&Vec::from_iter(ArcWeight::all(&self.present())))
     }
 
     /// The next tick in which something happens by itself.
