@@ -82,7 +82,7 @@ impl Feed {
         let mut last = None;
         loop {
             let events = self.next()?;
-            let wanted = events.partition_point(|it| until.is_none_or(|until| it.tick <= until));
+            let wanted = count_until(&events, until.unwrap_or(Tick::NEVER));
             play(&events[..wanted])?;
             if wanted < events.len() || events.is_empty() {
                 output::report(&self.skipped.take());
@@ -90,5 +90,14 @@ impl Feed {
             }
             last = events.last().map(|it| it.tick);
         }
+    }
+}
+
+/// How many of these events come by a tick. That is usually all, and a search would wait for the
+/// reader's core at every probe.
+pub(crate) fn count_until(events: &[TimedEvent], tick: Tick) -> usize {
+    match events.last() {
+        Some(last) if last.tick > tick => events.partition_point(|event| event.tick <= tick),
+        _ => events.len(),
     }
 }

@@ -11,7 +11,7 @@ use kennel_dog::{
     is_bookkeeping,
 };
 pub(crate) use kennel_dog::{StepText, Tone, line_without_bookkeeping};
-use kennel_ir::{Step, StepKind};
+use kennel_ir::{Step, StepKind, TimedEvent};
 
 pub(crate) use self::actions::ActionTable;
 use self::columns::Columns;
@@ -102,9 +102,22 @@ impl Trace {
         self.pending.clear();
     }
 
-    #[inline(always)]
     pub(crate) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
         self.summary.observe(step);
+        self.show(step, repertoire);
+    }
+
+    /// Plays events, and observes their steps.
+    pub(crate) fn play(&mut self, dog: &mut Dog, events: &[TimedEvent]) {
+        let wants_all = self.actions.is_some() || !matches!(self.format, TraceFormat::SummaryOnly);
+        let mut summary = std::mem::take(&mut self.summary);
+        let show = &mut |step: &Step, repertoire: &Repertoire| self.show(step, repertoire);
+        dog.play_counting(events, &mut summary, (show, wants_all));
+        self.summary = summary;
+    }
+
+    #[inline(always)]
+    fn show(&mut self, step: &Step, repertoire: &Repertoire) {
         if let Some(actions) = &mut self.actions {
             actions.observe(step, repertoire);
         }

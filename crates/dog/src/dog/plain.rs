@@ -5,8 +5,8 @@ use kennel_learning::Trainer;
 use kennel_pack::Repertoire;
 use kennel_runtime::PlainEngine;
 
+use super::Dog;
 use super::running::teach;
-use super::{Dog, Observer};
 
 impl Dog {
     /// Plays events for as long as the engine's short cut will do, and returns the others.
@@ -14,7 +14,7 @@ impl Dog {
     pub(super) fn play_plain<'a>(
         &mut self,
         events: &'a [TimedEvent],
-        observer: Observer<'_>,
+        observer: &mut impl FnMut(&Step, &Repertoire),
     ) -> &'a [TimedEvent] {
         let Self { repertoire, engine, trainer, steering: None, origin: Tick::ZERO, .. } = self
         else {
@@ -36,7 +36,7 @@ fn hot_loop(
     trainer: &mut Trainer,
     repertoire: &Repertoire,
     events: &[TimedEvent],
-    observer: Observer<'_>,
+    observer: &mut impl FnMut(&Step, &Repertoire),
 ) -> usize {
     let (tables, vocabulary) = (repertoire.tables(), &**repertoire.vocabulary());
     let mut limit = trainer.next_deadline();

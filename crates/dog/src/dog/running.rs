@@ -10,6 +10,7 @@ use kennel_runtime::{Chooser, Context, Engine, Finish, Leeway};
 
 use super::life::numbers_of;
 use super::{Dog, Observer};
+use crate::Summary;
 
 impl Dog {
     /// Runs to the end of tick `until`, skipping the ticks in which nothing is due.
@@ -28,7 +29,36 @@ impl Dog {
     }
 
     /// [Plays](Self::play) each of these events.
-    pub fn play_all(&mut self, mut events: &[TimedEvent], observer: Observer<'_>) {
+    pub fn play_all(&mut self, events: &[TimedEvent], observer: Observer<'_>) {
+        self.play_each(events, observer);
+    }
+
+    /// As [`play_all`](Self::play_all), and counts every step, which is sooner done here than by a
+    /// caller. Unless `observer` `wants_all` steps, it gets only the evolutions.
+    pub fn play_counting(
+        &mut self,
+        events: &[TimedEvent],
+        summary: &mut Summary,
+        (observer, wants_all): (Observer<'_>, bool),
+    ) {
+        self.play_each(
+            events,
+            #[inline(always)]
+            |step: &Step, repertoire: &Repertoire| {
+                summary.count(step);
+                if wants_all || matches!(step.kind, StepKind::Evolve { .. }) {
+                    observer(step, repertoire);
+                }
+            },
+        );
+    }
+
+    fn play_each(
+        &mut self,
+        mut events: &[TimedEvent],
+        mut observer: impl FnMut(&Step, &Repertoire),
+    ) {
+        let observer = &mut observer;
         while let Some((timed, later)) = self.play_plain(events, observer).split_first() {
             self.advance(timed.tick, observer);
             if !self.play_plain(std::slice::from_ref(timed), observer).is_empty() {

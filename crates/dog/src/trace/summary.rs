@@ -31,8 +31,12 @@ impl Counts {
 
 impl Summary {
     /// Counts a step.
-    #[inline(always)]
     pub fn observe(&mut self, step: &Step) {
+        self.count(step);
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(&mut self, step: &Step) {
         match &step.kind {
             StepKind::Transition(transition) => {
                 self.transitions += 1;

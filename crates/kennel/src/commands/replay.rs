@@ -1,4 +1,3 @@
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +7,7 @@ use kennel_text::Diagnostic;
 
 use crate::dumps;
 use crate::failure::{Failure, Result};
-use crate::feed::Feed;
+use crate::feed::{Feed, count_until};
 use crate::live::{Speed, SystemClock, TickClock};
 use crate::log_args::LogArgs;
 use crate::output::{self, Output};
@@ -163,11 +162,9 @@ impl Player<'_> {
                 self.wait_until(tick)?;
             }
             let last = self.next_sample.min(self.dog.now() + self.longest_leap).max(tick);
-            // Read in order, and not searched, since they have yet to come from the other core.
-            let count =
-                events.iter().take(EVENTS_AT_ONCE).take_while(|event| event.tick <= last).count();
+            let count = count_until(&events[..events.len().min(EVENTS_AT_ONCE)], last);
             let played = events.split_off(..count).unwrap_or_default();
-            self.dog.play_all(played, &mut |step, repertoire| self.trace.observe(step, repertoire));
+            self.trace.play(&mut self.dog, played);
             self.trace.drain(self.output)?;
         }
         Ok(())
@@ -217,7 +214,7 @@ pub(super) fn write_learned(
         return Err(Failure::call(message, "name another folder, or run yours with --pack"));
     }
     if is_whole {
-        fs::create_dir_all(path).map_err(|cause| Failure::file("make the folder", path, &cause))?;
+        crate::files::make_folder(path)?;
     }
     let present = if is_whole { dumps::below(path)? } else { Vec::new() };
     let (mut dumps, words) = (Vec::new(), writable_words(dog));
