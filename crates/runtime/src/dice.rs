@@ -40,9 +40,17 @@ impl Dice {
     /// Only a real choice uses up a roll, so adding a plain arc to a file reshuffles nothing.
     #[inline(always)]
     pub(crate) fn draw(&mut self, weights: &[Weight]) -> (usize, Draw) {
-        if let &[weight] = weights {
-            return (0, Draw { weight, total: weight, roll: None });
+        match *weights {
+            [weight] => (0, Draw { weight, total: weight, roll: None }),
+            // The commonest choices each get a copy of the code with no loop.
+            [_, _] => self.choose(weights),
+            [_, _, _] => self.choose(weights),
+            _ => self.choose(weights),
         }
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, weights: &[Weight]) -> (usize, Draw) {
         let (mut total, mut largest) = (0u32, 0);
         for weight in weights {
             (total, largest) = (total.saturating_add(weight.0), largest.max(weight.0));

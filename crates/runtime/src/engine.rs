@@ -110,13 +110,13 @@ impl Engine {
     /// Works through the present tick up to and including one transition. Returns whether there was one.
     #[inline]
     pub fn step(&mut self, context: &mut Context<'_>) -> bool {
-        self.turn(context).run(None)
+        self.turn(context).run()
     }
 
     /// Takes a [`step`](Self::step), and maybe some more, in this tick or in later ones.
     #[inline]
     pub fn step_on(&mut self, leeway: Leeway, context: &mut Context<'_>) {
-        self.turn(context).run(Some(leeway));
+        Turn { leeway: Some(leeway), ..self.turn(context) }.run();
     }
 
     /// Swaps the files, between events. Those that stay keep their states and timers, and new ones
@@ -249,8 +249,7 @@ impl Engine {
             steps,
             chooser: chooser.as_deref_mut(),
             is_brief: self.is_brief,
-            has_news: false,
-            has_chosen: false,
+            leeway: None,
         }
     }
 }

@@ -50,9 +50,15 @@ impl Machines {
 
     #[inline(always)]
     pub(crate) fn set(&mut self, file: FileId, machine: Machine) {
-        self.machines[file.index()] = machine;
+        if std::mem::replace(&mut self.machines[file.index()], machine).due != machine.due {
+            self.replay_matches(file, &machine);
+        }
+    }
+
+    #[inline(always)]
+    fn replay_matches(&mut self, file: FileId, machine: &Machine) {
         let (mut at, mut first) =
-            (self.machines.len() + file.index(), Firing::first_of(&machine, file));
+            (self.machines.len() + file.index(), Firing::first_of(machine, file));
         while at > 1 {
             self.firsts[at] = first;
             (first, at) = (first.min(self.firsts[at ^ 1]), at / 2);
@@ -75,7 +81,8 @@ impl Machines {
         for file in (0..self.machines.len() as u32).map(FileId) {
             let mut machine = self.machines[file.index()];
             machine.due.iter_mut().for_each(&mut change);
-            self.set(file, machine);
+            self.machines[file.index()] = machine;
+            self.replay_matches(file, &machine);
         }
     }
 

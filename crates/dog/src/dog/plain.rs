@@ -1,5 +1,7 @@
 //! The replay of a bare file, by the short cut of a [`PlainEngine`].
 
+use std::mem::ManuallyDrop;
+
 use kennel_ir::{Power, Step, StepKind, Tick, TimedEvent};
 use kennel_learning::Trainer;
 use kennel_pack::Repertoire;
@@ -55,12 +57,13 @@ fn hot_loop(
             observer(&Step { tick, kind }, repertoire);
         }
         if let Some(transition) = engine.offer(event, id, trainer.weights()) {
-            let step = Step { tick, kind: StepKind::Transition(transition) };
+            // It has no fields to free, which the compiler cannot see.
+            let step = ManuallyDrop::new(Step { tick, kind: StepKind::Transition(transition) });
             trainer.observe(&step, tables, vocabulary, None);
             observer(&step, repertoire);
         } else {
             let kind = StepKind::Ignored { event: event.name, power: Power::Running };
-            observer(&Step { tick, kind }, repertoire);
+            observer(&ManuallyDrop::new(Step { tick, kind }), repertoire);
         }
     }
     events.len()

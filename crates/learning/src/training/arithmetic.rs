@@ -31,20 +31,19 @@ impl Siblings<'_> {
 
     /// Moves weight to or from the arc at `chosen`, which must be trainable.
     pub(super) fn nudge(self, weights: &mut [Weight], chosen: usize, nudge: Nudge) {
-        let others = (0..weights.len()).filter(|&at| at != chosen && self.is_trainable(at));
+        // No branch asks which arc is the chosen one, since that cannot be foreseen.
+        let claim = |at: usize| self.instincts[at].0 * u32::from(at != chosen);
+        let claims = (0..weights.len()).map(claim);
         match nudge {
             Nudge::Praise { rate, .. } => {
-                for other in others {
-                    weights[chosen].0 += self.take(weights, other, rate);
-                }
+                let take = |at| self.take(weights, at, Weight(rate.0 * u32::from(claim(at) > 0)));
+                let gained: u32 = (0..self.instincts.len()).map(take).sum();
+                weights[chosen].0 += gained;
             }
-            Nudge::Scold(_) if others.clone().next().is_none() => {}
+            Nudge::Scold(_) if claims.clone().sum::<u32>() == 0 => {}
             Nudge::Scold(rate) => {
-                let lost = self.take(weights, chosen, rate);
-                let instincts = others.clone().map(|other| self.instincts[other].0);
-                for (other, gain) in others.zip(apportion(lost, instincts)) {
-                    weights[other].0 += gain;
-                }
+                let gains = apportion(self.take(weights, chosen, rate), claims);
+                weights.iter_mut().zip(gains).for_each(|(weight, gain)| weight.0 += gain);
             }
         }
     }
@@ -157,7 +156,7 @@ pub(super) fn apportion(
     amount: u32,
     claims: impl Iterator<Item = u32> + Clone,
 ) -> impl Iterator<Item = u32> {
-    let even = claims.clone().all(|claim| claim == 0);
+    let even = claims.clone().max() == Some(0);
     let claims = claims.map(move |claim| if even { 1 } else { u128::from(claim) });
     let total: u128 = claims.clone().sum();
     let (mut claimed, mut given) = (0, 0);

@@ -9,6 +9,9 @@ use kennel_ir::{
 
 use super::settings::LearningSettings;
 
+/// Catching up at every action would cost a replay a tenth of its time.
+const CATCH_UP_AT: usize = 8;
+
 /// An action that was played, and may earn a touch.
 #[derive(Clone, Copy, Debug, Hash)]
 pub(super) struct Played {
@@ -52,7 +55,7 @@ pub(super) struct Candidates {
 #[derive(Clone, Debug, Default, Hash)]
 pub(super) struct Credit {
     pub(super) candidates: Candidates,
-    /// Oldest first. Each becomes a candidate when its time comes.
+    /// Oldest first. Each counts as a candidate once its time has come, and is moved there later.
     pub(super) recent: VecDeque<Recent>,
     /// The latest choice that a sensor event set off. It `ends` when a lure can no longer teach it.
     pub(super) cue: Option<Played>,
@@ -82,10 +85,9 @@ impl Candidates {
 impl Credit {
     #[inline(always)]
     pub(super) fn add(&mut self, action: Recent, now: Tick) {
-        if action.counts_from <= now && self.recent.is_empty() {
-            return self.candidates.add(action);
+        if self.recent.len() >= CATCH_UP_AT {
+            self.catch_up(now);
         }
-        self.catch_up(now);
         // It would displace these in the same tick, so a flood of events piles nothing up.
         let is_displaced =
             |other: &mut Recent| action.is_prompted && other.counts_from >= action.counts_from;

@@ -73,7 +73,7 @@ impl Turn<'_> {
         let is_seen = power == Power::Running || new_power.is_some();
         let called_for = response.moves_mode.then(|| self.state.mode_by_levels(setup));
         let is_repeat = self.state.levels.follow(word);
-        self.has_news |= word.teaches.is_some() | new_power.is_some();
+        self.leeway.take_if(|_| word.teaches.is_some() || new_power.is_some());
         // Growth follows the log's events, and training those of the body that teach.
         let is_wanted = !self.is_brief || origin == Origin::Log || word.teaches.is_some();
         if is_wanted && (is_seen || word.level_id().is_some()) {

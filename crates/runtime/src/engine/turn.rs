@@ -20,9 +20,8 @@ pub(super) struct Turn<'a> {
     pub(super) steps: &'a mut Vec<Step>,
     pub(super) chooser: Lent<'a>,
     pub(super) is_brief: bool,
-    /// Whether the pet has met something that may change the weights, or its caller's deadlines.
-    pub(super) has_news: bool,
-    pub(super) has_chosen: bool,
+    /// It ends with anything that may change the weights, or its caller's deadlines.
+    pub(super) leeway: Option<Leeway>,
 }
 
 /// With this many steps waiting, they are handed over whatever the [`Leeway`].
@@ -88,32 +87,25 @@ impl Turn<'_> {
         }
     }
 
-    /// Works through the present tick up to and including one transition. Returns whether there was one.
-    #[inline(always)]
-    fn step(&mut self) -> bool {
-        let mut has_moved = Some(false).filter(|_| self.state.due <= self.state.now);
-        while has_moved == Some(false) {
-            has_moved = self.do_next();
-        }
-        self.state.reschedule();
-        has_moved.is_some()
-    }
-
-    /// Takes one [`step`](Self::step), and then any more that `leeway` allows.
+    /// Works through the present tick up to and including one transition, and on from there as far as
+    /// its leeway allows. Returns whether it stopped at a transition.
     #[inline(never)]
-    pub(super) fn run(&mut self, leeway: Option<Leeway>) -> bool {
+    pub(super) fn run(&mut self) -> bool {
         loop {
-            let has_moved = self.step();
-            let is_allowed = |leeway: Leeway| {
-                (self.state.due <= leeway.until)
-                    & !(self.has_news | (self.has_chosen & leeway.stops_at_a_choice))
-                    & (self.steps.len() < MOST_STEPS_HELD)
-            };
-            if !leeway.is_some_and(is_allowed) {
-                return has_moved;
+            let mut has_moved = Some(false).filter(|_| self.state.due <= self.state.now);
+            while has_moved == Some(false) {
+                has_moved = self.do_next();
+            }
+            self.state.reschedule();
+            if !self.may_go_on() || self.leeway.is_none_or(|it| it.until < self.state.due) {
+                return has_moved.is_some();
             }
             self.state.now = self.state.now.max(self.state.due);
         }
+    }
+
+    fn may_go_on(&self) -> bool {
+        self.leeway.is_some() && self.steps.len() < MOST_STEPS_HELD
     }
 
     /// Does the first thing that is due, if there is one. Returns whether a file moved.
@@ -159,13 +151,15 @@ impl Turn<'_> {
         while let Some(file) = self.next_listener(round.next_file, round.id) {
             round.next_file.0 = file.0 + 1;
             let had_its_turn = matches!(round.switch, Some(ModeSwitch::After(left)) if self.setup.layer(file).is_active_in(left));
-            let playing = self.state.playing;
+            let playing = round.switch.and(self.state.playing);
             if !had_its_turn && self.offer(file, &round.event, round.id, round.origin) {
                 round.is_handled = true;
                 if let Some(ModeSwitch::Before(_, spared)) = &mut round.switch {
                     *spared = (self.state.playing != playing).then_some(file).or(*spared);
                 } else if round.next_file.index() == self.state.machines.len() {
                     return true;
+                } else if self.may_go_on() {
+                    continue;
                 }
                 self.state.round = Some(round.clone());
                 return true;
@@ -301,7 +295,7 @@ impl Turn<'_> {
             }
         };
         let name = event.name;
-        self.has_chosen |= draw.is_choice();
+        self.leeway.take_if(|leeway| leeway.stops_at_a_choice && draw.is_choice());
         self.record(move || {
             StepKind::Transition(Transition {
                 file,
