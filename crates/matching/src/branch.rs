@@ -28,24 +28,34 @@ pub type Key = u128;
 
 /// Makes [`Key`]s.
 #[derive(Default)]
-pub struct KeyHasher(Vec<u8>);
+pub struct KeyHasher {
+    room: Vec<u8>,
+    used: usize,
+}
 
 impl KeyHasher {
     /// The key of all that `write` hashes.
     pub fn key(&mut self, write: impl FnOnce(&mut Self)) -> Key {
-        self.0.clear();
+        self.used = 0;
         write(self);
-        xxhash_rust::xxh3::xxh3_128(&self.0)
+        xxhash_rust::xxh3::xxh3_128(&self.room[..self.used])
     }
 }
 
 impl Hasher for KeyHasher {
+    /// Most are single numbers, which this copies with no call.
+    #[inline(always)]
     fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
+        let end = self.used + bytes.len();
+        match self.room.get_mut(self.used..end) {
+            Some(room) => room.copy_from_slice(bytes),
+            None => self.room = [&self.room[..self.used], bytes, &[0; 1024]].concat(),
+        }
+        self.used = end;
     }
 
     fn finish(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(&self.0)
+        xxhash_rust::xxh3::xxh3_64(&self.room[..self.used])
     }
 }
 

@@ -33,6 +33,8 @@ use crate::subject::Premises;
 use crate::{Mismatch, OnProgress, Slip, Study, slips};
 
 const MOST_ROUNDS: usize = 7;
+/// A large dog is slow to follow while nothing is known, so its first round has only this many notes.
+const FIRST_NOTES: usize = 60;
 /// The rounds end when one gains less than this log likelihood for each observation.
 const LEAST_GAIN: f64 = 0.04;
 
@@ -156,7 +158,8 @@ impl Fitter<'_, '_> {
                 break;
             }
             let gain = later.followed.log_likelihood - beliefs.followed.log_likelihood;
-            let is_settled = gain < 0.5 + LEAST_GAIN * self.study.observations() as f64
+            let is_settled = later.followed.reached.len() == beliefs.followed.reached.len()
+                && gain < 0.5 + LEAST_GAIN * self.study.observations() as f64
                 && later.ranking.agrees_with(&beliefs.ranking);
             beliefs = later;
             if is_settled {
@@ -169,8 +172,11 @@ impl Fitter<'_, '_> {
     fn round(&mut self, number: usize, used: Model) -> Beliefs {
         self.meter.stage = format!("fitting, round {number}");
         let Self { study, premises, situations, meter, .. } = self;
-        let (mut followed, mut search) =
-            (follow(study, &used, self.search, situations, meter), self.search);
+        let mut search = self.search;
+        if number == 1 && !premises.is_small() && !search.tries_exactly {
+            search.stop_before = study.moment_of_note(FIRST_NOTES);
+        }
+        let mut followed = follow(study, &used, search, situations, meter);
         while followed.dead_end.is_some() {
             search.stop_before = followed.dead_end;
             followed = follow(study, &used, search, situations, meter);

@@ -117,6 +117,8 @@ struct Follower<'a, 'b> {
     keeps_every_run: bool,
     /// No run is begun that is less likely than this.
     floor: f64,
+    /// In a large dog, the least that a run had to weigh to be kept when there were last too many.
+    cut: f64,
     /// The logs of the units in which the runs' `mass` and `best` are counted.
     log_units: [f64; 2],
     checkpoints: Vec<Checkpoint>,
@@ -179,6 +181,7 @@ pub(crate) fn follow(
         room,
         keeps_every_run: search.tries_exactly,
         floor: 0.0,
+        cut: 0.0,
         log_units: [0.0; 2],
         checkpoints: Vec::new(),
         retry: None,
@@ -253,7 +256,7 @@ impl Follower<'_, '_> {
             Run { situation, since: -age, stimuli, notes, mass: 1.0, best: 1.0, link, slips: 0 };
         (self.runs, self.checkpoints, self.retry) = Default::default();
         self.log_units = [self.result.log_likelihood; 2];
-        (self.gap, self.now, self.floor) = (0, Tick::ZERO, 0.0);
+        (self.gap, self.now, self.floor, self.cut) = (0, Tick::ZERO, 0.0, 0.0);
         self.rest(run);
         self.now = self.skip_gap().unwrap_or_default();
     }
@@ -329,10 +332,13 @@ impl Follower<'_, '_> {
             self.give_up_exactness();
         }
         let mut runs = std::mem::take(&mut self.runs);
-        let cut = self.thin(&mut runs);
+        let floor = self.thin(&mut runs);
         let units = runs.rescale();
         (0..2).for_each(|at| self.log_units[at] += units[at].ln());
-        self.floor = cut / units[0];
+        self.floor = floor / units[0];
+        let is_crowded = !self.situations.premises.is_small() && runs.len() >= self.width();
+        let least = runs.iter().map(|run| run.mass).fold(f64::INFINITY, f64::min);
+        self.cut = if is_crowded && !self.keeps_every_run { least } else { 0.0 };
         if self.result.lattice.needs_sweeping() {
             let least = self.least_way();
             let earlier =
@@ -356,27 +362,22 @@ impl Follower<'_, '_> {
             self.result.is_exact &= runs.iter().all(|run| run.mass >= floor || run.mass == 0.0);
             runs.retain(|run| run.mass >= floor && run.mass > 0.0);
         }
-        let is_small = self.situations.premises.is_small();
-        let widening = if is_small { WIDENING_IF_SMALL } else { 1 }
-            * if self.focus().is_some() || self.open_notes.start < self.unsure_until {
-                WIDENING_IN_DOUBT
-            } else {
-                1
-            };
-        let width = self
-            .study
-            .options
-            .max_runs
-            .div_ceil(NARROWING)
-            .max(20)
-            .saturating_mul(widening)
-            .min(self.room);
+        let (width, is_small) = (self.width(), self.situations.premises.is_small());
         if !self.keeps_every_run && runs.len() > width + width / 4 {
             self.result.was_crowded = true;
             // The next move may cost every run much, so the floor stays well under the cut.
             floor = floor.max(runs.keep_likeliest(width, !is_small) / 30.0);
         }
         floor
+    }
+
+    /// How many runs are kept once not all are.
+    fn width(&self) -> usize {
+        let is_in_doubt = self.focus().is_some() || self.open_notes.start < self.unsure_until;
+        let widening = if self.situations.premises.is_small() { WIDENING_IF_SMALL } else { 1 }
+            * if is_in_doubt { WIDENING_IN_DOUBT } else { 1 };
+        let usual = self.study.options.max_runs.div_ceil(NARROWING).max(20);
+        usual.saturating_mul(widening).min(self.room)
     }
 
     /// From here on only the likeliest runs are kept, and those that are nearly equal are joined.

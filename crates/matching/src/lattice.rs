@@ -4,7 +4,7 @@ mod reweighing;
 
 use std::rc::Rc;
 
-use kennel_ir::{Action, FileId, StateId, Tick};
+use kennel_ir::{Action, FileId, StateId, Symbol, Tick};
 
 pub(crate) use self::reweighing::Reweighing;
 use crate::subject::Move;
@@ -38,6 +38,8 @@ pub(crate) enum Fact {
     Imagined { row: u32 },
     /// The dog is put into another state: after a gap, or else just after this row.
     Jumped { lost_at: Option<u32> },
+    /// Just before this tick, a gauge is put at other points than the run has led to.
+    Shifted { gauge: Symbol, to: u8, is_slip: bool },
     /// It has jumped to this state of its one file, and nothing else of it has changed.
     Placed(StateId),
 }

@@ -5,6 +5,10 @@ use crate::length::Lengths;
 use crate::observer::Observer;
 use crate::subject::{Move, Offer};
 
+/// The run in which a [mute](Offer::is_mute) pattern fired may have been dropped for want of room.
+/// So it is kept more readily, and its absence says little against a meaning.
+const DOUBT_IF_MUTE: f64 = 0.3;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub(crate) observer: Observer,
@@ -51,6 +55,7 @@ impl Firing {
 impl Offer {
     /// Its probability, given that of a meaning under which it fires.
     pub(crate) fn chance(&self, belief: f64, doubt: f64) -> f64 {
+        let doubt = if self.is_mute && doubt > 0.0 { DOUBT_IF_MUTE } else { doubt };
         let agreement = if self.has_fired { belief } else { (1.0 - belief).max(0.0) };
         doubt + (1.0 - 2.0 * doubt) * agreement
     }

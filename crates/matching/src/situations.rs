@@ -15,7 +15,7 @@ use crate::subject::{Cause, Identity, Move, Premises, Subject};
 /// to spare, or every round asks the engine the same questions many times over.
 const MOST_BYTES: usize = 256 << 20;
 /// A dog that ages meets no situation twice, so only the latest answers are of use.
-const MOST_BYTES_IF_AGING: usize = 8 << 20;
+const MOST_BYTES_IF_AGING: usize = 1 << 20;
 /// About what a [`Successor`] takes, with its move.
 const SUCCESSOR_BYTES: usize = 500;
 

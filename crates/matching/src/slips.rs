@@ -41,7 +41,7 @@ pub enum SlipKind {
     DidNotHappen,
     /// A stimulus came before it, which no row notes.
     UnnotedStimulus,
-    /// The rows after it fit only another state than the tables lead to.
+    /// The rows after it fit only another state, or another mood, than the tables lead to.
     LostTrack,
 }
 
@@ -50,6 +50,13 @@ pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> (Vec<Slip>, Mistakes) {
     let (mut slips, mut mistakes) = (Vec::new(), Mistakes::default());
     let note = |row: u32| (&sheet.notes[row as usize], sheet.label(row as usize).text.clone());
     let event = |event: u32| sheet.events[event as usize].to_string();
+    let next_note = |at: usize| {
+        let row_of = |link: &&Link| match link.fact {
+            Fact::Noted { row, .. } | Fact::Imagined { row } => Some(row),
+            _ => None,
+        };
+        note(way[at..].iter().find_map(row_of).unwrap_or(sheet.notes.len() as u32 - 1))
+    };
     for (at, link) in way.iter().enumerate() {
         let (kind, (row, written), happened) = match link.fact {
             Fact::Missed(_) => {
@@ -78,20 +85,21 @@ pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> (Vec<Slip>, Mistakes) {
                 (kind, (row, event(row.name)), came.map(event))
             }
             Fact::Unnoted { event: came, is_watched: true } => {
-                let row_of = |link: &&Link| match link.fact {
-                    Fact::Noted { row, .. } | Fact::Imagined { row } => Some(row),
-                    _ => None,
-                };
-                let next = way[at..].iter().find_map(row_of);
-                let next = next.unwrap_or(sheet.notes.len() as u32 - 1);
-                (SlipKind::UnnotedStimulus, note(next), Some(event(came)))
+                (SlipKind::UnnotedStimulus, next_note(at), Some(event(came)))
             }
+            Fact::Shifted { is_slip: true, .. } => (SlipKind::LostTrack, next_note(at), None),
             Fact::Jumped { lost_at: Some(row) } => (SlipKind::LostTrack, note(row), None),
             _ => continue,
         };
         let mut slip = Slip::new(kind, row, written, happened, link.tick);
-        if matches!(link.fact, Fact::Stimulus { event: None, .. }) {
-            slip.probably += ", or all that it led to went unnoted";
+        match link.fact {
+            Fact::Stimulus { event: None, .. } => {
+                slip.probably += ", or all that it led to went unnoted";
+            }
+            Fact::Shifted { gauge, to, .. } => {
+                slip.probably = format!("before {}, {gauge} was about {to}", slip.written);
+            }
+            _ => {}
         }
         slips.push(slip);
     }

@@ -74,6 +74,12 @@ impl Study {
         self.dogs.len()
     }
 
+    /// The run and the tick of an observation, if there are so many.
+    pub(crate) fn moment_of_note(&self, note: usize) -> Option<(usize, Tick)> {
+        let run = self.sheet.runs.iter().position(|run| run.notes.contains(&note))?;
+        Some((run, self.sheet.notes[note].tick))
+    }
+
     pub(crate) fn has_gaps(&self) -> bool {
         self.sheet.runs.iter().any(|run| run.gaps.iter().any(|gap| gap.to <= run.end))
     }

@@ -102,7 +102,9 @@ impl Offer<'_> {
         let Machine { node, listens, .. } = self.state.machines[self.file.index()];
         let is_heard = listens & program.class(vocabulary.event_id(self.event.name)) != 0;
         let patterns = program.patterns(node).take_while(move |_| is_heard);
-        let waiting = patterns.filter(|&pattern| program.waits_for(pattern, self.event.name));
+        let waiting = patterns.filter(|&pattern| {
+            program.is_guarded(pattern) && program.waits_for(pattern, self.event.name)
+        });
         waiting.flat_map(|pattern| program.guards(pattern)).filter_map(|guard| {
             let Guard::Compare { name, comparison, value } = guard else { return None };
             let gauge = vocabulary.number_id(name).filter(|&id| vocabulary[id].is_gauge())?;

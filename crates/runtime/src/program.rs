@@ -318,6 +318,11 @@ impl Program {
         groups.flat_map(|level| self.vocabulary.members(level)).map(|member| member.event())
     }
 
+    /// Whether a pattern or any of its arcs has a guard.
+    pub(crate) fn is_guarded(&self, pattern: PatternId) -> bool {
+        !self.patterns[pattern.index()].tests.is_empty() || self.has_guarded_arcs(pattern)
+    }
+
     /// Whether any of a pattern's arcs has a guard.
     pub fn has_guarded_arcs(&self, pattern: PatternId) -> bool {
         self.patterns[pattern.index()].has_guarded_arcs

@@ -23,6 +23,8 @@ const NOTES_AHEAD: usize = 2;
 const FAR_OFF: f64 = 0.02;
 const NEARLY: f64 = 0.3;
 const NEAR_POINTS: f64 = 4.0;
+/// So much of that is left while somebody has watched all along.
+const AS_A_SLIP: f64 = 0.03;
 
 impl Follower<'_, '_> {
     /// The last tick to follow before a gap, and the first after it. In a short one they cross.
@@ -133,23 +135,33 @@ impl Follower<'_, '_> {
         self.scatter(&run.scaled(share), subjects.collect(), Some(row as u32), is_placed);
     }
 
-    /// After a gap the mood is only a guess, so each guard that a move has met may have gone the other
-    /// way. A run that goes on so has its gauge put just there.
+    /// After a gap the mood is only a guess, and runs that are joined keep only one of their moods. So
+    /// each guard that a move has met may have gone the other way, with its gauge put just there.
+    /// Until there has been a gap, that is a slip.
     pub(super) fn doubt_mood(&mut self, run: &Run, cause: Cause, successors: &[Successor]) {
+        let (is_slip, waited) = (self.gap == 0, Tick(run.waited(self.now) as u64));
+        // No scenario could set a gauge between two transitions of a tick.
+        if is_slip && (waited == Tick::ZERO || !self.model.observer.slips()) {
+            return;
+        }
         let pattern = |all: &[Successor]| Some(all.first()?.moved.transition.as_ref()?.pattern);
         for &(gauge, points) in successors.iter().flat_map(|next| &next.moved.margins) {
             let chance = FAR_OFF + NEARLY * (-f64::from(points.abs()) / NEAR_POINTS).exp();
-            if self.gap == 0 || !self.is_worth(run, chance) {
+            let chance = if is_slip { chance * AS_A_SLIP } else { chance };
+            if !self.is_worth(run, chance) {
                 continue;
             }
-            let waited = Tick(run.waited(self.now) as u64) - Tick(1);
-            let (situation, age) =
-                self.situations.of(run.situation.subject.shifted(waited, gauge, points));
-            let run =
-                Run { situation, since: run.since + waited.0 as i64 - age, ..run.scaled(chance) };
+            let subject = run.situation.subject.shifted(waited - Tick(1), gauge, points);
+            let engine = subject.dog.engine();
+            let (gauge, to) = (engine.vocabulary()[gauge].name, engine.number(gauge) as u8);
+            let (situation, age) = self.situations.of(subject);
+            let since = run.since + (waited - Tick(1)).0 as i64 - age;
+            let run = Run { situation, since, ..run.scaled(chance) };
             let others = self.successors(&run, cause);
             if pattern(&others) != pattern(successors) {
+                self.facts.insert(0, Fact::Shifted { gauge, to, is_slip });
                 self.go_on_to(&run, cause, &others);
+                self.facts.remove(0);
             }
         }
     }
@@ -174,6 +186,6 @@ impl Follower<'_, '_> {
             let since = self.now.0 as i64 - age;
             self.rest(Run { situation, since, link, slips: 0, ..*run });
         }
-        self.floor = self.floor.min(run.mass * super::DEPTH);
+        (self.floor, self.cut) = (self.floor.min(run.mass * super::DEPTH), 0.0);
     }
 }

@@ -15,6 +15,8 @@ use crate::subject::Cause;
 const UNNOTED_WITHIN: Tick = Tick::MINUTE;
 /// A large dog is given a stimulus that no row has only in one stride of this many.
 const RARE_STRIDES: u64 = 4;
+/// A timer that ends with no more than this chance counts as a rare thing.
+const RARE_HAZARD: f64 = 0.02;
 /// By order, what the end of a timer counts against a run when there is no room for all.
 const FREE_TIMER: f64 = 0.3;
 /// By order, the most timers that end between two rows.
@@ -48,7 +50,9 @@ impl Follower<'_, '_> {
         match hazards.split_last() {
             _ if !self.is_worth(run, chance) => {}
             Some((&hazard, others)) => {
-                self.end_some_timers(run, others, ending | 1 << others.len(), chance * hazard);
+                if hazard > RARE_HAZARD || self.has_room_for(run, chance * hazard) {
+                    self.end_some_timers(run, others, ending | 1 << others.len(), chance * hazard);
+                }
                 self.end_some_timers(run, others, ending, chance * (1.0 - hazard));
             }
             None if ending != 0 || run.wake() <= self.now => {
@@ -111,7 +115,8 @@ impl Follower<'_, '_> {
         let each = slip / others.clone().count().max(1) as f64;
         let ways = [(Some(written), 1.0 - 2.0 * slip), (None, slip)];
         for (event, share) in ways.into_iter().chain(others.map(|event| (Some(event), each))) {
-            if !self.is_worth(run, chance * share) {
+            let is_needless = event != Some(written) && !self.has_room_for(run, chance * share);
+            if is_needless || !self.is_worth(run, chance * share) {
                 continue;
             }
             let run = Run { stimuli: run.stimuli.with(row), ..run.scaled(chance * share) };
@@ -204,7 +209,8 @@ impl Follower<'_, '_> {
             for kind in &self.study.kinds {
                 let strides = if kind.is_noted { 1 } else { rarity };
                 let chance = (share * strides as f64 * kind.per_tick).min(0.5);
-                if !(self.now.0 / stride).is_multiple_of(strides) || !self.is_worth(run, chance) {
+                if !(self.now.0 / stride).is_multiple_of(strides) || !self.has_room_for(run, chance)
+                {
                     break;
                 }
                 self.facts.push(Fact::Unnoted { event: kind.event, is_watched });
@@ -224,6 +230,11 @@ impl Follower<'_, '_> {
         let mass = run.mass * chance;
         self.result.is_exact &= mass == 0.0 || mass * credit >= self.floor;
         mass > 0.0 && mass * credit >= self.floor
+    }
+
+    /// The same for a rare thing, after which a run must still hold its own against all that go on as they are.
+    fn has_room_for(&mut self, run: &Run, chance: f64) -> bool {
+        self.is_worth(run, chance) && run.mass * chance * super::NOTE_CREDIT >= self.cut
     }
 
     /// Takes a run through one move, in every way.

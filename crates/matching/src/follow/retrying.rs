@@ -75,8 +75,8 @@ impl Follower<'_, '_> {
         self.result.reached.truncate(open_rows[1].start);
         self.result.reached.extend(reached);
         [self.open_stimuli, self.open_notes] = open_rows;
-        (self.runs, self.now, self.gap, self.log_units, self.floor) =
-            (runs, now, gap, log_units, 0.0);
+        (self.runs, self.now, self.gap, self.log_units) = (runs, now, gap, log_units);
+        (self.floor, self.cut) = (0.0, 0.0);
         true
     }
 

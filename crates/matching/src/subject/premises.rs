@@ -10,7 +10,7 @@ use kennel_ir::{
 };
 use kennel_runtime::Timer;
 
-use super::length_of;
+use super::{Played, length_of};
 use crate::{Options, Study};
 
 /// A set of an unknown condition's candidates, by their numbers.
@@ -36,7 +36,7 @@ pub(crate) struct Premises {
     pub(super) may_evolve: bool,
     /// Whether more than its timers moves with time, as a mood does, and can change what it does.
     pub(super) ages: bool,
-    /// Whether it has a mood that guards may read, after a time that nobody watched.
+    /// Whether it has a mood that guards may read, and that the sheet does not pin down.
     pub(super) doubts_mood: bool,
     /// Whether it has a mood, a battery or growth that no pattern can tell.
     pub(super) ages_unseen: bool,
@@ -55,6 +55,8 @@ pub(crate) struct Offer {
     /// The meanings under which it fires.
     pub(crate) candidates: Candidates,
     pub(crate) has_fired: bool,
+    /// Whether nobody could see it fire, in a dog that has too many runs for all such to be kept.
+    pub(crate) is_mute: bool,
 }
 
 /// Whether a trigger waits for a level, which can hold.
@@ -151,7 +153,7 @@ impl Premises {
             has_orders,
             may_evolve,
             ages,
-            doubts_mood: ages && has_gauges && study.has_gaps(),
+            doubts_mood: ages && has_gauges && (study.has_gaps() || !options.is_by_machine()),
             ages_unseen,
             is_rough: (forgets && !ages)
                 || ((is_taught || has_orders)
@@ -192,7 +194,9 @@ impl Premises {
             Candidates::from(dog.vocabulary().matches(*candidate, transition.event)) << number
         };
         let candidates = self.candidates.iter().enumerate().map(bit).sum();
-        Some(Offer { condition, candidates, has_fired: true })
+        let is_mute =
+            Played::by(transition).is_none() && !self.is_small() && self.options.slip_rate() > 0.0;
+        Some(Offer { condition, candidates, has_fired: true, is_mute })
     }
 
     /// The bindings under which these offers would have fired.

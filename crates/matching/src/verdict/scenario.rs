@@ -33,6 +33,9 @@ pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
                 entries.push(set(tick, Assignment::Delay(run.end - tick + Tick(1))));
                 lengths.add(range_on_entering(dog, state).as_slice(), tick);
             }
+            Fact::Shifted { gauge, to, .. } => {
+                entries.push(set(tick - Tick(1), Assignment::named(gauge.name(), &to.to_string())));
+            }
             Fact::Start(ref first) => {
                 // A fresh dog has drawn its first timeouts already, so its files enter their states again.
                 for &DrawnRange { file, .. } in &first.ranges {
