@@ -1,7 +1,5 @@
 //! The replay of a bare file, by the short cut of a [`PlainEngine`].
 
-use std::mem::ManuallyDrop;
-
 use kennel_ir::{Power, Step, StepKind, Tick, TimedEvent};
 use kennel_learning::Trainer;
 use kennel_pack::Repertoire;
@@ -57,13 +55,16 @@ fn hot_loop(
             observer(&Step { tick, kind }, repertoire);
         }
         if let Some(transition) = engine.offer(event, id, trainer.weights()) {
-            // It has no fields to free, which the compiler cannot see.
-            let step = ManuallyDrop::new(Step { tick, kind: StepKind::Transition(transition) });
+            let step = Step { tick, kind: StepKind::Transition(transition) };
             trainer.observe(&step, tables, vocabulary, None);
             observer(&step, repertoire);
+            // It has no fields to free, which the compiler cannot see.
+            std::mem::forget(step);
         } else {
             let kind = StepKind::Ignored { event: event.name, power: Power::Running };
-            observer(&ManuallyDrop::new(Step { tick, kind }), repertoire);
+            let step = Step { tick, kind };
+            observer(&step, repertoire);
+            std::mem::forget(step);
         }
     }
     events.len()

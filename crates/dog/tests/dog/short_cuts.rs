@@ -49,22 +49,34 @@ fn steps(dog: &mut Dog, log: &[TimedEvent]) -> Vec<Step> {
     steps
 }
 
+#[track_caller]
+fn assert_replays_as_it_steps(mut replayed: Dog, log: &[TimedEvent]) {
+    let (mut stepped, mut one_by_one) = (replayed.clone(), Vec::new());
+    let observer = &mut |step: &Step, _: &Repertoire| one_by_one.push(step.clone());
+    for timed in log {
+        while stepped.step(timed.tick, observer) {}
+        stepped.receive(&timed.event, observer);
+        while stepped.step(timed.tick, observer) {}
+    }
+    assert!(one_by_one.iter().any(|step| matches!(step.kind, StepKind::Learn(_))));
+    assert_eq!(steps(&mut replayed, log), one_by_one);
+    assert_eq!(replayed.engine().snapshot(), stepped.engine().snapshot());
+    assert_eq!((replayed.weights(), replayed.events()), (stepped.weights(), stepped.events()));
+}
+
 #[test]
 fn a_bare_file_replays_as_it_steps() {
     for (seed, longest_gap) in [(0, 1), (1, 8), (2, 60), (3, Tick::HOUR.0 / 10)] {
-        let (log, mut replayed, mut stepped) =
-            (random_log(seed, longest_gap), bare(seed), bare(seed));
-        let mut one_by_one = Vec::new();
-        let observer = &mut |step: &Step, _: &Repertoire| one_by_one.push(step.clone());
-        for timed in &log {
-            while stepped.step(timed.tick, observer) {}
-            stepped.receive(&timed.event, observer);
-            while stepped.step(timed.tick, observer) {}
-        }
-        assert!(one_by_one.iter().any(|step| matches!(step.kind, StepKind::Learn(_))));
-        assert_eq!(steps(&mut replayed, &log), one_by_one);
-        assert_eq!(replayed.engine().snapshot(), stepped.engine().snapshot());
-        assert_eq!((replayed.weights(), replayed.events()), (stepped.weights(), stepped.events()));
+        assert_replays_as_it_steps(bare(seed), &random_log(seed, longest_gap));
+    }
+}
+
+#[test]
+fn a_whole_dog_replays_as_it_steps() {
+    let pack = Pack::builtin(&Options::default()).unwrap();
+    for (seed, personality, longest_gap) in [(0, None, 3000), (1, Some("rumble-child"), 300)] {
+        let dog = Dog::new(&pack, None, personality, seed).unwrap();
+        assert_replays_as_it_steps(dog, &random_log(seed, longest_gap));
     }
 }
 

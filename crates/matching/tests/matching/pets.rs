@@ -450,3 +450,24 @@ fn no_way_is_proven_only_where_every_value_was_tried() {
         assert_eq!((finding.route.is_none(), finding.is_proof), (true, is_proof), "{behavior}");
     }
 }
+
+#[test]
+fn a_gauge_that_the_sheet_contradicts_is_a_guess_after_a_gap_and_else_one_slip() {
+    let mood = "[mood]\ntired = { start = 0, toward = 0, per_hour = 0 }";
+    let pet =
+        Pet::new(mood, &["if GO and tired > 60 then play YAWN; stay\nif GO then play RUN; stay"]);
+    let mut events = Vec::from_iter((1..=12).map(|trial| (trial * 100, "GO")));
+    let played = Vec::from_iter(events.iter().map(|&(tick, _)| (tick, "YAWN".to_owned())));
+    let options = Options { slips: Some(0.03), ..Options::default() };
+
+    let watched = pet.explain(&sheet(&events, &played), options);
+    assert!(watched.plausible && !watched.consistent);
+    let slips = Vec::from_iter(watched.slips.iter().map(|slip| &slip.probably));
+    assert_eq!(slips, ["before YAWN, tired was about 62"]);
+    let repeated = pet.repeat(&watched.explanation.unwrap());
+    assert_eq!(Vec::from_iter(repeated.iter().map(|(_, action)| action)), ["YAWN"; 12]);
+
+    events.insert(0, (0, "[unseen]"));
+    let late = pet.explain(&sheet(&events, &played), options);
+    assert!(late.consistent && !late.exact);
+}
