@@ -96,8 +96,21 @@ impl Names {
             let warning = Diagnostic::warning(hidden_field(name.name())).hint(hint);
             self.warnings.push(RecordError::new(warning, spelling));
         }
+        if let Some(meant) = self.meant_field(name).filter(|_| self.warned.insert(name.name())) {
+            let warning = Diagnostic::warning(format!("no event has a field `{name}`")).hint(meant);
+            self.warnings.push(RecordError::new(warning, spelling));
+        }
         remember(&mut self.fields, spelling, name);
         Ok(name)
+    }
+
+    /// A hint, if a pet of one's own declares a field of nearly this name, and none of just it.
+    fn meant_field(&self, name: Symbol) -> Option<String> {
+        let vocabulary = &self.lexicon.vocabulary;
+        let declared = || vocabulary.events().iter().flat_map(|word| &word.fields);
+        let is_stray = vocabulary.lists_all_fields && declared().all(|&field| field != name);
+        kennel_text::did_you_mean(name.name(), declared().map(|field| field.name()))
+            .filter(|_| is_stray)
     }
 
     /// Whether a rule has this name, alone or with a value.

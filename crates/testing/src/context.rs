@@ -37,6 +37,8 @@ pub(crate) struct SuiteContext {
     pub(crate) coverage: Mutex<Coverage>,
     /// See [`Report::blessed`](crate::Report::blessed).
     pub(crate) blessed: Mutex<Vec<(PathBuf, Option<String>)>>,
+    /// See [`Report::warnings`](crate::Report::warnings).
+    pub(crate) warnings: Mutex<Diagnostics>,
     /// Many tests run the same one.
     packs: Mutex<Vec<Arc<KeptPack>>>,
 }
@@ -49,8 +51,8 @@ struct KeptPack {
 
 impl SuiteContext {
     pub(crate) fn new(files: Box<dyn Files + Send + Sync>, config: Config) -> Self {
-        let (coverage, blessed, packs) = Default::default();
-        Self { files, config, coverage, blessed, packs }
+        let (coverage, blessed, warnings, packs) = Default::default();
+        Self { files, config, coverage, blessed, warnings, packs }
     }
 
     pub(crate) fn files(&self) -> &dyn Files {
@@ -100,6 +102,12 @@ impl SuiteContext {
     pub(crate) fn load(&self, spec: &RunSpec) -> TestResult<(Dog, RecordedLog, Diagnostics)> {
         let Loaded { mut dog, mut changes, .. } =
             spec.load(self.files(), |spec, _| self.pack(spec))?;
+        for warning in dog.repertoire().warnings().iter() {
+            let mut told = locked(&self.warnings);
+            if told.iter().all(|known| known != warning) {
+                told.push(warning.clone());
+            }
+        }
         let (mut log, limit) = (spec.open_logs(self.files(), &mut dog)?, limits::LOG_EVENTS);
         let recorded = RecordedLog::read(&mut log, limit + 1)?;
         if recorded.events() > limit {

@@ -39,6 +39,8 @@ pub struct Report {
     pub coverage: Coverage,
     /// The goldens that were blessed, each with its new text, or with none if it is stale.
     pub blessed: Vec<(PathBuf, Option<String>)>,
+    /// What a run would say of the files that the scenarios ran, once each.
+    pub warnings: Diagnostics,
     /// How long it all took.
     pub duration: Duration,
 }
@@ -116,7 +118,10 @@ impl Suite {
             timed(|| parallel::stream(&self.tests, |test| self.run_one(test), take));
         let coverage = std::mem::take(&mut *locked(&self.context.coverage));
         let blessed = std::mem::take(&mut *locked(&self.context.blessed));
-        Report { outcomes, filtered_out: self.filtered_out.len(), coverage, blessed, duration }
+        let mut warnings = std::mem::take(&mut *locked(&self.context.warnings));
+        warnings.sort();
+        let filtered_out = self.filtered_out.len();
+        Report { outcomes, filtered_out, coverage, blessed, warnings, duration }
     }
 
     /// Every dump that was found, since a file that no test runs is the widest gap of all.

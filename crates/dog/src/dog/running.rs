@@ -127,7 +127,7 @@ impl Dog {
         loop {
             while self.engine.next_deadline() == self.engine.now() {
                 let mut has_moved = false;
-                if stops_at_a_move || self.steering.is_some() {
+                if stops_at_a_move || self.is_watched() {
                     has_moved = self.work(Engine::step);
                 } else {
                     let stops_at_a_choice = self.trainer.misses_praise();
@@ -153,6 +153,11 @@ impl Dog {
                 own = self.own_deadline();
             }
         }
+    }
+
+    /// Whether it must see each move as it is made: to explain it, or to count a wait.
+    fn is_watched(&self) -> bool {
+        self.steering.is_some() || !self.repertoire.unbound.is_empty()
     }
 
     /// The next tick in which something happens by itself; [`Tick::NEVER`] if only an event can

@@ -93,11 +93,11 @@ impl Columns {
         self.columns.len()
     }
 
-    /// How many cells a row needs to reach the last column that has a heading or has been read.
+    /// How many cells a row needs to reach the last column that is read.
     pub(super) fn width_in_use(&self) -> usize {
         let is_in_use = |&at: &usize| {
-            let Column { heading, has_fields, has_values, .. } = &self.columns[at];
-            !heading.is_empty() || *has_fields || *has_values || self.roles.event == Some(at)
+            let Column { has_fields, has_values, .. } = self.columns[at];
+            has_fields || has_values || self.roles.of(at).is_some()
         };
         (0..self.width()).rfind(is_in_use).map_or(0, |at| at + 1)
     }

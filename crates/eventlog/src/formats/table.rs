@@ -172,8 +172,10 @@ impl Rows {
             return Ok(());
         }
         // Some files leave out the empty cells at the end of a row, and then a short one says nothing.
+        let lacks_event = || columns.roles.event.is_some_and(|at| cells.get(at..) == Some(&[""]));
         if below.is_none()
-            && cells.len() < columns.width_in_use().min(width).min(self.narrowest_row)
+            && (cells.len() < columns.width_in_use().min(width).min(self.narrowest_row)
+                || (cells.len() == 2 && lacks_event()))
         {
             let message = "the file ends within this row, which seems to be cut short";
             return Err(RecordError::error(message, "")

@@ -124,7 +124,7 @@ pub(super) fn columns_below(
         && (first.starts_with('"')
             || delimiter != ','
             || !may_be_decimals(cells[1])
-            || are_numbered(rows, context));
+            || are_numbered(cell(headings, 0), rows, context));
     // Only a rule can make a number a name.
     let has_rules = context.names.rules.most_words > 0;
     let fits = |columns: &Columns| {
@@ -168,20 +168,28 @@ pub(super) fn may_be_decimals(cell: &str) -> bool {
 }
 
 /// Whether rows such as `1,5,PAT` surely begin with their own number, and not with 1.5 seconds.
-fn are_numbered(rows: &str, context: &Context) -> bool {
-    let rows = rows.lines().take_while(|row| !row.trim().is_empty()).take(ROWS_TO_BE_SURE);
-    let second_cells = rows.zip(1..).map(|(row, number)| {
-        row.strip_prefix(&format!("{number},")).and_then(|rest| rest.split(',').next())
-    });
-    let Some(cells) = second_cells.collect::<Option<Vec<_>>>() else { return false };
-    // Times rise from row to row. Decimals do not for long, and may begin with a zero.
-    let times = cells.iter().filter(|cell| **cell == "0" || !cell.starts_with('0'));
-    let times = Vec::from_iter(times.filter_map(|cell| cell.parse::<u64>().ok()));
-    match context.settings.decimal_mark {
-        Some(mark) => mark == '.',
-        None if cells.iter().any(|cell| cell.contains('.')) => true,
-        None => times.len() == ROWS_TO_BE_SURE && times.is_sorted() && times.first() < times.last(),
+fn are_numbered(time_heading: &str, rows: &str, context: &Context) -> bool {
+    if let Some(mark) = context.settings.decimal_mark {
+        return mark == '.';
     }
+    let rows = rows.lines().take_while(|row| !row.trim().is_empty()).take(ROWS_TO_BE_SURE);
+    let rows = Vec::from_iter(rows.map(|row| Vec::from_iter(row.split(','))));
+    let column = |at: usize| {
+        // Decimals may begin with a zero, and no row number or time does.
+        let cells = rows.iter().map(|row| cell(row, at));
+        let plain = cells.filter(|cell| *cell == "0" || !cell.starts_with('0'));
+        Vec::from_iter(plain.filter_map(|cell| cell.parse::<u64>().ok()))
+    };
+    let (numbers, times) = (column(0), column(1));
+    let has_a_point = |cell: &&str| cell.contains('.') && cell.parse::<f64>().is_ok();
+    // Times rise from row to row, which decimals do not for long. A filter leaves gaps in the numbers.
+    numbers.len() == rows.len()
+        && numbers.is_sorted_by(|earlier, later| earlier < later)
+        && (rows.iter().flatten().any(has_a_point)
+            || time_heading.to_lowercase().starts_with("tick")
+            || (times.len() == ROWS_TO_BE_SURE
+                && times.is_sorted()
+                && times.first() < times.last()))
 }
 
 pub(super) fn resembles_header(cells: &[&str]) -> bool {

@@ -185,6 +185,12 @@ fn a_decimal_comma_without_quotes_is_no_row_name() {
         read(format!("seconds,event\n{}", String::from_iter(rows)))
     };
     assert!(long(|row| (3 * row).to_string()).events.starts_with("30 PAT; 60 PAT"));
+    let filtered = (1..=12).filter(|row| *row != 5).map(|row| format!("{row},{},PAT\n", 7 * row));
+    let filtered = read(format!("seconds,event\n{}", String::from_iter(filtered)));
+    assert!(filtered.events.starts_with("70 PAT; 140 PAT; 210 PAT; 280 PAT; 420 PAT"));
+    read_as("seconds,event\n4,5,BALL\n2,7,PAT\n", "decimal-mark point").is("50 BALL; 70 PAT");
+    read("tick,event\n1,10,BALL\n2,25,PAT\n").is("10 BALL; 25 PAT");
+    read("seconds,event,size\n1,5,BALL,10.5\n").is("50 BALL size=10.5");
     long(|_| "5".into()).fails("would be lost");
     long(|row| format!("{row:03}")).fails("would be lost");
 }
@@ -195,6 +201,7 @@ fn a_last_row_that_is_cut_short_is_refused() {
         "seconds,event,size\n1,BALL,300\n2,BALL",
         "seconds\tevent\tstate\n1\tBALL\ton\n2\tBALL",
         "seconds,event\n1,BALL\n2",
+        "seconds,event\n1,BALL\n2,",
         "1s,BALL,on\n1s,BALL,on\n2s,BALL",
     ] {
         read(table).fails("log:3:1").fails("cut short");
@@ -204,6 +211,7 @@ fn a_last_row_that_is_cut_short_is_refused() {
         "seconds,event\n1,BALL\n2,PAT",
         "seconds,event,note\n1,BALL,red\n2,PAT\n",
         "seconds,event,note\n1,BALL\n2,PAT",
+        "seconds,event,notes\n1,BALL,red one\n2,PAT",
         "1s,BALL,a note\n2s,PAT",
     ] {
         read(whole).is("10 BALL; 20 PAT");

@@ -50,7 +50,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let Some(moves) = &verdict.explanation else {
         return Err(Failure::call(
             "no scenario can repeat a run in which more than the state of one file is unknown",
-            "end the run with --until before the first [unseen] or lost track, and leave out --timing order",
+            "leave out -o: a whole dog can be repeated only by the clock, and up to its first [unseen] or lost track",
         ));
     };
     let observations = counted(verdict.observations, "observation");

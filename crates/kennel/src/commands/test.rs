@@ -103,6 +103,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         false => text::run(&suite, &args, output)?,
     };
     output.flush()?;
+    output::report(&report.warnings);
     if let Some(file) = junit {
         let mut report = report.clone();
         let name = if report.outcomes.is_empty() { "--filter" } else { "--require" };

@@ -76,6 +76,22 @@ fn a_misspelt_word_gets_a_suggestion() {
 }
 
 #[test]
+fn a_misspelt_name_is_told_once_by_a_replay_and_by_the_tests() {
+    let sandbox = with_pets();
+    sandbox.write("pet/b_pet", sandbox.read("pet/b_pet").replace("play BEG", "play BEGG"));
+    for command in ["replay day.log --pack pet", "test pet --bless"] {
+        let told = sandbox.run(command).stderr;
+        assert_eq!(told.matches("did you mean `BEG`").count(), 1, "{told}");
+    }
+    sandbox.write("far.log", "1s CALLED distanse=5 weather=2");
+    let told = sandbox.run("replay far.log --pack pet").stderr;
+    assert!(
+        told.contains("did you mean `distance`") && !told.contains("field `weather`"),
+        "{told}"
+    );
+}
+
+#[test]
 fn traces_and_tools_speak_in_the_pets_words() {
     let sandbox = with_pets();
     let end = sandbox.records("replay day.log --pack pet").pop().unwrap();

@@ -13,9 +13,10 @@ use crate::length::OpenLength;
 pub(crate) struct Identity {
     /// Equal for copies that have the same future.
     pub(crate) exact: Key,
-    /// Equal also for those that differ only in their mood and in what they have learned.
+    /// Equal also for those that differ only in what they have learned, and in a mood that no
+    /// guard can tell just now.
     pub(crate) rough: u64,
-    /// Equal also for those that differ in their timers.
+    /// Equal also for those that differ in their timers, and in any mood.
     pub(crate) untimed: u64,
     /// How long the first timer has left, if any is running down.
     pub(crate) first_timer: Option<Tick>,
@@ -72,6 +73,9 @@ impl Subject {
         });
         let rough = hasher.key(|hasher| {
             untimed.hash(hasher);
+            for &(gauge, comparison, value) in &premises.thresholds {
+                comparison.holds(engine.number(gauge) as f64, value).hash(hasher);
+            }
             timers.iter().for_each(|&left| from_first(left).hash(hasher));
         });
         let exact = hasher.key(|hasher| {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use kennel_dog::{Dog, Repertoire};
 use kennel_ir::{
-    Action, Binding, Counting, Effect, EventName, Guard, NumberKind, Sender, Tick, Transition,
-    Trigger,
+    Action, Binding, Comparison, Counting, Effect, EventName, Guard, NumberId, NumberKind, Sender,
+    Tick, Transition, Trigger,
 };
 use kennel_runtime::Timer;
 
@@ -38,6 +38,8 @@ pub(crate) struct Premises {
     pub(super) ages: bool,
     /// Whether it has a mood that guards may read, and that the sheet does not pin down.
     pub(super) doubts_mood: bool,
+    /// If so, each comparison of a gauge that a guard makes.
+    pub(super) thresholds: Vec<(NumberId, Comparison, f64)>,
     /// Whether it has a mood, a battery or growth that no pattern can tell.
     pub(super) ages_unseen: bool,
     /// Whether the engine is followed only roughly: lessons fade by another clock, or the trainer or a
@@ -84,6 +86,19 @@ fn reads_its_body(dog: &Dog) -> bool {
     tables.patterns().any(|pattern| {
         program.guards(pattern).next().is_some() || !program.triggers(pattern).all(is_plain)
     })
+}
+
+fn thresholds(dog: &Dog) -> Vec<(NumberId, Comparison, f64)> {
+    let (vocabulary, mut all) = (dog.vocabulary(), Vec::new());
+    for guard in dog.engine().setup().program().all_guards() {
+        if let Guard::Compare { name, comparison, value } = guard
+            && let Some(gauge) = vocabulary.number_id(name).filter(|&id| vocabulary[id].is_gauge())
+            && !all.contains(&(gauge, comparison, value))
+        {
+            all.push((gauge, comparison, value));
+        }
+    }
+    all
 }
 
 /// Whether a guard reads a counter of ticks.
@@ -140,6 +155,7 @@ impl Premises {
         let ages_unseen =
             has_life && !options.is_by_machine() && !may_evolve && !reads_its_body(dog);
         let ages = (has_life && !ages_unseen) || (forgets && options.is_by_machine());
+        let doubts_mood = ages && has_gauges && (study.has_gaps() || !options.is_by_machine());
         let has_orders = events().any(|event| event.name.is_order());
         Self {
             options,
@@ -153,7 +169,8 @@ impl Premises {
             has_orders,
             may_evolve,
             ages,
-            doubts_mood: ages && has_gauges && (study.has_gaps() || !options.is_by_machine()),
+            doubts_mood,
+            thresholds: if doubts_mood { thresholds(dog) } else { Vec::new() },
             ages_unseen,
             is_rough: (forgets && !ages)
                 || ((is_taught || has_orders)
