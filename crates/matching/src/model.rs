@@ -42,6 +42,18 @@ impl Model {
 }
 
 impl Firing {
+    /// A candidate for each condition, as likely as it is believed, by that condition's random bits.
+    pub(crate) fn sample(&self, roll: impl Fn(usize) -> u64) -> impl Iterator<Item = usize> {
+        self.beliefs.iter().enumerate().map(move |(condition, beliefs)| {
+            let mut left = roll(condition) as f64 / u64::MAX as f64;
+            let is_passed = |belief: &&f64| {
+                left -= **belief;
+                left > 0.0
+            };
+            beliefs.iter().take_while(is_passed).count()
+        })
+    }
+
     pub(crate) fn chance(&self, offer: &Offer) -> f64 {
         let (mut left, mut belief) = (offer.candidates, 0.0);
         while left != 0 {

@@ -6,6 +6,7 @@ use kennel_ir::{ArcId, FileId, StateId, Tick, Weight};
 use kennel_runtime::Node;
 
 use crate::Study;
+use crate::model::Firing;
 use crate::subject::{Premises, Subject, is_level};
 
 /// How many lives are sampled, of a dog with one file and of any other.
@@ -91,13 +92,14 @@ pub(crate) fn enter(dog: &Dog, file: FileId, state: StateId) -> Assignment {
 }
 
 /// What may have become of a dog's levels, mood, values and files in the time that it was `away`, or in any
-/// time. Each is a life of the real engine, with stimuli like the sheet's. If nothing but the state
-/// of its one file can matter, it is just the dog.
+/// time. Each is a life of the real engine, with stimuli like the sheet's, and
+/// with one of the meanings that `firing` believes in for each unknown condition. If nothing but
+/// the state of its one file can matter, it is just the dog.
 pub(crate) fn lives(
     subject: &Subject,
     away: Option<Tick>,
     study: &Study,
-    premises: &Premises,
+    (premises, firing): (&Premises, &Firing),
 ) -> Vec<Subject> {
     let (dog, setup) = (&subject.dog, subject.dog.engine().setup());
     let reads_levels = |pattern| {
@@ -119,6 +121,8 @@ pub(crate) fn lives(
         let (mut life, stimuli) = (subject.clone(), seed % MOST_STIMULI);
         life.close_timers();
         life.dog.reseed(seed);
+        let meanings = firing.sample(|condition| roll(MOST_STIMULI + 1 + condition as u64));
+        life.dog.steer().ruled_out = Some(premises.bindings_besides(meanings));
         // Every other life ends while the dog may still be answering its last stimulus.
         let answering = roll(MOST_STIMULI) % (ACTIONS_OF_AN_ANSWER * study.longest_action.0);
         let last = length.0 / (stimuli + 1);

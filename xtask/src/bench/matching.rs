@@ -135,10 +135,10 @@ fn whole_dog(kennel: &Kennel) -> Result<()> {
             fs::write(&path, FIVE[..4].iter().enumerate().fold(fs::read_to_string(&path)?, hide))?;
         }
     }
-    watch_whole_dog(kennel, 30, Person::USUAL)?;
+    watch_whole_dog(kennel, 10, Person { leaves: None, ..Person::USUAL })?;
     let (call, mut tally) = (format!("fit whole.log --pack hidden {dog}"), Tally::default());
     let fit =
-        measure(kennel, "fit, a whole dog, 30 minutes", &call, &["observations", "plausible"])?;
+        measure(kennel, "fit, a whole dog, 10 minutes", &call, &["observations", "plausible"])?;
     tally.count_decisions(&FIVE[..4], &fit);
     report("its four hidden conditions", format!("{} right, {} wrong", tally.right, tally.wrong));
     Ok(())

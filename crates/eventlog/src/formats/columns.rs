@@ -97,7 +97,7 @@ impl Columns {
     pub(super) fn width_in_use(&self) -> usize {
         let is_in_use = |&at: &usize| {
             let Column { has_fields, has_values, .. } = self.columns[at];
-            has_fields || has_values || self.roles.of(at).is_some()
+            has_fields || has_values || self.roles.of(at).is_some_and(|role| role != Role::Value)
         };
         (0..self.width()).rfind(is_in_use).map_or(0, |at| at + 1)
     }

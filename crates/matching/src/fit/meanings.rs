@@ -130,6 +130,9 @@ pub(super) struct Ranking {
     strict_scores: Option<Scores>,
     /// If not, alternatives may have been scored too low, and nothing is decided.
     is_thorough: bool,
+    /// Whether the runs were few of a large dog's. A meaning that the search did not believe in may
+    /// then score low for that alone.
+    is_sketchy: bool,
 }
 
 /// A lattice, ready to be weighed under any meanings.
@@ -175,7 +178,8 @@ impl Ranking {
             }
         }
         let is_thorough = is_thorough && !meter.is_interrupted;
-        Self { conditions, candidates, best, scores, strict_scores, is_thorough }
+        let is_sketchy = followed.was_crowded && !premises.is_small();
+        Self { conditions, candidates, best, scores, strict_scores, is_thorough, is_sketchy }
     }
 
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
@@ -226,7 +230,10 @@ impl Ranking {
     pub(super) fn softly(&self) -> Firing {
         let beliefs = self.scores.iter().map(|scores| {
             let top = scores.iter().copied().fold(f64::MIN, f64::max);
-            let odds = Vec::from_iter(scores.iter().map(|score| ((score - top) / 2.0).exp()));
+            let rivals = scores.iter().filter(|&&score| score > top - DECISIVE_ODDS.ln()).count();
+            let is_open = self.is_sketchy && (rivals > 1 || scores.last() == Some(&top));
+            let trust = if is_open { 0.0 } else { 0.5 };
+            let odds = Vec::from_iter(scores.iter().map(|score| ((score - top) * trust).exp()));
             let sum: f64 = odds.iter().sum();
             odds.into_iter().map(|odds| odds / sum).collect()
         });
@@ -272,7 +279,8 @@ impl Ranking {
                 scores[best].is_finite()
                     && (0..scores.len()).all(|other| other == best || is_beaten(other))
             };
-            let is_witnessed = best == self.candidates.len() || witnesses >= LEAST_WITNESSES;
+            let is_witnessed =
+                (best == self.candidates.len() && !self.is_sketchy) || witnesses >= LEAST_WITNESSES;
             Meaning {
                 condition: self.conditions[at],
                 candidates,

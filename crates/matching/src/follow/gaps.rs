@@ -91,8 +91,8 @@ impl Follower<'_, '_> {
             None => States::all(&subject.dog),
             Some(_) => States::reachable(&subject.dog, dogs),
         };
-        let lives =
-            whereabouts::lives(subject, last.map(|last| first - last), self.study, premises);
+        let away = last.map(|last| first - last);
+        let lives = whereabouts::lives(subject, away, self.study, (premises, &self.model.firing));
         // A whole dog's files are not tried in every combination, but as each life left them.
         let is_one_file = subject.dog.tables().files().len() == 1;
         let placed = &lives[..if is_one_file { lives.len() } else { 1 }];

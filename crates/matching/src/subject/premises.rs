@@ -216,6 +216,15 @@ impl Premises {
         Some(Offer { condition, candidates, has_fired: true, is_mute })
     }
 
+    /// All bindings but those of one candidate for each condition.
+    pub(crate) fn bindings_besides(&self, meanings: impl Iterator<Item = usize>) -> Arc<[Binding]> {
+        let others = self.conditions.iter().zip(meanings).flat_map(|(&condition, meant)| {
+            let others = self.candidates.iter().enumerate().filter(move |&(at, _)| at != meant);
+            others.map(move |(_, &to)| Binding { condition, to: to.into() })
+        });
+        others.collect()
+    }
+
     /// The bindings under which these offers would have fired.
     pub(super) fn bindings_of(&self, offers: &[Offer]) -> Arc<[Binding]> {
         let of_offer = |&Offer { condition, candidates, .. }: &Offer| {
