@@ -10,8 +10,8 @@ use kennel_dog::ir::SymbolMap;
 use kennel_dog::{Record, RecordValue, Symbol};
 use wasm_bindgen::prelude::*;
 
-/// How many numbers keep their room after a large call.
-const KEPT: usize = 1 << 12;
+/// How many pairs keep their room after a large call.
+const KEPT: usize = 1 << 11;
 
 /// `records.ts` has the same list. A tag takes the lowest three bits of its number.
 enum Tag {
@@ -30,7 +30,7 @@ enum Tag {
 
 #[derive(Default)]
 struct Buffer {
-    numbers: Vec<f64>,
+    pairs: Vec<[f64; 2]>,
     words: Vec<Symbol>,
     places: SymbolMap<u32>,
     warnings: Vec<String>,
@@ -59,9 +59,9 @@ pub fn take_warnings() -> Vec<String> {
 /// Returns the address of the numbers, which hold until the next call.
 pub(crate) fn write(records: &[Record], warnings: Vec<String>) -> usize {
     BUFFER.with_borrow_mut(|buffer| {
-        buffer.numbers.clear();
-        buffer.numbers.shrink_to(KEPT);
-        buffer.pair(0.0, warnings.len() as f64);
+        buffer.pairs.clear();
+        buffer.pairs.shrink_to(KEPT);
+        buffer.pairs.push([0.0, warnings.len() as f64]);
         buffer.warnings = warnings;
         for record in records {
             buffer.tagged(Tag::Record, record.type_index(), record.tick.0 as f64);
@@ -73,19 +73,14 @@ pub(crate) fn write(records: &[Record], warnings: Vec<String>) -> usize {
                 key += 1;
             });
         }
-        buffer.numbers[0] = buffer.numbers.len() as f64;
-        buffer.numbers.as_ptr().addr()
+        buffer.pairs[0][0] = buffer.pairs.as_flattened().len() as f64;
+        buffer.pairs.as_ptr().addr()
     })
 }
 
 impl Buffer {
-    fn pair(&mut self, first: f64, second: f64) {
-        self.numbers.push(first);
-        self.numbers.push(second);
-    }
-
     fn tagged(&mut self, tag: Tag, place: usize, value: f64) {
-        self.pair((place << 3 | tag as usize) as f64, value);
+        self.pairs.push([(place << 3 | tag as usize) as f64, value]);
     }
 
     fn value(&mut self, key: usize, value: RecordValue<'_>) {
@@ -104,7 +99,7 @@ impl Buffer {
             for field in fields {
                 let name = self.place(field.name);
                 // Adding zero turns -0 into 0, as the JSON trace does.
-                self.pair(name, field.value + 0.0);
+                self.pairs.push([name, field.value + 0.0]);
             }
         }
     }
