@@ -5,15 +5,12 @@ use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::input::Input;
-use crate::merge::Merge;
+use crate::merge::{BATCH, Merge};
 use crate::observation::Observation;
 use crate::options::Options;
 use crate::reading::Reading;
 use crate::start::Origin;
 use crate::track::Track;
-
-/// Enough to make the cost of a call nothing, and few enough to stay in the processor's cache.
-const BATCH: usize = 4096;
 
 /// The events of one or several inputs, in order of time. It ends at its first error.
 pub struct Log {
@@ -52,7 +49,7 @@ impl Log {
         if !self.ready.is_empty() {
             events.extend(self.ready.drain(..BATCH.min(self.ready.len())));
         } else if !self.has_ended {
-            let read = self.merge.read(events, before + BATCH);
+            let read = self.merge.read(events);
             self.has_ended = read.is_err() || self.merge.is_over;
             if self.has_ended {
                 self.merge.report_skipped();

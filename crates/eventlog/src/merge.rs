@@ -17,6 +17,9 @@ use crate::start::{self, Origin};
 use crate::time::Moment;
 use crate::track::Track;
 
+/// Enough to make the cost of a call nothing, and few enough to stay in the processor's cache.
+pub(crate) const BATCH: usize = 4096;
+
 /// How far a log is read on, once it has shown a second session, to list the others.
 const ROWS_TO_LIST_SESSIONS: usize = 1_000_000;
 
@@ -36,7 +39,8 @@ pub(crate) struct Merge {
     /// The tracks that are not among those. They are read only when more is asked for.
     waiting: Vec<usize>,
     delivered: Tick,
-    /// How many events there were before those of the present batch.
+    /// The events that are being gathered, and how many there were before them.
+    batch: Vec<TimedEvent>,
     events_before: u64,
     has_results: bool,
     pub(crate) is_over: bool,
@@ -100,37 +104,31 @@ impl Merge {
         Err(Diagnostic::error(message).hint(hint).in_file(file))
     }
 
-    /// Appends events until there are about `limit`. It waits for an input only while it has appended none.
-    pub(crate) fn read(
-        &mut self,
-        events: &mut Vec<TimedEvent>,
-        limit: usize,
-    ) -> Result<(), Diagnostic> {
-        let before = events.len();
-        self.events_before = self.events_before.wrapping_sub(before as u64);
-        let read = self.read_on(events, before, limit);
-        self.events_before = self.events_before.wrapping_add(events.len() as u64);
-        self.has_results |= events.len() > before;
+    /// Appends a batch of events, or those that come before an error.
+    pub(crate) fn read(&mut self, events: &mut Vec<TimedEvent>) -> Result<(), Diagnostic> {
+        let read = self.fill_batch();
+        self.events_before += self.batch.len() as u64;
+        self.has_results |= !self.batch.is_empty();
+        match events.is_empty() {
+            true => std::mem::swap(events, &mut self.batch),
+            false => events.append(&mut self.batch),
+        }
         read
     }
 
-    fn read_on(
-        &mut self,
-        events: &mut Vec<TimedEvent>,
-        before: usize,
-        limit: usize,
-    ) -> Result<(), Diagnostic> {
-        while events.len() < limit && !self.is_over {
+    /// Gathers about [`BATCH`] events. It waits for an input only while it has none.
+    fn fill_batch(&mut self) -> Result<(), Diagnostic> {
+        while self.batch.len() < BATCH && !self.is_over {
             let is_alone = self.due.is_empty() && self.waiting.len() == 1;
             let (moment, index) = if let Some(&index) = self.waiting.last() {
                 let track = &mut self.tracks[index];
                 if track.context.records.is_empty() {
                     if is_alone && self.bouts.is_idle() {
-                        track.read_plain(events, limit);
+                        track.read_plain(&mut self.batch);
                         self.delivered = self.delivered.max(track.latest.tick);
                     }
-                    if events.len() >= limit || (events.len() > before && !track.reader.is_ready())
-                    {
+                    let count = self.batch.len();
+                    if count >= BATCH || (count > 0 && !track.reader.is_ready()) {
                         break;
                     }
                     let sessions = track.context.sessions.names.len();
@@ -151,36 +149,31 @@ impl Merge {
                 self.waiting.push(first.1);
                 first
             } else {
-                return self.end_bouts(events);
+                return self.end_bouts();
             };
             if let Some(record) = self.tracks[index].context.records.pop_front() {
-                self.deliver(index, moment, record, events)?;
+                self.deliver(index, moment, record)?;
             }
         }
         Ok(())
     }
 
-    fn deliver(
-        &mut self,
-        track: usize,
-        now: Moment,
-        Record { signal, position, .. }: Record,
-        events: &mut Vec<TimedEvent>,
-    ) -> Result<(), Diagnostic> {
+    fn deliver(&mut self, track: usize, now: Moment, record: Record) -> Result<(), Diagnostic> {
+        let Record { signal, position, .. } = record;
         let row = (track, position);
         if self.bouts.is_idle()
             && self.event_rows.is_none()
             && let Signal::Point(Meaning::Event(event)) = signal
         {
             self.move_on(now.tick, row)?;
-            events.push(TimedEvent { tick: now.tick, event });
+            self.batch.push(TimedEvent { tick: now.tick, event });
             return Ok(());
         }
-        self.end_bouts_by(now, events)?;
+        self.end_bouts_by(now)?;
         let end = if let Signal::Edge(edge) = &signal { edge.end } else { None };
         let end = end.and_then(|end| Moment::after(end - self.tracks[track].zero));
         match self.bouts.hear(signal, (now, end), row) {
-            Ok(()) => self.take_results(now.tick, row, events),
+            Ok(()) => self.take_results(now.tick, row),
             Err(fault) if fault.is_doubt => Err(self.tracks[track].at(fault.diagnostic, position)),
             Err(fault) => self.bad_row(fault.diagnostic, row),
         }
@@ -191,18 +184,13 @@ impl Merge {
         self.tracks[track].context.skipped.bad_row(error)
     }
 
-    fn take_results(
-        &mut self,
-        tick: Tick,
-        row: RowId,
-        events: &mut Vec<TimedEvent>,
-    ) -> Result<(), Diagnostic> {
+    fn take_results(&mut self, tick: Tick, row: RowId) -> Result<(), Diagnostic> {
         self.move_on(tick, row)?;
         let Track { name, context, .. } = &mut self.tracks[row.0];
         for meaning in self.bouts.results.drain(..) {
             match meaning {
                 Meaning::Event(event) => {
-                    events.push(TimedEvent { tick, event });
+                    self.batch.push(TimedEvent { tick, event });
                     self.event_rows.iter_mut().for_each(|rows| rows.push(row));
                 }
                 Meaning::Observation(action) if context.wants_observations => {
@@ -212,7 +200,7 @@ impl Merge {
                         action: action.into(),
                         file: name.clone(),
                         line: row.1,
-                        events_before: self.events_before.wrapping_add(events.len() as u64),
+                        events_before: self.events_before + self.batch.len() as u64,
                     });
                 }
                 Meaning::Observation(_) => context.skipped.has_observations = true,
@@ -221,19 +209,15 @@ impl Merge {
         Ok(())
     }
 
-    fn end_bouts_by(
-        &mut self,
-        now: Moment,
-        events: &mut Vec<TimedEvent>,
-    ) -> Result<(), Diagnostic> {
+    fn end_bouts_by(&mut self, now: Moment) -> Result<(), Diagnostic> {
         while let Some((end, row)) = self.bouts.end_next(now) {
-            self.take_results(end.tick, row, events)?;
+            self.take_results(end.tick, row)?;
         }
         Ok(())
     }
 
-    fn end_bouts(&mut self, events: &mut Vec<TimedEvent>) -> Result<(), Diagnostic> {
-        self.end_bouts_by(Moment::NEVER, events)?;
+    fn end_bouts(&mut self) -> Result<(), Diagnostic> {
+        self.end_bouts_by(Moment::NEVER)?;
         self.is_over = true;
         let endless = || Diagnostic::error("this press begins, but never stops");
         self.bouts.held_presses().into_iter().try_for_each(|row| self.bad_row(endless(), row))

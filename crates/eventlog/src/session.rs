@@ -88,7 +88,7 @@ impl Session {
             merge.event_rows = Some(Vec::new());
             merge.begin()?;
             while !merge.is_over {
-                merge.read(&mut session.events, usize::MAX)?;
+                merge.read(&mut session.events)?;
             }
             let rows = merge.event_rows.take().into_iter().flatten();
             session.event_lines =

@@ -178,9 +178,9 @@ impl Track {
     }
 
     /// Takes the reader's short cut, if it has one.
-    pub(crate) fn read_plain(&mut self, events: &mut Vec<TimedEvent>, limit: usize) {
+    pub(crate) fn read_plain(&mut self, events: &mut Vec<TimedEvent>) {
         if self.zero == 0 && !self.is_over {
-            self.reader.read_plain(&self.context, &mut self.latest, events, limit);
+            self.reader.read_plain(&self.context, &mut self.latest, events);
         }
     }
 

@@ -68,6 +68,6 @@ pub(crate) trait Reader: Send {
         Marks::default()
     }
 
-    /// Takes the [short cut](super::short_cut) past [`next`](Self::next), until `events` has `limit`.
-    fn read_plain(&mut self, _: &Context, _: &mut Latest, _: &mut Vec<TimedEvent>, _limit: usize) {}
+    /// Takes the [short cut](super::short_cut) past [`next`](Self::next), until `events` are a batch.
+    fn read_plain(&mut self, _: &Context, _: &mut Latest, _: &mut Vec<TimedEvent>) {}
 }

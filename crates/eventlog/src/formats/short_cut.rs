@@ -7,6 +7,7 @@ use kennel_ir::{Event, Tick, TimeUnit, TimedEvent};
 use super::reader::Latest;
 use crate::limits;
 use crate::lines::Lines;
+use crate::merge::BATCH;
 use crate::row::{Meaning, Record, Signal};
 
 /// How many spellings are remembered: few enough to stay in the processor's cache.
@@ -38,17 +39,17 @@ impl ShortCut {
         }
     }
 
-    /// Appends events until there are `limit`, for as long as lines are plain, known and in order.
+    /// Appends events until they are a batch, for as long as lines are plain, known and in order.
     pub(super) fn read(
         &self,
         lines: &mut Lines,
         plain_line: impl Fn(&[u8]) -> Option<PlainLine>,
         latest: &mut Latest,
-        (events, limit): (&mut Vec<TimedEvent>, usize),
+        events: &mut Vec<TimedEvent>,
     ) {
         let (text, before) = (lines.unread().as_bytes(), events.len());
         let (mut rest, mut tick) = (text, latest.tick);
-        while events.len() < limit
+        while events.len() < BATCH
             && let Some(line) = plain_line(rest)
             && line.tick.0.wrapping_sub(tick.0) <= limits::GAP.0
             && line.tick <= Tick::MAX

@@ -295,15 +295,9 @@ impl Reader for TableReader {
         Ok(next)
     }
 
-    fn read_plain(
-        &mut self,
-        context: &Context,
-        latest: &mut Latest,
-        events: &mut Vec<TimedEvent>,
-        limit: usize,
-    ) {
+    fn read_plain(&mut self, context: &Context, latest: &mut Latest, events: &mut Vec<TimedEvent>) {
         if let Some(plain_line) = self.plain_line(context) {
-            self.short_cut.read(&mut self.lines, plain_line, latest, (events, limit));
+            self.short_cut.read(&mut self.lines, plain_line, latest, events);
         }
     }
 

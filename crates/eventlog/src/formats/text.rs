@@ -69,15 +69,9 @@ impl Reader for TextReader {
         Next::of(row, self)
     }
 
-    fn read_plain(
-        &mut self,
-        context: &Context,
-        latest: &mut Latest,
-        events: &mut Vec<TimedEvent>,
-        limit: usize,
-    ) {
+    fn read_plain(&mut self, context: &Context, latest: &mut Latest, events: &mut Vec<TimedEvent>) {
         if context.clock.counts_ticks() {
-            self.short_cut.read(&mut self.lines, PlainLine::of_text, latest, (events, limit));
+            self.short_cut.read(&mut self.lines, PlainLine::of_text, latest, events);
         }
     }
 
