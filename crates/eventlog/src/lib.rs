@@ -15,7 +15,7 @@
 //! ```
 //!
 //! A reader in `formats` turns bytes into rows, by the flags of the user and of a layout. `row` says
-//! what a row means by itself, `merge` puts the rows in order, and `bouts` pairs starts with stops.
+//! what a row means by itself, `log` puts the rows in order, and `bouts` pairs starts with stops.
 
 mod bouts;
 mod context;
@@ -29,7 +29,6 @@ pub mod limits;
 mod line_reader;
 mod lines;
 mod log;
-mod merge;
 mod names;
 mod number;
 mod observation;
@@ -38,7 +37,6 @@ mod reading;
 mod record_error;
 mod row;
 mod rules;
-mod session;
 mod skipped;
 mod spelling;
 mod start;
@@ -54,10 +52,9 @@ pub use layout::layout_names;
 pub use lexicon::Lexicon;
 pub use line_reader::LineReader;
 pub use lines::{END_MARK, START_MARK};
-pub use log::Log;
+pub use log::{Log, Session, Unseen};
 pub use names::hidden_field;
 pub use observation::Observation;
 pub use options::Options;
 pub use reading::{ColumnUse, Format, Reading};
-pub use session::{Session, Unseen};
 pub use stats::{EventStats, Stats};

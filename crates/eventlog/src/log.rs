@@ -1,25 +1,54 @@
-use std::collections::VecDeque;
+mod merge;
+mod session;
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::sync::Arc;
 
 use jiff::{SignedDuration, ZonedDateTime};
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
+pub use self::session::{Session, Unseen};
+use crate::bouts::{Bouts, RowId};
 use crate::input::Input;
-use crate::merge::{BATCH, Merge};
+use crate::lexicon::Lexicon;
 use crate::observation::Observation;
 use crate::options::Options;
 use crate::reading::Reading;
 use crate::start::Origin;
+use crate::time::Moment;
 use crate::track::Track;
 
+/// Enough to make the cost of a call nothing, and few enough to stay in the processor's cache.
+pub(crate) const BATCH: usize = 4096;
+
 /// The events of one or several inputs, in order of time. It ends at its first error.
+#[derive(Default)]
 pub struct Log {
-    merge: Merge,
+    tracks: Vec<Track>,
+    lexicon: Arc<Lexicon>,
+    origin: Origin,
+    observations: Vec<Observation>,
+    /// The row of each event, if the log is read as sessions.
+    event_rows: Option<Vec<RowId>>,
+    bouts: Bouts,
+    /// When the first record of each track is due.
+    due: BinaryHeap<Reverse<(Moment, usize)>>,
+    /// The tracks that are not among those. They are read only when more is asked for.
+    waiting: Vec<usize>,
+    delivered: Tick,
+    /// The events that are being gathered, and how many there were before them.
+    batch: Vec<TimedEvent>,
+    events_before: u64,
+    has_results: bool,
+    /// Whether the inputs have ended, or an error has ended them.
+    is_over: bool,
+    warnings: Diagnostics,
     /// Read, but not yet delivered.
     ready: VecDeque<TimedEvent>,
     /// It waits until the events before it are delivered.
     error: Option<Diagnostic>,
-    has_ended: bool,
 }
 
 impl Log {
@@ -29,13 +58,13 @@ impl Log {
         inputs: impl IntoIterator<Item = Input>,
         options: Options,
     ) -> Result<Self, Diagnostics> {
-        let mut merge = Merge::default();
-        let opened = merge.open(inputs.into_iter().collect(), &options, false);
-        match opened.and_then(|()| merge.check_one_session()).and_then(|()| merge.begin()) {
-            Ok(()) => Ok(Self { merge, ready: VecDeque::new(), error: None, has_ended: false }),
+        let mut log = Self::default();
+        let opened = log.open_tracks(inputs.into_iter().collect(), &options, false);
+        match opened.and_then(|()| log.check_one_session()).and_then(|()| log.begin()) {
+            Ok(()) => Ok(log),
             Err(error) => {
-                merge.report_skipped();
-                Err(merge.after_warnings(error))
+                log.report_skipped();
+                Err(log.after_warnings(error))
             }
         }
     }
@@ -48,12 +77,12 @@ impl Log {
         let before = events.len();
         if !self.ready.is_empty() {
             events.extend(self.ready.drain(..BATCH.min(self.ready.len())));
-        } else if !self.has_ended {
-            let read = self.merge.read(events);
-            self.has_ended = read.is_err() || self.merge.is_over;
-            if self.has_ended {
-                self.merge.report_skipped();
-                self.error = read.and_then(|()| self.merge.check_end()).err();
+        } else if !self.is_over {
+            let read = self.read(events);
+            self.is_over |= read.is_err();
+            if self.is_over {
+                self.report_skipped();
+                self.error = read.and_then(|()| self.check_end()).err();
             }
         }
         self.error.take_if(|_| events.len() == before).map_or(Ok(()), Err)
@@ -61,12 +90,12 @@ impl Log {
 
     /// The date of tick 0, if the log has dates.
     pub fn start_date(&self) -> Option<ZonedDateTime> {
-        self.merge.origin.date.clone()
+        self.origin.date.clone()
     }
 
     /// What tick 0 is, if it is a date or a time of day.
     pub fn tick_zero(&self) -> Option<String> {
-        let Origin { date, time_of_day } = &self.merge.origin;
+        let Origin { date, time_of_day } = &self.origin;
         if let Some(date) = date {
             return Some(date.timestamp().display_with_offset(date.offset()).to_string());
         }
@@ -76,33 +105,42 @@ impl Log {
 
     /// The observations since the last call, if [`Options::observations`] asks for them.
     pub fn take_observations(&mut self) -> Vec<Observation> {
-        std::mem::take(&mut self.merge.observations)
+        std::mem::take(&mut self.observations)
     }
 
     /// The counts of what has been skipped so far, for a caller that stops before the end. At the
     /// end, they are among the warnings instead.
     pub fn skipped_so_far(&self) -> Diagnostics {
-        if self.has_ended { Diagnostics::default() } else { self.merge.skipped() }
+        if self.is_over { Diagnostics::default() } else { self.skipped() }
     }
 
     /// The latest time that an input gives after an [`END_MARK`](crate::END_MARK). Ask once the log is read.
     pub fn stated_end(&self) -> Option<Tick> {
-        self.merge.stated_end()
+        let end = |track: &Track| {
+            let nanos = Moment::at(track.reader.marks().end?).nanos() - track.zero;
+            Some(Moment::after(nanos).unwrap_or_default().tick)
+        };
+        self.tracks.iter().filter_map(end).max()
     }
 
     /// How each input was understood, as far as it has been read.
     pub fn readings(&self) -> Vec<Reading> {
-        self.merge.tracks.iter().map(Track::reading).collect()
+        self.tracks.iter().map(Track::reading).collect()
     }
 
     /// An error of this log, after the warnings that came before it.
     pub fn after_warnings(&mut self, error: Diagnostic) -> Diagnostics {
-        self.merge.after_warnings(error)
+        let mut all = self.take_warnings();
+        all.push(error);
+        all
     }
 
     /// The warnings since the last call.
     pub fn take_warnings(&mut self) -> Diagnostics {
-        self.merge.take_warnings()
+        let mut all = Diagnostics::default();
+        let of_tracks = self.tracks.iter_mut().map(|track| &mut track.context.warnings);
+        of_tracks.chain([&mut self.warnings]).for_each(|some| all.append(std::mem::take(some)));
+        all
     }
 }
 

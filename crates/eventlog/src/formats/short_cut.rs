@@ -7,7 +7,7 @@ use kennel_ir::{Event, Tick, TimeUnit, TimedEvent};
 use super::reader::Latest;
 use crate::limits;
 use crate::lines::Lines;
-use crate::merge::BATCH;
+use crate::log::BATCH;
 use crate::row::{Meaning, Record, Signal};
 
 /// How many spellings are remembered: few enough to stay in the processor's cache.

@@ -1,55 +1,30 @@
+//! The inputs of a log as one stream, in the order of their true times. Of equal times, an earlier
+//! input comes first.
+
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
+use super::{BATCH, Log};
 use crate::bouts::{Bouts, RowId};
 use crate::input::Input;
-use crate::lexicon::Lexicon;
 use crate::limits;
 use crate::observation::Observation;
 use crate::options::{Options, Role};
 use crate::record_error::{argument, listed, quoted, sorted};
 use crate::row::{Meaning, Record, Signal};
-use crate::start::{self, Origin};
+use crate::start;
 use crate::time::Moment;
 use crate::track::Track;
-
-/// Enough to make the cost of a call nothing, and few enough to stay in the processor's cache.
-pub(crate) const BATCH: usize = 4096;
 
 /// How far a log is read on, once it has shown a second session, to list the others.
 const ROWS_TO_LIST_SESSIONS: usize = 1_000_000;
 
-/// The inputs of a log as one stream, in the order of their true times. Of equal times, an earlier
-/// input comes first.
-#[derive(Default)]
-pub(crate) struct Merge {
-    pub(crate) tracks: Vec<Track>,
-    lexicon: Arc<Lexicon>,
-    pub(crate) origin: Origin,
-    pub(crate) observations: Vec<Observation>,
-    /// The row of each event, if the log is read as sessions.
-    pub(crate) event_rows: Option<Vec<RowId>>,
-    bouts: Bouts,
-    /// When the first record of each track is due.
-    due: BinaryHeap<Reverse<(Moment, usize)>>,
-    /// The tracks that are not among those. They are read only when more is asked for.
-    waiting: Vec<usize>,
-    delivered: Tick,
-    /// The events that are being gathered, and how many there were before them.
-    batch: Vec<TimedEvent>,
-    events_before: u64,
-    has_results: bool,
-    pub(crate) is_over: bool,
-    warnings: Diagnostics,
-}
-
-impl Merge {
+impl Log {
     /// Reads the start of each input, or all of it if it `is_whole`.
-    pub(crate) fn open(
+    pub(super) fn open_tracks(
         &mut self,
         inputs: Vec<Input>,
         options: &Options,
@@ -64,7 +39,7 @@ impl Merge {
     }
 
     /// Begins a run with the records that the tracks hold.
-    pub(crate) fn begin(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn begin(&mut self) -> Result<(), Diagnostic> {
         self.origin = start::settle(&mut self.tracks)?;
         self.bouts = Bouts::new(Arc::clone(&self.lexicon));
         self.waiting = (0..self.tracks.len()).rev().collect();
@@ -74,14 +49,14 @@ impl Merge {
     }
 
     /// The names of the sessions of all inputs, each once.
-    pub(crate) fn session_names(&self) -> Vec<&str> {
+    pub(super) fn session_names(&self) -> Vec<&str> {
         let all = self.tracks.iter().flat_map(|track| &track.context.sessions.names);
         let mut seen = foldhash::HashSet::default();
         all.map(String::as_str).filter(|&name| seen.insert(name)).collect()
     }
 
     /// Refuses a log of several sessions, and lists them.
-    pub(crate) fn check_one_session(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn check_one_session(&mut self) -> Result<(), Diagnostic> {
         if self.session_names().len() < 2 {
             return Ok(());
         }
@@ -105,7 +80,7 @@ impl Merge {
     }
 
     /// Appends a batch of events, or those that come before an error.
-    pub(crate) fn read(&mut self, events: &mut Vec<TimedEvent>) -> Result<(), Diagnostic> {
+    pub(super) fn read(&mut self, events: &mut Vec<TimedEvent>) -> Result<(), Diagnostic> {
         let read = self.fill_batch();
         self.events_before += self.batch.len() as u64;
         self.has_results |= !self.batch.is_empty();
@@ -232,7 +207,7 @@ impl Merge {
     }
 
     /// Once all is delivered: whether the flags have met what they were given for, and anything is left.
-    pub(crate) fn check_end(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn check_end(&mut self) -> Result<(), Diagnostic> {
         let contexts = || self.tracks.iter().map(|track| &track.context);
         let rules = || contexts().flat_map(|context| context.names.rules.uses());
         let used = foldhash::HashSet::from_iter(
@@ -267,17 +242,8 @@ impl Merge {
             .map_or(Ok(()), |track| Err(track.context.skipped.nothing_left().in_file(&track.name)))
     }
 
-    /// The latest time that an input gives after an [`END_MARK`](crate::END_MARK).
-    pub(crate) fn stated_end(&self) -> Option<Tick> {
-        let end = |track: &Track| {
-            let nanos = Moment::at(track.reader.marks().end?).nanos() - track.zero;
-            Some(Moment::after(nanos).unwrap_or_default().tick)
-        };
-        self.tracks.iter().filter_map(end).max()
-    }
-
     /// The counts of all that has been skipped.
-    pub(crate) fn skipped(&self) -> Diagnostics {
+    pub(super) fn skipped(&self) -> Diagnostics {
         let mut all = Diagnostics::default();
         self.tracks
             .iter()
@@ -286,22 +252,8 @@ impl Merge {
     }
 
     /// Adds those counts to the warnings, as reading ends.
-    pub(crate) fn report_skipped(&mut self) {
+    pub(super) fn report_skipped(&mut self) {
         self.warnings.append(self.skipped());
-    }
-
-    pub(crate) fn take_warnings(&mut self) -> Diagnostics {
-        let mut all = Diagnostics::default();
-        let of_tracks = self.tracks.iter_mut().map(|track| &mut track.context.warnings);
-        of_tracks.chain([&mut self.warnings]).for_each(|some| all.append(std::mem::take(some)));
-        all
-    }
-
-    /// An error, after the warnings that came before it.
-    pub(crate) fn after_warnings(&mut self, error: Diagnostic) -> Diagnostics {
-        let mut all = self.take_warnings();
-        all.push(error);
-        all
     }
 }
 

@@ -7,8 +7,8 @@ use jiff::ZonedDateTime;
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
+use super::Log;
 use crate::input::Input;
-use crate::merge::Merge;
 use crate::observation::Observation;
 use crate::options::Options;
 use crate::track::Track;
@@ -28,7 +28,7 @@ pub struct Session {
     pub unseen: Vec<Unseen>,
     /// The date of tick 0, if the log has dates.
     pub start_date: Option<ZonedDateTime>,
-    /// See [`Log::stated_end`](crate::Log::stated_end).
+    /// See [`Log::stated_end`].
     pub stated_end: Option<Tick>,
 }
 
@@ -52,53 +52,52 @@ impl Session {
         inputs: impl IntoIterator<Item = Input>,
         options: &Options,
     ) -> Result<(Vec<Self>, Diagnostics), Diagnostics> {
-        let (mut merge, options) =
-            (Merge::default(), Options { observations: true, ..options.clone() });
-        let opened = merge.open(inputs.into_iter().collect(), &options, true);
-        let sessions = opened.and_then(|()| Self::part(&mut merge));
-        merge.report_skipped();
+        let (mut log, options) =
+            (Log::default(), Options { observations: true, ..options.clone() });
+        let opened = log.open_tracks(inputs.into_iter().collect(), &options, true);
+        let sessions = opened.and_then(|()| Self::part(&mut log));
+        log.report_skipped();
         match sessions {
-            Ok(sessions) => Ok((sessions, merge.take_warnings())),
-            Err(error) => Err(merge.after_warnings(error)),
+            Ok(sessions) => Ok((sessions, log.take_warnings())),
+            Err(error) => Err(log.after_warnings(error)),
         }
     }
 
-    fn part(merge: &mut Merge) -> Result<Vec<Self>, Diagnostic> {
+    fn part(log: &mut Log) -> Result<Vec<Self>, Diagnostic> {
         let mut names =
-            Vec::from_iter(merge.session_names().iter().map(|&name| Some(name.to_owned())));
+            Vec::from_iter(log.session_names().iter().map(|&name| Some(name.to_owned())));
         // Beside one session, an input that names none belongs to it. Beside several, it is a run of its own.
         let is_unnamed = |track: &Track| track.context.sessions.names.is_empty();
-        if names.is_empty() || (names.len() > 1 && merge.tracks.iter().any(is_unnamed)) {
+        if names.is_empty() || (names.len() > 1 && log.tracks.iter().any(is_unnamed)) {
             names.push(None);
         }
         let places: foldhash::HashMap<_, _> = names.iter().flatten().zip(0..).collect();
-        let for_each_track = || Vec::from_iter(merge.tracks.iter().map(|_| VecDeque::new()));
+        let for_each_track = || Vec::from_iter(log.tracks.iter().map(|_| VecDeque::new()));
         let mut parts = Vec::from_iter(names.iter().map(|_| for_each_track()));
-        for (index, track) in merge.tracks.iter_mut().enumerate() {
+        for (index, track) in log.tracks.iter_mut().enumerate() {
             for record in std::mem::take(&mut track.context.records) {
                 let name = track.context.sessions.names.get(record.session as usize);
                 parts[name.map_or(names.len() - 1, |name| places[name])][index].push_back(record);
             }
         }
-        let files = Vec::from_iter(merge.tracks.iter().map(|track| Arc::from(track.name.as_str())));
+        let files = Vec::from_iter(log.tracks.iter().map(|track| Arc::from(track.name.as_str())));
         let mut sessions = Vec::new();
         for (name, part) in names.into_iter().zip(parts) {
-            merge.tracks.iter_mut().zip(part).for_each(|(track, own)| track.context.records = own);
+            log.tracks.iter_mut().zip(part).for_each(|(track, own)| track.context.records = own);
             let mut session = Self { name, ..Self::default() };
-            merge.event_rows = Some(Vec::new());
-            merge.begin()?;
-            while !merge.is_over {
-                merge.read(&mut session.events)?;
+            log.event_rows = Some(Vec::new());
+            log.begin()?;
+            while !log.is_over {
+                log.read(&mut session.events)?;
             }
-            let rows = merge.event_rows.take().into_iter().flatten();
+            let rows = log.event_rows.take().into_iter().flatten();
             session.event_lines =
                 rows.map(|(track, line)| (Arc::clone(&files[track]), line)).collect();
-            session.add_observations(&std::mem::take(&mut merge.observations));
-            (session.start_date, session.stated_end) =
-                (merge.origin.date.clone(), merge.stated_end());
+            session.add_observations(&std::mem::take(&mut log.observations));
+            (session.start_date, session.stated_end) = (log.origin.date.clone(), log.stated_end());
             sessions.push(session);
         }
-        merge.check_end().map(|()| sessions)
+        log.check_end().map(|()| sessions)
     }
 
     fn add_observations(&mut self, rows: &[Observation]) {
