@@ -1,7 +1,7 @@
 //! The flags for reading logs. The command line, scenarios, the packages and layouts all go through this table.
 
 use jiff::fmt::temporal::DateTimeParser;
-use kennel_text::Diagnostic;
+use kennel_text::{Diagnostic, joined};
 
 use crate::options::{DateOrder, Role, RowKind, Settings, ShortTimes, WantedColumn, Wrap};
 use crate::record_error::quoted;
@@ -20,162 +20,95 @@ pub struct Flag {
     pub repeats: bool,
     /// One line for `--help`.
     pub help: &'static str,
-    effect: Effect,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Effect {
-    Switch(fn(&mut Settings)),
-    /// Gets the value's place among the choices.
-    Choice(fn(&mut Settings, usize)),
-    Text(fn(&mut Settings, &str) -> Result<(), Diagnostic>),
-    Column(Role),
-}
-
+/// [`Settings::apply`] says what each does.
 pub(crate) const FLAGS: &[Flag] = &[
     Flag::new(
         "layout",
+        "NAME|FILE",
         "Read as this tool writes (boris, home-assistant, elan, observer, jwatcher, bids, solomon, audacity, none), or by a file of these flags",
-        Effect::Text(|to, name| store(&mut to.layout, name.to_lowercase())),
-    )
-    .value("NAME|FILE"),
+    ),
     Flag::new(
         "map",
+        "OLD=NEW|FILE",
         "Say what a recorder's name stands for (head=PAT, 'M007 OFF=BALL_LOST', 'twirl=play SPIN'), drop one (T004=), or name a file of such lines",
-        Effect::Text(|to, rule| {
-            to.rules.push(Rule { is_from_layout: to.is_reading_layout, ..rule.parse()? });
-            Ok(())
-        }),
     )
-    .value("OLD=NEW|FILE")
     .repeated(),
+    Flag::switch("only-mapped", "Drop the rows that no --map rule names"),
+    Flag::switch("match-case", "Let --map rules tell capital letters from small ones"),
     Flag::new(
-        "only-mapped",
-        "Drop the rows that no --map rule names",
-        Effect::Switch(|to| to.only_mapped = true),
-    ),
-    Flag::new(
-        "match-case",
-        "Let --map rules tell capital letters from small ones",
-        Effect::Switch(|to| to.match_case = true),
-    ),
-    Flag::column(
         "where",
-        Role::Where,
+        "COLUMN=VALUE",
         "Keep only the rows with this value in this column, such as one session's; != keeps the others",
     )
-    .value("COLUMN=VALUE")
     .repeated(),
-    Flag::new(
-        "sheet",
-        "The sheet of a workbook: its name, or its number from 1",
-        Effect::Text(|to, name| store(&mut to.sheet, name.to_owned())),
-    )
-    .value("SHEET"),
-    Flag::new(
-        "topic",
-        "Read only this topic of a bag; repeat for more",
-        Effect::Text(|to, topic| {
-            to.topics.push(topic.to_owned());
-            Ok(())
-        }),
-    )
-    .value("TOPIC")
-    .repeated(),
-    Flag::new(
-        "skip-bad",
-        "Skip the rows that cannot be read, and say how many",
-        Effect::Switch(|to| to.skip_bad = true),
-    ),
-    Flag::new(
-        "sort",
-        "Put the events in order of time first, which holds them all in memory",
-        Effect::Switch(|to| to.sort = true),
-    ),
+    Flag::new("sheet", "SHEET", "The sheet of a workbook: its name, or its number from 1"),
+    Flag::new("topic", "TOPIC", "Read only this topic of a bag; repeat for more").repeated(),
+    Flag::switch("skip-bad", "Skip the rows that cannot be read, and say how many"),
+    Flag::switch("sort", "Put the events in order of time first, which holds them all in memory"),
     Flag::new(
         "rows",
+        "KIND",
         "What a row is: an event, a sample of a sensor's state, or a video frame whose cells name what goes on",
-        Effect::Choice(|to, at| {
-            to.rows = Some([RowKind::Events, RowKind::Samples, RowKind::Frames][at]);
-        }),
     )
-    .one_of("KIND", &["events", "samples", "frames"]),
+    .one_of(&["events", "samples", "frames"]),
     Flag::column(
         "time-column",
-        Role::Time,
         "The column or JSON key that holds the time: its name, its number from 1, or two as in sec+nanosec",
     ),
-    Flag::column("event-column", Role::Event, "The column that holds the event"),
-    Flag::column("value-column", Role::Value, "The column that says on or off, start or stop"),
-    Flag::column("end-column", Role::End, "The column that holds the time at which a bout ends"),
-    Flag::column("duration-column", Role::Duration, "The column that holds how long a bout lasts"),
-    Flag::column("action-column", Role::Action, "A column that holds what the dog was seen to play")
-        .repeated(),
+    Flag::column("event-column", "The column that holds the event"),
+    Flag::column("value-column", "The column that says on or off, start or stop"),
+    Flag::column("end-column", "The column that holds the time at which a bout ends"),
+    Flag::column("duration-column", "The column that holds how long a bout lasts"),
+    Flag::column("action-column", "A column that holds what the dog was seen to play").repeated(),
     Flag::column(
         "subject-column",
-        Role::Subject,
         "A column that tells bouts of one name apart, such as who pressed",
     )
     .repeated(),
-    Flag::column("session-column", Role::Session, "The column that tells a file's sessions apart"),
-    Flag::column("field-column", Role::Field, "A column of numbers that is a field of the event")
-        .repeated(),
+    Flag::column("session-column", "The column that tells a file's sessions apart"),
+    Flag::column("field-column", "A column of numbers that is a field of the event").repeated(),
     Flag::column(
         "ignore-column",
-        Role::Ignore,
         "A column that is not to be read; * is every column that no flag names",
     )
     .repeated(),
     Flag::new(
         "start",
+        "first|TIME",
         "The moment that is tick 0: the first row, or a time such as 14:00:00",
-        Effect::Text(|to, time| store(&mut to.start, time.to_owned())),
-    )
-    .value("first|TIME"),
+    ),
     Flag::new(
         "time-unit",
+        "UNIT",
         "The unit of times that are bare numbers, Unix times too: tick, s, ms, us or ns",
-        Effect::Text(|to, unit| store(&mut to.time_unit, unit.parse().map_err(wrong)?)),
-    )
-    .value("UNIT"),
-    Flag::new(
-        "time-format",
-        "What the two numbers of a time such as 14:30 count",
-        Effect::Choice(|to, at| {
-            to.short_times = Some([ShortTimes::MinutesSeconds, ShortTimes::HoursMinutes][at]);
-        }),
-    )
-    .one_of("FORMAT", &["mm:ss", "hh:mm"]),
+    ),
+    Flag::new("time-format", "FORMAT", "What the two numbers of a time such as 14:30 count")
+        .one_of(&["mm:ss", "hh:mm"]),
     Flag::new(
         "time-wrap",
+        "AFTER",
         "After how long the clock starts again: a stopwatch's hour, a dial's 12 hours, or at midnight",
-        Effect::Choice(|to, at| {
-            to.wrap = Some([1, 12, 24].get(at).map_or(Wrap::Never, |&hours| Wrap::AfterHours(hours)));
-        }),
     )
-    .one_of("AFTER", &["1h", "12h", "24h", "never"]),
+    .one_of(&["1h", "12h", "24h", "never"]),
     Flag::new(
         "time-zone",
+        "ZONE",
         "The zone of dates that have no offset, such as Europe/Berlin or +09:00",
-        Effect::Text(|to, zone| {
-            store(&mut to.time_zone, DateTimeParser::new().parse_time_zone(zone).map_err(wrong)?)
-        }),
-    )
-    .value("ZONE"),
+    ),
     Flag::new(
         "date-order",
+        "ORDER",
         "The order of day, month and year in dates such as 01/02/2024",
-        Effect::Choice(|to, at| {
-            to.date_order = Some([DateOrder::Day, DateOrder::Month, DateOrder::Year][at]);
-        }),
     )
-    .one_of("ORDER", &["dmy", "mdy", "ymd"]),
+    .one_of(&["dmy", "mdy", "ymd"]),
     Flag::new(
         "decimal-mark",
+        "MARK",
         "The mark for decimals in numbers such as 1,200, and in times such as 10:00:00,923",
-        Effect::Choice(|to, at| to.decimal_mark = Some(['.', ','][at])),
     )
-    .one_of("MARK", &["point", "comma"]),
+    .one_of(&["point", "comma"]),
 ];
 
 impl Flag {
@@ -184,30 +117,74 @@ impl Flag {
         FLAGS.iter().find(|flag| flag.name == name.strip_prefix("--").unwrap_or(name))
     }
 
-    pub(crate) fn apply(&self, settings: &mut Settings, value: &str) -> Result<(), Diagnostic> {
-        let value = value.trim();
-        match self.effect {
-            Effect::Switch(apply) => apply(settings),
-            Effect::Text(apply) => apply(settings, value)?,
-            Effect::Choice(apply) => {
-                let (typed, choices) = (quoted(value), self.choices.join(", "));
-                let place = self.choices.iter().position(|&word| word == value);
-                apply(
-                    settings,
-                    place.ok_or_else(|| wrong(format!("{typed} is not one of {choices}")))?,
-                );
+    /// What `value` stands for. The `meanings` are in the order of the choices.
+    fn meaning<T: Copy>(&self, value: &str, meanings: &[T]) -> Result<T, Diagnostic> {
+        match self.choices.iter().position(|&word| word == value) {
+            Some(at) => Ok(meanings[at]),
+            None => Err(wrong(format!("{} is not one of {}", quoted(value), joined(self.choices)))),
+        }
+    }
+
+    const fn switch(name: &'static str, help: &'static str) -> Self {
+        Self { name, value_name: None, choices: &[], repeats: false, help }
+    }
+
+    const fn new(name: &'static str, value_name: &'static str, help: &'static str) -> Self {
+        Self { value_name: Some(value_name), ..Self::switch(name, help) }
+    }
+
+    const fn column(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, "COLUMN", help)
+    }
+
+    const fn one_of(self, choices: &'static [&'static str]) -> Self {
+        Self { choices, ..self }
+    }
+
+    const fn repeated(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+}
+
+impl Settings {
+    pub(crate) fn apply(&mut self, flag: &Flag, value: &str) -> Result<(), Diagnostic> {
+        use DateOrder::{Day, Month, Year};
+        use RowKind::{Events, Frames, Samples};
+        use Wrap::{AfterHours, Never};
+        let (value, is_from_layout) = (value.trim(), self.is_reading_layout);
+        match flag.name {
+            "layout" => self.layout = Some(value.to_lowercase()),
+            "map" => self.rules.push(Rule { is_from_layout, ..value.parse()? }),
+            "only-mapped" => self.only_mapped = true,
+            "match-case" => self.match_case = true,
+            "sheet" => self.sheet = Some(value.to_owned()),
+            "topic" => self.topics.push(value.to_owned()),
+            "skip-bad" => self.skip_bad = true,
+            "sort" => self.sort = true,
+            "rows" => self.rows = Some(flag.meaning(value, &[Events, Samples, Frames])?),
+            "start" => self.start = Some(value.to_owned()),
+            "time-unit" => self.time_unit = Some(value.parse().map_err(wrong)?),
+            "time-format" => {
+                let formats = [ShortTimes::MinutesSeconds, ShortTimes::HoursMinutes];
+                self.short_times = Some(flag.meaning(value, &formats)?);
             }
-            Effect::Column(role) => self.add_column(settings, role, value)?,
+            "time-wrap" => {
+                let wraps = [AfterHours(1), AfterHours(12), AfterHours(24), Never];
+                self.wrap = Some(flag.meaning(value, &wraps)?);
+            }
+            "time-zone" => {
+                self.time_zone = Some(DateTimeParser::new().parse_time_zone(value).map_err(wrong)?)
+            }
+            "date-order" => self.date_order = Some(flag.meaning(value, &[Day, Month, Year])?),
+            "decimal-mark" => self.decimal_mark = Some(flag.meaning(value, &['.', ','])?),
+            _ => self.add_column(flag, value)?,
         }
         Ok(())
     }
 
-    fn add_column(
-        &self,
-        settings: &mut Settings,
-        role: Role,
-        text: &str,
-    ) -> Result<(), Diagnostic> {
+    /// Applies a flag that is named after a [`Role`].
+    fn add_column(&mut self, flag: &Flag, text: &str) -> Result<(), Diagnostic> {
+        let role: Role = flag.name.trim_end_matches("-column").parse().map_err(wrong)?;
         let (mut name, mut filter) = (text, None);
         if role == Role::Where {
             let sides = text.split_once('=').filter(|(column, _)| !column.is_empty());
@@ -218,36 +195,11 @@ impl Flag {
         }
         let is_length = |role| matches!(role, Role::End | Role::Duration);
         let is_replaced = |other: Role| other == role || (is_length(other) && is_length(role));
-        settings.columns.retain(|other| self.repeats || !is_replaced(other.role));
-        let (name, is_from_layout) = (name.to_owned(), settings.is_reading_layout);
-        settings.columns.push(WantedColumn { role, name, is_from_layout, filter });
+        self.columns.retain(|other| flag.repeats || !is_replaced(other.role));
+        let (name, is_from_layout) = (name.to_owned(), self.is_reading_layout);
+        self.columns.push(WantedColumn { role, name, is_from_layout, filter });
         Ok(())
     }
-
-    const fn new(name: &'static str, help: &'static str, effect: Effect) -> Self {
-        Self { name, value_name: None, choices: &[], repeats: false, help, effect }
-    }
-
-    const fn column(name: &'static str, role: Role, help: &'static str) -> Self {
-        Self::new(name, help, Effect::Column(role)).value("COLUMN")
-    }
-
-    const fn value(self, name: &'static str) -> Self {
-        Self { value_name: Some(name), ..self }
-    }
-
-    const fn one_of(self, name: &'static str, choices: &'static [&'static str]) -> Self {
-        Self { choices, ..self.value(name) }
-    }
-
-    const fn repeated(self) -> Self {
-        Self { repeats: true, ..self }
-    }
-}
-
-fn store<T>(field: &mut Option<T>, value: T) -> Result<(), Diagnostic> {
-    *field = Some(value);
-    Ok(())
 }
 
 fn wrong(error: impl ToString) -> Diagnostic {

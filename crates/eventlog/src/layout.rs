@@ -91,7 +91,7 @@ impl Layout {
                     let count = if value.is_empty() { "a" } else { "no" };
                     return Err(Diagnostic::error(format!("`{}` takes {count} value", flag.name)));
                 }
-                flag.apply(&mut Settings::default(), value)?;
+                Settings::default().apply(flag, value)?;
                 self.flags.push((flag, value.to_owned()));
             }
         }

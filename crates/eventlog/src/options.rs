@@ -40,7 +40,7 @@ impl Options {
         let unknown = || Diagnostic::error(format!("{} is not an option for logs", quoted(flag)));
         let flag = Flag::named(flag).ok_or_else(unknown)?;
         if !names_a_file(flag, value) {
-            flag.apply(&mut Settings::default(), value)?;
+            Settings::default().apply(flag, value)?;
         }
         self.given.retain(|(other, _)| flag.repeats || other.name != flag.name);
         self.given.push((flag, value.to_owned()));
@@ -97,11 +97,11 @@ impl Options {
     pub(crate) fn settings(&self, layout: Option<&Layout>) -> Result<Settings, Diagnostic> {
         let mut settings = Settings { is_reading_layout: true, ..Settings::default() };
         for (flag, value) in layout.iter().flat_map(|layout| &layout.flags) {
-            flag.apply(&mut settings, value)?;
+            settings.apply(flag, value)?;
         }
         settings.is_reading_layout = false;
         for (flag, value) in &self.given {
-            flag.apply(&mut settings, value)?;
+            settings.apply(flag, value)?;
         }
         Ok(settings)
     }
@@ -164,7 +164,7 @@ pub(crate) struct WantedColumn {
 }
 
 /// What a column is for. It prints as in the name of its flag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Role {
     Time,
