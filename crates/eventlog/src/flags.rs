@@ -163,19 +163,19 @@ impl Settings {
             "sort" => self.sort = true,
             "rows" => self.rows = Some(flag.meaning(value, &[Events, Samples, Frames])?),
             "start" => self.start = Some(value.to_owned()),
-            "time-unit" => self.time_unit = Some(value.parse().map_err(wrong)?),
+            "time-unit" => self.clock.unit = Some(value.parse().map_err(wrong)?),
             "time-format" => {
                 let formats = [ShortTimes::MinutesSeconds, ShortTimes::HoursMinutes];
-                self.short_times = Some(flag.meaning(value, &formats)?);
+                self.clock.short_times = Some(flag.meaning(value, &formats)?);
             }
             "time-wrap" => {
                 let wraps = [AfterHours(1), AfterHours(12), AfterHours(24), Never];
-                self.wrap = Some(flag.meaning(value, &wraps)?);
+                self.clock.wrap = Some(flag.meaning(value, &wraps)?);
             }
             "time-zone" => {
-                self.time_zone = Some(DateTimeParser::new().parse_time_zone(value).map_err(wrong)?)
+                self.clock.zone = Some(DateTimeParser::new().parse_time_zone(value).map_err(wrong)?)
             }
-            "date-order" => self.date_order = Some(flag.meaning(value, &[Day, Month, Year])?),
+            "date-order" => self.clock.date_order = Some(flag.meaning(value, &[Day, Month, Year])?),
             "decimal-mark" => self.decimal_mark = Some(flag.meaning(value, &['.', ','])?),
             _ => self.add_column(flag, value)?,
         }

@@ -1,7 +1,5 @@
 use std::path::{Path, PathBuf};
 
-use jiff::tz::TimeZone;
-use kennel_ir::TimeUnit;
 use kennel_text::{Diagnostic, Diagnostics, Source, joined};
 
 use crate::flags::{FLAGS, Flag};
@@ -9,6 +7,7 @@ use crate::layout::{self, Layout};
 use crate::lexicon::Lexicon;
 use crate::record_error::quoted;
 use crate::rules::{self, Rule};
+use crate::time::Clock;
 
 /// What a log cannot say about itself: the flags of its user, and the words of the pet.
 #[derive(Clone, Debug, Default)]
@@ -121,18 +120,15 @@ fn names_a_file(flag: &Flag, value: &str) -> bool {
 }
 
 /// How one input is read. Each field is the [flag](crate::flags) of that name.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Settings {
     /// Set while a layout's flags are applied, which yield to the user's.
     pub(crate) is_reading_layout: bool,
     pub(crate) layout: Option<String>,
     pub(crate) sheet: Option<String>,
-    pub(crate) time_unit: Option<TimeUnit>,
-    pub(crate) time_zone: Option<TimeZone>,
-    pub(crate) date_order: Option<DateOrder>,
+    /// It holds the flags for times, and has read none.
+    pub(crate) clock: Clock,
     pub(crate) decimal_mark: Option<char>,
-    pub(crate) short_times: Option<ShortTimes>,
-    pub(crate) wrap: Option<Wrap>,
     pub(crate) start: Option<String>,
     pub(crate) sort: bool,
     pub(crate) rules: Vec<Rule>,

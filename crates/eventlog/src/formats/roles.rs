@@ -346,7 +346,7 @@ impl Roles {
         settings: &Settings,
     ) -> Result<(), RecordError> {
         let Some(time @ TimeColumn { rest: None, .. }) = self.time else { return Ok(()) };
-        let is_in_seconds = time.bare == SECONDS || settings.time_unit == Some(TimeUnit::Second);
+        let is_in_seconds = time.bare == SECONDS || settings.clock.unit == Some(TimeUnit::Second);
         let (unit, [first, rest]) = match Heading::of(headings[at]) {
             Heading::Time(_, NANOSECONDS) if is_in_seconds => ("nanoseconds", [time.index, at]),
             Heading::Time(_, Bare::In(Unit::Minute)) if is_in_seconds && at + 1 == time.index => {

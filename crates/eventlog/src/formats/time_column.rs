@@ -73,7 +73,7 @@ impl TimeColumn {
         // Beside ticks or milliseconds, a duration is as often in another unit.
         let has_a_unit = || {
             self.bare == SECONDS
-                || context.settings.time_unit.is_some()
+                || context.settings.clock.unit.is_some()
                 || heading::bare_under(heading) != Bare::Unknown
                 || !is_number(text)
         };

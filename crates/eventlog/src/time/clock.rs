@@ -33,12 +33,12 @@ pub(crate) enum UnitConflict {
 /// Reads the times of one input, each in the light of those before it.
 #[derive(Clone, Default)]
 pub(crate) struct Clock {
-    unit: Option<TimeUnit>,
+    pub(crate) unit: Option<TimeUnit>,
     pub(crate) unit_conflict: UnitConflict,
-    zone: Option<TimeZone>,
-    date_order: Option<DateOrder>,
-    short_times: Option<ShortTimes>,
-    wrap: Option<Wrap>,
+    pub(crate) zone: Option<TimeZone>,
+    pub(crate) date_order: Option<DateOrder>,
+    pub(crate) short_times: Option<ShortTimes>,
+    pub(crate) wrap: Option<Wrap>,
     in_order: bool,
     /// The heading, the unit in nanoseconds and the style of the last bare number.
     habit: Option<(Bare, u64, Style)>,
@@ -57,15 +57,7 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self {
-            unit: settings.time_unit,
-            zone: settings.time_zone.clone(),
-            date_order: settings.date_order,
-            short_times: settings.short_times,
-            wrap: settings.wrap,
-            in_order: !settings.sort,
-            ..Self::default()
-        }
+        Self { in_order: !settings.sort, ..settings.clock.clone() }
     }
 
     pub(crate) fn read(
