@@ -10,7 +10,7 @@ use crate::layout::{Layout, layout_names};
 use crate::names::Names;
 use crate::number::Numbers;
 use crate::options::{Options, RowKind, Settings};
-use crate::record_error::RecordError;
+use crate::record_error::{RecordError, with_advice};
 use crate::row::{Meaning, Record, Signal};
 use crate::rules::{Rules, Target};
 use crate::skipped::Skipped;
@@ -21,6 +21,8 @@ use crate::time::{Bare, Clock, Time, UnitConflict};
 pub(crate) struct Context {
     pub(crate) settings: Settings,
     pub(crate) layout: Option<Layout>,
+    /// Advice, if it looks like the file of a tool that has no signature.
+    pub(crate) suggestion: Option<String>,
     pub(crate) names: Names,
     pub(crate) clock: Clock,
     pub(crate) numbers: Numbers,
@@ -93,6 +95,10 @@ impl Context {
     pub(crate) fn is_of_a_tool(&self) -> bool {
         let is_built_in = |layout: &Layout| layout_names().any(|name| name == layout.name);
         self.names.has_labels && self.layout.as_ref().is_some_and(is_built_in)
+    }
+
+    pub(crate) fn with_suggestion(&self, error: Diagnostic) -> Diagnostic {
+        self.suggestion.iter().fold(error, |error, advice| with_advice(error, advice))
     }
 
     pub(crate) fn time(&mut self, text: &str, bare: Bare) -> Result<Time, RecordError> {

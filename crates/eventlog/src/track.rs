@@ -2,12 +2,11 @@ use kennel_ir::{Tick, TimedEvent};
 use kennel_text::Diagnostic;
 
 use crate::context::Context;
-use crate::formats::{self, Latest, Next, Opened, Reader};
+use crate::formats::{self, Latest, Next, Reader};
 use crate::input::Input;
 use crate::limits;
 use crate::options::Options;
 use crate::reading::{ColumnUse, Reading};
-use crate::record_error::with_advice;
 use crate::row::Record;
 use crate::start::Start;
 use crate::time::{Moment, Style, Time, stamped_zero};
@@ -24,8 +23,6 @@ pub(crate) struct Track {
     pub(crate) start: Start,
     /// The time of its rows that is tick 0.
     pub(crate) zero: Time,
-    /// The layout that it may need, as advice.
-    suggestion: Option<String>,
     first_tick: Tick,
     pub(crate) latest: Latest,
     is_over: bool,
@@ -38,14 +35,14 @@ impl Track {
         is_alone: bool,
     ) -> Result<Self, Diagnostic> {
         let name = input.name.clone();
-        let Opened { reader, mut context, suggestion } = formats::open(input, options, !is_alone)?;
+        let (reader, mut context) = formats::open(input, options, !is_alone)?;
         tracing::debug!(name, format = reader.reading().format.name(), "recognised a log");
         let start = Start::new(&context.settings)?;
         if let Start::At(_, clock) = &start {
             context.clock.follow(clock);
         }
         let (zero, first_tick, latest, is_over) = Default::default();
-        Ok(Self { name, reader, context, start, zero, suggestion, first_tick, latest, is_over })
+        Ok(Self { name, reader, context, start, zero, first_tick, latest, is_over })
     }
 
     /// Reads one row, and says whether there was one.
@@ -76,10 +73,7 @@ impl Track {
 
     /// An input that fails at once may be of a tool that has no signature.
     fn suggest(&self, error: Diagnostic) -> Diagnostic {
-        match self.suggestion.as_ref().filter(|_| self.latest.rows == 0) {
-            Some(advice) => with_advice(error, advice),
-            None => error,
-        }
+        if self.latest.rows == 0 { self.context.with_suggestion(error) } else { error }
     }
 
     /// Reads as far as the first record. If it is to be sorted, or `is_whole`, it reads them all.

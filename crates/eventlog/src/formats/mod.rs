@@ -31,7 +31,6 @@ use crate::context::Context;
 use crate::input::Input;
 use crate::lines::Lines;
 use crate::options::Options;
-use crate::record_error::with_advice;
 
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
@@ -44,27 +43,19 @@ const FOREIGN: [(&[u8], &str, &str); 5] = [
     (b"#ROSBAG V", "a ROS 1 bag", "`mcap convert` turns it into MCAP"),
 ];
 
-/// An input, ready to be read.
-pub(crate) struct Opened {
-    pub(crate) reader: Box<dyn Reader>,
-    pub(crate) context: Context,
-    /// Advice, if it looks like the file of a tool that has no signature.
-    pub(crate) suggestion: Option<String>,
-}
-
 /// Recognises an input by its content.
 pub(crate) fn open(
     input: Input,
     options: &Options,
     has_other_inputs: bool,
-) -> Result<Opened, Diagnostic> {
+) -> Result<(Box<dyn Reader>, Context), Diagnostic> {
     let (mut input, settings) = (input.unpacked()?, options.settings(None)?);
     if !input.parts.is_empty() || bag::format_of(&mut input)?.is_some() {
         // A layout of flags alone, such as rules, applies to any format.
         let layout = options.own_layouts.first().filter(|layout| !layout.is_of_a_table());
         let mut context = Context::new(options, layout, has_other_inputs)?;
         let reader = Box::new(bag::BagReader::new(input, &mut context)?);
-        return Ok(Opened { reader, context, suggestion: None });
+        return Ok((reader, context));
     }
     let sheet = None;
     #[cfg(feature = "workbooks")]
@@ -81,12 +72,10 @@ pub(crate) fn open(
     let Recognised { layout, delimiter, suggestion } =
         recognise::layout(&mut lines, options, settings.layout.as_deref())?;
     let mut context = Context::new(options, layout, has_other_inputs)?;
+    context.suggestion = suggestion;
     let reader = match delimiter {
-        Some(delimiter) => {
-            Ok(Box::new(TableReader::new(lines, delimiter, None, &mut context)) as _)
-        }
-        None => sniff::open(lines, &mut context),
+        Some(delimiter) => Box::new(TableReader::new(lines, delimiter, None, &mut context)),
+        None => sniff::open(lines, &mut context).map_err(|error| context.with_suggestion(error))?,
     };
-    let advise = |error| suggestion.iter().fold(error, |error, advice| with_advice(error, advice));
-    Ok(Opened { reader: reader.map_err(advise)?, context, suggestion })
+    Ok((reader, context))
 }
