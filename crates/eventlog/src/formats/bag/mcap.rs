@@ -18,12 +18,6 @@ use crate::limits;
 /// An opcode and a length.
 const FRAME_BYTES: usize = 9;
 
-impl From<McapError> for Stop {
-    fn from(error: McapError) -> Self {
-        Self::Damaged(error.to_string())
-    }
-}
-
 pub(super) struct Records {
     file: BufReader<Box<dyn Read + Send>>,
     is_started: bool,

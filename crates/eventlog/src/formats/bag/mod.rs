@@ -43,6 +43,11 @@ enum Stop {
     UnknownCompression(String),
     #[error("the recording is damaged: {0}")]
     Damaged(String),
+    #[error("the recording is damaged: {0}")]
+    Mcap(#[from] ::mcap::McapError),
+    #[cfg(feature = "sqlite")]
+    #[error("the recording is damaged: {0}")]
+    Sqlite(#[from] rusqlite::Error),
     #[error("cannot read: {0}")]
     Io(#[from] std::io::Error),
 }
@@ -59,26 +64,14 @@ pub(super) fn format_of(input: &mut Input) -> Result<Option<Format>, Diagnostic>
     Ok(mcap.or(input.starts_with(b"SQLite format 3")?.then_some(Format::Sqlite)))
 }
 
-fn open_part(input: Input) -> Result<(Box<dyn Part>, Format), Diagnostic> {
-    let mut input = input.unpacked()?;
-    match format_of(&mut input)? {
-        #[cfg(feature = "sqlite")]
-        Some(Format::Sqlite) => Ok((Box::new(sqlite::Database::open(input)?), Format::Sqlite)),
-        #[cfg(not(feature = "sqlite"))]
-        Some(Format::Sqlite) => Err(input
-            .error("this bag is in SQLite, which only the command and Python can read")
-            .hint("`kennel log convert` turns it into a text log")),
-        _ => Ok((Box::new(mcap::Records::new(input.bytes)), Format::Mcap)),
-    }
-}
-
+#[derive(Default)]
 pub(super) struct BagReader {
     /// That of the whole recording.
     name: String,
     format: Format,
     /// Those of the parts that have been begun.
     part_names: Vec<String>,
-    part: Box<dyn Part>,
+    part: Option<Box<dyn Part>>,
     later_parts: std::vec::IntoIter<Input>,
     /// Those of all parts, and their places by the channels of the present part.
     topics: Vec<Topic>,
@@ -113,34 +106,39 @@ impl BagReader {
                 format!("{flag} does not apply to a bag, whose messages go by their log time");
             return Err(input.error(message).hint("leave the flag out"));
         }
-        let (name, mut later_parts) =
-            (input.name.clone(), std::mem::take(&mut input.parts).into_iter());
-        let first = later_parts.next().unwrap_or(input);
-        let part_names = vec![first.name.clone()];
-        let (part, format) = open_part(first)?;
-        let (topics, channels, shapes, waiting, arrivals, read, given, end) = Default::default();
-        Ok(Self {
-            name,
-            format,
-            part_names,
-            part,
-            later_parts,
-            topics,
-            channels,
-            shapes,
-            waiting,
-            arrivals,
-            read,
-            given,
-            end,
-        })
+        let later_parts = std::mem::take(&mut input.parts).into_iter();
+        let mut reader = Self { name: input.name.clone(), later_parts, ..Self::default() };
+        let first = reader.later_parts.next().unwrap_or(input);
+        reader.format = reader.begin_part(first)?;
+        Ok(reader)
+    }
+
+    fn begin_part(&mut self, input: Input) -> Result<Format, Diagnostic> {
+        self.read = MessageId { part: self.part_names.len(), ..MessageId::default() };
+        self.part_names.push(input.name.clone());
+        self.channels.clear();
+        let mut input = input.unpacked()?;
+        let format = format_of(&mut input)?.unwrap_or(Format::Mcap);
+        self.part = Some(match format {
+            #[cfg(feature = "sqlite")]
+            Format::Sqlite => Box::new(sqlite::Database::open(input)?),
+            #[cfg(not(feature = "sqlite"))]
+            Format::Sqlite => {
+                let message = "this bag is in SQLite, which only the command and Python can read";
+                let hint = "`kennel log convert` turns it into a text log";
+                return Err(input.error(message).hint(hint));
+            }
+            _ => Box::new(mcap::Records::new(input.bytes)),
+        });
+        Ok(format)
     }
 
     /// Reads one entry, and says whether there may be more.
     fn read_entry(&mut self, context: &mut Context) -> Result<bool, Diagnostic> {
         let topic_of = |channel| self.channels.get(&channel).copied();
         let is_wanted = |channel| topic_of(channel).is_some_and(|at| self.topics[at].is_read());
-        let (channel, nanos, data) = match self.part.next(&is_wanted) {
+        let Some(part) = &mut self.part else { return Ok(false) };
+        let (channel, nanos, data) = match part.next(&is_wanted) {
             Ok(Entry::Message { channel, nanos, data }) => (channel, nanos, data),
             Ok(Entry::Channel { id, topic, message_type, encoding }) => {
                 let topic = Topic::new(&topic, &message_type, &encoding, context);
@@ -193,11 +191,7 @@ impl BagReader {
             _ => return Err(error),
         }
         if let Some(next) = self.later_parts.next() {
-            self.part_names.push(next.name.clone());
-            self.read = MessageId { part: self.read.part + 1, ..MessageId::default() };
-            self.channels.clear();
-            self.part = open_part(next)?.0;
-            return Ok(true);
+            return self.begin_part(next).map(|_| true);
         }
         let all = listed(sorted(self.topics.iter().map(|topic| topic.name.as_str())));
         let is_absent = |wanted: &&String| !self.topics.iter().any(|topic| topic.is_named(wanted));

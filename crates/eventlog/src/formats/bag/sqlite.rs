@@ -27,12 +27,6 @@ pub(super) struct Database {
     _copy: Option<TempPath>,
 }
 
-impl From<rusqlite::Error> for Stop {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Damaged(error.to_string())
-    }
-}
-
 impl Database {
     pub(super) fn open(mut input: Input) -> Result<Self, Diagnostic> {
         let (path, copy) = match input.path.take() {

@@ -13,6 +13,7 @@ use crate::rules::Target;
 pub(super) const CHOOSE_A_TOPIC: &str = "choose topics with --topic; their messages must be JSON with an \
      `event` key, std_msgs/String such as `BALL size=320`, or std_msgs/Bool with a --map rule";
 
+#[derive(Default)]
 pub(super) struct Topic {
     pub(super) name: String,
     message_type: String,
@@ -46,11 +47,8 @@ impl Topic {
             name: cut(name),
             message_type: cut(message_type),
             payload: Payload::of(encoding, simple_type.is_some()),
-            sensor: None,
             is_bool: simple_type == Some("Bool"),
-            has_events: false,
-            is_proven: false,
-            is_chatter: false,
+            ..Self::default()
         };
         let Context { settings, names, .. } = context;
         let spellings = [name, name.trim_start_matches('/'), &format!("/{name}")];
