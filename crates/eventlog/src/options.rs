@@ -145,6 +145,11 @@ impl Settings {
     pub(crate) fn wanted(&self, role: Role) -> impl Iterator<Item = &WantedColumn> {
         self.columns.iter().filter(move |column| column.role == role)
     }
+
+    /// Whether only the columns that flags name are read.
+    pub(crate) fn ignores_the_rest(&self) -> bool {
+        self.wanted(Role::Ignore).any(|wanted| wanted.name == "*")
+    }
 }
 
 /// A column that a flag names.

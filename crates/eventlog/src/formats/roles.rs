@@ -35,6 +35,8 @@ pub(super) enum Shape {
 pub(super) struct Roles {
     /// The role of each column, and whether a flag gave it.
     all: Vec<Option<(Role, bool)>>,
+    /// What each heading says.
+    pub(super) kinds: Vec<Heading>,
     pub(super) time: Option<TimeColumn>,
     /// The end or the duration.
     pub(super) length: Option<(Role, TimeColumn)>,
@@ -60,14 +62,13 @@ impl Roles {
         context: &Context,
     ) -> Result<Self, RecordError> {
         let settings = &context.settings;
-        let mut roles = Self { all: vec![None; headings.len()], ..Self::default() };
+        let kinds = headings.iter().map(|text| Heading::of(text)).collect();
+        let mut roles = Self { all: vec![None; headings.len()], kinds, ..Self::default() };
         let (of_layout, of_user): (Vec<_>, Vec<_>) =
             settings.columns.iter().partition(|wanted| wanted.is_from_layout);
         for wanted in of_user.into_iter().chain(of_layout) {
             roles.give(headings, wanted, shape)?;
         }
-        let is_exclusive = settings.wanted(Role::Ignore).any(|wanted| wanted.name == "*");
-        let kinds = Vec::from_iter(headings.iter().map(|text| Heading::of(text)));
         match shape {
             Shape::Headless { time, event } => {
                 roles.set_time(roles.time.unwrap_or(time));
@@ -77,30 +78,28 @@ impl Roles {
                 roles.time = None;
                 roles.take(Role::Event, event);
             }
-            _ if roles.time.is_none() => roles.find_time(headings, &kinds)?,
+            _ if roles.time.is_none() => roles.find_time(headings)?,
             _ => {}
         }
         if settings.rows == Some(RowKind::Frames) {
             let has_none = roles.event.is_none() && roles.actions.is_empty();
             let is_coded =
-                |at: usize| has_none && roles.is_free(at) && kinds[at] != Heading::Unused;
-            roles.sensors = (0..kinds.len())
-                .filter(|&at| {
-                    is_coded(at) || roles.is(at, Role::Event) || roles.is(at, Role::Action)
-                })
-                .collect();
+                |at: usize| has_none && roles.is_free(at) && roles.kinds[at] != Heading::Unused;
+            let has_names = |at| matches!(roles.of(at), Some(Role::Event | Role::Action));
+            roles.sensors =
+                (0..headings.len()).filter(|&at| is_coded(at) || has_names(at)).collect();
             (roles.event, roles.actions) = Default::default();
         } else {
-            roles.find_names(headings, &kinds, (shape, is_exclusive), context)?;
+            roles.find_names(headings, shape, context)?;
         }
         for &at in &roles.sensors {
             roles.all[at].get_or_insert((Role::Event, false));
         }
-        if is_exclusive {
+        if settings.ignores_the_rest() {
             roles.all.iter_mut().for_each(|role| _ = role.get_or_insert((Role::Ignore, true)));
             roles.alternative_time = None;
         } else {
-            roles.find_others(headings, &kinds, context)?;
+            roles.find_others(headings, context)?;
         }
         if let Some((_, length)) = &mut roles.length
             && let Some(time) = roles.time
@@ -174,7 +173,7 @@ impl Roles {
                 self.all[at] = Some((role, true));
             }
         }
-        let is_date = |&at: &usize| self.is_free(at) && Heading::of(headings[at]) == Heading::Date;
+        let is_date = |&at: &usize| self.is_free(at) && self.kinds[at] == Heading::Date;
         if role == Role::Time
             && let Some(time) = self.time
             && let Some(date) = (0..headings.len()).find(is_date).filter(|_| !is_from_layout)
@@ -207,7 +206,7 @@ impl Roles {
     }
 
     fn set_time(&mut self, time: TimeColumn) {
-        for at in time.indices() {
+        for at in [time.date, Some(time.index), time.rest.map(|(at, _)| at)].into_iter().flatten() {
             self.all[at].get_or_insert((Role::Time, false));
         }
         self.time = Some(time);
@@ -216,7 +215,8 @@ impl Roles {
     /// The one column without a role that `fits`, if there is any.
     fn only(
         &self,
-        (headings, role): (&[&str], Role),
+        headings: &[&str],
+        role: Role,
         fits: impl Fn(usize) -> bool,
     ) -> Result<Option<usize>, RecordError> {
         let is_open = |at: usize| self.is_free(at) || self.is(at, Role::Where);
@@ -227,17 +227,18 @@ impl Roles {
         }
     }
 
-    fn find_time(&mut self, headings: &[&str], kinds: &[Heading]) -> Result<(), RecordError> {
-        let rank = |at: usize| match kinds[at] {
+    fn find_time(&mut self, headings: &[&str]) -> Result<(), RecordError> {
+        let rank = |at: usize| match self.kinds[at] {
             Heading::Time(rank, _) if self.is_free(at) => Some(rank),
             _ => None,
         };
-        let date = (0..kinds.len()).find(|&at| kinds[at] == Heading::Date && self.is_free(at));
-        let best = (0..kinds.len()).filter_map(rank).min();
+        let date =
+            (0..headings.len()).find(|&at| self.kinds[at] == Heading::Date && self.is_free(at));
+        let best = (0..headings.len()).filter_map(rank).min();
         let best = best.filter(|&best| best <= Rank::Suffixed || date.is_none());
         let is_time =
-            |at| if best.is_some() { rank(at) == best } else { kinds[at] == Heading::Date };
-        let found = self.only((headings, Role::Time), is_time);
+            |at| if best.is_some() { rank(at) == best } else { self.kinds[at] == Heading::Date };
+        let found = self.only(headings, Role::Time, is_time);
         let found = found.and_then(|at| at.ok_or_else(|| not_plain(headings, Role::Time)));
         let index = found.map_err(|fault| {
             let is_nanos =
@@ -251,7 +252,7 @@ impl Roles {
         })?;
         let is_alternative =
             |&at: &usize| at != index && rank(at).is_some_and(|rank| rank <= Rank::Plain);
-        self.alternative_time = (0..kinds.len()).find(is_alternative);
+        self.alternative_time = (0..headings.len()).find(is_alternative);
         let (date, bare) =
             (date.filter(|&date| date != index), heading::bare_under(headings[index]));
         self.set_time(TimeColumn { date, ..TimeColumn::at(index, bare) });
@@ -262,16 +263,17 @@ impl Roles {
     fn find_names(
         &mut self,
         headings: &[&str],
-        kinds: &[Heading],
-        (shape, is_exclusive): (Shape, bool),
+        shape: Shape,
         context: &Context,
     ) -> Result<(), RecordError> {
         let is_missing = |role| context.settings.wanted(role).any(|wanted| !wanted.is_from_layout);
         for (role, kind) in [(Role::Event, Heading::Event), (Role::Action, Heading::Action)] {
-            let is_settled = (0..kinds.len()).any(|at| self.is(at, role))
+            let is_settled = (0..headings.len()).any(|at| self.is(at, role))
                 || is_missing(role)
-                || (is_exclusive && self.event.is_some());
-            if !is_settled && let Some(at) = self.only((headings, role), |at| kinds[at] == kind)? {
+                || (context.settings.ignores_the_rest() && self.event.is_some());
+            if !is_settled
+                && let Some(at) = self.only(headings, role, |at| self.kinds[at] == kind)?
+            {
                 self.take(role, at);
             }
         }
@@ -293,19 +295,14 @@ impl Roles {
     }
 
     /// Finds the roles that go with a name, and refuses the columns that would be misread.
-    fn find_others(
-        &mut self,
-        headings: &[&str],
-        kinds: &[Heading],
-        context: &Context,
-    ) -> Result<(), RecordError> {
+    fn find_others(&mut self, headings: &[&str], context: &Context) -> Result<(), RecordError> {
         let Context { settings, names, .. } = context;
         let field = |at: usize| field_name(heading::field_name(headings[at]));
         let is_guarded = |at: usize| names.lexicon.guarded_fields.contains(&field(at).as_str());
         if self.sensors.is_empty() {
             // `Status` says more than a `value` beside it.
-            let values =
-                (0..kinds.len()).filter(|&at| kinds[at] == Heading::Value && self.is_free(at));
+            let values = (0..headings.len())
+                .filter(|&at| self.kinds[at] == Heading::Value && self.is_free(at));
             let value = values.min_by_key(|&at| headings[at].eq_ignore_ascii_case("value"));
             if let Some(at) = value.filter(|_| self.value.is_none()) {
                 self.take(Role::Value, at);
@@ -314,18 +311,17 @@ impl Roles {
                 if self.length.is_none()
                     && self.time.is_some()
                     && let Some(at) =
-                        self.only((headings, role), |at| kinds[at] == kind && !is_guarded(at))?
+                        self.only(headings, role, |at| self.kinds[at] == kind && !is_guarded(at))?
                 {
-                    self.take(role, at);
-                    self.length =
-                        Some((role, TimeColumn::at(at, heading::bare_under(headings[at]))));
+                    self.assign(role, at, headings[at]);
+                    self.all[at] = Some((role, false));
                 }
             }
         }
-        let free = Vec::from_iter((0..kinds.len()).filter(|&at| self.is_free(at)));
+        let free = Vec::from_iter((0..headings.len()).filter(|&at| self.is_free(at)));
         self.alternative_time = self.alternative_time.filter(|at| free.contains(at));
         for at in free {
-            match kinds[at] {
+            match self.kinds[at] {
                 // It may be a field as well.
                 Heading::Subject => self.subjects.push(at),
                 // Only sorting could blend sessions unnoticed.
@@ -347,7 +343,7 @@ impl Roles {
     ) -> Result<(), RecordError> {
         let Some(time @ TimeColumn { rest: None, .. }) = self.time else { return Ok(()) };
         let is_in_seconds = time.bare == SECONDS || settings.clock.unit == Some(TimeUnit::Second);
-        let (unit, [first, rest]) = match Heading::of(headings[at]) {
+        let (unit, [first, rest]) = match self.kinds[at] {
             Heading::Time(_, NANOSECONDS) if is_in_seconds => ("nanoseconds", [time.index, at]),
             Heading::Time(_, Bare::In(Unit::Minute)) if is_in_seconds && at + 1 == time.index => {
                 ("minutes", [at, time.index])

@@ -53,7 +53,7 @@ impl Column {
             "" => (at + 1).to_string(),
             heading => heading.to_owned(),
         };
-        let kind = Heading::of(heading);
+        let kind = roles.kinds[index];
         let is_among_sensors = !roles.sensors.is_empty();
         let says_on = Switch::of_word(heading).is_some_and(Switch::begins);
         Self {
@@ -69,7 +69,6 @@ impl Column {
                 || says_on
                 || kind == Heading::Value
                 || heading.eq_ignore_ascii_case("level"),
-
             time_name: roles.time.map(|time| flag_name(time.index)).unwrap_or_default(),
             ..Self::default()
         }

@@ -27,10 +27,6 @@ impl TimeColumn {
         Self { index, bare, date: None, rest: None }
     }
 
-    pub(super) fn indices(self) -> impl Iterator<Item = usize> {
-        self.date.into_iter().chain([self.index]).chain(self.rest.map(|(index, _)| index))
-    }
-
     /// Hands `read` the time as one text.
     pub(super) fn read<T>(
         self,
