@@ -11,7 +11,7 @@ use crate::options::{Role, RowKind, Settings, WantedColumn};
 use crate::record_error::{RecordError, argument, quoted};
 use crate::time::{Bare, Unit};
 
-const NANOSECONDS: Bare = Bare::In(Unit::Of(TimeUnit::Nanosecond));
+const NANOSECONDS: Bare = Bare::In(Unit::NANOSECOND);
 
 /// What the headings are those of.
 #[derive(Clone, Copy, PartialEq)]
@@ -147,8 +147,7 @@ impl Roles {
                 Bare::In(unit) => (at, unit),
                 _ => (at, usual),
             };
-            let ((first, own), rest) =
-                (unit(first?, Unit::SECOND), unit(rest?, Unit::Of(TimeUnit::Nanosecond)));
+            let ((first, own), rest) = (unit(first?, Unit::SECOND), unit(rest?, Unit::NANOSECOND));
             self.set_time(TimeColumn { rest: Some(rest), ..TimeColumn::at(first, Bare::In(own)) });
             return Ok(());
         }

@@ -161,7 +161,7 @@ impl Clock {
 
     /// A recorder's nanoseconds, which count from 1970 or else from the start of a simulation.
     pub(crate) fn read_nanos(&mut self, nanos: u64) -> Result<Time, RecordError> {
-        let (time, simulated) = (Time::from(nanos), Style::Bare(Unit::Of(TimeUnit::Nanosecond)));
+        let (time, simulated) = (Time::from(nanos), Style::Bare(Unit::NANOSECOND));
         self.note(time, if time > YEAR { Style::Unix } else { simulated })?;
         Ok(time)
     }

@@ -8,28 +8,27 @@ pub(crate) enum Unit {
     Hour,
 }
 
+/// The words for each unit. Messages use the first.
+const WORDS: [(Unit, &[&str]); 7] = [
+    (Unit::TICK, &["ticks", "tick"]),
+    (Unit::SECOND, &["seconds", "second", "s", "sec", "secs"]),
+    (Unit::MILLISECOND, &["milliseconds", "millisecond", "ms", "msec", "msecs", "millis"]),
+    (Unit::MICROSECOND, &["microseconds", "microsecond", "us", "µs", "μs", "usec", "micros"]),
+    (Unit::NANOSECOND, &["nanoseconds", "nanosecond", "ns", "nsec", "nsecs", "nanos", "nanosec"]),
+    (Unit::Minute, &["minutes", "minute", "min", "mins"]),
+    (Unit::Hour, &["hours", "hour", "h", "hr", "hrs"]),
+];
+
 impl Unit {
     pub(crate) const TICK: Self = Self::Of(TimeUnit::Tick);
     pub(crate) const SECOND: Self = Self::Of(TimeUnit::Second);
+    const MILLISECOND: Self = Self::Of(TimeUnit::Millisecond);
+    const MICROSECOND: Self = Self::Of(TimeUnit::Microsecond);
+    pub(crate) const NANOSECOND: Self = Self::Of(TimeUnit::Nanosecond);
 
     /// The unit that a lower-case word names.
     pub(crate) fn named(word: &str) -> Option<Self> {
-        Some(Self::Of(match word {
-            "tick" | "ticks" => TimeUnit::Tick,
-            "s" | "sec" | "secs" | "second" | "seconds" => TimeUnit::Second,
-            "ms" | "msec" | "msecs" | "millis" | "millisecond" | "milliseconds" => {
-                TimeUnit::Millisecond
-            }
-            "us" | "µs" | "μs" | "usec" | "micros" | "microsecond" | "microseconds" => {
-                TimeUnit::Microsecond
-            }
-            "ns" | "nsec" | "nsecs" | "nanos" | "nanosec" | "nanosecond" | "nanoseconds" => {
-                TimeUnit::Nanosecond
-            }
-            "min" | "mins" | "minute" | "minutes" => return Some(Self::Minute),
-            "h" | "hr" | "hrs" | "hour" | "hours" => return Some(Self::Hour),
-            _ => return None,
-        }))
+        WORDS.iter().find(|(_, words)| words.contains(&word)).map(|&(unit, _)| unit)
     }
 
     /// As so many of a [`TimeUnit`].
@@ -53,15 +52,7 @@ impl Unit {
     }
 
     pub(crate) fn plural(self) -> &'static str {
-        match self {
-            Self::Of(TimeUnit::Tick) => "ticks",
-            Self::Of(TimeUnit::Second) => "seconds",
-            Self::Of(TimeUnit::Millisecond) => "milliseconds",
-            Self::Of(TimeUnit::Microsecond) => "microseconds",
-            Self::Of(TimeUnit::Nanosecond) => "nanoseconds",
-            Self::Minute => "minutes",
-            Self::Hour => "hours",
-        }
+        WORDS.iter().find(|&&(unit, _)| unit == self).map_or("", |(_, words)| words[0])
     }
 }
 
