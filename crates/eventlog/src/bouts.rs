@@ -55,18 +55,18 @@ impl Bouts {
         self.ends.is_empty() && self.levels.is_empty()
     }
 
-    /// `end` is that of an [`Edge`], since tick 0.
+    /// The end of an [`Edge`] counts from tick 0 here, as `now` does.
     pub(crate) fn hear(
         &mut self,
         signal: Signal,
-        (now, end): (Moment, Option<Moment>),
+        now: Moment,
         row: RowId,
     ) -> Result<(), RecordError> {
         match signal {
             Signal::Nothing => {}
             Signal::Point(meaning) => self.give(meaning),
             Signal::Sample(sample) => return self.sample(*sample, now, row),
-            Signal::Edge(edge) => return self.edge(*edge, (now, end), row),
+            Signal::Edge(edge) => return self.edge(*edge, now, row),
         }
         Ok(())
     }
@@ -93,12 +93,8 @@ impl Bouts {
         Ok(())
     }
 
-    fn edge(
-        &mut self,
-        Edge { meaning, switch, sensor, subject, .. }: Edge,
-        (now, end): (Moment, Option<Moment>),
-        row: RowId,
-    ) -> Result<(), RecordError> {
+    fn edge(&mut self, edge: Edge, now: Moment, row: RowId) -> Result<(), RecordError> {
+        let Edge { meaning, switch, sensor, subject, end } = edge;
         let event = if let Meaning::Event(event) = &meaning { Some(event) } else { None };
         let opposite = event.and_then(|event| self.lexicon.vocabulary.opposite(event.name));
         let is_press = event.is_some_and(|event| self.lexicon.is_press(event.name));
@@ -120,19 +116,16 @@ impl Bouts {
             said.has_been_off |= !said.is_on;
             let matters = event.is_none_or(|event| self.lexicon.vocabulary.knows(event.name));
             if said.has_repeated_on && said.has_been_off && matters && !self.is_live {
+                let message = "this sensor says on twice, with no off between";
                 let hint = "if only a change counts, add --rows samples; if each `on` does, \
                             add --rows events, or name who does each with --subject-column";
-                return Err(RecordError::doubt(
-                    "this sensor says on twice, with no off between",
-                    "",
-                    hint,
-                ));
+                return Err(RecordError::doubt(message, "", hint));
             }
             if is_press && was_on == said.is_on {
                 return Ok(());
             }
         }
-        match (event, end) {
+        match (event, end.and_then(Moment::after)) {
             (Some(event), _) if switch.ends() => return self.stop(key, event, now),
             (None, _) if switch.ends() => {}
             (Some(event), Some(end)) if is_press => {

@@ -51,7 +51,7 @@ impl LineReader {
         if let Some(record) = self.context.records.pop_front() {
             // A sensor may have gone on before the dog began to listen.
             let now = Moment::after(time).unwrap_or_default();
-            _ = self.bouts.hear(record.signal, (now, None), (0, 0));
+            _ = self.bouts.hear(record.signal, now, (0, 0));
         }
         Ok(match self.bouts.results.pop() {
             Some(Meaning::Event(event)) => Some(event),

@@ -134,7 +134,7 @@ impl Log {
     }
 
     fn deliver(&mut self, track: usize, now: Moment, record: Record) -> Result<(), Diagnostic> {
-        let Record { signal, position, .. } = record;
+        let Record { mut signal, position, .. } = record;
         let row = (track, position);
         if self.bouts.is_idle()
             && self.event_rows.is_none()
@@ -145,9 +145,10 @@ impl Log {
             return Ok(());
         }
         self.end_bouts_by(now)?;
-        let end = if let Signal::Edge(edge) = &signal { edge.end } else { None };
-        let end = end.and_then(|end| Moment::after(end - self.tracks[track].zero));
-        match self.bouts.hear(signal, (now, end), row) {
+        if let Signal::Edge(edge) = &mut signal {
+            edge.end = edge.end.map(|end| end - self.tracks[track].zero);
+        }
+        match self.bouts.hear(signal, now, row) {
             Ok(()) => self.take_results(now.tick, row),
             Err(fault) if fault.is_doubt => Err(self.tracks[track].at(fault.diagnostic, position)),
             Err(fault) => self.bad_row(fault.diagnostic, row),
