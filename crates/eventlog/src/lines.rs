@@ -20,7 +20,7 @@ const READ_BYTES: usize = 64 << 10;
 
 /// A window on the decoded text of an input, which counts the lines that pass through it.
 pub(crate) struct Lines {
-    input: Input,
+    pub(crate) input: Input,
     /// The name of the sheet, if the text is that of a workbook.
     sheet: Option<String>,
     /// Whether `10:00:00,923` is one time, although commas may part the cells.
@@ -33,9 +33,9 @@ pub(crate) struct Lines {
     /// What was taken last. All after it is unread.
     taken: Range<usize>,
     /// The line on which that began.
-    taken_line: u32,
+    pub(crate) taken_line: u32,
     /// The line on which the unread text begins.
-    next_line: u32,
+    pub(crate) next_line: u32,
     /// Set once the input has no more to give. An error waits here until the text before it is read.
     end: Option<Result<(), Diagnostic>>,
     pub(crate) marks: Marks,
@@ -197,16 +197,6 @@ impl Lines {
         &self.text[self.taken.clone()]
     }
 
-    /// The line on which [`taken`](Self::taken) begins.
-    pub(crate) fn line(&self) -> u32 {
-        self.taken_line
-    }
-
-    /// The line on which [`unread`](Self::unread) begins.
-    pub(crate) fn next_line(&self) -> u32 {
-        self.next_line
-    }
-
     pub(crate) fn reading(&self, format: Format) -> Reading {
         match self.sheet.clone() {
             None => {
@@ -214,11 +204,6 @@ impl Lines {
             }
             sheet => Reading { format: Format::Workbook, sheet, ..Reading::default() },
         }
-    }
-
-    /// An error about the whole input.
-    pub(crate) fn error(&self, message: impl Into<String>) -> Diagnostic {
-        self.input.error(message)
     }
 
     /// Places a fault in what was taken last.

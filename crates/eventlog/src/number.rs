@@ -17,7 +17,7 @@ pub(crate) enum Scale {
 #[derive(Debug, Default)]
 pub(crate) struct Numbers {
     /// The decimal mark, once it is known.
-    mark: Option<char>,
+    pub(crate) mark: Option<char>,
     /// The user said so, and no number can show otherwise.
     stated: bool,
     /// Spreadsheets part cells with semicolons where the comma is taken for decimals.
@@ -31,11 +31,6 @@ pub(crate) struct Numbers {
 impl Numbers {
     pub(crate) fn new(mark: Option<char>, semicolons: bool) -> Self {
         Self { mark, stated: mark.is_some(), semicolons, ..Self::default() }
-    }
-
-    /// The decimal mark, if it is known.
-    pub(crate) fn mark(&self) -> Option<char> {
-        self.mark
     }
 
     /// The value of `text`, if it is a finite number.

@@ -41,7 +41,7 @@ impl JsonReader {
     /// Reads the object that the unread text begins with.
     fn object(&mut self, context: &mut Context) -> Result<Next, Diagnostic> {
         self.records = self.records.saturating_add(1);
-        let position = if self.in_array { self.records } else { self.lines.next_line() };
+        let position = if self.in_array { self.records } else { self.lines.next_line };
         let (text, mut keys, mut values) = (self.lines.unread(), Cells::new(), Cells::new());
         if let Some(length @ ..=limits::LINE_BYTES) =
             object::split_flat(text, &mut keys, &mut values)
@@ -130,7 +130,7 @@ impl Reader for JsonReader {
     }
 
     fn position(&self) -> u32 {
-        if self.format == Format::Json { self.records } else { self.lines.line() }
+        if self.format == Format::Json { self.records } else { self.lines.taken_line }
     }
 
     fn next(&mut self, context: &mut Context) -> Result<Next, Diagnostic> {
@@ -139,7 +139,7 @@ impl Reader for JsonReader {
         }
         if self.lines.unread().is_empty() && !self.lines.fill()? {
             if self.in_array {
-                let error = self.lines.error("the file ends before the array does");
+                let error = self.lines.input.error("the file ends before the array does");
                 return Err(error.hint("it may have been cut off"));
             }
             return Ok(Next::End);

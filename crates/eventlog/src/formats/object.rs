@@ -103,17 +103,18 @@ impl<'a> Object<'a> {
     }
 
     fn add_fields(&mut self, json: &'a str) -> serde_json::Result<()> {
-        let Members(members) = serde_json::from_str(json)?;
-        members
-            .into_iter()
-            .try_for_each(|(key, value)| self.add(format!("{FIELD_PREFIX}{key}").into(), value))
+        let mut deserializer = serde_json::Deserializer::from_str(json);
+        for (key, value) in deserializer.deserialize_map(Members::default())?.0 {
+            self.add(format!("{FIELD_PREFIX}{key}").into(), value)?;
+        }
+        Ok(())
     }
 }
 
 impl<'de> Deserialize<'de> for Object<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut object = Self::default();
-        for (key, value) in Members::deserialize(deserializer)?.0 {
+        for (key, value) in deserializer.deserialize_map(Members::default())?.0 {
             object.add(key, value).map_err(serde::de::Error::custom)?;
         }
         Ok(object)
@@ -123,12 +124,6 @@ impl<'de> Deserialize<'de> for Object<'de> {
 /// Keys and their JSON, in order. A map would silently drop a key that comes twice.
 #[derive(Default)]
 struct Members<'a>(Vec<(Cow<'a, str>, &'a str)>);
-
-impl<'de> Deserialize<'de> for Members<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
-    }
-}
 
 impl<'de> Visitor<'de> for Members<'de> {
     type Value = Self;

@@ -47,9 +47,8 @@ pub(super) fn layout<'a>(
     if let Some((layout, advice)) =
         layouts.iter().find_map(|layout| Some((layout, layout.refusal.as_ref()?)))
     {
-        return Err(lines
-            .error(format!("this file is {}, which cannot be read", layout.name))
-            .hint(advice));
+        let message = format!("this file is {}, which cannot be read", layout.name);
+        return Err(lines.input.error(message).hint(advice));
     }
 
     let (mut splitters, mut offset, mut rows, mut has_text) = (Splitters::default(), 0, 0, false);
@@ -99,9 +98,11 @@ pub(super) fn layout<'a>(
         }
     }
     match found.layout.filter(|layout| !layout.columns.is_empty()) {
-        Some(Layout { name, columns, .. }) => Err(lines
-            .error(format!("no row here is laid out as {} has it", quoted(name)))
-            .hint(format!("that is a table with no header: {}", columns.join(", ")))),
+        Some(Layout { name, columns, .. }) => {
+            let message = format!("no row here is laid out as {} has it", quoted(name));
+            let hint = format!("that is a table with no header: {}", columns.join(", "));
+            Err(lines.input.error(message).hint(hint))
+        }
         None => Ok(found),
     }
 }

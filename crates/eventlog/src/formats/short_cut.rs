@@ -66,7 +66,7 @@ impl ShortCut {
         }
         if let count @ 1.. = events.len() - before {
             lines.take(text.len() - rest.len(), count);
-            *latest = Latest { tick, position: lines.next_line() - 1, rows: latest.rows + count };
+            *latest = Latest { tick, position: lines.next_line - 1, rows: latest.rows + count };
         }
     }
 }

@@ -61,9 +61,8 @@ pub(super) fn open(mut lines: Lines, context: &mut Context) -> Result<Box<dyn Re
     }
     let is_text = matches!(shape, Some((Look::Text, _))) && !context.has_other_inputs;
     if let Some(layout) = context.layout.as_ref().filter(|it| is_text && it.is_of_a_table()) {
-        let error =
-            top.lines.error(format!("this is a text log, and no table of `{}`", layout.name));
-        return Err(error.hint("leave --layout out"));
+        let message = format!("this is a text log, and no table of `{}`", layout.name);
+        return Err(top.lines.input.error(message).hint("leave --layout out"));
     }
     Ok(match shape {
         Some((Look::Header(delimiter), line)) => {

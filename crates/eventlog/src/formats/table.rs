@@ -101,8 +101,7 @@ impl TableReader {
             && let Some(length @ ..=limits::LINE_BYTES) =
                 self.splitter.split_plain(text, &mut cells)
         {
-            let row =
-                self.rows.read(&cells, self.lines.next_line(), Some(&text[length..]), context);
+            let row = self.rows.read(&cells, self.lines.next_line, Some(&text[length..]), context);
             drop(cells);
             self.lines.take(length, 1);
             return Next::of(row, self);
@@ -116,7 +115,7 @@ impl TableReader {
         }
         let row = self.take_row(length, context)?.and_then(|()| {
             let below = self.lines.taken().ends_with('\n').then(|| self.lines.unread());
-            self.rows.read(&self.splitter.cells(), self.lines.line(), below, context)
+            self.rows.read(&self.splitter.cells(), self.lines.taken_line, below, context)
         });
         Next::of(row, self)
     }
@@ -129,7 +128,7 @@ impl TableReader {
             .time_of_repeatable_rows()
             .filter(|&at| at == 0 || (at == 1 && columns.roles.event == Some(0)))?;
         let (delimiter, unit) = (self.rows.delimiter as u8, context.clock.habitual_unit()?);
-        let mark = context.numbers.mark().map(|mark| mark as u8).filter(|&mark| mark != delimiter);
+        let mark = context.numbers.mark.map(|mark| mark as u8).filter(|&mark| mark != delimiter);
         let marks = (delimiter, mark.unwrap_or(0));
         (delimiter != b' ' && !self.rows.is_in_preamble)
             .then_some(move |text: &[u8]| PlainLine::of_table(text, time == 1, marks, unit))
@@ -310,7 +309,7 @@ impl Reader for TableReader {
     }
 
     fn position(&self) -> u32 {
-        self.lines.line()
+        self.lines.taken_line
     }
 
     fn locate(&self, fault: RecordError) -> Diagnostic {

@@ -42,7 +42,7 @@ impl TextReader {
         if is_blank || is_rule(content) || (!rest.is_empty() && context.drops(rest, None, false)) {
             return Ok(());
         }
-        let (time, position) = (context.time(time, self.bare)?, self.lines.line());
+        let (time, position) = (context.time(time, self.bare)?, self.lines.taken_line);
         context.add(Row { time, name: rest.trim(), position, ..Row::default() })
     }
 }
@@ -56,7 +56,7 @@ impl Reader for TextReader {
         {
             self.lines.take(plain.length, 1);
             let signal = Signal::Point(Meaning::Event(event.clone()));
-            context.push(Moment::at(plain.tick).nanos(), self.lines.line(), signal);
+            context.push(Moment::at(plain.tick).nanos(), self.lines.taken_line, signal);
             return Ok(Next::More);
         }
         if !self.lines.take_line()? {
@@ -80,7 +80,7 @@ impl Reader for TextReader {
     }
 
     fn position(&self) -> u32 {
-        self.lines.line()
+        self.lines.taken_line
     }
 
     fn locate(&self, fault: RecordError) -> Diagnostic {

@@ -64,8 +64,8 @@ fn read_sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Failure> {
         let mut workbook = Ods::new(Cursor::new(bytes))?;
         for name in workbook.sheet_names() {
             let range = workbook.worksheet_range(&name)?;
-            let ((top, left), sheet) =
-                (range.start().unwrap_or_default(), sheets.push_mut(Sheet::new(name)));
+            let (top, left) = range.start().unwrap_or_default();
+            let sheet = sheets.push_mut(Sheet { name, ..Sheet::default() });
             for (row, column, data) in range.used_cells() {
                 sheet.add((top + row as u32, left + column as u32), data, &mut room)?;
             }
@@ -74,7 +74,7 @@ fn read_sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Failure> {
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes))?;
     for about in workbook.sheets_metadata().to_vec() {
-        let sheet = sheets.push_mut(Sheet::new(about.name));
+        let sheet = sheets.push_mut(Sheet { name: about.name, ..Sheet::default() });
         if about.typ == calamine::SheetType::WorkSheet {
             let mut formulas = foldhash::HashSet::default();
             let mut cells = workbook.worksheet_cells_reader(&sheet.name)?;
@@ -113,10 +113,6 @@ struct Sheet {
 }
 
 impl Sheet {
-    fn new(name: String) -> Self {
-        Self { name, ..Self::default() }
-    }
-
     fn add(
         &mut self,
         (row, column): (u32, u32),

@@ -69,7 +69,7 @@ impl Clock {
         if let Some((heading, unit, style)) = self.habit
             && heading == bare
             && (self.unit.is_some() || bare != Bare::Ticks)
-            && let Some(nanos) = plain_nanos(text, unit, numbers.mark() == Some('.'))
+            && let Some(nanos) = plain_nanos(text, unit, numbers.mark == Some('.'))
             && let Ok((time, found)) = elapsed_or_unix(nanos, Style::WithUnits)
             && (found == Style::Unix) == (style == Style::Unix)
         {
