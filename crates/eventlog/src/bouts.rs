@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use kennel_ir::{Event, EventName, Field, Symbol};
 
 use crate::lexicon::Lexicon;
-use crate::record_error::RecordError;
+use crate::record_error::{RecordError, RecordResult};
 use crate::row::{Edge, Meaning, Sample, Signal};
 use crate::switch::Switch;
 use crate::time::Moment;
@@ -56,12 +56,7 @@ impl Bouts {
     }
 
     /// The end of an [`Edge`] counts from tick 0 here, as `now` does.
-    pub(crate) fn hear(
-        &mut self,
-        signal: Signal,
-        now: Moment,
-        row: RowId,
-    ) -> Result<(), RecordError> {
+    pub(crate) fn hear(&mut self, signal: Signal, now: Moment, row: RowId) -> RecordResult {
         match signal {
             Signal::Nothing => {}
             Signal::Point(meaning) => self.give(meaning),
@@ -71,7 +66,7 @@ impl Bouts {
         Ok(())
     }
 
-    fn sample(&mut self, sample: Sample, now: Moment, row: RowId) -> Result<(), RecordError> {
+    fn sample(&mut self, sample: Sample, now: Moment, row: RowId) -> RecordResult {
         let Sample { sensor, state, meaning, holds, counts_as_first } = sample;
         if self.samples.get(&sensor).is_some_and(|&(before, _)| before == state) {
             return Ok(());
@@ -93,7 +88,7 @@ impl Bouts {
         Ok(())
     }
 
-    fn edge(&mut self, edge: Edge, now: Moment, row: RowId) -> Result<(), RecordError> {
+    fn edge(&mut self, edge: Edge, now: Moment, row: RowId) -> RecordResult {
         let Edge { meaning, switch, sensor, subject, end } = edge;
         let event = if let Meaning::Event(event) = &meaning { Some(event) } else { None };
         let opposite = event.and_then(|event| self.lexicon.vocabulary.opposite(event.name));
@@ -152,7 +147,7 @@ impl Bouts {
         self.give(meaning);
     }
 
-    fn stop(&mut self, sensor: u64, event: &Event, now: Moment) -> Result<(), RecordError> {
+    fn stop(&mut self, sensor: u64, event: &Event, now: Moment) -> RecordResult {
         if self.lexicon.is_press(event.name) {
             let no_start = || RecordError::error("this press stops, but never began", "");
             let held = self.presses.get_mut(&sensor).and_then(VecDeque::pop_front);

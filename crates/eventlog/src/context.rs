@@ -10,7 +10,7 @@ use crate::layout::{Layout, layout_names};
 use crate::names::Names;
 use crate::number::Numbers;
 use crate::options::{Options, RowKind, Settings};
-use crate::record_error::{RecordError, with_advice};
+use crate::record_error::{RecordError, RecordResult, with_advice};
 use crate::row::{Meaning, Record, Signal};
 use crate::rules::{Rules, Target};
 use crate::skipped::Skipped;
@@ -101,7 +101,7 @@ impl Context {
         self.suggestion.iter().fold(error, |error, advice| with_advice(error, advice))
     }
 
-    pub(crate) fn time(&mut self, text: &str, bare: Bare) -> Result<Time, RecordError> {
+    pub(crate) fn time(&mut self, text: &str, bare: Bare) -> RecordResult<Time> {
         self.clock.read(text, bare, &mut self.numbers)
     }
 

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::lines::narrow;
 use crate::names::Names;
 use crate::number::{Numbers, is_in_number};
-use crate::record_error::{RecordError, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::rules::Target;
 use crate::spelling::{split_field, split_name, without_comment};
 
@@ -38,7 +38,7 @@ pub fn parse_event(text: &str) -> Result<Event, Diagnostic> {
     event.map_err(|fault| fault.diagnostic)
 }
 
-fn parse(text: &str, names: &mut Names) -> Result<Event, RecordError> {
+fn parse(text: &str, names: &mut Names) -> RecordResult<Event> {
     let ((name, rest), mut fields) = (split(text.trim(), names)?, Vec::new());
     parse_fields(rest, &mut fields, names, &mut Numbers::default())?;
     match names.target(name)? {
@@ -48,7 +48,7 @@ fn parse(text: &str, names: &mut Names) -> Result<Event, RecordError> {
 }
 
 /// Parts the name from what follows it. Only a rule can make it several words, or a number.
-pub(crate) fn split<'a>(text: &'a str, names: &Names) -> Result<(&'a str, &'a str), RecordError> {
+pub(crate) fn split<'a>(text: &'a str, names: &Names) -> RecordResult<(&'a str, &'a str)> {
     if let Some(name) = names.renamed_start(text) {
         return Ok((name, text[name.len()..].trim_start()));
     }
@@ -73,7 +73,7 @@ pub(crate) fn parse_fields(
     fields: &mut Vec<Field>,
     names: &mut Names,
     numbers: &mut Numbers,
-) -> Result<(), RecordError> {
+) -> RecordResult {
     while !rest.is_empty() {
         let (key, value, after) = split_field(rest).ok_or_else(|| not_a_field(rest))?;
         let value = numbers.value(value)?.or_else(|| truth(value)).ok_or_else(|| {
@@ -92,11 +92,7 @@ fn not_a_field(rest: &str) -> RecordError {
     RecordError::error(format!("{} is not a field", quoted(word)), word).hint(hint)
 }
 
-pub(crate) fn add_field(
-    fields: &mut Vec<Field>,
-    name: Symbol,
-    value: f64,
-) -> Result<(), RecordError> {
+pub(crate) fn add_field(fields: &mut Vec<Field>, name: Symbol, value: f64) -> RecordResult {
     let message = if fields.iter().any(|field| field.name == name) {
         format!("the field {} is given twice", quoted(name.name()))
     } else if fields.len() == limits::FIELDS {

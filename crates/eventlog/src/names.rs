@@ -6,7 +6,7 @@ use kennel_text::Diagnostic;
 
 use crate::lexicon::Lexicon;
 use crate::limits;
-use crate::record_error::{RecordError, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::rules::{Rules, Target};
 use crate::spelling::{as_name, is_in_field_name, observed_action, resembles_event, split_name};
 
@@ -43,7 +43,7 @@ impl Names {
     }
 
     /// A host's order, from what stands between the brackets.
-    pub(crate) fn order(order: &str) -> Result<Event, RecordError> {
+    pub(crate) fn order(order: &str) -> RecordResult<Event> {
         let order = order.split_whitespace().collect::<Vec<_>>().join(" ");
         let is_finish = order.strip_prefix("finish").is_some_and(|rest| {
             let id = rest.strip_suffix(" failed").unwrap_or(rest);
@@ -59,7 +59,7 @@ impl Names {
     }
 
     /// What a name stands for where events are expected.
-    pub(crate) fn target(&mut self, spelling: &str) -> Result<Target, RecordError> {
+    pub(crate) fn target(&mut self, spelling: &str) -> RecordResult<Target> {
         if let Some(target) = self.seen(spelling) {
             return Ok(target.clone());
         }
@@ -82,7 +82,7 @@ impl Names {
         }
     }
 
-    pub(crate) fn field(&mut self, spelling: &str) -> Result<Symbol, RecordError> {
+    pub(crate) fn field(&mut self, spelling: &str) -> RecordResult<Symbol> {
         if let Some(&name) = self.fields.get(spelling) {
             return Ok(name);
         }
@@ -185,7 +185,7 @@ impl Names {
         [as_name(label), label.to_owned()].into_iter().rfind(|name| self.lexicon.plays(name))
     }
 
-    fn new_target(&mut self, spelling: &str) -> Result<Target, RecordError> {
+    fn new_target(&mut self, spelling: &str) -> RecordResult<Target> {
         self.check_room(spelling)?;
         let (base, argument) = spelling.split_at(spelling.find('(').unwrap_or(spelling.len()));
         let written = match (self.rules.apply(spelling), self.rules.apply(base)) {
@@ -240,7 +240,7 @@ impl Names {
     }
 
     /// Comes before interning, so that a caller who goes on after errors cannot fill the memory.
-    fn check_room(&self, spelling: &str) -> Result<(), RecordError> {
+    fn check_room(&self, spelling: &str) -> RecordResult {
         if spelling.len() > limits::NAME_BYTES {
             let message =
                 format!("this name is longer than the limit of {} bytes", limits::NAME_BYTES);
@@ -252,7 +252,7 @@ impl Names {
         Ok(())
     }
 
-    fn note_distinct(&mut self, name: Symbol, spelling: &str) -> Result<(), RecordError> {
+    fn note_distinct(&mut self, name: Symbol, spelling: &str) -> RecordResult {
         let is_new = !self.lexicon.is_fixed_word(name.name()) && self.distinct.insert(name);
         if is_new && self.distinct.len() > limits::NAMES { Err(too_many(spelling)) } else { Ok(()) }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 
 /// What a number measures, which says how likely it is to have decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Numbers {
     }
 
     /// The value of `text`, if it is a finite number.
-    pub(crate) fn value(&mut self, text: &str) -> Result<Option<f64>, RecordError> {
+    pub(crate) fn value(&mut self, text: &str) -> RecordResult<Option<f64>> {
         let plain = self.plain(text, Scale::Coarse)?;
         Ok(plain.and_then(|plain| plain.parse().ok()).filter(|value: &f64| value.is_finite()))
     }
@@ -44,7 +44,7 @@ impl Numbers {
         &mut self,
         text: &'a str,
         scale: Scale,
-    ) -> Result<Option<Cow<'a, str>>, RecordError> {
+    ) -> RecordResult<Option<Cow<'a, str>>> {
         if is_digits(text) {
             return Ok(Some(text.into()));
         }
@@ -80,7 +80,7 @@ impl Numbers {
         digits: &str,
         scale: Scale,
         has_exponent: bool,
-    ) -> Result<Option<char>, RecordError> {
+    ) -> RecordResult<Option<char>> {
         let Some(last) = digits.chars().rfind(|c| matches!(c, '.' | ',')) else { return Ok(None) };
         if has_exponent || !is_grouped(digits) {
             return Ok(Some(last));

@@ -1,6 +1,8 @@
 use kennel_ir::Span;
 use kennel_text::{Diagnostic, Shell, some_of};
 
+pub(crate) type RecordResult<T = ()> = Result<T, RecordError>;
+
 /// A message about one record, from code that does not know where the record stands.
 #[derive(Clone, Debug)]
 pub(crate) struct RecordError {

@@ -12,7 +12,7 @@ use kennel_text::Diagnostic;
 use crate::context::Context;
 use crate::names::Names;
 use crate::options::RowKind;
-use crate::record_error::{RecordError, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::rules::Target;
 use crate::switch::Switch;
 use crate::time::{SECOND, Time};
@@ -96,7 +96,7 @@ pub(crate) fn key_of(name: &str) -> u64 {
 }
 
 impl Context {
-    pub(crate) fn add(&mut self, row: Row) -> Result<(), RecordError> {
+    pub(crate) fn add(&mut self, row: Row) -> RecordResult {
         let (time, position) = (row.time, row.position);
         let is_plain = row.value.is_none() && row.end.is_none() && row.sampled.is_none();
         // Nearly every row of a long log is a name that has been seen before.
@@ -119,7 +119,7 @@ impl Context {
         self.settings.rows == Some(RowKind::Samples)
     }
 
-    fn signal(&mut self, mut row: Row) -> Result<Signal, RecordError> {
+    fn signal(&mut self, mut row: Row) -> RecordResult<Signal> {
         row.name = row.name.trim();
         let is_order = !row.is_action && !self.names.is_in_a_rule(row.name);
         if let Some(order) = row.name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
@@ -194,7 +194,7 @@ impl Context {
     }
 
     /// Moves the value and the fields that follow a row's name to their own places.
-    fn take_apart(&mut self, row: &mut Row) -> Result<(), RecordError> {
+    fn take_apart(&mut self, row: &mut Row) -> RecordResult {
         let text = row.name;
         if row.is_action || self.names.is_label(text) || (text.is_empty() && row.sampled.is_some())
         {
@@ -251,7 +251,7 @@ impl Context {
     }
 
     /// An event that has no length, with a raw press classified.
-    fn point(&mut self, name: EventName, fields: Vec<Field>) -> Result<Event, RecordError> {
+    fn point(&mut self, name: EventName, fields: Vec<Field>) -> RecordResult<Event> {
         let mut event = Event::with_fields(name, fields);
         if !self.names.lexicon.is_press(name) || self.is_live {
             return Ok(event);

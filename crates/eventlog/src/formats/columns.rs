@@ -12,7 +12,7 @@ use super::time_column::TimeColumn;
 use crate::context::Context;
 use crate::options::{Role, RowKind};
 use crate::reading::{ColumnUse, Reading};
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 use crate::row::{Row, key_of};
 use crate::spelling;
 use crate::switch::Switch;
@@ -49,11 +49,7 @@ pub(super) enum ValueKind {
 }
 
 impl Columns {
-    pub(super) fn new(
-        headings: &[&str],
-        shape: Shape,
-        context: &Context,
-    ) -> Result<Self, RecordError> {
+    pub(super) fn new(headings: &[&str], shape: Shape, context: &Context) -> RecordResult<Self> {
         let mut roles = Roles::find(headings, shape, context)?;
         let is_named = roles.value.is_some_and(|at| roles.is_named(at));
         let has_samples = context.settings.rows == Some(RowKind::Samples);
@@ -121,7 +117,7 @@ impl Columns {
         cells: &[&str],
         position: u32,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         self.widest_row = self.widest_row.max(cells.len());
         context.has_rows = true;
         if !self.roles.filters.is_empty() && !self.is_kept(cells, context) {
@@ -196,7 +192,7 @@ impl Columns {
         self.roles.value.map(|at| &*self.columns[at].flag_name)
     }
 
-    fn watch_frames(&mut self, cells: &[&str]) -> Result<(), RecordError> {
+    fn watch_frames(&mut self, cells: &[&str]) -> RecordResult {
         if let Some((frames, time)) = self.frames.as_mut().zip(self.roles.time) {
             let mut names =
                 self.roles.event.iter().chain(&self.roles.actions).map(|&at| cell(cells, at));
@@ -238,7 +234,7 @@ impl Columns {
         cells: &[&str],
         value: Option<&str>,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         let is_unread =
             |at: usize| self.roles.of(at).is_none() && self.columns[at].kind != Heading::Unused;
         let mut others = (0..self.width()).filter(|&at| is_unread(at)).map(|at| cell(cells, at));
@@ -262,7 +258,7 @@ impl Columns {
         name: &str,
         cells: &[&'a str],
         context: &Context,
-    ) -> Result<Option<&'a str>, RecordError> {
+    ) -> RecordResult<Option<&'a str>> {
         let Some(at) = self.roles.value else { return Ok(None) };
         let text = cell(cells, at);
         let is_meant =
@@ -296,7 +292,7 @@ impl Columns {
         cells: &[&str],
         mut row: Row,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         for &at in &self.spare {
             match cell(cells, at) {
                 text if self.roles.of(at) != Some(Role::Field) => {
@@ -343,7 +339,7 @@ impl Columns {
     }
 
     /// Refuses a second column of times that does not keep pace with the one that is read.
-    fn compare_times(&mut self, time: Time, cells: &[&str]) -> Result<(), RecordError> {
+    fn compare_times(&mut self, time: Time, cells: &[&str]) -> RecordResult {
         let disagrees =
             |other: &mut AlternativeTime| other.contradicts(time, cell(cells, other.index));
         let Some((other, used)) = self.alternative_time.take_if(disagrees).zip(self.roles.time)
@@ -357,7 +353,7 @@ impl Columns {
         Err(RecordError::doubt(message, culprit, hint))
     }
 
-    pub(super) fn check_end(&self) -> Result<(), RecordError> {
+    pub(super) fn check_end(&self) -> RecordResult {
         self.columns.iter().try_for_each(Column::check_end)
     }
 

@@ -1,6 +1,6 @@
 //! Tells a table that has a row for each frame of a video from one that has a row for each event.
 
-use crate::record_error::RecordError;
+use crate::record_error::{RecordError, RecordResult};
 
 /// Times are rounded to hundredths of a second at worst.
 const ROUNDING: f64 = 0.011;
@@ -30,7 +30,7 @@ impl FrameWatch {
     }
 
     /// Takes a row's cells, and says whether the table may still be one of frames.
-    pub(super) fn watch(&mut self, time: &str, name: &str) -> Result<bool, RecordError> {
+    pub(super) fn watch(&mut self, time: &str, name: &str) -> RecordResult<bool> {
         let Ok(time) = time.replace(',', ".").parse::<f64>() else { return Ok(false) };
         let step = time - std::mem::replace(&mut self.last_time, time);
         self.rows += 1;

@@ -13,7 +13,7 @@ use crate::limits;
 use crate::lines::Lines;
 use crate::options::Role;
 use crate::reading::{Format, Reading};
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 
 pub(super) struct JsonReader {
     lines: Lines,
@@ -100,7 +100,7 @@ impl Rows {
         values: &[&str],
         position: u32,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         let columns = self.shapes.get_or_make(keys, || {
             let columns = Columns::new(keys, Shape::Object, context)?;
             // Where the time has another key, `ms` is the length of a touch.
@@ -117,7 +117,7 @@ impl Rows {
 }
 
 impl Reader for JsonReader {
-    fn check_end(&self, context: &Context) -> Result<(), RecordError> {
+    fn check_end(&self, context: &Context) -> RecordResult {
         self.rows.shapes.check_end()?;
         let is_met = |role| {
             matches!(role, Role::Time | Role::Event | Role::Ignore | Role::Where)

@@ -2,7 +2,7 @@
 
 use crate::layout::find_headings;
 use crate::options::Role;
-use crate::record_error::{RecordError, listed, quoted};
+use crate::record_error::{RecordError, RecordResult, listed, quoted};
 
 /// The columns that have this heading, or else this number.
 pub(super) fn named_columns(headings: &[&str], name: &str) -> Vec<usize> {
@@ -12,7 +12,7 @@ pub(super) fn named_columns(headings: &[&str], name: &str) -> Vec<usize> {
 }
 
 /// The one column that a flag names.
-pub(super) fn one_named(headings: &[&str], role: Role, name: &str) -> Result<usize, RecordError> {
+pub(super) fn one_named(headings: &[&str], role: Role, name: &str) -> RecordResult<usize> {
     let (name, flag) = (name.trim(), role.flag());
     let (message, hint) = match named_columns(headings, name)[..] {
         [at] => return Ok(at),

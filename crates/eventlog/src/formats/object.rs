@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::cells::Cells;
 use super::columns::Columns;
 use super::heading::{FIELD_PREFIX, Heading};
-use crate::record_error::RecordError;
+use crate::record_error::RecordResult;
 
 /// A JSON object as a row of a table: its keys are the headings. Numbers stay as they are written,
 /// because a float cannot hold a Unix time in nanoseconds.
@@ -157,8 +157,8 @@ impl Shapes {
     pub(super) fn get_or_make(
         &mut self,
         keys: &[&str],
-        make: impl FnOnce() -> Result<Columns, RecordError>,
-    ) -> Result<&mut Columns, RecordError> {
+        make: impl FnOnce() -> RecordResult<Columns>,
+    ) -> RecordResult<&mut Columns> {
         let index = match self.0.iter().position(|(known, _)| known == keys) {
             Some(index) => index,
             None => {
@@ -170,7 +170,7 @@ impl Shapes {
         Ok(&mut self.0[index].1)
     }
 
-    pub(super) fn check_end(&self) -> Result<(), RecordError> {
+    pub(super) fn check_end(&self) -> RecordResult {
         self.iter().try_for_each(Columns::check_end)
     }
 

@@ -4,7 +4,7 @@ use kennel_text::Diagnostic;
 use crate::context::Context;
 use crate::lines::Marks;
 use crate::reading::Reading;
-use crate::record_error::RecordError;
+use crate::record_error::{RecordError, RecordResult};
 
 /// What came of reading on.
 pub(crate) enum Next {
@@ -16,10 +16,7 @@ pub(crate) enum Next {
 }
 
 impl Next {
-    pub(super) fn of(
-        row: Result<(), RecordError>,
-        reader: &impl Reader,
-    ) -> Result<Self, Diagnostic> {
+    pub(super) fn of(row: RecordResult, reader: &impl Reader) -> Result<Self, Diagnostic> {
         match row {
             Ok(()) => Ok(Self::More),
             Err(fault) if fault.is_doubt => Err(reader.locate(fault)),
@@ -59,7 +56,7 @@ pub(crate) trait Reader: Send {
     fn reading(&self) -> Reading;
 
     /// The doubts that only the whole input can raise.
-    fn check_end(&self, _context: &Context) -> Result<(), RecordError> {
+    fn check_end(&self, _context: &Context) -> RecordResult {
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::time_column::{SECONDS, TimeColumn};
 use crate::context::Context;
 use crate::names::field_name;
 use crate::options::{Role, RowKind, Settings, WantedColumn};
-use crate::record_error::{RecordError, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::time::{Bare, Unit};
 
 const NANOSECONDS: Bare = Bare::In(Unit::NANOSECOND);
@@ -56,11 +56,7 @@ pub(super) struct Roles {
 
 impl Roles {
     /// The user's flags choose first, then the layout's, and then the headings.
-    pub(super) fn find(
-        headings: &[&str],
-        shape: Shape,
-        context: &Context,
-    ) -> Result<Self, RecordError> {
+    pub(super) fn find(headings: &[&str], shape: Shape, context: &Context) -> RecordResult<Self> {
         let settings = &context.settings;
         let kinds = headings.iter().map(|text| Heading::of(text)).collect();
         let mut roles = Self { all: vec![None; headings.len()], kinds, ..Self::default() };
@@ -129,12 +125,7 @@ impl Roles {
     }
 
     /// Gives the role to the columns that a flag names.
-    fn give(
-        &mut self,
-        headings: &[&str],
-        wanted: &WantedColumn,
-        shape: Shape,
-    ) -> Result<(), RecordError> {
+    fn give(&mut self, headings: &[&str], wanted: &WantedColumn, shape: Shape) -> RecordResult {
         let WantedColumn { role, ref name, is_from_layout, .. } = *wanted;
         let mut found = named_columns(headings, name);
         if role == Role::Time
@@ -217,7 +208,7 @@ impl Roles {
         headings: &[&str],
         role: Role,
         fits: impl Fn(usize) -> bool,
-    ) -> Result<Option<usize>, RecordError> {
+    ) -> RecordResult<Option<usize>> {
         let is_open = |at: usize| self.is_free(at) || self.is(at, Role::Where);
         match Vec::from_iter((0..headings.len()).filter(|&at| is_open(at) && fits(at)))[..] {
             [] => Ok(None),
@@ -226,7 +217,7 @@ impl Roles {
         }
     }
 
-    fn find_time(&mut self, headings: &[&str]) -> Result<(), RecordError> {
+    fn find_time(&mut self, headings: &[&str]) -> RecordResult {
         let rank = |at: usize| match self.kinds[at] {
             Heading::Time(rank, _) if self.is_free(at) => Some(rank),
             _ => None,
@@ -259,12 +250,7 @@ impl Roles {
     }
 
     /// Finds the columns of the event and of the action, or else those of the sensors.
-    fn find_names(
-        &mut self,
-        headings: &[&str],
-        shape: Shape,
-        context: &Context,
-    ) -> Result<(), RecordError> {
+    fn find_names(&mut self, headings: &[&str], shape: Shape, context: &Context) -> RecordResult {
         let is_missing = |role| context.settings.wanted(role).any(|wanted| !wanted.is_from_layout);
         for (role, kind) in [(Role::Event, Heading::Event), (Role::Action, Heading::Action)] {
             let is_settled = (0..headings.len()).any(|at| self.is(at, role))
@@ -294,7 +280,7 @@ impl Roles {
     }
 
     /// Finds the roles that go with a name, and refuses the columns that would be misread.
-    fn find_others(&mut self, headings: &[&str], context: &Context) -> Result<(), RecordError> {
+    fn find_others(&mut self, headings: &[&str], context: &Context) -> RecordResult {
         let Context { settings, names, .. } = context;
         let field = |at: usize| field_name(heading::field_name(headings[at]));
         let is_guarded = |at: usize| names.lexicon.guarded_fields.contains(&field(at).as_str());
@@ -339,7 +325,7 @@ impl Roles {
         headings: &[&str],
         at: usize,
         settings: &Settings,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         let Some(time @ TimeColumn { rest: None, .. }) = self.time else { return Ok(()) };
         let is_in_seconds = time.bare == SECONDS || settings.clock.unit == Some(TimeUnit::Second);
         let (unit, [first, rest]) = match self.kinds[at] {

@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::names::{field_name, hidden_field};
 use crate::number::is_number;
 use crate::options::Role;
-use crate::record_error::{RecordError, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::row::Row;
 use crate::switch::Switch;
 use crate::time::{Style, is_date, resembles_time};
@@ -94,7 +94,7 @@ impl Column {
         text: &str,
         row: &mut Row,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         if !self.has_fields && !self.had_text {
             let name = field_name(heading::field_name(&self.heading));
             self.is_field |= context.names.lexicon.guarded_fields.contains(&name.as_str());
@@ -158,12 +158,7 @@ impl Column {
         Err(self.doubt(message, text, cure))
     }
 
-    fn pass_unnamed(
-        &mut self,
-        text: &str,
-        row: &Row,
-        context: &mut Context,
-    ) -> Result<(), RecordError> {
+    fn pass_unnamed(&mut self, text: &str, row: &Row, context: &mut Context) -> RecordResult {
         self.had_text = true;
         let names = &mut context.names;
         let (is_lost, flag) = match is_number(text) {
@@ -180,7 +175,7 @@ impl Column {
     }
 
     /// Refuses a day or an offset from UTC that changes, beside times that have none.
-    fn watch_days(&mut self, text: &str, context: &Context) -> Result<(), RecordError> {
+    fn watch_days(&mut self, text: &str, context: &Context) -> RecordResult {
         let (own, time) = (&self.flag_name, &self.time_name);
         let is_day = || {
             (resembles_time(text) && is_date(text) && !text.contains(':'))
@@ -224,7 +219,7 @@ impl Column {
         text: &str,
         has_events: bool,
         context: &Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         let is_event = || context.names.matters(text) && spelling::observed_action(text).is_none();
         let (what, role) = match Switch::of_word(text) {
             _ if !self.heading.eq_ignore_ascii_case("action") => return self.watch_switches(text),
@@ -240,11 +235,7 @@ impl Column {
     }
 
     /// Takes a cell of a table with a column for each sensor, where this column is none of them.
-    pub(super) fn pass_over(
-        &mut self,
-        text: &str,
-        context: &mut Context,
-    ) -> Result<(), RecordError> {
+    pub(super) fn pass_over(&mut self, text: &str, context: &mut Context) -> RecordResult {
         let is_read = self.kind == Heading::Other && !self.had_others && !text.is_empty();
         self.watch_days(text, context)?;
         let is_watched = is_read && !context.drops(&self.heading, None, true);
@@ -252,7 +243,7 @@ impl Column {
     }
 
     /// An on-word changes nothing, but a row that says off must not be read as an event.
-    fn watch_switches(&mut self, text: &str) -> Result<(), RecordError> {
+    fn watch_switches(&mut self, text: &str) -> RecordResult {
         let word = text.starts_with(char::is_alphabetic).then(|| Switch::of_word(text)).flatten();
         match word.or_else(|| Switch::of(text).filter(|_| self.may_switch)) {
             Some(switch) => {
@@ -278,7 +269,7 @@ impl Column {
     }
 
     /// Refuses a column that had nothing but ones and zeros, though too few to be sure sooner.
-    pub(super) fn check_end(&self) -> Result<(), RecordError> {
+    pub(super) fn check_end(&self) -> RecordResult {
         if self.times_on > 1 && !self.had_off {
             let message = format!("{} is on in several rows, and never off", quoted(&self.name()));
             let hint =

@@ -16,7 +16,7 @@ use crate::lines::Lines;
 use crate::number::{Numbers, is_digits};
 use crate::options::Role;
 use crate::reading::{Format, Reading};
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 use crate::time::resembles_time;
 
 pub(super) struct TableReader {
@@ -63,11 +63,7 @@ impl TableReader {
 
     /// Splits the row that begins with a line of this `length`, and takes it. A row with a stray
     /// quote is its first line alone, and bad.
-    fn take_row(
-        &mut self,
-        first: usize,
-        context: &Context,
-    ) -> Result<Result<(), RecordError>, Diagnostic> {
+    fn take_row(&mut self, first: usize, context: &Context) -> Result<RecordResult, Diagnostic> {
         let (mut is_whole, mut length) =
             (self.splitter.start(&self.lines.unread()[..first]), first);
         let (time, event) = self.rows.main_columns();
@@ -151,7 +147,7 @@ impl Rows {
         line: u32,
         below: Option<&str>,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         if context.names.has_labels
             && !self
                 .follow_layout(cells, below.unwrap_or_default(), context)
@@ -228,7 +224,7 @@ impl Rows {
         cells: &[&str],
         below: &str,
         context: &mut Context,
-    ) -> Result<bool, RecordError> {
+    ) -> RecordResult<bool> {
         let Some(layout) = context.layout.as_ref().filter(|layout| layout.is_of_a_table()) else {
             return Ok(true);
         };
@@ -300,7 +296,7 @@ impl Reader for TableReader {
         }
     }
 
-    fn check_end(&self, _: &Context) -> Result<(), RecordError> {
+    fn check_end(&self, _: &Context) -> RecordResult {
         self.rows.columns.iter().try_for_each(Columns::check_end)
     }
 

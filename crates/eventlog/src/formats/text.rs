@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::lines::{Lines, Marks};
 use crate::number::{is_digits, is_in_number};
 use crate::reading::{Format, Reading};
-use crate::record_error::RecordError;
+use crate::record_error::{RecordError, RecordResult};
 use crate::row::{Meaning, Row, Signal};
 use crate::time::{Bare, Moment, Unit, resembles_time};
 use crate::{limits, spelling};
@@ -34,7 +34,7 @@ impl TextReader {
         Self { lines, bare, short_cut: ShortCut::default() }
     }
 
-    fn row(&mut self, context: &mut Context) -> Result<(), RecordError> {
+    fn row(&mut self, context: &mut Context) -> RecordResult {
         let content = spelling::without_comment(self.lines.taken()).trim();
         let (time, rest) = split_time(content);
         let is_blank =

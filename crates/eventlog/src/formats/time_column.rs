@@ -6,7 +6,7 @@ use super::spare::Column;
 use crate::context::Context;
 use crate::number::{is_digits, is_number};
 use crate::options::Role;
-use crate::record_error::{RecordError, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::time::{Bare, Time, Unit};
 
 pub(super) const SECONDS: Bare = Bare::In(Unit::SECOND);
@@ -31,8 +31,8 @@ impl TimeColumn {
     pub(super) fn read<T>(
         self,
         cells: &[&str],
-        read: impl FnOnce(&str, Bare) -> Result<T, RecordError>,
-    ) -> Result<T, RecordError> {
+        read: impl FnOnce(&str, Bare) -> RecordResult<T>,
+    ) -> RecordResult<T> {
         let (time, day) = (cell(cells, self.index), self.date.map_or("", |date| cell(cells, date)));
         let is_time_of_day = || time.split_once(':').is_some_and(|(hour, _)| hour.len() <= 2);
         let joined = match self.rest.map(|(rest, unit)| (cell(cells, rest), unit)) {
@@ -60,7 +60,7 @@ impl TimeColumn {
         start: Time,
         (column, role, is_named): (&Column, Role, bool),
         context: &mut Context,
-    ) -> Result<Time, RecordError> {
+    ) -> RecordResult<Time> {
         let (text, heading) = (cell(cells, self.index), &column.heading);
         let (mut clock, from) = match role {
             Role::End => (context.clock.aside(), 0),

@@ -13,7 +13,7 @@ use crate::limits;
 use crate::lines::Lines;
 use crate::number::{is_digits, is_in_number, is_number};
 use crate::options::Role;
-use crate::record_error::{RecordError, listed, quoted};
+use crate::record_error::{RecordError, RecordResult, listed, quoted};
 use crate::spelling::resembles_event;
 use crate::switch::Switch;
 use crate::time::{Bare, resembles_time};
@@ -114,7 +114,7 @@ pub(super) fn columns_below(
     rows: &str,
     delimiter: char,
     context: &mut Context,
-) -> Result<Columns, RecordError> {
+) -> RecordResult<Columns> {
     let first = rows.lines().next().unwrap_or_default();
     let first_row = Splitter::of(delimiter, first);
     let cells = first_row.cells();
@@ -208,7 +208,7 @@ fn headless(
     cells: &[&str],
     known_event: Option<usize>,
     context: &Context,
-) -> Result<Columns, RecordError> {
+) -> RecordResult<Columns> {
     let blank = vec![""; cells.len()];
     let numbered = |role| {
         let wanted = context.settings.wanted(role).next();
@@ -259,7 +259,7 @@ fn time_column(
     cells: &[&str],
     event: usize,
     is_named: &dyn Fn(usize) -> bool,
-) -> Result<TimeColumn, RecordError> {
+) -> RecordResult<TimeColumn> {
     let is_time = |&at: &usize| at != event && !is_named(at) && resembles_time(cells[at]);
     let mut times = Vec::from_iter((0..cells.len()).filter(is_time));
     let shows_its_unit =

@@ -11,7 +11,7 @@ use super::style::Style;
 use super::unit::Unit;
 use crate::number::{self, Numbers, Scale};
 use crate::options::ShortTimes;
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 
 const SECOND: u128 = TimeUnit::Second.nanos() as u128;
 
@@ -61,7 +61,7 @@ pub(super) fn was_rounded(text: &str) -> bool {
 }
 
 /// `4,5s` as `4.5s`.
-pub(super) fn with_point(text: &str, numbers: &mut Numbers) -> Result<String, RecordError> {
+pub(super) fn with_point(text: &str, numbers: &mut Numbers) -> RecordResult<String> {
     let (amount, unit) =
         text.split_at(text.find(|c| !number::is_in_number(c)).unwrap_or(text.len()));
     if !amount.contains(',') {

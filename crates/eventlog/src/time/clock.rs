@@ -15,7 +15,7 @@ use super::style::Style;
 use super::unit::{Bare, Unit};
 use crate::number::{Numbers, Scale};
 use crate::options::{DateOrder, Settings, ShortTimes, Wrap};
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 
 const YEAR: Time = 365 * 24 * HOUR;
 
@@ -65,7 +65,7 @@ impl Clock {
         text: &str,
         bare: Bare,
         numbers: &mut Numbers,
-    ) -> Result<Time, RecordError> {
+    ) -> RecordResult<Time> {
         if let Some((heading, unit, style)) = self.habit
             && heading == bare
             && (self.unit.is_some() || bare != Bare::Ticks)
@@ -101,12 +101,7 @@ impl Clock {
         (self.laps, self.last_date) = Default::default();
     }
 
-    fn read_any(
-        &mut self,
-        text: &str,
-        bare: Bare,
-        numbers: &mut Numbers,
-    ) -> Result<Time, RecordError> {
+    fn read_any(&mut self, text: &str, bare: Bare, numbers: &mut Numbers) -> RecordResult<Time> {
         let unit = self.unit_under(bare, text)?;
         let is_coarse = unit.is_some_and(|unit| unit.multiple().1 == TimeUnit::Second);
         let scale = if is_coarse { Scale::Coarse } else { Scale::Fine };
@@ -145,7 +140,7 @@ impl Clock {
         Ok(sign * time)
     }
 
-    fn unit_under(&self, bare: Bare, text: &str) -> Result<Option<Unit>, RecordError> {
+    fn unit_under(&self, bare: Bare, text: &str) -> RecordResult<Option<Unit>> {
         let asked = self.unit.map(Unit::Of);
         let Bare::In(unit) = bare else { return Ok(asked) };
         match (asked.filter(|&asked| asked != unit), self.unit_conflict) {
@@ -160,7 +155,7 @@ impl Clock {
     }
 
     /// A recorder's nanoseconds, which count from 1970 or else from the start of a simulation.
-    pub(crate) fn read_nanos(&mut self, nanos: u64) -> Result<Time, RecordError> {
+    pub(crate) fn read_nanos(&mut self, nanos: u64) -> RecordResult<Time> {
         let (time, simulated) = (Time::from(nanos), Style::Bare(Unit::NANOSECOND));
         self.note(time, if time > YEAR { Style::Unix } else { simulated })?;
         Ok(time)
@@ -204,7 +199,7 @@ impl Clock {
         Ok(())
     }
 
-    fn place_date(&mut self, written: Written, text: &str) -> Result<(Time, Style), RecordError> {
+    fn place_date(&mut self, written: Written, text: &str) -> RecordResult<(Time, Style)> {
         let Written { mut local, offset, zone } = written;
         if self.last_date.is_some_and(|(day, _)| day != local.date()) {
             self.laps = Laps::default();

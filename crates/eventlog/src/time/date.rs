@@ -7,7 +7,7 @@ use jiff::tz::{Offset, TimeZone};
 
 use crate::number::is_digits;
 use crate::options::DateOrder;
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 
 /// A date as it is written.
 pub(super) struct Written {
@@ -30,7 +30,7 @@ pub(crate) fn is_date(text: &str) -> bool {
 }
 
 /// `order` is that of day and month, as far as it is known. A date that shows it settles it.
-pub(super) fn parse(text: &str, order: &mut Option<DateOrder>) -> Result<Written, RecordError> {
+pub(super) fn parse(text: &str, order: &mut Option<DateOrder>) -> RecordResult<Written> {
     let refuse = || {
         RecordError::error(format!("{} is not a valid date and time", quoted(text)), text)
             .hint("write it as 2024-05-01T10:30:00, perhaps with an offset such as +02:00")
@@ -100,7 +100,7 @@ fn month(word: &str) -> Option<i8> {
     named(word, ["%b", "%B"])?.month()
 }
 
-fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> Result<Option<Date>, RecordError> {
+fn calendar_day(text: &str, order: &mut Option<DateOrder>) -> RecordResult<Option<Date>> {
     use DateOrder::{Day, Month, Year};
     let parts: Vec<_> = words(text).filter(|word| named(word, ["%a", "%A"]).is_none()).collect();
     let Ok(parts) = <[&str; 3]>::try_from(parts) else { return Ok(None) };

@@ -2,7 +2,7 @@
 
 use super::moment::{HOUR, Time};
 use crate::options::Wrap;
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 
 const DAY: Time = 24 * HOUR;
 
@@ -23,7 +23,7 @@ impl Laps {
         (clock, text): (Time, &str),
         wrap: Option<Wrap>,
         in_order: bool,
-    ) -> Result<Time, RecordError> {
+    ) -> RecordResult<Time> {
         let last = self.last.unwrap_or(clock);
         let fall = if last.max(clock) < DAY { last - clock } else { 0 };
         let doubt = |cause: &str, period: &str| {

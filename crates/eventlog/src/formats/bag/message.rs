@@ -11,7 +11,7 @@ use crate::formats::object::{self, Object, Shapes};
 use crate::formats::roles::Shape;
 use crate::input::ZSTD_MAGIC;
 use crate::options::Role;
-use crate::record_error::RecordError;
+use crate::record_error::{RecordError, RecordResult};
 use crate::row::Row;
 use crate::{limits, spelling};
 
@@ -36,7 +36,7 @@ impl Payload {
     }
 
     /// `true` or `false`, from a `std_msgs/Bool`.
-    pub(super) fn truth(self, data: &[u8]) -> Result<&'static str, RecordError> {
+    pub(super) fn truth(self, data: &[u8]) -> RecordResult<&'static str> {
         let is_on = match (self, data) {
             (Self::Cdr, [0, _, _, _, byte, ..]) | (Self::Ros1, [byte]) => Some(*byte != 0),
             (Self::Json, _) => serde_json::from_slice::<serde_json::Value>(data)
@@ -49,7 +49,7 @@ impl Payload {
             .ok_or_else(|| RecordError::error("this message is no std_msgs/Bool", ""))
     }
 
-    pub(super) fn text(self, data: &[u8]) -> Result<&str, RecordError> {
+    pub(super) fn text(self, data: &[u8]) -> RecordResult<&str> {
         let bytes = match (self, data) {
             (Self::Json, _) => Some(data),
             (Self::Ros1, _) => counted(data, u32::from_le_bytes),
@@ -92,11 +92,7 @@ pub(super) fn is_event(text: &str, context: &Context, must_be_known: bool) -> bo
 }
 
 /// Hands a message to the `context`: an event as in a text log, or JSON.
-pub(super) fn read(
-    text: &str,
-    shapes: &mut Shapes,
-    context: &mut Context,
-) -> Result<(), RecordError> {
+pub(super) fn read(text: &str, shapes: &mut Shapes, context: &mut Context) -> RecordResult {
     if text.len() > limits::LINE_BYTES {
         let kib = limits::LINE_BYTES >> 10;
         let message = format!("this message is longer than the limit of {kib} KiB");

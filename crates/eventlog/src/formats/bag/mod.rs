@@ -20,7 +20,7 @@ use crate::input::Input;
 use crate::limits;
 use crate::options::Role;
 use crate::reading::{Format, Reading};
-use crate::record_error::{RecordError, listed, quoted, sorted};
+use crate::record_error::{RecordError, RecordResult, listed, quoted, sorted};
 use crate::row::{Record, Signal};
 
 /// What a part holds next. It numbers its channels itself.
@@ -238,7 +238,7 @@ impl Reader for BagReader {
         Next::of(row, self)
     }
 
-    fn check_end(&self, _: &Context) -> Result<(), RecordError> {
+    fn check_end(&self, _: &Context) -> RecordResult {
         self.shapes.check_end()
     }
 

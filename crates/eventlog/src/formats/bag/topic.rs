@@ -6,7 +6,7 @@ use super::message::{self, Payload};
 use crate::context::Context;
 use crate::formats::object::Shapes;
 use crate::limits;
-use crate::record_error::{RecordError, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::row::{Meaning, Row, Signal, key_of};
 use crate::rules::Target;
 
@@ -97,7 +97,7 @@ impl Topic {
         data: &[u8],
         shapes: &mut Shapes,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         let Some(payload) = self.payload else { return Ok(()) };
         let (data, before) = (message::unpacked(data), context.records.len());
         let text = if self.is_bool { payload.truth(&data) } else { payload.text(&data) };
@@ -128,12 +128,7 @@ impl Topic {
         read
     }
 
-    fn read_text(
-        &self,
-        text: &str,
-        shapes: &mut Shapes,
-        context: &mut Context,
-    ) -> Result<(), RecordError> {
+    fn read_text(&self, text: &str, shapes: &mut Shapes, context: &mut Context) -> RecordResult {
         match &self.sensor {
             _ if text.is_empty() => Ok(()),
             Some(name) if self.is_bool || !message::is_event(text, context, true) => {
