@@ -55,7 +55,8 @@ pub enum Strictness {
 /// The table's name is the lower-case stem of the source's name.
 pub fn parse(source: &Source, dialect: &Dialect) -> (Table, Diagnostics) {
     let _span = tracing::info_span!("parse", file = source.name()).entered();
-    Reader::new(source, dialect, &mut Remarks::ignored()).read()
+    let (table, diagnostics, _) = Reader::new(source, dialect, Remarks::ignored()).read();
+    (table, diagnostics)
 }
 
 /// The canonical text of a table. Parsing it gives the same table.
@@ -81,8 +82,7 @@ pub fn format(
     dialect: &Dialect,
     edit: impl FnOnce(&mut Table),
 ) -> Result<String, Diagnostics> {
-    let mut remarks = Remarks::kept();
-    let (mut table, diagnostics) = Reader::new(source, dialect, &mut remarks).read();
+    let (mut table, diagnostics, remarks) = Reader::new(source, dialect, Remarks::kept()).read();
     if diagnostics.has_errors() {
         return Err(diagnostics);
     }

@@ -7,8 +7,8 @@ use crate::grammar::{ArcSyntax, ConditionSyntax, Extra};
 use crate::tokens::{is_blank, trim_end};
 
 /// The names of one file by their spelling. Interning takes a lock, so each is interned once.
-#[derive(Default)]
 pub(crate) struct Names<'a> {
+    dialect: &'a Dialect,
     actions: HashMap<&'a str, Action>,
     triggers: HashMap<&'a str, Trigger>,
     conditions: HashMap<&'a str, Condition>,
@@ -17,6 +17,11 @@ pub(crate) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
+    pub(crate) fn new(dialect: &'a Dialect) -> Self {
+        let (actions, triggers, conditions, words) = Default::default();
+        Self { dialect, actions, triggers, conditions, words }
+    }
+
     pub(crate) fn action(&mut self, text: &'a str) -> Action {
         if let Some(&action) = self.actions.get(text) {
             return action;
@@ -34,46 +39,38 @@ impl<'a> Names<'a> {
     pub(crate) fn condition(
         &mut self,
         &ConditionSyntax { text, is_plain }: &ConditionSyntax<'a>,
-        dialect: &Dialect,
     ) -> Result<Condition, Fault<'a>> {
         if is_plain {
-            return Ok(self.trigger(text, dialect)?.into());
+            return Ok(self.trigger(text)?.into());
         }
         if let Some(condition) = self.conditions.get(text) {
             return Ok(condition.clone());
         }
-        let condition = self.read(text, dialect)?.condition(dialect)?;
+        let condition = self.read(text)?.condition(self.dialect)?;
         self.conditions.insert(text, condition.clone());
         Ok(condition)
     }
 
-    pub(crate) fn guards(
-        &mut self,
-        arc: &ArcSyntax<'a>,
-        dialect: &Dialect,
-    ) -> Result<Vec<Guard>, Fault<'a>> {
+    pub(crate) fn guards(&mut self, arc: &ArcSyntax<'a>) -> Result<Vec<Guard>, Fault<'a>> {
         let Some(text) = arc.guards else { return Ok(Vec::new()) };
-        Ok(self.read(text, dialect)?.guards(dialect)?)
+        Ok(self.read(text)?.guards(self.dialect)?)
     }
 
     pub(crate) fn extras(
         &mut self,
         arc: &ArcSyntax<'a>,
-        dialect: &Dialect,
     ) -> Result<Option<Box<ArcExtras>>, Fault<'a>> {
         let mut extras: Option<Box<ArcExtras>> = None;
         for extra in &arc.extras {
             let extras = extras.get_or_insert_default();
             match *extra {
                 Extra::Play(action) => extras.later_actions.push(self.action(action)),
-                Extra::Set(name, _) if !dialect.can_set(name) => {
+                Extra::Set(name, _) if !self.dialect.can_set(name) => {
                     return Err(Problem::NoValue.at(name));
                 }
                 Extra::Set(name, formula) => {
                     self.words.insert(name);
-                    extras
-                        .sets
-                        .push((Symbol::lowercase(name), self.read(formula, dialect)?.formula()?));
+                    extras.sets.push((Symbol::lowercase(name), self.read(formula)?.formula()?));
                 }
             }
         }
@@ -84,17 +81,17 @@ impl<'a> Names<'a> {
         self.actions.len() + self.triggers.len() + self.words.len()
     }
 
-    fn trigger(&mut self, text: &'a str, dialect: &Dialect) -> Result<Trigger, Fault<'a>> {
+    fn trigger(&mut self, text: &'a str) -> Result<Trigger, Fault<'a>> {
         if let Some(&trigger) = self.triggers.get(text) {
             return Ok(trigger);
         }
-        let trigger = dialect.trigger(text).ok_or(Problem::BadEventName.at(text))?;
+        let trigger = self.dialect.trigger(text).ok_or(Problem::BadEventName.at(text))?;
         self.triggers.insert(text, trigger);
         Ok(trigger)
     }
 
-    fn read(&mut self, text: &'a str, dialect: &Dialect) -> Result<Syntax<'a>, Fault<'a>> {
-        let syntax = Syntax::read_all(text, dialect)?;
+    fn read(&mut self, text: &'a str) -> Result<Syntax<'a>, Fault<'a>> {
+        let syntax = Syntax::read_all(text, self.dialect)?;
         self.words.extend(syntax.words());
         Ok(syntax)
     }

@@ -20,10 +20,10 @@ use crate::states::NamedStates;
 use crate::tokens::skip_blanks;
 use crate::{Dialect, MAX_LINE_KIB, MAX_NAMES, Strictness};
 
-pub(crate) struct Reader<'a, 'r> {
+pub(crate) struct Reader<'a> {
     source: &'a Source,
-    dialect: &'r Dialect,
-    remarks: &'r mut Remarks<'a>,
+    dialect: &'a Dialect,
+    remarks: Remarks<'a>,
     diagnostics: Diagnostics,
     names: Names<'a>,
     named: OnceCell<NamedStates>,
@@ -60,19 +60,15 @@ struct OpenPattern<'a> {
     has_broken_arc: bool,
 }
 
-impl<'a, 'r> Reader<'a, 'r> {
-    pub(crate) fn new(
-        source: &'a Source,
-        dialect: &'r Dialect,
-        remarks: &'r mut Remarks<'a>,
-    ) -> Self {
+impl<'a> Reader<'a> {
+    pub(crate) fn new(source: &'a Source, dialect: &'a Dialect, remarks: Remarks<'a>) -> Self {
         Self {
             source,
             dialect,
             named: OnceCell::new(),
             remarks,
             diagnostics: Diagnostics::default(),
-            names: Names::default(),
+            names: Names::new(dialect),
             line: Line::default(),
             is_past_title: false,
             states: Vec::new(),
@@ -87,7 +83,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         }
     }
 
-    pub(crate) fn read(mut self) -> (Table, Diagnostics) {
+    pub(crate) fn read(mut self) -> (Table, Diagnostics, Remarks<'a>) {
         for line in Line::all(self.source.text()) {
             self.line = line;
             if let Err(fault) = self.read_line() {
@@ -105,7 +101,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         self.diagnostics.sort();
         let mut table = Table::new(table_name(self.source.name()), self.states);
         name_gotos_to_start(&mut table);
-        (table, self.diagnostics)
+        (table, self.diagnostics, self.remarks)
     }
 
     fn read_line(&mut self) -> Result<(), Fault<'a>> {
@@ -222,11 +218,11 @@ impl<'a, 'r> Reader<'a, 'r> {
         syntax: &ConditionSyntax<'a>,
         arc: Option<ArcSyntax<'a>>,
     ) -> Result<(), Fault<'a>> {
-        let condition = self.names.condition(syntax, self.dialect)?;
+        let condition = self.names.condition(syntax)?;
         // A line that is skipped must be skipped whole, before it opens a pattern.
         if let Some(arc) = &arc {
-            self.names.guards(arc, self.dialect)?;
-            self.names.extras(arc, self.dialect)?;
+            self.names.guards(arc)?;
+            self.names.extras(arc)?;
             if let Some(Goto::State(label)) = arc.target {
                 self.resolve(label)?;
             }
@@ -246,8 +242,8 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     fn arc(&mut self, syntax: &ArcSyntax<'a>) -> Result<(), Fault<'a>> {
-        let guards = self.names.guards(syntax, self.dialect)?;
-        let extras = self.names.extras(syntax, self.dialect)?;
+        let guards = self.names.guards(syntax)?;
+        let extras = self.names.extras(syntax)?;
         let goto = match syntax.target {
             Some(Goto::State(label)) => Some(self.resolve(label)?),
             _ => None,
