@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use kennel_ir::{Event, EventName, Field, Symbol};
 
 use crate::lexicon::Lexicon;
-use crate::record_error::RecordError;
+use crate::record_error::{RecordError, RecordResult};
 use crate::row::{Edge, Meaning, Sample, Signal};
 use crate::switch::Switch;
 use crate::time::Moment;
@@ -55,23 +55,18 @@ impl Bouts {
         self.ends.is_empty() && self.levels.is_empty()
     }
 
-    /// `end` is that of an [`Edge`], since tick 0.
-    pub(crate) fn hear(
-        &mut self,
-        signal: Signal,
-        (now, end): (Moment, Option<Moment>),
-        row: RowId,
-    ) -> Result<(), RecordError> {
+    /// The end of an [`Edge`] counts from tick 0 here, as `now` does.
+    pub(crate) fn hear(&mut self, signal: Signal, now: Moment, row: RowId) -> RecordResult {
         match signal {
             Signal::Nothing => {}
             Signal::Point(meaning) => self.give(meaning),
             Signal::Sample(sample) => return self.sample(*sample, now, row),
-            Signal::Edge(edge) => return self.edge(*edge, (now, end), row),
+            Signal::Edge(edge) => return self.edge(*edge, now, row),
         }
         Ok(())
     }
 
-    fn sample(&mut self, sample: Sample, now: Moment, row: RowId) -> Result<(), RecordError> {
+    fn sample(&mut self, sample: Sample, now: Moment, row: RowId) -> RecordResult {
         let Sample { sensor, state, meaning, holds, counts_as_first } = sample;
         if self.samples.get(&sensor).is_some_and(|&(before, _)| before == state) {
             return Ok(());
@@ -93,12 +88,8 @@ impl Bouts {
         Ok(())
     }
 
-    fn edge(
-        &mut self,
-        Edge { meaning, switch, sensor, subject, .. }: Edge,
-        (now, end): (Moment, Option<Moment>),
-        row: RowId,
-    ) -> Result<(), RecordError> {
+    fn edge(&mut self, edge: Edge, now: Moment, row: RowId) -> RecordResult {
+        let Edge { meaning, switch, sensor, subject, end } = edge;
         let event = if let Meaning::Event(event) = &meaning { Some(event) } else { None };
         let opposite = event.and_then(|event| self.lexicon.vocabulary.opposite(event.name));
         let is_press = event.is_some_and(|event| self.lexicon.is_press(event.name));
@@ -120,19 +111,16 @@ impl Bouts {
             said.has_been_off |= !said.is_on;
             let matters = event.is_none_or(|event| self.lexicon.vocabulary.knows(event.name));
             if said.has_repeated_on && said.has_been_off && matters && !self.is_live {
+                let message = "this sensor says on twice, with no off between";
                 let hint = "if only a change counts, add --rows samples; if each `on` does, \
                             add --rows events, or name who does each with --subject-column";
-                return Err(RecordError::doubt(
-                    "this sensor says on twice, with no off between",
-                    "",
-                    hint,
-                ));
+                return Err(RecordError::doubt(message, "", hint));
             }
             if is_press && was_on == said.is_on {
                 return Ok(());
             }
         }
-        match (event, end) {
+        match (event, end.and_then(Moment::after)) {
             (Some(event), _) if switch.ends() => return self.stop(key, event, now),
             (None, _) if switch.ends() => {}
             (Some(event), Some(end)) if is_press => {
@@ -159,7 +147,7 @@ impl Bouts {
         self.give(meaning);
     }
 
-    fn stop(&mut self, sensor: u64, event: &Event, now: Moment) -> Result<(), RecordError> {
+    fn stop(&mut self, sensor: u64, event: &Event, now: Moment) -> RecordResult {
         if self.lexicon.is_press(event.name) {
             let no_start = || RecordError::error("this press stops, but never began", "");
             let held = self.presses.get_mut(&sensor).and_then(VecDeque::pop_front);

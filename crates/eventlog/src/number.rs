@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 
 /// What a number measures, which says how likely it is to have decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub(crate) enum Scale {
 #[derive(Debug, Default)]
 pub(crate) struct Numbers {
     /// The decimal mark, once it is known.
-    mark: Option<char>,
+    pub(crate) mark: Option<char>,
     /// The user said so, and no number can show otherwise.
     stated: bool,
     /// Spreadsheets part cells with semicolons where the comma is taken for decimals.
@@ -33,13 +33,8 @@ impl Numbers {
         Self { mark, stated: mark.is_some(), semicolons, ..Self::default() }
     }
 
-    /// The decimal mark, if it is known.
-    pub(crate) fn mark(&self) -> Option<char> {
-        self.mark
-    }
-
     /// The value of `text`, if it is a finite number.
-    pub(crate) fn value(&mut self, text: &str) -> Result<Option<f64>, RecordError> {
+    pub(crate) fn value(&mut self, text: &str) -> RecordResult<Option<f64>> {
         let plain = self.plain(text, Scale::Coarse)?;
         Ok(plain.and_then(|plain| plain.parse().ok()).filter(|value: &f64| value.is_finite()))
     }
@@ -49,7 +44,7 @@ impl Numbers {
         &mut self,
         text: &'a str,
         scale: Scale,
-    ) -> Result<Option<Cow<'a, str>>, RecordError> {
+    ) -> RecordResult<Option<Cow<'a, str>>> {
         if is_digits(text) {
             return Ok(Some(text.into()));
         }
@@ -85,7 +80,7 @@ impl Numbers {
         digits: &str,
         scale: Scale,
         has_exponent: bool,
-    ) -> Result<Option<char>, RecordError> {
+    ) -> RecordResult<Option<char>> {
         let Some(last) = digits.chars().rfind(|c| matches!(c, '.' | ',')) else { return Ok(None) };
         if has_exponent || !is_grouped(digits) {
             return Ok(Some(last));

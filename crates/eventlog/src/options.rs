@@ -1,7 +1,5 @@
 use std::path::{Path, PathBuf};
 
-use jiff::tz::TimeZone;
-use kennel_ir::TimeUnit;
 use kennel_text::{Diagnostic, Diagnostics, Source, joined};
 
 use crate::flags::{FLAGS, Flag};
@@ -9,6 +7,7 @@ use crate::layout::{self, Layout};
 use crate::lexicon::Lexicon;
 use crate::record_error::quoted;
 use crate::rules::{self, Rule};
+use crate::time::Clock;
 
 /// What a log cannot say about itself: the flags of its user, and the words of the pet.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +39,7 @@ impl Options {
         let unknown = || Diagnostic::error(format!("{} is not an option for logs", quoted(flag)));
         let flag = Flag::named(flag).ok_or_else(unknown)?;
         if !names_a_file(flag, value) {
-            flag.apply(&mut Settings::default(), value)?;
+            Settings::default().apply(flag, value)?;
         }
         self.given.retain(|(other, _)| flag.repeats || other.name != flag.name);
         self.given.push((flag, value.to_owned()));
@@ -97,11 +96,11 @@ impl Options {
     pub(crate) fn settings(&self, layout: Option<&Layout>) -> Result<Settings, Diagnostic> {
         let mut settings = Settings { is_reading_layout: true, ..Settings::default() };
         for (flag, value) in layout.iter().flat_map(|layout| &layout.flags) {
-            flag.apply(&mut settings, value)?;
+            settings.apply(flag, value)?;
         }
         settings.is_reading_layout = false;
         for (flag, value) in &self.given {
-            flag.apply(&mut settings, value)?;
+            settings.apply(flag, value)?;
         }
         Ok(settings)
     }
@@ -121,18 +120,15 @@ fn names_a_file(flag: &Flag, value: &str) -> bool {
 }
 
 /// How one input is read. Each field is the [flag](crate::flags) of that name.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Settings {
     /// Set while a layout's flags are applied, which yield to the user's.
     pub(crate) is_reading_layout: bool,
     pub(crate) layout: Option<String>,
     pub(crate) sheet: Option<String>,
-    pub(crate) time_unit: Option<TimeUnit>,
-    pub(crate) time_zone: Option<TimeZone>,
-    pub(crate) date_order: Option<DateOrder>,
+    /// It holds the flags for times, and has read none.
+    pub(crate) clock: Clock,
     pub(crate) decimal_mark: Option<char>,
-    pub(crate) short_times: Option<ShortTimes>,
-    pub(crate) wrap: Option<Wrap>,
     pub(crate) start: Option<String>,
     pub(crate) sort: bool,
     pub(crate) rules: Vec<Rule>,
@@ -149,6 +145,11 @@ impl Settings {
     pub(crate) fn wanted(&self, role: Role) -> impl Iterator<Item = &WantedColumn> {
         self.columns.iter().filter(move |column| column.role == role)
     }
+
+    /// Whether only the columns that flags name are read.
+    pub(crate) fn ignores_the_rest(&self) -> bool {
+        self.wanted(Role::Ignore).any(|wanted| wanted.name == "*")
+    }
 }
 
 /// A column that a flag names.
@@ -164,7 +165,7 @@ pub(crate) struct WantedColumn {
 }
 
 /// What a column is for. It prints as in the name of its flag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Role {
     Time,

@@ -16,7 +16,7 @@ use crate::lines::Lines;
 use crate::number::{Numbers, is_digits};
 use crate::options::Role;
 use crate::reading::{Format, Reading};
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 use crate::time::resembles_time;
 
 pub(super) struct TableReader {
@@ -63,11 +63,7 @@ impl TableReader {
 
     /// Splits the row that begins with a line of this `length`, and takes it. A row with a stray
     /// quote is its first line alone, and bad.
-    fn take_row(
-        &mut self,
-        first: usize,
-        context: &Context,
-    ) -> Result<Result<(), RecordError>, Diagnostic> {
+    fn take_row(&mut self, first: usize, context: &Context) -> Result<RecordResult, Diagnostic> {
         let (mut is_whole, mut length) =
             (self.splitter.start(&self.lines.unread()[..first]), first);
         let (time, event) = self.rows.main_columns();
@@ -101,8 +97,7 @@ impl TableReader {
             && let Some(length @ ..=limits::LINE_BYTES) =
                 self.splitter.split_plain(text, &mut cells)
         {
-            let row =
-                self.rows.read(&cells, self.lines.next_line(), Some(&text[length..]), context);
+            let row = self.rows.read(&cells, self.lines.next_line, Some(&text[length..]), context);
             drop(cells);
             self.lines.take(length, 1);
             return Next::of(row, self);
@@ -116,7 +111,7 @@ impl TableReader {
         }
         let row = self.take_row(length, context)?.and_then(|()| {
             let below = self.lines.taken().ends_with('\n').then(|| self.lines.unread());
-            self.rows.read(&self.splitter.cells(), self.lines.line(), below, context)
+            self.rows.read(&self.splitter.cells(), self.lines.taken_line, below, context)
         });
         Next::of(row, self)
     }
@@ -129,7 +124,7 @@ impl TableReader {
             .time_of_repeatable_rows()
             .filter(|&at| at == 0 || (at == 1 && columns.roles.event == Some(0)))?;
         let (delimiter, unit) = (self.rows.delimiter as u8, context.clock.habitual_unit()?);
-        let mark = context.numbers.mark().map(|mark| mark as u8).filter(|&mark| mark != delimiter);
+        let mark = context.numbers.mark.map(|mark| mark as u8).filter(|&mark| mark != delimiter);
         let marks = (delimiter, mark.unwrap_or(0));
         (delimiter != b' ' && !self.rows.is_in_preamble)
             .then_some(move |text: &[u8]| PlainLine::of_table(text, time == 1, marks, unit))
@@ -152,7 +147,7 @@ impl Rows {
         line: u32,
         below: Option<&str>,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         if context.names.has_labels
             && !self
                 .follow_layout(cells, below.unwrap_or_default(), context)
@@ -229,7 +224,7 @@ impl Rows {
         cells: &[&str],
         below: &str,
         context: &mut Context,
-    ) -> Result<bool, RecordError> {
+    ) -> RecordResult<bool> {
         let Some(layout) = context.layout.as_ref().filter(|layout| layout.is_of_a_table()) else {
             return Ok(true);
         };
@@ -295,19 +290,13 @@ impl Reader for TableReader {
         Ok(next)
     }
 
-    fn read_plain(
-        &mut self,
-        context: &Context,
-        latest: &mut Latest,
-        events: &mut Vec<TimedEvent>,
-        limit: usize,
-    ) {
+    fn read_plain(&mut self, context: &Context, latest: &mut Latest, events: &mut Vec<TimedEvent>) {
         if let Some(plain_line) = self.plain_line(context) {
-            self.short_cut.read(&mut self.lines, plain_line, latest, (events, limit));
+            self.short_cut.read(&mut self.lines, plain_line, latest, events);
         }
     }
 
-    fn check_end(&self, _: &Context) -> Result<(), RecordError> {
+    fn check_end(&self, _: &Context) -> RecordResult {
         self.rows.columns.iter().try_for_each(Columns::check_end)
     }
 
@@ -316,7 +305,7 @@ impl Reader for TableReader {
     }
 
     fn position(&self) -> u32 {
-        self.lines.line()
+        self.lines.taken_line
     }
 
     fn locate(&self, fault: RecordError) -> Diagnostic {

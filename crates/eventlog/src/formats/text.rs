@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::lines::{Lines, Marks};
 use crate::number::{is_digits, is_in_number};
 use crate::reading::{Format, Reading};
-use crate::record_error::RecordError;
+use crate::record_error::{RecordError, RecordResult};
 use crate::row::{Meaning, Row, Signal};
 use crate::time::{Bare, Moment, Unit, resembles_time};
 use crate::{limits, spelling};
@@ -34,7 +34,7 @@ impl TextReader {
         Self { lines, bare, short_cut: ShortCut::default() }
     }
 
-    fn row(&mut self, context: &mut Context) -> Result<(), RecordError> {
+    fn row(&mut self, context: &mut Context) -> RecordResult {
         let content = spelling::without_comment(self.lines.taken()).trim();
         let (time, rest) = split_time(content);
         let is_blank =
@@ -42,7 +42,7 @@ impl TextReader {
         if is_blank || is_rule(content) || (!rest.is_empty() && context.drops(rest, None, false)) {
             return Ok(());
         }
-        let (time, position) = (context.time(time, self.bare)?, self.lines.line());
+        let (time, position) = (context.time(time, self.bare)?, self.lines.taken_line);
         context.add(Row { time, name: rest.trim(), position, ..Row::default() })
     }
 }
@@ -56,7 +56,7 @@ impl Reader for TextReader {
         {
             self.lines.take(plain.length, 1);
             let signal = Signal::Point(Meaning::Event(event.clone()));
-            context.push(Moment::at(plain.tick).nanos(), self.lines.line(), signal);
+            context.push(Moment::at(plain.tick).nanos(), self.lines.taken_line, signal);
             return Ok(Next::More);
         }
         if !self.lines.take_line()? {
@@ -69,15 +69,9 @@ impl Reader for TextReader {
         Next::of(row, self)
     }
 
-    fn read_plain(
-        &mut self,
-        context: &Context,
-        latest: &mut Latest,
-        events: &mut Vec<TimedEvent>,
-        limit: usize,
-    ) {
+    fn read_plain(&mut self, context: &Context, latest: &mut Latest, events: &mut Vec<TimedEvent>) {
         if context.clock.counts_ticks() {
-            self.short_cut.read(&mut self.lines, PlainLine::of_text, latest, (events, limit));
+            self.short_cut.read(&mut self.lines, PlainLine::of_text, latest, events);
         }
     }
 
@@ -86,7 +80,7 @@ impl Reader for TextReader {
     }
 
     fn position(&self) -> u32 {
-        self.lines.line()
+        self.lines.taken_line
     }
 
     fn locate(&self, fault: RecordError) -> Diagnostic {

@@ -15,7 +15,7 @@ use super::style::Style;
 use super::unit::{Bare, Unit};
 use crate::number::{Numbers, Scale};
 use crate::options::{DateOrder, Settings, ShortTimes, Wrap};
-use crate::record_error::{RecordError, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 
 const YEAR: Time = 365 * 24 * HOUR;
 
@@ -33,12 +33,12 @@ pub(crate) enum UnitConflict {
 /// Reads the times of one input, each in the light of those before it.
 #[derive(Clone, Default)]
 pub(crate) struct Clock {
-    unit: Option<TimeUnit>,
+    pub(crate) unit: Option<TimeUnit>,
     pub(crate) unit_conflict: UnitConflict,
-    zone: Option<TimeZone>,
-    date_order: Option<DateOrder>,
-    short_times: Option<ShortTimes>,
-    wrap: Option<Wrap>,
+    pub(crate) zone: Option<TimeZone>,
+    pub(crate) date_order: Option<DateOrder>,
+    pub(crate) short_times: Option<ShortTimes>,
+    pub(crate) wrap: Option<Wrap>,
     in_order: bool,
     /// The heading, the unit in nanoseconds and the style of the last bare number.
     habit: Option<(Bare, u64, Style)>,
@@ -57,15 +57,7 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self {
-            unit: settings.time_unit,
-            zone: settings.time_zone.clone(),
-            date_order: settings.date_order,
-            short_times: settings.short_times,
-            wrap: settings.wrap,
-            in_order: !settings.sort,
-            ..Self::default()
-        }
+        Self { in_order: !settings.sort, ..settings.clock.clone() }
     }
 
     pub(crate) fn read(
@@ -73,11 +65,11 @@ impl Clock {
         text: &str,
         bare: Bare,
         numbers: &mut Numbers,
-    ) -> Result<Time, RecordError> {
+    ) -> RecordResult<Time> {
         if let Some((heading, unit, style)) = self.habit
             && heading == bare
             && (self.unit.is_some() || bare != Bare::Ticks)
-            && let Some(nanos) = plain_nanos(text, unit, numbers.mark() == Some('.'))
+            && let Some(nanos) = plain_nanos(text, unit, numbers.mark == Some('.'))
             && let Ok((time, found)) = elapsed_or_unix(nanos, Style::WithUnits)
             && (found == Style::Unix) == (style == Style::Unix)
         {
@@ -109,12 +101,7 @@ impl Clock {
         (self.laps, self.last_date) = Default::default();
     }
 
-    fn read_any(
-        &mut self,
-        text: &str,
-        bare: Bare,
-        numbers: &mut Numbers,
-    ) -> Result<Time, RecordError> {
+    fn read_any(&mut self, text: &str, bare: Bare, numbers: &mut Numbers) -> RecordResult<Time> {
         let unit = self.unit_under(bare, text)?;
         let is_coarse = unit.is_some_and(|unit| unit.multiple().1 == TimeUnit::Second);
         let scale = if is_coarse { Scale::Coarse } else { Scale::Fine };
@@ -153,7 +140,7 @@ impl Clock {
         Ok(sign * time)
     }
 
-    fn unit_under(&self, bare: Bare, text: &str) -> Result<Option<Unit>, RecordError> {
+    fn unit_under(&self, bare: Bare, text: &str) -> RecordResult<Option<Unit>> {
         let asked = self.unit.map(Unit::Of);
         let Bare::In(unit) = bare else { return Ok(asked) };
         match (asked.filter(|&asked| asked != unit), self.unit_conflict) {
@@ -168,8 +155,8 @@ impl Clock {
     }
 
     /// A recorder's nanoseconds, which count from 1970 or else from the start of a simulation.
-    pub(crate) fn read_nanos(&mut self, nanos: u64) -> Result<Time, RecordError> {
-        let (time, simulated) = (Time::from(nanos), Style::Bare(Unit::Of(TimeUnit::Nanosecond)));
+    pub(crate) fn read_nanos(&mut self, nanos: u64) -> RecordResult<Time> {
+        let (time, simulated) = (Time::from(nanos), Style::Bare(Unit::NANOSECOND));
         self.note(time, if time > YEAR { Style::Unix } else { simulated })?;
         Ok(time)
     }
@@ -212,7 +199,7 @@ impl Clock {
         Ok(())
     }
 
-    fn place_date(&mut self, written: Written, text: &str) -> Result<(Time, Style), RecordError> {
+    fn place_date(&mut self, written: Written, text: &str) -> RecordResult<(Time, Style)> {
         let Written { mut local, offset, zone } = written;
         if self.last_date.is_some_and(|(day, _)| day != local.date()) {
             self.laps = Laps::default();

@@ -6,13 +6,14 @@ use super::message::{self, Payload};
 use crate::context::Context;
 use crate::formats::object::Shapes;
 use crate::limits;
-use crate::record_error::{RecordError, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::row::{Meaning, Row, Signal, key_of};
 use crate::rules::Target;
 
 pub(super) const CHOOSE_A_TOPIC: &str = "choose topics with --topic; their messages must be JSON with an \
      `event` key, std_msgs/String such as `BALL size=320`, or std_msgs/Bool with a --map rule";
 
+#[derive(Default)]
 pub(super) struct Topic {
     pub(super) name: String,
     message_type: String,
@@ -46,11 +47,8 @@ impl Topic {
             name: cut(name),
             message_type: cut(message_type),
             payload: Payload::of(encoding, simple_type.is_some()),
-            sensor: None,
             is_bool: simple_type == Some("Bool"),
-            has_events: false,
-            is_proven: false,
-            is_chatter: false,
+            ..Self::default()
         };
         let Context { settings, names, .. } = context;
         let spellings = [name, name.trim_start_matches('/'), &format!("/{name}")];
@@ -99,7 +97,7 @@ impl Topic {
         data: &[u8],
         shapes: &mut Shapes,
         context: &mut Context,
-    ) -> Result<(), RecordError> {
+    ) -> RecordResult {
         let Some(payload) = self.payload else { return Ok(()) };
         let (data, before) = (message::unpacked(data), context.records.len());
         let text = if self.is_bool { payload.truth(&data) } else { payload.text(&data) };
@@ -130,12 +128,7 @@ impl Topic {
         read
     }
 
-    fn read_text(
-        &self,
-        text: &str,
-        shapes: &mut Shapes,
-        context: &mut Context,
-    ) -> Result<(), RecordError> {
+    fn read_text(&self, text: &str, shapes: &mut Shapes, context: &mut Context) -> RecordResult {
         match &self.sensor {
             _ if text.is_empty() => Ok(()),
             Some(name) if self.is_bool || !message::is_event(text, context, true) => {

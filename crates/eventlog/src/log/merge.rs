@@ -1,51 +1,30 @@
+//! The inputs of a log as one stream, in the order of their true times. Of equal times, an earlier
+//! input comes first.
+
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use kennel_ir::{Tick, TimedEvent};
 use kennel_text::{Diagnostic, Diagnostics};
 
+use super::{BATCH, Log};
 use crate::bouts::{Bouts, RowId};
 use crate::input::Input;
-use crate::lexicon::Lexicon;
 use crate::limits;
 use crate::observation::Observation;
 use crate::options::{Options, Role};
 use crate::record_error::{argument, listed, quoted, sorted};
 use crate::row::{Meaning, Record, Signal};
-use crate::start::{self, Origin};
+use crate::start;
 use crate::time::Moment;
 use crate::track::Track;
 
 /// How far a log is read on, once it has shown a second session, to list the others.
 const ROWS_TO_LIST_SESSIONS: usize = 1_000_000;
 
-/// The inputs of a log as one stream, in the order of their true times. Of equal times, an earlier
-/// input comes first.
-#[derive(Default)]
-pub(crate) struct Merge {
-    pub(crate) tracks: Vec<Track>,
-    lexicon: Arc<Lexicon>,
-    pub(crate) origin: Origin,
-    pub(crate) observations: Vec<Observation>,
-    /// The row of each event, if the log is read as sessions.
-    pub(crate) event_rows: Option<Vec<RowId>>,
-    bouts: Bouts,
-    /// When the first record of each track is due.
-    due: BinaryHeap<Reverse<(Moment, usize)>>,
-    /// The tracks that are not among those. They are read only when more is asked for.
-    waiting: Vec<usize>,
-    delivered: Tick,
-    /// How many events there were before those of the present batch.
-    events_before: u64,
-    has_results: bool,
-    pub(crate) is_over: bool,
-    warnings: Diagnostics,
-}
-
-impl Merge {
+impl Log {
     /// Reads the start of each input, or all of it if it `is_whole`.
-    pub(crate) fn open(
+    pub(super) fn open_tracks(
         &mut self,
         inputs: Vec<Input>,
         options: &Options,
@@ -60,7 +39,7 @@ impl Merge {
     }
 
     /// Begins a run with the records that the tracks hold.
-    pub(crate) fn begin(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn begin(&mut self) -> Result<(), Diagnostic> {
         self.origin = start::settle(&mut self.tracks)?;
         self.bouts = Bouts::new(Arc::clone(&self.lexicon));
         self.waiting = (0..self.tracks.len()).rev().collect();
@@ -70,14 +49,14 @@ impl Merge {
     }
 
     /// The names of the sessions of all inputs, each once.
-    pub(crate) fn session_names(&self) -> Vec<&str> {
+    pub(super) fn session_names(&self) -> Vec<&str> {
         let all = self.tracks.iter().flat_map(|track| &track.context.sessions.names);
         let mut seen = foldhash::HashSet::default();
         all.map(String::as_str).filter(|&name| seen.insert(name)).collect()
     }
 
     /// Refuses a log of several sessions, and lists them.
-    pub(crate) fn check_one_session(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn check_one_session(&mut self) -> Result<(), Diagnostic> {
         if self.session_names().len() < 2 {
             return Ok(());
         }
@@ -100,37 +79,31 @@ impl Merge {
         Err(Diagnostic::error(message).hint(hint).in_file(file))
     }
 
-    /// Appends events until there are about `limit`. It waits for an input only while it has appended none.
-    pub(crate) fn read(
-        &mut self,
-        events: &mut Vec<TimedEvent>,
-        limit: usize,
-    ) -> Result<(), Diagnostic> {
-        let before = events.len();
-        self.events_before = self.events_before.wrapping_sub(before as u64);
-        let read = self.read_on(events, before, limit);
-        self.events_before = self.events_before.wrapping_add(events.len() as u64);
-        self.has_results |= events.len() > before;
+    /// Appends a batch of events, or those that come before an error.
+    pub(super) fn read(&mut self, events: &mut Vec<TimedEvent>) -> Result<(), Diagnostic> {
+        let read = self.fill_batch();
+        self.events_before += self.batch.len() as u64;
+        self.has_results |= !self.batch.is_empty();
+        match events.is_empty() {
+            true => std::mem::swap(events, &mut self.batch),
+            false => events.append(&mut self.batch),
+        }
         read
     }
 
-    fn read_on(
-        &mut self,
-        events: &mut Vec<TimedEvent>,
-        before: usize,
-        limit: usize,
-    ) -> Result<(), Diagnostic> {
-        while events.len() < limit && !self.is_over {
+    /// Gathers about [`BATCH`] events. It waits for an input only while it has none.
+    fn fill_batch(&mut self) -> Result<(), Diagnostic> {
+        while self.batch.len() < BATCH && !self.is_over {
             let is_alone = self.due.is_empty() && self.waiting.len() == 1;
             let (moment, index) = if let Some(&index) = self.waiting.last() {
                 let track = &mut self.tracks[index];
                 if track.context.records.is_empty() {
                     if is_alone && self.bouts.is_idle() {
-                        track.read_plain(events, limit);
+                        track.read_plain(&mut self.batch);
                         self.delivered = self.delivered.max(track.latest.tick);
                     }
-                    if events.len() >= limit || (events.len() > before && !track.reader.is_ready())
-                    {
+                    let count = self.batch.len();
+                    if count >= BATCH || (count > 0 && !track.reader.is_ready()) {
                         break;
                     }
                     let sessions = track.context.sessions.names.len();
@@ -151,36 +124,32 @@ impl Merge {
                 self.waiting.push(first.1);
                 first
             } else {
-                return self.end_bouts(events);
+                return self.end_bouts();
             };
             if let Some(record) = self.tracks[index].context.records.pop_front() {
-                self.deliver(index, moment, record, events)?;
+                self.deliver(index, moment, record)?;
             }
         }
         Ok(())
     }
 
-    fn deliver(
-        &mut self,
-        track: usize,
-        now: Moment,
-        Record { signal, position, .. }: Record,
-        events: &mut Vec<TimedEvent>,
-    ) -> Result<(), Diagnostic> {
+    fn deliver(&mut self, track: usize, now: Moment, record: Record) -> Result<(), Diagnostic> {
+        let Record { mut signal, position, .. } = record;
         let row = (track, position);
         if self.bouts.is_idle()
             && self.event_rows.is_none()
             && let Signal::Point(Meaning::Event(event)) = signal
         {
             self.move_on(now.tick, row)?;
-            events.push(TimedEvent { tick: now.tick, event });
+            self.batch.push(TimedEvent { tick: now.tick, event });
             return Ok(());
         }
-        self.end_bouts_by(now, events)?;
-        let end = if let Signal::Edge(edge) = &signal { edge.end } else { None };
-        let end = end.and_then(|end| Moment::after(end - self.tracks[track].zero));
-        match self.bouts.hear(signal, (now, end), row) {
-            Ok(()) => self.take_results(now.tick, row, events),
+        self.end_bouts_by(now)?;
+        if let Signal::Edge(edge) = &mut signal {
+            edge.end = edge.end.map(|end| end - self.tracks[track].zero);
+        }
+        match self.bouts.hear(signal, now, row) {
+            Ok(()) => self.take_results(now.tick, row),
             Err(fault) if fault.is_doubt => Err(self.tracks[track].at(fault.diagnostic, position)),
             Err(fault) => self.bad_row(fault.diagnostic, row),
         }
@@ -191,18 +160,13 @@ impl Merge {
         self.tracks[track].context.skipped.bad_row(error)
     }
 
-    fn take_results(
-        &mut self,
-        tick: Tick,
-        row: RowId,
-        events: &mut Vec<TimedEvent>,
-    ) -> Result<(), Diagnostic> {
+    fn take_results(&mut self, tick: Tick, row: RowId) -> Result<(), Diagnostic> {
         self.move_on(tick, row)?;
         let Track { name, context, .. } = &mut self.tracks[row.0];
         for meaning in self.bouts.results.drain(..) {
             match meaning {
                 Meaning::Event(event) => {
-                    events.push(TimedEvent { tick, event });
+                    self.batch.push(TimedEvent { tick, event });
                     self.event_rows.iter_mut().for_each(|rows| rows.push(row));
                 }
                 Meaning::Observation(action) if context.wants_observations => {
@@ -212,7 +176,7 @@ impl Merge {
                         action: action.into(),
                         file: name.clone(),
                         line: row.1,
-                        events_before: self.events_before.wrapping_add(events.len() as u64),
+                        events_before: self.events_before + self.batch.len() as u64,
                     });
                 }
                 Meaning::Observation(_) => context.skipped.has_observations = true,
@@ -221,19 +185,15 @@ impl Merge {
         Ok(())
     }
 
-    fn end_bouts_by(
-        &mut self,
-        now: Moment,
-        events: &mut Vec<TimedEvent>,
-    ) -> Result<(), Diagnostic> {
+    fn end_bouts_by(&mut self, now: Moment) -> Result<(), Diagnostic> {
         while let Some((end, row)) = self.bouts.end_next(now) {
-            self.take_results(end.tick, row, events)?;
+            self.take_results(end.tick, row)?;
         }
         Ok(())
     }
 
-    fn end_bouts(&mut self, events: &mut Vec<TimedEvent>) -> Result<(), Diagnostic> {
-        self.end_bouts_by(Moment::NEVER, events)?;
+    fn end_bouts(&mut self) -> Result<(), Diagnostic> {
+        self.end_bouts_by(Moment::NEVER)?;
         self.is_over = true;
         let endless = || Diagnostic::error("this press begins, but never stops");
         self.bouts.held_presses().into_iter().try_for_each(|row| self.bad_row(endless(), row))
@@ -248,7 +208,7 @@ impl Merge {
     }
 
     /// Once all is delivered: whether the flags have met what they were given for, and anything is left.
-    pub(crate) fn check_end(&mut self) -> Result<(), Diagnostic> {
+    pub(super) fn check_end(&mut self) -> Result<(), Diagnostic> {
         let contexts = || self.tracks.iter().map(|track| &track.context);
         let rules = || contexts().flat_map(|context| context.names.rules.uses());
         let used = foldhash::HashSet::from_iter(
@@ -283,17 +243,8 @@ impl Merge {
             .map_or(Ok(()), |track| Err(track.context.skipped.nothing_left().in_file(&track.name)))
     }
 
-    /// The latest time that an input gives after an [`END_MARK`](crate::END_MARK).
-    pub(crate) fn stated_end(&self) -> Option<Tick> {
-        let end = |track: &Track| {
-            let nanos = Moment::at(track.reader.marks().end?).nanos() - track.zero;
-            Some(Moment::after(nanos).unwrap_or_default().tick)
-        };
-        self.tracks.iter().filter_map(end).max()
-    }
-
     /// The counts of all that has been skipped.
-    pub(crate) fn skipped(&self) -> Diagnostics {
+    pub(super) fn skipped(&self) -> Diagnostics {
         let mut all = Diagnostics::default();
         self.tracks
             .iter()
@@ -302,22 +253,8 @@ impl Merge {
     }
 
     /// Adds those counts to the warnings, as reading ends.
-    pub(crate) fn report_skipped(&mut self) {
+    pub(super) fn report_skipped(&mut self) {
         self.warnings.append(self.skipped());
-    }
-
-    pub(crate) fn take_warnings(&mut self) -> Diagnostics {
-        let mut all = Diagnostics::default();
-        let of_tracks = self.tracks.iter_mut().map(|track| &mut track.context.warnings);
-        of_tracks.chain([&mut self.warnings]).for_each(|some| all.append(std::mem::take(some)));
-        all
-    }
-
-    /// An error, after the warnings that came before it.
-    pub(crate) fn after_warnings(&mut self, error: Diagnostic) -> Diagnostics {
-        let mut all = self.take_warnings();
-        all.push(error);
-        all
     }
 }
 
