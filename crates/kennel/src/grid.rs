@@ -22,14 +22,17 @@ pub(crate) fn write<const N: usize>(
         widest.map(|width| width.max(heading[column].width()))
     });
     let line = |cells: [&str; N]| {
-        let pad = |(cell, width): (&str, Option<usize>)| {
-            Some(format!("{cell}{:1$}  ", "", width? - cell.width()))
-        };
+        let pad = |(cell, width): (&str, Option<usize>)| Some(padded(cell, width?) + "  ");
         cells.into_iter().zip(widths).filter_map(pad).collect::<String>().trim_end().to_owned()
     };
     writeln!(output, "{}", output.paint(Style::new().underline(), line(heading)))?;
     rows.iter()
         .try_for_each(|row| Ok(writeln!(output, "{}", line(row.each_ref().map(String::as_str)))?))
+}
+
+/// Text with spaces after it, up to `width` cells. A format's own width panics past 65,535.
+pub(crate) fn padded(text: &str, width: usize) -> String {
+    [text, &" ".repeat(width.saturating_sub(text.width()))].concat()
 }
 
 /// A name as a cell of a CSV file. A spreadsheet would run it as a formula, if it began like one.

@@ -187,3 +187,14 @@ fn list_has_every_model_and_personality() {
     );
     Sandbox::new().run("pack list").exits(0).prints("Soccer Youth").prints("bravery: chicken");
 }
+
+#[test]
+fn a_very_long_description_is_listed() {
+    let (sandbox, description) = (Sandbox::new(), "x".repeat(70_000));
+    let manifest = format!(
+        "format = 3\nname = 'p'\nstandalone = true\nevents.PAT = {{}}\n\
+         personalities.p = {{ files = ['b_p'], description = '{description}' }}"
+    );
+    sandbox.write("p/pack.toml", manifest).write("p/b_p", "if PAT then play WAG; stay");
+    sandbox.run("pack list --pack p").exits(0).prints(&description);
+}
