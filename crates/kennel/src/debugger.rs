@@ -3,7 +3,6 @@
 mod prompt;
 mod tracer;
 
-use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 

@@ -1,7 +1,5 @@
 //! Tables for people.
 
-use std::io::Write;
-
 use anstyle::Style;
 use kennel_text::printable;
 use unicode_width::UnicodeWidthStr;
@@ -26,8 +24,7 @@ pub(crate) fn write<const N: usize>(
         cells.into_iter().zip(widths).filter_map(pad).collect::<String>().trim_end().to_owned()
     };
     writeln!(output, "{}", output.paint(Style::new().underline(), line(heading)))?;
-    rows.iter()
-        .try_for_each(|row| Ok(writeln!(output, "{}", line(row.each_ref().map(String::as_str)))?))
+    rows.iter().try_for_each(|row| writeln!(output, "{}", line(row.each_ref().map(String::as_str))))
 }
 
 /// Text with spaces after it, up to `width` cells. A format's own width panics past 65,535.

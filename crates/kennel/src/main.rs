@@ -21,7 +21,6 @@ mod start_args;
 mod study;
 mod trace;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -34,6 +33,6 @@ fn main() -> ExitCode {
     let mut output = output::Output::new(cli.format);
     let result = cli.command.run(cli::Cli::command, &mut output);
     // Whatever was produced before a failure comes before its message.
-    let flushed = output.flush().map_err(Into::into);
+    let flushed = output.flush();
     result.and(flushed).map_or_else(output::report_failure, |()| ExitCode::SUCCESS)
 }

@@ -1,6 +1,6 @@
 //! Results go to standard output, and everything else to standard error.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -26,45 +26,17 @@ pub(crate) enum Format {
 /// Buffered standard output. Text from users' files goes through [`Output::line`], or else through
 /// [`printable`] first.
 pub(crate) struct Output {
-    format: Format,
+    pub(crate) format: Format,
     color: bool,
-    stream: BufWriter<Stdout>,
-}
-
-struct Stdout {
     outlives_reader: bool,
-}
-
-impl Stdout {
-    fn unless_unread<T>(&self, result: io::Result<T>, instead: T) -> io::Result<T> {
-        match result {
-            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => {
-                Ok(instead)
-            }
-            result => result,
-        }
-    }
-}
-
-impl Write for Stdout {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.unless_unread(io::stdout().write(bytes), bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.unless_unread(io::stdout().flush(), ())
-    }
+    stream: BufWriter<io::Stdout>,
 }
 
 impl Output {
     pub(crate) fn new(format: Format) -> Self {
         let color = wants_color(AutoStream::choice(&io::stdout()));
-        let stream = BufWriter::with_capacity(1 << 16, Stdout { outlives_reader: false });
-        Self { format, color, stream }
-    }
-
-    pub(crate) fn format(&self) -> Format {
-        self.format
+        let stream = BufWriter::with_capacity(1 << 16, io::stdout());
+        Self { format, color, outlives_reader: false, stream }
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -82,12 +54,12 @@ impl Output {
 
     /// Makes a closed pipe swallow the output rather than end the command, which has files to write.
     pub(crate) fn outlive_reader(&mut self) {
-        self.stream.get_mut().outlives_reader = true;
+        self.outlives_reader = true;
     }
 
     /// Writes a line, without any control characters that it may have.
     pub(crate) fn line(&mut self, text: impl Display) -> Result {
-        Ok(writeln!(self, "{}", printable(&text.to_string()))?)
+        writeln!(self, "{}", printable(&text.to_string()))
     }
 
     pub(crate) fn lines(&mut self, lines: impl IntoIterator<Item: Display>) -> Result {
@@ -96,29 +68,36 @@ impl Output {
 
     /// A [`line`](Self::line) in bold.
     pub(crate) fn heading(&mut self, text: impl Display) -> Result {
-        Ok(writeln!(self, "{}", self.paint(Style::new().bold(), printable(&text.to_string())))?)
+        writeln!(self, "{}", self.paint(Style::new().bold(), printable(&text.to_string())))
     }
 
     /// Writes one line of JSON.
     pub(crate) fn json(&mut self, value: &impl Serialize) -> Result {
-        serde_json::to_writer(&mut self.stream, value).map_err(io::Error::from)?;
-        Ok(self.stream.write_all(b"\n")?)
-    }
-}
-
-impl Write for Output {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stream.write(bytes)
+        self.write_with(|stream| Ok(serde_json::to_writer(stream, value)?))?;
+        self.write_all(b"\n")
     }
 
-    #[inline]
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.stream.write_all(bytes)
+    /// What `write!` and `writeln!` call.
+    pub(crate) fn write_fmt(&mut self, text: fmt::Arguments) -> Result {
+        self.write_with(|stream| stream.write_fmt(text))
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.stream.flush()
+    pub(crate) fn write_all(&mut self, bytes: &[u8]) -> Result {
+        self.write_with(|stream| stream.write_all(bytes))
+    }
+
+    pub(crate) fn flush(&mut self) -> Result {
+        self.write_with(Write::flush)
+    }
+
+    fn write_with(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>,
+    ) -> Result {
+        match write(&mut self.stream).map_err(Failure::from) {
+            Err(Failure::ClosedPipe) if self.outlives_reader => Ok(()),
+            result => result,
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! What `match`, `fit` and `find` share: their flags, their answers and their scenarios.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
@@ -88,7 +87,7 @@ pub(crate) fn write_answer(
         true => output.json(record)?,
         false => output.lines(lines)?,
     }
-    Ok(output.flush()?)
+    output.flush()
 }
 
 /// Reserves the file for a scenario, which has to name what runs.

@@ -4,8 +4,6 @@ mod actions;
 mod closing;
 mod columns;
 
-use std::io::Write;
-
 use kennel_dog::{
     Dog, EndRecord, JsonTrace, Options, Repertoire, SampleRecord, StartRecord, Summary,
     is_bookkeeping,
@@ -165,7 +163,7 @@ impl Trace {
     pub(crate) fn flush(&mut self, output: &mut Output) -> Result {
         let written = output.write_all(&self.pending).and_then(|()| output.flush());
         self.pending.clear();
-        Ok(written?)
+        written
     }
 
     /// Hands over all that has been gathered, for the caller to write.

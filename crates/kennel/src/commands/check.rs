@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::{Options, Pack};
@@ -116,7 +115,7 @@ impl Findings {
             counts.filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)),
         );
         let found = if found.is_empty() { "all is well" } else { &found };
-        Ok(writeln!(output, "checked {}: {found}", counted(*files, "file"))?)
+        writeln!(output, "checked {}: {found}", counted(*files, "file"))
     }
 }
 

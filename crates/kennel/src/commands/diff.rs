@@ -1,5 +1,4 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
@@ -170,5 +169,5 @@ fn print(file: &FileChanges, output: &mut Output) -> Result {
         };
         writeln!(output, "  {text}  {}", output.paint(Style::new().dimmed(), place))?;
     }
-    Ok(writeln!(output)?)
+    writeln!(output)
 }

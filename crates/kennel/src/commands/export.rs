@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_analysis::odds::Mix;
@@ -78,7 +77,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     match args.output.as_ref().filter(|path| *path != "-") {
         Some(path) => Destination::reserve(path, kind)?.write(text.as_bytes()),
         None if output.is_json() => output.json(&Exported { to: args.to, text }),
-        None => Ok(output.write_all(text.as_bytes())?),
+        None => output.write_all(text.as_bytes()),
     }
 }
 

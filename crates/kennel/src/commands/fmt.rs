@@ -1,4 +1,4 @@
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Files;
@@ -82,5 +82,5 @@ fn filter(args: &Args, output: &mut Output) -> Result {
     if io::stdout().is_terminal() {
         return output.lines(text.lines());
     }
-    Ok(output.write_all(&dumps::encode(&source, &text))?)
+    output.write_all(&dumps::encode(&source, &text))
 }

@@ -1,6 +1,5 @@
 //! What a shell and a manual need to know about kennel.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::failure::Result;
@@ -35,7 +34,7 @@ pub(crate) fn completions(
     // The generator panics if a write fails, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut kennel, "kennel", &mut script);
-    Ok(output.write_all(&script)?)
+    output.write_all(&script)
 }
 
 pub(crate) fn man(args: ManArgs, kennel: clap::Command) -> Result {

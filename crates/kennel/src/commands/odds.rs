@@ -1,7 +1,6 @@
 mod figures;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_analysis::odds::{Forecast, Mix, Reach};
@@ -161,7 +160,7 @@ fn write_reach(state: StateName, within: Option<u64>, reach: Reach, output: &mut
         Some(_) => "more than 1e308".to_owned(),
         None => "none, since it may never get there".to_owned(),
     };
-    Ok(writeln!(output, "expected steps: {steps}\n")?)
+    writeln!(output, "expected steps: {steps}\n")
 }
 
 fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {

@@ -94,7 +94,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if let Some(owner) = owner.as_ref().filter(|_| args.print_owner) {
         return print_owner(owner, output);
     }
-    if args.span.is_some() && output.format() == Format::Csv {
+    if args.span.is_some() && output.format == Format::Csv {
         return Err(Failure::call("--for has no CSV", "use --format json"));
     }
     let (dog, first) = (args.start.start()?, u64::from(args.first));
@@ -130,7 +130,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
 
     let life = life.filter(|_| is_story);
-    match (output.format(), &life) {
+    match (output.format, &life) {
         (Format::Csv, _) => population::write_csv(&population, output),
         (Format::Json, _) => {
             let (population, life) =

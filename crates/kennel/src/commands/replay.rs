@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
@@ -223,7 +222,7 @@ pub(super) fn write_learned(
         let text = repertoire.learned_text(file, weights, &words)?;
         let path = match is_whole {
             true => dumps::place_of(table.name.name(), path, &present),
-            false if path == "-" => return Ok(output.write_all(text.as_bytes())?),
+            false if path == "-" => return output.write_all(text.as_bytes()),
             false => path.to_owned(),
         };
         let bytes = dumps::encode(repertoire.source(file), &text);

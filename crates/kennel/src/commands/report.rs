@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
@@ -60,7 +59,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let notes = trace::notes(recording.dog(), recording.summary());
     let page = recording.page(&details(&args), &notes);
     notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
-    let Some(file) = file else { return Ok(output.write_all(page.html.as_bytes())?) };
+    let Some(file) = file else { return output.write_all(page.html.as_bytes()) };
     file.write(page.html.as_bytes())?;
 
     let (path, bytes) = (args.output.display().to_string(), page.html.len());

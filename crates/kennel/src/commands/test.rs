@@ -1,7 +1,6 @@
 mod json;
 mod text;
 
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -176,7 +175,7 @@ fn stream(
     let mut shown = Ok(());
     let report = suite.run(|outcome| {
         if shown.is_ok() {
-            shown = show(outcome, output).and_then(|()| Ok(output.flush()?));
+            shown = show(outcome, output).and_then(|()| output.flush());
         }
     });
     shown.map(|()| report)

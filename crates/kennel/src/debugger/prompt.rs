@@ -1,7 +1,7 @@
 //! Where commands come from: scripts, arguments, and then a terminal or a pipe.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 

@@ -1,7 +1,7 @@
 //! Prints the steps that a forward move passes.
 
 use std::collections::VecDeque;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 use kennel_dog::{Dog, EndRecord, Options, Repertoire};
 use kennel_ir::{Origin, Step, StepKind};

@@ -1,7 +1,6 @@
 //! What is said when a run is over.
 
 use std::fmt::Display;
-use std::io::Write;
 
 use anstyle::Style;
 use kennel_dog::{Dog, Summary};

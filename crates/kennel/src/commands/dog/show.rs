@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use anstyle::Style;
@@ -73,7 +72,7 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
     }
     let counters = if counters.is_empty() { "all 0" } else { &counters };
     writeln!(output, "Mood and battery *: {gauges}")?;
-    Ok(writeln!(output, "Counters, as kennel counts them *: {counters}\n{STAR_NOTE}")?)
+    writeln!(output, "Counters, as kennel counts them *: {counters}\n{STAR_NOTE}")
 }
 
 fn values(dog: &Dog) -> impl Iterator<Item = (Symbol, f64)> {

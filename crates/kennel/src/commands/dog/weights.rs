@@ -1,5 +1,4 @@
 use std::cmp::Reverse;
-use std::io::Write;
 use std::iter::repeat;
 use std::path::PathBuf;
 

@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use kennel_matching::{ConditionUse, Tally, census};
 use kennel_session::{Loaded, RunSpec};
 use kennel_text::{counted, joined};
@@ -27,7 +25,7 @@ pub(super) fn run(subject: &RunArgs, output: &mut Output) -> Result {
         return output.json(&CensusRecord { census });
     }
     if census.is_empty() {
-        return Ok(writeln!(output, "These files have no system(N).")?);
+        return writeln!(output, "These files have no system(N).");
     }
     for it in census {
         let alone = (it.alone > 0).then(|| format!("{} alone in a state", it.alone));

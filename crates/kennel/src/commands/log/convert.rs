@@ -1,6 +1,5 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
-use std::io::Write;
 
 use jiff::{SignedDuration, ZonedDateTime};
 use kennel_eventlog::Observation;
@@ -63,7 +62,7 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
             return output.json(&JsonRow { tick: time.is_none().then_some(tick), time, ..row });
         }
         let time: &dyn Display = time.as_ref().map_or(&tick.0, |date| date);
-        Ok(writeln!(output, "{time} {}", printable(&text.to_string()))?)
+        writeln!(output, "{time} {}", printable(&text.to_string()))
     };
     let (mut waiting, mut written) = (VecDeque::<Observation>::new(), 0);
     for_each_batch(&mut log, |batch, observations| {
@@ -86,7 +85,7 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
             }
         }
         // The input may be a slow pipe.
-        Ok(output.flush()?)
+        output.flush()
     })?;
     if let Some(end) = log.stated_end().filter(|_| !output.is_json()) {
         writeln!(output, "{}{}", kennel_eventlog::END_MARK, end.0)?;

@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::io::Write;
 
 use kennel_eventlog::{Reading, Stats, limits};
 use kennel_ir::Tick;
@@ -100,7 +99,7 @@ fn write_section(output: &mut Output, title: &str, rows: &[(&str, String)]) -> R
         let padding = " ".repeat(width.saturating_sub(label.width()));
         output.line(format!("  {label}{padding} {value}"))?;
     }
-    Ok(writeln!(output)?)
+    writeln!(output)
 }
 
 fn write_counts(output: &mut Output, stats: &Stats) -> Result {

@@ -1,7 +1,5 @@
 //! `raise --for`: what dogs did with their time.
 
-use std::io::Write;
-
 use kennel_ir::Tick;
 use kennel_raise::{Findings, Owner, Upbringing};
 use kennel_report::Page;
@@ -76,7 +74,7 @@ fn write(findings: &Findings, how: &str, output: &mut Output) -> Result {
         .map(|(gauge, share)| (format!("{gauge} at {} for", findings.pinned_at[gauge]), share));
     writeln!(output, "\nActions: {}", printable(&largest(&findings.actions)))?;
     writeln!(output, "Pinned gauges: {}", printable(&largest(pinned)))?;
-    Ok(writeln!(output, "Longest without an action: {}", findings.longest_without_action_ticks)?)
+    writeln!(output, "Longest without an action: {}", findings.longest_without_action_ticks)
 }
 
 /// `beg 95%, idle 5%`

@@ -1,6 +1,6 @@
 //! What became of many dogs.
 
-use std::io::{self, Write};
+use std::io;
 
 use indexmap::IndexMap;
 use kennel_ir::Symbol;
@@ -156,5 +156,5 @@ pub(super) fn write_csv(population: &Population, output: &mut Output) -> Result 
             row(kind, stage.name(), dogs, mean, (mean - margin, mean + margin))?;
         }
     }
-    Ok(output.write_all(&table.into_inner().map_err(|error| error.into_error())?)?)
+    output.write_all(&table.into_inner().map_err(|error| error.into_error())?)
 }

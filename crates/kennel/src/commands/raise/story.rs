@@ -1,7 +1,5 @@
 //! One dog's life.
 
-use std::io::Write;
-
 use indexmap::IndexMap;
 use kennel_ir::{Action, Symbol, Tick};
 use kennel_learning::{Decision, Evolution, Growth, Model, TermStatus};

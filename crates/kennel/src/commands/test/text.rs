@@ -1,7 +1,5 @@
 //! Results for people, laid out as `cargo test` does.
 
-use std::io::Write;
-
 use anstyle::AnsiColor;
 use kennel_testing::{Coverage, FinishedTest, Gap, Part, Report, Suite, Tally, Verdict};
 use kennel_text::{counted, printable};
