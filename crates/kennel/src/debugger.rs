@@ -112,7 +112,7 @@ impl<'a> Session<'a> {
 
     fn show(&mut self, reply: &Reply) -> Result {
         output::report(&reply.warnings);
-        reply.notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
+        reply.notes.iter().for_each(output::note);
         if self.output.is_json() {
             return if reply.record.is_null() { Ok(()) } else { self.output.json(&reply.record) };
         }

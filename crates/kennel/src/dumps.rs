@@ -65,7 +65,7 @@ pub(crate) fn encode(source: &Source, text: &str) -> Vec<u8> {
     source.encode_exactly(text).unwrap_or_else(|| {
         let warning = Diagnostic::warning("this is written as UTF-8, and not in its own encoding");
         let hint = "in that encoding, the new text would not read back the same";
-        output::report(&warning.hint(hint).in_file(source.name()).into());
+        output::report_one(warning.hint(hint).in_file(source.name()));
         source.encode(text).into_owned()
     })
 }
@@ -100,7 +100,7 @@ pub(crate) fn for_each(paths: &[PathBuf], mut visit: impl FnMut(&Path) -> Result
             // The last of these is left for `main` to report.
             Err(call @ Failure::Call(_)) => {
                 if let Err(Failure::Call(earlier)) = std::mem::replace(&mut worst, Err(call)) {
-                    output::report(&earlier.into());
+                    output::report_one(earlier);
                 }
             }
             other => return other,

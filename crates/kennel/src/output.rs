@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
-use kennel_text::{Diagnostics, printable};
+use kennel_text::{Diagnostic, Diagnostics, printable};
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
@@ -114,6 +114,10 @@ pub(crate) fn report(diagnostics: &Diagnostics) {
     }
 }
 
+pub(crate) fn report_one(diagnostic: Diagnostic) {
+    report(&diagnostic.into());
+}
+
 /// Prints why a command failed, and gives its exit code.
 pub(crate) fn report_failure(failure: Failure) -> ExitCode {
     let (code, diagnostics) = match failure {
@@ -128,6 +132,10 @@ pub(crate) fn report_failure(failure: Failure) -> ExitCode {
 }
 
 /// As [`Output::line`], on standard error. If that fails, there is nowhere left to say so.
-pub(crate) fn note(line: impl Display) {
+pub(crate) fn inform(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+pub(crate) fn note(text: impl Display) {
+    inform(format_args!("note: {text}"));
 }

@@ -132,7 +132,7 @@ pub(crate) fn keep_backup(path: &Path) -> Result {
 }
 
 pub(crate) fn note_backup(path: &Path, kept: &Path) {
-    output::note(format!("note: the earlier {} is kept as {}", path.display(), kept.display()));
+    output::note(format!("the earlier {} is kept as {}", path.display(), kept.display()));
 }
 
 /// Whether a path means standard output: `-`, or a name such as `/dev/stdout`.

@@ -82,9 +82,7 @@ impl PackArgs {
         let loaded = RunSpec { dog: Some(path.to_owned()), ..self.spec() }
             .load(&CommandFiles, RunSpec::open_pack)?;
         output::report(&loaded.changes);
-        if let Some(note) = kennel_dog::stays_note(&loaded.dog) {
-            output::note(format!("note: {note}"));
-        }
+        kennel_dog::stays_note(&loaded.dog).iter().for_each(output::note);
         Ok(loaded.dog)
     }
 }
@@ -147,14 +145,11 @@ pub(crate) fn load(spec: &RunSpec) -> Result<Dog> {
         && spec.personality.is_none()
     {
         output::note(format!(
-            "note: this runs {personality}, the youngest personality that the folder has files for"
+            "this runs {personality}, the youngest personality that the folder has files for"
         ));
     }
     if let Some(folder) = dog.pack().filter(|pack| pack.dumps().len() == 0).and_then(Pack::folder) {
-        output::note(format!(
-            "note: {} has no b_* files, so kennel's own dog runs",
-            folder.display()
-        ));
+        output::note(format!("{} has no b_* files, so kennel's own dog runs", folder.display()));
     }
     lint(spec, &dog);
     Ok(dog)
@@ -175,7 +170,7 @@ pub(crate) fn lint(spec: &RunSpec, dog: &Dog) {
     output::report(&all.iter().take(WARNINGS_SHOWN).cloned().collect());
     if let more @ 1.. = all.count(Severity::Warning).saturating_sub(WARNINGS_SHOWN) {
         let (more, file) = (counted(more, "more warning"), Shell::NATIVE.quote(source.name()));
-        output::note(format!("... and {more}, which `kennel check {file}` shows"));
-        output::note("");
+        output::inform(format!("... and {more}, which `kennel check {file}` shows"));
+        output::inform("");
     }
 }

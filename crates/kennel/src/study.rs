@@ -109,7 +109,7 @@ pub(crate) fn write_scenario(
     let about = printable(about);
     file.write(format!("{}{about}\n{text}", OutputKind::FOUND_MARK).as_bytes())?;
     let lines = counted(text.lines().count() + 1, "line");
-    output::note(format!("wrote {} ({lines})", file.path().display()));
+    output::inform(format!("wrote {} ({lines})", file.path().display()));
     Ok(())
 }
 

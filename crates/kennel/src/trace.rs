@@ -174,9 +174,7 @@ impl Trace {
     /// Writes the closing summary, or the `end` record.
     pub(crate) fn end(mut self, dog: &Dog, output: &mut Output) -> Result {
         self.flush(output)?;
-        for note in notes(dog, &self.summary) {
-            output::note(format_args!("note: {note}"));
-        }
+        notes(dog, &self.summary).iter().for_each(output::note);
         if output.is_json() {
             return output.json(&EndRecord::of(dog, &self.summary));
         }

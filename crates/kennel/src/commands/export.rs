@@ -99,7 +99,7 @@ fn mermaid(graph: &Graph) -> Result<String> {
         if count > limit {
             let message =
                 format!("Mermaid usually draws up to {limit} {what}, and this has {count}");
-            output::report(&Diagnostic::warning(message).hint(AROUND_HINT).into());
+            output::report_one(Diagnostic::warning(message).hint(AROUND_HINT));
         }
     }
     Ok(text)
@@ -116,7 +116,7 @@ fn prism(args: &Args) -> Result<String> {
     }
     let model = args.model.load(&args.file, None)?;
     let mix = args.mix.clone().unwrap_or_else(|| {
-        output::note("note: without --mix, each event that the file waits for is equally likely");
+        output::note("without --mix, each event that the file waits for is equally likely");
         Mix::even(model.repertoire().setup().program())
     });
     Ok(export::prism(&model.chain(&mix)?))

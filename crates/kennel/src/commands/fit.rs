@@ -80,7 +80,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         if let Some(pack) = study.dog().pack().filter(|_| file.path().ends_with(Pack::MANIFEST)) {
             dumps::complete(pack, file_name::folder_of(file.path()))?;
         }
-        output::note(format!("wrote {}", file.path().display()));
+        output::inform(format!("wrote {}", file.path().display()));
     }
     Ok(())
 }

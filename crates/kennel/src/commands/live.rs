@@ -127,7 +127,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         return play(&args, dog, files, pipe, (stop, printer), output);
     }
     if io::stdin().is_terminal() {
-        output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
+        output::inform(
+            "Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.",
+        );
     }
     let stream = Stream::new(sensors::listen(io::stdin(), sensors), trace, queue);
     play(&args, dog, files, stream, (stop, printer), output)

@@ -139,7 +139,7 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
 fn note_unbound(model: &Model, how_long: &str, conditions: &BTreeSet<EventName>) {
     if !conditions.is_empty() {
         let wait = kennel_dog::unbound_wait(conditions, None);
-        output::note(format!("note: {} {how_long} {wait}", model.table().name));
+        output::note(format!("{} {how_long} {wait}", model.table().name));
     }
 }
 

@@ -110,14 +110,15 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let is_story = args.dogs == 1 && args.span.is_none();
     let life = (is_story || log_out.is_some()).then(|| upbringing.life(first));
     if let Some((file, life)) = log_out.zip(life.as_ref()) {
-        output::note(format!("wrote the log, for: {}", args.start.write_log(&file, life, first)?));
+        output::inform(format!(
+            "wrote the log, for: {}",
+            args.start.write_log(&file, life, first)?
+        ));
     }
     let (None, Some(owner)) = (args.span, &owner) else {
         return findings::run(&args, &upbringing, owner.as_ref(), report, output);
     };
-    if let Some(note) = life.as_ref().and_then(|life| kennel_dog::stays_note(&life.dog)) {
-        output::note(format!("note: {note}"));
-    }
+    life.iter().filter_map(|life| kennel_dog::stays_note(&life.dog)).for_each(output::note);
 
     let mut population = Population::new(upbringing.model().clone());
     life.iter().for_each(|life| population.add(life));
@@ -144,7 +145,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
 fn write_page(file: &Destination, page: Page) -> Result {
     file.write(page.html.as_bytes())?;
-    output::note(format!("wrote {}", file.path().display()));
+    output::inform(format!("wrote {}", file.path().display()));
     Ok(())
 }
 

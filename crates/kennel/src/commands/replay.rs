@@ -194,7 +194,7 @@ fn writable_words(dog: &Dog) -> Vec<(EventName, &[Weight])> {
     });
     for (word, _) in others {
         let warning = format!("a behavior file cannot hold the weights of {word}");
-        output::report(&Diagnostic::warning(warning).hint("a dog file can").into());
+        output::report_one(Diagnostic::warning(warning).hint("a dog file can"));
     }
     words
 }

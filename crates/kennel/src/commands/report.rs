@@ -58,7 +58,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let recording = record(&args, dog, log)?;
     let notes = trace::notes(recording.dog(), recording.summary());
     let page = recording.page(&details(&args), &notes);
-    notes.iter().for_each(|note| output::note(format_args!("note: {note}")));
+    notes.iter().for_each(output::note);
     let Some(file) = file else { return output.write_all(page.html.as_bytes()) };
     file.write(page.html.as_bytes())?;
 

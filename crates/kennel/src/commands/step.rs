@@ -53,7 +53,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
             return Err(Failure::call("a scenario runs by itself", hint));
         }
         if !reading.applied_to(subject.spec(), &[])?.flags(|_| String::new()).is_empty() {
-            output::note("note: the scenario says what runs, so the flags for that are not used");
+            output::note("the scenario says what runs, so the flags for that are not used");
         }
         let (spec, moves) = Scenario::session(&CommandFiles, scenario)?;
         let mut prompt = Prompt::new(&script, command, output)?;

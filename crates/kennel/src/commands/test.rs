@@ -112,7 +112,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if let Some(file) = lcov {
         let lcov = report.coverage.lcov();
         if lcov.is_empty() {
-            output::note("note: the LCOV file is empty, since it leaves out the built-in files");
+            output::note("the LCOV file is empty, since it leaves out the built-in files");
         }
         file.write(lcov.as_bytes())?;
     }

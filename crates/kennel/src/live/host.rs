@@ -107,8 +107,7 @@ impl HostPipe {
             "save" => Some(Request::Save),
             _ => {
                 let now = Duration::from_millis(dog.now().0 * 100);
-                let warn = |warning: Diagnostic| output::report(&warning.into());
-                self.sensors.read(line, now, warn)?.map(Request::Apply)
+                self.sensors.read(line, now, output::report_one)?.map(Request::Apply)
             }
         })
     }

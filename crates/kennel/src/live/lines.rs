@@ -47,8 +47,9 @@ pub(crate) fn listen<T: Send + 'static>(
     thread::spawn(move || {
         let deliver = |line| interpret(line).into_iter().for_each(|item| drop(sender.send(item)));
         if let Err(cause) = split(BufReader::new(input), deliver) {
-            let warning = Diagnostic::warning(format!("cannot read any more events: {cause}"));
-            output::report(&warning.into());
+            output::report_one(Diagnostic::warning(format!(
+                "cannot read any more events: {cause}"
+            )));
         }
     });
     items

@@ -17,9 +17,8 @@ use crate::output;
 pub(crate) fn listen(input: impl Read + Send + 'static, mut sensors: Sensors) -> Receiver<Event> {
     let started = Instant::now();
     lines::listen(input, move |line| {
-        let read =
-            sensors.read(&line, started.elapsed(), |warning| output::report(&warning.into()));
-        let skip = |error| output::report(&line.point(skipped(&error)).into());
+        let read = sensors.read(&line, started.elapsed(), output::report_one);
+        let skip = |error| output::report_one(line.point(skipped(&error)));
         read.map_err(skip).ok()??.to_event()
     })
 }

@@ -48,7 +48,7 @@ pub(crate) trait View {
     fn show(&mut self, scene: &Scene) -> Result<bool>;
 
     fn warn(&mut self, warning: Diagnostic) {
-        output::report(&warning.into());
+        output::report_one(warning);
     }
 
     /// Gives up the output, and returns the trace for its end to be written.

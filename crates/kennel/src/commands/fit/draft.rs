@@ -21,7 +21,7 @@ pub(super) fn run(args: &StudyArgs, logs: &[PathBuf], path: &Path, output: &mut 
     output::report(&draft.warnings);
     file.write(draft.text.as_bytes())?;
     study::write_answer(&draft, &draft.lines(), output)?;
-    output::note(format!("wrote {}", path.display()));
+    output::inform(format!("wrote {}", path.display()));
     if !draft.own_events.is_empty() {
         declare_events(&draft, path)?;
     }
@@ -45,10 +45,10 @@ fn declare_events(draft: &Draft, path: &Path) -> Result {
         let warning =
             Diagnostic::warning(format!("`check` warns of {names}, unless a pack declares them"));
         let hint = "list them under [events], or draft a b_* file in an empty folder, which gets a pack.toml";
-        output::report(&warning.hint(hint).in_file(path.display().to_string()).into());
+        output::report_one(warning.hint(hint).in_file(path.display().to_string()));
         return Ok(());
     }
     Destination::reserve(&manifest, OutputKind::Manifest)?.write(text.as_bytes())?;
-    output::note(format!("wrote {}, which declares its events", manifest.display()));
+    output::inform(format!("wrote {}, which declares its events", manifest.display()));
     Ok(())
 }
