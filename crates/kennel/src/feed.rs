@@ -1,7 +1,5 @@
 //! Reads a log on a thread of its own, since reading an event costs about as much as playing it.
 
-use std::cell::RefCell;
-use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use crossbeam_channel::{Receiver, bounded};
@@ -15,21 +13,21 @@ use crate::output;
 /// How far the reader may run ahead, which bounds the memory, and leaves the cache to the tables.
 const BATCHES_AHEAD: usize = 3;
 
-/// Events, the new warnings, and the counts of all that has been skipped.
-type Batch = (std::result::Result<Vec<TimedEvent>, Diagnostic>, Diagnostics, Diagnostics);
-
-pub(crate) struct Feed {
-    batches: Receiver<Batch>,
-    stated_end: Arc<OnceLock<Option<Tick>>>,
-    /// Shown if the run ends before the log does.
-    skipped: RefCell<Diagnostics>,
+struct Batch {
+    /// Empty at the end of the log.
+    events: std::result::Result<Vec<TimedEvent>, Diagnostic>,
+    new_warnings: Diagnostics,
+    /// The counts of all that has been skipped. They are shown if the run ends before the log does.
+    skipped: Diagnostics,
+    /// In the last batch, the time to which the log says that its run goes on.
+    stated_end: Option<Tick>,
 }
+
+pub(crate) struct Feed(Receiver<Batch>);
 
 impl Feed {
     pub(crate) fn new(mut log: Log) -> Self {
         let (sender, batches) = bounded(BATCHES_AHEAD);
-        let feed = Self { batches, stated_end: Arc::default(), skipped: RefCell::default() };
-        let stated_end = Arc::clone(&feed.stated_end);
         // Never joined: after `--until`, it may be waiting on a pipe that stays open.
         thread::spawn(move || {
             let mut capacity = 0;
@@ -38,58 +36,45 @@ impl Feed {
                 let read = log.read_batch(&mut events);
                 capacity = events.len();
                 let is_last = read.is_err() || events.is_empty();
-                if is_last {
-                    stated_end.get_or_init(|| log.stated_end());
-                }
-                if sender
-                    .send((read.map(|()| events), log.take_warnings(), log.skipped_so_far()))
-                    .is_err()
-                    || is_last
-                {
+                let batch = Batch {
+                    events: read.map(|()| events),
+                    new_warnings: log.take_warnings(),
+                    skipped: log.skipped_so_far(),
+                    stated_end: if is_last { log.stated_end() } else { None },
+                };
+                if sender.send(batch).is_err() || is_last {
                     break;
                 }
             }
         });
-        feed
+        Self(batches)
     }
 
-    /// The time to which the log says that its run goes on. Ask after the last event.
-    pub(crate) fn stated_end(&self) -> Option<Tick> {
-        *self.stated_end.get()?
-    }
-
-    /// Whether [`next`](Self::next) would have to wait.
+    /// Whether the next batch would have to be waited for.
     pub(crate) fn is_behind(&self) -> bool {
-        self.batches.is_empty()
+        self.0.is_empty()
     }
 
-    /// Some more events, or none at the end of the log. Prints the log's warnings.
-    pub(crate) fn next(&self) -> Result<Vec<TimedEvent>> {
-        let stopped = |_| Diagnostic::error("the reading of the log stopped before its end");
-        let (events, warnings, skipped) = self.batches.recv().map_err(stopped)?;
-        self.skipped.replace(skipped);
-        output::report(&warnings);
-        Ok(events?)
-    }
-
-    /// Hands `play` the log's events up to `until`, a batch at a time. Returns the tick at which the
-    /// run ends: `until`, or else the end of the log.
+    /// Hands `play` the log's events up to `until`, a batch at a time, and prints its warnings.
+    /// Returns the tick at which the run ends: `until`, or else the end of the log.
     pub(crate) fn play(
         &self,
         until: Option<Tick>,
         mut play: impl FnMut(&[TimedEvent]) -> Result,
     ) -> Result<Tick> {
         let mut last = None;
-        loop {
-            let events = self.next()?;
+        for batch in &self.0 {
+            output::report(&batch.new_warnings);
+            let events = batch.events?;
             let wanted = count_until(&events, until.unwrap_or(Tick::NEVER));
             play(&events[..wanted])?;
             if wanted < events.len() || events.is_empty() {
-                output::report(&self.skipped.take());
-                return Ok(until.or(last.max(self.stated_end())).unwrap_or_default());
+                output::report(&batch.skipped);
+                return Ok(until.or(last.max(batch.stated_end)).unwrap_or_default());
             }
-            last = events.last().map(|it| it.tick);
+            last = events.last().map(|event| event.tick);
         }
+        Err(Diagnostic::error("the reading of the log stopped before its end").into())
     }
 }
 
