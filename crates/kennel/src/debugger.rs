@@ -26,7 +26,6 @@ pub(crate) struct Session<'a> {
     debugger: Debugger,
     shows_lints: bool,
     tracer: Tracer,
-    shown: TraceArgs,
     output: &'a mut Output,
 }
 
@@ -53,7 +52,7 @@ impl<'a> Session<'a> {
             run_args::lint(debugger.spec(), history.dog());
         }
         let tracer = Tracer::start(history.dog(), &debugger.spec().options, shown, output)?;
-        let mut session = Self { debugger, shows_lints, tracer, shown, output };
+        let mut session = Self { debugger, shows_lints, tracer, output };
         session.show(&welcome)?;
         Ok(session)
     }
@@ -96,7 +95,7 @@ impl<'a> Session<'a> {
                 if self.shows_lints {
                     run_args::lint(debugger.spec(), dog);
                 }
-                *tracer = Tracer::start(dog, &debugger.spec().options, self.shown, output)?;
+                *tracer = Tracer::start(dog, &debugger.spec().options, tracer.shown, output)?;
             }
             Effect::Write { path, text, needs_backup } => {
                 let file = Destination::reserve(path, OutputKind::Session)?;

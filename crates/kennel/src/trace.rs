@@ -6,10 +6,9 @@ mod columns;
 
 use kennel_dog::{
     Dog, EndRecord, JsonTrace, Options, Repertoire, SampleRecord, StartRecord, Summary,
-    is_bookkeeping,
 };
-pub(crate) use kennel_dog::{StepText, Tone, line_without_bookkeeping};
 use kennel_ir::{Step, StepKind, TimedEvent};
+use kennel_text::{joined, printable};
 
 pub(crate) use self::actions::ActionTable;
 use self::columns::Columns;
@@ -25,10 +24,12 @@ const CHUNK: usize = 1 << 16;
 pub(crate) struct TraceArgs {
     /// Show the built-in files' bookkeeping in the text trace: ACT_ON, CARRY_ON, timers restarted
     #[arg(long)]
-    bookkeeping: bool,
+    pub(crate) bookkeeping: bool,
 }
 
 /// Gathers the records of a run. Observing cannot fail; [`drain`](Self::drain) writes them out.
+/// The default has only its end.
+#[derive(Default)]
 pub(crate) struct Trace {
     pub(crate) summary: Summary,
     pub(crate) actions: Option<Box<ActionTable>>,
@@ -36,9 +37,11 @@ pub(crate) struct Trace {
     pending: Vec<u8>,
 }
 
+#[derive(Default)]
 enum TraceFormat {
     Text(Columns),
     Json(JsonTrace),
+    #[default]
     SummaryOnly,
 }
 
@@ -57,6 +60,7 @@ impl Trace {
         dog: &Dog,
         options: &Options,
         tick_zero: Option<String>,
+        shown: TraceArgs,
         output: &Output,
     ) -> Self {
         let (format, heading) = if output.is_json() {
@@ -64,40 +68,11 @@ impl Trace {
             start.tick_zero = tick_zero;
             (TraceFormat::Json(JsonTrace::default()), json_line(&start))
         } else {
-            let columns = Columns::new(dog.repertoire(), output.has_color());
+            let columns = Columns::new(dog.repertoire(), output.has_color(), shown.bookkeeping);
             let heading = columns.heading(dog, tick_zero);
             (TraceFormat::Text(columns), heading)
         };
-        Self { summary: Summary::default(), actions: None, format, pending: heading.into_bytes() }
-    }
-
-    /// The same trace, showing only as much as was asked for.
-    pub(crate) fn showing(mut self, asked: TraceArgs) -> Self {
-        if let TraceFormat::Text(columns) = &mut self.format {
-            columns.has_bookkeeping = asked.bookkeeping;
-        }
-        self
-    }
-
-    /// Whether a step is bookkeeping that was not asked for.
-    pub(crate) fn hides(&self, step: &Step, repertoire: &Repertoire) -> bool {
-        matches!(&self.format, TraceFormat::Text(columns) if !columns.has_bookkeeping)
-            && is_bookkeeping(step, repertoire)
-    }
-
-    /// A trace that has only its end.
-    pub(crate) fn summary_only() -> Self {
-        Self {
-            summary: Summary::default(),
-            actions: None,
-            format: TraceFormat::SummaryOnly,
-            pending: Vec::new(),
-        }
-    }
-
-    /// Leaves out the heading of a trace that has only just started.
-    pub(crate) fn drop_heading(&mut self) {
-        self.pending.clear();
+        Self { format, pending: heading.into_bytes(), ..Self::default() }
     }
 
     pub(crate) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
@@ -139,18 +114,14 @@ impl Trace {
         if is_json {
             return self.add(&SampleRecord::of(dog));
         }
-        let gauges = dog
-            .engine()
-            .numbers()
-            .filter(|(number, _)| number.is_gauge())
-            .map(|(gauge, points)| format!("{} {points}", gauge.name));
-        let remark = format!("sample: {}", Vec::from_iter(gauges).join(", "));
-        match &self.format {
-            TraceFormat::Text(columns) => columns.remark(dog.now(), &remark, &mut self.pending),
-            _ => self.pending.extend(
-                format!("{:>7}  {}\n", dog.now().0, kennel_text::printable(&remark)).bytes(),
-            ),
-        }
+        let gauges = dog.engine().numbers().filter(|(number, _)| number.is_gauge());
+        let gauges = joined(gauges.map(|(gauge, points)| format!("{} {points}", gauge.name)));
+        let remark = format!("sample: {}", printable(&gauges));
+        let line = match &self.format {
+            TraceFormat::Text(columns) => columns.remark(dog.now(), &remark),
+            _ => format!("{:>7}  {remark}", dog.now().0),
+        };
+        self.pending.extend((line + "\n").bytes());
     }
 
     /// Writes out what has been gathered, if that is much.

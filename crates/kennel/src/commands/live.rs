@@ -121,7 +121,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     };
     let tick_zero =
         date.map(|date| date.timestamp().display_with_offset(date.offset()).to_string());
-    let trace = Trace::start(&dog, &args.subject.options(), tick_zero, output).showing(args.trace);
+    let trace = Trace::start(&dog, &args.subject.options(), tick_zero, args.trace, output);
     if is_hosted {
         let pipe = HostPipe::new(io::stdin(), sensors, trace, queue);
         return play(&args, dog, files, pipe, (stop, printer), output);

@@ -86,10 +86,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         output.outlive_reader();
     }
     let mut trace = match args.summary {
-        true => Trace::summary_only(),
-        false => {
-            Trace::start(&dog, &args.subject.options(), log.tick_zero(), output).showing(args.trace)
-        }
+        true => Trace::default(),
+        false => Trace::start(&dog, &args.subject.options(), log.tick_zero(), args.trace, output),
     };
     dog.set_brief(actions.is_none() && (args.summary || dog.pack().is_none()));
     trace.actions = actions.map(ActionTable::create).transpose()?.map(Box::new);

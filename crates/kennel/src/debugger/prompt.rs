@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use kennel_debugger::Completer;
-use kennel_dog::Files;
+use kennel_dog::{Files, Tone};
 use kennel_eventlog::limits::LINE_BYTES;
 use kennel_ir::Span;
 use kennel_text::{Diagnostic, printable};
@@ -18,7 +18,6 @@ use rustyline::{Behavior, CompletionType, Config, Context, Editor};
 use crate::failure::{Failure, Result};
 use crate::files::{self, CommandFiles};
 use crate::output::Output;
-use crate::trace::Tone;
 
 const PROMPT: &str = "(kennel) ";
 const SCRIPT_LIMIT_MIB: u64 = 64;

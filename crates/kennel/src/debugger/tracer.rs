@@ -3,20 +3,21 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 
-use kennel_dog::{Dog, EndRecord, Options, Repertoire};
+use kennel_dog::{Dog, EndRecord, Options, Repertoire, Tone, is_bookkeeping};
 use kennel_ir::{Origin, Step, StepKind};
 use kennel_session::history::History;
 use kennel_text::counted;
 
 use crate::failure::Result;
 use crate::output::Output;
-use crate::trace::{Tone, Trace, TraceArgs};
+use crate::trace::{Trace, TraceArgs};
 
 /// How many steps of one move a terminal shows.
 const TAIL: usize = 12;
 
 pub(super) struct Tracer {
     trace: Trace,
+    pub(super) shown: TraceArgs,
     /// On a terminal, the latest steps wait here, so that a long run does not flood it.
     tail: Option<VecDeque<Step>>,
     hidden_transitions: usize,
@@ -30,13 +31,14 @@ impl Tracer {
         shown: TraceArgs,
         output: &mut Output,
     ) -> Result<Self> {
-        let mut trace = Trace::start(dog, options, None, output).showing(shown);
+        let mut trace = Trace::start(dog, options, None, shown, output);
         match output.is_json() {
             true => trace.flush(output)?,
-            false => trace.drop_heading(),
+            // The debugger shows no heading.
+            false => drop(trace.take()),
         }
         let tail = (io::stdout().is_terminal() && !output.is_json()).then(VecDeque::new);
-        Ok(Self { trace, tail, hidden_transitions: 0 })
+        Ok(Self { trace, shown, tail, hidden_transitions: 0 })
     }
 
     pub(super) fn observe(
@@ -54,7 +56,7 @@ impl Tracer {
                 self.trace.observe(step, repertoire);
                 self.trace.flush(output)?;
             }
-            (Some(_), _) if self.trace.hides(step, repertoire) => {}
+            (Some(_), _) if !self.shown.bookkeeping && is_bookkeeping(step, repertoire) => {}
             (Some(tail), _) => {
                 tail.push_back(step.clone());
                 self.hide_all_but(TAIL);

@@ -59,7 +59,7 @@ impl Screen {
         let backend = CrosstermBackend::new(queue.branch());
         Ok(Self {
             dashboard: Dashboard::new(files, has_color),
-            trace: Trace::summary_only(),
+            trace: Trace::default(),
             terminal: Terminal::with_options(backend, TerminalOptions { viewport })?,
             raw_mode: RawMode::enter(queue)?,
             inputs: listen(),

@@ -1,6 +1,6 @@
 use anstyle::Style;
 use kennel_dog::{Dog, Repertoire, StepText, Tone, line_without_bookkeeping};
-use kennel_ir::{Step, StepKind};
+use kennel_ir::{Step, StepKind, Tick};
 use kennel_text::printable;
 use unicode_width::UnicodeWidthStr;
 
@@ -14,7 +14,7 @@ pub(super) struct Columns {
     file: Option<usize>,
     state: usize,
     color: bool,
-    pub(super) has_bookkeeping: bool,
+    has_bookkeeping: bool,
 }
 
 fn padded(text: &str, width: usize) -> String {
@@ -22,7 +22,7 @@ fn padded(text: &str, width: usize) -> String {
 }
 
 impl Columns {
-    pub(super) fn new(repertoire: &Repertoire, color: bool) -> Self {
+    pub(super) fn new(repertoire: &Repertoire, color: bool, has_bookkeeping: bool) -> Self {
         let tables = repertoire.tables();
         let events = repertoire.triggers().into_iter().map(|trigger| trigger.name().width());
         let files = tables.files().map(|(_, table)| table.name.name().width());
@@ -36,7 +36,7 @@ impl Columns {
                 .fold(highest_state.map_or(1, |name| name.to_string().len()), usize::max)
                 .min(WIDEST),
             color,
-            has_bookkeeping: true,
+            has_bookkeeping,
         }
     }
 
@@ -54,8 +54,7 @@ impl Columns {
 
     pub(super) fn write(&mut self, step: &Step, repertoire: &Repertoire, text: &mut Vec<u8>) {
         if let StepKind::Evolve { .. } = step.kind {
-            *self =
-                Self { has_bookkeeping: self.has_bookkeeping, ..Self::new(repertoire, self.color) };
+            *self = Self::new(repertoire, self.color, self.has_bookkeeping);
         }
         let describe = if self.has_bookkeeping { StepText::of } else { line_without_bookkeeping };
         let Some(line) = describe(step, repertoire) else { return };
@@ -76,10 +75,9 @@ impl Columns {
     }
 
     /// A line that is no step.
-    pub(super) fn remark(&self, tick: kennel_ir::Tick, remark: &str, text: &mut Vec<u8>) {
-        let row = self.row([&tick.0.to_string(), &tick.clock()], "", "", "", &printable(remark));
-        text.extend_from_slice(self.paint(Tone::Faint.style(), &row).as_bytes());
-        text.push(b'\n');
+    pub(super) fn remark(&self, tick: Tick, remark: &str) -> String {
+        let row = self.row([&tick.0.to_string(), &tick.clock()], "", "", "", remark);
+        self.paint(Tone::Faint.style(), &row)
     }
 
     fn row(

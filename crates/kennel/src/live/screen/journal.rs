@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use kennel_dog::Repertoire;
+use kennel_dog::{Repertoire, StepText, Tone, line_without_bookkeeping};
 use kennel_ir::{Origin, StateName, Step, StepKind, Tick};
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -10,7 +10,6 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{self, Span, Text};
 
 use super::parts::{fitted, titled};
-use crate::trace::{StepText, Tone, line_without_bookkeeping};
 
 /// How many lines can be scrolled back to.
 const KEPT: usize = 2000;

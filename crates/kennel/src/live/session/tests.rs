@@ -44,7 +44,7 @@ impl<F: FnMut(&Scene, &Sender<Request>) -> bool> View for Script<F> {
     }
 
     fn close(self) -> Trace {
-        Trace::summary_only()
+        Trace::default()
     }
 }
 
