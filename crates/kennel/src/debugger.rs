@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 
 use anstyle::{AnsiColor, Style};
 use kennel_debugger::{Debugger, Effect, Emphasis, Error, Reply};
+use kennel_dog::EndRecord;
 use kennel_session::RunSpec;
 use kennel_text::{Diagnostic, Diagnostics};
 use serde::Serialize;
@@ -22,7 +23,7 @@ use crate::overwriting::{self, Destination, OutputKind};
 use crate::run_args;
 use crate::trace::TraceArgs;
 
-pub(crate) struct Session<'a> {
+struct Session<'a> {
     debugger: Debugger,
     shows_lints: bool,
     tracer: Tracer,
@@ -36,44 +37,47 @@ struct ErrorRecord<'a> {
     hint: Option<&'a str>,
 }
 
-impl<'a> Session<'a> {
-    pub(crate) fn start(
-        spec: RunSpec,
-        shows_lints: bool,
-        shown: TraceArgs,
-        output: &'a mut Output,
-    ) -> Result<Self> {
-        let (debugger, welcome) = Debugger::open(spec, &CommandFiles)?;
-        let history = debugger.history();
-        // Not `ctrlc`, which would catch SIGTERM too, and that should end the debugger.
-        signal_hook::flag::register(signal_hook::consts::SIGINT, history.interrupt_flag().clone())
-            .map_err(|cause| Diagnostic::error(format!("cannot catch Ctrl-C: {cause}")))?;
-        if shows_lints {
-            run_args::lint(debugger.spec(), history.dog());
-        }
-        let tracer = Tracer::start(history.dog(), &debugger.spec().options, shown, output)?;
-        let mut session = Self { debugger, shows_lints, tracer, output };
-        session.show(&welcome)?;
-        Ok(session)
+/// Obeys commands until `quit` or the end of the input.
+pub(crate) fn run(
+    spec: RunSpec,
+    shows_lints: bool,
+    shown: TraceArgs,
+    mut prompt: Prompt,
+    output: &mut Output,
+) -> Result {
+    let (debugger, welcome) = Debugger::open(spec, &CommandFiles)?;
+    let (dog, interrupt) = (debugger.history().dog(), debugger.history().interrupt_flag());
+    // Not `ctrlc`, which would catch SIGTERM too, and that should end the debugger.
+    signal_hook::flag::register(signal_hook::consts::SIGINT, interrupt.clone())
+        .map_err(|cause| Diagnostic::error(format!("cannot catch Ctrl-C: {cause}")))?;
+    if shows_lints {
+        run_args::lint(debugger.spec(), dog);
     }
-
-    /// Obeys commands until `quit` or the end of the input.
-    pub(crate) fn run(mut self, mut prompt: Prompt) -> Result {
-        while let Some(line) = prompt.read(self.debugger.completer(), self.output)? {
-            match self.execute(&line) {
-                Ok(reply) if reply.effect == Effect::Quit => break,
-                Ok(reply) => self.show(&reply)?,
-                Err(Failure::Input(errors)) => self.complain(&errors)?,
-                Err(Failure::Call(error)) => self.complain(&error.into())?,
-                Err(other) => return Err(other),
-            }
-            if self.debugger.history().interrupt_flag().load(Ordering::Relaxed) {
-                prompt.drop_queue();
-            }
+    let tracer = Tracer::start(dog, &debugger.spec().options, shown, output)?;
+    let mut session = Session { debugger, shows_lints, tracer, output };
+    session.show(&welcome)?;
+    while let Some(line) = prompt.read(session.debugger.completer(), session.output)? {
+        match session.execute(&line) {
+            Ok(reply) if reply.effect == Effect::Quit => break,
+            Ok(reply) => session.show(&reply)?,
+            Err(Failure::Input(errors)) => session.complain(&errors)?,
+            Err(Failure::Call(error)) => session.complain(&error.into())?,
+            Err(other) => return Err(other),
         }
-        self.tracer.end(self.debugger.history(), self.output)
+        if session.debugger.history().is_interrupted() {
+            // The rest of a script would run from the wrong place.
+            prompt.queue.clear();
+        }
     }
+    let (history, output) = (session.debugger.history(), session.output);
+    if output.is_json() {
+        output.json(&EndRecord::of(history.dog(), history.summary()))
+    } else {
+        Ok(())
+    }
+}
 
+impl Session<'_> {
     /// Prints the steps on the way, and does what the reply leaves to us.
     fn execute(&mut self, line: &CommandLine) -> Result<Reply> {
         let Self { debugger, tracer, output, .. } = self;

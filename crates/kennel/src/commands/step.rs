@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use kennel_pack::file_name::has_extension;
 use kennel_testing::Scenario;
 
-use crate::debugger::{Prompt, Session};
+use crate::debugger::{self, Prompt};
 use crate::failure::{Failure, Result};
 use crate::files::CommandFiles;
 use crate::log_args::LogArgs;
@@ -56,9 +56,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
             output::note("the scenario says what runs, so the flags for that are not used");
         }
         let (spec, moves) = Scenario::session(&CommandFiles, scenario)?;
-        let mut prompt = Prompt::new(&script, command, output)?;
-        prompt.begin_with(moves.iter().map(ToString::to_string));
-        return Session::start(spec, false, trace, output)?.run(prompt);
+        let prompt = Prompt::new(&moves, &script, &command, output)?;
+        return debugger::run(spec, false, trace, prompt, output);
     }
     let is_piped_in = logs.iter().chain(&subject.named.behavior).any(|path| path == "-");
     if is_piped_in && script.iter().all(|path| path == "-") && command.is_empty() {
@@ -67,6 +66,6 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
             "name the file, or give the commands with --script or --command",
         ));
     }
-    let prompt = Prompt::new(&script, command, output)?;
-    Session::start(reading.applied_to(subject.spec(), &logs)?, true, trace, output)?.run(prompt)
+    let prompt = Prompt::new(&[], &script, &command, output)?;
+    debugger::run(reading.applied_to(subject.spec(), &logs)?, true, trace, prompt, output)
 }

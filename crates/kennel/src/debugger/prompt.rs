@@ -9,6 +9,7 @@ use kennel_debugger::Completer;
 use kennel_dog::{Files, Tone};
 use kennel_eventlog::limits::LINE_BYTES;
 use kennel_ir::Span;
+use kennel_session::Move;
 use kennel_text::{Diagnostic, printable};
 use rustyline::completion::FilenameCompleter;
 use rustyline::error::ReadlineError;
@@ -24,8 +25,8 @@ const SCRIPT_LIMIT_MIB: u64 = 64;
 const LINES_REMEMBERED: usize = 1000;
 
 pub(crate) struct Prompt {
-    /// From scripts, arguments, or a paste of several lines.
-    queue: VecDeque<CommandLine>,
+    /// From a scenario, scripts, arguments, or a paste of several lines.
+    pub(super) queue: VecDeque<CommandLine>,
     /// `None` for a pipe.
     editor: Option<Editor<Completion, DefaultHistory>>,
     piped_lines: u32,
@@ -38,8 +39,8 @@ pub(super) struct CommandLine {
 }
 
 impl CommandLine {
-    fn typed(text: &str) -> Self {
-        Self { text: text.to_owned(), place: None }
+    fn typed(text: impl ToString) -> Self {
+        Self { text: text.to_string(), place: None }
     }
 
     /// Gives a mistake in this line its place.
@@ -51,8 +52,13 @@ impl CommandLine {
 }
 
 impl Prompt {
-    pub(crate) fn new(scripts: &[PathBuf], commands: Vec<String>, output: &Output) -> Result<Self> {
-        let mut queue = VecDeque::new();
+    pub(crate) fn new(
+        moves: &[Move],
+        scripts: &[PathBuf],
+        commands: &[String],
+        output: &Output,
+    ) -> Result<Self> {
+        let mut queue = VecDeque::from_iter(moves.iter().map(CommandLine::typed));
         for path in scripts {
             let source = CommandFiles.read(path, SCRIPT_LIMIT_MIB)?;
             let name = Rc::from(source.name());
@@ -69,11 +75,6 @@ impl Prompt {
         let wants_editor = io::stdin().is_terminal() && !(is_simple && output.is_json());
         let editor = wants_editor.then(editor).transpose().map_err(unreadable)?;
         Ok(Self { queue, editor, piped_lines: 0 })
-    }
-
-    /// Puts these commands before all others.
-    pub(crate) fn begin_with(&mut self, commands: impl DoubleEndedIterator<Item = String>) {
-        commands.rev().for_each(|command| self.queue.push_front(CommandLine::typed(&command)));
     }
 
     /// The next line, or `None` at the end of the input.
@@ -107,11 +108,6 @@ impl Prompt {
         }
     }
 
-    /// After Ctrl-C, the rest of a script would run from the wrong place.
-    pub(super) fn drop_queue(&mut self) {
-        self.queue.clear();
-    }
-
     fn read_pipe(&mut self) -> Result<Option<CommandLine>> {
         let (mut bytes, name) = (Vec::new(), files::display_name(Path::new("-")));
         let read = io::stdin().lock().take(LINE_BYTES as u64).read_until(b'\n', &mut bytes);
@@ -120,9 +116,8 @@ impl Prompt {
             0 => Ok(None),
             LINE_BYTES if !bytes.ends_with(b"\n") => {
                 let message = format!("this line is longer than the limit of {LINE_BYTES} bytes");
-                Err(Diagnostic::error(message)
-                    .in_file(format!("{name}:{}", self.piped_lines))
-                    .into())
+                let place = format!("{name}:{}", self.piped_lines);
+                Err(Diagnostic::error(message).in_file(place).into())
             }
             _ => {
                 let text = String::from_utf8_lossy(&bytes);

@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 
-use kennel_dog::{Dog, EndRecord, Options, Repertoire, Tone, is_bookkeeping};
+use kennel_dog::{Dog, Options, Repertoire, Tone, is_bookkeeping};
 use kennel_ir::{Origin, Step, StepKind};
-use kennel_session::history::History;
 use kennel_text::counted;
 
 use crate::failure::Result;
@@ -73,14 +72,6 @@ impl Tracer {
             self.trace.observe(&step, dog.repertoire());
         }
         self.trace.flush(output)
-    }
-
-    /// Prints the `end` record, if the output is JSON.
-    pub(super) fn end(self, history: &History, output: &mut Output) -> Result {
-        match output.is_json() {
-            true => output.json(&EndRecord::of(history.dog(), history.summary())),
-            false => Ok(()),
-        }
     }
 
     fn hide_all_but(&mut self, kept: usize) {
