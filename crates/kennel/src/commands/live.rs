@@ -1,6 +1,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use crossbeam_channel::Receiver;
 use kennel_dog::Dog;
 use kennel_eventlog::LineReader;
 use kennel_ir::Tick;
@@ -9,7 +10,7 @@ use crate::failure::{Failure, Result};
 use crate::live::sensors::Sensors;
 use crate::live::{
     HostPipe, Printer, Recorder, Screen, Session, SessionFiles, Speed, Stop, Stream, SystemClock,
-    View, sensors, start_date,
+    View, lines, screen, sensors, start_date,
 };
 use crate::log_args::LogArgs;
 use crate::output::{self, Format, Output};
@@ -111,7 +112,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let (printer, queue) = Printer::start(io::stdout(), stop.clone());
     if has_screen(output) {
         let screen = Screen::open(queue, &files, output.has_color())?;
-        return play(&args, dog, files, screen, (stop, printer), output);
+        return play(&args, dog, files, screen, screen::listen(), (stop, printer), output);
     }
     let sensors = Sensors {
         reader: LineReader::new(&dog.repertoire().reading(reading))?,
@@ -123,16 +124,17 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         date.map(|date| date.timestamp().display_with_offset(date.offset()).to_string());
     let trace = Trace::start(&dog, &args.subject.options(), tick_zero, args.trace, output);
     if is_hosted {
-        let pipe = HostPipe::new(io::stdin(), sensors, trace, queue);
-        return play(&args, dog, files, pipe, (stop, printer), output);
+        let (pipe, lines) =
+            (HostPipe::new(sensors, trace, queue), lines::listen(io::stdin(), Some));
+        return play(&args, dog, files, pipe, lines, (stop, printer), output);
     }
     if io::stdin().is_terminal() {
         output::inform(
             "Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.",
         );
     }
-    let stream = Stream::new(sensors::listen(io::stdin(), sensors), trace, queue);
-    play(&args, dog, files, stream, (stop, printer), output)
+    let events = sensors::listen(io::stdin(), sensors);
+    play(&args, dog, files, Stream { trace, queue }, events, (stop, printer), output)
 }
 
 fn has_screen(output: &Output) -> bool {
@@ -140,20 +142,24 @@ fn has_screen(output: &Output) -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && !output.is_json() && !is_dumb
 }
 
-fn play(
+fn play<V: View>(
     args: &Args,
     mut dog: Dog,
     files: SessionFiles,
-    mut view: impl View,
+    mut view: V,
+    inputs: Receiver<V::Input>,
     (stop, printer): (Stop, Printer),
     output: &mut Output,
 ) -> Result {
-    let (speed, had_terminal) =
-        (args.speed.unwrap_or(Speed::REAL_TIME), io::stdout().is_terminal());
-    let ran = Session::new(&mut view, &stop, files, &SystemClock, speed, args.until).run(&mut dog);
+    let speed = args.speed.unwrap_or(Speed::REAL_TIME);
+    let had_terminal = io::stdout().is_terminal();
+    let session = Session::new(&mut view, &stop, files, &SystemClock, speed, args.until);
+    let ran = session.run(&mut dog, inputs);
     // The files are safe by now. All that follows may have to wait for whoever reads the output.
     stop.exit_soon_after(ran.is_ok());
-    let trace = view.close();
+    let trace = std::mem::take(view.trace());
+    // The printer ends when the view gives up its queue.
+    drop(view);
     let printed = printer.finish();
     ran?;
     // A terminal that has hung up is a reader that has left.

@@ -1,16 +1,14 @@
 //! `--clock host`: the dog moves only when a line tells it to, and every line is answered.
 
-use std::io::Read;
 use std::time::Duration;
 
-use crossbeam_channel::Receiver;
-use kennel_dog::{Dog, DogState, Repertoire};
-use kennel_ir::{Step, Tick, TimeUnit};
+use kennel_dog::{Dog, DogState};
+use kennel_ir::{Tick, TimeUnit};
 use kennel_session::read_host_time;
 use kennel_text::Diagnostic;
 use serde::Serialize;
 
-use super::lines::{self, InputLine};
+use super::lines::InputLine;
 use super::printer::PrintQueue;
 use super::sensors::Sensors;
 use super::session::{HEARTBEAT, Request, Scene, View};
@@ -20,7 +18,6 @@ use crate::trace::Trace;
 
 /// The view of a program that keeps the time.
 pub(crate) struct HostPipe {
-    lines: Receiver<InputLine>,
     sensors: Sensors,
     trace: Trace,
     queue: PrintQueue,
@@ -43,10 +40,6 @@ impl View for HostPipe {
 
     const KEEPS_TIME: bool = true;
 
-    fn inputs(&self) -> Receiver<InputLine> {
-        self.lines.clone()
-    }
-
     fn interpret(&mut self, line: InputLine, scene: &Scene) -> Option<Request> {
         self.line = line.number;
         let request = self.read(scene.dog, &line);
@@ -64,27 +57,18 @@ impl View for HostPipe {
         self.trace.add(&Answer::Ready { tick });
     }
 
-    fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
-        self.trace.observe(step, repertoire);
+    fn trace(&mut self) -> &mut Trace {
+        &mut self.trace
     }
 
     fn show(&mut self, _: &Scene) -> Result<bool> {
         Ok(self.queue.offer(&self.trace.take(), HEARTBEAT))
     }
-
-    fn close(self) -> Trace {
-        self.trace
-    }
 }
 
 impl HostPipe {
-    pub(crate) fn new(
-        input: impl Read + Send + 'static,
-        sensors: Sensors,
-        trace: Trace,
-        queue: PrintQueue,
-    ) -> Self {
-        Self { lines: lines::listen(input, Some), sensors, trace, queue, line: 0, is_saving: false }
+    pub(crate) fn new(sensors: Sensors, trace: Trace, queue: PrintQueue) -> Self {
+        Self { sensors, trace, queue, line: 0, is_saving: false }
     }
 
     /// `None` for a line that leaves the dog alone, such as a comment or `where`.

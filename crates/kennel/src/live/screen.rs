@@ -44,7 +44,6 @@ pub(crate) struct Screen {
     trace: Trace,
     terminal: Terminal<CrosstermBackend<PrintQueue>>,
     raw_mode: RawMode,
-    inputs: Receiver<Event>,
     /// When the last frame was drawn, unless there has been input since.
     drawn: Option<Duration>,
 }
@@ -62,7 +61,6 @@ impl Screen {
             trace: Trace::default(),
             terminal: Terminal::with_options(backend, TerminalOptions { viewport })?,
             raw_mode: RawMode::enter(queue)?,
-            inputs: listen(),
             drawn: None,
         })
     }
@@ -70,10 +68,6 @@ impl Screen {
 
 impl View for Screen {
     type Input = Event;
-
-    fn inputs(&self) -> Receiver<Event> {
-        self.inputs.clone()
-    }
 
     fn interpret(&mut self, input: Event, scene: &Scene) -> Option<Request> {
         self.drawn = None;
@@ -84,6 +78,10 @@ impl View for Screen {
             let _ = self.terminal.resize(area);
         }
         self.dashboard.press(key, scene)
+    }
+
+    fn trace(&mut self) -> &mut Trace {
+        &mut self.trace
     }
 
     fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
@@ -106,14 +104,10 @@ impl View for Screen {
     fn warn(&mut self, warning: Diagnostic) {
         self.dashboard.warn(&warning);
     }
-
-    fn close(self) -> Trace {
-        self.trace
-    }
 }
 
 /// The keys and the changes of size.
-fn listen() -> Receiver<Event> {
+pub(crate) fn listen() -> Receiver<Event> {
     let (sender, inputs) = bounded(WAITING_INPUTS);
     thread::spawn(move || while event::read().is_ok_and(|input| sender.send(input).is_ok()) {});
     inputs

@@ -28,21 +28,23 @@ pub(super) const WAITING_INPUTS: usize = 1024;
 /// The most that is played between two looks at the channels, whatever the speed.
 const LONGEST_LEAP: Tick = Tick::HOUR;
 
-/// The outside of a session: where its input comes from, and how the run is shown.
+/// The outside of a session: what its input means, and how the run is shown.
 pub(crate) trait View {
     type Input;
 
     /// Whether time passes only when it asks to [wait](Request::Wait).
     const KEEPS_TIME: bool = false;
 
-    fn inputs(&self) -> Receiver<Self::Input>;
-
     fn interpret(&mut self, input: Self::Input, scene: &Scene) -> Option<Request>;
 
     /// Is told of each input that it is dealt with, and why if it was refused.
     fn answer(&mut self, _refusal: Option<Diagnostic>, _dog: &Dog) {}
 
-    fn observe(&mut self, step: &Step, repertoire: &Repertoire);
+    fn trace(&mut self) -> &mut Trace;
+
+    fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+        self.trace().observe(step, repertoire);
+    }
 
     /// Shows what it has observed, and says whether it has room for more. Until it does, the dog waits.
     fn show(&mut self, scene: &Scene) -> Result<bool>;
@@ -50,9 +52,6 @@ pub(crate) trait View {
     fn warn(&mut self, warning: Diagnostic) {
         output::report_one(warning);
     }
-
-    /// Gives up the output, and returns the trace for its end to be written.
-    fn close(self) -> Trace;
 }
 
 /// What an input means.
@@ -129,13 +128,12 @@ impl<'a, V: View> Session<'a, V> {
 
     /// Runs to the end. The dog is saved and the log closed even after a failure, since time that was
     /// spent with a live dog cannot be played again.
-    pub(crate) fn run(mut self, dog: &mut Dog) -> Result {
-        let played = self.play(dog);
+    pub(crate) fn run(mut self, dog: &mut Dog, inputs: Receiver<V::Input>) -> Result {
+        let played = self.play(dog, inputs);
         self.files.close(dog).and(self.written).and(played)
     }
 
-    fn play(&mut self, dog: &mut Dog) -> Result {
-        let mut inputs = self.view.inputs();
+    fn play(&mut self, dog: &mut Dog, mut inputs: Receiver<V::Input>) -> Result {
         self.run_to(dog, Tick::ZERO);
         while self.written.is_ok() {
             self.show(dog)?;

@@ -12,7 +12,8 @@ use crate::live::clock::tests::TestClock;
 /// A view that hands each scene to a closure, which may give orders and says whether there is room.
 struct Script<F> {
     direct: F,
-    orders: (Sender<Request>, Receiver<Request>),
+    orders: Sender<Request>,
+    trace: Trace,
     /// The tick of each event that was sent.
     stamps: Vec<u64>,
     warnings: Vec<Diagnostic>,
@@ -21,12 +22,12 @@ struct Script<F> {
 impl<F: FnMut(&Scene, &Sender<Request>) -> bool> View for Script<F> {
     type Input = Request;
 
-    fn inputs(&self) -> Receiver<Request> {
-        self.orders.1.clone()
-    }
-
     fn interpret(&mut self, order: Request, _: &Scene) -> Option<Request> {
         Some(order)
+    }
+
+    fn trace(&mut self) -> &mut Trace {
+        &mut self.trace
     }
 
     fn observe(&mut self, step: &Step, _: &Repertoire) {
@@ -36,15 +37,11 @@ impl<F: FnMut(&Scene, &Sender<Request>) -> bool> View for Script<F> {
     }
 
     fn show(&mut self, scene: &Scene) -> Result<bool> {
-        Ok((self.direct)(scene, &self.orders.0))
+        Ok((self.direct)(scene, &self.orders))
     }
 
     fn warn(&mut self, warning: Diagnostic) {
         self.warnings.push(warning);
-    }
-
-    fn close(self) -> Trace {
-        Trace::default()
     }
 }
 
@@ -72,10 +69,11 @@ impl Fixture {
         let lock = Some(SaveLock::new(&self.folder.path().join("dog")).unwrap());
         let (files, speed) =
             (SessionFiles { lock, ..SessionFiles::default() }, "1".parse().unwrap());
-        let mut script = Script { direct, orders: unbounded(), stamps: vec![], warnings: vec![] };
+        let ((orders, inputs), trace) = (unbounded(), Trace::default());
+        let mut script = Script { direct, orders, trace, stamps: vec![], warnings: vec![] };
         let (mut dog, until) = (self.dog.clone(), until.map(Tick));
-        let result =
-            Session::new(&mut script, &self.stop, files, &self.clock, speed, until).run(&mut dog);
+        let session = Session::new(&mut script, &self.stop, files, &self.clock, speed, until);
+        let result = session.run(&mut dog, inputs);
         (dog.now(), result, script)
     }
 
