@@ -101,12 +101,13 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let has_calendar = args.calendar.map_or(by_default, |asked| asked == Calendar::On);
     let date = has_calendar.then(|| start_date(&dog));
     dog.resume(args.subject.named.after, date.as_ref())?;
-    let recorder =
-        args.record.as_ref().map(|log| Recorder::create(log, args.subject.spec(), args.save));
-    let mut files = SessionFiles { recorder: recorder.transpose()?, lock, has_calendar };
-    if let Some((recorder, date)) = files.recorder.as_mut().zip(date.as_ref()) {
-        recorder.write_start(date)?;
-    }
+    let record =
+        |log: &PathBuf| Recorder::create(log, args.subject.spec(), args.save, date.as_ref());
+    let files = SessionFiles {
+        recorder: args.record.as_ref().map(record).transpose()?,
+        lock,
+        has_calendar,
+    };
 
     let stop = Stop::on_signals()?;
     let (printer, queue) = Printer::start(io::stdout(), stop.clone());

@@ -55,9 +55,23 @@ pub(crate) fn listen<T: Send + 'static>(
     items
 }
 
-pub(super) fn split(input: impl BufRead, deliver: impl FnMut(InputLine)) -> io::Result<()> {
-    let (decoder, text) = Default::default();
-    Splitter { deliver, decoder, text, number: 1, spoiled: None }.read(input)
+pub(super) fn split(mut input: impl BufRead, deliver: impl FnMut(InputLine)) -> io::Result<()> {
+    let (mut decoder, text) = (Decoder::default(), String::new());
+    // Noise from a serial line must not be taken for the start of UTF-16, which would last.
+    if !matches!(input.fill_buf()?, [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..]) {
+        let _ = decoder.decode(b"UTF-8\n", false, &mut String::new());
+    }
+    let mut splitter = Splitter { deliver, decoder, text, number: 1, spoiled: None };
+    while let bytes @ [_, ..] = input.fill_buf()? {
+        // A line at a time, since the decoder drops whatever comes with binary data.
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            splitter.decode(piece, false);
+        }
+        let count = bytes.len();
+        input.consume(count);
+    }
+    splitter.decode(&[], true);
+    Ok(())
 }
 
 struct Splitter<F> {
@@ -71,23 +85,6 @@ struct Splitter<F> {
 }
 
 impl<F: FnMut(InputLine)> Splitter<F> {
-    fn read(&mut self, mut input: impl BufRead) -> io::Result<()> {
-        // Noise from a serial line must not be taken for the start of UTF-16, which would last.
-        if !matches!(input.fill_buf()?, [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..]) {
-            let _ = self.decoder.decode(b"UTF-8\n", false, &mut String::new());
-        }
-        while let bytes @ [_, ..] = input.fill_buf()? {
-            // A line at a time, since the decoder drops whatever comes with binary data.
-            bytes
-                .split_inclusive(|&byte| byte == b'\n')
-                .for_each(|piece| self.decode(piece, false));
-            let count = bytes.len();
-            input.consume(count);
-        }
-        self.decode(&[], true);
-        Ok(())
-    }
-
     fn decode(&mut self, piece: &[u8], is_last: bool) {
         let mut text = mem::take(&mut self.text);
         if self.decoder.decode(piece, is_last, &mut text).is_err() {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
 use kennel_eventlog::{END_MARK, START_MARK};
-use kennel_ir::{Event, Tick, TimedEvent};
+use kennel_ir::Tick;
 use kennel_session::RunSpec;
 use kennel_text::printable;
 
@@ -20,7 +20,13 @@ pub(crate) struct Recorder {
 
 impl Recorder {
     /// Begins a log. A dog that `is_saved` moves on, so its file is copied for the replay to start from.
-    pub(crate) fn create(path: &Path, mut spec: RunSpec, is_saved: bool) -> Result<Self> {
+    /// From the `date` of tick 0, a replay knows how long the dog was off.
+    pub(crate) fn create(
+        path: &Path,
+        mut spec: RunSpec,
+        is_saved: bool,
+        date: Option<&ZonedDateTime>,
+    ) -> Result<Self> {
         if path == "-" {
             return Err(Failure::call("--record needs a file", "standard output has the trace"));
         }
@@ -35,17 +41,9 @@ impl Recorder {
         let mut recorder = Self { path: path.to_owned(), file: BufWriter::new(log.create()?) };
         let command = spec.command("replay", &[]);
         recorder.line(format_args!("# Recorded by kennel live, for: {}", printable(&command)))?;
+        date.map_or(Ok(()), |date| recorder.line(format_args!("{START_MARK}{date}")))?;
         recorder.flush()?;
         Ok(recorder)
-    }
-
-    /// Notes the date of tick 0, from which a replay knows how long the dog was off.
-    pub(crate) fn write_start(&mut self, date: &ZonedDateTime) -> Result {
-        self.line(format_args!("{START_MARK}{date}"))
-    }
-
-    pub(super) fn write(&mut self, tick: Tick, event: Event) -> Result {
-        self.line(TimedEvent { tick, event })
     }
 
     pub(super) fn flush(&mut self) -> Result {
@@ -58,7 +56,7 @@ impl Recorder {
         self.flush()
     }
 
-    fn line(&mut self, line: impl std::fmt::Display) -> Result {
+    pub(super) fn line(&mut self, line: impl std::fmt::Display) -> Result {
         // In one piece, so that a full buffer never leaves half a line in the file.
         self.file.write_all(format!("{line}\n").as_bytes()).map_err(|cause| self.failed(&cause))
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, never, select_biased};
 use kennel_dog::{Dog, Input, Repertoire};
-use kennel_ir::{Event, Step, Tick};
+use kennel_ir::{Event, Step, Tick, TimedEvent};
 use kennel_session::Host;
 use kennel_text::Diagnostic;
 
@@ -104,7 +104,7 @@ impl<V: View> Host for Session<'_, V> {
 
     fn record(&mut self, tick: Tick, event: &Event) {
         if let (Some(recorder), Ok(())) = (&mut self.files.recorder, &self.written) {
-            self.written = recorder.write(tick, event.clone());
+            self.written = recorder.line(TimedEvent { tick, event: event.clone() });
         }
     }
 }
