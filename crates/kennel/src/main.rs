@@ -23,7 +23,7 @@ mod trace;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 
 fn main() -> ExitCode {
     // On Windows the shell leaves wildcards to the program.
@@ -31,7 +31,7 @@ fn main() -> ExitCode {
     logging::start(cli.verbose);
     kennel_pack::disk::track_uses();
     let mut output = output::Output::new(cli.format);
-    let result = cli.command.run(cli::Cli::command, &mut output);
+    let result = cli.command.run(&mut output);
     // Whatever was produced before a failure comes before its message.
     let flushed = output.flush();
     result.and(flushed).map_or_else(output::report_failure, |()| ExitCode::SUCCESS)

@@ -17,17 +17,11 @@ use crate::overwriting;
 use crate::run_args::{self, OptionArgs, PackArgs};
 
 /// Make, look at and change saved dogs
-#[derive(clap::Args)]
+#[derive(clap::Subcommand)]
 #[command(
     after_help = "Example:\n  kennel dog new rex.dog --model ers-210\n  kennel dog show rex.dog"
 )]
-pub(crate) struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(clap::Subcommand)]
-enum Command {
+pub(crate) enum Command {
     New(NewArgs),
     Show(show::Args),
     Set(SetArgs),
@@ -37,7 +31,7 @@ enum Command {
 /// Make a dog file, which keeps its bindings and settings. An existing file is never overwritten
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kennel dog new rex.dog --model ers-111a --personality baby")]
-struct NewArgs {
+pub(crate) struct NewArgs {
     /// Where to keep the dog
     file: PathBuf,
 
@@ -65,7 +59,7 @@ struct NewArgs {
 #[command(
     after_help = "Example:\n  kennel dog set rex.dog personality=baby G_LIFT=1 quality_ticks=290000"
 )]
-struct SetArgs {
+pub(crate) struct SetArgs {
     /// The dog
     file: PathBuf,
 
@@ -82,8 +76,8 @@ struct SetArgs {
     source: PackArgs,
 }
 
-pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    match args.command {
+pub(crate) fn run(command: Command, output: &mut Output) -> Result {
+    match command {
         Command::New(args) => new(args, output),
         Command::Show(args) => show::run(args, output),
         Command::Set(args) => set(args, output),

@@ -2,6 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::CommandFactory;
+
+use crate::cli::Cli;
 use crate::failure::Result;
 use crate::files;
 use crate::output::Output;
@@ -26,20 +29,16 @@ pub(crate) struct ManArgs {
     folder: PathBuf,
 }
 
-pub(crate) fn completions(
-    args: CompletionsArgs,
-    mut kennel: clap::Command,
-    output: &mut Output,
-) -> Result {
+pub(crate) fn completions(args: CompletionsArgs, output: &mut Output) -> Result {
     // The generator panics if a write fails, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut kennel, "kennel", &mut script);
+    clap_complete::generate(args.shell, &mut Cli::command(), "kennel", &mut script);
     output.write_all(&script)
 }
 
-pub(crate) fn man(args: ManArgs, kennel: clap::Command) -> Result {
+pub(crate) fn man(args: ManArgs) -> Result {
     files::make_folder(&args.folder)?;
-    let mut kennel = kennel.disable_help_subcommand(true);
+    let mut kennel = Cli::command().disable_help_subcommand(true);
     kennel.build();
     write_pages(&kennel, &args.folder)
 }

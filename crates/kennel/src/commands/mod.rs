@@ -34,8 +34,10 @@ pub(crate) enum Command {
     Live(Box<live::Args>),
     Step(Box<step::Args>),
     Report(Box<report::Args>),
-    Dog(dog::Args),
-    Pack(pack::Args),
+    #[command(subcommand)]
+    Dog(dog::Command),
+    #[command(subcommand)]
+    Pack(pack::Command),
     Check(check::Args),
     Table(table::Args),
     Fmt(fmt::Args),
@@ -46,7 +48,8 @@ pub(crate) enum Command {
     Find(Box<find::Args>),
     Raise(raise::Args),
     Plan(plan::Args),
-    Log(log::Args),
+    #[command(subcommand)]
+    Log(log::Command),
     Odds(Box<odds::Args>),
     Export(export::Args),
     Lsp(lsp::Args),
@@ -55,8 +58,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// `describe` gives the whole command line, for completions and man pages.
-    pub(crate) fn run(self, describe: fn() -> clap::Command, output: &mut Output) -> Result {
+    pub(crate) fn run(self, output: &mut Output) -> Result {
         match self {
             Self::Replay(args) => replay::run(*args, output),
             Self::Live(args) => live::run(*args, output),
@@ -78,8 +80,8 @@ impl Command {
             Self::Odds(args) => odds::run(*args, output),
             Self::Export(args) => export::run(args, output),
             Self::Lsp(args) => lsp::run(args),
-            Self::Completions(args) => install::completions(args, describe(), output),
-            Self::Man(args) => install::man(args, describe()),
+            Self::Completions(args) => install::completions(args, output),
+            Self::Man(args) => install::man(args),
         }
     }
 }

@@ -17,15 +17,9 @@ use crate::run_args::PackArgs;
 use crate::{files, grid};
 
 /// Start, list and export behavior packs
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  kennel pack export my-pack\n  kennel check my-pack")]
-pub(crate) struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+#[command(after_help = "Example:\n  kennel pack export my-pack\n  kennel check my-pack")]
+pub(crate) enum Command {
     /// Write a small pet of your own, with a scenario and goldens, ready to run
     #[command(after_help = "Example:\n  kennel pack new my-pet\n  kennel live --pack my-pet")]
     New {
@@ -61,8 +55,8 @@ enum Command {
     },
 }
 
-pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    match args.command {
+pub(crate) fn run(command: Command, output: &mut Output) -> Result {
+    match command {
         Command::List(source) => list(&source.open()?, output),
         Command::New { folder, from } => new(&folder, &from, output),
         Command::Export { folder } => write_files(&folder, Pack::builtin_files(), output),

@@ -20,7 +20,7 @@ use crate::run_args::PackArgs;
 /// Show a dog's stage and progress, and what it would become now, term by term
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kennel dog show rex.dog")]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The dog
     file: PathBuf,
 

@@ -16,7 +16,7 @@ use crate::run_args::PackArgs;
 /// List what a dog has learned, largest change first, and what is set aside
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kennel dog weights rex.dog")]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The dog
     file: PathBuf,
 

@@ -15,7 +15,7 @@ use crate::output::Output;
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Example:\n  kennel log convert walk.mcap --map head_touch=PAT > walk.log")]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// Write dates instead of ticks, so that a saved dog still knows how long it was off
     #[arg(long)]
     dates: bool,

@@ -14,21 +14,15 @@ use crate::log_args::LogArgs;
 use crate::output::{self, Output};
 
 /// Convert event logs, or see what they hold
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  kennel log stats kitchen.csv")]
-pub(crate) struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+#[command(after_help = "Example:\n  kennel log stats kitchen.csv")]
+pub(crate) enum Command {
     Convert(convert::Args),
     Stats(stats::Args),
 }
 
-pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    match args.command {
+pub(crate) fn run(command: Command, output: &mut Output) -> Result {
+    match command {
         Command::Convert(args) => convert::run(args, output),
         Command::Stats(args) => stats::run(args, output),
     }

@@ -14,7 +14,7 @@ use crate::output::Output;
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Example:\n  kennel log stats kitchen.csv --time-unit s")]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     logs: Logs,
 }
