@@ -23,12 +23,6 @@ pub(crate) struct DumpArgs {
     pub(crate) lenient: bool,
 }
 
-/// A dump without errors.
-pub(crate) struct Dump {
-    pub(crate) source: Source,
-    pub(crate) table: Table,
-}
-
 impl DumpArgs {
     pub(crate) fn strictness(self) -> Strictness {
         if self.lenient { Strictness::Lenient } else { Strictness::Strict }
@@ -39,23 +33,18 @@ impl DumpArgs {
         Options { strictness: self.strictness(), ..Options::default() }
     }
 
-    /// The canonical text of the dump at `path`.
-    pub(crate) fn format(self, path: &Path, source: &Source) -> Result<String> {
-        Ok(kennel_parser::format(source, &self.dialect(path), |_| {})?)
-    }
-
     /// Reads and parses a dump, and says which lines were skipped.
-    pub(crate) fn load(self, path: &Path) -> Result<Dump> {
+    pub(crate) fn load(self, path: &Path) -> Result<Table> {
         let source = CommandFiles.read_dump(path)?;
         let (table, said) = kennel_parser::parse(&source, &self.dialect(path));
         if said.has_errors() {
             return Err(said.into());
         }
         output::report(&said);
-        Ok(Dump { source, table })
+        Ok(table)
     }
 
-    fn dialect(self, path: &Path) -> Dialect {
+    pub(crate) fn dialect(self, path: &Path) -> Dialect {
         EnclosingPack::dialect_of(&CommandFiles, path, self.strictness())
     }
 }
@@ -90,16 +79,16 @@ pub(crate) fn find(path: &Path) -> Result<Vec<PathBuf>> {
 /// Visits every dump that `paths` stand for. A failure is reported and the others are still
 /// visited; the result has the exit code of the worst.
 pub(crate) fn for_each(paths: &[PathBuf], mut visit: impl FnMut(&Path) -> Result) -> Result {
-    let mut worst = Ok(());
+    let mut worst = None;
     let mut absorb = |result| {
         match result {
             Err(Failure::Input(diagnostics)) => {
                 output::report(&diagnostics);
-                worst = std::mem::replace(&mut worst, Ok(())).and(Err(Failure::Found));
+                worst.get_or_insert(Failure::Found);
             }
             // The last of these is left for `main` to report.
             Err(call @ Failure::Call(_)) => {
-                if let Err(Failure::Call(earlier)) = std::mem::replace(&mut worst, Err(call)) {
+                if let Some(Failure::Call(earlier)) = worst.replace(call) {
                     output::report_one(earlier);
                 }
             }
@@ -113,12 +102,12 @@ pub(crate) fn for_each(paths: &[PathBuf], mut visit: impl FnMut(&Path) -> Result
             Err(failure) => absorb(Err(failure))?,
         }
     }
-    worst
+    worst.map_or(Ok(()), Err)
 }
 
 /// Whether a folder has dumps that are more than trained copies of the built-in ones.
 pub(crate) fn holds_own_work(folder: &Path) -> bool {
-    let options = Options { strictness: Strictness::Lenient, ..Options::default() };
+    let options = DumpArgs { lenient: true }.options();
     Pack::load(&Disk, folder, &options).is_ok_and(|pack| pack.has_own_work())
 }
 

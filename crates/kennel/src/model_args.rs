@@ -104,9 +104,13 @@ impl Model {
         self.dog.tables().file(FileId(0))
     }
 
+    fn source(&self) -> &Source {
+        self.repertoire().source(FileId(0))
+    }
+
     pub(crate) fn state(&self, name: StateName) -> Result<StateId> {
         let id = self.table().id_of(name).filter(|_| name != StateName::Any);
-        id.ok_or_else(|| no_such_state(name, self.table(), self.repertoire().source(FileId(0))))
+        id.ok_or_else(|| no_such_state(name, self.table(), self.source().name()))
     }
 
     pub(crate) fn chain(&self, mix: &Mix) -> Result<Chain<'_>> {
@@ -120,8 +124,7 @@ impl Model {
     }
 
     pub(crate) fn explain(&self, error: OddsError) -> Failure {
-        let (source, said) =
-            (self.repertoire().source(FileId(0)), Diagnostic::error(error.to_string()));
+        let (source, said) = (self.source(), Diagnostic::error(error.to_string()));
         let hint = match error {
             OddsError::MissingValue { name, span } => {
                 let hint = format!("give it a value, as in --set {name}=80");
@@ -136,7 +139,9 @@ impl Model {
             OddsError::WideRange { span } => {
                 return said.at(source, span).hint("narrow it, or ask about a shorter time").into();
             }
-            OddsError::NoSuchState(id) => return no_such_state(id.into(), self.table(), source),
+            OddsError::NoSuchState(id) => {
+                return no_such_state(id.into(), self.table(), source.name());
+            }
             OddsError::TooLarge { .. } => "leave events that change levels out of the mix",
             OddsError::TooLong => "ask about fewer steps or a shorter time",
             OddsError::NoConvergence { .. } => {
@@ -177,8 +182,8 @@ impl Model {
 }
 
 /// The failure of a call that names a state which the file lacks.
-pub(crate) fn no_such_state(state: StateName, table: &Table, source: &Source) -> Failure {
-    let error = Diagnostic::error(format!("there is no state {state}")).in_file(source.name());
+pub(crate) fn no_such_state(state: StateName, table: &Table, file: &str) -> Failure {
+    let error = Diagnostic::error(format!("there is no state {state}")).in_file(file);
     let error = error.hint("`kennel table` lists the states of a file");
     Failure::Call(error.suggest(&state.to_string(), table.state_words()))
 }

@@ -131,7 +131,7 @@ fn compare_manifests([old, new]: [PathBuf; 2]) -> Result<Option<FileChanges>> {
 fn compare(pair: &Pair, dump: DumpArgs, options: DiffOptions) -> Result<Option<FileChanges>> {
     let mut changes = Vec::new();
     if let [Some(old), Some(new)] = pair {
-        changes = kennel_analysis::diff(&dump.load(old)?.table, &dump.load(new)?.table, options);
+        changes = kennel_analysis::diff(&dump.load(old)?, &dump.load(new)?, options);
         if changes.is_empty() {
             return Ok(None);
         }

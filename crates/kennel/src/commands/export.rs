@@ -7,6 +7,7 @@ use kennel_text::Diagnostic;
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
+use crate::files::display_name;
 use crate::model_args::{ModelArgs, no_such_state};
 use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
@@ -82,11 +83,11 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 }
 
 fn draw(args: &Args, write: fn(&Graph) -> Result<String>) -> Result<String> {
-    let dump = args.model.dump.load(&args.file)?;
-    let graph = Graph::new(&dump.table);
+    let table = args.model.dump.load(&args.file)?;
+    let graph = Graph::new(&table);
     let Some(state) = args.around else { return write(&graph) };
-    let part = dump.table.id_of(state).and_then(|id| graph.around(id, args.depth));
-    write(&part.ok_or_else(|| no_such_state(state, &dump.table, &dump.source))?)
+    let part = table.id_of(state).and_then(|id| graph.around(id, args.depth));
+    write(&part.ok_or_else(|| no_such_state(state, &table, &display_name(&args.file)))?)
 }
 
 fn mermaid(graph: &Graph) -> Result<String> {

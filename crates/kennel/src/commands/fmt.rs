@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Files;
-use kennel_text::counted;
+use kennel_text::{Source, counted};
 use serde::Serialize;
 
 use crate::dumps::{self, DumpArgs};
@@ -58,10 +58,16 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     if args.check && !changed.is_empty() { Err(Failure::Found) } else { Ok(()) }
 }
 
+/// A dump, and its canonical text.
+fn formatted(path: &Path, args: &Args) -> Result<(Source, String)> {
+    let source = CommandFiles.read_dump(path)?;
+    let text = kennel_parser::format(&source, &args.dump.dialect(path), |_| {})?;
+    Ok((source, text))
+}
+
 /// Returns whether the file was not yet in the canonical form.
 fn format_file(path: &Path, args: &Args) -> Result<bool> {
-    let source = CommandFiles.read_dump(path)?;
-    let text = args.dump.format(path, &source)?;
+    let (source, text) = formatted(path, args)?;
     let differs = text != source.text();
     if differs && !args.check {
         files::write(path, &dumps::encode(&source, &text))?;
@@ -74,8 +80,7 @@ fn filter(args: &Args, output: &mut Output) -> Result {
     let [path] = &args.paths[..] else {
         return Err(Failure::call("`-` cannot be formatted with other files", "give it by itself"));
     };
-    let source = CommandFiles.read_dump(path)?;
-    let text = args.dump.format(path, &source)?;
+    let (source, text) = formatted(path, args)?;
     if output.is_json() {
         return output.json(&Formatted::Piped { text: &text });
     }

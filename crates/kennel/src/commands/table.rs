@@ -20,7 +20,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let mut table = args.dump.load(&args.file)?.table;
+    let mut table = args.dump.load(&args.file)?;
     let start = table.start();
     table.states.sort_by_key(|state| (state.id != start, state.id));
     if output.is_json() {
