@@ -32,10 +32,10 @@ pub(crate) struct ModelArgs {
 
 /// One `--set`.
 #[derive(Clone)]
-enum Value {
-    /// A gauge, a counter or a field of an event.
-    Number(Field, Setting),
-    Assumed(Setting),
+struct Value {
+    setting: Setting,
+    /// A gauge, a counter or a field of an event, unless it replaces an assumed number.
+    number: Option<Field>,
 }
 
 /// A bare file, and the numbers that its guards read.
@@ -52,12 +52,13 @@ impl FromStr for Value {
         let key = key.trim().trim_start_matches("gauges.");
         let setting = text.parse::<Setting>().map_err(|error| error.to_string())?;
         if key.contains('.') {
-            return Ok(Self::Assumed(setting));
+            return Ok(Self { setting, number: None });
         }
         let number = value.trim().parse().ok().filter(|value: &f64| value.is_finite());
         let value = number.ok_or("expected a number after `=`")?;
         let name = Symbol::lowercase(key);
-        Ok(Self::Number(Field { name, value }, Setting { path: vec![name.to_string()], ..setting }))
+        let setting = Setting { path: vec![name.to_string()], ..setting };
+        Ok(Self { setting, number: Some(Field { name, value }) })
     }
 }
 
@@ -66,31 +67,22 @@ impl ModelArgs {
         let (source, enclosing) =
             (CommandFiles.read_dump(file)?, EnclosingPack::of(&CommandFiles, file)?);
         let words = enclosing.vocabulary([], &[]);
-        let (mut settings, mut given) = (Vec::new(), Given::default());
-        for value in &self.set {
-            match value {
-                Value::Number(field, setting) => {
-                    // The first field of a name is the one that is read, and the last `--set` counts.
-                    given.numbers.insert(0, *field);
-                    // The pet itself checks the values of its gauges and counters.
-                    settings.extend(words.number_id(field.name).map(|_| setting.clone()));
-                }
-                Value::Assumed(setting) => settings.push(setting.clone()),
+        let mut options = Options { bindings: self.bind.clone(), levels, ..self.dump.options() };
+        let mut given = Given::default();
+        for Value { setting, number } in &self.set {
+            // The pet itself checks the values of its gauges and counters.
+            if number.is_none_or(|field| words.number_id(field.name).is_some()) {
+                options.settings.push(setting.clone());
             }
         }
-        let options = Options {
-            strictness: self.dump.strictness(),
-            bindings: self.bind.clone(),
-            levels,
-            settings,
-        };
+        // The first field of a name is the one that is read, and the last `--set` counts.
+        given.numbers.extend(self.set.iter().rev().filter_map(|value| value.number));
         let bare = BareFile::at(&enclosing, source, &options)?;
         let model = Model { dog: Dog::of_file(&bare, 0), given };
         output::report(model.repertoire().warnings());
         output::report(&model.dog.binding_warnings(&self.bind));
-        output::report(
-            &model.given.numbers.iter().filter_map(|field| model.unread(field.name)).collect(),
-        );
+        let unread = model.given.numbers.iter().filter_map(|field| model.unread(field.name));
+        output::report(&unread.collect());
         Ok(model)
     }
 }
@@ -114,41 +106,34 @@ impl Model {
     }
 
     pub(crate) fn chain(&self, mix: &Mix) -> Result<Chain<'_>> {
-        let mix = mix
-            .clone()
-            .spelt(self.dog.vocabulary())
-            .map_err(|error| Failure::Call(Diagnostic::error(error.to_string())))?;
+        let mix = mix.clone().spelt(self.dog.vocabulary());
+        let mix = mix.map_err(|error| Failure::Call(Diagnostic::error(error.to_string())))?;
         output::report(&self.misspelt(&mix));
         Chain::new(self.repertoire().setup(), &mix, &self.given)
             .map_err(|error| self.explain(error))
     }
 
     pub(crate) fn explain(&self, error: OddsError) -> Failure {
-        let (source, said) = (self.source(), Diagnostic::error(error.to_string()));
-        let hint = match error {
+        let (span, hint) = match error {
             OddsError::MissingValue { name, span } => {
-                let hint = format!("give it a value, as in --set {name}=80");
-                return said.at(source, span).hint(hint).into();
+                (Some(span), &*format!("give it a value, as in --set {name}=80"))
             }
-            OddsError::NeedsMemory { span, .. } => {
-                let hint =
-                    "a scenario gives exact chances for any pet, as in `after BALL, KICK 50%`";
-                return said.at(source, span).hint(hint).into();
-            }
-            OddsError::HostLine(_) => "`kennel replay` plays such a log",
-            OddsError::WideRange { span } => {
-                return said.at(source, span).hint("narrow it, or ask about a shorter time").into();
-            }
+            OddsError::NeedsMemory { span, .. } => (
+                Some(span),
+                "a scenario gives exact chances for any pet, as in `after BALL, KICK 50%`",
+            ),
+            OddsError::HostLine(_) => (None, "`kennel replay` plays such a log"),
+            OddsError::WideRange { span } => (Some(span), "narrow it, or ask about a shorter time"),
             OddsError::NoSuchState(id) => {
-                return no_such_state(id.into(), self.table(), source.name());
+                return no_such_state(id.into(), self.table(), self.source().name());
             }
-            OddsError::TooLarge { .. } => "leave events that change levels out of the mix",
-            OddsError::TooLong => "ask about fewer steps or a shorter time",
+            OddsError::TooLarge { .. } => (None, "leave events that change levels out of the mix"),
+            OddsError::TooLong => (None, "ask about fewer steps or a shorter time"),
             OddsError::NoConvergence { .. } => {
-                "`kennel export --to prism` writes the chain for a model checker"
+                (None, "`kennel export --to prism` writes the chain for a model checker")
             }
         };
-        said.in_file(source.name()).hint(hint).into()
+        Diagnostic::error(error.to_string()).at(self.source(), span).hint(hint).into()
     }
 
     /// A warning for a field that no guard reads, which is likely to be a misspelt gauge.
@@ -173,11 +158,8 @@ impl Model {
             let message = format!("no pattern waits for `{event}`, which is in the mix");
             Diagnostic::warning(message).maybe_hint(known.hint(event.name()))
         };
-        mix.chances()
-            .map(|(event, _)| event)
-            .filter(|&event| !known.expects(event))
-            .map(warning)
-            .collect()
+        let events = mix.chances().map(|(event, _)| event);
+        events.filter(|&event| !known.expects(event)).map(warning).collect()
     }
 }
 

@@ -132,7 +132,7 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
         write_reach(state, args.within, reach, output)?;
     }
     figures::write(["state", "long-run share of steps"], &states, percent, output)?;
-    figures::write_more(["action", "long-run share of steps"], &actions, percent, output)
+    figures::write_actions("long-run share of steps", &actions, percent, output)
 }
 
 /// The figures are exact only if these conditions never come true.
@@ -198,5 +198,5 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     }
     let heading = format!("chance at {}", end.clock());
     figures::write(["final state", &heading], &states, percent, output)?;
-    figures::write_more(["action", "expected count"], &actions, significant, output)
+    figures::write_actions("expected count", &actions, significant, output)
 }

@@ -42,11 +42,14 @@ pub(super) fn percent(chance: f64) -> String {
     }
 }
 
+/// [`significant`] or [`percent`].
+type Show = fn(f64) -> String;
+
 /// The largest figures, with bars.
 pub(super) fn write(
     heading: [&str; 2],
     figures: &Figures,
-    show: fn(f64) -> String,
+    show: Show,
     output: &mut Output,
 ) -> Result {
     let mut rows = Vec::from_iter(figures.clone());
@@ -62,16 +65,16 @@ pub(super) fn write(
     Ok(())
 }
 
-/// A further table, unless it would be empty.
-pub(super) fn write_more(
-    heading: [&str; 2],
-    figures: &Figures,
-    show: fn(f64) -> String,
+/// A table of actions below that of the states, unless it would be empty.
+pub(super) fn write_actions(
+    heading: &str,
+    actions: &Figures,
+    show: Show,
     output: &mut Output,
 ) -> Result {
-    if figures.is_empty() {
+    if actions.is_empty() {
         return Ok(());
     }
     writeln!(output)?;
-    write(heading, figures, show, output)
+    write(["action", heading], actions, show, output)
 }
