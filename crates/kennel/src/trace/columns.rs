@@ -4,6 +4,8 @@ use kennel_ir::{Step, StepKind, Tick};
 use kennel_text::printable;
 use unicode_width::UnicodeWidthStr;
 
+use crate::grid::padded;
+
 /// One long name should push only its own line out.
 const WIDEST: usize = 24;
 
@@ -15,10 +17,6 @@ pub(super) struct Columns {
     state: usize,
     color: bool,
     has_bookkeeping: bool,
-}
-
-fn padded(text: &str, width: usize) -> String {
-    format!("{text}{:1$}  ", "", width.saturating_sub(text.width()))
 }
 
 impl Columns {
@@ -88,9 +86,9 @@ impl Columns {
         state: &str,
         rest: &str,
     ) -> String {
-        let file = self.file.map(|width| padded(file, width)).unwrap_or_default();
+        let file = self.file.map(|width| padded(file, width) + "  ").unwrap_or_default();
         let (event, state) = (padded(event, self.event), padded(state, 2 * self.state + 4));
-        format!("{tick:>7}  {time:10}  {event}{file}{state}{rest}")
+        format!("{tick:>7}  {time:10}  {event}  {file}{state}  {rest}")
     }
 
     fn paint(&self, style: Style, text: &str) -> String {

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::convert::date_of;
 use super::{Logs, for_each_batch};
 use crate::failure::Result;
+use crate::grid::padded;
 use crate::output::Output;
 
 /// Say what logs hold, and how they were understood
@@ -96,8 +97,7 @@ fn write_section(output: &mut Output, title: &str, rows: &[(&str, String)]) -> R
     let width = rows.iter().map(|(label, _)| label.width()).max().unwrap_or(0).clamp(12, 48);
     output.heading(title)?;
     for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
-        let padding = " ".repeat(width.saturating_sub(label.width()));
-        output.line(format!("  {label}{padding} {value}"))?;
+        output.line(format!("  {} {value}", padded(label, width)))?;
     }
     writeln!(output)
 }
@@ -107,9 +107,9 @@ fn write_counts(output: &mut Output, stats: &Stats) -> Result {
     let name_width = events.iter().map(|(name, _)| name.name().width()).max().unwrap_or(0);
     let count_width = stats.events.to_string().len();
     for (name, event) in events {
-        let padding = " ".repeat(name_width - name.name().width());
+        let name = padded(name.name(), name_width);
         let fields: Vec<_> = event.fields.iter().map(|field| field.name()).collect();
-        let row = format!("  {name}{padding}  {:count_width$}  {}", event.count, fields.join(" "));
+        let row = format!("  {name}  {:count_width$}  {}", event.count, fields.join(" "));
         output.line(row.trim_end())?;
     }
     Ok(())

@@ -27,8 +27,7 @@ pub(super) fn fitted(text: &str, width: usize) -> String {
         });
         text.extend((width > 0).then_some('…'));
     }
-    let padding = width.saturating_sub(text.width());
-    text + &" ".repeat(padding)
+    crate::grid::padded(&text, width)
 }
 
 /// Rules a title and a remark across the top of `area`, and returns what is below.
