@@ -1,11 +1,10 @@
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use kennel_dog::{Pack, Personality};
+use kennel_dog::Pack;
 use kennel_ir::Symbol;
-use kennel_learning::{Model, Stage};
+use kennel_learning::Model;
 use kennel_pack::{PackId, disk};
 use kennel_text::{counted, joined};
 use serde::Serialize;
@@ -64,15 +63,6 @@ pub(crate) fn run(command: Command, output: &mut Output) -> Result {
     }
 }
 
-fn personalities<'a>(
-    pack: &'a Pack,
-    model: &'a Model,
-) -> impl Iterator<Item = (&'a Stage, Symbol, &'a Personality)> {
-    model
-        .personalities()
-        .filter_map(|name| Some((model.stage_of(name)?, name, pack.personality(name)?)))
-}
-
 fn list(pack: &Pack, output: &mut Output) -> Result {
     let models = pack.rules().models();
     if output.is_json() {
@@ -81,16 +71,8 @@ fn list(pack: &Pack, output: &mut Output) -> Result {
     }
     for alike in models.chunk_by(|a, b| a.personalities().eq(b.personalities())) {
         output.heading(joined(alike.iter().map(|model| model.name)))?;
-        let row = |(_, name, personality): (_, Symbol, &Personality)| {
-            let attributes =
-                joined(personality.attributes().map(|(key, value)| format!("{key}: {value}")));
-            let about = personality.description.clone().filter(|_| attributes.is_empty());
-            let (title, old_title) = (personality.title.clone(), personality.old_title.clone());
-            let [old_title, about] = [old_title, about].map(Option::unwrap_or_default);
-            [name.to_string(), title, old_title, attributes, about]
-        };
         let heading = ["personality", "name", "old name", "attributes", "about"];
-        grid::write(heading, personalities(pack, &alike[0]).map(row), output)?;
+        grid::write(heading, model_record(pack, &alike[0]).personalities.iter().map(row), output)?;
         writeln!(output)?;
     }
     if pack.folder().is_none() {
@@ -99,6 +81,13 @@ fn list(pack: &Pack, output: &mut Output) -> Result {
         )?;
     }
     Ok(())
+}
+
+fn row(personality: &PersonalityRecord) -> [String; 5] {
+    let PersonalityRecord { name, title, old_title, description, attributes, .. } = personality;
+    let attributes = joined(attributes.iter().map(|(key, value)| format!("{key}: {value}")));
+    let about = description.filter(|_| attributes.is_empty()).unwrap_or_default();
+    [name.name(), title, old_title.unwrap_or_default(), &attributes, about].map(str::to_owned)
 }
 
 #[derive(Serialize)]
@@ -126,16 +115,20 @@ struct PersonalityRecord<'a> {
 }
 
 fn model_record<'a>(pack: &'a Pack, model: &'a Model) -> ModelRecord<'a> {
-    let records = personalities(pack, model).map(|(stage, name, personality)| PersonalityRecord {
-        name,
-        stage: stage.name,
-        title: &personality.title,
-        old_title: personality.old_title.as_deref(),
-        description: personality.description.as_deref(),
-        attributes: personality.attributes().collect(),
-        files: &personality.files,
-    });
-    ModelRecord { name: model.name, title: model.title, personalities: records.collect() }
+    let record = |name| {
+        let personality = pack.personality(name)?;
+        Some(PersonalityRecord {
+            name,
+            stage: model.stage_of(name)?.name,
+            title: &personality.title,
+            old_title: personality.old_title.as_deref(),
+            description: personality.description.as_deref(),
+            attributes: personality.attributes().collect(),
+            files: &personality.files,
+        })
+    };
+    let personalities = model.personalities().filter_map(record).collect();
+    ModelRecord { name: model.name, title: model.title, personalities }
 }
 
 fn new(folder: &Path, example: &str, output: &mut Output) -> Result {
@@ -178,7 +171,7 @@ fn init(folder: PathBuf, dump: DumpArgs, output: &mut Output) -> Result {
     }
     let manifest = PackArgs { pack: Some(folder), dump }.open()?.draft_manifest();
     disk::create(&path, manifest.as_bytes())
-        .map_err(|cause: io::Error| Failure::file("write", &path, &cause))?;
+        .map_err(|cause| Failure::file("write", &path, &cause))?;
     written(&path, 1, output)
 }
 
