@@ -105,10 +105,6 @@ impl RunArgs {
         self.changes.applied_to(RunSpec { options: self.dump.options(), ..self.named.clone() })
     }
 
-    pub(crate) fn options(&self) -> Options {
-        self.spec().options
-    }
-
     /// Takes the sole right to save the dog, if it is to be saved. Call it before loading.
     pub(crate) fn lock(&self, save: bool) -> Result<Option<SaveLock>> {
         match (&self.named.dog, save) {
@@ -127,10 +123,6 @@ impl RunArgs {
         let mut dog = load(&spec)?;
         let log = spec.open_logs(&CommandFiles, &mut dog)?;
         Ok((dog, log))
-    }
-
-    pub(crate) fn load(&self) -> Result<Dog> {
-        load(&self.spec())
     }
 }
 

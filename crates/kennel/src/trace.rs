@@ -50,10 +50,6 @@ pub(crate) fn notes(dog: &Dog, summary: &Summary) -> Vec<String> {
     [kennel_dog::unbound_advice(dog), kennel_dog::advice(dog, summary)].concat()
 }
 
-fn json_line(record: &impl serde::Serialize) -> String {
-    serde_json::to_string(record).expect("a record fits JSON") + "\n"
-}
-
 impl Trace {
     /// A trace that begins with its heading, or its `start` record.
     pub(crate) fn start(
@@ -63,16 +59,18 @@ impl Trace {
         shown: TraceArgs,
         output: &Output,
     ) -> Self {
-        let (format, heading) = if output.is_json() {
+        let mut trace = Self::default();
+        if output.is_json() {
             let mut start = StartRecord::of(dog, options);
             start.tick_zero = tick_zero;
-            (TraceFormat::Json(JsonTrace::default()), json_line(&start))
+            trace.add(&start);
+            trace.format = TraceFormat::Json(JsonTrace::default());
         } else {
             let columns = Columns::new(dog.repertoire(), output.has_color(), shown.bookkeeping);
-            let heading = columns.heading(dog, tick_zero);
-            (TraceFormat::Text(columns), heading)
-        };
-        Self { format, pending: heading.into_bytes(), ..Self::default() }
+            trace.pending = columns.heading(dog, tick_zero).into_bytes();
+            trace.format = TraceFormat::Text(columns);
+        }
+        trace
     }
 
     pub(crate) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
@@ -106,7 +104,8 @@ impl Trace {
 
     /// Adds a record that is no step to a JSON trace.
     pub(crate) fn add(&mut self, record: &impl serde::Serialize) {
-        self.pending.extend_from_slice(json_line(record).as_bytes());
+        serde_json::to_writer(&mut self.pending, record).expect("a record fits JSON");
+        self.pending.push(b'\n');
     }
 
     /// Adds the dog's gauges as they are now.

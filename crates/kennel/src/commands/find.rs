@@ -8,7 +8,7 @@ use kennel_session::RunSpec;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::overwriting::{Destination, OutputKind};
-use crate::run_args::RunArgs;
+use crate::run_args::{self, RunArgs};
 use crate::{progress, study};
 
 /// Find what to do to a dog to bring it to a state, or have it play an action
@@ -43,7 +43,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         None => Goal::State(args.state.unwrap_or_default()),
     };
     let preference = if args.likeliest { Preference::Likeliest } else { Preference::FewestEvents };
-    let (spec, mut dog) = (args.subject.spec(), args.subject.load()?);
+    let spec = args.subject.spec();
+    let mut dog = run_args::load(&spec)?;
     dog.resume(spec.after, None)?;
     let reserve = |path: &PathBuf| match path {
         _ if has_extension(path, "scenario") => study::reserve_scenario(path, &spec),

@@ -14,7 +14,7 @@ use crate::live::{
 };
 use crate::log_args::LogArgs;
 use crate::output::{self, Format, Output};
-use crate::run_args::RunArgs;
+use crate::run_args::{self, RunArgs};
 use crate::trace::{Trace, TraceArgs};
 
 /// Run a dog in real time: on a screen with keys, or as a brain between two pipes
@@ -81,7 +81,8 @@ enum Calendar {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    if args.subject.named.behavior.as_ref().is_some_and(|path| path == "-") {
+    let spec = args.subject.spec();
+    if spec.behavior.as_ref().is_some_and(|path| path == "-") {
         let hint = "`live` reads its events there, so name the behavior file";
         return Err(Failure::call("the behavior cannot come from standard input", hint));
     }
@@ -96,18 +97,14 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let reading = LogArgs::for_names(&args.map, args.only_mapped).options()?;
     let reading = kennel_session::read_flag_files(&crate::files::CommandFiles, &reading)?;
     let lock = args.subject.lock(args.save)?;
-    let mut dog = args.subject.load()?;
-    let by_default = has_screen(output) && args.subject.named.dog.is_some();
+    let mut dog = run_args::load(&spec)?;
+    let by_default = has_screen(output) && spec.dog.is_some();
     let has_calendar = args.calendar.map_or(by_default, |asked| asked == Calendar::On);
     let date = has_calendar.then(|| start_date(&dog));
-    dog.resume(args.subject.named.after, date.as_ref())?;
-    let record =
-        |log: &PathBuf| Recorder::create(log, args.subject.spec(), args.save, date.as_ref());
-    let files = SessionFiles {
-        recorder: args.record.as_ref().map(record).transpose()?,
-        lock,
-        has_calendar,
-    };
+    dog.resume(spec.after, date.as_ref())?;
+    let record = |log| Recorder::create(log, spec.clone(), args.save, date.as_ref());
+    let recorder = args.record.as_deref().map(record).transpose()?;
+    let files = SessionFiles { recorder, lock, has_calendar };
 
     let stop = Stop::on_signals()?;
     let (printer, queue) = Printer::start(io::stdout(), stop.clone());
@@ -123,10 +120,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     };
     let tick_zero =
         date.map(|date| date.timestamp().display_with_offset(date.offset()).to_string());
-    let trace = Trace::start(&dog, &args.subject.options(), tick_zero, args.trace, output);
+    let trace = Trace::start(&dog, &spec.options, tick_zero, args.trace, output);
     if is_hosted {
-        let (pipe, lines) =
-            (HostPipe::new(sensors, trace, queue), lines::listen(io::stdin(), Some));
+        let pipe = HostPipe::new(sensors, trace, queue);
+        let lines = lines::listen(io::stdin(), Some);
         return play(&args, dog, files, pipe, lines, (stop, printer), output);
     }
     if io::stdin().is_terminal() {

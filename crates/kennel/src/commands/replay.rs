@@ -87,7 +87,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let mut trace = match args.summary {
         true => Trace::default(),
-        false => Trace::start(&dog, &args.subject.options(), log.tick_zero(), args.trace, output),
+        false => {
+            Trace::start(&dog, &args.subject.spec().options, log.tick_zero(), args.trace, output)
+        }
     };
     dog.set_brief(actions.is_none() && (args.summary || dog.pack().is_none()));
     trace.actions = actions.map(ActionTable::create).transpose()?.map(Box::new);
