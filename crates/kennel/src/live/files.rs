@@ -1,15 +1,10 @@
 //! What keeps a live run in files.
 
-use std::time::{Duration, Instant};
-
 use kennel_dog::{Dog, SaveError, SaveLock};
-use kennel_text::Diagnostic;
 
 use super::calendar::dated_today;
 use super::recorder::Recorder;
 use crate::failure::Result;
-
-pub(super) const SAVE_EVERY: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub(crate) struct SessionFiles {
@@ -26,24 +21,6 @@ impl SessionFiles {
             Some(lock) => lock.save(dog),
             None => Ok(()),
         }
-    }
-
-    /// Flushes the log, and saves the dog if that is due. A save that fails is only a warning.
-    ///
-    /// It comes before showing, so that whatever was seen is in the log even after a kill.
-    pub(super) fn keep(
-        &mut self,
-        dog: &Dog,
-        now: Instant,
-        next_save: &mut Instant,
-    ) -> Result<Option<Diagnostic>> {
-        self.recorder.as_mut().map_or(Ok(()), Recorder::flush)?;
-        if now < *next_save {
-            return Ok(None);
-        }
-        *next_save = now + SAVE_EVERY;
-        let hint = "the dog runs on, and kennel tries again in a minute";
-        Ok(self.save(dog).err().map(|error| Diagnostic::warning(error.to_string()).hint(hint)))
     }
 
     /// Saves the dog, and ends the log even if that fails.

@@ -13,8 +13,7 @@ use kennel_session::Host;
 use kennel_text::Diagnostic;
 
 use super::clock::Clock;
-use super::files::{SAVE_EVERY, SessionFiles};
-use super::{Speed, Stop, TickClock};
+use super::{Recorder, SessionFiles, Speed, Stop, TickClock};
 use crate::failure::Result;
 use crate::output;
 use crate::trace::Trace;
@@ -27,6 +26,8 @@ pub(super) const WAITING_INPUTS: usize = 1024;
 
 /// The most that is played between two looks at the channels, whatever the speed.
 const LONGEST_LEAP: Tick = Tick::HOUR;
+
+const SAVE_EVERY: Duration = Duration::from_secs(60);
 
 /// The outside of a session: what its input means, and how the run is shown.
 pub(crate) trait View {
@@ -205,8 +206,15 @@ impl<'a, V: View> Session<'a, V> {
     /// Keeps the files up to date, and waits until the view has room for more.
     fn show(&mut self, dog: &Dog) -> Result {
         loop {
-            let warning = self.files.keep(dog, self.clock.now(), &mut self.next_save)?;
-            warning.into_iter().for_each(|warning| self.view.warn(warning));
+            // First, so that whatever was seen is in the log even after a kill.
+            self.files.recorder.as_mut().map_or(Ok(()), Recorder::flush)?;
+            if self.clock.now() >= self.next_save {
+                self.next_save = self.clock.now() + SAVE_EVERY;
+                if let Err(error) = self.files.save(dog) {
+                    let hint = "the dog runs on, and kennel tries again in a minute";
+                    self.view.warn(Diagnostic::warning(error.to_string()).hint(hint));
+                }
+            }
             let scene = self.scene(dog);
             if self.view.show(&scene)? || self.stop.is_given() {
                 return Ok(());
