@@ -18,25 +18,26 @@ use crate::shell;
 
 const EVENTS: u64 = 5_000_000;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Group {
-    Replay,
-    Memory,
-    Check,
-    Odds,
-    Dog,
-    Match,
-    Shapes,
-    Clock,
-    Step,
-    Lsp,
-    Crowd,
-    Learning,
-    Peers,
-    Playroom,
-}
+type Measure = fn(&Kennel) -> Result<()>;
 
-pub fn run(groups: &[Group], binary: Option<&Path>) -> Result<()> {
+pub const GROUPS: [(&str, Measure); 14] = [
+    ("replay", replay),
+    ("memory", memory),
+    ("check", check),
+    ("odds", odds),
+    ("dog", dog),
+    ("match", matching::run),
+    ("shapes", shapes::run),
+    ("clock", |kennel| clock::run(&kennel.binary)),
+    ("step", step::run),
+    ("lsp", lsp::run),
+    ("crowd", |_| run_example("crowd")),
+    ("learning", |_| run_example("learning -- docs/learning.svg")),
+    ("peers", peers::run),
+    ("playroom", |_| crate::playroom::measure()),
+];
+
+pub fn run(groups: &[String], binary: Option<&Path>) -> Result<()> {
     let folder = shell::target().join("bench");
     std::fs::create_dir_all(&folder)?;
     let binary = match binary {
@@ -50,27 +51,12 @@ pub fn run(groups: &[Group], binary: Option<&Path>) -> Result<()> {
     for (states, handled) in [(1_000, 8), (10_000, 4), (100_000, 4)] {
         workload::write_dump(&kennel.folder.join(format!("b_{states}")), states, handled)?;
     }
-    let all = <Group as clap::ValueEnum>::value_variants();
-    all.iter().filter(|group| groups.is_empty() || groups.contains(group)).try_for_each(|group| {
-        match group {
-            Group::Replay => replay(&kennel),
-            Group::Memory => memory(&kennel),
-            Group::Check => check(&kennel),
-            Group::Odds => odds(&kennel),
-            Group::Dog => dog(&kennel),
-            Group::Match => matching::run(&kennel),
-            Group::Shapes => shapes::run(&kennel),
-            Group::Clock => clock::run(&kennel.binary),
-            Group::Crowd => shell::run(&mut shell::cargo("run --quiet --release --example crowd")),
-            Group::Learning => shell::run(&mut shell::cargo(
-                "run --quiet --release --example learning -- docs/learning.svg",
-            )),
-            Group::Peers => peers::run(&kennel),
-            Group::Step => step::run(&kennel),
-            Group::Lsp => lsp::run(&kennel),
-            Group::Playroom => crate::playroom::measure(),
-        }
-    })
+    let is_chosen = |name| groups.is_empty() || groups.iter().any(|group| group == name);
+    GROUPS.iter().filter(|(name, _)| is_chosen(name)).try_for_each(|(_, measure)| measure(&kennel))
+}
+
+fn run_example(arguments: &str) -> Result<()> {
+    shell::run(&mut shell::cargo(&format!("run --quiet --release --example {arguments}")))
 }
 
 fn report(what: &str, figure: String) {

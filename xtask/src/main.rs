@@ -26,7 +26,8 @@ enum Task {
     /// Measure the figures of docs/performance.md
     Bench {
         /// Only these groups
-        groups: Vec<bench::Group>,
+        #[arg(value_parser = bench::GROUPS.map(|(name, _)| name))]
+        groups: Vec<String>,
         /// Measure this binary, and build none
         #[arg(long, value_name = "PATH")]
         binary: Option<std::path::PathBuf>,
