@@ -14,6 +14,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use self::measure::Kennel;
+use self::workload::write_log;
 use crate::shell;
 
 const EVENTS: u64 = 5_000_000;
@@ -74,10 +75,6 @@ fn latency(times: Vec<f64>, decimals: usize) -> String {
     format!("median {:.decimals$} ms, worst {worst:.1} ms", median(times))
 }
 
-fn write_log(path: &Path, events: u64) -> Result<()> {
-    workload::write_log(std::fs::File::create(path)?, events)
-}
-
 fn replay(kennel: &Kennel) -> Result<()> {
     write_log(&kennel.folder.join("long.log"), EVENTS)?;
     let replay = "replay long.log --behavior b_1000 --format json";
@@ -92,11 +89,10 @@ fn replay(kennel: &Kennel) -> Result<()> {
         format!("{trace:.3} s, {:.2}x the time", trace / summary),
     );
 
-    let create = |name| std::fs::File::create(kennel.folder.join(name));
     let csv = |tick, event: &str| format!("{}.{},{event}", tick / 10, tick % 10);
-    workload::write_rows(create("long.csv")?, EVENTS, "seconds,event\n", csv)?;
+    workload::write_rows(&kennel.folder.join("long.csv"), EVENTS, "seconds,event\n", csv)?;
     let json = |tick, event: &str| format!(r#"{{"tick": {tick}, "event": "{event}"}}"#);
-    workload::write_rows(create("long.jsonl")?, EVENTS, "", json)?;
+    workload::write_rows(&kennel.folder.join("long.jsonl"), EVENTS, "", json)?;
     for format in ["csv", "jsonl"] {
         let [time] =
             kennel.seconds([&format!("replay long.{format} --behavior b_1000 --summary")], 5)?;
@@ -111,11 +107,8 @@ fn replay(kennel: &Kennel) -> Result<()> {
 fn memory(kennel: &Kennel) -> Result<()> {
     for events in [EVENTS, 10 * EVENTS] {
         write_log(&kennel.folder.join("sized.log"), events)?;
-        let (seconds, peak) = kennel.watch("replay sized.log --behavior b_1000 --summary")?;
-        report(
-            &format!("replay --summary, {} million events", events / 1_000_000),
-            format!("{seconds:.2} s, {peak}"),
-        );
+        let cost = kennel.cost("replay sized.log --behavior b_1000 --summary")?;
+        report(&format!("replay --summary, {} million events", events / 1_000_000), cost);
     }
     Ok(std::fs::remove_file(kennel.folder.join("sized.log"))?)
 }

@@ -18,25 +18,30 @@ impl Kennel {
         command
     }
 
+    pub fn run(&self, call: &str) -> Result<()> {
+        ensure!(self.command(call).status()?.success(), "`kennel {call}` failed");
+        Ok(())
+    }
+
     /// The median wall time of each call. They take turns, so that a busy moment slows them all.
     pub fn seconds<const N: usize>(&self, calls: [&str; N], rounds: usize) -> Result<[f64; N]> {
         let mut times = [const { Vec::new() }; N];
         for _ in 0..rounds {
             for (call, times) in calls.iter().zip(&mut times) {
                 let start = Instant::now();
-                ensure!(self.command(call).status()?.success(), "`kennel {call}` failed");
+                self.run(call)?;
                 times.push(start.elapsed().as_secs_f64());
             }
         }
         Ok(times.map(super::median))
     }
 
-    /// The wall time of one call, and its peak memory in words.
-    pub fn watch(&self, call: &str) -> Result<(f64, String)> {
+    /// The wall time and the peak memory of one call, in words.
+    pub fn cost(&self, call: &str) -> Result<String> {
         let usage = Usage::of(&mut self.command(call))?;
         ensure!(usage.status.success(), "`kennel {call}` failed");
         let peak = usage.peak_mb.map(|peak| format!("at most {peak:.1} MB"));
-        Ok((usage.seconds, peak.unwrap_or("memory not measured".into())))
+        Ok(format!("{:.2} s, {}", usage.seconds, peak.unwrap_or("memory not measured".into())))
     }
 
     /// What a call prints.
@@ -57,23 +62,19 @@ pub struct Usage {
 
 impl Usage {
     pub fn of(command: &mut Command) -> Result<Self> {
-        let (start, before, mut peak_kib) = (Instant::now(), cpu_seconds_of_children(), None);
+        let (start, before, mut peak_mb) = (Instant::now(), cpu_seconds_of_children(), None);
         let mut child = command.spawn()?;
         let status = loop {
-            peak_kib = peak_so_far_kib(child.id()).or(peak_kib);
+            peak_mb = peak_so_far_mb(child.id()).or(peak_mb);
             match child.try_wait()? {
                 Some(status) => break status,
                 None => std::thread::sleep(Duration::from_millis(2)),
             }
         };
-        Ok(Self {
-            status,
-            seconds: start.elapsed().as_secs_f64(),
-            cpu_seconds: cpu_seconds_of_children()
-                .zip(before)
-                .map(|(after, before)| after - before),
-            peak_mb: peak_kib.map(|kib| kib * 1024.0 / 1e6),
-        })
+        let seconds = start.elapsed().as_secs_f64();
+        let cpu_seconds =
+            cpu_seconds_of_children().zip(before).map(|(after, before)| after - before);
+        Ok(Self { status, seconds, cpu_seconds, peak_mb })
     }
 }
 
@@ -89,8 +90,9 @@ pub fn cpu_seconds(process: &str, field: usize) -> Option<f64> {
     from_third.skip(field - 3).take(2).map(|field| Some(field.parse::<f64>().ok()? / 100.0)).sum()
 }
 
-pub fn peak_so_far_kib(process: u32) -> Option<f64> {
+pub fn peak_so_far_mb(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    peak.split_whitespace().next()?.parse().ok()
+    let kib: f64 = peak.split_whitespace().next()?.parse().ok()?;
+    Some(kib * 1024.0 / 1e6)
 }

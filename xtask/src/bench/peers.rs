@@ -4,6 +4,7 @@
 //! kennel's two packages among them, have the events in memory, and only their loops are timed.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -88,33 +89,23 @@ fn write_workload(folder: &Path) -> Result<String> {
 /// Builds and installs everything, and returns the command of each.
 fn prepare(kennel: &Kennel) -> Result<Vec<(&'static str, Command)>> {
     let (folder, root) = (&kennel.folder, shell::root());
-    let command = |program: &Path, arguments: &[&Path]| {
-        let mut command = Command::new(program);
-        command.args(arguments);
-        command
-    };
     shell::run(&mut cargo("build --release --package xtask --example bare_loop"))?;
     let bare_loop = shell::target().join("release/examples/bare_loop");
 
     let venv = Venv::create(folder.join("venv"))?;
     shell::run(venv.pip_install().arg("transitions"))?;
     venv.install_package(true)?;
-    let python = |library: &str| {
-        command(
-            &venv.python(),
-            &[&root.join(python::FOLDER).join("bench/events.py"), library.as_ref()],
-        )
-    };
+    let script = root.join(python::FOLDER).join("bench/events.py");
+    let python = |library: &str| command(venv.python(), [script.as_os_str(), library.as_ref()]);
 
     let archive = npm::pack(&npm::Args { debug: false })?;
     fs::write(folder.join("package.json"), r#"{"private": true, "type": "module"}"#)?;
     shell::run(npm("install --no-audit --no-fund xstate@5", folder).arg(archive))?;
     fs::copy(root.join(npm::FOLDER).join("bench/events.js"), folder.join("events.js"))?;
-    let node = |library: &str| command("node".as_ref(), &["events.js".as_ref(), library.as_ref()]);
+    let node = |library| command("node", ["events.js", library]);
 
-    let mut replay = Command::new(&kennel.binary);
-    replay.args("replay long.log --behavior b_1000 --summary --format json".split(' '));
-    let mut runners = vec![("kennel replay", replay)];
+    let replay = "replay long.log --behavior b_1000 --summary --format json";
+    let mut runners = vec![("kennel replay", command(&kennel.binary, replay.split(' ')))];
     match build_qt(folder) {
         Ok(()) => runners.push((QT, Command::new(folder.join("qt")))),
         Err(_) => {
@@ -124,21 +115,23 @@ fn prepare(kennel: &Kennel) -> Result<Vec<(&'static str, Command)>> {
     runners.extend([
         ("XState", node("xstate")),
         ("transitions", python("transitions")),
-        ("a bare Rust loop", command(&bare_loop, &["long.log".as_ref()])),
+        ("a bare Rust loop", command(bare_loop, ["long.log"])),
         ("kennel-dog in Node.js", node("kennel")),
         ("kennel-dog in Python", python("kennel")),
     ]);
     Ok(runners)
 }
 
+fn command(program: impl AsRef<OsStr>, words: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(program);
+    command.args(words);
+    command
+}
+
 fn build_qt(folder: &Path) -> Result<()> {
-    let flags =
-        shell::printed(Command::new("pkg-config").args(["--cflags", "--libs", "Qt6Scxml"]))?;
-    let mut compile = Command::new("g++");
-    compile
-        .args(["-O2", "-fPIC", "-std=c++17", "xtask/src/bench/qt.cpp", "-o"])
-        .arg(folder.join("qt"));
-    shell::run(compile.args(flags.split_whitespace()))
+    let flags = shell::printed(&mut command("pkg-config", ["--cflags", "--libs", "Qt6Scxml"]))?;
+    let mut compile = command("g++", ["-O2", "-fPIC", "-std=c++17", "xtask/src/bench/qt.cpp"]);
+    shell::run(compile.arg("-o").arg(folder.join("qt")).args(flags.split_whitespace()))
 }
 
 /// Events a second, once it is clear that the work was done.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::measure::Kennel;
 use super::report;
@@ -29,12 +29,8 @@ pub fn run(kennel: &Kennel) -> Result<()> {
         write("b_arcs", &|n| format!("[1%] play A{n}; goto 0\n"), "if PAT then\n", size)?;
 
         let _ = fs::remove_file(kennel.folder.join("trained.dog"));
-        for call in [
-            "dog new trained.dog --pack chain --personality rumble-dog",
-            "replay train.log --dog trained.dog --save --summary",
-        ] {
-            ensure!(kennel.command(call).status()?.success(), "`kennel {call}` failed");
-        }
+        kennel.run("dog new trained.dog --pack chain --personality rumble-dog")?;
+        kennel.run("replay train.log --dog trained.dog --save --summary")?;
         for (what, call) in [
             ("opening a dog: trained states", "dog show trained.dog"),
             ("opening and saving it: trained states", "dog set trained.dog joy=50"),
@@ -42,8 +38,7 @@ pub fn run(kennel: &Kennel) -> Result<()> {
             ("export --to prism: events in a state", "export b_events --to prism"),
             ("list: arcs in a pattern", "step --behavior b_arcs -c list"),
         ] {
-            let (seconds, peak) = kennel.watch(call)?;
-            report(&format!("{what}, {size}"), format!("{seconds:.2} s, {peak}"));
+            report(&format!("{what}, {size}"), kennel.cost(call)?);
         }
     }
     Ok(())

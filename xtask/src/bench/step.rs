@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::measure::{Kennel, peak_so_far_kib};
+use super::measure::{Kennel, peak_so_far_mb};
 use super::{latency, report, write_log};
 
 const EVENTS: u64 = 1_000_000;
@@ -40,7 +40,7 @@ fn seeks(kennel: &Kennel, what: &str, subject: &str, ticks: u64) -> Result<()> {
     let mut random = ChaCha8Rng::seed_from_u64(3);
     let times = (0..SEEKS).map(|_| milliseconds(random.random_range(0..ticks)));
     let times = latency(times.collect::<Result<_>>()?, 2);
-    let peak = peak_so_far_kib(child.id()).map(|kib| format!(", {:.0} MB", kib * 1024.0 / 1e6));
+    let peak = peak_so_far_mb(child.id()).map(|peak| format!(", {peak:.0} MB"));
     drop(input);
     ensure!(child.wait()?.success(), "`kennel step` failed");
 

@@ -53,18 +53,18 @@ pub fn write_dump(path: &Path, states: u32, handled: usize) -> Result<()> {
 }
 
 /// One event in every tick.
-pub fn write_log(to: impl Write, events: u64) -> Result<()> {
-    write_rows(to, events, "", |tick, event| format!("{tick} {event}"))
+pub fn write_log(path: &Path, events: u64) -> Result<()> {
+    write_rows(path, events, "", |tick, event| format!("{tick} {event}"))
 }
 
 /// The same events below a `header`, each as `row` writes it.
 pub fn write_rows(
-    to: impl Write,
+    path: &Path,
     events: u64,
     header: &str,
     row: fn(u64, &str) -> String,
 ) -> Result<()> {
-    let (mut random, mut to) = (ChaCha8Rng::seed_from_u64(2), BufWriter::new(to));
+    let (mut random, mut to) = (ChaCha8Rng::seed_from_u64(2), BufWriter::new(File::create(path)?));
     write!(to, "{header}")?;
     for tick in 0..events {
         writeln!(to, "{}", row(tick, EVENTS[random.random_range(0..EVENTS.len())]))?;
