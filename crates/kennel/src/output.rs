@@ -27,29 +27,25 @@ pub(crate) enum Format {
 /// [`printable`] first.
 pub(crate) struct Output {
     pub(crate) format: Format,
-    color: bool,
+    pub(crate) has_color: bool,
     outlives_reader: bool,
     stream: BufWriter<io::Stdout>,
 }
 
 impl Output {
     pub(crate) fn new(format: Format) -> Self {
-        let color = wants_color(AutoStream::choice(&io::stdout()));
+        let has_color = wants_color(AutoStream::choice(&io::stdout()));
         let stream = BufWriter::with_capacity(1 << 16, io::stdout());
-        Self { format, color, outlives_reader: false, stream }
+        Self { format, has_color, outlives_reader: false, stream }
     }
 
     pub(crate) fn is_json(&self) -> bool {
         self.format == Format::Json
     }
 
-    pub(crate) fn has_color(&self) -> bool {
-        self.color
-    }
-
     /// Styles text, if the output is a terminal that wants color.
     pub(crate) fn paint(&self, style: Style, text: impl Display) -> String {
-        if self.color { format!("{style}{text}{style:#}") } else { text.to_string() }
+        if self.has_color { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 
     /// Makes a closed pipe swallow the output rather than end the command, which has files to write.

@@ -30,7 +30,7 @@ static RESERVED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A file that this command is going to write.
 pub(crate) struct Destination {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     real: PathBuf,
     kind: OutputKind,
 }
@@ -57,10 +57,6 @@ impl Destination {
     /// As [`reserve`](Self::reserve), for a flag that may not have been given.
     pub(crate) fn reserve_if(path: Option<&Path>, kind: OutputKind) -> Result<Option<Self>> {
         path.map(|path| Self::reserve(path, kind)).transpose()
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     /// Writes the whole file, atomically.

@@ -105,17 +105,17 @@ pub(crate) fn write_scenario(
     (spec, dog): (&RunSpec, &Dog),
     moves: &[Move],
 ) -> Result {
-    let text = kennel_testing::record(spec, &CommandFiles, file.path(), dog, moves);
+    let text = kennel_testing::record(spec, &CommandFiles, &file.path, dog, moves);
     let about = printable(about);
     file.write(format!("{}{about}\n{text}", OutputKind::FOUND_MARK).as_bytes())?;
     let lines = counted(text.lines().count() + 1, "line");
-    output::inform(format!("wrote {} ({lines})", file.path().display()));
+    output::inform(format!("wrote {} ({lines})", file.path.display()));
     Ok(())
 }
 
 /// Writes a synthetic log. Returns the command that replays it, which is also its first line.
 pub(crate) fn write_log(file: &Destination, spec: RunSpec, text: &str) -> Result<String> {
-    let spec = RunSpec { logs: vec![file.path().to_owned()], ..spec };
+    let spec = RunSpec { logs: vec![file.path.clone()], ..spec };
     let command = printable(&spec.command("replay", &[])).into_owned();
     file.write(format!("# A synthetic log, for: {command}\n{text}").as_bytes())?;
     Ok(command)

@@ -66,7 +66,7 @@ impl Trace {
             trace.add(&start);
             trace.format = TraceFormat::Json(JsonTrace::default());
         } else {
-            let columns = Columns::new(dog.repertoire(), output.has_color(), shown.bookkeeping);
+            let columns = Columns::new(dog.repertoire(), output.has_color, shown.bookkeeping);
             trace.pending = columns.heading(dog, tick_zero).into_bytes();
             trace.format = TraceFormat::Text(columns);
         }

@@ -61,7 +61,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
     let mut lines = finding.lines(&goal);
     if let Some((route, file)) = finding.route.as_ref().zip(file) {
-        if has_extension(file.path(), "log") {
+        if has_extension(&file.path, "log") {
             lines.push(write_log(&file, route, spec, seed)?);
         } else {
             let about = format!("find: the way to {goal}.");

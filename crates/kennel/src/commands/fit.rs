@@ -77,10 +77,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     if let Some(file) = &manifest {
         file.write(fit.manifest(&study).as_bytes())?;
-        if let Some(pack) = study.dog().pack().filter(|_| file.path().ends_with(Pack::MANIFEST)) {
-            dumps::complete(pack, file_name::folder_of(file.path()))?;
+        if let Some(pack) = study.dog().pack().filter(|_| file.path.ends_with(Pack::MANIFEST)) {
+            dumps::complete(pack, file_name::folder_of(&file.path))?;
         }
-        output::inform(format!("wrote {}", file.path().display()));
+        output::inform(format!("wrote {}", file.path.display()));
     }
     Ok(())
 }

@@ -109,7 +109,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let stop = Stop::on_signals()?;
     let (printer, queue) = Printer::start(io::stdout(), stop.clone());
     if has_screen(output) {
-        let screen = Screen::open(queue, &files, output.has_color())?;
+        let screen = Screen::open(queue, &files, output.has_color)?;
         return play(&args, dog, files, screen, screen::listen(), (stop, printer), output);
     }
     let sensors = Sensors {

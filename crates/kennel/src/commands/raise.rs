@@ -145,7 +145,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 
 fn write_page(file: &Destination, page: Page) -> Result {
     file.write(page.html.as_bytes())?;
-    output::inform(format!("wrote {}", file.path().display()));
+    output::inform(format!("wrote {}", file.path.display()));
     Ok(())
 }
 

@@ -74,7 +74,7 @@ impl ActionTable {
         self.end_due_action(end);
         std::mem::take(&mut self.rows).iter().for_each(|row| self.write(row));
         let flushed = self.table.and_then(|mut table| table.flush());
-        flushed.map_err(|cause| Failure::file("write", self.destination.path(), &cause))
+        flushed.map_err(|cause| Failure::file("write", &self.destination.path, &cause))
     }
 
     fn add(

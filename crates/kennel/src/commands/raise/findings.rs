@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use super::Args;
 use crate::failure::Result;
-use crate::figures::first_of;
-use crate::figures::{largest_first, percent};
+use crate::figures::{first_of, largest_first, percent};
 use crate::grid;
 use crate::output::Output;
 use crate::overwriting::Destination;

@@ -61,7 +61,7 @@ fn failures(report: &Report, output: &mut Output) -> Result {
     }
     writeln!(output, "\nfailures:")?;
     for (outcome, problem) in report.failures() {
-        let text = problem.render(output.has_color());
+        let text = problem.render(output.has_color);
         write!(output, "\n---- {} ----\n{text}", title(outcome))?;
     }
     writeln!(output, "\nfailures:")?;

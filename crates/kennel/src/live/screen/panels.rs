@@ -1,8 +1,9 @@
 //! Where everything goes on a terminal of any size, and the panels that are only text.
 
 use kennel_dog::Dog;
-use kennel_ir::Standing;
+use kennel_ir::{Action, Power, Standing};
 use kennel_text::printable;
+use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::style::Stylize;
@@ -21,7 +22,6 @@ const USUAL_HEIGHT: u16 = 24;
 const LEAST_PANEL: u16 = 3;
 
 /// A panel for which there is no room is empty.
-#[derive(Default)]
 pub(super) struct Places {
     pub(super) header: Rect,
     pub(super) portrait: Rect,
@@ -93,14 +93,9 @@ pub(super) fn title(dog: &Dog, width: u16) -> Line<'static> {
 }
 
 /// In place of the picture, for a pet whose looks we do not know: its action, values, levels and counters.
-pub(super) fn draw_pet(
-    frame: &mut ratatui::Frame,
-    area: Rect,
-    dog: &Dog,
-    action: Option<kennel_ir::Action>,
-) {
+pub(super) fn draw_pet(frame: &mut Frame, area: Rect, dog: &Dog, action: Option<Action>) {
     let engine = dog.engine();
-    let power = Some(engine.power()).filter(|&it| it != kennel_ir::Power::Running);
+    let power = Some(engine.power()).filter(|&it| it != Power::Running);
     let below =
         titled(frame, area, "Pet", &power.map(|power| power.to_string()).unwrap_or_default());
     let action =
