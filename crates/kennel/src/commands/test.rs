@@ -15,8 +15,6 @@ use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
 use crate::progress;
 
-const PARTS: [Part; 3] = [Part::State, Part::Pattern, Part::Arc];
-
 /// Run regression tests: table goldens, trace goldens and scenarios
 ///
 /// Each b_* file is compared with its golden, in a `goldens` folder. Each *.scenario file is run.
@@ -86,7 +84,15 @@ fn parts() -> impl TypedValueParser<Value = Part> {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    let suite = Suite::find(Disk, &args.paths, args.config())?;
+    let config = Config {
+        bless: args.bless,
+        ignore_learned: args.ignore_learned,
+        coverage: args.wants_totals(),
+        strictness: args.dump.strictness(),
+        filters: args.filter.clone(),
+        writer: Writer::DISK,
+    };
+    let suite = Suite::find(Disk, &args.paths, config)?;
     // A dump is read only when its test runs.
     args.paths.iter().for_each(|path| disk::note_use(path, disk::Use::Read));
     let junit = Destination::reserve_if(args.junit.as_deref(), OutputKind::JUNIT)?;
@@ -124,17 +130,6 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 }
 
 impl Args {
-    fn config(&self) -> Config {
-        Config {
-            bless: self.bless,
-            ignore_learned: self.ignore_learned,
-            coverage: self.wants_totals(),
-            strictness: self.dump.strictness(),
-            filters: self.filter.clone(),
-            writer: Writer::DISK,
-        }
-    }
-
     fn wants_totals(&self) -> bool {
         self.coverage || self.lcov.is_some() || self.require.is_some()
     }
@@ -154,16 +149,12 @@ impl Args {
 }
 
 fn list(suite: &Suite, output: &mut Output) -> Result {
-    for (kind, name) in suite.tests() {
-        match output.is_json() {
-            true => output.json(&json::Record::Listed { kind, name })?,
-            false => output.line(format!("{kind} {name}"))?,
-        }
+    if output.is_json() {
+        let record = |(kind, name)| json::Record::Listed { kind, name };
+        return suite.tests().try_for_each(|test| output.json(&record(test)));
     }
-    if !output.is_json() {
-        writeln!(output, "\n{}", counted(suite.tests().len(), "test"))?;
-    }
-    Ok(())
+    output.lines(suite.tests().map(|(kind, name)| format!("{kind} {name}")))?;
+    writeln!(output, "\n{}", counted(suite.tests().len(), "test"))
 }
 
 /// Runs the suite, and shows each outcome as it comes.

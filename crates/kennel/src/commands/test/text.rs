@@ -4,7 +4,7 @@ use anstyle::AnsiColor;
 use kennel_testing::{Coverage, FinishedTest, Gap, Part, Report, Suite, Tally, Verdict};
 use kennel_text::{counted, printable};
 
-use super::{Args, PARTS, Totals};
+use super::{Args, Totals};
 use crate::failure::Result;
 use crate::output::Output;
 
@@ -22,7 +22,7 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
         writeln!(output, "\ncoverage: {}", tallies(|part| report.coverage.tally(part)))?;
     }
     let Totals { passed, failed, blessed, removed, filtered_out } = super::totals(&report);
-    let result = if args.is_success(&report) { ok(output) } else { not_ok(output) };
+    let result = ok_or_failed(args.is_success(&report), output);
     let removed = if removed > 0 { format!("{removed} removed; ") } else { String::new() };
     let counts = format!("{passed} passed; {failed} failed; {blessed} blessed; {removed}");
     let end =
@@ -31,12 +31,9 @@ pub(super) fn run(suite: &Suite, args: &Args, output: &mut Output) -> Result<Rep
     Ok(report)
 }
 
-fn ok(output: &Output) -> String {
-    output.paint(AnsiColor::Green.on_default(), "ok")
-}
-
-fn not_ok(output: &Output) -> String {
-    output.paint(AnsiColor::Red.on_default(), "FAILED")
+fn ok_or_failed(is_ok: bool, output: &Output) -> String {
+    let (color, word) = if is_ok { (AnsiColor::Green, "ok") } else { (AnsiColor::Red, "FAILED") };
+    output.paint(color.on_default(), word)
 }
 
 fn title(outcome: &FinishedTest) -> String {
@@ -45,11 +42,11 @@ fn title(outcome: &FinishedTest) -> String {
 
 fn outcome(outcome: &FinishedTest, output: &mut Output) -> Result {
     let verdict = match outcome.verdict {
-        Verdict::Passed => ok(output),
+        Verdict::Passed => ok_or_failed(true, output),
         Verdict::Blessed | Verdict::Removed => {
             output.paint(AnsiColor::Yellow.on_default(), <&str>::from(&outcome.verdict))
         }
-        Verdict::Failed(_) => not_ok(output),
+        Verdict::Failed(_) => ok_or_failed(false, output),
     };
     writeln!(output, "test {} ... {verdict}", title(outcome))?;
     output.lines(outcome.notes.iter().map(|note| format!("    {note}")))
@@ -88,5 +85,5 @@ fn tallies(tally: impl Fn(Part) -> Tally) -> String {
         let Tally { reached, total } = tally(part);
         format!("{reached} of {}", counted(total, &part.to_string()))
     };
-    PARTS.map(show).join(", ")
+    [Part::State, Part::Pattern, Part::Arc].map(show).join(", ")
 }
