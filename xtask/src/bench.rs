@@ -14,29 +14,31 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use self::measure::Kennel;
+use self::workload::write_log;
 use crate::shell;
 
 const EVENTS: u64 = 5_000_000;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Group {
-    Replay,
-    Memory,
-    Check,
-    Odds,
-    Dog,
-    Match,
-    Shapes,
-    Clock,
-    Step,
-    Lsp,
-    Crowd,
-    Learning,
-    Peers,
-    Playroom,
-}
+type Measure = fn(&Kennel) -> Result<()>;
 
-pub fn run(groups: &[Group], binary: Option<&Path>) -> Result<()> {
+pub const GROUPS: [(&str, Measure); 14] = [
+    ("replay", replay),
+    ("memory", memory),
+    ("check", check),
+    ("odds", odds),
+    ("dog", dog),
+    ("match", matching::run),
+    ("shapes", shapes::run),
+    ("clock", |kennel| clock::run(&kennel.binary)),
+    ("step", step::run),
+    ("lsp", lsp::run),
+    ("crowd", |_| run_example("crowd")),
+    ("learning", |_| run_example("learning -- docs/learning.svg")),
+    ("peers", peers::run),
+    ("playroom", |_| crate::playroom::measure()),
+];
+
+pub fn run(groups: &[String], binary: Option<&Path>) -> Result<()> {
     let folder = shell::target().join("bench");
     std::fs::create_dir_all(&folder)?;
     let binary = match binary {
@@ -50,27 +52,12 @@ pub fn run(groups: &[Group], binary: Option<&Path>) -> Result<()> {
     for (states, handled) in [(1_000, 8), (10_000, 4), (100_000, 4)] {
         workload::write_dump(&kennel.folder.join(format!("b_{states}")), states, handled)?;
     }
-    let all = <Group as clap::ValueEnum>::value_variants();
-    all.iter().filter(|group| groups.is_empty() || groups.contains(group)).try_for_each(|group| {
-        match group {
-            Group::Replay => replay(&kennel),
-            Group::Memory => memory(&kennel),
-            Group::Check => check(&kennel),
-            Group::Odds => odds(&kennel),
-            Group::Dog => dog(&kennel),
-            Group::Match => matching::run(&kennel),
-            Group::Shapes => shapes::run(&kennel),
-            Group::Clock => clock::run(&kennel.binary),
-            Group::Crowd => shell::run(&mut shell::cargo("run --quiet --release --example crowd")),
-            Group::Learning => shell::run(&mut shell::cargo(
-                "run --quiet --release --example learning -- docs/learning.svg",
-            )),
-            Group::Peers => peers::run(&kennel),
-            Group::Step => step::run(&kennel),
-            Group::Lsp => lsp::run(&kennel),
-            Group::Playroom => crate::playroom::measure(),
-        }
-    })
+    let is_chosen = |name| groups.is_empty() || groups.iter().any(|group| group == name);
+    GROUPS.iter().filter(|(name, _)| is_chosen(name)).try_for_each(|(_, measure)| measure(&kennel))
+}
+
+fn run_example(arguments: &str) -> Result<()> {
+    shell::run(&mut shell::cargo(&format!("run --quiet --release --example {arguments}")))
 }
 
 fn report(what: &str, figure: String) {
@@ -88,10 +75,6 @@ fn latency(times: Vec<f64>, decimals: usize) -> String {
     format!("median {:.decimals$} ms, worst {worst:.1} ms", median(times))
 }
 
-fn write_log(path: &Path, events: u64) -> Result<()> {
-    workload::write_log(std::fs::File::create(path)?, events)
-}
-
 fn replay(kennel: &Kennel) -> Result<()> {
     write_log(&kennel.folder.join("long.log"), EVENTS)?;
     let replay = "replay long.log --behavior b_1000 --format json";
@@ -106,11 +89,10 @@ fn replay(kennel: &Kennel) -> Result<()> {
         format!("{trace:.3} s, {:.2}x the time", trace / summary),
     );
 
-    let create = |name| std::fs::File::create(kennel.folder.join(name));
     let csv = |tick, event: &str| format!("{}.{},{event}", tick / 10, tick % 10);
-    workload::write_rows(create("long.csv")?, EVENTS, "seconds,event\n", csv)?;
+    workload::write_rows(&kennel.folder.join("long.csv"), EVENTS, "seconds,event\n", csv)?;
     let json = |tick, event: &str| format!(r#"{{"tick": {tick}, "event": "{event}"}}"#);
-    workload::write_rows(create("long.jsonl")?, EVENTS, "", json)?;
+    workload::write_rows(&kennel.folder.join("long.jsonl"), EVENTS, "", json)?;
     for format in ["csv", "jsonl"] {
         let [time] =
             kennel.seconds([&format!("replay long.{format} --behavior b_1000 --summary")], 5)?;
@@ -125,11 +107,8 @@ fn replay(kennel: &Kennel) -> Result<()> {
 fn memory(kennel: &Kennel) -> Result<()> {
     for events in [EVENTS, 10 * EVENTS] {
         write_log(&kennel.folder.join("sized.log"), events)?;
-        let (seconds, peak) = kennel.watch("replay sized.log --behavior b_1000 --summary")?;
-        report(
-            &format!("replay --summary, {} million events", events / 1_000_000),
-            format!("{seconds:.2} s, {peak}"),
-        );
+        let cost = kennel.cost("replay sized.log --behavior b_1000 --summary")?;
+        report(&format!("replay --summary, {} million events", events / 1_000_000), cost);
     }
     Ok(std::fs::remove_file(kennel.folder.join("sized.log"))?)
 }

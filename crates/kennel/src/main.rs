@@ -21,10 +21,9 @@ mod start_args;
 mod study;
 mod trace;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 
 fn main() -> ExitCode {
     // On Windows the shell leaves wildcards to the program.
@@ -32,8 +31,8 @@ fn main() -> ExitCode {
     logging::start(cli.verbose);
     kennel_pack::disk::track_uses();
     let mut output = output::Output::new(cli.format);
-    let result = cli.command.run(cli::Cli::command, &mut output);
+    let result = cli.command.run(&mut output);
     // Whatever was produced before a failure comes before its message.
-    let flushed = output.flush().map_err(Into::into);
+    let flushed = output.flush();
     result.and(flushed).map_or_else(output::report_failure, |()| ExitCode::SUCCESS)
 }

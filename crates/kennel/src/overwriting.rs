@@ -30,7 +30,7 @@ static RESERVED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A file that this command is going to write.
 pub(crate) struct Destination {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     real: PathBuf,
     kind: OutputKind,
 }
@@ -57,10 +57,6 @@ impl Destination {
     /// As [`reserve`](Self::reserve), for a flag that may not have been given.
     pub(crate) fn reserve_if(path: Option<&Path>, kind: OutputKind) -> Result<Option<Self>> {
         path.map(|path| Self::reserve(path, kind)).transpose()
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     /// Writes the whole file, atomically.
@@ -132,7 +128,7 @@ pub(crate) fn keep_backup(path: &Path) -> Result {
 }
 
 pub(crate) fn note_backup(path: &Path, kept: &Path) {
-    output::note(format!("note: the earlier {} is kept as {}", path.display(), kept.display()));
+    output::note(format!("the earlier {} is kept as {}", path.display(), kept.display()));
 }
 
 /// Whether a path means standard output: `-`, or a name such as `/dev/stdout`.

@@ -4,14 +4,11 @@ mod actions;
 mod closing;
 mod columns;
 
-use std::io::Write;
-
 use kennel_dog::{
     Dog, EndRecord, JsonTrace, Options, Repertoire, SampleRecord, StartRecord, Summary,
-    is_bookkeeping,
 };
-pub(crate) use kennel_dog::{StepText, Tone, line_without_bookkeeping};
 use kennel_ir::{Step, StepKind, TimedEvent};
+use kennel_text::{joined, printable};
 
 pub(crate) use self::actions::ActionTable;
 use self::columns::Columns;
@@ -27,10 +24,12 @@ const CHUNK: usize = 1 << 16;
 pub(crate) struct TraceArgs {
     /// Show the built-in files' bookkeeping in the text trace: ACT_ON, CARRY_ON, timers restarted
     #[arg(long)]
-    bookkeeping: bool,
+    pub(crate) bookkeeping: bool,
 }
 
 /// Gathers the records of a run. Observing cannot fail; [`drain`](Self::drain) writes them out.
+/// The default has only its end.
+#[derive(Default)]
 pub(crate) struct Trace {
     pub(crate) summary: Summary,
     pub(crate) actions: Option<Box<ActionTable>>,
@@ -38,9 +37,11 @@ pub(crate) struct Trace {
     pending: Vec<u8>,
 }
 
+#[derive(Default)]
 enum TraceFormat {
     Text(Columns),
     Json(JsonTrace),
+    #[default]
     SummaryOnly,
 }
 
@@ -49,57 +50,27 @@ pub(crate) fn notes(dog: &Dog, summary: &Summary) -> Vec<String> {
     [kennel_dog::unbound_advice(dog), kennel_dog::advice(dog, summary)].concat()
 }
 
-fn json_line(record: &impl serde::Serialize) -> String {
-    serde_json::to_string(record).expect("a record fits JSON") + "\n"
-}
-
 impl Trace {
     /// A trace that begins with its heading, or its `start` record.
     pub(crate) fn start(
         dog: &Dog,
         options: &Options,
         tick_zero: Option<String>,
+        shown: TraceArgs,
         output: &Output,
     ) -> Self {
-        let (format, heading) = if output.is_json() {
+        let mut trace = Self::default();
+        if output.is_json() {
             let mut start = StartRecord::of(dog, options);
             start.tick_zero = tick_zero;
-            (TraceFormat::Json(JsonTrace::default()), json_line(&start))
+            trace.add(&start);
+            trace.format = TraceFormat::Json(JsonTrace::default());
         } else {
-            let columns = Columns::new(dog.repertoire(), output.has_color());
-            let heading = columns.heading(dog, tick_zero);
-            (TraceFormat::Text(columns), heading)
-        };
-        Self { summary: Summary::default(), actions: None, format, pending: heading.into_bytes() }
-    }
-
-    /// The same trace, showing only as much as was asked for.
-    pub(crate) fn showing(mut self, asked: TraceArgs) -> Self {
-        if let TraceFormat::Text(columns) = &mut self.format {
-            columns.has_bookkeeping = asked.bookkeeping;
+            let columns = Columns::new(dog.repertoire(), output.has_color, shown.bookkeeping);
+            trace.pending = columns.heading(dog, tick_zero).into_bytes();
+            trace.format = TraceFormat::Text(columns);
         }
-        self
-    }
-
-    /// Whether a step is bookkeeping that was not asked for.
-    pub(crate) fn hides(&self, step: &Step, repertoire: &Repertoire) -> bool {
-        matches!(&self.format, TraceFormat::Text(columns) if !columns.has_bookkeeping)
-            && is_bookkeeping(step, repertoire)
-    }
-
-    /// A trace that has only its end.
-    pub(crate) fn summary_only() -> Self {
-        Self {
-            summary: Summary::default(),
-            actions: None,
-            format: TraceFormat::SummaryOnly,
-            pending: Vec::new(),
-        }
-    }
-
-    /// Leaves out the heading of a trace that has only just started.
-    pub(crate) fn drop_heading(&mut self) {
-        self.pending.clear();
+        trace
     }
 
     pub(crate) fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
@@ -133,7 +104,8 @@ impl Trace {
 
     /// Adds a record that is no step to a JSON trace.
     pub(crate) fn add(&mut self, record: &impl serde::Serialize) {
-        self.pending.extend_from_slice(json_line(record).as_bytes());
+        serde_json::to_writer(&mut self.pending, record).expect("a record fits JSON");
+        self.pending.push(b'\n');
     }
 
     /// Adds the dog's gauges as they are now.
@@ -141,18 +113,14 @@ impl Trace {
         if is_json {
             return self.add(&SampleRecord::of(dog));
         }
-        let gauges = dog
-            .engine()
-            .numbers()
-            .filter(|(number, _)| number.is_gauge())
-            .map(|(gauge, points)| format!("{} {points}", gauge.name));
-        let remark = format!("sample: {}", Vec::from_iter(gauges).join(", "));
-        match &self.format {
-            TraceFormat::Text(columns) => columns.remark(dog.now(), &remark, &mut self.pending),
-            _ => self.pending.extend(
-                format!("{:>7}  {}\n", dog.now().0, kennel_text::printable(&remark)).bytes(),
-            ),
-        }
+        let gauges = dog.engine().numbers().filter(|(number, _)| number.is_gauge());
+        let gauges = joined(gauges.map(|(gauge, points)| format!("{} {points}", gauge.name)));
+        let remark = format!("sample: {}", printable(&gauges));
+        let line = match &self.format {
+            TraceFormat::Text(columns) => columns.remark(dog.now(), &remark),
+            _ => format!("{:>7}  {remark}", dog.now().0),
+        };
+        self.pending.extend((line + "\n").bytes());
     }
 
     /// Writes out what has been gathered, if that is much.
@@ -165,7 +133,7 @@ impl Trace {
     pub(crate) fn flush(&mut self, output: &mut Output) -> Result {
         let written = output.write_all(&self.pending).and_then(|()| output.flush());
         self.pending.clear();
-        Ok(written?)
+        written
     }
 
     /// Hands over all that has been gathered, for the caller to write.
@@ -176,9 +144,7 @@ impl Trace {
     /// Writes the closing summary, or the `end` record.
     pub(crate) fn end(mut self, dog: &Dog, output: &mut Output) -> Result {
         self.flush(output)?;
-        for note in notes(dog, &self.summary) {
-            output::note(format_args!("note: {note}"));
-        }
+        notes(dog, &self.summary).iter().for_each(output::note);
         if output.is_json() {
             return output.json(&EndRecord::of(dog, &self.summary));
         }

@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_analysis::odds::Mix;
@@ -8,6 +7,7 @@ use kennel_text::Diagnostic;
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
+use crate::files::display_name;
 use crate::model_args::{ModelArgs, no_such_state};
 use crate::output::{self, Output};
 use crate::overwriting::{Destination, OutputKind};
@@ -78,16 +78,16 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     match args.output.as_ref().filter(|path| *path != "-") {
         Some(path) => Destination::reserve(path, kind)?.write(text.as_bytes()),
         None if output.is_json() => output.json(&Exported { to: args.to, text }),
-        None => Ok(output.write_all(text.as_bytes())?),
+        None => output.write_all(text.as_bytes()),
     }
 }
 
 fn draw(args: &Args, write: fn(&Graph) -> Result<String>) -> Result<String> {
-    let dump = args.model.dump.load(&args.file)?;
-    let graph = Graph::new(&dump.table);
+    let table = args.model.dump.load(&args.file)?;
+    let graph = Graph::new(&table);
     let Some(state) = args.around else { return write(&graph) };
-    let part = dump.table.id_of(state).and_then(|id| graph.around(id, args.depth));
-    write(&part.ok_or_else(|| no_such_state(state, &dump.table, &dump.source))?)
+    let part = table.id_of(state).and_then(|id| graph.around(id, args.depth));
+    write(&part.ok_or_else(|| no_such_state(state, &table, &display_name(&args.file)))?)
 }
 
 fn mermaid(graph: &Graph) -> Result<String> {
@@ -100,7 +100,7 @@ fn mermaid(graph: &Graph) -> Result<String> {
         if count > limit {
             let message =
                 format!("Mermaid usually draws up to {limit} {what}, and this has {count}");
-            output::report(&Diagnostic::warning(message).hint(AROUND_HINT).into());
+            output::report_one(Diagnostic::warning(message).hint(AROUND_HINT));
         }
     }
     Ok(text)
@@ -117,7 +117,7 @@ fn prism(args: &Args) -> Result<String> {
     }
     let model = args.model.load(&args.file, None)?;
     let mix = args.mix.clone().unwrap_or_else(|| {
-        output::note("note: without --mix, each event that the file waits for is equally likely");
+        output::note("without --mix, each event that the file waits for is equally likely");
         Mix::even(model.repertoire().setup().program())
     });
     Ok(export::prism(&model.chain(&mix)?))

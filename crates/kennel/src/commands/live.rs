@@ -1,6 +1,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use crossbeam_channel::Receiver;
 use kennel_dog::Dog;
 use kennel_eventlog::LineReader;
 use kennel_ir::Tick;
@@ -9,11 +10,11 @@ use crate::failure::{Failure, Result};
 use crate::live::sensors::Sensors;
 use crate::live::{
     HostPipe, Printer, Recorder, Screen, Session, SessionFiles, Speed, Stop, Stream, SystemClock,
-    View, sensors, start_date,
+    View, lines, screen, sensors, start_date,
 };
 use crate::log_args::LogArgs;
 use crate::output::{self, Format, Output};
-use crate::run_args::RunArgs;
+use crate::run_args::{self, RunArgs};
 use crate::trace::{Trace, TraceArgs};
 
 /// Run a dog in real time: on a screen with keys, or as a brain between two pipes
@@ -80,7 +81,8 @@ enum Calendar {
 }
 
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
-    if args.subject.named.behavior.as_ref().is_some_and(|path| path == "-") {
+    let spec = args.subject.spec();
+    if spec.behavior.as_ref().is_some_and(|path| path == "-") {
         let hint = "`live` reads its events there, so name the behavior file";
         return Err(Failure::call("the behavior cannot come from standard input", hint));
     }
@@ -95,23 +97,20 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let reading = LogArgs::for_names(&args.map, args.only_mapped).options()?;
     let reading = kennel_session::read_flag_files(&crate::files::CommandFiles, &reading)?;
     let lock = args.subject.lock(args.save)?;
-    let mut dog = args.subject.load()?;
-    let by_default = has_screen(output) && args.subject.named.dog.is_some();
+    let mut dog = run_args::load(&spec)?;
+    let by_default = has_screen(output) && spec.dog.is_some();
     let has_calendar = args.calendar.map_or(by_default, |asked| asked == Calendar::On);
     let date = has_calendar.then(|| start_date(&dog));
-    dog.resume(args.subject.named.after, date.as_ref())?;
-    let recorder =
-        args.record.as_ref().map(|log| Recorder::create(log, args.subject.spec(), args.save));
-    let mut files = SessionFiles { recorder: recorder.transpose()?, lock, has_calendar };
-    if let Some((recorder, date)) = files.recorder.as_mut().zip(date.as_ref()) {
-        recorder.write_start(date)?;
-    }
+    dog.resume(spec.after, date.as_ref())?;
+    let record = |log| Recorder::create(log, spec.clone(), args.save, date.as_ref());
+    let recorder = args.record.as_deref().map(record).transpose()?;
+    let files = SessionFiles { recorder, lock, has_calendar };
 
     let stop = Stop::on_signals()?;
     let (printer, queue) = Printer::start(io::stdout(), stop.clone());
     if has_screen(output) {
-        let screen = Screen::open(queue, &files, output.has_color())?;
-        return play(&args, dog, files, screen, (stop, printer), output);
+        let screen = Screen::open(queue, &files, output.has_color)?;
+        return play(&args, dog, files, screen, screen::listen(), (stop, printer), output);
     }
     let sensors = Sensors {
         reader: LineReader::new(&dog.repertoire().reading(reading))?,
@@ -121,16 +120,19 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     };
     let tick_zero =
         date.map(|date| date.timestamp().display_with_offset(date.offset()).to_string());
-    let trace = Trace::start(&dog, &args.subject.options(), tick_zero, output).showing(args.trace);
+    let trace = Trace::start(&dog, &spec.options, tick_zero, args.trace, output);
     if is_hosted {
-        let pipe = HostPipe::new(io::stdin(), sensors, trace, queue);
-        return play(&args, dog, files, pipe, (stop, printer), output);
+        let pipe = HostPipe::new(sensors, trace, queue);
+        let lines = lines::listen(io::stdin(), Some);
+        return play(&args, dog, files, pipe, lines, (stop, printer), output);
     }
     if io::stdin().is_terminal() {
-        output::note("Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.");
+        output::inform(
+            "Type events, one a line, such as PAT or BALL size=320. Ctrl-C ends the run.",
+        );
     }
-    let stream = Stream::new(sensors::listen(io::stdin(), sensors), trace, queue);
-    play(&args, dog, files, stream, (stop, printer), output)
+    let events = sensors::listen(io::stdin(), sensors);
+    play(&args, dog, files, Stream { trace, queue }, events, (stop, printer), output)
 }
 
 fn has_screen(output: &Output) -> bool {
@@ -138,20 +140,24 @@ fn has_screen(output: &Output) -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal() && !output.is_json() && !is_dumb
 }
 
-fn play(
+fn play<V: View>(
     args: &Args,
     mut dog: Dog,
     files: SessionFiles,
-    mut view: impl View,
+    mut view: V,
+    inputs: Receiver<V::Input>,
     (stop, printer): (Stop, Printer),
     output: &mut Output,
 ) -> Result {
-    let (speed, had_terminal) =
-        (args.speed.unwrap_or(Speed::REAL_TIME), io::stdout().is_terminal());
-    let ran = Session::new(&mut view, &stop, files, &SystemClock, speed, args.until).run(&mut dog);
+    let speed = args.speed.unwrap_or(Speed::REAL_TIME);
+    let had_terminal = io::stdout().is_terminal();
+    let session = Session::new(&mut view, &stop, files, &SystemClock, speed, args.until);
+    let ran = session.run(&mut dog, inputs);
     // The files are safe by now. All that follows may have to wait for whoever reads the output.
     stop.exit_soon_after(ran.is_ok());
-    let trace = view.close();
+    let trace = std::mem::take(view.trace());
+    // The printer ends when the view gives up its queue.
+    drop(view);
     let printed = printer.finish();
     ran?;
     // A terminal that has hung up is a reader that has left.

@@ -1,7 +1,6 @@
 mod figures;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::PathBuf;
 
 use kennel_analysis::odds::{Forecast, Mix, Reach};
@@ -133,14 +132,14 @@ fn under_mix(args: &Args, model: &Model, mix: &Mix, output: &mut Output) -> Resu
         write_reach(state, args.within, reach, output)?;
     }
     figures::write(["state", "long-run share of steps"], &states, percent, output)?;
-    figures::write_more(["action", "long-run share of steps"], &actions, percent, output)
+    figures::write_actions("long-run share of steps", &actions, percent, output)
 }
 
 /// The figures are exact only if these conditions never come true.
 fn note_unbound(model: &Model, how_long: &str, conditions: &BTreeSet<EventName>) {
     if !conditions.is_empty() {
         let wait = kennel_dog::unbound_wait(conditions, None);
-        output::note(format!("note: {} {how_long} {wait}", model.table().name));
+        output::note(format!("{} {how_long} {wait}", model.table().name));
     }
 }
 
@@ -161,7 +160,7 @@ fn write_reach(state: StateName, within: Option<u64>, reach: Reach, output: &mut
         Some(_) => "more than 1e308".to_owned(),
         None => "none, since it may never get there".to_owned(),
     };
-    Ok(writeln!(output, "expected steps: {steps}\n")?)
+    writeln!(output, "expected steps: {steps}\n")
 }
 
 fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
@@ -199,5 +198,5 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     }
     let heading = format!("chance at {}", end.clock());
     figures::write(["final state", &heading], &states, percent, output)?;
-    figures::write_more(["action", "expected count"], &actions, significant, output)
+    figures::write_actions("expected count", &actions, significant, output)
 }

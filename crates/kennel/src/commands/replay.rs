@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
@@ -87,9 +86,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         output.outlive_reader();
     }
     let mut trace = match args.summary {
-        true => Trace::summary_only(),
+        true => Trace::default(),
         false => {
-            Trace::start(&dog, &args.subject.options(), log.tick_zero(), output).showing(args.trace)
+            Trace::start(&dog, &args.subject.spec().options, log.tick_zero(), args.trace, output)
         }
     };
     dog.set_brief(actions.is_none() && (args.summary || dog.pack().is_none()));
@@ -195,7 +194,7 @@ fn writable_words(dog: &Dog) -> Vec<(EventName, &[Weight])> {
     });
     for (word, _) in others {
         let warning = format!("a behavior file cannot hold the weights of {word}");
-        output::report(&Diagnostic::warning(warning).hint("a dog file can").into());
+        output::report_one(Diagnostic::warning(warning).hint("a dog file can"));
     }
     words
 }
@@ -223,7 +222,7 @@ pub(super) fn write_learned(
         let text = repertoire.learned_text(file, weights, &words)?;
         let path = match is_whole {
             true => dumps::place_of(table.name.name(), path, &present),
-            false if path == "-" => return Ok(output.write_all(text.as_bytes())?),
+            false if path == "-" => return output.write_all(text.as_bytes()),
             false => path.to_owned(),
         };
         let bytes = dumps::encode(repertoire.source(file), &text);

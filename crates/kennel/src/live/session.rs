@@ -8,13 +8,12 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, never, select_biased};
 use kennel_dog::{Dog, Input, Repertoire};
-use kennel_ir::{Event, Step, Tick};
+use kennel_ir::{Event, Step, Tick, TimedEvent};
 use kennel_session::Host;
 use kennel_text::Diagnostic;
 
 use super::clock::Clock;
-use super::files::{SAVE_EVERY, SessionFiles};
-use super::{Speed, Stop, TickClock};
+use super::{Recorder, SessionFiles, Speed, Stop, TickClock};
 use crate::failure::Result;
 use crate::output;
 use crate::trace::Trace;
@@ -28,31 +27,32 @@ pub(super) const WAITING_INPUTS: usize = 1024;
 /// The most that is played between two looks at the channels, whatever the speed.
 const LONGEST_LEAP: Tick = Tick::HOUR;
 
-/// The outside of a session: where its input comes from, and how the run is shown.
+const SAVE_EVERY: Duration = Duration::from_secs(60);
+
+/// The outside of a session: what its input means, and how the run is shown.
 pub(crate) trait View {
     type Input;
 
     /// Whether time passes only when it asks to [wait](Request::Wait).
     const KEEPS_TIME: bool = false;
 
-    fn inputs(&self) -> Receiver<Self::Input>;
-
     fn interpret(&mut self, input: Self::Input, scene: &Scene) -> Option<Request>;
 
     /// Is told of each input that it is dealt with, and why if it was refused.
     fn answer(&mut self, _refusal: Option<Diagnostic>, _dog: &Dog) {}
 
-    fn observe(&mut self, step: &Step, repertoire: &Repertoire);
+    fn trace(&mut self) -> &mut Trace;
+
+    fn observe(&mut self, step: &Step, repertoire: &Repertoire) {
+        self.trace().observe(step, repertoire);
+    }
 
     /// Shows what it has observed, and says whether it has room for more. Until it does, the dog waits.
     fn show(&mut self, scene: &Scene) -> Result<bool>;
 
     fn warn(&mut self, warning: Diagnostic) {
-        output::report(&warning.into());
+        output::report_one(warning);
     }
-
-    /// Gives up the output, and returns the trace for its end to be written.
-    fn close(self) -> Trace;
 }
 
 /// What an input means.
@@ -105,7 +105,7 @@ impl<V: View> Host for Session<'_, V> {
 
     fn record(&mut self, tick: Tick, event: &Event) {
         if let (Some(recorder), Ok(())) = (&mut self.files.recorder, &self.written) {
-            self.written = recorder.write(tick, event.clone());
+            self.written = recorder.line(TimedEvent { tick, event: event.clone() });
         }
     }
 }
@@ -129,13 +129,12 @@ impl<'a, V: View> Session<'a, V> {
 
     /// Runs to the end. The dog is saved and the log closed even after a failure, since time that was
     /// spent with a live dog cannot be played again.
-    pub(crate) fn run(mut self, dog: &mut Dog) -> Result {
-        let played = self.play(dog);
+    pub(crate) fn run(mut self, dog: &mut Dog, inputs: Receiver<V::Input>) -> Result {
+        let played = self.play(dog, inputs);
         self.files.close(dog).and(self.written).and(played)
     }
 
-    fn play(&mut self, dog: &mut Dog) -> Result {
-        let mut inputs = self.view.inputs();
+    fn play(&mut self, dog: &mut Dog, mut inputs: Receiver<V::Input>) -> Result {
         self.run_to(dog, Tick::ZERO);
         while self.written.is_ok() {
             self.show(dog)?;
@@ -207,8 +206,15 @@ impl<'a, V: View> Session<'a, V> {
     /// Keeps the files up to date, and waits until the view has room for more.
     fn show(&mut self, dog: &Dog) -> Result {
         loop {
-            let warning = self.files.keep(dog, self.clock.now(), &mut self.next_save)?;
-            warning.into_iter().for_each(|warning| self.view.warn(warning));
+            // First, so that whatever was seen is in the log even after a kill.
+            self.files.recorder.as_mut().map_or(Ok(()), Recorder::flush)?;
+            if self.clock.now() >= self.next_save {
+                self.next_save = self.clock.now() + SAVE_EVERY;
+                if let Err(error) = self.files.save(dog) {
+                    let hint = "the dog runs on, and kennel tries again in a minute";
+                    self.view.warn(Diagnostic::warning(error.to_string()).hint(hint));
+                }
+            }
             let scene = self.scene(dog);
             if self.view.show(&scene)? || self.stop.is_given() {
                 return Ok(());

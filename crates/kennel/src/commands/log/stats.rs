@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::io::Write;
 
 use kennel_eventlog::{Reading, Stats, limits};
 use kennel_ir::Tick;
@@ -9,13 +8,14 @@ use unicode_width::UnicodeWidthStr;
 use super::convert::date_of;
 use super::{Logs, for_each_batch};
 use crate::failure::Result;
+use crate::grid::padded;
 use crate::output::Output;
 
 /// Say what logs hold, and how they were understood
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(after_help = "Example:\n  kennel log stats kitchen.csv --time-unit s")]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     logs: Logs,
 }
@@ -97,10 +97,9 @@ fn write_section(output: &mut Output, title: &str, rows: &[(&str, String)]) -> R
     let width = rows.iter().map(|(label, _)| label.width()).max().unwrap_or(0).clamp(12, 48);
     output.heading(title)?;
     for (label, value) in rows.iter().filter(|(_, value)| !value.is_empty()) {
-        let padding = " ".repeat(width.saturating_sub(label.width()));
-        output.line(format!("  {label}{padding} {value}"))?;
+        output.line(format!("  {} {value}", padded(label, width)))?;
     }
-    Ok(writeln!(output)?)
+    writeln!(output)
 }
 
 fn write_counts(output: &mut Output, stats: &Stats) -> Result {
@@ -108,9 +107,9 @@ fn write_counts(output: &mut Output, stats: &Stats) -> Result {
     let name_width = events.iter().map(|(name, _)| name.name().width()).max().unwrap_or(0);
     let count_width = stats.events.to_string().len();
     for (name, event) in events {
-        let padding = " ".repeat(name_width - name.name().width());
+        let name = padded(name.name(), name_width);
         let fields: Vec<_> = event.fields.iter().map(|field| field.name()).collect();
-        let row = format!("  {name}{padding}  {:count_width$}  {}", event.count, fields.join(" "));
+        let row = format!("  {name}  {:count_width$}  {}", event.count, fields.join(" "));
         output.line(row.trim_end())?;
     }
     Ok(())

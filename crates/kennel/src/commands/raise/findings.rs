@@ -1,7 +1,5 @@
 //! `raise --for`: what dogs did with their time.
 
-use std::io::Write;
-
 use kennel_ir::Tick;
 use kennel_raise::{Findings, Owner, Upbringing};
 use kennel_report::Page;
@@ -10,8 +8,7 @@ use serde::Serialize;
 
 use super::Args;
 use crate::failure::Result;
-use crate::figures::first_of;
-use crate::figures::{largest_first, percent};
+use crate::figures::{first_of, largest_first, percent};
 use crate::grid;
 use crate::output::Output;
 use crate::overwriting::Destination;
@@ -76,7 +73,7 @@ fn write(findings: &Findings, how: &str, output: &mut Output) -> Result {
         .map(|(gauge, share)| (format!("{gauge} at {} for", findings.pinned_at[gauge]), share));
     writeln!(output, "\nActions: {}", printable(&largest(&findings.actions)))?;
     writeln!(output, "Pinned gauges: {}", printable(&largest(pinned)))?;
-    Ok(writeln!(output, "Longest without an action: {}", findings.longest_without_action_ticks)?)
+    writeln!(output, "Longest without an action: {}", findings.longest_without_action_ticks)
 }
 
 /// `beg 95%, idle 5%`
