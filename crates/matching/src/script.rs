@@ -1,6 +1,6 @@
 //! One run, written down so that the debugger and scenarios can repeat it.
 
-use kennel_dog::{Assignment, Dog, Input};
+use kennel_dog::{Dog, Input};
 use kennel_ir::{Action, Step, StepKind, Tables, Tick, Transition};
 use kennel_session::Move;
 
@@ -66,24 +66,12 @@ struct Script {
 
 impl Script {
     fn of(entries: &[Entry], start: Tick, stops_at_last: bool) -> Self {
-        // Lengths wait in a queue, so they can all be given first.
-        let length = |entry: &Entry| match entry {
-            Entry::Input(_, input @ Input::Set(Assignment::Named(..))) => {
-                Some(Move::Apply(input.clone()))
-            }
-            _ => None,
-        };
-        let mut script = Self {
-            moves: entries.iter().filter_map(length).collect(),
-            now: start,
-            is_settled: false,
-        };
-        let is_left = |entry: &&Entry| length(entry).is_none() && !matches!(entry, Entry::Wait(_));
-        let entries = Vec::from_iter(entries.iter().filter(is_left).cloned());
+        let mut script = Self { moves: Vec::new(), now: start, is_settled: false };
+        let entries = Vec::from_iter(entries.iter().filter(|it| !matches!(it, Entry::Wait(_))));
         let mut groups = entries.chunk_by(|_, next| matches!(next, Entry::Move(..))).peekable();
         while let Some(group) = groups.next() {
             let mut input = None;
-            if let Entry::Input(tick, first) = &group[0] {
+            if let Entry::Input(tick, first) = group[0] {
                 script.wait_until(*tick);
                 input = Some(first.clone());
             }

@@ -65,12 +65,14 @@ pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
             _ => {}
         }
     }
-    let given = |drawn: &DrawnLength| {
-        Assignment::named("length", &drawn.ticks.unwrap_or(drawn.range.most).0.to_string())
-    };
-    entries.extend(lengths.0.iter().map(|drawn| set(Tick::ZERO, given(drawn))));
+    // Lengths wait in a queue, so they can all be given first.
+    let given = lengths.0.iter().map(|drawn| {
+        let ticks = drawn.ticks.unwrap_or(drawn.range.most);
+        Move::Apply(Input::Set(Assignment::named("length", &ticks.0.to_string())))
+    });
     // Where timers are free, none has to fire after the last line.
-    Some(script::moves(&entries, Tick::ZERO, if is_by_order { now } else { run.end }))
+    let end = if is_by_order { now } else { run.end };
+    Some(given.chain(script::moves(&entries, Tick::ZERO, end)).collect())
 }
 
 /// The assignment that ends a timer. None ends a sequence that runs beside a whole dog's body.

@@ -382,6 +382,17 @@ fn a_scenario_goes_on_across_a_gap() {
 }
 
 #[test]
+fn a_scenario_moves_a_gauge_where_the_track_was_lost() {
+    let behavior = "if GO and cheer > 52 then play HOP; goto 0\nif GO then play NOD; goto 0";
+    let pet = Pet::new("[mood]\ncheer = { start = 50 }", &[behavior]);
+    let actions = ["NOD", "NOD", "NOD", "NOD", "HOP", "HOP", "HOP", "HOP"];
+    let rows = actions.iter().zip(1..).map(|(name, at)| format!("{at}00 GO\n{at}00 play {name}\n"));
+    let options = Options { slips: Some(0.03), ..Options::default() };
+    let played = pet.repeat(&pet.explain(&String::from_iter(rows), options).explanation.unwrap());
+    assert_eq!(Vec::from_iter(played.iter().map(|(_, action)| action.as_str())), actions);
+}
+
+#[test]
 fn a_weight_is_the_one_that_lessons_start_from_and_are_pulled_back_to() {
     let trick = |first: u32| {
         format!("if WORD(*) then\n [{first}%] play A; stay\n [{}%] play B; stay", 100 - first)
