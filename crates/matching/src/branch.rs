@@ -9,11 +9,17 @@ use std::hash::Hasher;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use kennel_dog::Steering;
-use kennel_ir::Transition;
+use kennel_ir::{Tables, Transition};
 
 /// The probability with which a transition's arc was drawn.
 pub(crate) fn chance(transition: &Transition) -> f64 {
     f64::from(transition.draw.weight.0) / f64::from(transition.draw.total.0.max(1))
+}
+
+/// The arc that a transition took, counted from 0, if it was a choice.
+pub(crate) fn chosen_arc(transition: &Transition, tables: &Tables) -> Option<usize> {
+    let Transition { pattern, arc, draw, .. } = *transition;
+    draw.is_choice().then(|| arc.index() - tables.arc_range(pattern).start)
 }
 
 /// The arcs that a choice could have taken, each with its probability. `steering` has just seen it.

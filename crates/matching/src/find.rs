@@ -15,6 +15,7 @@ use serde::Serialize;
 
 pub use self::route::{Instruction, Route};
 use crate::OnProgress;
+use crate::branch::chosen_arc;
 use crate::progress::Meter;
 use crate::script::{self, Entry};
 
@@ -125,7 +126,6 @@ pub(crate) fn find_target(
         RESTS.into_iter().filter(|_| dog.pack().is_some() && effort == Effort::Full).map(Some);
     for rest in [must_boot.then_some(Tick::ZERO)].into_iter().chain(rests) {
         let (mut rested, mut entries, mut is_there) = (dog.clone(), Vec::new(), false);
-        let mut played = Vec::new();
         rested.force(None);
         while !is_there
             && let Some(end) = rest.map(|rest| dog.now() + rest)
@@ -133,12 +133,14 @@ pub(crate) fn find_target(
         {
             // A sequence goes on with no transition, so it is stopped at each deadline.
             let until = rested.next_deadline().min(end);
-            let moved = script::step(&mut rested, until, &mut played);
-            is_there = target.is_reached(rested.engine(), &played);
-            played.clear();
-            let entry = moved.map(|moved| Entry::Move(rested.now(), moved));
-            let entry = entry.or(is_there.then_some(Entry::Wait(rested.now())));
-            entries.extend(entry.map(|entry| (entry, Vec::new())));
+            let (stepped, tick) = (script::step(&mut rested, until), rested.now());
+            is_there = target.is_reached(rested.engine(), &stepped.played);
+            if stepped.has_moved {
+                let arc = stepped.transition.and_then(|made| chosen_arc(&made, rested.tables()));
+                entries.push(Entry::Move { tick, arc, as_good: Vec::new() });
+            } else if is_there {
+                entries.push(Entry::Wait(tick));
+            }
         }
         finding.longest = finding.longest.max(rested.now() - dog.now());
         let rest_of_way = match is_there {

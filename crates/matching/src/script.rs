@@ -1,59 +1,70 @@
 //! One run, written down so that the debugger and scenarios can repeat it.
 
 use kennel_dog::{Dog, Input};
-use kennel_ir::{Action, Step, StepKind, Tables, Tick, Transition};
+use kennel_ir::{Action, Step, StepKind, Tick, Transition};
 use kennel_session::Move;
 
 /// Something that happened in a run, and its tick.
 #[derive(Clone, Debug)]
 pub(crate) enum Entry {
     Input(Tick, Input),
-    Move(Tick, Moved),
+    /// A transition or an evolution. A choice took `arc`, counted from 0. If a search has compared
+    /// its arcs, `as_good` are all that would have done as well.
+    Move {
+        tick: Tick,
+        arc: Option<usize>,
+        as_good: Vec<usize>,
+    },
     /// Time passes to the end of this tick, with no transition.
     Wait(Tick),
 }
 
 /// What one call of [`Dog::step`] did.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Moved {
-    /// There is none if the dog evolved.
+pub(crate) struct Stepped {
+    /// Whether there was a transition or an evolution.
+    pub(crate) has_moved: bool,
     pub(crate) transition: Option<Transition>,
-    /// The arc that a choice took, counted from 0.
-    pub(crate) arc: Option<usize>,
-}
-
-impl Moved {
-    pub(crate) fn by(transition: Option<Transition>, tables: &Tables) -> Self {
-        let choice = transition.as_ref().filter(|it| it.draw.is_choice());
-        let arc = choice.map(|it| it.arc.index() - tables.arc_range(it.pattern).start);
-        Self { transition, arc }
-    }
+    pub(crate) played: Vec<Action>,
 }
 
 pub(crate) fn transition_of(step: &Step) -> Option<Transition> {
     if let StepKind::Transition(transition) = &step.kind { Some(transition.clone()) } else { None }
 }
 
-/// Runs a dog to just after its next move, if one comes by `until`, and adds all that it plays to `played`.
-pub(crate) fn step(dog: &mut Dog, until: Tick, played: &mut Vec<Action>) -> Option<Moved> {
-    let mut transition = None;
+/// Runs a dog to just after its next move, if one comes by `until`.
+pub(crate) fn step(dog: &mut Dog, until: Tick) -> Stepped {
+    let (mut transition, mut played) = (None, Vec::new());
     let has_moved = dog.step(until, &mut |step, _| {
         played.extend(step.kind.played());
         transition = transition_of(step).or(transition.take());
     });
-    has_moved.then(|| Moved::by(transition, dog.tables()))
+    Stepped { has_moved, transition, played }
 }
 
-/// The moves that take a dog from `start` through these entries to the end of tick `end`.
-pub(crate) fn moves(entries: &[Entry], start: Tick, end: Tick) -> Vec<Move> {
-    let mut script = Script::of(entries, start, false);
-    script.wait_until(end);
+/// The moves that take a dog from `start` through these entries to the end of tick `end`. Without
+/// that, they stop just after the last entry, though more is due in its tick.
+pub(crate) fn moves(entries: &[Entry], start: Tick, end: Option<Tick>) -> Vec<Move> {
+    let mut script = Script { moves: Vec::new(), now: start, is_settled: false };
+    let entries = Vec::from_iter(entries.iter().filter(|entry| !matches!(entry, Entry::Wait(_))));
+    let mut groups = entries.chunk_by(|_, next| matches!(next, Entry::Move { .. })).peekable();
+    while let Some(group) = groups.next() {
+        let mut input = None;
+        if let Entry::Input(tick, first) = group[0] {
+            script.wait_until(*tick);
+            input = Some(first.clone());
+        }
+        let moved = Vec::from_iter(group.iter().filter_map(|entry| match entry {
+            Entry::Move { tick, arc, .. } => Some((*tick, *arc)),
+            Entry::Input(..) | Entry::Wait(_) => None,
+        }));
+        let done = script.force_all(&mut input, &moved);
+        if end.is_none() && groups.peek().is_none() {
+            script.step(&mut input, moved.len() - done);
+        }
+        script.moves.extend(input.map(Move::Apply));
+    }
+    end.into_iter().for_each(|end| script.wait_until(end));
     script.moves
-}
-
-/// The same, to just after the last entry, though more is due in its tick.
-pub(crate) fn moves_to_last(entries: &[Entry], start: Tick) -> Vec<Move> {
-    Script::of(entries, start, true).moves
 }
 
 struct Script {
@@ -65,30 +76,6 @@ struct Script {
 }
 
 impl Script {
-    fn of(entries: &[Entry], start: Tick, stops_at_last: bool) -> Self {
-        let mut script = Self { moves: Vec::new(), now: start, is_settled: false };
-        let entries = Vec::from_iter(entries.iter().filter(|it| !matches!(it, Entry::Wait(_))));
-        let mut groups = entries.chunk_by(|_, next| matches!(next, Entry::Move(..))).peekable();
-        while let Some(group) = groups.next() {
-            let mut input = None;
-            if let Entry::Input(tick, first) = group[0] {
-                script.wait_until(*tick);
-                input = Some(first.clone());
-            }
-            let moved = group.iter().filter_map(|entry| match entry {
-                Entry::Move(tick, moved) => Some((*tick, moved.arc)),
-                Entry::Input(..) | Entry::Wait(_) => None,
-            });
-            let moved = Vec::from_iter(moved);
-            let done = script.force_all(&mut input, &moved);
-            if stops_at_last && groups.peek().is_none() {
-                script.step(&mut input, moved.len() - done);
-            }
-            script.moves.extend(input.map(Move::Apply));
-        }
-        script
-    }
-
     fn step(&mut self, input: &mut Option<Input>, count: usize) {
         self.is_settled &= count == 0;
         self.moves.extend((0..count).map(|_| input.take().map_or(Move::Next, Move::NextAfter)));

@@ -246,10 +246,9 @@ impl Subject {
         for step in steps {
             match *step {
                 StepKind::Transition(ref transition) => {
-                    let Transition { file, event, origin, pattern, arc, draw, .. } = *transition;
+                    let Transition { file, event, origin, .. } = *transition;
                     (moved.transition, self.last) = (Some(transition.clone()), Some((file, event)));
-                    let first_arc = self.dog.tables().arc_range(pattern).start;
-                    moved.arc = draw.is_choice().then(|| arc.index() - first_arc);
+                    moved.arc = branch::chosen_arc(transition, self.dog.tables());
                     let is_its = |timer: &Timer| timer.event() == Some(event);
                     moved.timer = match origin {
                         Origin::Held => Some(Timer::Done),

@@ -8,10 +8,9 @@ use kennel_session::Move;
 use kennel_text::counted;
 use serde::Serialize;
 
-use super::search::Stage;
 use super::{Goal, Target};
 use crate::progress::Meter;
-use crate::script::{self, Entry, Moved};
+use crate::script::{self, Entry, Stepped};
 use crate::{OnProgress, branch};
 
 /// Seeds are tried until about this many moves have been played.
@@ -60,13 +59,13 @@ pub struct Instruction {
 }
 
 impl Route {
-    /// Plays the stages on a copy of the dog, which learns and grows as the search's engine did not.
+    /// Plays the entries on a copy of the dog, which learns and grows as the search's engine did not.
     /// `None` if that leads elsewhere.
-    pub(super) fn new(start: &Dog, target: &Target, stages: &[Stage]) -> Option<Self> {
+    pub(super) fn new(start: &Dog, target: &Target, entries: &[Entry]) -> Option<Self> {
         let (mut dog, mut played) = (start.clone(), Vec::new());
         let (mut steps, mut log) = (Vec::<Instruction>::new(), Vec::new());
-        for (entry, as_good) in stages {
-            let (Entry::Input(tick, _) | Entry::Move(tick, _) | Entry::Wait(tick)) = *entry;
+        for entry in entries {
+            let (Entry::Input(tick, _) | Entry::Move { tick, .. } | Entry::Wait(tick)) = *entry;
             played.clear();
             if tick > dog.now() || steps.is_empty() && !matches!(entry, Entry::Input(..)) {
                 if steps.last().is_none_or(|step| step.event.is_some()) {
@@ -81,10 +80,9 @@ impl Route {
                     steps.last_mut().into_iter().for_each(|step| step.add_actions(&played));
                     // A timer that moves nothing sets no deadline.
                     let mut left_alone = dog.clone();
-                    let deadline =
-                        script::step(&mut left_alone, tick + Tick::MINUTE, &mut Vec::new())
-                            .map(|_| left_alone.now());
-                    steps.push(Instruction::new(tick, Some(event), deadline.map(|it| it - tick)));
+                    let moves_on = script::step(&mut left_alone, tick + Tick::MINUTE).has_moved;
+                    let within = moves_on.then(|| left_alone.now() - tick);
+                    steps.push(Instruction::new(tick, Some(event), within));
                     log.push(TimedEvent { tick, event: event.clone() });
                     dog.receive(event, &mut |_, _| {});
                 }
@@ -93,36 +91,28 @@ impl Route {
                     dog.advance(tick, &mut |step, _| played.extend(step.kind.played()));
                     steps.last_mut()?.add_actions(&played);
                 }
-                Entry::Move(_, Moved { arc, .. }) => {
+                Entry::Move { arc, as_good, .. } => {
                     dog.force(*arc);
-                    let made = script::step(&mut dog, tick, &mut played)?.transition;
-                    let step = steps.last_mut()?;
+                    let stepped = script::step(&mut dog, tick);
+                    let step = steps.last_mut().filter(|_| stepped.has_moved)?;
+                    played = stepped.played;
                     step.add_actions(&played);
-                    made.iter().for_each(|made| step.add_move(&dog, made, as_good));
+                    stepped.transition.iter().for_each(|made| step.add_move(&dog, made, as_good));
                 }
             }
         }
-        let entries = Vec::from_iter(stages.iter().map(|(entry, _)| entry.clone()));
-        let mut moves = script::moves(&entries, start.now(), dog.now());
-        if dog.next_deadline() <= dog.now() {
-            moves = script::moves_to_last(&entries, start.now());
-        }
+        let is_tick_over = dog.next_deadline() > dog.now();
+        let files = dog.tables().files();
         target.is_reached(dog.engine(), &played).then(|| Self {
             probability: steps.iter().map(|step| step.probability).product(),
             steps,
             log,
             end: dog.now(),
-            moves,
-            states: dog
-                .tables()
-                .files()
-                .map(|(file, it)| (it.name, dog.engine().state(file)))
-                .collect(),
-            is_timed_by_chance: dog
-                .steering()
-                .is_some_and(|steering| !steering.drawn_ranges.is_empty()),
+            moves: script::moves(entries, start.now(), is_tick_over.then(|| dog.now())),
+            states: files.map(|(file, table)| (table.name, dog.engine().state(file))).collect(),
+            is_timed_by_chance: dog.steering().is_some_and(|it| !it.drawn_ranges.is_empty()),
             target: target.clone(),
-            transitions: stages.len(),
+            transitions: entries.len(),
         })
     }
 
@@ -147,8 +137,7 @@ impl Route {
             dog.reseed(seed);
             // Makes one move, and says whether there was one and whether the goal was reached.
             let step = |dog: &mut Dog, until| {
-                let mut played = Vec::new();
-                let has_moved = script::step(dog, until, &mut played).is_some();
+                let Stepped { has_moved, played, .. } = script::step(dog, until);
                 (has_moved, self.target.is_reached(dog.engine(), &played))
             };
             let mut was_there = false;

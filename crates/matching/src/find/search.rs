@@ -18,16 +18,13 @@ use super::novelty::Novelty;
 use super::{Effort, Finding, Preference, Target};
 use crate::branch::{self, Key, KeyHasher};
 use crate::progress::Meter;
-use crate::script::{Entry, Moved, transition_of};
+use crate::script::{Entry, transition_of};
 
 /// What a search holds takes at most about this many bytes.
 const MOST_BYTES: usize = 600 << 20;
 const MOST_SITUATIONS: usize = 2_000_000;
 /// A whole dog's situations take far longer to try.
 const MOST_OF_A_WHOLE_DOG: usize = 30_000;
-
-/// An entry, and for a choice, the arcs that would have done as well.
-pub(super) type Stage = (Entry, Vec<usize>);
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
@@ -78,7 +75,7 @@ pub(super) fn search(
     (preference, effort): (Preference, Effort),
     finding: &mut Finding,
     meter: &mut Meter,
-) -> Option<Vec<Stage>> {
+) -> Option<Vec<Entry>> {
     if target.is_reached(dog.engine(), &[]) {
         finding.is_proof = true;
         return Some(Vec::new());
@@ -144,7 +141,7 @@ pub(super) fn search(
     finding.is_proof = is_whole_search && !search.events.is_cut_short && !search.is_full;
     finding.unbound = search.events.unbound.keys().copied().collect();
     finding.binding_to_try = search.events.binding_to_try(dog.vocabulary());
-    goal.map(|goal| search.stages(goal))
+    goal.map(|goal| search.entries(goal))
 }
 
 /// Only one of a range's lengths is tried.
@@ -263,22 +260,21 @@ impl Search<'_> {
         self.waiting.len() * (size_of::<Waiting>() + engine.footprint()) + tables * 3 / 2
     }
 
-    fn stages(&self, goal: u32) -> Vec<Stage> {
+    fn entries(&self, goal: u32) -> Vec<Entry> {
         let link = |place: u32| &self.links[place as usize];
         let links = std::iter::successors(Some(link(goal)), |it| it.before.map(link));
         let origin = self.dog.clock() - self.dog.now();
         // A sequence gets to its next action with no transition.
         let last = link(goal).arcs.is_none().then(|| Entry::Wait(link(goal).tick - origin));
-        let mut stages = Vec::from_iter(last.map(|entry| (entry, Vec::new())));
+        let mut entries = Vec::from_iter(last);
         for Link { tick, event, arcs, .. } in links {
             let tick = *tick - origin;
-            stages.extend(arcs.clone().map(|arcs| {
-                (Entry::Move(tick, Moved { arc: arcs.first().copied(), ..Moved::default() }), arcs)
-            }));
-            stages
-                .extend(event.clone().map(|it| (Entry::Input(tick, Input::Event(it)), Vec::new())));
+            if let Some(as_good) = arcs.clone() {
+                entries.push(Entry::Move { tick, arc: as_good.first().copied(), as_good });
+            }
+            entries.extend(event.clone().map(|event| Entry::Input(tick, Input::Event(event))));
         }
-        stages.reverse();
-        stages
+        entries.reverse();
+        entries
     }
 }

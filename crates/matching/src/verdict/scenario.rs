@@ -7,7 +7,7 @@ use kennel_session::Move;
 
 use crate::lattice::{Fact, Link};
 use crate::length::OpenLength;
-use crate::script::{self, Entry, Moved};
+use crate::script::{self, Entry};
 use crate::subject::{DrawnRange, Ends, OpenTimer};
 use crate::{Study, whereabouts};
 
@@ -59,8 +59,8 @@ pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
                     }
                 }
                 lengths.add(if is_by_order { &[] } else { &moved.ranges }, tick);
-                let made = Moved { transition: moved.transition.clone(), arc: moved.arc };
-                entries.extend(moved.has_moved.then_some(Entry::Move(tick, made)));
+                let made = Entry::Move { tick, arc: moved.arc, as_good: Vec::new() };
+                entries.extend(moved.has_moved.then_some(made));
             }
             _ => {}
         }
@@ -72,7 +72,7 @@ pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
     });
     // Where timers are free, none has to fire after the last line.
     let end = if is_by_order { now } else { run.end };
-    Some(given.chain(script::moves(&entries, Tick::ZERO, end)).collect())
+    Some(given.chain(script::moves(&entries, Tick::ZERO, Some(end))).collect())
 }
 
 /// The assignment that ends a timer. None ends a sequence that runs beside a whole dog's body.
