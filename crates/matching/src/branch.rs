@@ -111,13 +111,4 @@ impl<P: Ord, R> Frontier<P, R> {
     pub fn runs(&self) -> impl Iterator<Item = &R> {
         self.places.values().flat_map(IndexMap::values)
     }
-
-    /// Drops the runs that `keep` declines.
-    pub fn retain(&mut self, mut keep: impl FnMut(&R) -> bool) {
-        self.places.retain(|_, runs| {
-            runs.retain(|_, run| keep(run));
-            !runs.is_empty()
-        });
-        self.runs = self.places.values().map(IndexMap::len).sum();
-    }
 }
