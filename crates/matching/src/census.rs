@@ -43,11 +43,6 @@ struct Counts {
     lists: [BTreeMap<&'static str, usize>; 3],
 }
 
-/// The `system(N)` that a trigger is, if it is one.
-pub(crate) fn condition_of(trigger: Trigger) -> Option<EventName> {
-    trigger.system()
-}
-
 /// Sorts `system(3)` before `system(20)`.
 pub(crate) fn by_number(name: &EventName) -> (usize, &'static str) {
     (name.name().len(), name.name())
@@ -90,7 +85,7 @@ fn count(table: &Table, counts: &mut HashMap<EventName, Counts>) {
     for state in &table.states {
         let triggers = || state.patterns.iter().map(|pattern| pattern.condition.trigger);
         let (distinct, mut seen) = (BTreeSet::from_iter(triggers()), BTreeSet::new());
-        for condition in triggers().filter_map(condition_of) {
+        for condition in triggers().filter_map(Trigger::system) {
             let Counts { count, alone, lists: [files, beside, after] } =
                 counts.entry(condition).or_default();
             *count += 1;

@@ -34,6 +34,7 @@ pub struct Study {
 /// The stimuli of one name.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StimulusKind {
+    pub(crate) name: EventName,
     /// The first of them, by its place among the sheet's events.
     pub(crate) event: u32,
     pub(crate) per_tick: f64,
@@ -127,9 +128,9 @@ fn kinds(sheet: &mut Sheet, dog: &Dog) -> Vec<StimulusKind> {
     counts.sort_by_key(|_, &(_, count)| Reverse(count));
     // A few seconds say little of any rate.
     let watched = sheet.watched_ticks().max(Tick::MINUTE.0 as f64);
-    let kind = |(event, count): (u32, usize)| {
+    let kind = |(name, (event, count)): (EventName, (u32, usize))| {
         let per_tick = (count as f64).max(NEVER_NOTED) / watched;
-        StimulusKind { event, per_tick, is_noted: count > 0 }
+        StimulusKind { name, event, per_tick, is_noted: count > 0 }
     };
-    counts.into_values().map(kind).collect()
+    counts.into_iter().map(kind).collect()
 }

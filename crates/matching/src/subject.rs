@@ -23,7 +23,7 @@ pub(crate) use self::identity::Identity;
 use self::lessons::Lessons;
 pub(crate) use self::lessons::{Draw, total_percent};
 pub(crate) use self::opening::{DrawnRange, Ends};
-pub(crate) use self::premises::{Candidates, Offer, Premises, is_level, reads_ticks, trigger_of};
+pub(crate) use self::premises::{Candidates, Offer, Premises, is_level, is_timer, reads_ticks};
 use self::timers::Countdown;
 pub(crate) use self::timers::{OpenTimer, Timeout, length_of, longest_action, timeout_of};
 use crate::branch;

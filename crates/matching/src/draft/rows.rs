@@ -3,12 +3,10 @@
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use indexmap::{IndexMap, IndexSet};
-use kennel_ir::{EventName, NamePattern, Tick, Trigger};
-use kennel_runtime::Timer;
+use kennel_ir::{EventName, NamePattern, Tick};
 
-use crate::census::condition_of;
 use crate::sheet::Sheet;
-use crate::subject::trigger_of;
+use crate::subject::is_timer;
 
 /// A stimulus must have been answered with an action this often, for that action to be taken as its
 /// answer when it is noted just before it.
@@ -52,13 +50,9 @@ impl Rows {
         for (session, run) in sheet.runs.iter().enumerate() {
             let mut rows = Vec::new();
             for row in run.stimuli.clone() {
-                let (event, trigger) = (sheet.event(row), Trigger::from(sheet.event(row).name));
-                let is_timer = [Timer::Done, Timer::Timeover].map(trigger_of).contains(&trigger);
-                if !event.name.is_order() && !is_timer && condition_of(trigger).is_none() {
-                    rows.push((
-                        sheet.stimuli[row].tick.0,
-                        Sign::Stimulus(stimuli.insert_full(event.name).0),
-                    ));
+                let (name, tick) = (sheet.event(row).name, sheet.stimuli[row].tick);
+                if !name.is_order() && !is_timer(name.into()) && !name.is_system() {
+                    rows.push((tick.0, Sign::Stimulus(stimuli.insert_full(name).0)));
                 }
             }
             let notes = sheet.notes[run.notes.clone()].iter();

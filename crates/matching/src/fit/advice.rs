@@ -2,12 +2,11 @@
 
 use kennel_dog::{Dog, Files, LoadError};
 use kennel_ir::{PatternId, StateName, Trigger};
-use kennel_runtime::Timer;
 
 use super::Meaning;
 use crate::find::{Effort, Target, find_target};
 use crate::progress::Meter;
-use crate::subject::trigger_of;
+use crate::subject::is_timer;
 use crate::text::either;
 use crate::{Instruction, Preference, Study, Timing};
 
@@ -62,11 +61,9 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
             None => format!("Bring the dog to {state}. No way there is known yet."),
         }];
 
-    let allowed = || meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
-    let is_timer =
-        |trigger: &Trigger| [Timer::Done, Timer::Timeover].map(trigger_of).contains(trigger);
-    let events = Vec::from_iter(allowed().filter(|it| !is_timer(it)).map(Trigger::name));
-    let timers = allowed().filter(is_timer).count();
+    let allowed = meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
+    let events = Vec::from_iter(allowed.clone().filter(|&it| !is_timer(it)).map(Trigger::name));
+    let timers = allowed.count() - events.len();
     if timers > 0 {
         let setup = dog.engine().setup();
         let timeout =

@@ -13,12 +13,12 @@ use kennel_runtime::Timer;
 use kennel_text::Diagnostic;
 
 use crate::Study;
-use crate::census::{by_number, condition_of};
+use crate::census::by_number;
 use crate::follow::Followed;
 use crate::lattice::{Fact, Link, Reweighing};
 use crate::model::{Firing, Model};
 use crate::progress::Meter;
-use crate::subject::{Candidates, Offer, Premises, trigger_of};
+use crate::subject::{Candidates, Offer, Premises, is_timer};
 
 /// The data allows a candidate unless the best makes it this many times as likely.
 const DECISIVE_ODDS: f64 = 1000.0;
@@ -87,7 +87,7 @@ impl Meaning {
 /// they may mean besides "never".
 pub(super) fn unknowns(study: &Study) -> Result<(Vec<EventName>, Vec<Trigger>), Diagnostic> {
     let (dog, given) = (study.dog(), &study.spec.options.bindings);
-    let running = dog.repertoire().triggers().into_iter().filter_map(condition_of);
+    let running = dog.repertoire().triggers().into_iter().filter_map(Trigger::system);
     let used = crate::census(dog, given).into_iter().map(|used| used.condition);
     let mut conditions = BTreeSet::from_iter(used.chain(running));
     for binding in dog.pack().map_or(given.clone(), |pack| pack.bindings()) {
@@ -96,14 +96,11 @@ pub(super) fn unknowns(study: &Study) -> Result<(Vec<EventName>, Vec<Trigger>), 
     let mut conditions = Vec::from_iter(conditions);
     conditions.sort_by_key(by_number);
 
-    let timers = TIMERS.map(trigger_of);
-    let noted = study.kinds.iter().filter(|kind| kind.is_noted);
-    let events = noted.map(|kind| Trigger::from(study.sheet.events[kind.event as usize].name));
-    let mut events = Vec::from_iter(
-        events.filter(|&event| !timers.contains(&event) && condition_of(event).is_none()),
-    );
+    let noted = study.kinds.iter().filter(|kind| kind.is_noted && !kind.name.is_system());
+    let mut events = Vec::from_iter(noted.map(|kind| Trigger::from(kind.name)));
+    events.retain(|&event| !is_timer(event));
     events.sort_by_key(|event| event.name());
-    let most = Candidates::BITS as usize - timers.len() - 1;
+    let most = Candidates::BITS as usize - TIMERS.len() - 1;
     if events.len() > most && !conditions.is_empty() {
         let message =
             format!("the logs hold {} different events, and the limit is {most}", events.len());
@@ -111,7 +108,8 @@ pub(super) fn unknowns(study: &Study) -> Result<(Vec<EventName>, Vec<Trigger>), 
             Diagnostic::error(message).hint("--map can drop an event, or give several one name")
         );
     }
-    Ok((conditions, timers.into_iter().chain(events).collect()))
+    let timers = TIMERS.into_iter().filter_map(Timer::event).map(Trigger::from);
+    Ok((conditions, timers.chain(events).collect()))
 }
 
 /// For each condition, the number of a candidate. The one after the last trigger is "never".

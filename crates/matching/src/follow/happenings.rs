@@ -110,8 +110,7 @@ impl Follower<'_, '_> {
         let (study, slip) = (self.study, self.model.observer.imagined);
         let (written, name) = (study.sheet.stimuli[row].name, study.sheet.event(row).name);
         let noted = study.kinds.iter().take_while(|kind| kind.is_noted && slip > 0.0);
-        let others = noted.map(|kind| kind.event);
-        let others = others.filter(|&event| study.sheet.events[event as usize].name != name);
+        let others = noted.filter(|kind| kind.name != name).map(|kind| kind.event);
         let each = slip / others.clone().count().max(1) as f64;
         let ways = [(Some(written), 1.0 - 2.0 * slip), (None, slip)];
         for (event, share) in ways.into_iter().chain(others.map(|event| (Some(event), each))) {

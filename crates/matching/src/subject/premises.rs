@@ -8,7 +8,6 @@ use kennel_ir::{
     Action, Binding, Comparison, Counting, Effect, EventName, Guard, NumberId, NumberKind, Sender,
     Tick, Transition, Trigger,
 };
-use kennel_runtime::Timer;
 
 use super::{Played, length_of};
 use crate::{Options, Study};
@@ -66,22 +65,20 @@ pub(crate) fn is_level(dog: &Dog, trigger: Trigger) -> bool {
     dog.vocabulary().level_of(trigger.base()).is_some()
 }
 
-/// The trigger that waits for a timer.
-pub(crate) fn trigger_of(timer: Timer) -> Trigger {
-    timer.event().unwrap_or(EventName::DONE).into()
+/// Whether a trigger is `DONE` or `TIMEOVER`.
+pub(crate) fn is_timer(trigger: Trigger) -> bool {
+    trigger == EventName::DONE.into() || trigger == EventName::TIMEOVER.into()
 }
 
 /// Whether any pattern has a guard, or waits for more than its timers and what comes from outside.
 fn reads_its_body(dog: &Dog) -> bool {
     let (tables, program, vocabulary) =
         (dog.tables(), dog.engine().setup().program(), dog.vocabulary());
+    let is_outside = |name| vocabulary.event(name).from == Sender::Outside;
     let is_plain = |trigger: Trigger| {
-        [Timer::Done, Timer::Timeover].map(trigger_of).contains(&trigger)
+        is_timer(trigger)
             || trigger.system().is_some()
-            || vocabulary
-                .examples(trigger)
-                .iter()
-                .all(|&name| vocabulary.event(name).from == Sender::Outside)
+            || vocabulary.examples(trigger).into_iter().all(is_outside)
     };
     tables.patterns().any(|pattern| {
         program.guards(pattern).next().is_some() || !program.triggers(pattern).all(is_plain)
