@@ -76,18 +76,18 @@ pub struct Fit {
 }
 
 /// What is believed after a round.
-struct Beliefs {
+struct Beliefs<'a> {
     /// What the round was followed with, and what came of that.
     used: Model,
     followed: Followed,
     /// What to go on with.
     next: Model,
-    ranking: Ranking,
+    ranking: Ranking<'a>,
 }
 
 struct Fitter<'a, 'b> {
     study: &'a Study,
-    premises: &'a Premises,
+    premises: &'a Premises<'a>,
     situations: Situations<'a>,
     search: Search,
     meter: &'a mut Meter<'b>,
@@ -109,13 +109,13 @@ pub fn fit(study: &Study, files: &dyn Files, on_progress: OnProgress) -> Result<
         keeps_all_ways: true,
         stop_before: None,
     };
-    let situations = Situations::new(&premises, &bound.sheet.events);
+    let situations = Situations::new(&premises);
     let mut fit = Fitter { study: bound, premises: &premises, situations, search, meter }.fit();
     advice::add(&mut fit.meanings, study, files, meter)?;
     Ok(fit)
 }
 
-impl Fitter<'_, '_> {
+impl<'a> Fitter<'a, '_> {
     fn fit(&mut self) -> Fit {
         let mut first_failure = None;
         loop {
@@ -125,13 +125,12 @@ impl Fitter<'_, '_> {
             }
             self.meter.stage = "checking the whole".to_owned();
             let model = Model { firing: beliefs.ranking.firmly(), ..beliefs.next.clone() };
-            let Self { study, situations, meter, .. } = self;
-            let followed = follow(study, &model, self.search, situations, meter);
+            let followed = follow(&model, self.search, &mut self.situations, self.meter);
             if followed.dead_end.is_some() {
                 (first_failure, self.search.stop_before) = (followed.failure, followed.dead_end);
                 continue;
             }
-            if !meter.is_interrupted {
+            if !self.meter.is_interrupted {
                 let is_exact = followed.is_exact && beliefs.followed.is_exact;
                 (beliefs.used, beliefs.followed) = (model, Followed { is_exact, ..followed });
             }
@@ -140,12 +139,12 @@ impl Fitter<'_, '_> {
     }
 
     /// Goes round until the beliefs stop changing.
-    fn settle(&mut self) -> Beliefs {
+    fn settle(&mut self) -> Beliefs<'a> {
         let options = self.study.options;
         let mut model = Model::new(Observer::new(&options, options.slip_rate()));
         model.firing = Ranking::ignorance(self.premises);
         if self.premises.unknown_lengths.is_some() {
-            model.lengths = Timings::of(self.study, self.premises, &[], 1.0).lengths();
+            model.lengths = Timings::of(self.premises, &[], 1.0).lengths();
             habits::first_guess(&mut model.observer, &options);
         }
         let mut beliefs = self.round(1, model);
@@ -169,17 +168,17 @@ impl Fitter<'_, '_> {
         beliefs
     }
 
-    fn round(&mut self, number: usize, used: Model) -> Beliefs {
+    fn round(&mut self, number: usize, used: Model) -> Beliefs<'a> {
         self.meter.stage = format!("fitting, round {number}");
         let Self { study, premises, situations, meter, .. } = self;
         let mut search = self.search;
         if number == 1 && !premises.is_small() && !search.tries_exactly {
             search.stop_before = study.moment_of_note(FIRST_NOTES);
         }
-        let mut followed = follow(study, &used, search, situations, meter);
+        let mut followed = follow(&used, search, situations, meter);
         while followed.dead_end.is_some() {
             search.stop_before = followed.dead_end;
-            followed = follow(study, &used, search, situations, meter);
+            followed = follow(&used, search, situations, meter);
         }
         // The first round's lattice is by far the largest, and only has to point the way.
         let mut ranking =
@@ -190,8 +189,8 @@ impl Fitter<'_, '_> {
             let measurements = Measurements::of(&way, study);
             habits::improve(&mut next.observer, &way, &measurements, study, search.stride);
             let comparable = measurements.comparable();
-            ranking.weigh_timers(|timers| comparable.timings(study, premises, timers).evidence());
-            next.lengths = measurements.timings(study, premises, &ranking.timers()).lengths();
+            ranking.weigh_timers(|timers| comparable.timings(premises, timers).evidence());
+            next.lengths = measurements.timings(premises, &ranking.timers()).lengths();
             next.shares = Some(Draws::new(&followed, &used, study.dog()).improved_shares(meter));
         } else if study.options.is_by_order() {
             ranking.weigh_timers(|_| 0.0);
@@ -208,7 +207,7 @@ impl Fitter<'_, '_> {
         let plausible =
             first_failure.is_none() && habits::are_believable(&mistakes, &study.options);
         let meanings = ranking.meanings(&way, plausible);
-        let timings = measurements.timings(study, self.premises, &ranking.timers());
+        let timings = measurements.timings(self.premises, &ranking.timers());
         let is_timed = self.premises.unknown_lengths.is_some() || study.options.is_by_order();
         let draws = Draws::new(&followed, &used, study.dog());
         let log_likelihood = followed.log_likelihood + draws.gain_of_first_shares();

@@ -66,6 +66,7 @@ pub(crate) struct Search {
 pub(crate) type Moment = (usize, Tick);
 
 /// What came of following the runs.
+#[derive(Default)]
 pub(crate) struct Followed {
     pub(crate) lattice: Lattice,
     /// Where all ways end. It means nothing after a dead end.
@@ -138,33 +139,21 @@ impl Search {
 }
 
 pub(crate) fn follow(
-    study: &Study,
     model: &Model,
     search: Search,
     situations: &mut Situations,
     meter: &mut Meter,
 ) -> Followed {
     situations.change_model();
-    let room = room(study, situations.premises);
-
-    let (lattice, reached, sightings) = Default::default();
+    let (study, room) = (situations.premises.study, room(situations.premises));
     let is_exact = search.tries_exactly && !situations.premises.is_rough;
-    let (runs, settled, moving, facts, timeliness, names) = Default::default();
+    let (runs, settled, moving, facts, timeliness, names, sightings) = Default::default();
     let mut follower = Follower {
         study,
         model,
         search,
         situations,
-        result: Followed {
-            lattice,
-            end: 0,
-            log_likelihood: 0.0,
-            is_exact,
-            was_crowded: false,
-            dead_end: None,
-            failure: None,
-            reached,
-        },
+        result: Followed { is_exact, ..Followed::default() },
         sitting: &study.sheet.runs[0],
         now: Tick::ZERO,
         runs,
@@ -196,16 +185,14 @@ pub(crate) fn follow(
 }
 
 /// How many runs the bound and the memory allow.
-fn room(study: &Study, premises: &Premises) -> usize {
-    let (dog, max_runs) = (study.dog(), study.options.max_runs);
+fn room(premises: &Premises) -> usize {
+    let (dog, options) = (premises.study.dog(), premises.study.options);
     let affordable = (MOST_BYTES / MOST_CROWDS / Subject::new(dog, premises).0.footprint()).max(1);
     // Runs that are in one situation share its copy of the dog.
     let states: usize = dog.tables().files().map(|(_, table)| table.states.len()).sum();
     let has_few = premises.is_small() && states <= affordable && dog.engine().values().is_empty();
-    match has_few && study.options.slack() > Tick::ZERO {
-        true => max_runs.min(affordable) * TIMES_OF_A_SMALL_DOG,
-        false => max_runs.min(affordable),
-    }
+    let times = if has_few && options.slack() > Tick::ZERO { TIMES_OF_A_SMALL_DOG } else { 1 };
+    options.max_runs.min(affordable) * times
 }
 
 impl Follower<'_, '_> {

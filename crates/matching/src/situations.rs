@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use kennel_ir::{Event, Tick};
+use kennel_ir::Tick;
 
 use crate::branch::{Key, KeyHasher};
 use crate::model::Model;
@@ -37,8 +37,7 @@ pub(crate) struct Successor {
 }
 
 pub(crate) struct Situations<'a> {
-    pub(crate) premises: &'a Premises,
-    events: &'a [Event],
+    pub(crate) premises: &'a Premises<'a>,
     by_key: HashMap<Key, Rc<Situation>>,
     answers: HashMap<(u64, Tick, Cause), Rc<[Successor]>>,
     hasher: KeyHasher,
@@ -49,9 +48,9 @@ pub(crate) struct Situations<'a> {
 }
 
 impl<'a> Situations<'a> {
-    pub(crate) fn new(premises: &'a Premises, events: &'a [Event]) -> Self {
+    pub(crate) fn new(premises: &'a Premises) -> Self {
         let (by_key, answers, hasher) = Default::default();
-        Self { premises, events, by_key, answers, hasher, count: 0, bytes: 0, models: 0 }
+        Self { premises, by_key, answers, hasher, count: 0, bytes: 0, models: 0 }
     }
 
     /// Forgets every [`chance`](Self::chance).
@@ -97,7 +96,7 @@ impl<'a> Situations<'a> {
             self.answers.clear();
             self.bytes = 0;
         }
-        let moves = from.subject.moves(waited, cause, self.events, self.premises);
+        let moves = from.subject.moves(waited, cause, self.premises);
         let successors = Rc::from_iter(moves.into_iter().map(|(subject, moved)| {
             let (situation, age) = self.of(subject);
             Successor { moved: moved.into(), situation, age, chance: Cell::default() }

@@ -14,8 +14,7 @@ use std::sync::Arc;
 
 use kennel_dog::Dog;
 use kennel_ir::{
-    Action, Ending, Event, EventName, FileId, NumberId, Origin, Outcome, Power, StepKind, Tick,
-    Transition,
+    Action, Ending, EventName, FileId, NumberId, Origin, Outcome, Power, StepKind, Tick, Transition,
 };
 use kennel_runtime::{Timer, Wait};
 
@@ -122,7 +121,7 @@ impl Subject {
     }
 
     fn has_evolved(&self, premises: &Premises) -> bool {
-        !Arc::ptr_eq(self.dog.repertoire(), &premises.first)
+        !Arc::ptr_eq(self.dog.repertoire(), premises.first)
     }
 
     /// A copy that has waited for a time in which nothing is due, and then has another mood.
@@ -141,7 +140,6 @@ impl Subject {
         &self,
         waited: Tick,
         cause: Cause,
-        events: &[Event],
         premises: &Premises,
     ) -> Vec<(Self, Move)> {
         let (mut start, now) = (self.clone(), self.dog.now() + waited);
@@ -156,9 +154,8 @@ impl Subject {
             start.countdowns().map(|timer| Countdown { left: timer.left - to_come, ..timer });
         let mut timers = Vec::from_iter(timers);
         if let Cause::Event(event) = cause {
-            start
-                .dog
-                .receive(&events[event as usize], &mut |step, _| received.push(step.kind.clone()));
+            let event = &premises.study.sheet.events[event as usize];
+            start.dog.receive(event, &mut |step, _| received.push(step.kind.clone()));
             start.learn(&received, self, premises);
             // A host's `finish` ends some, also before the body is in its posture.
             let is_finish = |step: &StepKind| {

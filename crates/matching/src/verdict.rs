@@ -97,12 +97,12 @@ impl Verdict {
 pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
     let (meter, options) = (&mut Meter::new(on_progress, "matching"), study.options);
     let premises = Premises::new(study);
-    let situations = &mut Situations::new(&premises, &study.sheet.events);
+    let situations = &mut Situations::new(&premises);
     let strict = Model::new(Observer::new(&options, 0.0));
     let is_sampled = study.has_gaps() && premises.is_whole_dog();
     let stride = if premises.is_small() { 1 } else { Search::stride_of_a_person(&options) };
     let search = Search { stride: if is_sampled { stride } else { 1 }, ..Search::EXACT };
-    let mut followed = follow(study, &strict, search, situations, meter);
+    let mut followed = follow(&strict, search, situations, meter);
     let mut verdict = Verdict {
         consistent: false,
         plausible: false,
@@ -136,7 +136,7 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
         let mut observer = Observer::new(&options, rate.unwrap_or(Options::USUAL_SLIPS));
         observer.missed = observer.missed.max(LEAST_MISSED);
         let search = Search { tries_exactly: false, stride, ..Search::EXACT };
-        let followed = follow(study, &Model::new(observer), search, situations, meter);
+        let followed = follow(&Model::new(observer), search, situations, meter);
         if followed.dead_end.is_none() {
             verdict.judge(study, &followed);
             verdict.log_likelihood =

@@ -98,10 +98,10 @@ pub(crate) fn enter(dog: &Dog, file: FileId, state: StateId) -> Assignment {
 pub(crate) fn lives(
     subject: &Subject,
     away: Option<Tick>,
-    study: &Study,
-    (premises, firing): (&Premises, &Firing),
+    premises: &Premises,
+    firing: &Firing,
 ) -> Vec<Subject> {
-    let (dog, setup) = (&subject.dog, subject.dog.engine().setup());
+    let (study, dog, setup) = (premises.study, &subject.dog, subject.dog.engine().setup());
     let reads_levels = |pattern| {
         let is_held = |trigger| setup.layer(FileId(0)).held_levels && is_level(dog, trigger);
         setup.program().guards(pattern).next().is_some()

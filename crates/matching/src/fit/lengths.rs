@@ -62,14 +62,13 @@ pub(super) fn unknown(study: &Study) -> Option<HashSet<Action>> {
 
 /// All that some waits say of the lengths.
 pub(super) struct Timings<'a> {
-    study: &'a Study,
+    premises: &'a Premises<'a>,
     error: Lag,
     actions: BTreeMap<Action, Samples>,
     timeout: Samples,
     /// The log likelihood of the waits whose lengths are known.
     known: f64,
     share_as_assumed: f64,
-    conditions: &'a [EventName],
 }
 
 /// The measurements of one length.
@@ -84,13 +83,9 @@ struct Samples {
 
 impl<'a> Timings<'a> {
     /// `error` is the standard deviation of a measurement.
-    pub(super) fn of(
-        study: &'a Study,
-        premises: &'a Premises,
-        waits: &[MeasuredWait],
-        error: f64,
-    ) -> Self {
-        let (dog, error) = (study.dog(), Lag { mean: 0.0, deviation: error.max(JITTER.deviation) });
+    pub(super) fn of(premises: &'a Premises, waits: &[MeasuredWait], error: f64) -> Self {
+        let dog = premises.study.dog();
+        let error = Lag { mean: 0.0, deviation: error.max(JITTER.deviation) };
         let is_open = |action: &Action| {
             premises.unknown_lengths.as_ref().is_none_or(|all| all.contains(action))
         };
@@ -117,18 +112,14 @@ impl<'a> Timings<'a> {
             |(action, ticks)| (action, Samples::new(ticks, length_of(dog, Some(action)).0, error));
         let timeout =
             Samples::new(timeouts, dog.engine().setup().timers().timeout_ticks.ticks(), error);
-        let (actions, conditions) =
-            (actions.into_iter().map(samples).collect(), &premises.conditions);
-        let mut timings =
-            Self { study, error, actions, timeout, known, share_as_assumed: 0.0, conditions };
+        let actions = actions.into_iter().map(samples).collect();
+        let mut timings = Self { premises, error, actions, timeout, known, share_as_assumed: 0.0 };
         // One or two actions cannot tell, and then the first share holds.
         let fit = |share: f64| {
             timings.evidence_of_actions(share) + f64::from(share == SHARES_AS_ASSUMED[0]) * 3.0
         };
-        timings.share_as_assumed = SHARES_AS_ASSUMED
-            .into_iter()
-            .max_by(|&a, &b| fit(a).total_cmp(&fit(b)))
-            .unwrap_or_default();
+        let best = SHARES_AS_ASSUMED.into_iter().max_by(|&a, &b| fit(a).total_cmp(&fit(b)));
+        timings.share_as_assumed = best.unwrap_or_default();
         timings
     }
 
@@ -145,14 +136,11 @@ impl<'a> Timings<'a> {
 
     /// What to expect of each timer in the next round.
     pub(super) fn lengths(&self) -> Lengths {
-        let usual = self.study.dog().engine().setup().timers().action_ticks.ticks();
+        let usual = self.premises.study.dog().engine().setup().timers().action_ticks.ticks();
         let of_action = |samples: &Samples| samples.expectation(self.share_as_assumed);
+        let measured = self.actions.iter().map(|(&action, samples)| (action, of_action(samples)));
         Lengths {
-            measured: self
-                .actions
-                .iter()
-                .map(|(&action, samples)| (action, of_action(samples)))
-                .collect(),
+            measured: measured.collect(),
             unmeasured: of_action(&Samples::new(Vec::new(), usual, self.error)),
             timeout: self.timeout.expectation(TIMEOUT_AS_ASSUMED),
         }
@@ -204,7 +192,8 @@ impl<'a> Timings<'a> {
             near.iter().map(|(_, condition)| condition.filter(|&at| !meanings[at].is_decided));
         // One measurement that rests on nothing undecided is enough.
         let assumes = undecided.collect::<Option<BTreeSet<_>>>().unwrap_or_default();
-        Some((Tick(ticks), near.len(), assumes.into_iter().map(|at| self.conditions[at]).collect()))
+        let assumes = assumes.into_iter().map(|at| self.premises.conditions[at]);
+        Some((Tick(ticks), near.len(), assumes.collect()))
     }
 }
 

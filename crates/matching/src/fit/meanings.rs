@@ -118,9 +118,8 @@ type Assignment = Vec<usize>;
 /// By condition and candidate, a log likelihood with the best meanings for all other conditions.
 type Scores = Vec<Vec<f64>>;
 
-pub(super) struct Ranking {
-    conditions: Vec<EventName>,
-    candidates: Vec<Trigger>,
+pub(super) struct Ranking<'a> {
+    premises: &'a Premises<'a>,
     best: Assignment,
     /// With doubt.
     scores: Scores,
@@ -146,7 +145,7 @@ struct Scorer {
     tries_all_pairs: bool,
 }
 
-impl Ranking {
+impl<'a> Ranking<'a> {
     /// Every candidate is as likely.
     pub(super) fn ignorance(premises: &Premises) -> Firing {
         let count = premises.candidates.len() + 1;
@@ -157,13 +156,12 @@ impl Ranking {
     pub(super) fn new(
         followed: &Followed,
         model: &Model,
-        premises: &Premises,
+        premises: &'a Premises,
         is_thorough: bool,
         meter: &mut Meter,
     ) -> Self {
-        let (conditions, candidates) = (premises.conditions.clone(), premises.candidates.clone());
-        let scorer = Scorer { repairs: is_thorough, ..Scorer::new(followed, model, premises) };
-        let mut best = scorer.first_guess(conditions.len());
+        let scorer = Scorer::new(followed, model, premises, is_thorough);
+        let mut best = scorer.first_guess(premises.conditions.len());
         let scores = scorer.rank(&mut best, DOUBT, DOUBT, meter);
         let is_strict = !model.observer.slips();
         let strict_scores = is_strict.then(|| scorer.rank(&mut best, NEXT_TO_NO_DOUBT, 0.0, meter));
@@ -177,7 +175,7 @@ impl Ranking {
         }
         let is_thorough = is_thorough && !meter.is_interrupted;
         let is_sketchy = followed.was_crowded && !premises.is_small();
-        Self { conditions, candidates, best, scores, strict_scores, is_thorough, is_sketchy }
+        Self { premises, best, scores, strict_scores, is_thorough, is_sketchy }
     }
 
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
@@ -240,8 +238,8 @@ impl Ranking {
 
     /// The best meanings, and no others.
     pub(super) fn firmly(&self) -> Firing {
-        let only =
-            |&best: &usize| (0..=self.candidates.len()).map(|at| f64::from(at == best)).collect();
+        let never = self.premises.candidates.len();
+        let only = |&best: &usize| (0..=never).map(|at| f64::from(at == best)).collect();
         Firing { beliefs: self.best.iter().map(only).collect(), doubt: 0.0 }
     }
 
@@ -264,7 +262,7 @@ impl Ranking {
             let (best, doubted) = (self.best[at], &self.scores[at]);
             let scores = self.strict_scores.as_ref().map_or(doubted, |scores| &scores[at]);
             let candidate = |(number, score): (usize, &f64)| Candidate {
-                trigger: self.candidates.get(number).copied(),
+                trigger: self.premises.candidates.get(number).copied(),
                 // Sums in another order differ in their last digits, which must not break a tie.
                 log_likelihood: (score * 1e10).round() / 1e10 + 0.0,
             };
@@ -277,10 +275,10 @@ impl Ranking {
                 scores[best].is_finite()
                     && (0..scores.len()).all(|other| other == best || is_beaten(other))
             };
-            let is_witnessed =
-                (best == self.candidates.len() && !self.is_sketchy) || witnesses >= LEAST_WITNESSES;
+            let is_never = best == self.premises.candidates.len();
+            let is_witnessed = (is_never && !self.is_sketchy) || witnesses >= LEAST_WITNESSES;
             Meaning {
-                condition: self.conditions[at],
+                condition: self.premises.conditions[at],
                 candidates,
                 ruled_out: ruled_out.iter().map(Candidate::name).collect(),
                 is_decided: is_plausible
@@ -307,7 +305,7 @@ fn fires(offer: &Offer, candidate: usize) -> bool {
 }
 
 impl Scorer {
-    fn new(followed: &Followed, model: &Model, premises: &Premises) -> Self {
+    fn new(followed: &Followed, model: &Model, premises: &Premises, repairs: bool) -> Self {
         let mut offers = IndexSet::<Offer, FixedState>::default();
         let graph = Reweighing::new(&followed.lattice, followed.end, |fact, factors| {
             if let Fact::Moved { moved, is_evidence: true } = fact {
@@ -320,15 +318,8 @@ impl Scorer {
         let alternatives = premises.conditions.len() * (never + 1);
         let tries_all_pairs =
             (alternatives * alternatives).saturating_mul(graph.size()) <= MOST_STEPS_FOR_ALL_PAIRS;
-        Self {
-            graph,
-            offers,
-            chances,
-            log_likelihood: followed.log_likelihood,
-            never,
-            repairs: true,
-            tries_all_pairs,
-        }
+        let log_likelihood = followed.log_likelihood;
+        Self { graph, offers, chances, log_likelihood, never, repairs, tries_all_pairs }
     }
 
     fn ratios(&self, meanings: &[usize], doubt: f64) -> Vec<f64> {

@@ -137,7 +137,6 @@ impl Measurements {
     /// What the waits say of the lengths, if the unknown conditions mean these timers.
     pub(super) fn timings<'a>(
         &self,
-        study: &'a Study,
         premises: &'a Premises,
         timers: &[Option<Timer>],
     ) -> Timings<'a> {
@@ -147,7 +146,7 @@ impl Measurements {
             Some(MeasuredWait { timer, ticks: wait.ticks + head_start, ..wait })
         });
         // A wait has the errors of two notes, and a lag those of a note and of a stimulus.
-        Timings::of(study, premises, &Vec::from_iter(waits), 1.2 * self.lag().deviation)
+        Timings::of(premises, &Vec::from_iter(waits), 1.2 * self.lag().deviation)
     }
 }
 

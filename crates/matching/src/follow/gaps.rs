@@ -92,7 +92,7 @@ impl Follower<'_, '_> {
             Some(_) => States::reachable(&subject.dog, dogs),
         };
         let away = last.map(|last| first - last);
-        let lives = whereabouts::lives(subject, away, self.study, (premises, &self.model.firing));
+        let lives = whereabouts::lives(subject, away, premises, &self.model.firing);
         // A whole dog's files are not tried in every combination, but as each life left them.
         let is_one_file = subject.dog.tables().files().len() == 1;
         let placed = &lives[..if is_one_file { lives.len() } else { 1 }];
@@ -109,7 +109,7 @@ impl Follower<'_, '_> {
         let mut subjects = Vec::from_iter(placed.map(|(_, subject)| subject));
         subjects.extend(lives.into_iter().filter(|_| !is_one_file));
         for subject in &mut subjects {
-            subject.forget_ages(None, self.study.longest_action, premises);
+            subject.forget_ages(None, premises);
         }
 
         let mut all = likeliest.scaled(0.0);
@@ -127,7 +127,7 @@ impl Follower<'_, '_> {
         let share = LOST * all / run.mass / states.len().max(1) as f64;
         states.keep_playing(&subject.dog, self.study, &self.notes_ahead(&run), self.room / 4 + 1);
         let subjects = states.place(subject).map(|(file, mut subject)| {
-            subject.forget_ages(Some(file), self.study.longest_action, premises);
+            subject.forget_ages(Some(file), premises);
             subject
         });
         self.result.is_exact = false;

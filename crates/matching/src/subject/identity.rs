@@ -41,7 +41,7 @@ impl Subject {
         }
         let idle = Some(idle).filter(|&idle| !is_parked(idle));
         // A free timer has no age.
-        timers.retain(|&left| !(premises.options.is_by_order() && is_parked(left)));
+        timers.retain(|&left| !(premises.study.options.is_by_order() && is_parked(left)));
         let first_timer = timers.first().copied().filter(|_| engine.power() == Power::Running);
         let from_first = |left: Tick| left.0.wrapping_sub(first_timer.unwrap_or_default().0);
         let is_busy = idle == Some(Tick::ZERO);

@@ -64,7 +64,7 @@ impl Subject {
     pub(super) fn hash_lessons(&mut self, premises: &Premises) {
         let (dog, trainer) = (&self.dog, self.dog.trainer());
         // When a lesson came matters only to how it fades.
-        let may_fade = premises.forgets || premises.options.is_by_machine();
+        let may_fade = premises.forgets || premises.study.options.is_by_machine();
         self.lessons.key = KeyHasher::default().key(|hasher| match may_fade {
             true => trainer.hash_lessons(dog.tables(), hasher),
             false => {

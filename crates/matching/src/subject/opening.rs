@@ -53,7 +53,7 @@ struct Start {
 /// Reads the steps of one move.
 struct Opener<'a> {
     dog: &'a Dog,
-    premises: &'a Premises,
+    premises: &'a Premises<'a>,
     /// The timers that were due as the move began.
     due: Vec<Wait>,
     /// Those that have started since, as far as their times show it, and that no step accounts for.
@@ -63,10 +63,10 @@ struct Opener<'a> {
     done_after_posture: Option<Wait>,
 }
 
-impl Premises {
+impl Premises<'_> {
     fn length_of_action(&self, dog: &Dog, action: Option<Action>) -> Option<OpenLength> {
         match (action, length_of(dog, action)) {
-            _ if self.options.is_by_order() => Some(OpenLength::Free),
+            _ if self.study.options.is_by_order() => Some(OpenLength::Free),
             (_, (least, most)) if least < most => Some(OpenLength::Between(least, most)),
             (Some(action), _) if self.unknown_lengths.as_ref()?.contains(&action) => {
                 Some(OpenLength::OfAction(action))
@@ -77,7 +77,7 @@ impl Premises {
 
     fn length_of_timeout(&self, timeout: Timeout) -> Option<OpenLength> {
         match timeout {
-            _ if self.options.is_by_order() => Some(OpenLength::Free),
+            _ if self.study.options.is_by_order() => Some(OpenLength::Free),
             Timeout::Own(least, most) => (least < most).then_some(OpenLength::Between(least, most)),
             Timeout::Default => self.unknown_lengths.as_ref().map(|_| OpenLength::Timeout),
         }
@@ -88,7 +88,9 @@ impl Subject {
     /// Opens the timers of a dog before its tick 0, and returns the ranges among them.
     pub(super) fn open_first_timers(&mut self, premises: &Premises) -> Vec<DrawnRange> {
         match self.dog.clock() {
-            _ if premises.options.is_by_order() => self.open_running(|_, _| Some(OpenLength::Free)),
+            _ if premises.study.options.is_by_order() => {
+                self.open_running(|_, _| Some(OpenLength::Free))
+            }
             Tick::ZERO => return self.open_new_timers(&[], &[], premises),
             // A saved dog knows how long its timers have left.
             _ => {}

@@ -10,14 +10,15 @@ use kennel_ir::{
 };
 
 use super::{Played, length_of};
-use crate::{Options, Study};
+use crate::Study;
 
 /// A set of an unknown condition's candidates, by their numbers.
 pub(crate) type Candidates = u128;
 
-pub(crate) struct Premises {
-    pub(super) options: Options,
-    pub(super) first: Arc<Repertoire>,
+pub(crate) struct Premises<'a> {
+    pub(crate) study: &'a Study,
+    /// The files that the dog runs before any evolution.
+    pub(super) first: &'a Arc<Repertoire>,
     /// The conditions to which every one of `candidates` is bound.
     pub(crate) conditions: Vec<EventName>,
     pub(crate) candidates: Vec<Trigger>,
@@ -115,9 +116,9 @@ fn teaches_itself(dog: &Dog) -> bool {
     dog.repertoire().actions().into_iter().filter_map(raised).any(|event| dog.is_taught_by(event))
 }
 
-impl Premises {
+impl<'a> Premises<'a> {
     /// Nothing is unknown so far.
-    pub(crate) fn new(study: &Study) -> Self {
+    pub(crate) fn new(study: &'a Study) -> Self {
         let (dog, sheet, options) = (study.dog(), &study.sheet, study.options);
         let events = || (0..sheet.stimuli.len()).map(|stimulus| sheet.event(stimulus));
         let is_taught = dog.trainer().misses_praise()
@@ -153,10 +154,11 @@ impl Premises {
             has_life && !options.is_by_machine() && !may_evolve && !reads_its_body(dog);
         let ages = (has_life && !ages_unseen) || (forgets && options.is_by_machine());
         let doubts_mood = ages && has_gauges && (study.has_gaps() || !options.is_by_machine());
+        let has_extras = dog.engine().setup().program().has_extras();
         let has_orders = events().any(|event| event.name.is_order());
         Self {
-            options,
-            first: dog.repertoire().clone(),
+            study,
+            first: dog.repertoire(),
             conditions: Vec::new(),
             candidates: Vec::new(),
             unknown_lengths: None,
@@ -172,11 +174,7 @@ impl Premises {
             is_rough: (forgets && !ages)
                 || ((is_taught || has_orders)
                     && dog.repertoire().actions().into_iter().any(is_drawn)),
-            is_memoryless: dog.pack().is_none()
-                && !(is_taught
-                    || ages
-                    || has_orders
-                    || dog.engine().setup().program().has_extras()),
+            is_memoryless: dog.pack().is_none() && !(is_taught || ages || has_orders || has_extras),
         }
     }
 
@@ -198,18 +196,15 @@ impl Premises {
 
     /// The offer that a transition took, if its pattern's condition is unknown.
     pub(super) fn offer(&self, dog: &Dog, transition: &Transition) -> Option<Offer> {
-        let name = dog
-            .engine()
-            .setup()
-            .program()
-            .matched_condition(transition.pattern, transition.event)?;
+        let program = dog.engine().setup().program();
+        let name = program.matched_condition(transition.pattern, transition.event)?;
         let condition = self.conditions.iter().position(|&known| known == name)?;
         let bit = |(number, candidate): (usize, &Trigger)| {
             Candidates::from(dog.vocabulary().matches(*candidate, transition.event)) << number
         };
         let candidates = self.candidates.iter().enumerate().map(bit).sum();
-        let is_mute =
-            Played::by(transition).is_none() && !self.is_small() && self.options.slip_rate() > 0.0;
+        let may_slip = self.study.options.slip_rate() > 0.0;
+        let is_mute = may_slip && Played::by(transition).is_none() && !self.is_small();
         Some(Offer { condition, candidates, has_fired: true, is_mute })
     }
 

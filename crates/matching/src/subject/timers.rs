@@ -190,32 +190,22 @@ impl Subject {
     }
 
     /// Makes the timers of one file, or else all, free to end at any time within their lengths.
-    /// `longest_action` is that of all the dog's.
-    pub(crate) fn forget_ages(
-        &mut self,
-        only: Option<FileId>,
-        longest_action: Tick,
-        premises: &Premises,
-    ) {
+    pub(crate) fn forget_ages(&mut self, only: Option<FileId>, premises: &Premises) {
         let up_to = |most: Tick, is_assumed: bool| match premises.unknown_lengths {
-            _ if premises.options.is_by_order() => OpenLength::Free,
+            _ if premises.study.options.is_by_order() => OpenLength::Free,
             Some(_) if is_assumed => OpenLength::Between(Tick::ZERO, Tick(most.0 * UNKNOWN_LEFT)),
             _ => OpenLength::Between(Tick::ZERO, most),
         };
         self.is_done_after_posture &= self.done_after_posture() != only.map(Wait::Done);
+        let is_of = |wait, file| [Wait::Done(file), Wait::Timeover(file)].contains(&wait);
+        let usual_timeout = self.dog.engine().setup().timers().timeout_ticks.ticks();
         self.open_running(|dog, Countdown { wait, file, .. }| match wait {
-            _ if only
-                .is_some_and(|only| ![Wait::Done(only), Wait::Timeover(only)].contains(&wait)) =>
-            {
-                None
-            }
+            _ if only.is_some_and(|only| !is_of(wait, only)) => None,
             Wait::Timeover(_) => Some(match timeout_of(dog, file, dog.engine().state(file)) {
                 Timeout::Own(_, most) => up_to(most, false),
-                Timeout::Default => {
-                    up_to(dog.engine().setup().timers().timeout_ticks.ticks(), true)
-                }
+                Timeout::Default => up_to(usual_timeout, true),
             }),
-            _ => Some(up_to(longest_action, true)),
+            _ => Some(up_to(premises.study.longest_action, true)),
         });
     }
 }
