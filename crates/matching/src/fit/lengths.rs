@@ -255,7 +255,7 @@ fn stray(ticks: f64) -> f64 {
     STRAY_SHARE * ANY_LENGTH[(ticks as usize).clamp(10, LONGEST - 1)]
 }
 
-fn normalised(mut chances: Vec<f64>) -> Vec<f64> {
+pub(super) fn normalised(mut chances: Vec<f64>) -> Vec<f64> {
     let sum: f64 = chances.iter().sum();
     chances.iter_mut().for_each(|chance| *chance /= sum);
     chances

@@ -12,6 +12,7 @@ use kennel_ir::{Binding, EventName, Trigger};
 use kennel_runtime::Timer;
 use kennel_text::Diagnostic;
 
+use super::lengths::normalised;
 use crate::Study;
 use crate::census::by_number;
 use crate::follow::Followed;
@@ -179,10 +180,6 @@ impl<'a> Ranking<'a> {
     }
 
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
-        let allowed = |scores: &[f64]| {
-            let top = scores.iter().copied().fold(f64::MIN, f64::max);
-            Vec::from_iter((0..scores.len()).filter(|&at| scores[at] > top - DECISIVE_ODDS.ln()))
-        };
         let decided = |scores: &Vec<f64>| Some(allowed(scores)).filter(|all| all.len() == 1);
         self.scores.iter().map(decided).eq(other.scores.iter().map(decided))
     }
@@ -225,13 +222,10 @@ impl<'a> Ranking<'a> {
     /// What to believe in the next round. Rivals get more than their due, so that they stay in sight.
     pub(super) fn softly(&self) -> Firing {
         let beliefs = self.scores.iter().map(|scores| {
-            let top = scores.iter().copied().fold(f64::MIN, f64::max);
-            let rivals = scores.iter().filter(|&&score| score > top - DECISIVE_ODDS.ln()).count();
+            let (top, rivals) = (highest(scores), allowed(scores).len());
             let is_open = self.is_sketchy && (rivals > 1 || scores.last() == Some(&top));
             let trust = if is_open { 0.0 } else { 0.5 };
-            let odds = Vec::from_iter(scores.iter().map(|score| ((score - top) * trust).exp()));
-            let sum: f64 = odds.iter().sum();
-            odds.into_iter().map(|odds| odds / sum).collect()
+            normalised(scores.iter().map(|score| ((score - top) * trust).exp()).collect())
         });
         Firing { beliefs: beliefs.collect(), doubt: SEARCH_DOUBT }
     }
@@ -294,6 +288,16 @@ impl<'a> Ranking<'a> {
     }
 }
 
+fn highest(scores: &[f64]) -> f64 {
+    scores.iter().copied().fold(f64::MIN, f64::max)
+}
+
+/// The numbers of the candidates that the data allows.
+fn allowed(scores: &[f64]) -> Vec<usize> {
+    let least = highest(scores) - DECISIVE_ODDS.ln();
+    Vec::from_iter((0..scores.len()).filter(|&at| scores[at] > least))
+}
+
 fn with(meanings: &[usize], condition: usize, candidate: usize) -> Assignment {
     let mut meanings = meanings.to_vec();
     meanings[condition] = candidate;
@@ -340,12 +344,8 @@ impl Scorer {
                 && fires(offer, candidate) == offer.has_fired
                 && fires(offer, other) != offer.has_fired
         };
-        self.offers
-            .iter()
-            .zip(counts)
-            .filter(|(offer, _)| supports(offer))
-            .map(|(_, count)| count)
-            .sum()
+        let counted = self.offers.iter().zip(counts);
+        counted.filter(|(offer, _)| supports(offer)).map(|(_, count)| count).sum()
     }
 
     fn first_guess(&self, conditions: usize) -> Assignment {
