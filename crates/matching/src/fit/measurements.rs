@@ -27,6 +27,8 @@ pub(super) struct Measurements {
 #[derive(Clone, Copy)]
 pub(super) struct MeasuredWait {
     pub(super) ticks: f64,
+    /// The time from which they count.
+    since: RowTime,
     /// What the arc into the state played, and how long the body took to begin that.
     pub(super) action: Option<Action>,
     pub(super) lead: f64,
@@ -44,10 +46,9 @@ pub(super) struct MeasuredWait {
 struct Entry {
     action: Option<Action>,
     lead: f64,
-    /// When it was, by a row, on the clock of the notes. That of a stimulus lacks the lag.
-    time: Option<(f64, Source)>,
-    /// The wait that it ends, with the time from which that counts.
-    ends: Option<(MeasuredWait, f64, Source)>,
+    time: Option<RowTime>,
+    /// The wait that it ends, whose `ticks` are known once a row notes its action.
+    ends: Option<MeasuredWait>,
 }
 
 /// The entries, by their places, from which one file's waits count.
@@ -67,16 +68,16 @@ struct Entries {
     files: BTreeMap<FileId, Latest>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Stimulus,
-    Note,
+/// When something was, by a row, on the clock of the notes. That of a stimulus lacks the lag.
+#[derive(Clone, Copy)]
+struct RowTime {
+    tick: f64,
+    is_of_stimulus: bool,
 }
 
 impl Measurements {
     pub(super) fn of(way: &[&Link], study: &Study) -> Self {
-        let (mut found, mut from_stimuli) = (Self::default(), Vec::new());
-        let (mut entries, mut stimulus) = (Entries::default(), None);
+        let (mut found, mut entries, mut stimulus) = (Self::default(), Entries::default(), None);
         let longest_lag = 2.0 * study.options.tolerance.0 as f64;
         for link in way {
             match link.fact {
@@ -97,24 +98,23 @@ impl Measurements {
                     let entry = played.map(|at| &mut entries.all[at]);
                     let entry = entry.filter(|entry| entry.action == Some(action));
                     let Some(entry) = entry else { continue };
-                    let time = study.sheet.notes[row as usize].tick.0 as f64 - entry.lead;
-                    if let Some((asked, Source::Stimulus)) =
-                        entry.time.replace((time, Source::Note))
-                    {
-                        // By order, an answer may be any time later, and then says nothing of the lag.
-                        found.lags.extend(Some(time - asked).filter(|&lag| lag <= longest_lag));
-                    }
-                    if let Some((wait, since, source)) = entry.ends.take() {
-                        from_stimuli
-                            .extend((source == Source::Stimulus).then_some(found.waits.len()));
-                        found.waits.push(MeasuredWait { ticks: time - since, ..wait });
+                    let tick = study.sheet.notes[row as usize].tick.0 as f64 - entry.lead;
+                    let earlier = entry.time.replace(RowTime { tick, is_of_stimulus: false });
+                    let lag =
+                        earlier.filter(|time| time.is_of_stimulus).map(|time| tick - time.tick);
+                    // By order, an answer may be any time later, and then says nothing of the lag.
+                    found.lags.extend(lag.filter(|&lag| lag <= longest_lag));
+                    if let Some(wait) = entry.ends.take() {
+                        found.waits.push(MeasuredWait { ticks: tick - wait.since.tick, ..wait });
                     }
                 }
                 _ => {}
             }
         }
         let lag = found.lag().mean;
-        from_stimuli.into_iter().for_each(|at| found.waits[at].ticks -= lag);
+        for wait in found.waits.iter_mut().filter(|wait| wait.since.is_of_stimulus) {
+            wait.ticks -= lag;
+        }
         found
     }
 
@@ -173,22 +173,23 @@ impl Entries {
                 (Timer::Done, _) if before.action.is_none() => Some(length_of(dog, None).0),
                 _ => None,
             };
-            if let Some(((wait, since, source), known)) = before.ends.zip(known) {
-                return Some((wait, since + known.0 as f64, source));
+            if let Some((mut wait, known)) = before.ends.zip(known) {
+                wait.since.tick += known.0 as f64;
+                return Some(wait);
             }
             let fired = moved.offers.last().filter(|offer| offer.has_fired);
             let Some(fired) = fired else { return before.wait(timer, timeout, None) };
             // The two meanings can be compared only on waits that are measured for both.
-            let (wait, since, source) = done?.wait(timer, timeout, Some(fired.condition))?;
-            let (entered_at, _) = entered?.time.filter(|&(_, own)| own == source)?;
-            let head_start = since - entered_at;
-            Some((MeasuredWait { head_start, ..wait }, since, source))
+            let wait = done?.wait(timer, timeout, Some(fired.condition))?;
+            let entered =
+                entered?.time.filter(|it| it.is_of_stimulus == wait.since.is_of_stimulus)?;
+            Some(MeasuredWait { head_start: wait.since.tick - entered.tick, ..wait })
         };
         let asked = stimulus.filter(|_| made.origin == Origin::Log);
         let entry = Entry {
             action: made.action,
             lead: played.map_or(0.0, |played| played.lead.0 as f64),
-            time: asked.map(|tick| (tick.0 as f64, Source::Stimulus)),
+            time: asked.map(|tick| RowTime { tick: tick.0 as f64, is_of_stimulus: true }),
             ends: moved.timer.and_then(ended),
         };
         self.all.push(entry);
@@ -205,18 +206,15 @@ impl Entries {
 }
 
 impl Entry {
-    /// The wait that began with it, with the time from which that counts.
+    /// The wait that began with it, which has yet to be measured.
     fn wait(
         self,
         timer: Timer,
         timeout: Timeout,
         condition: Option<usize>,
-    ) -> Option<(MeasuredWait, f64, Source)> {
-        let (Self { action, lead, .. }, (since, source)) = (self, self.time?);
-        Some((
-            MeasuredWait { ticks: 0.0, action, lead, timeout, timer, condition, head_start: 0.0 },
-            since,
-            source,
-        ))
+    ) -> Option<MeasuredWait> {
+        let (Self { action, lead, .. }, since) = (self, self.time?);
+        let (ticks, head_start) = (0.0, 0.0);
+        Some(MeasuredWait { ticks, since, action, lead, timeout, timer, condition, head_start })
     }
 }
