@@ -15,6 +15,7 @@ mod weights;
 
 use kennel_dog::{Files, LoadError, Pack};
 use kennel_ir::{Binding, Tick, Weight};
+use serde::Serialize;
 
 pub use self::habits::Habits;
 pub use self::lengths::ActionLength;
@@ -39,7 +40,7 @@ const FIRST_NOTES: usize = 60;
 const LEAST_GAIN: f64 = 0.04;
 
 /// What [`fit`] found. It serialises as `kennel fit --format json` prints it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Fit {
     /// Whether the likeliest explanation is plausible, and has no slip.
     pub consistent: bool,
@@ -64,14 +65,18 @@ pub struct Fit {
     /// How the observer did, by that explanation.
     pub observer: Habits,
     /// One for each unbound `system(N)`.
+    #[serde(flatten, serialize_with = "record::meanings")]
     pub meanings: Vec<Meaning>,
     /// One for each arc of each choice, in the order of the files.
     pub weights: Vec<FittedWeight>,
     /// One for each action that could be timed, and whose length was open.
+    #[serde(flatten, serialize_with = "record::lengths")]
     pub lengths: Vec<ActionLength>,
     /// The default timeout, if the assumed one does not explain the sheet.
+    #[serde(rename = "timeout_ticks")]
     pub timeout: Option<Tick>,
     /// The dog's weights, by [`ArcId`](kennel_ir::ArcId), with the fitted ones in their places.
+    #[serde(skip)]
     pub learned: Vec<Weight>,
 }
 

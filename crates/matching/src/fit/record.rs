@@ -1,34 +1,17 @@
-//! A fit, as JSON.
+//! The parts of a fit that take several keys of its JSON.
 
 use indexmap::IndexMap;
 use kennel_ir::{Action, EventName, Tick};
 use serde::{Serialize, Serializer};
 
-use super::{ActionLength, Candidate, Fit, FittedWeight, Habits, Meaning};
-use crate::{Mismatch, Slip};
+use super::{ActionLength, Candidate, Meaning};
 
-type ByCondition<T> = IndexMap<EventName, T>;
-
-#[derive(Serialize)]
-struct FitRecord<'a> {
-    consistent: bool,
-    plausible: bool,
-    exact: bool,
-    interrupted: bool,
-    observations: usize,
-    log_likelihood: Option<f64>,
-    first_failure: &'a Option<Mismatch>,
-    slips: &'a [Slip],
-    doubts: &'a [String],
-    observer: Habits,
-    bindings: ByCondition<Vec<CandidateRecord>>,
-    ruled_out: ByCondition<&'a [&'static str]>,
+#[derive(Default, Serialize)]
+struct MeaningsRecord<'a> {
+    bindings: IndexMap<EventName, Vec<CandidateRecord>>,
+    ruled_out: IndexMap<EventName, &'a [&'static str]>,
     undecided: Vec<EventName>,
-    suggestions: ByCondition<String>,
-    weights: &'a [FittedWeight],
-    action_ticks: IndexMap<Action, Tick>,
-    lengths: &'a [ActionLength],
-    timeout_ticks: Option<Tick>,
+    suggestions: IndexMap<EventName, String>,
 }
 
 #[derive(Serialize)]
@@ -37,42 +20,30 @@ struct CandidateRecord {
     log_likelihood: f64,
 }
 
-impl Serialize for Fit {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let candidate = |candidate: &Candidate| CandidateRecord {
-            binding: candidate.name(),
-            log_likelihood: candidate.log_likelihood,
-        };
-        let ranked = |meaning: &Meaning| {
-            (meaning.condition, meaning.candidates.iter().map(candidate).collect())
-        };
-        let undecided = || self.meanings.iter().filter(|meaning| !meaning.is_decided);
-        let record = FitRecord {
-            consistent: self.consistent,
-            plausible: self.plausible,
-            exact: self.exact,
-            interrupted: self.interrupted,
-            observations: self.observations,
-            log_likelihood: self.log_likelihood,
-            first_failure: &self.first_failure,
-            slips: &self.slips,
-            doubts: &self.doubts,
-            observer: self.observer,
-            bindings: self.meanings.iter().map(ranked).collect(),
-            ruled_out: self
-                .meanings
-                .iter()
-                .map(|meaning| (meaning.condition, &meaning.ruled_out[..]))
-                .collect(),
-            undecided: undecided().map(|meaning| meaning.condition).collect(),
-            suggestions: undecided()
-                .map(|meaning| (meaning.condition, meaning.advice.join(" ")))
-                .collect(),
-            weights: &self.weights,
-            action_ticks: self.lengths.iter().map(|length| (length.action, length.ticks)).collect(),
-            lengths: &self.lengths,
-            timeout_ticks: self.timeout,
-        };
-        record.serialize(serializer)
+#[derive(Serialize)]
+struct LengthsRecord<'a> {
+    action_ticks: IndexMap<Action, Tick>,
+    lengths: &'a [ActionLength],
+}
+
+pub(super) fn meanings<S: Serializer>(meanings: &[Meaning], to: S) -> Result<S::Ok, S::Error> {
+    let candidate = |candidate: &Candidate| CandidateRecord {
+        binding: candidate.name(),
+        log_likelihood: candidate.log_likelihood,
+    };
+    let mut record = MeaningsRecord::default();
+    for Meaning { condition, candidates, ruled_out, is_decided, advice, .. } in meanings {
+        record.bindings.insert(*condition, candidates.iter().map(candidate).collect());
+        record.ruled_out.insert(*condition, ruled_out);
+        if !is_decided {
+            record.undecided.push(*condition);
+            record.suggestions.insert(*condition, advice.join(" "));
+        }
     }
+    record.serialize(to)
+}
+
+pub(super) fn lengths<S: Serializer>(lengths: &[ActionLength], to: S) -> Result<S::Ok, S::Error> {
+    let action_ticks = lengths.iter().map(|length| (length.action, length.ticks)).collect();
+    LengthsRecord { action_ticks, lengths }.serialize(to)
 }
