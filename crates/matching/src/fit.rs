@@ -27,7 +27,7 @@ use self::weights::Draws;
 pub use self::weights::FittedWeight;
 use crate::follow::{Followed, Search, follow};
 use crate::model::Model;
-use crate::observer::Observer;
+use crate::observer::{Mistakes, Observer};
 use crate::progress::Meter;
 use crate::situations::Situations;
 use crate::subject::Premises;
@@ -207,7 +207,8 @@ impl<'a> Fitter<'a, '_> {
     fn conclude(&mut self, beliefs: Beliefs, first_failure: Option<Mismatch>) -> Fit {
         let (Beliefs { used, followed, ranking, .. }, study) = (beliefs, self.study);
         let way = followed.lattice.likeliest(followed.end);
-        let (slips, mistakes) = slips::list(&way, &study.sheet);
+        let slips = slips::list(&way, &study.sheet);
+        let mistakes = Mistakes::count(&way, &slips);
         let measurements = Measurements::of(&way, study);
         let plausible =
             first_failure.is_none() && habits::are_believable(&mistakes, &study.options);

@@ -2,7 +2,8 @@
 
 use kennel_ir::Tick;
 
-use crate::Options;
+use crate::lattice::{Fact, Link};
+use crate::{Options, Slip};
 
 /// What each row that is passed over costs one that is taken out of its order.
 pub(crate) const OUT_OF_ORDER: f64 = 0.1;
@@ -38,7 +39,8 @@ pub(crate) struct Lag {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mistakes {
     pub(crate) notes: usize,
-    pub(crate) stimuli: usize,
+    /// The notes and the stimuli.
+    pub(crate) rows: usize,
     /// The actions that began while somebody watched.
     pub(crate) played: usize,
     pub(crate) missed: usize,
@@ -107,6 +109,16 @@ impl Lag {
 }
 
 impl Mistakes {
+    /// Those of one way through a sheet, which has these slips.
+    pub(crate) fn count(way: &[&Link], slips: &[Slip]) -> Self {
+        let count = |is: fn(&Fact) -> bool| way.iter().filter(|link| is(&link.fact)).count();
+        let noted = count(|fact| matches!(fact, Fact::Noted { .. }));
+        let missed = count(|fact| matches!(fact, Fact::Missed(_)));
+        let notes = noted + count(|fact| matches!(fact, Fact::Imagined { .. }));
+        let rows = notes + count(|fact| matches!(fact, Fact::Stimulus { .. }));
+        Self { notes, rows, played: noted + missed, missed, slips: slips.len() }
+    }
+
     /// Whether somebody who is said to miss this share of the actions could have missed so many.
     pub(crate) fn are_misses_believable(&self, rate: f64) -> bool {
         is_believable(self.missed, self.played, rate)
@@ -114,7 +126,7 @@ impl Mistakes {
 
     /// The same for slips. A sheet that is mostly slips shows nothing, however short it is.
     pub(crate) fn are_slips_believable(&self, rate: f64) -> bool {
-        2 * self.slips <= self.notes && is_believable(self.slips, self.notes + self.stimuli, rate)
+        2 * self.slips <= self.notes && is_believable(self.slips, self.rows, rate)
     }
 }
 

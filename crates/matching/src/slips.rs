@@ -6,8 +6,7 @@ use kennel_ir::{Action, Tick};
 use serde::Serialize;
 
 use crate::lattice::{Fact, Link};
-use crate::observer::Mistakes;
-use crate::sheet::{Row, Sheet};
+use crate::sheet::Sheet;
 
 /// An action that goes wrong this often, and never right, is hardly the observer's mistake.
 const LEAST_HABIT: usize = 4;
@@ -45,9 +44,8 @@ pub enum SlipKind {
     LostTrack,
 }
 
-/// The slips of one way through a sheet, and the count of all its mistakes.
-pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> (Vec<Slip>, Mistakes) {
-    let (mut slips, mut mistakes) = (Vec::new(), Mistakes::default());
+/// The slips of one way through a sheet.
+pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> Vec<Slip> {
     let note = |row: u32| (&sheet.notes[row as usize], sheet.label(row as usize).text.clone());
     let event = |event: u32| sheet.events[event as usize].to_string();
     let next_note = |at: usize| {
@@ -57,31 +55,20 @@ pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> (Vec<Slip>, Mistakes) {
         };
         note(way[at..].iter().find_map(row_of).unwrap_or(sheet.notes.len() as u32 - 1))
     };
+    let mut slips = Vec::new();
     for (at, link) in way.iter().enumerate() {
         let (kind, (row, written), happened) = match link.fact {
-            Fact::Missed(_) => {
-                (mistakes.played, mistakes.missed) = (mistakes.played + 1, mistakes.missed + 1);
-                continue;
-            }
-            Fact::Noted { action, row, is_misnamed, .. } => {
-                (mistakes.played, mistakes.notes) = (mistakes.played + 1, mistakes.notes + 1);
-                if !is_misnamed {
-                    continue;
-                }
+            Fact::Noted { action, row, is_misnamed: true, .. } => {
                 (SlipKind::WrongName, note(row), Some(action.to_string()))
             }
-            Fact::Imagined { row } => {
-                mistakes.notes += 1;
-                (SlipKind::DidNotHappen, note(row), None)
-            }
+            Fact::Imagined { row } => (SlipKind::DidNotHappen, note(row), None),
             Fact::Stimulus { row, event: came } => {
-                mistakes.stimuli += 1;
                 let row = &sheet.stimuli[row as usize];
-                if came == Some(row.name) {
-                    continue;
-                }
-                let kind =
-                    if came.is_some() { SlipKind::WrongName } else { SlipKind::DidNotHappen };
+                let kind = match came {
+                    Some(came) if came == row.name => continue,
+                    Some(_) => SlipKind::WrongName,
+                    None => SlipKind::DidNotHappen,
+                };
                 (kind, (row, event(row.name)), came.map(event))
             }
             Fact::Unnoted { event: came, is_watched: true } => {
@@ -91,20 +78,22 @@ pub(crate) fn list(way: &[&Link], sheet: &Sheet) -> (Vec<Slip>, Mistakes) {
             Fact::Jumped { lost_at: Some(row) } => (SlipKind::LostTrack, note(row), None),
             _ => continue,
         };
-        let mut slip = Slip::new(kind, row, written, happened, link.tick);
-        match link.fact {
-            Fact::Stimulus { event: None, .. } => {
-                slip.probably += ", or all that it led to went unnoted";
+        let real = happened.as_deref().unwrap_or_default();
+        let probably = match link.fact {
+            _ if kind == SlipKind::WrongName => format!("{written} was {real}"),
+            Fact::Imagined { .. } => format!("{written} did not happen"),
+            Fact::Stimulus { .. } => {
+                format!("{written} did not happen, or all that it led to went unnoted")
             }
-            Fact::Shifted { gauge, to, .. } => {
-                slip.probably = format!("before {}, {gauge} was about {to}", slip.written);
-            }
-            _ => {}
-        }
-        slips.push(slip);
+            Fact::Unnoted { .. } => format!("{real} came before {written}, and went unnoted"),
+            Fact::Shifted { gauge, to, .. } => format!("before {written}, {gauge} was about {to}"),
+            _ => format!("after {written}, the dog was in some other state"),
+        };
+        let tick = if kind == SlipKind::UnnotedStimulus { link.tick } else { row.tick };
+        let (file, line) = (row.file.to_string(), row.line);
+        slips.push(Slip { file, line, tick, kind, written, happened, probably });
     }
-    mistakes.slips = slips.len();
-    (slips, mistakes)
+    slips
 }
 
 /// Says of each action that is played often and never noted by its name that the tables may be wrong.
@@ -134,18 +123,4 @@ pub(crate) fn doubts(way: &[&Link], sheet: &Sheet) -> Vec<String> {
         })
     };
     actions.into_iter().filter_map(doubt).collect()
-}
-
-impl Slip {
-    fn new(kind: SlipKind, row: &Row, written: String, happened: Option<String>, at: Tick) -> Self {
-        let real = happened.as_deref().unwrap_or_default();
-        let probably = match kind {
-            SlipKind::WrongName => format!("{written} was {real}"),
-            SlipKind::DidNotHappen => format!("{written} did not happen"),
-            SlipKind::UnnotedStimulus => format!("{real} came before {written}, and went unnoted"),
-            SlipKind::LostTrack => format!("after {written}, the dog was in some other state"),
-        };
-        let tick = if kind == SlipKind::UnnotedStimulus { at } else { row.tick };
-        Self { file: row.file.to_string(), line: row.line, tick, kind, written, happened, probably }
-    }
 }

@@ -25,7 +25,7 @@ const SURPRISES: usize = 5;
 const LEAST_MISSED: f64 = 0.01;
 
 /// What [`explain`] found. It serialises as `kennel match --format json` prints it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Verdict {
     /// Whether some run explains every observation with no slip, and with believably few misses.
     pub consistent: bool,
@@ -104,24 +104,13 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
     let search = Search { stride: if is_sampled { stride } else { 1 }, ..Search::EXACT };
     let mut followed = follow(&strict, search, situations, meter);
     let mut verdict = Verdict {
-        consistent: false,
-        plausible: false,
         exact: followed.is_exact,
-        interrupted: false,
         observations: study.observations(),
-        log_likelihood: None,
-        least_likely: Vec::new(),
         first_failure: followed.failure.take(),
-        slips: Vec::new(),
-        doubts: Vec::new(),
-        hints: Vec::new(),
-        played: 0,
-        misses: 0,
-        explanation: None,
         options,
-        mistakes: Mistakes::default(),
         is_sampled,
         was_crowded: followed.was_crowded,
+        ..Verdict::default()
     };
     if verdict.first_failure.is_none() {
         verdict.judge(study, &followed);
@@ -158,7 +147,8 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
 impl Verdict {
     fn judge(&mut self, study: &Study, followed: &Followed) {
         let way = followed.lattice.likeliest(followed.end);
-        (self.slips, self.mistakes) = slips::list(&way, &study.sheet);
+        self.slips = slips::list(&way, &study.sheet);
+        self.mistakes = Mistakes::count(&way, &self.slips);
         self.doubts = slips::doubts(&way, &study.sheet);
         (self.played, self.misses) = (self.mistakes.played, self.mistakes.missed);
         self.plausible = self.mistakes.are_misses_believable(self.options.missed_rate())

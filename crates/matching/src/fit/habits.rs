@@ -41,7 +41,7 @@ impl Habits {
         };
         Self {
             missed: share(mistakes.missed, mistakes.played),
-            slips: share(mistakes.slips, mistakes.notes + mistakes.stimuli),
+            slips: share(mistakes.slips, mistakes.rows),
             lag_ticks: mean,
             lag_deviation_ticks: mean.map(|mean| variance(mean).sqrt()),
         }
@@ -73,7 +73,8 @@ pub(super) fn improve(
     study: &Study,
     stride: u64,
 ) {
-    let (options, (slips, mistakes)) = (study.options, slips::list(way, &study.sheet));
+    let (options, slips) = (study.options, slips::list(way, &study.sheet));
+    let mistakes = Mistakes::count(way, &slips);
     let assumed = Observer::new(&options, options.slip_rate());
     let rate = |count: usize, rows: usize, assumed: f64| {
         (count as f64 + PRIOR_ROWS * assumed) / (rows as f64 + PRIOR_ROWS)
@@ -83,13 +84,13 @@ pub(super) fn improve(
     }
     if options.slips.is_none() {
         let count = |kind| slips.iter().filter(|slip| slip.kind == kind).count();
-        let (rows, unnoted) = (mistakes.notes + mistakes.stimuli, count(SlipKind::UnnotedStimulus));
+        let unnoted = count(SlipKind::UnnotedStimulus);
         // Only a stimulus that is answered is ever found to be missing.
         let answered = measurements.lags.len() + unnoted;
         observer.misnamed =
             rate(count(SlipKind::WrongName), mistakes.notes, assumed.misnamed).min(MOST_SLIPS);
         observer.imagined =
-            rate(count(SlipKind::DidNotHappen), rows, assumed.imagined).min(MOST_IMAGINED);
+            rate(count(SlipKind::DidNotHappen), mistakes.rows, assumed.imagined).min(MOST_IMAGINED);
         observer.unnoted = rate(unnoted, answered, assumed.unnoted).min(MOST_SLIPS);
     }
     // Nothing shows how late both kinds of row are, so the stimuli are taken to be on time.

@@ -61,7 +61,7 @@ impl Verdict {
             "{}: the likeliest explanation has {} in {}, and {} of {} unnoted.",
             if self.plausible { "Plausible" } else { "Not plausible" },
             counted(mistakes.slips, "slip"),
-            counted(mistakes.notes + mistakes.stimuli, "row"),
+            counted(mistakes.rows, "row"),
             mistakes.missed,
             counted(mistakes.played, "action"),
         )];
