@@ -251,7 +251,7 @@ impl Follower<'_, '_> {
     /// Joins all runs into the result.
     fn finish(&mut self) {
         let first = self.sitting.notes.start;
-        let mut runs = Vec::from_iter(std::mem::take(&mut self.runs));
+        let mut runs = Vec::from_iter(std::mem::take(&mut self.runs).into_runs());
         let fewest = runs.iter().map(|run| run.notes.count()).min().unwrap_or(first);
         for run in &mut runs {
             run.scale(NOTE_CREDIT.powi(fewest as i32 - run.notes.count() as i32));

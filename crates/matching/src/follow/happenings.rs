@@ -42,7 +42,7 @@ impl Follower<'_, '_> {
             });
         }
         self.runs = runs;
-        self.settle().into_iter().for_each(|run| self.rest(run));
+        self.settle().into_runs().for_each(|run| self.rest(run));
     }
 
     /// `hazards` are those of the timers that are not decided yet, and `ending` is what was decided.
@@ -95,7 +95,7 @@ impl Follower<'_, '_> {
         while let runs = self.settle()
             && !runs.is_empty()
         {
-            for mut run in runs {
+            for mut run in runs.into_runs() {
                 offer(self, &mut run);
                 self.rest(run);
             }
@@ -156,7 +156,7 @@ impl Follower<'_, '_> {
                 self.give_up_exactness();
             }
             self.thin(&mut settled);
-            for run in settled {
+            for run in settled.into_runs() {
                 // A loop of timers ends here.
                 if self.equal_of(&run).is_none_or(|known| known.best < run.best) {
                     runs.push(run.clone());
@@ -219,7 +219,7 @@ impl Follower<'_, '_> {
             }
         }
         self.runs = runs;
-        self.settle().into_iter().for_each(|run| self.rest(run));
+        self.settle().into_runs().for_each(|run| self.rest(run));
         self.is_evidence = true;
     }
 

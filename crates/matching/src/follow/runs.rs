@@ -108,7 +108,7 @@ impl Run {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct RunKey {
+struct RunKey {
     situation: u64,
     /// When that is due.
     first_timer: i64,
@@ -137,6 +137,18 @@ impl Runs {
         self.0.values_mut()
     }
 
+    pub(super) fn into_runs(self) -> impl Iterator<Item = Run> {
+        self.0.into_values()
+    }
+
+    /// Adds a run, or [joins](Run::join) it with the one that has the same key.
+    fn add(&mut self, key: RunKey, run: Run, now: Tick, ways: Option<&mut Lattice>) {
+        match self.0.entry(key) {
+            Entry::Occupied(known) => known.into_mut().join(run, now, ways),
+            Entry::Vacant(slot) => _ = slot.insert(run),
+        }
+    }
+
     pub(super) fn likeliest(&self) -> Option<&Run> {
         self.iter().max_by(|a, b| a.mass.total_cmp(&b.mass))
     }
@@ -156,10 +168,8 @@ impl Runs {
         let mut gathered = Self::default();
         for run in self.iter() {
             let (situation, rows) = (run.situation.identity.untimed, [run.stimuli, run.notes]);
-            match gathered.0.entry(RunKey { situation, first_timer: 0, rows }) {
-                Entry::Occupied(known) => known.into_mut().join(run.clone(), Tick::ZERO, None),
-                Entry::Vacant(slot) => _ = slot.insert(run.clone()),
-            }
+            let key = RunKey { situation, first_timer: 0, rows };
+            gathered.add(key, run.clone(), Tick::ZERO, None);
         }
         gathered
     }
@@ -202,15 +212,6 @@ impl Runs {
     }
 }
 
-impl IntoIterator for Runs {
-    type Item = Run;
-    type IntoIter = indexmap::map::IntoValues<RunKey, Run>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.into_values()
-    }
-}
-
 impl Follower<'_, '_> {
     /// Takes in a run that has just moved, with the facts that are pending.
     pub(super) fn emit(&mut self, mut run: Run) {
@@ -221,38 +222,27 @@ impl Follower<'_, '_> {
         for fact in &self.facts {
             run.link = self.result.lattice.add(run.link, self.now, fact.clone());
         }
-        let pick: fn(&mut Self) -> &mut Runs = match run.wake() <= self.now {
-            true => |follower| &mut follower.moving,
-            false => |follower| &mut follower.settled,
-        };
-        self.add(run, pick);
+        let is_moving = run.wake() <= self.now;
+        let mut runs = std::mem::take(if is_moving { &mut self.moving } else { &mut self.settled });
+        runs.add(run.key(self.keeps_every_run), run, self.now, self.ways());
         // One tick must not fill the memory.
-        if pick(self).len() > super::CROWD * self.room {
+        if runs.len() > super::CROWD * self.room {
             self.give_up_exactness();
-            let mut runs = std::mem::take(pick(self));
             self.floor = self.floor.max(self.thin(&mut runs));
-            *pick(self) = runs;
         }
+        if is_moving { self.moving = runs } else { self.settled = runs }
     }
 
     /// Takes in a run that has nothing more to do in this tick.
     pub(super) fn rest(&mut self, run: Run) {
         if run.mass > 0.0 {
-            self.add(run, |follower| &mut follower.runs);
+            let ways = self.search.keeps_all_ways.then_some(&mut self.result.lattice);
+            self.runs.add(run.key(self.keeps_every_run), run, self.now, ways);
         }
     }
 
     /// The resting run that this one would be joined with.
     pub(super) fn equal_of(&self, run: &Run) -> Option<&Run> {
         self.runs.0.get(&run.key(self.keeps_every_run))
-    }
-
-    fn add(&mut self, run: Run, pick: fn(&mut Self) -> &mut Runs) {
-        let mut runs = std::mem::take(pick(self));
-        match runs.0.entry(run.key(self.keeps_every_run)) {
-            Entry::Occupied(known) => known.into_mut().join(run, self.now, self.ways()),
-            Entry::Vacant(slot) => _ = slot.insert(run),
-        }
-        *pick(self) = runs;
     }
 }
