@@ -10,7 +10,7 @@ use std::fmt;
 use kennel_dog::Dog;
 use kennel_ir::{Action, EventName, FileId, NamePattern, StateId, Symbol, Tick};
 use kennel_runtime::Engine;
-use kennel_text::{Diagnostic, did_you_mean};
+use kennel_text::{Diagnostic, counted, did_you_mean, joined};
 use serde::Serialize;
 
 pub use self::route::{Instruction, Route};
@@ -58,12 +58,7 @@ pub struct Finding {
     pub is_proof: bool,
     /// Whether the caller stopped the search.
     pub is_interrupted: bool,
-    /// How many different situations were tried.
-    pub searched: usize,
-    /// The most events that any of those took.
-    pub most_events: usize,
-    /// The longest time that any took.
-    pub longest: Tick,
+    searched: Searched,
     /// The unbound conditions that it met, which no person can send.
     pub unbound: Vec<EventName>,
     /// A meaning with which one of those could fire.
@@ -93,10 +88,14 @@ pub struct FindingRecord<'a> {
     unbound: &'a [EventName],
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// How far a search went.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 struct Searched {
+    /// How many different ones were tried.
     situations: usize,
+    /// The most events that any of those took.
     events: usize,
+    /// The longest time that any took.
     ticks: Tick,
 }
 
@@ -142,7 +141,7 @@ pub(crate) fn find_target(
                 entries.push(Entry::Wait(tick));
             }
         }
-        finding.longest = finding.longest.max(rested.now() - dog.now());
+        finding.searched.ticks = finding.searched.ticks.max(rested.now() - dog.now());
         let rest_of_way = match is_there {
             true => Some(Vec::new()),
             false => search::search(&rested, target, (preference, effort), &mut finding, meter),
@@ -171,8 +170,7 @@ impl Target {
                     Vec::from_iter(all.iter().copied().filter(|it| name.matches(it.name())));
                 if actions.is_empty() {
                     let error = Diagnostic::error(format!("no file that runs plays `{name}`"));
-                    let hint = did_you_mean(name.text(), all.iter().map(|it| it.name()));
-                    return Err(hint.into_iter().fold(error, Diagnostic::hint));
+                    return Err(error.suggest(name.text(), all.iter().map(|it| it.name())));
                 }
                 Ok(Self::Actions(actions))
             }
@@ -187,7 +185,7 @@ impl Target {
             |files: &[FileId]| Vec::from_iter(files.iter().map(|&it| tables.file(it).name.name()));
         let mut files = Vec::from_iter(tables.files().map(|(file, _)| file));
         if let Some(name) = name {
-            let all = || format!("the files are {}", names(&files).join(", "));
+            let all = || format!("the files are {}", joined(names(&files)));
             files = vec![tables.find(name).ok_or_else(|| {
                 Diagnostic::error(format!("no file named `{name}` runs"))
                     .hint(did_you_mean(name, names(&files)).unwrap_or_else(all))
@@ -196,21 +194,17 @@ impl Target {
         let (state, program) = (state.trim(), dog.engine().setup().program());
         let id_in = |file| Some(program.state(program.node_named(file, state.parse().ok()?)?));
         let having = Vec::from_iter(files.iter().copied().filter(|&file| id_in(file).is_some()));
-        match (&having[..], having.first().and_then(|&file| id_in(file))) {
-            (&[file], Some(id)) => Ok((tables.file(file).name, id)),
-            ([], _) => {
-                let message =
-                    format!("there is no state `{state}` in {}", names(&files).join(", "));
-                let hint =
-                    did_you_mean(state, files.iter().flat_map(|&it| tables.file(it).state_words()));
-                Err(hint.into_iter().fold(Diagnostic::error(message), Diagnostic::hint))
-            }
-            _ => Err(Diagnostic::error(format!(
-                "several files have a state {state}: {}",
-                names(&having).join(", ")
-            ))
-            .hint(format!("name one, as in {}:{state}", names(&having)[0]))),
+        let Some((file, id)) = having.first().and_then(|&file| Some((file, id_in(file)?))) else {
+            let message = format!("there is no state `{state}` in {}", joined(names(&files)));
+            let words = files.iter().flat_map(|&file| tables.file(file).state_words());
+            return Err(Diagnostic::error(message).suggest(state, words));
+        };
+        let name = tables.file(file).name;
+        if having.len() > 1 {
+            let message = format!("several files have a state {state}: {}", joined(names(&having)));
+            return Err(Diagnostic::error(message).hint(format!("name one, as in {name}:{state}")));
         }
+        Ok((name, id))
     }
 
     /// Whether an engine is there, when it has just played these actions.
@@ -246,11 +240,7 @@ impl Finding {
             steps: route.map_or(&[], |route| &route.steps),
             proof: self.is_proof,
             interrupted: self.is_interrupted,
-            searched: Searched {
-                situations: self.searched,
-                events: self.most_events,
-                ticks: self.longest,
-            },
+            searched: self.searched,
             unbound: &self.unbound,
         }
     }
@@ -258,30 +248,23 @@ impl Finding {
     /// In plain words, a line each: the route's steps and odds, or how sure it is that there is none.
     pub fn lines(&self, goal: &Goal) -> Vec<String> {
         if let Some(route) = &self.route {
+            let remarks = [
+                route.is_timed_by_chance.then_some(
+                    "Some lengths of time are drawn. These waits and odds are for this seed's lengths.",
+                ),
+                self.is_interrupted.then_some("The search was interrupted, so there may be a better way."),
+                (route.probability < 0.001).then_some("Other draws may lead there too, so it can be worth a try."),
+            ];
             let mut lines = route.lines(goal);
-            lines.extend(route.is_timed_by_chance.then(|| {
-                "Some lengths of time are drawn. These waits and odds are for this seed's lengths.".to_owned()
-            }));
-            lines.extend(
-                self.is_interrupted.then(|| {
-                    "The search was interrupted, so there may be a better way.".to_owned()
-                }),
-            );
-            let is_rare = route.probability < 0.001;
-            lines.extend(
-                is_rare.then(|| {
-                    "Other draws may lead there too, so it can be worth a try.".to_owned()
-                }),
-            );
+            lines.extend(remarks.into_iter().flatten().map(str::to_owned));
             return lines;
         }
+        let Searched { situations, events, ticks } = self.searched;
+        let (situations, events) = (counted(situations, "situation"), counted(events, "event"));
         let mut lines = vec![match self.is_proof {
             true => format!("There is no way to {goal}: every event and every draw was tried."),
             false => format!(
-                "No way to {goal} was found in {}, of up to {} and {}.",
-                kennel_text::counted(self.searched, "situation"),
-                kennel_text::counted(self.most_events, "event"),
-                self.longest
+                "No way to {goal} was found in {situations}, of up to {events} and {ticks}."
             ),
         }];
         lines.extend(self.is_interrupted.then(|| "The search was interrupted.".to_owned()));

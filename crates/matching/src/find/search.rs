@@ -15,7 +15,7 @@ use kennel_runtime::{Context, Engine, Timer};
 
 use super::events::Events;
 use super::novelty::Novelty;
-use super::{Effort, Finding, Preference, Target};
+use super::{Effort, Finding, Preference, Searched, Target};
 use crate::branch::{self, Key, KeyHasher};
 use crate::progress::Meter;
 use crate::script::{Entry, transition_of};
@@ -99,11 +99,8 @@ pub(super) fn search(
         steering: dog.clone().steer().clone(),
     };
     let (is_whole, states) = (dog.pack().is_some(), dog.engine().setup().program().nodes().len());
-    let (most, expected) = if is_whole {
-        (MOST_OF_A_WHOLE_DOG, MOST_OF_A_WHOLE_DOG)
-    } else {
-        (MOST_SITUATIONS, states)
-    };
+    let most = if is_whole { MOST_OF_A_WHOLE_DOG } else { MOST_SITUATIONS };
+    let expected = if is_whole { most } else { states };
     let most = if effort == Effort::Brief { most / 10 } else { most };
     search.follow(dog.engine(), Cost::default(), None);
     let (mut goal, mut is_whole_search) = (None, !is_whole && !has_drawn_timeout(dog.engine()));
@@ -128,9 +125,10 @@ pub(super) fn search(
             continue;
         }
         is_whole_search &= is_goal || !has_drawn_timeout(&engine);
-        finding.searched += 1;
-        finding.most_events = finding.most_events.max(cost.events as usize);
-        finding.longest = finding.longest.max(engine.now() - dog.clock());
+        let Searched { situations, events, ticks } = &mut finding.searched;
+        *situations += 1;
+        *events = (*events).max(cost.events as usize);
+        *ticks = (*ticks).max(engine.now() - dog.clock());
         let place = Some(search.links.len() as u32);
         search.links.push(link);
         match is_goal {
@@ -215,20 +213,15 @@ impl Search<'_> {
             (engine.node(file), self.events.can_fail && engine.present_action().is_some())
                 .hash(hasher);
             let is_drawn = program.timeout_range(engine.node(file)).is_some();
-            let timers = Vec::from_iter(engine.timers(file));
             // Of a drawn timeout, what matters is whether it comes first.
-            timers
-                .iter()
-                .for_each(|&(timer, left)| (timer as u8, (!is_drawn).then_some(left)).hash(hasher));
-            timers
-                .iter()
-                .min_by_key(|&&(_, left)| left)
-                .map(|&(timer, _)| timer as u8)
-                .hash(hasher);
-            self.events
-                .levels
-                .iter()
-                .for_each(|&level| engine.levels().holding(level).hash(hasher));
+            for (timer, left) in engine.timers(file) {
+                (timer as u8, (!is_drawn).then_some(left)).hash(hasher);
+            }
+            let first = engine.timers(file).min_by_key(|&(_, left)| left);
+            first.map(|(timer, _)| timer as u8).hash(hasher);
+            for &level in &self.events.levels {
+                engine.levels().holding(level).hash(hasher);
+            }
             self.events.counts(engine).for_each(|count| count.hash(hasher));
         })
     }
