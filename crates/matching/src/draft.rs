@@ -19,6 +19,7 @@ use serde::Serialize;
 
 use self::rows::Rows;
 use self::states::Machine;
+use self::structure::Role;
 pub use self::trial::{ActionCount, HeldOut, Prediction};
 use crate::progress::Meter;
 use crate::sheet::Sheet;
@@ -69,7 +70,7 @@ pub fn draft(
     let mut machine = Machine::new(&rows, &Vec::from_iter(&rows.stretches), meter);
     let actions = trial::calibrate(&mut machine, &rows, meter)?;
     let held_out = trial::hold_out(&rows, meter);
-    let mut own_events = machine.stimuli(&rows);
+    let mut own_events = machine.stimuli(&rows, |role| role != Role::Ignored);
     own_events.retain(|&name| !reading.lexicon.vocabulary.knows(name));
     let (sessions, observations) = (sheet.runs.len(), sheet.notes.len());
     let text = format!(
@@ -122,12 +123,8 @@ impl Draft {
             counted(self.observations, "observation"),
             counted(self.sessions, "session")
         ));
-        let count = |count: &ActionCount| {
-            [
-                count.action.clone(),
-                format!("seen {}", count.seen),
-                format!("played {:.0}", count.played),
-            ]
+        let count = |ActionCount { action, seen, played }: &ActionCount| {
+            [action.clone(), format!("seen {seen}"), format!("played {played:.0}")]
         };
         lines.push(String::new());
         lines.extend(list(

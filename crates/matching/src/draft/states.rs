@@ -126,16 +126,10 @@ impl Machine {
         let background = &machine.structure.background;
         let of = |steady: &Steady| evidence(&steady.actions, steady.ticks, background);
         let join = |a: &Steady, b: &Steady| {
-            let mut actions = a.actions.clone();
-            counts::add(&mut actions, &b.actions, 1.0);
-            let groups = [&a.groups[..], &b.groups].concat();
-            Steady {
-                groups,
-                actions,
-                ticks: a.ticks + b.ticks,
-                spells: a.spells + b.spells,
-                ..a.clone()
-            }
+            let mut joined = a.clone();
+            joined.groups.extend(&b.groups);
+            counts::add(&mut joined.actions, &b.actions, 1.0);
+            Steady { ticks: a.ticks + b.ticks, spells: a.spells + b.spells, ..joined }
         };
         let gain = |a: &Steady, b: &Steady| {
             (a.phase == b.phase && a.answers == b.answers)
@@ -144,10 +138,9 @@ impl Machine {
         let (steady, places) = join_alike(steady, gain, join);
         let first = machine.states.len();
         for (stages, place) in machine.stages.iter_mut().zip(places) {
-            stages
-                .last()
-                .into_iter()
-                .for_each(|&(last, _)| machine.states[last].next = first + place);
+            if let Some(&(last, _)) = stages.last() {
+                machine.states[last].next = first + place;
+            }
             stages.push((first + place, u64::MAX));
         }
         machine.states.extend(
@@ -226,9 +219,7 @@ impl Machine {
         stimulus: Option<usize>,
         action: Option<usize>,
     ) -> usize {
-        let Structure { roles, groups, .. } = &self.structure;
-        let context =
-            structure::after(roles, groups[self.states[state].groups[0]].phase, stimulus, action);
+        let context = structure::after(&self.structure.roles, self.phase(state), stimulus, action);
         self.first_state(self.structure.group_of(context))
     }
 
@@ -276,26 +267,24 @@ impl Machine {
         found.into_iter().collect()
     }
 
-    /// The events that it waits for.
-    pub(super) fn stimuli(&self, rows: &Rows) -> Vec<EventName> {
+    pub(super) fn phase(&self, state: usize) -> usize {
+        self.structure.groups[self.states[state].groups[0]].phase
+    }
+
+    /// The stimuli whose roles are wanted.
+    pub(super) fn stimuli(&self, rows: &Rows, is_wanted: impl Fn(Role) -> bool) -> Vec<EventName> {
         let roles = rows.stimuli.iter().zip(&self.structure.roles);
-        roles.filter(|&(_, &role)| role != Role::Ignored).map(|(&name, _)| name).collect()
+        roles.filter(|&(_, &role)| is_wanted(role)).map(|(&name, _)| name).collect()
     }
 }
 
 impl Steady {
     fn into_state(self, place: usize) -> State {
-        let count = total(&self.actions);
-        let wait = (self.ticks / self.spells.max(1.0) / DRAWS_IN_A_SPELL).max(1.0);
-        let silence = if count > 0.0 { (self.ticks / wait - count).max(0.0) } else { 0.0 };
+        let Self { groups, actions, ticks, spells, answers, .. } = self;
+        let (count, wait) =
+            (total(&actions), (ticks / spells.max(1.0) / DRAWS_IN_A_SPELL).max(1.0));
+        let silence = if count > 0.0 { (ticks / wait - count).max(0.0) } else { 0.0 };
         let timeout = ((wait * 0.5).round().max(1.0) as u64, (wait * 1.5).round() as u64);
-        State {
-            groups: self.groups,
-            actions: self.actions,
-            silence,
-            next: place,
-            timeout,
-            answers: self.answers,
-        }
+        State { groups, actions, silence, next: place, timeout, answers }
     }
 }

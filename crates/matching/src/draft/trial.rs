@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use kennel_dog::{BareFile, Dog, LoadError};
-use kennel_ir::{Action, Step, StepKind, Tick};
+use kennel_dog::{BareFile, Dog, LoadError, Summary};
+use kennel_ir::{Action, Step, Tick};
 use kennel_text::Source;
 use serde::Serialize;
 
@@ -100,18 +100,9 @@ fn replay(machine: &Machine, rows: &Rows) -> Result<Vec<f64>, LoadError> {
     let mut options = kennel_dog::Options::default();
     options.freeze_weights();
     let file = BareFile::new(Source::new("b_draft", &writing::text(machine, rows)), &options)?;
-    let times = (ROWS_REPLAYED
-        / rows.stretches.iter().map(|stretch| stretch.rows.len() + 1).sum::<usize>())
-    .clamp(1, 500);
-    let mut counts = HashMap::<Action, f64>::default();
-    let mut count = |step: &Step, _: &_| {
-        if let StepKind::Transition(transition) = &step.kind {
-            transition
-                .played()
-                .into_iter()
-                .for_each(|action| *counts.entry(action).or_default() += 1.0);
-        }
-    };
+    let each_time: usize = rows.stretches.iter().map(|stretch| stretch.rows.len() + 1).sum();
+    let (times, mut summary) = ((ROWS_REPLAYED / each_time).clamp(1, 500), Summary::default());
+    let mut count = |step: &Step, _: &_| summary.observe(step);
     for (stretch, seed) in (0..times).flat_map(|_| &rows.stretches).zip(0..) {
         let mut dog = Dog::of_file(&file, seed);
         for &(tick, sign) in &stretch.rows {
@@ -122,9 +113,8 @@ fn replay(machine: &Machine, rows: &Rows) -> Result<Vec<f64>, LoadError> {
         }
         dog.advance(Tick(stretch.ticks), &mut count);
     }
-    let by_name = HashMap::from_iter(
-        counts.into_iter().map(|(action, count)| (action.name().replace(' ', ""), count)),
-    );
+    let named = |(action, count): (Action, u64)| (action.name().replace(' ', ""), count as f64);
+    let by_name = HashMap::from_iter(summary.actions().into_iter().map(named));
     Ok(rows.actions.iter().map(|name| by_name.get(name).unwrap_or(&0.0) / times as f64).collect())
 }
 
@@ -160,12 +150,8 @@ pub(super) fn hold_out(rows: &Rows, meter: &mut Meter) -> Option<HeldOut> {
     }
     let [draft, frequencies] =
         sums.map(|sum| Prediction { right: sum.right / actions, bits: sum.bits / actions });
-    (actions > 0.0 && !meter.is_interrupted).then_some(HeldOut {
-        parts,
-        by_session,
-        draft,
-        frequencies,
-    })
+    let is_tested = actions > 0.0 && !meter.is_interrupted;
+    is_tested.then_some(HeldOut { parts, by_session, draft, frequencies })
 }
 
 /// One session as [`PARTS`] shorter ones, each of which begins with a stimulus where it can.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use kennel_ir::Tick;
+use kennel_ir::{EventName, Tick};
 use kennel_text::counted;
 
 use super::counts::total;
@@ -61,14 +61,11 @@ pub(super) fn text(machine: &Machine, rows: &Rows) -> String {
         let answers = String::from_iter(answers.into_values());
         parts.push(format!("// {comment}\nState {name}:\n{}{answers}", writer.timer(state)));
     }
-    let roles = rows.stimuli.iter().zip(&machine.structure.roles);
-    let ignored = Vec::from_iter(
-        roles.filter(|&(_, &role)| role == Role::Ignored).map(|(name, _)| name.name()),
-    );
-    parts.extend(
-        (!ignored.is_empty())
-            .then(|| format!("// No difference was seen after {}.\n", either(ignored))),
-    );
+    let ignored = machine.stimuli(rows, |role| role == Role::Ignored);
+    if !ignored.is_empty() {
+        let names = either(ignored.into_iter().map(EventName::name).collect());
+        parts.push(format!("// No difference was seen after {names}.\n"));
+    }
     parts.join("\n")
 }
 
@@ -83,13 +80,10 @@ impl Writer<'_> {
 
     /// The stimuli that begin a state's phase.
     fn phase(&self, state: usize) -> Vec<&str> {
-        let structure = &self.machine.structure;
-        let phase = structure.groups[self.machine.states[state].groups[0]].phase;
-        let roles = self.rows.stimuli.iter().zip(&structure.roles);
-        roles
-            .filter(|&(_, &role)| phase > 0 && role == Role::Begins(phase))
-            .map(|(name, _)| name.name())
-            .collect()
+        let phase = self.machine.phase(state);
+        let stimuli =
+            self.machine.stimuli(self.rows, |role| phase > 0 && role == Role::Begins(phase));
+        stimuli.into_iter().map(EventName::name).collect()
     }
 
     /// The rows that lead straight into a state.
@@ -111,18 +105,13 @@ impl Writer<'_> {
         };
         let (own, after) = (&self.machine.states[state], self.after(state));
         let first_group = &self.machine.structure.groups[own.groups[0]];
-        match (
-            self.phase(state).first(),
-            own.next == state && (own.groups.len() > 1 || after.len() != 1),
-        ) {
-            (None, true) => "idle".to_owned(),
-            (Some(stimulus), true) => format!("during_{}", word(stimulus)),
-            _ if first_group.after[0].is_none() => "start".to_owned(),
-            _ => format!(
-                "{}_{}",
-                if after.is_empty() { "later" } else { "after" },
-                word(self.sign(first_group.after[0]))
-            ),
+        let is_resting = own.next == state && (own.groups.len() > 1 || after.len() != 1);
+        match (self.phase(state).first(), first_group.after[0]) {
+            (None, _) if is_resting => "idle".to_owned(),
+            (Some(stimulus), _) if is_resting => format!("during_{}", word(stimulus)),
+            (_, None) => "start".to_owned(),
+            (_, sign) if after.is_empty() => format!("later_{}", word(self.sign(sign))),
+            (_, sign) => format!("after_{}", word(self.sign(sign))),
         }
     }
 
@@ -145,24 +134,18 @@ impl Writer<'_> {
 
     fn timer(&self, state: usize) -> String {
         let (machine, own) = (self.machine, &self.machine.states[state]);
+        if own.actions.is_empty() {
+            return String::new();
+        }
         let arc = |(&action, count): (&Option<usize>, &f64)| {
-            (
-                count * action.map_or(1.0, |action| machine.corrections[action]),
-                action,
-                machine.target(state, None, action),
-            )
+            let correction = action.map_or(1.0, |action| machine.corrections[action]);
+            (count * correction, action, machine.target(state, None, action))
         };
         let mut arcs = Vec::from_iter(own.actions.iter().map(arc));
         arcs.extend((own.silence > 0.0).then_some((own.silence, None, own.next)));
-        match (Tick(own.timeout.0), Tick(own.timeout.1)) {
-            _ if own.actions.is_empty() => String::new(),
-            (least, most) if least == most => {
-                format!("    timeout {least}\n{}", self.pattern("TIMEOVER", arcs))
-            }
-            (least, most) => {
-                format!("    timeout {least}..{most}\n{}", self.pattern("TIMEOVER", arcs))
-            }
-        }
+        let (least, most) = (Tick(own.timeout.0), Tick(own.timeout.1));
+        let timeout = if least == most { least.to_string() } else { format!("{least}..{most}") };
+        format!("    timeout {timeout}\n{}", self.pattern("TIMEOVER", arcs))
     }
 
     /// The pattern for each stimulus. Those with an argument come first, since the others take them too.
@@ -207,12 +190,11 @@ fn hundredths(weights: &[f64]) -> Vec<u32> {
     let sum: f64 = weights.iter().sum();
     let rounded = |weight: &f64| {
         let share = weight / sum * 10_000.0;
-        let unit = if weights.len() > 12 || share < 100.0 {
-            1.0
-        } else if share < 1000.0 {
-            10.0
-        } else {
-            100.0
+        let unit = match share {
+            _ if weights.len() > 12 => 1.0,
+            ..100.0 => 1.0,
+            ..1000.0 => 10.0,
+            _ => 100.0,
         };
         (((share / unit).round() * unit) as u32).max(1)
     };
