@@ -58,18 +58,16 @@ pub fn census(dog: &Dog, bindings: &[Binding]) -> Vec<ConditionUse> {
     let mut counts = HashMap::default();
     tables.into_iter().for_each(|table| count(table, &mut counts));
     let bindings = dog.pack().map_or(bindings.to_vec(), |pack| pack.bindings());
+    let tallies = |counts: BTreeMap<_, _>| {
+        let mut list =
+            Vec::from_iter(counts.into_iter().map(|(name, count)| Tally { name, count }));
+        list.sort_by_key(|tally| Reverse(tally.count));
+        list
+    };
     let describe = |(condition, Counts { count, alone, lists })| {
-        let [files, beside, after] = lists.map(|list| {
-            let mut list =
-                Vec::from_iter(list.into_iter().map(|(name, count)| Tally { name, count }));
-            list.sort_by_key(|it| Reverse(it.count));
-            list
-        });
-        let bound_to = bindings
-            .iter()
-            .filter(|it| it.condition == condition)
-            .map(|it| it.to.clone())
-            .collect();
+        let [files, beside, after] = lists.map(tallies);
+        let own = bindings.iter().filter(|binding| binding.condition == condition);
+        let bound_to = own.map(|binding| binding.to.clone()).collect();
         ConditionUse { condition, count, bound_to, files, beside, alone, after }
     };
     let mut all = Vec::from_iter(counts.into_iter().map(describe));

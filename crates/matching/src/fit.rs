@@ -249,13 +249,8 @@ impl Fit {
         bindings.extend(self.meanings.iter().filter_map(Meaning::binding));
         let sure = self.lengths.iter().filter(|length| length.assumes.is_empty());
         let lengths = Vec::from_iter(sure.map(|length| (length.action, length.ticks)));
-        let text = Pack::manifest_text(
-            study.dog().pack(),
-            &study.spec.options,
-            &bindings,
-            &lengths,
-            self.timeout,
-        );
+        let (pack, options) = (study.dog().pack(), &study.spec.options);
+        let text = Pack::manifest_text(pack, options, &bindings, &lengths, self.timeout);
         let observations = kennel_text::counted(study.observations(), "observation");
         format!("{}, from {observations}.\n{text}", Self::MANIFEST_MARK)
     }

@@ -9,7 +9,7 @@ use kennel_dog::{Files, LoadError};
 use kennel_eventlog::Session;
 use kennel_ir::{Event, NamePattern, Tick};
 use kennel_session::RunSpec;
-use kennel_text::{Diagnostic, Diagnostics};
+use kennel_text::{Diagnostic, Diagnostics, joined};
 
 use crate::Options;
 
@@ -91,7 +91,7 @@ impl Sheet {
                 sheet.add(session, options).map_err(LoadError::Request)?;
             }
             if sheet.notes.len() == known {
-                let names = Vec::from_iter(logs.iter().map(|log| files.name(log))).join(", ");
+                let names = joined(logs.iter().map(|log| files.name(log)));
                 let hint = "write `42 play WAG`, or name a table's column with --action-column";
                 let error = Diagnostic::error("nothing here says what the dog played");
                 found.push(error.hint(hint).in_file(names));

@@ -1,9 +1,9 @@
 //! Where the tables and the observations part.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use kennel_dog::Dog;
-use kennel_ir::{Action, ArcId, FileId, StateId, Symbol, Tick};
+use kennel_ir::{Action, ArcId, StateId, Symbol, Tick};
 use serde::Serialize;
 
 use crate::Study;
@@ -72,27 +72,18 @@ pub(crate) struct Sightings {
     plays: BTreeMap<(bool, Action, Symbol, u32), (u64, Play)>,
 }
 
-impl FileState {
-    fn of(dog: &Dog, file: FileId, state: StateId) -> Self {
-        let (table, source) = (dog.tables().file(file), dog.repertoire().source(file));
-        Self {
-            file: table.name,
-            state,
-            name: table.name_of(state).word(),
-            source: source.name().to_owned(),
-            line: table.state(state).map(|state| state.span.line),
-        }
-    }
-}
-
 impl Sightings {
     pub(crate) fn see_states(&mut self, dog: &Dog) {
-        for (file, table) in dog.tables().files().filter(|&(file, _)| dog.engine().is_active(file))
-        {
-            let state = dog.engine().state(file);
-            self.states
-                .entry((table.name, state))
-                .or_insert_with(|| FileState::of(dog, file, state));
+        let engine = dog.engine();
+        for (file, table) in dog.tables().files().filter(|&(file, _)| engine.is_active(file)) {
+            let state = engine.state(file);
+            self.states.entry((table.name, state)).or_insert_with(|| FileState {
+                file: table.name,
+                state,
+                name: table.name_of(state).word(),
+                source: dog.repertoire().source(file).name().to_owned(),
+                line: table.state(state).map(|state| state.span.line),
+            });
         }
     }
 
@@ -119,6 +110,8 @@ impl Sightings {
         let (arcs, unnoted): (Vec<_>, Vec<_>) = self.plays.into_iter().partition(|(key, _)| key.0);
         let [arcs, unnoted] =
             [arcs, unnoted].map(|all| Vec::from_iter(all.into_iter().map(|(_, (_, play))| play)));
+        let mut could_play = Vec::from_iter(arcs.iter().map(|play| play.action));
+        could_play.dedup();
         let row = note.map(|note| &study.sheet.notes[note]);
         let tick = row.map(|row| row.tick).or(unnoted.iter().map(|play| play.tick).max());
         Mismatch {
@@ -127,9 +120,7 @@ impl Sightings {
             tick: tick.unwrap_or_default(),
             action: note.map(|note| study.sheet.label(note).text.clone()),
             hint: note.and_then(|note| unknown_action(study, note)),
-            could_play: BTreeSet::from_iter(arcs.iter().map(|play| play.action))
-                .into_iter()
-                .collect(),
+            could_play,
             states: self.states.into_values().collect(),
             arcs,
             unnoted,

@@ -90,11 +90,8 @@ impl Study {
         let mut study = self.clone();
         if !more.is_empty() {
             study.spec.options.bindings.extend_from_slice(more);
-            study.dogs = resumed(
-                &study.spec.load(files, RunSpec::open_pack)?.dog,
-                &study.spec,
-                &study.sheet,
-            )?;
+            let dog = study.spec.load(files, RunSpec::open_pack)?.dog;
+            study.dogs = resumed(&dog, &study.spec, &study.sheet)?;
         }
         Ok(study)
     }

@@ -186,9 +186,8 @@ impl Subject {
                 after.dog.steer().margins = (premises.doubts_mood && arc.is_none()).then(Vec::new);
                 let has_moved = after.dog.step(now, &mut |step, _| steps.push(step.kind.clone()));
                 after.learn(&steps[received.len()..], &start, premises);
-                let ranges = after
-                    .open_new_timers(&steps, &after.renumbered(&timers, self), premises)
-                    .into();
+                let timers = after.renumbered(&timers, self);
+                let ranges = after.open_new_timers(&steps, &timers, premises).into();
                 let read = after.read(&steps, premises);
                 let taken =
                     read.transition.as_ref().and_then(|made| premises.offer(&after.dog, made));

@@ -206,11 +206,8 @@ pub(super) fn join_alike<T>(
         items[early] =
             items[late].take().zip(items[early].take()).map(|(late, early)| join(&early, &late));
         gains.retain(|&(a, b), _| ![early, late].iter().any(|&gone| gone == a || gone == b));
-        untried.extend(
-            (0..count)
-                .filter(|&other| other != early)
-                .map(|other| (other.min(early), other.max(early))),
-        );
+        let others = (0..count).filter(|&other| other != early);
+        untried.extend(others.map(|other| (other.min(early), other.max(early))));
         places.iter_mut().filter(|place| **place == late).for_each(|place| *place = early);
     }
     let places = places.into_iter().map(|place| items[..place].iter().flatten().count()).collect();

@@ -77,6 +77,21 @@ impl Rows {
         rows
     }
 
+    /// How often some stretches note each stimulus, and each action.
+    pub(super) fn count<'a>(
+        &self,
+        stretches: impl Iterator<Item = &'a Stretch>,
+    ) -> (Vec<usize>, Vec<usize>) {
+        let (mut stimuli, mut actions) = (vec![0; self.stimuli.len()], vec![0; self.actions.len()]);
+        for &(_, sign) in stretches.flat_map(|stretch| &stretch.rows) {
+            match sign {
+                Sign::Stimulus(stimulus) => stimuli[stimulus] += 1,
+                Sign::Action(action) => actions[action] += 1,
+            }
+        }
+        (stimuli, actions)
+    }
+
     /// A stimulus that is noted late comes after its own answer.
     fn put_answers_last(&mut self) {
         let mut answers = HashMap::<_, usize>::default();

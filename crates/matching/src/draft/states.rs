@@ -96,9 +96,10 @@ fn cut(
     let best =
         places.iter().map(|&at| (of(from, at) + of(at, to), at)).max_by(|a, b| a.0.total_cmp(&b.0));
     match best.filter(|&(apart, _)| apart > of(from, to) + PRICE + (places.len() as f64).ln()) {
-        Some((_, at)) => [(from, at), (at, to)]
-            .into_iter()
-            .for_each(|part| cut(spells, part, halvings - 1, background, cuts)),
+        Some((_, at)) => {
+            cut(spells, (from, at), halvings - 1, background, cuts);
+            cut(spells, (at, to), halvings - 1, background, cuts);
+        }
         None => cuts.push(to),
     }
 }
@@ -165,9 +166,8 @@ impl Machine {
             let delays =
                 Vec::from_iter(delays(spells, from, to).into_iter().map(|ticks| ticks as f64));
             let mean = delays.iter().sum::<f64>() / delays.len() as f64;
-            let spread = (delays.iter().map(|ticks| (ticks - mean).powi(2)).sum::<f64>()
-                / delays.len() as f64)
-                .sqrt();
+            let squares: f64 = delays.iter().map(|ticks| (ticks - mean).powi(2)).sum();
+            let spread = (squares / delays.len() as f64).sqrt();
             // At a steady rate, the spread of the waits is near their mean.
             let outlasted = spells.last().is_some_and(|longest| longest.unprompted().is_none());
             let is_steady = to == u64::MAX && (outlasted || spread > 0.5 * (mean - elapsed));
@@ -192,20 +192,11 @@ impl Machine {
         self.stages.push(stages);
         left_over.retain(|_, count| *count > 0.0);
         let steady_from = self.stages[group].last().map_or(0, |&(_, to)| to);
-        let lasting = spells
-            .iter()
-            .filter(|spell| spell.unprompted().is_none() || spell.ticks >= steady_from);
-        let waits = Vec::from_iter(
-            lasting.map(|spell| spell.ticks as f64 + 1.0 - elapsed).filter(|&wait| wait > 0.0),
-        );
-        Steady {
-            phase,
-            groups: vec![group],
-            actions: left_over,
-            ticks: waits.iter().sum::<f64>().max(1.0),
-            spells: waits.len() as f64,
-            answers,
-        }
+        let lasts = |spell: &&Spell| spell.unprompted().is_none() || spell.ticks >= steady_from;
+        let waits = spells.iter().filter(lasts).map(|spell| spell.ticks as f64 + 1.0 - elapsed);
+        let waits = waits.filter(|&wait| wait > 0.0);
+        let (ticks, spells) = (waits.clone().sum::<f64>().max(1.0), waits.count() as f64);
+        Steady { phase, groups: vec![group], actions: left_over, ticks, spells, answers }
     }
 
     pub(super) fn first_state(&self, group: usize) -> usize {

@@ -115,11 +115,8 @@ impl Structure {
             let (joined, places) =
                 join_alike(counts.map(|counts| weighed(counts, 1.0)).collect(), gain, join);
             let (first, phase) = (groups.len(), contexts[0].0.0);
-            groups.extend(joined.iter().map(|_| Group {
-                phase,
-                after: Vec::new(),
-                spells: Vec::new(),
-            }));
+            let empty = || Group { phase, after: Vec::new(), spells: Vec::new() };
+            groups.resize_with(first + joined.len(), empty);
             for (at, (context, spells)) in contexts.iter().enumerate() {
                 let place = first + places[at.min(common.len())];
                 groups[place].after.push(context.1);
@@ -146,27 +143,17 @@ fn best_roles(rows: &Rows, stretches: &[&Stretch], meter: &mut Meter) -> Vec<Rol
         let ticks = stretch.rows.get(taken).map_or(stretch.ticks, |&(tick, _)| tick);
         Some(Stretch { session: stretch.session, rows: stretch.rows[..taken].to_vec(), ticks })
     }));
-    let count = |stretches: &[&Stretch]| {
-        let mut counts = vec![0; rows.stimuli.len()];
-        for (_, sign) in stretches.iter().flat_map(|stretch| &stretch.rows) {
-            if let Sign::Stimulus(stimulus) = *sign {
-                counts[stimulus] += 1;
-            }
-        }
-        counts
-    };
-    let (sample, counts) = (Vec::from_iter(&sample), count(stretches));
-    let mut roles = Vec::from_iter(
-        counts.iter().map(|&count| if count > 0 { Role::Passing } else { Role::Ignored }),
-    );
-    let counts = count(&sample);
+    let (counts, _) = rows.count(stretches.iter().copied());
+    let first_role = |count| if count > 0 { Role::Passing } else { Role::Ignored };
+    let mut roles = Vec::from_iter(counts.into_iter().map(first_role));
+    let (counts, _) = rows.count(sample.iter());
+    let sample = Vec::from_iter(&sample);
     let mut met = Vec::from_iter((0..counts.len()).filter(|&stimulus| counts[stimulus] > 0));
     met.sort_by_key(|&stimulus| Reverse(counts[stimulus]));
     let phases = met.len().min(MOST_PHASES);
-    met[..phases]
-        .iter()
-        .zip(1..)
-        .for_each(|(&stimulus, phase)| roles[stimulus] = Role::Begins(phase));
+    for (&stimulus, phase) in met[..phases].iter().zip(1..) {
+        roles[stimulus] = Role::Begins(phase);
+    }
     let mut climb = |ranks: Vec<usize>| {
         let (mut roles, mut is_improved) = (roles.clone(), true);
         let mut best = evidence(rows, &sample, &roles);
@@ -203,10 +190,8 @@ fn evidence(rows: &Rows, stretches: &[&Stretch], roles: &[Role]) -> f64 {
         let (mut apart, mut together) = (0.0, rest.evidence(background));
         for (_, counts) in contexts {
             let others = rest.plus(counts, -1.0);
-            let (own, of_others) = (
-                counts.evidence(background) - PRICE - (contexts.len() as f64).ln(),
-                others.evidence(background),
-            );
+            let own = counts.evidence(background) - PRICE - (contexts.len() as f64).ln();
+            let of_others = others.evidence(background);
             if own + of_others > together {
                 (apart, together, rest) = (apart + own, of_others, others);
             }

@@ -62,12 +62,7 @@ pub(super) fn calibrate(
     meter: &mut Meter,
 ) -> Result<Vec<ActionCount>, LoadError> {
     meter.stage = "replaying the draft".to_owned();
-    let mut seen = vec![0; rows.actions.len()];
-    for (_, sign) in rows.stretches.iter().flat_map(|stretch| &stretch.rows) {
-        if let Sign::Action(action) = *sign {
-            seen[action] += 1;
-        }
-    }
+    let (_, seen) = rows.count(rows.stretches.iter());
     let mut played = replay(machine, rows)?;
     for round in 0..CORRECTIONS {
         // Within a few percent, the plain counts are worth more.
@@ -85,12 +80,8 @@ pub(super) fn calibrate(
         }
         played = replay(machine, rows)?;
     }
-    let counts = rows.actions.iter().zip(seen).zip(played);
-    let mut counts = Vec::from_iter(counts.map(|((action, seen), played)| ActionCount {
-        action: action.clone(),
-        seen,
-        played,
-    }));
+    let count = |((action, seen), played)| ActionCount { action, seen, played };
+    let mut counts = Vec::from_iter(rows.actions.iter().cloned().zip(seen).zip(played).map(count));
     counts.sort_by_key(|count| Reverse(count.seen));
     Ok(counts)
 }

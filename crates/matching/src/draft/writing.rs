@@ -157,10 +157,8 @@ impl Writer<'_> {
             };
             let seen =
                 format!("    // {name} came {}.\n", counted(total(&answers) as usize, "time"));
-            (
-                (!name.has_argument(), name.name()),
-                seen + &self.pattern(name.name(), answers.iter().map(arc).collect()),
-            )
+            let text = seen + &self.pattern(name.name(), answers.iter().map(arc).collect());
+            ((!name.has_argument(), name.name()), text)
         };
         self.machine.answers(state).into_iter().map(pattern).collect()
     }
@@ -178,10 +176,8 @@ impl Writer<'_> {
         let line = |(own, weight): (&Arc, u32)| {
             format!("        [{}%] {}", f64::from(weight) / 100.0, arc(own))
         };
-        format!(
-            "    if {condition} then\n{}",
-            String::from_iter(arcs.iter().zip(weights).map(line))
-        )
+        let lines = String::from_iter(arcs.iter().zip(weights).map(line));
+        format!("    if {condition} then\n{lines}")
     }
 }
 

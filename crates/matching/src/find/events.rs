@@ -34,24 +34,18 @@ pub(super) struct Events {
 impl Events {
     pub(super) fn of(dog: &Dog) -> Self {
         let (setup, tables, vocabulary) = (dog.engine().setup(), dog.tables(), dog.vocabulary());
-        let mut asked = Vec::from_iter(setup.program().all_guards().flat_map(Guard::levels));
+        let program = setup.program();
+        let mut asked = Vec::from_iter(program.all_guards().flat_map(Guard::levels));
         for (file, _) in tables.files().filter(|&(file, _)| setup.layer(file).held_levels) {
-            asked.extend(
-                tables.patterns_of(file).flat_map(|pattern| setup.program().triggers(pattern)),
-            );
+            asked.extend(tables.patterns_of(file).flat_map(|pattern| program.triggers(pattern)));
         }
-        asked.extend(
-            vocabulary
-                .events()
-                .iter()
-                .filter(|word| word.standing == Standing::Declared)
-                .map(|word| word.name),
-        );
-        let levels = BTreeSet::from_iter(
-            asked.into_iter().filter_map(|level| vocabulary.level_of(level.base())),
-        );
+        let declared =
+            vocabulary.events().iter().filter(|word| word.standing == Standing::Declared);
+        asked.extend(declared.map(|word| word.name));
+        let level_of = |trigger: Trigger| vocabulary.level_of(trigger.base());
+        let levels = BTreeSet::from_iter(asked.into_iter().filter_map(level_of));
         let mut counters = BTreeMap::new();
-        for guard in setup.program().all_guards() {
+        for guard in program.all_guards() {
             let read = guard.compared().filter_map(|name| vocabulary.number_id(name));
             for counter in read.filter(|&id| !vocabulary[id].is_gauge()) {
                 let most: f64 = guard.constants().into_iter().sum();
@@ -60,18 +54,12 @@ impl Events {
             }
         }
         let counted = counters.keys().flat_map(|&counter| vocabulary[counter].counted()).copied();
-        let felt = setup
-            .anatomy()
-            .into_iter()
-            .flat_map(|anatomy| &anatomy.feelings)
-            .map(|feeling| feeling.trigger);
+        let feelings = setup.anatomy().into_iter().flat_map(|anatomy| &anatomy.feelings);
         let kept = vocabulary.values().iter().filter_map(|value| Some(value.from?.0));
-        let always =
-            levels.iter().flat_map(|&level| vocabulary.members(level)).map(|member| member.event());
-        let always = always
-            .chain(counted.chain(felt).flat_map(|trigger| vocabulary.examples(trigger)))
-            .chain(kept.flat_map(|trigger| vocabulary.examples(trigger)))
-            .collect();
+        let triggers = counted.chain(feelings.map(|feeling| feeling.trigger)).chain(kept);
+        let members = levels.iter().flat_map(|&level| vocabulary.members(level));
+        let mut always = Vec::from_iter(members.map(|member| member.event()));
+        always.extend(triggers.flat_map(|trigger| vocabulary.examples(trigger)));
         // A formula can tell more counts and readings apart than are tried.
         let is_from_outside = |name| match vocabulary.value_id(name) {
             Some(value) => vocabulary.values()[value.index()].from.is_some(),
@@ -81,7 +69,7 @@ impl Events {
             matches!(guard, Guard::Formula(_)) && guard.compared().any(is_from_outside)
         };
         // An event is sent as early as it can be, but its moment counts beside a sequence or a clock.
-        let is_cut_short = setup.program().all_guards().any(is_too_fine)
+        let is_cut_short = program.all_guards().any(is_too_fine)
             || tables.arcs().any(|arc| !arc.later_actions().is_empty())
             || reads_ticks(dog);
         let can_fail = dog.repertoire().triggers().contains(&EventName::FAILED.into());
@@ -90,9 +78,8 @@ impl Events {
 
     /// The counters, as far as guards can tell their counts apart.
     pub(super) fn counts(&self, engine: &Engine) -> impl Iterator<Item = (NumberId, u64)> {
-        self.counters
-            .iter()
-            .map(|(&counter, &settled)| (counter, engine.number(counter).min(settled)))
+        let counters = self.counters.iter();
+        counters.map(|(&counter, &settled)| (counter, engine.number(counter).min(settled)))
     }
 
     pub(super) fn worth_sending(&mut self, engine: &Engine) -> Vec<Event> {
@@ -103,24 +90,19 @@ impl Events {
             Power::Paused => return only(Effect::Pause),
             Power::Off => return only(Effect::Reboot),
         }
-        let files = engine.tables().files().filter(|it| engine.is_active(it.0));
         let (mut patterns, mut names, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
         let mut awaits_failure = false;
-        for (file, _) in files {
-            let above = || program.patterns(engine.node(file));
-            for pattern in program.patterns(engine.node(file)) {
-                let before = names.len();
-                names.extend(
-                    program.triggers(pattern).flat_map(|trigger| vocabulary.examples(trigger)),
-                );
+        for (file, _) in engine.tables().files().filter(|&(file, _)| engine.is_active(file)) {
+            let own = || program.patterns(engine.node(file));
+            for pattern in own() {
+                let (before, triggers) = (names.len(), program.triggers(pattern));
+                names.extend(triggers.flat_map(|trigger| vocabulary.examples(trigger)));
                 if let [only] = names[before..]
                     && only.is_system()
                 {
-                    let above = above().take_while(|&other| other != pattern);
-                    self.unbound
-                        .entry(only)
-                        .or_default()
-                        .extend(above.flat_map(|other| program.triggers(other)));
+                    let above = own().take_while(|&other| other != pattern);
+                    let taken = above.flat_map(|other| program.triggers(other));
+                    self.unbound.entry(only).or_default().extend(taken);
                 }
                 awaits_failure |= names[before..].contains(&EventName::FAILED)
                     && engine.present_action().is_some_and(|playing| playing.file == file);
@@ -136,10 +118,9 @@ impl Events {
         names.retain(|&name| comes_from_outside(name, engine) && !stops(name) && seen.insert(name));
         let is_compared =
             |guard: Guard| guard.compared().any(|name| vocabulary.number_id(name).is_none());
-        let reading = patterns.into_iter().filter(|&it| program.guards(it).any(is_compared));
-        let reading = Vec::from_iter(reading);
+        patterns.retain(|&pattern| program.guards(pattern).any(is_compared));
         let failure = awaits_failure.then_some(Input::Finish(Finish { id: None, failed: true }));
-        let events = names.into_iter().flat_map(|name| self.variants(name, program, &reading));
+        let events = names.into_iter().flat_map(|name| self.variants(name, program, &patterns));
         events.chain(failure.as_ref().and_then(Input::to_event)).collect()
     }
 
@@ -170,16 +151,13 @@ impl Events {
             }
         }
         for value in vocabulary.values() {
-            if let Some((_, field)) =
-                value.from.filter(|&(event, _)| vocabulary.matches(event, name))
+            if let Some((event, field)) = value.from
+                && vocabulary.matches(event, name)
             {
-                let reading = program
-                    .all_guards()
-                    .filter(|guard| guard.compared().any(|read| read == value.name));
-                bounds
-                    .entry(field)
-                    .or_default()
-                    .extend(reading.flat_map(|guard| turning_points(guard, program)));
+                let reads_it = |guard: &Guard| guard.compared().any(|read| read == value.name);
+                for guard in program.all_guards().filter(reads_it) {
+                    bounds.entry(field).or_default().extend(turning_points(guard, program));
+                }
             }
         }
         bounds.retain(|_, bounds| !bounds.is_empty());

@@ -77,21 +77,17 @@ impl Novelty {
         facts.push(fact("body", (playing, posture, engine.power() as u8)));
         facts.extend(engine.levels().changed(vocabulary).map(|level| fact("level", level.name())));
         facts.extend(engine.sequences().map(|sequence| fact("sequence", sequence)));
-        facts.extend(
-            self.rough_values(engine).map(|(id, value)| fact("value", (id, value.to_bits()))),
-        );
+        let values = self.rough_values(engine);
+        facts.extend(values.map(|(id, value)| fact("value", (id, value.to_bits()))));
         let (known, seen) = (self.seen.len(), &mut self.seen);
         for (index, &first) in facts.iter().enumerate() {
             seen.extend(facts[index..].iter().map(|&second| first ^ second.rotate_left(1)));
         }
         // It takes several moves to shift a gauge again, and each must count as new.
-        seen.extend(
-            self.gates.iter().map(|&gauge| fact("gate", (gauge, engine.number(gauge), &facts))),
-        );
+        let points = |gauge| (gauge, engine.number(gauge));
+        seen.extend(self.gates.iter().map(|&gauge| fact("gate", (points(gauge), &facts))));
         // Alone, these let a mood be built up, and a long timer be waited out.
-        seen.extend(
-            vocabulary.gauges().map(|(gauge, _)| fact("gauge", (gauge, engine.number(gauge)))),
-        );
+        seen.extend(vocabulary.gauges().map(|(gauge, _)| fact("gauge", points(gauge))));
         seen.extend(events.counts(engine).map(|count| fact("count", count)));
         for file in files {
             let timers = engine.timers(file).map(|(timer, left)| (timer as u8, left));

@@ -2,6 +2,7 @@
 
 use kennel_dog::{Dog, Files, LoadError};
 use kennel_ir::{PatternId, StateName, Trigger};
+use kennel_text::joined;
 
 use super::Meaning;
 use crate::find::{Effort, Target, find_target};
@@ -54,12 +55,13 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
     let pattern = *patterns.iter().find(is_reached).unwrap_or(&first);
     let (file, state) = place(&pattern);
     let state = format!("state {} of {file}", tables.file(tables.file_of(pattern)).name_of(state));
-    let mut lines =
-        vec![match route.map(|it| Vec::from_iter(it.steps.iter().map(Instruction::what))) {
-            Some(steps) if steps.is_empty() => format!("The dog starts in {state}."),
-            Some(steps) => format!("Bring the dog to {state}: {}.", steps.join(", ")),
-            None => format!("Bring the dog to {state}. No way there is known yet."),
-        }];
+    let mut lines = vec![match route.as_ref().map(|route| &route.steps[..]) {
+        Some([]) => format!("The dog starts in {state}."),
+        Some(steps) => {
+            format!("Bring the dog to {state}: {}.", joined(steps.iter().map(Instruction::what)))
+        }
+        None => format!("Bring the dog to {state}. No way there is known yet."),
+    }];
 
     let allowed = meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
     let events = Vec::from_iter(allowed.clone().filter(|&it| !is_timer(it)).map(Trigger::name));
@@ -82,9 +84,8 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
         let how = if events.len() == 1 { "by itself" } else { "each by itself" };
         lines.push(format!("Try {} there, {how}, with a pause before and after.", either(events)));
     }
-    let mut actions = Vec::from_iter(
-        tables.pattern(pattern).arcs.iter().filter_map(|it| Some(it.action?.name())),
-    );
+    let arcs = &tables.pattern(pattern).arcs;
+    let mut actions = Vec::from_iter(arcs.iter().filter_map(|arc| Some(arc.action?.name())));
     actions.dedup();
     lines.push(match actions.is_empty() {
         true => "It plays nothing as it moves on, so note all that it plays afterwards.".to_owned(),

@@ -1,6 +1,6 @@
 //! A fit in plain words.
 
-use kennel_text::counted;
+use kennel_text::{counted, joined};
 
 use super::{ActionLength, Candidate, Fit, FittedWeight, Meaning};
 use crate::text::{percent, table};
@@ -13,33 +13,24 @@ impl Fit {
     /// What `kennel fit` prints, a line each. The lines hold names as users wrote them.
     pub fn lines(&self) -> Vec<String> {
         let meanings = self.meanings.iter().map(|meaning| meaning.row(self.plausible));
-        let advice =
-            self.meanings.iter().filter(|meaning| !meaning.advice.is_empty() && self.plausible);
-        let advice = advice.map(|meaning| {
-            let steps = meaning.advice.iter().map(|line| format!("  {line}"));
-            [format!("To decide {}:", meaning.condition)].into_iter().chain(steps).collect()
-        });
-        let mut lengths = table(
-            ["action", "lasts", "measured", "if"],
-            self.lengths.iter().map(ActionLength::row),
-        );
+        let mut parts = vec![self.summary(), table(["condition", "means", "evidence"], meanings)];
+        let mut warnings = Vec::new();
+        for meaning in self.meanings.iter().filter(|meaning| self.plausible && !meaning.is_decided)
+        {
+            let Meaning { condition, advice, witnesses, .. } = meaning;
+            let steps = advice.iter().map(|line| format!("  {line}"));
+            parts.push([format!("To decide {condition}:")].into_iter().chain(steps).collect());
+            warnings.extend((*witnesses > 0).then(|| {
+                format!("{condition} stays unbound, so `match` will not explain this sheet without a --bind for it.")
+            }));
+        }
+        let lengths = self.lengths.iter().map(ActionLength::row);
+        let mut lengths = table(["action", "lasts", "measured", "if"], lengths);
         lengths.extend(self.timeout.map(|timeout| {
             format!("A state without a timeout of its own times out after {timeout}.")
         }));
-        let mut parts = vec![self.summary(), table(["condition", "means", "evidence"], meanings)];
-        parts.extend(advice);
-        parts.extend([lengths, self.weight_lines(), slip_lines(&self.slips), self.doubts.clone()]);
-        let needed = self
-            .meanings
-            .iter()
-            .filter(|meaning| !meaning.is_decided && meaning.witnesses > 0 && self.plausible);
-        let warning = |meaning: &Meaning| {
-            format!(
-                "{} stays unbound, so `match` will not explain this sheet without a --bind for it.",
-                meaning.condition
-            )
-        };
-        parts.push(needed.map(warning).collect());
+        parts.extend([lengths, self.weight_lines(), slip_lines(&self.slips)]);
+        parts.extend([self.doubts.clone(), warnings]);
         parts.retain(|part| !part.concat().is_empty());
         parts.join(&String::new())
     }
@@ -91,12 +82,10 @@ impl Fit {
             "Weights marked ~ are approximate: learning moved them during the sheet, and fit undoes that only roughly.".to_owned()
         }));
         let others = self.weights.len() - shown.len();
-        lines.extend((others > 0).then(|| {
-            format!(
-                "The logs say less of {}. --format json has them all.",
-                counted(others, "other weight")
-            )
-        }));
+        if others > 0 {
+            let others = counted(others, "other weight");
+            lines.push(format!("The logs say less of {others}. --format json has them all."));
+        }
         lines
     }
 }
@@ -142,12 +131,7 @@ impl FittedWeight {
 
 impl ActionLength {
     fn row(&self) -> [String; 4] {
-        let assumes = Vec::from_iter(self.assumes.iter().map(|name| format!("{name} is DONE")));
-        [
-            self.action.to_string(),
-            self.ticks.to_string(),
-            counted(self.times, "time"),
-            assumes.join(", "),
-        ]
+        let assumes = joined(self.assumes.iter().map(|name| format!("{name} is DONE")));
+        [self.action.to_string(), self.ticks.to_string(), counted(self.times, "time"), assumes]
     }
 }

@@ -103,11 +103,8 @@ impl<'a> Draws<'a> {
             {
                 // Equal draws come from different moves, and must be one factor.
                 let chance = draw.chance(&used);
-                let key = (
-                    draw.open[draw.drawn].0,
-                    draw.open.len(),
-                    [chance, draw.retained].map(f64::to_bits),
-                );
+                let bits = [chance, draw.retained].map(f64::to_bits);
+                let key = (draw.open[draw.drawn].0, draw.open.len(), bits);
                 factors.push(*numbers.entry(key).or_insert_with(|| {
                     draws.push((draw.clone(), chance));
                     draws.len() as u32 - 1
@@ -132,9 +129,7 @@ impl<'a> Draws<'a> {
             let (pull, total) = (count * draw.retained, draw.total(shares));
             gained[draw.open[draw.drawn].0] += pull / draw.share(draw.drawn, shares);
             draw.open.iter().for_each(|&(arc, _)| lost[arc] += pull / total);
-            draws[self.dog.tables().arc_range(draw.pattern)]
-                .iter_mut()
-                .for_each(|draws| *draws += count);
+            self.dog.tables().arc_range(draw.pattern).for_each(|arc| draws[arc] += count);
         }
         Slopes { gained, lost, draws }
     }
@@ -239,10 +234,8 @@ impl<'a> Draws<'a> {
             let (Slopes { gained, lost, .. }, mut moved) = (self.tally(&shares), 0.0_f64);
             for arcs in choices {
                 // This is the Lagrange multiplier that keeps the shares' sum at 1.
-                let pull: f64 = arcs
-                    .iter()
-                    .map(|&arc| shares[arc] * (gained[arc] - lost[arc]) + extra(arc))
-                    .sum();
+                let pull = |&arc: &usize| shares[arc] * (gained[arc] - lost[arc]) + extra(arc);
+                let pull: f64 = arcs.iter().map(pull).sum();
                 let next = |&arc: &usize| {
                     (shares[arc] * gained[arc] + extra(arc)) / (lost[arc] + pull).max(1e-12)
                 };

@@ -83,11 +83,8 @@ impl Subject {
             if premises.has_orders {
                 (engine.action_id(), engine.last_action_id()).hash(hasher);
                 // A bare file's action is no timer, but can be finished until it ends.
-                engine
-                    .action_ticks_left()
-                    .filter(|_| dog.pack().is_none())
-                    .map(from_first)
-                    .hash(hasher);
+                let left = engine.action_ticks_left().filter(|_| dog.pack().is_none());
+                left.map(from_first).hash(hasher);
             }
             if !premises.is_timeless() {
                 first_timer.hash(hasher);

@@ -246,11 +246,8 @@ impl Opener<'_> {
         {
             self.ranges.push(DrawnRange { file, ends: Ends::Timeout, least, most, lead });
         }
-        self.add(Start {
-            waits: vec![wait],
-            length: self.premises.length_of_timeout(timeout),
-            lead,
-        });
+        let length = self.premises.length_of_timeout(timeout);
+        self.add(Start { waits: vec![wait], length, lead });
     }
 
     /// Timers that last as long as an action does, or without one as long as the engine says.

@@ -37,10 +37,8 @@ impl Verdict {
         lines.extend(self.advice().map(str::to_owned));
         if self.consistent && !self.least_likely.is_empty() {
             lines.extend([String::new(), "The least likely observations:".to_owned()]);
-            lines.extend(table(
-                ["chance", "action", "time", "line"],
-                self.least_likely.iter().map(Surprise::row),
-            ));
+            let rows = self.least_likely.iter().map(Surprise::row);
+            lines.extend(table(["chance", "action", "time", "line"], rows));
         }
         lines
     }
@@ -65,21 +63,16 @@ impl Verdict {
             mistakes.missed,
             counted(mistakes.played, "action"),
         )];
-        if !mistakes.are_misses_believable(options.missed_rate()) {
-            lines.push(format!(
-                "That is far more misses than --missed {} allows.",
-                options.missed_rate()
-            ));
+        let (missed, slips) = (options.missed_rate(), options.slip_rate());
+        if !mistakes.are_misses_believable(missed) {
+            lines.push(format!("That is far more misses than --missed {missed} allows."));
         }
-        if !mistakes.are_slips_believable(options.slip_rate()) {
+        if !mistakes.are_slips_believable(slips) {
             lines.push(match options.slips {
                 None if options.is_by_machine() => {
                     "With --tolerance 0 no slip is allowed, unless --slips says so.".to_owned()
                 }
-                _ => format!(
-                    "That is far more slips than a rate of {} gives.",
-                    percent(options.slip_rate())
-                ),
+                _ => format!("That is far more slips than a rate of {} gives.", percent(slips)),
             });
         }
         lines
