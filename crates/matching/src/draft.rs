@@ -72,7 +72,7 @@ pub fn draft(
     let held_out = trial::hold_out(&rows, meter);
     let mut own_events = machine.stimuli(&rows, |role| role != Role::Ignored);
     own_events.retain(|&name| !reading.lexicon.vocabulary.knows(name));
-    let (sessions, observations) = (sheet.runs.len(), sheet.notes.len());
+    let (sessions, observations) = (sheet.sessions.len(), sheet.notes.len());
     let text = format!(
         "{}, from {} in {}.\n\
          // It sums up what was seen. The animal's own rules may be quite different.\n\n{}",

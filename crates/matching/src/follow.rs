@@ -21,7 +21,7 @@ use self::runs::{Cursor, Run, Runs};
 use crate::lattice::{Fact, Lattice, LinkId};
 use crate::model::Model;
 use crate::progress::Meter;
-use crate::sheet::{Row, Sitting};
+use crate::sheet::{Row, SessionRows};
 use crate::sightings::Sightings;
 use crate::situations::Situations;
 use crate::subject::{Premises, Subject};
@@ -62,7 +62,7 @@ pub(crate) struct Search {
     pub(crate) stop_before: Option<Moment>,
 }
 
-/// One of the sheet's runs, and a tick of it.
+/// One of the sheet's sessions, and a tick of it.
 pub(crate) type Moment = (usize, Tick);
 
 /// What came of following the runs.
@@ -90,7 +90,7 @@ struct Follower<'a, 'b> {
     search: Search,
     situations: &'a mut Situations<'b>,
     result: Followed,
-    sitting: &'a Sitting,
+    session: &'a SessionRows,
     now: Tick,
     /// The runs that have nothing more to do in this tick, unless something else happens.
     runs: Runs,
@@ -154,7 +154,7 @@ pub(crate) fn follow(
         search,
         situations,
         result: Followed { is_exact, ..Followed::default() },
-        sitting: &study.sheet.runs[0],
+        session: &study.sheet.sessions[0],
         now: Tick::ZERO,
         runs,
         settled,
@@ -176,8 +176,8 @@ pub(crate) fn follow(
         retry: None,
         sightings,
     };
-    for number in 0..study.sheet.runs.len() {
-        if !follower.follow_sitting(number, meter) {
+    for number in 0..study.sheet.sessions.len() {
+        if !follower.follow_session(number, meter) {
             break;
         }
     }
@@ -197,19 +197,19 @@ fn room(premises: &Premises) -> usize {
 
 impl Follower<'_, '_> {
     /// Returns whether it came to the end.
-    fn follow_sitting(&mut self, number: usize, meter: &mut Meter) -> bool {
+    fn follow_session(&mut self, number: usize, meter: &mut Meter) -> bool {
         self.begin(number);
         let (rows, total) = (&self.study.sheet, self.study.observations() as f64);
         let mut is_whole = true;
-        while self.now <= self.sitting.end {
+        while self.now <= self.session.end {
             is_whole = meter.still_goes_on(|| self.open_notes.start as f64 / total)
                 && self.search.stop_before.is_none_or(|stop| (number, self.now) < stop);
             if !is_whole {
                 break;
             }
             self.make_checkpoint();
-            advance(&mut self.open_stimuli, &rows.stimuli[..self.sitting.stimuli.end], self.now);
-            advance(&mut self.open_notes, &rows.notes[..self.sitting.notes.end], self.now);
+            advance(&mut self.open_stimuli, &rows.stimuli[..self.session.stimuli.end], self.now);
+            advance(&mut self.open_notes, &rows.notes[..self.session.notes.end], self.now);
             self.weigh_open_notes();
             self.resume_watching();
             self.fire_timers();
@@ -232,8 +232,8 @@ impl Follower<'_, '_> {
     }
 
     fn begin(&mut self, number: usize) {
-        self.sitting = &self.study.sheet.runs[number];
-        let (stimuli, notes) = (self.sitting.stimuli.start, self.sitting.notes.start);
+        self.session = &self.study.sheet.sessions[number];
+        let (stimuli, notes) = (self.session.stimuli.start, self.session.notes.start);
         (self.open_stimuli, self.open_notes) = (stimuli..stimuli, notes..notes);
         let (subject, first) = Subject::new(&self.study.dogs[number], self.situations.premises);
         let (situation, age) = self.situations.of(subject);
@@ -250,7 +250,7 @@ impl Follower<'_, '_> {
 
     /// Joins all runs into the result.
     fn finish(&mut self) {
-        let first = self.sitting.notes.start;
+        let first = self.session.notes.start;
         let mut runs = Vec::from_iter(std::mem::take(&mut self.runs).into_runs());
         let fewest = runs.iter().map(|run| run.notes.count()).min().unwrap_or(first);
         for run in &mut runs {
@@ -267,7 +267,7 @@ impl Follower<'_, '_> {
 
     /// That of a run which has earned the credit for all notes before the one numbered `notes`.
     fn log_likelihood(&self, run: &Run, notes: usize) -> f64 {
-        let credit = (notes - self.sitting.notes.start) as f64 * NOTE_CREDIT.ln();
+        let credit = (notes - self.session.notes.start) as f64 * NOTE_CREDIT.ln();
         match self.study.options.is_by_order() {
             true => run.best.ln() + self.log_units[1] - credit,
             false => run.mass.ln() + self.log_units[0] - credit,
@@ -297,8 +297,8 @@ impl Follower<'_, '_> {
             let mut rows = rows[open.start..end].iter();
             rows.find(|row| row.to >= next).map(|row| (row.from.max(next), row.to))
         };
-        let stimulus = first_after(&sheet.stimuli, &self.open_stimuli, self.sitting.stimuli.end);
-        let note = first_after(&sheet.notes, &self.open_notes, self.sitting.notes.end);
+        let stimulus = first_after(&sheet.stimuli, &self.open_stimuli, self.session.stimuli.end);
+        let note = first_after(&sheet.notes, &self.open_notes, self.session.notes.end);
         let on_stride = |tick: Tick| Tick(tick.max(next).0.next_multiple_of(self.stride()));
         let is_open = |run: &Run| !run.situation.identity.open_timers.is_empty();
         let has_open_timers = !self.study.options.is_by_order() && self.runs.iter().any(is_open);

@@ -20,7 +20,7 @@ pub(crate) type LinkId = u32;
 /// One thing that happened in a run. Rows and events are given by their places in the sheet.
 #[derive(Clone, Debug)]
 pub(crate) enum Fact {
-    /// A run of the dog begins, which has drawn these ranges.
+    /// A session begins, whose dog has drawn these ranges.
     Start(Rc<Move>),
     /// Another way leads here too, and has this share of the probability.
     Join { other: LinkId, share: f64 },

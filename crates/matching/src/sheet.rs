@@ -16,7 +16,7 @@ use crate::Options;
 /// The rows of all sessions, one session after another.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sheet {
-    pub(crate) runs: Vec<Sitting>,
+    pub(crate) sessions: Vec<SessionRows>,
     /// Each is named by its place in `events`.
     pub(crate) stimuli: Vec<Row>,
     /// The observations. Each is named by its place in `labels`.
@@ -28,9 +28,9 @@ pub(crate) struct Sheet {
     label_numbers: HashMap<String, u32>,
 }
 
-/// One run of the dog, from its own tick 0.
+/// One session: a run of the real dog, from its own tick 0.
 #[derive(Clone, Debug)]
-pub(crate) struct Sitting {
+pub(crate) struct SessionRows {
     pub(crate) stimuli: Range<usize>,
     pub(crate) notes: Range<usize>,
     pub(crate) gaps: Vec<Gap>,
@@ -99,7 +99,7 @@ impl Sheet {
             }
             warnings.append(found);
         }
-        match sheet.runs.is_empty() {
+        match sheet.sessions.is_empty() {
             true => Err(LoadError::Request(Diagnostic::error("there is no log to read"))),
             false => Ok(sheet),
         }
@@ -149,7 +149,7 @@ impl Sheet {
                 ends_with_note: events.binary_search_by_key(&to, |event| event.tick).is_err(),
             }
         });
-        self.runs.push(Sitting {
+        self.sessions.push(SessionRows {
             stimuli: first_stimulus..self.stimuli.len(),
             notes: first_note..self.notes.len(),
             gaps: gaps.collect(),
@@ -177,11 +177,11 @@ impl Sheet {
 
     /// For how many ticks somebody watched.
     pub(crate) fn watched_ticks(&self) -> f64 {
-        let watched = |run: &Sitting| {
-            let length = |gap: &Gap| (gap.to.min(run.end) - gap.from.unwrap_or_default()).0;
-            run.end.0.saturating_sub(run.gaps.iter().map(length).sum())
+        let watched = |session: &SessionRows| {
+            let length = |gap: &Gap| (gap.to.min(session.end) - gap.from.unwrap_or_default()).0;
+            session.end.0.saturating_sub(session.gaps.iter().map(length).sum())
         };
-        self.runs.iter().map(watched).sum::<u64>().max(1) as f64
+        self.sessions.iter().map(watched).sum::<u64>().max(1) as f64
     }
 }
 

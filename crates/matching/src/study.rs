@@ -21,7 +21,7 @@ pub struct Study {
     pub(crate) spec: RunSpec,
     pub(crate) options: Options,
     pub(crate) sheet: Sheet,
-    /// One for each of the sheet's runs, before its tick 0.
+    /// One for each of the sheet's sessions, before its tick 0.
     pub(crate) dogs: Vec<Dog>,
     /// All that may have been done to the dog, the commonest first.
     pub(crate) kinds: Vec<StimulusKind>,
@@ -75,14 +75,18 @@ impl Study {
         self.dogs.len()
     }
 
-    /// The run and the tick of an observation, if there are so many.
+    /// The session and the tick of an observation, if there are so many.
     pub(crate) fn moment_of_note(&self, note: usize) -> Option<(usize, Tick)> {
-        let run = self.sheet.runs.iter().position(|run| run.notes.contains(&note))?;
-        Some((run, self.sheet.notes[note].tick))
+        let session =
+            self.sheet.sessions.iter().position(|session| session.notes.contains(&note))?;
+        Some((session, self.sheet.notes[note].tick))
     }
 
     pub(crate) fn has_gaps(&self) -> bool {
-        self.sheet.runs.iter().any(|run| run.gaps.iter().any(|gap| gap.to <= run.end))
+        self.sheet
+            .sessions
+            .iter()
+            .any(|session| session.gaps.iter().any(|gap| gap.to <= session.end))
     }
 
     /// The same, with more bindings.
@@ -98,9 +102,9 @@ impl Study {
 }
 
 fn resumed(dog: &Dog, spec: &RunSpec, sheet: &Sheet) -> Result<Vec<Dog>, Diagnostic> {
-    let dogs = sheet.runs.iter().map(|run| {
+    let dogs = sheet.sessions.iter().map(|session| {
         let mut dog = dog.clone();
-        dog.resume(spec.after, run.date.as_ref()).map(|()| dog)
+        dog.resume(spec.after, session.date.as_ref()).map(|()| dog)
     });
     dogs.collect()
 }

@@ -47,26 +47,26 @@ impl Rows {
             number
         }));
         let (mut stimuli, mut stretches) = (IndexSet::<_, FixedState>::default(), Vec::new());
-        for (session, run) in sheet.runs.iter().enumerate() {
+        for (number, session) in sheet.sessions.iter().enumerate() {
             let mut rows = Vec::new();
-            for row in run.stimuli.clone() {
+            for row in session.stimuli.clone() {
                 let (name, tick) = (sheet.event(row).name, sheet.stimuli[row].tick);
                 if !name.is_order() && !is_timer(name.into()) && !name.is_system() {
                     rows.push((tick.0, Sign::Stimulus(stimuli.insert_full(name).0)));
                 }
             }
-            let notes = sheet.notes[run.notes.clone()].iter();
+            let notes = sheet.notes[session.notes.clone()].iter();
             rows.extend(
                 notes.map(|row| (row.tick.0, Sign::Action(action_of_label[row.name as usize]))),
             );
             rows.sort_by_key(|&(tick, _)| tick);
             let mut start = 0;
-            let gaps = run.gaps.iter().map(|gap| (gap.from.map(|from| from.0), gap.to.0));
-            for (end, next_start) in gaps.chain([(Some(run.end.0), 0)]) {
+            let gaps = session.gaps.iter().map(|gap| (gap.from.map(|from| from.0), gap.to.0));
+            for (end, next_start) in gaps.chain([(Some(session.end.0), 0)]) {
                 if let Some(end) = end.filter(|&end| end >= start) {
                     let own = rows.drain(..rows.partition_point(|&(tick, _)| tick <= end));
                     let rows = own.map(|(tick, sign)| (tick.saturating_sub(start), sign)).collect();
-                    stretches.push(Stretch { session, rows, ticks: end - start });
+                    stretches.push(Stretch { session: number, rows, ticks: end - start });
                 }
                 start = next_start;
             }

@@ -34,7 +34,7 @@ impl Follower<'_, '_> {
     }
 
     fn gaps(&self) -> &[Gap] {
-        &self.sitting.gaps[self.gap..]
+        &self.session.gaps[self.gap..]
     }
 
     pub(super) fn next_gap_tick(&self) -> Option<Tick> {
@@ -69,7 +69,7 @@ impl Follower<'_, '_> {
     }
 
     fn nearby_gaps(&self) -> impl Iterator<Item = &Gap> {
-        self.sitting.gaps[self.gap.saturating_sub(1)..].iter().take(3)
+        self.session.gaps[self.gap.saturating_sub(1)..].iter().take(3)
     }
 
     /// Scatters the runs, if this is the first tick after a gap.
@@ -167,7 +167,7 @@ impl Follower<'_, '_> {
     }
 
     fn notes_ahead(&self, run: &Run) -> Vec<usize> {
-        run.notes.left(self.sitting.notes.end).take(NOTES_AHEAD).collect()
+        run.notes.left(self.session.notes.end).take(NOTES_AHEAD).collect()
     }
 
     /// `is_placed` says that the subjects differ from the run only in the state of their one file.

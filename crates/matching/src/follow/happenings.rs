@@ -177,7 +177,7 @@ impl Follower<'_, '_> {
     }
 
     pub(super) fn add_unnoted_stimuli(&mut self) {
-        let notes = &self.study.sheet.notes[self.open_notes.start..self.sitting.notes.end];
+        let notes = &self.study.sheet.notes[self.open_notes.start..self.session.notes.end];
         let Some(note) = notes.first() else { return };
         let (is_watched, stride) = (!self.are_stimuli_unseen(), self.stride());
         let ticks = match self.unnoted_stimuli_from(note.from) {

@@ -24,7 +24,7 @@ impl Follower<'_, '_> {
 
     /// Whether it is time for the note that nothing explains, or there is none left.
     fn is_at_focus(&self, focus: usize) -> bool {
-        self.open_notes.contains(&focus) || focus == self.sitting.notes.end
+        self.open_notes.contains(&focus) || focus == self.session.notes.end
     }
 
     /// Each action that has just begun is one of the open notes, or went unnoted.
@@ -119,7 +119,7 @@ impl Follower<'_, '_> {
     /// Records what a run plays on its way to the note that nothing explains.
     pub(super) fn record_play(&mut self, run: &Run, moved: &Move) {
         let (dog, notes) = (&run.situation.subject.dog, &self.study.sheet.notes);
-        let note = notes[..self.sitting.notes.end].get(run.notes.next());
+        let note = notes[..self.session.notes.end].get(run.notes.next());
         let first = moved.transition.as_ref().and_then(|made| Some((Played::by(made)?, made.arc)));
         let later =
             moved.later.iter().filter_map(|&played| Some((played, sequence_with(dog, played)?)));

@@ -63,7 +63,7 @@ impl Follower<'_, '_> {
             self.open_notes.clone().find(|&note| notes[note].to == self.now && note < reached);
         let note = overdue.filter(|_| self.study.options.slack() > Tick::ZERO).unwrap_or(reached);
         if let Some(tried) = self.retry.filter(|tried| tried.note >= note) {
-            let note = self.sitting.notes.contains(&tried.note).then_some(tried.note);
+            let note = self.session.notes.contains(&tried.note).then_some(tried.note);
             self.result.failure =
                 Some(std::mem::take(&mut self.sightings).into_mismatch(self.study, note));
             return false;

@@ -124,27 +124,27 @@ impl<'a> Premises<'a> {
         let is_taught = dog.trainer().misses_praise()
             || events().any(|event| dog.is_taught_by(event.name))
             || teaches_itself(dog);
-        let may_evolve = sheet.runs.iter().zip(&study.dogs).any(|(run, dog)| {
+        let may_evolve = sheet.sessions.iter().zip(&study.dogs).any(|(session, dog)| {
             let Some(growth) = dog.growth().filter(|_| dog.pack().is_some_and(|pack| pack.grows()))
             else {
                 return false;
             };
             let mut scout = dog.clone();
-            for stimulus in run.stimuli.clone() {
+            for stimulus in session.stimuli.clone() {
                 scout.advance(sheet.stimuli[stimulus].tick, &mut |_, _| {});
                 scout.send(sheet.event(stimulus), &mut |_, _| {});
             }
             events().any(|event| dog.vocabulary().event(event.name).does == Some(Effect::Reboot))
                 || scout.growth().is_some_and(|later| {
                     later.evolutions().len() > growth.evolutions().len()
-                        || later.next_deadline() <= scout.clock() + (run.end - scout.now())
+                        || later.next_deadline() <= scout.clock() + (session.end - scout.now())
                 })
         });
         let has_gauges = dog.vocabulary().gauges().next().is_some();
         // Lessons fade by the hour.
-        let forgets = sheet.runs.iter().zip(&study.dogs).any(|(run, dog)| {
-            (is_taught && run.end > Tick::HOUR)
-                || dog.trainer().next_deadline() <= dog.clock() + run.end
+        let forgets = sheet.sessions.iter().zip(&study.dogs).any(|(session, dog)| {
+            (is_taught && session.end > Tick::HOUR)
+                || dog.trainer().next_deadline() <= dog.clock() + session.end
         });
         let is_drawn =
             |action| matches!(length_of(dog, Some(action)), (least, most) if least < most);

@@ -11,9 +11,9 @@ use crate::script::{self, Entry};
 use crate::subject::{DrawnRange, Ends, OpenTimer};
 use crate::{Study, whereabouts};
 
-/// There are none for several runs, or for one in which more than the state of one file is unknown.
+/// There are none for several sessions, or for one in which more than the state of one file is unknown.
 pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
-    let [run] = &study.sheet.runs[..] else { return None };
+    let [session] = &study.sheet.sessions[..] else { return None };
     let (dog, is_by_order) = (study.dog(), study.options.is_by_order());
     let (mut entries, mut lengths, mut now) = (Vec::new(), DrawnLengths::default(), Tick::ZERO);
     let set = |tick, assignment| Entry::Input(tick, Input::Set(assignment));
@@ -30,7 +30,7 @@ pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
             Fact::Placed(state) => {
                 entries.push(set(tick, whereabouts::enter(dog, FileId(0), state)));
                 // Its timers are of any age, so each is ended by hand.
-                entries.push(set(tick, Assignment::Delay(run.end - tick + Tick(1))));
+                entries.push(set(tick, Assignment::Delay(session.end - tick + Tick(1))));
                 lengths.add(range_on_entering(dog, state).as_slice(), tick);
             }
             Fact::Shifted { gauge, to, .. } => {
@@ -71,7 +71,7 @@ pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
         Move::Apply(Input::Set(Assignment::named("length", &ticks.0.to_string())))
     });
     // Where timers are free, none has to fire after the last line.
-    let end = if is_by_order { now } else { run.end };
+    let end = if is_by_order { now } else { session.end };
     Some(given.chain(script::moves(&entries, Tick::ZERO, Some(end))).collect())
 }
 
