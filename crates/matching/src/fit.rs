@@ -25,12 +25,12 @@ pub use self::meanings::{Candidate, Meaning};
 use self::measurements::Measurements;
 use self::weights::Draws;
 pub use self::weights::FittedWeight;
+use crate::dog_copy::Premises;
 use crate::follow::{Followed, Search, follow};
 use crate::model::Model;
 use crate::observer::{Mistakes, Observer};
 use crate::progress::Meter;
 use crate::situations::Situations;
-use crate::subject::Premises;
 use crate::{Mismatch, OnProgress, Slip, Study, slips};
 
 const MOST_ROUNDS: usize = 7;

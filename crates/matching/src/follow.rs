@@ -18,13 +18,13 @@ use kennel_ir::{Action, Tick};
 
 use self::retrying::{Checkpoint, Retry};
 use self::runs::{Cursor, Run, Runs};
+use crate::dog_copy::{DogCopy, Premises};
 use crate::lattice::{Fact, Lattice, LinkId};
 use crate::model::Model;
 use crate::progress::Meter;
 use crate::sheet::{Row, SessionRows};
 use crate::sightings::Sightings;
 use crate::situations::Situations;
-use crate::subject::{Premises, Subject};
 use crate::{Mismatch, Options, Study};
 
 /// The copies of the dog in all runs together take at most about this many bytes.
@@ -187,7 +187,7 @@ pub(crate) fn follow(
 /// How many runs the bound and the memory allow.
 fn room(premises: &Premises) -> usize {
     let (dog, options) = (premises.study.dog(), premises.study.options);
-    let affordable = (MOST_BYTES / MOST_CROWDS / Subject::new(dog, premises).0.footprint()).max(1);
+    let affordable = (MOST_BYTES / MOST_CROWDS / DogCopy::new(dog, premises).0.footprint()).max(1);
     // Runs that are in one situation share its copy of the dog.
     let states: usize = dog.tables().files().map(|(_, table)| table.states.len()).sum();
     let has_few = premises.is_small() && states <= affordable && dog.engine().values().is_empty();
@@ -235,8 +235,8 @@ impl Follower<'_, '_> {
         self.session = &self.study.sheet.sessions[number];
         let (stimuli, notes) = (self.session.stimuli.start, self.session.notes.start);
         (self.open_stimuli, self.open_notes) = (stimuli..stimuli, notes..notes);
-        let (subject, first) = Subject::new(&self.study.dogs[number], self.situations.premises);
-        let (situation, age) = self.situations.of(subject);
+        let (copy, first) = DogCopy::new(&self.study.dogs[number], self.situations.premises);
+        let (situation, age) = self.situations.of(copy);
         let link = self.result.lattice.add(self.result.end, Tick::ZERO, Fact::Start(first.into()));
         let (stimuli, notes) = (Cursor::at(stimuli), Cursor::at(notes));
         let run =

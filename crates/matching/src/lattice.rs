@@ -7,7 +7,7 @@ use std::rc::Rc;
 use kennel_ir::{Action, FileId, StateId, Symbol, Tick};
 
 pub(crate) use self::reweighing::Reweighing;
-use crate::subject::Move;
+use crate::dog_copy::EngineMove;
 
 /// Links are swept once there are a quarter more than the last sweep left, and this many again.
 const SWEEP_EVERY: usize = 300_000;
@@ -21,11 +21,11 @@ pub(crate) type LinkId = u32;
 #[derive(Clone, Debug)]
 pub(crate) enum Fact {
     /// A session begins, whose dog has drawn these ranges.
-    Start(Rc<Move>),
+    Start(Rc<EngineMove>),
     /// Another way leads here too, and has this share of the probability.
     Join { other: LinkId, share: f64 },
     /// It is evidence of meanings unless it rests on a stimulus that nobody noted.
-    Moved { moved: Rc<Move>, is_evidence: bool },
+    Moved { moved: Rc<EngineMove>, is_evidence: bool },
     /// A noted stimulus came. If the row is a slip, another event did, or none.
     Stimulus { row: u32, event: Option<u32> },
     /// A stimulus came that no row notes.

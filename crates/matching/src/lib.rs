@@ -25,6 +25,7 @@
 
 pub mod branch;
 mod census;
+mod dog_copy;
 mod draft;
 mod find;
 mod fit;
@@ -41,7 +42,6 @@ mod sightings;
 mod situations;
 mod slips;
 mod study;
-mod subject;
 mod text;
 mod verdict;
 mod whereabouts;

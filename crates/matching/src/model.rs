@@ -1,13 +1,13 @@
 //! All the probabilities that a sheet is weighed by.
 
 use crate::branch;
+use crate::dog_copy::{EngineMove, Offer};
 use crate::length::Lengths;
 use crate::observer::Observer;
-use crate::subject::{Move, Offer};
 
-/// The run in which a [mute](Offer::is_mute) pattern fired may have been dropped for want of room.
+/// The run in which a [silent](Offer::is_silent) pattern fired may have been dropped for want of room.
 /// So it is kept more readily, and its absence says little against a meaning.
-const DOUBT_IF_MUTE: f64 = 0.3;
+const DOUBT_IF_SILENT: f64 = 0.3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -32,7 +32,7 @@ impl Model {
         Self { observer, lengths: Lengths::default(), firing: Firing::default(), shares: None }
     }
 
-    pub(crate) fn chance(&self, moved: &Move) -> f64 {
+    pub(crate) fn chance(&self, moved: &EngineMove) -> f64 {
         let drawn = match moved.draw.as_ref().zip(self.shares.as_ref()) {
             Some((draw, shares)) => draw.chance(shares),
             None => moved.transition.as_ref().map_or(1.0, branch::chance),
@@ -67,7 +67,7 @@ impl Firing {
 impl Offer {
     /// Its probability, given that of a meaning under which it fires.
     pub(crate) fn chance(&self, belief: f64, doubt: f64) -> f64 {
-        let doubt = if self.is_mute && doubt > 0.0 { DOUBT_IF_MUTE } else { doubt };
+        let doubt = if self.is_silent && doubt > 0.0 { DOUBT_IF_SILENT } else { doubt };
         let agreement = if self.has_fired { belief } else { (1.0 - belief).max(0.0) };
         doubt + (1.0 - 2.0 * doubt) * agreement
     }

@@ -8,8 +8,8 @@ use foldhash::HashMap;
 use kennel_ir::Tick;
 
 use crate::branch::{Key, KeyHasher};
+use crate::dog_copy::{Cause, DogCopy, EngineMove, Identity, Premises};
 use crate::model::Model;
-use crate::subject::{Cause, Identity, Move, Premises, Subject};
 
 /// Past this, all is forgotten that no run is in. A file of some hundred states must fit with room
 /// to spare, or every round asks the engine the same questions many times over.
@@ -22,13 +22,13 @@ const SUCCESSOR_BYTES: usize = 500;
 /// A copy of the dog, which any number of runs can be in.
 pub(crate) struct Situation {
     number: u64,
-    pub(crate) subject: Subject,
+    pub(crate) copy: DogCopy,
     pub(crate) identity: Identity,
 }
 
 /// One way on from a situation.
 pub(crate) struct Successor {
-    pub(crate) moved: Rc<Move>,
+    pub(crate) moved: Rc<EngineMove>,
     pub(crate) situation: Rc<Situation>,
     /// How many ticks that situation must wait to become the one that the move led to.
     pub(crate) age: i64,
@@ -66,8 +66,8 @@ impl<'a> Situations<'a> {
     }
 
     /// The situation that a copy is in, and for how many ticks it has been.
-    pub(crate) fn of(&mut self, subject: Subject) -> (Rc<Situation>, i64) {
-        let identity = subject.identity(self.premises, &mut self.hasher);
+    pub(crate) fn of(&mut self, copy: DogCopy) -> (Rc<Situation>, i64) {
+        let identity = copy.identity(self.premises, &mut self.hasher);
         let left = |identity: &Identity| identity.first_timer.map_or(0, |left| left.0 as i64);
         if let Some(known) = self.by_key.get(&identity.exact)
             && let age @ 0.. = left(&known.identity) - left(&identity)
@@ -75,13 +75,13 @@ impl<'a> Situations<'a> {
             return (known.clone(), age);
         }
         self.count += 1;
-        self.bytes += subject.footprint();
-        let situation = Rc::new(Situation { number: self.count, subject, identity });
+        self.bytes += copy.footprint();
+        let situation = Rc::new(Situation { number: self.count, copy, identity });
         self.by_key.insert(situation.identity.exact, situation.clone());
         (situation, 0)
     }
 
-    /// See [`Subject::moves`].
+    /// See [`DogCopy::moves`].
     pub(crate) fn after(
         &mut self,
         from: &Situation,
@@ -96,9 +96,9 @@ impl<'a> Situations<'a> {
             self.answers.clear();
             self.bytes = 0;
         }
-        let moves = from.subject.moves(waited, cause, self.premises);
-        let successors = Rc::from_iter(moves.into_iter().map(|(subject, moved)| {
-            let (situation, age) = self.of(subject);
+        let moves = from.copy.moves(waited, cause, self.premises);
+        let successors = Rc::from_iter(moves.into_iter().map(|(copy, moved)| {
+            let (situation, age) = self.of(copy);
             Successor { moved: moved.into(), situation, age, chance: Cell::default() }
         }));
         self.bytes += successors.len() * SUCCESSOR_BYTES;

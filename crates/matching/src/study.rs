@@ -9,8 +9,8 @@ use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::Options;
+use crate::dog_copy::longest_action;
 use crate::sheet::Sheet;
-use crate::subject::longest_action;
 
 /// How often an event that no row notes is taken to have come, for the sake of its rate.
 const NEVER_NOTED: f64 = 0.3;

@@ -9,13 +9,13 @@ use kennel_ir::Tick;
 use kennel_session::Move;
 use serde::Serialize;
 
+use crate::dog_copy::Premises;
 use crate::follow::{Followed, Search, follow};
 use crate::model::Model;
 use crate::observer::{Mistakes, Observer};
 use crate::progress::Meter;
 use crate::sheet::Row;
 use crate::situations::Situations;
-use crate::subject::Premises;
 use crate::text::either;
 use crate::{FileState, Mismatch, OnProgress, Options, Slip, Study, slips};
 

@@ -6,8 +6,8 @@ use kennel_ir::{ArcId, FileId, StateId, Tick, Weight};
 use kennel_runtime::Node;
 
 use crate::Study;
+use crate::dog_copy::{DogCopy, Premises, is_level};
 use crate::model::Firing;
-use crate::subject::{Premises, Subject, is_level};
 
 /// How many lives are sampled, of a dog with one file and of any other.
 const LIVES: [u64; 2] = [12, 200];
@@ -74,13 +74,13 @@ impl States {
         self.0 = playing.into_iter().take(most).map(|(_, state)| state).collect();
     }
 
-    /// Copies of `subject`, each with one file put into one of the states.
-    pub(crate) fn place(&self, subject: &Subject) -> impl Iterator<Item = (FileId, Subject)> {
+    /// Copies of `copy`, each with one file put into one of the states.
+    pub(crate) fn place(&self, copy: &DogCopy) -> impl Iterator<Item = (FileId, DogCopy)> {
         self.0.iter().filter_map(|&(file, node)| {
-            let mut subject = subject.clone();
-            let state = subject.dog.engine().setup().program().state(node);
-            let input = Input::Set(enter(&subject.dog, file, state));
-            subject.dog.apply(&input, &mut |_, _| {}).ok().map(|()| (file, subject))
+            let mut copy = copy.clone();
+            let state = copy.dog.engine().setup().program().state(node);
+            let input = Input::Set(enter(&copy.dog, file, state));
+            copy.dog.apply(&input, &mut |_, _| {}).ok().map(|()| (file, copy))
         })
     }
 }
@@ -96,12 +96,12 @@ pub(crate) fn enter(dog: &Dog, file: FileId, state: StateId) -> Assignment {
 /// with one of the meanings that `firing` believes in for each unknown condition. If nothing but
 /// the state of its one file can matter, it is just the dog.
 pub(crate) fn lives(
-    subject: &Subject,
+    copy: &DogCopy,
     away: Option<Tick>,
     premises: &Premises,
     firing: &Firing,
-) -> Vec<Subject> {
-    let (study, dog, setup) = (premises.study, &subject.dog, subject.dog.engine().setup());
+) -> Vec<DogCopy> {
+    let (study, dog, setup) = (premises.study, &copy.dog, copy.dog.engine().setup());
     let reads_levels = |pattern| {
         let is_held = |trigger| setup.layer(FileId(0)).held_levels && is_level(dog, trigger);
         setup.program().guards(pattern).next().is_some()
@@ -109,7 +109,7 @@ pub(crate) fn lives(
     };
     let is_plain = !premises.is_whole_dog();
     if is_plain && !dog.tables().patterns().any(reads_levels) {
-        return vec![subject.clone()];
+        return vec![copy.clone()];
     }
     // Guesses at lessons would only spoil the weights.
     let kinds = study.kinds.iter().filter(|kind| kind.is_noted || is_plain);
@@ -118,7 +118,7 @@ pub(crate) fn lives(
     let life = |seed: u64| {
         let roll = |turn: u64| xxhash_rust::xxh3::xxh3_64_with_seed(&turn.to_le_bytes(), seed);
         let length = away.unwrap_or(Tick(roll(0) % LONGEST_LIFE.0)).min(LONGEST_LIFE);
-        let (mut life, stimuli) = (subject.clone(), seed % MOST_STIMULI);
+        let (mut life, stimuli) = (copy.clone(), seed % MOST_STIMULI);
         life.close_timers();
         life.dog.reseed(seed);
         let meanings = firing.sample(|condition| roll(MOST_STIMULI + 1 + condition as u64));
@@ -139,6 +139,6 @@ pub(crate) fn lives(
     let lives = (0..LIVES[usize::from(!is_plain)]).map(life);
     lives
         .filter(|life| std::ptr::eq(life.dog.tables(), dog.tables()))
-        .chain([subject.clone()])
+        .chain([copy.clone()])
         .collect()
 }

@@ -5,8 +5,8 @@ use foldhash::fast::FixedState;
 use indexmap::{IndexMap, IndexSet};
 use kennel_ir::{EventName, NamePattern, Tick};
 
+use crate::dog_copy::is_timer;
 use crate::sheet::Sheet;
-use crate::subject::is_timer;
 
 /// A stimulus must have been answered with an action this often, for that action to be taken as its
 /// answer when it is noted just before it.

@@ -11,7 +11,7 @@ use kennel_ir::{
 use kennel_runtime::{Engine, Finish, Program};
 
 use crate::census::by_number;
-use crate::subject::reads_ticks;
+use crate::dog_copy::reads_ticks;
 
 /// The most sets of fields that one event is tried with.
 const MOST_VARIANTS: usize = 4096;

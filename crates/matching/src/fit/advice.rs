@@ -5,9 +5,9 @@ use kennel_ir::{PatternId, StateName, Trigger};
 use kennel_text::joined;
 
 use super::Meaning;
+use crate::dog_copy::is_timer;
 use crate::find::{Effort, Target, find_target};
 use crate::progress::Meter;
-use crate::subject::is_timer;
 use crate::text::either;
 use crate::{Instruction, Preference, Study, Timing};
 

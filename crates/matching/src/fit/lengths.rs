@@ -14,9 +14,9 @@ use serde::Serialize;
 use super::Meaning;
 use super::measurements::MeasuredWait;
 use crate::Study;
+use crate::dog_copy::{Premises, Timeout, length_of};
 use crate::length::{Lengths, Survival};
 use crate::observer::Lag;
-use crate::subject::{Premises, Timeout, length_of};
 
 /// No length is fitted that is longer than five minutes.
 const LONGEST: usize = 3001;

@@ -15,11 +15,11 @@ use kennel_text::Diagnostic;
 use super::lengths::normalised;
 use crate::Study;
 use crate::census::by_number;
+use crate::dog_copy::{Candidates, Offer, Premises, is_timer};
 use crate::follow::Followed;
 use crate::lattice::{Fact, Link, Reweighing};
 use crate::model::{Firing, Model};
 use crate::progress::Meter;
-use crate::subject::{Candidates, Offer, Premises, is_timer};
 
 /// The data allows a candidate unless the best makes it this many times as likely.
 const DECISIVE_ODDS: f64 = 1000.0;

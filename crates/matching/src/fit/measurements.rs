@@ -8,9 +8,9 @@ use kennel_runtime::Timer;
 
 use super::lengths::Timings;
 use crate::Study;
+use crate::dog_copy::{EngineMove, Played, Premises, Timeout, length_of, timeout_of};
 use crate::lattice::{Fact, Link};
 use crate::observer::Lag;
-use crate::subject::{Move, Played, Premises, Timeout, length_of, timeout_of};
 
 /// The lag that is assumed until it is measured, and how many measurements that is worth.
 const USUAL_LAG: Lag = Lag { mean: 3.0, deviation: 6.0 };
@@ -160,7 +160,13 @@ impl Entries {
         *latest = Latest { done, played: at, sequence: at, ..*latest };
     }
 
-    fn add_move(&mut self, moved: &Move, made: &Transition, stimulus: Option<Tick>, study: &Study) {
+    fn add_move(
+        &mut self,
+        moved: &EngineMove,
+        made: &Transition,
+        stimulus: Option<Tick>,
+        study: &Study,
+    ) {
         let (dog, played) = (study.dog(), Played::by(made));
         let (latest, at) = (self.files.entry(made.file).or_default(), Some(self.all.len()));
         let ended = |timer| {

@@ -8,11 +8,11 @@ use kennel_dog::Dog;
 use kennel_ir::{Action, PatternId, StateId, Symbol, Weight};
 use serde::Serialize;
 
+use crate::dog_copy::{Draw, total_percent};
 use crate::follow::Followed;
 use crate::lattice::{Fact, Reweighing};
 use crate::model::Model;
 use crate::progress::Meter;
-use crate::subject::{Draw, total_percent};
 
 /// The curvature is measured as if each arc had been drawn this much more, which keeps it finite
 /// for an arc that never was.

@@ -6,10 +6,10 @@ use kennel_ir::{FileId, Tick};
 
 use super::Follower;
 use super::runs::Run;
+use crate::dog_copy::{Cause, DogCopy};
 use crate::lattice::Fact;
 use crate::sheet::Gap;
 use crate::situations::Successor;
-use crate::subject::{Cause, Subject};
 use crate::whereabouts::{self, States};
 
 /// The runs that begin when the track is lost have this much of all runs' probability.
@@ -82,23 +82,22 @@ impl Follower<'_, '_> {
         self.gap += 1;
         let runs = std::mem::take(&mut self.runs);
         let Some(likeliest) = runs.likeliest() else { return };
-        let (subject, premises) = (&likeliest.situation.subject, self.situations.premises);
+        let (copy, premises) = (&likeliest.situation.copy, self.situations.premises);
         // All runs become one here, so a run that took a slip must not open the way for the others.
         let least = if self.model.observer.slips() { WITHOUT_SLIP * likeliest.mass } else { 0.0 };
-        let dogs =
-            runs.iter().filter(|run| run.mass >= least).map(|run| &run.situation.subject.dog);
+        let dogs = runs.iter().filter(|run| run.mass >= least).map(|run| &run.situation.copy.dog);
         let mut states = match last {
-            None => States::all(&subject.dog),
-            Some(_) => States::reachable(&subject.dog, dogs),
+            None => States::all(&copy.dog),
+            Some(_) => States::reachable(&copy.dog, dogs),
         };
         let away = last.map(|last| first - last);
-        let lives = whereabouts::lives(subject, away, premises, &self.model.firing);
+        let lives = whereabouts::lives(copy, away, premises, &self.model.firing);
         // A whole dog's files are not tried in every combination, but as each life left them.
-        let is_one_file = subject.dog.tables().files().len() == 1;
+        let is_one_file = copy.dog.tables().files().len() == 1;
         let placed = &lives[..if is_one_file { lives.len() } else { 1 }];
         let (count, most) = (states.len(), (self.room / placed.len()).max(1));
         if count > most {
-            states.keep_playing(&subject.dog, self.study, &self.notes_ahead(likeliest), most);
+            states.keep_playing(&copy.dog, self.study, &self.notes_ahead(likeliest), most);
         }
         self.unsure_until = self.open_notes.start + NOTES_AHEAD;
         self.result.is_exact &= lives.len() == 1 && count <= most;
@@ -106,33 +105,33 @@ impl Follower<'_, '_> {
         let is_placed = is_one_file && lives.len() == 1;
         let others = count * placed.len() + if is_one_file { 0 } else { lives.len() };
         let placed = placed.iter().flat_map(|life| states.place(life));
-        let mut subjects = Vec::from_iter(placed.map(|(_, subject)| subject));
-        subjects.extend(lives.into_iter().filter(|_| !is_one_file));
-        for subject in &mut subjects {
-            subject.forget_ages(None, premises);
+        let mut copies = Vec::from_iter(placed.map(|(_, copy)| copy));
+        copies.extend(lives.into_iter().filter(|_| !is_one_file));
+        for copy in &mut copies {
+            copy.forget_ages(None, premises);
         }
 
         let mut all = likeliest.scaled(0.0);
         runs.iter().for_each(|run| all.join(run.clone(), self.now, self.ways()));
-        self.scatter(&all.scaled(1.0 / others as f64), subjects, None, is_placed);
+        self.scatter(&all.scaled(1.0 / others as f64), copies, None, is_placed);
     }
 
     /// After a row, if the likeliest run has just needed slips for most notes, lets it start afresh.
     pub(super) fn recover_if_lost(&mut self, row: usize) {
         let is_lost = |run: &&Run| (run.slips & 0b111).count_ones() >= 2;
         let Some(run) = self.runs.likeliest().filter(is_lost).cloned() else { return };
-        let (subject, premises) = (&run.situation.subject, self.situations.premises);
-        let mut states = States::all(&subject.dog);
+        let (copy, premises) = (&run.situation.copy, self.situations.premises);
+        let mut states = States::all(&copy.dog);
         let all: f64 = self.runs.iter().map(|run| run.mass).sum();
         let share = LOST * all / run.mass / states.len().max(1) as f64;
-        states.keep_playing(&subject.dog, self.study, &self.notes_ahead(&run), self.room / 4 + 1);
-        let subjects = states.place(subject).map(|(file, mut subject)| {
-            subject.forget_ages(Some(file), premises);
-            subject
+        states.keep_playing(&copy.dog, self.study, &self.notes_ahead(&run), self.room / 4 + 1);
+        let copies = states.place(copy).map(|(file, mut copy)| {
+            copy.forget_ages(Some(file), premises);
+            copy
         });
         self.result.is_exact = false;
-        let is_placed = subject.dog.tables().files().len() == 1;
-        self.scatter(&run.scaled(share), subjects.collect(), Some(row as u32), is_placed);
+        let is_placed = copy.dog.tables().files().len() == 1;
+        self.scatter(&run.scaled(share), copies.collect(), Some(row as u32), is_placed);
     }
 
     /// After a gap the mood is only a guess, and runs that are joined keep only one of their moods. So
@@ -151,10 +150,10 @@ impl Follower<'_, '_> {
             if !self.is_worth(run, chance) {
                 continue;
             }
-            let subject = run.situation.subject.shifted(waited - Tick(1), gauge, points);
-            let engine = subject.dog.engine();
+            let copy = run.situation.copy.shifted(waited - Tick(1), gauge, points);
+            let engine = copy.dog.engine();
             let (gauge, to) = (engine.vocabulary()[gauge].name, engine.number(gauge) as u8);
-            let (situation, age) = self.situations.of(subject);
+            let (situation, age) = self.situations.of(copy);
             let since = run.since + (waited - Tick(1)).0 as i64 - age;
             let run = Run { situation, since, ..run.scaled(chance) };
             let others = self.successors(&run, cause);
@@ -170,19 +169,13 @@ impl Follower<'_, '_> {
         run.notes.left(self.session.notes.end).take(NOTES_AHEAD).collect()
     }
 
-    /// `is_placed` says that the subjects differ from the run only in the state of their one file.
-    fn scatter(
-        &mut self,
-        run: &Run,
-        subjects: Vec<Subject>,
-        lost_at: Option<u32>,
-        is_placed: bool,
-    ) {
+    /// `is_placed` says that the copies differ from the run only in the state of their one file.
+    fn scatter(&mut self, run: &Run, copies: Vec<DogCopy>, lost_at: Option<u32>, is_placed: bool) {
         let jump = self.result.lattice.add(run.link, self.now, Fact::Jumped { lost_at });
-        for subject in subjects {
-            let placed = is_placed.then(|| Fact::Placed(subject.dog.engine().state(FileId(0))));
+        for copy in copies {
+            let placed = is_placed.then(|| Fact::Placed(copy.dog.engine().state(FileId(0))));
             let link = placed.map_or(jump, |fact| self.result.lattice.add(jump, self.now, fact));
-            let (situation, age) = self.situations.of(subject);
+            let (situation, age) = self.situations.of(copy);
             let since = self.now.0 as i64 - age;
             self.rest(Run { situation, since, link, slips: 0, ..*run });
         }

@@ -6,10 +6,10 @@ use kennel_ir::Tick;
 
 use super::Follower;
 use super::runs::{Run, Runs};
+use crate::dog_copy::Cause;
 use crate::lattice::Fact;
 use crate::observer::OUT_OF_ORDER;
 use crate::situations::Successor;
-use crate::subject::Cause;
 
 /// A stimulus that nobody noted is looked for only this long before a note that could show it.
 const UNNOTED_WITHIN: Tick = Tick::MINUTE;
@@ -277,7 +277,7 @@ impl Follower<'_, '_> {
             let (mass, best) = (run.mass * chance, run.best * chance);
             let run = Run { situation, since, mass, best, ..*run };
             let known = self.facts.len();
-            if moved.is_of_note() {
+            if moved.is_worth_recording() {
                 let is_evidence = self.is_evidence;
                 self.facts.push(Fact::Moved { moved: moved.clone(), is_evidence });
             }

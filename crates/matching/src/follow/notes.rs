@@ -5,9 +5,9 @@ use kennel_ir::{Action, ArcId, FileId, Tick};
 
 use super::runs::Run;
 use super::{Follower, NOTE_CREDIT};
+use crate::dog_copy::{EngineMove, Played};
 use crate::lattice::Fact;
 use crate::observer::OUT_OF_ORDER;
-use crate::subject::{Move, Played};
 
 impl Follower<'_, '_> {
     pub(super) fn weigh_open_notes(&mut self) {
@@ -17,7 +17,7 @@ impl Follower<'_, '_> {
         self.timeliness.extend(rows.map(|row| observer.timeliness(row.tick, self.now, tolerance)));
         if let Some(focus) = self.focus().filter(|&focus| self.is_at_focus(focus)) {
             for run in self.runs.iter().filter(|run| run.notes.next() == focus) {
-                self.sightings.see_states(&run.situation.subject.dog);
+                self.sightings.see_states(&run.situation.copy.dog);
             }
         }
     }
@@ -117,8 +117,8 @@ impl Follower<'_, '_> {
     }
 
     /// Records what a run plays on its way to the note that nothing explains.
-    pub(super) fn record_play(&mut self, run: &Run, moved: &Move) {
-        let (dog, notes) = (&run.situation.subject.dog, &self.study.sheet.notes);
+    pub(super) fn record_play(&mut self, run: &Run, moved: &EngineMove) {
+        let (dog, notes) = (&run.situation.copy.dog, &self.study.sheet.notes);
         let note = notes[..self.session.notes.end].get(run.notes.next());
         let first = moved.transition.as_ref().and_then(|made| Some((Played::by(made)?, made.arc)));
         let later =

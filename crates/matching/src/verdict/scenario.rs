@@ -5,10 +5,10 @@ use kennel_ir::{FileId, StateId, Tick};
 use kennel_runtime::{Timer, Wait};
 use kennel_session::Move;
 
+use crate::dog_copy::{DrawnRange, EndedTimer, OpenTimer};
 use crate::lattice::{Fact, Link};
 use crate::length::OpenLength;
 use crate::script::{self, Entry};
-use crate::subject::{DrawnRange, Ends, OpenTimer};
 use crate::{Study, whereabouts};
 
 /// There are none for several sessions, or for one in which more than the state of one file is unknown.
@@ -92,7 +92,13 @@ fn range_on_entering(dog: &Dog, state: StateId) -> Option<DrawnRange> {
     let node = setup.program().node(file, state)?;
     let (least, most, _) = setup.program().timeout_range(node)?;
     let due = setup.deadlines(file, node, Tick::ZERO, Tick::ZERO)[Timer::Timeover as usize];
-    (due != Tick::NEVER).then_some(DrawnRange { file, ends: Ends::Timeout, least, most, lead })
+    (due != Tick::NEVER).then_some(DrawnRange {
+        file,
+        ends: EndedTimer::Timeout,
+        least,
+        most,
+        lead,
+    })
 }
 
 /// What each range must give, in the order of the draws.

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use kennel_dog::Dog;
 use kennel_ir::{EventName, Lesson, PatternId, StepKind, Transition, Weight};
 
-use super::{Move, Premises, Subject};
+use super::{DogCopy, EngineMove, Premises};
 use crate::branch::{Key, KeyHasher};
 
 /// A choice, and the word whose weights are meant if it keeps some for each.
@@ -60,7 +60,7 @@ impl Draw {
     }
 }
 
-impl Subject {
+impl DogCopy {
     pub(super) fn hash_lessons(&mut self, premises: &Premises) {
         let (dog, trainer) = (&self.dog, self.dog.trainer());
         // When a lesson came matters only to how it fades.
@@ -125,7 +125,7 @@ impl Subject {
     pub(super) fn describe_draws(
         &self,
         choice: &Transition,
-        arms: &mut [(Self, Move)],
+        arms: &mut [(Self, EngineMove)],
         premises: &Premises,
     ) {
         let Some(first) = premises.first_shares.as_ref() else { return };

@@ -9,11 +9,11 @@ use kennel_dog::Dog;
 use kennel_ir::{Action, FileId, Power, StateId, Tick};
 use kennel_runtime::Wait;
 
-use super::{Premises, Subject};
+use super::{DogCopy, Premises};
 use crate::length::OpenLength;
 
 /// Far longer than any time that a file can give.
-const AGES: u64 = 4 * Tick::MAX.0;
+const PARKED_TICKS: u64 = 4 * Tick::MAX.0;
 /// After a gap, a length that is being fitted is taken to have at most this many times its assumed
 /// figure left.
 const UNKNOWN_LEFT: u64 = 4;
@@ -76,21 +76,21 @@ pub(super) fn next_action(dog: &Dog, wait: Wait) -> Option<Action> {
 }
 
 pub(super) fn is_parked(left: Tick) -> bool {
-    left.0 > AGES / 2
+    left.0 > PARKED_TICKS / 2
 }
 
 impl Countdown {
     pub(super) fn slot(self) -> Option<usize> {
-        is_parked(self.left).then(|| ((self.left.0 - AGES / 2) / AGES) as usize)
+        is_parked(self.left).then(|| ((self.left.0 - PARKED_TICKS / 2) / PARKED_TICKS) as usize)
     }
 
     /// What it would have left in the first slot.
     pub(super) fn left_in_first_slot(self) -> Tick {
-        self.left - Tick(AGES * self.slot().unwrap_or(0) as u64)
+        self.left - Tick(PARKED_TICKS * self.slot().unwrap_or(0) as u64)
     }
 }
 
-impl Subject {
+impl DogCopy {
     pub(super) fn countdowns(&self) -> impl Iterator<Item = Countdown> {
         self.dog.engine().waits().map(|(wait, file, left)| Countdown { wait, file, left })
     }
@@ -102,7 +102,7 @@ impl Subject {
     }
 
     /// The open lengths that can be made to end.
-    pub(super) fn endable(&self) -> Vec<OpenTimer> {
+    pub(super) fn open_timers(&self) -> Vec<OpenTimer> {
         let is_running = self.dog.engine().power() == Power::Running;
         let (mut timers, too_early) = (Vec::<OpenTimer>::new(), self.done_after_posture());
         for countdown in self.countdowns().take_while(|_| is_running && !self.slots.is_empty()) {
@@ -112,7 +112,7 @@ impl Subject {
                 && timers.len() < u64::BITS as usize
                 && timers.iter().all(|known| known.slot != slot)
             {
-                let age = AGES as i64 - countdown.left_in_first_slot().0 as i64;
+                let age = PARKED_TICKS as i64 - countdown.left_in_first_slot().0 as i64;
                 let next = next_action(&self.dog, wait);
                 timers.push(OpenTimer { wait, file, length, age, next, slot });
             }
@@ -120,14 +120,15 @@ impl Subject {
         timers
     }
 
-    /// Makes some of the [`endable`](Self::endable) due at `now`, where they come in the engine's
+    /// Makes some of the [`open_timers`](Self::open_timers) due at `now`, where they come in the engine's
     /// order. Returns those, as old as they are then.
     pub(super) fn end_timers(&mut self, ending: u64, now: Tick) -> Vec<OpenTimer> {
         if ending == 0 {
             return Vec::new();
         }
         let waited = (now - self.dog.now()).0 as i64;
-        let chosen = self.endable().into_iter().enumerate().filter(|(at, _)| ending >> at & 1 == 1);
+        let chosen =
+            self.open_timers().into_iter().enumerate().filter(|(at, _)| ending >> at & 1 == 1);
         let ended =
             Vec::from_iter(chosen.map(|(_, timer)| OpenTimer { age: timer.age + waited, ..timer }));
         if waited > 0 {
@@ -149,7 +150,7 @@ impl Subject {
         self.slots.resize(self.slots.len().max(slot + 1), length);
         self.slots[slot] = length;
         for &wait in waits {
-            self.dog.retime(wait, Tick(AGES * (slot as u64 + 1)) + lead);
+            self.dog.retime(wait, Tick(PARKED_TICKS * (slot as u64 + 1)) + lead);
         }
     }
 

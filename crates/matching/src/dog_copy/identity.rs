@@ -5,7 +5,7 @@ use std::hash::Hash;
 use kennel_ir::{Power, Tick};
 
 use super::timers::is_parked;
-use super::{Premises, Subject};
+use super::{DogCopy, Premises};
 use crate::branch::{Key, KeyHasher};
 use crate::length::OpenLength;
 
@@ -28,7 +28,7 @@ pub(crate) struct Identity {
     pub(crate) open_timers: Box<[(OpenLength, i64)]>,
 }
 
-impl Subject {
+impl DogCopy {
     pub(crate) fn identity(&self, premises: &Premises, hasher: &mut KeyHasher) -> Identity {
         let (dog, engine) = (&self.dog, self.dog.engine());
         let files = || dog.tables().files().map(|(file, _)| file);
@@ -107,7 +107,7 @@ impl Subject {
             first_timer,
             changes_by_waiting: !premises.is_timeless() || premises.has_orders || idle.is_some(),
             idle: idle.unwrap_or(Tick::NEVER),
-            open_timers: self.endable().iter().map(|timer| (timer.length, timer.age)).collect(),
+            open_timers: self.open_timers().iter().map(|timer| (timer.length, timer.age)).collect(),
         }
     }
 }

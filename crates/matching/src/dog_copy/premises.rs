@@ -58,7 +58,7 @@ pub(crate) struct Offer {
     pub(crate) candidates: Candidates,
     pub(crate) has_fired: bool,
     /// Whether nobody could see it fire, in a dog that has too many runs for all such to be kept.
-    pub(crate) is_mute: bool,
+    pub(crate) is_silent: bool,
 }
 
 /// Whether a trigger waits for a level, which can hold.
@@ -204,8 +204,8 @@ impl<'a> Premises<'a> {
         };
         let candidates = self.candidates.iter().enumerate().map(bit).sum();
         let may_slip = self.study.options.slip_rate() > 0.0;
-        let is_mute = may_slip && Played::by(transition).is_none() && !self.is_small();
-        Some(Offer { condition, candidates, has_fired: true, is_mute })
+        let is_silent = may_slip && Played::by(transition).is_none() && !self.is_small();
+        Some(Offer { condition, candidates, has_fired: true, is_silent })
     }
 
     /// All bindings but those of one candidate for each condition.

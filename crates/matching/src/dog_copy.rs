@@ -21,7 +21,7 @@ use kennel_runtime::{Timer, Wait};
 pub(crate) use self::identity::Identity;
 use self::lessons::Lessons;
 pub(crate) use self::lessons::{Draw, total_percent};
-pub(crate) use self::opening::{DrawnRange, Ends};
+pub(crate) use self::opening::{DrawnRange, EndedTimer};
 pub(crate) use self::premises::{Candidates, Offer, Premises, is_level, is_timer, reads_ticks};
 use self::timers::Countdown;
 pub(crate) use self::timers::{OpenTimer, Timeout, length_of, longest_action, timeout_of};
@@ -30,7 +30,7 @@ use crate::length::OpenLength;
 
 /// A copy of the dog.
 #[derive(Clone)]
-pub(crate) struct Subject {
+pub(crate) struct DogCopy {
     pub(crate) dog: Dog,
     /// The latest open length of each slot.
     slots: Vec<OpenLength>,
@@ -52,7 +52,7 @@ pub(crate) enum Cause {
 
 /// What the engine did, up to and including one transition.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Move {
+pub(crate) struct EngineMove {
     /// The open timers that were made to end first.
     pub(crate) ended: Box<[OpenTimer]>,
     /// The actions that sequences went on to, before any transition.
@@ -95,24 +95,24 @@ impl Played {
     }
 }
 
-impl Move {
+impl EngineMove {
     /// Whether an explanation has any use for it.
-    pub(crate) fn is_of_note(&self) -> bool {
+    pub(crate) fn is_worth_recording(&self) -> bool {
         self.has_moved
             || self.offers.len() + self.ended.len() + self.ranges.len() + self.later.len() > 0
     }
 }
 
-impl Subject {
+impl DogCopy {
     /// A dog before its tick 0, and the ranges that it has drawn from.
-    pub(crate) fn new(dog: &Dog, premises: &Premises) -> (Self, Move) {
+    pub(crate) fn new(dog: &Dog, premises: &Premises) -> (Self, EngineMove) {
         let (slots, is_done_after_posture, last, lessons) = Default::default();
-        let mut subject = Self { dog: dog.clone(), slots, is_done_after_posture, last, lessons };
+        let mut copy = Self { dog: dog.clone(), slots, is_done_after_posture, last, lessons };
         // That draws its first timeouts again, so it must come before they are opened.
-        subject.dog.steer();
-        subject.hash_lessons(premises);
-        let ranges = subject.open_first_timers(premises).into();
-        (subject, Move { ranges, ..Move::default() })
+        copy.dog.steer();
+        copy.hash_lessons(premises);
+        let ranges = copy.open_first_timers(premises).into();
+        (copy, EngineMove { ranges, ..EngineMove::default() })
     }
 
     /// About how many bytes it takes.
@@ -126,13 +126,13 @@ impl Subject {
 
     /// A copy that has waited for a time in which nothing is due, and then has another mood.
     pub(crate) fn shifted(&self, waited: Tick, gauge: NumberId, points: i8) -> Self {
-        let mut subject = self.clone();
+        let mut copy = self.clone();
         if waited > Tick::ZERO {
-            subject.dog.advance(self.dog.now() + waited, &mut |_, _| {});
+            copy.dog.advance(self.dog.now() + waited, &mut |_, _| {});
         }
         // One point more, since the gauge may drift before it is read.
-        subject.dog.shift_gauge(gauge, points + points.signum());
-        subject
+        copy.dog.shift_gauge(gauge, points + points.signum());
+        copy
     }
 
     /// Every way to wait for a time in which nothing is due, meet a cause, and make one move.
@@ -141,7 +141,7 @@ impl Subject {
         waited: Tick,
         cause: Cause,
         premises: &Premises,
-    ) -> Vec<(Self, Move)> {
+    ) -> Vec<(Self, EngineMove)> {
         let (mut start, now) = (self.clone(), self.dog.now() + waited);
         let (mut ended, mut offers, mut received) = (Box::<[_]>::default(), Vec::new(), Vec::new());
         match cause {
@@ -193,7 +193,10 @@ impl Subject {
                     read.transition.as_ref().and_then(|made| premises.offer(&after.dog, made));
                 let offers = offers.iter().copied().chain(taken).collect();
                 let margins = after.dog.steer().margins.take().unwrap_or_default().into();
-                (after, Move { ended: ended.clone(), has_moved, offers, ranges, margins, ..read })
+                (
+                    after,
+                    EngineMove { ended: ended.clone(), has_moved, offers, ranges, margins, ..read },
+                )
             };
             // What a move depends on is known only once it is made, so a scout goes first.
             let (scout, moved) = attempt(None, &offers);
@@ -236,8 +239,9 @@ impl Subject {
     }
 
     /// What the steps of a move say of it.
-    fn read(&mut self, steps: &[StepKind], premises: &Premises) -> Move {
-        let mut moved = Move { has_evolved: self.has_evolved(premises), ..Move::default() };
+    fn read(&mut self, steps: &[StepKind], premises: &Premises) -> EngineMove {
+        let mut moved =
+            EngineMove { has_evolved: self.has_evolved(premises), ..EngineMove::default() };
         let (mut began, mut later) = (Vec::new(), Vec::new());
         for step in steps {
             match *step {
@@ -265,6 +269,6 @@ impl Subject {
                 later.iter().copied().chain(moved.transition.as_ref().and_then(Played::by));
             began.extend(played.map(|played| (played.file, played.action)));
         }
-        Move { began: began.into(), later: later.into(), ..moved }
+        EngineMove { began: began.into(), later: later.into(), ..moved }
     }
 }

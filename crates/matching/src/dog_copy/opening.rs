@@ -5,14 +5,14 @@ use kennel_ir::{Action, ActionSpec, FileId, Outcome, StepKind, Tick};
 use kennel_runtime::Wait;
 
 use super::timers::{Countdown, OpenTimer, Timeout, is_parked, length_of, next_action, timeout_of};
-use super::{Premises, Subject};
+use super::{DogCopy, Premises};
 use crate::length::OpenLength;
 
 /// A length that the engine drew.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DrawnRange {
     pub(crate) file: FileId,
-    pub(crate) ends: Ends,
+    pub(crate) ends: EndedTimer,
     pub(crate) least: Tick,
     pub(crate) most: Tick,
     /// How long the body changes posture before it begins.
@@ -21,7 +21,7 @@ pub(crate) struct DrawnRange {
 
 /// Which of its file's timers a drawn length ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Ends {
+pub(crate) enum EndedTimer {
     Timeout,
     /// `next` is the action that waits for it, unless that waits for the body.
     Action {
@@ -31,7 +31,7 @@ pub(crate) enum Ends {
     },
 }
 
-impl Ends {
+impl EndedTimer {
     pub(crate) fn includes(self, timer: &OpenTimer) -> bool {
         match (self, timer.wait) {
             (Self::Timeout, Wait::Timeover(_)) => true,
@@ -84,7 +84,7 @@ impl Premises<'_> {
     }
 }
 
-impl Subject {
+impl DogCopy {
     /// Opens the timers of a dog before its tick 0, and returns the ranges among them.
     pub(super) fn open_first_timers(&mut self, premises: &Premises) -> Vec<DrawnRange> {
         match self.dog.clock() {
@@ -213,7 +213,7 @@ impl Opener<'_> {
         let sequence = self.fresh.iter().find(is_its_sequence).map(|running| running.wait);
         let sequence = sequence.filter(|_| !body);
         let next = sequence.and_then(|wait| next_action(self.dog, wait));
-        let ends = Ends::Action { done: sets_done, body, next };
+        let ends = EndedTimer::Action { done: sets_done, body, next };
         self.ranges.extend((least < most).then_some(DrawnRange { file, ends, least, most, lead }));
 
         let done = sets_done.then_some(Wait::Done(file));
@@ -244,7 +244,7 @@ impl Opener<'_> {
         if let Timeout::Own(least, most) = timeout
             && least < most
         {
-            self.ranges.push(DrawnRange { file, ends: Ends::Timeout, least, most, lead });
+            self.ranges.push(DrawnRange { file, ends: EndedTimer::Timeout, least, most, lead });
         }
         let length = self.premises.length_of_timeout(timeout);
         self.add(Start { waits: vec![wait], length, lead });
