@@ -26,7 +26,7 @@ use self::measurements::Measurements;
 use self::weights::Draws;
 pub use self::weights::FittedWeight;
 use crate::dog_copy::Premises;
-use crate::follow::{Followed, Search, follow};
+use crate::follow::{Followed, PassSettings, follow};
 use crate::model::Model;
 use crate::observer::{Mistakes, Observer};
 use crate::progress::Meter;
@@ -94,7 +94,7 @@ struct Fitter<'a, 'b> {
     study: &'a Study,
     premises: &'a Premises<'a>,
     situations: Situations<'a>,
-    search: Search,
+    settings: PassSettings,
     meter: &'a mut Meter<'b>,
 }
 
@@ -103,19 +103,19 @@ pub fn fit(study: &Study, files: &dyn Files, on_progress: OnProgress) -> Result<
     let (meter, options) = (&mut Meter::new(on_progress, "fitting"), study.options);
     let (conditions, candidates) = meanings::unknowns(study)?;
     let bind = |&condition| candidates.iter().map(move |&to| Binding { condition, to: to.into() });
-    let bound = &study.binding(&Vec::from_iter(conditions.iter().flat_map(bind)), files)?;
+    let bound = &study.with_bindings(&Vec::from_iter(conditions.iter().flat_map(bind)), files)?;
     let mut premises = Premises::new(bound);
     (premises.conditions, premises.candidates) = (conditions, candidates);
     premises.unknown_lengths = lengths::unknown(bound);
     premises.first_shares = Some(weights::shares(bound.dog()));
-    let search = Search {
+    let settings = PassSettings {
         tries_exactly: options.slip_rate() == 0.0 && options.slack() == Tick::ZERO,
-        stride: Search::stride_of_a_person(&options),
+        stride: PassSettings::stride_of_a_person(&options),
         keeps_all_ways: true,
         stop_before: None,
     };
     let situations = Situations::new(&premises);
-    let mut fit = Fitter { study: bound, premises: &premises, situations, search, meter }.fit();
+    let mut fit = Fitter { study: bound, premises: &premises, situations, settings, meter }.fit();
     advice::add(&mut fit.meanings, study, files, meter)?;
     Ok(fit)
 }
@@ -130,9 +130,9 @@ impl<'a> Fitter<'a, '_> {
             }
             self.meter.stage = "checking the whole".to_owned();
             let model = Model { firing: beliefs.ranking.firmly(), ..beliefs.next.clone() };
-            let followed = follow(&model, self.search, &mut self.situations, self.meter);
+            let followed = follow(&model, self.settings, &mut self.situations, self.meter);
             if followed.dead_end.is_some() {
-                (first_failure, self.search.stop_before) = (followed.failure, followed.dead_end);
+                (first_failure, self.settings.stop_before) = (followed.failure, followed.dead_end);
                 continue;
             }
             if !self.meter.is_interrupted {
@@ -176,14 +176,14 @@ impl<'a> Fitter<'a, '_> {
     fn round(&mut self, number: usize, used: Model) -> Beliefs<'a> {
         self.meter.stage = format!("fitting, round {number}");
         let Self { study, premises, situations, meter, .. } = self;
-        let mut search = self.search;
-        if number == 1 && !premises.is_small() && !search.tries_exactly {
-            search.stop_before = study.moment_of_note(FIRST_NOTES);
+        let mut settings = self.settings;
+        if number == 1 && !premises.is_small() && !settings.tries_exactly {
+            settings.stop_before = study.moment_of_note(FIRST_NOTES);
         }
-        let mut followed = follow(&used, search, situations, meter);
+        let mut followed = follow(&used, settings, situations, meter);
         while followed.dead_end.is_some() {
-            search.stop_before = followed.dead_end;
-            followed = follow(&used, search, situations, meter);
+            settings.stop_before = followed.dead_end;
+            followed = follow(&used, settings, situations, meter);
         }
         // The first round's lattice is by far the largest, and only has to point the way.
         let mut ranking =
@@ -192,7 +192,7 @@ impl<'a> Fitter<'a, '_> {
         if premises.unknown_lengths.is_some() {
             let way = followed.lattice.likeliest(followed.end);
             let measurements = Measurements::of(&way, study);
-            habits::improve(&mut next.observer, &way, &measurements, study, search.stride);
+            habits::improve(&mut next.observer, &way, &measurements, study, settings.stride);
             let comparable = measurements.comparable();
             ranking.weigh_timers(|timers| comparable.timings(premises, timers).evidence());
             next.lengths = measurements.timings(premises, &ranking.timers()).lengths();

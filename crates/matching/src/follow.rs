@@ -20,10 +20,10 @@ use self::retrying::{Checkpoint, Retry};
 use self::runs::{Cursor, Run, Runs};
 use crate::dog_copy::{DogCopy, Premises};
 use crate::lattice::{Fact, Lattice, LinkId};
+use crate::mismatch::MismatchBuilder;
 use crate::model::Model;
 use crate::progress::Meter;
 use crate::sheet::{Row, SessionRows};
-use crate::sightings::Sightings;
 use crate::situations::Situations;
 use crate::{Mismatch, Options, Study};
 
@@ -52,7 +52,7 @@ const NOTE_CREDIT: f64 = 4.0;
 
 /// How to follow the runs.
 #[derive(Clone, Copy)]
-pub(crate) struct Search {
+pub(crate) struct PassSettings {
     /// Whether to keep every run, for as long as the bound allows.
     pub(crate) tries_exactly: bool,
     /// Otherwise, what may happen at any time is tried in one tick of so many.
@@ -87,7 +87,7 @@ pub(crate) struct Followed {
 struct Follower<'a, 'b> {
     study: &'a Study,
     model: &'a Model,
-    search: Search,
+    settings: PassSettings,
     situations: &'a mut Situations<'b>,
     result: Followed,
     session: &'a SessionRows,
@@ -124,10 +124,10 @@ struct Follower<'a, 'b> {
     log_units: [f64; 2],
     checkpoints: Vec<Checkpoint>,
     retry: Option<Retry>,
-    sightings: Sightings,
+    mismatch: MismatchBuilder,
 }
 
-impl Search {
+impl PassSettings {
     /// As exact as the bound allows.
     pub(crate) const EXACT: Self =
         Self { tries_exactly: true, stride: 1, keeps_all_ways: false, stop_before: None };
@@ -140,18 +140,18 @@ impl Search {
 
 pub(crate) fn follow(
     model: &Model,
-    search: Search,
+    settings: PassSettings,
     situations: &mut Situations,
     meter: &mut Meter,
 ) -> Followed {
     situations.change_model();
     let (study, room) = (situations.premises.study, room(situations.premises));
-    let is_exact = search.tries_exactly && !situations.premises.is_rough;
-    let (runs, settled, moving, facts, timeliness, names, sightings) = Default::default();
+    let is_exact = settings.tries_exactly && !situations.premises.is_rough;
+    let (runs, settled, moving, facts, timeliness, names, mismatch) = Default::default();
     let mut follower = Follower {
         study,
         model,
-        search,
+        settings,
         situations,
         result: Followed { is_exact, ..Followed::default() },
         session: &study.sheet.sessions[0],
@@ -168,13 +168,13 @@ pub(crate) fn follow(
         gap: 0,
         unsure_until: 0,
         room,
-        keeps_every_run: search.tries_exactly,
+        keeps_every_run: settings.tries_exactly,
         floor: 0.0,
         cut: 0.0,
         log_units: [0.0; 2],
         checkpoints: Vec::new(),
         retry: None,
-        sightings,
+        mismatch,
     };
     for number in 0..study.sheet.sessions.len() {
         if !follower.follow_session(number, meter) {
@@ -203,7 +203,7 @@ impl Follower<'_, '_> {
         let mut is_whole = true;
         while self.now <= self.session.end {
             is_whole = meter.still_goes_on(|| self.open_notes.start as f64 / total)
-                && self.search.stop_before.is_none_or(|stop| (number, self.now) < stop);
+                && self.settings.stop_before.is_none_or(|stop| (number, self.now) < stop);
             if !is_whole {
                 break;
             }
@@ -244,7 +244,7 @@ impl Follower<'_, '_> {
         (self.runs, self.checkpoints, self.retry) = Default::default();
         self.log_units = [self.result.log_likelihood; 2];
         (self.gap, self.now, self.floor, self.cut) = (0, Tick::ZERO, 0.0, 0.0);
-        self.rest(run);
+        self.add_resting(run);
         self.now = self.skip_gap().unwrap_or_default();
     }
 
@@ -276,7 +276,7 @@ impl Follower<'_, '_> {
 
     /// The lattice, if joins are to be recorded in it.
     fn ways(&mut self) -> Option<&mut Lattice> {
-        self.search.keeps_all_ways.then_some(&mut self.result.lattice)
+        self.settings.keeps_all_ways.then_some(&mut self.result.lattice)
     }
 
     fn least_way(&self) -> f64 {
@@ -284,7 +284,7 @@ impl Follower<'_, '_> {
     }
 
     fn stride(&self) -> u64 {
-        if self.keeps_every_run { 1 } else { self.search.stride }
+        if self.keeps_every_run { 1 } else { self.settings.stride }
     }
 
     /// The next tick in which anything can happen.
@@ -360,7 +360,7 @@ impl Follower<'_, '_> {
 
     /// How many runs are kept once not all are.
     fn width(&self) -> usize {
-        let is_in_doubt = self.focus().is_some() || self.open_notes.start < self.unsure_until;
+        let is_in_doubt = self.failed_note().is_some() || self.open_notes.start < self.unsure_until;
         let widening = if self.situations.premises.is_small() { WIDENING_IF_SMALL } else { 1 }
             * if is_in_doubt { WIDENING_IN_DOUBT } else { 1 };
         let usual = self.study.options.max_runs.div_ceil(NARROWING).max(20);

@@ -90,7 +90,11 @@ impl Study {
     }
 
     /// The same, with more bindings.
-    pub(crate) fn binding(&self, more: &[Binding], files: &dyn Files) -> Result<Self, LoadError> {
+    pub(crate) fn with_bindings(
+        &self,
+        more: &[Binding],
+        files: &dyn Files,
+    ) -> Result<Self, LoadError> {
         let mut study = self.clone();
         if !more.is_empty() {
             study.spec.options.bindings.extend_from_slice(more);

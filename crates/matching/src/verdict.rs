@@ -10,7 +10,7 @@ use kennel_session::Move;
 use serde::Serialize;
 
 use crate::dog_copy::Premises;
-use crate::follow::{Followed, Search, follow};
+use crate::follow::{Followed, PassSettings, follow};
 use crate::model::Model;
 use crate::observer::{Mistakes, Observer};
 use crate::progress::Meter;
@@ -100,9 +100,10 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
     let situations = &mut Situations::new(&premises);
     let strict = Model::new(Observer::new(&options, 0.0));
     let is_sampled = study.has_gaps() && premises.is_whole_dog();
-    let stride = if premises.is_small() { 1 } else { Search::stride_of_a_person(&options) };
-    let search = Search { stride: if is_sampled { stride } else { 1 }, ..Search::EXACT };
-    let mut followed = follow(&strict, search, situations, meter);
+    let stride = if premises.is_small() { 1 } else { PassSettings::stride_of_a_person(&options) };
+    let settings =
+        PassSettings { stride: if is_sampled { stride } else { 1 }, ..PassSettings::EXACT };
+    let mut followed = follow(&strict, settings, situations, meter);
     let mut verdict = Verdict {
         exact: followed.is_exact,
         observations: study.observations(),
@@ -124,8 +125,8 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
         let rate = options.slips.filter(|&rate| rate > 0.0);
         let mut observer = Observer::new(&options, rate.unwrap_or(Options::USUAL_SLIPS));
         observer.missed = observer.missed.max(LEAST_MISSED);
-        let search = Search { tries_exactly: false, stride, ..Search::EXACT };
-        let followed = follow(&Model::new(observer), search, situations, meter);
+        let settings = PassSettings { tries_exactly: false, stride, ..PassSettings::EXACT };
+        let followed = follow(&Model::new(observer), settings, situations, meter);
         if followed.dead_end.is_none() {
             verdict.judge(study, &followed);
             verdict.log_likelihood =

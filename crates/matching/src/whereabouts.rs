@@ -95,7 +95,7 @@ pub(crate) fn enter(dog: &Dog, file: FileId, state: StateId) -> Assignment {
 /// time. Each is a life of the real engine, with stimuli like the sheet's, and
 /// with one of the meanings that `firing` believes in for each unknown condition. If nothing but
 /// the state of its one file can matter, it is just the dog.
-pub(crate) fn lives(
+pub(crate) fn sample_lives(
     copy: &DogCopy,
     away: Option<Tick>,
     premises: &Premises,

@@ -20,8 +20,8 @@ pub(super) fn add(
     if meanings.iter().all(|meaning| meaning.is_decided) {
         return Ok(());
     }
-    let decided =
-        study.binding(&Vec::from_iter(meanings.iter().filter_map(Meaning::binding)), files)?;
+    let decided = study
+        .with_bindings(&Vec::from_iter(meanings.iter().filter_map(Meaning::binding)), files)?;
     for meaning in meanings.iter_mut().filter(|meaning| !meaning.is_decided) {
         meter.stage = format!("planning a test of {}", meaning.condition);
         meaning.advice = advice(meaning, decided.dog(), study.options.timing, meter);

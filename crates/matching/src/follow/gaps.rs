@@ -91,7 +91,7 @@ impl Follower<'_, '_> {
             Some(_) => States::reachable(&copy.dog, dogs),
         };
         let away = last.map(|last| first - last);
-        let lives = whereabouts::lives(copy, away, premises, &self.model.firing);
+        let lives = whereabouts::sample_lives(copy, away, premises, &self.model.firing);
         // A whole dog's files are not tried in every combination, but as each life left them.
         let is_one_file = copy.dog.tables().files().len() == 1;
         let placed = &lives[..if is_one_file { lives.len() } else { 1 }];
@@ -137,7 +137,7 @@ impl Follower<'_, '_> {
     /// After a gap the mood is only a guess, and runs that are joined keep only one of their moods. So
     /// each guard that a move has met may have gone the other way, with its gauge put just there.
     /// Until there has been a gap, that is a slip.
-    pub(super) fn doubt_mood(&mut self, run: &Run, cause: Cause, successors: &[Successor]) {
+    pub(super) fn try_other_moods(&mut self, run: &Run, cause: Cause, successors: &[Successor]) {
         let (is_slip, waited) = (self.gap == 0, Tick(run.waited(self.now) as u64));
         // No scenario could set a gauge between two transitions of a tick.
         if is_slip && (waited == Tick::ZERO || !self.model.observer.slips()) {
@@ -159,7 +159,7 @@ impl Follower<'_, '_> {
             let others = self.successors(&run, cause);
             if pattern(&others) != pattern(successors) {
                 self.facts.insert(0, Fact::Shifted { gauge, to, is_slip });
-                self.go_on_to(&run, cause, &others);
+                self.move_to(&run, cause, &others);
                 self.facts.remove(0);
             }
         }
@@ -177,7 +177,7 @@ impl Follower<'_, '_> {
             let link = placed.map_or(jump, |fact| self.result.lattice.add(jump, self.now, fact));
             let (situation, age) = self.situations.of(copy);
             let since = self.now.0 as i64 - age;
-            self.rest(Run { situation, since, link, slips: 0, ..*run });
+            self.add_resting(Run { situation, since, link, slips: 0, ..*run });
         }
         (self.floor, self.cut) = (self.floor.min(run.mass * super::DEPTH), 0.0);
     }

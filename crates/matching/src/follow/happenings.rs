@@ -42,7 +42,7 @@ impl Follower<'_, '_> {
             });
         }
         self.runs = runs;
-        self.settle().into_runs().for_each(|run| self.rest(run));
+        self.settle().into_runs().for_each(|run| self.add_resting(run));
     }
 
     /// `hazards` are those of the timers that are not decided yet, and `ending` is what was decided.
@@ -56,7 +56,7 @@ impl Follower<'_, '_> {
                 self.end_some_timers(run, others, ending, chance * (1.0 - hazard));
             }
             None if ending != 0 || run.wake() <= self.now => {
-                self.go_on(&run.scaled(chance), Cause::Timers(ending));
+                self.make_move(&run.scaled(chance), Cause::Timers(ending));
             }
             None => {}
         }
@@ -97,7 +97,7 @@ impl Follower<'_, '_> {
         {
             for mut run in runs.into_runs() {
                 offer(self, &mut run);
-                self.rest(run);
+                self.add_resting(run);
             }
         }
     }
@@ -121,8 +121,8 @@ impl Follower<'_, '_> {
             let run = Run { stimuli: run.stimuli.with(row), ..run.scaled(chance * share) };
             self.facts.push(Fact::Stimulus { row: row as u32, event });
             match event {
-                Some(event) => self.go_on(&run, Cause::Event(event)),
-                None => self.emit(run),
+                Some(event) => self.make_move(&run, Cause::Event(event)),
+                None => self.add_moved(run),
             }
             self.facts.pop();
         }
@@ -148,7 +148,7 @@ impl Follower<'_, '_> {
                 }
                 let hastened = Run { mass: run.mass * FREE_TIMER, ..run };
                 for timer in 0..hastened.situation.identity.open_timers.len() {
-                    self.go_on(&hastened, Cause::Timers(1 << timer));
+                    self.make_move(&hastened, Cause::Timers(1 << timer));
                 }
             }
             let mut settled = self.settle();
@@ -161,7 +161,7 @@ impl Follower<'_, '_> {
                 if self.equal_of(&run).is_none_or(|known| known.best < run.best) {
                     runs.push(run.clone());
                 }
-                self.rest(run);
+                self.add_resting(run);
             }
             if runs.is_empty() {
                 return;
@@ -201,9 +201,9 @@ impl Follower<'_, '_> {
         self.is_evidence = false;
         let runs = std::mem::take(&mut self.runs);
         // Where the engine's answers cannot be remembered, it is asked less often.
-        let is_thrifty = !self.keeps_every_run && !self.situations.premises.is_small();
-        let gathered = is_thrifty.then(|| runs.without_times());
-        let rarity = if is_thrifty && !self.study.options.is_by_order() { RARE_STRIDES } else { 1 };
+        let asks_less = !self.keeps_every_run && !self.situations.premises.is_small();
+        let gathered = asks_less.then(|| runs.without_times());
+        let rarity = if asks_less && !self.study.options.is_by_order() { RARE_STRIDES } else { 1 };
         for run in gathered.as_ref().unwrap_or(&runs).iter() {
             for kind in &self.study.kinds {
                 let strides = if kind.is_noted { 1 } else { rarity };
@@ -214,12 +214,12 @@ impl Follower<'_, '_> {
                 }
                 self.facts.push(Fact::Unnoted { event: kind.event, is_watched });
                 let best = run.best * (share * kind.per_tick * ticks_as_good).min(0.5);
-                self.go_on(&Run { best, ..run.scaled(chance) }, Cause::Event(kind.event));
+                self.make_move(&Run { best, ..run.scaled(chance) }, Cause::Event(kind.event));
                 self.facts.pop();
             }
         }
         self.runs = runs;
-        self.settle().into_runs().for_each(|run| self.rest(run));
+        self.settle().into_runs().for_each(|run| self.add_resting(run));
         self.is_evidence = true;
     }
 
@@ -237,10 +237,10 @@ impl Follower<'_, '_> {
     }
 
     /// Takes a run through one move, in every way.
-    fn go_on(&mut self, run: &Run, cause: Cause) {
+    fn make_move(&mut self, run: &Run, cause: Cause) {
         let successors = self.successors(run, cause);
-        self.go_on_to(run, cause, &successors);
-        self.doubt_mood(run, cause, &successors);
+        self.move_to(run, cause, &successors);
+        self.try_other_moods(run, cause, &successors);
     }
 
     /// How long a run has been in its situation, as far as its next move can tell.
@@ -255,7 +255,7 @@ impl Follower<'_, '_> {
         self.situations.after(&run.situation, self.wait_of(run), cause)
     }
 
-    pub(super) fn go_on_to(&mut self, run: &Run, cause: Cause, successors: &[Successor]) {
+    pub(super) fn move_to(&mut self, run: &Run, cause: Cause, successors: &[Successor]) {
         let (premises, identity) = (self.situations.premises, &run.situation.identity);
         let waited = self.wait_of(run);
         for next in successors {
@@ -268,7 +268,7 @@ impl Follower<'_, '_> {
             if is_idle || !self.is_worth(run, chance) {
                 continue;
             }
-            if self.focus() == Some(run.notes.next()) {
+            if self.failed_note() == Some(run.notes.next()) {
                 self.record_play(run, moved);
             }
             let then =
@@ -293,7 +293,7 @@ impl Follower<'_, '_> {
             if !self.keeps_every_run {
                 self.thin(&mut moving);
             }
-            moving.iter().for_each(|run| self.go_on(run, Cause::Timers(0)));
+            moving.iter().for_each(|run| self.make_move(run, Cause::Timers(0)));
         }
         std::mem::take(&mut self.settled)
     }

@@ -15,21 +15,25 @@ impl Follower<'_, '_> {
         let rows = self.study.sheet.notes[self.open_notes.clone()].iter();
         self.timeliness.clear();
         self.timeliness.extend(rows.map(|row| observer.timeliness(row.tick, self.now, tolerance)));
-        if let Some(focus) = self.focus().filter(|&focus| self.is_at_focus(focus)) {
-            for run in self.runs.iter().filter(|run| run.notes.next() == focus) {
-                self.sightings.see_states(&run.situation.copy.dog);
+        if let Some(failed_note) =
+            self.failed_note().filter(|&failed_note| self.is_time_for(failed_note))
+        {
+            for run in self.runs.iter().filter(|run| run.notes.next() == failed_note) {
+                self.mismatch.add_states(&run.situation.copy.dog);
             }
         }
     }
 
     /// Whether it is time for the note that nothing explains, or there is none left.
-    fn is_at_focus(&self, focus: usize) -> bool {
-        self.open_notes.contains(&focus) || focus == self.session.notes.end
+    fn is_time_for(&self, failed_note: usize) -> bool {
+        self.open_notes.contains(&failed_note) || failed_note == self.session.notes.end
     }
 
     /// Each action that has just begun is one of the open notes, or went unnoted.
     pub(super) fn account_for(&mut self, run: Run, began: &[(FileId, Action)]) {
-        let Some((&(file, action), later)) = began.split_first() else { return self.emit(run) };
+        let Some((&(file, action), later)) = began.split_first() else {
+            return self.add_moved(run);
+        };
         let (observer, sheet) = (self.model.observer, &self.study.sheet);
         let go_on = |follower: &mut Self, run: Run, fact: Option<Fact>| {
             let known = follower.facts.len();
@@ -110,7 +114,7 @@ impl Follower<'_, '_> {
                 let mut run = self.with_note(run, row, chance, true);
                 run.link =
                     self.result.lattice.add(run.link, now, Fact::Imagined { row: row as u32 });
-                self.rest(run);
+                self.add_resting(run);
             }
             self.recover_if_lost(row);
         }
@@ -129,7 +133,7 @@ impl Follower<'_, '_> {
             let is_in_time = note.is_some_and(|note| (note.from..=note.to).contains(&begins));
             if is_in_time || self.model.observer.missed == 0.0 {
                 let off = note.map_or(0, |note| note.tick.0.abs_diff(begins.0));
-                self.sightings.see_play(dog, (arc, action), begins, is_in_time.then_some(off));
+                self.mismatch.add_play(dog, (arc, action), begins, is_in_time.then_some(off));
             }
         }
     }

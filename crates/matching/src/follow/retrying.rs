@@ -8,7 +8,7 @@ use kennel_ir::Tick;
 
 use super::Follower;
 use super::runs::Runs;
-use crate::sightings::Sightings;
+use crate::mismatch::MismatchBuilder;
 
 /// Checkpoints are at least this far apart, in ticks and in notes.
 const TICKS_APART: Tick = Tick(200);
@@ -64,11 +64,11 @@ impl Follower<'_, '_> {
         let note = overdue.filter(|_| self.study.options.slack() > Tick::ZERO).unwrap_or(reached);
         if let Some(tried) = self.retry.filter(|tried| tried.note >= note) {
             let note = self.session.notes.contains(&tried.note).then_some(tried.note);
-            self.result.failure =
-                Some(std::mem::take(&mut self.sightings).into_mismatch(self.study, note));
+            self.result.failure = Some(std::mem::take(&mut self.mismatch).build(self.study, note));
             return false;
         }
-        (self.retry, self.sightings) = (Some(Retry { note, tick: self.now }), Sightings::default());
+        (self.retry, self.mismatch) =
+            (Some(Retry { note, tick: self.now }), MismatchBuilder::default());
         self.checkpoints.truncate(1);
         let Checkpoint { runs, now, open_rows, gap, log_units, reached } =
             self.checkpoints[0].clone();
@@ -81,7 +81,7 @@ impl Follower<'_, '_> {
     }
 
     /// The note that is being looked into.
-    pub(super) fn focus(&self) -> Option<usize> {
+    pub(super) fn failed_note(&self) -> Option<usize> {
         self.retry.filter(|retry| self.now <= retry.tick).map(|retry| retry.note)
     }
 }

@@ -214,7 +214,7 @@ impl Runs {
 
 impl Follower<'_, '_> {
     /// Takes in a run that has just moved, with the facts that are pending.
-    pub(super) fn emit(&mut self, mut run: Run) {
+    pub(super) fn add_moved(&mut self, mut run: Run) {
         if run.mass < self.floor {
             self.result.is_exact = false;
             return;
@@ -234,9 +234,9 @@ impl Follower<'_, '_> {
     }
 
     /// Takes in a run that has nothing more to do in this tick.
-    pub(super) fn rest(&mut self, run: Run) {
+    pub(super) fn add_resting(&mut self, run: Run) {
         if run.mass > 0.0 {
-            let ways = self.search.keeps_all_ways.then_some(&mut self.result.lattice);
+            let ways = self.settings.keeps_all_ways.then_some(&mut self.result.lattice);
             self.runs.add(run.key(self.keeps_every_run), run, self.now, ways);
         }
     }

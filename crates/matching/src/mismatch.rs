@@ -65,15 +65,15 @@ pub struct Play {
 
 /// What the runs did about the observation that none explains.
 #[derive(Default)]
-pub(crate) struct Sightings {
+pub(crate) struct MismatchBuilder {
     states: BTreeMap<(Symbol, StateId), FileState>,
     /// By whether it was in time for the observation, and by its arc. With each, how far from the
     /// observation it was.
     plays: BTreeMap<(bool, Action, Symbol, u32), (u64, Play)>,
 }
 
-impl Sightings {
-    pub(crate) fn see_states(&mut self, dog: &Dog) {
+impl MismatchBuilder {
+    pub(crate) fn add_states(&mut self, dog: &Dog) {
         let engine = dog.engine();
         for (file, table) in dog.tables().files().filter(|&(file, _)| engine.is_active(file)) {
             let state = engine.state(file);
@@ -88,7 +88,7 @@ impl Sightings {
     }
 
     /// `off` is how far it is from the observation, if it is in time for that.
-    pub(crate) fn see_play(
+    pub(crate) fn add_play(
         &mut self,
         dog: &Dog,
         (arc, action): (ArcId, Action),
@@ -106,7 +106,7 @@ impl Sightings {
     }
 
     /// `note` is the observation, if one was left.
-    pub(crate) fn into_mismatch(self, study: &Study, note: Option<usize>) -> Mismatch {
+    pub(crate) fn build(self, study: &Study, note: Option<usize>) -> Mismatch {
         let (arcs, unnoted): (Vec<_>, Vec<_>) = self.plays.into_iter().partition(|(key, _)| key.0);
         let [arcs, unnoted] =
             [arcs, unnoted].map(|all| Vec::from_iter(all.into_iter().map(|(_, (_, play))| play)));
