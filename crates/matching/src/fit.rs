@@ -17,9 +17,9 @@ use kennel_dog::{Files, LoadError, Pack};
 use kennel_ir::{Binding, Tick, Weight};
 use serde::Serialize;
 
-pub use self::habits::Habits;
+pub use self::habits::ObserverRates;
 pub use self::lengths::ActionLength;
-use self::lengths::Timings;
+use self::lengths::LengthFit;
 use self::meanings::Ranking;
 pub use self::meanings::{Candidate, Meaning};
 use self::measurements::Measurements;
@@ -63,7 +63,7 @@ pub struct Fit {
     /// As in a [`Verdict`](crate::Verdict).
     pub doubts: Vec<String>,
     /// How the observer did, by that explanation.
-    pub observer: Habits,
+    pub observer: ObserverRates,
     /// One for each unbound `system(N)`.
     #[serde(flatten, serialize_with = "record::meanings")]
     pub meanings: Vec<Meaning>,
@@ -124,12 +124,12 @@ impl<'a> Fitter<'a, '_> {
     fn fit(&mut self) -> Fit {
         let mut first_failure = None;
         loop {
-            let mut beliefs = self.settle();
+            let mut beliefs = self.converge();
             if self.meter.is_interrupted {
                 return self.conclude(beliefs, first_failure);
             }
             self.meter.stage = "checking the whole".to_owned();
-            let model = Model { firing: beliefs.ranking.firmly(), ..beliefs.next.clone() };
+            let model = Model { firing: beliefs.ranking.firm_beliefs(), ..beliefs.next.clone() };
             let followed = follow(&model, self.settings, &mut self.situations, self.meter);
             if followed.dead_end.is_some() {
                 (first_failure, self.settings.stop_before) = (followed.failure, followed.dead_end);
@@ -144,12 +144,12 @@ impl<'a> Fitter<'a, '_> {
     }
 
     /// Goes round until the beliefs stop changing.
-    fn settle(&mut self) -> Beliefs<'a> {
+    fn converge(&mut self) -> Beliefs<'a> {
         let options = self.study.options;
         let mut model = Model::new(Observer::new(&options, options.slip_rate()));
-        model.firing = Ranking::ignorance(self.premises);
+        model.firing = Ranking::uniform_beliefs(self.premises);
         if self.premises.unknown_lengths.is_some() {
-            model.lengths = Timings::of(self.premises, &[], 1.0).lengths();
+            model.lengths = LengthFit::of(self.premises, &[], 1.0).lengths();
             habits::first_guess(&mut model.observer, &options);
         }
         let mut beliefs = self.round(1, model);
@@ -194,13 +194,13 @@ impl<'a> Fitter<'a, '_> {
             let measurements = Measurements::of(&way, study);
             habits::improve(&mut next.observer, &way, &measurements, study, settings.stride);
             let comparable = measurements.comparable();
-            ranking.weigh_timers(|timers| comparable.timings(premises, timers).evidence());
-            next.lengths = measurements.timings(premises, &ranking.timers()).lengths();
+            ranking.weigh_timers(|timers| comparable.length_fit(premises, timers).evidence());
+            next.lengths = measurements.length_fit(premises, &ranking.timers()).lengths();
             next.shares = Some(Draws::new(&followed, &used, study.dog()).improved_shares(meter));
         } else if study.options.is_by_order() {
             ranking.weigh_timers(|_| 0.0);
         }
-        next.firing = ranking.softly();
+        next.firing = ranking.soft_beliefs();
         Beliefs { used, followed, next, ranking }
     }
 
@@ -213,7 +213,7 @@ impl<'a> Fitter<'a, '_> {
         let plausible =
             first_failure.is_none() && habits::are_believable(&mistakes, &study.options);
         let meanings = ranking.meanings(&way, plausible);
-        let timings = measurements.timings(self.premises, &ranking.timers());
+        let length_fit = measurements.length_fit(self.premises, &ranking.timers());
         let is_timed = self.premises.unknown_lengths.is_some() || study.options.is_by_order();
         let draws = Draws::new(&followed, &used, study.dog());
         let log_likelihood = followed.log_likelihood + draws.gain_of_first_shares();
@@ -228,9 +228,9 @@ impl<'a> Fitter<'a, '_> {
             first_failure,
             slips,
             doubts: slips::doubts(&way, &study.sheet),
-            observer: Habits::new(&mistakes, &measurements),
-            lengths: if is_timed { timings.given(&meanings) } else { Vec::new() },
-            timeout: timings.timeout(&meanings).filter(|_| is_timed),
+            observer: ObserverRates::new(&mistakes, &measurements),
+            lengths: if is_timed { length_fit.sure_lengths(&meanings) } else { Vec::new() },
+            timeout: length_fit.timeout(&meanings).filter(|_| is_timed),
             meanings,
             weights,
             learned,

@@ -49,7 +49,7 @@ mod whereabouts;
 pub use census::{ConditionUse, Tally, census};
 pub use draft::{ActionCount, Draft, HeldOut, Prediction, draft};
 pub use find::{Finding, FindingRecord, Goal, Instruction, Preference, Route, find};
-pub use fit::{ActionLength, Candidate, Fit, FittedWeight, Habits, Meaning, fit};
+pub use fit::{ActionLength, Candidate, Fit, FittedWeight, Meaning, ObserverRates, fit};
 pub use mismatch::{FileState, Mismatch, Play};
 pub use options::{Options, Timing};
 pub use progress::{OnProgress, unwatched};

@@ -13,14 +13,14 @@ const DOUBT_IF_SILENT: f64 = 0.3;
 pub(crate) struct Model {
     pub(crate) observer: Observer,
     pub(crate) lengths: Lengths,
-    pub(crate) firing: Firing,
+    pub(crate) firing: MeaningBeliefs,
     /// Each arc's share of its pattern as the runs begin. Without them, the dog's own count.
     pub(crate) shares: Option<Vec<f64>>,
 }
 
 /// How readily each unknown condition fires.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Firing {
+pub(crate) struct MeaningBeliefs {
     /// By condition and candidate, the probability that this is its meaning.
     pub(crate) beliefs: Vec<Vec<f64>>,
     /// The probability that a condition goes against its meaning, each time that it is asked.
@@ -29,7 +29,12 @@ pub(crate) struct Firing {
 
 impl Model {
     pub(crate) fn new(observer: Observer) -> Self {
-        Self { observer, lengths: Lengths::default(), firing: Firing::default(), shares: None }
+        Self {
+            observer,
+            lengths: Lengths::default(),
+            firing: MeaningBeliefs::default(),
+            shares: None,
+        }
     }
 
     pub(crate) fn chance(&self, moved: &EngineMove) -> f64 {
@@ -41,7 +46,7 @@ impl Model {
     }
 }
 
-impl Firing {
+impl MeaningBeliefs {
     /// A candidate for each condition, as likely as it is believed, by that condition's random bits.
     pub(crate) fn sample(&self, roll: impl Fn(usize) -> u64) -> impl Iterator<Item = usize> {
         self.beliefs.iter().enumerate().map(move |(condition, beliefs)| {

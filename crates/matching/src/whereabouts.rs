@@ -7,7 +7,7 @@ use kennel_runtime::Node;
 
 use crate::Study;
 use crate::dog_copy::{DogCopy, Premises, is_level};
-use crate::model::Firing;
+use crate::model::MeaningBeliefs;
 
 /// How many lives are sampled, of a dog with one file and of any other.
 const LIVES: [u64; 2] = [12, 200];
@@ -99,7 +99,7 @@ pub(crate) fn sample_lives(
     copy: &DogCopy,
     away: Option<Tick>,
     premises: &Premises,
-    firing: &Firing,
+    firing: &MeaningBeliefs,
 ) -> Vec<DogCopy> {
     let (study, dog, setup) = (premises.study, &copy.dog, copy.dog.engine().setup());
     let reads_levels = |pattern| {

@@ -18,7 +18,7 @@ const FINEST: f64 = 1000.0;
 pub(super) struct Novelty {
     seen: HashSet<u64>,
     /// The gauges that guards near the goal read.
-    gates: Vec<NumberId>,
+    goal_gauges: Vec<NumberId>,
     /// The values that anything reads, each with the size from which it is taken to make no more
     /// difference. Waiting is free, so one that grows for ever would else take up the whole search.
     values: Vec<(ValueId, f64)>,
@@ -44,7 +44,11 @@ impl Novelty {
             }
         }
         let values = (0..).map(ValueId).zip(sizes).filter_map(|(id, size)| Some((id, size?)));
-        Self { seen: HashSet::default(), gates: gates(dog, target), values: values.collect() }
+        Self {
+            seen: HashSet::default(),
+            goal_gauges: goal_gauges(dog, target),
+            values: values.collect(),
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -85,7 +89,7 @@ impl Novelty {
         }
         // It takes several moves to shift a gauge again, and each must count as new.
         let points = |gauge| (gauge, engine.number(gauge));
-        seen.extend(self.gates.iter().map(|&gauge| fact("gate", (points(gauge), &facts))));
+        seen.extend(self.goal_gauges.iter().map(|&gauge| fact("gate", (points(gauge), &facts))));
         // Alone, these let a mood be built up, and a long timer be waited out.
         seen.extend(vocabulary.gauges().map(|(gauge, _)| fact("gauge", points(gauge))));
         seen.extend(events.counts(engine).map(|count| fact("count", count)));
@@ -98,11 +102,11 @@ impl Novelty {
 }
 
 /// The gauges that guards read on the last few arcs to a whole dog's goal.
-fn gates(dog: &Dog, target: &Target) -> Vec<NumberId> {
+fn goal_gauges(dog: &Dog, target: &Target) -> Vec<NumberId> {
     const ARCS_BACK: usize = 2;
-    let (tables, engine, mut gates) = (dog.tables(), dog.engine(), Vec::new());
+    let (tables, engine, mut goal_gauges) = (dog.tables(), dog.engine(), Vec::new());
     let (mut states, actions) = match target {
-        _ if dog.pack().is_none() => return gates,
+        _ if dog.pack().is_none() => return goal_gauges,
         Target::States(states) => (HashSet::from_iter(states.iter().copied()), &[][..]),
         Target::Actions(actions) => (HashSet::default(), &actions[..]),
     };
@@ -118,15 +122,15 @@ fn gates(dog: &Dog, target: &Target) -> Vec<NumberId> {
                 earlier.insert((file, tables.state_of(pattern).id));
                 let compared =
                     engine.setup().program().guards(pattern).flat_map(|guard| guard.compared());
-                gates.extend(compared.filter_map(|name| engine.vocabulary().number_id(name)));
+                goal_gauges.extend(compared.filter_map(|name| engine.vocabulary().number_id(name)));
             }
         }
-        if !gates.is_empty() {
+        if !goal_gauges.is_empty() {
             break;
         }
         states = earlier;
     }
-    gates.sort();
-    gates.dedup();
-    gates
+    goal_gauges.sort();
+    goal_gauges.dedup();
+    goal_gauges
 }

@@ -33,7 +33,7 @@ struct Cost {
 }
 
 /// How a situation was come to.
-struct Link {
+struct Visit {
     before: Option<u32>,
     tick: Tick,
     event: Option<Event>,
@@ -44,7 +44,7 @@ struct Link {
 struct Waiting {
     engine: Engine,
     cost: Cost,
-    link: Link,
+    visit: Visit,
     key: Key,
     is_goal: bool,
 }
@@ -62,7 +62,7 @@ struct Search<'a> {
     /// Whether a situation was left out for want of memory.
     is_full: bool,
     best: HashMap<Key, Rank>,
-    links: Vec<Link>,
+    visits: Vec<Visit>,
     novelty: Novelty,
     hasher: KeyHasher,
     steps: Vec<Step>,
@@ -80,7 +80,7 @@ pub(super) fn search(
         finding.is_proof = true;
         return Some(Vec::new());
     }
-    let (queue, waiting, best, links, hasher, steps) = Default::default();
+    let (queue, waiting, best, visits, hasher, steps) = Default::default();
     let (events, novelty) = (Events::of(dog), Novelty::new(dog, target));
     let mut search = Search {
         dog,
@@ -93,7 +93,7 @@ pub(super) fn search(
         added: 0,
         is_full: false,
         best,
-        links,
+        visits,
         hasher,
         steps,
         steering: dog.clone().steer().clone(),
@@ -108,7 +108,7 @@ pub(super) fn search(
         && let Some(Reverse((rank, number))) = search.queue.pop()
     {
         let Some(next) = search.waiting.remove(&number) else { continue };
-        let Waiting { engine, cost, link, key, is_goal } = *next;
+        let Waiting { engine, cost, visit, key, is_goal } = *next;
         if !is_goal && search.best[&key] < rank {
             continue;
         }
@@ -117,8 +117,8 @@ pub(super) fn search(
             is_whole_search = false;
             continue;
         }
-        let goes_on = meter.still_goes_on(|| search.links.len() as f64 / expected as f64);
-        if !is_goal && (search.links.len() >= most || search.is_full || !goes_on) {
+        let goes_on = meter.still_goes_on(|| search.visits.len() as f64 / expected as f64);
+        if !is_goal && (search.visits.len() >= most || search.is_full || !goes_on) {
             // A way that has been seen is better than none, though it may not be the best.
             is_whole_search = false;
             search.waiting.retain(|_, waiting| waiting.is_goal);
@@ -129,8 +129,8 @@ pub(super) fn search(
         *situations += 1;
         *events = (*events).max(cost.events as usize);
         *ticks = (*ticks).max(engine.now() - dog.clock());
-        let place = Some(search.links.len() as u32);
-        search.links.push(link);
+        let place = Some(search.visits.len() as u32);
+        search.visits.push(visit);
         match is_goal {
             true => goal = place,
             false => search.follow(&engine, cost, place),
@@ -185,9 +185,9 @@ impl Search<'_> {
             (engine, made, key)
         };
         let (scout, made, key) = attempt(self, None);
-        let link = |arcs| Link { before, tick: engine.now(), event: event.clone(), arcs };
+        let visit = |arcs| Visit { before, tick: engine.now(), event: event.clone(), arcs };
         let Some(choice) = made.as_ref().filter(|made| made.draw.is_choice()) else {
-            return self.add(scout, key, cost, link(made.map(|_| Vec::new())));
+            return self.add(scout, key, cost, visit(made.map(|_| Vec::new())));
         };
         // Arcs that come to the same are one way, with the odds of them all.
         let mut ways = indexmap::IndexMap::<_, _, FixedState>::default();
@@ -199,7 +199,7 @@ impl Search<'_> {
         }
         for (key, (engine, chance, arcs)) in ways {
             let cost = Cost { log_chance: cost.log_chance + f64::ln(chance), ..cost };
-            self.add(engine, key, cost, link(Some(arcs)));
+            self.add(engine, key, cost, visit(Some(arcs)));
         }
     }
 
@@ -227,7 +227,7 @@ impl Search<'_> {
     }
 
     /// There is no `key` at the goal.
-    fn add(&mut self, engine: Engine, key: Option<Key>, cost: Cost, link: Link) {
+    fn add(&mut self, engine: Engine, key: Option<Key>, cost: Cost, visit: Visit) {
         let (events, odds) = (cost.events.into(), (-cost.log_chance * 1e9).round() as u64);
         let rank = match self.preference {
             Preference::FewestEvents => (events, odds, engine.now()),
@@ -239,7 +239,7 @@ impl Search<'_> {
             self.best.insert(key, rank);
             self.added += 1;
             self.queue.push(Reverse((rank, self.added)));
-            self.waiting.insert(self.added, Waiting { engine, cost, link, key, is_goal }.into());
+            self.waiting.insert(self.added, Waiting { engine, cost, visit, key, is_goal }.into());
         }
     }
 
@@ -248,19 +248,19 @@ impl Search<'_> {
     fn bytes(&self, engine: &Engine) -> usize {
         let tables = self.best.capacity() * size_of::<(Key, Rank)>()
             + self.novelty.bytes()
-            + self.links.capacity() * size_of::<Link>()
+            + self.visits.capacity() * size_of::<Visit>()
             + self.queue.capacity() * size_of::<(Rank, u64)>();
         self.waiting.len() * (size_of::<Waiting>() + engine.footprint()) + tables * 3 / 2
     }
 
     fn entries(&self, goal: u32) -> Vec<Entry> {
-        let link = |place: u32| &self.links[place as usize];
-        let links = std::iter::successors(Some(link(goal)), |it| it.before.map(link));
+        let visit = |place: u32| &self.visits[place as usize];
+        let visits = std::iter::successors(Some(visit(goal)), |it| it.before.map(visit));
         let origin = self.dog.clock() - self.dog.now();
         // A sequence gets to its next action with no transition.
-        let last = link(goal).arcs.is_none().then(|| Entry::Wait(link(goal).tick - origin));
+        let last = visit(goal).arcs.is_none().then(|| Entry::Wait(visit(goal).tick - origin));
         let mut entries = Vec::from_iter(last);
-        for Link { tick, event, arcs, .. } in links {
+        for Visit { tick, event, arcs, .. } in visits {
             let tick = *tick - origin;
             if let Some(as_good) = arcs.clone() {
                 entries.push(Entry::Move { tick, arc: as_good.first().copied(), as_good });

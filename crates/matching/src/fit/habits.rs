@@ -19,7 +19,7 @@ const CARELESS_SLIPS: f64 = 0.06;
 
 /// How the observer did, by the likeliest explanation.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Habits {
+pub struct ObserverRates {
     /// The share of the played actions that went unnoted.
     pub missed: f64,
     /// The slips, as a share of the rows.
@@ -31,7 +31,7 @@ pub struct Habits {
     pub lag_deviation_ticks: Option<f64>,
 }
 
-impl Habits {
+impl ObserverRates {
     pub(super) fn new(mistakes: &Mistakes, measurements: &Measurements) -> Self {
         let (lags, share) =
             (&measurements.lags, |count, all: usize| count as f64 / all.max(1) as f64);

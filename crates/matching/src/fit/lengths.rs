@@ -61,7 +61,7 @@ pub(super) fn unknown(study: &Study) -> Option<HashSet<Action>> {
 }
 
 /// All that some waits say of the lengths.
-pub(super) struct Timings<'a> {
+pub(super) struct LengthFit<'a> {
     premises: &'a Premises<'a>,
     error: Lag,
     actions: BTreeMap<Action, Samples>,
@@ -81,7 +81,7 @@ struct Samples {
     log_unit: f64,
 }
 
-impl<'a> Timings<'a> {
+impl<'a> LengthFit<'a> {
     /// `error` is the standard deviation of a measurement.
     pub(super) fn of(premises: &'a Premises, waits: &[MeasuredWait], error: f64) -> Self {
         let dog = premises.study.dog();
@@ -113,14 +113,15 @@ impl<'a> Timings<'a> {
         let timeout =
             Samples::new(timeouts, dog.engine().setup().timers().timeout_ticks.ticks(), error);
         let actions = actions.into_iter().map(samples).collect();
-        let mut timings = Self { premises, error, actions, timeout, known, share_as_assumed: 0.0 };
+        let mut length_fit =
+            Self { premises, error, actions, timeout, known, share_as_assumed: 0.0 };
         // One or two actions cannot tell, and then the first share holds.
         let fit = |share: f64| {
-            timings.evidence_of_actions(share) + f64::from(share == SHARES_AS_ASSUMED[0]) * 3.0
+            length_fit.evidence_of_actions(share) + f64::from(share == SHARES_AS_ASSUMED[0]) * 3.0
         };
         let best = SHARES_AS_ASSUMED.into_iter().max_by(|&a, &b| fit(a).total_cmp(&fit(b)));
-        timings.share_as_assumed = best.unwrap_or_default();
-        timings
+        length_fit.share_as_assumed = best.unwrap_or_default();
+        length_fit
     }
 
     fn evidence_of_actions(&self, share_as_assumed: f64) -> f64 {
@@ -147,7 +148,7 @@ impl<'a> Timings<'a> {
     }
 
     /// The lengths that are sure enough to be given.
-    pub(super) fn given(&self, meanings: &[Meaning]) -> Vec<ActionLength> {
+    pub(super) fn sure_lengths(&self, meanings: &[Meaning]) -> Vec<ActionLength> {
         let length = |(&action, samples): (&Action, &Samples)| {
             let (ticks, times, assumes) =
                 self.estimate(samples, self.share_as_assumed, meanings)?;

@@ -18,7 +18,7 @@ use crate::census::by_number;
 use crate::dog_copy::{Candidates, Offer, Premises, is_timer};
 use crate::follow::Followed;
 use crate::lattice::{Fact, Link, Reweighing};
-use crate::model::{Firing, Model};
+use crate::model::{MeaningBeliefs, Model};
 use crate::progress::Meter;
 
 /// The data allows a candidate unless the best makes it this many times as likely.
@@ -130,7 +130,7 @@ pub(super) struct Ranking<'a> {
     is_thorough: bool,
     /// Whether the runs were few of a large dog's. A meaning that the search did not believe in may
     /// then score low for that alone.
-    is_sketchy: bool,
+    is_undersampled: bool,
 }
 
 /// A lattice, ready to be weighed under any meanings.
@@ -148,10 +148,10 @@ struct Scorer {
 
 impl<'a> Ranking<'a> {
     /// Every candidate is as likely.
-    pub(super) fn ignorance(premises: &Premises) -> Firing {
+    pub(super) fn uniform_beliefs(premises: &Premises) -> MeaningBeliefs {
         let count = premises.candidates.len() + 1;
         let beliefs = vec![vec![1.0 / count as f64; count]; premises.conditions.len()];
-        Firing { beliefs, doubt: SEARCH_DOUBT }
+        MeaningBeliefs { beliefs, doubt: SEARCH_DOUBT }
     }
 
     pub(super) fn new(
@@ -175,8 +175,8 @@ impl<'a> Ranking<'a> {
             }
         }
         let is_thorough = is_thorough && !meter.is_interrupted;
-        let is_sketchy = followed.was_crowded && !premises.is_small();
-        Self { premises, best, scores, strict_scores, is_thorough, is_sketchy }
+        let is_undersampled = followed.was_crowded && !premises.is_small();
+        Self { premises, best, scores, strict_scores, is_thorough, is_undersampled }
     }
 
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
@@ -220,21 +220,21 @@ impl<'a> Ranking<'a> {
     }
 
     /// What to believe in the next round. Rivals get more than their due, so that they stay in sight.
-    pub(super) fn softly(&self) -> Firing {
+    pub(super) fn soft_beliefs(&self) -> MeaningBeliefs {
         let beliefs = self.scores.iter().map(|scores| {
             let (top, rivals) = (highest(scores), allowed(scores).len());
-            let is_open = self.is_sketchy && (rivals > 1 || scores.last() == Some(&top));
+            let is_open = self.is_undersampled && (rivals > 1 || scores.last() == Some(&top));
             let trust = if is_open { 0.0 } else { 0.5 };
             normalised(scores.iter().map(|score| ((score - top) * trust).exp()).collect())
         });
-        Firing { beliefs: beliefs.collect(), doubt: SEARCH_DOUBT }
+        MeaningBeliefs { beliefs: beliefs.collect(), doubt: SEARCH_DOUBT }
     }
 
     /// The best meanings, and no others.
-    pub(super) fn firmly(&self) -> Firing {
+    pub(super) fn firm_beliefs(&self) -> MeaningBeliefs {
         let never = self.premises.candidates.len();
         let only = |&best: &usize| (0..=never).map(|at| f64::from(at == best)).collect();
-        Firing { beliefs: self.best.iter().map(only).collect(), doubt: 0.0 }
+        MeaningBeliefs { beliefs: self.best.iter().map(only).collect(), doubt: 0.0 }
     }
 
     /// `way` is the likeliest explanation.
@@ -270,7 +270,7 @@ impl<'a> Ranking<'a> {
                     && (0..scores.len()).all(|other| other == best || is_beaten(other))
             };
             let is_never = best == self.premises.candidates.len();
-            let is_witnessed = (is_never && !self.is_sketchy) || witnesses >= LEAST_WITNESSES;
+            let is_witnessed = (is_never && !self.is_undersampled) || witnesses >= LEAST_WITNESSES;
             Meaning {
                 condition: self.premises.conditions[at],
                 candidates,

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use kennel_ir::{Action, FileId, Origin, Tick, Transition};
 use kennel_runtime::Timer;
 
-use super::lengths::Timings;
+use super::lengths::LengthFit;
 use crate::Study;
 use crate::dog_copy::{EngineMove, Played, Premises, Timeout, length_of, timeout_of};
 use crate::lattice::{Fact, Link};
@@ -43,7 +43,7 @@ pub(super) struct MeasuredWait {
 
 /// A move of a file, or the next action of its sequence.
 #[derive(Clone, Copy)]
-struct Entry {
+struct Arrival {
     action: Option<Action>,
     lead: f64,
     time: Option<RowTime>,
@@ -51,7 +51,7 @@ struct Entry {
     ends: Option<MeasuredWait>,
 }
 
-/// The entries, by their places, from which one file's waits count.
+/// The arrivals, by their places, from which one file's waits count.
 #[derive(Clone, Copy, Default)]
 struct Latest {
     done: Option<usize>,
@@ -63,8 +63,8 @@ struct Latest {
 }
 
 #[derive(Default)]
-struct Entries {
-    all: Vec<Entry>,
+struct Arrivals {
+    all: Vec<Arrival>,
     files: BTreeMap<FileId, Latest>,
 }
 
@@ -77,34 +77,34 @@ struct RowTime {
 
 impl Measurements {
     pub(super) fn of(way: &[&Link], study: &Study) -> Self {
-        let (mut found, mut entries, mut stimulus) = (Self::default(), Entries::default(), None);
+        let (mut found, mut arrivals, mut stimulus) = (Self::default(), Arrivals::default(), None);
         let longest_lag = 2.0 * study.options.tolerance.0 as f64;
         for link in way {
             match link.fact {
-                Fact::Start(_) | Fact::Jumped { .. } => entries.files.clear(),
+                Fact::Start(_) | Fact::Jumped { .. } => arrivals.files.clear(),
                 Fact::Stimulus { row, .. } => {
                     stimulus = Some(study.sheet.stimuli[row as usize].tick)
                 }
                 Fact::Unnoted { .. } => stimulus = None,
-                Fact::Moved { ref moved, .. } if moved.has_evolved => entries.files.clear(),
+                Fact::Moved { ref moved, .. } if moved.has_evolved => arrivals.files.clear(),
                 Fact::Moved { ref moved, .. } => {
-                    moved.later.iter().for_each(|&played| entries.add_later(played));
+                    moved.later.iter().for_each(|&played| arrivals.add_later(played));
                     if let Some(made) = &moved.transition {
-                        entries.add_move(moved, made, stimulus, study);
+                        arrivals.add_move(moved, made, stimulus, study);
                     }
                 }
                 Fact::Noted { file, action, row, .. } => {
-                    let played = entries.files.get(&file).and_then(|latest| latest.played);
-                    let entry = played.map(|at| &mut entries.all[at]);
-                    let entry = entry.filter(|entry| entry.action == Some(action));
-                    let Some(entry) = entry else { continue };
-                    let tick = study.sheet.notes[row as usize].tick.0 as f64 - entry.lead;
-                    let earlier = entry.time.replace(RowTime { tick, is_of_stimulus: false });
+                    let played = arrivals.files.get(&file).and_then(|latest| latest.played);
+                    let arrival = played.map(|at| &mut arrivals.all[at]);
+                    let arrival = arrival.filter(|arrival| arrival.action == Some(action));
+                    let Some(arrival) = arrival else { continue };
+                    let tick = study.sheet.notes[row as usize].tick.0 as f64 - arrival.lead;
+                    let earlier = arrival.time.replace(RowTime { tick, is_of_stimulus: false });
                     let lag =
                         earlier.filter(|time| time.is_of_stimulus).map(|time| tick - time.tick);
                     // By order, an answer may be any time later, and then says nothing of the lag.
                     found.lags.extend(lag.filter(|&lag| lag <= longest_lag));
-                    if let Some(wait) = entry.ends.take() {
+                    if let Some(wait) = arrival.ends.take() {
                         found.waits.push(MeasuredWait { ticks: tick - wait.since.tick, ..wait });
                     }
                 }
@@ -135,27 +135,27 @@ impl Measurements {
     }
 
     /// What the waits say of the lengths, if the unknown conditions mean these timers.
-    pub(super) fn timings<'a>(
+    pub(super) fn length_fit<'a>(
         &self,
         premises: &'a Premises,
         timers: &[Option<Timer>],
-    ) -> Timings<'a> {
+    ) -> LengthFit<'a> {
         let waits = self.waits.iter().filter_map(|&wait| {
             let timer = wait.condition.map_or(Some(wait.timer), |condition| timers[condition])?;
             let head_start = if timer == Timer::Timeover { wait.head_start } else { 0.0 };
             Some(MeasuredWait { timer, ticks: wait.ticks + head_start, ..wait })
         });
         // A wait has the errors of two notes, and a lag those of a note and of a stimulus.
-        Timings::of(premises, &Vec::from_iter(waits), 1.2 * self.lag().deviation)
+        LengthFit::of(premises, &Vec::from_iter(waits), 1.2 * self.lag().deviation)
     }
 }
 
-impl Entries {
+impl Arrivals {
     fn add_later(&mut self, Played { file, action, lead }: Played) {
         let (latest, at) = (self.files.entry(file).or_default(), Some(self.all.len()));
         let before = latest.sequence.map(|before| self.all[before]);
         let ends = before.and_then(|before| before.wait(Timer::Done, Timeout::Default, None));
-        self.all.push(Entry { action: Some(action), lead: lead.0 as f64, time: None, ends });
+        self.all.push(Arrival { action: Some(action), lead: lead.0 as f64, time: None, ends });
         let done = if latest.done == latest.sequence { at } else { latest.done };
         *latest = Latest { done, played: at, sequence: at, ..*latest };
     }
@@ -192,13 +192,13 @@ impl Entries {
             Some(MeasuredWait { head_start: wait.since.tick - entered.tick, ..wait })
         };
         let asked = stimulus.filter(|_| made.origin == Origin::Log);
-        let entry = Entry {
+        let arrival = Arrival {
             action: made.action,
             lead: played.map_or(0.0, |played| played.lead.0 as f64),
             time: asked.map(|tick| RowTime { tick: tick.0 as f64, is_of_stimulus: true }),
             ends: moved.timer.and_then(ended),
         };
-        self.all.push(entry);
+        self.all.push(arrival);
 
         let arc = dog.tables().arc(made.arc);
         let set_if = |is_set: bool, place: Option<usize>| if is_set { at } else { place };
@@ -211,7 +211,7 @@ impl Entries {
     }
 }
 
-impl Entry {
+impl Arrival {
     /// The wait that began with it, which has yet to be measured.
     fn wait(
         self,
