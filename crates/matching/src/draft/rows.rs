@@ -25,13 +25,13 @@ pub(super) struct Rows {
 #[derive(Clone)]
 pub(super) struct Stretch {
     pub(super) session: usize,
-    pub(super) rows: Vec<(u64, Sign)>,
+    pub(super) rows: Vec<(u64, Noted)>,
     pub(super) ticks: u64,
 }
 
 /// What a row notes, by its place in [`Rows`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Sign {
+pub(super) enum Noted {
     Stimulus(usize),
     Action(usize),
 }
@@ -52,12 +52,12 @@ impl Rows {
             for row in session.stimuli.clone() {
                 let (name, tick) = (sheet.event(row).name, sheet.stimuli[row].tick);
                 if !name.is_order() && !is_timer(name.into()) && !name.is_system() {
-                    rows.push((tick.0, Sign::Stimulus(stimuli.insert_full(name).0)));
+                    rows.push((tick.0, Noted::Stimulus(stimuli.insert_full(name).0)));
                 }
             }
             let notes = sheet.notes[session.notes.clone()].iter();
             rows.extend(
-                notes.map(|row| (row.tick.0, Sign::Action(action_of_label[row.name as usize]))),
+                notes.map(|row| (row.tick.0, Noted::Action(action_of_label[row.name as usize]))),
             );
             rows.sort_by_key(|&(tick, _)| tick);
             let mut start = 0;
@@ -65,7 +65,8 @@ impl Rows {
             for (end, next_start) in gaps.chain([(Some(session.end.0), 0)]) {
                 if let Some(end) = end.filter(|&end| end >= start) {
                     let own = rows.drain(..rows.partition_point(|&(tick, _)| tick <= end));
-                    let rows = own.map(|(tick, sign)| (tick.saturating_sub(start), sign)).collect();
+                    let rows =
+                        own.map(|(tick, noted)| (tick.saturating_sub(start), noted)).collect();
                     stretches.push(Stretch { session: number, rows, ticks: end - start });
                 }
                 start = next_start;
@@ -83,10 +84,10 @@ impl Rows {
         stretches: impl Iterator<Item = &'a Stretch>,
     ) -> (Vec<usize>, Vec<usize>) {
         let (mut stimuli, mut actions) = (vec![0; self.stimuli.len()], vec![0; self.actions.len()]);
-        for &(_, sign) in stretches.flat_map(|stretch| &stretch.rows) {
-            match sign {
-                Sign::Stimulus(stimulus) => stimuli[stimulus] += 1,
-                Sign::Action(action) => actions[action] += 1,
+        for &(_, noted) in stretches.flat_map(|stretch| &stretch.rows) {
+            match noted {
+                Noted::Stimulus(stimulus) => stimuli[stimulus] += 1,
+                Noted::Action(action) => actions[action] += 1,
             }
         }
         (stimuli, actions)
@@ -104,15 +105,15 @@ impl Rows {
         let count = |first, second| answers.get(&(first, second)).copied().unwrap_or(0);
         for rows in self.stretches.iter_mut().map(|stretch| &mut stretch.rows) {
             for at in 1..rows.len() {
-                let ((early, action @ Sign::Action(_)), (late, stimulus @ Sign::Stimulus(_))) =
+                let ((early, action @ Noted::Action(_)), (late, stimulus @ Noted::Stimulus(_))) =
                     (rows[at - 1], rows[at])
                 else {
                     continue;
                 };
-                let is_near = |other: Option<&(u64, Sign)>, tick: u64, is_action: bool| {
-                    other.is_some_and(|&(other, sign)| {
+                let is_near = |other: Option<&(u64, Noted)>, tick: u64, is_action: bool| {
+                    other.is_some_and(|&(other, noted)| {
                         other.abs_diff(tick) <= self.window
-                            && matches!(sign, Sign::Action(_)) == is_action
+                            && matches!(noted, Noted::Action(_)) == is_action
                     })
                 };
                 let is_taken = is_near(rows.get(at + 1), late, true)

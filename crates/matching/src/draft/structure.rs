@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use libm::lgamma as log_gamma;
 
 use super::counts::{Background, Counts, Spell, join_alike};
-use super::rows::{Rows, Sign, Stretch};
+use super::rows::{Noted, Rows, Stretch};
 use crate::progress::Meter;
 
 /// Only the commonest stimuli can begin a phase, and only so many rows are read to see which do.
@@ -28,7 +28,7 @@ pub(super) enum Role {
 }
 
 /// A phase, and the last row that counts.
-pub(super) type Context = (usize, Option<Sign>);
+pub(super) type Context = (usize, Option<Noted>);
 
 pub(super) struct Structure {
     /// By stimulus.
@@ -42,7 +42,7 @@ pub(super) struct Structure {
 pub(super) struct Group {
     pub(super) phase: usize,
     /// The commonest first.
-    pub(super) after: Vec<Option<Sign>>,
+    pub(super) after: Vec<Option<Noted>>,
     pub(super) spells: Vec<Spell>,
 }
 
@@ -57,7 +57,7 @@ pub(super) fn after(
         Some(Role::Begins(phase)) => phase,
         _ => phase,
     };
-    (phase, action.map(Sign::Action).or(stimulus.map(Sign::Stimulus)))
+    (phase, action.map(Noted::Action).or(stimulus.map(Noted::Stimulus)))
 }
 
 /// Every spell, by its context.
@@ -68,19 +68,19 @@ pub(super) fn spells(
 ) -> BTreeMap<Context, Vec<Spell>> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
     for stretch in stretches {
-        let counts = |(_, sign): &&(u64, Sign)| !matches!(*sign, Sign::Stimulus(at) if roles[at] == Role::Ignored);
+        let counts = |(_, noted): &&(u64, Noted)| !matches!(*noted, Noted::Stimulus(at) if roles[at] == Role::Ignored);
         let (mut rows, mut context, mut since) =
             (stretch.rows.iter().filter(counts).peekable(), (0, None), 0);
-        while let Some(&(tick, sign)) = rows.next() {
-            let (stimulus, action) = match (sign, rows.peek()) {
-                (Sign::Action(action), _) => (None, Some(action)),
-                (Sign::Stimulus(stimulus), Some(&&(next, Sign::Action(answer))))
+        while let Some(&(tick, noted)) = rows.next() {
+            let (stimulus, action) = match (noted, rows.peek()) {
+                (Noted::Action(action), _) => (None, Some(action)),
+                (Noted::Stimulus(stimulus), Some(&&(next, Noted::Action(answer))))
                     if next - tick <= window =>
                 {
                     rows.next();
                     (Some(stimulus), Some(answer))
                 }
-                (Sign::Stimulus(stimulus), _) => (Some(stimulus), None),
+                (Noted::Stimulus(stimulus), _) => (Some(stimulus), None),
             };
             all.entry(context).or_default().push(Spell { ticks: tick - since, stimulus, action });
             (context, since) = (after(roles, context.0, stimulus, action), tick);

@@ -9,7 +9,7 @@ use kennel_text::Source;
 use serde::Serialize;
 
 use super::counts::predicted;
-use super::rows::{Rows, Sign, Stretch};
+use super::rows::{Noted, Rows, Stretch};
 use super::states::Machine;
 use super::{structure, writing};
 use crate::progress::Meter;
@@ -96,8 +96,8 @@ fn replay(machine: &Machine, rows: &Rows) -> Result<Vec<f64>, LoadError> {
     let mut count = |step: &Step, _: &_| summary.observe(step);
     for (stretch, seed) in (0..times).flat_map(|_| &rows.stretches).zip(0..) {
         let mut dog = Dog::of_file(&file, seed);
-        for &(tick, sign) in &stretch.rows {
-            if let Sign::Stimulus(stimulus) = sign {
+        for &(tick, noted) in &stretch.rows {
+            if let Noted::Stimulus(stimulus) = noted {
                 dog.advance(Tick(tick), &mut count);
                 dog.send(&rows.stimuli[stimulus].into(), &mut count);
             }
@@ -150,17 +150,17 @@ fn cut_up(stretches: &[Stretch]) -> Vec<Stretch> {
     let (all, mut done) = (stretches.iter().map(|stretch| stretch.rows.len()).sum::<usize>(), 0);
     let mut pieces = Vec::<Stretch>::new();
     for stretch in stretches {
-        let has_stimuli = stretch.rows.iter().any(|(_, sign)| matches!(sign, Sign::Stimulus(_)));
+        let has_stimuli = stretch.rows.iter().any(|(_, noted)| matches!(noted, Noted::Stimulus(_)));
         let (mut start, mut piece) =
             (0, Stretch { session: done * PARTS / all.max(1), rows: Vec::new(), ticks: 0 });
-        for &(tick, sign) in &stretch.rows {
+        for &(tick, noted) in &stretch.rows {
             let session = done * PARTS / all;
-            if session != piece.session && (!has_stimuli || matches!(sign, Sign::Stimulus(_))) {
+            if session != piece.session && (!has_stimuli || matches!(noted, Noted::Stimulus(_))) {
                 let ended =
                     std::mem::replace(&mut piece, Stretch { session, rows: Vec::new(), ticks: 0 });
                 pieces.push(Stretch { ticks: tick - std::mem::replace(&mut start, tick), ..ended });
             }
-            piece.rows.push((tick - start, sign));
+            piece.rows.push((tick - start, noted));
             done += 1;
         }
         pieces.push(Stretch { ticks: stretch.ticks.saturating_sub(start), ..piece });

@@ -7,7 +7,7 @@ use kennel_ir::{EventName, Tick};
 use kennel_text::counted;
 
 use super::counts::total;
-use super::rows::{Rows, Sign};
+use super::rows::{Noted, Rows};
 use super::states::Machine;
 use super::structure::Role;
 use crate::text::either;
@@ -70,10 +70,10 @@ pub(super) fn text(machine: &Machine, rows: &Rows) -> String {
 }
 
 impl Writer<'_> {
-    fn sign(&self, sign: Option<Sign>) -> &str {
-        match sign {
-            Some(Sign::Stimulus(stimulus)) => self.rows.stimuli[stimulus].name(),
-            Some(Sign::Action(action)) => &self.rows.actions[action],
+    fn noted(&self, noted: Option<Noted>) -> &str {
+        match noted {
+            Some(Noted::Stimulus(stimulus)) => self.rows.stimuli[stimulus].name(),
+            Some(Noted::Action(action)) => &self.rows.actions[action],
             None => "the start",
         }
     }
@@ -92,7 +92,7 @@ impl Writer<'_> {
         let first = groups.filter(|&&group| self.machine.first_state(group) == state);
         first
             .flat_map(|&group| &self.machine.structure.groups[group].after)
-            .map(|&sign| self.sign(sign))
+            .map(|&noted| self.noted(noted))
             .collect()
     }
 
@@ -110,8 +110,8 @@ impl Writer<'_> {
             (None, _) if is_resting => "idle".to_owned(),
             (Some(stimulus), _) if is_resting => format!("during_{}", word(stimulus)),
             (_, None) => "start".to_owned(),
-            (_, sign) if after.is_empty() => format!("later_{}", word(self.sign(sign))),
-            (_, sign) => format!("after_{}", word(self.sign(sign))),
+            (_, noted) if after.is_empty() => format!("later_{}", word(self.noted(noted))),
+            (_, noted) => format!("after_{}", word(self.noted(noted))),
         }
     }
 
