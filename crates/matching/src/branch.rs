@@ -9,11 +9,17 @@ use std::hash::Hasher;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use kennel_dog::Steering;
-use kennel_ir::Transition;
+use kennel_ir::{Tables, Transition};
 
 /// The probability with which a transition's arc was drawn.
 pub(crate) fn chance(transition: &Transition) -> f64 {
     f64::from(transition.draw.weight.0) / f64::from(transition.draw.total.0.max(1))
+}
+
+/// The arc that a transition took, counted from 0, if it was a choice.
+pub(crate) fn chosen_arc(transition: &Transition, tables: &Tables) -> Option<usize> {
+    let Transition { pattern, arc, draw, .. } = *transition;
+    draw.is_choice().then(|| arc.index() - tables.arc_range(pattern).start)
 }
 
 /// The arcs that a choice could have taken, each with its probability. `steering` has just seen it.
@@ -104,14 +110,5 @@ impl<P: Ord, R> Frontier<P, R> {
     /// Every run, the hindmost first.
     pub fn runs(&self) -> impl Iterator<Item = &R> {
         self.places.values().flat_map(IndexMap::values)
-    }
-
-    /// Drops the runs that `keep` declines.
-    pub fn retain(&mut self, mut keep: impl FnMut(&R) -> bool) {
-        self.places.retain(|_, runs| {
-            runs.retain(|_, run| keep(run));
-            !runs.is_empty()
-        });
-        self.runs = self.places.values().map(IndexMap::len).sum();
     }
 }

@@ -43,11 +43,6 @@ struct Counts {
     lists: [BTreeMap<&'static str, usize>; 3],
 }
 
-/// The `system(N)` that a trigger is, if it is one.
-pub(crate) fn condition_of(trigger: Trigger) -> Option<EventName> {
-    trigger.system()
-}
-
 /// Sorts `system(3)` before `system(20)`.
 pub(crate) fn by_number(name: &EventName) -> (usize, &'static str) {
     (name.name().len(), name.name())
@@ -63,18 +58,16 @@ pub fn census(dog: &Dog, bindings: &[Binding]) -> Vec<ConditionUse> {
     let mut counts = HashMap::default();
     tables.into_iter().for_each(|table| count(table, &mut counts));
     let bindings = dog.pack().map_or(bindings.to_vec(), |pack| pack.bindings());
+    let tallies = |counts: BTreeMap<_, _>| {
+        let mut list =
+            Vec::from_iter(counts.into_iter().map(|(name, count)| Tally { name, count }));
+        list.sort_by_key(|tally| Reverse(tally.count));
+        list
+    };
     let describe = |(condition, Counts { count, alone, lists })| {
-        let [files, beside, after] = lists.map(|list| {
-            let mut list =
-                Vec::from_iter(list.into_iter().map(|(name, count)| Tally { name, count }));
-            list.sort_by_key(|it| Reverse(it.count));
-            list
-        });
-        let bound_to = bindings
-            .iter()
-            .filter(|it| it.condition == condition)
-            .map(|it| it.to.clone())
-            .collect();
+        let [files, beside, after] = lists.map(tallies);
+        let own = bindings.iter().filter(|binding| binding.condition == condition);
+        let bound_to = own.map(|binding| binding.to.clone()).collect();
         ConditionUse { condition, count, bound_to, files, beside, alone, after }
     };
     let mut all = Vec::from_iter(counts.into_iter().map(describe));
@@ -90,7 +83,7 @@ fn count(table: &Table, counts: &mut HashMap<EventName, Counts>) {
     for state in &table.states {
         let triggers = || state.patterns.iter().map(|pattern| pattern.condition.trigger);
         let (distinct, mut seen) = (BTreeSet::from_iter(triggers()), BTreeSet::new());
-        for condition in triggers().filter_map(condition_of) {
+        for condition in triggers().filter_map(Trigger::system) {
             let Counts { count, alone, lists: [files, beside, after] } =
                 counts.entry(condition).or_default();
             *count += 1;

@@ -15,21 +15,22 @@ mod weights;
 
 use kennel_dog::{Files, LoadError, Pack};
 use kennel_ir::{Binding, Tick, Weight};
+use serde::Serialize;
 
-pub use self::habits::Habits;
+pub use self::habits::ObserverRates;
 pub use self::lengths::ActionLength;
-use self::lengths::Timings;
+use self::lengths::LengthFit;
 use self::meanings::Ranking;
 pub use self::meanings::{Candidate, Meaning};
 use self::measurements::Measurements;
 use self::weights::Draws;
 pub use self::weights::FittedWeight;
-use crate::follow::{Followed, Search, follow};
+use crate::dog_copy::Premises;
+use crate::follow::{Followed, PassSettings, follow};
 use crate::model::Model;
-use crate::observer::Observer;
+use crate::observer::{Mistakes, Observer};
 use crate::progress::Meter;
 use crate::situations::Situations;
-use crate::subject::Premises;
 use crate::{Mismatch, OnProgress, Slip, Study, slips};
 
 const MOST_ROUNDS: usize = 7;
@@ -39,7 +40,7 @@ const FIRST_NOTES: usize = 60;
 const LEAST_GAIN: f64 = 0.04;
 
 /// What [`fit`] found. It serialises as `kennel fit --format json` prints it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Fit {
     /// Whether the likeliest explanation is plausible, and has no slip.
     pub consistent: bool,
@@ -62,34 +63,38 @@ pub struct Fit {
     /// As in a [`Verdict`](crate::Verdict).
     pub doubts: Vec<String>,
     /// How the observer did, by that explanation.
-    pub observer: Habits,
+    pub observer: ObserverRates,
     /// One for each unbound `system(N)`.
+    #[serde(flatten, serialize_with = "record::meanings")]
     pub meanings: Vec<Meaning>,
     /// One for each arc of each choice, in the order of the files.
     pub weights: Vec<FittedWeight>,
     /// One for each action that could be timed, and whose length was open.
+    #[serde(flatten, serialize_with = "record::lengths")]
     pub lengths: Vec<ActionLength>,
     /// The default timeout, if the assumed one does not explain the sheet.
+    #[serde(rename = "timeout_ticks")]
     pub timeout: Option<Tick>,
     /// The dog's weights, by [`ArcId`](kennel_ir::ArcId), with the fitted ones in their places.
+    #[serde(skip)]
     pub learned: Vec<Weight>,
 }
 
 /// What is believed after a round.
-struct Beliefs {
+struct Beliefs<'a> {
     /// What the round was followed with, and what came of that.
     used: Model,
     followed: Followed,
     /// What to go on with.
     next: Model,
-    ranking: Ranking,
+    ranking: Ranking<'a>,
 }
 
 struct Fitter<'a, 'b> {
     study: &'a Study,
-    premises: &'a Premises,
+    premises: &'a Premises<'a>,
     situations: Situations<'a>,
-    search: Search,
+    settings: PassSettings,
     meter: &'a mut Meter<'b>,
 }
 
@@ -98,40 +103,39 @@ pub fn fit(study: &Study, files: &dyn Files, on_progress: OnProgress) -> Result<
     let (meter, options) = (&mut Meter::new(on_progress, "fitting"), study.options);
     let (conditions, candidates) = meanings::unknowns(study)?;
     let bind = |&condition| candidates.iter().map(move |&to| Binding { condition, to: to.into() });
-    let bound = &study.binding(&Vec::from_iter(conditions.iter().flat_map(bind)), files)?;
+    let bound = &study.with_bindings(&Vec::from_iter(conditions.iter().flat_map(bind)), files)?;
     let mut premises = Premises::new(bound);
     (premises.conditions, premises.candidates) = (conditions, candidates);
     premises.unknown_lengths = lengths::unknown(bound);
     premises.first_shares = Some(weights::shares(bound.dog()));
-    let search = Search {
+    let settings = PassSettings {
         tries_exactly: options.slip_rate() == 0.0 && options.slack() == Tick::ZERO,
-        stride: Search::stride_of_a_person(&options),
+        stride: PassSettings::stride_of_a_person(&options),
         keeps_all_ways: true,
         stop_before: None,
     };
-    let situations = Situations::new(&premises, &bound.sheet.events);
-    let mut fit = Fitter { study: bound, premises: &premises, situations, search, meter }.fit();
+    let situations = Situations::new(&premises);
+    let mut fit = Fitter { study: bound, premises: &premises, situations, settings, meter }.fit();
     advice::add(&mut fit.meanings, study, files, meter)?;
     Ok(fit)
 }
 
-impl Fitter<'_, '_> {
+impl<'a> Fitter<'a, '_> {
     fn fit(&mut self) -> Fit {
         let mut first_failure = None;
         loop {
-            let mut beliefs = self.settle();
+            let mut beliefs = self.converge();
             if self.meter.is_interrupted {
                 return self.conclude(beliefs, first_failure);
             }
             self.meter.stage = "checking the whole".to_owned();
-            let model = Model { firing: beliefs.ranking.firmly(), ..beliefs.next.clone() };
-            let Self { study, situations, meter, .. } = self;
-            let followed = follow(study, &model, self.search, situations, meter);
+            let model = Model { firing: beliefs.ranking.firm_beliefs(), ..beliefs.next.clone() };
+            let followed = follow(&model, self.settings, &mut self.situations, self.meter);
             if followed.dead_end.is_some() {
-                (first_failure, self.search.stop_before) = (followed.failure, followed.dead_end);
+                (first_failure, self.settings.stop_before) = (followed.failure, followed.dead_end);
                 continue;
             }
-            if !meter.is_interrupted {
+            if !self.meter.is_interrupted {
                 let is_exact = followed.is_exact && beliefs.followed.is_exact;
                 (beliefs.used, beliefs.followed) = (model, Followed { is_exact, ..followed });
             }
@@ -140,12 +144,12 @@ impl Fitter<'_, '_> {
     }
 
     /// Goes round until the beliefs stop changing.
-    fn settle(&mut self) -> Beliefs {
+    fn converge(&mut self) -> Beliefs<'a> {
         let options = self.study.options;
         let mut model = Model::new(Observer::new(&options, options.slip_rate()));
-        model.firing = Ranking::ignorance(self.premises);
+        model.firing = Ranking::uniform_beliefs(self.premises);
         if self.premises.unknown_lengths.is_some() {
-            model.lengths = Timings::of(self.study, self.premises, &[], 1.0).lengths();
+            model.lengths = LengthFit::of(self.premises, &[], 1.0).lengths();
             habits::first_guess(&mut model.observer, &options);
         }
         let mut beliefs = self.round(1, model);
@@ -169,17 +173,17 @@ impl Fitter<'_, '_> {
         beliefs
     }
 
-    fn round(&mut self, number: usize, used: Model) -> Beliefs {
+    fn round(&mut self, number: usize, used: Model) -> Beliefs<'a> {
         self.meter.stage = format!("fitting, round {number}");
         let Self { study, premises, situations, meter, .. } = self;
-        let mut search = self.search;
-        if number == 1 && !premises.is_small() && !search.tries_exactly {
-            search.stop_before = study.moment_of_note(FIRST_NOTES);
+        let mut settings = self.settings;
+        if number == 1 && !premises.is_small() && !settings.tries_exactly {
+            settings.stop_before = study.moment_of_note(FIRST_NOTES);
         }
-        let mut followed = follow(study, &used, search, situations, meter);
+        let mut followed = follow(&used, settings, situations, meter);
         while followed.dead_end.is_some() {
-            search.stop_before = followed.dead_end;
-            followed = follow(study, &used, search, situations, meter);
+            settings.stop_before = followed.dead_end;
+            followed = follow(&used, settings, situations, meter);
         }
         // The first round's lattice is by far the largest, and only has to point the way.
         let mut ranking =
@@ -188,27 +192,28 @@ impl Fitter<'_, '_> {
         if premises.unknown_lengths.is_some() {
             let way = followed.lattice.likeliest(followed.end);
             let measurements = Measurements::of(&way, study);
-            habits::improve(&mut next.observer, &way, &measurements, study, search.stride);
+            habits::improve(&mut next.observer, &way, &measurements, study, settings.stride);
             let comparable = measurements.comparable();
-            ranking.weigh_timers(|timers| comparable.timings(study, premises, timers).evidence());
-            next.lengths = measurements.timings(study, premises, &ranking.timers()).lengths();
+            ranking.weigh_timers(|timers| comparable.length_fit(premises, timers).evidence());
+            next.lengths = measurements.length_fit(premises, &ranking.timers()).lengths();
             next.shares = Some(Draws::new(&followed, &used, study.dog()).improved_shares(meter));
         } else if study.options.is_by_order() {
             ranking.weigh_timers(|_| 0.0);
         }
-        next.firing = ranking.softly();
+        next.firing = ranking.soft_beliefs();
         Beliefs { used, followed, next, ranking }
     }
 
     fn conclude(&mut self, beliefs: Beliefs, first_failure: Option<Mismatch>) -> Fit {
         let (Beliefs { used, followed, ranking, .. }, study) = (beliefs, self.study);
         let way = followed.lattice.likeliest(followed.end);
-        let (slips, mistakes) = slips::list(&way, &study.sheet);
+        let slips = slips::list(&way, &study.sheet);
+        let mistakes = Mistakes::count(&way, &slips);
         let measurements = Measurements::of(&way, study);
         let plausible =
             first_failure.is_none() && habits::are_believable(&mistakes, &study.options);
         let meanings = ranking.meanings(&way, plausible);
-        let timings = measurements.timings(study, self.premises, &ranking.timers());
+        let length_fit = measurements.length_fit(self.premises, &ranking.timers());
         let is_timed = self.premises.unknown_lengths.is_some() || study.options.is_by_order();
         let draws = Draws::new(&followed, &used, study.dog());
         let log_likelihood = followed.log_likelihood + draws.gain_of_first_shares();
@@ -223,9 +228,9 @@ impl Fitter<'_, '_> {
             first_failure,
             slips,
             doubts: slips::doubts(&way, &study.sheet),
-            observer: Habits::new(&mistakes, &measurements),
-            lengths: if is_timed { timings.given(&meanings) } else { Vec::new() },
-            timeout: timings.timeout(&meanings).filter(|_| is_timed),
+            observer: ObserverRates::new(&mistakes, &measurements),
+            lengths: if is_timed { length_fit.sure_lengths(&meanings) } else { Vec::new() },
+            timeout: length_fit.timeout(&meanings).filter(|_| is_timed),
             meanings,
             weights,
             learned,
@@ -244,13 +249,8 @@ impl Fit {
         bindings.extend(self.meanings.iter().filter_map(Meaning::binding));
         let sure = self.lengths.iter().filter(|length| length.assumes.is_empty());
         let lengths = Vec::from_iter(sure.map(|length| (length.action, length.ticks)));
-        let text = Pack::manifest_text(
-            study.dog().pack(),
-            &study.spec.options,
-            &bindings,
-            &lengths,
-            self.timeout,
-        );
+        let (pack, options) = (study.dog().pack(), &study.spec.options);
+        let text = Pack::manifest_text(pack, options, &bindings, &lengths, self.timeout);
         let observations = kennel_text::counted(study.observations(), "observation");
         format!("{}, from {observations}.\n{text}", Self::MANIFEST_MARK)
     }

@@ -18,13 +18,13 @@ use kennel_ir::{Action, Tick};
 
 use self::retrying::{Checkpoint, Retry};
 use self::runs::{Cursor, Run, Runs};
+use crate::dog_copy::{DogCopy, Premises};
 use crate::lattice::{Fact, Lattice, LinkId};
+use crate::mismatch::MismatchBuilder;
 use crate::model::Model;
 use crate::progress::Meter;
-use crate::sheet::{Row, Sitting};
-use crate::sightings::Sightings;
+use crate::sheet::{Row, SessionRows};
 use crate::situations::Situations;
-use crate::subject::{Premises, Subject};
 use crate::{Mismatch, Options, Study};
 
 /// The copies of the dog in all runs together take at most about this many bytes.
@@ -52,7 +52,7 @@ const NOTE_CREDIT: f64 = 4.0;
 
 /// How to follow the runs.
 #[derive(Clone, Copy)]
-pub(crate) struct Search {
+pub(crate) struct PassSettings {
     /// Whether to keep every run, for as long as the bound allows.
     pub(crate) tries_exactly: bool,
     /// Otherwise, what may happen at any time is tried in one tick of so many.
@@ -62,10 +62,11 @@ pub(crate) struct Search {
     pub(crate) stop_before: Option<Moment>,
 }
 
-/// One of the sheet's runs, and a tick of it.
+/// One of the sheet's sessions, and a tick of it.
 pub(crate) type Moment = (usize, Tick);
 
 /// What came of following the runs.
+#[derive(Default)]
 pub(crate) struct Followed {
     pub(crate) lattice: Lattice,
     /// Where all ways end. It means nothing after a dead end.
@@ -86,10 +87,10 @@ pub(crate) struct Followed {
 struct Follower<'a, 'b> {
     study: &'a Study,
     model: &'a Model,
-    search: Search,
+    settings: PassSettings,
     situations: &'a mut Situations<'b>,
     result: Followed,
-    sitting: &'a Sitting,
+    session: &'a SessionRows,
     now: Tick,
     /// The runs that have nothing more to do in this tick, unless something else happens.
     runs: Runs,
@@ -123,10 +124,10 @@ struct Follower<'a, 'b> {
     log_units: [f64; 2],
     checkpoints: Vec<Checkpoint>,
     retry: Option<Retry>,
-    sightings: Sightings,
+    mismatch: MismatchBuilder,
 }
 
-impl Search {
+impl PassSettings {
     /// As exact as the bound allows.
     pub(crate) const EXACT: Self =
         Self { tries_exactly: true, stride: 1, keeps_all_ways: false, stop_before: None };
@@ -138,34 +139,22 @@ impl Search {
 }
 
 pub(crate) fn follow(
-    study: &Study,
     model: &Model,
-    search: Search,
+    settings: PassSettings,
     situations: &mut Situations,
     meter: &mut Meter,
 ) -> Followed {
     situations.change_model();
-    let room = room(study, situations.premises);
-
-    let (lattice, reached, sightings) = Default::default();
-    let is_exact = search.tries_exactly && !situations.premises.is_rough;
-    let (runs, settled, moving, facts, timeliness, names) = Default::default();
+    let (study, room) = (situations.premises.study, room(situations.premises));
+    let is_exact = settings.tries_exactly && !situations.premises.is_rough;
+    let (runs, settled, moving, facts, timeliness, names, mismatch) = Default::default();
     let mut follower = Follower {
         study,
         model,
-        search,
+        settings,
         situations,
-        result: Followed {
-            lattice,
-            end: 0,
-            log_likelihood: 0.0,
-            is_exact,
-            was_crowded: false,
-            dead_end: None,
-            failure: None,
-            reached,
-        },
-        sitting: &study.sheet.runs[0],
+        result: Followed { is_exact, ..Followed::default() },
+        session: &study.sheet.sessions[0],
         now: Tick::ZERO,
         runs,
         settled,
@@ -179,16 +168,16 @@ pub(crate) fn follow(
         gap: 0,
         unsure_until: 0,
         room,
-        keeps_every_run: search.tries_exactly,
+        keeps_every_run: settings.tries_exactly,
         floor: 0.0,
         cut: 0.0,
         log_units: [0.0; 2],
         checkpoints: Vec::new(),
         retry: None,
-        sightings,
+        mismatch,
     };
-    for number in 0..study.sheet.runs.len() {
-        if !follower.follow_sitting(number, meter) {
+    for number in 0..study.sheet.sessions.len() {
+        if !follower.follow_session(number, meter) {
             break;
         }
     }
@@ -196,33 +185,31 @@ pub(crate) fn follow(
 }
 
 /// How many runs the bound and the memory allow.
-fn room(study: &Study, premises: &Premises) -> usize {
-    let (dog, max_runs) = (study.dog(), study.options.max_runs);
-    let affordable = (MOST_BYTES / MOST_CROWDS / Subject::new(dog, premises).0.footprint()).max(1);
+fn room(premises: &Premises) -> usize {
+    let (dog, options) = (premises.study.dog(), premises.study.options);
+    let affordable = (MOST_BYTES / MOST_CROWDS / DogCopy::new(dog, premises).0.footprint()).max(1);
     // Runs that are in one situation share its copy of the dog.
     let states: usize = dog.tables().files().map(|(_, table)| table.states.len()).sum();
     let has_few = premises.is_small() && states <= affordable && dog.engine().values().is_empty();
-    match has_few && study.options.slack() > Tick::ZERO {
-        true => max_runs.min(affordable) * TIMES_OF_A_SMALL_DOG,
-        false => max_runs.min(affordable),
-    }
+    let times = if has_few && options.slack() > Tick::ZERO { TIMES_OF_A_SMALL_DOG } else { 1 };
+    options.max_runs.min(affordable) * times
 }
 
 impl Follower<'_, '_> {
     /// Returns whether it came to the end.
-    fn follow_sitting(&mut self, number: usize, meter: &mut Meter) -> bool {
+    fn follow_session(&mut self, number: usize, meter: &mut Meter) -> bool {
         self.begin(number);
         let (rows, total) = (&self.study.sheet, self.study.observations() as f64);
         let mut is_whole = true;
-        while self.now <= self.sitting.end {
+        while self.now <= self.session.end {
             is_whole = meter.still_goes_on(|| self.open_notes.start as f64 / total)
-                && self.search.stop_before.is_none_or(|stop| (number, self.now) < stop);
+                && self.settings.stop_before.is_none_or(|stop| (number, self.now) < stop);
             if !is_whole {
                 break;
             }
             self.make_checkpoint();
-            advance(&mut self.open_stimuli, &rows.stimuli[..self.sitting.stimuli.end], self.now);
-            advance(&mut self.open_notes, &rows.notes[..self.sitting.notes.end], self.now);
+            advance(&mut self.open_stimuli, &rows.stimuli[..self.session.stimuli.end], self.now);
+            advance(&mut self.open_notes, &rows.notes[..self.session.notes.end], self.now);
             self.weigh_open_notes();
             self.resume_watching();
             self.fire_timers();
@@ -245,11 +232,11 @@ impl Follower<'_, '_> {
     }
 
     fn begin(&mut self, number: usize) {
-        self.sitting = &self.study.sheet.runs[number];
-        let (stimuli, notes) = (self.sitting.stimuli.start, self.sitting.notes.start);
+        self.session = &self.study.sheet.sessions[number];
+        let (stimuli, notes) = (self.session.stimuli.start, self.session.notes.start);
         (self.open_stimuli, self.open_notes) = (stimuli..stimuli, notes..notes);
-        let (subject, first) = Subject::new(&self.study.dogs[number], self.situations.premises);
-        let (situation, age) = self.situations.of(subject);
+        let (copy, first) = DogCopy::new(&self.study.dogs[number], self.situations.premises);
+        let (situation, age) = self.situations.of(copy);
         let link = self.result.lattice.add(self.result.end, Tick::ZERO, Fact::Start(first.into()));
         let (stimuli, notes) = (Cursor::at(stimuli), Cursor::at(notes));
         let run =
@@ -257,14 +244,14 @@ impl Follower<'_, '_> {
         (self.runs, self.checkpoints, self.retry) = Default::default();
         self.log_units = [self.result.log_likelihood; 2];
         (self.gap, self.now, self.floor, self.cut) = (0, Tick::ZERO, 0.0, 0.0);
-        self.rest(run);
+        self.add_resting(run);
         self.now = self.skip_gap().unwrap_or_default();
     }
 
     /// Joins all runs into the result.
     fn finish(&mut self) {
-        let first = self.sitting.notes.start;
-        let mut runs = Vec::from_iter(std::mem::take(&mut self.runs));
+        let first = self.session.notes.start;
+        let mut runs = Vec::from_iter(std::mem::take(&mut self.runs).into_runs());
         let fewest = runs.iter().map(|run| run.notes.count()).min().unwrap_or(first);
         for run in &mut runs {
             run.scale(NOTE_CREDIT.powi(fewest as i32 - run.notes.count() as i32));
@@ -280,7 +267,7 @@ impl Follower<'_, '_> {
 
     /// That of a run which has earned the credit for all notes before the one numbered `notes`.
     fn log_likelihood(&self, run: &Run, notes: usize) -> f64 {
-        let credit = (notes - self.sitting.notes.start) as f64 * NOTE_CREDIT.ln();
+        let credit = (notes - self.session.notes.start) as f64 * NOTE_CREDIT.ln();
         match self.study.options.is_by_order() {
             true => run.best.ln() + self.log_units[1] - credit,
             false => run.mass.ln() + self.log_units[0] - credit,
@@ -289,7 +276,7 @@ impl Follower<'_, '_> {
 
     /// The lattice, if joins are to be recorded in it.
     fn ways(&mut self) -> Option<&mut Lattice> {
-        self.search.keeps_all_ways.then_some(&mut self.result.lattice)
+        self.settings.keeps_all_ways.then_some(&mut self.result.lattice)
     }
 
     fn least_way(&self) -> f64 {
@@ -297,7 +284,7 @@ impl Follower<'_, '_> {
     }
 
     fn stride(&self) -> u64 {
-        if self.keeps_every_run { 1 } else { self.search.stride }
+        if self.keeps_every_run { 1 } else { self.settings.stride }
     }
 
     /// The next tick in which anything can happen.
@@ -310,8 +297,8 @@ impl Follower<'_, '_> {
             let mut rows = rows[open.start..end].iter();
             rows.find(|row| row.to >= next).map(|row| (row.from.max(next), row.to))
         };
-        let stimulus = first_after(&sheet.stimuli, &self.open_stimuli, self.sitting.stimuli.end);
-        let note = first_after(&sheet.notes, &self.open_notes, self.sitting.notes.end);
+        let stimulus = first_after(&sheet.stimuli, &self.open_stimuli, self.session.stimuli.end);
+        let note = first_after(&sheet.notes, &self.open_notes, self.session.notes.end);
         let on_stride = |tick: Tick| Tick(tick.max(next).0.next_multiple_of(self.stride()));
         let is_open = |run: &Run| !run.situation.identity.open_timers.is_empty();
         let has_open_timers = !self.study.options.is_by_order() && self.runs.iter().any(is_open);
@@ -373,7 +360,7 @@ impl Follower<'_, '_> {
 
     /// How many runs are kept once not all are.
     fn width(&self) -> usize {
-        let is_in_doubt = self.focus().is_some() || self.open_notes.start < self.unsure_until;
+        let is_in_doubt = self.failed_note().is_some() || self.open_notes.start < self.unsure_until;
         let widening = if self.situations.premises.is_small() { WIDENING_IF_SMALL } else { 1 }
             * if is_in_doubt { WIDENING_IN_DOUBT } else { 1 };
         let usual = self.study.options.max_runs.div_ceil(NARROWING).max(20);

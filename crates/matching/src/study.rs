@@ -9,8 +9,8 @@ use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::Options;
+use crate::dog_copy::longest_action;
 use crate::sheet::Sheet;
-use crate::subject::longest_action;
 
 /// How often an event that no row notes is taken to have come, for the sake of its rate.
 const NEVER_NOTED: f64 = 0.3;
@@ -21,7 +21,7 @@ pub struct Study {
     pub(crate) spec: RunSpec,
     pub(crate) options: Options,
     pub(crate) sheet: Sheet,
-    /// One for each of the sheet's runs, before its tick 0.
+    /// One for each of the sheet's sessions, before its tick 0.
     pub(crate) dogs: Vec<Dog>,
     /// All that may have been done to the dog, the commonest first.
     pub(crate) kinds: Vec<StimulusKind>,
@@ -34,6 +34,7 @@ pub struct Study {
 /// The stimuli of one name.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StimulusKind {
+    pub(crate) name: EventName,
     /// The first of them, by its place among the sheet's events.
     pub(crate) event: u32,
     pub(crate) per_tick: f64,
@@ -74,35 +75,40 @@ impl Study {
         self.dogs.len()
     }
 
-    /// The run and the tick of an observation, if there are so many.
+    /// The session and the tick of an observation, if there are so many.
     pub(crate) fn moment_of_note(&self, note: usize) -> Option<(usize, Tick)> {
-        let run = self.sheet.runs.iter().position(|run| run.notes.contains(&note))?;
-        Some((run, self.sheet.notes[note].tick))
+        let session =
+            self.sheet.sessions.iter().position(|session| session.notes.contains(&note))?;
+        Some((session, self.sheet.notes[note].tick))
     }
 
     pub(crate) fn has_gaps(&self) -> bool {
-        self.sheet.runs.iter().any(|run| run.gaps.iter().any(|gap| gap.to <= run.end))
+        self.sheet
+            .sessions
+            .iter()
+            .any(|session| session.gaps.iter().any(|gap| gap.to <= session.end))
     }
 
     /// The same, with more bindings.
-    pub(crate) fn binding(&self, more: &[Binding], files: &dyn Files) -> Result<Self, LoadError> {
+    pub(crate) fn with_bindings(
+        &self,
+        more: &[Binding],
+        files: &dyn Files,
+    ) -> Result<Self, LoadError> {
         let mut study = self.clone();
         if !more.is_empty() {
             study.spec.options.bindings.extend_from_slice(more);
-            study.dogs = resumed(
-                &study.spec.load(files, RunSpec::open_pack)?.dog,
-                &study.spec,
-                &study.sheet,
-            )?;
+            let dog = study.spec.load(files, RunSpec::open_pack)?.dog;
+            study.dogs = resumed(&dog, &study.spec, &study.sheet)?;
         }
         Ok(study)
     }
 }
 
 fn resumed(dog: &Dog, spec: &RunSpec, sheet: &Sheet) -> Result<Vec<Dog>, Diagnostic> {
-    let dogs = sheet.runs.iter().map(|run| {
+    let dogs = sheet.sessions.iter().map(|session| {
         let mut dog = dog.clone();
-        dog.resume(spec.after, run.date.as_ref()).map(|()| dog)
+        dog.resume(spec.after, session.date.as_ref()).map(|()| dog)
     });
     dogs.collect()
 }
@@ -127,9 +133,9 @@ fn kinds(sheet: &mut Sheet, dog: &Dog) -> Vec<StimulusKind> {
     counts.sort_by_key(|_, &(_, count)| Reverse(count));
     // A few seconds say little of any rate.
     let watched = sheet.watched_ticks().max(Tick::MINUTE.0 as f64);
-    let kind = |(event, count): (u32, usize)| {
+    let kind = |(name, (event, count)): (EventName, (u32, usize))| {
         let per_tick = (count as f64).max(NEVER_NOTED) / watched;
-        StimulusKind { event, per_tick, is_noted: count > 0 }
+        StimulusKind { name, event, per_tick, is_noted: count > 0 }
     };
-    counts.into_values().map(kind).collect()
+    counts.into_iter().map(kind).collect()
 }

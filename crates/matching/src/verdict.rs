@@ -9,13 +9,13 @@ use kennel_ir::Tick;
 use kennel_session::Move;
 use serde::Serialize;
 
-use crate::follow::{Followed, Search, follow};
+use crate::dog_copy::Premises;
+use crate::follow::{Followed, PassSettings, follow};
 use crate::model::Model;
 use crate::observer::{Mistakes, Observer};
 use crate::progress::Meter;
 use crate::sheet::Row;
 use crate::situations::Situations;
-use crate::subject::Premises;
 use crate::text::either;
 use crate::{FileState, Mismatch, OnProgress, Options, Slip, Study, slips};
 
@@ -25,7 +25,7 @@ const SURPRISES: usize = 5;
 const LEAST_MISSED: f64 = 0.01;
 
 /// What [`explain`] found. It serialises as `kennel match --format json` prints it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Verdict {
     /// Whether some run explains every observation with no slip, and with believably few misses.
     pub consistent: bool,
@@ -97,31 +97,21 @@ impl Verdict {
 pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
     let (meter, options) = (&mut Meter::new(on_progress, "matching"), study.options);
     let premises = Premises::new(study);
-    let situations = &mut Situations::new(&premises, &study.sheet.events);
+    let situations = &mut Situations::new(&premises);
     let strict = Model::new(Observer::new(&options, 0.0));
     let is_sampled = study.has_gaps() && premises.is_whole_dog();
-    let stride = if premises.is_small() { 1 } else { Search::stride_of_a_person(&options) };
-    let search = Search { stride: if is_sampled { stride } else { 1 }, ..Search::EXACT };
-    let mut followed = follow(study, &strict, search, situations, meter);
+    let stride = if premises.is_small() { 1 } else { PassSettings::stride_of_a_person(&options) };
+    let settings =
+        PassSettings { stride: if is_sampled { stride } else { 1 }, ..PassSettings::EXACT };
+    let mut followed = follow(&strict, settings, situations, meter);
     let mut verdict = Verdict {
-        consistent: false,
-        plausible: false,
         exact: followed.is_exact,
-        interrupted: false,
         observations: study.observations(),
-        log_likelihood: None,
-        least_likely: Vec::new(),
         first_failure: followed.failure.take(),
-        slips: Vec::new(),
-        doubts: Vec::new(),
-        hints: Vec::new(),
-        played: 0,
-        misses: 0,
-        explanation: None,
         options,
-        mistakes: Mistakes::default(),
         is_sampled,
         was_crowded: followed.was_crowded,
+        ..Verdict::default()
     };
     if verdict.first_failure.is_none() {
         verdict.judge(study, &followed);
@@ -135,8 +125,8 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
         let rate = options.slips.filter(|&rate| rate > 0.0);
         let mut observer = Observer::new(&options, rate.unwrap_or(Options::USUAL_SLIPS));
         observer.missed = observer.missed.max(LEAST_MISSED);
-        let search = Search { tries_exactly: false, stride, ..Search::EXACT };
-        let followed = follow(study, &Model::new(observer), search, situations, meter);
+        let settings = PassSettings { tries_exactly: false, stride, ..PassSettings::EXACT };
+        let followed = follow(&Model::new(observer), settings, situations, meter);
         if followed.dead_end.is_none() {
             verdict.judge(study, &followed);
             verdict.log_likelihood =
@@ -158,7 +148,8 @@ pub fn explain(study: &Study, on_progress: OnProgress) -> Verdict {
 impl Verdict {
     fn judge(&mut self, study: &Study, followed: &Followed) {
         let way = followed.lattice.likeliest(followed.end);
-        (self.slips, self.mistakes) = slips::list(&way, &study.sheet);
+        self.slips = slips::list(&way, &study.sheet);
+        self.mistakes = Mistakes::count(&way, &self.slips);
         self.doubts = slips::doubts(&way, &study.sheet);
         (self.played, self.misses) = (self.mistakes.played, self.mistakes.missed);
         self.plausible = self.mistakes.are_misses_believable(self.options.missed_rate())

@@ -96,9 +96,10 @@ fn cut(
     let best =
         places.iter().map(|&at| (of(from, at) + of(at, to), at)).max_by(|a, b| a.0.total_cmp(&b.0));
     match best.filter(|&(apart, _)| apart > of(from, to) + PRICE + (places.len() as f64).ln()) {
-        Some((_, at)) => [(from, at), (at, to)]
-            .into_iter()
-            .for_each(|part| cut(spells, part, halvings - 1, background, cuts)),
+        Some((_, at)) => {
+            cut(spells, (from, at), halvings - 1, background, cuts);
+            cut(spells, (at, to), halvings - 1, background, cuts);
+        }
         None => cuts.push(to),
     }
 }
@@ -126,16 +127,10 @@ impl Machine {
         let background = &machine.structure.background;
         let of = |steady: &Steady| evidence(&steady.actions, steady.ticks, background);
         let join = |a: &Steady, b: &Steady| {
-            let mut actions = a.actions.clone();
-            counts::add(&mut actions, &b.actions, 1.0);
-            let groups = [&a.groups[..], &b.groups].concat();
-            Steady {
-                groups,
-                actions,
-                ticks: a.ticks + b.ticks,
-                spells: a.spells + b.spells,
-                ..a.clone()
-            }
+            let mut joined = a.clone();
+            joined.groups.extend(&b.groups);
+            counts::add(&mut joined.actions, &b.actions, 1.0);
+            Steady { ticks: a.ticks + b.ticks, spells: a.spells + b.spells, ..joined }
         };
         let gain = |a: &Steady, b: &Steady| {
             (a.phase == b.phase && a.answers == b.answers)
@@ -144,10 +139,9 @@ impl Machine {
         let (steady, places) = join_alike(steady, gain, join);
         let first = machine.states.len();
         for (stages, place) in machine.stages.iter_mut().zip(places) {
-            stages
-                .last()
-                .into_iter()
-                .for_each(|&(last, _)| machine.states[last].next = first + place);
+            if let Some(&(last, _)) = stages.last() {
+                machine.states[last].next = first + place;
+            }
             stages.push((first + place, u64::MAX));
         }
         machine.states.extend(
@@ -172,9 +166,8 @@ impl Machine {
             let delays =
                 Vec::from_iter(delays(spells, from, to).into_iter().map(|ticks| ticks as f64));
             let mean = delays.iter().sum::<f64>() / delays.len() as f64;
-            let spread = (delays.iter().map(|ticks| (ticks - mean).powi(2)).sum::<f64>()
-                / delays.len() as f64)
-                .sqrt();
+            let squares: f64 = delays.iter().map(|ticks| (ticks - mean).powi(2)).sum();
+            let spread = (squares / delays.len() as f64).sqrt();
             // At a steady rate, the spread of the waits is near their mean.
             let outlasted = spells.last().is_some_and(|longest| longest.unprompted().is_none());
             let is_steady = to == u64::MAX && (outlasted || spread > 0.5 * (mean - elapsed));
@@ -199,20 +192,11 @@ impl Machine {
         self.stages.push(stages);
         left_over.retain(|_, count| *count > 0.0);
         let steady_from = self.stages[group].last().map_or(0, |&(_, to)| to);
-        let lasting = spells
-            .iter()
-            .filter(|spell| spell.unprompted().is_none() || spell.ticks >= steady_from);
-        let waits = Vec::from_iter(
-            lasting.map(|spell| spell.ticks as f64 + 1.0 - elapsed).filter(|&wait| wait > 0.0),
-        );
-        Steady {
-            phase,
-            groups: vec![group],
-            actions: left_over,
-            ticks: waits.iter().sum::<f64>().max(1.0),
-            spells: waits.len() as f64,
-            answers,
-        }
+        let lasts = |spell: &&Spell| spell.unprompted().is_none() || spell.ticks >= steady_from;
+        let waits = spells.iter().filter(lasts).map(|spell| spell.ticks as f64 + 1.0 - elapsed);
+        let waits = waits.filter(|&wait| wait > 0.0);
+        let (ticks, spells) = (waits.clone().sum::<f64>().max(1.0), waits.count() as f64);
+        Steady { phase, groups: vec![group], actions: left_over, ticks, spells, answers }
     }
 
     pub(super) fn first_state(&self, group: usize) -> usize {
@@ -226,9 +210,7 @@ impl Machine {
         stimulus: Option<usize>,
         action: Option<usize>,
     ) -> usize {
-        let Structure { roles, groups, .. } = &self.structure;
-        let context =
-            structure::after(roles, groups[self.states[state].groups[0]].phase, stimulus, action);
+        let context = structure::after(&self.structure.roles, self.phase(state), stimulus, action);
         self.first_state(self.structure.group_of(context))
     }
 
@@ -276,26 +258,24 @@ impl Machine {
         found.into_iter().collect()
     }
 
-    /// The events that it waits for.
-    pub(super) fn stimuli(&self, rows: &Rows) -> Vec<EventName> {
+    pub(super) fn phase(&self, state: usize) -> usize {
+        self.structure.groups[self.states[state].groups[0]].phase
+    }
+
+    /// The stimuli whose roles are wanted.
+    pub(super) fn stimuli(&self, rows: &Rows, is_wanted: impl Fn(Role) -> bool) -> Vec<EventName> {
         let roles = rows.stimuli.iter().zip(&self.structure.roles);
-        roles.filter(|&(_, &role)| role != Role::Ignored).map(|(&name, _)| name).collect()
+        roles.filter(|&(_, &role)| is_wanted(role)).map(|(&name, _)| name).collect()
     }
 }
 
 impl Steady {
     fn into_state(self, place: usize) -> State {
-        let count = total(&self.actions);
-        let wait = (self.ticks / self.spells.max(1.0) / DRAWS_IN_A_SPELL).max(1.0);
-        let silence = if count > 0.0 { (self.ticks / wait - count).max(0.0) } else { 0.0 };
+        let Self { groups, actions, ticks, spells, answers, .. } = self;
+        let (count, wait) =
+            (total(&actions), (ticks / spells.max(1.0) / DRAWS_IN_A_SPELL).max(1.0));
+        let silence = if count > 0.0 { (ticks / wait - count).max(0.0) } else { 0.0 };
         let timeout = ((wait * 0.5).round().max(1.0) as u64, (wait * 1.5).round() as u64);
-        State {
-            groups: self.groups,
-            actions: self.actions,
-            silence,
-            next: place,
-            timeout,
-            answers: self.answers,
-        }
+        State { groups, actions, silence, next: place, timeout, answers }
     }
 }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use kennel_dog::{BareFile, Dog, LoadError};
-use kennel_ir::{Action, Step, StepKind, Tick};
+use kennel_dog::{BareFile, Dog, LoadError, Summary};
+use kennel_ir::{Action, Step, Tick};
 use kennel_text::Source;
 use serde::Serialize;
 
 use super::counts::predicted;
-use super::rows::{Rows, Sign, Stretch};
+use super::rows::{Noted, Rows, Stretch};
 use super::states::Machine;
 use super::{structure, writing};
 use crate::progress::Meter;
@@ -62,12 +62,7 @@ pub(super) fn calibrate(
     meter: &mut Meter,
 ) -> Result<Vec<ActionCount>, LoadError> {
     meter.stage = "replaying the draft".to_owned();
-    let mut seen = vec![0; rows.actions.len()];
-    for (_, sign) in rows.stretches.iter().flat_map(|stretch| &stretch.rows) {
-        if let Sign::Action(action) = *sign {
-            seen[action] += 1;
-        }
-    }
+    let (_, seen) = rows.count(rows.stretches.iter());
     let mut played = replay(machine, rows)?;
     for round in 0..CORRECTIONS {
         // Within a few percent, the plain counts are worth more.
@@ -85,12 +80,8 @@ pub(super) fn calibrate(
         }
         played = replay(machine, rows)?;
     }
-    let counts = rows.actions.iter().zip(seen).zip(played);
-    let mut counts = Vec::from_iter(counts.map(|((action, seen), played)| ActionCount {
-        action: action.clone(),
-        seen,
-        played,
-    }));
+    let count = |((action, seen), played)| ActionCount { action, seen, played };
+    let mut counts = Vec::from_iter(rows.actions.iter().cloned().zip(seen).zip(played).map(count));
     counts.sort_by_key(|count| Reverse(count.seen));
     Ok(counts)
 }
@@ -100,31 +91,21 @@ fn replay(machine: &Machine, rows: &Rows) -> Result<Vec<f64>, LoadError> {
     let mut options = kennel_dog::Options::default();
     options.freeze_weights();
     let file = BareFile::new(Source::new("b_draft", &writing::text(machine, rows)), &options)?;
-    let times = (ROWS_REPLAYED
-        / rows.stretches.iter().map(|stretch| stretch.rows.len() + 1).sum::<usize>())
-    .clamp(1, 500);
-    let mut counts = HashMap::<Action, f64>::default();
-    let mut count = |step: &Step, _: &_| {
-        if let StepKind::Transition(transition) = &step.kind {
-            transition
-                .played()
-                .into_iter()
-                .for_each(|action| *counts.entry(action).or_default() += 1.0);
-        }
-    };
+    let each_time: usize = rows.stretches.iter().map(|stretch| stretch.rows.len() + 1).sum();
+    let (times, mut summary) = ((ROWS_REPLAYED / each_time).clamp(1, 500), Summary::default());
+    let mut count = |step: &Step, _: &_| summary.observe(step);
     for (stretch, seed) in (0..times).flat_map(|_| &rows.stretches).zip(0..) {
         let mut dog = Dog::of_file(&file, seed);
-        for &(tick, sign) in &stretch.rows {
-            if let Sign::Stimulus(stimulus) = sign {
+        for &(tick, noted) in &stretch.rows {
+            if let Noted::Stimulus(stimulus) = noted {
                 dog.advance(Tick(tick), &mut count);
                 dog.send(&rows.stimuli[stimulus].into(), &mut count);
             }
         }
         dog.advance(Tick(stretch.ticks), &mut count);
     }
-    let by_name = HashMap::from_iter(
-        counts.into_iter().map(|(action, count)| (action.name().replace(' ', ""), count)),
-    );
+    let named = |(action, count): (Action, u64)| (action.name().replace(' ', ""), count as f64);
+    let by_name = HashMap::from_iter(summary.actions().into_iter().map(named));
     Ok(rows.actions.iter().map(|name| by_name.get(name).unwrap_or(&0.0) / times as f64).collect())
 }
 
@@ -160,12 +141,8 @@ pub(super) fn hold_out(rows: &Rows, meter: &mut Meter) -> Option<HeldOut> {
     }
     let [draft, frequencies] =
         sums.map(|sum| Prediction { right: sum.right / actions, bits: sum.bits / actions });
-    (actions > 0.0 && !meter.is_interrupted).then_some(HeldOut {
-        parts,
-        by_session,
-        draft,
-        frequencies,
-    })
+    let is_tested = actions > 0.0 && !meter.is_interrupted;
+    is_tested.then_some(HeldOut { parts, by_session, draft, frequencies })
 }
 
 /// One session as [`PARTS`] shorter ones, each of which begins with a stimulus where it can.
@@ -173,17 +150,17 @@ fn cut_up(stretches: &[Stretch]) -> Vec<Stretch> {
     let (all, mut done) = (stretches.iter().map(|stretch| stretch.rows.len()).sum::<usize>(), 0);
     let mut pieces = Vec::<Stretch>::new();
     for stretch in stretches {
-        let has_stimuli = stretch.rows.iter().any(|(_, sign)| matches!(sign, Sign::Stimulus(_)));
+        let has_stimuli = stretch.rows.iter().any(|(_, noted)| matches!(noted, Noted::Stimulus(_)));
         let (mut start, mut piece) =
             (0, Stretch { session: done * PARTS / all.max(1), rows: Vec::new(), ticks: 0 });
-        for &(tick, sign) in &stretch.rows {
+        for &(tick, noted) in &stretch.rows {
             let session = done * PARTS / all;
-            if session != piece.session && (!has_stimuli || matches!(sign, Sign::Stimulus(_))) {
+            if session != piece.session && (!has_stimuli || matches!(noted, Noted::Stimulus(_))) {
                 let ended =
                     std::mem::replace(&mut piece, Stretch { session, rows: Vec::new(), ticks: 0 });
                 pieces.push(Stretch { ticks: tick - std::mem::replace(&mut start, tick), ..ended });
             }
-            piece.rows.push((tick - start, sign));
+            piece.rows.push((tick - start, noted));
             done += 1;
         }
         pieces.push(Stretch { ticks: stretch.ticks.saturating_sub(start), ..piece });

@@ -15,19 +15,16 @@ use kennel_runtime::{Context, Engine, Timer};
 
 use super::events::Events;
 use super::novelty::Novelty;
-use super::{Effort, Finding, Preference, Target};
+use super::{Effort, Finding, Preference, Searched, Target};
 use crate::branch::{self, Key, KeyHasher};
 use crate::progress::Meter;
-use crate::script::{Entry, Moved, transition_of};
+use crate::script::{Entry, transition_of};
 
 /// What a search holds takes at most about this many bytes.
 const MOST_BYTES: usize = 600 << 20;
 const MOST_SITUATIONS: usize = 2_000_000;
 /// A whole dog's situations take far longer to try.
 const MOST_OF_A_WHOLE_DOG: usize = 30_000;
-
-/// An entry, and for a choice, the arcs that would have done as well.
-pub(super) type Stage = (Entry, Vec<usize>);
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
@@ -36,7 +33,7 @@ struct Cost {
 }
 
 /// How a situation was come to.
-struct Link {
+struct Visit {
     before: Option<u32>,
     tick: Tick,
     event: Option<Event>,
@@ -47,7 +44,7 @@ struct Link {
 struct Waiting {
     engine: Engine,
     cost: Cost,
-    link: Link,
+    visit: Visit,
     key: Key,
     is_goal: bool,
 }
@@ -65,7 +62,7 @@ struct Search<'a> {
     /// Whether a situation was left out for want of memory.
     is_full: bool,
     best: HashMap<Key, Rank>,
-    links: Vec<Link>,
+    visits: Vec<Visit>,
     novelty: Novelty,
     hasher: KeyHasher,
     steps: Vec<Step>,
@@ -78,12 +75,12 @@ pub(super) fn search(
     (preference, effort): (Preference, Effort),
     finding: &mut Finding,
     meter: &mut Meter,
-) -> Option<Vec<Stage>> {
+) -> Option<Vec<Entry>> {
     if target.is_reached(dog.engine(), &[]) {
         finding.is_proof = true;
         return Some(Vec::new());
     }
-    let (queue, waiting, best, links, hasher, steps) = Default::default();
+    let (queue, waiting, best, visits, hasher, steps) = Default::default();
     let (events, novelty) = (Events::of(dog), Novelty::new(dog, target));
     let mut search = Search {
         dog,
@@ -96,17 +93,14 @@ pub(super) fn search(
         added: 0,
         is_full: false,
         best,
-        links,
+        visits,
         hasher,
         steps,
         steering: dog.clone().steer().clone(),
     };
     let (is_whole, states) = (dog.pack().is_some(), dog.engine().setup().program().nodes().len());
-    let (most, expected) = if is_whole {
-        (MOST_OF_A_WHOLE_DOG, MOST_OF_A_WHOLE_DOG)
-    } else {
-        (MOST_SITUATIONS, states)
-    };
+    let most = if is_whole { MOST_OF_A_WHOLE_DOG } else { MOST_SITUATIONS };
+    let expected = if is_whole { most } else { states };
     let most = if effort == Effort::Brief { most / 10 } else { most };
     search.follow(dog.engine(), Cost::default(), None);
     let (mut goal, mut is_whole_search) = (None, !is_whole && !has_drawn_timeout(dog.engine()));
@@ -114,7 +108,7 @@ pub(super) fn search(
         && let Some(Reverse((rank, number))) = search.queue.pop()
     {
         let Some(next) = search.waiting.remove(&number) else { continue };
-        let Waiting { engine, cost, link, key, is_goal } = *next;
+        let Waiting { engine, cost, visit, key, is_goal } = *next;
         if !is_goal && search.best[&key] < rank {
             continue;
         }
@@ -123,19 +117,20 @@ pub(super) fn search(
             is_whole_search = false;
             continue;
         }
-        let goes_on = meter.still_goes_on(|| search.links.len() as f64 / expected as f64);
-        if !is_goal && (search.links.len() >= most || search.is_full || !goes_on) {
+        let goes_on = meter.still_goes_on(|| search.visits.len() as f64 / expected as f64);
+        if !is_goal && (search.visits.len() >= most || search.is_full || !goes_on) {
             // A way that has been seen is better than none, though it may not be the best.
             is_whole_search = false;
             search.waiting.retain(|_, waiting| waiting.is_goal);
             continue;
         }
         is_whole_search &= is_goal || !has_drawn_timeout(&engine);
-        finding.searched += 1;
-        finding.most_events = finding.most_events.max(cost.events as usize);
-        finding.longest = finding.longest.max(engine.now() - dog.clock());
-        let place = Some(search.links.len() as u32);
-        search.links.push(link);
+        let Searched { situations, events, ticks } = &mut finding.searched;
+        *situations += 1;
+        *events = (*events).max(cost.events as usize);
+        *ticks = (*ticks).max(engine.now() - dog.clock());
+        let place = Some(search.visits.len() as u32);
+        search.visits.push(visit);
         match is_goal {
             true => goal = place,
             false => search.follow(&engine, cost, place),
@@ -144,7 +139,7 @@ pub(super) fn search(
     finding.is_proof = is_whole_search && !search.events.is_cut_short && !search.is_full;
     finding.unbound = search.events.unbound.keys().copied().collect();
     finding.binding_to_try = search.events.binding_to_try(dog.vocabulary());
-    goal.map(|goal| search.stages(goal))
+    goal.map(|goal| search.entries(goal))
 }
 
 /// Only one of a range's lengths is tried.
@@ -190,9 +185,9 @@ impl Search<'_> {
             (engine, made, key)
         };
         let (scout, made, key) = attempt(self, None);
-        let link = |arcs| Link { before, tick: engine.now(), event: event.clone(), arcs };
+        let visit = |arcs| Visit { before, tick: engine.now(), event: event.clone(), arcs };
         let Some(choice) = made.as_ref().filter(|made| made.draw.is_choice()) else {
-            return self.add(scout, key, cost, link(made.map(|_| Vec::new())));
+            return self.add(scout, key, cost, visit(made.map(|_| Vec::new())));
         };
         // Arcs that come to the same are one way, with the odds of them all.
         let mut ways = indexmap::IndexMap::<_, _, FixedState>::default();
@@ -204,7 +199,7 @@ impl Search<'_> {
         }
         for (key, (engine, chance, arcs)) in ways {
             let cost = Cost { log_chance: cost.log_chance + f64::ln(chance), ..cost };
-            self.add(engine, key, cost, link(Some(arcs)));
+            self.add(engine, key, cost, visit(Some(arcs)));
         }
     }
 
@@ -218,26 +213,21 @@ impl Search<'_> {
             (engine.node(file), self.events.can_fail && engine.present_action().is_some())
                 .hash(hasher);
             let is_drawn = program.timeout_range(engine.node(file)).is_some();
-            let timers = Vec::from_iter(engine.timers(file));
             // Of a drawn timeout, what matters is whether it comes first.
-            timers
-                .iter()
-                .for_each(|&(timer, left)| (timer as u8, (!is_drawn).then_some(left)).hash(hasher));
-            timers
-                .iter()
-                .min_by_key(|&&(_, left)| left)
-                .map(|&(timer, _)| timer as u8)
-                .hash(hasher);
-            self.events
-                .levels
-                .iter()
-                .for_each(|&level| engine.levels().holding(level).hash(hasher));
+            for (timer, left) in engine.timers(file) {
+                (timer as u8, (!is_drawn).then_some(left)).hash(hasher);
+            }
+            let first = engine.timers(file).min_by_key(|&(_, left)| left);
+            first.map(|(timer, _)| timer as u8).hash(hasher);
+            for &level in &self.events.levels {
+                engine.levels().holding(level).hash(hasher);
+            }
             self.events.counts(engine).for_each(|count| count.hash(hasher));
         })
     }
 
     /// There is no `key` at the goal.
-    fn add(&mut self, engine: Engine, key: Option<Key>, cost: Cost, link: Link) {
+    fn add(&mut self, engine: Engine, key: Option<Key>, cost: Cost, visit: Visit) {
         let (events, odds) = (cost.events.into(), (-cost.log_chance * 1e9).round() as u64);
         let rank = match self.preference {
             Preference::FewestEvents => (events, odds, engine.now()),
@@ -249,7 +239,7 @@ impl Search<'_> {
             self.best.insert(key, rank);
             self.added += 1;
             self.queue.push(Reverse((rank, self.added)));
-            self.waiting.insert(self.added, Waiting { engine, cost, link, key, is_goal }.into());
+            self.waiting.insert(self.added, Waiting { engine, cost, visit, key, is_goal }.into());
         }
     }
 
@@ -258,27 +248,26 @@ impl Search<'_> {
     fn bytes(&self, engine: &Engine) -> usize {
         let tables = self.best.capacity() * size_of::<(Key, Rank)>()
             + self.novelty.bytes()
-            + self.links.capacity() * size_of::<Link>()
+            + self.visits.capacity() * size_of::<Visit>()
             + self.queue.capacity() * size_of::<(Rank, u64)>();
         self.waiting.len() * (size_of::<Waiting>() + engine.footprint()) + tables * 3 / 2
     }
 
-    fn stages(&self, goal: u32) -> Vec<Stage> {
-        let link = |place: u32| &self.links[place as usize];
-        let links = std::iter::successors(Some(link(goal)), |it| it.before.map(link));
+    fn entries(&self, goal: u32) -> Vec<Entry> {
+        let visit = |place: u32| &self.visits[place as usize];
+        let visits = std::iter::successors(Some(visit(goal)), |it| it.before.map(visit));
         let origin = self.dog.clock() - self.dog.now();
         // A sequence gets to its next action with no transition.
-        let last = link(goal).arcs.is_none().then(|| Entry::Wait(link(goal).tick - origin));
-        let mut stages = Vec::from_iter(last.map(|entry| (entry, Vec::new())));
-        for Link { tick, event, arcs, .. } in links {
+        let last = visit(goal).arcs.is_none().then(|| Entry::Wait(visit(goal).tick - origin));
+        let mut entries = Vec::from_iter(last);
+        for Visit { tick, event, arcs, .. } in visits {
             let tick = *tick - origin;
-            stages.extend(arcs.clone().map(|arcs| {
-                (Entry::Move(tick, Moved { arc: arcs.first().copied(), ..Moved::default() }), arcs)
-            }));
-            stages
-                .extend(event.clone().map(|it| (Entry::Input(tick, Input::Event(it)), Vec::new())));
+            if let Some(as_good) = arcs.clone() {
+                entries.push(Entry::Move { tick, arc: as_good.first().copied(), as_good });
+            }
+            entries.extend(event.clone().map(|event| Entry::Input(tick, Input::Event(event))));
         }
-        stages.reverse();
-        stages
+        entries.reverse();
+        entries
     }
 }

@@ -2,12 +2,12 @@
 
 use kennel_dog::{Dog, Files, LoadError};
 use kennel_ir::{PatternId, StateName, Trigger};
-use kennel_runtime::Timer;
+use kennel_text::joined;
 
 use super::Meaning;
+use crate::dog_copy::is_timer;
 use crate::find::{Effort, Target, find_target};
 use crate::progress::Meter;
-use crate::subject::trigger_of;
 use crate::text::either;
 use crate::{Instruction, Preference, Study, Timing};
 
@@ -20,8 +20,8 @@ pub(super) fn add(
     if meanings.iter().all(|meaning| meaning.is_decided) {
         return Ok(());
     }
-    let decided =
-        study.binding(&Vec::from_iter(meanings.iter().filter_map(Meaning::binding)), files)?;
+    let decided = study
+        .with_bindings(&Vec::from_iter(meanings.iter().filter_map(Meaning::binding)), files)?;
     for meaning in meanings.iter_mut().filter(|meaning| !meaning.is_decided) {
         meter.stage = format!("planning a test of {}", meaning.condition);
         meaning.advice = advice(meaning, decided.dog(), study.options.timing, meter);
@@ -55,18 +55,17 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
     let pattern = *patterns.iter().find(is_reached).unwrap_or(&first);
     let (file, state) = place(&pattern);
     let state = format!("state {} of {file}", tables.file(tables.file_of(pattern)).name_of(state));
-    let mut lines =
-        vec![match route.map(|it| Vec::from_iter(it.steps.iter().map(Instruction::what))) {
-            Some(steps) if steps.is_empty() => format!("The dog starts in {state}."),
-            Some(steps) => format!("Bring the dog to {state}: {}.", steps.join(", ")),
-            None => format!("Bring the dog to {state}. No way there is known yet."),
-        }];
+    let mut lines = vec![match route.as_ref().map(|route| &route.steps[..]) {
+        Some([]) => format!("The dog starts in {state}."),
+        Some(steps) => {
+            format!("Bring the dog to {state}: {}.", joined(steps.iter().map(Instruction::what)))
+        }
+        None => format!("Bring the dog to {state}. No way there is known yet."),
+    }];
 
-    let allowed = || meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
-    let is_timer =
-        |trigger: &Trigger| [Timer::Done, Timer::Timeover].map(trigger_of).contains(trigger);
-    let events = Vec::from_iter(allowed().filter(|it| !is_timer(it)).map(Trigger::name));
-    let timers = allowed().filter(is_timer).count();
+    let allowed = meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
+    let events = Vec::from_iter(allowed.clone().filter(|&it| !is_timer(it)).map(Trigger::name));
+    let timers = allowed.count() - events.len();
     if timers > 0 {
         let setup = dog.engine().setup();
         let timeout =
@@ -85,9 +84,8 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
         let how = if events.len() == 1 { "by itself" } else { "each by itself" };
         lines.push(format!("Try {} there, {how}, with a pause before and after.", either(events)));
     }
-    let mut actions = Vec::from_iter(
-        tables.pattern(pattern).arcs.iter().filter_map(|it| Some(it.action?.name())),
-    );
+    let arcs = &tables.pattern(pattern).arcs;
+    let mut actions = Vec::from_iter(arcs.iter().filter_map(|arc| Some(arc.action?.name())));
     actions.dedup();
     lines.push(match actions.is_empty() {
         true => "It plays nothing as it moves on, so note all that it plays afterwards.".to_owned(),

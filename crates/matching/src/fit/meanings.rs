@@ -12,13 +12,14 @@ use kennel_ir::{Binding, EventName, Trigger};
 use kennel_runtime::Timer;
 use kennel_text::Diagnostic;
 
+use super::lengths::normalised;
 use crate::Study;
-use crate::census::{by_number, condition_of};
+use crate::census::by_number;
+use crate::dog_copy::{Candidates, Offer, Premises, is_timer};
 use crate::follow::Followed;
 use crate::lattice::{Fact, Link, Reweighing};
-use crate::model::{Firing, Model};
+use crate::model::{MeaningBeliefs, Model};
 use crate::progress::Meter;
-use crate::subject::{Candidates, Offer, Premises, trigger_of};
 
 /// The data allows a candidate unless the best makes it this many times as likely.
 const DECISIVE_ODDS: f64 = 1000.0;
@@ -87,7 +88,7 @@ impl Meaning {
 /// they may mean besides "never".
 pub(super) fn unknowns(study: &Study) -> Result<(Vec<EventName>, Vec<Trigger>), Diagnostic> {
     let (dog, given) = (study.dog(), &study.spec.options.bindings);
-    let running = dog.repertoire().triggers().into_iter().filter_map(condition_of);
+    let running = dog.repertoire().triggers().into_iter().filter_map(Trigger::system);
     let used = crate::census(dog, given).into_iter().map(|used| used.condition);
     let mut conditions = BTreeSet::from_iter(used.chain(running));
     for binding in dog.pack().map_or(given.clone(), |pack| pack.bindings()) {
@@ -96,14 +97,11 @@ pub(super) fn unknowns(study: &Study) -> Result<(Vec<EventName>, Vec<Trigger>), 
     let mut conditions = Vec::from_iter(conditions);
     conditions.sort_by_key(by_number);
 
-    let timers = TIMERS.map(trigger_of);
-    let noted = study.kinds.iter().filter(|kind| kind.is_noted);
-    let events = noted.map(|kind| Trigger::from(study.sheet.events[kind.event as usize].name));
-    let mut events = Vec::from_iter(
-        events.filter(|&event| !timers.contains(&event) && condition_of(event).is_none()),
-    );
+    let noted = study.kinds.iter().filter(|kind| kind.is_noted && !kind.name.is_system());
+    let mut events = Vec::from_iter(noted.map(|kind| Trigger::from(kind.name)));
+    events.retain(|&event| !is_timer(event));
     events.sort_by_key(|event| event.name());
-    let most = Candidates::BITS as usize - timers.len() - 1;
+    let most = Candidates::BITS as usize - TIMERS.len() - 1;
     if events.len() > most && !conditions.is_empty() {
         let message =
             format!("the logs hold {} different events, and the limit is {most}", events.len());
@@ -111,7 +109,8 @@ pub(super) fn unknowns(study: &Study) -> Result<(Vec<EventName>, Vec<Trigger>), 
             Diagnostic::error(message).hint("--map can drop an event, or give several one name")
         );
     }
-    Ok((conditions, timers.into_iter().chain(events).collect()))
+    let timers = TIMERS.into_iter().filter_map(Timer::event).map(Trigger::from);
+    Ok((conditions, timers.chain(events).collect()))
 }
 
 /// For each condition, the number of a candidate. The one after the last trigger is "never".
@@ -120,9 +119,8 @@ type Assignment = Vec<usize>;
 /// By condition and candidate, a log likelihood with the best meanings for all other conditions.
 type Scores = Vec<Vec<f64>>;
 
-pub(super) struct Ranking {
-    conditions: Vec<EventName>,
-    candidates: Vec<Trigger>,
+pub(super) struct Ranking<'a> {
+    premises: &'a Premises<'a>,
     best: Assignment,
     /// With doubt.
     scores: Scores,
@@ -132,7 +130,7 @@ pub(super) struct Ranking {
     is_thorough: bool,
     /// Whether the runs were few of a large dog's. A meaning that the search did not believe in may
     /// then score low for that alone.
-    is_sketchy: bool,
+    is_undersampled: bool,
 }
 
 /// A lattice, ready to be weighed under any meanings.
@@ -148,24 +146,23 @@ struct Scorer {
     tries_all_pairs: bool,
 }
 
-impl Ranking {
+impl<'a> Ranking<'a> {
     /// Every candidate is as likely.
-    pub(super) fn ignorance(premises: &Premises) -> Firing {
+    pub(super) fn uniform_beliefs(premises: &Premises) -> MeaningBeliefs {
         let count = premises.candidates.len() + 1;
         let beliefs = vec![vec![1.0 / count as f64; count]; premises.conditions.len()];
-        Firing { beliefs, doubt: SEARCH_DOUBT }
+        MeaningBeliefs { beliefs, doubt: SEARCH_DOUBT }
     }
 
     pub(super) fn new(
         followed: &Followed,
         model: &Model,
-        premises: &Premises,
+        premises: &'a Premises,
         is_thorough: bool,
         meter: &mut Meter,
     ) -> Self {
-        let (conditions, candidates) = (premises.conditions.clone(), premises.candidates.clone());
-        let scorer = Scorer { repairs: is_thorough, ..Scorer::new(followed, model, premises) };
-        let mut best = scorer.first_guess(conditions.len());
+        let scorer = Scorer::new(followed, model, premises, is_thorough);
+        let mut best = scorer.first_guess(premises.conditions.len());
         let scores = scorer.rank(&mut best, DOUBT, DOUBT, meter);
         let is_strict = !model.observer.slips();
         let strict_scores = is_strict.then(|| scorer.rank(&mut best, NEXT_TO_NO_DOUBT, 0.0, meter));
@@ -178,15 +175,11 @@ impl Ranking {
             }
         }
         let is_thorough = is_thorough && !meter.is_interrupted;
-        let is_sketchy = followed.was_crowded && !premises.is_small();
-        Self { conditions, candidates, best, scores, strict_scores, is_thorough, is_sketchy }
+        let is_undersampled = followed.was_crowded && !premises.is_small();
+        Self { premises, best, scores, strict_scores, is_thorough, is_undersampled }
     }
 
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
-        let allowed = |scores: &[f64]| {
-            let top = scores.iter().copied().fold(f64::MIN, f64::max);
-            Vec::from_iter((0..scores.len()).filter(|&at| scores[at] > top - DECISIVE_ODDS.ln()))
-        };
         let decided = |scores: &Vec<f64>| Some(allowed(scores)).filter(|all| all.len() == 1);
         self.scores.iter().map(decided).eq(other.scores.iter().map(decided))
     }
@@ -227,24 +220,21 @@ impl Ranking {
     }
 
     /// What to believe in the next round. Rivals get more than their due, so that they stay in sight.
-    pub(super) fn softly(&self) -> Firing {
+    pub(super) fn soft_beliefs(&self) -> MeaningBeliefs {
         let beliefs = self.scores.iter().map(|scores| {
-            let top = scores.iter().copied().fold(f64::MIN, f64::max);
-            let rivals = scores.iter().filter(|&&score| score > top - DECISIVE_ODDS.ln()).count();
-            let is_open = self.is_sketchy && (rivals > 1 || scores.last() == Some(&top));
+            let (top, rivals) = (highest(scores), allowed(scores).len());
+            let is_open = self.is_undersampled && (rivals > 1 || scores.last() == Some(&top));
             let trust = if is_open { 0.0 } else { 0.5 };
-            let odds = Vec::from_iter(scores.iter().map(|score| ((score - top) * trust).exp()));
-            let sum: f64 = odds.iter().sum();
-            odds.into_iter().map(|odds| odds / sum).collect()
+            normalised(scores.iter().map(|score| ((score - top) * trust).exp()).collect())
         });
-        Firing { beliefs: beliefs.collect(), doubt: SEARCH_DOUBT }
+        MeaningBeliefs { beliefs: beliefs.collect(), doubt: SEARCH_DOUBT }
     }
 
     /// The best meanings, and no others.
-    pub(super) fn firmly(&self) -> Firing {
-        let only =
-            |&best: &usize| (0..=self.candidates.len()).map(|at| f64::from(at == best)).collect();
-        Firing { beliefs: self.best.iter().map(only).collect(), doubt: 0.0 }
+    pub(super) fn firm_beliefs(&self) -> MeaningBeliefs {
+        let never = self.premises.candidates.len();
+        let only = |&best: &usize| (0..=never).map(|at| f64::from(at == best)).collect();
+        MeaningBeliefs { beliefs: self.best.iter().map(only).collect(), doubt: 0.0 }
     }
 
     /// `way` is the likeliest explanation.
@@ -266,7 +256,7 @@ impl Ranking {
             let (best, doubted) = (self.best[at], &self.scores[at]);
             let scores = self.strict_scores.as_ref().map_or(doubted, |scores| &scores[at]);
             let candidate = |(number, score): (usize, &f64)| Candidate {
-                trigger: self.candidates.get(number).copied(),
+                trigger: self.premises.candidates.get(number).copied(),
                 // Sums in another order differ in their last digits, which must not break a tie.
                 log_likelihood: (score * 1e10).round() / 1e10 + 0.0,
             };
@@ -279,10 +269,10 @@ impl Ranking {
                 scores[best].is_finite()
                     && (0..scores.len()).all(|other| other == best || is_beaten(other))
             };
-            let is_witnessed =
-                (best == self.candidates.len() && !self.is_sketchy) || witnesses >= LEAST_WITNESSES;
+            let is_never = best == self.premises.candidates.len();
+            let is_witnessed = (is_never && !self.is_undersampled) || witnesses >= LEAST_WITNESSES;
             Meaning {
-                condition: self.conditions[at],
+                condition: self.premises.conditions[at],
                 candidates,
                 ruled_out: ruled_out.iter().map(Candidate::name).collect(),
                 is_decided: is_plausible
@@ -298,6 +288,16 @@ impl Ranking {
     }
 }
 
+fn highest(scores: &[f64]) -> f64 {
+    scores.iter().copied().fold(f64::MIN, f64::max)
+}
+
+/// The numbers of the candidates that the data allows.
+fn allowed(scores: &[f64]) -> Vec<usize> {
+    let least = highest(scores) - DECISIVE_ODDS.ln();
+    Vec::from_iter((0..scores.len()).filter(|&at| scores[at] > least))
+}
+
 fn with(meanings: &[usize], condition: usize, candidate: usize) -> Assignment {
     let mut meanings = meanings.to_vec();
     meanings[condition] = candidate;
@@ -309,7 +309,7 @@ fn fires(offer: &Offer, candidate: usize) -> bool {
 }
 
 impl Scorer {
-    fn new(followed: &Followed, model: &Model, premises: &Premises) -> Self {
+    fn new(followed: &Followed, model: &Model, premises: &Premises, repairs: bool) -> Self {
         let mut offers = IndexSet::<Offer, FixedState>::default();
         let graph = Reweighing::new(&followed.lattice, followed.end, |fact, factors| {
             if let Fact::Moved { moved, is_evidence: true } = fact {
@@ -322,15 +322,8 @@ impl Scorer {
         let alternatives = premises.conditions.len() * (never + 1);
         let tries_all_pairs =
             (alternatives * alternatives).saturating_mul(graph.size()) <= MOST_STEPS_FOR_ALL_PAIRS;
-        Self {
-            graph,
-            offers,
-            chances,
-            log_likelihood: followed.log_likelihood,
-            never,
-            repairs: true,
-            tries_all_pairs,
-        }
+        let log_likelihood = followed.log_likelihood;
+        Self { graph, offers, chances, log_likelihood, never, repairs, tries_all_pairs }
     }
 
     fn ratios(&self, meanings: &[usize], doubt: f64) -> Vec<f64> {
@@ -351,12 +344,8 @@ impl Scorer {
                 && fires(offer, candidate) == offer.has_fired
                 && fires(offer, other) != offer.has_fired
         };
-        self.offers
-            .iter()
-            .zip(counts)
-            .filter(|(offer, _)| supports(offer))
-            .map(|(_, count)| count)
-            .sum()
+        let counted = self.offers.iter().zip(counts);
+        counted.filter(|(offer, _)| supports(offer)).map(|(_, count)| count).sum()
     }
 
     fn first_guess(&self, conditions: usize) -> Assignment {

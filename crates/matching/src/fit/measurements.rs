@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use kennel_ir::{Action, FileId, Origin, Tick, Transition};
 use kennel_runtime::Timer;
 
-use super::lengths::Timings;
+use super::lengths::LengthFit;
 use crate::Study;
+use crate::dog_copy::{EngineMove, Played, Premises, Timeout, length_of, timeout_of};
 use crate::lattice::{Fact, Link};
 use crate::observer::Lag;
-use crate::subject::{Move, Played, Premises, Timeout, length_of, timeout_of};
 
 /// The lag that is assumed until it is measured, and how many measurements that is worth.
 const USUAL_LAG: Lag = Lag { mean: 3.0, deviation: 6.0 };
@@ -27,6 +27,8 @@ pub(super) struct Measurements {
 #[derive(Clone, Copy)]
 pub(super) struct MeasuredWait {
     pub(super) ticks: f64,
+    /// The time from which they count.
+    since: RowTime,
     /// What the arc into the state played, and how long the body took to begin that.
     pub(super) action: Option<Action>,
     pub(super) lead: f64,
@@ -41,16 +43,15 @@ pub(super) struct MeasuredWait {
 
 /// A move of a file, or the next action of its sequence.
 #[derive(Clone, Copy)]
-struct Entry {
+struct Arrival {
     action: Option<Action>,
     lead: f64,
-    /// When it was, by a row, on the clock of the notes. That of a stimulus lacks the lag.
-    time: Option<(f64, Source)>,
-    /// The wait that it ends, with the time from which that counts.
-    ends: Option<(MeasuredWait, f64, Source)>,
+    time: Option<RowTime>,
+    /// The wait that it ends, whose `ticks` are known once a row notes its action.
+    ends: Option<MeasuredWait>,
 }
 
-/// The entries, by their places, from which one file's waits count.
+/// The arrivals, by their places, from which one file's waits count.
 #[derive(Clone, Copy, Default)]
 struct Latest {
     done: Option<usize>,
@@ -62,59 +63,58 @@ struct Latest {
 }
 
 #[derive(Default)]
-struct Entries {
-    all: Vec<Entry>,
+struct Arrivals {
+    all: Vec<Arrival>,
     files: BTreeMap<FileId, Latest>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Stimulus,
-    Note,
+/// When something was, by a row, on the clock of the notes. That of a stimulus lacks the lag.
+#[derive(Clone, Copy)]
+struct RowTime {
+    tick: f64,
+    is_of_stimulus: bool,
 }
 
 impl Measurements {
     pub(super) fn of(way: &[&Link], study: &Study) -> Self {
-        let (mut found, mut from_stimuli) = (Self::default(), Vec::new());
-        let (mut entries, mut stimulus) = (Entries::default(), None);
+        let (mut found, mut arrivals, mut stimulus) = (Self::default(), Arrivals::default(), None);
         let longest_lag = 2.0 * study.options.tolerance.0 as f64;
         for link in way {
             match link.fact {
-                Fact::Start(_) | Fact::Jumped { .. } => entries.files.clear(),
+                Fact::Start(_) | Fact::Jumped { .. } => arrivals.files.clear(),
                 Fact::Stimulus { row, .. } => {
                     stimulus = Some(study.sheet.stimuli[row as usize].tick)
                 }
                 Fact::Unnoted { .. } => stimulus = None,
-                Fact::Moved { ref moved, .. } if moved.has_evolved => entries.files.clear(),
+                Fact::Moved { ref moved, .. } if moved.has_evolved => arrivals.files.clear(),
                 Fact::Moved { ref moved, .. } => {
-                    moved.later.iter().for_each(|&played| entries.add_later(played));
+                    moved.later.iter().for_each(|&played| arrivals.add_later(played));
                     if let Some(made) = &moved.transition {
-                        entries.add_move(moved, made, stimulus, study);
+                        arrivals.add_move(moved, made, stimulus, study);
                     }
                 }
                 Fact::Noted { file, action, row, .. } => {
-                    let played = entries.files.get(&file).and_then(|latest| latest.played);
-                    let entry = played.map(|at| &mut entries.all[at]);
-                    let entry = entry.filter(|entry| entry.action == Some(action));
-                    let Some(entry) = entry else { continue };
-                    let time = study.sheet.notes[row as usize].tick.0 as f64 - entry.lead;
-                    if let Some((asked, Source::Stimulus)) =
-                        entry.time.replace((time, Source::Note))
-                    {
-                        // By order, an answer may be any time later, and then says nothing of the lag.
-                        found.lags.extend(Some(time - asked).filter(|&lag| lag <= longest_lag));
-                    }
-                    if let Some((wait, since, source)) = entry.ends.take() {
-                        from_stimuli
-                            .extend((source == Source::Stimulus).then_some(found.waits.len()));
-                        found.waits.push(MeasuredWait { ticks: time - since, ..wait });
+                    let played = arrivals.files.get(&file).and_then(|latest| latest.played);
+                    let arrival = played.map(|at| &mut arrivals.all[at]);
+                    let arrival = arrival.filter(|arrival| arrival.action == Some(action));
+                    let Some(arrival) = arrival else { continue };
+                    let tick = study.sheet.notes[row as usize].tick.0 as f64 - arrival.lead;
+                    let earlier = arrival.time.replace(RowTime { tick, is_of_stimulus: false });
+                    let lag =
+                        earlier.filter(|time| time.is_of_stimulus).map(|time| tick - time.tick);
+                    // By order, an answer may be any time later, and then says nothing of the lag.
+                    found.lags.extend(lag.filter(|&lag| lag <= longest_lag));
+                    if let Some(wait) = arrival.ends.take() {
+                        found.waits.push(MeasuredWait { ticks: tick - wait.since.tick, ..wait });
                     }
                 }
                 _ => {}
             }
         }
         let lag = found.lag().mean;
-        from_stimuli.into_iter().for_each(|at| found.waits[at].ticks -= lag);
+        for wait in found.waits.iter_mut().filter(|wait| wait.since.is_of_stimulus) {
+            wait.ticks -= lag;
+        }
         found
     }
 
@@ -135,33 +135,38 @@ impl Measurements {
     }
 
     /// What the waits say of the lengths, if the unknown conditions mean these timers.
-    pub(super) fn timings<'a>(
+    pub(super) fn length_fit<'a>(
         &self,
-        study: &'a Study,
         premises: &'a Premises,
         timers: &[Option<Timer>],
-    ) -> Timings<'a> {
+    ) -> LengthFit<'a> {
         let waits = self.waits.iter().filter_map(|&wait| {
             let timer = wait.condition.map_or(Some(wait.timer), |condition| timers[condition])?;
             let head_start = if timer == Timer::Timeover { wait.head_start } else { 0.0 };
             Some(MeasuredWait { timer, ticks: wait.ticks + head_start, ..wait })
         });
         // A wait has the errors of two notes, and a lag those of a note and of a stimulus.
-        Timings::of(study, premises, &Vec::from_iter(waits), 1.2 * self.lag().deviation)
+        LengthFit::of(premises, &Vec::from_iter(waits), 1.2 * self.lag().deviation)
     }
 }
 
-impl Entries {
+impl Arrivals {
     fn add_later(&mut self, Played { file, action, lead }: Played) {
         let (latest, at) = (self.files.entry(file).or_default(), Some(self.all.len()));
         let before = latest.sequence.map(|before| self.all[before]);
         let ends = before.and_then(|before| before.wait(Timer::Done, Timeout::Default, None));
-        self.all.push(Entry { action: Some(action), lead: lead.0 as f64, time: None, ends });
+        self.all.push(Arrival { action: Some(action), lead: lead.0 as f64, time: None, ends });
         let done = if latest.done == latest.sequence { at } else { latest.done };
         *latest = Latest { done, played: at, sequence: at, ..*latest };
     }
 
-    fn add_move(&mut self, moved: &Move, made: &Transition, stimulus: Option<Tick>, study: &Study) {
+    fn add_move(
+        &mut self,
+        moved: &EngineMove,
+        made: &Transition,
+        stimulus: Option<Tick>,
+        study: &Study,
+    ) {
         let (dog, played) = (study.dog(), Played::by(made));
         let (latest, at) = (self.files.entry(made.file).or_default(), Some(self.all.len()));
         let ended = |timer| {
@@ -174,25 +179,26 @@ impl Entries {
                 (Timer::Done, _) if before.action.is_none() => Some(length_of(dog, None).0),
                 _ => None,
             };
-            if let Some(((wait, since, source), known)) = before.ends.zip(known) {
-                return Some((wait, since + known.0 as f64, source));
+            if let Some((mut wait, known)) = before.ends.zip(known) {
+                wait.since.tick += known.0 as f64;
+                return Some(wait);
             }
             let fired = moved.offers.last().filter(|offer| offer.has_fired);
             let Some(fired) = fired else { return before.wait(timer, timeout, None) };
             // The two meanings can be compared only on waits that are measured for both.
-            let (wait, since, source) = done?.wait(timer, timeout, Some(fired.condition))?;
-            let (entered_at, _) = entered?.time.filter(|&(_, own)| own == source)?;
-            let head_start = since - entered_at;
-            Some((MeasuredWait { head_start, ..wait }, since, source))
+            let wait = done?.wait(timer, timeout, Some(fired.condition))?;
+            let entered =
+                entered?.time.filter(|it| it.is_of_stimulus == wait.since.is_of_stimulus)?;
+            Some(MeasuredWait { head_start: wait.since.tick - entered.tick, ..wait })
         };
         let asked = stimulus.filter(|_| made.origin == Origin::Log);
-        let entry = Entry {
+        let arrival = Arrival {
             action: made.action,
             lead: played.map_or(0.0, |played| played.lead.0 as f64),
-            time: asked.map(|tick| (tick.0 as f64, Source::Stimulus)),
+            time: asked.map(|tick| RowTime { tick: tick.0 as f64, is_of_stimulus: true }),
             ends: moved.timer.and_then(ended),
         };
-        self.all.push(entry);
+        self.all.push(arrival);
 
         let arc = dog.tables().arc(made.arc);
         let set_if = |is_set: bool, place: Option<usize>| if is_set { at } else { place };
@@ -205,19 +211,16 @@ impl Entries {
     }
 }
 
-impl Entry {
-    /// The wait that began with it, with the time from which that counts.
+impl Arrival {
+    /// The wait that began with it, which has yet to be measured.
     fn wait(
         self,
         timer: Timer,
         timeout: Timeout,
         condition: Option<usize>,
-    ) -> Option<(MeasuredWait, f64, Source)> {
-        let (Self { action, lead, .. }, (since, source)) = (self, self.time?);
-        Some((
-            MeasuredWait { ticks: 0.0, action, lead, timeout, timer, condition, head_start: 0.0 },
-            since,
-            source,
-        ))
+    ) -> Option<MeasuredWait> {
+        let (Self { action, lead, .. }, since) = (self, self.time?);
+        let (ticks, head_start) = (0.0, 0.0);
+        Some(MeasuredWait { ticks, since, action, lead, timeout, timer, condition, head_start })
     }
 }

@@ -5,9 +5,9 @@ use kennel_ir::{Action, ArcId, FileId, Tick};
 
 use super::runs::Run;
 use super::{Follower, NOTE_CREDIT};
+use crate::dog_copy::{EngineMove, Played};
 use crate::lattice::Fact;
 use crate::observer::OUT_OF_ORDER;
-use crate::subject::{Move, Played};
 
 impl Follower<'_, '_> {
     pub(super) fn weigh_open_notes(&mut self) {
@@ -15,21 +15,25 @@ impl Follower<'_, '_> {
         let rows = self.study.sheet.notes[self.open_notes.clone()].iter();
         self.timeliness.clear();
         self.timeliness.extend(rows.map(|row| observer.timeliness(row.tick, self.now, tolerance)));
-        if let Some(focus) = self.focus().filter(|&focus| self.is_at_focus(focus)) {
-            for run in self.runs.iter().filter(|run| run.notes.next() == focus) {
-                self.sightings.see_states(&run.situation.subject.dog);
+        if let Some(failed_note) =
+            self.failed_note().filter(|&failed_note| self.is_time_for(failed_note))
+        {
+            for run in self.runs.iter().filter(|run| run.notes.next() == failed_note) {
+                self.mismatch.add_states(&run.situation.copy.dog);
             }
         }
     }
 
     /// Whether it is time for the note that nothing explains, or there is none left.
-    fn is_at_focus(&self, focus: usize) -> bool {
-        self.open_notes.contains(&focus) || focus == self.sitting.notes.end
+    fn is_time_for(&self, failed_note: usize) -> bool {
+        self.open_notes.contains(&failed_note) || failed_note == self.session.notes.end
     }
 
     /// Each action that has just begun is one of the open notes, or went unnoted.
     pub(super) fn account_for(&mut self, run: Run, began: &[(FileId, Action)]) {
-        let Some((&(file, action), later)) = began.split_first() else { return self.emit(run) };
+        let Some((&(file, action), later)) = began.split_first() else {
+            return self.add_moved(run);
+        };
         let (observer, sheet) = (self.model.observer, &self.study.sheet);
         let go_on = |follower: &mut Self, run: Run, fact: Option<Fact>| {
             let known = follower.facts.len();
@@ -110,16 +114,16 @@ impl Follower<'_, '_> {
                 let mut run = self.with_note(run, row, chance, true);
                 run.link =
                     self.result.lattice.add(run.link, now, Fact::Imagined { row: row as u32 });
-                self.rest(run);
+                self.add_resting(run);
             }
             self.recover_if_lost(row);
         }
     }
 
     /// Records what a run plays on its way to the note that nothing explains.
-    pub(super) fn record_play(&mut self, run: &Run, moved: &Move) {
-        let (dog, notes) = (&run.situation.subject.dog, &self.study.sheet.notes);
-        let note = notes[..self.sitting.notes.end].get(run.notes.next());
+    pub(super) fn record_play(&mut self, run: &Run, moved: &EngineMove) {
+        let (dog, notes) = (&run.situation.copy.dog, &self.study.sheet.notes);
+        let note = notes[..self.session.notes.end].get(run.notes.next());
         let first = moved.transition.as_ref().and_then(|made| Some((Played::by(made)?, made.arc)));
         let later =
             moved.later.iter().filter_map(|&played| Some((played, sequence_with(dog, played)?)));
@@ -129,7 +133,7 @@ impl Follower<'_, '_> {
             let is_in_time = note.is_some_and(|note| (note.from..=note.to).contains(&begins));
             if is_in_time || self.model.observer.missed == 0.0 {
                 let off = note.map_or(0, |note| note.tick.0.abs_diff(begins.0));
-                self.sightings.see_play(dog, (arc, action), begins, is_in_time.then_some(off));
+                self.mismatch.add_play(dog, (arc, action), begins, is_in_time.then_some(off));
             }
         }
     }

@@ -5,15 +5,15 @@ use kennel_ir::{FileId, StateId, Tick};
 use kennel_runtime::{Timer, Wait};
 use kennel_session::Move;
 
+use crate::dog_copy::{DrawnRange, EndedTimer, OpenTimer};
 use crate::lattice::{Fact, Link};
 use crate::length::OpenLength;
-use crate::script::{self, Entry, Moved};
-use crate::subject::{DrawnRange, Ends, OpenTimer};
+use crate::script::{self, Entry};
 use crate::{Study, whereabouts};
 
-/// There are none for several runs, or for one in which more than the state of one file is unknown.
+/// There are none for several sessions, or for one in which more than the state of one file is unknown.
 pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
-    let [run] = &study.sheet.runs[..] else { return None };
+    let [session] = &study.sheet.sessions[..] else { return None };
     let (dog, is_by_order) = (study.dog(), study.options.is_by_order());
     let (mut entries, mut lengths, mut now) = (Vec::new(), DrawnLengths::default(), Tick::ZERO);
     let set = |tick, assignment| Entry::Input(tick, Input::Set(assignment));
@@ -30,7 +30,7 @@ pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
             Fact::Placed(state) => {
                 entries.push(set(tick, whereabouts::enter(dog, FileId(0), state)));
                 // Its timers are of any age, so each is ended by hand.
-                entries.push(set(tick, Assignment::Delay(run.end - tick + Tick(1))));
+                entries.push(set(tick, Assignment::Delay(session.end - tick + Tick(1))));
                 lengths.add(range_on_entering(dog, state).as_slice(), tick);
             }
             Fact::Shifted { gauge, to, .. } => {
@@ -59,18 +59,20 @@ pub(super) fn moves(study: &Study, way: &[&Link]) -> Option<Vec<Move>> {
                     }
                 }
                 lengths.add(if is_by_order { &[] } else { &moved.ranges }, tick);
-                let made = Moved { transition: moved.transition.clone(), arc: moved.arc };
-                entries.extend(moved.has_moved.then_some(Entry::Move(tick, made)));
+                let made = Entry::Move { tick, arc: moved.arc, as_good: Vec::new() };
+                entries.extend(moved.has_moved.then_some(made));
             }
             _ => {}
         }
     }
-    let given = |drawn: &DrawnLength| {
-        Assignment::named("length", &drawn.ticks.unwrap_or(drawn.range.most).0.to_string())
-    };
-    entries.extend(lengths.0.iter().map(|drawn| set(Tick::ZERO, given(drawn))));
+    // Lengths wait in a queue, so they can all be given first.
+    let given = lengths.0.iter().map(|drawn| {
+        let ticks = drawn.ticks.unwrap_or(drawn.range.most);
+        Move::Apply(Input::Set(Assignment::named("length", &ticks.0.to_string())))
+    });
     // Where timers are free, none has to fire after the last line.
-    Some(script::moves(&entries, Tick::ZERO, if is_by_order { now } else { run.end }))
+    let end = if is_by_order { now } else { session.end };
+    Some(given.chain(script::moves(&entries, Tick::ZERO, Some(end))).collect())
 }
 
 /// The assignment that ends a timer. None ends a sequence that runs beside a whole dog's body.
@@ -90,7 +92,13 @@ fn range_on_entering(dog: &Dog, state: StateId) -> Option<DrawnRange> {
     let node = setup.program().node(file, state)?;
     let (least, most, _) = setup.program().timeout_range(node)?;
     let due = setup.deadlines(file, node, Tick::ZERO, Tick::ZERO)[Timer::Timeover as usize];
-    (due != Tick::NEVER).then_some(DrawnRange { file, ends: Ends::Timeout, least, most, lead })
+    (due != Tick::NEVER).then_some(DrawnRange {
+        file,
+        ends: EndedTimer::Timeout,
+        least,
+        most,
+        lead,
+    })
 }
 
 /// What each range must give, in the order of the draws.

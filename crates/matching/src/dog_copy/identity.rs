@@ -5,7 +5,7 @@ use std::hash::Hash;
 use kennel_ir::{Power, Tick};
 
 use super::timers::is_parked;
-use super::{Premises, Subject};
+use super::{DogCopy, Premises};
 use crate::branch::{Key, KeyHasher};
 use crate::length::OpenLength;
 
@@ -28,7 +28,7 @@ pub(crate) struct Identity {
     pub(crate) open_timers: Box<[(OpenLength, i64)]>,
 }
 
-impl Subject {
+impl DogCopy {
     pub(crate) fn identity(&self, premises: &Premises, hasher: &mut KeyHasher) -> Identity {
         let (dog, engine) = (&self.dog, self.dog.engine());
         let files = || dog.tables().files().map(|(file, _)| file);
@@ -41,7 +41,7 @@ impl Subject {
         }
         let idle = Some(idle).filter(|&idle| !is_parked(idle));
         // A free timer has no age.
-        timers.retain(|&left| !(premises.options.is_by_order() && is_parked(left)));
+        timers.retain(|&left| !(premises.study.options.is_by_order() && is_parked(left)));
         let first_timer = timers.first().copied().filter(|_| engine.power() == Power::Running);
         let from_first = |left: Tick| left.0.wrapping_sub(first_timer.unwrap_or_default().0);
         let is_busy = idle == Some(Tick::ZERO);
@@ -83,11 +83,8 @@ impl Subject {
             if premises.has_orders {
                 (engine.action_id(), engine.last_action_id()).hash(hasher);
                 // A bare file's action is no timer, but can be finished until it ends.
-                engine
-                    .action_ticks_left()
-                    .filter(|_| dog.pack().is_none())
-                    .map(from_first)
-                    .hash(hasher);
+                let left = engine.action_ticks_left().filter(|_| dog.pack().is_none());
+                left.map(from_first).hash(hasher);
             }
             if !premises.is_timeless() {
                 first_timer.hash(hasher);
@@ -110,7 +107,7 @@ impl Subject {
             first_timer,
             changes_by_waiting: !premises.is_timeless() || premises.has_orders || idle.is_some(),
             idle: idle.unwrap_or(Tick::NEVER),
-            open_timers: self.endable().iter().map(|timer| (timer.length, timer.age)).collect(),
+            open_timers: self.open_timers().iter().map(|timer| (timer.length, timer.age)).collect(),
         }
     }
 }

@@ -8,17 +8,17 @@ use kennel_ir::{
     Action, Binding, Comparison, Counting, Effect, EventName, Guard, NumberId, NumberKind, Sender,
     Tick, Transition, Trigger,
 };
-use kennel_runtime::Timer;
 
 use super::{Played, length_of};
-use crate::{Options, Study};
+use crate::Study;
 
 /// A set of an unknown condition's candidates, by their numbers.
 pub(crate) type Candidates = u128;
 
-pub(crate) struct Premises {
-    pub(super) options: Options,
-    pub(super) first: Arc<Repertoire>,
+pub(crate) struct Premises<'a> {
+    pub(crate) study: &'a Study,
+    /// The files that the dog runs before any evolution.
+    pub(super) first: &'a Arc<Repertoire>,
     /// The conditions to which every one of `candidates` is bound.
     pub(crate) conditions: Vec<EventName>,
     pub(crate) candidates: Vec<Trigger>,
@@ -58,7 +58,7 @@ pub(crate) struct Offer {
     pub(crate) candidates: Candidates,
     pub(crate) has_fired: bool,
     /// Whether nobody could see it fire, in a dog that has too many runs for all such to be kept.
-    pub(crate) is_mute: bool,
+    pub(crate) is_silent: bool,
 }
 
 /// Whether a trigger waits for a level, which can hold.
@@ -66,22 +66,20 @@ pub(crate) fn is_level(dog: &Dog, trigger: Trigger) -> bool {
     dog.vocabulary().level_of(trigger.base()).is_some()
 }
 
-/// The trigger that waits for a timer.
-pub(crate) fn trigger_of(timer: Timer) -> Trigger {
-    timer.event().unwrap_or(EventName::DONE).into()
+/// Whether a trigger is `DONE` or `TIMEOVER`.
+pub(crate) fn is_timer(trigger: Trigger) -> bool {
+    trigger == EventName::DONE.into() || trigger == EventName::TIMEOVER.into()
 }
 
 /// Whether any pattern has a guard, or waits for more than its timers and what comes from outside.
 fn reads_its_body(dog: &Dog) -> bool {
     let (tables, program, vocabulary) =
         (dog.tables(), dog.engine().setup().program(), dog.vocabulary());
+    let is_outside = |name| vocabulary.event(name).from == Sender::Outside;
     let is_plain = |trigger: Trigger| {
-        [Timer::Done, Timer::Timeover].map(trigger_of).contains(&trigger)
+        is_timer(trigger)
             || trigger.system().is_some()
-            || vocabulary
-                .examples(trigger)
-                .iter()
-                .all(|&name| vocabulary.event(name).from == Sender::Outside)
+            || vocabulary.examples(trigger).into_iter().all(is_outside)
     };
     tables.patterns().any(|pattern| {
         program.guards(pattern).next().is_some() || !program.triggers(pattern).all(is_plain)
@@ -118,35 +116,35 @@ fn teaches_itself(dog: &Dog) -> bool {
     dog.repertoire().actions().into_iter().filter_map(raised).any(|event| dog.is_taught_by(event))
 }
 
-impl Premises {
+impl<'a> Premises<'a> {
     /// Nothing is unknown so far.
-    pub(crate) fn new(study: &Study) -> Self {
+    pub(crate) fn new(study: &'a Study) -> Self {
         let (dog, sheet, options) = (study.dog(), &study.sheet, study.options);
         let events = || (0..sheet.stimuli.len()).map(|stimulus| sheet.event(stimulus));
         let is_taught = dog.trainer().misses_praise()
             || events().any(|event| dog.is_taught_by(event.name))
             || teaches_itself(dog);
-        let may_evolve = sheet.runs.iter().zip(&study.dogs).any(|(run, dog)| {
+        let may_evolve = sheet.sessions.iter().zip(&study.dogs).any(|(session, dog)| {
             let Some(growth) = dog.growth().filter(|_| dog.pack().is_some_and(|pack| pack.grows()))
             else {
                 return false;
             };
             let mut scout = dog.clone();
-            for stimulus in run.stimuli.clone() {
+            for stimulus in session.stimuli.clone() {
                 scout.advance(sheet.stimuli[stimulus].tick, &mut |_, _| {});
                 scout.send(sheet.event(stimulus), &mut |_, _| {});
             }
             events().any(|event| dog.vocabulary().event(event.name).does == Some(Effect::Reboot))
                 || scout.growth().is_some_and(|later| {
                     later.evolutions().len() > growth.evolutions().len()
-                        || later.next_deadline() <= scout.clock() + (run.end - scout.now())
+                        || later.next_deadline() <= scout.clock() + (session.end - scout.now())
                 })
         });
         let has_gauges = dog.vocabulary().gauges().next().is_some();
         // Lessons fade by the hour.
-        let forgets = sheet.runs.iter().zip(&study.dogs).any(|(run, dog)| {
-            (is_taught && run.end > Tick::HOUR)
-                || dog.trainer().next_deadline() <= dog.clock() + run.end
+        let forgets = sheet.sessions.iter().zip(&study.dogs).any(|(session, dog)| {
+            (is_taught && session.end > Tick::HOUR)
+                || dog.trainer().next_deadline() <= dog.clock() + session.end
         });
         let is_drawn =
             |action| matches!(length_of(dog, Some(action)), (least, most) if least < most);
@@ -156,10 +154,11 @@ impl Premises {
             has_life && !options.is_by_machine() && !may_evolve && !reads_its_body(dog);
         let ages = (has_life && !ages_unseen) || (forgets && options.is_by_machine());
         let doubts_mood = ages && has_gauges && (study.has_gaps() || !options.is_by_machine());
+        let has_extras = dog.engine().setup().program().has_extras();
         let has_orders = events().any(|event| event.name.is_order());
         Self {
-            options,
-            first: dog.repertoire().clone(),
+            study,
+            first: dog.repertoire(),
             conditions: Vec::new(),
             candidates: Vec::new(),
             unknown_lengths: None,
@@ -175,11 +174,7 @@ impl Premises {
             is_rough: (forgets && !ages)
                 || ((is_taught || has_orders)
                     && dog.repertoire().actions().into_iter().any(is_drawn)),
-            is_memoryless: dog.pack().is_none()
-                && !(is_taught
-                    || ages
-                    || has_orders
-                    || dog.engine().setup().program().has_extras()),
+            is_memoryless: dog.pack().is_none() && !(is_taught || ages || has_orders || has_extras),
         }
     }
 
@@ -201,19 +196,16 @@ impl Premises {
 
     /// The offer that a transition took, if its pattern's condition is unknown.
     pub(super) fn offer(&self, dog: &Dog, transition: &Transition) -> Option<Offer> {
-        let name = dog
-            .engine()
-            .setup()
-            .program()
-            .matched_condition(transition.pattern, transition.event)?;
+        let program = dog.engine().setup().program();
+        let name = program.matched_condition(transition.pattern, transition.event)?;
         let condition = self.conditions.iter().position(|&known| known == name)?;
         let bit = |(number, candidate): (usize, &Trigger)| {
             Candidates::from(dog.vocabulary().matches(*candidate, transition.event)) << number
         };
         let candidates = self.candidates.iter().enumerate().map(bit).sum();
-        let is_mute =
-            Played::by(transition).is_none() && !self.is_small() && self.options.slip_rate() > 0.0;
-        Some(Offer { condition, candidates, has_fired: true, is_mute })
+        let may_slip = self.study.options.slip_rate() > 0.0;
+        let is_silent = may_slip && Played::by(transition).is_none() && !self.is_small();
+        Some(Offer { condition, candidates, has_fired: true, is_silent })
     }
 
     /// All bindings but those of one candidate for each condition.

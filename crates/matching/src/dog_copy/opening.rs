@@ -5,14 +5,14 @@ use kennel_ir::{Action, ActionSpec, FileId, Outcome, StepKind, Tick};
 use kennel_runtime::Wait;
 
 use super::timers::{Countdown, OpenTimer, Timeout, is_parked, length_of, next_action, timeout_of};
-use super::{Premises, Subject};
+use super::{DogCopy, Premises};
 use crate::length::OpenLength;
 
 /// A length that the engine drew.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DrawnRange {
     pub(crate) file: FileId,
-    pub(crate) ends: Ends,
+    pub(crate) ends: EndedTimer,
     pub(crate) least: Tick,
     pub(crate) most: Tick,
     /// How long the body changes posture before it begins.
@@ -21,7 +21,7 @@ pub(crate) struct DrawnRange {
 
 /// Which of its file's timers a drawn length ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Ends {
+pub(crate) enum EndedTimer {
     Timeout,
     /// `next` is the action that waits for it, unless that waits for the body.
     Action {
@@ -31,7 +31,7 @@ pub(crate) enum Ends {
     },
 }
 
-impl Ends {
+impl EndedTimer {
     pub(crate) fn includes(self, timer: &OpenTimer) -> bool {
         match (self, timer.wait) {
             (Self::Timeout, Wait::Timeover(_)) => true,
@@ -53,7 +53,7 @@ struct Start {
 /// Reads the steps of one move.
 struct Opener<'a> {
     dog: &'a Dog,
-    premises: &'a Premises,
+    premises: &'a Premises<'a>,
     /// The timers that were due as the move began.
     due: Vec<Wait>,
     /// Those that have started since, as far as their times show it, and that no step accounts for.
@@ -63,10 +63,10 @@ struct Opener<'a> {
     done_after_posture: Option<Wait>,
 }
 
-impl Premises {
+impl Premises<'_> {
     fn length_of_action(&self, dog: &Dog, action: Option<Action>) -> Option<OpenLength> {
         match (action, length_of(dog, action)) {
-            _ if self.options.is_by_order() => Some(OpenLength::Free),
+            _ if self.study.options.is_by_order() => Some(OpenLength::Free),
             (_, (least, most)) if least < most => Some(OpenLength::Between(least, most)),
             (Some(action), _) if self.unknown_lengths.as_ref()?.contains(&action) => {
                 Some(OpenLength::OfAction(action))
@@ -77,18 +77,20 @@ impl Premises {
 
     fn length_of_timeout(&self, timeout: Timeout) -> Option<OpenLength> {
         match timeout {
-            _ if self.options.is_by_order() => Some(OpenLength::Free),
+            _ if self.study.options.is_by_order() => Some(OpenLength::Free),
             Timeout::Own(least, most) => (least < most).then_some(OpenLength::Between(least, most)),
             Timeout::Default => self.unknown_lengths.as_ref().map(|_| OpenLength::Timeout),
         }
     }
 }
 
-impl Subject {
+impl DogCopy {
     /// Opens the timers of a dog before its tick 0, and returns the ranges among them.
     pub(super) fn open_first_timers(&mut self, premises: &Premises) -> Vec<DrawnRange> {
         match self.dog.clock() {
-            _ if premises.options.is_by_order() => self.open_running(|_, _| Some(OpenLength::Free)),
+            _ if premises.study.options.is_by_order() => {
+                self.open_running(|_, _| Some(OpenLength::Free))
+            }
             Tick::ZERO => return self.open_new_timers(&[], &[], premises),
             // A saved dog knows how long its timers have left.
             _ => {}
@@ -211,7 +213,7 @@ impl Opener<'_> {
         let sequence = self.fresh.iter().find(is_its_sequence).map(|running| running.wait);
         let sequence = sequence.filter(|_| !body);
         let next = sequence.and_then(|wait| next_action(self.dog, wait));
-        let ends = Ends::Action { done: sets_done, body, next };
+        let ends = EndedTimer::Action { done: sets_done, body, next };
         self.ranges.extend((least < most).then_some(DrawnRange { file, ends, least, most, lead }));
 
         let done = sets_done.then_some(Wait::Done(file));
@@ -242,13 +244,10 @@ impl Opener<'_> {
         if let Timeout::Own(least, most) = timeout
             && least < most
         {
-            self.ranges.push(DrawnRange { file, ends: Ends::Timeout, least, most, lead });
+            self.ranges.push(DrawnRange { file, ends: EndedTimer::Timeout, least, most, lead });
         }
-        self.add(Start {
-            waits: vec![wait],
-            length: self.premises.length_of_timeout(timeout),
-            lead,
-        });
+        let length = self.premises.length_of_timeout(timeout);
+        self.add(Start { waits: vec![wait], length, lead });
     }
 
     /// Timers that last as long as an action does, or without one as long as the engine says.
