@@ -38,7 +38,6 @@ use self::manifest::Manifest;
 pub use self::manifest::Personality;
 #[cfg(feature = "lints")]
 pub use self::pictures::Picture;
-use self::resolve_files::ResolvedFile;
 use self::sources::{Dumps, Manifests};
 pub(crate) use self::words::TouchLimits;
 use self::words::Words;
@@ -173,9 +172,8 @@ impl Pack {
         let texts = in_use.map(|(name, dump)| (name.as_str(), dump.source.text()));
         let digest = digest(&declared.figures, texts);
         let id = PackId { name: manifest.name.clone(), version: manifest.version.clone(), digest };
-        let of_model = |model: &Arc<Model>| -> Vec<_> {
-            model.personalities().map(|name| ((model.name, name), OnceLock::new())).collect()
-        };
+        let slots =
+            personalities_of(&rules).map(|(model, name)| ((model.name, name), OnceLock::new()));
         let mut contents = Contents {
             id,
             folder: folder.map(Path::to_owned),
@@ -188,7 +186,7 @@ impl Pack {
             vocabulary: vocabulary.into(),
             options: options.clone(),
             dialect,
-            repertoires: rules.models().iter().flat_map(of_model).collect(),
+            repertoires: slots.collect(),
             overlay,
             manifest,
             rules,
@@ -240,9 +238,7 @@ impl Pack {
 
     /// Whether any of its files is more than a trained copy of a built-in one.
     pub fn has_own_work(&self) -> bool {
-        let mut own =
-            self.0.own.iter().map(|(name, dump)| ResolvedFile { name, dump, is_own: true });
-        own.any(|part| self.0.provenance(&part) == Provenance::Own)
+        self.0.own.values().any(|dump| self.0.provenance(dump) == Provenance::Own)
     }
 
     /// Its events, levels, gauges and counters.
@@ -327,6 +323,11 @@ impl Contents {
     fn bindings(&self) -> Vec<Binding> {
         self.manifest.all_bindings().chain(self.options.bindings.iter().cloned()).collect()
     }
+}
+
+/// Each personality of each model.
+fn personalities_of(rules: &GrowthRules) -> impl Iterator<Item = (&Model, Symbol)> {
+    rules.models().iter().flat_map(|model| model.personalities().map(move |name| (&**model, name)))
 }
 
 fn is_manifest(path: &Path) -> bool {

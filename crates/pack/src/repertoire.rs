@@ -226,9 +226,8 @@ fn add_for_word(mut pattern: Pattern, word: EventName, above: &mut Vec<Pattern>)
     }
 }
 
-pub(crate) fn actions_of<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<Action> {
-    let actions = tables.flat_map(Table::arcs).flat_map(|arc| arc.actions());
-    alphabetical(actions)
+pub(crate) fn actions_of<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Vec<Action> {
+    alphabetical(tables.into_iter().flat_map(Table::arcs).flat_map(|arc| arc.actions()))
 }
 
 /// Each name once. There are many repeats, so those go before the sorting.

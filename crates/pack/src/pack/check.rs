@@ -8,7 +8,7 @@ use kennel_text::{Diagnostic, Diagnostics, Severity, did_you_mean};
 use super::action_index::is_pattern;
 use super::manifest::Name;
 use super::unused::Audience;
-use super::{Contents, Pack};
+use super::{Contents, Pack, personalities_of};
 use crate::LoadError;
 use crate::document::section;
 use crate::error::choices;
@@ -189,23 +189,22 @@ impl Contents {
 
     fn warn_of_files(&self, warnings: &mut Diagnostics) {
         let mut staged = HashSet::default();
-        for model in self.rules.models() {
-            for name in model.personalities().filter(|&name| staged.insert(name)) {
-                let (parts, missing) = self.resolve_files(model, name);
-                let lacks = |file: &str| {
-                    self.traits.is_standalone
-                        && self.manifest.stand_ins.is_none()
-                        && missing.contains(&file.to_lowercase())
-                };
-                let listed = self.manifest.personalities[&name].files.iter().enumerate();
-                for (index, file) in listed.filter(|(_, file)| lacks(file)) {
-                    let error = Diagnostic::error(format!("missing file `{file}`"))
-                        .hint("add it, or take it off the list");
-                    let path = ["personalities", name.name(), "files", &index.to_string()];
-                    self.report(warnings, &path, error);
-                }
-                warnings.extend(self.unfed_counters(model, name, &parts));
+        for (model, name) in personalities_of(&self.rules).filter(|&(_, name)| staged.insert(name))
+        {
+            let (parts, missing) = self.resolve_files(model, name);
+            let lacks = |file: &str| {
+                self.traits.is_standalone
+                    && self.manifest.stand_ins.is_none()
+                    && missing.contains(&file.to_lowercase())
+            };
+            let listed = self.manifest.personalities[&name].files.iter().enumerate();
+            for (index, file) in listed.filter(|(_, file)| lacks(file)) {
+                let error = Diagnostic::error(format!("missing file `{file}`"))
+                    .hint("add it, or take it off the list");
+                let path = ["personalities", name.name(), "files", &index.to_string()];
+                self.report(warnings, &path, error);
             }
+            warnings.extend(self.unfed_counters(model, name, &parts));
         }
         let known = alphabetical(staged.iter().map(|name| name.name()));
         for name in self.manifest.personalities.keys().filter(|name| !staged.contains(name)) {

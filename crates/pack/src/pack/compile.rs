@@ -9,7 +9,7 @@ use kennel_text::{Diagnostic, Diagnostics, joined};
 use super::Contents;
 use super::action_index::Player;
 use super::manifest::Role;
-use super::resolve_files::ResolvedFile;
+use super::sources::Dump;
 use super::unused::Audience;
 use crate::file_name::role;
 use crate::repertoire::{Provenance, actions_of};
@@ -19,20 +19,21 @@ impl Contents {
     pub(super) fn compile(&self, model: &Model, name: Symbol) -> Repertoire {
         let _span = tracing::info_span!("load personality", %name).entered();
         let (manifest, (parts, missing)) = (&self.manifest, self.resolve_files(model, name));
-        let provenances =
-            HashMap::from_iter(parts.iter().map(|part| (part.name, (part, self.provenance(part)))));
+        let by_name = parts.iter().map(|&part| (part.name.as_str(), (part, self.provenance(part))));
+        let provenances = HashMap::from_iter(by_name);
         let has_dumps = provenances.values().any(|&(_, provenance)| provenance == Provenance::Own);
         let specs = self.action_specs(&parts);
-        let files = parts.iter().map(|part| self.layered(part, provenances[part.name].1)).collect();
+        let files =
+            parts.iter().map(|part| self.layered(part, provenances[&*part.name].1)).collect();
         let anatomy = self.anatomy(name, &specs, has_dumps || parts.is_empty());
         let setup =
             Setup::whole(files, &self.bindings(), &self.vocabulary, manifest.timers, anatomy);
         let sources = (setup.tables().files().map(|(_, table)| provenances[table.name.name()]))
-            .map(|(part, provenance)| (part.dump.source.clone(), provenance))
+            .map(|(part, provenance)| (part.source.clone(), provenance))
             .collect();
 
         let mut warnings = Diagnostics::default();
-        parts.iter().for_each(|part| warnings.append(part.dump.warnings().clone()));
+        parts.iter().for_each(|part| warnings.append(part.warnings().clone()));
         self.warn_of_settings(Audience::Run, &mut warnings);
         let of_files = self
             .no_own_file_runs(model, name, &parts)
@@ -47,27 +48,25 @@ impl Contents {
     }
 
     /// What each action of these files does. One that a file of ours plays is ours.
-    fn action_specs(&self, parts: &[ResolvedFile<'_>]) -> Vec<(Action, ActionSpec)> {
+    fn action_specs(&self, parts: &[&Dump]) -> Vec<(Action, ActionSpec)> {
         let ours = parts.iter().filter(|part| self.player(part) == Player::Builtin);
-        let ours = actions_of(ours.map(|part| part.dump.table()));
+        let ours = actions_of(ours.map(|part| part.table()));
         let spec = |action| {
             let player = ours.binary_search(&action).map_or(Player::Dump, |_| Player::Builtin);
             (action, self.action_index.spec(&self.manifest, &self.vocabulary, action, player))
         };
-        actions_of(parts.iter().map(|part| part.dump.table())).into_iter().map(spec).collect()
+        actions_of(parts.iter().map(|part| part.table())).into_iter().map(spec).collect()
     }
 
     /// A file is an edited copy of ours if it has its name and most of its actions. A standalone
     /// pack's catalogue is all its own, and was written for its files.
-    fn player(&self, part: &ResolvedFile<'_>) -> Player {
-        let is_copy = || {
-            self.builtin.get(part.name).is_some_and(|ours| {
-                let [ours, theirs] =
-                    [ours, part.dump].map(|dump| actions_of([dump.table()].into_iter()));
-                2 * ours.iter().filter(|action| theirs.binary_search(action).is_ok()).count()
-                    > ours.len()
-            })
+    fn player(&self, part: &Dump) -> Player {
+        let is_copy_of = |ours: &Dump| {
+            let [ours, theirs] = [ours, part].map(|dump| actions_of([dump.table()]));
+            let shared = ours.iter().filter(|action| theirs.binary_search(action).is_ok());
+            2 * shared.count() > ours.len()
         };
+        let is_copy = || self.builtin.get(&part.name).is_some_and(is_copy_of);
         let is_ours = !part.is_own || self.traits.is_standalone || is_copy();
         if is_ours { Player::Builtin } else { Player::Dump }
     }
@@ -101,12 +100,12 @@ impl Contents {
         }
     }
 
-    fn layered(&self, part: &ResolvedFile<'_>, provenance: Provenance) -> (Table, Layer) {
-        let Role { priority, modes } = self.manifest.role(part.name);
+    fn layered(&self, part: &Dump, provenance: Provenance) -> (Table, Layer) {
+        let Role { priority, modes } = self.manifest.role(&part.name);
         // Our files are written for events, and would spin on held levels.
         let held_levels = self.options.levels.unwrap_or(self.manifest.levels) == LevelMode::Held
             && provenance == Provenance::Own;
-        let table = Table::new(Symbol::new(part.name), part.dump.table().states.clone());
+        let table = Table::new(Symbol::new(&part.name), part.table().states.clone());
         (table, Layer { priority, modes, held_levels })
     }
 
@@ -126,7 +125,7 @@ impl Contents {
         &self,
         model: &Model,
         name: Symbol,
-        parts: &[ResolvedFile<'_>],
+        parts: &[&Dump],
     ) -> Option<Diagnostic> {
         let next_stage =
             model.stages.get(model.stage_index(name)? + 1).filter(|_| model.can_become(name));

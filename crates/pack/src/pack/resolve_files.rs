@@ -4,18 +4,10 @@ use foldhash::{HashMap, HashSet};
 use kennel_ir::Symbol;
 use kennel_learning::Model;
 
-use super::Contents;
 use super::sources::Dump;
+use super::{Contents, personalities_of};
 use crate::file_name::role;
 use crate::repertoire::{Provenance, alphabetical};
-
-/// One file as a personality runs it.
-pub(super) struct ResolvedFile<'a> {
-    /// In traces.
-    pub(super) name: &'a str,
-    pub(super) dump: &'a Dump,
-    pub(super) is_own: bool,
-}
 
 /// Why one of the user's files is a personality's, from the weakest reason to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,34 +37,24 @@ impl Contents {
     }
 
     /// The files of a personality, and the listed names for which the user's folder has none.
-    pub(super) fn resolve_files(
-        &self,
-        model: &Model,
-        name: Symbol,
-    ) -> (Vec<ResolvedFile<'_>>, Vec<String>) {
+    pub(super) fn resolve_files(&self, model: &Model, name: Symbol) -> (Vec<&Dump>, Vec<String>) {
         let personality = &self.manifest.personalities[&name];
         let endings = self.endings(model, name);
         let (mut parts, mut missing) = (Vec::new(), Vec::new());
         for listed in personality.files.iter().map(|file| file.to_lowercase()) {
-            let builtin = self.builtin.get_key_value(&listed);
+            let builtin = self.builtin.get(&listed);
             let by_role = builtin.and_then(|_| self.own_of_role(role(&listed), endings));
             match by_role.or_else(|| self.own_file(&listed)) {
                 Some(own) => parts.push(own),
                 None => {
-                    let stand_in = builtin.filter(|_| self.has_stand_ins());
-                    let ours = |(name, dump)| ResolvedFile {
-                        name: String::as_str(name),
-                        dump,
-                        is_own: false,
-                    };
-                    parts.extend(stand_in.map(ours));
+                    parts.extend(builtin.filter(|_| self.has_stand_ins()));
                     missing.push(listed);
                 }
             }
         }
         parts.extend(self.unlisted_files(name, endings));
         let mut seen = HashSet::default();
-        parts.retain(|part| seen.insert(part.name));
+        parts.retain(|&part| seen.insert(part.name.as_str()));
         (parts, missing)
     }
 
@@ -86,12 +68,11 @@ impl Contents {
         self.overlay.is_own(&["personalities", name.name(), "files"])
     }
 
-    fn own_file(&self, name: &str) -> Option<ResolvedFile<'_>> {
-        let (name, dump) = self.own.get_key_value(&name.to_lowercase())?;
-        Some(ResolvedFile { name, dump, is_own: true })
+    fn own_file(&self, name: &str) -> Option<&Dump> {
+        self.own.get(&name.to_lowercase())
     }
 
-    fn own_of_role(&self, role: &str, endings: [Option<&str>; 2]) -> Option<ResolvedFile<'_>> {
+    fn own_of_role(&self, role: &str, endings: [Option<&str>; 2]) -> Option<&Dump> {
         let names = endings.into_iter().flatten().map(|end| format!("{role}_{end}"));
         let mut names = names.chain([role.to_owned()]).filter(|_| !self.traits.is_standalone);
         names.find_map(|name| self.own_file(&name))
@@ -99,7 +80,7 @@ impl Contents {
 
     /// The user's files of roles that a personality does not list, since our lists are guesses: of
     /// each role the one with its ending, and those of an unknown role that end in nobody's.
-    fn unlisted_files(&self, name: Symbol, endings: [Option<&str>; 2]) -> Vec<ResolvedFile<'_>> {
+    fn unlisted_files(&self, name: Symbol, endings: [Option<&str>; 2]) -> Vec<&Dump> {
         if self.traits.is_standalone || self.own.is_empty() {
             return Vec::new();
         }
@@ -117,25 +98,23 @@ impl Contents {
             personalities.values().filter_map(|personality| personality.suffix.as_deref());
         let all_endings = HashSet::from_iter(letters.chain(suffixes));
         let is_known = |file| known.binary_search_by_key(&role(file), String::as_str).is_ok();
-        let unknown =
-            self.own.keys().filter(|file| !is_known(file)).filter_map(|file| {
-                match ending(file).filter(|end| all_endings.contains(end)) {
-                    Some(_) => self.own_of_role(role(file), endings),
-                    None => self.own_file(file),
-                }
-            });
+        let to_run = |file: &String| match ending(file) {
+            Some(end) if all_endings.contains(end) => self.own_of_role(role(file), endings),
+            _ => self.own_file(file),
+        };
+        let unknown = self.own.keys().filter(|file| !is_known(file)).filter_map(to_run);
         others.filter_map(|role| self.own_of_role(role, endings)).chain(unknown).collect()
     }
 
-    pub(super) fn provenance(&self, part: &ResolvedFile<'_>) -> Provenance {
+    pub(super) fn provenance(&self, part: &Dump) -> Provenance {
         let untrained = |dump: &Dump| {
             let mut table = dump.table().clone();
             table.arcs_mut().for_each(|arc| arc.learned = None);
             kennel_parser::print(&table)
         };
-        match self.builtin.get(part.name) {
+        match self.builtin.get(&part.name) {
             _ if !part.is_own => Provenance::Builtin,
-            Some(ours) if untrained(ours) == untrained(part.dump) => Provenance::TrainedCopy,
+            Some(ours) if untrained(ours) == untrained(part) => Provenance::TrainedCopy,
             _ => Provenance::Own,
         }
     }
@@ -149,10 +128,7 @@ impl Contents {
         if self.own.is_empty() {
             return fits;
         }
-        let models = self.rules.models().iter();
-        let all = Vec::from_iter(
-            models.flat_map(|model| model.personalities().map(move |name| (model, name))),
-        );
+        let all = Vec::from_iter(personalities_of(&self.rules));
         for &(model, name) in &all {
             let ((parts, missing), key) = (self.resolve_files(model, name), (model.name, name));
             let [suffix, letter] = self.endings(model, name);
@@ -160,8 +136,8 @@ impl Contents {
                 fits.insert(key, Fit { is_complete: true, ..Fit::default() });
             }
             let is_listed = missing.is_empty() || self.is_listed_by_user(name);
-            for part in parts.iter().filter(|part| part.is_own) {
-                let ending = ending(part.name);
+            for part in parts.into_iter().filter(|part| part.is_own) {
+                let ending = ending(&part.name);
                 let ends_in = |end: Option<&str>| {
                     end.zip(ending).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
                 };
@@ -171,7 +147,7 @@ impl Contents {
                     false if ends_in(letter) => Claim::Letter,
                     false => Claim::Runs,
                 };
-                claims.entry(part.name).or_default().push((claim, key));
+                claims.entry(part.name.as_str()).or_default().push((claim, key));
             }
         }
         // A file such as `b_at` is everyone's, though some may have a better one.

@@ -21,6 +21,10 @@ const MAX_DUMPS: usize = 2000;
 /// One behavior file of a pack.
 #[derive(Debug)]
 pub(super) struct Dump {
+    /// In lower case and without an extension, as traces have it.
+    pub(super) name: String,
+    /// Whether it is the user's, and not built in.
+    pub(super) is_own: bool,
     pub(super) source: Arc<Source>,
     /// What parsing said. Built-in files are known to be sound, and only parsed when a dog needs them.
     parsed: OnceLock<(Table, Diagnostics)>,
@@ -146,12 +150,12 @@ fn builtin_source(path: &str, text: &str) -> Source {
 }
 
 pub(super) fn builtin_dumps() -> Dumps {
-    let dumps = kennel_behaviors::files().filter(|(path, _)| is_dump(path.as_ref()));
-    let dump = |(path, text): (&str, &str)| {
-        let source = builtin_source(path, text).into();
-        (stem(path.as_ref()), Dump { source, parsed: OnceLock::new() })
-    };
-    dumps.map(dump).collect()
+    let mut dumps = Dumps::new();
+    for (path, text) in kennel_behaviors::files().filter(|(path, _)| is_dump(path.as_ref())) {
+        let (name, source) = (stem(path.as_ref()), builtin_source(path, text).into());
+        dumps.insert(name.clone(), Dump { name, is_own: false, source, parsed: OnceLock::new() });
+    }
+    dumps
 }
 
 /// Adds the dumps' errors to those of a manifest, which stop a pack before its dumps are read.
@@ -199,9 +203,10 @@ pub(super) fn read_dumps(
         if said.has_errors() {
             errors.append(said.clone());
         }
-        let dump = Dump { source: source.into(), parsed: (table, said).into() };
+        let parsed = (table, said).into();
+        let dump = Dump { name: stem(path), is_own: true, source: source.into(), parsed };
         if let Some(other) = dumps.insert(stem(path), dump) {
-            let message = format!("{} is also named {}", other.source.name(), stem(path));
+            let message = format!("{} is also named {}", other.source.name(), other.name);
             let error = Diagnostic::error(message).hint("a pack has one file of each name");
             errors.push(error.in_file(path.display().to_string()));
         }

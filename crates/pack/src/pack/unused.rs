@@ -6,9 +6,8 @@ use kennel_ir::{Action, EventName, EventWord, Standing, Symbol};
 use kennel_learning::Model;
 use kennel_text::{Diagnostic, Diagnostics, Severity, suggest};
 
-use super::Contents;
-use super::resolve_files::ResolvedFile;
 use super::sources::Dump;
+use super::{Contents, personalities_of};
 use crate::document::section;
 use crate::unused_bindings;
 
@@ -77,8 +76,8 @@ impl Contents {
 
     /// Warns a run of the names in the user's files that their pack does not declare. An AIBO's
     /// dumps have many that nobody knows, so there only a near miss counts.
-    pub(super) fn warn_of_names(&self, parts: &[ResolvedFile<'_>], warnings: &mut Diagnostics) {
-        let own = || parts.iter().filter(|part| part.is_own).map(|part| part.dump);
+    pub(super) fn warn_of_names(&self, parts: &[&Dump], warnings: &mut Diagnostics) {
+        let own = || parts.iter().copied().filter(|part| part.is_own);
         for dump in own() {
             let (bindings, vocabulary) = (self.bindings(), self.vocabulary.clone());
             let context = LintContext { bindings, vocabulary, ..LintContext::default() };
@@ -115,13 +114,11 @@ impl Contents {
                 {
                     warnings.push_with(Severity::Warning, || {
                         let message = format!("unknown action `{action}`: the catalogue lacks it");
+                        let listed = self.manifest.actions.keys().map(String::as_str);
                         Diagnostic::warning(message)
                             .at(&dump.source, arc.span)
                             .hint("it gets the defaults; list it under [actions]")
-                            .suggest(
-                                action.name(),
-                                self.manifest.actions.keys().map(String::as_str),
-                            )
+                            .suggest(action.name(), listed)
                     });
                 }
             }
@@ -133,7 +130,7 @@ impl Contents {
         &self,
         model: &Model,
         name: Symbol,
-        parts: &[ResolvedFile<'_>],
+        parts: &[&Dump],
     ) -> Option<Diagnostic> {
         let folder = self.folder.as_ref().filter(|_| !self.own.is_empty())?.display();
         let message = match parts.iter().any(|part| part.is_own) {
@@ -158,16 +155,12 @@ impl Contents {
 
     /// A warning for each of the folder's files that no personality runs.
     pub(super) fn idle_files(&self) -> impl Iterator<Item = Diagnostic> {
-        let mut used = HashSet::default();
-        for model in self.rules.models().iter().filter(|_| !self.own.is_empty()) {
-            let parts = model.personalities().flat_map(|name| self.resolve_files(model, name).0);
-            used.extend(parts.map(|part| part.name));
-        }
-        self.own.iter().filter(move |(name, _)| !used.contains(name.as_str())).map(|(_, dump)| {
-            let hint = "list it in a personality's `files`";
-            Diagnostic::warning("no personality runs this file")
-                .hint(hint)
-                .in_file(dump.source.name())
+        let all = personalities_of(&self.rules).filter(|_| !self.own.is_empty());
+        let parts = all.flat_map(|(model, name)| self.resolve_files(model, name).0);
+        let used = HashSet::from_iter(parts.map(|part| part.name.as_str()));
+        self.own.values().filter(move |dump| !used.contains(dump.name.as_str())).map(|dump| {
+            let warning = Diagnostic::warning("no personality runs this file");
+            warning.hint("list it in a personality's `files`").in_file(dump.source.name())
         })
     }
 }
