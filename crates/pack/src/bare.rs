@@ -59,7 +59,7 @@ impl BareFile {
         let (numbers, keys): (Vec<_>, Vec<_>) =
             options.settings.iter().cloned().partition(is_number);
         overlay.set(&keys);
-        let settings: Settings = overlay.convert(|_| true)?;
+        let settings: Settings = overlay.convert(None, overlay.tree.clone())?;
 
         let (table, mut warnings) = kennel_parser::parse(&source, &dialect);
         let vocabulary = settings.touch.apply(kennel_behaviors::without_body(

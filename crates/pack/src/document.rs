@@ -48,6 +48,11 @@ pub(crate) fn section<'a>(
     tree.get(key).and_then(toml::Value::as_table).into_iter().flatten()
 }
 
+/// Takes some keys out of a table.
+pub(crate) fn take(table: &mut toml::Table, keys: &[&str]) -> toml::Table {
+    keys.iter().filter_map(|&key| table.remove_entry(key)).collect()
+}
+
 /// Where each key of a file stands, by its lower-case name. In an array, the keys are numbers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeySpans(HashMap<String, (Range<usize>, KeySpans)>);

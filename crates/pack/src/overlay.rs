@@ -44,35 +44,16 @@ impl Overlay {
         }
     }
 
-    /// Converts the top-level keys that `is_wanted` picks.
+    /// Converts some of the keys of a section, or with no section those at the top.
     pub(crate) fn convert<T: DeserializeOwned>(
         &self,
-        is_wanted: impl Fn(&str) -> bool,
+        section: Option<&str>,
+        keys: Table,
     ) -> Result<T, LoadError> {
-        let part = self.tree.iter().filter(|(key, _)| is_wanted(key));
-        let part = part.map(|(key, value)| (key.clone(), value.clone())).collect();
-        document::convert(part).map_err(|(path, error)| self.error(&path, error))
-    }
-
-    /// Takes some keys out of a section, and converts them.
-    pub(crate) fn take<T: DeserializeOwned>(
-        &mut self,
-        section: &str,
-        keys: &[&str],
-    ) -> Result<T, LoadError> {
-        let mut table = self.tree.get_mut(section).and_then(Value::as_table_mut);
-        let taken = keys.iter().filter_map(|&key| table.as_mut()?.remove_entry(key)).collect();
-        self.convert_section(section, taken)
-    }
-
-    /// Converts a table that is a section, or a part of one.
-    pub(crate) fn convert_section<T: DeserializeOwned>(
-        &self,
-        section: &str,
-        table: Table,
-    ) -> Result<T, LoadError> {
-        document::convert(table)
-            .map_err(|(path, error)| self.error(&[vec![section.to_owned()], path].concat(), error))
+        document::convert(keys).map_err(|(mut path, error)| {
+            path.splice(..0, section.map(str::to_owned));
+            self.error(&path, error)
+        })
     }
 
     /// Blames the setting that gave a key its value, or else the file that did.

@@ -91,11 +91,15 @@ impl Declared {
             defaults::fill_standalone(&mut overlay.tree);
         }
         defaults::fill_entries(&mut overlay.tree);
-        let teachers = overlay.take::<TeacherLists>("learning", &TeacherLists::KEYS)?;
-        let manifest: Manifest = overlay.convert(|key| !GROWTH_SECTIONS.contains(&key))?;
-        let growth = overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?;
+        let learning = overlay.tree.get_mut("learning").and_then(toml::Value::as_table_mut);
+        let teachers = learning.map(|learning| document::take(learning, &TeacherLists::KEYS));
+        let teachers = overlay.convert(Some("learning"), teachers.unwrap_or_default())?;
+        let is_growth = |(key, _): &(String, _)| GROWTH_SECTIONS.contains(&key.as_str());
+        let (growth, others) = overlay.tree.clone().into_iter().partition(is_growth);
+        let manifest: Manifest = overlay.convert(None, others)?;
+        let growth = overlay.convert(None, growth)?;
         let asked = overlay.own.get("actions").and_then(toml::Value::as_table).cloned();
-        let asked = overlay.convert_section("actions", asked.unwrap_or_default())?;
+        let asked = overlay.convert(Some("actions"), asked.unwrap_or_default())?;
         let words = Arc::new(Words::new(&manifest, &growth, teachers, traits));
         let action_index = ActionIndex::new(&manifest, &asked, &words).into();
         let manifest = manifest.into();

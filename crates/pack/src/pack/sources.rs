@@ -59,8 +59,7 @@ struct Header {
 impl Header {
     /// Takes `keys` out of a manifest, and fails if its format is not ours.
     fn take(source: &Source, tree: &mut toml::Table, keys: &[&str]) -> Result<Self, Diagnostic> {
-        let header = keys.iter().filter_map(|&key| tree.remove_entry(key)).collect();
-        let header: Self = document::convert(header)
+        let header: Self = document::convert(document::take(tree, keys))
             .map_err(|(path, error)| document::at_key(error, source, &path))?;
         if let Some(format) = header.format.filter(|format| !(1..=FORMAT).contains(format)) {
             let message =
@@ -104,18 +103,17 @@ impl Manifests {
     fn read(read_file: impl Fn(&str) -> Result<Source, LoadError>) -> Result<Self, LoadError> {
         let main = read_file(MANIFEST)?;
         let mut tree = document::parse(&main)?;
-        let at =
-            |path: &[String], message| document::at_key(Diagnostic::error(message), &main, path);
+        let at = |path: &[&str], message| document::at_key(Diagnostic::error(message), &main, path);
         let header = Header::take(&main, &mut tree, &["format", "standalone", "include"])?;
         if header.include.len() > MAX_INCLUDES {
             let message = format!("this includes more than the limit of {MAX_INCLUDES} files");
-            return Err(at(&["include".into()], message).into());
+            return Err(at(&["include"], message).into());
         }
         let mut files = Vec::new();
         for (index, name) in header.include.iter().enumerate() {
             let source = read_file(name).map_err(|error| match error {
                 LoadError::Unreadable { .. } => {
-                    at(&["include".into(), index.to_string()], error.to_string()).into()
+                    at(&["include", &index.to_string()], error.to_string()).into()
                 }
                 _ => error,
             })?;
