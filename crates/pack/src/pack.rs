@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use kennel_ir::{Binding, Symbol, Table, Vocabulary};
+use kennel_ir::{Action, Binding, Symbol, Table, Vocabulary};
 use kennel_learning::{GrowthRules, LearningSettings, Model};
 use kennel_parser::{Dialect, Strictness};
 use kennel_text::{Diagnostic, Source};
@@ -282,18 +282,21 @@ impl Pack {
     }
 
     /// Whether the manifest says how long an action lasts.
-    pub fn gives_length(&self, action: kennel_ir::Action) -> bool {
-        let Contents { manifest, action_index, .. } = &*self.0;
-        action_index.lines(action).into_iter().any(|line| manifest.actions[line].ticks.is_some())
+    pub fn gives_length(&self, action: Action) -> bool {
+        self.key_of_length(action).is_some()
     }
 
     /// Where the manifest says how long an action lasts: `the length of NAP at pack.toml:12`.
-    pub fn place_of_ticks(&self, action: kennel_ir::Action) -> String {
-        let Contents { manifest, action_index, overlay, .. } = &*self.0;
-        let mut lines =
-            action_index.lines(action).into_iter().filter_map(|at| manifest.actions.get_index(at));
-        let key = lines.rfind(|(_, entry)| entry.ticks.is_some()).map_or("", |(key, _)| key);
-        format!("the length of {action} at {}", overlay.file_and_line(&["actions", key, "ticks"]))
+    pub fn place_of_ticks(&self, action: Action) -> String {
+        let path = ["actions", self.key_of_length(action).unwrap_or_default(), "ticks"];
+        format!("the length of {action} at {}", self.0.overlay.file_and_line(&path))
+    }
+
+    /// The key of the line of `[actions]` that decides how long an action lasts.
+    fn key_of_length(&self, action: Action) -> Option<&str> {
+        let lines = self.0.action_index.lines(action).into_iter();
+        let mut lines = lines.filter_map(|place| self.0.manifest.actions.get_index(place));
+        lines.rfind(|(_, entry)| entry.ticks.is_some()).map(|(key, _)| key.as_str())
     }
 
     /// What it says of one of its personalities.
