@@ -5,6 +5,7 @@ use kennel_parser::Strictness;
 use kennel_runtime::Engine;
 use kennel_text::{Diagnostic, joined};
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use crate::LoadError;
 
@@ -23,16 +24,7 @@ pub struct Options {
 
 /// When a pattern such as `if BALL` fires.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString,
 )]
 #[serde(rename_all = "lowercase", try_from = "String")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -46,7 +38,8 @@ pub enum LevelMode {
 }
 
 /// `KEY=VALUE`: a key of the manifest, such as `timers.timeout_ticks=50`, or a gauge, as in `joy=80`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Setting {
     /// The parts of its key.
     pub path: Vec<String>,
@@ -72,11 +65,11 @@ pub(crate) fn check_numbers(
     settings: &[Setting],
     vocabulary: &Vocabulary,
 ) -> Result<(), LoadError> {
-    settings.iter().try_for_each(|setting| {
-        let refuse =
-            |error: Diagnostic| LoadError::Request(error.in_file(format!("--set {setting}")));
-        number_to_set(vocabulary, &setting.key(), &setting.value_text()).map(drop).map_err(refuse)
-    })
+    for setting in settings {
+        number_to_set(vocabulary, &setting.key(), &setting.value_text())
+            .map_err(|error| LoadError::Request(setting.blame(error)))?;
+    }
+    Ok(())
 }
 
 /// One of a pet's numbers, and what it is to become.
@@ -143,6 +136,11 @@ impl Setting {
         self.path.len() == 1 && (self.value.is_integer() || self.value.is_float())
     }
 
+    /// Names it as the place of a message.
+    pub(crate) fn blame(&self, message: Diagnostic) -> Diagnostic {
+        message.in_file(format!("--set {self}"))
+    }
+
     /// The key, with dots between its parts.
     pub fn key(&self) -> String {
         self.path.join(".")
@@ -178,6 +176,20 @@ impl fmt::Display for Setting {
             true => write!(f, "{}={text}", self.key()),
             false => write!(f, "{}={}", self.key(), self.value),
         }
+    }
+}
+
+impl TryFrom<String> for Setting {
+    type Error = OptionError;
+
+    fn try_from(text: String) -> Result<Self, OptionError> {
+        text.parse()
+    }
+}
+
+impl From<Setting> for String {
+    fn from(setting: Setting) -> Self {
+        setting.to_string()
     }
 }
 

@@ -65,7 +65,7 @@ impl Overlay {
     /// As [`error`](Self::error), for a warning.
     pub(crate) fn blame(&self, path: &[impl AsRef<str>], message: Diagnostic) -> Diagnostic {
         match self.setting_on(path) {
-            Some(setting) => message.in_file(format!("--set {setting}")),
+            Some(setting) => setting.blame(message),
             None => self.locate(path, message),
         }
     }

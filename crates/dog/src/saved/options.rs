@@ -3,7 +3,7 @@
 use kennel_ir::Binding;
 use serde::{Deserialize, Serialize};
 
-use kennel_pack::{LevelMode, OptionError, Options, Setting};
+use kennel_pack::{LevelMode, Options, Setting};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -13,32 +13,14 @@ pub(crate) struct SavedOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     levels: Option<LevelMode>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    settings: Vec<SavedSetting>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-struct SavedSetting(Setting);
-
-impl TryFrom<String> for SavedSetting {
-    type Error = OptionError;
-
-    fn try_from(text: String) -> Result<Self, OptionError> {
-        text.parse().map(Self)
-    }
-}
-
-impl From<SavedSetting> for String {
-    fn from(setting: SavedSetting) -> Self {
-        setting.0.to_string()
-    }
+    settings: Vec<Setting>,
 }
 
 impl SavedOptions {
     /// The value of a gauge or a counter is only where it starts, so that is left out.
     pub(crate) fn of(options: &Options) -> Self {
         let keys = options.settings.iter().filter(|setting| !setting.is_number());
-        let settings = keys.cloned().map(SavedSetting).collect();
+        let settings = keys.cloned().collect();
         Self { bindings: options.bindings.clone(), levels: options.levels, settings }
     }
 
@@ -59,11 +41,10 @@ impl SavedOptions {
         let open_with = |settings: &[Setting]| {
             open(&Options { settings: [settings, &run.settings].concat(), ..options.clone() })
         };
-        let all = Vec::from_iter(self.settings.iter().map(|setting| setting.0.clone()));
-        open_with(&all).or_else(|_| {
+        open_with(&self.settings).or_else(|_| {
             let (mut pack, mut accepted) = (open_with(&[])?, Vec::new());
-            for setting in all {
-                accepted.push(setting);
+            for setting in &self.settings {
+                accepted.push(setting.clone());
                 match open_with(&accepted) {
                     Ok(opened) => pack = opened,
                     Err(_) => drop(accepted.pop()),
@@ -82,11 +63,10 @@ impl SavedOptions {
 
     /// Those that a pack which was opened with `options` does not have.
     pub(super) fn missing_from(&self, options: &Options) -> impl Iterator<Item = String> {
-        let settings =
-            self.settings.iter().filter(|setting| !options.settings.contains(&setting.0));
+        let settings = self.settings.iter().filter(|setting| !options.settings.contains(setting));
         let levels = self.levels.filter(|_| options.levels.is_none());
         (self.bindings_under(options).map(|binding| binding.to_string()))
             .chain(levels.map(|levels| format!("levels={levels}")))
-            .chain(settings.map(|setting| setting.0.to_string()))
+            .chain(settings.map(Setting::to_string))
     }
 }

@@ -141,8 +141,7 @@ fn sort_settings(
             && !has(section.as_str(), name)
         {
             let error = Diagnostic::error(format!("[{section}] has no `{name}`"));
-            let error = error.suggest(name, keys(section));
-            return Err(LoadError::Request(error.in_file(format!("--set {setting}"))));
+            return Err(LoadError::Request(setting.blame(error.suggest(name, keys(section)))));
         }
     }
     let is_declared =
