@@ -1,8 +1,6 @@
 //! The dog file: all of a whole dog, as text.
 
 #[cfg(feature = "disk")]
-mod disk;
-#[cfg(feature = "disk")]
 mod lock;
 mod options;
 mod renaming;

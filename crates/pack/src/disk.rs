@@ -13,7 +13,7 @@ use kennel_eventlog::Input;
 pub use self::uses::{Use, note_use, track_uses, uses};
 pub use self::write::{check_writable, create, draft_beside, is_unsupported, replace};
 use crate::file_name::folder_of;
-use crate::{FileKind, Files, LoadError, Options, Pack};
+use crate::{FileKind, Files};
 
 /// The files of this machine.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,12 +75,5 @@ impl Files for Disk {
             Some(name) => self.real(folder_of(path)).join(name),
             None => path.to_owned(),
         })
-    }
-}
-
-impl Pack {
-    /// [`load`](Self::load) from the disk.
-    pub fn open(folder: &Path, options: &Options) -> Result<Self, LoadError> {
-        Self::load(&Disk, folder, options)
     }
 }

@@ -133,12 +133,12 @@ impl Driver {
 
     /// The tick of the log's next event; [`Tick::NEVER`] after the last.
     pub(crate) fn next_tick(&self) -> Tick {
-        self.log.tick(self.delivered)
+        self.log.entries.get(self.delivered).map_or(Tick::NEVER, |entry| entry.tick)
     }
 
     /// The log's next event, of which there must be one.
     pub(crate) fn take_event(&mut self) -> Input {
         self.delivered += 1;
-        Input::Event(self.log.event(self.delivered - 1))
+        Input::Event(self.log.entries[self.delivered - 1].event.clone())
     }
 }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use kennel_eventlog::Log;
-use kennel_ir::{Event, Tick, TimedEvent};
+use kennel_ir::{Tick, TimedEvent};
 use kennel_text::Diagnostics;
 
 /// A whole log in memory, at 24 bytes for an event without fields.
 #[derive(Clone, Debug, Default)]
 pub struct RecordedLog {
-    entries: Vec<TimedEvent>,
+    pub(crate) entries: Vec<TimedEvent>,
     stated_end: Option<Tick>,
 }
 
@@ -29,16 +29,6 @@ impl RecordedLog {
     /// The tick of its last event, unless the log says that its run goes on.
     pub fn end(&self) -> Option<Tick> {
         self.entries.last().map(|entry| entry.tick).max(self.stated_end)
-    }
-
-    /// The tick of an event; [`Tick::NEVER`] after the last.
-    #[inline]
-    pub(crate) fn tick(&self, index: usize) -> Tick {
-        self.entries.get(index).map_or(Tick::NEVER, |entry| entry.tick)
-    }
-
-    pub(crate) fn event(&self, index: usize) -> Event {
-        self.entries[index].event.clone()
     }
 
     fn events_in(&self, tick: Tick) -> Range<usize> {

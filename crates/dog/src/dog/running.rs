@@ -25,16 +25,11 @@ impl Dog {
 
     /// Runs up to an event's tick and delivers it. One from the past is delivered in the present.
     pub fn play(&mut self, timed: &TimedEvent, observer: Observer<'_>) {
-        self.play_all(std::slice::from_ref(timed), observer);
+        self.play_each(std::slice::from_ref(timed), observer);
     }
 
-    /// [Plays](Self::play) each of these events.
-    pub fn play_all(&mut self, events: &[TimedEvent], observer: Observer<'_>) {
-        self.play_each(events, observer);
-    }
-
-    /// As [`play_all`](Self::play_all), and counts every step, which is sooner done here than by a
-    /// caller. Unless `observer` `wants_all` steps, it gets only the evolutions.
+    /// [Plays](Self::play) each of these events and counts every step, which is sooner done here than
+    /// by a caller. Unless `observer` `wants_all` steps, it gets only the evolutions.
     pub fn play_counting(
         &mut self,
         events: &[TimedEvent],

@@ -114,6 +114,11 @@ impl Drop for SaveLock {
 }
 
 impl SavedDog {
+    /// As [`new`](Self::new), to be kept at `path` on the disk.
+    pub fn of(dog: &Dog, path: &Path) -> Option<Self> {
+        Some(Self::new(dog)?.kept_at(&Disk, path))
+    }
+
     /// Writes a dog to a file that does not exist yet.
     pub fn create(dog: &Dog, path: &Path) -> Result<(), SaveError> {
         disk::create(path, text_of(dog, path)?.as_bytes()).map_err(|cause| match cause.kind() {

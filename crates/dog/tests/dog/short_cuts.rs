@@ -2,7 +2,7 @@
 
 use kennel_dog::{
     Dog, Ending, JsonTrace, Options, Pack, RecordMaker, Repertoire, SavedDog, Source, Step,
-    StepKind, Tick, TimedEvent, parse_event,
+    StepKind, Summary, Tick, TimedEvent, parse_event,
 };
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -45,7 +45,11 @@ fn bare(seed: u64) -> Dog {
 
 fn steps(dog: &mut Dog, log: &[TimedEvent]) -> Vec<Step> {
     let mut steps = Vec::new();
-    dog.play_all(log, &mut |step, _| steps.push(step.clone()));
+    dog.play_counting(
+        log,
+        &mut Summary::default(),
+        (&mut |step, _| steps.push(step.clone()), true),
+    );
     steps
 }
 

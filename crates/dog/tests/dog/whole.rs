@@ -1,6 +1,6 @@
 //! How files combine: one body, modes, power, posture, mood and battery.
 
-use kennel_dog::{Dog, Options, Pack, Repertoire};
+use kennel_dog::{Disk, Dog, Options, Pack, Repertoire};
 use kennel_eventlog::{Input, Log};
 use kennel_ir::{Ending, Origin, Outcome, Step, StepKind, Tick};
 
@@ -40,7 +40,7 @@ fn dog(high: &str, low: &str, settings: &[&str]) -> Dog {
         settings: settings.iter().map(|setting| setting.parse().unwrap()).collect(),
         ..Options::default()
     };
-    Dog::new(&Pack::open(folder.path(), &options).unwrap(), None, None, 0).unwrap()
+    Dog::new(&Pack::load(&Disk, folder.path(), &options).unwrap(), None, None, 0).unwrap()
 }
 
 fn brief(step: &Step, repertoire: &Repertoire) -> Option<String> {

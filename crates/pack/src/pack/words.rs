@@ -6,7 +6,7 @@ use kennel_ir::{
     Standing, Symbol, Table, Trigger, Uses, ValueWord, Vocabulary,
 };
 use kennel_learning::GrowthManifest;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::declared::Traits;
 use super::manifest::{Manifest, Name, TeacherLists, ValueEntry};
@@ -29,7 +29,7 @@ pub(crate) struct Words {
 }
 
 /// Where one kind of touch ends and the next begins. Their order is documented; the limits are assumed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TouchLimits {
     click_ms: u32,
