@@ -21,14 +21,12 @@ use kennel_text::{Diagnostics, Source};
 pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
 pub(crate) use self::life::Life;
-use self::life::bad_request;
 pub use self::midway::Midway;
 pub use self::set_aside::SetAside;
 pub(crate) use self::set_aside::Stored;
 pub use self::steering::{Forced, Steering};
 pub use self::unbound::UnboundWait;
 use crate::saved::SavedOptions;
-use kennel_pack::number_to_set;
 use kennel_pack::{BareFile, LoadError, Options, Pack, Repertoire, unused_bindings};
 
 /// Is handed every step, with the files that its numbers belong to.
@@ -73,12 +71,12 @@ impl Dog {
     ) -> Result<Self, LoadError> {
         let rules = pack.rules();
         let model = match (model, personality) {
-            (Some(name), _) => rules.model(name).map_err(bad_request)?,
+            (Some(name), _) => rules.model(name).map_err(LoadError::request)?,
             (None, name) => {
                 name.and_then(|name| rules.model_with(name)).unwrap_or(rules.default_model())
             }
         };
-        let growth = Growth::new(model, personality, Tick::ZERO).map_err(bad_request)?;
+        let growth = Growth::new(model, personality, Tick::ZERO).map_err(LoadError::request)?;
         let stored = Stored { options: SavedOptions::of(pack.options()), ..Stored::default() };
         let life = Life { pack: pack.clone(), growth, stored: stored.into() };
         let repertoire = life.repertoire();
@@ -103,20 +101,12 @@ impl Dog {
 
     pub(crate) fn assemble(
         repertoire: Arc<Repertoire>,
-        mut engine: Engine,
+        engine: Engine,
         trainer: Trainer,
         life: Option<Life>,
         options: &Options,
     ) -> Self {
-        for setting in &options.settings {
-            // The others are keys of the manifest.
-            if let Ok(number) =
-                number_to_set(engine.vocabulary(), &setting.key(), &setting.value_text())
-            {
-                number.apply(&mut engine);
-            }
-        }
-        Self {
+        let mut dog = Self {
             repertoire,
             engine,
             trainer,
@@ -131,7 +121,12 @@ impl Dog {
             is_hosted: false,
             steering: None,
             steps: Vec::new(),
+        };
+        for setting in &options.settings {
+            // Those that fail are keys of the manifest.
+            _ = dog.set_number(&setting.key(), &setting.value_text());
         }
+        dog
     }
 
     /// What is wrong with these bindings, for the files that it runs or may grow into.

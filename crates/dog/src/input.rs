@@ -172,8 +172,7 @@ impl Dog {
 
     fn set_named(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
         match name {
-            _ if self.vocabulary().find_number(name).is_some() => self.set_number(name, value),
-            _ if self.vocabulary().find_value(name).is_some() => self.set_number(name, value),
+            _ if self.has_number(name) => self.set_number(name, value),
             "length" => time(value).map(|length| self.steer().lengths.push_back(length)),
             file if file.starts_with("b_") => {
                 self.set_state(Some(Symbol::new(file)), state(value)?)

@@ -6,8 +6,7 @@ use kennel_ir::{StateName, Symbol};
 use kennel_text::{Diagnostic, joined};
 
 use crate::Dog;
-use kennel_pack::Repertoire;
-use kennel_pack::number_to_set;
+use kennel_pack::{Pack, Repertoire, number_to_set};
 
 /// A number in a dog, as a scenario, a breakpoint or a host names it.
 ///
@@ -93,13 +92,8 @@ impl Reading {
 
     /// The same, for any but a value.
     pub fn count(self, dog: &Dog) -> Option<u64> {
-        let progress = || {
-            Some(
-                dog.growth()
-                    .filter(|_| dog.pack().is_some_and(|pack| pack.grows()))?
-                    .progress(dog.clock()),
-            )
-        };
+        let growth = dog.growth().filter(|_| dog.pack().is_some_and(Pack::grows));
+        let progress = || growth.map(|growth| growth.progress(dog.clock()));
         Some(match self {
             Self::Number(name) => dog.engine().number(dog.vocabulary().number_id(name)?),
             Self::QualityTicks => progress()?.quality_ticks,
@@ -144,6 +138,12 @@ impl fmt::Display for Reading {
 }
 
 impl Dog {
+    /// Whether it has a gauge, a counter or a value of this name, in any letter case.
+    pub(crate) fn has_number(&self, name: &str) -> bool {
+        let vocabulary = self.vocabulary();
+        vocabulary.find_number(name).is_some() || vocabulary.find_value(name).is_some()
+    }
+
     /// Sets a gauge or a counter, by its name in any letter case.
     pub(crate) fn set_number(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
         number_to_set(self.vocabulary(), name, value)?.apply(&mut self.engine);

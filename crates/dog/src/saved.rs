@@ -220,8 +220,7 @@ impl SavedDog {
 
     /// Says which of the pack's personalities the dog is, if its own is gone and there are several.
     pub fn mend(&mut self, pack: &Pack, personality: &str) -> Result<(), LoadError> {
-        let mended = self.contents.growth.mend(pack.rules(), personality);
-        mended.map_err(|error| LoadError::Request(Diagnostic::error(error.to_string())))
+        self.contents.growth.mend(pack.rules(), personality).map_err(LoadError::request)
     }
 
     /// The dog, ready to go on. The warnings say what has changed in the pack since, and what is set aside.

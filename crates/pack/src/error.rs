@@ -23,6 +23,11 @@ pub enum LoadError {
 }
 
 impl LoadError {
+    /// A [`Request`](Self::Request) with this message, and no place or hint.
+    pub fn request(message: impl ToString) -> Self {
+        Self::Request(Diagnostic::error(message.to_string()))
+    }
+
     /// What to make of a failure to read `path`.
     pub fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Unreadable { path: path.to_owned(), cause }

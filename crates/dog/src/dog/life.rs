@@ -30,10 +30,6 @@ pub(super) fn numbers_of(engine: &Engine) -> impl Fn(Symbol) -> u64 {
     |name| engine.vocabulary().number_id(name).map_or(0, |id| engine.number(id))
 }
 
-pub(super) fn bad_request(error: GrowthError) -> LoadError {
-    LoadError::Request(Diagnostic::error(error.to_string()))
-}
-
 /// Growth knows nothing of gauges and counters, which can be set too.
 fn with_gauges(mut error: GrowthError, vocabulary: &Vocabulary) -> LoadError {
     let mut hint = None;
@@ -53,10 +49,8 @@ impl Dog {
 
     fn restart_counters(&mut self) {
         if self.growth().is_some_and(|growth| growth.model().restarts_counters()) {
-            self.repertoire
-                .vocabulary()
-                .counters()
-                .for_each(|(counter, _)| self.engine.set_number(counter, 0));
+            let counters = self.repertoire.vocabulary().counters();
+            counters.for_each(|(counter, _)| self.engine.set_number(counter, 0));
         }
     }
 
@@ -87,10 +81,7 @@ impl Dog {
     pub fn set(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
         let is_weight = |change: &Setting| change.path[0].eq_ignore_ascii_case("weight");
         let (weights, others): (Vec<_>, Vec<_>) = changes.iter().cloned().partition(is_weight);
-        let is_number = |change: &Setting| {
-            let (vocabulary, name) = (self.vocabulary(), change.key());
-            vocabulary.find_number(&name).is_some() || vocabulary.find_value(&name).is_some()
-        };
+        let is_number = |change: &Setting| self.has_number(&change.key());
         let (numbers, others): (Vec<_>, Vec<_>) = others.into_iter().partition(is_number);
         let (mut dog, now) = (self.clone(), self.clock());
         let is_drop = |change: &Setting| change.path[0].eq_ignore_ascii_case("set_aside");
@@ -104,29 +95,27 @@ impl Dog {
         }
         for weight in weights {
             let (arc, percent) = (weight.path[1..].join("."), weight.value_text());
-            (dog.trainer.set(dog.repertoire.tables(), &arc, &percent, now))
-                .map_err(|error| LoadError::Request(Diagnostic::error(error.to_string())))?;
+            dog.trainer
+                .set(dog.repertoire.tables(), &arc, &percent, now)
+                .map_err(LoadError::request)?;
         }
         *self = dog;
         Ok(())
     }
 
     fn set_growth(&mut self, changes: &[Setting]) -> Result<(), LoadError> {
-        let no_growth =
-            || LoadError::Request(Diagnostic::error("a bare file has no growth to set"));
-        let life = self.life.as_mut().ok_or_else(no_growth)?;
-        let (mut growth, now) = (life.growth.clone(), self.engine.now());
-        let vocabulary = life.pack.vocabulary().clone();
+        let Some(Life { pack, growth, .. }) = &mut self.life else {
+            return Err(LoadError::request("a bare file has no growth to set"));
+        };
         let personality = Setting::personality(changes)
             .filter(|name| !name.eq_ignore_ascii_case(growth.personality().name()));
-        let others = changes.iter().filter(|change| !change.is_personality());
-        let first = personality.clone().map(|name| ("personality".to_owned(), name));
-        for (key, value) in
-            first.into_iter().chain(others.map(|change| (change.key(), change.value_text())))
-        {
-            growth.set(&key, &value, now).map_err(|error| with_gauges(error, &vocabulary))?;
+        let (now, refuse) = (self.engine.now(), |error| with_gauges(error, pack.vocabulary()));
+        if let Some(name) = &personality {
+            growth.set("personality", name, now).map_err(refuse)?;
         }
-        life.growth = growth;
+        for change in changes.iter().filter(|change| !change.is_personality()) {
+            growth.set(&change.key(), &change.value_text(), now).map_err(refuse)?;
+        }
         if personality.is_some() {
             self.change_files(&mut |_, _| {});
             self.restart_counters();
