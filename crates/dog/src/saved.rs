@@ -158,20 +158,15 @@ impl SavedDog {
         };
         let clock = contents.runtime.tick();
         let latest_start = if contents.boots { Tick::MAX } else { clock + Tick(1) };
-        let out_of_range = [
-            (
-                "spare_nanos",
-                contents
-                    .spare_nanos
-                    .is_some_and(|nanos| u64::from(nanos.get()) >= TimeUnit::Tick.nanos()),
-            ),
-            ("format", contents.format != FORMAT),
-            (
-                "next_tick",
-                clock > Tick::MAX || !(clock..=latest_start).contains(&contents.next_tick),
-            ),
+        let spare_nanos = contents.spare_nanos.map_or(0, NonZeroU32::get);
+        let is_next_tick =
+            clock <= Tick::MAX && (clock..=latest_start).contains(&contents.next_tick);
+        let checks = [
+            ("spare_nanos", u64::from(spare_nanos) < TimeUnit::Tick.nanos()),
+            ("format", contents.format == FORMAT),
+            ("next_tick", is_next_tick),
         ];
-        if let Some((key, _)) = out_of_range.into_iter().find(|&(_, is_wrong)| is_wrong) {
+        if let Some((key, _)) = checks.into_iter().find(|&(_, is_sound)| !is_sound) {
             let error = Diagnostic::error(format!("no dog is saved with this `{key}`"));
             return Err(damaged(document::at_key(error, source, &[key])).into());
         }
@@ -231,11 +226,9 @@ impl SavedDog {
             let hint = (error != GrowthError::Implausible).then_some(hint);
             Diagnostic::error(error.to_string()).maybe_hint(hint).in_file(self.name())
         })?;
-        let (was, is) = (
-            (contents.growth.model(), contents.growth.personality()),
-            (growth.model().name, growth.personality()),
-        );
-        let stored = Stored { needs_backup: was != is, ..self.stored(pack) }.into();
+        let (was, is) = (contents.growth.personality(), growth.personality());
+        let needs_backup = was != is || contents.growth.model() != growth.model().name;
+        let stored = Stored { needs_backup, ..self.stored(pack) }.into();
         let life = Life { pack: pack.clone(), growth, stored };
         let (repertoire, learner) = (life.repertoire(), life.growth.stage().learner());
         let (engine, restore_warnings) =
@@ -249,28 +242,21 @@ impl SavedDog {
         dog.restore_lengths(&contents.runtime);
         dog.engine.set_has_host(!contents.host_off);
 
-        let (then, now) = (&contents.pack.id, pack.id());
-        let changed = (then.digest != now.digest).then(|| {
-            format!("the pack has changed since this dog was saved (from {then} to {now})")
-        });
-        let renamed = (was.1 != is.1)
-            .then(|| format!("its pack no longer has {}, so it is {} now", was.1, is.1));
-        let unused = contents.options.missing_from(pack.options());
-        let unused = unused.map(|option| {
-            format!("this dog was made with `{option}`, which its pack does not take now")
-        });
-        let messages = changed
-            .into_iter()
-            .chain(renamed)
-            .chain(unused)
-            .chain(restore_warnings.iter().map(ToString::to_string));
-        let mut warnings = Diagnostics::default();
-        for warning in
-            messages.map(Diagnostic::warning).chain(dog.review_set_aside().iter().cloned())
-        {
-            warnings.push(warning.in_file(self.name()));
+        let (then, now, mut messages) = (&contents.pack.id, pack.id(), Vec::new());
+        if then.digest != now.digest {
+            messages.push(format!(
+                "the pack has changed since this dog was saved (from {then} to {now})"
+            ));
         }
-        Ok((dog, warnings))
+        if was != is {
+            messages.push(format!("its pack no longer has {was}, so it is {is} now"));
+        }
+        messages.extend(contents.options.missing_from(pack.options()).map(|option| {
+            format!("this dog was made with `{option}`, which its pack does not take now")
+        }));
+        messages.extend(restore_warnings.iter().map(ToString::to_string));
+        let warnings = messages.into_iter().map(Diagnostic::warning).chain(dog.review_set_aside());
+        Ok((dog, warnings.map(|warning| warning.in_file(self.name())).collect()))
     }
 
     /// What a dog of this pack has no other place for.

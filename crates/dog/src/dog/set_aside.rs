@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use kennel_ir::Symbol;
 use kennel_learning::SetAsideWeight;
-use kennel_text::{Diagnostic, Diagnostics, counted};
+use kennel_text::{Diagnostic, counted};
 use serde::Serialize;
 
 use super::Dog;
@@ -69,8 +69,8 @@ impl Dog {
     }
 
     /// Keeps what is set aside within its bounds, and says what there is.
-    pub(crate) fn review_set_aside(&mut self) -> Diagnostics {
-        let mut warnings = Diagnostics::default();
+    pub(crate) fn review_set_aside(&mut self) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
         let Some(life) = &mut self.life else { return warnings };
         let stored = Arc::make_mut(&mut life.stored);
         let dropped = self.trainer.limit_set_aside(self.repertoire.tables(), MOST_WEIGHTS)
@@ -119,12 +119,10 @@ impl Dog {
             dropped += stored.values.extract_if(.., |name, _| picks(name.name())).count();
             stored.needs_backup |= dropped > 0;
         }
-        match dropped {
-            0 if !name.is_empty() => refuse(
-                format!("nothing called `{name}` is set aside"),
-                "`kennel dog weights` lists what is",
-            ),
-            _ => Ok(()),
+        if dropped == 0 && !name.is_empty() {
+            let hint = "`kennel dog weights` lists what is";
+            return refuse(format!("nothing called `{name}` is set aside"), hint);
         }
+        Ok(())
     }
 }
