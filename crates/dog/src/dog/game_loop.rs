@@ -85,10 +85,8 @@ impl Dog {
         points: u8,
         observer: Observer<'_>,
     ) -> Result<(), Diagnostic> {
-        self.apply_and_advance(
-            &Input::Set(Assignment::named(&gauge.to_string(), &points.to_string())),
-            observer,
-        )
+        let assignment = Assignment::named(&gauge.to_string(), &points.to_string());
+        self.apply_and_advance(&Input::Set(assignment), observer)
     }
 
     /// How the body rests, if the pet has postures.

@@ -166,9 +166,8 @@ impl Dog {
     /// The engine's snapshot, with the lengths that are waiting.
     pub(crate) fn snapshot(&self) -> Snapshot {
         let mut snapshot = self.engine.snapshot();
-        snapshot
-            .forced_lengths
-            .extend(self.steering().into_iter().flat_map(|steering| &steering.lengths));
+        let lengths = self.steering().into_iter().flat_map(|steering| &steering.lengths);
+        snapshot.forced_lengths.extend(lengths);
         snapshot
     }
 
@@ -184,10 +183,7 @@ impl Dog {
             Forced::Arc(arc) => (*arc, ""),
             Forced::Action(name) => (0, name.text()),
         });
-        (
-            forced,
-            self.steering().map(|steering| &steering.lengths).filter(|lengths| !lengths.is_empty()),
-        )
-            .hash(hasher);
+        let lengths = self.steering().map(|steering| &steering.lengths);
+        (forced, lengths.filter(|lengths| !lengths.is_empty())).hash(hasher);
     }
 }

@@ -3,7 +3,7 @@ use kennel_ir::{
     Ending, Lesson, Mood, Origin, Outcome, Power, Standing, StateId, StateName, Step, StepKind,
     Transition, Vocabulary,
 };
-use kennel_text::printable;
+use kennel_text::{joined, printable};
 
 use kennel_pack::Repertoire;
 
@@ -62,6 +62,8 @@ impl StepText {
     pub fn of(step: &Step, repertoire: &Repertoire) -> Option<Self> {
         let (tables, vocabulary) = (repertoire.tables(), repertoire.vocabulary());
         let remark = |tone, text: String| Self { text: safe(text), tone, ..Self::default() };
+        let name = |file| safe(tables.file(file).name);
+        let in_file = |file, tone, text| Self { file: name(file), ..remark(tone, text) };
         Some(match step.kind {
             StepKind::Transition(ref transition) => Self::of_transition(transition, repertoire),
             StepKind::Ignored { event, power } => {
@@ -76,33 +78,29 @@ impl StepText {
             {
                 Self { event: safe(event), ..remark(Tone::Milestone, "raised by the body".into()) }
             }
-            StepKind::NextAction { file, action, outcome } => Self {
-                file: safe(tables.file(file).name),
-                aside: match outcome {
-                    Outcome::Played { .. } => "next in its sequence".to_owned(),
-                    _ => "suppressed, with the rest of its sequence".to_owned(),
-                },
-                ..remark(Tone::Plain, action.to_string())
-            },
+            StepKind::NextAction { file, action, outcome } => {
+                let aside = match outcome {
+                    Outcome::Played { .. } => "next in its sequence",
+                    _ => "suppressed, with the rest of its sequence",
+                };
+                Self { aside: aside.into(), ..in_file(file, Tone::Plain, action.to_string()) }
+            }
             StepKind::Set { file, ref values, .. } => {
                 let values = values.iter().map(|set| format!("{} = {}", set.name, set.value));
-                let text = format!("set {}", Vec::from_iter(values).join(", "));
-                Self { file: safe(tables.file(file).name), ..remark(Tone::Faint, text) }
+                in_file(file, Tone::Faint, format!("set {}", joined(values)))
             }
             StepKind::NotFinite { file, line, formula, name } => {
                 let result = name.map(|name| format!(", so {name} stays as it is"));
                 let result = result.unwrap_or_default();
                 let text = format!("`{formula}` on line {line} gives no finite number{result}");
-                Self { file: safe(tables.file(file).name), ..remark(Tone::Milestone, text) }
+                in_file(file, Tone::Milestone, text)
             }
-            StepKind::ActionEnded { file, action, ending: Ending::Failed } => Self {
-                file: safe(tables.file(file).name),
-                ..remark(Tone::Plain, format!("{action} fails"))
-            },
-            StepKind::ActionEnded { file, action, ending } if ending != Ending::Finished => Self {
-                file: safe(tables.file(file).name),
-                ..remark(Tone::Faint, format!("{action} is cut short"))
-            },
+            StepKind::ActionEnded { file, action, ending: Ending::Failed } => {
+                in_file(file, Tone::Plain, format!("{action} fails"))
+            }
+            StepKind::ActionEnded { file, action, ending } if ending != Ending::Finished => {
+                in_file(file, Tone::Faint, format!("{action} is cut short"))
+            }
             StepKind::Posture { to, .. } => {
                 remark(Tone::Faint, format!("posture: {}", vocabulary.label(to)))
             }
@@ -110,24 +108,18 @@ impl StepText {
             StepKind::Power { reboot: true, .. } => remark(Tone::Milestone, "reboots".into()),
             StepKind::Power { to, .. } => remark(Tone::Milestone, format!("now {to}")),
             StepKind::Mood(ref change) => remark(Tone::Faint, mood(change, vocabulary)),
-            StepKind::Learn(Lesson {
-                file, event, action, before, after, word, is_lured, ..
-            }) => {
+            StepKind::Learn(ref lesson) => {
+                let Lesson { file, event, action, before, after, word, is_lured, .. } = *lesson;
                 let word = word.map(|word| format!(" for {word}")).unwrap_or_default();
-                Self {
-                    event: safe(event),
-                    file: safe(tables.file(file).name),
-                    aside: if is_lured { "lured".into() } else { String::new() },
-                    ..remark(Tone::Lesson, format!("learns {action}{word}: {before}% -> {after}%"))
-                }
+                let text = format!("learns {action}{word}: {before}% -> {after}%");
+                let aside = if is_lured { "lured".into() } else { String::new() };
+                Self { event: safe(event), aside, ..in_file(file, Tone::Lesson, text) }
             }
             StepKind::NoLesson { event, played, reason } => {
                 let why = reason.explain(played.map_or("", |(_, action)| action.name()));
-                Self {
-                    event: safe(event),
-                    file: played.map(|(file, _)| safe(tables.file(file).name)).unwrap_or_default(),
-                    ..remark(Tone::Plain, format!("learns nothing: {why}"))
-                }
+                let file = played.map(|(file, _)| name(file)).unwrap_or_default();
+                let text = format!("learns nothing: {why}");
+                Self { event: safe(event), file, ..remark(Tone::Plain, text) }
             }
             StepKind::Evolve { from, to, new_stage } => {
                 let verb = if new_stage { "grows up" } else { "changes" };
@@ -158,11 +150,8 @@ impl StepText {
             _ if draw.roll.is_none() => "forced".to_owned(),
             _ => format!("{:.0}%", 100.0 * draw.weight.percent() / draw.total.percent()),
         };
-        let aside = match repertoire
-            .setup()
-            .program()
-            .matched_condition(transition.pattern, transition.event)
-        {
+        let program = repertoire.setup().program();
+        let aside = match program.matched_condition(transition.pattern, transition.event) {
             Some(condition) if aside.is_empty() => format!("as {condition}"),
             Some(condition) => format!("as {condition}; {aside}"),
             None => aside,
@@ -186,8 +175,7 @@ impl StepText {
 fn mood(mood: &Mood, vocabulary: &Vocabulary) -> String {
     let gauges = vocabulary.gauges().zip(mood.values.iter().zip(&mood.changes));
     let moved = gauges.filter(|&(_, (_, &change))| change != 0);
-    let moved = Vec::from_iter(
-        moved.map(|((_, gauge), (value, change))| format!("{} {value} ({change:+})", gauge.name)),
-    );
-    format!("mood: {}", moved.join(", "))
+    let moved =
+        moved.map(|((_, gauge), (value, change))| format!("{} {value} ({change:+})", gauge.name));
+    format!("mood: {}", joined(moved))
 }

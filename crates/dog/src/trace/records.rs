@@ -120,15 +120,10 @@ fn rare_record(kind: &StepKind, repertoire: &Repertoire) -> Option<RecordKind> {
         StepKind::Mood(Mood { ref values, ref changes }) => {
             let names = || repertoire.vocabulary().gauges().map(|(_, gauge)| gauge.name);
             let moved = names().zip(changes).filter(|&(_, &change)| change != 0);
-            RecordKind::Mood {
-                changes: moved
-                    .map(|(name, &change)| Field { name, value: change.into() })
-                    .collect(),
-                gauges: names()
-                    .zip(values)
-                    .map(|(name, &value)| Field { name, value: value.into() })
-                    .collect(),
-            }
+            let changes = moved.map(|(name, &change)| Field { name, value: change.into() });
+            let gauges =
+                names().zip(values).map(|(name, &value)| Field { name, value: value.into() });
+            RecordKind::Mood { changes: changes.collect(), gauges: gauges.collect() }
         }
         StepKind::NoLesson { event, played, reason } => {
             let (file, action) = played.unzip();

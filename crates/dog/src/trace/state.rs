@@ -183,12 +183,8 @@ pub(super) fn states(dog: &Dog) -> ByName<u64> {
 }
 
 pub(super) fn state_names(dog: &Dog) -> ByName<&'static str> {
-    let files = dog.tables().files();
-    files
-        .filter_map(|(file, table)| {
-            Some((table.name.name(), dog.engine().state_name(file).word()?))
-        })
-        .collect()
+    let (files, word) = (dog.tables().files(), |file| dog.engine().state_name(file).word());
+    files.filter_map(|(file, table)| Some((table.name.name(), word(file)?))).collect()
 }
 
 pub(super) fn values(dog: &Dog) -> ByName<Number> {

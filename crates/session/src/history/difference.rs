@@ -41,10 +41,9 @@ impl History {
         let tick = pair.iter().flatten().map(|(step, _)| step.tick).min()?;
         let [before, after] = pair.map(|seen| seen.filter(|(step, _)| step.tick == tick));
         let place = after.as_ref().and_then(|(step, files)| match &step.kind {
-            StepKind::Transition(it) => Some((
-                files.source(it.file).name().to_owned(),
-                files.tables().arc(it.arc).span.line,
-            )),
+            StepKind::Transition(it) => {
+                Some((files.source(it.file).name().to_owned(), files.line_of(it.arc)))
+            }
             _ => None,
         });
         let [before, after] = [before, after].map(|seen| line(&seen?));
