@@ -1,6 +1,7 @@
 //! One file with no pack around it.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use kennel_ir::{Standing, Symbol};
@@ -12,7 +13,7 @@ use serde::Deserialize;
 use crate::overlay::Overlay;
 use crate::pack::TouchLimits;
 use crate::repertoire::Provenance;
-use crate::{EnclosingPack, LevelMode, LoadError, Options, Repertoire, Setting, document};
+use crate::{EnclosingPack, Files, LevelMode, LoadError, Options, Repertoire, Setting, document};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,6 +42,12 @@ impl BareFile {
     /// Reads the file.
     pub fn new(source: Source, options: &Options) -> Result<Self, LoadError> {
         Self::at(&EnclosingPack::default(), source, options)
+    }
+
+    /// Reads the file at `path`, with the words of the pack that it lies in.
+    pub fn load(files: &dyn Files, path: &Path, options: &Options) -> Result<Self, LoadError> {
+        let source = files.read_dump(path)?;
+        Self::at(&EnclosingPack::of(files, path)?, source, options)
     }
 
     /// Reads a file that may use the words of the pack that it lies in.

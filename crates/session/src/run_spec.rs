@@ -1,6 +1,8 @@
 mod json;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use kennel_ir::Tick;
 use kennel_parser::Strictness;
@@ -8,7 +10,7 @@ use kennel_text::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
 
 use kennel_dog::{Dog, SavedDog, Shell};
-use kennel_pack::{BareFile, EnclosingPack, Files, LoadError, Options, Pack, file_name};
+use kennel_pack::{BareFile, Files, LoadError, Options, Pack, file_name};
 
 /// What runs: one bare file, a saved dog or a fresh one, and the logs that it is given.
 ///
@@ -82,6 +84,11 @@ pub(crate) fn folder_for_pack(folder: &Path, wanted: &str) -> LoadError {
     )
 }
 
+/// Reads the value of a flag, or of a package's option.
+pub(crate) fn read_value<T: FromStr<Err: Display>>(value: &str) -> Result<T, Diagnostic> {
+    value.parse().map_err(|cause| Diagnostic::error(format!("`{value}`: {cause}")))
+}
+
 /// A flag's name without its dashes, and its value unless it is a switch.
 pub type Flag = (&'static str, Option<String>);
 
@@ -99,9 +106,7 @@ impl RunSpec {
             if files.is_folder(path) {
                 return Err(folder_for_pack(path, "a behavior file").into());
             }
-            let source = files.read_dump(path)?;
-            let file = BareFile::at(&EnclosingPack::of(files, path)?, source, &self.options)?;
-            (Dog::of_file(&file, seed), none)
+            (Dog::of_file(&BareFile::load(files, path, &self.options)?, seed), none)
         } else if let Some(path) = &self.dog {
             let saved = SavedDog::load(files, path)?;
             let (mut dog, changes) = saved.revive(&match self.pack {
@@ -116,10 +121,15 @@ impl RunSpec {
             let (model, personality) = (self.model.as_deref(), self.personality.as_deref());
             (Dog::new(&open_pack(self, files)?, model, personality, seed)?, none)
         };
+        Ok(self.with_warnings(dog, changes))
+    }
+
+    /// Adds the warnings about a dog's files and about the bindings to its `changes`.
+    pub(crate) fn with_warnings(&self, dog: Dog, changes: Diagnostics) -> Loaded {
         let mut warnings = changes.clone();
         warnings.append(dog.repertoire().warnings().clone());
         warnings.append(dog.binding_warnings(&self.options.bindings));
-        Ok(Loaded { dog, warnings, changes })
+        Loaded { dog, warnings, changes }
     }
 
     /// Whether it leaves what runs to the default, a newborn of the built-in pack.
@@ -140,21 +150,17 @@ impl RunSpec {
 
     /// Takes one of the [`flags`](Self::flags), by its name. The value of a switch is empty.
     pub fn set(&mut self, flag: &str, value: &str) -> Result<(), Diagnostic> {
-        fn read<T: std::str::FromStr<Err: ToString>>(value: &str) -> Result<T, Diagnostic> {
-            let wrong = |cause: T::Err| format!("`{value}`: {}", cause.to_string());
-            value.parse().map_err(|cause| Diagnostic::error(wrong(cause)))
-        }
         match flag {
             "behavior" => self.behavior = Some(value.into()),
             "dog" => self.dog = Some(value.into()),
             "pack" => self.pack = Some(value.into()),
             "model" => self.model = Some(value.into()),
             "personality" => self.personality = Some(value.into()),
-            "seed" => self.seed = Some(read(value)?),
-            "after" => self.after = Some(read(value)?),
-            "levels" => self.options.levels = Some(read(value)?),
-            "bind" => self.options.bindings.push(read(value)?),
-            "set" => self.options.settings.push(read(value)?),
+            "seed" => self.seed = Some(read_value(value)?),
+            "after" => self.after = Some(read_value(value)?),
+            "levels" => self.options.levels = Some(read_value(value)?),
+            "bind" => self.options.bindings.push(read_value(value)?),
+            "set" => self.options.settings.push(read_value(value)?),
             "lenient" => self.options.strictness = Strictness::Lenient,
             _ => self.reading.set(flag, value)?,
         }
@@ -163,6 +169,7 @@ impl RunSpec {
 
     /// The flags that say all this, but for the logs, with paths as `spell` writes them.
     pub fn flags(&self, spell: impl Fn(&Path) -> String) -> Vec<Flag> {
+        let Options { strictness, bindings, levels, settings } = &self.options;
         let single = [
             ("behavior", self.behavior.as_deref().map(&spell)),
             ("dog", self.dog.as_deref().map(&spell)),
@@ -171,15 +178,12 @@ impl RunSpec {
             ("personality", self.personality.clone()),
             ("seed", self.seed.map(|seed| seed.to_string())),
             ("after", self.after.map(|time| time.to_string())),
-            ("levels", self.options.levels.map(|levels| levels.to_string())),
+            ("levels", levels.map(|levels| levels.to_string())),
         ];
         let mut flags = Vec::from_iter(single.into_iter().filter(|(_, value)| value.is_some()));
-        flags.extend(
-            self.options.bindings.iter().map(|binding| ("bind", Some(binding.to_string()))),
-        );
-        flags
-            .extend(self.options.settings.iter().map(|setting| ("set", Some(setting.to_string()))));
-        flags.extend((self.options.strictness == Strictness::Lenient).then_some(("lenient", None)));
+        flags.extend(bindings.iter().map(|binding| ("bind", Some(binding.to_string()))));
+        flags.extend(settings.iter().map(|setting| ("set", Some(setting.to_string()))));
+        flags.extend((*strictness == Strictness::Lenient).then_some(("lenient", None)));
         flags.extend(self.reading.flags(spell));
         flags
     }

@@ -106,19 +106,14 @@ impl HostedDog {
         saved: Option<String>,
         reporting: Reporting,
     ) -> Result<Self> {
-        let (mut dog, warnings) = if let Some(file) = files.bare_file(&spec.options)? {
+        let Loaded { mut dog, warnings, .. } = if let Some(file) = files.bare_file(&spec.options)? {
             if saved.is_some() {
                 return Err(Refusal::new("a saved dog needs a pack, and not a bare file"));
             }
-            let dog = Dog::of_file(&file, spec.seed.unwrap_or(0));
-            let mut warnings = dog.repertoire().warnings().clone();
-            warnings.append(dog.binding_warnings(&spec.options.bindings));
-            (dog, warnings)
+            spec.with_warnings(Dog::of_file(&file, spec.seed.unwrap_or(0)), Diagnostics::default())
         } else {
             let dog_file = MemoryFiles::from_iter(saved.iter().map(|text| (DOG_FILE, text)));
-            let Loaded { dog, warnings, .. } =
-                spec.load(&dog_file, |spec, _| files.pack(&spec.options))?;
-            (dog, warnings)
+            spec.load(&dog_file, |spec, _| files.pack(&spec.options))?
         };
         dog.resume(spec.after, None)?;
         dog.hand_to_host();

@@ -1,8 +1,5 @@
 //! The options of `Dog(...)`, which both packages send as JSON. Most are the flags of a [`RunSpec`].
 
-use std::fmt::Display;
-use std::str::FromStr;
-
 use kennel_dog::Record;
 use kennel_ir::Tick;
 use kennel_pack::{Setting, choices};
@@ -12,6 +9,7 @@ use serde_json::Value;
 use super::steps::{Reporting, bit_of};
 use super::{Refusal, Result, Time};
 use crate::RunSpec;
+use crate::run_spec::read_value;
 
 const KEYS: [&str; 11] = [
     "model",
@@ -42,7 +40,7 @@ pub(super) fn read(json: &str, spec: &mut RunSpec) -> Result<Reporting> {
         match key.as_str() {
             "model" => spec.model = Some(text(value)),
             "personality" => spec.personality = Some(text(value)),
-            "levels" => spec.options.levels = Some(parse(&text(value))?),
+            "levels" => spec.options.levels = Some(read_value(&text(value))?),
             "seed" => {
                 let seed =
                     text(value).parse().map_err(|_| wrong("a whole number from 0 to 2^64 - 1"));
@@ -55,8 +53,8 @@ pub(super) fn read(json: &str, spec: &mut RunSpec) -> Result<Reporting> {
                 for (name, value) in pairs? {
                     let pair = format!("{name}={}", text(value));
                     match key.as_str() {
-                        "settings" => spec.options.settings.push(parse(&pair)?),
-                        _ => spec.options.bindings.push(parse(&pair)?),
+                        "settings" => spec.options.settings.push(read_value(&pair)?),
+                        _ => spec.options.bindings.push(read_value(&pair)?),
                     }
                 }
             }
@@ -81,10 +79,6 @@ pub(super) fn read(json: &str, spec: &mut RunSpec) -> Result<Reporting> {
         spec.options.settings.push(Setting { path, value: learns.into() });
     }
     Ok(reporting)
-}
-
-fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
-    text.parse().map_err(|cause| Refusal::new(format!("`{text}`: {cause}")))
 }
 
 fn bit(name: &Value) -> Result<u64> {

@@ -5,9 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use indexmap::IndexMap;
 use kennel_dog::SavedDog;
-use kennel_pack::{
-    BareFile, EnclosingPack, FileKind, Files, LoadError, MemoryFiles, Options, Pack, PackId,
-};
+use kennel_pack::{BareFile, FileKind, Files, LoadError, MemoryFiles, Options, Pack, PackId};
 use kennel_parser::Strictness;
 use kennel_text::Source;
 use serde::{Deserialize, Serialize};
@@ -149,11 +147,7 @@ impl RunFiles {
     pub(super) fn bare_file(&self, options: &Options) -> Loading<Option<BareFile>> {
         let load = |path: &PathBuf| {
             self.load(&self.0.file, options, |files, spec| {
-                BareFile::at(
-                    &EnclosingPack::of(files, path)?,
-                    files.read_dump(path)?,
-                    &spec.options,
-                )
+                BareFile::load(files, path, &spec.options)
             })
         };
         self.spec().behavior.as_ref().map(load).transpose()
