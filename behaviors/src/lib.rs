@@ -42,7 +42,9 @@ pub fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// Hands over the pack's [`files`]. Only the first call counts.
 #[cfg(feature = "supplied-pack")]
 pub fn supply(files: impl Iterator<Item = (String, String)>) {
-    PACK.get_or_init(|| std::collections::BTreeMap::from_iter(files).into_iter().collect());
+    let mut files = Vec::from_iter(files);
+    files.sort_unstable();
+    PACK.get_or_init(|| files);
 }
 
 fn files_in(folder: &'static Dir<'_>) -> std::vec::IntoIter<(&'static str, &'static str)> {
