@@ -15,6 +15,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use kennel_ir::{Binding, Step, Tables, Tick, Vocabulary, Weight};
 use kennel_learning::{Growth, Learner, Trainer};
+use kennel_pack::{BareFile, LoadError, Options, Pack, Repertoire, unused_bindings};
 use kennel_runtime::Engine;
 use kennel_text::{Diagnostics, Source};
 
@@ -27,7 +28,6 @@ pub(crate) use self::set_aside::Stored;
 pub use self::steering::{Forced, Steering};
 pub use self::unbound::UnboundWait;
 use crate::saved::SavedOptions;
-use kennel_pack::{BareFile, LoadError, Options, Pack, Repertoire, unused_bindings};
 
 /// Is handed every step, with the files that its numbers belong to.
 pub type Observer<'a> = &'a mut dyn FnMut(&Step, &Repertoire);

@@ -3,10 +3,10 @@
 use std::{fmt, str};
 
 use kennel_ir::{StateName, Symbol};
+use kennel_pack::{Pack, Repertoire, number_to_set};
 use kennel_text::{Diagnostic, joined};
 
 use crate::Dog;
-use kennel_pack::{Pack, Repertoire, number_to_set};
 
 /// A number in a dog, as a scenario, a breakpoint or a host names it.
 ///

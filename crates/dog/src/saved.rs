@@ -14,6 +14,8 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use kennel_ir::{Tick, TimeUnit};
 use kennel_learning::{Growth, GrowthError, SavedGrowth, SavedTraining, TrainedPatterns, Trainer};
+use kennel_pack::file_name::{folder_of, portable};
+use kennel_pack::{Files, LoadError, Options, Pack, PackId, document};
 use kennel_parser::Strictness;
 use kennel_runtime::{Engine, Snapshot};
 use kennel_text::{Diagnostic, Diagnostics, Source};
@@ -25,8 +27,6 @@ pub(crate) use self::options::SavedOptions;
 use self::upgrade::upgrade;
 use crate::Dog;
 use crate::dog::{Life, Stored, later};
-use kennel_pack::file_name::{folder_of, portable};
-use kennel_pack::{Files, LoadError, Options, Pack, PackId, document};
 
 /// The version of the file's form. Every later kennel opens every earlier one.
 const FORMAT: i64 = 2;

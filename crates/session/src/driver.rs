@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use kennel_dog::{Dog, Input};
 use kennel_ir::{Step, Tick};
+use kennel_pack::Repertoire;
 use kennel_text::Diagnostic;
 
 use crate::RecordedLog;
-use kennel_dog::{Dog, Input};
-use kennel_pack::Repertoire;
 
 /// A dog on its way through a log. The debugger, scenarios and the report all drive their dog with
 /// one. A clone shares the log, and is otherwise independent.

@@ -37,7 +37,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use kennel_dog::{Dog, Forced, Input, Observer, Summary};
 use kennel_ir::{PatternId, Step, Tick};
+use kennel_pack::Repertoire;
 use kennel_text::Diagnostic;
 
 pub use self::bookmark::Bookmark;
@@ -48,8 +50,6 @@ pub use self::difference::Difference;
 use self::snapshots::Snapshots;
 use self::timeline::{Interrupted, Timeline};
 use crate::{Driver, RecordedLog};
-use kennel_dog::{Dog, Forced, Input, Observer, Summary};
-use kennel_pack::Repertoire;
 
 /// A dog, a log, what has been done by hand, and a position among all that.
 #[derive(Debug)]

@@ -3,13 +3,13 @@
 use std::io;
 use std::path::PathBuf;
 
+use kennel_dog::Dog;
 use kennel_eventlog::{Input, Log, Options, Session, limits};
+use kennel_pack::{FileKind, Files, LoadError};
 use kennel_text::{Diagnostic, Diagnostics};
 
 use crate::RunSpec;
 use crate::run_spec::folder_for_pack;
-use kennel_dog::Dog;
-use kennel_pack::{FileKind, Files, LoadError};
 
 /// `options`, with what the files of `--map FILE` and `--layout FILE` say.
 pub fn read_flag_files(files: &dyn Files, options: &Options) -> Result<Options, LoadError> {

@@ -4,13 +4,12 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use kennel_dog::{Dog, SavedDog, Shell};
 use kennel_ir::Tick;
+use kennel_pack::{BareFile, Files, LoadError, Options, Pack, file_name};
 use kennel_parser::Strictness;
 use kennel_text::{Diagnostic, Diagnostics};
 use serde::{Deserialize, Serialize};
-
-use kennel_dog::{Dog, SavedDog, Shell};
-use kennel_pack::{BareFile, Files, LoadError, Options, Pack, file_name};
 
 /// What runs: one bare file, a saved dog or a fresh one, and the logs that it is given.
 ///

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use kennel_ir::{Step, Symbol, Vocabulary};
 use kennel_learning::{Evolution, Growth, GrowthError, GrowthStatus};
+use kennel_pack::{LoadError, Pack, Repertoire, Setting};
 use kennel_runtime::Engine;
 use kennel_text::Diagnostic;
 
 use super::{Dog, Observer, Stored};
-use kennel_pack::{LoadError, Pack, Repertoire, Setting};
 
 /// What a whole dog has and a bare file lacks.
 #[derive(Clone, Debug)]

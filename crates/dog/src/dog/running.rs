@@ -3,7 +3,6 @@
 use kennel_ir::{
     Effect, Event, EventName, Feedback, Origin, Power, Step, StepKind, Tick, TimedEvent,
 };
-
 use kennel_learning::Trainer;
 use kennel_pack::Repertoire;
 use kennel_runtime::{Chooser, Context, Engine, Finish, Leeway};

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use kennel_ir::Symbol;
 use kennel_learning::SetAsideWeight;
+use kennel_pack::{LoadError, Setting};
 use kennel_text::{Diagnostic, counted};
 use serde::Serialize;
 
 use super::Dog;
 use crate::saved::SavedOptions;
-use kennel_pack::{LoadError, Setting};
 
 /// A few megabytes of a dog file, and more than an owner can teach in years.
 const MOST_WEIGHTS: usize = 10_000;

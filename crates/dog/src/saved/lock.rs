@@ -4,13 +4,13 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use kennel_pack::disk::{self, backup};
+use kennel_pack::{Disk, Files};
 use kennel_text::Source;
 use same_file::Handle;
 
 use crate::saved::MAX_MIB;
 use crate::{Dog, SavedDog};
-use kennel_pack::disk::{self, backup};
-use kennel_pack::{Disk, Files};
 
 /// The sole right to save one dog file, from before it is read until this is dropped.
 ///

@@ -1,9 +1,8 @@
 //! The bindings and settings that a dog was made with, which stay with it.
 
 use kennel_ir::Binding;
-use serde::{Deserialize, Serialize};
-
 use kennel_pack::{LevelMode, Options, Setting};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

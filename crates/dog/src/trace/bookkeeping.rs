@@ -1,9 +1,9 @@
 //! What the built-in files do only to keep in step with each other, and an owner never sees.
 
 use kennel_ir::{Action, Origin, Step, StepKind};
+use kennel_pack::Repertoire;
 
 use crate::StepText;
-use kennel_pack::Repertoire;
 
 /// The tag of an action that is only a word from one file to another.
 const TAG: &str = "bookkeeping";

@@ -3,9 +3,8 @@ use kennel_ir::{
     Ending, Lesson, Mood, Origin, Outcome, Power, Standing, StateId, StateName, Step, StepKind,
     Transition, Vocabulary,
 };
-use kennel_text::{joined, printable};
-
 use kennel_pack::Repertoire;
+use kennel_text::{joined, printable};
 
 /// A step in words that are safe to show. Each view lays them out in its own way.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,10 +1,10 @@
 //! From steps to records.
 
 use kennel_ir::{Field, Lesson, Mood, Origin, Outcome, Power, Step, StepKind, Symbol, Transition};
+use kennel_pack::Repertoire;
 
 use super::record::{Data, Tags};
 use super::{Record, RecordKind};
-use kennel_pack::Repertoire;
 
 /// Turns the steps of one dog into [`Record`]s.
 ///

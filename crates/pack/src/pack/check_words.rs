@@ -3,8 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use kennel_behaviors::aibo;
 use kennel_ir::{Effect, EventName, EventWord, NumberKind, Sender, Standing, StateName, Trigger};
-use kennel_learning::Measure;
-use kennel_learning::StageProgress;
+use kennel_learning::{Measure, StageProgress};
 use kennel_text::did_you_mean;
 use toml::Table;
 
@@ -37,7 +36,7 @@ const RESERVED: [&str; 14] = [
     "then",
 ];
 
-pub(super) fn too_many(tree: &Table, errors: &mut KeyErrors) {
+pub(super) fn limit_word_counts(tree: &Table, errors: &mut KeyErrors) {
     let limit_of = |key| if key == "events" { MAX_EVENTS } else { MAX_NUMBERS };
     if let Some(key) =
         WORD_SECTIONS.into_iter().find(|&key| section(tree, key).count() > limit_of(key))

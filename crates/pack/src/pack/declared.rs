@@ -60,7 +60,7 @@ impl Declared {
         }
         manifests.into_iter().for_each(|own| own.lay_over(&mut overlay, true));
         let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
-        let (number_settings, keys) = sort_settings(&overlay.tree, settings)?;
+        let (number_settings, keys) = split_settings(&overlay.tree, settings)?;
         overlay.set(&keys);
 
         let grows = overlay.tree.contains_key("stages");
@@ -82,9 +82,9 @@ impl Declared {
         }
         // Only the built-in pack has no name here.
         if format < 3 && name.is_some() {
-            upgrade::keep_learning(&mut overlay);
+            upgrade::keep_earlier_learning(&mut overlay);
         }
-        check_words::too_many(&overlay.tree, &mut errors);
+        check_words::limit_word_counts(&overlay.tree, &mut errors);
         errors.refuse(&overlay)?;
         if traits.is_own_pet {
             require_basics(&overlay)?;
@@ -128,7 +128,7 @@ fn require_basics(overlay: &Overlay) -> Result<(), LoadError> {
 
 /// Tells the settings of gauges and counters from those of keys. No setting can declare a word, so
 /// one that names an unknown word is a slip.
-fn sort_settings(
+fn split_settings(
     tree: &toml::Table,
     settings: &[Setting],
 ) -> Result<(Vec<Setting>, Vec<Setting>), LoadError> {

@@ -11,7 +11,7 @@ use kennel_text::{Diagnostic, Shell, Source};
 use super::action_index::ActionIndex;
 use super::declared::Declared;
 use super::manifest::Manifest;
-use super::sources::{Manifests, says};
+use super::sources::{Manifests, has_line_starting};
 use super::words::Words;
 use super::{FORMAT, MANIFEST};
 use crate::file_name::folder_of;
@@ -30,8 +30,9 @@ impl EnclosingPack {
     pub fn of(files: &dyn Files, file: &Path) -> Result<Self, LoadError> {
         let Some(path) = Self::manifest_of(files, file) else { return Ok(Self::default()) };
         let manifests = Manifests::in_folder(files, &path);
-        let says_later =
-            || (2..=FORMAT).any(|format| says(files, &path, &format!("format={format}")));
+        let says_later = || {
+            (2..=FORMAT).any(|format| has_line_starting(files, &path, &format!("format={format}")))
+        };
         let has_words = manifests.as_ref().map_or_else(|_| says_later(), |read| read.format > 1);
         match manifests.and_then(|manifests| Declared::read(Some(manifests), None, &[])) {
             Ok(Declared { manifest, action_index, words, .. }) => {

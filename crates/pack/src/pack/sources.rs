@@ -138,7 +138,7 @@ impl Manifests {
 }
 
 /// Whether a line of a manifest begins like this, blanks aside. The manifest may not be TOML at all.
-pub(super) fn says(files: &dyn Files, manifest: &Path, start: &str) -> bool {
+pub(super) fn has_line_starting(files: &dyn Files, manifest: &Path, start: &str) -> bool {
     let has_start = |line: &str| line.replace([' ', '\t'], "").starts_with(start);
     files.read(manifest, MAX_MANIFEST_MIB).is_ok_and(|source| source.text().lines().any(has_start))
 }
@@ -167,7 +167,7 @@ pub(super) fn with_errors_of_dumps(
     let LoadError::Invalid(mut errors) = error else { return error };
     let is_in_dump = |error: &Diagnostic| error.file().is_none_or(|file| is_dump(file.as_ref()));
     if let Some(manifest) = manifest.filter(|_| !errors.iter().any(is_in_dump)) {
-        let is_lenient = says(files, manifest, "lenient=true");
+        let is_lenient = has_line_starting(files, manifest, "lenient=true");
         let strictness = if is_lenient { Strictness::Lenient } else { strictness };
         let dialect = Dialect { strictness, takes_any_level: true, ..Dialect::default() };
         if let Ok((_, more)) = read_dumps(files, paths, &dialect) {

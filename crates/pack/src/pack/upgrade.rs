@@ -59,7 +59,7 @@ pub(super) fn from_format_2(tree: &Table, errors: &mut KeyErrors) {
 }
 
 /// Gives a pack from before format 3 the learning that it had, wherever it does not ask for other.
-pub(super) fn keep_learning(overlay: &mut Overlay) {
+pub(super) fn keep_earlier_learning(overlay: &mut Overlay) {
     let earlier = toml! {
         repeat_percent = 100
         unanswered_percent = 0

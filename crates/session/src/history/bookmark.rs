@@ -1,5 +1,6 @@
 //! Returning to a position: with another dog, or in another process.
 
+use kennel_dog::Dog;
 use kennel_ir::Tick;
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +8,6 @@ use super::cursor::{Cursor, Edit};
 use super::snapshots::Snapshots;
 use super::{Change, History, Stop};
 use crate::{Driver, RecordedLog};
-use kennel_dog::Dog;
 
 /// All of a [`History`] but its dog and its log.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

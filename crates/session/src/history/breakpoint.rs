@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use kennel_dog::{Dog, Reading};
 use kennel_ir::{
     Action, Comparison, Formula, NamePattern, Operand, Origin, StateName, Step, StepKind, Symbol,
     Trigger,
 };
 
 use super::cursor::Cursor;
-use kennel_dog::{Dog, Reading};
 
 /// A reason to stop. It goes by names, so it outlives an evolution or an edit of the files.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
+use kennel_dog::Input;
 use kennel_ir::{ArcId, NamePattern, PatternId, StateName, Tables, Tick};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use kennel_dog::Input;
 
 /// Something that is done to a run, and starts a new future.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

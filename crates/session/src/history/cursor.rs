@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use kennel_dog::{Dog, Observer, Summary};
 use kennel_ir::{PatternId, Step, StepKind, Tick, Transition};
+use kennel_pack::Repertoire;
 use serde::{Deserialize, Serialize};
 
 use super::{ArcName, Change};
 use crate::Driver;
-use kennel_dog::{Dog, Observer, Summary};
-use kennel_pack::Repertoire;
 
 /// About what a copy spends on each file, and on each trained pattern.
 const BYTES_PER_FILE: usize = 512;

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use kennel_dog::{Dog, StepText};
 use kennel_ir::{Step, StepKind, Tick};
+use kennel_pack::Repertoire;
 
 use super::History;
 use super::cursor::{Cursor, Edit};
-use kennel_dog::{Dog, StepText};
-use kennel_pack::Repertoire;
 
 /// The first step at which two runs part.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

@@ -1,10 +1,10 @@
 //! A history's past, as the moves that lead from its start to its present.
 
+use kennel_dog::{Dog, Input};
 use kennel_ir::{StepKind, Tick};
 
 use super::{Change, History};
 use crate::Move;
-use kennel_dog::{Dog, Input};
 
 impl History {
     /// Moves that bring the dog from its start to exactly the present position, with no log: the

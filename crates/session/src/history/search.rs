@@ -1,11 +1,11 @@
 //! Running to a breakpoint, in either direction.
 
+use kennel_dog::Observer;
 use kennel_ir::Tick;
 
 use super::breakpoint::Watch;
 use super::timeline::Interrupted;
 use super::{Breakpoint, History, Stop};
-use kennel_dog::Observer;
 
 /// How many beats of an endless future are searched for a breakpoint: days, for a whole dog.
 const REACH: u64 = 1_000_000;

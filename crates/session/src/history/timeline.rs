@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use kennel_dog::Observer;
 use kennel_ir::Tick;
 
 use super::breakpoint::Watch;
 use super::cursor::{Cursor, Edit};
 use super::snapshots::Snapshots;
-use kennel_dog::Observer;
 
 /// The caller wants the move to stop.
 pub(super) struct Interrupted;
