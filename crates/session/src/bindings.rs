@@ -10,7 +10,6 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use kennel_pack::LoadError;
 use kennel_text::{Diagnostic, Diagnostics};
 use serde::Serialize;
 
@@ -64,14 +63,8 @@ impl Refusal {
     }
 }
 
-impl From<Diagnostic> for Refusal {
-    fn from(error: Diagnostic) -> Self {
-        Self(error.into())
-    }
-}
-
-impl From<LoadError> for Refusal {
-    fn from(error: LoadError) -> Self {
+impl<E: Into<Diagnostics>> From<E> for Refusal {
+    fn from(error: E) -> Self {
         Self(error.into())
     }
 }
