@@ -62,11 +62,9 @@ pub(crate) fn faults(
     });
     let slip = binding.to.guards.iter().find_map(|guard| {
         if let Some(level) = guard.levels().find(|&level| vocabulary.level_of(level).is_none()) {
-            let warning = format!("{name} asks about `{level}`, which is no level");
-            return Some(
-                Diagnostic::warning(warning)
-                    .suggest(level.name(), vocabulary.level_names().map(Trigger::name)),
-            );
+            let message = format!("{name} asks about `{level}`, which is no level");
+            let levels = vocabulary.level_names().map(Trigger::name);
+            return Some(Diagnostic::warning(message).suggest(level.name(), levels));
         }
         let field = guard.compared().find(|&name| vocabulary.is_field(name))?;
         let hint =

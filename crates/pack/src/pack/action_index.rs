@@ -18,7 +18,7 @@ pub(super) struct ActionIndex {
     /// tried on few patterns, however many there are.
     by_piece: HashMap<Box<[u8]>, Vec<usize>>,
     /// The actions that `[counters]` names, each after its counter.
-    pub(super) counted: Vec<(Symbol, NamePattern)>,
+    counted: Vec<(Symbol, NamePattern)>,
     /// By place in `[actions]`: the part of each line that the user wrote.
     asked: Vec<Option<ActionEntry>>,
 }

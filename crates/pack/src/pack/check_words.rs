@@ -99,9 +99,8 @@ impl Contents {
             names.for_each(|name| expect_gauge(name, &[&"actions", key, &"mood"]));
         }
         for (key, personality) in &manifest.personalities {
-            personality
-                .gauges()
-                .for_each(|name| expect_gauge(name, &[&"personalities", key, &"mood"]));
+            let names = personality.mood.keys();
+            names.for_each(|&name| expect_gauge(name, &[&"personalities", key, &"mood"]));
         }
         for (key, action) in &manifest.actions {
             for (index, name) in action.counters.iter().flatten().enumerate() {
@@ -119,11 +118,10 @@ impl Contents {
         let has_battery = !self.traits.is_own_pet || manifest.battery.is_some();
         let gauges = manifest.mood.keys().map(|name| ("mood", name.0));
         let values = manifest.values.keys().map(|name| ("values", name.0));
-        for (section, name) in
-            gauges.chain(values).chain(manifest.counters.keys().map(|name| ("counters", name.0)))
-        {
-            let (text, number) =
-                (name.name(), vocabulary.number_id(name).map(|id| &vocabulary[id]));
+        let counters = manifest.counters.keys().map(|name| ("counters", name.0));
+        for (section, name) in gauges.chain(values).chain(counters) {
+            let text = name.name();
+            let number = vocabulary.number_id(name).map(|id| &vocabulary[id]);
             let is_another = number.is_some_and(|number| match section {
                 "mood" => number.kind != NumberKind::Mood,
                 "values" => true,
@@ -238,9 +236,8 @@ impl Contents {
 
     fn validate_event_keys(&self, errors: &mut KeyErrors) {
         let mut keys = HashSet::default();
-        for (name, key) in
-            self.manifest.events.iter().filter_map(|(name, line)| Some((name, line.key?)))
-        {
+        for (name, line) in &self.manifest.events {
+            let Some(key) = line.key else { continue };
             let (message, hint) = match key {
                 _ if !key.is_ascii_alphanumeric() || key == 'q' => {
                     (format!("`{key}` cannot be an event's key"), "take a letter but q, or a digit")
@@ -260,11 +257,8 @@ impl Contents {
                     let known = if postures.is_empty() { aibo() } else { &self.vocabulary };
                     let known = Vec::from_iter(known.postures().map(EventName::name));
                     let message = format!("`{posture}` is not a posture");
-                    errors.add(
-                        &[&"actions", key, &field],
-                        message,
-                        choices(posture.name(), &known),
-                    );
+                    let hint = choices(posture.name(), &known);
+                    errors.add(&[&"actions", key, &field], message, hint);
                 }
             }
         }
@@ -304,17 +298,17 @@ impl Contents {
             let message = format!("`{both}` both praises and scolds");
             errors.add(&[&"learning", &"scold"], message, "take it off one list");
         }
-        let counted = &self.action_index.counted;
-        let actions = if counted.is_empty() { Vec::new() } else { self.all_actions() };
+        let counted = &self.words.counted_actions;
+        let played = if counted.is_empty() { Vec::new() } else { self.all_actions() };
         let listed = manifest.actions.keys().map(String::as_str);
         let actions =
-            Vec::from_iter(actions.iter().map(|action| action.name() as &str).chain(listed));
-        for (name, pattern) in
-            counted.iter().filter(|(_, pattern)| !actions.iter().any(|a| pattern.matches(a)))
-        {
-            let hint = known
-                .hint(pattern.text())
-                .or_else(|| did_you_mean(pattern.text(), actions.clone()));
+            Vec::from_iter(played.iter().map(|action| action.name() as &str).chain(listed));
+        for (name, pattern) in counted {
+            if actions.iter().any(|action| pattern.matches(action)) {
+                continue;
+            }
+            let text = pattern.text();
+            let hint = known.hint(text).or_else(|| did_you_mean(text, actions.clone()));
             let hint = hint.unwrap_or("declare it under [events] or [actions]".into());
             let message = format!("`{pattern}` is neither an event nor an action");
             errors.add(&[&"counters", name, &"on"], message, hint);

@@ -7,9 +7,9 @@ use kennel_text::Diagnostic;
 
 use super::action_index::ActionIndex;
 use super::check::KeyErrors;
-use super::manifest::{Manifest, TeacherLists};
+use super::manifest::Manifest;
 use super::sources::Manifests;
-use super::words::Words;
+use super::words::{TeacherLists, Words};
 use super::{GROWTH_SECTIONS, check_words, defaults, upgrade};
 use crate::overlay::Overlay;
 use crate::{LoadError, Setting, document};

@@ -65,13 +65,11 @@ pub(super) struct Manifest {
 #[serde(from = "String")]
 pub(super) struct Name(pub(super) Symbol);
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct CounterEntry {
     /// Events, and actions.
-    #[serde(default)]
     pub(super) on: Vec<String>,
-    #[serde(default)]
     pub(super) counts: Counting,
 }
 
@@ -126,13 +124,6 @@ impl TryFrom<serde_json::Map<String, Value>> for ActionData {
     }
 }
 
-/// The keys of `[learning]` that are lists, which [`LearningSettings`] has no room for.
-#[derive(Clone, Debug, Default, Deserialize)]
-pub(super) struct TeacherLists {
-    pub(super) praise: Option<Vec<Trigger>>,
-    pub(super) scold: Option<Vec<Trigger>>,
-}
-
 /// An action's `ticks`: one length, or a range as `[20, 60]` or `"2s..6s"`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
@@ -172,14 +163,6 @@ impl From<String> for Name {
     }
 }
 
-impl TeacherLists {
-    pub(super) const KEYS: [&str; 2] = ["praise", "scold"];
-
-    pub(super) fn is_given(&self) -> bool {
-        self.praise.is_some() || self.scold.is_some()
-    }
-}
-
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "expected an event such as \"DONE\", or a list of events")]
 pub(super) enum Targets {
@@ -210,14 +193,14 @@ pub struct Personality {
     #[serde(default)]
     attributes: IndexMap<String, String>,
     #[serde(default)]
-    mood: BTreeMap<Name, GaugeChanges>,
+    pub(super) mood: BTreeMap<Name, GaugeChanges>,
     /// The files that it runs.
     pub files: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct GaugeChanges {
+pub(super) struct GaugeChanges {
     start: Option<Points>,
     toward: Option<Points>,
     per_hour: Option<Rate>,
@@ -272,10 +255,6 @@ impl MoodChanges {
 }
 
 impl Personality {
-    pub(super) fn gauges(&self) -> impl Iterator<Item = Name> {
-        self.mood.keys().copied()
-    }
-
     /// Its attributes, such as `getup` and `good`. They describe it, and change nothing.
     pub fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
         self.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()))

@@ -48,11 +48,8 @@ impl Pack {
             Picture { name, named_at: overlay.file_and_line(&key), path, warning }
         };
         let mut seen = HashSet::new();
-        let mentions = of_rest.chain(of_actions);
-        mentions
-            .filter(|(_, value)| seen.insert(serde_json::Value::to_string(value)))
-            .map(picture)
-            .collect()
+        let is_new = |(_, value): &(_, serde_json::Value)| seen.insert(value.to_string());
+        of_rest.chain(of_actions).filter(is_new).map(picture).collect()
     }
 }
 

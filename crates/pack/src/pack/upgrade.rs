@@ -6,7 +6,7 @@ use toml::{Table, Value, toml};
 
 use super::check::KeyErrors;
 use super::defaults::{fill, fill_each};
-use super::manifest::TeacherLists;
+use super::words::TeacherLists;
 use crate::overlay::Overlay;
 
 /// What a standalone manifest of format 1 must have, since that format has no defaults.

@@ -9,7 +9,7 @@ use kennel_learning::GrowthManifest;
 use serde::Deserialize;
 
 use super::declared::Traits;
-use super::manifest::{Manifest, Name, TeacherLists, ValueEntry};
+use super::manifest::{Manifest, Name, ValueEntry};
 
 /// What a manifest says of words. The default adds none to an AIBO's.
 #[derive(Clone, Debug, Default)]
@@ -117,11 +117,10 @@ impl Words {
         let (uses, TeacherLists { praise, scold }) = (&mut self.uses, &self.teachers);
         uses.triggers.extend(manifest.feelings.keys().chain(praise.iter().chain(scold).flatten()));
         uses.triggers.extend(self.raised.iter().map(|&event| Trigger::from(event)));
-        let usual =
-            aibo().events().iter().filter(|word| self.teachers.keeps(word.teaches).is_some());
-        uses.triggers.extend(
-            usual.filter(|word| word.teaches != Some(Feedback::Nothing)).map(|word| word.name),
-        );
+        let teaches = |word: &&EventWord| {
+            self.teachers.keeps(word.teaches).is_some_and(|feedback| feedback != Feedback::Nothing)
+        };
+        uses.triggers.extend(aibo().events().iter().filter(teaches).map(|word| word.name));
         uses.triggers.extend(self.values.iter().filter_map(|value| Some(value.from?.0)));
         uses.levels.extend(manifest.mode_while.values());
         manifest.all_bindings().for_each(|binding| uses.add_condition(&binding.to));
@@ -188,7 +187,20 @@ impl Words {
     }
 }
 
+/// The keys of `[learning]` that are lists, which `LearningSettings` has no room for.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(super) struct TeacherLists {
+    pub(super) praise: Option<Vec<Trigger>>,
+    pub(super) scold: Option<Vec<Trigger>>,
+}
+
 impl TeacherLists {
+    pub(super) const KEYS: [&str; 2] = ["praise", "scold"];
+
+    fn is_given(&self) -> bool {
+        self.praise.is_some() || self.scold.is_some()
+    }
+
     fn feedback_of(&self, word: &EventWord) -> Option<Feedback> {
         let has = |list: &Option<Vec<Trigger>>| {
             list.iter().flatten().any(|&trigger| word.is_matched_by(trigger))
