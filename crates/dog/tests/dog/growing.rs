@@ -1,13 +1,10 @@
 //! A whole dog grows up, and changes its files as it does.
 
 use kennel_dog::{Dog, Options, Pack};
-use kennel_ir::{Ending, Event, EventName, Step, StepKind, Symbol, Tick, TimedEvent};
+use kennel_ir::{Ending, Step, StepKind, Symbol, Tick, TimedEvent};
 
+use crate::diary::event;
 use crate::number;
-
-fn event(name: &str) -> Event {
-    name.parse::<EventName>().unwrap().into()
-}
 
 fn dog(model: &str, personality: Option<&str>) -> Dog {
     Dog::new(&Pack::builtin(&Options::default()).unwrap(), Some(model), personality, 1).unwrap()

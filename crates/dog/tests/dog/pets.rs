@@ -1,10 +1,9 @@
 //! What was added for pets of one's own does just what its plain expansion does.
 
 use std::fmt::Write;
-use std::path::Path;
 use std::sync::LazyLock;
 
-use kennel_dog::{Dog, MemoryFiles, Options, Pack, SavedDog, parse_event};
+use kennel_dog::{Dog, MemoryFiles, Options, Pack, parse_event};
 use kennel_ir::{Action, StateId, StepKind, Tick, TimedEvent};
 use kennel_text::Source;
 use proptest::collection::{btree_set, vec};
@@ -13,7 +12,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::repeatability::{END, run, text};
+use crate::repeatability::{END, run, text, through_its_file};
 
 const STATES: usize = 3;
 
@@ -165,13 +164,6 @@ const CAT_EVENTS: &[&str] = &[
     "POWER_ON",
 ];
 
-fn through_its_file(dog: &Dog) -> Option<Dog> {
-    let saved = SavedDog::parse(&Source::new("pup.dog", &text(dog)), Path::new("pup.dog")).unwrap();
-    let (dog, warnings) = saved.revive(&CAT).unwrap();
-    assert!(warnings.is_empty(), "{warnings}");
-    Some(dog)
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -222,7 +214,7 @@ proptest! {
         stops.extend(log.iter().step_by(16).map(|timed| timed.tick.0));
         let (steps, uncut) = run(cat.clone(), &log, &[], |_| None);
         let ticked = run(cat.clone(), &log, &Vec::from_iter(0..END), |_| None);
-        let saved = run(cat, &log, &Vec::from_iter(stops), through_its_file);
+        let saved = run(cat, &log, &Vec::from_iter(stops), |cat| through_its_file(cat, &CAT));
         for (other_steps, other) in [ticked, saved] {
             prop_assert_eq!(&steps, &other_steps);
             prop_assert_eq!(text(&uncut), text(&other));

@@ -84,9 +84,9 @@ pub(crate) fn text(dog: &Dog) -> String {
     SavedDog::of(dog, Path::new("pup.dog")).unwrap().to_text()
 }
 
-fn through_its_file(dog: &Dog) -> Option<Dog> {
+pub(crate) fn through_its_file(dog: &Dog, pack: &Pack) -> Option<Dog> {
     let saved = SavedDog::parse(&Source::new("pup.dog", &text(dog)), Path::new("pup.dog")).unwrap();
-    let (dog, warnings) = saved.revive(&PACK).unwrap();
+    let (dog, warnings) = saved.revive(pack).unwrap();
     assert!(warnings.is_empty(), "{warnings}");
     Some(dog)
 }
@@ -113,7 +113,7 @@ proptest! {
         let mut stops = anywhere;
         stops.extend(after_events.filter(|&tick| tick < END));
         let (steps, uncut) = run(dog.clone(), &log, &[], |_| None);
-        let (cut_steps, cut) = run(dog, &log, &Vec::from_iter(stops), through_its_file);
+        let (cut_steps, cut) = run(dog, &log, &Vec::from_iter(stops), |dog| through_its_file(dog, &PACK));
         prop_assert_eq!(steps, cut_steps);
         prop_assert_eq!(text(&uncut), text(&cut));
     }

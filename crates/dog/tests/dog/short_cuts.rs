@@ -45,11 +45,8 @@ fn bare(seed: u64) -> Dog {
 
 fn steps(dog: &mut Dog, log: &[TimedEvent]) -> Vec<Step> {
     let mut steps = Vec::new();
-    dog.play_counting(
-        log,
-        &mut Summary::default(),
-        (&mut |step, _| steps.push(step.clone()), true),
-    );
+    let keep = &mut |step: &Step, _: &Repertoire| steps.push(step.clone());
+    dog.play_counting(log, &mut Summary::default(), (keep, true));
     steps
 }
 
