@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use kennel_ir::{Binding, Symbol, Table, Vocabulary};
+use kennel_ir::{Action, Binding, Symbol, Table, Vocabulary};
 use kennel_learning::{GrowthRules, LearningSettings, Model};
 use kennel_parser::{Dialect, Strictness};
 use kennel_text::{Diagnostic, Source};
@@ -38,7 +38,6 @@ use self::manifest::Manifest;
 pub use self::manifest::Personality;
 #[cfg(feature = "lints")]
 pub use self::pictures::Picture;
-use self::resolve_files::ResolvedFile;
 use self::sources::{Dumps, Manifests};
 pub(crate) use self::words::TouchLimits;
 use self::words::Words;
@@ -173,9 +172,8 @@ impl Pack {
         let texts = in_use.map(|(name, dump)| (name.as_str(), dump.source.text()));
         let digest = digest(&declared.figures, texts);
         let id = PackId { name: manifest.name.clone(), version: manifest.version.clone(), digest };
-        let of_model = |model: &Arc<Model>| -> Vec<_> {
-            model.personalities().map(|name| ((model.name, name), OnceLock::new())).collect()
-        };
+        let slots =
+            personalities_of(&rules).map(|(model, name)| ((model.name, name), OnceLock::new()));
         let mut contents = Contents {
             id,
             folder: folder.map(Path::to_owned),
@@ -188,7 +186,7 @@ impl Pack {
             vocabulary: vocabulary.into(),
             options: options.clone(),
             dialect,
-            repertoires: rules.models().iter().flat_map(of_model).collect(),
+            repertoires: slots.collect(),
             overlay,
             manifest,
             rules,
@@ -240,9 +238,7 @@ impl Pack {
 
     /// Whether any of its files is more than a trained copy of a built-in one.
     pub fn has_own_work(&self) -> bool {
-        let mut own =
-            self.0.own.iter().map(|(name, dump)| ResolvedFile { name, dump, is_own: true });
-        own.any(|part| self.0.provenance(&part) == Provenance::Own)
+        self.0.own.values().any(|dump| self.0.provenance(dump) == Provenance::Own)
     }
 
     /// Its events, levels, gauges and counters.
@@ -286,18 +282,21 @@ impl Pack {
     }
 
     /// Whether the manifest says how long an action lasts.
-    pub fn gives_length(&self, action: kennel_ir::Action) -> bool {
-        let Contents { manifest, action_index, .. } = &*self.0;
-        action_index.lines(action).into_iter().any(|line| manifest.actions[line].ticks.is_some())
+    pub fn gives_length(&self, action: Action) -> bool {
+        self.key_of_length(action).is_some()
     }
 
     /// Where the manifest says how long an action lasts: `the length of NAP at pack.toml:12`.
-    pub fn place_of_ticks(&self, action: kennel_ir::Action) -> String {
-        let Contents { manifest, action_index, overlay, .. } = &*self.0;
-        let mut lines =
-            action_index.lines(action).into_iter().filter_map(|at| manifest.actions.get_index(at));
-        let key = lines.rfind(|(_, entry)| entry.ticks.is_some()).map_or("", |(key, _)| key);
-        format!("the length of {action} at {}", overlay.file_and_line(&["actions", key, "ticks"]))
+    pub fn place_of_ticks(&self, action: Action) -> String {
+        let path = ["actions", self.key_of_length(action).unwrap_or_default(), "ticks"];
+        format!("the length of {action} at {}", self.0.overlay.file_and_line(&path))
+    }
+
+    /// The key of the line of `[actions]` that decides how long an action lasts.
+    fn key_of_length(&self, action: Action) -> Option<&str> {
+        let lines = self.0.action_index.lines(action).into_iter();
+        let mut lines = lines.filter_map(|place| self.0.manifest.actions.get_index(place));
+        lines.rfind(|(_, entry)| entry.ticks.is_some()).map(|(key, _)| key.as_str())
     }
 
     /// What it says of one of its personalities.
@@ -327,6 +326,11 @@ impl Contents {
     fn bindings(&self) -> Vec<Binding> {
         self.manifest.all_bindings().chain(self.options.bindings.iter().cloned()).collect()
     }
+}
+
+/// Each personality of each model.
+fn personalities_of(rules: &GrowthRules) -> impl Iterator<Item = (&Model, Symbol)> {
+    rules.models().iter().flat_map(|model| model.personalities().map(move |name| (&**model, name)))
 }
 
 fn is_manifest(path: &Path) -> bool {

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use kennel_dog::{Dog, Input};
 use kennel_ir::{Step, Tick};
+use kennel_pack::Repertoire;
 use kennel_text::Diagnostic;
 
 use crate::RecordedLog;
-use kennel_dog::{Dog, Input};
-use kennel_pack::Repertoire;
 
 /// A dog on its way through a log. The debugger, scenarios and the report all drive their dog with
 /// one. A clone shares the log, and is otherwise independent.
@@ -133,12 +133,12 @@ impl Driver {
 
     /// The tick of the log's next event; [`Tick::NEVER`] after the last.
     pub(crate) fn next_tick(&self) -> Tick {
-        self.log.tick(self.delivered)
+        self.log.entries.get(self.delivered).map_or(Tick::NEVER, |entry| entry.tick)
     }
 
     /// The log's next event, of which there must be one.
     pub(crate) fn take_event(&mut self) -> Input {
         self.delivered += 1;
-        Input::Event(self.log.event(self.delivered - 1))
+        Input::Event(self.log.entries[self.delivered - 1].event.clone())
     }
 }

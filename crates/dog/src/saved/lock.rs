@@ -4,13 +4,13 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use kennel_pack::disk::{self, backup};
+use kennel_pack::{Disk, Files};
 use kennel_text::Source;
 use same_file::Handle;
 
 use crate::saved::MAX_MIB;
 use crate::{Dog, SavedDog};
-use kennel_pack::disk::{self, backup};
-use kennel_pack::{Disk, Files};
 
 /// The sole right to save one dog file, from before it is read until this is dropped.
 ///
@@ -114,6 +114,11 @@ impl Drop for SaveLock {
 }
 
 impl SavedDog {
+    /// As [`new`](Self::new), to be kept at `path` on the disk.
+    pub fn of(dog: &Dog, path: &Path) -> Option<Self> {
+        Some(Self::new(dog)?.kept_at(&Disk, path))
+    }
+
     /// Writes a dog to a file that does not exist yet.
     pub fn create(dog: &Dog, path: &Path) -> Result<(), SaveError> {
         disk::create(path, text_of(dog, path)?.as_bytes()).map_err(|cause| match cause.kind() {

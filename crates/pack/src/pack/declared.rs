@@ -7,9 +7,9 @@ use kennel_text::Diagnostic;
 
 use super::action_index::ActionIndex;
 use super::check::KeyErrors;
-use super::manifest::{Manifest, TeacherLists};
+use super::manifest::Manifest;
 use super::sources::Manifests;
-use super::words::Words;
+use super::words::{TeacherLists, Words};
 use super::{GROWTH_SECTIONS, check_words, defaults, upgrade};
 use crate::overlay::Overlay;
 use crate::{LoadError, Setting, document};
@@ -60,7 +60,7 @@ impl Declared {
         }
         manifests.into_iter().for_each(|own| own.lay_over(&mut overlay, true));
         let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
-        let (number_settings, keys) = sort_settings(&overlay.tree, settings)?;
+        let (number_settings, keys) = split_settings(&overlay.tree, settings)?;
         overlay.set(&keys);
 
         let grows = overlay.tree.contains_key("stages");
@@ -82,20 +82,24 @@ impl Declared {
         }
         // Only the built-in pack has no name here.
         if format < 3 && name.is_some() {
-            upgrade::keep_learning(&mut overlay);
+            upgrade::keep_earlier_learning(&mut overlay);
         }
-        check_words::too_many(&overlay.tree, &mut errors);
+        check_words::limit_word_counts(&overlay.tree, &mut errors);
         errors.refuse(&overlay)?;
         if traits.is_own_pet {
             require_basics(&overlay)?;
             defaults::fill_standalone(&mut overlay.tree);
         }
         defaults::fill_entries(&mut overlay.tree);
-        let teachers = overlay.take::<TeacherLists>("learning", &TeacherLists::KEYS)?;
-        let manifest: Manifest = overlay.convert(|key| !GROWTH_SECTIONS.contains(&key))?;
-        let growth = overlay.convert(|key| GROWTH_SECTIONS.contains(&key))?;
+        let learning = overlay.tree.get_mut("learning").and_then(toml::Value::as_table_mut);
+        let teachers = learning.map(|learning| document::take(learning, &TeacherLists::KEYS));
+        let teachers = overlay.convert(Some("learning"), teachers.unwrap_or_default())?;
+        let is_growth = |(key, _): &(String, _)| GROWTH_SECTIONS.contains(&key.as_str());
+        let (growth, others) = overlay.tree.clone().into_iter().partition(is_growth);
+        let manifest: Manifest = overlay.convert(None, others)?;
+        let growth = overlay.convert(None, growth)?;
         let asked = overlay.own.get("actions").and_then(toml::Value::as_table).cloned();
-        let asked = overlay.convert_section("actions", asked.unwrap_or_default())?;
+        let asked = overlay.convert(Some("actions"), asked.unwrap_or_default())?;
         let words = Arc::new(Words::new(&manifest, &growth, teachers, traits));
         let action_index = ActionIndex::new(&manifest, &asked, &words).into();
         let manifest = manifest.into();
@@ -124,7 +128,7 @@ fn require_basics(overlay: &Overlay) -> Result<(), LoadError> {
 
 /// Tells the settings of gauges and counters from those of keys. No setting can declare a word, so
 /// one that names an unknown word is a slip.
-fn sort_settings(
+fn split_settings(
     tree: &toml::Table,
     settings: &[Setting],
 ) -> Result<(Vec<Setting>, Vec<Setting>), LoadError> {
@@ -137,8 +141,7 @@ fn sort_settings(
             && !has(section.as_str(), name)
         {
             let error = Diagnostic::error(format!("[{section}] has no `{name}`"));
-            let error = error.suggest(name, keys(section));
-            return Err(LoadError::Request(error.in_file(format!("--set {setting}"))));
+            return Err(LoadError::Request(setting.blame(error.suggest(name, keys(section)))));
         }
     }
     let is_declared =

@@ -21,6 +21,10 @@ const MAX_DUMPS: usize = 2000;
 /// One behavior file of a pack.
 #[derive(Debug)]
 pub(super) struct Dump {
+    /// In lower case and without an extension, as traces have it.
+    pub(super) name: String,
+    /// Whether it is the user's, and not built in.
+    pub(super) is_own: bool,
     pub(super) source: Arc<Source>,
     /// What parsing said. Built-in files are known to be sound, and only parsed when a dog needs them.
     parsed: OnceLock<(Table, Diagnostics)>,
@@ -55,8 +59,7 @@ struct Header {
 impl Header {
     /// Takes `keys` out of a manifest, and fails if its format is not ours.
     fn take(source: &Source, tree: &mut toml::Table, keys: &[&str]) -> Result<Self, Diagnostic> {
-        let header = keys.iter().filter_map(|&key| tree.remove_entry(key)).collect();
-        let header: Self = document::convert(header)
+        let header: Self = document::convert(document::take(tree, keys))
             .map_err(|(path, error)| document::at_key(error, source, &path))?;
         if let Some(format) = header.format.filter(|format| !(1..=FORMAT).contains(format)) {
             let message =
@@ -100,18 +103,17 @@ impl Manifests {
     fn read(read_file: impl Fn(&str) -> Result<Source, LoadError>) -> Result<Self, LoadError> {
         let main = read_file(MANIFEST)?;
         let mut tree = document::parse(&main)?;
-        let at =
-            |path: &[String], message| document::at_key(Diagnostic::error(message), &main, path);
+        let at = |path: &[&str], message| document::at_key(Diagnostic::error(message), &main, path);
         let header = Header::take(&main, &mut tree, &["format", "standalone", "include"])?;
         if header.include.len() > MAX_INCLUDES {
             let message = format!("this includes more than the limit of {MAX_INCLUDES} files");
-            return Err(at(&["include".into()], message).into());
+            return Err(at(&["include"], message).into());
         }
         let mut files = Vec::new();
         for (index, name) in header.include.iter().enumerate() {
             let source = read_file(name).map_err(|error| match error {
                 LoadError::Unreadable { .. } => {
-                    at(&["include".into(), index.to_string()], error.to_string()).into()
+                    at(&["include", &index.to_string()], error.to_string()).into()
                 }
                 _ => error,
             })?;
@@ -136,7 +138,7 @@ impl Manifests {
 }
 
 /// Whether a line of a manifest begins like this, blanks aside. The manifest may not be TOML at all.
-pub(super) fn says(files: &dyn Files, manifest: &Path, start: &str) -> bool {
+pub(super) fn has_line_starting(files: &dyn Files, manifest: &Path, start: &str) -> bool {
     let has_start = |line: &str| line.replace([' ', '\t'], "").starts_with(start);
     files.read(manifest, MAX_MANIFEST_MIB).is_ok_and(|source| source.text().lines().any(has_start))
 }
@@ -146,12 +148,12 @@ fn builtin_source(path: &str, text: &str) -> Source {
 }
 
 pub(super) fn builtin_dumps() -> Dumps {
-    let dumps = kennel_behaviors::files().filter(|(path, _)| is_dump(path.as_ref()));
-    let dump = |(path, text): (&str, &str)| {
-        let source = builtin_source(path, text).into();
-        (stem(path.as_ref()), Dump { source, parsed: OnceLock::new() })
-    };
-    dumps.map(dump).collect()
+    let mut dumps = Dumps::new();
+    for (path, text) in kennel_behaviors::files().filter(|(path, _)| is_dump(path.as_ref())) {
+        let (name, source) = (stem(path.as_ref()), builtin_source(path, text).into());
+        dumps.insert(name.clone(), Dump { name, is_own: false, source, parsed: OnceLock::new() });
+    }
+    dumps
 }
 
 /// Adds the dumps' errors to those of a manifest, which stop a pack before its dumps are read.
@@ -165,7 +167,7 @@ pub(super) fn with_errors_of_dumps(
     let LoadError::Invalid(mut errors) = error else { return error };
     let is_in_dump = |error: &Diagnostic| error.file().is_none_or(|file| is_dump(file.as_ref()));
     if let Some(manifest) = manifest.filter(|_| !errors.iter().any(is_in_dump)) {
-        let is_lenient = says(files, manifest, "lenient=true");
+        let is_lenient = has_line_starting(files, manifest, "lenient=true");
         let strictness = if is_lenient { Strictness::Lenient } else { strictness };
         let dialect = Dialect { strictness, takes_any_level: true, ..Dialect::default() };
         if let Ok((_, more)) = read_dumps(files, paths, &dialect) {
@@ -199,9 +201,10 @@ pub(super) fn read_dumps(
         if said.has_errors() {
             errors.append(said.clone());
         }
-        let dump = Dump { source: source.into(), parsed: (table, said).into() };
+        let parsed = (table, said).into();
+        let dump = Dump { name: stem(path), is_own: true, source: source.into(), parsed };
         if let Some(other) = dumps.insert(stem(path), dump) {
-            let message = format!("{} is also named {}", other.source.name(), stem(path));
+            let message = format!("{} is also named {}", other.source.name(), other.name);
             let error = Diagnostic::error(message).hint("a pack has one file of each name");
             errors.push(error.in_file(path.display().to_string()));
         }

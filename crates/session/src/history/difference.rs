@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use kennel_dog::{Dog, StepText};
 use kennel_ir::{Step, StepKind, Tick};
+use kennel_pack::Repertoire;
 
 use super::History;
 use super::cursor::{Cursor, Edit};
-use kennel_dog::{Dog, StepText};
-use kennel_pack::Repertoire;
 
 /// The first step at which two runs part.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -41,10 +41,9 @@ impl History {
         let tick = pair.iter().flatten().map(|(step, _)| step.tick).min()?;
         let [before, after] = pair.map(|seen| seen.filter(|(step, _)| step.tick == tick));
         let place = after.as_ref().and_then(|(step, files)| match &step.kind {
-            StepKind::Transition(it) => Some((
-                files.source(it.file).name().to_owned(),
-                files.tables().arc(it.arc).span.line,
-            )),
+            StepKind::Transition(it) => {
+                Some((files.source(it.file).name().to_owned(), files.line_of(it.arc)))
+            }
             _ => None,
         });
         let [before, after] = [before, after].map(|seen| line(&seen?));
