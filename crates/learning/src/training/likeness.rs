@@ -7,9 +7,8 @@ use std::hash::Hash;
 
 use kennel_ir::{Action, StateName, Weight};
 
-use super::pairing::{Agreement, Old, Traits, pair_up};
+use super::pairing::{Agreement, Found, Old, Traits, pair_up};
 use super::saved::{SavedArc, SavedPattern};
-use super::set_aside::SetAsideReason;
 
 /// For each saved pattern of a file, its place among the `present` ones. `states` are all that the
 /// file has now.
@@ -17,7 +16,7 @@ pub(super) fn pair_patterns(
     saved: &[&SavedPattern],
     present: &[SavedPattern],
     states: &HashSet<StateName>,
-) -> Vec<Result<usize, SetAsideReason>> {
+) -> Vec<Found> {
     let keeps_state = saved.iter().any(|old| old.state_digests.is_none());
     let traits = |pattern| PatternTraits::of(pattern, keeps_state, states);
     let old = Vec::from_iter(saved.iter().map(|&old| Old {
@@ -29,10 +28,7 @@ pub(super) fn pair_patterns(
 }
 
 /// For each saved arc of a pattern, its place among the `present` ones.
-pub(super) fn pair_arcs(
-    saved: &[SavedArc],
-    present: &[SavedArc],
-) -> Vec<Result<usize, SetAsideReason>> {
+pub(super) fn pair_arcs(saved: &[SavedArc], present: &[SavedArc]) -> Vec<Found> {
     let old = Vec::from_iter(saved.iter().map(|old| Old {
         traits: ArcTraits::of(old),
         is_trained: old.trained.is_some(),

@@ -3,8 +3,9 @@
 //! A pair is made only if it agrees in everything in which any alternative pair of either side does, and
 //! in more. No respect outweighs another, so evidence that points two ways makes no pair.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::Hash;
+use std::mem;
 
 use super::set_aside::SetAsideReason;
 
@@ -46,14 +47,25 @@ pub(super) struct Old<T> {
     pub(super) was_set_aside: bool,
 }
 
-/// Things that cannot be told apart, by their places in a list. They pair up in order, or not at all.
-struct Twins<'a, T> {
-    traits: &'a T,
-    was_set_aside: bool,
-    places: Vec<usize>,
+/// An old thing's place among the new ones, or why it has none.
+pub(super) type Found = Result<usize, SetAsideReason>;
+
+/// The sides of [`Twins::old`].
+const IN_USE: usize = 0;
+const SET_ASIDE: usize = 1;
+
+/// Things that cannot be told apart, by their places in their lists. Those of one side pair up in
+/// order, or not at all, and are then taken out.
+#[derive(Clone, Default)]
+struct Twins {
+    kind: usize,
+    old: [Vec<usize>; 2],
+    new: Vec<usize>,
+    /// Whether one of those [`IN_USE`] is trained.
+    is_trained: bool,
 }
 
-/// Two sets of [`Twins`] that may be the same.
+/// The old things of one set of [`Twins`], and the new things of a set that may be the same.
 #[derive(Clone, Copy)]
 struct Candidate {
     old: usize,
@@ -61,172 +73,160 @@ struct Candidate {
     agreement: Agreement,
 }
 
-struct Pairing<'a, T> {
-    old: Vec<Twins<'a, T>>,
-    new: Vec<Twins<'a, T>>,
-    is_old_open: Vec<bool>,
-    is_new_open: Vec<bool>,
-    found: Vec<Result<usize, SetAsideReason>>,
+struct Pairing<'a> {
+    twins: Vec<Twins>,
+    /// Compares an old thing with a new one, each by its place.
+    compare: &'a dyn Fn(usize, usize) -> Option<Agreement>,
+    found: Vec<Found>,
 }
 
 /// For each old thing, its place among the new ones. Both are in the order of their files.
-pub(super) fn pair_up<T: Traits>(old: &[Old<T>], new: &[T]) -> Vec<Result<usize, SetAsideReason>> {
-    let old_sets = twins(old.iter().map(|old| (&old.traits, old.was_set_aside)));
-    let new_sets = twins(new.iter().map(|traits| (traits, false)));
-    let mut pairing = Pairing {
-        is_old_open: vec![true; old_sets.len()],
-        is_new_open: vec![true; new_sets.len()],
-        found: vec![Err(SetAsideReason::Gone); old.len()],
-        old: old_sets,
-        new: new_sets,
-    };
-    if is_undone(old, new) {
-        pairing.pair_unchanged(|old, _| old.was_set_aside);
+pub(super) fn pair_up<T: Traits>(old: &[Old<T>], new: &[T]) -> Vec<Found> {
+    let all = || old.iter().map(|old| &old.traits).chain(new);
+    let (sets, kinds) = (first_equals(all()), first_equals(all().map(T::kind)));
+    let mut twins = vec![Twins::default(); sets.len()];
+    for (place, set) in sets.into_iter().enumerate() {
+        let set = &mut twins[set];
+        set.kind = kinds[place];
+        match old.get(place) {
+            Some(old) if old.was_set_aside => set.old[SET_ASIDE].push(place),
+            Some(old) => {
+                set.old[IN_USE].push(place);
+                set.is_trained |= old.is_trained;
+            }
+            None => set.new.push(place - old.len()),
+        }
     }
-    pairing.pair_unchanged(|old, _| !old.was_set_aside);
-    let (aside, present): (Vec<_>, Vec<_>) =
-        pairing.candidates().into_iter().partition(|pair| pairing.old[pair.old].was_set_aside);
-
-    // A guard may give a trained thing the name of one that was deleted. It is still itself.
-    let mut choices = HashMap::<_, usize>::new();
-    present.iter().for_each(|pair| *choices.entry(pair.old).or_default() += 1);
-    let is_needed = |pair: &&Candidate| {
-        let is_trained = pairing.old[pair.old].places.iter().any(|&place| old[place].is_trained);
-        let Agreement { is_guard_edit, has_same_name, .. } = pair.agreement;
-        is_trained && is_guard_edit && !has_same_name && choices[&pair.old] == 1
-    };
-    let mut taken = HashSet::<_>::from_iter(present.iter().filter(is_needed).map(|pair| pair.new));
-    pairing.pair_unchanged(|old, new| old.was_set_aside && !taken.contains(&new));
-    let has_name = |pair: &&Candidate| pair.agreement.has_same_name;
-    taken.extend(present.iter().filter(has_name).map(|pair| pair.new));
-    let returned = aside.iter().filter(has_name).filter(|pair| !taken.contains(&pair.new));
-    pairing.pair_clear_winners(returned.copied().collect());
-
-    for contested in pairing.pair_clear_winners(present) {
-        pairing.is_new_open[contested.new] = false;
-    }
-    pairing.pair_clear_winners(aside);
-    doubt_crossings(old, new, &mut pairing.found);
-    pairing.found
+    let compare = &|from: usize, to: usize| old[from].traits.compare(&new[to]);
+    Pairing { twins, compare, found: vec![Err(SetAsideReason::Gone); old.len()] }.run()
 }
 
-/// Whether all that was set aside is back as it was, some of it in the place of an untrained equal.
-fn is_undone<T: Traits>(old: &[Old<T>], new: &[T]) -> bool {
-    let aside =
-        HashSet::<_>::from_iter(old.iter().filter(|old| old.was_set_aside).map(|old| &old.traits));
-    let mut equals =
-        old.iter().filter(|old| !old.was_set_aside && aside.contains(&old.traits)).peekable();
-    equals.peek().is_some()
-        && equals.all(|old| !old.is_trained)
-        && aside.is_subset(&new.iter().collect())
+/// For each key, the place of the first that equals it.
+fn first_equals(keys: impl Iterator<Item = impl Eq + Hash>) -> Vec<usize> {
+    let mut firsts = HashMap::new();
+    keys.enumerate().map(|(place, key)| *firsts.entry(key).or_insert(place)).collect()
 }
 
-/// If one guard is retuned to what another was, the two seem to have changed places. Unpairs those
-/// for which staying in their order takes nothing but edits to guards.
-fn doubt_crossings<T: Traits>(
-    old: &[Old<T>],
-    new: &[T],
-    found: &mut [Result<usize, SetAsideReason>],
-) {
-    let mut kinds = HashMap::<_, Vec<_>>::new();
-    for (from, to) in found.iter().enumerate().filter(|&(from, _)| !old[from].was_set_aside) {
-        kinds.entry(old[from].traits.kind()).or_default().extend(to.map(|to| (from, to)));
+impl Pairing<'_> {
+    fn run(mut self) -> Vec<Found> {
+        let mut in_use = HashMap::<usize, Vec<usize>>::new();
+        self.twins
+            .iter()
+            .for_each(|set| in_use.entry(set.kind).or_default().extend(&set.old[IN_USE]));
+        let mut taken = vec![false; self.twins.len()];
+        if self.is_undone() {
+            self.pair_unchanged(SET_ASIDE, &taken);
+        }
+        self.pair_unchanged(IN_USE, &taken);
+        let [present, aside] = self.candidates();
+
+        // A guard may give a trained thing the name of one that was deleted. It is still itself.
+        let mut choices = vec![0; self.twins.len()];
+        present.iter().for_each(|pair| choices[pair.old] += 1);
+        for &Candidate { old, new, agreement } in &present {
+            let is_renamed = agreement.is_guard_edit && !agreement.has_same_name;
+            taken[new] |= is_renamed && self.twins[old].is_trained && choices[old] == 1;
+        }
+        self.pair_unchanged(SET_ASIDE, &taken);
+        present.iter().for_each(|pair| taken[pair.new] |= pair.agreement.has_same_name);
+        let returned = aside.iter().filter(|pair| pair.agreement.has_same_name && !taken[pair.new]);
+        self.pair_clear_winners(SET_ASIDE, returned.copied().collect());
+
+        for contested in self.pair_clear_winners(IN_USE, present) {
+            self.twins[contested.new].new.clear();
+        }
+        self.pair_clear_winners(SET_ASIDE, aside);
+        in_use.values().for_each(|of_one_kind| self.doubt_crossings(of_one_kind));
+        self.found
     }
-    let compare = |from: usize, to: usize| old[from].traits.compare(&new[to]);
-    let is_guard_edit = |from, to| compare(from, to).is_some_and(|found| found.is_guard_edit);
-    for pairs in kinds.values() {
-        let is_renamed =
-            |&&(from, to): &&_| compare(from, to).is_some_and(|found| !found.has_same_name);
-        for &(from, to) in pairs.iter().filter(is_renamed) {
-            for &(other_from, other_to) in pairs {
+
+    /// Whether all that was set aside is back as it was, some of it in the place of an untrained equal.
+    fn is_undone(&self) -> bool {
+        let aside = || self.twins.iter().filter(|set| !set.old[SET_ASIDE].is_empty());
+        aside().any(|set| !set.old[IN_USE].is_empty())
+            && aside().all(|set| !set.is_trained && !set.new.is_empty())
+    }
+
+    /// If one guard is retuned to what another was, the two seem to have changed places. Unpairs those
+    /// for which staying in their order takes nothing but edits to guards.
+    fn doubt_crossings(&mut self, places: &[usize]) {
+        let pairs =
+            Vec::from_iter(places.iter().filter_map(|&at| Some((at, self.found[at].ok()?))));
+        let compare = self.compare;
+        let is_guard_edit = |from, to| compare(from, to).is_some_and(|found| found.is_guard_edit);
+        let is_renamed = |from, to| compare(from, to).is_some_and(|found| !found.has_same_name);
+        for &(from, to) in pairs.iter().filter(|&&(from, to)| is_renamed(from, to)) {
+            for &(other_from, other_to) in &pairs {
                 let crosses = (from < other_from) != (to < other_to);
                 if crosses && is_guard_edit(from, other_to) && is_guard_edit(other_from, to) {
-                    (found[from], found[other_from]) =
-                        (Err(SetAsideReason::Unclear), Err(SetAsideReason::Unclear));
+                    self.found[from] = Err(SetAsideReason::Unclear);
+                    self.found[other_from] = Err(SetAsideReason::Unclear);
                 }
             }
         }
     }
-}
 
-fn twins<'a, T: Traits>(all: impl Iterator<Item = (&'a T, bool)>) -> Vec<Twins<'a, T>> {
-    let (mut sets, mut known) = (Vec::new(), HashMap::new());
-    for (place, (traits, was_set_aside)) in all.enumerate() {
-        let set = *known.entry((traits, was_set_aside)).or_insert_with(|| {
-            sets.push(Twins { traits, was_set_aside, places: Vec::new() });
-            sets.len() - 1
-        });
-        sets[set].places.push(place);
-    }
-    sets
-}
-
-impl<T: Traits> Pairing<'_, T> {
-    fn pair_unchanged(&mut self, may_pair: impl Fn(&Twins<'_, T>, usize) -> bool) {
-        let by_traits = HashMap::<_, _>::from_iter(self.new.iter().map(|set| set.traits).zip(0..));
-        for old in 0..self.old.len() {
-            if let Some(&new) = by_traits.get(self.old[old].traits)
-                && self.is_new_open[new]
-                && may_pair(&self.old[old], new)
-                && self.old[old].places.len() == self.new[new].places.len()
-            {
-                self.pair(old, new);
+    /// Passes over each set whose new things are `taken`.
+    fn pair_unchanged(&mut self, side: usize, taken: &[bool]) {
+        for set in (0..self.twins.len()).filter(|&set| !taken[set]) {
+            if self.twins[set].old[side].len() == self.twins[set].new.len() {
+                self.pair(side, set, set);
             }
         }
     }
 
-    fn candidates(&mut self) -> Vec<Candidate> {
-        let mut kinds = HashMap::<_, [Vec<usize>; 2]>::new();
-        for (side, sets, is_open) in
-            [(0, &self.old, &self.is_old_open), (1, &self.new, &self.is_new_open)]
-        {
-            for at in (0..sets.len()).filter(|&at| is_open[at]) {
-                kinds.entry(sets[at].traits.kind()).or_default()[side].push(at);
+    /// Those of each side.
+    fn candidates(&mut self) -> [Vec<Candidate>; 2] {
+        let mut kinds = HashMap::<_, (Vec<_>, Vec<_>)>::new();
+        for (at, set) in self.twins.iter().enumerate() {
+            let (olds, news) = kinds.entry(set.kind).or_default();
+            for side in [IN_USE, SET_ASIDE] {
+                olds.extend(set.old[side].first().map(|&from| (side, at, from)));
             }
+            news.extend(set.new.first().map(|&to| (at, to)));
         }
-        let (mut candidates, mut too_many) = (Vec::new(), Vec::new());
-        for [olds, news] in kinds.into_values() {
+        let mut candidates = [Vec::new(), Vec::new()];
+        for (olds, news) in kinds.into_values() {
             if olds.len() * news.len() > MOST_COMPARISONS {
-                too_many.extend(olds);
+                olds.into_iter().for_each(|(side, old, _)| self.leave_unclear(side, old));
                 continue;
             }
-            for (&old, &new) in olds.iter().flat_map(|old| news.iter().map(move |new| (old, new))) {
-                let agreement = self.old[old].traits.compare(self.new[new].traits);
-                candidates.extend(agreement.map(|agreement| Candidate { old, new, agreement }));
+            for (side, old, from) in olds {
+                candidates[side].extend(news.iter().filter_map(|&(new, to)| {
+                    Some(Candidate { old, new, agreement: (self.compare)(from, to)? })
+                }));
             }
         }
-        too_many.into_iter().for_each(|old| self.leave_unclear(old));
         candidates
     }
 
     /// Returns the candidates that stay undecided.
-    fn pair_clear_winners(&mut self, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    fn pair_clear_winners(&mut self, side: usize, mut open: Vec<Candidate>) -> Vec<Candidate> {
         loop {
-            candidates.retain(|pair| self.is_old_open[pair.old] && self.is_new_open[pair.new]);
-            let winners = winners(&candidates);
+            open.retain(|pair| !self.twins[pair.old].old[side].is_empty());
+            open.retain(|pair| !self.twins[pair.new].new.is_empty());
+            let winners = winners(&open);
             if winners.is_empty() {
-                candidates.iter().for_each(|pair| self.leave_unclear(pair.old));
-                return candidates;
+                open.iter().for_each(|pair| self.leave_unclear(side, pair.old));
+                return open;
             }
-            winners.into_iter().for_each(|pair| self.pair(pair.old, pair.new));
+            winners.into_iter().for_each(|pair| self.pair(side, pair.old, pair.new));
         }
     }
 
-    fn pair(&mut self, old: usize, new: usize) {
-        (self.is_old_open[old], self.is_new_open[new]) = (false, false);
-        let (olds, news) = (&self.old[old].places, &self.new[new].places);
-        if olds.len() == news.len() {
-            olds.iter().zip(news).for_each(|(&old, &new)| self.found[old] = Ok(new));
-        } else {
-            self.leave_unclear(old);
+    fn pair(&mut self, side: usize, old: usize, new: usize) {
+        let olds = mem::take(&mut self.twins[old].old[side]);
+        let news = mem::take(&mut self.twins[new].new);
+        for (at, &place) in olds.iter().enumerate() {
+            self.found[place] =
+                if olds.len() == news.len() { Ok(news[at]) } else { Err(SetAsideReason::Unclear) };
         }
     }
 
-    fn leave_unclear(&mut self, old: usize) {
-        self.old[old]
-            .places
-            .iter()
-            .for_each(|&place| self.found[place] = Err(SetAsideReason::Unclear));
+    fn leave_unclear(&mut self, side: usize, old: usize) {
+        for &place in &self.twins[old].old[side] {
+            self.found[place] = Err(SetAsideReason::Unclear);
+        }
     }
 }
 
@@ -244,11 +244,9 @@ fn winners(candidates: &[Candidate]) -> Vec<Candidate> {
         let lesser = |all: &[u32]| {
             let (_, others) = all.split_last().filter(|&(&greatest, _)| greatest == own)?;
             let is_lesser = |&other: &u32| other != own && other | own == own;
-            others
-                .iter()
-                .rev()
-                .all(is_lesser)
-                .then(|| HashSet::<_>::from_iter(others.iter().copied()))
+            let mut distinct = others.iter().rev().all(is_lesser).then(|| others.to_vec())?;
+            distinct.dedup();
+            Some(distinct)
         };
         lesser(&of_old[&pair.old]).zip(lesser(&of_new[&pair.new]))
     };

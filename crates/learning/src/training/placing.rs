@@ -11,6 +11,7 @@ use super::describe::Describer;
 use super::learned::Learned;
 use super::likeness::{pair_arcs, pair_patterns};
 use super::names::{ArcName, ArcNames};
+use super::pairing::Found;
 use super::saved::{SavedArc, SavedPattern};
 use super::set_aside::{Refitted, SetAsideReason};
 
@@ -80,13 +81,7 @@ impl Learned {
     }
 
     /// `found` says where each arc of `old` is in the pattern `id`.
-    fn place(
-        &mut self,
-        tables: &Tables,
-        id: PatternId,
-        old: &SavedPattern,
-        found: Vec<Result<usize, SetAsideReason>>,
-    ) {
+    fn place(&mut self, tables: &Tables, id: PatternId, old: &SavedPattern, found: Vec<Found>) {
         let (arcs, siblings) = (&tables.pattern(id).arcs, self.siblings(tables, id));
         let (mut learned, mut returned, mut unmatched) =
             (vec![None; arcs.len()], Vec::new(), Vec::new());
