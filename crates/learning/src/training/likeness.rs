@@ -68,14 +68,8 @@ struct ArcTraits<'a> {
 impl<'a> ArcTraits<'a> {
     fn of(arc: &'a SavedArc) -> Self {
         let &SavedArc { action, instinct, goto, goto_digest, .. } = arc;
-        Self {
-            action,
-            extras: &arc.extras,
-            guards: Guards::of(&arc.guards),
-            instinct,
-            goto,
-            goto_digest,
-        }
+        let guards = Guards::of(&arc.guards);
+        Self { action, extras: &arc.extras, guards, instinct, goto, goto_digest }
     }
 }
 
@@ -97,6 +91,14 @@ impl Traits for ArcTraits<'_> {
             && (self.goto, self.instinct, self.extras) == (new.goto, new.instinct, new.extras);
         Some(Agreement::of(&name, &others, is_guard_edit))
     }
+}
+
+/// One respect in which arcs of the same action can differ.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Detail<'a> {
+    Guards(&'a Guards<'a>),
+    Instinct(Option<Weight>),
+    Goto(StateName),
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -129,15 +131,10 @@ impl<'a> PatternTraits<'a> {
         }
     }
 
-    fn has_same<'b, T: Ord>(
-        &'b self,
-        new: &'b Self,
-        part: impl Fn(&'b ArcTraits<'a>) -> T,
-    ) -> bool {
-        let parts = |pattern: &'b Self| {
-            BTreeSet::from_iter(pattern.arcs.iter().map(|arc| (arc.action, part(arc))))
-        };
-        parts(self) == parts(new)
+    fn has_same(&self, new: &Self, detail: for<'b> fn(&'b ArcTraits<'b>) -> Detail<'b>) -> bool {
+        let [old, new] = [&self.arcs, &new.arcs]
+            .map(|arcs| BTreeSet::from_iter(arcs.iter().map(|arc| (arc.action, detail(arc)))));
+        old == new
     }
 }
 
@@ -169,9 +166,9 @@ impl Traits for PatternTraits<'_> {
                 same_detail,
                 same_actions,
                 self.condition.are_kept_in(&new.condition),
-                is_at_home && self.has_same(new, |arc| &arc.guards),
-                is_at_home && self.has_same(new, |arc| arc.instinct),
-                is_at_home && self.has_same(new, |arc| arc.goto),
+                is_at_home && self.has_same(new, |arc| Detail::Guards(&arc.guards)),
+                is_at_home && self.has_same(new, |arc| Detail::Instinct(arc.instinct)),
+                is_at_home && self.has_same(new, |arc| Detail::Goto(arc.goto)),
             ]
         };
         let is_guard_edit =
