@@ -10,7 +10,7 @@ use super::arithmetic::apportion;
 use super::describe::Describer;
 use super::learned::Learned;
 use super::likeness::{pair_arcs, pair_patterns};
-use super::names::{ArcName, ArcNames};
+use super::names::ArcNames;
 use super::pairing::Found;
 use super::saved::{SavedArc, SavedPattern};
 use super::set_aside::{Refitted, SetAsideReason};
@@ -52,7 +52,7 @@ impl Learned {
         old: &SavedPattern,
     ) {
         let find = |&SavedArc { action, goto, repeat, .. }: &SavedArc| {
-            names.find((old.file, old.state, &old.condition), ArcName { action, goto, repeat })
+            names.find((old.file, old.state, &old.condition), (action, goto), repeat)
         };
         let arcs = Vec::from_iter(old.arcs.iter().map(find));
         let id = arcs.iter().flatten().next().map(|&arc| tables.pattern_of(arc));

@@ -98,7 +98,7 @@ pub(super) struct SavedArc {
     /// The outline of that state, if another arc of the pattern has the same action.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) goto_digest: Option<u32>,
-    /// An arc without one is known only by its [`ArcName`](super::names::ArcName), with `repeat`.
+    /// An arc without one is known only by its action, its `goto` and its `repeat`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) instinct: Option<Weight>,
     #[serde(default, skip_serializing_if = "is_zero")]
