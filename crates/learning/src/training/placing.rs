@@ -107,7 +107,10 @@ impl Learned {
         let is_whole = unmatched.is_empty() && (0..arcs.len()).all(is_whole);
         self.anchors.set(tables, Anchor { pattern: id, trained_at, weights: &fitted });
         if !is_whole {
-            let refitted = Refitted { trained_at, learned, fitted, unmatched };
+            let (file, state) = (tables.file(tables.file_of(id)).name, tables.state_of(id).name);
+            let condition = tables.pattern(id).condition.to_string();
+            let unmatched = SavedPattern { file, state, condition, arcs: unmatched, ..*old };
+            let refitted = Refitted { learned, fitted, unmatched };
             Arc::make_mut(&mut self.shelf).refitted.insert(id, refitted);
         }
     }

@@ -157,9 +157,7 @@ impl Learned {
                 untouched.map_or(Some(anchor.weights[at]), |refitted| refitted.learned[at]);
             arc.trained = weight.filter(|_| arc.instinct != Some(Weight::ZERO));
         }
-        pattern
-            .arcs
-            .extend(refitted.iter().flat_map(|refitted| refitted.unmatched.iter().cloned()));
+        pattern.arcs.extend(refitted.iter().flat_map(|refitted| refitted.unmatched.arcs.clone()));
         SavedPattern { trained_at: Some(anchor.trained_at), ..pattern }
     }
 

@@ -36,11 +36,11 @@ pub(super) struct Shelf {
 /// it had learned, so that undoing the edit gives exactly that back.
 #[derive(Clone, Debug)]
 pub(super) struct Refitted {
-    pub(super) trained_at: Tick,
     /// By arc, as is `fitted`.
     pub(super) learned: Vec<Option<Weight>>,
     pub(super) fitted: Vec<Weight>,
-    pub(super) unmatched: Vec<SavedArc>,
+    /// The pattern by its present name, with only the arcs that have no place in it.
+    pub(super) unmatched: SavedPattern,
 }
 
 /// A learned weight that waits for its arc to return.
@@ -94,68 +94,60 @@ impl fmt::Display for SetAsideWeight {
     }
 }
 
+impl SavedPattern {
+    /// What an arc of a pattern on the [`Shelf`] has learned, if anything.
+    fn weight_of(&self, arc: &SavedArc, word: Option<EventName>) -> Option<SetAsideWeight> {
+        Some(SetAsideWeight {
+            learned: arc.trained?,
+            file: self.file,
+            state: self.state,
+            condition: self.condition.clone(),
+            word,
+            guards: Some(arc.guards.clone()).filter(|guards| !guards.is_empty()),
+            action: arc.action,
+            goto: if arc.goto == StateName::Any { self.state } else { arc.goto },
+            reason: arc.set_aside.or(self.set_aside).unwrap_or(SetAsideReason::NoFile),
+            trained_at: self.trained_at.unwrap_or_default(),
+        })
+    }
+}
+
 impl Shelf {
-    /// Keeps the weights that `keeps` wants.
-    fn retain(&mut self, tables: &Tables, mut keeps: impl FnMut(SetAsideWeight) -> bool) {
-        let mut sift =
-            |(file, state, condition): (_, _, &str), trained_at, reason, arcs: &mut [SavedArc]| {
-                for arc in arcs {
-                    let weight = |learned| SetAsideWeight {
-                        file,
-                        state,
-                        condition: condition.to_owned(),
-                        word: None,
-                        guards: Some(arc.guards.clone()).filter(|guards| !guards.is_empty()),
-                        action: arc.action,
-                        goto: if arc.goto == StateName::Any { state } else { arc.goto },
-                        learned,
-                        reason: arc.set_aside.unwrap_or(reason),
-                        trained_at,
-                    };
-                    arc.trained = arc.trained.filter(|&learned| keeps(weight(learned)));
+    /// Drops the weights that `is_unwanted` picks. Returns how many they were.
+    fn drop_weights(&mut self, is_unwanted: &mut dyn FnMut(&SetAsideWeight) -> bool) -> usize {
+        let mut dropped = 0;
+        let refitted = self.refitted.values_mut().map(|refitted| &mut refitted.unmatched);
+        for pattern in refitted.chain(&mut self.unmatched) {
+            for at in 0..pattern.arcs.len() {
+                let weight = pattern.weight_of(&pattern.arcs[at], None);
+                if weight.is_some_and(|weight| is_unwanted(&weight)) {
+                    pattern.arcs[at].trained = None;
+                    dropped += 1;
                 }
-            };
-        for (&id, refitted) in &mut self.refitted {
-            let (file, state) = (tables.file(tables.file_of(id)).name, tables.state_of(id).name);
-            let condition = tables.pattern(id).condition.to_string();
-            sift(
-                (file, state, &condition),
-                refitted.trained_at,
-                SetAsideReason::Gone,
-                &mut refitted.unmatched,
-            );
-            refitted.unmatched.retain(|arc| arc.trained.is_some());
+            }
         }
-        for SavedPattern { file, state, condition, trained_at, set_aside, arcs, .. } in
-            &mut self.unmatched
-        {
-            let reason = set_aside.unwrap_or(SetAsideReason::NoFile);
-            sift((*file, *state, condition), trained_at.unwrap_or_default(), reason, arcs);
+        for refitted in self.refitted.values_mut() {
+            refitted.unmatched.arcs.retain(|arc| arc.trained.is_some());
         }
         let trained = self.unmatched.iter().filter(|pattern| pattern.is_trained());
         let files = HashSet::<_>::from_iter(trained.map(|pattern| pattern.file));
         self.unmatched.retain(|pattern| {
             pattern.is_trained() || (pattern.set_aside.is_none() && files.contains(&pattern.file))
         });
+        dropped
     }
 }
 
 impl Trainer {
-    /// The learned weights that have no place in `tables`.
-    pub fn set_aside(&self, tables: &Tables) -> Vec<SetAsideWeight> {
+    /// The learned weights that have no place in its tables.
+    pub fn set_aside(&self, _tables: &Tables) -> Vec<SetAsideWeight> {
         let mut all = Vec::new();
         let words = [None].into_iter().chain(self.words().map(|(word, _)| Some(word)));
         for (word, learned) in words.zip(self.all_learned()) {
-            let Shelf { unmatched, refitted, .. } = &*learned.shelf;
-            let mut copy = Shelf {
-                unmatched: unmatched.clone(),
-                refitted: refitted.clone(),
-                dormant: Vec::new(),
-            };
-            copy.retain(tables, |weight| {
-                all.push(SetAsideWeight { word, ..weight });
-                true
-            });
+            let refitted = learned.shelf.refitted.values().map(|refitted| &refitted.unmatched);
+            for pattern in refitted.chain(&learned.shelf.unmatched) {
+                all.extend(pattern.arcs.iter().filter_map(|arc| pattern.weight_of(arc, word)));
+            }
         }
         all
     }
@@ -170,28 +162,21 @@ impl Trainer {
     /// Drops the weights that are set aside and that `is_unwanted` picks, for good. Returns how many they were.
     pub fn drop_set_aside(
         &mut self,
-        tables: &Tables,
+        _tables: &Tables,
         mut is_unwanted: impl FnMut(&SetAsideWeight) -> bool,
     ) -> usize {
-        let mut dropped = 0;
-        for learned in self.all_learned_mut() {
-            Arc::make_mut(&mut learned.shelf).retain(tables, |weight| {
-                let goes = is_unwanted(&weight);
-                dropped += usize::from(goes);
-                !goes
-            });
-        }
-        dropped
+        let shelves = self.all_learned_mut().map(|learned| Arc::make_mut(&mut learned.shelf));
+        shelves.map(|shelf| shelf.drop_weights(&mut is_unwanted)).sum()
     }
 
     /// Drops all but the `most` that were trained last. Returns how many went.
     pub fn limit_set_aside(&mut self, tables: &Tables, most: usize) -> usize {
-        let mut oldest =
-            Vec::from_iter(self.set_aside(tables).iter().map(|weight| weight.trained_at).zip(0..));
-        oldest.sort();
-        oldest.truncate(oldest.len().saturating_sub(most));
-        let (unwanted, mut places) =
-            (HashSet::<usize>::from_iter(oldest.iter().map(|&(_, at)| at)), 0..);
-        self.drop_set_aside(tables, |_| places.next().is_some_and(|at| unwanted.contains(&at)))
+        let weights = self.set_aside(tables);
+        let mut oldest = Vec::from_iter(weights.iter().map(|weight| weight.trained_at).zip(0..));
+        oldest.sort_unstable();
+        let mut is_unwanted = vec![false; weights.len()];
+        oldest.iter().rev().skip(most).for_each(|&(_, at)| is_unwanted[at] = true);
+        let mut is_unwanted = is_unwanted.into_iter();
+        self.drop_set_aside(tables, |_| is_unwanted.next() == Some(true))
     }
 }
