@@ -12,6 +12,7 @@ pub(super) struct Anchors {
     weights: Vec<Weight>,
 }
 
+#[derive(Clone, Copy, Hash)]
 pub(super) struct Anchor<'a> {
     pub(super) pattern: PatternId,
     pub(super) trained_at: Tick,

@@ -61,13 +61,13 @@ fn find(tables: &Tables, word: Option<EventName>, name: &str) -> Result<ArcId, W
         for (id, arc) in trainable().filter(|_| is_choice) {
             let line = format!("{file}:{}", arc.span.line);
             let actions = arc.action.iter().flat_map(|it| [it.to_string(), format!("{file}.{it}")]);
-            match actions.chain([line.clone()]).any(|known| known.eq_ignore_ascii_case(name)) {
-                true if is_meant => found.push((id, format!("{line} (if {condition})"))),
-                true => {
-                    of_a_word =
-                        of_a_word.or(condition.triggers().find(|trigger| trigger.is_per_argument()))
-                }
-                false => {}
+            if !actions.chain([line.clone()]).any(|known| known.eq_ignore_ascii_case(name)) {
+                continue;
+            }
+            if is_meant {
+                found.push((id, format!("{line} (if {condition})")));
+            } else if of_a_word.is_none() {
+                of_a_word = condition.triggers().find(|trigger| trigger.is_per_argument());
             }
         }
     }

@@ -27,9 +27,9 @@ impl<'a> Describer<'a> {
         saved: impl Iterator<Item = &'b SavedPattern>,
     ) -> Vec<PatternId> {
         let mut wanted = HashSet::<(&str, Option<Action>)>::new();
-        saved.for_each(|pattern| {
-            wanted.extend(pattern.arcs.iter().map(|arc| (pattern.trigger(), arc.action)))
-        });
+        for pattern in saved {
+            wanted.extend(pattern.arcs.iter().map(|arc| (pattern.trigger(), arc.action)));
+        }
         let is_alike = |&id: &PatternId| {
             let Pattern { condition, arcs, .. } = self.tables.pattern(id);
             let trigger = first_trigger(condition.trigger.name());
@@ -76,17 +76,15 @@ impl<'a> Describer<'a> {
         let patterns = self.states.get(&state).map_or(&[][..], |state| &state.patterns);
         *self.digests.entry(state).or_insert_with(|| {
             let mut sums = [0u32; 2];
-            for (pattern, at) in patterns
-                .iter()
-                .flat_map(|pattern| (0..pattern.arcs.len()).map(move |at| (pattern, at)))
-            {
-                let (condition, arc) = (&pattern.condition, &pattern.arcs[at]);
-                let action = arc.action.map_or("", Action::name);
-                let guards = arc.guard_text().unwrap_or_default();
-                let outline = format!("{} {action}", condition.trigger.name());
-                let detail = format!("{condition} {action} {guards} {}", arc.instinct.0);
-                for (sum, text) in sums.iter_mut().zip([outline, detail]) {
-                    *sum = sum.wrapping_add(xxh3_64(text.as_bytes()) as u32);
+            for Pattern { condition, arcs, .. } in patterns {
+                for arc in arcs {
+                    let action = arc.action.map_or("", Action::name);
+                    let guards = arc.guard_text().unwrap_or_default();
+                    let outline = format!("{} {action}", condition.trigger.name());
+                    let detail = format!("{condition} {action} {guards} {}", arc.instinct.0);
+                    for (sum, text) in sums.iter_mut().zip([outline, detail]) {
+                        *sum = sum.wrapping_add(xxh3_64(text.as_bytes()) as u32);
+                    }
                 }
             }
             sums

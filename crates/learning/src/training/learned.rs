@@ -113,9 +113,7 @@ impl Learned {
     }
 
     pub(super) fn hash(&self, tables: &Tables, hasher: &mut impl Hasher) {
-        for Anchor { pattern, trained_at, weights } in self.anchors.iter(tables) {
-            (pattern, trained_at, weights).hash(hasher);
-        }
+        self.anchors.iter(tables).for_each(|anchor| anchor.hash(hasher));
     }
 
     pub(super) fn bytes(&self) -> usize {

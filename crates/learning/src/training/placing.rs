@@ -74,10 +74,9 @@ impl Learned {
     }
 
     fn shelve(&mut self, pattern: &SavedPattern, reason: SetAsideReason) {
-        let set_aside = pattern.set_aside.or(Some(reason));
-        Arc::make_mut(&mut self.shelf)
-            .unmatched
-            .push(SavedPattern { set_aside, ..pattern.clone() });
+        let pattern =
+            SavedPattern { set_aside: pattern.set_aside.or(Some(reason)), ..pattern.clone() };
+        Arc::make_mut(&mut self.shelf).unmatched.push(pattern);
     }
 
     /// `found` says where each arc of `old` is in the pattern `id`.
@@ -119,16 +118,13 @@ impl Learned {
 /// Lets the arcs that have `returned` have their weights, although the others have shared the whole
 /// total in the meantime.
 fn make_room(arcs: &[kennel_ir::Arc], learned: &mut [Option<Weight>], returned: &[usize]) {
-    let sum =
-        |weights: &mut dyn Iterator<Item = Option<Weight>>| weights.flatten().sum::<Weight>().0;
-    let total =
-        sum(&mut arcs.iter().zip(&*learned).map(|(arc, learned)| learned.map(|_| arc.weight())));
-    let rest = total.saturating_sub(sum(&mut returned.iter().map(|&at| learned[at])));
+    let trained = arcs.iter().zip(&*learned).filter(|(_, learned)| learned.is_some());
+    let total: Weight = trained.map(|(arc, _)| arc.weight()).sum();
+    let kept: Weight = returned.iter().filter_map(|&at| learned[at]).sum();
     let others = (0..learned.len()).filter(|at| !returned.contains(at));
     let claims = Vec::from_iter(others.filter_map(|at| Some((at, learned[at]?.0))));
-    for (&(at, _), share) in
-        claims.iter().zip(apportion(rest, claims.iter().map(|&(_, claim)| claim)))
-    {
+    let shares = apportion(total.0.saturating_sub(kept.0), claims.iter().map(|&(_, claim)| claim));
+    for (&(at, _), share) in claims.iter().zip(shares) {
         learned[at] = Some(Weight(share));
     }
 }

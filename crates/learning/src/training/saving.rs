@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use kennel_ir::{FileId, PatternId, Tables, Tick, Weight};
+use kennel_ir::{FileId, Tables, Tick, Weight};
 
 use super::anchors::Anchor;
 use super::credit::{Candidates, Recent};
@@ -103,18 +103,24 @@ impl Trainer {
 
 impl Learned {
     fn save(&self, tables: &Tables) -> Vec<SavedPattern> {
-        let mut anchors = BTreeMap::<_, Vec<_>>::new();
+        let mut anchors = vec![Vec::new(); tables.files().len()];
         for anchor in self.anchors.iter(tables) {
-            anchors.entry(tables.file_of(anchor.pattern)).or_default().push(anchor);
+            anchors[tables.file_of(anchor.pattern).index()].push(anchor);
         }
-        for file in
-            self.shelf.unmatched.iter().filter_map(|pattern| tables.find(pattern.file.name()))
-        {
-            anchors.entry(file).or_default();
+        let mut unmatched = vec![Vec::new(); tables.files().len()];
+        for pattern in &self.shelf.unmatched {
+            if let Some(file) = tables.find(pattern.file.name()) {
+                unmatched[file.index()].push(pattern);
+            }
         }
-        let placed =
-            anchors.into_iter().flat_map(|(file, anchors)| self.save_file(tables, file, &anchors));
-        placed.chain(self.shelf.unmatched.iter().cloned()).collect()
+        let mut saved = Vec::new();
+        for (((file, _), anchors), unmatched) in tables.files().zip(anchors).zip(unmatched) {
+            if !anchors.is_empty() || !unmatched.is_empty() {
+                saved.extend(self.save_file(tables, file, &anchors, &unmatched));
+            }
+        }
+        saved.extend_from_slice(&self.shelf.unmatched);
+        saved
     }
 
     /// A file's trained patterns, and the lookalikes of those and of what is set aside.
@@ -123,23 +129,19 @@ impl Learned {
         tables: &Tables,
         file: FileId,
         anchors: &[Anchor<'_>],
+        unmatched: &[&SavedPattern],
     ) -> Vec<SavedPattern> {
         let mut describer = Describer::new(tables, file);
-        let trained = |anchor: &Anchor<'_>| {
-            (anchor.pattern, self.with_training(describer.describe(anchor.pattern), anchor))
-        };
-        let mut saved = BTreeMap::<PatternId, _>::from_iter(anchors.iter().map(trained));
-        let unmatched = self
-            .shelf
-            .unmatched
-            .iter()
-            .filter(|pattern| tables.find(pattern.file.name()) == Some(file));
-        let mut lookalikes = describer.lookalikes(saved.values().chain(unmatched.clone()));
+        let mut saved = BTreeMap::new();
+        for anchor in anchors {
+            let pattern = describer.describe(anchor.pattern);
+            saved.insert(anchor.pattern, self.with_training(pattern, anchor));
+        }
+        let trained = || saved.values().chain(unmatched.iter().copied());
+        let mut lookalikes = describer.lookalikes(trained());
         let is_crowded = lookalikes.len() > MOST_LOOKALIKES;
         if is_crowded {
-            let states = HashSet::<_>::from_iter(
-                saved.values().chain(unmatched).map(|pattern| pattern.state),
-            );
+            let states = HashSet::<_>::from_iter(trained().map(|pattern| pattern.state));
             lookalikes.retain(|&id| states.contains(&tables.state_of(id).name));
         }
         for id in lookalikes {
@@ -168,16 +170,17 @@ impl Learned {
         patterns: &[SavedPattern],
         dormant: &[SavedPattern],
     ) {
-        let (shelf, mut by_file) = (Arc::make_mut(&mut self.shelf), BTreeMap::<_, Vec<_>>::new());
+        let shelf = Arc::make_mut(&mut self.shelf);
+        let mut by_file = vec![Vec::new(); tables.files().len()];
         for (patterns, away) in [(patterns, &mut shelf.unmatched), (dormant, &mut shelf.dormant)] {
             for pattern in patterns {
                 match tables.find(pattern.file.name()) {
-                    Some(file) => by_file.entry(file).or_default().push(pattern),
+                    Some(file) => by_file[file.index()].push(pattern),
                     None => away.push(pattern.clone()),
                 }
             }
         }
-        for (file, patterns) in by_file {
+        for (file, patterns) in (0..).map(FileId).zip(by_file).filter(|(_, all)| !all.is_empty()) {
             self.place_file(tables, file, names, patterns);
         }
     }

@@ -207,12 +207,8 @@ impl Trainer {
     /// The arc that praise would go to now.
     pub fn awaiting_credit(&self, tables: &Tables, now: Tick) -> Option<ArcId> {
         let now = self.clock.read(now);
-        let played = self
-            .credit
-            .clone()
-            .credited(now, &self.settings)
-            .copied()
-            .filter(|_| self.is_enabled())?;
+        let mut credit = self.credit.clone();
+        let played = *credit.credited(now, &self.settings).filter(|_| self.is_enabled())?;
         Some(if played.is_choice { played } else { self.lured(tables, played, now)? }.arc)
     }
 
