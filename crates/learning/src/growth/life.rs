@@ -214,8 +214,7 @@ impl Growth {
         self.totals.advance_to(&self.model, now);
         self.totals.update_averages(&self.model);
         let rule = self.model.exit_rule(self.personality)?;
-        let decision =
-            rule.decide(&self.model.settings, |measure| self.totals.read(measure, numbers));
+        let decision = rule.decide(&self.model, &self.totals, numbers);
         if !self.model.can_become(decision.becomes) {
             (self.missed, self.deadline) = (Some(decision.becomes), Tick::NEVER);
             return None;
@@ -232,8 +231,7 @@ impl Growth {
         self.totals.advance_to(&self.model, now);
         self.totals.update_averages(&self.model);
         let rule = self.model.reboot_rule(self.personality)?;
-        let decision =
-            rule.decide(&self.model.settings, |measure| self.totals.read(measure, numbers));
+        let decision = rule.decide(&self.model, &self.totals, numbers);
         let is_new = decision.becomes != self.personality;
         let is_missed = is_new && !self.model.can_become(decision.becomes);
         if !self.is_held_back() || (is_new && !is_missed) {

@@ -7,8 +7,8 @@ use kennel_ir::{NumberId, Symbol, Tick, Trigger, Vocabulary};
 use super::error::GrowthError;
 use super::limit::{Basis, GrowsBy, Limit};
 use super::rule::Rule;
-use super::settings::{Advice, Settings};
-use super::term::{Measure, Term};
+use super::settings::Settings;
+use super::term::Measure;
 use crate::training::Learner;
 
 /// Checked growth rules: every model of a pack.
@@ -179,16 +179,6 @@ impl Model {
     /// The kinds of experience that [`Measure::Variety`] counts.
     pub fn novelties(&self) -> &[Trigger] {
         &self.settings.treatment.novelties
-    }
-
-    /// What a measure means, in an owner's words.
-    pub fn meaning(&self, measure: Measure) -> String {
-        self.settings.meaning(measure)
-    }
-
-    /// What an owner can do to make a term hold.
-    pub fn advice(&self, term: Term) -> Advice {
-        self.settings.advice(term)
     }
 
     /// The pace of quality time when nobody plays.

@@ -4,8 +4,10 @@ use kennel_ir::{StepKind, Symbol, Tick};
 use serde::Serialize;
 
 use super::limit::Basis;
-use super::settings::{Advice, Settings};
-use super::term::{Measure, Operand, Term};
+use super::model::Model;
+use super::settings::Advice;
+use super::term::{Operand, Term};
+use super::totals::{Numbers, Totals};
 use super::treatment::Treatment;
 
 /// A choice of personality, as it stands on one model.
@@ -96,16 +98,16 @@ impl Rule {
         self.candidates.iter().map(|candidate| candidate.personality).chain([self.otherwise])
     }
 
-    pub(super) fn decide(&self, settings: &Settings, read: impl Fn(Measure) -> f64) -> Decision {
+    pub(super) fn decide(&self, model: &Model, totals: &Totals, numbers: Numbers<'_>) -> Decision {
         let status = |&term: &Term| {
-            let value = read(term.measure);
+            let value = totals.read(term.measure, numbers);
             let against = match term.against {
                 Operand::Number(number) => number,
-                Operand::Measure(other) => read(other),
+                Operand::Measure(other) => totals.read(other, numbers),
             };
             let (met, meaning) =
-                (term.comparison.holds(value, against), settings.meaning(term.measure));
-            TermStatus { term, value, against, met, meaning, advice: settings.advice(term) }
+                (term.comparison.holds(value, against), model.meaning(term.measure));
+            TermStatus { term, value, against, met, meaning, advice: model.advice(term) }
         };
         let candidates: Vec<_> = (self.candidates.iter())
             .map(|Candidate { personality, terms }| CandidateStatus {

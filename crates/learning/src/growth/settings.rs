@@ -7,6 +7,7 @@ use kennel_ir::{Symbol, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::limit::Basis;
+use super::model::Model;
 use super::term::{Measure, Term};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -74,15 +75,15 @@ pub struct Advice {
     pub basis: Basis,
 }
 
-impl Settings {
+impl Model {
     /// What a measure means, in an owner's words.
-    pub(super) fn meaning(&self, measure: Measure) -> String {
-        let wording = self.measures.get(&measure);
+    pub fn meaning(&self, measure: Measure) -> String {
+        let wording = self.settings.measures.get(&measure);
         wording.map_or(measure.name(), |wording| &wording.meaning).to_owned()
     }
 
     /// What an owner can do to make a term hold.
-    pub(super) fn advice(&self, term: Term) -> Advice {
+    pub fn advice(&self, term: Term) -> Advice {
         let left = self.advice_on(term.measure, term.wants_more());
         let Some(other) = term.other_measure() else { return left };
         let right = self.advice_on(other, !term.wants_more());
@@ -92,7 +93,7 @@ impl Settings {
 
     /// What an owner can do to raise a measure, or to keep it low.
     fn advice_on(&self, measure: Measure, more: bool) -> Advice {
-        let (text, basis) = match self.measures.get(&measure) {
+        let (text, basis) = match self.settings.measures.get(&measure) {
             Some(wording) if more => (wording.more.clone(), wording.basis),
             Some(wording) => (wording.less.clone(), wording.basis),
             None if more => (format!("raise {measure}"), Basis::Assumed),

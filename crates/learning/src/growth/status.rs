@@ -84,17 +84,14 @@ impl Growth {
             }
         };
         let points = played_ticks.0 as f64 / per_point as f64;
-        let per_100_seconds = points * 1000.0 / real_ticks.0 as f64;
+        let per_100_seconds =
+            if real_ticks.0 == 0 { 0.0 } else { points * 1000.0 / real_ticks.0 as f64 };
         StageProgress {
             quality_ticks: quality.0,
             experience: played_ticks.0 / per_point,
             real_seconds: real_ticks.0 / Tick::SECOND.0,
             days,
-            quality_factor: if real_ticks.0 == 0 {
-                0.0
-            } else {
-                (per_100_seconds * 10.0).round() / 10.0
-            },
+            quality_factor: (per_100_seconds * 10.0).round() / 10.0,
             fraction,
             play_left: remaining.map(|left| left.on),
             played: played_ticks,
@@ -106,9 +103,7 @@ impl Growth {
     pub fn status(&self, now: Tick, numbers: Numbers<'_>) -> GrowthStatus {
         let mut totals = self.totals.at(&self.model, now);
         totals.update_averages(&self.model);
-        let decide = |rule: &Rule| {
-            rule.decide(&self.model.settings, |measure| totals.read(measure, numbers))
-        };
+        let decide = |rule: &Rule| rule.decide(&self.model, &totals, numbers);
         GrowthStatus {
             progress: self.progress(now),
             next: self.model.exit_rule(self.personality()).map(decide),
