@@ -1,7 +1,7 @@
 use crate::{Action, EventName, NumberId, Symbol, SymbolMap, Tick};
 
 /// What playing an action means.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ActionSpec {
     /// How long it lasts: at least one tick.
     pub ticks: Tick,
@@ -32,20 +32,7 @@ pub struct ActionSpec {
 impl ActionSpec {
     /// An action that takes the body for `ticks` and does nothing else.
     pub fn plain(ticks: Tick) -> Self {
-        Self {
-            ticks: ticks.max(Tick(1)),
-            most_ticks: None,
-            body: true,
-            posture: None,
-            ends: None,
-            mood: Vec::new(),
-            counters: Vec::new(),
-            tags: Vec::new(),
-            data: None,
-            mode: None,
-            raises: None,
-            host_timeout: None,
-        }
+        Self { ticks: ticks.max(Tick(1)), body: true, ..Self::default() }
     }
 }
 

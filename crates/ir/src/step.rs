@@ -351,6 +351,7 @@ pub enum Ending {
     PartialEq,
     Eq,
     Hash,
+    Default,
     Serialize,
     Deserialize,
     strum::Display,
@@ -360,6 +361,7 @@ pub enum Ending {
 #[strum(serialize_all = "kebab-case")]
 pub enum Power {
     /// It does.
+    #[default]
     Running,
     /// It stands still until the dog is resumed.
     Paused,

@@ -19,7 +19,7 @@ id! {
 ///
 /// The numbers let weights, coverage and counts be plain arrays. They change when a file is edited,
 /// so nothing that is stored uses them. Methods panic on a number from other tables.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Tables {
     files: Vec<Table>,
     patterns: Vec<PatternPlace>,

@@ -25,7 +25,7 @@ pub(crate) use self::watches::Watch;
 ///
 /// Events that the same triggers match form a **class**, and each class has one bit of a word. So a
 /// state says in one word what it listens to. Past 64, classes share bits, and patterns are searched.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     tables: Tables,
     vocabulary: Arc<Vocabulary>,

@@ -1,5 +1,3 @@
-use std::fmt;
-
 use kennel_ir::Symbol;
 
 /// Why a dog cannot be made, restored or changed as asked.
@@ -28,18 +26,11 @@ pub(super) fn list(names: &[Symbol]) -> String {
 }
 
 /// A fault in the growth rules of a manifest.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {message}", path.join("."))]
 pub struct RuleProblem {
     /// The TOML keys that lead to it, such as `rules`, `baby`, `otherwise`. The last may be missing.
     pub path: Vec<String>,
     /// What is wrong there.
     pub message: String,
 }
-
-impl fmt::Display for RuleProblem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path.join("."), self.message)
-    }
-}
-
-impl std::error::Error for RuleProblem {}

@@ -10,7 +10,7 @@ use super::treatment::{Period, Treatment};
 
 /// Every total as of one tick. Between events each grows at a steady whole-number rate, so
 /// [`advance_to`](Self::advance_to) skips any time exactly, in one step or in many.
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Totals {
     pub(super) tick: Tick,
@@ -42,18 +42,7 @@ pub(super) struct Memory {
 
 impl Totals {
     pub(super) fn new(now: Tick) -> Self {
-        Self {
-            tick: now,
-            power: Power::Running,
-            playing_until: Tick::ZERO,
-            quality_hundredths: 0,
-            played_ticks: Tick::ZERO,
-            real_ticks: Tick::ZERO,
-            days: 0,
-            calendar_offset: None,
-            counted_day: None,
-            memory: None,
-        }
+        Self { tick: now, ..Self::default() }
     }
 
     /// Whether its numbers are small enough that no later sum or product can overflow.

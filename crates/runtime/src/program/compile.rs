@@ -106,27 +106,8 @@ impl Compiler {
                     .for_each(|&trigger| *classes_of.entry(trigger).or_default() |= bit);
             }
         }
-        let program = Program {
-            tables: Tables::new(Vec::new()),
-            vocabulary: vocabulary.into(),
-            classes,
-            shared_bits,
-            bindings: HashMap::default(),
-            entries: Vec::new(),
-            details: Vec::new(),
-            node_of: HashMap::default(),
-            shortcuts: Vec::new(),
-            patterns: Vec::new(),
-            by_trigger: HashMap::default(),
-            arcs: Vec::new(),
-            tests: Vec::new(),
-            arc_tests: Vec::new(),
-            read_counters: Vec::new(),
-            watches: Vec::new(),
-            has_extras: false,
-            has_ranges: false,
-            has_shared: false,
-        };
+        let program =
+            Program { vocabulary: vocabulary.into(), classes, shared_bits, ..Program::default() };
         let comparisons = classes_of.iter().filter(|(trigger, _)| trigger.is_comparison());
         let comparison_bits = comparisons.fold(0, |all, (_, bits)| all | bits);
         Self { program, classes_of, comparison_bits, arc_count: 0 }
