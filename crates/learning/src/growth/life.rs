@@ -100,27 +100,14 @@ impl Growth {
 
     fn with(model: &Arc<Model>, personality: Symbol, totals: Totals) -> Self {
         let stage = model.stage_index(personality).unwrap_or_default();
-        let model = Arc::clone(model);
-        Self {
-            model,
-            totals,
-            personality,
-            stage,
-            missed: None,
-            deadline: Tick::NEVER,
-            evolutions: Vec::new(),
-        }
+        let (model, evolutions) = (Arc::clone(model), Vec::new());
+        Self { model, totals, personality, stage, missed: None, deadline: Tick::NEVER, evolutions }
     }
 
     /// Everything that it knows, at the end of tick `now`.
     pub fn save(&self, now: Tick) -> SavedGrowth {
-        let stage = self.totals.at(&self.model, now);
-        SavedGrowth {
-            model: self.model.name,
-            personality: self.personality,
-            missed: self.missed,
-            stage,
-        }
+        let (model, stage) = (self.model.name, self.totals.at(&self.model, now));
+        SavedGrowth { model, personality: self.personality, missed: self.missed, stage }
     }
 
     /// Goes on from a save, under rules that may have been edited since.
@@ -297,24 +284,26 @@ impl Growth {
     }
 
     fn set_total(&mut self, key: &str, value: &str) -> Result<(), GrowthError> {
-        let names = match self.model.grows_by {
+        let keys = match self.model.grows_by {
             GrowsBy::QualityTime => &["quality_ticks"][..],
             GrowsBy::Experience => &["experience", "real_seconds", "days"],
         };
-        let keys = || names.iter().copied();
-        let Some(key) = keys().find(|known| known.eq_ignore_ascii_case(key)) else {
-            let known = ["personality"].into_iter().chain(keys());
+        let Some(&key) = keys.iter().find(|known| known.eq_ignore_ascii_case(key)) else {
+            let known = ["personality"].iter().chain(keys).copied();
             let known = known.chain(self.measures().map(Measure::name)).map(Symbol::new).collect();
             return Err(GrowthError::UnknownKey {
                 model: self.model.title,
-                key: key.to_owned(),
+                key: key.into(),
                 known,
             });
         };
-        let number =
-            value.trim().parse().ok().filter(|&number| number <= MOST).ok_or_else(|| {
-                GrowthError::BadNumber { key: key.to_owned(), value: value.to_owned(), most: MOST }
-            })?;
+        let Ok(number @ ..=MOST) = value.trim().parse::<u64>() else {
+            return Err(GrowthError::BadNumber {
+                key: key.into(),
+                value: value.into(),
+                most: MOST,
+            });
+        };
         let totals = &mut self.totals;
         match key {
             "quality_ticks" => totals.quality_hundredths = number * 100,

@@ -1,5 +1,4 @@
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use kennel_ir::{NumberId, Symbol, Tick, Trigger, Vocabulary};
@@ -32,7 +31,7 @@ pub struct Model {
     pub(super) settings: Settings,
     pub(super) vocabulary: Arc<Vocabulary>,
     /// The personalities that its pack has no file of.
-    pub(super) absent: BTreeSet<Symbol>,
+    pub(super) absent: Vec<Symbol>,
     /// What a fresh dog is, unless it is told.
     pub(super) first: Option<Symbol>,
 }
@@ -52,8 +51,8 @@ pub struct Stage {
     pub learning_percent: u32,
     /// What ends it, and how we know. The last stage never ends.
     pub limit: Option<(Limit, Basis)>,
-    /// What each personality grows into.
-    pub(super) exits: BTreeMap<Symbol, Rule>,
+    /// What each personality grows into, in their order. The last stage has none.
+    pub(super) exits: Vec<Rule>,
     /// What decides the personality again at a reboot.
     pub(super) reboot: Option<Rule>,
 }
@@ -77,10 +76,8 @@ impl GrowthRules {
         for model in self.models.iter_mut().filter_map(Arc::get_mut) {
             let model_name = model.name;
             let fit = |name| fit(model_name, name);
-            model.absent = model
-                .personalities()
-                .filter(|&name| fit(name).is_none() && !has_stand_ins)
-                .collect();
+            let is_absent = |&name: &Symbol| fit(name).is_none() && !has_stand_ins;
+            model.absent = model.personalities().filter(is_absent).collect();
             model.first = model.stages.iter().find_map(|stage| {
                 let present =
                     stage.personalities.iter().copied().filter(|&name| fit(name).is_some());
@@ -151,7 +148,8 @@ impl Model {
 
     /// The rule that says what a personality grows into. An adult has none.
     pub fn exit_rule(&self, personality: Symbol) -> Option<&Rule> {
-        self.stage_of(personality)?.exits.get(&personality)
+        let stage = self.stage_of(personality)?;
+        stage.exits.get(stage.personalities.iter().position(|&known| known == personality)?)
     }
 
     /// The rule that decides the personality again at each reboot, where the stage has a choice.
@@ -163,12 +161,9 @@ impl Model {
     pub fn counters_needed(&self, personality: Symbol) -> Vec<NumberId> {
         let rules = self.exit_rule(personality).into_iter().chain(self.reboot_rule(personality));
         let terms = rules.flat_map(|rule| &rule.candidates).flat_map(|candidate| &candidate.terms);
-        let numbers = terms
-            .flat_map(|term| term.measures())
-            .filter_map(|measure| self.vocabulary.number_id(measure.number()?));
-        BTreeSet::from_iter(numbers.filter(|&id| !self.vocabulary[id].is_gauge()))
-            .into_iter()
-            .collect()
+        let names = terms.flat_map(|term| term.measures()).filter_map(Measure::number);
+        let read = Vec::from_iter(names.filter_map(|name| self.vocabulary.number_id(name)));
+        self.vocabulary.counters().map(|(id, _)| id).filter(|id| read.contains(id)).collect()
     }
 
     /// The events that count as playing with the dog, and how long each counts for.

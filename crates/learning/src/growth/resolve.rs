@@ -1,6 +1,5 @@
 //! From a manifest as it is written to models that can be trusted.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kennel_ir::{Symbol, Vocabulary, suggest};
@@ -118,23 +117,14 @@ impl<'a> Resolver<'a> {
             .map(|at| self.stage((name, written), stages[at], stages.get(at + 1).copied()))
             .collect();
         let mut settings = self.manifest.growth.clone();
-        let measures = settings
-            .measures
-            .into_iter()
-            .map(|(measure, wording)| (measure.spelt(self.vocabulary), wording));
-        settings.measures = measures.collect();
+        for (measure, wording) in std::mem::take(&mut settings.measures) {
+            settings.measures.insert(measure.spelt(self.vocabulary), wording);
+        }
         let named = settings.interactions.iter().chain(&settings.treatment.novelties);
         let vocabulary = self.vocabulary.using(named.copied()).into();
-        Model {
-            name,
-            title: written.title,
-            grows_by: written.grows_by,
-            stages,
-            settings,
-            vocabulary,
-            absent: Default::default(),
-            first: None,
-        }
+        let &WrittenModel { title, grows_by, .. } = written;
+        let (absent, first) = (Vec::new(), None);
+        Model { name, title, grows_by, stages, settings, vocabulary, absent, first }
     }
 
     fn stages_of(&mut self, (name, model): Named<WrittenModel>) -> Vec<Named<'a, WrittenStage>> {
@@ -173,11 +163,11 @@ impl<'a> Resolver<'a> {
         next: Option<Named<WrittenStage>>,
     ) -> Stage {
         let by_experience = model.1.grows_by == GrowsBy::Experience;
-        let mut exits = BTreeMap::new();
+        let mut exits = Vec::new();
         if let Some((next_name, next)) = next {
             for &personality in &written.personalities {
                 let key = if by_experience { next_name } else { personality };
-                exits.insert(personality, self.rule(model, key, next));
+                exits.push(self.rule(model, key, next));
             }
         }
         let has_choice = written.personalities.len() > 1;
@@ -208,10 +198,8 @@ impl<'a> Resolver<'a> {
                 GrowsBy::QualityTime => "`quality_ticks`",
                 GrowsBy::Experience => "`experience`, `real_seconds` and `days`",
             };
-            self.report(
-                &path,
-                format!("this stage needs a limit with {keys}, and no other number"),
-            );
+            let message = format!("this stage needs a limit with {keys}, and no other number");
+            self.report(&path, message);
         }
         limit
     }
@@ -233,15 +221,10 @@ impl<'a> Resolver<'a> {
         self.check_rule(model, (key, written), known);
         let dropped = written.without.get(&model.0).map_or(&[][..], Vec::as_slice);
         let candidate = |&personality: &Symbol| {
-            let terms = written
-                .becomes
-                .get(&personality)?
-                .iter()
-                .filter(|term| !dropped.contains(&term.measure));
-            Some(Candidate {
-                personality,
-                terms: terms.map(|term| term.spelt(self.vocabulary)).collect(),
-            })
+            let terms = written.becomes.get(&personality)?;
+            let kept = terms.iter().filter(|term| !dropped.contains(&term.measure));
+            let terms = kept.map(|term| term.spelt(self.vocabulary)).collect();
+            Some(Candidate { personality, terms })
         };
         Rule {
             basis: written.basis,
@@ -268,10 +251,8 @@ impl<'a> Resolver<'a> {
             for measure in terms.iter().flat_map(|term| term.measures()) {
                 self.expect_measure(&path, measure);
                 if model.grows_by == GrowsBy::QualityTime && measure.is_average() {
-                    self.report(
-                        &path,
-                        format!("only a dog that grows by experience has `{measure}`"),
-                    );
+                    let message = format!("only a dog that grows by experience has `{measure}`");
+                    self.report(&path, message);
                 }
             }
         }

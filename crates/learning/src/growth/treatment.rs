@@ -43,9 +43,8 @@ impl Period {
         is_repeat: bool,
     ) {
         let count = |count: &mut u32, triggers: &[Trigger]| {
-            *count = count.saturating_add(
-                triggers.iter().any(|&trigger| event.is_matched_by(trigger)).into(),
-            );
+            let is_counted = triggers.iter().any(|&trigger| event.is_matched_by(trigger));
+            *count = count.saturating_add(is_counted.into());
         };
         count(&mut self.pats, &settings.pats);
         count(&mut self.hits, &settings.hits);
@@ -83,9 +82,8 @@ impl Treatment {
             .min(u64::from(settings.most_percent) * WHOLE / 100);
         let mix = |old: Weight, hundredths: u64| {
             let new = hundredths.min(Weight::MAX_TOTAL.0.into());
-            Weight(
-                ((u64::from(old.0) * (WHOLE - weight) + new * weight + WHOLE / 2) / WHOLE) as u32,
-            )
+            let mixed = u64::from(old.0) * (WHOLE - weight) + new * weight;
+            Weight(((mixed + WHOLE / 2) / WHOLE) as u32)
         };
         let on = period.real_ticks.0.max(u64::from(settings.least_minutes.get()) * Tick::MINUTE.0);
         let hourly = |count: u32| u64::from(count) * Tick::HOUR.0 * 100 / on;
