@@ -195,34 +195,6 @@ impl Program {
         self.has_extras
     }
 
-    /// The first use of those, or of a value, in words and with its place. A tool that knows a run by
-    /// its states and timers alone cannot follow it.
-    pub fn first_extra(&self) -> Option<(&'static str, FileId, Span)> {
-        let is_value = |name| self.vocabulary.value_id(name).is_some();
-        let may_have = self.has_extras || !self.vocabulary.values().is_empty();
-        self.tables.patterns().take_while(|_| may_have).find_map(|id| {
-            let pattern = self.tables.pattern(id);
-            let of_arcs = pattern.arcs.iter().flat_map(|arc| {
-                [
-                    (!arc.sets().is_empty(), "`set`", arc.span),
-                    (!arc.later_actions().is_empty(), "a sequence", arc.span),
-                    (arc.continues, "`continue`", arc.span),
-                ]
-            });
-            let of_pattern = [
-                (
-                    self.triggers(id).any(Trigger::is_comparison),
-                    "a comparison as a trigger",
-                    pattern.span,
-                ),
-                (self.guards(id).flat_map(Guard::compared).any(is_value), "a value", pattern.span),
-            ];
-            let (_, what, span) =
-                of_pattern.into_iter().chain(of_arcs).find(|&(is_used, ..)| is_used)?;
-            Some((what, self.tables.file_of(id), span))
-        })
-    }
-
     pub(crate) fn read_counters(&self) -> &[NumberId] {
         &self.read_counters
     }
