@@ -65,11 +65,8 @@ impl Engine {
         }
         (levels, power, mode, gauges.announced).hash(hasher);
         gauges.ramps.iter().for_each(|ramp| ramp.exact(*now).to_bits().hash(hasher));
-        self.setup
-            .program
-            .read_counters()
-            .iter()
-            .for_each(|&id| counters.get(id, *now).hash(hasher));
+        let read_counters = &self.setup.program.read_counters;
+        read_counters.iter().for_each(|&id| counters.get(id, *now).hash(hasher));
         values.iter().for_each(|value| value.to_bits().hash(hasher));
         (&watching.truths, &watching.fired, watching.due <= *now).hash(hasher);
         sequences.iter().for_each(|rest| (rest.file, &rest.actions, left(rest.due)).hash(hasher));

@@ -6,7 +6,7 @@ mod watches;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use kennel_ir::{
     Action, ArcId, Binding, EventName, FileId, Guard, NumberId, PatternId, Span, StateId,
     StateName, Tables, Tick, Trigger, Vocabulary,
@@ -52,12 +52,12 @@ pub struct Program {
     /// By [`ArcId`], as far as the last arc that has guards.
     arc_tests: Vec<Range<u32>>,
     /// The counters that some guard reads.
-    read_counters: Vec<NumberId>,
+    pub(crate) read_counters: Vec<NumberId>,
     /// In the order of their patterns.
-    watches: Vec<Watch>,
+    pub(crate) all_watches: Vec<Watch>,
     /// Whether there is a watch, a formula, or an arc that is not plain.
     has_extras: bool,
-    has_ranges: bool,
+    pub(crate) has_ranges: bool,
     has_shared: bool,
 }
 
@@ -180,10 +180,6 @@ impl Program {
         Some((self.timeout(node)?, longest, span))
     }
 
-    pub(crate) fn has_ranges(&self) -> bool {
-        self.has_ranges
-    }
-
     /// Whether one roll among all its arcs, an action and a state are all there is to any pattern.
     pub(crate) fn has_only_plain_arcs(&self) -> bool {
         !self.has_extras && !self.has_ranges && self.arc_tests.is_empty()
@@ -193,10 +189,6 @@ impl Program {
     /// guard is a formula.
     pub fn has_extras(&self) -> bool {
         self.has_extras
-    }
-
-    pub(crate) fn read_counters(&self) -> &[NumberId] {
-        &self.read_counters
     }
 
     /// A node's patterns from the top, and then those of `State *`.
@@ -249,11 +241,9 @@ impl Program {
 
     /// The `system(N)` that a node waits for, and that no binding gives a meaning.
     pub fn unbound(&self, node: Node) -> impl Iterator<Item = EventName> {
-        let is_unbound =
-            |&pattern: &PatternId| self.is_live(pattern) && self.is_undeciphered(pattern);
-        self.patterns(node)
-            .filter(is_unbound)
-            .filter_map(|pattern| self.patterns[pattern.index()].trigger.system())
+        let live = self.patterns(node).filter(|&pattern| self.is_live(pattern));
+        let unbound = live.filter(|&pattern| self.is_undeciphered(pattern));
+        unbound.filter_map(|pattern| self.patterns[pattern.index()].trigger.system())
     }
 
     /// Whether a pattern waits for nothing but `system(N)`.
@@ -282,11 +272,9 @@ impl Program {
 
     /// The events that can set or clear a level which some guard asks about, in the vocabulary's order.
     pub fn guarded_events(&self) -> impl Iterator<Item = EventName> {
-        let asked = self
-            .all_guards()
-            .flat_map(Guard::levels)
-            .filter_map(|level| self.vocabulary.level_of(level));
-        let groups = std::collections::BTreeSet::from_iter(asked).into_iter();
+        let levels = self.all_guards().flat_map(Guard::levels);
+        let asked = HashSet::from_iter(levels.filter_map(|level| self.vocabulary.level_of(level)));
+        let groups = self.vocabulary.level_ids().filter(move |group| asked.contains(group));
         groups.flat_map(|level| self.vocabulary.members(level)).map(|member| member.event())
     }
 

@@ -137,7 +137,7 @@ impl Setup {
         }
         let parts = Parts::of(vocabulary);
         let responses = responses(vocabulary, &parts, anatomy.as_ref());
-        let is_attentive = program.watch_count() > 0 || !vocabulary.values().is_empty();
+        let is_attentive = !program.all_watches.is_empty() || !vocabulary.values().is_empty();
         let is_plain = anatomy.is_none() && !is_attentive && program.has_only_plain_arcs();
         Self { program, layers, timers, gauges, responses, parts, is_attentive, is_plain, anatomy }
     }

@@ -207,7 +207,7 @@ impl Turn<'_> {
         if timer == Timer::Timeover && setup.program.awaits(node, EventName::TIMEOVER, self) {
             let due = setup.deadlines(file, node, self.state.now, Tick::ZERO)[timer as usize];
             self.state.machines.set_due(file, timer, due);
-            if setup.program.has_ranges() {
+            if setup.program.has_ranges {
                 self.state.draw_timeout(setup, file, self.chooser.as_deref_mut());
             }
         } else {
@@ -334,7 +334,7 @@ impl Turn<'_> {
         self.state
             .machines
             .set(file, Machine::entering(self.setup, file, node, self.state.now, busy));
-        if self.setup.program.has_ranges() {
+        if self.setup.program.has_ranges {
             self.state.draw_timeout(self.setup, file, self.chooser.as_deref_mut());
         }
     }

@@ -44,7 +44,7 @@ pub(crate) struct Watching {
 
 impl Watching {
     pub(crate) fn new(setup: &Setup) -> Self {
-        let truths = vec![Truth::False; setup.program.watch_count()];
+        let truths = vec![Truth::False; setup.program.all_watches.len()];
         Self { truths, due: Tick::NEVER, fired: Vec::new() }
     }
 }

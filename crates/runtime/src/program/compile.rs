@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use kennel_ir::{
-    Binding, EventName, FileId, Guard, Pattern, PatternId, State, StateId, StateName, Tables, Tick,
-    Trigger, Vocabulary, Weight,
+    Binding, EventName, FileId, Guard, Pattern, PatternId, State, StateId, StateName, Table,
+    Tables, Tick, Trigger, Vocabulary, Weight,
 };
 use smallvec::SmallVec;
 
@@ -35,6 +35,9 @@ struct Patterns {
     shortcuts: Vec<Shortcut>,
 }
 
+/// A file's `State *`, if it has one.
+type Shared<'a> = Option<(&'a State, &'a Patterns)>;
+
 impl Program {
     /// Compiles `tables`, in time linear in their size.
     pub(crate) fn new(tables: Tables, bindings: &[Binding], vocabulary: &Vocabulary) -> Self {
@@ -44,38 +47,17 @@ impl Program {
         let triggers = written.chain(bindings.iter().map(|binding| binding.to.trigger));
         let mut compiler = Compiler::new(&triggers.collect(), vocabulary);
         bindings.iter().for_each(|binding| compiler.add_binding(binding));
-        for (file, table) in tables.files() {
-            let compiled =
-                Vec::from_iter(table.states.iter().map(|state| compiler.add_patterns(state)));
-            let states = || table.states.iter().zip(&compiled);
-            let shared = states().find(|(state, _)| state.name == StateName::Any);
-            compiler.program.has_shared |= shared.is_some();
-            for (state, own) in states() {
-                compiler.add_node(
-                    file,
-                    state,
-                    own,
-                    shared.filter(|(shared, _)| shared.id != state.id),
-                );
-            }
-            compiler.node_or_empty(file, table.start(), shared);
-            for arc in table.arcs() {
-                let target = compiler.node_or_empty(file, arc.target, shared);
-                compiler.program.arcs.push((arc.action, target));
-                compiler.program.has_extras |= !arc.is_plain();
-            }
-        }
+        tables.files().for_each(|(file, table)| compiler.add_file(file, table));
         let mut program = Self { tables, ..compiler.program };
         if compiler.comparison_bits != 0 {
-            (program.watches, program.has_extras) = (program.find_watches(), true);
+            (program.all_watches, program.has_extras) = (program.find_watches(), true);
         }
         let has_formula = program.all_guards().any(|guard| guard.formula().is_some());
         program.has_extras |= has_formula;
-        let read = program.all_guards().flat_map(Guard::compared);
-        let read = read.filter_map(|name| program.vocabulary.number_id(name));
-        let counters = read.filter(|&id| !program.vocabulary[id].is_gauge());
-        program.read_counters =
-            std::collections::BTreeSet::from_iter(counters).into_iter().collect();
+        let names = program.all_guards().flat_map(Guard::compared);
+        let read = HashSet::from_iter(names.filter_map(|name| program.vocabulary.number_id(name)));
+        let counters = program.vocabulary.counters().map(|(id, _)| id);
+        program.read_counters = counters.filter(|id| read.contains(id)).collect();
         program
     }
 }
@@ -90,20 +72,19 @@ impl Compiler {
         let read = vocabulary.values().iter().filter_map(|value| Some(value.from?.0));
         let vocabulary = vocabulary.using(triggers.iter().chain(counted).copied().chain(read));
         let (mut classes, mut shared_bits) = (vec![0; vocabulary.event_count()], 0);
-        let (mut known, mut classes_of) =
-            (IndexSet::<SmallVec<[Trigger; 2]>>::new(), HashMap::<Trigger, u64>::default());
+        let mut known = IndexSet::<SmallVec<[Trigger; 2]>>::new();
+        let mut classes_of = HashMap::<Trigger, u64>::default();
         for id in vocabulary.event_ids() {
-            let matching = SmallVec::from_iter(
-                vocabulary[id].triggers().filter(|trigger| triggers.contains(trigger)),
-            );
+            let matching = vocabulary[id].triggers().filter(|trigger| triggers.contains(trigger));
+            let matching = SmallVec::from_iter(matching);
             if !matching.is_empty() {
                 let (class, _) = known.insert_full(matching);
                 let bit = 1 << (class % u64::BITS as usize);
                 classes[id.index()] = bit;
                 shared_bits |= if class < u64::BITS as usize { 0 } else { bit };
-                known[class]
-                    .iter()
-                    .for_each(|&trigger| *classes_of.entry(trigger).or_default() |= bit);
+                for &trigger in &known[class] {
+                    *classes_of.entry(trigger).or_default() |= bit;
+                }
             }
         }
         let program =
@@ -111,6 +92,22 @@ impl Compiler {
         let comparisons = classes_of.iter().filter(|(trigger, _)| trigger.is_comparison());
         let comparison_bits = comparisons.fold(0, |all, (_, bits)| all | bits);
         Self { program, classes_of, comparison_bits, arc_count: 0 }
+    }
+
+    fn add_file(&mut self, file: FileId, table: &Table) {
+        let compiled = Vec::from_iter(table.states.iter().map(|state| self.add_patterns(state)));
+        let states = || table.states.iter().zip(&compiled);
+        let shared = states().find(|(state, _)| state.name == StateName::Any);
+        self.program.has_shared |= shared.is_some();
+        for (state, own) in states() {
+            self.add_node(file, state, own, shared.filter(|(shared, _)| shared.id != state.id));
+        }
+        self.node_or_empty(file, table.start(), shared);
+        for arc in table.arcs() {
+            let target = self.node_or_empty(file, arc.target, shared);
+            self.program.arcs.push((arc.action, target));
+            self.program.has_extras |= !arc.is_plain();
+        }
     }
 
     fn add_binding(&mut self, binding: &Binding) {
@@ -180,11 +177,8 @@ impl Compiler {
                     shortcuts[bit as usize].get_or_insert(Shortcut { pattern, certain_arcs });
                 }
                 if state.patterns.len() > CROWDED {
-                    self.program
-                        .by_trigger
-                        .entry((first_pattern, trigger))
-                        .or_default()
-                        .push(pattern);
+                    let key = (first_pattern, trigger);
+                    self.program.by_trigger.entry(key).or_default().push(pattern);
                 }
                 self.program.patterns[pattern.index()].listens |= classes;
                 own.listens |= classes;
@@ -197,13 +191,7 @@ impl Compiler {
         Patterns { range: first_pattern..self.program.patterns.len() as u32, ..own }
     }
 
-    fn add_node(
-        &mut self,
-        file: FileId,
-        state: &State,
-        own: &Patterns,
-        shared: Option<(&State, &Patterns)>,
-    ) {
+    fn add_node(&mut self, file: FileId, state: &State, own: &Patterns, shared: Shared<'_>) {
         let timed = shared.filter(|_| state.timeout.is_none()).map_or(state, |(shared, _)| shared);
         let none = Patterns::default();
         let (shared, program) = (shared.map_or(&none, |(_, patterns)| patterns), &mut self.program);
@@ -219,12 +207,8 @@ impl Compiler {
             has_watches: own.has_watches || shared.has_watches,
             is_shared: state.name == StateName::Any,
         });
-        let longest_timeout = timed.longest_timeout;
-        program.details.push(Details {
-            patterns: own.range.clone(),
-            shared: shared.range.clone(),
-            longest_timeout,
-        });
+        let (patterns, longest_timeout) = (own.range.clone(), timed.longest_timeout);
+        program.details.push(Details { patterns, shared: shared.range.clone(), longest_timeout });
         program.has_ranges |= longest_timeout.is_some();
         program.shortcuts.extend(bits(listens).map(|bit| {
             let first = if own.listens >> bit & 1 == 1 { own } else { shared };
@@ -232,12 +216,7 @@ impl Compiler {
         }));
     }
 
-    fn node_or_empty(
-        &mut self,
-        file: FileId,
-        id: StateId,
-        shared: Option<(&State, &Patterns)>,
-    ) -> Node {
+    fn node_or_empty(&mut self, file: FileId, id: StateId, shared: Shared<'_>) -> Node {
         self.program.node_of.get(&(file, id)).copied().unwrap_or_else(|| {
             self.add_node(file, &State::new(id, Default::default()), &Patterns::default(), shared);
             Node(self.program.entries.len() as u32 - 1)

@@ -1,6 +1,6 @@
 //! The comparisons that each state waits for.
 
-use kennel_ir::{EventName, Formula, Guard, NumberId, PatternId};
+use kennel_ir::{EventName, Formula, Guard, NumberId, PatternId, Trigger};
 
 use super::{Facts, Node, Program};
 
@@ -21,9 +21,7 @@ impl Program {
     pub(super) fn find_watches(&self) -> Vec<Watch> {
         let mut watches = Vec::new();
         for pattern in self.tables.patterns().filter(|&pattern| self.is_live(pattern)) {
-            for (event, formula) in
-                self.triggers(pattern).filter_map(|trigger| trigger.comparison())
-            {
+            for (event, formula) in self.triggers(pattern).filter_map(Trigger::comparison) {
                 let names = self.guards(pattern).flat_map(Guard::compared);
                 let numbers = names.filter_map(|name| self.vocabulary.number_id(name)).collect();
                 watches.push(Watch { id: watches.len(), pattern, event, numbers, formula });
@@ -40,16 +38,13 @@ impl Program {
         guards.fold(watch.event.to_string(), |text, guard| format!("{text}, {guard}"))
     }
 
-    pub(crate) fn watch_count(&self) -> usize {
-        self.watches.len()
-    }
-
     /// Those of a node from the top, and then those of `State *`.
     pub(crate) fn watches(&self, node: Node) -> impl Iterator<Item = &Watch> {
-        let first_from = |pattern| self.watches.partition_point(|watch| watch.pattern.0 < pattern);
+        let all = &self.all_watches;
+        let first_from = |pattern| all.partition_point(|watch| watch.pattern.0 < pattern);
         let details = &self.details[node.index()];
         let [own, shared] = [&details.patterns, &details.shared]
-            .map(|patterns| &self.watches[first_from(patterns.start)..first_from(patterns.end)]);
+            .map(|patterns| &all[first_from(patterns.start)..first_from(patterns.end)]);
         own.iter().chain(shared)
     }
 
