@@ -27,16 +27,12 @@ pub struct Offer<'a> {
 /// The facts of an [`Offer`]. They are cheap to keep, and enough to work out the verdicts when asked.
 #[derive(Clone, Debug)]
 pub struct KeptOffer {
-    transition: Option<Transition>,
-    sets: Fields,
-    tick: Tick,
-    event: Event,
-    origin: Origin,
+    /// As yet without verdicts.
+    attempt: Attempt,
     node: Node,
     levels: Levels,
     numbers: Vec<u64>,
     values: Vec<f64>,
-    weights: Vec<Weight>,
 }
 
 /// What one file made of the last event that it was offered.
@@ -118,22 +114,27 @@ impl Offer<'_> {
 
     /// Keeps what is needed to explain it later.
     pub fn keep(&self) -> KeptOffer {
-        KeptOffer {
-            transition: None,
-            sets: Fields::default(),
-            tick: self.state.now,
+        let &Self { setup, state, .. } = self;
+        let node = state.machines[self.file.index()].node;
+        let attempt = Attempt {
+            tick: state.now,
             event: self.event.clone(),
             origin: self.origin,
-            node: self.state.machines[self.file.index()].node,
-            levels: self.state.levels.clone(),
-            numbers: self
-                .setup
-                .vocabulary()
-                .numbers()
-                .map(|(id, _)| self.state.number(id))
-                .collect(),
-            values: self.state.values.clone(),
+            state: setup.program.state(node),
+            tried: Vec::new(),
             weights: self.weights.to_vec(),
+            shut: Vec::new(),
+            transition: None,
+            sets: Fields::default(),
+            operands: Vec::new(),
+        };
+        let numbers = setup.vocabulary().numbers().map(|(id, _)| state.number(id)).collect();
+        KeptOffer {
+            attempt,
+            node,
+            levels: state.levels.clone(),
+            numbers,
+            values: state.values.clone(),
         }
     }
 }
@@ -141,71 +142,48 @@ impl Offer<'_> {
 impl KeptOffer {
     /// Notes what came of it, from the next steps of its file.
     pub fn follow(&mut self, step: &StepKind) {
+        let Attempt { transition, sets, .. } = &mut self.attempt;
         match step {
-            StepKind::Transition(transition) => {
-                (self.transition, self.sets) = (Some(transition.clone()), Fields::default());
+            StepKind::Transition(taken) => {
+                (*transition, *sets) = (Some(taken.clone()), Fields::default())
             }
-            StepKind::Set { values, .. } => self.sets = values.clone(),
+            StepKind::Set { values, .. } => *sets = values.clone(),
             _ => {}
         }
     }
 
     /// What the file made of the event. `setup` is the one that it was offered in.
     pub fn explain(&self, setup: &Setup) -> Attempt {
-        let Self {
-            transition,
-            sets,
-            tick,
-            event,
-            origin,
-            node,
-            levels,
-            numbers,
-            values,
-            mut weights,
-        } = self.clone();
-        let (program, facts, word) = (
-            &setup.program,
-            (&levels, &numbers[..], &values[..]),
-            setup.vocabulary().event(event.name),
-        );
+        let (program, vocabulary) = (&setup.program, setup.vocabulary());
+        let (mut attempt, event) = (self.attempt.clone(), &self.attempt.event);
+        let facts = &(&self.levels, &self.numbers[..], &self.values[..]);
+        let fired = attempt.transition.as_ref().map(|transition| transition.pattern);
         let failed = |test: &Test| Verdict::GuardFailed(test.guard);
-        let verdict = |pattern| match () {
-            () if !program.waits_for(pattern, event.name) => Verdict::OtherEvent,
-            () if !program.is_live(pattern) => Verdict::AllWeightsZero,
-            () => {
-                program.failing_test(pattern, word, &event, &facts).map_or(Verdict::Fired, failed)
-            }
-        };
-        let mut tried =
-            Vec::from_iter(program.patterns(node).map(|pattern| (pattern, verdict(pattern))));
-        let mut shut = Vec::new();
-        if let Some(fired) = &transition {
-            tried.truncate(
-                tried.iter().take_while(|(pattern, _)| *pattern != fired.pattern).count() + 1,
-            );
-            for (place, arc) in setup.tables().arc_range(fired.pattern).enumerate() {
-                if let Some(test) = program.shutting_test(arc, &event, &facts) {
-                    weights[place] = Weight::ZERO;
-                    shut.push((place, failed(test)));
-                }
+        let read = |word| Some((word, read_operand(word, vocabulary, event, facts)?));
+        for pattern in program.patterns(self.node) {
+            let verdict = if !program.waits_for(pattern, event.name) {
+                Verdict::OtherEvent
+            } else if !program.is_live(pattern) {
+                Verdict::AllWeightsZero
+            } else {
+                let word = vocabulary.event(event.name);
+                program.failing_test(pattern, word, event, facts).map_or(Verdict::Fired, failed)
+            };
+            attempt.tried.push((pattern, verdict));
+            let words = program.guards(pattern).flat_map(Guard::operands);
+            attempt.operands.extend(words.filter_map(read));
+            if Some(pattern) == fired {
+                break;
             }
         }
-        let guards = tried.iter().flat_map(|&(pattern, _)| program.guards(pattern));
-        let read = |word| Some((word, read_operand(word, setup.vocabulary(), &event, &facts)?));
-        let operands = guards.flat_map(Guard::operands).filter_map(read).collect();
-        Attempt {
-            tick,
-            event,
-            origin,
-            state: program.state(node),
-            tried,
-            weights,
-            shut,
-            transition,
-            sets,
-            operands,
+        let arcs = fired.map_or(0..0, |fired| setup.tables().arc_range(fired));
+        for (place, arc) in arcs.enumerate() {
+            if let Some(test) = program.shutting_test(arc, event, facts) {
+                attempt.weights[place] = Weight::ZERO;
+                attempt.shut.push((place, failed(test)));
+            }
         }
+        attempt
     }
 }
 
@@ -228,10 +206,10 @@ impl Engine {
                 arc.weight() != Weight::ZERO && !arc.stays && arc.target != self.state(file)
             })
         };
-        let mut exits: Vec<_> = program.patterns(machine.node).filter(leaves).collect();
+        let patterns = || program.patterns(machine.node);
+        let mut exits = Vec::from_iter(patterns().filter(leaves));
         if exits.is_empty() {
-            exits
-                .extend(program.patterns(machine.node).filter(|&pattern| program.is_live(pattern)));
+            exits.extend(patterns().filter(|&pattern| program.is_live(pattern)));
         }
         if exits.iter().all(|&pattern| program.is_undeciphered(pattern)) && !exits.is_empty() {
             return Some(Stall::Unbound(exits[0]));
