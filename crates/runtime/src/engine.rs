@@ -26,7 +26,7 @@ pub use self::plain::PlainEngine;
 pub use self::retiming::Wait;
 pub(crate) use self::sequences::Sequence;
 pub use self::state::Playing;
-pub(crate) use self::state::{Raised, State};
+pub(crate) use self::state::{Raised, Round, State};
 use self::turn::Turn;
 pub(crate) use self::watching::Truth;
 use crate::machine::Machine;

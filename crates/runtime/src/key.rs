@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use kennel_ir::{EventName, Tick};
 
-use crate::engine::State;
+use crate::engine::{Round, State};
 use crate::machine::Machine;
 use crate::ramp::Ramp;
 use crate::{Engine, Playing};
@@ -13,17 +13,12 @@ impl Engine {
     /// Feeds `hasher` all that decides what the engine does from here on, but for its setup and
     /// its dice. Deadlines count by the time left, and counters only if a guard reads them.
     pub fn hash_future(&self, hasher: &mut impl Hasher) {
-        let clock = self.state.timer_clock();
-        self.hash_with(|due| if due == Tick::NEVER { due } else { due - clock }, hasher);
+        self.hash_with(true, hasher);
     }
 
     /// As [`hash_future`](Self::hash_future), but of a timer it counts only that it is running.
     pub fn hash_untimed_future(&self, hasher: &mut impl Hasher) {
-        let clock = self.state.timer_clock();
-        self.hash_with(
-            |due| if due == Tick::NEVER { due } else { Tick((due > clock).into()) },
-            hasher,
-        );
+        self.hash_with(false, hasher);
     }
 
     /// About how many bytes a clone takes on the heap.
@@ -33,7 +28,13 @@ impl Engine {
             + size_of_val(self.values())
     }
 
-    fn hash_with(&self, left: impl Fn(Tick) -> Tick + Copy, hasher: &mut impl Hasher) {
+    fn hash_with(&self, is_timed: bool, hasher: &mut impl Hasher) {
+        let clock = self.state.timer_clock();
+        let left = |due: Tick| match due {
+            Tick::NEVER => due,
+            _ if is_timed => due - clock,
+            _ => Tick((due > clock).into()),
+        };
         // Naming every field makes whoever adds one decide whether it belongs here.
         let State {
             now,
@@ -71,13 +72,7 @@ impl Engine {
         (&watching.truths, &watching.fired, watching.due <= *now).hash(hasher);
         sequences.iter().for_each(|rest| (rest.file, &rest.actions, left(rest.due)).hash(hasher));
         let body = playing.map(|Playing { file, action, has_begun, due, drawn }| {
-            (
-                file,
-                action,
-                has_begun,
-                left(due),
-                drawn.map(|length| left(self.state.timer_clock() + length)),
-            )
+            (file, action, has_begun, left(due), drawn.map(|length| left(clock + length)))
         });
         // Of a bare file's action, it matters whether `finish` would move a timer.
         let is_awaited =
@@ -89,16 +84,10 @@ impl Engine {
         (body, is_awaited, can_fail.map(|action| left(action.due)), has_host, raised.len())
             .hash(hasher);
         raised.iter().for_each(|raised| (left(raised.due), raised.event, raised.only).hash(hasher));
-        let round = round.as_ref().map(|round| {
-            (
-                round.event.name,
-                &round.event.fields,
-                round.origin,
-                round.next_file,
-                round.is_handled,
-                round.switch,
-            )
-        });
+        let round =
+            round.as_ref().map(|Round { event, origin, next_file, is_handled, switch, .. }| {
+                (event.name, &event.fields, origin, next_file, is_handled, switch)
+            });
         round.hash(hasher);
     }
 }
