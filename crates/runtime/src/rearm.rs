@@ -16,9 +16,9 @@ use crate::{Node, Setup, Timer};
 pub(crate) type Spent = BTreeMap<Timer, Vec<String>>;
 
 /// One way in which a state can react to a timer.
-pub(crate) struct Listener {
-    pub(crate) condition: String,
-    pub(crate) is_guarded: bool,
+struct Listener {
+    condition: String,
+    is_guarded: bool,
 }
 
 fn listeners(setup: &Setup, file: FileId, node: Node, timer: Timer) -> Vec<Listener> {
@@ -43,13 +43,15 @@ fn listeners(setup: &Setup, file: FileId, node: Node, timer: Timer) -> Vec<Liste
 impl State {
     pub(crate) fn spent(&self, setup: &Setup, file: FileId) -> Spent {
         let Machine { node, is_active, due, .. } = self.machines[file.index()];
-        let stopped =
-            Timer::ALL.into_iter().filter(|&timer| is_active && due[timer as usize] == Tick::NEVER);
-        let conditions = |timer| {
-            let listeners = listeners(setup, file, node, timer).into_iter();
-            (timer, Vec::from_iter(listeners.map(|listener| listener.condition)))
-        };
-        stopped.map(conditions).filter(|(_, conditions)| !conditions.is_empty()).collect()
+        let mut spent = Spent::new();
+        for (timer, due) in Timer::ALL.into_iter().zip(due) {
+            if is_active && due == Tick::NEVER {
+                for listener in listeners(setup, file, node, timer) {
+                    spent.entry(timer).or_default().push(listener.condition);
+                }
+            }
+        }
+        spent
     }
 
     /// Starts each stopped timer that has a new listener, as if the file had just entered its state.
@@ -57,9 +59,16 @@ impl State {
         &mut self,
         setup: &Setup,
         file: FileId,
+        spent: &Spent,
+        is_spent_unknown: bool,
         mut chooser: Lent<'_>,
-        is_new: impl Fn(Timer, &Listener) -> bool,
     ) {
+        let is_new = |timer, listener: &Listener| match spent.get(&timer) {
+            // An earlier kennel stopped a timeout whose guards had failed.
+            _ if timer == Timer::Timeover && listener.is_guarded => true,
+            Some(conditions) => !conditions.contains(&listener.condition),
+            None => !(is_spent_unknown && listener.is_guarded),
+        };
         let Machine { node, due, .. } = self.machines[file.index()];
         let busy = self.action_left(setup, file).unwrap_or(setup.timers.no_action_ticks.ticks());
         let fresh = setup.deadlines(file, node, self.timer_clock(), busy);
@@ -85,13 +94,7 @@ impl State {
         let spec = anatomy.catalog.get(playing.action);
         let moves = setup.parts.moves(self.stance.posture, spec.posture);
         let later_moves = Tick(moves.saturating_sub(1) * anatomy.body.posture_ticks.ticks().0);
-        Some(
-            left + later_moves
-                + spec
-                    .host_timeout
-                    .filter(|_| self.has_host)
-                    .or(playing.drawn)
-                    .unwrap_or(spec.ticks),
-        )
+        let host_timeout = spec.host_timeout.filter(|_| self.has_host);
+        Some(left + later_moves + host_timeout.or(playing.drawn).unwrap_or(spec.ticks))
     }
 }

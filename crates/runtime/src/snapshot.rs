@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::sync;
 
 use indexmap::IndexMap;
-use kennel_ir::{Action, EventName, Power, Standing, StateId, StateName, Symbol, Tick};
+use kennel_ir::{Action, EventName, FileId, Power, Standing, StateId, StateName, Symbol, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::chooser::Lent;
@@ -13,7 +13,10 @@ use crate::gauges::{Announced, Gauges};
 use crate::machine::Machine;
 use crate::ramp::Ramp;
 use crate::rearm::Spent;
-use crate::{Engine, Playing, Setup, Timer};
+use crate::{Anatomy, Engine, Playing, Setup, Timer};
+
+/// The highest count that is restored, so that counting on from it cannot overflow.
+const MOST_COUNTED: u64 = i64::MAX as u64 / 2;
 
 /// All that an [`Engine`] holds between two events, fit to be stored.
 ///
@@ -126,34 +129,13 @@ pub enum RestoreWarning {
     Level(EventName),
 }
 
-impl Snapshot {
-    /// The tick at which it was taken.
-    pub fn tick(&self) -> Tick {
-        self.tick
-    }
-}
-
 impl Engine {
     /// Takes a snapshot, between events: one that is half way round the files is not in it.
     pub fn snapshot(&self) -> Snapshot {
         let (state, clock) = (&self.state, self.state.timer_clock());
         let name = |file| self.tables().file(file).name;
-        let files = self.tables().files().map(|(file, table)| {
-            let saved = File {
-                state: self.state_name(file),
-                active: self.is_active(file),
-                ticks_left: self.timers(file).collect(),
-                spent: state.spent(&self.setup, file),
-                comparisons: state
-                    .watches(&self.setup, file)
-                    .map(|watch| {
-                        (self.setup.program.watch_text(watch), state.watching.truths[watch.id])
-                    })
-                    .filter(|&(_, truth)| truth != Truth::False)
-                    .collect(),
-            };
-            (table.name, saved)
-        });
+        let mut files = BTreeMap::new();
+        files.extend(self.tables().files().map(|(file, table)| (table.name, self.save_file(file))));
         let raised = |&engine::Raised { due, event, only }| Raised {
             event,
             ticks_left: due - clock,
@@ -164,8 +146,13 @@ impl Engine {
             actions: actions.clone(),
             ticks_left: (*due != Tick::NEVER).then(|| *due - clock),
         };
+        let body = |Playing { file, action, has_begun, due, drawn }| {
+            let (ticks_left, id) = (due - clock, self.action_id().filter(|&id| id > 0));
+            Body { file: name(file), action, has_begun, ticks_left, drawn_ticks: drawn, id }
+        };
         let vocabulary = self.vocabulary();
         let gauges = vocabulary.gauges().zip(&state.gauges.ramps);
+        let (counters, values) = (vocabulary.counters(), vocabulary.values().iter());
         let announced = Announced::ALL.into_iter().filter(|&news| state.gauges.announced.has(news));
         // An edit can change which of a pack's own levels holds at the start.
         let changed = Vec::from_iter(state.levels.changed(vocabulary));
@@ -184,30 +171,26 @@ impl Engine {
             spent_unknown: false,
             battery_announced: announced.filter_map(|news| vocabulary.event_that(news)).collect(),
             raised: state.raised.iter().map(raised).collect(),
-            playing: self.present_action().map(
-                |Playing { file, action, has_begun, due, drawn }| Body {
-                    drawn_ticks: drawn,
-                    id: self.action_id().filter(|&id| id > 0),
-                    file: name(file),
-                    action,
-                    has_begun,
-                    ticks_left: due - clock,
-                },
-            ),
+            playing: self.present_action().map(body),
             gauges: gauges.map(|((_, gauge), ramp)| (gauge.name, ramp.exact(state.now))).collect(),
-            counters: vocabulary
-                .counters()
-                .map(|(id, counter)| (counter.name, self.number(id)))
-                .collect(),
-            values: vocabulary
-                .values()
-                .iter()
-                .map(|word| word.name)
-                .zip(state.values.clone())
-                .collect(),
+            counters: counters.map(|(id, counter)| (counter.name, self.number(id))).collect(),
+            values: values.zip(&state.values).map(|(word, &value)| (word.name, value)).collect(),
             sequences: state.sequences.iter().map(rest).collect(),
-            files: files.collect(),
+            files,
         }
+    }
+
+    fn save_file(&self, file: FileId) -> File {
+        let (mut ticks_left, mut comparisons) = (BTreeMap::new(), BTreeMap::new());
+        ticks_left.extend(self.timers(file));
+        for watch in self.state.watches(&self.setup, file) {
+            let truth = self.state.watching.truths[watch.id];
+            if truth != Truth::False {
+                comparisons.insert(self.setup.program.watch_text(watch), truth);
+            }
+        }
+        let (state, spent) = (self.state_name(file), self.state.spent(&self.setup, file));
+        File { state, active: self.is_active(file), ticks_left, spent, comparisons }
     }
 
     /// Goes on from a snapshot. With the setup that it was taken in, no step differs; with another,
@@ -218,19 +201,17 @@ impl Engine {
         chooser: Lent<'_>,
     ) -> (Self, Vec<RestoreWarning>) {
         let (mut state, now) = (State::booted(&setup, snapshot.seed), snapshot.tick.min(Tick::MAX));
-        let mut warnings = Vec::new();
         (state.now, state.power, state.power_since) = (now, snapshot.power, now);
         state.dice = Dice::new(snapshot.seed, snapshot.rolls);
         state.boot_rolls.take_if(|&mut rolls| now != Tick::ZERO || rolls != snapshot.rolls);
-        restore_words(&mut state, &setup, snapshot, &mut warnings);
+        let mut warnings = snapshot.restore_words(&mut state, &setup);
         state.stance = engine::Stance::of(&state.levels, &setup);
-        if setup.anatomy.is_some() {
-            restore_body(&mut state, &setup, snapshot, &mut warnings);
-        } else {
-            state.bare_action = restore_action(now, &setup, snapshot);
+        match setup.anatomy() {
+            Some(anatomy) => warnings.extend(snapshot.restore_body(&mut state, &setup, anatomy)),
+            None => state.bare_action = snapshot.restore_action(now, &setup),
         }
-        restore_files(&mut state, &setup, snapshot, &mut warnings, chooser);
-        restore_sequences(&mut state, &setup, snapshot);
+        warnings.extend(snapshot.restore_files(&mut state, &setup, chooser));
+        snapshot.restore_sequences(&mut state, &setup);
         state.steer(&setup);
         // The tick of the snapshot is over.
         state.look_again();
@@ -240,153 +221,133 @@ impl Engine {
     }
 }
 
-fn restore_words(
-    state: &mut State,
-    setup: &Setup,
-    saved: &Snapshot,
-    warnings: &mut Vec<RestoreWarning>,
-) {
-    let vocabulary = setup.vocabulary();
-    state.gauges = Gauges::rested(setup);
-    for (name, &points) in &saved.gauges {
-        if let Some(ramp) = vocabulary
-            .find_number(name.name())
-            .and_then(|id| state.gauges.ramps.get_mut(id.index()))
-        {
-            *ramp = Ramp::resting(points);
-        }
+impl Snapshot {
+    /// The tick at which it was taken.
+    pub fn tick(&self) -> Tick {
+        self.tick
     }
-    state.counters = Counters::new(setup);
-    for (name, &count) in &saved.counters {
-        if let Some(id) =
-            vocabulary.find_number(name.name()).filter(|&id| !vocabulary[id].is_gauge())
-        {
-            state.counters.set(id, state.now, count.min(i64::MAX as u64 / 2));
-        }
-    }
-    for (name, &value) in saved.values.iter().filter(|(_, value)| value.is_finite()) {
-        vocabulary.find_value(name.name()).into_iter().for_each(|id| state.set_value(id, value));
-    }
-    for &level in &saved.levels {
-        state.levels.follow(vocabulary.event(level));
-        warnings.extend(
-            vocabulary.event(level).level_id().is_none().then_some(RestoreWarning::Level(level)),
-        );
-    }
-    let announced =
-        saved.battery_announced.iter().filter_map(|&event| vocabulary.event(event).does);
-    announced.for_each(|news| state.gauges.announced.add(news));
-}
 
-fn restore_body(
-    state: &mut State,
-    setup: &Setup,
-    saved: &Snapshot,
-    warnings: &mut Vec<RestoreWarning>,
-) {
-    let switches_to = |mode| {
-        let mut actions = setup.tables().arcs().flat_map(|arc| arc.actions());
-        setup
-            .anatomy()
-            .is_some_and(|it| actions.any(|action| it.catalog.get(action).mode == Some(mode)))
-    };
-    state.mode = state.mode_by_levels(setup);
-    match saved.mode {
-        Some(mode) if state.mode == Some(mode) || switches_to(mode) => state.mode = Some(mode),
-        mode => warnings.extend(mode.map(RestoreWarning::Mode)),
-    }
-    let raised = |it: &Raised| {
-        let only =
-            it.file.map(|file| setup.tables().find(file.name()).ok_or(())).transpose().ok()?;
-        Some(engine::Raised { due: state.now + it.ticks_left, event: it.event, only })
-    };
-    state.raised = saved.raised.iter().filter_map(raised).collect();
-    state.playing = restore_action(state.now, setup, saved);
-    state.last_action_id = saved.last_action_id.unwrap_or(0).min(i64::MAX as u64 / 2);
-    state.body_action_id = saved.playing.as_ref().and_then(|body| body.id).unwrap_or(0);
-}
-
-fn restore_sequences(state: &mut State, setup: &Setup, saved: &Snapshot) {
-    let sequence = |rest: &Rest| {
-        let file = setup.tables().find(rest.file.name())?;
-        let has_body = state.playing.is_some_and(|playing| playing.file == file);
-        let due =
-            rest.ticks_left.map(|left| state.now + left).or(has_body.then_some(Tick::NEVER))?;
-        // An edit may have taken its arc away, and with it what the host knows of those actions.
-        let mut arcs = setup.tables().file(file).arcs();
-        let is_written = arcs.any(|arc| arc.later_actions().ends_with(&rest.actions));
-        let goes_on =
-            !rest.actions.is_empty() && is_written && state.machines[file.index()].is_active;
-        goes_on.then(|| Sequence { file, actions: rest.actions.clone(), due })
-    };
-    state.sequences = saved.sequences.iter().filter_map(sequence).collect();
-}
-
-fn restore_action(now: Tick, setup: &Setup, saved: &Snapshot) -> Option<Playing> {
-    let body = saved.playing.as_ref()?;
-    let file = setup.tables().find(body.file.name())?;
-    Some(Playing {
-        file,
-        action: body.action,
-        has_begun: body.has_begun,
-        drawn: body.drawn_ticks,
-        due: now + body.ticks_left,
-    })
-}
-
-fn restore_files(
-    state: &mut State,
-    setup: &Setup,
-    saved: &Snapshot,
-    warnings: &mut Vec<RestoreWarning>,
-    mut chooser: Lent<'_>,
-) {
-    let gone = saved.files.keys().filter(|name| setup.tables().find(name.name()).is_none());
-    warnings.extend(gone.copied().map(RestoreWarning::File));
-    for (file, table) in setup.tables().files() {
-        let (mut machine, mut spent) = (state.fresh(setup, file), None);
-        if let Some(saved) = saved.files.get(&table.name) {
-            match setup.program.node_named(file, saved.state) {
-                None => warnings.push(match saved.state {
-                    StateName::Number(id) => RestoreWarning::State(table.name, id),
-                    name => RestoreWarning::NamedState(table.name, name),
-                }),
-                Some(node) if !machine.is_active => machine.node = node,
-                Some(node) if saved.active => {
-                    let left = |timer| saved.ticks_left.get(&timer).copied().unwrap_or(Tick::NEVER);
-                    let due = Timer::ALL.map(|timer| state.now + left(timer));
-                    (machine, spent) = (
-                        Machine {
-                            node,
-                            is_active: true,
-                            listens: setup.program.entry(node).listens,
-                            due,
-                        },
-                        Some(&saved.spent),
-                    );
-                }
-                Some(_) => {}
+    fn restore_words(&self, state: &mut State, setup: &Setup) -> Vec<RestoreWarning> {
+        let vocabulary = setup.vocabulary();
+        (state.gauges, state.counters) = (Gauges::rested(setup), Counters::new(setup));
+        let number = |name: &Symbol, is_gauge| {
+            vocabulary.find_number(name.name()).filter(|&id| vocabulary[id].is_gauge() == is_gauge)
+        };
+        for (name, &points) in &self.gauges {
+            if let Some(id) = number(name, true) {
+                state.gauges.ramps[id.index()] = Ramp::resting(points);
             }
         }
-        state.machines.set(file, machine);
-        state.start_watching(setup, file, setup.program.start(file), &[]);
-        if let Some(saved) = saved.files.get(&table.name).filter(|_| spent.is_some()) {
+        for (name, &count) in &self.counters {
+            if let Some(id) = number(name, false) {
+                state.counters.set(id, state.now, count.min(MOST_COUNTED));
+            }
+        }
+        for (name, &value) in self.values.iter().filter(|(_, value)| value.is_finite()) {
+            vocabulary
+                .find_value(name.name())
+                .into_iter()
+                .for_each(|id| state.set_value(id, value));
+        }
+        for &level in &self.levels {
+            state.levels.follow(vocabulary.event(level));
+        }
+        let announced =
+            self.battery_announced.iter().filter_map(|&event| vocabulary.event(event).does);
+        announced.for_each(|news| state.gauges.announced.add(news));
+        let gone =
+            self.levels.iter().filter(|&&level| vocabulary.event(level).level_id().is_none());
+        gone.copied().map(RestoreWarning::Level).collect()
+    }
+
+    fn restore_body(
+        &self,
+        state: &mut State,
+        setup: &Setup,
+        anatomy: &Anatomy,
+    ) -> Option<RestoreWarning> {
+        let raised = |&Raised { event, ticks_left, file }: &Raised| {
+            let only =
+                if let Some(file) = file { Some(setup.tables().find(file.name())?) } else { None };
+            Some(engine::Raised { due: state.now + ticks_left, event, only })
+        };
+        state.raised = self.raised.iter().filter_map(raised).collect();
+        state.playing = self.restore_action(state.now, setup);
+        state.last_action_id = self.last_action_id.unwrap_or(0).min(MOST_COUNTED);
+        state.body_action_id = self.playing.as_ref().and_then(|body| body.id).unwrap_or(0);
+        state.mode = state.mode_by_levels(setup);
+        let mode = self.mode.filter(|&mode| state.mode != Some(mode))?;
+        let mut actions = setup.tables().arcs().flat_map(|arc| arc.actions());
+        if !actions.any(|action| anatomy.catalog.get(action).mode == Some(mode)) {
+            return Some(RestoreWarning::Mode(mode));
+        }
+        state.mode = Some(mode);
+        None
+    }
+
+    fn restore_sequences(&self, state: &mut State, setup: &Setup) {
+        let sequence = |rest: &Rest| {
+            let file = setup.tables().find(rest.file.name())?;
+            let has_body = state.playing.is_some_and(|playing| playing.file == file);
+            let due =
+                rest.ticks_left.map(|left| state.now + left).or(has_body.then_some(Tick::NEVER))?;
+            // An edit may have taken its arc away, and with it what the host knows of those actions.
+            let mut arcs = setup.tables().file(file).arcs();
+            let is_written = arcs.any(|arc| arc.later_actions().ends_with(&rest.actions));
+            let goes_on =
+                !rest.actions.is_empty() && is_written && state.machines[file.index()].is_active;
+            goes_on.then(|| Sequence { file, actions: rest.actions.clone(), due })
+        };
+        state.sequences = self.sequences.iter().filter_map(sequence).collect();
+    }
+
+    fn restore_action(&self, now: Tick, setup: &Setup) -> Option<Playing> {
+        let &Body { file, action, has_begun, ticks_left, drawn_ticks, .. } =
+            self.playing.as_ref()?;
+        let file = setup.tables().find(file.name())?;
+        Some(Playing { file, action, has_begun, drawn: drawn_ticks, due: now + ticks_left })
+    }
+
+    fn restore_files(
+        &self,
+        state: &mut State,
+        setup: &Setup,
+        mut chooser: Lent<'_>,
+    ) -> Vec<RestoreWarning> {
+        let gone = self.files.keys().filter(|name| setup.tables().find(name.name()).is_none());
+        let mut warnings = Vec::from_iter(gone.copied().map(RestoreWarning::File));
+        for (file, table) in setup.tables().files() {
+            let (mut machine, mut resumed) = (state.fresh(setup, file), None);
+            if let Some(saved) = self.files.get(&table.name) {
+                match setup.program.node_named(file, saved.state) {
+                    None => warnings.push(match saved.state {
+                        StateName::Number(id) => RestoreWarning::State(table.name, id),
+                        name => RestoreWarning::NamedState(table.name, name),
+                    }),
+                    Some(node) if !machine.is_active => machine.node = node,
+                    Some(node) if saved.active => {
+                        let left = |timer| *saved.ticks_left.get(&timer).unwrap_or(&Tick::NEVER);
+                        let due = Timer::ALL.map(|timer| state.now + left(timer));
+                        let listens = setup.program.entry(node).listens;
+                        machine = Machine { node, is_active: true, listens, due };
+                        resumed = Some(saved);
+                    }
+                    Some(_) => {}
+                }
+            }
+            state.machines.set(file, machine);
+            state.start_watching(setup, file, setup.program.start(file), &[]);
+            let Some(saved) = resumed else {
+                state.draw_timeout(setup, file, chooser.as_deref_mut());
+                continue;
+            };
             for watch in state.watches(setup, file) {
                 let truth = saved.comparisons.get(&setup.program.watch_text(watch));
                 state.watching.truths[watch.id] = truth.copied().unwrap_or_default();
             }
+            state.rearm(setup, file, &saved.spent, self.spent_unknown, chooser.as_deref_mut());
         }
-        match spent {
-            None => state.draw_timeout(setup, file, chooser.as_deref_mut()),
-            Some(spent) => state.rearm(setup, file, chooser.as_deref_mut(), |timer, listener| {
-                match spent.get(&timer) {
-                    // An earlier kennel stopped a timeout whose guards had failed.
-                    _ if timer == Timer::Timeover && listener.is_guarded => true,
-                    Some(conditions) => !conditions.contains(&listener.condition),
-                    None => !(saved.spent_unknown && listener.is_guarded),
-                }
-            }),
-        }
+        warnings
     }
 }
 
