@@ -1,7 +1,7 @@
 //! What the engine needs of a vocabulary, worked out once so that no event searches it.
 
 use kennel_ir::{
-    Counting, Effect, EventName, LevelId, NumberId, NumberKind, Symbol, ValueId, Vocabulary,
+    Counting, Effect, EventName, LevelId, NumberId, NumberKind, Sender, Symbol, ValueId, Vocabulary,
 };
 
 use crate::Anatomy;
@@ -43,19 +43,18 @@ impl Parts {
             |kind: &NumberKind| matches!(kind, NumberKind::Counter { counts: Counting::Ticks, .. });
         let tick_counters =
             vocabulary.counters().filter(|(_, counter)| counts_ticks(&counter.kind));
+        let is_told = |event| vocabulary.event(event).from == Sender::Timer;
+        let docking = vocabulary.event_that(Effect::Dock);
         Self {
             posture: vocabulary.level_that(Effect::Posture),
             dock: vocabulary.level_that(Effect::Dock),
             fall: vocabulary.level_that(Effect::Fall),
             postures: vocabulary.postures().collect(),
-            docked_posture: vocabulary
-                .event_that(Effect::Dock)
-                .and_then(|dock| vocabulary.event(dock).leaves),
+            docked_posture: docking.and_then(|dock| vocabulary.event(dock).leaves),
             battery: vocabulary.battery(),
             tick_counters: tick_counters.map(|(id, _)| id).collect(),
-            tells_interruptions: vocabulary.event(EventName::INTERRUPTED).from
-                == kennel_ir::Sender::Timer,
-            tells_failures: vocabulary.event(EventName::FAILED).from == kennel_ir::Sender::Timer,
+            tells_interruptions: is_told(EventName::INTERRUPTED),
+            tells_failures: is_told(EventName::FAILED),
         }
     }
 

@@ -98,9 +98,7 @@ impl Setup {
     pub fn bare(table: Table, options: &BareOptions) -> Self {
         let program = Program::new(table.into(), &options.bindings, &options.vocabulary);
         let layers = vec![Layer { held_levels: options.held_levels, ..Layer::default() }];
-        let gauges =
-            options.gauges.iter().map(|&(name, start)| (name, GaugeSettings::standing(start)));
-        Self::new(program, layers, options.timers, gauges, None)
+        Self::new(program, layers, options.timers, &options.gauges, None)
     }
 
     /// Files that share one body. They are numbered by falling priority, and else in this order.
@@ -115,23 +113,22 @@ impl Setup {
         let (tables, layers) = files.into_iter().unzip();
         let vocabulary = vocabulary.using(anatomy.feelings.iter().map(|feeling| feeling.trigger));
         let program = Program::new(Tables::new(tables), bindings, &vocabulary);
-        let battery = vocabulary
-            .battery()
-            .map(|id| (vocabulary[id].name, GaugeSettings::standing(Points::FULL)));
-        let gauges = Vec::from_iter(anatomy.mood.iter().copied().chain(battery));
-        Self::new(program, layers, timers, gauges.into_iter(), Some(anatomy))
+        let battery = vocabulary.battery().map(|id| (vocabulary[id].name, Points::FULL));
+        Self::new(program, layers, timers, battery.as_slice(), Some(anatomy))
     }
 
     fn new(
         program: Program,
         layers: Vec<Layer>,
         timers: Timers,
-        named_gauges: impl Iterator<Item = (Symbol, GaugeSettings)>,
+        standing: &[(Symbol, Points)],
         anatomy: Option<Anatomy>,
     ) -> Self {
         let vocabulary = program.vocabulary();
         let mut gauges = vec![GaugeSettings::default(); vocabulary.gauges().count()];
-        for (name, settings) in named_gauges {
+        let moving = anatomy.iter().flat_map(|anatomy| anatomy.mood.iter().copied());
+        let standing = standing.iter().map(|&(name, start)| (name, GaugeSettings::standing(start)));
+        for (name, settings) in moving.chain(standing) {
             let gauge = vocabulary.number_id(name).and_then(|id| gauges.get_mut(id.index()));
             gauge.into_iter().for_each(|gauge| *gauge = settings);
         }

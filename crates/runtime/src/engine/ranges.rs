@@ -37,10 +37,8 @@ impl State {
             && machine.due[Timer::Timeover as usize] != Tick::NEVER
         {
             let from = self.timer_clock();
-            let length = self.draw_length(
-                TimeRange { of: Timed::Timeout(name, span), from, least, most },
-                chooser,
-            );
+            let range = TimeRange { of: Timed::Timeout(name, span), from, least, most };
+            let length = self.draw_length(range, chooser);
             self.machines.set_due(file, Timer::Timeover, from + length);
         }
     }

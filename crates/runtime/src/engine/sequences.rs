@@ -34,11 +34,9 @@ impl Turn<'_> {
     fn queue(&mut self, file: FileId, playing: Action, busy: Tick, actions: Vec<Action>) {
         let waits_for_body = self.setup.anatomy().is_some() && self.takes_body(playing);
         let due = if waits_for_body { Tick::NEVER } else { self.state.now + busy };
-        self.state.sequences.extend((!actions.is_empty()).then_some(Sequence {
-            file,
-            actions,
-            due,
-        }));
+        if !actions.is_empty() {
+            self.state.sequences.push(Sequence { file, actions, due });
+        }
     }
 
     /// Plays the next action of the first sequence that is due. Returns whether there was one.

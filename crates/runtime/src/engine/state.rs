@@ -121,9 +121,8 @@ impl State {
             battery_event: None,
         };
         state.mode = state.mode_by_levels(setup);
-        state.machines = Machines::new(
-            setup.tables().files().map(|(file, _)| state.fresh(setup, file)).collect(),
-        );
+        let machines = setup.tables().files().map(|(file, _)| state.fresh(setup, file));
+        state.machines = Machines::new(machines.collect());
         setup.tables().files().for_each(|(file, _)| state.draw_timeout(setup, file, None));
         state.boot_rolls = Some(state.dice.rolls());
         state.steer(setup);

@@ -137,17 +137,10 @@ impl Program {
     /// The event that held levels offer in `node`: the first of its level triggers that holds.
     pub fn held(&self, node: Node, facts: &impl Facts) -> Option<EventName> {
         let holding = facts.levels().ids().fold(0, |classes, id| classes | self.class(id));
-        let patterns = self
-            .patterns(node)
-            .filter(|pattern| self.patterns[pattern.index()].listens & holding != 0);
-        let taken_by = |pattern| {
-            facts
-                .levels()
-                .ids()
-                .map(|id| &self.vocabulary[id])
-                .find(|word| self.takes(pattern, word, facts))
-        };
-        patterns.filter_map(taken_by).next().map(EventWord::event)
+        let listens = |pattern: &PatternId| self.patterns[pattern.index()].listens & holding != 0;
+        let levels = || facts.levels().ids().map(|id| &self.vocabulary[id]);
+        let taken_by = |pattern| levels().find(|word| self.takes(pattern, word, facts));
+        self.patterns(node).filter(listens).find_map(taken_by).map(EventWord::event)
     }
 
     /// Whether a pattern's trigger, or one that is bound to it, matches `event`.
