@@ -1,4 +1,4 @@
-use std::{fmt, str};
+use std::str;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -130,13 +130,7 @@ impl str::FromStr for EventName {
     }
 }
 
-impl fmt::Debug for EventName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-display_as_name!(EventName);
+format_as_name!(Display, Debug for EventName);
 serde_as_text!(EventName);
 
 #[cfg(test)]

@@ -34,14 +34,14 @@ macro_rules! serde_as_text {
     };
 }
 
-/// Displays a type as its `name()`, with padding.
-macro_rules! display_as_name {
-    ($type:ty) => {
-        impl std::fmt::Display for $type {
+/// Implements `Display`, or `Debug` as well, by a type's `name()`, with padding.
+macro_rules! format_as_name {
+    ($($format:ident),+ for $type:ty) => {
+        $(impl std::fmt::$format for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.name())
             }
-        }
+        })+
     };
 }
 

@@ -96,5 +96,5 @@ impl str::FromStr for Symbol {
     }
 }
 
-display_as_name!(Symbol);
+format_as_name!(Display for Symbol);
 serde_as_text!(Symbol);

@@ -303,4 +303,4 @@ impl Action {
     }
 }
 
-display_as_name!(Action);
+format_as_name!(Display for Action);

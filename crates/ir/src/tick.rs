@@ -49,7 +49,7 @@ fn no_unit(text: &str) -> ParseError {
     ParseError::new(text, "a time unit: tick, s, ms, us or ns")
 }
 
-display_as_name!(TimeUnit);
+format_as_name!(Display for TimeUnit);
 serde_as_text!(TimeUnit);
 
 impl TimeUnit {

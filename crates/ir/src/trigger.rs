@@ -89,13 +89,7 @@ impl str::FromStr for Trigger {
     }
 }
 
-impl fmt::Debug for Trigger {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-display_as_name!(Trigger);
+format_as_name!(Display, Debug for Trigger);
 serde_as_text!(Trigger);
 
 /// What stands between `if` and `then`.

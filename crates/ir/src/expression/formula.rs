@@ -137,13 +137,7 @@ impl hash::Hash for Formula {
     }
 }
 
-impl fmt::Debug for Formula {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-display_as_name!(Formula);
+format_as_name!(Display, Debug for Formula);
 
 impl fmt::Display for Operand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
