@@ -123,10 +123,8 @@ impl str::FromStr for EventName {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let (whole, base) = canonical(text)?;
         let text = Symbol::new(&whole);
-        Ok(Self {
-            text,
-            base: if base == whole.len() { text } else { Symbol::new(&whole[..base]) },
-        })
+        let base = if base == whole.len() { text } else { Symbol::new(&whole[..base]) };
+        Ok(Self { text, base })
     }
 }
 

@@ -1,5 +1,7 @@
 use std::{cmp, fmt, hash, str};
 
+use strum::{Display, EnumString};
+
 use crate::{AnyPet, Formula, Operand, ParseError, Symbol, Syntax, Trigger};
 
 /// A test after `and`. Guards are kennel's addition to the published language.
@@ -91,19 +93,7 @@ impl hash::Hash for Guard {
 }
 
 /// How two numbers are compared.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString)]
 pub enum Comparison {
     /// `<`
     #[strum(serialize = "<")]

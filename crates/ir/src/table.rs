@@ -172,10 +172,8 @@ impl Table {
 
     /// Every arc, in file order, to be changed.
     pub fn arcs_mut(&mut self) -> impl Iterator<Item = &mut Arc> {
-        self.states
-            .iter_mut()
-            .flat_map(|state| &mut state.patterns)
-            .flat_map(|pattern| &mut pattern.arcs)
+        let patterns = self.states.iter_mut().flat_map(|state| &mut state.patterns);
+        patterns.flat_map(|pattern| &mut pattern.arcs)
     }
 }
 

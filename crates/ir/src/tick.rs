@@ -135,16 +135,13 @@ impl Tick {
 
     /// As `HH:MM:SS.f`, where the hours go past 24.
     pub fn clock(self) -> String {
-        let seconds = self.0 / 10;
-        format!(
-            "{:02}:{:02}:{:02}.{}",
-            seconds / 3600,
-            seconds / 60 % 60,
-            seconds % 60,
-            self.0 % 10
-        )
+        let (hours, minutes, seconds) = (self.0 / 36_000, self.0 / 600 % 60, self.0 / 10 % 60);
+        format!("{hours:02}:{minutes:02}:{seconds:02}.{}", self.0 % 10)
     }
 }
+
+/// In nanoseconds.
+const SECOND: u64 = TimeUnit::Second.nanos();
 
 fn in_a_number(c: char) -> bool {
     c.is_ascii_digit() || c == '.'
@@ -168,7 +165,6 @@ fn decimal_nanos(number: &str, unit_nanos: u64) -> Result<u128, TimeError> {
 }
 
 fn clock_nanos(text: &str) -> Result<u128, TimeError> {
-    const SECOND: u64 = TimeUnit::Second.nanos();
     let mut parts = text.split(':');
     let (Some(hours), Some(minutes), Some(seconds), None) =
         (parts.next(), parts.next(), parts.next(), parts.next())
@@ -186,7 +182,6 @@ fn clock_nanos(text: &str) -> Result<u128, TimeError> {
 }
 
 fn unit_nanos(mut text: &str) -> Result<u128, TimeError> {
-    const SECOND: u64 = TimeUnit::Second.nanos();
     let (mut total, mut last_unit) = (0, u64::MAX);
     while !text.is_empty() {
         let (number, rest) = text.split_at(text.find(|c| !in_a_number(c)).unwrap_or(text.len()));

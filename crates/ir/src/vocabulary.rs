@@ -78,8 +78,7 @@ impl Default for Vocabulary {
 impl Vocabulary {
     /// These words and the language's own. Of two with one name, the first counts. A word's
     /// references to others that are not among them are left out.
-    pub fn new(events: Vec<EventWord>, mut numbers: Vec<NumberWord>) -> Self {
-        numbers.sort_by_key(|number| !number.is_gauge());
+    pub fn new(events: Vec<EventWord>, numbers: Vec<NumberWord>) -> Self {
         let mut vocabulary = Self {
             events: vec![EventWord::default()],
             event_ids: SymbolMap::default(),
@@ -101,7 +100,8 @@ impl Vocabulary {
         vocabulary.link_families();
         vocabulary.link_levels();
         vocabulary.event_ids().for_each(|id| vocabulary.index(id));
-        numbers.into_iter().for_each(|number| vocabulary.push_number(number));
+        let (gauges, counters): (Vec<_>, _) = numbers.into_iter().partition(NumberWord::is_gauge);
+        gauges.into_iter().chain(counters).for_each(|number| vocabulary.push_number(number));
         vocabulary
     }
 
@@ -126,10 +126,12 @@ impl Vocabulary {
                     self.events[id.index()].families.push(spelling.into());
                 }
             }
-            self.open_families
-                .extend(name.prefix().filter(|_| any_of.is_empty()).map(|prefix| (prefix, id)));
+            if let Some(prefix) = name.prefix().filter(|_| any_of.is_empty()) {
+                let at =
+                    self.open_families.partition_point(|(other, _)| other.len() >= prefix.len());
+                self.open_families.insert(at, (prefix, id));
+            }
         }
-        self.open_families.sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
         for (prefix, family) in self.open_families.clone() {
             let family = self[family].name;
             let members =
@@ -272,12 +274,8 @@ impl Vocabulary {
     pub fn label(&self, event: EventName) -> String {
         let plain = |name: &str| name.replace('_', " ").to_lowercase();
         let of_family = self.open_families.iter().find_map(|&(prefix, family)| {
-            Some(
-                self[family]
-                    .label
-                    .as_ref()?
-                    .replace('*', &plain(event.name().strip_prefix(prefix)?)),
-            )
+            let rest = plain(event.name().strip_prefix(prefix)?);
+            Some(self[family].label.as_ref()?.replace('*', &rest))
         });
         let given = self.word(event.into()).and_then(|word| word.label.clone());
         given.or(of_family).unwrap_or_else(|| {

@@ -66,13 +66,8 @@ impl<'a> Syntax<'a> {
     /// Reads the expression at the start of `text`. Where it ends does not depend on `scope`.
     pub fn read(text: &'a str, scope: &dyn Scope) -> Result<Self, ExpressionError<'a>> {
         let text = text.trim_start_matches(is_blank);
-        let mut reader = Reader {
-            rest: text,
-            length: text.len(),
-            depth: 0,
-            scope,
-            lacking: ExpressionProblem::NoGuard,
-        };
+        let lacking = ExpressionProblem::NoGuard;
+        let mut reader = Reader { rest: text, length: text.len(), depth: 0, scope, lacking };
         let (tree, rest) = (reader.any()?, reader.rest);
         Ok(Self { tree, text: text[..text.len() - rest.len()].trim_end_matches(is_blank), rest })
     }

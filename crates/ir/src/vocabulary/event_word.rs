@@ -128,20 +128,14 @@ impl EventWord {
 
     /// `INTERRUPTED`. A pet without this word is not told of interruptions, and may use the name as it likes.
     pub fn interrupted() -> Self {
-        Self::built_in(
-            EventName::INTERRUPTED,
-            Sender::Timer,
-            "This file's action has lost the body.",
-        )
+        let meaning = "This file's action has lost the body.";
+        Self::built_in(EventName::INTERRUPTED, Sender::Timer, meaning)
     }
 
     /// `FAILED`. A pet without this word is told `DONE`, and may use the name as it likes.
     pub fn failed() -> Self {
-        Self::built_in(
-            EventName::FAILED,
-            Sender::Timer,
-            "The host could not play this file's action.",
-        )
+        let meaning = "The host could not play this file's action.";
+        Self::built_in(EventName::FAILED, Sender::Timer, meaning)
     }
 
     pub(super) fn of_the_language() -> [Self; 3] {
@@ -161,20 +155,9 @@ impl EventWord {
     /// A word that means what this one does, for a name that this one stood for.
     pub(super) fn variant(&self, name: Trigger) -> Self {
         let Self { fields, from, does, leaves, teaches, member, families, .. } = self.clone();
-        let standing = Standing::Undeclared;
         let from = if name.is_comparison() { Sender::Timer } else { from };
-        Self {
-            name,
-            fields,
-            from,
-            does,
-            leaves,
-            teaches,
-            standing,
-            member,
-            families,
-            ..Self::default()
-        }
+        let undeclared = Self { name, standing: Standing::Undeclared, ..Self::default() };
+        Self { fields, from, does, leaves, teaches, member, families, ..undeclared }
     }
 
     /// Its name, for a word that is no family.
@@ -217,8 +200,6 @@ fn lowercase<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Symbol
 }
 
 fn lowercase_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Symbol>, D::Error> {
-    Ok(Vec::<String>::deserialize(deserializer)?
-        .iter()
-        .map(|name| Symbol::lowercase(name))
-        .collect())
+    let names = Vec::<String>::deserialize(deserializer)?;
+    Ok(names.iter().map(|name| Symbol::lowercase(name)).collect())
 }

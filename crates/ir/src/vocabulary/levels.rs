@@ -97,13 +97,11 @@ impl Vocabulary {
     /// The event that ends a level, if there is just one. Those of its own family do not count.
     pub fn opposite(&self, event: EventName) -> Option<EventName> {
         let (level, member) = self.event(event).member?;
+        let is_closed = |family| self.word(family).is_some_and(|word| !word.any_of.is_empty());
+        let EventWord { name, families, .. } = &self[member];
         let is_kin = |other: &EventWord| {
-            let is_closed = |family| self.word(family).is_some_and(|word| !word.any_of.is_empty());
-            other.name == self[member].name
-                || self[member]
-                    .families
-                    .iter()
-                    .any(|&family| is_closed(family) && other.is_matched_by(family))
+            other.name == *name
+                || families.iter().any(|&family| is_closed(family) && other.is_matched_by(family))
         };
         let mut others = self.members(level).filter(|other| !is_kin(other));
         others.next().filter(|_| others.next().is_none()).map(|other| other.name.0)
