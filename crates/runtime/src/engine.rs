@@ -197,7 +197,9 @@ impl Engine {
 
     /// The timers that a file's state is waiting for, and how long each has left.
     pub fn timers(&self, file: FileId) -> impl Iterator<Item = (Timer, Tick)> + use<> {
-        self.state.machines[file.index()].timers(self.state.timer_clock())
+        let (due, now) = (self.state.machines[file.index()].due, self.state.timer_clock());
+        let running = Timer::ALL.into_iter().zip(due).filter(|&(_, due)| due != Tick::NEVER);
+        running.map(move |(timer, due)| (timer, due - now))
     }
 
     /// What the sensors have last reported, and the posture.

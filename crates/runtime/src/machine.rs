@@ -69,12 +69,6 @@ impl Machine {
         ];
         Self { node, is_active: true, listens: entry.listens, due }
     }
-
-    /// The timers that are running, and how long each has left at `now`.
-    pub(crate) fn timers(&self, now: Tick) -> impl Iterator<Item = (Timer, Tick)> + use<> {
-        let running = Timer::ALL.into_iter().zip(self.due).filter(|&(_, due)| due != Tick::NEVER);
-        running.map(move |(timer, due)| (timer, due - now))
-    }
 }
 
 impl Setup {

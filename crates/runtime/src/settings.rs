@@ -59,13 +59,6 @@ pub struct GaugeSettings {
     pub while_off: WhileOff,
 }
 
-impl GaugeSettings {
-    /// A gauge that time does not move.
-    pub(crate) fn standing(start: Points) -> Self {
-        Self { start, toward: start, ..Self::default() }
-    }
-}
-
 /// What a gauge does from when the pet is switched off until it has booted. A pause stops every gauge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -117,6 +117,7 @@ impl Setup {
         Self::new(program, layers, timers, battery.as_slice(), Some(anatomy))
     }
 
+    /// Time does not move the gauges that are `standing`.
     fn new(
         program: Program,
         layers: Vec<Layer>,
@@ -127,7 +128,9 @@ impl Setup {
         let vocabulary = program.vocabulary();
         let mut gauges = vec![GaugeSettings::default(); vocabulary.gauges().count()];
         let moving = anatomy.iter().flat_map(|anatomy| anatomy.mood.iter().copied());
-        let standing = standing.iter().map(|&(name, start)| (name, GaugeSettings::standing(start)));
+        let standing = standing.iter().map(|&(name, start)| {
+            (name, GaugeSettings { start, toward: start, ..Default::default() })
+        });
         for (name, settings) in moving.chain(standing) {
             let gauge = vocabulary.number_id(name).and_then(|id| gauges.get_mut(id.index()));
             gauge.into_iter().for_each(|gauge| *gauge = settings);
