@@ -1,4 +1,4 @@
-use std::{fmt, str};
+use std::str;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -123,20 +123,12 @@ impl str::FromStr for EventName {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let (whole, base) = canonical(text)?;
         let text = Symbol::new(&whole);
-        Ok(Self {
-            text,
-            base: if base == whole.len() { text } else { Symbol::new(&whole[..base]) },
-        })
+        let base = if base == whole.len() { text } else { Symbol::new(&whole[..base]) };
+        Ok(Self { text, base })
     }
 }
 
-impl fmt::Debug for EventName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-display_as_name!(EventName);
+format_as_name!(Display, Debug for EventName);
 serde_as_text!(EventName);
 
 #[cfg(test)]

@@ -7,9 +7,8 @@ use std::hash::Hash;
 
 use kennel_ir::{Action, StateName, Weight};
 
-use super::pairing::{Agreement, Old, Traits, pair_up};
+use super::pairing::{Agreement, Found, Old, Traits, pair_up};
 use super::saved::{SavedArc, SavedPattern};
-use super::set_aside::SetAsideReason;
 
 /// For each saved pattern of a file, its place among the `present` ones. `states` are all that the
 /// file has now.
@@ -17,7 +16,7 @@ pub(super) fn pair_patterns(
     saved: &[&SavedPattern],
     present: &[SavedPattern],
     states: &HashSet<StateName>,
-) -> Vec<Result<usize, SetAsideReason>> {
+) -> Vec<Found> {
     let keeps_state = saved.iter().any(|old| old.state_digests.is_none());
     let traits = |pattern| PatternTraits::of(pattern, keeps_state, states);
     let old = Vec::from_iter(saved.iter().map(|&old| Old {
@@ -29,10 +28,7 @@ pub(super) fn pair_patterns(
 }
 
 /// For each saved arc of a pattern, its place among the `present` ones.
-pub(super) fn pair_arcs(
-    saved: &[SavedArc],
-    present: &[SavedArc],
-) -> Vec<Result<usize, SetAsideReason>> {
+pub(super) fn pair_arcs(saved: &[SavedArc], present: &[SavedArc]) -> Vec<Found> {
     let old = Vec::from_iter(saved.iter().map(|old| Old {
         traits: ArcTraits::of(old),
         is_trained: old.trained.is_some(),
@@ -72,14 +68,8 @@ struct ArcTraits<'a> {
 impl<'a> ArcTraits<'a> {
     fn of(arc: &'a SavedArc) -> Self {
         let &SavedArc { action, instinct, goto, goto_digest, .. } = arc;
-        Self {
-            action,
-            extras: &arc.extras,
-            guards: Guards::of(&arc.guards),
-            instinct,
-            goto,
-            goto_digest,
-        }
+        let guards = Guards::of(&arc.guards);
+        Self { action, extras: &arc.extras, guards, instinct, goto, goto_digest }
     }
 }
 
@@ -101,6 +91,14 @@ impl Traits for ArcTraits<'_> {
             && (self.goto, self.instinct, self.extras) == (new.goto, new.instinct, new.extras);
         Some(Agreement::of(&name, &others, is_guard_edit))
     }
+}
+
+/// One respect in which arcs of the same action can differ.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Detail<'a> {
+    Guards(&'a Guards<'a>),
+    Instinct(Option<Weight>),
+    Goto(StateName),
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -133,15 +131,10 @@ impl<'a> PatternTraits<'a> {
         }
     }
 
-    fn has_same<'b, T: Ord>(
-        &'b self,
-        new: &'b Self,
-        part: impl Fn(&'b ArcTraits<'a>) -> T,
-    ) -> bool {
-        let parts = |pattern: &'b Self| {
-            BTreeSet::from_iter(pattern.arcs.iter().map(|arc| (arc.action, part(arc))))
-        };
-        parts(self) == parts(new)
+    fn has_same(&self, new: &Self, detail: for<'b> fn(&'b ArcTraits<'b>) -> Detail<'b>) -> bool {
+        let [old, new] = [&self.arcs, &new.arcs]
+            .map(|arcs| BTreeSet::from_iter(arcs.iter().map(|arc| (arc.action, detail(arc)))));
+        old == new
     }
 }
 
@@ -173,9 +166,9 @@ impl Traits for PatternTraits<'_> {
                 same_detail,
                 same_actions,
                 self.condition.are_kept_in(&new.condition),
-                is_at_home && self.has_same(new, |arc| &arc.guards),
-                is_at_home && self.has_same(new, |arc| arc.instinct),
-                is_at_home && self.has_same(new, |arc| arc.goto),
+                is_at_home && self.has_same(new, |arc| Detail::Guards(&arc.guards)),
+                is_at_home && self.has_same(new, |arc| Detail::Instinct(arc.instinct)),
+                is_at_home && self.has_same(new, |arc| Detail::Goto(arc.goto)),
             ]
         };
         let is_guard_edit =

@@ -10,7 +10,8 @@ use super::arithmetic::apportion;
 use super::describe::Describer;
 use super::learned::Learned;
 use super::likeness::{pair_arcs, pair_patterns};
-use super::names::{ArcName, ArcNames};
+use super::names::ArcNames;
+use super::pairing::Found;
 use super::saved::{SavedArc, SavedPattern};
 use super::set_aside::{Refitted, SetAsideReason};
 
@@ -51,7 +52,7 @@ impl Learned {
         old: &SavedPattern,
     ) {
         let find = |&SavedArc { action, goto, repeat, .. }: &SavedArc| {
-            names.find((old.file, old.state, &old.condition), ArcName { action, goto, repeat })
+            names.find((old.file, old.state, &old.condition), (action, goto), repeat)
         };
         let arcs = Vec::from_iter(old.arcs.iter().map(find));
         let id = arcs.iter().flatten().next().map(|&arc| tables.pattern_of(arc));
@@ -73,20 +74,13 @@ impl Learned {
     }
 
     fn shelve(&mut self, pattern: &SavedPattern, reason: SetAsideReason) {
-        let set_aside = pattern.set_aside.or(Some(reason));
-        Arc::make_mut(&mut self.shelf)
-            .unmatched
-            .push(SavedPattern { set_aside, ..pattern.clone() });
+        let pattern =
+            SavedPattern { set_aside: pattern.set_aside.or(Some(reason)), ..pattern.clone() };
+        Arc::make_mut(&mut self.shelf).unmatched.push(pattern);
     }
 
     /// `found` says where each arc of `old` is in the pattern `id`.
-    fn place(
-        &mut self,
-        tables: &Tables,
-        id: PatternId,
-        old: &SavedPattern,
-        found: Vec<Result<usize, SetAsideReason>>,
-    ) {
+    fn place(&mut self, tables: &Tables, id: PatternId, old: &SavedPattern, found: Vec<Found>) {
         let (arcs, siblings) = (&tables.pattern(id).arcs, self.siblings(tables, id));
         let (mut learned, mut returned, mut unmatched) =
             (vec![None; arcs.len()], Vec::new(), Vec::new());
@@ -112,7 +106,10 @@ impl Learned {
         let is_whole = unmatched.is_empty() && (0..arcs.len()).all(is_whole);
         self.anchors.set(tables, Anchor { pattern: id, trained_at, weights: &fitted });
         if !is_whole {
-            let refitted = Refitted { trained_at, learned, fitted, unmatched };
+            let (file, state) = (tables.file(tables.file_of(id)).name, tables.state_of(id).name);
+            let condition = tables.pattern(id).condition.to_string();
+            let unmatched = SavedPattern { file, state, condition, arcs: unmatched, ..*old };
+            let refitted = Refitted { learned, fitted, unmatched };
             Arc::make_mut(&mut self.shelf).refitted.insert(id, refitted);
         }
     }
@@ -121,16 +118,13 @@ impl Learned {
 /// Lets the arcs that have `returned` have their weights, although the others have shared the whole
 /// total in the meantime.
 fn make_room(arcs: &[kennel_ir::Arc], learned: &mut [Option<Weight>], returned: &[usize]) {
-    let sum =
-        |weights: &mut dyn Iterator<Item = Option<Weight>>| weights.flatten().sum::<Weight>().0;
-    let total =
-        sum(&mut arcs.iter().zip(&*learned).map(|(arc, learned)| learned.map(|_| arc.weight())));
-    let rest = total.saturating_sub(sum(&mut returned.iter().map(|&at| learned[at])));
+    let trained = arcs.iter().zip(&*learned).filter(|(_, learned)| learned.is_some());
+    let total: Weight = trained.map(|(arc, _)| arc.weight()).sum();
+    let kept: Weight = returned.iter().filter_map(|&at| learned[at]).sum();
     let others = (0..learned.len()).filter(|at| !returned.contains(at));
     let claims = Vec::from_iter(others.filter_map(|at| Some((at, learned[at]?.0))));
-    for (&(at, _), share) in
-        claims.iter().zip(apportion(rest, claims.iter().map(|&(_, claim)| claim)))
-    {
+    let shares = apportion(total.0.saturating_sub(kept.0), claims.iter().map(|&(_, claim)| claim));
+    for (&(at, _), share) in claims.iter().zip(shares) {
         learned[at] = Some(Weight(share));
     }
 }
