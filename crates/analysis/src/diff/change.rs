@@ -43,7 +43,7 @@ pub enum ChangeKind {
     /// An arc's action.
     Action { old: Option<Action>, new: Option<Action> },
     /// An arc's target.
-    Target { old: StateId, new: StateId },
+    Target { old: StateName, new: StateName },
     /// An arc's instinctive weight.
     Instinct { old: Weight, new: Weight },
     /// An arc's learned weight. One that equals instinct counts as none.
@@ -51,9 +51,6 @@ pub enum ChangeKind {
     /// A state's timeout, where either is a range: `2s..6s`.
     #[serde(rename = "timeout")]
     Range { old: Option<String>, new: Option<String> },
-    /// An arc's target, where either has a name.
-    #[serde(rename = "target")]
-    NamedTarget { old: StateName, new: StateName },
     /// A run of states, from the first to the last, whose numbers all moved by the same amount.
     /// Every other change speaks of them by their new numbers.
     Renumbered { old: StateId, new: StateId, old_last: StateId, new_last: StateId, states: usize },
@@ -79,17 +76,13 @@ impl fmt::Display for Change {
 
 impl fmt::Display for ChangeKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let or_none = |text: Option<String>| text.unwrap_or_else(|| "none".to_owned());
-        let ticks = |time: &Option<Tick>| or_none(time.map(|time| time.0.to_string()));
-        let name = |action: &Option<Action>| or_none(action.map(|action| action.to_string()));
-        let percent = |weight: &Option<Weight>| or_none(weight.map(|weight| format!("{weight}%")));
-        let text = |text: &Option<String>| or_none(text.clone());
+        let ticks = |time: &Option<Tick>| or_none(&time.map(|time| time.0));
+        let percent = |weight: &Option<Weight>| or_none(&weight.map(|weight| format!("{weight}%")));
         match self {
-            Self::Range { old, new } => write!(f, "timeout {} -> {}", text(old), text(new)),
-            Self::NamedTarget { old, new } => write!(f, "target {old} -> {new}"),
-            Self::Guard { old, new } => write!(f, "guard {} -> {}", text(old), text(new)),
+            Self::Range { old, new } => write!(f, "timeout {} -> {}", or_none(old), or_none(new)),
+            Self::Guard { old, new } => write!(f, "guard {} -> {}", or_none(old), or_none(new)),
             Self::Extras { old, new } => {
-                write!(f, "besides its action, {} -> {}", text(old), text(new))
+                write!(f, "besides its action, {} -> {}", or_none(old), or_none(new))
             }
             Self::Start { old, new } => write!(f, "start {old} -> {new}"),
             Self::Renumbered { old, new, states: 1, .. } => write!(f, "renumbered {old} -> {new}"),
@@ -101,10 +94,14 @@ impl fmt::Display for ChangeKind {
             Self::Moved { old, new } => write!(f, "order changed, place {old} -> {new}"),
             Self::Timeout { old, new } => write!(f, "timeout {} -> {}", ticks(old), ticks(new)),
             Self::Condition { old, new } => write!(f, "condition {old} -> {new}"),
-            Self::Action { old, new } => write!(f, "action {} -> {}", name(old), name(new)),
+            Self::Action { old, new } => write!(f, "action {} -> {}", or_none(old), or_none(new)),
             Self::Target { old, new } => write!(f, "target {old} -> {new}"),
             Self::Instinct { old, new } => write!(f, "instinct {old}% -> {new}%"),
             Self::Learned { old, new } => write!(f, "learned {} -> {}", percent(old), percent(new)),
         }
     }
+}
+
+fn or_none(value: &Option<impl fmt::Display>) -> String {
+    value.as_ref().map_or("none".to_owned(), ToString::to_string)
 }

@@ -6,7 +6,7 @@ mod renumbering;
 
 use std::collections::BTreeSet;
 
-use kennel_ir::{Arc, Guard, Pattern, State, StateId, StateName, Table, Weight};
+use kennel_ir::{Arc, Guard, Pattern, State, StateId, Table, Weight};
 
 pub use change::{Change, ChangeKind};
 use pairing::{Fate, Pairing};
@@ -34,11 +34,10 @@ pub fn diff(old: &Table, new: &Table, options: DiffOptions) -> Vec<Change> {
         table
     });
     let by_number = compare_tables(&old, &new);
-    let Some(renumbering) =
-        (!by_number.is_empty()).then(|| Renumbering::between(&old, &new)).flatten()
-    else {
+    if by_number.is_empty() {
         return by_number;
-    };
+    }
+    let Some(renumbering) = Renumbering::between(&old, &new) else { return by_number };
     let others = renumbering.other_changes(&old, |old| compare_tables(old, &new));
     let renumbered = renumbering.changes(&old, &new);
     // States that merely look alike must not make a small edit look like a large one.
@@ -58,12 +57,11 @@ fn compare_tables(old: &Table, new: &Table) -> Vec<Change> {
             ChangeSite { state: new.start(), state_name: is.word(), ..ChangeSite::default() };
         changes.push(site.change(ChangeKind::Start { old: was, new: is }, lines));
     }
-    for fate in Pairing::new(&old.states, &new.states).by(|state| state.name).fates() {
+    for mut fate in Pairing::new(&old.states, &new.states).by(|state| state.name).fates() {
         // States have no order.
-        let fate = match fate {
-            Fate::Kept { old, new, .. } => Fate::Kept { old, new, moved: None },
-            other => other,
-        };
+        if let Fate::Kept { moved, .. } = &mut fate {
+            *moved = None;
+        }
         compare(fate, &ChangeSite::default(), &mut changes);
     }
     changes.sort_by_key(|change| change.state);
@@ -221,17 +219,14 @@ impl Part for Arc {
         fn changed<T: PartialEq>(old: T, new: T) -> Option<(T, T)> {
             (old != new).then_some((old, new))
         }
-        use ChangeKind::{Action, Extras, Guard, Instinct, Learned, NamedTarget, Target};
+        use ChangeKind::{Action, Extras, Guard, Instinct, Learned, Target};
         let new = self;
         let kinds = [
             changed(guard_key(&old.guards), guard_key(&new.guards))
                 .map(|_| Guard { old: old.guard_text(), new: new.guard_text() }),
             changed(extras(old), extras(new)).map(|(old, new)| Extras { old, new }),
             changed(old.action, new.action).map(|(old, new)| Action { old, new }),
-            changed(old.target_name, new.target_name).map(|targets| match targets {
-                (StateName::Number(old), StateName::Number(new)) => Target { old, new },
-                (old, new) => NamedTarget { old, new },
-            }),
+            changed(old.target_name, new.target_name).map(|(old, new)| Target { old, new }),
             changed(old.instinct, new.instinct).map(|(old, new)| Instinct { old, new }),
             changed(learned(old), learned(new)).map(|(old, new)| Learned { old, new }),
         ];
