@@ -34,6 +34,9 @@ struct Matcher<'a> {
     pairs: Vec<(usize, usize)>,
 }
 
+/// What states must have in common to be paired.
+type Key = fn(&Side, usize) -> u64;
+
 fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
@@ -81,7 +84,7 @@ impl<'a> Side<'a> {
     }
 
     /// The states that have no partner yet, by their keys, in the order of their numbers.
-    fn singles<K: Hash + Eq>(&self, key: &impl Fn(&Self, usize) -> K) -> HashMap<K, Vec<usize>> {
+    fn singles(&self, key: Key) -> HashMap<u64, Vec<usize>> {
         let mut singles = HashMap::<_, Vec<_>>::default();
         for at in (0..self.ids.len()).filter(|&at| self.partners[at].is_none()) {
             singles.entry(key(self, at)).or_default().push(at);
@@ -90,7 +93,7 @@ impl<'a> Side<'a> {
     }
 }
 
-impl<'a> Matcher<'a> {
+impl Matcher<'_> {
     fn pair(&mut self, old: usize, new: usize) {
         let are_single = self.old.partners[old].is_none() && self.new.partners[new].is_none();
         if are_single && self.old.word(old) == self.new.word(new) {
@@ -99,15 +102,15 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    fn pair_and_spread(&mut self, pairs: Vec<(usize, usize)>) {
+        pairs.into_iter().for_each(|(old, new)| self.pair(old, new));
+        self.spread(0, false);
+    }
+
     /// The single states with equal keys, where a key has no more than `most` on either side.
-    fn alike<K: Hash + Eq>(
-        &self,
-        most: usize,
-        key: impl Fn(&Side<'a>, usize) -> K,
-    ) -> Vec<(usize, usize)> {
-        let (olds, mut news, mut found) =
-            (self.old.singles(&key), self.new.singles(&key), Vec::new());
-        for (key, olds) in olds {
+    fn alike(&self, most: usize, key: Key) -> Vec<(usize, usize)> {
+        let (mut news, mut found) = (self.new.singles(key), Vec::new());
+        for (key, olds) in self.old.singles(key) {
             let news = news.remove(&key).filter(|news| news.len().max(olds.len()) <= most);
             found.extend(olds.into_iter().zip(news.into_iter().flatten()));
         }
@@ -120,15 +123,12 @@ impl<'a> Matcher<'a> {
     fn spread(&mut self, mut from: usize, may_differ: bool) {
         while let Some(&(old, new)) = self.pairs.get(from) {
             from += 1;
-            let was = HashMap::from_iter(
-                self.old.patterns(old).iter().rev().map(|it| (hash(condition_key(it)), it)),
-            );
+            let patterns = self.old.patterns(old).iter().rev();
+            let was = HashMap::from_iter(patterns.map(|it| (hash(condition_key(it)), it)));
             for pattern in self.new.patterns(new) {
-                let arcs =
-                    was.get(&hash(condition_key(pattern))).into_iter().flat_map(|it| &it.arcs);
-                for (before, after) in
-                    arcs.zip(&pattern.arcs).filter(|it| it.0.action == it.1.action)
-                {
+                let Some(earlier) = was.get(&hash(condition_key(pattern))) else { continue };
+                let arcs = earlier.arcs.iter().zip(&pattern.arcs);
+                for (before, after) in arcs.filter(|(a, b)| a.action == b.action) {
                     let (old, new) =
                         (self.old.places[&before.target], self.new.places[&after.target]);
                     let shares_a_condition = || {
@@ -151,27 +151,23 @@ impl Renumbering {
     /// `None` if every state seems to have kept its number.
     pub(super) fn between(old: &Table, new: &Table) -> Option<Self> {
         let mut it = Matcher { old: Side::of(old), new: Side::of(new), pairs: Vec::new() };
-        let starts =
-            it.old.places.get(&old.start()).copied().zip(it.new.places.get(&new.start()).copied());
-        let named =
-            it.alike(1, Side::word).into_iter().filter(|pair| it.old.word(pair.0).is_some());
-        let sure = starts.into_iter().chain(named).chain(it.alike(1, |side, at| side.outlooks[at]));
-        Vec::from_iter(sure).into_iter().for_each(|(old, new)| it.pair(old, new));
-        it.spread(0, false);
-        it.alike(1, |side, at| side.contents[at])
-            .into_iter()
-            .for_each(|(old, new)| it.pair(old, new));
-        it.spread(0, false);
+        let starts = it.old.places.get(&old.start()).zip(it.new.places.get(&new.start()));
+        let mut sure = Vec::from_iter(starts.map(|(&old, &new)| (old, new)));
+        let named = it.alike(1, |side, at| hash(side.word(at)));
+        sure.extend(named.into_iter().filter(|&(old, _)| it.old.word(old).is_some()));
+        sure.extend(it.alike(1, |side, at| side.outlooks[at]));
+        it.pair_and_spread(sure);
+        it.pair_and_spread(it.alike(1, |side, at| side.contents[at]));
         it.spread(0, true);
         // What is left is not reached from any pair. A state that can keep its number does.
-        let keys: [fn(&Side, usize) -> u64; 4] = [
+        let keys: [Key; 4] = [
             |side, at| hash((side.ids[at], side.outlooks[at])),
             |side, at| side.outlooks[at],
             |side, at| side.contents[at],
             |side, at| side.ids[at].0.into(),
         ];
         let is_shifted = it.pairs.iter().any(|&(old, new)| it.old.ids[old] != it.new.ids[new]);
-        for key in &keys[usize::from(is_shifted)..] {
+        for &key in &keys[usize::from(is_shifted)..] {
             for (old, new) in it.alike(usize::MAX, key) {
                 let known = it.pairs.len();
                 it.pair(old, new);
