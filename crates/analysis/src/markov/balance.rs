@@ -10,6 +10,7 @@ use super::iterate::{self, Effort};
 use super::order::{self, Selection};
 use super::rows::{Rows, places};
 use super::wide::Wide;
+use crate::odds::OddsError;
 
 /// Up to here, even a dense chain is eliminated in milliseconds.
 const SMALL: usize = 200;
@@ -18,15 +19,9 @@ const DEEP: usize = 40;
 /// Each round shortens every chain by a third or more.
 const MOST_ROUNDS: usize = 40;
 
-/// The chain is too tangled to be solved directly, and iteration did not converge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct NoConvergence {
-    pub(crate) states: usize,
-}
-
 /// Values in proportion to the time spent in each state. `rates` has nothing on its diagonal.
-pub(super) fn balance(rates: Rows<Wide>) -> Result<Vec<Wide>, NoConvergence> {
-    let failure = NoConvergence { states: rates.len() };
+pub(super) fn balance(rates: Rows<Wide>) -> Result<Vec<Wide>, OddsError> {
+    let failure = OddsError::NoConvergence { states: rates.len() };
     let ranks = places(&order::downstream(&rates));
     let mut core = Core { rates, ranks, rounds: Vec::new() };
     while core.rates.len() > SMALL && core.rounds.len() < MOST_ROUNDS {

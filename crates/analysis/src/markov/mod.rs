@@ -14,7 +14,6 @@ mod rows;
 mod settle;
 mod wide;
 
-pub(crate) use balance::NoConvergence;
 pub(crate) use bounded::{NEGLIGIBLE, reach_within};
 pub(crate) use rows::Rows;
 pub(crate) use settle::Settled;

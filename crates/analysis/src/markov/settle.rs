@@ -1,9 +1,10 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::balance::{NoConvergence, balance};
+use super::balance::balance;
 use super::rows::Rows;
 use super::wide::Wide;
+use crate::odds::OddsError;
 
 /// Where a chain that starts in its first state ends up, and how long it takes.
 pub(crate) struct Settled<'a> {
@@ -25,7 +26,7 @@ impl<'a> Settled<'a> {
     pub(crate) fn new(
         steps: &'a Rows<f64>,
         stops: impl Fn(usize) -> bool,
-    ) -> Result<Self, NoConvergence> {
+    ) -> Result<Self, OddsError> {
         let classes = classes(steps, &stops);
         let mut places = vec![(0, 0); steps.len()];
         for (class, states) in classes.iter().enumerate() {
@@ -67,7 +68,7 @@ impl<'a> Settled<'a> {
     }
 
     /// The limiting average share of steps in each state, if it stops nowhere.
-    pub(crate) fn long_run(&self) -> Result<Vec<f64>, NoConvergence> {
+    pub(crate) fn long_run(&self) -> Result<Vec<f64>, OddsError> {
         let mut shares = vec![0.0; self.steps.len()];
         for class in (0..self.classes.len()).filter(|&class| self.is_closed[class]) {
             let balance = balance(self.rates(class))?;
@@ -82,7 +83,7 @@ impl<'a> Settled<'a> {
     /// Hands what enters an open class on to later ones. With one more state for the outside, which
     /// feeds the entries and takes the exits, the class is irreducible, and its balance relative to
     /// the outside is the expected number of visits.
-    fn pass_through(&mut self, class: usize) -> Result<(), NoConvergence> {
+    fn pass_through(&mut self, class: usize) -> Result<(), OddsError> {
         let states = &self.classes[class];
         let visits = if let [state] = states[..] {
             vec![self.entries[state] / self.exits(state).map(|(_, chance)| chance).sum()]

@@ -105,11 +105,9 @@ impl<'a> Chain<'a> {
         }
         let settled = Settled::new(&self.steps, is_goal)?;
         let (ever, is_certain) = settled.chance(is_goal);
-        let bounded = |count| {
-            reach_within(&self.steps, count, is_goal, |place| settled.is_final(place))
-                .ok_or(OddsError::TooLong)
-        };
-        let within = within.map(bounded).transpose()?;
+        let is_final = |place| settled.is_final(place);
+        let bounded = |count| reach_within(&self.steps, count, is_goal, is_final);
+        let within = within.map(|count| bounded(count).ok_or(OddsError::TooLong)).transpose()?;
         Ok(Reach { ever, within, expected_steps: is_certain.then(|| settled.duration()) })
     }
 

@@ -1,7 +1,5 @@
 use kennel_ir::{Span, StateId, Symbol};
 
-use crate::markov::NoConvergence;
-
 /// Why there is no number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OddsError {
@@ -48,10 +46,4 @@ pub enum OddsError {
         /// The timeout.
         span: Span,
     },
-}
-
-impl From<NoConvergence> for OddsError {
-    fn from(NoConvergence { states }: NoConvergence) -> Self {
-        Self::NoConvergence { states }
-    }
 }
