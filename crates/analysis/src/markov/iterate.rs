@@ -110,7 +110,7 @@ impl Equations {
             let total: Wide = guess.iter().copied().sum();
             guess.iter_mut().for_each(|value| *value = *value / total);
             let scaled = self.scaled_by(&guess);
-            let excess = scaled.defect(&ones);
+            let excess = defect(&scaled, &ones);
             let error = norm(&excess) / norm(&ones);
             errors.push(error);
             if budget.cycles == 0
@@ -120,7 +120,8 @@ impl Equations {
                 return (guess, error);
             }
             budget.cycles -= 1;
-            let cuts = gmres::solve(|factors| scaled.defect(factors), &excess, NOISE * norm(&ones));
+            let apply = |factors: &[f64]| defect(&scaled, factors);
+            let cuts = gmres::solve(apply, &excess, NOISE * norm(&ones));
             for (value, cut) in guess.iter_mut().zip(cuts) {
                 // A correction may overshoot, and a share must stay positive.
                 let factor = if cut.is_finite() { (1.0 - cut).max(1e-3) } else { 1.0 };
@@ -136,9 +137,11 @@ impl Equations {
         }
     }
 
-    fn scaled_by(&self, guess: &[Wide]) -> Scaled {
+    /// The equations for the factors by which a guess is off. Those are all near 1, so they fit an
+    /// `f64`, and a rare state comes out as accurately as a common one.
+    fn scaled_by(&self, guess: &[Wide]) -> Rows<f64> {
         let outflow = |state: usize| guess[state] * self.leaving[state];
-        Scaled(self.arriving.map(|to, from, rate| (guess[from] * rate / outflow(to)).narrow()))
+        self.arriving.map(|to, from, rate| (guess[from] * rate / outflow(to)).narrow())
     }
 }
 
@@ -147,20 +150,14 @@ fn sweep_order(size: usize) -> impl Iterator<Item = usize> {
     (1..size).chain([0])
 }
 
-/// The equations for the factors by which a guess is off. Those are all near 1, so they fit an
-/// `f64`, and a rare state comes out as accurately as a common one.
-struct Scaled(Rows<f64>);
-
-impl Scaled {
-    /// What a sweep takes away from `factors`.
-    fn defect(&self, factors: &[f64]) -> Vec<f64> {
-        let mut swept = factors.to_vec();
-        for state in sweep_order(swept.len()) {
-            swept[state] = self.0.row(state).iter().map(|&(from, part)| swept[from] * part).sum();
-        }
-        swept.iter_mut().zip(factors).for_each(|(swept, factor)| *swept = factor - *swept);
-        swept
+/// What a sweep of the [scaled](Equations::scaled_by) equations takes away from `factors`.
+fn defect(scaled: &Rows<f64>, factors: &[f64]) -> Vec<f64> {
+    let mut swept = factors.to_vec();
+    for state in sweep_order(swept.len()) {
+        swept[state] = scaled.row(state).iter().map(|&(from, part)| swept[from] * part).sum();
     }
+    swept.iter_mut().zip(factors).for_each(|(swept, factor)| *swept = factor - *swept);
+    swept
 }
 
 #[cfg(test)]

@@ -41,14 +41,9 @@ pub(super) fn cheap_states(rates: &Rows<Wide>) -> Selection {
 
 /// An order of elimination with little fill, and whether all of it is affordable.
 pub(super) fn sparse(rates: &Rows<Wide>) -> Option<(Vec<usize>, bool)> {
-    let size = rates.len();
-    let ends = rates.iter().scan(0, |end, row| {
-        *end += row.len();
-        Some(*end)
-    });
-    let starts: Vec<_> = [0].into_iter().chain(ends).collect();
+    let (size, starts) = (rates.len(), &rates.starts);
     let columns: Vec<_> = rates.iter().flatten().map(|&(to, _)| to).collect();
-    let (order, _, cost) = amd::order(size, &starts, &columns, &amd::Control::default()).ok()?;
+    let (order, _, cost) = amd::order(size, starts, &columns, &amd::Control::default()).ok()?;
     Some((order, cost.n_div as f64 <= MOST_FILL && cost.n_mult_subs_lu as f64 <= MOST_PRODUCTS))
 }
 

@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 #[derive(Clone, Debug)]
 pub(crate) struct Rows<T> {
     /// Where each row begins in `entries`, and where the open one does.
-    starts: Vec<usize>,
+    pub(super) starts: Vec<usize>,
     entries: Vec<(usize, T)>,
 }
 
