@@ -76,8 +76,7 @@ impl<'a> Chain<'a> {
                     moved.follow(vocabulary.event(event.name));
                     levels = all_levels.insert_full(moved).0;
                 }
-                let choices =
-                    decider.choices(node, event, &all_levels[levels], &decider.numbers)?;
+                let choices = decider.choices(node, event, &all_levels[levels])?;
                 if choices.is_empty() {
                     steps.add(places.insert_full((node, levels)).0, *chance);
                 }

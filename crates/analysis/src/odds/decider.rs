@@ -1,12 +1,12 @@
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use kennel_ir::{
-    Action, Counting, Event, Field, Guard, Levels, NumberKind, PatternId, Span, Symbol, Trigger,
-    Weight,
+    Action, ArcId, Counting, Event, Field, Guard, Levels, NumberKind, PatternId, Span, Symbol,
+    Trigger, Weight,
 };
-use kennel_runtime::{Node, Program};
+use kennel_runtime::{Facts, Node, Program};
 
 use super::OddsError;
 
@@ -32,8 +32,8 @@ pub(super) struct Decider<'a> {
     choices: Vec<Choice>,
     /// The patterns that read a number that is not known, each with its place among those of its node.
     unknown_reads: HashMap<Node, Vec<(usize, PatternId)>>,
-    unknown: foldhash::HashSet<Symbol>,
-    /// The gauges and counters at the start, by `NumberId`.
+    unknown: HashSet<Symbol>,
+    /// The gauges and counters as they stand, by `NumberId`.
     pub(super) numbers: Vec<u64>,
     /// Each action, by the number that choices call it.
     pub(super) actions: Vec<Action>,
@@ -74,7 +74,7 @@ impl<'a> Decider<'a> {
         };
         let read = |id| program.guards(id).flat_map(Guard::compared);
         let all = program.tables().patterns().flat_map(read);
-        let unknown: foldhash::HashSet<_> = all.filter(|&it| !is_known(it)).collect();
+        let unknown: HashSet<_> = all.filter(|&it| !is_known(it)).collect();
         let mut unknown_reads = HashMap::<_, Vec<_>>::default();
         for node in program.nodes().filter(|_| !unknown.is_empty()) {
             for (place, id) in program.patterns(node).enumerate() {
@@ -101,9 +101,8 @@ impl<'a> Decider<'a> {
         node: Node,
         event: &Event,
         levels: &Levels,
-        numbers: &[u64],
     ) -> Result<Cow<'_, [Choice]>, OddsError> {
-        let (program, facts) = (self.program, (levels, numbers, &[][..]));
+        let (program, facts) = (self.program, (levels, &self.numbers[..], &[][..]));
         let fired = program.decide(node, event, &facts);
         if let Some(unknown_reads) = self.unknown_reads.get(&node) {
             let last =
@@ -119,8 +118,7 @@ impl<'a> Decider<'a> {
         let mut choices = Cow::Borrowed(&self.choices[arcs.clone()]);
         if program.has_guarded_arcs(fired) || !program.owns(node, fired) {
             for (at, choice) in choices.to_mut().iter_mut().enumerate() {
-                choice.target =
-                    program.target_from(node, kennel_ir::ArcId((arcs.start + at) as u32));
+                choice.target = program.target_from(node, ArcId((arcs.start + at) as u32));
                 choice.chance *= f64::from(program.is_open(fired, at, event, &facts));
             }
             let total: f64 = choices.iter().map(|choice| choice.chance).sum();
@@ -136,12 +134,7 @@ impl<'a> Decider<'a> {
     }
 
     /// A number that a pattern would read and that is not known, unless a level settles the matter.
-    fn missing(
-        &self,
-        id: PatternId,
-        event: &Event,
-        facts: &impl kennel_runtime::Facts,
-    ) -> Option<(Symbol, Span)> {
+    fn missing(&self, id: PatternId, event: &Event, facts: &impl Facts) -> Option<(Symbol, Span)> {
         let (program, pattern) = (self.program, self.program.tables().pattern(id));
         let is_ruled_out = |guards: &[Guard]| {
             guards

@@ -35,8 +35,6 @@ pub struct Forecast<'a> {
     now: Tick,
     /// The same in every run, since only the log moves them.
     levels: Levels,
-    /// The gauges and counters, by `NumberId`.
-    numbers: Vec<u64>,
     /// The widest range that has split a run, and how many runs all splits have made since the last event.
     widest: Option<(Tick, Span)>,
     splits: u64,
@@ -125,7 +123,6 @@ impl<'a> Forecast<'a> {
             setup,
             given,
             plays: vec![0.0; decider.actions.len()],
-            numbers: decider.numbers.clone(),
             widest: None,
             splits: 0,
             decider,
@@ -174,9 +171,8 @@ impl<'a> Forecast<'a> {
         self.seeking.as_mut().map_or(Ok(()), |seeking| seeking.send(event))?;
         let event = self.given.complete(event);
         let is_repeat = self.levels.follow(self.setup.vocabulary().event(event.name));
-        self.setup
-            .counted_by(event.name, is_repeat)
-            .for_each(|counter| self.numbers[counter.index()] += 1);
+        let counters = self.setup.counted_by(event.name, is_repeat);
+        counters.for_each(|counter| self.decider.numbers[counter.index()] += 1);
         self.splits = 0;
         let mut waiting = mem::take(&mut self.waiting);
         for runs in waiting.values_mut() {
@@ -244,7 +240,7 @@ impl<'a> Forecast<'a> {
             if run.due[timer as usize] > self.now {
                 continue;
             }
-            let facts = (&self.levels, &self.numbers[..], &[][..]);
+            let facts = (&self.levels, &self.decider.numbers[..], &[][..]);
             let event = timer.event().or_else(|| program.held(run.node, &facts));
             run.due[timer as usize] = if timer == Timer::Timeover { SPENT } else { Tick::NEVER };
             if let Some(event) = event
@@ -273,7 +269,7 @@ impl<'a> Forecast<'a> {
 
     /// Returns whether the runs moved.
     fn offer(&mut self, run: Run, event: &Event) -> Result<bool, OddsError> {
-        let choices = self.decider.choices(run.node, event, &self.levels, &self.numbers)?;
+        let choices = self.decider.choices(run.node, event, &self.levels)?;
         for choice in &*choices {
             let (chance, has_action) = (run.chance * choice.chance, choice.action.is_some());
             let ends = self.now + self.setup.timers().action_ticks.ticks();
@@ -332,17 +328,12 @@ impl<'a> Forecast<'a> {
         self.draw_timeout(run);
     }
 
-    /// Keeps a run whose timeout has just been set to its shortest.
-    fn draw_timeout(&mut self, run: Run) {
-        let range = self.setup.program().timeout_range(run.node);
-        match range.filter(|_| run.due[Timer::Timeover as usize] != Tick::NEVER) {
-            Some((least, most, span)) => self.split(run, most - least, span),
-            None => self.keep(run),
-        }
-    }
-
-    /// Keeps a run once for each tick at which its timeout may end.
-    fn split(&mut self, mut run: Run, width: Tick, span: Span) {
+    /// Keeps a run whose timeout has just been set to its shortest: once for each tick at which it may end.
+    fn draw_timeout(&mut self, mut run: Run) {
+        let is_running = run.due[Timer::Timeover as usize] != Tick::NEVER;
+        let range = self.setup.program().timeout_range(run.node).filter(|_| is_running);
+        let Some((least, most, span)) = range else { return self.keep(run) };
+        let width = most - least;
         self.widest = self.widest.max(Some((width, span)));
         self.splits += width.0;
         run.chance /= (width.0 + 1) as f64;
