@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashSet;
-use kennel_ir::{Arc, Pattern, StateId, StateName, Table, Weight};
+use kennel_ir::{Arc, Pattern, StateId, Table, Weight};
 use kennel_text::printable;
 
 /// A table, or a part of one, as a picture shows it.
@@ -56,22 +56,9 @@ impl<'a> Graph<'a> {
             }
             inner = outer;
         }
-        Some(self.retain(|link| link.touches(&inner) || Some(link.from) == shared))
-    }
-
-    pub(crate) fn start(&self) -> StateId {
-        self.table.start()
-    }
-
-    pub(crate) fn name_of(&self, state: StateId) -> StateName {
-        self.table.name_of(state)
-    }
-
-    /// Only some arcs, and the states that they join.
-    pub fn retain(mut self, keep: impl FnMut(&Link<'a>) -> bool) -> Self {
-        self.links.retain(keep);
-        self.states = self.links.iter().flat_map(Link::ends).chain([self.focus]).collect();
-        self
+        self.links.retain(|link| link.touches(&inner) || Some(link.from) == shared);
+        self.states = self.links.iter().flat_map(Link::ends).chain([state]).collect();
+        Some(self)
     }
 
     /// Its arcs, in file order.

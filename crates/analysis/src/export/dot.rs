@@ -14,9 +14,9 @@ pub fn dot(graph: &Graph) -> String {
         "    node [shape=box, style=rounded, fontname=Helvetica];".to_owned(),
         "    edge [fontname=Helvetica, fontsize=10];".to_owned(),
     ];
-    let node = |state| graph.name_of(state).word().map_or_else(|| state.to_string(), quoted);
+    let node = |state| graph.table.name_of(state).word().map_or_else(|| state.to_string(), quoted);
     lines.extend(graph.states.iter().map(|&state| match node(state) {
-        node if state == graph.start() => format!("    {node} [peripheries=2];"),
+        node if state == graph.table.start() => format!("    {node} [peripheries=2];"),
         node if graph.is_defined(state) => format!("    {node};"),
         node => format!("    {node} [style=\"rounded,dashed\"];"),
     }));

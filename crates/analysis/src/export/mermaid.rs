@@ -5,8 +5,8 @@ use crate::Graph;
 pub fn mermaid(graph: &Graph) -> String {
     let mut lines = vec!["flowchart LR".to_owned()];
     for &state in &graph.states {
-        let name = escaped(&graph.name_of(state).to_string());
-        lines.push(match state == graph.start() {
+        let name = escaped(&graph.table.name_of(state).to_string());
+        lines.push(match state == graph.table.start() {
             true => format!("    s{state}(((\"{name}\")))"),
             false => format!("    s{state}(\"{name}\")"),
         });

@@ -92,10 +92,8 @@ impl<'a> Model<'a> {
         }
         let meanings = self.chain.levels.iter().enumerate().map(|(l, levels)| {
             let names = levels.changed(self.chain.program.vocabulary()).map(|level| level.name());
-            format!(
-                "    // l={l}: {}",
-                if l == 0 { "as at the start".into() } else { joined(names) }
-            )
+            let meaning = if l == 0 { "as at the start".into() } else { joined(names) };
+            format!("    // l={l}: {meaning}")
         });
         meanings.chain([format!("    l : [0..{}] init 0;", self.chain.levels.len() - 1)]).collect()
     }

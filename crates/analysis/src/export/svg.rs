@@ -28,7 +28,7 @@ pub fn svg(graph: &Graph) -> Result<String, TooLarge> {
 }
 
 fn label(edge: &Edge, graph: &Graph) -> String {
-    let [from, to] = [edge.from, edge.to].map(|state| graph.name_of(state));
+    let [from, to] = [edge.from, edge.to].map(|state| graph.table.name_of(state));
     let line = |(x, y, line)| format!(r#"<text x="{x}" y="{y}">{}</text>"#, escape_xml(line));
     let (rect, lines) = (rect(edge.rect, r##"rx="3" fill="#f0f2f5""##), edge.lines().map(line));
     format!("<g><title>{from} to {to}</title>{rect}{}</g>", String::from_iter(lines))
@@ -36,13 +36,13 @@ fn label(edge: &Edge, graph: &Graph) -> String {
 
 fn state(state: &StateBox, graph: &Graph) -> String {
     let look = match state.id {
-        id if id == graph.start() => r##"fill="#fff1c2" stroke-width="2.5""##,
-        _ if state.is_defined => r##"fill="#ddeeff""##,
+        id if id == graph.table.start() => r##"fill="#fff1c2" stroke-width="2.5""##,
+        id if graph.is_defined(id) => r##"fill="#ddeeff""##,
         _ => r#"fill="white" stroke-dasharray="4""#,
     };
     let rect = rect(state.rect, &format!(r##"rx="10" stroke="#24292f" {look}"##));
     let (x, y) = state.rect.center();
-    let (id, y) = (graph.name_of(state.id), y + FONT_SIZE / 3.0);
+    let (id, y) = (graph.table.name_of(state.id), y + FONT_SIZE / 3.0);
     format!(r#"{rect}<text x="{x}" y="{y}" text-anchor="middle" font-weight="bold">{id}</text>"#)
 }
 

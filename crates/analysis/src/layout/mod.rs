@@ -47,8 +47,6 @@ pub struct Layout {
 pub struct StateBox {
     /// Its number. Its box has room for that, or for its name.
     pub id: StateId,
-    /// False if arcs go to it but nothing defines it.
-    pub is_defined: bool,
     /// Its box.
     pub rect: Rect,
 }
@@ -130,10 +128,10 @@ impl Rect {
 }
 
 fn state_boxes(graph: &Graph) -> Vec<StateBox> {
-    let rect = |id: StateId| {
-        Rect::sized(graph.name_of(id).to_string().width(), 4.0 * PADDING, STATE_HEIGHT)
+    let state = |&id| {
+        let characters = graph.table.name_of(id).to_string().width();
+        StateBox { id, rect: Rect::sized(characters, 4.0 * PADDING, STATE_HEIGHT) }
     };
-    let state = |&id| StateBox { id, is_defined: graph.is_defined(id), rect: rect(id) };
     graph.states.iter().map(state).collect()
 }
 
