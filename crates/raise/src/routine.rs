@@ -1,29 +1,9 @@
 //! What an owner does with a dog of one personality, whether a file or a plan says so.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, Comparison, EventName, Symbol, SymbolMap, Tick};
-use kennel_learning::Model;
+use kennel_ir::{Action, Comparison, EventName, SymbolMap, Tick};
 
 use crate::timing::{Timing, Wait};
-
-/// How a dog of each personality is treated, and until when.
-#[derive(Clone, Debug)]
-pub(crate) struct Schedule {
-    pub(crate) model: Arc<Model>,
-    /// One for each personality of the model.
-    pub(crate) routines: HashMap<Symbol, Routine>,
-    /// Where a life ends, if before or within adulthood.
-    pub(crate) target: Option<Symbol>,
-    /// When a life is given up.
-    pub(crate) time_limit: Tick,
-    /// Whether a life goes on to that limit, whatever the dog becomes.
-    pub(crate) is_timed: bool,
-    /// Whether nothing is sent to the dog at all.
-    pub(crate) is_alone: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Routine {

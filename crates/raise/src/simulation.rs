@@ -14,8 +14,9 @@ use crate::gestures::{
 };
 use crate::life::{Age, Chapter, Life};
 use crate::owner_state::OwnerState;
-use crate::routine::{Routine, Schedule};
+use crate::routine::Routine;
 use crate::timing::Wait;
+use crate::upbringing::Upbringing;
 
 /// An adult that has not changed into the target by then is not going to.
 const ADULT_TIME_LIMIT: Tick = Tick(30 * Tick::DAY.0);
@@ -29,7 +30,7 @@ enum Status {
 }
 
 pub(crate) struct Simulation<'a> {
-    schedule: &'a Schedule,
+    upbringing: &'a Upbringing,
     dog: Dog,
     owner: OwnerState<'a>,
     /// When the time limit is reached.
@@ -50,10 +51,10 @@ pub(crate) struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     /// Owners of different numbers have different whims.
-    pub(crate) fn new(schedule: &'a Schedule, dog: Dog, owner: u64) -> Self {
+    pub(crate) fn new(upbringing: &'a Upbringing, dog: Dog, owner: u64) -> Self {
         let (now, growth) = (dog.now(), growth_of(&dog));
         let owner = OwnerState {
-            routine: &schedule.routines[&growth.personality()],
+            routine: &upbringing.routines[&growth.personality()],
             dice: Dice::new(dog.engine().seed(), owner),
             is_playing: false,
             keeps_log: false,
@@ -62,9 +63,9 @@ impl<'a> Simulation<'a> {
             monitor: None,
         };
         Self {
-            schedule,
+            upbringing,
             owner,
-            ends: now + schedule.time_limit,
+            ends: now + upbringing.time_limit,
             morning: now,
             next_turn: now,
             next_view: now,
@@ -85,7 +86,7 @@ impl<'a> Simulation<'a> {
     }
 
     pub(crate) fn check_up(mut self) -> Checkup {
-        self.owner.monitor = Some(Monitor::new(&self.dog, self.schedule.time_limit));
+        self.owner.monitor = Some(Monitor::new(&self.dog, self.upbringing.time_limit));
         self.spend_days();
         self.owner.monitor.map(|monitor| monitor.finish(&self.dog)).unwrap_or_default()
     }
@@ -99,13 +100,13 @@ impl<'a> Simulation<'a> {
         if self.has_host_actions() {
             self.deliver(Assignment::Host(false).into_event());
         }
-        if self.schedule.is_alone {
+        if self.upbringing.is_alone {
             return self.watch_until(self.ends);
         }
         while self.status() == Status::Going {
             let before = self.growth_so_far();
             self.spend_day();
-            let has_stopped = !self.schedule.is_timed && self.growth_so_far() == before;
+            let has_stopped = !self.upbringing.is_timed && self.growth_so_far() == before;
             if self.status() != Status::Going || has_stopped {
                 break;
             }
@@ -140,7 +141,8 @@ impl<'a> Simulation<'a> {
     }
 
     fn status(&self) -> Status {
-        let Schedule { model, target, time_limit, .. } = self.schedule;
+        let (Upbringing { target, time_limit, .. }, model) =
+            (self.upbringing, self.upbringing.model());
         let Chapter { personality, began, .. } = self.owner.chapter;
         let is_adult = growth_of(&self.dog).stage().limit.is_none();
         let may_change = || {
@@ -148,8 +150,8 @@ impl<'a> Simulation<'a> {
                 && (self.age - began).elapsed < ADULT_TIME_LIMIT
         };
         match *target {
-            _ if self.schedule.is_timed && self.dog.now() < self.ends => Status::Going,
-            _ if self.schedule.is_timed => Status::Succeeded,
+            _ if self.upbringing.is_timed && self.dog.now() < self.ends => Status::Going,
+            _ if self.upbringing.is_timed => Status::Succeeded,
             Some(target) if target == personality => Status::Succeeded,
             None if is_adult => Status::Succeeded,
             Some(target) if model.stage_index(personality) > model.stage_index(target) => {
@@ -166,7 +168,7 @@ impl<'a> Simulation<'a> {
         self.wake();
         while !self.begin_new_chapters()
             && self.dog.now() < self.bedtime()
-            && self.age.elapsed < self.schedule.time_limit
+            && self.age.elapsed < self.upbringing.time_limit
         {
             let now = self.dog.now();
             let (is_playing, until) = self.owner.routine.period(now - self.morning);
@@ -218,7 +220,7 @@ impl<'a> Simulation<'a> {
             self.owner.chapter.lasted = self.age - self.owner.chapter.began;
             let chapter = Chapter::new(evolution.to, self.age, Some(evolution.clone()));
             self.chapters.push(std::mem::replace(&mut self.owner.chapter, chapter));
-            self.owner.routine = &self.schedule.routines[&evolution.to];
+            self.owner.routine = &self.upbringing.routines[&evolution.to];
             (self.evolutions, self.next_view, has_changed) =
                 (self.evolutions + 1, self.dog.now(), true);
         }
@@ -311,7 +313,7 @@ impl<'a> Simulation<'a> {
             self.owner.schedule_ending(self.dog.now(), event, self.dog.vocabulary());
         }
         // A touch that would count mostly after the period is left out, so that the hours come out right.
-        let (_, lasts) = self.schedule.model.interactions();
+        let (_, lasts) = self.upbringing.model().interactions();
         let is_worth_it =
             self.dog.now() + Tick(lasts.0 / 2) <= period_ends || period_ends == self.bedtime();
         if self.attentive_until < self.next_turn
@@ -337,7 +339,7 @@ impl<'a> Simulation<'a> {
     /// The mildest event that the rules count as play.
     fn neutral_interaction(&self) -> EventName {
         let (vocabulary, (interactions, _)) =
-            (self.dog.vocabulary(), self.schedule.model.interactions());
+            (self.dog.vocabulary(), self.upbringing.model().interactions());
         let is_allowed = |event: &EventName| !self.owner.routine.shunned.contains(event);
         let own = || {
             let games = own_games(interactions, vocabulary).into_iter().filter(is_allowed);
@@ -348,7 +350,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn is_play(&self, event: EventName) -> bool {
-        let (interactions, _) = self.schedule.model.interactions();
+        let (interactions, _) = self.upbringing.model().interactions();
         interactions.iter().any(|&trigger| self.dog.vocabulary().matches(trigger, event))
     }
 
@@ -380,7 +382,7 @@ impl<'a> Simulation<'a> {
     fn deliver(&mut self, event: kennel_ir::Event) {
         let timed = TimedEvent { tick: self.dog.now(), event };
         if self.is_play(timed.event.name) && self.dog.engine().power() == Power::Running {
-            let (_, lasts) = self.schedule.model.interactions();
+            let (_, lasts) = self.upbringing.model().interactions();
             self.attentive_until = timed.tick + lasts;
         }
         self.dog.play(&timed, &mut |step, files| self.owner.see(step, files));

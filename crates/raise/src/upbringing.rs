@@ -12,7 +12,7 @@ use crate::checkup::{Checkup, Findings};
 use crate::life::Life;
 use crate::owner::Owner;
 use crate::population::Population;
-use crate::routine::{Routine, Schedule};
+use crate::routine::Routine;
 use crate::simulation::{Simulation, growth_of};
 
 /// A dog and a way of treating it, from which any number of lives can be lived.
@@ -22,7 +22,16 @@ use crate::simulation::{Simulation, growth_of};
 #[derive(Clone, Debug)]
 pub struct Upbringing {
     pub(crate) dog: Dog,
-    pub(crate) schedule: Schedule,
+    /// One for each personality of the model.
+    pub(crate) routines: HashMap<Symbol, Routine>,
+    /// Where a life ends, if before or within adulthood.
+    pub(crate) target: Option<Symbol>,
+    /// When a life is given up.
+    pub(crate) time_limit: Tick,
+    /// Whether a life goes on to that limit, whatever the dog becomes.
+    pub(crate) is_timed: bool,
+    /// Whether nothing is sent to the dog at all.
+    pub(crate) is_alone: bool,
     warnings: Diagnostics,
 }
 
@@ -53,13 +62,11 @@ impl Upbringing {
             return Err(Diagnostic::error(message));
         }
         let mut upbringing = Self::under(dog, owner)?;
-        let schedule = &mut upbringing.schedule;
-        (schedule.time_limit, schedule.is_timed, schedule.is_alone) = (span, true, owner.is_none());
         // A flat battery would hide all that the pet might have done.
-        for routine in schedule.routines.values_mut() {
+        for routine in upbringing.routines.values_mut() {
             routine.has_spare_battery = owner.is_some();
         }
-        Ok(upbringing)
+        Ok(Self { time_limit: span, is_timed: true, is_alone: owner.is_none(), ..upbringing })
     }
 
     fn under(dog: Dog, owner: Option<&Owner>) -> Result<Self, Diagnostic> {
@@ -86,15 +93,8 @@ impl Upbringing {
     }
 
     pub(crate) fn with(dog: Dog, routines: HashMap<Symbol, Routine>) -> Self {
-        let schedule = Schedule {
-            model: Arc::clone(growth_of(&dog).model()),
-            routines,
-            target: None,
-            time_limit: Tick(Self::MAX_YEARS * Tick::YEAR.0),
-            is_timed: false,
-            is_alone: false,
-        };
-        Self { dog, schedule, warnings: Diagnostics::default() }
+        let (time_limit, warnings) = (Tick(Self::MAX_YEARS * Tick::YEAR.0), Diagnostics::default());
+        Self { dog, routines, target: None, time_limit, is_timed: false, is_alone: false, warnings }
     }
 
     /// What in the owner's file has no effect on this dog.
@@ -109,12 +109,12 @@ impl Upbringing {
 
     /// The dog's model.
     pub fn model(&self) -> &Arc<Model> {
-        &self.schedule.model
+        growth_of(&self.dog).model()
     }
 
     /// One life in full, with its log and its counts of actions.
     pub fn life(&self, number: u64) -> Life {
-        Simulation::new(&self.schedule, self.nth_dog(number), 0).with_log().live()
+        Simulation::new(self, self.nth_dog(number), 0).with_log().live()
     }
 
     /// Lives these lives on every thread of the current `rayon` pool, and calls `on_life` after each.
@@ -123,7 +123,7 @@ impl Upbringing {
         (numbers.into_par_iter())
             .map(|number| {
                 let mut population = empty();
-                population.add(&Simulation::new(&self.schedule, self.nth_dog(number), 0).live());
+                population.add(&Simulation::new(self, self.nth_dog(number), 0).live());
                 on_life();
                 population
             })
@@ -133,7 +133,7 @@ impl Upbringing {
     /// Lives these lives as [`population`](Self::population) does, and says what the dogs did with their time.
     pub fn findings(&self, numbers: Range<u64>, on_life: impl Fn() + Sync) -> Findings {
         (numbers.into_par_iter())
-            .map(|number| Simulation::new(&self.schedule, self.nth_dog(number), 0).check_up())
+            .map(|number| Simulation::new(self, self.nth_dog(number), 0).check_up())
             .inspect(|_| on_life())
             .reduce(Checkup::default, Checkup::merge)
             .findings()

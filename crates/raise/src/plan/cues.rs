@@ -179,7 +179,7 @@ fn try_one(fresh: &Dog, alone: &Dog, event: EventName, lasts: Tick) -> Trial {
     routine.shunned = own_games(model.interactions().0, fresh.vocabulary());
     let routines = model.personalities().map(|personality| (personality, routine.clone()));
     let mut upbringing = Upbringing::with(fresh.clone(), routines.collect());
-    upbringing.schedule.time_limit = lasts;
+    upbringing.time_limit = lasts;
     let life = upbringing.life(0);
     let tries = life.log.iter().filter(|timed| timed.event.name == event).count() as u64;
     let reached = Vec::from_iter(life.dog.engine().numbers().map(|(_, value)| value));

@@ -143,9 +143,8 @@ impl Plan {
             }
         }
         let mut upbringing = Upbringing::with(dog.clone(), routines);
-        upbringing.schedule.target = Some(target);
-        let attempt =
-            |owner| Simulation::new(&upbringing.schedule, dog.clone(), owner).with_log().live();
+        upbringing.target = Some(target);
+        let attempt = |owner| Simulation::new(&upbringing, dog.clone(), owner).with_log().live();
         let first = attempt(0);
         let failure = describe_failure(&first);
         let mut lives = std::iter::once(first).chain((1..ATTEMPTS).map(attempt));
@@ -182,8 +181,7 @@ fn legs(
     let marks: Vec<_> = life.path().chain(last).collect();
     let leg = |pair: &[&Chapter]| {
         let (personality, next) = (pair[0].personality, pair[1]);
-        let (stage, routine) =
-            (model.stage_of(personality)?, &upbringing.schedule.routines[&personality]);
+        let (stage, routine) = (model.stage_of(personality)?, &upbringing.routines[&personality]);
         let evolution = next.evolution.as_ref()?;
         let limit = stage.limit.filter(|_| evolution.new_stage);
         let progress = match pair[0].evolution {
