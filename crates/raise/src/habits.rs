@@ -145,7 +145,7 @@ pub(crate) fn merged(layers: &[Layer], repertoire: &Repertoire) -> Routine {
             for word in words.into_iter().flatten() {
                 let is_due = |action: &Action| action.name().eq_ignore_ascii_case(word) == by_name;
                 for action in actions_named(word, repertoire).into_iter().filter(is_due) {
-                    routine.answer_with(action, touch);
+                    routine.answers.insert(action.0, touch);
                 }
             }
         }

@@ -27,7 +27,7 @@ impl OwnerState<'_> {
         match step.kind {
             StepKind::ActionEnded { action, ending: Ending::Finished, .. } => {
                 if self.is_playing
-                    && let Some(touch) = self.routine.answer(action)
+                    && let Some(&touch) = self.routine.answers.get(action.0)
                     && self.dice.below(100) < self.routine.notice_percent
                 {
                     let (soonest, latest) =

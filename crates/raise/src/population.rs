@@ -247,13 +247,8 @@ impl Population {
             days: elapsed.spread(Tick::DAY),
             hours_on: on.spread(Tick::HOUR),
         };
-        self.model
-            .stages
-            .iter()
-            .zip(&self.arrivals)
-            .filter(|(_, (_, on))| on.count > 0)
-            .map(times)
-            .collect()
+        let stages = self.model.stages.iter().zip(&self.arrivals);
+        stages.filter(|(_, (_, on))| on.count > 0).map(times).collect()
     }
 
     /// The terms that failed where a rule fell through to its `otherwise`: by stage and personality,

@@ -1,7 +1,7 @@
 //! What an owner does with a dog of one personality, whether a file or a plan says so.
 
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, Comparison, EventName, SymbolMap, Tick};
+use kennel_ir::{Comparison, EventName, SymbolMap, Tick};
 
 use crate::timing::{Timing, Wait};
 
@@ -20,7 +20,7 @@ pub(crate) struct Routine {
     pub(crate) blue_percent: u64,
     pub(crate) orange_percent: u64,
     /// The touch that answers each action.
-    answers: SymbolMap<EventName>,
+    pub(crate) answers: SymbolMap<EventName>,
     pub(crate) notice_percent: u64,
     /// Whether a low battery is charged at once, rather than overnight.
     pub(crate) recharges: bool,
@@ -66,14 +66,6 @@ impl Routine {
         let period = time.0 * periods / self.on.0;
         let play_ends = start(period) + Tick(self.play.0 / periods);
         if time < play_ends { (true, play_ends) } else { (false, start(period + 1)) }
-    }
-
-    pub(crate) fn answer_with(&mut self, action: Action, touch: EventName) {
-        self.answers.insert(action.0, touch);
-    }
-
-    pub(crate) fn answer(&self, action: Action) -> Option<EventName> {
-        self.answers.get(action.0).copied()
     }
 
     /// The rate of habits that fills every turn.

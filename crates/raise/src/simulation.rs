@@ -118,12 +118,9 @@ impl<'a> Simulation<'a> {
         self.spend_days();
         if self.log.last().map_or(Tick::ZERO, |last| last.tick) < self.dog.now() {
             // A replay ends with its last event, so one must stand in the last tick.
+            let no_delay = || Assignment::Delay(Tick::ZERO).into_event();
             let has_click = self.dog.vocabulary().knows(*CLICK);
-            self.deliver(if has_click {
-                (*CLICK).into()
-            } else {
-                Assignment::Delay(Tick::ZERO).into_event()
-            });
+            self.deliver(if has_click { (*CLICK).into() } else { no_delay() });
         }
         if self.has_host_actions() {
             self.deliver(Assignment::Host(true).into_event());
@@ -173,8 +170,8 @@ impl<'a> Simulation<'a> {
             let now = self.dog.now();
             let (is_playing, until) = self.owner.routine.period(now - self.morning);
             self.owner.is_playing = is_playing;
-            if self.owner.next_due() <= now {
-                self.send_due();
+            if let Some((_, event)) = self.owner.to_send.pop_if(|(due, _)| *due <= now) {
+                self.send_if_new(event);
             } else if self.next_view <= now {
                 self.change_view();
             } else if is_playing && self.next_turn <= now {
@@ -273,12 +270,6 @@ impl<'a> Simulation<'a> {
 
     fn look(&mut self) {
         self.owner.monitor.iter_mut().for_each(|monitor| monitor.look(&self.dog));
-    }
-
-    fn send_due(&mut self) {
-        if let Some((_, event)) = self.owner.to_send.pop() {
-            self.send_if_new(event);
-        }
     }
 
     fn change_view(&mut self) {

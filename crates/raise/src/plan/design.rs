@@ -173,7 +173,7 @@ impl Designer<'_> {
         self.cues.push((measure, is_raising, cue));
         if cue.tries > TRIES_WORTH_TRAINING && !goals.cap(Measure::Praise) {
             for action in actions_feeding(self.dog, personality, id) {
-                self.routine.answer_with(action, *PAT);
+                self.routine.answers.insert(action.0, *PAT);
             }
         }
         Ok(())
