@@ -28,14 +28,11 @@ pub(crate) struct Checkup {
     called_for: HashSet<Action>,
     /// By gauge and end, if anything moves the gauge away from there: whether that had an occasion.
     relief: HashMap<(Symbol, u64), bool>,
-    battery: Option<Symbol>,
     /// How often the gauges were read, and how often the dog was running then.
     samples: u64,
     running_samples: u64,
     /// By gauge and end: the samples in which it stood there.
     pinned: Counts<(Symbol, u64)>,
-    /// The value that each gauge began with.
-    first_values: HashMap<Symbol, u64>,
     /// With how many dogs each ended so.
     collapsed: Counts<CollapsedChoice>,
     longest_without_action: Tick,
@@ -48,11 +45,9 @@ impl Checkup {
         self.running_samples += other.running_samples;
         self.longest_without_action = self.longest_without_action.max(other.longest_without_action);
         self.first_states.extend(other.first_states);
-        self.first_values.extend(other.first_values);
         self.ticks.merge(other.ticks);
         self.plays.merge(other.plays);
         self.action_ticks.merge(other.action_ticks);
-        self.battery = self.battery.or(other.battery);
         self.called_for.extend(other.called_for);
         for (end, had_occasion) in other.relief {
             *self.relief.entry(end).or_default() |= had_occasion;

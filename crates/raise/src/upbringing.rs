@@ -136,7 +136,7 @@ impl Upbringing {
             .map(|number| Simulation::new(self, self.nth_dog(number), 0).check_up())
             .inspect(|_| on_life())
             .reduce(Checkup::default, Checkup::merge)
-            .findings()
+            .findings(&self.dog)
     }
 
     fn nth_dog(&self, number: u64) -> Dog {

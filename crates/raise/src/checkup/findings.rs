@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use kennel_dog::Dog;
 use kennel_ir::{Action, Symbol, Tick};
 use kennel_text::counted;
 use serde::Serialize;
@@ -70,7 +71,8 @@ fn share(part: u64, whole: u64) -> f64 {
 }
 
 impl Checkup {
-    pub(crate) fn findings(&self) -> Findings {
+    /// `dog` is the one that every life began with.
+    pub(crate) fn findings(&self, dog: &Dog) -> Findings {
         let mut findings = Findings {
             dogs: self.dogs,
             running: share(self.running_samples, self.samples),
@@ -106,14 +108,14 @@ impl Checkup {
         for (choice, dogs) in self.collapsed.by_key() {
             findings.collapsed.push(CollapsedChoice { dogs, ..choice.clone() });
         }
-        (findings.concerns, findings.neglect) = self.judge(&findings, longest_ticks);
+        self.judge(&mut findings, longest_ticks, dog);
         findings
     }
 
-    /// The concerns, and the neglect. `longest_ticks` is the time of the file that was active longest.
-    fn judge(&self, findings: &Findings, longest_ticks: u64) -> (Vec<String>, Vec<String>) {
+    /// Adds the concerns, and the neglect. `longest_ticks` is the time of the file that was active longest.
+    fn judge(&self, findings: &mut Findings, longest_ticks: u64, dog: &Dog) {
         let percent = |share: f64| format!("{:.0}%", 100.0 * share);
-        let (mut concerns, mut neglect) = (Vec::new(), Vec::new());
+        let (concerns, neglect) = (&mut findings.concerns, &mut findings.neglect);
         // A file that is active only now and then, as on a dock, is stuck in none of its states.
         for ((file, state), ticks) in self.ticks.by_key() {
             let share = share(ticks, longest_ticks);
@@ -134,15 +136,18 @@ impl Checkup {
                 concerns.push(format!("{action} takes {} of its time.", percent(time)));
             }
         }
+        let battery = dog.vocabulary().battery().map(|gauge| dog.vocabulary()[gauge].name);
         for (&gauge, &share) in findings.pinned.iter().filter(|&(_, &share)| share > MOST) {
             let (name, end) = (Symbol::new(gauge), findings.pinned_at[gauge]);
+            let began_at_zero =
+                dog.engine().numbers().any(|(word, at)| (word.name, at) == (name, 0));
             let pinned = format!("{gauge} is pinned at {end} for {} of the time", percent(share));
             match end {
-                0 if self.battery == Some(name) => neglect.push(format!(
+                0 if battery == Some(name) => neglect.push(format!(
                     "{pinned}, as nobody charges it. An owner with `recharges = true` does."
                 )),
                 // A feeling such as fear rightly rests at 0.
-                0 if self.first_values.get(&name) == Some(&0) => {}
+                0 if began_at_zero => {}
                 _ if self.relief.get(&(name, end)) == Some(&false) => {
                     neglect.push(format!("{pinned}, as nothing came that relieves it."));
                 }
@@ -162,7 +167,6 @@ impl Checkup {
         neglect.extend(
             some_of(&uncalled).map(|actions| format!("No event came that calls for {actions}.")),
         );
-        (concerns, neglect)
     }
 }
 

@@ -36,13 +36,11 @@ impl Monitor {
         let engine = dog.engine();
         let playing = engine.playing().map(|playing| (playing.file, playing.action));
         let is_idle = playing.is_none() && engine.power() == Power::Running;
-        let first_values = engine.numbers().map(|(word, value)| (word.name, value)).collect();
         // An interval that ends in 1 does not keep time with a pet's round timeouts.
         let interval = Tick(span.0 / SAMPLES / 10 * 10 + 1);
-        let battery = dog.vocabulary().battery().map(|gauge| dog.vocabulary()[gauge].name);
         let levels = engine.levels().events(dog.vocabulary());
         let mut monitor = Self {
-            checkup: Checkup { dogs: 1, first_values, battery, ..Checkup::default() },
+            checkup: Checkup { dogs: 1, ..Checkup::default() },
             times: StateTimes::default(),
             personality: None,
             next_sample: dog.now(),
@@ -143,9 +141,7 @@ impl Monitor {
         self.times.look(dog);
         self.end_stretch(dog.now(), false);
         for (file, states) in self.times.ticks() {
-            states
-                .into_iter()
-                .for_each(|(state, time)| self.checkup.ticks.add((file, state), time.0));
+            states.iter().for_each(|(&state, time)| self.checkup.ticks.add((file, state), time.0));
         }
         if dog.engine().power() == Power::Running {
             self.change_action(dog.now(), None);
