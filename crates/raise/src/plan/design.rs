@@ -8,8 +8,7 @@ use kennel_learning::{Basis, Limit, Measure, Model, Term};
 use kennel_text::joined;
 
 use super::cues::{Cue, CueFinder, actions_feeding};
-use super::goals::{Bounds, ranking};
-use super::route::RouteStage;
+use super::goals::{Bounds, Goals, ranking};
 use crate::gestures::{
     BALL, CLICK, COLORS, HIT, PAT, experience, is_in_owners_hands, ways_to_meet,
 };
@@ -44,7 +43,7 @@ struct Designer<'a> {
     dog: &'a Dog,
     model: &'a Model,
     personality: Symbol,
-    route_stage: &'a RouteStage,
+    goals: &'a Goals,
     routine: Routine,
     /// Each with what it moves, and whether it raises that.
     cues: Vec<(Measure, bool, Cue)>,
@@ -71,53 +70,29 @@ fn whole_minutes_of(time: Tick, share: f64) -> Tick {
 pub(super) fn design(
     dog: &Dog,
     personality: Symbol,
-    route_stage: &RouteStage,
+    goals: &Goals,
     daily: Tick,
     cues: &mut CueFinder,
 ) -> Result<(Routine, Vec<Task>), String> {
     let model = growth_of(dog).model();
     let takes_play = |term: &Term| term.wants_more() || term.other_measure().is_some();
-    let routine = match route_stage.goals.0.iter().any(takes_play) {
+    let routine = match goals.terms.iter().any(takes_play) {
         true => Routine::new(daily, daily),
         false => just_enough_play(model, personality, daily),
     };
-    let mut designer = Designer { dog, model, personality, route_stage, routine, cues: Vec::new() };
+    let mut designer = Designer { dog, model, personality, goals, routine, cues: Vec::new() };
     designer.add_drills(cues)?;
     designer.color_room();
     designer.set_treatment();
-    let tasks = route_stage.goals.0.iter().map(|&term| designer.task(term)).collect();
+    let tasks = goals.terms.iter().map(|&term| designer.task(term)).collect();
     Ok((designer.routine, tasks))
 }
 
 impl Designer<'_> {
-    fn bounds(&self, measure: Measure) -> Bounds {
-        self.route_stage.goals.bounds(measure, &self.route_stage.start)
-    }
-
-    /// The measures that `measure` must be above.
-    fn must_exceed(&self, measure: Measure) -> impl Iterator<Item = Measure> {
-        let rankings = self.route_stage.goals.0.iter().filter_map(|&term| ranking(term));
-        rankings.filter(move |&(high, ..)| high == measure).map(|(_, low, _)| low)
-    }
-
-    /// The least that a counter must reach.
-    fn needed(&self, counter: Measure) -> u64 {
-        let above = self.must_exceed(counter).map(|low| self.bounds(low).least as u64 + 1);
-        above.fold(self.bounds(counter).least.ceil() as u64, u64::max)
-    }
-
-    fn lacks(&self, counter: Measure) -> bool {
-        self.needed(counter) > self.route_stage.start.value(counter)
-    }
-
-    fn must_lead(&self, measure: Measure) -> bool {
-        self.must_exceed(measure).next().is_some()
-    }
-
     fn add_drills(&mut self, cues: &mut CueFinder) -> Result<(), String> {
-        let goals = &self.route_stage.goals;
+        let goals = self.goals;
         let is_drilled = |(_, number): &(NumberId, &NumberWord)| {
-            let mut measures = goals.0.iter().flat_map(|term| term.measures());
+            let mut measures = goals.terms.iter().flat_map(|term| term.measures());
             !is_color(number) && measures.any(|measure| measure == Measure::Number(number.name))
         };
         let numbers = self.dog.vocabulary().numbers().filter(is_drilled);
@@ -128,7 +103,7 @@ impl Designer<'_> {
         }
         for (id, number) in numbers {
             let measure = Measure::Number(number.name);
-            if self.must_lead(measure) || self.lacks(measure) {
+            if goals.must_raise(measure) {
                 self.add_drill(id, true, cues)?;
             }
             if number.is_gauge() && goals.cap(measure) {
@@ -144,9 +119,9 @@ impl Designer<'_> {
         is_raising: bool,
         cues: &mut CueFinder,
     ) -> Result<(), String> {
-        let (number, goals) = (&self.dog.vocabulary()[id], &self.route_stage.goals);
-        let (personality, name, measure) =
-            (self.personality, number.name, Measure::Number(number.name));
+        let (number, goals) = (&self.dog.vocabulary()[id], self.goals);
+        let (personality, name) = (self.personality, number.name);
+        let measure = Measure::Number(name);
         // A counter with a limit on each side is fed as far as the lower.
         let is_hemmed_in = !number.is_gauge() && goals.cap(measure);
         let shunned = if is_hemmed_in { &[][..] } else { &self.routine.shunned };
@@ -159,11 +134,11 @@ impl Designer<'_> {
                 false => Ok(()),
             };
         };
-        let Bounds { least, most } = self.bounds(measure);
+        let Bounds { least, most } = self.goals.bounds(measure);
         // A gauge drifts, so it is kept well inside its bounds.
         let margin = if number.is_gauge() { (most - least) / 3.0 } else { 0.0 };
         let (comparison, value) = match is_raising {
-            true if self.must_lead(measure) => (Comparison::Less, most),
+            true if self.goals.must_lead(measure) => (Comparison::Less, most),
             true => (Comparison::Less, least + margin),
             false => (Comparison::Greater, most - margin),
         };
@@ -181,23 +156,19 @@ impl Designer<'_> {
 
     fn color_room(&mut self) {
         let colors = COLORS.map(|color| {
-            let mut counters = self.dog.vocabulary().counters().map(|(_, counter)| counter);
-            counters
-                .find(|counter| counts_time_of(counter, color))
-                .map(|counter| Measure::Number(counter.name))
+            let mut counters = self.dog.vocabulary().counters();
+            let (_, counter) = counters.find(|(_, counter)| counts_time_of(counter, color))?;
+            Some(Measure::Number(counter.name))
         });
-        let wanted = colors
-            .map(|color| color.is_some_and(|color| self.lacks(color) || self.must_lead(color)));
+        let wanted = colors.map(|color| color.is_some_and(|color| self.goals.must_raise(color)));
         let share =
             |is_wanted: bool| u64::from(is_wanted) * if wanted == [true; 2] { 50 } else { 100 };
         [self.routine.blue_percent, self.routine.orange_percent] = wanted.map(share);
 
         // Play shortens the stage, so a dog with much to make up must be left alone to look.
-        let lack = |color| self.needed(color).saturating_sub(self.route_stage.start.value(color));
-        let at_full_pace = self.route_stage.start.ticks_left
-            * u64::from(self.model.ignored_percent().max(1))
-            / 100;
-        if colors.into_iter().flatten().any(|color| lack(color) >= at_full_pace) {
+        let ignored_percent = u64::from(self.model.ignored_percent().max(1));
+        let at_full_pace = self.goals.start.ticks_left * ignored_percent / 100;
+        if colors.into_iter().flatten().any(|color| self.goals.lack(color) >= at_full_pace) {
             let drills = if self.routine.drills.is_empty() { 0 } else { 10 * Tick::MINUTE.0 };
             self.routine.play = self.routine.play.min(Tick(drills));
         }
@@ -205,7 +176,7 @@ impl Designer<'_> {
 
     /// A value well inside a measure's bounds, since the dog's memory of it is only an average.
     fn aim(&self, measure: Measure) -> f64 {
-        match self.bounds(measure) {
+        match self.goals.bounds(measure) {
             Bounds { least, most } if most.is_finite() => (least + most) / 2.0,
             Bounds { least, .. } => 3.0 * least,
         }
@@ -216,14 +187,14 @@ impl Designer<'_> {
         let in_play =
             |hourly: f64| hourly * self.routine.on.0 as f64 / self.routine.play.0.max(1) as f64;
         let own = |measure| {
-            if self.bounds(measure).least > 0.0 { in_play(self.aim(measure)) } else { 0.0 }
+            if self.goals.bounds(measure).least > 0.0 { in_play(self.aim(measure)) } else { 0.0 }
         };
-        let above = self.must_exceed(measure).map(|low| 2.0 * own(low) + CLEAR_LEAD);
-        above.fold(own(measure), f64::max).min(in_play(self.bounds(measure).most))
+        let above = self.goals.must_exceed(measure).map(|low| 2.0 * own(low) + CLEAR_LEAD);
+        above.fold(own(measure), f64::max).min(in_play(self.goals.bounds(measure).most))
     }
 
     fn set_treatment(&mut self) {
-        if self.bounds(Measure::QualityFactor).most.is_finite() {
+        if self.goals.bounds(Measure::QualityFactor).most.is_finite() {
             let share = self.aim(Measure::QualityFactor) / self.model.best_quality_factor();
             self.routine.play = whole_minutes_of(self.routine.on, share);
         }
@@ -235,7 +206,7 @@ impl Designer<'_> {
                 self.routine.habits.push((event, rate));
             }
         }
-        let Bounds { least, most } = self.bounds(Measure::Variety);
+        let Bounds { least, most } = self.goals.bounds(Measure::Variety);
         if least > 0.0 {
             self.add_novelties((least.ceil() + SPARE_NOVELTIES).min(most) as usize);
         }
@@ -249,7 +220,7 @@ impl Designer<'_> {
             .partition(|&novelty| usual().any(|event| vocabulary.matches(novelty, event)));
         let is_allowed = |&event: &EventName| {
             is_in_owners_hands(event, vocabulary)
-                && (event != *BALL || !self.route_stage.goals.cap(Measure::BallPlay))
+                && (event != *BALL || !self.goals.cap(Measure::BallPlay))
         };
         let events = new
             .into_iter()
@@ -266,38 +237,38 @@ impl Designer<'_> {
         let wanted =
             ranking(term).map_or((term.measure, term.wants_more()), |(high, ..)| (high, true));
         // The advice for an AIBO's counter of events names the event already.
-        let is_said = (self.route_stage.start.word(wanted.0))
+        let is_said = (self.goals.start.word(wanted.0))
             .is_some_and(|number| is_aibo_counter(number) && !number.counted().is_empty());
         let cue =
             self.cues.iter().find(|&&(measure, is_raising, _)| (measure, is_raising) == wanted);
         let cue = cue.filter(|_| !is_said).map(|&(.., cue)| cue);
         let details = self.amount(term).into_iter().chain(cue.map(describe));
         let text = details.fold(advice.text, |text, detail| text + &detail);
-        let basis = advice.basis.max(self.route_stage.basis);
+        let basis = advice.basis.max(self.goals.basis);
         Task { term, avoid: !term.wants_more(), text, cue: cue.map(|cue| cue.event), basis }
     }
 
     /// How much of it, as the end of a sentence.
     fn amount(&self, term: Term) -> Option<String> {
-        let (measure, Bounds { most, .. }) = (term.measure, self.bounds(term.measure));
-        let (wanted, done) = (
-            ranking(term).map_or(measure, |(high, ..)| high),
-            self.route_stage.start.value(measure),
-        );
+        let (measure, Bounds { most, .. }) = (term.measure, self.goals.bounds(term.measure));
+        let wanted = ranking(term).map_or(measure, |(high, ..)| high);
+        let done = self.goals.start.value(measure);
         let hourly = |gesture, what| {
             let (_, rate) = self.routine.habits.iter().find(|&&(event, _)| event == gesture)?;
             Some(format!(": about {} {what} an hour", rate / 1000))
         };
         // A pack's advice for a number of its own need not be of something that is done so many times.
-        let is_counted = (self.route_stage.start.word(wanted))
+        let is_counted = (self.goals.start.word(wanted))
             .is_some_and(|number| is_aibo_counter(number) && !is_color(number));
         match wanted {
             Measure::Number(_) if !is_counted || term.other_measure().is_some() => None,
             Measure::Number(_) if !term.wants_more() => (most > done as f64)
                 .then(|| format!(" more than {}", times(most as u64 - done, done > 0))),
-            Measure::Number(_) if !self.lacks(wanted) => Some(" (done already)".to_owned()),
+            Measure::Number(_) if self.goals.lack(wanted) == 0 => {
+                Some(" (done already)".to_owned())
+            }
             Measure::Number(_) => {
-                Some(format!(", at least {}", times(self.needed(wanted) - done, done > 0)))
+                Some(format!(", at least {}", times(self.goals.lack(wanted), done > 0)))
             }
             Measure::Variety if term.wants_more() => {
                 let events = self.routine.habits.iter().map(|&(event, _)| experience(event));

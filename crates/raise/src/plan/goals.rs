@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use kennel_ir::{Comparison, Counting, NumberKind, NumberWord, Symbol, Vocabulary};
-use kennel_learning::{Measure, Operand, Rule, Term};
+use kennel_learning::{Basis, Measure, Operand, Rule, Term};
 
 use crate::gestures::difficulty_of_avoiding;
 
 /// Terms that can all hold at once.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Goals(pub(super) Vec<Term>);
+#[derive(Clone, Debug)]
+pub(super) struct Goals {
+    pub(super) terms: Vec<Term>,
+    pub(super) start: Start,
+    /// That of the rule.
+    pub(super) basis: Basis,
+}
 
 /// What is settled before the owner does anything.
 #[derive(Clone, Debug)]
@@ -78,53 +83,80 @@ impl Start {
 impl Goals {
     /// What makes `rule` give `outcome`: its own terms, and one broken term of each candidate before it.
     /// An error says what stands in the way.
-    pub(super) fn toward(rule: &Rule, outcome: Symbol, start: &Start) -> Result<Self, String> {
-        let mut goals = Self::default();
+    pub(super) fn toward(rule: &Rule, outcome: Symbol, start: Start) -> Result<Self, String> {
+        let mut goals = Self { terms: Vec::new(), start, basis: rule.basis };
         let place = rule.candidates.iter().position(|candidate| candidate.personality == outcome);
         for &term in place.iter().flat_map(|&place| &rule.candidates[place].terms) {
-            goals = goals.with(term, start).ok_or_else(|| match term.measure.number() {
-                Some(counter) if start.unfed.contains(&counter) => {
-                    format!("{outcome} needs {term}, and none of its actions feeds {counter}")
-                }
-                _ => format!("{outcome} needs {term}, which can no longer come true in this stage"),
-            })?;
+            if !goals.allow(term) {
+                let why =
+                    match term.measure.number().filter(|name| goals.start.unfed.contains(name)) {
+                        Some(counter) => format!("and none of its actions feeds {counter}"),
+                        None => "which can no longer come true in this stage".to_owned(),
+                    };
+                return Err(format!("{outcome} needs {term}, {why}"));
+            }
+            goals.terms.push(term);
         }
         for alternative in &rule.candidates[..place.unwrap_or(rule.candidates.len())] {
-            if alternative.terms.iter().any(|&term| goals.with(term, start).is_none()) {
+            if alternative.terms.iter().any(|&term| !goals.allow(term)) {
                 continue;
             }
             let mut breaks: Vec<_> = alternative.terms.iter().map(|term| term.negated()).collect();
-            breaks.sort_by_key(|&term| start.difficulty(term));
-            goals =
-                breaks.into_iter().find_map(|term| goals.with(term, start)).ok_or_else(|| {
-                    format!(
-                        "it has already met every term for {}, and that cannot be undone",
-                        alternative.personality
-                    )
-                })?;
+            breaks.sort_by_key(|&term| goals.start.difficulty(term));
+            let name = alternative.personality;
+            let easiest = breaks.into_iter().find(|&term| goals.allow(term)).ok_or_else(|| {
+                format!("it has already met every term for {name}, and that cannot be undone")
+            })?;
+            goals.terms.push(easiest);
         }
         Ok(goals)
     }
 
-    /// These goals and one more, if they can all hold.
-    fn with(&self, term: Term, start: &Start) -> Option<Self> {
-        let goals = Self(self.0.iter().copied().chain([term]).collect());
-        let bounds = |measure| goals.bounds(measure, start);
-        let rankings = || goals.0.iter().filter_map(|&term| ranking(term));
-        let is_open = |measure| bounds(measure).least <= bounds(measure).most;
+    /// Whether these goals and one more can all hold. They are left as they were.
+    fn allow(&mut self, term: Term) -> bool {
+        self.terms.push(term);
+        let is_open = |measure| self.bounds(measure).least <= self.bounds(measure).most;
         let can_rank = |(high, low, is_strict): (Measure, Measure, bool)| {
-            let is_reversed =
-                rankings().any(|other| (other.0, other.1) == (low, high) && (is_strict || other.2));
-            let room = bounds(high).most - bounds(low).least;
+            let is_reversed = self
+                .rankings()
+                .any(|other| (other.0, other.1) == (low, high) && (is_strict || other.2));
+            let room = self.bounds(high).most - self.bounds(low).least;
             !is_reversed && (room > 0.0 || (room == 0.0 && !is_strict))
         };
-        (term.measures().all(is_open) && rankings().all(can_rank)).then(|| goals.clone())
+        let can_hold = term.measures().all(is_open) && self.rankings().all(can_rank);
+        self.terms.pop();
+        can_hold
     }
 
-    pub(super) fn bounds(&self, measure: Measure, start: &Start) -> Bounds {
-        let mut bounds = start.bounds(measure);
+    fn rankings(&self) -> impl Iterator<Item = (Measure, Measure, bool)> {
+        self.terms.iter().filter_map(|&term| ranking(term))
+    }
+
+    /// The measures that `measure` must be above.
+    pub(super) fn must_exceed(&self, measure: Measure) -> impl Iterator<Item = Measure> {
+        self.rankings().filter(move |&(high, ..)| high == measure).map(|(_, low, _)| low)
+    }
+
+    pub(super) fn must_lead(&self, measure: Measure) -> bool {
+        self.must_exceed(measure).next().is_some()
+    }
+
+    /// By how much a counter must still rise.
+    pub(super) fn lack(&self, counter: Measure) -> u64 {
+        let above = self.must_exceed(counter).map(|low| self.bounds(low).least as u64 + 1);
+        let needed = above.fold(self.bounds(counter).least.ceil() as u64, u64::max);
+        needed.saturating_sub(self.start.value(counter))
+    }
+
+    /// Whether the owner has to do something to raise a measure.
+    pub(super) fn must_raise(&self, measure: Measure) -> bool {
+        self.must_lead(measure) || self.lack(measure) > 0
+    }
+
+    pub(super) fn bounds(&self, measure: Measure) -> Bounds {
+        let mut bounds = self.start.bounds(measure);
         let per_unit = if measure.is_average() { 100.0 } else { 1.0 };
-        for term in self.0.iter().filter(|term| term.measure == measure) {
+        for term in self.terms.iter().filter(|term| term.measure == measure) {
             let Operand::Number(limit) = term.against else { continue };
             let (below, above) = ((limit * per_unit).floor(), (limit * per_unit).ceil());
             match term.comparison {
@@ -139,7 +171,7 @@ impl Goals {
 
     /// Whether they put an upper limit on a measure.
     pub(super) fn cap(&self, measure: Measure) -> bool {
-        self.0.iter().any(|&term| match ranking(term) {
+        self.terms.iter().any(|&term| match ranking(term) {
             Some((_, low, _)) => low == measure,
             None => term.measure == measure && !term.wants_more(),
         })

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use kennel_dog::Dog;
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::{Basis, Growth, Remaining};
-use kennel_text::Diagnostic;
+use kennel_text::{Diagnostic, joined};
 
 pub use self::cues::{Cue, CueFinder};
 pub use self::design::Task;
@@ -135,9 +135,9 @@ impl Plan {
             .map(|personality| (personality, design::just_enough_play(model, personality, daily)))
             .collect();
         let mut tasks = HashMap::default();
-        for route_stage in route {
-            for &personality in &route_stage.among {
-                let (routine, to_do) = design::design(dog, personality, route_stage, daily, cues)?;
+        for RouteStage { among, goals } in route {
+            for &personality in among {
+                let (routine, to_do) = design::design(dog, personality, goals, daily, cues)?;
                 routines.insert(personality, routine);
                 tasks.insert(personality, to_do);
             }
@@ -206,9 +206,6 @@ fn legs(
 }
 
 fn describe_failure(life: &Life) -> String {
-    let path: Vec<_> = life.path().map(|chapter| chapter.personality.name()).collect();
-    format!(
-        "the rules allow it, but the best plan failed in simulation, where the dog went {}",
-        path.join(", ")
-    )
+    let path = joined(life.path().map(|chapter| chapter.personality));
+    format!("the rules allow it, but the best plan failed in simulation, where the dog went {path}")
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use kennel_dog::Dog;
 use kennel_ir::{NumberId, Symbol, Tick};
-use kennel_learning::{Basis, GrowsBy, Growth, Measure, Model, Rule};
+use kennel_learning::{GrowsBy, Growth, Measure, Model, Rule};
 
 use super::cues::actions_feeding;
 use super::goals::{Goals, Start};
@@ -20,15 +20,6 @@ pub(super) struct RouteStage {
     /// The personalities that the dog may have in it.
     pub(super) among: Vec<Symbol>,
     pub(super) goals: Goals,
-    pub(super) start: Start,
-    /// That of the rule.
-    pub(super) basis: Basis,
-}
-
-impl RouteStage {
-    fn new(among: Vec<Symbol>, rule: &Rule, outcome: Symbol, start: Start) -> Result<Self, String> {
-        Ok(Self { among, goals: Goals::toward(rule, outcome, &start)?, start, basis: rule.basis })
-    }
 }
 
 pub(super) struct Router<'a> {
@@ -53,9 +44,8 @@ impl<'a> Router<'a> {
     /// Those with the fewest goals first.
     pub(super) fn routes(&self, target: Symbol) -> Vec<Vec<RouteStage>> {
         let mut routes = self.search(target).routes;
-        routes.sort_by_key(|route| {
-            route.iter().map(|route_stage| route_stage.goals.0.len()).sum::<usize>()
-        });
+        routes
+            .sort_by_key(|route| route.iter().map(|stage| stage.goals.terms.len()).sum::<usize>());
         routes
     }
 
@@ -121,10 +111,10 @@ impl<'a> Router<'a> {
         let start = self.start(from, counters);
         let line = self.ancestors(target);
         for next in rule.outcomes().filter(|next| line.contains(next)) {
-            match RouteStage::new(vec![from], rule, next, start.clone()) {
-                Ok(route_stage) if found.routes.len() < MAX_ROUTES => {
-                    let carried = self.carried_over(&route_stage);
-                    route.push(route_stage);
+            match Goals::toward(rule, next, start.clone()) {
+                Ok(goals) if found.routes.len() < MAX_ROUTES => {
+                    let carried = self.carried_over(&goals);
+                    route.push(RouteStage { among: vec![from], goals });
                     self.descend(next, carried, target, route, found);
                     route.pop();
                 }
@@ -171,12 +161,10 @@ impl<'a> Router<'a> {
             let is_kept = stage == first || !model.restarts_counters();
             let counters = if is_kept { counters.clone() } else { HashMap::default() };
             let start = Start { ticks_left: Tick::MAX.0, ..self.start(among[0], counters) };
-            RouteStage::new(among, rule, target, start)
+            Ok(RouteStage { among, goals: Goals::toward(rule, target, start)? })
         };
-        (last.saturating_sub(1).max(first)..=last)
-            .map(route_stage)
-            .collect::<Result<_, _>>()
-            .map(Some)
+        let stages = last.saturating_sub(1).max(first)..=last;
+        stages.map(route_stage).collect::<Result<_, _>>().map(Some)
     }
 
     fn start(&self, personality: Symbol, counters: HashMap<Symbol, u64>) -> Start {
@@ -195,10 +183,9 @@ impl<'a> Router<'a> {
     }
 
     /// The least that the counters will be as the next stage begins.
-    fn carried_over(&self, route_stage: &RouteStage) -> HashMap<Symbol, u64> {
-        let RouteStage { goals, start, .. } = route_stage;
-        let least = |name| (name, goals.bounds(Measure::Number(name), start).least as u64);
-        let kept = start.vocabulary.counters().filter(|_| !self.model.restarts_counters());
+    fn carried_over(&self, goals: &Goals) -> HashMap<Symbol, u64> {
+        let least = |name| (name, goals.bounds(Measure::Number(name)).least as u64);
+        let kept = goals.start.vocabulary.counters().filter(|_| !self.model.restarts_counters());
         kept.map(|(_, counter)| least(counter.name)).collect()
     }
 }
