@@ -3,8 +3,6 @@
 mod exact;
 mod sampling;
 
-use std::fmt;
-
 use kennel_text::Diagnostic;
 
 use crate::bound::{Bound, Support};
@@ -26,34 +24,22 @@ struct Claim<'a> {
 }
 
 /// A probability, in percent.
-#[derive(Clone, Copy, Debug)]
-enum Estimate {
-    Exact(f64),
-    Sampled(sampling::Sample),
+struct Estimate {
+    percent: f64,
+    /// The least and the most that it may truly be.
+    interval: (f64, f64),
+    /// The same in words, with how it was found.
+    text: String,
 }
 
 impl Estimate {
-    fn supports(self, claim: Bound) -> Support {
-        match self {
-            Self::Exact(percent) => claim.holds_between(percent, percent),
-            Self::Sampled(sample) => sample.supports(claim),
-        }
+    fn exact(percent: f64) -> Self {
+        let text = format!("exactly {}%", (percent * 1e6).round() / 1e6);
+        Self { percent, interval: (percent, percent), text }
     }
 
-    fn percent(self) -> f64 {
-        match self {
-            Self::Exact(percent) => percent,
-            Self::Sampled(sample) => sample.percent(),
-        }
-    }
-}
-
-impl fmt::Display for Estimate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exact(percent) => write!(f, "exactly {}%", (percent * 1e6).round() / 1e6),
-            Self::Sampled(sample) => sample.fmt(f),
-        }
+    fn supports(&self, claim: &Claim) -> Support {
+        claim.percent.holds_between(self.interval.0, self.interval.1)
     }
 }
 
@@ -75,30 +61,29 @@ pub(crate) fn decide(trial: &Trial, notes: &mut Vec<String>) -> TestResult<()> {
         return Err(error.label(why.unwrap_or_default()).into());
     }
     let sampled = sampling::samples(trial, &claims[exact.len()..])?;
-    let estimates = exact.into_iter().map(Estimate::Exact);
-    let estimates = estimates.chain(sampled.into_iter().map(Estimate::Sampled));
+    let why = why.map(|why| format!("; {why}")).unwrap_or_default();
+    let sampled = sampled.into_iter().map(|sample| sample.estimate(&why));
+    let estimates = exact.into_iter().map(Estimate::exact).chain(sampled);
     for (index, (claim, estimate)) in claims.iter().zip(estimates).enumerate() {
-        let why = why.as_ref().filter(|_| matches!(estimate, Estimate::Sampled(_)));
-        let why = why.map(|why| format!("; {why}")).unwrap_or_default();
-        if estimate.supports(claim.percent) != Support::Holds {
-            return refute(trial, claim, estimate, &why);
+        if estimate.supports(claim) != Support::Holds {
+            return refute(trial, claim, &estimate);
         }
         let line = trial.plan.lines[claim.at].span.line;
-        notes.extend((index < NOTES).then(|| format!("line {line}: {estimate}{why}")));
+        notes.extend((index < NOTES).then(|| format!("line {line}: {}", estimate.text)));
     }
     Ok(())
 }
 
 /// Fails, with a run of the sort that there are too many of.
-fn refute(trial: &Trial, claim: &Claim, estimate: Estimate, why: &str) -> TestResult<()> {
-    let error = match estimate.supports(claim.percent) {
+fn refute(trial: &Trial, claim: &Claim, estimate: &Estimate) -> TestResult<()> {
+    let error = match estimate.supports(claim) {
         Support::Holds | Support::Fails => Diagnostic::error("this probability is wrong"),
         Support::Undecided => {
             Diagnostic::error("this probability is too close to call by sampling")
                 .hint("give it a wider tolerance, as in 50% ± 2, or shorten the steps above it")
         }
     };
-    let is_too_likely = estimate.percent() > claim.percent.value;
+    let is_too_likely = estimate.percent > claim.percent.value;
     let is_example = |&index: &u64| {
         let mut run = trial.plan.start(trial.seed(index), &mut ());
         run.reach(claim.at, &mut ()).and_then(|()| claim.expectation.holds(&run))
@@ -108,6 +93,6 @@ fn refute(trial: &Trial, claim: &Claim, estimate: Estimate, why: &str) -> TestRe
     trial.explain_failure(index, |trace| {
         let mut run = trial.plan.start(trial.seed(index), trace);
         run.reach(claim.at, trace).map_err(|error| trial.place(error, &run))?;
-        Err(trial.place(error, &run).label(format!("it is {estimate}{why}")))
+        Err(trial.place(error, &run).label(format!("it is {}", estimate.text)))
     })
 }

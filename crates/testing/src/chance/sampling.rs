@@ -1,9 +1,7 @@
 //! Runs ever more seeds, until a confidence interval settles each claim.
 
-use std::fmt;
-
-use super::Claim;
-use crate::bound::{Bound, Support};
+use super::{Claim, Estimate};
+use crate::bound::Support;
 use crate::outcome::TestResult;
 use crate::run::RunWatcher;
 use crate::trial::Trial;
@@ -21,13 +19,18 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub(super) fn percent(self) -> f64 {
-        100.0 * self.hits as f64 / self.runs as f64
+    /// `remark` ends its text.
+    pub(super) fn estimate(self, remark: &str) -> Estimate {
+        let (runs, (low, high)) = (self.runs, self.interval());
+        let (percent, confidence) = (self.percent(), 100.0 - 100.0 * RISK);
+        let text = format!(
+            "{percent:.2}% of {runs} sampled seeds ({low:.2}% to {high:.2}% with {confidence}% confidence){remark}"
+        );
+        Estimate { percent, interval: (low, high), text }
     }
 
-    pub(super) fn supports(self, claim: Bound) -> Support {
-        let (low, high) = self.interval();
-        claim.holds_between(low, high)
+    fn percent(self) -> f64 {
+        100.0 * self.hits as f64 / self.runs as f64
     }
 
     /// The percentages that the Chernoff bound does not rule out. Unlike the normal approximation,
@@ -47,14 +50,6 @@ impl Sample {
             100.0 * outside
         };
         (edge(0.0), edge(1.0))
-    }
-}
-
-impl fmt::Display for Sample {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ((low, high), confidence) = (self.interval(), 100.0 - 100.0 * RISK);
-        write!(f, "{:.2}% of {} sampled seeds", self.percent(), self.runs)?;
-        write!(f, " ({low:.2}% to {high:.2}% with {confidence}% confidence)")
     }
 }
 
@@ -97,7 +92,8 @@ pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> TestResult<Vec<Sample>
         runs = wanted;
         open.retain(|&(number, claim)| {
             samples[number].runs = runs;
-            samples[number].supports(claim.percent) == Support::Undecided
+            let (low, high) = samples[number].interval();
+            claim.percent.holds_between(low, high) == Support::Undecided
         });
     }
     Ok(samples)
