@@ -57,8 +57,7 @@ pub(crate) fn decide(trial: &Trial, notes: &mut Vec<String>) -> TestResult<()> {
     if let Some(claim) = claims[exact.len()..].iter().find(|claim| claim.percent.is_certainty()) {
         let error = Diagnostic::error("this needs sampling, which can never prove 100% or 0%")
             .hint("leave out the percentage and add `seeds 1000` to require it of every seed, or claim `>= 99%` or `<= 1%`");
-        let error = error.at(trial.source, trial.plan.lines[claim.at].span);
-        return Err(error.label(why.unwrap_or_default()).into());
+        return Err(trial.plan.place(error, claim.at).label(why.unwrap_or_default()).into());
     }
     let sampled = sampling::samples(trial, &claims[exact.len()..])?;
     let why = why.map(|why| format!("; {why}")).unwrap_or_default();
@@ -85,14 +84,12 @@ fn refute(trial: &Trial, claim: &Claim, estimate: &Estimate) -> TestResult<()> {
     };
     let is_too_likely = estimate.percent > claim.percent.value;
     let is_example = |&index: &u64| {
-        let mut run = trial.plan.start(trial.seed(index), &mut ());
-        run.reach(claim.at, &mut ()).and_then(|()| claim.expectation.holds(&run))
-            == Ok(is_too_likely)
+        let mut run = trial.start(index, &mut ());
+        run.reach(claim.at, &mut ()).is_ok() && run.meets(claim.expectation) == Ok(is_too_likely)
     };
     let index = (0..EXAMPLES.min(trial.most_runs())).find(is_example).unwrap_or(0);
     trial.explain_failure(index, |trace| {
-        let mut run = trial.plan.start(trial.seed(index), trace);
-        run.reach(claim.at, trace).map_err(|error| trial.place(error, &run))?;
-        Err(trial.place(error, &run).label(format!("it is {}", estimate.text)))
+        trial.start(index, trace).reach(claim.at, trace)?;
+        Err(trial.plan.place(error, claim.at).label(format!("it is {}", estimate.text)))
     })
 }

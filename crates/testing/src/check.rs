@@ -60,8 +60,8 @@ pub(crate) fn plays(name: &NamePattern, played: &Played) -> u64 {
     played.iter().filter(|(action, _)| name.matches(action.name())).map(|(_, count)| count).sum()
 }
 
-/// Why a question cannot be put to this dog. It has no place yet.
-type Result<T> = std::result::Result<T, Diagnostic>;
+/// Why a line cannot be followed, or a question put to this dog.
+pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
 
 impl Expectation {
     pub(crate) fn is_about_time(&self) -> bool {
@@ -254,17 +254,15 @@ fn find_file(tables: &Tables, name: &Option<NamePattern>) -> Result<FileId> {
     Err(Diagnostic::error(message).hint(format!("it runs {all}")))
 }
 
-fn needs_whole_dog() -> Diagnostic {
-    Diagnostic::error("a bare behavior file has no personality, counters or modes")
-        .hint("run a whole dog: replace `behavior` with `model`, `personality` or `pack`")
-}
-
 fn posture(dog: &Dog) -> Result<EventName> {
     dog.posture().ok_or_else(|| Diagnostic::error("this pet has no postures"))
 }
 
 fn growth(dog: &Dog) -> Result<&Growth> {
-    dog.growth().ok_or_else(needs_whole_dog)
+    dog.growth().ok_or_else(|| {
+        Diagnostic::error("a bare behavior file has no personality, counters or modes")
+            .hint("run a whole dog: replace `behavior` with `model`, `personality` or `pack`")
+    })
 }
 
 fn mode(dog: &Dog) -> Result<&'static str> {

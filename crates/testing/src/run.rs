@@ -3,15 +3,16 @@
 use kennel_dog::{Dog, Forced, Input, Repertoire, StateTimes};
 use kennel_ir::{Event, Step, StepKind, Tick, Transition};
 use kennel_session::{Driver, Move, RecordedLog, Watcher};
-use kennel_text::{Diagnostic, some_of};
+use kennel_text::{Diagnostic, Source, some_of};
 
-use crate::check::{Expectation, Played};
+use crate::check::{Expectation, Played, Result};
 use crate::random;
 use crate::scenario::{Instruction, Statement};
 
 /// What is to be done, and to whom. All runs of a test share it.
 #[derive(Debug)]
 pub(crate) struct Plan<'a> {
+    pub(crate) source: &'a Source,
     pub(crate) lines: &'a [Statement],
     /// Before tick 0.
     pub(crate) driver: Driver,
@@ -58,9 +59,19 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(lines: &'a [Statement], mut dog: Dog, log: RecordedLog) -> Self {
+    pub(crate) fn new(
+        source: &'a Source,
+        lines: &'a [Statement],
+        mut dog: Dog,
+        log: RecordedLog,
+    ) -> Self {
         dog.steer();
-        Self { lines, awaited: random::awaited(&dog), driver: Driver::new(dog, log) }
+        Self { source, lines, awaited: random::awaited(&dog), driver: Driver::new(dog, log) }
+    }
+
+    /// Points an error at the line `index`.
+    pub(crate) fn place(&self, error: Diagnostic, index: usize) -> Diagnostic {
+        error.at(self.source, self.lines[index].span)
     }
 
     /// Without a seed, the dog's generator goes on as it was loaded.
@@ -91,12 +102,13 @@ impl<'a> Run<'a> {
         self.plan.lines.get(self.at)
     }
 
-    /// Runs until the line `index` is in hand. An error is about the line that is in hand then.
-    pub(crate) fn reach(
-        &mut self,
-        index: usize,
-        watcher: &mut dyn RunWatcher,
-    ) -> Result<(), Diagnostic> {
+    /// Whether the expectation of the line in hand holds.
+    pub(crate) fn meets(&self, expectation: &Expectation) -> Result<bool> {
+        expectation.holds(self).map_err(|error| self.plan.place(error, self.at))
+    }
+
+    /// Runs until the line `index` is in hand.
+    pub(crate) fn reach(&mut self, index: usize, watcher: &mut dyn RunWatcher) -> Result<()> {
         while self.at < index {
             self.advance(watcher)?;
         }
@@ -104,25 +116,33 @@ impl<'a> Run<'a> {
     }
 
     /// Makes one transition, or else finishes the line in hand. Expectations are left to the caller.
-    pub(crate) fn advance(&mut self, watcher: &mut dyn RunWatcher) -> Result<Advanced, Diagnostic> {
+    pub(crate) fn advance(&mut self, watcher: &mut dyn RunWatcher) -> Result<Advanced> {
         let line = &self.plan.lines[self.at];
-        let moved = match &line.instruction {
+        let moved = self.follow(line, watcher).map_err(|error| self.plan.place(error, self.at))?;
+        Ok(moved.unwrap_or_else(|| self.finish(line)))
+    }
+
+    /// `None` once the line has no more transitions to make.
+    fn follow(
+        &mut self,
+        line: &Statement,
+        watcher: &mut dyn RunWatcher,
+    ) -> Result<Option<Advanced>> {
+        Ok(match &line.instruction {
             Instruction::Apply(input) => {
                 let only = |part| (part == 0).then(|| (Tick::ZERO, input.clone()));
                 self.apply_all(only, Tick::ZERO, watcher)?
             }
             Instruction::Random(random) => {
-                let (place, awaited) = ((self.dog().engine().seed(), self.at), &self.plan.awaited);
-                let kept =
-                    self.kept.map(|all| &all[all.partition_point(|&(line, _)| line < place.1)..]);
+                let (seed, line, awaited) =
+                    (self.dog().engine().seed(), self.at, &self.plan.awaited);
+                let kept = self.kept.map(|all| &all[all.partition_point(|&(at, _)| at < line)..]);
                 let pick = |part: u64| {
-                    let own = |kept: &[Pick]| {
-                        kept.get(part as usize)
-                            .filter(|&&(line, _)| line == place.1)
-                            .map(|&(_, index)| index)
+                    let index = match kept {
+                        Some(kept) => kept.get(part as usize).filter(|&&(at, _)| at == line)?.1,
+                        None => part,
                     };
-                    let part = kept.map_or(Some(part), own)?;
-                    let (delay, event) = random.pick(part, place, awaited)?;
+                    let (delay, event) = random.pick(index, (seed, line), awaited)?;
                     Some((delay, Input::Event(event.clone())))
                 };
                 self.apply_all(pick, random.over, watcher)?
@@ -150,8 +170,7 @@ impl<'a> Run<'a> {
                 None
             }
             Instruction::Expect(_) | Instruction::ExpectTrace => None,
-        };
-        Ok(moved.unwrap_or_else(|| self.finish(line)))
+        })
     }
 
     fn finish(&mut self, line: &Statement) -> Advanced {
@@ -168,7 +187,7 @@ impl<'a> Run<'a> {
         input_of: impl Fn(u64) -> Option<(Tick, Input)>,
         time: Tick,
         watcher: &mut dyn RunWatcher,
-    ) -> Result<Option<Advanced>, Diagnostic> {
+    ) -> Result<Option<Advanced>> {
         while let Some((delay, input)) = input_of(self.part) {
             if let moved @ Some(_) = self.seek(self.began + delay, watcher) {
                 return Ok(moved);
@@ -187,7 +206,7 @@ impl<'a> Run<'a> {
         &mut self,
         input: Option<&Input>,
         watcher: &mut dyn RunWatcher,
-    ) -> Result<Option<Advanced>, Diagnostic> {
+    ) -> Result<Option<Advanced>> {
         if self.part > 0 {
             return Ok(None);
         }
@@ -221,7 +240,7 @@ impl<'a> Run<'a> {
     }
 
     /// Looks ahead to the next choice, to see that it has the arc.
-    fn arc_to_force(&self, forced: &Forced) -> Result<usize, Diagnostic> {
+    fn arc_to_force(&self, forced: &Forced) -> Result<usize> {
         let Some((dog, choice)) = self.next_choice() else {
             return match forced {
                 Forced::Arc(arc) => Ok(*arc),

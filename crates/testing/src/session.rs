@@ -26,11 +26,9 @@ impl Scenario {
         let spec = paths::resolve(files, case.spec.clone(), folder_of(file));
         let mut dog = spec.load(files, RunSpec::open_pack)?.dog;
         let log = RecordedLog::read(&mut spec.open_logs(files, &mut dog)?, usize::MAX)?;
-        let plan = Plan::new(&case.lines, dog, log);
+        let plan = Plan::new(&source, &case.lines, dog, log);
         let mut trace = FailureTrace::default();
-        let mut run = plan.start(None, &mut trace);
-        let reached = run.reach(case.lines.len(), &mut trace);
-        reached.map_err(|error| error.at(&source, case.lines[run.at].span))?;
+        plan.start(None, &mut trace).reach(case.lines.len(), &mut trace)?;
         Ok((spec, trace.commands))
     }
 }

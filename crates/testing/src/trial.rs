@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kennel_ir::Tick;
 use kennel_session::RunSpec;
-use kennel_text::{Diagnostic, Source, counted};
+use kennel_text::{Diagnostic, counted};
 
 use crate::context::{SuiteContext, locked};
 use crate::coverage::Hits;
@@ -21,7 +21,6 @@ const ROUND: u64 = 1024;
 const SHARE: u64 = 32;
 
 pub(crate) struct Trial<'a> {
-    pub(crate) source: &'a Source,
     pub(crate) spec: &'a RunSpec,
     pub(crate) plan: Plan<'a>,
     pub(crate) context: &'a SuiteContext,
@@ -57,6 +56,11 @@ impl Trial<'_> {
     pub(crate) fn seed(&self, index: u64) -> Option<u64> {
         let goes_on = index == 0 && self.spec.dog.is_some() && self.spec.seed.is_none();
         (!goes_on).then(|| self.spec.seed.unwrap_or(0).wrapping_add(index))
+    }
+
+    /// Begins the `index`th run.
+    pub(crate) fn start(&self, index: u64, watcher: &mut dyn RunWatcher) -> Run<'_> {
+        self.plan.start(self.seed(index), watcher)
     }
 
     /// Does some work with a watcher that counts what it reaches, if coverage is wanted.
@@ -134,31 +138,26 @@ impl Trial<'_> {
         kept: Option<&[Pick]>,
         watcher: &mut dyn RunWatcher,
     ) -> Result<(), (usize, Diagnostic)> {
-        let mut run = self.plan.start(self.seed(index), watcher);
+        let mut run = self.start(index, watcher);
         run.kept = kept;
-        self.check_lines(&mut run, index, watcher).map_err(|error| (run.at, error))
+        while let Some(line) = run.line() {
+            let checked = self.check_line(line, &run, index).and_then(|()| run.advance(watcher));
+            checked.map_err(|error| (run.at, error))?;
+        }
+        Ok(())
     }
 
-    fn check_lines(
-        &self,
-        run: &mut Run,
-        index: u64,
-        watcher: &mut dyn RunWatcher,
-    ) -> Result<(), Diagnostic> {
-        while let Some(line) = run.line() {
-            let certain = line.expectation().filter(|expectation| expectation.chance.is_none());
-            if let Some(expectation) = certain
-                && !expectation.holds(run).map_err(|error| self.place(error, run))?
-            {
-                let finding = expectation.finding(run)?;
+    fn check_line(&self, line: &Statement, run: &Run, index: u64) -> Result<(), Diagnostic> {
+        match line.expectation() {
+            Some(expectation) if expectation.chance.is_none() && !run.meets(expectation)? => {
                 let seed =
                     self.seed(index).map(|seed| format!(" with seed {seed}")).unwrap_or_default();
                 let message = format!("this does not hold at tick {}{seed}", run.dog().now().0);
-                return Err(self.place(Diagnostic::error(message), run).label(finding));
+                let error = self.plan.place(Diagnostic::error(message), run.at);
+                Err(error.label(expectation.finding(run)?))
             }
-            run.advance(watcher).map_err(|error| self.place(error, run))?;
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Makes the `index`th run again, and tells how it came to its error.
@@ -174,10 +173,5 @@ impl Trial<'_> {
             trace.attach(&mut problem, &spec, self.context.config.writer);
             problem
         })
-    }
-
-    /// Points an error at the line that a run has in hand.
-    pub(crate) fn place(&self, error: Diagnostic, run: &Run) -> Diagnostic {
-        error.at(self.source, self.plan.lines[run.at].span)
     }
 }

@@ -6,10 +6,9 @@ use kennel_dog::Input;
 use kennel_ir::Tick;
 use kennel_matching::branch::{self, Frontier, KeyHasher};
 use kennel_runtime::Timed;
-use kennel_text::Diagnostic;
 
 use super::Claim;
-use crate::check::{Check, Quantity, plays};
+use crate::check::{Check, Quantity, Result, plays};
 use crate::run::{Advanced, Run, RunWatcher};
 use crate::scenario::{Instruction, Statement};
 use crate::trial::Trial;
@@ -39,7 +38,7 @@ pub(super) fn percentages(
     trial: &Trial,
     claims: &[Claim],
     watcher: &mut dyn RunWatcher,
-) -> Result<(Vec<f64>, Option<String>), Diagnostic> {
+) -> Result<(Vec<f64>, Option<String>)> {
     let lines = trial.plan.lines;
     let is_random = |line: &Statement| matches!(line.instruction, Instruction::Random(_));
     let first_random = lines.iter().position(is_random).unwrap_or(lines.len());
@@ -51,20 +50,19 @@ pub(super) fn percentages(
     while let Some(&claim) = claims.peek() {
         // Runs wait at a claim until all have come, at whatever tick.
         if tree.frontier.hindmost().is_none_or(|place| place.0 == claim.at) {
-            found.push(tree.weigh(claim, trial)?);
+            found.push(tree.weigh(claim)?);
             claims.next();
             continue;
         }
-        for (run, probability) in
-            tree.frontier.take_hindmost().into_iter().flat_map(|(_, runs)| runs.into_values())
-        {
+        let hindmost = tree.frontier.take_hindmost().into_iter();
+        for (run, probability) in hindmost.flat_map(|(_, runs)| runs.into_values()) {
             if tree.frontier.count() > most_runs
                 || tree.branches > MOST_BRANCHES
                 || tree.moves > MOST_MOVES
             {
                 return Ok((found, None));
             }
-            tree.grow(run, probability, trial, watcher)?;
+            tree.grow(run, probability, watcher)?;
             if tree.range.is_some() {
                 return Ok((found, tree.range));
             }
@@ -84,16 +82,14 @@ fn range_in_play(dog: &kennel_dog::Dog) -> Option<String> {
 impl<'a> Tree<'a> {
     fn add(&mut self, run: Run<'a>, probability: f64) {
         self.range = self.range.take().or_else(|| range_in_play(run.dog()));
-        let (place, key) = (
-            (run.at, run.dog().now(), run.part),
-            self.hasher.key(|hasher| hash_future(&run, hasher)),
-        );
+        let place = (run.at, run.dog().now(), run.part);
+        let key = self.hasher.key(|hasher| hash_future(&run, hasher));
         self.frontier.add(place, key, (run, probability), |known, other| known.1 += other.1);
     }
 
-    fn weigh(&self, claim: &Claim, trial: &Trial) -> Result<f64, Diagnostic> {
+    fn weigh(&self, claim: &Claim) -> Result<f64> {
         self.frontier.runs().try_fold(0.0, |percent, (run, probability)| {
-            let is_true = claim.expectation.holds(run).map_err(|error| trial.place(error, run))?;
+            let is_true = run.meets(claim.expectation)?;
             Ok(if is_true { percent + 100.0 * probability } else { percent })
         })
     }
@@ -103,13 +99,12 @@ impl<'a> Tree<'a> {
         &mut self,
         mut run: Run<'a>,
         probability: f64,
-        trial: &Trial,
         watcher: &mut dyn RunWatcher,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<()> {
         // A choice is known only once it is made, so a scout goes first.
         let (mut scout, mut sure_moves) = (run.clone(), 0);
         let choice = loop {
-            match scout.advance(watcher).map_err(|error| trial.place(error, &scout))? {
+            match scout.advance(watcher)? {
                 Advanced::Moved(Some(choice)) => break choice,
                 Advanced::Moved(None) => sure_moves += 1,
                 Advanced::LineDone => {
@@ -159,8 +154,7 @@ fn hash_future(run: &Run, hasher: &mut KeyHasher) {
             _ => None,
         })
         .collect();
-    let ranges = Vec::from_iter(
-        dog.steering().iter().flat_map(|steering| &steering.drawn_ranges).map(|&(tick, _)| tick),
-    );
+    let ranges = dog.steering().into_iter().flat_map(|steering| &steering.drawn_ranges);
+    let ranges = Vec::from_iter(ranges.map(|&(tick, _)| tick));
     (run.began, run.driver.delivered(), counts, ranges).hash(hasher);
 }

@@ -72,13 +72,12 @@ pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> TestResult<Vec<Sample>
         }
         let sample = |index, hits: &mut Vec<u64>, watcher: &mut dyn RunWatcher| {
             hits.resize(claims.len(), 0);
-            let mut run = trial.plan.start(trial.seed(index), watcher);
-            open.iter().try_for_each(|(number, claim)| {
-                let is_true =
-                    run.reach(claim.at, watcher).and_then(|()| claim.expectation.holds(&run));
-                hits[*number] += u64::from(is_true.map_err(|error| trial.place(error, &run))?);
-                Ok(())
-            })
+            let mut run = trial.start(index, watcher);
+            for (number, claim) in &open {
+                run.reach(claim.at, watcher)?;
+                hits[*number] += u64::from(run.meets(claim.expectation)?);
+            }
+            Ok(())
         };
         for share in trial.in_parallel(runs..wanted, |share: &mut Share, index, watcher| {
             let result = sample(index, &mut share.hits, watcher);

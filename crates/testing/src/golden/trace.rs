@@ -155,11 +155,11 @@ fn compare(trial: &Trial, last: usize, stored: &Source) -> TestResult<()> {
     let error = Diagnostic::error(format!("the run differs from {}{place}", stored.name()));
     let error = match origin.culprit(expected.as_ref()) {
         Some((file, span, label)) => error.at(origin.repertoire.source(file), span).label(label),
-        None => error.at(trial.source, trial.plan.lines[last].span),
+        None => trial.plan.place(error, last),
     };
     let explained = trial.explain_failure(0, |trace| {
         trace.steps_left = Some(origin.steps);
-        trial.plan.start(trial.seed(0), trace).reach(last, trace)?;
+        trial.start(0, trace).reach(last, trace)?;
         Err(error.hint(BLESS_HINT))
     });
     explained.map_err(|mut problem| {
@@ -206,7 +206,7 @@ impl RecordOrigin {
 /// The records of the test's lines up to `last`, which have been run once without an error.
 fn play(trial: &Trial, last: usize) -> impl Iterator<Item = (RecordOrigin, Value)> {
     let mut records = Records::default();
-    let run = trial.plan.start(trial.seed(0), &mut records);
+    let run = trial.start(0, &mut records);
     records.add(serde_json::to_value(StartRecord::of(run.dog(), &trial.spec.options)), None);
     let mut run = Some(run);
     moods::merged(std::iter::from_fn(move || {

@@ -31,10 +31,10 @@ pub(super) fn run(
     {
         notes.push(format!("warning: this runs none of the dumps in {}", folder.display()));
     }
-    let plan = Plan::new(&case.lines, dog, log);
+    let plan = Plan::new(source, &case.lines, dog, log);
     notes.extend(warnings.iter().map(|warning| format!("warning: {}", warning.message())));
     notes.extend(warnings::about(&plan));
-    let trial = Trial { source, spec, plan, context: golden.context };
+    let trial = Trial { spec, plan, context: golden.context };
     let seeds_line = case.setting("seeds").or(case.span);
     trial.check_limits(case.seeds).map_err(|error| error.at(source, seeds_line))?;
     trial.check_seeds(case.seeds)?;
