@@ -12,7 +12,7 @@ use kennel_session::{Loaded, RecordedLog, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
 use crate::outcome::TestResult;
-use crate::{Coverage, Writer, limits, paths};
+use crate::{Report, Writer, limits, paths};
 
 /// How to run tests.
 #[derive(Clone, Debug, Default)]
@@ -34,11 +34,8 @@ pub struct Config {
 pub(crate) struct SuiteContext {
     files: Box<dyn Files + Send + Sync>,
     pub(crate) config: Config,
-    pub(crate) coverage: Mutex<Coverage>,
-    /// See [`Report::blessed`](crate::Report::blessed).
-    pub(crate) blessed: Mutex<Vec<(PathBuf, Option<String>)>>,
-    /// See [`Report::warnings`](crate::Report::warnings).
-    pub(crate) warnings: Mutex<Diagnostics>,
+    /// The coverage, the blessed goldens and the warnings, which tests add to as they run.
+    pub(crate) report: Mutex<Report>,
     /// Many tests run the same one.
     packs: Mutex<Vec<Arc<KeptPack>>>,
 }
@@ -51,13 +48,13 @@ struct KeptPack {
 
 impl SuiteContext {
     pub(crate) fn new(files: Box<dyn Files + Send + Sync>, config: Config) -> Self {
-        let (coverage, blessed, warnings, packs) = Default::default();
-        Self { files, config, coverage, blessed, warnings, packs }
+        Self { files, config, report: Mutex::default(), packs: Mutex::default() }
     }
 
     pub(crate) fn files(&self) -> &dyn Files {
         &*self.files
     }
+
     pub(crate) fn pack(&self, spec: &RunSpec) -> TestResult<Pack> {
         let mut packs = locked(&self.packs);
         let kept =
@@ -73,12 +70,8 @@ impl SuiteContext {
     /// Parses a dump, which must have no errors.
     pub(crate) fn table(&self, dump: &Path) -> TestResult<(Source, Table)> {
         let source = self.files.read(dump, MAX_FILE_MIB)?;
-        let parse = |strictness| {
-            kennel_parser::parse(
-                &source,
-                &EnclosingPack::dialect_of(self.files(), dump, strictness),
-            )
-        };
+        let dialect = |strictness| EnclosingPack::dialect_of(self.files(), dump, strictness);
+        let parse = |strictness| kennel_parser::parse(&source, &dialect(strictness));
         let (table, said) = match parse(self.config.strictness) {
             (_, said) if said.has_errors() && self.is_in_sound_pack(dump) => {
                 parse(Strictness::Lenient)
@@ -103,7 +96,7 @@ impl SuiteContext {
         let Loaded { mut dog, mut changes, .. } =
             spec.load(self.files(), |spec, _| self.pack(spec))?;
         for warning in dog.repertoire().warnings().iter() {
-            let mut told = locked(&self.warnings);
+            let told = &mut locked(&self.report).warnings;
             if told.iter().all(|known| known != warning) {
                 told.push(warning.clone());
             }

@@ -63,14 +63,14 @@ impl Golden<'_> {
             };
             self.blessed("back up", kept.map(note))?;
         }
-        locked(&self.context.blessed).push((self.path.into(), Some(text.into())));
+        locked(&self.context.report).blessed.push((self.path.into(), Some(text.into())));
         self.blessed("write", (self.context.config.writer.write)(self.path, text))
     }
 
     /// The test of a golden that belongs to no other test.
     pub(crate) fn test_stale(&self, notes: &mut Vec<String>) -> TestResult {
         if self.context.config.bless {
-            locked(&self.context.blessed).push((self.path.into(), None));
+            locked(&self.context.report).blessed.push((self.path.into(), None));
             self.blessed("remove", (self.context.config.writer.remove)(self.path))?;
             notes.push("the file or test that it was the golden of is gone".to_owned());
             return Ok(Verdict::Removed);

@@ -18,7 +18,6 @@ use crate::context::{SuiteContext, locked};
 use crate::golden::{self, Golden};
 use crate::outcome::TestResult;
 use crate::scenario::Case;
-
 use crate::{Config, Coverage, FinishedTest, Kind, Problem, Verdict, parallel};
 
 /// Tests that are ready to run. With the `threads` feature, they run on the present `rayon` pool.
@@ -29,7 +28,7 @@ pub struct Suite {
 }
 
 /// What a [`Suite`] came to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     /// In the order of [`Suite::tests`].
     pub outcomes: Vec<FinishedTest>,
@@ -77,6 +76,7 @@ impl Report {
         let (kind, name) = (Kind::Requirement, name.to_owned());
         self.outcomes.push(FinishedTest { kind, file, name, verdict, notes, duration });
     }
+
     /// The tests that failed, each with why.
     pub fn failures(&self) -> impl Iterator<Item = (&FinishedTest, &Problem)> {
         self.outcomes.iter().filter_map(|outcome| Some((outcome, outcome.problem()?)))
@@ -111,17 +111,14 @@ impl Suite {
 
     /// Runs the tests in parallel, and hands each to `on_finished`, in order, as soon as it can.
     pub fn run(&self, mut on_finished: impl FnMut(&FinishedTest)) -> Report {
-        *locked(&self.context.coverage) = self.nothing_reached();
+        locked(&self.context.report).coverage = self.nothing_reached();
         let mut outcomes = Vec::new();
         let take = |outcome| on_finished(outcomes.push_mut(outcome));
         let ((), duration) =
             timed(|| parallel::stream(&self.tests, |test| self.run_one(test), take));
-        let coverage = std::mem::take(&mut *locked(&self.context.coverage));
-        let blessed = std::mem::take(&mut *locked(&self.context.blessed));
-        let mut warnings = std::mem::take(&mut *locked(&self.context.warnings));
-        warnings.sort();
-        let filtered_out = self.filtered_out.len();
-        Report { outcomes, filtered_out, coverage, blessed, warnings, duration }
+        let mut report = std::mem::take(&mut *locked(&self.context.report));
+        report.warnings.sort();
+        Report { outcomes, filtered_out: self.filtered_out.len(), duration, ..report }
     }
 
     /// Every dump that was found, since a file that no test runs is the widest gap of all.

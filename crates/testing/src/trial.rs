@@ -70,7 +70,7 @@ impl Trial<'_> {
         }
         let mut hits = Hits::default();
         let result = work(&mut hits);
-        locked(&self.context.coverage).absorb(self.context.files(), &hits);
+        locked(&self.context.report).coverage.absorb(self.context.files(), &hits);
         result
     }
 
