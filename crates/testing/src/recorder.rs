@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use kennel_dog::{Dog, Files, Input, Observer, Options, Pack};
+use kennel_dog::{Dog, Files, Input, Observer, Options, Pack, Summary};
 use kennel_ir::{NamePattern, Tick};
 use kennel_pack::file_name::{folder_of, portable};
 use kennel_session::{Move, RunSpec};
@@ -55,12 +55,8 @@ fn steps(moves: &[Move]) -> Vec<String> {
 
 /// The states and the personality that the moves lead to, and each action as often as it is played.
 fn expectations(mut dog: Dog, moves: &[Move]) -> Vec<String> {
-    let mut played = Played::new();
-    let observer: Observer = &mut |step, _| {
-        if let Some(action) = step.kind.played() {
-            *played.entry(action).or_default() += 1;
-        }
-    };
+    let mut summary = Summary::default();
+    let observer: Observer = &mut |step, _| summary.observe(step);
     for next in moves {
         if let Move::Apply(input) | Move::NextAfter(input) = next {
             // What this dog cannot obey fails in the scenario too, where it has a line.
@@ -80,6 +76,7 @@ fn expectations(mut dog: Dog, moves: &[Move]) -> Vec<String> {
         let state = dog.engine().state_name(file);
         lines.push(format!("expect state {state}{}", place.unwrap_or_default()));
     }
+    let played = Played::from_iter(summary.actions());
     for (action, &count) in &played {
         // Without quotes, `WALK` would count `walk` and `WALK(3)` as well.
         let is_alone = plays(&NamePattern::new(action.name()), &played) == count;

@@ -7,8 +7,7 @@ use kennel_dog::{Dog, EndRecord, JsonTrace, Repertoire, StartRecord, Summary};
 use kennel_ir::{EventName, FileId, Sender, Span, StateName, Step, StepKind, Vocabulary};
 use kennel_session::Watcher;
 use kennel_text::{Diagnostic, Source};
-use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{BLESS_HINT, FORMAT, Golden, moods};
 use crate::outcome::TestResult;
@@ -89,18 +88,10 @@ pub(crate) fn test(
 }
 
 /// The first line of a golden.
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "kennel-golden")]
-struct Header {
-    format: u64,
-    pack: Option<String>,
-    tables: String,
-}
-
 fn header(dog: &Dog) -> Value {
     let pack = dog.pack().map(|pack| pack.id().to_string());
-    let header = Header { format: FORMAT, pack, tables: dog.repertoire().digest() };
-    serde_json::to_value(header).expect("it is text and a number")
+    let tables = dog.repertoire().digest();
+    json!({ "type": "kennel-golden", "format": FORMAT, "pack": pack, "tables": tables })
 }
 
 fn changed_digests(stored: &str, now: &Value) -> Vec<String> {
@@ -214,10 +205,9 @@ fn play(trial: &Trial, last: usize) -> impl Iterator<Item = (RecordOrigin, Value
             let going = run.as_mut()?;
             if going.at >= last || going.advance(&mut records).is_err() {
                 records.steps = usize::MAX;
-                records.add(
-                    serde_json::to_value(EndRecord::of(run.take()?.dog(), &records.summary)),
-                    None,
-                );
+                let ended = run.take()?;
+                let end = serde_json::to_value(EndRecord::of(ended.dog(), &records.summary));
+                records.add(end, None);
             }
         }
         records.ready.pop_front()
