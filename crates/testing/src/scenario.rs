@@ -11,7 +11,6 @@ use std::sync::Arc;
 use kennel_dog::{Forced, Input};
 use kennel_ir::{Span, Tick};
 use kennel_session::RunSpec;
-use kennel_text::{Diagnostics, Source};
 
 use crate::check::Expectation;
 use crate::random::RandomEvents;
@@ -23,16 +22,6 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// Reads a scenario, and reports all its errors. It opens none of the files that it names.
-    pub fn parse(source: &Source) -> Result<Self, Diagnostics> {
-        reader::read(source).map(|cases| Self { cases })
-    }
-
-    /// The words with which a line can begin. Any other line is an event.
-    pub fn keywords() -> impl Iterator<Item = &'static str> {
-        reader::keywords()
-    }
-
     /// The byte at which a line's comment starts; its length if it has none.
     pub fn comment_start(line: &str) -> usize {
         words::comment_start(line)

@@ -7,7 +7,7 @@ use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 use super::settings::{self, CONFLICTS, SETTINGS};
 use super::steps::{self, STEPS};
 use super::words::{self, LineError, Result, Words};
-use super::{Case, Instruction, Statement};
+use super::{Case, Instruction, Scenario, Statement};
 use crate::limits;
 
 const VERSION: u32 = 1;
@@ -19,8 +19,6 @@ struct Reader<'a> {
     shared: Option<Case>,
     finished: Vec<Case>,
     case: Case,
-    /// How many of the case's lines and settings are shared.
-    inherited: (usize, usize),
     repeats: Vec<Repeat>,
     steps: u64,
     has_given_up: bool,
@@ -33,19 +31,31 @@ struct Repeat {
     steps_before: u64,
 }
 
-pub(super) fn read(source: &Source) -> std::result::Result<Vec<Case>, Diagnostics> {
-    let case = Case { seeds: 1, ..Case::default() };
-    let (errors, shared, finished, inherited, repeats, steps, has_given_up) = Default::default();
-    let mut reader =
-        Reader { source, errors, shared, finished, case, inherited, repeats, steps, has_given_up };
-    for (number, text) in (1..).zip(source.text().lines()) {
-        reader.line(number, text);
-        if reader.has_given_up {
-            return Err(reader.errors);
+impl Scenario {
+    /// Reads a scenario, and reports all its errors. It opens none of the files that it names.
+    pub fn parse(source: &Source) -> std::result::Result<Self, Diagnostics> {
+        let case = Case { seeds: 1, ..Case::default() };
+        let (errors, shared, finished, repeats, steps, has_given_up) = Default::default();
+        let mut reader =
+            Reader { source, errors, shared, finished, case, repeats, steps, has_given_up };
+        for (number, text) in (1..).zip(source.text().lines()) {
+            reader.line(number, text);
+            if reader.has_given_up {
+                return Err(reader.errors);
+            }
         }
+        reader.finish_case();
+        let Reader { errors, finished: cases, .. } = reader;
+        if errors.has_errors() { Err(errors) } else { Ok(Self { cases }) }
     }
-    reader.finish_case();
-    if reader.errors.has_errors() { Err(reader.errors) } else { Ok(reader.finished) }
+
+    /// The words with which a line can begin. Any other line is an event.
+    pub fn keywords() -> impl Iterator<Item = &'static str> {
+        let (steps, settings) =
+            (STEPS.iter().map(|&(word, _)| word), SETTINGS.iter().map(|&(word, _)| word));
+        let of_logs = kennel_eventlog::Options::FLAGS.iter().map(|flag| flag.name);
+        settings.chain(steps).chain(["scenario", "test", "repeat", "end"]).chain(of_logs)
+    }
 }
 
 impl Reader<'_> {
@@ -103,18 +113,19 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Whether the test in hand has steps of its own yet.
+    fn has_begun(&self) -> bool {
+        let inherited = self.shared.as_ref().map_or(0, |shared| shared.lines.len());
+        self.case.lines.len() > inherited || !self.repeats.is_empty()
+    }
+
     /// Whether what follows `set` is a step. Above the steps, a gauge says how the dog starts.
     fn is_step(&self, words: &Words) -> bool {
-        let has_begun = self.case.lines.len() > self.inherited.0 || !self.repeats.is_empty();
-        match words.rest().parse() {
-            Ok(assignment) if Assignment::is_of_a_number(&assignment) => {
-                has_begun || !words.rest().contains('=')
-            }
-            Ok(_) => true,
+        let text = words.rest();
+        match text.parse::<Assignment>() {
+            Ok(set) => !set.is_of_a_number() || self.has_begun() || !text.contains('='),
             // A key of the manifest has a dot in it, and can only say what runs.
-            Err(_) => {
-                has_begun && !words.rest().split('=').next().is_some_and(|key| key.contains('.'))
-            }
+            Err(_) => self.has_begun() && !text.split('=').next().unwrap_or(text).contains('.'),
         }
     }
 
@@ -129,21 +140,18 @@ impl Reader<'_> {
     }
 
     fn admit_setting(&mut self, keyword: &'static str, words: &Words, span: Span) -> Result<()> {
-        let (lines, settings) = self.inherited;
-        if self.case.lines.len() > lines || !self.repeats.is_empty() {
+        if self.has_begun() {
             let hint = "move it above the steps, or begin another test with `test NAME`";
-            return Err(words
-                .wrong(format!("`{keyword}` says what runs, and comes too late"))
-                .hint(hint));
+            let message = format!("`{keyword}` says what runs, and comes too late");
+            return Err(words.wrong(message).hint(hint));
         }
         if self.case.settings.len() >= limits::SETTINGS {
             return Err(self.past_limit(words, limits::SETTINGS, "lines that say what runs"));
         }
         let adds_up = ["bind", "set", "log", "map", "where", "topic"].contains(&keyword);
-        if let Some((_, earlier)) =
-            self.case.settings[settings..].iter().find(|&&(word, _)| word == keyword)
-            && !adds_up
-        {
+        let inherited = self.shared.as_ref().map_or(0, |shared| shared.settings.len());
+        let mut own = self.case.settings[inherited..].iter();
+        if let Some((_, earlier)) = own.find(|&&(word, _)| word == keyword && !adds_up) {
             return Err(words.wrong(format!("line {} says `{keyword}` already", earlier.line)));
         }
         let clashes = |a, b| CONFLICTS.iter().any(|(one, others)| *one == a && others.contains(&b));
@@ -166,7 +174,6 @@ impl Reader<'_> {
             return Err(self.past_limit(words, limits::TESTS, "tests"));
         }
         self.case = self.shared.get_or_insert_with(|| self.case.clone()).clone();
-        self.inherited = (self.case.lines.len(), self.case.settings.len());
         self.count_steps(self.case.lines.iter().map(Statement::cost).sum(), words)?;
         let name = words.text("the test's name")?;
         let is_taken = self.finished.iter().any(|case| case.name.as_ref() == Some(&name));
@@ -235,17 +242,11 @@ impl Reader<'_> {
     }
 }
 
-pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
-    let (steps, settings) =
-        (STEPS.iter().map(|&(word, _)| word), SETTINGS.iter().map(|&(word, _)| word));
-    let of_logs = kennel_eventlog::Options::FLAGS.iter().map(|flag| flag.name);
-    settings.chain(steps).chain(["scenario", "test", "repeat", "end"]).chain(of_logs)
-}
-
 /// A hint for a line that was taken for an event, but whose first word is nearly a keyword.
 fn misspelt(mut line: Words) -> Option<String> {
     let word = line.word();
-    let meant = suggest(word, keywords()).filter(|meant| !meant.eq_ignore_ascii_case(word))?;
+    let meant =
+        suggest(word, Scenario::keywords()).filter(|meant| !meant.eq_ignore_ascii_case(word))?;
     Some(format!("did you mean `{meant}`?"))
 }
 
@@ -255,6 +256,7 @@ fn whole_test_error(case: &Case) -> Option<(&'static str, Option<Span>)> {
         case.lines.iter().filter(move |line| is_wanted(&line.instruction)).map(|line| line.span)
     };
     let traces = || lines(|step| matches!(step, Instruction::ExpectTrace));
+    let log_ends = || lines(|step| matches!(step, Instruction::UntilEndOfLog));
     let has_log = !case.spec.logs.is_empty();
     let is_idle = case.lines.iter().all(Statement::expects);
     if !case.lines.iter().any(Statement::expects) {
@@ -266,10 +268,7 @@ fn whole_test_error(case: &Case) -> Option<(&'static str, Option<Span>)> {
         ("a test has only one trace", traces().nth(1)),
         ("a trace is of one seed, and this test has several", traces().find(|_| case.seeds > 1)),
         ("no time passes before this: add `until end`", traces().find(|_| has_log && is_idle)),
-        (
-            "`until end` needs a `log`",
-            lines(|step| matches!(step, Instruction::UntilEndOfLog)).find(|_| !has_log),
-        ),
+        ("`until end` needs a `log`", log_ends().find(|_| !has_log)),
     ];
     flaws.into_iter().find(|(_, span)| span.is_some())
 }

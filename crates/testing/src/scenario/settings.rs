@@ -24,10 +24,11 @@ pub(super) const SETTINGS: &[(&str, Apply)] = &[
     }),
     ("every", |words, case| {
         case.every_personality = true;
-        words
-            .keyword("personality")
-            .then_some(())
-            .ok_or_else(|| words.missing("`every personality`"))
+        if words.keyword("personality") {
+            Ok(())
+        } else {
+            Err(words.missing("`every personality`"))
+        }
     }),
     ("seed", |words, case| set(&mut case.spec.seed, Some(words.parsed("a whole number")?))),
     ("seeds", |words, case| set(&mut case.seeds, words.count("seeds", limits::SEEDS)?)),
