@@ -27,9 +27,8 @@ pub(super) fn check(table: &Table, hidden: &HashSet<Span>, report: &mut Report) 
     let start = table.name_of(table.start());
     if lost.len() > MOST_APART {
         let mut list = Vec::from_iter(lost.iter().take(MOST_LISTED).map(|it| it.name.to_string()));
-        list.extend(
-            (lost.len() > MOST_LISTED).then(|| format!("and {} more", lost.len() - MOST_LISTED)),
-        );
+        let more = lost.len() - list.len();
+        list.extend((more > 0).then(|| format!("and {more} more")));
         let message = format!("{} states are unreachable: {}", lost.len(), list.join(", "));
         let hint = format!("no arc that can be drawn leads to them from state {start}");
         return report.warn(lost[0].span, || Diagnostic::warning(message).hint(hint));

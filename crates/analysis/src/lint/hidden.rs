@@ -21,9 +21,8 @@ pub(super) fn all_zero(table: &Table, report: &mut Report) {
 
 /// Reports the hidden patterns, and returns their places.
 pub(super) fn patterns(table: &Table, context: &LintContext, report: &mut Report) -> HashSet<Span> {
-    let (bindings, vocabulary, mut hidden) =
-        (&context.bindings, &*context.vocabulary, HashSet::default());
-    let mut roots = HashMap::default();
+    let (bindings, vocabulary) = (&context.bindings, &*context.vocabulary);
+    let (mut hidden, mut roots) = (HashSet::default(), HashMap::default());
     for state in table.states.iter().filter(|state| has_overlap(state, context, &mut roots)) {
         let mut above = Above { patterns: HashMap::default(), vocabulary };
         for pattern in state.patterns.iter().filter(|pattern| pattern.total() != Weight::ZERO) {

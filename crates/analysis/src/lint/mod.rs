@@ -5,7 +5,6 @@ mod flow;
 mod hidden;
 mod shut;
 mod timers;
-
 mod words;
 
 use foldhash::HashSet;

@@ -1,6 +1,8 @@
 //! Guards that never hold, and states that guards can shut a pet into.
 
-use kennel_ir::{Comparison, EventName, Guard, Pattern, State, Symbol, Table, Trigger, Vocabulary};
+use kennel_ir::{
+    Comparison, EventName, Guard, Pattern, State, StateName, Symbol, Table, Trigger, Vocabulary,
+};
 use kennel_text::{Diagnostic, joined};
 
 use super::hidden::triggers;
@@ -17,11 +19,8 @@ pub(super) fn impossible_guards(table: &Table, context: &LintContext, report: &m
     for (_, pattern) in table.patterns() {
         let condition = &pattern.condition;
         let mut given = condition.guards.clone();
-        if let Some((_, comparison)) =
-            condition.trigger.comparison().filter(|_| condition.others.is_empty())
-        {
-            given.extend(comparison.name().parse::<Guard>());
-        }
+        let awaited = condition.trigger.comparison().filter(|_| condition.others.is_empty());
+        given.extend(awaited.and_then(|(_, comparison)| comparison.name().parse::<Guard>().ok()));
         let guarded = pattern.arcs.iter().filter(|arc| !arc.guards.is_empty());
         let of_arcs = guarded.map(|arc| ([&given[..], &arc.guards].concat(), arc.span));
         let mut all = std::iter::once((given.clone(), pattern.span)).chain(of_arcs);
@@ -62,10 +61,8 @@ fn number_contradiction(name: Symbol, guards: &[Guard], vocabulary: &Vocabulary)
         }
         _ => None,
     }));
-    let number = vocabulary
-        .number_id(name)
-        .map(|id| &vocabulary[id])
-        .filter(|number| number.hides_a_field());
+    let number = vocabulary.number_id(name).map(|id| &vocabulary[id]);
+    let number = number.filter(|number| number.hides_a_field());
     let (most, range) = match number {
         Some(number) if number.is_gauge() => (100.0, "whole number from 0 to 100"),
         Some(_) => (f64::MAX, "count"),
@@ -84,9 +81,7 @@ fn number_contradiction(name: Symbol, guards: &[Guard], vocabulary: &Vocabulary)
 /// A `DONE` comes once. So a state that waits for nothing else rests for ever if its guards fail then.
 pub(super) fn dead_ends(table: &Table, context: &LintContext, report: &mut Report) {
     let shared = table.shared();
-    for state in
-        table.states.iter().filter(|state| shared.is_none_or(|shared| shared.id != state.id))
-    {
+    for state in table.states.iter().filter(|state| state.name != StateName::Any) {
         let patterns =
             || [Some(state), shared].into_iter().flatten().flat_map(|state| &state.patterns);
         let is_done = |trigger: Trigger| trigger == EventName::DONE.into();

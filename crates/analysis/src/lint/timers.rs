@@ -3,7 +3,7 @@
 use std::iter;
 
 use foldhash::HashMap;
-use kennel_ir::{Arc, EventName, Pattern, State, StateId, Table, Tick, Weight};
+use kennel_ir::{Arc, EventName, Pattern, State, StateId, StateName, Table, Tick, Weight};
 use kennel_text::{Diagnostic, Severity};
 
 use super::hidden::triggers;
@@ -17,12 +17,11 @@ pub(super) fn reset_for_ever(table: &Table, context: &LintContext, report: &mut 
     };
     // A timer that only `State *` waits for may be meant for other states.
     let both = |state| {
-        [EventName::DONE, EventName::TIMEOVER]
-            .iter()
-            .find_map(|&it| waiting(state, it, context))?;
-        Some((state, heard(state, EventName::DONE)?, heard(state, EventName::TIMEOVER)?))
+        let (done, timeover) = (EventName::DONE, EventName::TIMEOVER);
+        waiting(state, done, context).or_else(|| waiting(state, timeover, context))?;
+        Some((state, heard(state, done)?, heard(state, timeover)?))
     };
-    let states = table.states.iter().filter(|state| shared.is_none_or(|it| it.id != state.id));
+    let states = table.states.iter().filter(|state| state.name != StateName::Any);
     let mut states = states.filter_map(both).peekable();
     if states.peek().is_none() {
         return;

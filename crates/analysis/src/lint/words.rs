@@ -1,5 +1,6 @@
 //! Guards that read what a pack does not declare.
 
+use foldhash::HashMap;
 use kennel_ir::{EventWord, NumberWord, Pattern, Standing, Symbol, Table};
 use kennel_text::{Diagnostic, did_you_mean};
 
@@ -22,7 +23,8 @@ pub(super) fn compared(pattern: &Pattern) -> impl Iterator<Item = (Symbol, kenne
 }
 
 pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Report) {
-    let (vocabulary, mut strays, mut first_fields) = (&context.vocabulary, Vec::new(), Vec::new());
+    let vocabulary = &context.vocabulary;
+    let (mut strays, mut first_fields) = (Vec::new(), HashMap::default());
     // A gauge that a pet of its own only inherits never moves.
     let has = |number: &NumberWord| {
         !(vocabulary.lists_all_fields
@@ -37,18 +39,15 @@ pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Repo
         let mut read = compared.filter(|&(name, _)| is_missing(name)).peekable();
         let Some(fields) = read.peek().and_then(|_| fields_of(pattern, context)) else { continue };
         let trigger = pattern.condition.trigger;
-        let before = strays.len();
-        strays.extend(
-            read.filter(|it| !fields.contains(&it.0)).map(|(name, span)| ((name, trigger), span)),
-        );
-        first_fields.extend((strays.len() > before).then_some((trigger, fields)));
+        for (name, span) in read.filter(|(name, _)| !fields.contains(name)) {
+            strays.push(((name, trigger), span));
+            first_fields.entry(trigger).or_insert_with(|| fields.clone());
+        }
     }
     for ((name, trigger), span, count) in tally(strays.into_iter()) {
         report.warn(span, || {
-            let fields =
-                first_fields.iter().find(|it| it.0 == trigger).into_iter().flat_map(|it| &it.1);
             let values = vocabulary.values().iter().map(|value| value.name);
-            let known = fields.copied().chain(numbers()).chain(values);
+            let known = first_fields[&trigger].iter().copied().chain(numbers()).chain(values);
             let hint = did_you_mean(name.name(), known.map(Symbol::name));
             let owner = vocabulary.events().iter().find(|event| event.fields.contains(&name));
             let (hint, event) = match owner {
@@ -58,13 +57,11 @@ pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Repo
                 }
                 None => (hint, String::new()),
             };
-            let hint = hint.unwrap_or(
-                "declare it under [values], [mood] or [counters], or among an event's `fields`"
-                    .into(),
-            );
+            let otherwise =
+                "declare it under [values], [mood] or [counters], or among an event's `fields`";
             let message =
                 format!("`{name}` is no value, gauge or counter{event}{}", first_of(count));
-            Diagnostic::warning(message).hint(hint)
+            Diagnostic::warning(message).hint(otherwise).maybe_hint(hint)
         });
     }
 }
