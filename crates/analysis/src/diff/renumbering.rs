@@ -124,9 +124,11 @@ impl Matcher<'_> {
         while let Some(&(old, new)) = self.pairs.get(from) {
             from += 1;
             let patterns = self.old.patterns(old).iter().rev();
-            let was = HashMap::from_iter(patterns.map(|it| (hash(condition_key(it)), it)));
+            let by_condition = HashMap::from_iter(patterns.map(|it| (hash(condition_key(it)), it)));
             for pattern in self.new.patterns(new) {
-                let Some(earlier) = was.get(&hash(condition_key(pattern))) else { continue };
+                let Some(earlier) = by_condition.get(&hash(condition_key(pattern))) else {
+                    continue;
+                };
                 let arcs = earlier.arcs.iter().zip(&pattern.arcs);
                 for (before, after) in arcs.filter(|(a, b)| a.action == b.action) {
                     let (old, new) =

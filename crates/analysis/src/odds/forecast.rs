@@ -41,9 +41,9 @@ pub struct Forecast<'a> {
     /// The runs that wait for a timer, by when the first is due.
     waiting: BTreeMap<Tick, Vec<Run>>,
     /// The runs with no timer left, which differ in nothing but their state.
-    resting: Tally,
+    resting: NodeChances,
     /// The runs that have just moved: by an arc without an action, and with one.
-    arriving: [Tally; 2],
+    arriving: [NodeChances; 2],
     /// The same, of those that keep a sequence or timers running.
     carried: BTreeMap<(Node, Option<Sequence>, Timers), f64>,
     /// By the decider's numbers.
@@ -117,7 +117,7 @@ impl<'a> Forecast<'a> {
     ) -> Result<Self, OddsError> {
         let program = setup.program();
         let decider = Decider::new(program, given, true)?;
-        let tally = || Tally::new(program.nodes().len());
+        let empty = || NodeChances::new(program.nodes().len());
         let unbound = program.nodes().map(|node| program.unbound(node).next().map(|_| false));
         let mut forecast = Self {
             setup,
@@ -129,8 +129,8 @@ impl<'a> Forecast<'a> {
             now: Tick::ZERO,
             levels: setup.vocabulary().first_levels(),
             waiting: BTreeMap::new(),
-            resting: tally(),
-            arriving: [tally(), tally()],
+            resting: empty(),
+            arriving: [empty(), empty()],
             carried: BTreeMap::new(),
             goal,
             ended: 0.0,
@@ -367,12 +367,12 @@ impl<'a> Forecast<'a> {
 }
 
 /// A probability for each node, of which few may be above 0.
-struct Tally {
+struct NodeChances {
     chances: Vec<f64>,
     nodes: Vec<Node>,
 }
 
-impl Tally {
+impl NodeChances {
     fn new(size: usize) -> Self {
         Self { chances: vec![0.0; size], nodes: Vec::new() }
     }
