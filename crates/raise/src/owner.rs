@@ -165,33 +165,26 @@ impl Owner {
     ) -> Result<Routine, Diagnostic> {
         let mut layers: Vec<Layer> = self.layers().take(1).collect();
         for key in keys_of(stage, personality) {
-            layers.extend(
-                self.layers().skip(1).find(|layer| layer.path[1].eq_ignore_ascii_case(key)),
-            );
+            let mut stages = self.layers().skip(1);
+            layers.extend(stages.find(|layer| layer.path[1].eq_ignore_ascii_case(key)));
         }
         let routine = merged(&layers, repertoire);
-        let too_much = |message: &str, keys: &[&str]| {
-            Err(self.at(Diagnostic::error(message), &layers[layers.len() - 1].path, keys))
-        };
-        if routine.on == Tick::ZERO {
-            too_much(
-                "this owner never switches the dog on: give `hours_on` too",
-                &["hours_of_play"],
-            )
+        let (most, wait) = (routine.full_rate(), |wait| routine.timing.of(wait));
+        let (key, message) = if routine.on == Tick::ZERO {
+            ("hours_of_play", "this owner never switches the dog on: give `hours_on` too")
         } else if routine.play > routine.on {
-            too_much("`hours_of_play` is more than `hours_on`", &["hours_of_play"])
+            ("hours_of_play", "`hours_of_play` is more than `hours_on`")
         } else if routine.blue_percent + routine.orange_percent > 100 {
-            too_much("the room's colors add up to more than 100 percent", &["room"])
-        } else if routine.habits.iter().map(|&(_, rate)| rate).sum::<u64>() > routine.full_rate() {
-            let (most, turn) = (routine.full_rate() / 1000, routine.timing.of(Wait::Turn));
-            let message = format!("these add up to more than {most} an hour: one every {turn}");
-            too_much(&message, &["per_hour"])
-        } else if routine.timing.of(Wait::SoonestReaction) > routine.timing.of(Wait::LatestReaction)
-        {
-            too_much("`soonest_reaction` is more than `latest_reaction`", &["timing"])
+            ("room", "the room's colors add up to more than 100 percent")
+        } else if routine.habits.iter().map(|&(_, rate)| rate).sum::<u64>() > most {
+            let (most, turn) = (most / 1000, wait(Wait::Turn));
+            ("per_hour", &*format!("these add up to more than {most} an hour: one every {turn}"))
+        } else if wait(Wait::SoonestReaction) > wait(Wait::LatestReaction) {
+            ("timing", "`soonest_reaction` is more than `latest_reaction`")
         } else {
-            Ok(routine)
-        }
+            return Ok(routine);
+        };
+        Err(self.at(Diagnostic::error(message), &layers[layers.len() - 1].path, &[key]))
     }
 }
 

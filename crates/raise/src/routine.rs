@@ -56,12 +56,8 @@ impl Routine {
         if self.play >= self.on {
             return (true, self.on);
         }
-        let periods = self
-            .on
-            .0
-            .div_ceil(Tick::HOUR.0)
-            .min(self.play.0 / self.timing.of(Wait::ShortestPlay).0)
-            .max(1);
+        let most = self.play.0 / self.timing.of(Wait::ShortestPlay).0;
+        let periods = self.on.0.div_ceil(Tick::HOUR.0).min(most).max(1);
         let start = |period: u64| Tick((period * self.on.0).div_ceil(periods));
         let period = time.0 * periods / self.on.0;
         let play_ends = start(period) + Tick(self.play.0 / periods);
