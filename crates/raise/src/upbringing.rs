@@ -2,7 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kennel_dog::{Dog, Pack, Repertoire};
+use kennel_dog::{Dog, Repertoire};
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::{Growth, Model};
 use kennel_text::{Diagnostic, Diagnostics};
@@ -35,14 +35,14 @@ pub struct Upbringing {
     warnings: Diagnostics,
 }
 
-/// What a whole dog has and a bare file lacks.
-pub(crate) fn whole(dog: &Dog) -> Result<(&Pack, &Growth), Diagnostic> {
+/// What a dog that grows up has, and any other pet or a bare file lacks.
+pub(crate) fn require_growth(dog: &Dog) -> Result<&Growth, Diagnostic> {
     if let Some(pack) = dog.pack().filter(|pack| !pack.grows()) {
         let error = Diagnostic::error(format!("the pets of {} do not grow up", pack.id().name));
         return Err(error
             .hint("give its manifest [stages], or see how it lives with `kennel raise --for 7d`"));
     }
-    dog.pack().zip(dog.growth()).ok_or_else(|| Diagnostic::error("a bare file cannot grow up"))
+    dog.growth().ok_or_else(|| Diagnostic::error("a bare file cannot grow up"))
 }
 
 impl Upbringing {
@@ -51,7 +51,7 @@ impl Upbringing {
 
     /// `owner` raises `dog`, which must be a whole one, until it is an adult.
     pub fn new(dog: Dog, owner: &Owner) -> Result<Self, Diagnostic> {
-        whole(&dog)?;
+        require_growth(&dog)?;
         Self::under(dog, Some(owner))
     }
 

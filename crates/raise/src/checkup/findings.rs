@@ -163,14 +163,14 @@ impl Checkup {
         let unplayed = findings.never_played.iter().copied();
         let (missed, uncalled): (Vec<_>, Vec<_>) =
             unplayed.partition(|&action| self.called_for.contains(&Action::new(action)));
-        concerns.extend(some_of(&missed).map(|actions| format!("It never plays {actions}.")));
+        concerns.extend(first_few(&missed).map(|actions| format!("It never plays {actions}.")));
         neglect.extend(
-            some_of(&uncalled).map(|actions| format!("No event came that calls for {actions}.")),
+            first_few(&uncalled).map(|actions| format!("No event came that calls for {actions}.")),
         );
     }
 }
 
-fn some_of(actions: &[&str]) -> Option<String> {
+fn first_few(actions: &[&str]) -> Option<String> {
     let (named, others) = actions.split_at(actions.len().min(NAMED));
     let others = match others.len() {
         0 => String::new(),

@@ -18,7 +18,7 @@ use self::route::{RouteStage, Router};
 use crate::life::{Age, Chapter, Life};
 use crate::population::Share;
 use crate::simulation::{Simulation, growth_of};
-use crate::upbringing::{Upbringing, whole};
+use crate::upbringing::{Upbringing, require_growth};
 
 /// How many owners try a route on the dog itself, before the next route is tried.
 const ATTEMPTS: u64 = 4;
@@ -84,11 +84,9 @@ pub struct OutOfReach {
 impl Plan {
     /// Works out how `dog` can become `target`, for an owner who has it on for `daily` each day.
     pub fn new(dog: &Dog, target: &str, daily: Tick) -> Result<Self, PlanError> {
-        let (_, growth) = whole(dog)?;
-        let target = growth
-            .model()
-            .personality(target)
-            .map_err(|error| Diagnostic::error(error.to_string()))?;
+        let growth = require_growth(dog)?;
+        let target = growth.model().personality(target);
+        let target = target.map_err(|error| Diagnostic::error(error.to_string()))?;
         let (router, mut cues) = (Router::new(dog), CueFinder::new(dog));
         let daily = daily.clamp(Tick::MINUTE, Tick::DAY);
         let has_files = |name| name == growth.personality() || growth.model().can_become(name);

@@ -30,7 +30,7 @@ pub(super) struct Router<'a> {
 
 /// What a search has come upon.
 #[derive(Default)]
-struct Found {
+struct SearchResult {
     routes: Vec<Vec<RouteStage>>,
     /// What closed the first route that the rules' shape allows.
     obstacle: Option<String>,
@@ -78,8 +78,8 @@ impl<'a> Router<'a> {
         }
     }
 
-    fn search(&self, target: Symbol) -> Found {
-        let (from, mut found) = (self.growth.personality(), Found::default());
+    fn search(&self, target: Symbol) -> SearchResult {
+        let (from, mut found) = (self.growth.personality(), SearchResult::default());
         let counters = self.dog.engine().numbers().filter(|(number, _)| !number.is_gauge());
         let counters = counters.map(|(counter, count)| (counter.name, count)).collect();
         match self.model.grows_by {
@@ -102,7 +102,7 @@ impl<'a> Router<'a> {
         counters: HashMap<Symbol, u64>,
         target: Symbol,
         route: &mut Vec<RouteStage>,
-        found: &mut Found,
+        found: &mut SearchResult,
     ) {
         if from == target {
             return found.routes.push(route.clone());
