@@ -1,9 +1,10 @@
-use std::fmt::Write;
 use std::time::Duration;
 
 use kennel_dog::LoadError;
 use kennel_text::{Diagnostic, Diagnostics, counted, printable};
 use serde::Serialize;
+
+use crate::Shrunk;
 
 /// What kind of test something is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
@@ -73,7 +74,7 @@ pub struct Problem {
     pub differences: Vec<String>,
     /// If it failed after `random` steps, the events that matter. Unless there are none, all else
     /// then speaks of the run that has only these.
-    pub shrunk: Option<crate::Shrunk>,
+    pub shrunk: Option<Shrunk>,
     /// The last things that happened in the run.
     pub history: Vec<String>,
     /// The seed of the run, unless there was none or a saved dog's generator went on.
@@ -91,24 +92,20 @@ impl Problem {
     /// All of it, fit for a terminal, with ANSI colors or without.
     pub fn render(&self, color: bool) -> String {
         let mut text = self.errors.render(color) + "\n";
-        let with_seed = self.seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
-        let none = ["(it fails without them too)".to_owned()];
-        let (shrunk, events) = self.shrunk.as_ref().map_or((String::new(), &[][..]), |shrunk| {
-            let (kept, all) = (shrunk.events.len(), counted(shrunk.from, "random event"));
-            let heading = format!("shrunk to {kept} of {all}");
-            (heading, if shrunk.events.is_empty() { &none } else { &shrunk.events })
-        });
-        for (heading, lines) in [
-            (shrunk, events),
-            ("differences".to_owned(), &self.differences[..]),
-            ("before it".to_owned(), &self.history),
-            (format!("to see the run{with_seed}"), self.reproduce.as_slice()),
-        ] {
-            if !lines.is_empty() {
-                let _ = writeln!(text, "{heading}:");
-            }
+        let mut section = |heading: &str, lines: &[String]| {
+            text.extend((!lines.is_empty()).then(|| format!("{heading}:\n")));
             text.extend(lines.iter().map(|line| format!("    {}\n", printable(line))));
+        };
+        if let Some(Shrunk { from, events }) = &self.shrunk {
+            let heading =
+                format!("shrunk to {} of {}", events.len(), counted(*from, "random event"));
+            let none = ["(it fails without them too)".to_owned()];
+            section(&heading, if events.is_empty() { &none } else { events });
         }
+        section("differences", &self.differences);
+        section("before it", &self.history);
+        let with_seed = self.seed.map(|seed| format!(" with seed {seed}")).unwrap_or_default();
+        section(&format!("to see the run{with_seed}"), self.reproduce.as_slice());
         text
     }
 }

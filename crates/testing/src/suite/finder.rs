@@ -106,19 +106,16 @@ impl Finder<'_> {
     }
 
     fn add_scenario(&mut self, file: &Path, root: &Path) -> TestResult<()> {
-        let source =
-            Arc::new(self.files.read(&paths::near(self.files, file), limits::SCENARIO_MIB)?);
-        let folder = folder_of(&paths::near(self.files, file)).to_owned();
+        let shown = paths::near(self.files, file);
+        let source = Arc::new(self.files.read(&shown, limits::SCENARIO_MIB)?);
         for case in Scenario::parse(&source)?.cases.into_iter().map(Arc::new) {
-            let mut written = paths::resolve(self.files, case.spec.clone(), &folder);
+            let mut written = paths::resolve(self.files, case.spec.clone(), folder_of(&shown));
             if self.context.config.strictness == Strictness::Lenient {
                 written.options.strictness = Strictness::Lenient;
             }
             self.require_subject(&source, &case, folder_of(file))?;
             let is_trace = case.trace_line().is_some();
-            for spec in
-                load_or_blame(&source, &case, &written, |spec| self.specs(&case, spec.clone()))?
-            {
+            for spec in load_or_blame(&source, &case, &written, |spec| self.specs(&case, spec))? {
                 let personality = spec.personality.clone().filter(|_| case.every_personality);
                 let names: Vec<_> = case.name.iter().cloned().chain(personality).collect();
                 let golden = is_trace.then(|| {
@@ -154,27 +151,22 @@ impl Finder<'_> {
     }
 
     /// What a case runs: one dog, or one of each personality.
-    fn specs(&self, case: &Case, mut spec: RunSpec) -> TestResult<Vec<RunSpec>> {
+    fn specs(&self, case: &Case, spec: &RunSpec) -> TestResult<Vec<RunSpec>> {
         if !case.every_personality {
-            return Ok(vec![spec]);
+            return Ok(vec![spec.clone()]);
         }
-        let pack = self.context.pack(&spec)?;
-        let models = match spec.model.as_deref().map(|name| pack.rules().model(name)) {
-            Some(model) => {
-                std::slice::from_ref(model.map_err(|error| Diagnostic::error(error.to_string()))?)
+        let pack = self.context.pack(spec)?;
+        let named = spec.model.as_deref().map(|name| pack.rules().model(name)).transpose();
+        let named = named.map_err(|error| Diagnostic::error(error.to_string()))?;
+        let (mut specs, mut seen) = (Vec::new(), HashSet::default());
+        for model in named.map_or(pack.rules().models(), std::slice::from_ref) {
+            for name in
+                model.personalities().filter(|&name| model.can_become(name) && seen.insert(name))
+            {
+                specs.push(RunSpec { personality: Some(name.to_string()), ..spec.clone() });
             }
-            None => pack.rules().models(),
-        };
-        let mut seen = HashSet::default();
-        let all = models
-            .iter()
-            .flat_map(|model| model.personalities().filter(|&name| model.can_become(name)))
-            .filter(|&name| seen.insert(name));
-        let each = all.map(|personality| {
-            spec.personality = Some(personality.to_string());
-            spec.clone()
-        });
-        Ok(each.collect())
+        }
+        Ok(specs)
     }
 
     /// Adds the tests that goldens belong to, such as that of a dump with an odd name, and then one

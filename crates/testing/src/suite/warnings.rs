@@ -22,18 +22,14 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
         dog: plan.driver.dog(),
         actions: repertoire.actions().into_iter().map(|action| action.name()).collect(),
     };
-    let lines = plan
-        .lines
-        .iter()
-        .filter(|line| seen.insert((line.span.line, line.expects(), is_event(line))));
+    let is_new = |line: &&Statement| {
+        let is_event = matches!(line.instruction, Instruction::Apply(_));
+        seen.insert((line.span.line, line.expects(), is_event))
+    };
     let warn = |line: &Statement| {
         Some(format!("warning: line {}: {}", line.span.line, known.warning(line)?))
     };
-    lines.filter_map(warn).take(MOST).collect()
-}
-
-fn is_event(line: &Statement) -> bool {
-    matches!(line.instruction, Instruction::Apply(_))
+    plan.lines.iter().filter(is_new).filter_map(warn).take(MOST).collect()
 }
 
 struct Known<'a> {
@@ -82,14 +78,12 @@ impl Known<'_> {
         let plays_it = |files: &Arc<Repertoire>| {
             files.actions().iter().any(|action| name.matches(action.name()))
         };
-        let is_played_at_another_age =
-            self.dog.growth().zip(self.dog.pack()).is_some_and(|(growth, pack)| {
-                let model = growth.model();
-                model
-                    .personalities()
-                    .filter_map(|age| pack.repertoire(model.name, age))
-                    .any(plays_it)
-            });
+        let Some((growth, pack)) = self.dog.growth().zip(self.dog.pack()) else {
+            return Some(warning);
+        };
+        let model = growth.model();
+        let mut ages = model.personalities().filter_map(|age| pack.repertoire(model.name, age));
+        let is_played_at_another_age = ages.any(plays_it);
         (!is_played_at_another_age).then_some(warning)
     }
 }
