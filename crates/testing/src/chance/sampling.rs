@@ -55,7 +55,7 @@ impl Sample {
 
 /// What one thread found.
 #[derive(Default)]
-struct Share {
+struct Batch {
     /// By claim.
     hits: Vec<u64>,
     /// The first run that could not be finished.
@@ -79,14 +79,14 @@ pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> TestResult<Vec<Sample>
             }
             Ok(())
         };
-        for share in trial.in_parallel(runs..wanted, |share: &mut Share, index, watcher| {
-            let result = sample(index, &mut share.hits, watcher);
-            share.failed = share.failed.or(result.is_err().then_some(index));
+        for batch in trial.in_parallel(runs..wanted, |batch: &mut Batch, index, watcher| {
+            let result = sample(index, &mut batch.hits, watcher);
+            batch.failed = batch.failed.or(result.is_err().then_some(index));
         }) {
-            if let Some(index) = share.failed {
+            if let Some(index) = batch.failed {
                 trial.explain_failure(index, |trace| sample(index, &mut Vec::new(), trace))?;
             }
-            samples.iter_mut().zip(share.hits).for_each(|(sample, hits)| sample.hits += hits);
+            samples.iter_mut().zip(batch.hits).for_each(|(sample, hits)| sample.hits += hits);
         }
         runs = wanted;
         open.retain(|&(number, claim)| {

@@ -12,12 +12,12 @@ use crate::run::RunWatcher;
 #[derive(Debug, Default)]
 pub(crate) struct Hits {
     /// The one in use is the last.
-    counts: Vec<Counts>,
+    counts: Vec<RepertoireHits>,
     mode: Option<Symbol>,
 }
 
 #[derive(Debug)]
-struct Counts {
+struct RepertoireHits {
     repertoire: Arc<Repertoire>,
     /// By [`ArcId`](kennel_ir::ArcId).
     arcs: Vec<u64>,
@@ -41,13 +41,13 @@ impl Watcher for Hits {
 
     fn look(&mut self, dog: &Dog) {
         let (engine, repertoire) = (dog.engine(), dog.repertoire());
-        let is_in_use = |counts: &Counts| Arc::ptr_eq(&counts.repertoire, repertoire);
+        let is_in_use = |counts: &RepertoireHits| Arc::ptr_eq(&counts.repertoire, repertoire);
         if self.counts.last().is_some_and(is_in_use) && self.mode == engine.mode() {
             return;
         }
         let mut counts = match self.counts.iter().position(is_in_use) {
             Some(index) => self.counts.remove(index),
-            None => Counts {
+            None => RepertoireHits {
                 repertoire: Arc::clone(repertoire),
                 arcs: vec![0; dog.weights().len()],
                 starts: BTreeSet::new(),
@@ -63,7 +63,7 @@ impl Watcher for Hits {
 
 impl Coverage {
     pub(crate) fn absorb(&mut self, files: &dyn Files, hits: &Hits) {
-        for Counts { repertoire, arcs, starts } in &hits.counts {
+        for RepertoireHits { repertoire, arcs, starts } in &hits.counts {
             let mut arcs = arcs.iter();
             for (id, table) in repertoire.tables().files() {
                 let (name, is_builtin) = (repertoire.source(id).name(), repertoire.is_builtin(id));

@@ -18,7 +18,7 @@ const MOST: usize = 10;
 /// A warning for each such line.
 pub(super) fn about(plan: &Plan) -> Vec<String> {
     let (mut seen, repertoire) = (BTreeSet::new(), plan.driver.dog().repertoire());
-    let known = Known {
+    let known = KnownNames {
         dog: plan.driver.dog(),
         actions: repertoire.actions().into_iter().map(|action| action.name()).collect(),
     };
@@ -32,12 +32,12 @@ pub(super) fn about(plan: &Plan) -> Vec<String> {
     plan.lines.iter().filter(is_new).filter_map(warn).take(MOST).collect()
 }
 
-struct Known<'a> {
+struct KnownNames<'a> {
     dog: &'a Dog,
     actions: Vec<&'static str>,
 }
 
-impl Known<'_> {
+impl KnownNames<'_> {
     fn warning(&self, line: &Statement) -> Option<String> {
         match &line.instruction {
             Instruction::Apply(Input::Event(event))
