@@ -1,29 +1,9 @@
 //! What an owner does with a dog of one personality, whether a file or a plan says so.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
 use kennel_dog::{Dog, Reading};
-use kennel_ir::{Action, Comparison, EventName, Symbol, SymbolMap, Tick};
-use kennel_learning::Model;
+use kennel_ir::{Comparison, EventName, SymbolMap, Tick};
 
 use crate::timing::{Timing, Wait};
-
-/// How a dog of each personality is treated, and until when.
-#[derive(Clone, Debug)]
-pub(crate) struct Schedule {
-    pub(crate) model: Arc<Model>,
-    /// One for each personality of the model.
-    pub(crate) routines: HashMap<Symbol, Routine>,
-    /// Where a life ends, if before or within adulthood.
-    pub(crate) target: Option<Symbol>,
-    /// When a life is given up.
-    pub(crate) time_limit: Tick,
-    /// Whether a life goes on to that limit, whatever the dog becomes.
-    pub(crate) is_timed: bool,
-    /// Whether nothing is sent to the dog at all.
-    pub(crate) is_alone: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Routine {
@@ -40,7 +20,7 @@ pub(crate) struct Routine {
     pub(crate) blue_percent: u64,
     pub(crate) orange_percent: u64,
     /// The touch that answers each action.
-    answers: SymbolMap<EventName>,
+    pub(crate) answers: SymbolMap<EventName>,
     pub(crate) notice_percent: u64,
     /// Whether a low battery is charged at once, rather than overnight.
     pub(crate) recharges: bool,
@@ -76,24 +56,12 @@ impl Routine {
         if self.play >= self.on {
             return (true, self.on);
         }
-        let periods = self
-            .on
-            .0
-            .div_ceil(Tick::HOUR.0)
-            .min(self.play.0 / self.timing.of(Wait::ShortestPlay).0)
-            .max(1);
+        let most = self.play.0 / self.timing.of(Wait::ShortestPlay).0;
+        let periods = self.on.0.div_ceil(Tick::HOUR.0).min(most).max(1);
         let start = |period: u64| Tick((period * self.on.0).div_ceil(periods));
         let period = time.0 * periods / self.on.0;
         let play_ends = start(period) + Tick(self.play.0 / periods);
         if time < play_ends { (true, play_ends) } else { (false, start(period + 1)) }
-    }
-
-    pub(crate) fn answer_with(&mut self, action: Action, touch: EventName) {
-        self.answers.insert(action.0, touch);
-    }
-
-    pub(crate) fn answer(&self, action: Action) -> Option<EventName> {
-        self.answers.get(action.0).copied()
     }
 
     /// The rate of habits that fills every turn.

@@ -76,8 +76,7 @@ impl<'a> Chain<'a> {
                     moved.follow(vocabulary.event(event.name));
                     levels = all_levels.insert_full(moved).0;
                 }
-                let choices =
-                    decider.choices(node, event, &all_levels[levels], &decider.numbers)?;
+                let choices = decider.choices(node, event, &all_levels[levels])?;
                 if choices.is_empty() {
                     steps.add(places.insert_full((node, levels)).0, *chance);
                 }
@@ -105,11 +104,9 @@ impl<'a> Chain<'a> {
         }
         let settled = Settled::new(&self.steps, is_goal)?;
         let (ever, is_certain) = settled.chance(is_goal);
-        let bounded = |count| {
-            reach_within(&self.steps, count, is_goal, |place| settled.is_final(place))
-                .ok_or(OddsError::TooLong)
-        };
-        let within = within.map(bounded).transpose()?;
+        let is_final = |place| settled.is_final(place);
+        let bounded = |count| reach_within(&self.steps, count, is_goal, is_final);
+        let within = within.map(|count| bounded(count).ok_or(OddsError::TooLong)).transpose()?;
         Ok(Reach { ever, within, expected_steps: is_certain.then(|| settled.duration()) })
     }
 

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use kennel_dog::Dog;
 use kennel_ir::{Symbol, Tick};
 use kennel_learning::{Basis, Growth, Remaining};
-use kennel_text::Diagnostic;
+use kennel_text::{Diagnostic, joined};
 
 pub use self::cues::{Cue, CueFinder};
 pub use self::design::Task;
@@ -18,7 +18,7 @@ use self::route::{RouteStage, Router};
 use crate::life::{Age, Chapter, Life};
 use crate::population::Share;
 use crate::simulation::{Simulation, growth_of};
-use crate::upbringing::{Upbringing, whole};
+use crate::upbringing::{Upbringing, require_growth};
 
 /// How many owners try a route on the dog itself, before the next route is tried.
 const ATTEMPTS: u64 = 4;
@@ -84,11 +84,9 @@ pub struct OutOfReach {
 impl Plan {
     /// Works out how `dog` can become `target`, for an owner who has it on for `daily` each day.
     pub fn new(dog: &Dog, target: &str, daily: Tick) -> Result<Self, PlanError> {
-        let (_, growth) = whole(dog)?;
-        let target = growth
-            .model()
-            .personality(target)
-            .map_err(|error| Diagnostic::error(error.to_string()))?;
+        let growth = require_growth(dog)?;
+        let target = growth.model().personality(target);
+        let target = target.map_err(|error| Diagnostic::error(error.to_string()))?;
         let (router, mut cues) = (Router::new(dog), CueFinder::new(dog));
         let daily = daily.clamp(Tick::MINUTE, Tick::DAY);
         let has_files = |name| name == growth.personality() || growth.model().can_become(name);
@@ -135,17 +133,16 @@ impl Plan {
             .map(|personality| (personality, design::just_enough_play(model, personality, daily)))
             .collect();
         let mut tasks = HashMap::default();
-        for route_stage in route {
-            for &personality in &route_stage.among {
-                let (routine, to_do) = design::design(dog, personality, route_stage, daily, cues)?;
+        for RouteStage { among, goals } in route {
+            for &personality in among {
+                let (routine, to_do) = design::design(dog, personality, goals, daily, cues)?;
                 routines.insert(personality, routine);
                 tasks.insert(personality, to_do);
             }
         }
         let mut upbringing = Upbringing::with(dog.clone(), routines);
-        upbringing.schedule.target = Some(target);
-        let attempt =
-            |owner| Simulation::new(&upbringing.schedule, dog.clone(), owner).with_log().live();
+        upbringing.target = Some(target);
+        let attempt = |owner| Simulation::new(&upbringing, dog.clone(), owner).with_log().live();
         let first = attempt(0);
         let failure = describe_failure(&first);
         let mut lives = std::iter::once(first).chain((1..ATTEMPTS).map(attempt));
@@ -182,8 +179,7 @@ fn legs(
     let marks: Vec<_> = life.path().chain(last).collect();
     let leg = |pair: &[&Chapter]| {
         let (personality, next) = (pair[0].personality, pair[1]);
-        let (stage, routine) =
-            (model.stage_of(personality)?, &upbringing.schedule.routines[&personality]);
+        let (stage, routine) = (model.stage_of(personality)?, &upbringing.routines[&personality]);
         let evolution = next.evolution.as_ref()?;
         let limit = stage.limit.filter(|_| evolution.new_stage);
         let progress = match pair[0].evolution {
@@ -208,9 +204,6 @@ fn legs(
 }
 
 fn describe_failure(life: &Life) -> String {
-    let path: Vec<_> = life.path().map(|chapter| chapter.personality.name()).collect();
-    format!(
-        "the rules allow it, but the best plan failed in simulation, where the dog went {}",
-        path.join(", ")
-    )
+    let path = joined(life.path().map(|chapter| chapter.personality));
+    format!("the rules allow it, but the best plan failed in simulation, where the dog went {path}")
 }

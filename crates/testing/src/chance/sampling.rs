@@ -1,9 +1,7 @@
 //! Runs ever more seeds, until a confidence interval settles each claim.
 
-use std::fmt;
-
-use super::Claim;
-use crate::bound::{Bound, Support};
+use super::{Claim, Estimate};
+use crate::bound::Support;
 use crate::outcome::TestResult;
 use crate::run::RunWatcher;
 use crate::trial::Trial;
@@ -21,13 +19,18 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub(super) fn percent(self) -> f64 {
-        100.0 * self.hits as f64 / self.runs as f64
+    /// `remark` ends its text.
+    pub(super) fn estimate(self, remark: &str) -> Estimate {
+        let (runs, (low, high)) = (self.runs, self.interval());
+        let (percent, confidence) = (self.percent(), 100.0 - 100.0 * RISK);
+        let text = format!(
+            "{percent:.2}% of {runs} sampled seeds ({low:.2}% to {high:.2}% with {confidence}% confidence){remark}"
+        );
+        Estimate { percent, interval: (low, high), text }
     }
 
-    pub(super) fn supports(self, claim: Bound) -> Support {
-        let (low, high) = self.interval();
-        claim.holds_between(low, high)
+    fn percent(self) -> f64 {
+        100.0 * self.hits as f64 / self.runs as f64
     }
 
     /// The percentages that the Chernoff bound does not rule out. Unlike the normal approximation,
@@ -50,17 +53,9 @@ impl Sample {
     }
 }
 
-impl fmt::Display for Sample {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ((low, high), confidence) = (self.interval(), 100.0 - 100.0 * RISK);
-        write!(f, "{:.2}% of {} sampled seeds", self.percent(), self.runs)?;
-        write!(f, " ({low:.2}% to {high:.2}% with {confidence}% confidence)")
-    }
-}
-
 /// What one thread found.
 #[derive(Default)]
-struct Share {
+struct Batch {
     /// By claim.
     hits: Vec<u64>,
     /// The first run that could not be finished.
@@ -77,27 +72,27 @@ pub(super) fn samples(trial: &Trial, claims: &[Claim]) -> TestResult<Vec<Sample>
         }
         let sample = |index, hits: &mut Vec<u64>, watcher: &mut dyn RunWatcher| {
             hits.resize(claims.len(), 0);
-            let mut run = trial.plan.start(trial.seed(index), watcher);
-            open.iter().try_for_each(|(number, claim)| {
-                let is_true =
-                    run.reach(claim.at, watcher).and_then(|()| claim.expectation.holds(&run));
-                hits[*number] += u64::from(is_true.map_err(|error| trial.place(error, &run))?);
-                Ok(())
-            })
+            let mut run = trial.start(index, watcher);
+            for (number, claim) in &open {
+                run.reach(claim.at, watcher)?;
+                hits[*number] += u64::from(run.meets(claim.expectation)?);
+            }
+            Ok(())
         };
-        for share in trial.in_parallel(runs..wanted, |share: &mut Share, index, watcher| {
-            let result = sample(index, &mut share.hits, watcher);
-            share.failed = share.failed.or(result.is_err().then_some(index));
+        for batch in trial.in_parallel(runs..wanted, |batch: &mut Batch, index, watcher| {
+            let result = sample(index, &mut batch.hits, watcher);
+            batch.failed = batch.failed.or(result.is_err().then_some(index));
         }) {
-            if let Some(index) = share.failed {
+            if let Some(index) = batch.failed {
                 trial.explain_failure(index, |trace| sample(index, &mut Vec::new(), trace))?;
             }
-            samples.iter_mut().zip(share.hits).for_each(|(sample, hits)| sample.hits += hits);
+            samples.iter_mut().zip(batch.hits).for_each(|(sample, hits)| sample.hits += hits);
         }
         runs = wanted;
         open.retain(|&(number, claim)| {
             samples[number].runs = runs;
-            samples[number].supports(claim.percent) == Support::Undecided
+            let (low, high) = samples[number].interval();
+            claim.percent.holds_between(low, high) == Support::Undecided
         });
     }
     Ok(samples)
