@@ -14,9 +14,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use kennel_ir::{Binding, Step, Tables, Tick, Vocabulary, Weight};
-use kennel_learning::{Growth, Learner, Trainer};
+use kennel_learning::{Growth, Trainer};
 use kennel_pack::{BareFile, LoadError, Options, Pack, Repertoire, unused_bindings};
-use kennel_runtime::Engine;
+use kennel_runtime::{Engine, Program};
 use kennel_text::{Diagnostics, Source};
 
 pub(crate) use self::calendar::later;
@@ -80,8 +80,8 @@ impl Dog {
         let stored = Stored { options: SavedOptions::of(pack.options()), ..Stored::default() };
         let life = Life { pack: pack.clone(), growth, stored: stored.into() };
         let repertoire = life.repertoire();
-        let learner = life.growth.stage().learner();
-        let trainer = Trainer::new(repertoire.tables(), pack.learning(), learner, Tick::ZERO);
+        let learning_percent = life.growth.stage().learning_percent;
+        let trainer = Trainer::new(repertoire.tables(), pack.learning(), learning_percent, Tick::ZERO);
         let engine = Engine::new(repertoire.setup().clone(), seed);
         Ok(Self::assemble(repertoire, engine, trainer, Some(life), pack.options()))
     }
@@ -94,7 +94,7 @@ impl Dog {
     /// As [`bare`](Self::bare), for many pets that share one file.
     pub fn of_file(file: &BareFile, seed: u64) -> Self {
         let BareFile { repertoire, learning, options } = file.clone();
-        let trainer = Trainer::new(repertoire.tables(), learning, Learner::BareFile, Tick::ZERO);
+        let trainer = Trainer::new(repertoire.tables(), learning, Trainer::ADULT_PERCENT, Tick::ZERO);
         let engine = Engine::new(repertoire.setup().clone(), seed);
         Self::assemble(repertoire, engine, trainer, None, &options)
     }
@@ -172,6 +172,11 @@ impl Dog {
     #[inline]
     pub fn tables(&self) -> &Tables {
         self.repertoire.tables()
+    }
+
+    /// Those files, compiled.
+    pub fn program(&self) -> &Program {
+        self.engine.setup().program()
     }
 
     /// Its states, timers, levels, mood and body.

@@ -116,6 +116,18 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// The one that holds exactly when this one does not.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+        }
+    }
+
     /// Whether `left OP right` is true.
     pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
         match self {

@@ -28,6 +28,6 @@ pub use growth::{
     RuleProblem, SavedGrowth, Stage, StageProgress, Term, TermStatus,
 };
 pub use training::{
-    Learner, LearningSettings, SavedTraining, SetAsideReason, SetAsideWeight, TrainedPatterns,
+    LearningSettings, SavedTraining, SetAsideReason, SetAsideWeight, TrainedPatterns,
     Trainer, WeightError,
 };

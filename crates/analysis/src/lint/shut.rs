@@ -129,19 +129,10 @@ fn can_all_fail(
 
 /// Nothing is known of when a formula fails, so it has none.
 fn opposite(guard: Guard) -> Option<Guard> {
-    use Comparison::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
     Some(match guard {
         Guard::Level { level, negated } => Guard::Level { level, negated: !negated },
         Guard::Compare { name, comparison, value } => {
-            let comparison = match comparison {
-                Less => AtLeast,
-                AtLeast => Less,
-                AtMost => Greater,
-                Greater => AtMost,
-                Equal => NotEqual,
-                NotEqual => Equal,
-            };
-            Guard::Compare { name, comparison, value }
+            Guard::Compare { name, comparison: comparison.opposite(), value }
         }
         Guard::Formula(_) => return None,
     })

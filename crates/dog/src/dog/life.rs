@@ -66,11 +66,11 @@ impl Dog {
     /// Takes up the files of the personality that growth now names.
     fn change_files(&mut self, observer: Observer<'_>) {
         let Some(life) = &self.life else { return };
-        let (new, learner) = (life.repertoire(), life.growth.stage().learner());
+        let (new, learning_percent) = (life.repertoire(), life.growth.stage().learning_percent);
         self.work(|engine, context| engine.swap(new.setup().clone(), context));
         self.publish(observer);
         self.steering.iter_mut().for_each(|steering| steering.forget_offers());
-        self.trainer.swap(self.repertoire.tables(), new.tables(), learner, self.engine.now());
+        self.trainer.swap(self.repertoire.tables(), new.tables(), learning_percent, self.engine.now());
         self.repertoire = new;
     }
 

@@ -3,7 +3,7 @@
 
 use jiff::Timestamp;
 use kennel_ir::Tick;
-use kennel_learning::{Learner, SavedTraining, Trainer};
+use kennel_learning::{SavedTraining, Trainer};
 use kennel_pack::{BareFile, LoadError};
 use kennel_runtime::{Engine, Snapshot};
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,7 @@ impl Dog {
             (*self, _) = text.parse::<SavedDog>()?.revive(&pack)?;
         } else if let Some(file) = file {
             self.trainer =
-                Trainer::restore(self.tables(), file.learning, Learner::BareFile, &midway.training);
+                Trainer::restore(self.tables(), file.learning, Trainer::ADULT_PERCENT, &midway.training);
         }
         // Reviving has set the gauges that the options name once more.
         (self.engine, _) = Engine::restore(self.repertoire.setup().clone(), &midway.runtime, None);

@@ -65,7 +65,7 @@ impl Dog {
     pub fn set_aside(&self) -> SetAside {
         let stored = self.life.as_ref().map(|life| Arc::clone(&life.stored)).unwrap_or_default();
         let Stored { gauges, counters, values, .. } = Arc::unwrap_or_clone(stored);
-        SetAside { weights: self.trainer.set_aside(self.tables()), gauges, counters, values }
+        SetAside { weights: self.trainer.set_aside(), gauges, counters, values }
     }
 
     /// Keeps what is set aside within its bounds, and says what there is.
@@ -73,7 +73,7 @@ impl Dog {
         let mut warnings = Vec::new();
         let Some(life) = &mut self.life else { return warnings };
         let stored = Arc::make_mut(&mut life.stored);
-        let dropped = self.trainer.limit_set_aside(self.repertoire.tables(), MOST_WEIGHTS)
+        let dropped = self.trainer.limit_set_aside(MOST_WEIGHTS)
             + stored.gauges.drain(MOST_NUMBERS.min(stored.gauges.len())..).len()
             + stored.counters.drain(MOST_NUMBERS.min(stored.counters.len())..).len()
             + stored.values.drain(MOST_NUMBERS.min(stored.values.len())..).len();
@@ -107,7 +107,7 @@ impl Dog {
         }
         let name = order.path[1..].join(".");
         let picks = |known: &str| name.is_empty() || known.eq_ignore_ascii_case(&name);
-        let mut dropped = self.trainer.drop_set_aside(self.repertoire.tables(), |weight| {
+        let mut dropped = self.trainer.drop_set_aside(|weight| {
             let is_its =
                 |action| picks(&format!("{action}")) || picks(&format!("{}.{action}", weight.file));
             picks(weight.file.name()) || weight.action.is_some_and(is_its)

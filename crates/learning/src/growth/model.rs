@@ -8,7 +8,6 @@ use super::limit::{Basis, GrowsBy, Limit};
 use super::rule::Rule;
 use super::settings::Settings;
 use super::term::Measure;
-use crate::training::Learner;
 
 /// Checked growth rules: every model of a pack.
 #[derive(Clone, Debug)]
@@ -193,12 +192,5 @@ impl Model {
 
     pub(super) fn ticks_per_point(&self) -> u64 {
         self.settings.ticks_per_point.get().into()
-    }
-}
-
-impl Stage {
-    /// A dog of this age, for a [`Trainer`](crate::Trainer).
-    pub fn learner(&self) -> Learner {
-        Learner::Dog { learning_percent: self.learning_percent }
     }
 }

@@ -110,13 +110,7 @@ impl Term {
 
     /// The term that holds exactly when this one does not.
     pub fn negated(self) -> Self {
-        let comparison = match self.comparison {
-            Comparison::Less => Comparison::AtLeast,
-            Comparison::AtMost => Comparison::Greater,
-            Comparison::Greater => Comparison::AtMost,
-            _ => Comparison::Less,
-        };
-        Self { comparison, ..self }
+        Self { comparison: self.comparison.opposite(), ..self }
     }
 
     /// The measure on the right side, if there is one.

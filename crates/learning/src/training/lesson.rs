@@ -78,7 +78,7 @@ impl Trainer {
             return Err(refuse(NoLessonReason::NoInstinct));
         }
         self.credit.answer(arc, word);
-        let nudge = self.settings.nudge(feedback, self.learner, earlier);
+        let nudge = self.settings.nudge(feedback, self.learning_percent, earlier);
         let nudge = nudge.ok_or_else(|| refuse(NoLessonReason::Repeated))?;
         let spares = self.settings.spares_guarded_arcs && open < tables.pattern(pattern).total();
         let learned = match word {

@@ -11,7 +11,7 @@ use super::describe::Describer;
 use super::learned::Learned;
 use super::names::ArcNames;
 use super::saved::{SavedChoice, SavedPattern, SavedRecent, SavedTraining, SavedWord};
-use super::{Learner, LearningSettings, Trainer};
+use super::{LearningSettings, Trainer};
 
 /// With more lookalikes than this, a file's weights do not follow their patterns to other states, so
 /// that one lesson in a huge file does not put most of it into the dog file.
@@ -58,10 +58,10 @@ impl Trainer {
     pub fn restore(
         tables: &Tables,
         settings: LearningSettings,
-        learner: Learner,
+        learning_percent: u32,
         saved: &SavedTraining,
     ) -> Self {
-        let mut trainer = Self::new(tables, settings, learner, saved.tick);
+        let mut trainer = Self::new(tables, settings, learning_percent, saved.tick);
         trainer.set_power(saved.power, saved.tick, saved.running_ticks);
         let names = &mut ArcNames::new(tables);
         let mut restore = |choice: &Option<SavedChoice>| names.restore(choice.as_ref()?);
@@ -90,14 +90,14 @@ impl Trainer {
 
     /// Moves to the files of another personality. Weights stay with the files that stay, and those of
     /// the others are kept in case the personality returns.
-    pub fn swap(&mut self, old: &Tables, new: &Tables, learner: Learner, now: Tick) {
+    pub fn swap(&mut self, old: &Tables, new: &Tables, learning_percent: u32, now: Tick) {
         let mut saved = self.save(old, now);
         let was_run = |pattern: &mut SavedPattern| old.find(pattern.file.name()).is_some();
         saved.dormant.extend(saved.patterns.extract_if(.., was_run));
         for word in &mut saved.words {
             word.dormant.extend(word.patterns.extract_if(.., was_run));
         }
-        *self = Self::restore(new, self.settings, learner, &saved);
+        *self = Self::restore(new, self.settings, learning_percent, &saved);
     }
 }
 

@@ -140,7 +140,7 @@ impl Shelf {
 
 impl Trainer {
     /// The learned weights that have no place in its tables.
-    pub fn set_aside(&self, _tables: &Tables) -> Vec<SetAsideWeight> {
+    pub fn set_aside(&self) -> Vec<SetAsideWeight> {
         let mut all = Vec::new();
         let words = [None].into_iter().chain(self.words().map(|(word, _)| Some(word)));
         for (word, learned) in words.zip(self.all_learned()) {
@@ -162,7 +162,6 @@ impl Trainer {
     /// Drops the weights that are set aside and that `is_unwanted` picks, for good. Returns how many they were.
     pub fn drop_set_aside(
         &mut self,
-        _tables: &Tables,
         mut is_unwanted: impl FnMut(&SetAsideWeight) -> bool,
     ) -> usize {
         let shelves = self.all_learned_mut().map(|learned| Arc::make_mut(&mut learned.shelf));
@@ -170,13 +169,13 @@ impl Trainer {
     }
 
     /// Drops all but the `most` that were trained last. Returns how many went.
-    pub fn limit_set_aside(&mut self, tables: &Tables, most: usize) -> usize {
-        let weights = self.set_aside(tables);
+    pub fn limit_set_aside(&mut self, most: usize) -> usize {
+        let weights = self.set_aside();
         let mut oldest = Vec::from_iter(weights.iter().map(|weight| weight.trained_at).zip(0..));
         oldest.sort_unstable();
         let mut is_unwanted = vec![false; weights.len()];
         oldest.iter().rev().skip(most).for_each(|&(_, at)| is_unwanted[at] = true);
         let mut is_unwanted = is_unwanted.into_iter();
-        self.drop_set_aside(tables, |_| is_unwanted.next() == Some(true))
+        self.drop_set_aside(|_| is_unwanted.next() == Some(true))
     }
 }

@@ -8,7 +8,7 @@ use kennel_ir::{
 use super::clock::RunningClock;
 use super::credit::{Credit, Played, Recent};
 use super::learned::{Learned, whole_hour};
-use super::settings::{Learner, LearningSettings};
+use super::settings::{LearningSettings};
 use super::words::Words;
 
 /// The learned weights of some [`Tables`], and the choices that await praise.
@@ -19,7 +19,7 @@ use super::words::Words;
 #[derive(Clone, Debug)]
 pub struct Trainer {
     pub(super) settings: LearningSettings,
-    pub(super) learner: Learner,
+    pub(super) learning_percent: u32,
     pub(super) power: Power,
     pub(super) clock: RunningClock,
     pub(super) credit: Credit,
@@ -31,11 +31,14 @@ pub struct Trainer {
 }
 
 impl Trainer {
+    /// How fast an adult learns, and so a bare file. A younger dog's percentage is its stage's.
+    pub const ADULT_PERCENT: u32 = 100;
+
     /// A running dog with the weights that its files give. Those do not drift until they are trained.
-    pub fn new(tables: &Tables, settings: LearningSettings, learner: Learner, now: Tick) -> Self {
+    pub fn new(tables: &Tables, settings: LearningSettings, learning_percent: u32, now: Tick) -> Self {
         Self {
             settings,
-            learner,
+            learning_percent,
             power: Power::Running,
             clock: RunningClock::new(now, Tick::ZERO, settings.enabled),
             credit: Credit::default(),

@@ -2,7 +2,6 @@
 
 use kennel_ir::Origin::{Log, Timer};
 use kennel_ir::{Ending, Feedback, FileId, Outcome, Power, StepKind, Tick};
-use kennel_learning::Learner;
 
 use crate::pupil::{ADULT, Pupil, TRICKS, settings, tables};
 
@@ -35,7 +34,7 @@ fn twenty_touches_settle_it_and_a_thousand_leave_the_floor() {
 
 #[test]
 fn a_newborn_learns_faster() {
-    let newborn = Learner::Dog { learning_percent: 160 };
+    let newborn = 160;
     let mut pupil = Pupil::of(tables(&[("b_demo", TRICKS)]), settings(), newborn);
     pupil.train(0, "PAT", 1);
     assert_eq!(pupil.percents()[0], 58.0);
@@ -90,10 +89,10 @@ fn a_later_reaction_takes_the_credit_though_it_was_no_choice() {
 }
 
 /// With the rules of a bare file, and of the first built-in pack.
-fn first_rules(learner: Learner) -> Pupil {
+fn first_rules(learning_percent: u32) -> Pupil {
     let mut settings = settings();
     (settings.reaction_ticks, settings.credit_without_choice) = (0, false);
-    Pupil::of(tables(&[("b_demo", TRICKS)]), settings, learner)
+    Pupil::of(tables(&[("b_demo", TRICKS)]), settings, learning_percent)
 }
 
 #[test]
@@ -117,7 +116,7 @@ fn an_action_that_is_cut_short_closes_its_window_sooner() {
 
 #[test]
 fn a_later_transition_alone_cuts_no_action_short() {
-    let mut file = first_rules(Learner::BareFile);
+    let mut file = first_rules(ADULT);
     file.take(0, 0, Log);
     file.take(5, 6, Log);
     assert_eq!([70, 71].map(|tick| patted(&file, tick)), [Some("BOW"), None]);

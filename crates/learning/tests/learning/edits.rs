@@ -235,7 +235,7 @@ proptest! {
             for (arc, weight) in &after {
                 prop_assert_eq!(Some(weight), before.get(arc));
             }
-            prop_assert_eq!(after.len() + pupil.trainer.set_aside(&pupil.tables).len(), before.len());
+            prop_assert_eq!(after.len() + pupil.trainer.set_aside().len(), before.len());
         }
         prop_assert!(edits.len() > 1 || undone.percents() == pupil.percents());
     }

@@ -85,7 +85,7 @@ proptest! {
             perform(&mut cut, &mut cut_now, act);
             let saved = through_toml(&cut.trainer.save(&cut.tables, Tick(now)));
             cut.trainer = Trainer::restore(&cut.tables, settings(), ADULT, &saved);
-            prop_assert_eq!(cut.trainer.set_aside(&cut.tables), []);
+            prop_assert_eq!(cut.trainer.set_aside(), []);
             prop_assert_eq!(cut.trainer.weights(), whole.trainer.weights());
         }
     }

@@ -5,11 +5,11 @@ use kennel_ir::{
     ArcId, Draw, Ending, FileId, Lesson, Origin, Outcome, Power, Step, StepKind, Tables, Tick,
     Transition,
 };
-use kennel_learning::{Learner, LearningSettings, Trainer};
+use kennel_learning::{LearningSettings, Trainer};
 use kennel_parser::{Dialect, parse};
 use kennel_text::Source;
 
-pub(crate) const ADULT: Learner = Learner::Dog { learning_percent: 100 };
+pub(crate) const ADULT: u32 = 100;
 
 /// Arcs 0 and 1 are a trick, 2 and 3 are idling, 4 and 5 answer a pat, and 6 is no choice.
 pub(crate) const TRICKS: &str = "State 0:
@@ -49,8 +49,8 @@ impl Pupil {
         Self::of(tables(&[("b_demo", text)]), settings(), ADULT)
     }
 
-    pub(crate) fn of(tables: Tables, settings: LearningSettings, learner: Learner) -> Self {
-        Self { trainer: Trainer::new(&tables, settings, learner, Tick::ZERO), tables }
+    pub(crate) fn of(tables: Tables, settings: LearningSettings, learning_percent: u32) -> Self {
+        Self { trainer: Trainer::new(&tables, settings, learning_percent, Tick::ZERO), tables }
     }
 
     /// The same pupil, saved and then loaded with this text for its file.

@@ -21,7 +21,7 @@ fn trained(text: &str) -> Pupil {
 }
 
 fn set_aside(pupil: &Pupil) -> Vec<String> {
-    let all = pupil.trainer.set_aside(&pupil.tables);
+    let all = pupil.trainer.set_aside();
     all.iter().map(|weight| format!("{weight} {:?}", weight.reason)).collect()
 }
 
@@ -171,7 +171,7 @@ fn the_limit_drops_what_was_trained_longest_ago() {
     pupil.trainer.set(&pupil.tables, "YAWN", "60", Tick(1)).unwrap();
     pupil.trainer.set(&pupil.tables, "BOW", "70", Tick(2)).unwrap();
     let mut edited = pupil.edited(YARD);
-    assert_eq!(edited.trainer.limit_set_aside(&edited.tables, 2), 2);
+    assert_eq!(edited.trainer.limit_set_aside(2), 2);
     assert_eq!(edited.edited(TRICKS).percents()[..4], [70.0, 30.0, 50.0, 50.0]);
 }
 
@@ -211,7 +211,7 @@ fn the_files_of_an_earlier_personality_keep_their_weights() {
 
     let saved = through_toml(&pupil.trainer.save(&second, Tick(10)));
     pupil.trainer = Trainer::restore(&second, settings(), ADULT, &saved);
-    assert_eq!(pupil.trainer.set_aside(&second), []);
+    assert_eq!(pupil.trainer.set_aside(), []);
     pupil.trainer.swap(&second, &first, ADULT, Tick(10));
     assert_eq!([pupil.percents()[0], pupil.percents()[7]], [45.0, 55.0]);
 }
