@@ -10,10 +10,11 @@ use kennel_editor::{Editor, Problem};
 use kennel_pack::{Files, Options};
 use kennel_text::{Diagnostic, Diagnostics};
 use lsp_server::Connection;
-use serde_json::{Value, json};
+use lsp_types::notification::PublishDiagnostics;
+use lsp_types::{DiagnosticSeverity, PublishDiagnosticsParams};
 
-use crate::json::{notify, without_nulls};
 use crate::lines::Lines;
+use crate::server::notify;
 use crate::workspace::Workspace;
 
 /// A file has been edited, opened or closed, or has changed on the disk.
@@ -21,8 +22,6 @@ pub(crate) struct Change {
     pub(crate) path: PathBuf,
     pub(crate) workspace: Workspace,
 }
-
-const PUBLISH: &str = "textDocument/publishDiagnostics";
 
 /// The problems that the client was last given, by file.
 #[derive(Default)]
@@ -90,7 +89,8 @@ impl<'a> Checker<'a> {
             // Under the name that the client gave it. Its pack may have problems to show in it again.
             self.found.remove(&path);
             self.published.lock().remove(&path);
-            notify(self.connection, PUBLISH, json!({ "uri": closed.uri, "diagnostics": [] }));
+            let cleared = PublishDiagnosticsParams::new(closed.uri.clone(), Vec::new(), None);
+            notify::<PublishDiagnostics>(self.connection, cleared);
         }
         self.workspace = workspace;
     }
@@ -124,13 +124,16 @@ impl<'a> Checker<'a> {
             }
         }
         let before = self.published.lock().insert(path.to_owned(), problems.clone());
-        if is_due || before.unwrap_or_default() != problems {
-            let (uri, lines) = (self.workspace.uri(path), self.workspace.lines(path));
-            let found =
-                Value::from_iter(problems.iter().map(|problem| diagnostic(problem, &lines)));
+        if let Some(uri) = self.workspace.uri(path)
+            && (is_due || before.unwrap_or_default() != problems)
+        {
+            let lines = self.workspace.lines(path);
+            let diagnostics = problems.iter().map(|problem| diagnostic(problem, &lines)).collect();
             let version = open.map(|file| file.version);
-            let params = json!({ "uri": uri, "diagnostics": found, "version": version });
-            notify(self.connection, PUBLISH, without_nulls(params));
+            notify::<PublishDiagnostics>(
+                self.connection,
+                PublishDiagnosticsParams { uri, diagnostics, version },
+            );
         }
     }
 
@@ -139,13 +142,17 @@ impl<'a> Checker<'a> {
     }
 }
 
-pub(crate) fn diagnostic(problem: &Problem, lines: &Lines) -> Value {
-    json!({
-        "range": lines.range(problem.from, problem.to),
-        "severity": if problem.is_error { 1 } else { 2 },
-        "source": "kennel",
-        "message": with_hint(&problem.message, problem.hint.as_deref()),
-    })
+pub(crate) fn diagnostic(problem: &Problem, lines: &Lines) -> lsp_types::Diagnostic {
+    lsp_types::Diagnostic {
+        range: lines.range(problem.from, problem.to),
+        severity: Some(match problem.is_error {
+            true => DiagnosticSeverity::ERROR,
+            false => DiagnosticSeverity::WARNING,
+        }),
+        source: Some("kennel".to_owned()),
+        message: with_hint(&problem.message, problem.hint.as_deref()),
+        ..Default::default()
+    }
 }
 
 pub(crate) fn with_hint(message: &str, hint: Option<&str>) -> String {

@@ -1,20 +1,7 @@
 //! From the editor's positions, which count UTF-16 units from the start of a text, to the client's
 //! lines and columns, and back.
 
-use serde::{Deserialize, Serialize};
-
-/// A line and a column, both from 0.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Position {
-    pub(crate) line: u32,
-    pub(crate) character: u32,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Range {
-    pub(crate) start: Position,
-    pub(crate) end: Position,
-}
+use lsp_types::{Position, PositionEncodingKind, Range};
 
 /// What the client's columns count.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,8 +13,8 @@ pub(crate) enum Encoding {
 }
 
 impl Encoding {
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        match name {
+    pub(crate) fn named(kind: &PositionEncodingKind) -> Option<Self> {
+        match kind.as_str() {
             "utf-8" => Some(Self::Utf8),
             "utf-16" => Some(Self::Utf16),
             "utf-32" => Some(Self::Utf32),
@@ -82,11 +69,11 @@ impl Lines {
         let last_before = |marks: &[Mark]| marks.partition_point(|mark| mark.editor <= offset) - 1;
         let (line, shift) = (last_before(&self.starts), self.shifts[last_before(&self.shifts)]);
         let column = shift.client + (offset - shift.editor) - self.starts[line].client;
-        Position { line: line as u32, character: column as u32 }
+        Position::new(line as u32, column as u32)
     }
 
     pub(crate) fn range(&self, from: usize, to: usize) -> Range {
-        Range { start: self.position(from), end: self.position(to) }
+        Range::new(self.position(from), self.position(to))
     }
 
     /// A column past the end of its line is that end.

@@ -1,35 +1,42 @@
 //! What the protocol calls each role of a word. Its own kinds are those that every theme colors.
 
 use kennel_editor::Role;
+use lsp_types::{CompletionItemKind, SemanticTokenType, SymbolKind};
 
-pub(crate) const TOKEN_TYPES: [&str; 11] = [
-    "comment",
-    "keyword",
-    "operator",
-    "number",
-    "string",
-    "property",
-    "class",
-    "enumMember",
-    "function",
-    "variable",
-    "namespace",
+pub(crate) const TOKEN_TYPES: [SemanticTokenType; 11] = [
+    SemanticTokenType::COMMENT,
+    SemanticTokenType::KEYWORD,
+    SemanticTokenType::OPERATOR,
+    SemanticTokenType::NUMBER,
+    SemanticTokenType::STRING,
+    SemanticTokenType::PROPERTY,
+    SemanticTokenType::CLASS,
+    SemanticTokenType::ENUM_MEMBER,
+    SemanticTokenType::FUNCTION,
+    SemanticTokenType::VARIABLE,
+    SemanticTokenType::NAMESPACE,
 ];
 
-/// Its type of token, its `CompletionItemKind` and its `SymbolKind`.
-pub(crate) fn kinds(role: Role) -> (&'static str, u8, u8) {
+pub(crate) fn kinds(role: Role) -> (SemanticTokenType, CompletionItemKind, SymbolKind) {
+    use {CompletionItemKind as Item, SemanticTokenType as Token, SymbolKind as Symbol};
     match role {
-        Role::Comment => ("comment", 1, 15),    // Text, String
-        Role::Keyword => ("keyword", 14, 20),   // Keyword, Key
-        Role::Operator => ("operator", 24, 25), // Operator
-        Role::Number | Role::Weight => ("number", 12, 16), // Value, Number
-        Role::Text => ("string", 1, 12),        // Text, Function
-        Role::Path | Role::File => ("string", 17, 1), // File
-        Role::Key => ("property", 10, 3),       // Property, Namespace
-        Role::State => ("class", 7, 5),         // Class
-        Role::Event | Role::Level | Role::Posture => ("enumMember", 23, 24), // Event
-        Role::Action => ("function", 3, 12),    // Function
-        Role::Gauge | Role::Counter | Role::Field => ("variable", 6, 13), // Variable
-        Role::Personality | Role::Model | Role::Mode | Role::Tag => ("namespace", 9, 2), // Module
+        Role::Comment => (Token::COMMENT, Item::TEXT, Symbol::STRING),
+        Role::Keyword => (Token::KEYWORD, Item::KEYWORD, Symbol::KEY),
+        Role::Operator => (Token::OPERATOR, Item::OPERATOR, Symbol::OPERATOR),
+        Role::Number | Role::Weight => (Token::NUMBER, Item::VALUE, Symbol::NUMBER),
+        Role::Text => (Token::STRING, Item::TEXT, Symbol::FUNCTION),
+        Role::Path | Role::File => (Token::STRING, Item::FILE, Symbol::FILE),
+        Role::Key => (Token::PROPERTY, Item::PROPERTY, Symbol::NAMESPACE),
+        Role::State => (Token::CLASS, Item::CLASS, Symbol::CLASS),
+        Role::Event | Role::Level | Role::Posture => {
+            (Token::ENUM_MEMBER, Item::EVENT, Symbol::EVENT)
+        }
+        Role::Action => (Token::FUNCTION, Item::FUNCTION, Symbol::FUNCTION),
+        Role::Gauge | Role::Counter | Role::Field => {
+            (Token::VARIABLE, Item::VARIABLE, Symbol::VARIABLE)
+        }
+        Role::Personality | Role::Model | Role::Mode | Role::Tag => {
+            (Token::NAMESPACE, Item::MODULE, Symbol::MODULE)
+        }
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kennel_pack::{Disk, FileKind, Files};
+use lsp_types::Uri;
 
 use crate::lines::{Encoding, Lines};
 use crate::uri;
@@ -14,7 +15,7 @@ use crate::uri;
 #[derive(Clone)]
 pub(crate) struct OpenFile {
     /// As the client spells it, which may be through a link.
-    pub(crate) uri: String,
+    pub(crate) uri: Uri,
     pub(crate) version: i32,
     pub(crate) text: Arc<[u8]>,
 }
@@ -28,8 +29,8 @@ pub(crate) struct Workspace {
 }
 
 impl Workspace {
-    pub(crate) fn uri(&self, path: &Path) -> String {
-        self.open.get(path).map_or_else(|| uri::of_path(path), |file| file.uri.clone())
+    pub(crate) fn uri(&self, path: &Path) -> Option<Uri> {
+        self.open.get(path).map(|file| file.uri.clone()).or_else(|| uri::of_path(path))
     }
 
     /// A file that cannot be read has one empty line.
