@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use kennel_dog::Dog;
-use kennel_ir::{Action, Guard, StateName, Trigger};
+use kennel_dog::{Dog, Reading, Repertoire};
+use kennel_ir::{Action, Guard, StateName, Symbol, Trigger};
 use kennel_session::history::Breakpoint;
 use kennel_text::{Diagnostic, counted, did_you_mean};
 use serde::{Deserialize, Serialize};
 
-use crate::names::{Names, chosen_files};
+use crate::names::{self, chosen_files};
 use crate::reply::Emphasis::Plain;
 use crate::reply::Reply;
 use crate::words::{file_and_state, split_word};
@@ -52,11 +52,11 @@ enum BreakpointRecord {
 
 impl Breakpoints {
     /// One that reads a number which the pet no longer has is left out.
-    pub(crate) fn restore(listed: &[NumberedBreakpoint], names: &Names) -> Self {
+    pub(crate) fn restore(listed: &[NumberedBreakpoint], files: &Repertoire) -> Self {
         let mut by_number = BTreeMap::new();
         for &NumberedBreakpoint { number, ref on, enabled: is_enabled } in listed {
             by_number.extend(
-                parse(on, names).map(|breakpoint| (number, Entry { breakpoint, is_enabled })),
+                parse(on, files).map(|breakpoint| (number, Entry { breakpoint, is_enabled })),
             );
         }
         Self { made: by_number.keys().copied().max().unwrap_or(0), by_number }
@@ -126,14 +126,16 @@ impl Breakpoints {
 }
 
 /// What follows `break`.
-pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic> {
+pub(crate) fn parse(text: &str, files: &Repertoire) -> Result<Breakpoint, Diagnostic> {
     let (kind, rest) = split_word(text);
-    let state = |text| state(text, names);
-    let condition = |text| condition(text, names);
+    let state = |text| -> Result<_, Diagnostic> {
+        let (file, state) = file_and_state(text, files.tables())?;
+        Ok(state.map(|state| Breakpoint::State { file, state }))
+    };
     // Without its keyword, a word is a state only if the files have one of that name.
     let is_known = |breakpoint: &Breakpoint| match *breakpoint {
         Breakpoint::State { state: state @ StateName::Word(_), .. } => {
-            names.states("").contains(&state)
+            names::states(files.tables(), "").contains(&state)
         }
         _ => true,
     };
@@ -150,8 +152,8 @@ pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic>
             Err(cause) => Err(Diagnostic::error(cause.to_string())),
         },
         "evolution" | "evolve" if rest.is_empty() => Ok(Breakpoint::Evolution),
-        "if" | "when" | "counter" | "mood" => condition(rest),
-        _ if text.contains(OPERATORS) => condition(text),
+        "if" | "when" | "counter" | "mood" => condition(rest, files),
+        _ if text.contains(OPERATORS) => condition(text, files),
         _ if let (Ok(Some(state)), "") = (state(text), rest)
             && is_known(&state) =>
         {
@@ -164,24 +166,20 @@ pub(crate) fn parse(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic>
     }
 }
 
-fn state(text: &str, names: &Names) -> Result<Option<Breakpoint>, Diagnostic> {
-    let (file, state) = file_and_state(text, &names.files())?;
-    Ok(state.map(|state| Breakpoint::State { file, state }))
-}
-
-fn condition(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic> {
+fn condition(text: &str, files: &Repertoire) -> Result<Breakpoint, Diagnostic> {
     let malformed = || {
         Diagnostic::error(format!("`{text}` is not a condition"))
             .hint("write `break if joy >= 80` or `break if G_BALL > 2`")
     };
+    let reading = |name: Symbol| Reading::named(name.name(), files);
     let guard: Guard = text.parse().map_err(|_| malformed())?;
-    guard.compared().try_for_each(|name| names.reading(name.name()).map(drop))?;
-    if guard.levels().any(|level| names.events().level_of(level).is_none()) {
+    guard.compared().try_for_each(|name| reading(name).map(drop))?;
+    if guard.levels().any(|level| files.vocabulary().level_of(level).is_none()) {
         return Err(malformed());
     }
     match guard {
         Guard::Compare { name, comparison, value } => {
-            Ok(Breakpoint::Condition { reading: names.reading(name.name())?, comparison, value })
+            Ok(Breakpoint::Condition { reading: reading(name)?, comparison, value })
         }
         Guard::Formula(formula) => Ok(Breakpoint::Formula(formula)),
         Guard::Level { .. } => Err(malformed()),
@@ -190,15 +188,14 @@ fn condition(text: &str, names: &Names) -> Result<Breakpoint, Diagnostic> {
 
 /// Why a breakpoint may not do what was meant.
 fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
-    let (names, is_bare) = (Names::of(dog), dog.growth().is_none());
+    let (vocabulary, is_bare) = (dog.vocabulary(), dog.growth().is_none());
     let (message, hint) = match breakpoint {
         Breakpoint::State { file, state } => {
-            let files = match file.map(|_| chosen_files(dog, file)) {
-                Some(Ok(files)) => files,
-                Some(Err(error)) => {
+            let files = match chosen_files(dog.tables(), file) {
+                Ok(files) => files,
+                Err(error) => {
                     return Some(Diagnostic::warning(error.message()).hint(error.hint_text()?));
                 }
-                None => dog.tables().files().map(|(file, _)| file).collect(),
             };
             let tables = || files.iter().map(|&file| dog.tables().file(file));
             let enters =
@@ -220,13 +217,13 @@ fn warning(breakpoint: Breakpoint, dog: &Dog) -> Option<Diagnostic> {
             let is_played =
                 dog.repertoire().actions().iter().any(|&played| breakpoint.matches_action(played));
             let message = (!is_played).then(|| format!("no arc plays `{action}`"))?;
-            (message, did_you_mean(action.name(), names.actions()))
+            (message, did_you_mean(action.name(), names::actions(dog.repertoire())))
         }
         Breakpoint::Event(trigger)
             if let Some(event) = trigger.event()
-                && !names.events().knows(event) =>
+                && !vocabulary.knows(event) =>
         {
-            (format!("no file waits for `{event}`"), names.events().hint(event.name()))
+            (format!("no file waits for `{event}`"), vocabulary.hint(event.name()))
         }
         Breakpoint::Condition { reading, .. }
             if is_declared(dog, reading.name()) && !breakpoint.holds(dog) =>

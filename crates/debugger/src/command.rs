@@ -12,8 +12,6 @@ use kennel_text::{Diagnostic, Diagnostics, did_you_mean};
 use crate::bind::Rebinding;
 use crate::breakpoints;
 use crate::help::{TOPICS, Topic};
-use crate::names::Names;
-
 use crate::words::{count, file_and_state, file_name, split_word};
 
 /// In a behavior file, `goto` names a state.
@@ -135,7 +133,7 @@ impl Command {
 /// `None` for a comment.
 pub(crate) fn parse(
     line: &str,
-    names: &Names,
+    files: &Repertoire,
     warnings: &mut Diagnostics,
 ) -> Result<Option<Command>, Diagnostic> {
     let line = line.trim();
@@ -144,13 +142,13 @@ pub(crate) fn parse(
     }
     let (word, rest) = split_word(line);
     // In capitals, a word is first of all an event, since a file may well wait for `BACK`.
-    let event = || names.events().knows_text(word).then(|| parse_event(line).ok()).flatten();
+    let event = || files.vocabulary().knows_text(word).then(|| parse_event(line).ok()).flatten();
     let topic = match (Topic::find(word), Topic::find(&word.to_lowercase())) {
         (Some(topic), _) => topic,
         (None, topic) => match (event(), topic) {
             (Some(event), _) => return Ok(Some(send(event))),
             (None, Some(topic)) => topic,
-            (None, None) => return unknown(line, names, warnings).map(Some),
+            (None, None) => return unknown(line, files, warnings).map(Some),
         },
     };
     let with_usage = |error: Diagnostic| match error.hint_text() {
@@ -161,14 +159,14 @@ pub(crate) fn parse(
         let motion = seek(without_comment(rest)).map_err(|error| error.hint(GOTO_HINT))?;
         return Ok(Some(Command::Goto(motion)));
     }
-    parse_arguments(topic, rest, names).map(Some).map_err(with_usage)
+    parse_arguments(topic, rest, files).map(Some).map_err(with_usage)
 }
 
 fn without_comment(text: &str) -> &str {
     text.split(" #").next().filter(|code| !code.starts_with('#')).unwrap_or("").trim()
 }
 
-fn parse_arguments(command: &Topic, text: &str, names: &Names) -> Result<Command, Diagnostic> {
+fn parse_arguments(command: &Topic, text: &str, files: &Repertoire) -> Result<Command, Diagnostic> {
     let rest = without_comment(text);
     let given = Some(rest).filter(|rest| !rest.is_empty());
     let alone = |command| match given {
@@ -184,7 +182,7 @@ fn parse_arguments(command: &Topic, text: &str, names: &Names) -> Result<Command
             ("set", assignment) => Motion::NextAfter(Input::Set(assignment.parse()?)),
             ("finish", which) => Motion::NextAfter(finish(which)?),
             ("send", event) => Motion::NextAfter(Input::Event(parse_event(event)?)),
-            (word, _) if names.events().knows_text(word) => {
+            (word, _) if files.vocabulary().knows_text(word) => {
                 Motion::NextAfter(Input::Event(parse_event(rest)?))
             }
             _ => Motion::Next(given.map_or(Ok(1), count)?),
@@ -196,15 +194,15 @@ fn parse_arguments(command: &Topic, text: &str, names: &Names) -> Result<Command
         "reverse" => alone(Command::Move(Motion::Reverse))?,
         "seek" => Command::Move(seek(rest)?),
         "restart" => alone(Command::Move(Motion::Restart))?,
-        "force" => Command::Force(crate::force::parse(rest, names)?),
+        "force" => Command::Force(crate::force::parse(rest, files.tables())?),
         "break" | "breakpoints" if rest.is_empty() => Command::Breakpoints,
-        "break" => Command::Break(breakpoints::parse(rest, names)?),
+        "break" => Command::Break(breakpoints::parse(rest, files)?),
         "breakpoints" if "breakpoints".starts_with(rest) => Command::Breakpoints,
         "breakpoints" => alone(Command::Breakpoints)?,
         "delete" => Command::Delete(numbers(rest)?),
         "disable" => Command::Disable(numbers(rest)?),
         "enable" => Command::Enable(numbers(rest)?),
-        "print" => Command::Print(names.reading(rest)?),
+        "print" => Command::Print(Reading::named(rest, files)?),
         "where" => alone(Command::Where)?,
         "why" => Command::Why(given.map(file_name)),
         "find" => {
@@ -212,7 +210,7 @@ fn parse_arguments(command: &Topic, text: &str, names: &Names) -> Result<Command
         }
         "follow" => alone(Command::Follow)?,
         "list" => {
-            file_and_state(rest, &names.files()).map(|(file, state)| Command::List(file, state))?
+            file_and_state(rest, files.tables()).map(|(file, state)| Command::List(file, state))?
         }
         "weights" => Command::Weights(match given {
             None => Scope::Notable,
@@ -228,10 +226,14 @@ fn parse_arguments(command: &Topic, text: &str, names: &Names) -> Result<Command
 }
 
 /// A slip must not be sent as an event, which would replace the future.
-fn unknown(line: &str, names: &Names, warnings: &mut Diagnostics) -> Result<Command, Diagnostic> {
+fn unknown(
+    line: &str,
+    files: &Repertoire,
+    warnings: &mut Diagnostics,
+) -> Result<Command, Diagnostic> {
     let word = split_word(line).0;
     let word = word.split('(').next().filter(|base| !base.is_empty()).unwrap_or(word);
-    if names.events().knows_text(word) {
+    if files.vocabulary().knows_text(word) {
         return parse_event(line).map(send);
     }
     let is_capitals = word.contains(char::is_alphabetic) && word == word.to_uppercase();
@@ -240,7 +242,7 @@ fn unknown(line: &str, names: &Names, warnings: &mut Diagnostics) -> Result<Comm
         let begun = commands().find(|name| name.starts_with(word));
         begun.map(|name| format!("did you mean `{name}`?"))
     });
-    let as_event = names.events().hint(word);
+    let as_event = files.vocabulary().hint(word);
     let guess = if is_capitals { as_event.or(as_command) } else { as_command.or(as_event) };
     let word: String = word.chars().take(40).collect();
     if let (true, None, Ok(event)) = (is_capitals, &guess, parse_event(line)) {

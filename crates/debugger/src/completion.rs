@@ -1,14 +1,18 @@
 //! What Tab offers.
 
+use std::sync::Arc;
+
+use kennel_dog::{Reading, Repertoire};
+use kennel_ir::Symbol;
 use kennel_text::printable;
 
 use crate::breakpoints::KINDS;
 use crate::help::{TOPICS, Topic};
-use crate::names::Names;
+use crate::names;
 
 /// Offers the words that can come next in a command.
 #[derive(Clone, Debug)]
-pub struct Completer(pub(crate) Names);
+pub struct Completer(pub(crate) Arc<Repertoire>);
 
 impl Completer {
     /// The words that may follow `before`.
@@ -16,24 +20,29 @@ impl Completer {
         fn owned<T: ToString>(words: impl IntoIterator<Item = T>) -> Vec<String> {
             words.into_iter().map(|word| word.to_string()).collect()
         }
-        let (names, commands) = (&self.0, TOPICS.iter().map(|topic| topic.name));
+        let (tables, vocabulary) = (self.0.tables(), self.0.vocabulary());
+        let (commands, files) = (TOPICS.iter().map(|topic| topic.name), names::files(tables));
+        let numbers = vocabulary.number_names().map(Symbol::name);
         let Some((first, arguments)) = before.split_first() else {
-            return owned(commands.chain(names.events().names()));
+            return owned(commands.chain(vocabulary.names()));
         };
         match (Topic::find(first).map_or("", |topic| topic.name), arguments) {
-            ("send" | "next", []) | ("break", ["event"]) => owned(names.events().names()),
+            ("send" | "next", []) | ("break", ["event"]) => owned(vocabulary.names()),
             ("break", []) => owned(KINDS),
-            ("force", []) => owned(names.choosable_actions()),
-            ("force", ["line"]) => owned(names.files()),
-            ("set", []) => owned(names.numbers().chain(["state"])),
-            ("break", ["action"]) => owned(names.actions()),
-            ("break", ["if"]) | ("print", []) => owned(names.readings()),
-            ("break" | "set", ["state"]) | ("list", []) => {
-                [owned(names.states("")), owned(names.files())].concat()
+            ("force", []) => owned(names::choosable_actions(tables)),
+            ("force", ["line"]) | ("why", []) => owned(files),
+            ("set", []) => owned(numbers.chain(["state"])),
+            ("break", ["action"]) => owned(names::actions(&self.0)),
+            ("break", ["if"]) | ("print", []) => {
+                owned(numbers.chain(Reading::TOTALS.map(Reading::name)))
             }
-            ("break" | "set", ["state", file]) | ("list", [file]) => owned(names.states(file)),
-            ("why", []) => owned(names.files()),
-            ("weights", []) => owned(names.files().into_iter().chain(["all"])),
+            ("break" | "set", ["state"]) | ("list", []) => {
+                [owned(names::states(tables, "")), owned(files)].concat()
+            }
+            ("break" | "set", ["state", file]) | ("list", [file]) => {
+                owned(names::states(tables, file))
+            }
+            ("weights", []) => owned(files.into_iter().chain(["all"])),
             ("find", []) => owned(["action", "likeliest", "state"]),
             ("seek", []) => owned(["start", "end"]),
             ("breakpoints", []) => owned(["breakpoints"]),
@@ -41,6 +50,7 @@ impl Completer {
             _ => Vec::new(),
         }
     }
+
     /// For a line as far as the cursor: the byte at which its last word starts, and what that
     /// word could be.
     pub fn complete(&self, line: &str) -> (usize, Vec<String>) {

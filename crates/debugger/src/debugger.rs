@@ -1,5 +1,6 @@
 //! A session: it reads commands, moves a [`History`], and says where that stands.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use kennel_dog::{Files, LoadError, Observer};
@@ -12,7 +13,6 @@ use serde::{Deserialize, Serialize};
 use crate::bind::{self, Rebinding};
 use crate::breakpoints::Breakpoints;
 use crate::command::{self, Command};
-use crate::names::Names;
 use crate::origin::Origin;
 use crate::{Completer, Effect, Error, NumberedBreakpoint, Reply};
 use crate::{find, force, help, list, save, status, stop, travel, why};
@@ -79,14 +79,14 @@ impl Debugger {
 
     /// Takes up a [`session`](Self::session) in place of its own.
     pub fn resume(&mut self, session: Session) {
-        let names = Names::of(self.history.dog());
+        self.breakpoints =
+            Breakpoints::restore(&session.breakpoints, self.history.dog().repertoire());
         self.history.return_to(session.bookmark);
-        self.breakpoints = Breakpoints::restore(&session.breakpoints, &names);
     }
 
     /// Completes commands with the names of the files that run now.
     pub fn completer(&self) -> Completer {
-        Completer(Names::of(self.history.dog()))
+        Completer(Arc::clone(self.history.dog().repertoire()))
     }
 
     /// Carries out one line. `observer` is handed the steps that a forward move passes.
@@ -98,10 +98,10 @@ impl Debugger {
         files: &dyn Files,
         observer: Observer<'_>,
     ) -> Result<Reply, Error> {
-        let (names, mut warnings) = (Names::of(self.history.dog()), Diagnostics::default());
+        let (repertoire, mut warnings) = (self.history.dog().repertoire(), Diagnostics::default());
         let command = match line.trim() {
             "" => self.repeated.clone(),
-            _ => command::parse(line, &names, &mut warnings).map_err(Error::NotUnderstood)?,
+            _ => command::parse(line, repertoire, &mut warnings).map_err(Error::NotUnderstood)?,
         };
         let Some(command) = command else { return Ok(Reply::default()) };
         self.repeated = command.is_repeatable().then(|| command.clone());

@@ -6,9 +6,8 @@ use kennel_session::history::{ArcName, Change, History};
 use kennel_text::{Diagnostic, counted, joined};
 use serde::Serialize;
 
-use crate::Reply;
-use crate::names::Names;
 use crate::words::{count, file_name};
+use crate::{Reply, names};
 
 const LIST_HINT: &str = "`list` numbers the arcs of each choice";
 
@@ -28,8 +27,8 @@ struct ForceRecord {
 }
 
 /// What follows `force`.
-pub(crate) fn parse(text: &str, names: &Names) -> Result<Change, Diagnostic> {
-    let named = |place, number| arc_on_line(names.tables(), place, number).map(Change::ForceArc);
+pub(crate) fn parse(text: &str, tables: &Tables) -> Result<Change, Diagnostic> {
+    let named = |place, number| arc_on_line(tables, place, number).map(Change::ForceArc);
     let input = match Vec::from_iter(text.split_whitespace())[..] {
         ["nothing"] => return Ok(Change::Unforce),
         ["line", place] => return named(place, None),
@@ -52,9 +51,8 @@ fn arc_on_line(tables: &Tables, place: &str, number: Option<usize>) -> Result<Ar
         None => (tables.files().map(|(file, _)| file).find(|_| tables.files().len() == 1), place),
     };
     let file = file.ok_or_else(|| {
-        let names = joined(tables.files().map(|(_, table)| table.name));
         Diagnostic::error(format!("`{place}` names no file that runs"))
-            .hint(format!("write FILE:LINE; the files are {names}"))
+            .hint(format!("write FILE:LINE; the files are {}", joined(names::files(tables))))
     })?;
     let line: u32 = count(line)?;
     let mut found = Vec::new();
@@ -103,7 +101,7 @@ fn check(change: &Change, dog: &Dog) -> Result<ForceRecord, Diagnostic> {
             record.arc = Some(arc + 1);
         }
         Change::Input(Input::ForceAction(action)) => {
-            let actions = Names::of(dog).choosable_actions();
+            let actions = names::choosable_actions(tables);
             if !actions.iter().any(|name| action.matches(name)) {
                 let error = Diagnostic::error(format!("no choice plays {action}")).hint(LIST_HINT);
                 return Err(error.suggest(action.text(), actions));

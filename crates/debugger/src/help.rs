@@ -4,6 +4,7 @@ use kennel_session::history::History;
 use kennel_text::counted;
 use serde::Serialize;
 
+use crate::names;
 use crate::reply::Emphasis::{Faint, Plain, Strong};
 use crate::reply::Reply;
 
@@ -192,7 +193,7 @@ pub(crate) fn welcome(history: &History) -> Reply {
     let (dog, log) = (history.dog(), history.log());
     let subject = match dog.growth() {
         Some(growth) => format!("{} {}", growth.model().title, growth.personality()),
-        None => dog.tables().files().map(|(_, table)| table.name.name()).collect(),
+        None => names::files(dog.tables()).concat(),
     };
     let log = log.end().map_or("no log".to_owned(), |end| {
         format!("a log of {} to tick {}", counted(log.events(), "event"), end.0)

@@ -33,7 +33,6 @@ mod names;
 mod origin;
 mod reply;
 mod save;
-
 mod status;
 mod stop;
 mod travel;

@@ -58,7 +58,8 @@ pub(crate) fn states(
 ) -> Result<Reply, Diagnostic> {
     let (mut reply, mut records) = (Reply::default(), Vec::new());
     let (tables, program) = (dog.tables(), dog.engine().setup().program());
-    for file in chosen_files(dog, only)? {
+    let is_wanted = |&file: &FileId| only.is_some() || dog.engine().is_active(file);
+    for file in chosen_files(tables, only)?.into_iter().filter(is_wanted) {
         let table = tables.file(file);
         let Some(state) = wanted.map_or(Some(dog.engine().state(file)), |name| table.id_of(name))
         else {
@@ -125,7 +126,7 @@ pub(crate) fn weights(dog: &Dog, scope: Scope) -> Result<Reply, Diagnostic> {
     let (tables, engine) = (dog.tables(), dog.engine());
     let praised = dog.trainer().awaiting_credit(dog.tables(), dog.clock());
     let named = match scope {
-        Scope::All(name @ Some(_)) => chosen_files(dog, name)?.pop(),
+        Scope::All(name @ Some(_)) => chosen_files(tables, name)?.pop(),
         _ => None,
     };
     let is_wanted = |&pattern: &PatternId| {

@@ -82,11 +82,10 @@ struct ShutArc {
 }
 
 pub(crate) fn reply(dog: &Dog, only: Option<Symbol>) -> Result<Reply, Diagnostic> {
-    let (named, engine) = (chosen_files(dog, only)?, dog.engine());
+    let (tables, engine) = (dog.tables(), dog.engine());
     let (mut reply, mut records, mut inactive) = (Reply::default(), Vec::new(), Vec::new());
-    for (file, table) in
-        dog.tables().files().filter(|(file, _)| only.is_none() || named.contains(file))
-    {
+    for file in chosen_files(tables, only)? {
+        let table = tables.file(file);
         inactive.extend((!engine.is_active(file)).then(|| table.name.name()));
         let coming = engine.coming_event(file);
         if let Some(attempt) = dog.last_attempt(file) {

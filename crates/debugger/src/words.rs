@@ -1,7 +1,9 @@
 //! The words that several commands take.
 
-use kennel_ir::{StateName, Symbol};
+use kennel_ir::{StateName, Symbol, Tables};
 use kennel_text::Diagnostic;
+
+use crate::names;
 
 /// A number from 1 up.
 pub(crate) fn count<T: std::str::FromStr + Default + PartialEq>(
@@ -25,12 +27,12 @@ pub(crate) fn file_name(text: &str) -> Symbol {
 }
 
 /// `11`, `b_demo`, `b_demo:11`, `b_demo 11` or `11 in b_demo`, with a name in place of 11 too. A
-/// word is a file if one of `files` is called so, or if it looks like one.
+/// word is a file if one of the `tables` is called so, or if it looks like one.
 pub(crate) fn file_and_state(
     text: &str,
-    files: &[&str],
+    tables: &Tables,
 ) -> Result<(Option<Symbol>, Option<StateName>), Diagnostic> {
-    let (mut found_file, mut found_state) = (None, None);
+    let (files, mut found_file, mut found_state) = (names::files(tables), None, None);
     let words = Vec::from_iter(
         text.split(|c: char| c == ':' || c.is_whitespace()).filter(|word| !word.is_empty()),
     );
