@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::bind::{self, Rebinding};
 use crate::breakpoints::Breakpoints;
-use crate::command::{self, Command};
+use crate::command::{self, Command, GOTO_HINT};
 use crate::origin::Origin;
-use crate::{Completer, Effect, Error, NumberedBreakpoint, Reply};
+use crate::{Completer, Effect, Emphasis, Error, NumberedBreakpoint, Reply};
 use crate::{find, force, help, list, save, status, stop, travel, why};
 
 /// A dog, its history and its breakpoints, moved by the commands of `kennel step`.
@@ -153,9 +153,12 @@ impl Debugger {
         let Self { history, breakpoints, .. } = self;
         let dog = history.dog();
         Ok(match command {
-            Command::Move(motion) => travel::reply(history, motion, breakpoints, None, observer)?,
+            Command::Move(motion) => travel::reply(history, motion, breakpoints, observer)?,
             Command::Goto(motion) => {
-                travel::reply(history, motion, breakpoints, Some(command::GOTO_HINT), observer)?
+                let mut reply = travel::reply(history, motion, breakpoints, observer)?;
+                reply.line(Emphasis::Notice, GOTO_HINT);
+                reply.record["note"] = GOTO_HINT.into();
+                reply
             }
             Command::Reload => self.reload(files)?,
             Command::Bind(None) => bind::list(dog, &self.origin.spec.options.bindings),
@@ -190,7 +193,7 @@ impl Debugger {
         let (reply, route) = find::search(&self.history, goal, *preference)?;
         let Some(route) = route.filter(|_| reply.has_way) else { return Ok(reply) };
         let dropped = find::follow(&mut self.history, &route, observer)?;
-        let reply = stop::reply(&self.history, Stop::Arrived, &self.breakpoints, None);
+        let reply = stop::reply(&self.history, Stop::Arrived, &self.breakpoints);
         Ok(Reply { notes: Vec::from_iter(dropped), ..reply })
     }
 
@@ -214,7 +217,7 @@ impl Debugger {
     }
 
     fn reloaded(&self, stop: Stop, warnings: Diagnostics) -> Reply {
-        let reply = stop::reply(&self.history, stop, &self.breakpoints, None);
+        let reply = stop::reply(&self.history, stop, &self.breakpoints);
         Reply { effect: Effect::Reloaded, warnings, ..reply }
     }
 }

@@ -27,8 +27,6 @@ struct StopRecord {
     message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     last: Option<LastTransition>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -39,13 +37,7 @@ struct LastTransition {
     line: u32,
 }
 
-/// `note` ends the reply.
-pub(crate) fn reply(
-    history: &History,
-    stop: Stop,
-    breakpoints: &Breakpoints,
-    note: Option<&'static str>,
-) -> Reply {
+pub(crate) fn reply(history: &History, stop: Stop, breakpoints: &Breakpoints) -> Reply {
     let (dog, mut reply) = (history.dog(), Reply { stop: Some(stop), ..Reply::default() });
     let (reason, message) = explain(history, stop, breakpoints);
     let hit = if let Stop::Hit(index) = stop { breakpoints.enabled().nth(index) } else { None };
@@ -64,9 +56,8 @@ pub(crate) fn reply(
             None
         }
     };
-    note.iter().for_each(|note| reply.line(Notice, note));
     let (tick, states) = (dog.now(), States::of(dog));
-    reply.with_record(StopRecord { tick, reason, states, breakpoint, message, last, note })
+    reply.with_record(StopRecord { tick, reason, states, breakpoint, message, last })
 }
 
 /// A word for scripts, and a sentence unless the move simply did what it was told.

@@ -8,12 +8,11 @@ use kennel_text::{Diagnostic, Diagnostics};
 use crate::breakpoints::Breakpoints;
 use crate::{Motion, Reply, force, stop};
 
-/// Moves, and says where to. `note` ends the reply.
+/// Moves, and says where to.
 pub(crate) fn reply(
     history: &mut History,
     motion: Motion,
     breakpoints: &Breakpoints,
-    note: Option<&'static str>,
     observer: Observer<'_>,
 ) -> Result<Reply, Diagnostic> {
     let mut warnings = Diagnostics::default();
@@ -34,7 +33,7 @@ pub(crate) fn reply(
     };
     let enabled = breakpoints.enabled().map(|(_, breakpoint)| breakpoint).collect();
     let stop = travel(history, motion, enabled, trace)?;
-    let mut reply = Reply { warnings, ..stop::reply(history, stop, breakpoints, note) };
+    let mut reply = Reply { warnings, ..stop::reply(history, stop, breakpoints) };
     if let (Stop::End | Stop::AtRest | Stop::OutOfReach { .. }, Some(change)) =
         (stop, history.waiting_force())
     {
