@@ -1,6 +1,6 @@
 //! Breakpoints as the user writes, numbers and lists them.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use kennel_dog::{Dog, Reading, Repertoire};
 use kennel_ir::{Action, Guard, StateName, Symbol, Trigger};
@@ -19,15 +19,10 @@ const OPERATORS: [char; 4] = ['<', '>', '=', '!'];
 
 #[derive(Debug, Default)]
 pub(crate) struct Breakpoints {
-    by_number: BTreeMap<usize, Entry>,
+    /// Each as it is listed and as it works, in the order of their numbers.
+    pub(crate) all: Vec<(NumberedBreakpoint, Breakpoint)>,
     /// A number is never used twice.
     made: usize,
-}
-
-#[derive(Debug)]
-struct Entry {
-    breakpoint: Breakpoint,
-    is_enabled: bool,
 }
 
 /// A breakpoint as `breakpoints` lists it.
@@ -52,39 +47,32 @@ enum BreakpointRecord {
 
 impl Breakpoints {
     /// One that reads a number which the pet no longer has is left out.
-    pub(crate) fn restore(listed: &[NumberedBreakpoint], files: &Repertoire) -> Self {
-        let mut by_number = BTreeMap::new();
-        for &NumberedBreakpoint { number, ref on, enabled: is_enabled } in listed {
-            by_number.extend(
-                parse(on, files).map(|breakpoint| (number, Entry { breakpoint, is_enabled })),
-            );
-        }
-        Self { made: by_number.keys().copied().max().unwrap_or(0), by_number }
-    }
-
-    pub(crate) fn all(&self) -> impl Iterator<Item = (NumberedBreakpoint, Breakpoint)> {
-        self.by_number.iter().map(|(&number, &Entry { breakpoint, is_enabled: enabled })| {
-            (NumberedBreakpoint { number, on: breakpoint.to_string(), enabled }, breakpoint)
-        })
+    pub(crate) fn restore(listed: Vec<NumberedBreakpoint>, files: &Repertoire) -> Self {
+        let all = Vec::from_iter(listed.into_iter().filter_map(|listed| {
+            let breakpoint = parse(&listed.on, files).ok()?;
+            Some((NumberedBreakpoint { on: breakpoint.to_string(), ..listed }, breakpoint))
+        }));
+        Self { made: all.iter().map(|(listed, _)| listed.number).max().unwrap_or(0), all }
     }
 
     /// Those that can be hit, with their numbers. A hit names one by its place here.
     pub(crate) fn enabled(&self) -> impl Iterator<Item = (usize, Breakpoint)> {
-        let enabled = self.by_number.iter().filter(|(_, entry)| entry.is_enabled);
-        enabled.map(|(&number, entry)| (number, entry.breakpoint))
+        let enabled = self.all.iter().filter(|(listed, _)| listed.enabled);
+        enabled.map(|(listed, breakpoint)| (listed.number, *breakpoint))
     }
 
     /// One that cannot be hit now is set with a warning, since the files may change.
     pub(crate) fn add(&mut self, breakpoint: Breakpoint, dog: &Dog) -> Reply {
         self.made += 1;
-        self.by_number.insert(self.made, Entry { breakpoint, is_enabled: true });
-        let record = BreakpointRecord::Breakpoint { number: self.made, on: breakpoint.to_string() };
-        let reply = Reply::new(record).with_warning(warning(breakpoint, dog));
-        reply.with_line(format_args!("Breakpoint {}: {breakpoint}", self.made))
+        let (number, on) = (self.made, breakpoint.to_string());
+        let reply = Reply::new(BreakpointRecord::Breakpoint { number, on: on.clone() });
+        self.all.push((NumberedBreakpoint { number, on, enabled: true }, breakpoint));
+        let text = format!("Breakpoint {number}: {breakpoint}");
+        reply.with_warning(warning(breakpoint, dog)).with_line(text)
     }
 
     pub(crate) fn list(&self) -> Reply {
-        let breakpoints = Vec::from_iter(self.all().map(|(listed, _)| listed));
+        let breakpoints = Vec::from_iter(self.all.iter().map(|(listed, _)| listed.clone()));
         let mut reply = Reply::default();
         for NumberedBreakpoint { number, on, enabled } in &breakpoints {
             let remark = if *enabled { "" } else { "  (disabled)" };
@@ -98,30 +86,29 @@ impl Breakpoints {
 
     pub(crate) fn delete(&mut self, numbers: &[usize]) -> Result<Reply, Diagnostic> {
         let numbers = self.named(numbers)?;
-        self.by_number.retain(|number, _| !numbers.contains(number));
+        self.all.retain(|(listed, _)| !numbers.contains(&listed.number));
         let text = format!("Deleted {}.", counted(numbers.len(), "breakpoint"));
         Ok(Reply::new(BreakpointRecord::Deleted { numbers }).with_line(text))
     }
 
-    pub(crate) fn set_enabled(
-        &mut self,
-        numbers: &[usize],
-        is_enabled: bool,
-    ) -> Result<Reply, Diagnostic> {
-        for number in self.named(numbers)? {
-            self.by_number.entry(number).and_modify(|entry| entry.is_enabled = is_enabled);
+    pub(crate) fn switch(&mut self, numbers: &[usize], is_on: bool) -> Result<Reply, Diagnostic> {
+        let numbers = self.named(numbers)?;
+        for (listed, _) in &mut self.all {
+            if numbers.contains(&listed.number) {
+                listed.enabled = is_on;
+            }
         }
         Ok(self.list())
     }
 
     /// With no numbers, all.
-    fn named(&self, numbers: &[usize]) -> Result<Vec<usize>, Diagnostic> {
-        if let Some(missing) = numbers.iter().find(|number| !self.by_number.contains_key(number)) {
+    fn named(&self, numbers: &[usize]) -> Result<BTreeSet<usize>, Diagnostic> {
+        let all = BTreeSet::from_iter(self.all.iter().map(|(listed, _)| listed.number));
+        if let Some(missing) = numbers.iter().find(|number| !all.contains(number)) {
             let error = Diagnostic::error(format!("there is no breakpoint {missing}"));
             return Err(error.hint("`breakpoints` lists them"));
         }
-        let all = self.by_number.keys().copied();
-        Ok(all.filter(|number| numbers.is_empty() || numbers.contains(number)).collect())
+        Ok(if numbers.is_empty() { all } else { numbers.iter().copied().collect() })
     }
 }
 

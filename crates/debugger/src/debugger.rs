@@ -68,7 +68,7 @@ impl Debugger {
 
     /// Every breakpoint, as it is listed and as it works.
     pub fn breakpoints(&self) -> impl Iterator<Item = (NumberedBreakpoint, Breakpoint)> {
-        self.breakpoints.all()
+        self.breakpoints.all.iter().cloned()
     }
 
     /// All that has been done since it was opened.
@@ -80,7 +80,7 @@ impl Debugger {
     /// Takes up a [`session`](Self::session) in place of its own.
     pub fn resume(&mut self, session: Session) {
         self.breakpoints =
-            Breakpoints::restore(&session.breakpoints, self.history.dog().repertoire());
+            Breakpoints::restore(session.breakpoints, self.history.dog().repertoire());
         self.history.return_to(session.bookmark);
     }
 
@@ -167,8 +167,8 @@ impl Debugger {
             Command::Break(breakpoint) => breakpoints.add(breakpoint, dog),
             Command::Breakpoints => breakpoints.list(),
             Command::Delete(numbers) => breakpoints.delete(&numbers)?,
-            Command::Disable(numbers) => breakpoints.set_enabled(&numbers, false)?,
-            Command::Enable(numbers) => breakpoints.set_enabled(&numbers, true)?,
+            Command::Disable(numbers) => breakpoints.switch(&numbers, false)?,
+            Command::Enable(numbers) => breakpoints.switch(&numbers, true)?,
             Command::Print(reading) => status::print(dog, reading)?,
             Command::Where => status::reply(history),
             Command::Why(file) => why::reply(dog, file)?,
