@@ -42,7 +42,7 @@ pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Complet
         return Completions::default();
     };
     let (project, mut options) = (Project::around(&probed, files), Vec::new());
-    let vocabulary = project.pack(files).map(|pack| pack.vocabulary([], &[])).unwrap_or_default();
+    let vocabulary = project.pack().map(|pack| pack.vocabulary([], &[])).unwrap_or_default();
     let mut seen = BTreeSet::new();
     let mut offer = |role, label: &str, about: &dyn Fn() -> String| {
         if !label.is_empty() && seen.insert(label.to_owned()) {
@@ -62,7 +62,7 @@ pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Complet
             };
             offer(role, file.spelling(name), &about);
         }
-        for name in unwritten(&project, &vocabulary, &probed, files, word, role) {
+        for name in unwritten(&project, &vocabulary, word, role) {
             offer(role, &name, &|| glossary::event(&vocabulary, &name).unwrap_or_default());
         }
     }
@@ -102,14 +102,8 @@ fn written<'a>(project: &'a Project, word: &'a Word, role: Role) -> Vec<project:
 }
 
 /// The names of this role that the pet has, or that its files have.
-fn unwritten(
-    project: &Project,
-    vocabulary: &Vocabulary,
-    edited: &Document,
-    files: &dyn Files,
-    word: &Word,
-    role: Role,
-) -> Vec<String> {
+fn unwritten(project: &Project, vocabulary: &Vocabulary, word: &Word, role: Role) -> Vec<String> {
+    let Project { edited, files, .. } = *project;
     let has_aibo_words = project.documents().any(|file| project.is_built_in(file));
     let names: Vec<&str> = match role {
         Role::Event => vocabulary.events().iter().map(|word| word.name.name()).collect(),

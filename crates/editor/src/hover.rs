@@ -29,10 +29,8 @@ pub struct Hover {
 
 pub(crate) fn of(document: &Document, files: &dyn Files, word: &Word) -> Option<Hover> {
     let project = Project::around(document, files);
-    let vocabulary = project
-        .pack(files)
-        .map(|pack| pack.dialect(Strictness::Strict).vocabulary)
-        .unwrap_or_default();
+    let dialect = project.pack().map(|pack| pack.dialect(Strictness::Strict));
+    let vocabulary = dialect.map(|dialect| dialect.vocabulary).unwrap_or_default();
     let name = document.spelling(word);
     let mut found = project.definitions(word);
     let about = match word.role {

@@ -24,7 +24,8 @@ static KEYS: LazyLock<Document> =
 pub(crate) type Found<'a> = (&'a Document, &'a Word);
 
 pub(crate) struct Project<'a> {
-    edited: &'a Document,
+    pub(crate) edited: &'a Document,
+    pub(crate) files: &'a dyn Files,
     others: Vec<Document>,
     built_in: &'a [Document],
 }
@@ -41,7 +42,7 @@ pub(crate) fn pack_folder(files: &dyn Files, path: &Path) -> Option<PathBuf> {
 
 impl<'a> Project<'a> {
     /// A scenario's files are those that it names. Any other file's are those of its pack.
-    pub(crate) fn around(edited: &'a Document, files: &dyn Files) -> Self {
+    pub(crate) fn around(edited: &'a Document, files: &'a dyn Files) -> Self {
         let named = edited.words().iter().filter(|word| word.role == Role::Path);
         let follow = |word| files.follow(folder_of(&edited.path), edited.spelling(word).as_ref());
         let roots = match edited.language {
@@ -58,7 +59,7 @@ impl<'a> Project<'a> {
             Some(Document::new(&files.real(&path), files.read_dump(&path).ok()?.text()))
         };
         let others = paths.filter(is_wanted).filter_map(read).collect();
-        let mut project = Self { edited, others, built_in: &[] };
+        let mut project = Self { edited, files, others, built_in: &[] };
         let is_standalone =
             |(file, word): Found| word.key == ["standalone"] && file.spelling(word) == "true";
         if !project.words().any(is_standalone) {
@@ -68,9 +69,9 @@ impl<'a> Project<'a> {
     }
 
     /// What the pack's manifest declares, unless it has errors.
-    pub(crate) fn pack(&self, files: &dyn Files) -> Option<EnclosingPack> {
+    pub(crate) fn pack(&self) -> Option<EnclosingPack> {
         let file = self.own_documents().find(|file| file.language != Language::Scenario);
-        let read = file.and_then(|file| EnclosingPack::of(files, &file.path).ok());
+        let read = file.and_then(|file| EnclosingPack::of(self.files, &file.path).ok());
         read.or_else(|| (!self.built_in.is_empty()).then(EnclosingPack::default))
     }
 
