@@ -7,27 +7,9 @@ use toml_parser::lexer::TokenKind;
 
 use crate::word::{Role, Slot, Word};
 
-/// The tables whose keys are names that the author chooses, and what those name.
-const NAMED: &[(&str, &[Role], Kind)] = &[
-    ("actions", &[Role::Action], Kind::Defines),
-    ("events", &[Role::Event], Kind::Defines),
-    ("mood", &[Role::Gauge], Kind::Defines),
-    ("values", &[Role::Gauge], Kind::Defines),
-    ("counters", &[Role::Counter], Kind::Defines),
-    ("personalities", &[Role::Personality], Kind::Defines),
-    ("models", &[Role::Model], Kind::Defines),
-    ("feelings", &[Role::Event], Kind::Refers),
-    ("bindings", &[Role::Event], Kind::Refers),
-    ("rules", &[Role::Personality], Kind::Refers),
-    ("roles", &[Role::File], Kind::Refers),
-    ("stages", &[Role::Text], Kind::Refers),
-];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Defines,
-    Refers,
-}
+/// The tables whose keys define names. In any other, a name that the author chooses refers to one.
+const DEFINING: [&str; 7] =
+    ["actions", "events", "mood", "values", "counters", "personalities", "models"];
 
 /// The smallest parts of TOML.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,22 +98,30 @@ pub(crate) fn words(text: &str) -> Vec<Word> {
 }
 
 fn named_key(bytes: Range<usize>, key: &[String]) -> Word {
-    let (names, kind) = chosen_name(key).unwrap_or((&[Role::Key], Kind::Refers));
-    let (slot, is_definition) = (Slot::names(names), kind == Kind::Defines);
+    let names = chosen_name(key).unwrap_or(&[Role::Key]);
+    let is_definition = matches!(key, [table, _] if DEFINING.contains(&table.as_str()));
     let role = if names[0] == Role::Text { Role::Key } else { names[0] };
-    Word { bytes, role, is_definition, slot, key: key.to_vec() }
+    Word { bytes, role, is_definition, slot: Slot::names(names), key: key.to_vec() }
 }
 
 /// What the last part of a key names, if the author chooses it.
-fn chosen_name(key: &[String]) -> Option<(&'static [Role], Kind)> {
-    match key {
-        [table, _] => {
-            NAMED.iter().find(|&&(name, ..)| name == table).map(|&(_, roles, kind)| (roles, kind))
-        }
-        [table, _, _] if table == "feelings" => Some((&[Role::Gauge], Kind::Refers)),
-        [_, _, table, _] if table == "mood" => Some((&[Role::Gauge], Kind::Refers)),
-        _ => None,
-    }
+fn chosen_name(key: &[String]) -> Option<&'static [Role]> {
+    Some(match key {
+        [table, _] => match table.as_str() {
+            "actions" => &[Role::Action],
+            "events" | "feelings" | "bindings" => &[Role::Event],
+            "mood" | "values" => &[Role::Gauge],
+            "counters" => &[Role::Counter],
+            "personalities" | "rules" => &[Role::Personality],
+            "models" => &[Role::Model],
+            "roles" => &[Role::File],
+            "stages" => &[Role::Text],
+            _ => return None,
+        },
+        [table, _, _] if table == "feelings" => &[Role::Gauge],
+        [_, _, table, _] if table == "mood" => &[Role::Gauge],
+        _ => return None,
+    })
 }
 
 /// A key with `*` for each name that the author chose: `actions.*.ticks`.
