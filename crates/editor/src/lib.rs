@@ -42,5 +42,4 @@ pub use hover::Hover;
 pub use mentions::with_file_renamed;
 pub use outline::OutlineItem;
 pub use problems::{Problem, affects, needs_restart};
-pub use references::Reference;
 pub use word::Role;

@@ -15,15 +15,6 @@ use crate::project::{self, Project};
 use crate::word::{self, Role, Word};
 use crate::{Edit, Editor, Location, Token};
 
-/// A place where a name is written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reference {
-    /// The name.
-    pub location: Location,
-    /// Whether it is introduced here.
-    pub is_definition: bool,
-}
-
 /// The uses of a name in one file.
 struct Uses {
     file: Document,
@@ -40,16 +31,19 @@ impl Uses {
 impl Editor<'_> {
     /// Every use of the name at a position: in this file, in its pack, and in the scenarios that run
     /// them. Scenarios are looked for in the pack, beside this file, and below `folders`.
-    pub fn references(&self, position: usize, folders: &[PathBuf]) -> Vec<Reference> {
+    pub fn references(
+        &self,
+        position: usize,
+        folders: &[PathBuf],
+        with_definitions: bool,
+    ) -> Vec<Location> {
         let Some(word) = self.word_at(position) else { return Vec::new() };
-        let mut references = Vec::new();
-        for uses in find(&self.document, word, self.files, folders) {
-            references.extend(uses.words.iter().map(|word| Reference {
-                location: uses.file.locate(&word.bytes, self.files),
-                is_definition: word.is_definition,
-            }));
+        let mut locations = Vec::new();
+        for Uses { file, words } in find(&self.document, word, self.files, folders) {
+            let wanted = words.iter().filter(|word| with_definitions || !word.is_definition);
+            locations.extend(wanted.map(|word| file.locate(&word.bytes, self.files)));
         }
-        references
+        locations
     }
 
     /// The state's name at a position, which is what [`rename`](Self::rename) takes.

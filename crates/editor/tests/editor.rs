@@ -279,9 +279,7 @@ fn references_keep_to_their_own_pet() {
     let editor = Editor::open(&files, "cat/b_cat".as_ref()).unwrap();
     let paths = |word| {
         let at = CAT[..CAT.find(word).unwrap()].encode_utf16().count();
-        Vec::from_iter(
-            editor.references(at, &["tests".into()]).into_iter().map(|it| it.location.path),
-        )
+        Vec::from_iter(editor.references(at, &["tests".into()], true).into_iter().map(|it| it.path))
     };
     assert_eq!(paths("nap"), ["cat/b_cat", "cat/b_cat", "tests/cat.scenario"]);
     assert_eq!(paths("FED"), ["cat/b_cat", "cat/b_tail", "cat/pack.toml", "tests/cat.scenario"]);
@@ -338,7 +336,7 @@ fn a_counted_action_is_that_action() {
     let text = format!("{MANIFEST}[counters]\nsips = {{ on = [\"DR|INK\"] }}\n[feelings]\n");
     at("cat/pack.toml", &text, |editor, at| {
         assert_eq!(editor.definition(at).map(|it| it.from), MANIFEST.find("DRINK"));
-        assert_eq!(editor.references(at, &[]).len(), 3);
+        assert_eq!(editor.references(at, &[], true).len(), 3);
     });
     let events = offers("cat/pack.toml", &(text.replace('|', "") + "|"));
     assert!(events.contains(&"FED".into()) && !events.contains(&"DRINK".into()));

@@ -151,9 +151,8 @@ impl Server<'_> {
 
     fn references(&self, params: &ReferenceParams) -> Option<Vec<Location>> {
         let (editor, _, offset) = self.open_at(&params.text_document_position)?;
-        let mut found = editor.references(offset, &self.folders);
-        found.retain(|reference| params.context.include_declaration || !reference.is_definition);
-        Some(found.iter().map(|reference| &reference.location).filter_map(self.locator()).collect())
+        let found = editor.references(offset, &self.folders, params.context.include_declaration);
+        Some(found.iter().filter_map(self.locator()).collect())
     }
 
     fn renamable(&self, params: &TextDocumentPositionParams) -> Option<PrepareRenameResponse> {
