@@ -52,9 +52,7 @@ struct GrowthSection {
 impl Recording {
     /// The run so far. `details` say what was played, and `notices` are shown above the timeline.
     pub fn page(&self, details: &[String], notices: &[String]) -> Page {
-        let (timeline, timeline_json) =
-            embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings));
-        let files = &self.recorder.recorded.files;
+        let (timeline, timeline_json) = self.timeline();
         let mut omissions = Vec::from_iter(timeline.omission());
         omissions.extend(self.coarse_curves());
         let (pack, words) = (self.dog().pack(), self.dog().vocabulary());
@@ -72,7 +70,7 @@ impl Recording {
             gauges,
             has_values: !self.recorder.values.curves.is_empty(),
             timeline: timeline_json,
-            files: embed::json(&Vec::from_iter(files.iter().map(FileView::new))),
+            files: self.files_json(),
             layouts: self.layouts_json(),
             samples: embed::json(&Samples::new(self)),
         };
@@ -82,17 +80,9 @@ impl Recording {
     /// What the page's views read, but for the layouts, as one JSON object. It is for a page that
     /// follows a run while it goes on.
     pub fn views_json(&self) -> String {
-        #[derive(serde::Serialize)]
-        struct Views {
-            timeline: Timeline,
-            files: Vec<FileView>,
-            samples: Samples,
-        }
-        embed::json(&Views {
-            timeline: embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings)).0,
-            files: self.recorder.recorded.files.iter().map(FileView::new).collect(),
-            samples: Samples::new(self),
-        })
+        let (timeline, files) = (self.timeline().1, self.files_json());
+        let samples = embed::json(&Samples::new(self));
+        format!(r#"{{"timeline":{timeline},"files":{files},"samples":{samples}}}"#)
     }
 
     /// Where the parts of each file's graph go. This is slow, and only changes with the files.
@@ -102,6 +92,14 @@ impl Recording {
             Vec::from_iter(files.iter().map(|file| LayoutView::new(file.table(), halvings)))
         };
         embed::fit(MOST_LAYOUT_BYTES, layouts).1
+    }
+
+    fn timeline(&self) -> (Timeline, String) {
+        embed::fit(MOST_TIMELINE_BYTES, |halvings| Timeline::new(self, halvings))
+    }
+
+    fn files_json(&self) -> String {
+        embed::json(&Vec::from_iter(self.recorder.recorded.files.iter().map(FileView::new)))
     }
 
     /// A page gets passed on, so it calls a behavior file by its name and not by its path.
