@@ -27,17 +27,9 @@ pub(super) struct Choice {
     pub(super) count: String,
 }
 
-/// How a term turned out.
-pub(super) enum Verdict {
-    Met,
-    Unmet,
-    /// It is about a population, and so has a count in place of a mark.
-    #[cfg_attr(not(feature = "population"), expect(dead_code))]
-    Counted,
-}
-
 pub(super) struct TermRow {
-    pub(super) verdict: Verdict,
+    /// `None` for a population, which has a count in place of a mark.
+    pub(super) is_met: Option<bool>,
     pub(super) term: String,
     pub(super) meaning: String,
     pub(super) value: String,
@@ -47,7 +39,7 @@ impl Branch {
     pub(super) fn of_decision(heading: String, tick: Option<Tick>, decision: &Decision) -> Self {
         let number = |value: f64| ((value * 100.0).round() / 100.0).to_string();
         let row = |status: &TermStatus| TermRow {
-            verdict: if status.met { Verdict::Met } else { Verdict::Unmet },
+            is_met: Some(status.met),
             term: status.term.to_string(),
             meaning: safe(&status.meaning),
             value: match status.term.other_measure() {

@@ -6,7 +6,7 @@ use kennel_ir::Symbol;
 use kennel_learning::{Candidate, Rule, Term};
 use kennel_raise::{Population, Share, Spread};
 
-use super::branches::{Branch, Choice, TermRow, Verdict};
+use super::branches::{Branch, Choice, TermRow};
 use super::chart::{Chart, PathShares};
 use super::words::{Figure, grouped, safe};
 use super::{Page, assets};
@@ -104,7 +104,7 @@ fn branches(population: &Population, path_shares: &PathShares) -> Vec<Branch> {
                 _ => format!("{} of {} failed", grouped(failed), grouped(of)),
             };
             let meaning = safe(model.meaning(term.measure));
-            TermRow { verdict: Verdict::Counted, term: text, meaning, value }
+            TermRow { is_met: None, term: text, meaning, value }
         };
         let choice = |it: &Candidate| Choice {
             personality: safe(it.personality),

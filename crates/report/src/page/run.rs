@@ -6,7 +6,7 @@ use kennel_ir::{FileId, Tick};
 use kennel_learning::{Evolution, Growth};
 use kennel_text::printable;
 
-use super::branches::{Branch, Verdict};
+use super::branches::Branch;
 use super::chart::{Chart, PathShares};
 use super::files::FileView;
 use super::gauges::Samples;
