@@ -6,7 +6,7 @@ use kennel_editor::{Editor, OutlineItem, Problem, Role, Token};
 use kennel_session::RunSpec;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::files::FileMap;
 
 /// How far from the position words are highlighted. A huge file need not be sent whole.
@@ -39,7 +39,7 @@ page_types! {
 impl Question {
     pub(crate) fn ask<T>(&self, look: impl FnOnce(&Editor) -> T) -> Result<T> {
         let files = self.files.in_memory();
-        Ok(look(&Editor::open(&files, &self.path).map_err(Failure::new)?))
+        Ok(look(&Editor::open(&files, &self.path)?))
     }
 
     pub(crate) fn outline(&self) -> Result<Outline> {
@@ -58,6 +58,6 @@ impl Question {
     }
 
     pub(crate) fn format(&self) -> Result<String> {
-        self.ask(|editor| editor.format(&self.spec.options))?.map_err(Failure::new)
+        Ok(self.ask(|editor| editor.format(&self.spec.options))??)
     }
 }

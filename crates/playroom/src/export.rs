@@ -7,7 +7,7 @@ use kennel_session::RunSpec;
 use kennel_testing::record;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::files::TextFile;
 use crate::room::{Room, Snapshot};
 
@@ -34,7 +34,7 @@ impl Room {
     pub(crate) fn scenario(&self, paths: &ScenarioPaths) -> Result<String> {
         let mut spec = self.spec_without_logs();
         spec.dog = paths.dog.clone().or(spec.dog);
-        let moves = self.history().moves().ok_or_else(|| Failure::new("interrupted"))?;
+        let moves = self.history().moves().ok_or("interrupted")?;
         Ok(record(&spec, &self.files, &paths.scenario, self.history().first_dog(), &moves))
     }
 
@@ -49,8 +49,7 @@ impl Room {
     fn transcribe_to_frontier(&mut self, name: &str) -> Result<Transcript> {
         let (log, scenario) = (format!("{name}.log"), format!("{name}.scenario"));
         let frontier = self.history().frontier();
-        let mut run =
-            |command| self.debugger.run(command, &self.files, &mut |_, _| {}).map_err(Failure::new);
+        let mut run = |command| self.debugger.run(command, &self.files, &mut |_, _| {});
         run(Command::Move(Motion::Seek(frontier)))?;
         let reply = run(Command::Save(Some(log.clone().into())))?;
         let (mut spec, mut files) = (self.spec_without_logs(), Vec::new());

@@ -1,3 +1,5 @@
+use std::fmt::Display;
+
 use kennel_dog::Files;
 use kennel_editor::Problem;
 use kennel_text::Diagnostics;
@@ -16,11 +18,13 @@ page_types! {
     }
 }
 
-impl Failure {
-    pub(crate) fn new(message: impl ToString) -> Self {
+impl<E: Display> From<E> for Failure {
+    fn from(message: E) -> Self {
         Self { message: message.to_string(), problems: Vec::new() }
     }
+}
 
+impl Failure {
     pub(crate) fn in_files(errors: impl Into<Diagnostics>, files: &dyn Files) -> Self {
         let errors = errors.into();
         let problems = Problem::list(errors.iter(), "".as_ref(), files);

@@ -1,15 +1,13 @@
 //! The command's flags, as a user types them into the page.
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 
 /// A name without its dashes, and a value unless it is a switch.
 pub(crate) type Flag = (String, Option<String>);
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Flag>> {
-    let words =
-        shlex::split(text).ok_or_else(|| Failure::new("a quote in the flags is not closed"));
     let mut flags = Vec::<Flag>::new();
-    for word in words? {
+    for word in shlex::split(text).ok_or("a quote in the flags is not closed")? {
         match (word.strip_prefix("--"), flags.last_mut()) {
             (Some(flag), _) => flags.push(match flag.split_once('=') {
                 Some((name, value)) => (name.to_owned(), Some(value.to_owned())),
@@ -18,7 +16,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Flag>> {
             (None, Some((_, value @ None))) => *value = Some(word),
             (None, _) => {
                 let hint = "write `--name value`, and put a value with spaces in quotes";
-                return Err(Failure::new(format!("`{word}` is not a flag: {hint}")));
+                return Err(format!("`{word}` is not a flag: {hint}").into());
             }
         }
     }

@@ -35,7 +35,7 @@ pub use wasm::*;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen::JsValue;
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::room::{Answer, Room};
 
 /// What one worker of the page has open.
@@ -46,7 +46,7 @@ struct Calls {
 
 impl Calls {
     fn room(&mut self) -> Result<&mut Room> {
-        self.room.as_mut().ok_or_else(|| Failure::new("no pet is running"))
+        Ok(self.room.as_mut().ok_or("no pet is running")?)
     }
 }
 
@@ -74,7 +74,7 @@ macro_rules! calls {
         #[schemars(rename = "Calls")]
         #[expect(dead_code)]
         struct Signatures {
-            $($name: ($argument, $result, Failure),)*
+            $($name: ($argument, $result, failure::Failure),)*
         }
     };
 }

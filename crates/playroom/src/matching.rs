@@ -4,7 +4,7 @@ use kennel_matching::{Options, Study, unwatched};
 use kennel_session::RunSpec;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::files::FileMap;
 use crate::flags::Flag;
 
@@ -35,13 +35,13 @@ pub(crate) fn explain(Sheets { mut spec, files, flags }: Sheets) -> Result<Expla
         let text = value.as_deref().unwrap_or_default();
         match Options::FLAGS.into_iter().find(|&known| known == name) {
             Some(name) => {
-                options.set(name, text).map_err(Failure::new)?;
+                options.set(name, text)?;
                 own_flags.push((name, value));
             }
-            None => spec.set(&name, text).map_err(Failure::new)?,
+            None => spec.set(&name, text)?,
         }
     }
-    let study = Study::open(&spec, &files.in_memory(), options).map_err(Failure::new)?;
+    let study = Study::open(&spec, &files.in_memory(), options)?;
     let verdict = kennel_matching::explain(&study, &mut unwatched);
     Ok(Explanation {
         passes: verdict.passes(),

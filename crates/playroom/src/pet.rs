@@ -8,7 +8,7 @@ use kennel_pack::file_name::{portable, role};
 use serde::Serialize;
 
 use crate::controls::{self, Body, Control, in_words};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 
 page_types! {
     #[derive(Serialize)]
@@ -90,7 +90,7 @@ impl Pet {
 }
 
 pub(crate) fn built_in_models() -> Result<Vec<Model>> {
-    Ok(models(&Pack::builtin(&Options::default()).map_err(Failure::new)?))
+    Ok(models(&Pack::builtin(&Options::default())?))
 }
 
 fn models(pack: &Pack) -> Vec<Model> {

@@ -10,7 +10,7 @@ use kennel_session::history::{ArcName, Breakpoint, Change, History};
 use serde::Deserialize;
 
 use crate::controls;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 
 page_types! {
     /// Files go by name. States and arcs go by their numbers within their file, as in the views.
@@ -58,15 +58,10 @@ impl Request {
             }
             Self::Send { ref event, ref fields } => {
                 let field = |(name, &value): (&String, _)| Field { name: Symbol::new(name), value };
-                let name = event.parse().map_err(Failure::new)?;
-                send(Event::with_fields(
-                    name,
-                    fields.iter().filter(|(_, value)| value.is_finite()).map(field).collect(),
-                ))
+                let fields = fields.iter().filter(|(_, value)| value.is_finite()).map(field);
+                send(Event::with_fields(event.parse()?, fields.collect()))
             }
-            Self::Press { ms } => {
-                send(controls::press(dog, ms).ok_or_else(|| Failure::new("it feels no touch"))?)
-            }
+            Self::Press { ms } => send(controls::press(dog, ms).ok_or("it feels no touch")?),
             Self::Next => Command::Move(Motion::Next(1)),
             Self::Back => Command::Move(Motion::Back(1)),
             Self::Seek { tick, step: None } => Command::Move(Motion::Seek(Tick(tick))),
@@ -83,7 +78,7 @@ impl Request {
             Self::Force { ref file, arc } => {
                 let patterns = tables.patterns_of(running(dog, file)?);
                 let found = patterns.flat_map(|pattern| tables.arcs_of(pattern)).nth(arc);
-                let (arc, _) = found.ok_or_else(|| Failure::new("that arc is gone"))?;
+                let (arc, _) = found.ok_or("that arc is gone")?;
                 Command::Force(Change::ForceArc(ArcName::of(tables, arc)))
             }
             Self::Unforce => Command::Force(Change::Unforce),
@@ -97,6 +92,5 @@ impl Request {
 }
 
 fn running(dog: &Dog, file: &str) -> Result<FileId> {
-    let error = || Failure::new(format!("{file} does not run at this moment"));
-    dog.tables().find(file).ok_or_else(error)
+    Ok(dog.tables().find(file).ok_or_else(|| format!("{file} does not run at this moment"))?)
 }

@@ -160,11 +160,10 @@ impl Room {
         }
         let observer: kennel_dog::Observer = &mut |step, files| news.observe(step, files);
         let reply = match (&request, command) {
-            (Request::Line { line }, _) => self.debugger.execute(line, &self.files, observer),
-            (_, Some(command)) => self.debugger.run(command, &self.files, observer),
-            (_, None) => Ok(Reply::default()),
+            (Request::Line { line }, _) => self.debugger.execute(line, &self.files, observer)?,
+            (_, Some(command)) => self.debugger.run(command, &self.files, observer)?,
+            (_, None) => Reply::default(),
         };
-        let reply = reply.map_err(Failure::new)?;
         let (mut halt, mut is_only_time, mut wants_save) = (None, false, true);
         match request {
             Request::Clock { is_fast, wants_save: wanted, .. } => {

@@ -7,7 +7,7 @@ use kennel_session::RunSpec;
 use kennel_testing::{Config, FinishedTest, Suite};
 use serde::{Deserialize, Serialize};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::files::FileMap;
 
 page_types! {
@@ -38,7 +38,7 @@ page_types! {
 
 pub(crate) fn run(Tests { spec, files, paths, bless }: Tests) -> Result<TestReport> {
     let config = Config { bless, strictness: spec.options.strictness, ..Config::default() };
-    let suite = Suite::find(files.in_memory(), &paths, config).map_err(Failure::new)?;
+    let suite = Suite::find(files.in_memory(), &paths, config)?;
     let report = suite.run(|_| {});
     let result = |outcome: &FinishedTest| TestResult {
         name: format!("{} {}", outcome.kind, outcome.name),

@@ -29,7 +29,7 @@ pub(crate) fn respond<Argument: DeserializeOwned, Value: Serialize>(
 ) -> Result<JsValue, JsValue> {
     let serializer = Serializer::json_compatible();
     let argument = serde_wasm_bindgen::from_value(argument)
-        .map_err(|error| Failure::new(error.to_string().trim_start_matches("Error: ")));
+        .map_err(|error| Failure::from(error.to_string().trim_start_matches("Error: ")));
     match argument.and_then(call) {
         Ok(value) => Ok(value.serialize(&serializer)?),
         Err(failure) => Err(failure.serialize(&serializer)?),
