@@ -22,7 +22,8 @@ page_types! {
         revision: u64,
         /// How many transitions the present tick has had, unless it is played out.
         transitions_so_far: Option<u64>,
-        power: PowerState,
+        #[cfg_attr(feature = "schema", schemars(with = "String", extend("tsType" = "'running' | 'paused' | 'off'")))]
+        power: Power,
         posture: Option<&'static str>,
         /// The events whose level holds.
         levels: Vec<&'static str>,
@@ -35,14 +36,6 @@ page_types! {
         /// The force that has yet to apply, in words.
         force: Option<String>,
         breakpoints: Vec<PlacedBreakpoint>,
-    }
-
-    #[derive(Serialize)]
-    #[serde(rename_all = "lowercase")]
-    enum PowerState {
-        Running,
-        Paused,
-        Off,
     }
 
     #[derive(Serialize)]
@@ -99,11 +92,7 @@ impl Scene {
             is_behind: history.is_behind(),
             revision: history.revision(),
             transitions_so_far: is_midway(dog).then(|| history.transitions_this_tick()),
-            power: match engine.power() {
-                Power::Running => PowerState::Running,
-                Power::Paused => PowerState::Paused,
-                _ => PowerState::Off,
-            },
+            power: engine.power(),
             posture: dog.posture().map(|posture| posture.name()),
             levels: controls::holding(dog),
             gauges: engine
