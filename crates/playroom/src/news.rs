@@ -30,22 +30,18 @@ page_types! {
 }
 
 /// The latest steps that show in the room.
+#[derive(Default)]
 pub(crate) struct News {
     pack: Option<Pack>,
     items: VecDeque<NewsItem>,
-    has_grown: bool,
+    pub(crate) has_grown: bool,
     /// Why the event that was sent teaches nothing, until a step says what it did.
     unexplained: Option<String>,
 }
 
 impl News {
     pub(crate) fn of(dog: &Dog) -> Self {
-        Self {
-            pack: dog.pack().cloned(),
-            items: VecDeque::new(),
-            has_grown: false,
-            unexplained: None,
-        }
+        Self { pack: dog.pack().cloned(), ..Self::default() }
     }
 
     /// Notes what an event that is about to be sent would teach. Bare files and older packs make no
@@ -102,10 +98,6 @@ impl News {
             self.items.pop_front();
         }
         self.items.push_back(item);
-    }
-
-    pub(crate) fn has_grown(&self) -> bool {
-        self.has_grown
     }
 
     pub(crate) fn into_items(self) -> Vec<NewsItem> {

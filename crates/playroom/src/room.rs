@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use kennel_debugger::{Command, Debugger, Effect, Motion, Reply, ReplyLine, Session};
-use kennel_dog::{Dog, Files, Input, MemoryFiles, SavedDog};
+use kennel_dog::{Dog, Files, Input, MemoryFiles, Reading, SavedDog};
 use kennel_ir::Tick;
 use kennel_pack::file_name::portable;
 use kennel_report::Recording;
 use kennel_session::RunSpec;
 use kennel_session::history::{Bookmark, Difference, History, Stop};
+use kennel_text::Diagnostics;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
@@ -131,7 +132,7 @@ impl Room {
         if away.is_some() {
             room.begin_new_session(away)?;
         }
-        let answer = room.full_answer(Reply { warnings: welcome.warnings, ..Reply::default() });
+        let answer = room.full_answer(welcome.warnings);
         Ok((room, answer))
     }
 
@@ -170,7 +171,7 @@ impl Room {
                 halt = match reply.stop {
                     Some(Stop::Hit(_)) => Some(Halt::Breakpoint),
                     Some(Stop::End) => Some(Halt::EndOfLog),
-                    _ => (is_fast && news.has_grown()).then_some(Halt::Grown),
+                    _ => (is_fast && news.has_grown).then_some(Halt::Grown),
                 };
                 let is_due = halt.is_none() && self.dog().now() >= LONGEST_SESSION;
                 is_only_time = halt.is_none() && !(is_due && self.renew(None)?);
@@ -204,7 +205,7 @@ impl Room {
         (self.files, self.start_dog) = (files, start_dog);
         Ok(Rerun {
             overridden: lessons::overridden(&before, self.history().first_dog()),
-            answer: self.full_answer(Reply { warnings: reply.warnings, ..Reply::default() }),
+            answer: self.full_answer(reply.warnings),
             difference,
             needs_restart: kennel_editor::needs_restart(),
         })
@@ -249,30 +250,24 @@ impl Room {
             return None;
         }
         let look = |history: &History| (SavedDog::new(history.dog()), history.waiting_force());
-        self.dog().pack()?;
+        let pack = self.dog().pack()?.folder().map(|folder| self.files.real(folder));
         let (dog, force) = self.debugger.at_frontier(look);
-        let mut spec =
-            RunSpec { options: self.debugger.spec().options.clone(), ..RunSpec::default() };
+        let mut options = self.debugger.spec().options.clone();
         // A gauge that was set at the start would be set again.
-        spec.options.settings.retain(|setting| !self.sets_a_number(setting));
-        spec.pack = self.dog().pack()?.folder().map(|folder| self.files.real(folder));
-        spec.dog = Some(START_DOG.into());
+        options.settings.retain(|setting| Reading::find(&setting.key(), self.dog()).is_err());
+        let spec = RunSpec { pack, dog: Some(START_DOG.into()), options, ..RunSpec::default() };
         let session = Session { bookmark: Bookmark::at_start(force), ..self.debugger.session() };
         let dog = dog?.kept_at(&self.files, START_DOG.as_ref()).to_text();
         Some(Snapshot { spec, dog: Some(dog), session, is_latest: true })
     }
 
-    fn sets_a_number(&self, setting: &kennel_dog::Setting) -> bool {
-        kennel_dog::Reading::find(&setting.key(), self.dog()).is_ok()
-    }
-
-    fn full_answer(&mut self, reply: Reply) -> Answer {
+    fn full_answer(&mut self, warnings: Diagnostics) -> Answer {
         Answer {
             pet: Some(Pet::new(self.dog(), &self.files)),
             replay: Some(self.replay()),
             saved: Some(self.save()),
             learned: Some(lessons::learned(self.dog())),
-            ..self.answer(reply)
+            ..self.answer(Reply { warnings, ..Reply::default() })
         }
     }
 
