@@ -54,7 +54,7 @@ impl Rebinding {
 
 /// The bindings of the session, and the conditions that still have none.
 pub(crate) fn list(dog: &Dog, bindings: &[Binding]) -> Reply {
-    let program = dog.engine().setup().program();
+    let program = dog.program();
     let unbound = by_number(program.nodes().flat_map(|node| program.unbound(node)));
     let listing = Listing { bindings: bindings.to_vec(), unbound };
     let mut reply = Reply::new(&listing);

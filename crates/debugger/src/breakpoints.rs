@@ -42,7 +42,7 @@ pub struct NumberedBreakpoint {
 enum BreakpointRecord {
     Breakpoint { number: usize, on: String },
     Breakpoints { breakpoints: Vec<NumberedBreakpoint> },
-    Deleted { numbers: Vec<usize> },
+    Deleted { numbers: BTreeSet<usize> },
 }
 
 impl Breakpoints {

@@ -57,7 +57,7 @@ pub(crate) fn states(
     wanted: Option<StateName>,
 ) -> Result<Reply, Diagnostic> {
     let (mut reply, mut records) = (Reply::default(), Vec::new());
-    let (tables, program) = (dog.tables(), dog.engine().setup().program());
+    let (tables, program) = (dog.tables(), dog.program());
     let is_wanted = |&file: &FileId| only.is_some() || dog.engine().is_active(file);
     for file in chosen_files(tables, only)?.into_iter().filter(is_wanted) {
         let table = tables.file(file);

@@ -203,7 +203,7 @@ impl Explanation<'_> {
 
     /// The `system(N)` through which a pattern met the event, if it did so by a binding.
     fn bound(&self, pattern: PatternId, verdict: Verdict) -> Option<EventName> {
-        let program = self.dog.engine().setup().program();
+        let program = self.dog.program();
         program
             .matched_condition(pattern, self.attempt.event.name)
             .filter(|_| verdict != Verdict::OtherEvent)
@@ -266,7 +266,7 @@ impl Explanation<'_> {
                 _ => "other_event",
             },
             failed: self.failed_guard(verdict),
-            numbers: (self.dog.engine().setup().program().guards(pattern))
+            numbers: (self.dog.program().guards(pattern))
                 .filter(|_| verdict != Verdict::OtherEvent)
                 .flat_map(Guard::compared)
                 .map(|name| (name, attempt.read(Operand::Number(name))))

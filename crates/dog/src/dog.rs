@@ -81,7 +81,8 @@ impl Dog {
         let life = Life { pack: pack.clone(), growth, stored: stored.into() };
         let repertoire = life.repertoire();
         let learning_percent = life.growth.stage().learning_percent;
-        let trainer = Trainer::new(repertoire.tables(), pack.learning(), learning_percent, Tick::ZERO);
+        let trainer =
+            Trainer::new(repertoire.tables(), pack.learning(), learning_percent, Tick::ZERO);
         let engine = Engine::new(repertoire.setup().clone(), seed);
         Ok(Self::assemble(repertoire, engine, trainer, Some(life), pack.options()))
     }
@@ -94,7 +95,8 @@ impl Dog {
     /// As [`bare`](Self::bare), for many pets that share one file.
     pub fn of_file(file: &BareFile, seed: u64) -> Self {
         let BareFile { repertoire, learning, options } = file.clone();
-        let trainer = Trainer::new(repertoire.tables(), learning, Trainer::ADULT_PERCENT, Tick::ZERO);
+        let trainer =
+            Trainer::new(repertoire.tables(), learning, Trainer::ADULT_PERCENT, Tick::ZERO);
         let engine = Engine::new(repertoire.setup().clone(), seed);
         Self::assemble(repertoire, engine, trainer, None, &options)
     }

@@ -230,11 +230,16 @@ impl SavedDog {
         let needs_backup = was != is || contents.growth.model() != growth.model().name;
         let stored = Stored { needs_backup, ..self.stored(pack) }.into();
         let life = Life { pack: pack.clone(), growth, stored };
-        let (repertoire, learning_percent) = (life.repertoire(), life.growth.stage().learning_percent);
+        let (repertoire, learning_percent) =
+            (life.repertoire(), life.growth.stage().learning_percent);
         let (engine, restore_warnings) =
             Engine::restore(repertoire.setup().clone(), &contents.runtime, None);
-        let trainer =
-            Trainer::restore(repertoire.tables(), pack.learning(), learning_percent, &contents.training);
+        let trainer = Trainer::restore(
+            repertoire.tables(),
+            pack.learning(),
+            learning_percent,
+            &contents.training,
+        );
         let mut dog = Dog::assemble(repertoire, engine, trainer, Some(life), pack.options());
         (dog.origin, dog.date) = (contents.next_tick, contents.next_date);
         dog.boot_at = if contents.boots { dog.origin } else { Tick::NEVER };

@@ -138,7 +138,7 @@ impl Model {
 
     /// A warning for a field that no guard reads, which is likely to be a misspelt gauge.
     fn unread(&self, field: Symbol) -> Option<Diagnostic> {
-        let program = self.dog.engine().setup().program();
+        let program = self.dog.program();
         let is_an_aibos =
             |id: kennel_ir::NumberId| program.vocabulary()[id].standing == Standing::Inherited;
         if program.vocabulary().number_id(field).is_some_and(is_an_aibos)

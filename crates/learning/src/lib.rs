@@ -28,6 +28,6 @@ pub use growth::{
     RuleProblem, SavedGrowth, Stage, StageProgress, Term, TermStatus,
 };
 pub use training::{
-    LearningSettings, SavedTraining, SetAsideReason, SetAsideWeight, TrainedPatterns,
-    Trainer, WeightError,
+    LearningSettings, SavedTraining, SetAsideReason, SetAsideWeight, TrainedPatterns, Trainer,
+    WeightError,
 };

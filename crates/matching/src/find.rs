@@ -191,7 +191,7 @@ impl Target {
                     .hint(did_you_mean(name, names(&files)).unwrap_or_else(all))
             })?];
         }
-        let (state, program) = (state.trim(), dog.engine().setup().program());
+        let (state, program) = (state.trim(), dog.program());
         let id_in = |file| Some(program.state(program.node_named(file, state.parse().ok()?)?));
         let having = Vec::from_iter(files.iter().copied().filter(|&file| id_in(file).is_some()));
         let Some((file, id)) = having.first().and_then(|&file| Some((file, id_in(file)?))) else {

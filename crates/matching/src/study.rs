@@ -123,7 +123,7 @@ fn kinds(sheet: &mut Sheet, dog: &Dog) -> Vec<StimulusKind> {
     }
     // Any other would only part runs by levels that nothing reads.
     let (vocabulary, triggers) = (dog.vocabulary(), dog.repertoire().triggers());
-    let guarded = Vec::from_iter(dog.engine().setup().program().guarded_events());
+    let guarded = Vec::from_iter(dog.program().guarded_events());
     let is_awaited = |name: &EventName| {
         guarded.contains(name) || triggers.iter().any(|&trigger| vocabulary.matches(trigger, *name))
     };

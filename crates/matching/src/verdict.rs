@@ -161,7 +161,7 @@ impl Verdict {
 /// The usual causes of a failure that apply to this one.
 fn hints(study: &Study, failure: &Mismatch) -> Vec<String> {
     let (dog, notes) = (study.dog(), &study.sheet.notes);
-    let program = dog.engine().setup().program();
+    let program = dog.program();
     let node = |state: &FileState| program.node(dog.tables().find(state.file.name())?, state.state);
     let unbound = failure.states.iter().filter_map(node).flat_map(|node| program.unbound(node));
     let unbound = Vec::from_iter(BTreeSet::from_iter(unbound.map(|name| name.name())));

@@ -21,7 +21,7 @@ pub(crate) struct States(Vec<(FileId, Node)>);
 
 impl States {
     pub(crate) fn all(dog: &Dog) -> Self {
-        let program = dog.engine().setup().program();
+        let program = dog.program();
         let files = dog.tables().files().filter(|&(file, _)| dog.engine().is_active(file));
         let of_files = files.flat_map(|(file, table)| {
             let ids = table.states.iter().map(|state| state.id);
@@ -32,7 +32,7 @@ impl States {
 
     /// Those of `dog` that arcs lead to from where any of `others` is, whatever it takes to fire them.
     pub(crate) fn reachable<'a>(dog: &Dog, others: impl Iterator<Item = &'a Dog>) -> Self {
-        let (program, tables) = (dog.engine().setup().program(), dog.tables());
+        let (program, tables) = (dog.program(), dog.tables());
         let files = Vec::from_iter(tables.files().map(|(file, _)| file));
         let others = others.filter(|other| std::ptr::eq(other.tables(), tables));
         let mut seen = HashSet::default();
@@ -58,7 +58,7 @@ impl States {
 
     /// Keeps at most `most` states, of those with an arc that plays one of these notes.
     pub(crate) fn keep_playing(&mut self, dog: &Dog, study: &Study, notes: &[usize], most: usize) {
-        let (program, mut names) = (dog.engine().setup().program(), HashMap::default());
+        let (program, mut names) = (dog.program(), HashMap::default());
         let mut first_note = |node| {
             let arcs = program.patterns(node).flat_map(|pattern| dog.tables().arcs_of(pattern));
             let named = arcs.filter_map(|(_, arc)| arc.action).filter_map(|action| {
@@ -78,7 +78,7 @@ impl States {
     pub(crate) fn place(&self, copy: &DogCopy) -> impl Iterator<Item = (FileId, DogCopy)> {
         self.0.iter().filter_map(|&(file, node)| {
             let mut copy = copy.clone();
-            let state = copy.dog.engine().setup().program().state(node);
+            let state = copy.dog.program().state(node);
             let input = Input::Set(enter(&copy.dog, file, state));
             copy.dog.apply(&input, &mut |_, _| {}).ok().map(|()| (file, copy))
         })

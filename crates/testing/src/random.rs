@@ -35,7 +35,7 @@ pub(crate) fn awaited(dog: &Dog) -> Vec<Event> {
     let vocabulary = dog.vocabulary();
     let triggers = dog.repertoire().triggers().into_iter();
     let mut names: Vec<_> = triggers.flat_map(|trigger| vocabulary.examples(trigger)).collect();
-    names.extend(dog.engine().setup().program().guarded_events());
+    names.extend(dog.program().guarded_events());
     names.sort_by_key(|name| name.name());
     names.dedup();
     // A bare file has no body to raise events, and no switch that would leave it deaf to the rest.

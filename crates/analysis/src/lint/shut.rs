@@ -1,8 +1,6 @@
 //! Guards that never hold, and states that guards can shut a pet into.
 
-use kennel_ir::{
-    Comparison, EventName, Guard, Pattern, State, StateName, Symbol, Table, Trigger, Vocabulary,
-};
+use kennel_ir::{EventName, Guard, Pattern, State, StateName, Symbol, Table, Trigger, Vocabulary};
 use kennel_text::{Diagnostic, joined};
 
 use super::hidden::triggers;

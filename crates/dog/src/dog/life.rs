@@ -70,7 +70,12 @@ impl Dog {
         self.work(|engine, context| engine.swap(new.setup().clone(), context));
         self.publish(observer);
         self.steering.iter_mut().for_each(|steering| steering.forget_offers());
-        self.trainer.swap(self.repertoire.tables(), new.tables(), learning_percent, self.engine.now());
+        self.trainer.swap(
+            self.repertoire.tables(),
+            new.tables(),
+            learning_percent,
+            self.engine.now(),
+        );
         self.repertoire = new;
     }
 

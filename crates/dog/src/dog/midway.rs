@@ -44,8 +44,12 @@ impl Dog {
         if let Some((pack, text)) = self.pack().cloned().zip(midway.dog_file) {
             (*self, _) = text.parse::<SavedDog>()?.revive(&pack)?;
         } else if let Some(file) = file {
-            self.trainer =
-                Trainer::restore(self.tables(), file.learning, Trainer::ADULT_PERCENT, &midway.training);
+            self.trainer = Trainer::restore(
+                self.tables(),
+                file.learning,
+                Trainer::ADULT_PERCENT,
+                &midway.training,
+            );
         }
         // Reviving has set the gauges that the options name once more.
         (self.engine, _) = Engine::restore(self.repertoire.setup().clone(), &midway.runtime, None);

@@ -123,6 +123,7 @@ fn check_finds_the_faults_of_a_pack_with_their_places_in_the_manifest() {
         ),
         ("[actions]\n4PEAK = { ticks = 5 }", "pack.toml:2:1", "did you mean `4PEEK`"),
         ("[actions]\n4PEEK = { tick = 5 }", "pack.toml:2:11", "unknown field `tick`"),
+        ("[mood]\njoy = [50, 50, 2]", "pack.toml:2:1", "a list, expected a table"),
         ("[actions]\n4PEEK.mode = \"sulking\"", "pack.toml:2:7", "unknown mode `sulking`"),
         ("[bindings]\nPAT = \"DONE\"", "pack.toml:2:1", "not a system(N)"),
         ("[battery]\nlow = 200", "pack.toml:2:1", "0 to 100"),

@@ -22,5 +22,5 @@ mod words;
 pub use by_hand::WeightError;
 pub use saved::{SavedTraining, TrainedPatterns};
 pub use set_aside::{SetAsideReason, SetAsideWeight};
-pub use settings::{LearningSettings};
+pub use settings::LearningSettings;
 pub use trainer::Trainer;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
-use kennel_ir::{Action, EventName, PatternId, StateName, Symbol, Tables, Tick, Weight};
+use kennel_ir::{Action, EventName, PatternId, StateName, Symbol, Tick, Weight};
 use serde::{Deserialize, Serialize};
 
 use super::Trainer;

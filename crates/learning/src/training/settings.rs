@@ -56,7 +56,12 @@ pub struct LearningSettings {
 
 impl LearningSettings {
     /// What a touch does after so many of its kind for the same performance, unless they have used it up.
-    pub(super) fn nudge(&self, feedback: Feedback, learning_percent: u32, earlier: u8) -> Option<Nudge> {
+    pub(super) fn nudge(
+        &self,
+        feedback: Feedback,
+        learning_percent: u32,
+        earlier: u8,
+    ) -> Option<Nudge> {
         let lessened = |rate: Weight| {
             Weight(
                 (0..earlier).fold(rate.0, |rate, _| rate * self.repeat_percent.0 / Weight::FULL.0),
@@ -67,7 +72,8 @@ impl LearningSettings {
             Feedback::LongPraise => self.long_pat_percent,
             _ => self.pat_percent,
         };
-        let rate = lessened(Weight(rate.0.saturating_mul(learning_percent) / 100).min(Weight::FULL));
+        let rate =
+            lessened(Weight(rate.0.saturating_mul(learning_percent) / 100).min(Weight::FULL));
         (earlier == 0 || rate != Weight::ZERO).then(|| match feedback {
             Feedback::Scold => Nudge::Scold(rate),
             _ => Nudge::Praise { rate, others: lessened(self.other_praised_percent) },

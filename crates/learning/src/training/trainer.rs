@@ -8,7 +8,7 @@ use kennel_ir::{
 use super::clock::RunningClock;
 use super::credit::{Credit, Played, Recent};
 use super::learned::{Learned, whole_hour};
-use super::settings::{LearningSettings};
+use super::settings::LearningSettings;
 use super::words::Words;
 
 /// The learned weights of some [`Tables`], and the choices that await praise.
@@ -35,7 +35,12 @@ impl Trainer {
     pub const ADULT_PERCENT: u32 = 100;
 
     /// A running dog with the weights that its files give. Those do not drift until they are trained.
-    pub fn new(tables: &Tables, settings: LearningSettings, learning_percent: u32, now: Tick) -> Self {
+    pub fn new(
+        tables: &Tables,
+        settings: LearningSettings,
+        learning_percent: u32,
+        now: Tick,
+    ) -> Self {
         Self {
             settings,
             learning_percent,

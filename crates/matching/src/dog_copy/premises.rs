@@ -73,8 +73,7 @@ pub(crate) fn is_timer(trigger: Trigger) -> bool {
 
 /// Whether any pattern has a guard, or waits for more than its timers and what comes from outside.
 fn reads_its_body(dog: &Dog) -> bool {
-    let (tables, program, vocabulary) =
-        (dog.tables(), dog.engine().setup().program(), dog.vocabulary());
+    let (tables, program, vocabulary) = (dog.tables(), dog.program(), dog.vocabulary());
     let is_outside = |name| vocabulary.event(name).from == Sender::Outside;
     let is_plain = |trigger: Trigger| {
         is_timer(trigger)
@@ -88,7 +87,7 @@ fn reads_its_body(dog: &Dog) -> bool {
 
 fn thresholds(dog: &Dog) -> Vec<(NumberId, Comparison, f64)> {
     let (vocabulary, mut all) = (dog.vocabulary(), Vec::new());
-    for guard in dog.engine().setup().program().all_guards() {
+    for guard in dog.program().all_guards() {
         if let Guard::Compare { name, comparison, value } = guard
             && let Some(gauge) = vocabulary.number_id(name).filter(|&id| vocabulary[id].is_gauge())
             && !all.contains(&(gauge, comparison, value))
@@ -102,7 +101,7 @@ fn thresholds(dog: &Dog) -> Vec<(NumberId, Comparison, f64)> {
 /// Whether a guard reads a counter of ticks.
 pub(crate) fn reads_ticks(dog: &Dog) -> bool {
     let vocabulary = dog.vocabulary();
-    let mut names = dog.engine().setup().program().all_guards().flat_map(Guard::compared);
+    let mut names = dog.program().all_guards().flat_map(Guard::compared);
     names.any(|name| {
         vocabulary.number_id(name).is_some_and(|id| {
             matches!(vocabulary[id].kind, NumberKind::Counter { counts: Counting::Ticks, .. })
@@ -154,7 +153,7 @@ impl<'a> Premises<'a> {
             has_life && !options.is_by_machine() && !may_evolve && !reads_its_body(dog);
         let ages = (has_life && !ages_unseen) || (forgets && options.is_by_machine());
         let doubts_mood = ages && has_gauges && (study.has_gaps() || !options.is_by_machine());
-        let has_extras = dog.engine().setup().program().has_extras();
+        let has_extras = dog.program().has_extras();
         let has_orders = events().any(|event| event.name.is_order());
         Self {
             study,
@@ -196,7 +195,7 @@ impl<'a> Premises<'a> {
 
     /// The offer that a transition took, if its pattern's condition is unknown.
     pub(super) fn offer(&self, dog: &Dog, transition: &Transition) -> Option<Offer> {
-        let program = dog.engine().setup().program();
+        let program = dog.program();
         let name = program.matched_condition(transition.pattern, transition.event)?;
         let condition = self.conditions.iter().position(|&known| known == name)?;
         let bit = |(number, candidate): (usize, &Trigger)| {

@@ -48,7 +48,7 @@ pub(crate) enum Timeout {
 }
 
 pub(crate) fn timeout_of(dog: &Dog, file: FileId, state: StateId) -> Timeout {
-    let program = dog.engine().setup().program();
+    let program = dog.program();
     let own = program.node(file, state).and_then(|node| {
         let least = program.timeout(node)?;
         Some(Timeout::Own(least, program.timeout_range(node).map_or(least, |range| range.1)))

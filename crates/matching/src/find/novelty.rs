@@ -32,8 +32,7 @@ impl Novelty {
     pub(super) fn new(dog: &Dog, target: &Target) -> Self {
         let (vocabulary, present) = (dog.vocabulary(), dog.engine().values());
         let mut sizes = vec![None; present.len()];
-        for guard in dog.engine().setup().program().all_guards().take_while(|_| !present.is_empty())
-        {
+        for guard in dog.program().all_guards().take_while(|_| !present.is_empty()) {
             let read =
                 Vec::from_iter(guard.compared().filter_map(|name| vocabulary.value_id(name)));
             let numbers = read.iter().map(|id| present[id.index()]).chain(guard.constants());

@@ -98,7 +98,7 @@ pub(super) fn search(
         steps,
         steering: dog.clone().steer().clone(),
     };
-    let (is_whole, states) = (dog.pack().is_some(), dog.engine().setup().program().nodes().len());
+    let (is_whole, states) = (dog.pack().is_some(), dog.program().nodes().len());
     let most = if is_whole { MOST_OF_A_WHOLE_DOG } else { MOST_SITUATIONS };
     let expected = if is_whole { most } else { states };
     let most = if effort == Effort::Brief { most / 10 } else { most };

@@ -51,13 +51,29 @@ impl<'a> From<&'a Value> for Node<'a> {
     }
 }
 
+impl Node<'_> {
+    #[inline(never)]
+    fn is_not(self, expected: &dyn de::Expected) -> KeyError {
+        let found = match self {
+            Self::Text(text) => Unexpected::Str(text),
+            Self::Table(_) => Unexpected::Other("a table"),
+            Self::Other(&Value::Boolean(flag)) => Unexpected::Bool(flag),
+            Self::Other(&Value::Integer(number)) => Unexpected::Signed(number),
+            Self::Other(&Value::Float(number)) => Unexpected::Float(number),
+            Self::Other(Value::Array(_)) => Unexpected::Other("a list"),
+            Self::Other(_) => Unexpected::Other("a date"),
+        };
+        de::Error::invalid_type(found, expected)
+    }
+}
+
 impl<'de> de::Deserializer<'de> for Node<'de> {
     type Error = KeyError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
         match self {
             Self::Text(text) => visitor.visit_str(text),
-            Self::Table(table) => visitor.visit_map(Entries { rest: table.iter(), latest: None }),
+            Self::Table(_) => self.deserialize_map(visitor),
             Self::Other(&Value::Boolean(flag)) => visitor.visit_bool(flag),
             Self::Other(&Value::Integer(number)) => visitor.visit_i64(number),
             Self::Other(&Value::Float(number)) => visitor.visit_f64(number),
@@ -70,6 +86,23 @@ impl<'de> de::Deserializer<'de> for Node<'de> {
                 }
             }
             Self::Other(date) => visitor.visit_str(&date_text(date)),
+        }
+    }
+
+    /// Left to itself, serde would also take a list for a struct, and guess the keys by their order.
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, KeyError> {
+        self.deserialize_map(visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, KeyError> {
+        match self {
+            Self::Table(table) => visitor.visit_map(Entries { rest: table.iter(), latest: None }),
+            _ => Err(self.is_not(&"a table")),
         }
     }
 
@@ -94,13 +127,13 @@ impl<'de> de::Deserializer<'de> for Node<'de> {
     ) -> Result<V::Value, KeyError> {
         match self {
             Self::Text(word) => visitor.visit_enum(BorrowedStrDeserializer::new(word)),
-            _ => Err(de::Error::invalid_type(Unexpected::Other("this value"), &"a word in quotes")),
+            _ => Err(self.is_not(&"a word in quotes")),
         }
     }
 
     serde::forward_to_deserialize_any! {
-        bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 char str string unit seq bytes byte_buf map
-        unit_struct tuple_struct tuple struct identifier ignored_any
+        bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 char str string unit seq bytes byte_buf
+        unit_struct tuple_struct tuple identifier ignored_any
     }
 }
 

@@ -77,7 +77,7 @@ impl Breakpoint {
             }
             (Self::Action(_), &StepKind::NextAction { action, .. }) => self.matches_action(action),
             (Self::Event(trigger), StepKind::Transition(it)) => {
-                let bound = dog.engine().setup().program().matched_condition(it.pattern, it.event);
+                let bound = dog.program().matched_condition(it.pattern, it.event);
                 (matches!(it.origin, Origin::Timer | Origin::Held)
                     && dog.vocabulary().matches(trigger, it.event))
                     || bound.is_some_and(|condition| trigger.names(condition))

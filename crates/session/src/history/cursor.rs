@@ -90,7 +90,7 @@ impl Trail {
     /// Call it at once: the dog knows which arcs were open only until the file's next event.
     fn note_draw(&mut self, transition: &Transition, dog: &Dog) {
         let (id, pattern) = (transition.pattern, dog.tables().pattern(transition.pattern));
-        if dog.engine().setup().program().has_guarded_arcs(id)
+        if dog.program().has_guarded_arcs(id)
             && let Some(attempt) = dog.last_attempt(transition.file)
         {
             let is_open = |arc| attempt.shut.iter().all(|&(shut, _)| shut != arc);

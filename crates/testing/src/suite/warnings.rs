@@ -67,7 +67,7 @@ impl KnownNames<'_> {
     fn state(&self, name: Option<&NamePattern>, id: StateName) -> Option<String> {
         let is_named = |table: &Table| name.is_none_or(|name| name.matches(table.name.name()));
         let (file, table) = self.dog.tables().files().find(|(_, table)| is_named(table))?;
-        let node = self.dog.repertoire().setup().program().node_named(file, id);
+        let node = self.dog.program().node_named(file, id);
         let (complaint, id) = (format!("{} has no state", table.name), id.to_string());
         node.is_none().then(|| with_guess(&complaint, &id, suggest(&id, table.state_words())))
     }
