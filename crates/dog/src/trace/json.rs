@@ -3,16 +3,19 @@
 use kennel_ir::{Step, StepKind, Symbol, SymbolMap, Weight};
 use kennel_pack::Repertoire;
 
-use super::{Record, RecordMaker, RecordValue};
+use super::{RecordMaker, RecordValue};
 
 /// Names are copied in one piece of this size, which takes no call and no branch.
 const NAME_BYTES: usize = 32;
-/// Room for a key, with a name or a number.
-const ENTRY_BYTES: usize = 48;
+/// Room for a number or a weight, whose digits are copied in pieces of four bytes.
+const NUMBER_BYTES: usize = 14;
+/// The comma, the quotes and the colon of a key.
+const PUNCTUATION: usize = 4;
+const LINE_END: &[u8] = b"}\n";
 /// Smaller numbers are written here.
 const BILLION: u64 = 1_000_000_000;
 
-/// Writes a run as JSON, one [`Record`] a line.
+/// Writes a run as JSON, one [`Record`](super::Record) a line.
 #[derive(Clone, Debug, Default)]
 pub struct JsonTrace {
     /// Each name as a JSON string with its length, which is 0 if it is too long.
@@ -39,8 +42,12 @@ impl JsonTrace {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_record(&mut self, step: &Step, repertoire: &Repertoire, output: &mut Vec<u8>) {
         let Some(record) = RecordMaker::default().record(step, repertoire) else { return };
-        let (start, keys) = (output.len(), Record::TYPES[record.type_index()].1.len() + 2);
-        output.resize(start + keys * ENTRY_BYTES, 0);
+        let (start, mut room) = (output.len(), LINE_END.len());
+        record.entries(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |key, value| room += key.len() + PUNCTUATION + room_for(value),
+        );
+        output.resize(start + room, 0);
         let mut line = Line { room: &mut output[start..], end: 0 };
         let (mut opening, mut left_out) = (b'{', Vec::new());
         record.entries(
@@ -62,7 +69,7 @@ impl JsonTrace {
                 }
             },
         );
-        line.put(b"}\n", 2);
+        line.put(LINE_END, 2);
         let end = start + line.end as usize;
         output.truncate(end);
         for (place, value) in left_out.into_iter().rev() {
@@ -73,6 +80,15 @@ impl JsonTrace {
     #[inline(always)]
     fn name(&mut self, name: Symbol) -> &([u8; NAME_BYTES], u8) {
         self.names.get_or_insert_with(name, || quoted(name))
+    }
+}
+
+#[inline(always)]
+fn room_for(value: RecordValue<'_>) -> usize {
+    match value {
+        RecordValue::Name(_) => NAME_BYTES,
+        RecordValue::Word(word) => word.len() + 2,
+        _ => NUMBER_BYTES,
     }
 }
 
@@ -181,7 +197,7 @@ mod tests {
     use super::*;
 
     fn written(write: impl FnOnce(&mut Line<'_>)) -> Vec<u8> {
-        let mut line = Line { room: &mut [0; ENTRY_BYTES], end: 0 };
+        let mut line = Line { room: &mut [0; NUMBER_BYTES], end: 0 };
         write(&mut line);
         line.room[..line.end as usize].to_vec()
     }
@@ -198,17 +214,8 @@ mod tests {
 
     #[test]
     fn weights_are_written_as_serde_writes_them() {
-        for weight in (0..=10_101).chain([Weight::MAX_TOTAL.0 - 1]).map(Weight) {
+        for weight in (0..=10_101).chain([Weight::MAX_TOTAL.0 - 1, u32::MAX]).map(Weight) {
             assert_eq!(written(|line| line.weight(weight)), serde_json::to_vec(&weight).unwrap());
-        }
-    }
-
-    #[test]
-    fn every_record_fits_its_room() {
-        for (kind, keys) in Record::TYPES {
-            let entries = ["type", "tick"].iter().chain(*keys);
-            let most: usize = entries.map(|key| key.len() + 4 + NAME_BYTES).sum();
-            assert!(most + 2 <= (keys.len() + 2) * ENTRY_BYTES, "{kind}");
         }
     }
 }
