@@ -189,18 +189,22 @@ impl SavedDog {
         self.contents.options.open(options, open)
     }
 
+    /// The folder of the pack that the dog was saved with, if it has one and that is still there.
+    pub fn find_pack(&self, files: &dyn Files) -> Option<PathBuf> {
+        let saved = &self.contents.pack;
+        saved.folder_from_here.iter().chain(&saved.folder).find_map(|way| {
+            let found = files.follow(folder_of(&files.real(&self.path)), way.as_ref());
+            found.filter(|path| files.is_folder(path))
+        })
+    }
+
     /// Loads the pack that the dog was saved with, as [`open_under`](Self::open_under) does.
     pub fn load_pack(&self, files: &dyn Files, options: &Options) -> Result<Pack, LoadError> {
         let (saved, mut options) = (&self.contents.pack, options.clone());
         if saved.lenient {
             options.strictness = Strictness::Lenient;
         }
-        let ways = || saved.folder_from_here.iter().chain(&saved.folder);
-        let find = |way: &String| {
-            let found = files.follow(folder_of(&files.real(&self.path)), way.as_ref());
-            found.filter(|path| files.is_folder(path))
-        };
-        match (ways().find_map(find), ways().last()) {
+        match (self.find_pack(files), saved.folder.as_ref().or(saved.folder_from_here.as_ref())) {
             (Some(folder), _) => {
                 self.open_under(&options, |options| Pack::load(files, &folder, options))
             }

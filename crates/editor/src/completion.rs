@@ -41,7 +41,7 @@ pub(crate) fn at(document: &Document, files: &dyn Files, byte: usize) -> Complet
     let Some(word) = probed.word_at(byte).filter(|word| word.bytes.contains(&byte)) else {
         return Completions::default();
     };
-    let (project, mut options) = (Project::around(&probed, files), Vec::new());
+    let (project, mut options) = (Project::around(&probed, files, byte), Vec::new());
     let vocabulary = project.pack().map(|pack| pack.vocabulary([], &[])).unwrap_or_default();
     let mut seen = BTreeSet::new();
     let mut offer = |role, label: &str, about: &dyn Fn() -> String| {

@@ -64,8 +64,8 @@ impl<'a> Editor<'a> {
 
     /// Where the state, the file or the other name at a position is defined, unless it is built in.
     pub fn definition(&self, position: usize) -> Option<Location> {
-        let (word, project) =
-            (self.word_at(position)?, Project::around(&self.document, self.files));
+        let word = self.word_at(position)?;
+        let project = Project::around(&self.document, self.files, word.bytes.start);
         let name = self.document.spelling(word);
         let start_of =
             |path: &Path| Location { path: portable(&self.files.real(path)), from: 0, to: 0 };

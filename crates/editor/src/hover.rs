@@ -28,7 +28,7 @@ pub struct Hover {
 }
 
 pub(crate) fn of(document: &Document, files: &dyn Files, word: &Word) -> Option<Hover> {
-    let project = Project::around(document, files);
+    let project = Project::around(document, files, word.bytes.start);
     let dialect = project.pack().map(|pack| pack.dialect(Strictness::Strict));
     let vocabulary = dialect.map(|dialect| dialect.vocabulary).unwrap_or_default();
     let name = document.spelling(word);

@@ -22,7 +22,7 @@ pub fn with_file_renamed(
     }
     let document = Document::new(path, files.read_dump(path).ok()?.text());
     let (old, old_stem, new_stem) = (files.real(old), stem(old), stem(new_name.as_ref()));
-    let project = Project::around(&document, files);
+    let project = Project::around(&document, files, 0);
 
     let runs_it = project.own_documents().any(|file| file.path == old);
     // A key of `[roles]` speaks of every file whose name begins with it.

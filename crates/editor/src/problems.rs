@@ -52,9 +52,9 @@ pub fn needs_restart() -> bool {
 pub fn affects(files: &dyn Files, changed: &Path, other: &Path) -> bool {
     let pack = |path| project::pack_folder(files, path);
     match [changed, other].map(Language::of) {
-        [Language::Scenario, _] | [_, Language::Scenario] => false,
-        // It may be included from anywhere.
-        [Language::Manifest, _] => true,
+        [Language::Scenario, _] => false,
+        // Either may name a file from anywhere.
+        [Language::Manifest, _] | [_, Language::Scenario] => true,
         _ => pack(changed).is_some_and(|folder| other.starts_with(folder)),
     }
 }
@@ -67,7 +67,7 @@ pub(crate) fn of(edited: &Document, files: &dyn Files, options: &Options) -> Vec
     let folder = project::pack_folder(files, &edited.path);
     let of_pack = || Some(found(check::pack(files, &folder?.join("."), options)));
     let lists = match edited.language {
-        Language::Scenario => [Scenario::parse(&source).err(), None],
+        Language::Scenario => [Some(Scenario::check(files, &edited.path, &source)), None],
         // A fault in another file keeps the pack's check from linting this one.
         Language::Behavior => {
             let of_pack = of_pack();

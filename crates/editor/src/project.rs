@@ -1,9 +1,10 @@
 //! The files around the one that is edited, and the names in them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use kennel_dog::{Files, Pack};
+use kennel_dog::{Files, Pack, SavedDog};
 use kennel_ir::NamePattern;
 use kennel_pack::EnclosingPack;
 use kennel_pack::file_name::{folder_of, is_dump, may_be_dump, stem};
@@ -40,14 +41,39 @@ pub(crate) fn pack_folder(files: &dyn Files, path: &Path) -> Option<PathBuf> {
     files.real(path).ancestors().skip(1).find(has_manifest).map(Path::to_owned)
 }
 
+/// The files and folders that a scenario runs at a byte. A test's own line outranks a shared one,
+/// and what stands above the tests is run by all of them.
+pub(crate) fn run_at(scenario: &Document, files: &dyn Files, byte: usize) -> BTreeSet<PathBuf> {
+    // A test's name is the only definition in a scenario.
+    let (mut tests, mut is_begun) = (vec![BTreeMap::new()], false);
+    for word in scenario.words() {
+        if word.is_definition && is_begun && word.bytes.start > byte {
+            break;
+        } else if word.is_definition {
+            is_begun = word.bytes.start <= byte;
+            tests.push(tests[0].clone());
+        } else if let (Role::Path, Some(test)) = (word.role, tests.last_mut()) {
+            test.insert(scenario.spelling(&scenario.line_of(word)[0]).to_lowercase(), word);
+        }
+    }
+    let root = |test: &BTreeMap<String, &Word>| {
+        let path = |keyword| {
+            files.follow(folder_of(&scenario.path), scenario.spelling(test.get(keyword)?).as_ref())
+        };
+        let pack =
+            path("pack").map(|it| if files.is_file(&it) { folder_of(&it).into() } else { it });
+        let of_dog = || SavedDog::load(files, &path("dog").filter(|it| files.is_file(it))?).ok();
+        path("behavior").or(pack).or_else(|| of_dog()?.find_pack(files))
+    };
+    tests[if is_begun { tests.len() - 1 } else { 0 }..].iter().filter_map(root).collect()
+}
+
 impl<'a> Project<'a> {
-    /// A scenario's files are those that it names. Any other file's are those of its pack.
-    pub(crate) fn around(edited: &'a Document, files: &'a dyn Files) -> Self {
-        let named = edited.words().iter().filter(|word| word.role == Role::Path);
-        let follow = |word| files.follow(folder_of(&edited.path), edited.spelling(word).as_ref());
+    /// A scenario's files are those that it runs at `byte`. Any other file's are those of its pack.
+    pub(crate) fn around(edited: &'a Document, files: &'a dyn Files, byte: usize) -> Self {
         let roots = match edited.language {
-            Language::Scenario => named.filter_map(follow).collect(),
-            _ => Vec::from_iter(pack_folder(files, &edited.path)),
+            Language::Scenario => run_at(edited, files, byte),
+            _ => BTreeSet::from_iter(pack_folder(files, &edited.path)),
         };
         let is_named = |path: &PathBuf| files.is_file(path) && roots.contains(path);
         let is_wanted = |path: &PathBuf| {
@@ -99,10 +125,10 @@ impl<'a> Project<'a> {
         let names_file =
             |other: &&Word| other.role == Role::File || edited.spelling(other).starts_with("b_");
         let named = edited.line_of(word).iter().find(names_file);
-        let named = named.map(|name| edited.spelling(name).to_lowercase());
+        let named = named.map(|name| NamePattern::new(edited.spelling(name)));
         let is_meant = move |file: &Document| match (edited.language, &named) {
             (Language::Behavior, _) => std::ptr::eq(file, edited),
-            (_, Some(name)) => stem(&file.path) == *name,
+            (_, Some(name)) => name.matches(&stem(&file.path)),
             (_, None) => !self.is_built_in(file),
         };
         self.words().filter(move |(file, state)| {

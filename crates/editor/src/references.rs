@@ -22,7 +22,7 @@ struct Uses {
 }
 
 impl Uses {
-    fn in_file(file: &Document, is_use: impl Fn(&Word) -> bool) -> Option<Self> {
+    fn in_file(file: &Document, mut is_use: impl FnMut(&Word) -> bool) -> Option<Self> {
         let words = Vec::from_iter(file.words().iter().filter(|word| is_use(word)).cloned());
         (!words.is_empty()).then(|| Self { file: file.clone(), words })
     }
@@ -93,7 +93,7 @@ impl Editor<'_> {
 /// A state belongs to one behavior file, and any other name to a pack. Scenarios use both.
 fn find(edited: &Document, word: &Word, files: &dyn Files, folders: &[PathBuf]) -> Vec<Uses> {
     let Some(kind) = word.role.kind_of_name() else { return Vec::new() };
-    let (project, name) = (Project::around(edited, files), edited.spelling(word));
+    let (project, name) = (Project::around(edited, files, word.bytes.start), edited.spelling(word));
     let is_named = |file: &Document, other: &Word| {
         other.kinds_of_name().any(|its| word.kinds_of_name().any(|own| own == its))
             && word::is_same_name(file.spelling(other), name)
@@ -116,16 +116,18 @@ fn find(edited: &Document, word: &Word, files: &dyn Files, folders: &[PathBuf]) 
     for path in scenarios(files, &edited.path, folders) {
         let Ok(source) = files.read_dump(&path) else { continue };
         let file = Document::new(&path, source.text());
-        if !file.words().iter().any(|other| is_named(&file, other)) {
-            continue;
-        }
-        let theirs = Project::around(&file, files);
-        let runs_an_owner = theirs.documents().any(|file| owners.contains(&files.real(&file.path)));
-        let is_ours = |other: &Word| match kind {
-            Role::State if !owners.contains(&path) => {
-                owner_of(&theirs, other).is_some_and(|owner| owners.contains(&owner))
+        // Most tests of a scenario run the same files, which are read once.
+        let mut projects = BTreeMap::new();
+        let mut is_ours = |other: &Word| {
+            let byte = other.bytes.start;
+            let theirs = projects.entry(project::run_at(&file, files, byte));
+            let theirs = theirs.or_insert_with(|| Project::around(&file, files, byte));
+            match kind {
+                Role::State if !owners.contains(&path) => {
+                    owner_of(theirs, other).is_some_and(|owner| owners.contains(&owner))
+                }
+                _ => theirs.documents().any(|file| owners.contains(&files.real(&file.path))),
             }
-            _ => runs_an_owner,
         };
         found.extend(Uses::in_file(&file, |other| is_named(&file, other) && is_ours(other)));
     }

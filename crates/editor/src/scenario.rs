@@ -12,6 +12,7 @@ const CHECK: Slot = Slot {
     keywords: &[
         "action",
         "state",
+        "time",
         "weight",
         "counter",
         "mood",
@@ -29,6 +30,7 @@ const EVENT: Slot = Slot::names(&[Role::Event]);
 const FIELD: Slot = Slot::names(&[Role::Field]);
 const DETAILS: Keywords =
     &["in", "state", "if", "and", "goto", "at", "least", "most", "times", "time"];
+const TIME_IN: Slot = Slot { keywords: &["in", "state"], names: &[Role::State, Role::File] };
 const RANDOM: Slot = Slot::keywords(&["events", "event", "over", "from"]);
 
 pub(crate) fn words(text: &str) -> Vec<Word> {
@@ -60,6 +62,8 @@ fn statement(start: usize, code: &str, words: &mut Vec<Word>) {
             (line_keyword, slot) = (Some("expect"), CHECK);
         } else {
             slot = match (keyword, word.role) {
+                (Some("time"), _) if slot.keywords == CHECK.keywords => TIME_IN,
+                (Some("in"), _) if slot.keywords == TIME_IN.keywords => slot,
                 (Some(keyword), _) => after_keyword(keyword, line),
                 (_, Role::Number) if is_first => EVENT,
                 (_, Role::Operator) if text == "," => EVENT,

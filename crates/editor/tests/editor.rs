@@ -1,6 +1,6 @@
 //! The editor's answers. In each text, `|` is the cursor.
 
-use kennel_dog::{MemoryFiles, Options, Pack};
+use kennel_dog::{Dog, MemoryFiles, Options, Pack, SavedDog};
 use kennel_editor::{Edit, Editor};
 
 const MANIFEST: &str = "\
@@ -284,6 +284,55 @@ fn references_keep_to_their_own_pet() {
     assert_eq!(paths("nap"), ["cat/b_cat", "cat/b_cat", "tests/cat.scenario"]);
     assert_eq!(paths("FED"), ["cat/b_cat", "cat/b_tail", "cat/pack.toml", "tests/cat.scenario"]);
     assert!(paths("then").is_empty());
+}
+
+#[test]
+fn a_state_is_found_in_each_test_that_runs_its_file() {
+    let mut files = MemoryFiles::from_iter([("cat/pack.toml", MANIFEST), ("cat/b_cat", CAT)]);
+    let pack = Pack::load(&files, "cat".as_ref(), &Options::default()).unwrap();
+    let dog = SavedDog::new(&Dog::new(&pack, None, None, 0).unwrap()).unwrap();
+    files.insert("tom.dog", dog.kept_at(&files, "tom.dog".as_ref()).to_text());
+    files.insert("b_other", CAT);
+    // Each `|` is before a use of the cat's state.
+    for scenario in [
+        "test a\nbehavior b_other\nexpect state nap\ntest b\nbehavior cat/b_cat\nexpect state |nap",
+        "behavior cat/b_cat\ntest a\nexpect state |nap\ntest b\nbehavior b_other\nexpect state nap",
+        "set state |nap\ntest a\npack cat\nexpect state |nap\ntest b\nexpect state nap",
+        "pack cat\nexpect time in |nap < 9%\nexpect time in state |nap in b_cat < 9%",
+        "pack cat/pack.toml\nexpect state |nap in b_c*\nexpect state nap in b_t*",
+        "dog tom.dog\nafter FED, state |nap",
+    ] {
+        files.insert("a.scenario", scenario.replace('|', ""));
+        let editor = Editor::open(&files, "cat/b_cat".as_ref()).unwrap();
+        let at = CAT[..CAT.find("nap").unwrap()].encode_utf16().count();
+        let found = editor.references(at, &[".".into()], true).into_iter();
+        let found = Vec::from_iter(found.filter(|it| it.path == "a.scenario").map(|it| it.from));
+        let marks = scenario.match_indices('|').enumerate().map(|(before, (at, _))| at - before);
+        assert_eq!(found, Vec::from_iter(marks), "{scenario}");
+    }
+}
+
+#[test]
+fn a_scenario_is_checked_in_its_pets_words() {
+    let fixed = |text: &str| {
+        at("cat/a.scenario", text, |editor, _| {
+            let problems = editor.problems(&Options::default());
+            let edits =
+                Vec::from_iter(problems.iter().map(|it| editor.fix(it).expect(&it.message)));
+            edited(editor.text(), &edits)
+        })
+    };
+    let right = "pack .\ntest a\nFED\nexpect DRINK\nexpect state nap\nexpect time in idle < 9%\n";
+    assert_eq!(fixed(right), right);
+    for (meant, typed) in [
+        ("FED", "FEED"),
+        ("DRINK", "DRNIK"),
+        ("nap", "npa"),
+        ("idle", "idel"),
+        ("test a", "tset a"),
+    ] {
+        assert_eq!(fixed(&right.replace(meant, typed)), right);
+    }
 }
 
 #[test]

@@ -11,6 +11,7 @@ pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .filter(|candidate| candidate.len().abs_diff(typed.len()) <= allowed)
         .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
-        .min_by_key(|&(distance, _)| distance)
+        // Swapped letters are likelier than a stray one.
+        .min_by_key(|&(distance, candidate)| (distance, candidate.len() != typed.len()))
         .map(|(_, candidate)| candidate)
 }

@@ -111,8 +111,8 @@ export class Dog {
   }
 
   /** Delivers an event in the present tick. */
-  send(event: string, fields?: Fields): Step[] {
-    return steps(() => withEvent(event, fields, (read) => this.dog.get().send(read)));
+  send<F extends Record<keyof F, number | boolean>>(event: string, fields?: Fields | F): Step[] {
+    return steps(() => withEvent(event, fields as Fields | undefined, (read) => this.dog.get().send(read)));
   }
 
   /** Delivers events and lets time pass, as in `["PAT", "2s", ["BALL", { size: 320 }]]`. */

@@ -34,7 +34,7 @@ local function ask(method, row, column)
   return vim.tbl_values(assert(vim.lsp.buf_request_sync(0, "textDocument/" .. method, params, 60000)))[1].result
 end
 
-local hen = open("b_hen")
+local hen = open(folder .. "/b_hen")
 local slip = line(hen, 2):find("prech") - 1
 eventually("a slip is marked", function()
   local first = vim.diagnostic.get(hen)[1]

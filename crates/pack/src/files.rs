@@ -71,7 +71,7 @@ pub trait Files {
         let hint = "kennel needs the text dump of a table, not the dog's own binary file";
         self.read(path, MAX_FILE_MIB).map_err(|error| match &error {
             LoadError::Invalid(why) if let Some(why) = why.iter().next() => {
-                why.clone().hint(hint).into()
+                why.clone().hint(why.hint_text().unwrap_or(hint)).into()
             }
             _ => error,
         })

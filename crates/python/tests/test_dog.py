@@ -65,6 +65,7 @@ def test_saving_and_loading_changes_no_step() -> None:
         lambda: Dog(personality="adult-2", settings={"joy": 99}, record=True),
         lambda: Dog(behavior=Behavior(TRICK), seed=2**64 - 1, record=True),
         lambda: Dog(Pack.from_files(ARM_FILES), record=True),
+        lambda: Dog(Pack.from_files({f"../a/{k}": v for k, v in ARM_FILES.items()}), record=True),
         lambda: Dog.load(Dog(ARM).save(), after=timedelta(hours=1), record=True),
         lambda: Dog(steps=["action_begin"], learning=False, record=True),
     ],

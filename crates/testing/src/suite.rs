@@ -1,6 +1,7 @@
 //! The tests under some paths, and running them.
 
 mod finder;
+mod preview;
 mod scenario_test;
 mod warnings;
 

@@ -64,8 +64,11 @@ impl RunFiles {
 
     /// A pack whose files are given by their paths within it.
     pub fn pack_of(name: &str, files: Vec<(String, Vec<u8>)>, is_lenient: bool) -> Result<Self> {
-        let folder = Path::new(name);
-        let inside = |path: &str| folder.join(path.replace('\\', "/").trim_start_matches('/'));
+        if files.is_empty() {
+            return Err(Refusal::with_hint("a pack needs files", "give each one's path and text"));
+        }
+        let (folder, root) = (Path::new(name), MemoryFiles::default());
+        let inside = |path: &str| folder.join(root.real(path.replace('\\', "/").as_ref()));
         let files = MemoryFiles::from_iter(files.iter().map(|(path, bytes)| (inside(path), bytes)));
         Self::copy_pack(&files, &|files| {
             Ok(Pack::load(files, folder, &strictness(is_lenient))?.kept_in(IN_MEMORY.as_ref()))

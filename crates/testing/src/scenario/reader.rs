@@ -74,8 +74,14 @@ impl Reader<'_> {
             let source = self.source;
             self.errors.push_with(Severity::Error, || {
                 let span = words::span(number, text, fault.bytes);
-                let error = Diagnostic::error(fault.message).at_line(source.name(), span, text);
-                error.maybe_hint(misspelt(start).or(fault.hint))
+                let error = match misspelt(start) {
+                    Some((word, meant)) => {
+                        Diagnostic::error(format!("`{word}` is no keyword, and {}", fault.message))
+                            .hint(format!("did you mean `{meant}`?"))
+                    }
+                    None => Diagnostic::error(fault.message).maybe_hint(fault.hint),
+                };
+                error.at_line(source.name(), span, text)
             });
             self.has_given_up |= self.errors.count(Severity::Error) as u64 >= limits::STEPS;
         }
@@ -242,12 +248,11 @@ impl Reader<'_> {
     }
 }
 
-/// A hint for a line that was taken for an event, but whose first word is nearly a keyword.
-fn misspelt(mut line: Words) -> Option<String> {
-    let word = line.word();
-    let meant =
-        suggest(word, Scenario::keywords()).filter(|meant| !meant.eq_ignore_ascii_case(word))?;
-    Some(format!("did you mean `{meant}`?"))
+/// The first word of a line that was taken for an event, and the keyword that it nearly is.
+fn misspelt(mut line: Words<'_>) -> Option<(&str, &'static str)> {
+    let word = line.word().trim_start_matches("--").trim_end_matches(':');
+    let meant = suggest(word, Scenario::keywords().chain(["behaviour"]))?;
+    (!meant.eq_ignore_ascii_case(word)).then_some((word, meant))
 }
 
 /// What is wrong with a test as a whole, and where.

@@ -31,9 +31,13 @@ pub(super) fn run(
     {
         notes.push(format!("warning: this runs none of the dumps in {}", folder.display()));
     }
-    let plan = Plan::new(source, &case.lines, dog, log);
     notes.extend(warnings.iter().map(|warning| format!("warning: {}", warning.message())));
-    notes.extend(warnings::about(&plan));
+    notes.extend(warnings::about(source, &case.lines, &dog).iter().map(|slip| {
+        let guess = slip.hint_text().map(|hint| format!("; {hint}")).unwrap_or_default();
+        let line = slip.span().map_or(0, |span| span.line);
+        format!("warning: line {line}: {}{guess}", slip.message())
+    }));
+    let plan = Plan::new(source, &case.lines, dog, log);
     let trial = Trial { spec, plan, context: golden.context };
     let seeds_line = case.setting("seeds").or(case.span);
     trial.check_limits(case.seeds).map_err(|error| error.at(source, seeds_line))?;

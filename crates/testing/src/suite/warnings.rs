@@ -7,29 +7,26 @@ use std::sync::Arc;
 
 use kennel_dog::{Dog, Input, Repertoire};
 use kennel_ir::{Event, NamePattern, StateName, Table};
-use kennel_text::suggest;
+use kennel_text::{Diagnostic, Source, suggest};
 
 use crate::check::{Check, Quantity};
-use crate::run::Plan;
 use crate::scenario::{Instruction, Statement};
 
 const MOST: usize = 10;
 
 /// A warning for each such line.
-pub(super) fn about(plan: &Plan) -> Vec<String> {
-    let (mut seen, repertoire) = (BTreeSet::new(), plan.driver.dog().repertoire());
+pub(super) fn about(source: &Source, lines: &[Statement], dog: &Dog) -> Vec<Diagnostic> {
+    let (mut seen, repertoire) = (BTreeSet::new(), dog.repertoire());
     let known = KnownNames {
-        dog: plan.driver.dog(),
+        dog,
         actions: repertoire.actions().into_iter().map(|action| action.name()).collect(),
     };
     let is_new = |line: &&Statement| {
         let is_event = matches!(line.instruction, Instruction::Apply(_));
         seen.insert((line.span.line, line.expects(), is_event))
     };
-    let warn = |line: &Statement| {
-        Some(format!("warning: line {}: {}", line.span.line, known.warning(line)?))
-    };
-    plan.lines.iter().filter(is_new).filter_map(warn).take(MOST).collect()
+    let warn = |line: &Statement| Some(known.warning(line)?.at(source, line.span));
+    lines.iter().filter(is_new).filter_map(warn).take(MOST).collect()
 }
 
 struct KnownNames<'a> {
@@ -38,14 +35,15 @@ struct KnownNames<'a> {
 }
 
 impl KnownNames<'_> {
-    fn warning(&self, line: &Statement) -> Option<String> {
+    fn warning(&self, line: &Statement) -> Option<Diagnostic> {
         match &line.instruction {
             Instruction::Apply(Input::Event(event))
             | Instruction::Next(Some(Input::Event(event))) => self.event(event),
             Instruction::Random(random) => random.pool.iter().find_map(|event| self.event(event)),
             Instruction::Expect(expectation) => match &expectation.check {
                 Check::Number(Quantity::Plays(name), _) => self.action(name),
-                Check::State { file, id } if expectation.is_negated => {
+                Check::State { file, id }
+                | Check::Number(Quantity::TimeIn { file, state: id }, _) => {
                     self.state(file.as_ref(), *id)
                 }
                 Check::Personality(name) => {
@@ -58,21 +56,29 @@ impl KnownNames<'_> {
         }
     }
 
-    fn event(&self, event: &Event) -> Option<String> {
+    fn event(&self, event: &Event) -> Option<Diagnostic> {
         let (vocabulary, name) = (self.dog.vocabulary(), event.name.base().name());
         (!vocabulary.expects(event.name))
             .then(|| with_guess("no file waits for", name, vocabulary.meant(name)))
     }
 
-    fn state(&self, name: Option<&NamePattern>, id: StateName) -> Option<String> {
+    fn state(&self, name: Option<&NamePattern>, id: StateName) -> Option<Diagnostic> {
+        // It may be of a file that the pet has yet to grow into.
+        if name.is_none() && self.dog.pack().is_some_and(|pack| pack.grows()) {
+            return None;
+        }
         let is_named = |table: &Table| name.is_none_or(|name| name.matches(table.name.name()));
-        let (file, table) = self.dog.tables().files().find(|(_, table)| is_named(table))?;
-        let node = self.dog.program().node_named(file, id);
-        let (complaint, id) = (format!("{} has no state", table.name), id.to_string());
-        node.is_none().then(|| with_guess(&complaint, &id, suggest(&id, table.state_words())))
+        let named = || self.dog.tables().files().filter(|(_, table)| is_named(table));
+        let is_known = named().any(|(file, _)| self.dog.program().node_named(file, id).is_some());
+        let complaint = match (named().next()?, named().count()) {
+            ((_, only), 1) => format!("{} has no state", only.name),
+            _ => "no file has a state".to_owned(),
+        };
+        let (id, words) = (id.to_string(), named().flat_map(|(_, table)| table.state_words()));
+        (!is_known).then(|| with_guess(&complaint, &id, suggest(&id, words)))
     }
 
-    fn action(&self, name: &NamePattern) -> Option<String> {
+    fn action(&self, name: &NamePattern) -> Option<Diagnostic> {
         let warning =
             unknown("no file plays", name, &self.actions).filter(|_| name.text() != "*")?;
         let plays_it = |files: &Arc<Repertoire>| {
@@ -88,13 +94,13 @@ impl KnownNames<'_> {
     }
 }
 
-fn unknown(complaint: &str, name: &NamePattern, known: &[&'static str]) -> Option<String> {
+fn unknown(complaint: &str, name: &NamePattern, known: &[&'static str]) -> Option<Diagnostic> {
     let is_known = known.iter().any(|known| name.matches(known));
     (!is_known)
         .then(|| with_guess(complaint, name.text(), suggest(name.text(), known.iter().copied())))
 }
 
-fn with_guess(complaint: &str, name: &str, guess: Option<&str>) -> String {
-    let guess = guess.map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
-    format!("{complaint} {name}{guess}")
+fn with_guess(complaint: &str, name: &str, guess: Option<&str>) -> Diagnostic {
+    let hint = guess.map(|meant| format!("did you mean `{meant}`?"));
+    Diagnostic::warning(format!("{complaint} {name}")).maybe_hint(hint)
 }

@@ -150,9 +150,9 @@ fn tests_in_one_file_share_its_start_and_nothing_else() {
 #[test]
 fn doubtful_names_are_pointed_out() {
     let ran = scenario(DEMO, "PATT\nexpect no action WAGG").exits(0);
-    ran.prints("line 2: no file waits for PATT; did you mean PAT?").prints("did you mean WAG?");
+    ran.prints("line 2: no file waits for PATT; did you mean `PAT`?").prints("did you mean `WAG`?");
     let ran = scenario("if SCMD_TRICK then goto 0", "SCMD_TRIK\nexpect not state 7").exits(0);
-    ran.prints("did you mean SCMD_TRICK?").prints("has no state 7");
+    ran.prints("did you mean `SCMD_TRICK`?").prints("has no state 7");
 
     let sandbox = Sandbox::new();
     sandbox.write("b_demo", DEMO).write("run.log", "5 PAT\n");
