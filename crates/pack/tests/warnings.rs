@@ -70,3 +70,10 @@ fn a_bare_file_says_that_the_bindings_of_its_pack_do_not_apply() {
     assert!(!said.contains("system(4)"), "{said}");
     assert_eq!(warnings(vec!["system(3)=DONE".parse().unwrap()]), "");
 }
+
+#[test]
+fn a_file_that_is_no_text_is_not_called_missing() {
+    let error = Pack::load(&folder(HEN, "\0\0"), "pet".as_ref(), &Options::default()).unwrap_err();
+    let said = error.to_string();
+    assert!(said.contains("binary file") && !said.contains("missing"), "{said}");
+}

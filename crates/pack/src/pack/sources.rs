@@ -210,8 +210,13 @@ pub(super) fn read_dumps(
         }
     }
     // A copy of a memory stick has each binary file beside its text dump.
-    for (_, why) in not_text.into_iter().filter(|(name, _)| !dumps.contains_key(name)) {
-        errors.append(why);
+    for (name, why) in not_text {
+        // Left out, it would be called missing too.
+        dumps.entry(name.clone()).or_insert_with(|| {
+            errors.append(why);
+            let source = Source::new(&name, "").into();
+            Dump { name, is_own: true, source, parsed: OnceLock::new() }
+        });
     }
     Ok((dumps, errors))
 }
