@@ -12,11 +12,11 @@ use super::time_column::TimeColumn;
 use crate::context::Context;
 use crate::options::{Role, RowKind};
 use crate::reading::{ColumnUse, Reading};
-use crate::record_error::{RecordError, RecordResult, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::row::{Row, key_of};
 use crate::spelling;
 use crate::switch::Switch;
-use crate::time::{Time, resembles_time};
+use crate::time::{Time, is_date, resembles_time};
 
 /// What spreadsheets and data frames write for no value.
 const NO_VALUE: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
@@ -29,6 +29,8 @@ pub(super) struct Columns {
     spare: Vec<usize>,
     /// The most cells that a row has had.
     widest_row: usize,
+    /// Whether every time so far has been a day with no clock.
+    has_only_days: bool,
     alternative_time: Option<AlternativeTime>,
     frames: Option<FrameWatch>,
     /// What the sampled columns held in the row above, and a key for its session and subject.
@@ -76,6 +78,7 @@ impl Columns {
             columns: (0..headings.len()).map(|at| Column::new(at, headings, &roles)).collect(),
             spare: (0..headings.len()).filter(may_be_a_field).collect(),
             widest_row: 0,
+            has_only_days: true,
             alternative_time: roles
                 .alternative_time
                 .map(|at| AlternativeTime::new(at, heading::bare_under(headings[at]))),
@@ -149,6 +152,9 @@ impl Columns {
 
         let read = |time: TimeColumn| time.read(cells, |text, bare| context.time(text, bare));
         let time = self.roles.time.map_or(Ok(0), read)?;
+        if self.has_only_days {
+            self.check_for_a_clock(cells)?;
+        }
         if self.alternative_time.is_some() {
             self.compare_times(time, cells)?;
         }
@@ -336,6 +342,26 @@ impl Columns {
             }
         }
         Ok(())
+    }
+
+    /// Refuses an unread time of day beside a time that is only a day.
+    fn check_for_a_clock(&mut self, cells: &[&str]) -> RecordResult {
+        let is_a_day = |text: &str| is_date(text) && !text.contains([':', 'T']);
+        let day = self.roles.time.filter(|time| time.rest.is_none()).map(|time| time.index);
+        let Some(day) = day.filter(|&at| is_a_day(cell(cells, at))) else {
+            self.has_only_days = false;
+            return Ok(());
+        };
+        let is_clock = |at: usize| resembles_time(cell(cells, at)) && cell(cells, at).contains(':');
+        let Some(&at) = self.spare.iter().find(|&&at| is_clock(at)) else { return Ok(()) };
+        let (text, clock) = (cell(cells, at), &self.columns[at]);
+        let day = if is_date(text) { "" } else { &format!("{}+", self.columns[day].flag_name) };
+        let cure = format!(
+            "read it with --time-column {}",
+            argument(&format!("{day}{}", clock.flag_name))
+        );
+        let message = format!("the time of day under {} is not read", quoted(&clock.name()));
+        Err(clock.doubt(message, text, &cure))
     }
 
     /// Refuses a second column of times that does not keep pace with the one that is read.

@@ -100,7 +100,7 @@ impl Roles {
         if let Some((_, length)) = &mut roles.length
             && let Some(time) = roles.time
         {
-            length.date = time.date;
+            length.date = time.date.or(time.rest.map(|_| time.index));
             length.bare = if length.bare == Bare::Unknown { time.bare } else { length.bare };
         }
         Ok(roles)
@@ -132,14 +132,12 @@ impl Roles {
             && found.is_empty()
             && let Some((first, rest)) = name.split_once('+')
         {
-            let [first, rest] = [first, rest].map(|name| one_named(headings, role, name));
+            let (first, rest) =
+                (one_named(headings, role, first)?, one_named(headings, role, rest)?);
             // Without units in the headings, they are seconds and nanoseconds, as ROS writes them.
-            let unit = |at: usize, usual| match heading::bare_under(headings[at]) {
-                Bare::In(unit) => (at, unit),
-                _ => (at, usual),
-            };
-            let ((first, own), rest) = (unit(first?, Unit::SECOND), unit(rest?, Unit::NANOSECOND));
-            self.set_time(TimeColumn { rest: Some(rest), ..TimeColumn::at(first, Bare::In(own)) });
+            let [own, other] = [first, rest].map(|at| heading::bare_under(headings[at]));
+            let unit = if let Bare::In(unit) = other { unit } else { Unit::NANOSECOND };
+            self.set_time(TimeColumn { rest: Some((rest, unit)), ..TimeColumn::at(first, own) });
             return Ok(());
         }
         let takes_several = matches!(role, Role::Subject | Role::Ignore | Role::Field);

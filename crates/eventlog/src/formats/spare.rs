@@ -295,7 +295,7 @@ impl Column {
         RecordError::doubt(message, culprit, hint)
     }
 
-    fn doubt(&self, message: String, culprit: &str, cure: &str) -> RecordError {
+    pub(super) fn doubt(&self, message: String, culprit: &str, cure: &str) -> RecordError {
         let column = argument(&self.flag_name);
         let hint = format!("{cure}, or leave it out with --ignore-column {column}");
         RecordError::doubt(message, culprit, hint)

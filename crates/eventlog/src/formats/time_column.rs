@@ -7,7 +7,7 @@ use crate::context::Context;
 use crate::number::{is_digits, is_number};
 use crate::options::Role;
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
-use crate::time::{Bare, Time, Unit};
+use crate::time::{Bare, DAY, HOUR, Time, Unit, is_date};
 
 pub(super) const SECONDS: Bare = Bare::In(Unit::SECOND);
 
@@ -81,12 +81,17 @@ impl TimeColumn {
             );
             return Err(RecordError::doubt("this duration has no unit", text, hint));
         }
-        let fault =
-            match self.read(cells, |text, bare| clock.read(text, bare, &mut context.numbers)) {
-                Ok(end) if from + end >= start => return Ok(from + end),
-                Ok(_) => RecordError::error("this bout ends before it begins", text),
-                Err(fault) => fault,
-            };
+        // An end is on the day of its start, or just past its midnight. A duration has no day.
+        let date = self.date.filter(|&at| role == Role::End && is_date(cell(cells, at)));
+        let read = |text: &str, bare| clock.read(text, bare, &mut context.numbers);
+        let fault = match (Self { date, ..self }).read(cells, read) {
+            Ok(end) if from + end >= start => return Ok(from + end),
+            Ok(end) if date.is_some() && !is_date(text) && start - end > DAY - HOUR => {
+                return Ok(end + DAY);
+            }
+            Ok(_) => RecordError::error("this bout ends before it begins", text),
+            Err(fault) => fault,
+        };
         if is_named || fault.is_doubt {
             return Err(fault);
         }

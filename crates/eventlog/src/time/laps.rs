@@ -1,10 +1,8 @@
 //! Clocks that start again: at midnight, after 12 on a dial, or when a stopwatch reaches the hour.
 
-use super::moment::{HOUR, Time};
+use super::moment::{DAY, HOUR, Time};
 use crate::options::Wrap;
 use crate::record_error::{RecordError, RecordResult, quoted};
-
-const DAY: Time = 24 * HOUR;
 
 /// Counts how often a log's clock has started again.
 #[derive(Clone, Debug, Default)]

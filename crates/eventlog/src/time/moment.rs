@@ -6,6 +6,7 @@ pub(crate) type Time = i128;
 
 pub(crate) const SECOND: Time = TimeUnit::Second.nanos() as Time;
 pub(crate) const HOUR: Time = 3600 * SECOND;
+pub(crate) const DAY: Time = 24 * HOUR;
 const TICK: u64 = TimeUnit::Tick.nanos();
 
 /// A time since tick 0, finer than a tick so that rows keep their true order within one.

@@ -118,6 +118,30 @@ const DOUBTS: &[[&str; 4]] = &[
     ["sec,nanosec,event/1,500000000,PAT", "nanoseconds", "time-column sec+nanosec", "15 PAT"],
     ["1 PAT on/2 PAT on/3 PAT off/4 PAT on", "on twice", "rows samples", "1 PAT; 4 PAT"],
     ["Time (s),event/0,/1,PAT/2,PAT/3,PAT/4,", "a row for each frame", "rows frames", "10 PAT"],
+    [
+        "date,start,event/2024-05-01,10:00:00,BALL/2024-05-01,10:05:00,PAT",
+        "--time-column date+start",
+        "time-column date+start",
+        "0 BALL; 3000 PAT",
+    ],
+    [
+        "date,start,end,event/2024-05-01,10:00:00,10:00:03,BALL/2024-05-01,23:59:59,00:00:01,FAV",
+        "--time-column date+start",
+        "time-column date+start",
+        "0 BALL; 30 BALL_LOST; 503990 FAV; 504010 FAV_LOST",
+    ],
+    [
+        "2024-05-01,BALL,10:00:00/2024-05-01,PAT,10:05:00",
+        "--time-column 1+3",
+        "time-column 1+3",
+        "0 BALL; 3000 PAT",
+    ],
+    [
+        "{\"date\":\"2024-05-01\",\"at\":\"10:00\",\"event\":\"HIT\"}/{\"date\":\"2024-05-01\",\"at\":\"10:05\",\"event\":\"PAT\"}",
+        "the time of day under `at`",
+        "time-column date+at",
+        "0 HIT; 3000 PAT",
+    ],
 ];
 
 #[test]

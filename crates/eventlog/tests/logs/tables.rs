@@ -82,6 +82,15 @@ fn the_day_may_have_a_column_of_its_own() {
         read(format!("{header}2024-05-01,9:00:00,PAT\n2024-05-02,9:00:01,HIT\n"))
             .is("0 PAT; 864010 HIT");
     }
+    for (length, cell) in [("End time", "10:00:03"), ("Duration", "00:00:03")] {
+        for flags in ["", "time-column Date+Start time"] {
+            read_as(
+                format!("Date,Start time,{length},Event\n2024-05-01,10:00:00,{cell},BALL\n"),
+                flags,
+            )
+            .is("0 BALL; 30 BALL_LOST");
+        }
+    }
 }
 
 #[test]
