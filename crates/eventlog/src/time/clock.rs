@@ -47,6 +47,8 @@ pub(crate) struct Clock {
     /// Whether it has had dates of a real calendar, among which a time of 0 is a slip.
     pub(crate) has_real_dates: bool,
     pub(crate) has_meridiem: bool,
+    /// Whether a date has shown that its clock is no 12-hour dial.
+    tells_afternoons: bool,
     laps: Laps,
     last_date: Option<(Date, Timestamp)>,
     /// The zone of the first date.
@@ -206,7 +208,8 @@ impl Clock {
         }
         // Beside a date, a dial is the only clock that starts again.
         let shown = local.time().duration_since(jiff::civil::Time::midnight()).as_nanos();
-        if offset.is_none() && (HOUR..13 * HOUR).contains(&shown) {
+        self.tells_afternoons |= shown >= 13 * HOUR || has_meridiem(text);
+        if offset.is_none() && shown >= HOUR && !self.tells_afternoons {
             let laps = self.laps.elapsed((shown, text), self.wrap, self.in_order)? - shown;
             local = local.saturating_add(SignedDuration::from_secs((laps / SECOND) as i64));
         }

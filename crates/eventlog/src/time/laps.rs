@@ -15,7 +15,7 @@ impl Laps {
     /// Turns what the clock shows into the time since its first lap began.
     ///
     /// Without a `wrap`, only a short step across midnight is certain. Any other fall that looks like
-    /// a lap is a doubt. Rows that are not `in_order` fall anyway, so there it takes a closer likeness.
+    /// a lap is a doubt, even among rows that are not `in_order`: sorting would reverse a true lap.
     pub(super) fn elapsed(
         &mut self,
         (clock, text): (Time, &str),
@@ -32,8 +32,6 @@ impl Laps {
             );
             Err(RecordError::doubt(message, text, hint))
         };
-        let (on_a_dial, on_a_stopwatch) =
-            if in_order { (2 * HOUR, HOUR / 2) } else { (10 * HOUR, HOUR * 11 / 12) };
         let period = match wrap {
             Some(Wrap::Never) => return Ok(clock),
             Some(Wrap::AfterHours(hours)) => Time::from(hours) * HOUR,
@@ -44,15 +42,13 @@ impl Laps {
             Some(_) => self.laps += Time::from(fall > period / 12),
             None if fall > DAY - HOUR => self.laps += 1,
             None if -fall > DAY - HOUR && !in_order => self.laps = (self.laps - 1).max(0),
-            None if fall > on_a_dial
-                && last < 13 * HOUR
-                && clock >= HOUR
-                && !has_meridiem(text) =>
-            {
+            None if fall > 2 * HOUR && last < 13 * HOUR && clock >= HOUR && !has_meridiem(text) => {
                 return doubt("a 12-hour clock without AM and PM does after noon", "12h");
             }
-            None if fall > DAY / 2 => return doubt("a clock does after midnight", "24h"),
-            None if fall > on_a_stopwatch && last < HOUR && !has_meridiem(text) => {
+            None if fall > 2 * HOUR && last >= DAY / 2 => {
+                return doubt("a clock does after midnight", "24h");
+            }
+            None if fall > HOUR / 2 && last < HOUR && !has_meridiem(text) => {
                 return doubt("a stopwatch does past the hour", "1h");
             }
             None => {}
