@@ -67,7 +67,7 @@ impl Bouts {
     }
 
     fn sample(&mut self, sample: Sample, now: Moment, row: RowId) -> RecordResult {
-        let Sample { sensor, state, meaning, holds, counts_as_first } = sample;
+        let Sample { sensor, state, meaning, holds, is_level, counts_as_first } = sample;
         if self.samples.get(&sensor).is_some_and(|&(before, _)| before == state) {
             return Ok(());
         }
@@ -82,6 +82,7 @@ impl Bouts {
         }
         match meaning {
             Some(meaning) if holds => self.start(sensor, meaning, now, row),
+            Some(Meaning::Event(event)) if is_level => self.report_level(sensor, event),
             Some(meaning) => self.give(meaning),
             None => {}
         }
@@ -121,6 +122,9 @@ impl Bouts {
             }
         }
         match (event, end.and_then(Moment::after)) {
+            (Some(event), _) if switch == Switch::Point => {
+                self.report_level(sensor ^ subject, event.clone())
+            }
             (Some(event), _) if switch.ends() => return self.stop(key, event, now),
             (None, _) if switch.ends() => {}
             (Some(event), Some(end)) if is_press => {
@@ -169,6 +173,20 @@ impl Bouts {
         if open.is_empty() && !was_off {
             self.give(Meaning::Event(opposite));
         }
+    }
+
+    /// Gives the level that a rule has named, unless that would end the bout of another sensor.
+    fn report_level(&mut self, sensor: u64, event: Event) {
+        if self.lexicon.is_resting(event.name) {
+            let open = self.levels.entry(event.name).or_default();
+            open.remove(&sensor);
+            if !open.is_empty() {
+                return;
+            }
+        } else if let Some(opposite) = self.lexicon.vocabulary.opposite(event.name) {
+            self.levels.entry(opposite).or_default().insert(sensor, 1);
+        }
+        self.give(Meaning::Event(event));
     }
 
     fn give(&mut self, meaning: Meaning) {

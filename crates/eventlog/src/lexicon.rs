@@ -53,6 +53,11 @@ impl Lexicon {
             && self.vocabulary.event(name).fields.first().is_some_and(|field| field.name() == "ms")
     }
 
+    /// Whether this is the member of a level that holds at the start, and between bouts.
+    pub(crate) fn is_resting(&self, name: EventName) -> bool {
+        self.vocabulary.first_levels().events(&self.vocabulary).any(|first| first == name)
+    }
+
     pub(crate) fn classify(&self, press: &mut Event) {
         press.name = self.vocabulary.true_name(press).unwrap_or(press.name);
     }

@@ -7,6 +7,7 @@ use kennel_text::Diagnostic;
 use crate::lexicon::Lexicon;
 use crate::limits;
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
+use crate::row::key_of;
 use crate::rules::{Rules, Target};
 use crate::spelling::{as_name, is_in_field_name, observed_action, resembles_event, split_name};
 
@@ -20,6 +21,8 @@ pub(crate) struct Names {
     /// a value after it.
     pub(crate) has_labels: bool,
     targets: HashMap<Box<str>, Target>,
+    /// The sensors of spellings such as `M007 OFF`, where rules both start and end a level by them.
+    level_sensors: HashMap<Box<str>, u64>,
     fields: HashMap<Box<str>, Symbol>,
     distinct: HashSet<Symbol>,
     warned: HashSet<&'static str>,
@@ -65,7 +68,20 @@ impl Names {
         }
         let target = self.new_target(spelling)?;
         remember(&mut self.targets, spelling, target.clone());
+        if let Target::Event(event) = target
+            && let Some((sensor, _)) = spelling.rsplit_once(char::is_whitespace)
+        {
+            let ends = |start, end| self.lexicon.vocabulary.opposite(start) == Some(end);
+            if self.rules.events_of(sensor).any(|other| ends(event, other) || ends(other, event)) {
+                remember(&mut self.level_sensors, spelling, key_of(sensor.trim_end()));
+            }
+        }
         Ok(target)
+    }
+
+    /// The sensor that starts or ends its bout of a level by a spelling that has been read.
+    pub(crate) fn level_sensor(&self, spelling: &str) -> Option<u64> {
+        self.level_sensors.get(spelling).copied()
     }
 
     /// What a name stands for where actions are expected. A rule that makes it an event is meant

@@ -64,7 +64,7 @@ pub(crate) enum Signal {
     Nothing,
 }
 
-/// The start or the stop of a bout.
+/// The start or the stop of a bout. As a [`Switch::Point`], it is a level that says by itself which.
 pub(crate) struct Edge {
     pub(crate) meaning: Meaning,
     pub(crate) switch: Switch,
@@ -82,6 +82,8 @@ pub(crate) struct Sample {
     pub(crate) meaning: Option<Meaning>,
     /// Whether that is a bout, which lasts until the next change.
     pub(crate) holds: bool,
+    /// Whether it is a level that starts or ends the sensor's bout.
+    pub(crate) is_level: bool,
     /// Whether it is news even as the sensor's first sample.
     pub(crate) counts_as_first: bool,
 }
@@ -101,7 +103,12 @@ impl Context {
         let is_plain = row.value.is_none() && row.end.is_none() && row.sampled.is_none();
         // Nearly every row of a long log is a name that has been seen before.
         let signal = match self.names.seen(row.name) {
-            Some(&Target::Event(name)) if is_plain && !row.is_action && !self.has_samples() => {
+            Some(&Target::Event(name))
+                if is_plain
+                    && !row.is_action
+                    && !self.has_samples()
+                    && self.names.level_sensor(row.name).is_none() =>
+            {
                 Signal::Point(Meaning::Event(self.point(name, row.fields)?))
             }
             _ => {
@@ -169,6 +176,8 @@ impl Context {
             }
             Target::Event(name) => Some(Meaning::Event(Event::with_fields(name, row.fields))),
         };
+        let level_sensor = self.names.level_sensor(by_rule.as_deref().unwrap_or(name));
+        let level_sensor = level_sensor.filter(|_| switch == Some(Switch::Point));
         if let Some(sensor) = sampled {
             let is_stale = |date: Timestamp| (date.as_nanosecond() - row.time).abs() > JUST_NOW;
             return Ok(Signal::Sample(Box::new(Sample {
@@ -177,6 +186,7 @@ impl Context {
                     .map_or_else(|| key_of(value.unwrap_or(name)), |switch| switch.begins().into()),
                 meaning: meaning.filter(|_| !switch.is_some_and(Switch::ends)),
                 holds: switch != Some(Switch::Point),
+                is_level: level_sensor.is_some(),
                 counts_as_first: !written.is_some_and(Switch::ends)
                     && !pressed_at.is_some_and(is_stale),
             })));
@@ -184,12 +194,12 @@ impl Context {
         let Some((meaning, switch)) = meaning.zip(switch) else { return Ok(Signal::Nothing) };
         let is_a_bout = self.settings.rows == Some(RowKind::Events) || row.end.is_some();
         let switch = match switch {
-            Switch::Point => return Ok(Signal::Point(meaning)),
+            Switch::Point if level_sensor.is_none() => return Ok(Signal::Point(meaning)),
             Switch::On if is_a_bout => Switch::Start,
             Switch::Off if is_a_bout => Switch::Stop,
             switch => switch,
         };
-        let (sensor, subject) = (key_of(name), row.subject);
+        let (sensor, subject) = (level_sensor.unwrap_or_else(|| key_of(name)), row.subject);
         Ok(Signal::Edge(Box::new(Edge { meaning, switch, sensor, subject, end: row.end })))
     }
 
@@ -218,6 +228,14 @@ impl Context {
         }
         let from_cells = std::mem::take(&mut row.fields);
         row.name = name;
+        // A rule takes the value with the name, but samples are compared by their sensor.
+        if let Some((sensor, word)) = name.rsplit_once(char::is_whitespace)
+            && self.has_samples()
+            && row.value.is_none()
+            && Switch::of(word).is_some()
+        {
+            (row.name, row.value) = (sensor.trim_end(), Some(word));
+        }
         event::parse_fields(rest, &mut row.fields, &mut self.names, &mut self.numbers)?;
         from_cells
             .iter()

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use kennel_ir::{EventName, Span};
 use kennel_text::{Diagnostic, Diagnostics, Source};
 
@@ -75,8 +75,8 @@ pub(crate) struct Rules {
     /// Each with whether a row has met it.
     all: Vec<(Rule, bool)>,
     by_name: HashMap<String, usize>,
-    /// The first words of the rules that have several.
-    openings: HashSet<String>,
+    /// The first words of the rules that have several, each with those rules.
+    openings: HashMap<String, Vec<usize>>,
     pub(crate) most_words: usize,
     match_case: bool,
 }
@@ -98,7 +98,9 @@ impl Rules {
                 }
                 _ => {}
             }
-            rules.openings.extend(key.match_indices(' ').map(|(at, _)| key[..at].to_owned()));
+            for (at, _) in key.match_indices(' ') {
+                rules.openings.entry(key[..at].to_owned()).or_default().push(rules.all.len());
+            }
             rules.most_words = rules.most_words.max(key.split(' ').count());
             rules.by_name.insert(key, rules.all.len());
             rules.all.push((rule.clone(), false));
@@ -121,7 +123,17 @@ impl Rules {
 
     /// Whether a rule begins with `name` and goes on.
     pub(crate) fn opens_a_rule(&self, name: &str) -> bool {
-        !self.openings.is_empty() && self.openings.contains(&self.key(name))
+        !self.openings.is_empty() && self.openings.contains_key(&self.key(name))
+    }
+
+    /// The events that the rules give a name, alone or with any value.
+    pub(crate) fn events_of(&self, name: &str) -> impl Iterator<Item = EventName> {
+        let key = self.key(name);
+        let rules = self.openings.get(&key).into_iter().flatten().chain(self.by_name.get(&key));
+        rules.filter_map(|&index| match self.all[index].0.to {
+            Target::Event(event) => Some(event),
+            _ => None,
+        })
     }
 
     /// The old sides of the user's rules, each with whether a row has met it.

@@ -92,6 +92,28 @@ fn a_level_holds_across_subjects_and_sensors() {
 }
 
 #[test]
+fn a_level_holds_across_sensors_whose_values_have_rules() {
+    let rules = "map a on=BALL; map a off=BALL_LOST; map b on=BALL; map b off=BALL_LOST";
+    let log = "1s a on\n2s b on\n3s a off\n4s a on\n5s a off\n6s b off\n";
+    let table = format!("time,event,state\n{}", log.replace(' ', ","));
+    for log in [log, &table] {
+        for flags in [
+            rules,
+            &format!("{rules}; rows samples"),
+            "map a=BALL; map b=BALL; map a off=BALL_LOST",
+        ] {
+            read_as(log, flags).is("10 BALL; 20 BALL; 40 BALL; 60 BALL_LOST");
+        }
+    }
+    // A sensor that only starts or only ends a level has no bouts.
+    read_as(
+        "1 a on\n2 b on\n3 a on\n4 c on\n5 a off\n",
+        "map a on=BALL; map a off=BALL_LOST; map b on=BALL_LOST; map c on=BALL",
+    )
+    .is("1 BALL; 2 BALL_LOST; 3 BALL; 4 BALL; 5 BALL_LOST");
+}
+
+#[test]
 fn two_presses_that_overlap_are_two_presses() {
     read("tick,subject,event,status\n0,a,TOUCH,on\n2,b,TOUCH,on\n4,b,TOUCH,off\n40,a,TOUCH,off\n")
         .is("4 HIT ms=200; 40 LONGPAT ms=4000");
