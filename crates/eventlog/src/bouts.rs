@@ -23,6 +23,7 @@ pub(crate) struct Bouts {
     pub(crate) is_live: bool,
     /// The state of each sampled sensor, and the event that this holds.
     samples: HashMap<u64, (u64, Option<Event>)>,
+    readings: HashMap<u64, u64>,
     switches: HashMap<u64, Switched>,
     /// By the event that ends a level: how many open bouts each sensor has. With none, the level is
     /// known to be off.
@@ -67,8 +68,10 @@ impl Bouts {
     }
 
     fn sample(&mut self, sample: Sample, now: Moment, row: RowId) -> RecordResult {
-        let Sample { sensor, state, meaning, holds, is_level, counts_as_first } = sample;
+        let Sample { sensor, state, reading, meaning, holds, is_level, counts_as_first } = sample;
+        let is_new = reading.is_some_and(|new| self.readings.insert(sensor, new) != Some(new));
         if self.samples.get(&sensor).is_some_and(|&(before, _)| before == state) {
+            meaning.into_iter().filter(|_| is_new).for_each(|meaning| self.give(meaning));
             return Ok(());
         }
         let held = match &meaning {

@@ -5,12 +5,14 @@
 
 use std::hash::BuildHasher;
 
+use foldhash::fast::FixedState;
 use jiff::Timestamp;
 use kennel_ir::{Event, EventName, Field};
 use kennel_text::Diagnostic;
 
 use crate::context::Context;
 use crate::names::Names;
+use crate::number::is_number;
 use crate::options::RowKind;
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::rules::Target;
@@ -78,6 +80,8 @@ pub(crate) struct Edge {
 pub(crate) struct Sample {
     pub(crate) sensor: u64,
     pub(crate) state: u64,
+    /// Stands for its fields, if a change of those is news too.
+    pub(crate) reading: Option<u64>,
     /// What a change to this state gives.
     pub(crate) meaning: Option<Meaning>,
     /// Whether that is a bout, which lasts until the next change.
@@ -93,7 +97,7 @@ const JUST_NOW: Time = 2 * SECOND;
 
 /// Stands for a name, in any letter case.
 pub(crate) fn key_of(name: &str) -> u64 {
-    let hash = |text: &str| foldhash::fast::FixedState::default().hash_one(text);
+    let hash = |text: &str| FixedState::default().hash_one(text);
     if name.contains(char::is_uppercase) { hash(&name.to_lowercase()) } else { hash(name) }
 }
 
@@ -180,7 +184,23 @@ impl Context {
         let level_sensor = level_sensor.filter(|_| switch == Some(Switch::Point));
         if let Some(sensor) = sampled {
             let is_stale = |date: Timestamp| (date.as_nanosecond() - row.time).abs() > JUST_NOW;
+            let lexicon = &self.names.lexicon;
+            let reading = match &meaning {
+                Some(Meaning::Event(Event { name, fields }))
+                    if row.sampled.is_none()
+                        && !fields.is_empty()
+                        && !lexicon.is_press(*name)
+                        && (value.is_none() || lexicon.vocabulary.opposite(*name).is_some()) =>
+                {
+                    let hash = |field: &Field| {
+                        FixedState::default().hash_one((field.name, field.value.to_bits()))
+                    };
+                    Some(fields.iter().fold(0, |all, field| all ^ hash(field)))
+                }
+                _ => None,
+            };
             return Ok(Signal::Sample(Box::new(Sample {
+                reading: reading.filter(|_| !written.is_some_and(Switch::ends)),
                 sensor: sensor ^ row.subject,
                 state: written
                     .map_or_else(|| key_of(value.unwrap_or(name)), |switch| switch.begins().into()),
@@ -302,9 +322,10 @@ fn strange_value(name: &str, value: &str, column: Option<&str>) -> RecordError {
     let mut place = format!("after {}", quoted(name));
     if let Some(column) = column {
         place = format!("under {}", quoted(column));
+        let role = if is_number(value) && column != name { "field" } else { "ignore" };
         let column = argument(column);
         hint = format!(
-            "if the column does not say on or off, add --ignore-column {column}; else {hint}"
+            "if the column does not say on or off, add --{role}-column {column}; else {hint}"
         );
     }
     RecordError::doubt(format!("{} {place} is neither on nor off", quoted(value)), value, hint)

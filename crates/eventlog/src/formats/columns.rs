@@ -293,10 +293,10 @@ impl Columns {
         Ok(is_value.then_some(text))
     }
 
-    fn read_samples(
+    fn read_samples<'a>(
         &mut self,
-        cells: &[&str],
-        mut row: Row,
+        cells: &[&'a str],
+        mut row: Row<'a>,
         context: &mut Context,
     ) -> RecordResult {
         for &at in &self.spare {

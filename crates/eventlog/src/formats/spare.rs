@@ -5,7 +5,7 @@ use super::roles::Roles;
 use crate::context::Context;
 use crate::names::{field_name, hidden_field};
 use crate::number::is_number;
-use crate::options::Role;
+use crate::options::{Role, RowKind};
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::row::Row;
 use crate::switch::Switch;
@@ -89,10 +89,10 @@ impl Column {
     }
 
     /// Takes a cell that is not empty.
-    pub(super) fn read(
+    pub(super) fn read<'a>(
         &mut self,
-        text: &str,
-        row: &mut Row,
+        text: &'a str,
+        row: &mut Row<'a>,
         context: &mut Context,
     ) -> RecordResult {
         if !self.has_fields && !self.had_text {
@@ -122,6 +122,15 @@ impl Column {
         };
         let under = || format!("{} under {}", quoted(text), quoted(&self.heading));
         let (message, cure) = match number {
+            // Among readings, a sensor may be unavailable, and another may say on and off.
+            None if self.kind == Heading::Value
+                && context.settings.rows == Some(RowKind::Samples)
+                && row.value.is_none()
+                && Switch::of_word(text).is_some() =>
+            {
+                row.value = Some(text);
+                return Ok(());
+            }
             None if (self.is_field || self.kind == Heading::Fields)
                 && Switch::of_word(text).is_some() =>
             {

@@ -127,6 +127,11 @@ fn a_sample_gives_an_event_only_when_it_changes() {
     history("unavailable on unavailable on off", "map x=BALL")
         .warns("10 BALL; 40 BALL_LOST", "(2)");
     history("docked docked cleaning docked", "map x docked=PAT; only-mapped").is("0 PAT; 30 PAT");
+    history("30 12", "map x=BALL").fails("--field-column state");
+    history("30 30 12 unavailable 12 0 off", "map x=BALL; field-column state")
+        .warns("0 BALL state=30; 20 BALL state=12; 50 BALL state=0; 60 BALL_LOST", "(1)");
+    read_as("1 LOUD db=3\n2 LOUD db=3\n3 LOUD db=4\n", "rows samples")
+        .is("1 LOUD db=3; 3 LOUD db=4");
     history("idle", "map x=PAT").fails("`idle` under `state`");
     let [old, new] = ["2024-04-30T08:00:00+00:00", "2024-05-01T10:00:13.01+00:00"];
     history(&format!("{old} unavailable {old} {new} {new}"), "map x=PAT").warns("30 PAT", "(1)");
