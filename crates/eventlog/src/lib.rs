@@ -57,4 +57,5 @@ pub use names::hidden_field;
 pub use observation::Observation;
 pub use options::Options;
 pub use reading::{ColumnUse, Format, Reading};
+pub use start::Until;
 pub use stats::{EventStats, Stats};

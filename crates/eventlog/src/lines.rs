@@ -1,13 +1,13 @@
 use std::ops::Range;
 
 use jiff::ZonedDateTime;
-use kennel_ir::Tick;
 use kennel_text::{Decoder, Diagnostic};
 
 use crate::input::Input;
 use crate::limits;
 use crate::reading::{Format, Reading};
 use crate::record_error::RecordError;
+use crate::start::Until;
 
 /// How a line of a text log begins that says until when the run goes on after its last event.
 pub const END_MARK: &str = "# kennel: until ";
@@ -45,7 +45,7 @@ pub(crate) struct Lines {
 #[derive(Clone, Default)]
 pub(crate) struct Marks {
     pub(crate) start: Option<ZonedDateTime>,
-    pub(crate) end: Option<Tick>,
+    pub(crate) end: Option<Until>,
 }
 
 impl Lines {

@@ -16,7 +16,7 @@ use crate::lexicon::Lexicon;
 use crate::observation::Observation;
 use crate::options::Options;
 use crate::reading::Reading;
-use crate::start::Origin;
+use crate::start::{Origin, Until};
 use crate::time::Moment;
 use crate::track::Track;
 
@@ -116,11 +116,24 @@ impl Log {
 
     /// The latest time that an input gives after an [`END_MARK`](crate::END_MARK). Ask once the log is read.
     pub fn stated_end(&self) -> Option<Tick> {
-        let end = |track: &Track| {
-            let nanos = Moment::at(track.reader.marks().end?).nanos() - track.zero;
-            Some(Moment::after(nanos).unwrap_or_default().tick)
-        };
-        self.tracks.iter().filter_map(end).max()
+        self.stated_ends().flatten().max()
+    }
+
+    fn stated_ends(&self) -> impl Iterator<Item = Result<Tick, Diagnostic>> {
+        self.tracks.iter().filter_map(|track| {
+            let end = track.reader.marks().end?;
+            if track.context.clock.is_dated() || self.origin.time_of_day == Some(track.zero) {
+                return Some(self.tick_of(end).map_err(|error| error.in_file(&track.name)));
+            }
+            // As the rows do, it counts from the recorder's own zero.
+            let nanos = Moment::at(end.tick).nanos() - track.zero;
+            Some(Ok(Moment::after(nanos).unwrap_or_default().tick))
+        })
+    }
+
+    /// The tick at which a run of this log is to end.
+    pub fn tick_of(&self, until: Until) -> Result<Tick, Diagnostic> {
+        self.origin.tick_of(until)
     }
 
     /// How each input was understood, as far as it has been read.

@@ -1,11 +1,14 @@
 //! Settles tick 0 from the first records of the inputs.
 
+use std::str::FromStr;
+
 use jiff::{SignedDuration, ZonedDateTime};
+use kennel_ir::{Tick, TimeError};
 use kennel_text::Diagnostic;
 
 use crate::number::Numbers;
 use crate::options::Settings;
-use crate::time::{Bare, Clock, HOUR, Moment, Style, Time};
+use crate::time::{Bare, Clock, DAY, HOUR, Moment, Style, Time};
 use crate::track::Track;
 
 /// What `--start` says.
@@ -34,6 +37,46 @@ impl Start {
 pub(crate) struct Origin {
     pub(crate) date: Option<ZonedDateTime>,
     pub(crate) time_of_day: Option<Time>,
+}
+
+/// When a run ends. Written as a clock, it is a time of day if tick 0 is one.
+#[derive(Clone, Copy, Debug)]
+pub struct Until {
+    pub(crate) tick: Tick,
+    is_clock: bool,
+}
+
+impl FromStr for Until {
+    type Err = TimeError;
+
+    fn from_str(text: &str) -> Result<Self, TimeError> {
+        Ok(Self { tick: text.parse()?, is_clock: text.contains(':') })
+    }
+}
+
+impl Origin {
+    pub(crate) fn tick_of(&self, Until { tick, is_clock }: Until) -> Result<Tick, Diagnostic> {
+        let time = Moment::at(tick).nanos();
+        let since_zero = |zero: &ZonedDateTime| {
+            let end = date_at(time, &Clock::default(), Some(zero))?;
+            Some(end.timestamp().as_nanosecond() - zero.timestamp().as_nanosecond())
+        };
+        let elapsed = self.time_of_day.map(|zero| time - zero);
+        let elapsed = elapsed.or_else(|| since_zero(self.date.as_ref().filter(|_| time < DAY)?));
+        let Some(elapsed) = elapsed.filter(|_| is_clock) else { return Ok(tick) };
+        match Moment::after(elapsed) {
+            Some(moment) => Ok(moment.tick),
+            None if time < HOUR && elapsed + DAY >= HOUR => Ok(tick),
+            None => {
+                let next_day = Moment::after(elapsed + DAY).unwrap_or_default().tick;
+                let message = format!("the end {} is a time of day before tick 0", tick.clock());
+                let hint = format!(
+                    "write {next_day} for that time on the next day, or {tick} for a run of that length"
+                );
+                Err(Diagnostic::error(message).hint(hint))
+            }
+        }
+    }
 }
 
 /// What the times of an input count from.

@@ -209,6 +209,7 @@ impl Log {
 
     /// Once all is delivered: whether the flags have met what they were given for, and anything is left.
     pub(super) fn check_end(&mut self) -> Result<(), Diagnostic> {
+        self.stated_ends().try_for_each(|end| end.map(drop))?;
         let contexts = || self.tracks.iter().map(|track| &track.context);
         let rules = || contexts().flat_map(|context| context.names.rules.uses());
         let used = foldhash::HashSet::from_iter(

@@ -151,3 +151,23 @@ fn the_start_date_is_known_on_opening_and_keeps_its_offset() {
     );
     assert_eq!(start("00:30:00 PAT"), None);
 }
+
+#[test]
+fn an_end_on_the_clock_is_a_time_of_day_if_tick_zero_is() {
+    for day in ["", "2024-05-01T"] {
+        for (first, until, tick) in [
+            ("14:00:00", "14:00:05", Some(50)),
+            ("14:00:00", "00:10:00", Some(6000)),
+            ("14:00:00", "15h", Some(540_000)),
+            ("14:00:00", "900", Some(900)),
+            ("22:00:00", "02:00:00", None),
+            ("23:50:00", "00:10:00", None),
+        ] {
+            let text = format!("{day}{first} PAT\n# kennel: until {until}\n");
+            let mut log = Log::open([input(text)], Options::default()).unwrap();
+            assert_eq!(log.tick_of(until.parse().unwrap()).ok().map(|end| end.0), tick, "{until}");
+            assert_eq!(log.by_ref().all(|event| event.is_ok()), tick.is_some());
+            assert_eq!(log.stated_end().map(|end| end.0), tick, "{day} {until}");
+        }
+    }
+}

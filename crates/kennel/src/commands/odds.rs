@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use kennel_analysis::odds::{Forecast, Mix, Reach};
 use kennel_dog::LevelMode;
+use kennel_eventlog::Until;
 use kennel_ir::{EventName, FileId, StateId, StateName, Tick, TimedEvent};
 use kennel_session::RunSpec;
 use kennel_text::counted;
@@ -47,7 +48,7 @@ pub(crate) struct Args {
 
     /// End with this tick [default: that of the log's last event]
     #[arg(long, value_name = "TIME", conflicts_with = "mix")]
-    until: Option<Tick>,
+    until: Option<Until>,
 
     /// With `held`, a level that already holds fires too; with `events`, only a report of it does
     #[arg(long, value_name = "held|events", conflicts_with = "mix")]
@@ -167,6 +168,7 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
     let (repertoire, explain) = (model.repertoire(), |error| model.explain(error));
     let RunSpec { logs, reading, .. } = args.reading.applied_to(RunSpec::default(), &args.log)?;
     let log = kennel_session::open_logs(&CommandFiles, &logs, &repertoire.reading(reading))?;
+    let until = args.until.map(|until| log.tick_of(until)).transpose()?;
     let (feed, setup) = (Feed::new(log), repertoire.setup());
     let mut forecast = match args.reach {
         Some(state) => {
@@ -174,7 +176,7 @@ fn under_log(args: &Args, model: &Model, output: &mut Output) -> Result {
         }
         None => Forecast::new(setup, &model.given).map_err(explain)?,
     };
-    let end = feed.play(args.until, |events| {
+    let end = feed.play(until, |events| {
         let play =
             |it: &TimedEvent| forecast.advance(it.tick).and_then(|()| forecast.send(&it.event));
         events.iter().try_for_each(play).map_err(explain)

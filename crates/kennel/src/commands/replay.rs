@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
+use kennel_eventlog::Until;
 use kennel_ir::{EventName, Tick, TimeUnit, TimedEvent, Weight};
 use kennel_text::Diagnostic;
 
@@ -27,7 +28,7 @@ pub(crate) struct Args {
 
     /// Run to this time, inclusive, rather than to the last event
     #[arg(long, value_name = "TIME")]
-    until: Option<Tick>,
+    until: Option<Until>,
 
     /// Pace the run, where 1 is real time and 10 is ten times as fast
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
@@ -74,6 +75,7 @@ fn interval(text: &str) -> std::result::Result<Tick, String> {
 pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let lock = args.subject.lock(args.save)?;
     let (mut dog, log) = args.subject.start(&args.logs, &args.reading)?;
+    let until = args.until.map(|until| log.tick_of(until)).transpose()?;
     if let Some(path) = &args.learned_out {
         // Only to fail early: which files there will be depends on how the dog grows.
         Destination::reserve(path, OutputKind::LearnedDump)?;
@@ -99,7 +101,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         args.sample.map_or((Tick::NEVER, Tick::NEVER), |it| (Tick::ZERO, it));
     let mut player =
         Player { dog, trace, output, tick_clock, longest_leap, next_sample, sample_every };
-    let played = player.play(&Feed::new(log), args.until);
+    let played = player.play(&Feed::new(log), until);
     // The steps before a bad line are shown before its message.
     played.and(player.trace.flush(player.output))?;
 

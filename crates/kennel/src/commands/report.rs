@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use kennel_dog::Dog;
-use kennel_eventlog::Log;
+use kennel_eventlog::{Log, Until};
 use kennel_ir::Tick;
 use kennel_report::Recording;
 use serde::Serialize;
@@ -30,7 +30,7 @@ pub(crate) struct Args {
 
     /// Run to this time, inclusive [default: the last event; with no log, 10m]
     #[arg(long, value_name = "TIME")]
-    until: Option<Tick>,
+    until: Option<Until>,
 
     #[command(flatten)]
     subject: RunArgs,
@@ -74,7 +74,8 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
 }
 
 fn record(args: &Args, dog: Dog, log: Log) -> Result<Recording> {
-    let until = args.until.or(args.logs.is_empty().then_some(TIME_ALONE));
+    let until = args.until.map(|until| log.tick_of(until)).transpose()?;
+    let until = until.or(args.logs.is_empty().then_some(TIME_ALONE));
     let (mut recording, feed) = (Recording::new(dog), Feed::new(log));
     let end = feed.play(until, |events| {
         events.iter().for_each(|event| recording.play(event));

@@ -120,6 +120,8 @@ fn the_heading_says_what_tick_zero_is() {
     sandbox.run("replay sheet.log").exits(0).prints("seed 0, tick 0 is 14:02:00\n");
     sandbox.run("replay sheet.log --format json").exits(0).prints(r#""tick_zero":"14:02:00""#);
     sandbox.run("log convert sheet.log").exits(0).prints("# tick 0 is 14:02:00\n0 PAT\n");
+    assert_eq!(sandbox.json("replay sheet.log --until 14:02:05")["tick"], 50);
+    sandbox.run("replay sheet.log --until 02:00:00").exits(1).says("11h58m");
 }
 
 #[test]
