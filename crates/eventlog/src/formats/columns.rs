@@ -1,5 +1,6 @@
 //! Reads the cells of a table's row, or the members of a JSON object, as [`Row`]s.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::alternative_time::AlternativeTime;
@@ -33,6 +34,8 @@ pub(super) struct Columns {
     has_only_days: bool,
     alternative_time: Option<AlternativeTime>,
     frames: Option<FrameWatch>,
+    /// By a key for each bout and column of actions: the action in the row that started it.
+    opening_actions: HashMap<u64, u64>,
     /// What the sampled columns held in the row above, and a key for its session and subject.
     above: (Vec<String>, u64),
 }
@@ -84,6 +87,7 @@ impl Columns {
                 .map(|at| AlternativeTime::new(at, heading::bare_under(headings[at]))),
             frames: time.map(|time| FrameWatch::new(headings[time.index])),
             above: Default::default(),
+            opening_actions: HashMap::default(),
             roles,
         })
     }
@@ -136,7 +140,7 @@ impl Columns {
         let is_action = |&at: &usize| {
             filled(at).is_some_and(|text| self.roles.is_named(at) || text.parse::<f64>().is_err())
         };
-        let actions =
+        let mut actions =
             SmallVec::<[usize; 2]>::from_iter(self.roles.actions.iter().copied().filter(is_action));
         let name = self.roles.event.map(|at| cell(cells, at));
         let is_meant =
@@ -180,6 +184,23 @@ impl Columns {
         }
         if !self.roles.sensors.is_empty() {
             self.read_samples(cells, row(), context)?;
+        }
+        let is_named = self.value_kind == ValueKind::Named;
+        let switch = value.filter(|_| !self.roles.actions.is_empty());
+        if let Some(switch) = switch.and_then(if is_named { Switch::of } else { Switch::of_word }) {
+            // A stop that names the action of its start again is no second observation.
+            for &at in &self.roles.actions {
+                let bout = |name| (key_of(name) ^ subject).wrapping_add(at as u64);
+                let (action, opening) = (cell(cells, at), &mut self.opening_actions);
+                let (own, key) = (bout(action), bout(name.unwrap_or(action)));
+                if switch.begins() {
+                    opening.insert(key, own);
+                } else if switch.ends()
+                    && (opening.remove(&own).is_some() || opening.get(&key) == Some(&own))
+                {
+                    actions.retain(|other| *other != at);
+                }
+            }
         }
         for at in actions {
             let action = cell(cells, at);

@@ -69,6 +69,13 @@ fn the_stop_of_an_action_is_no_second_observation() {
     assert_eq!(seen("tick,played,status\n2,BOW,start\n5,BOW,stop\n", ""), "2 BOW");
     assert_eq!(seen("2 play BOW start\n5 play BOW stop\n", ""), "2 BOW");
     assert_eq!(seen("tick,event,state,played\n1,BALL,on,\n5,BALL,off,BOW\n", ""), "5 BOW");
+    for (rows, once) in [
+        ("1,BALL,start,BOW\n5,BALL,stop,BOW\n", "1 BOW"),
+        ("1,,start,BOW\n5,BALL,stop,BOW\n", "1 BOW"),
+        ("1,BALL,on,BOW\n2,BALL,off,SPIN\n3,BALL,on,\n4,BALL,off,BOW\n", "1 BOW; 2 SPIN; 4 BOW"),
+    ] {
+        assert_eq!(seen(&format!("tick,event,state,played\n{rows}"), ""), once);
+    }
 }
 
 #[test]
