@@ -97,7 +97,7 @@ pub(super) fn layout<'a>(
             }
         }
     }
-    match found.layout.filter(|layout| !layout.columns.is_empty()) {
+    match layouts.last().filter(|layout| is_asked_for && !layout.columns.is_empty()) {
         Some(Layout { name, columns, .. }) => {
             let message = format!("no row here is laid out as {} has it", quoted(name));
             let hint = format!("that is a table with no header: {}", columns.join(", "));

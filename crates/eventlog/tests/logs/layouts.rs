@@ -115,6 +115,14 @@ fn each_preamble_names_a_session() {
 }
 
 #[test]
+fn each_file_of_an_elan_export_is_a_session() {
+    let of = |file: &str| recording("elan.txt").replace('\n', &format!("\t{file}\n"));
+    let both = of("a.eaf") + &of("b.eaf");
+    read_as(&both, "map stroke=PAT").fails("--where file=a.eaf");
+    read_as(&both, "map stroke=PAT; where file=b.eaf").is(KITCHEN);
+}
+
+#[test]
 fn a_sample_gives_an_event_only_when_it_changes() {
     let history = |states: &str, flags| {
         let rows = states
