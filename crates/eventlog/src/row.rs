@@ -16,7 +16,7 @@ use crate::number::is_number;
 use crate::options::RowKind;
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::rules::Target;
-use crate::switch::Switch;
+use crate::switch::{Switch, loose_word};
 use crate::time::{SECOND, Time};
 use crate::{event, spelling};
 
@@ -327,6 +327,9 @@ fn strange_value(name: &str, value: &str, column: Option<&str>) -> RecordError {
         hint = format!(
             "if the column does not say on or off, add --{role}-column {column}; else {hint}"
         );
+        if let Some(word) = loose_word(value) {
+            hint = format!("if it means {word}, add --value-column {column}; {hint}");
+        }
     }
     RecordError::doubt(format!("{} {place} is neither on nor off", quoted(value)), value, hint)
 }

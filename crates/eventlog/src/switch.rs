@@ -40,6 +40,24 @@ const WORDS: [(Switch, &[&str]); 6] = [
     (Switch::Unavailable, &["unavailable", "unknown"]),
 ];
 
+/// On and off only where a flag says so: `down` is an action too, and a link that is `up` is on.
+const LOOSE_WORDS: [[&str; 2]; 8] = [
+    ["down", "up"],
+    ["rising", "falling"],
+    ["found", "lost"],
+    ["appear", "disappear"],
+    ["appeared", "disappeared"],
+    ["in", "out"],
+    ["enabled", "disabled"],
+    ["connected", "disconnected"],
+];
+
+/// `on` or `off`, if `text` is one of the [`LOOSE_WORDS`].
+pub(crate) fn loose_word(text: &str) -> Option<&'static str> {
+    let place = |pair: &[&str; 2]| pair.iter().position(|word| word.eq_ignore_ascii_case(text));
+    LOOSE_WORDS.iter().find_map(place).map(|at| ["on", "off"][at])
+}
+
 impl Switch {
     pub(crate) fn of_word(text: &str) -> Option<Self> {
         if text.contains('\u{a0}') {

@@ -16,7 +16,7 @@ use crate::reading::{ColumnUse, Reading};
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::row::{Row, key_of};
 use crate::spelling;
-use crate::switch::Switch;
+use crate::switch::{Switch, loose_word};
 use crate::time::{Time, is_date, resembles_time};
 
 /// What spreadsheets and data frames write for no value.
@@ -187,7 +187,10 @@ impl Columns {
         }
         let is_named = self.value_kind == ValueKind::Named;
         let switch = value.filter(|_| !self.roles.actions.is_empty());
-        if let Some(switch) = switch.and_then(if is_named { Switch::of } else { Switch::of_word }) {
+        if let Some(switch) = switch.and_then(|text| match is_named {
+            true => Switch::of(loose_word(text).unwrap_or(text)),
+            false => Switch::of_word(text),
+        }) {
             // A stop that names the action of its start again is no second observation.
             for &at in &self.roles.actions {
                 let bout = |name| (key_of(name) ^ subject).wrapping_add(at as u64);
@@ -311,7 +314,9 @@ impl Columns {
             ValueKind::Proven => spelling::split_field(text).is_none(),
         };
         self.columns[at].has_values |= is_value;
-        Ok(is_value.then_some(text))
+        let is_loose = is_value && self.roles.is_named(at) && !context.is_of_a_tool();
+        let word = is_loose.then(|| loose_word(text)).flatten().filter(|_| !is_meant());
+        Ok(is_value.then_some(word.unwrap_or(text)))
     }
 
     fn read_samples<'a>(

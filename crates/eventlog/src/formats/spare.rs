@@ -1,5 +1,7 @@
 //! A column that has no role. It gives fields, and raises a doubt if it seems to say more.
 
+use foldhash::HashMap;
+
 use super::heading::{self, FIELD_PREFIX, Heading};
 use super::roles::Roles;
 use crate::context::Context;
@@ -7,13 +9,16 @@ use crate::names::{field_name, hidden_field};
 use crate::number::is_number;
 use crate::options::{Role, RowKind};
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
-use crate::row::Row;
-use crate::switch::Switch;
+use crate::row::{Row, key_of};
+use crate::switch::{Switch, loose_word};
 use crate::time::{Style, is_date, resembles_time};
 use crate::{event, spelling};
 
 /// So many ones and zeros with nothing else are no count and no measurement.
 const BITS_ENOUGH: u32 = 4;
+
+/// So many cells show whether a column goes on and off.
+const CELLS_WATCHED: u32 = 1000;
 
 #[derive(Default)]
 pub(super) struct Column {
@@ -44,6 +49,9 @@ pub(super) struct Column {
     switches: u32,
     /// Whether it had anything but on and off.
     had_others: bool,
+    /// Whether each name has gone on here, or on and then off. None once it had anything else.
+    pairs: HashMap<u64, Option<Switch>>,
+    cells_watched: u32,
 }
 
 impl Column {
@@ -79,12 +87,13 @@ impl Column {
         format!("{}{}", if self.heading.is_empty() { "column " } else { "" }, self.flag_name)
     }
 
-    /// The flags that say that it holds nothing but numbers, or nothing of use.
+    /// The flags that say that it holds just numbers or actions, or nothing of use.
     pub(super) fn field_or_ignore(&self) -> String {
         let column = argument(&self.flag_name);
+        let role = if self.kind == Heading::Action { Role::Action } else { Role::Field };
         match self.heading.is_empty() {
             true => format!("--ignore-column {column}"),
-            false => format!("--field-column {column} or --ignore-column {column}"),
+            false => format!("{} {column} or --ignore-column {column}", role.flag()),
         }
     }
 
@@ -105,6 +114,9 @@ impl Column {
         if !self.is_field {
             self.watch_switches(text)?;
             self.watch_days(text, context)?;
+            if row.value.is_none() && row.end.is_none() {
+                self.watch_pairs(row.name, text)?;
+            }
             // Other names may have measurements in the same column.
             if self.may_switch && self.had_on && text == "0" && context.names.is_level(row.name) {
                 return Err(self.unread_switches(text));
@@ -230,6 +242,7 @@ impl Column {
         context: &Context,
     ) -> RecordResult {
         let is_event = || context.names.matters(text) && spelling::observed_action(text).is_none();
+        self.watch_pairs("", text)?;
         let (what, role) = match Switch::of_word(text) {
             _ if !self.heading.eq_ignore_ascii_case("action") => return self.watch_switches(text),
             Some(_) => ("says on or off", Role::Value),
@@ -272,6 +285,29 @@ impl Column {
         if is_certain { Err(self.unread_switches(text)) } else { Ok(()) }
     }
 
+    /// Ones, zeros and loose words are as often data. They are a doubt if some name has had nothing
+    /// else, and has gone on and then off.
+    fn watch_pairs(&mut self, name: &str, text: &str) -> RecordResult {
+        if self.cells_watched == CELLS_WATCHED {
+            return Ok(());
+        }
+        self.cells_watched += 1;
+        let is_bit = self.kind == Heading::Other && is_number(text);
+        let switch = loose_word(text).or(is_bit.then_some(text)).and_then(Switch::of);
+        if is_bit && switch.is_none() {
+            (self.pairs, self.cells_watched) = (HashMap::default(), CELLS_WATCHED);
+        } else if switch != Some(Switch::Off) || self.pairs.contains_key(&key_of(name)) {
+            let state = self.pairs.entry(key_of(name)).or_insert(switch);
+            *state = state.zip(switch).map(|(old, new)| if old.ends() { old } else { new });
+        }
+        if self.cells_watched == CELLS_WATCHED { self.check_pairs() } else { Ok(()) }
+    }
+
+    fn check_pairs(&self) -> RecordResult {
+        let has_a_pair = self.pairs.values().any(|&state| state == Some(Switch::Off));
+        if has_a_pair { Err(self.unread_switches("")) } else { Ok(()) }
+    }
+
     fn is_misread(&self) -> bool {
         let matters = if self.is_among_sensors { self.had_on } else { self.had_off };
         matters && !self.had_others && !matches!(self.kind, Heading::Unused | Heading::Action)
@@ -285,7 +321,7 @@ impl Column {
                 "if each is an event, add --rows events; if they are one, add --rows samples";
             return Err(RecordError::doubt(message, "", hint));
         }
-        if self.is_misread() { Err(self.unread_switches("")) } else { Ok(()) }
+        if self.is_misread() { Err(self.unread_switches("")) } else { self.check_pairs() }
     }
 
     fn unread_switches(&self, culprit: &str) -> RecordError {

@@ -142,6 +142,30 @@ const DOUBTS: &[[&str; 4]] = &[
         "time-column date+at",
         "0 HIT; 3000 PAT",
     ],
+    [
+        "tick,event,action/1,BALL,down/5,BALL,up",
+        "--value-column action",
+        "value-column action",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,state/1,BALL,found/5,BALL,lost",
+        "--value-column state",
+        "value-column state",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,pin/1,BALL,1/5,BALL,0",
+        "--value-column pin",
+        "value-column pin",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,kind/1,PAT,tap/2,HIT,rising/5,HIT,falling",
+        "`kind` says on and off",
+        "value-column kind; map PAT tap=PAT",
+        "1 PAT; 2 HIT",
+    ],
 ];
 
 #[test]

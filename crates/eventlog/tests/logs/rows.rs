@@ -27,6 +27,9 @@ fn off_is_never_a_second_on() {
 fn a_number_stays_a_field_and_a_note_a_note() {
     read("tick,event,value\n1,BALL,320\n").is("1 BALL value=320");
     read("tick,event,value\n1,BALL,0\n2,BALL,7\n").is("1 BALL value=0; 2 BALL value=7");
+    read("tick,event,x\n1,BALL,1\n2,BALL,0\n3,BALL,7\n").is("1 BALL x=1; 2 BALL x=0; 3 BALL x=7");
+    read("tick,event,good\n1,PAT,1\n2,HIT,0\n").is("1 PAT good=1; 2 HIT good=0");
+    read("tick,event,way\n1,BALL,down\n2,BALL,up\n3,BALL,left\n").is("1 BALL; 2 BALL; 3 BALL");
     read_as("1,PAT,gently\n2,HIT,\n", "time-unit tick").is("1 PAT; 2 HIT");
 }
 
