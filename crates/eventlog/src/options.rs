@@ -99,6 +99,7 @@ impl Options {
             settings.apply(flag, value)?;
         }
         settings.is_reading_layout = false;
+        settings.topics.retain(|_| !self.has("topic"));
         for (flag, value) in &self.given {
             settings.apply(flag, value)?;
         }

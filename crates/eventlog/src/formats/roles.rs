@@ -151,7 +151,10 @@ impl Roles {
         if (found.is_empty() && !is_optional) || (found.len() > 1 && !takes_several) {
             one_named(headings, role, name)?;
         }
-        if role == Role::Where {
+        let is_the_users = |(at, other): &(Option<usize>, WantedColumn)| {
+            !other.is_from_layout && at.as_ref() == found.first()
+        };
+        if role == Role::Where && !(is_from_layout && self.filters.iter().any(is_the_users)) {
             self.filters.push((found.first().copied(), wanted.clone()));
         }
         for at in found.into_iter().filter(|_| name != "*") {

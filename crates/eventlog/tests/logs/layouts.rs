@@ -162,6 +162,8 @@ fn a_users_own_layout_is_a_file_of_flags() {
         "",
     );
     read_with("Kitchen\nPAT,2\n", &headless.unwrap()).is("20 PAT");
+    let table = "tick,event,who,room\n1,PAT,a,x\n2,HIT,b,x\n3,LOUD,b,y\n";
+    read_with(table, &with("where who=a\nwhere room=x", "where who=b").unwrap()).is("2 HIT");
     let error = with("sort\ntime-colum Zeit", "").unwrap_err().to_string();
     assert!(error.contains("my.layout:2") && error.contains("time-column"), "{error}");
 }
