@@ -10,10 +10,11 @@ use super::reader::{Next, Reader};
 use super::roles::Shape;
 use crate::context::Context;
 use crate::limits;
-use crate::lines::Lines;
+use crate::lines::{Lines, Marks};
 use crate::options::Role;
 use crate::reading::{Format, Reading};
 use crate::record_error::{RecordError, RecordResult, quoted};
+use crate::start::Until;
 
 pub(super) struct JsonReader {
     lines: Lines,
@@ -29,6 +30,8 @@ struct Rows {
     shapes: Shapes,
     /// The key that the first object has its time under.
     first_time: Option<Heading>,
+    /// What `{"until": 900}` says, since JSON has no comments.
+    end: Option<Until>,
 }
 
 impl JsonReader {
@@ -101,6 +104,11 @@ impl Rows {
         position: u32,
         context: &mut Context,
     ) -> RecordResult {
+        if let (["until"], [time]) = (keys, values) {
+            let fault = |error: kennel_ir::TimeError| RecordError::error(error.to_string(), time);
+            self.end = Some(time.parse().map_err(fault)?);
+            return Ok(());
+        }
         let columns = self.shapes.get_or_make(keys, || {
             let columns = Columns::new(keys, Shape::Object, context)?;
             // Where the time has another key, `ms` is the length of a touch.
@@ -157,7 +165,9 @@ impl Reader for JsonReader {
                 self.in_array = false;
                 1
             }
-            _ if text.starts_with('#') || text.starts_with("//") => self.lines.peek(0)?.len(),
+            _ if text.starts_with('#') || text.starts_with("//") => {
+                return self.lines.take_line().map(|_| Next::More);
+            }
             _ => return self.object(context),
         };
         self.lines.take_bytes(skipped);
@@ -171,6 +181,10 @@ impl Reader for JsonReader {
     fn locate(&self, fault: RecordError) -> Diagnostic {
         let error = self.lines.locate(fault);
         if self.in_array { error.label(format!("in record {}", self.records)) } else { error }
+    }
+
+    fn marks(&self) -> Marks {
+        Marks { end: self.rows.end.or(self.lines.marks.end), ..self.lines.marks.clone() }
     }
 
     fn noun(&self) -> &'static str {

@@ -12,7 +12,7 @@ use super::short_cut::{PlainLine, ShortCut};
 use super::top::{self, SPARE_COLUMNS};
 use crate::context::Context;
 use crate::limits;
-use crate::lines::Lines;
+use crate::lines::{Lines, Marks};
 use crate::number::{Numbers, is_digits};
 use crate::options::Role;
 use crate::reading::{Format, Reading};
@@ -106,7 +106,7 @@ impl TableReader {
         let length = self.lines.peek(0)?.len();
         let line = &self.lines.unread()[..length];
         if line.trim().is_empty() || self.rows.is_comment(line) || cells::is_rule(line) {
-            self.lines.take(length, 1);
+            self.lines.take_line()?;
             return Ok(if length == 0 { Next::End } else { Next::More });
         }
         let row = self.take_row(length, context)?.and_then(|()| {
@@ -310,6 +310,10 @@ impl Reader for TableReader {
 
     fn locate(&self, fault: RecordError) -> Diagnostic {
         self.lines.locate(fault)
+    }
+
+    fn marks(&self) -> Marks {
+        self.lines.marks.clone()
     }
 
     fn reading(&self) -> Reading {

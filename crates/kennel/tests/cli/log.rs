@@ -27,6 +27,16 @@ fn every_kind_of_conversion_reads_back_as_the_same_log() {
 }
 
 #[test]
+fn a_conversion_keeps_the_end_of_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "time,event\n2024-05-01T10:00:00Z,PAT\n# kennel: until 900\n");
+    for flags in ["", "--dates", "--format json", "--format json --dates"] {
+        let converted = sandbox.run(&format!("log convert a.csv {flags}")).exits(0);
+        sandbox.pipe("log convert -", converted.stdout).prints("0 PAT\n# kennel: until 900\n");
+    }
+}
+
+#[test]
 fn stats_say_how_a_log_was_understood() {
     let sandbox = with_fixture("excel.csv");
     sandbox

@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Display;
 
 use jiff::{SignedDuration, ZonedDateTime};
@@ -87,10 +87,11 @@ pub(super) fn run(args: Args, output: &mut Output) -> Result {
         // The input may be a slow pipe.
         output.flush()
     })?;
-    if let Some(end) = log.stated_end().filter(|_| !output.is_json()) {
-        writeln!(output, "{}{}", kennel_eventlog::END_MARK, end.0)?;
+    match log.stated_end() {
+        Some(end) if output.is_json() => output.json(&BTreeMap::from([("until", end)])),
+        Some(end) => writeln!(output, "{}{}", kennel_eventlog::END_MARK, end.0),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 /// When a tick begins, in ISO 8601 with the offset of that moment.
