@@ -16,12 +16,15 @@ pub struct Input {
     pub(crate) path: Option<PathBuf>,
     /// The files of a bag's folder, which has no bytes of its own.
     pub(crate) parts: Vec<Self>,
+    /// The names of those that its `metadata.yaml` does not list, which are left out.
+    pub(crate) unlisted: Vec<String>,
 }
 
 impl Input {
     /// It needs no buffering.
     pub fn new(name: impl Into<String>, bytes: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), bytes: Box::new(bytes), path: None, parts: Vec::new() }
+        let (path, parts, unlisted) = Default::default();
+        Self { name: name.into(), bytes: Box::new(bytes), path, parts, unlisted }
     }
 
     /// Says that the bytes are those of this file on the disk, which saves copying a `.db3`.
@@ -45,6 +48,7 @@ impl Input {
             (name.len(), name.clone(), *is_plain, *path)
         });
         parts.dedup_by(|copy, part| copy.0 == part.0);
+        let mut unlisted = Vec::new();
         for (_, index) in named.filter(|(name, _)| name == "metadata.yaml") {
             let mut bytes = Vec::new();
             open(index)?.bytes.take(limits::CHUNK_BYTES as u64).read_to_end(&mut bytes)?;
@@ -57,13 +61,17 @@ impl Input {
                     format!("its metadata.yaml lists the part `{part}`, which is missing");
                 return Err(io::Error::new(io::ErrorKind::InvalidData, message));
             }
+            let listed = Vec::from_iter(listed_parts(index.text()).filter_map(part_name));
+            let strays =
+                parts.extract_if(.., |part| !listed.is_empty() && !listed.contains(&part.0));
+            unlisted.extend(strays.filter_map(|(.., path)| file_name(path)));
         }
         if parts.is_empty() {
             let message = "it is a directory, and not a rosbag2 recording";
             return Err(io::Error::new(io::ErrorKind::IsADirectory, message));
         }
         let parts = parts.into_iter().map(|(.., path)| open(path)).collect::<Result<_, _>>()?;
-        Ok(Self { parts, ..Self::new(folder.display().to_string(), io::empty()) })
+        Ok(Self { parts, unlisted, ..Self::new(folder.display().to_string(), io::empty()) })
     }
 
     /// Reads what is there, waiting only if that is nothing. Zero means the end.

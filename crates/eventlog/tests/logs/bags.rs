@@ -117,6 +117,8 @@ fn a_listed_part_must_be_there() {
         let files = [("metadata.yaml", index.as_bytes()), ("b_0.mcap", &part), ("b_1.mcap", &part)];
         assert!(folder(&files).is_ok());
         assert!(folder(&files[..2]).is_err_and(|error| error.to_string().contains("`b_1.mcap`")));
+        let with_a_copy = folder(&[&files[..], &[("copy.mcap", &part[..])]].concat()).unwrap();
+        read_all([with_a_copy], &flagged("")).warns("0 PAT; 0 PAT", "`copy.mcap`");
     }
 }
 

@@ -106,6 +106,12 @@ impl BagReader {
                 format!("{flag} does not apply to a bag, whose messages go by their log time");
             return Err(input.error(message).hint("leave the flag out"));
         }
+        if !input.unlisted.is_empty() {
+            let message =
+                format!("skipped {}, which metadata.yaml does not list", listed(&input.unlisted));
+            let hint = "to read a file as well, name it after the folder";
+            context.warnings.push(Diagnostic::warning(message).hint(hint).in_file(&input.name));
+        }
         let later_parts = std::mem::take(&mut input.parts).into_iter();
         let mut reader = Self { name: input.name.clone(), later_parts, ..Self::default() };
         let first = reader.later_parts.next().unwrap_or(input);
