@@ -43,7 +43,12 @@ impl RecordError {
     pub(crate) fn at_line(self, file: &str, line: u32, text: &str) -> Diagnostic {
         let text = text.split('\n').next().unwrap_or_default();
         let is_word = |&at: &usize| !text[..at].ends_with(char::is_alphanumeric);
-        let found = text.match_indices(&self.culprit).map(|(at, _)| at).find(is_word);
+        let goes_on = |&at: &usize| {
+            text[at + self.culprit.len()..]
+                .starts_with(|c: char| c.is_alphanumeric() || ".:-".contains(c))
+        };
+        let found =
+            text.match_indices(&self.culprit).map(|(at, _)| at).filter(is_word).min_by_key(goes_on);
         let (start, marked) = match found.filter(|_| !self.culprit.is_empty()) {
             Some(start) => (start, self.culprit.as_str()),
             None => (text.len() - text.trim_start().len(), text.trim()),

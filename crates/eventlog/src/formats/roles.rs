@@ -232,9 +232,12 @@ impl Roles {
         let found = self.only(headings, Role::Time, is_time);
         let found = found.and_then(|at| at.ok_or_else(|| not_plain(headings, Role::Time)));
         let index = found.map_err(|fault| {
-            let is_nanos =
-                |&at: &usize| [SECONDS, NANOSECONDS].contains(&heading::bare_under(headings[at]));
-            (1..headings.len()).rfind(is_nanos).into_iter().fold(fault, |fault, at| {
+            let is_the_rest =
+                |&at: &usize| match [at - 1, at].map(|at| heading::bare_under(headings[at])) {
+                    [Bare::In(first), Bare::In(rest)] => first.seconds() > rest.seconds(),
+                    [_, rest] => rest == NANOSECONDS,
+                };
+            (1..headings.len()).rfind(is_the_rest).into_iter().fold(fault, |fault, at| {
                 let both = argument(&format!("{}+{}", headings[at - 1], headings[at]));
                 fault.hint(format!(
                     "name it with --time-column, or add two up: --time-column {both}"

@@ -216,7 +216,7 @@ impl Column {
             "the {what} under {} changes, but is not read as part of the time",
             quoted(&self.name())
         );
-        let cure = match is_number(text) {
+        let cure = match what == "day" && !is_date(text) {
             true => format!("take each day as a session with --session-column {}", argument(own)),
             false => format!("add it with --time-column {}", argument(&format!("{first}+{rest}"))),
         };

@@ -75,9 +75,12 @@ impl TimeColumn {
         };
         if role == Role::Duration && !is_named && !has_a_unit() {
             let name = argument(&column.flag_name);
+            let cure = match self.bare {
+                Bare::In(_) => format!("if it is that of the times, add --duration-column {name}"),
+                _ => "if it is in seconds, add --time-unit s".to_owned(),
+            };
             let hint = format!(
-                "if it is that of the times, add --duration-column {name}; else write it in the \
-                 heading, as in `duration (ms)`, or add --field-column {name}"
+                "{cure}; else write it in the heading, as in `duration (ms)`, or add --field-column {name}"
             );
             return Err(RecordError::doubt("this duration has no unit", text, hint));
         }

@@ -166,6 +166,12 @@ const DOUBTS: &[[&str; 4]] = &[
         "value-column kind; map PAT tap=PAT",
         "1 PAT; 2 HIT",
     ],
+    [
+        "timestamp,event,duration/2024-05-01 10:00:00,BALL,2",
+        "log:2:26",
+        "time-unit s",
+        "0 BALL; 20 BALL_LOST",
+    ],
 ];
 
 #[test]
@@ -180,6 +186,14 @@ fn each_doubt_names_its_cause_and_its_flag() {
 #[test]
 fn the_end_of_a_level_is_not_lost_in_an_unnamed_column() {
     read_as("1s\t2s\tLOUD\n3\t4\tBALL\n", "time-column 1; time-unit s").fails("--end-column 2");
+}
+
+#[test]
+fn a_hint_joins_only_columns_that_add_up() {
+    read("Day,time,event\nMon,10:00:00,BALL\nTue,10:00:05,PAT\n").fails("--session-column Day");
+    assert!(
+        !read("from,to,length (s),event\n1,3,2,BALL\n").fails("--time-column").error.contains('+')
+    );
 }
 
 #[test]
