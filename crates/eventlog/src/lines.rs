@@ -208,14 +208,27 @@ impl Lines {
 
     /// Places a fault in what was taken last.
     pub(crate) fn locate(&self, fault: RecordError) -> Diagnostic {
-        fault.at_line(&self.input.name, self.taken_line, self.taken())
+        self.place(fault, self.taken_line, self.taken())
     }
 
     /// Places a fault in the line that begins `offset` bytes into the unread text.
     pub(crate) fn locate_ahead(&self, fault: RecordError, offset: usize) -> Diagnostic {
         let (before, text) = self.unread().split_at(offset);
         let line = self.next_line.saturating_add(before.matches('\n').count() as u32);
-        fault.at_line(&self.input.name, line, &text[..text.floor_char_boundary(200)])
+        self.place(fault, line, &text[..text.floor_char_boundary(200)])
+    }
+
+    /// What its user calls a line.
+    pub(crate) fn noun(&self) -> &'static str {
+        if self.sheet.is_some() { "row" } else { "line" }
+    }
+
+    /// A sheet's text is of our making, so its characters are no place.
+    fn place(&self, fault: RecordError, line: u32, text: &str) -> Diagnostic {
+        match self.sheet {
+            Some(_) => fault.diagnostic.in_file(format!("{}, row {line}", self.input.name)),
+            None => fault.at_line(&self.input.name, line, text),
+        }
     }
 }
 

@@ -312,6 +312,10 @@ impl Reader for TableReader {
         self.lines.locate(fault)
     }
 
+    fn noun(&self) -> &'static str {
+        self.lines.noun()
+    }
+
     fn marks(&self) -> Marks {
         self.lines.marks.clone()
     }

@@ -18,6 +18,12 @@ fn a_page_of_notes_is_no_sheet_of_data() {
 }
 
 #[test]
+fn a_place_in_a_workbook_is_a_row() {
+    let outcome = read(fixture("../recordings/boris-7.xlsx"));
+    outcome.warns(&outcome.events, "log, row ");
+}
+
+#[test]
 fn a_damaged_workbook_is_refused() {
     let workbook = fixture("times.xlsx");
     read(&workbook[..workbook.len() / 2]).fails("cannot be read as a workbook");
