@@ -54,7 +54,13 @@ pub(super) enum ValueKind {
 }
 
 impl Columns {
-    pub(super) fn new(headings: &[&str], shape: Shape, context: &Context) -> RecordResult<Self> {
+    pub(super) fn new(written: &[&str], shape: Shape, context: &Context) -> RecordResult<Self> {
+        let is_json = matches!(shape, Shape::Object | Shape::Message { .. });
+        let members =
+            Vec::from_iter(written.iter().map(|key| heading::as_member(key).filter(|_| is_json)));
+        let headings =
+            members.iter().zip(written).map(|(member, key)| member.as_deref().unwrap_or(key));
+        let headings = &Vec::from_iter(headings)[..];
         let mut roles = Roles::find(headings, shape, context)?;
         let is_named = roles.value.is_some_and(|at| roles.is_named(at));
         let has_samples = context.settings.rows == Some(RowKind::Samples);
@@ -78,7 +84,9 @@ impl Columns {
         let time = roles.time.filter(|_| may_be_frames);
         Ok(Self {
             value_kind,
-            columns: (0..headings.len()).map(|at| Column::new(at, headings, &roles)).collect(),
+            columns: (0..headings.len())
+                .map(|at| Column::new(at, headings[at], written, &roles))
+                .collect(),
             spare: (0..headings.len()).filter(may_be_a_field).collect(),
             widest_row: 0,
             has_only_days: true,

@@ -124,6 +124,12 @@ fn is_of_time(words: &[&str]) -> bool {
         .all(|word| ["time", "timestamp", "in"].contains(word) || Unit::named(word).is_some())
 }
 
+/// The heading of a member of an object of fields: `data.size` is `fields.size`.
+pub(super) fn as_member(text: &str) -> Option<String> {
+    let (object, member) = text.split_once('.')?;
+    (Heading::of(object) == Heading::Fields).then(|| format!("{FIELD_PREFIX}{member}"))
+}
+
 /// The name of the field under a heading: `Size (px)` gives `Size`.
 pub(super) fn field_name(text: &str) -> &str {
     let text = text.strip_prefix(FIELD_PREFIX).unwrap_or(text);

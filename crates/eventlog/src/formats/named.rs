@@ -1,5 +1,6 @@
 //! Finds the columns that flags name, and says why it cannot.
 
+use super::heading::as_member;
 use crate::layout::find_headings;
 use crate::options::Role;
 use crate::record_error::{RecordError, RecordResult, listed, quoted};
@@ -7,6 +8,11 @@ use crate::record_error::{RecordError, RecordResult, listed, quoted};
 /// The columns that have this heading, or else this number.
 pub(super) fn named_columns(headings: &[&str], name: &str) -> Vec<usize> {
     let mut found = find_headings(headings, name);
+    if let Some(member) = as_member(name).filter(|_| found.is_empty()) {
+        found.extend((0..headings.len()).filter(|&at| {
+            as_member(headings[at]).is_some_and(|other| other.eq_ignore_ascii_case(&member))
+        }));
+    }
     found.extend(column_number(name).filter(|&at| found.is_empty() && at < headings.len()));
     found
 }

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::cells::Cells;
 use super::columns::Columns;
-use super::heading::{FIELD_PREFIX, Heading};
+use super::heading::Heading;
 use crate::record_error::RecordResult;
 
 /// A JSON object as a row of a table: its keys are the headings. Numbers stay as they are written,
@@ -89,7 +89,9 @@ impl<'a> Object<'a> {
     fn add(&mut self, key: Cow<'a, str>, json: &'a str) -> serde_json::Result<()> {
         let value = match json.as_bytes().first() {
             Some(b'"') => serde_json::from_str::<Text>(json)?.0,
-            Some(b'{') if Heading::of(&key) == Heading::Fields => return self.add_fields(json),
+            Some(b'{') if Heading::of(&key) == Heading::Fields && !key.contains('.') => {
+                return self.add_fields(&key, json);
+            }
             Some(b'{') => match serde_json::from_str(json) {
                 Ok(Stamp { sec, nanosec }) => format!("{sec}s{nanosec}ns").into(),
                 Err(_) => json.into(),
@@ -102,10 +104,10 @@ impl<'a> Object<'a> {
         Ok(())
     }
 
-    fn add_fields(&mut self, json: &'a str) -> serde_json::Result<()> {
+    fn add_fields(&mut self, object: &str, json: &'a str) -> serde_json::Result<()> {
         let mut deserializer = serde_json::Deserializer::from_str(json);
         for (key, value) in deserializer.deserialize_map(Members::default())?.0 {
-            self.add(format!("{FIELD_PREFIX}{key}").into(), value)?;
+            self.add(format!("{object}.{key}").into(), value)?;
         }
         Ok(())
     }

@@ -55,9 +55,9 @@ pub(super) struct Column {
 }
 
 impl Column {
-    pub(super) fn new(index: usize, headings: &[&str], roles: &Roles) -> Self {
-        let heading = headings[index];
-        let flag_name = |at: usize| match headings[at] {
+    /// Messages use the headings as they are `written`.
+    pub(super) fn new(index: usize, heading: &str, written: &[&str], roles: &Roles) -> Self {
+        let flag_name = |at: usize| match written[at] {
             "" => (at + 1).to_string(),
             heading => heading.to_owned(),
         };
@@ -132,7 +132,7 @@ impl Column {
             Heading::Blank => return self.pass_unnamed(text, row, context),
             _ => context.numbers.value(text)?.or_else(|| event::truth(text)),
         };
-        let under = || format!("{} under {}", quoted(text), quoted(&self.heading));
+        let under = || format!("{} under {}", quoted(text), quoted(&self.name()));
         let (message, cure) = match number {
             // Among readings, a sensor may be unavailable, and another may say on and off.
             None if self.kind == Heading::Value

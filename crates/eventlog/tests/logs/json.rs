@@ -1,4 +1,4 @@
-use crate::read;
+use crate::{read, read_as};
 
 #[test]
 fn ways_to_write_the_same_objects() {
@@ -46,5 +46,14 @@ fn faults_have_their_place() {
         (r#"{"tick":1,"event":"PAT"}|{"event":"TOUCH","ms":500}"#, "no time"),
     ] {
         read(json.replace('|', "\n")).fails(words);
+    }
+}
+
+#[test]
+fn a_member_goes_by_the_key_of_its_object() {
+    let log = r#"{"tick":1,"event":"BALL","data":{"state":"on","size":3}} {"tick":2,"event":"BALL","data":{"state":"off"}}"#;
+    read(log).fails("--value-column data.state");
+    for key in ["data.state", "fields.state"] {
+        read_as(log, &format!("value-column {key}")).is("1 BALL size=3; 2 BALL_LOST");
     }
 }
