@@ -1,13 +1,13 @@
 use std::ops::Range;
 
 use jiff::ZonedDateTime;
-use kennel_ir::Tick;
 use kennel_text::{Decoder, Diagnostic};
 
 use crate::input::Input;
 use crate::limits;
 use crate::reading::{Format, Reading};
 use crate::record_error::RecordError;
+use crate::start::Until;
 
 /// How a line of a text log begins that says until when the run goes on after its last event.
 pub const END_MARK: &str = "# kennel: until ";
@@ -45,7 +45,7 @@ pub(crate) struct Lines {
 #[derive(Clone, Default)]
 pub(crate) struct Marks {
     pub(crate) start: Option<ZonedDateTime>,
-    pub(crate) end: Option<Tick>,
+    pub(crate) end: Option<Until>,
 }
 
 impl Lines {
@@ -208,14 +208,27 @@ impl Lines {
 
     /// Places a fault in what was taken last.
     pub(crate) fn locate(&self, fault: RecordError) -> Diagnostic {
-        fault.at_line(&self.input.name, self.taken_line, self.taken())
+        self.place(fault, self.taken_line, self.taken())
     }
 
     /// Places a fault in the line that begins `offset` bytes into the unread text.
     pub(crate) fn locate_ahead(&self, fault: RecordError, offset: usize) -> Diagnostic {
         let (before, text) = self.unread().split_at(offset);
         let line = self.next_line.saturating_add(before.matches('\n').count() as u32);
-        fault.at_line(&self.input.name, line, &text[..text.floor_char_boundary(200)])
+        self.place(fault, line, &text[..text.floor_char_boundary(200)])
+    }
+
+    /// What its user calls a line.
+    pub(crate) fn noun(&self) -> &'static str {
+        if self.sheet.is_some() { "row" } else { "line" }
+    }
+
+    /// A sheet's text is of our making, so its characters are no place.
+    fn place(&self, fault: RecordError, line: u32, text: &str) -> Diagnostic {
+        match self.sheet {
+            Some(_) => fault.diagnostic.in_file(format!("{}, row {line}", self.input.name)),
+            None => fault.at_line(&self.input.name, line, text),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads the cells of a table's row, or the members of a JSON object, as [`Row`]s.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::alternative_time::AlternativeTime;
@@ -12,11 +13,11 @@ use super::time_column::TimeColumn;
 use crate::context::Context;
 use crate::options::{Role, RowKind};
 use crate::reading::{ColumnUse, Reading};
-use crate::record_error::{RecordError, RecordResult, quoted};
+use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::row::{Row, key_of};
 use crate::spelling;
-use crate::switch::Switch;
-use crate::time::{Time, resembles_time};
+use crate::switch::{Switch, loose_word};
+use crate::time::{Time, is_date, resembles_time};
 
 /// What spreadsheets and data frames write for no value.
 const NO_VALUE: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
@@ -29,8 +30,12 @@ pub(super) struct Columns {
     spare: Vec<usize>,
     /// The most cells that a row has had.
     widest_row: usize,
+    /// Whether every time so far has been a day with no clock.
+    has_only_days: bool,
     alternative_time: Option<AlternativeTime>,
     frames: Option<FrameWatch>,
+    /// By a key for each bout and column of actions: the action in the row that started it.
+    opening_actions: HashMap<u64, u64>,
     /// What the sampled columns held in the row above, and a key for its session and subject.
     above: (Vec<String>, u64),
 }
@@ -49,7 +54,13 @@ pub(super) enum ValueKind {
 }
 
 impl Columns {
-    pub(super) fn new(headings: &[&str], shape: Shape, context: &Context) -> RecordResult<Self> {
+    pub(super) fn new(written: &[&str], shape: Shape, context: &Context) -> RecordResult<Self> {
+        let is_json = matches!(shape, Shape::Object | Shape::Message { .. });
+        let members =
+            Vec::from_iter(written.iter().map(|key| heading::as_member(key).filter(|_| is_json)));
+        let headings =
+            members.iter().zip(written).map(|(member, key)| member.as_deref().unwrap_or(key));
+        let headings = &Vec::from_iter(headings)[..];
         let mut roles = Roles::find(headings, shape, context)?;
         let is_named = roles.value.is_some_and(|at| roles.is_named(at));
         let has_samples = context.settings.rows == Some(RowKind::Samples);
@@ -73,14 +84,18 @@ impl Columns {
         let time = roles.time.filter(|_| may_be_frames);
         Ok(Self {
             value_kind,
-            columns: (0..headings.len()).map(|at| Column::new(at, headings, &roles)).collect(),
+            columns: (0..headings.len())
+                .map(|at| Column::new(at, headings[at], written, &roles))
+                .collect(),
             spare: (0..headings.len()).filter(may_be_a_field).collect(),
             widest_row: 0,
+            has_only_days: true,
             alternative_time: roles
                 .alternative_time
                 .map(|at| AlternativeTime::new(at, heading::bare_under(headings[at]))),
             frames: time.map(|time| FrameWatch::new(headings[time.index])),
             above: Default::default(),
+            opening_actions: HashMap::default(),
             roles,
         })
     }
@@ -133,7 +148,7 @@ impl Columns {
         let is_action = |&at: &usize| {
             filled(at).is_some_and(|text| self.roles.is_named(at) || text.parse::<f64>().is_err())
         };
-        let actions =
+        let mut actions =
             SmallVec::<[usize; 2]>::from_iter(self.roles.actions.iter().copied().filter(is_action));
         let name = self.roles.event.map(|at| cell(cells, at));
         let is_meant =
@@ -149,6 +164,9 @@ impl Columns {
 
         let read = |time: TimeColumn| time.read(cells, |text, bare| context.time(text, bare));
         let time = self.roles.time.map_or(Ok(0), read)?;
+        if self.has_only_days {
+            self.check_for_a_clock(cells)?;
+        }
         if self.alternative_time.is_some() {
             self.compare_times(time, cells)?;
         }
@@ -174,6 +192,26 @@ impl Columns {
         }
         if !self.roles.sensors.is_empty() {
             self.read_samples(cells, row(), context)?;
+        }
+        let is_named = self.value_kind == ValueKind::Named;
+        let switch = value.filter(|_| !self.roles.actions.is_empty());
+        if let Some(switch) = switch.and_then(|text| match is_named {
+            true => Switch::of(loose_word(text).unwrap_or(text)),
+            false => Switch::of_word(text),
+        }) {
+            // A stop that names the action of its start again is no second observation.
+            for &at in &self.roles.actions {
+                let bout = |name| (key_of(name) ^ subject).wrapping_add(at as u64);
+                let (action, opening) = (cell(cells, at), &mut self.opening_actions);
+                let (own, key) = (bout(action), bout(name.unwrap_or(action)));
+                if switch.begins() {
+                    opening.insert(key, own);
+                } else if switch.ends()
+                    && (opening.remove(&own).is_some() || opening.get(&key) == Some(&own))
+                {
+                    actions.retain(|other| *other != at);
+                }
+            }
         }
         for at in actions {
             let action = cell(cells, at);
@@ -284,13 +322,15 @@ impl Columns {
             ValueKind::Proven => spelling::split_field(text).is_none(),
         };
         self.columns[at].has_values |= is_value;
-        Ok(is_value.then_some(text))
+        let is_loose = is_value && self.roles.is_named(at) && !context.is_of_a_tool();
+        let word = is_loose.then(|| loose_word(text)).flatten().filter(|_| !is_meant());
+        Ok(is_value.then_some(word.unwrap_or(text)))
     }
 
-    fn read_samples(
+    fn read_samples<'a>(
         &mut self,
-        cells: &[&str],
-        mut row: Row,
+        cells: &[&'a str],
+        mut row: Row<'a>,
         context: &mut Context,
     ) -> RecordResult {
         for &at in &self.spare {
@@ -336,6 +376,26 @@ impl Columns {
             }
         }
         Ok(())
+    }
+
+    /// Refuses an unread time of day beside a time that is only a day.
+    fn check_for_a_clock(&mut self, cells: &[&str]) -> RecordResult {
+        let is_a_day = |text: &str| is_date(text) && !text.contains([':', 'T']);
+        let day = self.roles.time.filter(|time| time.rest.is_none()).map(|time| time.index);
+        let Some(day) = day.filter(|&at| is_a_day(cell(cells, at))) else {
+            self.has_only_days = false;
+            return Ok(());
+        };
+        let is_clock = |at: usize| resembles_time(cell(cells, at)) && cell(cells, at).contains(':');
+        let Some(&at) = self.spare.iter().find(|&&at| is_clock(at)) else { return Ok(()) };
+        let (text, clock) = (cell(cells, at), &self.columns[at]);
+        let day = if is_date(text) { "" } else { &format!("{}+", self.columns[day].flag_name) };
+        let cure = format!(
+            "read it with --time-column {}",
+            argument(&format!("{day}{}", clock.flag_name))
+        );
+        let message = format!("the time of day under {} is not read", quoted(&clock.name()));
+        Err(clock.doubt(message, text, &cure))
     }
 
     /// Refuses a second column of times that does not keep pace with the one that is read.

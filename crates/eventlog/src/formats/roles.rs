@@ -100,7 +100,7 @@ impl Roles {
         if let Some((_, length)) = &mut roles.length
             && let Some(time) = roles.time
         {
-            length.date = time.date;
+            length.date = time.date.or(time.rest.map(|_| time.index));
             length.bare = if length.bare == Bare::Unknown { time.bare } else { length.bare };
         }
         Ok(roles)
@@ -132,14 +132,12 @@ impl Roles {
             && found.is_empty()
             && let Some((first, rest)) = name.split_once('+')
         {
-            let [first, rest] = [first, rest].map(|name| one_named(headings, role, name));
+            let (first, rest) =
+                (one_named(headings, role, first)?, one_named(headings, role, rest)?);
             // Without units in the headings, they are seconds and nanoseconds, as ROS writes them.
-            let unit = |at: usize, usual| match heading::bare_under(headings[at]) {
-                Bare::In(unit) => (at, unit),
-                _ => (at, usual),
-            };
-            let ((first, own), rest) = (unit(first?, Unit::SECOND), unit(rest?, Unit::NANOSECOND));
-            self.set_time(TimeColumn { rest: Some(rest), ..TimeColumn::at(first, Bare::In(own)) });
+            let [own, other] = [first, rest].map(|at| heading::bare_under(headings[at]));
+            let unit = if let Bare::In(unit) = other { unit } else { Unit::NANOSECOND };
+            self.set_time(TimeColumn { rest: Some((rest, unit)), ..TimeColumn::at(first, own) });
             return Ok(());
         }
         let takes_several = matches!(role, Role::Subject | Role::Ignore | Role::Field);
@@ -153,7 +151,10 @@ impl Roles {
         if (found.is_empty() && !is_optional) || (found.len() > 1 && !takes_several) {
             one_named(headings, role, name)?;
         }
-        if role == Role::Where {
+        let is_the_users = |(at, other): &(Option<usize>, WantedColumn)| {
+            !other.is_from_layout && at.as_ref() == found.first()
+        };
+        if role == Role::Where && !(is_from_layout && self.filters.iter().any(is_the_users)) {
             self.filters.push((found.first().copied(), wanted.clone()));
         }
         for at in found.into_iter().filter(|_| name != "*") {
@@ -231,9 +232,12 @@ impl Roles {
         let found = self.only(headings, Role::Time, is_time);
         let found = found.and_then(|at| at.ok_or_else(|| not_plain(headings, Role::Time)));
         let index = found.map_err(|fault| {
-            let is_nanos =
-                |&at: &usize| [SECONDS, NANOSECONDS].contains(&heading::bare_under(headings[at]));
-            (1..headings.len()).rfind(is_nanos).into_iter().fold(fault, |fault, at| {
+            let is_the_rest =
+                |&at: &usize| match [at - 1, at].map(|at| heading::bare_under(headings[at])) {
+                    [Bare::In(first), Bare::In(rest)] => first.seconds() > rest.seconds(),
+                    [_, rest] => rest == NANOSECONDS,
+                };
+            (1..headings.len()).rfind(is_the_rest).into_iter().fold(fault, |fault, at| {
                 let both = argument(&format!("{}+{}", headings[at - 1], headings[at]));
                 fault.hint(format!(
                     "name it with --time-column, or add two up: --time-column {both}"

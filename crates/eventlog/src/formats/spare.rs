@@ -1,19 +1,24 @@
 //! A column that has no role. It gives fields, and raises a doubt if it seems to say more.
 
+use foldhash::HashMap;
+
 use super::heading::{self, FIELD_PREFIX, Heading};
 use super::roles::Roles;
 use crate::context::Context;
 use crate::names::{field_name, hidden_field};
 use crate::number::is_number;
-use crate::options::Role;
+use crate::options::{Role, RowKind};
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
-use crate::row::Row;
-use crate::switch::Switch;
+use crate::row::{Row, key_of};
+use crate::switch::{Switch, loose_word};
 use crate::time::{Style, is_date, resembles_time};
 use crate::{event, spelling};
 
 /// So many ones and zeros with nothing else are no count and no measurement.
 const BITS_ENOUGH: u32 = 4;
+
+/// So many cells show whether a column goes on and off.
+const CELLS_WATCHED: u32 = 1000;
 
 #[derive(Default)]
 pub(super) struct Column {
@@ -44,12 +49,15 @@ pub(super) struct Column {
     switches: u32,
     /// Whether it had anything but on and off.
     had_others: bool,
+    /// Whether each name has gone on here, or on and then off. None once it had anything else.
+    pairs: HashMap<u64, Option<Switch>>,
+    cells_watched: u32,
 }
 
 impl Column {
-    pub(super) fn new(index: usize, headings: &[&str], roles: &Roles) -> Self {
-        let heading = headings[index];
-        let flag_name = |at: usize| match headings[at] {
+    /// Messages use the headings as they are `written`.
+    pub(super) fn new(index: usize, heading: &str, written: &[&str], roles: &Roles) -> Self {
+        let flag_name = |at: usize| match written[at] {
             "" => (at + 1).to_string(),
             heading => heading.to_owned(),
         };
@@ -79,20 +87,21 @@ impl Column {
         format!("{}{}", if self.heading.is_empty() { "column " } else { "" }, self.flag_name)
     }
 
-    /// The flags that say that it holds nothing but numbers, or nothing of use.
+    /// The flags that say that it holds just numbers or actions, or nothing of use.
     pub(super) fn field_or_ignore(&self) -> String {
         let column = argument(&self.flag_name);
+        let role = if self.kind == Heading::Action { Role::Action } else { Role::Field };
         match self.heading.is_empty() {
             true => format!("--ignore-column {column}"),
-            false => format!("--field-column {column} or --ignore-column {column}"),
+            false => format!("{} {column} or --ignore-column {column}", role.flag()),
         }
     }
 
     /// Takes a cell that is not empty.
-    pub(super) fn read(
+    pub(super) fn read<'a>(
         &mut self,
-        text: &str,
-        row: &mut Row,
+        text: &'a str,
+        row: &mut Row<'a>,
         context: &mut Context,
     ) -> RecordResult {
         if !self.has_fields && !self.had_text {
@@ -105,6 +114,9 @@ impl Column {
         if !self.is_field {
             self.watch_switches(text)?;
             self.watch_days(text, context)?;
+            if row.value.is_none() && row.end.is_none() {
+                self.watch_pairs(row.name, text)?;
+            }
             // Other names may have measurements in the same column.
             if self.may_switch && self.had_on && text == "0" && context.names.is_level(row.name) {
                 return Err(self.unread_switches(text));
@@ -120,8 +132,17 @@ impl Column {
             Heading::Blank => return self.pass_unnamed(text, row, context),
             _ => context.numbers.value(text)?.or_else(|| event::truth(text)),
         };
-        let under = || format!("{} under {}", quoted(text), quoted(&self.heading));
+        let under = || format!("{} under {}", quoted(text), quoted(&self.name()));
         let (message, cure) = match number {
+            // Among readings, a sensor may be unavailable, and another may say on and off.
+            None if self.kind == Heading::Value
+                && context.settings.rows == Some(RowKind::Samples)
+                && row.value.is_none()
+                && Switch::of_word(text).is_some() =>
+            {
+                row.value = Some(text);
+                return Ok(());
+            }
             None if (self.is_field || self.kind == Heading::Fields)
                 && Switch::of_word(text).is_some() =>
             {
@@ -195,7 +216,7 @@ impl Column {
             "the {what} under {} changes, but is not read as part of the time",
             quoted(&self.name())
         );
-        let cure = match is_number(text) {
+        let cure = match what == "day" && !is_date(text) {
             true => format!("take each day as a session with --session-column {}", argument(own)),
             false => format!("add it with --time-column {}", argument(&format!("{first}+{rest}"))),
         };
@@ -221,6 +242,7 @@ impl Column {
         context: &Context,
     ) -> RecordResult {
         let is_event = || context.names.matters(text) && spelling::observed_action(text).is_none();
+        self.watch_pairs("", text)?;
         let (what, role) = match Switch::of_word(text) {
             _ if !self.heading.eq_ignore_ascii_case("action") => return self.watch_switches(text),
             Some(_) => ("says on or off", Role::Value),
@@ -263,6 +285,29 @@ impl Column {
         if is_certain { Err(self.unread_switches(text)) } else { Ok(()) }
     }
 
+    /// Ones, zeros and loose words are as often data. They are a doubt if some name has had nothing
+    /// else, and has gone on and then off.
+    fn watch_pairs(&mut self, name: &str, text: &str) -> RecordResult {
+        if self.cells_watched == CELLS_WATCHED {
+            return Ok(());
+        }
+        self.cells_watched += 1;
+        let is_bit = self.kind == Heading::Other && is_number(text);
+        let switch = loose_word(text).or(is_bit.then_some(text)).and_then(Switch::of);
+        if is_bit && switch.is_none() {
+            (self.pairs, self.cells_watched) = (HashMap::default(), CELLS_WATCHED);
+        } else if switch != Some(Switch::Off) || self.pairs.contains_key(&key_of(name)) {
+            let state = self.pairs.entry(key_of(name)).or_insert(switch);
+            *state = state.zip(switch).map(|(old, new)| if old.ends() { old } else { new });
+        }
+        if self.cells_watched == CELLS_WATCHED { self.check_pairs() } else { Ok(()) }
+    }
+
+    fn check_pairs(&self) -> RecordResult {
+        let has_a_pair = self.pairs.values().any(|&state| state == Some(Switch::Off));
+        if has_a_pair { Err(self.unread_switches("")) } else { Ok(()) }
+    }
+
     fn is_misread(&self) -> bool {
         let matters = if self.is_among_sensors { self.had_on } else { self.had_off };
         matters && !self.had_others && !matches!(self.kind, Heading::Unused | Heading::Action)
@@ -276,7 +321,7 @@ impl Column {
                 "if each is an event, add --rows events; if they are one, add --rows samples";
             return Err(RecordError::doubt(message, "", hint));
         }
-        if self.is_misread() { Err(self.unread_switches("")) } else { Ok(()) }
+        if self.is_misread() { Err(self.unread_switches("")) } else { self.check_pairs() }
     }
 
     fn unread_switches(&self, culprit: &str) -> RecordError {
@@ -295,7 +340,7 @@ impl Column {
         RecordError::doubt(message, culprit, hint)
     }
 
-    fn doubt(&self, message: String, culprit: &str, cure: &str) -> RecordError {
+    pub(super) fn doubt(&self, message: String, culprit: &str, cure: &str) -> RecordError {
         let column = argument(&self.flag_name);
         let hint = format!("{cure}, or leave it out with --ignore-column {column}");
         RecordError::doubt(message, culprit, hint)

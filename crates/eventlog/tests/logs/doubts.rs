@@ -118,6 +118,60 @@ const DOUBTS: &[[&str; 4]] = &[
     ["sec,nanosec,event/1,500000000,PAT", "nanoseconds", "time-column sec+nanosec", "15 PAT"],
     ["1 PAT on/2 PAT on/3 PAT off/4 PAT on", "on twice", "rows samples", "1 PAT; 4 PAT"],
     ["Time (s),event/0,/1,PAT/2,PAT/3,PAT/4,", "a row for each frame", "rows frames", "10 PAT"],
+    [
+        "date,start,event/2024-05-01,10:00:00,BALL/2024-05-01,10:05:00,PAT",
+        "--time-column date+start",
+        "time-column date+start",
+        "0 BALL; 3000 PAT",
+    ],
+    [
+        "date,start,end,event/2024-05-01,10:00:00,10:00:03,BALL/2024-05-01,23:59:59,00:00:01,FAV",
+        "--time-column date+start",
+        "time-column date+start",
+        "0 BALL; 30 BALL_LOST; 503990 FAV; 504010 FAV_LOST",
+    ],
+    [
+        "2024-05-01,BALL,10:00:00/2024-05-01,PAT,10:05:00",
+        "--time-column 1+3",
+        "time-column 1+3",
+        "0 BALL; 3000 PAT",
+    ],
+    [
+        "{\"date\":\"2024-05-01\",\"at\":\"10:00\",\"event\":\"HIT\"}/{\"date\":\"2024-05-01\",\"at\":\"10:05\",\"event\":\"PAT\"}",
+        "the time of day under `at`",
+        "time-column date+at",
+        "0 HIT; 3000 PAT",
+    ],
+    [
+        "tick,event,action/1,BALL,down/5,BALL,up",
+        "--value-column action",
+        "value-column action",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,state/1,BALL,found/5,BALL,lost",
+        "--value-column state",
+        "value-column state",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,pin/1,BALL,1/5,BALL,0",
+        "--value-column pin",
+        "value-column pin",
+        "1 BALL; 5 BALL_LOST",
+    ],
+    [
+        "tick,event,kind/1,PAT,tap/2,HIT,rising/5,HIT,falling",
+        "`kind` says on and off",
+        "value-column kind; map PAT tap=PAT",
+        "1 PAT; 2 HIT",
+    ],
+    [
+        "timestamp,event,duration/2024-05-01 10:00:00,BALL,2",
+        "log:2:26",
+        "time-unit s",
+        "0 BALL; 20 BALL_LOST",
+    ],
 ];
 
 #[test]
@@ -132,6 +186,14 @@ fn each_doubt_names_its_cause_and_its_flag() {
 #[test]
 fn the_end_of_a_level_is_not_lost_in_an_unnamed_column() {
     read_as("1s\t2s\tLOUD\n3\t4\tBALL\n", "time-column 1; time-unit s").fails("--end-column 2");
+}
+
+#[test]
+fn a_hint_joins_only_columns_that_add_up() {
+    read("Day,time,event\nMon,10:00:00,BALL\nTue,10:00:05,PAT\n").fails("--session-column Day");
+    assert!(
+        !read("from,to,length (s),event\n1,3,2,BALL\n").fails("--time-column").error.contains('+')
+    );
 }
 
 #[test]

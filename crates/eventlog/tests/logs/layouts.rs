@@ -115,6 +115,14 @@ fn each_preamble_names_a_session() {
 }
 
 #[test]
+fn each_file_of_an_elan_export_is_a_session() {
+    let of = |file: &str| recording("elan.txt").replace('\n', &format!("\t{file}\n"));
+    let both = of("a.eaf") + &of("b.eaf");
+    read_as(&both, "map stroke=PAT").fails("--where file=a.eaf");
+    read_as(&both, "map stroke=PAT; where file=b.eaf").is(KITCHEN);
+}
+
+#[test]
 fn a_sample_gives_an_event_only_when_it_changes() {
     let history = |states: &str, flags| {
         let rows = states
@@ -127,6 +135,11 @@ fn a_sample_gives_an_event_only_when_it_changes() {
     history("unavailable on unavailable on off", "map x=BALL")
         .warns("10 BALL; 40 BALL_LOST", "(2)");
     history("docked docked cleaning docked", "map x docked=PAT; only-mapped").is("0 PAT; 30 PAT");
+    history("30 12", "map x=BALL").fails("--field-column state");
+    history("30 30 12 unavailable 12 0 off", "map x=BALL; field-column state")
+        .warns("0 BALL state=30; 20 BALL state=12; 50 BALL state=0; 60 BALL_LOST", "(1)");
+    read_as("1 LOUD db=3\n2 LOUD db=3\n3 LOUD db=4\n", "rows samples")
+        .is("1 LOUD db=3; 3 LOUD db=4");
     history("idle", "map x=PAT").fails("`idle` under `state`");
     let [old, new] = ["2024-04-30T08:00:00+00:00", "2024-05-01T10:00:13.01+00:00"];
     history(&format!("{old} unavailable {old} {new} {new}"), "map x=PAT").warns("30 PAT", "(1)");
@@ -149,6 +162,8 @@ fn a_users_own_layout_is_a_file_of_flags() {
         "",
     );
     read_with("Kitchen\nPAT,2\n", &headless.unwrap()).is("20 PAT");
+    let table = "tick,event,who,room\n1,PAT,a,x\n2,HIT,b,x\n3,LOUD,b,y\n";
+    read_with(table, &with("where who=a\nwhere room=x", "where who=b").unwrap()).is("2 HIT");
     let error = with("sort\ntime-colum Zeit", "").unwrap_err().to_string();
     assert!(error.contains("my.layout:2") && error.contains("time-column"), "{error}");
 }

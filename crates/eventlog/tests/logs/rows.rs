@@ -27,6 +27,9 @@ fn off_is_never_a_second_on() {
 fn a_number_stays_a_field_and_a_note_a_note() {
     read("tick,event,value\n1,BALL,320\n").is("1 BALL value=320");
     read("tick,event,value\n1,BALL,0\n2,BALL,7\n").is("1 BALL value=0; 2 BALL value=7");
+    read("tick,event,x\n1,BALL,1\n2,BALL,0\n3,BALL,7\n").is("1 BALL x=1; 2 BALL x=0; 3 BALL x=7");
+    read("tick,event,good\n1,PAT,1\n2,HIT,0\n").is("1 PAT good=1; 2 HIT good=0");
+    read("tick,event,way\n1,BALL,down\n2,BALL,up\n3,BALL,left\n").is("1 BALL; 2 BALL; 3 BALL");
     read_as("1,PAT,gently\n2,HIT,\n", "time-unit tick").is("1 PAT; 2 HIT");
 }
 
@@ -89,6 +92,28 @@ fn a_level_holds_across_subjects_and_sensors() {
     read("1 BALL on\n2 BALL on\n3 BALL off\n4 BALL off\n5 BALL\n6 BALL off\n")
         .is("1 BALL; 3 BALL_LOST; 5 BALL; 6 BALL_LOST");
     read("1 BALL on\n2 BALL_LOST\n3 BALL on\n").is("1 BALL; 2 BALL_LOST; 3 BALL");
+}
+
+#[test]
+fn a_level_holds_across_sensors_whose_values_have_rules() {
+    let rules = "map a on=BALL; map a off=BALL_LOST; map b on=BALL; map b off=BALL_LOST";
+    let log = "1s a on\n2s b on\n3s a off\n4s a on\n5s a off\n6s b off\n";
+    let table = format!("time,event,state\n{}", log.replace(' ', ","));
+    for log in [log, &table] {
+        for flags in [
+            rules,
+            &format!("{rules}; rows samples"),
+            "map a=BALL; map b=BALL; map a off=BALL_LOST",
+        ] {
+            read_as(log, flags).is("10 BALL; 20 BALL; 40 BALL; 60 BALL_LOST");
+        }
+    }
+    // A sensor that only starts or only ends a level has no bouts.
+    read_as(
+        "1 a on\n2 b on\n3 a on\n4 c on\n5 a off\n",
+        "map a on=BALL; map a off=BALL_LOST; map b on=BALL_LOST; map c on=BALL",
+    )
+    .is("1 BALL; 2 BALL_LOST; 3 BALL; 4 BALL; 5 BALL_LOST");
 }
 
 #[test]

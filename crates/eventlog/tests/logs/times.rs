@@ -50,6 +50,10 @@ fn clock_times_cross_midnight() {
 fn a_clock_that_starts_again_is_no_case_for_sorting() {
     for (times, wrap, right) in [
         (["22:00:00", "07:00:00"], "24h", "0 324000"),
+        (["18:00:00", "08:30:00"], "24h", "0 522000"),
+        (["11:30:00", "02:00:10"], "12h", "0 90100"),
+        (["2024-05-01 11:30:00", "2024-05-01 02:00:10"], "12h", "0 90100"),
+        (["00:45:00", "00:05:10"], "1h", "27000 39100"),
         (["12:59:00", "1:01:00"], "12h", "0 1200"),
         (["2024-05-01 12:59:00", "2024-05-01 01:01:00"], "12h", "0 1200"),
         (["59:58.0", "00:03.5"], "1h", "35980 36035"),
@@ -61,6 +65,8 @@ fn a_clock_that_starts_again_is_no_case_for_sorting() {
         }
     }
     ticks(&["22:00:00", "07:00:00"], &flagged("sort; time-wrap never")).is("0 540000");
+    let day = ["2024-05-01 12:00:00", "2024-05-01 14:00:00", "2024-05-01 09:00:00"];
+    ticks(&day, &flagged("sort")).is("0 108000 180000");
     ticks(&["10:00:02", "10:00:01"], &flagged("time-wrap 12h")).fails("--sort");
 }
 
@@ -144,4 +150,24 @@ fn the_start_date_is_known_on_opening_and_keeps_its_offset() {
         "2024-05-01T00:30:00"
     );
     assert_eq!(start("00:30:00 PAT"), None);
+}
+
+#[test]
+fn an_end_on_the_clock_is_a_time_of_day_if_tick_zero_is() {
+    for day in ["", "2024-05-01T"] {
+        for (first, until, tick) in [
+            ("14:00:00", "14:00:05", Some(50)),
+            ("14:00:00", "00:10:00", Some(6000)),
+            ("14:00:00", "15h", Some(540_000)),
+            ("14:00:00", "900", Some(900)),
+            ("22:00:00", "02:00:00", None),
+            ("23:50:00", "00:10:00", None),
+        ] {
+            let text = format!("{day}{first} PAT\n# kennel: until {until}\n");
+            let mut log = Log::open([input(text)], Options::default()).unwrap();
+            assert_eq!(log.tick_of(until.parse().unwrap()).ok().map(|end| end.0), tick, "{until}");
+            assert_eq!(log.by_ref().all(|event| event.is_ok()), tick.is_some());
+            assert_eq!(log.stated_end().map(|end| end.0), tick, "{day} {until}");
+        }
+    }
 }
