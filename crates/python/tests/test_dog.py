@@ -378,3 +378,8 @@ def test_a_dog_that_was_moved_does_not_go_on_replaying(tmp_path: Path) -> None:
     dog.advance(30)
     with pytest.raises(KennelError, match="moved"):
         next(stream)
+
+
+def test_an_end_on_the_clock_is_a_time_of_day() -> None:
+    Path("day.log").write_text("14:00:00 PAT\n14:00:09 HIT\n")
+    assert replay("day.log", until="14:00:05") == replay("day.log", until=50)

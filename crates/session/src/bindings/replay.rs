@@ -47,7 +47,6 @@ impl HostedDog {
         until: Option<Time<'_>>,
         flags: &[(String, String)],
     ) -> Result<Replay> {
-        let until = until.map(Time::whole_ticks).transpose()?;
         let (mut dog, mut spec) = (self.dog.clone(), RunSpec { logs, ..RunSpec::default() });
         flags.iter().try_for_each(|(flag, value)| spec.reading.set(flag, value))?;
         // The dog was made with its `after`, which outranks the dates of a log.
@@ -55,6 +54,10 @@ impl HostedDog {
             dog.forget_date();
         }
         let log = spec.open_logs(disk, &mut dog)?;
+        let until = match until {
+            Some(Time::Text(text)) if let Ok(end) = text.parse() => Some(log.tick_of(end)?),
+            other => other.map(Time::whole_ticks).transpose()?,
+        };
         let mut replay = Replay { log, start: self.dog.now(), until, next: None };
         replay.read_next(Tick::ZERO)?;
         self.dog = dog;
