@@ -6,6 +6,9 @@ use crate::{Comparison, Scope};
 /// How deep parentheses, `not` and `-` may nest, so that no line can exhaust the stack.
 pub const MAX_NESTING: usize = 32;
 
+/// How many `-` of a word are tried as a minus, so that a long `x-x-x` takes no cubic time.
+const MOST_HYPHENS: usize = 16;
+
 /// An expression whose words are not yet looked up. Reading one interns nothing.
 #[derive(Clone, Debug)]
 pub struct Syntax<'a> {
@@ -270,15 +273,14 @@ impl<'a> Reader<'a, '_> {
             _ => ends_a_name(c) || matches!(c, '+' | '/'),
         };
         let length = self.rest.char_indices().find(ends).map_or(self.rest.len(), |(at, _)| at);
-        // A name may have a `-`, so `x-1` is a subtraction only if the pet has an `x` and no `x-1`.
+        // A name may have a `-`, so one is a minus only after the longest name that the pet has.
         let word = &self.rest[..length];
-        match word.split_once('-') {
-            Some((first, "")) => first.len(),
-            Some((first, _)) if self.scope.declares(first) && !self.scope.declares(word) => {
-                first.len()
-            }
-            _ => length,
+        if !word.contains('-') || self.scope.declares(word) && !word.ends_with('-') {
+            return length;
         }
+        let hyphens = word.match_indices('-').take(MOST_HYPHENS).map(|(at, _)| at);
+        let declared = hyphens.filter(|&at| self.scope.declares(&word[..at])).last();
+        declared.unwrap_or(word.trim_end_matches('-').len())
     }
 
     /// A word, with any `(arguments)`.

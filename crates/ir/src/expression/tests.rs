@@ -5,7 +5,7 @@ struct HasX;
 
 impl Scope for HasX {
     fn declares(&self, word: &str) -> bool {
-        ["x", "x-ray"].contains(&word)
+        ["x", "x-ray", "step-count"].contains(&word)
     }
 }
 
@@ -19,6 +19,9 @@ fn arithmetic_goes_by_the_usual_rules() {
         ("12/x/2", "12 / x / 2", Some(2.0)),
         ("-x*-1e-1", "-x * -0.1", Some(3.0 * 0.1)),
         ("x-ray", "x-ray", None),
+        ("x-ray-1", "x-ray - 1", None),
+        ("x-ray- 1", "x-ray - 1", None),
+        ("x-step-count-x-ray-(1)", "x - step-count - x-ray - 1", None),
         ("1/(1/(x-3))", "1 / (1 / (x - 3))", None),
     ] {
         let formula = Syntax::read_all(text, &HasX).unwrap().formula().unwrap();
