@@ -62,6 +62,23 @@ fn every_touch_says_what_it_did() {
 }
 
 #[test]
+fn a_lure_teaches_the_cue_that_came_before_it() {
+    let sandbox = pet(3, LISTENER);
+    for (log, word) in [
+        ("0 WORD(a)|20 LURE|30 WORD(b)|33 GOOD", json!("WORD(A)")),
+        ("0 WORD(a)|20 LURE|30 WORD(b)|31 BELL|33 GOOD", json!("WORD(A)")),
+        ("0 WORD(a)|20 LURE|30 WORD(b)|31 LURE|36 GOOD", json!("WORD(B)")),
+        ("0 WORD(a)|0 LURE|0 GOOD", json!("WORD(A)")),
+        ("20 LURE|30 WORD(b)|33 GOOD", Value::Null),
+    ] {
+        let log = log.replace('|', "\n");
+        let records = sandbox.write("run.log", &log).records("replay run.log --pack pet");
+        let lesson = records.iter().find(|record| record["type"] == "learn");
+        assert_eq!(lesson.map_or(&Value::Null, |lesson| &lesson["word"]), &word, "{log}");
+    }
+}
+
+#[test]
 fn a_burst_dies_away_even_across_a_save() {
     let sandbox = pet(3, LISTENER);
     sandbox.run("dog new pet.dog --pack pet").exits(0);

@@ -57,8 +57,11 @@ pub(super) struct Credit {
     pub(super) candidates: Candidates,
     /// Oldest first. Each counts as a candidate once its time has come, and is moved there later.
     pub(super) recent: VecDeque<Recent>,
-    /// The latest choice that a sensor event set off. It `ends` when a lure can no longer teach it.
+    /// The latest choice that a sensor event set off, until a lure follows it. It `ends` when a lure
+    /// can no longer teach it.
     pub(super) cue: Option<Played>,
+    /// The cues that a lure has followed, oldest first. Each counts from when that lure does.
+    pub(super) lured_cues: Vec<Recent>,
     /// The latest unprompted choice and the latest prompted one, if their arcs weigh more than in
     /// their files and no touch has answered them. The next choice of its kind settles each.
     pub(super) unanswered: [Option<Played>; 2],
@@ -88,11 +91,33 @@ impl Credit {
         if self.recent.len() >= CATCH_UP_AT {
             self.catch_up(now);
         }
+        if !action.played.is_choice && self.cue.is_some() {
+            self.lure(action, now);
+        }
         // It would displace these in the same tick, so a flood of events piles nothing up.
         let is_displaced =
             |other: &mut Recent| action.is_prompted && other.counts_from >= action.counts_from;
         while self.recent.pop_back_if(is_displaced).is_some() {}
         self.recent.push_back(action);
+    }
+
+    /// Ties the waiting cue to a lure, so that no later cue takes what the lure earns.
+    fn lure(&mut self, lure: Recent, now: Tick) {
+        self.lured_cues.drain(..self.first_live_cue(now));
+        self.lured_cues.pop_if(|cue| cue.counts_from >= lure.counts_from);
+        self.lured_cues.extend(self.cue.take().map(|played| Recent { played, ..lure }));
+    }
+
+    /// The place of the latest lured cue that counts. Those before it are displaced.
+    fn first_live_cue(&self, now: Tick) -> usize {
+        self.lured_cues.iter().rposition(|cue| cue.counts_from <= now).unwrap_or(0)
+    }
+
+    /// The cue that came before the lure that has just been [`credited`](Self::credited).
+    pub(super) fn cue_of_lure(&self, now: Tick, window: Tick) -> Option<Played> {
+        let is_of_this_tick = { self.candidates }.open(now, window).is_none();
+        let cue = self.lured_cues.iter().rfind(|cue| is_of_this_tick || cue.counts_from <= now)?;
+        Some(cue.played).filter(|cue| now <= cue.ends)
     }
 
     #[inline]
@@ -159,8 +184,13 @@ impl Credit {
             let left = (it.ends + window + Tick(1)) - now;
             (it.arc, it.is_choice, it.open, it.word, it.praises, it.scoldings, left)
         };
-        let cue = self.cue.filter(|cue| now <= cue.ends);
-        cue.map(|cue| (cue.pattern, cue.open, cue.word, cue.ends - now)).hash(hasher);
+        let live = |cue: Played| {
+            (now <= cue.ends).then(|| (cue.pattern, cue.open, cue.word, cue.ends - now))
+        };
+        self.cue.and_then(live).hash(hasher);
+        for cue in &self.lured_cues[self.first_live_cue(now)..] {
+            live(cue.played).inspect(|live| (live, cue.counts_from - now).hash(hasher));
+        }
         self.unanswered.map(|played| played.map(|played| (played.arc, played.word))).hash(hasher);
         let Candidates { prompted, unprompted } = self.candidates_at(now);
         for played in [prompted, unprompted] {

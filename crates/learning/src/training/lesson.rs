@@ -68,7 +68,8 @@ impl Trainer {
         let refuse = |reason| (reason, Some(played));
         let taught = match played.is_choice {
             true => Some(played),
-            false => self.lured(tables, played, now).filter(|_| !is_scolding),
+            false if is_scolding => None,
+            false => lured(tables, played, self.credit.cue_of_lure(now, self.settings.window())),
         };
         let Some(Played { file, pattern, arc, action: Some(action), open, word, .. }) = taught
         else {
@@ -97,20 +98,6 @@ impl Trainer {
         Ok(Lesson { file, event, pattern, arc, action, before, after, word, is_lured })
     }
 
-    /// The arc that the latest cue has for an action that was no choice. Of sequences, it is the one
-    /// that has most of the lure's actions, and then the fewest others.
-    pub(super) fn lured(&self, tables: &Tables, played: Played, now: Tick) -> Option<Played> {
-        let cue = self.credit.cue.filter(|cue| now <= cue.ends)?;
-        let shared = |arc: &Arc| {
-            let lure = tables.arc(played.arc).actions();
-            lure.filter(|&lured| arc.actions().any(|action| action == lured)).count()
-        };
-        let (arc, written) = (tables.arcs_of(cue.pattern))
-            .filter(|(_, arc)| arc.instinct != Weight::ZERO && shared(arc) > 0)
-            .min_by_key(|(_, arc)| (Reverse(shared(arc)), arc.later_actions().len()))?;
-        Some(Played { arc, action: written.action, ..cue })
-    }
-
     /// Settles a performance that no touch has answered.
     pub(super) fn discourage(&mut self, tables: &Tables, played: Played, now: Tick) {
         let (Played { pattern, arc, word, .. }, settings) = (played, self.settings);
@@ -120,4 +107,18 @@ impl Trainer {
         }
         self.copy_heard(tables);
     }
+}
+
+/// The arc that a cue has for an action that was no choice. Of sequences, it is the one
+/// that has most of the lure's actions, and then the fewest others.
+pub(super) fn lured(tables: &Tables, played: Played, cue: Option<Played>) -> Option<Played> {
+    let cue = cue?;
+    let shared = |arc: &Arc| {
+        let lure = tables.arc(played.arc).actions();
+        lure.filter(|&lured| arc.actions().any(|action| action == lured)).count()
+    };
+    let (arc, written) = (tables.arcs_of(cue.pattern))
+        .filter(|(_, arc)| arc.instinct != Weight::ZERO && shared(arc) > 0)
+        .min_by_key(|(_, arc)| (Reverse(shared(arc)), arc.later_actions().len()))?;
+    Some(Played { arc, action: written.action, ..cue })
 }

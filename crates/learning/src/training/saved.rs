@@ -23,6 +23,8 @@ pub struct SavedTraining {
     pub(super) recent_actions: Vec<SavedRecent>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) cue: Option<SavedChoice>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) lured_cues: Vec<SavedRecent>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) unanswered_unprompted: Option<SavedChoice>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

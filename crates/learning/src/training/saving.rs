@@ -28,19 +28,20 @@ impl Trainer {
             patterns: learned.save(tables),
             dormant: learned.shelf.dormant.clone(),
         };
+        let save_recent =
+            |names: &mut ArcNames, &Recent { played, is_prompted, counts_from }: &_| SavedRecent {
+                played: names.save(played),
+                prompted: is_prompted,
+                counts_from,
+            };
         SavedTraining {
             tick: now,
             running_ticks: self.clock.read(now),
             power: self.power,
             prompted_choice: credit.candidates.prompted.map(|played| names.save(played)),
             unprompted_choice: credit.candidates.unprompted.map(|played| names.save(played)),
-            recent_actions: (credit.recent.iter())
-                .map(|&Recent { played, is_prompted, counts_from }| SavedRecent {
-                    played: names.save(played),
-                    prompted: is_prompted,
-                    counts_from,
-                })
-                .collect(),
+            recent_actions: credit.recent.iter().map(|it| save_recent(names, it)).collect(),
+            lured_cues: credit.lured_cues.iter().map(|it| save_recent(names, it)).collect(),
             cue: credit.cue.map(|played| names.save(played)),
             unanswered_unprompted: credit.unanswered[0].map(|played| names.save(played)),
             unanswered_prompted: credit.unanswered[1].map(|played| names.save(played)),
@@ -72,10 +73,12 @@ impl Trainer {
         trainer.credit.cue = restore(&saved.cue);
         trainer.credit.unanswered =
             [&saved.unanswered_unprompted, &saved.unanswered_prompted].map(restore);
-        let restore_recent = |&SavedRecent { ref played, prompted, counts_from }| {
+        let mut restore_recent = |&SavedRecent { ref played, prompted, counts_from }: &_| {
             Some(Recent { played: names.restore(played)?, is_prompted: prompted, counts_from })
         };
-        trainer.credit.recent = saved.recent_actions.iter().filter_map(restore_recent).collect();
+        trainer.credit.recent =
+            saved.recent_actions.iter().filter_map(&mut restore_recent).collect();
+        trainer.credit.lured_cues = saved.lured_cues.iter().filter_map(restore_recent).collect();
 
         trainer.own.restore(tables, names, &saved.patterns, &saved.dormant);
         for SavedWord { word, patterns, dormant } in &saved.words {

@@ -8,6 +8,7 @@ use kennel_ir::{
 use super::clock::RunningClock;
 use super::credit::{Credit, Played, Recent};
 use super::learned::{Learned, whole_hour};
+use super::lesson::lured;
 use super::settings::LearningSettings;
 use super::words::Words;
 
@@ -217,7 +218,8 @@ impl Trainer {
         let now = self.clock.read(now);
         let mut credit = self.credit.clone();
         let played = *credit.credited(now, &self.settings).filter(|_| self.is_enabled())?;
-        Some(if played.is_choice { played } else { self.lured(tables, played, now)? }.arc)
+        let cue = credit.cue_of_lure(now, self.settings.window());
+        Some(if played.is_choice { played } else { lured(tables, played, cue)? }.arc)
     }
 
     /// When weights next drift: on a whole hour of running time, while anything is left to forget.
