@@ -75,6 +75,18 @@ impl Formula {
         Evaluation { read, is_finite: true }.holds(&self.0.1)
     }
 
+    /// Whether it holds, if that is sure whatever the words that `read` lacks stand for. A word that
+    /// reads as NaN is a field that the event lacks.
+    pub fn verdict(self, read: &dyn Fn(Operand) -> Option<f64>) -> Option<bool> {
+        Evaluation { read, is_finite: true }.verdict(&self.0.1)
+    }
+
+    /// Whether it calculates, rather than only compares.
+    pub fn has_arithmetic(self) -> bool {
+        use Expression::{Arithmetic, Minus};
+        !self.pick(|part| matches!(part, Arithmetic(..) | Minus(_)).then_some(())).is_empty()
+    }
+
     /// Whether each step gives a finite number. `and` and `or` take no more steps than they need.
     pub fn is_finite(self, read: &dyn Fn(Operand) -> Option<f64>) -> bool {
         let mut evaluation = Evaluation { read, is_finite: true };
@@ -92,6 +104,28 @@ struct Evaluation<'a> {
 impl Evaluation<'_> {
     fn holds(&mut self, tree: &Expression<Operand>) -> bool {
         self.value(tree).is_some_and(|truth| truth != 0.0)
+    }
+
+    fn verdict(&mut self, tree: &Expression<Operand>) -> Option<bool> {
+        match tree {
+            Expression::Compare(left, comparison, right) => {
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                Some(!left.is_nan() && !right.is_nan() && comparison.holds(left, right))
+            }
+            Expression::Not(inner) => Some(!self.verdict(inner)?),
+            Expression::All(parts) | Expression::Any(parts) => {
+                let decisive = matches!(tree, Expression::Any(_));
+                let mut verdict = Some(!decisive);
+                for part in parts {
+                    match self.verdict(part) {
+                        Some(holds) if holds == decisive => return Some(decisive),
+                        other => verdict = verdict.and(other),
+                    }
+                }
+                verdict
+            }
+            _ => Some(self.value(tree)? != 0.0),
+        }
     }
 
     fn value(&mut self, tree: &Expression<Operand>) -> Option<f64> {
