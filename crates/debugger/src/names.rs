@@ -14,7 +14,7 @@ pub(crate) fn actions(repertoire: &Repertoire) -> impl Iterator<Item = &'static 
 pub(crate) fn choosable_actions(tables: &Tables) -> BTreeSet<&'static str> {
     let choices =
         tables.patterns().map(|id| &tables.pattern(id).arcs).filter(|arcs| arcs.len() > 1);
-    choices.flatten().filter_map(|arc| Some(arc.action?.name())).collect()
+    choices.flatten().flat_map(|arc| arc.actions()).map(Action::name).collect()
 }
 
 pub(crate) fn files(tables: &Tables) -> Vec<&'static str> {

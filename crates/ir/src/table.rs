@@ -251,6 +251,11 @@ impl Arc {
         self.action.into_iter().chain(self.later_actions().iter().copied())
     }
 
+    /// The place among its actions of the first that has this name.
+    pub fn place_of(&self, name: &crate::NamePattern) -> Option<usize> {
+        self.actions().position(|action| name.matches(action.name()))
+    }
+
     /// Whether it does no more than play one action and enter a state.
     pub fn is_plain(&self) -> bool {
         self.extras.is_none() && !self.continues

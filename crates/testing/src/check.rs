@@ -198,7 +198,7 @@ impl ArcFilter {
                     || triggers.any(|trigger| fits(&self.trigger, trigger.name())))
         });
         let arcs = patterns.flat_map(|pattern| tables.arcs_of(pattern)).filter(|(_, arc)| {
-            arc.action.is_some_and(|action| self.action.matches(action.name()))
+            arc.place_of(&self.action).is_some()
                 && self.target.is_none_or(|id| id == arc.target_name || id == arc.target.into())
         });
         let mut found: Vec<_> = arcs.map(|(id, _)| id).collect();
@@ -211,7 +211,8 @@ impl ArcFilter {
         // `if BALL` means the pattern that says just that, if there is one.
         let is_as_written =
             |arc: &ArcId| self.trigger.is_some() && guards(tables, *arc).len() == self.guards.len();
-        for is_preferred in [&is_choice as &dyn Fn(&ArcId) -> bool, &is_as_written] {
+        let begins_so = |arc: &ArcId| tables.arc(*arc).place_of(&self.action) == Some(0);
+        for is_preferred in [&is_choice as &dyn Fn(&ArcId) -> bool, &is_as_written, &begins_so] {
             if found.iter().any(is_preferred) {
                 found.retain(is_preferred);
             }

@@ -255,9 +255,10 @@ impl<'a> Run<'a> {
         let mut open = (0..pattern.arcs.len()).filter(is_open);
         let found = match forced {
             Forced::Arc(arc) => open.find(|at| at == arc),
-            Forced::Action(name) => open.find(|&at| {
-                pattern.arcs[at].action.is_some_and(|action| name.matches(action.name()))
-            }),
+            Forced::Action(name) => {
+                let places = open.filter_map(|at| Some((pattern.arcs[at].place_of(name)?, at)));
+                places.min().map(|(_, at)| at)
+            }
         };
         found.ok_or_else(|| {
             let (file, line) = (dog.repertoire().source(choice.file).name(), pattern.span.line);

@@ -37,7 +37,7 @@ pub struct Steering {
 pub enum Forced {
     /// By its place, from 0.
     Arc(usize),
-    /// The first that plays this action.
+    /// The first of those that play this action soonest.
     Action(Arc<NamePattern>),
 }
 
@@ -57,12 +57,11 @@ impl Chooser for Steering {
         match self.forced.take()? {
             Forced::Arc(arc) => Some(arc),
             Forced::Action(name) => {
-                let mut arcs =
-                    choice.tables.pattern(choice.pattern).arcs.iter().zip(choice.weights);
-                arcs.position(|(arc, &weight)| {
-                    (arc.guards.is_empty() || weight != Weight::ZERO)
-                        && arc.action.is_some_and(|action| name.matches(action.name()))
-                })
+                let arcs = choice.tables.pattern(choice.pattern).arcs.iter().zip(choice.weights);
+                let open = arcs
+                    .enumerate()
+                    .filter(|(_, (arc, weight))| arc.guards.is_empty() || **weight != Weight::ZERO);
+                Some(open.filter_map(|(at, (arc, _))| Some((arc.place_of(&name)?, at))).min()?.1)
             }
         }
     }

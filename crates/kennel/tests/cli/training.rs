@@ -138,6 +138,29 @@ fn a_lure_teaches_the_sequence_that_is_most_like_it() {
 }
 
 #[test]
+fn any_action_of_a_sequence_names_it() {
+    let behavior = "if BELL then\n [10%] play TURN; play DOWN; stay
+        [20%] play TURN; play ROLL; stay\n [70%] play DOWN; stay";
+    let sandbox = pet(3, behavior);
+    let scenario = "pack pet\nexpect weight ROLL = 20\nexpect weight DOWN = 70
+        force DOWN\nBELL\nwait 9s\nexpect no action TURN\nforce ROLL\nBELL\nwait 9s\nexpect ROLL";
+    sandbox.write("t.scenario", scenario).run("test t.scenario").exits(0);
+    let commands = "force ROLL\nBELL\ntick 9s\n";
+    sandbox
+        .write("script", commands)
+        .run("step --pack pet --script script")
+        .exits(0)
+        .prints("(20%");
+    sandbox.run("dog new pet.dog --pack pet").exits(0);
+    for (action, line) in [("DOWN", 4), ("ROLL", 3)] {
+        sandbox.run(&format!("dog set pet.dog weight.{action}=90")).exits(0);
+        let listed = sandbox.json("dog weights pet.dog");
+        let arc = listed["weights"].as_array().unwrap().iter().find(|arc| arc["line"] == line);
+        assert_eq!(arc.unwrap()["learned"].as_f64(), Some(90.0), "{action}");
+    }
+}
+
+#[test]
 fn the_weights_of_a_pattern_with_several_triggers_are_saved() {
     for condition in
         ["BELL or LURE", "(BELL or LURE) and hunger < 5", "hunger > 5 and hunger < 9 or BELL"]

@@ -1,6 +1,6 @@
 //! Setting a weight by hand.
 
-use kennel_ir::{ArcId, EventName, Tables, Tick, Weight};
+use kennel_ir::{Action, ArcId, EventName, Tables, Tick, Weight};
 
 use super::trainer::Trainer;
 
@@ -60,27 +60,32 @@ fn find(tables: &Tables, word: Option<EventName>, name: &str) -> Result<ArcId, W
             word.map_or(!condition.is_per_argument(), |word| condition.keeps_weights_for(word));
         for (id, arc) in trainable().filter(|_| is_choice) {
             let line = format!("{file}:{}", arc.span.line);
-            let actions = arc.action.iter().flat_map(|it| [it.to_string(), format!("{file}.{it}")]);
-            if !actions.chain([line.clone()]).any(|known| known.eq_ignore_ascii_case(name)) {
+            let is_named = |known: &str| known.eq_ignore_ascii_case(name);
+            let plays = |it: Action| is_named(it.name()) || is_named(&format!("{file}.{it}"));
+            let Some(place) = arc.actions().position(plays).or(is_named(&line).then_some(0)) else {
                 continue;
-            }
+            };
             if is_meant {
-                found.push((id, format!("{line} (if {condition})")));
+                found.push((id, place == 0, format!("{line} (if {condition})")));
             } else if of_a_word.is_none() {
                 of_a_word = condition.triggers().find(|trigger| trigger.is_per_argument());
             }
         }
     }
+    // An arc that begins with the action comes before a sequence that has it later.
+    if found.iter().any(|&(_, begins_so, _)| begins_so) {
+        found.retain(|&(_, begins_so, _)| begins_so);
+    }
     let name = name.escape_debug();
     Err(WeightError(match &found[..] {
-        [(only, _)] => return Ok(*only),
+        [(only, ..)] => return Ok(*only),
         [] if let Some(trigger) = of_a_word => {
             format!("`{name}` has a weight for each word: give {}(hello).{name}", trigger.base())
         }
         [] if let Some(word) = word => format!("no choice keeps a weight of `{name}` for {word}"),
         [] => format!("no choice of this dog has an arc `{name}`: give ACTION or FILE:LINE"),
         _ => {
-            let lines = Vec::from_iter(found.iter().take(LISTED).map(|(_, line)| line.as_str()));
+            let lines = Vec::from_iter(found.iter().take(LISTED).map(|(.., line)| line.as_str()));
             format!("`{name}` names {} arcs, so give FILE:LINE: {}", found.len(), lines.join(", "))
         }
     }))
