@@ -18,6 +18,8 @@ pub(crate) struct Fault<'a> {
 pub(crate) enum Problem {
     NoStatement,
     Expected(Expected),
+    /// The same, within a `set`.
+    BadSet(Expected),
     BadEventName,
     BadLevel,
     BadExpression(ExpressionProblem),
@@ -54,6 +56,8 @@ pub(crate) enum Expected {
     Action,
     Parenthesis,
     Semicolon,
+    Assignment,
+    Operator,
     Target,
     End,
 }
@@ -93,8 +97,10 @@ impl Expected {
             Self::Arc => ("`play`, `goto` or `stay`", "play WAG; goto 1"),
             Self::Weight => ("a weight", "[50%]` or `[50%->61%]"),
             Self::Action => ("an action after `play`", "play WAG; goto 1"),
-            Self::Parenthesis => ("`)`", "TRACKING(BALL)"),
+            Self::Parenthesis => ("`)`", "TRACKING(BALL)` or `(BALL or joy > 50)"),
             Self::Semicolon => ("`;` after the action", "play WAG; goto 1"),
+            Self::Assignment => ("a value's name and `=`", "set x = x + 1;"),
+            Self::Operator => ("`;`, or `+`, `-`, `*` or `/`", "set x = x + 1;"),
             Self::Target => ("a state's number or name after `goto`", "goto 1"),
             Self::End => ("the end of the line", "goto 1 // a comment"),
         }
@@ -113,6 +119,7 @@ impl Problem {
             self,
             NoStatement
                 | Expected(_)
+                | BadSet(_)
                 | BadEventName
                 | BadLevel
                 | BadExpression(_)
@@ -128,6 +135,15 @@ impl Problem {
 }
 
 impl Fault<'_> {
+    /// The same, with a hint that suits a `set`.
+    pub(crate) fn in_set(self) -> Self {
+        match self.problem {
+            Problem::Expected(Expected::Guard) => Problem::BadSet(Expected::Number).at(self.at),
+            Problem::Expected(what) => Problem::BadSet(what).at(self.at),
+            _ => self,
+        }
+    }
+
     /// As an error at `span`, which is in `line` of `file`. `meant` is a name that is near the text.
     pub(crate) fn error(
         self,
@@ -146,8 +162,12 @@ impl Fault<'_> {
         let text: String = self.at.chars().take(40).collect();
         match self.problem {
             Problem::NoStatement => "this line is not a header, a pattern or an arc".into(),
-            Problem::Expected(what) if text.is_empty() => format!("expected {}", what.words().0),
-            Problem::Expected(what) => format!("expected {}, found `{text}`", what.words().0),
+            Problem::Expected(what) | Problem::BadSet(what) if text.is_empty() => {
+                format!("expected {}", what.words().0)
+            }
+            Problem::Expected(what) | Problem::BadSet(what) => {
+                format!("expected {}, found `{text}`", what.words().0)
+            }
             Problem::BadEventName => format!("`{text}` is not an event name"),
             Problem::BadLevel => format!("`{text}` is not a level"),
             Problem::BadExpression(problem) => problem.to_string(),
@@ -187,6 +207,8 @@ impl Fault<'_> {
             Problem::BadLevel => {
                 "a guard is like `BALL`, `not SIT` or `joy >= 60`, and a pack can declare more levels"
             }
+            Problem::BadSet(_) => "write it like `set x = (x + 1) * 2;`",
+            Problem::BadExpression(ExpressionProblem::NoOperator) => "use numbers, names and parentheses; a host can `set` the result of anything else",
             Problem::BadExpression(_) => "write it like `if (PAT or HIT) and (BALL or joy > 50) then`",
             Problem::NoValue => "an arc can set only what its pack declares under [values]",
             Problem::BadRange => "write it like `2s..6s`: the shorter first, and both with units",

@@ -248,10 +248,17 @@ fn arc_guards(input: &str) -> Parsed<'_, &str> {
 
 /// `set NAME = NUMBER;`
 fn set(input: &str) -> Parsed<'_, Extra<'_>> {
-    let (input, name) = delimited(keyword("set"), state_word, sign("=")).parse_complete(input)?;
+    let (input, ()) = keyword("set")(input)?;
+    assignment(input).map_err(|error| error.map(Fault::in_set))
+}
+
+fn assignment(input: &str) -> Parsed<'_, Extra<'_>> {
+    // `x-=1` sets no `x-`.
+    let name = verify(state_word, |name: &str| !name.ends_with('-'));
+    let (input, name) = expect(Expected::Assignment, terminated(name, sign("=")))(input)?;
     let (input, formula) = expression(Expected::Number, input)?;
     let (input, _) =
-        cond(!input.is_empty(), expect(Expected::Semicolon, sign(";"))).parse_complete(input)?;
+        cond(!input.is_empty(), expect(Expected::Operator, sign(";"))).parse_complete(input)?;
     Ok((input, Extra::Set(name, formula)))
 }
 

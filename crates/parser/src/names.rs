@@ -70,7 +70,8 @@ impl<'a> Names<'a> {
                 }
                 Extra::Set(name, formula) => {
                     self.words.insert(name);
-                    extras.sets.push((Symbol::lowercase(name), self.read(formula)?.formula()?));
+                    let formula = self.read(formula).and_then(|syntax| Ok(syntax.formula()?));
+                    extras.sets.push((Symbol::lowercase(name), formula.map_err(Fault::in_set)?));
                 }
             }
         }

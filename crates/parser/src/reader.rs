@@ -11,7 +11,7 @@ use kennel_ir::{
 };
 use kennel_text::{Diagnostic, Diagnostics, Severity, Source, suggest};
 
-use crate::fault::{Fault, Problem};
+use crate::fault::{Expected, Fault, Problem};
 use crate::grammar::{self, ArcSyntax, ConditionSyntax, Goto, Label, Statement};
 use crate::line::Line;
 use crate::names::Names;
@@ -296,7 +296,10 @@ impl<'a> Reader<'a> {
     /// Reports or skips the present line, so that the lines after it cause no faults of their own.
     fn recover(&mut self, fault: Fault<'a>) {
         let line = self.line;
-        if !self.is_past_title && fault.problem == Problem::NoStatement && line.resembles_title() {
+        // A title may begin with `Set`.
+        let is_prose =
+            matches!(fault.problem, Problem::NoStatement | Problem::BadSet(Expected::Assignment));
+        if !self.is_past_title && is_prose && line.resembles_title() {
             let hint = "begin it with `//` to make it a comment";
             self.warning(line.code, "this line is skipped as a title", hint);
             return self.remarks.skipped(line.text());
@@ -376,6 +379,10 @@ impl<'a> Reader<'a> {
         let build = || {
             let meant = match (fault.problem, self.named.get()) {
                 (Problem::BadLevel, _) => self.dialect.nearest(fault.at),
+                (Problem::NoValue, _) => suggest(
+                    fault.at,
+                    self.dialect.vocabulary.values().iter().map(|it| it.name.name()),
+                ),
                 (Problem::UnknownState, Some(named)) => suggest(fault.at, named.words()),
                 _ => None,
             };

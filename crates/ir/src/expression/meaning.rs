@@ -120,10 +120,14 @@ impl<'a> Syntax<'a> {
 
     fn number(&self, tree: &Tree<'a>) -> Meant<'a, Expression<Operand>> {
         let is_no_name = |word: &str| {
-            word.starts_with(|c: char| c.is_ascii_digit() || c == '.') || word.contains(['(', '*'])
+            word.starts_with(|c: char| c.is_ascii_digit() || c == '.') || word.contains('*')
         };
         Ok(match tree {
             &Expression::Number(number) => Expression::Number(number),
+            // A field may end in its unit, as `charge%` does.
+            Expression::Word(word) if word.trim_end_matches('%').contains(['(', '%', '^']) => {
+                return Err(ExpressionProblem::NoOperator.at(word));
+            }
             Expression::Word(word) if is_no_name(word) => {
                 return Err(ExpressionProblem::NoNumber.at(word));
             }

@@ -37,6 +37,9 @@ pub enum ExpressionProblem {
     /// No number stands where one must.
     #[error("expected a number")]
     NoNumber,
+    /// A function, a remainder or a power stands where a number must.
+    #[error("there are no functions, and no operators but `+`, `-`, `*` and `/`")]
+    NoOperator,
     /// A parenthesis is not closed.
     #[error("expected `)`")]
     Unclosed,

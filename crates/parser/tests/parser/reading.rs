@@ -119,6 +119,28 @@ fn a_broken_line_causes_no_further_errors() {
 }
 
 #[test]
+fn a_mistake_in_a_set_is_named() {
+    let dialect = kennel_parser::Dialect { takes_any_level: true, ..crate::dialect(Strict) };
+    for (arc, message) in [
+        ("set x += 1; stay", "`=`, found `+=`"),
+        ("set x-=1; stay", "`=`, found `x-=1;`"),
+        ("set x = y % 2; stay", "`/`, found `%`"),
+        ("set x = y%2; stay", "no operators but"),
+        ("set x = abs(y); stay", "no functions"),
+        ("set x = 1 stay", "expected `;`, or"),
+        ("set x = (y; stay", "expected `)`"),
+        ("set x = y > 1; stay", "expected a number"),
+    ] {
+        let source = kennel_text::Source::new("b_demo", &format!("if PAT then {arc}"));
+        let (_, found) = kennel_parser::parse(&source, &dialect);
+        let error = found.iter().next().unwrap();
+        assert!(error.message().contains(message), "{found}");
+        assert!(error.hint_text().unwrap().contains("`set"), "{found}");
+    }
+    assert_eq!(messages("Set of tricks\n0:", Strict), ["1:1 this line is skipped as a title"]);
+}
+
+#[test]
 fn a_skipped_pattern_takes_its_arcs_with_it() {
     let text = "5:\nif PAT then\n[50%] play A\n???\n[50%] goto 0\nwhen X then\n[9%] goto 9\n0:";
     let kept = "    if PAT then\n        [50%] play A; goto 5\n        [50%] goto 0\n";
