@@ -26,7 +26,7 @@ mod states;
 mod tokens;
 
 use kennel_ir::Table;
-use kennel_text::{Diagnostics, Source};
+use kennel_text::{Diagnostic, Diagnostics, Source};
 
 pub use crate::dialect::Dialect;
 pub use crate::line::LineParts;
@@ -69,9 +69,9 @@ pub fn print(table: &Table) -> String {
     {
         let mut table = table.clone();
         table.states.rotate_left(1);
-        return printer::print(&table, Remarks::ignored());
+        return printer::print(&table, Remarks::ignored()).0;
     }
-    printer::print(table, Remarks::ignored())
+    printer::print(table, Remarks::ignored()).0
 }
 
 /// The canonical text of a source, with its comments, its title and any skipped lines.
@@ -87,5 +87,8 @@ pub fn format(
         return Err(diagnostics);
     }
     edit(&mut table);
-    Ok(printer::print(&table, remarks))
+    let (text, too_long) = printer::print(&table, remarks);
+    let Some(span) = too_long else { return Ok(text) };
+    let message = format!("once formatted, a line here would pass the limit of {MAX_LINE_KIB} KiB");
+    Err(Diagnostic::error(message).at(source, span).hint("shorten it, or its comment").into())
 }

@@ -2,28 +2,35 @@
 
 use std::fmt::{Display, Write};
 
-use kennel_ir::{Arc, Pattern, State, Table, Tick, Weight};
+use kennel_ir::{Arc, Pattern, Span, State, Table, Tick, Weight};
 
+use crate::MAX_LINE_KIB;
 use crate::remarks::{Anchor, Remarks};
 
 const INDENT: &str = "    ";
 
-pub(crate) fn print(table: &Table, remarks: Remarks) -> String {
-    let mut printer = Printer { text: String::new(), remarks };
+/// The text, and the first statement that has come out too long to be read back.
+pub(crate) fn print(table: &Table, remarks: Remarks) -> (String, Option<Span>) {
+    let mut printer =
+        Printer { text: String::new(), remarks, span: Span::default(), too_long: None };
     table.states.iter().for_each(|state| printer.state(state));
     let last = printer.remarks.take_waiting();
     printer.between_states(&last, last.len());
     printer.text.truncate(printer.text.trim_end_matches('\n').len() + 1);
-    printer.text
+    (printer.text, printer.too_long)
 }
 
 struct Printer<'a> {
     text: String,
     remarks: Remarks<'a>,
+    /// Of the statement that is being printed.
+    span: Span,
+    too_long: Option<Span>,
 }
 
 impl Printer<'_> {
     fn state(&mut self, state: &State) {
+        self.span = state.span;
         let remark = self.remarks.take(Anchor::Header(state.id));
         self.between_states(&remark.above, 0);
         self.line(0, format_args!("State {}:", state.name), remark.beside);
@@ -49,6 +56,7 @@ impl Printer<'_> {
     }
 
     fn pattern(&mut self, pattern: &Pattern) {
+        self.span = pattern.span;
         let (anchor, condition) = (Anchor::Line(pattern.span.line), &pattern.condition);
         if let [arc] = &pattern.arcs[..]
             && (arc.instinct, arc.learned) == (Weight::FULL, None)
@@ -66,6 +74,7 @@ impl Printer<'_> {
     }
 
     fn arc(&mut self, arc: &Arc) {
+        self.span = arc.span;
         let learned = arc.learned.map(|learned| format!("->{learned}%")).unwrap_or_default();
         self.statement(anchor_of(arc), 2, format_args!("[{}%{learned}] {arc}", arc.instinct));
     }
@@ -79,6 +88,7 @@ impl Printer<'_> {
     }
 
     fn line(&mut self, depth: usize, text: impl Display, comment: &str) {
+        let start = self.text.len();
         (0..depth).for_each(|_| self.text.push_str(INDENT));
         // The text after a header is a comment without a mark.
         let gap = match comment {
@@ -87,6 +97,9 @@ impl Printer<'_> {
             _ => " // ",
         };
         writeln!(self.text, "{text}{gap}{comment}").expect("a String takes any text");
+        if self.text.len() - start - 1 > MAX_LINE_KIB << 10 {
+            self.too_long.get_or_insert(self.span);
+        }
     }
 }
 

@@ -12,6 +12,15 @@ fn a_line_may_have_64_kib() {
 }
 
 #[test]
+fn formatting_makes_no_line_that_is_too_long() {
+    let text = format!("0:\nif PAT and joy{} > 1 then stay", "+1".repeat(20_000));
+    assert!(messages(&text, Strict).is_empty());
+    let source = kennel_text::Source::new("b_demo", &text);
+    let refusal = kennel_parser::format(&source, &crate::dialect(Strict), |_| {}).unwrap_err();
+    assert_eq!(refusal.iter().next().unwrap().span().unwrap().line, 2);
+}
+
+#[test]
 fn nested_parentheses_need_no_stack() {
     let text = format!("if PAT then play A{}{}; goto 0", "(".repeat(30_000), ")".repeat(30_000));
     assert!(messages(&text, Strict).is_empty());
