@@ -227,8 +227,10 @@ impl Names {
         // Past the warnings that are shown, a suggestion would only cost time.
         let is_shown = self.warned.len() <= kennel_text::Diagnostics::KEPT;
         let vocabulary = &self.lexicon.vocabulary;
-        let other =
-            vocabulary.names().next().filter(|_| vocabulary.lists_all_fields).unwrap_or("PAT");
+        let mut own = vocabulary.outside_events().filter(|_| vocabulary.lists_all_fields);
+        let is_declared =
+            |&event: &_| vocabulary.event(event).standing == kennel_ir::Standing::Declared;
+        let other = own.find(is_declared).map_or("PAT", EventName::name);
         let rule =
             argument(&format!("{}={other}", spelling.split('(').next().unwrap_or(spelling).trim()));
         let hint = match is_shown.then(|| vocabulary.meant(name.name())).flatten() {

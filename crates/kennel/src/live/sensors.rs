@@ -46,10 +46,13 @@ impl Sensors {
             return order.map(Some);
         }
         let event = self.reader.read(text, now);
-        self.reader.take_warnings().iter().for_each(|warning| warn(line.point(warning.clone())));
+        let given = self.reader.take_warnings();
+        given.iter().for_each(|warning| warn(line.point(warning.clone())));
         let Some(event) = event.map_err(|error| explain(text, &error))? else { return Ok(None) };
         for warning in self.slips.of_fields(&event, &self.known) {
-            warn(line.point(warning));
+            if given.iter().all(|other| subject(other) != subject(&warning)) {
+                warn(line.point(warning));
+            }
         }
         let order = event.order().and_then(Input::parse_order);
         order.unwrap_or(Ok(Input::Event(event))).map(Some)
@@ -62,6 +65,11 @@ impl Sensors {
         ((self.prefers_orders && word == word.to_lowercase()) || !self.known.knows_text(word))
             .then_some(order)
     }
+}
+
+/// The name that a warning is about. The reader may have warned of a field already.
+fn subject(warning: &Diagnostic) -> Option<&str> {
+    warning.message().split('`').nth(1)
 }
 
 /// Reads an event that has no time, or says why its line is skipped.

@@ -79,6 +79,18 @@ fn a_lure_teaches_the_cue_that_came_before_it() {
 }
 
 #[test]
+fn a_slip_in_the_pipe_gets_one_warning_in_the_pets_words() {
+    let sandbox = pet(3, LISTENER);
+    let manifest =
+        sandbox.read("pet/pack.toml").replace("BELL = {}", "BELL = { fields = ['pitch'] }");
+    let run = sandbox
+        .write("pet/pack.toml", manifest)
+        .pipe("live --pack pet --clock host", "BELL pich=1\nquit\n");
+    assert_eq!(run.stderr.matches("field `pich`").count(), 1, "{}", run.stderr);
+    run.says("--map quit=WORD");
+}
+
+#[test]
 fn a_burst_dies_away_even_across_a_save() {
     let sandbox = pet(3, LISTENER);
     sandbox.run("dog new pet.dog --pack pet").exits(0);
