@@ -65,6 +65,7 @@ pub fn file(
     let (table, mut found) = kennel_parser::parse(&source, &enclosing.dialect(options.strictness));
     let lint = if found.has_errors() { lint_partial } else { lint };
     found.append(lint(&table, &source, &enclosing.lint_context([&table].into_iter(), options)));
+    enclosing.warn_of_actions((&source, &table), &mut found);
     Ok(Checked { conditions: conditions([&table].into_iter()), ..Checked::new(1, found) })
 }
 

@@ -122,6 +122,23 @@ impl Source {
         Span { line: line as u32, column: column as u32, width: width as u32 }
     }
 
+    /// The first place within `span` where a word stands, in any letter case, or else all of `span`.
+    pub fn word_in(&self, span: Span, word: &str) -> Span {
+        let before = (span.column as usize).saturating_sub(1);
+        let text = self.line(span.line).chars().skip(before).take(span.width as usize);
+        let text = String::from_iter(text).to_ascii_lowercase();
+        let in_a_word = |c: char| c.is_alphanumeric() || c == '_';
+        let lower = word.to_ascii_lowercase();
+        let found = text.match_indices(&lower).find(|&(at, _)| {
+            !text[..at].ends_with(in_a_word) && !text[at + word.len()..].starts_with(in_a_word)
+        });
+        found.map_or(span, |(at, _)| Span {
+            column: span.column + text[..at].chars().count() as u32,
+            width: word.chars().count() as u32,
+            ..span
+        })
+    }
+
     fn line_starts(&self) -> &[usize] {
         let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
         self.line_starts.get_or_init(|| std::iter::once(0).chain(after_newlines).collect())

@@ -20,7 +20,7 @@ pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report)
     let hint = format!(
         "it is undeciphered, so only that very event matches; --bind \"{first}=DONE\" tries a meaning"
     );
-    report.warn(span, || Diagnostic::warning(message).hint(hint));
+    report.warn_of(first.name(), span, || Diagnostic::warning(message).hint(hint));
 }
 
 /// One warning for each name outside the vocabulary.
@@ -46,7 +46,7 @@ pub(super) fn unknown(table: &Table, context: &LintContext, report: &mut Report)
         if vocabulary.can_meet(name.into()) && !is_unlisted(vocabulary.event(name)) {
             continue;
         }
-        report.warn(span, || {
+        report.warn_of(name.name(), span, || {
             let hint = vocabulary.meant(name.name()).filter(|&meant| meant != name.name());
             let hint =
                 hint.map_or(otherwise.to_owned(), |meant| format!("did you mean `{meant}`?"));
@@ -72,10 +72,10 @@ pub(super) fn missing_fields(table: &Table, context: &LintContext, report: &mut 
                 first_of(count)
             );
             let hint = hint.unwrap_or_else(|| "only an event of a log has fields".to_owned());
-            report.warn(span, || Diagnostic::warning(message).hint(hint));
+            report.warn_of(name.name(), span, || Diagnostic::warning(message).hint(hint));
         } else if let Some(hint) = hint {
             let message = format!("`{name}` is read as a field of the event{}", first_of(count));
-            report.warn(span, || Diagnostic::warning(message).hint(hint));
+            report.warn_of(name.name(), span, || Diagnostic::warning(message).hint(hint));
         }
     }
 }

@@ -80,6 +80,12 @@ impl Report<'_> {
     fn warn(&mut self, span: Span, build: impl FnOnce() -> Diagnostic) {
         self.diagnostics.push_with(Severity::Warning, || build().at(self.source, span));
     }
+
+    /// The same, at one word within `span`.
+    fn warn_of(&mut self, word: &str, span: Span, build: impl FnOnce() -> Diagnostic) {
+        let at_word = || build().at(self.source, self.source.word_in(span, word));
+        self.diagnostics.push_with(Severity::Warning, at_word);
+    }
 }
 
 /// A fault that is reported once, where it first occurs, with the number of times.

@@ -45,7 +45,7 @@ pub(super) fn undeclared(table: &Table, context: &LintContext, report: &mut Repo
         }
     }
     for ((name, trigger), span, count) in tally(strays.into_iter()) {
-        report.warn(span, || {
+        report.warn_of(name.name(), span, || {
             let values = vocabulary.values().iter().map(|value| value.name);
             let known = first_fields[&trigger].iter().copied().chain(numbers()).chain(values);
             let hint = did_you_mean(name.name(), known.map(Symbol::name));

@@ -91,6 +91,16 @@ fn a_slip_in_the_pipe_gets_one_warning_in_the_pets_words() {
 }
 
 #[test]
+fn a_file_checked_alone_is_told_of_each_wrong_word_where_it_stands() {
+    let sandbox = pet(3, "if (BELL or BEL) and hungr > 5 then play HOP; play HOPP; stay");
+    sandbox.write("pet/pack.toml", sandbox.read("pet/pack.toml") + "\nactions.HOP = {}");
+    let found = sandbox.json("check pet/b_pet");
+    let places = found["diagnostics"].as_array().unwrap().iter();
+    let places = Value::from_iter(places.map(|it| json!([it["column"], it["end_column"]])));
+    assert_eq!(places, json!([[13, 16], [22, 27], [52, 56]]));
+}
+
+#[test]
 fn a_burst_dies_away_even_across_a_save() {
     let sandbox = pet(3, LISTENER);
     sandbox.run("dog new pet.dog --pack pet").exits(0);
@@ -157,7 +167,7 @@ fn any_action_of_a_sequence_names_it() {
     let scenario = "pack pet\nexpect weight ROLL = 20\nexpect weight DOWN = 70
         force DOWN\nBELL\nwait 9s\nexpect no action TURN\nforce ROLL\nBELL\nwait 9s\nexpect ROLL";
     sandbox.write("t.scenario", scenario).run("test t.scenario").exits(0);
-    let commands = "force ROLL\nBELL\ntick 9s\n";
+    let commands = "force ROLL\nBELL\n";
     sandbox
         .write("script", commands)
         .run("step --pack pet --script script")

@@ -1,8 +1,9 @@
 use std::cmp::Reverse;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use indexmap::IndexMap;
-use kennel_ir::{Action, ActionSpec, NamePattern, Symbol, Vocabulary};
+use kennel_ir::{Action, ActionSpec, NamePattern, Symbol, Table, Vocabulary};
+use kennel_text::{Diagnostic, Diagnostics, Severity, Source};
 
 use super::manifest::{ActionEntry, Manifest};
 use super::words::Words;
@@ -87,6 +88,36 @@ impl ActionIndex {
             .filter(|(pattern, _)| keys.iter().any(|key| pattern.matches_key(key)));
         let exact = keys.iter().filter_map(|key| self.exact.get(key)).flatten().copied();
         patterns.map(|&(_, place)| place).chain(exact).collect()
+    }
+
+    /// Warns of each action of these files that no line speaks of, if it `is_slip`.
+    pub(super) fn warn_of_unlisted<'a>(
+        &self,
+        manifest: &Manifest,
+        files: impl Iterator<Item = (&'a Source, &'a Table)>,
+        is_slip: impl Fn(Action) -> bool,
+        warnings: &mut Diagnostics,
+    ) {
+        // A pet may do without a catalogue.
+        if manifest.actions.is_empty() {
+            return;
+        }
+        let mut seen = HashSet::default();
+        for (source, arc) in
+            files.flat_map(|(source, table)| table.arcs().map(move |arc| (source, arc)))
+        {
+            for action in arc.actions().filter(|&action| seen.insert(action)) {
+                if self.lines(action).is_empty() && is_slip(action) {
+                    warnings.push_with(Severity::Warning, || {
+                        let message = format!("unknown action `{action}`: the catalogue lacks it");
+                        Diagnostic::warning(message)
+                            .at(source, source.word_in(arc.span, action.name()))
+                            .hint("it gets the defaults; list it under [actions]")
+                            .suggest(action.name(), manifest.actions.keys().map(String::as_str))
+                    });
+                }
+            }
+        }
     }
 
     pub(super) fn spec(

@@ -94,6 +94,17 @@ impl EnclosingPack {
         bindings.chunk_by(|one, next| one.condition == next.condition).filter_map(warn).collect()
     }
 
+    /// Warns of each action of a file that the catalogue lacks.
+    #[cfg(feature = "lints")]
+    pub(crate) fn warn_of_actions(
+        &self,
+        file: (&Source, &Table),
+        warnings: &mut kennel_text::Diagnostics,
+    ) {
+        let Some((manifest, index)) = &self.manifest else { return };
+        index.warn_of_unlisted(manifest, [file].into_iter(), |_| true, warnings);
+    }
+
     /// How its files are read.
     pub fn dialect(&self, strictness: Strictness) -> Dialect {
         Dialect::new(strictness, self.words.widest().into())

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use kennel_analysis::{LintContext, lint_names};
 use kennel_ir::{Action, EventName, EventWord, Standing, Symbol};
 use kennel_learning::Model;
-use kennel_text::{Diagnostic, Diagnostics, Severity, suggest};
+use kennel_text::{Diagnostic, Diagnostics, suggest};
 
 use super::sources::Dump;
 use super::{Contents, personalities_of};
@@ -98,31 +98,14 @@ impl Contents {
         audience: Audience,
         warnings: &mut Diagnostics,
     ) {
-        // A pet may do without a catalogue.
-        if self.traits.is_own_pet && self.manifest.actions.is_empty() {
-            return;
-        }
         let is_slip = |action: Action| {
             let own_keys = section(&self.overlay.own, "actions").map(|(key, _)| key.as_str());
-            self.traits.is_own_pet || suggest(action.name(), own_keys).is_some()
+            audience == Audience::Check
+                || self.traits.is_own_pet
+                || suggest(action.name(), own_keys).is_some()
         };
-        let mut seen = HashSet::default();
-        for (dump, arc) in dumps.flat_map(|dump| dump.table().arcs().map(move |arc| (dump, arc))) {
-            for action in arc.actions().filter(|&action| seen.insert(action)) {
-                if self.action_index.lines(action).is_empty()
-                    && (audience == Audience::Check || is_slip(action))
-                {
-                    warnings.push_with(Severity::Warning, || {
-                        let message = format!("unknown action `{action}`: the catalogue lacks it");
-                        let listed = self.manifest.actions.keys().map(String::as_str);
-                        Diagnostic::warning(message)
-                            .at(&dump.source, arc.span)
-                            .hint("it gets the defaults; list it under [actions]")
-                            .suggest(action.name(), listed)
-                    });
-                }
-            }
-        }
+        let files = dumps.map(|dump| (&dump.source, dump.table()));
+        self.action_index.warn_of_unlisted(&self.manifest, files, is_slip, warnings);
     }
 
     /// The warning for a personality that the folder has no file for.
