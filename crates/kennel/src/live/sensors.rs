@@ -46,14 +46,17 @@ impl Sensors {
             return order.map(Some);
         }
         let event = self.reader.read(text, now);
-        let given = self.reader.take_warnings();
-        given.iter().for_each(|warning| warn(line.point(warning.clone())));
-        let Some(event) = event.map_err(|error| explain(text, &error))? else { return Ok(None) };
-        for warning in self.slips.of_fields(&event, &self.known) {
-            if given.iter().all(|other| subject(other) != subject(&warning)) {
-                warn(line.point(warning));
+        let mut warnings = Vec::from_iter(self.reader.take_warnings().iter().cloned());
+        let read = event.iter().flatten();
+        for stray in read.flat_map(|event| self.slips.of_fields(event, &self.known)) {
+            // The reader's guess at a field does not know its event, and so gives way.
+            warnings.retain(|other| !other.has_suggestion() || subject(other) != subject(&stray));
+            if warnings.iter().all(|other| subject(other) != subject(&stray)) {
+                warnings.push(stray);
             }
         }
+        warnings.into_iter().for_each(|warning| warn(line.point(warning)));
+        let Some(event) = event.map_err(|error| explain(text, &error))? else { return Ok(None) };
         let order = event.order().and_then(Input::parse_order);
         order.unwrap_or(Ok(Input::Event(event))).map(Some)
     }
@@ -67,7 +70,7 @@ impl Sensors {
     }
 }
 
-/// The name that a warning is about. The reader may have warned of a field already.
+/// The name that a warning is about.
 fn subject(warning: &Diagnostic) -> Option<&str> {
     warning.message().split('`').nth(1)
 }

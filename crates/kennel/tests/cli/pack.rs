@@ -130,7 +130,7 @@ fn check_finds_the_faults_of_a_pack_with_their_places_in_the_manifest() {
         ("include = [\"gone.toml\"]", "pack.toml:1:12", "gone.toml"),
         ("format = 4", "pack.toml:1:1", "newer kennel"),
         ("name = \"open", "pack.toml:1:13", "TOML"),
-        ("", "b_zz_extra:3:9", "unknown action `4PEEK`"),
+        ("", "b_zz_extra:3:25", "unknown action `4PEEK`"),
     ];
     let sandbox = with_dumps();
     for (manifest, place, message) in cases {

@@ -104,7 +104,7 @@ impl Contents {
                 || self.traits.is_own_pet
                 || suggest(action.name(), own_keys).is_some()
         };
-        let files = dumps.map(|dump| (&dump.source, dump.table()));
+        let files = dumps.map(|dump| (&*dump.source, dump.table()));
         self.action_index.warn_of_unlisted(&self.manifest, files, is_slip, warnings);
     }
 
