@@ -10,6 +10,7 @@ use kennel_ir::{Action, StateName, Symbol, Tick};
 
 pub use self::findings::{CollapsedChoice, Findings};
 pub(crate) use self::monitor::Monitor;
+use self::occasions::Occasion;
 use crate::counts::Counts;
 
 /// The sums of any number of lives.
@@ -25,7 +26,9 @@ pub(crate) struct Checkup {
     /// How long each had the body.
     action_ticks: Counts<Action>,
     /// Those that the events of some life could have led to.
-    called_for: HashSet<Action>,
+    occasions: HashMap<Action, Occasion>,
+    /// Those that an owner has praised or scolded on purpose.
+    answered: HashSet<Action>,
     /// By gauge and end, if anything moves the gauge away from there: whether that had an occasion.
     relief: HashMap<(Symbol, u64), bool>,
     /// How often the gauges were read, and how often the dog was running then.
@@ -48,7 +51,11 @@ impl Checkup {
         self.ticks.merge(other.ticks);
         self.plays.merge(other.plays);
         self.action_ticks.merge(other.action_ticks);
-        self.called_for.extend(other.called_for);
+        self.answered.extend(other.answered);
+        for (action, occasion) in other.occasions {
+            let nearest = self.occasions.entry(action).or_insert(occasion);
+            *nearest = occasion.max(*nearest);
+        }
         for (end, had_occasion) in other.relief {
             *self.relief.entry(end).or_default() |= had_occasion;
         }

@@ -34,6 +34,7 @@ impl OwnerState<'_> {
                         (timing.of(Wait::SoonestReaction), timing.of(Wait::LatestReaction));
                     let delay = soonest + Tick(self.dice.below((latest - soonest).0 + 1));
                     self.send_at(step.tick + delay, touch);
+                    self.monitor.iter_mut().for_each(|monitor| monitor.answer(action));
                 }
                 if self.keeps_log && repertoire.catalog().is_some_and(|all| all.get(action).body) {
                     self.chapter.actions.add(action, 1);

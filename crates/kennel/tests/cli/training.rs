@@ -172,7 +172,7 @@ fn any_action_of_a_sequence_names_it() {
         .write("script", commands)
         .run("step --pack pet --script script")
         .exits(0)
-        .prints("(20%");
+        .prints("at pet/b_pet:3");
     sandbox.run("dog new pet.dog --pack pet").exits(0);
     for (action, line) in [("DOWN", 4), ("ROLL", 3)] {
         sandbox.run(&format!("dog set pet.dog weight.{action}=90")).exits(0);
@@ -242,6 +242,26 @@ fn one_action_that_fills_a_life_is_found_out_and_neglect_is_told_apart() {
     assert_eq!(slow["concerns"], json!(["STARE takes 94% of its time."]));
     assert!(slow["neglect"][0].as_str().unwrap().ends_with("as nothing came that relieves it."));
 
+    for (behavior, key, sentence) in [
+        ("if TIMEOVER and hunger < 0 then play HOP; stay", "concerns", "It never plays HOP."),
+        (
+            "if TIMEOVER and hunger < 0 then goto 1\n1:\nif DONE then play HOP; stay",
+            "concerns",
+            "It never plays HOP.",
+        ),
+        ("if DONE then stay\nif TIMEOVER then play HOP; stay", "concerns", "It never plays HOP."),
+        ("if dist < 15 then play HOP; stay", "neglect", "no reading came for HOP."),
+        ("if TIMEOVER and calm > 5 then play HOP; stay", "neglect", "too little occasion for HOP."),
+    ] {
+        let sandbox = pet(3, behavior);
+        let words = "\nvalues.dist = { start = 300, from = 'BELL.cm' }\nmood.calm = {}\nfeelings.FED.calm = 9";
+        let manifest =
+            sandbox.read("pet/pack.toml").replace("BELL = {}", "BELL = { fields = ['cm'] }");
+        let found =
+            sandbox.write("pet/pack.toml", manifest + words).json("raise --pack pet --for 1h");
+        assert!(found[key].to_string().contains(sentence), "{behavior}: {found}");
+    }
+
     let alone = Sandbox::new().json("raise --personality rumble-dog --for 6h");
     assert!(!alone["concerns"].to_string().contains("battery"), "{alone}");
     assert!(alone["neglect"][0].as_str().unwrap().contains("nobody charges it"), "{alone}");
@@ -306,12 +326,11 @@ fn every_pet_of_ours_is_alive_with_an_ordinary_owner() {
     let others = ["--pack cat --owner cat/owner.toml", "--pack starter --owner me.toml"];
     for pet in dogs.chain(others.map(String::from)) {
         let found = sandbox.json(&format!("raise {pet} --for 6h"));
-        for concern in found["concerns"].as_array().unwrap().iter().filter_map(Value::as_str) {
-            // Six hours are too few for every rare action, and the cat's owner teaches it a trick.
-            let expected = ["It never plays", "collapsed to HIGH_FIVE"];
-            assert!(expected.iter().any(|part| concern.contains(part)), "{pet}: {concern}");
-        }
+        assert_eq!(found["concerns"], json!([]), "{pet}");
         assert!(!found["neglect"].to_string().contains("pinned"), "{pet}: {found}");
         assert_eq!(found["pinned"]["battery"], Value::Null, "{pet}");
+    }
+    for pet in ["--pack cat", "--pack starter", "--personality adult-1"] {
+        assert_eq!(sandbox.json(&format!("raise {pet} --for 1d"))["concerns"], json!([]), "{pet}");
     }
 }

@@ -7,7 +7,7 @@ use kennel_ir::{Action, Symbol, Tick};
 use kennel_text::counted;
 use serde::Serialize;
 
-use super::Checkup;
+use super::{Checkup, Occasion};
 use crate::counts::Counts;
 
 /// A gauge that is at an end for less of the time than this only touches it.
@@ -155,18 +155,32 @@ impl Checkup {
             }
         }
         for CollapsedChoice { file, line, condition, action, dogs, .. } in &findings.collapsed {
+            let is_taught = action.is_some_and(|it| self.answered.contains(&Action::new(it)));
             let (action, all) = (action.unwrap_or("one arc"), counted(self.dogs as usize, "dog"));
-            concerns.push(format!(
-                "The choice `if {condition}` has collapsed to {action} ({file}:{line}) in {dogs} of {all}."
-            ));
+            let collapsed = format!(
+                "The choice `if {condition}` has collapsed to {action} ({file}:{line}) in {dogs} of {all}"
+            );
+            match is_taught {
+                true => neglect.push(format!("{collapsed}, as its owner trains that.")),
+                false => concerns.push(format!("{collapsed}.")),
+            }
         }
-        let unplayed = findings.never_played.iter().copied();
-        let (missed, uncalled): (Vec<_>, Vec<_>) =
-            unplayed.partition(|&action| self.called_for.contains(&Action::new(action)));
-        concerns.extend(first_few(&missed).map(|actions| format!("It never plays {actions}.")));
-        neglect.extend(
-            first_few(&uncalled).map(|actions| format!("No event came that calls for {actions}.")),
-        );
+        let unplayed = |occasion: Option<Occasion>| {
+            let mut actions = findings.never_played.clone();
+            actions.retain(|action| self.occasions.get(&Action::new(action)) == occasion.as_ref());
+            first_few(&actions)
+        };
+        concerns.extend(unplayed(Some(Occasion::Ample)).map(|it| format!("It never plays {it}.")));
+        for (occasion, cause) in [
+            (None, "No event came that calls for"),
+            (
+                Some(Occasion::NoReading),
+                "A simulated owner sends no fields, so no reading came for",
+            ),
+            (Some(Occasion::Scant), "This life gave too little occasion for"),
+        ] {
+            neglect.extend(unplayed(occasion).map(|actions| format!("{cause} {actions}.")));
+        }
     }
 }
 

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use kennel_dog::{Dog, Repertoire, StateTimes, is_bookkeeping_action};
 use kennel_ir::{
-    Action, ArcId, EventName, FileId, Outcome, Power, Step, StepKind, Symbol, Tick, Weight,
+    Action, ArcId, EventName, FileId, Origin, Outcome, Power, StateName, Step, StepKind, Symbol,
+    Tick, Weight,
 };
 use kennel_runtime::Setup;
 
+use super::occasions::Exposure;
 use super::{Checkup, CollapsedChoice};
 
 /// Gauges move between steps, so they are read at even intervals, about this often in a life.
@@ -22,8 +24,9 @@ pub(crate) struct Monitor {
     interval: Tick,
     /// Those of each personality that it has had.
     setups: Vec<Arc<Setup>>,
-    /// The events that have come or that time brings, and the levels that it began with.
-    events: HashSet<EventName>,
+    exposure: Exposure,
+    /// The state of each file that listens.
+    states: Vec<(Symbol, StateName)>,
     /// The action that has the body, and since when.
     playing: Option<(FileId, Action)>,
     playing_since: Tick,
@@ -39,6 +42,7 @@ impl Monitor {
         // An interval that ends in 1 does not keep time with a pet's round timeouts.
         let interval = Tick(span.0 / SAMPLES / 10 * 10 + 1);
         let levels = engine.levels().events(dog.vocabulary());
+        let events = levels.chain([EventName::DONE, EventName::TIMEOVER]).collect();
         let mut monitor = Self {
             checkup: Checkup { dogs: 1, ..Checkup::default() },
             times: StateTimes::default(),
@@ -46,7 +50,8 @@ impl Monitor {
             next_sample: dog.now(),
             interval,
             setups: Vec::new(),
-            events: levels.chain([EventName::DONE, EventName::TIMEOVER]).collect(),
+            exposure: Exposure { events, ..Exposure::default() },
+            states: Vec::new(),
             playing,
             playing_since: dog.now(),
             idle_since: is_idle.then_some(dog.now()),
@@ -57,9 +62,19 @@ impl Monitor {
 
     pub(crate) fn see(&mut self, step: &Step, repertoire: &Repertoire) {
         match step.kind {
-            StepKind::Sensed { event, .. } => drop(self.events.insert(event)),
+            StepKind::Sensed { event, .. } => {
+                self.states.iter().for_each(|&state| self.exposure.meet(state, event));
+                self.exposure.events.insert(event);
+            }
             StepKind::Transition(ref transition) => {
-                self.events.insert(transition.event);
+                let tables = repertoire.tables();
+                let file = tables.file(transition.file);
+                self.exposure.fired.add((file.name, tables.pattern(transition.pattern).span), 1);
+                if !matches!(transition.origin, Origin::Log | Origin::Body) {
+                    self.exposure
+                        .meet((file.name, file.name_of(transition.from)), transition.event);
+                }
+                self.exposure.events.insert(transition.event);
                 if let Some(action) = transition.played() {
                     self.count(step.tick, transition.file, action, repertoire);
                 }
@@ -81,6 +96,11 @@ impl Monitor {
             }
             _ => {}
         }
+    }
+
+    /// Notes that the owner praises or scolds an action.
+    pub(crate) fn answer(&mut self, action: Action) {
+        self.checkup.answered.insert(action);
     }
 
     fn count(&mut self, now: Tick, file: FileId, action: Action, repertoire: &Repertoire) {
@@ -110,6 +130,11 @@ impl Monitor {
     /// Must be shown the dog after each transition and each event, and at [`Self::next_sample`].
     pub(crate) fn look(&mut self, dog: &Dog) {
         self.times.look(dog);
+        let engine = dog.engine();
+        let listens = |&(file, _): &_| engine.power() == Power::Running && engine.is_active(file);
+        let files = dog.tables().files().filter(listens);
+        self.states.clear();
+        self.states.extend(files.map(|(file, table)| (table.name, engine.state_name(file))));
         let checkup = &mut self.checkup;
         if self.personality != dog.repertoire().personality() {
             self.personality = dog.repertoire().personality();
@@ -146,7 +171,7 @@ impl Monitor {
         if dog.engine().power() == Power::Running {
             self.change_action(dog.now(), None);
         }
-        self.setups.iter().for_each(|setup| self.checkup.note_occasions(setup, &self.events));
+        self.setups.iter().for_each(|setup| self.checkup.note_occasions(setup, &self.exposure));
         let own = dog.trainer().wordless_weights(dog.tables());
         let words = dog.trainer().words().map(|(word, weights)| (Some(word.name()), weights));
         // Two arcs on one line may read alike, and are then one choice of this dog.
