@@ -60,11 +60,20 @@ pub(crate) fn faults(
                 .suggest(binding.condition.name(), names),
         }
     });
-    let slip = binding.to.guards.iter().find_map(|guard| {
+    let slip = binding.to.tests().find_map(|guard| {
         if let Some(level) = guard.levels().find(|&level| vocabulary.level_of(level).is_none()) {
             let message = format!("{name} asks about `{level}`, which is no level");
             let levels = vocabulary.level_names().map(Trigger::name);
             return Some(Diagnostic::warning(message).suggest(level.name(), levels));
+        }
+        // A binding is read before its pet is known, so a `-` within a word is part of a name.
+        let has_minus = |word: &&str| {
+            let mut heads = word.match_indices('-').map(|(at, _)| &word[..at]);
+            !vocabulary.declares(word) && heads.any(|head| vocabulary.declares(head))
+        };
+        if let Some(word) = guard.compared().map(|word| word.name()).find(has_minus) {
+            let warning = Diagnostic::warning(format!("{name} reads `{word}` as one name"));
+            return Some(warning.hint("put blanks around a minus, as in `x - 1`"));
         }
         let field = guard.compared().find(|&name| vocabulary.is_field(name))?;
         let hint =

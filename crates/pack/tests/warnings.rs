@@ -29,8 +29,8 @@ fn a_run_warns_of_a_misspelt_name_as_a_check_does() {
     assert!(warnings_of_a_run(&folder(HEN, sound)).is_empty());
     for (files, place) in [
         (folder(HEN, &sound.replace("GRAIN", "GRIAN")), "b_hen:1:4"),
-        (folder(HEN, &sound.replace("hunger", "hungre")), "b_hen:1:4"),
-        (folder(HEN, &sound.replace("PECK", "PEKC")), "b_hen:1:30"),
+        (folder(HEN, &sound.replace("hunger", "hungre")), "b_hen:1:14"),
+        (folder(HEN, &sound.replace("PECK", "PEKC")), "b_hen:1:35"),
         (folder(&HEN.replace("\"GRAIN\"", "\"GRIAN\""), sound), "pack.toml:7:"),
     ] {
         let warnings = warnings_of_a_run(&files);

@@ -19,6 +19,7 @@ fn a_timer_has_no_fields() {
     check("if system(3) and size > 1 then goto 0", "--bind system(3)=DONE", "DONE has no fields");
     check("if system(3) and size > 1 then goto 0", "--bind system(3)=BALL", "");
     check("if DONE and joy > 60 then goto 0", "", "");
+    check("if system(3) then goto 0", "--bind system(3)=joy-1>5", "blanks around a minus");
 }
 
 #[test]
