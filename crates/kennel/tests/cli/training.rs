@@ -62,6 +62,45 @@ fn every_touch_says_what_it_did() {
 }
 
 #[test]
+fn a_lure_teaches_the_cue_that_came_before_it() {
+    let sandbox = pet(3, LISTENER);
+    for (log, word) in [
+        ("0 WORD(a)|20 LURE|30 WORD(b)|33 GOOD", json!("WORD(A)")),
+        ("0 WORD(a)|20 LURE|30 WORD(b)|31 BELL|33 GOOD", json!("WORD(A)")),
+        ("0 WORD(a)|20 LURE|30 WORD(b)|31 LURE|36 GOOD", json!("WORD(B)")),
+        ("0 WORD(a)|0 LURE|0 GOOD", json!("WORD(A)")),
+        ("20 LURE|30 WORD(b)|33 GOOD", Value::Null),
+    ] {
+        let log = log.replace('|', "\n");
+        let records = sandbox.write("run.log", &log).records("replay run.log --pack pet");
+        let lesson = records.iter().find(|record| record["type"] == "learn");
+        assert_eq!(lesson.map_or(&Value::Null, |lesson| &lesson["word"]), &word, "{log}");
+    }
+}
+
+#[test]
+fn a_slip_in_the_pipe_gets_one_warning_in_the_pets_words() {
+    let sandbox = pet(3, LISTENER);
+    let manifest =
+        sandbox.read("pet/pack.toml").replace("BELL = {}", "BELL = { fields = ['pitch'] }");
+    let run = sandbox
+        .write("pet/pack.toml", manifest)
+        .pipe("live --pack pet --clock host", "BELL pich=1\nquit\n");
+    assert_eq!(run.stderr.matches("field `pich`").count(), 1, "{}", run.stderr);
+    run.says("--map quit=WORD");
+}
+
+#[test]
+fn a_file_checked_alone_is_told_of_each_wrong_word_where_it_stands() {
+    let sandbox = pet(3, "if (BELL or BEL) and hungr > 5 then play HOP; play HOPP; stay");
+    sandbox.write("pet/pack.toml", sandbox.read("pet/pack.toml") + "\nactions.HOP = {}");
+    let found = sandbox.json("check pet/b_pet");
+    let places = found["diagnostics"].as_array().unwrap().iter();
+    let places = Value::from_iter(places.map(|it| json!([it["column"], it["end_column"]])));
+    assert_eq!(places, json!([[13, 16], [22, 27], [52, 56]]));
+}
+
+#[test]
 fn a_burst_dies_away_even_across_a_save() {
     let sandbox = pet(3, LISTENER);
     sandbox.run("dog new pet.dog --pack pet").exits(0);
@@ -117,6 +156,29 @@ fn a_lure_teaches_the_sequence_that_is_most_like_it() {
         let sandbox = pet(3, &format!("{cue}\nif LURE then play {lured}; stay"));
         let log = lure("a", 0) + &lure("b", 200);
         assert_eq!(answers(&sandbox, &log, "--pack pet"), json!([after, after]), "{lured}");
+    }
+}
+
+#[test]
+fn any_action_of_a_sequence_names_it() {
+    let behavior = "if BELL then\n [10%] play TURN; play DOWN; stay
+        [20%] play TURN; play ROLL; stay\n [70%] play DOWN; stay";
+    let sandbox = pet(3, behavior);
+    let scenario = "pack pet\nexpect weight ROLL = 20\nexpect weight DOWN = 70
+        force DOWN\nBELL\nwait 9s\nexpect no action TURN\nforce ROLL\nBELL\nwait 9s\nexpect ROLL";
+    sandbox.write("t.scenario", scenario).run("test t.scenario").exits(0);
+    let commands = "force ROLL\nBELL\n";
+    sandbox
+        .write("script", commands)
+        .run("step --pack pet --script script")
+        .exits(0)
+        .prints("at pet/b_pet:3");
+    sandbox.run("dog new pet.dog --pack pet").exits(0);
+    for (action, line) in [("DOWN", 4), ("ROLL", 3)] {
+        sandbox.run(&format!("dog set pet.dog weight.{action}=90")).exits(0);
+        let listed = sandbox.json("dog weights pet.dog");
+        let arc = listed["weights"].as_array().unwrap().iter().find(|arc| arc["line"] == line);
+        assert_eq!(arc.unwrap()["learned"].as_f64(), Some(90.0), "{action}");
     }
 }
 
@@ -179,6 +241,26 @@ fn one_action_that_fills_a_life_is_found_out_and_neglect_is_told_apart() {
     let slow = found(behavior, "--set actions.STARE.ticks=600 --set actions.EAT.mood.hunger=-50");
     assert_eq!(slow["concerns"], json!(["STARE takes 94% of its time."]));
     assert!(slow["neglect"][0].as_str().unwrap().ends_with("as nothing came that relieves it."));
+
+    for (behavior, key, sentence) in [
+        ("if TIMEOVER and hunger < 0 then play HOP; stay", "concerns", "It never plays HOP."),
+        (
+            "if TIMEOVER and hunger < 0 then goto 1\n1:\nif DONE then play HOP; stay",
+            "concerns",
+            "It never plays HOP.",
+        ),
+        ("if DONE then stay\nif TIMEOVER then play HOP; stay", "concerns", "It never plays HOP."),
+        ("if dist < 15 then play HOP; stay", "neglect", "no reading came for HOP."),
+        ("if TIMEOVER and calm > 5 then play HOP; stay", "neglect", "too little occasion for HOP."),
+    ] {
+        let sandbox = pet(3, behavior);
+        let words = "\nvalues.dist = { start = 300, from = 'BELL.cm' }\nmood.calm = {}\nfeelings.FED.calm = 9";
+        let manifest =
+            sandbox.read("pet/pack.toml").replace("BELL = {}", "BELL = { fields = ['cm'] }");
+        let found =
+            sandbox.write("pet/pack.toml", manifest + words).json("raise --pack pet --for 1h");
+        assert!(found[key].to_string().contains(sentence), "{behavior}: {found}");
+    }
 
     let alone = Sandbox::new().json("raise --personality rumble-dog --for 6h");
     assert!(!alone["concerns"].to_string().contains("battery"), "{alone}");
@@ -244,12 +326,11 @@ fn every_pet_of_ours_is_alive_with_an_ordinary_owner() {
     let others = ["--pack cat --owner cat/owner.toml", "--pack starter --owner me.toml"];
     for pet in dogs.chain(others.map(String::from)) {
         let found = sandbox.json(&format!("raise {pet} --for 6h"));
-        for concern in found["concerns"].as_array().unwrap().iter().filter_map(Value::as_str) {
-            // Six hours are too few for every rare action, and the cat's owner teaches it a trick.
-            let expected = ["It never plays", "collapsed to HIGH_FIVE"];
-            assert!(expected.iter().any(|part| concern.contains(part)), "{pet}: {concern}");
-        }
+        assert_eq!(found["concerns"], json!([]), "{pet}");
         assert!(!found["neglect"].to_string().contains("pinned"), "{pet}: {found}");
         assert_eq!(found["pinned"]["battery"], Value::Null, "{pet}");
+    }
+    for pet in ["--pack cat", "--pack starter", "--personality adult-1"] {
+        assert_eq!(sandbox.json(&format!("raise {pet} --for 1d"))["concerns"], json!([]), "{pet}");
     }
 }
