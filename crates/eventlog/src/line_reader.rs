@@ -34,7 +34,7 @@ impl LineReader {
     pub fn new(options: &Options) -> Result<Self, Diagnostic> {
         let mut context = Context::new(options, None, false)?;
         let mut bouts = Bouts::new(Arc::clone(&context.names.lexicon));
-        (context.is_live, bouts.is_live) = (true, true);
+        (context.is_live, bouts.is_live, context.names.leaves_fields) = (true, true, true);
         Ok(Self { context, bouts })
     }
 
@@ -62,7 +62,7 @@ impl LineReader {
         })
     }
 
-    /// The warnings since the last call. They have no place.
+    /// The warnings since the last call. They have no place, and none is about a field.
     pub fn take_warnings(&mut self) -> Diagnostics {
         self.context.place_warnings(|fault| fault.diagnostic);
         std::mem::take(&mut self.context.warnings)

@@ -20,6 +20,8 @@ pub(crate) struct Names {
     /// Whether a cell is a coder's label as a whole, such as `look at owner`, and not a name with
     /// a value after it.
     pub(crate) has_labels: bool,
+    /// Whether the caller warns of fields, since it knows their events.
+    pub(crate) leaves_fields: bool,
     targets: HashMap<Box<str>, Target>,
     /// The sensors of spellings such as `M007 OFF`, where rules both start and end a level by them.
     level_sensors: HashMap<Box<str>, u64>,
@@ -105,6 +107,10 @@ impl Names {
         self.check_room(spelling)?;
         let name = Symbol::new(&field_name(spelling));
         self.note_distinct(name, spelling)?;
+        remember(&mut self.fields, spelling, name);
+        if self.leaves_fields {
+            return Ok(name);
+        }
         if self.lexicon.guarded_gauges.contains(&name.name()) && self.warned.insert(name.name()) {
             let hint = format!(
                 "give the field another name, or set that number with a line [set {name}=N]"
@@ -116,7 +122,6 @@ impl Names {
             let warning = Diagnostic::warning(format!("no event has a field `{name}`")).hint(meant);
             self.warnings.push(RecordError::new(warning, spelling));
         }
-        remember(&mut self.fields, spelling, name);
         Ok(name)
     }
 

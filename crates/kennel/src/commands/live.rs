@@ -114,7 +114,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     }
     let sensors = Sensors {
         reader: LineReader::new(&dog.repertoire().reading(reading))?,
-        known: dog.vocabulary().clone(),
+        files: dog.repertoire().clone(),
         prefers_orders: is_hosted,
         slips: Default::default(),
     };

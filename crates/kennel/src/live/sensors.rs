@@ -1,12 +1,13 @@
 //! Events from a pipe, one a line.
 
 use std::io::Read;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
-use kennel_dog::Input;
+use kennel_dog::{Input, Repertoire};
 use kennel_eventlog::{LineReader, parse_event};
-use kennel_ir::{Event, Tick, Vocabulary};
+use kennel_ir::{Event, Tick};
 use kennel_session::Slips;
 use kennel_text::Diagnostic;
 
@@ -26,8 +27,8 @@ pub(crate) fn listen(input: impl Read + Send + 'static, mut sensors: Sensors) ->
 /// Reads events, and a host's `finish` and `set`.
 pub(crate) struct Sensors {
     pub(crate) reader: LineReader,
-    /// The words that are events, although a host has orders of the same names.
-    pub(crate) known: std::sync::Arc<Vocabulary>,
+    /// Their words are events, although a host has orders of the same names.
+    pub(crate) files: Arc<Repertoire>,
     /// Whether such a word is an order all the same if it is in small letters.
     pub(crate) prefers_orders: bool,
     pub(crate) slips: Slips,
@@ -46,17 +47,11 @@ impl Sensors {
             return order.map(Some);
         }
         let event = self.reader.read(text, now);
-        let mut warnings = Vec::from_iter(self.reader.take_warnings().iter().cloned());
-        let read = event.iter().flatten();
-        for stray in read.flat_map(|event| self.slips.of_fields(event, &self.known)) {
-            // The reader's guess at a field does not know its event, and so gives way.
-            warnings.retain(|other| !other.has_suggestion() || subject(other) != subject(&stray));
-            if warnings.iter().all(|other| subject(other) != subject(&stray)) {
-                warnings.push(stray);
-            }
-        }
-        warnings.into_iter().for_each(|warning| warn(line.point(warning)));
+        self.reader.take_warnings().iter().for_each(|warning| warn(line.point(warning.clone())));
         let Some(event) = event.map_err(|error| explain(text, &error))? else { return Ok(None) };
+        for warning in self.slips.of_fields(&event, &self.files) {
+            warn(line.point(warning));
+        }
         let order = event.order().and_then(Input::parse_order);
         order.unwrap_or(Ok(Input::Event(event))).map(Some)
     }
@@ -65,14 +60,10 @@ impl Sensors {
     pub(super) fn order<'a>(&self, text: &'a str) -> Option<&'a str> {
         let order = text.split('#').next()?.trim();
         let word = order.split_whitespace().next()?;
-        ((self.prefers_orders && word == word.to_lowercase()) || !self.known.knows_text(word))
-            .then_some(order)
+        ((self.prefers_orders && word == word.to_lowercase())
+            || !self.files.vocabulary().knows_text(word))
+        .then_some(order)
     }
-}
-
-/// The name that a warning is about.
-fn subject(warning: &Diagnostic) -> Option<&str> {
-    warning.message().split('`').nth(1)
 }
 
 /// Reads an event that has no time, or says why its line is skipped.
@@ -96,15 +87,19 @@ fn skipped(error: &Diagnostic) -> Diagnostic {
 
 #[cfg(test)]
 mod tests {
+    use kennel_dog::{BareFile, Dog, Source};
+
     use super::*;
 
     /// Each event, and each warning as the number of its line.
     fn read(bytes: &[u8], chunk: usize) -> Vec<String> {
         let mut readings = Vec::new();
         let reader = LineReader::new(&Default::default()).unwrap();
+        let source = Source::new("b_x", "if BALL and size > 9 and x > 0 then stay");
+        let file = BareFile::new(source, &Default::default()).unwrap();
         let mut sensors = Sensors {
             reader,
-            known: kennel_behaviors::aibo().clone(),
+            files: Dog::of_file(&file, 0).repertoire().clone(),
             prefers_orders: false,
             slips: Slips::default(),
         };
@@ -123,6 +118,12 @@ mod tests {
     fn a_robot_on_the_real_clock_can_finish_and_set() {
         let lines = b"finish # done\n[finish]\nset joy=80\nset joy\n";
         assert_eq!(read(lines, 99), ["[finish]", "[finish]", "[set joy=80]", "4"]);
+    }
+
+    #[test]
+    fn a_field_that_is_nearly_a_guards_gets_one_warning() {
+        let lines = b"BALL sise=1\nBALL sise=2\nBALL size=1 side=2 y=3\n";
+        assert_eq!(read(lines, 99), ["1", "BALL sise=1", "BALL sise=2", "BALL size=1 side=2 y=3"]);
     }
 
     #[test]

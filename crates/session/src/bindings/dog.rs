@@ -180,7 +180,7 @@ impl HostedDog {
 
     /// Delivers an event in the present tick.
     pub fn send(&mut self, event: &Event, caller: &mut dyn Caller) -> Result<Vec<Record>> {
-        let warnings = self.reporting.slips.of(event, self.dog.vocabulary());
+        let warnings = self.reporting.slips.of(event, self.dog.repertoire());
         if !warnings.is_empty() {
             warnings.iter().for_each(|warning| caller.warn(warning.to_string().trim_end().into()));
             // A program may have made its warnings errors.

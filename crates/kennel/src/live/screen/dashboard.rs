@@ -143,7 +143,7 @@ impl Dashboard {
 
     fn submit(&mut self, text: &str, scene: &Scene) -> Option<Request> {
         let event = sensors::parse(text).inspect_err(|warning| self.warn(warning)).ok()?;
-        for warning in kennel_session::Slips::default().of(&event, scene.dog.vocabulary()) {
+        for warning in kennel_session::Slips::default().of(&event, scene.dog.repertoire()) {
             self.warn(&warning);
         }
         Some(Request::Send(event))
