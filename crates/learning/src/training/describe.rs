@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use kennel_ir::{Action, FileId, Pattern, PatternId, State, StateId, StateName, Tables};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::likeness::without_blanks;
 use super::saved::{SavedArc, SavedPattern, first_trigger};
 
 /// Describes the patterns of one file.
@@ -28,12 +29,14 @@ impl<'a> Describer<'a> {
     ) -> Vec<PatternId> {
         let mut wanted = HashSet::<(&str, Option<Action>)>::new();
         for pattern in saved {
-            wanted.extend(pattern.arcs.iter().map(|arc| (pattern.trigger(), arc.action)));
+            wanted.extend(
+                pattern.arcs.iter().map(|arc| (pattern.trigger(), without_blanks(arc.action))),
+            );
         }
         let is_alike = |&id: &PatternId| {
             let Pattern { condition, arcs, .. } = self.tables.pattern(id);
             let trigger = first_trigger(condition.trigger.name());
-            arcs.iter().any(|arc| wanted.contains(&(trigger, arc.action)))
+            arcs.iter().any(|arc| wanted.contains(&(trigger, without_blanks(arc.action))))
         };
         self.tables.patterns_of(self.file).filter(is_alike).collect()
     }

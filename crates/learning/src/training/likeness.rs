@@ -37,6 +37,14 @@ pub(super) fn pair_arcs(saved: &[SavedArc], present: &[SavedArc]) -> Vec<Found> 
     pair_up(&old, &Vec::from_iter(present.iter().map(ArcTraits::of)))
 }
 
+/// `WALK(2, fast)` and `WALK(2,fast)` are one action to their author.
+pub(super) fn without_blanks(action: Option<Action>) -> Option<Action> {
+    action.map(|action| match action.name() {
+        name if name.contains(' ') => Action::new(&name.replace(' ', "")),
+        _ => action,
+    })
+}
+
 /// Guards in a fixed order.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Guards<'a>(BTreeSet<&'a str>);
@@ -69,7 +77,14 @@ impl<'a> ArcTraits<'a> {
     fn of(arc: &'a SavedArc) -> Self {
         let &SavedArc { action, instinct, goto, goto_digest, .. } = arc;
         let guards = Guards::of(&arc.guards);
-        Self { action, extras: &arc.extras, guards, instinct, goto, goto_digest }
+        Self {
+            action: without_blanks(action),
+            extras: &arc.extras,
+            guards,
+            instinct,
+            goto,
+            goto_digest,
+        }
     }
 }
 

@@ -100,7 +100,15 @@ impl Learned {
         if waited > 0 && returned.len() == waited {
             make_room(arcs, &mut learned, &returned);
         }
-        let fitted = siblings.fit(arcs, |at| learned[at]);
+        let mut wanted = learned.clone();
+        // Once every arc has had a lesson, none is in the place of one that left before.
+        let has_gap =
+            old.arcs.iter().any(|arc| arc.trained.is_none() && arc.instinct != Some(Weight::ZERO));
+        if !unmatched.is_empty() && (waited == 0 || has_gap) {
+            let left = unmatched.iter().filter_map(|arc| arc.trained).sum();
+            weigh_new_arcs(arcs, &mut wanted, left);
+        }
+        let fitted = siblings.fit(arcs, |at| wanted[at]);
         let trained_at = old.trained_at.unwrap_or_default();
         let is_whole = |at: usize| learned[at] == Some(fitted[at]) || !siblings.is_trainable(at);
         let is_whole = unmatched.is_empty() && (0..arcs.len()).all(is_whole);
@@ -126,5 +134,22 @@ fn make_room(arcs: &[kennel_ir::Arc], learned: &mut [Option<Weight>], returned: 
     let shares = apportion(total.0.saturating_sub(kept.0), claims.iter().map(|&(_, claim)| claim));
     for (&(at, _), share) in claims.iter().zip(shares) {
         learned[at] = Some(Weight(share));
+    }
+}
+
+/// Lets trained arcs keep what they won from arcs that are gone, at the cost of the new ones. Those
+/// get at least what the gone ones had `left`, and no more than their file gives, since a gain
+/// never moves to another arc.
+fn weigh_new_arcs(arcs: &[kennel_ir::Arc], wanted: &mut [Option<Weight>], left: Weight) {
+    let trainable = || (0..arcs.len()).filter(|&at| arcs[at].instinct != Weight::ZERO);
+    let new = Vec::from_iter(trainable().filter(|&at| wanted[at].is_none()));
+    let total: u32 = trainable().map(|at| arcs[at].weight().0).sum();
+    let kept: Weight = wanted.iter().flatten().copied().sum();
+    let (rest, written) =
+        (total.saturating_sub(kept.0).max(left.0), new.iter().map(|&at| arcs[at].weight().0));
+    if rest < written.clone().sum() {
+        for (&at, share) in new.iter().zip(apportion(rest, written)) {
+            wanted[at] = Some(Weight(share));
+        }
     }
 }

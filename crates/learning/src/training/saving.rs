@@ -55,7 +55,7 @@ impl Trainer {
     /// Goes on from a save, with files that may have been edited since. Each weight follows its arc,
     /// or is [set aside](Self::set_aside).
     ///
-    /// Where a pattern has changed, its surviving arcs keep their proportions, within its new total.
+    /// Where a pattern's total has changed, its surviving arcs keep their proportions.
     pub fn restore(
         tables: &Tables,
         settings: LearningSettings,

@@ -127,7 +127,10 @@ impl Shelf {
             }
         }
         for refitted in self.refitted.values_mut() {
-            refitted.unmatched.arcs.retain(|arc| arc.trained.is_some());
+            // The weights in use were worked out with the dropped ones, and must outlast them.
+            if refitted.unmatched.arcs.extract_if(.., |arc| arc.trained.is_none()).count() > 0 {
+                refitted.learned = refitted.fitted.iter().copied().map(Some).collect();
+            }
         }
         let trained = self.unmatched.iter().filter(|pattern| pattern.is_trained());
         let files = HashSet::<_>::from_iter(trained.map(|pattern| pattern.file));

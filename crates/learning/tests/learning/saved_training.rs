@@ -215,3 +215,25 @@ fn the_files_of_an_earlier_personality_keep_their_weights() {
     pupil.trainer.swap(&second, &first, ADULT, Tick(10));
     assert_eq!([pupil.percents()[0], pupil.percents()[7]], [45.0, 55.0]);
 }
+
+#[test]
+fn an_arc_keeps_its_gain_when_another_is_replaced() {
+    let pair = "if WHISTLE then\n[50%] play FLAP; stay\n[50%] play HOP; stay";
+    for text in [pair, YARD] {
+        let (pupil, slip) = (trained(text), text.replace("HOP", "SKIP"));
+        let mut edited = pupil.edited(&slip).edited(&slip);
+        assert_eq!((edited.percents(), set_aside(&edited).len()), (pupil.percents(), 1));
+        let undone = edited.edited(text);
+        assert_eq!((undone.percents(), set_aside(&undone)), (pupil.percents(), vec![]));
+        edited.trainer.drop_set_aside(|_| true);
+        assert_eq!(edited.edited(&slip).percents(), pupil.percents());
+    }
+    assert_eq!(trained(pair).edited(&pair.replace("FLAP", "PECK")).percents(), [50.0, 50.0]);
+}
+
+#[test]
+fn blanks_among_arguments_make_no_other_action() {
+    let pupil = trained(&YARD.replace("FLAP", "WALK(2, fast)"));
+    let edited = pupil.edited(&YARD.replace("FLAP", "WALK(2,fast)"));
+    assert_eq!((edited.percents(), set_aside(&edited)), (pupil.percents(), vec![]));
+}
