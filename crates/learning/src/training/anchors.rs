@@ -30,6 +30,10 @@ impl Anchors {
         self.weights[tables.arc_range(anchor.pattern)].copy_from_slice(anchor.weights);
     }
 
+    pub(super) fn remove(&mut self, pattern: PatternId) {
+        self.trained_at[pattern.index()] = Tick::NEVER;
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.trained_at.is_empty()
     }

@@ -3,6 +3,7 @@
 use kennel_ir::{Action, ArcId, EventName, Tables, Tick, Weight};
 
 use super::trainer::Trainer;
+use super::words::pattern_naming;
 
 /// How many arcs a message lists.
 const LISTED: usize = 8;
@@ -34,7 +35,7 @@ impl Trainer {
         let (id, running_time) = (find(tables, word, name)?, self.clock.read(now));
         // On a copy, since a new word may push out an old one.
         let mut changed = self.clone();
-        let learned = match word {
+        let learned = match word.filter(|_| self.words.has(tables.pattern_of(id))) {
             Some(word) => changed.word_to_teach(tables, word),
             None => &mut changed.own,
         };
@@ -56,8 +57,13 @@ fn find(tables: &Tables, word: Option<EventName>, name: &str) -> Result<ArcId, W
         let file = tables.file(tables.file_of(pattern)).name;
         let (is_choice, condition) =
             (trainable().nth(1).is_some(), &tables.pattern(pattern).condition);
-        let is_meant =
-            word.map_or(!condition.is_per_argument(), |word| condition.keeps_weights_for(word));
+        let is_meant = match word {
+            Some(word) if condition.is_per_argument() => {
+                condition.keeps_weights_for(word) && pattern_naming(tables, word, pattern).is_none()
+            }
+            Some(word) => condition.triggers().any(|trigger| trigger == word.into()),
+            None => !condition.is_per_argument(),
+        };
         for (id, arc) in trainable().filter(|_| is_choice) {
             let line = format!("{file}:{}", arc.span.line);
             let is_named = |known: &str| known.eq_ignore_ascii_case(name);

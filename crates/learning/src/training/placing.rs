@@ -73,6 +73,30 @@ impl Learned {
         self.place(tables, id, old, found.collect());
     }
 
+    /// Takes out all that a pattern has learned, if anything.
+    pub(super) fn take(&mut self, tables: &Tables, id: PatternId) -> Option<SavedPattern> {
+        let anchor = self.anchors.iter(tables).find(|anchor| anchor.pattern == id)?;
+        let described = Describer::new(tables, tables.file_of(id)).describe(id);
+        let saved = self.with_training(described, &anchor);
+        self.anchors.remove(id);
+        Arc::make_mut(&mut self.shelf).refitted.remove(&id);
+        tables.arcs_of(id).for_each(|(id, arc)| self.weights[id.index()] = arc.weight());
+        Some(saved)
+    }
+
+    /// Gives an untrained pattern the weights of another, if it has all its arcs. Returns whether it did.
+    pub(super) fn adopt(&mut self, tables: &Tables, id: PatternId, old: &SavedPattern) -> bool {
+        let present = Describer::new(tables, tables.file_of(id)).describe(id);
+        let found = pair_arcs(&old.arcs, &present.arcs);
+        let mut arcs = old.arcs.iter().zip(&found);
+        let fits =
+            !self.anchors.has(id) && arcs.all(|(arc, at)| at.is_ok() || arc.set_aside.is_some());
+        if fits {
+            self.place(tables, id, old, found);
+        }
+        fits
+    }
+
     fn shelve(&mut self, pattern: &SavedPattern, reason: SetAsideReason) {
         let pattern =
             SavedPattern { set_aside: pattern.set_aside.or(Some(reason)), ..pattern.clone() };
@@ -80,7 +104,13 @@ impl Learned {
     }
 
     /// `found` says where each arc of `old` is in the pattern `id`.
-    fn place(&mut self, tables: &Tables, id: PatternId, old: &SavedPattern, found: Vec<Found>) {
+    pub(super) fn place(
+        &mut self,
+        tables: &Tables,
+        id: PatternId,
+        old: &SavedPattern,
+        found: Vec<Found>,
+    ) {
         let (arcs, siblings) = (&tables.pattern(id).arcs, self.siblings(tables, id));
         let (mut learned, mut returned, mut unmatched) =
             (vec![None; arcs.len()], Vec::new(), Vec::new());

@@ -86,6 +86,7 @@ impl Trainer {
             learned.restore(tables, names, patterns, dormant);
             trainer.words.taught.push((*word, learned.into()));
         }
+        trainer.follow_words(tables);
         trainer.words.heard = saved.heard;
         trainer.advance(tables, saved.tick);
         trainer
@@ -154,7 +155,11 @@ impl Learned {
         saved.into_values().collect()
     }
 
-    fn with_training(&self, mut pattern: SavedPattern, anchor: &Anchor<'_>) -> SavedPattern {
+    pub(super) fn with_training(
+        &self,
+        mut pattern: SavedPattern,
+        anchor: &Anchor<'_>,
+    ) -> SavedPattern {
         let refitted = self.shelf.refitted.get(&anchor.pattern);
         let untouched = refitted.filter(|refitted| refitted.fitted == anchor.weights);
         for (at, arc) in pattern.arcs.iter_mut().enumerate() {

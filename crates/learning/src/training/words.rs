@@ -9,6 +9,8 @@ use kennel_ir::{EventName, PatternId, Tables, Weight};
 
 use super::Trainer;
 use super::learned::Learned;
+use super::saved::SavedPattern;
+use super::set_aside::SetAsideReason;
 
 #[derive(Clone, Debug)]
 pub(super) struct Words {
@@ -36,7 +38,70 @@ impl Words {
     }
 }
 
+/// The pattern that takes `word` by name, ahead of one that keeps weights for it.
+pub(super) fn pattern_naming(
+    tables: &Tables,
+    word: EventName,
+    general: PatternId,
+) -> Option<PatternId> {
+    let (state, general_condition) = (tables.state_of(general), &tables.pattern(general).condition);
+    let is_beside = |&id: &PatternId| std::ptr::eq(tables.state_of(id), state);
+    let above = (0..general.0).rev().map(PatternId).take_while(is_beside);
+    let takes = |&id: &PatternId| {
+        let condition = &tables.pattern(id).condition;
+        !condition.is_per_argument()
+            && condition.triggers().any(|trigger| trigger == word.into())
+            && condition.guards.iter().all(|guard| general_condition.guards.contains(guard))
+    };
+    above.filter(takes).last().filter(|_| general_condition.keeps_weights_for(word))
+}
+
 impl Trainer {
+    /// Moves a word's weights to a pattern that has come to name it, as `--learned-out` writes one,
+    /// and back when that pattern is gone.
+    pub(super) fn follow_words(&mut self, tables: &Tables) {
+        let Self { own, words: Words { patterns, taught, .. }, settings, .. } = self;
+        for (word, learned) in taught.iter_mut() {
+            let learned = Arc::make_mut(learned);
+            for &general in patterns.iter() {
+                if let Some(named) = pattern_naming(tables, *word, general)
+                    && let Some(old) = learned.take(tables, general)
+                    && !own.adopt(tables, named, &old)
+                {
+                    learned.place(
+                        tables,
+                        general,
+                        &old,
+                        vec![Err(SetAsideReason::Unclear); old.arcs.len()],
+                    );
+                }
+            }
+        }
+        let mut goes_back = |old: &SavedPattern| {
+            let word = old.trigger().parse().ok().filter(|word: &EventName| word.has_argument())?;
+            let general = patterns.iter().copied().find(|&id| {
+                (tables.file(tables.file_of(id)).name, tables.state_of(id).name)
+                    == (old.file, old.state)
+                    && tables.pattern(id).condition.keeps_weights_for(word)
+                    && pattern_naming(tables, word, id).is_none()
+                    && !old.trigger().ends_with("(*)")
+            })?;
+            let at = taught.iter().position(|&(known, _)| known == word).unwrap_or_else(|| {
+                taught.push((word, Learned::new(tables, settings).into()));
+                taught.len() - 1
+            });
+            Arc::make_mut(&mut taught[at].1).adopt(tables, general, old).then_some(())
+        };
+        let is_gone = |old: &SavedPattern| old.set_aside == Some(SetAsideReason::Gone);
+        Arc::make_mut(&mut own.shelf)
+            .unmatched
+            .retain(|old| !is_gone(old) || goes_back(old).is_none());
+        taught.retain(|(_, learned)| {
+            learned.anchors.iter(tables).next().is_some()
+                || !(learned.shelf.unmatched.is_empty() && learned.shelf.dormant.is_empty())
+        });
+    }
+
     /// Notes an event that the files are about to be offered, so that they draw with its weights.
     #[inline]
     pub fn hear(&mut self, tables: &Tables, event: EventName) {

@@ -237,3 +237,26 @@ fn blanks_among_arguments_make_no_other_action() {
     let edited = pupil.edited(&YARD.replace("FLAP", "WALK(2,fast)"));
     assert_eq!((edited.percents(), set_aside(&edited)), (pupil.percents(), vec![]));
 }
+
+#[test]
+fn a_words_weights_follow_to_a_pattern_that_names_it_and_back() {
+    let pattern =
+        |word| format!("if WORD({word}) then\n[50%] play SIT; stay\n[50%] play BEG; stay\n");
+    let (general, named) = (pattern("*"), pattern("platz") + &pattern("*"));
+    let mut pupil = Pupil::new(&general);
+    pupil.trainer.set(&pupil.tables, "WORD(platz).SIT", "70", Tick::ZERO).unwrap();
+    let of_words =
+        |pupil: &Pupil| Vec::from_iter(pupil.trainer.words().map(|(_, all)| all[0].percent()));
+
+    let mut edited = pupil.edited(&named).edited(&named);
+    assert_eq!((edited.percents(), of_words(&edited)), (vec![70.0, 30.0, 50.0, 50.0], vec![]));
+    edited.trainer.set(&edited.tables, "WORD(platz).SIT", "60", Tick(10)).unwrap();
+    assert_eq!(edited.percents(), [60.0, 40.0, 50.0, 50.0]);
+    let undone = edited.edited(&general);
+    assert_eq!((of_words(&undone), set_aside(&undone)), (vec![60.0], vec![]));
+
+    let fixed = format!("if WORD(platz) then play SIT; stay\n{general}");
+    let hidden = pupil.edited(&fixed).edited(&fixed);
+    assert_eq!(set_aside(&hidden).len(), 2);
+    assert_eq!(of_words(&hidden.edited(&general)), [70.0]);
+}
