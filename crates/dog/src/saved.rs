@@ -226,7 +226,12 @@ impl SavedDog {
     pub fn revive(&self, pack: &Pack) -> Result<(Dog, Diagnostics), LoadError> {
         let contents = &self.contents;
         let growth = Growth::restore(pack.rules(), &contents.growth).map_err(|error| {
-            let hint = "say what the dog is now with `kennel dog set FILE personality=NAME`";
+            let was = contents.growth.personality();
+            let is_stray = pack.personality(was).is_some() && pack.rules().model_with(was.name()).is_none();
+            let hint = match is_stray && !pack.is_standalone() {
+                true => "no model of kennel's has its personality; a pet of your own needs `standalone = true` in its manifest",
+                false => "say what the dog is now with `kennel dog set FILE personality=NAME`",
+            };
             let hint = (error != GrowthError::Implausible).then_some(hint);
             Diagnostic::error(error.to_string()).maybe_hint(hint).in_file(self.name())
         })?;
@@ -258,7 +263,10 @@ impl SavedDog {
             ));
         }
         if was != is {
-            messages.push(format!("its pack no longer has {was}, so it is {is} now"));
+            messages.push(match pack.rules().model_with(was.name()) {
+                Some(_) => format!("its pack has {is} again, so it is no longer {was}"),
+                None => format!("its pack no longer has {was}, so it is {is} now"),
+            });
         }
         messages.extend(contents.options.missing_from(pack.options()).map(|option| {
             format!("this dog was made with `{option}`, which its pack does not take now")

@@ -34,7 +34,7 @@ pub(super) fn numbers_of(engine: &Engine) -> impl Fn(Symbol) -> u64 {
 fn with_gauges(mut error: GrowthError, vocabulary: &Vocabulary) -> LoadError {
     let mut hint = None;
     if let GrowthError::UnknownKey { key, known, .. } = &mut error {
-        known.extend(vocabulary.numbers().map(|(_, number)| number.name));
+        known.extend(vocabulary.number_names());
         hint = kennel_text::did_you_mean(key, known.iter().map(|name| name.name()));
         known.extend(["weight.ACTION", "set_aside"].map(Symbol::new));
     }

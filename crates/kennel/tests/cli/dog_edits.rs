@@ -156,3 +156,31 @@ fn each_gauge_does_what_it_says_while_the_pet_is_off() {
     sandbox.write("night.log", "0 POWER_OFF\n8h POWER_ON\n");
     assert_eq!(sandbox.json("replay night.log --dog hen.dog")["gauges"], morning);
 }
+
+#[test]
+fn a_personality_returns_with_its_place() {
+    let sandbox = trained("");
+    sandbox.write("hen/pack.toml", MANIFEST.replace(".hen]", ".chick]"));
+    sandbox.run("replay --dog hen.dog --save").exits(0).says("it is chick now");
+    sandbox.run("replay --dog hen.dog --save").exits(0);
+    sandbox.write("hen/pack.toml", format!("{MANIFEST}[personalities.chick]\nfiles = [\"b_hen\"]"));
+    sandbox
+        .run("replay --dog hen.dog --save")
+        .exits(0)
+        .says("has hen again")
+        .prints("the pet  hen");
+    sandbox.run("dog set hen.dog personality=chick").exits(0);
+    assert_eq!(sandbox.json("replay --dog hen.dog")["personality"], "chick");
+}
+
+#[test]
+fn hints_fit_a_pet_of_ones_own() {
+    let sandbox = trained("");
+    sandbox.write(
+        "hen/pack.toml",
+        MANIFEST.replace("format = 2", "format = 3") + "[values]\nperch = {}",
+    );
+    sandbox.run("dog set hen.dog joy=3").exits(2).says("perch");
+    sandbox.write("hen/pack.toml", MANIFEST.replace("standalone = true", ""));
+    sandbox.run("dog show hen.dog").exits(1).says("`standalone = true`");
+}

@@ -23,6 +23,8 @@ pub struct Growth {
     stage: usize,
     /// What it would have become, if its pack had files of that.
     missed: Option<Symbol>,
+    /// What it was until its pack lost that personality, and is again if that returns.
+    former: Option<Symbol>,
     deadline: Tick,
     evolutions: Vec<Evolution>,
 }
@@ -35,6 +37,8 @@ pub struct SavedGrowth {
     personality: Symbol,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     missed: Option<Symbol>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    former: Option<Symbol>,
     stage: Totals,
 }
 
@@ -60,8 +64,9 @@ impl SavedGrowth {
             let with_it = models.iter().filter(|model| model.personality(name).is_ok());
             only(with_it).or(only(models.iter())).ok_or(error)
         })?;
-        let personality =
-            model.personality(name).or_else(|error| only(model.personalities()).ok_or(error))?;
+        let returned = self.former.and_then(|former| model.personality(former.name()).ok());
+        let personality = (returned.map_or_else(|| model.personality(name), Ok))
+            .or_else(|error| only(model.personalities()).ok_or(error))?;
         Ok((model, personality))
     }
 
@@ -74,6 +79,7 @@ impl SavedGrowth {
             let model =
                 model.or(rules.model_with(personality)).or(own).unwrap_or(rules.default_model());
             (self.model, self.personality) = (model.name, model.personality(personality)?);
+            self.former = None;
         }
         Ok(())
     }
@@ -101,13 +107,28 @@ impl Growth {
     fn with(model: &Arc<Model>, personality: Symbol, totals: Totals) -> Self {
         let stage = model.stage_index(personality).unwrap_or_default();
         let (model, evolutions) = (Arc::clone(model), Vec::new());
-        Self { model, totals, personality, stage, missed: None, deadline: Tick::NEVER, evolutions }
+        Self {
+            model,
+            totals,
+            personality,
+            stage,
+            missed: None,
+            former: None,
+            deadline: Tick::NEVER,
+            evolutions,
+        }
     }
 
     /// Everything that it knows, at the end of tick `now`.
     pub fn save(&self, now: Tick) -> SavedGrowth {
         let (model, stage) = (self.model.name, self.totals.at(&self.model, now));
-        SavedGrowth { model, personality: self.personality, missed: self.missed, stage }
+        SavedGrowth {
+            model,
+            personality: self.personality,
+            missed: self.missed,
+            former: self.former,
+            stage,
+        }
     }
 
     /// Goes on from a save, under rules that may have been edited since.
@@ -118,6 +139,7 @@ impl Growth {
         }
         let mut growth = Self::with(model, personality, saved.stage.clone());
         growth.missed = saved.missed.filter(|&missed| !model.can_become(missed));
+        growth.former = saved.former.or(Some(saved.personality)).filter(|&was| was != personality);
         if growth.totals.memory.is_some() != (model.grows_by == GrowsBy::Experience) {
             growth.remember_typical_treatment();
         }
@@ -231,7 +253,7 @@ impl Growth {
     fn evolve(&mut self, decision: Decision, new_stage: bool) -> Evolution {
         let (from, to) = (self.personality, decision.becomes);
         let evolution = Evolution { tick: self.totals.tick, from, to, new_stage, decision };
-        self.personality = to;
+        (self.personality, self.former) = (to, None);
         self.evolutions.push(evolution.clone());
         evolution
     }
@@ -241,7 +263,7 @@ impl Growth {
     pub fn set(&mut self, key: &str, value: &str, now: Tick) -> Result<(), GrowthError> {
         self.totals.advance_to(&self.model, now);
         if key.eq_ignore_ascii_case("personality") {
-            self.personality = self.model.personality(value)?;
+            (self.personality, self.former) = (self.model.personality(value)?, None);
             self.stage = self.model.stage_index(self.personality).unwrap_or_default();
             self.totals.restart_stage();
             self.totals.counted_day = None;
