@@ -255,3 +255,24 @@ fn a_log_may_set_any_number_of_different_values() {
     let end = end(&folder(), &log, "");
     assert_eq!((&end["tick"], &end["ignored"]), (&json!(12_000), &json!({})));
 }
+
+#[test]
+fn a_backup_copy_does_not_run() {
+    for copy in [
+        "b_system - Copy",
+        "b_system copy",
+        "b_system(1).txt",
+        "b_system-old",
+        "b_system.old.txt",
+        "b_my-trick (1)",
+    ] {
+        let sandbox = with_files("b_system b_my-trick");
+        sandbox.write(&format!("dumps/{copy}"), "State 0:");
+        assert_eq!(
+            end(&sandbox, "", "")["states"],
+            json!({"b_system": 0, "b_my-trick": 0}),
+            "{copy}"
+        );
+        sandbox.run("replay --pack dumps").exits(0).says("no personality runs this file");
+    }
+}

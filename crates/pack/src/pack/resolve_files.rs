@@ -97,12 +97,19 @@ impl Contents {
         let suffixes =
             personalities.values().filter_map(|personality| personality.suffix.as_deref());
         let all_endings = HashSet::from_iter(letters.chain(suffixes));
-        let is_known = |file| known.binary_search_by_key(&role(file), String::as_str).is_ok();
+        let is_known = |file: &str| known.binary_search_by_key(&role(file), String::as_str).is_ok();
         let to_run = |file: &String| match ending(file) {
             Some(end) if all_endings.contains(end) => self.own_of_role(role(file), endings),
             _ => self.own_file(file),
         };
-        let unknown = self.own.keys().filter(|file| !is_known(file)).filter_map(to_run);
+        // A backup, such as `b_system - copy` or `b_system.old`, is another name and then a mark.
+        let is_copy = |file: &str| {
+            let marks = file.match_indices(|c: char| !c.is_alphanumeric() && c != '_');
+            let mut originals = marks.map(|(at, _)| &file[..at]);
+            originals.any(|original| is_known(original) || self.own.contains_key(original))
+        };
+        let unknown =
+            self.own.keys().filter(|file| !is_known(file) && !is_copy(file)).filter_map(to_run);
         others.filter_map(|role| self.own_of_role(role, endings)).chain(unknown).collect()
     }
 
