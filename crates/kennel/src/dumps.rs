@@ -125,9 +125,28 @@ pub(crate) fn place_of(name: &str, folder: &Path, present: &[PathBuf]) -> PathBu
     text.cloned().unwrap_or_else(|| folder.join(format!("{name}{extension}")))
 }
 
+/// Refuses to put a copy of a pack where it would be read as a part of that pack.
+pub(crate) fn keep_out_of(pack: Option<&Pack>, folder: &Path) -> Result {
+    let (Some(home), real) = (pack.and_then(Pack::real_folder), Disk.real(folder)) else {
+        return Ok(());
+    };
+    let Some(way) = real.strip_prefix(home).ok().filter(|_| real != home) else { return Ok(()) };
+    let is_hidden = way.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
+    let dumps = below(home)?;
+    if is_hidden || (!dumps.is_empty() && dumps.iter().all(|dump| dump.starts_with(&real))) {
+        return Ok(());
+    }
+    let message =
+        format!("{} is inside the pack, which would read its files as its own", folder.display());
+    Err(Failure::call(message, "name a folder outside it, or the pack's own folder"))
+}
+
 /// Gives a folder of trained dumps what else it needs to run as `pack` does. A dump or a picture
 /// that is there stays, and so does a manifest, unless it is an earlier copy or this command has another to write.
 pub(crate) fn complete(pack: &Pack, folder: &Path) -> Result {
+    if pack.real_folder() == Some(&Disk.real(folder)) {
+        return Ok(());
+    }
     let present = below(folder)?;
     for picture in pack.pictures(&Disk).iter().filter(|picture| picture.warning.is_none()) {
         let copy = folder.join(picture.name.replace('\\', "/"));

@@ -62,6 +62,10 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         Some(folder) => (Some(dumps_in(folder, study.dog())), Some(folder.join(Pack::MANIFEST))),
         None => (args.learned_out, args.manifest_out),
     };
+    let new_pack = manifest_path.as_deref().filter(|path| path.ends_with(Pack::MANIFEST));
+    for folder in learned_path.as_deref().into_iter().chain(new_pack.map(file_name::folder_of)) {
+        dumps::keep_out_of(study.dog().pack(), folder)?;
+    }
     let manifest = Destination::reserve_if(manifest_path.as_deref(), OutputKind::Manifest)?;
     // Only to fail early.
     Destination::reserve_if(learned_path.as_deref(), OutputKind::LearnedDump)?;

@@ -77,6 +77,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let (mut dog, log) = args.subject.start(&args.logs, &args.reading)?;
     let until = args.until.map(|until| log.tick_of(until)).transpose()?;
     if let Some(path) = &args.learned_out {
+        dumps::keep_out_of(dog.pack(), path)?;
         // Only to fail early: which files there will be depends on how the dog grows.
         Destination::reserve(path, OutputKind::LearnedDump)?;
     }

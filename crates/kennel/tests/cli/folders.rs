@@ -276,3 +276,19 @@ fn a_backup_copy_does_not_run() {
         sandbox.run("replay --pack dumps").exits(0).says("no personality runs this file");
     }
 }
+
+#[test]
+fn a_trained_copy_runs_and_leaves_its_pack_running() {
+    let sandbox = folder();
+    sandbox.write("sheet.log", "5 PAT\n5 play JOY");
+    for call in [
+        "replay --learned-out dumps/new",
+        "fit sheet.log -o dumps/new",
+        "fit sheet.log --manifest-out dumps/new/pack.toml",
+    ] {
+        sandbox.run(&format!("{call} --pack dumps")).exits(2).says("inside the pack");
+    }
+    sandbox.write("dumps/b_es_c", "State 0:\n???");
+    sandbox.run("replay --pack dumps --lenient --learned-out out").exits(0);
+    sandbox.run("replay --pack out").exits(0);
+}

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use kennel_ir::{Action, Binding, Tick};
-use kennel_parser::Strictness;
+use kennel_parser::{Dialect, Strictness};
 use toml::{Table, Value};
 
 use super::{Contents, MANIFEST, Pack};
@@ -90,7 +90,7 @@ impl Pack {
     }
 
     /// What a trained copy of one personality needs to run as this pack does, each with its name: the
-    /// manifest as one file, if there is one, and the behavior files that it lists.
+    /// manifest as one file, if it has or needs one, and the behavior files that it lists.
     pub fn supporting_files(&self) -> Vec<(&str, String)> {
         let Contents { manifest, own, has_manifest, .. } = &*self.0;
         let listed =
@@ -98,8 +98,18 @@ impl Pack {
         let names = listed.flat_map(|(_, listed)| &listed.files).map(|file| file.to_lowercase());
         let names = HashSet::from_iter(names);
         let dumps = own.iter().filter(|&(name, _)| names.contains(name));
-        let manifest = has_manifest
-            .then(|| Self::manifest_text(Some(self), &Options::default(), &[], &[], None));
+        let (mut options, strict) = (
+            Options::default(),
+            Dialect { strictness: Strictness::Strict, ..self.0.dialect.clone() },
+        );
+        let is_refused = |source| kennel_parser::parse(source, &strict).1.has_errors();
+        let needs_leniency = self.options().strictness == Strictness::Lenient
+            && own.values().any(|dump| is_refused(&dump.source));
+        if needs_leniency {
+            options.strictness = Strictness::Lenient;
+        }
+        let manifest = (*has_manifest || needs_leniency)
+            .then(|| Self::manifest_text(Some(self), &options, &[], &[], None));
         (dumps.map(|(name, dump)| (name.as_str(), dump.source.text().to_owned())))
             .chain(manifest.map(|text| (MANIFEST, text)))
             .collect()
