@@ -69,6 +69,7 @@ impl Dog {
         personality: Option<&str>,
         seed: u64,
     ) -> Result<Self, LoadError> {
+        pack.require_running_file()?;
         let rules = pack.rules();
         let model = match (model, personality) {
             (Some(name), _) => rules.model(name).map_err(LoadError::request)?,

@@ -46,6 +46,15 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         findings.add(&check::file(&CommandFiles, path, &options, &mut known_packs)?, output);
         Ok(())
     });
+    for folder in others.iter().filter(|path| path.is_dir()) {
+        let pack = Pack::load(&CommandFiles, folder, &options).ok();
+        let is_loose = |pack: &Pack| {
+            let first = pack.dumps().next().map(|(source, _)| source.name());
+            first.is_some_and(|file| EnclosingPack::manifest_of(&Disk, file.as_ref()).is_none())
+        };
+        let idle = pack.filter(is_loose).and_then(|pack| pack.require_running_file().err());
+        findings.report(&idle.into_iter().collect(), output);
+    }
     // A file with errors may use more than was understood of it.
     if findings.files > 0 && findings.errors == 0 {
         let vocabulary = EnclosingPack::default().vocabulary([], &[]);

@@ -292,3 +292,15 @@ fn a_trained_copy_runs_and_leaves_its_pack_running() {
     sandbox.run("replay --pack dumps --lenient --learned-out out").exits(0);
     sandbox.run("replay --pack out").exits(0);
 }
+
+#[test]
+fn a_folder_in_which_no_dump_runs_is_an_error() {
+    for name in ["b_at_c2(1).txt", "b_at_c3", "b_at_c2.dump.txt"] {
+        let sandbox = with_files(name);
+        for call in ["replay --pack dumps", "dog new rex.dog --pack dumps", "check dumps"] {
+            sandbox.run(call).exits(1).says("no dump in this folder runs");
+        }
+        sandbox.run("pack init dumps").exits(0);
+        sandbox.run("check dumps").exits(1).says("no dump in this folder runs");
+    }
+}

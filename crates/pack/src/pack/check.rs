@@ -296,6 +296,7 @@ impl Pack {
     pub fn check(&self) -> Diagnostics {
         let mut warnings = Diagnostics::default();
         self.0.own.values().for_each(|dump| warnings.append(dump.warnings().clone()));
+        warnings.extend(self.require_running_file().err());
         self.0.warn_of_files(&mut warnings);
         self.0.warn_of_actions(&mut warnings);
         self.0.warn_of_settings(Audience::Check, &mut warnings);

@@ -7,7 +7,7 @@ use kennel_learning::Model;
 use kennel_text::{Diagnostic, Diagnostics, suggest};
 
 use super::sources::Dump;
-use super::{Contents, personalities_of};
+use super::{Contents, Pack, personalities_of};
 use crate::document::section;
 use crate::unused_bindings;
 
@@ -17,6 +17,23 @@ pub(super) enum Audience {
     /// A run speaks only of what is surely a slip.
     Run,
     Check,
+}
+
+impl Pack {
+    /// Fails if it has dumps, and no personality runs any file at all.
+    pub fn require_running_file(&self) -> Result<(), Diagnostic> {
+        let contents = &*self.0;
+        let is_empty = |(model, name)| contents.resolve_files(model, name).0.is_empty();
+        let Some(dump) = contents.own.values().next().filter(|_| {
+            !contents.traits.is_standalone && personalities_of(&contents.rules).all(is_empty)
+        }) else {
+            return Ok(());
+        };
+        let message =
+            format!("no dump in this folder runs: no personality has a file named `{}`", dump.name);
+        let hint = "name it like b_at_c2 or b_at, list it in a personality's `files`, or run it alone with --behavior";
+        Err(Diagnostic::error(message).hint(hint).in_file(dump.source.name()))
+    }
 }
 
 impl Contents {
