@@ -233,6 +233,11 @@ fn a_scenario_beside_behavior_files_must_name_what_runs() {
         .prints("`pack .`");
     sandbox.write("dumps/a.scenario", format!("pack .\nevery personality\n{steps}"));
     sandbox.run("test dumps/a.scenario").exits(0).prints("running 1 test");
+    sandbox
+        .write("dumps/tests/a.scenario", steps)
+        .run("test dumps/tests")
+        .exits(1)
+        .prints("`pack ..`");
     sandbox.write("a.scenario", steps).run("test a.scenario").exits(0);
     sandbox.pipe("step", "PAT\nsave dumps/b.scenario\n").exits(0);
     sandbox.run("test dumps/b.scenario").exits(0);

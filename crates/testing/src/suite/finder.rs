@@ -113,7 +113,7 @@ impl Finder<'_> {
             if self.context.config.strictness == Strictness::Lenient {
                 written.options.strictness = Strictness::Lenient;
             }
-            self.require_subject(&source, &case, folder_of(file))?;
+            self.require_subject(&source, &case, folder_of(file), root)?;
             let is_trace = case.trace_line().is_some();
             for spec in load_or_blame(&source, &case, &written, |spec| self.specs(&case, spec))? {
                 let personality = spec.personality.clone().filter(|_| case.every_personality);
@@ -131,19 +131,34 @@ impl Finder<'_> {
         Ok(())
     }
 
-    /// Beside behavior files, a test that names nothing to run was surely meant for them.
-    fn require_subject(&self, source: &Source, case: &Case, folder: &Path) -> TestResult<()> {
+    /// Beside or below behavior files, a test that names nothing to run was surely meant for them.
+    fn require_subject(
+        &self,
+        source: &Source,
+        case: &Case,
+        folder: &Path,
+        root: &Path,
+    ) -> TestResult<()> {
         if !case.spec.names_nothing() || case.every_personality {
             return Ok(());
         }
-        let mut beside = self.files.entries(folder).unwrap_or_default();
-        beside.retain(|file| self.files.is_file(file));
-        let dump = beside.iter().find(|file| is_dump(file)).and_then(|file| file.file_name());
-        let hint = match dump {
-            Some(name) => format!("begin it with `behavior {}` or `pack .`", name.display()),
-            None if Pack::folders_with_manifests(&beside).is_empty() => return Ok(()),
-            None => "begin it with `pack .`".to_owned(),
+        let hint_in = |(depth, above): (usize, &Path)| {
+            let mut beside = self.files.entries(above).unwrap_or_default();
+            beside.retain(|file| self.files.is_file(file));
+            // Far above what is being tested, a stray dump says nothing.
+            let is_near = depth <= 1 || above.starts_with(root);
+            let dump = beside.iter().find(|file| is_near && is_dump(file));
+            let up = "../".repeat(depth);
+            let pack = format!("`pack {}`", up.strip_suffix('/').unwrap_or("."));
+            match dump.and_then(|file| file.file_name()) {
+                Some(name) => {
+                    Some(format!("begin it with `behavior {up}{}` or {pack}", name.display()))
+                }
+                None if Pack::folders_with_manifests(&beside).is_empty() => None,
+                None => Some(format!("begin it with {pack}")),
+            }
         };
+        let Some(hint) = folder.ancestors().enumerate().find_map(hint_in) else { return Ok(()) };
         let error = Diagnostic::error("this scenario names nothing to run")
             .hint(format!("{hint}; `model ers-111a` runs the built-in dog"));
         let span = case.span.or(case.lines.first().map(|line| line.span));
