@@ -309,3 +309,16 @@ fn a_folder_in_which_no_dump_runs_is_an_error() {
         sandbox.run("check dumps").exits(1).says("no dump in this folder runs");
     }
 }
+
+#[test]
+fn a_manifest_may_leave_out_our_modes() {
+    let sandbox = folder();
+    sandbox.write("dumps/pack.toml", r#"modes = ["autonomous", "station", "play"]"#);
+    assert_eq!(end(&sandbox, "5 ON_STATION", "")["mode"], "station");
+    assert_eq!(
+        end(&sandbox, "5 FALLDOWN_LEFT", "--set stand_ins=true --until 1m")["mode"],
+        "autonomous"
+    );
+    sandbox.write("dumps/pack.toml", r#"modes = ["auto", "station"]"#);
+    sandbox.run("check dumps").exits(1).says("b_at_c2 is active in none").says("pack.toml:1");
+}

@@ -99,18 +99,38 @@ impl Contents {
                 errors.add(path, format!("unknown mode `{mode}`"), hint);
             }
         };
-        for (key, role) in &self.manifest.roles {
+        // What the built-in manifest says of a mode goes when that mode does.
+        let is_own = |path: &[&str]| self.overlay.is_own(path);
+        for (key, role) in
+            self.manifest.roles.iter().filter(|(key, _)| is_own(&["roles", key, "modes"]))
+        {
             for (index, &mode) in role.modes.iter().flatten().enumerate() {
                 expect_mode(mode, &[&"roles", key, &"modes", &index]);
             }
         }
         for (key, action) in &self.manifest.actions {
-            action.mode.into_iter().for_each(|mode| expect_mode(mode, &[&"actions", key, &"mode"]));
+            if let Some(mode) = action
+                .mode
+                .filter(|mode| !known.contains(mode) && is_own(&["actions", key, "mode"]))
+            {
+                expect_mode(mode, &[&"actions", key, &"mode"]);
+            }
         }
-        // The built-in line goes when its mode does.
-        let is_own = |mode: &&Symbol| self.overlay.is_own(&["mode_while", mode.name()]);
-        for mode in self.manifest.mode_while.keys().filter(is_own) {
+        for mode in
+            self.manifest.mode_while.keys().filter(|mode| is_own(&["mode_while", mode.name()]))
+        {
             expect_mode(*mode, &[&"mode_while", mode]);
+        }
+        let files = self.own.keys().chain(self.builtin.keys().filter(|_| self.has_stand_ins()));
+        let stranded = |file| {
+            let modes = self.manifest.role(file).modes?;
+            Some((file, *modes.first()?)).filter(|_| modes.iter().all(|mode| !known.contains(mode)))
+        };
+        if errors.0.is_empty()
+            && let Some((file, mode)) = files.map(String::as_str).find_map(stranded)
+        {
+            let hint = format!("add \"{mode}\", or give the file other `modes` under [roles]");
+            errors.add(&[&"modes"], format!("{file} is active in none of these modes"), hint);
         }
         for (mode, &level) in &self.manifest.mode_while {
             if self.vocabulary.level_of(level).is_none() {

@@ -53,7 +53,9 @@ impl Contents {
         let ours = actions_of(ours.map(|part| part.table()));
         let spec = |action| {
             let player = ours.binary_search(&action).map_or(Player::Dump, |_| Player::Builtin);
-            (action, self.action_index.spec(&self.manifest, &self.vocabulary, action, player))
+            let mut spec = self.action_index.spec(&self.manifest, &self.vocabulary, action, player);
+            spec.mode.take_if(|mode| !self.manifest.modes.contains(mode));
+            (action, spec)
         };
         actions_of(parts.iter().map(|part| part.table())).into_iter().map(spec).collect()
     }
