@@ -322,3 +322,24 @@ fn a_manifest_may_leave_out_our_modes() {
     sandbox.write("dumps/pack.toml", r#"modes = ["auto", "station"]"#);
     sandbox.run("check dumps").exits(1).says("b_at_c2 is active in none").says("pack.toml:1");
 }
+
+#[test]
+fn keys_that_differ_only_in_letter_case_are_refused() {
+    let sandbox = folder();
+    for manifest in [
+        "[personalities.baby]\n[personalities.BABY]",
+        "[actions]\nA = {}\na = {}",
+        "[actions]\nA.mood = { joy = 1, JOY = 2 }",
+        "[roles]\nb_at = {}\nB_AT = {}",
+        "[stages.baby]\n[stages.Baby]",
+        "[mood]\njoy = {}\nJoy = {}",
+    ] {
+        sandbox
+            .write("dumps/pack.toml", manifest)
+            .run("replay --pack dumps")
+            .exits(1)
+            .says("are one name");
+    }
+    sandbox.write("dumps/pack.toml", "[actions]\nJOY.data = { x = 1, X = 2 }");
+    sandbox.run("replay --pack dumps").exits(0);
+}

@@ -47,16 +47,19 @@ pub(super) fn limit_word_counts(tree: &Table, errors: &mut KeyErrors) {
 }
 
 /// Names ignore letter case, so two such keys would be read as one.
-pub(super) fn names_in_two_cases(tree: &Table, errors: &mut KeyErrors) {
-    for key in WORD_SECTIONS.into_iter().chain(["feelings"]) {
-        let mut spellings = HashMap::default();
-        for (name, _) in section(tree, key) {
-            if let Some(other) = spellings.insert(name.to_lowercase(), name) {
-                let message = format!(
-                    "`{other}` and `{name}` are one name, since letter case does not count"
-                );
-                errors.add(&[&key, name], message, "give one of them another name");
-            }
+pub(super) fn names_in_two_cases(table: &Table, path: &[&dyn ToString], errors: &mut KeyErrors) {
+    let mut spellings = HashMap::default();
+    for (name, value) in table {
+        let key = [path, &[name]].concat();
+        if let Some(other) = spellings.insert(name.to_lowercase(), name) {
+            let message =
+                format!("`{other}` and `{name}` are one name, since letter case does not count");
+            errors.add(&key, message, "give one of them another name");
+        }
+        // These are only handed on, as they are written.
+        let is_free = path.len() == 2 && ["data", "attributes"].contains(&name.as_str());
+        if let Some(inner) = value.as_table().filter(|_| !is_free) {
+            names_in_two_cases(inner, &key, errors);
         }
     }
 }

@@ -58,6 +58,10 @@ impl Declared {
                 defaults::fill_folder(&mut overlay.tree);
             }
         }
+        let mut errors = KeyErrors::default();
+        for tree in manifests.iter().flat_map(Manifests::trees) {
+            check_words::names_in_two_cases(tree, &[], &mut errors);
+        }
         manifests.into_iter().for_each(|own| own.lay_over(&mut overlay, true));
         let figures = serde_json::to_string(&overlay.tree).unwrap_or_default();
         let (number_settings, keys) = split_settings(&overlay.tree, settings)?;
@@ -72,8 +76,6 @@ impl Declared {
             is_told_of_failures: format > 2,
             must_declare_events: format > 1,
         };
-        let mut errors = KeyErrors::default();
-        check_words::names_in_two_cases(&overlay.tree, &mut errors);
         if format == 1 {
             upgrade::from_format_1(&mut overlay.tree, &mut errors);
         }

@@ -132,6 +132,10 @@ impl Manifests {
         Ok(Self { is_standalone: header.standalone, format, files })
     }
 
+    pub(super) fn trees(&self) -> impl Iterator<Item = &toml::Table> {
+        self.files.iter().map(|(_, tree)| tree)
+    }
+
     pub(super) fn lay_over(self, overlay: &mut Overlay, is_own: bool) {
         self.files.into_iter().for_each(|(source, tree)| overlay.add(source, tree, is_own));
     }
