@@ -17,7 +17,7 @@ use kennel_ir::{Binding, Step, Tables, Tick, Vocabulary, Weight};
 use kennel_learning::{Growth, Trainer};
 use kennel_pack::{BareFile, LoadError, Options, Pack, Repertoire, unused_bindings};
 use kennel_runtime::{Engine, Program};
-use kennel_text::{Diagnostics, Source};
+use kennel_text::{Diagnostic, Diagnostics, Source};
 
 pub(crate) use self::calendar::later;
 pub use self::game_loop::PresentAction;
@@ -54,6 +54,8 @@ pub struct Dog {
     /// What [`elapse`](Self::elapse) has been given beyond whole ticks.
     pub(crate) spare_nanos: u32,
     unbound_waits: Vec<UnboundWait>,
+    /// Each order's text up to its value, and a warning.
+    pub(crate) refused_orders: Vec<Arc<(String, Diagnostic)>>,
     /// See [`hand_to_host`](Self::hand_to_host).
     pub(crate) is_hosted: bool,
     pub(crate) steering: Option<Box<Steering>>,
@@ -121,6 +123,7 @@ impl Dog {
             events: 0,
             spare_nanos: 0,
             unbound_waits: Vec::new(),
+            refused_orders: Vec::new(),
             is_hosted: false,
             steering: None,
             steps: Vec::new(),

@@ -10,6 +10,9 @@ use kennel_text::{Diagnostic, did_you_mean};
 
 use crate::{Dog, Forced, Observer};
 
+/// Searches copy a dog often, and with it the reasons for the orders that it has refused.
+const MOST_REFUSALS: usize = 20;
+
 /// Something that is done to a dog, by a log, a scenario or a person.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -159,11 +162,23 @@ impl Dog {
         Ok(())
     }
 
+    /// Why it has ignored orders of its log: a warning for the first of each name.
+    pub fn refused_orders(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.refused_orders.iter().map(|refused| &refused.1)
+    }
+
     /// Applies a host's line of a log. One that this dog cannot obey shows as an ignored event.
     #[cold]
     pub(crate) fn follow_order(&mut self, order: &str, observer: Observer<'_>) {
-        let input = Input::parse_order(order).and_then(Result::ok);
-        if input.is_none_or(|input| self.apply(&input, observer).is_err()) {
+        let input = Input::parse_order(order).unwrap_or_else(|| Err(misused("it is no order")));
+        if let Err(why) = input.and_then(|input| self.apply(&input, observer)) {
+            let subject = order.split('=').next().unwrap_or(order);
+            let refused = &mut self.refused_orders;
+            if refused.len() < MOST_REFUSALS && refused.iter().all(|known| known.0 != subject) {
+                let message = format!("the log's `{order}` was ignored: {}", why.message());
+                let warning = Diagnostic::warning(message).maybe_hint(why.hint_text());
+                refused.push((subject.to_owned(), warning).into());
+            }
             let kind =
                 StepKind::Ignored { event: EventName::of_order(order), power: Power::Running };
             observer(&Step { tick: self.now(), kind }, &self.repertoire);

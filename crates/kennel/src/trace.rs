@@ -144,6 +144,7 @@ impl Trace {
     /// Writes the closing summary, or the `end` record.
     pub(crate) fn end(mut self, dog: &Dog, output: &mut Output) -> Result {
         self.flush(output)?;
+        dog.refused_orders().cloned().for_each(output::report_one);
         notes(dog, &self.summary).iter().for_each(output::note);
         if output.is_json() {
             return output.json(&EndRecord::of(dog, &self.summary));

@@ -56,6 +56,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let path = Some(&*args.output).filter(|path| !overwriting::is_stdout(path));
     let file = Destination::reserve_if(path, OutputKind::PAGE)?;
     let recording = record(&args, dog, log)?;
+    recording.dog().refused_orders().cloned().for_each(output::report_one);
     let notes = trace::notes(recording.dog(), recording.summary());
     let page = recording.page(&details(&args), &notes);
     notes.iter().for_each(output::note);

@@ -343,3 +343,12 @@ fn keys_that_differ_only_in_letter_case_are_refused() {
     sandbox.write("dumps/pack.toml", "[actions]\nJOY.data = { x = 1, X = 2 }");
     sandbox.run("replay --pack dumps").exits(0);
 }
+
+#[test]
+fn an_order_that_is_not_obeyed_gets_one_warning() {
+    let sandbox = folder();
+    sandbox.write("run.log", "1 [set jyo=5]\n2 [set joy=50.7]\n3 [set jyo=6]\n4 [set joy=5]");
+    let ran = sandbox.run("replay run.log --pack dumps --summary").exits(0);
+    let ran = ran.says("did you mean `joy`?").says("takes a whole number");
+    assert_eq!(ran.stderr.matches("was ignored").count(), 2);
+}
