@@ -330,7 +330,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// If arcs go to such a state and it has no header, the line was one, and two states have merged.
+    /// If such a state has no header, the line was one, and two states have merged. What is plainly
+    /// a comment counts only if arcs go there.
     fn report_lost_headers(&mut self) {
         let mut passed = mem::take(&mut self.passed_headers);
         passed.retain(|(_, id)| !self.headers.contains_key(id));
@@ -339,7 +340,9 @@ impl<'a> Reader<'a> {
             let targets = HashSet::from_iter(
                 patterns.flat_map(|pattern| &pattern.arcs).map(|arc| arc.target),
             );
-            for (line, _) in passed.into_iter().filter(|(_, id)| targets.contains(id)) {
+            let is_plain = |line: &Line<'_>| line.code.is_empty() && !line.comment.starts_with('#');
+            passed.retain(|(line, id)| targets.contains(id) || (id.0 > 0 && !is_plain(line)));
+            for (line, _) in passed {
                 self.error(line, Problem::HeaderOrComment.at(line.text()));
             }
         }

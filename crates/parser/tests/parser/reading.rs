@@ -55,6 +55,16 @@ fn a_header_that_was_passed_over_is_an_error_if_arcs_go_there() {
 }
 
 #[test]
+fn only_a_plain_comment_may_name_a_missing_state_above_patterns() {
+    for (line, is_error) in
+        [("# State 1", true), ("#State 10", true), ("== State 1 ==", true), ("// State 1", false)]
+    {
+        let text = format!("# State 0\nif PAT then stay\n{line}\nif HIT then stay");
+        assert_eq!(parse(&text, Lenient).1.has_errors(), is_error, "{line}");
+    }
+}
+
+#[test]
 fn a_pattern_or_a_timeout_may_follow_its_header() {
     let joined = "State idle: if PAT then goto 1 // why\n#1: timeout 5\nState 2 if HIT then\n[1%] goto 1\n[2%] goto nap\nState nap:";
     let apart = joined.replace(": ", ":\n").replace("2 if", "2\nif");
