@@ -91,7 +91,11 @@ impl Vocabulary {
             value_ids: SymbolMap::default(),
             lists_all_fields: false,
         };
-        for word in EventWord::of_the_language().into_iter().chain(events) {
+        let [done, timeover, system] = EventWord::of_the_language();
+        let is_own =
+            |word: &&EventWord| word.name == system.name && word.standing == Standing::Declared;
+        let system = events.iter().rfind(is_own).cloned().unwrap_or(system);
+        for word in [done, timeover, system].into_iter().chain(events) {
             if vocabulary.event_ids.get(word.name.symbol()).is_none() {
                 vocabulary.push(EventWord { families: Default::default(), member: None, ..word });
             }

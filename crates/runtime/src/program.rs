@@ -248,7 +248,8 @@ impl Program {
 
     /// Whether a pattern waits for nothing but `system(N)`.
     pub(crate) fn is_undeciphered(&self, pattern: PatternId) -> bool {
-        self.triggers(pattern).all(|trigger| trigger.system().is_some())
+        let is_undeciphered = |name| self.vocabulary.is_undeciphered(name);
+        self.triggers(pattern).all(|trigger| trigger.system().is_some_and(is_undeciphered))
     }
 
     fn bound_to(&self, pattern: PatternId) -> impl Iterator<Item = &Bound> {

@@ -8,7 +8,10 @@ use super::{LintContext, Report, first_of, hidden, tally, words};
 /// One warning for all unbound `system(N)`, since a real dump has hundreds.
 pub(super) fn unbound(table: &Table, context: &LintContext, report: &mut Report) {
     let is_bound = |name| context.bindings.iter().any(|binding| binding.condition == name);
-    let unbound = tally(events(table).filter(|&(name, _)| name.is_system() && !is_bound(name)));
+    let unbound = tally(
+        events(table)
+            .filter(|&(name, _)| context.vocabulary.is_undeciphered(name) && !is_bound(name)),
+    );
     let Some(&(first, span, _)) = unbound.first() else { return };
     let mut names: Vec<_> = unbound.iter().take(5).map(|(name, ..)| name.name()).collect();
     names.extend((unbound.len() > names.len()).then_some("..."));

@@ -10,6 +10,12 @@ impl Vocabulary {
         self.event_id(event) != EventId::UNKNOWN
     }
 
+    /// Whether it is a `system(N)`, and the pet has not declared that name as its own.
+    pub fn is_undeciphered(&self, name: EventName) -> bool {
+        let word = self.word(name.base().into());
+        name.is_system() && word.is_none_or(|word| word.standing != Standing::Declared)
+    }
+
     /// The same, but a member of an open family must also be declared or used. For an event that a
     /// person sends on purpose, where a command that nothing waits for is most likely a slip.
     pub fn expects(&self, event: EventName) -> bool {

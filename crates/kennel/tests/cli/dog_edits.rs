@@ -184,3 +184,13 @@ fn hints_fit_a_pet_of_ones_own() {
     sandbox.write("hen/pack.toml", MANIFEST.replace("standalone = true", ""));
     sandbox.run("dog show hen.dog").exits(1).says("`standalone = true`");
 }
+
+#[test]
+fn a_declared_event_named_system_is_not_undeciphered() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hen/pack.toml", MANIFEST.replace("WHISTLE", "SYSTEM"));
+    sandbox.write("hen/b_hen", "if SYSTEM then play FLAP; stay");
+    for call in ["check hen", "replay --pack hen --until 10"] {
+        assert!(!sandbox.run(call).exits(0).stderr.contains("unbound"), "{call}");
+    }
+}

@@ -98,7 +98,7 @@ impl Events {
                 let (before, triggers) = (names.len(), program.triggers(pattern));
                 names.extend(triggers.flat_map(|trigger| vocabulary.examples(trigger)));
                 if let [only] = names[before..]
-                    && only.is_system()
+                    && vocabulary.is_undeciphered(only)
                 {
                     let above = own().take_while(|&other| other != pattern);
                     let taken = above.flat_map(|other| program.triggers(other));
