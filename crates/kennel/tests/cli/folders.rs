@@ -233,6 +233,11 @@ fn a_scenario_beside_behavior_files_must_name_what_runs() {
         .prints("`pack .`");
     sandbox.write("dumps/a.scenario", format!("pack .\nevery personality\n{steps}"));
     sandbox.run("test dumps/a.scenario").exits(0).prints("running 1 test");
+    sandbox
+        .write("dumps/tests/a.scenario", steps)
+        .run("test dumps/tests")
+        .exits(1)
+        .prints("`pack ..`");
     sandbox.write("a.scenario", steps).run("test a.scenario").exits(0);
     sandbox.pipe("step", "PAT\nsave dumps/b.scenario\n").exits(0);
     sandbox.run("test dumps/b.scenario").exits(0);
@@ -254,4 +259,96 @@ fn a_log_may_set_any_number_of_different_values() {
     let log = String::from_iter((1..=12_000).map(|n| format!("{n} [set G_BALL={n}]\n")));
     let end = end(&folder(), &log, "");
     assert_eq!((&end["tick"], &end["ignored"]), (&json!(12_000), &json!({})));
+}
+
+#[test]
+fn a_backup_copy_does_not_run() {
+    for copy in [
+        "b_system - Copy",
+        "b_system copy",
+        "b_system(1).txt",
+        "b_system-old",
+        "b_system.old.txt",
+        "b_my-trick (1)",
+    ] {
+        let sandbox = with_files("b_system b_my-trick");
+        sandbox.write(&format!("dumps/{copy}"), "State 0:");
+        assert_eq!(
+            end(&sandbox, "", "")["states"],
+            json!({"b_system": 0, "b_my-trick": 0}),
+            "{copy}"
+        );
+        sandbox.run("replay --pack dumps").exits(0).says("no personality runs this file");
+    }
+}
+
+#[test]
+fn a_trained_copy_runs_and_leaves_its_pack_running() {
+    let sandbox = folder();
+    sandbox.write("sheet.log", "5 PAT\n5 play JOY");
+    for call in [
+        "replay --learned-out dumps/new",
+        "fit sheet.log -o dumps/new",
+        "fit sheet.log --manifest-out dumps/new/pack.toml",
+    ] {
+        sandbox.run(&format!("{call} --pack dumps")).exits(2).says("inside the pack");
+    }
+    sandbox.write("dumps/b_es_c", "State 0:\n???");
+    sandbox.run("replay --pack dumps --lenient --learned-out out").exits(0);
+    sandbox.run("replay --pack out").exits(0);
+}
+
+#[test]
+fn a_folder_in_which_no_dump_runs_is_an_error() {
+    for name in ["b_at_c2(1).txt", "b_at_c3", "b_at_c2.dump.txt"] {
+        let sandbox = with_files(name);
+        for call in ["replay --pack dumps", "dog new rex.dog --pack dumps", "check dumps"] {
+            sandbox.run(call).exits(1).says("no dump in this folder runs");
+        }
+        sandbox.run("pack init dumps").exits(0);
+        sandbox.run("check dumps").exits(1).says("no dump in this folder runs");
+    }
+}
+
+#[test]
+fn a_manifest_may_leave_out_our_modes() {
+    let sandbox = folder();
+    sandbox.write("dumps/pack.toml", r#"modes = ["autonomous", "station", "play"]"#);
+    assert_eq!(end(&sandbox, "5 ON_STATION", "")["mode"], "station");
+    assert_eq!(
+        end(&sandbox, "5 FALLDOWN_LEFT", "--set stand_ins=true --until 1m")["mode"],
+        "autonomous"
+    );
+    sandbox.write("dumps/pack.toml", r#"modes = ["auto", "station"]"#);
+    sandbox.run("check dumps").exits(1).says("b_at_c2 is active in none").says("pack.toml:1");
+}
+
+#[test]
+fn keys_that_differ_only_in_letter_case_are_refused() {
+    let sandbox = folder();
+    for manifest in [
+        "[personalities.baby]\n[personalities.BABY]",
+        "[actions]\nA = {}\na = {}",
+        "[actions]\nA.mood = { joy = 1, JOY = 2 }",
+        "[roles]\nb_at = {}\nB_AT = {}",
+        "[stages.baby]\n[stages.Baby]",
+        "[mood]\njoy = {}\nJoy = {}",
+    ] {
+        sandbox
+            .write("dumps/pack.toml", manifest)
+            .run("replay --pack dumps")
+            .exits(1)
+            .says("are one name");
+    }
+    sandbox.write("dumps/pack.toml", "[actions]\nJOY.data = { x = 1, X = 2 }");
+    sandbox.run("replay --pack dumps").exits(0);
+}
+
+#[test]
+fn an_order_that_is_not_obeyed_gets_one_warning() {
+    let sandbox = folder();
+    sandbox.write("run.log", "1 [set jyo=5]\n2 [set joy=50.7]\n3 [set jyo=6]\n4 [set joy=5]");
+    let ran = sandbox.run("replay run.log --pack dumps --summary").exits(0);
+    let ran = ran.says("did you mean `joy`?").says("takes a whole number");
+    assert_eq!(ran.stderr.matches("was ignored").count(), 2);
 }
