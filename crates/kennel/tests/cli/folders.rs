@@ -271,11 +271,11 @@ fn a_backup_copy_does_not_run() {
         "b_system.old.txt",
         "b_my-trick (1)",
     ] {
-        let sandbox = with_files("b_system b_my-trick");
+        let sandbox = with_files("b_system b_my b_my-trick");
         sandbox.write(&format!("dumps/{copy}"), "State 0:");
         assert_eq!(
             end(&sandbox, "", "")["states"],
-            json!({"b_system": 0, "b_my-trick": 0}),
+            json!({"b_system": 0, "b_my": 0, "b_my-trick": 0}),
             "{copy}"
         );
         sandbox.run("replay --pack dumps").exits(0).says("no personality runs this file");

@@ -105,6 +105,11 @@ impl Contents {
         // A backup, such as `b_system - copy` or `b_system.old`, is another name and then a mark.
         let is_copy = |file: &str| {
             let marks = file.match_indices(|c: char| !c.is_alphanumeric() && c != '_');
+            // But `b_tail-wag` is a name of its own.
+            let marks = marks.filter(|&(at, mark)| {
+                let mut words = ["-copy", "-old", "-bak", "-backup", "-orig"].iter();
+                mark != "-" || words.any(|word| file[at..].starts_with(word))
+            });
             let mut originals = marks.map(|(at, _)| &file[..at]);
             originals.any(|original| is_known(original) || self.own.contains_key(original))
         };
