@@ -6,6 +6,9 @@ use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::limits;
 
+/// More than any sheet that a person writes.
+const PREVIEW_BYTES: u64 = 16 << 20;
+
 type Bytes = Box<dyn Read + Send>;
 
 /// A stream of bytes in any of the log formats, and the name by which messages call it.
@@ -18,13 +21,15 @@ pub struct Input {
     pub(crate) parts: Vec<Self>,
     /// The names of those that its `metadata.yaml` does not list, which are left out.
     pub(crate) unlisted: Vec<String>,
+    /// Whether an unknown name among its events is a stimulus, even if the pet may play anything.
+    pub(crate) has_only_stimuli: bool,
 }
 
 impl Input {
     /// It needs no buffering.
     pub fn new(name: impl Into<String>, bytes: impl Read + Send + 'static) -> Self {
-        let (path, parts, unlisted) = Default::default();
-        Self { name: name.into(), bytes: Box::new(bytes), path, parts, unlisted }
+        let (path, parts, unlisted, has_only_stimuli) = Default::default();
+        Self { name: name.into(), bytes: Box::new(bytes), path, parts, unlisted, has_only_stimuli }
     }
 
     /// Says that the bytes are those of this file on the disk, which saves copying a `.db3`.
@@ -93,6 +98,15 @@ impl Input {
         let (is_found, rest) = (start == magic, self.take_bytes());
         self.bytes = Box::new(io::Cursor::new(start).chain(rest));
         Ok(is_found)
+    }
+
+    /// An input of the first bytes, which this one still has as well.
+    pub(crate) fn preview(&mut self) -> Result<Self, Diagnostic> {
+        let mut start = Vec::new();
+        let read = self.bytes.by_ref().take(PREVIEW_BYTES).read_to_end(&mut start);
+        read.map_err(|cause| self.unreadable(cause))?;
+        self.bytes = Box::new(io::Cursor::new(start.clone()).chain(self.take_bytes()));
+        Ok(Self::new(&self.name, io::Cursor::new(start)))
     }
 
     /// The same input, unpacked as it is read if it is in zstd.

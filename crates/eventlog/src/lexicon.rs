@@ -12,7 +12,8 @@ pub struct Lexicon {
     pub vocabulary: Arc<Vocabulary>,
     /// What the loaded files play. Such a name, if it is no event, is an observation.
     pub actions: Vec<Action>,
-    /// Whether every name that is no event is an observation, as when there is no table yet.
+    /// Whether a name that is no event and no rule's target is an observation, as when there is no
+    /// table yet. That does not hold for [sessions](crate::Session) that mark their actions.
     pub plays_anything: bool,
     /// The fields that the loaded files' guards read.
     pub guarded_fields: Vec<&'static str>,

@@ -6,6 +6,7 @@ use kennel_text::Diagnostic;
 
 use crate::lexicon::Lexicon;
 use crate::limits;
+use crate::observation::UNSEEN;
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::row::key_of;
 use crate::rules::{Rules, Target};
@@ -20,6 +21,8 @@ pub(crate) struct Names {
     /// Whether a cell is a coder's label as a whole, such as `look at owner`, and not a name with
     /// a value after it.
     pub(crate) has_labels: bool,
+    /// Whether a row has shown by its column or by `play` that it is an action.
+    pub(crate) has_marked_actions: bool,
     targets: HashMap<Box<str>, Target>,
     /// The sensors of spellings such as `M007 OFF`, where rules both start and end a level by them.
     level_sensors: HashMap<Box<str>, u64>,
@@ -217,7 +220,12 @@ impl Names {
             if let Some(action) = self.played(&written).filter(|_| !self.lexicon.plays_anything) {
                 return Ok(Target::Observation(action.into()));
             }
-            if observed_action(&written).is_some() || self.lexicon.plays_anything {
+            // Among a coder's labels, `play bow` is one like any other.
+            self.has_marked_actions |=
+                !self.has_labels && observed_action(&written).is_some_and(|name| name != UNSEEN);
+            if observed_action(&written).is_some()
+                || (self.lexicon.plays_anything && !self.rules.gives(&written))
+            {
                 let action = observed_action(&written).unwrap_or(&written);
                 return Ok(self.action(action));
             }

@@ -132,6 +132,7 @@ impl Context {
 
     fn signal(&mut self, mut row: Row) -> RecordResult<Signal> {
         row.name = row.name.trim();
+        self.names.has_marked_actions |= row.is_action;
         let is_order = !row.is_action && !self.names.is_in_a_rule(row.name);
         if let Some(order) = row.name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
             && is_order

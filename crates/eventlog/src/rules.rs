@@ -121,6 +121,14 @@ impl Rules {
         Some(rule.to.clone())
     }
 
+    /// Whether a rule gives an event of this name, with any argument.
+    pub(crate) fn gives(&self, name: &str) -> bool {
+        let base = name.split('(').next().unwrap_or(name);
+        self.all.iter().any(|(rule, _)| {
+            matches!(rule.to, Target::Event(event) if event.base().name().eq_ignore_ascii_case(base))
+        })
+    }
+
     /// Whether a rule begins with `name` and goes on.
     pub(crate) fn opens_a_rule(&self, name: &str) -> bool {
         !self.openings.is_empty() && self.openings.contains_key(&self.key(name))

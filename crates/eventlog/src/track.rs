@@ -34,8 +34,9 @@ impl Track {
         options: &Options,
         is_alone: bool,
     ) -> Result<Self, Diagnostic> {
-        let name = input.name.clone();
-        let (reader, mut context) = formats::open(input, options, !is_alone)?;
+        let (name, mut options) = (input.name.clone(), options.clone());
+        options.lexicon.plays_anything &= !input.has_only_stimuli;
+        let (reader, mut context) = formats::open(input, &options, !is_alone)?;
         tracing::debug!(name, format = reader.reading().format.name(), "recognised a log");
         let start = Start::new(&context.settings)?;
         if let Start::At(_, clock) = &start {
@@ -69,6 +70,14 @@ impl Track {
             }
         }
         Ok(!self.is_over)
+    }
+
+    /// Reads on, to say whether actions have a column or `play`. The rows are lost.
+    pub(crate) fn marks_its_actions(&mut self) -> bool {
+        while self.read().is_ok_and(|has_more| has_more) {
+            self.context.records.clear();
+        }
+        self.context.names.has_marked_actions || self.reader.reading().action_column.is_some()
     }
 
     /// An input that fails at once may be of a tool that has no signature.

@@ -60,10 +60,10 @@ pub fn draft(
     on_progress: OnProgress,
 ) -> Result<Draft, LoadError> {
     let (meter, mut warnings) = (&mut Meter::new(on_progress, "drafting"), Diagnostics::default());
-    let mut reading =
-        spec.load(files, RunSpec::open_pack)?.dog.repertoire().reading(spec.reading.clone());
-    reading.lexicon.plays_anything = true;
+    let dog = spec.load(files, RunSpec::open_pack)?.dog;
     let sheet = Sheet::read(spec, files, &options, &mut warnings, |spec| {
+        let mut reading = dog.repertoire().reading(spec.reading.clone());
+        (reading.lexicon.plays_anything, reading.lexicon.actions) = (true, Vec::new());
         kennel_session::read_sessions(files, &spec.logs, &reading)
     })?;
     let rows = Rows::new(&sheet, options.tolerance);
@@ -71,7 +71,7 @@ pub fn draft(
     let actions = trial::calibrate(&mut machine, &rows, meter)?;
     let held_out = trial::hold_out(&rows, meter);
     let mut own_events = machine.stimuli(&rows, |role| role != Role::Ignored);
-    own_events.retain(|&name| !reading.lexicon.vocabulary.knows(name));
+    own_events.retain(|&name| !dog.vocabulary().knows(name));
     let (sessions, observations) = (sheet.sessions.len(), sheet.notes.len());
     let text = format!(
         "{}, from {} in {}.\n\

@@ -54,7 +54,11 @@ impl Session {
     ) -> Result<(Vec<Self>, Diagnostics), Diagnostics> {
         let (mut log, options) =
             (Log::default(), Options { observations: true, ..options.clone() });
-        let opened = log.open_tracks(inputs.into_iter().collect(), &options, true);
+        let mut inputs = Vec::from_iter(inputs);
+        if options.lexicon.plays_anything {
+            find_stimuli(&mut inputs, &options)?;
+        }
+        let opened = log.open_tracks(inputs, &options, true);
         let sessions = opened.and_then(|()| Self::part(&mut log));
         log.report_skipped();
         match sessions {
@@ -116,4 +120,20 @@ impl Session {
             });
         }
     }
+}
+
+/// Where any input marks its actions, all else is a stimulus, but for a coder's labels. A mark may
+/// come long after the first unknown name, so this looks ahead. Errors are left to the real reading.
+fn find_stimuli(inputs: &mut [Input], options: &Options) -> Result<(), Diagnostic> {
+    let (is_alone, mut has_labels) = (inputs.len() == 1, Vec::new());
+    for input in inputs.iter_mut() {
+        let mut track = Track::open(input.preview()?, options, is_alone).ok();
+        input.has_only_stimuli = track.as_mut().is_some_and(Track::marks_its_actions);
+        has_labels.push(track.is_some_and(|track| track.context.names.has_labels));
+    }
+    let has_marks = inputs.iter().any(|input| input.has_only_stimuli);
+    for (input, has_labels) in inputs.iter_mut().zip(has_labels) {
+        input.has_only_stimuli |= has_marks && !has_labels;
+    }
+    Ok(())
 }

@@ -165,6 +165,7 @@ fn a_draft_passes_check_with_events_of_its_own_and_replaces_no_dump() {
     for _ in 0..2 {
         sandbox.run("fit sheet.csv --draft b_draft").exits(0).prints("frequencies alone");
         sandbox.run("check b_draft --deny-warnings").exits(0);
+        assert!(sandbox.read("b_draft").contains("if WHISTLE"));
     }
     sandbox.run("match sheet.csv --behavior b_draft").exits(0);
     sandbox

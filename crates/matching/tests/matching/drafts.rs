@@ -11,10 +11,15 @@ use crate::simulator::{Dice, Person, SyntheticDog};
 
 /// Each log is a session.
 fn draft(logs: &[String]) -> Draft {
+    draft_with(logs, &[])
+}
+
+fn draft_with(logs: &[String], rules: &[&str]) -> Draft {
     let names = Vec::from_iter((0..logs.len()).map(|number| format!("{number}.log")));
     let files =
         MemoryFiles::from_iter(names.iter().zip(logs).map(|(name, log)| (&name[..], &log[..])));
-    let spec = RunSpec { logs: names.iter().map(Into::into).collect(), ..RunSpec::default() };
+    let mut spec = RunSpec { logs: names.iter().map(Into::into).collect(), ..RunSpec::default() };
+    rules.iter().for_each(|rule| spec.reading.set("map", rule).unwrap());
     let options = Options { each: true, ..Options::default() };
     kennel_matching::draft(&spec, &files, options, &mut unwatched).unwrap()
 }
@@ -93,4 +98,23 @@ fn a_dog_of_many_states_is_summed_up_in_few() {
 fn one_line_is_enough_for_a_file() {
     let draft = draft(&["10 play *".to_owned()]);
     assert!(draft.text.contains("play SOMETHING;") && draft.held_out.is_none(), "{}", draft.text);
+}
+
+#[test]
+fn an_unknown_name_is_an_action_only_where_nothing_tells_it_from_a_stimulus() {
+    let boris = "Subject,Behavior,Behavior type,Time\n";
+    for (header, trial, rules, actions) in [
+        ("tick,event,played\n", "@0,WHISTLE,come\n", &[][..], 1),
+        ("", "@0 WHISTLE\n@5 play come\n", &[], 1),
+        ("", "{\"tick\":@0,\"event\":\"WHISTLE\"}\n{\"tick\":@5,\"played\":\"come\"}\n", &[], 1),
+        ("", "@0 horn\n@5 come\n", &["horn=WHISTLE"], 1),
+        ("", "@0 WHISTLE\n@5 come\n", &[], 2),
+        (boris, "a,horn,POINT,@0\na,come,POINT,@1\n", &["horn=WHISTLE"], 1),
+        (boris, "a,sniff,POINT,@0\na,play bow,POINT,@1\n", &[], 2),
+    ] {
+        let rows = (1..9).map(|at| trial.replace('@', &(at * 30 + at * at).to_string()));
+        let draft = draft_with(&[header.to_owned() + &String::from_iter(rows)], rules);
+        let found = (draft.actions.len(), draft.own_events.len());
+        assert_eq!(found, (actions, 2 - actions), "{trial}{}", draft.text);
+    }
 }
