@@ -71,7 +71,9 @@ pub fn draft(
     let actions = trial::calibrate(&mut machine, &rows, meter)?;
     let held_out = trial::hold_out(&rows, meter);
     let mut own_events = machine.stimuli(&rows, |role| role != Role::Ignored);
-    own_events.retain(|&name| !dog.vocabulary().knows(name));
+    // The pack that the sheet is read for does not go with the draft.
+    let aibo = kennel_eventlog::Lexicon::default().vocabulary;
+    own_events.retain(|&name| !aibo.knows(name));
     let (sessions, observations) = (sheet.sessions.len(), sheet.notes.len());
     let text = format!(
         "{}, from {} in {}.\n\

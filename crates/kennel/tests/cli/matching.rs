@@ -168,6 +168,12 @@ fn a_draft_passes_check_with_events_of_its_own_and_replaces_no_dump() {
         assert!(sandbox.read("b_draft").contains("if WHISTLE"));
     }
     sandbox.run("match sheet.csv --behavior b_draft").exits(0);
+    // The pack that reads the sheet knows WHISTLE, and the draft's folder does not.
+    sandbox.write("other/notes.txt", "").run("fit sheet.csv --draft other/b_d --pack .").exits(0);
+    sandbox.run("check other --deny-warnings").exits(0);
+    sandbox.write("horn.csv", sandbox.read("sheet.csv").replace("WHISTLE", "HORN"));
+    sandbox.run("fit horn.csv --draft other/b_d").exits(0);
+    sandbox.run("check other --deny-warnings").exits(0);
     sandbox
         .write("b_demo", TRICK)
         .run("fit sheet.csv --draft b_demo")

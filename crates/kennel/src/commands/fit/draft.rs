@@ -5,6 +5,7 @@ use kennel_matching::Draft;
 use kennel_pack::file_name;
 use kennel_text::{Diagnostic, joined};
 
+use crate::dumps::DumpArgs;
 use crate::failure::{Failure, Result};
 use crate::files::CommandFiles;
 use crate::output::{self, Output};
@@ -33,15 +34,23 @@ fn declare_events(draft: &Draft, path: &Path) -> Result {
     let (folder, own_name) = (file_name::folder_of(path), path.file_name().unwrap_or_default());
     let manifest = folder.join(Pack::MANIFEST);
     let text = draft.manifest(&file_name::stem(path));
-    if std::fs::read_to_string(&manifest).is_ok_and(|old| old == text) {
+    let old = std::fs::read_to_string(&manifest).unwrap_or_default();
+    let is_no_event = |line: &&str| !line.ends_with(" = {}");
+    let is_earlier_drafts = old.lines().filter(is_no_event).eq(text.lines().filter(is_no_event));
+    let mut undeclared = draft.own_events.clone();
+    if !is_earlier_drafts {
+        let vocabulary = DumpArgs::default().dialect(path).vocabulary;
+        undeclared.retain(|&name| !vocabulary.knows(name));
+    }
+    if undeclared.is_empty() || old == text {
         return Ok(());
     }
     let mut entries =
         folder.read_dir().map_err(|cause| Failure::file("read", folder, &cause))?.flatten();
     let has_other_dumps =
         entries.any(|entry| entry.file_name() != own_name && file_name::is_dump(&entry.path()));
-    if manifest.exists() || has_other_dumps || !file_name::is_dump(path) {
-        let names = joined(&draft.own_events);
+    if (manifest.exists() && !is_earlier_drafts) || has_other_dumps || !file_name::is_dump(path) {
+        let names = joined(&undeclared);
         let warning =
             Diagnostic::warning(format!("`check` warns of {names}, unless a pack declares them"));
         let hint = "list them under [events], or draft a b_* file in an empty folder, which gets a pack.toml";
