@@ -146,7 +146,8 @@ pub(crate) fn follow(
 ) -> Followed {
     situations.change_model();
     let (study, room) = (situations.premises.study, room(situations.premises));
-    let is_exact = settings.tries_exactly && !situations.premises.is_rough;
+    let rough_from = situations.premises.rough_from;
+    let is_exact = settings.tries_exactly && !(rough_from.is_some() && settings.keeps_all_ways);
     let (runs, settled, moving, facts, timeliness, names, mismatch) = Default::default();
     let mut follower = Follower {
         study,
@@ -181,6 +182,8 @@ pub(crate) fn follow(
             break;
         }
     }
+    let fails_before = |from| follower.result.dead_end.is_some_and(|(_, tick)| tick < from);
+    follower.result.is_exact &= rough_from.is_none_or(fails_before);
     follower.result
 }
 

@@ -42,9 +42,9 @@ pub(crate) struct Premises<'a> {
     pub(super) thresholds: Vec<(NumberId, Comparison, f64)>,
     /// Whether it has a mood, a battery or growth that no pattern can tell.
     pub(super) ages_unseen: bool,
-    /// Whether the engine is followed only roughly: lessons fade by another clock, or the trainer or a
+    /// From which tick the engine is followed only roughly: lessons fade by another clock, or the trainer or a
     /// host's `finish` goes by a drawn length that it is not told.
-    pub(crate) is_rough: bool,
+    pub(crate) rough_from: Option<Tick>,
     /// Whether every move starts all timers again, so that it is the same whenever it is made.
     pub(crate) is_memoryless: bool,
 }
@@ -141,10 +141,13 @@ impl<'a> Premises<'a> {
         });
         let has_gauges = dog.vocabulary().gauges().next().is_some();
         // Lessons fade by the hour.
-        let forgets = sheet.sessions.iter().zip(&study.dogs).any(|(session, dog)| {
-            (is_taught && session.end > Tick::HOUR)
-                || dog.trainer().next_deadline() <= dog.clock() + session.end
+        let fadings = sheet.sessions.iter().zip(&study.dogs).filter_map(|(session, dog)| {
+            let due = dog.trainer().next_deadline() - dog.clock();
+            let first = if is_taught { due.min(Tick::HOUR) } else { due };
+            (due <= session.end || first < session.end).then_some(first)
         });
+        let first_fading = fadings.min();
+        let forgets = first_fading.is_some();
         let is_drawn =
             |action| matches!(length_of(dog, Some(action)), (least, most) if least < most);
         let has_life =
@@ -170,9 +173,10 @@ impl<'a> Premises<'a> {
             doubts_mood,
             thresholds: if doubts_mood { thresholds(dog) } else { Vec::new() },
             ages_unseen,
-            is_rough: (forgets && !ages)
-                || ((is_taught || has_orders)
-                    && dog.repertoire().actions().into_iter().any(is_drawn)),
+            rough_from: ((is_taught || has_orders)
+                && dog.repertoire().actions().into_iter().any(is_drawn))
+            .then_some(Tick::ZERO)
+            .or(first_fading.filter(|_| !ages)),
             is_memoryless: dog.pack().is_none() && !(is_taught || ages || has_orders || has_extras),
         }
     }

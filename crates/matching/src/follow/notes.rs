@@ -41,8 +41,17 @@ impl Follower<'_, '_> {
             follower.account_for(run, later);
             follower.facts.truncate(known);
         };
-        let keeps_order = self.study.options.slack() == Tick::ZERO && !observer.slips();
-        let left = run.notes.left(self.open_notes.end).take(if keeps_order { 1 } else { 8 });
+        let (mut rows, mut most) = (0..self.open_notes.end, 8);
+        if self.study.options.slack() == Tick::ZERO {
+            // Rows stand in their order: a note that is passed over is a slip, and none comes before
+            // an earlier stimulus.
+            (rows.start, most) = (run.notes.after_last(), if observer.slips() { most } else { 1 });
+            if let Some(due) = sheet.stimuli[..self.open_stimuli.end].get(run.stimuli.next()) {
+                let open = &sheet.notes[self.open_notes.clone()];
+                rows.end = self.open_notes.start + open.partition_point(|row| row.tick <= due.tick);
+            }
+        }
+        let left = run.notes.left(rows.end).filter(|&row| row >= rows.start).take(most);
         let (mut in_order, mut is_named) = (1.0, false);
         for row in left {
             let names = self.names(sheet.notes[row].name, action);

@@ -55,6 +55,11 @@ impl Cursor {
         rows.filter(move |row| self.ahead >> (row - self.next()) & 1 == 0)
     }
 
+    /// The first row after all that it has accounted for.
+    pub(super) fn after_last(self) -> usize {
+        self.next() + (u16::BITS - self.ahead.leading_zeros()) as usize
+    }
+
     pub(super) fn with(self, row: usize) -> Self {
         let ahead = u32::from(self.ahead) | 1 << (row - self.next());
         Self {

@@ -116,6 +116,22 @@ fn by_order_a_timer_may_be_early_or_late_but_not_skip_a_line() {
 }
 
 #[test]
+fn by_order_rows_in_the_wrong_order_take_a_slip() {
+    let dump = "State 0:\n if PAT then play WAG; goto 0\n if HIT then play GROWL; goto 1\n\
+                State 1:\n if JAM then goto 0\n if TIMEOVER then play SIGH; goto 0";
+    for rest in [
+        "1000 PAT\n1000 play WAG\n2000 play SIGH",
+        "1000 PAT\n1000 play WAG\n2000 play SIGH\n37000 PAT\n37000 play WAG",
+        "160 PAT\n270 play WAG\n380 play SIGH",
+        "1000 JAM\n2000 play SIGH",
+    ] {
+        let seen = format!("50 HIT\n50 play GROWL\n{rest}");
+        let verdict = explain(dump, &seen, options(20, 0.1, Timing::Order));
+        assert!(!verdict.consistent && verdict.exact && !verdict.slips.is_empty(), "{verdict:?}");
+    }
+}
+
+#[test]
 fn an_action_that_no_line_notes_is_named() {
     let failure = explain(STEPS, "10 LOUD\n10 play WAG\n500 BALL", options(0, 0.0, Timing::Clock))
         .first_failure
