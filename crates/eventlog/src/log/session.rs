@@ -111,13 +111,23 @@ impl Session {
                 continue;
             }
             let next_event = self.events.get(row.events_before as usize).map(|event| event.tick);
-            let next_note = rows.get(index + 1).map(|next| next.tick);
-            self.unseen.push(Unseen {
+            let is_in_row = |other: &&Observation| {
+                (other.tick, other.line, &other.file) == (row.tick, row.line, &row.file)
+            };
+            let own_notes = rows[index + 1..].iter().take_while(is_in_row).count();
+            let next_note = rows.get(index + 1 + own_notes).map(|next| next.tick);
+            let mut gap = Unseen {
                 from: row.tick,
                 to: next_event.into_iter().chain(next_note).min(),
                 is_first_row: index == 0 && row.events_before == 0,
                 line: row.line,
-            });
+            };
+            // What the row itself notes was seen, so it parts the time before from the time after.
+            if gap.is_first_row && own_notes > 0 {
+                self.unseen.push(Unseen { to: Some(row.tick), ..gap });
+                gap.is_first_row = false;
+            }
+            self.unseen.push(gap);
         }
     }
 }

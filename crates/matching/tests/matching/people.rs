@@ -92,6 +92,10 @@ fn after_a_gap_the_dog_is_anywhere_that_it_can_have_gone() {
     assert!(is_possible("10 LOUD\n10 play PERK\n20 [unseen]\n900 LOUD\n900 play HIDE"));
     assert!(!is_possible("5 JAM\n20 [unseen]\n900 LOUD\n900 play PERK"));
     assert!(!is_possible("0 [unseen]\n10 LOUD\n10 play HIDE\n50 LOUD\n50 play PERK"));
+    let header = "tick,event,played\n";
+    for rows in ["10,LOUD,\n10,[unseen],PERK\n900,LOUD,HIDE", "10,[unseen],HIDE\n900,,HIDE"] {
+        assert!(explain(DOOR, &format!("{header}{rows}"), strict).consistent, "{rows}");
+    }
     let verdict = explain(DOOR, "0 [unseen]\n10 LOUD\n10 play HIDE", strict);
     assert!(verdict.exact);
     assert_near(verdict.log_likelihood.unwrap().exp(), 0.5, 1e-12);
