@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use kennel_ir::Tick;
 use kennel_text::{Diagnostic, Diagnostics, Source, joined};
 
 use crate::flags::{FLAGS, Flag};
@@ -16,6 +17,8 @@ pub struct Options {
     pub lexicon: Lexicon,
     /// Whether to keep observations, for [`Log::take_observations`](crate::Log::take_observations).
     pub observations: bool,
+    /// How far a row of a [`Session`](crate::Session) may fall behind those above it.
+    pub tolerance: Tick,
     pub(crate) given: Vec<(&'static Flag, String)>,
     /// The layouts of `--layout FILE`, once it is read.
     pub(crate) own_layouts: Vec<Layout>,

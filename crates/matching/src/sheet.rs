@@ -85,7 +85,7 @@ impl Sheet {
         let mut sheet = Self::default();
         for logs in spec.logs.chunks(if options.each { 1 } else { spec.logs.len().max(1) }) {
             let (mut spec, known) = (spec.clone(), sheet.notes.len());
-            spec.logs = logs.to_vec();
+            (spec.logs, spec.reading.tolerance) = (logs.to_vec(), options.slack());
             let (sessions, mut found) = sessions_of(&spec)?;
             for session in sessions {
                 sheet.add(session, options).map_err(LoadError::Request)?;

@@ -9,8 +9,10 @@ use kennel_text::{Diagnostic, Diagnostics};
 
 use super::Log;
 use crate::input::Input;
-use crate::observation::Observation;
+use crate::observation::{Observation, UNSEEN};
 use crate::options::Options;
+use crate::row::{Meaning, Record, Signal};
+use crate::time::{Moment, Time};
 use crate::track::Track;
 
 /// One run of a dog, and what it was seen to do.
@@ -59,7 +61,7 @@ impl Session {
             find_stimuli(&mut inputs, &options)?;
         }
         let opened = log.open_tracks(inputs, &options, true);
-        let sessions = opened.and_then(|()| Self::part(&mut log));
+        let sessions = opened.and_then(|()| Self::part(&mut log, options.tolerance));
         log.report_skipped();
         match sessions {
             Ok(sessions) => Ok((sessions, log.take_warnings())),
@@ -67,7 +69,7 @@ impl Session {
         }
     }
 
-    fn part(log: &mut Log) -> Result<Vec<Self>, Diagnostic> {
+    fn part(log: &mut Log, tolerance: Tick) -> Result<Vec<Self>, Diagnostic> {
         let mut names =
             Vec::from_iter(log.session_names().iter().map(|&name| Some(name.to_owned())));
         // Beside one session, an input that names none belongs to it. Beside several, it is a run of its own.
@@ -86,7 +88,8 @@ impl Session {
         }
         let files = Vec::from_iter(log.tracks.iter().map(|track| Arc::from(track.name.as_str())));
         let mut sessions = Vec::new();
-        for (name, part) in names.into_iter().zip(parts) {
+        for (name, mut part) in names.into_iter().zip(parts) {
+            part.iter_mut().for_each(|own| sort_close_rows(own.make_contiguous(), tolerance));
             log.tracks.iter_mut().zip(part).for_each(|(track, own)| track.context.records = own);
             let mut session = Self { name, ..Self::default() };
             log.event_rows = Some(Vec::new());
@@ -146,4 +149,22 @@ fn find_stimuli(inputs: &mut [Input], options: &Options) -> Result<(), Diagnosti
         input.has_only_stimuli |= has_marks && !has_labels;
     }
     Ok(())
+}
+
+/// Sorts the rows up to the first that falls by more than the tolerance, which is refused later.
+fn sort_close_rows(records: &mut [Record], tolerance: Tick) {
+    let (tolerance, mut latest, mut earliest) =
+        (Moment::at(tolerance).nanos(), Time::MIN, Time::MIN);
+    let close = records.iter().take_while(|record| {
+        // These mean something only in their place, so no row changes places with them.
+        let is_fixed = match &record.signal {
+            Signal::Point(Meaning::Observation(action)) => **action == *UNSEEN,
+            signal => matches!(signal, Signal::Sample(_)),
+        };
+        latest = latest.max(record.time);
+        earliest = earliest.max(if is_fixed { latest } else { latest - tolerance });
+        record.time >= earliest
+    });
+    let count = close.count();
+    records[..count].sort_by_key(|record| record.time);
 }

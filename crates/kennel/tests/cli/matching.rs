@@ -305,3 +305,13 @@ fn learned_weights_can_be_passed_over_and_told_from_training() {
         .prints("[60%->55%]")
         .prints("less likely to play BOW (-5 points)");
 }
+
+#[test]
+fn times_may_fall_by_the_tolerance() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b_demo", TRICK).write("seen.log", "50 SCMD_GO\n40 play BOW\n150 SCMD_GO\n");
+    sandbox.run("match seen.log --behavior b_demo").exits(0);
+    sandbox.run("fit seen.log --draft b_draft").exits(0);
+    sandbox.write("seen.log", sandbox.read("seen.log") + "129 play BOW\n");
+    sandbox.run("match seen.log --behavior b_demo").exits(1).says("line 4 is earlier than line 3");
+}
