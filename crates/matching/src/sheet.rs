@@ -1,6 +1,6 @@
 //! The rows of the logs: what was done to the dog, and what it was seen to play.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -82,7 +82,11 @@ impl Sheet {
         warnings: &mut Diagnostics,
         sessions_of: impl Fn(&RunSpec) -> Result<(Vec<Session>, Diagnostics), LoadError>,
     ) -> Result<Self, LoadError> {
-        let mut sheet = Self::default();
+        let (mut sheet, mut named) = (Self::default(), BTreeSet::new());
+        if let Some(log) = spec.logs.iter().find(|log| !named.insert(files.real(log))) {
+            let error = Diagnostic::error(format!("{} is named twice", files.name(log)));
+            return Err(LoadError::Request(error.hint("name it once, or its rows count double")));
+        }
         for logs in spec.logs.chunks(if options.each { 1 } else { spec.logs.len().max(1) }) {
             let (mut spec, known) = (spec.clone(), sheet.notes.len());
             (spec.logs, spec.reading.tolerance) = (logs.to_vec(), options.slack());

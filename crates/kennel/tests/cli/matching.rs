@@ -125,6 +125,9 @@ fn a_sheet_without_observations_or_of_two_days_is_refused() {
         .write("b.log", "50 SCMD_GO\n50 play BOW\n");
     sandbox.run("match a.log b.log --behavior b_demo").exits(2).says("--each");
     sandbox.run("match a.log b.log --behavior b_demo --each").exits(0);
+    for call in ["match a.log a.log", "fit a.log ./a.log --each", "fit a.log a.log --draft b_d"] {
+        sandbox.run(&format!("{call} --behavior b_demo")).exits(2).says("named twice");
+    }
     // One log of stimuli and one of observations are one run.
     sandbox.write("seen.log", "12 play tail\n");
     sandbox.run("match did.log seen.log --behavior b_demo").exits(1);
