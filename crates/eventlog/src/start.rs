@@ -40,10 +40,16 @@ pub(crate) struct Origin {
 }
 
 /// When a run ends. Written as a clock, it is a time of day if tick 0 is one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Until {
     pub(crate) tick: Tick,
     is_clock: bool,
+}
+
+impl From<Tick> for Until {
+    fn from(tick: Tick) -> Self {
+        Self { tick, is_clock: false }
+    }
 }
 
 impl FromStr for Until {

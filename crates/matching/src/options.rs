@@ -1,5 +1,6 @@
 //! The flags that say how far a sheet can be trusted.
 
+use kennel_eventlog::Until;
 use kennel_ir::Tick;
 use kennel_text::Diagnostic;
 
@@ -15,7 +16,7 @@ pub struct Options {
     /// What the times of the lines say.
     pub timing: Timing,
     /// When a run ends. Without it, that is the tolerance after the last line.
-    pub until: Option<Tick>,
+    pub until: Option<Until>,
     /// Whether each log is a run of its own, rather than merged with the others.
     pub each: bool,
     /// The answer is exact while at most this many different runs fit.
@@ -64,7 +65,10 @@ impl Options {
         };
         match flag {
             "tolerance" => self.tolerance = time()?,
-            "until" => self.until = Some(time()?),
+            "until" => {
+                self.until =
+                    Some(value.parse::<Until>().map_err(|error| refuse(&error.to_string()))?)
+            }
             "missed" => self.missed = Some(rate()?),
             "slips" => self.slips = Some(rate()?),
             "each" => self.each = true,

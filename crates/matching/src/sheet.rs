@@ -111,12 +111,13 @@ impl Sheet {
 
     fn add(&mut self, session: Session, options: &Options) -> Result<(), Diagnostic> {
         refuse_overlap(&session)?;
+        let until = options.until.map(|until| session.tick_of(until)).transpose()?;
         let Session { events, event_lines, observations, unseen, start_date, stated_end, .. } =
             session;
         let last_event = events.last().map(|event| event.tick);
         let last_row = last_event.max(observations.last().map(|seen| seen.tick));
         let usual_end = last_row.map(|last| last + options.tolerance).max(stated_end);
-        let end = options.until.or(usual_end).unwrap_or_default().min(Tick::MAX);
+        let end = until.or(usual_end).unwrap_or_default().min(Tick::MAX);
         let slack = options.slack();
         let row = |file, line, name, tick: Tick| Row {
             file,

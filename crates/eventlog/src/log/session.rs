@@ -12,6 +12,7 @@ use crate::input::Input;
 use crate::observation::{Observation, UNSEEN};
 use crate::options::Options;
 use crate::row::{Meaning, Record, Signal};
+use crate::start::{Origin, Until};
 use crate::time::{Moment, Time};
 use crate::track::Track;
 
@@ -32,6 +33,7 @@ pub struct Session {
     pub start_date: Option<ZonedDateTime>,
     /// See [`Log::stated_end`].
     pub stated_end: Option<Tick>,
+    origin: Origin,
 }
 
 /// A row `[unseen]`: nobody watched from there to the next row.
@@ -69,6 +71,11 @@ impl Session {
         }
     }
 
+    /// See [`Log::tick_of`].
+    pub fn tick_of(&self, until: Until) -> Result<Tick, Diagnostic> {
+        self.origin.tick_of(until)
+    }
+
     fn part(log: &mut Log, tolerance: Tick) -> Result<Vec<Self>, Diagnostic> {
         let mut names =
             Vec::from_iter(log.session_names().iter().map(|&name| Some(name.to_owned())));
@@ -102,6 +109,7 @@ impl Session {
                 rows.map(|(track, line)| (Arc::clone(&files[track]), line)).collect();
             session.add_observations(&std::mem::take(&mut log.observations));
             (session.start_date, session.stated_end) = (log.origin.date.clone(), log.stated_end());
+            session.origin = log.origin.clone();
             sessions.push(session);
         }
         log.check_end().map(|()| sessions)

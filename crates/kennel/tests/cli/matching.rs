@@ -318,3 +318,15 @@ fn times_may_fall_by_the_tolerance() {
     sandbox.write("seen.log", sandbox.read("seen.log") + "129 play BOW\n");
     sandbox.run("match seen.log --behavior b_demo").exits(1).says("line 4 is earlier than line 3");
 }
+
+#[test]
+fn until_is_a_time_of_day_if_the_sheet_has_those() {
+    let sandbox = Sandbox::new();
+    let sheet = "time,event,played\n14:00:00,SCMD_GO,BOW\n14:00:30,SCMD_GO,ROLL\n";
+    sandbox.write("b_demo", TRICK).write("sheet.csv", sheet);
+    for (command, until) in [("match", "14:00:05"), ("fit", "14:00:05"), ("match", "5s")] {
+        let answer =
+            sandbox.json(&format!("{command} sheet.csv --behavior b_demo --until {until}"));
+        assert_eq!(answer["observations"], 1);
+    }
+}

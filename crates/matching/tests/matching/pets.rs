@@ -200,7 +200,7 @@ impl Pet {
 }
 
 fn by_machine(end: u64) -> Options {
-    Options { until: Some(Tick(end)), ..options(0, 0.0, Timing::Clock) }
+    Options { until: Some(Tick(end).into()), ..options(0, 0.0, Timing::Clock) }
 }
 
 fn timed(events: &[(u64, &str)]) -> Vec<TimedEvent> {
