@@ -90,6 +90,13 @@ pub(crate) fn write_answer(
     output.flush()
 }
 
+/// Says which outputs a failure leaves unwritten, since an earlier file may pass for its result.
+pub(crate) fn note_unwritten<'a>(paths: impl IntoIterator<Item = &'a PathBuf>, reason: &str) {
+    for path in paths {
+        output::note(format!("nothing is written to {}, since {reason}", path.display()));
+    }
+}
+
 /// Reserves the file for a scenario, which has to name what runs.
 pub(crate) fn reserve_scenario(path: &Path, spec: &RunSpec) -> Result<Destination> {
     if spec.behavior.iter().chain(&spec.dog).any(|path| path == "-") {

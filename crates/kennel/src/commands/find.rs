@@ -69,6 +69,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         }
     }
     study::write_answer(&finding.record(seed.map(|(seed, _)| seed)), &lines, output)?;
+    if finding.route.is_none() {
+        study::note_unwritten(&args.output, "no way was found");
+    }
     match finding.route {
         _ if finding.is_interrupted => Err(Failure::Interrupted),
         Some(_) => Ok(()),

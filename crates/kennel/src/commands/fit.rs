@@ -69,6 +69,9 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
         progress::show(|on_progress| kennel_matching::fit(&study, &CommandFiles, on_progress))?;
     study::write_answer(&fit, &fit.lines(), output)?;
     if fit.interrupted || !fit.plausible {
+        let reason =
+            if fit.interrupted { "the fit is unfinished" } else { "the fit is not plausible" };
+        study::note_unwritten(learned_path.iter().chain(&manifest_path), reason);
         return Err(if fit.interrupted { Failure::Interrupted } else { Failure::Found });
     }
     args.output.as_deref().map_or(Ok(()), files::make_folder)?;

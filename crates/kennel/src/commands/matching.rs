@@ -44,6 +44,7 @@ pub(crate) fn run(args: Args, output: &mut Output) -> Result {
     let verdict = progress::show(|on_progress| kennel_matching::explain(&study, on_progress));
     study::write_answer(&verdict, &verdict.lines(), output)?;
     if !verdict.passes() {
+        study::note_unwritten(&args.output, "the sheet has not passed");
         return Err(if verdict.interrupted { Failure::Interrupted } else { Failure::Found });
     }
     let Some(file) = scenario else { return Ok(()) };

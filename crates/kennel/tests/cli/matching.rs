@@ -16,7 +16,8 @@ fn a_line_that_nothing_explains_is_named_with_its_source_lines() {
         .write("seen.log", "10 SCMD_GO\n10 play bow\n50 SCMD_GO\n50 play ROLL\n");
     let ran = sandbox.run("match seen.log --behavior b_demo -o seen.scenario").exits(1);
     ran.prints("Impossible: nothing explains seen.log:4, ROLL")
-        .prints("SPIN, on SCMD_GO at 00:00:05.0  b_demo:3");
+        .prints("SPIN, on SCMD_GO at 00:00:05.0  b_demo:3")
+        .says("nothing is written to seen.scenario");
     assert!(!sandbox.path("seen.scenario").exists());
     sandbox.write("b_wide", TRICK.replace("SPIN; goto 0", "SPIN; goto 1") + "State 1:");
     sandbox
