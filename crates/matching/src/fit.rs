@@ -103,7 +103,7 @@ pub fn fit(study: &Study, files: &dyn Files, on_progress: OnProgress) -> Result<
     let (meter, options) = (&mut Meter::new(on_progress, "fitting"), study.options);
     let (conditions, candidates) = meanings::unknowns(study)?;
     let bind = |&condition| candidates.iter().map(move |&to| Binding { condition, to: to.into() });
-    let bound = &study.with_bindings(&Vec::from_iter(conditions.iter().flat_map(bind)), files)?;
+    let bound = &study.assuming(&Vec::from_iter(conditions.iter().flat_map(bind)), None, files)?;
     let mut premises = Premises::new(bound);
     (premises.conditions, premises.candidates) = (conditions, candidates);
     premises.unknown_lengths = lengths::unknown(bound);
@@ -116,7 +116,7 @@ pub fn fit(study: &Study, files: &dyn Files, on_progress: OnProgress) -> Result<
     };
     let situations = Situations::new(&premises);
     let mut fit = Fitter { study: bound, premises: &premises, situations, settings, meter }.fit();
-    advice::add(&mut fit.meanings, study, files, meter)?;
+    advice::add(&mut fit, study, files, meter)?;
     Ok(fit)
 }
 

@@ -89,14 +89,20 @@ impl Study {
             .any(|session| session.gaps.iter().any(|gap| gap.to <= session.end))
     }
 
-    /// The same, with more bindings.
-    pub(crate) fn with_bindings(
+    /// The same, with more bindings, and perhaps another default timeout.
+    pub(crate) fn assuming(
         &self,
         more: &[Binding],
+        timeout: Option<Tick>,
         files: &dyn Files,
     ) -> Result<Self, LoadError> {
         let mut study = self.clone();
-        if !more.is_empty() {
+        if let Some(Tick(ticks)) = timeout
+            && let Ok(setting) = format!("timers.timeout_ticks={ticks}").try_into()
+        {
+            study.spec.options.settings.push(setting);
+        }
+        if !more.is_empty() || timeout.is_some() {
             study.spec.options.bindings.extend_from_slice(more);
             let dog = study.spec.load(files, RunSpec::open_pack)?.dog;
             study.dogs = resumed(&dog, &study.spec, &study.sheet)?;

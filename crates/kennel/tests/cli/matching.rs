@@ -153,6 +153,8 @@ fn one_command_goes_from_a_sheet_to_a_pack_that_explains_it() {
     sandbox.write("b_demo", dump).write("seen.log", String::from_iter((1..9).map(trial)));
     sandbox.run("fit seen.log --behavior b_demo -o fitted").exits(0).prints("times out after 16s");
     sandbox.run("match seen.log --pack fitted").exits(0).prints("Consistent");
+    sandbox.write("b_more", format!("{dump}State 3:\n if system(2) then play NAP; goto 0\n"));
+    sandbox.run("fit seen.log --behavior b_more").exits(0).prints("TIMEOVER after about 16s");
     // What the manifest gives is not fitted again.
     let again = sandbox.json("fit seen.log --pack fitted");
     assert_eq!([&again["action_ticks"], &again["timeout_ticks"]], [&json!({}), &json!(null)]);

@@ -1,10 +1,10 @@
 //! What to try on the real dog, to tell the meanings of a condition apart.
 
 use kennel_dog::{Dog, Files, LoadError};
-use kennel_ir::{PatternId, StateName, Trigger};
+use kennel_ir::{PatternId, StateName, Tick, Trigger};
 use kennel_text::joined;
 
-use super::Meaning;
+use super::{Fit, Meaning};
 use crate::dog_copy::is_timer;
 use crate::find::{Effort, Target, find_target};
 use crate::progress::Meter;
@@ -12,7 +12,7 @@ use crate::text::either;
 use crate::{Instruction, Preference, Study, Timing};
 
 pub(super) fn add(
-    meanings: &mut [Meaning],
+    Fit { meanings, timeout, .. }: &mut Fit,
     study: &Study,
     files: &dyn Files,
     meter: &mut Meter,
@@ -20,8 +20,11 @@ pub(super) fn add(
     if meanings.iter().all(|meaning| meaning.is_decided) {
         return Ok(());
     }
-    let decided = study
-        .with_bindings(&Vec::from_iter(meanings.iter().filter_map(Meaning::binding)), files)?;
+    let decided = study.assuming(
+        &Vec::from_iter(meanings.iter().filter_map(Meaning::binding)),
+        *timeout,
+        files,
+    )?;
     for meaning in meanings.iter_mut().filter(|meaning| !meaning.is_decided) {
         meter.stage = format!("planning a test of {}", meaning.condition);
         meaning.advice = advice(meaning, decided.dog(), study.options.timing, meter);
@@ -70,8 +73,9 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
         let setup = dog.engine().setup();
         let timeout =
             tables.state_of(pattern).timeout.unwrap_or(setup.timers().timeout_ticks.ticks());
+        let wait = Tick::MINUTE.max(timeout + timeout);
         lines.push(format!(
-            "Leave it alone for a minute. DONE comes as its action ends, and TIMEOVER after about {timeout}."
+            "Leave it alone for {wait}. DONE comes as its action ends, and TIMEOVER after about {timeout}."
         ));
     }
     if timers == 2 {
