@@ -36,16 +36,32 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
     let (tables, own) = (dog.tables(), Trigger::from(meaning.condition));
     let mut patterns =
         Vec::from_iter(tables.patterns().filter(|&it| tables.pattern(it).condition.trigger == own));
-    // The best place to try it is one where the dog shows that it fired.
+    let place = |&pattern: &PatternId| {
+        let (table, state) = (tables.file(tables.file_of(pattern)), tables.state_of(pattern));
+        (table.name, if state.name == StateName::Any { table.start() } else { state.id })
+    };
+    // A candidate cannot show itself where an earlier pattern always takes it.
+    let program = dog.program();
+    let is_hidden = |pattern: PatternId, trigger: Trigger| {
+        let node = program.node(tables.file_of(pattern), place(&pattern).1);
+        let all = node.into_iter().flat_map(|node| program.patterns(node));
+        let wider = dog.vocabulary().triggers_over(trigger);
+        all.take_while(|&earlier| earlier != pattern).any(|earlier| {
+            program.guards(earlier).next().is_none()
+                && program.triggers(earlier).any(|taken| wider.contains(&taken))
+        })
+    };
+    let allowed = meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
+    let hidden_count =
+        |&pattern: &PatternId| allowed.clone().filter(|&it| is_hidden(pattern, it)).count();
+    let fewest = patterns.iter().map(hidden_count).min();
+    patterns.retain(|pattern| Some(hidden_count(pattern)) == fewest);
+    // Among those places, the best is one where the dog shows that it fired.
     let plays =
         |pattern: &PatternId| tables.pattern(*pattern).arcs.iter().any(|arc| arc.action.is_some());
     if patterns.iter().any(plays) {
         patterns.retain(plays);
     }
-    let place = |&pattern: &PatternId| {
-        let (table, state) = (tables.file(tables.file_of(pattern)), tables.state_of(pattern));
-        (table.name, if state.name == StateName::Any { table.start() } else { state.id })
-    };
     let Some(&first) = patterns.first() else {
         return vec![
             "No file of this personality waits for it: watch a dog that runs one.".to_owned(),
@@ -58,6 +74,14 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
     let pattern = *patterns.iter().find(is_reached).unwrap_or(&first);
     let (file, state) = place(&pattern);
     let state = format!("state {} of {file}", tables.file(tables.file_of(pattern)).name_of(state));
+    let (hidden, open): (Vec<_>, Vec<_>) = allowed.partition(|&it| is_hidden(pattern, it));
+    let caveat = (!hidden.is_empty()).then(|| {
+        let names = either(Vec::from_iter(hidden.into_iter().map(Trigger::name)));
+        format!("No test in {state} can show whether it is {names}, which an earlier pattern always takes.")
+    });
+    if open.is_empty() && caveat.is_some() {
+        return Vec::from_iter(caveat);
+    }
     let mut lines = vec![match route.as_ref().map(|route| &route.steps[..]) {
         Some([]) => format!("The dog starts in {state}."),
         Some(steps) => {
@@ -66,9 +90,8 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
         None => format!("Bring the dog to {state}. No way there is known yet."),
     }];
 
-    let allowed = meaning.allowed().iter().filter_map(|candidate| candidate.trigger);
-    let events = Vec::from_iter(allowed.clone().filter(|&it| !is_timer(it)).map(Trigger::name));
-    let timers = allowed.count() - events.len();
+    let events = Vec::from_iter(open.iter().filter(|&&it| !is_timer(it)).map(|it| it.name()));
+    let timers = open.len() - events.len();
     if timers > 0 {
         let setup = dog.engine().setup();
         let timeout =
@@ -95,5 +118,6 @@ fn advice(meaning: &Meaning, dog: &Dog, timing: Timing, meter: &mut Meter) -> Ve
         true => "It plays nothing as it moves on, so note all that it plays afterwards.".to_owned(),
         false => format!("Note when it plays {}.", either(actions)),
     });
+    lines.extend(caveat);
     lines
 }

@@ -265,3 +265,11 @@ fn a_whole_dog_is_followed_through_late_notes_and_says_that_a_gap_is_approximate
     assert!(late.plausible && !late.exact);
     assert!(late.lines().iter().any(|line| line.contains("approximate")));
 }
+
+#[test]
+fn no_test_is_suggested_that_an_earlier_pattern_always_takes() {
+    let dump = "if SCMD_GO then play WAG; goto 0\nif system(9) then play GROWL; goto 0";
+    let sheet = String::from_iter((1..9).map(|at| format!("{at}00 SCMD_GO\n{at}04 play WAG\n")));
+    let advice = fit(dump, &sheet, Options::default()).meanings[0].advice.join("\n");
+    assert!(advice.contains("whether it is SCMD_GO") && !advice.contains("Try"), "{advice}");
+}
