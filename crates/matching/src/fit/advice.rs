@@ -17,7 +17,7 @@ pub(super) fn add(
     files: &dyn Files,
     meter: &mut Meter,
 ) -> Result<(), LoadError> {
-    if meanings.iter().all(|meaning| meaning.is_decided) {
+    if meter.is_interrupted || meanings.iter().all(|meaning| meaning.is_decided) {
         return Ok(());
     }
     let decided = study.assuming(

@@ -12,10 +12,11 @@ const WEIGHTS_SHOWN: usize = 30;
 impl Fit {
     /// What `kennel fit` prints, a line each. The lines hold names as users wrote them.
     pub fn lines(&self) -> Vec<String> {
-        let meanings = self.meanings.iter().map(|meaning| meaning.row(self.plausible));
+        let meanings = self.meanings.iter().map(|meaning| meaning.row(self));
         let mut parts = vec![self.summary(), table(["condition", "means", "evidence"], meanings)];
         let mut warnings = Vec::new();
-        for meaning in self.meanings.iter().filter(|meaning| self.plausible && !meaning.is_decided)
+        for meaning in
+            self.meanings.iter().filter(|meaning| self.plausible && !meaning.advice.is_empty())
         {
             let Meaning { condition, advice, witnesses, .. } = meaning;
             let steps = advice.iter().map(|line| format!("  {line}"));
@@ -91,9 +92,12 @@ impl Fit {
 }
 
 impl Meaning {
-    fn row(&self, is_plausible: bool) -> [String; 3] {
+    fn row(&self, fit: &Fit) -> [String; 3] {
         let allowed = Vec::from_iter(self.allowed().iter().map(Candidate::name));
         let evidence = match &self.candidates[..] {
+            [best, ..] if fit.interrupted && !self.is_decided => {
+                format!("not fully weighed; {} leads so far", best.name())
+            }
             _ if allowed.len() == self.candidates.len() + self.ruled_out.len() => {
                 "every candidate fits".to_owned()
             }
@@ -103,7 +107,7 @@ impl Meaning {
                 format!("10^{} times as likely as {}", digits.floor(), next.name())
             }
             [] => "no candidate fits".to_owned(),
-            [best, ..] if allowed.len() == 1 && is_plausible => {
+            [best, ..] if allowed.len() == 1 && fit.plausible => {
                 format!("{} fits best, but on too few lines", best.name())
             }
             _ => format!("these fit, best first: {}", allowed.join(", ")),

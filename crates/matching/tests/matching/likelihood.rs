@@ -205,6 +205,8 @@ fn an_interruption_gives_the_answer_so_far() {
     let fit = kennel_matching::fit(&study, &files, halfway).unwrap();
     assert!(fit.interrupted && fit.lengths.len() > 5, "{:?}", fit.lengths);
     assert_eq!(fit.meanings[0].candidates[0].name(), "DONE");
+    let text = fit.lines().join("\n");
+    assert!(text.contains("DONE leads so far") && !text.contains("too few lines"), "{text}");
 
     let bindings = ["system(0)=DONE", "system(1)=TIMEOVER", "system(2)=LOUD"].map(String::from);
     let study = crate::study(&dog.dump(true), &sheet, Options::default(), &bindings).0;
