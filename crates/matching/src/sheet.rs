@@ -1,6 +1,6 @@
 //! The rows of the logs: what was done to the dog, and what it was seen to play.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -82,10 +82,14 @@ impl Sheet {
         warnings: &mut Diagnostics,
         sessions_of: impl Fn(&RunSpec) -> Result<(Vec<Session>, Diagnostics), LoadError>,
     ) -> Result<Self, LoadError> {
-        let mut sheet = Self::default();
+        let (mut sheet, mut named) = (Self::default(), BTreeSet::new());
+        if let Some(log) = spec.logs.iter().find(|log| !named.insert(files.real(log))) {
+            let error = Diagnostic::error(format!("{} is named twice", files.name(log)));
+            return Err(LoadError::Request(error.hint("name it once, or its rows count double")));
+        }
         for logs in spec.logs.chunks(if options.each { 1 } else { spec.logs.len().max(1) }) {
             let (mut spec, known) = (spec.clone(), sheet.notes.len());
-            spec.logs = logs.to_vec();
+            (spec.logs, spec.reading.tolerance) = (logs.to_vec(), options.slack());
             let (sessions, mut found) = sessions_of(&spec)?;
             for session in sessions {
                 sheet.add(session, options).map_err(LoadError::Request)?;
@@ -107,12 +111,13 @@ impl Sheet {
 
     fn add(&mut self, session: Session, options: &Options) -> Result<(), Diagnostic> {
         refuse_overlap(&session)?;
+        let until = options.until.map(|until| session.tick_of(until)).transpose()?;
         let Session { events, event_lines, observations, unseen, start_date, stated_end, .. } =
             session;
         let last_event = events.last().map(|event| event.tick);
         let last_row = last_event.max(observations.last().map(|seen| seen.tick));
         let usual_end = last_row.map(|last| last + options.tolerance).max(stated_end);
-        let end = options.until.or(usual_end).unwrap_or_default().min(Tick::MAX);
+        let end = until.or(usual_end).unwrap_or_default().min(Tick::MAX);
         let slack = options.slack();
         let row = |file, line, name, tick: Tick| Row {
             file,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
-use kennel_dog::{Dog, Files, LoadError};
+use kennel_dog::{Dog, Files, LoadError, Setting};
 use kennel_ir::{Binding, EventName, Tick};
 use kennel_session::{Loaded, RunSpec};
 use kennel_text::{Diagnostic, Diagnostics};
@@ -89,14 +89,19 @@ impl Study {
             .any(|session| session.gaps.iter().any(|gap| gap.to <= session.end))
     }
 
-    /// The same, with more bindings.
-    pub(crate) fn with_bindings(
+    /// The same, with more bindings, and perhaps another default timeout.
+    pub(crate) fn assuming(
         &self,
         more: &[Binding],
+        timeout: Option<Tick>,
         files: &dyn Files,
     ) -> Result<Self, LoadError> {
         let mut study = self.clone();
-        if !more.is_empty() {
+        study.spec.options.settings.extend(timeout.map(|Tick(ticks)| Setting {
+            path: vec!["timers".into(), "timeout_ticks".into()],
+            value: (ticks as i64).into(),
+        }));
+        if !more.is_empty() || timeout.is_some() {
             study.spec.options.bindings.extend_from_slice(more);
             let dog = study.spec.load(files, RunSpec::open_pack)?.dog;
             study.dogs = resumed(&dog, &study.spec, &study.sheet)?;

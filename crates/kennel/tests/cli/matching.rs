@@ -16,7 +16,8 @@ fn a_line_that_nothing_explains_is_named_with_its_source_lines() {
         .write("seen.log", "10 SCMD_GO\n10 play bow\n50 SCMD_GO\n50 play ROLL\n");
     let ran = sandbox.run("match seen.log --behavior b_demo -o seen.scenario").exits(1);
     ran.prints("Impossible: nothing explains seen.log:4, ROLL")
-        .prints("SPIN, on SCMD_GO at 00:00:05.0  b_demo:3");
+        .prints("SPIN, on SCMD_GO at 00:00:05.0  b_demo:3")
+        .says("nothing is written to seen.scenario");
     assert!(!sandbox.path("seen.scenario").exists());
     sandbox.write("b_wide", TRICK.replace("SPIN; goto 0", "SPIN; goto 1") + "State 1:");
     sandbox
@@ -125,6 +126,9 @@ fn a_sheet_without_observations_or_of_two_days_is_refused() {
         .write("b.log", "50 SCMD_GO\n50 play BOW\n");
     sandbox.run("match a.log b.log --behavior b_demo").exits(2).says("--each");
     sandbox.run("match a.log b.log --behavior b_demo --each").exits(0);
+    for call in ["match a.log a.log", "fit a.log ./a.log --each", "fit a.log a.log --draft b_d"] {
+        sandbox.run(&format!("{call} --behavior b_demo")).exits(2).says("named twice");
+    }
     // One log of stimuli and one of observations are one run.
     sandbox.write("seen.log", "12 play tail\n");
     sandbox.run("match did.log seen.log --behavior b_demo").exits(1);
@@ -149,6 +153,8 @@ fn one_command_goes_from_a_sheet_to_a_pack_that_explains_it() {
     sandbox.write("b_demo", dump).write("seen.log", String::from_iter((1..9).map(trial)));
     sandbox.run("fit seen.log --behavior b_demo -o fitted").exits(0).prints("times out after 16s");
     sandbox.run("match seen.log --pack fitted").exits(0).prints("Consistent");
+    sandbox.write("b_more", format!("{dump}State 3:\n if system(2) then play NAP; goto 0\n"));
+    sandbox.run("fit seen.log --behavior b_more").exits(0).prints("TIMEOVER after about 16s");
     // What the manifest gives is not fitted again.
     let again = sandbox.json("fit seen.log --pack fitted");
     assert_eq!([&again["action_ticks"], &again["timeout_ticks"]], [&json!({}), &json!(null)]);
@@ -165,8 +171,15 @@ fn a_draft_passes_check_with_events_of_its_own_and_replaces_no_dump() {
     for _ in 0..2 {
         sandbox.run("fit sheet.csv --draft b_draft").exits(0).prints("frequencies alone");
         sandbox.run("check b_draft --deny-warnings").exits(0);
+        assert!(sandbox.read("b_draft").contains("if WHISTLE"));
     }
     sandbox.run("match sheet.csv --behavior b_draft").exits(0);
+    // The pack that reads the sheet knows WHISTLE, and the draft's folder does not.
+    sandbox.write("other/notes.txt", "").run("fit sheet.csv --draft other/b_d --pack .").exits(0);
+    sandbox.run("check other --deny-warnings").exits(0);
+    sandbox.write("horn.csv", sandbox.read("sheet.csv").replace("WHISTLE", "HORN"));
+    sandbox.run("fit horn.csv --draft other/b_d").exits(0);
+    sandbox.run("check other --deny-warnings").exits(0);
     sandbox
         .write("b_demo", TRICK)
         .run("fit sheet.csv --draft b_demo")
@@ -297,4 +310,26 @@ fn learned_weights_can_be_passed_over_and_told_from_training() {
         .exits(0)
         .prints("[60%->55%]")
         .prints("less likely to play BOW (-5 points)");
+}
+
+#[test]
+fn times_may_fall_by_the_tolerance() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b_demo", TRICK).write("seen.log", "50 SCMD_GO\n40 play BOW\n150 SCMD_GO\n");
+    sandbox.run("match seen.log --behavior b_demo").exits(0);
+    sandbox.run("fit seen.log --draft b_draft").exits(0);
+    sandbox.write("seen.log", sandbox.read("seen.log") + "129 play BOW\n");
+    sandbox.run("match seen.log --behavior b_demo").exits(1).says("line 4 is earlier than line 3");
+}
+
+#[test]
+fn until_is_a_time_of_day_if_the_sheet_has_those() {
+    let sandbox = Sandbox::new();
+    let sheet = "time,event,played\n14:00:00,SCMD_GO,BOW\n14:00:30,SCMD_GO,ROLL\n";
+    sandbox.write("b_demo", TRICK).write("sheet.csv", sheet);
+    for (command, until) in [("match", "14:00:05"), ("fit", "14:00:05"), ("match", "5s")] {
+        let answer =
+            sandbox.json(&format!("{command} sheet.csv --behavior b_demo --until {until}"));
+        assert_eq!(answer["observations"], 1);
+    }
 }

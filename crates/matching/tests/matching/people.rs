@@ -92,6 +92,10 @@ fn after_a_gap_the_dog_is_anywhere_that_it_can_have_gone() {
     assert!(is_possible("10 LOUD\n10 play PERK\n20 [unseen]\n900 LOUD\n900 play HIDE"));
     assert!(!is_possible("5 JAM\n20 [unseen]\n900 LOUD\n900 play PERK"));
     assert!(!is_possible("0 [unseen]\n10 LOUD\n10 play HIDE\n50 LOUD\n50 play PERK"));
+    let header = "tick,event,played\n";
+    for rows in ["10,LOUD,\n10,[unseen],PERK\n900,LOUD,HIDE", "10,[unseen],HIDE\n900,,HIDE"] {
+        assert!(explain(DOOR, &format!("{header}{rows}"), strict).consistent, "{rows}");
+    }
     let verdict = explain(DOOR, "0 [unseen]\n10 LOUD\n10 play HIDE", strict);
     assert!(verdict.exact);
     assert_near(verdict.log_likelihood.unwrap().exp(), 0.5, 1e-12);
@@ -260,4 +264,12 @@ fn a_whole_dog_is_followed_through_late_notes_and_says_that_a_gap_is_approximate
     let late = whole_dog(1, Person { arrives: 1500, ..Person::CAREFUL }, options);
     assert!(late.plausible && !late.exact);
     assert!(late.lines().iter().any(|line| line.contains("approximate")));
+}
+
+#[test]
+fn no_test_is_suggested_that_an_earlier_pattern_always_takes() {
+    let dump = "if SCMD_GO then play WAG; goto 0\nif system(9) then play GROWL; goto 0";
+    let sheet = String::from_iter((1..9).map(|at| format!("{at}00 SCMD_GO\n{at}04 play WAG\n")));
+    let advice = fit(dump, &sheet, Options::default()).meanings[0].advice.join("\n");
+    assert!(advice.contains("whether it is SCMD_GO") && !advice.contains("Try"), "{advice}");
 }
