@@ -1,23 +1,26 @@
 //! Reads the cells of a table's row, or the members of a JSON object, as [`Row`]s.
 
+mod describe;
+mod doubts;
+mod samples;
+
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::alternative_time::AlternativeTime;
 use super::frames::FrameWatch;
-use super::heading::{self, Heading};
+use super::heading;
 use super::named::cell;
 use super::roles::{Roles, Shape};
 use super::spare::Column;
 use super::time_column::TimeColumn;
 use crate::context::Context;
 use crate::options::{Role, RowKind};
-use crate::reading::{ColumnUse, Reading};
-use crate::record_error::{RecordError, RecordResult, argument, quoted};
+use crate::record_error::{RecordError, RecordResult, quoted};
 use crate::row::{Row, key_of};
 use crate::spelling;
 use crate::switch::{Switch, loose_word};
-use crate::time::{Time, is_date, resembles_time};
+use crate::time::resembles_time;
 
 /// What spreadsheets and data frames write for no value.
 const NO_VALUE: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
@@ -230,18 +233,6 @@ impl Columns {
         self.roles.value.map(|at| &*self.columns[at].flag_name)
     }
 
-    fn watch_frames(&mut self, cells: &[&str]) -> RecordResult {
-        if let Some((frames, time)) = self.frames.as_mut().zip(self.roles.time) {
-            let mut names =
-                self.roles.event.iter().chain(&self.roles.actions).map(|&at| cell(cells, at));
-            let name = names.find(|name| has_value(name)).unwrap_or_default();
-            if !frames.watch(cell(cells, time.index), name)? {
-                self.frames = None;
-            }
-        }
-        Ok(())
-    }
-
     /// Whether the row has, in each column of a `--where`, one of the values given for it.
     fn is_kept(&self, cells: &[&str], context: &mut Context) -> bool {
         let fates = SmallVec::<[_; 4]>::from_iter(self.roles.filters.iter().filter_map(
@@ -263,31 +254,6 @@ impl Columns {
             true => fates.contains(&(column, true, true)),
             false => !is_met,
         })
-    }
-
-    /// Skips a row with no event, unless that would lose one.
-    #[cold]
-    fn pass_nameless(
-        &self,
-        cells: &[&str],
-        value: Option<&str>,
-        context: &mut Context,
-    ) -> RecordResult {
-        let is_unread =
-            |at: usize| self.roles.of(at).is_none() && self.columns[at].kind != Heading::Unused;
-        let mut others = (0..self.width()).filter(|&at| is_unread(at)).map(|at| cell(cells, at));
-        let is_event = |text: &&str| has_value(text) && context.names.is_expected(text);
-        let is_edge = |value: &&str| {
-            Switch::of_word(value).is_some_and(|switch| switch.begins() || switch.ends())
-        };
-        if let Some(text) = value.filter(is_edge).or_else(|| others.find(is_event)) {
-            let message = format!("this row has {}, but no event in its column", quoted(text));
-            return Err(RecordError::error(message, text));
-        }
-        let is_filled =
-            |at: usize| self.roles.of(at) != Some(Role::Time) && has_value(cell(cells, at));
-        context.skipped.nameless_rows += usize::from((0..self.width()).any(is_filled));
-        Ok(())
     }
 
     /// The row's cell of the value column, unless that is a field or a note.
@@ -327,128 +293,11 @@ impl Columns {
         Ok(is_value.then_some(word.unwrap_or(text)))
     }
 
-    fn read_samples<'a>(
-        &mut self,
-        cells: &[&'a str],
-        mut row: Row<'a>,
-        context: &mut Context,
-    ) -> RecordResult {
-        for &at in &self.spare {
-            match cell(cells, at) {
-                text if self.roles.of(at) != Some(Role::Field) => {
-                    self.columns[at].pass_over(text, context)?
-                }
-                text if has_value(text) => self.columns[at].read(text, &mut row, context)?,
-                _ => {}
-            }
-        }
-        let has_samples = context.settings.rows != Some(RowKind::Events);
-        let has_frames = context.settings.rows == Some(RowKind::Frames);
-        let key = row.subject ^ self.roles.session.map_or(0, |at| key_of(cell(cells, at)));
-        let (above, above_key) = &mut self.above;
-        // Rows that are in order need not tell of a cell that has not changed.
-        let is_next =
-            std::mem::replace(above_key, key) == key && !above.is_empty() && !context.settings.sort;
-        above.resize(self.roles.sensors.len(), String::new());
-        for (&at, above) in self.roles.sensors.iter().zip(above) {
-            let text = cell(cells, at);
-            if !has_frames
-                && has_value(text)
-                && !context.drops(&self.columns[at].heading, None, true)
-            {
-                self.columns[at].note_sample(text, context);
-            }
-            let Column { heading, flag_name, .. } = &self.columns[at];
-            if is_next && has_samples && above == text {
-                continue;
-            }
-            text.clone_into(above);
-            let is_action = self.roles.of(at) == Some(Role::Action);
-            let sampled = has_samples.then(|| key_of(flag_name));
-            let row = Row { is_action, sampled, fields: row.fields.clone(), ..row };
-            if has_frames {
-                let is_coded = has_value(text) && (is_action || !context.drops(text, None, false));
-                let sampled = row.sampled.map(|key| key.wrapping_add(at as u64));
-                context.add(Row { name: if is_coded { text } else { "" }, sampled, ..row })?;
-            } else if has_value(text) && !context.drops(heading, Some(text), true) {
-                let value_column = Some(flag_name.as_str());
-                context.add(Row { name: heading, value: Some(text), value_column, ..row })?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Refuses an unread time of day beside a time that is only a day.
-    fn check_for_a_clock(&mut self, cells: &[&str]) -> RecordResult {
-        let is_a_day = |text: &str| is_date(text) && !text.contains([':', 'T']);
-        let day = self.roles.time.filter(|time| time.rest.is_none()).map(|time| time.index);
-        let Some(day) = day.filter(|&at| is_a_day(cell(cells, at))) else {
-            self.has_only_days = false;
-            return Ok(());
-        };
-        let is_clock = |at: usize| resembles_time(cell(cells, at)) && cell(cells, at).contains(':');
-        let Some(&at) = self.spare.iter().find(|&&at| is_clock(at)) else { return Ok(()) };
-        let (text, clock) = (cell(cells, at), &self.columns[at]);
-        let day = if is_date(text) { "" } else { &format!("{}+", self.columns[day].flag_name) };
-        let cure = format!(
-            "read it with --time-column {}",
-            argument(&format!("{day}{}", clock.flag_name))
-        );
-        let message = format!("the time of day under {} is not read", quoted(&clock.name()));
-        Err(clock.doubt(message, text, &cure))
-    }
-
-    /// Refuses a second column of times that does not keep pace with the one that is read.
-    fn compare_times(&mut self, time: Time, cells: &[&str]) -> RecordResult {
-        let disagrees =
-            |other: &mut AlternativeTime| other.contradicts(time, cell(cells, other.index));
-        let Some((other, used)) = self.alternative_time.take_if(disagrees).zip(self.roles.time)
-        else {
-            return Ok(());
-        };
-        let culprit = cell(cells, other.index);
-        let [used, other] = [used.index, other.index].map(|at| quoted(self.heading(at)));
-        let message = format!("{used} is read as the time, but {other} runs at another pace");
-        let hint = "a tick is 0.1 s; name the right one with --time-column";
-        Err(RecordError::doubt(message, culprit, hint))
-    }
-
-    pub(super) fn check_end(&self) -> RecordResult {
-        self.columns.iter().try_for_each(Column::check_end)
-    }
-
     /// Whether a column has this role by a flag.
     pub(super) fn has_named(&self, role: Role) -> bool {
         (0..self.width()).any(|at| self.roles.of(at) == Some(role) && self.roles.is_named(at))
     }
-
-    pub(super) fn describe(&self, reading: &mut Reading) {
-        let role_of = |at: usize| match (self.roles.of(at), &self.columns[at]) {
-            (_, Column { has_fields: true, has_values: false, .. }) => "field".to_owned(),
-            (Some(Role::Value), Column { has_values: false, .. }) => NOT_READ.to_owned(),
-            (None, _) if self.roles.subjects.contains(&at) => Role::Subject.to_string(),
-            (None | Some(Role::Ignore), _) => NOT_READ.to_owned(),
-            (Some(Role::Where), _) => "--where".to_owned(),
-            (Some(role), _) => role.to_string(),
-        };
-        let exists = |&at: &usize| at < self.widest_row || !self.columns[at].heading.is_empty();
-        let column = |at: usize| ColumnUse { name: self.columns[at].name(), role: role_of(at) };
-        let columns = Vec::from_iter((0..self.width()).filter(exists).map(column));
-        let with = |role: &str| {
-            let found = columns.iter().filter(|column| column.role == role);
-            Vec::from_iter(found.map(|column| column.name.clone()))
-        };
-        let joined = |role: Role| {
-            Some(with(&role.to_string()).join(" and ")).filter(|names| !names.is_empty())
-        };
-        (reading.time_column, reading.end_column) = (joined(Role::Time), joined(Role::End));
-        (reading.event_column, reading.value_column) = (joined(Role::Event), joined(Role::Value));
-        (reading.action_column, reading.unused) = (joined(Role::Action), with(NOT_READ));
-        reading.columns = columns;
-    }
 }
-
-const NOT_READ: &str = "not read";
 
 fn has_value(text: &str) -> bool {
     text.len() > 4 || !NO_VALUE.iter().any(|none| none.eq_ignore_ascii_case(text))
