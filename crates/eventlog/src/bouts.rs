@@ -181,15 +181,13 @@ impl Bouts {
     /// Gives the level that a rule has named, unless that would end the bout of another sensor.
     fn report_level(&mut self, sensor: u64, event: Event) {
         if self.lexicon.is_resting(event.name) {
-            let open = self.levels.entry(event.name).or_default();
-            open.remove(&sensor);
-            if !open.is_empty() {
-                return;
-            }
-        } else if let Some(opposite) = self.lexicon.vocabulary.opposite(event.name) {
-            self.levels.entry(opposite).or_default().insert(sensor, 1);
+            return self.stop_level(sensor, event);
         }
-        self.give(Meaning::Event(event));
+        let open = self.lexicon.vocabulary.opposite(event.name).map(|end| self.levels.entry(end));
+        let held = open.is_some_and(|open| open.or_default().insert(sensor, 1).is_some());
+        if !held || !event.fields.is_empty() {
+            self.give(Meaning::Event(event));
+        }
     }
 
     fn give(&mut self, meaning: Meaning) {

@@ -95,7 +95,7 @@ impl Log {
 
     /// What tick 0 is, if it is a date or a time of day.
     pub fn tick_zero(&self) -> Option<String> {
-        let Origin { date, time_of_day } = &self.origin;
+        let Origin { date, time_of_day, .. } = &self.origin;
         if let Some(date) = date {
             return Some(date.timestamp().display_with_offset(date.offset()).to_string());
         }

@@ -40,6 +40,10 @@ impl FromStr for Rule {
             let hint = "write the recorder's name and then the event, as in head_touch=PAT";
             return Err(Diagnostic::error("this is not a renaming").hint(hint));
         };
+        if from.contains('=') && crate::number::is_number(to.trim()) {
+            let hint = "write only the event after the `=`; fields come from the log";
+            return Err(Diagnostic::error("a rule cannot give a field").hint(hint));
+        }
         let to = match to.trim() {
             "" => Target::Dropped,
             to if let Some(action) = observed_action(to) => Target::Observation(action.into()),

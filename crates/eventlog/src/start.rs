@@ -37,6 +37,8 @@ impl Start {
 pub(crate) struct Origin {
     pub(crate) date: Option<ZonedDateTime>,
     pub(crate) time_of_day: Option<Time>,
+    /// Whether the date comes from bare numbers, so that its user has seen no clock.
+    is_unix: bool,
 }
 
 /// When a run ends. Written as a clock, it is a time of day if tick 0 is one.
@@ -69,7 +71,7 @@ impl Origin {
         };
         let elapsed = self.time_of_day.map(|zero| time - zero);
         let elapsed = elapsed.or_else(|| since_zero(self.date.as_ref().filter(|_| time < DAY)?));
-        let Some(elapsed) = elapsed.filter(|_| is_clock) else { return Ok(tick) };
+        let Some(elapsed) = elapsed.filter(|_| is_clock && !self.is_unix) else { return Ok(tick) };
         match Moment::after(elapsed) {
             Some(moment) => Ok(moment.tick),
             None if time < HOUR && elapsed + DAY >= HOUR => Ok(tick),
@@ -121,7 +123,8 @@ pub(crate) fn settle(tracks: &mut [Track]) -> Result<Origin, Diagnostic> {
     let first_date = tracks.iter().filter_map(date_of).min();
     check_comparable(tracks)?;
 
-    let mut origin = Origin { date: first_date.clone(), time_of_day: None };
+    let is_unix = tracks.iter().all(|track| track.context.clock.styles == [Style::Unix]);
+    let mut origin = Origin { date: first_date.clone(), time_of_day: None, is_unix };
     let has_a_calendar = has_dates || first_clock.is_some();
     for track in tracks {
         let Some(base) = base(track) else { continue };

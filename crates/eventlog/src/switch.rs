@@ -41,7 +41,8 @@ const WORDS: [(Switch, &[&str]); 6] = [
 ];
 
 /// On and off only where a flag says so: `down` is an action too, and a link that is `up` is on.
-const LOOSE_WORDS: [[&str; 2]; 8] = [
+const LOOSE_WORDS: [[&str; 2]; 9] = [
+    ["y", "n"],
     ["down", "up"],
     ["rising", "falling"],
     ["found", "lost"],

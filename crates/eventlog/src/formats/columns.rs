@@ -15,6 +15,7 @@ use super::roles::{Roles, Shape};
 use super::spare::Column;
 use super::time_column::TimeColumn;
 use crate::context::Context;
+use crate::number::is_number;
 use crate::options::{Role, RowKind};
 use crate::record_error::{RecordError, RecordResult, quoted};
 use crate::row::{Row, key_of};
@@ -35,6 +36,8 @@ pub(super) struct Columns {
     widest_row: usize,
     /// Whether every time so far has been a day with no clock.
     has_only_days: bool,
+    /// The first cell of a column of dates that the times make no use of.
+    unread_date: Option<String>,
     alternative_time: Option<AlternativeTime>,
     frames: Option<FrameWatch>,
     /// By a key for each bout and column of actions: the action in the row that started it.
@@ -93,6 +96,7 @@ impl Columns {
             spare: (0..headings.len()).filter(may_be_a_field).collect(),
             widest_row: 0,
             has_only_days: true,
+            unread_date: None,
             alternative_time: roles
                 .alternative_time
                 .map(|at| AlternativeTime::new(at, heading::bare_under(headings[at]))),
@@ -170,6 +174,7 @@ impl Columns {
         if self.has_only_days {
             self.check_for_a_clock(cells)?;
         }
+        self.watch_the_date(cells, context)?;
         if self.alternative_time.is_some() {
             self.compare_times(time, cells)?;
         }
@@ -277,7 +282,13 @@ impl Columns {
                     format!("this row has nothing under {}", quoted(&self.columns[at].heading));
                 return Err(RecordError::error(message, name));
             }
-            _ if !has_value(text) => false,
+            _ if !has_value(text) => is_meant(),
+            // Beside switches, other sensors have readings there.
+            ValueKind::Named if is_number(text) && Switch::of(text).is_none() => {
+                is_meant()
+                    || context.is_of_a_tool()
+                    || context.settings.rows == Some(RowKind::Samples)
+            }
             ValueKind::Named => true,
             ValueKind::Unproven if is_meant() => {
                 self.value_kind = ValueKind::Proven;

@@ -36,6 +36,8 @@ pub(super) struct Column {
     is_among_sensors: bool,
     /// Whether ones and zeros in it would most likely mean on and off.
     may_switch: bool,
+    /// Whether they might: it is the only field, and no coordinate or id.
+    is_lone_field: bool,
     pub(super) has_fields: bool,
     pub(super) has_values: bool,
     had_text: bool,
@@ -77,6 +79,10 @@ impl Column {
                 || says_on
                 || kind == Heading::Value
                 || heading.eq_ignore_ascii_case("level"),
+            is_lone_field: kind == Heading::Other
+                && roles.kinds.iter().filter(|&&other| other == kind).count() == 1
+                && heading.len() > 1
+                && !heading.to_lowercase().ends_with("id"),
             time_name: roles.time.map(|time| flag_name(time.index)).unwrap_or_default(),
             ..Self::default()
         }
@@ -292,7 +298,7 @@ impl Column {
             return Ok(());
         }
         self.cells_watched += 1;
-        let is_bit = self.kind == Heading::Other && is_number(text);
+        let is_bit = self.is_lone_field && is_number(text);
         let switch = loose_word(text).or(is_bit.then_some(text)).and_then(Switch::of);
         if is_bit && switch.is_none() {
             (self.pairs, self.cells_watched) = (HashMap::default(), CELLS_WATCHED);
@@ -332,11 +338,13 @@ impl Column {
             return self.doubt(format!("{name} says on and off, but is no event"), culprit, &cure);
         }
         let message = format!("{name} says on and off, but every row would be read as an event");
-        let hint = format!(
-            "read it with --value-column {}; if it says something else, add {}",
-            argument(&self.flag_name),
-            self.field_or_ignore()
-        );
+        let column = argument(&self.flag_name);
+        let can_be_kept =
+            self.has_fields || event::truth(culprit).is_some() || self.kind == Heading::Action;
+        let other =
+            if can_be_kept { self.field_or_ignore() } else { format!("--ignore-column {column}") };
+        let hint =
+            format!("read it with --value-column {column}; if it says something else, add {other}");
         RecordError::doubt(message, culprit, hint)
     }
 

@@ -11,6 +11,12 @@ use crate::time::{Bare, DAY, HOUR, Time, Unit, is_date};
 
 pub(super) const SECONDS: Bare = Bare::In(Unit::SECOND);
 
+/// A day, which spreadsheets and databases often write with a time of zero.
+pub(super) fn without_midnight(text: &str) -> &str {
+    let is_zero = |time: &str| time.contains(':') && time.chars().all(|c| "0:.".contains(c));
+    text.rsplit_once([' ', 'T']).filter(|(_, time)| is_zero(time)).map_or(text, |(day, _)| day)
+}
+
 /// Where a time is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct TimeColumn {
@@ -45,8 +51,11 @@ impl TimeColumn {
                 format!("{time}.{rest:0>0$}", -unit.seconds().log10().round() as usize)
             }
             // Two columns that are no numbers are a day and its time, or a time and its offset.
-            Some((rest, _)) => format!("{time} {rest}"),
-            None if !day.is_empty() && is_time_of_day() => format!("{day} {time}"),
+            Some((rest, _)) if rest.starts_with(['+', '-']) => format!("{time} {rest}"),
+            Some((rest, _)) => format!("{} {rest}", without_midnight(time)),
+            None if !day.is_empty() && is_time_of_day() => {
+                format!("{} {time}", without_midnight(day))
+            }
             None => return read(time, self.bare),
         };
         read(&joined, self.bare)

@@ -172,7 +172,47 @@ const DOUBTS: &[[&str; 4]] = &[
         "time-unit s",
         "0 BALL; 20 BALL_LOST",
     ],
+    [
+        "tick,event,value/1,BALL,1/2,LOUD,55/3,BALL,0",
+        "says on and off",
+        "value-column value",
+        "1 BALL; 2 LOUD value=55; 3 BALL_LOST",
+    ],
+    [
+        "date,event,seconds/2024-05-01,PAT,14/2024-05-03,HIT,15",
+        "the day under `date`",
+        "ignore-column date",
+        "140 PAT; 150 HIT",
+    ],
+    [
+        "date,event,when/2024-05-01 00:00:00,PAT,14:00:00/2024-05-01 00:00:00,HIT,14:00:05",
+        "the time of day under `when`",
+        "time-column date+when",
+        "0 PAT; 50 HIT",
+    ],
+    ["tick,event,seen/1,BALL,Y/5,BALL,N", "on and off", "value-column seen", "1 BALL; 5 BALL_LOST"],
 ];
+
+#[test]
+fn ones_and_zeros_among_other_data_are_no_doubt() {
+    read("tick,event,size,top\n1,BALL,9,1\n2,BALL,8,0\n")
+        .is("1 BALL size=9 top=1; 2 BALL size=8 top=0");
+    read("tick,event,y\n1,BALL,1\n2,BALL,0\n").is("1 BALL y=1; 2 BALL y=0");
+    read("tick,event,camera_id\n1,PAT,1\n2,PAT,0\n").is("1 PAT camera_id=1; 2 PAT camera_id=0");
+}
+
+#[test]
+fn no_hint_offers_words_as_a_field() {
+    let refused = read("tick,event,led\n1,PAT,on\n2,PAT,off\n");
+    assert!(!refused.fails("--ignore-column led").error.contains("--field-column"));
+}
+
+#[test]
+fn rules_for_values_are_met_and_give_only_changes() {
+    let log = "tick,event,value\n1,cam,near\n2,cam,near\n3,cam,None\n4,cam,None\n";
+    read_as(log, "map cam near=BALL; map cam None=BALL_LOST").is("1 BALL; 3 BALL_LOST");
+    assert!(kennel_eventlog::Options::default().set("map", "cam=BALL size=3").is_err());
+}
 
 #[test]
 fn each_doubt_names_its_cause_and_its_flag() {

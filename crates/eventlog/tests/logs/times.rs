@@ -143,6 +143,12 @@ fn unix_times_need_their_unit() {
 }
 
 #[test]
+fn beside_unix_times_an_end_on_the_clock_is_a_length() {
+    let log = Log::open([input("seconds,event\n1714566600,PAT\n")], Options::default()).unwrap();
+    assert_eq!(log.tick_of("13:00:00".parse().unwrap()).unwrap().0, 13 * 36_000);
+}
+
+#[test]
 fn the_start_date_is_known_on_opening_and_keeps_its_offset() {
     let start = |log| Log::open([input(log)], Options::default()).unwrap().start_date();
     assert_eq!(

@@ -6,6 +6,8 @@ use crate::formats::alternative_time::AlternativeTime;
 use crate::formats::heading::Heading;
 use crate::formats::named::cell;
 use crate::formats::spare::Column;
+use crate::formats::time_column::without_midnight;
+use crate::number::is_number;
 use crate::options::Role;
 use crate::record_error::{RecordError, RecordResult, argument, quoted};
 use crate::switch::Switch;
@@ -51,7 +53,7 @@ impl Columns {
 
     /// Refuses an unread time of day beside a time that is only a day.
     pub(super) fn check_for_a_clock(&mut self, cells: &[&str]) -> RecordResult {
-        let is_a_day = |text: &str| is_date(text) && !text.contains([':', 'T']);
+        let is_a_day = |text: &str| is_date(text) && !without_midnight(text).contains([':', 'T']);
         let day = self.roles.time.filter(|time| time.rest.is_none()).map(|time| time.index);
         let Some(day) = day.filter(|&at| is_a_day(cell(cells, at))) else {
             self.has_only_days = false;
@@ -67,6 +69,27 @@ impl Columns {
         );
         let message = format!("the time of day under {} is not read", quoted(&clock.name()));
         Err(clock.doubt(message, text, &cure))
+    }
+
+    /// Refuses a date that changes beside bare numbers, which may count from each day's start.
+    pub(super) fn watch_the_date(&mut self, cells: &[&str], context: &Context) -> RecordResult {
+        let Some((time, at)) = self.roles.time.and_then(|time| Some((time.index, time.date?)))
+        else {
+            return Ok(());
+        };
+        let day = cell(cells, at).split([' ', 'T']).next().unwrap_or_default();
+        let is_unread = !context.clock.is_dated() && is_number(cell(cells, time)) && is_date(day);
+        if !is_unread || self.unread_date.get_or_insert_with(|| day.to_owned()) == day {
+            return Ok(());
+        }
+        let (column, flag) = (&self.columns[at], argument(&self.columns[at].flag_name));
+        let message =
+            format!("the day under {} changes, but is no part of the time", quoted(&column.name()));
+        Err(column.doubt(
+            message,
+            day,
+            &format!("take each day as a session with --session-column {flag}"),
+        ))
     }
 
     /// Refuses a second column of times that does not keep pace with the one that is read.
