@@ -5,7 +5,8 @@ use std::path::{self, Path};
 /// What lies beside dumps under a `b_*` name without being one: goldens, logs, exports and backups.
 const OTHER_EXTENSIONS: &[&str] = &[
     "golden", "trace", "scenario", "log", "csv", "tsv", "json", "jsonl", "mcap", "toml", "dog",
-    "md", "html", "svg", "dot", "mmd", "prism", "png", "gif", "bak", "orig", "swp", "tmp",
+    "md", "html", "svg", "dot", "mmd", "prism", "png", "gif", "bak", "backup", "old", "save",
+    "orig", "swp", "tmp",
 ];
 
 /// Whether a file in a folder counts as a behavior dump: it is named `b_*`, in any letter case.

@@ -83,15 +83,13 @@ pub(crate) fn statement(line: &str) -> Result<Statement<'_>, Fault<'_>> {
     }
 }
 
-/// `State 10:`, `State # 10`, `Node 10`, `10:` or `#10:`, and any text after it; or `#10` or
-/// `# 10:` alone.
+/// `State 10:`, `State # 10`, `Node 10`, `10:` or `#10:`, and any text after it; or `#10` alone.
 pub(crate) fn header(input: &str) -> Parsed<'_, Statement<'_>> {
     let word = || (alt((sign("state"), sign("node"))), opt(sign("#")));
     let spelled = terminated(preceded(word(), digits), opt(sign(":")));
     // `10:30` is a time of day, as a title may have.
     let bare = terminated(preceded(opt(tag("#")), digits), (tag(":"), not(digit1)));
-    let alone =
-        alt((delimited(tag("#"), digits, eof), delimited(sign("#"), digits, (tag(":"), eof))));
+    let alone = delimited(tag("#"), digits, eof);
     // A number that goes on: skipping its line, or reading only its start, would merge two states.
     let figures = || (digit1, many1((one_of(",.'’_ \u{a0}\u{202f}"), digit1)));
     let mut grouped = alt((
@@ -126,7 +124,7 @@ pub(crate) fn header(input: &str) -> Parsed<'_, Statement<'_>> {
 /// Whether a line is like `# 10` or `#10 idle`, which some mean as a header and some as a comment.
 fn is_doubtful(line: &str) -> bool {
     let mut doubtful = alt((
-        value((), (sign("#"), digits, eof)),
+        value((), (sign("#"), digits, opt(tag(":")), eof)),
         value((), (tag("#"), digit1, satisfy(is_blank))),
     ));
     doubtful.parse_complete(line).is_ok()

@@ -131,12 +131,10 @@ impl RunSpec {
         Loaded { dog, warnings, changes }
     }
 
-    /// Whether it leaves what runs to the default, a newborn of the built-in pack.
-    pub fn names_nothing(&self) -> bool {
-        let Self { behavior, dog, pack, model, personality, .. } = self;
-        [behavior, dog, pack].iter().all(|path| path.is_none())
-            && model.is_none()
-            && personality.is_none()
+    /// Whether it runs the built-in pack only by default, since it names no file and no model.
+    pub fn has_default_pack(&self) -> bool {
+        let Self { behavior, dog, pack, model, .. } = self;
+        [behavior, dog, pack].iter().all(|path| path.is_none()) && model.is_none()
     }
 
     /// Opens the pack that is named, or else the built-in one.

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use kennel_dog::{Dog, Files, Input, Observer, Options, Pack, Summary};
+use kennel_dog::{Dog, Files, Input, Observer, Summary};
 use kennel_ir::{NamePattern, Tick};
 use kennel_pack::file_name::{folder_of, portable};
 use kennel_session::{Move, RunSpec};
@@ -12,18 +12,17 @@ use crate::paths;
 /// The scenario that makes these moves with a dog that has yet to run, and expects what comes of
 /// them. Its paths are relative to the folder of `file`.
 pub fn record(spec: &RunSpec, files: &dyn Files, file: &Path, dog: &Dog, moves: &[Move]) -> String {
-    let parts = [settings(spec, files, file), steps(moves), expectations(dog.clone(), moves)];
+    let parts = [settings(spec, dog, files, file), steps(moves), expectations(dog.clone(), moves)];
     let parts = parts.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n");
     Vec::from_iter(parts).join("\n")
 }
 
-fn settings(spec: &RunSpec, files: &dyn Files, file: &Path) -> Vec<String> {
+fn settings(spec: &RunSpec, dog: &Dog, files: &dyn Files, file: &Path) -> Vec<String> {
     let spell = |path: &Path| relative(files, path, file);
     // Beside behavior files, a scenario must say that it means the built-in dog.
     let mut spec = spec.clone();
-    if spec.names_nothing() {
-        let builtin = Pack::builtin(&Options::default()).ok();
-        spec.model = builtin.map(|pack| pack.rules().default_model().name.to_string());
+    if spec.has_default_pack() {
+        spec.model = dog.growth().map(|growth| growth.model().name.to_string());
     }
     let logs = spec.logs.iter().map(|log| ("log", Some(spell(log))));
     let settings = spec.flags(spell).into_iter().chain(logs).map(|flag| match flag {

@@ -239,7 +239,9 @@ fn a_scenario_beside_behavior_files_must_name_what_runs() {
         .exits(1)
         .prints("`pack ..`");
     sandbox.write("a.scenario", steps).run("test a.scenario").exits(0);
-    sandbox.pipe("step", "PAT\nsave dumps/b.scenario\n").exits(0);
+    sandbox.write("dumps/a.scenario", format!("personality rumble-child\n{steps}"));
+    sandbox.run("test dumps/a.scenario").exits(1).prints("whose files run");
+    sandbox.pipe("step --personality rumble-child", "PAT\nsave dumps/b.scenario\n").exits(0);
     sandbox.run("test dumps/b.scenario").exits(0);
 }
 
@@ -351,4 +353,12 @@ fn an_order_that_is_not_obeyed_gets_one_warning() {
     let ran = sandbox.run("replay run.log --pack dumps --summary").exits(0);
     let ran = ran.says("did you mean `joy`?").says("takes a whole number");
     assert_eq!(ran.stderr.matches("was ignored").count(), 2);
+}
+
+#[test]
+fn dumps_are_not_blamed_for_gauges_that_they_never_read() {
+    let sandbox = folder();
+    sandbox.write("dumps/b_at_c2.old", "");
+    let ran = sandbox.run("raise --pack dumps --for 9h").exits(0);
+    assert!(ran.stdout.contains("battery at 100") && !ran.stdout.contains("is pinned"));
 }

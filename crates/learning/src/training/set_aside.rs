@@ -73,8 +73,8 @@ pub struct SetAsideWeight {
 impl fmt::Display for SetAsideReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::NoFile => "the dog no longer has its file",
-            Self::Gone => "its arc is not to be found, or has no instinct",
+            Self::NoFile => "the dog no longer runs its file",
+            Self::Gone => "its arc is in no file of that name, or has no instinct",
             Self::Unclear => "it is unclear which arc is its own",
         })
     }

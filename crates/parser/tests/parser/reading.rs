@@ -5,7 +5,7 @@ use crate::{messages, parse, understood};
 
 #[test]
 fn every_spelling_of_a_header() {
-    let headers = "State 10:|State 10|state #10|STATE # 10|Node 10|10:|#10:|State10|State 010 idle|10: x|#10|#10 // x|# 10:";
+    let headers = "State 10:|State 10|state #10|STATE # 10|Node 10|10:|#10:|State10|State 010 idle|10: x|#10|#10 // x";
     for header in headers.split('|') {
         assert_eq!(understood(&format!("0:\n{header}"), Strict), "State 0:\n\nState 10:\n");
     }
@@ -25,7 +25,7 @@ fn what_only_looks_like_a_header_is_not_one() {
 
 #[test]
 fn a_header_that_could_be_misread_is_an_error_even_to_a_lenient_reader() {
-    let headers = "State 1,000:|State 1 000:|State 1-3:|State 1.000|Node 1_000 idle|1,000:|#1,000:|# 10|#10 idle|\
+    let headers = "State 1,000:|State 1 000:|State 1-3:|State 1.000|Node 1_000 idle|1,000:|#1,000:|# 10|# 10:|#10 idle|\
                    State 1: if HIT than goto 0|State 1 (idle): if HIT then stay|State nap: play A; goto 0";
     for (header, strictness) in
         headers.split('|').flat_map(|header| [(header, Strict), (header, Lenient)])

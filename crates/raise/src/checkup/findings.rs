@@ -136,16 +136,21 @@ impl Checkup {
                 concerns.push(format!("{action} takes {} of its time.", percent(time)));
             }
         }
+        let runs_dumps = !dog.vocabulary().lists_all_fields
+            && dog.pack().is_some_and(|pack| pack.dumps().len() > 0);
         let battery = dog.vocabulary().battery().map(|gauge| dog.vocabulary()[gauge].name);
         for (&gauge, &share) in findings.pinned.iter().filter(|&(_, &share)| share > MOST) {
             let (name, end) = (Symbol::new(gauge), findings.pinned_at[gauge]);
             let began_at_zero =
                 dog.engine().numbers().any(|(word, at)| (word.name, at) == (name, 0));
             let pinned = format!("{gauge} is pinned at {end} for {} of the time", percent(share));
+            let is_read = dog.program().all_guards().any(|it| it.compared().any(|it| it == name));
             match end {
                 0 if battery == Some(name) => neglect.push(format!(
                     "{pinned}, as nobody charges it. An owner with `recharges = true` does."
                 )),
+                // The gauges of an owner's dumps are our guess, and may move nothing.
+                _ if !is_read && runs_dumps => {}
                 // A feeling such as fear rightly rests at 0.
                 0 if began_at_zero => {}
                 _ if self.relief.get(&(name, end)) == Some(&false) => {

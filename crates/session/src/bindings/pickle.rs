@@ -27,7 +27,7 @@ impl RunFiles {
     /// Reads what [`pickle`](Self::pickle) wrote.
     pub fn unpickle(text: &str) -> Result<Self> {
         let files = Self::new(read(text)?, None);
-        Ok(if files.spec().names_nothing() { Self::builtin() } else { files })
+        Ok(if files.spec().has_default_pack() { Self::builtin() } else { files })
     }
 }
 

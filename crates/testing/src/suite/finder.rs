@@ -139,28 +139,38 @@ impl Finder<'_> {
         folder: &Path,
         root: &Path,
     ) -> TestResult<()> {
-        if !case.spec.names_nothing() || case.every_personality {
+        if !case.spec.has_default_pack() {
             return Ok(());
         }
+        // A personality says enough, unless the folder has its own copy of one of its files.
+        let has_personality = case.every_personality || case.spec.personality.is_some();
+        let is_rival = |file: &Path| {
+            !has_personality
+                || Pack::builtin_files().any(|(own, _)| stem(own.as_ref()) == stem(file))
+        };
         let hint_in = |(depth, above): (usize, &Path)| {
             let mut beside = self.files.entries(above).unwrap_or_default();
             beside.retain(|file| self.files.is_file(file));
             // Far above what is being tested, a stray dump says nothing.
             let is_near = depth <= 1 || above.starts_with(root);
-            let dump = beside.iter().find(|file| is_near && is_dump(file));
+            let dump = beside.iter().find(|file| is_near && is_dump(file) && is_rival(file));
             let up = "../".repeat(depth);
             let pack = format!("`pack {}`", up.strip_suffix('/').unwrap_or("."));
             match dump.and_then(|file| file.file_name()) {
                 Some(name) => {
                     Some(format!("begin it with `behavior {up}{}` or {pack}", name.display()))
                 }
-                None if Pack::folders_with_manifests(&beside).is_empty() => None,
+                None if has_personality || Pack::folders_with_manifests(&beside).is_empty() => None,
                 None => Some(format!("begin it with {pack}")),
             }
         };
         let Some(hint) = folder.ancestors().enumerate().find_map(hint_in) else { return Ok(()) };
-        let error = Diagnostic::error("this scenario names nothing to run")
-            .hint(format!("{hint}; `model ers-111a` runs the built-in dog"));
+        let error = Diagnostic::error(if has_personality {
+            "this scenario does not say whose files run"
+        } else {
+            "this scenario names nothing to run"
+        })
+        .hint(format!("{hint}; `model ers-111a` runs the built-in dog"));
         let span = case.span.or(case.lines.first().map(|line| line.span));
         Err(error.at(source, span).into())
     }
