@@ -112,8 +112,8 @@ impl Sheet {
     fn add(&mut self, session: Session, options: &Options) -> Result<(), Diagnostic> {
         refuse_overlap(&session)?;
         let until = options.until.map(|until| session.tick_of(until)).transpose()?;
-        let Session { events, event_lines, observations, unseen, start_date, stated_end, .. } =
-            session;
+        let date = session.start_date();
+        let Session { events, event_lines, observations, unseen, stated_end, .. } = session;
         let last_event = events.last().map(|event| event.tick);
         let last_row = last_event.max(observations.last().map(|seen| seen.tick));
         let usual_end = last_row.map(|last| last + options.tolerance).max(stated_end);
@@ -159,7 +159,7 @@ impl Sheet {
             notes: first_note..self.notes.len(),
             gaps: gaps.collect(),
             end,
-            date: start_date,
+            date,
         });
         Ok(())
     }

@@ -29,8 +29,6 @@ pub struct Session {
     pub observations: Vec<Observation>,
     /// When nobody watched.
     pub unseen: Vec<Unseen>,
-    /// The date of tick 0, if the log has dates.
-    pub start_date: Option<ZonedDateTime>,
     /// See [`Log::stated_end`].
     pub stated_end: Option<Tick>,
     origin: Origin,
@@ -71,6 +69,11 @@ impl Session {
         }
     }
 
+    /// See [`Log::start_date`].
+    pub fn start_date(&self) -> Option<ZonedDateTime> {
+        self.origin.date.clone()
+    }
+
     /// See [`Log::tick_of`].
     pub fn tick_of(&self, until: Until) -> Result<Tick, Diagnostic> {
         self.origin.tick_of(until)
@@ -108,8 +111,7 @@ impl Session {
             session.event_lines =
                 rows.map(|(track, line)| (Arc::clone(&files[track]), line)).collect();
             session.add_observations(&std::mem::take(&mut log.observations));
-            (session.start_date, session.stated_end) = (log.origin.date.clone(), log.stated_end());
-            session.origin = log.origin.clone();
+            (session.origin, session.stated_end) = (log.origin.clone(), log.stated_end());
             sessions.push(session);
         }
         log.check_end().map(|()| sessions)
