@@ -36,8 +36,6 @@ pub(super) struct Columns {
     widest_row: usize,
     /// Whether every time so far has been a day with no clock.
     has_only_days: bool,
-    /// The first cell of a column of dates that the times make no use of.
-    unread_date: Option<String>,
     alternative_time: Option<AlternativeTime>,
     frames: Option<FrameWatch>,
     /// By a key for each bout and column of actions: the action in the row that started it.
@@ -96,7 +94,6 @@ impl Columns {
             spare: (0..headings.len()).filter(may_be_a_field).collect(),
             widest_row: 0,
             has_only_days: true,
-            unread_date: None,
             alternative_time: roles
                 .alternative_time
                 .map(|at| AlternativeTime::new(at, heading::bare_under(headings[at]))),

@@ -203,30 +203,42 @@ impl Column {
 
     /// Refuses a day or an offset from UTC that changes, beside times that have none.
     fn watch_days(&mut self, text: &str, context: &Context) -> RecordResult {
-        let (own, time) = (&self.flag_name, &self.time_name);
         let is_day = || {
             (resembles_time(text) && is_date(text) && !text.contains(':'))
-                || own.eq_ignore_ascii_case("day")
+                || self.flag_name.eq_ignore_ascii_case("day")
         };
-        let (what, [first, rest]) = match context.clock.styles.first() {
-            Some(Style::Clock) if is_day() => ("day", [own, time]),
+        let what = match context.clock.styles.first() {
+            Some(Style::Clock) if is_day() => "day",
             Some(Style::LocalDate) if text.starts_with(['+', '-']) && text.contains(':') => {
-                ("offset", [time, own])
+                "offset"
             }
             _ => return Ok(()),
         };
-        if self.first_day.get_or_insert_with(|| text.to_owned()) == text {
+        if self.is_first_day(text) {
             return Ok(());
         }
-        let message = format!(
-            "the {what} under {} changes, but is not read as part of the time",
-            quoted(&self.name())
-        );
+        let (own, time) = (&self.flag_name, &self.time_name);
+        let both = if what == "day" { format!("{own}+{time}") } else { format!("{time}+{own}") };
         let cure = match what == "day" && !is_date(text) {
-            true => format!("take each day as a session with --session-column {}", argument(own)),
-            false => format!("add it with --time-column {}", argument(&format!("{first}+{rest}"))),
+            true => self.days_as_sessions(),
+            false => format!("add it with --time-column {}", argument(&both)),
         };
-        Err(self.doubt(message, text, &cure))
+        Err(self.unread_change(what, text, &cure))
+    }
+
+    pub(super) fn is_first_day(&mut self, text: &str) -> bool {
+        self.first_day.get_or_insert_with(|| text.to_owned()) == text
+    }
+
+    pub(super) fn days_as_sessions(&self) -> String {
+        format!("take each day as a session with --session-column {}", argument(&self.flag_name))
+    }
+
+    pub(super) fn unread_change(&self, what: &str, text: &str, cure: &str) -> RecordError {
+        let name = quoted(&self.name());
+        let message =
+            format!("the {what} under {name} changes, but is not read as part of the time");
+        self.doubt(message, text, cure)
     }
 
     /// Takes a sample of a sensor that has this column.

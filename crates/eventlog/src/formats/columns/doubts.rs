@@ -79,17 +79,11 @@ impl Columns {
         };
         let day = cell(cells, at).split([' ', 'T']).next().unwrap_or_default();
         let is_unread = !context.clock.is_dated() && is_number(cell(cells, time)) && is_date(day);
-        if !is_unread || self.unread_date.get_or_insert_with(|| day.to_owned()) == day {
+        let column = &mut self.columns[at];
+        if !is_unread || column.is_first_day(day) {
             return Ok(());
         }
-        let (column, flag) = (&self.columns[at], argument(&self.columns[at].flag_name));
-        let message =
-            format!("the day under {} changes, but is no part of the time", quoted(&column.name()));
-        Err(column.doubt(
-            message,
-            day,
-            &format!("take each day as a session with --session-column {flag}"),
-        ))
+        Err(column.unread_change("day", day, &column.days_as_sessions()))
     }
 
     /// Refuses a second column of times that does not keep pace with the one that is read.
